@@ -1,0 +1,1 @@
+"""Campaign Ledger. Start at `ledger.campaign.Campaign`."""

@@ -1,0 +1,259 @@
+"""The front door. The command line, the web page and Python programs all go through it."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, Self, TypeVar
+
+from ledger import games
+from ledger.core.commands import FORMAT, Correct, Create, Redo, Rewind, Strike, Undo
+from ledger.core.entry import Entry
+from ledger.core.envelope import encode, game_of
+from ledger.core.journal import lines
+from ledger.core.refusals import Refusal
+from ledger.core.vocabulary import Command
+from ledger.engine.desk import Desk
+from ledger.engine.order import Done, Order
+from ledger.engine.reports import Progress, Verified
+from ledger.engine.seals import NextDraw
+from ledger.mechanics.game import Game
+from ledger.mechanics.names import match
+from ledger.store import Location, locate
+
+__all__ = ["Campaign", "Done", "Order", "Refusal"]
+
+R = TypeVar("R")
+
+
+class Campaign:
+    """One campaign, in a file or in PostgreSQL.
+
+    Every method either does all that it says or raises `Refusal` with nothing written. Many
+    processes may use one campaign at once; each thread needs a `Campaign` of its own.
+    """
+
+    def __init__(self, desk: Desk, *, players: bool = False) -> None:
+        self._desk = desk
+        self.players = players
+        self.book = desk.players_book if players else desk.book
+        self.game: Game[Any] = self.book.game
+
+    @classmethod
+    def open(cls, location: Location) -> Self:
+        """Open a campaign that exists. `location` is a path or a `postgresql://` URL."""
+        store = locate(location).open()
+        try:
+            ((_, first),) = lines(store, 1, 1)
+            return cls(Desk(store, games.load(game_of(first))))
+        except BaseException:
+            store.close()
+            raise
+
+    @classmethod
+    def create(
+        cls,
+        location: Location,
+        name: str,
+        *,
+        game: str = games.DEFAULT,
+        settings: Mapping[str, str] | None = None,
+    ) -> Self:
+        """Start a campaign. It is never written over anything."""
+        with cls.drafted(location, Order(Create(name, game, FORMAT, dict(settings or {})))):
+            pass
+        return cls.open(location)
+
+    @classmethod
+    @contextmanager
+    def drafted(cls, location: Location, creation: Order) -> Iterator[Self]:
+        """A new campaign that appears when the block ends, with all that was done in it."""
+        command = creation.command
+        assert isinstance(command, Create)
+        game = games.load(match(command.game, games.GAMES, "game"))
+        with locate(location).create() as store:
+            campaign = cls(Desk(store, game))
+            campaign.submit(
+                creation._replace(command=Create(command.name, game.name, FORMAT, command.settings))
+            )
+            yield campaign
+
+    def close(self) -> None:
+        self._desk.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def for_players(self) -> Self:
+        """The same campaign as the players see it, with no secret in any answer or refusal."""
+        return type(self)(self._desk, players=True)
+
+    # Reading
+
+    def entry(self, number: int | None = None) -> Entry:
+        """An entry by its number, or the newest."""
+        newest = self.book.journal.entry(self._desk.newest())
+        return newest if number is None else self.book.find(number, newest)
+
+    def state(self, at: int | None = None) -> Any:
+        """The game's state now, or as it stood after an entry."""
+        return self.book.table(self.entry(at))
+
+    def export(self, upto: int | None = None) -> Iterator[bytes]:
+        """The verifiable log, as the lines of a JSONL file."""
+        for envelope in self.book.journal.envelopes(1, self.entry(upto).n):
+            yield encode(envelope) + b"\n"
+
+    def receipt(self) -> str:
+        """`ENTRY:HASH`. Whoever keeps it can later show that nothing up to here was rewritten."""
+        newest = self.entry()
+        return f"{newest.n}:{newest.hash[:32]}"
+
+    def next_draw(self) -> NextDraw | None:
+        """The draw that the next sealed roll will use, or None if that roll must seal afresh."""
+        found = self._desk.scribe.seals.usable(self.entry().position)
+        return found[0] if found else None
+
+    def verify(self, receipt: str = "", progress: Progress | None = None) -> Verified:
+        """Check the chain, the sealed dice, the rules and the snapshots. Raises `Damaged`."""
+        from ledger.engine.verification import verify_campaign
+
+        return verify_campaign(self.book, self.entry().n, receipt, progress)
+
+    # Writing
+
+    def do(
+        self,
+        command: Command,
+        *,
+        dice: Sequence[int] | None = None,
+        note: str = "",
+        by: str = "GM",
+        id: str = "",
+        dry_run: bool = False,
+    ) -> Done:
+        """Make one entry.
+
+        `dice` are the faces of real dice; without them the ledger rolls. A second call with the
+        same `id` writes nothing and returns the first one's entry.
+        """
+        return self.submit(Order(command, _faces(dice), note, by, id), dry_run=dry_run)
+
+    def undo(self, steps: int = 1) -> Done:
+        return self.do(Undo(steps))
+
+    def redo(self) -> Done:
+        return self.do(Redo())
+
+    def rewind(self, to: int) -> Done:
+        """Return to the state after an entry. One undo cancels it."""
+        return self.do(Rewind(to))
+
+    def strike(
+        self, entry: int, *, drop: Iterable[int] = (), forgive: bool = False, dry_run: bool = False
+    ) -> Done:
+        """As if an entry had never happened, with all later play kept."""
+        return self.do(Strike(entry, tuple(drop), forgive), dry_run=dry_run)
+
+    def correct(
+        self,
+        entry: int,
+        command: Command,
+        *,
+        dice: Sequence[int] | None = None,
+        drop: Iterable[int] = (),
+        forgive: bool = False,
+        dry_run: bool = False,
+    ) -> Done:
+        """As if an entry had been this command. It keeps its dice, unless `dice` are given."""
+        order = Order(Correct(entry, tuple(drop), forgive), instead=Order(command, _faces(dice)))
+        return self.submit(order, dry_run=dry_run)
+
+    def submit(self, order: Order, *, dry_run: bool = False) -> Done:
+        """`do`, for a command that comes with its dice and note in an `Order`."""
+        return self._desk.atomically(lambda: self._write(order, dry_run), keep=not dry_run)
+
+    def submit_as_one(self, orders: Iterable[Order]) -> range:
+        """Make many entries that one undo takes back. Call it within `atomically`."""
+        self._require_gm()
+        first = self._desk.newest() + 1
+        for count, order in enumerate(orders):
+            self._desk.write(order, joined=count > 0)
+        return range(first, self._desk.newest() + 1)
+
+    def atomically(self, work: Callable[[], R], *, dry_run: bool = False) -> R:
+        """Keep all that `work` does here, or none of it. It runs again if another writer wins."""
+        return self._desk.atomically(work, keep=not dry_run)
+
+    def _write(self, order: Order, dry_run: bool) -> Done:
+        desk, book = self._desk, self.book
+        if earlier := desk.earlier(order):
+            entry = book.journal.entry(earlier.n)
+            before = book.table(book.journal.entry(max(1, entry.n - 1)))
+            return Done(entry, before, book.table(entry), repeated=True)
+        if not self.players:
+            entry, before, after, unrolled = desk.write(order, trial=dry_run)
+            return Done(entry, before.table, after.table, dry_run, False, unrolled)
+        entry, before, after, unrolled = desk.write_as_player(order, trial=dry_run)
+        entry = entry if unrolled else book.journal.entry(entry.n)
+        return Done(entry, before.public, after.public, dry_run, False, unrolled)
+
+    # Copies
+
+    def backup(self, location: Location, progress: Progress | None = None) -> int:
+        """Copy everything, secrets and seeds too, even while others write. Returns the count."""
+        from ledger.engine import copies
+
+        self._require_gm()
+        return copies.back_up(self._desk.buffer, self.entry().n, locate(location), progress)
+
+    @classmethod
+    def restore(
+        cls, location: Location, export: Location, progress: Progress | None = None
+    ) -> Self:
+        """Rebuild a campaign from a whole `.jsonl` export, after verifying it."""
+        from ledger.engine import copies
+
+        with locate(location).create() as store:
+            copies.rebuild(copies.read_export(export, progress), store)
+        return cls.open(location)
+
+    @staticmethod
+    def verify_export(
+        export: Location, receipt: str = "", progress: Progress | None = None
+    ) -> Verified:
+        """`verify`, for a `.jsonl` export on a machine that has nothing else."""
+        from ledger.engine.verification import verify_export
+
+        return verify_export(export, receipt, progress)
+
+    @staticmethod
+    def recover(damaged: Location, location: Location) -> tuple[int, Refusal | None]:
+        """Save every entry before the first bad one. Returns their count, and the fault, if any."""
+        from ledger.engine import copies
+
+        return copies.recover(locate(damaged), locate(location))
+
+    @staticmethod
+    def list_beside(location: Location) -> list[str]:
+        """The campaigns in a database, or in a folder."""
+        return locate(location).campaigns()
+
+    # What belongs with a campaign but is no part of its history, such as the live page's links
+
+    def kept(self, name: str) -> bytes | None:
+        self._require_gm()
+        return self._desk.kept(name)
+
+    def keep(self, name: str, data: bytes) -> None:
+        self._require_gm()
+        self._desk.keep(name, data)
+
+    def _require_gm(self) -> None:
+        if self.players:
+            raise Refusal("only the GM can do that.", "Ask the GM.")
+
+
+def _faces(dice: Sequence[int] | None) -> tuple[int, ...] | None:
+    return None if dice is None else tuple(dice)

@@ -1,0 +1,106 @@
+"""What every command works with: the campaign in use, and the screen."""
+
+import os
+import re
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ledger import games
+from ledger.campaign import Campaign, Order
+from ledger.cli.screen import Screen
+from ledger.core.refusals import Refusal
+from ledger.core.words import listed, quoted
+from ledger.engine.reports import Progress
+
+VARIABLE = "LEDGER_CAMPAIGN"
+BAR_AFTER_SECONDS = 0.15
+
+
+class App:
+    def __init__(self) -> None:
+        self.screen = Screen(sys.stdout)
+        self.chosen = os.environ.get(VARIABLE) or None
+        self.by = os.environ.get("LEDGER_USER") or "GM"
+        self.opened: Campaign | None = None
+        # While a script plays: the files that it has made, to take back if it fails.
+        self.script_files: list[Path] | None = None
+        self.quiet = False
+
+    def location(self) -> str:
+        """`-c`, else the variable, else the only campaign in this folder."""
+        if self.chosen:
+            return self.chosen
+        found = sorted(path.name for path in Path().glob("*.ledger") if path.is_file())
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise Refusal(
+                f"this folder has several campaigns: {listed(found[:10])}.",
+                f"Choose one with -c {quoted(found[0])}, or set {VARIABLE}.",
+            )
+        raise Refusal(
+            "there is no campaign in this folder.",
+            "Start one with ledger new NAME, try ledger demo, or point at one with -c FILE.",
+        )
+
+    def location_for(self, name: str) -> str:
+        """Where a new campaign goes: where `-c` or the variable points, else a file named for it."""
+        stem = re.sub(r"[\W_]+", "-", name.lower().removesuffix(".ledger")).strip("-")[:60]
+        return self.chosen or f"{stem or 'campaign'}.ledger"
+
+    def campaign(self, players: bool = False) -> Campaign:
+        if self.opened is None:
+            self.opened = Campaign.open(self.location())
+        return self.opened.for_players() if players else self.opened
+
+    def game_name(self) -> str:
+        """The game whose commands are offered. Help needs one even where no campaign opens."""
+        try:
+            return self.campaign().game.name
+        except Refusal:
+            return games.DEFAULT
+
+    def close(self) -> None:
+        if self.opened:
+            self.opened.close()
+        self.opened = None
+
+    def write(self, order: Order, *, as_json: bool = False, dry_run: bool = False) -> None:
+        """Make an entry, and say what happened."""
+        campaign = self.campaign()
+        done = campaign.submit(order._replace(by=self.by), dry_run=dry_run)
+        if not self.quiet or dry_run:
+            from ledger.cli.render.answers import show_done
+
+            show_done(self.screen, campaign, done, as_json=as_json)
+
+    def confirm(self, question: str) -> bool:
+        """Ask, if someone is there to answer."""
+        return self.screen.is_terminal and sys.stdin.isatty() and click.confirm(question)
+
+    @contextmanager
+    def progress(self, label: str) -> Iterator[Progress | None]:
+        """A bar on the terminal, once the work has taken long enough to need one."""
+        if not sys.stderr.isatty() or self.quiet:
+            yield None
+            return
+        with ExitStack() as stack:
+            started = time.monotonic()
+            bars: list[Any] = []
+
+            def advance(done: int, total: int) -> None:
+                if not bars and time.monotonic() - started > BAR_AFTER_SECONDS:
+                    bar = click.progressbar(length=max(1, total), label=label, file=sys.stderr)
+                    bars.append(stack.enter_context(bar))
+                for bar in bars:
+                    bar.update(done - bar.pos)
+
+            yield advance
+            for bar in bars:
+                bar.update((bar.length or 0) - bar.pos)

@@ -1,0 +1,96 @@
+"""`export`, `backup`, `recover` and `campaigns`."""
+
+from pathlib import Path
+
+import click
+
+from ledger.campaign import Campaign
+from ledger.cli.app import App
+from ledger.cli.options import NUMBER, as_json, command, reads
+from ledger.core.words import counted, quoted
+from ledger.store import is_url, locate
+
+
+@command("export", "export recap.html --session 3\nexport players.jsonl")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--session", type=NUMBER, help="Only this session. A .jsonl runs from #1 to its end.")
+@click.option("--gm", is_flag=True, help="Include the GM's secrets.")
+@reads
+def export(
+    app: App, file: Path, session: int | None, gm: bool, as_json: bool, players: bool
+) -> None:
+    """Write the log, the rolls or a recap to a file, without secrets.
+
+    FILE ends in .jsonl (the verifiable log), .csv (rolls), or .md or .html (a recap).
+    """
+    from ledger.exports import export
+
+    if gm and players:
+        raise click.UsageError("--gm and --players ask for opposite things.")
+    fresh = not file.exists()
+    with app.progress("Exporting") as progress:
+        export(app.campaign(), file, session=session, gm=gm, progress=progress)
+    if fresh and app.script_files is not None:
+        app.script_files.append(file)
+    if as_json:
+        app.screen.json({"file": str(file), "secrets": gm})
+    else:
+        secrets = "with the GM's secrets: keep it from the players" if gm else "without secrets"
+        app.screen.say(f"Wrote {file}, {secrets}.")
+
+
+@command("backup", "backup witherwild-2.bak\nbackup postgresql://gm@localhost/club/witherwild")
+@click.argument("file", type=click.Path())
+@as_json
+def backup(app: App, file: str, as_json: bool) -> None:
+    """Copy the whole campaign, secrets and seed too, to a new file or a database."""
+    with app.progress("Copying") as progress:
+        count = app.campaign().backup(file, progress)
+    if app.script_files is not None and not is_url(file):
+        app.script_files.append(Path(file))
+    if as_json:
+        app.screen.json({"file": str(locate(file)), "entries": count})
+    else:
+        app.screen.say(
+            f"Copied {counted(count, 'entry', 'entries')} to {locate(file)}. It holds the GM's secrets and seed."
+        )
+        warn_of_several(app, file)
+
+
+@command("recover", "-c damaged.ledger recover saved.ledger")
+@click.argument("file", type=click.Path())
+@as_json
+def recover(app: App, file: str, as_json: bool) -> None:
+    """Save every entry before the first bad one into a new campaign."""
+    count, fault = Campaign.recover(app.location(), file)
+    if as_json:
+        app.screen.json(
+            {"file": str(locate(file)), "entries": count, "fault": fault and fault.cause}
+        )
+        return
+    app.screen.say(
+        f"Saved {counted(count, 'entry', 'entries')} to {locate(file)}. The original is untouched."
+    )
+    app.screen.say(f"It stops there because {fault.cause}" if fault else "No entry was lost.")
+    warn_of_several(app, file)
+
+
+@command("campaigns", "-c postgresql://gm@localhost/club campaigns")
+@click.argument("place", metavar="[URL|FOLDER]", required=False)
+@as_json
+def campaigns(app: App, place: str | None, as_json: bool) -> None:
+    """List the campaigns in a database, or in a folder."""
+    names = Campaign.list_beside(place or app.chosen or ".")
+    if as_json:
+        app.screen.json({"campaigns": names})
+        return
+    for name in names or ["There are none."]:
+        app.screen.say(name)
+
+
+def warn_of_several(app: App, location: str) -> None:
+    if not app.chosen and len(Campaign.list_beside(".")) > 1 and Path(location).suffix == ".ledger":
+        app.screen.say(
+            f"This folder now has several campaigns, so choose one with -c, as in -c {quoted(location)}",
+            "yellow",
+        )

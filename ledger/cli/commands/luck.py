@@ -1,0 +1,24 @@
+"""`stats`."""
+
+import click
+
+from ledger.cli.app import App
+from ledger.cli.options import NUMBER, characters, command, reads
+from ledger.cli.render.stats import show_stats
+from projections.stats import stats
+
+
+@command("stats", "stats\nstats --who mira --session 3")
+@click.option("--who", metavar="NAME", shell_complete=characters, help="Only this person's rolls.")
+@click.option("--session", type=NUMBER, help="Only this session.")
+@reads
+def count_rolls(
+    app: App, who: str | None, session: int | None, as_json: bool, players: bool
+) -> None:
+    """Count outcomes and faces, and say whether any die looks unfair."""
+    with app.progress("Counting") as progress:
+        found = stats(app.campaign(players), who, session, progress)
+    if as_json:
+        app.screen.json(found)
+    else:
+        show_stats(app.screen, found)

@@ -1,0 +1,117 @@
+"""The options, types and help that commands have in common."""
+
+import re
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar
+
+import click
+from click.shell_completion import CompletionItem
+
+from ledger.cli.app import App
+from ledger.core.refusals import Refusal
+from ledger.core.words import CONTROL, quoted, shortened
+from ledger.mechanics.names import fold
+
+F = TypeVar("F", bound=Callable[..., Any])
+Completer = Callable[[click.Context, click.Parameter, str], list[CompletionItem]]
+
+# A negative number, or text that happens to start with a dash.
+NOT_AN_OPTION = re.compile(r"-\d|-[^\s=]*\s")
+
+
+def protected(args: list[str]) -> list[str]:
+    """With a space before it, a value is not taken for an option. Values are stripped again."""
+    return [f" {arg}" if arg[:1] == "-" and NOT_AN_OPTION.match(arg) else arg for arg in args]
+
+
+class Documented(click.Command):
+    """A command whose help ends with an example."""
+
+    def __init__(self, *args: Any, example: str, **settings: Any) -> None:
+        super().__init__(*args, **settings)
+        self.example = example
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, protected(args))
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Example"):
+            for line in self.example.split("\n"):
+                formatter.write(f"  ledger {line}\n")
+
+
+class Whole(click.ParamType[int]):
+    """A whole number. An entry may be typed as it is shown: #41."""
+
+    name = "N"
+
+    def __init__(self, least: int | None = None) -> None:
+        self._least = least
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        text = str(value).strip().removeprefix("#").replace("−", "-")
+        if not re.fullmatch(r"[+-]?\d{1,15}", text):
+            self.fail(f"{shortened(text)!r} is not a whole number of a sensible size.", param, ctx)
+        if self._least is not None and int(text) < self._least:
+            self.fail(f"{text} is less than {self._least}.", param, ctx)
+        return int(text)
+
+
+NUMBER, POSITIVE = Whole(), Whole(1)
+
+
+def command(name: str, example: str) -> Callable[[Callable[..., Any]], click.Command]:
+    """A command that is given the app."""
+    return lambda function: click.command(name, cls=Documented, example=example)(
+        click.pass_obj(function)
+    )
+
+
+def as_json(function: F) -> F:
+    return click.option("--json", "as_json", is_flag=True, help="Answer in JSON.")(function)
+
+
+def reads(function: F) -> F:
+    players = click.option("--players", is_flag=True, help="Leave out the GM's secrets.")
+    return as_json(players(function))
+
+
+def dry_run(function: F) -> F:
+    return click.option("--dry-run", is_flag=True, help="Show what would happen; write nothing.")(
+        function
+    )
+
+
+def writing_options() -> list[click.Parameter]:
+    return [
+        click.Option(["--note", "-n"], metavar="TEXT", help="Why, or how, for the record."),
+        click.Option(["--id"], metavar="TEXT", help="A retry with the same id writes nothing."),
+        click.Option(["--dry-run"], is_flag=True, help="Show what would happen; write nothing."),
+        click.Option(["--json", "as_json"], is_flag=True, help="Answer in JSON."),
+    ]
+
+
+def writes(made: click.Command) -> click.Command:
+    made.params += writing_options()
+    return made
+
+
+def completing(names: Callable[[App, click.Context], Collection[str]]) -> Completer:
+    """Completes names from the campaign, in a form that needs no quotes where there is one."""
+
+    def complete(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
+        try:
+            found = names(ctx.obj, ctx)
+        except (Refusal, LookupError):
+            return []
+        start = fold(typed.lstrip("\"'"))
+        return [
+            CompletionItem(quoted(name.replace(" ", "-")))
+            for name in found
+            if fold(name).startswith(start) and not CONTROL.search(name)
+        ]
+
+    return complete
+
+
+characters = completing(lambda app, _: app.campaign().state().characters)

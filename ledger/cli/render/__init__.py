@@ -1,0 +1,1 @@
+"""Draws the projections as text."""

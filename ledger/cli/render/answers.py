@@ -1,0 +1,84 @@
+"""An entry as it is told: in an answer, in the log and in a replay."""
+
+from collections.abc import Iterable
+
+from msgspec import to_builtins
+
+from ledger.campaign import Campaign, Done
+from ledger.cli.screen import Screen
+from ledger.mechanics.sessions import EndSession, StartSession
+from projections.answer import Answer, answer
+from projections.changes import Change, in_words
+from projections.telling import Told
+
+INDENT = 4
+
+
+def show_done(screen: Screen, campaign: Campaign, done: Done, *, as_json: bool) -> None:
+    said = answer(campaign, done)
+    command = None if done.dry_run or done.repeated else done.entry.command
+    if isinstance(command, EndSession):
+        from ledger.cli.render.summary import show_summary
+        from projections.summary import summary
+
+        night = summary(campaign, done.before.session)
+        if as_json:
+            return screen.json(said.facts | {"summary": to_builtins(night)})
+        show_answer(screen, said)
+        return show_summary(screen, night)
+    if as_json:
+        return screen.json(said.facts)
+    show_answer(screen, said)
+    if isinstance(command, StartSession) and done.after.characters:
+        from ledger.cli.render.status import show_table
+        from projections.party import status
+
+        now = status(campaign, done.entry.n)
+        screen.say()
+        show_table(screen, now.panel, now.clocks)
+    return None
+
+
+def show_answer(screen: Screen, said: Answer) -> None:
+    if said.dry_run:
+        screen.say("Dry run: nothing was written.", "yellow")
+    if said.repeated:
+        screen.say("That id was used before, so nothing new was written.", "yellow")
+    show_told(screen, said.told)
+    for told in said.revised:
+        screen.say(told.text + flagged(told), lead=(f"#{told.entry} now: ", "cyan"), indent=INDENT)
+    show_changes(screen, said.changes)
+    for owed in said.owed:
+        screen.flow(
+            [(f"{owed.text}:", "bold yellow"), (owed.command, "yellow")],
+            indent=INDENT,
+            hang=INDENT + 2,
+            gap=1,
+        )
+
+
+def show_told(screen: Screen, told: Told) -> None:
+    screen.say(told.headline, "bold" * told.milestone, lead=(f"#{told.entry} ", "cyan"))
+    if told.lines:
+        screen.say(" ".join(told.lines), indent=INDENT)
+    if told.note:
+        screen.say(told.note, lead=("Note: ", "dim"), indent=INDENT)
+    if told.flags:
+        screen.say(flagged(told).strip(), "magenta", indent=INDENT)
+
+
+def show_changes(screen: Screen, changes: Iterable[Change], indent: int = INDENT) -> None:
+    for line in in_words(changes):
+        screen.say(line, "green", indent=indent)
+
+
+def show_line(screen: Screen, told: Told, indent: int = 0) -> None:
+    """One line for one entry. In a pipe it is never wrapped, so that grep finds it whole."""
+    text = told.text + f" Note: {told.note}" * bool(told.note) + flagged(told)
+    screen.say(
+        text, lead=(f"#{told.entry} ", "cyan"), indent=indent, wrap=screen.is_terminal or indent > 0
+    )
+
+
+def flagged(told: Told) -> str:
+    return "".join(f" [{flag}]" for flag in told.flags)

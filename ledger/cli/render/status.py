@@ -1,0 +1,150 @@
+"""The table in one glance."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from ledger.cli.screen import Cell, Screen, columns, padded
+from ledger.core.words import numbered
+from ledger.mechanics.panel import Card, Panel, Reading
+from projections.party import Clock, Status
+
+MOST_BOXES = 20
+
+
+def show_status(screen: Screen, now: Status, *, whole: bool = False) -> None:
+    session = "between sessions" if now.session is None else f"session {now.session}"
+    session += f": {now.session_title}" * bool(now.session_title)
+    screen.say(f"{now.campaign} · {now.game} · {session} · #{now.entry}", "bold")
+    show_table(screen, now.panel, () if whole else now.clocks, whole=whole)
+    if now.open_disputes:
+        screen.say()
+        screen.say(f"Open disputes on {numbered(now.open_disputes)}: ledger disputes", "yellow")
+
+
+def show_table(
+    screen: Screen, panel: Panel, clocks: Sequence[Clock], *, whole: bool = False
+) -> None:
+    if not whole:
+        _readings(screen, panel.readings, {}, indent=0)
+    screen.say()
+    if not panel.party:
+        screen.say("Nobody is in the party yet: ledger add --help")
+    _cards(screen, panel.party, whole)
+    if panel.foes:
+        screen.say()
+        width = max(columns(card.name) for card in panel.foes)
+        for card in panel.foes:
+            _foe(screen, card, width)
+    if clocks:
+        screen.say()
+        names, sizes = max(columns(c.name) for c in clocks), max(len(_clock(c)) for c in clocks)
+        for clock in clocks:
+            cells = [
+                (padded(clock.name, names), "bold"),
+                (_clock(clock).ljust(sizes), ""),
+                (clock.caption, "dim"),
+            ]
+            screen.flow(cells, hang=2)
+    for each in panel.underway:
+        screen.say()
+        screen.say(each.title, "bold")
+        for line in each.lines:
+            screen.say(line, indent=2)
+    if panel.owed:
+        screen.say()
+    for owed in panel.owed:
+        screen.flow([(f"{owed.text}:", "bold yellow"), (owed.command, "yellow")], hang=2, gap=1)
+
+
+def boxes(value: int, limit: int, crossed: int = 0) -> str:
+    size = max(value, limit)
+    return "■" * value + "□" * (size - value) + "×" * crossed if size <= MOST_BOXES else ""
+
+
+def _clock(clock: Clock) -> str:
+    return f"{boxes(clock.value, clock.start)} {clock.value}/{clock.start}".strip()
+
+
+def _gauge(reading: Reading) -> str:
+    if not isinstance(reading.value, int) or reading.limit is None:
+        return f"{reading.label} {reading.value}"
+    drawn = boxes(reading.value, reading.limit, reading.crossed)
+    return " ".join(filter(None, (reading.label, drawn, f"{reading.value}/{reading.limit}")))
+
+
+def _is_gauge(reading: Reading) -> bool:
+    return reading.glance and not reading.group and isinstance(reading.value, int)
+
+
+def _gauges(readings: Sequence[Reading], widths: dict[str, int]) -> Iterator[list[Cell]]:
+    """The tracks that get marked, then the pools that are held."""
+    gauges = [reading for reading in readings if _is_gauge(reading)]
+    for marked in (True, False):
+        cells = [
+            (
+                _gauge(each).ljust(widths.get(each.label, 0)),
+                "red" * (marked and each.value == each.limit),
+            )
+            for each in gauges
+            if each.marked == marked
+        ]
+        if cells:
+            yield [("marked", "dim"), *cells] if marked else cells
+
+
+def _readings(
+    screen: Screen,
+    readings: Sequence[Reading],
+    widths: dict[str, int],
+    indent: int,
+    whole: bool = False,
+) -> None:
+    for cells in _gauges(readings, widths):
+        marked = cells[0] == ("marked", "dim")
+        lead = [] if marked or not indent else [("holds ", "dim")]
+        screen.flow([*lead, *cells], indent=indent, hang=indent + 8 * bool(indent))
+    rest = [
+        each
+        for each in readings
+        if not _is_gauge(each) and (each.glance or whole) and each.value != ""
+    ]
+    for group, members in groupby(rest, key=lambda each: each.group):
+        if group:
+            items = (
+                f"{each.label} {each.value}" + f"/{each.limit}" * (each.limit is not None)
+                for each in members
+            )
+            screen.say(", ".join(items), lead=(f"{group}: ", "dim"), indent=indent)
+        else:
+            for each in members:
+                screen.say(str(each.value), lead=(f"{each.label}: ", "dim"), indent=indent)
+
+
+def _heading(card: Card, width: int = 0) -> list[Cell]:
+    return [
+        (padded(card.name, width), "bold"),
+        *((alert.upper(), "bold red") for alert in card.alerts),
+    ]
+
+
+def _cards(screen: Screen, cards: Sequence[Card], whole: bool) -> None:
+    widths: dict[str, int] = {}
+    for reading in (
+        each for card in cards if not card.gone for each in card.readings if _is_gauge(each)
+    ):
+        widths[reading.label] = max(widths.get(reading.label, 0), len(_gauge(reading)))
+    for card in sorted(cards, key=lambda card: card.gone):
+        screen.flow([*_heading(card), (card.caption, "dim")], hang=2)
+        if whole or not card.gone:
+            _readings(screen, card.readings, widths, 2, whole)
+
+
+def _foe(screen: Screen, card: Card, width: int) -> None:
+    shown = [each for each in card.readings if each.glance and not card.gone]
+    gauges = [
+        (_gauge(each) + " marked" * (each is shown[0]), "") for each in shown if _is_gauge(each)
+    ]
+    others = [(str(each.value), "magenta") for each in shown if not _is_gauge(each)]
+    screen.flow(
+        [*_heading(card, width), *gauges, *others, (card.caption * (not card.gone), "dim")], hang=2
+    )

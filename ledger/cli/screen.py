@@ -1,0 +1,133 @@
+"""The one way out to the terminal, so that no one's text can reach it raw."""
+
+import codecs
+import io
+import json
+import os
+import sys
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import Any, TextIO
+
+from msgspec import to_builtins
+
+from ledger.core.words import visible
+
+WIDTH = 80
+STYLES = {
+    "bold": "1",
+    "dim": "2",
+    "red": "31",
+    "green": "32",
+    "yellow": "33",
+    "magenta": "35",
+    "cyan": "36",
+}
+# For a console or a pipe whose encoding lacks them.
+PLAIN = {"→": "->", "■": "#", "□": ".", "×": "x", "█": "#", "·": "-", "…": "..."}
+PLAIN |= dict(zip("▁▂▃▄▅▆▇", "_.:-=+*", strict=True))
+
+Cell = tuple[str, str]  # text and style
+
+
+def survive_any_encoding() -> None:
+    def spelled(error: UnicodeError) -> tuple[str, int]:
+        assert isinstance(error, UnicodeEncodeError)
+        text = error.object[error.start : error.end]
+        return "".join(PLAIN.get(c) or c.encode("unicode_escape").decode() for c in text), error.end
+
+    codecs.register_error("ledger", spelled)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="ledger")
+
+
+def columns(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(
+        0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF")
+        for c in text
+    )
+
+
+def padded(text: str, width: int) -> str:
+    return text + " " * (width - columns(visible(text)))
+
+
+class Screen:
+    def __init__(self, stream: TextIO) -> None:
+        self.stream = stream
+        self.is_terminal = stream.isatty()
+        capable = (
+            "WT_SESSION" in os.environ if os.name == "nt" else os.environ.get("TERM") != "dumb"
+        )
+        self._colour = self.is_terminal and capable and not os.environ.get("NO_COLOR")
+
+    @property
+    def width(self) -> int:
+        return (
+            min(os.get_terminal_size(self.stream.fileno()).columns or WIDTH, 100)
+            if self.is_terminal
+            else WIDTH
+        )
+
+    def say(
+        self,
+        text: str = "",
+        style: str = "",
+        *,
+        lead: Cell = ("", ""),
+        indent: int = 0,
+        wrap: bool = True,
+    ) -> None:
+        """Print text after a lead such as "#41 ". Wrapped lines hang beneath its start."""
+        start = " " * indent + self._styled(visible(lead[0]), lead[1])
+        hang = indent + columns(visible(lead[0]))
+        for line in _wrapped(visible(text), self.width - hang) if wrap else (visible(text),):
+            self.stream.write((start + self._styled(line, style)).rstrip(" ") + "\n")
+            start = " " * hang
+
+    def flow(
+        self, cells: Iterable[Cell], *, indent: int = 0, hang: int | None = None, gap: int = 2
+    ) -> None:
+        """Print cells side by side, going on to another line when one does not fit."""
+        line, used, fresh, width = " " * indent, indent, True, self.width
+        for text, style in cells:
+            text = visible(text)
+            if not fresh and used + gap + columns(text.rstrip()) > width:
+                self.stream.write(line.rstrip() + "\n")
+                used = indent if hang is None else hang
+                line, fresh = " " * used, True
+            space = 0 if fresh else gap
+            line += " " * space + self._styled(text, style)
+            used, fresh = used + space + columns(text), False
+        if not fresh:
+            self.stream.write(line.rstrip() + "\n")
+
+    def json(self, value: Any) -> None:
+        # As ASCII, JSON is the same in every encoding, and holds no control character.
+        self.stream.write(
+            json.dumps(to_builtins(value), indent=2).replace("\x7f", "\\u007f") + "\n"
+        )
+
+    def _styled(self, text: str, style: str) -> str:
+        if not (self._colour and style and text):
+            return text
+        return f"\x1b[{';'.join(STYLES[name] for name in style.split())}m{text}\x1b[0m"
+
+
+def _wrapped(text: str, width: int) -> Iterator[str]:
+    """Break at spaces only, counting wide letters as two columns."""
+    if columns(text) <= width:
+        yield text
+        return
+    line: list[str] = []
+    used = -1
+    for word in text.split(" "):
+        if line and used + 1 + columns(word) > width:
+            yield " ".join(line)
+            line, used = [], -1
+        line.append(word)
+        used += 1 + columns(word)
+    yield " ".join(line)

@@ -1,0 +1,211 @@
+"""Declares a command that makes one entry. A game's `cli.py` is a list of these."""
+
+import inspect
+import re
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+import click
+
+from ledger.campaign import Order
+from ledger.cli.app import App
+from ledger.cli.options import NUMBER, Documented, completing, writing_options
+from ledger.core.refusals import Refusal
+from ledger.core.vocabulary import Command
+from ledger.core.words import shortened
+from ledger.dice.sources import parse_faces
+from ledger.mechanics.admission import name_fields
+from ledger.mechanics.names import match
+from ledger.mechanics.tracks import Holding
+
+# Makes a click parameter when its command is used, so that the others cost nothing.
+Param = Callable[..., click.Parameter]
+Build = Callable[..., Command | Order]
+
+# A game's command line takes these from here, as its one import from above.
+__all__ = ["NUMBER", "Order"]
+
+
+class Verb(NamedTuple):
+    """Parameters are named for the command's fields. With `build`, they are that function's."""
+
+    name: str  # "mark", or "rest finish" within the group "rest"
+    command: type[Command]
+    example: str
+    params: Sequence[Param] = ()
+    build: Build | None = None
+    rolls: bool = False
+    help: str = ""
+    completes: dict[str, str] = {}  # the kinds of name that `build`'s own parameters hold
+
+
+def word(name: str, metavar: str = "", *, required: bool = True, **settings: Any) -> Param:
+    shown = metavar or ("NAME" if name == "who" else name.upper())
+    return partial(
+        click.Argument,
+        [name],
+        metavar=shown if required else f"[{shown}]",
+        required=required,
+        **settings,
+    )
+
+
+def amount(name: str = "amount", *, required: bool = False) -> Param:
+    return word(name, "N", required=required, type=NUMBER)
+
+
+def text(name: str, metavar: str = "", *, required: bool = False) -> Param:
+    """The rest of the line, with or without quotes."""
+    return word(name, metavar, required=required, nargs=-1, callback=_joined)
+
+
+def option(flags: str, help: str, metavar: str = "TEXT", **settings: Any) -> Param:
+    """`flags` is as in "--mod -m". A last word with no dash names the field."""
+    return partial(click.Option, flags.split(), help=help, metavar=metavar, **settings)
+
+
+def flag(flags: str, help: str, **settings: Any) -> Param:
+    return partial(click.Option, flags.split(), help=help, is_flag=True, **settings)
+
+
+def number(flags: str, help: str, **settings: Any) -> Param:
+    return option(flags, help, "N", type=NUMBER, **settings)
+
+
+def many(flags: str, help: str, metavar: str = "NAME") -> Param:
+    return option(flags, f"{help} Repeatable.", metavar, multiple=True)
+
+
+def pairs(flags: str, help: str) -> Param:
+    """Repeated NAME=N options, as a dict."""
+    return option(flags, f"{help} Repeatable.", "NAME=N", multiple=True, callback=_numbered_pairs)
+
+
+def assignments(typed: Sequence[str]) -> dict[str, str]:
+    """KEY=VALUE words, however they are spaced."""
+    found: dict[str, str] = {}
+    for pair in (
+        re.sub(r"\0=\0?|=\0(?![^\0]*=)", "=", "\0".join(typed)).split("\0") if typed else ()
+    ):
+        key, equals, value = pair.rpartition("=")
+        if not equals or key.strip() in found:
+            raise click.UsageError(f"{shortened(pair)!r} is not a KEY=VALUE of its own.")
+        found[key.strip()] = value.strip().rstrip(",")
+    return found
+
+
+def made(command: type[Command], name: str, given: dict[str, Any]) -> Command:
+    """One of several commands that share a verb's options, which do not all fit it."""
+    for field in given.keys() - command.__struct_fields__:
+        raise click.UsageError(f"--{field} does not go with {name}.")
+    return command(**given)
+
+
+def holding(name: str, command: type[Holding], example: str) -> Verb:
+    """A verb that takes `[NAME] RESOURCE [N]`. A pool of the table's has no name before it."""
+
+    def build(words: tuple[str, ...]) -> Command:
+        numbers = [each for each in words[1:] if re.fullmatch(r"\s*[+-]?\d+", each)]
+        names = [words[0], *(each for each in words[1:] if each not in numbers)]
+        if len(names) > 2 or len(numbers) > 1:
+            raise click.UsageError(f"{shortened(' '.join(words))!r} is not [NAME] RESOURCE [N].")
+        count = NUMBER.convert(numbers[0], None, None) if numbers else 1
+        return command(names[0] if names[1:] else None, names[-1], count)
+
+    params = (word("words", "[NAME] RESOURCE [N]", nargs=-1),)
+    return Verb(
+        name, command, example, params, build, completes={"words": "character,resource|resource"}
+    )
+
+
+def _joined(ctx: click.Context | None, param: click.Parameter, words: Sequence[str]) -> str:
+    return " ".join(each.removeprefix(" ") if each.startswith(" -") else each for each in words)
+
+
+def _numbered_pairs(
+    ctx: click.Context | None, param: click.Parameter, typed: Sequence[str]
+) -> dict[str, int]:
+    found: dict[str, int] = {}
+    for each in typed:
+        pieces = list(
+            re.finditer(r"\s*(.+?)\s*(?:[=:]\s*|(?=[+-]\d))([+-]?\d{1,9})\s*(?:,|$)", each)
+        )
+        if "".join(piece[0] for piece in pieces) != each or not pieces:
+            raise click.BadParameter(f"{shortened(each)!r} is not NAME=NUMBER.", ctx, param)
+        found |= {piece[1]: int(piece[2]) for piece in pieces}
+    return found
+
+
+class VerbCommand(Documented):
+    def __init__(self, verb: Verb) -> None:
+        self.verb = verb
+        kinds = {field: kind for field, kind in name_fields(verb.command) if kind} | verb.completes
+        params = []
+        for make in verb.params:
+            param = make()
+            if kind := kinds.get(param.name or ""):
+                param = make(shell_complete=completing(partial(_names, kind, param.name)))
+            params.append(param)
+        if verb.rolls:
+            help = "The faces of real dice, as in 9,4. Without them the ledger rolls."
+            params.append(click.Option(["--dice", "-d"], metavar="FACES", help=help))
+        super().__init__(
+            verb.name.rpartition(" ")[2],
+            params=params + writing_options(),
+            help=verb.help or inspect.getdoc(verb.command),
+            example=verb.example,
+        )
+
+    def invoke(self, ctx: click.Context) -> None:
+        values = dict(ctx.params)
+        as_json, dry_run = values.pop("as_json"), values.pop("dry_run")
+        try:
+            order = self.order(values)
+        except click.UsageError as error:
+            error.ctx = ctx
+            raise
+        ctx.obj.write(order, as_json=as_json, dry_run=dry_run)
+
+    def parse(self, words: list[str]) -> tuple[Order, bool]:
+        """The order that these words ask for, and whether it is only a dry run."""
+        values = dict(
+            self.make_context(
+                f"ledger {self.verb.name}", words, token_normalize_func=str.lower
+            ).params
+        )
+        del values["as_json"]
+        dry_run = values.pop("dry_run")
+        return self.order(values), dry_run
+
+    def order(self, values: dict[str, Any]) -> Order:
+        given = {
+            name: value
+            for name, value in values.items()
+            if value or (value == 0 and value is not False) or value == ""
+        }
+        note, order_id, faces = given.pop("note", ""), given.pop("id", ""), given.pop("dice", None)
+        made = (self.verb.build or self.verb.command)(**given)
+        order = made if isinstance(made, Order) else Order(made)
+        if faces is not None and order.dice is not None:
+            raise Refusal("the faces were given twice.", "Give them once, with --dice or without.")
+        dice = order.dice if faces is None else parse_faces(faces)
+        return Order(order.command, dice, _joined(None, self.params[0], [note]), id=order_id)
+
+
+def _names(kind: str, field: str, app: App, ctx: click.Context) -> Collection[str]:
+    """The names for a parameter. One that takes several words may list a kind for each place."""
+    campaign = app.campaign()
+    game, table = campaign.game, campaign.state()
+    kinds = kind.split("|")
+    typed = ctx.params.get(field)
+    at = min(len(typed) if isinstance(typed, tuple) else 0, len(kinds) - 1)
+    who = ctx.params.get("who")
+    people = game.known(table, "character", None)
+    about: Any = SimpleNamespace(
+        who=match(who, [*people, *(c.name for c in game.panel(table).foes)], "name")
+        if who
+        else None
+    )
+    return [name for each in kinds[at].split(",") for name in game.known(table, each, about)]

@@ -1,0 +1,54 @@
+"""Splits a line of a script, or of the shell, into words."""
+
+import re
+
+from ledger.core import limits
+from ledger.core.refusals import Refusal
+
+SPECIAL = re.compile("[\"'“”‘#\\\\]")
+# As in a POSIX shell, except where that would trip someone at the table: an apostrophe within a
+# word and a Windows path's backslash are plain, #41 is no comment, and curly quotes work.
+PIECE = re.compile(
+    r"""
+    (?P<space>\s+)
+  | (?<!\S)(?P<comment>\#(?!\d).*)
+  | "(?P<double>(?:[^"\\]|\\.)*)"
+  | [“”](?P<curly>[^“”]*)[“”]
+  | (?<![^\s="'])'(?P<single>[^']*)'
+  | (?<![^\s=])‘(?P<curly_single>.*?)’(?!\w)
+  | \\(?P<escaped>[\s"'\#])
+  | (?P<open>["“”]|(?<![^\s=])')
+  | (?P<plain>[^\s"'“”\\=]+|.)
+    """,
+    re.VERBOSE,
+)
+
+
+def split(line: str) -> list[str]:
+    if len(line) > limits.SCRIPT_LINE:
+        raise Refusal(f"a line is at most {limits.SCRIPT_LINE:,} characters long.", "Shorten it.")
+    words = _pieces(line) if SPECIAL.search(line) else line.split()
+    # A line pasted from a hint, or from a shell, starts with the program's name.
+    return words[1:] if words and words[0].lower() in ("ledger", "campaign-ledger") else words
+
+
+def _pieces(line: str) -> list[str]:
+    words: list[list[str]] = []
+    fresh = True
+    for piece in PIECE.finditer(line):
+        kind = piece.lastgroup or ""
+        if kind == "open":
+            raise Refusal(
+                f"the quote {piece[0]} is never closed.",
+                "Close it, or put the text in double quotes.",
+            )
+        if kind in ("space", "comment"):
+            fresh = True
+            continue
+        if fresh:
+            words.append([])
+        words[-1].append(
+            re.sub(r'\\(["\\])', r"\1", piece[kind]) if kind == "double" else piece[kind]
+        )
+        fresh = False
+    return ["".join(word) for word in words]

@@ -1,0 +1,1 @@
+"""Entries, their hash chain and the timeline through them. Knows no game."""

@@ -1,0 +1,138 @@
+"""The shape of an entry. docs/format.md describes each field."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from ledger.core import limits
+from ledger.core.commands import Correction, OnRecord, Ruling, Secret, Travel
+from ledger.core.vocabulary import Command, Event, RollEvent, Value
+
+Origin = Literal["typed", "sealed", "imported"]
+Sides = Annotated[int, Meta(ge=1, le=limits.SIDES)]
+
+
+class Die(Value, array_like=True):
+    role: str
+    sides: Sides
+    face: Sides
+    origin: Origin
+
+
+class Part(Value):
+    """The hidden part of one step."""
+
+    n: int
+    salt: str = ""
+    command: Command | None = None
+    dice: tuple[Die, ...] = ()
+    events: tuple[Event, ...] = ()
+    note: str = ""
+    draw: str = ""
+
+
+class Step(Value):
+    """One command with its dice and events, under the number that people know it by.
+
+    The plain fields are public. The `full_` properties add the hidden part, where it is at hand.
+    """
+
+    n: int
+    command: Command
+    dice: tuple[Die, ...] = ()
+    events: tuple[Event, ...] = ()
+    note: str = ""
+    forgiven: bool = False
+    part: str = ""
+    hidden: Part | None = None  # travels beside the public bytes, never in them
+
+    @property
+    def full_command(self) -> Command:
+        return self.hidden.command if self.hidden and self.hidden.command else self.command
+
+    @property
+    def full_dice(self) -> tuple[Die, ...]:
+        return self.dice + self.hidden.dice if self.hidden else self.dice
+
+    @property
+    def full_events(self) -> tuple[Event, ...]:
+        return self.events + self.hidden.events if self.hidden else self.events
+
+    @property
+    def full_note(self) -> str:
+        return self.hidden.note or self.note if self.hidden else self.note
+
+    @property
+    def withheld(self) -> bool:
+        """Whether there is a hidden part that this copy lacks."""
+        return bool(self.part) and self.hidden is None
+
+    @property
+    def is_roll(self) -> bool:
+        """Whether players can tell that this step was a roll."""
+        if isinstance(self.command, Secret):
+            return self.command.rolled
+        return bool(self.dice) or any(isinstance(event, RollEvent) for event in self.events)
+
+
+class Pointers(Value):
+    """What would otherwise take a walk through the whole history to find."""
+
+    undo: int = 0
+    redo: int = 0
+    record: int = 0
+    turn: int = 0
+    disputed: tuple[int, ...] = ()
+    taken_back: tuple[tuple[str, int], ...] = ()
+
+
+class Position(Value):
+    """Where the sealed dice stand after an entry."""
+
+    seal: int = 0
+    draw: int = 0
+    link: str = ""
+    spare: int = 0
+    cuts: str = ""
+
+
+class Draw(Value):
+    """The sealed draw that an entry used: its value or, for a secret roll, only its digest."""
+
+    value: str = ""
+    digest: str = ""
+    salt: str = ""
+
+
+class Entry(Step):
+    """One accepted command."""
+
+    base: int = 0
+    time: str = ""
+    by: str = ""
+    id: str = ""
+    rules: int = 0
+    prev: str = ""
+    pointers: Pointers = Pointers()
+    position: Position = Position()
+    draw: Draw | None = None
+    seal: str = ""
+    joined: bool = False
+    repeats: int = 0
+    moved: tuple[int, ...] = ()
+    rank: int = 0
+    skip: int = 0
+    revised: tuple[Step, ...] = ()
+    struck: tuple[int, ...] = ()
+    disclosed: str = ""
+    hash: str = ""  # of the public bytes, so never in them
+
+    @property
+    def last_turn(self) -> int:
+        """The latest travel or correction on the path of bases, this entry included."""
+        return self.n if isinstance(self.command, (Travel, Correction)) else self.pointers.turn
+
+    @property
+    def last_record(self) -> int:
+        """The latest entry of the record, or ruling, this entry included."""
+        return self.n if isinstance(self.command, (OnRecord, Ruling)) else self.pointers.record

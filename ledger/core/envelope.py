@@ -1,0 +1,140 @@
+"""Entries as bytes: `{hash, public, hidden}`, the same in a stored row and in an export."""
+
+import os
+from collections.abc import Iterable
+from hashlib import sha256
+from typing import Any, Literal, TypeVar, Union
+
+import msgspec
+from msgspec import Raw, Struct, defstruct
+from msgspec.structs import force_setattr, replace
+
+from ledger.core.commands import FORMAT
+from ledger.core.entry import Entry, Part, Step
+from ledger.core.refusals import Damaged, Refusal
+from ledger.core.vocabulary import Command, Event
+
+S = TypeVar("S", bound=Step)
+
+UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError, TypeError)
+NEWER = (
+    "If a newer Campaign Ledger wrote it, upgrade; else ledger recover NEW.ledger saves the rest."
+)
+
+
+class Envelope(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
+    hash: str
+    public: Raw
+    hidden: tuple[Raw, ...]
+
+
+class _Creation(Struct):
+    format: int
+    game: str = ""
+
+
+class _First(Struct):
+    command: _Creation
+
+
+encode = msgspec.json.Encoder().encode
+_decode_envelope = msgspec.json.Decoder(Envelope).decode
+
+
+def digest(data: bytes | Raw) -> str:
+    return sha256(data).hexdigest()
+
+
+def unwrap(number: int, line: bytes) -> Envelope:
+    """The envelope of an entry, with its hash checked."""
+    try:
+        envelope = _decode_envelope(line)
+    except UNREADABLE as error:
+        raise Damaged(number, f"cannot be read ({error})") from None
+    if sha256(envelope.public).hexdigest() != envelope.hash:
+        raise Damaged(number, "does not match its hash: it was altered")
+    return envelope
+
+
+def for_players(envelope: Envelope) -> Envelope:
+    """The players' view. All that leaves for players is made from what this returns."""
+    return Envelope(envelope.hash, envelope.public, ()) if envelope.hidden else envelope
+
+
+def game_of(first: bytes) -> str:
+    """The game that entry 1 names, unless its format is too new to read."""
+    try:
+        creation = msgspec.json.decode(unwrap(1, first).public, type=_First).command
+    except UNREADABLE:
+        raise Damaged(1, "is missing: the log does not start with a campaign's creation") from None
+    if creation.format != FORMAT:
+        raise Refusal(
+            f"this campaign has format {creation.format}, and this release reads format {FORMAT}.",
+            "Upgrade Campaign Ledger.",
+        )
+    return creation.game
+
+
+def wrap(entry: Entry) -> tuple[Entry, bytes]:
+    """Salt and hash a new entry's hidden parts, then hash the entry."""
+    parts: list[Raw] = []
+
+    def conceal(step: S) -> S:
+        if step.hidden is None:
+            return step
+        part = replace(step.hidden, salt=os.urandom(16).hex())
+        parts.append(Raw(encode(part)))
+        return replace(step, part=digest(parts[-1]), hidden=part)
+
+    public = entry = conceal(entry)
+    if entry.revised:
+        entry = replace(entry, revised=tuple(map(conceal, entry.revised)))
+    if parts:
+        bare = tuple(replace(step, hidden=None) for step in entry.revised)
+        public = replace(entry, hidden=None, revised=bare)
+    data = encode(public)
+    entry = replace(entry, hash=digest(data))
+    return entry, encode(Envelope(entry.hash, Raw(data), tuple(parts)))
+
+
+class Codec:
+    """Decodes one game's entries. The set of tags is closed: a file can name no code to run."""
+
+    def __init__(self, commands: Iterable[type[Command]], events: Iterable[type[Event]]) -> None:
+        command: Any = Union[tuple(commands)]  # noqa: UP007
+        event: Any = Union[tuple(events)]  # noqa: UP007
+        step: list[Any] = [
+            ("command", command),
+            ("events", tuple[event, ...], ()),
+            ("hidden", None, None),
+        ]
+        stored_step: Any = defstruct("Step", step, bases=(Step,))
+        entry: list[Any] = [("revised", tuple[stored_step, ...], ()), ("hash", Literal[""], "")]
+        part: list[Any] = [("command", command | None, None), ("events", tuple[event, ...], ())]
+        self._entry = msgspec.json.Decoder(defstruct("Entry", step + entry, bases=(Entry,))).decode
+        self._part = msgspec.json.Decoder(defstruct("Part", part, bases=(Part,))).decode
+
+    def entry(self, number: int, envelope: Envelope) -> Entry:
+        try:
+            entry: Any = self._entry(envelope.public)
+        except UNREADABLE as error:
+            raise Damaged(number, f"cannot be read ({error})", NEWER) from None
+        if entry.n != number:
+            raise Damaged(number, f"is missing: #{entry.n} stands in its place")
+        # The struct is still private to this call, so it is completed in place.
+        force_setattr(entry, "hash", envelope.hash)
+        if envelope.hidden:
+            steps = {step.part: step for step in (entry, *entry.revised)}
+            for raw in envelope.hidden:
+                step = steps.pop(digest(raw), None)
+                if step is None:
+                    raise Damaged(number, "has a hidden part that does not match its hash")
+                force_setattr(step, "hidden", self.part(number, raw))
+        return entry  # type: ignore[no-any-return]
+
+    def part(self, number: int, data: bytes | Raw) -> Part:
+        try:
+            part: Any = self._part(data)
+        except UNREADABLE as error:
+            raise Damaged(number, f"has a hidden part that cannot be read ({error})") from None
+        return part  # type: ignore[no-any-return]

@@ -1,0 +1,33 @@
+"""Reads the files that people bring, within the limit on their size."""
+
+import json
+from pathlib import Path
+
+from ledger.core import limits
+from ledger.core.refusals import Refusal
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size <= limits.FILE_BYTES:
+            with path.open("rb") as file:
+                data = file.read(limits.FILE_BYTES + 1)
+            if len(data) <= limits.FILE_BYTES:
+                return data
+    except OSError as error:
+        raise Refusal(f"{path} cannot be read: {error.strerror}.", "Check the path.") from None
+    raise Refusal(
+        f"{path} is over the limit of {limits.FILE_BYTES >> 20} MiB.",
+        "Split it into smaller files.",
+    )
+
+
+def decoded(data: bytes, name: str, encoding: str | None = None) -> str:
+    """Any Unicode encoding is read as it is. An older one cannot be told, so it has to be named."""
+    try:
+        return data.decode(encoding or json.detect_encoding(data))
+    except (UnicodeError, LookupError) as error:
+        raise Refusal(
+            f"{name} is not text in {encoding or 'UTF-8'} ({error}).",
+            "Save it as UTF-8, or name its encoding: --encoding cp1252 is usual on Windows.",
+        ) from None

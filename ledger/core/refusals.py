@@ -1,0 +1,37 @@
+"""The ways in which the ledger says no."""
+
+
+class Refusal(Exception):
+    """A request that was turned down, with nothing written.
+
+    `cause` completes "Error: ...", and `hint` is the next thing to try.
+    """
+
+    def __init__(self, cause: str, hint: str = "") -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.hint = hint
+
+
+class Damaged(Refusal):
+    """An entry that is missing, altered or forged."""
+
+    def __init__(self, entry: int, fault: str, hint: str = "") -> None:
+        super().__init__(
+            f"entry #{entry} {fault}.",
+            hint or "ledger recover NEW.ledger saves every entry before the first bad one.",
+        )
+        self.entry = entry
+        self.fault = fault
+
+
+class RulesChanged(Refusal):
+    """A correction would also apply rules that were fixed after the entries were made."""
+
+
+class Withheld(Refusal):
+    """The answer depends on a secret that this copy of the campaign does not hold."""
+
+
+class Conflict(Exception):
+    """Another writer got there first. The campaign decides again; callers never see this."""

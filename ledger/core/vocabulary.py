@@ -1,0 +1,120 @@
+"""What every game's commands and events are made of."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from types import ModuleType
+from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
+
+from msgspec import Meta, Struct
+
+from ledger.core import limits
+
+
+@dataclass_transform(frozen_default=True)
+class Value(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """An immutable struct. Defaults are not stored, so they are part of the format."""
+
+
+class Command(Value, tag_field="do"):
+    """Something that the table asks for. Each has a short lower-case tag."""
+
+    # Undoing a roll and making another of its family is a second try. By default, the tag's
+    # first word is the family.
+    family: ClassVar[str] = ""
+
+    def shown(self, table: Any) -> "Command | None":
+        """What players may see of this command: itself, a part of it, or nothing."""
+        return self
+
+    def resolved(self, table: Any) -> Self:
+        """This command with any names matched that a `Named` field cannot describe."""
+        return self
+
+    def roller(self, role: str) -> str:
+        """Whose die this is, among those that the command rolls. "" is the GM."""
+        return getattr(self, "who", None) or ""
+
+
+class Voice(IntEnum):
+    """How an event is told. An entry's headline is its first event of the lowest voice."""
+
+    PLAIN = 0
+    QUIET = 1  # told only as a headline, since the changed values already say it
+    ASIDE = 2  # a consequence, told after the headline
+
+
+class Event(Value, tag_field="is"):
+    """A fact with its result. Replay applies events and never decides again."""
+
+    milestone: ClassVar[bool] = False
+
+    def apply(self, table: Any) -> Any:
+        """The state after this event."""
+        return table
+
+    def is_secret(self, table: Any) -> bool:
+        """Whether this goes in the hidden part. A secret event may change only secret things."""
+        return False
+
+    def voice(self) -> Voice:
+        return Voice.PLAIN
+
+    def facts(self) -> dict[str, Any]:
+        """Keys for the JSON answer, such as `total` and `outcome`."""
+        return {}
+
+
+class Quiet(Event):
+    def voice(self) -> Voice:
+        return Voice.QUIET
+
+
+class Aside(Event):
+    def voice(self) -> Voice:
+        return Voice.ASIDE
+
+
+class RollEvent(Event):
+    """The result of a roll or a hand, as statistics and exports see it. `who` is "" for the GM."""
+
+    who: str
+
+    def tallies(self) -> dict[str, str]:
+        """What this roll counts toward in `stats`, as heading: row."""
+        return {}
+
+
+class Named(NamedTuple):
+    """Marks a command's field as the name of something, matched as people type it."""
+
+    kind: str
+
+
+class Fresh:
+    """Marks a command's field as a name being given, which is tidied before it is stored."""
+
+
+Word = Annotated[str, Meta(max_length=limits.NAME)]
+NewName = Annotated[Word, Fresh]
+Text = Annotated[str, Meta(max_length=limits.TEXT)]
+Amount = Annotated[int, Meta(ge=1, le=limits.NUMBER)]
+Count = Annotated[int, Meta(ge=0, le=limits.NUMBER)]
+Modifier = Annotated[int, Meta(ge=-limits.NUMBER, le=limits.NUMBER)]
+EntryNumber = Annotated[int, Meta(ge=1, le=2**53)]
+
+V = TypeVar("V", bound=Value)
+
+
+def tag_of(value: Value | type[Value]) -> str:
+    return str(value.__struct_config__.tag)
+
+
+def declared(base: type[V], modules: Iterable[ModuleType]) -> dict[str, type[V]]:
+    """The storable commands or events in these modules, by tag. A later module overrides."""
+    return {
+        tag_of(found): found
+        for module in modules
+        for found in vars(module).values()
+        if isinstance(found, type) and issubclass(found, base) and tag_of(found).islower()
+        if found.__module__ == module.__name__
+    }

@@ -1,0 +1,1 @@
+"""Dice notation, and where faces come from: typed, sealed or recorded."""

@@ -1,0 +1,133 @@
+"""Where a rule's dice come from. A rule only ever calls `roll`."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from ledger.core import limits
+from ledger.core.entry import Die, Origin
+from ledger.core.refusals import Refusal
+from ledger.core.words import counted, listed, shortened
+
+# A card is recorded as a die with one side for each card left in the deck.
+CARD = "card"
+
+
+class Dice:
+    # Whether there are faces already, as against dice that would only now be rolled.
+    given = False
+
+    def __init__(self) -> None:
+        self.rolled: list[Die] = []
+
+    def roll(self, role: str, sides: int) -> int:
+        face, origin = self._next(role, sides)
+        self.rolled.append(Die(role, sides, face, origin))
+        return face
+
+    def report(self, role: str, sides: int, face: int) -> None:
+        """Record a die that was rolled elsewhere, as a file reports it."""
+        if not 1 <= face <= sides:
+            raise _impossible(role, sides, face)
+        self.rolled.append(Die(role, sides, face, "imported"))
+
+    @property
+    def any_sealed(self) -> bool:
+        """Whether the ledger has rolled. From then on a refusal would let someone peek."""
+        return any(die.origin == "sealed" for die in self.rolled)
+
+    def finish(self) -> None:
+        """Called once the rule has all the dice that it wants."""
+
+    def _next(self, role: str, sides: int) -> tuple[int, Origin]:
+        raise NotImplementedError
+
+
+class Typed(Dice):
+    """The faces of real dice, in the order that the rule asks for them."""
+
+    def __init__(self, faces: Sequence[int]) -> None:
+        super().__init__()
+        self._faces, self.given = faces, True
+
+    def _next(self, role: str, sides: int) -> tuple[int, Origin]:
+        # Past the end, let the rule go on, so that the refusal can list every die it wants.
+        index = len(self.rolled)
+        face = self._faces[index] if index < len(self._faces) else 1
+        if type(face) is not int or not 1 <= face <= sides:
+            raise _impossible(role, sides, face)
+        return face, "typed"
+
+    def finish(self) -> None:
+        wanted = [die for die in self.rolled if die.origin == "typed"]
+        if len(wanted) == len(self._faces):
+            return
+        if not wanted:
+            raise Refusal("this rolls no dice, but faces were given.", "Leave out --dice.")
+        raise Refusal(
+            f"this takes {counted(len(wanted), 'die', 'dice')} ({describe(wanted)}), "
+            f"but got {counted(len(self._faces), 'face')}.",
+            "Give --dice one face for each, in that order, or leave it out and the ledger rolls.",
+        )
+
+
+class Recorded(Dice):
+    """Dice that were rolled before, for deciding a step again."""
+
+    def __init__(self, pool: Iterable[Die]) -> None:
+        super().__init__()
+        self._pool = list(pool)
+        self.given = bool(self._pool)
+
+    def _next(self, role: str, sides: int) -> tuple[int, Origin]:
+        # A die keeps its face if its role changes, as from advantage to disadvantage.
+        found = None
+        for index, die in enumerate(self._pool):
+            if die.sides == sides and (die.role == CARD) == (role == CARD):
+                if die.role == role:
+                    found = index
+                    break
+                found = index if found is None else found
+        if found is None:
+            raise Refusal(
+                f"it needs {_name(role, sides, 'a ')} that was never rolled.",
+                "Give the corrected command all of its faces with --dice.",
+            )
+        die = self._pool.pop(found)
+        return die.face, die.origin
+
+
+class StandIn(Dice):
+    """Takes the place of sealed dice in a trial run, which must not show them."""
+
+    def _next(self, role: str, sides: int) -> tuple[int, Origin]:
+        return 1, "sealed"
+
+
+def parse_faces(text: str) -> tuple[int, ...]:
+    """Faces as people type them: `9,4`, `9, 4` or `9 4`."""
+    words = re.split(r"[\s,;/]+", text.strip(" ,;"))
+    if len(words) > limits.DICE or not all(re.fullmatch(r"-?\d{1,9}", word) for word in words):
+        raise Refusal(
+            f"{shortened(text)!r} is not a list of up to {limits.DICE:,} faces.",
+            "Give whole numbers, as in --dice 9,4.",
+        )
+    return tuple(map(int, words))
+
+
+def describe(dice: Sequence[Die]) -> str:
+    if any(die.role == CARD for die in dice):
+        return "cards"
+    names = [_name(die.role, die.sides) for die in dice[:8]]
+    return listed([*names, "more"] if len(dice) > len(names) else names)
+
+
+def _name(role: str, sides: int, article: str = "") -> str:
+    if role == CARD:
+        return f"{article}card"
+    return f"{article}d{sides} for {role}" if role else f"{article}d{sides}"
+
+
+def _impossible(role: str, sides: int, face: object) -> Refusal:
+    return Refusal(
+        f"{_name(role, sides, 'the ')} cannot show {face}.", f"Its faces run from 1 to {sides}."
+    )

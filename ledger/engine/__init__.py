@@ -1,0 +1,1 @@
+"""Turns commands into entries, and checks that entries were made that way."""

@@ -1,0 +1,125 @@
+"""A campaign's history, open for reading: as the GM sees it, or as the players do."""
+
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from ledger.core.commands import Correction, Reveal
+from ledger.core.entry import Entry, Step
+from ledger.core.envelope import UNREADABLE, digest
+from ledger.core.journal import Journal
+from ledger.core.line import Line, on_path, undone_by
+from ledger.core.refusals import Damaged, Refusal
+from ledger.core.snapshots import EVERY, Moment, Snapshots
+from ledger.core.streams import ENTRIES, Buffer, Streams
+from ledger.core.timeline import Timeline
+from ledger.engine import index
+from ledger.mechanics.game import Game
+from ledger.mechanics.table import VERSION
+
+S = TypeVar("S", bound=Step)
+
+RECENT_MOMENTS = 256
+
+
+class Standing(NamedTuple):
+    """An entry's step as it stands now (None if undone or struck), and the entry that did that."""
+
+    step: Step | None
+    by: Entry | None = None
+
+
+class Book:
+    def __init__(self, streams: Streams, game: Game[Any], *, players: bool = False) -> None:
+        self.streams = streams
+        self.game = game
+        self.journal = Journal(streams, game.codec, players=players)
+        self.snapshots = Snapshots(self.journal, game.table, f"{VERSION}.{game.version}")
+        self.timeline = Timeline(self.snapshots, game.table())
+        self._moments: dict[int, Moment] = {}
+
+    def find(self, number: int, newest: Entry) -> Entry:
+        """The entry that someone asks for by number."""
+        if not 1 <= number <= newest.n:
+            raise Refusal(
+                f"there is no entry #{number}: they run from #1 to #{newest.n}.",
+                "ledger log --all lists them.",
+            )
+        return self.journal.entry(number)
+
+    def table(self, at: Entry) -> Any:
+        if moment := self._moments.get(at.n):
+            return moment.table
+        return self.timeline.table(Line(self.journal, at), at.n)
+
+    def moment(self, at: Entry) -> Moment:
+        return self._moments.get(at.n) or self.timeline.moment(Line(self.journal, at), at.n)
+
+    def listed(self, stream: str, upto: int | None = None) -> list[Entry]:
+        """The entries in one of the index's streams."""
+        return [self.journal.entry(number) for number, _ in self.streams.read(stream, upto=upto)]
+
+    def standing(self, number: int, at: Entry) -> Standing:
+        if travel := undone_by(self.journal, at, number):
+            return Standing(None, travel)
+        for later in reversed(self.listed(index.about(number), at.n)):
+            if isinstance(later.command, Correction) and on_path(self.journal, at, later.n):
+                if number in later.struck:
+                    return Standing(None, later)
+                if step := next((step for step in later.revised if step.n == number), None):
+                    return Standing(step, later)
+        return Standing(self.journal.entry(number))
+
+    def reveals(self, number: int, upto: int | None = None) -> list[Entry]:
+        return [
+            later
+            for later in self.listed(index.about(number), upto)
+            if isinstance(later.command, Reveal) and later.command.entry == number
+        ]
+
+    def reveal_of(self, step: Step) -> Entry | None:
+        """The entry that made this step's hidden part public."""
+        reveals = self.reveals(step.n) if step.part else ()
+        return next(
+            (each for each in reveals if digest(each.disclosed.encode()) == step.part), None
+        )
+
+    def disclosed(self, step: S) -> S:
+        """The step with its hidden part, if that was revealed. For telling, never for replay."""
+        if step.withheld and (reveal := self.reveal_of(step)):
+            return replace(step, hidden=self.game.codec.part(step.n, reveal.disclosed.encode()))
+        return step
+
+    def session_openings(self, upto: int) -> list[tuple[int, int]]:
+        """(session, entry) wherever one may have been opened, in force or not."""
+        openings: set[tuple[int, int]] = set()
+        for number, data in self.streams.read(index.SESSIONS, upto=upto):
+            try:
+                openings.update(msgspec.json.decode(data, type=list[tuple[int, int]]))
+            except UNREADABLE:
+                raise Damaged(number, "has a damaged row in the file's index") from None
+        return sorted(openings, key=lambda opening: opening[1])
+
+    def remember(self, entry: Entry, moment: Moment) -> None:
+        """Keep a recent state at hand, since most undos go back only a step or two."""
+        self.journal.remember(entry)
+        self._moments[entry.n] = moment
+        self._moments.pop(entry.n - RECENT_MOMENTS, None)
+        if len(self._moments) > 2 * RECENT_MOMENTS:
+            self._moments = {entry.n: moment}
+
+    def shelve(self, buffer: Buffer, entry: Entry, line: bytes, moment: Moment) -> Moment:
+        """Put a new entry in the buffer, with its index rows and a snapshot if one is due."""
+        buffer.put(ENTRIES, entry.n, line)
+        for row in index.rows_for(entry):
+            buffer.put(*row)
+        if moment.since >= EVERY or isinstance(entry.command, Correction):
+            buffer.put(self.snapshots.stream, entry.n, self.snapshots.pack(entry.hash, moment))
+            moment = moment._replace(since=0)
+        self.remember(entry, moment)
+        return moment
+
+    def forget(self) -> None:
+        self.journal.forget()
+        self._moments.clear()

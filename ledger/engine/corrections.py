@@ -1,0 +1,221 @@
+"""Changes a past step, and decides every later one again on its own recorded dice."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from ledger.core.commands import BOOKKEEPING, Correction, Ruling, Secret
+from ledger.core.entry import Die, Entry, Part, Step
+from ledger.core.line import Line
+from ledger.core.refusals import Damaged, Refusal, RulesChanged, Withheld
+from ledger.core.snapshots import Moment
+from ledger.core.timeline import advance, evolve
+from ledger.core.words import numbered
+from ledger.dice.sources import Dice, Recorded, Typed
+from ledger.engine.book import Book
+from ledger.engine.order import Order
+from ledger.engine.record import unveiled
+from ledger.mechanics.turn import Reroll
+
+# Given the state before a step, and the step as entered and as in force: its new version.
+Replacement = Callable[[Any, Entry, Step], tuple[Step, Any]]
+
+
+class Revision(NamedTuple):
+    """Only the steps that come out differently are stored."""
+
+    revised: tuple[Step, ...]
+    struck: tuple[int, ...]
+    moment: Moment
+
+
+def rule(book: Book, previous: Entry, ruling: Ruling, replacement: Replacement | None) -> Revision:
+    """Strike an entry, or correct it if there is a replacement."""
+    for number in (ruling.entry, *ruling.drop):
+        _require_correctable(book, previous, number)
+    if early := [number for number in ruling.drop if number <= ruling.entry]:
+        raise Refusal(
+            f"--drop is for entries after #{ruling.entry}, and #{early[0]} is not.",
+            "Aim the correction at the earliest entry, and --drop the later ones.",
+        )
+    changes: dict[int, Replacement | None] = dict.fromkeys(ruling.drop)
+    changes[ruling.entry] = replacement
+    revision, impossible = _revise(book, previous, changes, ruling.forgive, ruling.under_new_rules)
+    if impossible:
+        reasons = " ".join(f"#{number}: {cause}" for number, cause in list(impossible.items())[:8])
+        drops = " ".join(f"--drop {number}" for number in list(impossible)[:8])
+        raise Refusal(
+            f"later play would no longer be possible at {numbered(impossible)}. {reasons}",
+            f"Add {drops} to strike those too, or --forgive to keep a cost that cannot be paid.",
+        )
+    return revision
+
+
+def reroll(book: Book, previous: Entry, command: Reroll, dice: Dice) -> Revision:
+    """A reroll is never refused over its result: costs are forgiven, and the impossible dropped."""
+    steps = Line(book.journal, previous).steps_back()
+    target = command.target(step for step in steps if not isinstance(step.command, BOOKKEEPING))
+
+    def redrawn(table: Any, entry: Entry, step: Step) -> tuple[Step, Any]:
+        pool = command.redraw(step.full_dice, dice)
+        dice.finish()
+        return _decide_again(book, table, step, pool, forgiving=True)
+
+    revision, impossible = _revise(book, previous, {target.n: redrawn}, True, True)
+    return revision._replace(struck=tuple(impossible))
+
+
+def instead(book: Book, order: Order, forgive: bool) -> Replacement:
+    """What `correct` puts in a step's place. It keeps the step's dice, note and secrecy."""
+
+    def replacement(table: Any, entry: Entry, step: Step) -> tuple[Step, Any]:
+        command = book.game.admit(table, order.command)
+        was_secret = isinstance(step.command, Secret) and not book.reveal_of(step)
+        if was_secret and "secret" in command.__struct_fields__:
+            command = replace(command, secret=True)
+        dice = Recorded(pool_of(entry, step)) if order.dice is None else Typed(order.dice)
+        note = order.note or step.full_note
+        new, table = book.game.decide(table, command, dice, step.n, note=note, forgiving=forgive)
+        return _as_private(new, step), table
+
+    return replacement
+
+
+def pool_of(entry: Entry, step: Step) -> Sequence[Die]:
+    """The dice of a step as it stands, and those first rolled that a correction left unused."""
+    if step is entry:
+        return step.full_dice
+    used = Counter(die.sides for die in step.full_dice)
+    unused = list((Counter(entry.full_dice) - Counter(step.full_dice)).elements())
+    # Dice that were rerolled or typed anew are gone for good.
+    spare = Counter(die.sides for die in entry.full_dice) - used
+    for die in unused[::-1]:
+        spare[die.sides] -= 1
+        if spare[die.sides] < 0:
+            unused.remove(die)
+    return [*step.full_dice, *unused]
+
+
+def same(one: Step, other: Step) -> bool:
+    """Whether two steps tell the same facts."""
+    return (
+        one.events == other.events
+        and one.dice == other.dice
+        and one.command == other.command
+        and one.forgiven == other.forgiven
+        and (one.hidden is other.hidden or _secrets(one) == _secrets(other))
+    )
+
+
+def _secrets(step: Step) -> tuple[object, ...]:
+    part = step.hidden or Part(step.n)
+    return part.command, part.dice, part.events
+
+
+def _require_correctable(book: Book, previous: Entry, number: int) -> None:
+    entry = book.find(number, previous)
+    if number == 1:
+        raise Refusal(
+            "#1 is the campaign's creation, which stands.", "ledger settings changes rules."
+        )
+    if isinstance(entry.command, BOOKKEEPING):
+        raise Refusal(
+            f"#{number} is not a step of play, so it cannot be struck or corrected.",
+            "Aim at the step itself. ledger undo takes back a correction or a rewind.",
+        )
+    step, by = book.standing(number, previous)
+    if step is None and by:
+        how = "struck" if isinstance(by.command, Correction) else "undone"
+        raise Refusal(f"#{number} is not in force: #{by.n} has {how} it.", f"ledger audit {number}")
+
+
+def _revise(
+    book: Book,
+    previous: Entry,
+    changes: Mapping[int, Replacement | None],
+    forgive: bool,
+    under_new_rules: bool,
+) -> tuple[Revision, dict[int, str]]:
+    line, first = Line(book.journal, previous), min(changes)
+    moment = book.timeline.moment(line, first - 1)
+    as_recorded = moment.table
+    revised, struck, drifted = [], [], []
+    impossible: dict[int, str] = {}
+    for entry, step in line.steps(first, previous.n):
+        if isinstance(step.command, Correction):
+            continue
+        _require_at_hand(as_recorded, step)
+        if not under_new_rules and step.n not in changes and _has_drifted(book, as_recorded, step):
+            drifted.append(step.n)
+        as_recorded = evolve(as_recorded, step.n, step.full_events)
+        if step.n in changes:
+            if (replacement := changes[step.n]) is None:
+                struck.append(step.n)
+                continue
+            new, table = replacement(moment.table, entry, step)
+        else:
+            try:
+                new, table = _decide_again(book, moment.table, step, pool_of(entry, step), forgive)
+            except Damaged:
+                raise
+            except Refusal as refusal:
+                impossible[step.n] = refusal.cause
+                continue
+        if step.n in changes or not same(new, step):
+            revised.append(new)
+        moment = advance(moment, new, table)
+    if drifted:
+        raise RulesChanged(
+            f"the rules have been fixed since {numbered(drifted)}, so this would change those too.",
+            "Add --yes to go on under today's rules; with --dry-run it shows what would change.",
+        )
+    return Revision(tuple(revised), tuple(struck), moment), impossible
+
+
+def _require_at_hand(table: Any, step: Step) -> None:
+    revealing = step.events if isinstance(step.command, BOOKKEEPING) else ()
+    if step.withheld or any(getattr(e, "countdown", "") not in table.countdowns for e in revealing):
+        raise Withheld(
+            f"#{step.n} has a secret that is not in this copy, so it cannot be decided again.",
+            "Make the correction in the GM's own campaign.",
+        )
+
+
+def _has_drifted(book: Book, table: Any, step: Step) -> bool:
+    try:
+        return not same(_decide_again(book, table, step, step.full_dice, False)[0], step)
+    except Damaged:
+        raise
+    except Refusal:
+        return True
+
+
+def _decide_again(
+    book: Book, table: Any, step: Step, pool: Sequence[Die], forgiving: bool
+) -> tuple[Step, Any]:
+    if isinstance(step.command, BOOKKEEPING):
+        events = unveiled(book, table, step.n, step.command)
+        new = Step(step.n, step.command, (), events, step.note, hidden=step.hidden)
+        return new, evolve(table, step.n, events)
+    new, table = book.game.decide(
+        table,
+        step.full_command,
+        Recorded(pool),
+        step.n,
+        note=step.full_note,
+        forgiving=forgiving or step.forgiven,
+    )
+    return _as_private(new, step), table
+
+
+def _as_private(new: Step, old: Step) -> Step:
+    """A note that was secret stays secret, whatever becomes of its step."""
+    return with_secret_note(new) if old.hidden and old.hidden.note else new
+
+
+def with_secret_note(step: Step) -> Step:
+    if not step.note:
+        return step
+    return replace(step, note="", hidden=replace(step.hidden or Part(step.n), note=step.note))

@@ -1,0 +1,159 @@
+"""All-or-nothing writing, which starts again when another writer gets there first."""
+
+import os
+import time
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from ledger.core.commands import Cut, Dispute, Reveal
+from ledger.core.entry import Entry, Step
+from ledger.core.journal import newest_number
+from ledger.core.refusals import Conflict, Damaged, Refusal
+from ledger.core.streams import HEADS, Buffer, NewRow
+from ledger.core.vocabulary import tag_of
+from ledger.dice.sources import StandIn, Typed
+from ledger.engine import index
+from ledger.engine.book import Book
+from ledger.engine.order import Order
+from ledger.engine.scribe import NOTHING, Scribe, Written
+from ledger.mechanics.game import Game
+from ledger.store import Store
+
+R = TypeVar("R")
+
+TRIES = 500
+LONGEST_PAUSE = 0.1
+
+
+class Desk:
+    """One open campaign's store, its two readings, and the work that is not committed yet."""
+
+    def __init__(self, store: Store, game: Game[Any]) -> None:
+        self.store = store
+        self.buffer = Buffer(store)
+        self.book = Book(self.buffer, game)
+        self.players_book = Book(self.buffer, game, players=True)
+        self.scribe = Scribe(self.book, self.buffer)
+        self._head = NOTHING
+
+    def newest(self) -> int:
+        return max(1, newest_number(self.store)) if self.buffer.pinned is None else self._head.n
+
+    def atomically(self, work: Callable[[], R], *, keep: bool = True) -> R:
+        if self.buffer.pinned is not None:
+            return self._attempt(work, keep)
+        for attempt in range(TRIES):
+            number = newest_number(self.store)
+            self._head = self.book.journal.entry(number) if number else NOTHING
+            self.buffer.pinned = number
+            try:
+                result = self._attempt(work, keep)
+                if self._commit(self.buffer.take()):
+                    return result
+                self._forget()
+            except BaseException:
+                self._forget()
+                raise
+            finally:
+                self.buffer.pinned = None
+            # Random pauses, growing with each loss, keep racing writers from meeting again.
+            time.sleep(os.urandom(1)[0] / 255 * min(LONGEST_PAUSE, 0.001 * 2**attempt))
+        raise Refusal(
+            f"others wrote first, {TRIES} times running.", "Nothing was written. Try again."
+        )
+
+    def write(self, order: Order, *, joined: bool = False, trial: bool = False) -> Written:
+        written = self.scribe.write(self._head, order, joined=joined, trial=trial)
+        if not written.unrolled:
+            self._head = written.entry
+        return written
+
+    def write_as_player(self, order: Order, *, trial: bool = False) -> Written:
+        """Try the order on the players' view first, so that no refusal can name a secret."""
+        game, moment = self.book.game, self.book.moment(self._head)
+        command = game.admit(moment.public, order.command)
+
+        def tried(table: Any) -> Step:
+            dice = StandIn() if order.dice is None else Typed(order.dice)
+            return game.decide(table, command, dice, self._head.n + 1)[0]
+
+        if not isinstance(command, (Dispute, Cut)):
+            if tried(moment.public).hidden:
+                raise Refusal("only the GM keeps secrets.", "Ask the GM.")
+            try:
+                tried(moment.table)
+            except Refusal:
+                raise Refusal("that is not possible just now.", "Ask the GM.") from None
+        return self.write(order._replace(command=command), trial=trial)
+
+    def earlier(self, order: Order) -> Entry | None:
+        """The entry that an order with this id has made already."""
+        if not order.id:
+            return None
+        entry = next((e for e in self.book.listed(index.by_id(order.id)) if e.id == order.id), None)
+        if entry is not None and not self._made(order, entry):
+            raise Refusal(
+                f"the id {order.id!r} was used for another command, at #{entry.n}.",
+                "Give each command an id of its own, and the same id only to its retries.",
+            )
+        return entry
+
+    def kept(self, name: str) -> bytes | None:
+        rows = self.store.read(f"kept/{name}", newest=True, limit=1)
+        return rows[0][1] if rows else None
+
+    def keep(self, name: str, data: bytes) -> None:
+        rows = self.store.read(f"kept/{name}", newest=True, limit=1)
+        try:
+            self.store.append([(f"kept/{name}", rows[0][0] + 1 if rows else 1, data)])
+        except Conflict:
+            raise Refusal("another program changed that just now.", "Try again.") from None
+
+    def _made(self, order: Order, entry: Entry) -> bool:
+        stored = entry.full_command
+        if tag_of(stored) != tag_of(order.command):
+            return False
+        if isinstance(stored, Reveal):
+            stored = Reveal(stored.entry)
+        faces = tuple(die.face for die in entry.full_dice if die.origin == "typed")
+        table = self.book.table(self.book.journal.entry(max(1, entry.n - 1)))
+        try:
+            return self.book.game.admit(table, order.command) == stored and faces == (
+                order.dice or ()
+            )
+        except Damaged:
+            raise
+        except Refusal:
+            return False
+
+    def _attempt(self, work: Callable[[], R], keep: bool) -> R:
+        start, kept = self._head, False
+        try:
+            result = work()
+            kept = keep
+            return result
+        finally:
+            if not kept and self._head is not start:
+                self.buffer.discard(start.n)
+                self._head = start
+                self._forget()
+
+    def _commit(self, rows: Sequence[NewRow]) -> bool:
+        if not rows:
+            return True
+        number, token = self._head.n, os.urandom(8)
+        try:
+            self.store.append([*rows, (HEADS, number, token)])
+        except Conflict:
+            first = (self.buffer.pinned or 0) + 1
+            if newest_number(self.store) < first:
+                raise Damaged(
+                    first, "cannot be written, since stray rows are in its place"
+                ) from None
+            # After a lost connection the recorder tries again, and may meet its own first try.
+            return (number, token) in self.store.read(HEADS, after=number - 1, upto=number)
+        return True
+
+    def _forget(self) -> None:
+        self.book.forget()
+        self.players_book.forget()

@@ -1,0 +1,42 @@
+"""A command on its way in, and what came of it."""
+
+from typing import Annotated, Any, NamedTuple
+
+from msgspec import Meta
+
+from ledger.core import limits
+from ledger.core.entry import Entry
+from ledger.core.vocabulary import Command, Text, Value, Word
+
+
+class Order(NamedTuple):
+    """A command, with all that comes along with it."""
+
+    command: Command
+    dice: tuple[int, ...] | None = None  # the faces of real dice; None lets the ledger roll
+    note: str = ""
+    by: str = "GM"
+    id: str = ""  # a second order with this id writes nothing, so a retry is safe
+    salt: str = ""  # from a player's own device, mixed into sealed dice
+    draw: tuple[int, int] | None = None  # the (seal, index) that the roller expects to get
+    instead: "Order | None" = None  # for `Correct`: what the entry should have been
+
+
+class Trimmings(Value):
+    """An order's text, so that it is held to its limits as a command's is."""
+
+    note: Text
+    by: Word
+    id: Word
+    salt: Annotated[str, Meta(max_length=limits.NAME)]
+
+
+class Done(NamedTuple):
+    """An entry, with the state before and after it."""
+
+    entry: Entry
+    before: Any
+    after: Any
+    dry_run: bool = False
+    repeated: bool = False  # its id had been used, so this is the earlier entry
+    unrolled: str = ""  # the sealed dice that a dry run would have rolled, and does not show

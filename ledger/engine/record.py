@@ -1,0 +1,82 @@
+"""The record: disputes, cuts and reveals, which undo passes over."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from ledger.core.commands import Cut, Dispute, OnRecord, Reveal, Uphold
+from ledger.core.entry import Entry, Step
+from ledger.core.envelope import digest
+from ledger.core.refusals import Damaged, Refusal, Withheld
+from ledger.core.vocabulary import Command, Event
+from ledger.engine import index
+from ledger.engine.book import Book
+from ledger.mechanics.countdown_events import CountdownAdded, CountdownRevealed
+
+
+def record(book: Book, at: Entry) -> list[Entry]:
+    """Every entry of the record, and every ruling, oldest first."""
+    entries: list[Entry] = []
+    number = at.last_record
+    while number:
+        entries.append(book.journal.entry(number))
+        if not 0 <= entries[-1].pointers.record < number:
+            raise Damaged(number, "points at an entry that is not before it")
+        number = entries[-1].pointers.record
+    return entries[::-1]
+
+
+def require_sound(book: Book, previous: Entry, command: OnRecord) -> None:
+    match command:
+        case Dispute(entry, reason):
+            book.find(entry, previous)
+            if not reason.strip():
+                raise Refusal(
+                    "a dispute needs a reason.", f'ledger dispute {entry} "That was a 14."'
+                )
+        case Uphold(entry) if book.find(entry, previous).n not in previous.pointers.disputed:
+            raise Refusal(f"#{entry} has no open dispute.", "ledger disputes lists them.")
+        case Cut(phrase) if not phrase.strip():
+            raise Refusal("a cut needs a phrase.", 'ledger cut "any few words" --by NAME')
+        case Reveal(entry):
+            book.find(entry, previous)
+
+
+def disclose(book: Book, previous: Entry, command: Reveal) -> tuple[Reveal, str]:
+    """The exact bytes of the hidden part that a reveal makes public: of the version in force."""
+    number = command.entry
+    step, by = book.standing(number, previous)
+    holder = by.n if step and by else number
+    step = step or book.journal.entry(number)
+    if not step.part:
+        raise Refusal(f"#{number} holds no secret.", "ledger log marks the entries that do.")
+    if reveal := book.reveal_of(step):
+        raise Refusal(f"#{number} was revealed by #{reveal.n}.", f"ledger audit {number}")
+    if step.hidden is None:
+        raise Withheld(
+            f"the secret of #{number} is not in this copy.", "Reveal it in the GM's own."
+        )
+    (envelope,) = book.journal.envelopes(holder, holder)
+    data = next(bytes(raw) for raw in envelope.hidden if digest(raw) == step.part)
+    added = (event.countdown for event in step.hidden.events if isinstance(event, CountdownAdded))
+    return Reveal(number, next(added, "")), data.decode()
+
+
+def versions(book: Book, number: int, upto: int) -> list[Step]:
+    """Every version that a step has had: as entered, and as each correction revised it."""
+    later = book.listed(index.about(number), upto)
+    return [book.journal.entry(number), *(s for e in later for s in e.revised if s.n == number)]
+
+
+def unveiled(book: Book, table: Any, number: int, command: Command) -> tuple[Event, ...]:
+    """Publish each secret countdown that has been revealed.
+
+    A reveal does this, and so does any travel to a state from before it: the record stands.
+    """
+    return tuple(
+        CountdownRevealed(name, replace(countdown, secret=0))
+        for name, countdown in table.countdowns.items()
+        if countdown.secret
+        and Reveal(countdown.secret, name)
+        in (command, *(entry.command for entry in book.reveals(countdown.secret, number - 1)))
+    )

@@ -1,0 +1,167 @@
+"""Makes the next entry from an order."""
+
+import time
+from hashlib import sha256
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ledger.core.commands import Correct, Create, OnRecord, Reseal, Reveal, Ruling, Secret, Travel
+from ledger.core.entry import Draw, Entry, Step
+from ledger.core.envelope import wrap
+from ledger.core.refusals import Refusal
+from ledger.core.snapshots import Moment
+from ledger.core.streams import Buffer
+from ledger.core.timeline import advance
+from ledger.core.vocabulary import Command
+from ledger.dice.sealed import Sealed
+from ledger.dice.sources import Dice, StandIn, Typed, describe
+from ledger.engine import corrections, record
+from ledger.engine.book import Book
+from ledger.engine.order import Order, Trimmings
+from ledger.engine.pointers import place
+from ledger.engine.seals import SEEDS, Drawing, Seals, position_after
+from ledger.engine.travel import destination
+from ledger.mechanics.admission import checked
+from ledger.mechanics.turn import Reroll
+
+# What entry 1 follows.
+NOTHING = Entry(0, Secret())
+
+
+class Written(NamedTuple):
+    entry: Entry
+    before: Moment
+    after: Moment
+    unrolled: str = ""
+
+
+class Decided(NamedTuple):
+    step: Step
+    moment: Moment
+    revised: tuple[Step, ...] = ()
+    struck: tuple[int, ...] = ()
+    disclosed: str = ""
+
+
+def now() -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+
+
+class Scribe:
+    def __init__(self, book: Book, buffer: Buffer) -> None:
+        self._book, self._buffer = book, buffer
+        self.seals = Seals(book)
+
+    def write(
+        self, previous: Entry, order: Order, *, joined: bool = False, trial: bool = False
+    ) -> Written:
+        """Put the entry after `previous` in the buffer. A trial rolls no sealed dice."""
+        book, number = self._book, previous.n + 1
+        for each in (order, order.instead) if order.instead else (order,):
+            checked(Trimmings(each.note, each.by, each.id, each.salt), Trimmings)
+        before = book.moment(previous)
+        command = book.game.admit(before.table, order.command)
+        drawing = Drawing(self.seals, previous, order.salt, order.draw)
+        dice: Dice
+        if order.dice is not None:
+            dice = Typed(order.dice)
+        else:
+            dice = StandIn() if trial else Sealed(drawing.open)
+        step, after, revised, struck, disclosed = self._decide(
+            previous, before, order, command, dice
+        )
+        if isinstance(command, (Create, Reseal)):
+            drawing.publish()
+        seal = drawing.published.links[0].hex() if drawing.published else ""
+        hidden, draw = step.hidden, None
+        if drawing.used and hidden and isinstance(step.command, Secret):
+            hidden = replace(hidden, draw=drawing.value.hex())
+            draw = Draw(digest=sha256(drawing.value).hexdigest(), salt=order.salt)
+        elif drawing.used:
+            draw = Draw(drawing.value.hex(), salt=order.salt)
+        placed = place(book, previous, step, joined, revised)
+        entry = Entry(
+            n=number,
+            command=step.command,
+            dice=step.dice,
+            events=step.events,
+            note=step.note,
+            hidden=hidden,
+            base=placed.base,
+            time=now(),
+            by=order.by,
+            id=order.id,
+            rules=book.game.revision,
+            prev=previous.hash,
+            pointers=placed.pointers,
+            position=position_after(previous.position, number, command, seal, drawing.used),
+            draw=draw,
+            seal=seal,
+            joined=joined,
+            repeats=placed.repeats,
+            moved=placed.moved,
+            rank=placed.rank,
+            skip=placed.skip,
+            revised=revised,
+            struck=struck,
+            disclosed=disclosed,
+        )
+        if trial and dice.any_sealed:
+            blank = replace(entry, dice=(), events=(), hidden=None, revised=(), struck=())
+            return Written(blank, before, before, describe(dice.rolled))
+        entry, line = wrap(entry)
+        if drawing.published:
+            self._buffer.put(SEEDS, number, drawing.published.seed)
+        return Written(entry, before, book.shelve(self._buffer, entry, line, after))
+
+    def _decide(
+        self, previous: Entry, before: Moment, order: Order, command: Command, dice: Dice
+    ) -> Decided:
+        book, number = self._book, previous.n + 1
+        if isinstance(command, Correct) != (order.instead is not None):
+            raise Refusal(
+                "a correction, and nothing else, takes a new command.", "Use Campaign.correct."
+            )
+        if isinstance(command, (Travel, OnRecord)):
+            dice.finish()
+            return self._keep_books(previous, before, order, command)
+        if isinstance(command, Ruling):
+            dice.finish()
+            new = (
+                corrections.instead(book, order.instead, command.forgive) if order.instead else None
+            )
+            revised, struck, after = corrections.rule(book, previous, command, new)
+            step = Step(number, command, note=order.note)
+            about = [book.standing(each, previous).step for each in (command.entry, *command.drop)]
+            about += [each for each in revised if each.n == command.entry]
+            return Decided(self._discreet(step, about), after, revised, struck)
+        if isinstance(command, Reroll):
+            revised, struck, after = corrections.reroll(book, previous, command, dice)
+            step = Step(number, command, tuple(dice.rolled), note=order.note)
+            return Decided(step, after, revised, struck)
+        step, table = book.game.decide(before.table, command, dice, number, note=order.note)
+        return Decided(step, advance(before, step, table))
+
+    def _keep_books(
+        self, previous: Entry, moment: Moment, order: Order, command: Travel | OnRecord
+    ) -> Decided:
+        book, number, disclosed = self._book, previous.n + 1, ""
+        about: list[Step | None] = []
+        if isinstance(command, Travel):
+            going = destination(book, previous, command)
+            moment = book.moment(going.base)
+            about += map(book.journal.entry, going.moved if order.note else ())
+        else:
+            record.require_sound(book, previous, command)
+        if isinstance(command, Reveal):
+            command, disclosed = record.disclose(book, previous, command)
+        events = record.unveiled(book, moment.table, number, command)
+        step = self._discreet(Step(number, command, events=events, note=order.note), about)
+        return Decided(step, advance(moment, step), disclosed=disclosed)
+
+    @staticmethod
+    def _discreet(step: Step, about: list[Step | None]) -> Step:
+        """A note about a secret step is likely to give it away, so it is secret too."""
+        secret = any(each and each.hidden and each.hidden.command for each in about)
+        return corrections.with_secret_note(step) if secret else step

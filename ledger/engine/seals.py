@@ -1,0 +1,154 @@
+"""Which sealed draw comes next, how the writer opens it, and how anyone checks it."""
+
+import os
+from collections.abc import Iterator
+from hashlib import sha256
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ledger.core.commands import Create, Cut, Reseal, Secret
+from ledger.core.entry import Entry, Position
+from ledger.core.refusals import Damaged, Refusal
+from ledger.core.vocabulary import Command
+from ledger.dice import sealed
+from ledger.dice.sealed import DRAWS, Seal
+from ledger.engine.book import Book
+
+# Seeds have a stream of their own, which only a backup copies.
+SEEDS = "seeds"
+# Marks where a backup was taken. Rolling on from an older seal would foretell the original's dice.
+COPIED = "copied"
+SEED_BYTES = 32
+
+
+class NextDraw(NamedTuple):
+    """A draw, by its seal's entry and its index, with the link that it must open."""
+
+    seal: int
+    draw: int
+    link: str
+
+
+def next_draw(book: Book, position: Position) -> NextDraw | None:
+    if position.draw < DRAWS:
+        return NextDraw(position.seal, position.draw, position.link)
+    if position.spare:
+        return NextDraw(position.spare, 0, book.journal.entry(position.spare).seal)
+    return None
+
+
+def position_after(
+    old: Position, number: int, command: Command, published: str, used: NextDraw | None
+) -> Position:
+    """`used` is the draw that this entry made, with the link that follows it."""
+    if used:
+        kept = old.spare if used.seal == old.seal else 0
+        spare = number if published and used.seal != number else kept
+        return Position(used.seal, used.draw + 1, used.link, spare, old.cuts)
+    if isinstance(command, (Create, Reseal)):
+        return Position(number, 0, published, 0, old.cuts)
+    if isinstance(command, Cut):
+        return replace(old, cuts=sealed.cut(old.cuts, command.phrase))
+    return old
+
+
+class Seals:
+    """The writer's seeds."""
+
+    def __init__(self, book: Book) -> None:
+        self._book = book
+        self._open: Seal | None = None
+
+    def usable(self, position: Position) -> tuple[NextDraw, Seal] | None:
+        """The next draw and its seal, unless this copy has to seal afresh."""
+        draw = next_draw(self._book, position)
+        if draw is None:
+            return None
+        if not self._opens(draw):
+            read = self._book.streams.read
+            seeds = read(SEEDS, after=draw.seal - 1, upto=draw.seal)
+            if not seeds or read(COPIED, after=draw.seal - 1, limit=1):
+                return None
+            self._open = Seal(seeds[0][1])
+        return (draw, self._open) if self._open and self._opens(draw) else None
+
+    def _opens(self, draw: NextDraw) -> bool:
+        return self._open is not None and self._open.links[draw.draw].hex() == draw.link
+
+
+class Drawing:
+    """What one new entry takes from the seals, and what it adds to them."""
+
+    def __init__(
+        self, seals: Seals, previous: Entry, salt: str, named: tuple[int, int] | None
+    ) -> None:
+        self._seals, self._previous, self._salt, self._named = seals, previous, salt, named
+        self.used: NextDraw | None = None
+        self.value = b""
+        self.published: Seal | None = None
+
+    def publish(self) -> Seal:
+        self.published = Seal(os.urandom(SEED_BYTES))
+        return self.published
+
+    def open(self) -> Iterator[int]:
+        position = self._previous.position
+        found = self._seals.usable(position)
+        if self._named and (found is None or found[0][:2] != tuple(self._named)):
+            raise Refusal(
+                "the draw that you named is no longer next.", "Name the next, and roll again."
+            )
+        if found is None:
+            found = NextDraw(self._previous.n + 1, 0, ""), self.publish()
+        elif found[0].draw >= DRAWS // 2 and not position.spare:
+            self.publish()
+        (number, index, _), seal = found
+        self.used = NextDraw(number, index, seal.links[index + 1].hex())
+        self.value = seal.draws[index]
+        return sealed.numbers(self.value, position.cuts, self._salt)
+
+
+def check_draw(book: Book, old: Position, entry: Entry) -> None:
+    """Check an entry's sealed dice against the link that was published before it."""
+    try:
+        used = _opened(book, old, entry)
+        expected = position_after(old, entry.n, entry.command, entry.seal, used)
+    except ValueError:
+        raise Damaged(entry.n, "has a proof of its dice that cannot be read") from None
+    if entry.position != expected:
+        raise Damaged(entry.n, "misstates where the sealed dice stand")
+    if entry.seal and entry.n not in (expected.seal, expected.spare):
+        raise Damaged(entry.n, "publishes a seal out of turn")
+    if expected.spare == entry.n and old.spare:
+        raise Damaged(entry.n, "replaces a seal without saying so")
+
+
+def _opened(book: Book, old: Position, entry: Entry) -> NextDraw | None:
+    dice = [die for die in entry.full_dice if die.origin == "sealed"]
+    if entry.draw is None:
+        if dice:
+            raise Damaged(entry.n, "has sealed dice with no draw behind them")
+        return None
+    secret = isinstance(entry.command, Secret)
+    value = bytes.fromhex(entry.hidden.draw if secret and entry.hidden else entry.draw.value)
+    digest = sha256(value).digest()
+    if secret and entry.hidden is None and not dice:
+        digest = bytes.fromhex(entry.draw.digest)
+    elif not dice or len(value) != len(digest) or (secret and entry.draw.digest != digest.hex()):
+        raise Damaged(entry.n, "uses a sealed draw without showing it")
+    draw = (
+        NextDraw(entry.n, 0, entry.seal) if entry.position.seal == entry.n else next_draw(book, old)
+    )
+    link = bytes.fromhex(entry.position.link)
+    if (
+        draw is None
+        or len(link) != len(digest)
+        or sealed.link_before(link, digest).hex() != draw.link
+    ):
+        raise Damaged(entry.n, "has a draw that is not the one that was sealed")
+    source = sealed.numbers(value, old.cuts, entry.draw.salt)
+    for die in dice:
+        if die.face != sealed.face(source, die.sides):
+            raise Damaged(entry.n, "has a sealed die whose face is not the one that was sealed")
+    return NextDraw(draw.seal, draw.draw, entry.position.link)

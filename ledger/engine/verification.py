@@ -1,0 +1,85 @@
+"""Verifies a whole campaign or export, and holds it against a receipt."""
+
+import re
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from ledger.core.envelope import unwrap
+from ledger.core.journal import PAGE, lines
+from ledger.core.refusals import Damaged, Refusal
+from ledger.core.streams import Row, Streams
+from ledger.core.words import shortened
+from ledger.engine import copies, index
+from ledger.engine.book import Book
+from ledger.engine.reports import Progress, Verified
+from ledger.engine.verifier import Verifier
+from ledger.store import Location, locate
+
+RECEIPT = re.compile(r"#?(\d{1,15})\s*:\s*([0-9a-f]{16,64})")
+
+
+def verify_campaign(shared: Book, last: int, receipt: str, progress: Progress | None) -> Verified:
+    """Check the entries, and the snapshots and index that are made from them."""
+    kept = _parse(receipt)
+    # A book of its own, so that nothing is taken from memory.
+    book = Book(shared.streams, shared.game, players=shared.journal.players)
+    verifier = Verifier(book)
+    snapshots = _paged(book.streams, book.snapshots.stream, last)
+    snapshot = next(snapshots, None)
+    for entry in book.journal.entries(1, last):
+        moment = verifier.check(entry)
+        book.remember(entry, moment)
+        for stream, number, data in index.rows_for(entry):
+            if list(book.streams.read(stream, after=number - 1, upto=number)) != [(number, data)]:
+                raise Damaged(entry.n, "is missing from the file's index")
+        while snapshot and snapshot[0] <= entry.n:
+            if stored := book.snapshots.unpack(entry.hash, snapshot[1]):
+                if (stored.table, stored.public) != (moment.table, moment.public):
+                    raise Damaged(entry.n, "has a snapshot that does not match its events")
+                verifier.found.snapshots += 1
+            snapshot = next(snapshots, None)
+        if progress and not entry.n % PAGE:
+            progress(entry.n, last)
+    return _with_receipt(book.streams, verifier.found, kept)
+
+
+def verify_export(export: Location, receipt: str, progress: Progress | None) -> Verified:
+    """Rebuild the export in a scratch file, since undos and corrections reach back at random."""
+    kept = _parse(receipt)
+    with tempfile.TemporaryDirectory() as folder, locate(Path(folder, "scratch")).create() as store:
+        found, _ = copies.rebuild(copies.read_export(export, progress), store)
+        return _with_receipt(store, found, kept)
+
+
+def _parse(receipt: str) -> tuple[int, str] | None:
+    found = RECEIPT.fullmatch(receipt.strip().lower())
+    if receipt and (found is None or not int(found[1])):
+        raise Refusal(
+            f"{shortened(receipt)!r} is not a receipt.",
+            "Give the whole ENTRY:HASH line that ledger receipt printed.",
+        )
+    return (int(found[1]), found[2]) if found else None
+
+
+def _with_receipt(streams: Streams, found: Verified, kept: tuple[int, str] | None) -> Verified:
+    if kept is None:
+        return found
+    number, start = kept
+    hint = "Check that the receipt is from this campaign, and ask for the whole, original log."
+    if number > found.entries:
+        raise Damaged(found.entries + 1, f"is missing, though the receipt is for #{number}", hint)
+    ((_, line),) = lines(streams, number, number)
+    if not unwrap(number, line).hash.startswith(start):
+        raise Damaged(
+            number, "does not match the receipt: it, or one before it, was rewritten", hint
+        )
+    found.receipt = f"{number}:{start}"
+    return found
+
+
+def _paged(streams: Streams, stream: str, last: int) -> Iterator[Row]:
+    after = 0
+    while (rows := streams.read(stream, after=after, upto=last, limit=32)) and rows[-1][0] > after:
+        yield from rows
+        after = rows[-1][0]

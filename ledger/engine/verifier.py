@@ -1,0 +1,211 @@
+"""Checks each entry against all that came before it: its place, its dice and its rules."""
+
+from collections import Counter
+from typing import Any
+
+from msgspec.structs import replace
+
+from ledger.core.commands import (
+    BOOKKEEPING,
+    Correct,
+    Correction,
+    Create,
+    OnRecord,
+    Reveal,
+    Ruling,
+    Secret,
+)
+from ledger.core.entry import Entry, Step
+from ledger.core.envelope import digest
+from ledger.core.line import Line
+from ledger.core.refusals import Damaged, Refusal, Withheld
+from ledger.core.snapshots import Moment
+from ledger.core.timeline import advance
+from ledger.dice.sources import Recorded, Typed
+from ledger.engine import corrections, record
+from ledger.engine.book import Book
+from ledger.engine.pointers import place
+from ledger.engine.reports import Verified
+from ledger.engine.scribe import NOTHING
+from ledger.engine.seals import check_draw
+from ledger.mechanics.countdown_events import CountdownRevealed
+from ledger.mechanics.turn import Reroll
+
+NOT_DECIDED = "has results that do not follow from its command and dice"
+
+
+class Verifier:
+    def __init__(self, book: Book, *, rules: bool = True, after: Entry = NOTHING) -> None:
+        self._book, self._rules = book, rules
+        self._previous = after
+        # Whether a hidden part is, or may be, missing from what came before.
+        self._partial = after is not NOTHING
+        self.found = Verified()
+
+    def check(self, entry: Entry) -> Moment:
+        """Check the next entry, and return the state after it. The caller remembers that."""
+        book, previous, found = self._book, self._previous, self.found
+        if entry.prev != previous.hash:
+            raise Damaged(entry.n, f"does not follow #{previous.n}: the chain is broken")
+        self._partial = self._partial or entry.withheld
+        try:
+            placed = place(book, previous, entry, entry.joined, entry.revised)
+            if placed != (
+                entry.base,
+                entry.pointers,
+                entry.repeats,
+                entry.moved,
+                entry.rank,
+                entry.skip,
+            ):
+                raise Damaged(entry.n, "misstates its place in the history")
+            check_draw(book, previous.position, entry)
+            if entry.rules < 1 or isinstance(entry.command, Create) != (entry.n == 1):
+                raise Damaged(entry.n, "is not an entry that the ledger could have made")
+            if isinstance(entry.command, Correction):
+                moment = self._correction(entry)
+            elif entry.revised or entry.struck:
+                raise Damaged(entry.n, "changes earlier entries, but is no correction")
+            elif isinstance(entry.command, BOOKKEEPING):
+                moment = self._bookkeeping(entry)
+            else:
+                moment = self._step(entry)
+        except Damaged:
+            raise
+        except Refusal as refusal:
+            raise Damaged(entry.n, f"breaks a rule: {refusal.cause.rstrip('.')}") from None
+        except (LookupError, AttributeError, TypeError, ValueError):
+            raise Damaged(entry.n, "does not fit the entries before it") from None
+        if entry.draw:
+            if entry.withheld and entry.draw.digest:
+                found.secret_rolls += 1
+            else:
+                found.sealed_rolls += 1
+            if entry.position.seal == entry.n:
+                found.resealed.append(entry.n)
+        elif entry.is_roll:
+            found.unproved_rolls += 1
+        elif entry.position.seal == entry.n > 1:
+            found.resealed.append(entry.n)
+        self._previous, found.entries, found.head = entry, entry.n, entry.hash
+        return moment
+
+    def _decides(self, entry: Entry) -> bool:
+        if entry.rules != self._book.game.revision:
+            self.found.other_rules += 1
+            return False
+        return self._rules
+
+    def _step(self, entry: Entry) -> Moment:
+        before = self._book.moment(self._previous)
+        if entry.disclosed or (entry.withheld and entry.dice and isinstance(entry.command, Secret)):
+            raise Damaged(entry.n, NOT_DECIDED)
+        if not self._decides(entry):
+            return advance(before, entry)
+        try:
+            step, table = self._book.game.decide(
+                before.table, entry.full_command, Recorded(entry.full_dice), entry.n
+            )
+        except Refusal:
+            # What is left of a command without its secret may not stand alone.
+            if not entry.withheld:
+                raise
+            self.found.withheld += 1
+            return advance(before, entry)
+        if entry.withheld:
+            step, table = replace(step, hidden=None), None
+        if not corrections.same(step, entry):
+            raise Damaged(entry.n, NOT_DECIDED)
+        return advance(before, entry, table)
+
+    def _bookkeeping(self, entry: Entry) -> Moment:
+        book, command = self._book, entry.command
+        if isinstance(command, OnRecord):
+            record.require_sound(book, self._previous, command)
+        if isinstance(command, Reveal):
+            self._disclosure(entry, command)
+        moment = book.moment(book.journal.entry(entry.base))
+        events = entry.full_events
+        if entry.full_dice or entry.full_command != command or entry.joined:
+            raise Damaged(entry.n, NOT_DECIDED)
+        if events != record.unveiled(book, moment.table, entry.n, command):
+            if not self._partial or not all(isinstance(e, CountdownRevealed) for e in events):
+                raise Damaged(entry.n, NOT_DECIDED)
+            self.found.withheld += 1
+        return advance(moment, entry)
+
+    def _disclosure(self, entry: Entry, command: Reveal) -> None:
+        book, data = self._book, entry.disclosed.encode()
+        versions = record.versions(book, command.entry, self._previous.n)
+        step = next((step for step in versions if step.part == digest(data)), None)
+        if step is None:
+            raise Damaged(entry.n, f"reveals something that #{command.entry} did not hold")
+        opened = replace(step, hidden=book.game.codec.part(entry.n, data))
+        if isinstance(opened, Entry):
+            check_draw(book, book.journal.entry(opened.n - 1).position, opened)
+
+    def _correction(self, entry: Entry) -> Moment:
+        book, previous = self._book, self._previous
+        self._partial = self._partial or any(step.withheld for step in entry.revised)
+        if entry.full_events or entry.full_command != entry.command or entry.joined:
+            raise Damaged(entry.n, NOT_DECIDED)
+        for step in entry.revised:
+            self._require_own_dice(entry, step)
+        try:
+            if self._decides(entry):
+                revised, struck, moment = self._revision(entry)
+                if (
+                    struck != entry.struck
+                    or [step.n for step in revised] != [step.n for step in entry.revised]
+                    or not all(map(corrections.same, revised, entry.revised))
+                ):
+                    raise Damaged(entry.n, NOT_DECIDED)
+                return moment
+        except Withheld:
+            if not self._partial:
+                raise
+            self.found.withheld += 1
+        book.journal.remember(entry)
+        first = min((*entry.struck, *(step.n for step in entry.revised)), default=entry.n)
+        line = Line(book.journal, entry)
+        moment = book.timeline.moment(line, first - 1)
+        for _, step in line.steps(first, previous.n):
+            moment = advance(moment, step)
+        return moment
+
+    def _revision(self, entry: Entry) -> corrections.Revision:
+        book, command = self._book, entry.command
+        if isinstance(command, Reroll):
+            return corrections.reroll(book, self._previous, command, Recorded(entry.dice))
+        if not isinstance(command, Ruling) or entry.dice:
+            raise Damaged(entry.n, NOT_DECIDED)
+        if any(step.withheld for step in entry.revised):
+            raise Withheld("a revised step is secret.")
+
+        def as_stored(table: Any, first: Entry, old: Step) -> tuple[Step, Any]:
+            new = entry.revised[0]
+            typed = {die.origin for die in new.full_dice} == {"typed"}
+            faces = [die.face for die in new.full_dice]
+            dice = Typed(faces) if typed else Recorded(corrections.pool_of(first, old))
+            return book.game.decide(table, new.full_command, dice, old.n, forgiving=command.forgive)
+
+        ruling = replace(command, under_new_rules=True)
+        return corrections.rule(
+            book, self._previous, ruling, as_stored if isinstance(command, Correct) else None
+        )
+
+    def _require_own_dice(self, entry: Entry, step: Step) -> None:
+        """A revised step may show as sealed only dice that were sealed for it. No rule is needed."""
+        if not 1 < step.n < entry.n:
+            raise Damaged(entry.n, "revises an entry that is not before it")
+        claimed = _sealed(step)
+        if claimed:
+            first = self._book.journal.entry(step.n)
+            current = self._book.standing(step.n, self._previous).step or first
+            rolled = _sealed(first) + _sealed(current) + _sealed(entry)
+            if claimed - rolled and not (first.withheld and isinstance(first.command, Secret)):
+                raise Damaged(entry.n, f"gives #{step.n} a sealed die that was never rolled")
+
+
+def _sealed(step: Step) -> Counter[tuple[int, int]]:
+    return Counter((die.sides, die.face) for die in step.full_dice if die.origin == "sealed")

@@ -1,0 +1,1 @@
+"""Daggerheart™ Compatible rules. Start at `commands`."""

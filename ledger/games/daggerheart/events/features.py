@@ -1,0 +1,120 @@
+"""Features, effects, domain cards and tokens."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from ledger.core.vocabulary import Aside, Event, Voice
+from ledger.games.daggerheart.state import DomainCard, Feature, Table
+from ledger.mechanics.table import without
+
+
+class OnSheet(Event):
+    who: str
+    name: str
+
+    def put(self, table: Table, field: str, value: Any) -> Table:
+        """The state with this name's value set in one of the sheet's lists, or taken off by None."""
+        old = getattr(table.characters[self.who], field)
+        new = without(old, self.name) if value is None else {**old, self.name: value}
+        return table.with_character(self.who, **{field: new})
+
+
+class FeatureAdded(OnSheet, tag="feature-added"):
+    uses: int
+    per: str
+
+    def apply(self, table: Table) -> Table:
+        return self.put(table, "features", Feature(self.uses, self.uses, self.per))
+
+
+class FeatureRemoved(OnSheet, tag="feature-removed"):
+    def apply(self, table: Table) -> Table:
+        return self.put(table, "features", None)
+
+
+class FeatureUsed(OnSheet, tag="feature-used"):
+    left: int
+
+    def apply(self, table: Table) -> Table:
+        feature = table.characters[self.who].features[self.name]
+        return self.put(table, "features", replace(feature, left=self.left))
+
+
+class FeaturesRefreshed(Aside, tag="features-refreshed"):
+    who: str
+    names: tuple[str, ...]
+
+    def apply(self, table: Table) -> Table:
+        old = table.characters[self.who].features
+        fresh = {name: replace(old[name], left=old[name].uses) for name in self.names}
+        return table.with_character(self.who, features=old | fresh)
+
+
+class SessionRefreshed(Event, tag="session-refreshed"):
+    pass
+
+
+class EffectEvent(OnSheet):
+    """An adversary's effects are the GM's secret."""
+
+    def is_secret(self, table: Table) -> bool:
+        return self.who in table.foes
+
+    def put_effect(self, table: Table, until: str | None) -> Table:
+        if self.who not in table.foes:
+            return self.put(table, "effects", until)
+        numbers: Any = table.foes[self.who].numbers
+        effects = without(numbers.effects, self.name) | (
+            {} if until is None else {self.name: until}
+        )
+        return table.with_numbers(self.who, effects=effects)
+
+
+class EffectAdded(EffectEvent, tag="effect-added"):
+    until: str = ""
+
+    def apply(self, table: Table) -> Table:
+        return self.put_effect(table, self.until)
+
+
+class EffectEnded(EffectEvent, tag="effect-ended"):
+    def apply(self, table: Table) -> Table:
+        return self.put_effect(table, None)
+
+    def voice(self) -> Voice:
+        return Voice.ASIDE
+
+
+class CardAdded(OnSheet, tag="card-added"):
+    card: DomainCard
+
+    def apply(self, table: Table) -> Table:
+        return self.put(table, "cards", self.card)
+
+
+class CardRemoved(OnSheet, tag="card-removed"):
+    def apply(self, table: Table) -> Table:
+        return self.put(table, "cards", None)
+
+
+class CardRecalled(OnSheet, tag="card-recalled"):
+    free: bool = False
+
+    def apply(self, table: Table) -> Table:
+        return self.put(
+            table, "cards", DomainCard(table.characters[self.who].cards[self.name].recall)
+        )
+
+
+class CardVaulted(OnSheet, tag="card-vaulted"):
+    def apply(self, table: Table) -> Table:
+        card = table.characters[self.who].cards[self.name]
+        return self.put(table, "cards", replace(card, vaulted=True))
+
+
+class Counted(OnSheet, tag="counted"):
+    count: int
+
+    def apply(self, table: Table) -> Table:
+        return self.put(table, "counts", self.count)

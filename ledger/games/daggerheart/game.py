@@ -1,0 +1,90 @@
+"""Daggerheart, put together."""
+
+from collections.abc import Callable, Collection
+from typing import Any
+
+from ledger.games.daggerheart import commands, status
+from ledger.games.daggerheart.actions import actions
+from ledger.games.daggerheart.events import EVENTS
+from ledger.games.daggerheart.explanations import explain
+from ledger.games.daggerheart.narration import tell
+from ledger.games.daggerheart.rules import (
+    cards,
+    damage,
+    death,
+    features,
+    foes,
+    moves,
+    resources,
+    rests,
+    rolls,
+    sheet,
+    sync,
+    teamwork,
+    tracks,
+)
+from ledger.games.daggerheart.state import TRAITS, Character, Table
+from ledger.mechanics.game import Game
+from ledger.mechanics.settings import Setting, yes_or_no
+
+RULES = (
+    cards,
+    damage,
+    death,
+    features,
+    foes,
+    moves,
+    resources,
+    rests,
+    rolls,
+    sheet,
+    sync,
+    teamwork,
+    tracks,
+)
+
+
+def _own(names: Callable[[Character], Collection[str]]) -> Callable[[Table, Any], Collection[str]]:
+    """Names on the sheet of the character that a command is about."""
+    return lambda table, command: names(table.characters[command.who])
+
+
+GAME = Game(
+    name="daggerheart",
+    title="Daggerheart",
+    revision=1,
+    version=1,
+    table=Table,
+    modules=(commands, *EVENTS, *RULES),
+    names={
+        "trait": TRAITS,
+        "track": ("hp", "stress", "armor"),
+        "resource": resources.RESOURCES,
+        "class": sheet.CLASSES,
+        "period": features.PERIODS,
+        "downtime move": moves.MOVES,
+        "death move": ("avoid", "risk", "blaze", "split", "spare"),
+        "thing": _own(lambda character: character.counts),
+        "die to reroll": ("hope", "fear", "both"),
+        "kind of countdown": rolls.KINDS,
+        "adversary": lambda table, _: table.foes,
+        "character or adversary": lambda table, _: (
+            table.characters | table.foes if table.foes else table.characters
+        ),
+        "Experience": _own(lambda character: character.sheet.experiences),
+        "feature": _own(lambda character: character.features),
+        "card": _own(lambda character: character.cards),
+        "effect": lambda table, command: features.effects_on(table, command.who),
+        "value": lambda table, command: sync.values(table, command.who),
+    },
+    settings=(
+        Setting(
+            "massive-damage", False, yes_or_no, "Damage of twice the Severe threshold marks 4 HP."
+        ),
+    ),
+    tell=tell,
+    explain=explain,
+    panel=status.panel,
+    facts=status.facts,
+    actions=actions,
+)

@@ -1,0 +1,62 @@
+"""Domain cards: five in the loadout, and the rest in the vault."""
+
+from ledger.core.refusals import Refusal
+from ledger.core.words import counted, listed, quoted
+from ledger.games.daggerheart.commands import AddCard, RemoveCard, SwapCard, VaultCard
+from ledger.games.daggerheart.events import features as events
+from ledger.games.daggerheart.events.tracks import StressMarked
+from ledger.games.daggerheart.rules.standing import active, living, sync_hint
+from ledger.games.daggerheart.state import LOADOUT, Character, DomainCard, Table
+from ledger.mechanics.names import require_new
+from ledger.mechanics.turn import Events, Turn, decides
+
+
+@decides(AddCard)
+def add(turn: Turn[Table], command: AddCard) -> Events:
+    character = living(turn.table, command.who)
+    require_new(command.name, character.cards, "card")
+    card = DomainCard(command.recall, vaulted=len(character.loadout) >= LOADOUT)
+    yield events.CardAdded(command.who, command.name, card)
+
+
+@decides(RemoveCard)
+def remove(turn: Turn[Table], command: RemoveCard) -> Events:
+    yield events.CardRemoved(command.who, command.card)
+
+
+@decides(VaultCard)
+def vault(turn: Turn[Table], command: VaultCard) -> Events:
+    _require_in_loadout(living(turn.table, command.who), command.card)
+    yield events.CardVaulted(command.who, command.card)
+
+
+@decides(SwapCard)
+def swap(turn: Turn[Table], command: SwapCard) -> Events:
+    who, incoming, outgoing = command.who, command.incoming, command.outgoing
+    character = active(turn.table, who)
+    if not character.cards[incoming].vaulted:
+        raise Refusal(f"{incoming} is in {who}'s loadout already.", "Name the incoming card first.")
+    if outgoing:
+        _require_in_loadout(character, outgoing)
+    elif len(character.loadout) >= LOADOUT:
+        raise Refusal(
+            f"{who}'s loadout is full, so one of {listed(character.loadout, 'or')} must go out.",
+            f"ledger card swap {quoted(who)} {quoted(incoming)} {quoted(character.loadout[0])}",
+        )
+    cost = 0 if turn.table.rest else character.cards[incoming].recall
+    free = character.slots("stress").free
+    cause = f"recalling {incoming} marks {cost} Stress, and {who} has {counted(free, 'free slot')}."
+    paid = turn.afford(cost, free, cause, f"A swap is free in a rest. {sync_hint(who, 'stress')}")
+    yield events.CardRecalled(who, incoming, free=turn.table.rest is not None)
+    if outgoing:
+        yield events.CardVaulted(who, outgoing)
+    if paid:
+        yield StressMarked(who, paid)
+
+
+def _require_in_loadout(character: Character, card: str) -> None:
+    if character.cards[card].vaulted:
+        raise Refusal(
+            f"{card} is in {character.name}'s vault already.",
+            f"ledger status {quoted(character.name)} shows the loadout.",
+        )

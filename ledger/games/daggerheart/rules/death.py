@@ -1,0 +1,134 @@
+"""Death moves and scars. A death move's dice give no Hope or Fear."""
+
+from ledger.core.refusals import Refusal
+from ledger.core.words import quoted
+from ledger.games.daggerheart import commands
+from ledger.games.daggerheart.events import death as events
+from ledger.games.daggerheart.rules.standing import death_move, living
+from ledger.games.daggerheart.rules.tracks import clear_track
+from ledger.games.daggerheart.state import Character, Table
+from ledger.mechanics.names import candidates
+from ledger.mechanics.turn import Events, Turn, decides
+
+
+@decides(commands.BlazeOfGlory)
+def blaze_of_glory(turn: Turn[Table], command: commands.BlazeOfGlory) -> Events:
+    who = _choosing(turn.table, command.who).name
+    yield events.BlazedOut(who, command.action)
+    yield events.Died(who)
+
+
+@decides(commands.AvoidDeath)
+def avoid_death(turn: Turn[Table], command: commands.AvoidDeath) -> Events:
+    who, level = command.who, _choosing(turn.table, command.who).sheet.level
+    face = turn.dice.roll("Hope", 12)
+    scarred = face + command.mod <= level
+    yield events.DeathAvoided(who, "scar" if scarred else "no-scar", face, level, command.mod)
+    yield events.FellUnconscious(who)
+    if scarred:
+        yield from _scar(turn, who)
+
+
+@decides(commands.RiskItAll)
+def risk_it_all(turn: Turn[Table], command: commands.RiskItAll) -> Events:
+    who = _choosing(turn.table, command.who).name
+    hope, fear = turn.dice.roll("Hope", 12), turn.dice.roll("Fear", 12)
+    outcome = "critical" if hope == fear else "hope" if hope > fear else "fear"
+    yield events.RiskedItAll(who, outcome, hope, fear)
+    if outcome == "critical":
+        yield from _rise(turn, who, None, None)
+    elif outcome == "fear":
+        yield events.Died(who)
+
+
+@decides(commands.SplitHopeDie)
+def split(turn: Turn[Table], command: commands.SplitHopeDie) -> Events:
+    who, character = command.who, _dying(turn.table, command.who)
+    die = character.split
+    if not die:
+        raise Refusal(
+            f"{who} has no Hope Die to divide: that follows Risk It All.", death_move(character)
+        )
+    hp = min(die, character.hp) if command.hp is None else command.hp
+    if hp > die:
+        raise Refusal(
+            f"the Hope Die showed {die}, so it cannot clear {hp} HP.", death_move(character)
+        )
+    yield events.HopeDieSplit(who, hp, die - hp)
+    yield from _rise(turn, who, hp, die - hp)
+
+
+@decides(commands.Spare)
+def spare(turn: Turn[Table], command: commands.Spare) -> Events:
+    yield events.Spared(_choosing(turn.table, command.who).name, command.hp)
+    yield from _rise(turn, command.who, command.hp, 0)
+
+
+@decides(commands.AddScar)
+def add_scar(turn: Turn[Table], command: commands.AddScar) -> Events:
+    if not living(turn.table, command.who).hope_slots:
+        raise Refusal(
+            f"{command.who} has no Hope slot left to cross out.",
+            f"ledger retire {quoted(command.who)}",
+        )
+    yield from _scar(turn, command.who, command.text)
+
+
+@decides(commands.HealScar)
+def heal_scar(turn: Turn[Table], command: commands.HealScar) -> Events:
+    who, scars = command.who, turn.table.characters[command.who].scars
+    if not scars:
+        raise Refusal(f"{who} has no scar.", f"ledger status {quoted(who)} shows the sheet.")
+    described = candidates(command.text, scars) if command.text else []
+    index = scars.index(described[0]) if described else len(scars) - 1
+    yield events.ScarHealed(who, index, scars[index] if described else command.text or scars[index])
+
+
+@decides(commands.Retire)
+def retire(turn: Turn[Table], command: commands.Retire) -> Events:
+    character = living(turn.table, command.who)
+    if character.state == "dying":
+        raise Refusal(f"{command.who} must make a death move first.", death_move(character))
+    yield events.Retired(command.who)
+
+
+@decides(commands.Resurrect)
+def resurrect(turn: Turn[Table], command: commands.Resurrect) -> Events:
+    if (state := turn.table.characters[command.who].state) != "dead":
+        raise Refusal(
+            f"{command.who} is {state}, not dead.",
+            f"ledger sync {quoted(command.who)} state=active sets any state.",
+        )
+    yield events.Resurrected(command.who)
+
+
+def _scar(turn: Turn[Table], who: str, text: str = "") -> Events:
+    if turn.table.characters[who].hope_slots:
+        yield events.ScarGained(who, text)
+    if not turn.table.characters[who].hope_slots:
+        yield events.Retired(who, last_scar=True)
+
+
+def _rise(turn: Turn[Table], who: str, hp: int | None, stress: int | None) -> Events:
+    yield from clear_track(turn, who, "hp", hp)
+    yield from clear_track(turn, who, "stress", stress)
+    yield events.Rose(who)
+
+
+def _dying(table: Table, who: str) -> Character:
+    character = table.characters[who]
+    if character.state != "dying":
+        raise Refusal(
+            f"{who} is {character.state}, and owes no death move.",
+            "A death move follows the marking of the last HP.",
+        )
+    return character
+
+
+def _choosing(table: Table, who: str) -> Character:
+    character = _dying(table, who)
+    if character.split:
+        raise Refusal(
+            f"{who} has risked it all, and only the split is left.", death_move(character)
+        )
+    return character

@@ -1,0 +1,121 @@
+"""Downtime moves: rolled when they are made, and landing when the rest finishes."""
+
+from collections.abc import Collection
+
+from ledger.core.refusals import Refusal
+from ledger.core.words import quoted
+from ledger.games.daggerheart.commands import Check, Move
+from ledger.games.daggerheart.events.rests import MoveMade
+from ledger.games.daggerheart.rules.duality import pay, throw
+from ledger.games.daggerheart.rules.resources import gain_hope
+from ledger.games.daggerheart.rules.rolls import TICKS, follow
+from ledger.games.daggerheart.rules.standing import active, present
+from ledger.games.daggerheart.rules.tracks import clear_track
+from ledger.games.daggerheart.state import DowntimeMove, Rest, Table
+from ledger.mechanics.countdown_events import WorkBegun
+from ledger.mechanics.countdowns import require_running
+from ledger.mechanics.names import require_distinct
+from ledger.mechanics.turn import Events, Turn, decides
+
+CLEARS = {"tend": "hp", "clear-stress": "stress", "repair": "armor"}
+MOVES = (*CLEARS, "prepare", "project")
+# The moves that each of these fields goes with.
+ONLY_FOR = {
+    "on": ("--on", ("tend", "repair")),
+    "together": ("--with", ("prepare",)),
+    "project": ("--project", ("project",)),
+}
+MOST_MOVES = 500
+
+
+def open_rest(table: Table) -> Rest:
+    if table.rest is None:
+        raise Refusal("no rest is under way.", "ledger rest short, or ledger rest long")
+    return table.rest
+
+
+@decides(Move)
+def move(turn: Turn[Table], command: Move) -> Events:
+    table, who, kind = turn.table, command.who, command.move
+    rest = open_rest(table)
+    _require_fitting(command)
+    _require_moves(table, rest, command)
+    long = rest.length == "long" or command.long
+    face = amount = None
+    if kind in CLEARS:
+        targets: tuple[str, ...] = (present(table, command.on or who).name,)
+        if not long:
+            face = turn.dice.roll(kind, 4)
+            amount = face + table.characters[who].tier
+    elif kind == "prepare":
+        targets, amount = (who, *command.together), 2 if command.together else 1
+    else:
+        targets = ()
+    made = DowntimeMove(who, kind, targets, amount, command.extra)
+    yield MoveMade(who, made, face, command.long and rest.length == "short")
+    if kind == "project":
+        yield from _work(turn, command, long)
+
+
+def land(turn: Turn[Table], move: DowntimeMove, party: Collection[str]) -> Events:
+    for who in move.targets:
+        if who in party and move.kind == "prepare":
+            yield from gain_hope(turn, who, move.amount or 0)
+        elif who in party:
+            yield from clear_track(turn, who, CLEARS[move.kind], move.amount)
+
+
+def _work(turn: Turn[Table], command: Move, long: bool) -> Events:
+    name, ticks = command.project, 1
+    if not long:
+        raise Refusal(
+            "a project takes a long rest.",
+            "Make another move, or add --long if a feature allows it.",
+        )
+    if name is None:
+        raise Refusal("which project?", f"ledger move {quoted(command.who)} project --project NAME")
+    if (kind := require_running(turn.table, name).kind) != "progress":
+        raise Refusal(
+            f"{name} is a {kind} countdown, and a project is a progress one.",
+            "ledger countdown add NAME 6 --kind progress",
+        )
+    if _asks_for_a_roll(command):
+        if command.vs is None:
+            raise Refusal("a roll for a project needs a difficulty.", "Add --vs N.")
+        yield from pay(turn, command)
+        rolled = throw(turn, command)
+        yield rolled
+        yield from follow(turn, (command.who,), rolled.outcome)
+        ticks = TICKS["progress"].get(rolled.outcome or "", 0)
+    if ticks:
+        yield WorkBegun(name, command.who, ticks)
+
+
+def _asks_for_a_roll(command: Move) -> bool:
+    plain = Check()
+    given = (getattr(command, field) != getattr(plain, field) for field in Check.__struct_fields__)
+    return command.trait is not None or any(given)
+
+
+def _require_fitting(command: Move) -> None:
+    for field, (option, moves) in ONLY_FOR.items():
+        if getattr(command, field) not in (None, (), command.who) and command.move not in moves:
+            raise Refusal(
+                f"{option} goes with {' or '.join(moves)}, not with {command.move}.",
+                f"Leave out {option}.",
+            )
+    if command.move != "project" and _asks_for_a_roll(command):
+        raise Refusal(f"{command.move} takes no trait or action roll.", "Only a project does.")
+
+
+def _require_moves(table: Table, rest: Rest, command: Move) -> None:
+    require_distinct((command.who, *command.together))
+    if len(rest.moves) >= MOST_MOVES:
+        raise Refusal(f"a rest holds at most {MOST_MOVES} moves.", "ledger rest finish")
+    for who in (command.who, *command.together):
+        character = active(table, who)
+        if not rest.moves_left(character) and not (command.extra and who == command.who):
+            raise Refusal(
+                f"{who} has no downtime move left in this rest.",
+                "ledger rest finish, or add --extra if a feature gives one more.",
+            )

@@ -1,0 +1,76 @@
+"""Tag Team rolls and group actions. The rolls in them are made with the ordinary `roll`."""
+
+from ledger.core.refusals import Refusal
+from ledger.core.words import listed, quoted
+from ledger.games.daggerheart.commands import CallOff, Keep, StartGroupAction, StartTagTeam
+from ledger.games.daggerheart.events import rolls as events
+from ledger.games.daggerheart.rules.resources import spend_hope
+from ledger.games.daggerheart.rules.rolls import follow, require_dynamic
+from ledger.games.daggerheart.rules.standing import active
+from ledger.games.daggerheart.state import Table
+from ledger.mechanics.names import fold, require_distinct
+from ledger.mechanics.turn import Events, Turn, decides
+
+TAG_TEAM_HOPE = 3
+
+
+@decides(StartTagTeam)
+def start_tag_team(turn: Turn[Table], command: StartTagTeam) -> Events:
+    table = turn.table
+    _require_none_open(table)
+    require_distinct((command.who, command.partner))
+    starter = active(table, command.who)
+    active(table, command.partner)
+    for other in table.characters.values():
+        same_player = starter.player and fold(other.player) == fold(starter.player)
+        if other.tag_teamed and (other is starter or same_player):
+            raise Refusal(
+                f"{starter.player or starter.name} has started a Tag Team roll this session already.",
+                "Let the partner start it, or ledger session refresh",
+            )
+    yield events.TagTeamStarted(command.who, command.partner)
+    yield from spend_hope(turn, command.who, TAG_TEAM_HOPE)
+
+
+@decides(Keep)
+def keep(turn: Turn[Table], command: Keep) -> Events:
+    team = turn.table.tag_team
+    if team is None:
+        raise Refusal("no Tag Team roll is under way.", "ledger tag-team NAME PARTNER")
+    rolls = {roll.who: roll for roll in team.rolls}
+    if waiting := [who for who in team.pair if who not in rolls]:
+        raise Refusal(f"{listed(waiting)} must roll first.", f"ledger roll {quoted(waiting[0])}")
+    if command.who not in rolls:
+        raise Refusal(f"{command.who} is not in this Tag Team.", f"Keep {listed(team.pair, 'or')}.")
+    kept = rolls[command.who]
+    require_dynamic(turn.table, command.countdowns, kept.had_difficulty)
+    yield events.RollKept(kept, team.pair)
+    yield from follow(turn, team.pair, kept.outcome, command.countdowns)
+
+
+@decides(StartGroupAction)
+def start_group_action(turn: Turn[Table], command: StartGroupAction) -> Events:
+    _require_none_open(turn.table)
+    yield events.GroupActionStarted(active(turn.table, command.who).name)
+
+
+@decides(CallOff)
+def call_off(turn: Turn[Table], command: CallOff) -> Events:
+    if not (turn.table.tag_team or turn.table.group):
+        raise Refusal(
+            "no Tag Team roll or group action is under way.", "ledger status shows what is."
+        )
+    yield from lapse(turn.table)
+
+
+def lapse(table: Table) -> Events:
+    """What is left open does not outlast a rest or a session."""
+    if table.tag_team or table.group:
+        yield events.CalledOff("Tag Team roll" if table.tag_team else "group action")
+
+
+def _require_none_open(table: Table) -> None:
+    if table.tag_team or table.group:
+        raise Refusal(
+            "a Tag Team roll or group action is under way.", "Finish it, or ledger call-off"
+        )

@@ -1,0 +1,206 @@
+"""The table at a glance, and as JSON."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import to_builtins
+
+from ledger.core.words import counted, listed, quoted
+from ledger.games.daggerheart.events.rolls import OUTCOMES
+from ledger.games.daggerheart.narration import PERIODS, UNTIL, gives, gold
+from ledger.games.daggerheart.rules.standing import death_move
+from ledger.games.daggerheart.state import (
+    MOST_FEAR,
+    MOST_SHORT_RESTS,
+    TRAITS,
+    Character,
+    Foe,
+    Rest,
+    Table,
+)
+from ledger.mechanics.countdowns import pending_work
+from ledger.mechanics.panel import Card, Owed, Panel, Reading, Underway, slots, words
+
+
+def panel(table: Table) -> Panel:
+    return Panel(
+        readings=(
+            Reading("Fear", table.fear, MOST_FEAR, chart=True),
+            Reading(
+                "Short rests left",
+                MOST_SHORT_RESTS - len(table.short_rests),
+                MOST_SHORT_RESTS,
+                alias="short-rests",
+            ),
+        ),
+        party=tuple(map(_card, table.characters.values())),
+        foes=tuple(_foe(name, foe) for name, foe in table.foes.items()),
+        underway=tuple(_underway(table)),
+        owed=tuple(_owed(table)),
+    )
+
+
+def _card(each: Character) -> Card:
+    sheet, limits = each.sheet, each.sheet.thresholds
+    alerts = [each.state * (each.state != "active"), "away" * each.away]
+    alerts.append("vulnerable" * (each.vulnerable and each.living))
+    thresholds = f"{limits.major}/{limits.severe}" if limits else ""
+    caption = [f"level {sheet.level} {sheet.calling}".strip()]
+    caption += [f"Evasion {sheet.evasion}"] if sheet.evasion is not None else []
+    caption += [f"thresholds {thresholds}"] if thresholds else []
+    readings = (
+        slots("HP", each.slots("hp"), chart=True),
+        slots("Stress", each.slots("stress"), chart=True),
+        slots("Armor", each.slots("armor")),
+        Reading("Hope", each.hope, each.hope_slots, crossed=len(each.scars), chart=True),
+        Reading("Scars", len(each.scars), glance=False),
+        words("Scarred by", [scar for scar in each.scars if scar], glance=False),
+        Reading("State", each.state + ", away" * each.away, glance=False),
+        Reading("Level", sheet.level, glance=False),
+        Reading("Thresholds", thresholds, glance=False),
+        Reading("Evasion", "" if sheet.evasion is None else sheet.evasion, glance=False),
+        Reading("Downtime moves", sheet.moves, glance=False),
+        Reading("Player", each.player, glance=False),
+        words("Traits", [f"{t.title()} {sheet.traits.get(t, 0):+}" for t in TRAITS], glance=False),
+        words(
+            "Experiences",
+            [f"{name} {bonus:+}" for name, bonus in sheet.experiences.items()],
+            glance=False,
+        ),
+        _effects(each.effects),
+        *(
+            Reading(name, f.left, f.uses, group=f"Per {PERIODS[f.per]}")
+            for name, f in each.features.items()
+        ),
+        *(
+            Reading(name, count, group="Counts", glance=count > 0)
+            for name, count in each.counts.items()
+        ),
+        Reading("Gold", gold(each.gold) if each.gold else "", glance=each.gold > 0),
+        words("Loadout", each.loadout, glance=False),
+        words("Vault", each.vault, glance=False),
+    )
+    gone = each.away or not each.living
+    return Card(
+        str(each.joined), each.name, ", ".join(caption), tuple(filter(None, alerts)), readings, gone
+    )
+
+
+def _effects(effects: dict[str, str]) -> Reading:
+    return words("Effects", [name + UNTIL[until] for name, until in sorted(effects.items())])
+
+
+def _foe(name: str, foe: Foe) -> Card:
+    numbers, alerts = foe.numbers, ("defeated",) * foe.defeated
+    if numbers is None:
+        return Card(f"foe {name}", name, "", alerts, gone=foe.defeated)
+    limits = numbers.thresholds
+    caption = [] if numbers.difficulty is None else [f"difficulty {numbers.difficulty}"]
+    caption += [f"thresholds {limits.major}/{limits.severe}"] if limits else []
+    readings = (slots("HP", numbers.hp), slots("Stress", numbers.stress), _effects(numbers.effects))
+    return Card(f"foe {name}", name, ", ".join(caption), alerts, readings, foe.defeated)
+
+
+def _resting(table: Table, rest: Rest) -> dict[str, int]:
+    return {each.name: rest.moves_left(each) for each in table.party if each.state == "active"}
+
+
+def _underway(table: Table) -> Iterator[Underway]:
+    if rest := table.rest:
+        lines = []
+        for who, left in _resting(table, rest).items():
+            moves = [
+                m for m in rest.moves if who == m.who or (m.kind == "prepare" and who in m.targets)
+            ]
+            made = [f"{move.kind} {gives(move)}" for move in moves if move.kind != "project"]
+            made += [
+                f"project ticks {name} by {ticks}" for name, _, ticks in pending_work(table, who)
+            ]
+            lines.append(f"{who}: {'; '.join([*made, counted(left, 'move') + ' left'])}")
+        title = f"A {rest.length} rest" + ", left from an interrupted long one" * rest.salvaged
+        yield Underway(title, tuple(lines))
+    if team := table.tag_team:
+        rolled = (
+            f"{roll.who}: {roll.total or 'called'}, {OUTCOMES[roll.outcome]}" for roll in team.rolls
+        )
+        yield Underway(f"A Tag Team roll by {listed(team.pair)}", tuple(rolled))
+    if group := table.group:
+        reactions = (f"{who}: {bonus:+}" for who, bonus in group.reactions.items())
+        yield Underway(f"A group action led by {group.leader}", tuple(reactions))
+
+
+def _owed(table: Table) -> Iterator[Owed]:
+    for each in table.characters.values():
+        if each.state == "dying":
+            owes = f"divide a Hope Die of {each.split}" if each.split else "make a death move"
+            yield Owed(f"{each.name} must {owes}", death_move(each))
+    if table.rest and any(_resting(table, table.rest).values()):
+        yield Owed(
+            "Downtime moves, then rest finish", "ledger move NAME tend|clear-stress|repair|prepare"
+        )
+    elif table.rest:
+        yield Owed("All moves are made", "ledger rest finish")
+    if team := table.tag_team:
+        waiting = [who for who in team.pair if all(roll.who != who for roll in team.rolls)]
+        if waiting:
+            yield Owed(
+                f"{listed(waiting)} must roll", f"ledger roll {quoted(waiting[0])} TRAIT --vs N"
+            )
+        else:
+            yield Owed(
+                "They keep one of the rolls", f"ledger keep {'|'.join(map(quoted, team.pair))}"
+            )
+    if group := table.group:
+        yield Owed(f"The others roll, then {group.leader}", "ledger roll NAME TRAIT --vs N")
+
+
+def facts(table: Table) -> dict[str, Any]:
+    rest = table.rest
+    return {
+        "fear": table.fear,
+        "short_rests": len(table.short_rests),
+        "rest": rest
+        and {
+            "length": rest.length,
+            "moves_left": _resting(table, rest),
+            "moves": to_builtins(rest.moves),
+        },
+        "characters": {name: _character(each) for name, each in table.characters.items()},
+        "foes": {
+            name: {"defeated": foe.defeated, **to_builtins(foe.numbers or {})}
+            for name, foe in table.foes.items()
+        },
+        "tag_team": to_builtins(table.tag_team),
+        "group": to_builtins(table.group),
+    }
+
+
+def _character(each: Character) -> dict[str, Any]:
+    sheet = each.sheet
+    return {
+        "level": sheet.level,
+        "tier": each.tier,
+        "class": sheet.calling or None,
+        "player": each.player or None,
+        "state": each.state,
+        "away": each.away,
+        "scars": len(each.scars),
+        "vulnerable": each.vulnerable,
+        **{track: to_builtins(each.slots(track)) for track in ("hp", "stress", "armor")},
+        "hope": {"value": each.hope, "max": each.hope_slots},
+        "thresholds": to_builtins(sheet.thresholds),
+        "evasion": sheet.evasion,
+        "moves": sheet.moves,
+        "traits": {trait: sheet.traits.get(trait, 0) for trait in TRAITS},
+        "experiences": sheet.experiences,
+        "features": to_builtins(each.features),
+        "effects": sorted(each.effects),
+        "loadout": each.loadout,
+        "vault": each.vault,
+        "counts": each.counts,
+        "gold": {
+            "handfuls": each.gold % 10,
+            "bags": each.gold // 10 % 10,
+            "chests": each.gold // 100,
+        },
+    }

@@ -1,0 +1,1 @@
+"""What games share: names, tracks, countdowns, sessions, settings and notes."""

@@ -1,0 +1,56 @@
+"""What every game does with its characters: they join, their sheets change, they are renamed."""
+
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from ledger.core.refusals import Refusal
+from ledger.core.vocabulary import Command, Event, Value
+from ledger.mechanics.names import require_new, require_room, same_as
+from ledger.mechanics.table import Table
+from ledger.mechanics.turn import Events
+
+V = TypeVar("V", bound=Value)
+
+
+class Renamed(Event, tag="renamed"):
+    who: str
+    name: str
+
+    def apply(self, table: Table) -> Table:
+        return table.renamed(self.who, self.name)
+
+
+def rename(table: Table, who: str, name: str | None) -> Events:
+    """Give a character a new name, if `set` was given one. It comes last, after all else is set."""
+    if name is not None and name != who:
+        require_new(name, [other for other in table.characters if other != who], "character")
+        yield Renamed(who, name)
+
+
+def given(command: Command) -> list[str]:
+    """The fields that a `set` was given, its names aside."""
+    values = {field: getattr(command, field) for field in command.__struct_fields__}
+    found = [
+        field
+        for field, value in values.items()
+        if field not in ("who", "name") and value is not False and value not in (None, (), {})
+    ]
+    if not found and values.get("name") in (None, values["who"]):
+        raise Refusal(
+            f"nothing was given to change on {values['who']}'s sheet.", "ledger set --help"
+        )
+    return found
+
+
+def filled(sheet: V, command: Command, *fields: str) -> V:
+    """A sheet with those of these fields that the command gives."""
+    values = {field: getattr(command, field) for field in fields}
+    return replace(sheet, **{field: value for field, value in values.items() if value is not None})
+
+
+def merged(old: dict[str, Any], new: dict[str, Any], kind: str) -> dict[str, Any]:
+    """Named values with some added or changed. A name keeps its first spelling."""
+    found = old | {same_as(name, old) or name: value for name, value in new.items()}
+    require_room(len(found), kind)
+    return found

@@ -1,0 +1,108 @@
+"""What happens to countdowns."""
+
+from msgspec.structs import replace
+
+from ledger.core.vocabulary import Event, Voice
+from ledger.mechanics.table import Countdown, Table, without
+
+
+class CountdownEvent(Event):
+    """Whatever names a secret countdown is secret itself."""
+
+    countdown: str
+
+    def is_secret(self, table: Table) -> bool:
+        return bool(table.countdowns[self.countdown].secret)
+
+
+class CountdownAdded(CountdownEvent, tag="countdown-added"):
+    clock: Countdown
+    working: str = ""
+
+    def apply(self, table: Table) -> Table:
+        # A revealed one goes last, which is where it appears for the players.
+        others = without(table.countdowns, self.countdown)
+        return replace(table, countdowns={**others, self.countdown: self.clock})
+
+    def is_secret(self, table: Table) -> bool:
+        return bool(self.clock.secret)
+
+
+class CountdownRevealed(CountdownAdded, tag="countdown-revealed"):
+    def voice(self) -> Voice:
+        return Voice.ASIDE
+
+
+class CountdownTicked(CountdownEvent, tag="countdown-ticked"):
+    amount: int
+
+    def apply(self, table: Table) -> Table:
+        value = table.countdowns[self.countdown].value - self.amount
+        return table.with_countdown(self.countdown, value=value)
+
+    def voice(self) -> Voice:
+        return Voice.QUIET
+
+
+class CountdownFired(CountdownEvent, tag="countdown-fired"):
+    milestone = True
+    restart: int | None = None
+
+    def apply(self, table: Table) -> Table:
+        table = table.with_countdown(
+            self.countdown, fired=table.countdowns[self.countdown].fired + 1
+        )
+        if self.restart is None:
+            return table
+        return table.with_countdown(self.countdown, value=self.restart, start=self.restart)
+
+    def voice(self) -> Voice:
+        return Voice.ASIDE
+
+
+class CountdownSet(CountdownEvent, tag="countdown-set"):
+    value: int
+
+    def apply(self, table: Table) -> Table:
+        return table.with_countdown(self.countdown, value=self.value)
+
+
+class CountdownPaused(CountdownEvent, tag="countdown-paused"):
+    def apply(self, table: Table) -> Table:
+        return table.with_countdown(self.countdown, paused=True)
+
+
+class CountdownResumed(CountdownEvent, tag="countdown-resumed"):
+    def apply(self, table: Table) -> Table:
+        return table.with_countdown(self.countdown, paused=False)
+
+
+class CountdownRemoved(CountdownEvent, tag="countdown-removed"):
+    def apply(self, table: Table) -> Table:
+        return replace(table, countdowns=without(table.countdowns, self.countdown))
+
+
+class WorkBegun(CountdownEvent, tag="work-begun"):
+    """Ticks that will land later: when a rest finishes, or if a hand is won."""
+
+    who: str
+    ticks: int = 0
+
+    def apply(self, table: Table) -> Table:
+        work = table.countdowns[self.countdown].work
+        ticks = work.get(self.who, 0) + self.ticks
+        return table.with_countdown(self.countdown, work={**work, self.who: ticks})
+
+    def voice(self) -> Voice:
+        return Voice.ASIDE
+
+
+class WorkEnded(CountdownEvent, tag="work-ended"):
+    who: str
+
+    def apply(self, table: Table) -> Table:
+        work = without(table.countdowns[self.countdown].work, self.who)
+        return table.with_countdown(self.countdown, work=work)
+
+    def voice(self) -> Voice:
+        return Voice.QUIET

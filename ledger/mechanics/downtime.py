@@ -1,0 +1,104 @@
+"""Rounds of downtime, in which each character has a number of activities."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Self
+
+from msgspec.structs import replace
+
+from ledger.core.refusals import Refusal
+from ledger.core.vocabulary import Event, Quiet, Value
+from ledger.core.words import counted
+from ledger.mechanics.panel import Owed, Underway
+from ledger.mechanics.table import Table, rekeyed
+
+
+class Downtime(Value):
+    each: int
+    taken: dict[str, tuple[str, ...]] = {}
+
+    def left(self, who: str) -> int:
+        return self.each - len(self.taken.get(who, ()))
+
+
+class DowntimeTable(Table):
+    downtime: Downtime | None = None
+
+    def renamed(self, old: str, new: str) -> Self:
+        round_ = self.downtime and replace(
+            self.downtime, taken=rekeyed(self.downtime.taken, old, new)
+        )
+        return replace(super().renamed(old, new), downtime=round_)
+
+
+class DowntimeBegun(Event, tag="downtime-begun"):
+    milestone = True
+    each: int
+
+    def apply(self, table: DowntimeTable) -> DowntimeTable:
+        return replace(table, downtime=Downtime(self.each))
+
+
+class ActivityTaken(Quiet, tag="activity-taken"):
+    who: str
+    kind: str
+
+    def apply(self, table: DowntimeTable) -> DowntimeTable:
+        old: Any = table.downtime
+        taken = {**old.taken, self.who: (*old.taken.get(self.who, ()), self.kind)}
+        return replace(table, downtime=replace(old, taken=taken))
+
+
+class DowntimeEnded(Event, tag="downtime-ended"):
+    milestone = True
+
+    def apply(self, table: DowntimeTable) -> DowntimeTable:
+        return replace(table, downtime=None)
+
+
+def begin(table: DowntimeTable, each: int) -> DowntimeBegun:
+    if table.downtime:
+        raise Refusal("a downtime is under way already.", "ledger downtime end")
+    return DowntimeBegun(each)
+
+
+def require_open(table: DowntimeTable) -> Downtime:
+    if table.downtime is None:
+        raise Refusal("no downtime is under way.", "ledger downtime start")
+    return table.downtime
+
+
+def take(table: DowntimeTable, who: str, kind: str, hint: str) -> ActivityTaken:
+    if not require_open(table).left(who):
+        raise Refusal(f"{who} has no activity left in this downtime.", hint)
+    return ActivityTaken(who, kind)
+
+
+def tell(event: Event) -> str | None:
+    match event:
+        case DowntimeBegun(each):
+            return f"Downtime begins, with {counted(each, 'activity', 'activities')} each."
+        case ActivityTaken(who, kind):
+            return f"{who} takes the activity {kind}."
+        case DowntimeEnded():
+            return "Downtime ends."
+    return None
+
+
+def facts(table: DowntimeTable, names: Iterable[str]) -> dict[str, Any] | None:
+    round_ = table.downtime
+    return {"activities_left": {who: round_.left(who) for who in names}} if round_ else None
+
+
+def underway(table: DowntimeTable, names: Iterable[str]) -> Iterator[Underway]:
+    if round_ := table.downtime:
+        done = {who: (*round_.taken.get(who, ()), f"{round_.left(who)} left") for who in names}
+        yield Underway(
+            "Downtime", tuple(f"{who}: {', '.join(words)}" for who, words in done.items())
+        )
+
+
+def owed(table: DowntimeTable, names: Iterable[str]) -> Iterator[Owed]:
+    if table.downtime and any(map(table.downtime.left, names)):
+        yield Owed("Activities, then downtime end", "ledger activity NAME KIND")
+    elif table.downtime:
+        yield Owed("All activities are taken", "ledger downtime end")

@@ -1,0 +1,72 @@
+"""Items that are ready, or worn in a way that the game names."""
+
+from typing import Annotated
+
+from ledger.core.vocabulary import Command, Event, Named, NewName, Word
+from ledger.mechanics.names import Who
+from ledger.mechanics.panel import Reading, words
+from ledger.mechanics.table import Member, Table, without
+
+READY = "ready"
+ItemName = Annotated[Word, Named("item")]
+
+
+class Equipped(Member):
+    equipment: dict[str, str] = {}
+
+
+class NewItem(Command):
+    who: Who
+    item: NewName
+
+
+class OnItem(Command):
+    who: Who
+    item: ItemName
+
+
+class ItemEvent(Event):
+    who: str
+    item: str
+
+    def with_state(self, table: Table, state: str | None) -> Table:
+        old = table.characters[self.who].equipment
+        new = without(old, self.item) if state is None else {**old, self.item: state}
+        return table.with_character(self.who, equipment=new)
+
+
+class ItemAdded(ItemEvent, tag="item-added"):
+    def apply(self, table: Table) -> Table:
+        return self.with_state(table, READY)
+
+
+class ItemWorn(ItemEvent, tag="item-worn"):
+    state: str
+
+    def apply(self, table: Table) -> Table:
+        return self.with_state(table, self.state)
+
+
+class ItemGone(ItemEvent, tag="item-gone"):
+    used: bool = False
+
+    def apply(self, table: Table) -> Table:
+        return self.with_state(table, None)
+
+
+def tell(event: Event) -> str | None:
+    match event:
+        case ItemAdded(who, item):
+            return f"{who} has {item} on hand."
+        case ItemWorn(who, item, state):
+            return f"{who}'s {item} is {state}."
+        case ItemGone(who, item, used):
+            return f"{who} {'uses up' if used else 'drops'} {item}."
+    return None
+
+
+def reading(character: Equipped) -> Reading:
+    items = character.equipment.items()
+    return words(
+        "Equipment", [item if state == READY else f"{item} ({state})" for item, state in items]
+    )

@@ -1,0 +1,189 @@
+"""What the ledger asks of a game, and how a game's rules are run."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cached_property, partial
+from types import FunctionType, ModuleType
+from typing import Any, Generic, TypeVar
+
+from msgspec.structs import fields, replace
+
+from ledger.core import commands as bookkeeping
+from ledger.core.commands import Create, Secret
+from ledger.core.entry import Part, Step
+from ledger.core.envelope import Codec
+from ledger.core.refusals import Refusal
+from ledger.core.vocabulary import Command, Event, declared, tag_of
+from ledger.dice.sources import Dice
+from ledger.mechanics import (
+    admission,
+    characters,
+    countdown_events,
+    countdowns,
+    imported,
+    notes,
+    sessions,
+    settings,
+)
+from ledger.mechanics.panel import Action, Panel
+from ledger.mechanics.settings import CampaignBegun, ChangeSettings, Setting, SettingsChanged
+from ledger.mechanics.table import Table
+from ledger.mechanics.turn import Events, Turn
+
+T = TypeVar("T", bound=Table)
+Names = Collection[str] | Callable[[Any, Any], Collection[str]]
+
+SHARED = (
+    bookkeeping,
+    characters,
+    countdown_events,
+    countdowns,
+    imported,
+    notes,
+    sessions,
+    settings,
+)
+
+
+class Game(Generic[T]):
+    """A game: its state, its rules and its words. None of it sees a clock, a file or chance.
+
+    `modules` hold its commands, events and rules. `revision` rises when a rule is fixed, and
+    `version` when the state's shape changes. `names` gives, for each kind of `Named` field, the
+    choices or a function of the state and the command. `facts` is its part of `status --json`.
+    """
+
+    def __init__(
+        self,
+        *,
+        name: str,
+        title: str,
+        revision: int,
+        version: int,
+        table: type[T],
+        modules: Sequence[ModuleType],
+        names: Mapping[str, Names],
+        settings: Sequence[Setting],
+        tell: Callable[[Event], str],
+        explain: Callable[[Event], str],
+        panel: Callable[[T], Panel],
+        facts: Callable[[T], dict[str, Any]],
+        actions: Callable[[T, str], Iterable[Action]],
+    ) -> None:
+        self.name, self.title, self.revision, self.version = name, title, revision, version
+        self.table, self.settings = table, settings
+        self.tell, self.explain = tell, explain
+        self.panel, self.facts, self.actions = panel, facts, actions
+        self.commands = declared(Command, (*SHARED, *modules))
+        self.events = declared(Event, (*SHARED, *modules))
+        self._names: dict[str, Names] = {
+            "character": lambda table, _: table.characters,
+            "countdown": lambda table, _: table.countdowns,
+            **names,
+        }
+        members = (member for module in (*SHARED, *modules) for member in vars(module).values())
+        found: list[Any] = [member for member in members if isinstance(member, FunctionType)]
+        self._rules: dict[type, Callable[[Turn[T], Any], Events]] = {
+            Create: self._create,
+            ChangeSettings: self._change_settings,
+            **{rule.decides: rule for rule in found if hasattr(rule, "decides")},
+        }
+        self._after: dict[type, Callable[[Turn[T]], Events]] = {
+            rule.after: rule for rule in found if hasattr(rule, "after")
+        }
+
+    @cached_property
+    def codec(self) -> Codec:
+        return Codec(self.commands.values(), self.events.values())
+
+    def known(self, table: T, kind: str, command: Command | None) -> Collection[str]:
+        """The names that a field of this kind may hold."""
+        names = self._names[kind]
+        return names(table, command) if callable(names) else names
+
+    def admit(self, table: T, command: Command) -> Command:
+        """The command as it will be stored: within its limits, and with its names resolved."""
+        kind = self.commands.get(tag_of(command)) if isinstance(command, Command) else None
+        if kind is None or not issubclass(kind, type(command)):
+            raise Refusal(
+                f"{type(command).__name__} is not a command of {self.title}.",
+                "Use the commands of the game that this campaign plays.",
+            )
+        command = admission.resolve(admission.checked(command, kind), partial(self.known, table))
+        if (
+            isinstance(command, notes.RollDice | bookkeeping.Dispute | bookkeeping.Cut)
+            and command.who
+        ):
+            command = replace(command, who=notes.speaker(table, command.who))
+        return command
+
+    def decide(
+        self,
+        table: T,
+        command: Command,
+        dice: Dice,
+        number: int,
+        *,
+        note: str = "",
+        forgiving: bool = False,
+    ) -> tuple[Step, T]:
+        """Run an admitted command's rule. Returns the step, and the state that it leads to."""
+        rule = self._rules.get(type(command))
+        if rule is None:
+            raise Refusal(
+                f"`{tag_of(command)}` is not a step of play.", "Give a command of the game."
+            )
+        admission.require_known(command, partial(self.known, table))
+        turn = Turn(table, dice, number, forgiving)
+        public: list[Event] = []
+        secret: list[Event] = []
+        self._run(turn, rule(turn, command), public, secret)
+        dice.finish()
+        rolled, shown = tuple(dice.rolled), self._shown(table, command)
+        if shown is None:
+            hidden = Part(number, "", command, rolled, tuple(secret), note)
+            step = Step(
+                number, Secret(bool(rolled)), (), tuple(public), "", turn.forgiven, "", hidden
+            )
+        elif shown is not command:
+            hidden = Part(number, "", command, (), tuple(secret), note)
+            step = Step(number, shown, rolled, tuple(public), "", turn.forgiven, "", hidden)
+        else:
+            part = Part(number, events=tuple(secret)) if secret else None
+            step = Step(number, command, rolled, tuple(public), note, turn.forgiven, "", part)
+        return step, turn.table
+
+    def _run(self, turn: Turn[T], events: Events, public: list[Event], secret: list[Event]) -> None:
+        for event in events:
+            (secret if event.is_secret(turn.table) else public).append(event)
+            turn.table = event.apply(turn.table)
+            if reaction := self._after.get(type(event)):
+                self._run(turn, reaction(turn), public, secret)
+
+    def _shown(self, table: T, command: Command) -> Command | None:
+        """What players may see of a command: no more than it says, and no secret countdown."""
+        shown = command.shown(table)
+        if shown is None or not table.countdowns:
+            return shown
+        for field, kind in admission.name_fields(type(command)):
+            if kind != "countdown" or not (named := getattr(command, field)):
+                continue
+            names = (named,) if isinstance(named, str) else named
+            open_names = tuple(name for name in names if not table.countdowns[name].secret)
+            if open_names == names:
+                continue
+            if next(each.required for each in fields(command) if each.name == field):
+                return None
+            shown = replace(shown, **{field: None if isinstance(named, str) else open_names})
+        return shown
+
+    def _create(self, turn: Turn[T], command: Create) -> Events:
+        if turn.number != 1:
+            raise Refusal("a campaign is created only once.", "ledger new NAME makes another.")
+        defaults = {setting.name: setting.default for setting in self.settings}
+        chosen = settings.parse_settings(self.settings, command.settings)
+        yield CampaignBegun(command.name, self.title, defaults | chosen)
+
+    def _change_settings(self, turn: Turn[T], command: ChangeSettings) -> Events:
+        if not command.values:
+            raise Refusal("no setting was given.", "ledger settings lists them.")
+        yield SettingsChanged(settings.parse_settings(self.settings, command.values))

@@ -1,0 +1,79 @@
+"""Rolls that were made elsewhere. They change no track, and leave an open session open."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from ledger.core import limits
+from ledger.core.entry import Sides
+from ledger.core.vocabulary import Aside, Command, Count, Modifier, RollEvent, Text, Value, Word
+from ledger.mechanics.sessions import Title
+from ledger.mechanics.table import Table
+from ledger.mechanics.turn import Events, Turn, decides
+
+
+class Face(Value, array_like=True):
+    role: Word
+    sides: Sides
+    face: Sides
+
+
+class ImportRoll(Command, tag="import"):
+    """One roll from a file. `mark` tells it from every other, so that it comes in only once."""
+
+    file: Title
+    line: int
+    mark: Word
+    session: Count
+    episode: Title = ""
+    opens: bool = False  # the first of a run of rolls from this episode
+    who: Word = ""
+    label: Title = ""
+    faces: Annotated[tuple[Face, ...], Meta(max_length=limits.DICE)] = ()
+    total: Modifier | None = None
+    when: Word = ""
+    remark: Text = ""
+    secret: bool = False
+
+    def shown(self, table: Table) -> Command | None:
+        return None if self.secret else self
+
+
+class EpisodeOpened(Aside, tag="episode-opened"):
+    milestone = True
+    number: int
+    title: str = ""
+
+    def apply(self, table: Table) -> Table:
+        return replace(table, last_session=max(self.number, table.last_session or 0))
+
+
+class RollImported(RollEvent, tag="roll-imported"):
+    label: str = ""
+    faces: tuple[Face, ...] = ()
+    total: int | None = None
+    remark: str = ""
+    secret: bool = False
+
+    def is_secret(self, table: Table) -> bool:
+        return self.secret
+
+    def facts(self) -> dict[str, Any]:
+        return {"total": self.total}
+
+    def tallies(self) -> dict[str, str]:
+        faces = {die.role: die.face for die in self.faces}
+        if "Hope" not in faces or "Fear" not in faces:
+            return {}
+        higher = "Hope" if faces["Hope"] > faces["Fear"] else "Fear"
+        return {"Hope against Fear": "Critical" if faces["Hope"] == faces["Fear"] else higher}
+
+
+@decides(ImportRoll)
+def import_roll(turn: Turn[Table], roll: ImportRoll) -> Events:
+    for die in roll.faces:
+        turn.dice.report(die.role, die.sides, die.face)
+    if roll.opens:
+        yield EpisodeOpened(roll.session, roll.episode)
+    yield RollImported(roll.who, roll.label, roll.faces, roll.total, roll.remark, roll.secret)

@@ -1,0 +1,95 @@
+"""Names as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+from functools import lru_cache
+from typing import Annotated
+
+from ledger.core import limits
+from ledger.core.refusals import Refusal
+from ledger.core.vocabulary import Named, Word
+from ledger.core.words import CONTROL, listed, shortened
+
+Who = Annotated[Word, Named("character")]
+CountdownName = Annotated[Word, Named("countdown")]
+
+SHOWN = 20
+
+
+@lru_cache(maxsize=4096)
+def fold(name: str) -> str:
+    """What is left of a name without its letter case, Unicode form and choice of separator."""
+    folded = unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
+    return re.sub(r"[\s_-]+", "-", re.sub("armour?", "armor", folded.strip())).replace("’", "'")
+
+
+def _unaccented(name: str) -> str:
+    return "".join(
+        c for c in unicodedata.normalize("NFD", fold(name)) if not unicodedata.combining(c)
+    )
+
+
+def candidates(typed: str, names: Collection[str]) -> list[str]:
+    """The names that this may mean. An exact match wins, then a prefix, then one without accents."""
+    if typed in names:
+        return [typed]
+    for simplify in (fold, _unaccented):
+        wanted = simplify(typed)
+        found = [name for name in names if wanted and simplify(name).startswith(wanted)]
+        if found:
+            return [name for name in found if simplify(name) == wanted] or found
+    return []
+
+
+def match(typed: str, names: Collection[str], kind: str) -> str:
+    """The one name that this means, or a refusal with the candidates."""
+    found = candidates(typed, names)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise Refusal(f"{typed!r} could be {_choices(found)}.", "Type more of the name.")
+    hint = f"Choose {_choices(names)}." if names else f"Add the {kind} first: see ledger --help."
+    raise Refusal(f"there is no {kind} called {shortened(typed)!r}.", hint)
+
+
+def same_as(name: str, names: Collection[str]) -> str | None:
+    """The existing name that differs from this one at most in case or form."""
+    return next((other for other in names if fold(other) == fold(name)), None)
+
+
+def tidy(name: str) -> str:
+    """A name being given, as it will be stored."""
+    name = " ".join(word for word in unicodedata.normalize("NFC", name).split(" ") if word)
+    if CONTROL.search(name):
+        raise Refusal(f"the name {name!r} has a control character in it.", "Type it again without.")
+    if not name.strip():
+        raise Refusal("a name cannot be empty.", "Give a name, in quotes if it has spaces.")
+    return name
+
+
+def require_new(name: str, names: Collection[str], kind: str) -> None:
+    if existing := same_as(name, names):
+        raise Refusal(
+            f"the name {existing} is taken already.", f"Give the new {kind} another name."
+        )
+    require_room(len(names) + 1, kind)
+
+
+def require_room(count: int, kind: str) -> None:
+    if count > limits.THINGS:
+        raise Refusal(
+            f"that would be {count:,} of this kind ({kind}); the limit is {limits.THINGS}.",
+            "Remove some that are no longer needed.",
+        )
+
+
+def require_distinct(names: Collection[str]) -> None:
+    if len(set(names)) < len(names):
+        twice = next(name for name in names if list(names).count(name) > 1)
+        raise Refusal(f"{twice} is named twice.", "Name each once.")
+
+
+def _choices(names: Collection[str]) -> str:
+    shown = list(names)[:SHOWN]
+    return listed([*shown, "another"] if len(names) > SHOWN else shown, "or")

@@ -1,0 +1,84 @@
+"""Notes and free rolls: entries that change no track."""
+
+from typing import Any, Self
+
+from msgspec.structs import replace
+
+from ledger.core.refusals import Refusal
+from ledger.core.vocabulary import Command, Event, NewName, RollEvent, Text
+from ledger.dice.notation import Notation, parse
+from ledger.mechanics.names import candidates, match
+from ledger.mechanics.table import Table
+from ledger.mechanics.turn import Events, Turn, decides
+
+
+class Note(Command, tag="note"):
+    """Write a line of the story."""
+
+    text: Text
+    secret: bool = False
+
+    def shown(self, table: Table) -> Command | None:
+        return None if self.secret else self
+
+
+class RollDice(Command, tag="dice"):
+    """Roll any dice, such as 2d6+3, d20, 4d6kh3, 2d20kl1 or d%."""
+
+    expression: Notation
+    who: NewName | None = None
+    secret: bool = False
+
+    def resolved(self, table: Table) -> Self:
+        return replace(self, who=speaker(table, self.who)) if self.who else self
+
+    def shown(self, table: Table) -> Command | None:
+        return None if self.secret else self
+
+
+class Noted(Event, tag="noted"):
+    milestone = True
+    text: str
+    secret: bool = False
+
+    def is_secret(self, table: Table) -> bool:
+        return self.secret
+
+
+class DiceRolled(RollEvent, tag="dice-rolled"):
+    expression: str
+    working: str
+    total: int
+    secret: bool = False
+
+    def is_secret(self, table: Table) -> bool:
+        return self.secret
+
+    def facts(self) -> dict[str, Any]:
+        return {"total": self.total}
+
+
+def speaker(table: Table, typed: str) -> str:
+    """A character, if the name fits one. Else it stays as typed: a player, or someone met."""
+    return (
+        match(typed, table.characters, "character")
+        if candidates(typed, table.characters)
+        else typed
+    )
+
+
+@decides(Note)
+def note(turn: Turn[Table], command: Note) -> Events:
+    if not command.text.strip():
+        raise Refusal("the note is empty.", 'ledger note "The bridge is out."')
+    yield Noted(command.text, command.secret)
+
+
+@decides(RollDice)
+def roll_dice(turn: Turn[Table], command: RollDice) -> Events:
+    expression = parse(command.expression)
+    if not expression.terms:
+        raise Refusal(f"{command.expression!r} has no dice in it.", "ledger dice 2d6+3")
+    total, working = expression.roll(turn.dice)
+    written = "".join(command.expression.lower().split())
+    yield DiceRolled(command.who or "", written, working, total, command.secret)

@@ -1,0 +1,73 @@
+"""Sessions of play."""
+
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from ledger.core import limits
+from ledger.core.refusals import Refusal
+from ledger.core.vocabulary import Command, Count, Event, Voice
+from ledger.mechanics.table import Table
+from ledger.mechanics.turn import Events, Turn, decides
+
+Title = Annotated[str, Meta(max_length=4 * limits.NAME)]
+
+
+class StartSession(Command, tag="session-start"):
+    """Start a session. This ends the one before."""
+
+    title: Title = ""
+    number: Count | None = None
+
+
+class EndSession(Command, tag="session-end"):
+    """End the session, and sum it up."""
+
+
+class SessionStarted(Event, tag="session-started"):
+    milestone = True
+    number: int
+    title: str = ""
+
+    def apply(self, table: Table) -> Table:
+        return replace(
+            table, session=self.number, last_session=self.number, session_title=self.title
+        )
+
+
+class SessionEnded(Event, tag="session-ended"):
+    milestone = True
+    number: int
+    by_the_next: bool = False
+
+    def apply(self, table: Table) -> Table:
+        return replace(table, session=None, session_title="")
+
+    def voice(self) -> Voice:
+        return Voice.ASIDE if self.by_the_next else Voice.PLAIN
+
+
+def next_session(table: Table) -> int:
+    return (table.last_session or 0) + 1
+
+
+@decides(StartSession)
+def start(turn: Turn[Table], command: StartSession) -> Events:
+    table = turn.table
+    number = next_session(table) if command.number is None else command.number
+    if table.last_session is not None and number <= table.last_session:
+        raise Refusal(
+            f"the campaign has reached session {table.last_session}, so the next cannot be {number}.",
+            "Leave out --number, or give a higher one.",
+        )
+    if table.session is not None:
+        yield SessionEnded(table.session, by_the_next=True)
+    yield SessionStarted(number, command.title)
+
+
+@decides(EndSession)
+def end(turn: Turn[Table], command: EndSession) -> Events:
+    if turn.table.session is None:
+        raise Refusal("no session is open.", "ledger session start")
+    yield SessionEnded(turn.table.session)

@@ -1,0 +1,108 @@
+"""A campaign's beginning, and its house rules."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ledger.core import limits
+from ledger.core.refusals import Refusal
+from ledger.core.vocabulary import Command, Event, Word
+from ledger.core.words import shortened
+from ledger.mechanics.names import fold, match
+from ledger.mechanics.table import SettingValue, Table
+
+
+class Setting(NamedTuple):
+    """`house` marks a default that is ours, because the game's author gives none."""
+
+    name: str
+    default: SettingValue
+    parse: Callable[[str], SettingValue]
+    help: str
+    house: bool = False
+
+
+class ChangeSettings(Command, tag="settings"):
+    """Change house rules from here on."""
+
+    values: dict[Word, Word]
+
+
+class CampaignBegun(Event, tag="campaign-begun"):
+    """Holds every setting, so that a later change of a default leaves this table alone."""
+
+    name: str
+    title: str
+    settings: dict[str, SettingValue]
+
+    def apply(self, table: Table) -> Table:
+        return replace(table, campaign=self.name, settings=self.settings)
+
+
+class SettingsChanged(Event, tag="settings-changed"):
+    settings: dict[str, SettingValue]
+
+    def apply(self, table: Table) -> Table:
+        return replace(table, settings=table.settings | self.settings)
+
+
+def parse_settings(known: Sequence[Setting], typed: Mapping[str, str]) -> dict[str, SettingValue]:
+    by_name = {setting.name: setting for setting in known}
+    values = {}
+    for key, text in typed.items():
+        setting = by_name[match(key, by_name, "setting")]
+        try:
+            values[setting.name] = setting.parse(text.strip())
+        except ValueError as error:
+            raise Refusal(
+                f"{setting.name} cannot be {shortened(text)!r}.", f"Give it {error}."
+            ) from None
+    return values
+
+
+def spelled(value: SettingValue) -> str:
+    """A setting's value as it is typed."""
+    if isinstance(value, tuple):
+        return ",".join(map(str, value))
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
+def yes_or_no(text: str) -> bool:
+    if fold(text) in ("true", "yes", "on", "1"):
+        return True
+    if fold(text) in ("false", "no", "off", "0"):
+        return False
+    raise ValueError("true or false")
+
+
+def number(least: int, most: int = limits.NUMBER) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and least <= int(text) <= most):
+            raise ValueError(f"a whole number from {least} to {most:,}")
+        return int(text)
+
+    return parse
+
+
+def numbers(count: int, most: int = limits.NUMBER) -> Callable[[str], tuple[int, ...]]:
+    def parse(text: str) -> tuple[int, ...]:
+        parts = text.replace(",", " ").replace("/", " ").split()
+        if len(parts) != count or not all(part.isdecimal() and int(part) <= most for part in parts):
+            raise ValueError(f"{count} whole numbers up to {most:,}, with commas between them")
+        return tuple(map(int, parts))
+
+    return parse
+
+
+def one_of(*choices: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if fold(text) not in choices:
+            raise ValueError(" or ".join(choices))
+        return fold(text)
+
+    return parse
+
+
+def or_none(parse: Callable[[str], SettingValue]) -> Callable[[str], SettingValue]:
+    return lambda text: None if fold(text) in ("", "none") else parse(text)

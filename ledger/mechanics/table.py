@@ -1,0 +1,93 @@
+"""The part of the state that every game has."""
+
+from typing import Any, Self
+
+from msgspec.structs import replace
+
+from ledger.core.vocabulary import Value
+
+# Names the snapshots' stream, with the game's own version. Raise it when these structs change.
+VERSION = 1
+
+SettingValue = bool | int | str | tuple[int, ...] | None
+
+
+class Slots(Value):
+    """A track whose slots get marked. 0 marked is unhurt."""
+
+    marked: int
+    max: int
+
+    @property
+    def free(self) -> int:
+        return self.max - self.marked
+
+    def plus(self, amount: int) -> "Slots":
+        return Slots(self.marked + amount, self.max)
+
+    def resized(self, size: int) -> "Slots":
+        return Slots(min(self.marked, size), size)
+
+
+class Member(Value):
+    """What every game knows of a character. `joined`, an entry's number, outlives a renaming."""
+
+    name: str
+    joined: int
+    player: str = ""
+    formerly: tuple[str, ...] = ()
+
+
+class Countdown(Value):
+    """All that is known of a countdown lives here, so that revealing it publishes it whole."""
+
+    value: int
+    start: int
+    kind: str
+    fired: int = 0
+    loop: bool = False
+    grow: int = 0
+    paused: bool = False
+    secret: int = 0  # the entry that made it in secret
+    work: dict[str, int] = {}  # by character, ticks that have not landed yet
+    needs: str = ""
+
+
+class Table(Value):
+    """The state of a campaign. Nothing here grows with the length of its history."""
+
+    campaign: str = ""
+    settings: dict[str, SettingValue] = {}
+    session: int | None = None
+    session_title: str = ""
+    last_session: int | None = None
+    characters: dict[str, Any] = {}
+    countdowns: dict[str, Countdown] = {}
+
+    def with_character(self, who: str, /, **changes: Any) -> Self:
+        changed = replace(self.characters[who], **changes)
+        return replace(self, characters={**self.characters, who: changed})
+
+    def joined_by(self, character: Member) -> Self:
+        return replace(self, characters={**self.characters, character.name: character})
+
+    def with_countdown(self, name: str, /, **changes: Any) -> Self:
+        changed = replace(self.countdowns[name], **changes)
+        return replace(self, countdowns={**self.countdowns, name: changed})
+
+    def renamed(self, old: str, new: str) -> Self:
+        """The state with a character renamed. A game extends this where it stores names."""
+        table = self.with_character(old, name=new, formerly=(*self.characters[old].formerly, old))
+        countdowns = {
+            name: replace(countdown, work=rekeyed(countdown.work, old, new))
+            for name, countdown in table.countdowns.items()
+        }
+        return replace(table, characters=rekeyed(table.characters, old, new), countdowns=countdowns)
+
+
+def rekeyed(mapping: dict[str, Any], old: str, new: str) -> dict[str, Any]:
+    return {new if key == old else key: value for key, value in mapping.items()}
+
+
+def without(mapping: dict[str, Any], *keys: str) -> dict[str, Any]:
+    return {key: value for key, value in mapping.items() if key not in keys}

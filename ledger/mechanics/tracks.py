@@ -1,0 +1,54 @@
+"""The shapes of the commands that mark tracks and move resources, and their common words."""
+
+from collections.abc import Collection
+from typing import Annotated
+
+from ledger.core.refusals import Refusal
+from ledger.core.vocabulary import Amount, Command, Event, Named, Voice, Word, tag_of
+from ledger.mechanics.names import Who
+
+TrackName = Annotated[Word, Named("track")]
+
+
+class OnTrack(Command):
+    who: Who
+    track: TrackName
+    amount: Amount = 1
+
+
+class Holding(Command):
+    """Moves a character's resource or, with no `who`, a pool of the table's."""
+
+    who: Who | None
+    resource: Annotated[Word, Named("resource")]
+    amount: Amount = 1
+
+    def owner(self, pools: Collection[str]) -> str | None:
+        verb, resource = tag_of(self), self.resource
+        if resource in pools and self.who:
+            raise Refusal(
+                f"{resource} belongs to no one character.",
+                f"ledger {verb} {resource} {self.amount}",
+            )
+        return None if resource in pools else self.holder()
+
+    def holder(self) -> str:
+        if not self.who:
+            raise Refusal(f"whose {self.resource}?", f"ledger {tag_of(self)} NAME {self.resource}")
+        return self.who
+
+
+class Moved(Event):
+    """An amount of something. `lost` is a further part that did not fit. `who` is "" for a pool."""
+
+    who: str
+    what: str
+    amount: int
+    lost: int = 0
+
+    def voice(self) -> Voice:
+        return Voice.ASIDE if self.lost else Voice.QUIET
+
+    def told(self, subject: str, verb: str, what: str) -> str:
+        over = f", and the {self.lost} past the top is lost" * bool(self.lost)
+        return f"{subject} {verb} {self.amount} {what}{over}."

@@ -1,0 +1,68 @@
+"""What a rule is given, and how a rule is declared."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Generic, TypeVar
+
+from ledger.core.commands import Correction
+from ledger.core.entry import Die, Step
+from ledger.core.refusals import Refusal
+from ledger.core.vocabulary import Command, Event
+from ledger.dice.sources import Dice
+from ledger.mechanics.table import Table
+
+T = TypeVar("T", bound=Table, covariant=True)
+F = TypeVar("F", bound=Callable[..., Any])
+
+Events = Iterator[Event]
+
+
+class Turn(Generic[T]):
+    """One command being decided. `table` moves on as each event is yielded."""
+
+    __slots__ = ("dice", "forgiven", "forgiving", "number", "table")
+
+    def __init__(self, table: T, dice: Dice, number: int, forgiving: bool) -> None:
+        self.table = table
+        self.dice = dice
+        self.number = number
+        self.forgiving = forgiving
+        self.forgiven = False
+
+    def afford(self, cost: int, have: int, cause: str, hint: str) -> int:
+        """What is paid of a cost. A correction may forgive the part that is no longer there."""
+        if cost <= have:
+            return cost
+        if not self.forgiving:
+            raise Refusal(cause, hint)
+        self.forgiven = True
+        return have
+
+
+class Reroll(Correction):
+    """A game's command that replaces dice of a recent step, whose costs stay paid."""
+
+    def target(self, steps_back: Iterator[Step]) -> Step:
+        """The step to roll again, or a refusal."""
+        raise NotImplementedError
+
+    def redraw(self, old: Sequence[Die], dice: Dice) -> list[Die]:
+        """The step's dice, with some of them rolled afresh."""
+        raise NotImplementedError
+
+
+def decides(command: type[Command]) -> Callable[[F], F]:
+    """Marks `rule(turn, command)`, which yields the command's events or raises a refusal."""
+    return _marker("decides", command)
+
+
+def after(event: type[Event]) -> Callable[[F], F]:
+    """Marks `rule(turn)`, which yields what a game adds to a shared event."""
+    return _marker("after", event)
+
+
+def _marker(name: str, kind: type) -> Callable[[F], F]:
+    def mark(rule: F) -> F:
+        setattr(rule, name, kind)
+        return rule
+
+    return mark

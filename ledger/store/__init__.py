@@ -1,0 +1,35 @@
+"""Where campaigns are kept. This is the only code that imports eventsourcing."""
+
+import os
+from pathlib import Path
+
+from ledger.core.refusals import Refusal
+from ledger.store.base import Place, Store
+from ledger.store.sqlite import FilePlace, is_database
+
+__all__ = ["FilePlace", "Location", "Place", "Store", "is_database", "is_url", "locate"]
+
+Location = str | os.PathLike[str]
+
+
+def is_url(location: Location) -> bool:
+    return isinstance(location, str) and "://" in location
+
+
+def locate(location: Location) -> Place:
+    """A file, or a campaign in a PostgreSQL database."""
+    if not is_url(location):
+        return FilePlace(Path(location))
+    if not str(location).lower().startswith(("postgresql://", "postgres://")):
+        raise Refusal(
+            "a campaign is a file or a postgresql:// URL, and this is some other URL.",
+            "Use -c FILE, or -c postgresql://USER@HOST/DATABASE/CAMPAIGN.",
+        )
+    try:
+        from ledger.store.postgres import DatabasePlace
+    except ImportError:
+        raise Refusal(
+            "PostgreSQL support is not installed.",
+            'Install with the postgres extra: pip install ".[postgres]" in a clone.',
+        ) from None
+    return DatabasePlace(str(location))

@@ -1,0 +1,205 @@
+"""Many campaigns in one PostgreSQL database: `postgresql://USER@HOST/DATABASE/CAMPAIGN`."""
+
+import logging
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qsl, quote, unquote
+
+import psycopg
+from eventsourcing.persistence import IntegrityError, PersistenceError, ProgrammingError
+from eventsourcing.postgres import PostgresAggregateRecorder, PostgresDatastore
+from psycopg.conninfo import conninfo_to_dict
+
+from ledger.core.refusals import Conflict, Refusal
+from ledger.core.streams import NewRow, Row
+from ledger.store.base import Store, stored
+from ledger.store.sqlite import FilePlace
+
+TABLE = "campaign_ledger"
+CONNECT_SECONDS = 5
+# One row for each campaign, so that listing them reads no entries.
+LISTED = "campaigns/"
+SETUP_LOCK = 0x6C6564676572
+FORM = "Write it as postgresql://USER:PASSWORD@HOST/DATABASE/CAMPAIGN, with @ / ? # in the password as %40 %2F %3F %23."
+URL = re.compile(
+    r"\w+://(?P<server>[^/?#]*)/(?P<database>[^/?#@]*)(?:/(?P<name>[^?#@]*))?(?:\?(?P<query>[^#@]*))?"
+)
+
+# The pool would log its connection errors over the refusal that explains them.
+logging.getLogger("psycopg.pool").disabled = True
+
+
+class DatabaseStore:
+    def __init__(self, place: "DatabasePlace") -> None:
+        self._place = place
+        self._prefix = f"campaign/{quote(place.name, safe='')}/"
+        self._datastore = PostgresDatastore(
+            "",
+            "",
+            "",
+            "",
+            "",
+            connect_timeout=CONNECT_SECONDS,
+            pre_ping=True,
+            originator_id_type="text",
+        )
+        # The library takes five options by name; a URL may carry any of libpq's, such as sslmode.
+        pooled = self._datastore.pool.kwargs
+        assert isinstance(pooled, dict)
+        self._datastore.pool.kwargs = {"row_factory": pooled["row_factory"], **place.options}
+        try:
+            with self._explained():
+                self._recorder = PostgresAggregateRecorder(self._datastore, events_table_name=TABLE)
+        except Refusal as refusal:
+            self.close()
+            raise place.unreachable() or refusal from None
+
+    def create_table(self) -> None:
+        with self._explained(), psycopg.connect(**self._place.options) as guard:
+            # Two first campaigns at once would otherwise race to create the table.
+            guard.execute("SELECT pg_advisory_xact_lock(%s)", (SETUP_LOCK,))
+            if not self._has_table():
+                self._recorder.create_table()
+            self._datastore.register_type_adapters()
+
+    def campaigns(self) -> list[str]:
+        query = f"SELECT originator_id FROM {TABLE} WHERE originator_id LIKE %s ORDER BY 1"
+        with self._explained():
+            if not self._has_table():
+                return []
+            with self._datastore.cursor() as cursor:
+                rows = cursor.execute(query, (f"{LISTED}%",)).fetchall()
+        return [row["originator_id"].removeprefix(LISTED) for row in rows]
+
+    def is_listed(self) -> bool:
+        with self._explained():
+            return self._has_table() and bool(
+                self._recorder.select_events(LISTED + self._place.name)
+            )
+
+    def read(
+        self,
+        stream: str,
+        *,
+        after: int = 0,
+        upto: int | None = None,
+        newest: bool = False,
+        limit: int | None = None,
+    ) -> Sequence[Row]:
+        with self._explained():
+            rows = self._recorder.select_events(
+                self._prefix + stream, gt=after, lte=upto, desc=newest, limit=limit
+            )
+        return [(row.originator_version, row.state) for row in rows]
+
+    def append(self, rows: Sequence[NewRow], *, first: bool = False) -> None:
+        listing = stored([(LISTED + self._place.name, 1, b"")]) if first else []
+        with self._explained():
+            self._recorder.insert_events(listing + stored(rows, self._prefix))
+
+    def close(self) -> None:
+        self._datastore.close()
+
+    def _has_table(self) -> bool:
+        with self._datastore.cursor() as cursor:
+            row = cursor.execute("SELECT to_regclass(%s) AS found", (f"public.{TABLE}",)).fetchone()
+        return bool(row and row["found"])
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except IntegrityError:
+            raise Conflict from None
+        except ProgrammingError as error:
+            raise self._place.failure(error, "Check this user's rights in the database.") from None
+        except (PersistenceError, psycopg.Error) as error:
+            raise self._place.failure(
+                error, "Check the server, then ledger log --last 1 to see where play stands."
+            ) from None
+
+
+class DatabasePlace:
+    def __init__(self, url: str) -> None:
+        # No error here repeats the URL: in a malformed one, the password could be anywhere.
+        parts = URL.fullmatch(url)
+        if parts is None or parts["server"].count("@") > 1:
+            raise Refusal("that PostgreSQL URL cannot be understood.", FORM)
+        query = dict(parse_qsl(parts["query"] or ""))
+        self.name = query.pop("campaign", "") or unquote(parts["name"] or "").strip("/")
+        try:
+            server = conninfo_to_dict(f"postgresql://{parts['server']}/{parts['database']}")
+            self.options: dict[str, Any] = conninfo_to_dict("", **{**server, **query})
+        except (psycopg.Error, UnicodeError):
+            raise Refusal(
+                "that PostgreSQL URL has a part that libpq does not know.", FORM
+            ) from None
+        if not re.fullmatch(r"[\d,]*", str(self.options.get("port", ""))):
+            raise Refusal("that PostgreSQL URL has a port that is not a number.", FORM)
+        self.options.setdefault("connect_timeout", CONNECT_SECONDS)
+        self._server = f"postgresql://{parts['server'].rpartition('@')[2]}/{parts['database']}"
+
+    def __str__(self) -> str:
+        return f"{self._server}/{self.name}".rstrip("/")
+
+    def exists(self) -> bool:
+        with closing(self._connect()) as store:
+            return store.is_listed()
+
+    def open(self) -> DatabaseStore:
+        store = self._connect()
+        if not store.is_listed():
+            store.close()
+            raise Refusal(
+                f"there is no campaign at {self}.", "ledger campaigns lists those in the database."
+            )
+        return store
+
+    @contextmanager
+    def create(self) -> Iterator[Store]:
+        taken = Refusal(f"{self} exists already.", "Choose another name, or use this one as it is.")
+        if self.exists():
+            raise taken
+        # It is drafted in a file, so that it reaches the database in one atomic insert.
+        with tempfile.TemporaryDirectory() as folder:
+            with FilePlace(Path(folder, "draft")).create() as draft:
+                yield draft
+                rows = [(stream, *row) for stream in draft.streams() for row in draft.read(stream)]
+            with closing(self._connect()) as store:
+                store.create_table()
+                try:
+                    store.append(rows, first=True)
+                except Conflict:
+                    raise taken from None
+
+    def campaigns(self) -> list[str]:
+        with closing(DatabaseStore(self)) as store:
+            return store.campaigns()
+
+    def unreachable(self) -> Refusal | None:
+        """Why no connection can be made, since the pool says only that it timed out."""
+        try:
+            psycopg.connect(**self.options).close()
+        except psycopg.Error as error:
+            return self.failure(
+                error, "Check that the server runs, and the URL's user and database."
+            )
+        return None
+
+    def failure(self, error: Exception, hint: str) -> Refusal:
+        reason = " ".join(str(error).split())
+        if password := self.options.get("password"):
+            reason = reason.replace(password, "***")
+        return Refusal(f"{self} could not be used: {reason}", hint)
+
+    def _connect(self) -> DatabaseStore:
+        if not self.name:
+            raise Refusal(
+                f"{self} names no campaign.",
+                "Add /NAME to the URL. ledger campaigns lists those in the database.",
+            )
+        return DatabaseStore(self)

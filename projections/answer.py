@@ -1,0 +1,71 @@
+"""What the table is told when a command is accepted."""
+
+from typing import Any
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from ledger.campaign import Campaign, Done
+from ledger.core.commands import BOOKKEEPING
+from ledger.core.entry import Step
+from ledger.core.vocabulary import Value, tag_of
+from ledger.mechanics.panel import Owed
+from projections.changes import Change, changes, counts_only
+from projections.telling import Told, tell
+
+
+class Answer(Value):
+    told: Told
+    changes: tuple[Change, ...] = ()
+    revised: tuple[Told, ...] = ()  # the steps that a correction made come out differently
+    owed: tuple[Owed, ...] = ()
+    dry_run: bool = False
+    repeated: bool = False
+    details: dict[str, Any] = {}
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        facts: dict[str, Any] = to_builtins(self.told)
+        return facts | {
+            "text": self.told.text,
+            **self.details,
+            "changes": to_builtins(self.changes),
+            "revised": to_builtins(self.revised),
+            "owed": to_builtins(self.owed),
+            "dry_run": self.dry_run,
+            "repeated": self.repeated,
+        }
+
+
+def answer(campaign: Campaign, done: Done) -> Answer:
+    book, game, entry = campaign.book, campaign.game, done.entry
+    if done.unrolled:
+        headline = f"The ledger would draw {done.unrolled}. A dry run never shows what is sealed."
+        return Answer(Told(entry.n, tag_of(entry.full_command), headline), dry_run=True)
+    moved = changes(game, done.before, done.after)
+    bookkeeping = isinstance(entry.command, BOOKKEEPING)
+    owed_before = () if entry.n == 1 else game.panel(done.before).owed
+    revised = (tell(book, book.journal.entry(step.n), step) for step in entry.revised)
+    # A reroll's answer is that of the roll as it now stands.
+    result = entry.revised[0] if entry.revised else entry
+    return Answer(
+        tell(book, entry, quote=True),
+        tuple(moved if bookkeeping else counts_only(moved)),
+        tuple(replace(told, note="") for told in revised),
+        tuple(owed for owed in game.panel(done.after).owed if owed not in owed_before),
+        done.dry_run,
+        done.repeated,
+        details(result),
+    )
+
+
+def details(step: Step) -> dict[str, Any]:
+    """A step's dice and events as JSON, with its result's own keys such as `total`."""
+    facts: dict[str, Any] = {}
+    for event in step.full_events:
+        facts |= event.facts()
+    dice = [
+        {field: getattr(die, field) for field in die.__struct_fields__} for die in step.full_dice
+    ]
+    return facts | {"dice": dice, "events": to_builtins(step.full_events)}

@@ -1,0 +1,210 @@
+"""All about one entry, for a player who doubts it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import to_builtins
+
+from ledger.campaign import Campaign
+from ledger.core.commands import OnRecord, Redo, Secret, Travel, Undo
+from ledger.core.entry import Entry, Step
+from ledger.core.refusals import Damaged
+from ledger.core.vocabulary import Value
+from ledger.core.words import numbered
+from ledger.dice.sources import CARD
+from ledger.engine import index
+from ledger.engine.book import Book
+from ledger.engine.scribe import NOTHING
+from ledger.engine.verifier import Verifier
+from ledger.mechanics.imported import ImportRoll
+from projections.answer import details
+from projections.changes import Change, changes
+from projections.disputes import Objection, disputes
+from projections.log import revised_by
+from projections.telling import Told, tell
+
+MOST_TRIES = 10
+
+
+class Audit(Value, omit_defaults=False):
+    """`told` and `changes` are as the entry was made; `now` is its version after a correction."""
+
+    entry: int
+    told: Told
+    by: str
+    time: str
+    in_force: bool
+    standing: str
+    now: Told | None
+    dice: tuple[str, ...]
+    rules: tuple[str, ...]
+    changes: tuple[Change, ...]
+    proved: tuple[str, ...]
+    unproved: tuple[str, ...]
+    disputes: tuple[Objection, ...]
+    other_tries: tuple[Told, ...]
+    hash: str
+    details: dict[str, Any]
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        facts: dict[str, Any] = to_builtins(self)
+        del facts["details"]
+        return facts | self.details
+
+
+def audit(campaign: Campaign, number: int) -> Audit:
+    book, game, newest = campaign.book, campaign.game, campaign.entry()
+    entry = book.find(number, newest)
+    previous = book.journal.entry(number - 1) if number > 1 else NOTHING
+    if number < newest.n and book.journal.entry(number + 1).prev != entry.hash:
+        raise Damaged(number + 1, f"does not follow #{number}: the chain is broken")
+    verifier = Verifier(book, after=previous)
+    book.remember(previous, before := book.moment(previous))
+    after = verifier.check(entry).table
+    whole = book.disclosed(entry)
+    step, by = book.standing(number, newest)
+    stands = step is not None or isinstance(entry.command, OnRecord)
+    claims = [
+        *_dice_claims(book, previous, whole),
+        _chain_claim(entry),
+        _rule_claim(verifier, entry),
+    ]
+    if step and by:
+        claims += _correction_claims(entry, step, by)
+    return Audit(
+        number,
+        tell(book, entry, quote=True),
+        entry.by,
+        entry.time,
+        stands,
+        _standing(entry, stands, step, by),
+        tell(book, entry, step) if step and by else None,
+        tuple(_dice(whole)),
+        tuple(dict.fromkeys(filter(None, map(game.explain, whole.full_events)))),
+        tuple(changes(game, before.table, after)) if number > 1 else (),
+        tuple(text for proved, text in claims if proved),
+        tuple(text for proved, text in claims if not proved),
+        tuple(disputes(campaign, number)),
+        tuple(tell(book, other) for other in _other_tries(book, entry, newest)),
+        entry.hash,
+        details(whole)
+        | {"command": to_builtins(whole.full_command), "repeats": entry.repeats or None},
+    )
+
+
+def _standing(entry: Entry, stands: bool, step: Step | None, by: Entry | None) -> str:
+    if by is None or (stands and step is None):
+        return "In force."
+    if isinstance(by.command, Travel):
+        how = "undone" if isinstance(by.command, Undo | Redo) else "undone by the rewind"
+        return f"Not in force: {how} {'by ' * (how == 'undone')}#{by.n}."
+    return f"{'In force, as' if step else 'Not in force:'} {revised_by(by, entry.n)}."
+
+
+def _dice(step: Step) -> Iterator[str]:
+    for die in step.full_dice:
+        if die.role == CARD:
+            yield f"card {die.face} of the {die.sides} left in the deck, {die.origin}"
+        else:
+            yield f"{die.role} d{die.sides}: {die.face}, {die.origin}".lstrip()
+
+
+def _other_tries(book: Book, entry: Entry, newest: Entry) -> list[Entry]:
+    """The rolls that this one was made in place of, and those made in place of it."""
+    tries: list[Entry] = []
+    earlier, later = entry, [entry]
+    while 0 < earlier.repeats < earlier.n and len(tries) < MOST_TRIES:
+        tries.append(earlier := book.journal.entry(earlier.repeats))
+    while later and len(tries) < 2 * MOST_TRIES:
+        number = later.pop().n
+        again = [
+            each for each in book.listed(index.about(number), newest.n) if each.repeats == number
+        ]
+        tries += again
+        later += again
+    return sorted(tries, key=lambda each: each.n)
+
+
+def _dice_claims(book: Book, previous: Entry, entry: Entry) -> Iterator[tuple[bool, str]]:
+    command, origins = entry.full_command, {die.origin for die in entry.full_dice}
+    if isinstance(command, ImportRoll):
+        when = f" ({command.when})" if command.when else ""
+        yield (
+            False,
+            f"It was imported from {command.file}, line {command.line}{when}, so it is that file's word.",
+        )
+    elif "typed" in origins:
+        yield False, f"The faces were typed in from real dice, so they are {entry.by}'s word."
+    elif entry.is_roll and not entry.draw:
+        yield (
+            False,
+            f"The ledger did not roll this. The result was typed in, so it is {entry.by}'s word.",
+        )
+    if entry.draw:
+        yield from _seal_claims(book, previous, entry)
+
+
+def _seal_claims(book: Book, previous: Entry, entry: Entry) -> Iterator[tuple[bool, str]]:
+    seal, draw = entry.position.seal, entry.position.draw
+    faces = (
+        "Its hidden faces come"
+        if isinstance(entry.full_command, Secret)
+        else "The sealed faces come"
+    )
+    if seal == entry.n:
+        yield (
+            False,
+            "The dice were sealed afresh in this very entry, so nothing shows that they were fixed beforehand.",
+        )
+    else:
+        yield (
+            True,
+            f"{faces} from draw {draw} of the seal published in #{seal}. They were fixed before this roll, and no draw was skipped.",
+        )
+        if previous.position.cuts != book.journal.entry(seal).position.cuts:
+            yield (
+                True,
+                "A player cut the dice after that seal, so whoever made it could not have picked a lucky run.",
+            )
+    if entry.draw and entry.draw.salt:
+        yield True, f"A salt went into the faces: {entry.draw.salt}."
+        yield False, "Only the roller's own device can say that this salt is the one it chose."
+    else:
+        yield False, "Whoever holds the campaign's file could have looked at this draw beforehand."
+    if fresh := [number for number, _ in book.streams.read(index.RESEALS, upto=entry.n)]:
+        yield (
+            False,
+            f"An earlier seal was abandoned at {numbered(fresh)}, and its unused draws were never shown.",
+        )
+
+
+def _chain_claim(entry: Entry) -> tuple[bool, str]:
+    return True, (
+        f"The entry matches its hash ({entry.hash[:16]}) and its neighbours. "
+        "Rewriting it would show against any receipt taken since."
+    )
+
+
+def _rule_claim(verifier: Verifier, entry: Entry) -> tuple[bool, str]:
+    if verifier.found.withheld:
+        return (
+            False,
+            "Part of it is the GM's secret, so its result cannot be worked out again here.",
+        )
+    if verifier.found.other_rules:
+        return (
+            False,
+            f"It was decided by revision {entry.rules} of the rules, so it was not worked out again.",
+        )
+    return True, "Worked out again just now, the result follows from the command and its dice."
+
+
+def _correction_claims(entry: Entry, step: Step, by: Entry) -> Iterator[tuple[bool, str]]:
+    if step.forgiven:
+        yield (
+            False,
+            f"After #{by.n} its cost could not be paid in full. It was forgiven, and took what was there.",
+        )
+    if any(die.origin == "typed" and die not in entry.full_dice for die in step.full_dice):
+        yield False, f"Its present faces were typed in at #{by.n}, so they are {by.by}'s word."

@@ -1,0 +1,140 @@
+"""Walks through the history in force: by entry, by session, or by who was in it."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ledger.campaign import Campaign
+from ledger.core.commands import BOOKKEEPING
+from ledger.core.entry import Entry, Step
+from ledger.core.line import Line
+from ledger.core.refusals import Refusal
+from ledger.core.timeline import evolve
+from ledger.core.words import listed
+from ledger.engine.index import OPENINGS
+from ledger.mechanics.imported import EpisodeOpened, ImportRoll
+from ledger.mechanics.names import candidates, match
+from ledger.mechanics.sessions import SessionEnded, SessionStarted
+
+
+class Scene(NamedTuple):
+    """A step in force, with the state before and after it."""
+
+    entry: Entry
+    step: Step
+    before: Any
+    after: Any
+
+
+class Session(NamedTuple):
+    """An imported session may lie within a live one, so its span is not enough to tell them apart."""
+
+    number: int
+    title: str
+    first: int
+    last: int
+    imported: bool
+
+    def holds(self, entry: Entry) -> bool:
+        command = entry.full_command
+        if not self.first <= entry.n <= self.last:
+            return False
+        if isinstance(command, ImportRoll):
+            return self.imported and command.session == self.number
+        return not self.imported
+
+
+class History:
+    """A campaign's line of play as of its newest entry when this was made."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign, self.book = campaign, campaign.book
+        self.newest = campaign.entry()
+        self.line = Line(self.book.journal, self.newest)
+
+    def scenes(self, first: int = 1, last: int | None = None) -> Iterator[Scene]:
+        table = self.book.timeline.table(self.line, first - 1)
+        for entry, step in self.line.steps(first, last or self.newest.n):
+            before, table = table, evolve(table, step.n, step.full_events)
+            yield Scene(entry, step, before, table)
+
+    def scenes_of(self, session: Session | None) -> Iterator[Scene]:
+        if session is None:
+            return self.scenes()
+        return (
+            each for each in self.scenes(session.first, session.last) if session.holds(each.entry)
+        )
+
+    def entries_of(self, session: Session | None) -> Iterator[Entry]:
+        """Every entry made in a session, or ever, whether it is in force or not."""
+        if session is None:
+            return self.book.journal.entries(1, self.newest.n)
+        return filter(session.holds, self.book.journal.entries(session.first, session.last))
+
+    def session(self, number: int) -> Session:
+        openings = self.book.session_openings(self.newest.n)
+        found = [each for k, entry in openings if k == number if (each := self._opening(k, entry))]
+        if not found:
+            known = sorted({k for k, entry in openings if self._opening(k, entry)})
+            shown = [*known[:3], "...", *known[-3:]] if len(known) > 7 else known
+            hint = f"Choose {listed(shown, 'or')}." if known else "ledger session start begins one."
+            raise Refusal(f"there is no session {number}.", hint)
+        (first, event), imported = found[0], isinstance(found[0][1], EpisodeOpened)
+        return Session(number, event.title, first, self._end(found[-1][0], imported), imported)
+
+    def sessions_back(self) -> Iterator[Session]:
+        """The sessions in force, from the latest."""
+        seen = set()
+        for number, entry in reversed(self.book.session_openings(self.newest.n)):
+            if number not in seen and self._opening(number, entry):
+                seen.add(number)
+                yield self.session(number)
+
+    def latest_played(self) -> Session | None:
+        def is_play(step: Step) -> bool:
+            return not isinstance(step.command, BOOKKEEPING) and not any(
+                isinstance(event, SessionStarted | SessionEnded) for event in step.events
+            )
+
+        for session in self.sessions_back():
+            steps = self.line.steps(session.first, session.last)
+            if any(session.holds(entry) and is_play(step) for entry, step in steps):
+                return session
+        return None
+
+    def names_of(self, typed: str) -> tuple[str, ...]:
+        """A person's name, then any earlier ones: a character's, or else one found in the log."""
+        characters = self.book.table(self.newest).characters
+        if candidates(typed, characters):
+            character = characters[match(typed, characters, "character")]
+            return character.name, *character.formerly
+        everyone = dict.fromkeys(characters)
+        for entry in self.entries_of(None):
+            everyone |= dict.fromkeys(involved(self.book.disclosed(entry)))
+        return (match(typed, everyone, "character"),)
+
+    def _opening(
+        self, session: int, number: int
+    ) -> tuple[int, SessionStarted | EpisodeOpened] | None:
+        step = self.book.standing(number, self.newest).step
+        for event in step.events if step else ():
+            if isinstance(event, OPENINGS) and event.number == session:
+                return number, event
+        return None
+
+    def _end(self, opened: int, imported: bool) -> int:
+        for entry, step in self.line.steps(opened + 1, self.newest.n):
+            for event in step.events:
+                if not imported and isinstance(event, SessionEnded):
+                    return entry.n - event.by_the_next
+                if imported and isinstance(event, EpisodeOpened):
+                    return entry.n - 1
+            if imported and not entry.joined:
+                return entry.n - 1
+        return self.newest.n
+
+
+def involved(step: Step) -> list[str]:
+    """The names that a step is about."""
+    things = (step.full_command, *step.full_events)
+    names = (getattr(thing, field, None) for thing in things for field in ("who", "target", "on"))
+    return [name for name in names if name]

@@ -1,0 +1,79 @@
+"""The story of a night, beat by beat."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from ledger.campaign import Campaign
+from ledger.core.commands import Travel
+from ledger.core.refusals import Refusal
+from ledger.core.words import numbered
+from ledger.engine import index
+from projections.changes import Change, Readings, compare, counts_only, readings
+from projections.history import History, Scene, Session
+from projections.log import standing_told
+from projections.telling import Told
+
+
+class Beat(NamedTuple):
+    told: Told
+    changes: list[Change]
+    table: Any  # the state after it
+
+
+class Story(NamedTuple):
+    campaign: str
+    session: Session | None
+    beats: Iterator[Beat]
+
+
+def replay(
+    campaign: Campaign,
+    *,
+    session: int | None = None,
+    first: int | None = None,
+    last: int | None = None,
+    brief: bool = False,
+) -> Story:
+    """By default, the latest session with any play in it; with no such session, everything."""
+    history = History(campaign)
+    for number in (first, last):
+        campaign.entry(number)
+    if first and last and first > last:
+        raise Refusal(f"#{first} comes after #{last}.", f"ledger replay --from {last} --to {first}")
+    if session is not None:
+        chosen: Session | None = history.session(session)
+    else:
+        chosen = None if first or last else history.latest_played()
+    if chosen:
+        scenes = history.scenes_of(
+            chosen._replace(
+                first=max(chosen.first, first or 1), last=min(chosen.last, last or chosen.last)
+            )
+        )
+    else:
+        scenes = history.scenes(first or 1, last)
+    return Story(campaign.state().campaign, chosen, beats(history, scenes, brief=brief))
+
+
+def beats(history: History, scenes: Iterator[Scene], *, brief: bool = False) -> Iterator[Beat]:
+    game, seen = history.campaign.game, None
+    known: Readings = {}
+    for entry, step, before, after in scenes:
+        if isinstance(step.command, Travel) and not step.events:
+            continue
+        told = standing_told(history, entry, step)
+        if brief and not told.milestone:
+            continue
+        if step.is_roll:
+            later = history.book.listed(index.about(entry.n), history.newest.n)
+            if again := [each.n for each in later if each.repeats == entry.n]:
+                flag = f"brought back: it was taken back, and rolled again as {numbered(again)}"
+                told = replace(told, flags=(*told.flags, flag))
+        moved = []
+        if before is not after:
+            old = known if seen is before else readings(game, before)
+            seen, known = after, readings(game, after)
+            moved = counts_only(compare(old, known))
+        yield Beat(told, moved, after)

@@ -1,0 +1,209 @@
+"""Outcomes and faces, and whether any die looks unfair."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec.structs import replace
+
+from ledger.campaign import Campaign
+from ledger.core.entry import Entry, Step
+from ledger.core.journal import PAGE
+from ledger.core.vocabulary import RollEvent, Value
+from ledger.core.words import counted
+from ledger.dice.sources import CARD
+from ledger.engine.reports import Progress
+from projections import fairness
+from projections.history import History
+
+GM = "GM"
+MOST_SECOND_TRIES = 50
+
+Faces = defaultdict[int, Counter[int]]
+Tallies = defaultdict[str, Counter[str]]
+
+
+class DieStats(Value, omit_defaults=False):
+    sides: int
+    count: int
+    faces: dict[int, int]
+    mean: float
+    chi_square: float
+    p: float
+    needed: int  # rolls before a verdict is given
+    adjusted_p: float | None = None
+    verdict: Literal["too few rolls", "no sign of bias", "looks uneven"] = "too few rolls"
+
+
+class Roller(Value, omit_defaults=False):
+    rolls: int
+    outcomes: dict[str, dict[str, int]]
+    dice: dict[str, DieStats]
+
+
+class SecondTry(Value):
+    entry: int
+    repeats: int
+    who: str
+
+
+class Stats(Value, omit_defaults=False):
+    """`dice` are those in force. `sealed` is every die that the ledger drew, undone ones too."""
+
+    who: str | None
+    session: int | None
+    rolls: int
+    outcomes: dict[str, dict[str, int]]
+    dice: dict[str, DieStats]
+    characters: dict[str, Roller]
+    sealed: dict[str, DieStats]
+    origins: dict[str, int]
+    second_try_count: int
+    second_tries: tuple[SecondTry, ...]
+    tests: int
+    cautions: tuple[str, ...]
+
+
+class _Counts:
+    def __init__(self, names: tuple[str, ...], renamed: dict[str, str]) -> None:
+        self.names, self.renamed = names, renamed
+        self.faces: defaultdict[str, Faces] = defaultdict(lambda: defaultdict(Counter))
+        self.tallies: defaultdict[str, Tallies] = defaultdict(lambda: defaultdict(Counter))
+        self.sealed: Faces = defaultdict(Counter)
+        self.rolls: Counter[str] = Counter()
+        self.origins: Counter[str] = Counter()
+        self.second_tries: deque[SecondTry] = deque(maxlen=MOST_SECOND_TRIES)
+        self.second_try_count = 0
+
+    def name(self, who: str) -> str | None:
+        """The name that someone's rolls are counted under, or None if they are not wanted."""
+        return (self.renamed.get(who, who) or GM) if not self.names or who in self.names else None
+
+    def as_made(self, entry: Entry) -> None:
+        command = (entry.revised[0] if entry.revised else entry).full_command
+        for die in entry.full_dice:
+            if die.origin == "sealed" and die.role != CARD and self.name(command.roller(die.role)):
+                self.sealed[die.sides][die.face] += 1
+        if entry.repeats and (name := self.name(command.roller(""))):
+            self.second_tries.append(SecondTry(entry.n, entry.repeats, name))
+            self.second_try_count += 1
+
+    def in_force(self, step: Step) -> None:
+        for die in step.full_dice:
+            if die.role != CARD and (name := self.name(step.full_command.roller(die.role))):
+                self.faces[name][die.sides][die.face] += 1
+                self.origins[die.origin] += 1
+        for event in step.full_events:
+            if isinstance(event, RollEvent) and (name := self.name(event.who)):
+                self.rolls[name] += 1
+                for heading, row in event.tallies().items():
+                    self.tallies[name][heading][row] += 1
+
+
+def stats(
+    campaign: Campaign,
+    who: str | None = None,
+    session: int | None = None,
+    progress: Progress | None = None,
+) -> Stats:
+    history = History(campaign)
+    names = history.names_of(who) if who else ()
+    characters = campaign.book.table(history.newest).characters
+    renamed = {
+        old: name
+        for name, each in characters.items()
+        for old in each.formerly
+        if old not in characters
+    }
+    counts = _Counts(names, renamed)
+    for entry in history.entries_of(None if session is None else history.session(session)):
+        counts.as_made(campaign.book.disclosed(entry))
+        # A reroll's dice are counted in the step that it revised.
+        if not entry.revised and (step := history.line.version(entry)):
+            counts.in_force(campaign.book.disclosed(step))
+        if progress and not entry.n % PAGE:
+            progress(entry.n, history.newest.n)
+    return _report(counts, names[0] if names else None, session)
+
+
+def _report(counts: _Counts, who: str | None, session: int | None) -> Stats:
+    pooled: Faces = defaultdict(Counter)
+    outcomes: Tallies = defaultdict(Counter)
+    for faces in counts.faces.values():
+        for sides, seen in faces.items():
+            pooled[sides].update(seen)
+    for tallies in counts.tallies.values():
+        for heading, rows in tallies.items():
+            outcomes[heading].update(rows)
+    people = [name for name, _ in (counts.rolls + Counter(counts.faces.keys())).most_common()]
+    groups = [_dice(pooled), _dice(counts.sealed), *(_dice(counts.faces[name]) for name in people)]
+    tests = _judge(groups)
+    rollers = {
+        name: Roller(counts.rolls[name], _plain(counts.tallies[name]), dice)
+        for name, dice in zip(people, groups[2:], strict=True)
+    }
+    return Stats(
+        who,
+        session,
+        counts.rolls.total(),
+        _plain(outcomes),
+        groups[0],
+        rollers,
+        groups[1],
+        dict(counts.origins),
+        counts.second_try_count,
+        tuple(counts.second_tries),
+        tests,
+        tuple(_cautions(counts, tests)),
+    )
+
+
+def _plain(tallies: Tallies) -> dict[str, dict[str, int]]:
+    return {heading: dict(rows.most_common()) for heading, rows in tallies.items()}
+
+
+def _dice(by_size: Faces) -> dict[str, DieStats]:
+    found = {}
+    for sides, seen in sorted(by_size.items()):
+        count, statistic = seen.total(), fairness.chi_square(seen, sides)
+        faces = {face: seen[face] for face in range(1, sides + 1)}
+        mean = sum(face * times for face, times in seen.items()) / count
+        needed = fairness.EXPECTED_PER_FACE * sides
+        found[f"d{sides}"] = DieStats(
+            sides, count, faces, mean, statistic, fairness.p_value(statistic, sides), needed
+        )
+    return found
+
+
+def _judge(groups: list[dict[str, DieStats]]) -> int:
+    """Give a verdict on each die with enough rolls. The same rolls listed twice are one test."""
+    testable = [
+        (g, key, die)
+        for g in groups
+        for key, die in g.items()
+        if die.count >= die.needed and die.sides > 1
+    ]
+    p_values = {tuple(die.faces.values()): die.p for _, _, die in testable}
+    adjusted = dict(zip(p_values, fairness.holm(list(p_values.values())), strict=True))
+    for group, key, die in testable:
+        p = adjusted[tuple(die.faces.values())]
+        group[key] = replace(
+            die, adjusted_p=p, verdict="looks uneven" if p < fairness.ALPHA else "no sign of bias"
+        )
+    return len(p_values)
+
+
+def _cautions(counts: _Counts, tests: int) -> Iterator[str]:
+    if tests:
+        many = f", adjusted by Holm's method for making {tests} tests at once" if tests > 1 else ""
+        yield (
+            f"Verdicts are chi-square tests at the 5% level{many}. No sign of bias does not prove "
+            "a die fair, and asking often enough will make a fair one look uneven."
+        )
+    if reported := counts.origins["typed"] + counts.origins["imported"]:
+        yield (
+            f"{counted(reported, 'face')} came from a hand-kept log, which may omit rolls. "
+            "Uneven faces there can be the record's doing rather than the die's."
+        )
+    if counts.second_try_count:
+        yield "Rolls that were taken back are not counted, so second tries can tilt these figures."

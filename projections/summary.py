@@ -1,0 +1,43 @@
+"""A session in a few lines."""
+
+from collections import Counter
+
+from ledger.campaign import Campaign
+from ledger.core.commands import BOOKKEEPING
+from ledger.core.vocabulary import RollEvent, Value
+from ledger.mechanics.notes import Noted
+from ledger.mechanics.sessions import SessionEnded, SessionStarted
+from projections.changes import Change, changes, counts_only
+from projections.history import History
+
+
+class Summary(Value, omit_defaults=False):
+    session: int
+    title: str
+    steps: int
+    rolls: int
+    tallies: dict[str, dict[str, int]]
+    milestones: tuple[str, ...]
+    changes: tuple[Change, ...]
+
+
+def summary(campaign: Campaign, number: int) -> Summary:
+    history, game = History(campaign), campaign.game
+    session = history.session(number)
+    steps = rolls = 0
+    tallies: dict[str, Counter[str]] = {}
+    milestones: list[str] = []
+    start = end = None
+    for _, step, _, end in history.scenes_of(session):
+        start = start or end
+        steps += not isinstance(step.command, BOOKKEEPING)
+        for event in step.full_events:
+            if isinstance(event, RollEvent):
+                rolls += 1
+                for heading, row in event.tallies().items():
+                    tallies.setdefault(heading, Counter())[row] += 1
+            if event.milestone and not isinstance(event, Noted | SessionStarted | SessionEnded):
+                milestones.append(game.tell(event))
+    moved = counts_only(changes(game, start, end)) if start and end else []
+    counts = {heading: dict(rows.most_common()) for heading, rows in tallies.items()}
+    return Summary(number, session.title, steps, rolls, counts, tuple(milestones), tuple(moved))

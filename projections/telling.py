@@ -1,0 +1,125 @@
+"""One entry, in the game's own words."""
+
+from ledger.core import commands
+from ledger.core.entry import Entry, Step
+from ledger.core.refusals import Damaged
+from ledger.core.vocabulary import Value, Voice, tag_of
+from ledger.core.words import listed, numbered, shortened
+from ledger.engine.book import Book
+from ledger.mechanics.imported import ImportRoll
+from ledger.mechanics.turn import Reroll
+
+
+class Told(Value, omit_defaults=False):
+    """`flags` say how the entry stands: secret, disputed, corrected, a second try."""
+
+    entry: int
+    kind: str
+    headline: str
+    lines: tuple[str, ...] = ()
+    note: str = ""
+    flags: tuple[str, ...] = ()
+    milestone: bool = False
+
+    @property
+    def text(self) -> str:
+        return " ".join((self.headline, *self.lines))
+
+
+def tell(book: Book, entry: Entry, step: Step | None = None, *, quote: bool = False) -> Told:
+    """Tell an entry, or a later version of its step. To `quote` is to say what an undo was of."""
+    step = book.disclosed(step or entry)
+    command = step.full_command
+    events = sorted(step.full_events, key=lambda event: event.voice())
+    headline = _bookkeeping(book, entry, quote) if isinstance(command, OWN_WORDS) else ""
+    try:
+        told = [
+            text
+            for index, event in enumerate(events)
+            if (event.voice() != Voice.QUIET or not (index or headline))
+            if (text := book.game.tell(event))
+        ]
+    except LookupError:
+        raise Damaged(entry.n, "has events that the game could not have made") from None
+    if not headline and told:
+        headline = told.pop(0)
+    milestone = any(event.milestone for event in events)
+    flags = (*_secrecy(book, step), *_flags(entry, step))
+    return Told(step.n, tag_of(command), headline, tuple(told), step.full_note, flags, milestone)
+
+
+OWN_WORDS = (*commands.BOOKKEEPING, commands.Secret)
+
+
+def _secrecy(book: Book, step: Step) -> tuple[str, ...]:
+    if step.hidden is None:
+        return ()
+    if reveal := book.reveal_of(step):
+        return (f"secret until #{reveal.n}",)
+    return ("secret",) if isinstance(step.command, commands.Secret) else ("partly secret",)
+
+
+def _flags(entry: Entry, step: Step) -> list[str]:
+    flags = []
+    if entry.repeats:
+        flags.append(f"second try: #{entry.repeats} was taken back")
+    if step.forgiven:
+        flags.append("cost forgiven in part")
+    return flags
+
+
+def _bookkeeping(book: Book, entry: Entry, quote: bool) -> str:
+    def named(*numbers: int) -> str:
+        if not quote or len(numbers) > 5:
+            return numbered(numbers)
+        return listed(f"#{number} ({_gist(book, entry, number)})" for number in numbers)
+
+    match entry.command:
+        case commands.Secret(rolled):
+            return "The GM rolls in secret." if rolled else "The GM records a secret."
+        case commands.Undo():
+            return f"Undid {named(*entry.moved)}."
+        case commands.Redo():
+            return f"Redid {named(*entry.moved)}."
+        case commands.Rewind(to):
+            return f"Rewound to just after {named(to)}."
+        case commands.Ruling(number, drop):
+            verb = "Struck" if isinstance(entry.command, commands.Strike) else "Corrected"
+            return f"{verb} {named(number)}{f', and dropped {named(*drop)}' if drop else ''}."
+        case commands.Dispute(number, reason, who):
+            return f"{who or 'Someone'} disputes #{number}: {reason}"
+        case commands.Uphold(number):
+            return f"Upheld {named(number)}: it stands."
+        case commands.Cut(phrase, who):
+            return f'{who or "Someone"} cuts the sealed dice with "{phrase}".'
+        case commands.Reseal():
+            return "The seal on the dice is abandoned for a fresh one."
+        case commands.Reveal(number):
+            return f"Revealed {named(number)}."
+        case Reroll():
+            return _reroll(book, entry)
+    return ""
+
+
+def _reroll(book: Book, entry: Entry) -> str:
+    dropped = f" That rules out {numbered(entry.struck)}." if entry.struck else ""
+    if not entry.revised:
+        return "A reroll."
+    number = entry.revised[0].n
+    old = book.standing(number, book.journal.entry(entry.n - 1)).step
+    was = {die.role: die.face for die in old.dice} if old else {}
+    faces = listed(f"{die.role} {was.get(die.role)} → {die.face}" for die in entry.dice)
+    return f"Rerolled #{number}: {faces}.{dropped}"
+
+
+def _gist(book: Book, entry: Entry, number: int) -> str:
+    """What an earlier entry was, in a few words."""
+    earlier = book.journal.entry(number)
+    if number + 1 < entry.n and book.journal.entry(number + 1).joined and not earlier.joined:
+        command = earlier.full_command
+        if not isinstance(entry.command, commands.Ruling | commands.OnRecord):
+            return (
+                f"the import of {command.file}" if isinstance(command, ImportRoll) else "an import"
+            )
+    step = book.standing(number, book.journal.entry(entry.n - 1)).step
+    return shortened(tell(book, earlier, step).headline.removesuffix("."), 120)
