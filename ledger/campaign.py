@@ -12,9 +12,8 @@ from ledger.core.journal import lines
 from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Command
 from ledger.engine.desk import Desk
-from ledger.engine.order import Done, Order
+from ledger.engine.order import Done, NextDraw, Order
 from ledger.engine.reports import Progress, Verified
-from ledger.engine.seals import NextDraw
 from ledger.mechanics.game import Game
 from ledger.mechanics.names import match
 from ledger.store import Location, locate
@@ -95,6 +94,10 @@ class Campaign:
         """An entry by its number, or the newest."""
         newest = self.book.journal.entry(self._desk.newest())
         return newest if number is None else self.book.find(number, newest)
+
+    def entry_with_id(self, id: str) -> Entry | None:
+        """The entry that a command with this id has made, if there is one."""
+        return self.book.with_id(id)
 
     def state(self, at: int | None = None) -> Any:
         """The game's state now, or as it stood after an entry."""

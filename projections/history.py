@@ -74,20 +74,17 @@ class History:
         openings = self.book.session_openings(self.newest.n)
         found = [each for k, entry in openings if k == number if (each := self._opening(k, entry))]
         if not found:
-            known = sorted({k for k, entry in openings if self._opening(k, entry)})
+            known = sorted(self.sessions())
             shown = [*known[:3], "...", *known[-3:]] if len(known) > 7 else known
             hint = f"Choose {listed(shown, 'or')}." if known else "ledger session start begins one."
             raise Refusal(f"there is no session {number}.", hint)
         (first, event), imported = found[0], isinstance(found[0][1], EpisodeOpened)
         return Session(number, event.title, first, self._end(found[-1][0], imported), imported)
 
-    def sessions_back(self) -> Iterator[Session]:
-        """The sessions in force, from the latest."""
-        seen = set()
-        for number, entry in reversed(self.book.session_openings(self.newest.n)):
-            if number not in seen and self._opening(number, entry):
-                seen.add(number)
-                yield self.session(number)
+    def sessions(self) -> dict[int, str]:
+        """The title of each session in force, in the order that they were opened."""
+        found = (self._opening(*opening) for opening in self.book.session_openings(self.newest.n))
+        return {event.number: event.title for _, event in filter(None, found)}
 
     def latest_played(self) -> Session | None:
         def is_play(step: Step) -> bool:
@@ -95,7 +92,7 @@ class History:
                 isinstance(event, SessionStarted | SessionEnded) for event in step.events
             )
 
-        for session in self.sessions_back():
+        for session in map(self.session, reversed(self.sessions())):
             steps = self.line.steps(session.first, session.last)
             if any(session.holds(entry) and is_play(step) for entry, step in steps):
                 return session

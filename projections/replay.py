@@ -20,6 +20,7 @@ class Beat(NamedTuple):
     told: Told
     changes: list[Change]
     table: Any  # the state after it
+    landmark: str = ""
 
 
 class Story(NamedTuple):
@@ -76,4 +77,6 @@ def beats(history: History, scenes: Iterator[Scene], *, brief: bool = False) -> 
             old = known if seen is before else readings(game, before)
             seen, known = after, readings(game, after)
             moved = counts_only(compare(old, known))
-        yield Beat(told, moved, after)
+        yield Beat(
+            told, moved, after, next(filter(None, (each.landmark for each in step.events)), "")
+        )

@@ -31,6 +31,7 @@ class App:
         # While a script plays: the files that it has made, to take back if it fails.
         self.script_files: list[Path] | None = None
         self.quiet = False
+        self.retry_id = ""  # for a command that came from the page
 
     def location(self) -> str:
         """`-c`, else the variable, else the only campaign in this folder."""
@@ -74,15 +75,17 @@ class App:
     def write(self, order: Order, *, as_json: bool = False, dry_run: bool = False) -> None:
         """Make an entry, and say what happened."""
         campaign = self.campaign()
-        done = campaign.submit(order._replace(by=self.by), dry_run=dry_run)
+        done = campaign.submit(
+            order._replace(by=self.by, id=order.id or self.retry_id), dry_run=dry_run
+        )
         if not self.quiet or dry_run:
             from ledger.cli.render.answers import show_done
 
             show_done(self.screen, campaign, done, as_json=as_json)
 
-    def confirm(self, question: str) -> bool:
-        """Ask, if someone is there to answer."""
-        return self.screen.is_terminal and sys.stdin.isatty() and click.confirm(question)
+    def is_attended(self) -> bool:
+        """Whether someone is there to answer a question."""
+        return self.screen.is_terminal and sys.stdin.isatty()
 
     @contextmanager
     def progress(self, label: str) -> Iterator[Progress | None]:

@@ -82,6 +82,11 @@ def dry_run(function: F) -> F:
     )
 
 
+ENCODING = click.option(
+    "--encoding", metavar="NAME", help="The file's encoding, if it is not Unicode, such as cp1252."
+)
+
+
 def writing_options() -> list[click.Parameter]:
     return [
         click.Option(["--note", "-n"], metavar="TEXT", help="Why, or how, for the record."),

@@ -23,7 +23,8 @@ MODULES = {
     "luck": ("stats",),
     "copies": ("export", "backup", "recover", "campaigns"),
     "imports": ("import",),
-    "live": ("shell", "serve"),
+    "shell": ("shell",),
+    "serve": ("serve",),
 }
 HOME = {name: module for module, names in MODULES.items() for name in names}
 BEFORE_THE_GAME = {

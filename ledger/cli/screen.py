@@ -24,7 +24,19 @@ STYLES = {
     "cyan": "36",
 }
 # For a console or a pipe whose encoding lacks them.
-PLAIN = {"→": "->", "■": "#", "□": ".", "×": "x", "█": "#", "·": "-", "…": "..."}
+PLAIN = {
+    "→": "->",
+    "■": "#",
+    "□": ".",
+    "×": "x",
+    "█": "#",
+    "·": "-",
+    "…": "...",
+    "♠": "s",
+    "♥": "h",
+    "♦": "d",
+    "♣": "c",
+}
 PLAIN |= dict(zip("▁▂▃▄▅▆▇", "_.:-=+*", strict=True))
 
 Cell = tuple[str, str]  # text and style

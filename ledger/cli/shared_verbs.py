@@ -4,24 +4,24 @@ from functools import partial
 
 import click
 
-from ledger.cli.verbs import NUMBER, Verb, amount, flag, number, option, text, word
+from ledger.cli.verbs import (
+    NEW_COUNTDOWN,
+    NUMBER,
+    SECRET,
+    Verb,
+    amount,
+    number,
+    option,
+    text,
+    word,
+)
 from ledger.core import commands
 from ledger.core.vocabulary import Command
 from ledger.mechanics import countdowns, notes, sessions
 
-SECRET = flag("--secret -s", "Keep it from the players until it is revealed.")
 BY = option("--by who", "Who it is by.", "NAME")
 ENTRY = word("entry", "N", type=NUMBER)
 COUNTDOWN = word("countdown", "NAME")
-NEW_COUNTDOWN = (
-    word("name"),
-    word("start"),
-    option("--kind -k", "What ticks it.", "KIND"),
-    flag("--loop", "Return to the start each time it fires."),
-    number("--grow", "Change the start by N at each loop."),
-    flag("--paused", "Hold it until countdown resume."),
-    SECRET,
-)
 
 
 def _undo(steps: int = 1, bare: str = "") -> Command:

@@ -83,6 +83,38 @@ def pairs(flags: str, help: str) -> Param:
     return option(flags, f"{help} Repeatable.", "NAME=N", multiple=True, callback=_numbered_pairs)
 
 
+def numbers(flags: str, help: str, metavar: str) -> Param:
+    """As many numbers as `metavar` has parts, as in MAJOR/SEVERE."""
+
+    def parse(
+        ctx: click.Context, param: click.Parameter, typed: str | None
+    ) -> tuple[int, ...] | None:
+        if typed is None:
+            return None
+        parts = re.split(r"\s*[/,|\s-]\s*", typed.strip())
+        if len(parts) != metavar.count("/") + 1 or not all(map(str.isdecimal, parts)):
+            raise click.BadParameter(
+                f"{shortened(typed)!r} is not {metavar}, as whole numbers.", ctx, param
+            )
+        return tuple(NUMBER.convert(part, param, ctx) for part in parts)
+
+    return option(flags, help, metavar, callback=parse)
+
+
+def each_of(group: str, command: Any, helps: dict[str, str]) -> list[Verb]:
+    """A verb for each value of a command's one field, as in `rest short` and `rest long`."""
+    return [
+        Verb(
+            f"{group} {value}",
+            command,
+            f"{group} {value}",
+            build=partial(command, value),
+            help=help,
+        )
+        for value, help in helps.items()
+    ]
+
+
 def assignments(typed: Sequence[str]) -> dict[str, str]:
     """KEY=VALUE words, however they are spaced."""
     found: dict[str, str] = {}
@@ -136,6 +168,21 @@ def _numbered_pairs(
             raise click.BadParameter(f"{shortened(each)!r} is not NAME=NUMBER.", ctx, param)
         found |= {piece[1]: int(piece[2]) for piece in pieces}
     return found
+
+
+WHO = word("who")
+PLAYER = option("--player", "Who plays them.", "NAME")
+NEW_NAME = option("--name", "A new name.", "NAME")
+SECRET = flag("--secret -s", "Keep it from the players until it is revealed.")
+NEW_COUNTDOWN = (
+    word("name"),
+    word("start"),
+    option("--kind -k", "What ticks it.", "KIND"),
+    flag("--loop", "Return to the start each time it fires."),
+    number("--grow", "Change the start by N at each loop."),
+    flag("--paused", "Hold it until countdown resume."),
+    SECRET,
+)
 
 
 class VerbCommand(Documented):

@@ -25,6 +25,10 @@ class Damaged(Refusal):
         self.fault = fault
 
 
+class Unavailable(Refusal):
+    """The file or database cannot be used just now. The cause may name its path."""
+
+
 class RulesChanged(Refusal):
     """A correction would also apply rules that were fixed after the entries were made."""
 

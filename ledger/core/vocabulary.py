@@ -46,7 +46,8 @@ class Voice(IntEnum):
 class Event(Value, tag_field="is"):
     """A fact with its result. Replay applies events and never decides again."""
 
-    milestone: ClassVar[bool] = False
+    milestone: ClassVar[bool] = False  # kept by `replay --brief`
+    landmark: ClassVar[str] = ""  # "rest", "fall" or "death", to be marked on a session's chart
 
     def apply(self, table: Any) -> Any:
         """The state after this event."""

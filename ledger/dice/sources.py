@@ -50,6 +50,8 @@ class Typed(Dice):
         self._faces, self.given = faces, True
 
     def _next(self, role: str, sides: int) -> tuple[int, Origin]:
+        if role == CARD:
+            raise Refusal("cards are not dice.", "Name real cards, or let the ledger deal.")
         # Past the end, let the rule go on, so that the refusal can list every die it wants.
         index = len(self.rolled)
         face = self._faces[index] if index < len(self._faces) else 1

@@ -60,6 +60,11 @@ class Book:
         """The entries in one of the index's streams."""
         return [self.journal.entry(number) for number, _ in self.streams.read(stream, upto=upto)]
 
+    def with_id(self, order_id: str) -> Entry | None:
+        return next(
+            (each for each in self.listed(index.by_id(order_id)) if each.id == order_id), None
+        )
+
     def standing(self, number: int, at: Entry) -> Standing:
         if travel := undone_by(self.journal, at, number):
             return Standing(None, travel)

@@ -12,7 +12,6 @@ from ledger.core.refusals import Conflict, Damaged, Refusal
 from ledger.core.streams import HEADS, Buffer, NewRow
 from ledger.core.vocabulary import tag_of
 from ledger.dice.sources import StandIn, Typed
-from ledger.engine import index
 from ledger.engine.book import Book
 from ledger.engine.order import Order
 from ledger.engine.scribe import NOTHING, Scribe, Written
@@ -90,7 +89,7 @@ class Desk:
         """The entry that an order with this id has made already."""
         if not order.id:
             return None
-        entry = next((e for e in self.book.listed(index.by_id(order.id)) if e.id == order.id), None)
+        entry = self.book.with_id(order.id)
         if entry is not None and not self._made(order, entry):
             raise Refusal(
                 f"the id {order.id!r} was used for another command, at #{entry.n}.",

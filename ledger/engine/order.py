@@ -6,7 +6,21 @@ from msgspec import Meta
 
 from ledger.core import limits
 from ledger.core.entry import Entry
+from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Command, Text, Value, Word
+
+
+class NextDraw(NamedTuple):
+    """A sealed draw: its seal's entry, its index, the link that it must open, and the cuts."""
+
+    seal: int
+    draw: int
+    link: str
+    cuts: str = ""
+
+
+class DrawTaken(Refusal):
+    """The draw that a roller named is no longer the next."""
 
 
 class Order(NamedTuple):
@@ -18,7 +32,7 @@ class Order(NamedTuple):
     by: str = "GM"
     id: str = ""  # a second order with this id writes nothing, so a retry is safe
     salt: str = ""  # from a player's own device, mixed into sealed dice
-    draw: tuple[int, int] | None = None  # the (seal, index) that the roller expects to get
+    draw: NextDraw | None = None  # the draw that the roller expects to get
     instead: "Order | None" = None  # for `Correct`: what the entry should have been
 
 

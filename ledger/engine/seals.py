@@ -3,17 +3,17 @@
 import os
 from collections.abc import Iterator
 from hashlib import sha256
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from ledger.core.commands import Create, Cut, Reseal, Secret
 from ledger.core.entry import Entry, Position
-from ledger.core.refusals import Damaged, Refusal
+from ledger.core.refusals import Damaged
 from ledger.core.vocabulary import Command
 from ledger.dice import sealed
 from ledger.dice.sealed import DRAWS, Seal
 from ledger.engine.book import Book
+from ledger.engine.order import DrawTaken, NextDraw
 
 # Seeds have a stream of their own, which only a backup copies.
 SEEDS = "seeds"
@@ -22,19 +22,11 @@ COPIED = "copied"
 SEED_BYTES = 32
 
 
-class NextDraw(NamedTuple):
-    """A draw, by its seal's entry and its index, with the link that it must open."""
-
-    seal: int
-    draw: int
-    link: str
-
-
 def next_draw(book: Book, position: Position) -> NextDraw | None:
     if position.draw < DRAWS:
-        return NextDraw(position.seal, position.draw, position.link)
+        return NextDraw(position.seal, position.draw, position.link, position.cuts)
     if position.spare:
-        return NextDraw(position.spare, 0, book.journal.entry(position.spare).seal)
+        return NextDraw(position.spare, 0, book.journal.entry(position.spare).seal, position.cuts)
     return None
 
 
@@ -80,9 +72,7 @@ class Seals:
 class Drawing:
     """What one new entry takes from the seals, and what it adds to them."""
 
-    def __init__(
-        self, seals: Seals, previous: Entry, salt: str, named: tuple[int, int] | None
-    ) -> None:
+    def __init__(self, seals: Seals, previous: Entry, salt: str, named: NextDraw | None) -> None:
         self._seals, self._previous, self._salt, self._named = seals, previous, salt, named
         self.used: NextDraw | None = None
         self.value = b""
@@ -95,15 +85,15 @@ class Drawing:
     def open(self) -> Iterator[int]:
         position = self._previous.position
         found = self._seals.usable(position)
-        if self._named and (found is None or found[0][:2] != tuple(self._named)):
-            raise Refusal(
-                "the draw that you named is no longer next.", "Name the next, and roll again."
+        if self._named and (found is None or found[0] != self._named):
+            raise DrawTaken(
+                "someone rolled or cut first, so the draw that you named is gone.", "Roll again."
             )
         if found is None:
             found = NextDraw(self._previous.n + 1, 0, ""), self.publish()
         elif found[0].draw >= DRAWS // 2 and not position.spare:
             self.publish()
-        (number, index, _), seal = found
+        (number, index, _, _), seal = found
         self.used = NextDraw(number, index, seal.links[index + 1].hex())
         self.value = seal.draws[index]
         return sealed.numbers(self.value, position.cuts, self._salt)

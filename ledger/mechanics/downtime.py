@@ -31,6 +31,7 @@ class DowntimeTable(Table):
 
 
 class DowntimeBegun(Event, tag="downtime-begun"):
+    landmark = "rest"
     milestone = True
     each: int
 

@@ -44,6 +44,11 @@ SHARED = (
 )
 
 
+def on_sheet(names: Callable[[Any], Collection[str]]) -> Names:
+    """Names that are found on the sheet of the character that a command is about."""
+    return lambda table, command: names(table.characters[command.who])
+
+
 class Game(Generic[T]):
     """A game: its state, its rules and its words. None of it sees a clock, a file or chance.
 
@@ -109,12 +114,9 @@ class Game(Generic[T]):
                 "Use the commands of the game that this campaign plays.",
             )
         command = admission.resolve(admission.checked(command, kind), partial(self.known, table))
-        if (
-            isinstance(command, notes.RollDice | bookkeeping.Dispute | bookkeeping.Cut)
-            and command.who
-        ):
-            command = replace(command, who=notes.speaker(table, command.who))
-        return command
+        if isinstance(command, bookkeeping.Dispute | bookkeeping.Cut) and command.who:
+            return replace(command, who=notes.speaker(table, command.who))
+        return command.resolved(table)
 
     def decide(
         self,

@@ -58,7 +58,7 @@ class Field(Value):
 
     name: str
     label: str
-    kind: Literal["choice", "choices", "number", "flag", "text"]
+    kind: Literal["choice", "choices", "number", "flag", "text", "texts"]
     options: tuple[str, ...] = ()
     required: bool = False
 

@@ -14,7 +14,7 @@ from eventsourcing.persistence import IntegrityError, PersistenceError, Programm
 from eventsourcing.postgres import PostgresAggregateRecorder, PostgresDatastore
 from psycopg.conninfo import conninfo_to_dict
 
-from ledger.core.refusals import Conflict, Refusal
+from ledger.core.refusals import Conflict, Refusal, Unavailable
 from ledger.core.streams import NewRow, Row
 from ledger.store.base import Store, stored
 from ledger.store.sqlite import FilePlace
@@ -194,7 +194,7 @@ class DatabasePlace:
         reason = " ".join(str(error).split())
         if password := self.options.get("password"):
             reason = reason.replace(password, "***")
-        return Refusal(f"{self} could not be used: {reason}", hint)
+        return Unavailable(f"{self} could not be used: {reason}", hint)
 
     def _connect(self) -> DatabaseStore:
         if not self.name:

@@ -9,7 +9,7 @@ from pathlib import Path
 from eventsourcing.persistence import IntegrityError, PersistenceError
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 
-from ledger.core.refusals import Conflict, Refusal
+from ledger.core.refusals import Conflict, Refusal, Unavailable
 from ledger.core.streams import NewRow, Row
 from ledger.store.base import stored
 
@@ -101,21 +101,21 @@ class FileStore:
         if name == "SQLITE_NOTADB":
             return _foreign(self._label)
         if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
-            return Refusal(
+            return Unavailable(
                 f"{self._label} has been locked by another program for {LOCK_SECONDS} seconds.",
                 "Close that program, and try again.",
             )
         if name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")):
             return self._read_only()
         if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")) or isinstance(error, OSError):
-            return Refusal(
+            return Unavailable(
                 f"{self._label} could not be used: the disk is full or failing ({error}).",
                 "Nothing was written. Free some space, and try again.",
             )
-        return Refusal(f"{self._label} is damaged or cut short ({error}).", RECOVER)
+        return Unavailable(f"{self._label} is damaged or cut short ({error}).", RECOVER)
 
     def _read_only(self) -> Refusal:
-        return Refusal(
+        return Unavailable(
             f"{self._label}, or its folder, is read-only.",
             "Make it writable, or play on a copy: ledger backup COPY.ledger",
         )
@@ -210,7 +210,7 @@ def is_database(path: Path) -> bool:
 
 
 def _foreign(label: str) -> Refusal:
-    return Refusal(
+    return Unavailable(
         f"{label} is not a campaign file.",
         "Point -c at a .ledger file. If it was one, try ledger recover NEW.ledger; "
         "for an export, ledger new NAME --from FILE.",

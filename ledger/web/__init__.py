@@ -1,0 +1,1 @@
+"""The live table in a browser. No rule lives here: it draws projections, and passes on commands."""

@@ -15,9 +15,10 @@ from ledger.store import is_url, locate
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--session", type=NUMBER, help="Only this session. A .jsonl runs from #1 to its end.")
 @click.option("--gm", is_flag=True, help="Include the GM's secrets.")
+@click.option("--force", is_flag=True, help="Replace a file that is not an earlier export.")
 @reads
 def export(
-    app: App, file: Path, session: int | None, gm: bool, as_json: bool, players: bool
+    app: App, file: Path, session: int | None, gm: bool, force: bool, as_json: bool, players: bool
 ) -> None:
     """Write the log, the rolls or a recap to a file, without secrets.
 
@@ -29,7 +30,7 @@ def export(
         raise click.UsageError("--gm and --players ask for opposite things.")
     fresh = not file.exists()
     with app.progress("Exporting") as progress:
-        export(app.campaign(), file, session=session, gm=gm, progress=progress)
+        export(app.campaign(), file, session=session, gm=gm, force=force, progress=progress)
     if fresh and app.script_files is not None:
         app.script_files.append(file)
     if as_json:

@@ -32,7 +32,8 @@ def _write(
     try:
         app.write(order, **how)
     except RulesChanged as changed:
-        if not isinstance(made, Ruling) or not app.confirm(f"{changed.cause.capitalize()} Go on?"):
+        question = f"{changed.cause.capitalize()} Go on?"
+        if not (isinstance(made, Ruling) and app.is_attended() and click.confirm(question)):
             raise
         app.write(order._replace(command=replace(made, under_new_rules=True)), **how)
 

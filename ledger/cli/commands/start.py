@@ -14,7 +14,7 @@ from ledger.campaign import Campaign, Order
 from ledger.cli import script
 from ledger.cli.app import App
 from ledger.cli.commands.copies import warn_of_several
-from ledger.cli.options import as_json, command, dry_run, writes
+from ledger.cli.options import ENCODING, as_json, command, dry_run, writes
 from ledger.cli.verbs import assignments
 from ledger.core.commands import FORMAT, Create
 from ledger.core.refusals import Refusal
@@ -27,9 +27,6 @@ from projections.telling import tell
 
 GAME = click.option(
     "--game", "-g", default=games.DEFAULT, metavar="GAME", help=f"One of {', '.join(games.GAMES)}."
-)
-ENCODING = click.option(
-    "--encoding", metavar="NAME", help="The file's encoding, if it is not Unicode, such as cp1252."
 )
 
 

@@ -8,6 +8,7 @@ import click
 from ledger.cli import verbs
 from ledger.cli.verbs import (
     NUMBER,
+    WHO,
     Order,
     Verb,
     amount,
@@ -34,17 +35,6 @@ DEATH_MOVES: dict[str, type[Command]] = {
     "spare": do.Spare,
 }
 SCARS: dict[str, type[Command]] = {"add": do.AddScar, "heal": do.HealScar}
-
-
-def _thresholds(
-    ctx: click.Context, param: click.Parameter, typed: str | None
-) -> tuple[int, int] | None:
-    found = re.fullmatch(r"\s*(\d{1,9})\s*[/,|\s-]\s*(\d{1,9})\s*", typed or "")
-    if typed is not None and found is None:
-        raise click.BadParameter(
-            f"{shortened(typed)!r} is not MAJOR/SEVERE, as in 7/14.", ctx, param
-        )
-    return (int(found[1]), int(found[2])) if found else None
 
 
 def _difficulty(ctx: click.Context, param: click.Parameter, typed: str | None) -> int | str | None:
@@ -112,8 +102,7 @@ def _sync(words: tuple[str, ...]) -> Command:
     return do.Sync(words[0] if named else None, verbs.assignments(words[named:]))
 
 
-WHO = word("who")
-THRESHOLDS = option("--thresholds -t", "Damage thresholds.", "MAJOR/SEVERE", callback=_thresholds)
+THRESHOLDS = verbs.numbers("--thresholds -t", "Damage thresholds.", "MAJOR/SEVERE")
 SHEET = (
     number("--hp", "HP slots."),
     number("--level", "From 1 to 10. A change moves both thresholds by as much."),
@@ -128,7 +117,7 @@ SHEET = (
     pairs("--trait traits", "As in agility=2."),
     pairs("--experience -x experiences", "As in Sailor=2."),
     number("--moves", "Downtime moves at each rest; 2 at first."),
-    option("--player", "Who plays them.", "NAME"),
+    verbs.PLAYER,
 )
 EDGE = (
     flag("--adv --advantage -a advantage", "With advantage."),
@@ -173,7 +162,7 @@ SECTIONS = {
             "set",
             do.Set,
             "set mira --armor 4 --thresholds 9/20",
-            (WHO, *SHEET, option("--name", "A new name.", "NAME")),
+            (WHO, *SHEET, verbs.NEW_NAME),
         ),
         Verb("level-up", do.LevelUp, "level-up mira --hp 7 --experience Scout=2", (WHO, *SHEET)),
         Verb(
@@ -275,19 +264,8 @@ SECTIONS = {
         Verb("foe clear", do.ClearFoes, "foe clear"),
     ),
     "rests and death": (
-        Verb(
-            "rest short",
-            do.BeginRest,
-            "rest short",
-            build=lambda: do.BeginRest("short"),
-            help="Begin a short rest.",
-        ),
-        Verb(
-            "rest long",
-            do.BeginRest,
-            "rest long",
-            build=lambda: do.BeginRest("long"),
-            help="Begin a long rest.",
+        *verbs.each_of(
+            "rest", do.BeginRest, {"short": "Begin a short rest.", "long": "Begin a long rest."}
         ),
         Verb(
             "rest finish",

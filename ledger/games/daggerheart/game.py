@@ -1,8 +1,5 @@
 """Daggerheart, put together."""
 
-from collections.abc import Callable, Collection
-from typing import Any
-
 from ledger.games.daggerheart import commands, status
 from ledger.games.daggerheart.actions import actions
 from ledger.games.daggerheart.events import EVENTS
@@ -23,8 +20,8 @@ from ledger.games.daggerheart.rules import (
     teamwork,
     tracks,
 )
-from ledger.games.daggerheart.state import TRAITS, Character, Table
-from ledger.mechanics.game import Game
+from ledger.games.daggerheart.state import TRAITS, Table
+from ledger.mechanics.game import Game, on_sheet
 from ledger.mechanics.settings import Setting, yes_or_no
 
 RULES = (
@@ -44,11 +41,6 @@ RULES = (
 )
 
 
-def _own(names: Callable[[Character], Collection[str]]) -> Callable[[Table, Any], Collection[str]]:
-    """Names on the sheet of the character that a command is about."""
-    return lambda table, command: names(table.characters[command.who])
-
-
 GAME = Game(
     name="daggerheart",
     title="Daggerheart",
@@ -64,16 +56,16 @@ GAME = Game(
         "period": features.PERIODS,
         "downtime move": moves.MOVES,
         "death move": ("avoid", "risk", "blaze", "split", "spare"),
-        "thing": _own(lambda character: character.counts),
+        "thing": on_sheet(lambda character: character.counts),
         "die to reroll": ("hope", "fear", "both"),
         "kind of countdown": rolls.KINDS,
         "adversary": lambda table, _: table.foes,
         "character or adversary": lambda table, _: (
             table.characters | table.foes if table.foes else table.characters
         ),
-        "Experience": _own(lambda character: character.sheet.experiences),
-        "feature": _own(lambda character: character.features),
-        "card": _own(lambda character: character.cards),
+        "Experience": on_sheet(lambda character: character.sheet.experiences),
+        "feature": on_sheet(lambda character: character.features),
+        "card": on_sheet(lambda character: character.cards),
         "effect": lambda table, command: features.effects_on(table, command.who),
         "value": lambda table, command: sync.values(table, command.who),
     },

@@ -21,6 +21,7 @@ class LifeEvent(Event):
 
 
 class Fell(LifeEvent, tag="fell"):
+    landmark = "fall"
     becomes = "dying"
 
 
@@ -37,6 +38,7 @@ class Rose(LifeEvent, tag="rose"):
 
 
 class Died(LifeEvent, tag="died"):
+    landmark = "death"
     becomes = "dead"
 
 

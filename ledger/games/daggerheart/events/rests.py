@@ -40,6 +40,7 @@ class MoveMade(Event, tag="move-made"):
 class RestFinished(Event, tag="rest-finished"):
     """The GM's Fear is `face`, a d4, plus `party` after a long rest."""
 
+    landmark = "rest"
     milestone = True
     length: Length
     face: int

@@ -1,0 +1,159 @@
+"""`import`."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+
+import click
+from msgspec import to_builtins
+
+from ledger.cli.app import App
+from ledger.cli.options import ENCODING, NUMBER, as_json, command, dry_run
+from ledger.cli.screen import Screen
+from ledger.core.words import counted
+from ledger.importers import Missing, Options, Report, import_file, values
+from ledger.importers.columns import HEADERS
+from ledger.importers.found import Remark
+
+
+def _die(ctx: click.Context, param: click.Parameter, typed: str | None) -> int | None:
+    found = values.die(typed.strip()) if typed else None
+    if typed is not None and (found is None or found[0] != 1):
+        raise click.BadParameter(f"{typed!r} is not one die, such as d20.")
+    return found[1] if found else None
+
+
+def _pairs(
+    ctx: click.Context, param: click.Parameter, typed: Sequence[str]
+) -> tuple[tuple[str, str], ...]:
+    if not all("=" in each for each in typed):
+        raise click.BadParameter(f"give it as {param.metavar}.")
+    return tuple(
+        (key.strip(), value.strip()) for key, _, value in (each.partition("=") for each in typed)
+    )
+
+
+@command(
+    "import",
+    "import rolls.csv --dry-run\nimport faces.txt --die d20\nimport messages.db\nimport party.toml",
+)
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option(
+    "--die", metavar="DIE", callback=_die, help="The die, where the file does not name it."
+)
+@click.option(
+    "--column",
+    "columns",
+    metavar="FIELD=HEADER",
+    multiple=True,
+    callback=_pairs,
+    help=f"The column that holds a field: {', '.join(HEADERS)}. Repeatable.",
+)
+@click.option(
+    "--set",
+    "answers",
+    metavar="FIELD=N",
+    multiple=True,
+    callback=_pairs,
+    help="For a Foundry actor: hp, stress, armor, evasion, major or severe. Repeatable.",
+)
+@ENCODING
+@click.option("--note", "-n", default="", metavar="TEXT", help="A note on the first entry.")
+@dry_run
+@as_json
+def bring_in(
+    app: App,
+    file: Path,
+    die: int | None,
+    columns: tuple[tuple[str, str], ...],
+    answers: tuple[tuple[str, str], ...],
+    encoding: str | None,
+    note: str,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
+    """Bring in rolls or characters from another tool.
+
+    It reads a spreadsheet of rolls (CSV, TSV or xlsx), a Foundry chat log or actor, pasted Roll20
+    chat, and a party in TOML. It is all or nothing, and one undo. Rolls that are here already are
+    left out.
+    """
+    given = tuple((field, NUMBER.convert(value, None, None)) for field, value in answers)
+    options = Options(die, columns, given, encoding, app.by, note)
+    while True:
+        try:
+            with app.progress("Importing") as progress:
+                report = import_file(
+                    app.campaign(), file, options, dry_run=dry_run, progress=progress
+                )
+            break
+        except Missing as missing:
+            if not app.is_attended():
+                raise
+            app.screen.say(missing.cause)
+            options = options._replace(
+                answers=(
+                    *options.answers,
+                    (missing.field, click.prompt(missing.field, type=NUMBER)),
+                )
+            )
+    if as_json:
+        app.screen.json(to_builtins(report) | {"dry_run": dry_run})
+    else:
+        _show(app.screen, file.name, report, dry_run)
+
+
+def _show(screen: Screen, file: str, report: Report, dry_run: bool) -> None:
+    what = counted(
+        report.imported, "character" if report.kind.endswith(("actor", "party")) else "roll"
+    )
+    entries = f", as #{report.first} to #{report.last}" * bool(report.first)
+    start = "Dry run: nothing was written. It would import" if dry_run else "Imported"
+    screen.say(f"{start} {what} from {file} ({report.kind}){entries}.", "bold")
+    lines = (
+        [*report.preview, "..."]
+        if report.imported > len(report.preview) > 0
+        else list(report.preview)
+    )
+    for line in lines if dry_run else ():
+        screen.say(line, "dim", indent=4)
+    facts = [f"{report.already:,} here already."] * bool(report.already) + [
+        f"{report.secrets:,} secret."
+    ] * bool(report.secrets)
+    if report.sessions:
+        facts.append(
+            f"Session {report.sessions[0]}."
+            if len(report.sessions) == 1
+            else f"{len(report.sessions):,} sessions, {report.sessions[0]} to {report.sessions[-1]}."
+        )
+    for line in (" ".join(facts), *report.notes):
+        if line:
+            screen.say(line, indent=4)
+    for name, derived in report.characters.items():
+        screen.say(name + ", derived:" * bool(derived), "bold", indent=4)
+        for line in derived:
+            screen.say(line, indent=6)
+    _remarks(screen, "Kept without their faces", report.faces_lost)
+    _remarks(screen, "Skipped", report.skipped)
+    if report.imported and not dry_run:
+        look = (
+            f"ledger replay --session {report.sessions[0]}, ledger stats"
+            if report.sessions
+            else "ledger status"
+        )
+        screen.say(f"Next: {look}. One ledger undo takes it all back.", "dim")
+
+
+def _remarks(screen: Screen, title: str, remarks: Sequence[Remark]) -> None:
+    if remarks:
+        screen.say(f"{title}: {len(remarks):,}", "yellow", indent=4)
+    by_reason: dict[str, list[int]] = {}
+    for remark in remarks:
+        by_reason.setdefault(remark.reason, []).append(remark.line)
+    for reason, lines in by_reason.items():
+        runs = (
+            [line for _, line in run]
+            for _, run in groupby(enumerate(sorted(set(lines))), key=lambda pair: pair[1] - pair[0])
+        )
+        spans = ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+        screen.say(f"{reason}: {'lines' if lines[1:] else 'line'} {spans}", indent=6)

@@ -1,0 +1,53 @@
+"""`shell`: the same commands, at a prompt that stays open all night."""
+
+import sys
+from collections.abc import Callable
+
+from ledger.cli.app import App
+from ledger.cli.main import REFUSED, complain, run
+from ledger.cli.options import command
+from ledger.cli.words import split
+from ledger.core.refusals import Refusal
+
+LEAVE = (["exit"], ["quit"], ["q"])
+
+
+@command("shell", "shell")
+def shell(app: App) -> None:
+    """Open a prompt for the table, with history and completion of names."""
+    app.chosen = app.location()
+    name = app.campaign().state().campaign
+    read: Callable[[], str] = _piped
+    if app.is_attended():
+        from ledger.cli.prompt import Prompt
+
+        read = Prompt(app).read
+        app.screen.say(
+            f"{name}. Type commands without `ledger`. Tab completes, help lists them, exit leaves.",
+            "dim",
+        )
+    while True:
+        try:
+            words = split(read())
+            if [word.lower() for word in words] in LEAVE:
+                return
+            if words[:1] == ["shell"]:
+                raise Refusal("this is the shell already.", "Type a command, or exit.")
+            if words:
+                # Opened anew, in case a sync program has replaced the file.
+                app.close()
+                app.campaign()
+                run(app, words)
+                sys.stdout.flush()
+        except Refusal as refusal:
+            complain(refusal, REFUSED)
+        except KeyboardInterrupt:
+            continue
+        except EOFError:
+            return
+
+
+def _piped() -> str:
+    if line := sys.stdin.buffer.readline():
+        return line.decode("utf-8-sig", "surrogateescape")
+    raise EOFError

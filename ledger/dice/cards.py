@@ -1,0 +1,43 @@
+"""A deck of playing cards. A card is not drawn until it is turned face up."""
+
+import re
+from collections.abc import Collection
+
+from ledger.core.refusals import Refusal
+from ledger.core.words import shortened
+from ledger.dice.sources import CARD, Dice
+
+RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+SUITS = "♠♥♦♣"
+DECK = tuple(rank + suit for suit in SUITS for rank in RANKS)
+SPELLED = {
+    "ACE": "A",
+    "1": "A",
+    "11": "A",
+    "T": "10",
+    "TEN": "10",
+    "JACK": "J",
+    "QUEEN": "Q",
+    "KING": "K",
+}
+TYPED = re.compile(r"(ACE|TEN|JACK|QUEEN|KING|1[01]|[1-9ATJQK])([SHDC♠♥♦♣]?)\ufe0f?")
+
+
+def draw(dice: Dice, dealt: Collection[str]) -> str:
+    """One of the cards that are still in the deck, each as likely as the next."""
+    left = [card for card in DECK if card not in dealt]
+    return left[dice.roll(CARD, len(left)) - 1]
+
+
+def rank(card: str) -> str:
+    return card.rstrip(SUITS)
+
+
+def parse_card(text: str) -> str:
+    """A real card as people type it: `K`, `10`, `ace`, or with a suit, `KH`."""
+    found = TYPED.fullmatch(text.strip().upper())
+    if found is None:
+        raise Refusal(
+            f"{shortened(text)!r} is not a card.", "Cards are A, 2 to 10, J, Q and K, as in K,9."
+        )
+    return SPELLED.get(found[1], found[1]) + found[2].translate(str.maketrans("SHDC", SUITS))

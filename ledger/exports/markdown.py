@@ -1,0 +1,68 @@
+"""A recap in Markdown."""
+
+import re
+from collections.abc import Iterator
+
+from ledger.core.words import visible
+from ledger.mechanics.panel import Panel, Reading
+from projections.changes import in_words
+from projections.history import History, Session
+from projections.party import Clock, clocks
+from projections.recap import chapters
+from projections.replay import Beat
+
+START = "<!-- A recap by Campaign Ledger -->\n"
+# Markup, and what chat programs turn into links or mentions.
+MARKUP = re.compile(r"[\\`*_\[\]~|@$]|:(?=//)|(?<=www)\.")
+ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+
+def text(raw: str) -> str:
+    """Users' text never starts a line here, so only inline markup needs escaping."""
+    return MARKUP.sub(r"\\\g<0>", visible(raw).translate(ENTITIES))
+
+
+def render(history: History, session: Session | None) -> Iterator[str]:
+    campaign = history.campaign
+    yield f"{START}# {text(campaign.state().campaign)}\n"
+    if not campaign.players:
+        yield "\n**The GM's copy, with secrets.**\n"
+    for chapter in chapters(history, session):
+        yield f"\n## {text(chapter.title)}\n\n"
+        yield from map(_beat, chapter.beats)
+        table = chapter.beats[-1].table
+        if table.characters:
+            yield from _table(campaign.game.panel(table), clocks(table))
+    yield f"\nReceipt: `{campaign.receipt()}`\n"
+
+
+def _beat(beat: Beat) -> str:
+    told = beat.told
+    if told.kind == "note":
+        words = f"*{text(told.headline.removeprefix('Note: ').strip())}*"
+    else:
+        words = f"**{text(told.headline.strip())}**" if told.milestone else text(told.headline)
+    parts = [words, *map(text, told.lines)]
+    parts += [f"*{text(told.note.strip())}*"] if told.note.strip() else []
+    parts += [f"({text('; '.join(in_words(beat.changes)))})"] if beat.changes else []
+    parts += [f"**[{text(flag)}]**" for flag in told.flags]
+    return f"- `#{told.entry}` {' '.join(parts)}\n"
+
+
+def _reading(reading: Reading) -> str:
+    limit = f"/{reading.limit}" * (reading.limit is not None)
+    return f"{reading.label} {reading.value}{limit}" + " marked" * reading.marked
+
+
+def _table(panel: Panel, countdowns: tuple[Clock, ...]) -> Iterator[str]:
+    yield "\n| Who | Where they stand |\n|---|---|\n"
+    for card in panel.party:
+        shown = [
+            *card.alerts,
+            *(_reading(each) for each in card.readings if each.glance and not card.gone),
+        ]
+        yield f"| **{text(card.name)}** | {text(', '.join(shown))} |\n"
+    shared = [_reading(each) for each in panel.readings if each.glance]
+    shared += [f"{clock.name} {clock.value}/{clock.start}" for clock in countdowns]
+    if shared:
+        yield f"| The table | {text(', '.join(shared))} |\n"

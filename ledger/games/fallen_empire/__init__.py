@@ -1,0 +1,1 @@
+"""Fallen Empire. Start at `commands`."""

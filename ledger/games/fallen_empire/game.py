@@ -1,0 +1,72 @@
+"""Fallen Empire, put together."""
+
+from ledger.games.fallen_empire import commands, events, narration, status
+from ledger.games.fallen_empire.rules import downtime, harm, rolls, sheet
+from ledger.games.fallen_empire.state import ABILITIES, LEVELS, OUTCOMES, TRACKS, Table
+from ledger.mechanics import downtime as rounds
+from ledger.mechanics import equipment
+from ledger.mechanics.game import Game, on_sheet
+from ledger.mechanics.settings import Setting, number, numbers, one_of, or_none
+
+HOUSE = (
+    Setting("ability", 1, number(0, 5), "A new character's rating in each ability."),
+    Setting("coins", 0, number(0), "A new character's coins."),
+    Setting("stress", 9, number(0, 99), "A new character's boxes of stress."),
+    Setting("burnout", 9, number(0, 99), "A new character's boxes of burnout."),
+    Setting(
+        "harm",
+        (2, 2, 1),
+        numbers(3, 99),
+        "A new character's boxes of lesser, moderate and severe harm.",
+    ),
+    Setting("equipment", 5, number(0, 99), "A new character's equipment rating."),
+    Setting("critical-sixes", 2, number(1, 99), "The sixes that make a critical."),
+    Setting(
+        "outcomes-from",
+        (6, 4, 2),
+        numbers(3, 6),
+        "The lowest die for a full, a partial and a bad outcome. Below is terrible.",
+    ),
+    Setting(
+        "work-coins",
+        None,
+        or_none(numbers(5)),
+        "What work pays: critical, full, partial, bad, terrible.",
+    ),
+    Setting(
+        "terrible-boxes", 0, number(0, 99), "The boxes that a terrible roll fills on a project."
+    ),
+    Setting(
+        "enchant-needs", "partial", one_of(*OUTCOMES), "The least outcome that enchants an item."
+    ),
+    Setting(
+        "acquire-needs", "partial", one_of(*OUTCOMES), "The least outcome that acquires an asset."
+    ),
+)
+
+GAME = Game(
+    name="fallen-empire",
+    title="Fallen Empire",
+    revision=1,
+    version=1,
+    table=Table,
+    modules=(rounds, equipment, commands, events, downtime, harm, rolls, sheet),
+    names={
+        "ability": ABILITIES,
+        "outcome": OUTCOMES,
+        "track": TRACKS,
+        "resource": ("coins", "points"),
+        "level of harm": LEVELS,
+        "activity": downtime.KINDS,
+        "kind of countdown": ("project", "manual"),
+        "wound": on_sheet(lambda each: dict.fromkeys(filter(None, each.harm))),
+        "item": on_sheet(lambda each: dict.fromkeys((*each.equipment, *each.enchanted))),
+        "path": on_sheet(lambda each: each.sheet.paths),
+    },
+    settings=[setting._replace(house=True) for setting in HOUSE],
+    tell=narration.tell,
+    explain=narration.explain,
+    panel=status.panel,
+    facts=status.facts,
+    actions=status.actions,
+)

@@ -1,0 +1,68 @@
+"""Pools of d6, of which the highest counts."""
+
+from typing import Any
+
+from ledger.games.fallen_empire import commands, events
+from ledger.games.fallen_empire.state import Character, Table
+from ledger.mechanics.sessions import SessionEnded
+from ledger.mechanics.turn import Events, Turn, after, decides
+
+Pool = dict[str, int]
+
+
+@decides(commands.Roll)
+def roll(turn: Turn[Table], command: commands.Roll) -> Events:
+    character = turn.table.characters[command.who]
+    pool = pool_of(character, command.ability, command.bonus) | {
+        "new lesser harm": -character.shaken
+    }
+    yield throw(turn, command.who, command.ability, pool, command.outcome)
+    if character.shaken:
+        yield events.Steadied(command.who)
+
+
+def pool_of(character: Character, ability: str, bonus: int) -> Pool:
+    """Moderate harm takes one die off, however many such wounds there are."""
+    hurt = bool(character.wounds("moderate"))
+    return {ability: getattr(character.sheet, ability), "bonus": bonus, "moderate harm": -hurt}
+
+
+def throw(
+    turn: Turn[Table],
+    who: str,
+    ability: str,
+    pool: Pool,
+    reading: str | None,
+    activity: str = "",
+    *,
+    needs_a_die: bool = False,
+) -> events.Rolled:
+    if reading and not turn.dice.given and not needs_a_die:
+        return events.Rolled(who, ability, reading, activity=activity, reading=True)
+    size = sum(pool.values())
+    # With no dice, two are rolled and the lower counts.
+    faces = tuple(turn.dice.roll("", 6) for _ in range(size if size > 0 else 2))
+    counts = max(faces) if size > 0 else min(faces)
+    house: dict[str, Any] = turn.table.settings
+    full, partial, bad = house["outcomes-from"]
+    if size > 0 and faces.count(6) >= house["critical-sixes"]:
+        outcome = "critical"
+    else:
+        outcome = (
+            "full"
+            if counts >= full
+            else "partial"
+            if counts >= partial
+            else "bad"
+            if counts >= bad
+            else "terrible"
+        )
+    terms = tuple((source, dice) for source, dice in pool.items() if dice or source == ability)
+    return events.Rolled(
+        who, ability, reading or outcome, faces, counts, terms, activity, bool(reading)
+    )
+
+
+@after(SessionEnded)
+def end_the_scene(turn: Turn[Table]) -> Events:
+    yield from (events.Steadied(who) for who, each in turn.table.characters.items() if each.shaken)

@@ -1,0 +1,128 @@
+"""The sheet, its tracks, and equipment."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from ledger.core import limits
+from ledger.core.refusals import Refusal
+from ledger.core.words import quoted
+from ledger.games.fallen_empire import commands, events
+from ledger.games.fallen_empire.rules.harm import refitted
+from ledger.games.fallen_empire.state import ABILITIES, TRACKS, Sheet, Table
+from ledger.mechanics import equipment
+from ledger.mechanics.characters import filled, given, merged, rename
+from ledger.mechanics.names import require_new
+from ledger.mechanics.turn import Events, Turn, decides
+
+
+@decides(commands.Add)
+def add(turn: Turn[Table], command: commands.Add) -> Events:
+    require_new(command.name, turn.table.characters, "character")
+    house: dict[str, Any] = turn.table.settings
+    sizes = {field: house[field] for field in (*TRACKS, "harm", "equipment")}
+    usual = Sheet(**dict.fromkeys(ABILITIES, house["ability"]), **sizes)
+    coins = house["coins"] if command.coins is None else command.coins
+    yield events.CharacterAdded(
+        command.name, turn.number, _filled(usual, command), coins, command.player or ""
+    )
+
+
+@decides(commands.Set)
+def set_sheet(turn: Turn[Table], command: commands.Set) -> Events:
+    old = turn.table.characters[command.who]
+    if changed := given(command):
+        sheet = _filled(old.sheet, command)
+        coins = old.coins if command.coins is None else command.coins
+        player = command.player or old.player
+        yield events.SheetChanged(
+            old.name, tuple(changed), sheet, refitted(old, sheet), coins, player
+        )
+    yield from rename(turn.table, command.who, command.name)
+
+
+def _filled(sheet: Sheet, command: commands.SheetFields) -> Sheet:
+    paths = merged(dict.fromkeys(sheet.paths), dict.fromkeys(command.paths), "path")
+    return replace(
+        filled(sheet, command, *ABILITIES, *TRACKS, "harm", "equipment"), paths=tuple(paths)
+    )
+
+
+@decides(commands.Mark)
+def mark(turn: Turn[Table], command: commands.Mark) -> Events:
+    fits = min(command.amount, turn.table.characters[command.who].slots(command.track).free)
+    yield events.Marked(command.who, command.track, fits, command.amount - fits)
+
+
+@decides(commands.Clear)
+def clear(turn: Turn[Table], command: commands.Clear) -> Events:
+    yield cleared(turn.table, command.who, command.track, command.amount)
+
+
+def cleared(table: Table, who: str, track: str, amount: int) -> events.Cleared:
+    return events.Cleared(who, track, min(amount, table.characters[who].slots(track).marked))
+
+
+@decides(commands.Gain)
+def gain(turn: Turn[Table], command: commands.Gain) -> Events:
+    yield gained(turn.table, command.holder(), command.resource, command.amount)
+
+
+def gained(table: Table, who: str, resource: str, amount: int) -> events.Gained:
+    fits = min(amount, limits.NUMBER - getattr(table.characters[who], resource))
+    return events.Gained(who, resource, fits, amount - fits)
+
+
+@decides(commands.Spend)
+def spend(turn: Turn[Table], command: commands.Spend) -> Events:
+    yield spent(turn, command.holder(), command.resource, command.amount)
+
+
+def spent(turn: Turn[Table], who: str, resource: str, amount: int) -> events.Spent:
+    have = getattr(turn.table.characters[who], resource)
+    cause = f"{who}'s {resource} stand at {have}, and this takes {amount}."
+    hint = f"If the paper says otherwise: ledger gain {quoted(who)} {resource} N"
+    return events.Spent(who, resource, turn.afford(amount, have, cause, hint))
+
+
+@decides(commands.AddItem)
+def add_item(turn: Turn[Table], command: commands.AddItem) -> Events:
+    character = turn.table.characters[command.who]
+    require_new(command.item, character.equipment, "item")
+    if len(character.equipment) >= character.sheet.equipment:
+        raise Refusal(
+            f"{command.who} has {len(character.equipment)} items on hand, which is their whole equipment rating.",
+            f"ledger item drop {quoted(command.who)} ITEM, or restock in downtime.",
+        )
+    yield equipment.ItemAdded(command.who, command.item)
+
+
+@decides(commands.DamageItem)
+def damage_item(turn: Turn[Table], command: commands.DamageItem) -> Events:
+    who, item = command.who, command.item
+    if turn.table.characters[who].equipment.get(item) != equipment.READY:
+        raise Refusal(
+            f"{item} is not ready equipment of {who}'s.",
+            f"ledger item drop {quoted(who)} {quoted(item)}",
+        )
+    yield equipment.ItemWorn(who, item, "damaged")
+
+
+@decides(commands.UseItem)
+def use_item(turn: Turn[Table], command: commands.UseItem) -> Events:
+    who, item = command.who, command.item
+    character = turn.table.characters[who]
+    if item in character.enchanted:
+        yield events.EnchantmentEnded(who, item)
+    elif character.equipment[item] == equipment.READY:
+        yield equipment.ItemGone(who, item, used=True)
+    else:
+        raise Refusal(f"{who}'s {item} is damaged.", "A restock in downtime replaces it.")
+
+
+@decides(commands.DropItem)
+def drop_item(turn: Turn[Table], command: commands.DropItem) -> Events:
+    if command.item in turn.table.characters[command.who].equipment:
+        yield equipment.ItemGone(command.who, command.item)
+    else:
+        yield events.EnchantmentEnded(command.who, command.item, faded=True)

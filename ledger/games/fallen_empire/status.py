@@ -1,0 +1,125 @@
+"""The table at a glance, as JSON, and as a player's choices."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import to_builtins
+
+from ledger.games.fallen_empire import commands
+from ledger.games.fallen_empire.rules.downtime import KINDS
+from ledger.games.fallen_empire.state import ABILITIES, LEVELS, TRACKS, Character, Table
+from ledger.mechanics import downtime, equipment
+from ledger.mechanics.countdowns import is_running
+from ledger.mechanics.panel import Action, Card, Field, Panel, Reading, slots, words
+
+
+def panel(table: Table) -> Panel:
+    return Panel(
+        readings=(words("Assets", table.assets),),
+        party=tuple(map(_card, table.characters.values())),
+        underway=tuple(downtime.underway(table, table.characters)),
+        owed=tuple(downtime.owed(table, table.characters)),
+    )
+
+
+def _card(each: Character) -> Card:
+    sheet, wounds = (
+        each.sheet,
+        [f"{wound} ({level})" for level in LEVELS for wound in each.wounds(level)],
+    )
+    bar = "|".join(
+        "".join(
+            "□" if w is None else "■"
+            for w, box in zip(each.harm, sheet.levels, strict=True)
+            if box == level
+        )
+        for level in LEVELS
+    )
+    alerts = ["severe harm"] * bool(each.wounds("severe")) + ["-1 die"] * bool(
+        each.wounds("moderate")
+    )
+    readings = (
+        *(slots(track.title(), each.slots(track), chart=True) for track in TRACKS),
+        Reading("Coins", each.coins, chart=True),
+        Reading("Points", each.points),
+        Reading("Harm", f"{bar} {', '.join(wounds)}".strip()),
+        equipment.reading(each),
+        words("Enchanted", each.enchanted),
+        *(Reading(ability.title(), getattr(sheet, ability), glance=False) for ability in ABILITIES),
+        Reading("Equipment rating", sheet.equipment, glance=False),
+        words("Paths", sheet.paths, glance=False),
+        Reading("Player", each.player, glance=False),
+    )
+    caption = ", ".join(f"{ability} {getattr(sheet, ability)}" for ability in ABILITIES)
+    return Card(
+        str(each.joined),
+        each.name,
+        caption,
+        (*alerts, *[f"next roll -{each.shaken}"] * bool(each.shaken)),
+        readings,
+    )
+
+
+def facts(table: Table) -> dict[str, Any]:
+    characters = {
+        name: {
+            **{ability: getattr(each.sheet, ability) for ability in ABILITIES},
+            **{track: to_builtins(each.slots(track)) for track in TRACKS},
+            "coins": each.coins,
+            "points": each.points,
+            "harm": list(each.harm),
+            "harm_boxes": dict(zip(LEVELS, each.sheet.harm, strict=True)),
+            "next_roll_penalty": each.shaken,
+            "equipment": each.equipment,
+            "equipment_rating": each.sheet.equipment,
+            "enchanted": sorted(each.enchanted),
+            "paths": sorted(each.sheet.paths),
+        }
+        for name, each in table.characters.items()
+    }
+    return {
+        "downtime": downtime.facts(table, characters),
+        "assets": list(table.assets),
+        "characters": characters,
+    }
+
+
+def actions(table: Table, who: str) -> Iterator[Action]:
+    character = table.characters[who]
+    ability = Field("ability", "Ability", "choice", ABILITIES, required=True)
+    if table.downtime and (table.downtime.left(who) or character.coins):
+        buy = not table.downtime.left(who)
+        projects = tuple(name for name, each in table.countdowns.items() if is_running(each))
+        asks = {
+            "ability": ability,
+            "project": Field("project", "Project", "choice", projects, required=True),
+            "items": Field("items", "Items, with commas between them", "texts"),
+            "path": Field("path", "Path", "choice", character.sheet.paths, required=True),
+            "asset": Field("asset", "Asset", "text", required=True),
+        }
+        for name, kind in KINDS.items():
+            fields = tuple(asks[field] for field in (*kind.needs, *kind.takes) if field in asks)
+            if not (buy and name in ("work", "train")) and all(
+                f.options or f.kind != "choice" for f in fields
+            ):
+                group = "Buy an activity for 1 coin" if buy else "Downtime activities"
+                yield Action(
+                    group,
+                    name.title(),
+                    commands.Activity(who, name, buy),
+                    fields,
+                    rolls="bonus" in kind.takes,
+                )
+    yield Action(
+        "Roll",
+        "Roll",
+        commands.Roll(who, ABILITIES[0]),
+        (ability, Field("bonus", "Bonus dice", "number")),
+        rolls=True,
+    )
+    for track in TRACKS:
+        yield Action("Tracks", f"Mark {track}", commands.Mark(who, track))
+        yield Action("Tracks", f"Clear {track}", commands.Clear(who, track))
+    yield Action("Tracks", "Spend a coin", commands.Spend(who, "coins"))
+    for item in character.enchanted:
+        yield Action("Items", f"Use {item}", commands.UseItem(who, item))

@@ -1,0 +1,1 @@
+"""Freedom Fantasies. Start at `commands`."""

@@ -1,0 +1,29 @@
+"""A d20 and an ability against a DC."""
+
+from ledger.core.refusals import Refusal
+from ledger.core.words import quoted
+from ledger.games.freedom_fantasies.commands import Roll
+from ledger.games.freedom_fantasies.events import Rolled
+from ledger.games.freedom_fantasies.rules.sheet import in_the_story
+from ledger.games.freedom_fantasies.state import Table
+from ledger.mechanics.turn import Events, Turn, decides
+
+FANTASTIC_MARGIN = 10
+
+
+@decides(Roll)
+def roll(turn: Turn[Table], command: Roll) -> Events:
+    who, ability, dc = command.who, command.ability or "", command.vs
+    bonus = in_the_story(turn.table, who).sheet.abilities.get(ability, 0)
+    if dc is None:
+        raise Refusal("a roll needs its DC.", f"ledger roll {quoted(who)} --vs 10")
+    # Each net advantage or disadvantage adds a d20, keeping the best or the worst.
+    edge = command.advantage - command.disadvantage
+    faces = tuple(turn.dice.roll("", 20) for _ in range(1 + abs(edge)))
+    kept = min(faces) if edge < 0 else max(faces)
+    total = kept + bonus + command.mod
+    if kept == 20 or total >= dc + FANTASTIC_MARGIN:
+        outcome = "fantastic"
+    else:
+        outcome = "partial" if total >= dc else "failure"
+    yield Rolled(who, faces, kept, total, dc, outcome, ability, bonus, command.mod)

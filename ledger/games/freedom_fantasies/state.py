@@ -1,0 +1,56 @@
+"""A Freedom Fantasies table."""
+
+from typing import Literal
+
+from ledger.core.vocabulary import Value
+from ledger.mechanics import table as shared
+
+RESOURCES = ("stamina", "mana", "will", "favors")
+POOLS = ("supplies", "tension")
+MOST_MOMENTUM = 3
+MOST_STRESS = 20
+
+Length = Literal["short", "long"]
+
+
+class Sheet(Value):
+    hp: int
+    stamina: int = 0
+    mana: int = 0
+    will: int = 0
+    favors: int = 0
+    abilities: dict[str, int] = {}
+
+
+class Character(shared.Member, kw_only=True):
+    sheet: Sheet
+    damage: int = 0
+    stress: int = 0
+    momentum: int = 1
+    spent: dict[str, int] = {}  # of each resource, so that a new limit starts full
+    short_rest_ready: bool = True
+    ended: bool = False
+
+    def has(self, resource: str) -> int:
+        if resource == "momentum":
+            return self.momentum
+        return max(0, self.limit(resource) - self.spent.get(resource, 0))
+
+    def limit(self, resource: str) -> int:
+        return MOST_MOMENTUM if resource == "momentum" else int(getattr(self.sheet, resource))
+
+    @property
+    def state(self) -> str:
+        return "ended" if self.ended else "wounded" if self.damage > self.sheet.hp else "active"
+
+
+class Table(shared.Table):
+    characters: dict[str, Character] = {}
+    supplies: int = 0
+    tension: int = 0
+    rest: Length | None = None
+
+    @property
+    def party(self) -> list[Character]:
+        """Those whose story goes on."""
+        return [each for each in self.characters.values() if not each.ended]

@@ -1,0 +1,1 @@
+"""Jackrealms. Start at `commands`."""

@@ -1,0 +1,80 @@
+"""Jackrealms, put together."""
+
+from ledger.games.jackrealms import commands, events, narration, status
+from ledger.games.jackrealms.actions import actions
+from ledger.games.jackrealms.rules import downtime, hands, payouts, sheet
+from ledger.games.jackrealms.state import OTHER_LIMBS, VITALS, Table
+from ledger.mechanics import downtime as rounds
+from ledger.mechanics import equipment
+from ledger.mechanics.game import Game, on_sheet
+from ledger.mechanics.names import fold, tidy
+from ledger.mechanics.settings import Setting, number, one_of, yes_or_no
+
+
+def _limbs(text: str) -> str:
+    names = [fold(tidy(name)) for name in text.split(",")]
+    if len({*names, *VITALS}) != len(OTHER_LIMBS + VITALS) or len(names) != len(OTHER_LIMBS):
+        raise ValueError("six different names, with commas between them")
+    return ",".join(names)
+
+
+def _realm(text: str) -> str:
+    """Any realm has a name, but a slip in one of the two with rules would quietly lose them."""
+    name = fold(tidy(text))
+    if near := next(
+        (realm for realm in ("jackrooms", "dungeon") if realm != name and name[:5] == realm[:5]),
+        None,
+    ):
+        raise ValueError(f"{near}, or a name that is less like it")
+    return name
+
+
+SETTINGS = (
+    Setting(
+        "realm",
+        "jackrooms",
+        _realm,
+        "In the jackrooms, a rest readies only a starting item. In a dungeon, a round of downtime moves a stack. "
+        "Any other name has neither rule.",
+    ),
+    Setting(
+        "limbs", ",".join(OTHER_LIMBS), _limbs, "The six limbs that are not vital.", house=True
+    ),
+    Setting(
+        "dealer-draws-to", 17, number(2, 21), "The total at which the dealer stops.", house=True
+    ),
+    Setting("win-pays", 1, number(0, 100), "A win's payout, as a multiple of the bet.", house=True),
+    Setting(
+        "tie",
+        "push",
+        one_of("push", "loss", "win"),
+        "What equal hands come to. A push returns the bet.",
+        house=True,
+    ),
+    Setting(
+        "bust-loses", True, yes_or_no, "A player's bust loses even if the dealer busts.", house=True
+    ),
+    Setting("heal-lost", True, yes_or_no, "The heal activity can improve a lost limb.", house=True),
+)
+
+GAME = Game(
+    name="jackrealms",
+    title="Jackrealms",
+    revision=1,
+    version=1,
+    table=Table,
+    modules=(rounds, equipment, commands, events, downtime, hands, payouts, sheet),
+    names={
+        "resource": ("effort",),
+        "activity": downtime.KINDS,
+        "kind of countdown": ("stack", "project"),
+        "limb": lambda table, _: table.limbs,
+        "item": on_sheet(lambda each: each.equipment),
+    },
+    settings=SETTINGS,
+    tell=narration.tell,
+    explain=narration.explain,
+    panel=status.panel,
+    facts=status.facts,
+    actions=actions,
+)

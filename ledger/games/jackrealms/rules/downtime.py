@@ -1,0 +1,127 @@
+"""Rounds of downtime, and resting in them."""
+
+from ledger.core.refusals import Refusal
+from ledger.core.words import listed, quoted
+from ledger.games.jackrealms import commands, events
+from ledger.games.jackrealms.commands import Activity
+from ledger.games.jackrealms.rules.hands import playing, wager
+from ledger.games.jackrealms.rules.sheet import alive
+from ledger.games.jackrealms.state import CONDITIONS, EFFORT, LOST, Character, Table
+from ledger.mechanics import downtime
+from ledger.mechanics.countdown_events import CountdownSet, WorkEnded
+from ledger.mechanics.countdowns import pending_work, tick
+from ledger.mechanics.equipment import READY
+from ledger.mechanics.names import require_new
+from ledger.mechanics.turn import Events, Turn, decides
+
+HAND = ("bet", "cards", "dealer", "payout")
+RESTS = ("limb", "item", "chips", "point")
+# The options that go with each activity.
+KINDS = {
+    "rest": RESTS,
+    "heal": HAND,
+    "scrounge": (*HAND, "find"),
+    "plan": HAND,
+    "project": (*HAND, "project"),
+}
+REST_CHIPS = 3
+# A plan's mark on the stack that it emptied is nobody's hand.
+PLAN = ""
+
+
+@decides(commands.StartDowntime)
+def start(turn: Turn[Table], command: commands.StartDowntime) -> Events:
+    yield downtime.begin(turn.table, 1)
+
+
+@decides(commands.EndDowntime)
+def end(turn: Turn[Table], command: commands.EndDowntime) -> Events:
+    table, stack = turn.table, command.stack
+    downtime.require_open(table)
+    for who, character in table.characters.items():
+        if character.hand and character.hand.purpose != "action":
+            raise Refusal(f"{who}'s hand is still in play.", playing(who))
+    if stack and table.settings["realm"] != "dungeon":
+        raise Refusal(
+            "a round moves a stack only in a dungeon.",
+            "Leave out --stack, or ledger settings realm=dungeon",
+        )
+    yield downtime.DowntimeEnded()
+    yield from (
+        events.PayoutLapsed(who, None) for who, each in table.characters.items() if each.payout
+    )
+    for name, _, _ in pending_work(table, PLAN):
+        yield WorkEnded(name, PLAN)
+        yield events.PlanWorks(name)
+    if stack and table.wins > 0:
+        yield from tick(turn, stack, 1)
+    elif stack and table.wins < 0:
+        yield CountdownSet(stack, table.countdowns[stack].value + 1)
+    yield events.RoundTallied()
+
+
+@decides(Activity)
+def activity(turn: Turn[Table], command: Activity) -> Events:
+    who, kind, character = command.who, command.kind, alive(turn.table, command.who)
+    yield downtime.take(turn.table, who, kind, "ledger downtime end")
+    for field in (*HAND, *RESTS, "find", "project"):
+        if field not in KINDS[kind] and getattr(command, field):
+            raise Refusal(f"--{field} does not go with {kind}.", "ledger activity --help")
+    if kind == "rest":
+        yield from _rest(turn.table, character, command)
+        return
+    if kind == "project" and command.project is None:
+        raise Refusal(
+            "which project?",
+            "Add --project NAME. ledger countdown add NAME 8 --kind project starts one.",
+        )
+    if command.find:
+        require_new(command.find, character.equipment, "item")
+    yield from wager(turn, who, command, kind, command.project, command.find or "")
+
+
+def _rest(table: Table, character: Character, command: Activity) -> Events:
+    who = character.name
+    if sum(bool(getattr(command, field)) for field in RESTS) != 1:
+        raise Refusal(
+            "a rest gives exactly one thing.",
+            f"Choose {listed((f'--{field}' for field in RESTS), 'or')}.",
+        )
+    yield events.Rested(who)
+    if command.limb:
+        yield improved(table, who, command.limb, even_lost=False)
+    elif command.item:
+        if table.settings["realm"] == "jackrooms" and command.item not in character.started_with:
+            raise Refusal(
+                f"in the jackrooms, a rest readies only an item that {who} started with.",
+                f"ledger activity {quoted(who)} scrounge --bet N",
+            )
+        yield readied(table, who, command.item)
+    elif command.chips:
+        if character.effort >= EFFORT:
+            raise Refusal(
+                f"{who} has {character.effort} effort, and --chips never goes above {EFFORT}.",
+                "Use --point instead.",
+            )
+        yield events.EffortGained(who, "effort", min(REST_CHIPS, EFFORT - character.effort))
+    else:
+        yield events.EffortGained(who, "effort", 1)
+
+
+def improved(table: Table, who: str, limb: str, *, even_lost: bool) -> events.LimbImproved:
+    if limb not in table.limbs:
+        raise Refusal(f"there is no limb called {limb!r}.")
+    place = table.limbs.index(limb)
+    condition = alive(table, who).injuries[place]
+    if not condition or (condition == LOST and not even_lost):
+        raise Refusal(
+            f"{who}'s {limb} is {CONDITIONS[condition]}, which this cannot improve.",
+            f"ledger status {quoted(who)}",
+        )
+    return events.LimbImproved(who, limb, place, condition - 1)
+
+
+def readied(table: Table, who: str, item: str) -> events.ItemReadied:
+    if alive(table, who).equipment.get(item, READY) == READY:
+        raise Refusal(f"{who}'s {item} is not spent.", f"ledger status {quoted(who)}")
+    return events.ItemReadied(who, item)

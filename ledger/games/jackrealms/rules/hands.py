@@ -1,0 +1,127 @@
+"""Hands of blackjack. Every card is drawn as it is turned over, so none can be seen early."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from ledger.core import limits
+from ledger.core.refusals import Refusal
+from ledger.core.words import quoted
+from ledger.dice.cards import draw, parse_card
+from ledger.games.jackrealms import commands, events
+from ledger.games.jackrealms.rules.sheet import alive, spent
+from ledger.games.jackrealms.state import BLACKJACK, Hand, Payout, Table, score
+from ledger.mechanics.countdown_events import WorkBegun, WorkEnded
+from ledger.mechanics.countdowns import pending_work, require_running, tick
+from ledger.mechanics.names import same_as
+from ledger.mechanics.turn import Events, Turn, decides
+
+
+@decides(commands.Action)
+def action(turn: Turn[Table], command: commands.Action) -> Events:
+    yield from wager(turn, command.who, command, "action", command.stack)
+
+
+def wager(
+    turn: Turn[Table],
+    who: str,
+    command: commands.Wager,
+    purpose: str,
+    stack: str | None,
+    find: str = "",
+) -> Events:
+    """The bet leaves the pile at once. Real cards settle at once too."""
+    if alive(turn.table, who).hand:
+        raise Refusal(f"{who} has a hand in play.", playing(who))
+    if command.bet is None:
+        raise Refusal("a hand needs a bet.", "Add --bet N.")
+    if stack:
+        require_running(turn.table, stack)
+    yield (bet := spent(turn, who, command.bet))
+    if stack:
+        yield WorkBegun(stack, who)
+    hand = Hand(purpose, bet.amount, payout=command.payout, find=find)
+    if command.cards or command.dealer:
+        yield from _settle(turn, who, _real(turn.table, hand, command), typed=True)
+        return
+    dealt: list[str] = []
+    for _ in range(3):
+        dealt.append(draw(turn.dice, dealt))
+    yield events.HandDealt(who, replace(hand, cards=tuple(dealt[:2]), dealer=(dealt[2],)))
+
+
+@decides(commands.Hit)
+def hit(turn: Turn[Table], command: commands.Hit) -> Events:
+    hand = _in_play(turn.table, command.who)
+    hand = replace(hand, cards=(*hand.cards, draw(turn.dice, hand.cards + hand.dealer)))
+    if score(hand.cards) <= BLACKJACK:
+        yield events.CardTaken(command.who, hand)
+    else:
+        yield from _settle(
+            turn, command.who, hand if turn.table.settings["bust-loses"] else _dealt_out(turn, hand)
+        )
+
+
+@decides(commands.Stand)
+def stand(turn: Turn[Table], command: commands.Stand) -> Events:
+    hand = _in_play(turn.table, command.who)
+    if command.payout is not None:
+        hand = replace(hand, payout=command.payout)
+    yield from _settle(turn, command.who, _dealt_out(turn, hand))
+
+
+def playing(who: str) -> str:
+    return f"ledger hit {quoted(who)}, or ledger stand {quoted(who)}"
+
+
+def _in_play(table: Table, who: str) -> Hand:
+    if (hand := alive(table, who).hand) is None:
+        raise Refusal(f"{who} has no hand in play.", f"ledger action {quoted(who)} --bet N")
+    return hand
+
+
+def _real(table: Table, hand: Hand, command: commands.Wager) -> Hand:
+    cards, dealer = (tuple(map(parse_card, each)) for each in (command.cards, command.dealer))
+    lost_anyway = table.settings["bust-loses"] and score(cards) > BLACKJACK
+    if len(cards) < 2 or (len(dealer) < 2 and not lost_anyway):
+        raise Refusal(
+            "real cards need both final hands, of two cards or more.",
+            "Give them as in --cards K,9 --dealer 10,8",
+        )
+    return replace(hand, cards=cards, dealer=dealer)
+
+
+def _dealt_out(turn: Turn[Table], hand: Hand) -> Hand:
+    stands_on: Any = turn.table.settings["dealer-draws-to"]
+    while len(hand.dealer) < 2 or score(hand.dealer) < stands_on:
+        hand = replace(hand, dealer=(*hand.dealer, draw(turn.dice, hand.cards + hand.dealer)))
+    return hand
+
+
+def _outcome(table: Table, hand: Hand) -> str:
+    mine, theirs = (
+        0 if total > BLACKJACK else total for total in map(score, (hand.cards, hand.dealer))
+    )
+    if not mine and table.settings["bust-loses"]:
+        return "loss"
+    return "win" if mine > theirs else "loss" if mine < theirs else str(table.settings["tie"])
+
+
+def _settle(turn: Turn[Table], who: str, hand: Hand, *, typed: bool = False) -> Events:
+    outcome = _outcome(turn.table, hand)
+    rate: Any = turn.table.settings["win-pays"]
+    usual = min(hand.bet * rate, limits.NUMBER)
+    payout = (usual if hand.payout is None else hand.payout) if outcome == "win" else 0
+    yield events.HandSettled(who, hand, outcome, payout, typed)
+    if outcome != "loss":
+        # In downtime, the payout buys what the activity gives, never effort.
+        yield events.EffortGained(who, "effort", hand.bet + payout * (hand.purpose == "action"))
+    for stack, _, _ in pending_work(turn.table, who):
+        yield WorkEnded(stack, who)
+        yield from tick(turn, stack, payout)
+    if payout and hand.find:
+        if not same_as(hand.find, turn.table.characters[who].equipment):
+            yield events.ItemScrounged(who, hand.find)
+        payout -= 1
+    if payout and hand.purpose not in ("action", "project"):
+        yield events.PayoutHeld(who, Payout(hand.purpose, payout, hand.find))

@@ -1,0 +1,81 @@
+"""What a downtime win buys. The choices are made after the reveal."""
+
+from msgspec.structs import replace
+
+from ledger.core.refusals import Refusal
+from ledger.core.words import counted, listed, quoted
+from ledger.games.jackrealms import events
+from ledger.games.jackrealms.commands import Apply
+from ledger.games.jackrealms.rules.downtime import PLAN, improved, readied
+from ledger.games.jackrealms.rules.sheet import alive
+from ledger.games.jackrealms.state import Payout, Table
+from ledger.mechanics.countdowns import require_running, tick
+from ledger.mechanics.equipment import READY
+from ledger.mechanics.names import require_new
+from ledger.mechanics.turn import Events, Turn, decides
+
+FORMS = {
+    "limbs": "--limb WHO:LIMB",
+    "items": "--item WHO:ITEM",
+    "give": "--give WHO",
+    "stack": "--stack STACK",
+}
+
+
+def choice_for(payout: Payout) -> str:
+    """The field of `Apply` that this payout is spent with."""
+    return (
+        "give"
+        if payout.find
+        else {"heal": "limbs", "scrounge": "items", "plan": "stack"}[payout.purpose]
+    )
+
+
+def applying(who: str, payout: Payout) -> str:
+    return f"ledger apply {quoted(who)} {FORMS[choice_for(payout)]}"
+
+
+@decides(Apply)
+def apply(turn: Turn[Table], command: Apply) -> Events:
+    who, payout = command.who, alive(turn.table, command.who).payout
+    if payout is None:
+        raise Refusal(f"{who} has no payout to apply.", "A won heal, scrounge or plan gives one.")
+    field = choice_for(payout)
+    if [each for each in FORMS if getattr(command, each)] != [field]:
+        raise Refusal(
+            f"{who}'s payout from {payout.purpose} is used with {FORMS[field]}.",
+            applying(who, payout),
+        )
+    # A plan's points are its questions, which come before the chip.
+    cost = payout.points if field == "stack" else len(getattr(command, field))
+    if cost > payout.points:
+        raise Refusal(
+            f"{who} has {counted(payout.points, 'point')} to apply, and that takes {cost}.",
+            "Choose fewer.",
+        )
+    yield events.PayoutApplied(who, payout.purpose)
+    yield events.PayoutHeld(
+        who, replace(payout, points=payout.points - cost) if cost < payout.points else None
+    )
+    for patient, limb in command.limbs:
+        yield improved(turn.table, patient, limb, even_lost=bool(turn.table.settings["heal-lost"]))
+    for owner, item in command.items:
+        _require_own_first(turn.table, who, owner)
+        yield readied(turn.table, owner, item)
+    for teammate in command.give:
+        require_new(payout.find, alive(turn.table, teammate).equipment, "item")
+        yield events.ItemScrounged(teammate, payout.find)
+    if command.stack:
+        emptied = require_running(turn.table, command.stack).value == 1
+        yield from tick(turn, command.stack, 1)
+        if emptied:
+            yield events.PlanLaid(command.stack, PLAN)
+
+
+def _require_own_first(table: Table, who: str, owner: str) -> None:
+    spent = [item for item, state in table.characters[who].equipment.items() if state != READY]
+    if owner != who and spent:
+        raise Refusal(
+            f"{who} must ready their own {listed(spent)} before a teammate's items.",
+            f"Put --item {quoted(f'{who}:{spent[0]}')} first.",
+        )

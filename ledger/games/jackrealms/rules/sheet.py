@@ -1,0 +1,121 @@
+"""Effort, limbs and items."""
+
+from ledger.core.refusals import Refusal
+from ledger.core.words import quoted
+from ledger.games.jackrealms import commands, events
+from ledger.games.jackrealms.state import EFFORT, LOST, VITALS, Character, Table
+from ledger.mechanics import countdowns, equipment
+from ledger.mechanics.characters import given, rename
+from ledger.mechanics.countdown_events import WorkEnded
+from ledger.mechanics.names import fold, require_distinct, require_new
+from ledger.mechanics.sessions import SessionStarted
+from ledger.mechanics.turn import Events, Turn, after, decides
+
+BUY_IN_INJURIES = 3
+
+
+def alive(table: Table, who: str) -> Character:
+    character = table.characters.get(who)
+    if character is None or character.dead:
+        raise Refusal(
+            f"{who} is {'dead' if character else 'not in the team'}.",
+            "ledger undo, or ledger strike N, takes a death back.",
+        )
+    return character
+
+
+@decides(commands.Add)
+def add(turn: Turn[Table], command: commands.Add) -> Events:
+    require_new(command.name, turn.table.characters, "character")
+    require_distinct([fold(item) for item in command.items])
+    yield events.CharacterAdded(command.name, turn.number, command.items, command.player or "")
+
+
+@decides(commands.Set)
+def set_names(turn: Turn[Table], command: commands.Set) -> Events:
+    if given(command):
+        yield events.PlayerNamed(command.who, command.player or "")
+    yield from rename(turn.table, command.who, command.name)
+
+
+@decides(countdowns.AddCountdown)
+def add_stack(turn: Turn[Table], command: countdowns.AddCountdown) -> Events:
+    return countdowns.begin(turn, command, "stack")
+
+
+@after(SessionStarted)
+def renew_effort(turn: Turn[Table]) -> Events:
+    if turn.table.living:
+        yield events.EffortRenewed(tuple(turn.table.living))
+
+
+@decides(commands.Gain)
+def gain(turn: Turn[Table], command: commands.Gain) -> Events:
+    yield events.EffortGained(alive(turn.table, command.holder()).name, "effort", command.amount)
+
+
+@decides(commands.Spend)
+def spend(turn: Turn[Table], command: commands.Spend) -> Events:
+    yield spent(turn, command.holder(), command.amount)
+
+
+def spent(turn: Turn[Table], who: str, amount: int) -> events.EffortSpent:
+    effort = alive(turn.table, who).effort
+    hint = f"Use at most {effort}." if effort else f"ledger buy-in {quoted(who)} LIMB LIMB LIMB"
+    return events.EffortSpent(
+        who,
+        "effort",
+        turn.afford(amount, effort, f"{who} has {effort} effort, and this takes {amount}.", hint),
+    )
+
+
+@decides(commands.BuyIn)
+def buy_in(turn: Turn[Table], command: commands.BuyIn) -> Events:
+    who, character = command.who, alive(turn.table, command.who)
+    if character.effort or character.hand:
+        raise Refusal(f"{who} still has chips, and buys in only at 0 effort.", "Play those first.")
+    if len(command.limbs) != BUY_IN_INJURIES:
+        raise Refusal(
+            f"buying in takes three injuries, not {len(command.limbs)}.",
+            f"ledger buy-in {quoted(who)} LIMB LIMB LIMB",
+        )
+    yield events.BoughtIn(who)
+    yield events.EffortGained(who, "effort", EFFORT)
+    for limb in command.limbs:
+        yield from _injure(turn, who, limb, 1)
+
+
+@decides(commands.Injure)
+def injure(turn: Turn[Table], command: commands.Injure) -> Events:
+    yield from _injure(turn, alive(turn.table, command.who).name, command.limb, command.steps)
+
+
+def _injure(turn: Turn[Table], who: str, limb: str, steps: int) -> Events:
+    character, place = turn.table.characters[who], turn.table.limbs.index(limb)
+    if character.injuries[place] == LOST:
+        raise Refusal(f"{who}'s {limb} is lost already.", "Choose another limb.")
+    condition = min(LOST, character.injuries[place] + steps)
+    yield events.Injured(who, limb, place, condition)
+    if condition == LOST and limb in VITALS and not character.dead:
+        yield events.Died(who)
+        yield from (WorkEnded(name, who) for name, _, _ in countdowns.pending_work(turn.table, who))
+
+
+@decides(commands.AddItem)
+def add_item(turn: Turn[Table], command: commands.AddItem) -> Events:
+    require_new(command.item, alive(turn.table, command.who).equipment, "item")
+    yield equipment.ItemAdded(command.who, command.item)
+
+
+@decides(commands.SpendItem)
+def spend_item(turn: Turn[Table], command: commands.SpendItem) -> Events:
+    who, item, character = command.who, command.item, alive(turn.table, command.who)
+    if character.equipment[item] != equipment.READY:
+        raise Refusal(
+            f"{who}'s {item} is spent already.", "Rest or scrounge in downtime readies it."
+        )
+    yield (
+        events.ScroungedItemSpent(who, item)
+        if item in character.scrounged
+        else equipment.ItemWorn(who, item, "spent")
+    )

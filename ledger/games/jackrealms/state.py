@@ -1,0 +1,63 @@
+"""A Jackrealms table."""
+
+from ledger.core.vocabulary import Value
+from ledger.dice.cards import rank
+from ledger.mechanics.downtime import DowntimeTable
+from ledger.mechanics.equipment import Equipped
+
+VITALS = ("airways", "blood", "cranium", "guts", "sanity")
+OTHER_LIMBS = ("left-arm", "right-arm", "left-leg", "right-leg", "eyes", "ears")
+CONDITIONS = ("fresh", "scuffed", "broken", "lost")
+LOST = len(CONDITIONS) - 1
+EFFORT = 6
+BLACKJACK = 21
+
+
+def score(cards: tuple[str, ...]) -> int:
+    """Faces count 10, and an ace 11 unless that would bust."""
+    ranks = [rank(card) for card in cards]
+    total = sum(1 if each == "A" else int(each) if each.isdecimal() else 10 for each in ranks)
+    return total + 10 if "A" in ranks and total + 10 <= BLACKJACK else total
+
+
+class Hand(Value):
+    """A hand in play. Only the dealer's face-up card exists so far."""
+
+    purpose: str  # "action", or a downtime activity
+    bet: int
+    cards: tuple[str, ...] = ()
+    dealer: tuple[str, ...] = ()
+    payout: int | None = None
+    find: str = ""
+
+
+class Payout(Value):
+    """A win that is still to be applied."""
+
+    purpose: str
+    points: int
+    find: str = ""
+
+
+class Character(Equipped):
+    effort: int = EFFORT
+    # By place rather than by name, since a setting names the limbs.
+    injuries: tuple[int, ...] = (0,) * len(VITALS + OTHER_LIMBS)
+    dead: bool = False
+    started_with: tuple[str, ...] = ()
+    scrounged: tuple[str, ...] = ()
+    hand: Hand | None = None
+    payout: Payout | None = None
+
+
+class Table(DowntimeTable):
+    characters: dict[str, Character] = {}
+    wins: int = 0  # less losses, in this round of downtime
+
+    @property
+    def limbs(self) -> tuple[str, ...]:
+        return (*VITALS, *str(self.settings["limbs"]).split(","))
+
+    @property
+    def living(self) -> list[str]:
+        return [name for name, each in self.characters.items() if not each.dead]

@@ -1,0 +1,77 @@
+"""The table at a glance, and as JSON."""
+
+from typing import Any
+
+from msgspec import to_builtins
+
+from ledger.core.words import counted
+from ledger.games.jackrealms.narration import in_play
+from ledger.games.jackrealms.rules.hands import playing
+from ledger.games.jackrealms.rules.payouts import applying
+from ledger.games.jackrealms.state import CONDITIONS, EFFORT, Character, Table
+from ledger.mechanics import downtime, equipment
+from ledger.mechanics.panel import Card, Owed, Panel, Reading, Underway, words
+
+
+def panel(table: Table) -> Panel:
+    underway, owed = [], []
+    for who, each in table.characters.items():
+        if each.hand:
+            underway.append(
+                Underway(f"{who}'s hand, for a bet of {each.hand.bet}", (in_play(each.hand),))
+            )
+            owed.append(Owed(f"{who} must hit or stand", playing(who)))
+        if each.payout:
+            what = "question" if each.payout.purpose == "plan" else "point"
+            owed.append(
+                Owed(
+                    f"{who} has won {counted(each.payout.points, what)}", applying(who, each.payout)
+                )
+            )
+    if not owed:
+        owed += downtime.owed(table, table.living)
+    party = tuple(_card(table, each) for each in table.characters.values())
+    return Panel((), party, (), (*underway, *downtime.underway(table, table.living)), tuple(owed))
+
+
+def limbs(table: Table, character: Character) -> dict[str, str]:
+    return {
+        limb: CONDITIONS[injury]
+        for limb, injury in zip(table.limbs, character.injuries, strict=True)
+    }
+
+
+def _card(table: Table, each: Character) -> Card:
+    hurt = {
+        limb: condition for limb, condition in limbs(table, each).items() if condition != "fresh"
+    }
+    readings = (
+        Reading("Effort", each.effort, EFFORT, chart=True),
+        Reading("Payout", each.payout.points if each.payout else 0, glance=each.payout is not None),
+        words("Injuries", [f"{limb} {condition}" for limb, condition in hurt.items()]),
+        equipment.reading(each),
+        *(
+            Reading(limb, condition, group="Limbs", glance=False)
+            for limb, condition in limbs(table, each).items()
+        ),
+        words("Scrounged", each.scrounged, glance=False),
+        Reading("State", "dead" if each.dead else "active", glance=False),
+        Reading("Player", each.player, glance=False),
+    )
+    return Card(str(each.joined), each.name, "", ("dead",) * each.dead, readings, each.dead)
+
+
+def facts(table: Table) -> dict[str, Any]:
+    characters = {
+        name: {
+            "state": "dead" if each.dead else "active",
+            "effort": each.effort,
+            "payout": each.payout.points if each.payout else 0,
+            "limbs": limbs(table, each),
+            "equipment": each.equipment,
+            "scrounged": sorted(each.scrounged),
+            "hand": to_builtins(each.hand),
+        }
+        for name, each in table.characters.items()
+    }
+    return {"downtime": downtime.facts(table, table.living), "characters": characters}

@@ -1,0 +1,69 @@
+"""What a reader is told, and what it finds."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from ledger.core.refusals import Refusal
+from ledger.core.vocabulary import Command
+from ledger.mechanics.imported import Face
+
+DROPPED = "dropped"
+
+
+class Options(NamedTuple):
+    die: int | None = None  # its sides, where the file does not say
+    columns: tuple[tuple[str, str], ...] = ()  # (field, header)
+    answers: tuple[tuple[str, int], ...] = ()  # for what cannot be derived of a character
+    encoding: str | None = None
+    by: str = "GM"
+    note: str = ""
+
+
+class Missing(Refusal):
+    """A number that the file does not give, and that the caller can ask for."""
+
+    def __init__(self, field: str, cause: str) -> None:
+        super().__init__(cause, f"Give it with --set {field}=N.")
+        self.field = field
+
+
+class Episode(NamedTuple):
+    """Rolls with the same `key` share a session. It takes `number` if that is still free."""
+
+    key: str = ""
+    title: str = ""
+    number: int | None = None
+
+
+class Roll(Struct, gc=False):
+    line: int
+    episode: Episode = Episode()
+    who: str = ""
+    label: str = ""
+    faces: tuple[Face, ...] = ()
+    total: int | None = None
+    when: str = ""
+    remark: str = ""
+    secret: bool = False
+    identity: str = ""  # an id that the other tool gave it
+
+
+class Remark(Struct, gc=False):
+    line: int
+    reason: str
+
+
+class Newcomer(NamedTuple):
+    name: str
+    commands: list[Command]
+    derived: list[str]
+
+
+class Haul(Struct):
+    kind: str
+    rolls: list[Roll] = []
+    characters: list[Newcomer] = []
+    skipped: list[Remark] = []
+    faces_lost: list[Remark] = []
+    notes: list[str] = []

@@ -1,0 +1,100 @@
+"""Opens the socket, and serves the table on it."""
+
+import asyncio
+import ipaddress
+import socket
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from typing import NamedTuple
+
+import ifaddr
+import uvicorn
+from starlette.types import ASGIApp
+
+from ledger.campaign import Campaign
+from ledger.core.refusals import Refusal
+from ledger.web.guard import Guard
+from ledger.web.room import Room
+from ledger.web.routes import RunCommand, Table
+
+MOST_CONNECTIONS = 800
+
+
+class Listener(NamedTuple):
+    socket: socket.socket
+    host: str
+    address: str  # as people reach it, such as http://192.168.1.20:8420
+    is_open: bool  # to other machines
+
+
+def listen(host: str, port: int) -> Listener:
+    try:
+        listening = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except (OSError, UnicodeError, TypeError) as error:
+        raise Refusal(
+            f"cannot listen on {host}, port {port}: {error}.", "Try another --port or --host."
+        ) from None
+    bound, port = listening.getsockname()[:2]
+    ip = ipaddress.ip_address(bound)
+    shown = _room_address() if ip.is_unspecified else f"[{bound}]" if ip.version == 6 else bound
+    return Listener(listening, host, f"http://{shown}:{port}", not ip.is_loopback)
+
+
+def _room_address() -> str:
+    """This machine's address on the local network, with a home network's range preferred."""
+    found = (
+        each.ip
+        for adapter in ifaddr.get_adapters()
+        for each in adapter.ips
+        if isinstance(each.ip, str)
+    )
+    usable = [ip for ip in found if not ip.startswith(("127.", "169.254."))]
+    return min(
+        usable,
+        key=lambda ip: (not ip.startswith("192.168."), not ip.startswith("10.")),
+        default="127.0.0.1",
+    )
+
+
+def application(
+    room: Room,
+    run_command: RunCommand,
+    address: str,
+    names: Collection[str] = (),
+    is_open: bool = False,
+) -> ASGIApp:
+    return Guard(Table(room, run_command, address).app(), names, any_address=is_open)
+
+
+def run(
+    listener: Listener,
+    open_campaign: Callable[[], Campaign],
+    run_command: RunCommand,
+    names: Collection[str],
+) -> None:
+    room = Room(open_campaign)
+    own = (socket.gethostname(), f"{socket.gethostname()}.local") if listener.is_open else ()
+    app = application(
+        room, run_command, listener.address, (listener.host, *names, *own), listener.is_open
+    )
+    # No access log: every address holds a token.
+    config = uvicorn.Config(
+        app,
+        log_level="warning",
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        ws="none",
+        limit_concurrency=MOST_CONNECTIONS,
+        timeout_graceful_shutdown=2,
+    )
+
+    class Server(uvicorn.Server):
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            room.dismiss()
+            await super().shutdown(sockets)
+
+    with suppress(KeyboardInterrupt):
+        asyncio.run(Server(config).serve([listener.socket]))

@@ -1,0 +1,84 @@
+// Keeps the page in step with the ledger, and opens audits.
+import { announceDraw, submit } from "./acting.js";
+
+const SILENCE_MS = 25000;
+const RETRY_MS = 1000;
+const $ = (id) => document.getElementById(id);
+const drawn = new Map();
+
+// Swap in the server's HTML, keeping the focus and whatever is half filled in.
+function redraw(id, html) {
+  const part = $(id);
+  if (!part || html === undefined || drawn.get(id) === html) return;
+  const [first, focus] = [!drawn.has(id), document.activeElement?.id];
+  const filled = [...part.querySelectorAll("input[id], details[id]")];
+  const before = new Set([...part.children].map((child) => child.innerHTML));
+  drawn.set(id, html);
+  part.innerHTML = html;
+  for (const old of filled) {
+    const fresh = $(old.id);
+    if (fresh && old.matches("details")) fresh.open = old.open;
+    else if (fresh && old.matches("[type=radio], [type=checkbox]")) fresh.checked = old.checked && fresh.value === old.value;
+    else if (fresh) fresh.value = old.value;
+  }
+  if (focus && document.activeElement === document.body) $(focus)?.focus({ preventScroll: true });
+  for (const child of part.children) child.classList.toggle("fresh", !first && id !== "actions" && !before.has(child.innerHTML));
+}
+
+function markMine() {
+  document.querySelector(`#stage .card-${document.body.dataset.seat}`)?.classList.add("mine");
+}
+
+function listen() {
+  const source = new EventSource("stream");
+  let watchdog = null;
+  const again = () => {
+    clearTimeout(watchdog);
+    source.close();
+    $("connection").textContent = "Reconnecting…";
+    setTimeout(listen, RETRY_MS);
+  };
+  // A phone that slept may hold a dead connection, with no error to say so.
+  const heard = () => {
+    clearTimeout(watchdog);
+    watchdog = setTimeout(again, SILENCE_MS);
+    $("connection").textContent = "";
+  };
+  source.addEventListener("error", again);
+  source.addEventListener("alive", heard);
+  source.addEventListener("message", (event) => {
+    heard();
+    const update = JSON.parse(event.data);
+    announceDraw(update.draw);
+    if (drawn.has("story") && drawn.get("story") !== update.story) $("latest").textContent = update.latest;
+    for (const id of ["heading", "stage", "story", "actions"]) redraw(id, update[id]);
+    markMine();
+    document.body.dataset.entry = update.entry;
+  });
+}
+
+async function openAudit(link) {
+  const response = await fetch(link.href);
+  const text = await response.text();
+  const audit = response.ok && new DOMParser().parseFromString(text, "text/html").querySelector(".audit");
+  $("audit").lastElementChild.replaceChildren(audit || text);
+  $("audit").showModal();
+}
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-audit]");
+  if (!link) return;
+  event.preventDefault();
+  openAudit(link).catch(() => location.assign(link.href));
+});
+
+document.addEventListener("submit", (event) => {
+  if (!event.target.matches("[data-action], [data-command], [data-renew]")) return;
+  event.preventDefault();
+  submit(event.target);
+});
+
+if (document.querySelector("[data-live]")) {
+  markMine();
+  listen();
+}

@@ -1,0 +1,102 @@
+"""What each seat is shown. Every seat but the GM's is drawn from the players' view alone."""
+
+from typing import Any, NamedTuple
+
+import segno
+from markupsafe import Markup
+
+from ledger.campaign import Campaign
+from ledger.web import acting, links, pages, recap
+from ledger.web.links import Seat
+from projections.audit import audit
+from projections.history import History
+from projections.log import Sought, log
+from projections.party import status
+from projections.recap import chapters, session_title
+
+STORY = 40
+
+
+class Now(NamedTuple):
+    """The table at one moment, ready for every seat."""
+
+    seats: dict[str, Seat]
+    updates: dict[str, dict[str, Any]]  # by seat key
+
+
+def view_for(campaign: Campaign, seat: Seat) -> Campaign:
+    return campaign if seat.is_gm else campaign.for_players()
+
+
+def now(campaign: Campaign) -> Now:
+    players, seats = campaign.for_players(), links.seats(campaign)
+    gm, shared = _update(campaign), _update(players)
+    updates = {}
+    for seat in seats.values():
+        if seat.is_player:
+            actions = pages.render("actions.html", actions=acting.offered(players, seat.name))
+            updates[seat.key] = shared | {"actions": actions, "draw": campaign.next_draw()}
+        else:
+            updates[seat.key] = gm if seat.is_gm else shared
+    return Now(seats, updates)
+
+
+def _update(view: Campaign) -> dict[str, Any]:
+    table = status(view)
+    story = list(log(view, Sought(last=STORY, everything=True)))[::-1]
+    stage = {
+        key: pages.macro(name, *given)
+        for key, name, given in pages.blocks(table.panel, table.clocks)
+    }
+    return {
+        "entry": table.entry,
+        "name": table.campaign,
+        "heading": pages.render("heading.html", status=table),
+        "stage": str(pages.macro("stage", stage)),
+        "story": str(pages.macro("story", story)),
+        "latest": story[0].text,
+    }
+
+
+def replay(campaign: Campaign, seat: Seat, session: int | None, entry: int | None) -> str:
+    """One chapter: a session's first, or the one that starts at an entry."""
+    history = History(view_for(campaign, seat))
+    chosen = (
+        history.session(session)
+        if session is not None
+        else None
+        if entry
+        else history.latest_played()
+    )
+    first = history.book.find(entry, history.newest).n if entry else chosen.first if chosen else 1
+    chapter = next(chapters(history, first=first), None)
+    last = chapter.beats[-1].told.entry if chapter else history.newest.n
+    return pages.render(
+        "replay.html",
+        seat=seat,
+        name=history.campaign.state().campaign,
+        sessions={
+            number: session_title(number, title) for number, title in history.sessions().items()
+        },
+        chosen=chosen.number if chosen else None,
+        later=last + 1 if last < history.newest.n else None,
+        scrubber=recap.scrubber(campaign.game, chapter, 0, audits=True) if chapter else "",
+    )
+
+
+def audit_of(campaign: Campaign, seat: Seat, number: int) -> str:
+    view = view_for(campaign, seat)
+    return pages.render(
+        "audit.html", seat=seat, found=audit(view, number), name=view.state().campaign
+    )
+
+
+def links_page(campaign: Campaign, seat: Seat, address: str) -> str:
+    urls = {other: f"{address}/t/{token}/" for token, other in links.seats(campaign).items()}
+    codes = {
+        other: Markup(segno.make(url).svg_inline(omitsize=True, light="#fff", border=3))
+        for other, url in urls.items()
+    }
+    return pages.render(
+        "links.html", seat=seat, name=campaign.state().campaign, urls=urls, codes=codes
+    )
