@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ledger.campaign import Campaign, Done
 from ledger.core.commands import BOOKKEEPING
 from ledger.core.entry import Step
+from ledger.core.line import Line
 from ledger.core.vocabulary import Value, tag_of
 from ledger.mechanics.panel import Owed
 from projections.changes import Change, changes, counts_only
@@ -18,6 +19,7 @@ class Answer(Value):
     told: Told
     changes: tuple[Change, ...] = ()
     revised: tuple[Told, ...] = ()  # the steps that a correction made come out differently
+    same_words: tuple[int, ...] = ()  # those that read as before, and only their effects differ
     owed: tuple[Owed, ...] = ()
     dry_run: bool = False
     repeated: bool = False
@@ -32,6 +34,7 @@ class Answer(Value):
             **self.details,
             "changes": to_builtins(self.changes),
             "revised": to_builtins(self.revised),
+            "decided_again": self.same_words,
             "owed": to_builtins(self.owed),
             "dry_run": self.dry_run,
             "repeated": self.repeated,
@@ -46,13 +49,22 @@ def answer(campaign: Campaign, done: Done) -> Answer:
     moved = changes(game, done.before, done.after)
     bookkeeping = isinstance(entry.command, BOOKKEEPING)
     owed_before = () if entry.n == 1 else game.panel(done.before).owed
-    revised = (tell(book, book.journal.entry(step.n), step) for step in entry.revised)
+    revised, same_words = [], []
+    was = Line(book.journal, book.journal.entry(entry.base or 1))
+    for step in entry.revised:
+        first = book.journal.entry(step.n)
+        told = replace(tell(book, first, step), note="")
+        if step is entry.revised[0] or told.text != tell(book, first, was.version(first)).text:
+            revised.append(told)
+        else:
+            same_words.append(step.n)
     # A reroll's answer is that of the roll as it now stands.
     result = entry.revised[0] if entry.revised else entry
     return Answer(
         tell(book, entry, quote=True),
         tuple(moved if bookkeeping else counts_only(moved)),
-        tuple(replace(told, note="") for told in revised),
+        tuple(revised),
+        tuple(same_words),
         tuple(owed for owed in game.panel(done.after).owed if owed not in owed_before),
         done.dry_run,
         done.repeated,

@@ -43,6 +43,7 @@ class Audit(Value, omit_defaults=False):
     unproved: tuple[str, ...]
     disputes: tuple[Objection, ...]
     other_tries: tuple[Told, ...]
+    secret: bool  # it has a hidden part that has not been revealed
     hash: str
     details: dict[str, Any]
 
@@ -87,6 +88,7 @@ def audit(campaign: Campaign, number: int) -> Audit:
         tuple(text for proved, text in claims if not proved),
         tuple(disputes(campaign, number)),
         tuple(tell(book, other) for other in _other_tries(book, entry, newest)),
+        bool((step or entry).part) and not book.reveal_of(step or entry),
         entry.hash,
         details(whole)
         | {"command": to_builtins(whole.full_command), "repeats": entry.repeats or None},
@@ -126,6 +128,10 @@ def _other_tries(book: Book, entry: Entry, newest: Entry) -> list[Entry]:
     return sorted(tries, key=lambda each: each.n)
 
 
+def _whose(entry: Entry) -> str:
+    return "the GM's" if entry.by == "GM" else f"{entry.by}'s"
+
+
 def _dice_claims(book: Book, previous: Entry, entry: Entry) -> Iterator[tuple[bool, str]]:
     command, origins = entry.full_command, {die.origin for die in entry.full_dice}
     if isinstance(command, ImportRoll):
@@ -135,11 +141,11 @@ def _dice_claims(book: Book, previous: Entry, entry: Entry) -> Iterator[tuple[bo
             f"It was imported from {command.file}, line {command.line}{when}, so it is that file's word.",
         )
     elif "typed" in origins:
-        yield False, f"The faces were typed in from real dice, so they are {entry.by}'s word."
+        yield False, f"The faces were typed in from real dice, so they are {_whose(entry)} word."
     elif entry.is_roll and not entry.draw:
         yield (
             False,
-            f"The ledger did not roll this. The result was typed in, so it is {entry.by}'s word.",
+            f"The ledger did not roll this. The result was typed in, so it is {_whose(entry)} word.",
         )
     if entry.draw:
         yield from _seal_claims(book, previous, entry)
@@ -207,4 +213,4 @@ def _correction_claims(entry: Entry, step: Step, by: Entry) -> Iterator[tuple[bo
             f"After #{by.n} its cost could not be paid in full. It was forgiven, and took what was there.",
         )
     if any(die.origin == "typed" and die not in entry.full_dice for die in step.full_dice):
-        yield False, f"Its present faces were typed in at #{by.n}, so they are {by.by}'s word."
+        yield False, f"Its present faces were typed in at #{by.n}, so they are {_whose(by)} word."

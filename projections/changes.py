@@ -77,8 +77,8 @@ def readings(game: Game[Any], table: Table) -> Readings:
 def _countdowns(table: Table) -> Iterator[Reading]:
     for name, countdown in table.countdowns.items():
         yield Reading(name, countdown.value, countdown.start, group=COUNTDOWNS)
-        state = ["paused" * countdown.paused, f"fired {countdown.fired}" * bool(countdown.fired)]
-        yield Reading(f"{name}:", ", ".join(filter(None, state)), group="State of countdowns")
+        yield Reading(f"{name}, times fired:", str(countdown.fired or ""), group=COUNTDOWNS)
+        yield Reading(f"{name}, hold:", "paused" * countdown.paused, group=COUNTDOWNS)
 
 
 def compare(old: Readings, new: Readings) -> list[Change]:
@@ -123,6 +123,8 @@ def in_words(found: Iterable[Change]) -> list[str]:
     lines = []
     for owner, group in groupby(found, key=lambda change: change.owner):
         own = list(group)
-        text = ", ".join(change.text for change in own)
+        text = (", " if all(change.is_count for change in own) else "; ").join(
+            change.text for change in own
+        )
         lines.append(f"{owner}'s {text}" if owner and own[0].label else text)
     return lines

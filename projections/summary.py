@@ -4,11 +4,14 @@ from collections import Counter
 
 from ledger.campaign import Campaign
 from ledger.core.commands import BOOKKEEPING
-from ledger.core.vocabulary import RollEvent, Value
+from ledger.core.vocabulary import RollEvent, Value, tag_of
+from ledger.core.words import sentence
 from ledger.mechanics.notes import Noted
 from ledger.mechanics.sessions import SessionEnded, SessionStarted
 from projections.changes import Change, changes, counts_only
 from projections.history import History
+
+UNTOLD = (Noted, SessionStarted, SessionEnded)
 
 
 class Summary(Value, omit_defaults=False):
@@ -17,7 +20,7 @@ class Summary(Value, omit_defaults=False):
     steps: int
     rolls: int
     tallies: dict[str, dict[str, int]]
-    milestones: tuple[str, ...]
+    milestones: tuple[tuple[int, str], ...]
     changes: tuple[Change, ...]
 
 
@@ -26,7 +29,7 @@ def summary(campaign: Campaign, number: int) -> Summary:
     session = history.session(number)
     steps = rolls = 0
     tallies: dict[str, Counter[str]] = {}
-    milestones: list[str] = []
+    milestones: list[tuple[int, str]] = []
     start = end = None
     for _, step, _, end in history.scenes_of(session):
         start = start or end
@@ -36,8 +39,14 @@ def summary(campaign: Campaign, number: int) -> Summary:
                 rolls += 1
                 for heading, row in event.tallies().items():
                     tallies.setdefault(heading, Counter())[row] += 1
-            if event.milestone and not isinstance(event, Noted | SessionStarted | SessionEnded):
-                milestones.append(game.tell(event))
+        # A rest's beginning is not news once its end is told.
+        news = (e for e in step.full_events if e.milestone and not isinstance(e, UNTOLD))
+        if told := [
+            game.tell(event).partition(". ")[0].rstrip(".")
+            for event in news
+            if not tag_of(event).endswith("-begun")
+        ]:
+            milestones.append((step.n, sentence(". ".join(told))))
     moved = counts_only(changes(game, start, end)) if start and end else []
     counts = {heading: dict(rows.most_common()) for heading, rows in tallies.items()}
     return Summary(number, session.title, steps, rolls, counts, tuple(milestones), tuple(moved))

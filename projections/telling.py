@@ -56,7 +56,10 @@ def _secrecy(book: Book, step: Step) -> tuple[str, ...]:
         return ()
     if reveal := book.reveal_of(step):
         return (f"secret until #{reveal.n}",)
-    return ("secret",) if isinstance(step.command, commands.Secret) else ("partly secret",)
+    if isinstance(step.command, commands.Secret):
+        return ("secret",)
+    # Every blow at an adversary has hidden results. Only hidden words are worth a flag.
+    return ("partly secret",) if step.hidden.command or step.hidden.note else ()
 
 
 def _flags(entry: Entry, step: Step) -> list[str]:

@@ -91,12 +91,18 @@ class Screen:
         *,
         lead: Cell = ("", ""),
         indent: int = 0,
+        hang: int | None = None,
         wrap: bool = True,
     ) -> None:
-        """Print text after a lead such as "#41 ". Wrapped lines hang beneath its start."""
+        """Print text after a lead such as "#41 ". Wrapped lines start at `hang`, or beneath the text."""
         start = " " * indent + self._styled(visible(lead[0]), lead[1])
-        hang = indent + columns(visible(lead[0]))
-        for line in _wrapped(visible(text), self.width - hang) if wrap else (visible(text),):
+        used = indent + columns(visible(lead[0]))
+        hang = used if hang is None else hang
+        for line in (
+            _wrapped(visible(text), self.width - used, self.width - hang)
+            if wrap
+            else (visible(text),)
+        ):
             self.stream.write((start + self._styled(line, style)).rstrip(" ") + "\n")
             start = " " * hang
 
@@ -129,7 +135,7 @@ class Screen:
         return f"\x1b[{';'.join(STYLES[name] for name in style.split())}m{text}\x1b[0m"
 
 
-def _wrapped(text: str, width: int) -> Iterator[str]:
+def _wrapped(text: str, width: int, later_width: int) -> Iterator[str]:
     """Break at spaces only, counting wide letters as two columns."""
     if columns(text) <= width:
         yield text
@@ -139,7 +145,7 @@ def _wrapped(text: str, width: int) -> Iterator[str]:
     for word in text.split(" "):
         if line and used + 1 + columns(word) > width:
             yield " ".join(line)
-            line, used = [], -1
+            line, used, width = [], -1, later_width
         line.append(word)
         used += 1 + columns(word)
     yield " ".join(line)

@@ -78,6 +78,20 @@ def many(flags: str, help: str, metavar: str = "NAME") -> Param:
     return option(flags, f"{help} Repeatable.", metavar, multiple=True)
 
 
+def several(flags: str, help: str, metavar: str = "NAME") -> Param:
+    """Names that are known already, so that they can also be given with commas between."""
+
+    def parse(ctx: click.Context, param: click.Parameter, typed: Sequence[str]) -> tuple[str, ...]:
+        return tuple(name for each in typed for name in re.split(r",(?! )", each) if name)
+
+    return option(flags, f"{help} Several go as A,B.", metavar, multiple=True, callback=parse)
+
+
+def with_faces(command: type[Command]) -> Build:
+    """Builds a command whose faces may stand alone, as the `FACES` parameter."""
+    return lambda faces="", **given: Order(command(**given), parse_faces(faces) if faces else None)
+
+
 def pairs(flags: str, help: str) -> Param:
     """Repeated NAME=N options, as a dict."""
     return option(flags, f"{help} Repeatable.", "NAME=N", multiple=True, callback=_numbered_pairs)
@@ -171,6 +185,7 @@ def _numbered_pairs(
 
 
 WHO = word("who")
+FACES = text("faces")
 PLAYER = option("--player", "Who plays them.", "NAME")
 NEW_NAME = option("--name", "A new name.", "NAME")
 SECRET = flag("--secret -s", "Keep it from the players until it is revealed.")

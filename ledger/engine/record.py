@@ -49,7 +49,9 @@ def disclose(book: Book, previous: Entry, command: Reveal) -> tuple[Reveal, str]
     holder = by.n if step and by else number
     step = step or book.journal.entry(number)
     if not step.part:
-        raise Refusal(f"#{number} holds no secret.", "ledger log marks the entries that do.")
+        raise Refusal(
+            f"#{number} holds no secret.", "Only an entry with a hidden part can be revealed."
+        )
     if reveal := book.reveal_of(step):
         raise Refusal(f"#{number} was revealed by #{reveal.n}.", f"ledger audit {number}")
     if step.hidden is None:

@@ -72,9 +72,10 @@ def _imported(roll: RollImported) -> str:
     if len(roll.faces) > 12:
         faces += f" and {counted(len(roll.faces) - 12, 'more die', 'more dice')}"
     if roll.total is None:
-        result = faces or "no result was recorded"
+        result = faces or "the result is not known"
     else:
         result = f"{roll.total} ({faces})" if faces else str(roll.total)
+        result = faces if [die.face for die in roll.faces] == [roll.total] else result
     told = f"{roll.who or 'Someone'} rolls{' ' if roll.label else ''}{roll.label}: {result}."
     return f"{told} {roll.remark}".rstrip()
 

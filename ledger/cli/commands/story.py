@@ -101,7 +101,9 @@ def _values(app: App, ctx: click.Context) -> list[str]:
     found = changes.readings(campaign.game, campaign.state())
     if ctx.params.get("words"):
         return list(dict.fromkeys(key[2].lower() for key in found if key[0] and key[2]))
-    return list(dict.fromkeys(owner or key[2].rstrip(":") for key, (owner, _) in found.items()))
+    return list(
+        dict.fromkeys(owner or key[2] for key, (owner, _) in found.items() if key[2][-1:] != ":")
+    )
 
 
 @command("why", "why mira hp\nwhy fear")

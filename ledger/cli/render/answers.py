@@ -6,6 +6,7 @@ from msgspec import to_builtins
 
 from ledger.campaign import Campaign, Done
 from ledger.cli.screen import Screen
+from ledger.core.words import numbered
 from ledger.mechanics.sessions import EndSession, StartSession
 from projections.answer import Answer, answer
 from projections.changes import Change, in_words
@@ -47,6 +48,10 @@ def show_answer(screen: Screen, said: Answer) -> None:
     show_told(screen, said.told)
     for told in said.revised:
         screen.say(told.text + flagged(told), lead=(f"#{told.entry} now: ", "cyan"), indent=INDENT)
+    if said.same_words:
+        screen.say(
+            f"Decided again, with other effects: {numbered(said.same_words, 100)}.", indent=INDENT
+        )
     show_changes(screen, said.changes)
     for owed in said.owed:
         screen.flow(
@@ -58,9 +63,7 @@ def show_answer(screen: Screen, said: Answer) -> None:
 
 
 def show_told(screen: Screen, told: Told) -> None:
-    screen.say(told.headline, "bold" * told.milestone, lead=(f"#{told.entry} ", "cyan"))
-    if told.lines:
-        screen.say(" ".join(told.lines), indent=INDENT)
+    screen.say(told.text, "bold" * told.milestone, lead=(f"#{told.entry} ", "cyan"), hang=INDENT)
     if told.note:
         screen.say(told.note, lead=("Note: ", "dim"), indent=INDENT)
     if told.flags:
@@ -69,7 +72,7 @@ def show_told(screen: Screen, told: Told) -> None:
 
 def show_changes(screen: Screen, changes: Iterable[Change], indent: int = INDENT) -> None:
     for line in in_words(changes):
-        screen.say(line, "green", indent=indent)
+        screen.say(line, "green", indent=indent, hang=indent + 2)
 
 
 def show_line(screen: Screen, told: Told, indent: int = 0) -> None:

@@ -15,8 +15,8 @@ def show_summary(screen: Screen, night: Summary) -> None:
     for heading, rows in night.tallies.items():
         counts = ", ".join(f"{row} {count}" for row, count in rows.items())
         screen.say(counts, lead=(f"{heading}: ", "dim"), indent=INDENT)
-    if night.milestones:
-        screen.say(" ".join(night.milestones[-MOST_MILESTONES:]), indent=INDENT)
+    for number, text in night.milestones[-MOST_MILESTONES:]:
+        screen.say(text, lead=(f"#{number} ", "cyan"), indent=INDENT)
     show_changes(screen, night.changes)
     screen.say(
         f"For the group: ledger export recap.html --session {night.session}, and ledger receipt",

@@ -46,7 +46,7 @@ def _difficulty(ctx: click.Context, param: click.Parameter, typed: str | None) -
 
 
 def _check(command: type[Command], words: tuple[str, ...] = (), **given: Any) -> Order:
-    """A roll's loose words are its trait, its faces, a modifier or a called result, in any order."""
+    """Loose words are a project, a trait, faces, a modifier or a called result."""
     faces = []
     value: int | str
     for each in map(str.strip, words):
@@ -59,6 +59,8 @@ def _check(command: type[Command], words: tuple[str, ...] = (), **given: Any) ->
             each[:1].isdigit() or each[:1] == "-" or each.lower().startswith("crit")
         ):
             field, value = "called", each
+        elif "move" in given and "project" not in given and given["move"].lower()[:3] == "pro":
+            field, value = "project", each
         else:
             field, value = "trait", each
         if given.setdefault(field, value) != value:
@@ -87,10 +89,6 @@ def _death(move: str, action: str = "", **given: Any) -> Order:
             action if name == "blaze" else NUMBER.convert(action, None, None)
         )
     return Order(verbs.made(command, f"death {name}", given), faces)
-
-
-def _reroll(which: str, faces: str = "") -> Order:
-    return Order(do.Reroll(which), parse_faces(faces) if faces else None)
 
 
 def _count(who: str, thing: str, typed: str) -> Command:
@@ -131,13 +129,13 @@ CHECK = (
     MOD,
     *EDGE,
     many("--experience -x experiences", "Use an Experience, for 1 Hope."),
-    many("--helper --help-from -e helpers", "An ally helps, for 1 Hope."),
+    verbs.several("--helper helpers", "An ally helps, for 1 Hope."),
     many("--bonus -b", "Add dice, as for a Rally die.", "DICE"),
     option("--hope-die", "A bigger Hope Die, as in d20.", "DIE"),
     option("--as turned", "Count the result as with Hope, or with Fear.", "hope|fear"),
 )
 LOOSE = word("words", "TRAIT] [FACES|RESULT", required=False, nargs=-1)
-FOR = many("--for -f countdowns", "Tick a progress or consequence countdown.", "COUNTDOWN")
+FOR = verbs.several("--for -f countdowns", "Tick a progress or consequence countdown.", "COUNTDOWN")
 TRACK = (WHO, word("track", "hp|stress|armor"), amount())
 PERIODS = "rest|long-rest|session"
 
@@ -198,8 +196,8 @@ SECTIONS = {
             "reroll",
             do.Reroll,
             "reroll hope --dice 9",
-            (word("which", "hope|fear|both"), text("faces")),
-            _reroll,
+            (word("which", "hope|fear|both"), verbs.FACES),
+            verbs.with_faces(do.Reroll),
             rolls=True,
         ),
         Verb("tag-team", do.StartTagTeam, "tag-team mira bram", (WHO, word("partner"))),
@@ -219,11 +217,13 @@ SECTIONS = {
             "attack mira --by bandit1 --mod 2",
             (
                 word("who", "TARGET"),
+                verbs.FACES,
                 option("--by", "The adversary that attacks.", "FOE"),
                 MOD,
                 *EDGE,
                 number("--vs -v evasion", "Their Evasion, if not the sheet's."),
             ),
+            verbs.with_faces(do.Attack),
             rolls=True,
         ),
         Verb(
@@ -271,7 +271,8 @@ SECTIONS = {
             "rest finish",
             do.FinishRest,
             "rest finish --dice 3",
-            (option("--tick", "Tick a long-term countdown.", "COUNTDOWN"),),
+            (verbs.FACES, option("--tick", "Tick a long-term countdown.", "COUNTDOWN")),
+            verbs.with_faces(do.FinishRest),
             rolls=True,
         ),
         Verb(
@@ -283,13 +284,13 @@ SECTIONS = {
         Verb(
             "move",
             do.Move,
-            "move mira tend --on bram\nmove mira prepare --with bram\nmove mira project --project blade",
+            "move mira tend --on bram\nmove mira prepare --with bram\nmove mira project blade",
             (
                 WHO,
                 word("move"),
                 LOOSE,
                 option("--on", "Tend or repair for an ally.", "ALLY"),
-                many(
+                verbs.several(
                     "--with together",
                     "Prepare with an ally, which takes one of their moves.",
                     "ALLY",

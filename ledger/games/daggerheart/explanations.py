@@ -34,7 +34,11 @@ RULES: dict[type[Event], str] = {
 
 
 def explain(event: Event) -> str:
-    return _roll(event) if isinstance(event, rolls.Rolled) else narration.explaining(RULES)(event)
+    if isinstance(event, rolls.Rolled):
+        return _roll(event)
+    if isinstance(event, tracks.DamageTaken) and (limits := event.thresholds):
+        return f"{RULES[type(event)]} {event.who}'s thresholds were {limits.major} and {limits.severe}."
+    return narration.explaining(RULES)(event)
 
 
 def _roll(roll: rolls.Rolled) -> str:

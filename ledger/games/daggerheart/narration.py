@@ -173,7 +173,7 @@ def _rests(event: Event) -> str | None:
 
 MOVES = {
     "tend": "tends to wounds",
-    "clear-stress": "unwinds",
+    "clear-stress": "takes time to clear Stress",
     "repair": "repairs armor",
     "prepare": "prepares",
 }
@@ -321,7 +321,7 @@ def _foes(event: Event) -> str | None:
         case foes.FoeMarked(who, track, amount):
             return f"{who} {'marks' if amount > 0 else 'clears'} {abs(amount)} {TRACKS[track]}."
         case foes.FoeHit(_, severity):
-            return f"That is {SEVERITIES[severity]}."
+            return f"{SEVERITIES[severity].capitalize()}."
         case foes.DifficultyUsed(who, difficulty):
             return f"{who}'s difficulty is {difficulty}."
     return None

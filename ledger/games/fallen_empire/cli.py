@@ -1,10 +1,7 @@
 """Fallen Empire on the command line."""
 
-from typing import Any
-
 from ledger.cli import verbs
-from ledger.cli.verbs import WHO, Order, Verb, amount, flag, many, number, option, text, word
-from ledger.dice.sources import parse_faces
+from ledger.cli.verbs import WHO, Verb, amount, flag, many, number, option, text, word
 from ledger.games.fallen_empire import commands as do
 from ledger.games.fallen_empire.state import ABILITIES
 
@@ -26,10 +23,6 @@ TRACK = (WHO, word("track", "stress|burnout"), amount())
 ITEM = (WHO, text("item", required=True))
 
 
-def _roll(faces: str = "", **given: Any) -> Order:
-    return Order(do.Roll(**given), parse_faces(faces) if faces else None)
-
-
 GROUPS = {"item": "Add, damage, use or drop an item.", "downtime": "Start or end a downtime."}
 SECTIONS = {
     "the party": (
@@ -49,8 +42,8 @@ SECTIONS = {
             "roll",
             do.Roll,
             "roll oda mental\nroll oda physical 6,3",
-            (WHO, word("ability"), text("faces"), *READING),
-            _roll,
+            (WHO, word("ability"), verbs.FACES, *READING),
+            verbs.with_faces(do.Roll),
             rolls=True,
         ),
         Verb(

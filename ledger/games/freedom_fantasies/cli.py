@@ -1,7 +1,7 @@
 """Freedom Fantasies on the command line."""
 
 from ledger.cli import verbs
-from ledger.cli.verbs import WHO, Verb, amount, flag, many, number, option, pairs, text, word
+from ledger.cli.verbs import WHO, Verb, amount, flag, number, option, pairs, text, word
 from ledger.games.freedom_fantasies import commands as do
 from ledger.games.freedom_fantasies.state import RESOURCES
 
@@ -19,11 +19,11 @@ ROLL = (
     option("--adv -a advantage", "An advantage. Repeatable.", "", count=True),
     option("--dis disadvantage", "A disadvantage. Repeatable.", "", count=True),
 )
-FOR = many("--for resting", "Who takes their once-only short-rest benefit.")
+FOR = verbs.several("--for resting", "Who takes their once-only short-rest benefit.")
 FINISH = (
     FOR,
     flag("--inn", "A long rest at an inn costs no Supplies."),
-    many("--without", "Who goes without a Supply, for 4 Stress."),
+    verbs.several("--without", "Who goes without a Supply, for 4 Stress."),
     number("--momentum", "The Momentum that a long rest gives; 1 by default."),
 )
 AMOUNT = (WHO, text("amount", required=True))

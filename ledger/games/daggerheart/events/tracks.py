@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ledger.core.vocabulary import Event, Quiet, Voice
-from ledger.games.daggerheart.state import Hit, Table
+from ledger.games.daggerheart.state import Hit, Table, Thresholds
 
 
 class Amounted(Quiet):
@@ -125,6 +125,7 @@ class DamageTaken(Event, tag="damage-taken"):
     resisted: bool = False
     reduced: int = 0
     direct: bool = False
+    thresholds: Thresholds | None = None
 
 
 class ArmorUsed(Event, tag="armor-used"):

@@ -47,7 +47,7 @@ def damage(turn: Turn[Table], command: Damage) -> Events:
             raise Refusal("there is no damage for armor to stop.", "Leave out --armor.")
         armor = 0
     due = severity(table, hit.taken, thresholds)
-    yield replace(hit, severity=due, armor=armor)
+    yield replace(hit, severity=due, armor=armor, thresholds=thresholds)
     if armor:
         yield ArmorMarked(who, armor)
     yield from mark_hp(turn, who, max(0, due - armor), direct=command.direct)

@@ -1,0 +1,1 @@
+"""Measures the ledger beside its yardsticks, in one run: `python -m benchmarks`."""
