@@ -2,7 +2,6 @@
 
 import argparse
 import compileall
-import os
 import shutil
 import statistics
 import subprocess
@@ -12,6 +11,11 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
+
+import click
+import eventsourcing
+import msgspec
+import typing_extensions
 
 import ledger
 import projections
@@ -23,22 +27,23 @@ FLOOR = [
     "-c",
     "import click, msgspec, eventsourcing.application, eventsourcing.sqlite",
 ]
+LAUNCHER = "import os, sys; print(os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)[2].ru_maxrss)"
 CHUNK = 100_000
 Row = tuple[str, str, str, bool]
 
 
-def process(*words: object) -> int:
-    """Run a command to its end, and return its peak memory in KiB."""
-    child = subprocess.Popen(list(map(str, words)), stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode:
-        sys.exit(f"failed: {words}")
-    return usage.ru_maxrss
+def process(*words: object) -> None:
+    subprocess.run(list(map(str, words)), stdout=subprocess.DEVNULL, check=True)
 
 
-def on(campaign: Path, *words: object) -> Callable[[], int]:
+def on(campaign: Path, *words: object) -> Callable[[], None]:
     return partial(process, *LEDGER, "-c", campaign, *words)
+
+
+def peak_memory(campaign: Path, *words: object) -> float:
+    """In MiB. A child's peak starts from its parent's size, so a bare interpreter launches it."""
+    command = [sys.executable, "-S", "-c", LAUNCHER, *LEDGER, "-c", campaign, *words]
+    return int(subprocess.check_output(list(map(str, command))).split()[-1]) / 1024
 
 
 def side_by_side(works: Mapping[object, Callable[[], object]], rounds: int) -> dict[object, float]:
@@ -157,7 +162,7 @@ def memory(folder: Path, campaigns: Mapping[int, Path]) -> Iterator[Row]:
         "export": ["export", folder / "out.jsonl", "--force"],
         "stats": ["stats"],
     }.items():
-        peaks = {size: on(path, *words)() / 1024 for size, path in campaigns.items()}
+        peaks = {size: peak_memory(path, *words) for size, path in campaigns.items()}
         ratio = peaks[large] / peaks[small]
         yield (
             f"Memory of `{name}` at {large:,}",
@@ -175,19 +180,20 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=31, help="runs of each command")
     options = parser.parse_args()
     large, middle = options.largest, options.largest // 10
-    for package in (ledger, projections):
+    # Without bytecode, the yardstick would be slow and every ratio flattering.
+    for package in (ledger, projections, click, eventsourcing, msgspec):
         compileall.compile_dir(package.__path__[0], quiet=1)
+    compileall.compile_file(typing_extensions.__file__, quiet=1)
     print("| Work | Measured | Target | Met |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         sizes = {middle: build(folder, middle)}
         sizes[large] = build(folder, large, (sizes[middle], middle))
-        # Memory comes first: a child's peak starts from that of the process that forks it.
         parts = (
-            memory(folder, sizes),
             commands({1000: build(folder, 1000), large: sizes[large]}, options.rounds),
             replaying(folder, sizes[middle], middle),
             bulk(folder, middle),
+            memory(folder, sizes),
         )
         for part in parts:
             for work, measured, target, met in part:

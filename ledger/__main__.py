@@ -1,3 +1,19 @@
-from ledger.cli.main import main
+"""The `ledger` command."""
 
-main()
+import gc
+
+
+def main() -> None:
+    # A command is mostly imports, which make many objects and no garbage. Collecting among them,
+    # and again at exit, would be a sixth of its time.
+    gc.set_threshold(200_000)
+    from ledger.cli.main import main as run_command_line
+
+    try:
+        run_command_line()
+    finally:
+        gc.freeze()
+
+
+if __name__ == "__main__":
+    main()

@@ -6,7 +6,7 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from ledger.campaign import Campaign, Done
-from ledger.core.commands import BOOKKEEPING
+from ledger.core.commands import Bookkeeping
 from ledger.core.entry import Step
 from ledger.core.line import Line
 from ledger.core.vocabulary import Value, tag_of
@@ -47,7 +47,7 @@ def answer(campaign: Campaign, done: Done) -> Answer:
         headline = f"The ledger would draw {done.unrolled}. A dry run never shows what is sealed."
         return Answer(Told(entry.n, tag_of(entry.full_command), headline), dry_run=True)
     moved = changes(game, done.before, done.after)
-    bookkeeping = isinstance(entry.command, BOOKKEEPING)
+    bookkeeping = isinstance(entry.command, Bookkeeping)
     owed_before = () if entry.n == 1 else game.panel(done.before).owed
     revised, same_words = [], []
     was = Line(book.journal, book.journal.entry(entry.base or 1))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ledger.campaign import Campaign
-from ledger.core.commands import BOOKKEEPING
+from ledger.core.commands import Bookkeeping
 from ledger.core.entry import Entry, Step
 from ledger.core.line import Line
 from ledger.core.refusals import Refusal
@@ -88,7 +88,7 @@ class History:
 
     def latest_played(self) -> Session | None:
         def is_play(step: Step) -> bool:
-            return not isinstance(step.command, BOOKKEEPING) and not any(
+            return not isinstance(step.command, Bookkeeping) and not any(
                 isinstance(event, SessionStarted | SessionEnded) for event in step.events
             )
 

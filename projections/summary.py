@@ -3,7 +3,7 @@
 from collections import Counter
 
 from ledger.campaign import Campaign
-from ledger.core.commands import BOOKKEEPING
+from ledger.core.commands import Bookkeeping
 from ledger.core.vocabulary import RollEvent, Value, tag_of
 from ledger.core.words import sentence
 from ledger.mechanics.notes import Noted
@@ -33,7 +33,7 @@ def summary(campaign: Campaign, number: int) -> Summary:
     start = end = None
     for _, step, _, end in history.scenes_of(session):
         start = start or end
-        steps += not isinstance(step.command, BOOKKEEPING)
+        steps += not isinstance(step.command, Bookkeeping)
         for event in step.full_events:
             if isinstance(event, RollEvent):
                 rolls += 1

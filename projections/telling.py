@@ -48,7 +48,7 @@ def tell(book: Book, entry: Entry, step: Step | None = None, *, quote: bool = Fa
     return Told(step.n, tag_of(command), headline, tuple(told), step.full_note, flags, milestone)
 
 
-OWN_WORDS = (*commands.BOOKKEEPING, commands.Secret)
+OWN_WORDS = (commands.Bookkeeping, commands.Secret)
 
 
 def _secrecy(book: Book, step: Step) -> tuple[str, ...]:

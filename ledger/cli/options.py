@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
 import click
-from click.shell_completion import CompletionItem
 
 from ledger.cli.app import App
 from ledger.core.refusals import Refusal
@@ -13,7 +12,7 @@ from ledger.core.words import CONTROL, quoted, shortened
 from ledger.mechanics.names import fold
 
 F = TypeVar("F", bound=Callable[..., Any])
-Completer = Callable[[click.Context, click.Parameter, str], list[CompletionItem]]
+Completer = Callable[[click.Context, click.Parameter, str], list[str]]
 
 # A negative number, or text that happens to start with a dash.
 NOT_AN_OPTION = re.compile(r"-\d|-[^\s=]*\s")
@@ -104,14 +103,14 @@ def writes(made: click.Command) -> click.Command:
 def completing(names: Callable[[App, click.Context], Collection[str]]) -> Completer:
     """Completes names from the campaign, in a form that needs no quotes where there is one."""
 
-    def complete(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
+    def complete(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
         try:
             found = names(ctx.obj, ctx)
         except (Refusal, LookupError):
             return []
         start = fold(typed.lstrip("\"'"))
         return [
-            CompletionItem(quoted(name.replace(" ", "-")))
+            quoted(name.replace(" ", "-"))
             for name in found
             if fold(name).startswith(start) and not CONTROL.search(name)
         ]

@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable, Collection, Sequence
-from functools import partial
+from functools import cached_property, partial
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ import click
 
 from ledger.campaign import Order
 from ledger.cli.app import App
-from ledger.cli.options import NUMBER, Documented, completing, writing_options
+from ledger.cli.options import NUMBER, Documented, completing, protected, writing_options
 from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Command
 from ledger.core.words import shortened
@@ -23,6 +23,9 @@ from ledger.mechanics.tracks import Holding
 # Makes a click parameter when its command is used, so that the others cost nothing.
 Param = Callable[..., click.Parameter]
 Build = Callable[..., Command | Order]
+
+SETTINGS: dict[str, Any] = {"token_normalize_func": str.lower}
+TYPED = (str, tuple, list, int)
 
 # A game's command line takes these from here, as its one import from above.
 __all__ = ["NUMBER", "Order"]
@@ -232,14 +235,43 @@ class VerbCommand(Documented):
 
     def parse(self, words: list[str]) -> tuple[Order, bool]:
         """The order that these words ask for, and whether it is only a dry run."""
-        values = dict(
-            self.make_context(
-                f"ledger {self.verb.name}", words, token_normalize_func=str.lower
-            ).params
-        )
-        del values["as_json"]
-        dry_run = values.pop("dry_run")
+        try:
+            values = self._given(words)
+        except click.UsageError:
+            # The whole of click's parsing, for its own account of what is wrong.
+            values = dict(self.make_context(f"ledger {self.verb.name}", words, **SETTINGS).params)
+        values.pop("as_json", None)
+        dry_run = values.pop("dry_run", False)
         return self.order(values), dry_run
+
+    def _given(self, words: list[str]) -> dict[str, Any]:
+        """Click's parser and types, without its work on each option that a line does not give.
+
+        That work is four fifths of the time that a long script takes.
+        """
+        ctx, parser, params, required = self._parts
+        typed, extra, _ = parser.parse_args(protected(words))
+        given = {
+            name: value
+            for name, value in typed.items()
+            if (value and isinstance(value, TYPED)) or value == ""
+        }
+        if extra or not required <= given.keys() <= params.keys():
+            raise click.UsageError("")
+        return {name: params[name].process_value(ctx, value) for name, value in given.items()}
+
+    @cached_property
+    def _parts(
+        self,
+    ) -> tuple[click.Context, Any, dict[str, click.Parameter], set[str]]:
+        ctx = click.Context(self, **SETTINGS)
+        params = {param.name: param for param in self.params}
+        return (
+            ctx,
+            self.make_parser(ctx),
+            params,
+            {name for name in params if params[name].required},
+        )
 
     def order(self, values: dict[str, Any]) -> Order:
         given = {

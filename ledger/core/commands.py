@@ -20,7 +20,11 @@ class Secret(Command, tag="secret"):
     rolled: bool = False
 
 
-class Travel(Command):
+class Bookkeeping(Command):
+    """A command that is about the log rather than the game."""
+
+
+class Travel(Bookkeeping):
     """Returns to the state after an earlier entry, which becomes this entry's base."""
 
 
@@ -36,7 +40,7 @@ class Rewind(Travel, tag="rewind"):
     to: EntryNumber
 
 
-class Correction(Command):
+class Correction(Bookkeeping):
     """Changes an earlier step, and decides all later ones again on their recorded dice."""
 
 
@@ -57,7 +61,7 @@ class Correct(Ruling, tag="correct"):
     """The new command is stored as the revised step, where it can stay secret."""
 
 
-class OnRecord(Command):
+class OnRecord(Bookkeeping):
     """Goes on the record, which undo passes over and never takes back."""
 
 
@@ -85,7 +89,3 @@ class Reveal(OnRecord, tag="reveal"):
 
     entry: EntryNumber
     countdown: Word = ""
-
-
-# Commands that are about the log rather than the game.
-BOOKKEEPING = (Travel, Correction, OnRecord)

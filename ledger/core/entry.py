@@ -1,15 +1,19 @@
 """The shape of an entry. docs/format.md describes each field."""
 
+from operator import attrgetter
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from ledger.core import limits
-from ledger.core.commands import Correction, OnRecord, Ruling, Secret, Travel
-from ledger.core.vocabulary import Command, Event, RollEvent, Value
+from ledger.core.commands import OnRecord, Ruling, Secret
+from ledger.core.vocabulary import Command, Event, Value
 
 Origin = Literal["typed", "sealed", "imported"]
 Sides = Annotated[int, Meta(ge=1, le=limits.SIDES)]
+
+
+_is_roll = attrgetter("is_roll")
 
 
 class Die(Value, array_like=True):
@@ -70,9 +74,9 @@ class Step(Value):
     @property
     def is_roll(self) -> bool:
         """Whether players can tell that this step was a roll."""
-        if isinstance(self.command, Secret):
+        if type(self.command) is Secret:
             return self.command.rolled
-        return bool(self.dice) or any(isinstance(event, RollEvent) for event in self.events)
+        return bool(self.dice) or any(map(_is_roll, self.events))
 
 
 class Pointers(Value):
@@ -130,7 +134,7 @@ class Entry(Step):
     @property
     def last_turn(self) -> int:
         """The latest travel or correction on the path of bases, this entry included."""
-        return self.n if isinstance(self.command, (Travel, Correction)) else self.pointers.turn
+        return self.n if self.rank else self.pointers.turn
 
     @property
     def last_record(self) -> int:

@@ -8,8 +8,8 @@ from ledger.core.refusals import Damaged
 from ledger.core.streams import ENTRIES, HEADS, Streams
 
 # Reading in pages keeps memory flat, and a long read from blocking a commit.
-PAGE = 512
-REMEMBERED = 1024
+PAGE = 256
+REMEMBERED = 64
 
 
 def newest_number(streams: Streams) -> int:
@@ -26,10 +26,10 @@ def lines(streams: Streams, first: int, last: int) -> Iterator[tuple[int, bytes]
     """The stored rows from `first` to `last`, none missing."""
     while first <= last:
         upto = min(last, first + PAGE - 1)
-        for version, line in streams.read(ENTRIES, after=first - 1, upto=upto):
-            if version != first:
+        for row in streams.read(ENTRIES, after=first - 1, upto=upto):
+            if row[0] != first:
                 break
-            yield version, line
+            yield row
             first += 1
         if first <= upto:
             raise Damaged(first, "is missing")
@@ -52,8 +52,9 @@ class Journal:
 
     def entries(self, first: int, last: int) -> Iterator[Entry]:
         decode, previous = self.codec.entry, None
-        for number, envelope in enumerate(self.envelopes(first, last), first):
-            entry = decode(number, envelope)
+        for number, line in lines(self.streams, first, last):
+            envelope = unwrap(number, line)
+            entry = decode(number, for_players(envelope) if self.players else envelope)
             if previous is not None and entry.prev != previous:
                 raise Damaged(number, f"does not follow #{number - 1}: the chain is broken")
             previous = entry.hash

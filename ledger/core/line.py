@@ -59,9 +59,10 @@ class Line:
 
     def steps(self, first: int, last: int) -> Iterator[tuple[Entry, Step]]:
         """Each entry in force, with its step as it now stands."""
+        revised = self.revised
         for start, stop in self.spans(first, last):
             for entry in self.journal.entries(start, stop):
-                step = self.revised[entry.n][0] if entry.n in self.revised else entry
+                step = revised[entry.n][0] if revised and entry.n in revised else entry
                 if step is not None:
                     yield entry, step
 

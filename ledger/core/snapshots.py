@@ -1,6 +1,6 @@
 """Snapshots of the state. They are a cache: deleting them changes no answer."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct
@@ -12,7 +12,7 @@ EVERY = 100
 CHECKSUM = 64
 
 
-class Moment(NamedTuple):
+class Moment(Struct, frozen=True, gc=False):
     """The state after an entry, and the state that its public events alone lead to."""
 
     table: Any

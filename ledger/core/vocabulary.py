@@ -47,6 +47,7 @@ class Event(Value, tag_field="is"):
     """A fact with its result. Replay applies events and never decides again."""
 
     milestone: ClassVar[bool] = False  # kept by `replay --brief`
+    is_roll: ClassVar[bool] = False
     landmark: ClassVar[str] = ""  # "rest", "fall" or "death", to be marked on a session's chart
 
     def apply(self, table: Any) -> Any:
@@ -78,6 +79,7 @@ class Aside(Event):
 class RollEvent(Event):
     """The result of a roll or a hand, as statistics and exports see it. `who` is "" for the GM."""
 
+    is_roll = True
     who: str
 
     def tallies(self) -> dict[str, str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from hashlib import sha256
 from itertools import count
 
-from ledger.core.entry import Origin
+from ledger.core.entry import Die
 from ledger.dice.sources import Dice
 
 DRAWS = 1024
@@ -20,11 +20,16 @@ class Seal:
 
     def __init__(self, seed: bytes) -> None:
         self.seed = seed
-        self.draws = [hmac.digest(seed, index.to_bytes(8), "sha256") for index in range(DRAWS)]
-        self.links = [NOTHING]
-        for draw in reversed(self.draws):
-            self.links.append(link_before(self.links[-1], sha256(draw).digest()))
-        self.links.reverse()
+        self._links = [NOTHING]  # from the last one back, as far as has been asked for
+
+    def draw(self, index: int) -> bytes:
+        return hmac.digest(self.seed, index.to_bytes(8), "sha256")
+
+    def link(self, index: int) -> str:
+        links = self._links
+        for earlier in range(DRAWS - len(links), index - 1, -1):
+            links.append(link_before(links[-1], sha256(self.draw(earlier)).digest()))
+        return links[DRAWS - index].hex()
 
 
 def link_before(link: bytes, draw_digest: bytes) -> bytes:
@@ -59,7 +64,7 @@ class Sealed(Dice):
         self._open_draw = open_draw
         self._source: Iterator[int] | None = None
 
-    def _next(self, role: str, sides: int) -> tuple[int, Origin]:
+    def _next(self, role: str, sides: int) -> Die:
         if self._source is None:
             self._source = self._open_draw()
-        return face(self._source, sides), "sealed"
+        return Die(role, sides, face(self._source, sides), "sealed")

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from ledger.core import limits
-from ledger.core.entry import Die, Origin
+from ledger.core.entry import Die
 from ledger.core.refusals import Refusal
 from ledger.core.words import counted, listed, shortened
 
@@ -20,9 +22,9 @@ class Dice:
         self.rolled: list[Die] = []
 
     def roll(self, role: str, sides: int) -> int:
-        face, origin = self._next(role, sides)
-        self.rolled.append(Die(role, sides, face, origin))
-        return face
+        die = self._next(role, sides)
+        self.rolled.append(die)
+        return die.face
 
     def report(self, role: str, sides: int, face: int) -> None:
         """Record a die that was rolled elsewhere, as a file reports it."""
@@ -38,7 +40,7 @@ class Dice:
     def finish(self) -> None:
         """Called once the rule has all the dice that it wants."""
 
-    def _next(self, role: str, sides: int) -> tuple[int, Origin]:
+    def _next(self, role: str, sides: int) -> Die:
         raise NotImplementedError
 
 
@@ -49,7 +51,7 @@ class Typed(Dice):
         super().__init__()
         self._faces, self.given = faces, True
 
-    def _next(self, role: str, sides: int) -> tuple[int, Origin]:
+    def _next(self, role: str, sides: int) -> Die:
         if role == CARD:
             raise Refusal("cards are not dice.", "Name real cards, or let the ledger deal.")
         # Past the end, let the rule go on, so that the refusal can list every die it wants.
@@ -57,7 +59,7 @@ class Typed(Dice):
         face = self._faces[index] if index < len(self._faces) else 1
         if type(face) is not int or not 1 <= face <= sides:
             raise _impossible(role, sides, face)
-        return face, "typed"
+        return Die(role, sides, face, "typed")
 
     def finish(self) -> None:
         wanted = [die for die in self.rolled if die.origin == "typed"]
@@ -80,29 +82,25 @@ class Recorded(Dice):
         self._pool = list(pool)
         self.given = bool(self._pool)
 
-    def _next(self, role: str, sides: int) -> tuple[int, Origin]:
+    def _next(self, role: str, sides: int) -> Die:
+        for at, die in enumerate(self._pool):
+            if die.role == role and die.sides == sides:
+                return self._pool.pop(at)
         # A die keeps its face if its role changes, as from advantage to disadvantage.
-        found = None
-        for index, die in enumerate(self._pool):
-            if die.sides == sides and (die.role == CARD) == (role == CARD):
-                if die.role == role:
-                    found = index
-                    break
-                found = index if found is None else found
-        if found is None:
-            raise Refusal(
-                f"it needs {_name(role, sides, 'a ')} that was never rolled.",
-                "Give the corrected command all of its faces with --dice.",
-            )
-        die = self._pool.pop(found)
-        return die.face, die.origin
+        for at, die in enumerate(self._pool):
+            if die.sides == sides and CARD not in (role, die.role):
+                return replace(self._pool.pop(at), role=role)
+        raise Refusal(
+            f"it needs {_name(role, sides, 'a ')} that was never rolled.",
+            "Give the corrected command all of its faces with --dice.",
+        )
 
 
 class StandIn(Dice):
     """Takes the place of sealed dice in a trial run, which must not show them."""
 
-    def _next(self, role: str, sides: int) -> tuple[int, Origin]:
-        return 1, "sealed"
+    def _next(self, role: str, sides: int) -> Die:
+        return Die(role, sides, 1, "sealed")
 
 
 def parse_faces(text: str) -> tuple[int, ...]:

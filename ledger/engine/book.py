@@ -20,7 +20,7 @@ from ledger.mechanics.table import VERSION
 
 S = TypeVar("S", bound=Step)
 
-RECENT_MOMENTS = 256
+RECENT_MOMENTS = 32
 
 
 class Standing(NamedTuple):
@@ -110,9 +110,8 @@ class Book:
         """Keep a recent state at hand, since most undos go back only a step or two."""
         self.journal.remember(entry)
         self._moments[entry.n] = moment
-        self._moments.pop(entry.n - RECENT_MOMENTS, None)
         if len(self._moments) > 2 * RECENT_MOMENTS:
-            self._moments = {entry.n: moment}
+            self._moments = dict(list(self._moments.items())[RECENT_MOMENTS:])
 
     def shelve(self, buffer: Buffer, entry: Entry, line: bytes, moment: Moment) -> Moment:
         """Put a new entry in the buffer, with its index rows and a snapshot if one is due."""
@@ -121,7 +120,7 @@ class Book:
             buffer.put(*row)
         if moment.since >= EVERY or isinstance(entry.command, Correction):
             buffer.put(self.snapshots.stream, entry.n, self.snapshots.pack(entry.hash, moment))
-            moment = moment._replace(since=0)
+            moment = replace(moment, since=0)
         self.remember(entry, moment)
         return moment
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from ledger.core.commands import BOOKKEEPING, Correction, Ruling, Secret
+from ledger.core.commands import Bookkeeping, Correction, Ruling, Secret
 from ledger.core.entry import Die, Entry, Part, Step
 from ledger.core.line import Line
 from ledger.core.refusals import Damaged, Refusal, RulesChanged, Withheld
@@ -56,7 +56,7 @@ def rule(book: Book, previous: Entry, ruling: Ruling, replacement: Replacement |
 def reroll(book: Book, previous: Entry, command: Reroll, dice: Dice) -> Revision:
     """A reroll is never refused over its result: costs are forgiven, and the impossible dropped."""
     steps = Line(book.journal, previous).steps_back()
-    target = command.target(step for step in steps if not isinstance(step.command, BOOKKEEPING))
+    target = command.target(step for step in steps if not isinstance(step.command, Bookkeeping))
 
     def redrawn(table: Any, entry: Entry, step: Step) -> tuple[Step, Any]:
         pool = command.redraw(step.full_dice, dice)
@@ -120,7 +120,7 @@ def _require_correctable(book: Book, previous: Entry, number: int) -> None:
         raise Refusal(
             "#1 is the campaign's creation, which stands.", "ledger settings changes rules."
         )
-    if isinstance(entry.command, BOOKKEEPING):
+    if isinstance(entry.command, Bookkeeping):
         raise Refusal(
             f"#{number} is not a step of play, so it cannot be struck or corrected.",
             "Aim at the step itself. ledger undo takes back a correction or a rewind.",
@@ -175,7 +175,7 @@ def _revise(
 
 
 def _require_at_hand(table: Any, step: Step) -> None:
-    revealing = step.events if isinstance(step.command, BOOKKEEPING) else ()
+    revealing = step.events if isinstance(step.command, Bookkeeping) else ()
     if step.withheld or any(getattr(e, "countdown", "") not in table.countdowns for e in revealing):
         raise Withheld(
             f"#{step.n} has a secret that is not in this copy, so it cannot be decided again.",
@@ -195,7 +195,7 @@ def _has_drifted(book: Book, table: Any, step: Step) -> bool:
 def _decide_again(
     book: Book, table: Any, step: Step, pool: Sequence[Die], forgiving: bool
 ) -> tuple[Step, Any]:
-    if isinstance(step.command, BOOKKEEPING):
+    if isinstance(step.command, Bookkeeping):
         events = unveiled(book, table, step.n, step.command)
         new = Step(step.n, step.command, (), events, step.note, hidden=step.hidden)
         return new, evolve(table, step.n, events)

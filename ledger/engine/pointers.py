@@ -1,12 +1,11 @@
 """An entry's place in the history. It follows from public facts alone, so anyone can check it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from ledger.core.commands import BOOKKEEPING, Correction, Dispute, OnRecord, Ruling, Travel, Uphold
+from ledger.core.commands import Bookkeeping, Correction, Dispute, OnRecord, Ruling, Travel, Uphold
 from ledger.core.entry import Entry, Pointers, Step
 from ledger.core.line import on_path, rank_and_skip
-from ledger.core.vocabulary import RollEvent, tag_of
+from ledger.core.vocabulary import RollEvent, Value, tag_of
 from ledger.engine.book import Book
 from ledger.engine.record import record
 from ledger.engine.travel import destination
@@ -19,7 +18,7 @@ MOST_TAKEN_BACK = 32
 LOOK_BACK = 256
 
 
-class Placement(NamedTuple):
+class Placement(Value):
     base: int
     pointers: Pointers
     repeats: int = 0
@@ -32,23 +31,24 @@ def place(
     book: Book, previous: Entry, step: Step, joined: bool = False, revised: Sequence[Step] = ()
 ) -> Placement:
     command, old = step.command, previous.pointers
-    if isinstance(command, Travel):
+    bookkeeping = isinstance(command, Bookkeeping)
+    if bookkeeping and isinstance(command, Travel):
         return _travel(book, previous, command)
     undo, redo, disputed, taken_back, repeats = previous.n, 0, old.disputed, old.taken_back, 0
     if taken_back and step.is_roll:
         roller = _roller(step)
         repeats = next((number for who, number in taken_back if who == roller), 0)
         taken_back = tuple(pair for pair in taken_back if pair[1] != repeats)
-    if joined or isinstance(command, OnRecord):
+    if joined or (bookkeeping and isinstance(command, OnRecord)):
         undo, redo = old.undo, old.redo
-    if isinstance(command, BOOKKEEPING):
+    if bookkeeping:
         disputed = _disputed(disputed, step)
-    if isinstance(command, Ruling):
+    if bookkeeping and isinstance(command, Ruling):
         still_rolls = {each.n for each in revised if each.is_roll}
         gone = sorted({command.entry, *command.drop} - still_rolls)
         taken_back = _with(taken_back, [book.standing(number, previous).step for number in gone])
     pointers = Pointers(undo, redo, previous.last_record, previous.last_turn, disputed, taken_back)
-    if isinstance(command, Correction):
+    if bookkeeping and isinstance(command, Correction):
         return Placement(
             previous.n, pointers, repeats, (), *rank_and_skip(book.journal, pointers.turn)
         )

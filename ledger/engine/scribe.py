@@ -73,7 +73,7 @@ class Scribe:
         )
         if isinstance(command, (Create, Reseal)):
             drawing.publish()
-        seal = drawing.published.links[0].hex() if drawing.published else ""
+        seal = drawing.published.link(0) if drawing.published else ""
         hidden, draw = step.hidden, None
         if drawing.used and hidden and isinstance(step.command, Secret):
             hidden = replace(hidden, draw=drawing.value.hex())

@@ -38,9 +38,9 @@ def position_after(
         kept = old.spare if used.seal == old.seal else 0
         spare = number if published and used.seal != number else kept
         return Position(used.seal, used.draw + 1, used.link, spare, old.cuts)
-    if isinstance(command, (Create, Reseal)):
+    if type(command) in (Create, Reseal):
         return Position(number, 0, published, 0, old.cuts)
-    if isinstance(command, Cut):
+    if type(command) is Cut:
         return replace(old, cuts=sealed.cut(old.cuts, command.phrase))
     return old
 
@@ -66,7 +66,7 @@ class Seals:
         return (draw, self._open) if self._open and self._opens(draw) else None
 
     def _opens(self, draw: NextDraw) -> bool:
-        return self._open is not None and self._open.links[draw.draw].hex() == draw.link
+        return self._open is not None and self._open.link(draw.draw) == draw.link
 
 
 class Drawing:
@@ -94,8 +94,8 @@ class Drawing:
         elif found[0].draw >= DRAWS // 2 and not position.spare:
             self.publish()
         (number, index, _, _), seal = found
-        self.used = NextDraw(number, index, seal.links[index + 1].hex())
-        self.value = seal.draws[index]
+        self.used = NextDraw(number, index, seal.link(index + 1))
+        self.value = seal.draw(index)
         return sealed.numbers(self.value, position.cuts, self._salt)
 
 
@@ -115,12 +115,12 @@ def check_draw(book: Book, old: Position, entry: Entry) -> None:
 
 
 def _opened(book: Book, old: Position, entry: Entry) -> NextDraw | None:
-    dice = [die for die in entry.full_dice if die.origin == "sealed"]
+    dice = entry.full_dice and [die for die in entry.full_dice if die.origin == "sealed"]
     if entry.draw is None:
         if dice:
             raise Damaged(entry.n, "has sealed dice with no draw behind them")
         return None
-    secret = isinstance(entry.command, Secret)
+    secret = type(entry.command) is Secret
     value = bytes.fromhex(entry.hidden.draw if secret and entry.hidden else entry.draw.value)
     digest = sha256(value).digest()
     if secret and entry.hidden is None and not dice:

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ledger.core.commands import (
-    BOOKKEEPING,
+    Bookkeeping,
     Correct,
     Correction,
     Create,
@@ -24,7 +24,7 @@ from ledger.core.timeline import advance
 from ledger.dice.sources import Recorded, Typed
 from ledger.engine import corrections, record
 from ledger.engine.book import Book
-from ledger.engine.pointers import place
+from ledger.engine.pointers import Placement, place
 from ledger.engine.reports import Verified
 from ledger.engine.scribe import NOTHING
 from ledger.engine.seals import check_draw
@@ -47,45 +47,36 @@ class Verifier:
         book, previous, found = self._book, self._previous, self.found
         if entry.prev != previous.hash:
             raise Damaged(entry.n, f"does not follow #{previous.n}: the chain is broken")
-        self._partial = self._partial or entry.withheld
+        if entry.part and entry.withheld:
+            self._partial = True
         try:
             placed = place(book, previous, entry, entry.joined, entry.revised)
-            if placed != (
-                entry.base,
-                entry.pointers,
-                entry.repeats,
-                entry.moved,
-                entry.rank,
-                entry.skip,
-            ):
+            claimed = entry.base, entry.pointers, entry.repeats, entry.moved, entry.rank, entry.skip
+            if placed != Placement(*claimed):
                 raise Damaged(entry.n, "misstates its place in the history")
             check_draw(book, previous.position, entry)
-            if entry.rules < 1 or isinstance(entry.command, Create) != (entry.n == 1):
+            if entry.rules < 1 or (type(entry.command) is Create) != (entry.n == 1):
                 raise Damaged(entry.n, "is not an entry that the ledger could have made")
-            if isinstance(entry.command, Correction):
+            bookkeeping = isinstance(entry.command, Bookkeeping)
+            if bookkeeping and isinstance(entry.command, Correction):
                 moment = self._correction(entry)
             elif entry.revised or entry.struck:
                 raise Damaged(entry.n, "changes earlier entries, but is no correction")
-            elif isinstance(entry.command, BOOKKEEPING):
-                moment = self._bookkeeping(entry)
             else:
-                moment = self._step(entry)
+                moment = self._bookkeeping(entry) if bookkeeping else self._step(entry)
         except Damaged:
             raise
         except Refusal as refusal:
             raise Damaged(entry.n, f"breaks a rule: {refusal.cause.rstrip('.')}") from None
         except (LookupError, AttributeError, TypeError, ValueError):
             raise Damaged(entry.n, "does not fit the entries before it") from None
-        if entry.draw:
-            if entry.withheld and entry.draw.digest:
-                found.secret_rolls += 1
-            else:
-                found.sealed_rolls += 1
-            if entry.position.seal == entry.n:
-                found.resealed.append(entry.n)
-        elif entry.is_roll:
-            found.unproved_rolls += 1
-        elif entry.position.seal == entry.n > 1:
+        if entry.draw is None:
+            found.unproved_rolls += entry.is_roll
+        elif entry.draw.digest and entry.withheld:
+            found.secret_rolls += 1
+        else:
+            found.sealed_rolls += 1
+        if entry.seal and entry.position.seal == entry.n > 1:
             found.resealed.append(entry.n)
         self._previous, found.entries, found.head = entry, entry.n, entry.hash
         return moment
@@ -97,8 +88,8 @@ class Verifier:
         return self._rules
 
     def _step(self, entry: Entry) -> Moment:
-        before = self._book.moment(self._previous)
-        if entry.disclosed or (entry.withheld and entry.dice and isinstance(entry.command, Secret)):
+        before, withheld = self._book.moment(self._previous), entry.withheld
+        if entry.disclosed or (withheld and entry.dice and isinstance(entry.command, Secret)):
             raise Damaged(entry.n, NOT_DECIDED)
         if not self._decides(entry):
             return advance(before, entry)
@@ -108,11 +99,11 @@ class Verifier:
             )
         except Refusal:
             # What is left of a command without its secret may not stand alone.
-            if not entry.withheld:
+            if not withheld:
                 raise
             self.found.withheld += 1
             return advance(before, entry)
-        if entry.withheld:
+        if withheld:
             step, table = replace(step, hidden=None), None
         if not corrections.same(step, entry):
             raise Damaged(entry.n, NOT_DECIDED)

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 
-from ledger.core.commands import BOOKKEEPING
+from ledger.core.commands import Bookkeeping
 from ledger.core.words import visible
 from ledger.dice.sources import CARD
 from ledger.mechanics.imported import ImportRoll
@@ -29,7 +29,7 @@ def render(history: History, session: Session | None) -> Iterator[str]:
         step = history.book.disclosed(stored)
         if (
             (step.withheld and not step.dice + step.events)
-            or isinstance(step.command, BOOKKEEPING)
+            or isinstance(step.command, Bookkeeping)
             or not step.is_roll
         ):
             continue

@@ -14,7 +14,7 @@ from ledger.core.words import shortened
 from ledger.mechanics import names
 
 V = TypeVar("V", bound=Value)
-Known = Callable[[str, Command], Collection[str]]
+Known = Callable[[Any, str, Command], Collection[str]]
 
 BOUND = re.compile(r"Expected `\w+`( of length)? ([<>])= (-?\d+) - at `(?:key` in `)?\$\.(\w+)")
 
@@ -66,12 +66,12 @@ def _marks(hint: Any) -> Iterator[Named | type[Fresh]]:
             yield from _marks(part)
 
 
-def resolve(command: Command, known: Known) -> Command:
+def resolve(table: Any, command: Command, known: Known) -> Command:
     """The command with each name matched, in the order of its fields."""
     for field, kind in name_fields(type(command)):
         typed = getattr(command, field)
         if (typed or typed == "") and not isinstance(typed, int):
-            found = _matched(typed, kind, known(kind, command) if kind else ())
+            found = _matched(typed, kind, known(table, kind, command) if kind else ())
             if found != typed:
                 command = replace(command, **{field: found})
     return command
@@ -88,12 +88,11 @@ def _matched(typed: Any, kind: str | None, choices: Collection[str]) -> Any:
     return found
 
 
-def require_known(command: Command, known: Known) -> None:
+def require_known(table: Any, command: Command, known: Known) -> None:
     """Check a resolved command's names exactly: a struck Mira must not turn into Mirabel."""
     for field, kind in name_fields(type(command)):
-        value = getattr(command, field)
-        if kind and value and not isinstance(value, int):
-            choices = known(kind, command)
-            for name in (value,) if isinstance(value, str) else value:
+        if kind and (value := getattr(command, field)) and type(value) is not int:
+            choices = known(table, kind, command)
+            for name in (value,) if type(value) is str else value:
                 if name not in choices:
                     raise Refusal(f"there is no {kind} called {name!r}.")

@@ -1,7 +1,7 @@
 """What the ledger asks of a game, and how a game's rules are run."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from types import FunctionType, ModuleType
 from typing import Any, Generic, TypeVar
 
@@ -113,7 +113,7 @@ class Game(Generic[T]):
                 f"{type(command).__name__} is not a command of {self.title}.",
                 "Use the commands of the game that this campaign plays.",
             )
-        command = admission.resolve(admission.checked(command, kind), partial(self.known, table))
+        command = admission.resolve(table, admission.checked(command, kind), self.known)
         if isinstance(command, bookkeeping.Dispute | bookkeeping.Cut) and command.who:
             return replace(command, who=notes.speaker(table, command.who))
         return command.resolved(table)
@@ -134,7 +134,7 @@ class Game(Generic[T]):
             raise Refusal(
                 f"`{tag_of(command)}` is not a step of play.", "Give a command of the game."
             )
-        admission.require_known(command, partial(self.known, table))
+        admission.require_known(table, command, self.known)
         turn = Turn(table, dice, number, forgiving)
         public: list[Event] = []
         secret: list[Event] = []
