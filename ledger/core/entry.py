@@ -131,6 +131,13 @@ class Entry(Step):
     disclosed: str = ""
     hash: str = ""  # of the public bytes, so never in them
 
+    # One read from a file is of a game's own subclass, and is still the same entry.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Entry) and (self.n, self.hash) == (other.n, other.hash)
+
+    def __hash__(self) -> int:
+        return hash(self.hash)
+
     @property
     def last_turn(self) -> int:
         """The latest travel or correction on the path of bases, this entry included."""

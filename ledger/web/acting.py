@@ -12,6 +12,7 @@ from ledger.core.commands import Cut, Dispute
 from ledger.core.envelope import digest, encode
 from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Command
+from ledger.core.words import visible
 from ledger.engine.order import NextDraw
 from ledger.mechanics.panel import Action, Field
 from ledger.web.links import Seat
@@ -54,7 +55,7 @@ def act(players: Campaign, seat: Seat, request: Request) -> dict[str, Any]:
     (envelope,) = players.book.journal.envelopes(done.entry.n, done.entry.n)
     return {
         "entry": done.entry.n,
-        "text": said.told.text,
+        "text": visible(said.told.text),
         "changes": in_words(said.changes),
         # The entry's exact bytes, for the browser to check its draw and salt against.
         "public": bytes(envelope.public).decode(),

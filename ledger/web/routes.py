@@ -109,7 +109,11 @@ class Table:
         drawn = {
             key: Markup(update.get(key, "")) for key in ("heading", "stage", "story", "actions")
         }
-        return HTMLResponse(pages.render("live.html", seat=seat, name=update["name"], **drawn))
+        return HTMLResponse(
+            pages.render(
+                "live.html", seat=seat, name=update["name"], latest=update["latest"], **drawn
+            )
+        )
 
     async def _static(self, request: Request, seat: Seat) -> Response:
         if (name := request.path_params["name"]) not in STATIC:

@@ -6,6 +6,7 @@ import segno
 from markupsafe import Markup
 
 from ledger.campaign import Campaign
+from ledger.core.words import visible
 from ledger.web import acting, links, pages, recap
 from ledger.web.links import Seat
 from projections.audit import audit
@@ -54,7 +55,7 @@ def _update(view: Campaign) -> dict[str, Any]:
         "heading": pages.render("heading.html", status=table),
         "stage": str(pages.macro("stage", stage)),
         "story": str(pages.macro("story", story)),
-        "latest": story[0].text,
+        "latest": visible(f"#{story[0].entry} {story[0].text}"),
     }
 
 

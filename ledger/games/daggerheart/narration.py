@@ -246,7 +246,7 @@ def _sheet(event: Event) -> str | None:
             return f"{who} is away, and out of the party meanwhile."
         case sheet.CameBack(who):
             return f"{who} is back with the party."
-        case sheet.CharacterSynced(who, said):
+        case sheet.CharacterSynced(who, said) | foes.FoeSynced(who, said):
             return f"On the GM's word, {who} has {listed(f'{key}={value}' for key, value in said.items())}."
         case sheet.TableSynced(said):
             return f"On the GM's word, {listed(f'{key}={value}' for key, value in said.items())}."

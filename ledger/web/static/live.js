@@ -29,6 +29,15 @@ function markMine() {
   document.querySelector(`#stage .card-${document.body.dataset.seat}`)?.classList.add("mine");
 }
 
+// Nobody scrolls a TV, so a large party is drawn smaller until it fits.
+function fitScreen() {
+  if (!document.body.matches(".watch")) return;
+  for (let fit = 1; fit > 0.55; fit -= 0.04) {
+    document.documentElement.style.setProperty("--fit", fit);
+    if ($("stage").getBoundingClientRect().bottom + scrollY <= innerHeight) return;
+  }
+}
+
 function listen() {
   const source = new EventSource("stream");
   let watchdog = null;
@@ -50,9 +59,10 @@ function listen() {
     heard();
     const update = JSON.parse(event.data);
     announceDraw(update.draw);
-    if (drawn.has("story") && drawn.get("story") !== update.story) $("latest").textContent = update.latest;
+    if ($("latest").textContent !== update.latest) $("latest").textContent = update.latest;
     for (const id of ["heading", "stage", "story", "actions"]) redraw(id, update[id]);
     markMine();
+    fitScreen();
     document.body.dataset.entry = update.entry;
   });
 }
@@ -81,4 +91,5 @@ document.addEventListener("submit", (event) => {
 if (document.querySelector("[data-live]")) {
   markMine();
   listen();
+  addEventListener("resize", fitScreen);
 }

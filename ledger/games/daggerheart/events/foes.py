@@ -69,6 +69,11 @@ class FoeMarked(BehindTheScreen, tag="foe-marked"):
         return Voice.QUIET
 
 
+class FoeSynced(BehindTheScreen, tag="foe-synced"):
+    who: str
+    said: dict[str, str]
+
+
 class FoeHit(BehindTheScreen, tag="foe-hit"):
     who: str
     severity: int

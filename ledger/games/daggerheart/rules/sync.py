@@ -5,6 +5,7 @@ from typing import Any, get_args
 from ledger.core import limits
 from ledger.core.refusals import Refusal
 from ledger.games.daggerheart.commands import Sync
+from ledger.games.daggerheart.events.foes import FoeSynced
 from ledger.games.daggerheart.events.sheet import CharacterSynced, TableSynced
 from ledger.games.daggerheart.rules import foes
 from ledger.games.daggerheart.rules.standing import numbers
@@ -42,11 +43,12 @@ def sync(turn: Turn[Table], command: Sync) -> Events:
         short_rests = (*table.short_rests, *[turn.number] * rests)[:rests]
         yield TableSynced(said, _number(said, "fear", table.fear, MOST_FEAR), short_rests)
     elif command.who in table.foes:
+        yield FoeSynced(command.who, said)
         for track in sorted(said, reverse=True):
             slots = getattr(numbers(table, command.who), track)
             change = _number(said, track, slots.marked, slots.max) - slots.marked
             rule = foes.mark if change > 0 else foes.clear
-            if change or not turn.table.foes[command.who].defeated:
+            if change:
                 yield from rule(turn, command.who, track, abs(change))
     else:
         yield _character(table.characters[command.who], said)

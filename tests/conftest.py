@@ -1,0 +1,36 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.table import Table
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    report_multiple_bugs=False,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _alone_in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in [
+        name for name in os.environ if name in ("LEDGER_CAMPAIGN", "LEDGER_USER", "NO_COLOR")
+    ]:
+        monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def table():
+    """A Daggerheart table with two characters, in session 1. The next entry is #5."""
+    return Table().given(
+        "new Test",
+        "add Mira --hp 6 --armor 2 --thresholds 7/14 --evasion 11 --trait agility=2 -x Sailor=2",
+        "add Bram --hp 7 --armor 3 --thresholds 8/16 --level 2",
+        "session start",
+    )

@@ -1,0 +1,216 @@
+import json
+from collections import Counter
+
+import pytest
+
+from ledger.campaign import Campaign, Order, Refusal
+from ledger.core.snapshots import Moment
+from ledger.dice import sealed
+from ledger.games.daggerheart.commands import Roll
+from ledger.mechanics.notes import RollDice
+from projections.fairness import chi_square, p_value
+from tests.support import stranger
+from tests.support.table import ROOT, Table, ledger, read, write
+
+
+@pytest.fixture
+def lines(table):
+    """A players' export. #6 and #10 are sealed rolls, #7 is typed, #8 is secret, #11 corrects #6."""
+    table.given(
+        "cut otter", "roll mira --adv", "roll bram 9,4", "dice d20 --secret", "undo", "roll bram"
+    )
+    table.given('correct 6 "roll mira --dis"', "note end", "export players.jsonl")
+    return read("players.jsonl").splitlines()
+
+
+def forged(lines, number, change):
+    """The lines with one entry changed, and every hash from there on made right again."""
+    entries, result, previous = [json.loads(line) for line in lines], [], None
+    change(entries[number - 1]["public"])
+    for envelope in entries:
+        public = envelope["public"] | ({"prev": previous} if previous else {})
+        text = json.dumps(public, separators=(",", ":"), ensure_ascii=False)
+        previous = stranger.hexdigest(text)
+        result.append(f'{{"hash":"{previous}","public":{text},"hidden":[]}}')
+    return result
+
+
+def verdict(lines, *options):
+    return ledger(["verify", write("check.jsonl", "\n".join(lines) + "\n"), *options])
+
+
+def other_face(die):
+    die[2] = die[2] % die[1] + 1
+
+
+def test_a_players_export_verifies_alone_and_for_a_stranger(lines):
+    found = json.loads(verdict(forged(lines, 1, lambda entry: None), "--json").out)
+    assert [found[key] for key in ("entries", "sealed_rolls", "secret_rolls", "withheld")] == [
+        12,
+        2,
+        1,
+        1,
+    ]
+    assert stranger.first_bad_entry("\n".join(lines)) is None
+
+
+@pytest.mark.parametrize(
+    ("harm", "number"),
+    [
+        (lambda lines: [line.replace("otter", "other") for line in lines], 5),
+        (lambda lines: lines[:6] + lines[7:], 7),
+        (lambda lines: lines[1:], 1),
+        (lambda lines: [*lines[:5], lines[6], lines[5], *lines[7:]], 6),
+        (lambda lines: [*lines[:7], lines[6], *lines[7:]], 8),
+        (lambda lines: forged(lines, 7, lambda entry: entry.update(by="X"))[:7] + lines[7:], 8),
+        (lambda lines: forged(lines, 6, lambda entry: other_face(entry["dice"][2])), 6),
+        (lambda lines: forged(lines, 6, lambda entry: entry["draw"].update(value="00" * 32)), 6),
+        (lambda lines: forged(lines, 6, lambda entry: entry.pop("draw")), 6),
+        (
+            lambda lines: forged(lines, 7, lambda entry: entry["dice"][0].__setitem__(3, "sealed")),
+            7,
+        ),
+        (lambda lines: forged(lines, 8, lambda entry: entry["draw"].update(digest="00" * 32)), 8),
+        (lambda lines: forged(lines, 7, lambda entry: entry["position"].update(draw=9)), 7),
+    ],
+)
+def test_a_broken_chain_or_draw_is_named_by_us_and_by_a_stranger(lines, harm, number):
+    result = verdict(harm(lines))
+    assert (result.code, f"entry #{number} " in result.said) == (1, True), result.said
+    assert stranger.first_bad_entry("\n".join(harm(lines))) == number
+
+
+@pytest.mark.parametrize(
+    ("number", "change"),
+    [
+        (1, lambda entry: entry["events"][0]["settings"].clear()),
+        (5, lambda entry: entry["command"].update(phrase="other")),
+        (7, lambda entry: entry["events"].pop()),
+        (7, lambda entry: other_face(entry["dice"][0])),
+        (7, lambda entry: entry["events"][1].update(amount=3)),
+        (7, lambda entry: entry["events"][1].update(who="Nobody") or entry.update(rules=2)),
+        (7, lambda entry: entry.update(part="00" * 32) or entry["events"].pop()),
+        (7, lambda entry: entry["command"].update(do="os.system")),
+        (7, lambda entry: entry.update(rules=0)),
+        (7, lambda entry: entry.update(struck=[6])),
+        (7, lambda entry: entry.update(base=3)),
+        (9, lambda entry: entry.update(base=4)),
+        (9, lambda entry: entry.update(events=[{"is": "fear-gained", "amount": 3}])),
+        (11, lambda entry: other_face(entry["revised"][0]["dice"][2])),
+        (11, lambda entry: entry.update(struck=[7])),
+        (12, lambda entry: entry.update(seal="00" * 32)),
+    ],
+)
+def test_a_forgery_with_its_hashes_made_right_is_named(lines, number, change):
+    result = verdict(forged(lines, number, change))
+    assert (result.code, f"entry #{number} " in result.said) == (1, True), result.said
+
+
+def test_hiding_a_second_try_is_caught(table):
+    table.given("roll mira", "undo", "roll mira", "export log.jsonl")
+    assert (
+        "entry #7 "
+        in verdict(
+            forged(read("log.jsonl").splitlines(), 7, lambda entry: entry.pop("repeats"))
+        ).said
+    )
+
+
+def test_an_unknown_field_in_an_envelope_is_refused(lines):
+    assert "entry #2 " in verdict([lines[0], lines[1][:-1] + ',"more":1}']).said
+
+
+def test_an_altered_secret_is_caught(table):
+    table.given("note poison --secret", "export gm.jsonl --gm")
+    assert (
+        "entry #5 has a hidden part"
+        in verdict(read("gm.jsonl").replace("poison", "potion").splitlines()).said
+    )
+
+
+def test_only_a_receipt_shows_a_lost_tail_or_a_rewritten_chain(table, lines):
+    receipt = table.json("receipt")["receipt"]
+    rewritten = forged(lines, 7, lambda entry: entry.update(note="fair"))
+    assert [verdict(each).code for each in (lines[:-1], rewritten)] == [0, 0]
+    assert [
+        verdict(each, "--receipt", receipt).code for each in (lines[:-1], rewritten, lines)
+    ] == [1, 1, 0]
+
+
+def test_a_forged_snapshot_is_caught_and_recover_drops_it(table):
+    table.given("note a", "strike 5")
+    with table.open() as campaign:
+        wrong = campaign.state().with_character("Mira", hope=6)
+        row = campaign.book.snapshots.pack(campaign.entry().hash, Moment(wrong, wrong, 0))
+    table.sql("UPDATE stored_events SET state = ? WHERE originator_id LIKE 'snapshots/%'", row)
+    assert "entry #6 has a snapshot" in table.refused("verify")
+    table.when("recover saved.ledger")
+    assert Table("saved.ledger")["Mira.hope.value"] == 2
+
+
+def test_the_test_vectors_in_the_manual_are_the_ledgers_own():
+    seal, cuts = sealed.Seal(bytes(range(32))), sealed.cut("", "purple otter")
+    manual = read(ROOT / "docs/format.md")
+    assert all(value in manual for value in (seal.draw(0).hex(), seal.link(0), seal.link(1), cuts))
+    for used, salt in (("", ""), (cuts, ""), (cuts, "pepper")):
+        source = sealed.numbers(seal.draw(0), used, salt)
+        faces = [sealed.face(source, sides) for sides in (12, 12, 6, 20)]
+        assert faces == stranger.faces(
+            seal.draw(0), bytes.fromhex(used) or bytes(32), salt, (12, 12, 6, 20)
+        )
+        assert ", ".join(map(str, faces)) in manual
+
+
+@pytest.mark.parametrize("sides", [2, 6, 12, 20, 100])
+def test_sealed_faces_are_uniform(sides):
+    seal = sealed.Seal(b"a fixed seed")
+    sources = (sealed.numbers(seal.draw(index), "", "") for index in range(sealed.DRAWS))
+    faces = Counter(sealed.face(source, sides) for source in sources for _ in range(20))
+    assert faces.keys() == set(range(1, sides + 1))
+    assert p_value(chi_square(faces, sides), sides) > 0.001
+
+
+def test_a_number_past_the_last_whole_multiple_is_skipped():
+    assert sealed.face(iter([2**32 - 4, 2**32 - 5]), 12) == 12
+
+
+def test_the_next_seal_rides_in_an_ordinary_entry_well_ahead_of_need(table):
+    with table.open() as campaign:
+        rolls = campaign.atomically(
+            lambda: [campaign.do(RollDice("d6")).entry for _ in range(2100)]
+        )
+        assert [at for at, entry in enumerate(rolls) if entry.seal] == [512, 1536]
+        assert (campaign.verify().sealed_rolls, campaign.verify().resealed) == (2100, [])
+        assert stranger.first_bad_entry(b"".join(campaign.export()).decode()) is None
+
+
+def test_undo_never_moves_the_dice_back_and_neither_a_refusal_nor_a_dry_run_uses_a_draw(table):
+    table.given("roll mira", "undo")
+    table.refused("roll mira --helper mira")
+    assert table.json("roll mira --dry-run").keys().isdisjoint({"total", "dice", "outcome"})
+    assert "draw 2 of the seal published in #1" in table.given("roll mira").when("audit 7")
+
+
+@pytest.mark.parametrize("copy", [["backup copy.ledger"], ["export gm.jsonl --gm"]])
+def test_a_copy_seals_afresh_at_its_first_roll_and_says_so(table, copy):
+    other = Table("copy.ledger")
+    table.given(*copy)
+    if "export" in copy[0]:
+        other.given("new copy --from gm.jsonl")
+    assert table.json("dice 9d10000")["dice"] != other.json("dice 9d10000")["dice"]
+    assert "sealed afresh in this very entry" in other.when("audit 5")
+    assert "abandoned at #5" in other.given("roll mira").when("audit 6")
+
+
+def test_a_reseal_is_on_the_record(table):
+    assert "abandoned at #5" in table.given("reseal", "roll mira", "undo --steps 2").when("audit 6")
+
+
+def test_a_roller_gets_the_draw_that_they_name_or_none(table):
+    with Campaign.open(table.location) as campaign:
+        named = campaign.next_draw()
+        table.when("cut first")
+        with pytest.raises(Refusal, match="draw that you named"):
+            campaign.submit(Order(Roll("Mira"), salt="pepper", draw=named))
+        entry = campaign.submit(Order(Roll("Mira"), salt="pepper", draw=campaign.next_draw())).entry
+    assert (entry.draw.salt, entry.position.draw) == ("pepper", 1)

@@ -1,0 +1,124 @@
+import pytest
+
+from ledger.campaign import Refusal
+from ledger.games.daggerheart.commands import Roll
+from ledger.mechanics.notes import Note
+from tests.support.table import Table, read
+
+MARKER = "zzyzx"
+READINGS = (
+    "status",
+    "log --all",
+    "replay --from 1",
+    "diff 1 20",
+    "why fear",
+    "stats",
+    "disputes",
+    "verify",
+    "settings",
+)
+
+
+@pytest.fixture
+def plotted(table):
+    return table.given(
+        "note zzyzx-note --secret",
+        "dice 1d20+7654 --secret --by zzyzx-spy --note zzyzx-roll",
+        "countdown add zzyzx-clock 9 --kind progress --secret",
+        "countdown add zzyzx-timer 2 --kind standard --secret",
+        "roll mira 9,4 --vs 5 --for zzyzx-c --note zzyzx-aim",
+        "countdown tick zzyzx-c --note zzyzx-tick",
+        "undo --note zzyzx-slip",
+        "redo",
+        "roll bram",
+        'correct 5 "note zzyzx-better" --note zzyzx-why',
+        'correct 7 "countdown add zzyzx-clock 8 --kind progress"',
+        'correct 9 "roll mira --vs 5"',
+        "dispute 6 suspicious",
+        "strike 10 --note zzyzx-struck",
+        "undo",
+        "rest long",
+        "move mira project zzyzx-c",
+        "rest finish",
+    )
+
+
+def test_no_secret_is_in_any_export_after_undos_and_corrections(plotted):
+    for ending in ("jsonl", "csv", "md", "html"):
+        plotted.given(f"export players.{ending}", f"export gm.{ending} --gm")
+        assert MARKER not in read(f"players.{ending}").lower()
+        assert MARKER in read(f"gm.{ending}")
+
+
+def test_no_secret_is_on_any_players_screen(plotted):
+    for line in (*READINGS, *(f"audit {number}" for number in range(1, plotted["entry"] + 1))):
+        assert MARKER not in plotted.when(f"{line} --players") + plotted.when(
+            f"{line} --players --json"
+        ), line
+    for line in ("why zz", "log --who zz", "status zz"):
+        assert MARKER not in plotted.refused(f"{line} --players")
+    assert plotted.when("log --players --find zzyzx") == "No entry fits."
+
+
+def test_the_seed_leaves_only_by_backup(plotted):
+    ((seed,),) = plotted.sql("SELECT state FROM stored_events WHERE originator_id = 'seeds'")
+    plotted.given("export gm.jsonl --gm", "backup copy.ledger")
+    assert seed.hex() not in read("gm.jsonl")
+    assert Table("copy.ledger").sql(
+        "SELECT state FROM stored_events WHERE originator_id = 'seeds'"
+    ) == [(seed,)]
+
+
+def test_a_gm_export_restores_to_the_same_answers_at_every_entry(plotted):
+    plotted.given("export gm.jsonl --gm")
+    restored = Table("copy.ledger").given("new Other --from gm.jsonl")
+    for number in range(1, plotted["entry"] + 1):
+        for line in (f"status --at {number}", f"audit {number}"):
+            assert restored.json(line) == plotted.json(line)
+
+
+def test_a_players_copy_plays_on_but_cannot_correct_across_a_secret(plotted):
+    plotted.given("export players.jsonl")
+    restored = Table("copy.ledger").given("new Other --from players.jsonl", "roll mira")
+    assert "not in this copy" in restored.refused('correct 4 "session start Other"')
+    assert restored.given("strike 23").json("verify")["entries"] == 24
+
+
+def test_a_reveal_publishes_one_entry_for_good_and_proves_it(plotted):
+    plotted.given("reveal 6", "undo --steps 3", "export players.jsonl", "export players.md")
+    assert "zzyzx-roll" in read("players.md")
+    assert "zzyzx-clock" not in read("players.jsonl")
+    assert "The sealed faces come from draw 1" in plotted.when("audit 6 --players")
+    assert plotted.json("verify players.jsonl")["ok"]
+    assert "revealed by #23" in plotted.refused("reveal 6")
+
+
+def test_a_revealed_countdown_shows_its_value_and_stays_public_through_an_undo(table):
+    table.given("countdown add Doom 6 --secret", "countdown tick doom 2")
+    values = []
+    for line in (
+        "reveal doom",
+        "countdown tick doom",
+        "undo",
+        "undo",
+        'correct 5 "countdown add Doom 9 --secret"',
+    ):
+        values.append(table.given(line).json("status --players")["countdowns"]["Doom"]["value"])
+    assert values == [4, 3, 4, 6, 9]
+    assert table.given("export players.jsonl").json("verify players.jsonl")["ok"]
+
+
+def test_a_players_refusal_names_no_secret(plotted):
+    with plotted.open() as campaign:
+        players = campaign.for_players()
+        with pytest.raises(Refusal) as refused:
+            players.do(Roll("Mira", vs=5, countdowns=("zz",)))
+        assert MARKER not in refused.value.cause + refused.value.hint
+        assert MARKER not in repr(players.do(Roll("Mira")))
+        for forbidden in (
+            players.undo,
+            lambda: players.backup("x"),
+            lambda: players.do(Note("x", secret=True)),
+        ):
+            with pytest.raises(Refusal):
+                forbidden()

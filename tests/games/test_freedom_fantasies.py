@@ -1,0 +1,116 @@
+import pytest
+
+from tests.support.table import Table
+
+
+@pytest.fixture
+def table():
+    return Table().given(
+        "new T --game freedom-fantasies",
+        "add Ilse --hp 8 --stamina 4 --ability fight=2",
+        "add Jory --hp 6",
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "outcome"),
+    [
+        ("-v 10 -d 7", "failure"),
+        ("-v 10 -d 8", "partial"),
+        ("-v 10 -d 17", "partial"),
+        ("-v 10 -d 18", "fantastic"),
+        ("-v 40 -d 20", "fantastic"),
+        ("-v 10 --adv --adv -d 1,2,8", "partial"),
+        ("-v 10 --adv --dis --dis -d 20,7", "failure"),
+        ("-v 10 --adv --dis -m 1 -d 7", "partial"),
+    ],
+)
+def test_a_roll_fails_or_is_partial_or_fantastic(table, words, outcome):
+    assert table.json(f"roll ilse fight {words}")["outcome"] == outcome
+
+
+@pytest.mark.parametrize(
+    ("line", "state"),
+    [
+        ("damage ilse 8", "active"),
+        ("damage ilse 9", "wounded"),
+        ("damage ilse 16", "wounded"),
+        ("damage ilse 17", "ended"),
+        ("mark ilse stress 20", "active"),
+        ("mark ilse stress 21", "ended"),
+    ],
+)
+def test_damage_wounds_and_too_much_of_it_or_of_stress_ends_the_story(table, line, state):
+    assert table.given(line)["Ilse.state"] == state
+
+
+def test_an_ended_story_stays_ended(table):
+    assert "has ended" in table.given("damage ilse 17").refused("heal ilse 9")
+    assert table.given("rest long", "rest finish --inn")["Ilse.damage"] == 17
+    assert table["tension"] == 2
+
+
+def test_resources_stop_at_their_limits(table):
+    table.given(
+        "spend ilse stamina 3", "gain ilse stamina 9", "gain ilse momentum 9", "set ilse --mana 2"
+    )
+    assert [table[f"Ilse.{path}"] for path in ("stamina.value", "momentum", "mana.value")] == [
+        4,
+        3,
+        2,
+    ]
+    assert "has 0 Tension" in table.refused("spend tension")
+
+
+def test_a_short_rests_benefit_goes_once_to_those_with_something_to_regain(table):
+    table.given("damage ilse 11", "spend ilse stamina", "rest short", "rest finish")
+    assert [table[f"Ilse.{path}"] for path in ("damage", "stamina.value", "short_rest_ready")] == [
+        3,
+        4,
+        False,
+    ]
+    assert table["Jory.short_rest_ready"] is True
+    assert "since the last long rest" in table.given("rest short").refused("rest finish --for ilse")
+    assert table.given("rest finish")["Ilse.damage"] == 3
+
+
+def test_a_long_rest_restores_all_but_stress_and_costs_supplies(table):
+    table.given(
+        "damage ilse 11",
+        "mark ilse stress 2",
+        "gain supplies 3",
+        "rest long",
+        "rest finish --momentum 2",
+    )
+    assert [
+        table[path]
+        for path in ("Ilse.damage", "Ilse.stress", "Ilse.momentum", "supplies", "tension")
+    ] == [0, 2, 3, 1, 3]
+
+
+def test_too_few_supplies_need_someone_to_go_without(table):
+    table.given("settings players=6", "gain supplies", "damage jory 3", "rest long")
+    assert "Name 1 more with --without" in table.refused("rest finish")
+    table.when("rest finish --without jory")
+    assert [table[path] for path in ("Jory.stress", "Jory.damage", "supplies", "tension")] == [
+        4,
+        0,
+        0,
+        6,
+    ]
+
+
+def test_an_interrupted_long_rest_gives_only_the_named_their_short_benefit(table):
+    table.given("damage ilse 3", "damage jory 3", "gain supplies 2", "rest long")
+    assert "rest interrupt" in table.refused("damage ilse 1")
+    table.when("rest interrupt raid --for jory")
+    assert [
+        table[path] for path in ("Ilse.damage", "Jory.damage", "supplies", "tension", "rest")
+    ] == [3, 0, 2, 0, None]
+    assert "since the last long rest" in table.given("rest long").refused(
+        "rest interrupt --for jory"
+    )
+
+
+def test_an_interrupted_short_rest_gives_nothing(table):
+    assert "gives nothing" in table.given("rest short").refused("rest interrupt --for ilse")
