@@ -41,7 +41,7 @@ class Campaign:
         """Open a campaign that exists. `location` is a path or a `postgresql://` URL."""
         store = locate(location).open()
         try:
-            ((_, first),) = lines(store, 1, 1)
+            _, first = next(lines(store, 1, 1))
             return cls(Desk(store, games.load(game_of(first))))
         except BaseException:
             store.close()

@@ -178,7 +178,7 @@ def _seal_claims(book: Book, previous: Entry, entry: Entry) -> Iterator[tuple[bo
         yield False, "Only the roller's own device can say that this salt is the one it chose."
     else:
         yield False, "Whoever holds the campaign's file could have looked at this draw beforehand."
-    if fresh := [number for number, _ in book.streams.read(index.RESEALS, upto=entry.n)]:
+    if fresh := [number for number, _ in index.read(book.streams, index.RESEALS, entry.n)]:
         yield (
             False,
             f"An earlier seal was abandoned at {numbered(fresh)}, and its unused draws were never shown.",

@@ -16,7 +16,7 @@ from ledger.core.words import listed
 REFUSED, BAD_USAGE, INTERRUPTED = 1, 2, 130
 COMPLETION = "_LEDGER_COMPLETE"
 # Wherever a URL was typed by mistake, its password is not said back.
-PASSWORD = re.compile(r"(?<=://)([^\s:/@]*:)\S*@|(password=)[^\s&'\"]+")
+PASSWORD = re.compile(r"(?<=:/)(/?[^\s:/@]*:)\S*@|(password=)[^\s&'\"]+")
 
 
 def invoke(app: App, words: Sequence[str]) -> None:

@@ -31,6 +31,12 @@ class Documented(click.Command):
         self.example = example
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        valued = (
+            name for each in self.params if not getattr(each, "is_flag", True) for name in each.opts
+        )
+        if ctx.resilient_parsing and args and args[-1] in valued:
+            # While an option's value is being completed, the words before it are still needed.
+            args = args[:-1]
         return super().parse_args(ctx, protected(args))
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

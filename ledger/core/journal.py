@@ -42,9 +42,6 @@ class Journal:
         self.players = players
         self._recent: dict[int, Entry] = {}
 
-    def head(self) -> Entry:
-        return self.entry(max(1, newest_number(self.streams)))
-
     def envelopes(self, first: int, last: int) -> Iterator[Envelope]:
         for number, line in lines(self.streams, first, last):
             envelope = unwrap(number, line)
@@ -63,7 +60,7 @@ class Journal:
     def entry(self, number: int) -> Entry:
         entry = self._recent.get(number)
         if entry is None:
-            (entry,) = self.entries(number, number)
+            entry = next(self.entries(number, number))
             self.remember(entry)
         return entry
 

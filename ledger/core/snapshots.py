@@ -59,8 +59,6 @@ class Snapshots:
     def latest(self, upto: int) -> tuple[int, Moment] | None:
         while rows := self._journal.streams.read(self.stream, upto=upto, newest=True, limit=1):
             number, row = rows[0]
-            if not 0 < number <= upto:
-                break
             if moment := self.unpack(self._journal.entry(number).hash, row):
                 return number, moment
             upto = number - 1

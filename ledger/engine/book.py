@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ledger.core.commands import Correction, Reveal
 from ledger.core.entry import Entry, Step
 from ledger.core.envelope import UNREADABLE, digest
-from ledger.core.journal import Journal
+from ledger.core.journal import Journal, newest_number
 from ledger.core.line import Line, on_path, undone_by
 from ledger.core.refusals import Damaged, Refusal
 from ledger.core.snapshots import EVERY, Moment, Snapshots
@@ -58,7 +58,11 @@ class Book:
 
     def listed(self, stream: str, upto: int | None = None) -> list[Entry]:
         """The entries in one of the index's streams."""
-        return [self.journal.entry(number) for number, _ in self.streams.read(stream, upto=upto)]
+        # The bound keeps out a row and its twin that are committed between the two reads.
+        rows = index.read(
+            self.streams, stream, newest_number(self.streams) if upto is None else upto
+        )
+        return [self.journal.entry(number) for number, _ in rows]
 
     def with_id(self, order_id: str) -> Entry | None:
         return next(
@@ -99,11 +103,11 @@ class Book:
     def session_openings(self, upto: int) -> list[tuple[int, int]]:
         """(session, entry) wherever one may have been opened, in force or not."""
         openings: set[tuple[int, int]] = set()
-        for number, data in self.streams.read(index.SESSIONS, upto=upto):
+        for number, data in index.read(self.streams, index.SESSIONS, upto):
             try:
                 openings.update(msgspec.json.decode(data, type=list[tuple[int, int]]))
             except UNREADABLE:
-                raise Damaged(number, "has a damaged row in the file's index") from None
+                raise Damaged(number, "has a damaged row in the file's index", index.MEND) from None
         return sorted(openings, key=lambda opening: opening[1])
 
     def remember(self, entry: Entry, moment: Moment) -> None:

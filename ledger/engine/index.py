@@ -1,14 +1,22 @@
-"""Look-up rows, written with each entry. They are derived, so a restored copy rebuilds them."""
+"""Look-up rows, written with each entry. They are derived, so a restored copy rebuilds them.
+
+No hash covers them, so each is kept twice: damage that lost one would otherwise go unnoticed.
+"""
+
+from collections.abc import Sequence
 
 from ledger.core.commands import Bookkeeping, Dispute, Reveal, Uphold
 from ledger.core.entry import Entry
 from ledger.core.envelope import digest, encode
-from ledger.core.streams import NewRow
+from ledger.core.refusals import Damaged
+from ledger.core.streams import NewRow, Row, Streams
 from ledger.mechanics.imported import EpisodeOpened
 from ledger.mechanics.sessions import SessionStarted
 
+TWIN = "twin/"
 SESSIONS = "sessions"
 RESEALS = "reseals"
+MEND = "ledger recover NEW.ledger rebuilds the index, and loses nothing."
 OPENINGS = (SessionStarted, EpisodeOpened)
 
 
@@ -41,4 +49,15 @@ def rows_for(entry: Entry) -> list[NewRow]:
                 opened.append((event.number, step.n))
     if opened:
         rows.append((SESSIONS, entry.n, encode(opened)))
+    return rows and rows + [(TWIN + stream, number, data) for stream, number, data in rows]
+
+
+def read(streams: Streams, stream: str, upto: int) -> Sequence[Row]:
+    rows, twins = (streams.read(name, upto=upto) for name in (stream, TWIN + stream))
+    if rows != twins:
+        raise Damaged(
+            min(set(rows) ^ set(twins), default=(1,))[0],
+            "has a damaged row in the file's index",
+            MEND,
+        )
     return rows

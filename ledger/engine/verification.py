@@ -32,7 +32,7 @@ def verify_campaign(shared: Book, last: int, receipt: str, progress: Progress | 
         book.remember(entry, moment)
         for stream, number, data in index.rows_for(entry):
             if list(book.streams.read(stream, after=number - 1, upto=number)) != [(number, data)]:
-                raise Damaged(entry.n, "is missing from the file's index")
+                raise Damaged(entry.n, "is missing from the file's index", index.MEND)
         while snapshot and snapshot[0] <= entry.n:
             if stored := book.snapshots.unpack(entry.hash, snapshot[1]):
                 if (stored.table, stored.public) != (moment.table, moment.public):
@@ -69,7 +69,7 @@ def _with_receipt(streams: Streams, found: Verified, kept: tuple[int, str] | Non
     hint = "Check that the receipt is from this campaign, and ask for the whole, original log."
     if number > found.entries:
         raise Damaged(found.entries + 1, f"is missing, though the receipt is for #{number}", hint)
-    ((_, line),) = lines(streams, number, number)
+    _, line = next(lines(streams, number, number))
     if not unwrap(number, line).hash.startswith(start):
         raise Damaged(
             number, "does not match the receipt: it, or one before it, was rewritten", hint
@@ -80,6 +80,6 @@ def _with_receipt(streams: Streams, found: Verified, kept: tuple[int, str] | Non
 
 def _paged(streams: Streams, stream: str, last: int) -> Iterator[Row]:
     after = 0
-    while (rows := streams.read(stream, after=after, upto=last, limit=32)) and rows[-1][0] > after:
+    while rows := streams.read(stream, after=after, upto=last, limit=32):
         yield from rows
         after = rows[-1][0]

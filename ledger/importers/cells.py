@@ -7,6 +7,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -36,14 +37,11 @@ def from_text(file: str, text: str, options: Options) -> list[Sheet]:
         return [Sheet("", list(_rows(file, text[hint.end() :], hint[1])))]
 
     def fit(delimiter: str) -> tuple[int, int]:
-        try:
-            start = [
-                cells
-                for _, cells in islice(_rows(file, text, delimiter), HEADER_WITHIN)
-                if cells[0][:1] != "#" or cells[1:]
-            ]
-        except Refusal:
-            return -1, 0
+        start: list[list[str]] = []
+        # A fault further down is reported once the delimiter is chosen.
+        with suppress(Refusal):
+            for _, cells in islice(_rows(file, text, delimiter), HEADER_WITHIN):
+                start += [cells] * (cells[0][:1] != "#" or len(cells) > 1)
         return max((known_in(cells, options) for cells in start), default=0), sum(
             len(cells) > 1 for cells in start
         )

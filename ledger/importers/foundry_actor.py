@@ -54,10 +54,11 @@ def read(file: str, actors: Sequence[Json], game: Game[Any], options: Options) -
     answers = {match(field, LABELS, "number to set"): value for field, value in options.answers}
     haul = Haul("Foundry actor")
     for actor in actors:
+        system = actor.get("system")
         if (
             actor.get("type") != "character"
-            or "traits" not in (actor.get("system") or {})
-            or "levelData" not in actor["system"]
+            or not isinstance(system, dict)
+            or "levelData" not in system
         ):
             raise Refusal(
                 f"{file} holds a Foundry actor of type {str(actor.get('type'))[:30]!r}, not a Daggerheart character.",

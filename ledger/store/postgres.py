@@ -21,6 +21,7 @@ from ledger.store.sqlite import FilePlace
 
 TABLE = "campaign_ledger"
 CONNECT_SECONDS = 5
+IMPATIENCE_SECONDS = 0.3
 # One row for each campaign, so that listing them reads no entries.
 LISTED = "campaigns/"
 SETUP_LOCK = 0x6C6564676572
@@ -52,11 +53,26 @@ class DatabaseStore:
         assert isinstance(pooled, dict)
         self._datastore.pool.kwargs = {"row_factory": pooled["row_factory"], **place.options}
         try:
+            self._await_connection()
             with self._explained():
                 self._recorder = PostgresAggregateRecorder(self._datastore, events_table_name=TABLE)
-        except Refusal as refusal:
+        except Refusal:
             self.close()
-            raise place.unreachable() or refusal from None
+            raise
+
+    def _await_connection(self) -> None:
+        """The pool keeps trying, and then says only that it timed out, so ask why soon."""
+        pool = self._datastore.pool
+        pool.open()
+        try:
+            pool.putconn(pool.getconn(timeout=IMPATIENCE_SECONDS))
+        except psycopg.Error:
+            try:
+                psycopg.connect(**self._place.options).close()
+            except psycopg.Error as error:
+                raise self._place.failure(
+                    error, "Check that the server runs, and the URL's user and database."
+                ) from None
 
     def create_table(self) -> None:
         with self._explained(), psycopg.connect(**self._place.options) as guard:
@@ -179,16 +195,6 @@ class DatabasePlace:
     def campaigns(self) -> list[str]:
         with closing(DatabaseStore(self)) as store:
             return store.campaigns()
-
-    def unreachable(self) -> Refusal | None:
-        """Why no connection can be made, since the pool says only that it timed out."""
-        try:
-            psycopg.connect(**self.options).close()
-        except psycopg.Error as error:
-            return self.failure(
-                error, "Check that the server runs, and the URL's user and database."
-            )
-        return None
 
     def failure(self, error: Exception, hint: str) -> Refusal:
         reason = " ".join(str(error).split())

@@ -67,13 +67,15 @@ class FileStore:
         newest: bool = False,
         limit: int | None = None,
     ) -> Sequence[Row]:
-        bounds = (stream, after, NO_BOUND if upto is None else min(upto, NO_BOUND), limit or -1)
+        upto = NO_BOUND if upto is None else min(upto, NO_BOUND)
+        bounds = (stream, after, upto, limit or -1)
         try:
             rows = self._connection.execute(NEWEST if newest else OLDEST, bounds).fetchall()
         except (sqlite3.Error, UnicodeError) as error:
             raise self._refusal(error) from None
+        # SQLite trusts its own pages, so a damaged one can give back anything.
         for version, data in rows:
-            if type(version) is not int or data is None:
+            if type(version) is not int or not after < version <= upto or data is None:
                 raise self._refusal(ValueError("a row is malformed"))
         return rows
 

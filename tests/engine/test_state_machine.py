@@ -68,7 +68,8 @@ class Play(RuleBasedStateMachine):
         try:
             done = self.campaign.submit(order)
         except Refusal as refusal:
-            assert type(refusal) is Refusal, refusal
+            if type(refusal) is not Refusal:
+                raise
             assert self.campaign.entry() == before
             return None
         assert done.entry.n == before.n + 1

@@ -1,0 +1,90 @@
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.support.table import Table, read, write
+
+
+def rows(name):
+    with Path(name).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.mark.parametrize("text", ["=SUM(A1)", "+1+1", "@cmd", " =1", "x;=1", "-2+3 total"])
+def test_a_cell_never_becomes_a_formula(table, text):
+    table.given(["dice", "d6", "--by", text, "--note", text], "export rolls.csv")
+    pieces = [piece for cell in rows("rolls.csv")[0].values() for piece in cell.split(";")]
+    assert not [piece for piece in pieces if piece.strip().startswith(("=", "+", "-", "@"))]
+
+
+def test_the_csv_has_the_rolls_in_force_and_comes_back_in(table):
+    table.given(
+        "roll mira agility 9,4",
+        "roll mira 1,2",
+        "undo",
+        "dice d20-9 -d 2",
+        "note not a roll",
+        "export rolls.csv",
+    )
+    assert [(row["who"], row["total"]) for row in rows("rolls.csv")] == [
+        ("Mira", "15"),
+        ("GM", "-7"),
+    ]
+    assert (
+        Table("other.ledger").given("new Other", "import rolls.csv").json("stats")["dice"]
+        == table.json("stats")["dice"]
+    )
+
+
+def test_a_note_never_becomes_markup(table):
+    table.given(
+        ["note", "<img src=x> **b** [a](http://x) `c` @everyone\n# H"],
+        ["set", "mira", "--name", "<b>|Mi_ra_"],
+    )
+    table.given("export recap.md", "export recap.html")
+    assert (
+        "&lt;img src=x&gt; \\*\\*b\\*\\* \\[a\\](http\\://x) \\`c\\` \\@everyone\\\\n# H"
+        in read("recap.md")
+    )
+    assert "| **&lt;b&gt;\\|Mi\\_ra\\_** |" in read("recap.md")
+    assert "<img" not in read("recap.html")
+    assert "<b>|" not in read("recap.html")
+
+
+def test_an_export_can_be_of_one_session(table):
+    table.given(
+        "note first",
+        "session start",
+        "note second",
+        "export one.md --session 1",
+        "export two.html --session 2",
+        "export one.jsonl --session 1",
+    )
+    assert [
+        word in read(name)
+        for name in ("one.md", "two.html")
+        for word in ("first</em>" * name.endswith("html") or "first", "second")
+    ] == [True, False, False, True]
+    assert table.json("verify one.jsonl")["entries"] == 5
+
+
+def test_a_line_separator_in_a_note_does_not_split_an_export(table):
+    table.given(["note", "a\u2028b\x85c"], "export log.jsonl")
+    assert [
+        json.loads(line)["public"]["n"] for line in Path("log.jsonl").read_bytes().split(b"\n")[:-1]
+    ] == [1, 2, 3, 4, 5]
+
+
+def test_no_export_replaces_a_campaign_or_someones_own_file(table):
+    table.given("backup copy.md", "export recap.md", "export recap.md")
+    Path("link.csv").symlink_to("table.ledger")
+    assert all(
+        "is a campaign" in table.refused(f"export {name} --force")
+        for name in ("copy.md", "link.csv")
+    )
+    assert "not an earlier export" in table.refused(f"export {write('notes.md', 'my plans')}")
+    assert "cannot be told" in table.refused("export table.ledger")
+    assert "cannot be written" in table.refused("export nowhere/recap.md")
+    assert read("notes.md") == "my plans"

@@ -1,0 +1,58 @@
+from pathlib import Path
+
+import pytest
+
+from tests.support.table import Table, ledger, write
+
+SCRIPT = "# a made-up night\nnew Zoë\n\nadd Zoë --hp 6  # first\nmark zoë hp\nmark zoë hp 2\n"
+
+
+def test_each_line_is_its_own_entry_and_undo_step():
+    assert "4 entries" in ledger(f"play {write('night.play', SCRIPT)}").said
+    assert Table("zoë.ledger").given("undo")["Zoë.hp.marked"] == 1
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_a_script_is_read_however_it_was_saved(encoding, ending):
+    Path("night.play").write_bytes(SCRIPT.replace("\n", ending).encode(encoding))
+    assert Table().given("play night.play")["Zoë.hp.marked"] == 3
+
+
+def test_an_older_encoding_has_to_be_named():
+    Path("night.play").write_bytes(SCRIPT.encode("cp1252"))
+    assert "--encoding cp1252" in ledger("play night.play").said
+    assert Table().given("play night.play --encoding cp1252")["campaign"] == "Zoë"
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        "mark nobody hp",
+        "mark",
+        "frobnicate",
+        'note "open',
+        "new Again",
+        "play night.play",
+        "-c other.ledger status",
+    ],
+)
+def test_an_error_names_its_line_and_keeps_nothing(table, bad):
+    write("night.play", f"gain fear\nexport recap.md\n{bad}\n")
+    assert "night.play:3: " in table.refused("play night.play")
+    assert not Path("recap.md").exists()
+
+
+def test_a_script_that_fails_creates_no_campaign():
+    assert ledger(f"play {write('night.play', SCRIPT + 'spend fear 9')}").code == 1
+    assert [path.name for path in Path().iterdir()] == ["night.play"]
+
+
+def test_a_script_sees_its_own_work_and_may_travel_and_correct(table):
+    write(
+        "night.play",
+        "gain fear 1\ngain fear 2\nundo\nredo\nstrike 5\ngain fear --dry-run\nwhy fear\nverify\n",
+    )
+    assert "Fear: 4 of 12" in table.when("play night.play --dry-run")
+    assert table["entry"] == 4
+    assert table.json("play night.play")["last"] == 9
