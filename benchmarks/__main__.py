@@ -27,7 +27,10 @@ FLOOR = [
     "-c",
     "import click, msgspec, eventsourcing.application, eventsourcing.sqlite",
 ]
-LAUNCHER = "import os, sys; print(os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)[2].ru_maxrss)"
+LAUNCHER = (
+    "import os, sys; print(os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), "
+    "0)[2].ru_maxrss)"
+)
 CHUNK = 100_000
 Row = tuple[str, str, str, bool]
 
@@ -92,7 +95,8 @@ def commands(campaigns: Mapping[int, Path], rounds: int) -> Iterator[Row]:
         ratio = times[name, small] / times["floor"]
         yield (
             f"`{name}`",
-            f"{times[name, small] * 1000:.0f} ms, {ratio:.2f}× the imports' {times['floor'] * 1000:.0f} ms",
+            f"{times[name, small] * 1000:.0f} ms, {ratio:.2f}× the imports' "
+            f"{times['floor'] * 1000:.0f} ms",
             "at most 1.5×",
             ratio <= 1.5,
         )
@@ -117,7 +121,8 @@ def replaying(folder: Path, campaign: Path, size: int) -> Iterator[Row]:
     ours, stock, verify = times["ours"], times["stock"], times["verify"]
     yield (
         f"Full replay of {size:,}",
-        f"{ours:.2f} s, {stock / ours:.1f}× as fast as stock ({stock:.2f} s); {ours / times['bare']:.1f}× the time of bare ({times['bare']:.2f} s)",
+        f"{ours:.2f} s, {stock / ours:.1f}× as fast as stock ({stock:.2f} s); "
+        f"{ours / times['bare']:.1f}× the time of bare ({times['bare']:.2f} s)",
         "at least 4×",
         stock / ours >= 4,
     )

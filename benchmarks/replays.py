@@ -1,4 +1,4 @@
-"""A full replay three ways: ours, eventsourcing's stock aggregate, and bare sqlite3 with msgspec."""
+"""A full replay three ways: ours, eventsourcing's stock aggregate, and bare sqlite3."""
 
 import shutil
 import sqlite3

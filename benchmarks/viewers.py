@@ -61,7 +61,8 @@ def main() -> None:
             finally:
                 server.terminate()
     print(
-        f"{len(delays)} deliveries: median {statistics.median(delays):.0f} ms, slowest {delays[-1]:.0f} ms"
+        f"{len(delays)} deliveries: median {statistics.median(delays):.0f} ms, "
+        f"slowest {delays[-1]:.0f} ms"
     )
 
 

@@ -52,6 +52,9 @@ def spreadsheet(count: int) -> str:
         chance = random.Random(0)
         for at in range(count):
             face, who = chance.randint(1, 20), chance.choice(PARTY)
-            yield f"{at // 200 + 1},{who},{chance.choice(TRAITS)},{face + chance.randint(0, 9)},{face}"
+            yield (
+                f"{at // 200 + 1},{who},{chance.choice(TRAITS)},{face + chance.randint(0, 9)},"
+                f"{face}"
+            )
 
     return "\n".join(["Episode,Character,Type of Roll,Total,Natural", *rows()]) + "\n"

@@ -138,14 +138,16 @@ def _dice_claims(book: Book, previous: Entry, entry: Entry) -> Iterator[tuple[bo
         when = f" ({command.when})" if command.when else ""
         yield (
             False,
-            f"It was imported from {command.file}, line {command.line}{when}, so it is that file's word.",
+            f"It was imported from {command.file}, line {command.line}{when}, "
+            "so it is that file's word.",
         )
     elif "typed" in origins:
         yield False, f"The faces were typed in from real dice, so they are {_whose(entry)} word."
     elif entry.is_roll and not entry.draw:
         yield (
             False,
-            f"The ledger did not roll this. The result was typed in, so it is {_whose(entry)} word.",
+            "The ledger did not roll this. The result was typed in, "
+            f"so it is {_whose(entry)} word.",
         )
     if entry.draw:
         yield from _seal_claims(book, previous, entry)
@@ -161,17 +163,20 @@ def _seal_claims(book: Book, previous: Entry, entry: Entry) -> Iterator[tuple[bo
     if seal == entry.n:
         yield (
             False,
-            "The dice were sealed afresh in this very entry, so nothing shows that they were fixed beforehand.",
+            "The dice were sealed afresh in this very entry, "
+            "so nothing shows that they were fixed beforehand.",
         )
     else:
         yield (
             True,
-            f"{faces} from draw {draw} of the seal published in #{seal}. They were fixed before this roll, and no draw was skipped.",
+            f"{faces} from draw {draw} of the seal published in #{seal}. "
+            "They were fixed before this roll, and no draw was skipped.",
         )
         if previous.position.cuts != book.journal.entry(seal).position.cuts:
             yield (
                 True,
-                "A player cut the dice after that seal, so whoever made it could not have picked a lucky run.",
+                "A player cut the dice after that seal, "
+                "so whoever made it could not have picked a lucky run.",
             )
     if entry.draw and entry.draw.salt:
         yield True, f"A salt went into the faces: {entry.draw.salt}."
@@ -181,7 +186,8 @@ def _seal_claims(book: Book, previous: Entry, entry: Entry) -> Iterator[tuple[bo
     if fresh := [number for number, _ in index.read(book.streams, index.RESEALS, entry.n)]:
         yield (
             False,
-            f"An earlier seal was abandoned at {numbered(fresh)}, and its unused draws were never shown.",
+            f"An earlier seal was abandoned at {numbered(fresh)}, "
+            "and its unused draws were never shown.",
         )
 
 
@@ -201,7 +207,8 @@ def _rule_claim(verifier: Verifier, entry: Entry) -> tuple[bool, str]:
     if verifier.found.other_rules:
         return (
             False,
-            f"It was decided by revision {entry.rules} of the rules, so it was not worked out again.",
+            f"It was decided by revision {entry.rules} of the rules, "
+            "so it was not worked out again.",
         )
     return True, "Worked out again just now, the result follows from the command and its dice."
 
@@ -210,7 +217,8 @@ def _correction_claims(entry: Entry, step: Step, by: Entry) -> Iterator[tuple[bo
     if step.forgiven:
         yield (
             False,
-            f"After #{by.n} its cost could not be paid in full. It was forgiven, and took what was there.",
+            f"After #{by.n} its cost could not be paid in full. It was forgiven, "
+            "and took what was there.",
         )
     if any(die.origin == "typed" and die not in entry.full_dice for die in step.full_dice):
         yield False, f"Its present faces were typed in at #{by.n}, so they are {_whose(by)} word."

@@ -26,7 +26,7 @@ class Scene(NamedTuple):
 
 
 class Session(NamedTuple):
-    """An imported session may lie within a live one, so its span is not enough to tell them apart."""
+    """An imported session may lie within a live one, so spans cannot tell them apart."""
 
     number: int
     title: str

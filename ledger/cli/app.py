@@ -51,7 +51,7 @@ class App:
         )
 
     def location_for(self, name: str) -> str:
-        """Where a new campaign goes: where `-c` or the variable points, else a file named for it."""
+        """A new campaign goes where `-c` or the variable points, else a file named for it."""
         stem = re.sub(r"[\W_]+", "-", name.lower().removesuffix(".ledger")).strip("-")[:60]
         return self.chosen or f"{stem or 'campaign'}.ledger"
 

@@ -19,8 +19,12 @@ NOT_AN_OPTION = re.compile(r"-\d|-[^\s=]*\s")
 
 
 def protected(args: list[str]) -> list[str]:
-    """With a space before it, a value is not taken for an option. Values are stripped again."""
+    """With a space before it, a value is not taken for an option."""
     return [f" {arg}" if arg[:1] == "-" and NOT_AN_OPTION.match(arg) else arg for arg in args]
+
+
+def unprotected(word: str) -> str:
+    return word[1:] if word.startswith(" -") else word
 
 
 class Documented(click.Command):

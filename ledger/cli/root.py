@@ -9,12 +9,14 @@ import click
 
 from ledger import games
 from ledger.cli.app import App
-from ledger.cli.verbs import Verb, VerbCommand
+from ledger.cli.verb_command import VerbCommand
+from ledger.cli.verbs import Verb
 from ledger.core.words import listed, shortened
 
 # The commands that are not verbs, by the module that holds each.
 MODULES = {
-    "start": ("new", "demo", "play", "settings"),
+    "start": ("new", "settings"),
+    "play": ("play", "demo"),
     "table": ("status", "log"),
     "story": ("replay", "diff", "why"),
     "audit": ("audit", "disputes"),

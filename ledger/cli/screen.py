@@ -94,7 +94,7 @@ class Screen:
         hang: int | None = None,
         wrap: bool = True,
     ) -> None:
-        """Print text after a lead such as "#41 ". Wrapped lines start at `hang`, or beneath the text."""
+        """Print text after a lead such as "#41 ". Later lines start at `hang`, or beneath it."""
         start = " " * indent + self._styled(visible(lead[0]), lead[1])
         used = indent + columns(visible(lead[0]))
         hang = used if hang is None else hang

@@ -41,7 +41,7 @@ class Script:
             with self.blamed(number):
                 if words := split(line):
                     return number, words
-        return 0, []
+        raise Refusal(f"{self.name} has no commands in it.", "Write one a line, as at the prompt.")
 
     def skip(self, number: int) -> None:
         self.lines[number - 1] = ""

@@ -28,7 +28,8 @@ def _undo(steps: int = 1, bare: str = "") -> Command:
     if bare:
         number = bare.removeprefix("#") if bare.removeprefix("#").isdecimal() else "N"
         raise click.UsageError(
-            f"undo takes no bare number, since that could mean three things: `undo --steps {number}` "
+            "undo takes no bare number, since that could mean three things: "
+            f"`undo --steps {number}` "
             f"takes back that many steps, `rewind {number}` returns to that entry, and "
             f"`strike {number}` removes that entry alone."
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ledger.core.entry import Entry
 from ledger.core.envelope import Codec, Envelope, for_players, unwrap
 from ledger.core.refusals import Damaged
-from ledger.core.streams import ENTRIES, HEADS, Streams
+from ledger.core.streams import COMMITS, ENTRIES, Streams
 
 # Reading in pages keeps memory flat, and a long read from blocking a commit.
 PAGE = 256
@@ -14,7 +14,7 @@ REMEMBERED = 64
 
 def newest_number(streams: Streams) -> int:
     # The witness is read first, so a commit between the two reads cannot look like a loss.
-    witness = streams.read(HEADS, newest=True, limit=1)
+    witness = streams.read(COMMITS, newest=True, limit=1)
     newest = streams.read(ENTRIES, newest=True, limit=1)
     number = newest[0][0] if newest else 0
     if witness and witness[0][0] > number:

@@ -9,8 +9,9 @@ Row = tuple[int, bytes]
 NewRow = tuple[str, int, bytes]
 
 ENTRIES = "entries"
-# A second witness of the newest entry, so that damage cannot silently lose the last ones.
-HEADS = "heads"
+# A second witness of the newest entry, so that damage cannot silently lose the last ones. Its name
+# sorts before "entries", which keeps it off the page that holds them.
+COMMITS = "commits"
 
 
 class Streams(Protocol):

@@ -113,11 +113,10 @@ def tag_of(value: Value | type[Value]) -> str:
 
 
 def declared(base: type[V], modules: Iterable[ModuleType]) -> dict[str, type[V]]:
-    """The storable commands or events in these modules, by tag. A later module overrides."""
+    """The commands or events that these modules hold, by tag. A later module overrides."""
     return {
         tag_of(found): found
         for module in modules
         for found in vars(module).values()
         if isinstance(found, type) and issubclass(found, base) and tag_of(found).islower()
-        if found.__module__ == module.__name__
     }

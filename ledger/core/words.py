@@ -32,6 +32,10 @@ def numbered(numbers: Iterable[int], most: int = 12) -> str:
     return listed(words if len(words) <= most else [*words[:most], f"{len(words) - most:,} more"])
 
 
+def span(first: int, last: int) -> str:
+    return f"#{first}" if first == last else f"#{first} to #{last}"
+
+
 def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 

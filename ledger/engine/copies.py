@@ -11,7 +11,7 @@ from ledger.core import limits
 from ledger.core.envelope import encode, game_of, unwrap
 from ledger.core.journal import lines, newest_number
 from ledger.core.refusals import Damaged, Refusal
-from ledger.core.streams import HEADS, Buffer, Streams
+from ledger.core.streams import COMMITS, Buffer, Streams
 from ledger.engine.book import Book
 from ledger.engine.reports import Progress, Verified
 from ledger.engine.seals import COPIED, SEEDS
@@ -46,7 +46,7 @@ def rebuild(
         if not (salvage and verifier and verifier.found.entries):
             raise Damaged(damage.entry, damage.fault, _hint(rules, salvage)) from None
         fault = damage
-    store.append([*buffer.take(), (HEADS, verifier.found.entries, b"")])
+    store.append([*buffer.take(), (COMMITS, verifier.found.entries, b"")])
     return verifier.found, fault
 
 
@@ -66,7 +66,8 @@ def read_export(export: Location, progress: Progress | None = None) -> Iterator[
                 if line := line.removeprefix(codecs.BOM_UTF8).strip():
                     if not count and not line.startswith(b'{"'):
                         raise Refusal(
-                            f"{path} is not a JSONL export in UTF-8: it does not start with an entry.",
+                            f"{path} is not a JSONL export in UTF-8: "
+                            "it does not start with an entry.",
                             "Use the .jsonl file just as ledger export wrote it.",
                         )
                     count += 1

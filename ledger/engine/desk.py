@@ -9,7 +9,7 @@ from ledger.core.commands import Cut, Dispute, Reveal
 from ledger.core.entry import Entry, Step
 from ledger.core.journal import newest_number
 from ledger.core.refusals import Conflict, Damaged, Refusal
-from ledger.core.streams import HEADS, Buffer, NewRow
+from ledger.core.streams import COMMITS, Buffer, NewRow
 from ledger.core.vocabulary import tag_of
 from ledger.dice.sources import StandIn, Typed
 from ledger.engine.book import Book
@@ -142,7 +142,7 @@ class Desk:
             return True
         number, token = self._head.n, os.urandom(8)
         try:
-            self.store.append([*rows, (HEADS, number, token)])
+            self.store.append([*rows, (COMMITS, number, token)])
         except Conflict:
             first = (self.buffer.pinned or 0) + 1
             if newest_number(self.store) < first:
@@ -150,7 +150,7 @@ class Desk:
                     first, "cannot be written, since stray rows are in its place"
                 ) from None
             # After a lost connection the recorder tries again, and may meet its own first try.
-            return (number, token) in self.store.read(HEADS, after=number - 1, upto=number)
+            return (number, token) in self.store.read(COMMITS, after=number - 1, upto=number)
         return True
 
     def _forget(self) -> None:

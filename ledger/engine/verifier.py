@@ -186,7 +186,7 @@ class Verifier:
         )
 
     def _require_own_dice(self, entry: Entry, step: Step) -> None:
-        """A revised step may show as sealed only dice that were sealed for it. No rule is needed."""
+        """A revised step may show as sealed only dice that were sealed for it."""
         if not 1 < step.n < entry.n:
             raise Damaged(entry.n, "revises an entry that is not before it")
         claimed = _sealed(step)

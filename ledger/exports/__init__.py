@@ -48,7 +48,8 @@ def export(
         chunks = _encoded(render(history, chosen))
     else:
         raise Refusal(
-            f"{path.name} does not end in .jsonl, .csv, .md or .html, so its format cannot be told.",
+            f"{path.name} does not end in .jsonl, .csv, .md or .html, "
+            "so its format cannot be told.",
             "For a whole copy of the campaign: ledger backup FILE",
         )
     _require_replaceable(path, SIGNS.get(kind) or next(view.export(1))[:80], force)

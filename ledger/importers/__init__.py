@@ -60,7 +60,7 @@ def read(campaign: Campaign, path: Path, options: Options) -> Haul:
         from ledger.importers import party
 
         return party.read(path.name, text, campaign.game)
-    if re.match(r"\s*(\{|\[\s*[{\]])", text[:4096]):
+    if suffix in (".json", ".jsonl", ".db") or re.match(r"\s*(\{|\[\s*[{\]])", text[:4096]):
         from ledger.importers import foundry
 
         return foundry.read(path.name, text, campaign.game, options)

@@ -1,4 +1,4 @@
-"""Finds a spreadsheet's columns by their headers and, where those say too little, by their cells."""
+"""Finds columns by their headers and, where those say too little, by their cells."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -13,9 +13,17 @@ from ledger.mechanics.names import match
 HEADER_WITHIN = 50
 # In order of preference.
 HEADERS = {
-    "who": "character,character name,char,pc,actor,roller,rolled by,who,name,speaker,player,player name",
-    "label": "type of roll,roll type,type,skill,check,trait,ability,action,kind,label,reason,for,what",
-    "face": "natural roll,natural value,natural,nat,nat roll,natural result,face,faces,die face,raw,raw roll,die roll,dice roll,die result,die value,unmodified",
+    "who": (
+        "character,character name,char,pc,actor,roller,rolled by,who,name,speaker,player,player "
+        "name"
+    ),
+    "label": (
+        "type of roll,roll type,type,skill,check,trait,ability,action,kind,label,reason,for,what"
+    ),
+    "face": (
+        "natural roll,natural value,natural,nat,nat roll,natural result,face,faces,die "
+        "face,raw,raw roll,die roll,dice roll,die result,die value,unmodified"
+    ),
     "total": "total roll,total value,total,roll total,total result,final,final result,sum",
     "hope": "hope die,hope roll,hope d12,hope dice,hope",
     "fear": "fear die,fear roll,fear d12,fear dice,fear",
@@ -144,17 +152,18 @@ def find(
             at["face"] = column
         elif "total" not in at:
             raise Refusal(
-                f"{file} does not say whether {headers[column]} holds faces or totals, or of which die.",
-                f"Add --die d20 for faces, or --column {quoted('total=' + headers[column])} for totals.",
+                f"{file} does not say whether {headers[column]} holds faces or totals, "
+                "or of which die.",
+                f"Add --die d20 for faces, or --column {quoted('total=' + headers[column])} for "
+                "totals.",
             )
     if not at.keys() & set(RESULTS):
         others = [c for c in free if c not in at.values() and headers[c] and mostly(c, numeric)]
         if others and "who" not in at:
             return _spread(file, at, others, "face" if sides else "total", sides)
         raise no_results(file, headers)
-    notes = [
-        f"Columns: {', '.join(f'{field}={headers[column]}' for field, column in sorted(at.items(), key=lambda item: item[1]))}."
-    ]
+    in_order = sorted(at, key=at.__getitem__)
+    notes = [f"Columns: {', '.join(f'{field}={headers[at[field]]}' for field in in_order)}."]
     if "face" in at and sides is None and not at.keys() & {"die", "is-d20"}:
         if not plain(headers[at["face"]]).startswith("nat"):
             raise no_die(file)
@@ -214,6 +223,7 @@ def no_die(file: str) -> Refusal:
 
 def no_results(file: str, headers: Sequence[str]) -> Refusal:
     return Refusal(
-        f"{file} has no column of results that can be told by its header: {listed(each[:30] for each in headers[:12] if each)}.",
+        f"{file} has no column of results that can be told by its header: "
+        f"{listed(each[:30] for each in headers[:12] if each)}.",
         "Name one, as in --column total=HEADER or --column face=HEADER --die d20.",
     )

@@ -17,6 +17,8 @@ from ledger.mechanics.imported import Face
 
 # A night that runs past midnight is still one session.
 BREAK = timedelta(hours=6)
+# Foundry counts milliseconds; a smaller number has been through a tool that counts seconds.
+MOST_SECONDS = 10**11
 NOT_NUMBERED = ("Coin", "FateDie")
 MALFORMED = (msgspec.DecodeError, RecursionError, UnicodeError)
 Json = dict[str, Any]
@@ -24,7 +26,7 @@ Json = dict[str, Any]
 
 def read(file: str, text: str, game: Game[Any], options: Options) -> Haul:
     haul = Haul("Foundry chat log")
-    records = list(_records(text, haul))
+    records = list(_records(file, text, haul))
     if any({"hash", "public"} <= record.keys() for _, record in records[:1]):
         raise Refusal(
             f"{file} is a campaign's own export.", f"ledger new NAME --from {file} rebuilds it."
@@ -51,11 +53,15 @@ def read(file: str, text: str, game: Game[Any], options: Options) -> Haul:
     return haul
 
 
-def _records(text: str, haul: Haul) -> Iterator[tuple[int, Json]]:
+def _records(file: str, text: str, haul: Haul) -> Iterator[tuple[int, Json]]:
     """In one JSON document, a message's "line" is its place in the list."""
     try:
         whole = msgspec.json.decode(text)
-    except MALFORMED:
+    except MALFORMED as error:
+        if not re.search(r'^\s*\{".*\}\s*\n\s*\S', text, re.MULTILINE):
+            raise Refusal(
+                f"{file} is not sound JSON: {error}.", "Export it again, and import it unedited."
+            ) from None
         whole = None
     whole = whole.get("messages", [whole]) if isinstance(whole, dict) else whole
     for line, item in enumerate(whole if isinstance(whole, list) else text.split("\n"), 1):
@@ -83,7 +89,12 @@ def _messages(records: list[tuple[int, Json]], haul: Haul) -> Iterator[tuple[dat
             haul.skipped.append(Remark(line, "Foundry replaced or deleted this message"))
             continue
         try:
-            yield datetime.fromtimestamp(float(record["timestamp"]) / 1000, UTC), line, record
+            stamp = float(record["timestamp"])
+            yield (
+                datetime.fromtimestamp(stamp / 1000 if stamp > MOST_SECONDS else stamp, UTC),
+                line,
+                record,
+            )
         except (KeyError, TypeError, ValueError, OverflowError, OSError):
             haul.skipped.append(Remark(line, "it is not a chat message with a time"))
 
@@ -123,7 +134,7 @@ def _rolls(message: Json, line: int, day: Episode, when: datetime, haul: Haul) -
 
 
 def _faces(roll: Json) -> Iterator[tuple[str, Any, Any]]:
-    # Daggerheart's system puts the Hope Die first and the Fear Die second; later versions name them.
+    # The Hope Die comes first and the Fear Die second; later versions name them.
     duality = ["Hope", "Fear"] if roll.get("class") == "DualityRoll" else []
     for term in _dice([roll.get("terms"), roll.get("dice")]):
         placed = duality.pop(0) if duality else ""

@@ -61,8 +61,10 @@ def read(file: str, actors: Sequence[Json], game: Game[Any], options: Options) -
             or "levelData" not in system
         ):
             raise Refusal(
-                f"{file} holds a Foundry actor of type {str(actor.get('type'))[:30]!r}, not a Daggerheart character.",
-                "Export a player character. Keep a companion's Stress with ledger count, and adversaries with ledger foe add.",
+                f"{file} holds a Foundry actor of type {str(actor.get('type'))[:30]!r}, "
+                "not a Daggerheart character.",
+                "Export a player character. Keep a companion's Stress with ledger count, "
+                "and adversaries with ledger foe add.",
             )
         try:
             haul.characters.append(_character(actor, answers))
@@ -95,7 +97,8 @@ def _character(actor: Json, answers: dict[str, int]) -> Newcomer:
     ]
     if armor is None and any(_of(items, "armor")):
         derived.append(
-            f"{listed(each['name'] for each in _of(items, 'armor'))} is not equipped, so it is not counted."
+            f"{listed(each['name'] for each in _of(items, 'armor'))} is not equipped, "
+            "so it is not counted."
         )
     slots = {track: min(MOST_SLOTS, total.get(track, 0)) for track in ("hp", "stress", "armor")}
     thresholds = (total["major"], total["severe"])
@@ -205,7 +208,10 @@ def _effects(actor: Json, sums: Sums) -> Iterator[str]:
                 ):
                     sums[field].append((item["name"], value))
                 elif field:
-                    yield f"{item['name']} changes {LABELS.get(field, field)} by a formula, which is not counted: correct it with ledger set."
+                    yield (
+                        f"{item['name']} changes {LABELS.get(field, field)} by a formula, "
+                        "which is not counted: correct it with ledger set."
+                    )
 
 
 def _working(label: str, terms: list[tuple[str, int]]) -> str:

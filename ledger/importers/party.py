@@ -76,14 +76,17 @@ def _add(game: Game[Any], table: Table) -> Any:
     shapes = {field.name: field.type for field in info.fields}
     traits = game.known(game.table(), "trait", None) if "traits" in shapes else ()
     fields: Table = {}
+    loose: Table = {}
     for typed, value in table.items():
         if fold(typed) in traits:
-            fields.setdefault("traits", {})[typed] = value
+            loose[typed] = value
             continue
         key = match(SPELLINGS.get(fold(typed), typed), shapes, "key")
         shape = shapes[key]
         value = _shaped(shape.types[0] if isinstance(shape, UnionType) else shape, value)
-        fields[key] = fields[key] | value if isinstance(value, dict) and key in fields else value
+        fields[key] = value
+    if loose and isinstance(fields.setdefault("traits", {}), dict):
+        fields["traits"] |= loose
     return msgspec.convert(fields, game.commands["add"], strict=False)
 
 

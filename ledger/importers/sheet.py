@@ -55,21 +55,24 @@ def _read_sheet(file: str, sheet: Sheet, episode: Episode, options: Options, hau
         _read_bare(file, plain, episode, options, haul)
         return
     start = known.index(max(known))
-    headers, body = plain[start][1], plain[start + 1 :]
+    headers, body = plain[start][1], [row for row in rows if row[0] > plain[start][0]]
     found = columns.find(file, headers, [cells for _, cells in body], options)
     haul.notes += found.notes
     if start:
         haul.notes.append(
-            f"The header is on line {plain[start][0]}; the {counted(start, 'line')} above it were not read."
+            f"The header is on line {plain[start][0]}; "
+            f"the {counted(start, 'line')} above it were not read."
         )
     _Rows(headers, found, body, episode, haul).read()
 
 
 def _is_comment(cells: Sequence[str]) -> bool:
-    """ "#" alone heads a column of row numbers, and "#12" is one of them."""
-    return cells[0].startswith("#") and (
-        len(cells) == 1 or not re.fullmatch(r"#\d*|#N/A", cells[0])
+    """A lone # heads a column of row numbers, and #N/A or #REF! is a spreadsheet's error."""
+    first = cells[0]
+    is_cell = re.fullmatch(r"#N/A|#[A-Z/0]+[!?]", first) or (
+        cells[1:] and re.fullmatch(r"#\d*", first)
     )
+    return first.startswith("#") and not is_cell
 
 
 def _read_bare(
@@ -132,7 +135,9 @@ class _Rows:
                 if column < len(cells) and not values.is_blank(cells[column])
             }
             first = next(filter(None, cells))
-            if cells == self._headers:
+            if len(cells) == 1 and _is_comment(cells):
+                self._haul.skipped.append(Remark(line, "it is a comment"))
+            elif cells == self._headers:
                 self._haul.skipped.append(Remark(line, "it repeats the header"))
             elif (
                 SUMMARY.fullmatch(first)

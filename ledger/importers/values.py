@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
+from decimal import Decimal
 from functools import lru_cache
 
 from dateutil import parser
@@ -29,11 +30,15 @@ BLANKS = {
     ".",
 }
 YES, NO = {"yes", "y", "true", "x", "1", "✓"}, {"no", "n", "false", "0"}
-WHOLE = re.compile(r"""(?:'|=")?([+-]?\d{1,9})(?:[.,]0{1,2}|\.0+)?"?""")
+# Results are whole, so 1.250 has a separator, though 17.000 has decimals.
+GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:[, '’]\d{3}|\.(?!000$)\d{3})+")
+NUMBER = re.compile(r"[+-]?\d{1,9}(?:[.,]\d{1,15})?(?:e[+-]?\d\d?)?", re.IGNORECASE)
+NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
 NATURAL = re.compile(r"nat(?:ural)?\.? ?(\d{1,4})!?", re.IGNORECASE)
 DIE = re.compile(r"(\d{0,4}) ?d ?(\d{1,5}|%)(?:k[hl]?\d*)?(?: ?[+-] ?\d+)*", re.IGNORECASE)
 EPISODE = re.compile(
-    r"(?P<series>(?:c|s)\d+ ?(?=e|x)|\d+(?=x))?\D{0,12}?(?P<number>\d{1,6})(?:[.,]\d{1,2}| ?p(?:art|t)? ?\d)?",
+    r"(?P<series>(?:c|s)\d+ ?(?=e|x)|\d+(?=x))?\D{0,12}?(?P<number>\d{1,6})(?:[.,]\d{1,2}| "
+    r"?p(?:art|t)? ?\d)?",
     re.IGNORECASE,
 )
 NUMERIC_DATE = re.compile(r"(\d{1,2})[/.-](\d{1,2})[/.-]\d{2,4}\b")
@@ -47,8 +52,16 @@ def is_blank(cell: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def whole(cell: str) -> int | None:
-    found = WHOLE.fullmatch(cell.replace("−", "-"))
-    return int(found[1]) if found else None
+    """A whole number, in any of the ways that a spreadsheet shows one."""
+    text = cell.replace("−", "-").lstrip("'=").strip('"')
+    if negative := NEGATIVE.fullmatch(text):
+        text = f"-{negative[1] or negative[2]}"
+    if GROUPED.fullmatch(text):
+        text = re.sub(r"[, '’.]", "", text)
+    if not NUMBER.fullmatch(text):
+        return None
+    value = Decimal(text.replace(",", "."))
+    return int(value) if value == value.to_integral_value() and abs(value) < 10**12 else None
 
 
 def natural(cell: str) -> int | None:
@@ -87,7 +100,7 @@ def day_first(cells: Iterable[str]) -> bool | None:
 
 @lru_cache(maxsize=4096)
 def day(cell: str, days_first: bool | None) -> Episode:
-    """A session for each day. Only sameness matters, so an ambiguous date stays as it is written."""
+    """A session for each day. Only sameness matters, so an ambiguous date stays as written."""
     numeric, serial = NUMERIC_DATE.match(cell), re.fullmatch(r"([2-7]\d{4})(?:[.,]\d+)?", cell)
     if numeric and days_first is None and int(numeric[1]) != int(numeric[2]):
         return Episode(numeric[0], numeric[0])
@@ -110,8 +123,8 @@ def day(cell: str, days_first: bool | None) -> Episode:
 
 @lru_cache(maxsize=4096)
 def episode(cell: str) -> Episode:
-    """ "31.2", "C2E031" and "Session 31" are all episode 31."""
-    found = EPISODE.fullmatch(cell)
+    """Episode 31 may be written 31.2, C2E031 or Session 31."""
+    found = EPISODE.fullmatch(cell) or EPISODE.fullmatch(str(whole(cell)))
     if found is None:
         return day(cell, None)
     number, series = int(found["number"]), (found["series"] or "").strip().upper()

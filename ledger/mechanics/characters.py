@@ -5,12 +5,18 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from ledger.core.refusals import Refusal
-from ledger.core.vocabulary import Command, Event, Value
+from ledger.core.vocabulary import Command, Event, NewName, Value
 from ledger.mechanics.names import require_new, require_room, same_as
 from ledger.mechanics.table import Table
 from ledger.mechanics.turn import Events
 
 V = TypeVar("V", bound=Value)
+
+
+class OnSheet(Command, kw_only=True):
+    """The base of a game's `add` and `set`."""
+
+    player: NewName | None = None
 
 
 class Renamed(Event, tag="renamed"):

@@ -31,7 +31,7 @@ def _unaccented(name: str) -> str:
 
 
 def candidates(typed: str, names: Collection[str]) -> list[str]:
-    """The names that this may mean. An exact match wins, then a prefix, then one without accents."""
+    """What this may mean. An exact match wins, then a prefix, then one without accents."""
     if typed in names:
         return [typed]
     for simplify in (fold, _unaccented):

@@ -45,7 +45,10 @@ def _countdown(event: clocks.CountdownEvent) -> str:
             rolled = f", rolled as {working}" if working else ""
             ways = [clock.kind, "looping" * clock.loop, "paused" * clock.paused]
             ways.append(f"needs {clock.needs}" if clock.needs else "")
-            return f"Countdown {name} starts at {clock.start}{rolled} ({', '.join(filter(None, ways))})."
+            return (
+                f"Countdown {name} starts at {clock.start}{rolled} "
+                f"({', '.join(filter(None, ways))})."
+            )
         case clocks.CountdownTicked(name, amount):
             return f"{name} ticks down by {amount}."
         case clocks.CountdownFired(name, restart):

@@ -13,6 +13,7 @@ class Reading(Value):
     value: int | str
     limit: int | None = None
     marked: bool = False  # slots that get marked, rather than a pool that is held
+    harmful: bool = False  # counts up toward trouble, in a game that does not say "marked"
     crossed: int = 0  # further boxes that are crossed out
     group: str = ""  # listed on a line of that name, rather than drawn
     glance: bool = True  # shown in the party's status, not only on the one sheet

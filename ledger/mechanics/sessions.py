@@ -58,7 +58,8 @@ def start(turn: Turn[Table], command: StartSession) -> Events:
     number = next_session(table) if command.number is None else command.number
     if table.last_session is not None and number <= table.last_session:
         raise Refusal(
-            f"the campaign has reached session {table.last_session}, so the next cannot be {number}.",
+            f"the campaign has reached session {table.last_session}, "
+            f"so the next cannot be {number}.",
             "Leave out --number, or give a higher one.",
         )
     if table.session is not None:

@@ -1,4 +1,4 @@
-"""The shapes of the commands that mark tracks and move resources, and their common words."""
+"""The commands that mark tracks and move resources. Each game that has them gives their rules."""
 
 from collections.abc import Collection
 from typing import Annotated
@@ -14,6 +14,14 @@ class OnTrack(Command):
     who: Who
     track: TrackName
     amount: Amount = 1
+
+
+class Mark(OnTrack, tag="mark"):
+    """Mark a track."""
+
+
+class Clear(OnTrack, tag="clear"):
+    """Clear what is marked on a track."""
 
 
 class Holding(Command):
@@ -36,6 +44,14 @@ class Holding(Command):
         if not self.who:
             raise Refusal(f"whose {self.resource}?", f"ledger {tag_of(self)} NAME {self.resource}")
         return self.who
+
+
+class Gain(Holding, tag="gain"):
+    """Gain a resource."""
+
+
+class Spend(Holding, tag="spend"):
+    """Spend a resource."""
 
 
 class Moved(Event):

@@ -25,7 +25,10 @@ IMPATIENCE_SECONDS = 0.3
 # One row for each campaign, so that listing them reads no entries.
 LISTED = "campaigns/"
 SETUP_LOCK = 0x6C6564676572
-FORM = "Write it as postgresql://USER:PASSWORD@HOST/DATABASE/CAMPAIGN, with @ / ? # in the password as %40 %2F %3F %23."
+FORM = (
+    "Write it as postgresql://USER:PASSWORD@HOST/DATABASE/CAMPAIGN, "
+    "with @ / ? # in the password as %40 %2F %3F %23."
+)
 URL = re.compile(
     r"\w+://(?P<server>[^/?#]*)/(?P<database>[^/?#@]*)(?:/(?P<name>[^?#@]*))?(?:\?(?P<query>[^#@]*))?"
 )

@@ -56,9 +56,9 @@ def render(history: History, session: Session | None) -> Iterator[str]:
         receipt=campaign.receipt(),
         style=Markup(style),
         script=Markup(script),
-        policy="default-src 'none'; img-src data:; style-src 'sha256-{}'; script-src 'sha256-{}'".format(
-            *hashes
-        ),
+        policy=(
+            "default-src 'none'; img-src data:; style-src 'sha256-{}'; script-src 'sha256-{}'"
+        ).format(*hashes),
         chapters=(
             scrubber(campaign.game, each, at, audits=False)
             for at, each in enumerate(chapters(history, session))

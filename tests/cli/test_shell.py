@@ -54,7 +54,10 @@ def test_the_prompt_has_history_and_a_bottom_line_that_follows_other_writers(tab
 
 
 def test_no_refusal_ends_the_shell(table):
-    lines = 'spend fear 9\nfrobnicate\nnote "open\nroll --help\nshell\nhelp\nledger gain fear\nexit\ngain fear\n'
+    lines = (
+        'spend fear 9\nfrobnicate\nnote "open\nroll --help\nshell\nhelp\nledger gain '
+        "fear\nexit\ngain fear\n"
+    )
     shell = table.process("shell", stdin=subprocess.PIPE)
     assert (shell.communicate(lines)[0].count("Error:"), shell.returncode, table["fear"]) == (
         4,

@@ -44,9 +44,9 @@ def test_a_roll_adds_up_and_comes_out(table, words, total, outcome):
 
 def test_a_roll_with_hope_gives_the_roller_hope(table):
     said = table.when("roll mira agility --vs 14 --dice 9,4")
-    assert (
-        said
-        == "#5 Mira rolls Agility: Hope 9 + Fear 4 + 2 = 15 against 14. Success with Hope. Mira's Hope 2 → 3"
+    assert said == (
+        "#5 Mira rolls Agility: Hope 9 + Fear 4 + 2 = 15 against 14. Success with Hope. "
+        "Mira's Hope 2 → 3"
     )
 
 

@@ -15,7 +15,7 @@ from tests.support.table import ROOT, Table, ledger, read, write
 
 @pytest.fixture
 def lines(table):
-    """A players' export. #6 and #10 are sealed rolls, #7 is typed, #8 is secret, #11 corrects #6."""
+    """A players' export. #6 and #10 are sealed, #7 is typed, #8 is secret, #11 corrects #6."""
     table.given(
         "cut otter", "roll mira --adv", "roll bram 9,4", "dice d20 --secret", "undo", "roll bram"
     )

@@ -105,7 +105,8 @@ def test_a_companion_is_not_a_character(table):
     [
         '[[character]]\nname = "Wren"\nhp = 6\nthresholds = "7/14"\ntraits = { agility = 2 }',
         "[Wren]\nHP = 6\nThresholds = [7, 14]\nAgility = +2",
-        'title = "Us"\n[characters.Wren]\nclass = "Ranger"\nthresholds = { severe = 14, major = 7 }\n[characters.Wren.traits]\nagi = "+2"',
+        'title = "Us"\n[characters.Wren]\nclass = "Ranger"\nthresholds = { severe = 14, '
+        'major = 7 }\n[characters.Wren.traits]\nagi = "+2"',
     ],
 )
 def test_a_party_is_read_from_toml_in_any_usual_shape(table, text):

@@ -61,9 +61,8 @@ def test_a_foundry_log_comes_in_by_time_with_dropped_dice_and_whispers_as_secret
 
 def test_a_later_foundry_log_adds_only_its_new_messages(table):
     table.when(f"import {write('old.db', json.dumps(LOG[:2]))}")
-    report = table.json(
-        f"import {write('new.db', json.dumps([*LOG[1:], message('e', 0, die(20, -4, 15), total=15)]))}"
-    )
+    later = [*LOG[1:], message("e", 0, die(20, -4, 15), total=15)]
+    report = table.json(f"import {write('new.db', json.dumps(later))}")
     assert (report["imported"], report["already"]) == (2, 1)
 
 

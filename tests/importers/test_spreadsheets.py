@@ -7,7 +7,10 @@ import pytest
 
 from tests.support.table import write
 
-SHEET = "Episode,Character,Type of Roll,Total,Natural,Notes\n1,Zoë,Stealth,17,14,quiet\n1,Pell,Insight,Nat20,20,\n3,Zoë,Attack,Unknown,,\n"
+SHEET = (
+    "Episode,Character,Type of Roll,Total,Natural,Notes\n1,Zoë,Stealth,17,14,quiet\n1,Pell,"
+    "Insight,Nat20,20,\n3,Zoë,Attack,Unknown,,\n"
+)
 TOLD = [
     "Zoë rolls Stealth: 17 (14 on a d20). quiet",
     "Pell rolls Insight: 20 on a d20.",
@@ -142,7 +145,8 @@ def test_faces_are_counted_only_for_the_die_that_the_file_means(table, text, opt
 def test_an_impossible_face_is_lost_its_total_kept_and_no_row_vanishes(table):
     report = bring(
         table,
-        'Who,Total,Natural,Notes\nA,25,21,"two\nlines"\n,,,just a remark\nWho,Total,Natural,Notes\n',
+        'Who,Total,Natural,Notes\nA,25,21,"two\nlines"\n,,,just a '
+        "remark\nWho,Total,Natural,Notes\n",
     )
     assert report["faces_lost"] == [{"line": 2, "reason": "'21' is not a face of a d20"}]
     assert [(each["line"], each["reason"]) for each in report["skipped"]] == [
@@ -150,6 +154,34 @@ def test_an_impossible_face_is_lost_its_total_kept_and_no_row_vanishes(table):
         (5, "it repeats the header"),
     ]
     assert told(table) == ["A rolls: 25. two lines"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "total"),
+    [
+        ("1,250", 1250),
+        ("1.250", 1250),
+        ("1 250", 1250),
+        ("17.000", 17),
+        ("17,0", 17),
+        ("1.7E+01", 17),
+        ("(1)", -1),
+        ("1-", -1),
+        ("−1", -1),
+        ("17.5", None),
+    ],
+)
+def test_a_total_is_the_same_number_however_it_is_shown(table, cell, total):
+    bring(table, f"Who;Type;Total\nA;Attack;{cell}\n")
+    assert table.json("audit 5")["total"] == total
+
+
+def test_a_row_that_starts_with_a_spreadsheets_error_is_not_a_comment(table):
+    report = bring(table, "Episode,Who,Total\n#REF!,A,5\n# lunch\n")
+    assert (report["imported"], report["skipped"]) == (
+        1,
+        [{"line": 3, "reason": "it is a comment"}],
+    )
 
 
 @pytest.mark.parametrize(

@@ -158,7 +158,7 @@ def test_a_flipped_byte_is_harmless_or_reported(night, rounds):
     # Most of a file is entries. Page headers and the keys of rows are where a flip could hide.
     keys = [
         found.start() + at
-        for found in re.finditer(rb"entries|heads|about/|sessions|snapshots/", data)
+        for found in re.finditer(rb"entries|commits|about/|sessions|snapshots/", data)
         for at in range(-6, 10)
     ]
     heads = [page + at for page in range(0, len(data), 4096) for at in range(24 if page else 124)]
@@ -179,7 +179,8 @@ def test_a_file_cut_short_is_reported_and_recovers_what_is_left(night, rounds):
     lines = [
         line
         for (line,) in table.sql(
-            "SELECT state FROM stored_events WHERE originator_id = 'entries' ORDER BY originator_version"
+            "SELECT state FROM stored_events WHERE originator_id = 'entries' ORDER BY "
+            "originator_version"
         )
     ]
     for at, size in enumerate(chance.sample(range(len(data)), 15 * rounds)):
@@ -200,7 +201,8 @@ def test_a_file_cut_short_is_reported_and_recovers_what_is_left(night, rounds):
     ("harm", "first_bad"),
     [
         (
-            "UPDATE stored_events SET state = replace(state, 'Bram', 'Brom') WHERE originator_version = 39",
+            "UPDATE stored_events SET state = replace(state, 'Bram', "
+            "'Brom') WHERE originator_version = 39",
             39,
         ),
         (
@@ -208,7 +210,8 @@ def test_a_file_cut_short_is_reported_and_recovers_what_is_left(night, rounds):
             60,
         ),
         (
-            "DELETE FROM stored_events WHERE originator_id = 'entries' AND originator_version = 108",
+            "DELETE FROM stored_events WHERE originator_id = 'entries' AND originator_version = "
+            "108",
             108,
         ),
     ],

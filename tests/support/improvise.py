@@ -35,23 +35,25 @@ GAMES = {
         f"""
         roll <who> <trait> [--vs 12] [--adv] [--dis] [-x sly] [--helper <who>] [--reaction]
         roll <who> --vs 12 --for <clock> | roll <who> 14f --vs 13 | roll <who> --vs <foe>
-        roll <who> 3,4 [--as hope] | roll <who> --hope-die d20 --bonus d6 | reroll both | reroll hope
-        damage <target> <big> [--armor] [--resist] [--direct] | damage <target> 2d4 [--crit]
-        mark <target> <track> <n> | clear <target> <track> <n> | armor <who> | attack <who> [--by <foe>]
-        gain <who> hope <n> | spend <who> hope <n> | lose <who> hope | gain fear <big> | spend fear
-        gain <who> bags <big> | spend <who> gold <big> | count <who> <thing> +<n> | count <who> <thing> -1
-        rest short | rest long | rest finish | rest finish [--tick <clock>] | rest interrupt
-        move <who> tend [--on <who>] [--long] | move <who> clear-stress [--extra] | move <who> repair
-        move <who> prepare [--with <who>] | move <who> project <clock> [--vs 10]
+        roll <who> 3,4 [--as hope] | roll <who> --hope-die d20 --bonus d6 | reroll both
+        reroll hope | damage <target> <big> [--armor] [--resist] [--direct]
+        damage <target> 2d4 [--crit] | mark <target> <track> <n> | clear <target> <track> <n>
+        armor <who> | attack <who> [--by <foe>] | gain <who> hope <n> | spend <who> hope <n>
+        lose <who> hope | gain fear <big> | spend fear | gain <who> bags <big>
+        spend <who> gold <big> | count <who> <thing> +<n> | count <who> <thing> -1 | rest short
+        rest long | rest finish | rest finish [--tick <clock>] | rest interrupt
+        move <who> tend [--on <who>] [--long] | move <who> clear-stress [--extra]
+        move <who> repair | move <who> prepare [--with <who>] | move <who> project <clock> [--vs 10]
         death <who> avoid | death <who> risk | death <who> split [--hp <n>] | death <who> spare
         death <who> blaze | scar <who> add | scar <who> heal | retire <who> | resurrect <who>
         away <who> | back <who> | level-up <who> | set <who> --hp <n> [--stress <n>] [--unarmored]
-        sync <who> hp=<n> [hope=<n>] [state=active] | sync fear=<n> short-rests=<n> | sync <foe> hp=<n>
-        feature add <who> <thing> --per <period> | use <who> <thing> | feature remove <who> <thing>
-        effect add <target> <thing> [--until <period>] | effect end <target> <thing> | session refresh
-        effect add <foe> {SECRET} --until rest | card add <who> <card> --recall 1 | card vault <who> <card>
-        card swap <who> <card> [<card>] | card remove <who> <card> | experience remove <who> sly
-        tag-team <who> <who> | keep <who> | group <who> | call-off | foe clear | foe remove <foe>
+        sync <who> hp=<n> [hope=<n>] [state=active] | sync fear=<n> short-rests=<n>
+        sync <foe> hp=<n> | feature add <who> <thing> --per <period> | use <who> <thing>
+        feature remove <who> <thing> | effect add <target> <thing> [--until <period>]
+        effect end <target> <thing> | session refresh | effect add <foe> {SECRET} --until rest
+        card add <who> <card> --recall 1 | card vault <who> <card> | card swap <who> <card> [<card>]
+        card remove <who> <card> | experience remove <who> sly | tag-team <who> <who> | keep <who>
+        group <who> | call-off | foe clear | foe remove <foe>
         foe add Rat --count 2 --hp 3 --stress 1 --thresholds 4/8 --difficulty 11 [--note {SECRET}]
         countdown add <open> <big> --kind <kind> [--loop --grow -1]
         countdown add {SECRET} <big> --kind <kind> --secret
@@ -62,12 +64,14 @@ GAMES = {
         f"""
         roll <who> <ability> [--bonus <n>] [--outcome bad] | harm <who> lesser cut | mend <who> cut
         harm <who> moderate sprain | harm <who> severe break | mark <who> stress <big>
-        clear <who> burnout | gain <who> coins <n> | spend <who> coins <n> | set <who> --harm 1/<n>/1
-        item add <who> <thing> | item damage <who> <thing> | item use <who> <thing> | item drop <who> <thing>
-        downtime start [--no-market] [--upkeep 1] | downtime end | activity <who> recover [--buy] [--healer]
+        clear <who> burnout | gain <who> coins <n> | spend <who> coins <n>
+        set <who> --harm 1/<n>/1 | item add <who> <thing> | item damage <who> <thing>
+        item use <who> <thing> | item drop <who> <thing> | downtime start [--no-market] [--upkeep 1]
+        downtime end | activity <who> recover [--buy] [--healer]
         activity <who> relax -a social [--buy] | activity <who> meditate | activity <who> train
         activity <who> restock [--item <thing>] | activity <who> work -a <ability>
-        activity <who> project -p <clock> -a <ability> [--buy] | activity <who> acquire --asset market -a social
+        activity <who> project -p <clock> -a <ability> [--buy]
+        activity <who> acquire --asset market -a social
         activity <who> enchant --item <thing> --path enchant | countdown add <open> 6 --needs market
         countdown add {SECRET} 6 --needs market --secret
         """,
@@ -75,25 +79,29 @@ GAMES = {
     "freedom-fantasies": (
         "add <who> --hp 8 --stamina 3 --mana 2 --ability fight=2",
         """
-        roll <who> [fight] --vs 12 [--adv] [--adv] [--dis] | damage <who> <n> | damage <who> 1d8 | heal <who> <n>
-        gain <who> <resource> <n> | spend <who> <resource> <n> | gain supplies <n> | spend tension
-        mark <who> stress <big> | clear <who> stress <n> | set <who> --hp <big> --mana <n>
-        rest short | rest long | rest finish [--for <who>] | rest finish [--inn] [--without <who>]
-        rest interrupt [--for <who>]
+        roll <who> [fight] --vs 12 [--adv] [--adv] [--dis] | damage <who> <n> | damage <who> 1d8
+        heal <who> <n> | gain <who> <resource> <n> | spend <who> <resource> <n> | gain supplies <n>
+        spend tension | mark <who> stress <big> | clear <who> stress <n>
+        set <who> --hp <big> --mana <n> | rest short | rest long | rest finish [--for <who>]
+        rest finish [--inn] [--without <who>] | rest interrupt [--for <who>]
         """,
     ),
     "jackrealms": (
         "add <who> --item rope",
         """
-        action <who> --bet <n> [--stack <clock>] | hit <who> | stand <who> | stand <who> --payout <n>
+        action <who> --bet <n> [--stack <clock>] | hit <who> | stand <who>
+        stand <who> --payout <n>
         action <who> --bet <n> --cards <hand> --dealer <hand> [--stack <clock>]
-        gain <who> effort <n> | spend <who> effort <n> | buy-in <who> <limb> <limb> <limb> | injure <who> <limb>
-        item add <who> <thing> | item spend <who> <thing> | downtime start | downtime end [--stack <clock>]
-        activity <who> rest --limb <limb> | activity <who> rest --item <thing> | activity <who> rest --chips
-        activity <who> heal --bet <n> [--cards A,K --dealer 9,9] | activity <who> plan --bet 1 --cards A,K --dealer 9,9
+        gain <who> effort <n> | spend <who> effort <n> | buy-in <who> <limb> <limb> <limb>
+        injure <who> <limb> | item add <who> <thing> | item spend <who> <thing> | downtime start
+        downtime end [--stack <clock>] | activity <who> rest --limb <limb>
+        activity <who> rest --item <thing> | activity <who> rest --chips
+        activity <who> heal --bet <n> [--cards A,K --dealer 9,9]
+        activity <who> plan --bet 1 --cards A,K --dealer 9,9
         activity <who> scrounge --bet 2 [--find torch] [--cards A,K --dealer 9,9]
-        activity <who> project -p <clock> --bet <n> | apply <who> --limb <who>:<limb> | apply <who> --give <who>
-        apply <who> --item <who>:<thing> | apply <who> --stack <clock> | settings realm=dungeon
+        activity <who> project -p <clock> --bet <n> | apply <who> --limb <who>:<limb>
+        apply <who> --give <who> | apply <who> --item <who>:<thing> | apply <who> --stack <clock>
+        settings realm=dungeon
         """,
     ),
 }

@@ -106,7 +106,10 @@ def test_the_browser_catches_a_host_that_steers_the_roll(table, serve, visit, ch
 
 def test_the_browsers_sha256_is_sha256(table, serve, visit):
     page = visit(serve(table).links["Mira"])
-    script = "async () => { const p = await import(new URL('static/proof.js', location)); return [...Array(200).keys()].map((n) => p.hex(p.sha256(Array(n).fill(n)))) }"
+    script = (
+        "async () => { const p = await import(new URL('static/proof.js', location)); "
+        "return [...Array(200).keys()].map((n) => p.hex(p.sha256(Array(n).fill(n)))) }"
+    )
     assert page.evaluate(script) == [
         hashlib.sha256(bytes([size] * size)).hexdigest() for size in range(200)
     ]

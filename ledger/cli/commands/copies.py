@@ -53,7 +53,8 @@ def backup(app: App, file: str, as_json: bool) -> None:
         app.screen.json({"file": str(locate(file)), "entries": count})
     else:
         app.screen.say(
-            f"Copied {counted(count, 'entry', 'entries')} to {locate(file)}. It holds the GM's secrets and seed."
+            f"Copied {counted(count, 'entry', 'entries')} to {locate(file)}. "
+            "It holds the GM's secrets and seed."
         )
         warn_of_several(app, file)
 
@@ -92,6 +93,7 @@ def campaigns(app: App, place: str | None, as_json: bool) -> None:
 def warn_of_several(app: App, location: str) -> None:
     if not app.chosen and len(Campaign.list_beside(".")) > 1 and Path(location).suffix == ".ledger":
         app.screen.say(
-            f"This folder now has several campaigns, so choose one with -c, as in -c {quoted(location)}",
+            "This folder now has several campaigns, so choose one with -c, "
+            f"as in -c {quoted(location)}",
             "yellow",
         )

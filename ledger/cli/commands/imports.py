@@ -10,7 +10,7 @@ from msgspec import to_builtins
 from ledger.cli.app import App
 from ledger.cli.options import ENCODING, NUMBER, as_json, command, dry_run
 from ledger.cli.screen import Screen
-from ledger.core.words import counted
+from ledger.core.words import counted, span
 from ledger.importers import Missing, Options, Report, import_file, values
 from ledger.importers.columns import HEADERS
 from ledger.importers.found import Remark
@@ -107,7 +107,7 @@ def _show(screen: Screen, file: str, report: Report, dry_run: bool) -> None:
     what = counted(
         report.imported, "character" if report.kind.endswith(("actor", "party")) else "roll"
     )
-    entries = f", as #{report.first} to #{report.last}" * bool(report.first)
+    entries = f", as {span(report.first, report.last)}" if report.first and report.last else ""
     start = "Dry run: nothing was written. It would import" if dry_run else "Imported"
     screen.say(f"{start} {what} from {file} ({report.kind}){entries}.", "bold")
     lines = (
@@ -124,7 +124,9 @@ def _show(screen: Screen, file: str, report: Report, dry_run: bool) -> None:
         facts.append(
             f"Session {report.sessions[0]}."
             if len(report.sessions) == 1
-            else f"{len(report.sessions):,} sessions, {report.sessions[0]} to {report.sessions[-1]}."
+            else (
+                f"{len(report.sessions):,} sessions, {report.sessions[0]} to {report.sessions[-1]}."
+            )
         )
     for line in (" ".join(facts), *report.notes):
         if line:

@@ -54,8 +54,14 @@ def _findings(found: Verified) -> Iterator[str]:
     if found.withheld:
         yield f"Could not be decided again without the GM's secrets: {found.withheld:,}."
     if found.other_rules:
-        yield f"Could not be decided again, being of another revision of the rules: {found.other_rules:,}."
-    yield f"Sealed rolls proved: {found.sealed_rolls:,}. Rolls that are someone's word: {found.unproved_rolls:,}."
+        yield (
+            "Could not be decided again, being of another revision of the rules: "
+            f"{found.other_rules:,}."
+        )
+    yield (
+        f"Sealed rolls proved: {found.sealed_rolls:,}. Rolls that are someone's word: "
+        f"{found.unproved_rolls:,}."
+    )
     if found.secret_rolls:
         yield f"Secret rolls that used their proper draw: {found.secret_rolls:,}."
     if found.resealed:
@@ -65,7 +71,10 @@ def _findings(found: Verified) -> Iterator[str]:
     if found.receipt:
         yield f"The receipt {found.receipt} matches."
     else:
-        yield "Only a receipt can show that the newest entries were not removed, or the whole rewritten."
+        yield (
+            "Only a receipt can show that the newest entries were not removed, "
+            "or the whole rewritten."
+        )
 
 
 @command("receipt", "receipt")

@@ -10,6 +10,7 @@ from ledger.campaign import Order
 from ledger.cli.app import App
 from ledger.cli.options import NUMBER, command, completing, writes
 from ledger.cli.root import find_verb
+from ledger.cli.verbs import assignments
 from ledger.cli.words import split
 from ledger.core.commands import Correct, Reveal, Rewind, Ruling, Strike
 from ledger.core.refusals import Refusal, RulesChanged
@@ -17,6 +18,7 @@ from ledger.core.vocabulary import Command
 from ledger.core.words import shortened
 from ledger.dice.sources import parse_faces
 from ledger.mechanics.names import match
+from ledger.mechanics.settings import ChangeSettings
 from projections.history import History
 
 
@@ -94,7 +96,7 @@ def correct(
     yes: bool,
     **common: Any,
 ) -> None:
-    """As if an entry had been another command. It keeps the entry's dice unless it gives new ones."""
+    """As if an entry had been another command. Its dice stay, unless new ones are given."""
     typed = list(words) if words[1:] else split(words[0])
     instead = _step(app, typed)
     if dice is not None:
@@ -104,9 +106,6 @@ def correct(
 
 def _step(app: App, words: list[str]) -> Order:
     if words[:1] == ["settings"]:
-        from ledger.cli.verbs import assignments
-        from ledger.mechanics.settings import ChangeSettings
-
         return Order(ChangeSettings(assignments(words[1:])))
     found = find_verb(app.campaign().game.name, words)
     if found is None:

@@ -93,7 +93,8 @@ def serve(app: App, host: str, port: int, names: tuple[str, ...], renew: tuple[s
     if campaign.next_draw() is None:
         # A player's phone can only name a draw that was sealed beforehand.
         screen.say(
-            f"#{campaign.do(Reseal(), by=app.by).entry.n} This copy had no seal of its own, so it was sealed afresh."
+            f"#{campaign.do(Reseal(), by=app.by).entry.n} This copy had no seal of its own, "
+            "so it was sealed afresh."
         )
     seats = links.seats(campaign)
     width = max(len(seat.name) for seat in seats.values())

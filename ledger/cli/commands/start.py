@@ -1,9 +1,8 @@
-"""`new`, `demo`, `play` and `settings`."""
+"""`new` and `settings`."""
 
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +10,13 @@ import click
 
 from ledger import games
 from ledger.campaign import Campaign, Order
-from ledger.cli import script
 from ledger.cli.app import App
 from ledger.cli.commands.copies import warn_of_several
-from ledger.cli.options import ENCODING, as_json, command, dry_run, writes
+from ledger.cli.options import command, writes
 from ledger.cli.verbs import assignments
 from ledger.core.commands import FORMAT, Create
 from ledger.core.refusals import Refusal
-from ledger.core.words import counted, quoted
-from ledger.mechanics.names import match
+from ledger.core.words import counted
 from ledger.mechanics.settings import ChangeSettings
 from ledger.store import locate
 from projections.party import house_rules
@@ -31,7 +28,7 @@ GAME = click.option(
 
 
 @contextmanager
-def _destination(app: App, name: str, dry_run: bool) -> Iterator[str]:
+def destination(app: App, name: str, dry_run: bool) -> Iterator[str]:
     """Where a new campaign goes. A dry run makes it too, somewhere that is then thrown away."""
     if app.script_files is not None:
         raise Refusal("`new` can only be a script's first command.", "Move it up, or take it out.")
@@ -43,7 +40,7 @@ def _destination(app: App, name: str, dry_run: bool) -> Iterator[str]:
         yield str(Path(folder, "trial.ledger"))
 
 
-def _creation(
+def creation(
     app: App,
     name: str,
     game: str,
@@ -79,7 +76,7 @@ def new(
         raise click.UsageError(
             "--from keeps the entries as they are, so it takes no --set or --note."
         )
-    with _destination(app, name, dry_run) as location:
+    with destination(app, name, dry_run) as location:
         if export:
             with (
                 app.progress("Verifying") as progress,
@@ -88,7 +85,7 @@ def new(
                 count = campaign.entry().n
             said = f"Rebuilt {counted(count, 'entry', 'entries')} from {export}, all verified."
         else:
-            with Campaign.drafted(location, _creation(app, name, **given)) as campaign:
+            with Campaign.drafted(location, creation(app, name, **given)) as campaign:
                 count, said = 1, f"#1 {tell(campaign.book, campaign.entry()).headline}"
     kept = app.location_for(name)
     if as_json:
@@ -107,99 +104,6 @@ def new(
         f"It {'would be' if dry_run else 'is'} kept in {locate(kept)}. Next: {after}", indent=4
     )
     warn_of_several(app, kept)
-
-
-def _play(app: App, lines: script.Script, *, verbose: bool = False, dry_run: bool = False) -> range:
-    """Play a script, into a new campaign if it starts with `new`."""
-    if [word.lower() for word in lines.first()[1][:1]] == ["new"] and app.script_files is None:
-        number, words = lines.first()
-        lines.skip(number)
-        with lines.blamed(number):
-            given = new.make_context("new", words[1:], obj=app).params
-            if given["export"]:
-                raise Refusal(
-                    "a script cannot start from an export.",
-                    "Run ledger new --from first, then play the rest.",
-                )
-        with _destination(app, given["name"], dry_run) as location:
-            app.close()
-            try:
-                with (
-                    lines.blamed(number),
-                    Campaign.drafted(location, _creation(app, **given)) as app.opened,
-                ):
-                    made = script.play(app, lines, verbose=verbose, keep_files=not dry_run)
-            finally:
-                app.opened = None
-        return range(1, made.stop)
-    return script.play(app, lines, verbose=verbose, dry_run=dry_run, keep_files=not dry_run)
-
-
-@command("play", "play first-night.play")
-@click.argument("file", type=click.Path(path_type=Path, allow_dash=True))
-@click.option("--verbose", "-v", is_flag=True, help="Print the answer to every line.")
-@ENCODING
-@dry_run
-@as_json
-def play(
-    app: App, file: Path, verbose: bool, encoding: str | None, dry_run: bool, as_json: bool
-) -> None:
-    """Run a file of commands, one a line: all of them, or none.
-
-    A # starts a comment, and the file may start with `new`. Each line is its own entry and its
-    own step to undo.
-    """
-    made = _play(
-        app, script.Script.read(file, encoding, silent=as_json), verbose=verbose, dry_run=dry_run
-    )
-    if as_json:
-        app.screen.json(
-            {
-                "entries": len(made),
-                "first": made[0] if made else None,
-                "last": made[-1] if made else None,
-                "dry_run": dry_run,
-            }
-        )
-        return
-    span = f", #{made[0]} to #{made[-1]}" if made else ""
-    app.screen.say(
-        "Dry run: nothing was written. " * dry_run
-        + f"Played {file}: {counted(len(made), 'entry', 'entries')}{span}."
-    )
-
-
-@command("demo", "demo\ndemo --game jackrealms")
-@GAME
-@as_json
-def demo(app: App, game: str, as_json: bool) -> None:
-    """Make a small made-up campaign, and replay its last session."""
-    from ledger.cli.commands.story import show_story
-    from projections.replay import replay
-
-    source = (
-        files("ledger_demos")
-        .joinpath(f"{match(game, games.GAMES, 'game')}.play")
-        .read_text("utf-8")
-    )
-    lines = script.Script("the demo", source, silent=True)
-    location = app.location_for(lines.first()[1][1])
-    if locate(location).exists():
-        raise Refusal(
-            f"{locate(location)} exists already, and a campaign is never written over a file.",
-            f"ledger -c {quoted(str(locate(location)))} replay tells it again; -c NEW.ledger demo makes another.",
-        )
-    made = _play(app, lines)
-    if as_json:
-        return app.screen.json({"file": str(locate(location)), "entries": len(made)})
-    with Campaign.open(location) as campaign:
-        show_story(app.screen, campaign, replay(campaign))
-    app.screen.say()
-    app.screen.say(f"This made-up campaign is now in {locate(location)}. Try:", "bold")
-    for line in source.splitlines():
-        if line.startswith("# Try: "):
-            app.screen.say(f"ledger {line.removeprefix('# Try: ')}", indent=2)
-    return warn_of_several(app, location)
 
 
 @writes

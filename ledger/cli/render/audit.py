@@ -26,7 +26,9 @@ def show_audit(screen: Screen, found: Audit) -> None:
     section("Rule", found.rules)
     section("Changed", in_words(found.changes) or ["Nothing on the table."])
     tries = (
-        f"#{told.entry} was {'taken back before this' if told.entry < found.entry else 'rolled in its place'}: {told.headline}"
+        f"#{told.entry} was "
+        f"{'taken back before this' if told.entry < found.entry else 'rolled in its place'}: "
+        f"{told.headline}"
         for told in found.other_tries
     )
     section("Other tries", tries, "magenta")

@@ -28,7 +28,8 @@ def show_stats(screen: Screen, found: Stats) -> None:
     for name, die in found.dice.items():
         screen.say()
         screen.say(
-            f"{counted(die.count, 'face')}, mean {die.mean:.2f} (fair: {(die.sides + 1) / 2}). {_verdict(die)}",
+            f"{counted(die.count, 'face')}, mean {die.mean:.2f} (fair: {(die.sides + 1) / 2}). "
+            f"{_verdict(die)}",
             lead=(f"{name}: ", "bold"),
         )
         _bars(screen, _rows(die))

@@ -1,6 +1,6 @@
 """The table in one glance."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 from ledger.cli.screen import Cell, Screen, columns, padded
@@ -76,22 +76,6 @@ def _is_gauge(reading: Reading) -> bool:
     return reading.glance and not reading.group and isinstance(reading.value, int)
 
 
-def _gauges(readings: Sequence[Reading], widths: dict[str, int]) -> Iterator[list[Cell]]:
-    """The tracks that get marked, then the pools that are held."""
-    gauges = [reading for reading in readings if _is_gauge(reading)]
-    for marked in (True, False):
-        cells = [
-            (
-                _gauge(each).ljust(widths.get(each.label, 0)),
-                "red" * (marked and each.value == each.limit),
-            )
-            for each in gauges
-            if each.marked == marked
-        ]
-        if cells:
-            yield [("marked", "dim"), *cells] if marked else cells
-
-
 def _readings(
     screen: Screen,
     readings: Sequence[Reading],
@@ -99,10 +83,22 @@ def _readings(
     indent: int,
     whole: bool = False,
 ) -> None:
-    for cells in _gauges(readings, widths):
-        marked = cells[0] == ("marked", "dim")
-        lead = [] if marked or not indent else [("holds ", "dim")]
-        screen.flow([*lead, *cells], indent=indent, hang=indent + 8 * bool(indent))
+    gauges = [reading for reading in readings if _is_gauge(reading)]
+    labelled = any(each.marked for each in gauges)
+    # The tracks that fill toward trouble, then the pools that are held.
+    for ill, label in ((True, "marked"), (False, "holds ")):
+        cells: list[Cell] = [
+            (
+                _gauge(each).ljust(widths.get(each.label, 0)),
+                "red" * (ill and each.value == each.limit),
+            )
+            for each in gauges
+            if (each.marked or each.harmful) == ill
+        ]
+        if cells:
+            screen.flow(
+                [(label, "dim")] * labelled + cells, indent=indent, hang=indent + 8 * labelled
+            )
     rest = [
         each
         for each in readings

@@ -65,7 +65,8 @@ def _check(command: type[Command], words: tuple[str, ...] = (), **given: Any) ->
             field, value = "trait", each
         if given.setdefault(field, value) != value:
             raise click.UsageError(
-                f"a roll takes one {field.replace('called', 'result')}, and {shortened(each)!r} is a second."
+                f"a roll takes one {field.replace('called', 'result')}, "
+                f"and {shortened(each)!r} is a second."
             )
     # One bare number is a called total, except in a move, where it is the d4.
     if len(faces) == 1 and faces[0].isdecimal() and not given.keys() & {"called", "move"}:
@@ -153,7 +154,8 @@ SECTIONS = {
         Verb(
             "add",
             do.Add,
-            "add Mira --hp 6 --armor 3 --thresholds 7/14 --trait agility=2\nadd Bram --class guardian --player Sam",
+            "add Mira --hp 6 --armor 3 --thresholds 7/14 --trait agility=2\nadd Bram --class "
+            "guardian --player Sam",
             (word("name"), *SHEET),
         ),
         Verb(
@@ -177,8 +179,9 @@ SECTIONS = {
             "sync mira hope=4 stress=3\nsync fear=5 short-rests=2",
             (word("words", "[NAME] KEY=VALUE...", nargs=-1),),
             _sync,
-            help="Set current values to what the paper says, on the GM's word.\n\nA character has hp, stress and "
-            "armor (as marked), hope, scars, gold (in handfuls), state, and each feature's uses left.",
+            help="Set current values to what the paper says, on the GM's word.\n\n"
+            "A character has hp, stress and armor (as marked), hope, scars, gold (in handfuls), "
+            "state, and each feature's uses left.",
             completes={"words": "character"},
         ),
     ),
@@ -208,8 +211,18 @@ SECTIONS = {
     "tracks and fights": (
         Verb("mark", do.Mark, "mark mira stress 2", TRACK),
         Verb("clear", do.Clear, "clear mira hp", TRACK),
-        verbs.holding("gain", do.Gain, "gain mira hope\ngain fear 2\ngain mira bags 3"),
-        verbs.holding("spend", do.Spend, "spend mira hope 3\nspend fear"),
+        verbs.holding(
+            "gain",
+            do.Gain,
+            "gain mira hope\ngain fear 2\ngain mira bags 3",
+            help="Gain Hope or gold or, with no character named, Fear.",
+        ),
+        verbs.holding(
+            "spend",
+            do.Spend,
+            "spend mira hope 3\nspend fear",
+            help="Spend Hope or gold or, with no character named, Fear.",
+        ),
         verbs.holding("lose", do.Lose, "lose mira hope 2"),
         Verb(
             "attack",
@@ -307,7 +320,8 @@ SECTIONS = {
         Verb(
             "death",
             do.RiskItAll,
-            'death bram avoid\ndeath bram risk --dice 7,3\ndeath bram split --hp 5\ndeath bram blaze "holds the bridge"',
+            "death bram avoid\ndeath bram risk --dice 7,3\ndeath bram split --hp 5\ndeath bram "
+            'blaze "holds the bridge"',
             (
                 WHO,
                 word("move", "|".join(DEATH_MOVES)),
@@ -317,8 +331,9 @@ SECTIONS = {
             ),
             _death,
             rolls=True,
-            help="Make a death move: avoid, risk or blaze.\n\nAfter Risk It All with Hope higher, `split` divides "
-            "the Hope Die between HP and Stress. `spare` is for a ward that takes the move's place.",
+            help="Make a death move: avoid, risk or blaze.\n\n"
+            "After Risk It All with Hope higher, `split` divides the Hope Die between HP and "
+            "Stress. `spare` is for a ward that takes the move's place.",
             completes={"move": "death move"},
         ),
         Verb(

@@ -22,8 +22,11 @@ from ledger.dice.notation import Notation
 from ledger.dice.sources import Dice
 from ledger.games.daggerheart.state import MOST_SLOTS, Length, Table
 from ledger.mechanics import turn
+from ledger.mechanics.characters import OnSheet
 from ledger.mechanics.names import CountdownName, Who
+from ledger.mechanics.tracks import Gain as Gain
 from ledger.mechanics.tracks import Holding, TrackName
+from ledger.mechanics.tracks import Spend as Spend
 
 Trait = Annotated[Word, Named("trait")]
 Target = Annotated[Word, Named("character or adversary")]
@@ -49,7 +52,7 @@ class OnTarget(Command):
 # The sheet
 
 
-class SheetFields(Command, kw_only=True):
+class SheetFields(OnSheet, kw_only=True):
     hp: HitPoints | None = None
     level: Annotated[int, Meta(ge=1, le=10)] | None = None
     stress: Size | None = None
@@ -61,7 +64,6 @@ class SheetFields(Command, kw_only=True):
     calling: Annotated[Word, Named("class")] | None = None
     traits: dict[Trait, Modifier] = {}
     experiences: dict[NewName, Modifier] = {}
-    player: NewName | None = None
 
 
 class Add(SheetFields, tag="add"):
@@ -125,14 +127,6 @@ class Clear(OnTarget, tag="clear"):
 
     track: TrackName
     amount: Amount = 1
-
-
-class Gain(Holding, tag="gain"):
-    """Gain Hope or gold or, with no character named, Fear."""
-
-
-class Spend(Holding, tag="spend"):
-    """Spend Hope or gold or, with no character named, Fear."""
 
 
 class Lose(Holding, tag="lose"):
@@ -206,7 +200,8 @@ class Reroll(turn.Reroll, tag="reroll"):
             d.role for d in step.full_dice
         ):
             raise Refusal(
-                f"#{step.n} is the latest step, spends, marks and notes aside, and has no Duality Dice.",
+                f"#{step.n} is the latest step, spends, marks and notes aside, "
+                "and has no Duality Dice.",
                 'For an earlier roll or a called one: ledger correct N "roll NAME --dice 9,4"',
             )
         return step

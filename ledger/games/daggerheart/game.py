@@ -5,41 +5,10 @@ from ledger.games.daggerheart.actions import actions
 from ledger.games.daggerheart.events import EVENTS
 from ledger.games.daggerheart.explanations import explain
 from ledger.games.daggerheart.narration import tell
-from ledger.games.daggerheart.rules import (
-    cards,
-    damage,
-    death,
-    features,
-    foes,
-    moves,
-    resources,
-    rests,
-    rolls,
-    sheet,
-    sync,
-    teamwork,
-    tracks,
-)
+from ledger.games.daggerheart.rules import RULES, features, moves, resources, rolls, sheet, sync
 from ledger.games.daggerheart.state import TRAITS, Table
 from ledger.mechanics.game import Game, on_sheet
 from ledger.mechanics.settings import Setting, yes_or_no
-
-RULES = (
-    cards,
-    damage,
-    death,
-    features,
-    foes,
-    moves,
-    resources,
-    rests,
-    rolls,
-    sheet,
-    sync,
-    teamwork,
-    tracks,
-)
-
 
 GAME = Game(
     name="daggerheart",

@@ -68,7 +68,10 @@ def _rolls(event: Event) -> str | None:
             of = f" (of {listed(faces)})" if faces[1:] else ""
             total = f"{signed(mod)} = {kept + mod}" if mod else ""
             result = {"critical": "A critical hit!", "hit": "A hit.", "miss": "A miss."}[outcome]
-            return f"{who or 'The GM'} attacks {target}: {kept}{of}{total} against Evasion {evasion}. {result}"
+            return (
+                f"{who or 'The GM'} attacks {target}: {kept}{of}{total} against Evasion "
+                f"{evasion}. {result}"
+            )
     return None
 
 
@@ -81,7 +84,7 @@ def _rolled(roll: rolls.Rolled) -> str:
         )
         result = f"Hope {roll.faces[0]}{die} + Fear {roll.faces[1]}{terms} = {roll.total}"
     else:
-        result = "calls a critical" if roll.total is None else f"calls {roll.total}"
+        result = f"a called {'critical' if roll.total is None else roll.total}"
     against = "" if roll.against is None else f" against {roll.against}"
     turned = (
         f" (turned to {roll.turned.title()})" if roll.turned and roll.outcome != "critical" else ""
@@ -106,7 +109,10 @@ def _tracks(event: Event) -> str | None:
             )
             return f"{who} gains gold: {gold(amount)}.{over}"
         case tracks.GoldSpent(who, amount):
-            return f"{who} {'loses' if isinstance(event, tracks.GoldLost) else 'spends'} gold: {gold(amount)}."
+            return (
+                f"{who} {'loses' if isinstance(event, tracks.GoldLost) else 'spends'} gold: "
+                f"{gold(amount)}."
+            )
         case tracks.Amounted(who, amount):
             return f"{who} {AMOUNTS[type(event)].format(amount)}."
         case tracks.StressOverflowed(who, left_over):
@@ -114,7 +120,10 @@ def _tracks(event: Event) -> str | None:
         case tracks.DamageTaken():
             return _damage(event)
         case tracks.ArmorUsed(who, hit):
-            return f"{who} marks an Armor Slot: {SEVERITIES[hit.due + 1]}, cut to {SEVERITIES[hit.due]}."
+            return (
+                f"{who} marks an Armor Slot: {SEVERITIES[hit.due + 1]}, "
+                f"cut to {SEVERITIES[hit.due]}."
+            )
     return None
 
 
@@ -192,7 +201,10 @@ def _death(event: Event) -> str | None:
         case death.Died(who):
             return f"{who} dies."
         case death.Retired(who, True):
-            return f"That was {who}'s last Hope slot, so they retire. Make time for a farewell at the session's end."
+            return (
+                f"That was {who}'s last Hope slot, so they retire. "
+                "Make time for a farewell at the session's end."
+            )
         case death.Retired(who):
             return f"{who} retires."
         case death.Resurrected(who):
@@ -247,7 +259,10 @@ def _sheet(event: Event) -> str | None:
         case sheet.CameBack(who):
             return f"{who} is back with the party."
         case sheet.CharacterSynced(who, said) | foes.FoeSynced(who, said):
-            return f"On the GM's word, {who} has {listed(f'{key}={value}' for key, value in said.items())}."
+            return (
+                f"On the GM's word, {who} has "
+                f"{listed(f'{key}={value}' for key, value in said.items())}."
+            )
         case sheet.TableSynced(said):
             return f"On the GM's word, {listed(f'{key}={value}' for key, value in said.items())}."
     return None
@@ -292,7 +307,10 @@ def _features(event: Event) -> str | None:
         case features.EffectEnded(who, name):
             return f"{name} ends on {who}."
         case features.CardAdded(who, name, card):
-            return f"{who} adds {name} to their {'vault, since the loadout is full' if card.vaulted else 'loadout'}."
+            return (
+                f"{who} adds {name} to their "
+                f"{'vault, since the loadout is full' if card.vaulted else 'loadout'}."
+            )
         case features.CardRecalled(who, name, free):
             return f"{who} recalls {name} from the vault{', free in a rest' * free}."
         case features.CardVaulted(who, name):

@@ -28,10 +28,12 @@ SECTIONS = {
     "the party": (
         Verb("add", do.Add, "add Oda --physical 2 --mental 3 --coins 2", (word("name"), *SHEET)),
         Verb("set", do.Set, "set oda --magical 2 --path enchant", (WHO, *SHEET, verbs.NEW_NAME)),
-        Verb("mark", do.Mark, "mark oda stress 2", TRACK),
-        Verb("clear", do.Clear, "clear oda burnout", TRACK),
-        verbs.holding("gain", do.Gain, "gain oda coins 3"),
-        verbs.holding("spend", do.Spend, "spend oda points"),
+        Verb("mark", do.Mark, "mark oda stress 2", TRACK, help="Mark stress or burnout."),
+        Verb("clear", do.Clear, "clear oda burnout", TRACK, help="Clear stress or burnout."),
+        verbs.holding("gain", do.Gain, "gain oda coins 3", help="Gain coins or character points."),
+        verbs.holding(
+            "spend", do.Spend, "spend oda points", help="Spend coins or character points."
+        ),
         Verb("item add", do.AddItem, "item add oda rope", ITEM),
         Verb("item damage", do.DamageItem, "item damage oda rope", ITEM),
         Verb("item use", do.UseItem, "item use oda scroll", ITEM),
@@ -68,7 +70,8 @@ SECTIONS = {
         Verb(
             "activity",
             do.Activity,
-            "activity oda recover --healer\nactivity oda project --project map --ability mental\nactivity oda meditate --buy",
+            "activity oda recover --healer\nactivity oda project --project map --ability "
+            "mental\nactivity oda meditate --buy",
             (
                 WHO,
                 word("kind"),

@@ -6,9 +6,13 @@ from msgspec import Meta
 
 from ledger.core.vocabulary import Command, Count, Named, NewName, Word
 from ledger.mechanics import countdowns
+from ledger.mechanics.characters import OnSheet
 from ledger.mechanics.equipment import NewItem, OnItem
 from ledger.mechanics.names import CountdownName, Who
-from ledger.mechanics.tracks import Holding, OnTrack
+from ledger.mechanics.tracks import Clear as Clear
+from ledger.mechanics.tracks import Gain as Gain
+from ledger.mechanics.tracks import Mark as Mark
+from ledger.mechanics.tracks import Spend as Spend
 
 Ability = Annotated[Word, Named("ability")]
 Outcome = Annotated[Word, Named("outcome")]
@@ -17,7 +21,7 @@ Boxes = Annotated[int, Meta(ge=0, le=99)]
 Bonus = Annotated[int, Meta(ge=-99, le=99)]
 
 
-class SheetFields(Command, kw_only=True):
+class SheetFields(OnSheet, kw_only=True):
     physical: Rating | None = None
     mental: Rating | None = None
     social: Rating | None = None
@@ -28,7 +32,6 @@ class SheetFields(Command, kw_only=True):
     harm: tuple[Boxes, Boxes, Boxes] | None = None
     equipment: Boxes | None = None
     paths: tuple[NewName, ...] = ()
-    player: NewName | None = None
 
 
 class Add(SheetFields, tag="add"):
@@ -42,22 +45,6 @@ class Set(SheetFields, tag="set"):
 
     who: Who
     name: NewName | None = None
-
-
-class Mark(OnTrack, tag="mark"):
-    """Mark stress or burnout."""
-
-
-class Clear(OnTrack, tag="clear"):
-    """Clear stress or burnout."""
-
-
-class Gain(Holding, tag="gain"):
-    """Gain coins or character points."""
-
-
-class Spend(Holding, tag="spend"):
-    """Spend coins or character points."""
 
 
 class Harm(Command, tag="harm"):

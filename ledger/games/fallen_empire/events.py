@@ -73,7 +73,7 @@ def _plus(table: Table, event: Moved, amount: int) -> Table:
 
 
 class Harmed(Event, tag="harmed"):
-    """`level` is that of the box it landed in, which may be worse than the one it was `dealt` at."""
+    """`level` is that of the box it landed in, which may be worse than it was `dealt` as."""
 
     who: str
     wound: str

@@ -26,7 +26,10 @@ ACTIVITIES = {"work": "work", "project": "work on a project"}
 def _sheet(event: Event) -> str | None:
     match event:
         case events.CharacterAdded(who, _, sheet, coins):
-            return f"{who} joins the party: {_fields(sheet, coins, '', (*ABILITIES, 'coins', 'paths'))}."
+            return (
+                f"{who} joins the party: "
+                f"{_fields(sheet, coins, '', (*ABILITIES, 'coins', 'paths'))}."
+            )
         case events.SheetChanged(who, changed, sheet, _, coins, player):
             return f"{who}'s sheet now has {_fields(sheet, coins, player, changed)}."
         case Moved(who, what, amount):
@@ -75,7 +78,10 @@ def _rolled(roll: events.Rolled) -> str:
     counts = f", and the {'highest' if size > 0 else 'lower'} is {roll.counts}" * bool(
         roll.faces[1:]
     )
-    return f"{roll.who} rolls {roll.ability}{purpose}{pool}: {', '.join(map(str, roll.faces))}{counts}. {outcome}."
+    return (
+        f"{roll.who} rolls {roll.ability}{purpose}{pool}: "
+        f"{', '.join(map(str, roll.faces))}{counts}. {outcome}."
+    )
 
 
 def _downtime(event: Event) -> str | None:
@@ -108,13 +114,24 @@ def _downtime(event: Event) -> str | None:
 tell = narration.telling(_sheet, _downtime, downtime.tell, equipment.tell)
 explain = narration.explaining(
     {
-        events.Rolled: "A d6 is rolled for each point, and the highest counts; with no dice, the lower of two. "
-        "Moderate harm takes one die off. What each face means is a house value: see ledger settings.",
-        events.Harmed: "Harm fills the first free box of its level, or else the next free one to its right.",
-        events.WoundsMoved: "Recovery moves every wound left: 3 boxes on a critical, 2 on a full success, "
-        "1 on a partial. A wound that leaves the bar is healed.",
-        events.ActivityBought: "A further activity costs 1 coin, and any roll for it uses exactly one d6.",
-        events.Restocked: "Restocking empties the equipment on hand, then fills it up to the rating.",
+        events.Rolled: (
+            "A d6 is rolled for each point, and the highest counts; with no dice, the lower "
+            "of two. Moderate harm takes one die off. What each face means is a house value: "
+            "see ledger settings."
+        ),
+        events.Harmed: (
+            "Harm fills the first free box of its level, or else the next free one to its right."
+        ),
+        events.WoundsMoved: (
+            "Recovery moves every wound left: 3 boxes on a critical, 2 on a full success, "
+            "1 on a partial. A wound that leaves the bar is healed."
+        ),
+        events.ActivityBought: (
+            "A further activity costs 1 coin, and any roll for it uses exactly one d6."
+        ),
+        events.Restocked: (
+            "Restocking empties the equipment on hand, then fills it up to the rating."
+        ),
         events.Enchanted: "An enchanted item is used once, or fades when the next downtime starts.",
     }
 )

@@ -41,10 +41,34 @@ SECTIONS = {
         Verb("roll", do.Roll, "roll ilse fight --vs 12 --adv", ROLL, rolls=True),
         Verb("damage", do.Damage, "damage ilse 5", AMOUNT, rolls=True),
         Verb("heal", do.Heal, "heal ilse 1d6+1", AMOUNT, rolls=True),
-        verbs.holding("gain", do.Gain, "gain ilse momentum\ngain supplies 3"),
-        verbs.holding("spend", do.Spend, "spend ilse stamina 2\nspend tension"),
-        Verb("mark", do.Mark, "mark ilse stress 2", STRESS),
-        Verb("clear", do.Clear, "clear ilse stress", STRESS),
+        verbs.holding(
+            "gain",
+            do.Gain,
+            "gain ilse momentum\ngain supplies 3",
+            help=(
+                "Gain Stamina, Mana, Will, Favors or Momentum or, with no name, "
+                "Supplies or Tension."
+            ),
+        ),
+        verbs.holding(
+            "spend",
+            do.Spend,
+            "spend ilse stamina 2\nspend tension",
+            help=(
+                "Spend Stamina, Mana, Will, Favors or Momentum or, with no name, "
+                "Supplies or Tension."
+            ),
+        ),
+        Verb(
+            "mark",
+            do.Mark,
+            "mark ilse stress 2",
+            STRESS,
+            help="Gain Stress. Above 20, the story ends.",
+        ),
+        Verb(
+            "clear", do.Clear, "clear ilse stress", STRESS, help="Lose Stress, which no rest does."
+        ),
         *verbs.each_of(
             "rest",
             do.BeginRest,

@@ -7,20 +7,23 @@ from msgspec import Meta
 from ledger.core.vocabulary import Amount, Command, Count, Modifier, Named, NewName, Text, Word
 from ledger.dice.notation import Notation
 from ledger.games.freedom_fantasies.state import Length
+from ledger.mechanics.characters import OnSheet
 from ledger.mechanics.names import Who
-from ledger.mechanics.tracks import Holding, OnTrack
+from ledger.mechanics.tracks import Clear as Clear
+from ledger.mechanics.tracks import Gain as Gain
+from ledger.mechanics.tracks import Mark as Mark
+from ledger.mechanics.tracks import Spend as Spend
 
 Edges = Annotated[int, Meta(ge=0, le=20)]
 
 
-class SheetFields(Command, kw_only=True):
+class SheetFields(OnSheet, kw_only=True):
     hp: Amount | None = None
     stamina: Count | None = None
     mana: Count | None = None
     will: Count | None = None
     favors: Count | None = None
     abilities: dict[NewName, Modifier] = {}
-    player: NewName | None = None
 
 
 class Add(SheetFields, tag="add"):
@@ -59,22 +62,6 @@ class Damage(Command, tag="damage"):
 
 class Heal(Damage, tag="heal"):
     """Take Damage off, as a number or as dice."""
-
-
-class Mark(OnTrack, tag="mark"):
-    """Gain Stress. Above 20, the story ends."""
-
-
-class Clear(OnTrack, tag="clear"):
-    """Lose Stress, which no rest does."""
-
-
-class Gain(Holding, tag="gain"):
-    """Gain Stamina, Mana, Will, Favors or Momentum or, with no name, Supplies or Tension."""
-
-
-class Spend(Holding, tag="spend"):
-    """Spend Stamina, Mana, Will, Favors or Momentum or, with no name, Supplies or Tension."""
 
 
 class BeginRest(Command, tag="rest"):

@@ -24,7 +24,10 @@ def _told(event: Event) -> str | None:
         case events.Rolled(who, faces, kept, total, dc, outcome, ability, bonus, mod):
             die = f"{kept} (of {listed(faces)})" if faces[1:] else str(kept)
             sum_ = f"{signed(bonus)}{signed(mod)} = {total}" * bool(bonus or mod)
-            return f"{f'{who} rolls {ability}'.rstrip()}: {die}{sum_} against DC {dc}. {OUTCOMES[outcome]}."
+            return (
+                f"{f'{who} rolls {ability}'.rstrip()}: {die}{sum_} against DC {dc}. "
+                f"{OUTCOMES[outcome]}."
+            )
         case events.DamageTaken(who, amount, working):
             verb = "heals" if isinstance(event, events.Healed) else "takes"
             return f"{who} {verb} {amount} Damage" + f" ({working})" * bool(working) + "."
@@ -68,11 +71,23 @@ def _fields(sheet: Sheet, player: str, fields: tuple[str, ...]) -> str:
 tell = narration.telling(_told)
 explain = narration.explaining(
     {
-        events.Rolled: "Below the DC is a failure, up to 9 above it a partial success, and from 10 above, or on a "
-        "natural 20, a fantastic one. Each net advantage or disadvantage adds a d20.",
-        events.DamageTaken: "Damage counts up. Above their HP a character is wounded, and above twice that their story ends.",
-        events.BenefitTaken: "Once between long rests, a short rest takes a character's HP off their Damage and refills their resources.",
-        events.Slept: "A long rest costs 1 Supply each, or 4 Stress without. It gives Momentum, and the GM Tension for everyone at the table.",
+        events.Rolled: (
+            "Below the DC is a failure, up to 9 above it a partial success, and from 10 above, "
+            "or on a "
+            "natural 20, a fantastic one. Each net advantage or disadvantage adds a d20."
+        ),
+        events.DamageTaken: (
+            "Damage counts up. Above their HP a character is wounded, "
+            "and above twice that their story ends."
+        ),
+        events.BenefitTaken: (
+            "Once between long rests, a short rest takes a character's HP off their Damage and "
+            "refills their resources."
+        ),
+        events.Slept: (
+            "A long rest costs 1 Supply each, or 4 Stress without. It gives Momentum, "
+            "and the GM Tension for everyone at the table."
+        ),
         events.RestInterrupted: "An interrupted rest gives nothing and costs nothing.",
     }
 )

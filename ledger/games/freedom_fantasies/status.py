@@ -18,15 +18,18 @@ def panel(table: Table) -> Panel:
     if table.rest == "long":
         line = f"It will take {counted(len(table.party), 'Supply', 'Supplies')}, unless at an inn."
     else:
-        line = f"It would benefit {listed(each.name for each in table.party if would_benefit(each)) or 'nobody'}."
+        line = (
+            "It would benefit "
+            f"{listed(each.name for each in table.party if would_benefit(each)) or 'nobody'}."
+        )
     owed = Owed("Finish or interrupt the rest", "ledger rest finish")
     return Panel(pools, party, underway=(Underway(f"A {table.rest} rest", (line,)),), owed=(owed,))
 
 
 def _card(each: Character) -> Card:
     readings = (
-        Reading("Damage", each.damage, each.sheet.hp, marked=True, chart=True),
-        Reading("Stress", each.stress, MOST_STRESS, marked=True, chart=True),
+        Reading("Damage", each.damage, each.sheet.hp, harmful=True, chart=True),
+        Reading("Stress", each.stress, MOST_STRESS, harmful=True, chart=True),
         *(
             Reading(
                 name.title(),

@@ -59,8 +59,8 @@ SECTIONS = {
             (word("name"), many("--item items", "An item to start with.", "ITEM"), verbs.PLAYER),
         ),
         Verb("set", do.Set, "set pim --name Pimm", (WHO, verbs.NEW_NAME, verbs.PLAYER)),
-        verbs.holding("gain", do.Gain, "gain pim effort 2"),
-        verbs.holding("spend", do.Spend, "spend pim effort"),
+        verbs.holding("gain", do.Gain, "gain pim effort 2", help="Gain effort."),
+        verbs.holding("spend", do.Spend, "spend pim effort", help="Spend effort."),
         Verb(
             "buy-in",
             do.BuyIn,

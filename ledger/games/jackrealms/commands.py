@@ -9,37 +9,29 @@ from ledger.core import limits
 from ledger.core.vocabulary import Amount, Command, Count, Named, NewName, Word
 from ledger.dice.cards import parse_card
 from ledger.games.jackrealms.state import Table
+from ledger.mechanics.characters import OnSheet
 from ledger.mechanics.equipment import ItemName, NewItem, OnItem
 from ledger.mechanics.names import CountdownName, Who, match
-from ledger.mechanics.tracks import Holding
+from ledger.mechanics.tracks import Gain as Gain
+from ledger.mechanics.tracks import Spend as Spend
 
 Limb = Annotated[Word, Named("limb")]
 Cards = Annotated[tuple[Word, ...], Meta(max_length=22)]
 Aid = Annotated[tuple[tuple[Word, Word], ...], Meta(max_length=limits.THINGS)]
 
 
-class Add(Command, tag="add"):
+class Add(OnSheet, tag="add"):
     """Add a character, with 6 effort and the items that they start with."""
 
     name: NewName
     items: tuple[NewName, ...] = ()
-    player: NewName | None = None
 
 
-class Set(Command, tag="set"):
+class Set(OnSheet, tag="set"):
     """Rename a character, or say who plays them."""
 
     who: Who
     name: NewName | None = None
-    player: NewName | None = None
-
-
-class Gain(Holding, tag="gain"):
-    """Gain effort."""
-
-
-class Spend(Holding, tag="spend"):
-    """Spend effort."""
 
 
 class BuyIn(Command, tag="buy-in"):

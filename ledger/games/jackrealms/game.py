@@ -34,7 +34,8 @@ SETTINGS = (
         "realm",
         "jackrooms",
         _realm,
-        "In the jackrooms, a rest readies only a starting item. In a dungeon, a round of downtime moves a stack. "
+        "In the jackrooms, a rest readies only a starting item. In a dungeon, "
+        "a round of downtime moves a stack. "
         "Any other name has neither rule.",
     ),
     Setting(

@@ -69,7 +69,11 @@ def _sheet(event: Event) -> str | None:
         case events.BoughtIn(who):
             return f"{who} buys in: {EFFORT} chips for three injuries."
         case events.LimbEvent(who, limb, _, condition):
-            return f"{who}'s {limb} {'improves to' if isinstance(event, events.LimbImproved) else 'is'} {CONDITIONS[condition]}."
+            return (
+                f"{who}'s {limb} "
+                f"{'improves to' if isinstance(event, events.LimbImproved) else 'is'} "
+                f"{CONDITIONS[condition]}."
+            )
         case events.Died(who):
             return f"{who} dies."
         case events.Rested(who):
@@ -86,11 +90,21 @@ def _sheet(event: Event) -> str | None:
 tell = narration.telling(_hands, _sheet, downtime.tell, equipment.tell)
 explain = narration.explaining(
     {
-        events.HandDealt: "Each hand is dealt from a fresh deck. The dealer's face-down card is not drawn until the reveal.",
-        events.CardTaken: "Each hit takes a new sealed draw, so no earlier proof gives a card away.",
-        events.HandSettled: "Faces count 10, and an ace 1 or 11. The higher hand up to 21 wins, and a win returns the bet "
-        "with the payout. The dealer's play, ties and the payout are house values: see ledger settings.",
-        events.Injured: "A limb goes from fresh to scuffed, broken and lost. Losing a vital one kills.",
+        events.HandDealt: (
+            "Each hand is dealt from a fresh deck. "
+            "The dealer's face-down card is not drawn until the reveal."
+        ),
+        events.CardTaken: (
+            "Each hit takes a new sealed draw, so no earlier proof gives a card away."
+        ),
+        events.HandSettled: (
+            "Faces count 10, and an ace 1 or 11. The higher hand up to 21 wins, and a win "
+            "returns the bet with the payout. The dealer's play, ties and the payout are house "
+            "values: see ledger settings."
+        ),
+        events.Injured: (
+            "A limb goes from fresh to scuffed, broken and lost. Losing a vital one kills."
+        ),
         events.PayoutApplied: "A downtime payout buys one thing for each point, never effort.",
     }
 )

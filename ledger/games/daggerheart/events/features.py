@@ -14,7 +14,7 @@ class OnSheet(Event):
     name: str
 
     def put(self, table: Table, field: str, value: Any) -> Table:
-        """The state with this name's value set in one of the sheet's lists, or taken off by None."""
+        """Set this name's value in one of the sheet's lists, or take it off with None."""
         old = getattr(table.characters[self.who], field)
         new = without(old, self.name) if value is None else {**old, self.name: value}
         return table.with_character(self.who, **{field: new})

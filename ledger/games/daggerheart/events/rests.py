@@ -25,7 +25,7 @@ class RestBegun(Event, tag="rest-begun"):
 
 
 class MoveMade(Event, tag="move-made"):
-    """`face` is the d4 that a short rest's move rolled. `long` is a long-rest move in a short one."""
+    """`face` is a short rest's d4. `long` is a long-rest move in a short one."""
 
     who: str
     move: DowntimeMove

@@ -21,7 +21,7 @@ OUTCOMES = {
 
 
 class Rolled(RollEvent, tag="rolled"):
-    """`terms` are what is added to the two dice, each with its source. A called roll has no faces."""
+    """`terms` are added to the two dice, each with its source. A called roll has no faces."""
 
     outcome: str | None
     total: int | None

@@ -25,7 +25,8 @@ def start_tag_team(turn: Turn[Table], command: StartTagTeam) -> Events:
         same_player = starter.player and fold(other.player) == fold(starter.player)
         if other.tag_teamed and (other is starter or same_player):
             raise Refusal(
-                f"{starter.player or starter.name} has started a Tag Team roll this session already.",
+                f"{starter.player or starter.name} has started a Tag Team roll this session "
+                "already.",
                 "Let the partner start it, or ledger session refresh",
             )
     yield events.TagTeamStarted(command.who, command.partner)

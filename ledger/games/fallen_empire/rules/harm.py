@@ -28,7 +28,8 @@ def harm(turn: Turn[Table], command: commands.Harm) -> Events:
     event = harmed(turn.table.characters[command.who], command.level, command.wound)
     if event is None:
         raise Refusal(
-            f"{command.who} has no free box for {command.level} harm, or to its right, so the GM decides.",
+            f"{command.who} has no free box for {command.level} harm, or to its right, "
+            "so the GM decides.",
             f"Record it with ledger note, or free a box: ledger mend {quoted(command.who)} WOUND",
         )
     yield event

@@ -91,7 +91,8 @@ def add_item(turn: Turn[Table], command: commands.AddItem) -> Events:
     require_new(command.item, character.equipment, "item")
     if len(character.equipment) >= character.sheet.equipment:
         raise Refusal(
-            f"{command.who} has {len(character.equipment)} items on hand, which is their whole equipment rating.",
+            f"{command.who} has {len(character.equipment)} items on hand, "
+            "which is their whole equipment rating.",
             f"ledger item drop {quoted(command.who)} ITEM, or restock in downtime.",
         )
     yield equipment.ItemAdded(command.who, command.item)

@@ -70,8 +70,10 @@ def _finish_long(turn: Turn[Table], command: FinishRest) -> Events:
     paid = turn.afford(
         cost,
         table.supplies,
-        f"the rest takes {counted(cost, 'Supply', 'Supplies')}, and the party has {table.supplies}.",
-        f"Name {cost - table.supplies} more with --without NAME, for 4 Stress each, or rest at an --inn.",
+        f"the rest takes {counted(cost, 'Supply', 'Supplies')}, "
+        f"and the party has {table.supplies}.",
+        f"Name {cost - table.supplies} more with --without NAME, for 4 Stress each, "
+        "or rest at an --inn.",
     )
     yield events.RestFinished("long", command.inn, command.without)
     yield events.Slept(party)

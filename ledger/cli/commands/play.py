@@ -1,0 +1,112 @@
+"""`play` and `demo`."""
+
+from importlib.resources import files
+from pathlib import Path
+
+import click
+
+from ledger import games
+from ledger.campaign import Campaign
+from ledger.cli import script
+from ledger.cli.app import App
+from ledger.cli.commands.copies import warn_of_several
+from ledger.cli.commands.start import GAME, creation, destination, new
+from ledger.cli.options import ENCODING, as_json, command, dry_run
+from ledger.core.refusals import Refusal
+from ledger.core.words import counted, quoted, span
+from ledger.mechanics.names import match
+from ledger.store import locate
+
+
+def _play(app: App, lines: script.Script, *, verbose: bool = False, dry_run: bool = False) -> range:
+    """Play a script, into a new campaign if it starts with `new`."""
+    number, words = lines.first()
+    if words[0].lower() == "new":
+        lines.skip(number)
+        with lines.blamed(number):
+            given = new.make_context("new", words[1:], obj=app).params
+            if given["export"]:
+                raise Refusal(
+                    "a script cannot start from an export.",
+                    "Run ledger new --from first, then play the rest.",
+                )
+        with destination(app, given["name"], dry_run) as location:
+            app.close()
+            try:
+                with (
+                    lines.blamed(number),
+                    Campaign.drafted(location, creation(app, **given)) as app.opened,
+                ):
+                    made = script.play(app, lines, verbose=verbose, keep_files=not dry_run)
+            finally:
+                app.opened = None
+        return range(1, made.stop)
+    return script.play(app, lines, verbose=verbose, dry_run=dry_run, keep_files=not dry_run)
+
+
+@command("play", "play first-night.play")
+@click.argument("file", type=click.Path(path_type=Path, allow_dash=True))
+@click.option("--verbose", "-v", is_flag=True, help="Print the answer to every line.")
+@ENCODING
+@dry_run
+@as_json
+def play(
+    app: App, file: Path, verbose: bool, encoding: str | None, dry_run: bool, as_json: bool
+) -> None:
+    """Run a file of commands, one a line: all of them, or none.
+
+    A # starts a comment, and the file may start with `new`. Each line is its own entry and its
+    own step to undo.
+    """
+    made = _play(
+        app, script.Script.read(file, encoding, silent=as_json), verbose=verbose, dry_run=dry_run
+    )
+    if as_json:
+        app.screen.json(
+            {
+                "entries": len(made),
+                "first": made[0] if made else None,
+                "last": made[-1] if made else None,
+                "dry_run": dry_run,
+            }
+        )
+        return
+    numbers = f", {span(made[0], made[-1])}" if made else ""
+    app.screen.say(
+        "Dry run: nothing was written. " * dry_run
+        + f"Played {file}: {counted(len(made), 'entry', 'entries')}{numbers}."
+    )
+
+
+@command("demo", "demo\ndemo --game jackrealms")
+@GAME
+@as_json
+def demo(app: App, game: str, as_json: bool) -> None:
+    """Make a small made-up campaign, and replay its last session."""
+    from ledger.cli.commands.story import show_story
+    from projections.replay import replay
+
+    source = (
+        files("ledger_demos")
+        .joinpath(f"{match(game, games.GAMES, 'game')}.play")
+        .read_text("utf-8")
+    )
+    lines = script.Script("the demo", source, silent=True)
+    location = app.location_for(lines.first()[1][1])
+    if locate(location).exists():
+        raise Refusal(
+            f"{locate(location)} exists already, and a campaign is never written over a file.",
+            f"ledger -c {quoted(str(locate(location)))} replay tells it again; "
+            "-c NEW.ledger demo makes another.",
+        )
+    made = _play(app, lines)
+    if as_json:
+        return app.screen.json({"file": str(locate(location)), "entries": len(made)})
+    with Campaign.open(location) as campaign:
+        show_story(app.screen, campaign, replay(campaign))
+    app.screen.say()
+    app.screen.say(f"This made-up campaign is now in {locate(location)}. Try:", "bold")
+    for line in source.splitlines():
+        if line.startswith("# Try: "):
+            app.screen.say(f"ledger {line.removeprefix('# Try: ')}", indent=2)
+    return warn_of_several(app, location)

@@ -1,0 +1,77 @@
+"""The manual says what the product does. LEDGER_TEST_UPDATE=1 rewrites its transcripts."""
+
+import os
+import random
+import re
+
+import click
+import pytest
+
+from ledger import games
+from ledger.cli.app import App
+from ledger.cli.reference import reference
+from ledger.cli.root import root, verb_command, verbs
+from ledger.cli.words import split
+from tests.support.table import ROOT, ledger, read, write
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+TRANSCRIPT = re.compile(r"(?ms)(?<=^```console\n).*?(?=^```$)")
+
+
+def played(block):
+    """A transcript with each answer as it is now. `cat` shows a file, so here it makes one."""
+    shown = ""
+    for typed, answer in re.findall(r"(?ms)^\$ (.*?)\n(.*?)(?=^\$ |\Z)", block[0]):
+        if typed.startswith("cat "):
+            write(typed[4:], answer)
+        else:
+            result = ledger(typed)
+            assert (result.code != 0) == answer.startswith("Error"), f"{typed}: {result.said}"
+            answer = answer if answer == "...\n" else result.out + result.err
+        shown += f"$ {typed}\n{answer}"
+    return shown
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "```console" in read(page)], ids=lambda page: page.name
+)
+def test_a_pages_transcripts_are_what_the_commands_print(page, monkeypatch):
+    monkeypatch.setattr("os.urandom", random.Random(0).randbytes)
+    monkeypatch.setattr("ledger.engine.scribe.now", lambda: "2026-11-14T20:05:00Z")
+    now = TRANSCRIPT.sub(played, read(page))
+    if os.environ.get("LEDGER_TEST_UPDATE"):
+        write(page, now)
+    assert read(page) == now
+
+
+def test_the_python_example_runs(capsys):
+    exec(re.search(r"(?s)```python\n(.*?)```", read(ROOT / "docs/python.md"))[1], {})
+    assert capsys.readouterr().out in read(ROOT / "docs/python.md")
+
+
+def test_the_command_reference_is_up_to_date():
+    assert read(ROOT / "docs/commands.md") == reference()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_pages_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", read(page))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("game", games.GAMES)
+def test_every_verbs_examples_parse(game):
+    for name, verb in verbs(game).items():
+        for example in verb.example.split("\n"):
+            words = split(example)
+            assert words[: len(name.split())] == name.split()
+            assert verb_command(game, name).parse(words[len(name.split()) :])[0].command
+
+
+@pytest.mark.parametrize("game", games.GAMES)
+def test_every_command_has_help_with_an_example(game):
+    ledger(f"new T --game {game}")
+    app = App()
+    names = root.list_commands(click.Context(root, obj=app))
+    app.close()
+    assert [name for name in names if "Example:" not in ledger(f"{name} --help").out] == []
