@@ -160,9 +160,7 @@ class Play(RuleBasedStateMachine):
             if isinstance(reading.value, int):
                 assert reading.value >= 0, reading
                 # These count on past the boxes that are drawn for them.
-                open_ended = reading.label == "Effort" or (
-                    self.game == "freedom-fantasies" and reading.marked
-                )
+                open_ended = reading.label == "Effort" or reading.harmful
                 assert open_ended or reading.limit is None or reading.value <= reading.limit, (
                     reading
                 )
