@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
+from itertools import takewhile
 from typing import Any
 
 import click
@@ -123,10 +124,11 @@ class Root(click.Group):
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if args[0].lower() == "help" and not ctx.resilient_parsing:
-            if len(args) == 1:
+            if len(args) == 1 or args[1].startswith("-"):
                 click.echo(ctx.get_help())
                 ctx.exit()
-            args = [*args[1:], "--help"]
+            # Only the command's name: an option could take --help as its value, and run.
+            args = [*takewhile(lambda word: not word.startswith("-"), args[1:3]), "--help"]
         name = args[0].lower().replace("armour", "armor")
         if self.get_command(ctx, name) is None and not ctx.resilient_parsing:
             raise self._unknown(ctx, name)

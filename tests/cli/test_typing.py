@@ -297,3 +297,12 @@ def test_an_ordinary_shell_completes_names(table):
 def test_click_reports_usage_errors_that_the_quick_parser_meets():
     with pytest.raises(click.UsageError, match="Missing"):
         find_verb("daggerheart", ["mark"])[0].parse(["mira"])
+
+
+@pytest.mark.parametrize(
+    "line", ["help undo --note", "help note --", "help export out.csv --session", "help --json"]
+)
+def test_asking_for_help_never_runs_the_command(table, line):
+    before = table.json("receipt")
+    assert table.when(line).startswith("Usage:")
+    assert table.json("receipt") == before

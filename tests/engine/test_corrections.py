@@ -28,6 +28,12 @@ def test_what_was_struck_stays_struck_under_a_later_correction(table):
     assert [table.given("undo")["fear"] for _ in range(2)] == [8, 9]
 
 
+def test_a_snapshot_from_before_a_strike_does_not_bring_it_back(table):
+    Path("long.play").write_text("gain fear 4\n" + "note on the road\n" * 300 + "gain fear 1\n")
+    table.given("play long.play", "strike 5", 'correct 306 "gain fear 2"')
+    assert table["fear"] == 4
+
+
 def test_an_entry_keeps_its_number_and_its_dice_through_corrections(table):
     faces = table.json("roll mira --adv")["dice"]
     table.given('correct 5 "roll bram"', "note later")
