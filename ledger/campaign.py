@@ -110,8 +110,7 @@ class Campaign:
 
     def receipt(self) -> str:
         """`ENTRY:HASH`. Whoever keeps it can later show that nothing up to here was rewritten."""
-        newest = self.entry()
-        return f"{newest.n}:{newest.hash[:32]}"
+        return self.entry().receipt
 
     def next_draw(self) -> NextDraw | None:
         """The draw that the next sealed roll will use, or None if that roll must seal afresh."""

@@ -6,9 +6,11 @@ from typing import Any
 from msgspec import to_builtins
 
 from ledger.campaign import Campaign
-from ledger.core.commands import OnRecord, Redo, Secret, Travel, Undo
+from ledger.core.commands import Bookkeeping, OnRecord, Redo, Secret, Travel, Undo
 from ledger.core.entry import Entry, Step
+from ledger.core.line import Line
 from ledger.core.refusals import Damaged
+from ledger.core.timeline import evolve
 from ledger.core.vocabulary import Value
 from ledger.core.words import numbered
 from ledger.dice.sources import CARD
@@ -27,7 +29,7 @@ MOST_TRIES = 10
 
 
 class Audit(Value, omit_defaults=False):
-    """`told` and `changes` are as the entry was made; `now` is its version after a correction."""
+    """`told` and `changes` are as the entry was made; the `now` ones, after corrections."""
 
     entry: int
     told: Told
@@ -37,8 +39,10 @@ class Audit(Value, omit_defaults=False):
     standing: str
     now: Told | None
     dice: tuple[str, ...]
+    dice_now: tuple[str, ...] | None
     rules: tuple[str, ...]
     changes: tuple[Change, ...]
+    changes_now: tuple[Change, ...] | None
     proved: tuple[str, ...]
     unproved: tuple[str, ...]
     disputes: tuple[Objection, ...]
@@ -71,8 +75,9 @@ def audit(campaign: Campaign, number: int) -> Audit:
         _chain_claim(entry),
         _rule_claim(verifier, entry),
     ]
+    made = tuple(changes(game, before.table, after)) if number > 1 else ()
     if step and by:
-        claims += _correction_claims(entry, step, by)
+        claims += _correction_claims(book, entry, step, by)
     return Audit(
         number,
         tell(book, entry, quote=True),
@@ -82,8 +87,10 @@ def audit(campaign: Campaign, number: int) -> Audit:
         _standing(entry, stands, step, by),
         tell(book, entry, step) if step and by else None,
         tuple(_dice(whole)),
+        tuple(_dice(book.disclosed(step))) if step and step.full_dice != entry.full_dice else None,
         tuple(dict.fromkeys(filter(None, map(game.explain, whole.full_events)))),
-        tuple(changes(game, before.table, after)) if number > 1 else (),
+        made,
+        _changes_now(book, newest, step, made),
         tuple(text for proved, text in claims if proved),
         tuple(text for proved, text in claims if not proved),
         tuple(disputes(campaign, number)),
@@ -93,6 +100,21 @@ def audit(campaign: Campaign, number: int) -> Audit:
         details(whole)
         | {"command": to_builtins(whole.full_command), "repeats": entry.repeats or None},
     )
+
+
+def _changes_now(
+    book: Book, newest: Entry, step: Step | None, made: tuple[Change, ...]
+) -> tuple[Change, ...] | None:
+    """What a step changes on today's line of play, if a correction has made that different."""
+    line = Line(book.journal, newest)
+    if step is None or isinstance(step.command, Bookkeeping):
+        return None
+    line.reach(step.n)
+    if not any(revised <= step.n < by for revised, (_, by) in line.revised.items()):
+        return None
+    before = book.timeline.table(line, step.n - 1)
+    now = tuple(changes(book.game, before, evolve(before, step.n, step.full_events)))
+    return None if now == made else now
 
 
 def _standing(entry: Entry, stands: bool, step: Step | None, by: Entry | None) -> str:
@@ -213,12 +235,31 @@ def _rule_claim(verifier: Verifier, entry: Entry) -> tuple[bool, str]:
     return True, "Worked out again just now, the result follows from the command and its dice."
 
 
-def _correction_claims(entry: Entry, step: Step, by: Entry) -> Iterator[tuple[bool, str]]:
+def _correction_claims(
+    book: Book, entry: Entry, step: Step, by: Entry
+) -> Iterator[tuple[bool, str]]:
     if step.forgiven:
         yield (
             False,
             f"After #{by.n} its cost could not be paid in full. It was forgiven, "
             "and took what was there.",
         )
-    if any(die.origin == "typed" and die not in entry.full_dice for die in step.full_dice):
-        yield False, f"Its present faces were typed in at #{by.n}, so they are {_whose(by)} word."
+    # Each face is traced back through the corrections, to the one that brought it in.
+    untraced, source = _faces(step) - _faces(entry), by
+    while untraced:
+        older, older_by = book.standing(entry.n, book.journal.entry(source.n - 1))
+        brought = untraced - _faces(older or entry)
+        if any(origin == "typed" for _, _, origin in brought):
+            yield (
+                False,
+                (f"New faces were typed in at #{source.n}, so they are {_whose(source)} word."),
+            )
+        elif brought:
+            yield True, f"New faces were drawn at #{source.n}, whose own audit proves them."
+        if older_by is None:
+            break
+        untraced, source = untraced - brought, older_by
+
+
+def _faces(step: Step) -> set[tuple[int, int, str]]:
+    return {(die.sides, die.face, die.origin) for die in step.full_dice}

@@ -6,7 +6,7 @@ from typing import Any
 
 from ledger.core.vocabulary import Value
 from ledger.mechanics.game import Game
-from ledger.mechanics.panel import Reading
+from ledger.mechanics.panel import Reading, Underway
 from ledger.mechanics.settings import spelled
 from ledger.mechanics.table import Table
 
@@ -63,15 +63,17 @@ def readings(game: Game[Any], table: Table) -> Readings:
         *panel.readings,
         *_countdowns(table),
         Reading("Session", "" if table.session is None else str(table.session)),
-        Reading(
-            "Under way:", "; ".join(" ".join((each.title, *each.lines)) for each in panel.underway)
-        ),
+        Reading("Under way:", "; ".join(map(_underway, panel.underway))),
         *(
             Reading(name, spelled(value), group="Settings")
             for name, value in table.settings.items()
         ),
     )
     return found | {("", reading.group, reading.label): ("", reading) for reading in own}
+
+
+def _underway(each: Underway) -> str:
+    return f"{each.title} ({' / '.join(each.lines)})" if each.lines else each.title
 
 
 def _countdowns(table: Table) -> Iterator[Reading]:

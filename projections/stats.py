@@ -202,7 +202,8 @@ def _cautions(counts: _Counts, tests: int) -> Iterator[str]:
         )
     if reported := counts.origins["typed"] + counts.origins["imported"]:
         yield (
-            f"{counted(reported, 'face')} came from a hand-kept log, which may omit rolls. "
+            f"{counted(reported, 'face')} came by hand or by import, "
+            "and a hand-kept log may omit rolls. "
             "Uneven faces there can be the record's doing rather than the die's."
         )
     if counts.second_try_count:

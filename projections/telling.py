@@ -31,7 +31,9 @@ def tell(book: Book, entry: Entry, step: Step | None = None, *, quote: bool = Fa
     step = book.disclosed(step or entry)
     command = step.full_command
     events = sorted(step.full_events, key=lambda event: event.voice())
-    headline = _bookkeeping(book, entry, quote) if isinstance(command, OWN_WORDS) else ""
+    headline = _bookkeeping(book, entry, quote) if isinstance(command, commands.Bookkeeping) else ""
+    if isinstance(command, commands.Secret):
+        headline = "The GM rolls in secret." if command.rolled else "The GM records a secret."
     try:
         told = [
             text
@@ -46,9 +48,6 @@ def tell(book: Book, entry: Entry, step: Step | None = None, *, quote: bool = Fa
     milestone = any(event.milestone for event in events)
     flags = (*_secrecy(book, step), *_flags(entry, step))
     return Told(step.n, tag_of(command), headline, tuple(told), step.full_note, flags, milestone)
-
-
-OWN_WORDS = (commands.Bookkeeping, commands.Secret)
 
 
 def _secrecy(book: Book, step: Step) -> tuple[str, ...]:
@@ -78,8 +77,6 @@ def _bookkeeping(book: Book, entry: Entry, quote: bool) -> str:
         return listed(f"#{number} ({_gist(book, entry, number)})" for number in numbers)
 
     match entry.command:
-        case commands.Secret(rolled):
-            return "The GM rolls in secret." if rolled else "The GM records a secret."
         case commands.Undo():
             return f"Undid {named(*entry.moved)}."
         case commands.Redo():

@@ -16,11 +16,19 @@ Completer = Callable[[click.Context, click.Parameter, str], list[str]]
 
 # A negative number, or text that happens to start with a dash.
 NOT_AN_OPTION = re.compile(r"-\d|-[^\s=]*\s")
+# "9, 4" or "9 4", but not "9,4 41", which ends in an entry's number.
+MORE_FACES = re.compile(r"[\d ]+|[\d, ]+(, [\d,]+| ,[\d,]*)")
 
 
 def protected(args: list[str]) -> list[str]:
-    """With a space before it, a value is not taken for an option."""
-    return [f" {arg}" if arg[:1] == "-" and NOT_AN_OPTION.match(arg) else arg for arg in args]
+    """With a space before it, a value is not taken for an option. Faces may have spaces between."""
+    words: list[str] = []
+    for arg in args:
+        if words[-2:-1] in (["--dice"], ["-d"]) and MORE_FACES.fullmatch(f"{words[-1]} {arg}"):
+            words[-1] += f" {arg}"
+        else:
+            words.append(f" {arg}" if arg[:1] == "-" and NOT_AN_OPTION.match(arg) else arg)
+    return words
 
 
 def unprotected(word: str) -> str:

@@ -139,6 +139,10 @@ class Entry(Step):
         return hash(self.hash)
 
     @property
+    def receipt(self) -> str:
+        return f"{self.n}:{self.hash[:32]}"
+
+    @property
     def last_turn(self) -> int:
         """The latest travel or correction on the path of bases, this entry included."""
         return self.n if self.rank else self.pointers.turn

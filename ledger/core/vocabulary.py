@@ -30,6 +30,10 @@ class Command(Value, tag_field="do"):
         """This command with any names matched that a `Named` field cannot describe."""
         return self
 
+    def correcting(self, old: "Command") -> Self:
+        """This command in another's place, with any typed result of that one's that it lacks."""
+        return self
+
     def roller(self, role: str) -> str:
         """Whose die this is, among those that the command rolls. "" is the GM."""
         return getattr(self, "who", None) or ""

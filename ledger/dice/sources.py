@@ -92,7 +92,9 @@ class Recorded(Dice):
                 return replace(self._pool.pop(at), role=role)
         raise Refusal(
             f"it needs {_name(role, sides, 'a ')} that was never rolled.",
-            "Give the corrected command all of its faces with --dice.",
+            "Give the corrected command its cards."
+            if role == CARD
+            else "Give the corrected command all of its faces with --dice.",
         )
 
 

@@ -16,7 +16,7 @@ from ledger.engine.book import Book
 from ledger.engine.reports import Progress, Verified
 from ledger.engine.seals import COPIED, SEEDS
 from ledger.engine.verifier import Verifier
-from ledger.store import FilePlace, Location, Place, Store
+from ledger.store import FilePlace, Location, Place, Store, is_database
 from ledger.store.salvage import carve
 
 BATCH = 2048
@@ -68,7 +68,8 @@ def read_export(export: Location, progress: Progress | None = None) -> Iterator[
                         raise Refusal(
                             f"{path} is not a JSONL export in UTF-8: "
                             "it does not start with an entry.",
-                            "Use the .jsonl file just as ledger export wrote it.",
+                            "Use the .jsonl file just as ledger export wrote it. "
+                            "A backup needs no rebuilding: open it with -c.",
                         )
                     count += 1
                     yield line
@@ -100,6 +101,13 @@ def recover(damaged: Place, target: Place) -> tuple[int, Refusal | None]:
 
 def _surviving(damaged: Place) -> Iterator[bytes]:
     """Lines as the database gives them and, from where it fails, as a file's pages hold them."""
+    if (
+        isinstance(damaged, FilePlace)
+        and damaged.path.suffix == ".jsonl"
+        and not is_database(damaged.path)
+    ):
+        yield from read_export(damaged.path)
+        return
     given, last, whole = 0, 0, False
     try:
         with closing(damaged.open()) as store:

@@ -1,7 +1,7 @@
 """Changes a past step, and decides every later one again on its own recorded dice."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -17,6 +17,7 @@ from ledger.dice.sources import Dice, Recorded, Typed
 from ledger.engine.book import Book
 from ledger.engine.order import Order
 from ledger.engine.record import unveiled
+from ledger.mechanics.admission import as_named_then
 from ledger.mechanics.turn import Reroll
 
 # Given the state before a step, and the step as entered and as in force: its new version.
@@ -48,15 +49,23 @@ def rule(book: Book, previous: Entry, ruling: Ruling, replacement: Replacement |
         drops = " ".join(f"--drop {number}" for number in list(impossible)[:8])
         raise Refusal(
             f"later play would no longer be possible at {numbered(impossible)}. {reasons}",
-            f"Add {drops} to strike those too, or --forgive to keep a cost that cannot be paid.",
+            f"Add {drops} to strike those too."
+            + " Where it is a cost that cannot be paid, --forgive keeps it." * (not ruling.forgive),
         )
     return revision
 
 
 def reroll(book: Book, previous: Entry, command: Reroll, dice: Dice) -> Revision:
     """A reroll is never refused over its result: costs are forgiven, and the impossible dropped."""
-    steps = Line(book.journal, previous).steps_back()
-    target = command.target(step for step in steps if not isinstance(step.command, Bookkeeping))
+
+    def steps_back() -> Iterator[Step]:
+        for step in Line(book.journal, previous).steps_back():
+            if step.withheld:
+                raise _withheld(step)
+            if not isinstance(step.command, Bookkeeping):
+                yield step
+
+    target = command.aim(steps_back())
 
     def redrawn(table: Any, entry: Entry, step: Step) -> tuple[Step, Any]:
         pool = command.redraw(step.full_dice, dice)
@@ -67,11 +76,12 @@ def reroll(book: Book, previous: Entry, command: Reroll, dice: Dice) -> Revision
     return revision._replace(struck=tuple(impossible))
 
 
-def instead(book: Book, order: Order, forgive: bool) -> Replacement:
+def instead(book: Book, order: Order, forgive: bool, today: Any) -> Replacement:
     """What `correct` puts in a step's place. It keeps the step's dice, note and secrecy."""
 
     def replacement(table: Any, entry: Entry, step: Step) -> tuple[Step, Any]:
-        command = book.game.admit(table, order.command)
+        meant = as_named_then(order.command, step.full_command, table, today)
+        command = book.game.admit(table, meant).correcting(step.full_command)
         was_secret = isinstance(step.command, Secret) and not book.reveal_of(step)
         if was_secret and "secret" in command.__struct_fields__:
             command = replace(command, secret=True)
@@ -123,7 +133,8 @@ def _require_correctable(book: Book, previous: Entry, number: int) -> None:
     if isinstance(entry.command, Bookkeeping):
         raise Refusal(
             f"#{number} is not a step of play, so it cannot be struck or corrected.",
-            "Aim at the step itself. ledger undo takes back a correction or a rewind.",
+            "Correct the step itself, with --dice to give a reroll's old faces back. "
+            "ledger undo takes back the latest correction, reroll or rewind.",
         )
     step, by = book.standing(number, previous)
     if step is None and by:
@@ -177,10 +188,14 @@ def _revise(
 def _require_at_hand(table: Any, step: Step) -> None:
     revealing = step.events if isinstance(step.command, Bookkeeping) else ()
     if step.withheld or any(getattr(e, "countdown", "") not in table.countdowns for e in revealing):
-        raise Withheld(
-            f"#{step.n} has a secret that is not in this copy, so it cannot be decided again.",
-            "Make the correction in the GM's own campaign.",
-        )
+        raise _withheld(step)
+
+
+def _withheld(step: Step) -> Withheld:
+    return Withheld(
+        f"#{step.n} has a secret that is not in this copy, so it cannot be decided again.",
+        "Make the correction in the GM's own campaign.",
+    )
 
 
 def _has_drifted(book: Book, table: Any, step: Step) -> bool:

@@ -37,7 +37,7 @@ def place(
     undo, redo, disputed, taken_back, repeats = previous.n, 0, old.disputed, old.taken_back, 0
     if taken_back and step.is_roll:
         roller = _roller(step)
-        repeats = next((number for who, number in taken_back if who == roller), 0)
+        repeats = next((number for who, number in taken_back if _is_again(who, roller)), 0)
         taken_back = tuple(pair for pair in taken_back if pair[1] != repeats)
     if joined or (bookkeeping and isinstance(command, OnRecord)):
         undo, redo = old.undo, old.redo
@@ -106,6 +106,12 @@ def _roller(step: Step) -> str:
     rolls = (event.who for event in step.events if isinstance(event, RollEvent))
     who = next(rolls, None) or getattr(step.command, "who", None) or ""
     return f"{step.command.family or tag_of(step.command).partition('-')[0]} {who}".strip()
+
+
+def _is_again(earlier: str, later: str) -> bool:
+    """Nobody can tell whose a secret roll is, so it goes with anyone's loose dice."""
+    kinds = {earlier.partition(" ")[0], later.partition(" ")[0]}
+    return earlier == later or kinds == {"secret", "dice"}
 
 
 def _with(taken_back: TakenBack, steps: Sequence[Step | None]) -> TakenBack:

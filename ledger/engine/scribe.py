@@ -1,12 +1,23 @@
 """Makes the next entry from an order."""
 
 import time
+from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ledger.core.commands import Correct, Create, OnRecord, Reseal, Reveal, Ruling, Secret, Travel
+from ledger.core.commands import (
+    Correct,
+    Create,
+    OnRecord,
+    Reseal,
+    Reveal,
+    Ruling,
+    Secret,
+    Travel,
+    Uphold,
+)
 from ledger.core.entry import Draw, Entry, Step
 from ledger.core.envelope import wrap
 from ledger.core.refusals import Refusal
@@ -128,8 +139,8 @@ class Scribe:
             return self._keep_books(previous, before, order, command)
         if isinstance(command, Ruling):
             dice.finish()
-            new = (
-                corrections.instead(book, order.instead, command.forgive) if order.instead else None
+            new = order.instead and corrections.instead(
+                book, order.instead, command.forgive, before.table
             )
             revised, struck, after = corrections.rule(book, previous, command, new)
             step = Step(number, command, note=order.note)
@@ -139,7 +150,7 @@ class Scribe:
         if isinstance(command, Reroll):
             revised, struck, after = corrections.reroll(book, previous, command, dice)
             step = Step(number, command, tuple(dice.rolled), note=order.note)
-            return Decided(step, after, revised, struck)
+            return Decided(self._discreet(step, revised[:1]), after, revised, struck)
         step, table = book.game.decide(before.table, command, dice, number, note=order.note)
         return Decided(step, advance(before, step, table))
 
@@ -151,9 +162,12 @@ class Scribe:
         if isinstance(command, Travel):
             going = destination(book, previous, command)
             moment = book.moment(going.base)
-            about += map(book.journal.entry, going.moved if order.note else ())
+            for moved in map(book.journal.entry, going.moved if order.note else ()):
+                about += [moved, *moved.revised, *map(book.journal.entry, moved.struck)]
         else:
             record.require_sound(book, previous, command)
+        if isinstance(command, Uphold):
+            about.append(book.journal.entry(command.entry))
         if isinstance(command, Reveal):
             command, disclosed = record.disclose(book, previous, command)
         events = record.unveiled(book, moment.table, number, command)
@@ -161,7 +175,7 @@ class Scribe:
         return Decided(step, advance(moment, step), disclosed=disclosed)
 
     @staticmethod
-    def _discreet(step: Step, about: list[Step | None]) -> Step:
+    def _discreet(step: Step, about: Sequence[Step | None]) -> Step:
         """A note about a secret step is likely to give it away, so it is secret too."""
         secret = any(each and each.hidden and each.hidden.command for each in about)
         return corrections.with_secret_note(step) if secret else step

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 
-from ledger.core.commands import Bookkeeping
+from ledger.core.commands import Bookkeeping, Secret
 from ledger.core.words import visible
 from ledger.dice.sources import CARD
 from ledger.mechanics.imported import ImportRoll
@@ -13,7 +13,8 @@ from projections.history import History, Session
 from projections.log import standing_told
 
 HEADERS = (
-    "entry,session,date,who,type,die,face,hope,fear,total,outcome,origin,all dice,told,note,flags"
+    "entry,session,date,who,type,die,face,hope,fear,total,outcome,origin,all dice,told,note,flags,"
+    "secret,receipt"
 )
 # The mark at the start tells Excel that the file is UTF-8.
 START = f"\ufeff{HEADERS}\r\n"
@@ -27,12 +28,9 @@ def render(history: History, session: Session | None) -> Iterator[str]:
     writer = csv.writer(line)
     for entry, stored, _, table in history.scenes_of(session):
         step = history.book.disclosed(stored)
-        if (
-            (step.withheld and not step.dice + step.events)
-            or isinstance(step.command, Bookkeeping)
-            or not step.is_roll
-        ):
+        if isinstance(step.full_command, Bookkeeping | Secret) or not step.is_roll:
             continue
+        is_secret = isinstance(step.command, Secret) or bool(step.hidden and step.hidden.note)
         command, told = step.full_command, standing_told(history, entry, step)
         dice = [die for die in step.full_dice if die.role != CARD]
         duality = {die.role: die.face for die in dice if die.role in ("Hope", "Fear")}
@@ -62,6 +60,8 @@ def render(history: History, session: Session | None) -> Iterator[str]:
             told.text,
             told.note,
             " / ".join(told.flags),
+            "yes" * (is_secret and not history.book.reveal_of(stored)),
+            entry.receipt,
         )
         writer.writerow(
             FORMULA.sub("'", visible(cell)) if isinstance(cell, str) else cell for cell in row

@@ -34,6 +34,7 @@ HEADERS = {
     "time": "time,timecode",
     "note": "notes,note,comment,comments,remarks,description",
     "secret": "secret,hidden,private,whisper,gm only",
+    "receipt": "receipt",
 }
 FIELDS = {
     header: (field, rank)
@@ -115,7 +116,7 @@ def find(
                 f"Choose one by its number: --column {field}={column + 1}",
             )
         at.setdefault(field, column)
-    sides, vague, dice = options.die, [], []
+    sides, vague, dice, unsure = options.die, [], [], []
     for column in free:
         name = plain(headers[column])
         if name == "d20" and (
@@ -157,6 +158,11 @@ def find(
                 f"Add --die d20 for faces, or --column {quoted('total=' + headers[column])} for "
                 "totals.",
             )
+        elif "total" not in chosen:
+            unsure.append(
+                f"{headers[column]} may hold faces, but of no named die. "
+                "To keep them, undo and import again with --die d20."
+            )
     if not at.keys() & set(RESULTS):
         others = [c for c in free if c not in at.values() and headers[c] and mostly(c, numeric)]
         if others and "who" not in at:
@@ -173,7 +179,7 @@ def find(
         header for column, header in enumerate(headers) if header and column not in at.values()
     ]:
         notes.append(f"Not read: {listed(unused)}.")
-    return Columns(at, sides, notes=tuple(notes))
+    return Columns(at, sides, notes=(*notes, *unsure))
 
 
 def _spread(

@@ -47,6 +47,7 @@ class Roll(Struct, gc=False):
     remark: str = ""
     secret: bool = False
     identity: str = ""  # an id that the other tool gave it
+    receipt: str = ""  # of the entry that it was exported from
 
 
 class Remark(Struct, gc=False):

@@ -11,7 +11,7 @@ from ledger.core.refusals import Damaged, Refusal
 from ledger.core.words import shortened
 from ledger.engine.reports import Progress
 from ledger.importers.found import Haul, Options, Remark, Roll
-from ledger.importers.repeats import sort_out
+from ledger.importers.repeats import not_its_own, sort_out
 from ledger.mechanics.imported import ImportRoll
 from ledger.mechanics.names import same_as
 from projections.telling import tell
@@ -51,7 +51,8 @@ def take(
             f"{file} has no rolls or characters in it.{why}",
             "See ledger import --help for what it reads.",
         )
-    new = list(_commands(campaign, file, rolls)) if rolls else []
+    foreign = not_its_own(campaign, rolls)
+    new = list(_commands(campaign, file, foreign)) if foreign else []
     joining = [each for each in haul.characters if not same_as(each.name, table.characters)]
     commands = [*new, *(command for each in joining for command in each.commands)]
     at = 0

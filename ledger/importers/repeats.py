@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ledger.campaign import Campaign
 from ledger.core.envelope import digest, encode
+from ledger.importers import values
 from ledger.importers.found import Roll
 from ledger.mechanics.imported import ImportRoll
 from ledger.mechanics.names import fold
@@ -33,6 +34,17 @@ class Sorted(NamedTuple):
 
     marks: list[str]
     sessions: list[int | None]
+
+
+def not_its_own(campaign: Campaign, rolls: Sequence[Roll]) -> list[Roll]:
+    """Leave out the rows that this very campaign exported."""
+    newest = campaign.entry().n
+
+    def is_own(roll: Roll) -> bool:
+        number = values.whole(roll.receipt.partition(":")[0]) or 0
+        return 1 <= number <= newest and campaign.entry(number).receipt == roll.receipt
+
+    return [roll for roll in rolls if not (roll.receipt and is_own(roll))]
 
 
 def sort_out(campaign: Campaign, file: str, rolls: Sequence[Roll]) -> Sorted:

@@ -48,7 +48,7 @@ def _read_sheet(file: str, sheet: Sheet, episode: Episode, options: Options, hau
     if not plain:
         return
     known = [columns.known_in(cells, options) for _, cells in plain[:HEADER_WITHIN]]
-    bare = [row for row in plain if all(values.whole(cell) is not None for cell in row[1] if cell)]
+    bare = [row for row in plain if all(map(_is_bare, filter(None, row[1])))]
     if not max(known) and not options.columns:
         if 2 * len(bare) <= len(plain) - 1 or not bare:
             raise columns.no_results(file, plain[0][1])
@@ -64,6 +64,10 @@ def _read_sheet(file: str, sheet: Sheet, episode: Episode, options: Options, hau
             f"the {counted(start, 'line')} above it were not read."
         )
     _Rows(headers, found, body, episode, haul).read()
+
+
+def _is_bare(cell: str) -> bool:
+    return values.whole(cell) is not None or FACES.fullmatch(cell) is not None
 
 
 def _is_comment(cells: Sequence[str]) -> bool:
@@ -218,6 +222,7 @@ class _Rows:
                 when,
                 " ".join(remarks),
                 secret,
+                receipt=row.get("receipt", ""),
             )
         )
         return True

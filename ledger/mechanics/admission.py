@@ -35,7 +35,7 @@ def _out_of_bounds(value: Value, message: str) -> Refusal:
         return Refusal(f"that is not a valid command: {message}.", "See the command's --help.")
     length, side, bound, field = found.groups()
     label, limit = (
-        field.replace("_", " "),
+        "entry" if field == "to" else field.replace("_", " "),
         f"at {'most' if side == '<' else 'least'} {int(bound):,}",
     )
     if length:
@@ -86,6 +86,22 @@ def _matched(typed: Any, kind: str | None, choices: Collection[str]) -> Any:
         names.require_distinct([names.fold(name) for name in found])
         return dict(zip(found, typed.values(), strict=True))
     return found
+
+
+def as_named_then(command: Command, old: Command, then: Any, today: Any) -> Command:
+    """A correction may use a character's present name, or type a new name without its capitals."""
+    earlier = {each.joined: name for name, each in then.characters.items()}
+    for field, kind in name_fields(type(command)):
+        typed, was = getattr(command, field), getattr(old, field, None)
+        if not isinstance(typed, str):
+            continue
+        if kind is None and typed.islower() and isinstance(was, str):
+            typed = names.same_as(typed, [was]) or typed
+        elif field == "who" and (present := names.same_as(typed, today.characters)):
+            named_then = names.same_as(typed, then.characters)
+            typed = named_then or earlier.get(today.characters[present].joined, typed)
+        command = replace(command, **{field: typed})
+    return command
 
 
 def require_known(table: Any, command: Command, known: Known) -> None:

@@ -67,7 +67,7 @@ def begin(turn: Turn[Table], command: AddCountdown, kind: str, needs: str = "") 
     expression = parse(command.start)
     if expression.least < 1:
         raise Refusal(
-            f"a countdown starts at 1 or more, and {command.start} can be {expression.least}.",
+            f"a countdown starts at 1 or more, and this one could start at {expression.least}.",
             f"ledger countdown add {quoted(command.name)} 4",
         )
     if command.grow and not command.loop:

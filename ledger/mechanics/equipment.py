@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
+from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Command, Event, Named, NewName, Word
-from ledger.mechanics.names import Who
+from ledger.mechanics.names import Who, require_room, same_as
 from ledger.mechanics.panel import Reading, words
 from ledger.mechanics.table import Member, Table, without
 
@@ -52,6 +53,15 @@ class ItemGone(ItemEvent, tag="item-gone"):
 
     def apply(self, table: Table) -> Table:
         return self.with_state(table, None)
+
+
+def require_lacking(character: Equipped, item: str) -> None:
+    if held := same_as(item, character.equipment):
+        raise Refusal(
+            f"{character.name} has an item called {held} already.",
+            "One character's items each need a name of their own.",
+        )
+    require_room(len(character.equipment) + 1, "item")
 
 
 def tell(event: Event) -> str | None:

@@ -27,6 +27,7 @@ from ledger.mechanics import (
 from ledger.mechanics.panel import Action, Panel
 from ledger.mechanics.settings import CampaignBegun, ChangeSettings, Setting, SettingsChanged
 from ledger.mechanics.table import Table
+from ledger.mechanics.tracks import Holding
 from ledger.mechanics.turn import Events, Turn
 
 T = TypeVar("T", bound=Table)
@@ -113,7 +114,10 @@ class Game(Generic[T]):
                 f"{type(command).__name__} is not a command of {self.title}.",
                 "Use the commands of the game that this campaign plays.",
             )
-        command = admission.resolve(table, admission.checked(command, kind), self.known)
+        command = admission.checked(command, kind)
+        if isinstance(command, Holding):
+            command.require_resource(table.characters, self.known(table, "resource", command))
+        command = admission.resolve(table, command, self.known)
         if isinstance(command, bookkeeping.Dispute | bookkeeping.Cut) and command.who:
             return replace(command, who=notes.speaker(table, command.who))
         return command.resolved(table)

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Amount, Command, Event, Named, Voice, Word, tag_of
-from ledger.mechanics.names import Who
+from ledger.core.words import quoted
+from ledger.mechanics.names import Who, same_as
 
 TrackName = Annotated[Word, Named("track")]
 
@@ -39,6 +40,15 @@ class Holding(Command):
                 f"ledger {verb} {resource} {self.amount}",
             )
         return None if resource in pools else self.holder()
+
+    def require_resource(self, characters: Collection[str], resources: Collection[str]) -> None:
+        """A character called Ten is not short for Tension."""
+        name = same_as(self.resource, characters)
+        if name and not self.who and not same_as(self.resource, resources):
+            raise Refusal(
+                f"{name} is a character, so this needs a resource too.",
+                f"ledger {tag_of(self)} {quoted(name)} RESOURCE {self.amount}",
+            )
 
     def holder(self) -> str:
         if not self.who:

@@ -41,7 +41,7 @@ class Turn(Generic[T]):
 class Reroll(Correction):
     """A game's command that replaces dice of a recent step, whose costs stay paid."""
 
-    def target(self, steps_back: Iterator[Step]) -> Step:
+    def aim(self, steps_back: Iterator[Step]) -> Step:
         """The step to roll again, or a refusal."""
         raise NotImplementedError
 

@@ -187,6 +187,10 @@ class FilePlace:
             raise self._unwritable(error) from None
 
     def _taken(self) -> Refusal:
+        if self.path.is_dir():
+            return Refusal(
+                f"{self} is a folder.", (f"Name a file in it, as in {self.path / 'NEW.ledger'}")
+            )
         return Refusal(
             f"{self} exists already, and a campaign is never written over a file.",
             "Choose another file, or use this one as it is.",

@@ -88,3 +88,29 @@ def test_no_export_replaces_a_campaign_or_someones_own_file(table):
     assert "cannot be told" in table.refused("export table.ledger")
     assert "cannot be written" in table.refused("export nowhere/recap.md")
     assert read("notes.md") == "my plans"
+
+
+def test_the_gms_csv_keeps_its_secrets_when_it_is_imported(table):
+    table.given("dice d100 --secret -d 77", "dice d100 -d 88", "export gm.csv --gm")
+    seen = Table("other.ledger").given("new Other", "import gm.csv").when("log --players")
+    assert "88" in seen
+    assert "77" not in seen
+
+
+def test_a_campaigns_own_csv_adds_only_the_rows_added_to_it(table):
+    table.given("roll mira 9,4", "dice d6", "export own.csv")
+    write("own.csv", read("own.csv") + ",1,,Bram,Stealth,d20,14\n")
+    report = table.json("import own.csv")
+    assert (report["imported"], report["already"]) == (1, 2)
+
+
+def test_a_secret_roll_that_opens_an_import_has_no_row_in_the_players_csv(table):
+    write("in.csv", "Name,d20,Secret\nGM,4,x\nMira,9,\n")
+    table.given("import in.csv", "export out.csv")
+    assert [row["who"] for row in rows("out.csv")] == ["Mira"]
+
+
+def test_an_export_that_was_cut_short_is_recovered_up_to_the_cut(table):
+    table.given("export all.jsonl")
+    Path("all.jsonl").write_bytes(Path("all.jsonl").read_bytes()[:-20])
+    assert Table("all.jsonl").json("recover saved.ledger")["entries"] == 3

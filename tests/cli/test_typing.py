@@ -306,3 +306,8 @@ def test_asking_for_help_never_runs_the_command(table, line):
     before = table.json("receipt")
     assert table.when(line).startswith("Usage:")
     assert table.json("receipt") == before
+
+
+@pytest.mark.parametrize("faces", ["1 2 3", "1, 2, 3", "1,2, 3", "1 ,2 ,3", "1 , 2 , 3"])
+def test_faces_need_no_quotes_around_their_spaces(table, faces):
+    assert table.json(f"dice 3d6 --dice {faces}")["total"] == 6

@@ -57,7 +57,7 @@ def test_a_long_rest_may_tick_a_long_term_countdown(table):
         ("roll mira --for escape", "needs a difficulty"),
         ("roll mira --for fuse --vs 9", "manual countdown"),
         ("countdown add escape 3", "taken already"),
-        ("countdown add Dud 1d4-1", "can be 0"),
+        ("countdown add Dud 1d4-1", "could start at 0"),
         ("countdown add Dud 3 --grow 1", "loops"),
     ],
 )

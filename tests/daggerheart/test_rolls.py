@@ -118,7 +118,7 @@ def test_what_was_paid_since_a_rerolled_roll_stays_paid(table):
 
 def test_a_reroll_is_only_for_the_latest_roll(table):
     assert "#6" in table.given("roll mira 9,4", "gain fear").refused("reroll hope")
-    assert "no Duality Dice" in table.given("roll mira 17h").refused("reroll hope")
+    assert "not a roll of the Duality Dice" in table.given("roll mira 17h").refused("reroll hope")
 
 
 def test_a_tag_team_costs_three_hope_and_pays_both(table):
@@ -167,3 +167,10 @@ def test_the_gm_attacks_against_evasion(table, words, outcome):
 
 def test_an_attack_on_someone_vulnerable_has_advantage(table):
     assert table.given("mark mira stress 6").json("attack mira 3,12")["outcome"] == "hit"
+
+
+def test_a_feature_or_a_token_can_pay_for_a_reroll(table):
+    table.given("feature add mira Luck --per session", "count mira tokens 1", "roll mira 9,4")
+    table.given("use mira luck", "count mira tokens -1", "reroll both --dice 3,8")
+    assert (table["fear"], table["Mira.hope.value"]) == (3, 2)
+    assert "no character called" in table.refused("log --who Zed")

@@ -180,3 +180,28 @@ def test_a_corrected_campaign_equals_a_fresh_one_played_with_the_corrected_comma
             if not isinstance(step.command, Bookkeeping):
                 fresh.do(step.full_command, dice=[die.face for die in step.full_dice] or None)
         assert status(fresh).facts | {"entry": 0} == status(played).facts | {"entry": 0}
+
+
+def test_an_audit_tells_what_an_entry_changes_since_a_correction(table):
+    table.given("gain fear 3", "gain fear 1", 'correct 5 "gain fear 5"')
+    assert "At first Fear 2 → 5 Changes now Fear 2 → 7" in table.when("audit 5")
+    assert "At first Fear 5 → 6 Changes now Fear 7 → 8" in table.when("audit 6")
+
+
+def test_an_audit_names_the_entry_that_brought_in_the_present_faces(table):
+    table.given("roll mira 9,4", 'correct 5 "roll mira 3,8"', 'correct 5 "roll mira --vs 5"')
+    assert "Dice now Hope d12: 3, typed Fear d12: 8, typed" in table.when("audit 5")
+    assert "typed in at #6" in table.when("audit 5")
+    assert "drawn at #8" in table.given("reroll both").when("audit 5")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_roll_made_again_is_flagged_between_secret_and_open(table, order):
+    first, second = ["dice d20 --secret", "dice d20 --by mira"][::order]
+    assert table.given(first, "undo", second).json("audit 7")["repeats"] == 5
+
+
+def test_a_correction_takes_a_name_in_lower_case_or_as_it_is_today(table):
+    table.given("mark mira hp", "set mira --name Myra")
+    table.given('correct 5 "mark myra hp 2"', 'correct 2 "add mira --hp 9"')
+    assert table["Myra.hp"] == {"marked": 2, "max": 9}

@@ -122,3 +122,29 @@ def test_a_players_refusal_names_no_secret(plotted):
         ):
             with pytest.raises(Refusal):
                 forbidden()
+
+
+@pytest.mark.parametrize("between", ["note zzyzx --secret", "mark ogre hp"])
+def test_a_players_copy_verifies_across_a_reroll_after_a_secret(table, between):
+    table.given("foe add Ogre --hp 5", "roll mira 9,4", between, "reroll hope", "export p.jsonl")
+    assert table.json("verify p.jsonl")["entries"] == 8
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["reroll fear --note zzyzx"],
+        ["strike 7", "undo --note zzyzx"],
+        ["correct 7 'note open'", "undo", "uphold 7 --note zzyzx"],
+    ],
+)
+def test_a_note_about_a_secret_entry_is_secret(table, lines):
+    table.given("countdown add Moon 6 --kind progress --secret", "dice d4")
+    table.given("roll mira 9,4 --vs 10 --for moon", "dispute 7 no", *lines, "export p.jsonl")
+    assert MARKER in table.when("log --all")
+    assert MARKER not in read("p.jsonl")
+
+
+def test_an_entry_corrected_into_a_secret_is_told_as_one(table):
+    table.given("note oops", "correct 5 'note zzyzx --secret'")
+    assert "#5 The GM records a secret." in table.when("log --players")

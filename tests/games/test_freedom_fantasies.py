@@ -114,3 +114,8 @@ def test_an_interrupted_long_rest_gives_only_the_named_their_short_benefit(table
 
 def test_an_interrupted_short_rest_gives_nothing(table):
     assert "gives nothing" in table.given("rest short").refused("rest interrupt --for ilse")
+
+
+def test_a_characters_whole_name_is_not_short_for_a_pool(table):
+    table.given("add Ten --hp 5", "gain tension 2")
+    assert "Ten is a character" in table.refused("spend ten 1")

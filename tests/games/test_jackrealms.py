@@ -196,3 +196,25 @@ def test_in_a_dungeon_the_round_moves_a_stack(lull, hands, maze):
         lull.given("settings realm=dungeon", "downtime end --stack maze")["countdowns.Maze.value"]
         == maze
     )
+
+
+def test_a_correction_keeps_real_cards(table):
+    table.given(f"action pim --bet 2 {WIN}", 'correct 5 "action pim --bet 3"')
+    assert table["characters.Pim.effort"] == 9
+
+
+def test_a_new_session_does_not_hand_back_a_bet_in_play(table):
+    table.given("action pim --bet 6")
+    assert "has a hand in play" in table.refused("session start")
+
+
+def test_only_a_project_takes_its_stack_with_the_bet(lull):
+    assert "ledger apply Pim --stack Maze" in lull.refused("activity pim plan --bet 1 --stack maze")
+    lull.given(f"activity pim project --bet 3 --stack maze {WIN}")
+    assert lull["countdowns.Maze.value"] == 5
+
+
+def test_a_lost_round_does_not_refill_a_stack_that_is_overcome(lull):
+    lull.given("settings realm=dungeon", "countdown tick maze 8")
+    lull.given(f"activity pim heal --bet 1 {LOSS}", "downtime end --stack maze")
+    assert lull["countdowns.Maze.value"] == 0

@@ -218,3 +218,13 @@ def test_a_file_past_the_limits_is_refused_unread(table, monkeypatch):
     with zipfile.ZipFile("bomb.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("sheet.xml", " " * 2**21)
     assert "unpacks to over" in table.refused("import bomb.xlsx")
+
+
+def test_faces_may_have_only_spaces_between_them(table):
+    write("faces.txt", "3 14 20 7 9\n")
+    assert table.json("import faces.txt --die d20")["imported"] == 5
+
+
+def test_faces_of_no_named_die_beside_totals_are_pointed_out(table):
+    write("rolls.csv", "Character,Roll,Modifier,Total\nAl,14,+3,17\n")
+    assert "import again with --die d20" in table.when("import rolls.csv")

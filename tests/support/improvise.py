@@ -125,7 +125,7 @@ def opening(game):
 def line(game, chance, owed=()):
     """Often what play is waiting for, or a blow, so that it gets as far as deaths and payouts."""
     wanted = {each.command.split()[1] for each in owed}
-    wanted |= {"damage", "armor", "card"} if chance.random() < 0.4 else set()
+    wanted |= {"damage", "armor", "card", "reroll"} if chance.random() < 0.4 else set()
     pressing = [each for each in templates(game) if each.split()[0] in wanted]
     return _filled(
         chance.choice(pressing if pressing and chance.random() < 0.5 else templates(game)), chance

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from ledger import games
 from ledger.campaign import Campaign, Order
@@ -72,9 +73,12 @@ def new(
     app: App, name: str, export: str | None, as_json: bool, dry_run: bool, **given: Any
 ) -> None:
     """Start a campaign, in a file named after it."""
-    if export and (given["settings"] or given["note"]):
+    game_source = click.get_current_context().get_parameter_source("game")
+    if export and (
+        given[("settings")] or given["note"] or game_source is ParameterSource.COMMANDLINE
+    ):
         raise click.UsageError(
-            "--from keeps the entries as they are, so it takes no --set or --note."
+            "--from keeps the entries as they are, so it takes no --game, --set or --note."
         )
     with destination(app, name, dry_run) as location:
         if export:

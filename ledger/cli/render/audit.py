@@ -9,6 +9,7 @@ from projections.changes import in_words
 from projections.disputes import Objection
 
 MARGIN = 12
+NOTHING = ("Nothing on the table.",)
 
 
 def show_audit(screen: Screen, found: Audit) -> None:
@@ -22,9 +23,14 @@ def show_audit(screen: Screen, found: Audit) -> None:
     section("Entered", [f"by {found.by}, {found.time.replace('T', ' at ').replace('Z', ' UTC')}"])
     section("Standing", [found.standing], "" if found.in_force else "yellow")
     section("Now", [found.now.text + flagged(found.now)] if found.now else [])
-    section("Dice", found.dice if len(found.dice) <= 8 else ["; ".join(found.dice)])
+    for title, dice in (("Dice", found.dice), ("Dice now", found.dice_now or ())):
+        section(title, dice if len(dice) <= 8 else ["; ".join(dice)])
     section("Rule", found.rules)
-    section("Changed", in_words(found.changes) or ["Nothing on the table."])
+    if found.changes_now is None:
+        section("Changed", in_words(found.changes) or NOTHING)
+    else:
+        section("At first", in_words(found.changes) or NOTHING)
+        section("Changes now", in_words(found.changes_now) or NOTHING)
     tries = (
         f"#{told.entry} was "
         f"{'taken back before this' if told.entry < found.entry else 'rolled in its place'}: "

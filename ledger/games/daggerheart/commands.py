@@ -193,15 +193,21 @@ class Reroll(turn.Reroll, tag="reroll"):
 
     which: Annotated[Word, Named("die to reroll")]
 
-    def target(self, steps_back: Iterator[Step]) -> Step:
-        between = ("spend", "mark", "note")
-        step = next(step for step in steps_back if tag_of(step.full_command) not in between)
+    def aim(self, steps_back: Iterator[Step]) -> Step:
+        def may_come_between(command: Command) -> bool:
+            """A feature's use or a token is often what a reroll is paid with."""
+            spends_tokens = (
+                isinstance(command, KeepCount) and command.relative and command.amount < 0
+            )
+            return spends_tokens or tag_of(command) in ("spend", "use", "mark", "note")
+
+        step = next(step for step in steps_back if not may_come_between(step.full_command))
         if not isinstance(step.full_command, Check) or "Hope" not in (
             d.role for d in step.full_dice
         ):
             raise Refusal(
-                f"#{step.n} is the latest step, spends, marks and notes aside, "
-                "and has no Duality Dice.",
+                f"#{step.n} is not a roll of the Duality Dice, "
+                "and only spends, marks and notes may come between a roll and its reroll.",
                 'For an earlier roll or a called one: ledger correct N "roll NAME --dice 9,4"',
             )
         return step

@@ -249,7 +249,7 @@ def _sheet(event: Event) -> str | None:
             return f"{who} joins the party{played}: {_fields(numbers, given, player)}."
         case sheet.SheetChanged(who, numbers, changed, player, levelling):
             shown = [field for field in changed if field != "level" or not levelling]
-            return f"{who}'s sheet now has {_fields(numbers, shown, player)}." if shown else ""
+            return f"{who}'s sheet now says {_fields(numbers, shown, player)}." if shown else ""
         case sheet.LevelReached(who, level, tier):
             return f"{who} reaches level {level}, in tier {tier}."
         case sheet.ExperienceRemoved(who, name):

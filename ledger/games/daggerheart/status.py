@@ -136,7 +136,9 @@ def _owed(table: Table) -> Iterator[Owed]:
             yield Owed(f"{each.name} must {owes}", death_move(each))
     if table.rest and any(_resting(table, table.rest).values()):
         yield Owed(
-            "Downtime moves, then rest finish", "ledger move NAME tend|clear-stress|repair|prepare"
+            "Downtime moves, then rest finish",
+            "ledger move NAME tend|clear-stress|repair|prepare"
+            + "|project" * (table.rest.length == "long"),
         )
     elif table.rest:
         yield Owed("All moves are made", "ledger rest finish")

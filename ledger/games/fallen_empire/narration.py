@@ -38,11 +38,15 @@ def _sheet(event: Event) -> str | None:
             )
         case events.Harmed(who, wound, _, level, dealt):
             pushed = f", since there is no room for it as {dealt}" * (level != dealt)
-            shaken = " It takes a die off the scene's next roll." * (level == "lesser")
+            shaken = (" It takes a die off their next roll, if that is in this scene.") * (
+                level == "lesser"
+            )
             return f"{who} suffers {level} harm: {wound}{pushed}.{shaken}"
         case events.NoRoomForHarm(who, wound):
             return f"{who} has no free box for the {wound}, so the GM decides."
-        case events.WoundsMoved(who, boxes, _, healed):
+        case events.WoundsMoved(who, boxes, bar, healed):
+            if not healed and not any(bar):
+                return f"{who} has no wounds to mend."
             moved = f"{who}'s wounds move {counted(boxes, 'box', 'boxes')} left. " * bool(boxes)
             return (moved + f"{who} is healed of {listed(healed)}." * bool(healed)).strip()
         case events.Steadied():

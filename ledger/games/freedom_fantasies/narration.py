@@ -11,6 +11,7 @@ OUTCOMES = {
     "partial": "A partial success",
     "fantastic": "A fantastic success",
 }
+ONE = {"supplies": "supply", "favors": "favor"}
 OWNERS = {"supplies": "The party", "tension": "The GM"}
 
 
@@ -43,7 +44,8 @@ def _told(event: Event) -> str | None:
                 if what == "stress"
                 else "spends"
             )
-            return event.told(who or OWNERS[what], verb, what.title())
+            name = ONE.get(what, what) if event.amount == 1 else what
+            return event.told(who or OWNERS[what], verb, name.title())
         case events.RestBegun(length):
             return f"The party begins a {length} rest."
         case events.RestFinished(length, inn, without):

@@ -44,6 +44,7 @@ def _card(each: Character) -> Card:
             "Short rest",
             "ready" if each.short_rest_ready else "used",
             glance=not each.short_rest_ready,
+            alias="short rest ready",
         ),
         Reading("State", each.state, glance=False),
         Reading("Hit Points", each.sheet.hp, glance=False, alias="hp"),

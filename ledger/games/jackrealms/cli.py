@@ -39,6 +39,7 @@ ACTIVITY = (
     flag("--point", "For rest: 1 effort, at any total."),
     option("--find", "For scrounge: look for a new item.", "ITEM"),
     option("--project -p", "For project.", "COUNTDOWN"),
+    option("--stack -s", "The same as --project.", "COUNTDOWN"),
 )
 APPLY = (
     WHO,

@@ -78,6 +78,11 @@ class Wager(Play, kw_only=True):
             dealer=tuple(map(parse_card, self.dealer)),
         )
 
+    def correcting(self, old: Command) -> Self:
+        if self.bet and not (self.cards or self.dealer) and isinstance(old, Wager):
+            return replace(self, cards=old.cards, dealer=old.dealer)
+        return self
+
 
 class Action(Wager, tag="action"):
     """Bet effort on a hand of blackjack.
@@ -126,6 +131,7 @@ class Activity(Wager, tag="activity"):
     point: bool = False
     find: NewName | None = None
     project: CountdownName | None = None
+    stack: CountdownName | None = None
 
 
 class Apply(Command, tag="apply"):

@@ -69,11 +69,8 @@ def _sheet(event: Event) -> str | None:
         case events.BoughtIn(who):
             return f"{who} buys in: {EFFORT} chips for three injuries."
         case events.LimbEvent(who, limb, _, condition):
-            return (
-                f"{who}'s {limb} "
-                f"{'improves to' if isinstance(event, events.LimbImproved) else 'is'} "
-                f"{CONDITIONS[condition]}."
-            )
+            how = "heals" if isinstance(event, events.LimbImproved) else "is injured"
+            return f"{who} {how}: {limb.replace('-', ' ')} now {CONDITIONS[condition]}."
         case events.Died(who):
             return f"{who} dies."
         case events.Rested(who):

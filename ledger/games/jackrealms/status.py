@@ -6,8 +6,8 @@ from msgspec import to_builtins
 
 from ledger.core.words import counted
 from ledger.games.jackrealms.narration import in_play
-from ledger.games.jackrealms.rules.hands import playing
 from ledger.games.jackrealms.rules.payouts import applying
+from ledger.games.jackrealms.rules.sheet import playing
 from ledger.games.jackrealms.state import CONDITIONS, EFFORT, Character, Table
 from ledger.mechanics import downtime, equipment
 from ledger.mechanics.panel import Card, Owed, Panel, Reading, Underway, words

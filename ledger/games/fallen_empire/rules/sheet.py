@@ -88,7 +88,7 @@ def spent(turn: Turn[Table], who: str, resource: str, amount: int) -> events.Spe
 @decides(commands.AddItem)
 def add_item(turn: Turn[Table], command: commands.AddItem) -> Events:
     character = turn.table.characters[command.who]
-    require_new(command.item, character.equipment, "item")
+    equipment.require_lacking(character, command.item)
     if len(character.equipment) >= character.sheet.equipment:
         raise Refusal(
             f"{command.who} has {len(character.equipment)} items on hand, "

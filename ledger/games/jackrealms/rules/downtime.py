@@ -4,14 +4,13 @@ from ledger.core.refusals import Refusal
 from ledger.core.words import listed, quoted
 from ledger.games.jackrealms import commands, events
 from ledger.games.jackrealms.commands import Activity
-from ledger.games.jackrealms.rules.hands import playing, wager
-from ledger.games.jackrealms.rules.sheet import alive
+from ledger.games.jackrealms.rules.hands import wager
+from ledger.games.jackrealms.rules.sheet import alive, require_no_hand
 from ledger.games.jackrealms.state import CONDITIONS, EFFORT, LOST, Character, Table
 from ledger.mechanics import downtime
 from ledger.mechanics.countdown_events import CountdownSet, WorkEnded
 from ledger.mechanics.countdowns import pending_work, tick
-from ledger.mechanics.equipment import READY
-from ledger.mechanics.names import require_new
+from ledger.mechanics.equipment import READY, require_lacking
 from ledger.mechanics.turn import Events, Turn, decides
 
 HAND = ("bet", "cards", "dealer", "payout")
@@ -22,7 +21,7 @@ KINDS = {
     "heal": HAND,
     "scrounge": (*HAND, "find"),
     "plan": HAND,
-    "project": (*HAND, "project"),
+    "project": (*HAND, "project", "stack"),
 }
 REST_CHIPS = 3
 # A plan's mark on the stack that it emptied is nobody's hand.
@@ -38,9 +37,9 @@ def start(turn: Turn[Table], command: commands.StartDowntime) -> Events:
 def end(turn: Turn[Table], command: commands.EndDowntime) -> Events:
     table, stack = turn.table, command.stack
     downtime.require_open(table)
-    for who, character in table.characters.items():
+    for character in table.characters.values():
         if character.hand and character.hand.purpose != "action":
-            raise Refusal(f"{who}'s hand is still in play.", playing(who))
+            require_no_hand(character)
     if stack and table.settings["realm"] != "dungeon":
         raise Refusal(
             "a round moves a stack only in a dungeon.",
@@ -55,7 +54,7 @@ def end(turn: Turn[Table], command: commands.EndDowntime) -> Events:
         yield events.PlanWorks(name)
     if stack and table.wins > 0:
         yield from tick(turn, stack, 1)
-    elif stack and table.wins < 0:
+    elif stack and table.wins < 0 and table.countdowns[stack].value:
         yield CountdownSet(stack, table.countdowns[stack].value + 1)
     yield events.RoundTallied()
 
@@ -64,20 +63,26 @@ def end(turn: Turn[Table], command: commands.EndDowntime) -> Events:
 def activity(turn: Turn[Table], command: Activity) -> Events:
     who, kind, character = command.who, command.kind, alive(turn.table, command.who)
     yield downtime.take(turn.table, who, kind, "ledger downtime end")
-    for field in (*HAND, *RESTS, "find", "project"):
+    if kind == "plan" and command.stack:
+        raise Refusal(
+            "a plan's stack is chosen after the reveal.",
+            f"Leave out --stack, then ledger apply {quoted(who)} --stack {quoted(command.stack)}",
+        )
+    for field in (*HAND, *RESTS, "find", "project", "stack"):
         if field not in KINDS[kind] and getattr(command, field):
             raise Refusal(f"--{field} does not go with {kind}.", "ledger activity --help")
     if kind == "rest":
         yield from _rest(turn.table, character, command)
         return
-    if kind == "project" and command.project is None:
+    project = command.project or command.stack
+    if kind == "project" and project is None:
         raise Refusal(
             "which project?",
             "Add --project NAME. ledger countdown add NAME 8 --kind project starts one.",
         )
     if command.find:
-        require_new(command.find, character.equipment, "item")
-    yield from wager(turn, who, command, kind, command.project, command.find or "")
+        require_lacking(character, command.find)
+    yield from wager(turn, who, command, kind, project, command.find or "")
 
 
 def _rest(table: Table, character: Character, command: Activity) -> Events:

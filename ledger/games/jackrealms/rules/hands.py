@@ -9,7 +9,7 @@ from ledger.core.refusals import Refusal
 from ledger.core.words import quoted
 from ledger.dice.cards import draw, parse_card
 from ledger.games.jackrealms import commands, events
-from ledger.games.jackrealms.rules.sheet import alive, spent
+from ledger.games.jackrealms.rules.sheet import alive, require_no_hand, spent
 from ledger.games.jackrealms.state import BLACKJACK, Hand, Payout, Table, score
 from ledger.mechanics.countdown_events import WorkBegun, WorkEnded
 from ledger.mechanics.countdowns import pending_work, require_running, tick
@@ -31,8 +31,7 @@ def wager(
     find: str = "",
 ) -> Events:
     """The bet leaves the pile at once. Real cards settle at once too."""
-    if alive(turn.table, who).hand:
-        raise Refusal(f"{who} has a hand in play.", playing(who))
+    require_no_hand(alive(turn.table, who))
     if command.bet is None:
         raise Refusal("a hand needs a bet.", "Add --bet N.")
     if stack:
@@ -68,10 +67,6 @@ def stand(turn: Turn[Table], command: commands.Stand) -> Events:
     if command.payout is not None:
         hand = replace(hand, payout=command.payout)
     yield from _settle(turn, command.who, _dealt_out(turn, hand))
-
-
-def playing(who: str) -> str:
-    return f"ledger hit {quoted(who)}, or ledger stand {quoted(who)}"
 
 
 def _in_play(table: Table, who: str) -> Hand:

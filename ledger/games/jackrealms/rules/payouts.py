@@ -10,8 +10,7 @@ from ledger.games.jackrealms.rules.downtime import PLAN, improved, readied
 from ledger.games.jackrealms.rules.sheet import alive
 from ledger.games.jackrealms.state import Payout, Table
 from ledger.mechanics.countdowns import require_running, tick
-from ledger.mechanics.equipment import READY
-from ledger.mechanics.names import require_new
+from ledger.mechanics.equipment import READY, require_lacking
 from ledger.mechanics.turn import Events, Turn, decides
 
 FORMS = {
@@ -63,7 +62,7 @@ def apply(turn: Turn[Table], command: Apply) -> Events:
         _require_own_first(turn.table, who, owner)
         yield readied(turn.table, owner, item)
     for teammate in command.give:
-        require_new(payout.find, alive(turn.table, teammate).equipment, "item")
+        require_lacking(alive(turn.table, teammate), payout.find)
         yield events.ItemScrounged(teammate, payout.find)
     if command.stack:
         emptied = require_running(turn.table, command.stack).value == 1

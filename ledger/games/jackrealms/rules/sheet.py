@@ -24,6 +24,15 @@ def alive(table: Table, who: str) -> Character:
     return character
 
 
+def playing(who: str) -> str:
+    return f"ledger hit {quoted(who)}, or ledger stand {quoted(who)}"
+
+
+def require_no_hand(character: Character) -> None:
+    if character.hand:
+        raise Refusal(f"{character.name} has a hand in play.", playing(character.name))
+
+
 @decides(commands.Add)
 def add(turn: Turn[Table], command: commands.Add) -> Events:
     require_new(command.name, turn.table.characters, "character")
@@ -45,6 +54,9 @@ def add_stack(turn: Turn[Table], command: countdowns.AddCountdown) -> Events:
 
 @after(SessionStarted)
 def renew_effort(turn: Turn[Table]) -> Events:
+    for who in turn.table.living:
+        # Or the new session's effort would hand the bet back.
+        require_no_hand(turn.table.characters[who])
     if turn.table.living:
         yield events.EffortRenewed(tuple(turn.table.living))
 
@@ -72,7 +84,8 @@ def spent(turn: Turn[Table], who: str, amount: int) -> events.EffortSpent:
 @decides(commands.BuyIn)
 def buy_in(turn: Turn[Table], command: commands.BuyIn) -> Events:
     who, character = command.who, alive(turn.table, command.who)
-    if character.effort or character.hand:
+    require_no_hand(character)
+    if character.effort:
         raise Refusal(f"{who} still has chips, and buys in only at 0 effort.", "Play those first.")
     if len(command.limbs) != BUY_IN_INJURIES:
         raise Refusal(
@@ -103,7 +116,7 @@ def _injure(turn: Turn[Table], who: str, limb: str, steps: int) -> Events:
 
 @decides(commands.AddItem)
 def add_item(turn: Turn[Table], command: commands.AddItem) -> Events:
-    require_new(command.item, alive(turn.table, command.who).equipment, "item")
+    equipment.require_lacking(alive(turn.table, command.who), command.item)
     yield equipment.ItemAdded(command.who, command.item)
 
 
