@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, Self, TypeVar
+from copy import deepcopy
+from typing import Any, Self, TypedDict, TypeVar, Unpack
 
 from ledger import games
 from ledger.core.commands import FORMAT, Correct, Create, Redo, Rewind, Strike, Undo
@@ -12,8 +13,9 @@ from ledger.core.journal import lines
 from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Command
 from ledger.engine.desk import Desk
-from ledger.engine.order import Done, NextDraw, Order
+from ledger.engine.order import GM, Done, NextDraw, Order
 from ledger.engine.reports import Progress, Verified
+from ledger.engine.retries import retried
 from ledger.mechanics.game import Game
 from ledger.mechanics.names import match
 from ledger.store import Location, locate
@@ -21,6 +23,15 @@ from ledger.store import Location, locate
 __all__ = ["Campaign", "Done", "Order", "Refusal"]
 
 R = TypeVar("R")
+
+
+class How(TypedDict, total=False):
+    """What any call that writes may be given. `Campaign.do` explains each."""
+
+    note: str
+    by: str
+    id: str
+    dry_run: bool
 
 
 class Campaign:
@@ -100,12 +111,18 @@ class Campaign:
         return self.book.with_id(id)
 
     def state(self, at: int | None = None) -> Any:
-        """The game's state now, or as it stood after an entry."""
-        return self.book.table(self.entry(at))
+        """A copy of the game's state now, or as it stood after an entry."""
+        return deepcopy(self.book.table(self.entry(at)))
 
-    def export(self, upto: int | None = None) -> Iterator[bytes]:
-        """The verifiable log, as the lines of a JSONL file."""
-        for envelope in self.book.journal.envelopes(1, self.entry(upto).n):
+    def recall(self, number: int) -> Done:
+        """An entry that was made before, with the state before and after it."""
+        before, after = self.state(max(1, number - 1)), self.state(number)
+        return Done(self.entry(number), before, after, public=self.players)
+
+    def export(self, *, upto: int | None = None, gm: bool = False) -> Iterator[bytes]:
+        """The verifiable log, as the lines of a JSONL file. Secrets are left out unless `gm`."""
+        view = self if gm else self.for_players()
+        for envelope in view.book.journal.envelopes(1, self.entry(upto).n):
             yield encode(envelope) + b"\n"
 
     def receipt(self) -> str:
@@ -131,7 +148,7 @@ class Campaign:
         *,
         dice: Sequence[int] | None = None,
         note: str = "",
-        by: str = "GM",
+        by: str = GM,
         id: str = "",
         dry_run: bool = False,
     ) -> Done:
@@ -140,23 +157,23 @@ class Campaign:
         `dice` are the faces of real dice; without them the ledger rolls. A second call with the
         same `id` writes nothing and returns the first one's entry.
         """
-        return self.submit(Order(command, _faces(dice), note, by, id), dry_run=dry_run)
+        return self._hand_over(Order(command, _faces(dice)), note, by, id, dry_run)
 
-    def undo(self, steps: int = 1) -> Done:
-        return self.do(Undo(steps))
+    def undo(self, steps: int = 1, **how: Unpack[How]) -> Done:
+        return self.do(Undo(steps), **how)
 
-    def redo(self) -> Done:
-        return self.do(Redo())
+    def redo(self, **how: Unpack[How]) -> Done:
+        return self.do(Redo(), **how)
 
-    def rewind(self, to: int) -> Done:
+    def rewind(self, to: int, **how: Unpack[How]) -> Done:
         """Return to the state after an entry. One undo cancels it."""
-        return self.do(Rewind(to))
+        return self.do(Rewind(to), **how)
 
     def strike(
-        self, entry: int, *, drop: Iterable[int] = (), forgive: bool = False, dry_run: bool = False
+        self, entry: int, *, drop: Iterable[int] = (), forgive: bool = False, **how: Unpack[How]
     ) -> Done:
         """As if an entry had never happened, with all later play kept."""
-        return self.do(Strike(entry, tuple(drop), forgive), dry_run=dry_run)
+        return self.do(Strike(entry, tuple(drop), forgive), **how)
 
     def correct(
         self,
@@ -166,19 +183,28 @@ class Campaign:
         dice: Sequence[int] | None = None,
         drop: Iterable[int] = (),
         forgive: bool = False,
-        dry_run: bool = False,
+        **how: Unpack[How],
     ) -> Done:
         """As if an entry had been this command. It keeps its dice, unless `dice` are given."""
         order = Order(Correct(entry, tuple(drop), forgive), instead=Order(command, _faces(dice)))
-        return self.submit(order, dry_run=dry_run)
+        return self._hand_over(order, **how)
+
+    def _hand_over(
+        self, order: Order, note: str = "", by: str = GM, id: str = "", dry_run: bool = False
+    ) -> Done:
+        # A copy, so that nothing a caller does to it can reach the next snapshot.
+        return deepcopy(self.submit(order._replace(note=note, by=by, id=id), dry_run=dry_run))
 
     def submit(self, order: Order, *, dry_run: bool = False) -> Done:
-        """`do`, for a command that comes with its dice and note in an `Order`."""
+        """`do` without its copying, for the ledger's own front ends."""
         return self._desk.atomically(lambda: self._write(order, dry_run), keep=not dry_run)
 
     def submit_as_one(self, orders: Iterable[Order]) -> range:
-        """Make many entries that one undo takes back. Call it within `atomically`."""
+        """Make many entries that one undo takes back."""
         self._require_gm()
+        if self._desk.buffer.pinned is None:
+            every = list(orders)
+            return self.atomically(lambda: self.submit_as_one(every))
         first = self._desk.newest() + 1
         for count, order in enumerate(orders):
             self._desk.write(order, joined=count > 0)
@@ -190,16 +216,14 @@ class Campaign:
 
     def _write(self, order: Order, dry_run: bool) -> Done:
         desk, book = self._desk, self.book
-        if earlier := desk.earlier(order):
-            entry = book.journal.entry(earlier.n)
-            before = book.table(book.journal.entry(max(1, entry.n - 1)))
-            return Done(entry, before, book.table(entry), repeated=True)
+        if order.id and (earlier := retried(book, order)):
+            return self.recall(earlier.n)._replace(repeated=True)
         if not self.players:
             entry, before, after, unrolled = desk.write(order, trial=dry_run)
             return Done(entry, before.table, after.table, dry_run, False, unrolled)
         entry, before, after, unrolled = desk.write_as_player(order, trial=dry_run)
         entry = entry if unrolled else book.journal.entry(entry.n)
-        return Done(entry, before.public, after.public, dry_run, False, unrolled)
+        return Done(entry, before.public, after.public, dry_run, False, unrolled, public=True)
 
     # Copies
 

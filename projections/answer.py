@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from ledger.campaign import Campaign, Done
+from ledger.campaign import Campaign, Done, Refusal
 from ledger.core.commands import Bookkeeping
 from ledger.core.entry import Step
 from ledger.core.line import Line
@@ -42,6 +42,10 @@ class Answer(Value):
 
 
 def answer(campaign: Campaign, done: Done) -> Answer:
+    if campaign.players and not done.public:
+        if done.dry_run:
+            raise Refusal("the GM's dry run is not for the players.", "Try it in their own view.")
+        done = campaign.recall(done.entry.n)._replace(repeated=done.repeated)
     book, game, entry = campaign.book, campaign.game, done.entry
     if done.unrolled:
         headline = f"The ledger would draw {done.unrolled}. A dry run never shows what is sealed."

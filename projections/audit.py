@@ -16,6 +16,7 @@ from ledger.core.words import numbered
 from ledger.dice.sources import CARD
 from ledger.engine import index
 from ledger.engine.book import Book
+from ledger.engine.order import GM
 from ledger.engine.scribe import NOTHING
 from ledger.engine.verifier import Verifier
 from ledger.mechanics.imported import ImportRoll
@@ -151,7 +152,7 @@ def _other_tries(book: Book, entry: Entry, newest: Entry) -> list[Entry]:
 
 
 def _whose(entry: Entry) -> str:
-    return "the GM's" if entry.by == "GM" else f"{entry.by}'s"
+    return "the GM's" if entry.by == GM else f"{entry.by}'s"
 
 
 def _dice_claims(book: Book, previous: Entry, entry: Entry) -> Iterator[tuple[bool, str]]:

@@ -16,6 +16,7 @@ from ledger.campaign import Campaign, Order
 from ledger.cli.screen import Screen
 from ledger.core.refusals import Refusal
 from ledger.core.words import listed, quoted
+from ledger.engine.order import GM
 from ledger.engine.reports import Progress
 
 VARIABLE = "LEDGER_CAMPAIGN"
@@ -26,11 +27,12 @@ class App:
     def __init__(self) -> None:
         self.screen = Screen(sys.stdout)
         self.chosen = os.environ.get(VARIABLE) or None
-        self.by = os.environ.get("LEDGER_USER") or "GM"
+        self.by = os.environ.get("LEDGER_USER") or GM
         self.opened: Campaign | None = None
         # While a script plays: the files that it has made, to take back if it fails.
         self.script_files: list[Path] | None = None
         self.quiet = False
+        self.within = ""  # a script, the shell or the page, each of which bars some commands
         self.retry_id = ""  # for a command that came from the page
 
     def location(self) -> str:

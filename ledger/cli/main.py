@@ -1,22 +1,19 @@
-"""Runs one command line, and turns what went wrong into a cause, a hint and an exit code."""
+"""Runs one command line."""
 
 import os
-import re
 import sys
 from collections.abc import Sequence
 
 import click
 
 from ledger.cli.app import App
+from ledger.cli.errors import BAD_USAGE, INTERRUPTED, REFUSED, as_refusal, complain
 from ledger.cli.root import root
-from ledger.cli.screen import Screen, survive_any_encoding
+from ledger.cli.screen import survive_any_encoding
 from ledger.core.refusals import Refusal
 from ledger.core.words import listed
 
-REFUSED, BAD_USAGE, INTERRUPTED = 1, 2, 130
 COMPLETION = "_LEDGER_COMPLETE"
-# Wherever a URL was typed by mistake, its password is not said back.
-PASSWORD = re.compile(r"(?<=:/)(/?[^\s:/@]*:)\S*@|(password=)[^\s&'\"]+")
 
 
 def invoke(app: App, words: Sequence[str]) -> None:
@@ -32,14 +29,6 @@ def invoke(app: App, words: Sequence[str]) -> None:
             choices = listed(ctx.command.list_commands(ctx), "or")
             raise click.UsageError(f"{ctx.info_name} takes {choices}.", ctx) from None
         click.echo(error.format_message())
-
-
-def as_refusal(error: click.UsageError) -> Refusal:
-    ctx = error.ctx
-    path = ctx.command_path if ctx else "ledger"
-    example = getattr(ctx and ctx.command, "example", "").partition("\n")[0]
-    hint = f"For example: ledger {example}. See {path} --help" if example else f"{path} --help"
-    return Refusal(error.format_message(), hint)
 
 
 def run(app: App, words: Sequence[str]) -> int:
@@ -61,21 +50,6 @@ def run(app: App, words: Sequence[str]) -> int:
     return 0
 
 
-def complain(refusal: Refusal, code: int) -> int:
-    sys.stdout.flush()
-    screen = Screen(sys.stderr)
-    for label, text, style in (
-        ("Error: ", refusal.cause, "bold red"),
-        ("Hint: ", refusal.hint, "cyan"),
-    ):
-        if text:
-            hidden = PASSWORD.sub(
-                lambda found: f"{found[1]}***@" if found[1] else f"{found[2]}***", text
-            )
-            screen.say(hidden, lead=(label, style))
-    return code
-
-
 def _campaign_first(words: Sequence[str]) -> list[str]:
     """`-c FILE` may stand anywhere, but is needed first: it decides which commands there are."""
     words = list(words)
@@ -83,10 +57,8 @@ def _campaign_first(words: Sequence[str]) -> list[str]:
         if each == "--":
             break
         joined = each.startswith("--campaign=")
-        if (joined or each in ("-c", "--campaign")) and words[at - 1 : at] not in (
-            ["--note"],
-            ["-n"],
-        ):
+        is_a_value = at > 0 and words[at - 1] in ("--note", "-n", "--id")
+        if (joined or each in ("-c", "--campaign")) and not is_a_value:
             end = at + (1 if joined else 2)
             return words[at:end] + words[:at] + words[end:] if end <= len(words) else [each]
     return words

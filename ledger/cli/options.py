@@ -14,6 +14,7 @@ from ledger.mechanics.names import fold
 F = TypeVar("F", bound=Callable[..., Any])
 Completer = Callable[[click.Context, click.Parameter, str], list[str]]
 
+JSON_HELP, DRY_RUN_HELP = "Answer in JSON.", "Show what would happen; write nothing."
 # A negative number, or text that happens to start with a dash.
 NOT_AN_OPTION = re.compile(r"-\d|-[^\s=]*\s")
 # "9, 4" or "9 4", but not "9,4 41", which ends in an entry's number.
@@ -84,19 +85,13 @@ def command(name: str, example: str) -> Callable[[Callable[..., Any]], click.Com
     )
 
 
-def as_json(function: F) -> F:
-    return click.option("--json", "as_json", is_flag=True, help="Answer in JSON.")(function)
+as_json = click.option("--json", "as_json", is_flag=True, help=JSON_HELP)
+dry_run = click.option("--dry-run", is_flag=True, help=DRY_RUN_HELP)
 
 
 def reads(function: F) -> F:
     players = click.option("--players", is_flag=True, help="Leave out the GM's secrets.")
     return as_json(players(function))
-
-
-def dry_run(function: F) -> F:
-    return click.option("--dry-run", is_flag=True, help="Show what would happen; write nothing.")(
-        function
-    )
 
 
 ENCODING = click.option(
@@ -108,8 +103,8 @@ def writing_options() -> list[click.Parameter]:
     return [
         click.Option(["--note", "-n"], metavar="TEXT", help="Why, or how, for the record."),
         click.Option(["--id"], metavar="TEXT", help="A retry with the same id writes nothing."),
-        click.Option(["--dry-run"], is_flag=True, help="Show what would happen; write nothing."),
-        click.Option(["--json", "as_json"], is_flag=True, help="Answer in JSON."),
+        click.Option(["--dry-run"], is_flag=True, help=DRY_RUN_HELP),
+        click.Option(["--json", "as_json"], is_flag=True, help=JSON_HELP),
     ]
 
 

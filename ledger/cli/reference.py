@@ -21,7 +21,8 @@ This page is generated: `python -m ledger.cli.reference > docs/commands.md`.
   `*.ledger` file in the folder. `LEDGER_USER` names whoever is typing; the default is GM.
 - Names match in any letter case, or by a unique prefix.
 - A command that writes makes exactly one entry, and takes `--note TEXT`, `--dry-run`, `--json` and
-  `--id TEXT`. A retry with the same id writes nothing.
+  `--id TEXT`. A retry with the same id writes nothing. `play` and `import` make many entries, and
+  take no id.
 - A command that reads takes `--json`, and `--players` to leave out the GM's secrets.
 - Exit 0 is done, 1 is refused and 2 is bad usage. A refusal writes nothing.
 - For completion in bash, add `eval "$(_LEDGER_COMPLETE=bash_source ledger)"` to `~/.bashrc`. zsh

@@ -12,6 +12,7 @@ from ledger import games
 from ledger.cli.app import App
 from ledger.cli.verb_command import VerbCommand
 from ledger.cli.verbs import Verb
+from ledger.core.refusals import Refusal
 from ledger.core.words import listed, shortened
 
 # The commands that are not verbs, by the module that holds each.
@@ -48,6 +49,14 @@ AFTER_THE_GAME = {
     ),
     "Proof and secrets": ("verify", "receipt", "cut", "reseal", "reveal"),
     "In and out": ("import", "export", "backup", "recover", "campaigns"),
+}
+HELP = frozenset(("--help", "-h"))
+SCRIPT, SHELL, PAGE = "a script", "the shell", "the page"
+BARRED = {
+    SCRIPT: ("new", "demo", "play", "shell", "serve", "recover"),
+    SHELL: ("new", "demo", "shell"),
+    # These reach the host's files or never return, so a link does not give them.
+    PAGE: ("new", "demo", "play", "shell", "serve", "verify", *AFTER_THE_GAME["In and out"]),
 }
 SHARED_GROUPS = {
     "session": "Start or end a session.",
@@ -123,6 +132,12 @@ class Root(click.Group):
         return VerbGroup(game, cmd_name, help) if help else None
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0].lower() in BARRED.get(ctx.obj.within, ()) and not ctx.resilient_parsing:
+            raise Refusal(
+                f"{ctx.obj.within} cannot run `{args[0].lower()}`.",
+                "Run it in a terminal, as a command of its own."
+                + (" A script may start with `new`." if args[0].lower() == "new" else ""),
+            )
         if args[0].lower() == "help" and not ctx.resilient_parsing:
             if len(args) == 1 or args[1].startswith("-"):
                 click.echo(ctx.get_help())
@@ -193,7 +208,7 @@ def _choose_campaign(ctx: click.Context, param: click.Parameter, location: str |
     if location and location != app.chosen:
         if app.opened:
             raise click.UsageError(
-                "a script or a shell stays with one campaign, so -c has no place here."
+                f"{app.within} stays with one campaign, so -c has no place here."
             )
         app.chosen = location
 
@@ -202,7 +217,7 @@ def _choose_campaign(ctx: click.Context, param: click.Parameter, location: str |
     "ledger",
     cls=Root,
     context_settings={
-        "help_option_names": ["--help", "-h"],
+        "help_option_names": sorted(HELP),
         "token_normalize_func": str.lower,
         "max_content_width": 80,
     },

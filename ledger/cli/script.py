@@ -9,15 +9,15 @@ from pathlib import Path
 import click
 
 from ledger.cli.app import App
-from ledger.cli.root import find_verb
+from ledger.cli.errors import as_refusal
+from ledger.cli.main import invoke
+from ledger.cli.root import HELP, SCRIPT, find_verb
 from ledger.cli.screen import Screen
 from ledger.cli.words import split
-from ledger.core import limits
-from ledger.core.files import decoded, read_bytes
+from ledger.core.files import decoded, read_all, read_bytes
 from ledger.core.refusals import Refusal
 from ledger.engine.reports import Progress
 
-NOT_IN_A_SCRIPT = ("play", "shell", "serve", "demo", "recover")
 REPORT_EVERY = 256
 
 
@@ -32,7 +32,7 @@ class Script:
 
     @classmethod
     def read(cls, path: Path, encoding: str | None, *, silent: bool) -> "Script":
-        data = sys.stdin.buffer.read(limits.FILE_BYTES) if str(path) == "-" else read_bytes(path)
+        data = read_all(sys.stdin.buffer, "the input") if str(path) == "-" else read_bytes(path)
         return cls(str(path), decoded(data, str(path), encoding), silent=silent)
 
     def first(self) -> tuple[int, list[str]]:
@@ -54,8 +54,6 @@ class Script:
             raise self.at(number, error) from None
 
     def at(self, number: int, error: Refusal | click.UsageError) -> Refusal:
-        from ledger.cli.main import as_refusal
-
         refusal = as_refusal(error) if isinstance(error, click.UsageError) else error
         if isinstance(refusal, AtLine):
             return refusal
@@ -68,7 +66,7 @@ def play(
     app: App, script: Script, *, verbose: bool, keep_files: bool, dry_run: bool = False
 ) -> range:
     """Returns the numbers of the entries made. Output waits until they are safely written."""
-    campaign, screen = app.campaign(), app.screen
+    campaign, screen, within = app.campaign(), app.screen, app.within
     files: list[Path] = []
 
     def remove_files() -> None:
@@ -83,13 +81,14 @@ def play(
         return range(first, campaign.entry().n + 1)
 
     with app.progress("Playing") as progress:
-        app.script_files, app.quiet = files, not verbose
+        app.script_files, app.quiet, app.within = files, not verbose, SCRIPT
         try:
             made = campaign.atomically(attempt, dry_run=dry_run)
             if keep_files:
                 files.clear()
         finally:
             remove_files()
+            app.within = within
             held, app.screen, app.script_files, app.quiet = app.screen.stream, screen, None, False
     if isinstance(held, io.StringIO) and not script.silent:
         screen.stream.write(held.getvalue())
@@ -97,16 +96,12 @@ def play(
 
 
 def _run(app: App, script: Script, progress: Progress | None) -> None:
-    from ledger.cli.main import invoke
-
     game = app.campaign().game.name
     for number, line in enumerate(script.lines, 1):
         try:
             if not (words := split(line)):
                 continue
-            if words[0].lower() in NOT_IN_A_SCRIPT:
-                raise Refusal(f"a script cannot run `{words[0]}`.", "Take that line out.")
-            if app.quiet and "--help" not in words and (found := find_verb(game, words)):
+            if app.quiet and HELP.isdisjoint(words) and (found := find_verb(game, words)):
                 order, dry_run = found[0].parse(found[1])
                 app.write(order, dry_run=dry_run)
             else:

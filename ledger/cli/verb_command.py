@@ -98,11 +98,7 @@ class VerbCommand(Documented):
         )
 
     def order(self, values: dict[str, Any]) -> Order:
-        given = {
-            name: value
-            for name, value in values.items()
-            if value or (value == 0 and value is not False) or value == ""
-        }
+        given = {name: value for name, value in values.items() if _was_given(value)}
         note, order_id, faces = given.pop("note", ""), given.pop("id", ""), given.pop("dice", None)
         made = (self.verb.build or self.verb.command)(**given)
         order = made if isinstance(made, Order) else Order(made)
@@ -110,6 +106,11 @@ class VerbCommand(Documented):
             raise Refusal("the faces were given twice.", "Give them once, with --dice or without.")
         dice = order.dice if faces is None else parse_faces(faces)
         return Order(order.command, dice, unprotected(note), id=order_id)
+
+
+def _was_given(value: object) -> bool:
+    """0 and "" were typed. None, False and an empty collection are click's defaults."""
+    return value is not False and (bool(value) or value in (0, ""))
 
 
 def _names(kind: str, field: str, app: App, ctx: click.Context) -> Collection[str]:

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import BinaryIO
 
 from ledger.core import limits
 from ledger.core.refusals import Refusal
@@ -9,17 +10,19 @@ from ledger.core.refusals import Refusal
 
 def read_bytes(path: Path) -> bytes:
     try:
-        if path.stat().st_size <= limits.FILE_BYTES:
-            with path.open("rb") as file:
-                data = file.read(limits.FILE_BYTES + 1)
-            if len(data) <= limits.FILE_BYTES:
-                return data
+        with path.open("rb") as file:
+            return read_all(file, str(path))
     except OSError as error:
         raise Refusal(f"{path} cannot be read: {error.strerror}.", "Check the path.") from None
-    raise Refusal(
-        f"{path} is over the limit of {limits.FILE_BYTES >> 20} MiB.",
-        "Split it into smaller files.",
-    )
+
+
+def read_all(file: BinaryIO, name: str) -> bytes:
+    if len(data := file.read(limits.FILE_BYTES + 1)) > limits.FILE_BYTES:
+        raise Refusal(
+            f"{name} is over the limit of {limits.FILE_BYTES >> 20} MiB.",
+            "Split it into smaller files.",
+        )
+    return data
 
 
 def decoded(data: bytes, name: str, encoding: str | None = None) -> str:

@@ -131,5 +131,5 @@ def _name(role: str, sides: int, article: str = "") -> str:
 
 def _impossible(role: str, sides: int, face: object) -> Refusal:
     return Refusal(
-        f"{_name(role, sides, 'the ')} cannot show {face}.", f"Its faces run from 1 to {sides}."
+        f"{_name(role, sides, 'the ')} cannot show {face!r}.", f"Its faces run from 1 to {sides}."
     )

@@ -5,12 +5,11 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from ledger.core.commands import Cut, Dispute, Reveal
-from ledger.core.entry import Entry, Step
+from ledger.core.commands import Bookkeeping, Cut, Dispute
+from ledger.core.entry import Step
 from ledger.core.journal import newest_number
 from ledger.core.refusals import Conflict, Damaged, Refusal
 from ledger.core.streams import COMMITS, Buffer, NewRow
-from ledger.core.vocabulary import tag_of
 from ledger.dice.sources import StandIn, Typed
 from ledger.engine.book import Book
 from ledger.engine.order import Order
@@ -77,6 +76,8 @@ class Desk:
             return game.decide(table, command, dice, self._head.n + 1)[0]
 
         if not isinstance(command, (Dispute, Cut)):
+            if isinstance(command, Bookkeeping):
+                raise Refusal("only the GM can do that.", "Ask the GM.")
             if tried(moment.public).hidden:
                 raise Refusal("only the GM keeps secrets.", "Ask the GM.")
             try:
@@ -84,18 +85,6 @@ class Desk:
             except Refusal:
                 raise Refusal("that is not possible just now.", "Ask the GM.") from None
         return self.write(order._replace(command=command), trial=trial)
-
-    def earlier(self, order: Order) -> Entry | None:
-        """The entry that an order with this id has made already."""
-        if not order.id:
-            return None
-        entry = self.book.with_id(order.id)
-        if entry is not None and not self._made(order, entry):
-            raise Refusal(
-                f"the id {order.id!r} was used for another command, at #{entry.n}.",
-                "Give each command an id of its own, and the same id only to its retries.",
-            )
-        return entry
 
     def kept(self, name: str) -> bytes | None:
         rows = self.store.read(f"kept/{name}", newest=True, limit=1)
@@ -107,23 +96,6 @@ class Desk:
             self.store.append([(f"kept/{name}", rows[0][0] + 1 if rows else 1, data)])
         except Conflict:
             raise Refusal("another program changed that just now.", "Try again.") from None
-
-    def _made(self, order: Order, entry: Entry) -> bool:
-        stored = entry.full_command
-        if tag_of(stored) != tag_of(order.command):
-            return False
-        if isinstance(stored, Reveal):
-            stored = Reveal(stored.entry)
-        faces = tuple(die.face for die in entry.full_dice if die.origin == "typed")
-        table = self.book.table(self.book.journal.entry(max(1, entry.n - 1)))
-        try:
-            return self.book.game.admit(table, order.command) == stored and faces == (
-                order.dice or ()
-            )
-        except Damaged:
-            raise
-        except Refusal:
-            return False
 
     def _attempt(self, work: Callable[[], R], keep: bool) -> R:
         start, kept = self._head, False

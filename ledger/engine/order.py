@@ -9,6 +9,8 @@ from ledger.core.entry import Entry
 from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Command, Text, Value, Word
 
+GM = "GM"
+
 
 class NextDraw(NamedTuple):
     """A sealed draw: its seal's entry, its index, the link that it must open, and the cuts."""
@@ -29,7 +31,7 @@ class Order(NamedTuple):
     command: Command
     dice: tuple[int, ...] | None = None  # the faces of real dice; None lets the ledger roll
     note: str = ""
-    by: str = "GM"
+    by: str = GM
     id: str = ""  # a second order with this id writes nothing, so a retry is safe
     salt: str = ""  # from a player's own device, mixed into sealed dice
     draw: NextDraw | None = None  # the draw that the roller expects to get
@@ -54,3 +56,4 @@ class Done(NamedTuple):
     dry_run: bool = False
     repeated: bool = False  # its id had been used, so this is the earlier entry
     unrolled: str = ""  # the sealed dice that a dry run would have rolled, and does not show
+    public: bool = False  # it came from the players' view

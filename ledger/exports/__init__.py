@@ -23,7 +23,7 @@ ALIASES = {".htm": ".html", ".markdown": ".md", ".ndjson": ".jsonl"}
 
 def export(
     campaign: Campaign,
-    path: Path,
+    path: Path | str,
     *,
     session: int | None = None,
     gm: bool = False,
@@ -31,13 +31,13 @@ def export(
     progress: Progress | None = None,
 ) -> None:
     """Write the file that `path`'s ending asks for. Secrets are left out unless `gm`."""
-    view = campaign if gm else campaign.for_players()
+    path, view = Path(path), campaign if gm else campaign.for_players()
     history, kind = History(view), ALIASES.get(path.suffix.lower(), path.suffix.lower())
     chosen = None if session is None else history.session(session)
     last = chosen.last if chosen else history.newest.n
     chunks: Iterable[bytes]
     if kind == ".jsonl":
-        chunks = view.export(last)
+        chunks = view.export(upto=last, gm=gm)
     elif kind == ".csv":
         chunks = _encoded(rolls.render(history, chosen))
     elif kind == ".md":
@@ -52,7 +52,7 @@ def export(
             "so its format cannot be told.",
             "For a whole copy of the campaign: ledger backup FILE",
         )
-    _require_replaceable(path, SIGNS.get(kind) or next(view.export(1))[:80], force)
+    _require_replaceable(path, SIGNS.get(kind) or next(view.export(upto=1))[:80], force)
     _write(
         path,
         chunks,

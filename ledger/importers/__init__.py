@@ -18,6 +18,7 @@ from ledger.importers.intake import Report
 
 __all__ = ["Missing", "Options", "Report", "import_file"]
 
+DEFAULTS = Options()
 ZIP, OLD_EXCEL, SQLITE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"SQLite format"
 ROLL20 = re.compile(
     r"rolling .*d[\dF].*\n\s*[({]|^\d+\s*\n[A-Z][A-Z ]+ \([+-]?\d+\)\s*$", re.MULTILINE
@@ -26,15 +27,15 @@ ROLL20 = re.compile(
 
 def import_file(
     campaign: Campaign,
-    path: Path,
-    options: Options,
+    path: Path | str,
+    options: Options = DEFAULTS,
     *,
     dry_run: bool = False,
     progress: Progress | None = None,
 ) -> Report:
-    haul = read(campaign, path, options)
+    haul, name = read(campaign, Path(path), options), Path(path).name
     return campaign.atomically(
-        lambda: intake.take(campaign, path.name, haul, options, progress), dry_run=dry_run
+        lambda: intake.take(campaign, name, haul, options, progress), dry_run=dry_run
     )
 
 

@@ -64,6 +64,7 @@ class Columns(NamedTuple):
     spread: tuple[int, ...] = ()
     spread_as: str = "total"
     notes: tuple[str, ...] = ()
+    vague_face: bool = False  # its header is like "Result", so a row's formula may make it a total
 
 
 def plain(header: str) -> str:
@@ -179,7 +180,7 @@ def find(
         header for column, header in enumerate(headers) if header and column not in at.values()
     ]:
         notes.append(f"Not read: {listed(unused)}.")
-    return Columns(at, sides, notes=(*notes, *unsure))
+    return Columns(at, sides, notes=(*notes, *unsure), vague_face=at.get("face") in vague)
 
 
 def _spread(

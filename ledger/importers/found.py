@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Command
+from ledger.engine.order import GM
 from ledger.mechanics.imported import Face
 
 DROPPED = "dropped"
@@ -16,7 +17,7 @@ class Options(NamedTuple):
     columns: tuple[tuple[str, str], ...] = ()  # (field, header)
     answers: tuple[tuple[str, int], ...] = ()  # for what cannot be derived of a character
     encoding: str | None = None
-    by: str = "GM"
+    by: str = GM
     note: str = ""
 
 

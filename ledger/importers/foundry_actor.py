@@ -13,7 +13,14 @@ from ledger.core.vocabulary import Command
 from ledger.core.words import listed, signed
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.rules.sheet import CLASSES
-from ledger.games.daggerheart.state import HOPE_SLOTS, LOADOUT, MOST_GOLD, MOST_SLOTS, TRAITS
+from ledger.games.daggerheart.state import (
+    HOPE_SLOTS,
+    LOADOUT,
+    MOST_GOLD,
+    MOST_SLOTS,
+    TRACKS,
+    TRAITS,
+)
 from ledger.importers import values
 from ledger.importers.found import Haul, Missing, Newcomer, Options
 from ledger.mechanics.game import Game
@@ -69,8 +76,13 @@ def read(file: str, actors: Sequence[Json], game: Game[Any], options: Options) -
         try:
             haul.characters.append(_character(actor, answers))
         except (LookupError, AttributeError, TypeError, ValueError) as error:
+            fault = (
+                f"it has no {error}"
+                if isinstance(error, KeyError)
+                else ("a field is of the wrong kind")
+            )
             raise Refusal(
-                f"{file} is not shaped like a Daggerheart actor ({error!r}).",
+                f"{file} is not shaped like a Daggerheart actor: {fault}.",
                 "Export it again from Foundry.",
             ) from None
     return haul
@@ -100,7 +112,7 @@ def _character(actor: Json, answers: dict[str, int]) -> Newcomer:
             f"{listed(each['name'] for each in _of(items, 'armor'))} is not equipped, "
             "so it is not counted."
         )
-    slots = {track: min(MOST_SLOTS, total.get(track, 0)) for track in ("hp", "stress", "armor")}
+    slots = {track: min(MOST_SLOTS, total.get(track, 0)) for track in TRACKS}
     thresholds = (total["major"], total["severe"])
     unarmored = armor is None and thresholds == (level, 2 * level)
     add = commands.Add(

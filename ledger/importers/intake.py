@@ -8,10 +8,10 @@ from ledger.campaign import Campaign, Order
 from ledger.core import limits
 from ledger.core.journal import PAGE
 from ledger.core.refusals import Damaged, Refusal
-from ledger.core.words import shortened
+from ledger.core.words import counted, shortened
 from ledger.engine.reports import Progress
 from ledger.importers.found import Haul, Options, Remark, Roll
-from ledger.importers.repeats import not_its_own, sort_out
+from ledger.importers.repeats import Sorted, not_its_own, sort_out
 from ledger.mechanics.imported import ImportRoll
 from ledger.mechanics.names import same_as
 from projections.telling import tell
@@ -52,7 +52,13 @@ def take(
             "See ledger import --help for what it reads.",
         )
     foreign = not_its_own(campaign, rolls)
-    new = list(_commands(campaign, file, foreign)) if foreign else []
+    found = sort_out(campaign, file, foreign) if foreign else Sorted([], [], 0)
+    new, notes = list(_commands(file, foreign, found, table.last_session)), list(haul.notes)
+    if new and found.gone:
+        notes.append(
+            f"An earlier {file} had {counted(found.gone, 'roll')} that this one lacks. Those stay, "
+            "so a row that was edited now counts twice. ledger strike N takes the old one out."
+        )
     joining = [each for each in haul.characters if not same_as(each.name, table.characters)]
     commands = [*new, *(command for each in joining for command in each.commands)]
     at = 0
@@ -84,7 +90,7 @@ def take(
         len(rolls) - len(new) + len(haul.characters) - len(joining),
         sorted(skipped, key=lambda each: each.line),
         haul.faces_lost,
-        haul.notes,
+        notes,
         {each.name: each.derived for each in joining},
         sum(roll.secret for roll in new),
         sorted({roll.session for roll in new}),
@@ -97,14 +103,16 @@ def take(
     )
 
 
-def _commands(campaign: Campaign, file: str, rolls: list[Roll]) -> Iterator[ImportRoll]:
-    marks, known = sort_out(campaign, file, rolls)
+def _commands(
+    file: str, rolls: list[Roll], found: Sorted, last: int | None
+) -> Iterator[ImportRoll]:
+    marks, known, _ = found
     sessions = {
         roll.episode.key: number
         for roll, number in zip(rolls, known, strict=True)
         if number is not None
     }
-    last, previous = campaign.state().last_session, None
+    previous = None
     for roll, mark, repeat in zip(rolls, marks, known, strict=True):
         if repeat is not None:
             continue

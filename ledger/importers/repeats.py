@@ -34,6 +34,7 @@ class Sorted(NamedTuple):
 
     marks: list[str]
     sessions: list[int | None]
+    gone: int  # rolls from an earlier file of this name that this one lacks
 
 
 def not_its_own(campaign: Campaign, rolls: Sequence[Roll]) -> list[Roll]:
@@ -71,7 +72,8 @@ def sort_out(campaign: Campaign, file: str, rolls: Sequence[Roll]) -> Sorted:
     for at in (*range(start, len(rolls)), *range(start)):
         if waiting[marks[at]]:
             sessions[at] = waiting[marks[at]].pop()
-    return Sorted(marks, sessions)
+    namesakes = Counter(old.print for each in sources.values() for old in each if old.file == file)
+    return Sorted(marks, sessions, (namesakes - Counter(prints)).total())
 
 
 def _print(roll: Roll) -> str:

@@ -13,32 +13,34 @@ from ledger.importers.found import Episode, Haul, Options, Remark, Roll
 from ledger.mechanics.imported import Face
 
 SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|average|avg|mean|count):?", re.IGNORECASE)
+SUMMARY_TAB = re.compile(r"summary|totals?|stats|statistics|overview|averages?", re.IGNORECASE)
 FACES = re.compile(r"[\[(]?\d{1,5}(?: ?[,;+/ ] ?\d{1,5})+[\])]?")
 DUALITY = {"hope": "Hope", "fear": "Fear"}
 
 
 def read(file: str, sheets: Sequence[Sheet], options: Options) -> Haul:
     haul, refusals = Haul("spreadsheet"), []
+    if len(sheets) == 1:
+        _read_sheet(file, sheets[0], Episode(), options, haul)
+        return haul
     for sheet in sheets:
+        tab = Haul(haul.kind)
         try:
-            _read_sheet(
-                file,
-                sheet,
-                Episode() if len(sheets) == 1 else values.episode(sheet.name),
-                options,
-                haul,
-            )
+            if SUMMARY_TAB.fullmatch(sheet.name):
+                raise Refusal(f"{sheet.name} is named as a summary of other tabs.", "Rename it.")
+            _read_sheet("it", sheet, values.episode(sheet.name), options, tab)
         except Refusal as refusal:
-            # A workbook often has a summary beside its rolls.
-            refusals.append(refusal)
-            haul.skipped.append(
-                Remark(
-                    sheet.rows[0][0], f"the whole sheet {sheet.name} was left out: {refusal.cause}"
-                )
+            # A workbook often has other things beside its rolls.
+            refusals.append(Refusal(f"{file}, tab {sheet.name}: {refusal.cause}", refusal.hint))
+            tab.skipped.append(
+                Remark(sheet.rows[0][0], (f"all was left out, since {refusal.cause[:-1]}"))
             )
+        haul.rolls += tab.rolls
+        haul.notes += (f"Tab {sheet.name}: {note}" for note in tab.notes)
+        for remarks, own in ((haul.skipped, tab.skipped), (haul.faces_lost, tab.faces_lost)):
+            remarks += (Remark(each.line, f"tab {sheet.name}: {each.reason}") for each in own)
     if refusals and not haul.rolls:
         raise refusals[0]
-    haul.notes[:] = dict.fromkeys(haul.notes)
     return haul
 
 
@@ -59,11 +61,18 @@ def _read_sheet(file: str, sheet: Sheet, episode: Episode, options: Options, hau
     found = columns.find(file, headers, [cells for _, cells in body], options)
     haul.notes += found.notes
     if start:
-        haul.notes.append(
-            f"The header is on line {plain[start][0]}; "
-            f"the {counted(start, 'line')} above it were not read."
-        )
+        haul.notes.append(f"The header is on line {plain[start][0]}. Nothing above it was read.")
     _Rows(headers, found, body, episode, haul).read()
+    # Tabs that have no names, but say when each roll was, are one for each roller.
+    undated = found.at.keys().isdisjoint({"episode", "date"})
+    if (
+        episode.key
+        and episode.number is None
+        and not (undated or found.spread or ("who") in found.at)
+    ):
+        haul.notes.append("It has no column of names, so the tab's name is the roller's.")
+        for roll in haul.rolls:
+            roll.who = sheet.name
 
 
 def _is_bare(cell: str) -> bool:
@@ -123,6 +132,7 @@ class _Rows:
             episode,
             haul,
         )
+        self._worded: list[int] = []
         dates = found.at.get("date")
         self._day_first = (
             None
@@ -151,6 +161,11 @@ class _Rows:
                 self._haul.skipped.append(Remark(line, "it sums up other rows"))
             elif not self._row(line, row, cells):
                 self._haul.skipped.append(Remark(line, "it holds no roll"))
+        if self._worded:
+            self._haul.notes.append(
+                f"Kept as words, not as numbers: {counted(len(self._worded), 'total')}, "
+                f"first on line {self._worded[0]}."
+            )
 
     def _row(self, line: int, row: dict[str, str], cells: Sequence[str]) -> bool:
         # An empty cell means "as above".
@@ -180,6 +195,7 @@ class _Rows:
         total = values.whole(row.get("total", ""))
         if "total" in row and total is None and not values.natural(row["total"]):
             remarks.append(f"(total: {row['total']})")
+            self._worded.append(line)
         count, sides = self._die(row, sides)
         faces = [
             face
@@ -187,8 +203,9 @@ class _Rows:
             if field in row
             for face in self._faces(line, row[field], role, 12)
         ]
-        if "face" in row and count > 1 and values.whole(row["face"]) is not None:
-            # One number for several dice is their sum.
+        modified = self._found.vague_face and re.search(r"[+-] ?0*[1-9]", row.get("die", ""))
+        if "face" in row and (count > 1 or modified) and values.whole(row["face"]) is not None:
+            # One number for several dice is their sum, and the result of d20+5 is no face.
             total = values.whole(row["face"]) if total is None else total
         elif "face" in row:
             # Beside a column of totals, a face is digits: "Nat1" there has strayed from its column.

@@ -100,6 +100,6 @@ def underway(table: DowntimeTable, names: Iterable[str]) -> Iterator[Underway]:
 
 def owed(table: DowntimeTable, names: Iterable[str]) -> Iterator[Owed]:
     if table.downtime and any(map(table.downtime.left, names)):
-        yield Owed("Activities, then downtime end", "ledger activity NAME KIND")
+        yield Owed("There are activities to take", "ledger activity NAME KIND")
     elif table.downtime:
         yield Owed("All activities are taken", "ledger downtime end")

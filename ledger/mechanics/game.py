@@ -111,7 +111,8 @@ class Game(Generic[T]):
         kind = self.commands.get(tag_of(command)) if isinstance(command, Command) else None
         if kind is None or not issubclass(kind, type(command)):
             raise Refusal(
-                f"{type(command).__name__} is not a command of {self.title}.",
+                f"{type(command).__module__}.{type(command).__name__} is not a command of "
+                f"{self.title}.",
                 "Use the commands of the game that this campaign plays.",
             )
         command = admission.checked(command, kind)

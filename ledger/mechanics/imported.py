@@ -44,6 +44,7 @@ class EpisodeOpened(Aside, tag="episode-opened"):
     milestone = True
     number: int
     title: str = ""
+    resumed: bool = False
 
     def apply(self, table: Table) -> Table:
         return replace(table, last_session=max(self.number, table.last_session or 0))
@@ -75,5 +76,6 @@ def import_roll(turn: Turn[Table], roll: ImportRoll) -> Events:
     for die in roll.faces:
         turn.dice.report(die.role, die.sides, die.face)
     if roll.opens:
-        yield EpisodeOpened(roll.session, roll.episode)
+        last = turn.table.last_session
+        yield EpisodeOpened(roll.session, roll.episode, last is not None and roll.session <= last)
     yield RollImported(roll.who, roll.label, roll.faces, roll.total, roll.remark, roll.secret)

@@ -21,6 +21,8 @@ def tell(event: Event) -> str:
         case SettingsChanged(settings):
             rules = (f"{name}={spelled(value)}" for name, value in settings.items())
             return f"From here on, {listed(rules)}."
+        case EpisodeOpened(number, resumed=True):
+            return f"Session {number} goes on."
         case SessionStarted(number, title) | EpisodeOpened(number, title):
             return sentence(f"Session {number} begins{': ' if title else ''}{title}")
         case SessionEnded(number):

@@ -25,9 +25,6 @@ class Slots(Value):
     def plus(self, amount: int) -> "Slots":
         return Slots(self.marked + amount, self.max)
 
-    def resized(self, size: int) -> "Slots":
-        return Slots(min(self.marked, size), size)
-
 
 class Member(Value):
     """What every game knows of a character. `joined`, an entry's number, outlives a renaming."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from eventsourcing.persistence import IntegrityError, PersistenceError
+from eventsourcing.persistence import ConnectionPoolClosedError, IntegrityError, PersistenceError
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 
 from ledger.core.refusals import Conflict, Refusal, Unavailable
@@ -100,6 +100,8 @@ class FileStore:
 
     def _refusal(self, error: Exception) -> Refusal:
         name = getattr(error.__cause__ or error, "sqlite_errorname", "")
+        if isinstance(error, ConnectionPoolClosedError):
+            return Unavailable(f"{self._label} has been closed.", "Open it again.")
         if name == "SQLITE_NOTADB":
             return _foreign(self._label)
         if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):

@@ -1,6 +1,7 @@
 """The addresses under a link. Without a link's token, nothing shows."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import Any
@@ -161,7 +162,9 @@ class Table:
 
         def renew(campaign: Campaign) -> dict[str, Any]:
             links.renew_seat(campaign, key)
-            return {"go": f"../{next(iter(links.seats(campaign)))}/links"}
+            # A new query makes the page load again, and the fragment opens the new code.
+            gm = next(iter(links.seats(campaign)))
+            return {"go": f"../{gm}/links?{time.time_ns()}#code-{key}"}
 
         return await self._write(renew)
 

@@ -1,3 +1,4 @@
+import io
 from pathlib import Path
 
 import pytest
@@ -56,3 +57,15 @@ def test_a_script_sees_its_own_work_and_may_travel_and_correct(table):
     assert "Fear: 4 of 12" in table.when("play night.play --dry-run")
     assert table["entry"] == 4
     assert table.json("play night.play")["last"] == 9
+
+
+@pytest.mark.parametrize("line", ["SHELL", "-c table.ledger shell", "-c table.ledger play s.play"])
+def test_no_spelling_lets_a_script_run_what_it_may_not(table, line):
+    write("s.play", f"note a\n{line}\nnote b\n")
+    assert "a script cannot run" in table.refused("play s.play")
+
+
+def test_a_piped_script_over_the_limit_is_refused_rather_than_cut(table, monkeypatch):
+    monkeypatch.setattr("ledger.core.limits.FILE_BYTES", 20)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"note a\n" * 4)))
+    assert "over the limit" in table.refused("play -")

@@ -1,11 +1,14 @@
 """The Python front door."""
 
+from ledger.mechanics.notes import Note
+from projections.answer import answer
+
+
 import pytest
 
 from ledger.campaign import Campaign, Refusal
 from ledger.games.daggerheart.commands import Add, Gain, Mark, Roll
 from ledger.games.jackrealms.commands import Hit
-from ledger.mechanics.notes import Note
 
 
 @pytest.fixture
@@ -88,3 +91,36 @@ def test_the_environment_does_not_change_where_or_how_it_stores(campaign, monkey
     with Campaign.open("bot.ledger") as again:
         assert again.do(Note("hello")).entry.n == 3
     assert [path.name for path in tmp_path.iterdir()] == ["bot.ledger"]
+
+
+def test_the_log_leaves_without_secrets_unless_the_gm_asks(table):
+    with table.given("note zzyzx --secret").open() as campaign:
+        assert b"zzyzx" not in b"".join(campaign.export())
+        assert b"zzyzx" in b"".join(campaign.export(gm=True))
+
+
+def test_the_players_view_neither_tells_nor_confirms_a_secret(table):
+    with table.open() as campaign:
+        done, players = campaign.do(Note("zzyzx", secret=True), id="s"), campaign.for_players()
+        assert "zzyzx" not in repr(answer(players, done))
+        with pytest.raises(Refusal, match="used for another command"):
+            players.do(Note("zzyzx", secret=True), id="s")
+        with pytest.raises(Refusal, match="only the GM"):
+            players.undo()
+
+
+def test_changing_a_state_that_was_handed_out_changes_no_campaign(table):
+    with table.open() as campaign:
+        campaign.do(Note("one")).after.characters.pop("Bram")
+        campaign.state().characters.pop("Mira")
+        assert list(campaign.do(Note("two")).after.characters) == ["Mira", "Bram"]
+
+
+def test_an_undo_or_a_correction_is_retried_by_its_id(table):
+    table.given("gain fear", "gain fear", *['correct 5 "gain fear 3" --id a'] * 2)
+    assert "another command" in table.refused('correct 5 "gain fear 4" --id a')
+    with table.open() as campaign:
+        assert [campaign.undo(id="u").repeated for _ in range(2)] == [False, True]
+        assert campaign.state().fear == 4
+    with pytest.raises(Refusal, match="closed"):
+        campaign.state()

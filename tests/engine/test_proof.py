@@ -181,7 +181,7 @@ def test_the_next_seal_rides_in_an_ordinary_entry_well_ahead_of_need(table):
         )
         assert [at for at, entry in enumerate(rolls) if entry.seal] == [512, 1536]
         assert (campaign.verify().sealed_rolls, campaign.verify().resealed) == (2100, [])
-        assert stranger.first_bad_entry(b"".join(campaign.export()).decode()) is None
+        assert stranger.first_bad_entry(b"".join(campaign.export(gm=True)).decode()) is None
 
 
 def test_undo_never_moves_the_dice_back_and_neither_a_refusal_nor_a_dry_run_uses_a_draw(table):

@@ -1,4 +1,5 @@
 import datetime
+import re
 import zipfile
 from pathlib import Path
 
@@ -228,3 +229,30 @@ def test_faces_may_have_only_spaces_between_them(table):
 def test_faces_of_no_named_die_beside_totals_are_pointed_out(table):
     write("rolls.csv", "Character,Roll,Modifier,Total\nAl,14,+3,17\n")
     assert "import again with --die d20" in table.when("import rolls.csv")
+
+
+def test_the_result_of_a_formula_with_a_modifier_is_a_total(table):
+    write("rolls.csv", "Character,Dice,Result\nWren,1d20+5,22\nWren,d20+5,12\nWren,d20,9\n")
+    told = table.given("import rolls.csv").when("log --last 3")
+    assert all(each in told for each in ("rolls: 22.", "rolls: 12.", "rolls: 9 on a d20."))
+
+
+def test_an_edited_row_and_a_total_in_words_are_pointed_out(table):
+    rows = "Character,Total\nWren,11\nPell,12\nWren,13\nPell,14\nWren,15\n"
+    table.given(f"import {write('rolls.csv', rows)}")
+    said = table.when(f"import {write('rolls.csv', rows.replace('13', '10+3'))}")
+    assert "had 1 roll that this one lacks" in said
+    assert "1 total, first on line 4" in said
+
+
+def test_a_workbook_may_have_a_tab_for_each_roller_and_a_summary(table):
+    book = openpyxl.Workbook()
+    for name in ("Wren", "Pell"):
+        for row in (["Date", "d20"], ["2024-03-01", 7]):
+            (book[name] if name in book else book.create_sheet(name)).append(row)
+    summary = book.create_sheet("Summary")
+    for row in (["Character", "Total"], ["Wren", 40]):
+        summary.append(row)
+    book.save("book.xlsx")
+    assert "tab Summary" in table.when("import book.xlsx")
+    assert re.findall(r"(\w+) rolls", table.when("log")) == ["Wren", "Pell"]

@@ -166,3 +166,23 @@ def test_the_slider_scrubs_and_plays_live_and_in_the_offline_recap(serve, visit,
     if not offline:
         page.locator(".story a", has_text="#84").click()
         expect(page.get_by_role("dialog")).to_contain_text("#82")
+
+
+def test_a_renewed_link_shows_its_code_and_closes_the_old_page(table, serve, visit):
+    links = serve(table).links
+    mira, gm = visit(links["Mira"]), visit(links["GM"] + "links", live=False)
+    table.given("set mira --name Myra")
+    expect(mira.locator(".seat")).to_have_text("Myra")
+    gm.on("dialog", lambda dialog: dialog.accept())
+    gm.locator("summary", has_text="Mira").click()
+    gm.get_by_role("button", name="Renew").click()
+    expect(gm.locator("details[open] summary")).to_have_text("Myra")
+    expect(mira.locator("body")).to_contain_text("Ask the GM for your link")
+
+
+def test_a_refusal_goes_once_a_command_succeeds(table, serve, visit):
+    gm = visit(serve(table).links["GM"])
+    for line, refusals in (("roll nobody", 1), ("note hello", 0)):
+        gm.get_by_label("Command", exact=True).fill(line)
+        gm.keyboard.press("Enter")
+        expect(gm.locator("#answer .bad")).to_have_count(refusals)

@@ -131,7 +131,7 @@ def test_the_gms_link_runs_any_command_but_reaches_no_file(table, served):
         "-- export x.md",
         "status -c other.ledger",
         "verify /dev/zero",
-        "",
+        "-c table.ledger export x.md",
     ):
         assert post(served, "GM", "command", line=line).status_code == 409
 

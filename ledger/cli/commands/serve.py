@@ -8,43 +8,21 @@ import click
 
 from ledger.campaign import Campaign
 from ledger.cli.app import App
-from ledger.cli.main import as_refusal, invoke
+from ledger.cli.errors import as_refusal
+from ledger.cli.main import invoke
 from ledger.cli.options import command
+from ledger.cli.root import PAGE
 from ledger.cli.screen import Screen, padded
 from ledger.cli.words import split
 from ledger.core.commands import Reseal
-from ledger.core.refusals import Refusal
-from ledger.core.words import shortened
 
 PORT = 8420
-# These reach the host's files or never return, so a link does not give them.
-TERMINAL_ONLY = {
-    "new",
-    "demo",
-    "play",
-    "shell",
-    "serve",
-    "import",
-    "export",
-    "backup",
-    "recover",
-    "campaigns",
-    "verify",
-}
 
 
 def run_for_gm(campaign: Campaign, line: str, retry_id: str) -> str:
     """Run a line from the GM's page as the shell would, and return what it prints."""
-    words, output = split(line), io.StringIO()
-    if not words or words[0].startswith("-") or words[0].lower() in TERMINAL_ONLY:
-        raise Refusal(
-            f"{shortened(line)!r} cannot be run from the page.",
-            "Type help, or use the terminal for files.",
-        )
-    app = App()
-    app.opened, app.screen, app.retry_id = campaign, Screen(output), retry_id
-    if any(word == "-c" or word.startswith("--campaign") for word in words):
-        raise Refusal("the page stays with this campaign.", "Leave out -c.")
+    words, output, app = split(line), io.StringIO(), App()
+    app.opened, app.screen, app.retry_id, app.within = campaign, Screen(output), retry_id, PAGE
     try:
         with redirect_stdout(output):
             invoke(app, words)

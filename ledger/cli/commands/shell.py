@@ -4,8 +4,10 @@ import sys
 from collections.abc import Callable
 
 from ledger.cli.app import App
-from ledger.cli.main import REFUSED, complain, run
+from ledger.cli.errors import REFUSED, complain
+from ledger.cli.main import run
 from ledger.cli.options import command
+from ledger.cli.root import SHELL
 from ledger.cli.words import split
 from ledger.core.refusals import Refusal
 
@@ -15,7 +17,7 @@ LEAVE = (["exit"], ["quit"], ["q"])
 @command("shell", "shell")
 def shell(app: App) -> None:
     """Open a prompt for the table, with history and completion of names."""
-    app.chosen = app.location()
+    app.chosen, app.within = app.location(), SHELL
     name = app.campaign().state().campaign
     read: Callable[[], str] = _piped
     if app.is_attended():
@@ -31,8 +33,6 @@ def shell(app: App) -> None:
             words = split(read())
             if [word.lower() for word in words] in LEAVE:
                 return
-            if words[:1] == ["shell"]:
-                raise Refusal("this is the shell already.", "Type a command, or exit.")
             if words:
                 # Opened anew, in case a sync program has replaced the file.
                 app.close()

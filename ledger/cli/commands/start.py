@@ -16,7 +16,6 @@ from ledger.cli.commands.copies import warn_of_several
 from ledger.cli.options import command, writes
 from ledger.cli.verbs import assignments
 from ledger.core.commands import FORMAT, Create
-from ledger.core.refusals import Refusal
 from ledger.core.words import counted
 from ledger.mechanics.settings import ChangeSettings
 from ledger.store import locate
@@ -31,8 +30,6 @@ GAME = click.option(
 @contextmanager
 def destination(app: App, name: str, dry_run: bool) -> Iterator[str]:
     """Where a new campaign goes. A dry run makes it too, somewhere that is then thrown away."""
-    if app.script_files is not None:
-        raise Refusal("`new` can only be a script's first command.", "Move it up, or take it out.")
     location = app.location_for(name)
     if not dry_run or locate(location).exists():
         yield location
@@ -75,7 +72,7 @@ def new(
     """Start a campaign, in a file named after it."""
     game_source = click.get_current_context().get_parameter_source("game")
     if export and (
-        given[("settings")] or given["note"] or game_source is ParameterSource.COMMANDLINE
+        given["settings"] or given["note"] or game_source is ParameterSource.COMMANDLINE
     ):
         raise click.UsageError(
             "--from keeps the entries as they are, so it takes no --game, --set or --note."

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ledger.games.daggerheart import commands
-from ledger.games.daggerheart.state import TRAITS, Character, Rest, Table
+from ledger.games.daggerheart.state import TRACKS, TRAITS, Character, Rest, Table
 from ledger.mechanics.countdowns import is_running
 from ledger.mechanics.panel import Action, Field
 
@@ -41,7 +41,7 @@ def actions(table: Table, who: str) -> Iterator[Action]:
         ),
     )
     yield Action("Roll", "Roll the Duality Dice", commands.Roll(who), fields, rolls=True)
-    for track, label in (("hp", "HP"), ("stress", "Stress"), ("armor", "Armor")):
+    for track, label in TRACKS.items():
         if character.slots(track).max:
             yield Action("Tracks", f"Mark {label}", commands.Mark(who, track))
             yield Action("Tracks", f"Clear {label}", commands.Clear(who, track))
@@ -70,7 +70,7 @@ def _moves(table: Table, rest: Rest, character: Character) -> Iterator[Action]:
     on = Field("on", "On an ally", "choice", allies)
     yield Action(group, "Tend to wounds", commands.Move(who, "tend"), (on,), rolls=short)
     yield Action(group, "Repair armor", commands.Move(who, "repair"), (on,), rolls=short)
-    yield Action(group, "Clear Stress", commands.Move(who, "clear-stress"), rolls=short)
+    yield Action(group, "Rest to clear Stress", commands.Move(who, "clear-stress"), rolls=short)
     # Preparing together spends an ally's move too, so the GM enters that one.
     yield Action(group, "Prepare", commands.Move(who, "prepare"))
     projects = tuple(

@@ -6,7 +6,7 @@ from ledger.games.daggerheart.events import EVENTS
 from ledger.games.daggerheart.explanations import explain
 from ledger.games.daggerheart.narration import tell
 from ledger.games.daggerheart.rules import RULES, features, moves, resources, rolls, sheet, sync
-from ledger.games.daggerheart.state import TRAITS, Table
+from ledger.games.daggerheart.state import TRACKS, TRAITS, Table
 from ledger.mechanics.game import Game, on_sheet
 from ledger.mechanics.settings import Setting, yes_or_no
 
@@ -19,7 +19,7 @@ GAME = Game(
     modules=(commands, *EVENTS, *RULES),
     names={
         "trait": TRAITS,
-        "track": ("hp", "stress", "armor"),
+        "track": TRACKS,
         "resource": resources.RESOURCES,
         "class": sheet.CLASSES,
         "period": features.PERIODS,

@@ -4,10 +4,9 @@ from ledger.core.vocabulary import Event
 from ledger.core.words import counted, listed, sentence, signed
 from ledger.games.daggerheart.events import death, features, foes, rests, rolls, sheet, tracks
 from ledger.games.daggerheart.events.rolls import OUTCOMES
-from ledger.games.daggerheart.state import DowntimeMove, Sheet
+from ledger.games.daggerheart.state import TRACKS, DowntimeMove, Sheet
 from ledger.mechanics import narration
 
-TRACKS = {"hp": "HP", "stress": "Stress", "armor": "Armor"}
 SEVERITIES = ("nothing", "Minor", "Major", "Severe", "Massive")
 PERIODS = {"rest": "rest", "long-rest": "long rest", "session": "session"}
 UNTIL = {
@@ -241,7 +240,7 @@ def _death(event: Event) -> str | None:
 def _sheet(event: Event) -> str | None:
     match event:
         case sheet.CharacterAdded(who, _, numbers, player):
-            fields = ("level", "calling", "hp", "stress", "armor", "thresholds", "evasion")
+            fields = ("level", "calling", *TRACKS, "thresholds", "evasion")
             given = [field for field in fields if getattr(numbers, field)] + ["moves"] * (
                 numbers.moves != 2
             )

@@ -19,7 +19,7 @@ MOST_GOLD = 199
 
 Life = Literal["active", "dying", "unconscious", "dead", "retired"]
 Length = Literal["short", "long"]
-Track = Literal["hp", "stress", "armor"]
+TRACKS = {"hp": "HP", "stress": "Stress", "armor": "Armor"}
 
 
 class Thresholds(Value):

@@ -12,6 +12,7 @@ from ledger.games.daggerheart.rules.standing import death_move
 from ledger.games.daggerheart.state import (
     MOST_FEAR,
     MOST_SHORT_RESTS,
+    TRACKS,
     TRAITS,
     Character,
     Foe,
@@ -136,7 +137,7 @@ def _owed(table: Table) -> Iterator[Owed]:
             yield Owed(f"{each.name} must {owes}", death_move(each))
     if table.rest and any(_resting(table, table.rest).values()):
         yield Owed(
-            "Downtime moves, then rest finish",
+            "There are downtime moves to make",
             "ledger move NAME tend|clear-stress|repair|prepare"
             + "|project" * (table.rest.length == "long"),
         )
@@ -188,7 +189,7 @@ def _character(each: Character) -> dict[str, Any]:
         "away": each.away,
         "scars": len(each.scars),
         "vulnerable": each.vulnerable,
-        **{track: to_builtins(each.slots(track)) for track in ("hp", "stress", "armor")},
+        **{track: to_builtins(each.slots(track)) for track in TRACKS},
         "hope": {"value": each.hope, "max": each.hope_slots},
         "thresholds": to_builtins(sheet.thresholds),
         "evasion": sheet.evasion,

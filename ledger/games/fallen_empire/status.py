@@ -93,7 +93,7 @@ def actions(table: Table, who: str) -> Iterator[Action]:
         asks = {
             "ability": ability,
             "project": Field("project", "Project", "choice", projects, required=True),
-            "items": Field("items", "Items, with commas between them", "texts"),
+            "items": Field("items", "Items, with commas between them", "texts", required=True),
             "path": Field("path", "Path", "choice", character.sheet.paths, required=True),
             "asset": Field("asset", "Asset", "text", required=True),
         }
@@ -105,7 +105,7 @@ def actions(table: Table, who: str) -> Iterator[Action]:
                 group = "Buy an activity for 1 coin" if buy else "Downtime activities"
                 yield Action(
                     group,
-                    name.title(),
+                    f"{name.title()}, for a coin" if buy else name.title(),
                     commands.Activity(who, name, buy),
                     fields,
                     rolls="bonus" in kind.takes,

@@ -1,7 +1,7 @@
 // Sends what a form asks for, exactly once, and shows the answer.
 import { fault, random } from "./proof.js";
 
-const DOUBLE_TAP_MS = 600;
+const DOUBLE_TAP_MS = 400;
 const SHOWN_MS = 9000;
 const TRIES = 6;
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -65,7 +65,7 @@ function showAct(answer, { draw, salt }) {
 function showRefusal(form, error) {
   if (!form.closest("dialog")) return say([error], true);
   const audit = form.closest(".audit");
-  const line = audit.querySelector(".refused") ?? audit.appendChild(document.createElement("p"));
+  const line = audit.querySelector(".refused") ?? audit.insertBefore(document.createElement("p"), audit.lastElementChild);
   Object.assign(line, { className: "refused", role: "alert", textContent: error });
 }
 
@@ -82,11 +82,13 @@ export async function submit(form) {
   form.ariaBusy = null;
   unanswered.delete(filled);
   if (answer.lost) unanswered.set(filled, [path, body]);
+  const output = document.getElementById("output");
+  output?.replaceChildren();
   if (answer.error) return showRefusal(form, answer.error);
+  document.querySelector("#answer .bad")?.remove();
   form.closest("dialog")?.close();
   form.reset();
   document.querySelector(`[data-action="${form.dataset.action}"]`)?.reset();
-  const output = document.getElementById("output");
   if (answer.go) location.assign(answer.go);
   else if (path === "act") showAct(answer, body);
   else if (output) output.textContent = answer.output;

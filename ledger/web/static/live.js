@@ -13,6 +13,7 @@ function redraw(id, html) {
   const [first, focus] = [!drawn.has(id), document.activeElement?.id];
   const filled = [...part.querySelectorAll("input[id], details[id]")];
   const before = new Set([...part.children].map((child) => child.innerHTML));
+  const top = part.querySelector("h3")?.textContent;
   drawn.set(id, html);
   part.innerHTML = html;
   for (const old of filled) {
@@ -22,11 +23,17 @@ function redraw(id, html) {
     else if (fresh) fresh.value = old.value;
   }
   if (focus && document.activeElement === document.body) $(focus)?.focus({ preventScroll: true });
+  // A death move or a rest puts new choices first, and they may be off the screen.
+  if (id === "actions" && !first && part.querySelector("h3")?.textContent !== top) {
+    part.firstElementChild?.scrollIntoView({ block: "center" });
+  }
   for (const child of part.children) child.classList.toggle("fresh", !first && id !== "actions" && !before.has(child.innerHTML));
 }
 
 function markMine() {
-  document.querySelector(`#stage .card-${document.body.dataset.seat}`)?.classList.add("mine");
+  const card = document.querySelector(`#stage .card-${document.body.dataset.seat}`);
+  card?.classList.add("mine");
+  if (card) document.querySelector(".seat").textContent = card.querySelector("h3").firstChild.textContent;
 }
 
 // Nobody scrolls a TV, so a large party is drawn smaller until it fits.
@@ -46,6 +53,8 @@ function listen() {
     source.close();
     $("connection").textContent = "Reconnecting…";
     setTimeout(listen, RETRY_MS);
+    // A link that was renewed will never connect again, and its page says so.
+    fetch("./").then((page) => page.status === 404 && location.reload(), () => {});
   };
   // A phone that slept may hold a dead connection, with no error to say so.
   const heard = () => {

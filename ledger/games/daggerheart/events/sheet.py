@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ledger.core.vocabulary import Event, Voice
-from ledger.games.daggerheart.state import Character, Life, Sheet, Table
+from ledger.games.daggerheart.state import TRACKS, Character, Life, Sheet, Table
 from ledger.mechanics.table import without
 
 
@@ -28,10 +28,7 @@ class SheetChanged(Event, tag="sheet-changed"):
 
     def apply(self, table: Table) -> Table:
         old, sheet = table.characters[self.who], self.sheet
-        marked = {
-            track: min(getattr(old, track), getattr(sheet, track))
-            for track in ("hp", "stress", "armor")
-        }
+        marked = {track: min(getattr(old, track), getattr(sheet, track)) for track in TRACKS}
         return table.with_character(self.who, sheet=sheet, player=self.player, hit=None, **marked)
 
     def voice(self) -> Voice:

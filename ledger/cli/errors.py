@@ -1,0 +1,36 @@
+"""Turns what went wrong into a cause, a hint and an exit code."""
+
+import re
+import sys
+
+import click
+
+from ledger.cli.screen import Screen
+from ledger.core.refusals import Refusal
+
+REFUSED, BAD_USAGE, INTERRUPTED = 1, 2, 130
+# Wherever a URL was typed by mistake, its password is not said back.
+PASSWORD = re.compile(r"(?<=:/)(/?[^\s:/@]*:)\S*@|(password=)[^\s&'\"]+")
+
+
+def as_refusal(error: click.UsageError) -> Refusal:
+    ctx = error.ctx
+    path = ctx.command_path if ctx else "ledger"
+    example = getattr(ctx and ctx.command, "example", "").partition("\n")[0]
+    hint = f"For example: ledger {example}. See {path} --help" if example else f"{path} --help"
+    return Refusal(error.format_message(), hint)
+
+
+def complain(refusal: Refusal, code: int) -> int:
+    sys.stdout.flush()
+    screen = Screen(sys.stderr)
+    for label, text, style in (
+        ("Error: ", refusal.cause, "bold red"),
+        ("Hint: ", refusal.hint, "cyan"),
+    ):
+        if text:
+            hidden = PASSWORD.sub(
+                lambda found: f"{found[1]}***@" if found[1] else f"{found[2]}***", text
+            )
+            screen.say(hidden, lead=(label, style))
+    return code
