@@ -122,8 +122,8 @@ def _standing(entry: Entry, stands: bool, step: Step | None, by: Entry | None) -
     if by is None or (stands and step is None):
         return "In force."
     if isinstance(by.command, Travel):
-        how = "undone" if isinstance(by.command, Undo | Redo) else "undone by the rewind"
-        return f"Not in force: {how} {'by ' * (how == 'undone')}#{by.n}."
+        how = "undone by" if isinstance(by.command, Undo | Redo) else "undone by the rewind"
+        return f"Not in force: {how} #{by.n}."
     return f"{'In force, as' if step else 'Not in force:'} {revised_by(by, entry.n)}."
 
 

@@ -38,12 +38,12 @@ class Change(Value, omit_defaults=False):
         if not self.label:
             return f"{self.owner} is {'no longer ' if self.after is None else ''}{PRESENT}"
         before, after = said(self.before), said(self.after)
-        if self.is_count and self.limit != self.limit_before:
-            return (
-                f"{self.label} {before} of {self.limit_before} → {after} of {self.limit}"
-                + " marked" * self.marked
-            )
-        return f"{self.label} {before} → {after}" + f" of {self.limit} marked" * self.marked
+        resized = self.is_count and self.limit != self.limit_before
+        if resized:
+            before += f" of {self.limit_before}"
+        if resized or self.marked:
+            after += f" of {self.limit}{' marked' if self.marked else ''}"
+        return f"{self.label} {before} → {after}"
 
 
 def said(value: int | str | None) -> str:
@@ -80,7 +80,7 @@ def _countdowns(table: Table) -> Iterator[Reading]:
     for name, countdown in table.countdowns.items():
         yield Reading(name, countdown.value, countdown.start, group=COUNTDOWNS)
         yield Reading(f"{name}, times fired:", str(countdown.fired or ""), group=COUNTDOWNS)
-        yield Reading(f"{name}, hold:", "paused" * countdown.paused, group=COUNTDOWNS)
+        yield Reading(f"{name}, hold:", "paused" if countdown.paused else "", group=COUNTDOWNS)
 
 
 def compare(old: Readings, new: Readings) -> list[Change]:

@@ -92,11 +92,11 @@ def _caption(countdown: Countdown) -> str:
     fired = "fired" if countdown.fired == 1 else f"fired {countdown.fired} times"
     parts = (
         countdown.kind,
-        "loops" * countdown.loop,
-        "paused" * countdown.paused,
-        f"needs {countdown.needs}" * bool(countdown.needs),
-        fired * bool(countdown.fired),
-        "secret" * bool(countdown.secret),
+        "loops" if countdown.loop else "",
+        "paused" if countdown.paused else "",
+        f"needs {countdown.needs}" if countdown.needs else "",
+        fired if countdown.fired else "",
+        "secret" if countdown.secret else "",
     )
     return ", ".join(filter(None, parts))
 

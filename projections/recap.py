@@ -39,16 +39,16 @@ def chapters(history: History, session: Session | None = None, first: int = 1) -
     for beat in beats(history, scenes()):
         title = titles.pop(beat.told.entry)
         if chapter.beats and (title != chapter.title or len(chapter.beats) == MOST_BEATS):
-            yield chapter._replace(title=chapter.title + f", part {part}" * (part > 1))
+            yield chapter._replace(title=chapter.title + (f", part {part}" if part > 1 else ""))
             chapter, part = Chapter(title, []), part + 1 if title == chapter.title else 1
         chapter = chapter._replace(title=title)
         chapter.beats.append(beat)
     if chapter.beats:
-        yield chapter._replace(title=chapter.title + f", part {part}" * (part > 1))
+        yield chapter._replace(title=chapter.title + (f", part {part}" if part > 1 else ""))
 
 
 def session_title(number: int, title: str) -> str:
-    return f"Session {number}" + f": {title}" * bool(title)
+    return f"Session {number}" + (f": {title}" if title else "")
 
 
 def _title(scene: Scene, previous: str) -> str:
@@ -82,7 +82,7 @@ def chart(game: Game[Any], chapter: Chapter) -> list[tuple[str, list[Series]]]:
             for reading in readings:
                 if reading.chart and isinstance(reading.value, int):
                     lines = rows[key][1] if key in rows else {}
-                    label = reading.label + " marked" * reading.marked
+                    label = reading.label + (" marked" if reading.marked else "")
                     series = lines.get(label) or Series(label, 1, [None] * len(chapter.beats))
                     series.values[at] = reading.value
                     lines[label] = series._replace(

@@ -68,7 +68,8 @@ class Prompt:
                     f"{each.label} {each.value}" for each in now.panel.readings if each.glance
                 ]
                 parts += [owed.text for owed in now.panel.owed]
-                parts += [f"Disputed: {numbered(now.open_disputes)}"] * bool(now.open_disputes)
+                if now.open_disputes:
+                    parts.append(f"Disputed: {numbered(now.open_disputes)}")
                 self._shown = now.entry, " · ".join(parts)
         except Refusal as refusal:
             return visible(refusal.cause)

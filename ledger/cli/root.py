@@ -176,7 +176,7 @@ class Root(click.Group):
         close = get_close_matches(name, self.list_commands(ctx), 2)
         return click.UsageError(
             f"No such command {shortened(name)!r}."
-            + f" Did you mean {listed(close, 'or')}?" * bool(close),
+            + (f" Did you mean {listed(close, 'or')}?" if close else ""),
             ctx,
         )
 

@@ -20,6 +20,8 @@ from ledger.engine.record import unveiled
 from ledger.mechanics.admission import as_named_then
 from ledger.mechanics.turn import Reroll
 
+FORGIVING = " Where it is a cost that cannot be paid, --forgive keeps it."
+
 # Given the state before a step, and the step as entered and as in force: its new version.
 Replacement = Callable[[Any, Entry, Step], tuple[Step, Any]]
 
@@ -49,8 +51,7 @@ def rule(book: Book, previous: Entry, ruling: Ruling, replacement: Replacement |
         drops = " ".join(f"--drop {number}" for number in list(impossible)[:8])
         raise Refusal(
             f"later play would no longer be possible at {numbered(impossible)}. {reasons}",
-            f"Add {drops} to strike those too."
-            + " Where it is a cost that cannot be paid, --forgive keeps it." * (not ruling.forgive),
+            f"Add {drops} to strike those too.{'' if ruling.forgive else FORGIVING}",
         )
     return revision
 

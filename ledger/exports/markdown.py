@@ -50,8 +50,8 @@ def _beat(beat: Beat) -> str:
 
 
 def _reading(reading: Reading) -> str:
-    limit = f"/{reading.limit}" * (reading.limit is not None)
-    return f"{reading.label} {reading.value}{limit}" + " marked" * reading.marked
+    limit = f"/{reading.limit}" if reading.limit is not None else ""
+    return f"{reading.label} {reading.value}{limit}" + (" marked" if reading.marked else "")
 
 
 def _table(panel: Panel, countdowns: tuple[Clock, ...]) -> Iterator[str]:

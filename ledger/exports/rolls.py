@@ -46,9 +46,7 @@ def render(history: History, session: Session | None) -> Iterator[str]:
             imported.label
             if imported
             else getattr(command, "trait", None) or getattr(command, "ability", None) or told.kind,
-            f"{len(others)}d{others[0].sides}".removeprefix("1" * (len(others) == 1))
-            if alike
-            else "",
+            f"{len(others) if others[1:] else ''}d{others[0].sides}" if alike else "",
             " ".join(str(die.face) for die in others) if alike else "",
             duality.get("Hope"),
             duality.get("Fear"),
@@ -60,7 +58,7 @@ def render(history: History, session: Session | None) -> Iterator[str]:
             told.text,
             told.note,
             " / ".join(told.flags),
-            "yes" * (is_secret and not history.book.reveal_of(stored)),
+            "yes" if is_secret and not history.book.reveal_of(stored) else "",
             entry.receipt,
         )
         writer.writerow(

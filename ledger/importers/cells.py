@@ -41,7 +41,8 @@ def from_text(file: str, text: str, options: Options) -> list[Sheet]:
         # A fault further down is reported once the delimiter is chosen.
         with suppress(Refusal):
             for _, cells in islice(_rows(file, text, delimiter), HEADER_WITHIN):
-                start += [cells] * (cells[0][:1] != "#" or len(cells) > 1)
+                if cells[0][:1] != "#" or len(cells) > 1:
+                    start.append(cells)
         return max((known_in(cells, options) for cells in start), default=0), sum(
             len(cells) > 1 for cells in start
         )

@@ -134,7 +134,10 @@ def _from_sheet(roll: Roll, line: str, after: list[str]) -> int:
         return 0
     totals = [int(each) for each in re.findall(r"-?\d+", line)]
     if after[0].lower() in DAMAGE:
-        roll.label, used = after[0].title() + " damage" * (after[0].lower() != "healing"), 2
+        roll.label, used = (
+            after[0].title() + (" damage" if after[0].lower() != "healing" else ""),
+            2,
+        )
     else:
         ranged = (
             len(after) > 1

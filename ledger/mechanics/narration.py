@@ -45,7 +45,7 @@ def _countdown(event: clocks.CountdownEvent) -> str:
             return f"The countdown {name} is revealed, at {clock.value} of {clock.start}."
         case clocks.CountdownAdded(name, clock, working):
             rolled = f", rolled as {working}" if working else ""
-            ways = [clock.kind, "looping" * clock.loop, "paused" * clock.paused]
+            ways = [clock.kind, "looping" if clock.loop else "", "paused" if clock.paused else ""]
             ways.append(f"needs {clock.needs}" if clock.needs else "")
             return (
                 f"Countdown {name} starts at {clock.start}{rolled} "

@@ -76,5 +76,5 @@ class Moved(Event):
         return Voice.ASIDE if self.lost else Voice.QUIET
 
     def told(self, subject: str, verb: str, what: str) -> str:
-        over = f", and the {self.lost} past the top is lost" * bool(self.lost)
+        over = f", and the {self.lost} past the top is lost" if self.lost else ""
         return f"{subject} {verb} {self.amount} {what}{over}."

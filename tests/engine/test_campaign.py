@@ -1,14 +1,12 @@
 """The Python front door."""
 
-from ledger.mechanics.notes import Note
-from projections.answer import answer
-
-
 import pytest
 
 from ledger.campaign import Campaign, Refusal
 from ledger.games.daggerheart.commands import Add, Gain, Mark, Roll
 from ledger.games.jackrealms.commands import Hit
+from ledger.mechanics.notes import Note
+from projections.answer import answer
 
 
 @pytest.fixture

@@ -31,7 +31,7 @@ def list_disputes(app: App, as_json: bool, players: bool) -> None:
         return screen.json({"disputes": found})
     for each in found:
         screen.say(each.about, lead=(f"#{each.entry} ", "cyan"))
-        screen.say(objection(each), "yellow" * each.open, indent=INDENT)
+        screen.say(objection(each), "yellow" if each.open else "", indent=INDENT)
     if found and found[0].open:
         screen.say(f"See ledger audit {found[0].entry}. Then uphold, strike or correct it.", "dim")
     elif not found:

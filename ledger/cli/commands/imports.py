@@ -117,9 +117,8 @@ def _show(screen: Screen, file: str, report: Report, dry_run: bool) -> None:
     )
     for line in lines if dry_run else ():
         screen.say(line, "dim", indent=4)
-    facts = [f"{report.already:,} here already."] * bool(report.already) + [
-        f"{report.secrets:,} secret."
-    ] * bool(report.secrets)
+    counts = {"here already": report.already, "secret": report.secrets}
+    facts = [f"{count:,} {label}." for label, count in counts.items() if count]
     if report.sessions:
         facts.append(
             f"Session {report.sessions[0]}."
@@ -132,7 +131,7 @@ def _show(screen: Screen, file: str, report: Report, dry_run: bool) -> None:
         if line:
             screen.say(line, indent=4)
     for name, derived in report.characters.items():
-        screen.say(name + ", derived:" * bool(derived), "bold", indent=4)
+        screen.say(name + (", derived:" if derived else ""), "bold", indent=4)
         for line in derived:
             screen.say(line, indent=6)
     _remarks(screen, "Kept without their faces", report.faces_lost)

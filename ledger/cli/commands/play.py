@@ -73,7 +73,7 @@ def play(
         return
     numbers = f", {span(made[0], made[-1])}" if made else ""
     app.screen.say(
-        "Dry run: nothing was written. " * dry_run
+        ("Dry run: nothing was written. " if dry_run else "")
         + f"Played {file}: {counted(len(made), 'entry', 'entries')}{numbers}."
     )
 

@@ -99,7 +99,7 @@ def new(
             }
         )
         return
-    app.screen.say("Dry run: nothing was written. " * dry_run + said)
+    app.screen.say(("Dry run: nothing was written. " if dry_run else "") + said)
     after = "ledger status" if export else "ledger add --help"
     app.screen.say(
         f"It {'would be' if dry_run else 'is'} kept in {locate(kept)}. Next: {after}", indent=4

@@ -52,8 +52,8 @@ def show_story(
 ) -> None:
     title = story.campaign
     if story.session:
-        title += f", session {story.session.number}" + f": {story.session.title}" * bool(
-            story.session.title
+        title += f", session {story.session.number}" + (
+            f": {story.session.title}" if story.session.title else ""
         )
     screen.say(title, "bold")
     beat, apart = None, True
@@ -122,8 +122,10 @@ def explain_value(
         return screen.json(found)
     reading = found.reading
     value = changes.said(reading.value)
-    value += f" of {reading.limit}" * (reading.limit is not None) + " marked" * reading.marked
-    screen.say(f"{found.owner}'s " * bool(found.owner) + f"{reading.label}: {value}", "bold")
+    value += (f" of {reading.limit}" if reading.limit is not None else "") + (
+        " marked" if reading.marked else ""
+    )
+    screen.say((f"{found.owner}'s " if found.owner else "") + f"{reading.label}: {value}", "bold")
     if found.earlier:
         screen.say(f"After {counted(found.earlier, 'earlier change')}:", "dim")
     for cause in found.causes:

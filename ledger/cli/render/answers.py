@@ -63,7 +63,9 @@ def show_answer(screen: Screen, said: Answer) -> None:
 
 
 def show_told(screen: Screen, told: Told) -> None:
-    screen.say(told.text, "bold" * told.milestone, lead=(f"#{told.entry} ", "cyan"), hang=INDENT)
+    screen.say(
+        told.text, "bold" if told.milestone else "", lead=(f"#{told.entry} ", "cyan"), hang=INDENT
+    )
     if told.note:
         screen.say(told.note, lead=("Note: ", "dim"), indent=INDENT)
     if told.flags:
@@ -77,7 +79,7 @@ def show_changes(screen: Screen, changes: Iterable[Change], indent: int = INDENT
 
 def show_line(screen: Screen, told: Told, indent: int = 0) -> None:
     """One line for one entry. In a pipe it is never wrapped, so that grep finds it whole."""
-    text = told.text + f" Note: {told.note}" * bool(told.note) + flagged(told)
+    text = told.text + (f" Note: {told.note}" if told.note else "") + flagged(told)
     screen.say(
         text, lead=(f"#{told.entry} ", "cyan"), indent=indent, wrap=screen.is_terminal or indent > 0
     )

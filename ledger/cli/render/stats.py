@@ -13,12 +13,12 @@ SPARKS = "▁▂▃▄▅▆▇█"
 
 
 def show_stats(screen: Screen, found: Stats) -> None:
-    scope = f" by {found.who}" * bool(found.who) + f" in session {found.session}" * (
-        found.session is not None
+    scope = (f" by {found.who}" if found.who else "") + (
+        f" in session {found.session}" if found.session is not None else ""
     )
     faces = ", ".join(f"{count:,} {origin}" for origin, count in found.origins.items())
     screen.say(
-        f"{counted(found.rolls, 'roll')} in force{scope}." + f" Faces: {faces}." * bool(faces),
+        f"{counted(found.rolls, 'roll')} in force{scope}." + (f" Faces: {faces}." if faces else ""),
         "bold",
     )
     for heading, rows in found.outcomes.items():
@@ -87,7 +87,9 @@ def _rows(die: DieStats) -> dict[str, int]:
     step = -(-die.sides // MOST_ROWS)
     runs = (range(low, min(low + step, die.sides + 1)) for low in range(1, die.sides + 1, step))
     return {
-        f"{run[0]:>2}" + f"-{run[-1]}" * (len(run) > 1): sum(die.faces[face] for face in run)
+        f"{run[0]:>2}" + (f"-{run[-1]}" if len(run) > 1 else ""): sum(
+            die.faces[face] for face in run
+        )
         for run in runs
     }
 
@@ -108,7 +110,7 @@ def _sparks(screen: Screen, dice: Mapping[str, DieStats]) -> None:
     for name, die in dice.items():
         counts = list(_rows(die).values())
         spark = "".join(SPARKS[round((len(SPARKS) - 1) * count / max(counts))] for count in counts)
-        style = "yellow" * (die.verdict == "looks uneven")
+        style = "yellow" if die.verdict == "looks uneven" else ""
         cells = [
             (name.ljust(4), ""),
             (spark.ljust(MOST_ROWS), "cyan"),

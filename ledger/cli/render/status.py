@@ -13,7 +13,7 @@ MOST_BOXES = 20
 
 def show_status(screen: Screen, now: Status, *, whole: bool = False) -> None:
     session = "between sessions" if now.session is None else f"session {now.session}"
-    session += f": {now.session_title}" * bool(now.session_title)
+    session += f": {now.session_title}" if now.session_title else ""
     screen.say(f"{now.campaign} · {now.game} · {session} · #{now.entry}", "bold")
     show_table(screen, now.panel, () if whole else now.clocks, whole=whole)
     if now.open_disputes:
@@ -90,14 +90,16 @@ def _readings(
         cells: list[Cell] = [
             (
                 _gauge(each).ljust(widths.get(each.label, 0)),
-                "red" * (ill and each.value == each.limit),
+                "red" if ill and each.value == each.limit else "",
             )
             for each in gauges
             if (each.marked or each.harmful) == ill
         ]
         if cells:
             screen.flow(
-                [(label, "dim")] * labelled + cells, indent=indent, hang=indent + 8 * labelled
+                ([(label, "dim")] if labelled else []) + cells,
+                indent=indent,
+                hang=indent + 8 * labelled,
             )
     rest = [
         each
@@ -107,7 +109,7 @@ def _readings(
     for group, members in groupby(rest, key=lambda each: each.group):
         if group:
             items = (
-                f"{each.label} {each.value}" + f"/{each.limit}" * (each.limit is not None)
+                f"{each.label} {each.value}" + (f"/{each.limit}" if each.limit is not None else "")
                 for each in members
             )
             screen.say(", ".join(items), lead=(f"{group}: ", "dim"), indent=indent)
@@ -138,9 +140,12 @@ def _cards(screen: Screen, cards: Sequence[Card], whole: bool) -> None:
 def _foe(screen: Screen, card: Card, width: int) -> None:
     shown = [each for each in card.readings if each.glance and not card.gone]
     gauges = [
-        (_gauge(each) + " marked" * (each is shown[0]), "") for each in shown if _is_gauge(each)
+        (_gauge(each) + (" marked" if each is shown[0] else ""), "")
+        for each in shown
+        if _is_gauge(each)
     ]
     others = [(str(each.value), "magenta") for each in shown if not _is_gauge(each)]
     screen.flow(
-        [*_heading(card, width), *gauges, *others, (card.caption * (not card.gone), "dim")], hang=2
+        [*_heading(card, width), *gauges, *others, (("" if card.gone else card.caption), "dim")],
+        hang=2,
     )

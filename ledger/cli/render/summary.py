@@ -10,7 +10,7 @@ MOST_MILESTONES = 12
 
 def show_summary(screen: Screen, night: Summary) -> None:
     screen.say()
-    title = f"Session {night.session}" + f", {night.title}" * bool(night.title)
+    title = f"Session {night.session}" + (f", {night.title}" if night.title else "")
     screen.say(f"{title}: {counted(night.steps, 'step')}, {counted(night.rolls, 'roll')}.", "bold")
     for heading, rows in night.tallies.items():
         counts = ", ".join(f"{row} {count}" for row, count in rows.items())

@@ -75,7 +75,7 @@ def _rolls(event: Event) -> str | None:
 
 
 def _rolled(roll: rolls.Rolled) -> str:
-    what = " ".join(filter(None, (roll.trait.title(), "to react" * roll.reaction)))
+    what = " ".join(filter(None, (roll.trait.title(), "to react" if roll.reaction else "")))
     if roll.faces:
         die = f" (d{roll.hope_die})" if roll.hope_die != 12 else ""
         terms = "".join(
@@ -148,9 +148,9 @@ def _gain(who: str, what: str, amount: int, lost: int) -> str:
 
 def _damage(hit: tracks.DamageTaken) -> str:
     rolled = f" ({hit.working})" if hit.working not in ("", str(hit.dealt)) else ""
-    cuts = ["halved" * hit.resisted, f"reduced by {hit.reduced}" * bool(hit.reduced)]
+    cuts = ["halved" if hit.resisted else "", f"reduced by {hit.reduced}" if hit.reduced else ""]
     lessened = f", {listed(filter(None, cuts))} to {hit.taken}" if any(cuts) else ""
-    told = f"{hit.who} takes {hit.dealt} {'direct ' * hit.direct}damage{rolled}{lessened}"
+    told = f"{hit.who} takes {hit.dealt} {'direct ' if hit.direct else ''}damage{rolled}{lessened}"
     if not hit.severity:
         return f"{told}."
     armor = "armor" if hit.armor == 1 else f"{hit.armor} Armor Slots"
@@ -165,7 +165,9 @@ def _rests(event: Event) -> str | None:
         case rests.RestBegun(length):
             return f"The party begins a {length} rest."
         case rests.MoveMade(who, move, face, long):
-            how = " (an extra move)" * move.extra + " (as in a long rest)" * long
+            how = (" (an extra move)" if move.extra else "") + (
+                " (as in a long rest)" if long else ""
+            )
             if move.kind == "project":
                 return f"{who} works on a project{how}."
             rolled = f"{face} + tier {(move.amount or 0) - face}, which " if face else "it "
@@ -241,8 +243,8 @@ def _sheet(event: Event) -> str | None:
     match event:
         case sheet.CharacterAdded(who, _, numbers, player):
             fields = ("level", "calling", *TRACKS, "thresholds", "evasion")
-            given = [field for field in fields if getattr(numbers, field)] + ["moves"] * (
-                numbers.moves != 2
+            given = [field for field in fields if getattr(numbers, field)] + (
+                ["moves"] if numbers.moves != 2 else []
             )
             played = f", played by {player}" if player else ""
             return f"{who} joins the party{played}: {_fields(numbers, given, player)}."
@@ -311,7 +313,7 @@ def _features(event: Event) -> str | None:
                 f"{'vault, since the loadout is full' if card.vaulted else 'loadout'}."
             )
         case features.CardRecalled(who, name, free):
-            return f"{who} recalls {name} from the vault{', free in a rest' * free}."
+            return f"{who} recalls {name} from the vault{', free in a rest' if free else ''}."
         case features.CardVaulted(who, name):
             return f"{who} puts {name} in the vault."
         case features.Counted(who, name, count):

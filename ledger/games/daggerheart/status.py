@@ -43,8 +43,8 @@ def panel(table: Table) -> Panel:
 
 def _card(each: Character) -> Card:
     sheet, limits = each.sheet, each.sheet.thresholds
-    alerts = [each.state * (each.state != "active"), "away" * each.away]
-    alerts.append("vulnerable" * (each.vulnerable and each.living))
+    alerts = ["" if each.state == "active" else each.state, "away" if each.away else ""]
+    alerts.append("vulnerable" if each.vulnerable and each.living else "")
     thresholds = f"{limits.major}/{limits.severe}" if limits else ""
     caption = [f"level {sheet.level} {sheet.calling}".strip()]
     caption += [f"Evasion {sheet.evasion}"] if sheet.evasion is not None else []
@@ -56,7 +56,7 @@ def _card(each: Character) -> Card:
         Reading("Hope", each.hope, each.hope_slots, crossed=len(each.scars), chart=True),
         Reading("Scars", len(each.scars), glance=False),
         words("Scarred by", [scar for scar in each.scars if scar], glance=False),
-        Reading("State", each.state + ", away" * each.away, glance=False),
+        Reading("State", each.state + (", away" if each.away else ""), glance=False),
         Reading("Level", sheet.level, glance=False),
         Reading("Thresholds", thresholds, glance=False),
         Reading("Evasion", "" if sheet.evasion is None else sheet.evasion, glance=False),
@@ -92,7 +92,7 @@ def _effects(effects: dict[str, str]) -> Reading:
 
 
 def _foe(name: str, foe: Foe) -> Card:
-    numbers, alerts = foe.numbers, ("defeated",) * foe.defeated
+    numbers, alerts = foe.numbers, ("defeated",) if foe.defeated else ()
     if numbers is None:
         return Card(f"foe {name}", name, "", alerts, gone=foe.defeated)
     limits = numbers.thresholds
@@ -118,7 +118,9 @@ def _underway(table: Table) -> Iterator[Underway]:
                 f"project ticks {name} by {ticks}" for name, _, ticks in pending_work(table, who)
             ]
             lines.append(f"{who}: {'; '.join([*made, counted(left, 'move') + ' left'])}")
-        title = f"A {rest.length} rest" + ", left from an interrupted long one" * rest.salvaged
+        title = f"A {rest.length} rest" + (
+            ", left from an interrupted long one" if rest.salvaged else ""
+        )
         yield Underway(title, tuple(lines))
     if team := table.tag_team:
         rolled = (
@@ -139,7 +141,7 @@ def _owed(table: Table) -> Iterator[Owed]:
         yield Owed(
             "There are downtime moves to make",
             "ledger move NAME tend|clear-stress|repair|prepare"
-            + "|project" * (table.rest.length == "long"),
+            + ("|project" if table.rest.length == "long" else ""),
         )
     elif table.rest:
         yield Owed("All moves are made", "ledger rest finish")

@@ -34,12 +34,16 @@ def _sheet(event: Event) -> str | None:
             return f"{who}'s sheet now has {_fields(sheet, coins, player, changed)}."
         case Moved(who, what, amount):
             return event.told(
-                who, VERBS[type(event)], what.removesuffix("s" * (amount == 1 and what != "stress"))
+                who,
+                VERBS[type(event)],
+                what.removesuffix("s" if amount == 1 and what != "stress" else ""),
             )
         case events.Harmed(who, wound, _, level, dealt):
-            pushed = f", since there is no room for it as {dealt}" * (level != dealt)
-            shaken = (" It takes a die off their next roll, if that is in this scene.") * (
-                level == "lesser"
+            pushed = f", since there is no room for it as {dealt}" if level != dealt else ""
+            shaken = (
+                " It takes a die off their next roll, if that is in this scene."
+                if level == "lesser"
+                else ""
             )
             return f"{who} suffers {level} harm: {wound}{pushed}.{shaken}"
         case events.NoRoomForHarm(who, wound):
@@ -47,8 +51,8 @@ def _sheet(event: Event) -> str | None:
         case events.WoundsMoved(who, boxes, bar, healed):
             if not healed and not any(bar):
                 return f"{who} has no wounds to mend."
-            moved = f"{who}'s wounds move {counted(boxes, 'box', 'boxes')} left. " * bool(boxes)
-            return (moved + f"{who} is healed of {listed(healed)}." * bool(healed)).strip()
+            moved = f"{who}'s wounds move {counted(boxes, 'box', 'boxes')} left. " if boxes else ""
+            return (moved + (f"{who} is healed of {listed(healed)}." if healed else "")).strip()
         case events.Steadied():
             return ""
         case events.Rolled():
@@ -64,23 +68,23 @@ def _fields(sheet: Sheet, coins: int, player: str, fields: tuple[str, ...]) -> s
         "burnout": f"{sheet.burnout} boxes of burnout",
         "harm": f"a harm bar of {'/'.join(map(str, sheet.harm))} boxes",
         "equipment": f"an equipment rating of {sheet.equipment}",
-        "paths": f"the paths {listed(sheet.paths)}" * bool(sheet.paths),
+        "paths": f"the paths {listed(sheet.paths)}" if sheet.paths else "",
         "player": f"{player} as player",
     }
     return ", ".join(filter(None, map(said.get, fields)))
 
 
 def _rolled(roll: events.Rolled) -> str:
-    purpose = f" to {ACTIVITIES.get(roll.activity, roll.activity)}" * bool(roll.activity)
-    outcome = OUTCOMES[roll.outcome] + ", as the table reads it" * roll.reading
+    purpose = f" to {ACTIVITIES.get(roll.activity, roll.activity)}" if roll.activity else ""
+    outcome = OUTCOMES[roll.outcome] + (", as the table reads it" if roll.reading else "")
     if not roll.faces:
         return f"{roll.who} rolls {roll.ability}{purpose}. {outcome}."
     (first, dice), *others = roll.pool
     size = sum(count for _, count in roll.pool)
     pool = "".join(f"{signed(count)} {source}" for source, count in others)
-    pool = f" ({dice}{pool})" if others else " (bought: one die)" * (first == "bought")
-    counts = f", and the {'highest' if size > 0 else 'lower'} is {roll.counts}" * bool(
-        roll.faces[1:]
+    pool = f" ({dice}{pool})" if others else " (bought: one die)" if first == "bought" else ""
+    counts = (
+        f", and the {'highest' if size > 0 else 'lower'} is {roll.counts}" if roll.faces[1:] else ""
     )
     return (
         f"{roll.who} rolls {roll.ability}{purpose}{pool}: "

@@ -35,8 +35,8 @@ def _card(each: Character) -> Card:
         )
         for level in LEVELS
     )
-    alerts = ["severe harm"] * bool(each.wounds("severe")) + ["-1 die"] * bool(
-        each.wounds("moderate")
+    alerts = (["severe harm"] if each.wounds("severe") else []) + (
+        ["-1 die"] if each.wounds("moderate") else []
     )
     readings = (
         *(slots(track.title(), each.slots(track), chart=True) for track in TRACKS),
@@ -55,7 +55,7 @@ def _card(each: Character) -> Card:
         str(each.joined),
         each.name,
         caption,
-        (*alerts, *[f"next roll -{each.shaken}"] * bool(each.shaken)),
+        (*alerts, *([f"next roll -{each.shaken}"] if each.shaken else [])),
         readings,
     )
 

@@ -24,14 +24,14 @@ def _told(event: Event) -> str | None:
             return f"{who}'s sheet now has {_fields(sheet, player, changed)}."
         case events.Rolled(who, faces, kept, total, dc, outcome, ability, bonus, mod):
             die = f"{kept} (of {listed(faces)})" if faces[1:] else str(kept)
-            sum_ = f"{signed(bonus)}{signed(mod)} = {total}" * bool(bonus or mod)
+            sum_ = f"{signed(bonus)}{signed(mod)} = {total}" if bonus or mod else ""
             return (
                 f"{f'{who} rolls {ability}'.rstrip()}: {die}{sum_} against DC {dc}. "
                 f"{OUTCOMES[outcome]}."
             )
         case events.DamageTaken(who, amount, working):
             verb = "heals" if isinstance(event, events.Healed) else "takes"
-            return f"{who} {verb} {amount} Damage" + f" ({working})" * bool(working) + "."
+            return f"{who} {verb} {amount} Damage" + (f" ({working})" if working else "") + "."
         case events.Wounded(who):
             return f"{who} is wounded."
         case events.StoryEnded(who, cause):
@@ -49,10 +49,10 @@ def _told(event: Event) -> str | None:
         case events.RestBegun(length):
             return f"The party begins a {length} rest."
         case events.RestFinished(length, inn, without):
-            hungry = f" {listed(without)} went without Supplies." * bool(without)
-            return f"The {length} rest{' at an inn' * inn} is over.{hungry}"
+            hungry = f" {listed(without)} went without Supplies." if without else ""
+            return f"The {length} rest{' at an inn' if inn else ''} is over.{hungry}"
         case events.RestInterrupted(length, reason):
-            return sentence(f"The {length} rest is interrupted{': ' * bool(reason)}{reason}")
+            return sentence(f"The {length} rest is interrupted{': ' if reason else ''}{reason}")
         case events.BenefitTaken(who):
             return f"{who} takes the short rest's benefit."
         case events.Slept():

@@ -17,7 +17,7 @@ PURPOSES = {
 
 
 def shown(cards: tuple[str, ...]) -> str:
-    return f"{' '.join(cards)} ({'bust at ' * (score(cards) > BLACKJACK)}{score(cards)})"
+    return f"{' '.join(cards)} ({'bust at ' if score(cards) > BLACKJACK else ''}{score(cards)})"
 
 
 def in_play(hand: Hand) -> str:

@@ -58,7 +58,9 @@ def _card(table: Table, each: Character) -> Card:
         Reading("State", "dead" if each.dead else "active", glance=False),
         Reading("Player", each.player, glance=False),
     )
-    return Card(str(each.joined), each.name, "", ("dead",) * each.dead, readings, each.dead)
+    return Card(
+        str(each.joined), each.name, "", ("dead",) if each.dead else (), readings, each.dead
+    )
 
 
 def facts(table: Table) -> dict[str, Any]:

@@ -110,7 +110,9 @@ def _settle(turn: Turn[Table], who: str, hand: Hand, *, typed: bool = False) -> 
     yield events.HandSettled(who, hand, outcome, payout, typed)
     if outcome != "loss":
         # In downtime, the payout buys what the activity gives, never effort.
-        yield events.EffortGained(who, "effort", hand.bet + payout * (hand.purpose == "action"))
+        yield events.EffortGained(
+            who, "effort", hand.bet + (payout if hand.purpose == "action" else 0)
+        )
     for stack, _, _ in pending_work(turn.table, who):
         yield WorkEnded(stack, who)
         yield from tick(turn, stack, payout)

@@ -1,0 +1,40 @@
+"""Campaigns as format 1 stored them. Every release has to open them, with the same answers."""
+
+import json
+import shutil
+
+import pytest
+
+from ledger import games
+from tests.support.table import ROOT, Table
+
+FROZEN = ROOT / "fixtures" / "frozen"
+
+
+def narrowed(answer, like):
+    """An answer may gain fields in a later release, but may not lose or change one."""
+    if isinstance(answer, dict) and isinstance(like, dict) and like:
+        return {key: narrowed(answer[key], like[key]) for key in like if key in answer}
+    return answer
+
+
+@pytest.fixture(params=games.GAMES)
+def frozen(request):
+    shutil.copy(FROZEN / f"{request.param}.ledger", "table.ledger")
+    return Table(), json.loads((FROZEN / f"{request.param}.json").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("snapshots", [True, False])
+def test_a_frozen_campaign_gives_the_same_answers(frozen, snapshots, monkeypatch):
+    table, answers = frozen
+    if not snapshots:
+        monkeypatch.setattr("ledger.core.snapshots.Snapshots.latest", lambda *_: None)
+    for line, expected in answers.items():
+        assert narrowed(table.json(line), expected) == expected, line
+
+
+def test_a_frozen_campaign_plays_on(frozen):
+    table, answers = frozen
+    table.given("dice d20", "undo", "rewind 3", "undo")
+    assert table.json("verify")["entries"] == answers["verify"]["entries"] + 4
+    assert table["characters"].keys() == answers["status"]["characters"].keys()
