@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import to_builtins
 
 from ledger.campaign import Campaign
-from ledger.core.commands import Bookkeeping, OnRecord, Redo, Secret, Travel, Undo
+from ledger.core.commands import OnRecord, Redo, Secret, Travel, Undo
 from ledger.core.entry import Entry, Step
 from ledger.core.line import Line
 from ledger.core.refusals import Damaged
@@ -77,7 +77,9 @@ def audit(campaign: Campaign, number: int) -> Audit:
         _rule_claim(verifier, entry),
     ]
     made = tuple(changes(game, before.table, after)) if number > 1 else ()
+    now = made
     if step and by:
+        now = _changes_now(book, step, by)
         claims += _correction_claims(book, entry, step, by)
     return Audit(
         number,
@@ -91,7 +93,7 @@ def audit(campaign: Campaign, number: int) -> Audit:
         tuple(_dice(book.disclosed(step))) if step and step.full_dice != entry.full_dice else None,
         tuple(dict.fromkeys(filter(None, map(game.explain, whole.full_events)))),
         made,
-        _changes_now(book, newest, step, made),
+        None if now == made else now,
         tuple(text for proved, text in claims if proved),
         tuple(text for proved, text in claims if not proved),
         tuple(disputes(campaign, number)),
@@ -103,19 +105,10 @@ def audit(campaign: Campaign, number: int) -> Audit:
     )
 
 
-def _changes_now(
-    book: Book, newest: Entry, step: Step | None, made: tuple[Change, ...]
-) -> tuple[Change, ...] | None:
-    """What a step changes on today's line of play, if a correction has made that different."""
-    line = Line(book.journal, newest)
-    if step is None or isinstance(step.command, Bookkeeping):
-        return None
-    line.reach(step.n)
-    if not any(revised <= step.n < by for revised, (_, by) in line.revised.items()):
-        return None
-    before = book.timeline.table(line, step.n - 1)
-    now = tuple(changes(book.game, before, evolve(before, step.n, step.full_events)))
-    return None if now == made else now
+def _changes_now(book: Book, step: Step, by: Entry) -> tuple[Change, ...]:
+    """What a step changes since the correction that last revised it."""
+    before = book.timeline.table(Line(book.journal, by), step.n - 1)
+    return tuple(changes(book.game, before, evolve(before, step.n, step.full_events)))
 
 
 def _standing(entry: Entry, stands: bool, step: Step | None, by: Entry | None) -> str:

@@ -78,8 +78,7 @@ class Recorded(Dice):
     """Dice that were rolled before, for deciding a step again."""
 
     def __init__(self, pool: Iterable[Die]) -> None:
-        super().__init__()
-        self._pool = list(pool)
+        self.rolled, self._pool = [], list(pool)
         self.given = bool(self._pool)
 
     def _next(self, role: str, sides: int) -> Die:

@@ -43,7 +43,7 @@ def rows_for(entry: Entry) -> list[NewRow]:
         streams.append(RESEALS)
     rows = [(stream, entry.n, b"") for stream in dict.fromkeys(streams)] if streams else []
     opened = []
-    for step in (entry, *entry.revised):
+    for step in (entry, *entry.revised) if entry.revised else (entry,):
         for event in step.events:
             if event.milestone and isinstance(event, OPENINGS):
                 opened.append((event.number, step.n))

@@ -115,7 +115,8 @@ def check_draw(book: Book, old: Position, entry: Entry) -> None:
 
 
 def _opened(book: Book, old: Position, entry: Entry) -> NextDraw | None:
-    dice = entry.full_dice and [die for die in entry.full_dice if die.origin == "sealed"]
+    rolled = entry.full_dice
+    dice = rolled and [die for die in rolled if die.origin == "sealed"]
     if entry.draw is None:
         if dice:
             raise Damaged(entry.n, "has sealed dice with no draw behind them")

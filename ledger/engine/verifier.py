@@ -47,8 +47,8 @@ class Verifier:
         book, previous, found = self._book, self._previous, self.found
         if entry.prev != previous.hash:
             raise Damaged(entry.n, f"does not follow #{previous.n}: the chain is broken")
-        if entry.part and entry.withheld:
-            self._partial = True
+        withheld = entry.withheld if entry.part else False
+        self._partial |= withheld
         try:
             placed = place(book, previous, entry, entry.joined, entry.revised)
             claimed = entry.base, entry.pointers, entry.repeats, entry.moved, entry.rank, entry.skip
@@ -63,7 +63,7 @@ class Verifier:
             elif entry.revised or entry.struck:
                 raise Damaged(entry.n, "changes earlier entries, but is no correction")
             else:
-                moment = self._bookkeeping(entry) if bookkeeping else self._step(entry)
+                moment = self._bookkeeping(entry) if bookkeeping else self._step(entry, withheld)
         except Damaged:
             raise
         except Refusal as refusal:
@@ -72,7 +72,7 @@ class Verifier:
             raise Damaged(entry.n, "does not fit the entries before it") from None
         if entry.draw is None:
             found.unproved_rolls += entry.is_roll
-        elif entry.draw.digest and entry.withheld:
+        elif entry.draw.digest and withheld:
             found.secret_rolls += 1
         else:
             found.sealed_rolls += 1
@@ -87,8 +87,8 @@ class Verifier:
             return False
         return self._rules
 
-    def _step(self, entry: Entry) -> Moment:
-        before, withheld = self._book.moment(self._previous), entry.withheld
+    def _step(self, entry: Entry, withheld: bool) -> Moment:
+        before = self._book.moment(self._previous)
         if entry.disclosed or (withheld and entry.dice and isinstance(entry.command, Secret)):
             raise Damaged(entry.n, NOT_DECIDED)
         if not self._decides(entry):

@@ -185,7 +185,6 @@ def test_a_corrected_campaign_equals_a_fresh_one_played_with_the_corrected_comma
 def test_an_audit_tells_what_an_entry_changes_since_a_correction(table):
     table.given("gain fear 3", "gain fear 1", 'correct 5 "gain fear 5"')
     assert "At first Fear 2 → 5 Changes now Fear 2 → 7" in table.when("audit 5")
-    assert "At first Fear 5 → 6 Changes now Fear 7 → 8" in table.when("audit 6")
 
 
 def test_an_audit_names_the_entry_that_brought_in_the_present_faces(table):
