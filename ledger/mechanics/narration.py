@@ -82,7 +82,9 @@ def _imported(roll: RollImported) -> str:
         result = f"{roll.total} ({faces})" if faces else str(roll.total)
         result = faces if [die.face for die in roll.faces] == [roll.total] else result
     told = f"{roll.who or 'Someone'} rolls{' ' if roll.label else ''}{roll.label}: {result}."
-    return f"{told} {roll.remark}".rstrip()
+    # The file's own words are quoted. What an importer adds to them starts with a bracket.
+    remark = f'"{roll.remark}"' if roll.remark[:1] not in ("", "(") else roll.remark
+    return f"{told} {remark}".rstrip()
 
 
 def _face(die: Face) -> str:

@@ -13,7 +13,7 @@ SHEET = (
     "Insight,Nat20,20,\n3,Zoë,Attack,Unknown,,\n"
 )
 TOLD = [
-    "Zoë rolls Stealth: 17 (14 on a d20). quiet",
+    'Zoë rolls Stealth: 17 (14 on a d20). "quiet"',
     "Pell rolls Insight: 20 on a d20.",
     "Zoë rolls Attack: the result is not known.",
 ]
@@ -154,7 +154,7 @@ def test_an_impossible_face_is_lost_its_total_kept_and_no_row_vanishes(table):
         (4, "it holds no roll"),
         (5, "it repeats the header"),
     ]
-    assert told(table) == ["A rolls: 25. two lines"]
+    assert told(table) == ['A rolls: 25. "two lines"']
 
 
 @pytest.mark.parametrize(
