@@ -73,6 +73,7 @@ def run(
     open_campaign: Callable[[], Campaign],
     run_command: RunCommand,
     names: Collection[str],
+    ready: Callable[[], None],
 ) -> None:
     room = Room(open_campaign)
     own = (socket.gethostname(), f"{socket.gethostname()}.local") if listener.is_open else ()
@@ -92,6 +93,10 @@ def run(
     )
 
     class Server(uvicorn.Server):
+        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+            await super().startup(sockets)
+            ready()
+
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
             room.dismiss()
             await super().shutdown(sockets)

@@ -86,6 +86,9 @@ def serve(app: App, host: str, port: int, names: tuple[str, ...], renew: tuple[s
         screen.say(
             "Only this machine can open these. For phones in the room: --host 0.0.0.0", "dim"
         )
-    screen.say("Keep the GM's link to yourself. Ctrl-C stops.", "dim")
-    screen.stream.flush()
-    server.run(listener, partial(Campaign.open, app.location()), run_for_gm, names)
+
+    def ready() -> None:
+        screen.say("Keep the GM's link to yourself. Ctrl-C stops.", "dim")
+        screen.stream.flush()
+
+    server.run(listener, partial(Campaign.open, app.location()), run_for_gm, names, ready)
