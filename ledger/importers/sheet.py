@@ -50,8 +50,8 @@ def _read_sheet(file: str, sheet: Sheet, episode: Episode, options: Options, hau
     if not plain:
         return
     known = [columns.known_in(cells, options) for _, cells in plain[:HEADER_WITHIN]]
-    bare = [row for row in plain if all(map(_is_bare, filter(None, row[1])))]
     if not max(known) and not options.columns:
+        bare = [row for row in plain if all(map(_is_bare, filter(None, row[1])))]
         if 2 * len(bare) <= len(plain) - 1 or not bare:
             raise columns.no_results(file, plain[0][1])
         _read_bare(file, plain, episode, options, haul)

@@ -43,8 +43,8 @@ class Holding(Command):
 
     def require_resource(self, characters: Collection[str], resources: Collection[str]) -> None:
         """A character called Ten is not short for Tension."""
-        name = same_as(self.resource, characters)
-        if name and not self.who and not same_as(self.resource, resources):
+        name = None if self.who else same_as(self.resource, characters)
+        if name and not same_as(self.resource, resources):
             raise Refusal(
                 f"{name} is a character, so this needs a resource too.",
                 f"ledger {tag_of(self)} {quoted(name)} RESOURCE {self.amount}",

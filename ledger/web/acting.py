@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from ledger.campaign import Campaign, Done, Order
+from ledger.campaign import Campaign, Order
 from ledger.core import limits
 from ledger.core.commands import Cut, Dispute
 from ledger.core.envelope import digest, encode
@@ -45,7 +45,7 @@ def act(players: Campaign, seat: Seat, request: Request) -> dict[str, Any]:
     # One seat's id can never stand for another's.
     order_id = f"{seat.key}:{request.id}"
     if entry := players.entry_with_id(order_id):
-        done = Done(entry, players.state(entry.n - 1), players.state(entry.n), repeated=True)
+        done = players.recall(entry.n)._replace(repeated=True)
     else:
         command = _command(players, seat, request)
         done = players.submit(

@@ -32,11 +32,11 @@ def view_for(campaign: Campaign, seat: Seat) -> Campaign:
 def now(campaign: Campaign) -> Now:
     players, seats = campaign.for_players(), links.seats(campaign)
     gm, shared = _update(campaign), _update(players)
-    updates = {}
+    updates, draw = {}, campaign.next_draw()
     for seat in seats.values():
         if seat.is_player:
             actions = pages.render("actions.html", actions=acting.offered(players, seat.name))
-            updates[seat.key] = shared | {"actions": actions, "draw": campaign.next_draw()}
+            updates[seat.key] = shared | {"actions": actions, "draw": draw}
         else:
             updates[seat.key] = gm if seat.is_gm else shared
     return Now(seats, updates)
