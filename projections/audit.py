@@ -53,6 +53,10 @@ class Audit(Value, omit_defaults=False):
     details: dict[str, Any]
 
     @property
+    def entered(self) -> str:
+        return f"by {self.by}, {self.time.replace('T', ' at ').replace('Z', ' UTC')}"
+
+    @property
     def facts(self) -> dict[str, Any]:
         facts: dict[str, Any] = to_builtins(self)
         del facts["details"]
@@ -246,7 +250,7 @@ def _correction_claims(
         if any(origin == "typed" for _, _, origin in brought):
             yield (
                 False,
-                (f"New faces were typed in at #{source.n}, so they are {_whose(source)} word."),
+                f"New faces were typed in at #{source.n}, so they are {_whose(source)} word.",
             )
         elif brought:
             yield True, f"New faces were drawn at #{source.n}, whose own audit proves them."

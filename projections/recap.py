@@ -35,16 +35,19 @@ def chapters(history: History, session: Session | None = None, first: int = 1) -
             titles[scene.entry.n] = title = _title(scene, title)
             yield scene
 
+    def numbered(chapter: Chapter, part: int) -> Chapter:
+        return chapter._replace(title=f"{chapter.title}, part {part}") if part > 1 else chapter
+
     chapter, part = Chapter("", []), 1
     for beat in beats(history, scenes()):
         title = titles.pop(beat.told.entry)
         if chapter.beats and (title != chapter.title or len(chapter.beats) == MOST_BEATS):
-            yield chapter._replace(title=chapter.title + (f", part {part}" if part > 1 else ""))
+            yield numbered(chapter, part)
             chapter, part = Chapter(title, []), part + 1 if title == chapter.title else 1
         chapter = chapter._replace(title=title)
         chapter.beats.append(beat)
     if chapter.beats:
-        yield chapter._replace(title=chapter.title + (f", part {part}" if part > 1 else ""))
+        yield numbered(chapter, part)
 
 
 def session_title(number: int, title: str) -> str:

@@ -12,11 +12,11 @@ from ledger.core.journal import PAGE
 from ledger.core.vocabulary import RollEvent, Value
 from ledger.core.words import counted
 from ledger.dice.sources import CARD
+from ledger.engine.order import GM
 from ledger.engine.reports import Progress
 from projections import fairness
 from projections.history import History
 
-GM = "GM"
 MOST_SECOND_TRIES = 50
 
 Faces = defaultdict[int, Counter[int]]

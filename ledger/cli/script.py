@@ -28,7 +28,7 @@ class AtLine(Refusal):
 class Script:
     def __init__(self, name: str, text: str, *, silent: bool = False) -> None:
         self.name, self.silent = name, silent
-        self.lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        self.lines = text.split("\n")
 
     @classmethod
     def read(cls, path: Path, encoding: str | None, *, silent: bool) -> "Script":

@@ -28,9 +28,10 @@ def read_all(file: BinaryIO, name: str) -> bytes:
 def decoded(data: bytes, name: str, encoding: str | None = None) -> str:
     """Any Unicode encoding is read as it is. An older one cannot be told, so it has to be named."""
     try:
-        return data.decode(encoding or json.detect_encoding(data))
+        text = data.decode(encoding or json.detect_encoding(data))
     except (UnicodeError, LookupError) as error:
         raise Refusal(
             f"{name} is not text in {encoding or 'UTF-8'} ({error}).",
             "Save it as UTF-8, or name its encoding: --encoding cp1252 is usual on Windows.",
         ) from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -8,6 +8,7 @@ from ledger.core import limits
 from ledger.core.entry import Entry
 from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Command, Text, Value, Word
+from ledger.mechanics.admission import checked
 
 GM = "GM"
 
@@ -45,6 +46,10 @@ class Trimmings(Value):
     by: Word
     id: Word
     salt: Annotated[str, Meta(max_length=limits.NAME)]
+
+
+def require_within_limits(order: Order) -> None:
+    checked(Trimmings(order.note, order.by, order.id, order.salt), Trimmings)
 
 
 class Done(NamedTuple):

@@ -6,13 +6,12 @@ from ledger.core.line import Line
 from ledger.core.refusals import Damaged, Refusal
 from ledger.engine import corrections
 from ledger.engine.book import Book
-from ledger.engine.order import Order, Trimmings
-from ledger.mechanics.admission import checked
+from ledger.engine.order import Order, require_within_limits
 
 
 def retried(book: Book, order: Order) -> Entry | None:
     """The entry that this order has made already. The players' book confirms no secret."""
-    checked(Trimmings(order.note, order.by, order.id, order.salt), Trimmings)
+    require_within_limits(order)
     entry = book.with_id(order.id)
     if entry is None:
         return None

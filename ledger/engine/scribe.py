@@ -29,11 +29,10 @@ from ledger.dice.sealed import Sealed
 from ledger.dice.sources import Dice, StandIn, Typed, describe
 from ledger.engine import corrections, record
 from ledger.engine.book import Book
-from ledger.engine.order import Order, Trimmings
+from ledger.engine.order import Order, require_within_limits
 from ledger.engine.pointers import place
 from ledger.engine.seals import SEEDS, Drawing, Seals, position_after
 from ledger.engine.travel import destination
-from ledger.mechanics.admission import checked
 from ledger.mechanics.turn import Reroll
 
 # What entry 1 follows.
@@ -70,7 +69,7 @@ class Scribe:
         """Put the entry after `previous` in the buffer. A trial rolls no sealed dice."""
         book, number = self._book, previous.n + 1
         for each in (order, order.instead) if order.instead else (order,):
-            checked(Trimmings(each.note, each.by, each.id, each.salt), Trimmings)
+            require_within_limits(each)
         before = book.moment(previous)
         command = book.game.admit(before.table, order.command)
         drawing = Drawing(self.seals, previous, order.salt, order.draw)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from ledger.core.commands import Bookkeeping, Secret
 from ledger.core.words import visible
 from ledger.dice.sources import CARD
+from ledger.engine.order import GM
 from ledger.mechanics.imported import ImportRoll
 from projections.history import History, Session
 from projections.log import standing_told
@@ -42,7 +43,7 @@ def render(history: History, session: Session | None) -> Iterator[str]:
             step.n,
             imported.session if imported else table.session,
             imported.when if imported else entry.time,
-            command.roller("") or ("" if imported else "GM"),
+            command.roller("") or ("" if imported else GM),
             imported.label
             if imported
             else getattr(command, "trait", None) or getattr(command, "ability", None) or told.kind,

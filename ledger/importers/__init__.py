@@ -51,7 +51,7 @@ def read(campaign: Campaign, path: Path, options: Options) -> Haul:
             f"{path.name} is an old Excel workbook or a database, which cannot be imported.",
             "Save it as .xlsx or .csv first.",
         )
-    text = decoded(data, path.name, options.encoding).replace("\r\n", "\n").replace("\r", "\n")
+    text = decoded(data, path.name, options.encoding)
     if "\0" in text:
         raise Refusal(
             f"{path.name} is not a text file.",

@@ -79,7 +79,7 @@ def read(file: str, actors: Sequence[Json], game: Game[Any], options: Options) -
             fault = (
                 f"it has no {error}"
                 if isinstance(error, KeyError)
-                else ("a field is of the wrong kind")
+                else "a field is of the wrong kind"
             )
             raise Refusal(
                 f"{file} is not shaped like a Daggerheart actor: {fault}.",

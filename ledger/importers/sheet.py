@@ -33,7 +33,7 @@ def read(file: str, sheets: Sequence[Sheet], options: Options) -> Haul:
             # A workbook often has other things beside its rolls.
             refusals.append(Refusal(f"{file}, tab {sheet.name}: {refusal.cause}", refusal.hint))
             tab.skipped.append(
-                Remark(sheet.rows[0][0], (f"all was left out, since {refusal.cause[:-1]}"))
+                Remark(sheet.rows[0][0], f"all was left out, since {refusal.cause[:-1]}")
             )
         haul.rolls += tab.rolls
         haul.notes += (f"Tab {sheet.name}: {note}" for note in tab.notes)
@@ -68,7 +68,7 @@ def _read_sheet(file: str, sheet: Sheet, episode: Episode, options: Options, hau
     if (
         episode.key
         and episode.number is None
-        and not (undated or found.spread or ("who") in found.at)
+        and not (undated or found.spread or "who" in found.at)
     ):
         haul.notes.append("It has no column of names, so the tab's name is the roller's.")
         for roll in haul.rolls:

@@ -82,6 +82,10 @@ def begin(turn: Turn[Table], command: AddCountdown, kind: str, needs: str = "") 
     )
 
 
+def running(table: Table) -> tuple[str, ...]:
+    return tuple(name for name, each in table.countdowns.items() if is_running(each))
+
+
 def is_running(countdown: Countdown) -> bool:
     return countdown.value > 0 and not countdown.paused
 

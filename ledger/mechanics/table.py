@@ -65,6 +65,9 @@ class Table(Value):
         changed = replace(self.characters[who], **changes)
         return replace(self, characters={**self.characters, who: changed})
 
+    def plus(self, who: str, field: str, amount: int) -> Self:
+        return self.with_character(who, **{field: getattr(self.characters[who], field) + amount})
+
     def joined_by(self, character: Member) -> Self:
         return replace(self, characters={**self.characters, character.name: character})
 

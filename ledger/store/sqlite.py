@@ -191,7 +191,7 @@ class FilePlace:
     def _taken(self) -> Refusal:
         if self.path.is_dir():
             return Refusal(
-                f"{self} is a folder.", (f"Name a file in it, as in {self.path / 'NEW.ledger'}")
+                f"{self} is a folder.", f"Name a file in it, as in {self.path / 'NEW.ledger'}"
             )
         return Refusal(
             f"{self} exists already, and a campaign is never written over a file.",

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import ifaddr
 import uvicorn
-from starlette.types import ASGIApp
 
 from ledger.campaign import Campaign
 from ledger.core.refusals import Refusal
@@ -58,16 +57,6 @@ def _room_address() -> str:
     )
 
 
-def application(
-    room: Room,
-    run_command: RunCommand,
-    address: str,
-    names: Collection[str] = (),
-    is_open: bool = False,
-) -> ASGIApp:
-    return Guard(Table(room, run_command, address).app(), names, any_address=is_open)
-
-
 def run(
     listener: Listener,
     open_campaign: Callable[[], Campaign],
@@ -77,9 +66,8 @@ def run(
 ) -> None:
     room = Room(open_campaign)
     own = (socket.gethostname(), f"{socket.gethostname()}.local") if listener.is_open else ()
-    app = application(
-        room, run_command, listener.address, (listener.host, *names, *own), listener.is_open
-    )
+    table = Table(room, run_command, listener.address)
+    app = Guard(table.app(), (listener.host, *names, *own), any_address=listener.is_open)
     # No access log: every address holds a token.
     config = uvicorn.Config(
         app,

@@ -20,7 +20,7 @@ def show_audit(screen: Screen, found: Audit) -> None:
 
     show_told(screen, found.told)
     screen.say()
-    section("Entered", [f"by {found.by}, {found.time.replace('T', ' at ').replace('Z', ' UTC')}"])
+    section("Entered", [found.entered])
     section("Standing", [found.standing], "" if found.in_force else "yellow")
     section("Now", [found.now.text + flagged(found.now)] if found.now else [])
     for title, dice in (("Dice", found.dice), ("Dice now", found.dice_now or ())):

@@ -146,6 +146,6 @@ def _foe(screen: Screen, card: Card, width: int) -> None:
     ]
     others = [(str(each.value), "magenta") for each in shown if not _is_gauge(each)]
     screen.flow(
-        [*_heading(card, width), *gauges, *others, (("" if card.gone else card.caption), "dim")],
+        [*_heading(card, width), *gauges, *others, ("" if card.gone else card.caption, "dim")],
         hang=2,
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.state import TRACKS, TRAITS, Character, Rest, Table
-from ledger.mechanics.countdowns import is_running
+from ledger.mechanics.countdowns import running
 from ledger.mechanics.panel import Action, Field
 
 
@@ -73,9 +73,7 @@ def _moves(table: Table, rest: Rest, character: Character) -> Iterator[Action]:
     yield Action(group, "Rest to clear Stress", commands.Move(who, "clear-stress"), rolls=short)
     # Preparing together spends an ally's move too, so the GM enters that one.
     yield Action(group, "Prepare", commands.Move(who, "prepare"))
-    projects = tuple(
-        n for n, c in table.countdowns.items() if c.kind == "progress" and is_running(c)
-    )
+    projects = tuple(name for name in running(table) if table.countdowns[name].kind == "progress")
     if projects and not short:
         project = Field("project", "Project", "choice", projects, required=True)
         yield Action(group, "Work on a project", commands.Move(who, "project"), (project,))

@@ -50,12 +50,12 @@ class SheetChanged(Event, tag="sheet-changed"):
 
 class Marked(Moved, tag="marked"):
     def apply(self, table: Table) -> Table:
-        return _plus(table, self, self.amount)
+        return table.plus(self.who, self.what, self.amount)
 
 
 class Cleared(Moved, tag="cleared"):
     def apply(self, table: Table) -> Table:
-        return _plus(table, self, -self.amount)
+        return table.plus(self.who, self.what, -self.amount)
 
 
 class Gained(Marked, tag="gained"):
@@ -64,12 +64,6 @@ class Gained(Marked, tag="gained"):
 
 class Spent(Cleared, tag="spent"):
     pass
-
-
-def _plus(table: Table, event: Moved, amount: int) -> Table:
-    return table.with_character(
-        event.who, **{event.what: getattr(table.characters[event.who], event.what) + amount}
-    )
 
 
 class Harmed(Event, tag="harmed"):

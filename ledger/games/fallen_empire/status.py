@@ -9,7 +9,7 @@ from ledger.games.fallen_empire import commands
 from ledger.games.fallen_empire.rules.downtime import KINDS
 from ledger.games.fallen_empire.state import ABILITIES, LEVELS, TRACKS, Character, Table
 from ledger.mechanics import downtime, equipment
-from ledger.mechanics.countdowns import is_running
+from ledger.mechanics.countdowns import running
 from ledger.mechanics.panel import Action, Card, Field, Panel, Reading, slots, words
 
 
@@ -89,7 +89,7 @@ def actions(table: Table, who: str) -> Iterator[Action]:
     ability = Field("ability", "Ability", "choice", ABILITIES, required=True)
     if table.downtime and (table.downtime.left(who) or character.coins):
         buy = not table.downtime.left(who)
-        projects = tuple(name for name, each in table.countdowns.items() if is_running(each))
+        projects = running(table)
         asks = {
             "ability": ability,
             "project": Field("project", "Project", "choice", projects, required=True),

@@ -52,16 +52,12 @@ class DamageTaken(Event, tag="damage-taken"):
     working: str = ""
 
     def apply(self, table: Table) -> Table:
-        return table.with_character(
-            self.who, damage=table.characters[self.who].damage + self.amount
-        )
+        return table.plus(self.who, "damage", self.amount)
 
 
 class Healed(DamageTaken, tag="healed"):
     def apply(self, table: Table) -> Table:
-        return table.with_character(
-            self.who, damage=table.characters[self.who].damage - self.amount
-        )
+        return table.plus(self.who, "damage", -self.amount)
 
 
 class Wounded(Aside, tag="wounded"):
@@ -100,9 +96,9 @@ def _plus(table: Table, event: Moved, amount: int) -> Table:
     who, what = event.who, event.what
     if not who:
         return replace(table, **{what: getattr(table, what) + amount})
-    old = table.characters[who]
     if what in ("momentum", "stress"):
-        return table.with_character(who, **{what: getattr(old, what) + amount})
+        return table.plus(who, what, amount)
+    old = table.characters[who]
     return table.with_character(
         who, spent={**old.spent, what: old.limit(what) - old.has(what) - amount}
     )

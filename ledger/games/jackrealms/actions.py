@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from ledger.games.jackrealms import commands
 from ledger.games.jackrealms.rules.payouts import choice_for
 from ledger.games.jackrealms.state import Character, Payout, Table
-from ledger.games.jackrealms.status import limbs
-from ledger.mechanics.countdowns import is_running
+from ledger.games.jackrealms.status import hurt
+from ledger.mechanics.countdowns import running
 from ledger.mechanics.equipment import READY
 from ledger.mechanics.panel import Action, Field
 
@@ -17,7 +17,7 @@ def actions(table: Table, who: str) -> Iterator[Action]:
     character = table.characters[who]
     if character.dead:
         return
-    stacks = tuple(name for name, each in table.countdowns.items() if is_running(each))
+    stacks = running(table)
     if character.hand:
         yield Action("Your hand", "Hit", commands.Hit(who), rolls=True)
         yield Action("Your hand", "Stand", commands.Stand(who), rolls=True)
@@ -45,21 +45,11 @@ def actions(table: Table, who: str) -> Iterator[Action]:
             yield Action("Items", f"Spend {item}", commands.SpendItem(who, item))
 
 
-def _hurt(table: Table, character: Character) -> tuple[str, ...]:
-    return tuple(
-        limb for limb, condition in limbs(table, character).items() if condition != "fresh"
-    )
-
-
-def _spent(character: Character) -> tuple[str, ...]:
-    return tuple(item for item, state in character.equipment.items() if state != READY)
-
-
 def _activities(table: Table, character: Character, stacks: tuple[str, ...]) -> Iterator[Action]:
     who, group = character.name, "Downtime activity"
     yield Action(group, "Rest for up to 3 effort", commands.Activity(who, "rest", chips=True))
     yield Action(group, "Rest for 1 effort", commands.Activity(who, "rest", point=True))
-    for field, options in (("limb", _hurt(table, character)), ("item", _spent(character))):
+    for field, options in (("limb", tuple(hurt(table, character))), ("item", character.spent)):
         if options:
             choice = Field(field, field.title(), "choice", options, required=True)
             yield Action(
@@ -84,12 +74,12 @@ def _payouts(table: Table, who: str, payout: Payout, stacks: tuple[str, ...]) ->
         if choice == "limbs":
             yield from (
                 Action(group, f"Heal {name}'s {limb}", commands.Apply(who, ((name, limb),)))
-                for limb in _hurt(table, other)
+                for limb in hurt(table, other)
             )
         elif choice == "items":
             yield from (
                 Action(group, f"Ready {name}'s {item}", commands.Apply(who, items=((name, item),)))
-                for item in _spent(other)
+                for item in other.spent
             )
         elif choice == "give" and payout.find not in other.equipment:
             yield Action(group, f"Give {payout.find} to {name}", commands.Apply(who, give=(name,)))

@@ -34,16 +34,12 @@ class PlayerNamed(Event, tag="player-named"):
 
 class EffortGained(Moved, tag="effort-gained"):
     def apply(self, table: Table) -> Table:
-        return table.with_character(
-            self.who, effort=table.characters[self.who].effort + self.amount
-        )
+        return table.plus(self.who, "effort", self.amount)
 
 
 class EffortSpent(Moved, tag="effort-spent"):
     def apply(self, table: Table) -> Table:
-        return table.with_character(
-            self.who, effort=table.characters[self.who].effort - self.amount
-        )
+        return table.plus(self.who, "effort", -self.amount)
 
 
 class EffortRenewed(Aside, tag="effort-renewed"):

@@ -3,7 +3,7 @@
 from ledger.core.vocabulary import Value
 from ledger.dice.cards import rank
 from ledger.mechanics.downtime import DowntimeTable
-from ledger.mechanics.equipment import Equipped
+from ledger.mechanics.equipment import READY, Equipped
 
 VITALS = ("airways", "blood", "cranium", "guts", "sanity")
 OTHER_LIMBS = ("left-arm", "right-arm", "left-leg", "right-leg", "eyes", "ears")
@@ -48,6 +48,10 @@ class Character(Equipped):
     scrounged: tuple[str, ...] = ()
     hand: Hand | None = None
     payout: Payout | None = None
+
+    @property
+    def spent(self) -> tuple[str, ...]:
+        return tuple(item for item, state in self.equipment.items() if state != READY)
 
 
 class Table(DowntimeTable):

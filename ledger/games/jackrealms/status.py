@@ -41,14 +41,15 @@ def limbs(table: Table, character: Character) -> dict[str, str]:
     }
 
 
+def hurt(table: Table, character: Character) -> dict[str, str]:
+    return {limb: each for limb, each in limbs(table, character).items() if each != "fresh"}
+
+
 def _card(table: Table, each: Character) -> Card:
-    hurt = {
-        limb: condition for limb, condition in limbs(table, each).items() if condition != "fresh"
-    }
     readings = (
         Reading("Effort", each.effort, EFFORT, chart=True),
         Reading("Payout", each.payout.points if each.payout else 0, glance=each.payout is not None),
-        words("Injuries", [f"{limb} {condition}" for limb, condition in hurt.items()]),
+        words("Injuries", [f"{limb} {condition}" for limb, condition in hurt(table, each).items()]),
         equipment.reading(each),
         *(
             Reading(limb, condition, group="Limbs", glance=False)

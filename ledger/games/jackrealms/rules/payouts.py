@@ -10,7 +10,7 @@ from ledger.games.jackrealms.rules.downtime import PLAN, improved, readied
 from ledger.games.jackrealms.rules.sheet import alive
 from ledger.games.jackrealms.state import Payout, Table
 from ledger.mechanics.countdowns import require_running, tick
-from ledger.mechanics.equipment import READY, require_lacking
+from ledger.mechanics.equipment import require_lacking
 from ledger.mechanics.turn import Events, Turn, decides
 
 FORMS = {
@@ -72,7 +72,7 @@ def apply(turn: Turn[Table], command: Apply) -> Events:
 
 
 def _require_own_first(table: Table, who: str, owner: str) -> None:
-    spent = [item for item, state in table.characters[who].equipment.items() if state != READY]
+    spent = table.characters[who].spent
     if owner != who and spent:
         raise Refusal(
             f"{who} must ready their own {listed(spent)} before a teammate's items.",
