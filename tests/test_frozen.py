@@ -1,14 +1,10 @@
 """Campaigns as format 1 stored them. Every release has to open them, with the same answers."""
 
 import json
-import shutil
 
 import pytest
 
-from ledger import games
-from tests.support.table import ROOT, Table
-
-FROZEN = ROOT / "fixtures" / "frozen"
+from tests.support.table import FROZEN, read, thawed
 
 
 def narrowed(answer, like):
@@ -18,10 +14,9 @@ def narrowed(answer, like):
     return answer
 
 
-@pytest.fixture(params=games.GAMES)
+@pytest.fixture(params=sorted(path.stem for path in FROZEN.glob("*.ledger")))
 def frozen(request):
-    shutil.copy(FROZEN / f"{request.param}.ledger", "table.ledger")
-    return Table(), json.loads((FROZEN / f"{request.param}.json").read_text("utf-8"))
+    return thawed(request.param), json.loads(read(FROZEN / f"{request.param}.json"))
 
 
 @pytest.mark.parametrize("snapshots", [True, False])

@@ -2,6 +2,7 @@
 
 import io
 import json
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from ledger.cli.main import run
 from ledger.cli.words import split
 
 ROOT = Path(__file__).parents[2]
+FROZEN = ROOT / "fixtures" / "frozen"
 COMMAND = [sys.executable, "-m", "ledger"]
 
 
@@ -96,6 +98,12 @@ class Table:
     def sql(self, statement, *parameters):
         with closing(sqlite3.connect(self.location)) as database, database:
             return database.execute(statement, parameters).fetchall()
+
+
+def thawed(name):
+    """A copy of a campaign that release 0.1.0 made."""
+    shutil.copyfile(FROZEN / f"{name}.ledger", "table.ledger")
+    return Table()
 
 
 def write(name, text):
