@@ -16,7 +16,6 @@ from ledger.core.streams import ENTRIES, Buffer, Streams
 from ledger.core.timeline import Timeline
 from ledger.engine import index
 from ledger.mechanics.game import Game
-from ledger.mechanics.table import VERSION
 
 S = TypeVar("S", bound=Step)
 
@@ -35,7 +34,7 @@ class Book:
         self.streams = streams
         self.game = game
         self.journal = Journal(streams, game.codec, players=players)
-        self.snapshots = Snapshots(self.journal, game.table, f"{VERSION}.{game.version}")
+        self.snapshots = Snapshots(self.journal, game.table, game.shape)
         self.timeline = Timeline(self.snapshots, game.table())
         self._moments: dict[int, Moment] = {}
 

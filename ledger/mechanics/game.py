@@ -26,7 +26,7 @@ from ledger.mechanics import (
 )
 from ledger.mechanics.panel import Action, Panel
 from ledger.mechanics.settings import CampaignBegun, ChangeSettings, Setting, SettingsChanged
-from ledger.mechanics.table import Table
+from ledger.mechanics.table import VERSION, Table
 from ledger.mechanics.tracks import Holding
 from ledger.mechanics.turn import Events, Turn
 
@@ -75,8 +75,9 @@ class Game(Generic[T]):
         facts: Callable[[T], dict[str, Any]],
         actions: Callable[[T, str], Iterable[Action]],
     ) -> None:
-        self.name, self.title, self.revision, self.version = name, title, revision, version
+        self.name, self.title, self.revision = name, title, revision
         self.table, self.settings = table, settings
+        self.shape = f"{VERSION}.{version}"
         self.tell, self.explain = tell, explain
         self.panel, self.facts, self.actions = panel, facts, actions
         self.commands = declared(Command, (*SHARED, *modules))
