@@ -3,6 +3,9 @@
 from ledger.core.vocabulary import Amount, Command, EntryNumber, NewName, Text, Word
 
 FORMAT = 1
+# The revision of the rules that all games share: pointers, hidden parts, and shared commands.
+# It rises in any release that changes one, or that adds to what is stored.
+ENGINE = 2
 
 
 class Create(Command, tag="new"):

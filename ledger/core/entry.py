@@ -116,6 +116,7 @@ class Entry(Step):
     by: str = ""
     id: str = ""
     rules: int = 0
+    engine: int = 1
     prev: str = ""
     pointers: Pointers = Pointers()
     position: Position = Position()

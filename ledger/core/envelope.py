@@ -9,17 +9,14 @@ import msgspec
 from msgspec import Raw, Struct, defstruct
 from msgspec.structs import force_setattr, replace
 
-from ledger.core.commands import FORMAT
+from ledger.core.commands import ENGINE, FORMAT
 from ledger.core.entry import Entry, Part, Step
-from ledger.core.refusals import Damaged, Refusal
+from ledger.core.refusals import Damaged, TooNew
 from ledger.core.vocabulary import Command, Event
 
 S = TypeVar("S", bound=Step)
 
 UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError, TypeError)
-NEWER = (
-    "If a newer Campaign Ledger wrote it, upgrade; else ledger recover NEW.ledger saves the rest."
-)
 
 
 class Envelope(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
@@ -68,10 +65,7 @@ def game_of(first: bytes) -> str:
     except UNREADABLE:
         raise Damaged(1, "is missing: the log does not start with a campaign's creation") from None
     if creation.format != FORMAT:
-        raise Refusal(
-            f"this campaign has format {creation.format}, and this release reads format {FORMAT}.",
-            "Upgrade Campaign Ledger.",
-        )
+        raise TooNew(1, f"format {creation.format}")
     return creation.game
 
 
@@ -100,7 +94,10 @@ def wrap(entry: Entry) -> tuple[Entry, bytes]:
 class Codec:
     """Decodes one game's entries. The set of tags is closed: a file can name no code to run."""
 
-    def __init__(self, commands: Iterable[type[Command]], events: Iterable[type[Event]]) -> None:
+    def __init__(
+        self, commands: Iterable[type[Command]], events: Iterable[type[Event]], revision: int
+    ) -> None:
+        self._revision = revision
         command: Any = Union[tuple(commands)]  # noqa: UP007
         event: Any = Union[tuple(events)]  # noqa: UP007
         step: list[Any] = [
@@ -118,7 +115,9 @@ class Codec:
         try:
             entry: Any = self._entry(envelope.public)
         except UNREADABLE as error:
-            raise Damaged(number, f"cannot be read ({error})", NEWER) from None
+            raise _unreadable(number, "cannot be read", error) from None
+        if entry.rules > self._revision or entry.engine > ENGINE:
+            raise TooNew(number, "a later revision of the rules")
         if entry.n != number:
             raise Damaged(number, f"is missing: #{entry.n} stands in its place")
         # The struct is still private to this call, so it is completed in place.
@@ -136,5 +135,12 @@ class Codec:
         try:
             part: Any = self._part(data)
         except UNREADABLE as error:
-            raise Damaged(number, f"has a hidden part that cannot be read ({error})") from None
+            raise _unreadable(number, "has a hidden part that cannot be read", error) from None
         return part  # type: ignore[no-any-return]
+
+
+def _unreadable(number: int, fault: str, error: Exception) -> Damaged | TooNew:
+    """These bytes match their hash, so sound JSON of another shape was written that way."""
+    if isinstance(error, msgspec.ValidationError):
+        return TooNew(number, f"a tag, field or value that is not known here ({error})")
+    return Damaged(number, f"{fault} ({error})")

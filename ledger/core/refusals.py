@@ -13,7 +13,11 @@ class Refusal(Exception):
         self.hint = hint
 
 
-class Damaged(Refusal):
+class Fault(Refusal):
+    """The campaign itself cannot be read or written, whatever was asked of it."""
+
+
+class Damaged(Fault):
     """An entry that is missing, altered or forged."""
 
     def __init__(self, entry: int, fault: str, hint: str = "") -> None:
@@ -25,7 +29,18 @@ class Damaged(Refusal):
         self.fault = fault
 
 
-class Unavailable(Refusal):
+class TooNew(Fault):
+    """An entry that matches its hash, but holds something that this release does not know."""
+
+    def __init__(self, entry: int, holds: str) -> None:
+        super().__init__(
+            f"entry #{entry} is too new for this release: it has {holds}.",
+            "Upgrade Campaign Ledger. Nothing is lost, and nothing is written meanwhile. "
+            "If the newest release says the same, no release made that entry.",
+        )
+
+
+class Unavailable(Fault):
     """The file or database cannot be used just now. The cause may name its path."""
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ledger.core.commands import Bookkeeping, Correction, Ruling, Secret
 from ledger.core.entry import Die, Entry, Part, Step
 from ledger.core.line import Line
-from ledger.core.refusals import Damaged, Refusal, RulesChanged, Withheld
+from ledger.core.refusals import Fault, Refusal, RulesChanged, Withheld
 from ledger.core.snapshots import Moment
 from ledger.core.timeline import advance, evolve
 from ledger.core.words import numbered
@@ -170,7 +170,7 @@ def _revise(
         else:
             try:
                 new, table = _decide_again(book, moment.table, step, pool_of(entry, step), forgive)
-            except Damaged:
+            except Fault:
                 raise
             except Refusal as refusal:
                 impossible[step.n] = refusal.cause
@@ -202,7 +202,7 @@ def _withheld(step: Step) -> Withheld:
 def _has_drifted(book: Book, table: Any, step: Step) -> bool:
     try:
         return not same(_decide_again(book, table, step, step.full_dice, False)[0], step)
-    except Damaged:
+    except Fault:
         raise
     except Refusal:
         return True

@@ -3,7 +3,7 @@
 from ledger.core.commands import Correct, Reveal
 from ledger.core.entry import Entry
 from ledger.core.line import Line
-from ledger.core.refusals import Damaged, Refusal
+from ledger.core.refusals import Fault, Refusal
 from ledger.engine import corrections
 from ledger.engine.book import Book
 from ledger.engine.order import Order, require_within_limits
@@ -18,7 +18,7 @@ def retried(book: Book, order: Order) -> Entry | None:
     try:
         if _made(book, order, entry):
             return entry
-    except Damaged:
+    except Fault:
         raise
     except Refusal:
         pass

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ledger.core.commands import (
+    ENGINE,
     Correct,
     Create,
     OnRecord,
@@ -103,6 +104,7 @@ class Scribe:
             by=order.by,
             id=order.id,
             rules=book.game.revision,
+            engine=ENGINE,
             prev=previous.hash,
             pointers=placed.pointers,
             position=position_after(previous.position, number, command, seal, drawing.used),

@@ -18,7 +18,7 @@ from ledger.core.commands import (
 from ledger.core.entry import Entry, Step
 from ledger.core.envelope import digest
 from ledger.core.line import Line
-from ledger.core.refusals import Damaged, Refusal, Withheld
+from ledger.core.refusals import Damaged, Fault, Refusal, Withheld
 from ledger.core.snapshots import Moment
 from ledger.core.timeline import advance
 from ledger.dice.sources import Recorded, Typed
@@ -64,7 +64,7 @@ class Verifier:
                 raise Damaged(entry.n, "changes earlier entries, but is no correction")
             else:
                 moment = self._bookkeeping(entry) if bookkeeping else self._step(entry, withheld)
-        except Damaged:
+        except Fault:
             raise
         except Refusal as refusal:
             raise Damaged(entry.n, f"breaks a rule: {refusal.cause.rstrip('.')}") from None

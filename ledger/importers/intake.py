@@ -7,7 +7,7 @@ from msgspec import Struct
 from ledger.campaign import Campaign, Order
 from ledger.core import limits
 from ledger.core.journal import PAGE
-from ledger.core.refusals import Damaged, Refusal
+from ledger.core.refusals import Fault, Refusal
 from ledger.core.words import counted, shortened
 from ledger.engine.reports import Progress
 from ledger.importers.found import Haul, Options, Remark, Roll
@@ -72,7 +72,7 @@ def take(
 
     try:
         made = campaign.submit_as_one(orders())
-    except Damaged:
+    except Fault:
         raise
     except Refusal as refusal:
         culprit = commands[at]

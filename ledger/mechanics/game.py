@@ -100,7 +100,7 @@ class Game(Generic[T]):
 
     @cached_property
     def codec(self) -> Codec:
-        return Codec(self.commands.values(), self.events.values())
+        return Codec(self.commands.values(), self.events.values(), self.revision)
 
     def known(self, table: T, kind: str, command: Command | None) -> Collection[str]:
         """The names that a field of this kind may hold."""

@@ -21,7 +21,7 @@ from starlette.responses import (
 from starlette.routing import Route
 
 from ledger.campaign import Campaign
-from ledger.core.refusals import Damaged, Refusal, Unavailable
+from ledger.core.refusals import Fault, Refusal
 from ledger.core.vocabulary import Text
 from ledger.engine.order import DrawTaken
 from ledger.web import acting, links, pages, views
@@ -194,7 +194,7 @@ def _number(request: Request, name: str) -> int | None:
 
 def _refused(refusal: Refusal, seat: Seat, *, as_json: bool) -> Response:
     cause, hint = refusal.cause, refusal.hint
-    if not seat.is_gm and isinstance(refusal, Damaged | Unavailable):
+    if not seat.is_gm and isinstance(refusal, Fault):
         cause, hint = "the campaign cannot be reached just now.", "Tell the GM."
     elif not seat.is_gm and ("ledger " in hint or "--" in hint):
         # A hint for the terminal is no help on a phone.

@@ -10,7 +10,8 @@ from ledger.games.daggerheart.commands import Roll
 from ledger.mechanics.notes import RollDice
 from projections.fairness import chi_square, p_value
 from tests.support import stranger
-from tests.support.table import ROOT, Table, ledger, read, write
+from tests.support.forgery import forged, other_face, verdict
+from tests.support.table import ROOT, Table, read
 
 
 @pytest.fixture
@@ -21,26 +22,6 @@ def lines(table):
     )
     table.given('correct 6 "roll mira --dis"', "note end", "export players.jsonl")
     return read("players.jsonl").splitlines()
-
-
-def forged(lines, number, change):
-    """The lines with one entry changed, and every hash from there on made right again."""
-    entries, result, previous = [json.loads(line) for line in lines], [], None
-    change(entries[number - 1]["public"])
-    for envelope in entries:
-        public = envelope["public"] | ({"prev": previous} if previous else {})
-        text = json.dumps(public, separators=(",", ":"), ensure_ascii=False)
-        previous = stranger.hexdigest(text)
-        result.append(f'{{"hash":"{previous}","public":{text},"hidden":[]}}')
-    return result
-
-
-def verdict(lines, *options):
-    return ledger(["verify", write("check.jsonl", "\n".join(lines) + "\n"), *options])
-
-
-def other_face(die):
-    die[2] = die[2] % die[1] + 1
 
 
 def test_a_players_export_verifies_alone_and_for_a_stranger(lines):
