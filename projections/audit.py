@@ -227,8 +227,8 @@ def _rule_claim(verifier: Verifier, entry: Entry) -> tuple[bool, str]:
     if verifier.found.other_rules:
         return (
             False,
-            f"It was decided by revision {entry.rules} of the rules, "
-            "so it was not worked out again.",
+            "It was decided by another revision of the rules, and would come out differently "
+            f"today: {verifier.fixed[1]}.",
         )
     return True, "Worked out again just now, the result follows from the command and its dice."
 

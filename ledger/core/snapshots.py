@@ -4,6 +4,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 from ledger.core.envelope import UNREADABLE, digest, encode
 from ledger.core.journal import Journal
@@ -27,11 +28,11 @@ class _Snapshot(Struct, omit_defaults=True):
 
 
 class Snapshots:
-    def __init__(self, journal: Journal, table: type[Any], version: str) -> None:
+    def __init__(self, journal: Journal, empty: Any, version: str) -> None:
         # An old snapshot would decode silently into a newer struct, so each shape has a stream.
         self.stream = f"snapshots/{version}"
         self._journal = journal
-        self._table = table
+        self._empty = empty
 
     def pack(self, entry_hash: str, moment: Moment) -> bytes:
         table = encode(moment.table)
@@ -48,13 +49,17 @@ class Snapshots:
             snapshot = msgspec.json.decode(data, type=_Snapshot)
             if digest(data).encode() != row[:CHECKSUM] or snapshot.hash != entry_hash:
                 return None
-            table = msgspec.json.decode(snapshot.table, type=self._table)
-            public = msgspec.json.decode(snapshot.public, type=self._table | None)
+            table, public = map(self._table, (snapshot.table, snapshot.public))
         except UNREADABLE:
             return None
         if self._journal.players:
             table = public or table
         return Moment(table, public or table, 0)
+
+    def _table(self, data: Raw) -> Any:
+        table = msgspec.json.decode(data, type=type(self._empty) | None)
+        # It may be older than some of the game's settings.
+        return table and replace(table, settings=self._empty.settings | table.settings)
 
     def latest(self, upto: int) -> tuple[int, Moment] | None:
         while rows := self._journal.streams.read(self.stream, upto=upto, newest=True, limit=1):

@@ -34,8 +34,8 @@ class Book:
         self.streams = streams
         self.game = game
         self.journal = Journal(streams, game.codec, players=players)
-        self.snapshots = Snapshots(self.journal, game.table, game.shape)
-        self.timeline = Timeline(self.snapshots, game.table())
+        self.snapshots = Snapshots(self.journal, game.empty, game.shape)
+        self.timeline = Timeline(self.snapshots, game.empty)
         self._moments: dict[int, Moment] = {}
 
     def find(self, number: int, newest: Entry) -> Entry:

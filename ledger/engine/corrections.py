@@ -24,6 +24,8 @@ FORGIVING = " Where it is a cost that cannot be paid, --forgive keeps it."
 
 # Given the state before a step, and the step as entered and as in force: its new version.
 Replacement = Callable[[Any, Entry, Step], tuple[Step, Any]]
+# Given the state before a step, its old version, and today's (None if impossible): which stands.
+Settle = Callable[[Any, Step, Step | None], Step | None]
 
 
 class Revision(NamedTuple):
@@ -34,7 +36,13 @@ class Revision(NamedTuple):
     moment: Moment
 
 
-def rule(book: Book, previous: Entry, ruling: Ruling, replacement: Replacement | None) -> Revision:
+def rule(
+    book: Book,
+    previous: Entry,
+    ruling: Ruling,
+    replacement: Replacement | None,
+    settle: Settle | None = None,
+) -> Revision:
     """Strike an entry, or correct it if there is a replacement."""
     for number in (ruling.entry, *ruling.drop):
         _require_correctable(book, previous, number)
@@ -45,7 +53,9 @@ def rule(book: Book, previous: Entry, ruling: Ruling, replacement: Replacement |
         )
     changes: dict[int, Replacement | None] = dict.fromkeys(ruling.drop)
     changes[ruling.entry] = replacement
-    revision, impossible = _revise(book, previous, changes, ruling.forgive, ruling.under_new_rules)
+    revision, impossible = _revise(
+        book, previous, changes, ruling.forgive, ruling.under_new_rules, settle
+    )
     if impossible:
         reasons = " ".join(f"#{number}: {cause}" for number, cause in list(impossible.items())[:8])
         drops = " ".join(f"--drop {number}" for number in list(impossible)[:8])
@@ -56,7 +66,9 @@ def rule(book: Book, previous: Entry, ruling: Ruling, replacement: Replacement |
     return revision
 
 
-def reroll(book: Book, previous: Entry, command: Reroll, dice: Dice) -> Revision:
+def reroll(
+    book: Book, previous: Entry, command: Reroll, dice: Dice, settle: Settle | None = None
+) -> Revision:
     """A reroll is never refused over its result: costs are forgiven, and the impossible dropped."""
 
     def steps_back() -> Iterator[Step]:
@@ -73,7 +85,7 @@ def reroll(book: Book, previous: Entry, command: Reroll, dice: Dice) -> Revision
         dice.finish()
         return _decide_again(book, table, step, pool, forgiving=True)
 
-    revision, impossible = _revise(book, previous, {target.n: redrawn}, True, True)
+    revision, impossible = _revise(book, previous, {target.n: redrawn}, True, True, settle)
     return revision._replace(struck=tuple(impossible))
 
 
@@ -149,7 +161,11 @@ def _revise(
     changes: Mapping[int, Replacement | None],
     forgive: bool,
     under_new_rules: bool,
+    settle: Settle | None,
 ) -> tuple[Revision, dict[int, str]]:
+    def as_it_was(table: Any, entry: Entry, step: Step) -> tuple[Step, Any]:
+        return _decide_again(book, table, step, pool_of(entry, step), forgive)
+
     line, first = Line(book.journal, previous), min(changes)
     moment = book.timeline.moment(line, first - 1)
     as_recorded = moment.table
@@ -162,19 +178,24 @@ def _revise(
         if not under_new_rules and step.n not in changes and _has_drifted(book, as_recorded, step):
             drifted.append(step.n)
         as_recorded = evolve(as_recorded, step.n, step.full_events)
-        if step.n in changes:
-            if (replacement := changes[step.n]) is None:
-                struck.append(step.n)
-                continue
+        replacement = changes.get(step.n, as_it_was)
+        if replacement is None:
+            struck.append(step.n)
+            continue
+        new: Step | None = None
+        try:
             new, table = replacement(moment.table, entry, step)
-        else:
-            try:
-                new, table = _decide_again(book, moment.table, step, pool_of(entry, step), forgive)
-            except Fault:
+        except Fault:
+            raise
+        except Refusal as refusal:
+            if step.n in changes and (not settle or isinstance(refusal, Withheld)):
                 raise
-            except Refusal as refusal:
-                impossible[step.n] = refusal.cause
-                continue
+            cause = refusal.cause
+        if settle and (settled := settle(moment.table, step, new)) is not new:
+            new, table, cause = settled, None, "an older rule did not allow it."
+        if new is None:
+            impossible[step.n] = cause
+            continue
         if step.n in changes or not same(new, step):
             revised.append(new)
         moment = advance(moment, new, table)

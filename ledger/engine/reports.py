@@ -17,7 +17,7 @@ class Verified(Struct):
     secret_rolls: int = 0  # their draw is proved, and their faces are hidden from this copy
     unproved_rolls: int = 0  # typed or imported: someone's word
     withheld: int = 0  # not decided again, for want of a secret
-    other_rules: int = 0  # not decided again, being of another revision of the rules
+    other_rules: int = 0  # they differ from today's result, in a case that has been fixed since
     snapshots: int = 0
     resealed: list[int] = []
     receipt: str = ""

@@ -41,6 +41,7 @@ class Verifier:
         # Whether a hidden part is, or may be, missing from what came before.
         self._partial = after is not NOTHING
         self.found = Verified()
+        self.fixed = 0, ""  # the latest entry that another revision decided, and what has changed
 
     def check(self, entry: Entry) -> Moment:
         """Check the next entry, and return the state after it. The caller remembers that."""
@@ -55,6 +56,8 @@ class Verifier:
             if placed != Placement(*claimed):
                 raise Damaged(entry.n, "misstates its place in the history")
             check_draw(book, previous.position, entry)
+            if entry.rules < previous.rules or entry.engine < previous.engine:
+                raise Damaged(entry.n, "claims older rules than the entry before it")
             if entry.rules < 1 or (type(entry.command) is Create) != (entry.n == 1):
                 raise Damaged(entry.n, "is not an entry that the ledger could have made")
             bookkeeping = isinstance(entry.command, Bookkeeping)
@@ -81,33 +84,41 @@ class Verifier:
         self._previous, found.entries, found.head = entry, entry.n, entry.hash
         return moment
 
-    def _decides(self, entry: Entry) -> bool:
-        if entry.rules != self._book.game.revision:
-            self.found.other_rules += 1
-            return False
-        return self._rules
+    def _excused(self, entry: Entry, table: Any, step: Step) -> bool:
+        """Whether a later revision lists this step's case as changed."""
+        if fix := self._book.game.fixed_since(entry, table, step):
+            self.found.other_rules += self.fixed[0] != entry.n
+            self.fixed = entry.n, fix
+        return bool(fix)
 
     def _step(self, entry: Entry, withheld: bool) -> Moment:
-        before = self._book.moment(self._previous)
+        game, before = self._book.game, self._book.moment(self._previous)
         if entry.disclosed or (withheld and entry.dice and isinstance(entry.command, Secret)):
             raise Damaged(entry.n, NOT_DECIDED)
-        if not self._decides(entry):
+        if not self._rules:
             return advance(before, entry)
         try:
-            step, table = self._book.game.decide(
+            step, table = game.decide(
                 before.table, entry.full_command, Recorded(entry.full_dice), entry.n
             )
         except Refusal:
             # What is left of a command without its secret may not stand alone.
-            if not withheld:
+            if withheld:
+                self.found.withheld += 1
+            elif not self._excused(entry, before.table, entry):
                 raise
-            self.found.withheld += 1
             return advance(before, entry)
         if withheld:
             step, table = replace(step, hidden=None), None
-        if not corrections.same(step, entry):
+        stored = entry
+        if entry.n == 1:
+            begun: Any = entry.events
+            stored = replace(entry, events=tuple(map(game.with_defaults, begun)))
+        if corrections.same(step, stored):
+            return advance(before, entry, table)
+        if not self._excused(entry, before.table, entry):
             raise Damaged(entry.n, NOT_DECIDED)
-        return advance(before, entry, table)
+        return advance(before, entry)
 
     def _bookkeeping(self, entry: Entry) -> Moment:
         book, command = self._book, entry.command
@@ -143,7 +154,7 @@ class Verifier:
         for step in entry.revised:
             self._require_own_dice(entry, step)
         try:
-            if self._decides(entry):
+            if self._rules:
                 revised, struck, moment = self._revision(entry)
                 if (
                     struck != entry.struck
@@ -166,8 +177,16 @@ class Verifier:
 
     def _revision(self, entry: Entry) -> corrections.Revision:
         book, command = self._book, entry.command
+        versions: dict[int, Step | None] = dict.fromkeys(entry.struck)
+        versions |= {step.n: step for step in entry.revised}
+
+        def settle(table: Any, old: Step, today: Step | None) -> Step | None:
+            stored = versions.get(old.n, old)
+            alike = corrections.same(today, stored) if today and stored else today is stored
+            return today if alike or not self._excused(entry, table, stored or old) else stored
+
         if isinstance(command, Reroll):
-            return corrections.reroll(book, self._previous, command, Recorded(entry.dice))
+            return corrections.reroll(book, self._previous, command, Recorded(entry.dice), settle)
         if not isinstance(command, Ruling) or entry.dice:
             raise Damaged(entry.n, NOT_DECIDED)
         if any(step.withheld for step in entry.revised):
@@ -182,7 +201,11 @@ class Verifier:
 
         ruling = replace(command, under_new_rules=True)
         return corrections.rule(
-            book, self._previous, ruling, as_stored if isinstance(command, Correct) else None
+            book,
+            self._previous,
+            ruling,
+            as_stored if isinstance(command, Correct) else None,
+            settle,
         )
 
     def _require_own_dice(self, entry: Entry, step: Step) -> None:

@@ -9,7 +9,7 @@ from msgspec.structs import fields, replace
 
 from ledger.core import commands as bookkeeping
 from ledger.core.commands import Create, Secret
-from ledger.core.entry import Part, Step
+from ledger.core.entry import Entry, Part, Step
 from ledger.core.envelope import Codec
 from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Command, Event, declared, tag_of
@@ -28,9 +28,10 @@ from ledger.mechanics.panel import Action, Panel
 from ledger.mechanics.settings import CampaignBegun, ChangeSettings, Setting, SettingsChanged
 from ledger.mechanics.table import VERSION, Table
 from ledger.mechanics.tracks import Holding
-from ledger.mechanics.turn import Events, Turn
+from ledger.mechanics.turn import Events, Fix, Turn
 
 T = TypeVar("T", bound=Table)
+S = TypeVar("S", bound=Table | CampaignBegun)
 Names = Collection[str] | Callable[[Any, Any], Collection[str]]
 
 SHARED = (
@@ -43,6 +44,7 @@ SHARED = (
     sessions,
     settings,
 )
+SHARED_FIXES: tuple[Fix, ...] = ()
 
 
 def on_sheet(names: Callable[[Any], Collection[str]]) -> Names:
@@ -53,9 +55,10 @@ def on_sheet(names: Callable[[Any], Collection[str]]) -> Names:
 class Game(Generic[T]):
     """A game: its state, its rules and its words. None of it sees a clock, a file or chance.
 
-    `modules` hold its commands, events and rules. `revision` rises when a rule is fixed, and
-    `version` when the state's shape changes. `names` gives, for each kind of `Named` field, the
-    choices or a function of the state and the command. `facts` is its part of `status --json`.
+    `modules` hold its commands, events and rules. `revision` rises when a rule is fixed, `fixes`
+    list the cases that then come out differently, and `version` rises when the state's shape
+    changes. `names` gives, for each kind of `Named` field, the choices or a function of the state
+    and the command. `facts` is its part of `status --json`.
     """
 
     def __init__(
@@ -74,10 +77,13 @@ class Game(Generic[T]):
         panel: Callable[[T], Panel],
         facts: Callable[[T], dict[str, Any]],
         actions: Callable[[T, str], Iterable[Action]],
+        fixes: Sequence[Fix] = (),
     ) -> None:
         self.name, self.title, self.revision = name, title, revision
         self.table, self.settings = table, settings
         self.shape = f"{VERSION}.{version}"
+        self.empty = self.with_defaults(table())
+        self.fixes = fixes
         self.tell, self.explain = tell, explain
         self.panel, self.facts, self.actions = panel, facts, actions
         self.commands = declared(Command, (*SHARED, *modules))
@@ -101,6 +107,17 @@ class Game(Generic[T]):
     @cached_property
     def codec(self) -> Codec:
         return Codec(self.commands.values(), self.events.values(), self.revision)
+
+    def with_defaults(self, holder: S) -> S:
+        """A campaign has the default of any setting that is newer than it is."""
+        defaults = {setting.name: setting.default for setting in self.settings}
+        return replace(holder, settings=defaults | holder.settings)
+
+    def fixed_since(self, entry: Entry, table: T, step: Step) -> str:
+        """The later fix, if any, that explains why a step of this entry's comes out differently."""
+        later = [fix for fix in self.fixes if fix.revision > entry.rules]
+        later += [fix for fix in SHARED_FIXES if fix.revision > entry.engine]
+        return next((fix.what for fix in later if fix.covers(table, step)), "")
 
     def known(self, table: T, kind: str, command: Command | None) -> Collection[str]:
         """The names that a field of this kind may hold."""
@@ -187,9 +204,8 @@ class Game(Generic[T]):
     def _create(self, turn: Turn[T], command: Create) -> Events:
         if turn.number != 1:
             raise Refusal("a campaign is created only once.", "ledger new NAME makes another.")
-        defaults = {setting.name: setting.default for setting in self.settings}
         chosen = settings.parse_settings(self.settings, command.settings)
-        yield CampaignBegun(command.name, self.title, defaults | chosen)
+        yield self.with_defaults(CampaignBegun(command.name, self.title, chosen))
 
     def _change_settings(self, turn: Turn[T], command: ChangeSettings) -> Events:
         if not command.values:

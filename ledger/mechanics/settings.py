@@ -37,7 +37,7 @@ class CampaignBegun(Event, tag="campaign-begun"):
     settings: dict[str, SettingValue]
 
     def apply(self, table: Table) -> Table:
-        return replace(table, campaign=self.name, settings=self.settings)
+        return replace(table, campaign=self.name, settings=table.settings | self.settings)
 
 
 class SettingsChanged(Event, tag="settings-changed"):

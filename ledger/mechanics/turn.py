@@ -1,7 +1,7 @@
 """What a rule is given, and how a rule is declared."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from ledger.core.commands import Correction
 from ledger.core.entry import Die, Step
@@ -48,6 +48,18 @@ class Reroll(Correction):
     def redraw(self, old: Sequence[Die], dice: Dice) -> list[Die]:
         """The step's dice, with some of them rolled afresh."""
         raise NotImplementedError
+
+
+class Fix(NamedTuple):
+    """A case that a revision of the rules decides differently from those before it.
+
+    `covers(table, step)` picks out the older steps, as narrowly as it can. `verify` lets such a
+    step differ from today's result, and calls any other difference damage.
+    """
+
+    revision: int
+    what: str
+    covers: Callable[[Any, Step], bool]
 
 
 def decides(command: type[Command]) -> Callable[[F], F]:

@@ -11,6 +11,7 @@ from ledger.campaign import Campaign, Order, Refusal
 from ledger.core.commands import Bookkeeping, Correct
 from ledger.games.daggerheart.commands import Reroll
 from ledger.games.daggerheart.rules import damage
+from ledger.mechanics.turn import Fix
 from projections.history import History
 from projections.party import status
 from tests.engine.test_state_machine import order_for
@@ -117,11 +118,14 @@ def test_a_correction_stores_only_the_steps_that_change(table):
 def test_a_rule_fixed_since_is_named_before_a_correction_applies_it(table, monkeypatch):
     table.given("note first", "damage mira 7")
     monkeypatch.setattr(damage, "severity", lambda *_: 1)
-    monkeypatch.setattr(games.load("daggerheart"), "revision", 2)
+    game = games.load("daggerheart")
+    monkeypatch.setattr(game, "revision", game.revision + 1)
+    monkeypatch.setattr(game, "fixes", [Fix(game.revision, "softer", lambda _, step: step.n == 6)])
+    monkeypatch.setitem(vars(game), "codec", type(game).codec.func(game))
     assert table["Mira.hp.marked"] == 2
     assert "fixed since #6" in table.refused("strike 5")
     assert table.given("strike 5 --yes")["Mira.hp.marked"] == 1
-    assert table.json("verify")["other_rules"] == 6
+    assert table.json("verify")["other_rules"] == 1
 
 
 @pytest.mark.parametrize(

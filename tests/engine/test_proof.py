@@ -64,12 +64,12 @@ def test_a_broken_chain_or_draw_is_named_by_us_and_by_a_stranger(lines, harm, nu
 @pytest.mark.parametrize(
     ("number", "change"),
     [
-        (1, lambda entry: entry["events"][0]["settings"].clear()),
+        (1, lambda entry: entry["events"][0]["settings"].update({"massive-damage": True})),
         (5, lambda entry: entry["command"].update(phrase="other")),
         (7, lambda entry: entry["events"].pop()),
         (7, lambda entry: other_face(entry["dice"][0])),
         (7, lambda entry: entry["events"][1].update(amount=3)),
-        (7, lambda entry: entry["events"][1].update(who="Nobody") or entry.update(rules=2)),
+        (7, lambda entry: entry["events"][1].update(who="Nobody")),
         (7, lambda entry: entry.update(part="00" * 32) or entry["events"].pop()),
         (7, lambda entry: entry["command"].update(do="os.system")),
         (7, lambda entry: entry.update(rules=0)),

@@ -55,7 +55,7 @@ def _findings(found: Verified) -> Iterator[str]:
         yield f"Could not be decided again without the GM's secrets: {found.withheld:,}."
     if found.other_rules:
         yield (
-            "Could not be decided again, being of another revision of the rules: "
+            "Decided by another revision of the rules, in a case that has been fixed since: "
             f"{found.other_rules:,}."
         )
     yield (
