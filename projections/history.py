@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ledger.campaign import Campaign
 from ledger.core.commands import Bookkeeping
 from ledger.core.entry import Entry, Step
-from ledger.core.line import Line
+from ledger.core.line import Line, Undoings
 from ledger.core.refusals import Refusal
 from ledger.core.timeline import evolve
 from ledger.core.words import listed
@@ -50,6 +50,7 @@ class History:
         self.campaign, self.book = campaign, campaign.book
         self.newest = campaign.entry()
         self.line = Line(self.book.journal, self.newest)
+        self.undoings = Undoings(self.book.journal, self.newest)
 
     def scenes(self, first: int = 1, last: int | None = None) -> Iterator[Scene]:
         table = self.book.timeline.table(self.line, first - 1)
@@ -112,7 +113,7 @@ class History:
     def _opening(
         self, session: int, number: int
     ) -> tuple[int, SessionStarted | EpisodeOpened] | None:
-        step = self.book.standing(number, self.newest).step
+        step = self.book.version(number, self.newest)
         for event in step.events if step else ():
             if isinstance(event, OPENINGS) and event.number == session:
                 return number, event

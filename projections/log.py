@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from ledger.campaign import Campaign
 from ledger.core.commands import Correction, OnRecord, Redo, Ruling, Undo
 from ledger.core.entry import Entry, Step
-from ledger.core.line import undone_by
 from ledger.core.refusals import Refusal
 from ledger.core.words import listed
 from ledger.mechanics.names import fold
@@ -68,7 +67,7 @@ def standing_told(history: History, entry: Entry, step: Step | None) -> Told:
     journal, flags = history.book.journal, []
     if history.line.latest(entry.n) != entry.n:
         if step is None and not isinstance(entry.command, Undo | Redo):
-            travel = undone_by(journal, history.newest, entry.n)
+            travel = history.undoings.of(entry.n)
             flags.append(f"undone by #{travel.n if travel else '?'}")
     elif entry.n in history.line.revised:
         flags.append(revised_by(journal.entry(history.line.revised[entry.n][1]), entry.n))

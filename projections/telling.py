@@ -106,7 +106,7 @@ def _reroll(book: Book, entry: Entry) -> str:
     if not entry.revised:
         return "A reroll."
     number = entry.revised[0].n
-    old = book.standing(number, book.journal.entry(entry.n - 1)).step
+    old = book.version(number, book.journal.entry(entry.n - 1))
     was = {die.role: die.face for die in old.dice} if old else {}
     faces = listed(f"{die.role} {was.get(die.role)} → {die.face}" for die in entry.dice)
     return f"Rerolled #{number}: {faces}.{dropped}"
@@ -121,5 +121,7 @@ def _gist(book: Book, entry: Entry, number: int) -> str:
             return (
                 f"the import of {command.file}" if isinstance(command, ImportRoll) else "an import"
             )
-    step = book.standing(number, book.journal.entry(entry.n - 1)).step
+    # A rewind or a redo names the version that it brings back.
+    returns = isinstance(entry.command, commands.Rewind | commands.Redo)
+    step = book.version(number, book.journal.entry(entry.base if returns else entry.n - 1))
     return shortened(tell(book, earlier, step).headline.removesuffix("."), 120)

@@ -79,6 +79,14 @@ class Step(Value):
         return bool(self.dice) or any(map(_is_roll, self.events))
 
 
+class Waiting(Value, array_like=True):
+    """A roll that was taken back. The next of its kind in its session is a second try."""
+
+    kind: str
+    session: int
+    entry: int
+
+
 class Pointers(Value):
     """What would otherwise take a walk through the whole history to find."""
 
@@ -87,7 +95,8 @@ class Pointers(Value):
     record: int = 0
     turn: int = 0
     disputed: tuple[int, ...] = ()
-    taken_back: tuple[tuple[str, int], ...] = ()
+    taken_back: tuple[tuple[str, int], ...] = ()  # what engine 1 had in place of `waiting`
+    waiting: tuple[Waiting, ...] = ()
 
 
 class Position(Value):

@@ -89,12 +89,48 @@ def on_path(journal: Journal, at: Entry, number: int) -> bool:
     return number <= (turn.base if turn else at.n)
 
 
-def undone_by(journal: Journal, at: Entry, number: int) -> Entry | None:
-    """The travel that took an entry off the path, or None if it is on it."""
-    found = None
-    while (turn := turn_after(journal, at, number)) and turn.base < number:
-        found, at = turn, journal.entry(turn.n - 1)
-    return found
+def crossed(journal: Journal, here: Entry, there: Entry) -> Iterator[tuple[Entry, bool]]:
+    """The entries on only one of two paths, newest first, and whether that is `here`'s."""
+    while here.n != there.n:
+        leaving = here.n > there.n
+        entry = here if leaving else there
+        if not 0 < entry.base < entry.n:
+            raise Damaged(entry.n, "points at an entry that is not before it")
+        yield entry, leaving
+        earlier = journal.entry(entry.base)
+        here, there = (earlier, there) if leaving else (here, earlier)
+
+
+def crossed_turns(journal: Journal, here: Entry, there: Entry) -> Iterator[Entry]:
+    """The turns on only one of two paths, without reading the steps between them."""
+    turns = sorted((here.last_turn, there.last_turn))
+    while turns[0] != turns[1]:
+        yield (turn := _turn(journal, turns[1]))
+        turns = sorted((turns[0], turn.pointers.turn))
+
+
+class Undoings:
+    """Finds the travel that took an entry off the path.
+
+    Undos in a row nest, each within the next. The nest is kept between questions, since the next
+    one is usually about a neighbour.
+    """
+
+    def __init__(self, journal: Journal, at: Entry) -> None:
+        self._journal, self._at = journal, at
+        self._nest: list[tuple[range, Entry]] = []
+
+    def of(self, number: int) -> Entry | None:
+        nest, journal = self._nest, self._journal
+        while nest and number not in nest[-1][0]:
+            nest.pop()
+        while True:
+            gap = nest[-1][0] if nest else range(self._at.n + 1)
+            at = journal.entry(nest[-1][1].n - 1) if nest else self._at
+            turn = turn_after(journal, at, number)
+            if turn is None or turn.base >= number:
+                return nest[-1][1] if nest else None
+            nest.append((range(max(gap.start, turn.base + 1), min(gap.stop, turn.n)), turn))
 
 
 def rank_and_skip(journal: Journal, previous_turn: int) -> tuple[int, int]:

@@ -86,6 +86,10 @@ class RollEvent(Event):
     is_roll = True
     who: str
 
+    def sort(self) -> str:
+        """What sets this roll apart from others of its command, so that it is not their retry."""
+        return ""
+
     def tallies(self) -> dict[str, str]:
         """What this roll counts toward in `stats`, as heading: row."""
         return {}

@@ -9,7 +9,7 @@ from ledger.core.commands import Correction, Reveal
 from ledger.core.entry import Entry, Step
 from ledger.core.envelope import UNREADABLE, digest
 from ledger.core.journal import Journal, newest_number
-from ledger.core.line import Line, on_path, undone_by
+from ledger.core.line import Line, Undoings, on_path
 from ledger.core.refusals import Damaged, Refusal
 from ledger.core.snapshots import EVERY, Moment, Snapshots
 from ledger.core.streams import ENTRIES, Buffer, Streams
@@ -69,8 +69,15 @@ class Book:
         )
 
     def standing(self, number: int, at: Entry) -> Standing:
-        if travel := undone_by(self.journal, at, number):
+        if travel := Undoings(self.journal, at).of(number):
             return Standing(None, travel)
+        return self._revised(number, at)
+
+    def version(self, number: int, at: Entry) -> Step | None:
+        """An entry's step as it stood after another, or None if it was not in force there."""
+        return self._revised(number, at).step if on_path(self.journal, at, number) else None
+
+    def _revised(self, number: int, at: Entry) -> Standing:
         for later in reversed(self.listed(index.about(number), at.n)):
             if isinstance(later.command, Correction) and on_path(self.journal, at, later.n):
                 if number in later.struck:

@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from ledger.core import limits
 from ledger.core.commands import Cut, Dispute, OnRecord, Reveal, Uphold
 from ledger.core.entry import Entry, Step
 from ledger.core.envelope import digest
@@ -40,6 +41,17 @@ def require_sound(book: Book, previous: Entry, command: OnRecord) -> None:
             raise Refusal("a cut needs a phrase.", 'ledger cut "any few words" --by NAME')
         case Reveal(entry):
             book.find(entry, previous)
+
+
+def require_room(previous: Entry, command: OnRecord) -> None:
+    disputed = previous.pointers.disputed
+    if isinstance(command, Dispute) and len({*disputed, command.entry}) > max(
+        limits.DISPUTES, len(disputed)
+    ):
+        raise Refusal(
+            f"{len(disputed)} entries are disputed already, and the limit is {limits.DISPUTES}.",
+            "The GM has to settle some first: ledger disputes",
+        )
 
 
 def disclose(book: Book, previous: Entry, command: Reveal) -> tuple[Reveal, str]:

@@ -41,5 +41,5 @@ def _made(book: Book, order: Order, entry: Entry) -> bool:
     first = book.journal.entry(stored.entry)
     then = book.timeline.table(Line(book.journal, previous), first.n - 1)
     replacement = corrections.instead(book, order.instead, stored.forgive, table)
-    step, _ = replacement(then, first, book.standing(first.n, previous).step or first)
+    step, _ = replacement(then, first, book.version(first.n, previous) or first)
     return corrections.same(step, entry.revised[0])

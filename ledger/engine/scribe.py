@@ -145,7 +145,7 @@ class Scribe:
             )
             revised, struck, after = corrections.rule(book, previous, command, new)
             step = Step(number, command, note=order.note)
-            about = [book.standing(each, previous).step for each in (command.entry, *command.drop)]
+            about = [book.version(each, previous) for each in (command.entry, *command.drop)]
             about += [each for each in revised if each.n == command.entry]
             return Decided(self._discreet(step, about), after, revised, struck)
         if isinstance(command, Reroll):
@@ -167,6 +167,7 @@ class Scribe:
                 about += [moved, *moved.revised, *map(book.journal.entry, moved.struck)]
         else:
             record.require_sound(book, previous, command)
+            record.require_room(previous, command)
         if isinstance(command, Uphold):
             about.append(book.journal.entry(command.entry))
         if isinstance(command, Reveal):

@@ -48,16 +48,16 @@ class Verifier:
         book, previous, found = self._book, self._previous, self.found
         if entry.prev != previous.hash:
             raise Damaged(entry.n, f"does not follow #{previous.n}: the chain is broken")
+        if entry.rules < previous.rules or entry.engine < previous.engine:
+            raise Damaged(entry.n, "claims older rules than the entry before it")
         withheld = entry.withheld if entry.part else False
         self._partial |= withheld
         try:
-            placed = place(book, previous, entry, entry.joined, entry.revised)
+            placed = place(book, previous, entry, entry.joined, entry.revised, entry.engine)
             claimed = entry.base, entry.pointers, entry.repeats, entry.moved, entry.rank, entry.skip
             if placed != Placement(*claimed):
                 raise Damaged(entry.n, "misstates its place in the history")
             check_draw(book, previous.position, entry)
-            if entry.rules < previous.rules or entry.engine < previous.engine:
-                raise Damaged(entry.n, "claims older rules than the entry before it")
             if entry.rules < 1 or (type(entry.command) is Create) != (entry.n == 1):
                 raise Damaged(entry.n, "is not an entry that the ledger could have made")
             bookkeeping = isinstance(entry.command, Bookkeeping)

@@ -39,6 +39,9 @@ class Rolled(RollEvent, tag="rolled"):
     def facts(self) -> dict[str, Any]:
         return {"total": self.total, "outcome": self.outcome}
 
+    def sort(self) -> str:
+        return "reaction" if self.reaction else ""
+
     def tallies(self) -> dict[str, str]:
         if self.outcome is None:
             return {}

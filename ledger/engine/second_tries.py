@@ -1,0 +1,97 @@
+"""Which rolls were taken back, and which later roll was made in the place of each."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from ledger.core.commands import Ruling
+from ledger.core.entry import Entry, Step, Waiting
+from ledger.core.line import crossed
+from ledger.core.vocabulary import RollEvent, tag_of
+from ledger.engine.book import Book
+from ledger.mechanics.imported import ImportRoll
+
+# How many undone rolls wait to be matched with a second try, and how far a travel looks for them.
+MOST_WAITING = 32
+LOOK_BACK = 256
+
+Queue = tuple[Waiting, ...]
+
+
+def after_step(
+    book: Book, previous: Entry, step: Step, revised: Sequence[Step]
+) -> tuple[Queue, int]:
+    """The rolls that still wait, and the one that this step repeats."""
+    waiting, repeats = _waiting(book, previous), 0
+    if waiting and step.is_roll:
+        kind, session = _kind(step, revised), _session(book, previous)
+        alike = (w for w in waiting if w.session == session and is_again(w.kind, kind))
+        repeats = next((each.entry for each in alike), 0)
+        # Those of the session before stay a while, in case its end is undone.
+        waiting = tuple(w for w in waiting if w.entry != repeats and w.session >= session - 1)
+    if isinstance(step.command, Ruling):
+        still_rolls = {each.n for each in revised if each.is_roll}
+        gone = {step.command.entry, *step.command.drop} - still_rolls
+        waiting = _joined(book, waiting, gone, previous)
+    return waiting, repeats
+
+
+def after_travel(book: Book, previous: Entry, base: Entry) -> Queue:
+    def returns(number: int) -> bool:
+        return bool((step := book.version(number, base)) and step.is_roll)
+
+    touched = set()
+    for entry, leaving in islice(crossed(book.journal, previous, base), LOOK_BACK):
+        if isinstance(entry.command, Ruling):
+            touched |= {entry.command.entry, *entry.command.drop}
+        elif leaving and entry.is_roll:
+            touched.add(entry.n)
+    waiting = tuple(each for each in _waiting(book, previous) if not returns(each.entry))
+    return _joined(book, waiting, (each for each in touched if not returns(each)), previous)
+
+
+def roller(step: Step) -> str:
+    """Who rolled, and for what kind of thing."""
+    rolls = (event.who for event in step.events if isinstance(event, RollEvent))
+    who = next(rolls, None) or getattr(step.command, "who", None) or ""
+    return f"{step.command.family or tag_of(step.command).partition('-')[0]} {who}".strip()
+
+
+def is_again(earlier: str, later: str) -> bool:
+    """Nobody can tell whose a secret roll is, so it goes with anyone's loose dice."""
+    kinds = {earlier.partition(" ")[0], later.partition(" ")[0]}
+    return earlier == later or kinds == {"secret", "dice"}
+
+
+def can_wait(step: Step) -> bool:
+    return step.is_roll and not isinstance(step.command, ImportRoll)
+
+
+def _kind(step: Step, revised: Sequence[Step]) -> str:
+    if revised:
+        return f"{roller(step)} #{revised[0].n}"
+    sorts = (event.sort() for event in step.events if isinstance(event, RollEvent))
+    return f"{next(sorts, '')} {roller(step)}".lstrip()
+
+
+def _session(book: Book, entry: Entry) -> int:
+    table = book.table(entry)
+    session: int | None = table.last_session if table.session is None else table.session
+    return -1 if session is None else session
+
+
+def _waiting(book: Book, entry: Entry) -> Queue:
+    if older := entry.pointers.taken_back:
+        return tuple(_wait(book, book.journal.entry(number)) for _, number in older)
+    return entry.pointers.waiting
+
+
+def _wait(book: Book, step: Step) -> Waiting:
+    entry = book.journal.entry(step.n)
+    return Waiting(_kind(step, entry.revised), _session(book, entry), step.n)
+
+
+def _joined(book: Book, waiting: Queue, numbers: Iterable[int], previous: Entry) -> Queue:
+    """The queue, with those of these entries that were rolls in force."""
+    steps = (book.version(number, previous) for number in sorted(numbers, reverse=True))
+    rolls = list(islice((step for step in steps if step and can_wait(step)), MOST_WAITING))
+    return (*waiting, *(_wait(book, step) for step in rolls[::-1]))[-MOST_WAITING:]
