@@ -12,6 +12,7 @@ from ledger.core.line import Line
 from ledger.core.vocabulary import Value, tag_of
 from ledger.mechanics.panel import Owed
 from projections.changes import Change, changes, counts_only
+from projections.published import Published, published
 from projections.telling import Told, tell
 
 
@@ -24,6 +25,7 @@ class Answer(Value):
     dry_run: bool = False
     repeated: bool = False
     details: dict[str, Any] = {}
+    published: tuple[Published, ...] = ()
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -36,6 +38,7 @@ class Answer(Value):
             "revised": to_builtins(self.revised),
             "decided_again": self.same_words,
             "owed": to_builtins(self.owed),
+            "published": to_builtins(self.published),
             "dry_run": self.dry_run,
             "repeated": self.repeated,
         }
@@ -73,6 +76,7 @@ def answer(campaign: Campaign, done: Done) -> Answer:
         done.dry_run,
         done.repeated,
         details(result),
+        tuple(published(book, entry)) if entry.disclosed else (),
     )
 
 

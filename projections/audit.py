@@ -18,7 +18,7 @@ from ledger.engine import index
 from ledger.engine.book import Book
 from ledger.engine.order import GM
 from ledger.engine.scribe import NOTHING
-from ledger.engine.verifier import Verifier
+from ledger.engine.verifier import Verifier, own_dice
 from ledger.mechanics.imported import ImportRoll
 from projections.answer import details
 from projections.changes import Change, changes
@@ -27,6 +27,10 @@ from projections.log import revised_by
 from projections.telling import Told, tell
 
 MOST_TRIES = 10
+UNTRACED = (
+    "It was rolled in secret and then corrected. Its draw has not been revealed, "
+    "so nothing shows that these faces are the ones that were rolled."
+)
 
 
 class Audit(Value, omit_defaults=False):
@@ -85,6 +89,8 @@ def audit(campaign: Campaign, number: int) -> Audit:
     if step and by:
         now = _changes_now(book, step, by)
         claims += _correction_claims(book, entry, step, by)
+        if own_dice(book, by, book.disclosed(step), newest) is None:
+            claims[0] = False, UNTRACED
     return Audit(
         number,
         tell(book, entry, quote=True),
@@ -102,11 +108,16 @@ def audit(campaign: Campaign, number: int) -> Audit:
         tuple(text for proved, text in claims if not proved),
         tuple(disputes(campaign, number)),
         tuple(tell(book, other) for other in _other_tries(book, entry, newest)),
-        bool((step or entry).part) and not book.reveal_of(step or entry),
+        _is_secret(book, step or entry),
         entry.hash,
         details(whole)
         | {"command": to_builtins(whole.full_command), "repeats": entry.repeats or None},
     )
+
+
+def _is_secret(book: Book, step: Step) -> bool:
+    only_an_id = step.hidden and not (step.is_discreet or step.hidden.events)
+    return bool(step.part) and not only_an_id and not book.reveal_of(step)
 
 
 def _changes_now(book: Book, step: Step, by: Entry) -> tuple[Change, ...]:

@@ -54,11 +54,12 @@ def _secrecy(book: Book, step: Step) -> tuple[str, ...]:
     if step.hidden is None:
         return ()
     if reveal := book.reveal_of(step):
-        return (f"secret until #{reveal.n}",)
+        kept = step.hidden.note and not book.opened(step, book.reveals(step.n)).full_note
+        return f"secret until #{reveal.n}", *(["its note is still secret"] if kept else [])
     if isinstance(step.command, commands.Secret):
         return ("secret",)
     # Every blow at an adversary has hidden results. Only hidden words are worth a flag.
-    return ("partly secret",) if step.hidden.command or step.hidden.note else ()
+    return ("partly secret",) if step.is_discreet else ()
 
 
 def _flags(entry: Entry, step: Step) -> list[str]:

@@ -92,3 +92,4 @@ class Reveal(OnRecord, tag="reveal"):
 
     entry: EntryNumber
     countdown: Word = ""
+    with_note: bool = False

@@ -24,7 +24,11 @@ class Die(Value, array_like=True):
 
 
 class Part(Value):
-    """The hidden part of one step."""
+    """The hidden part of one step.
+
+    Its `note` and `id` are each stored as a further part, whose hash is in `apart`. So the step
+    can be revealed without them.
+    """
 
     n: int
     salt: str = ""
@@ -33,6 +37,8 @@ class Part(Value):
     events: tuple[Event, ...] = ()
     note: str = ""
     draw: str = ""
+    id: str = ""
+    apart: tuple[str, ...] = ()
 
 
 class Step(Value):
@@ -70,6 +76,11 @@ class Step(Value):
     def withheld(self) -> bool:
         """Whether there is a hidden part that this copy lacks."""
         return bool(self.part) and self.hidden is None
+
+    @property
+    def is_discreet(self) -> bool:
+        """Whether some of what was typed is secret, as against only some of its results."""
+        return bool(self.hidden and (self.hidden.command or self.hidden.note))
 
     @property
     def is_roll(self) -> bool:
@@ -139,6 +150,7 @@ class Entry(Step):
     revised: tuple[Step, ...] = ()
     struck: tuple[int, ...] = ()
     disclosed: str = ""
+    disclosed_too: tuple[str, ...] = ()
     hash: str = ""  # of the public bytes, so never in them
 
     # One read from a file is of a game's own subclass, and is still the same entry.
@@ -151,6 +163,11 @@ class Entry(Step):
     @property
     def receipt(self) -> str:
         return f"{self.n}:{self.hash[:32]}"
+
+    @property
+    def disclosures(self) -> tuple[str, ...]:
+        """The exact text of each hidden part that this reveal made public."""
+        return (self.disclosed, *self.disclosed_too) if self.disclosed else self.disclosed_too
 
     @property
     def last_turn(self) -> int:

@@ -1,7 +1,7 @@
 """Entries as bytes: `{hash, public, hidden}`, the same in a stored row and in an export."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from hashlib import sha256
 from typing import Any, Literal, TypeVar, Union
 
@@ -73,19 +73,26 @@ def wrap(entry: Entry) -> tuple[Entry, bytes]:
     """Salt and hash a new entry's hidden parts, then hash the entry."""
     parts: list[Raw] = []
 
-    def conceal(step: S) -> S:
-        if step.hidden is None:
-            return step
-        part = replace(step.hidden, salt=os.urandom(16).hex())
+    def salted(part: Part) -> tuple[Part, str]:
+        part = replace(part, salt=os.urandom(16).hex())
         parts.append(Raw(encode(part)))
-        return replace(step, part=digest(parts[-1]), hidden=part)
+        return part, digest(parts[-1])
+
+    def conceal(step: S) -> S:
+        if (whole := step.hidden) is None:
+            return step
+        words = Part(step.n, note=whole.note), Part(step.n, id=whole.id)
+        apart = tuple(salted(each)[1] for each in words if each.note or each.id)
+        part, hashed = salted(replace(whole, note="", id="", apart=apart))
+        return replace(step, part=hashed, hidden=replace(part, note=whole.note, id=whole.id))
 
     public = entry = conceal(entry)
     if entry.revised:
         entry = replace(entry, revised=tuple(map(conceal, entry.revised)))
     if parts:
         bare = tuple(replace(step, hidden=None) for step in entry.revised)
-        public = replace(entry, hidden=None, revised=bare)
+        secret_id = entry.hidden and entry.hidden.id
+        public = replace(entry, hidden=None, revised=bare, id="" if secret_id else entry.id)
     data = encode(public)
     entry = replace(entry, hash=digest(data))
     return entry, encode(Envelope(entry.hash, Raw(data), tuple(parts)))
@@ -123,13 +130,24 @@ class Codec:
         # The struct is still private to this call, so it is completed in place.
         force_setattr(entry, "hash", envelope.hash)
         if envelope.hidden:
-            steps = {step.part: step for step in (entry, *entry.revised)}
-            for raw in envelope.hidden:
-                step = steps.pop(digest(raw), None)
-                if step is None:
-                    raise Damaged(number, "has a hidden part that does not match its hash")
-                force_setattr(step, "hidden", self.part(number, raw))
+            parts = {digest(raw): raw for raw in envelope.hidden}
+            for step in (entry, *entry.revised):
+                force_setattr(step, "hidden", self.hidden(number, step.part, parts))
+            held = (step for step in (entry, *entry.revised) if step.hidden)
+            if parts.keys() - {each for step in held for each in (step.part, *step.hidden.apart)}:
+                raise Damaged(number, "has a hidden part that does not match its hash")
+            if entry.hidden and entry.hidden.id:
+                force_setattr(entry, "id", entry.hidden.id)
         return entry  # type: ignore[no-any-return]
+
+    def hidden(self, number: int, hashed: str, parts: Mapping[str, bytes | Raw]) -> Part | None:
+        """The part with this hash, and what was kept apart from it, as far as they are at hand."""
+        if hashed not in parts:
+            return None
+        part = self.part(number, parts[hashed])
+        for words in (self.part(number, parts[each]) for each in part.apart if each in parts):
+            part = replace(part, note=words.note or part.note, id=words.id or part.id)
+        return part
 
     def part(self, number: int, data: bytes | Raw) -> Part:
         try:

@@ -1,5 +1,6 @@
 """A campaign's history, open for reading: as the GM sees it, or as the players do."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
@@ -27,6 +28,12 @@ class Standing(NamedTuple):
 
     step: Step | None
     by: Entry | None = None
+
+
+def published(reveals: Iterable[Entry]) -> dict[str, bytes]:
+    """The hidden parts that these reveals made public, by hash."""
+    texts = (text.encode() for reveal in reveals for text in reveal.disclosures)
+    return {digest(text): text for text in texts}
 
 
 class Book:
@@ -96,15 +103,15 @@ class Book:
     def reveal_of(self, step: Step) -> Entry | None:
         """The entry that made this step's hidden part public."""
         reveals = self.reveals(step.n) if step.part else ()
-        return next(
-            (each for each in reveals if digest(each.disclosed.encode()) == step.part), None
-        )
+        return next((each for each in reveals if step.part in published([each])), None)
 
     def disclosed(self, step: S) -> S:
         """The step with its hidden part, if that was revealed. For telling, never for replay."""
-        if step.withheld and (reveal := self.reveal_of(step)):
-            return replace(step, hidden=self.game.codec.part(step.n, reveal.disclosed.encode()))
-        return step
+        return self.opened(step, self.reveals(step.n)) if step.withheld else step
+
+    def opened(self, step: S, reveals: Iterable[Entry]) -> S:
+        """The step with no more of its hidden part than these reveals made public."""
+        return replace(step, hidden=self.game.codec.hidden(step.n, step.part, published(reveals)))
 
     def session_openings(self, upto: int) -> list[tuple[int, int]]:
         """(session, entry) wherever one may have been opened, in force or not."""

@@ -73,10 +73,11 @@ def reroll(
 
     def steps_back() -> Iterator[Step]:
         for step in Line(book.journal, previous).steps_back():
+            if isinstance(step.command, Bookkeeping):
+                continue
             if step.withheld:
                 raise _withheld(step)
-            if not isinstance(step.command, Bookkeeping):
-                yield step
+            yield step
 
     target = command.aim(steps_back())
 
@@ -101,6 +102,12 @@ def instead(book: Book, order: Order, forgive: bool, today: Any) -> Replacement:
         dice = Recorded(pool_of(entry, step)) if order.dice is None else Typed(order.dice)
         note = order.note or step.full_note
         new, table = book.game.decide(table, command, dice, step.n, note=note, forgiving=forgive)
+        rolled = (each for each in (entry, step) if each.command == Secret(rolled=True))
+        if not isinstance(new.command, Secret) and not all(map(book.reveal_of, rolled)):
+            raise Refusal(
+                f"#{step.n} is a secret roll, and that command would show its dice to the players.",
+                f"ledger reveal {step.n} first, or ledger strike {step.n} and enter the new one.",
+            )
         return _as_private(new, step), table
 
     return replacement
@@ -209,7 +216,8 @@ def _revise(
 
 def _require_at_hand(table: Any, step: Step) -> None:
     revealing = step.events if isinstance(step.command, Bookkeeping) else ()
-    if step.withheld or any(getattr(e, "countdown", "") not in table.countdowns for e in revealing):
+    lacking = step.withheld and not isinstance(step.command, Bookkeeping)
+    if lacking or any(getattr(e, "countdown", "") not in table.countdowns for e in revealing):
         raise _withheld(step)
 
 

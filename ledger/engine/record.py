@@ -6,13 +6,11 @@ from msgspec.structs import replace
 
 from ledger.core import limits
 from ledger.core.commands import Cut, Dispute, OnRecord, Reveal, Uphold
-from ledger.core.entry import Entry, Step
-from ledger.core.envelope import digest
-from ledger.core.refusals import Damaged, Refusal, Withheld
+from ledger.core.entry import Entry
+from ledger.core.refusals import Damaged, Refusal
 from ledger.core.vocabulary import Command, Event
-from ledger.engine import index
 from ledger.engine.book import Book
-from ledger.mechanics.countdown_events import CountdownAdded, CountdownRevealed
+from ledger.mechanics.countdown_events import CountdownRevealed
 
 
 def record(book: Book, at: Entry) -> list[Entry]:
@@ -54,34 +52,6 @@ def require_room(previous: Entry, command: OnRecord) -> None:
         )
 
 
-def disclose(book: Book, previous: Entry, command: Reveal) -> tuple[Reveal, str]:
-    """The exact bytes of the hidden part that a reveal makes public: of the version in force."""
-    number = command.entry
-    step, by = book.standing(number, previous)
-    holder = by.n if step and by else number
-    step = step or book.journal.entry(number)
-    if not step.part:
-        raise Refusal(
-            f"#{number} holds no secret.", "Only an entry with a hidden part can be revealed."
-        )
-    if reveal := book.reveal_of(step):
-        raise Refusal(f"#{number} was revealed by #{reveal.n}.", f"ledger audit {number}")
-    if step.hidden is None:
-        raise Withheld(
-            f"the secret of #{number} is not in this copy.", "Reveal it in the GM's own."
-        )
-    (envelope,) = book.journal.envelopes(holder, holder)
-    data = next(bytes(raw) for raw in envelope.hidden if digest(raw) == step.part)
-    added = (event.countdown for event in step.hidden.events if isinstance(event, CountdownAdded))
-    return Reveal(number, next(added, "")), data.decode()
-
-
-def versions(book: Book, number: int, upto: int) -> list[Step]:
-    """Every version that a step has had: as entered, and as each correction revised it."""
-    later = book.listed(index.about(number), upto)
-    return [book.journal.entry(number), *(s for e in later for s in e.revised if s.n == number)]
-
-
 def unveiled(book: Book, table: Any, number: int, command: Command) -> tuple[Event, ...]:
     """Publish each secret countdown that has been revealed.
 
@@ -91,6 +61,8 @@ def unveiled(book: Book, table: Any, number: int, command: Command) -> tuple[Eve
         CountdownRevealed(name, replace(countdown, secret=0))
         for name, countdown in table.countdowns.items()
         if countdown.secret
-        and Reveal(countdown.secret, name)
-        in (command, *(entry.command for entry in book.reveals(countdown.secret, number - 1)))
+        and any(
+            isinstance(each, Reveal) and (each.entry, each.countdown) == (countdown.secret, name)
+            for each in (command, *(e.command for e in book.reveals(countdown.secret, number - 1)))
+        )
     )

@@ -18,6 +18,7 @@ class Verified(Struct):
     unproved_rolls: int = 0  # typed or imported: someone's word
     withheld: int = 0  # not decided again, for want of a secret
     other_rules: int = 0  # they differ from today's result, in a case that has been fixed since
+    unchecked: list[int] = []  # corrected secret rolls that came out without their draw
     snapshots: int = 0
     resealed: list[int] = []
     receipt: str = ""

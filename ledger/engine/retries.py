@@ -1,5 +1,7 @@
 """Tells a retry from another command that was given the same id."""
 
+from msgspec.structs import replace
+
 from ledger.core.commands import Correct, Reveal
 from ledger.core.entry import Entry
 from ledger.core.line import Line
@@ -32,7 +34,7 @@ def _made(book: Book, order: Order, entry: Entry) -> bool:
     previous, stored = book.journal.entry(max(1, entry.n - 1)), entry.full_command
     table = book.table(previous)
     if isinstance(stored, Reveal):
-        stored = Reveal(stored.entry)
+        stored = replace(stored, countdown="")
     faces = tuple(die.face for die in entry.full_dice if die.origin == "typed")
     if (book.game.admit(table, order.command), order.dice or ()) != (stored, faces):
         return False

@@ -1,7 +1,7 @@
 """Makes the next entry from an order."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -19,8 +19,9 @@ from ledger.core.commands import (
     Travel,
     Uphold,
 )
-from ledger.core.entry import Draw, Entry, Step
+from ledger.core.entry import Draw, Entry, Part, Step
 from ledger.core.envelope import wrap
+from ledger.core.line import crossed
 from ledger.core.refusals import Refusal
 from ledger.core.snapshots import Moment
 from ledger.core.streams import Buffer
@@ -28,7 +29,7 @@ from ledger.core.timeline import advance
 from ledger.core.vocabulary import Command
 from ledger.dice.sealed import Sealed
 from ledger.dice.sources import Dice, StandIn, Typed, describe
-from ledger.engine import corrections, record
+from ledger.engine import corrections, record, reveals
 from ledger.engine.book import Book
 from ledger.engine.order import Order, require_within_limits
 from ledger.engine.pointers import place
@@ -52,7 +53,8 @@ class Decided(NamedTuple):
     moment: Moment
     revised: tuple[Step, ...] = ()
     struck: tuple[int, ...] = ()
-    disclosed: str = ""
+    disclosed: tuple[str, ...] = ()
+    about: Iterable[Step | None] = ()  # the steps that its note may speak of
 
 
 def now() -> str:
@@ -79,9 +81,10 @@ class Scribe:
             dice = Typed(order.dice)
         else:
             dice = StandIn() if trial else Sealed(drawing.open)
-        step, after, revised, struck, disclosed = self._decide(
+        step, after, revised, struck, disclosed, about = self._decide(
             previous, before, order, command, dice
         )
+        step = _discreet(step, order.id, about)
         if isinstance(command, (Create, Reseal)):
             drawing.publish()
         seal = drawing.published.link(0) if drawing.published else ""
@@ -117,7 +120,8 @@ class Scribe:
             skip=placed.skip,
             revised=revised,
             struck=struck,
-            disclosed=disclosed,
+            disclosed=disclosed[0] if disclosed else "",
+            disclosed_too=disclosed[1:],
         )
         if trial and dice.any_sealed:
             blank = replace(entry, dice=(), events=(), hidden=None, revised=(), struck=())
@@ -147,37 +151,46 @@ class Scribe:
             step = Step(number, command, note=order.note)
             about = [book.version(each, previous) for each in (command.entry, *command.drop)]
             about += [each for each in revised if each.n == command.entry]
-            return Decided(self._discreet(step, about), after, revised, struck)
+            return Decided(step, after, revised, struck, about=about)
         if isinstance(command, Reroll):
             revised, struck, after = corrections.reroll(book, previous, command, dice)
             step = Step(number, command, tuple(dice.rolled), note=order.note)
-            return Decided(self._discreet(step, revised[:1]), after, revised, struck)
+            return Decided(step, after, revised, struck, about=revised[:1])
         step, table = book.game.decide(before.table, command, dice, number, note=order.note)
         return Decided(step, advance(before, step, table))
 
     def _keep_books(
         self, previous: Entry, moment: Moment, order: Order, command: Travel | OnRecord
     ) -> Decided:
-        book, number, disclosed = self._book, previous.n + 1, ""
-        about: list[Step | None] = []
+        book, number = self._book, previous.n + 1
+        about: Iterable[Step | None] = ()
+        disclosed: tuple[str, ...] = ()
         if isinstance(command, Travel):
-            going = destination(book, previous, command)
-            moment = book.moment(going.base)
-            for moved in map(book.journal.entry, going.moved if order.note else ()):
-                about += [moved, *moved.revised, *map(book.journal.entry, moved.struck)]
+            base = destination(book, previous, command).base
+            moment, about = book.moment(base), _passed(book, previous, base)
         else:
             record.require_sound(book, previous, command)
             record.require_room(previous, command)
         if isinstance(command, Uphold):
-            about.append(book.journal.entry(command.entry))
+            about = book.journal.entry(command.entry), book.version(command.entry, previous)
         if isinstance(command, Reveal):
-            command, disclosed = record.disclose(book, previous, command)
+            command, disclosed = reveals.disclose(book, previous, command)
         events = record.unveiled(book, moment.table, number, command)
-        step = self._discreet(Step(number, command, events=events, note=order.note), about)
-        return Decided(step, advance(moment, step), disclosed=disclosed)
+        step = Step(number, command, events=events, note=order.note)
+        return Decided(step, advance(moment, step), disclosed=disclosed, about=about)
 
-    @staticmethod
-    def _discreet(step: Step, about: Sequence[Step | None]) -> Step:
-        """A note about a secret step is likely to give it away, so it is secret too."""
-        secret = any(each and each.hidden and each.hidden.command for each in about)
-        return corrections.with_secret_note(step) if secret else step
+
+def _passed(book: Book, previous: Entry, base: Entry) -> Iterator[Step]:
+    """Every step that a travel takes back or brings back."""
+    for entry, _ in crossed(book.journal, previous, base):
+        yield from (entry, *entry.revised, *map(book.journal.entry, entry.struck))
+
+
+def _discreet(step: Step, order_id: str, about: Iterable[Step | None]) -> Step:
+    """A note or an id on a secret step, or about one, is likely to give it away."""
+    if not (step.note or order_id):
+        return step
+    if not (step.is_discreet or any(each and each.is_discreet for each in about)):
+        return step
+    step = corrections.with_secret_note(step)
+    return replace(step, hidden=replace(step.hidden or Part(step.n), id=order_id))

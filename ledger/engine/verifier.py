@@ -1,6 +1,7 @@
 """Checks each entry against all that came before it: its place, its dice and its rules."""
 
 from collections import Counter
+from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
@@ -16,13 +17,12 @@ from ledger.core.commands import (
     Secret,
 )
 from ledger.core.entry import Entry, Step
-from ledger.core.envelope import digest
 from ledger.core.line import Line
 from ledger.core.refusals import Damaged, Fault, Refusal, Withheld
 from ledger.core.snapshots import Moment
 from ledger.core.timeline import advance
 from ledger.dice.sources import Recorded, Typed
-from ledger.engine import corrections, record
+from ledger.engine import corrections, record, reveals
 from ledger.engine.book import Book
 from ledger.engine.pointers import Placement, place
 from ledger.engine.reports import Verified
@@ -61,6 +61,8 @@ class Verifier:
             if entry.rules < 1 or (type(entry.command) is Create) != (entry.n == 1):
                 raise Damaged(entry.n, "is not an entry that the ledger could have made")
             bookkeeping = isinstance(entry.command, Bookkeeping)
+            if (entry.disclosed or entry.disclosed_too) and type(entry.command) is not Reveal:
+                raise Damaged(entry.n, NOT_DECIDED)
             if bookkeeping and isinstance(entry.command, Correction):
                 moment = self._correction(entry)
             elif entry.revised or entry.struck:
@@ -93,7 +95,7 @@ class Verifier:
 
     def _step(self, entry: Entry, withheld: bool) -> Moment:
         game, before = self._book.game, self._book.moment(self._previous)
-        if entry.disclosed or (withheld and entry.dice and isinstance(entry.command, Secret)):
+        if withheld and entry.dice and isinstance(entry.command, Secret):
             raise Damaged(entry.n, NOT_DECIDED)
         if not self._rules:
             return advance(before, entry)
@@ -125,7 +127,7 @@ class Verifier:
         if isinstance(command, OnRecord):
             record.require_sound(book, self._previous, command)
         if isinstance(command, Reveal):
-            self._disclosure(entry, command)
+            self._disclosure(entry)
         moment = book.moment(book.journal.entry(entry.base))
         events = entry.full_events
         if entry.full_dice or entry.full_command != command or entry.joined:
@@ -136,15 +138,28 @@ class Verifier:
             self.found.withheld += 1
         return advance(moment, entry)
 
-    def _disclosure(self, entry: Entry, command: Reveal) -> None:
-        book, data = self._book, entry.disclosed.encode()
-        versions = record.versions(book, command.entry, self._previous.n)
-        step = next((step for step in versions if step.part == digest(data)), None)
-        if step is None:
-            raise Damaged(entry.n, f"reveals something that #{command.entry} did not hold")
-        opened = replace(step, hidden=book.game.codec.part(entry.n, data))
-        if isinstance(opened, Entry):
-            check_draw(book, book.journal.entry(opened.n - 1).position, opened)
+    def _disclosure(self, entry: Entry) -> None:
+        """What comes out has to hold up as it would have, had it been public from the start."""
+        book = self._book
+        for holder, step in reveals.shown_by(book, entry):
+            if isinstance(step, Entry):
+                check_draw(book, book.journal.entry(step.n - 1).position, step)
+            else:
+                self._require_own_dice(holder, step, entry)
+            if self._rules and isinstance(step.command, Secret):
+                self._decide_revealed(holder, step)
+
+    def _decide_revealed(self, holder: Entry, step: Step) -> None:
+        book = self._book
+        table = book.timeline.table(Line(book.journal, holder), step.n - 1)
+        try:
+            today, _ = book.game.decide(table, step.full_command, Recorded(step.full_dice), step.n)
+        except Fault:
+            raise
+        except Refusal:
+            return  # It rests on another secret.
+        if not corrections.same(today, step) and not book.game.fixed_since(holder, table, step):
+            raise Damaged(holder.n, NOT_DECIDED)
 
     def _correction(self, entry: Entry) -> Moment:
         book, previous = self._book, self._previous
@@ -152,7 +167,7 @@ class Verifier:
         if entry.full_events or entry.full_command != entry.command or entry.joined:
             raise Damaged(entry.n, NOT_DECIDED)
         for step in entry.revised:
-            self._require_own_dice(entry, step)
+            self._require_own_dice(entry, step, entry)
         try:
             if self._rules:
                 revised, struck, moment = self._revision(entry)
@@ -208,18 +223,45 @@ class Verifier:
             settle,
         )
 
-    def _require_own_dice(self, entry: Entry, step: Step) -> None:
-        """A revised step may show as sealed only dice that were sealed for it."""
-        if not 1 < step.n < entry.n:
-            raise Damaged(entry.n, "revises an entry that is not before it")
-        claimed = _sealed(step)
-        if claimed:
-            first = self._book.journal.entry(step.n)
-            current = self._book.standing(step.n, self._previous).step or first
-            rolled = _sealed(first) + _sealed(current) + _sealed(entry)
-            if claimed - rolled and not (first.withheld and isinstance(first.command, Secret)):
-                raise Damaged(entry.n, f"gives #{step.n} a sealed die that was never rolled")
+    def _require_own_dice(self, correction: Entry, step: Step, now: Entry) -> None:
+        """A revised step's dice have to be those that it had, each in the role that it had."""
+        if not 1 < step.n < correction.n:
+            raise Damaged(correction.n, "revises an entry that is not before it")
+        proved = own_dice(self._book, correction, step, now)
+        if proved is False or (proved is None and now.engine > 1):
+            raise Damaged(correction.n, f"gives #{step.n} a die that was never rolled for it")
+        unchecked = self.found.unchecked
+        if proved and step.n in unchecked:
+            unchecked.remove(step.n)
+        elif proved is None and step.n not in unchecked:
+            unchecked.append(step.n)
 
 
-def _sealed(step: Step) -> Counter[tuple[int, int]]:
+def own_dice(book: Book, correction: Entry, step: Step, now: Entry) -> bool | None:
+    """Whether a revised step has its own dice, or None if those are still secret at `now`."""
+    command, origins = correction.command, {die.origin for die in step.full_dice}
+    aimed = step.n == correction.revised[0].n
+    if origins <= {"imported"} or (aimed and isinstance(command, Correct) and origins == {"typed"}):
+        return True
+    first = book.journal.entry(step.n)
+    old = book.version(step.n, book.journal.entry(correction.n - 1)) or first
+    known = [*book.reveals(step.n, now.n - 1), now] if first.withheld or old.withheld else []
+    first = book.opened(first, known) if first.withheld else first
+    old = book.opened(old, known) if old.withheld else old
+    if any(each.withheld and isinstance(each.command, Secret) for each in (first, old)):
+        # The versions in between stay secret, so only the faces can be traced.
+        if "sealed" not in origins:
+            return True
+        return None if first.withheld else not _faces(step) - _faces(first)
+    pool = corrections.pool_of(first, old)
+    if aimed and isinstance(command, Reroll):
+        pool = command.redraw(old.full_dice, Recorded(correction.dice))
+    dice = Recorded(pool)
+    with suppress(Refusal):
+        for die in step.full_dice:
+            dice.roll(die.role, die.sides)
+    return tuple(dice.rolled) == step.full_dice
+
+
+def _faces(step: Step) -> Counter[tuple[int, int]]:
     return Counter((die.sides, die.face) for die in step.full_dice if die.origin == "sealed")

@@ -31,7 +31,8 @@ def render(history: History, session: Session | None) -> Iterator[str]:
         step = history.book.disclosed(stored)
         if isinstance(step.full_command, Bookkeeping | Secret) or not step.is_roll:
             continue
-        is_secret = isinstance(step.command, Secret) or bool(step.hidden and step.hidden.note)
+        public = history.book.opened(step, history.book.reveals(step.n)) if step.part else step
+        is_secret = isinstance(public.full_command, Secret) or public.full_note != step.full_note
         command, told = step.full_command, standing_told(history, entry, step)
         dice = [die for die in step.full_dice if die.role != CARD]
         duality = {die.role: die.face for die in dice if die.role in ("Hope", "Fear")}
@@ -59,7 +60,7 @@ def render(history: History, session: Session | None) -> Iterator[str]:
             told.text,
             told.note,
             " / ".join(told.flags),
-            "yes" if is_secret and not history.book.reveal_of(stored) else "",
+            "yes" if is_secret else "",
             entry.receipt,
         )
         writer.writerow(

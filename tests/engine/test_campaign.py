@@ -101,7 +101,7 @@ def test_the_players_view_neither_tells_nor_confirms_a_secret(table):
     with table.open() as campaign:
         done, players = campaign.do(Note("zzyzx", secret=True), id="s"), campaign.for_players()
         assert "zzyzx" not in repr(answer(players, done))
-        with pytest.raises(Refusal, match="used for another command"):
+        with pytest.raises(Refusal, match="only the GM keeps secrets"):
             players.do(Note("zzyzx", secret=True), id="s")
         with pytest.raises(Refusal, match="only the GM"):
             players.undo()

@@ -10,8 +10,8 @@ from ledger.games.daggerheart.commands import Roll
 from ledger.mechanics.notes import RollDice
 from projections.fairness import chi_square, p_value
 from tests.support import stranger
-from tests.support.forgery import forged, other_face, verdict
-from tests.support.table import ROOT, Table, read
+from tests.support.forgery import compact, exported, forged, other_face, verdict
+from tests.support.table import ROOT, Table, read, thawed
 
 
 @pytest.fixture
@@ -195,3 +195,60 @@ def test_a_roller_gets_the_draw_that_they_name_or_none(table):
             campaign.submit(Order(Roll("Mira"), salt="pepper", draw=named))
         entry = campaign.submit(Order(Roll("Mira"), salt="pepper", draw=campaign.next_draw())).entry
     assert (entry.draw.salt, entry.position.draw) == ("pepper", 1)
+
+
+def with_disclosure_forged(lines, holder, change):
+    """The last line's reveal, and the step that committed to it, changed together."""
+    part = json.loads(json.loads(lines[-1])["public"]["disclosed"])
+    change(part)
+    hashed = stranger.hexdigest(compact(part))
+    lines = forged(lines, holder, lambda e: e.get("revised", [e])[0].update(part=hashed))
+    return forged(lines, len(lines), lambda entry: entry.update(disclosed=compact(part)))
+
+
+def luckier(part):
+    other_face(part["dice"][0])
+    face = part["dice"][0][2]
+    part["events"][0].update(working=f"{face} + 1", total=face + 1)
+
+
+@pytest.mark.parametrize("change", [luckier, lambda part: part["events"][0].update(total=200)])
+def test_a_corrected_secret_roll_is_proved_by_its_reveal_and_cannot_be_forged(table, change):
+    table.given("dice d100 --secret", "correct 5 'dice d100+1'")
+    assert "its first version" in table.when("reveal 5")
+    lines = exported(table)
+    assert json.loads(verdict(lines, "--json").out)["unchecked"] == []
+    assert stranger.first_bad_entry("\n".join(lines)) is None
+    assert "Proved The sealed faces come from draw 1" in table.when("audit 5 --players")
+    assert "entry #6 " in verdict(with_disclosure_forged(lines, 6, change)).said
+    assert "entry #6 " in verdict(forged(lines, 7, lambda e: e.pop("disclosed_too"))).said
+
+
+def test_a_revealed_rolls_total_has_to_follow_from_its_dice(table):
+    lines = exported(table.given("dice d100 --secret", "reveal 5"))
+    lines = with_disclosure_forged(lines, 5, lambda part: part["events"][0].update(total=200))
+    assert "entry #5 has results that do not follow" in verdict(lines).said
+
+
+def test_an_old_reveal_without_its_draw_is_not_proved_until_the_gm_shows_it():
+    table = thawed("daggerheart-whole")
+    assert "Not proved: the faces of #19" in verdict(exported(table)).said
+    said = table.when("audit 19 --players")
+    assert ("nothing shows that these faces" in said, "come from draw" in said) == (True, False)
+    assert (
+        "Not proved: the faces" not in verdict(exported(table.given("reveal 19 --with-note"))).said
+    )
+
+
+def test_swapped_dice_are_caught_even_where_a_secret_stops_the_rules_being_run(table):
+    table.given("roll mira --dice 3,9", "note plot --secret", "reroll hope", "reroll fear")
+    table.given("correct 5 'roll mira +1'")
+
+    def swap(entry):
+        hope, fear = entry["revised"][0]["dice"]
+        hope[2], fear[2] = fear[2], hope[2] % 12 + (hope[2] == fear[2]) or 12
+
+    for number in (7, 8, 9):
+        lines = forged(exported(table), number, swap)
+        assert f"entry #{number} gives #5 a die" in verdict(lines).said
+        assert stranger.first_bad_entry("\n".join(lines)) == number

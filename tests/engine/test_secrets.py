@@ -3,7 +3,7 @@ import pytest
 from ledger.campaign import Refusal
 from ledger.games.daggerheart.commands import Roll
 from ledger.mechanics.notes import Note
-from tests.support.table import Table, read
+from tests.support.table import Table, read, thawed
 
 MARKER = "zzyzx"
 READINGS = (
@@ -85,7 +85,9 @@ def test_a_players_copy_plays_on_but_cannot_correct_across_a_secret(plotted):
 
 
 def test_a_reveal_publishes_one_entry_for_good_and_proves_it(plotted):
-    plotted.given("reveal 6", "undo --steps 3", "export players.jsonl", "export players.md")
+    plotted.given(
+        "reveal 6 --with-note", "undo --steps 3", "export players.jsonl", "export players.md"
+    )
     assert "zzyzx-roll" in read("players.md")
     assert "zzyzx-clock" not in read("players.jsonl")
     assert "The sealed faces come from draw 1" in plotted.when("audit 6 --players")
@@ -148,3 +150,73 @@ def test_a_note_about_a_secret_entry_is_secret(table, lines):
 def test_an_entry_corrected_into_a_secret_is_told_as_one(table):
     table.given("note oops", "correct 5 'note zzyzx --secret'")
     assert "#5 The GM records a secret." in table.when("log --players")
+
+
+def public(table):
+    """All that the players can get at."""
+    table.when("export players.jsonl --force")
+    assert table.json("verify players.jsonl")["ok"]
+    return read("players.jsonl") + table.when("log --all --players")
+
+
+@pytest.mark.parametrize(
+    ("line", "shown"),
+    [
+        ("countdown add Doom 4 --secret", "Countdown Doom starts at 4"),
+        ("dice d20 --secret --dice 7", "The GM rolls d20: 7."),
+        ("foe add Ogre --hp 9 --difficulty 13", "It has 9 HP, 0 Stress and difficulty 13."),
+        ("note 'the bridge is out' --secret", "Note: the bridge is out"),
+    ],
+)
+def test_a_reveal_shows_what_goes_public_and_keeps_the_note_unless_asked(table, line, shown):
+    table.when(f"{line} --note zzyzx --id xyzzy")
+    for said in (table.when("reveal 5 --dry-run"), table.when("reveal 5")):
+        assert (shown in said, MARKER in said, "note stays secret" in said) == (True, False, True)
+    assert (shown in public(table), MARKER in public(table)) == (True, False)
+    assert table.json("reveal 5 --with-note --dry-run")["published"][0]["note"] == MARKER
+    assert f"Note: {MARKER}" in public(table.given("reveal 5 --with-note"))
+    assert "xyzzy" not in public(table)
+    assert "was revealed" in table.refused("reveal 5 --with-note")
+
+
+def test_a_reveal_tells_even_the_results_that_an_answer_leaves_unsaid(table):
+    table.given("foe add Ogre --hp 9 --difficulty 13", "roll mira --vs ogre")
+    assert "Ogre's difficulty is 13" in table.when("reveal 6 --dry-run")
+
+
+def test_an_entry_of_the_first_release_is_revealed_with_its_note_or_not_at_all():
+    table = thawed("daggerheart-whole")
+    hidden = table.json("log --all --kind dice --find zzyzx")["entries"][0]["entry"]
+    assert 'without its note: "Zzyzx"' in table.refused(f"reveal {hidden}")
+    assert "Note: Zzyzx" in table.when(f"reveal {hidden} --with-note")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["countdown add Doom 4 --secret", "countdown tick doom", "rewind 4 --note zzyzx"],
+        ["note plot --secret", "rewind 4", "rewind 5 --note zzyzx"],
+        ["note plot --secret", "undo --id zzyzx"],
+        ["dice d20 --secret --id zzyzx"],
+        ["foe add Ogre --hp 5 --id zzyzx"],
+        ["note plot", "correct 5 'note plot --secret' --id zzyzx"],
+    ],
+)
+def test_a_note_or_an_id_that_touches_a_secret_is_secret(table, lines):
+    assert MARKER not in public(table.given(*lines))
+
+
+def test_a_secret_id_still_stops_a_retry_even_in_a_backup(table):
+    table.given(*["dice d20 --secret --id zzyzx"] * 2, "backup copy.bak")
+    assert Table("copy.bak").given("dice d20 --secret --id zzyzx")["entry"] == 5
+
+
+@pytest.mark.parametrize("first", [[], ["correct 5 'note nothing'"]])
+def test_a_secret_roll_cannot_be_corrected_into_a_public_one(table, first):
+    table.given("dice d20 --secret", *first)
+    assert "would show its dice" in table.refused("correct 5 'attack mira'")
+
+
+def test_a_revealed_roll_can_be_corrected_into_a_public_one(table):
+    table.given("dice d20 --secret", "reveal 5", "correct 5 'attack mira'")
+    assert "The GM attacks Mira" in public(table)

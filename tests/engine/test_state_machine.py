@@ -28,7 +28,7 @@ from projections.audit import audit
 from projections.log import Sought, log
 from projections.party import status
 from projections.stats import stats
-from tests.support import improvise
+from tests.support import improvise, stranger
 
 SEEDS = st.integers(0, 2**32)
 EXAMPLES = int(os.environ.get("LEDGER_TEST_EXAMPLES", "15"))
@@ -222,6 +222,7 @@ class Play(RuleBasedStateMachine):
             export(campaign, folder / name)
             assert self.revealed or improvise.SECRET not in (folder / name).read_text("utf-8")
         export(campaign, folder / "gm.jsonl", gm=True)
+        assert stranger.first_bad_entry((folder / "gm.jsonl").read_text("utf-8")) is None
         for name, original in (("gm", campaign), ("players", campaign.for_players())):
             with Campaign.restore(folder / f"{name}.ledger", folder / f"{name}.jsonl") as restored:
                 for number in list(self.seen)[::-3]:

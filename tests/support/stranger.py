@@ -1,6 +1,7 @@
 """A verifier written from docs/format.md, with the standard library alone."""
 
 import json
+from collections import Counter
 from hashlib import sha256
 from itertools import count
 
@@ -34,40 +35,130 @@ def faces(value, cuts, salt, sides):
     return [next(n for n in numbers if n < 2**32 - 2**32 % size) % size + 1 for size in sides]
 
 
+class Bad(Exception):
+    pass
+
+
+def require(condition):
+    if not condition:
+        raise Bad
+
+
+def dealt(pool, wanted):
+    """The dice that a step gets from its pool, for the roles and sizes that it asks for."""
+    pool, found = list(pool), []
+    for role, sides, *_ in wanted:
+        alike = [die for die in pool if die[1] == sides and "card" not in (role, die[0])]
+        die = next((die for die in pool if die[:2] == [role, sides]), alike[0] if alike else None)
+        require(die)
+        pool.remove(die)
+        found.append([role, *die[1:]])
+    return found
+
+
+def pool(first, current):
+    room = Counter(die[1] for die in first) - Counter(die[1] for die in current)
+    unused = []
+    for die in list((Counter(map(tuple, first)) - Counter(map(tuple, current))).elements())[::-1]:
+        if room[die[1]]:
+            room[die[1]] -= 1
+            unused.insert(0, list(die))
+    return current + unused
+
+
+class Log:
+    def __init__(self):
+        self.entries, self.cuts, self.cuts_before, self.place = {}, bytes(32), {}, None
+
+    def add(self, number, entry):
+        self.entries[number], self.cuts_before[number] = entry, self.cuts
+        self.check_draw(number, entry)
+        for step in entry.get("revised", ()):
+            self.check_revised(entry, step)
+        if entry["command"]["do"] == "cut":
+            self.cuts = sha256(self.cuts + entry["command"]["phrase"].encode()).digest()
+        if entry["command"]["do"] == "reveal":
+            self.check_reveal(entry)
+
+    def check_draw(self, number, entry):
+        position, draw = entry["position"], entry.get("draw")
+        if position["seal"] == number:
+            self.place = (number, 0, entry["seal"])
+        elif draw and self.place[1] == DRAWS:
+            spare = self.entries[number - 1]["position"]["spare"]
+            self.place = (spare, 0, self.entries[spare]["seal"])
+        self.check_faces(entry, (draw or {}).get("value"), entry.get("dice", ()))
+        if draw:
+            value = bytes.fromhex(draw.get("value", ""))
+            digest = sha256(value).digest() if value else bytes.fromhex(draw["digest"])
+            require(sha256(bytes.fromhex(position["link"]) + digest).hexdigest() == self.place[2])
+            self.place = (self.place[0], self.place[1] + 1, position["link"])
+        require((position["seal"], position.get("draw", 0), position["link"]) == self.place)
+
+    def check_faces(self, entry, value, dice):
+        if sealed := [die for die in dice if die[3] == "sealed"]:
+            require(value)
+            cuts, salt = self.cuts_before[entry["n"]], entry["draw"].get("salt", "")
+            drawn = faces(bytes.fromhex(value), cuts, salt, [die[1] for die in sealed])
+            require(drawn == [die[2] for die in sealed])
+
+    def version(self, number, at):
+        """A step as it stood after an entry."""
+        while at > number:
+            revised = self.entries[at].get("revised", ())
+            if step := next((step for step in revised if step["n"] == number), None):
+                return step
+            at = self.entries[at]["base"]
+        return self.entries[number]
+
+    def check_revised(self, entry, step):
+        dice, first = step.get("dice", []), self.entries[step["n"]]
+        kind = entry["command"]["do"] if step is entry["revised"][0] else ""
+        origins = {die[3] for die in dice}
+        if origins <= {"imported"} or (kind, origins) == ("correct", {"typed"}):
+            return
+        if first["command"]["do"] == "secret":
+            return
+        current = self.version(step["n"], entry["n"] - 1).get("dice", [])
+        fresh = {die[0]: die for die in entry.get("dice", ())}
+        if kind == "reroll":
+            require(dealt([fresh.get(die[0], die) for die in current], dice) == dice)
+        else:
+            require(dealt(pool(first.get("dice", []), current), dice) == dice)
+
+    def check_reveal(self, entry):
+        texts = [entry["disclosed"], *entry.get("disclosed_too", ())]
+        parts = {hexdigest(text): json.loads(text) for text in texts}
+        first = self.entries[entry["command"]["entry"]]
+        steps = (
+            step for each in self.entries.values() for step in (each, *each.get("revised", ()))
+        )
+        held = {step.get("part") for step in steps if step["n"] == first["n"]}
+        require(parts.keys() <= held.union(*(part.get("apart", ()) for part in parts.values())))
+        if rolled := parts.get(first.get("part")):
+            if "draw" in rolled:
+                require(
+                    sha256(bytes.fromhex(rolled["draw"])).hexdigest() == first["draw"]["digest"]
+                )
+            self.check_faces(first, rolled.get("draw"), rolled.get("dice", ()))
+            for part in parts.values():
+                sealed = (die for die in part.get("dice", ()) if die[3] == "sealed")
+                shown = Counter(tuple(die[1:]) for die in sealed)
+                require(shown <= Counter(tuple(die[1:]) for die in rolled.get("dice", ())))
+
+
 def first_bad_entry(text):
-    previous, cuts, seals, place = "", bytes(32), {}, None
+    log, previous = Log(), ""
     for number, line in enumerate(filter(None, text.split("\n")), 1):
         stated, public, hidden = pieces(line)
         entry = json.loads(public)
         parts = {step.get("part") for step in (entry, *entry.get("revised", ()))}
-        if (stated, entry["n"], entry.get("prev", "")) != (hexdigest(public), number, previous):
+        parts.update(*(json.loads(part).get("apart", ()) for part in hidden))
+        try:
+            require((stated, entry["n"]) == (hexdigest(public), number))
+            require(entry.get("prev", "") == previous and set(map(hexdigest, hidden)) <= parts)
+            log.add(number, entry)
+        except Bad:
             return number
-        if not {hexdigest(part) for part in hidden} <= parts:
-            return number
-        previous, position, draw = stated, entry["position"], entry.get("draw")
-        if "seal" in entry:
-            seals[number] = entry["seal"]
-        if position["seal"] == number:
-            place = (number, 0, entry["seal"])
-        elif draw and place[1] == DRAWS:
-            place = (max(seals), 0, seals[max(seals)])
-        if entry["command"]["do"] == "cut":
-            cuts = sha256(cuts + entry["command"]["phrase"].encode()).digest()
-        sealed = [die for die in entry.get("dice", ()) if die[3] == "sealed"]
-        if draw:
-            value = bytes.fromhex(draw.get("value", ""))
-            digest = sha256(value).digest() if value else bytes.fromhex(draw["digest"])
-            if sha256(bytes.fromhex(position["link"]) + digest).hexdigest() != place[2]:
-                return number
-            if faces(value, cuts, draw.get("salt", ""), [die[1] for die in sealed]) != [
-                die[2] for die in sealed
-            ]:
-                return number
-            place = (place[0], place[1] + 1, position["link"])
-        if (sealed and not (draw and "value" in draw)) or (
-            position["seal"],
-            position.get("draw", 0),
-            position["link"],
-        ) != place:
-            return number
+        previous = stated
     return None

@@ -64,6 +64,11 @@ def _findings(found: Verified) -> Iterator[str]:
     )
     if found.secret_rolls:
         yield f"Secret rolls that used their proper draw: {found.secret_rolls:,}."
+    if found.unchecked:
+        yield (
+            f"Not proved: the faces of {numbered(found.unchecked)}, which came out after a "
+            "correction without their draw. The GM can show it with ledger reveal N."
+        )
     if found.resealed:
         yield f"A seal was abandoned for a fresh one at {numbered(found.resealed)}."
     if found.snapshots:

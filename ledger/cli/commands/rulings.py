@@ -129,11 +129,12 @@ def _secret_countdowns(app: App, ctx: click.Context | None = None) -> dict[str, 
 @writes
 @command("reveal", "reveal 41\nreveal nightshade")
 @click.argument("secret", metavar="N|COUNTDOWN", shell_complete=completing(_secret_countdowns))
-def reveal(app: App, secret: str, **common: Any) -> None:
-    """Make a secret entry or countdown public, for good."""
+@click.option("--with-note", is_flag=True, help="Publish the entry's note as well.")
+def reveal(app: App, secret: str, with_note: bool, **common: Any) -> None:
+    """Make a secret entry or countdown public, for good. --dry-run shows what would be."""
     if secret.strip().lstrip("#-").isdecimal():
         number = NUMBER.convert(secret, None, None)
     else:
         countdowns = _secret_countdowns(app)
         number = countdowns[match(secret, countdowns, "secret countdown")]
-    _write(app, Reveal(number), **common)
+    _write(app, Reveal(number, with_note=with_note), **common)

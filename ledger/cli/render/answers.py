@@ -10,6 +10,7 @@ from ledger.core.words import numbered
 from ledger.mechanics.sessions import EndSession, StartSession
 from projections.answer import Answer, answer
 from projections.changes import Change, in_words
+from projections.published import Published
 from projections.telling import Told
 
 INDENT = 4
@@ -52,6 +53,8 @@ def show_answer(screen: Screen, said: Answer) -> None:
         screen.say(
             f"Decided again, with other effects: {numbered(said.same_words, 100)}.", indent=INDENT
         )
+    for each in said.published:
+        _show_published(screen, each)
     show_changes(screen, said.changes)
     for owed in said.owed:
         screen.flow(
@@ -59,6 +62,24 @@ def show_answer(screen: Screen, said: Answer) -> None:
             indent=INDENT,
             hang=INDENT + 2,
             gap=1,
+        )
+
+
+def _show_published(screen: Screen, shown: Published) -> None:
+    title = "The players can read" if shown.current else "And, to prove its dice, its first version"
+    screen.say(f"{title}:", "bold", indent=INDENT)
+    for label, text in (
+        ("Command: ", shown.command),
+        ("Dice: ", ", ".join(shown.dice)),
+        ("Result: ", " ".join(shown.events)),
+        ("Note: ", shown.note),
+    ):
+        if text:
+            screen.say(text, lead=(label, "dim"), indent=INDENT + 2)
+    if shown.note_stays_secret and shown.current:
+        screen.say(
+            f"Its note stays secret. To publish that too: ledger reveal {shown.entry} --with-note",
+            indent=INDENT,
         )
 
 
