@@ -33,9 +33,12 @@ def why(campaign: Campaign, who: str | None, field: str, last: int | None = None
     key = _find(now, who, field)
     causes: deque[Cause] = deque(maxlen=last)
     value, count = None, 0
+    # Reading the whole table at every step would take as long again for each thing on it.
+    owner = campaign.book.table(history.newest).characters.get(now[key][0])
+    names = {now[key][0] or key[2], *(owner.formerly if owner else ())}
     for entry, step, before, after in history.scenes():
         if before is not after:
-            found = readings(game, after).get(key)
+            found = readings(game, after.only(names.__contains__)).get(key)
             if (new := found[1].value if found else None) != value:
                 causes.append(Cause(standing_told(history, entry, step), value, new))
                 value, count = new, count + 1

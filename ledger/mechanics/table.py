@@ -1,5 +1,6 @@
 """The part of the state that every game has."""
 
+from collections.abc import Callable
 from typing import Any, Self
 
 from msgspec.structs import replace
@@ -74,6 +75,22 @@ class Table(Value):
     def with_countdown(self, name: str, /, **changes: Any) -> Self:
         changed = replace(self.countdowns[name], **changes)
         return replace(self, countdowns={**self.countdowns, name: changed})
+
+    def coined(self) -> set[str]:
+        """The names on the table that some event `coined`. A game adds its own."""
+        return set(self.countdowns)
+
+    def only(self, wanted: Callable[[str], bool]) -> Self:
+        """The state with only some of its characters, countdowns and other named things."""
+        held = {field: getattr(self, field) for field in self.__struct_fields__}
+        return replace(
+            self,
+            **{
+                field: {name: thing for name, thing in things.items() if wanted(name)}
+                for field, things in held.items()
+                if isinstance(things, dict) and field != "settings"
+            },
+        )
 
     def renamed(self, old: str, new: str) -> Self:
         """The state with a character renamed. A game extends this where it stores names."""
