@@ -10,12 +10,14 @@ from ledger.core.commands import FORMAT, Correct, Create, Redo, Rewind, Strike, 
 from ledger.core.entry import Entry
 from ledger.core.envelope import encode, game_of
 from ledger.core.journal import lines
+from ledger.core.line import Line
 from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Command
 from ledger.engine.desk import Desk
 from ledger.engine.order import GM, Done, NextDraw, Order
 from ledger.engine.reports import Progress, Verified
 from ledger.engine.retries import retried
+from ledger.engine.withdrawn import Withdrawn
 from ledger.mechanics.game import Game
 from ledger.mechanics.names import match
 from ledger.store import Location, locate
@@ -112,7 +114,13 @@ class Campaign:
 
     def state(self, at: int | None = None) -> Any:
         """A copy of the game's state now, or as it stood after an entry."""
-        return deepcopy(self.book.table(self.entry(at)))
+        newest = self.entry()
+        entry = newest if at is None else self.book.find(at, newest)
+        return deepcopy(self.withdrawn(newest).table(entry))
+
+    def withdrawn(self, newest: Entry | None = None) -> Withdrawn:
+        """What was public and has been taken back, which the players' screens leave out."""
+        return Withdrawn(self.book, Line(self.book.journal, newest or self.entry()))
 
     def recall(self, number: int) -> Done:
         """An entry that was made before, with the state before and after it."""

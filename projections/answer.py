@@ -1,6 +1,6 @@
 """What the table is told when a command is accepted."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import to_builtins
 from msgspec.structs import replace
@@ -15,6 +15,8 @@ from projections.changes import Change, changes, counts_only
 from projections.published import Published, published
 from projections.telling import Told, tell
 
+S = TypeVar("S", bound=Step)
+
 
 class Answer(Value):
     told: Told
@@ -26,6 +28,7 @@ class Answer(Value):
     repeated: bool = False
     details: dict[str, Any] = {}
     published: tuple[Published, ...] = ()
+    withdrawn: tuple[int, ...] = ()  # their words have left the players' screens, but not the log
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -39,6 +42,7 @@ class Answer(Value):
             "decided_again": self.same_words,
             "owed": to_builtins(self.owed),
             "published": to_builtins(self.published),
+            "withdrawn": self.withdrawn,
             "dry_run": self.dry_run,
             "repeated": self.repeated,
         }
@@ -50,6 +54,10 @@ def answer(campaign: Campaign, done: Done) -> Answer:
             raise Refusal("the GM's dry run is not for the players.", "Try it in their own view.")
         done = campaign.recall(done.entry.n)._replace(repeated=done.repeated)
     book, game, entry = campaign.book, campaign.game, done.entry
+
+    def shown(step: S) -> S:
+        return campaign.withdrawn().step(step) if campaign.players and not done.dry_run else step
+
     if done.unrolled:
         headline = f"The ledger would draw {done.unrolled}. A dry run never shows what is sealed."
         return Answer(Told(entry.n, tag_of(entry.full_command), headline), dry_run=True)
@@ -60,7 +68,7 @@ def answer(campaign: Campaign, done: Done) -> Answer:
     was = Line(book.journal, book.journal.entry(entry.base or 1))
     for step in entry.revised:
         first = book.journal.entry(step.n)
-        told = replace(tell(book, first, step), note="")
+        told = replace(tell(book, first, shown(step)), note="")
         if step is entry.revised[0] or told.text != tell(book, first, was.version(first)).text:
             revised.append(told)
         else:
@@ -68,15 +76,18 @@ def answer(campaign: Campaign, done: Done) -> Answer:
     # A reroll's answer is that of the roll as it now stands.
     result = entry.revised[0] if entry.revised else entry
     return Answer(
-        tell(book, entry, quote=True),
+        tell(book, shown(entry), quote=True),
         tuple(moved if bookkeeping else counts_only(moved)),
         tuple(revised),
         tuple(same_words),
         tuple(owed for owed in game.panel(done.after).owed if owed not in owed_before),
         done.dry_run,
         done.repeated,
-        details(result),
+        details(shown(result)),
         tuple(published(book, entry)) if entry.disclosed else (),
+        tuple(campaign.withdrawn(entry).by(entry))
+        if entry.rank and not (done.dry_run or campaign.players)
+        else (),
     )
 
 

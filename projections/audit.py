@@ -74,9 +74,10 @@ def audit(campaign: Campaign, number: int) -> Audit:
     if number < newest.n and book.journal.entry(number + 1).prev != entry.hash:
         raise Damaged(number + 1, f"does not follow #{number}: the chain is broken")
     verifier = Verifier(book, after=previous)
-    book.remember(previous, before := book.moment(previous))
-    after = verifier.check(entry).table
-    whole = book.disclosed(entry)
+    book.remember(previous, book.moment(previous))
+    book.remember(entry, verifier.check(entry))
+    withdrawn = campaign.withdrawn(newest)
+    whole = book.disclosed(withdrawn.step(entry))
     step, by = book.standing(number, newest)
     stands = step is not None or isinstance(entry.command, OnRecord)
     claims = [
@@ -84,7 +85,7 @@ def audit(campaign: Campaign, number: int) -> Audit:
         _chain_claim(entry),
         _rule_claim(verifier, entry),
     ]
-    made = tuple(changes(game, before.table, after)) if number > 1 else ()
+    made = tuple(changes(game, *map(withdrawn.table, (previous, entry)))) if number > 1 else ()
     now = made
     if step and by:
         now = _changes_now(book, step, by)
@@ -93,7 +94,7 @@ def audit(campaign: Campaign, number: int) -> Audit:
             claims[0] = False, UNTRACED
     return Audit(
         number,
-        tell(book, entry, quote=True),
+        tell(book, whole, quote=True),
         entry.by,
         entry.time,
         stands,
@@ -107,7 +108,7 @@ def audit(campaign: Campaign, number: int) -> Audit:
         tuple(text for proved, text in claims if proved),
         tuple(text for proved, text in claims if not proved),
         tuple(disputes(campaign, number)),
-        tuple(tell(book, other) for other in _other_tries(book, entry, newest)),
+        tuple(tell(book, withdrawn.step(other)) for other in _other_tries(book, entry, newest)),
         _is_secret(book, step or entry),
         entry.hash,
         details(whole)

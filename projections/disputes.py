@@ -29,6 +29,7 @@ def disputes(campaign: Campaign, about: int | None = None) -> list[Objection]:
     book, newest = campaign.book, campaign.entry()
     entries = record(book, newest) if about is None else book.listed(index.about(about), newest.n)
     found: list[Objection] = []
+    withdrawn = campaign.withdrawn(newest)
 
     def settle(numbers: tuple[int, ...], how: str, by: Entry) -> None:
         for at, each in enumerate(found):
@@ -38,7 +39,7 @@ def disputes(campaign: Campaign, about: int | None = None) -> list[Objection]:
     for entry in entries:
         match entry.command:
             case Dispute(number, reason, who):
-                subject = tell(book, book.journal.entry(number)).headline
+                subject = tell(book, withdrawn.step(book.journal.entry(number))).headline
                 found.append(Objection(number, entry.n, who, reason, subject))
             case Uphold(number):
                 settle((number,), "upheld", entry)

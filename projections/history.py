@@ -1,7 +1,7 @@
 """Walks through the history in force: by entry, by session, or by who was in it."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ledger.campaign import Campaign
 from ledger.core.commands import Bookkeeping
@@ -11,9 +11,12 @@ from ledger.core.refusals import Refusal
 from ledger.core.timeline import evolve
 from ledger.core.words import listed
 from ledger.engine.index import OPENINGS
+from ledger.engine.withdrawn import Withdrawn
 from ledger.mechanics.imported import EpisodeOpened, ImportRoll
 from ledger.mechanics.names import candidates, match
 from ledger.mechanics.sessions import SessionEnded, SessionStarted
+
+S = TypeVar("S", bound=Step)
 
 
 class Scene(NamedTuple):
@@ -50,7 +53,12 @@ class History:
         self.campaign, self.book = campaign, campaign.book
         self.newest = campaign.entry()
         self.line = Line(self.book.journal, self.newest)
+        self.withdrawn = Withdrawn(self.book, self.line)
         self.undoings = Undoings(self.book.journal, self.newest)
+
+    def shown(self, step: S) -> S:
+        """Any version of a step, with what has been revealed and without what was withdrawn."""
+        return self.book.disclosed(self.withdrawn.step(step))
 
     def scenes(self, first: int = 1, last: int | None = None) -> Iterator[Scene]:
         table = self.book.timeline.table(self.line, first - 1)
@@ -107,7 +115,7 @@ class History:
             return character.name, *character.formerly
         everyone = dict.fromkeys(characters)
         for entry in self.entries_of(None):
-            everyone |= dict.fromkeys(involved(self.book.disclosed(entry)))
+            everyone |= dict.fromkeys(involved(self.shown(entry)))
         return (match(typed, everyone, "character"),)
 
     def _opening(

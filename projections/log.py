@@ -36,7 +36,7 @@ def log(campaign: Campaign, sought: Sought) -> Iterator[Told]:
             step = in_force(history, entry)
             if not sought.everything and (step is None or isinstance(entry.command, Undo | Redo)):
                 continue
-            if names and names.isdisjoint(involved(history.book.disclosed(step or entry))):
+            if names and names.isdisjoint(involved(history.shown(step or entry))):
                 continue
             told = standing_told(history, entry, step)
             if kinds and told.kind not in kinds:
@@ -73,7 +73,7 @@ def standing_told(history: History, entry: Entry, step: Step | None) -> Told:
         flags.append(revised_by(journal.entry(history.line.revised[entry.n][1]), entry.n))
     if entry.n in history.newest.pointers.disputed:
         flags.append("disputed")
-    told = tell(history.book, entry, step)
+    told = tell(history.book, entry, step or history.withdrawn.step(entry))
     return replace(told, flags=(*flags, *told.flags)) if flags else told
 
 

@@ -41,7 +41,7 @@ class HouseRule(Value, omit_defaults=False):
 
 def status(campaign: Campaign, at: int | None = None, who: str | None = None) -> Status:
     entry, game = campaign.entry(at), campaign.game
-    table: Table = campaign.book.table(entry)
+    table: Table = campaign.withdrawn().table(entry)
     panel = game.panel(table)
     facts = {
         "campaign": table.campaign,

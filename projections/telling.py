@@ -2,10 +2,13 @@
 
 from ledger.core import commands
 from ledger.core.entry import Entry, Step
+from ledger.core.journal import newest_number
+from ledger.core.line import Line
 from ledger.core.refusals import Damaged
 from ledger.core.vocabulary import Value, Voice, tag_of
 from ledger.core.words import listed, numbered, shortened
 from ledger.engine.book import Book
+from ledger.engine.withdrawn import Withdrawn
 from ledger.mechanics.imported import ImportRoll
 from ledger.mechanics.turn import Reroll
 
@@ -125,4 +128,7 @@ def _gist(book: Book, entry: Entry, number: int) -> str:
     # A rewind or a redo names the version that it brings back.
     returns = isinstance(entry.command, commands.Rewind | commands.Redo)
     step = book.version(number, book.journal.entry(entry.base if returns else entry.n - 1))
+    if book.journal.players:
+        newest = book.journal.entry(max(entry.n - 1, newest_number(book.streams)))
+        step = Withdrawn(book, Line(book.journal, newest)).step(step or earlier)
     return shortened(tell(book, earlier, step).headline.removesuffix("."), 120)

@@ -62,6 +62,13 @@ class Event(Value, tag_field="is"):
         """Whether this goes in the hidden part. A secret event may change only secret things."""
         return False
 
+    def coined(self) -> tuple[str, ...]:
+        """The GM's own words in this, which may have been meant as a secret: a text, or new names.
+
+        Players' screens stop showing them once the step is taken back.
+        """
+        return ()
+
     def voice(self) -> Voice:
         return Voice.PLAIN
 

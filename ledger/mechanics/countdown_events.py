@@ -27,8 +27,14 @@ class CountdownAdded(CountdownEvent, tag="countdown-added"):
     def is_secret(self, table: Table) -> bool:
         return bool(self.clock.secret)
 
+    def coined(self) -> tuple[str, ...]:
+        return (self.countdown,)
+
 
 class CountdownRevealed(CountdownAdded, tag="countdown-revealed"):
+    def coined(self) -> tuple[str, ...]:
+        return ()
+
     def voice(self) -> Voice:
         return Voice.ASIDE
 

@@ -44,6 +44,9 @@ class Noted(Event, tag="noted"):
     def is_secret(self, table: Table) -> bool:
         return self.secret
 
+    def coined(self) -> tuple[str, ...]:
+        return (self.text,)
+
 
 class DiceRolled(RollEvent, tag="dice-rolled"):
     expression: str

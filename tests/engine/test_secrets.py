@@ -220,3 +220,42 @@ def test_a_secret_roll_cannot_be_corrected_into_a_public_one(table, first):
 def test_a_revealed_roll_can_be_corrected_into_a_public_one(table):
     table.given("dice d20 --secret", "reveal 5", "correct 5 'attack mira'")
     assert "The GM attacks Mira" in public(table)
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        "note zzyzx",
+        "roll mira --note zzyzx",
+        "foe add Zzyzx --hp 5 --count 2",
+        "countdown add Zzyzx 4 --kind standard",
+    ],
+)
+@pytest.mark.parametrize(
+    "mend", ["undo --steps 2", "rewind 4", "strike 5", "correct 5 'note x -s'"]
+)
+def test_words_that_are_taken_back_leave_every_screen_of_the_players(table, slip, mend):
+    table.given(slip, "dispute 5 what", "roll bram 9,4")
+    if "roll" in slip and "correct" in mend:
+        mend = "correct 5 'dice d12 -s'"
+    assert "of #5, but a .jsonl export still holds them" in table.when(mend)
+    past = [f"{read} {n}" for n in range(5, 9) for read in ("audit", "status --at", "diff 4")]
+    for line in ("log --all", "replay --from 1", "disputes", "stats", *past):
+        said = table.when(f"{line} --players") + table.when(f"{line} --players --json")
+        assert MARKER not in said.lower(), line
+    assert table.when("log --all --players --find zzyzx") == "No entry fits."
+    assert "#7 Bram rolls: Hope 9 + Fear 4" in table.when("log --all --players")
+    assert MARKER in table.when("audit 5").lower()
+
+
+def test_an_undone_roll_at_an_undone_adversary_shows_without_the_name(table):
+    table.given("foe add Zzyzx --hp 5 --difficulty 9", "roll mira 9,4 --vs zz", "damage zz 3")
+    said = table.given("foe clear", "rewind 4").when("log --all --players")
+    assert ("Fear 4 = 13 against [withdrawn]" in said, MARKER in said.lower()) == (True, False)
+    assert "Zzyzx takes 3 damage" in table.given("undo").when("log --all --players")
+
+
+def test_an_undone_blow_at_an_adversary_who_was_really_there_keeps_the_name(table):
+    table.given("foe add Ogre --hp 5", "damage ogre 3")
+    assert "export" not in table.when("undo")
+    assert "Ogre takes 3 damage" in table.given("foe clear").when("log --all --players")

@@ -226,7 +226,8 @@ class Play(RuleBasedStateMachine):
         for name, original in (("gm", campaign), ("players", campaign.for_players())):
             with Campaign.restore(folder / f"{name}.ledger", folder / f"{name}.jsonl") as restored:
                 for number in list(self.seen)[::-3]:
-                    assert status(restored, number).facts == status(original, number).facts
+                    view = restored.for_players() if original.players else restored
+                    assert status(view, number).facts == status(original, number).facts
 
 
 @pytest.mark.parametrize("game", games.GAMES)

@@ -56,6 +56,13 @@ def show_answer(screen: Screen, said: Answer) -> None:
     for each in said.published:
         _show_published(screen, each)
     show_changes(screen, said.changes)
+    if said.withdrawn:
+        screen.say(
+            f"The players' screens no longer show the words of {numbered(said.withdrawn, 3)}, "
+            "but a .jsonl export still holds them.",
+            "dim",
+            indent=INDENT,
+        )
     for owed in said.owed:
         screen.flow(
             [(f"{owed.text}:", "bold yellow"), (owed.command, "yellow")],

@@ -179,6 +179,9 @@ class Table(shared.Table):
     def party(self) -> list[Character]:
         return [each for each in self.characters.values() if each.living and not each.away]
 
+    def coined(self) -> set[str]:
+        return {*super().coined(), *self.foes}
+
     def with_numbers(self, foe: str, /, **changes: object) -> Self:
         old = self.foes[foe]
         if old.numbers is None:

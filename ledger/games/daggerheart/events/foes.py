@@ -15,6 +15,9 @@ class FoesAppeared(Event, tag="foes-appeared"):
     def apply(self, table: Table) -> Table:
         return replace(table, foes=table.foes | dict.fromkeys(self.names, Foe()))
 
+    def coined(self) -> tuple[str, ...]:
+        return self.names
+
 
 class FoesLeft(Event, tag="foes-left"):
     names: tuple[str, ...]

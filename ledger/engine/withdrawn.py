@@ -1,0 +1,114 @@
+"""Words that were public, and were then taken back: most often, a forgotten `--secret`.
+
+They stay in the log, which cannot change. But no screen of the players' shows them unasked.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from ledger.core.commands import Bookkeeping, OnRecord, Secret, Travel
+from ledger.core.entry import Entry, Step
+from ledger.core.line import Line, crossed
+from ledger.engine.book import Book
+
+S = TypeVar("S", bound=Step)
+
+WITHDRAWN = "[withdrawn]"
+
+
+class Withdrawn:
+    """What has been taken back as of one entry. The GM's book shows everything as it was."""
+
+    def __init__(self, book: Book, line: Line) -> None:
+        self._book, self._line = book, line
+
+    def step(self, step: S) -> S:
+        """Any version of a step, as this book's readers may be shown it."""
+        if not self._book.journal.players:
+            return step
+        entry = self._book.journal.entry(step.n)
+        note, words = self._lost(entry, step)
+        if step != self._line.version(entry) and not isinstance(entry.command, Bookkeeping):
+            around = (entry, self._book.journal.entry(entry.base or 1))
+            words |= {name for each in around for name in self._names(each)}
+        if not (note or words):
+            return step
+        # A command may hold a name in another form, as Rat for Rat1 and Rat2.
+        coined = any(words.intersection(event.coined()) for event in step.events)
+        return replace(
+            step,
+            command=_blanked(step.command, None if coined else words),
+            events=_blanked(step.events, words),
+            note="" if note else step.note,
+        )
+
+    def table(self, at: Entry) -> Any:
+        """The state after an entry, as this book's readers may be shown it."""
+        table = self._book.table(at)
+        names = self._names(at) if self._book.journal.players else ()
+        return table.only(lambda name: name not in names) if names else table
+
+    def by(self, turn: Entry) -> list[int]:
+        """The entries whose public words this travel or correction took back."""
+        journal = self._book.journal
+        if isinstance(turn.command, Travel):
+            ends = journal.entry(turn.n - 1), journal.entry(turn.base)
+            left = [entry.n for entry, leaving in crossed(journal, *ends) if leaving][::-1]
+        else:
+            left = [*turn.struck, *(step.n for step in turn.revised)]
+        return [number for number in left if self._is_withdrawn(journal.entry(number))]
+
+    def entries(self, last: int) -> Iterator[int]:
+        """Every entry up to one whose public words have been taken back."""
+        journal, start = self._book.journal, 1
+        for first, stop in (*self._line.spans(1, last), (last + 1, last)):
+            yield from (e.n for e in journal.entries(start, first - 1) if self._is_withdrawn(e))
+            start = stop + 1
+        revised = (
+            journal.entry(n) for n in self._line.revised if self._line.latest(n) == n <= last
+        )
+        yield from (entry.n for entry in revised if self._is_withdrawn(entry))
+
+    def _is_withdrawn(self, entry: Entry) -> bool:
+        note, words = self._lost(entry, entry)
+        return note or bool(words)
+
+    def _lost(self, entry: Entry, step: Step) -> tuple[bool, set[str]]:
+        """Whether a version's note is withdrawn, and which of the words that it coined are."""
+        words = {word for event in step.events for word in event.coined()}
+        if not (words or step.note) or isinstance(entry.command, OnRecord | Travel):
+            return False, set()
+        now = self._line.version(entry)
+        if now and not isinstance(now.command, Secret):
+            words.clear()
+        return bool(step.note and not (now and now.note)), words - self._standing
+
+    @cached_property
+    def _standing(self) -> set[str]:
+        return _public(self._book.table(self._line.at))
+
+    def _names(self, at: Entry) -> set[str]:
+        """The names on the table after an entry that are not there in the story as it stands."""
+        names = _public(self._book.table(at)) - self._standing
+        return names and names - _public(self._book.timeline.table(self._line, at.n))
+
+
+def _public(table: Any) -> set[str]:
+    secret = {name for name, countdown in table.countdowns.items() if countdown.secret}
+    names: set[str] = table.coined()
+    return names - secret
+
+
+def _blanked(value: Any, words: set[str] | None) -> Any:
+    """A value with these words withdrawn wherever they stand, or with all of its words."""
+    if isinstance(value, str):
+        return WITHDRAWN if value and (words is None or value in words) else value
+    if isinstance(value, tuple):
+        return tuple(_blanked(each, words) for each in value)
+    if isinstance(value, Struct):
+        return replace(value, **{key: _blanked(each, words) for key, each in asdict(value).items()})
+    return value
