@@ -110,6 +110,7 @@ class Campaign:
 
     def entry_with_id(self, id: str) -> Entry | None:
         """The entry that a command with this id has made, if there is one."""
+        self._desk.newest()
         return self.book.with_id(id)
 
     def state(self, at: int | None = None) -> Any:
@@ -139,7 +140,8 @@ class Campaign:
 
     def next_draw(self) -> NextDraw | None:
         """The draw that the next sealed roll will use, or None if that roll must seal afresh."""
-        found = self._desk.scribe.seals.usable(self.entry().position)
+        position = self.entry().position
+        found = self._desk.scribe.seals.usable(position)
         return found[0] if found else None
 
     def verify(self, receipt: str = "", progress: Progress | None = None) -> Verified:
@@ -219,19 +221,25 @@ class Campaign:
         return range(first, self._desk.newest() + 1)
 
     def atomically(self, work: Callable[[], R], *, dry_run: bool = False) -> R:
-        """Keep all that `work` does here, or none of it. It runs again if another writer wins."""
+        """Keep all that `work` does here, or none of it. It runs again if another writer wins.
+
+        A dry run rolls dice that are made up for it, so that it shows none of the sealed ones.
+        """
         return self._desk.atomically(work, keep=not dry_run)
 
     def _write(self, order: Order, dry_run: bool) -> Done:
         desk, book = self._desk, self.book
+        rehearsed = bool(desk.scribe.seals.rehearsal)
         if order.id and (earlier := retried(book, order)):
             return self.recall(earlier.n)._replace(repeated=True)
         if not self.players:
             entry, before, after, unrolled = desk.write(order, trial=dry_run)
-            return Done(entry, before.table, after.table, dry_run, False, unrolled)
+            return Done(
+                entry, before.table, after.table, dry_run, False, unrolled, False, rehearsed
+            )
         entry, before, after, unrolled = desk.write_as_player(order, trial=dry_run)
         entry = entry if unrolled else book.journal.entry(entry.n)
-        return Done(entry, before.public, after.public, dry_run, False, unrolled, public=True)
+        return Done(entry, before.public, after.public, dry_run, False, unrolled, True, rehearsed)
 
     # Copies
 

@@ -18,6 +18,12 @@ from projections.telling import Told, tell
 S = TypeVar("S", bound=Step)
 
 
+RECUT = Owed(
+    "This campaign was copied or moved, so its dice were sealed afresh. Ask a player for a new cut",
+    'ledger cut "any few words" --by NAME',
+)
+
+
 class Answer(Value):
     told: Told
     changes: tuple[Change, ...] = ()
@@ -73,6 +79,7 @@ def answer(campaign: Campaign, done: Done) -> Answer:
             revised.append(told)
         else:
             same_words.append(step.n)
+    resealed = entry.draw and entry.position.seal == entry.n and not done.rehearsed
     # A reroll's answer is that of the roll as it now stands.
     result = entry.revised[0] if entry.revised else entry
     return Answer(
@@ -80,7 +87,10 @@ def answer(campaign: Campaign, done: Done) -> Answer:
         tuple(moved if bookkeeping else counts_only(moved)),
         tuple(revised),
         tuple(same_words),
-        tuple(owed for owed in game.panel(done.after).owed if owed not in owed_before),
+        (
+            *(owed for owed in game.panel(done.after).owed if owed not in owed_before),
+            *([RECUT] if resealed else []),
+        ),
         done.dry_run,
         done.repeated,
         details(shown(result)),

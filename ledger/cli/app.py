@@ -14,7 +14,7 @@ import click
 from ledger import games
 from ledger.campaign import Campaign, Order
 from ledger.cli.screen import Screen
-from ledger.core.refusals import Refusal
+from ledger.core.refusals import Locked, Refusal
 from ledger.core.words import listed, quoted
 from ledger.engine.order import GM
 from ledger.engine.reports import Progress
@@ -39,7 +39,7 @@ class App:
         """`-c`, else the variable, else the only campaign in this folder."""
         if self.chosen:
             return self.chosen
-        found = sorted(path.name for path in Path().glob("*.ledger") if path.is_file())
+        found = Campaign.list_beside(".")
         if len(found) == 1:
             return found[0]
         if found:
@@ -66,6 +66,8 @@ class App:
         """The game whose commands are offered. Help needs one even where no campaign opens."""
         try:
             return self.campaign().game.name
+        except Locked:
+            raise
         except Refusal:
             return games.DEFAULT
 

@@ -44,6 +44,10 @@ class Unavailable(Fault):
     """The file or database cannot be used just now. The cause may name its path."""
 
 
+class Locked(Unavailable):
+    """Another program held the campaign for longer than the ledger waits."""
+
+
 class RulesChanged(Refusal):
     """A correction would also apply rules that were fixed after the entries were made."""
 

@@ -7,9 +7,10 @@ from typing import Any, TypeVar
 
 from ledger.core.commands import Bookkeeping, Cut, Dispute
 from ledger.core.entry import Step
-from ledger.core.journal import newest_number
-from ledger.core.refusals import Conflict, Damaged, Refusal
-from ledger.core.streams import COMMITS, Buffer, NewRow
+from ledger.core.envelope import unwrap
+from ledger.core.journal import lines, newest_number
+from ledger.core.refusals import Conflict, Damaged, Refusal, Unavailable
+from ledger.core.streams import COMMITS, ENTRIES, Buffer, NewRow, Row
 from ledger.dice.sources import StandIn, Typed
 from ledger.engine.book import Book
 from ledger.engine.order import Order
@@ -31,17 +32,36 @@ class Desk:
         self.buffer = Buffer(store)
         self.book = Book(self.buffer, game)
         self.players_book = Book(self.buffer, game, players=True)
-        self.scribe = Scribe(self.book, self.buffer)
+        self.scribe = Scribe(self.book, self.buffer, store.home)
         self._head = NOTHING
+        # The first and the newest row as last seen. All that is remembered rests on them.
+        self._first: Sequence[Row] = store.read(ENTRIES, upto=1)
+        self._last: Sequence[Row] = ()
 
     def newest(self) -> int:
-        return max(1, newest_number(self.store)) if self.buffer.pinned is None else self._head.n
+        return max(1, self._look()) if self.buffer.pinned is None else self._head.n
+
+    def _look(self) -> int:
+        """The newest entry's number. A copy or a sync program may have replaced the file."""
+        self.store.refresh()
+        number = newest_number(self.store)
+        last = self.store.read(ENTRIES, after=number - 1, upto=number)
+        if last != self._last:
+            self._forget()
+            first = self.store.read(ENTRIES, upto=1)
+            if self._first and first != self._first:
+                unwrap(1, next(lines(self.store, 1, 1))[1])
+                raise Unavailable(
+                    "the campaign has been replaced by a different one.", "Open it again."
+                )
+            self._first, self._last = first, last
+        return number
 
     def atomically(self, work: Callable[[], R], *, keep: bool = True) -> R:
         if self.buffer.pinned is not None:
             return self._attempt(work, keep)
         for attempt in range(TRIES):
-            number = newest_number(self.store)
+            number = self._look()
             self._head = self.book.journal.entry(number) if number else NOTHING
             self.buffer.pinned = number
             try:
@@ -87,10 +107,12 @@ class Desk:
         return self.write(order._replace(command=command), trial=trial)
 
     def kept(self, name: str) -> bytes | None:
+        self.newest()
         rows = self.store.read(f"kept/{name}", newest=True, limit=1)
         return rows[0][1] if rows else None
 
     def keep(self, name: str, data: bytes) -> None:
+        self.newest()
         rows = self.store.read(f"kept/{name}", newest=True, limit=1)
         try:
             self.store.append([(f"kept/{name}", rows[0][0] + 1 if rows else 1, data)])
@@ -98,12 +120,15 @@ class Desk:
             raise Refusal("another program changed that just now.", "Try again.") from None
 
     def _attempt(self, work: Callable[[], R], keep: bool) -> R:
-        start, kept = self._head, False
+        seals = self.scribe.seals
+        start, kept, was_rehearsal = self._head, False, seals.rehearsal
+        seals.rehearsal = was_rehearsal if keep or was_rehearsal else start.n + 1
         try:
             result = work()
             kept = keep
             return result
         finally:
+            seals.rehearsal = was_rehearsal
             if not kept and self._head is not start:
                 self.buffer.discard(start.n)
                 self._head = start
@@ -113,6 +138,10 @@ class Desk:
         if not rows:
             return True
         number, token = self._head.n, os.urandom(8)
+        start = self._last
+        self._look()
+        if self._last != start:
+            return False
         try:
             self.store.append([*rows, (COMMITS, number, token)])
         except Conflict:
@@ -123,8 +152,10 @@ class Desk:
                 ) from None
             # After a lost connection the recorder tries again, and may meet its own first try.
             return (number, token) in self.store.read(COMMITS, after=number - 1, upto=number)
+        self._last = [next(row[1:] for row in reversed(rows) if row[0] == ENTRIES)]
         return True
 
     def _forget(self) -> None:
         self.book.forget()
         self.players_book.forget()
+        self.scribe.seals.forget()

@@ -62,3 +62,4 @@ class Done(NamedTuple):
     repeated: bool = False  # its id had been used, so this is the earlier entry
     unrolled: str = ""  # the sealed dice that a dry run would have rolled, and does not show
     public: bool = False  # it came from the players' view
+    rehearsed: bool = False  # it is within a larger dry run, so any dice were made up for that

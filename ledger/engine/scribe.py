@@ -62,9 +62,9 @@ def now() -> str:
 
 
 class Scribe:
-    def __init__(self, book: Book, buffer: Buffer) -> None:
+    def __init__(self, book: Book, buffer: Buffer, home: bytes) -> None:
         self._book, self._buffer = book, buffer
-        self.seals = Seals(book)
+        self.seals = Seals(book, home)
 
     def write(
         self, previous: Entry, order: Order, *, joined: bool = False, trial: bool = False
@@ -127,6 +127,7 @@ class Scribe:
             blank = replace(entry, dice=(), events=(), hidden=None, revised=(), struck=())
             return Written(blank, before, before, describe(dice.rolled))
         entry, line = wrap(entry)
+        self.seals.settle(self._buffer, number)
         if drawing.published:
             self._buffer.put(SEEDS, number, drawing.published.seed)
         return Written(entry, before, book.shelve(self._buffer, entry, line, after))

@@ -75,7 +75,7 @@ class Verifier:
             raise Damaged(entry.n, f"breaks a rule: {refusal.cause.rstrip('.')}") from None
         except (LookupError, AttributeError, TypeError, ValueError):
             raise Damaged(entry.n, "does not fit the entries before it") from None
-        if entry.draw is None:
+        if entry.draw is None or entry.position.seal == entry.n:
             found.unproved_rolls += entry.is_roll
         elif entry.draw.digest and withheld:
             found.secret_rolls += 1

@@ -1,18 +1,34 @@
 """What both back ends provide."""
 
-from collections.abc import Iterable, Sequence
+import logging
+import time
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from eventsourcing.persistence import StoredEvent
 
+from ledger.core.refusals import Locked
 from ledger.core.streams import NewRow, Streams
+from ledger.core.words import visible
 
 # Topics are never resolved to code. The stream's name says what a row is.
 TOPIC = "row"
+LOCK_SECONDS = 30
+# The database waits only this long at a time, since Ctrl-C cannot reach it meanwhile.
+TRY_SECONDS = 0.1
+QUIET_SECONDS = 0.7
+
+R = TypeVar("R")
 
 
 class Store(Streams, Protocol):
+    # Tells this path on this machine from any other. It is empty where nobody copies by hand.
+    home: bytes
+
+    def refresh(self) -> None:
+        """Make the next read see what is there now, even if the file has been replaced."""
+
     def append(self, rows: Sequence[NewRow]) -> None:
         """Add all of the rows or none. Raises `Conflict` if one of them is there already."""
 
@@ -23,6 +39,9 @@ class Place(Protocol):
     """Where a campaign is, or will be. `str()` of it is safe to print."""
 
     def exists(self) -> bool: ...
+
+    def require_free(self) -> None:
+        """Refuse unless a new campaign could be made here."""
 
     def open(self) -> Store: ...
 
@@ -35,3 +54,29 @@ class Place(Protocol):
 
 def stored(rows: Iterable[NewRow], prefix: str = "") -> list[StoredEvent]:
     return [StoredEvent(prefix + stream, version, TOPIC, data) for stream, version, data in rows]
+
+
+def patiently(work: Callable[[], R], is_locked: Callable[[Exception], bool], label: str) -> R:
+    """Do work again for as long as another program's lock stops it, and say so meanwhile."""
+    started, said = time.monotonic(), False
+    while True:
+        try:
+            return work()
+        except Exception as error:
+            if not is_locked(error):
+                raise
+        waited = time.monotonic() - started
+        if waited >= LOCK_SECONDS:
+            raise Locked(
+                f"{label} has been locked by another program for {LOCK_SECONDS} seconds.",
+                "Nothing was written. Close that program, and try again.",
+            )
+        if waited >= QUIET_SECONDS and not said:
+            said = True
+            logging.getLogger("ledger").warning(
+                "%s is locked by another program. Waiting up to %s seconds; Ctrl-C stops.",
+                visible(label),
+                LOCK_SECONDS,
+            )
+        # SQLite does not wait at all where waiting could deadlock.
+        time.sleep(0.005)

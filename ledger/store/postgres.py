@@ -3,8 +3,9 @@
 import logging
 import re
 import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, quote, unquote
@@ -16,7 +17,7 @@ from psycopg.conninfo import conninfo_to_dict
 
 from ledger.core.refusals import Conflict, Refusal, Unavailable
 from ledger.core.streams import NewRow, Row
-from ledger.store.base import Store, stored
+from ledger.store.base import TRY_SECONDS, Store, patiently, stored
 from ledger.store.sqlite import FilePlace
 
 TABLE = "campaign_ledger"
@@ -37,11 +38,38 @@ URL = re.compile(
 logging.getLogger("psycopg.pool").disabled = True
 
 
+def _waiting_cursor(label: str) -> type[psycopg.Cursor[Any]]:
+    """Waiting happens below the recorder, which would try again in silence for seconds."""
+
+    class Cursor(psycopg.Cursor[Any]):
+        def execute(self, *given: Any, **named: Any) -> Any:
+            return patiently(
+                partial(super().execute, *given, **named),
+                lambda error: isinstance(error, psycopg.errors.LockNotAvailable),
+                label,
+            )
+
+    return Cursor
+
+
+class _Datastore(PostgresDatastore):
+    def after_connect_func(self) -> Callable[[psycopg.Connection[Any]], None]:
+        usual = super().after_connect_func()
+
+        def configure(connection: psycopg.Connection[Any]) -> None:
+            usual(connection)
+            connection.execute(f"SET lock_timeout = {TRY_SECONDS * 1000:.0f}")
+
+        return configure
+
+
 class DatabaseStore:
+    home = b""
+
     def __init__(self, place: "DatabasePlace") -> None:
         self._place = place
         self._prefix = f"campaign/{quote(place.name, safe='')}/"
-        self._datastore = PostgresDatastore(
+        self._datastore = _Datastore(
             "",
             "",
             "",
@@ -54,7 +82,11 @@ class DatabaseStore:
         # The library takes five options by name; a URL may carry any of libpq's, such as sslmode.
         pooled = self._datastore.pool.kwargs
         assert isinstance(pooled, dict)
-        self._datastore.pool.kwargs = {"row_factory": pooled["row_factory"], **place.options}
+        self._datastore.pool.kwargs = {
+            "row_factory": pooled["row_factory"],
+            "cursor_factory": _waiting_cursor(str(place)),
+            **place.options,
+        }
         try:
             self._await_connection()
             with self._explained():
@@ -120,6 +152,9 @@ class DatabaseStore:
         with self._explained():
             self._recorder.insert_events(listing + stored(rows, self._prefix))
 
+    def refresh(self) -> None:
+        """Nothing is cached on this side of the connection."""
+
     def close(self) -> None:
         self._datastore.close()
 
@@ -134,6 +169,11 @@ class DatabaseStore:
             yield
         except IntegrityError:
             raise Conflict from None
+        except UnicodeError:
+            raise Unavailable(
+                f"{self._place} has a letter that this database's encoding cannot hold.",
+                "Use plainer letters in the URL's last part, or a database in UTF8.",
+            ) from None
         except ProgrammingError as error:
             raise self._place.failure(error, "Check this user's rights in the database.") from None
         except (PersistenceError, psycopg.Error) as error:
@@ -170,22 +210,30 @@ class DatabasePlace:
             return store.is_listed()
 
     def open(self) -> DatabaseStore:
-        store = self._connect()
-        if not store.is_listed():
-            store.close()
-            raise Refusal(
-                f"there is no campaign at {self}.", "ledger campaigns lists those in the database."
-            )
+        with ExitStack() as unless_found:
+            store = unless_found.enter_context(closing(self._connect()))
+            if not store.is_listed():
+                raise Refusal(
+                    f"there is no campaign at {self}.",
+                    "ledger campaigns lists those in the database.",
+                )
+            unless_found.pop_all()
         return store
+
+    def require_free(self) -> None:
+        if self.exists():
+            raise self._taken()
+
+    def _taken(self) -> Refusal:
+        return Refusal(f"{self} exists already.", "Choose another name, or use this one as it is.")
 
     @contextmanager
     def create(self) -> Iterator[Store]:
-        taken = Refusal(f"{self} exists already.", "Choose another name, or use this one as it is.")
-        if self.exists():
-            raise taken
+        self.require_free()
         # It is drafted in a file, so that it reaches the database in one atomic insert.
         with tempfile.TemporaryDirectory() as folder:
             with FilePlace(Path(folder, "draft")).create() as draft:
+                draft.home = DatabaseStore.home
                 yield draft
                 rows = [(stream, *row) for stream in draft.streams() for row in draft.read(stream)]
             with closing(self._connect()) as store:
@@ -193,7 +241,7 @@ class DatabasePlace:
                 try:
                     store.append(rows, first=True)
                 except Conflict:
-                    raise taken from None
+                    raise self._taken() from None
 
     def campaigns(self) -> list[str]:
         with closing(DatabaseStore(self)) as store:

@@ -1,19 +1,23 @@
 """One campaign in one SQLite file."""
 
 import os
+import platform
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
-from pathlib import Path
+from contextlib import closing, contextmanager, suppress
+from hashlib import sha256
+from pathlib import Path, PurePath
+from typing import Any
+from urllib.parse import quote
 
-from eventsourcing.persistence import ConnectionPoolClosedError, IntegrityError, PersistenceError
+from eventsourcing.persistence import IntegrityError, PersistenceError
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 
+from ledger.core.drafts import Drafts
 from ledger.core.refusals import Conflict, Refusal, Unavailable
 from ledger.core.streams import NewRow, Row
-from ledger.store.base import stored
+from ledger.store.base import TRY_SECONDS, patiently, stored
 
-LOCK_SECONDS = 60
 HEADER = b"SQLite format 3\0"
 RECOVER = "ledger recover NEW.ledger saves every entry before the first bad one."
 SELECT = (
@@ -25,37 +29,76 @@ OLDEST, NEWEST = SELECT.format("ASC"), SELECT.format("DESC")
 NO_BOUND = 2**62
 
 
+def uri_of(path: PurePath) -> str:
+    """As a URI, `mode=rw` creates no file by mistake, and a name like `file:x` is only a name."""
+    # `as_uri` would make a network share's server the URI's host, which SQLite refuses.
+    text = path.as_posix()
+    return f"file://{'' if text[0] == '/' else '/'}{quote(os.fsencode(text), '/:')}?mode=rw"
+
+
 class FileStore:
-    def __init__(self, path: Path, label: str) -> None:
-        self._path, self._label = path, label
-        # As a URI, `mode=rw` creates no file by mistake, and a name like `file:x` is only a name.
-        uri = f"{path.absolute().as_uri()}?mode=rw"
-        self._datastore = SQLiteDatastore(uri, lock_timeout=LOCK_SECONDS, originator_id_type="text")
-        # Keep the rollback journal: under WAL, a copy of the one file can lack recent entries.
+    def __init__(self, path: Path, label: str, home: bytes, *, empty: bool = False) -> None:
+        self._path, self._label, self.home = path.absolute(), label, home
+        self._closed = False
+        self._connect(empty)
+
+    def _connect(self, empty: bool = False) -> None:
+        self._datastore = SQLiteDatastore(uri_of(self._path), originator_id_type="text")
+        # Or the library would switch the file to WAL.
         self._datastore.pool.is_journal_mode_wal = True
         self._recorder = SQLiteAggregateRecorder(self._datastore)
-        with self._explained(), self._datastore.get_connection(commit=False) as connection:
-            # The pool hands this one connection to the recorder too. Reads go straight through
-            # it, since building a StoredEvent for each row would double the cost of a replay.
-            self._connection = connection.cursor().sqlite_cursor.connection
-            self._connection.row_factory = None
-            # EXTRA also syncs the journal's removal, which is the moment of commit.
-            self._connection.execute("PRAGMA synchronous = EXTRA")
+        try:
+            with self._explained(), self._datastore.get_connection(commit=False) as connection:
+                # The pool hands this one connection to the recorder too. Reads go straight through
+                # it, since building a StoredEvent for each row would double the cost of a replay.
+                self._connection = connection.cursor().sqlite_cursor.connection
+                self._connection.row_factory = None
+                self._connection.execute(f"PRAGMA busy_timeout = {TRY_SECONDS * 1000:.0f}")
+                # EXTRA also syncs the journal's removal, which is the moment of commit. Without
+                # fullfsync, macOS leaves what was synced in the drive's own cache.
+                self._execute("PRAGMA synchronous = EXTRA")
+                self._execute("PRAGMA fullfsync = ON")
+            with self._explained():
+                if empty:
+                    self._recorder.create_table()
+                self._require_ours()
+                self._wal = self._leave_wal()
+        except BaseException:
+            self._datastore.close()
+            raise
 
-    def create_table(self) -> None:
-        with self._explained():
-            self._recorder.create_table()
-
-    def require_ours(self) -> None:
+    def _require_ours(self) -> None:
         """Campaign files pass between people, and a view or a trigger in one would run here."""
-        with self._explained():
-            found = self._connection.execute("SELECT type, name FROM sqlite_master").fetchall()
+        found = self._execute("SELECT type, name FROM sqlite_master")
         if ("table", "stored_events") not in found or any(kind == "trigger" for kind, _ in found):
             raise _foreign(self._label)
 
+    def _leave_wal(self) -> bool:
+        """Under WAL, which another tool may have set, a copy of the file can lack recent entries.
+
+        Returns whether it is still on, because that tool has the file open.
+        """
+        with suppress(sqlite3.OperationalError):
+            self._connection.execute("PRAGMA journal_mode = DELETE")
+        return self._execute("PRAGMA journal_mode") == [("wal",)]
+
+    def refresh(self) -> None:
+        # SQLite trusts the pages that it has read whenever the file's count of commits is the
+        # same, and keeps to a file that was renamed away. A new connection does neither.
+        if self._closed:
+            raise Unavailable(f"{self._label} has been closed.", "Open it again.")
+        self._datastore.close()
+        if not self._path.exists():
+            raise Unavailable(f"{self._label} is gone.", "Put it back, or open it where it is now.")
+        self._connect()
+
+    def _execute(self, statement: str, parameters: Sequence[object] = ()) -> list[Any]:
+        run = self._connection.execute
+        return patiently(lambda: run(statement, parameters).fetchall(), _is_locked, self._label)
+
     def streams(self) -> list[str]:
         with self._explained():
-            found = self._connection.execute("SELECT DISTINCT originator_id FROM stored_events")
+            found = self._execute("SELECT DISTINCT originator_id FROM stored_events")
             return [name for (name,) in found]
 
     def read(
@@ -70,7 +113,7 @@ class FileStore:
         upto = NO_BOUND if upto is None else min(upto, NO_BOUND)
         bounds = (stream, after, upto, limit or -1)
         try:
-            rows = self._connection.execute(NEWEST if newest else OLDEST, bounds).fetchall()
+            rows = self._execute(NEWEST if newest else OLDEST, bounds)
         except (sqlite3.Error, UnicodeError) as error:
             raise self._refusal(error) from None
         # SQLite trusts its own pages, so a damaged one can give back anything.
@@ -80,13 +123,26 @@ class FileStore:
         return rows
 
     def append(self, rows: Sequence[NewRow]) -> None:
+        def insert() -> None:
+            try:
+                self._recorder.insert_events(events)
+            finally:
+                # A commit that met a lock leaves its transaction open.
+                self._connection.rollback()
+
+        events = stored(rows)
         with self._explained():
             # Checked here as well, because SQLite lets an administrator write to any file.
             if not self._path.stat().st_mode & 0o222:
                 raise self._read_only()
-            self._recorder.insert_events(stored(rows))
+            patiently(insert, _is_locked, self._label)
+        if self._wal:
+            # The entry is safe by now, so this may not fail it.
+            with suppress(sqlite3.Error):
+                self._connection.execute("PRAGMA wal_checkpoint(FULL)")
 
     def close(self) -> None:
+        self._closed = True
         self._datastore.close()
 
     @contextmanager
@@ -99,16 +155,9 @@ class FileStore:
             raise self._refusal(error) from None
 
     def _refusal(self, error: Exception) -> Refusal:
-        name = getattr(error.__cause__ or error, "sqlite_errorname", "")
-        if isinstance(error, ConnectionPoolClosedError):
-            return Unavailable(f"{self._label} has been closed.", "Open it again.")
+        name = _name(error)
         if name == "SQLITE_NOTADB":
             return _foreign(self._label)
-        if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
-            return Unavailable(
-                f"{self._label} has been locked by another program for {LOCK_SECONDS} seconds.",
-                "Close that program, and try again.",
-            )
         if name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")):
             return self._read_only()
         if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")) or isinstance(error, OSError):
@@ -123,6 +172,14 @@ class FileStore:
             f"{self._label}, or its folder, is read-only.",
             "Make it writable, or play on a copy: ledger backup COPY.ledger",
         )
+
+
+def _name(error: Exception) -> str:
+    return getattr(error.__cause__ or error, "sqlite_errorname", "")
+
+
+def _is_locked(error: Exception) -> bool:
+    return _name(error).startswith(("SQLITE_BUSY", "SQLITE_LOCKED"))
 
 
 class FilePlace:
@@ -144,65 +201,39 @@ class FilePlace:
             raise _foreign(str(self))
         if not os.access(self.path, os.R_OK):
             raise Refusal(f"{self} cannot be read by this user.", "Check the file's permissions.")
-        store = FileStore(self.path, str(self))
-        try:
-            store.require_ours()
-        except Refusal:
-            store.close()
-            raise
-        return store
+        return FileStore(self.path, str(self), self._home())
 
     @contextmanager
     def create(self) -> Iterator[FileStore]:
-        if self.exists():
-            raise self._taken()
-        draft = self.path.parent / f".{os.urandom(8).hex()}.draft"
-        try:
+        self.require_free()
+        with Drafts() as drafts:
             # The file holds the GM's secrets and seed, so it starts as its owner's alone.
-            draft.touch(0o600, exist_ok=False)
-        except (OSError, ValueError) as error:
-            raise self._unwritable(error) from None
-        try:
-            with closing(FileStore(draft, str(self))) as store:
-                store.create_table()
+            draft = drafts.start(self.path, 0o600, replace=False)
+            with closing(FileStore(draft, str(self), self._home(), empty=True)) as store:
                 yield store
-            self._publish(draft)
-        finally:
-            draft.unlink(missing_ok=True)
+            drafts.publish()
 
     def campaigns(self) -> list[str]:
         folder = self.path if self.path.is_dir() else self.path.parent
-        return sorted(path.name for path in folder.glob("*.ledger"))
+        found = (path.name for path in folder.glob("*.ledger") if path.is_file())
+        # macOS keeps a file's attributes in ._NAME, on USB sticks and shares.
+        return sorted(name for name in found if not name.startswith("._"))
 
-    def _publish(self, draft: Path) -> None:
-        try:
-            # Claim the name first: a plain rename would replace a file made meanwhile.
-            self.path.touch(0o600, exist_ok=False)
-            draft.replace(self.path)
-            if os.name == "posix":
-                folder = os.open(self.path.parent, os.O_RDONLY)
-                os.fsync(folder)
-                os.close(folder)
-        except FileExistsError:
-            raise self._taken() from None
-        except (OSError, ValueError) as error:
-            raise self._unwritable(error) from None
+    def _home(self) -> bytes:
+        # Hashed, since the file passes between people.
+        path = os.path.normcase(os.path.realpath(self.path))
+        return sha256(os.fsencode(f"{platform.node()}\0{path}")).digest()
 
-    def _taken(self) -> Refusal:
+    def require_free(self) -> None:
         if self.path.is_dir():
-            return Refusal(
+            raise Refusal(
                 f"{self} is a folder.", f"Name a file in it, as in {self.path / 'NEW.ledger'}"
             )
-        return Refusal(
-            f"{self} exists already, and a campaign is never written over a file.",
-            "Choose another file, or use this one as it is.",
-        )
-
-    def _unwritable(self, error: Exception) -> Refusal:
-        reason = getattr(error, "strerror", error)
-        return Refusal(
-            f"{self} cannot be created: {reason}.", "Choose a folder that you can write to."
-        )
+        if self.exists():
+            raise Refusal(
+                f"{self} exists already, and a campaign is never written over a file.",
+                "Choose another file, or use this one as it is.",
+            )
 
 
 def is_database(path: Path) -> bool:

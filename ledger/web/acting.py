@@ -31,11 +31,11 @@ class Request(Struct, forbid_unknown_fields=True):
     draw: NextDraw | None = None
 
 
-def offered(players: Campaign, who: str) -> dict[str, Action]:
+def offered(players: Campaign, table: Any, who: str) -> dict[str, Action]:
     """By a key that stays the same for as long as the action is on offer."""
     phrase = Field("phrase", "A phrase of your own", "text", required=True)
     actions = (
-        *players.game.actions(players.state(), who),
+        *players.game.actions(table, who),
         Action("Fair play", "Cut the dice", Cut("", who), (phrase,)),
     )
     return {digest(encode((each.label, each.command)))[:12]: each for each in actions}
@@ -71,7 +71,7 @@ def _command(players: Campaign, seat: Seat, request: Request) -> Command:
         )
         action: Action | None = Action("", "", Dispute(1, "", seat.name), fields)
     else:
-        action = offered(players, seat.name).get(request.action)
+        action = offered(players, players.state(), seat.name).get(request.action)
     if action is None or request.values.keys() - {field.name for field in action.fields}:
         raise Refusal("that is not open to you just now.", "The page shows what is.")
     given = {

@@ -40,7 +40,7 @@ class Room:
     def __init__(self, open_campaign: Callable[[], Campaign]) -> None:
         # Apart, so that neither a long replay nor a waiting write holds up the live table.
         self._watcher, self.writer, self.reader = (Clerk(open_campaign) for _ in range(3))
-        self._seen: tuple[int, bytes | None] = (0, None)
+        self._seen: tuple[str, bytes | None] = ("", None)
         self._changed = asyncio.Event()
         self.now = views.Now({}, {})
         self.listeners: dict[str, int] = {}
@@ -107,7 +107,7 @@ class Room:
         self._changed = asyncio.Event()
 
     def _look(self, campaign: Campaign) -> views.Now | None:
-        seen = campaign.entry().n, campaign.kept(links.KEPT)
+        seen = campaign.entry().hash, campaign.kept(links.KEPT)
         if seen == self._seen:
             return None
         now, self._seen = views.now(campaign), seen

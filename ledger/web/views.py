@@ -32,10 +32,12 @@ def view_for(campaign: Campaign, seat: Seat) -> Campaign:
 def now(campaign: Campaign) -> Now:
     players, seats = campaign.for_players(), links.seats(campaign)
     gm, shared = _update(campaign), _update(players)
-    updates, draw = {}, campaign.next_draw()
+    updates, draw, table = {}, campaign.next_draw(), players.state()
     for seat in seats.values():
         if seat.is_player:
-            actions = pages.render("actions.html", actions=acting.offered(players, seat.name))
+            actions = pages.render(
+                "actions.html", actions=acting.offered(players, table, seat.name)
+            )
             updates[seat.key] = shared | {"actions": actions, "draw": draw}
         else:
             updates[seat.key] = gm if seat.is_gm else shared

@@ -161,3 +161,18 @@ def test_a_newer_format_is_refused_clearly(monkeypatch):
         patch.setattr("ledger.campaign.FORMAT", 2)
         Table().given("new Future")
     assert "format 2" in Table().run("status").said
+
+
+def test_a_name_that_the_databases_encoding_lacks_is_refused(database):
+    import psycopg
+
+    name = f"latin_{uuid.uuid4().hex}"
+    with psycopg.connect(database, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name} ENCODING LATIN1 LOCALE 'C' TEMPLATE template0")
+    server = f"{database.rpartition('/')[0]}/{name}"
+    assert [ledger("new 龍", f"{server}/{each}").code for each in ("龍", "dragon", "龍")] == [
+        1,
+        0,
+        1,
+    ]
+    assert "encoding cannot hold" in ledger("status", f"{server}/龍").said

@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import uuid
 
 import httpx
@@ -202,3 +203,14 @@ def test_every_game_has_a_page_and_a_roll_for_its_players(game, serve):
         == table["entry"]
     )
     assert 'class="line line-0"' in get(served.links["Players"] + "replay").text
+
+
+def test_the_page_follows_a_file_that_is_replaced_and_loses_no_entry(table, served):
+    shutil.copy(table.location, "before.bak")
+    post(served, "GM", "command", line="mark mira hp 3")
+    shutil.copy("before.bak", table.location)
+    table.when("mark mira stress 4")
+    assert "#6 " in post(served, "GM", "command", line="note next").json()["output"]
+    story = first_update(served.links["Players"])["story"]
+    assert ("marks 4 Stress" in story, "marks 3 HP" in story) == (True, False)
+    assert (table["Mira.stress.marked"], table.json("verify")["entries"]) == (4, 6)

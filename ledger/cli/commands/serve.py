@@ -72,7 +72,7 @@ def serve(app: App, host: str, port: int, names: tuple[str, ...], renew: tuple[s
         # A player's phone can only name a draw that was sealed beforehand.
         screen.say(
             f"#{campaign.do(Reseal(), by=app.by).entry.n} This copy had no seal of its own, "
-            "so it was sealed afresh."
+            "so it was sealed afresh. Ask a player for a new cut, from their own page."
         )
     seats = links.seats(campaign)
     width = max(len(seat.name) for seat in seats.values())

@@ -34,9 +34,6 @@ def shell(app: App) -> None:
             if [word.lower() for word in words] in LEAVE:
                 return
             if words:
-                # Opened anew, in case a sync program has replaced the file.
-                app.close()
-                app.campaign()
                 run(app, words)
                 sys.stdout.flush()
         except Refusal as refusal:
