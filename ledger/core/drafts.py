@@ -27,7 +27,7 @@ class Drafts:
 
     def name(self, path: Path, *, replace: bool) -> Path:
         """A free name, for a file that will go to `path`."""
-        self._forget(path.absolute())
+        self.forget(path)
         draft = path.parent / f".{os.urandom(8).hex()}.draft"
         self._drafts[path.absolute()] = draft, replace
         return draft
@@ -50,10 +50,10 @@ class Drafts:
 
     def discard(self) -> None:
         for path in list(self._drafts):
-            self._forget(path)
+            self.forget(path)
 
-    def _forget(self, path: Path) -> None:
-        if found := self._drafts.pop(path, None):
+    def forget(self, path: Path) -> None:
+        if found := self._drafts.pop(path.absolute(), None):
             with suppress(OSError, ValueError):
                 found[0].unlink()
 

@@ -1,23 +1,20 @@
 """Writes a campaign out: the verifiable log, the rolls, or a recap."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from ledger.campaign import Campaign
+from ledger.core.drafts import Drafts, writing
 from ledger.core.journal import PAGE
 from ledger.core.refusals import Refusal
 from ledger.engine.reports import Progress
 from ledger.exports import markdown, rolls
+from ledger.exports.replacing import Scope, log_loss, stamped, stamped_loss
 from ledger.store import is_database
 from projections.history import History
 
-# How an earlier export of each kind starts. The log's start is the campaign's own first entry.
-SIGNS = {
-    ".csv": rolls.START.encode(),
-    ".md": markdown.START.encode(),
-    ".html": b"<!doctype html>\n<!-- A recap by Campaign Ledger -->",
-}
+# What stands around the stamp that ends a file: a comment, or the last cell of a table.
+AROUND = {".csv": ("", "\r\n"), ".md": ("\n<!-- ", " -->\n"), ".html": ("\n<!-- ", " -->\n")}
 ALIASES = {".htm": ".html", ".markdown": ".md", ".ndjson": ".jsonl"}
 
 
@@ -29,8 +26,13 @@ def export(
     gm: bool = False,
     force: bool = False,
     progress: Progress | None = None,
-) -> None:
-    """Write the file that `path`'s ending asks for. Secrets are left out unless `gm`."""
+    drafts: Drafts | None = None,
+) -> tuple[int, ...]:
+    """Write the file that `path`'s ending asks for. Secrets are left out unless `gm`.
+
+    With `drafts`, the file appears only when those are published. Returns the entries whose words
+    have left the players' screens but are in this file.
+    """
     path, view = Path(path), campaign if gm else campaign.for_players()
     history, kind = History(view), ALIASES.get(path.suffix.lower(), path.suffix.lower())
     chosen = None if session is None else history.session(session)
@@ -52,53 +54,38 @@ def export(
             "so its format cannot be told.",
             "For a whole copy of the campaign: ledger backup FILE",
         )
-    _require_replaceable(path, SIGNS.get(kind) or next(view.export(upto=1))[:80], force)
-    _write(
-        path,
-        chunks,
-        0o600 if gm else 0o666,
-        (lambda done: progress(min(done, last), last)) if progress else None,
-    )
+    scope = Scope(view, gm, session)
+
+    def loss(old: Path) -> str:
+        if kind == ".jsonl":
+            return log_loss(old, view.export(upto=last, gm=gm))
+        return stamped_loss(old, scope, AROUND[kind][1])
+
+    if kind in AROUND:
+        chunks = stamped(chunks, scope, AROUND[kind])
+    with Drafts() as own, writing(path):
+        _require_replaceable(path, (drafts or own).current(path), loss, force)
+        draft = (drafts or own).start(path, 0o600 if gm else 0o666, replace=True)
+        with draft.open("wb") as file:
+            for count, chunk in enumerate(chunks):
+                file.write(chunk)
+                if progress and not count % PAGE:
+                    progress(min(count, last), last)
+        own.publish()
+    return tuple(sorted(history.withdrawn.entries(last))) if kind == ".jsonl" and not gm else ()
 
 
 def _encoded(chunks: Iterable[str]) -> Iterator[bytes]:
     return (chunk.encode() for chunk in chunks)
 
 
-def _require_replaceable(path: Path, sign: bytes, force: bool) -> None:
-    if not path.exists():
+def _require_replaceable(path: Path, old: Path, loss: Callable[[Path], str], force: bool) -> None:
+    if not old.exists():
         return
-    if not path.is_file() or is_database(path):
+    if not old.is_file() or is_database(old):
         raise Refusal(
             f"{path} is a campaign, or no plain file, and an export never replaces one.",
             "Choose another name.",
         )
-    with path.open("rb") as file:
-        if file.read(len(sign)) not in (sign, b"") and not force:
-            raise Refusal(
-                f"{path} exists, and is not an earlier export.",
-                "Choose another name, or add --force.",
-            )
-
-
-def _write(
-    path: Path, chunks: Iterable[bytes], mode: int, tick: Callable[[int], None] | None
-) -> None:
-    """The file appears whole, or not at all."""
-    draft = path.parent / f".{os.urandom(8).hex()}.draft"
-    try:
-        draft.touch(mode, exist_ok=False)
-        with draft.open("wb") as file:
-            for count, chunk in enumerate(chunks):
-                file.write(chunk)
-                if tick and not count % PAGE:
-                    tick(count)
-        draft.replace(path)
-    except OSError as error:
-        raise Refusal(
-            f"{path} cannot be written: {error.strerror}.",
-            "Check the folder, and the space on the disk.",
-        ) from None
-    finally:
-        if os.path.lexists(draft):
-            draft.unlink()
+    if not force and old.stat().st_size and (lost := loss(old)):
+        raise Refusal(f"{path} exists, and {lost}.", "Choose another name, or add --force.")

@@ -15,18 +15,18 @@ from projections.log import standing_told
 
 HEADERS = (
     "entry,session,date,who,type,die,face,hope,fear,total,outcome,origin,all dice,told,note,flags,"
-    "secret,receipt"
+    "secret,receipt,export"
 )
-# The mark at the start tells Excel that the file is UTF-8.
-START = f"\ufeff{HEADERS}\r\n"
 # A spreadsheet that splits at semicolons would start a cell after one, too.
 FORMULA = re.compile(r"(?:^|(?<=[;,]))(?=[\s\"]*[=+\-@＝＋－＠])")
 
 
 def render(history: History, session: Session | None) -> Iterator[str]:
-    yield START
-    line = io.StringIO()
-    writer = csv.writer(line)
+    """The last row is left open at its last cell, which takes the file's stamp."""
+    # The mark at the start tells Excel that the file is UTF-8.
+    yield f"\ufeff{HEADERS}"
+    line, empty = io.StringIO(), True
+    writer = csv.writer(line, lineterminator="")
     for entry, stored, _, table in history.scenes_of(session):
         step = history.book.disclosed(stored)
         if isinstance(step.full_command, Bookkeeping | Secret) or not step.is_roll:
@@ -62,10 +62,14 @@ def render(history: History, session: Session | None) -> Iterator[str]:
             " / ".join(told.flags),
             "yes" if is_secret else "",
             entry.receipt,
+            "",
         )
         writer.writerow(
             FORMULA.sub("'", visible(cell)) if isinstance(cell, str) else cell for cell in row
         )
-        yield line.getvalue()
+        yield "\r\n" + line.getvalue()
         line.seek(0)
         line.truncate()
+        empty = False
+    if empty:
+        yield ": "

@@ -19,6 +19,7 @@ def show_summary(screen: Screen, night: Summary) -> None:
         screen.say(text, lead=(f"#{number} ", "cyan"), indent=INDENT)
     show_changes(screen, night.changes)
     screen.say(
-        f"For the group: ledger export recap.html --session {night.session}, and ledger receipt",
+        f"For the group: ledger export session-{night.session}.html --session {night.session}, "
+        "and ledger receipt",
         "dim",
     )
