@@ -7,10 +7,12 @@ def main() -> None:
     # A command is mostly imports, which make many objects and no garbage. Collecting among them,
     # and again at exit, would be a sixth of its time.
     gc.set_threshold(200_000)
-    from ledger.cli.main import main as run_command_line
-
     try:
+        from ledger.cli.main import main as run_command_line
+
         run_command_line()
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
     finally:
         gc.freeze()
 

@@ -255,11 +255,16 @@ class Campaign:
         cls, location: Location, export: Location, progress: Progress | None = None
     ) -> Self:
         """Rebuild a campaign from a whole `.jsonl` export, after verifying it."""
+        cls.rebuild(location, export, progress)
+        return cls.open(location)
+
+    @staticmethod
+    def rebuild(location: Location, export: Location, progress: Progress | None = None) -> Verified:
+        """`restore`, which returns what the check found."""
         from ledger.engine import copies
 
         with locate(location).create() as store:
-            copies.rebuild(copies.read_export(export, progress), store)
-        return cls.open(location)
+            return copies.rebuild(copies.read_export(export, progress), store)[0]
 
     @staticmethod
     def verify_export(

@@ -7,13 +7,15 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
 from ledger import games
 from ledger.campaign import Campaign, Order
 from ledger.cli.screen import Screen
+from ledger.cli.slips import require_no_stray_secret
+from ledger.core.drafts import Drafts
 from ledger.core.refusals import Locked, Refusal
 from ledger.core.words import listed, quoted
 from ledger.engine.order import GM
@@ -23,14 +25,21 @@ VARIABLE = "LEDGER_CAMPAIGN"
 BAR_AFTER_SECONDS = 0.15
 
 
+class Pending(NamedTuple):
+    files: Drafts
+    uploads: list[tuple[Path, str]]  # a draft, and the database that it is copied to
+
+
 class App:
     def __init__(self) -> None:
         self.screen = Screen(sys.stdout)
         self.chosen = os.environ.get(VARIABLE) or None
         self.by = os.environ.get("LEDGER_USER") or GM
         self.opened: Campaign | None = None
-        # While a script plays: the files that it has made, to take back if it fails.
-        self.script_files: list[Path] | None = None
+        # While a script plays: what it has made, which appears only if its entries are kept.
+        self.pending: Pending | None = None
+        # What this command has done for good, so that a later failure is not taken for its own.
+        self.done = ""
         self.quiet = False
         self.within = ""  # a script, the shell or the page, each of which bars some commands
         self.retry_id = ""  # for a command that came from the page
@@ -79,22 +88,32 @@ class App:
     def write(self, order: Order, *, as_json: bool = False, dry_run: bool = False) -> None:
         """Make an entry, and say what happened."""
         campaign = self.campaign()
+        require_no_stray_secret(order)
         done = campaign.submit(
             order._replace(by=self.by, id=order.id or self.retry_id), dry_run=dry_run
         )
-        if not self.quiet or dry_run:
+        self.did(f"#{done.entry.n} is recorded", dry_run)
+        if not self.quiet or dry_run or as_json:
             from ledger.cli.render.answers import show_done
 
             show_done(self.screen, campaign, done, as_json=as_json)
+
+    def did(self, what: str, dry_run: bool = False) -> None:
+        if not (dry_run or self.pending):
+            self.done = what
+
+    def readable(self, path: Path) -> Path:
+        """A script's later lines can read the files that its earlier ones made."""
+        return self.pending.files.current(path) if self.pending else path
 
     def is_attended(self) -> bool:
         """Whether someone is there to answer a question."""
         return self.screen.is_terminal and sys.stdin.isatty()
 
     @contextmanager
-    def progress(self, label: str) -> Iterator[Progress | None]:
+    def progress(self, label: str, *, always: bool = False) -> Iterator[Progress | None]:
         """A bar on the terminal, once the work has taken long enough to need one."""
-        if not sys.stderr.isatty() or self.quiet:
+        if not sys.stderr.isatty() or (self.pending and not always):
             yield None
             return
         with ExitStack() as stack:

@@ -2,10 +2,11 @@
 
 import re
 import sys
+from contextlib import suppress
 
 import click
 
-from ledger.cli.screen import Screen
+from ledger.cli.screen import Screen, Unprinted
 from ledger.core.refusals import Refusal
 
 REFUSED, BAD_USAGE, INTERRUPTED = 1, 2, 130
@@ -22,15 +23,17 @@ def as_refusal(error: click.UsageError) -> Refusal:
 
 
 def complain(refusal: Refusal, code: int) -> int:
-    sys.stdout.flush()
+    with suppress(OSError):
+        sys.stdout.flush()
     screen = Screen(sys.stderr)
     for label, text, style in (
-        ("Error: ", refusal.cause, "bold red"),
+        ("Error: " if code else "", refusal.cause, "bold red"),
         ("Hint: ", refusal.hint, "cyan"),
     ):
         if text:
             hidden = PASSWORD.sub(
                 lambda found: f"{found[1]}***@" if found[1] else f"{found[2]}***", text
             )
-            screen.say(hidden, lead=(label, style))
+            with suppress(Unprinted):
+                screen.say(hidden, lead=(label, style))
     return code

@@ -1,6 +1,7 @@
 """Runs one command line."""
 
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -9,7 +10,7 @@ import click
 from ledger.cli.app import App
 from ledger.cli.errors import BAD_USAGE, INTERRUPTED, REFUSED, as_refusal, complain
 from ledger.cli.root import root
-from ledger.cli.screen import survive_any_encoding
+from ledger.cli.screen import Unprinted, survive_any_streams
 from ledger.core.refusals import Refusal
 from ledger.core.words import listed
 
@@ -32,22 +33,33 @@ def invoke(app: App, words: Sequence[str]) -> None:
 
 
 def run(app: App, words: Sequence[str]) -> int:
+    app.done, code = "", REFUSED
     try:
         invoke(app, words)
+        app.screen.write(flush=True)
+        return 0
     except click.UsageError as error:
-        return complain(as_refusal(error), BAD_USAGE)
-    except Refusal as refusal:
-        return complain(refusal, REFUSED)
+        refusal, code = as_refusal(error), BAD_USAGE
+    except Refusal as error:
+        refusal = error
     except (KeyboardInterrupt, click.Abort):
-        return complain(
-            Refusal("interrupted.", "Work that had not finished was not written."), INTERRUPTED
-        )
+        hint = "It was written whole or not at all. ledger log --last 1 shows which."
+        refusal, code = Refusal("interrupted.", hint), INTERRUPTED
+    except Unprinted as error:
+        if error.unwanted:
+            return 0
+        refusal = Refusal(f"the answer could not be printed: {error}.", "Send it elsewhere.")
     except BrokenPipeError:
-        raise
+        return 0
     except OSError as error:
         cause = f"{error.filename or 'a file'} could not be used: {error.strerror}."
-        return complain(Refusal(cause, "Check the path, and the space on the disk."), REFUSED)
-    return 0
+        refusal = Refusal(cause, "Check the path, and the space on the disk.")
+    except MemoryError:
+        refusal = Refusal("there is not enough memory for that.", "Do it in smaller parts.")
+    if app.done:
+        # An exit code that says "failed" would have someone roll again.
+        return complain(Refusal(f"{app.done}, so do not repeat it. After that, {refusal.cause}"), 0)
+    return complain(refusal, code)
 
 
 def _campaign_first(words: Sequence[str]) -> list[str]:
@@ -60,22 +72,27 @@ def _campaign_first(words: Sequence[str]) -> list[str]:
         is_a_value = at > 0 and words[at - 1] in ("--note", "-n", "--id")
         if (joined or each in ("-c", "--campaign")) and not is_a_value:
             end = at + (1 if joined else 2)
+            if _campaign_first(["", *words[end:]])[0]:
+                raise click.UsageError("-c is given twice, and it counts only once.")
             return words[at:end] + words[:at] + words[end:] if end <= len(words) else [each]
     return words
 
 
 def main() -> None:
-    survive_any_encoding()
+    survive_any_streams()
+    # So that a `kill` leaves no draft behind.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     app = App()
     if COMPLETION in os.environ:
         root.main(prog_name="ledger", complete_var=COMPLETION, obj=app)
     try:
         code = run(app, sys.argv[1:])
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader, such as `head`, has had enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        code = 0
     finally:
         app.close()
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            # Or Python would try again as it exits, and fail.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     sys.exit(code)

@@ -1,12 +1,13 @@
 """The options, types and help that commands have in common."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, TypeVar
 
 import click
 
 from ledger.cli.app import App
+from ledger.cli.slips import as_option, stray_secret
 from ledger.core.refusals import Refusal
 from ledger.core.words import CONTROL, quoted, shortened
 from ledger.mechanics.names import fold
@@ -24,7 +25,9 @@ MORE_FACES = re.compile(r"[\d ]+|[\d, ]+(, [\d,]+| ,[\d,]*)")
 def protected(args: list[str]) -> list[str]:
     """With a space before it, a value is not taken for an option. Faces may have spaces between."""
     words: list[str] = []
-    for arg in args:
+    for arg in map(as_option, args):
+        if words[-1:] == ["--"] and arg.lower() == "secret":
+            raise stray_secret("split by a space")
         if words[-2:-1] in (["--dice"], ["-d"]) and MORE_FACES.fullmatch(f"{words[-1]} {arg}"):
             words[-1] += f" {arg}"
         else:
@@ -34,6 +37,14 @@ def protected(args: list[str]) -> list[str]:
 
 def unprotected(word: str) -> str:
     return word[1:] if word.startswith(" -") else word
+
+
+def require_each_once(ctx: click.Context, given: Sequence[click.Parameter]) -> None:
+    """Click would keep the last of an option's values, and drop the others without a word."""
+    single = [p for p in given if isinstance(p, click.Option) and not (p.multiple or p.count)]
+    if len(set(single)) < len(single):
+        twice = next(each for each in single if single.count(each) > 1)
+        raise click.UsageError(f"{twice.opts[0]} is given twice, and it counts only once.", ctx)
 
 
 class Documented(click.Command):
@@ -50,6 +61,8 @@ class Documented(click.Command):
         if ctx.resilient_parsing and args and args[-1] in valued:
             # While an option's value is being completed, the words before it are still needed.
             args = args[:-1]
+        if not ctx.resilient_parsing:
+            require_each_once(ctx, self.make_parser(ctx).parse_args(protected(args))[2])
         return super().parse_args(ctx, protected(args))
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -1,12 +1,15 @@
 """The one way out to the terminal, so that no one's text can reach it raw."""
 
 import codecs
+import errno
 import io
 import json
 import os
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, TextIO
 
 from msgspec import to_builtins
@@ -42,13 +45,27 @@ PLAIN |= dict(zip("▁▂▃▄▅▆▇", "_.:-=+*", strict=True))
 Cell = tuple[str, str]  # text and style
 
 
-def survive_any_encoding() -> None:
+class Unprinted(Exception):
+    """The output could not be written."""
+
+    def __init__(self, error: OSError) -> None:
+        super().__init__(error.strerror)
+        # The reader, such as `head`, has had enough. Windows calls that an invalid argument.
+        self.unwanted = error.errno in (errno.EPIPE, errno.EINVAL)
+
+
+def survive_any_streams() -> None:
+    """They may be closed, or in an encoding that lacks some of the text."""
+
     def spelled(error: UnicodeError) -> tuple[str, int]:
         assert isinstance(error, UnicodeEncodeError)
         text = error.object[error.start : error.end]
         return "".join(PLAIN.get(c) or c.encode("unicode_escape").decode() for c in text), error.end
 
     codecs.register_error("ledger", spelled)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="ledger")
@@ -78,11 +95,19 @@ class Screen:
 
     @property
     def width(self) -> int:
-        return (
-            min(os.get_terminal_size(self.stream.fileno()).columns or WIDTH, 100)
-            if self.is_terminal
-            else WIDTH
-        )
+        # Windows says that NUL is a terminal, but gives it no size.
+        with suppress(OSError):
+            if self.is_terminal:
+                return min(os.get_terminal_size(self.stream.fileno()).columns or WIDTH, 100)
+        return WIDTH
+
+    def write(self, text: str = "", *, flush: bool = False) -> None:
+        try:
+            self.stream.write(text)
+            if flush:
+                self.stream.flush()
+        except OSError as error:
+            raise Unprinted(error) from None
 
     def say(
         self,
@@ -103,7 +128,7 @@ class Screen:
             if wrap
             else (visible(text),)
         ):
-            self.stream.write((start + self._styled(line, style)).rstrip(" ") + "\n")
+            self.write((start + self._styled(line, style)).rstrip(" ") + "\n")
             start = " " * hang
 
     def flow(
@@ -114,20 +139,18 @@ class Screen:
         for text, style in cells:
             text = visible(text)
             if not fresh and used + gap + columns(text.rstrip()) > width:
-                self.stream.write(line.rstrip() + "\n")
+                self.write(line.rstrip() + "\n")
                 used = indent if hang is None else hang
                 line, fresh = " " * used, True
             space = 0 if fresh else gap
             line += " " * space + self._styled(text, style)
             used, fresh = used + space + columns(text), False
         if not fresh:
-            self.stream.write(line.rstrip() + "\n")
+            self.write(line.rstrip() + "\n")
 
     def json(self, value: Any) -> None:
         # As ASCII, JSON is the same in every encoding, and holds no control character.
-        self.stream.write(
-            json.dumps(to_builtins(value), indent=2).replace("\x7f", "\\u007f") + "\n"
-        )
+        self.write(json.dumps(to_builtins(value), indent=2).replace("\x7f", "\\u007f") + "\n")
 
     def _styled(self, text: str, style: str) -> str:
         if not (self._colour and style and text):

@@ -1,6 +1,7 @@
 """Plays a file of commands as one piece of work."""
 
 import io
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,27 +9,43 @@ from pathlib import Path
 
 import click
 
-from ledger.cli.app import App
+from ledger.campaign import Campaign
+from ledger.cli.app import App, Pending
 from ledger.cli.errors import as_refusal
 from ledger.cli.main import invoke
 from ledger.cli.root import HELP, SCRIPT, find_verb
 from ledger.cli.screen import Screen
 from ledger.cli.words import split
+from ledger.core.drafts import Drafts
 from ledger.core.files import decoded, read_all, read_bytes
 from ledger.core.refusals import Refusal
 from ledger.engine.reports import Progress
 
 REPORT_EVERY = 256
+LINE = re.compile(r"\S.*")
 
 
 class AtLine(Refusal):
     """A refusal that already says where it is."""
 
+    line = 0
+
 
 class Script:
     def __init__(self, name: str, text: str, *, silent: bool = False) -> None:
         self.name, self.silent = name, silent
-        self.lines = text.split("\n")
+        self._text, self._skipped = text, 0
+
+    def lines(self) -> Iterator[tuple[int, str, int]]:
+        """Each line that is not blank, with its number and how far into the text it is."""
+        text, number, at = self._text, 1, 0
+        for found in LINE.finditer(text):
+            number, at = number + text.count("\n", at, found.start()), found.start()
+            if number > self._skipped:
+                yield number, found[0], at
+
+    def __len__(self) -> int:
+        return len(self._text)
 
     @classmethod
     def read(cls, path: Path, encoding: str | None, *, silent: bool) -> "Script":
@@ -37,14 +54,14 @@ class Script:
 
     def first(self) -> tuple[int, list[str]]:
         """The first command, with its line's number."""
-        for number, line in enumerate(self.lines, 1):
+        for number, line, _ in self.lines():
             with self.blamed(number):
                 if words := split(line):
                     return number, words
         raise Refusal(f"{self.name} has no commands in it.", "Write one a line, as at the prompt.")
 
     def skip(self, number: int) -> None:
-        self.lines[number - 1] = ""
+        self._skipped = number
 
     @contextmanager
     def blamed(self, number: int) -> Iterator[None]:
@@ -57,56 +74,83 @@ class Script:
         refusal = as_refusal(error) if isinstance(error, click.UsageError) else error
         if isinstance(refusal, AtLine):
             return refusal
-        return AtLine(
+        placed = AtLine(
             f"{self.name}:{number}: {refusal.cause} Nothing in the file was kept.", refusal.hint
         )
+        placed.line = number
+        return placed
 
 
-def play(
-    app: App, script: Script, *, verbose: bool, keep_files: bool, dry_run: bool = False
-) -> range:
-    """Returns the numbers of the entries made. Output waits until they are safely written."""
-    campaign, screen, within = app.campaign(), app.screen, app.within
-    files: list[Path] = []
+@contextmanager
+def holding_back(app: App, script: Script, *, verbose: bool, dry_run: bool) -> Iterator[None]:
+    """Output and files wait until the block has ended, and so until its entries are safe."""
+    screen, within = app.screen, app.within
+    with Drafts() as files:
+        app.pending = pending = Pending(files, [])
+        app.quiet, app.within = not verbose, SCRIPT
+        try:
+            yield
+        finally:
+            held, app.screen, app.pending, app.quiet = app.screen, screen, None, False
+            app.within = within
+        if not dry_run:
+            app.did(f"The entries of {script.name} are recorded")
+            for draft, url in pending.uploads:
+                with Campaign.open(files.current(draft)) as copy:
+                    copy.backup(url)
+                files.forget(draft)
+            files.publish()
+    if isinstance(held.stream, io.StringIO) and held is not screen and not script.silent:
+        screen.write(held.stream.getvalue())
 
-    def remove_files() -> None:
-        while files:
-            files.pop().unlink(missing_ok=True)
+
+def play(app: App, script: Script, *, dry_run: bool = False) -> range:
+    """Within `holding_back`. Returns the numbers of the entries made."""
+    campaign, rolled = app.campaign(), False
 
     def attempt() -> range:
-        remove_files()
+        nonlocal rolled
+        assert app.pending is not None
+        app.pending.files.discard()
+        app.pending.uploads.clear()
         app.screen = Screen(io.StringIO())
-        first = campaign.entry().n + 1
-        _run(app, script, progress)
-        return range(first, campaign.entry().n + 1)
-
-    with app.progress("Playing") as progress:
-        app.script_files, app.quiet, app.within = files, not verbose, SCRIPT
+        start = campaign.entry()
         try:
-            made = campaign.atomically(attempt, dry_run=dry_run)
-            if keep_files:
-                files.clear()
+            _run(app, script, progress)
         finally:
-            remove_files()
-            app.within = within
-            held, app.screen, app.script_files, app.quiet = app.screen.stream, screen, None, False
-    if isinstance(held, io.StringIO) and not script.silent:
-        screen.stream.write(held.getvalue())
-    return made
+            now, then = campaign.entry().position, start.position
+            rolled = (now.seal, now.draw) != (then.seal, then.draw)
+        return range(start.n + 1, campaign.entry().n + 1)
+
+    with app.progress("Playing", always=True) as progress:
+        try:
+            return campaign.atomically(attempt, dry_run=dry_run)
+        except AtLine as refusal:
+            if dry_run or not rolled:
+                raise
+            line = refusal.line
+        # Its words could tell how sealed dice are going to fall, so they come from made-up ones.
+        try:
+            campaign.atomically(attempt, dry_run=True)
+        except AtLine as rehearsed:
+            if rehearsed.line == line:
+                raise
+    cause = "this line is not possible with the dice that the ledger rolled before it."
+    raise script.at(line, Refusal(cause, "Play the lines before it first, or give their --dice."))
 
 
 def _run(app: App, script: Script, progress: Progress | None) -> None:
     game = app.campaign().game.name
-    for number, line in enumerate(script.lines, 1):
+    for count, (number, line, at) in enumerate(script.lines()):
         try:
             if not (words := split(line)):
                 continue
             if app.quiet and HELP.isdisjoint(words) and (found := find_verb(game, words)):
-                order, dry_run = found[0].parse(found[1])
-                app.write(order, dry_run=dry_run)
+                order, how = found[0].parse(found[1])
+                app.write(order, **how)
             else:
                 invoke(app, words)
         except (Refusal, click.UsageError) as error:
             raise script.at(number, error) from None
-        if progress and not number % REPORT_EVERY:
-            progress(number, len(script.lines))
+        if progress and not count % REPORT_EVERY:
+            progress(at, len(script))

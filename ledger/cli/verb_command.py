@@ -14,6 +14,7 @@ from ledger.cli.options import (
     Documented,
     completing,
     protected,
+    require_each_once,
     unprotected,
     writing_options,
 )
@@ -57,16 +58,15 @@ class VerbCommand(Documented):
             raise
         ctx.obj.write(order, as_json=as_json, dry_run=dry_run)
 
-    def parse(self, words: list[str]) -> tuple[Order, bool]:
-        """The order that these words ask for, and whether it is only a dry run."""
+    def parse(self, words: list[str]) -> tuple[Order, dict[str, bool]]:
+        """The order that these words ask for, and any `dry_run` or `as_json` among them."""
         try:
             values = self._given(words)
         except click.UsageError:
             # The whole of click's parsing, for its own account of what is wrong.
             values = dict(self.make_context(f"ledger {self.verb.name}", words, **SETTINGS).params)
-        values.pop("as_json", None)
-        dry_run = values.pop("dry_run", False)
-        return self.order(values), dry_run
+        how = {name: True for name in ("as_json", "dry_run") if values.pop(name, False)}
+        return self.order(values), how
 
     def _given(self, words: list[str]) -> dict[str, Any]:
         """Click's parser and types, without its work on each option that a line does not give.
@@ -74,7 +74,8 @@ class VerbCommand(Documented):
         That work is four fifths of the time that a long script takes.
         """
         ctx, parser, params, required = self._parts
-        typed, extra, _ = parser.parse_args(protected(words))
+        typed, extra, order = parser.parse_args(protected(words))
+        require_each_once(ctx, order)
         given = {
             name: value
             for name, value in typed.items()

@@ -2,6 +2,7 @@
 
 import re
 
+from ledger.cli.slips import STRAY, stray_secret
 from ledger.core import limits
 from ledger.core.refusals import Refusal
 
@@ -28,6 +29,8 @@ def split(line: str) -> list[str]:
     if len(line) > limits.SCRIPT_LINE:
         raise Refusal(f"a line is at most {limits.SCRIPT_LINE:,} characters long.", "Shorten it.")
     words = _pieces(line) if SPECIAL.search(line) else line.split()
+    if words[-1:] == ["\\"] and line.rstrip().endswith("\\"):
+        raise Refusal("a command cannot go on to another line.", "Write it all on one.")
     # A line pasted from a hint, or from a shell, starts with the program's name.
     return words[1:] if words and words[0].lower() in ("ledger", "campaign-ledger") else words
 
@@ -42,6 +45,8 @@ def _pieces(line: str) -> list[str]:
                 f"the quote {piece[0]} is never closed.",
                 "Close it, or put the text in double quotes.",
             )
+        if kind == "comment" and words and STRAY.search(piece[0]):
+            raise stray_secret("after a #, which starts a comment")
         if kind in ("space", "comment"):
             fresh = True
             continue

@@ -1,6 +1,7 @@
 """Small pieces of English, and of text that has to stay text."""
 
 import re
+import sys
 from collections.abc import Iterable
 
 # Control characters, line separators and the marks that reorder text on a screen.
@@ -15,6 +16,9 @@ def visible(text: str) -> str:
 
 def quoted(word: str) -> str:
     """A name as one word of a suggested command, safe to paste into a shell."""
+    if sys.platform == "win32" and re.search(r'["$`\\!%“”„]', word):
+        # No quoting of these is safe in both cmd and PowerShell.
+        return "NAME"
     if PLAIN_WORD.fullmatch(word):
         return word
     if re.search(r'["$`\\!]', word):

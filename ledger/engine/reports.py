@@ -16,6 +16,7 @@ class Verified(Struct):
     sealed_rolls: int = 0
     secret_rolls: int = 0  # their draw is proved, and their faces are hidden from this copy
     unproved_rolls: int = 0  # typed, imported, or from a seal published with the roll
+    lacking: int = 0  # entries with a hidden part that this copy does not hold
     withheld: int = 0  # not decided again, for want of a secret
     other_rules: int = 0  # they differ from today's result, in a case that has been fixed since
     unchecked: list[int] = []  # corrected secret rolls that came out without their draw

@@ -52,6 +52,7 @@ class Verifier:
             raise Damaged(entry.n, "claims older rules than the entry before it")
         withheld = entry.withheld if entry.part else False
         self._partial |= withheld
+        found.lacking += withheld
         try:
             placed = place(book, previous, entry, entry.joined, entry.revised, entry.engine)
             claimed = entry.base, entry.pointers, entry.repeats, entry.moved, entry.rank, entry.skip

@@ -32,17 +32,38 @@ def import_file(
     *,
     dry_run: bool = False,
     progress: Progress | None = None,
+    source: Path | None = None,
 ) -> Report:
-    haul, name = read(campaign, Path(path), options), Path(path).name
+    """`source` is where the bytes are, if they are not yet at `path`."""
+    name = Path(path).name
+    haul = read(campaign, Path(path), read_bytes(source or Path(path)), options)
+    _require_used(name, haul.kind, options)
     return campaign.atomically(
         lambda: intake.take(campaign, name, haul, options, progress), dry_run=dry_run
     )
 
 
-def read(campaign: Campaign, path: Path, options: Options) -> Haul:
+def _require_used(name: str, kind: str, options: Options) -> None:
+    sheet, actor = kind == "spreadsheet", kind.endswith("actor")
+    for option, given, used in (
+        ("--die", options.die, sheet),
+        ("--column", options.columns, sheet),
+        ("--set", options.answers, actor),
+    ):
+        if given and not used:
+            raise _unused(name, kind, option)
+
+
+def _unused(name: str, kind: str, option: str) -> Refusal:
+    return Refusal(f"{name} is a {kind}, so {option} would do nothing.", f"Leave out {option}.")
+
+
+def read(campaign: Campaign, path: Path, data: bytes, options: Options) -> Haul:
     """Tell the kind of file by what is in it. Each reader's libraries load only when it is used."""
-    data, suffix = read_bytes(path), path.suffix.lower()
+    suffix = path.suffix.lower()
     if data.startswith(ZIP):
+        if options.encoding:
+            raise _unused(path.name, "workbook", "--encoding")
         from ledger.importers import cells, sheet
 
         return sheet.read(path.name, cells.from_workbook(path.name, data), options)

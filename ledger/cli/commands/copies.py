@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from ledger.campaign import Campaign
-from ledger.cli.app import App
+from ledger.cli.app import App, Pending
 from ledger.cli.options import NUMBER, as_json, command, reads
-from ledger.core.words import counted, quoted
+from ledger.core.words import counted, numbered, quoted
 from ledger.store import is_url, locate
 
 
@@ -15,7 +15,7 @@ from ledger.store import is_url, locate
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--session", type=NUMBER, help="Only this session. A .jsonl runs from #1 to its end.")
 @click.option("--gm", is_flag=True, help="Include the GM's secrets.")
-@click.option("--force", is_flag=True, help="Replace a file that is not an earlier export.")
+@click.option("--force", is_flag=True, help="Replace a file that was edited, or that holds more.")
 @reads
 def export(
     app: App, file: Path, session: int | None, gm: bool, force: bool, as_json: bool, players: bool
@@ -28,16 +28,28 @@ def export(
 
     if gm and players:
         raise click.UsageError("--gm and --players ask for opposite things.")
-    fresh = not file.exists()
     with app.progress("Exporting") as progress:
-        export(app.campaign(), file, session=session, gm=gm, force=force, progress=progress)
-    if fresh and app.script_files is not None:
-        app.script_files.append(file)
+        withdrawn = export(
+            app.campaign(),
+            file,
+            session=session,
+            gm=gm,
+            force=force,
+            progress=progress,
+            drafts=app.pending.files if app.pending else None,
+        )
+    app.did(f"{file} is written")
     if as_json:
-        app.screen.json({"file": str(file), "secrets": gm})
-    else:
-        secrets = "with the GM's secrets: keep it from the players" if gm else "without secrets"
-        app.screen.say(f"Wrote {file}, {secrets}.")
+        return app.screen.json({"file": str(file), "secrets": gm, "withdrawn": withdrawn})
+    secrets = "with the GM's secrets: keep it from the players" if gm else "without secrets"
+    app.screen.say(f"Wrote {file}, {secrets}.")
+    if withdrawn:
+        app.screen.say(
+            f"It still holds the words of {numbered(withdrawn)}, which were public before they "
+            "were taken back. A .md or .html recap leaves those out.",
+            "yellow",
+        )
+    return None
 
 
 @command("backup", "backup witherwild-2.bak\nbackup postgresql://gm@localhost/club/witherwild")
@@ -46,9 +58,10 @@ def export(
 def backup(app: App, file: str, as_json: bool) -> None:
     """Copy the whole campaign, secrets and seed too, to a new file or a database."""
     with app.progress("Copying") as progress:
-        count = app.campaign().backup(file, progress)
-    if app.script_files is not None and not is_url(file):
-        app.script_files.append(Path(file))
+        count = app.campaign().backup(
+            _held_back(app.pending, file) if app.pending else file, progress
+        )
+    app.did(f"{locate(file)} is written")
     if as_json:
         app.screen.json({"file": str(locate(file)), "entries": count})
     else:
@@ -59,12 +72,23 @@ def backup(app: App, file: str, as_json: bool) -> None:
         warn_of_several(app, file)
 
 
+def _held_back(pending: Pending, location: str) -> Path:
+    """Where a script's backup waits until the script's entries are kept."""
+    locate(location).require_free()
+    path = Path(f".{len(pending.uploads)}.upload" if is_url(location) else location)
+    locate(pending.files.current(path)).require_free()
+    if is_url(location):
+        pending.uploads.append((path, location))
+    return pending.files.name(path, replace=False)
+
+
 @command("recover", "-c damaged.ledger recover saved.ledger")
 @click.argument("file", type=click.Path())
 @as_json
 def recover(app: App, file: str, as_json: bool) -> None:
     """Save every entry before the first bad one into a new campaign."""
     count, fault = Campaign.recover(app.location(), file)
+    app.did(f"{locate(file)} is written")
     if as_json:
         app.screen.json(
             {"file": str(locate(file)), "entries": count, "fault": fault and fault.cause}

@@ -14,6 +14,7 @@ from ledger.core.words import counted, span
 from ledger.importers import Missing, Options, Report, import_file, values
 from ledger.importers.columns import HEADERS
 from ledger.importers.found import Remark
+from ledger.mechanics.names import fold, require_distinct
 
 
 def _die(ctx: click.Context, param: click.Parameter, typed: str | None) -> int | None:
@@ -28,9 +29,9 @@ def _pairs(
 ) -> tuple[tuple[str, str], ...]:
     if not all("=" in each for each in typed):
         raise click.BadParameter(f"give it as {param.metavar}.")
-    return tuple(
-        (key.strip(), value.strip()) for key, _, value in (each.partition("=") for each in typed)
-    )
+    pairs = [each.partition("=") for each in typed]
+    require_distinct([fold(key) for key, _, _ in pairs])
+    return tuple((key.strip(), value.strip()) for key, _, value in pairs)
 
 
 @command(
@@ -84,8 +85,14 @@ def bring_in(
         try:
             with app.progress("Importing") as progress:
                 report = import_file(
-                    app.campaign(), file, options, dry_run=dry_run, progress=progress
+                    app.campaign(),
+                    file,
+                    options,
+                    dry_run=dry_run,
+                    progress=progress,
+                    source=app.readable(file),
                 )
+            app.did(f"{file} is imported", dry_run)
             break
         except Missing as missing:
             if not app.is_attended():

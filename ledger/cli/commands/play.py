@@ -12,23 +12,28 @@ from ledger.cli.app import App
 from ledger.cli.commands.copies import warn_of_several
 from ledger.cli.commands.start import GAME, creation, destination, new
 from ledger.cli.options import ENCODING, as_json, command, dry_run
+from ledger.cli.render.answers import show_owed
 from ledger.core.refusals import Refusal
 from ledger.core.words import counted, quoted, span
+from ledger.engine.index import RESEALS
 from ledger.mechanics.names import match
 from ledger.store import locate
+from projections.answer import RECUT
 
 
 def _play(app: App, lines: script.Script, *, verbose: bool = False, dry_run: bool = False) -> range:
     """Play a script, into a new campaign if it starts with `new`."""
     number, words = lines.first()
-    if words[0].lower() == "new":
+    with script.holding_back(app, lines, verbose=verbose, dry_run=dry_run):
+        if words[0].lower() != "new":
+            return script.play(app, lines, dry_run=dry_run)
         lines.skip(number)
         with lines.blamed(number):
             given = new.make_context("new", words[1:], obj=app).params
-            if given["export"]:
+            if given["export"] or given["dry_run"] or given["as_json"]:
                 raise Refusal(
-                    "a script cannot start from an export.",
-                    "Run ledger new --from first, then play the rest.",
+                    "a script's `new` takes no --from, --dry-run or --json.",
+                    "Run ledger new --from first, or give the option to ledger play.",
                 )
         with destination(app, given["name"], dry_run) as location:
             app.close()
@@ -37,11 +42,9 @@ def _play(app: App, lines: script.Script, *, verbose: bool = False, dry_run: boo
                     lines.blamed(number),
                     Campaign.drafted(location, creation(app, **given)) as app.opened,
                 ):
-                    made = script.play(app, lines, verbose=verbose, keep_files=not dry_run)
+                    return range(1, script.play(app, lines).stop)
             finally:
                 app.opened = None
-        return range(1, made.stop)
-    return script.play(app, lines, verbose=verbose, dry_run=dry_run, keep_files=not dry_run)
 
 
 @command("play", "play first-night.play")
@@ -58,6 +61,8 @@ def play(
     A # starts a comment, and the file may start with `new`. Each line is its own entry and its
     own step to undo.
     """
+    if verbose and as_json:
+        raise click.UsageError("--json gives one answer for the whole file, so it takes no -v.")
     made = _play(
         app, script.Script.read(file, encoding, silent=as_json), verbose=verbose, dry_run=dry_run
     )
@@ -76,6 +81,16 @@ def play(
         ("Dry run: nothing was written. " if dry_run else "")
         + f"Played {file}: {counted(len(made), 'entry', 'entries')}{numbers}."
     )
+    if dry_run:
+        app.screen.say(
+            "Any dice that it rolled were made up. A dry run never shows what is sealed.", "dim"
+        )
+    elif (
+        made
+        and made[0] > 1
+        and any(entry.draw for entry in app.campaign().book.listed(RESEALS) if entry.n in made)
+    ):
+        show_owed(app.screen, RECUT)
 
 
 @command("demo", "demo\ndemo --game jackrealms")

@@ -33,7 +33,7 @@ def verify(app: App, file: str | None, receipt: str, as_json: bool, players: boo
     app.screen.say(
         f"Sound: {counted(found.entries, 'entry', 'entries')}, unbroken from #1.", "bold green"
     )
-    for line in _findings(found):
+    for line in findings(found):
         app.screen.say(line, indent=4)
 
 
@@ -42,13 +42,16 @@ def _verified(
 ) -> Verified:
     if file is None:
         return app.campaign(players).verify(receipt, progress)
-    if is_url(file) or file.lower().endswith(".ledger") or is_database(Path(file)):
-        with Campaign.open(file) as campaign:
+    location = file if is_url(file) else app.readable(Path(file))
+    if is_url(file) or file.lower().endswith(".ledger") or is_database(Path(location)):
+        with Campaign.open(location) as campaign:
             return (campaign.for_players() if players else campaign).verify(receipt, progress)
-    return Campaign.verify_export(file, receipt, progress)
+    if players:
+        raise click.UsageError("an export is checked as it is, so it takes no --players.")
+    return Campaign.verify_export(location, receipt, progress)
 
 
-def _findings(found: Verified) -> Iterator[str]:
+def findings(found: Verified) -> Iterator[str]:
     decided = found.entries - found.withheld - found.other_rules
     yield f"Decided again, with the same result: {decided:,}."
     if found.withheld:

@@ -99,6 +99,8 @@ def correct(
     """As if an entry had been another command. Its dice stay, unless new ones are given."""
     typed = list(words) if words[1:] else split(words[0])
     instead = _step(app, typed)
+    if dice is not None and instead.dice is not None:
+        raise Refusal("the faces were given twice.", "Give them once, in the quotes or after them.")
     if dice is not None:
         instead = instead._replace(dice=parse_faces(dice))
     _write(app, Correct(number, drop, forgive, yes), instead=instead, **common)
@@ -114,9 +116,9 @@ def _step(app: App, words: list[str]) -> Order:
             'Give the whole command in quotes: ledger correct 41 "damage Mira 6"',
         )
     verb, rest = found
-    order, dry_run = verb.parse(rest)
-    if dry_run:
-        raise Refusal("--dry-run is inside the quotes.", "Put it after them.")
+    order, how = verb.parse(rest)
+    if how or order.id:
+        raise Refusal("--dry-run, --json or --id is inside the quotes.", "Put it after them.")
     return order
 
 

@@ -9,9 +9,11 @@ from ledger.cli.main import run
 from ledger.cli.options import command
 from ledger.cli.root import SHELL
 from ledger.cli.words import split
+from ledger.core import limits
 from ledger.core.refusals import Refusal
 
 LEAVE = (["exit"], ["quit"], ["q"])
+LONGEST_LINE = 4 * limits.SCRIPT_LINE + 4  # in bytes
 
 
 @command("shell", "shell")
@@ -35,7 +37,6 @@ def shell(app: App) -> None:
                 return
             if words:
                 run(app, words)
-                sys.stdout.flush()
         except Refusal as refusal:
             complain(refusal, REFUSED)
         except KeyboardInterrupt:
@@ -45,6 +46,14 @@ def shell(app: App) -> None:
 
 
 def _piped() -> str:
-    if line := sys.stdin.buffer.readline():
-        return line.decode("utf-8-sig", "surrogateescape")
-    raise EOFError
+    line = sys.stdin.buffer.readline(LONGEST_LINE)
+    if len(line) == LONGEST_LINE:
+        # Its rest must not be taken for the next command, and may never end.
+        complain(
+            Refusal(f"a line is at most {limits.SCRIPT_LINE:,} characters long.", "Shorten it."),
+            REFUSED,
+        )
+        sys.exit(REFUSED)
+    if not line:
+        raise EOFError
+    return line.decode("utf-8-sig", "surrogateescape")

@@ -17,6 +17,7 @@ from ledger.cli.options import command, writes
 from ledger.cli.verbs import assignments
 from ledger.core.commands import FORMAT, Create
 from ledger.core.words import counted
+from ledger.engine.reports import Verified
 from ledger.mechanics.settings import ChangeSettings
 from ledger.store import locate
 from projections.party import house_rules
@@ -72,29 +73,32 @@ def new(
     """Start a campaign, in a file named after it."""
     game_source = click.get_current_context().get_parameter_source("game")
     if export and (
-        given["settings"] or given["note"] or game_source is ParameterSource.COMMANDLINE
+        given["settings"]
+        or given["note"]
+        or given["id"]
+        or game_source is ParameterSource.COMMANDLINE
     ):
         raise click.UsageError(
-            "--from keeps the entries as they are, so it takes no --game, --set or --note."
+            "--from keeps the entries as they are, so it takes no --game, --set, --note or --id."
         )
     with destination(app, name, dry_run) as location:
         if export:
-            with (
-                app.progress("Verifying") as progress,
-                Campaign.restore(location, export, progress) as campaign,
-            ):
-                count = campaign.entry().n
-            said = f"Rebuilt {counted(count, 'entry', 'entries')} from {export}, all verified."
+            with app.progress("Verifying") as progress:
+                found = Campaign.rebuild(location, export, progress)
+            count, said = found.entries, _rebuilt(found, export)
         else:
             with Campaign.drafted(location, creation(app, name, **given)) as campaign:
                 count, said = 1, f"#1 {tell(campaign.book, campaign.entry()).headline}"
+        with Campaign.open(location) as campaign:
+            game = campaign.game.name
     kept = app.location_for(name)
+    app.did(f"{locate(kept)} is made", dry_run)
     if as_json:
         app.screen.json(
             {
                 "entry": count,
                 "file": str(locate(kept)),
-                "game": campaign.game.name,
+                "game": game,
                 "dry_run": dry_run,
             }
         )
@@ -107,6 +111,17 @@ def new(
     warn_of_several(app, kept)
 
 
+def _rebuilt(found: Verified, export: str) -> str:
+    said = f"Rebuilt {counted(found.entries, 'entry', 'entries')} from {export}"
+    if not found.lacking:
+        return f"{said}, all verified."
+    return (
+        f"{said}, which is the players' copy. The GM's secrets are missing from "
+        f"{found.lacking:,} of them, and {found.withheld:,} could not be decided again. "
+        "A whole copy comes from ledger export FILE --gm."
+    )
+
+
 @writes
 @command("settings", "settings\nsettings massive-damage=true")
 @click.argument("changes", metavar="[KEY=VALUE]...", nargs=-1)
@@ -115,6 +130,10 @@ def settings(
     app: App, changes: tuple[str, ...], note: str | None, id: str | None, players: bool, **how: bool
 ) -> None:
     """Show the house rules, or change them from here on."""
+    if changes and players:
+        raise click.UsageError("--players goes with showing the rules, not with changing them.")
+    if not changes and (note or id or how["dry_run"]):
+        raise click.UsageError("--note, --id and --dry-run go with a change, and none was given.")
     if changes:
         return app.write(
             Order(ChangeSettings(assignments(changes)), note=note or "", id=id or ""), **how

@@ -38,6 +38,8 @@ def tell_story(
     players: bool,
 ) -> None:
     """Tell the story entry by entry, with the changing party."""
+    if step and as_json:
+        raise click.UsageError("--json gives the whole story at once, so it takes no --step.")
     campaign = app.campaign(players)
     story = replay.replay(campaign, session=session, first=first, last=last, brief=brief)
     if as_json:

@@ -7,6 +7,7 @@ from msgspec import to_builtins
 from ledger.campaign import Campaign, Done
 from ledger.cli.screen import Screen
 from ledger.core.words import numbered
+from ledger.mechanics.panel import Owed
 from ledger.mechanics.sessions import EndSession, StartSession
 from projections.answer import Answer, answer
 from projections.changes import Change, in_words
@@ -14,6 +15,7 @@ from projections.published import Published
 from projections.telling import Told
 
 INDENT = 4
+MOST_REVISED = 30
 
 
 def show_done(screen: Screen, campaign: Campaign, done: Done, *, as_json: bool) -> None:
@@ -47,8 +49,10 @@ def show_answer(screen: Screen, said: Answer) -> None:
     if said.repeated:
         screen.say("That id was used before, so nothing new was written.", "yellow")
     show_told(screen, said.told)
-    for told in said.revised:
+    for told in said.revised[:MOST_REVISED]:
         screen.say(told.text + flagged(told), lead=(f"#{told.entry} now: ", "cyan"), indent=INDENT)
+    if more := said.revised[MOST_REVISED:]:
+        screen.say(f"And {len(more):,} more now read differently. --json lists all.", indent=INDENT)
     if said.same_words:
         screen.say(
             f"Decided again, with other effects: {numbered(said.same_words, 100)}.", indent=INDENT
@@ -64,12 +68,15 @@ def show_answer(screen: Screen, said: Answer) -> None:
             indent=INDENT,
         )
     for owed in said.owed:
-        screen.flow(
-            [(f"{owed.text}:", "bold yellow"), (owed.command, "yellow")],
-            indent=INDENT,
-            hang=INDENT + 2,
-            gap=1,
-        )
+        show_owed(screen, owed)
+
+
+def show_owed(screen: Screen, owed: Owed) -> None:
+    if len(owed.text) > screen.width - INDENT:
+        screen.say(f"{owed.text}: {owed.command}", "yellow", indent=INDENT)
+    else:
+        cells = [(f"{owed.text}:", "bold yellow"), (owed.command, "yellow")]
+        screen.flow(cells, indent=INDENT, hang=INDENT + 2, gap=1)
 
 
 def _show_published(screen: Screen, shown: Published) -> None:
