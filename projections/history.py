@@ -35,15 +35,15 @@ class Session(NamedTuple):
     title: str
     first: int
     last: int
-    imported: bool
+    live: range  # the entries that were played at the table in it
 
     def holds(self, entry: Entry) -> bool:
         command = entry.full_command
         if not self.first <= entry.n <= self.last:
             return False
         if isinstance(command, ImportRoll):
-            return self.imported and command.session == self.number
-        return not self.imported
+            return command.session == self.number
+        return entry.n in self.live
 
 
 class History:
@@ -87,8 +87,11 @@ class History:
             shown = [*known[:3], "...", *known[-3:]] if len(known) > 7 else known
             hint = f"Choose {listed(shown, 'or')}." if known else "ledger session start begins one."
             raise Refusal(f"there is no session {number}.", hint)
-        (first, event), imported = found[0], isinstance(found[0][1], EpisodeOpened)
-        return Session(number, event.title, first, self._end(found[-1][0], imported), imported)
+        started = [(at, event) for at, event in found if isinstance(event, SessionStarted)]
+        episodes = [at for at, event in found if isinstance(event, EpisodeOpened)]
+        live = range(started[0][0], self._end(started[0][0], False) + 1) if started else range(0)
+        last = max(live.stop - 1, self._end(episodes[-1], True) if episodes else 0)
+        return Session(number, (started or found)[0][1].title, found[0][0], last, live)
 
     def sessions(self) -> dict[int, str]:
         """The title of each session in force, in the order that they were opened."""
@@ -122,7 +125,12 @@ class History:
         self, session: int, number: int
     ) -> tuple[int, SessionStarted | EpisodeOpened] | None:
         step = self.book.version(number, self.newest)
-        for event in step.events if step else ():
+        events = step.events if step else ()
+        if self.line.latest(number) == number:
+            # An episode stays open when the roll that opened it is struck or corrected.
+            first = self.book.journal.entry(number).events
+            events += tuple(event for event in first if isinstance(event, EpisodeOpened))
+        for event in events:
             if isinstance(event, OPENINGS) and event.number == session:
                 return number, event
         return None

@@ -6,11 +6,11 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from ledger.core import limits
-from ledger.core.entry import Sides
+from ledger.core.entry import Sides, Step
 from ledger.core.vocabulary import Aside, Command, Count, Modifier, RollEvent, Text, Value, Word
 from ledger.mechanics.sessions import Title
 from ledger.mechanics.table import Table
-from ledger.mechanics.turn import Events, Turn, decides
+from ledger.mechanics.turn import Events, Fix, Turn, decides
 
 
 class Face(Value, array_like=True):
@@ -75,7 +75,18 @@ class RollImported(RollEvent, tag="roll-imported"):
 def import_roll(turn: Turn[Table], roll: ImportRoll) -> Events:
     for die in roll.faces:
         turn.dice.report(die.role, die.sides, die.face)
-    if roll.opens:
-        last = turn.table.last_session
+    last = turn.table.last_session
+    # The roll that opened the session may have been struck.
+    if roll.opens or last is None or roll.session > last:
         yield EpisodeOpened(roll.session, roll.episode, last is not None and roll.session <= last)
     yield RollImported(roll.who, roll.label, roll.faces, roll.total, roll.remark, roll.secret)
+
+
+def _opened_nothing(table: Table, step: Step) -> bool:
+    if not isinstance(roll := step.full_command, ImportRoll):
+        return False
+    told = RollImported(roll.who, roll.label, roll.faces, roll.total, roll.remark, roll.secret)
+    return step.full_events == (told,)
+
+
+KEEPS_ITS_SESSION = Fix(2, "a session outlasts its first imported roll", _opened_nothing)
