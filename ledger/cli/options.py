@@ -10,6 +10,7 @@ from ledger.cli.app import App
 from ledger.cli.slips import as_option, stray_secret
 from ledger.core.refusals import Refusal
 from ledger.core.words import CONTROL, quoted, shortened
+from ledger.mechanics.changes import Change
 from ledger.mechanics.names import fold
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -88,7 +89,30 @@ class Whole(click.ParamType[int]):
         return int(text)
 
 
-NUMBER, POSITIVE = Whole(), Whole(1)
+class Size(click.ParamType[int | Change]):
+    """A number on a sheet. With a sign, it is a change."""
+
+    name = "N"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> int | Change:
+        number = NUMBER.convert(value, param, ctx)
+        return Change(number) if str(value).strip()[0] in "+-−" else number
+
+
+class Unsigned(Whole):
+    """A value that is set, where a sign would be taken for a change."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        if isinstance(SIZE.convert(value, param, ctx), Change):
+            self.fail(
+                f"this is the value itself, so {str(value).strip()} cannot be a change.", param, ctx
+            )
+        return super().convert(value, param, ctx)
+
+
+NUMBER, POSITIVE, SIZE, UNSIGNED = Whole(), Whole(1), Size(), Unsigned()
 
 
 def command(name: str, example: str) -> Callable[[Callable[..., Any]], click.Command]:

@@ -10,11 +10,14 @@ import click
 from ledger.campaign import Order
 from ledger.cli.options import (
     NUMBER,
+    SIZE,
+    UNSIGNED,
     unprotected,
 )
 from ledger.core.vocabulary import Command
 from ledger.core.words import shortened
 from ledger.dice.sources import parse_faces
+from ledger.mechanics.changes import Change
 from ledger.mechanics.tracks import Holding
 
 # Makes a click parameter when its command is used, so that the others cost nothing.
@@ -23,7 +26,7 @@ Build = Callable[..., Command | Order]
 
 
 # A game's command line takes these from here, as its one import from above.
-__all__ = ["NUMBER", "Order"]
+__all__ = ["NUMBER", "SIZE", "UNSIGNED", "Order"]
 
 
 class Verb(NamedTuple):
@@ -72,6 +75,10 @@ def number(flags: str, help: str, **settings: Any) -> Param:
     return option(flags, help, "N", type=NUMBER, **settings)
 
 
+def size(flags: str, help: str) -> Param:
+    return option(flags, help, "N", type=SIZE)
+
+
 def many(flags: str, help: str, metavar: str = "NAME") -> Param:
     return option(flags, f"{help} Repeatable.", metavar, multiple=True)
 
@@ -80,6 +87,8 @@ def several(flags: str, help: str, metavar: str = "NAME") -> Param:
     """Names that are known already, so that they can also be given with commas between."""
 
     def parse(ctx: click.Context, param: click.Parameter, typed: Sequence[str]) -> tuple[str, ...]:
+        if not all(each.strip(" ,") for each in typed):
+            raise click.BadParameter("it names nobody.", ctx, param)
         return tuple(name for each in typed for name in re.split(r",(?! )", each) if name)
 
     return option(flags, f"{help} Several go as A,B.", metavar, multiple=True, callback=parse)
@@ -90,25 +99,28 @@ def with_faces(command: type[Command]) -> Build:
     return lambda faces="", **given: Order(command(**given), parse_faces(faces) if faces else None)
 
 
-def pairs(flags: str, help: str) -> Param:
-    """Repeated NAME=N options, as a dict."""
-    return option(flags, f"{help} Repeatable.", "NAME=N", multiple=True, callback=_numbered_pairs)
+def pairs(flags: str, help: str, *, rises: bool = False) -> Param:
+    """Repeated NAME=N options, as a dict. With `rises`, NAME=+N is a change."""
+    parse = partial(_numbered_pairs, rises)
+    return option(flags, f"{help} Repeatable.", "NAME=N", multiple=True, callback=parse)
 
 
-def numbers(flags: str, help: str, metavar: str) -> Param:
+def numbers(flags: str, help: str, metavar: str, kind: click.ParamType[Any] = UNSIGNED) -> Param:
     """As many numbers as `metavar` has parts, as in MAJOR/SEVERE."""
 
     def parse(
         ctx: click.Context, param: click.Parameter, typed: str | None
-    ) -> tuple[int, ...] | None:
+    ) -> tuple[Any, ...] | None:
         if typed is None:
             return None
-        parts = re.split(r"\s*[/,|\s-]\s*", typed.strip())
-        if len(parts) != metavar.count("/") + 1 or not all(map(str.isdecimal, parts)):
+        parts = re.split(r"\s*[/,|]\s*|(?<=\d)(?:-|\s+-\s+)(?=\d)|\s+", typed.strip())
+        if len(parts) != metavar.count("/") + 1 or not all(
+            p.lstrip("+-").isdecimal() for p in parts
+        ):
             raise click.BadParameter(
                 f"{shortened(typed)!r} is not {metavar}, as whole numbers.", ctx, param
             )
-        return tuple(NUMBER.convert(part, param, ctx) for part in parts)
+        return tuple(kind.convert(part, param, ctx) for part in parts)
 
     return option(flags, help, metavar, callback=parse)
 
@@ -175,16 +187,19 @@ def _joined(ctx: click.Context | None, param: click.Parameter, words: Sequence[s
 
 
 def _numbered_pairs(
-    ctx: click.Context | None, param: click.Parameter, typed: Sequence[str]
-) -> dict[str, int]:
-    found: dict[str, int] = {}
+    rises: bool, ctx: click.Context | None, param: click.Parameter, typed: Sequence[str]
+) -> dict[str, int | Change]:
+    found: dict[str, int | Change] = {}
     for each in typed:
         pieces = list(
             re.finditer(r"\s*(.+?)\s*(?:[=:]\s*|(?=[+-]\d))([+-]?\d{1,9})\s*(?:,|$)", each)
         )
         if "".join(piece[0] for piece in pieces) != each or not pieces:
             raise click.BadParameter(f"{shortened(each)!r} is not NAME=NUMBER.", ctx, param)
-        found |= {piece[1]: int(piece[2]) for piece in pieces}
+        for name, value in (piece.groups() for piece in pieces):
+            if name in found:
+                raise click.BadParameter(f"{name} is given twice.", ctx, param)
+            found[name] = Change(int(value)) if rises and value[0] == "+" else int(value)
     return found
 
 

@@ -95,7 +95,9 @@ def instead(book: Book, order: Order, forgive: bool, today: Any) -> Replacement:
 
     def replacement(table: Any, entry: Entry, step: Step) -> tuple[Step, Any]:
         meant = as_named_then(order.command, step.full_command, table, today)
-        command = book.game.admit(table, meant).correcting(step.full_command)
+        command = book.game.admit(table, meant, bool(order.dice or step.full_dice)).correcting(
+            step.full_command
+        )
         was_secret = isinstance(step.command, Secret) and not book.reveal_of(step)
         if was_secret and "secret" in command.__struct_fields__:
             command = replace(command, secret=True)

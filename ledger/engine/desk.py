@@ -89,7 +89,7 @@ class Desk:
     def write_as_player(self, order: Order, *, trial: bool = False) -> Written:
         """Try the order on the players' view first, so that no refusal can name a secret."""
         game, moment = self.book.game, self.book.moment(self._head)
-        command = game.admit(moment.public, order.command)
+        command = game.admit(moment.public, order.command, order.dice is not None)
 
         def tried(table: Any) -> Step:
             dice = StandIn() if order.dice is None else Typed(order.dice)

@@ -36,7 +36,10 @@ def _made(book: Book, order: Order, entry: Entry) -> bool:
     if isinstance(stored, Reveal):
         stored = replace(stored, countdown="")
     faces = tuple(die.face for die in entry.full_dice if die.origin == "typed")
-    if (book.game.admit(table, order.command), order.dice or ()) != (stored, faces):
+    if (book.game.admit(table, order.command, bool(order.dice)), order.dice or ()) != (
+        stored,
+        faces,
+    ):
         return False
     if not isinstance(stored, Correct) or order.instead is None:
         return True

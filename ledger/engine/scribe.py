@@ -74,7 +74,7 @@ class Scribe:
         for each in (order, order.instead) if order.instead else (order,):
             require_within_limits(each)
         before = book.moment(previous)
-        command = book.game.admit(before.table, order.command)
+        command = book.game.admit(before.table, order.command, order.dice is not None)
         drawing = Drawing(self.seals, previous, order.salt, order.draw)
         dice: Dice
         if order.dice is not None:

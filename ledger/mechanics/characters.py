@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Command, Event, NewName, Value
-from ledger.mechanics.names import require_new, require_room, same_as
+from ledger.mechanics.names import require_room, require_unused, same_as
 from ledger.mechanics.table import Table
 from ledger.mechanics.turn import Events
 
@@ -30,7 +30,7 @@ class Renamed(Event, tag="renamed"):
 def rename(table: Table, who: str, name: str | None) -> Events:
     """Give a character a new name, if `set` was given one. It comes last, after all else is set."""
     if name is not None and name != who:
-        require_new(name, [other for other in table.characters if other != who], "character")
+        require_unused(name, [other for other in table.characters if other != who], "character")
         yield Renamed(who, name)
 
 

@@ -24,6 +24,7 @@ from ledger.mechanics import (
     sessions,
     settings,
 )
+from ledger.mechanics.names import match, require_distinct
 from ledger.mechanics.panel import Action, Panel
 from ledger.mechanics.settings import CampaignBegun, ChangeSettings, Setting, SettingsChanged
 from ledger.mechanics.table import VERSION, Table
@@ -44,7 +45,7 @@ SHARED = (
     sessions,
     settings,
 )
-SHARED_FIXES: tuple[Fix, ...] = ()
+SHARED_FIXES = (imported.KEEPS_ITS_SESSION,)
 
 
 def on_sheet(names: Callable[[Any], Collection[str]]) -> Names:
@@ -100,6 +101,11 @@ class Game(Generic[T]):
             ChangeSettings: self._change_settings,
             **{rule.decides: rule for rule in found if hasattr(rule, "decides")},
         }
+        self._checks: dict[type, Callable[[T, Any, bool], None]] = {
+            ChangeSettings: self._admit_settings,
+            Create: self._admit_settings,
+            **{check.admits: check for check in found if hasattr(check, "admits")},
+        }
         self._after: dict[type, Callable[[Turn[T]], Events]] = {
             rule.after: rule for rule in found if hasattr(rule, "after")
         }
@@ -124,7 +130,7 @@ class Game(Generic[T]):
         names = self._names[kind]
         return names(table, command) if callable(names) else names
 
-    def admit(self, table: T, command: Command) -> Command:
+    def admit(self, table: T, command: Command, typed: bool = False) -> Command:
         """The command as it will be stored: within its limits, and with its names resolved."""
         kind = self.commands.get(tag_of(command)) if isinstance(command, Command) else None
         if kind is None or not issubclass(kind, type(command)):
@@ -139,7 +145,10 @@ class Game(Generic[T]):
         command = admission.resolve(table, command, self.known)
         if isinstance(command, bookkeeping.Dispute | bookkeeping.Cut) and command.who:
             return replace(command, who=notes.speaker(table, command.who))
-        return command.resolved(table)
+        command = command.resolved(table)
+        if check := self._checks.get(kind):
+            check(table, command, typed)
+        return command
 
     def decide(
         self,
@@ -200,6 +209,10 @@ class Game(Generic[T]):
                 return None
             shown = replace(shown, **{field: None if isinstance(named, str) else open_names})
         return shown
+
+    def _admit_settings(self, table: T, command: Create | ChangeSettings, typed: bool) -> None:
+        keys = command.settings if isinstance(command, Create) else command.values
+        require_distinct([match(key, self.empty.settings, "setting") for key in keys])
 
     def _create(self, turn: Turn[T], command: Create) -> Events:
         if turn.number != 1:

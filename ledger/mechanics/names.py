@@ -15,6 +15,11 @@ Who = Annotated[Word, Named("character")]
 CountdownName = Annotated[Word, Named("countdown")]
 
 SHOWN = 20
+# Joiners and variation selectors are kept where they can shape a letter or an emoji.
+INVISIBLE = re.compile(
+    "[\u00ad\u034f\u061c\u115f\u1160\u180e\u200b\u200e\u200f\u2060-\u2064\u2800\u3164\ufeff\uffa0]"
+    "|(?<![\u0590-\u1dff\u200c-\U0010ffff])[\u200c\u200d\ufe00-\ufe0f\U000e0000-\U000e01ef]+"
+)
 
 
 @lru_cache(maxsize=4096)
@@ -42,6 +47,20 @@ def candidates(typed: str, names: Collection[str]) -> list[str]:
     return []
 
 
+def by_words(typed: str, names: Collection[str]) -> list[str]:
+    """`candidates`, or else the names in which each typed word starts a word."""
+    wanted = _words(typed)
+    return candidates(typed, names) or [
+        name
+        for name in names
+        if wanted and all(any(word.startswith(each) for word in _words(name)) for each in wanted)
+    ]
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", _unaccented(text))
+
+
 def match(typed: str, names: Collection[str], kind: str) -> str:
     """The one name that this means, or a refusal with the candidates."""
     found = candidates(typed, names)
@@ -60,7 +79,8 @@ def same_as(name: str, names: Collection[str]) -> str | None:
 
 def tidy(name: str) -> str:
     """A name being given, as it will be stored."""
-    name = " ".join(word for word in unicodedata.normalize("NFC", name).split(" ") if word)
+    name = INVISIBLE.sub("", unicodedata.normalize("NFC", name))
+    name = " ".join(word for word in name.split(" ") if word)
     if CONTROL.search(name):
         raise Refusal(f"the name {name!r} has a control character in it.", "Type it again without.")
     if not name.strip():
@@ -69,11 +89,15 @@ def tidy(name: str) -> str:
 
 
 def require_new(name: str, names: Collection[str], kind: str) -> None:
+    require_unused(name, names, kind)
+    require_room(len(names) + 1, kind)
+
+
+def require_unused(name: str, names: Collection[str], kind: str) -> None:
     if existing := same_as(name, names):
         raise Refusal(
             f"the name {existing} is taken already.", f"Give the new {kind} another name."
         )
-    require_room(len(names) + 1, kind)
 
 
 def require_room(count: int, kind: str) -> None:

@@ -67,6 +67,14 @@ def decides(command: type[Command]) -> Callable[[F], F]:
     return _marker("decides", command)
 
 
+def admits(command: type[Command]) -> Callable[[F], F]:
+    """Marks `check(table, command, typed)`, which refuses a slip as a command is entered.
+
+    `typed` is whether faces came with it. Unlike a rule, it does not run for a later decision.
+    """
+    return _marker("admits", command)
+
+
 def after(event: type[Event]) -> Callable[[F], F]:
     """Marks `rule(turn)`, which yields what a game adds to a shared event."""
     return _marker("after", event)

@@ -111,9 +111,10 @@ def test_a_third_activity_is_bought_for_a_coin_and_rolls_one_die(town):
     town.given("activity oda train", "activity oda train")
     assert "--buy" in town.refused("activity oda meditate")
     assert "cannot be bought" in town.refused("activity oda work -a mental --buy")
-    assert [
-        dice_in(town, f"activity oda {words} --buy") for words in ("meditate", "recover --healer")
-    ] == [1, 1]
+    assert [dice_in(town, f"activity oda {words} --buy") for words in ("meditate", "recover")] == [
+        1,
+        1,
+    ]
     assert "coins stand at 0" in town.refused("activity oda meditate --buy")
     assert town["Oda.points"] == 2
 

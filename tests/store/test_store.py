@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from ledger.campaign import Campaign, Order
+from ledger.core.commands import Create
 from ledger.core.refusals import Conflict, Refusal
 from ledger.store import locate
 from tests.support.table import Table, ledger, read, write
@@ -159,7 +161,8 @@ def test_a_read_only_file_can_be_read_but_not_written(table):
 def test_a_newer_format_is_refused_clearly(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("ledger.campaign.FORMAT", 2)
-        Table().given("new Future")
+        with Campaign.drafted("table.ledger", Order(Create("Future", "daggerheart", 2))):
+            pass
     assert "format 2" in Table().run("status").said
 
 

@@ -46,7 +46,8 @@ GAMES = {
         move <who> repair | move <who> prepare [--with <who>] | move <who> project <clock> [--vs 10]
         death <who> avoid | death <who> risk | death <who> split [--hp <n>] | death <who> spare
         death <who> blaze | scar <who> add | scar <who> heal | retire <who> | resurrect <who>
-        away <who> | back <who> | level-up <who> | set <who> --hp <n> [--stress <n>] [--unarmored]
+        away <who> | back <who> | level-up <who> [--hp +1]
+        set <who> --hp <n> [--stress <n>] [--unarmored]
         sync <who> hp=<n> [hope=<n>] [state=active] | sync fear=<n> short-rests=<n>
         sync <foe> hp=<n> | feature add <who> <thing> --per <period> | use <who> <thing>
         feature remove <who> <thing> | effect add <target> <thing> [--until <period>]

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ledger.campaign import Order
 from ledger.cli.app import App
-from ledger.cli.options import NUMBER, command, completing, writes
+from ledger.cli.options import NUMBER, UNSIGNED, command, completing, writes
 from ledger.cli.root import find_verb
 from ledger.cli.verbs import assignments
 from ledger.cli.words import split
@@ -58,7 +58,7 @@ def _ruling_options(function: Callable[..., None]) -> Callable[..., None]:
 
 @writes
 @command("rewind", "rewind 41\nrewind --session 3")
-@click.argument("number", metavar="[N]", type=NUMBER, required=False)
+@click.argument("number", metavar="[N]", type=UNSIGNED, required=False)
 @click.option("--session", type=NUMBER, help="Return to just after this session started.")
 def rewind(app: App, number: int | None, session: int | None, **common: Any) -> None:
     """Return to the state after an entry. One undo cancels it."""

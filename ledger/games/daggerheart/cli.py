@@ -17,6 +17,7 @@ from ledger.cli.verbs import (
     number,
     option,
     pairs,
+    size,
     text,
     word,
 )
@@ -63,11 +64,12 @@ def _check(command: type[Command], words: tuple[str, ...] = (), **given: Any) ->
             field, value = "project", each
         else:
             field, value = "trait", each
-        if given.setdefault(field, value) != value:
+        if field in given:
             raise click.UsageError(
                 f"a roll takes one {field.replace('called', 'result')}, "
                 f"and {shortened(each)!r} is a second."
             )
+        given[field] = value
     # One bare number is a called total, except in a move, where it is the d4.
     if len(faces) == 1 and faces[0].isdecimal() and not given.keys() & {"called", "move"}:
         given["called"] = faces.pop()
@@ -85,6 +87,8 @@ def _death(move: str, action: str = "", **given: Any) -> Order:
     command, faces = DEATH_MOVES[name], None
     if action and name in ("avoid", "risk"):
         faces = parse_faces(action)
+    elif action and "hp" in given:
+        raise click.UsageError("the HP are given twice, with --hp and without.")
     elif action:
         given["action" if name == "blaze" else "hp"] = (
             action if name == "blaze" else NUMBER.convert(action, None, None)
@@ -102,21 +106,29 @@ def _sync(words: tuple[str, ...]) -> Command:
 
 
 THRESHOLDS = verbs.numbers("--thresholds -t", "Damage thresholds.", "MAJOR/SEVERE")
-SHEET = (
-    number("--hp", "HP slots."),
-    number("--level", "From 1 to 10. A change moves both thresholds by as much."),
-    number("--stress", "Stress slots; 6 at first."),
-    number("--armor --armour", "Armor Slots; none at first."),
-    THRESHOLDS,
+SIZES = (
+    size("--hp", "HP slots."),
+    size("--level", "From 1 to 10. A change moves both thresholds by as much."),
+    size("--stress", "Stress slots; 6 at first."),
+    size("--armor --armour", "Armor Slots; none at first."),
+    verbs.numbers("--thresholds -t", "Damage thresholds.", "MAJOR/SEVERE", verbs.SIZE),
     flag("--unarmored --unarmoured", "Thresholds are the level and twice the level."),
-    number("--evasion", "Evasion."),
+    size("--evasion", "Evasion."),
     option(
         "--class calling", "The class. For a new character it fills in HP and Evasion.", "CLASS"
     ),
+    size("--moves", "Downtime moves at each rest; 2 at first."),
+    verbs.PLAYER,
+)
+SHEET = (
+    *SIZES,
     pairs("--trait traits", "As in agility=2."),
     pairs("--experience -x experiences", "As in Sailor=2."),
-    number("--moves", "Downtime moves at each rest; 2 at first."),
-    verbs.PLAYER,
+)
+RISES = (
+    *SIZES,
+    pairs("--trait traits", "As in agility=+1, or agility=3.", rises=True),
+    pairs("--experience -x experiences", "As in Sailor=+1, or Scout=2.", rises=True),
 )
 EDGE = (
     flag("--adv --advantage -a advantage", "With advantage."),
@@ -164,7 +176,7 @@ SECTIONS = {
             "set mira --armor 4 --thresholds 9/20",
             (WHO, *SHEET, verbs.NEW_NAME),
         ),
-        Verb("level-up", do.LevelUp, "level-up mira --hp 7 --experience Scout=2", (WHO, *SHEET)),
+        Verb("level-up", do.LevelUp, "level-up mira --hp +1 --experience Scout=2", (WHO, *RISES)),
         Verb(
             "experience remove",
             do.RemoveExperience,

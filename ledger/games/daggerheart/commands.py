@@ -1,9 +1,10 @@
 """What a Daggerheart table can ask for. Names may be typed in any case, or by a unique prefix."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from ledger.core.entry import Die, Sides, Step
 from ledger.core.refusals import Refusal
@@ -22,8 +23,9 @@ from ledger.dice.notation import Notation
 from ledger.dice.sources import Dice
 from ledger.games.daggerheart.state import MOST_SLOTS, Length, Table
 from ledger.mechanics import turn
+from ledger.mechanics.changes import Change
 from ledger.mechanics.characters import OnSheet
-from ledger.mechanics.names import CountdownName, Who
+from ledger.mechanics.names import CountdownName, Who, candidates, match
 from ledger.mechanics.tracks import Gain as Gain
 from ledger.mechanics.tracks import Holding, TrackName
 from ledger.mechanics.tracks import Spend as Spend
@@ -53,17 +55,17 @@ class OnTarget(Command):
 
 
 class SheetFields(OnSheet, kw_only=True):
-    hp: HitPoints | None = None
-    level: Annotated[int, Meta(ge=1, le=10)] | None = None
-    stress: Size | None = None
-    armor: Size | None = None
-    thresholds: tuple[Amount, Amount] | None = None
+    hp: HitPoints | Change | None = None
+    level: Annotated[int, Meta(ge=1, le=10)] | Change | None = None
+    stress: Size | Change | None = None
+    armor: Size | Change | None = None
+    thresholds: tuple[Amount | Change, Amount | Change] | None = None
     unarmored: bool = False
-    evasion: Count | None = None
-    moves: Size | None = None
+    evasion: Count | Change | None = None
+    moves: Size | Change | None = None
     calling: Annotated[Word, Named("class")] | None = None
-    traits: dict[Trait, Modifier] = {}
-    experiences: dict[NewName, Modifier] = {}
+    traits: dict[Trait, Modifier | Change] = {}
+    experiences: dict[NewName, Modifier | Change] = {}
 
 
 class Add(SheetFields, tag="add"):
@@ -73,14 +75,30 @@ class Add(SheetFields, tag="add"):
 
 
 class Set(SheetFields, tag="set"):
-    """Change a sheet: the sizes of its tracks, not what is marked on them."""
+    """Change a sheet: the sizes of its tracks, not what is marked on them.
+
+    A signed size, as in --hp +1, is a change. A trait or an Experience keeps its sign as its value.
+    """
 
     who: Who
     name: NewName | None = None
 
 
 class LevelUp(Set, tag="level-up"):
-    """Raise a character's level by one, with any other changes to the sheet."""
+    """Raise a character's level by one, with any other rises on the sheet.
+
+    --hp +1 and --trait agility=+1 are rises of one. Without a sign, a number is the new value.
+    """
+
+    def resolved(self, table: Table) -> Self:
+        held = table.characters[self.who].sheet.experiences
+        experiences = {
+            match(name, held, "Experience")
+            if bonus == Change(1) and candidates(name, held)
+            else name: bonus
+            for name, bonus in self.experiences.items()
+        }
+        return replace(self, experiences=experiences)
 
 
 class RemoveExperience(Command, tag="experience-remove"):
@@ -341,7 +359,7 @@ class AddScar(Command, tag="scar-add"):
 
 
 class HealScar(Command, tag="scar-heal"):
-    """Heal a scar: the one described, or else the latest."""
+    """Heal a scar: the one with these words in it, or else the latest."""
 
     who: Who
     text: Text = ""

@@ -5,7 +5,16 @@ from ledger.games.daggerheart.actions import actions
 from ledger.games.daggerheart.events import EVENTS
 from ledger.games.daggerheart.explanations import explain
 from ledger.games.daggerheart.narration import tell
-from ledger.games.daggerheart.rules import RULES, features, moves, resources, rolls, sheet, sync
+from ledger.games.daggerheart.rules import (
+    RULES,
+    death,
+    features,
+    moves,
+    resources,
+    rolls,
+    sheet,
+    sync,
+)
 from ledger.games.daggerheart.state import TRACKS, TRAITS, Table
 from ledger.mechanics.game import Game, on_sheet
 from ledger.mechanics.settings import Setting, yes_or_no
@@ -13,7 +22,8 @@ from ledger.mechanics.settings import Setting, yes_or_no
 GAME = Game(
     name="daggerheart",
     title="Daggerheart",
-    revision=1,
+    revision=2,
+    fixes=(death.SCARS_BY_WORDS, sheet.LEVELS_ONLY_RAISE),
     version=1,
     table=Table,
     modules=(commands, *EVENTS, *RULES),

@@ -1,20 +1,28 @@
 """Fallen Empire on the command line."""
 
+from functools import partial
+from typing import Any
+
 from ledger.cli import verbs
 from ledger.cli.verbs import WHO, Verb, amount, flag, many, number, option, text, word
 from ledger.games.fallen_empire import commands as do
 from ledger.games.fallen_empire.state import ABILITIES
 
-SHEET = (
-    *(number(f"--{ability}", "From 0 to 5.") for ability in ABILITIES),
-    number("--coins", "Coins."),
-    number("--stress", "Boxes of stress."),
-    number("--burnout", "Boxes of burnout."),
-    verbs.numbers("--harm", "Boxes of lesser, moderate and severe harm.", "L/M/S"),
-    number("--equipment", "How many items can be on hand."),
-    many("--path paths", "A path of magic.", "PATH"),
-    verbs.PLAYER,
-)
+
+def _sheet(kind: Any) -> tuple[verbs.Param, ...]:
+    number = partial(option, metavar="N", type=kind)
+    return (
+        *(number(f"--{ability}", "From 0 to 5.") for ability in ABILITIES),
+        number("--coins", "Coins."),
+        number("--stress", "Boxes of stress."),
+        number("--burnout", "Boxes of burnout."),
+        verbs.numbers("--harm", "Boxes of lesser, moderate and severe harm.", "L/M/S", kind),
+        number("--equipment", "How many items can be on hand."),
+        many("--path paths", "A path of magic.", "PATH"),
+        verbs.PLAYER,
+    )
+
+
 READING = (
     number("--bonus -b", "More dice, or fewer."),
     option("--outcome -o", "The table's own reading of the roll.", "OUTCOME"),
@@ -26,8 +34,18 @@ ITEM = (WHO, text("item", required=True))
 GROUPS = {"item": "Add, damage, use or drop an item.", "downtime": "Start or end a downtime."}
 SECTIONS = {
     "the party": (
-        Verb("add", do.Add, "add Oda --physical 2 --mental 3 --coins 2", (word("name"), *SHEET)),
-        Verb("set", do.Set, "set oda --magical 2 --path enchant", (WHO, *SHEET, verbs.NEW_NAME)),
+        Verb(
+            "add",
+            do.Add,
+            "add Oda --physical 2 --mental 3 --coins 2",
+            (word("name"), *_sheet(verbs.NUMBER)),
+        ),
+        Verb(
+            "set",
+            do.Set,
+            "set oda --magical 2 --path enchant",
+            (WHO, *_sheet(verbs.SIZE), verbs.NEW_NAME),
+        ),
         Verb("mark", do.Mark, "mark oda stress 2", TRACK, help="Mark stress or burnout."),
         Verb("clear", do.Clear, "clear oda burnout", TRACK, help="Clear stress or burnout."),
         verbs.holding("gain", do.Gain, "gain oda coins 3", help="Gain coins or character points."),

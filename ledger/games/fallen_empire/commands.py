@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from ledger.core.vocabulary import Command, Count, Named, NewName, Word
 from ledger.mechanics import countdowns
+from ledger.mechanics.changes import Change
 from ledger.mechanics.characters import OnSheet
 from ledger.mechanics.equipment import NewItem, OnItem
 from ledger.mechanics.names import CountdownName, Who
@@ -22,15 +23,15 @@ Bonus = Annotated[int, Meta(ge=-99, le=99)]
 
 
 class SheetFields(OnSheet, kw_only=True):
-    physical: Rating | None = None
-    mental: Rating | None = None
-    social: Rating | None = None
-    magical: Rating | None = None
-    coins: Count | None = None
-    stress: Boxes | None = None
-    burnout: Boxes | None = None
-    harm: tuple[Boxes, Boxes, Boxes] | None = None
-    equipment: Boxes | None = None
+    physical: Rating | Change | None = None
+    mental: Rating | Change | None = None
+    social: Rating | Change | None = None
+    magical: Rating | Change | None = None
+    coins: Count | Change | None = None
+    stress: Boxes | Change | None = None
+    burnout: Boxes | Change | None = None
+    harm: tuple[Boxes | Change, Boxes | Change, Boxes | Change] | None = None
+    equipment: Boxes | Change | None = None
     paths: tuple[NewName, ...] = ()
 
 
@@ -41,7 +42,10 @@ class Add(SheetFields, tag="add"):
 
 
 class Set(SheetFields, tag="set"):
-    """Change a sheet. Stress, burnout and harm are numbers of boxes, and a path is added."""
+    """Change a sheet. Stress, burnout and harm are numbers of boxes, and a path is added.
+
+    A signed number, as in --coins +2, is a change.
+    """
 
     who: Who
     name: NewName | None = None

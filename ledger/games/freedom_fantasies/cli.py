@@ -1,13 +1,13 @@
 """Freedom Fantasies on the command line."""
 
 from ledger.cli import verbs
-from ledger.cli.verbs import WHO, Verb, amount, flag, number, option, pairs, text, word
+from ledger.cli.verbs import WHO, Verb, amount, flag, number, option, pairs, size, text, word
 from ledger.games.freedom_fantasies import commands as do
 from ledger.games.freedom_fantasies.state import RESOURCES
 
 SHEET = (
-    number("--hp", "Hit Points."),
-    *(number(f"--{resource}", f"The limit of {resource.title()}.") for resource in RESOURCES),
+    size("--hp", "Hit Points."),
+    *(size(f"--{resource}", f"The limit of {resource.title()}.") for resource in RESOURCES),
     pairs("--ability abilities", "As in fight=2."),
     verbs.PLAYER,
 )

@@ -7,6 +7,7 @@ from msgspec import Meta
 from ledger.core.vocabulary import Amount, Command, Count, Modifier, Named, NewName, Text, Word
 from ledger.dice.notation import Notation
 from ledger.games.freedom_fantasies.state import Length
+from ledger.mechanics.changes import Change
 from ledger.mechanics.characters import OnSheet
 from ledger.mechanics.names import Who
 from ledger.mechanics.tracks import Clear as Clear
@@ -18,11 +19,11 @@ Edges = Annotated[int, Meta(ge=0, le=20)]
 
 
 class SheetFields(OnSheet, kw_only=True):
-    hp: Amount | None = None
-    stamina: Count | None = None
-    mana: Count | None = None
-    will: Count | None = None
-    favors: Count | None = None
+    hp: Amount | Change | None = None
+    stamina: Count | Change | None = None
+    mana: Count | Change | None = None
+    will: Count | Change | None = None
+    favors: Count | Change | None = None
     abilities: dict[NewName, Modifier] = {}
 
 
@@ -33,7 +34,10 @@ class Add(SheetFields, tag="add"):
 
 
 class Set(SheetFields, tag="set"):
-    """Change a sheet: Hit Points, the limits of resources, and abilities."""
+    """Change a sheet: Hit Points, the limits of resources, and abilities.
+
+    A signed size, as in --hp +2, is a change. An ability keeps its sign as its value.
+    """
 
     who: Who
     name: NewName | None = None

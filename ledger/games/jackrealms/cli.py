@@ -9,7 +9,8 @@ from ledger.games.jackrealms import commands as do
 
 
 def _cards(ctx: Any, param: Any, typed: str | None) -> tuple[str, ...]:
-    return tuple(re.findall(r"[^\s,;/+]+", typed or ""))
+    cards = tuple(re.findall(r"[^\s,;/+]+", typed or ""))
+    return cards if cards or typed is None else (typed,)
 
 
 def _aid(ctx: Any, param: Any, typed: tuple[str, ...]) -> tuple[tuple[str, str], ...]:

@@ -1,14 +1,15 @@
 """Death moves and scars. A death move's dice give no Hope or Fear."""
 
+from ledger.core.entry import Step
 from ledger.core.refusals import Refusal
-from ledger.core.words import quoted
+from ledger.core.words import listed, quoted, shortened
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.events import death as events
 from ledger.games.daggerheart.rules.standing import death_move, living
 from ledger.games.daggerheart.rules.tracks import clear_track
 from ledger.games.daggerheart.state import Character, Table
-from ledger.mechanics.names import candidates
-from ledger.mechanics.turn import Events, Turn, decides
+from ledger.mechanics.names import by_words
+from ledger.mechanics.turn import Events, Fix, Turn, decides
 
 
 @decides(commands.BlazeOfGlory)
@@ -79,9 +80,27 @@ def heal_scar(turn: Turn[Table], command: commands.HealScar) -> Events:
     who, scars = command.who, turn.table.characters[command.who].scars
     if not scars:
         raise Refusal(f"{who} has no scar.", f"ledger status {quoted(who)} shows the sheet.")
-    described = candidates(command.text, scars) if command.text else []
-    index = scars.index(described[0]) if described else len(scars) - 1
-    yield events.ScarHealed(who, index, scars[index] if described else command.text or scars[index])
+    described = dict.fromkeys(filter(None, scars))
+    found = by_words(command.text, described)
+    if command.text and len(found) != 1:
+        choices = listed((f'"{scar}"' for scar in found or described), "or")
+        raise Refusal(
+            f"{shortened(command.text)!r} fits {'several' if found else 'none'} of {who}'s scars.",
+            (f"Choose {choices}. " if choices else "")
+            + f"ledger scar {quoted(who)} heal, with no words, heals the latest.",
+        )
+    index = scars.index(found[0]) if found else len(scars) - 1
+    yield events.ScarHealed(who, index, scars[index])
+
+
+def _healed_by_words(table: Table, step: Step) -> bool:
+    match step.command, step.events:
+        case commands.HealScar(who, text), [events.ScarHealed(healed)]:
+            return bool(text) and who == healed
+    return False
+
+
+SCARS_BY_WORDS = Fix(2, "words that fit no one scar no longer heal another", _healed_by_words)
 
 
 @decides(commands.Retire)

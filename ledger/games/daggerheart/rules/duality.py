@@ -114,3 +114,19 @@ def _difficulty(table: Table, foe: str) -> int:
     if difficulty is None:
         raise Refusal(f"{foe} was added without a difficulty.", "Give a number, as in --vs 12.")
     return difficulty
+
+
+def require_all_to_count(roll: Check) -> None:
+    """A called result is the final total, so nothing can be added to it."""
+    for option, given in (
+        ("a modifier", roll.mod),
+        ("--adv", roll.advantage),
+        ("--dis", roll.disadvantage),
+        ("--bonus", roll.bonus),
+        ("--hope-die", roll.hope_die != 12),
+    ):
+        if roll.called and given:
+            raise Refusal(
+                f"{roll.called} is the final total, so {option} would change nothing.",
+                "Count it in the total, or give the faces, as in 9,4",
+            )

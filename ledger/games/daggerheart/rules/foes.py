@@ -9,7 +9,7 @@ from ledger.games.daggerheart.events import foes as events
 from ledger.games.daggerheart.rules.sheet import thresholds_from
 from ledger.games.daggerheart.rules.standing import numbers
 from ledger.games.daggerheart.state import Numbers, Table
-from ledger.mechanics.names import fold, require_new, require_room
+from ledger.mechanics.names import fold, require_room, require_unused
 from ledger.mechanics.table import Slots
 from ledger.mechanics.turn import Events, Turn, decides
 
@@ -19,7 +19,7 @@ def add(turn: Turn[Table], command: AddFoe) -> Events:
     table, name = turn.table, command.name
     if command.hp is None:
         raise Refusal("an adversary needs its HP.", f"ledger foe add {quoted(name)} --hp 5")
-    require_new(name, table.characters, "adversary")
+    require_unused(name, table.characters, "adversary")
     require_room(len(table.foes) + command.count, "adversary")
     taken = {fold(each) for each in (*table.foes, *table.characters)}
     if command.count == 1 and not taken & {fold(name), fold(f"{name}1")}:

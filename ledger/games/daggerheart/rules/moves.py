@@ -6,7 +6,7 @@ from ledger.core.refusals import Refusal
 from ledger.core.words import quoted
 from ledger.games.daggerheart.commands import Check, Move
 from ledger.games.daggerheart.events.rests import MoveMade
-from ledger.games.daggerheart.rules.duality import pay, throw
+from ledger.games.daggerheart.rules.duality import pay, require_all_to_count, throw
 from ledger.games.daggerheart.rules.resources import gain_hope
 from ledger.games.daggerheart.rules.rolls import TICKS, follow
 from ledger.games.daggerheart.rules.standing import active, present
@@ -15,7 +15,7 @@ from ledger.games.daggerheart.state import DowntimeMove, Rest, Table
 from ledger.mechanics.countdown_events import WorkBegun
 from ledger.mechanics.countdowns import require_running
 from ledger.mechanics.names import require_distinct
-from ledger.mechanics.turn import Events, Turn, decides
+from ledger.mechanics.turn import Events, Turn, admits, decides
 
 CLEARS = {"tend": "hp", "clear-stress": "stress", "repair": "armor"}
 MOVES = (*CLEARS, "prepare", "project")
@@ -32,6 +32,15 @@ def open_rest(table: Table) -> Rest:
     if table.rest is None:
         raise Refusal("no rest is under way.", "ledger rest short, or ledger rest long")
     return table.rest
+
+
+@admits(Move)
+def all_counts(table: Table, command: Move, typed: bool) -> None:
+    require_all_to_count(command)
+    if command.long and (command.move == "prepare" or open_rest(table).length == "long"):
+        raise Refusal("--long would change nothing in this move.", "Leave out --long.")
+    if command.on and command.move not in ONLY_FOR["on"][1]:
+        raise Refusal(f"--on goes with tend or repair, not with {command.move}.", "Leave out --on.")
 
 
 @decides(Move)

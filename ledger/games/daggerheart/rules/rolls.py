@@ -7,20 +7,25 @@ from ledger.core.words import quoted
 from ledger.games.daggerheart.commands import Attack, Roll
 from ledger.games.daggerheart.events import rolls as events
 from ledger.games.daggerheart.rules import foes
-from ledger.games.daggerheart.rules.duality import pay, throw
+from ledger.games.daggerheart.rules.duality import pay, require_all_to_count, throw
 from ledger.games.daggerheart.rules.resources import gain_fear, gain_hope
 from ledger.games.daggerheart.rules.standing import active, exposed
 from ledger.games.daggerheart.rules.tracks import clear_track
 from ledger.games.daggerheart.state import GroupAction, HeldRoll, Table, TagTeam
 from ledger.mechanics.countdowns import require_running, tick
 from ledger.mechanics.names import require_distinct
-from ledger.mechanics.turn import Events, Turn, decides
+from ledger.mechanics.turn import Events, Turn, admits, decides
 
 KINDS = ("manual", "standard", "progress", "consequence", "long-term")
 TICKS = {
     "progress": {"critical": 3, "success-hope": 2, "success-fear": 1},
     "consequence": {"failure-fear": 3, "failure-hope": 2, "success-fear": 1},
 }
+
+
+@admits(Roll)
+def all_counts(table: Table, command: Roll, typed: bool) -> None:
+    require_all_to_count(command)
 
 
 @decides(Roll)

@@ -1,7 +1,10 @@
 """Adding characters, and changing their sheets."""
 
-from msgspec.structs import replace
+from typing import Any
 
+from msgspec.structs import asdict, replace
+
+from ledger.core.entry import Step
 from ledger.core.refusals import Refusal
 from ledger.core.words import quoted
 from ledger.games.daggerheart.commands import (
@@ -11,15 +14,15 @@ from ledger.games.daggerheart.commands import (
     LevelUp,
     RemoveExperience,
     Set,
-    SheetFields,
 )
 from ledger.games.daggerheart.events import sheet as events
 from ledger.games.daggerheart.rules.resources import gain_fear
 from ledger.games.daggerheart.rules.standing import living, present
-from ledger.games.daggerheart.state import Sheet, Table, Thresholds
+from ledger.games.daggerheart.state import TRAITS, Sheet, Table, Thresholds
+from ledger.mechanics.changes import Change, as_values
 from ledger.mechanics.characters import filled, given, merged, rename
-from ledger.mechanics.names import require_new
-from ledger.mechanics.turn import Events, Turn, decides
+from ledger.mechanics.names import require_new, require_unused, same_as
+from ledger.mechanics.turn import Events, Fix, Turn, admits, decides
 
 # Starting HP and Evasion.
 CLASSES = {
@@ -38,22 +41,33 @@ CLASSES = {
     "wizard": (5, 11),
 }
 TOP_LEVEL = 10
-PLAIN_FIELDS = ("level", "hp", "stress", "armor", "evasion", "moves", "calling")
+SIZES = ("level", "hp", "stress", "armor", "evasion", "moves")
 
 
 @decides(Add)
 def add(turn: Turn[Table], command: Add) -> Events:
     table = turn.table
-    require_new(command.name, [*table.characters, *table.foes], "character")
-    hp, evasion = CLASSES[command.calling] if command.calling else (command.hp, None)
-    if hp is None:
+    require_new(command.name, table.characters, "character")
+    require_unused(command.name, table.foes, "character")
+    hp, evasion = CLASSES[command.calling] if command.calling else (0, None)
+    if not (hp or command.hp):
         name = quoted(command.name)
         raise Refusal(
             f"{command.name} needs a number of HP slots.",
             f"ledger add {name} --hp 6, or ledger add {name} --class ranger",
         )
     level = max((each.sheet.level for each in table.characters.values() if each.living), default=1)
-    sheet = _filled(Sheet(level, hp, stress=6, armor=0, evasion=evasion), command)
+    usual = Sheet(level, hp, stress=6, armor=0, evasion=evasion)
+    for field in SIZES:
+        if isinstance(change := getattr(command, field), Change) and (
+            start := getattr(usual, field)
+        ):
+            raise Refusal(
+                f"--{field} {change.by:+} could mean {change.by} or {start + change.by}, "
+                f"since {command.name} would start with {start}.",
+                "Give the number without a sign.",
+            )
+    sheet = _filled(usual, as_values(command, usual, evasion=0, thresholds=(0, 0)))
     yield events.CharacterAdded(command.name, turn.number, sheet, command.player or "")
     if not table.underway:
         yield from gain_fear(turn, 1)
@@ -62,7 +76,7 @@ def add(turn: Turn[Table], command: Add) -> Events:
 @decides(Set)
 def set_sheet(turn: Turn[Table], command: Set) -> Events:
     who, character = command.who, turn.table.characters[command.who]
-    old, new = character.sheet, _filled(character.sheet, command)
+    old, new = character.sheet, _filled(character.sheet, as_values(command, character.sheet))
     changed = given(command)
     if new.thresholds != old.thresholds and "thresholds" not in changed:
         changed.append("thresholds")
@@ -72,22 +86,72 @@ def set_sheet(turn: Turn[Table], command: Set) -> Events:
         if levelling:
             yield events.LevelReached(who, new.level, turn.table.characters[who].tier)
     if command.name:
-        require_new(command.name, turn.table.foes, "character")
+        require_unused(command.name, turn.table.foes, "character")
     yield from rename(turn.table, who, command.name)
 
 
 @decides(LevelUp)
 def level_up(turn: Turn[Table], command: LevelUp) -> Events:
-    level = living(turn.table, command.who).sheet.level
-    if level == TOP_LEVEL:
+    old = living(turn.table, command.who).sheet
+    if old.level == TOP_LEVEL:
         raise Refusal(
-            f"{command.who} is at level {level}, the highest.", "ledger set changes the sheet."
+            f"{command.who} is at level {old.level}, the highest.", "ledger set changes the sheet."
         )
-    yield from set_sheet(turn, replace(command, level=command.level or level + 1))
+    command = as_values(replace(command, level=command.level or old.level + 1), old)
+    if fall := _fall(old, _filled(old, command)):
+        raise Refusal(
+            f"a level-up takes nothing away, and {command.who}'s {fall}.",
+            "A rise has a sign, as in --hp +1. ledger set can lower a number.",
+        )
+    yield from set_sheet(turn, command)
 
 
-def _filled(sheet: Sheet, command: SheetFields) -> Sheet:
-    new = filled(sheet, command, *PLAIN_FIELDS)
+@admits(LevelUp)
+def one_reading(table: Table, command: LevelUp, typed: bool) -> None:
+    """On a sheet, +3 is how a trait of 3 is written. Only +1 is surely a rise."""
+    sheet = table.characters[command.who].sheet
+    for held, rises in ((sheet.traits, command.traits), (sheet.experiences, command.experiences)):
+        for name, rise in rises.items():
+            now = held.get(same_as(name, held) or name, 0)
+            if isinstance(rise, Change) and rise.by != 1 and now:
+                raise Refusal(
+                    f"{name}={rise.by:+} could mean {rise.by} or {now + rise.by}, "
+                    f"since it is {now:+} now.",
+                    f"Give the new value without a sign, or {quoted(name)}=+1 for a rise of one.",
+                )
+
+
+def _fall(old: Sheet, new: Sheet) -> str:
+    """What makes this change of a sheet no level-up, if anything."""
+
+    def numbers(sheet: Sheet) -> dict[str, int]:
+        limits = asdict(sheet.thresholds) if sheet.thresholds else {}
+        return {
+            **{f"{name} threshold": limit for name, limit in limits.items()},
+            **{f"Experience {name}": bonus for name, bonus in sheet.experiences.items()},
+            **{trait: sheet.traits.get(trait, 0) for trait in TRAITS},
+            **{field: getattr(sheet, field) or 0 for field in SIZES},
+        }
+
+    if new.level <= old.level:
+        return f"level would go from {old.level} to {new.level}"
+    after = numbers(new)
+    fallen = ((name, was) for name, was in numbers(old).items() if after[name] < was)
+    return next((f"{name} would go from {was} to {after[name]}" for name, was in fallen), "")
+
+
+def _took_away(table: Table, step: Step) -> bool:
+    match step.command, step.events:
+        case LevelUp(who), [events.SheetChanged(_, sheet), *_]:
+            return bool(_fall(table.characters[who].sheet, sheet))
+    return False
+
+
+LEVELS_ONLY_RAISE = Fix(2, "a level-up may no longer lower anything", _took_away)
+
+
+def _filled(sheet: Sheet, command: Any) -> Sheet:
+    new = filled(sheet, command, *SIZES, "calling")
     experiences = merged(sheet.experiences, command.experiences, "Experience")
     if command.thresholds and command.unarmored:
         raise Refusal(

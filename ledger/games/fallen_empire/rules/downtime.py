@@ -11,7 +11,7 @@ from ledger.games.fallen_empire.rules import harm, rolls, sheet
 from ledger.games.fallen_empire.state import OUTCOMES, Table
 from ledger.mechanics import countdowns, downtime
 from ledger.mechanics.names import fold, require_distinct, require_room, same_as
-from ledger.mechanics.turn import Events, Turn, decides
+from ledger.mechanics.turn import Events, Turn, admits, decides
 
 ACTIVITIES_EACH = 2
 PROJECT_BOXES = {"critical": 5, "full": 3, "partial": 2, "bad": 1}
@@ -26,6 +26,8 @@ OPTIONS = {
     "outcome": "--outcome",
 }
 ROLLED = ("bonus", "outcome")
+# These clear as much as the die shows, so they roll even if the table gives the outcome.
+DIE_COUNTS = ("relax", "meditate")
 
 
 @decides(commands.AddCountdown)
@@ -51,6 +53,18 @@ def end(turn: Turn[Table], command: commands.EndDowntime) -> Events:
     downtime.require_open(turn.table)
     yield downtime.DowntimeEnded()
     yield from rolls.end_the_scene(turn)
+
+
+@admits(Activity)
+def all_counts(table: Table, command: Activity, typed: bool) -> None:
+    adds = "--healer" if command.healer else "--bonus" if command.bonus else ""
+    if adds and command.buy:
+        raise Refusal(
+            f"a bought activity rolls exactly one die, so {adds} would change nothing.",
+            f"Leave out {adds}.",
+        )
+    if adds and command.kind not in DIE_COUNTS:
+        rolls.require_a_roll(adds, command.outcome, typed)
 
 
 @decides(Activity)
@@ -82,7 +96,7 @@ def _roll(
         pool = {"bought": 1}
     elif pool is None:
         pool = rolls.pool_of(turn.table.characters[command.who], ability, command.bonus)
-    needs_a_die = command.kind in ("relax", "meditate")
+    needs_a_die = command.kind in DIE_COUNTS
     return rolls.throw(
         turn, command.who, ability, pool, command.outcome, command.kind, needs_a_die=needs_a_die
     )

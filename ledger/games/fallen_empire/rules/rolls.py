@@ -2,12 +2,27 @@
 
 from typing import Any
 
+from ledger.core.refusals import Refusal
 from ledger.games.fallen_empire import commands, events
 from ledger.games.fallen_empire.state import Character, Table
 from ledger.mechanics.sessions import SessionEnded
-from ledger.mechanics.turn import Events, Turn, after, decides
+from ledger.mechanics.turn import Events, Turn, admits, after, decides
 
 Pool = dict[str, int]
+
+
+@admits(commands.Roll)
+def all_counts(table: Table, command: commands.Roll, typed: bool) -> None:
+    if command.bonus:
+        require_a_roll("--bonus", command.outcome, typed)
+
+
+def require_a_roll(option: str, outcome: str | None, typed: bool) -> None:
+    if outcome and not typed:
+        raise Refusal(
+            f"with --outcome and no faces nothing is rolled, so {option} would change nothing.",
+            f"Leave out {option}, or give the faces with --dice.",
+        )
 
 
 @decides(commands.Roll)

@@ -11,6 +11,7 @@ from ledger.games.fallen_empire import commands, events
 from ledger.games.fallen_empire.rules.harm import refitted
 from ledger.games.fallen_empire.state import ABILITIES, TRACKS, Sheet, Table
 from ledger.mechanics import equipment
+from ledger.mechanics.changes import as_values
 from ledger.mechanics.characters import filled, given, merged, rename
 from ledger.mechanics.names import require_new
 from ledger.mechanics.turn import Events, Turn, decides
@@ -22,7 +23,8 @@ def add(turn: Turn[Table], command: commands.Add) -> Events:
     house: dict[str, Any] = turn.table.settings
     sizes = {field: house[field] for field in (*TRACKS, "harm", "equipment")}
     usual = Sheet(**dict.fromkeys(ABILITIES, house["ability"]), **sizes)
-    coins = house["coins"] if command.coins is None else command.coins
+    command = as_values(command, usual, coins=house["coins"])
+    coins = command.coins if isinstance(command.coins, int) else house["coins"]
     yield events.CharacterAdded(
         command.name, turn.number, _filled(usual, command), coins, command.player or ""
     )
@@ -32,8 +34,9 @@ def add(turn: Turn[Table], command: commands.Add) -> Events:
 def set_sheet(turn: Turn[Table], command: commands.Set) -> Events:
     old = turn.table.characters[command.who]
     if changed := given(command):
+        command = as_values(command, old.sheet, coins=old.coins)
         sheet = _filled(old.sheet, command)
-        coins = old.coins if command.coins is None else command.coins
+        coins = command.coins if isinstance(command.coins, int) else old.coins
         player = command.player or old.player
         yield events.SheetChanged(
             old.name, tuple(changed), sheet, refitted(old, sheet), coins, player

@@ -15,6 +15,7 @@ from ledger.games.freedom_fantasies.state import (
     Sheet,
     Table,
 )
+from ledger.mechanics.changes import as_values
 from ledger.mechanics.characters import filled, given, merged, rename
 from ledger.mechanics.names import require_new
 from ledger.mechanics.turn import Events, Turn, decides
@@ -38,7 +39,7 @@ def _maybe_end(table: Table, who: str) -> Events:
 
 def _filled(sheet: Sheet, command: commands.SheetFields) -> Sheet:
     abilities = merged(sheet.abilities, command.abilities, "ability")
-    return replace(filled(sheet, command, "hp", *RESOURCES), abilities=abilities)
+    return replace(filled(sheet, as_values(command, sheet), "hp", *RESOURCES), abilities=abilities)
 
 
 @decides(commands.Add)
@@ -49,7 +50,7 @@ def add(turn: Turn[Table], command: commands.Add) -> Events:
             f"{command.name} needs Hit Points.", f"ledger add {quoted(command.name)} --hp 8"
         )
     yield events.CharacterAdded(
-        command.name, _filled(Sheet(command.hp), command), command.player or "", turn.number
+        command.name, _filled(Sheet(0), command), command.player or "", turn.number
     )
 
 

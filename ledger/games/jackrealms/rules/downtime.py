@@ -11,7 +11,7 @@ from ledger.mechanics import downtime
 from ledger.mechanics.countdown_events import CountdownSet, WorkEnded
 from ledger.mechanics.countdowns import pending_work, tick
 from ledger.mechanics.equipment import READY, require_lacking
-from ledger.mechanics.turn import Events, Turn, decides
+from ledger.mechanics.turn import Events, Turn, admits, decides
 
 HAND = ("bet", "cards", "dealer", "payout")
 RESTS = ("limb", "item", "chips", "point")
@@ -57,6 +57,14 @@ def end(turn: Turn[Table], command: commands.EndDowntime) -> Events:
     elif stack and table.wins < 0 and table.countdowns[stack].value:
         yield CountdownSet(stack, table.countdowns[stack].value + 1)
     yield events.RoundTallied()
+
+
+@admits(Activity)
+def all_counts(table: Table, command: Activity, typed: bool) -> None:
+    if command.project and command.stack:
+        raise Refusal("--project and --stack are the same option.", "Give one of them.")
+    if command.kind == "rest" and command.payout is not None:
+        raise Refusal("--payout does not go with rest.", "ledger activity --help")
 
 
 @decides(Activity)
