@@ -24,7 +24,8 @@ class Line:
     def reach(self, floor: int) -> None:
         """Take in every turn later than `floor`."""
         while self._turn > floor:
-            turn = _turn(self.journal, self._turn)
+            # An entry that is still being checked is not in the journal yet.
+            turn = _checked(self.at) if self._turn == self.at.n else _turn(self.journal, self._turn)
             if turn.base < turn.n - 1:
                 self._gaps.append((turn.base, turn.n))
             for number in turn.struck:
@@ -143,8 +144,11 @@ def rank_and_skip(journal: Journal, previous_turn: int) -> tuple[int, int]:
 
 
 def _turn(journal: Journal, number: int) -> Entry:
-    turn = journal.entry(number)
+    return _checked(journal.entry(number))
+
+
+def _checked(turn: Entry) -> Entry:
     # Pointers lead strictly back, so that no file can make a walk endless.
-    if not 0 <= turn.skip <= turn.pointers.turn <= turn.base < number:
-        raise Damaged(number, "points at an entry that is not before it")
+    if not 0 <= turn.skip <= turn.pointers.turn <= turn.base < turn.n:
+        raise Damaged(turn.n, "points at an entry that is not before it")
     return turn

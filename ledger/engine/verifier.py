@@ -183,7 +183,6 @@ class Verifier:
             if not self._partial:
                 raise
             self.found.withheld += 1
-        book.journal.remember(entry)
         first = min((*entry.struck, *(step.n for step in entry.revised)), default=entry.n)
         line = Line(book.journal, entry)
         moment = book.timeline.moment(line, first - 1)

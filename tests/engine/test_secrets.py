@@ -259,3 +259,9 @@ def test_an_undone_blow_at_an_adversary_who_was_really_there_keeps_the_name(tabl
     table.given("foe add Ogre --hp 5", "damage ogre 3")
     assert "export" not in table.when("undo")
     assert "Ogre takes 3 damage" in table.given("foe clear").when("log --all --players")
+
+
+def test_a_players_copy_verifies_a_correction_however_little_is_remembered(table, monkeypatch):
+    table.given("note plot --secret", "note a", "strike 6", "note b", "note c", "strike 4")
+    monkeypatch.setattr("ledger.core.journal.REMEMBERED", 1)
+    assert "#8 Note: b" in public(table)
