@@ -48,7 +48,7 @@ BUGS = [
     (
         "engine",
         "engine/pointers.py",
-        "joined or (bookkeeping and isinstance(command, OnRecord))",
+        "joined or isinstance(command, OnRecord)",
         "joined",
     ),
 ]
@@ -56,7 +56,7 @@ BUGS = [
 
 def is_caught(tests, file, right, wrong):
     with tempfile.TemporaryDirectory() as folder:
-        for name in ("ledger", "projections", "tests", "docs"):
+        for name in ("ledger", "projections", "tests", "docs", "fixtures"):
             shutil.copytree(
                 ROOT / name, Path(folder, name), ignore=shutil.ignore_patterns("__pycache__")
             )
