@@ -12,7 +12,8 @@ from ledger.cli.app import App
 from ledger.cli.reference import reference
 from ledger.cli.root import root, verb_command, verbs
 from ledger.cli.words import split
-from tests.support.table import ROOT, ledger, read, write
+from tests.support import stranger
+from tests.support.table import ROOT, Table, ledger, read, write
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 TRANSCRIPT = re.compile(r"(?ms)(?<=^```console\n).*?(?=^```$)")
@@ -75,3 +76,16 @@ def test_every_command_has_help_with_an_example(game):
     names = root.list_commands(click.Context(root, obj=app))
     app.close()
     assert [name for name in names if "Example:" not in ledger(f"{name} --help").out] == []
+
+
+@pytest.mark.parametrize("game", games.GAMES)
+def test_a_demo_has_sealed_rolls_that_a_stranger_can_check(game):
+    table = Table().given(f"demo --game {game}", "export players.jsonl")
+    assert table.json("verify players.jsonl")["sealed_rolls"] >= 2
+    assert stranger.first_bad_entry(read("players.jsonl")) is None
+
+
+def test_the_example_lines_of_the_format_are_a_sound_log():
+    lines = re.search(r"(?s)```jsonl\n(.*?)```", read(ROOT / "docs/format.md"))[1]
+    assert stranger.first_bad_entry(lines) is None
+    assert "Sound: 3 entries" in ledger(f"verify {write('example.jsonl', lines)}").said

@@ -24,6 +24,11 @@ def lines(table):
     return read("players.jsonl").splitlines()
 
 
+def swap_roles(entry):
+    hope, fear, *_ = entry["dice"]
+    hope[0], fear[0] = fear[0], hope[0]
+
+
 def test_a_players_export_verifies_alone_and_for_a_stranger(lines):
     found = json.loads(verdict(forged(lines, 1, lambda entry: None), "--json").out)
     assert [found[key] for key in ("entries", "sealed_rolls", "secret_rolls", "withheld")] == [
@@ -47,6 +52,7 @@ def test_a_players_export_verifies_alone_and_for_a_stranger(lines):
         (lambda lines: forged(lines, 6, lambda entry: other_face(entry["dice"][2])), 6),
         (lambda lines: forged(lines, 6, lambda entry: entry["draw"].update(value="00" * 32)), 6),
         (lambda lines: forged(lines, 6, lambda entry: entry.pop("draw")), 6),
+        (lambda lines: forged(lines, 6, swap_roles), 6),
         (
             lambda lines: forged(lines, 7, lambda entry: entry["dice"][0].__setitem__(3, "sealed")),
             7,

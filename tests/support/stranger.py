@@ -98,6 +98,8 @@ class Log:
     def check_faces(self, entry, value, dice):
         if sealed := [die for die in dice if die[3] == "sealed"]:
             require(value)
+            roles = [die[0] for die in sealed]
+            require("Fear" not in roles or "Hope" not in roles[roles.index("Fear") :])
             cuts, salt = self.cuts_before[entry["n"]], entry["draw"].get("salt", "")
             drawn = faces(bytes.fromhex(value), cuts, salt, [die[1] for die in sealed])
             require(drawn == [die[2] for die in sealed])
