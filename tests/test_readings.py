@@ -95,6 +95,7 @@ def test_a_signed_size_is_a_change_in_every_game(game, add, change, path, value)
 )
 def test_an_option_with_no_effect_is_refused_in_every_game(game, line):
     table = Table().given(f"new T --game {game}", "add Oda", "downtime start")
+    table.given(f"gain oda {'coins' if game == 'fallen-empire' else 'effort'}")
     table.given("countdown add A 4", "countdown add B 4")
     assert "No such" not in table.refused(line)
 
