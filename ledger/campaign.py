@@ -9,16 +9,16 @@ from ledger import games
 from ledger.core.commands import FORMAT, Correct, Create, Redo, Rewind, Strike, Undo
 from ledger.core.entry import Entry
 from ledger.core.envelope import encode, game_of
-from ledger.core.journal import lines
-from ledger.core.line import Line
 from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Command
-from ledger.engine.desk import Desk
-from ledger.engine.order import GM, Done, NextDraw, Order
-from ledger.engine.reports import Progress, Verified
+from ledger.engine.journal import lines
+from ledger.engine.play_path import Line
 from ledger.engine.retries import retried
+from ledger.engine.submission import GM, Done, NextDraw, Order
+from ledger.engine.transaction import Desk
+from ledger.engine.verify.findings import Progress, Verified
 from ledger.engine.withdrawn import Withdrawn
-from ledger.mechanics.game import Game
+from ledger.kit.game import Game
 from ledger.mechanics.names import match
 from ledger.store import Location, locate
 
@@ -146,7 +146,7 @@ class Campaign:
 
     def verify(self, receipt: str = "", progress: Progress | None = None) -> Verified:
         """Check the chain, the sealed dice, the rules and the snapshots. Raises `Damaged`."""
-        from ledger.engine.verification import verify_campaign
+        from ledger.engine.verify.campaign import verify_campaign
 
         return verify_campaign(self.book, self.entry().n, receipt, progress)
 
@@ -271,7 +271,7 @@ class Campaign:
         export: Location, receipt: str = "", progress: Progress | None = None
     ) -> Verified:
         """`verify`, for a `.jsonl` export on a machine that has nothing else."""
-        from ledger.engine.verification import verify_export
+        from ledger.engine.verify.campaign import verify_export
 
         return verify_export(export, receipt, progress)
 

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from ledger.campaign import Campaign, Done, Refusal
 from ledger.core.commands import Bookkeeping
 from ledger.core.entry import Step
-from ledger.core.line import Line
 from ledger.core.vocabulary import Value, tag_of
+from ledger.engine.play_path import Line
 from ledger.mechanics.panel import Owed
 from projections.changes import Change, changes, counts_only
 from projections.published import Published, published

@@ -8,17 +8,17 @@ from msgspec import to_builtins
 from ledger.campaign import Campaign
 from ledger.core.commands import OnRecord, Redo, Secret, Travel, Undo
 from ledger.core.entry import Entry, Step
-from ledger.core.line import Line
 from ledger.core.refusals import Damaged
-from ledger.core.timeline import evolve
+from ledger.core.text import numbered
 from ledger.core.vocabulary import Value
-from ledger.core.words import numbered
 from ledger.dice.sources import CARD
 from ledger.engine import index
-from ledger.engine.book import Book
-from ledger.engine.order import GM
-from ledger.engine.scribe import NOTHING
-from ledger.engine.verifier import Verifier, own_dice
+from ledger.engine.entry_writer import NOTHING
+from ledger.engine.log_reader import Book
+from ledger.engine.play_path import Line
+from ledger.engine.submission import GM
+from ledger.engine.timeline import evolve
+from ledger.engine.verify.entry import Verifier, own_dice
 from ledger.mechanics.imported import ImportRoll
 from projections.answer import details
 from projections.changes import Change, changes

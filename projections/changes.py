@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from ledger.core.vocabulary import Value
-from ledger.mechanics.game import Game
+from ledger.kit.game import Game
 from ledger.mechanics.panel import Reading, Underway
 from ledger.mechanics.settings import spelled
 from ledger.mechanics.table import Table

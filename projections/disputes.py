@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from ledger.campaign import Campaign
 from ledger.core.commands import Dispute, Ruling, Uphold
 from ledger.core.entry import Entry
-from ledger.core.line import on_path
 from ledger.core.vocabulary import Value
 from ledger.engine import index
+from ledger.engine.play_path import on_path
 from ledger.engine.record import record
 from projections.telling import tell
 

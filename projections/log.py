@@ -10,9 +10,9 @@ from ledger.campaign import Campaign
 from ledger.core.commands import Correction, OnRecord, Redo, Ruling, Undo
 from ledger.core.entry import Entry, Step
 from ledger.core.refusals import Refusal
-from ledger.core.words import listed
+from ledger.core.text import listed
+from ledger.engine.history import History, involved
 from ledger.mechanics.names import fold
-from projections.history import History, involved
 from projections.telling import Told, tell
 
 

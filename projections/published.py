@@ -8,7 +8,7 @@ from ledger.core.entry import Entry, Step
 from ledger.core.vocabulary import Value
 from ledger.dice.sources import CARD
 from ledger.engine import reveals
-from ledger.engine.book import Book
+from ledger.engine.log_reader import Book
 
 
 class Published(Value, omit_defaults=False):

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ledger.mechanics.game import Game
+from ledger.engine.history import History, Scene, Session
+from ledger.kit.game import Game
 from ledger.mechanics.imported import EpisodeOpened, ImportRoll
-from projections.history import History, Scene, Session
 from projections.replay import Beat, beats
 
 # A longer stretch is told in parts, so that neither memory nor a slider has to hold it all.

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from ledger.campaign import Campaign
 from ledger.core.commands import Travel
 from ledger.core.refusals import Refusal
-from ledger.core.words import numbered
+from ledger.core.text import numbered
 from ledger.engine import index
+from ledger.engine.history import History, Scene, Session
 from projections.changes import Change, Readings, compare, counts_only, readings
-from projections.history import History, Scene, Session
 from projections.log import standing_told
 from projections.telling import Told
 

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from ledger.campaign import Campaign
 from ledger.core.entry import Entry, Step
-from ledger.core.journal import PAGE
+from ledger.core.text import counted
 from ledger.core.vocabulary import RollEvent, Value
-from ledger.core.words import counted
 from ledger.dice.sources import CARD
-from ledger.engine.order import GM
-from ledger.engine.reports import Progress
+from ledger.engine.history import History
+from ledger.engine.journal import PAGE
+from ledger.engine.submission import GM
+from ledger.engine.verify.findings import Progress
 from projections import fairness
-from projections.history import History
 
 MOST_SECOND_TRIES = 50
 

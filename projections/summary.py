@@ -4,12 +4,12 @@ from collections import Counter
 
 from ledger.campaign import Campaign
 from ledger.core.commands import Bookkeeping
+from ledger.core.text import sentence
 from ledger.core.vocabulary import RollEvent, Value, tag_of
-from ledger.core.words import sentence
+from ledger.engine.history import History
 from ledger.mechanics.notes import Noted
 from ledger.mechanics.sessions import SessionEnded, SessionStarted
 from projections.changes import Change, changes, counts_only
-from projections.history import History
 
 UNTOLD = (Noted, SessionStarted, SessionEnded)
 

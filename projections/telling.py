@@ -2,12 +2,12 @@
 
 from ledger.core import commands
 from ledger.core.entry import Entry, Step
-from ledger.core.journal import newest_number
-from ledger.core.line import Line
 from ledger.core.refusals import Damaged
+from ledger.core.text import listed, numbered, shortened
 from ledger.core.vocabulary import Value, Voice, tag_of
-from ledger.core.words import listed, numbered, shortened
-from ledger.engine.book import Book
+from ledger.engine.journal import newest_number
+from ledger.engine.log_reader import Book
+from ledger.engine.play_path import Line
 from ledger.engine.withdrawn import Withdrawn
 from ledger.mechanics.imported import ImportRoll
 from ledger.mechanics.turn import Reroll

@@ -4,12 +4,12 @@ from collections import deque
 
 from ledger.campaign import Campaign
 from ledger.core.refusals import Refusal
+from ledger.core.text import quoted
 from ledger.core.vocabulary import Value
-from ledger.core.words import quoted
+from ledger.engine.history import History
 from ledger.mechanics.names import candidates, match
 from ledger.mechanics.panel import Reading
 from projections.changes import Key, Readings, readings
-from projections.history import History
 from projections.log import standing_told
 from projections.telling import Told
 

@@ -4,7 +4,7 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.table import Table
+from tests.support.driver import Table
 
 settings.register_profile(
     "seeded",

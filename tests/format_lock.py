@@ -11,7 +11,7 @@ from ledger import games
 from ledger.core.entry import Entry, Part
 from ledger.core.envelope import Envelope
 from ledger.core.vocabulary import Command, Event
-from tests.support.table import ROOT, read, write
+from tests.support.driver import ROOT, read, write
 
 LOCK = ROOT / "docs" / "stored.md"
 SHARED = "Every game"

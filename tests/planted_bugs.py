@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.support.table import ROOT
+from tests.support.driver import ROOT
 
 DAGGERHEART = "games/daggerheart/rules"
 BUGS = [
@@ -33,11 +33,11 @@ BUGS = [
     ),
     (
         "engine",
-        "core/line.py",
+        "engine/play_path.py",
         "self.revised.setdefault(step.n, (step, turn.n))",
         "self.revised[step.n] = (step, turn.n)",
     ),
-    ("engine", "core/timeline.py", "if by > number", "if by < number"),
+    ("engine", "engine/timeline.py", "if by > number", "if by < number"),
     ("engine", "engine/seals.py", "used.draw + 1, used.link", "used.draw + 2, used.link"),
     (
         "engine",

@@ -8,12 +8,12 @@ import click
 import pytest
 
 from ledger import games
-from ledger.cli.app import App
+from ledger.cli.context import App
+from ledger.cli.dispatch import root, verb_command, verbs
 from ledger.cli.reference import reference
-from ledger.cli.root import root, verb_command, verbs
-from ledger.cli.words import split
+from ledger.kit.split import split
 from tests.support import stranger
-from tests.support.table import ROOT, Table, ledger, read, write
+from tests.support.driver import ROOT, Table, ledger, read, write
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 TRANSCRIPT = re.compile(r"(?ms)(?<=^```console\n).*?(?=^```$)")
@@ -38,7 +38,7 @@ def played(block):
 )
 def test_a_pages_transcripts_are_what_the_commands_print(page, monkeypatch):
     monkeypatch.setattr("os.urandom", random.Random(0).randbytes)
-    monkeypatch.setattr("ledger.engine.scribe.now", lambda: "2026-11-14T20:05:00Z")
+    monkeypatch.setattr("ledger.engine.entry_writer.now", lambda: "2026-11-14T20:05:00Z")
     now = TRANSCRIPT.sub(played, read(page))
     if os.environ.get("LEDGER_TEST_UPDATE"):
         write(page, now)

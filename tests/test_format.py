@@ -6,7 +6,7 @@ from ledger import games
 from ledger.core.vocabulary import Amount, Value, tag_of
 from tests import format_lock
 from tests.format_lock import LOCK, broken, fields_of
-from tests.support.table import FROZEN, read, thawed
+from tests.support.driver import FROZEN, read, thawed
 
 # Shared events that a game's rules never yield.
 UNUSED = {

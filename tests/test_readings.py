@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.table import Table, thawed, write
+from tests.support.driver import Table, thawed, write
 
 
 @pytest.mark.parametrize(

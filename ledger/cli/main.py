@@ -7,12 +7,12 @@ from collections.abc import Sequence
 
 import click
 
-from ledger.cli.app import App
+from ledger.cli.context import App
+from ledger.cli.dispatch import root
 from ledger.cli.errors import BAD_USAGE, INTERRUPTED, REFUSED, as_refusal, complain
-from ledger.cli.root import root
 from ledger.cli.screen import Unprinted, survive_any_streams
 from ledger.core.refusals import Refusal
-from ledger.core.words import listed
+from ledger.core.text import listed
 
 COMPLETION = "_LEDGER_COMPLETE"
 

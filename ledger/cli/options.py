@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 
 import click
 
-from ledger.cli.app import App
-from ledger.cli.slips import as_option, stray_secret
+from ledger.cli.context import App
 from ledger.core.refusals import Refusal
-from ledger.core.words import CONTROL, quoted, shortened
+from ledger.core.text import CONTROL, quoted, shortened
+from ledger.kit.slips import as_option, stray_secret
 from ledger.mechanics.changes import Change
 from ledger.mechanics.names import fold
 

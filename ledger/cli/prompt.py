@@ -8,11 +8,11 @@ from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
-from ledger.cli.app import App
-from ledger.cli.root import root
-from ledger.cli.words import split
+from ledger.cli.context import App
+from ledger.cli.dispatch import root
 from ledger.core.refusals import Refusal
-from ledger.core.words import numbered, visible
+from ledger.core.text import numbered, visible
+from ledger.kit.split import split
 from projections.party import status
 
 REFRESH_SECONDS = 0.5

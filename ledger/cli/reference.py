@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import click
 
 from ledger import games
-from ledger.cli.app import App
+from ledger.cli.context import App
+from ledger.cli.dispatch import AFTER_THE_GAME, BEFORE_THE_GAME, game_cli, root, verb_command
 from ledger.cli.options import writing_options
-from ledger.cli.root import AFTER_THE_GAME, BEFORE_THE_GAME, game_cli, root, verb_command
 from ledger.cli.shared_verbs import VERBS
 
 COMMON = {*(option.name for option in writing_options()), "players"}

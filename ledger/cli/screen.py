@@ -14,7 +14,7 @@ from typing import Any, TextIO
 
 from msgspec import to_builtins
 
-from ledger.core.words import visible
+from ledger.core.text import visible
 
 WIDTH = 80
 STYLES = {

@@ -10,16 +10,16 @@ from pathlib import Path
 import click
 
 from ledger.campaign import Campaign
-from ledger.cli.app import App, Pending
+from ledger.cli.context import App, Pending
+from ledger.cli.dispatch import HELP, SCRIPT, find_verb
 from ledger.cli.errors import as_refusal
 from ledger.cli.main import invoke
-from ledger.cli.root import HELP, SCRIPT, find_verb
 from ledger.cli.screen import Screen
-from ledger.cli.words import split
 from ledger.core.drafts import Drafts
 from ledger.core.files import decoded, read_all, read_bytes
 from ledger.core.refusals import Refusal
-from ledger.engine.reports import Progress
+from ledger.engine.verify.findings import Progress
+from ledger.kit.split import split
 
 REPORT_EVERY = 256
 LINE = re.compile(r"\S.*")

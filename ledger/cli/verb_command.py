@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ledger.campaign import Order
-from ledger.cli.app import App
+from ledger.cli.context import App
 from ledger.cli.options import (
     Documented,
     completing,

@@ -14,8 +14,8 @@ from ledger.cli.options import (
     UNSIGNED,
     unprotected,
 )
+from ledger.core.text import shortened
 from ledger.core.vocabulary import Command
-from ledger.core.words import shortened
 from ledger.dice.sources import parse_faces
 from ledger.mechanics.changes import Change
 from ledger.mechanics.tracks import Holding

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from ledger.core.refusals import Refusal
-from ledger.core.words import shortened
+from ledger.core.text import shortened
 from ledger.dice.sources import CARD, Dice
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")

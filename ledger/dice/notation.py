@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from ledger.core import limits
 from ledger.core.refusals import Refusal
-from ledger.core.words import shortened, signed
+from ledger.core.text import shortened, signed
 from ledger.dice.sources import Dice
 
 Notation = Annotated[str, Meta(max_length=limits.EXPRESSION)]

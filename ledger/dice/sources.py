@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ledger.core import limits
 from ledger.core.entry import Die
 from ledger.core.refusals import Refusal
-from ledger.core.words import counted, listed, shortened
+from ledger.core.text import counted, listed, shortened
 
 # A card is recorded as a die with one side for each card left in the deck.
 CARD = "card"

@@ -9,13 +9,13 @@ from pathlib import Path
 from ledger import games
 from ledger.core import limits
 from ledger.core.envelope import encode, game_of, unwrap
-from ledger.core.journal import lines, newest_number
 from ledger.core.refusals import Damaged, Refusal
 from ledger.core.streams import COMMITS, Buffer, Streams
-from ledger.engine.book import Book
-from ledger.engine.reports import Progress, Verified
+from ledger.engine.journal import lines, newest_number
+from ledger.engine.log_reader import Book
 from ledger.engine.seals import COPIED, SEEDS
-from ledger.engine.verifier import Verifier
+from ledger.engine.verify.entry import Verifier
+from ledger.engine.verify.findings import Progress, Verified
 from ledger.store import FilePlace, Location, Place, Store, is_database
 from ledger.store.salvage import carve
 

@@ -8,15 +8,15 @@ from msgspec.structs import replace
 
 from ledger.core.commands import Bookkeeping, Correction, Ruling, Secret
 from ledger.core.entry import Die, Entry, Part, Step
-from ledger.core.line import Line
 from ledger.core.refusals import Fault, Refusal, RulesChanged, Withheld
-from ledger.core.snapshots import Moment
-from ledger.core.timeline import advance, evolve
-from ledger.core.words import numbered
+from ledger.core.text import numbered
 from ledger.dice.sources import Dice, Recorded, Typed
-from ledger.engine.book import Book
-from ledger.engine.order import Order
+from ledger.engine.log_reader import Book
+from ledger.engine.play_path import Line
 from ledger.engine.record import unveiled
+from ledger.engine.snapshots import Moment
+from ledger.engine.submission import Order
+from ledger.engine.timeline import advance, evolve
 from ledger.mechanics.admission import as_named_then
 from ledger.mechanics.turn import Reroll
 

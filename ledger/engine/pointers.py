@@ -13,11 +13,12 @@ from ledger.core.commands import (
     Uphold,
 )
 from ledger.core.entry import Entry, Pointers, Step
-from ledger.core.line import crossed_turns, on_path, rank_and_skip
 from ledger.core.vocabulary import Value
-from ledger.engine import index, second_tries, taken_back
-from ledger.engine.book import Book
+from ledger.engine import index, second_tries
+from ledger.engine.log_reader import Book
+from ledger.engine.play_path import crossed_turns, on_path, rank_and_skip
 from ledger.engine.travel import destination
+from ledger.engine.verify import taken_back
 
 
 class Placement(Value):

@@ -9,7 +9,7 @@ from ledger.core.commands import Cut, Dispute, OnRecord, Reveal, Uphold
 from ledger.core.entry import Entry
 from ledger.core.refusals import Damaged, Refusal
 from ledger.core.vocabulary import Command, Event
-from ledger.engine.book import Book
+from ledger.engine.log_reader import Book
 from ledger.mechanics.countdown_events import CountdownRevealed
 
 

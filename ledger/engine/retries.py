@@ -4,11 +4,11 @@ from msgspec.structs import replace
 
 from ledger.core.commands import Correct, Reveal
 from ledger.core.entry import Entry
-from ledger.core.line import Line
 from ledger.core.refusals import Fault, Refusal
 from ledger.engine import corrections
-from ledger.engine.book import Book
-from ledger.engine.order import Order, require_within_limits
+from ledger.engine.log_reader import Book
+from ledger.engine.play_path import Line
+from ledger.engine.submission import Order, require_within_limits
 
 
 def retried(book: Book, order: Order) -> Entry | None:

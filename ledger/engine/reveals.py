@@ -6,9 +6,9 @@ from ledger.core.commands import Reveal, Secret
 from ledger.core.entry import Entry, Step
 from ledger.core.envelope import digest
 from ledger.core.refusals import Damaged, Refusal, Withheld
-from ledger.core.words import shortened
+from ledger.core.text import shortened
 from ledger.engine import index
-from ledger.engine.book import Book, published
+from ledger.engine.log_reader import Book, published
 from ledger.mechanics.countdown_events import CountdownAdded
 
 

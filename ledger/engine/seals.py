@@ -14,8 +14,8 @@ from ledger.core.streams import Buffer
 from ledger.core.vocabulary import Command
 from ledger.dice import sealed
 from ledger.dice.sealed import DRAWS, Seal
-from ledger.engine.book import Book
-from ledger.engine.order import DrawTaken, NextDraw
+from ledger.engine.log_reader import Book
+from ledger.engine.submission import DrawTaken, NextDraw
 
 # Seeds have a stream of their own, which only a backup copies.
 SEEDS = "seeds"

@@ -5,9 +5,9 @@ from itertools import islice
 
 from ledger.core.commands import Ruling
 from ledger.core.entry import Entry, Step, Waiting
-from ledger.core.line import crossed
 from ledger.core.vocabulary import RollEvent, tag_of
-from ledger.engine.book import Book
+from ledger.engine.log_reader import Book
+from ledger.engine.play_path import crossed
 from ledger.mechanics.imported import ImportRoll
 
 # How many undone rolls wait to be matched with a second try, and how far a travel looks for them.

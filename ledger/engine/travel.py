@@ -5,8 +5,8 @@ from typing import NamedTuple
 from ledger.core.commands import Redo, Rewind, Travel, Undo
 from ledger.core.entry import Entry
 from ledger.core.refusals import Damaged, Refusal
-from ledger.core.words import counted
-from ledger.engine.book import Book
+from ledger.core.text import counted
+from ledger.engine.log_reader import Book
 
 
 class Destination(NamedTuple):

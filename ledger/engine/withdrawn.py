@@ -12,8 +12,8 @@ from msgspec.structs import asdict, replace
 
 from ledger.core.commands import Bookkeeping, OnRecord, Secret, Travel
 from ledger.core.entry import Entry, Step
-from ledger.core.line import Line, crossed
-from ledger.engine.book import Book
+from ledger.engine.log_reader import Book
+from ledger.engine.play_path import Line, crossed
 
 S = TypeVar("S", bound=Step)
 

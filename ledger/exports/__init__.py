@@ -5,13 +5,13 @@ from pathlib import Path
 
 from ledger.campaign import Campaign
 from ledger.core.drafts import Drafts, writing
-from ledger.core.journal import PAGE
 from ledger.core.refusals import Refusal
-from ledger.engine.reports import Progress
+from ledger.engine.history import History
+from ledger.engine.journal import PAGE
+from ledger.engine.verify.findings import Progress
 from ledger.exports import markdown, rolls
 from ledger.exports.replacing import Scope, log_loss, stamped, stamped_loss
 from ledger.store import is_database
-from projections.history import History
 
 # What stands around the stamp that ends a file: a comment, or the last cell of a table.
 AROUND = {".csv": ("", "\r\n"), ".md": ("\n<!-- ", " -->\n"), ".html": ("\n<!-- ", " -->\n")}

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from ledger.core.words import visible
+from ledger.core.text import visible
+from ledger.engine.history import History, Session
 from ledger.mechanics.panel import Panel, Reading
 from projections.changes import in_words
-from projections.history import History, Session
 from projections.party import Clock, clocks
 from projections.recap import chapters
 from projections.replay import Beat

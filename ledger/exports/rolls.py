@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 
 from ledger.core.commands import Bookkeeping, Secret
-from ledger.core.words import visible
+from ledger.core.text import visible
 from ledger.dice.sources import CARD
-from ledger.engine.order import GM
+from ledger.engine.history import History, Session
+from ledger.engine.submission import GM
 from ledger.mechanics.imported import ImportRoll
-from projections.history import History, Session
 from projections.log import standing_told
 
 HEADERS = (

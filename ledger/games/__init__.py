@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import Any
 
 from ledger.core.refusals import Refusal
-from ledger.mechanics.game import Game
+from ledger.kit.game import Game
 
 GAMES = {
     "daggerheart": "ledger.games.daggerheart",

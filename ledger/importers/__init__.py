@@ -11,7 +11,7 @@ from pathlib import Path
 from ledger.campaign import Campaign
 from ledger.core.files import decoded, read_bytes
 from ledger.core.refusals import Refusal
-from ledger.engine.reports import Progress
+from ledger.engine.verify.findings import Progress
 from ledger.importers import intake
 from ledger.importers.found import Haul, Missing, Options
 from ledger.importers.intake import Report

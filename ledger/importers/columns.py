@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ledger.core.refusals import Refusal
-from ledger.core.words import listed, quoted
+from ledger.core.text import listed, quoted
 from ledger.importers import values
 from ledger.importers.found import Options
 from ledger.mechanics.names import match

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Command
-from ledger.engine.order import GM
+from ledger.engine.submission import GM
 from ledger.mechanics.imported import Face
 
 DROPPED = "dropped"

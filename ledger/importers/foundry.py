@@ -10,9 +10,9 @@ import msgspec
 
 from ledger.core import limits
 from ledger.core.refusals import Refusal
-from ledger.core.words import shortened
+from ledger.core.text import shortened
 from ledger.importers.found import DROPPED, Episode, Haul, Options, Remark, Roll
-from ledger.mechanics.game import Game
+from ledger.kit.game import Game
 from ledger.mechanics.imported import Face
 
 # A night that runs past midnight is still one session.

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ledger.core.refusals import Refusal
+from ledger.core.text import listed, signed
 from ledger.core.vocabulary import Command
-from ledger.core.words import listed, signed
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.rules.sheet import CLASSES
 from ledger.games.daggerheart.state import (
@@ -23,7 +23,7 @@ from ledger.games.daggerheart.state import (
 )
 from ledger.importers import values
 from ledger.importers.found import Haul, Missing, Newcomer, Options
-from ledger.mechanics.game import Game
+from ledger.kit.game import Game
 from ledger.mechanics.names import fold, match, tidy
 
 Json = dict[str, Any]

@@ -6,10 +6,10 @@ from msgspec import Struct
 
 from ledger.campaign import Campaign, Order
 from ledger.core import limits
-from ledger.core.journal import PAGE
 from ledger.core.refusals import Fault, Refusal
-from ledger.core.words import counted, shortened
-from ledger.engine.reports import Progress
+from ledger.core.text import counted, shortened
+from ledger.engine.journal import PAGE
+from ledger.engine.verify.findings import Progress
 from ledger.importers.found import Haul, Options, Remark, Roll
 from ledger.importers.repeats import Sorted, not_its_own, sort_out
 from ledger.mechanics.imported import ImportRoll

@@ -18,7 +18,7 @@ from msgspec.inspect import (
 
 from ledger.core.refusals import Refusal
 from ledger.importers.found import Haul, Newcomer
-from ledger.mechanics.game import Game
+from ledger.kit.game import Game
 from ledger.mechanics.names import fold, match, require_distinct, tidy
 
 Table = dict[str, Any]

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from ledger.campaign import Campaign
 from ledger.core.envelope import digest, encode
+from ledger.engine.history import History
 from ledger.importers import values
 from ledger.importers.found import Roll
 from ledger.mechanics.imported import ImportRoll
 from ledger.mechanics.names import fold
-from projections.history import History
 
 # The source of rolls that identify themselves.
 ANYWHERE = ""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain
 
 from ledger.core.refusals import Refusal
-from ledger.core.words import counted, shortened
+from ledger.core.text import counted, shortened
 from ledger.importers import columns, values
 from ledger.importers.cells import Row, Sheet
 from ledger.importers.columns import HEADER_WITHIN, Columns

@@ -9,8 +9,8 @@ import msgspec
 from msgspec.structs import replace
 
 from ledger.core.refusals import Refusal
+from ledger.core.text import shortened
 from ledger.core.vocabulary import Command, Fresh, Named, Value
-from ledger.core.words import shortened
 from ledger.mechanics import names
 
 V = TypeVar("V", bound=Value)

@@ -5,8 +5,8 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from ledger.core.refusals import Refusal
+from ledger.core.text import quoted
 from ledger.core.vocabulary import Amount, Command, Count, Modifier, Named, NewName, Word
-from ledger.core.words import quoted
 from ledger.dice.notation import Notation, parse
 from ledger.mechanics import countdown_events as events
 from ledger.mechanics.names import CountdownName, require_new

@@ -6,8 +6,8 @@ from typing import Any, Self
 from msgspec.structs import replace
 
 from ledger.core.refusals import Refusal
+from ledger.core.text import counted
 from ledger.core.vocabulary import Event, Quiet, Value
-from ledger.core.words import counted
 from ledger.mechanics.panel import Owed, Underway
 from ledger.mechanics.table import Table, rekeyed
 

@@ -8,8 +8,8 @@ from typing import Annotated
 
 from ledger.core import limits
 from ledger.core.refusals import Refusal
+from ledger.core.text import CONTROL, listed, shortened
 from ledger.core.vocabulary import Named, Word
-from ledger.core.words import CONTROL, listed, shortened
 
 Who = Annotated[Word, Named("character")]
 CountdownName = Annotated[Word, Named("countdown")]

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
+from ledger.core.text import counted, listed, sentence
 from ledger.core.vocabulary import Event
-from ledger.core.words import counted, listed, sentence
 from ledger.mechanics import countdown_events as clocks
 from ledger.mechanics.characters import Renamed
 from ledger.mechanics.imported import EpisodeOpened, Face, RollImported

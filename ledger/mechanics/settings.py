@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from ledger.core import limits
 from ledger.core.refusals import Refusal
+from ledger.core.text import shortened
 from ledger.core.vocabulary import Command, Event, Word
-from ledger.core.words import shortened
 from ledger.mechanics.names import fold, match
 from ledger.mechanics.table import SettingValue, Table
 

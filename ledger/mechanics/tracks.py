@@ -4,8 +4,8 @@ from collections.abc import Collection
 from typing import Annotated
 
 from ledger.core.refusals import Refusal
+from ledger.core.text import quoted
 from ledger.core.vocabulary import Amount, Command, Event, Named, Voice, Word, tag_of
-from ledger.core.words import quoted
 from ledger.mechanics.names import Who, same_as
 
 TrackName = Annotated[Word, Named("track")]

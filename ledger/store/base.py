@@ -10,7 +10,7 @@ from eventsourcing.persistence import StoredEvent
 
 from ledger.core.refusals import Locked
 from ledger.core.streams import NewRow, Streams
-from ledger.core.words import visible
+from ledger.core.text import visible
 
 # Topics are never resolved to code. The stream's name says what a row is.
 TOPIC = "row"

@@ -11,9 +11,9 @@ from ledger.core import limits
 from ledger.core.commands import Cut, Dispute
 from ledger.core.envelope import digest, encode
 from ledger.core.refusals import Refusal
+from ledger.core.text import visible
 from ledger.core.vocabulary import Command
-from ledger.core.words import visible
-from ledger.engine.order import NextDraw
+from ledger.engine.submission import NextDraw
 from ledger.mechanics.panel import Action, Field
 from ledger.web.links import Seat
 from projections.answer import answer

@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ledger.core.words import visible
+from ledger.core.text import visible
 from ledger.mechanics.panel import Panel, Reading
 from projections.changes import in_words
 from projections.party import Clock

@@ -7,9 +7,9 @@ from typing import Any
 
 from markupsafe import Markup
 
-from ledger.mechanics.game import Game
+from ledger.engine.history import History, Session
+from ledger.kit.game import Game
 from ledger.web import pages
-from projections.history import History, Session
 from projections.party import clocks
 from projections.recap import Chapter, chapters, chart
 

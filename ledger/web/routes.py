@@ -23,7 +23,7 @@ from starlette.routing import Route
 from ledger.campaign import Campaign
 from ledger.core.refusals import Fault, Refusal
 from ledger.core.vocabulary import Text
-from ledger.engine.order import DrawTaken
+from ledger.engine.submission import DrawTaken
 from ledger.web import acting, links, pages, views
 from ledger.web.guard import Rate
 from ledger.web.links import Seat

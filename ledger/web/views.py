@@ -6,11 +6,11 @@ import segno
 from markupsafe import Markup
 
 from ledger.campaign import Campaign
-from ledger.core.words import visible
+from ledger.core.text import visible
+from ledger.engine.history import History
 from ledger.web import acting, links, pages, recap
 from ledger.web.links import Seat
 from projections.audit import audit
-from projections.history import History
 from projections.log import Sought, log
 from projections.party import status
 from projections.recap import chapters, session_title

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.table import Table, read, write
+from tests.support.driver import Table, read, write
 
 
 def rows(name):

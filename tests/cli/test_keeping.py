@@ -9,13 +9,13 @@ from pathlib import Path, PureWindowsPath
 
 import pytest
 
-from ledger.cli.app import App
+from ledger.cli.context import App
 from ledger.cli.main import run
 from ledger.cli.screen import Screen
-from ledger.core.words import quoted
+from ledger.core.text import quoted
 from ledger.store import locate
 from ledger.store.sqlite import uri_of
-from tests.support.table import COMMAND, Table, ledger, read, write
+from tests.support.driver import COMMAND, Table, ledger, read, write
 
 ENDINGS = pytest.mark.parametrize("ending", ["jsonl", "csv", "md", "html"])
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.table import Table, ledger, write
+from tests.support.driver import Table, ledger, write
 
 SCRIPT = "# a made-up night\nnew Zoë\n\nadd Zoë --hp 6  # first\nmark zoë hp\nmark zoë hp 2\n"
 

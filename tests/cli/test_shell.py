@@ -6,7 +6,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
-from ledger.cli.app import App
+from ledger.cli.context import App
 from ledger.cli.prompt import Commands, Prompt
 
 

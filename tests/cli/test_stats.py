@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from projections.fairness import ALPHA, chi_square, holm, p_value
-from tests.support.table import write
+from tests.support.driver import write
 
 
 @pytest.mark.parametrize(

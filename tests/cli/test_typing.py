@@ -10,11 +10,11 @@ import click
 import pytest
 
 from ledger import games
-from ledger.cli.root import find_verb
+from ledger.cli.dispatch import find_verb
 from ledger.cli.screen import columns
-from ledger.cli.words import split
+from ledger.kit.split import split
 from tests.support import improvise
-from tests.support.table import COMMAND, Table, ledger
+from tests.support.driver import COMMAND, Table, ledger
 
 
 @pytest.mark.parametrize(

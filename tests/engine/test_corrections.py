@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from ledger import games
 from ledger.campaign import Campaign, Order, Refusal
 from ledger.core.commands import Bookkeeping, Correct
+from ledger.engine.history import History
 from ledger.games.daggerheart.commands import Reroll
 from ledger.games.daggerheart.rules import damage
 from ledger.mechanics.turn import Fix
-from projections.history import History
 from projections.party import status
 from tests.engine.test_state_machine import order_for
 from tests.support import improvise

@@ -4,14 +4,14 @@ from collections import Counter
 import pytest
 
 from ledger.campaign import Campaign, Order, Refusal
-from ledger.core.snapshots import Moment
 from ledger.dice import sealed
+from ledger.engine.snapshots import Moment
 from ledger.games.daggerheart.commands import Roll
 from ledger.mechanics.notes import RollDice
 from projections.fairness import chi_square, p_value
 from tests.support import stranger
+from tests.support.driver import ROOT, Table, read, thawed
 from tests.support.forgery import compact, exported, forged, other_face, verdict
-from tests.support.table import ROOT, Table, read, thawed
 
 
 @pytest.fixture

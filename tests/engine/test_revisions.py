@@ -10,8 +10,8 @@ from ledger.games.daggerheart.commands import Roll
 from ledger.games.daggerheart.rules import duality
 from ledger.mechanics.settings import Setting, yes_or_no
 from ledger.mechanics.turn import Fix
+from tests.support.driver import FROZEN, thawed
 from tests.support.forgery import exported, forged, verdict
-from tests.support.table import FROZEN, thawed
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@
 
 import pytest
 
-from ledger.core.journal import Journal
-from tests.support.table import thawed, write
+from ledger.engine.journal import Journal
+from tests.support.driver import thawed, write
 
 
 @pytest.mark.parametrize(

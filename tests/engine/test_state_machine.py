@@ -14,14 +14,14 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 
 from ledger import games
 from ledger.campaign import Campaign, Order, Refusal
-from ledger.cli.root import find_verb, verbs
+from ledger.cli.dispatch import find_verb, verbs
 from ledger.cli.verbs import assignments
-from ledger.cli.words import split
 from ledger.core import commands
-from ledger.core.line import Line
-from ledger.core.timeline import evolve
 from ledger.dice.sources import Recorded
+from ledger.engine.play_path import Line
+from ledger.engine.timeline import evolve
 from ledger.exports import export
+from ledger.kit.split import split
 from ledger.mechanics.settings import ChangeSettings
 from projections.answer import answer
 from projections.audit import audit
@@ -50,7 +50,7 @@ class Play(RuleBasedStateMachine):
         self.folder = tempfile.TemporaryDirectory()
         self.patches = [
             mock.patch("os.urandom", random.Random(0).randbytes),
-            mock.patch("ledger.engine.book.EVERY", 5),
+            mock.patch("ledger.engine.log_reader.EVERY", 5),
         ]
         for patch in self.patches:
             patch.start()

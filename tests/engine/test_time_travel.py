@@ -1,9 +1,9 @@
 import pytest
 
 from ledger.core.commands import Undo
-from ledger.core.line import Line, on_path
+from ledger.engine.play_path import Line, on_path
 from ledger.mechanics.notes import Note
-from tests.support.table import Table
+from tests.support.driver import Table
 
 
 def test_undo_restores_what_was_there_and_names_what_it_took_back(table):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.table import Table
+from tests.support.driver import Table
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from tests.support.table import Table, read
+from tests.support.driver import Table, read
 
 WIN, LOSS = "--cards A,K --dealer 9,9", "--cards 9,9 --dealer A,K"
 

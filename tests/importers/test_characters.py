@@ -3,7 +3,7 @@ import json
 import pytest
 
 from ledger.games.daggerheart.state import TRAITS
-from tests.support.table import Table, read, write
+from tests.support.driver import Table, read, write
 
 
 def item(kind, name, *changes, **system):

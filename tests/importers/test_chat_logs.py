@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.table import read, write
+from tests.support.driver import read, write
 
 HOUR = 3_600_000
 EVENING = 1_700_000_000_000  # 22:13 UTC

@@ -6,7 +6,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from tests.support.table import write
+from tests.support.driver import write
 
 SHEET = (
     "Episode,Character,Type of Roll,Total,Natural,Notes\n1,Zoë,Stealth,17,14,quiet\n1,Pell,"

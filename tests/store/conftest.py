@@ -3,7 +3,7 @@ import uuid
 
 import pytest
 
-from tests.support.table import Table
+from tests.support.driver import Table
 
 
 @pytest.fixture

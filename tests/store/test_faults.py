@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.table import Table, write
+from tests.support.driver import Table, write
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 

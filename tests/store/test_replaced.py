@@ -10,7 +10,7 @@ import pytest
 
 from ledger.campaign import Refusal
 from ledger.mechanics.notes import Note, RollDice
-from tests.support.table import Table, thawed
+from tests.support.driver import Table, thawed
 
 
 def by_rename(source, target):

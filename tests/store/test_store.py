@@ -11,7 +11,7 @@ from ledger.campaign import Campaign, Order
 from ledger.core.commands import Create
 from ledger.core.refusals import Conflict, Refusal
 from ledger.store import locate
-from tests.support.table import Table, ledger, read, write
+from tests.support.driver import Table, ledger, read, write
 
 
 def test_rows_come_back_by_stream_and_range(location):

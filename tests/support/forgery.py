@@ -3,7 +3,7 @@
 import json
 
 from tests.support import stranger
-from tests.support.table import ledger, read, write
+from tests.support.driver import ledger, read, write
 
 
 def compact(value):

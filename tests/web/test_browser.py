@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.table import Table
+from tests.support.driver import Table
 
 PHONE = {"width": 390, "height": 844}
 

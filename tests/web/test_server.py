@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from ledger import games
-from tests.support.table import Table
+from tests.support.driver import Table
 
 PAGES = ("", "replay", "audit?entry=2", "static/table.css", "stream", "links")
 

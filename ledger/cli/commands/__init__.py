@@ -1,1 +1,1 @@
-"""The commands that every game has. `ledger.cli.root` loads only the one in use."""
+"""The commands that every game has. `ledger.cli.dispatch` loads only the one in use."""

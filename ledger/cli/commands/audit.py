@@ -2,7 +2,7 @@
 
 import click
 
-from ledger.cli.app import App
+from ledger.cli.context import App
 from ledger.cli.options import NUMBER, command, reads
 from ledger.cli.render.answers import INDENT
 from ledger.cli.render.audit import objection, show_audit

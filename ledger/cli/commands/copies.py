@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from ledger.campaign import Campaign
-from ledger.cli.app import App, Pending
+from ledger.cli.context import App, Pending
 from ledger.cli.options import NUMBER, as_json, command, reads
-from ledger.core.words import counted, numbered, quoted
+from ledger.core.text import counted, numbered, quoted
 from ledger.store import is_url, locate
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import click
 from msgspec import to_builtins
 
-from ledger.cli.app import App
+from ledger.cli.context import App
 from ledger.cli.options import ENCODING, NUMBER, as_json, command, dry_run
 from ledger.cli.screen import Screen
-from ledger.core.words import counted, span
+from ledger.core.text import counted, span
 from ledger.importers import Missing, Options, Report, import_file, values
 from ledger.importers.columns import HEADERS
 from ledger.importers.found import Remark

@@ -2,7 +2,7 @@
 
 import click
 
-from ledger.cli.app import App
+from ledger.cli.context import App
 from ledger.cli.options import NUMBER, characters, command, reads
 from ledger.cli.render.stats import show_stats
 from projections.stats import stats

@@ -8,13 +8,13 @@ import click
 from ledger import games
 from ledger.campaign import Campaign
 from ledger.cli import script
-from ledger.cli.app import App
 from ledger.cli.commands.copies import warn_of_several
 from ledger.cli.commands.start import GAME, creation, destination, new
+from ledger.cli.context import App
 from ledger.cli.options import ENCODING, as_json, command, dry_run
 from ledger.cli.render.answers import show_owed
 from ledger.core.refusals import Refusal
-from ledger.core.words import counted, quoted, span
+from ledger.core.text import counted, quoted, span
 from ledger.engine.index import RESEALS
 from ledger.mechanics.names import match
 from ledger.store import locate

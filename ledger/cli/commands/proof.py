@@ -7,10 +7,10 @@ import click
 from msgspec import to_builtins
 
 from ledger.campaign import Campaign
-from ledger.cli.app import App
+from ledger.cli.context import App
 from ledger.cli.options import command, reads
-from ledger.core.words import counted, numbered
-from ledger.engine.reports import Progress, Verified
+from ledger.core.text import counted, numbered
+from ledger.engine.verify.findings import Progress, Verified
 from ledger.store import is_database, is_url
 
 

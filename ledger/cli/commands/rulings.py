@@ -7,19 +7,19 @@ import click
 from msgspec.structs import replace
 
 from ledger.campaign import Order
-from ledger.cli.app import App
+from ledger.cli.context import App
+from ledger.cli.dispatch import find_verb
 from ledger.cli.options import NUMBER, UNSIGNED, command, completing, writes
-from ledger.cli.root import find_verb
 from ledger.cli.verbs import assignments
-from ledger.cli.words import split
 from ledger.core.commands import Correct, Reveal, Rewind, Ruling, Strike
 from ledger.core.refusals import Refusal, RulesChanged
+from ledger.core.text import shortened
 from ledger.core.vocabulary import Command
-from ledger.core.words import shortened
 from ledger.dice.sources import parse_faces
+from ledger.engine.history import History
+from ledger.kit.split import split
 from ledger.mechanics.names import match
 from ledger.mechanics.settings import ChangeSettings
-from projections.history import History
 
 
 def _write(

@@ -7,14 +7,14 @@ from functools import partial
 import click
 
 from ledger.campaign import Campaign
-from ledger.cli.app import App
+from ledger.cli.context import App
+from ledger.cli.dispatch import PAGE
 from ledger.cli.errors import as_refusal
 from ledger.cli.main import invoke
 from ledger.cli.options import command
-from ledger.cli.root import PAGE
 from ledger.cli.screen import Screen, padded
-from ledger.cli.words import split
 from ledger.core.commands import Reseal
+from ledger.kit.split import split
 
 PORT = 8420
 

@@ -3,14 +3,14 @@
 import sys
 from collections.abc import Callable
 
-from ledger.cli.app import App
+from ledger.cli.context import App
+from ledger.cli.dispatch import SHELL
 from ledger.cli.errors import REFUSED, complain
 from ledger.cli.main import run
 from ledger.cli.options import command
-from ledger.cli.root import SHELL
-from ledger.cli.words import split
 from ledger.core import limits
 from ledger.core.refusals import Refusal
+from ledger.kit.split import split
 
 LEAVE = (["exit"], ["quit"], ["q"])
 LONGEST_LINE = 4 * limits.SCRIPT_LINE + 4  # in bytes

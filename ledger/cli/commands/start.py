@@ -11,13 +11,13 @@ from click.core import ParameterSource
 
 from ledger import games
 from ledger.campaign import Campaign, Order
-from ledger.cli.app import App
 from ledger.cli.commands.copies import warn_of_several
+from ledger.cli.context import App
 from ledger.cli.options import command, writes
 from ledger.cli.verbs import assignments
 from ledger.core.commands import FORMAT, Create
-from ledger.core.words import counted
-from ledger.engine.reports import Verified
+from ledger.core.text import counted
+from ledger.engine.verify.findings import Verified
 from ledger.mechanics.settings import ChangeSettings
 from ledger.store import locate
 from projections.party import house_rules

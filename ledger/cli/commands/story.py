@@ -6,12 +6,12 @@ import click
 from msgspec import to_builtins
 
 from ledger.campaign import Campaign
-from ledger.cli.app import App
+from ledger.cli.context import App
 from ledger.cli.options import NUMBER, POSITIVE, command, completing, reads
 from ledger.cli.render.answers import INDENT, flagged, show_changes, show_told
 from ledger.cli.render.status import show_table
 from ledger.cli.screen import Screen
-from ledger.core.words import counted
+from ledger.core.text import counted
 from projections import changes, party, replay
 from projections.why import why
 

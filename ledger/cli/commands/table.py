@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ledger.cli.app import App
+from ledger.cli.context import App
 from ledger.cli.options import NUMBER, POSITIVE, characters, command, reads
 
 

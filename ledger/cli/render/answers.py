@@ -6,7 +6,7 @@ from msgspec import to_builtins
 
 from ledger.campaign import Campaign, Done
 from ledger.cli.screen import Screen
-from ledger.core.words import numbered
+from ledger.core.text import numbered
 from ledger.mechanics.panel import Owed
 from ledger.mechanics.sessions import EndSession, StartSession
 from projections.answer import Answer, answer

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ledger.cli.screen import Screen, columns, padded
-from ledger.core.words import counted, shortened
+from ledger.core.text import counted, shortened
 from projections.stats import DieStats, Stats
 
 BAR = 40

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from ledger.cli.screen import Cell, Screen, columns, padded
-from ledger.core.words import numbered
+from ledger.core.text import numbered
 from ledger.mechanics.panel import Card, Panel, Reading
 from projections.party import Clock, Status
 

@@ -2,7 +2,7 @@
 
 from ledger.cli.render.answers import INDENT, show_changes
 from ledger.cli.screen import Screen
-from ledger.core.words import counted
+from ledger.core.text import counted
 from projections.summary import Summary
 
 MOST_MILESTONES = 12

@@ -21,8 +21,8 @@ from ledger.cli.verbs import (
     text,
     word,
 )
+from ledger.core.text import shortened
 from ledger.core.vocabulary import Command
-from ledger.core.words import shortened
 from ledger.dice.sources import parse_faces
 from ledger.games.daggerheart import commands as do
 from ledger.games.daggerheart.rules.duality import CALLED

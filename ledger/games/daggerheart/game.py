@@ -1,10 +1,10 @@
 """Daggerheart, put together."""
 
 from ledger.games.daggerheart import commands, status
-from ledger.games.daggerheart.actions import actions
 from ledger.games.daggerheart.events import EVENTS
 from ledger.games.daggerheart.explanations import explain
 from ledger.games.daggerheart.narration import tell
+from ledger.games.daggerheart.offers import actions
 from ledger.games.daggerheart.rules import (
     RULES,
     death,
@@ -16,7 +16,7 @@ from ledger.games.daggerheart.rules import (
     sync,
 )
 from ledger.games.daggerheart.state import TRACKS, TRAITS, Table
-from ledger.mechanics.game import Game, on_sheet
+from ledger.kit.game import Game, on_sheet
 from ledger.mechanics.settings import Setting, yes_or_no
 
 GAME = Game(

@@ -1,7 +1,7 @@
 """Daggerheart's events, in words. An event that needs none is told as ""."""
 
+from ledger.core.text import counted, listed, sentence, signed
 from ledger.core.vocabulary import Event
-from ledger.core.words import counted, listed, sentence, signed
 from ledger.games.daggerheart.events import death, features, foes, rests, rolls, sheet, tracks
 from ledger.games.daggerheart.events.rolls import OUTCOMES
 from ledger.games.daggerheart.state import TRACKS, DowntimeMove, Sheet

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import to_builtins
 
-from ledger.core.words import counted, listed, quoted
+from ledger.core.text import counted, listed, quoted
 from ledger.games.daggerheart.events.rolls import OUTCOMES
 from ledger.games.daggerheart.narration import PERIODS, UNTIL, gives, gold
 from ledger.games.daggerheart.rules.standing import death_move

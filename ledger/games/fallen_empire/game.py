@@ -3,9 +3,9 @@
 from ledger.games.fallen_empire import commands, events, narration, status
 from ledger.games.fallen_empire.rules import downtime, harm, rolls, sheet
 from ledger.games.fallen_empire.state import ABILITIES, LEVELS, OUTCOMES, TRACKS, Table
+from ledger.kit.game import Game, on_sheet
 from ledger.mechanics import downtime as rounds
 from ledger.mechanics import equipment
-from ledger.mechanics.game import Game, on_sheet
 from ledger.mechanics.settings import Setting, number, numbers, one_of, or_none
 
 HOUSE = (

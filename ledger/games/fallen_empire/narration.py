@@ -1,7 +1,7 @@
 """Fallen Empire's events in words, and the rules behind them."""
 
+from ledger.core.text import counted, listed, quoted, signed
 from ledger.core.vocabulary import Event
-from ledger.core.words import counted, listed, quoted, signed
 from ledger.games.fallen_empire import events
 from ledger.games.fallen_empire.state import ABILITIES, Sheet
 from ledger.mechanics import downtime, equipment, narration

@@ -3,7 +3,7 @@
 from ledger.games.freedom_fantasies import commands, events, narration, status
 from ledger.games.freedom_fantasies.rules import rests, rolls, sheet
 from ledger.games.freedom_fantasies.state import POOLS, RESOURCES, Table
-from ledger.mechanics.game import Game, on_sheet
+from ledger.kit.game import Game, on_sheet
 from ledger.mechanics.settings import Setting, number, or_none
 
 PLAYERS = (

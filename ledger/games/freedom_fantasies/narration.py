@@ -1,7 +1,7 @@
 """Freedom Fantasies' events in words, and the rules behind them."""
 
+from ledger.core.text import listed, sentence, signed
 from ledger.core.vocabulary import Event
-from ledger.core.words import listed, sentence, signed
 from ledger.games.freedom_fantasies import events
 from ledger.games.freedom_fantasies.state import RESOURCES, Sheet
 from ledger.mechanics import narration

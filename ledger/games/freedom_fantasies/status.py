@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ledger.core.words import counted, listed
+from ledger.core.text import counted, listed
 from ledger.games.freedom_fantasies import commands
 from ledger.games.freedom_fantasies.rules.rests import would_benefit
 from ledger.games.freedom_fantasies.state import MOST_STRESS, POOLS, RESOURCES, Character, Table

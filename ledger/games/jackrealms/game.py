@@ -1,12 +1,12 @@
 """Jackrealms, put together."""
 
 from ledger.games.jackrealms import commands, events, narration, status
-from ledger.games.jackrealms.actions import actions
+from ledger.games.jackrealms.offers import actions
 from ledger.games.jackrealms.rules import downtime, hands, payouts, sheet
 from ledger.games.jackrealms.state import OTHER_LIMBS, VITALS, Table
+from ledger.kit.game import Game, on_sheet
 from ledger.mechanics import downtime as rounds
 from ledger.mechanics import equipment
-from ledger.mechanics.game import Game, on_sheet
 from ledger.mechanics.names import fold, tidy
 from ledger.mechanics.settings import Setting, number, one_of, yes_or_no
 

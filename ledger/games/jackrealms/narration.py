@@ -1,7 +1,7 @@
 """Jackrealms' events in words, and the rules behind them."""
 
+from ledger.core.text import listed
 from ledger.core.vocabulary import Event
-from ledger.core.words import listed
 from ledger.games.jackrealms import events
 from ledger.games.jackrealms.state import BLACKJACK, CONDITIONS, EFFORT, Hand, score
 from ledger.mechanics import downtime, equipment, narration

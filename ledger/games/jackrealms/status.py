@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import to_builtins
 
-from ledger.core.words import counted
+from ledger.core.text import counted
 from ledger.games.jackrealms.narration import in_play
 from ledger.games.jackrealms.rules.payouts import applying
 from ledger.games.jackrealms.rules.sheet import playing

@@ -1,7 +1,7 @@
 """Domain cards: five in the loadout, and the rest in the vault."""
 
 from ledger.core.refusals import Refusal
-from ledger.core.words import counted, listed, quoted
+from ledger.core.text import counted, listed, quoted
 from ledger.games.daggerheart.commands import AddCard, RemoveCard, SwapCard, VaultCard
 from ledger.games.daggerheart.events import features as events
 from ledger.games.daggerheart.events.tracks import StressMarked

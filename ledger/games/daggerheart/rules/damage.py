@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ledger.core.refusals import Refusal
-from ledger.core.words import quoted, signed
+from ledger.core.text import quoted, signed
 from ledger.dice.notation import parse
 from ledger.games.daggerheart.commands import Damage, UseArmor
 from ledger.games.daggerheart.events.death import Rose

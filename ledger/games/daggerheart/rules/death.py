@@ -2,7 +2,7 @@
 
 from ledger.core.entry import Step
 from ledger.core.refusals import Refusal
-from ledger.core.words import listed, quoted, shortened
+from ledger.core.text import listed, quoted, shortened
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.events import death as events
 from ledger.games.daggerheart.rules.standing import death_move, living

@@ -4,7 +4,7 @@ import re
 
 from ledger.core import limits
 from ledger.core.refusals import Refusal
-from ledger.core.words import quoted
+from ledger.core.text import quoted
 from ledger.dice.notation import parse
 from ledger.games.daggerheart.commands import Check, Move, Roll
 from ledger.games.daggerheart.events.foes import DifficultyUsed

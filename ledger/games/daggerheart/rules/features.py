@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from ledger.core import limits
 from ledger.core.refusals import Refusal
-from ledger.core.words import quoted
+from ledger.core.text import quoted
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.events import features as events
 from ledger.games.daggerheart.events.rolls import TagTeamsRefreshed

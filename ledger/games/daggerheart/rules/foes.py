@@ -3,7 +3,7 @@
 from itertools import count, islice
 
 from ledger.core.refusals import Refusal
-from ledger.core.words import quoted
+from ledger.core.text import quoted
 from ledger.games.daggerheart.commands import AddFoe, ClearFoes, RemoveFoe
 from ledger.games.daggerheart.events import foes as events
 from ledger.games.daggerheart.rules.sheet import thresholds_from

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from ledger.core.refusals import Refusal
-from ledger.core.words import quoted
+from ledger.core.text import quoted
 from ledger.games.daggerheart.commands import Check, Move
 from ledger.games.daggerheart.events.rests import MoveMade
 from ledger.games.daggerheart.rules.duality import pay, require_all_to_count, throw

@@ -1,6 +1,6 @@
 """Gaining and spending Hope, Fear and gold."""
 
-from ledger.core.words import counted
+from ledger.core.text import counted
 from ledger.games.daggerheart.commands import Gain, Lose, Spend
 from ledger.games.daggerheart.events import tracks as events
 from ledger.games.daggerheart.rules.standing import active, living, sync_hint

@@ -1,7 +1,7 @@
 """Beginning, finishing and interrupting rests."""
 
 from ledger.core.refusals import Refusal
-from ledger.core.words import quoted
+from ledger.core.text import quoted
 from ledger.games.daggerheart.commands import BeginRest, FinishRest, InterruptRest
 from ledger.games.daggerheart.events.death import Woke
 from ledger.games.daggerheart.events.rests import RestBegun, RestFinished, RestInterrupted

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ledger.core.refusals import Refusal
-from ledger.core.words import quoted
+from ledger.core.text import quoted
 from ledger.games.daggerheart.commands import Attack, Roll
 from ledger.games.daggerheart.events import rolls as events
 from ledger.games.daggerheart.rules import foes

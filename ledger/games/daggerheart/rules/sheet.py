@@ -6,7 +6,7 @@ from msgspec.structs import asdict, replace
 
 from ledger.core.entry import Step
 from ledger.core.refusals import Refusal
-from ledger.core.words import quoted
+from ledger.core.text import quoted
 from ledger.games.daggerheart.commands import (
     Add,
     Away,

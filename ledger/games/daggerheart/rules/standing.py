@@ -1,7 +1,7 @@
 """Who may act, and who may be acted on."""
 
 from ledger.core.refusals import Refusal, Withheld
-from ledger.core.words import listed, quoted
+from ledger.core.text import listed, quoted
 from ledger.games.daggerheart.state import Character, Numbers, Table
 
 

@@ -1,7 +1,7 @@
 """Tag Team rolls and group actions. The rolls in them are made with the ordinary `roll`."""
 
 from ledger.core.refusals import Refusal
-from ledger.core.words import listed, quoted
+from ledger.core.text import listed, quoted
 from ledger.games.daggerheart.commands import CallOff, Keep, StartGroupAction, StartTagTeam
 from ledger.games.daggerheart.events import rolls as events
 from ledger.games.daggerheart.rules.resources import spend_hope

@@ -1,7 +1,7 @@
 """Marking and clearing HP, Stress and Armor."""
 
 from ledger.core.refusals import Refusal
-from ledger.core.words import counted
+from ledger.core.text import counted
 from ledger.games.daggerheart.commands import Clear, Mark
 from ledger.games.daggerheart.events import tracks as events
 from ledger.games.daggerheart.events.death import Fell, Woke

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ledger.core.refusals import Refusal
-from ledger.core.words import quoted
+from ledger.core.text import quoted
 from ledger.games.fallen_empire import commands, events
 from ledger.games.fallen_empire.commands import Activity
 from ledger.games.fallen_empire.rules import harm, rolls, sheet

@@ -1,7 +1,7 @@
 """The harm bar: wounds land from the left, and slide back as they heal."""
 
 from ledger.core.refusals import Refusal
-from ledger.core.words import quoted
+from ledger.core.text import quoted
 from ledger.games.fallen_empire import commands, events
 from ledger.games.fallen_empire.state import LEVELS, Bar, Character, Sheet, Table
 from ledger.mechanics.turn import Events, Turn, decides

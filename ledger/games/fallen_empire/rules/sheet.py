@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ledger.core import limits
 from ledger.core.refusals import Refusal
-from ledger.core.words import quoted
+from ledger.core.text import quoted
 from ledger.games.fallen_empire import commands, events
 from ledger.games.fallen_empire.rules.harm import refitted
 from ledger.games.fallen_empire.state import ABILITIES, TRACKS, Sheet, Table

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ledger.core.refusals import Refusal
-from ledger.core.words import counted, quoted
+from ledger.core.text import counted, quoted
 from ledger.games.freedom_fantasies import events
 from ledger.games.freedom_fantasies.commands import BeginRest, FinishRest, InterruptRest
 from ledger.games.freedom_fantasies.rules.sheet import gain_stress, gained, in_the_story

@@ -1,7 +1,7 @@
 """A d20 and an ability against a DC."""
 
 from ledger.core.refusals import Refusal
-from ledger.core.words import quoted
+from ledger.core.text import quoted
 from ledger.games.freedom_fantasies.commands import Roll
 from ledger.games.freedom_fantasies.events import Rolled
 from ledger.games.freedom_fantasies.rules.sheet import in_the_story

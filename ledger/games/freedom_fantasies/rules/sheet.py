@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from ledger.core import limits
 from ledger.core.refusals import Refusal
-from ledger.core.words import quoted
+from ledger.core.text import quoted
 from ledger.dice.notation import Result, parse
 from ledger.games.freedom_fantasies import commands, events
 from ledger.games.freedom_fantasies.state import (

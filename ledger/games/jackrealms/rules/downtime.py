@@ -1,7 +1,7 @@
 """Rounds of downtime, and resting in them."""
 
 from ledger.core.refusals import Refusal
-from ledger.core.words import listed, quoted
+from ledger.core.text import listed, quoted
 from ledger.games.jackrealms import commands, events
 from ledger.games.jackrealms.commands import Activity
 from ledger.games.jackrealms.rules.hands import wager

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ledger.core import limits
 from ledger.core.refusals import Refusal
-from ledger.core.words import quoted
+from ledger.core.text import quoted
 from ledger.dice.cards import draw, parse_card
 from ledger.games.jackrealms import commands, events
 from ledger.games.jackrealms.rules.sheet import alive, require_no_hand, spent

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ledger.core.refusals import Refusal
-from ledger.core.words import counted, listed, quoted
+from ledger.core.text import counted, listed, quoted
 from ledger.games.jackrealms import events
 from ledger.games.jackrealms.commands import Apply
 from ledger.games.jackrealms.rules.downtime import PLAN, improved, readied

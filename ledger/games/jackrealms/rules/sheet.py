@@ -1,7 +1,7 @@
 """Effort, limbs and items."""
 
 from ledger.core.refusals import Refusal
-from ledger.core.words import quoted
+from ledger.core.text import quoted
 from ledger.games.jackrealms import commands, events
 from ledger.games.jackrealms.state import EFFORT, LOST, VITALS, Character, Table
 from ledger.mechanics import countdowns, equipment

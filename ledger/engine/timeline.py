@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from ledger.core.entry import Step
-from ledger.core.line import Line
 from ledger.core.refusals import Damaged
-from ledger.core.snapshots import Moment, Snapshots
 from ledger.core.vocabulary import Event
+from ledger.engine.play_path import Line
+from ledger.engine.snapshots import Moment, Snapshots
 
 
 def evolve(table: Any, number: int, events: Iterable[Event]) -> Any:

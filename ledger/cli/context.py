@@ -14,12 +14,12 @@ import click
 from ledger import games
 from ledger.campaign import Campaign, Order
 from ledger.cli.screen import Screen
-from ledger.cli.slips import require_no_stray_secret
 from ledger.core.drafts import Drafts
 from ledger.core.refusals import Locked, Refusal
-from ledger.core.words import listed, quoted
-from ledger.engine.order import GM
-from ledger.engine.reports import Progress
+from ledger.core.text import listed, quoted
+from ledger.engine.submission import GM
+from ledger.engine.verify.findings import Progress
+from ledger.kit.slips import require_no_stray_secret
 
 VARIABLE = "LEDGER_CAMPAIGN"
 BAR_AFTER_SECONDS = 0.15

@@ -2,9 +2,9 @@
 
 import re
 
-from ledger.cli.slips import STRAY, stray_secret
 from ledger.core import limits
 from ledger.core.refusals import Refusal
+from ledger.kit.slips import STRAY, stray_secret
 
 SPECIAL = re.compile("[\"'“”‘#\\\\]")
 # As in a POSIX shell, except where that would trip someone at the table: an apostrophe within a

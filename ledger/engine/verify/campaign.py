@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ledger.core.envelope import unwrap
-from ledger.core.journal import PAGE, lines
 from ledger.core.refusals import Damaged, Refusal
 from ledger.core.streams import Row, Streams
-from ledger.core.words import shortened
+from ledger.core.text import shortened
 from ledger.engine import copies, index
-from ledger.engine.book import Book
-from ledger.engine.reports import Progress, Verified
-from ledger.engine.verifier import Verifier
+from ledger.engine.journal import PAGE, lines
+from ledger.engine.log_reader import Book
+from ledger.engine.verify.entry import Verifier
+from ledger.engine.verify.findings import Progress, Verified
 from ledger.store import Location, locate
 
 RECEIPT = re.compile(r"#?(\d{1,15})\s*:\s*([0-9a-f]{16,64})")

@@ -17,17 +17,17 @@ from ledger.core.commands import (
     Secret,
 )
 from ledger.core.entry import Entry, Step
-from ledger.core.line import Line
 from ledger.core.refusals import Damaged, Fault, Refusal, Withheld
-from ledger.core.snapshots import Moment
-from ledger.core.timeline import advance
 from ledger.dice.sources import Recorded, Typed
 from ledger.engine import corrections, record, reveals
-from ledger.engine.book import Book
+from ledger.engine.entry_writer import NOTHING
+from ledger.engine.log_reader import Book
+from ledger.engine.play_path import Line
 from ledger.engine.pointers import Placement, place
-from ledger.engine.reports import Verified
-from ledger.engine.scribe import NOTHING
 from ledger.engine.seals import check_draw
+from ledger.engine.snapshots import Moment
+from ledger.engine.timeline import advance
+from ledger.engine.verify.findings import Verified
 from ledger.mechanics.countdown_events import CountdownRevealed
 from ledger.mechanics.turn import Reroll
 

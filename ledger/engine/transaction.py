@@ -8,14 +8,14 @@ from typing import Any, TypeVar
 from ledger.core.commands import Bookkeeping, Cut, Dispute
 from ledger.core.entry import Step
 from ledger.core.envelope import unwrap
-from ledger.core.journal import lines, newest_number
 from ledger.core.refusals import Conflict, Damaged, Refusal, Unavailable
 from ledger.core.streams import COMMITS, ENTRIES, Buffer, NewRow, Row
 from ledger.dice.sources import StandIn, Typed
-from ledger.engine.book import Book
-from ledger.engine.order import Order
-from ledger.engine.scribe import NOTHING, Scribe, Written
-from ledger.mechanics.game import Game
+from ledger.engine.entry_writer import NOTHING, Scribe, Written
+from ledger.engine.journal import lines, newest_number
+from ledger.engine.log_reader import Book
+from ledger.engine.submission import Order
+from ledger.kit.game import Game
 from ledger.store import Store
 
 R = TypeVar("R")

@@ -9,11 +9,11 @@ from typing import Any
 import click
 
 from ledger import games
-from ledger.cli.app import App
+from ledger.cli.context import App
 from ledger.cli.verb_command import VerbCommand
 from ledger.cli.verbs import Verb
 from ledger.core.refusals import Refusal
-from ledger.core.words import listed, shortened
+from ledger.core.text import listed, shortened
 
 # The commands that are not verbs, by the module that holds each.
 MODULES = {

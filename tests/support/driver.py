@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ledger.campaign import Campaign
-from ledger.cli.app import App
+from ledger.cli.context import App
 from ledger.cli.main import run
-from ledger.cli.words import split
+from ledger.kit.split import split
 
 ROOT = Path(__file__).parents[2]
 FROZEN = ROOT / "fixtures" / "frozen"

@@ -8,8 +8,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from ledger.core.entry import Entry, Step
-from ledger.core.journal import Journal
 from ledger.core.refusals import Damaged
+from ledger.engine.journal import Journal
 
 
 class Line:

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple, TypeVar
 from ledger.campaign import Campaign
 from ledger.core.commands import Bookkeeping
 from ledger.core.entry import Entry, Step
-from ledger.core.line import Line, Undoings
 from ledger.core.refusals import Refusal
-from ledger.core.timeline import evolve
-from ledger.core.words import listed
+from ledger.core.text import listed
 from ledger.engine.index import OPENINGS
+from ledger.engine.play_path import Line, Undoings
+from ledger.engine.timeline import evolve
 from ledger.engine.withdrawn import Withdrawn
 from ledger.mechanics.imported import EpisodeOpened, ImportRoll
 from ledger.mechanics.names import candidates, match

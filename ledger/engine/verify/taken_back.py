@@ -5,8 +5,8 @@ from itertools import islice
 
 from ledger.core.commands import Correction, Ruling
 from ledger.core.entry import Entry, Step
-from ledger.core.line import crossed
-from ledger.engine.book import Book
+from ledger.engine.log_reader import Book
+from ledger.engine.play_path import crossed
 from ledger.engine.second_tries import can_wait, is_again, roller
 
 TakenBack = tuple[tuple[str, int], ...]

@@ -9,14 +9,14 @@ from msgspec.structs import replace
 from ledger.core.commands import Correction, Reveal
 from ledger.core.entry import Entry, Step
 from ledger.core.envelope import UNREADABLE, digest
-from ledger.core.journal import Journal, newest_number
-from ledger.core.line import Line, Undoings, on_path
 from ledger.core.refusals import Damaged, Refusal
-from ledger.core.snapshots import EVERY, Moment, Snapshots
 from ledger.core.streams import ENTRIES, Buffer, Streams
-from ledger.core.timeline import Timeline
 from ledger.engine import index
-from ledger.mechanics.game import Game
+from ledger.engine.journal import Journal, newest_number
+from ledger.engine.play_path import Line, Undoings, on_path
+from ledger.engine.snapshots import EVERY, Moment, Snapshots
+from ledger.engine.timeline import Timeline
+from ledger.kit.game import Game
 
 S = TypeVar("S", bound=Step)
 

@@ -21,19 +21,19 @@ from ledger.core.commands import (
 )
 from ledger.core.entry import Draw, Entry, Part, Step
 from ledger.core.envelope import wrap
-from ledger.core.line import crossed
 from ledger.core.refusals import Refusal
-from ledger.core.snapshots import Moment
 from ledger.core.streams import Buffer
-from ledger.core.timeline import advance
 from ledger.core.vocabulary import Command
 from ledger.dice.sealed import Sealed
 from ledger.dice.sources import Dice, StandIn, Typed, describe
 from ledger.engine import corrections, record, reveals
-from ledger.engine.book import Book
-from ledger.engine.order import Order, require_within_limits
+from ledger.engine.log_reader import Book
+from ledger.engine.play_path import crossed
 from ledger.engine.pointers import place
 from ledger.engine.seals import SEEDS, Drawing, Seals, position_after
+from ledger.engine.snapshots import Moment
+from ledger.engine.submission import Order, require_within_limits
+from ledger.engine.timeline import advance
 from ledger.engine.travel import destination
 from ledger.mechanics.turn import Reroll
 

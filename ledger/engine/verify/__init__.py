@@ -1,0 +1,1 @@
+"""Checks that a log is as the ledger made it."""

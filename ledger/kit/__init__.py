@@ -1,0 +1,1 @@
+"""What a game is written against, and the catalogue of its commands."""
