@@ -12,17 +12,17 @@ from ledger.core.envelope import encode, game_of
 from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Command
 from ledger.engine.journal import lines
-from ledger.engine.play_path import Line
+from ledger.engine.play_path import PlayPath
 from ledger.engine.retries import retried
-from ledger.engine.submission import GM, Done, NextDraw, Order
-from ledger.engine.transaction import Desk
+from ledger.engine.submission import GM, Done, NextDraw, Submission
+from ledger.engine.transaction import Transaction
 from ledger.engine.verify.findings import Progress, Verified
 from ledger.engine.withdrawn import Withdrawn
 from ledger.kit.game import Game
 from ledger.mechanics.names import match
 from ledger.store import Location, locate
 
-__all__ = ["Campaign", "Done", "Order", "Refusal"]
+__all__ = ["Campaign", "Done", "Refusal", "Submission"]
 
 R = TypeVar("R")
 
@@ -43,11 +43,11 @@ class Campaign:
     processes may use one campaign at once; each thread needs a `Campaign` of its own.
     """
 
-    def __init__(self, desk: Desk, *, players: bool = False) -> None:
-        self._desk = desk
+    def __init__(self, transaction: Transaction, *, players: bool = False) -> None:
+        self._transaction = transaction
         self.players = players
-        self.book = desk.players_book if players else desk.book
-        self.game: Game[Any] = self.book.game
+        self.reader = transaction.players_reader if players else transaction.reader
+        self.game: Game[Any] = self.reader.game
 
     @classmethod
     def open(cls, location: Location) -> Self:
@@ -55,7 +55,7 @@ class Campaign:
         store = locate(location).open()
         try:
             _, first = next(lines(store, 1, 1))
-            return cls(Desk(store, games.load(game_of(first))))
+            return cls(Transaction(store, games.load(game_of(first))))
         except BaseException:
             store.close()
             raise
@@ -70,26 +70,26 @@ class Campaign:
         settings: Mapping[str, str] | None = None,
     ) -> Self:
         """Start a campaign. It is never written over anything."""
-        with cls.drafted(location, Order(Create(name, game, FORMAT, dict(settings or {})))):
+        with cls.drafted(location, Submission(Create(name, game, FORMAT, dict(settings or {})))):
             pass
         return cls.open(location)
 
     @classmethod
     @contextmanager
-    def drafted(cls, location: Location, creation: Order) -> Iterator[Self]:
+    def drafted(cls, location: Location, creation: Submission) -> Iterator[Self]:
         """A new campaign that appears when the block ends, with all that was done in it."""
         command = creation.command
         assert isinstance(command, Create)
         game = games.load(match(command.game, games.GAMES, "game"))
         with locate(location).create() as store:
-            campaign = cls(Desk(store, game))
+            campaign = cls(Transaction(store, game))
             campaign.submit(
                 creation._replace(command=Create(command.name, game.name, FORMAT, command.settings))
             )
             yield campaign
 
     def close(self) -> None:
-        self._desk.store.close()
+        self._transaction.store.close()
 
     def __enter__(self) -> Self:
         return self
@@ -99,29 +99,29 @@ class Campaign:
 
     def for_players(self) -> Self:
         """The same campaign as the players see it, with no secret in any answer or refusal."""
-        return type(self)(self._desk, players=True)
+        return type(self)(self._transaction, players=True)
 
     # Reading
 
     def entry(self, number: int | None = None) -> Entry:
         """An entry by its number, or the newest."""
-        newest = self.book.journal.entry(self._desk.newest())
-        return newest if number is None else self.book.find(number, newest)
+        newest = self.reader.journal.entry(self._transaction.newest())
+        return newest if number is None else self.reader.find(number, newest)
 
     def entry_with_id(self, id: str) -> Entry | None:
         """The entry that a command with this id has made, if there is one."""
-        self._desk.newest()
-        return self.book.with_id(id)
+        self._transaction.newest()
+        return self.reader.with_id(id)
 
     def state(self, at: int | None = None) -> Any:
         """A copy of the game's state now, or as it stood after an entry."""
         newest = self.entry()
-        entry = newest if at is None else self.book.find(at, newest)
+        entry = newest if at is None else self.reader.find(at, newest)
         return deepcopy(self.withdrawn(newest).table(entry))
 
     def withdrawn(self, newest: Entry | None = None) -> Withdrawn:
         """What was public and has been taken back, which the players' screens leave out."""
-        return Withdrawn(self.book, Line(self.book.journal, newest or self.entry()))
+        return Withdrawn(self.reader, PlayPath(self.reader.journal, newest or self.entry()))
 
     def recall(self, number: int) -> Done:
         """An entry that was made before, with the state before and after it."""
@@ -131,7 +131,7 @@ class Campaign:
     def export(self, *, upto: int | None = None, gm: bool = False) -> Iterator[bytes]:
         """The verifiable log, as the lines of a JSONL file. Secrets are left out unless `gm`."""
         view = self if gm else self.for_players()
-        for envelope in view.book.journal.envelopes(1, self.entry(upto).n):
+        for envelope in view.reader.journal.envelopes(1, self.entry(upto).n):
             yield encode(envelope) + b"\n"
 
     def receipt(self) -> str:
@@ -141,14 +141,14 @@ class Campaign:
     def next_draw(self) -> NextDraw | None:
         """The draw that the next sealed roll will use, or None if that roll must seal afresh."""
         position = self.entry().position
-        found = self._desk.scribe.seals.usable(position)
+        found = self._transaction.writer.seals.usable(position)
         return found[0] if found else None
 
     def verify(self, receipt: str = "", progress: Progress | None = None) -> Verified:
         """Check the chain, the sealed dice, the rules and the snapshots. Raises `Damaged`."""
         from ledger.engine.verify.campaign import verify_campaign
 
-        return verify_campaign(self.book, self.entry().n, receipt, progress)
+        return verify_campaign(self.reader, self.entry().n, receipt, progress)
 
     # Writing
 
@@ -167,7 +167,7 @@ class Campaign:
         `dice` are the faces of real dice; without them the ledger rolls. A second call with the
         same `id` writes nothing and returns the first one's entry.
         """
-        return self._hand_over(Order(command, _faces(dice)), note, by, id, dry_run)
+        return self._hand_over(Submission(command, _faces(dice)), note, by, id, dry_run)
 
     def undo(self, steps: int = 1, **how: Unpack[How]) -> Done:
         return self.do(Undo(steps), **how)
@@ -196,49 +196,58 @@ class Campaign:
         **how: Unpack[How],
     ) -> Done:
         """As if an entry had been this command. It keeps its dice, unless `dice` are given."""
-        order = Order(Correct(entry, tuple(drop), forgive), instead=Order(command, _faces(dice)))
-        return self._hand_over(order, **how)
+        submission = Submission(
+            Correct(entry, tuple(drop), forgive), instead=Submission(command, _faces(dice))
+        )
+        return self._hand_over(submission, **how)
 
     def _hand_over(
-        self, order: Order, note: str = "", by: str = GM, id: str = "", dry_run: bool = False
+        self,
+        submission: Submission,
+        note: str = "",
+        by: str = GM,
+        id: str = "",
+        dry_run: bool = False,
     ) -> Done:
         # A copy, so that nothing a caller does to it can reach the next snapshot.
-        return deepcopy(self.submit(order._replace(note=note, by=by, id=id), dry_run=dry_run))
+        return deepcopy(self.submit(submission._replace(note=note, by=by, id=id), dry_run=dry_run))
 
-    def submit(self, order: Order, *, dry_run: bool = False) -> Done:
+    def submit(self, submission: Submission, *, dry_run: bool = False) -> Done:
         """`do` without its copying, for the ledger's own front ends."""
-        return self._desk.atomically(lambda: self._write(order, dry_run), keep=not dry_run)
+        return self._transaction.atomically(
+            lambda: self._write(submission, dry_run), keep=not dry_run
+        )
 
-    def submit_as_one(self, orders: Iterable[Order]) -> range:
+    def submit_as_one(self, submissions: Iterable[Submission]) -> range:
         """Make many entries that one undo takes back."""
         self._require_gm()
-        if self._desk.buffer.pinned is None:
-            every = list(orders)
+        if self._transaction.buffer.pinned is None:
+            every = list(submissions)
             return self.atomically(lambda: self.submit_as_one(every))
-        first = self._desk.newest() + 1
-        for count, order in enumerate(orders):
-            self._desk.write(order, joined=count > 0)
-        return range(first, self._desk.newest() + 1)
+        first = self._transaction.newest() + 1
+        for count, submission in enumerate(submissions):
+            self._transaction.write(submission, joined=count > 0)
+        return range(first, self._transaction.newest() + 1)
 
     def atomically(self, work: Callable[[], R], *, dry_run: bool = False) -> R:
         """Keep all that `work` does here, or none of it. It runs again if another writer wins.
 
         A dry run rolls dice that are made up for it, so that it shows none of the sealed ones.
         """
-        return self._desk.atomically(work, keep=not dry_run)
+        return self._transaction.atomically(work, keep=not dry_run)
 
-    def _write(self, order: Order, dry_run: bool) -> Done:
-        desk, book = self._desk, self.book
-        rehearsed = bool(desk.scribe.seals.rehearsal)
-        if order.id and (earlier := retried(book, order)):
+    def _write(self, submission: Submission, dry_run: bool) -> Done:
+        transaction, reader = self._transaction, self.reader
+        rehearsed = bool(transaction.writer.seals.rehearsal)
+        if submission.id and (earlier := retried(reader, submission)):
             return self.recall(earlier.n)._replace(repeated=True)
         if not self.players:
-            entry, before, after, unrolled = desk.write(order, trial=dry_run)
+            entry, before, after, unrolled = transaction.write(submission, trial=dry_run)
             return Done(
                 entry, before.table, after.table, dry_run, False, unrolled, False, rehearsed
             )
-        entry, before, after, unrolled = desk.write_as_player(order, trial=dry_run)
-        entry = entry if unrolled else book.journal.entry(entry.n)
+        entry, before, after, unrolled = transaction.write_as_player(submission, trial=dry_run)
+        entry = entry if unrolled else reader.journal.entry(entry.n)
         return Done(entry, before.public, after.public, dry_run, False, unrolled, True, rehearsed)
 
     # Copies
@@ -248,7 +257,7 @@ class Campaign:
         from ledger.engine import copies
 
         self._require_gm()
-        return copies.back_up(self._desk.buffer, self.entry().n, locate(location), progress)
+        return copies.back_up(self._transaction.buffer, self.entry().n, locate(location), progress)
 
     @classmethod
     def restore(
@@ -291,11 +300,11 @@ class Campaign:
 
     def kept(self, name: str) -> bytes | None:
         self._require_gm()
-        return self._desk.kept(name)
+        return self._transaction.kept(name)
 
     def keep(self, name: str, data: bytes) -> None:
         self._require_gm()
-        self._desk.keep(name, data)
+        self._transaction.keep(name, data)
 
     def _require_gm(self) -> None:
         if self.players:

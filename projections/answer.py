@@ -9,7 +9,7 @@ from ledger.campaign import Campaign, Done, Refusal
 from ledger.core.commands import Bookkeeping
 from ledger.core.entry import Step
 from ledger.core.vocabulary import Value, tag_of
-from ledger.engine.play_path import Line
+from ledger.engine.play_path import PlayPath
 from ledger.mechanics.panel import Owed
 from projections.changes import Change, changes, counts_only
 from projections.published import Published, published
@@ -59,7 +59,7 @@ def answer(campaign: Campaign, done: Done) -> Answer:
         if done.dry_run:
             raise Refusal("the GM's dry run is not for the players.", "Try it in their own view.")
         done = campaign.recall(done.entry.n)._replace(repeated=done.repeated)
-    book, game, entry = campaign.book, campaign.game, done.entry
+    reader, game, entry = campaign.reader, campaign.game, done.entry
 
     def shown(step: S) -> S:
         return campaign.withdrawn().step(step) if campaign.players and not done.dry_run else step
@@ -71,11 +71,11 @@ def answer(campaign: Campaign, done: Done) -> Answer:
     bookkeeping = isinstance(entry.command, Bookkeeping)
     owed_before = () if entry.n == 1 else game.panel(done.before).owed
     revised, same_words = [], []
-    was = Line(book.journal, book.journal.entry(entry.base or 1))
+    was = PlayPath(reader.journal, reader.journal.entry(entry.base or 1))
     for step in entry.revised:
-        first = book.journal.entry(step.n)
-        told = replace(tell(book, first, shown(step)), note="")
-        if step is entry.revised[0] or told.text != tell(book, first, was.version(first)).text:
+        first = reader.journal.entry(step.n)
+        told = replace(tell(reader, first, shown(step)), note="")
+        if step is entry.revised[0] or told.text != tell(reader, first, was.version(first)).text:
             revised.append(told)
         else:
             same_words.append(step.n)
@@ -83,7 +83,7 @@ def answer(campaign: Campaign, done: Done) -> Answer:
     # A reroll's answer is that of the roll as it now stands.
     result = entry.revised[0] if entry.revised else entry
     return Answer(
-        tell(book, shown(entry), quote=True),
+        tell(reader, shown(entry), quote=True),
         tuple(moved if bookkeeping else counts_only(moved)),
         tuple(revised),
         tuple(same_words),
@@ -94,7 +94,7 @@ def answer(campaign: Campaign, done: Done) -> Answer:
         done.dry_run,
         done.repeated,
         details(shown(result)),
-        tuple(published(book, entry)) if entry.disclosed else (),
+        tuple(published(reader, entry)) if entry.disclosed else (),
         tuple(campaign.withdrawn(entry).by(entry))
         if entry.rank and not (done.dry_run or campaign.players)
         else (),

@@ -14,8 +14,8 @@ from ledger.core.vocabulary import Value
 from ledger.dice.sources import CARD
 from ledger.engine import index
 from ledger.engine.entry_writer import NOTHING
-from ledger.engine.log_reader import Book
-from ledger.engine.play_path import Line
+from ledger.engine.log_reader import LogReader
+from ledger.engine.play_path import PlayPath
 from ledger.engine.submission import GM
 from ledger.engine.timeline import evolve
 from ledger.engine.verify.entry import Verifier, own_dice
@@ -68,63 +68,65 @@ class Audit(Value, omit_defaults=False):
 
 
 def audit(campaign: Campaign, number: int) -> Audit:
-    book, game, newest = campaign.book, campaign.game, campaign.entry()
-    entry = book.find(number, newest)
-    previous = book.journal.entry(number - 1) if number > 1 else NOTHING
-    if number < newest.n and book.journal.entry(number + 1).prev != entry.hash:
+    reader, game, newest = campaign.reader, campaign.game, campaign.entry()
+    entry = reader.find(number, newest)
+    previous = reader.journal.entry(number - 1) if number > 1 else NOTHING
+    if number < newest.n and reader.journal.entry(number + 1).prev != entry.hash:
         raise Damaged(number + 1, f"does not follow #{number}: the chain is broken")
-    verifier = Verifier(book, after=previous)
-    book.remember(previous, book.moment(previous))
-    book.remember(entry, verifier.check(entry))
+    verifier = Verifier(reader, after=previous)
+    reader.remember(previous, reader.moment(previous))
+    reader.remember(entry, verifier.check(entry))
     withdrawn = campaign.withdrawn(newest)
-    whole = book.disclosed(withdrawn.step(entry))
-    step, by = book.standing(number, newest)
+    whole = reader.disclosed(withdrawn.step(entry))
+    step, by = reader.standing(number, newest)
     stands = step is not None or isinstance(entry.command, OnRecord)
     claims = [
-        *_dice_claims(book, previous, whole),
+        *_dice_claims(reader, previous, whole),
         _chain_claim(entry),
         _rule_claim(verifier, entry),
     ]
     made = tuple(changes(game, *map(withdrawn.table, (previous, entry)))) if number > 1 else ()
     now = made
     if step and by:
-        now = _changes_now(book, step, by)
-        claims += _correction_claims(book, entry, step, by)
-        if own_dice(book, by, book.disclosed(step), newest) is None:
+        now = _changes_now(reader, step, by)
+        claims += _correction_claims(reader, entry, step, by)
+        if own_dice(reader, by, reader.disclosed(step), newest) is None:
             claims[0] = False, UNTRACED
     return Audit(
         number,
-        tell(book, whole, quote=True),
+        tell(reader, whole, quote=True),
         entry.by,
         entry.time,
         stands,
         _standing(entry, stands, step, by),
-        tell(book, entry, step) if step and by else None,
+        tell(reader, entry, step) if step and by else None,
         tuple(_dice(whole)),
-        tuple(_dice(book.disclosed(step))) if step and step.full_dice != entry.full_dice else None,
+        tuple(_dice(reader.disclosed(step)))
+        if step and step.full_dice != entry.full_dice
+        else None,
         tuple(dict.fromkeys(filter(None, map(game.explain, whole.full_events)))),
         made,
         None if now == made else now,
         tuple(text for proved, text in claims if proved),
         tuple(text for proved, text in claims if not proved),
         tuple(disputes(campaign, number)),
-        tuple(tell(book, withdrawn.step(other)) for other in _other_tries(book, entry, newest)),
-        _is_secret(book, step or entry),
+        tuple(tell(reader, withdrawn.step(other)) for other in _other_tries(reader, entry, newest)),
+        _is_secret(reader, step or entry),
         entry.hash,
         details(whole)
         | {"command": to_builtins(whole.full_command), "repeats": entry.repeats or None},
     )
 
 
-def _is_secret(book: Book, step: Step) -> bool:
+def _is_secret(reader: LogReader, step: Step) -> bool:
     only_an_id = step.hidden and not (step.is_discreet or step.hidden.events)
-    return bool(step.part) and not only_an_id and not book.reveal_of(step)
+    return bool(step.part) and not only_an_id and not reader.reveal_of(step)
 
 
-def _changes_now(book: Book, step: Step, by: Entry) -> tuple[Change, ...]:
+def _changes_now(reader: LogReader, step: Step, by: Entry) -> tuple[Change, ...]:
     """What a step changes since the correction that last revised it."""
-    before = book.timeline.table(Line(book.journal, by), step.n - 1)
-    return tuple(changes(book.game, before, evolve(before, step.n, step.full_events)))
+    before = reader.timeline.table(PlayPath(reader.journal, by), step.n - 1)
+    return tuple(changes(reader.game, before, evolve(before, step.n, step.full_events)))
 
 
 def _standing(entry: Entry, stands: bool, step: Step | None, by: Entry | None) -> str:
@@ -144,16 +146,16 @@ def _dice(step: Step) -> Iterator[str]:
             yield f"{die.role} d{die.sides}: {die.face}, {die.origin}".lstrip()
 
 
-def _other_tries(book: Book, entry: Entry, newest: Entry) -> list[Entry]:
+def _other_tries(reader: LogReader, entry: Entry, newest: Entry) -> list[Entry]:
     """The rolls that this one was made in place of, and those made in place of it."""
     tries: list[Entry] = []
     earlier, later = entry, [entry]
     while 0 < earlier.repeats < earlier.n and len(tries) < MOST_TRIES:
-        tries.append(earlier := book.journal.entry(earlier.repeats))
+        tries.append(earlier := reader.journal.entry(earlier.repeats))
     while later and len(tries) < 2 * MOST_TRIES:
         number = later.pop().n
         again = [
-            each for each in book.listed(index.about(number), newest.n) if each.repeats == number
+            each for each in reader.listed(index.about(number), newest.n) if each.repeats == number
         ]
         tries += again
         later += again
@@ -164,7 +166,7 @@ def _whose(entry: Entry) -> str:
     return "the GM's" if entry.by == GM else f"{entry.by}'s"
 
 
-def _dice_claims(book: Book, previous: Entry, entry: Entry) -> Iterator[tuple[bool, str]]:
+def _dice_claims(reader: LogReader, previous: Entry, entry: Entry) -> Iterator[tuple[bool, str]]:
     command, origins = entry.full_command, {die.origin for die in entry.full_dice}
     if isinstance(command, ImportRoll):
         when = f" ({command.when})" if command.when else ""
@@ -182,10 +184,10 @@ def _dice_claims(book: Book, previous: Entry, entry: Entry) -> Iterator[tuple[bo
             f"so it is {_whose(entry)} word.",
         )
     if entry.draw:
-        yield from _seal_claims(book, previous, entry)
+        yield from _seal_claims(reader, previous, entry)
 
 
-def _seal_claims(book: Book, previous: Entry, entry: Entry) -> Iterator[tuple[bool, str]]:
+def _seal_claims(reader: LogReader, previous: Entry, entry: Entry) -> Iterator[tuple[bool, str]]:
     seal, draw = entry.position.seal, entry.position.draw
     faces = (
         "Its hidden faces come"
@@ -204,7 +206,7 @@ def _seal_claims(book: Book, previous: Entry, entry: Entry) -> Iterator[tuple[bo
             f"{faces} from draw {draw} of the seal published in #{seal}. "
             "They were fixed before this roll, and no draw was skipped.",
         )
-        if previous.position.cuts != book.journal.entry(seal).position.cuts:
+        if previous.position.cuts != reader.journal.entry(seal).position.cuts:
             yield (
                 True,
                 "A player cut the dice after that seal, "
@@ -215,7 +217,7 @@ def _seal_claims(book: Book, previous: Entry, entry: Entry) -> Iterator[tuple[bo
         yield False, "Only the roller's own device can say that this salt is the one it chose."
     else:
         yield False, "Whoever holds the campaign's file could have looked at this draw beforehand."
-    if fresh := [number for number, _ in index.read(book.streams, index.RESEALS, entry.n)]:
+    if fresh := [number for number, _ in index.read(reader.streams, index.RESEALS, entry.n)]:
         yield (
             False,
             f"An earlier seal was abandoned at {numbered(fresh)}, "
@@ -246,7 +248,7 @@ def _rule_claim(verifier: Verifier, entry: Entry) -> tuple[bool, str]:
 
 
 def _correction_claims(
-    book: Book, entry: Entry, step: Step, by: Entry
+    reader: LogReader, entry: Entry, step: Step, by: Entry
 ) -> Iterator[tuple[bool, str]]:
     if step.forgiven:
         yield (
@@ -257,7 +259,7 @@ def _correction_claims(
     # Each face is traced back through the corrections, to the one that brought it in.
     untraced, source = _faces(step) - _faces(entry), by
     while untraced:
-        older, older_by = book.standing(entry.n, book.journal.entry(source.n - 1))
+        older, older_by = reader.standing(entry.n, reader.journal.entry(source.n - 1))
         brought = untraced - _faces(older or entry)
         if any(origin == "typed" for _, _, origin in brought):
             yield (

@@ -26,8 +26,10 @@ class Objection(Value, omit_defaults=False):
 
 def disputes(campaign: Campaign, about: int | None = None) -> list[Objection]:
     """All disputes, or those about one entry. Open ones come first."""
-    book, newest = campaign.book, campaign.entry()
-    entries = record(book, newest) if about is None else book.listed(index.about(about), newest.n)
+    reader, newest = campaign.reader, campaign.entry()
+    entries = (
+        record(reader, newest) if about is None else reader.listed(index.about(about), newest.n)
+    )
     found: list[Objection] = []
     withdrawn = campaign.withdrawn(newest)
 
@@ -39,11 +41,11 @@ def disputes(campaign: Campaign, about: int | None = None) -> list[Objection]:
     for entry in entries:
         match entry.command:
             case Dispute(number, reason, who):
-                subject = tell(book, withdrawn.step(book.journal.entry(number))).headline
+                subject = tell(reader, withdrawn.step(reader.journal.entry(number))).headline
                 found.append(Objection(number, entry.n, who, reason, subject))
             case Uphold(number):
                 settle((number,), "upheld", entry)
-            case Ruling(number) if on_path(book.journal, newest, entry.n):
+            case Ruling(number) if on_path(reader.journal, newest, entry.n):
                 settle(entry.struck, "struck", entry)
                 settle((number,), "corrected", entry)
     return sorted(found, key=lambda each: not each.open)

@@ -58,22 +58,22 @@ def log(campaign: Campaign, sought: Sought) -> Iterator[Told]:
 
 def in_force(history: History, entry: Entry) -> Step | None:
     """The step as it stands. The record stands even where an undo has passed over it."""
-    step = history.line.version(entry)
+    step = history.path.version(entry)
     return entry if step is None and isinstance(entry.command, OnRecord) else step
 
 
 def standing_told(history: History, entry: Entry, step: Step | None) -> Told:
     """The entry as it stands, flagged with what has become of it."""
-    journal, flags = history.book.journal, []
-    if history.line.latest(entry.n) != entry.n:
+    journal, flags = history.reader.journal, []
+    if history.path.latest(entry.n) != entry.n:
         if step is None and not isinstance(entry.command, Undo | Redo):
             travel = history.undoings.of(entry.n)
             flags.append(f"undone by #{travel.n if travel else '?'}")
-    elif entry.n in history.line.revised:
-        flags.append(revised_by(journal.entry(history.line.revised[entry.n][1]), entry.n))
+    elif entry.n in history.path.revised:
+        flags.append(revised_by(journal.entry(history.path.revised[entry.n][1]), entry.n))
     if entry.n in history.newest.pointers.disputed:
         flags.append("disputed")
-    told = tell(history.book, entry, step or history.withdrawn.step(entry))
+    told = tell(history.reader, entry, step or history.withdrawn.step(entry))
     return replace(told, flags=(*flags, *told.flags)) if flags else told
 
 
@@ -93,11 +93,11 @@ def revised_by(correction: Entry, number: int) -> str:
 def _back(history: History, number: int, first: int, everything: bool) -> Iterator[Entry]:
     """Entries from the newest. Unless everything is wanted, an undone stretch is leapt over."""
     while number >= first:
-        entry = history.book.journal.entry(number)
+        entry = history.reader.journal.entry(number)
         yield entry
         number -= 1
         if not everything:
-            number = min(number, max(history.line.latest(number), entry.pointers.record))
+            number = min(number, max(history.path.latest(number), entry.pointers.record))
 
 
 def _kinds(campaign: Campaign, typed: str) -> set[str]:

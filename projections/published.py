@@ -8,7 +8,7 @@ from ledger.core.entry import Entry, Step
 from ledger.core.vocabulary import Value
 from ledger.dice.sources import CARD
 from ledger.engine import reveals
-from ledger.engine.log_reader import Book
+from ledger.engine.log_reader import LogReader
 
 
 class Published(Value, omit_defaults=False):
@@ -23,8 +23,8 @@ class Published(Value, omit_defaults=False):
     note_stays_secret: bool
 
 
-def published(book: Book, reveal: Entry) -> Iterator[Published]:
-    shown = reveals.shown_by(book, reveal)
+def published(reader: LogReader, reveal: Entry) -> Iterator[Published]:
+    shown = reveals.shown_by(reader, reveal)
     for at, (holder, step) in reversed(list(enumerate(shown, 1))):
         assert step.hidden is not None
         stored = next(each for each in (holder, *holder.revised) if each.n == step.n)
@@ -33,7 +33,7 @@ def published(book: Book, reveal: Entry) -> Iterator[Published]:
             at == len(shown),
             _command(step),
             tuple(f"d{d.sides}: {d.face}" for d in step.hidden.dice if d.role != CARD),
-            tuple(filter(None, map(book.game.tell, step.hidden.events))),
+            tuple(filter(None, map(reader.game.tell, step.hidden.events))),
             step.hidden.note,
             stored.full_note != step.full_note,
         )

@@ -68,7 +68,7 @@ def beats(history: History, scenes: Iterator[Scene], *, brief: bool = False) -> 
         if brief and not told.milestone:
             continue
         if step.is_roll:
-            later = history.book.listed(index.about(entry.n), history.newest.n)
+            later = history.reader.listed(index.about(entry.n), history.newest.n)
             if again := [each.n for each in later if each.repeats == entry.n]:
                 flag = f"brought back: it was taken back, and rolled again as {numbered(again)}"
                 told = replace(told, flags=(*told.flags, flag))

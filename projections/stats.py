@@ -108,7 +108,7 @@ def stats(
 ) -> Stats:
     history = History(campaign)
     names = history.names_of(who) if who else ()
-    characters = campaign.book.table(history.newest).characters
+    characters = campaign.reader.table(history.newest).characters
     renamed = {
         old: name
         for name, each in characters.items()
@@ -117,10 +117,10 @@ def stats(
     }
     counts = _Counts(names, renamed)
     for entry in history.entries_of(None if session is None else history.session(session)):
-        counts.as_made(campaign.book.disclosed(entry))
+        counts.as_made(campaign.reader.disclosed(entry))
         # A reroll's dice are counted in the step that it revised.
-        if not entry.revised and (step := history.line.version(entry)):
-            counts.in_force(campaign.book.disclosed(step))
+        if not entry.revised and (step := history.path.version(entry)):
+            counts.in_force(campaign.reader.disclosed(step))
         if progress and not entry.n % PAGE:
             progress(entry.n, history.newest.n)
     return _report(counts, names[0] if names else None, session)

@@ -6,8 +6,8 @@ from ledger.core.refusals import Damaged
 from ledger.core.text import listed, numbered, shortened
 from ledger.core.vocabulary import Value, Voice, tag_of
 from ledger.engine.journal import newest_number
-from ledger.engine.log_reader import Book
-from ledger.engine.play_path import Line
+from ledger.engine.log_reader import LogReader
+from ledger.engine.play_path import PlayPath
 from ledger.engine.withdrawn import Withdrawn
 from ledger.mechanics.imported import ImportRoll
 from ledger.mechanics.turn import Reroll
@@ -29,12 +29,14 @@ class Told(Value, omit_defaults=False):
         return " ".join((self.headline, *self.lines))
 
 
-def tell(book: Book, entry: Entry, step: Step | None = None, *, quote: bool = False) -> Told:
+def tell(reader: LogReader, entry: Entry, step: Step | None = None, *, quote: bool = False) -> Told:
     """Tell an entry, or a later version of its step. To `quote` is to say what an undo was of."""
-    step = book.disclosed(step or entry)
+    step = reader.disclosed(step or entry)
     command = step.full_command
     events = sorted(step.full_events, key=lambda event: event.voice())
-    headline = _bookkeeping(book, entry, quote) if isinstance(command, commands.Bookkeeping) else ""
+    headline = (
+        _bookkeeping(reader, entry, quote) if isinstance(command, commands.Bookkeeping) else ""
+    )
     if isinstance(command, commands.Secret):
         headline = "The GM rolls in secret." if command.rolled else "The GM records a secret."
     try:
@@ -42,22 +44,22 @@ def tell(book: Book, entry: Entry, step: Step | None = None, *, quote: bool = Fa
             text
             for index, event in enumerate(events)
             if (event.voice() != Voice.QUIET or not (index or headline))
-            if (text := book.game.tell(event))
+            if (text := reader.game.tell(event))
         ]
     except LookupError:
         raise Damaged(entry.n, "has events that the game could not have made") from None
     if not headline and told:
         headline = told.pop(0)
     milestone = any(event.milestone for event in events)
-    flags = (*_secrecy(book, step), *_flags(entry, step))
+    flags = (*_secrecy(reader, step), *_flags(entry, step))
     return Told(step.n, tag_of(command), headline, tuple(told), step.full_note, flags, milestone)
 
 
-def _secrecy(book: Book, step: Step) -> tuple[str, ...]:
+def _secrecy(reader: LogReader, step: Step) -> tuple[str, ...]:
     if step.hidden is None:
         return ()
-    if reveal := book.reveal_of(step):
-        kept = step.hidden.note and not book.opened(step, book.reveals(step.n)).full_note
+    if reveal := reader.reveal_of(step):
+        kept = step.hidden.note and not reader.opened(step, reader.reveals(step.n)).full_note
         return f"secret until #{reveal.n}", *(["its note is still secret"] if kept else [])
     if isinstance(step.command, commands.Secret):
         return ("secret",)
@@ -74,11 +76,11 @@ def _flags(entry: Entry, step: Step) -> list[str]:
     return flags
 
 
-def _bookkeeping(book: Book, entry: Entry, quote: bool) -> str:
+def _bookkeeping(reader: LogReader, entry: Entry, quote: bool) -> str:
     def named(*numbers: int) -> str:
         if not quote or len(numbers) > 5:
             return numbered(numbers)
-        return listed(f"#{number} ({_gist(book, entry, number)})" for number in numbers)
+        return listed(f"#{number} ({_gist(reader, entry, number)})" for number in numbers)
 
     match entry.command:
         case commands.Undo():
@@ -101,25 +103,25 @@ def _bookkeeping(book: Book, entry: Entry, quote: bool) -> str:
         case commands.Reveal(number):
             return f"Revealed {named(number)}."
         case Reroll():
-            return _reroll(book, entry)
+            return _reroll(reader, entry)
     return ""
 
 
-def _reroll(book: Book, entry: Entry) -> str:
+def _reroll(reader: LogReader, entry: Entry) -> str:
     dropped = f" That rules out {numbered(entry.struck)}." if entry.struck else ""
     if not entry.revised:
         return "A reroll."
     number = entry.revised[0].n
-    old = book.version(number, book.journal.entry(entry.n - 1))
+    old = reader.version(number, reader.journal.entry(entry.n - 1))
     was = {die.role: die.face for die in old.dice} if old else {}
     faces = listed(f"{die.role} {was.get(die.role)} → {die.face}" for die in entry.dice)
     return f"Rerolled #{number}: {faces}.{dropped}"
 
 
-def _gist(book: Book, entry: Entry, number: int) -> str:
+def _gist(reader: LogReader, entry: Entry, number: int) -> str:
     """What an earlier entry was, in a few words."""
-    earlier = book.journal.entry(number)
-    if number + 1 < entry.n and book.journal.entry(number + 1).joined and not earlier.joined:
+    earlier = reader.journal.entry(number)
+    if number + 1 < entry.n and reader.journal.entry(number + 1).joined and not earlier.joined:
         command = earlier.full_command
         if not isinstance(entry.command, commands.Ruling | commands.OnRecord):
             return (
@@ -127,8 +129,8 @@ def _gist(book: Book, entry: Entry, number: int) -> str:
             )
     # A rewind or a redo names the version that it brings back.
     returns = isinstance(entry.command, commands.Rewind | commands.Redo)
-    step = book.version(number, book.journal.entry(entry.base if returns else entry.n - 1))
-    if book.journal.players:
-        newest = book.journal.entry(max(entry.n - 1, newest_number(book.streams)))
-        step = Withdrawn(book, Line(book.journal, newest)).step(step or earlier)
-    return shortened(tell(book, earlier, step).headline.removesuffix("."), 120)
+    step = reader.version(number, reader.journal.entry(entry.base if returns else entry.n - 1))
+    if reader.journal.players:
+        newest = reader.journal.entry(max(entry.n - 1, newest_number(reader.streams)))
+        step = Withdrawn(reader, PlayPath(reader.journal, newest)).step(step or earlier)
+    return shortened(tell(reader, earlier, step).headline.removesuffix("."), 120)

@@ -29,12 +29,12 @@ class Why(Value, omit_defaults=False):
 
 def why(campaign: Campaign, who: str | None, field: str, last: int | None = None) -> Why:
     history, game = History(campaign), campaign.game
-    now = readings(game, campaign.book.table(history.newest))
+    now = readings(game, campaign.reader.table(history.newest))
     key = _find(now, who, field)
     causes: deque[Cause] = deque(maxlen=last)
     value, count = None, 0
     # Reading the whole table at every step would take as long again for each thing on it.
-    owner = campaign.book.table(history.newest).characters.get(now[key][0])
+    owner = campaign.reader.table(history.newest).characters.get(now[key][0])
     names = {now[key][0] or key[2], *(owner.formerly if owner else ())}
     for entry, step, before, after in history.scenes():
         if before is not after:

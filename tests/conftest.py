@@ -4,7 +4,7 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.driver import Table
+from tests.support.driver import Driver
 
 settings.register_profile(
     "seeded",
@@ -34,7 +34,7 @@ def _alone_in_a_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def table():
     """A Daggerheart table with two characters, in session 1. The next entry is #5."""
-    return Table().given(
+    return Driver().given(
         "new Test",
         "add Mira --hp 6 --armor 2 --thresholds 7/14 --evasion 11 --trait agility=2 -x Sailor=2",
         "add Bram --hp 7 --armor 3 --thresholds 8/16 --level 2",

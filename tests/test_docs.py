@@ -8,12 +8,12 @@ import click
 import pytest
 
 from ledger import games
-from ledger.cli.context import App
+from ledger.cli.context import Context
 from ledger.cli.dispatch import root, verb_command, verbs
 from ledger.cli.reference import reference
 from ledger.kit.split import split
 from tests.support import stranger
-from tests.support.driver import ROOT, Table, ledger, read, write
+from tests.support.driver import ROOT, Driver, ledger, read, write
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 TRANSCRIPT = re.compile(r"(?ms)(?<=^```console\n).*?(?=^```$)")
@@ -72,7 +72,7 @@ def test_every_verbs_examples_parse(game):
 @pytest.mark.parametrize("game", games.GAMES)
 def test_every_command_has_help_with_an_example(game):
     ledger(f"new T --game {game}")
-    app = App()
+    app = Context()
     names = root.list_commands(click.Context(root, obj=app))
     app.close()
     assert [name for name in names if "Example:" not in ledger(f"{name} --help").out] == []
@@ -80,7 +80,7 @@ def test_every_command_has_help_with_an_example(game):
 
 @pytest.mark.parametrize("game", games.GAMES)
 def test_a_demo_has_sealed_rolls_that_a_stranger_can_check(game):
-    table = Table().given(f"demo --game {game}", "export players.jsonl")
+    table = Driver().given(f"demo --game {game}", "export players.jsonl")
     assert table.json("verify players.jsonl")["sealed_rolls"] >= 2
     assert stranger.first_bad_entry(read("players.jsonl")) is None
 

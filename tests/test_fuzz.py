@@ -11,7 +11,7 @@ import pytest
 
 from tests.engine.test_proof import forged
 from tests.importers import test_characters, test_chat_logs, test_spreadsheets
-from tests.support.driver import ROOT, Table, ledger, read
+from tests.support.driver import ROOT, Driver, ledger, read
 
 ROUNDS = 150 * int(os.environ.get("LEDGER_TEST_FAULTS", "1"))
 SPLICES = [
@@ -56,7 +56,7 @@ def bend(node, chance):
 
 
 def cases(kind, chance):
-    table = Table().given(
+    table = Driver().given(
         "demo",
         "roll mira",
         "reroll both",

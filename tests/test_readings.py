@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.driver import Table, thawed, write
+from tests.support.driver import Driver, thawed, write
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_a_correction_decides_a_change_again(table):
     ],
 )
 def test_a_signed_size_is_a_change_in_every_game(game, add, change, path, value):
-    table = Table().given(f"new T --game {game}", f"add Oda {add}", f"set oda {change}")
+    table = Driver().given(f"new T --game {game}", f"add Oda {add}", f"set oda {change}")
     assert table[f"Oda.{path}"] == value
 
 
@@ -94,7 +94,7 @@ def test_a_signed_size_is_a_change_in_every_game(game, add, change, path, value)
     ],
 )
 def test_an_option_with_no_effect_is_refused_in_every_game(game, line):
-    table = Table().given(f"new T --game {game}", "add Oda", "downtime start")
+    table = Driver().given(f"new T --game {game}", "add Oda", "downtime start")
     table.given(f"gain oda {'coins' if game == 'fallen-empire' else 'effort'}")
     table.given("countdown add A 4", "countdown add B 4")
     assert "No such" not in table.refused(line)
@@ -131,7 +131,7 @@ ROLLS = "Episode,Character,Total\n1,Wren,17\n1,Pell,4\n1,Pell,9\n"
 
 @pytest.mark.parametrize("ruling", ["strike 2", "correct 2 'note gone'"])
 def test_striking_an_imported_roll_keeps_its_session(ruling):
-    table = Table().given("new T", f"import {write('a.csv', ROLLS)}", ruling)
+    table = Driver().given("new T", f"import {write('a.csv', ROLLS)}", ruling)
     assert table.json("stats --session 1")["rolls"] == 2
     assert "Session 2 begins" in table.when("session start")
 
@@ -141,7 +141,7 @@ def test_a_session_that_the_first_release_lost_to_a_strike_is_back():
 
 
 def test_a_session_holds_both_its_play_and_its_imported_rolls():
-    table = Table().given("new T", "note a", f"import {write('a.csv', ROLLS)}", "dice d6")
+    table = Driver().given("new T", "note a", f"import {write('a.csv', ROLLS)}", "dice d6")
     table.when("correct 2 'session start'")
     assert [told["entry"] for told in table.json("replay --session 1")["entries"]][:5] == [
         2,

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import click
 
 from ledger import games
-from ledger.campaign import Campaign, Order
+from ledger.campaign import Campaign, Submission
 from ledger.cli.screen import Screen
 from ledger.core.drafts import Drafts
 from ledger.core.refusals import Locked, Refusal
@@ -30,7 +30,7 @@ class Pending(NamedTuple):
     uploads: list[tuple[Path, str]]  # a draft, and the database that it is copied to
 
 
-class App:
+class Context:
     def __init__(self) -> None:
         self.screen = Screen(sys.stdout)
         self.chosen = os.environ.get(VARIABLE) or None
@@ -85,7 +85,7 @@ class App:
             self.opened.close()
         self.opened = None
 
-    def write(self, order: Order, *, as_json: bool = False, dry_run: bool = False) -> None:
+    def write(self, order: Submission, *, as_json: bool = False, dry_run: bool = False) -> None:
         """Make an entry, and say what happened."""
         campaign = self.campaign()
         require_no_stray_secret(order)

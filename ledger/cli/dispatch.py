@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ledger import games
-from ledger.cli.context import App
+from ledger.cli.context import Context
 from ledger.cli.verb_command import VerbCommand
 from ledger.cli.verbs import Verb
 from ledger.core.refusals import Refusal
@@ -160,7 +160,7 @@ class Root(click.Group):
     def _unknown(self, ctx: click.Context, name: str) -> click.UsageError:
         from difflib import get_close_matches
 
-        app: App = ctx.obj
+        app: Context = ctx.obj
         owners = [
             games.load(game).title
             for game in games.GAMES
@@ -204,7 +204,7 @@ def _completed(typed: str, names: Iterable[str]) -> str | None:
 
 
 def _choose_campaign(ctx: click.Context, param: click.Parameter, location: str | None) -> None:
-    app: App = ctx.obj
+    app: Context = ctx.obj
     if location and location != app.chosen:
         if app.opened:
             raise click.UsageError(

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import click
 
-from ledger.cli.context import App
+from ledger.cli.context import Context
 from ledger.cli.dispatch import root
 from ledger.cli.errors import BAD_USAGE, INTERRUPTED, REFUSED, as_refusal, complain
 from ledger.cli.screen import Unprinted, survive_any_streams
@@ -17,7 +17,7 @@ from ledger.core.text import listed
 COMPLETION = "_LEDGER_COMPLETE"
 
 
-def invoke(app: App, words: Sequence[str]) -> None:
+def invoke(app: Context, words: Sequence[str]) -> None:
     """Run a command, and leave its refusal or usage error to the caller."""
     try:
         with root.make_context("ledger", _campaign_first(words), obj=app) as ctx:
@@ -32,7 +32,7 @@ def invoke(app: App, words: Sequence[str]) -> None:
         click.echo(error.format_message())
 
 
-def run(app: App, words: Sequence[str]) -> int:
+def run(app: Context, words: Sequence[str]) -> int:
     app.done, code = "", REFUSED
     try:
         invoke(app, words)
@@ -82,7 +82,7 @@ def main() -> None:
     survive_any_streams()
     # So that a `kill` leaves no draft behind.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    app = App()
+    app = Context()
     if COMPLETION in os.environ:
         root.main(prog_name="ledger", complete_var=COMPLETION, obj=app)
     try:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
-from ledger.cli.context import App
+from ledger.cli.context import Context
 from ledger.core.refusals import Refusal
 from ledger.core.text import CONTROL, quoted, shortened
 from ledger.kit.slips import as_option, stray_secret
@@ -150,7 +150,7 @@ def writes(made: click.Command) -> click.Command:
     return made
 
 
-def completing(names: Callable[[App, click.Context], Collection[str]]) -> Completer:
+def completing(names: Callable[[Context, click.Context], Collection[str]]) -> Completer:
     """Completes names from the campaign, in a form that needs no quotes where there is one."""
 
     def complete(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:

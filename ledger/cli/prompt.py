@@ -8,7 +8,7 @@ from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
-from ledger.cli.context import App
+from ledger.cli.context import Context
 from ledger.cli.dispatch import root
 from ledger.core.refusals import Refusal
 from ledger.core.text import numbered, visible
@@ -19,7 +19,7 @@ REFRESH_SECONDS = 0.5
 
 
 class Commands(Completer):
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: Context) -> None:
         self._app = app
 
     def get_completions(
@@ -42,7 +42,7 @@ class Commands(Completer):
 class Prompt:
     """Its history stays in memory, since the lines hold the GM's secrets."""
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: Context) -> None:
         self._app = app
         self._shown = (0, "")
         self._session: PromptSession[str] = PromptSession(

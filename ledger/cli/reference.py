@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import click
 
 from ledger import games
-from ledger.cli.context import App
+from ledger.cli.context import Context
 from ledger.cli.dispatch import AFTER_THE_GAME, BEFORE_THE_GAME, game_cli, root, verb_command
 from ledger.cli.options import writing_options
 from ledger.cli.shared_verbs import VERBS
@@ -31,7 +31,7 @@ This page is generated: `python -m ledger.cli.reference > docs/commands.md`.
 
 
 def reference() -> str:
-    ctx = click.Context(root, obj=App())
+    ctx = click.Context(root, obj=Context())
     shared = [verb.name for verb in VERBS]
     parts = [INTRODUCTION]
     for title, names in (BEFORE_THE_GAME | AFTER_THE_GAME).items():

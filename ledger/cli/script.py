@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from ledger.campaign import Campaign
-from ledger.cli.context import App, Pending
+from ledger.cli.context import Context, Pending
 from ledger.cli.dispatch import HELP, SCRIPT, find_verb
 from ledger.cli.errors import as_refusal
 from ledger.cli.main import invoke
@@ -82,7 +82,7 @@ class Script:
 
 
 @contextmanager
-def holding_back(app: App, script: Script, *, verbose: bool, dry_run: bool) -> Iterator[None]:
+def holding_back(app: Context, script: Script, *, verbose: bool, dry_run: bool) -> Iterator[None]:
     """Output and files wait until the block has ended, and so until its entries are safe."""
     screen, within = app.screen, app.within
     with Drafts() as files:
@@ -104,7 +104,7 @@ def holding_back(app: App, script: Script, *, verbose: bool, dry_run: bool) -> I
         screen.write(held.stream.getvalue())
 
 
-def play(app: App, script: Script, *, dry_run: bool = False) -> range:
+def play(app: Context, script: Script, *, dry_run: bool = False) -> range:
     """Within `holding_back`. Returns the numbers of the entries made."""
     campaign, rolled = app.campaign(), False
 
@@ -139,7 +139,7 @@ def play(app: App, script: Script, *, dry_run: bool = False) -> range:
     raise script.at(line, Refusal(cause, "Play the lines before it first, or give their --dice."))
 
 
-def _run(app: App, script: Script, progress: Progress | None) -> None:
+def _run(app: Context, script: Script, progress: Progress | None) -> None:
     game = app.campaign().game.name
     for count, (number, line, at) in enumerate(script.lines()):
         try:

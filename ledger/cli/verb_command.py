@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
-from ledger.campaign import Order
-from ledger.cli.context import App
+from ledger.campaign import Submission
+from ledger.cli.context import Context
 from ledger.cli.options import (
     Documented,
     completing,
@@ -58,7 +58,7 @@ class VerbCommand(Documented):
             raise
         ctx.obj.write(order, as_json=as_json, dry_run=dry_run)
 
-    def parse(self, words: list[str]) -> tuple[Order, dict[str, bool]]:
+    def parse(self, words: list[str]) -> tuple[Submission, dict[str, bool]]:
         """The order that these words ask for, and any `dry_run` or `as_json` among them."""
         try:
             values = self._given(words)
@@ -98,15 +98,15 @@ class VerbCommand(Documented):
             {name for name in params if params[name].required},
         )
 
-    def order(self, values: dict[str, Any]) -> Order:
+    def order(self, values: dict[str, Any]) -> Submission:
         given = {name: value for name, value in values.items() if _was_given(value)}
         note, order_id, faces = given.pop("note", ""), given.pop("id", ""), given.pop("dice", None)
         made = (self.verb.build or self.verb.command)(**given)
-        order = made if isinstance(made, Order) else Order(made)
+        order = made if isinstance(made, Submission) else Submission(made)
         if faces is not None and order.dice is not None:
             raise Refusal("the faces were given twice.", "Give them once, with --dice or without.")
         dice = order.dice if faces is None else parse_faces(faces)
-        return Order(order.command, dice, unprotected(note), id=order_id)
+        return Submission(order.command, dice, unprotected(note), id=order_id)
 
 
 def _was_given(value: object) -> bool:
@@ -114,7 +114,7 @@ def _was_given(value: object) -> bool:
     return value is not False and (bool(value) or value in (0, ""))
 
 
-def _names(kind: str, field: str, app: App, ctx: click.Context) -> Collection[str]:
+def _names(kind: str, field: str, app: Context, ctx: click.Context) -> Collection[str]:
     """The names for a parameter. One that takes several words may list a kind for each place."""
     campaign = app.campaign()
     game, table = campaign.game, campaign.state()

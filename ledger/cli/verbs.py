@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from ledger.campaign import Order
+from ledger.campaign import Submission
 from ledger.cli.options import (
     NUMBER,
     SIZE,
@@ -22,11 +22,11 @@ from ledger.mechanics.tracks import Holding
 
 # Makes a click parameter when its command is used, so that the others cost nothing.
 Param = Callable[..., click.Parameter]
-Build = Callable[..., Command | Order]
+Build = Callable[..., Command | Submission]
 
 
 # A game's command line takes these from here, as its one import from above.
-__all__ = ["NUMBER", "SIZE", "UNSIGNED", "Order"]
+__all__ = ["NUMBER", "SIZE", "UNSIGNED", "Submission"]
 
 
 class Verb(NamedTuple):
@@ -96,7 +96,9 @@ def several(flags: str, help: str, metavar: str = "NAME") -> Param:
 
 def with_faces(command: type[Command]) -> Build:
     """Builds a command whose faces may stand alone, as the `FACES` parameter."""
-    return lambda faces="", **given: Order(command(**given), parse_faces(faces) if faces else None)
+    return lambda faces="", **given: Submission(
+        command(**given), parse_faces(faces) if faces else None
+    )
 
 
 def pairs(flags: str, help: str, *, rises: bool = False) -> Param:

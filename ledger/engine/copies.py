@@ -12,7 +12,7 @@ from ledger.core.envelope import encode, game_of, unwrap
 from ledger.core.refusals import Damaged, Refusal
 from ledger.core.streams import COMMITS, Buffer, Streams
 from ledger.engine.journal import lines, newest_number
-from ledger.engine.log_reader import Book
+from ledger.engine.log_reader import LogReader
 from ledger.engine.seals import COPIED, SEEDS
 from ledger.engine.verify.entry import Verifier
 from ledger.engine.verify.findings import Progress, Verified
@@ -33,12 +33,12 @@ def rebuild(
         first = next(source, None)
         if first is None:
             raise Damaged(1, "is missing: there are no entries at all")
-        book = Book(buffer, games.load(game_of(first)))
-        verifier = Verifier(book, rules=rules)
+        reader = LogReader(buffer, games.load(game_of(first)))
+        verifier = Verifier(reader, rules=rules)
         for number, line in enumerate(chain([first], source), 1):
             envelope = unwrap(number, line)
-            entry = book.game.codec.entry(number, envelope)
-            book.shelve(buffer, entry, encode(envelope), verifier.check(entry))
+            entry = reader.game.codec.entry(number, envelope)
+            reader.shelve(buffer, entry, encode(envelope), verifier.check(entry))
             if not number % BATCH:
                 store.append(buffer.take())
                 buffer.pinned = number

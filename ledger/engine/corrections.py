@@ -11,11 +11,11 @@ from ledger.core.entry import Die, Entry, Part, Step
 from ledger.core.refusals import Fault, Refusal, RulesChanged, Withheld
 from ledger.core.text import numbered
 from ledger.dice.sources import Dice, Recorded, Typed
-from ledger.engine.log_reader import Book
-from ledger.engine.play_path import Line
+from ledger.engine.log_reader import LogReader
+from ledger.engine.play_path import PlayPath
 from ledger.engine.record import unveiled
 from ledger.engine.snapshots import Moment
-from ledger.engine.submission import Order
+from ledger.engine.submission import Submission
 from ledger.engine.timeline import advance, evolve
 from ledger.mechanics.admission import as_named_then
 from ledger.mechanics.turn import Reroll
@@ -37,7 +37,7 @@ class Revision(NamedTuple):
 
 
 def rule(
-    book: Book,
+    reader: LogReader,
     previous: Entry,
     ruling: Ruling,
     replacement: Replacement | None,
@@ -45,7 +45,7 @@ def rule(
 ) -> Revision:
     """Strike an entry, or correct it if there is a replacement."""
     for number in (ruling.entry, *ruling.drop):
-        _require_correctable(book, previous, number)
+        _require_correctable(reader, previous, number)
     if early := [number for number in ruling.drop if number <= ruling.entry]:
         raise Refusal(
             f"--drop is for entries after #{ruling.entry}, and #{early[0]} is not.",
@@ -54,7 +54,7 @@ def rule(
     changes: dict[int, Replacement | None] = dict.fromkeys(ruling.drop)
     changes[ruling.entry] = replacement
     revision, impossible = _revise(
-        book, previous, changes, ruling.forgive, ruling.under_new_rules, settle
+        reader, previous, changes, ruling.forgive, ruling.under_new_rules, settle
     )
     if impossible:
         reasons = " ".join(f"#{number}: {cause}" for number, cause in list(impossible.items())[:8])
@@ -67,12 +67,12 @@ def rule(
 
 
 def reroll(
-    book: Book, previous: Entry, command: Reroll, dice: Dice, settle: Settle | None = None
+    reader: LogReader, previous: Entry, command: Reroll, dice: Dice, settle: Settle | None = None
 ) -> Revision:
     """A reroll is never refused over its result: costs are forgiven, and the impossible dropped."""
 
     def steps_back() -> Iterator[Step]:
-        for step in Line(book.journal, previous).steps_back():
+        for step in PlayPath(reader.journal, previous).steps_back():
             if isinstance(step.command, Bookkeeping):
                 continue
             if step.withheld:
@@ -84,28 +84,28 @@ def reroll(
     def redrawn(table: Any, entry: Entry, step: Step) -> tuple[Step, Any]:
         pool = command.redraw(step.full_dice, dice)
         dice.finish()
-        return _decide_again(book, table, step, pool, forgiving=True)
+        return _decide_again(reader, table, step, pool, forgiving=True)
 
-    revision, impossible = _revise(book, previous, {target.n: redrawn}, True, True, settle)
+    revision, impossible = _revise(reader, previous, {target.n: redrawn}, True, True, settle)
     return revision._replace(struck=tuple(impossible))
 
 
-def instead(book: Book, order: Order, forgive: bool, today: Any) -> Replacement:
+def instead(reader: LogReader, submission: Submission, forgive: bool, today: Any) -> Replacement:
     """What `correct` puts in a step's place. It keeps the step's dice, note and secrecy."""
 
     def replacement(table: Any, entry: Entry, step: Step) -> tuple[Step, Any]:
-        meant = as_named_then(order.command, step.full_command, table, today)
-        command = book.game.admit(table, meant, bool(order.dice or step.full_dice)).correcting(
-            step.full_command
-        )
-        was_secret = isinstance(step.command, Secret) and not book.reveal_of(step)
+        meant = as_named_then(submission.command, step.full_command, table, today)
+        command = reader.game.admit(
+            table, meant, bool(submission.dice or step.full_dice)
+        ).correcting(step.full_command)
+        was_secret = isinstance(step.command, Secret) and not reader.reveal_of(step)
         if was_secret and "secret" in command.__struct_fields__:
             command = replace(command, secret=True)
-        dice = Recorded(pool_of(entry, step)) if order.dice is None else Typed(order.dice)
-        note = order.note or step.full_note
-        new, table = book.game.decide(table, command, dice, step.n, note=note, forgiving=forgive)
+        dice = Recorded(pool_of(entry, step)) if submission.dice is None else Typed(submission.dice)
+        note = submission.note or step.full_note
+        new, table = reader.game.decide(table, command, dice, step.n, note=note, forgiving=forgive)
         rolled = (each for each in (entry, step) if each.command == Secret(rolled=True))
-        if not isinstance(new.command, Secret) and not all(map(book.reveal_of, rolled)):
+        if not isinstance(new.command, Secret) and not all(map(reader.reveal_of, rolled)):
             raise Refusal(
                 f"#{step.n} is a secret roll, and that command would show its dice to the players.",
                 f"ledger reveal {step.n} first, or ledger strike {step.n} and enter the new one.",
@@ -146,8 +146,8 @@ def _secrets(step: Step) -> tuple[object, ...]:
     return part.command, part.dice, part.events
 
 
-def _require_correctable(book: Book, previous: Entry, number: int) -> None:
-    entry = book.find(number, previous)
+def _require_correctable(reader: LogReader, previous: Entry, number: int) -> None:
+    entry = reader.find(number, previous)
     if number == 1:
         raise Refusal(
             "#1 is the campaign's creation, which stands.", "ledger settings changes rules."
@@ -158,14 +158,14 @@ def _require_correctable(book: Book, previous: Entry, number: int) -> None:
             "Correct the step itself, with --dice to give a reroll's old faces back. "
             "ledger undo takes back the latest correction, reroll or rewind.",
         )
-    step, by = book.standing(number, previous)
+    step, by = reader.standing(number, previous)
     if step is None and by:
         how = "struck" if isinstance(by.command, Correction) else "undone"
         raise Refusal(f"#{number} is not in force: #{by.n} has {how} it.", f"ledger audit {number}")
 
 
 def _revise(
-    book: Book,
+    reader: LogReader,
     previous: Entry,
     changes: Mapping[int, Replacement | None],
     forgive: bool,
@@ -173,18 +173,22 @@ def _revise(
     settle: Settle | None,
 ) -> tuple[Revision, dict[int, str]]:
     def as_it_was(table: Any, entry: Entry, step: Step) -> tuple[Step, Any]:
-        return _decide_again(book, table, step, pool_of(entry, step), forgive)
+        return _decide_again(reader, table, step, pool_of(entry, step), forgive)
 
-    line, first = Line(book.journal, previous), min(changes)
-    moment = book.timeline.moment(line, first - 1)
+    path, first = PlayPath(reader.journal, previous), min(changes)
+    moment = reader.timeline.moment(path, first - 1)
     as_recorded = moment.table
     revised, struck, drifted = [], [], []
     impossible: dict[int, str] = {}
-    for entry, step in line.steps(first, previous.n):
+    for entry, step in path.steps(first, previous.n):
         if isinstance(step.command, Correction):
             continue
         _require_at_hand(as_recorded, step)
-        if not under_new_rules and step.n not in changes and _has_drifted(book, as_recorded, step):
+        if (
+            not under_new_rules
+            and step.n not in changes
+            and _has_drifted(reader, as_recorded, step)
+        ):
             drifted.append(step.n)
         as_recorded = evolve(as_recorded, step.n, step.full_events)
         replacement = changes.get(step.n, as_it_was)
@@ -230,9 +234,9 @@ def _withheld(step: Step) -> Withheld:
     )
 
 
-def _has_drifted(book: Book, table: Any, step: Step) -> bool:
+def _has_drifted(reader: LogReader, table: Any, step: Step) -> bool:
     try:
-        return not same(_decide_again(book, table, step, step.full_dice, False)[0], step)
+        return not same(_decide_again(reader, table, step, step.full_dice, False)[0], step)
     except Fault:
         raise
     except Refusal:
@@ -240,13 +244,13 @@ def _has_drifted(book: Book, table: Any, step: Step) -> bool:
 
 
 def _decide_again(
-    book: Book, table: Any, step: Step, pool: Sequence[Die], forgiving: bool
+    reader: LogReader, table: Any, step: Step, pool: Sequence[Die], forgiving: bool
 ) -> tuple[Step, Any]:
     if isinstance(step.command, Bookkeeping):
-        events = unveiled(book, table, step.n, step.command)
+        events = unveiled(reader, table, step.n, step.command)
         new = Step(step.n, step.command, (), events, step.note, hidden=step.hidden)
         return new, evolve(table, step.n, events)
-    new, table = book.game.decide(
+    new, table = reader.game.decide(
         table,
         step.full_command,
         Recorded(pool),

@@ -1,4 +1,4 @@
-"""Makes the next entry from an order."""
+"""Makes the next entry from a submission."""
 
 import time
 from collections.abc import Iterable, Iterator
@@ -27,12 +27,12 @@ from ledger.core.vocabulary import Command
 from ledger.dice.sealed import Sealed
 from ledger.dice.sources import Dice, StandIn, Typed, describe
 from ledger.engine import corrections, record, reveals
-from ledger.engine.log_reader import Book
+from ledger.engine.log_reader import LogReader
 from ledger.engine.play_path import crossed
 from ledger.engine.pointers import place
 from ledger.engine.seals import SEEDS, Drawing, Seals, position_after
 from ledger.engine.snapshots import Moment
-from ledger.engine.submission import Order, require_within_limits
+from ledger.engine.submission import Submission, require_within_limits
 from ledger.engine.timeline import advance
 from ledger.engine.travel import destination
 from ledger.mechanics.turn import Reroll
@@ -61,40 +61,40 @@ def now() -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
 
 
-class Scribe:
-    def __init__(self, book: Book, buffer: Buffer, home: bytes) -> None:
-        self._book, self._buffer = book, buffer
-        self.seals = Seals(book, home)
+class EntryWriter:
+    def __init__(self, reader: LogReader, buffer: Buffer, home: bytes) -> None:
+        self._reader, self._buffer = reader, buffer
+        self.seals = Seals(reader, home)
 
     def write(
-        self, previous: Entry, order: Order, *, joined: bool = False, trial: bool = False
+        self, previous: Entry, submission: Submission, *, joined: bool = False, trial: bool = False
     ) -> Written:
         """Put the entry after `previous` in the buffer. A trial rolls no sealed dice."""
-        book, number = self._book, previous.n + 1
-        for each in (order, order.instead) if order.instead else (order,):
+        reader, number = self._reader, previous.n + 1
+        for each in (submission, submission.instead) if submission.instead else (submission,):
             require_within_limits(each)
-        before = book.moment(previous)
-        command = book.game.admit(before.table, order.command, order.dice is not None)
-        drawing = Drawing(self.seals, previous, order.salt, order.draw)
+        before = reader.moment(previous)
+        command = reader.game.admit(before.table, submission.command, submission.dice is not None)
+        drawing = Drawing(self.seals, previous, submission.salt, submission.draw)
         dice: Dice
-        if order.dice is not None:
-            dice = Typed(order.dice)
+        if submission.dice is not None:
+            dice = Typed(submission.dice)
         else:
             dice = StandIn() if trial else Sealed(drawing.open)
         step, after, revised, struck, disclosed, about = self._decide(
-            previous, before, order, command, dice
+            previous, before, submission, command, dice
         )
-        step = _discreet(step, order.id, about)
+        step = _discreet(step, submission.id, about)
         if isinstance(command, (Create, Reseal)):
             drawing.publish()
         seal = drawing.published.link(0) if drawing.published else ""
         hidden, draw = step.hidden, None
         if drawing.used and hidden and isinstance(step.command, Secret):
             hidden = replace(hidden, draw=drawing.value.hex())
-            draw = Draw(digest=sha256(drawing.value).hexdigest(), salt=order.salt)
+            draw = Draw(digest=sha256(drawing.value).hexdigest(), salt=submission.salt)
         elif drawing.used:
-            draw = Draw(drawing.value.hex(), salt=order.salt)
-        placed = place(book, previous, step, joined, revised)
+            draw = Draw(drawing.value.hex(), salt=submission.salt)
+        placed = place(reader, previous, step, joined, revised)
         entry = Entry(
             n=number,
             command=step.command,
@@ -104,9 +104,9 @@ class Scribe:
             hidden=hidden,
             base=placed.base,
             time=now(),
-            by=order.by,
-            id=order.id,
-            rules=book.game.revision,
+            by=submission.by,
+            id=submission.id,
+            rules=reader.game.revision,
             engine=ENGINE,
             prev=previous.hash,
             pointers=placed.pointers,
@@ -130,68 +130,68 @@ class Scribe:
         self.seals.settle(self._buffer, number)
         if drawing.published:
             self._buffer.put(SEEDS, number, drawing.published.seed)
-        return Written(entry, before, book.shelve(self._buffer, entry, line, after))
+        return Written(entry, before, reader.shelve(self._buffer, entry, line, after))
 
     def _decide(
-        self, previous: Entry, before: Moment, order: Order, command: Command, dice: Dice
+        self, previous: Entry, before: Moment, submission: Submission, command: Command, dice: Dice
     ) -> Decided:
-        book, number = self._book, previous.n + 1
-        if isinstance(command, Correct) != (order.instead is not None):
+        reader, number = self._reader, previous.n + 1
+        if isinstance(command, Correct) != (submission.instead is not None):
             raise Refusal(
                 "a correction, and nothing else, takes a new command.", "Use Campaign.correct."
             )
         if isinstance(command, (Travel, OnRecord)):
             dice.finish()
-            return self._keep_books(previous, before, order, command)
+            return self._keep_books(previous, before, submission, command)
         if isinstance(command, Ruling):
             dice.finish()
-            new = order.instead and corrections.instead(
-                book, order.instead, command.forgive, before.table
+            new = submission.instead and corrections.instead(
+                reader, submission.instead, command.forgive, before.table
             )
-            revised, struck, after = corrections.rule(book, previous, command, new)
-            step = Step(number, command, note=order.note)
-            about = [book.version(each, previous) for each in (command.entry, *command.drop)]
+            revised, struck, after = corrections.rule(reader, previous, command, new)
+            step = Step(number, command, note=submission.note)
+            about = [reader.version(each, previous) for each in (command.entry, *command.drop)]
             about += [each for each in revised if each.n == command.entry]
             return Decided(step, after, revised, struck, about=about)
         if isinstance(command, Reroll):
-            revised, struck, after = corrections.reroll(book, previous, command, dice)
-            step = Step(number, command, tuple(dice.rolled), note=order.note)
+            revised, struck, after = corrections.reroll(reader, previous, command, dice)
+            step = Step(number, command, tuple(dice.rolled), note=submission.note)
             return Decided(step, after, revised, struck, about=revised[:1])
-        step, table = book.game.decide(before.table, command, dice, number, note=order.note)
+        step, table = reader.game.decide(before.table, command, dice, number, note=submission.note)
         return Decided(step, advance(before, step, table))
 
     def _keep_books(
-        self, previous: Entry, moment: Moment, order: Order, command: Travel | OnRecord
+        self, previous: Entry, moment: Moment, submission: Submission, command: Travel | OnRecord
     ) -> Decided:
-        book, number = self._book, previous.n + 1
+        reader, number = self._reader, previous.n + 1
         about: Iterable[Step | None] = ()
         disclosed: tuple[str, ...] = ()
         if isinstance(command, Travel):
-            base = destination(book, previous, command).base
-            moment, about = book.moment(base), _passed(book, previous, base)
+            base = destination(reader, previous, command).base
+            moment, about = reader.moment(base), _passed(reader, previous, base)
         else:
-            record.require_sound(book, previous, command)
+            record.require_sound(reader, previous, command)
             record.require_room(previous, command)
         if isinstance(command, Uphold):
-            about = book.journal.entry(command.entry), book.version(command.entry, previous)
+            about = reader.journal.entry(command.entry), reader.version(command.entry, previous)
         if isinstance(command, Reveal):
-            command, disclosed = reveals.disclose(book, previous, command)
-        events = record.unveiled(book, moment.table, number, command)
-        step = Step(number, command, events=events, note=order.note)
+            command, disclosed = reveals.disclose(reader, previous, command)
+        events = record.unveiled(reader, moment.table, number, command)
+        step = Step(number, command, events=events, note=submission.note)
         return Decided(step, advance(moment, step), disclosed=disclosed, about=about)
 
 
-def _passed(book: Book, previous: Entry, base: Entry) -> Iterator[Step]:
+def _passed(reader: LogReader, previous: Entry, base: Entry) -> Iterator[Step]:
     """Every step that a travel takes back or brings back."""
-    for entry, _ in crossed(book.journal, previous, base):
-        yield from (entry, *entry.revised, *map(book.journal.entry, entry.struck))
+    for entry, _ in crossed(reader.journal, previous, base):
+        yield from (entry, *entry.revised, *map(reader.journal.entry, entry.struck))
 
 
-def _discreet(step: Step, order_id: str, about: Iterable[Step | None]) -> Step:
+def _discreet(step: Step, retry_id: str, about: Iterable[Step | None]) -> Step:
     """A note or an id on a secret step, or about one, is likely to give it away."""
-    if not (step.note or order_id):
+    if not (step.note or retry_id):
         return step
     if not (step.is_discreet or any(each and each.is_discreet for each in about)):
         return step
     step = corrections.with_secret_note(step)
-    return replace(step, hidden=replace(step.hidden or Part(step.n), id=order_id))
+    return replace(step, hidden=replace(step.hidden or Part(step.n), id=retry_id))

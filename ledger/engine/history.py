@@ -9,7 +9,7 @@ from ledger.core.entry import Entry, Step
 from ledger.core.refusals import Refusal
 from ledger.core.text import listed
 from ledger.engine.index import OPENINGS
-from ledger.engine.play_path import Line, Undoings
+from ledger.engine.play_path import PlayPath, Undoings
 from ledger.engine.timeline import evolve
 from ledger.engine.withdrawn import Withdrawn
 from ledger.mechanics.imported import EpisodeOpened, ImportRoll
@@ -47,22 +47,22 @@ class Session(NamedTuple):
 
 
 class History:
-    """A campaign's line of play as of its newest entry when this was made."""
+    """A campaign's path of play as of its newest entry when this was made."""
 
     def __init__(self, campaign: Campaign) -> None:
-        self.campaign, self.book = campaign, campaign.book
+        self.campaign, self.reader = campaign, campaign.reader
         self.newest = campaign.entry()
-        self.line = Line(self.book.journal, self.newest)
-        self.withdrawn = Withdrawn(self.book, self.line)
-        self.undoings = Undoings(self.book.journal, self.newest)
+        self.path = PlayPath(self.reader.journal, self.newest)
+        self.withdrawn = Withdrawn(self.reader, self.path)
+        self.undoings = Undoings(self.reader.journal, self.newest)
 
     def shown(self, step: S) -> S:
         """Any version of a step, with what has been revealed and without what was withdrawn."""
-        return self.book.disclosed(self.withdrawn.step(step))
+        return self.reader.disclosed(self.withdrawn.step(step))
 
     def scenes(self, first: int = 1, last: int | None = None) -> Iterator[Scene]:
-        table = self.book.timeline.table(self.line, first - 1)
-        for entry, step in self.line.steps(first, last or self.newest.n):
+        table = self.reader.timeline.table(self.path, first - 1)
+        for entry, step in self.path.steps(first, last or self.newest.n):
             before, table = table, evolve(table, step.n, step.full_events)
             yield Scene(entry, step, before, table)
 
@@ -76,11 +76,11 @@ class History:
     def entries_of(self, session: Session | None) -> Iterator[Entry]:
         """Every entry made in a session, or ever, whether it is in force or not."""
         if session is None:
-            return self.book.journal.entries(1, self.newest.n)
-        return filter(session.holds, self.book.journal.entries(session.first, session.last))
+            return self.reader.journal.entries(1, self.newest.n)
+        return filter(session.holds, self.reader.journal.entries(session.first, session.last))
 
     def session(self, number: int) -> Session:
-        openings = self.book.session_openings(self.newest.n)
+        openings = self.reader.session_openings(self.newest.n)
         found = [each for k, entry in openings if k == number if (each := self._opening(k, entry))]
         if not found:
             known = sorted(self.sessions())
@@ -95,7 +95,7 @@ class History:
 
     def sessions(self) -> dict[int, str]:
         """The title of each session in force, in the order that they were opened."""
-        found = (self._opening(*opening) for opening in self.book.session_openings(self.newest.n))
+        found = (self._opening(*opening) for opening in self.reader.session_openings(self.newest.n))
         return {event.number: event.title for _, event in filter(None, found)}
 
     def latest_played(self) -> Session | None:
@@ -105,14 +105,14 @@ class History:
             )
 
         for session in map(self.session, reversed(self.sessions())):
-            steps = self.line.steps(session.first, session.last)
+            steps = self.path.steps(session.first, session.last)
             if any(session.holds(entry) and is_play(step) for entry, step in steps):
                 return session
         return None
 
     def names_of(self, typed: str) -> tuple[str, ...]:
         """A person's name, then any earlier ones: a character's, or else one found in the log."""
-        characters = self.book.table(self.newest).characters
+        characters = self.reader.table(self.newest).characters
         if candidates(typed, characters):
             character = characters[match(typed, characters, "character")]
             return character.name, *character.formerly
@@ -124,11 +124,11 @@ class History:
     def _opening(
         self, session: int, number: int
     ) -> tuple[int, SessionStarted | EpisodeOpened] | None:
-        step = self.book.version(number, self.newest)
+        step = self.reader.version(number, self.newest)
         events = step.events if step else ()
-        if self.line.latest(number) == number:
+        if self.path.latest(number) == number:
             # An episode stays open when the roll that opened it is struck or corrected.
-            first = self.book.journal.entry(number).events
+            first = self.reader.journal.entry(number).events
             events += tuple(event for event in first if isinstance(event, EpisodeOpened))
         for event in events:
             if isinstance(event, OPENINGS) and event.number == session:
@@ -136,7 +136,7 @@ class History:
         return None
 
     def _end(self, opened: int, imported: bool) -> int:
-        for entry, step in self.line.steps(opened + 1, self.newest.n):
+        for entry, step in self.path.steps(opened + 1, self.newest.n):
             for event in step.events:
                 if not imported and isinstance(event, SessionEnded):
                     return entry.n - event.by_the_next

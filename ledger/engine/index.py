@@ -25,8 +25,8 @@ def about(number: int) -> str:
     return f"about/{number}"
 
 
-def by_id(order_id: str) -> str:
-    return f"id/{digest(order_id.encode())[:32]}"
+def by_id(retry_id: str) -> str:
+    return f"id/{digest(retry_id.encode())[:32]}"
 
 
 def rows_for(entry: Entry) -> list[NewRow]:

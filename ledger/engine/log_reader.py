@@ -13,7 +13,7 @@ from ledger.core.refusals import Damaged, Refusal
 from ledger.core.streams import ENTRIES, Buffer, Streams
 from ledger.engine import index
 from ledger.engine.journal import Journal, newest_number
-from ledger.engine.play_path import Line, Undoings, on_path
+from ledger.engine.play_path import PlayPath, Undoings, on_path
 from ledger.engine.snapshots import EVERY, Moment, Snapshots
 from ledger.engine.timeline import Timeline
 from ledger.kit.game import Game
@@ -36,7 +36,7 @@ def published(reveals: Iterable[Entry]) -> dict[str, bytes]:
     return {digest(text): text for text in texts}
 
 
-class Book:
+class LogReader:
     def __init__(self, streams: Streams, game: Game[Any], *, players: bool = False) -> None:
         self.streams = streams
         self.game = game
@@ -57,10 +57,10 @@ class Book:
     def table(self, at: Entry) -> Any:
         if moment := self._moments.get(at.n):
             return moment.table
-        return self.timeline.table(Line(self.journal, at), at.n)
+        return self.timeline.table(PlayPath(self.journal, at), at.n)
 
     def moment(self, at: Entry) -> Moment:
-        return self._moments.get(at.n) or self.timeline.moment(Line(self.journal, at), at.n)
+        return self._moments.get(at.n) or self.timeline.moment(PlayPath(self.journal, at), at.n)
 
     def listed(self, stream: str, upto: int | None = None) -> list[Entry]:
         """The entries in one of the index's streams."""
@@ -70,9 +70,9 @@ class Book:
         )
         return [self.journal.entry(number) for number, _ in rows]
 
-    def with_id(self, order_id: str) -> Entry | None:
+    def with_id(self, retry_id: str) -> Entry | None:
         return next(
-            (each for each in self.listed(index.by_id(order_id)) if each.id == order_id), None
+            (each for each in self.listed(index.by_id(retry_id)) if each.id == retry_id), None
         )
 
     def standing(self, number: int, at: Entry) -> Standing:

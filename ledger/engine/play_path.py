@@ -1,4 +1,4 @@
-"""The line of play: which steps are in force after an entry, and in which version.
+"""The path of play: which steps are in force after an entry, and in which version.
 
 Each entry points at its base. Only *turns* (travel and corrections) make that path anything but
 a plain run of numbers, and they are chained, so the line is found without reading the steps.
@@ -12,7 +12,7 @@ from ledger.core.refusals import Damaged
 from ledger.engine.journal import Journal
 
 
-class Line:
+class PlayPath:
     def __init__(self, journal: Journal, at: Entry) -> None:
         self.journal = journal
         self.at = at

@@ -15,7 +15,7 @@ from ledger.core.commands import (
 from ledger.core.entry import Entry, Pointers, Step
 from ledger.core.vocabulary import Value
 from ledger.engine import index, second_tries
-from ledger.engine.log_reader import Book
+from ledger.engine.log_reader import LogReader
 from ledger.engine.play_path import crossed_turns, on_path, rank_and_skip
 from ledger.engine.travel import destination
 from ledger.engine.verify import taken_back
@@ -31,7 +31,7 @@ class Placement(Value):
 
 
 def place(
-    book: Book,
+    reader: LogReader,
     previous: Entry,
     step: Step,
     joined: bool = False,
@@ -44,29 +44,29 @@ def place(
     base, undo, redo, disputed = previous, previous.n, 0, _disputed(old.disputed, step)
     moved: tuple[int, ...] = ()
     if isinstance(command, Travel):
-        base, undo, redo, moved = destination(book, previous, command)
-        queue, repeats = tries.after_travel(book, previous, base), 0
-        disputed = _disputed_at(book, previous, base)
+        base, undo, redo, moved = destination(reader, previous, command)
+        queue, repeats = tries.after_travel(reader, previous, base), 0
+        disputed = _disputed_at(reader, previous, base)
     else:
-        queue, repeats = tries.after_step(book, previous, step, revised)
+        queue, repeats = tries.after_step(reader, previous, step, revised)
         if joined or isinstance(command, OnRecord):
             undo, redo = old.undo, old.redo
     turn = base.last_turn
     pointers = Pointers(undo, redo, previous.last_record, turn, disputed, **{field: queue})
     if isinstance(command, (Travel, Correction)):
-        return Placement(base.n, pointers, repeats, moved, *rank_and_skip(book.journal, turn))
+        return Placement(base.n, pointers, repeats, moved, *rank_and_skip(reader.journal, turn))
     return Placement(base.n, pointers, repeats)
 
 
-def _disputed_at(book: Book, previous: Entry, base: Entry) -> tuple[int, ...]:
+def _disputed_at(reader: LogReader, previous: Entry, base: Entry) -> tuple[int, ...]:
     """A travel reopens the disputes that the rulings it leaves had settled, and the reverse."""
-    rulings = (turn.command for turn in crossed_turns(book.journal, previous, base))
+    rulings = (turn.command for turn in crossed_turns(reader.journal, previous, base))
     aimed = {n for each in rulings if isinstance(each, Ruling) for n in (each.entry, *each.drop)}
     disputed = set(previous.pointers.disputed) - aimed
     for number in aimed:
         own: tuple[int, ...] = ()
-        for entry in book.listed(index.about(number), previous.n):
-            if isinstance(entry.command, OnRecord) or on_path(book.journal, base, entry.n):
+        for entry in reader.listed(index.about(number), previous.n):
+            if isinstance(entry.command, OnRecord) or on_path(reader.journal, base, entry.n):
                 own = _disputed(own, entry)
         disputed.update(own)
     return tuple(sorted(disputed))

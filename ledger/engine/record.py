@@ -9,36 +9,36 @@ from ledger.core.commands import Cut, Dispute, OnRecord, Reveal, Uphold
 from ledger.core.entry import Entry
 from ledger.core.refusals import Damaged, Refusal
 from ledger.core.vocabulary import Command, Event
-from ledger.engine.log_reader import Book
+from ledger.engine.log_reader import LogReader
 from ledger.mechanics.countdown_events import CountdownRevealed
 
 
-def record(book: Book, at: Entry) -> list[Entry]:
+def record(reader: LogReader, at: Entry) -> list[Entry]:
     """Every entry of the record, and every ruling, oldest first."""
     entries: list[Entry] = []
     number = at.last_record
     while number:
-        entries.append(book.journal.entry(number))
+        entries.append(reader.journal.entry(number))
         if not 0 <= entries[-1].pointers.record < number:
             raise Damaged(number, "points at an entry that is not before it")
         number = entries[-1].pointers.record
     return entries[::-1]
 
 
-def require_sound(book: Book, previous: Entry, command: OnRecord) -> None:
+def require_sound(reader: LogReader, previous: Entry, command: OnRecord) -> None:
     match command:
         case Dispute(entry, reason):
-            book.find(entry, previous)
+            reader.find(entry, previous)
             if not reason.strip():
                 raise Refusal(
                     "a dispute needs a reason.", f'ledger dispute {entry} "That was a 14."'
                 )
-        case Uphold(entry) if book.find(entry, previous).n not in previous.pointers.disputed:
+        case Uphold(entry) if reader.find(entry, previous).n not in previous.pointers.disputed:
             raise Refusal(f"#{entry} has no open dispute.", "ledger disputes lists them.")
         case Cut(phrase) if not phrase.strip():
             raise Refusal("a cut needs a phrase.", 'ledger cut "any few words" --by NAME')
         case Reveal(entry):
-            book.find(entry, previous)
+            reader.find(entry, previous)
 
 
 def require_room(previous: Entry, command: OnRecord) -> None:
@@ -52,7 +52,7 @@ def require_room(previous: Entry, command: OnRecord) -> None:
         )
 
 
-def unveiled(book: Book, table: Any, number: int, command: Command) -> tuple[Event, ...]:
+def unveiled(reader: LogReader, table: Any, number: int, command: Command) -> tuple[Event, ...]:
     """Publish each secret countdown that has been revealed.
 
     A reveal does this, and so does any travel to a state from before it: the record stands.
@@ -63,6 +63,9 @@ def unveiled(book: Book, table: Any, number: int, command: Command) -> tuple[Eve
         if countdown.secret
         and any(
             isinstance(each, Reveal) and (each.entry, each.countdown) == (countdown.secret, name)
-            for each in (command, *(e.command for e in book.reveals(countdown.secret, number - 1)))
+            for each in (
+                command,
+                *(e.command for e in reader.reveals(countdown.secret, number - 1)),
+            )
         )
     )

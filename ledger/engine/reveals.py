@@ -8,16 +8,16 @@ from ledger.core.envelope import digest
 from ledger.core.refusals import Damaged, Refusal, Withheld
 from ledger.core.text import shortened
 from ledger.engine import index
-from ledger.engine.log_reader import Book, published
+from ledger.engine.log_reader import LogReader, published
 from ledger.mechanics.countdown_events import CountdownAdded
 
 
-def disclose(book: Book, previous: Entry, command: Reveal) -> tuple[Reveal, tuple[str, ...]]:
+def disclose(reader: LogReader, previous: Entry, command: Reveal) -> tuple[Reveal, tuple[str, ...]]:
     """The command as it is stored, and the exact text of each hidden part that it publishes."""
-    number, first = command.entry, book.journal.entry(command.entry)
-    step, by = book.standing(number, previous)
+    number, first = command.entry, reader.journal.entry(command.entry)
+    step, by = reader.standing(number, previous)
     step, holder = (step, by) if step and by else (first, first)
-    hidden, already = step.hidden, published(book.reveals(number, previous.n))
+    hidden, already = step.hidden, published(reader.reveals(number, previous.n))
     if step.withheld:
         raise Withheld(
             f"the secret of #{number} is not in this copy.", "Reveal it in the GM's own."
@@ -30,18 +30,18 @@ def disclose(book: Book, previous: Entry, command: Reveal) -> tuple[Reveal, tupl
         raise Refusal(f"#{number} has no secret note.", f"ledger reveal {number}")
     if not (command.with_note or hidden.command or hidden.events):
         raise _only_with_note(f"all that #{number} hides is its note", number, hidden.note)
-    texts = _parts(book, holder, step, command.with_note)
+    texts = _parts(reader, holder, step, command.with_note)
     if step is not first and needs_first(first, step):
-        texts |= _parts(book, first, first, with_note=False)
+        texts |= _parts(reader, first, first, with_note=False)
     for hashed, text in texts.items():
-        part = book.game.codec.part(number, text.encode())
+        part = reader.game.codec.part(number, text.encode())
         if part.note and not command.with_note and hashed not in already:
             raise _only_with_note(
                 f"#{number} is from an older release, so it cannot be proved without its note",
                 number,
                 part.note,
             )
-    if texts.keys() <= already.keys() and (reveal := book.reveal_of(step)):
+    if texts.keys() <= already.keys() and (reveal := reader.reveal_of(step)):
         raise Refusal(f"#{number} was revealed by #{reveal.n}.", f"ledger audit {number}")
     added = (event.countdown for event in hidden.events if isinstance(event, CountdownAdded))
     return Reveal(number, next(added, ""), command.with_note), tuple(texts.values())
@@ -53,19 +53,19 @@ def needs_first(first: Entry, step: Step) -> bool:
     return sealed and isinstance(first.command, Secret)
 
 
-def versions(book: Book, number: int, upto: int) -> list[tuple[Entry, Step]]:
+def versions(reader: LogReader, number: int, upto: int) -> list[tuple[Entry, Step]]:
     """Every version that a step has had, oldest first, each after the entry that holds it."""
-    first, later = book.journal.entry(number), book.listed(index.about(number), upto)
+    first, later = reader.journal.entry(number), reader.listed(index.about(number), upto)
     return [(first, first), *((e, s) for e in later for s in e.revised if s.n == number)]
 
 
-def shown_by(book: Book, reveal: Entry) -> list[tuple[Entry, Step]]:
+def shown_by(reader: LogReader, reveal: Entry) -> list[tuple[Entry, Step]]:
     """The versions that a reveal opens, as anyone can now read them."""
     command: Any = reveal.command
-    reveals, own = [*book.reveals(command.entry, reveal.n - 1), reveal], published([reveal])
+    reveals, own = [*reader.reveals(command.entry, reveal.n - 1), reveal], published([reveal])
     shown = [
-        (holder, book.opened(step, reveals))
-        for holder, step in versions(book, command.entry, reveal.n - 1)
+        (holder, reader.opened(step, reveals))
+        for holder, step in versions(reader, command.entry, reveal.n - 1)
         if step.part in own
     ]
     held = {each for _, step in shown if step.hidden for each in (step.part, *step.hidden.apart)}
@@ -74,11 +74,11 @@ def shown_by(book: Book, reveal: Entry) -> list[tuple[Entry, Step]]:
     return shown
 
 
-def _parts(book: Book, holder: Entry, step: Step, with_note: bool) -> dict[str, str]:
-    (envelope,) = book.journal.envelopes(holder.n, holder.n)
+def _parts(reader: LogReader, holder: Entry, step: Step, with_note: bool) -> dict[str, str]:
+    (envelope,) = reader.journal.envelopes(holder.n, holder.n)
     stored = {digest(raw): bytes(raw) for raw in envelope.hidden}
     apart = step.hidden.apart if step.hidden and with_note else ()
-    notes = (e for e in apart if e in stored and book.game.codec.part(holder.n, stored[e]).note)
+    notes = (e for e in apart if e in stored and reader.game.codec.part(holder.n, stored[e]).note)
     return {each: stored[each].decode() for each in (step.part, *notes)}
 
 

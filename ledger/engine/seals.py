@@ -14,7 +14,7 @@ from ledger.core.streams import Buffer
 from ledger.core.vocabulary import Command
 from ledger.dice import sealed
 from ledger.dice.sealed import DRAWS, Seal
-from ledger.engine.log_reader import Book
+from ledger.engine.log_reader import LogReader
 from ledger.engine.submission import DrawTaken, NextDraw
 
 # Seeds have a stream of their own, which only a backup copies.
@@ -26,11 +26,11 @@ HOMES = "homes"
 SEED_BYTES = 32
 
 
-def next_draw(book: Book, position: Position) -> NextDraw | None:
+def next_draw(reader: LogReader, position: Position) -> NextDraw | None:
     if position.draw < DRAWS:
         return NextDraw(position.seal, position.draw, position.link, position.cuts)
     if position.spare:
-        return NextDraw(position.spare, 0, book.journal.entry(position.spare).seal, position.cuts)
+        return NextDraw(position.spare, 0, reader.journal.entry(position.spare).seal, position.cuts)
     return None
 
 
@@ -52,8 +52,8 @@ def position_after(
 class Seals:
     """The writer's seeds."""
 
-    def __init__(self, book: Book, home: bytes) -> None:
-        self._book, self._home = book, home
+    def __init__(self, reader: LogReader, home: bytes) -> None:
+        self._reader, self._home = reader, home
         self._open: Seal | None = None
         self._own_from: int | None = None
         self._settled = False
@@ -62,11 +62,11 @@ class Seals:
 
     def usable(self, position: Position) -> tuple[NextDraw, Seal] | None:
         """The next draw and its seal, unless this copy has to seal afresh."""
-        draw = next_draw(self._book, position)
+        draw = next_draw(self._reader, position)
         if draw is None or draw.seal < max(self.rehearsal, self._first_own()):
             return None
         if not self._opens(draw):
-            seeds = self._book.streams.read(SEEDS, after=draw.seal - 1, upto=draw.seal)
+            seeds = self._reader.streams.read(SEEDS, after=draw.seal - 1, upto=draw.seal)
             self._open = Seal(seeds[0][1]) if seeds else None
         return (draw, self._open) if self._open and self._opens(draw) else None
 
@@ -83,7 +83,7 @@ class Seals:
     def _first_own(self) -> int:
         """Seals from before this entry are shared with the file that this one was copied from."""
         if self._own_from is None:
-            read = self._book.streams.read
+            read = self._reader.streams.read
             starts = [number + 1 for number, _ in read(COPIED, newest=True, limit=1)]
             homes = read(HOMES, newest=True, limit=2) if self._home else ()
             if homes and homes[0][1] != self._home:
@@ -127,10 +127,10 @@ class Drawing:
         return sealed.numbers(self.value, position.cuts, self._salt)
 
 
-def check_draw(book: Book, old: Position, entry: Entry) -> None:
+def check_draw(reader: LogReader, old: Position, entry: Entry) -> None:
     """Check an entry's sealed dice against the link that was published before it."""
     try:
-        used = _opened(book, old, entry)
+        used = _opened(reader, old, entry)
         expected = position_after(old, entry.n, entry.command, entry.seal, used)
     except ValueError:
         raise Damaged(entry.n, "has a proof of its dice that cannot be read") from None
@@ -142,7 +142,7 @@ def check_draw(book: Book, old: Position, entry: Entry) -> None:
         raise Damaged(entry.n, "replaces a seal without saying so")
 
 
-def _opened(book: Book, old: Position, entry: Entry) -> NextDraw | None:
+def _opened(reader: LogReader, old: Position, entry: Entry) -> NextDraw | None:
     rolled = entry.full_dice
     dice = rolled and [die for die in rolled if die.origin == "sealed"]
     if entry.draw is None:
@@ -157,7 +157,9 @@ def _opened(book: Book, old: Position, entry: Entry) -> NextDraw | None:
     elif not dice or len(value) != len(digest) or (secret and entry.draw.digest != digest.hex()):
         raise Damaged(entry.n, "uses a sealed draw without showing it")
     draw = (
-        NextDraw(entry.n, 0, entry.seal) if entry.position.seal == entry.n else next_draw(book, old)
+        NextDraw(entry.n, 0, entry.seal)
+        if entry.position.seal == entry.n
+        else next_draw(reader, old)
     )
     link = bytes.fromhex(entry.position.link)
     if (

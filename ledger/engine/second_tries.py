@@ -6,7 +6,7 @@ from itertools import islice
 from ledger.core.commands import Ruling
 from ledger.core.entry import Entry, Step, Waiting
 from ledger.core.vocabulary import RollEvent, tag_of
-from ledger.engine.log_reader import Book
+from ledger.engine.log_reader import LogReader
 from ledger.engine.play_path import crossed
 from ledger.mechanics.imported import ImportRoll
 
@@ -18,12 +18,12 @@ Queue = tuple[Waiting, ...]
 
 
 def after_step(
-    book: Book, previous: Entry, step: Step, revised: Sequence[Step]
+    reader: LogReader, previous: Entry, step: Step, revised: Sequence[Step]
 ) -> tuple[Queue, int]:
     """The rolls that still wait, and the one that this step repeats."""
-    waiting, repeats = _waiting(book, previous), 0
+    waiting, repeats = _waiting(reader, previous), 0
     if waiting and step.is_roll:
-        kind, session = _kind(step, revised), _session(book, previous)
+        kind, session = _kind(step, revised), _session(reader, previous)
         alike = (w for w in waiting if w.session == session and is_again(w.kind, kind))
         repeats = next((each.entry for each in alike), 0)
         # Those of the session before stay a while, in case its end is undone.
@@ -31,22 +31,22 @@ def after_step(
     if isinstance(step.command, Ruling):
         still_rolls = {each.n for each in revised if each.is_roll}
         gone = {step.command.entry, *step.command.drop} - still_rolls
-        waiting = _joined(book, waiting, gone, previous)
+        waiting = _joined(reader, waiting, gone, previous)
     return waiting, repeats
 
 
-def after_travel(book: Book, previous: Entry, base: Entry) -> Queue:
+def after_travel(reader: LogReader, previous: Entry, base: Entry) -> Queue:
     def returns(number: int) -> bool:
-        return bool((step := book.version(number, base)) and step.is_roll)
+        return bool((step := reader.version(number, base)) and step.is_roll)
 
     touched = set()
-    for entry, leaving in islice(crossed(book.journal, previous, base), LOOK_BACK):
+    for entry, leaving in islice(crossed(reader.journal, previous, base), LOOK_BACK):
         if isinstance(entry.command, Ruling):
             touched |= {entry.command.entry, *entry.command.drop}
         elif leaving and entry.is_roll:
             touched.add(entry.n)
-    waiting = tuple(each for each in _waiting(book, previous) if not returns(each.entry))
-    return _joined(book, waiting, (each for each in touched if not returns(each)), previous)
+    waiting = tuple(each for each in _waiting(reader, previous) if not returns(each.entry))
+    return _joined(reader, waiting, (each for each in touched if not returns(each)), previous)
 
 
 def roller(step: Step) -> str:
@@ -73,25 +73,25 @@ def _kind(step: Step, revised: Sequence[Step]) -> str:
     return f"{next(sorts, '')} {roller(step)}".lstrip()
 
 
-def _session(book: Book, entry: Entry) -> int:
-    table = book.table(entry)
+def _session(reader: LogReader, entry: Entry) -> int:
+    table = reader.table(entry)
     session: int | None = table.last_session if table.session is None else table.session
     return -1 if session is None else session
 
 
-def _waiting(book: Book, entry: Entry) -> Queue:
+def _waiting(reader: LogReader, entry: Entry) -> Queue:
     if older := entry.pointers.taken_back:
-        return tuple(_wait(book, book.journal.entry(number)) for _, number in older)
+        return tuple(_wait(reader, reader.journal.entry(number)) for _, number in older)
     return entry.pointers.waiting
 
 
-def _wait(book: Book, step: Step) -> Waiting:
-    entry = book.journal.entry(step.n)
-    return Waiting(_kind(step, entry.revised), _session(book, entry), step.n)
+def _wait(reader: LogReader, step: Step) -> Waiting:
+    entry = reader.journal.entry(step.n)
+    return Waiting(_kind(step, entry.revised), _session(reader, entry), step.n)
 
 
-def _joined(book: Book, waiting: Queue, numbers: Iterable[int], previous: Entry) -> Queue:
+def _joined(reader: LogReader, waiting: Queue, numbers: Iterable[int], previous: Entry) -> Queue:
     """The queue, with those of these entries that were rolls in force."""
-    steps = (book.version(number, previous) for number in sorted(numbers, reverse=True))
+    steps = (reader.version(number, previous) for number in sorted(numbers, reverse=True))
     rolls = list(islice((step for step in steps if step and can_wait(step)), MOST_WAITING))
-    return (*waiting, *(_wait(book, step) for step in rolls[::-1]))[-MOST_WAITING:]
+    return (*waiting, *(_wait(reader, step) for step in rolls[::-1]))[-MOST_WAITING:]

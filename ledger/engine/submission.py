@@ -26,21 +26,21 @@ class DrawTaken(Refusal):
     """The draw that a roller named is no longer the next."""
 
 
-class Order(NamedTuple):
+class Submission(NamedTuple):
     """A command, with all that comes along with it."""
 
     command: Command
     dice: tuple[int, ...] | None = None  # the faces of real dice; None lets the ledger roll
     note: str = ""
     by: str = GM
-    id: str = ""  # a second order with this id writes nothing, so a retry is safe
+    id: str = ""  # a second submission with this id writes nothing, so a retry is safe
     salt: str = ""  # from a player's own device, mixed into sealed dice
     draw: NextDraw | None = None  # the draw that the roller expects to get
-    instead: "Order | None" = None  # for `Correct`: what the entry should have been
+    instead: "Submission | None" = None  # for `Correct`: what the entry should have been
 
 
 class Trimmings(Value):
-    """An order's text, so that it is held to its limits as a command's is."""
+    """A submission's text, so that it is held to its limits as a command's is."""
 
     note: Text
     by: Word
@@ -48,8 +48,8 @@ class Trimmings(Value):
     salt: Annotated[str, Meta(max_length=limits.NAME)]
 
 
-def require_within_limits(order: Order) -> None:
-    checked(Trimmings(order.note, order.by, order.id, order.salt), Trimmings)
+def require_within_limits(submission: Submission) -> None:
+    checked(Trimmings(submission.note, submission.by, submission.id, submission.salt), Trimmings)
 
 
 class Done(NamedTuple):

@@ -1,4 +1,4 @@
-"""Rebuilds the state at any entry, from the nearest snapshot on its line of play."""
+"""Rebuilds the state at any entry, from the nearest snapshot on its path of play."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from ledger.core.entry import Step
 from ledger.core.refusals import Damaged
 from ledger.core.vocabulary import Event
-from ledger.engine.play_path import Line
+from ledger.engine.play_path import PlayPath
 from ledger.engine.snapshots import Moment, Snapshots
 
 
@@ -34,26 +34,26 @@ class Timeline:
         self._snapshots = snapshots
         self._empty = empty
 
-    def table(self, line: Line, upto: int) -> Any:
-        """The state on this line after its steps up to a number."""
-        number, moment = self._start(line, upto)
+    def table(self, path: PlayPath, upto: int) -> Any:
+        """The state on this path after its steps up to a number."""
+        number, moment = self._start(path, upto)
         table = moment.table
-        for _, step in line.steps(number + 1, upto):
+        for _, step in path.steps(number + 1, upto):
             table = evolve(table, step.n, step.full_events)
         return table
 
-    def moment(self, line: Line, upto: int) -> Moment:
-        number, moment = self._start(line, upto)
-        for _, step in line.steps(number + 1, upto):
+    def moment(self, path: PlayPath, upto: int) -> Moment:
+        number, moment = self._start(path, upto)
+        for _, step in path.steps(number + 1, upto):
             moment = advance(moment, step)
         return moment
 
-    def _start(self, line: Line, upto: int) -> tuple[int, Moment]:
-        """The latest snapshot on the line that no later correction reaches behind."""
+    def _start(self, path: PlayPath, upto: int) -> tuple[int, Moment]:
+        """The latest snapshot on the path that no later correction reaches behind."""
         while found := self._snapshots.latest(upto):
             number = found[0]
-            upto = line.latest(number)
-            reached = (step for step, (_, by) in line.revised.items() if by > number)
+            upto = path.latest(number)
+            reached = (step for step, (_, by) in path.revised.items() if by > number)
             upto = min(upto, min(reached, default=upto + 1) - 1)
             if upto == number:
                 return found

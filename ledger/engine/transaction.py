@@ -11,10 +11,10 @@ from ledger.core.envelope import unwrap
 from ledger.core.refusals import Conflict, Damaged, Refusal, Unavailable
 from ledger.core.streams import COMMITS, ENTRIES, Buffer, NewRow, Row
 from ledger.dice.sources import StandIn, Typed
-from ledger.engine.entry_writer import NOTHING, Scribe, Written
+from ledger.engine.entry_writer import NOTHING, EntryWriter, Written
 from ledger.engine.journal import lines, newest_number
-from ledger.engine.log_reader import Book
-from ledger.engine.submission import Order
+from ledger.engine.log_reader import LogReader
+from ledger.engine.submission import Submission
 from ledger.kit.game import Game
 from ledger.store import Store
 
@@ -24,15 +24,15 @@ TRIES = 500
 LONGEST_PAUSE = 0.1
 
 
-class Desk:
+class Transaction:
     """One open campaign's store, its two readings, and the work that is not committed yet."""
 
     def __init__(self, store: Store, game: Game[Any]) -> None:
         self.store = store
         self.buffer = Buffer(store)
-        self.book = Book(self.buffer, game)
-        self.players_book = Book(self.buffer, game, players=True)
-        self.scribe = Scribe(self.book, self.buffer, store.home)
+        self.reader = LogReader(self.buffer, game)
+        self.players_reader = LogReader(self.buffer, game, players=True)
+        self.writer = EntryWriter(self.reader, self.buffer, store.home)
         self._head = NOTHING
         # The first and the newest row as last seen. All that is remembered rests on them.
         self._first: Sequence[Row] = store.read(ENTRIES, upto=1)
@@ -62,7 +62,7 @@ class Desk:
             return self._attempt(work, keep)
         for attempt in range(TRIES):
             number = self._look()
-            self._head = self.book.journal.entry(number) if number else NOTHING
+            self._head = self.reader.journal.entry(number) if number else NOTHING
             self.buffer.pinned = number
             try:
                 result = self._attempt(work, keep)
@@ -80,19 +80,21 @@ class Desk:
             f"others wrote first, {TRIES} times running.", "Nothing was written. Try again."
         )
 
-    def write(self, order: Order, *, joined: bool = False, trial: bool = False) -> Written:
-        written = self.scribe.write(self._head, order, joined=joined, trial=trial)
+    def write(
+        self, submission: Submission, *, joined: bool = False, trial: bool = False
+    ) -> Written:
+        written = self.writer.write(self._head, submission, joined=joined, trial=trial)
         if not written.unrolled:
             self._head = written.entry
         return written
 
-    def write_as_player(self, order: Order, *, trial: bool = False) -> Written:
-        """Try the order on the players' view first, so that no refusal can name a secret."""
-        game, moment = self.book.game, self.book.moment(self._head)
-        command = game.admit(moment.public, order.command, order.dice is not None)
+    def write_as_player(self, submission: Submission, *, trial: bool = False) -> Written:
+        """Try the submission on the players' view first, so that no refusal can name a secret."""
+        game, moment = self.reader.game, self.reader.moment(self._head)
+        command = game.admit(moment.public, submission.command, submission.dice is not None)
 
         def tried(table: Any) -> Step:
-            dice = StandIn() if order.dice is None else Typed(order.dice)
+            dice = StandIn() if submission.dice is None else Typed(submission.dice)
             return game.decide(table, command, dice, self._head.n + 1)[0]
 
         if not isinstance(command, (Dispute, Cut)):
@@ -104,7 +106,7 @@ class Desk:
                 tried(moment.table)
             except Refusal:
                 raise Refusal("that is not possible just now.", "Ask the GM.") from None
-        return self.write(order._replace(command=command), trial=trial)
+        return self.write(submission._replace(command=command), trial=trial)
 
     def kept(self, name: str) -> bytes | None:
         self.newest()
@@ -120,7 +122,7 @@ class Desk:
             raise Refusal("another program changed that just now.", "Try again.") from None
 
     def _attempt(self, work: Callable[[], R], keep: bool) -> R:
-        seals = self.scribe.seals
+        seals = self.writer.seals
         start, kept, was_rehearsal = self._head, False, seals.rehearsal
         seals.rehearsal = was_rehearsal if keep or was_rehearsal else start.n + 1
         try:
@@ -156,6 +158,6 @@ class Desk:
         return True
 
     def _forget(self) -> None:
-        self.book.forget()
-        self.players_book.forget()
-        self.scribe.seals.forget()
+        self.reader.forget()
+        self.players_reader.forget()
+        self.writer.seals.forget()

@@ -6,7 +6,7 @@ from ledger.core.commands import Redo, Rewind, Travel, Undo
 from ledger.core.entry import Entry
 from ledger.core.refusals import Damaged, Refusal
 from ledger.core.text import counted
-from ledger.engine.log_reader import Book
+from ledger.engine.log_reader import LogReader
 
 
 class Destination(NamedTuple):
@@ -16,24 +16,24 @@ class Destination(NamedTuple):
     moved: tuple[int, ...] = ()  # the steps taken back or brought back
 
 
-def destination(book: Book, previous: Entry, command: Travel) -> Destination:
+def destination(reader: LogReader, previous: Entry, command: Travel) -> Destination:
     match command:
         case Undo(steps):
-            return _undo(book, previous, steps)
+            return _undo(reader, previous, steps)
         case Redo():
-            return _redo(book, previous)
+            return _redo(reader, previous)
         case Rewind(to):
-            return Destination(book.find(to, previous), previous.n, 0)
+            return Destination(reader.find(to, previous), previous.n, 0)
     raise TypeError(command)
 
 
-def _undo(book: Book, previous: Entry, steps: int) -> Destination:
+def _undo(reader: LogReader, previous: Entry, steps: int) -> Destination:
     base = previous
     moved: list[int] = []
     while len(moved) < steps and base.pointers.undo:
         if not 0 < base.pointers.undo < base.n:
             raise Damaged(base.n, "points at an entry that is not before it")
-        base = book.journal.entry(base.pointers.undo)
+        base = reader.journal.entry(base.pointers.undo)
         moved.append(base.n + 1)
     if not moved:
         raise Refusal(
@@ -48,12 +48,12 @@ def _undo(book: Book, previous: Entry, steps: int) -> Destination:
     return Destination(base, base.pointers.undo, previous.n, tuple(moved))
 
 
-def _redo(book: Book, previous: Entry) -> Destination:
+def _redo(reader: LogReader, previous: Entry) -> Destination:
     if not previous.pointers.redo:
         raise Refusal(
             "there is nothing to redo: it returns only what undo took, until a new step is made.",
             "ledger rewind N returns to any entry in ledger log --all.",
         )
-    base = book.journal.entry(previous.pointers.redo)
-    undo = book.journal.entry(base.n + 1)
+    base = reader.journal.entry(previous.pointers.redo)
+    undo = reader.journal.entry(base.n + 1)
     return Destination(base, base.pointers.undo, base.pointers.redo, undo.moved[::-1])

@@ -12,8 +12,8 @@ from msgspec.structs import asdict, replace
 
 from ledger.core.commands import Bookkeeping, OnRecord, Secret, Travel
 from ledger.core.entry import Entry, Step
-from ledger.engine.log_reader import Book
-from ledger.engine.play_path import Line, crossed
+from ledger.engine.log_reader import LogReader
+from ledger.engine.play_path import PlayPath, crossed
 
 S = TypeVar("S", bound=Step)
 
@@ -21,19 +21,19 @@ WITHDRAWN = "[withdrawn]"
 
 
 class Withdrawn:
-    """What has been taken back as of one entry. The GM's book shows everything as it was."""
+    """What has been taken back as of one entry. The GM is shown everything as it was."""
 
-    def __init__(self, book: Book, line: Line) -> None:
-        self._book, self._line = book, line
+    def __init__(self, reader: LogReader, path: PlayPath) -> None:
+        self._reader, self._path = reader, path
 
     def step(self, step: S) -> S:
-        """Any version of a step, as this book's readers may be shown it."""
-        if not self._book.journal.players:
+        """Any version of a step, as it may be shown here."""
+        if not self._reader.journal.players:
             return step
-        entry = self._book.journal.entry(step.n)
+        entry = self._reader.journal.entry(step.n)
         note, words = self._lost(entry, step)
-        if step != self._line.version(entry) and not isinstance(entry.command, Bookkeeping):
-            around = (entry, self._book.journal.entry(entry.base or 1))
+        if step != self._path.version(entry) and not isinstance(entry.command, Bookkeeping):
+            around = (entry, self._reader.journal.entry(entry.base or 1))
             words |= {name for each in around for name in self._names(each)}
         if not (note or words):
             return step
@@ -47,14 +47,14 @@ class Withdrawn:
         )
 
     def table(self, at: Entry) -> Any:
-        """The state after an entry, as this book's readers may be shown it."""
-        table = self._book.table(at)
-        names = self._names(at) if self._book.journal.players else ()
+        """The state after an entry, as it may be shown here."""
+        table = self._reader.table(at)
+        names = self._names(at) if self._reader.journal.players else ()
         return table.only(lambda name: name not in names) if names else table
 
     def by(self, turn: Entry) -> list[int]:
         """The entries whose public words this travel or correction took back."""
-        journal = self._book.journal
+        journal = self._reader.journal
         if isinstance(turn.command, Travel):
             ends = journal.entry(turn.n - 1), journal.entry(turn.base)
             left = [entry.n for entry, leaving in crossed(journal, *ends) if leaving][::-1]
@@ -64,12 +64,12 @@ class Withdrawn:
 
     def entries(self, last: int) -> Iterator[int]:
         """Every entry up to one whose public words have been taken back."""
-        journal, start = self._book.journal, 1
-        for first, stop in (*self._line.spans(1, last), (last + 1, last)):
+        journal, start = self._reader.journal, 1
+        for first, stop in (*self._path.spans(1, last), (last + 1, last)):
             yield from (e.n for e in journal.entries(start, first - 1) if self._is_withdrawn(e))
             start = stop + 1
         revised = (
-            journal.entry(n) for n in self._line.revised if self._line.latest(n) == n <= last
+            journal.entry(n) for n in self._path.revised if self._path.latest(n) == n <= last
         )
         yield from (entry.n for entry in revised if self._is_withdrawn(entry))
 
@@ -82,19 +82,19 @@ class Withdrawn:
         words = {word for event in step.events for word in event.coined()}
         if not (words or step.note) or isinstance(entry.command, OnRecord | Travel):
             return False, set()
-        now = self._line.version(entry)
+        now = self._path.version(entry)
         if now and not isinstance(now.command, Secret):
             words.clear()
         return bool(step.note and not (now and now.note)), words - self._standing
 
     @cached_property
     def _standing(self) -> set[str]:
-        return _public(self._book.table(self._line.at))
+        return _public(self._reader.table(self._path.at))
 
     def _names(self, at: Entry) -> set[str]:
         """The names on the table after an entry that are not there in the story as it stands."""
-        names = _public(self._book.table(at)) - self._standing
-        return names and names - _public(self._book.timeline.table(self._line, at.n))
+        names = _public(self._reader.table(at)) - self._standing
+        return names and names - _public(self._reader.timeline.table(self._path, at.n))
 
 
 def _public(table: Any) -> set[str]:

@@ -28,10 +28,10 @@ def render(history: History, session: Session | None) -> Iterator[str]:
     line, empty = io.StringIO(), True
     writer = csv.writer(line, lineterminator="")
     for entry, stored, _, table in history.scenes_of(session):
-        step = history.book.disclosed(stored)
+        step = history.reader.disclosed(stored)
         if isinstance(step.full_command, Bookkeeping | Secret) or not step.is_roll:
             continue
-        public = history.book.opened(step, history.book.reveals(step.n)) if step.part else step
+        public = history.reader.opened(step, history.reader.reveals(step.n)) if step.part else step
         is_secret = isinstance(public.full_command, Secret) or public.full_note != step.full_note
         command, told = step.full_command, standing_told(history, entry, step)
         dice = [die for die in step.full_dice if die.role != CARD]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from ledger.campaign import Campaign, Order
+from ledger.campaign import Campaign, Submission
 from ledger.core import limits
 from ledger.core.refusals import Fault, Refusal
 from ledger.core.text import counted, shortened
@@ -63,12 +63,12 @@ def take(
     commands = [*new, *(command for each in joining for command in each.commands)]
     at = 0
 
-    def orders() -> Iterator[Order]:
+    def orders() -> Iterator[Submission]:
         nonlocal at
         for at, command in enumerate(commands):
             if progress and not at % PAGE:
                 progress(at, len(commands))
-            yield Order(command, note="" if at else options.note, by=options.by)
+            yield Submission(command, note="" if at else options.note, by=options.by)
 
     try:
         made = campaign.submit_as_one(orders())
@@ -97,7 +97,7 @@ def take(
         made[0] if made else None,
         made[-1] if made else None,
         [
-            tell(campaign.book, campaign.entry(number)).headline
+            tell(campaign.reader, campaign.entry(number)).headline
             for number in made[: PREVIEW if new else 0]
         ],
     )

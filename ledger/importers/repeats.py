@@ -84,8 +84,8 @@ def _print(roll: Roll) -> str:
 def _sources(campaign: Campaign) -> dict[str, list[Earlier]]:
     """A roll that was struck or corrected still counts, so that it does not come back."""
     history, sources = History(campaign), defaultdict(list)
-    for first, last in history.line.spans(1, history.newest.n):
-        for entry in history.book.journal.entries(first, last):
+    for first, last in history.path.spans(1, history.newest.n):
+        for entry in history.reader.journal.entries(first, last):
             if isinstance(command := entry.full_command, ImportRoll):
                 source, _, each = command.mark.partition(":")
                 sources[source].append(Earlier(each, command.session, command.file))

@@ -2,7 +2,7 @@
 
 import re
 
-from ledger.campaign import Order
+from ledger.campaign import Submission
 from ledger.core.refusals import Refusal
 
 # What phones, word processors and chat programs make of one hyphen or two.
@@ -32,7 +32,7 @@ def stray_secret(where: str) -> Refusal:
     )
 
 
-def require_no_stray_secret(order: Order) -> None:
+def require_no_stray_secret(order: Submission) -> None:
     meant = order.instead or order
     if getattr(meant.command, "secret", False):
         return

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from ledger.campaign import Campaign, Order
+from ledger.campaign import Campaign, Submission
 from ledger.core import limits
 from ledger.core.commands import Cut, Dispute
 from ledger.core.envelope import digest, encode
@@ -49,10 +49,10 @@ def act(players: Campaign, seat: Seat, request: Request) -> dict[str, Any]:
     else:
         command = _command(players, seat, request)
         done = players.submit(
-            Order(command, by=seat.name, id=order_id, salt=request.salt, draw=request.draw)
+            Submission(command, by=seat.name, id=order_id, salt=request.salt, draw=request.draw)
         )
     said = answer(players, done)
-    (envelope,) = players.book.journal.envelopes(done.entry.n, done.entry.n)
+    (envelope,) = players.reader.journal.envelopes(done.entry.n, done.entry.n)
     return {
         "entry": done.entry.n,
         "text": visible(said.told.text),

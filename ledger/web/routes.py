@@ -50,7 +50,7 @@ class _Renewal(msgspec.Struct, forbid_unknown_fields=True):
     seat: str
 
 
-class Table:
+class Routes:
     def __init__(self, room: Room, run_command: RunCommand, address: str) -> None:
         self._room, self._run_command, self._address = room, run_command, address
         self._writes = Rate(per_second=3, burst=30)

@@ -14,7 +14,7 @@ from ledger.campaign import Campaign
 from ledger.core.refusals import Refusal
 from ledger.web.guard import Guard
 from ledger.web.room import Room
-from ledger.web.routes import RunCommand, Table
+from ledger.web.routes import Routes, RunCommand
 
 MOST_CONNECTIONS = 800
 
@@ -66,8 +66,8 @@ def run(
 ) -> None:
     room = Room(open_campaign)
     own = (socket.gethostname(), f"{socket.gethostname()}.local") if listener.is_open else ()
-    table = Table(room, run_command, listener.address)
-    app = Guard(table.app(), (listener.host, *names, *own), any_address=listener.is_open)
+    routes = Routes(room, run_command, listener.address)
+    app = Guard(routes.app(), (listener.host, *names, *own), any_address=listener.is_open)
     # No access log: every address holds a token.
     config = uvicorn.Config(
         app,

@@ -71,7 +71,7 @@ def replay(campaign: Campaign, seat: Seat, session: int | None, entry: int | Non
         if entry
         else history.latest_played()
     )
-    first = history.book.find(entry, history.newest).n if entry else chosen.first if chosen else 1
+    first = history.reader.find(entry, history.newest).n if entry else chosen.first if chosen else 1
     chapter = next(chapters(history, first=first), None)
     last = chapter.beats[-1].told.entry if chapter else history.newest.n
     return pages.render(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.driver import Table, read, write
+from tests.support.driver import Driver, read, write
 
 
 def rows(name):
@@ -33,7 +33,7 @@ def test_the_csv_has_the_rolls_in_force_and_comes_back_in(table):
         ("GM", "-7"),
     ]
     assert (
-        Table("other.ledger").given("new Other", "import rolls.csv").json("stats")["dice"]
+        Driver("other.ledger").given("new Other", "import rolls.csv").json("stats")["dice"]
         == table.json("stats")["dice"]
     )
 
@@ -92,7 +92,7 @@ def test_no_export_replaces_a_campaign_or_someones_own_file(table):
 
 def test_the_gms_csv_keeps_its_secrets_when_it_is_imported(table):
     table.given("dice d100 --secret -d 77", "dice d100 -d 88", "export gm.csv --gm")
-    seen = Table("other.ledger").given("new Other", "import gm.csv").when("log --players")
+    seen = Driver("other.ledger").given("new Other", "import gm.csv").when("log --players")
     assert "88" in seen
     assert "77" not in seen
 
@@ -113,4 +113,4 @@ def test_a_secret_roll_that_opens_an_import_has_no_row_in_the_players_csv(table)
 def test_an_export_that_was_cut_short_is_recovered_up_to_the_cut(table):
     table.given("export all.jsonl")
     Path("all.jsonl").write_bytes(Path("all.jsonl").read_bytes()[:-20])
-    assert Table("all.jsonl").json("recover saved.ledger")["entries"] == 3
+    assert Driver("all.jsonl").json("recover saved.ledger")["entries"] == 3

@@ -9,13 +9,13 @@ from pathlib import Path, PureWindowsPath
 
 import pytest
 
-from ledger.cli.context import App
+from ledger.cli.context import Context
 from ledger.cli.main import run
 from ledger.cli.screen import Screen
 from ledger.core.text import quoted
 from ledger.store import locate
 from ledger.store.sqlite import uri_of
-from tests.support.driver import COMMAND, Table, ledger, read, write
+from tests.support.driver import COMMAND, Driver, ledger, read, write
 
 ENDINGS = pytest.mark.parametrize("ending", ["jsonl", "csv", "md", "html"])
 
@@ -60,7 +60,7 @@ def test_an_export_does_not_replace_one_that_was_edited(table, ending, edit):
 @ENDINGS
 def test_an_export_does_not_replace_that_of_a_copy_that_went_further(table, ending):
     table.when("backup copy.bak")
-    Table("copy.bak").given("roll mira", f"export out.{ending}")
+    Driver("copy.bak").given("roll mira", f"export out.{ending}")
     assert "holds entries" in table.given("note other").refused(f"export out.{ending}")
 
 
@@ -86,7 +86,7 @@ def test_a_dry_run_or_a_failed_script_leaves_every_file_as_it_was(table, last, o
 
 def test_a_scripts_files_appear_with_its_entries_and_it_can_read_them_meanwhile(table):
     said = table.when("play " + write("a.play", "note a\nexport p.jsonl\nverify p.jsonl\nbackup b"))
-    assert ("Sound: 5 entries" in said, Table("b")["entry"], read("p.jsonl").count("\n")) == (
+    assert ("Sound: 5 entries" in said, Driver("b")["entry"], read("p.jsonl").count("\n")) == (
         True,
         5,
         5,
@@ -208,7 +208,7 @@ def test_ctrl_c_during_start_up_gives_no_traceback():
 
 def test_a_kill_while_a_new_campaign_is_played_leaves_no_draft():
     write("a.play", "new T\n" + "note x\n" * 200_000)
-    playing = Table().process("play", "a.play")
+    playing = Driver().process("play", "a.play")
     while not list(Path().glob(".*.draft")):
         assert playing.poll() is None
     playing.send_signal(signal.SIGTERM)
@@ -230,7 +230,7 @@ class WindowsStream(io.StringIO):
 
 @pytest.mark.parametrize("closed_pipe", [False, True])
 def test_nul_and_a_closed_pipe_on_windows_are_no_errors(table, capsys, closed_pipe):
-    stream, app = WindowsStream(), App()
+    stream, app = WindowsStream(), Context()
     stream.closed_pipe = closed_pipe
     app.screen = Screen(stream)
     assert (run(app, ["note", "x"]), capsys.readouterr().err) == (0, "")
@@ -243,7 +243,7 @@ def test_a_windows_share_is_a_path_and_not_a_host(table):
         == "file:////nas/games/a%20b.ledger?mode=rw"
     )
     assert uri_of(PureWindowsPath(r"C:\games\a.ledger")) == "file:///C:/games/a.ledger?mode=rw"
-    assert Table(f"/{Path(table.location).absolute()}")["entry"] == 4
+    assert Driver(f"/{Path(table.location).absolute()}")["entry"] == 4
 
 
 @pytest.mark.parametrize(("blocked", "files"), [(2, ["table.ledger"]), (99, [])])
@@ -259,7 +259,7 @@ def test_a_rename_that_a_virus_scanner_blocks_is_tried_again_or_leaves_nothing(
 
     monkeypatch.setattr(Path, "replace", scanned)
     monkeypatch.setattr("time.sleep", lambda _: None)
-    assert (Table().run("new T").code, list(folder())) == (0 if files else 1, files)
+    assert (Driver().run("new T").code, list(folder())) == (0 if files else 1, files)
 
 
 def test_a_hint_on_windows_has_no_single_quotes_and_nothing_that_expands(monkeypatch):

@@ -3,27 +3,27 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.driver import Table, ledger, write
+from tests.support.driver import Driver, ledger, write
 
 SCRIPT = "# a made-up night\nnew Zoë\n\nadd Zoë --hp 6  # first\nmark zoë hp\nmark zoë hp 2\n"
 
 
 def test_each_line_is_its_own_entry_and_undo_step():
     assert "4 entries" in ledger(f"play {write('night.play', SCRIPT)}").said
-    assert Table("zoë.ledger").given("undo")["Zoë.hp.marked"] == 1
+    assert Driver("zoë.ledger").given("undo")["Zoë.hp.marked"] == 1
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("ending", ["\r\n", "\r"])
 def test_a_script_is_read_however_it_was_saved(encoding, ending):
     Path("night.play").write_bytes(SCRIPT.replace("\n", ending).encode(encoding))
-    assert Table().given("play night.play")["Zoë.hp.marked"] == 3
+    assert Driver().given("play night.play")["Zoë.hp.marked"] == 3
 
 
 def test_an_older_encoding_has_to_be_named():
     Path("night.play").write_bytes(SCRIPT.encode("cp1252"))
     assert "--encoding cp1252" in ledger("play night.play").said
-    assert Table().given("play night.play --encoding cp1252")["campaign"] == "Zoë"
+    assert Driver().given("play night.play --encoding cp1252")["campaign"] == "Zoë"
 
 
 @pytest.mark.parametrize(

@@ -6,13 +6,13 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
-from ledger.cli.context import App
+from ledger.cli.context import Context
 from ledger.cli.prompt import Commands, Prompt
 
 
 @pytest.fixture
 def app(table):
-    made = App()
+    made = Context()
     yield made
     made.close()
 

@@ -14,7 +14,7 @@ from ledger.cli.dispatch import find_verb
 from ledger.cli.screen import columns
 from ledger.kit.split import split
 from tests.support import improvise
-from tests.support.driver import COMMAND, Table, ledger
+from tests.support.driver import COMMAND, Driver, ledger
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,7 @@ def test_a_name_in_a_hint_is_safe_to_paste(table):
 
 @pytest.mark.parametrize("game", games.GAMES)
 def test_every_screen_of_every_demo_fits_80_columns(game):
-    table = Table()
+    table = Driver()
     tries = table.run(f"demo --game {game}").out.partition("Try:\n")[2].splitlines()
     lines = [
         *(line for line in tries if "serve" not in line),
@@ -225,7 +225,7 @@ def test_a_dry_run_of_new_creates_nothing():
 
 
 def test_sessions_are_numbered_on_from_where_the_table_is():
-    table = Table().given("new T", "session start --number 0")
+    table = Driver().given("new T", "session start --number 0")
     assert [
         table["session"],
         table.given("session start")["session"],

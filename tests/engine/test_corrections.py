@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ledger import games
-from ledger.campaign import Campaign, Order, Refusal
+from ledger.campaign import Campaign, Refusal, Submission
 from ledger.core.commands import Bookkeeping, Correct
 from ledger.engine.history import History
 from ledger.games.daggerheart.commands import Reroll
@@ -177,7 +177,10 @@ def test_a_corrected_campaign_equals_a_fresh_one_played_with_the_corrected_comma
                     _try(played, order)
             for _ in range(30):
                 instead = order_for(game, improvise.line(game, chance))
-                _try(played, Order(Correct(chance.randint(4, played.entry().n)), instead=instead))
+                _try(
+                    played,
+                    Submission(Correct(chance.randint(4, played.entry().n)), instead=instead),
+                )
 
         played.atomically(play)
         for _, step, _, _ in History(played).scenes(2):

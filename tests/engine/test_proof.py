@@ -3,14 +3,14 @@ from collections import Counter
 
 import pytest
 
-from ledger.campaign import Campaign, Order, Refusal
+from ledger.campaign import Campaign, Refusal, Submission
 from ledger.dice import sealed
 from ledger.engine.snapshots import Moment
 from ledger.games.daggerheart.commands import Roll
 from ledger.mechanics.notes import RollDice
 from projections.fairness import chi_square, p_value
 from tests.support import stranger
-from tests.support.driver import ROOT, Table, read, thawed
+from tests.support.driver import ROOT, Driver, read, thawed
 from tests.support.forgery import compact, exported, forged, other_face, verdict
 
 
@@ -128,11 +128,11 @@ def test_a_forged_snapshot_is_caught_and_recover_drops_it(table):
     table.given("note a", "strike 5")
     with table.open() as campaign:
         wrong = campaign.state().with_character("Mira", hope=6)
-        row = campaign.book.snapshots.pack(campaign.entry().hash, Moment(wrong, wrong, 0))
+        row = campaign.reader.snapshots.pack(campaign.entry().hash, Moment(wrong, wrong, 0))
     table.sql("UPDATE stored_events SET state = ? WHERE originator_id LIKE 'snapshots/%'", row)
     assert "entry #6 has a snapshot" in table.refused("verify")
     table.when("recover saved.ledger")
-    assert Table("saved.ledger")["Mira.hope.value"] == 2
+    assert Driver("saved.ledger")["Mira.hope.value"] == 2
 
 
 def test_the_test_vectors_in_the_manual_are_the_ledgers_own():
@@ -180,7 +180,7 @@ def test_undo_never_moves_the_dice_back_and_neither_a_refusal_nor_a_dry_run_uses
 
 @pytest.mark.parametrize("copy", [["backup copy.ledger"], ["export gm.jsonl --gm"]])
 def test_a_copy_seals_afresh_at_its_first_roll_and_says_so(table, copy):
-    other = Table("copy.ledger")
+    other = Driver("copy.ledger")
     table.given(*copy)
     if "export" in copy[0]:
         other.given("new copy --from gm.jsonl")
@@ -198,8 +198,10 @@ def test_a_roller_gets_the_draw_that_they_name_or_none(table):
         named = campaign.next_draw()
         table.when("cut first")
         with pytest.raises(Refusal, match="draw that you named"):
-            campaign.submit(Order(Roll("Mira"), salt="pepper", draw=named))
-        entry = campaign.submit(Order(Roll("Mira"), salt="pepper", draw=campaign.next_draw())).entry
+            campaign.submit(Submission(Roll("Mira"), salt="pepper", draw=named))
+        entry = campaign.submit(
+            Submission(Roll("Mira"), salt="pepper", draw=campaign.next_draw())
+        ).entry
     assert (entry.draw.salt, entry.position.draw) == ("pepper", 1)
 
 

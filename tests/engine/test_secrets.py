@@ -3,7 +3,7 @@ import pytest
 from ledger.campaign import Refusal
 from ledger.games.daggerheart.commands import Roll
 from ledger.mechanics.notes import Note
-from tests.support.driver import Table, read, thawed
+from tests.support.driver import Driver, read, thawed
 
 MARKER = "zzyzx"
 READINGS = (
@@ -64,14 +64,14 @@ def test_the_seed_leaves_only_by_backup(plotted):
     ((seed,),) = plotted.sql("SELECT state FROM stored_events WHERE originator_id = 'seeds'")
     plotted.given("export gm.jsonl --gm", "backup copy.ledger")
     assert seed.hex() not in read("gm.jsonl")
-    assert Table("copy.ledger").sql(
+    assert Driver("copy.ledger").sql(
         "SELECT state FROM stored_events WHERE originator_id = 'seeds'"
     ) == [(seed,)]
 
 
 def test_a_gm_export_restores_to_the_same_answers_at_every_entry(plotted):
     plotted.given("export gm.jsonl --gm")
-    restored = Table("copy.ledger").given("new Other --from gm.jsonl")
+    restored = Driver("copy.ledger").given("new Other --from gm.jsonl")
     for number in range(1, plotted["entry"] + 1):
         for line in (f"status --at {number}", f"audit {number}"):
             assert restored.json(line) == plotted.json(line)
@@ -79,7 +79,7 @@ def test_a_gm_export_restores_to_the_same_answers_at_every_entry(plotted):
 
 def test_a_players_copy_plays_on_but_cannot_correct_across_a_secret(plotted):
     plotted.given("export players.jsonl")
-    restored = Table("copy.ledger").given("new Other --from players.jsonl", "roll mira")
+    restored = Driver("copy.ledger").given("new Other --from players.jsonl", "roll mira")
     assert "not in this copy" in restored.refused('correct 4 "session start Other"')
     assert restored.given("strike 23").json("verify")["entries"] == 24
 
@@ -208,7 +208,7 @@ def test_a_note_or_an_id_that_touches_a_secret_is_secret(table, lines):
 
 def test_a_secret_id_still_stops_a_retry_even_in_a_backup(table):
     table.given(*["dice d20 --secret --id zzyzx"] * 2, "backup copy.bak")
-    assert Table("copy.bak").given("dice d20 --secret --id zzyzx")["entry"] == 5
+    assert Driver("copy.bak").given("dice d20 --secret --id zzyzx")["entry"] == 5
 
 
 @pytest.mark.parametrize("first", [[], ["correct 5 'note nothing'"]])

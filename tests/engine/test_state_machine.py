@@ -13,12 +13,12 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from ledger import games
-from ledger.campaign import Campaign, Order, Refusal
+from ledger.campaign import Campaign, Refusal, Submission
 from ledger.cli.dispatch import find_verb, verbs
 from ledger.cli.verbs import assignments
 from ledger.core import commands
 from ledger.dice.sources import Recorded
-from ledger.engine.play_path import Line
+from ledger.engine.play_path import PlayPath
 from ledger.engine.timeline import evolve
 from ledger.exports import export
 from ledger.kit.split import split
@@ -37,7 +37,7 @@ EXAMPLES = int(os.environ.get("LEDGER_TEST_EXAMPLES", "15"))
 def order_for(game, line):
     words = split(line)
     if words[0] == "settings":
-        return Order(ChangeSettings(assignments(words[1:])))
+        return Submission(ChangeSettings(assignments(words[1:])))
     verb, rest = find_verb(game, words)
     return verb.parse(rest)[0]
 
@@ -114,16 +114,16 @@ class Play(RuleBasedStateMachine):
     @rule(steps=st.integers(1, 3))
     def undo(self, steps):
         possible = len(self.model[self.campaign.entry().n][1]) >= steps
-        assert bool(self.attempt(Order(commands.Undo(steps)))) == possible
+        assert bool(self.attempt(Submission(commands.Undo(steps)))) == possible
 
     @rule()
     def redo(self):
         possible = bool(self.model[self.campaign.entry().n][2])
-        assert bool(self.attempt(Order(commands.Redo()))) == possible
+        assert bool(self.attempt(Submission(commands.Redo()))) == possible
 
     @rule(seed=SEEDS)
     def rewind(self, seed):
-        assert self.attempt(Order(commands.Rewind(max(3, self.recent(random.Random(seed))))))
+        assert self.attempt(Submission(commands.Rewind(max(3, self.recent(random.Random(seed))))))
 
     @rule(seed=SEEDS, forgive=st.booleans(), strike=st.booleans())
     def correct(self, seed, forgive, strike):
@@ -131,16 +131,22 @@ class Play(RuleBasedStateMachine):
         for _ in range(10):
             number, line = self.recent(chance), improvise.line(self.game, chance)
             ruling = (commands.Strike if strike else commands.Correct)(number, forgive=forgive)
-            if self.attempt(Order(ruling, instead=None if strike else order_for(self.game, line))):
+            if self.attempt(
+                Submission(ruling, instead=None if strike else order_for(self.game, line))
+            ):
                 return
 
     @rule(seed=SEEDS, upheld=st.booleans())
     def dispute(self, seed, upheld):
         number = self.recent(random.Random(seed))
-        assert number in self.attempt(Order(commands.Dispute(number, "no"))).entry.pointers.disputed
+        assert (
+            number
+            in self.attempt(Submission(commands.Dispute(number, "no"))).entry.pointers.disputed
+        )
         if upheld:
             assert (
-                number not in self.attempt(Order(commands.Uphold(number))).entry.pointers.disputed
+                number
+                not in self.attempt(Submission(commands.Uphold(number))).entry.pointers.disputed
             )
 
     @rule(seed=SEEDS)
@@ -148,7 +154,7 @@ class Play(RuleBasedStateMachine):
         secret = [each.secret for each in self.campaign.state().countdowns.values() if each.secret]
         if seed % 3 == 0:
             number = secret[0] if secret else self.recent(random.Random(seed))
-            self.revealed |= bool(self.attempt(Order(commands.Reveal(number))))
+            self.revealed |= bool(self.attempt(Submission(commands.Reveal(number))))
 
     @invariant()
     def tracks_stay_in_range(self):
@@ -196,7 +202,7 @@ class Play(RuleBasedStateMachine):
         newest = campaign.entry()
         with mock.patch("os.urandom", None), mock.patch.object(time, "gmtime", None):
             table = campaign.game.table()
-            for _, step in Line(campaign.book.journal, newest).steps(1, newest.n):
+            for _, step in PlayPath(campaign.reader.journal, newest).steps(1, newest.n):
                 table = evolve(table, step.n, step.full_events)
             assert table == campaign.state()
             assert {n: status(campaign, n).facts for n in self.seen} == self.seen

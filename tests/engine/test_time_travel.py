@@ -1,9 +1,9 @@
 import pytest
 
 from ledger.core.commands import Undo
-from ledger.engine.play_path import Line, on_path
+from ledger.engine.play_path import PlayPath, on_path
 from ledger.mechanics.notes import Note
-from tests.support.driver import Table
+from tests.support.driver import Driver
 
 
 def test_undo_restores_what_was_there_and_names_what_it_took_back(table):
@@ -26,7 +26,7 @@ def test_undo_and_redo_work_as_in_an_editor(table):
 
 
 def test_creation_cannot_be_undone():
-    table = Table().given("new T", "note one")
+    table = Driver().given("new T", "note one")
     assert "only 1 step" in table.refused("undo --steps 2")
     assert "nothing to undo" in table.given("undo").refused("undo")
 
@@ -72,8 +72,8 @@ def test_a_long_history_of_undos_is_searched_in_few_reads(table):
             ]
         )
     with table.open() as campaign:
-        journal, newest, reads = campaign.book.journal, campaign.entry(), []
-        line, entries = Line(journal, newest), journal.entries
+        journal, newest, reads = campaign.reader.journal, campaign.entry(), []
+        line, entries = PlayPath(journal, newest), journal.entries
         expected = {
             number: line.latest(number) == number for number in (5, 6, 7, 2000, 2001, 4502, 4503)
         }

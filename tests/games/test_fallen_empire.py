@@ -1,11 +1,11 @@
 import pytest
 
-from tests.support.driver import Table
+from tests.support.driver import Driver
 
 
 @pytest.fixture
 def table():
-    return Table().given(
+    return Driver().given(
         "new T --game fallen-empire", "add Oda --physical 2 --mental 3 --magical 0 --coins 2"
     )
 

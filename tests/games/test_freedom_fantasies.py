@@ -1,11 +1,11 @@
 import pytest
 
-from tests.support.driver import Table
+from tests.support.driver import Driver
 
 
 @pytest.fixture
 def table():
-    return Table().given(
+    return Driver().given(
         "new T --game freedom-fantasies",
         "add Ilse --hp 8 --stamina 4 --ability fight=2",
         "add Jory --hp 6",

@@ -3,14 +3,14 @@ import re
 
 import pytest
 
-from tests.support.driver import Table, read
+from tests.support.driver import Driver, read
 
 WIN, LOSS = "--cards A,K --dealer 9,9", "--cards 9,9 --dealer A,K"
 
 
 @pytest.fixture
 def table():
-    return Table().given(
+    return Driver().given(
         "new T --game jackrealms",
         "add Pim --item torch",
         "add Quin --item knife",

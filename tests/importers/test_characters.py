@@ -3,7 +3,7 @@ import json
 import pytest
 
 from ledger.games.daggerheart.state import TRAITS
-from tests.support.driver import Table, read, write
+from tests.support.driver import Driver, read, write
 
 
 def item(kind, name, *changes, **system):
@@ -139,7 +139,7 @@ def test_one_bad_character_keeps_the_whole_party_out(table, text, cause):
 )
 def test_every_game_takes_a_party_from_toml(game, keys, path, value):
     assert (
-        Table().given(f"new T --game {game}", "import " + write("party.toml", f"[Oda]\n{keys}"))[
+        Driver().given(f"new T --game {game}", "import " + write("party.toml", f"[Oda]\n{keys}"))[
             f"Oda.{path}"
         ]
         == value

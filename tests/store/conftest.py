@@ -3,7 +3,7 @@ import uuid
 
 import pytest
 
-from tests.support.driver import Table
+from tests.support.driver import Driver
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def location(request):
 @pytest.fixture
 def kept(location):
     """A table on each back end."""
-    return Table(location).given("new Test", "add Mira --hp 6")
+    return Driver(location).given("new Test", "add Mira --hp 6")
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.driver import Table, write
+from tests.support.driver import Driver, write
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 
@@ -51,7 +51,7 @@ def test_bulk_work_that_is_killed_is_all_there_or_not_at_all(table, command, rou
         time.sleep(chance.random() * 0.004)
 
     for at in range(4 * rounds):
-        copy = Table(shutil.copy(table.location, "copy.ledger"))
+        copy = Driver(shutil.copy(table.location, "copy.ledger"))
         _signalled(
             copy,
             command,
@@ -108,7 +108,9 @@ def test_the_one_file_copied_while_a_shell_is_open_has_every_entry(table):
     for number in range(5, 10):
         print("note more", file=shell.stdin, flush=True)
         assert shell.stdout.readline().startswith(f"#{number} ")
-        assert Table(shutil.copy(table.location, "copy.ledger")).json("verify")["entries"] == number
+        assert (
+            Driver(shutil.copy(table.location, "copy.ledger")).json("verify")["entries"] == number
+        )
     shell.communicate()
 
 
@@ -119,7 +121,7 @@ def test_a_backup_taken_while_others_write_is_whole(table):
     while shell.poll() is None:
         name = f"{len(counts)}.bak"
         counts.append(
-            (table.json(f"backup {name}")["entries"], Table(name).json("verify")["entries"])
+            (table.json(f"backup {name}")["entries"], Driver(name).json("verify")["entries"])
         )
     assert counts
     assert all(copied == verified for copied, verified in counts)
@@ -127,7 +129,7 @@ def test_a_backup_taken_while_others_write_is_whole(table):
 
 @pytest.fixture
 def night():
-    table = Table().given("demo", "note " + "long " * 900, *["roll mira"] * 10, "dispute 100 hm")
+    table = Driver().given("demo", "note " + "long " * 900, *["roll mira"] * 10, "dispute 100 hm")
     return table, Path(table.location).read_bytes()
 
 
@@ -193,7 +195,7 @@ def test_a_file_cut_short_is_reported_and_recovers_what_is_left(night, rounds):
             assert surviving == 0
         else:
             # An entry that spans pages cannot be looked for above, so it may be the first one lost.
-            saved = Table(f"{at}.saved").json("verify")["entries"]
+            saved = Driver(f"{at}.saved").json("verify")["entries"]
             assert saved >= surviving or lines[saved] not in data
 
 
@@ -222,4 +224,4 @@ def test_verify_names_the_first_bad_entry_and_recover_saves_all_before_it(night,
     table.sql(harm)
     assert f"entry #{first_bad} " in table.run("verify").said
     assert table.json("recover saved.ledger")["entries"] == first_bad - 1
-    assert Table("saved.ledger").json("status") == before
+    assert Driver("saved.ledger").json("status") == before

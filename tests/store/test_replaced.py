@@ -10,7 +10,7 @@ import pytest
 
 from ledger.campaign import Refusal
 from ledger.mechanics.notes import Note, RollDice
-from tests.support.driver import Table, thawed
+from tests.support.driver import Driver, thawed
 
 
 def by_rename(source, target):
@@ -43,7 +43,7 @@ def test_an_open_campaign_follows_a_replaced_file(table, put_back, theirs):
 @REPLACERS
 def test_work_is_done_again_if_the_file_is_replaced_in_the_middle_of_it(table, put_back):
     shutil.copy(table.location, "other.bak")
-    Table("other.bak").given("note theirs")
+    Driver("other.bak").given("note theirs")
     pending = ["other.bak"]
     with table.given("note ours").open() as campaign:
 
@@ -57,7 +57,7 @@ def test_work_is_done_again_if_the_file_is_replaced_in_the_middle_of_it(table, p
 
 
 def test_a_file_that_is_gone_or_is_another_campaign_is_refused_until_it_is_back(table):
-    Table("other.bak").given("new Other --game jackrealms")
+    Driver("other.bak").given("new Other --game jackrealms")
     with table.open() as campaign:
         Path(table.location).rename("aside")
         with pytest.raises(Refusal, match="is gone"):
@@ -81,13 +81,13 @@ def test_the_file_alone_is_whole_even_while_another_tool_holds_it_in_wal(table):
         campaign.do(Note("kept"))
         # In another process, since closing the file here would drop SQLite's locks.
         subprocess.run(["cp", table.location, "copy.bak"], check=True)
-    assert notes(Table("copy.bak")) == ["kept"]
+    assert notes(Driver("copy.bak")) == ["kept"]
 
 
 @pytest.mark.parametrize("first", [[], ["status"], ["note here", "undo"], ["dice d6 --dry-run"]])
 def test_a_copy_made_by_hand_rolls_dice_of_its_own_and_asks_for_a_cut(table, first):
     shutil.copy(table.location, "copy.bak")
-    copy = Table("copy.bak").given(*first)
+    copy = Driver("copy.bak").given(*first)
     said, original = copy.when("dice 9d10000"), table.when("dice 9d10000")
     assert said.partition(":")[2][:50] != original.partition(":")[2][:50]
     assert ("ledger cut" in said, "ledger cut" in original) == (True, False)
@@ -104,12 +104,12 @@ def test_the_same_path_on_another_machine_is_a_copy(table, monkeypatch):
 def test_another_way_to_spell_the_path_is_not_a_copy(table):
     Path("link").symlink_to(table.location)
     for spelling in ("link", str(Path(table.location).absolute()), f"./{table.location}"):
-        assert "afresh" not in Table(spelling).when("roll mira")
+        assert "afresh" not in Driver(spelling).when("roll mira")
 
 
 def test_reading_a_copy_writes_nothing(table):
     shutil.copy(table.location, "copy.bak")
-    Table("copy.bak").given("status", "log", "verify", "audit 2", "roll mira --dry-run")
+    Driver("copy.bak").given("status", "log", "verify", "audit 2", "roll mira --dry-run")
     assert Path("copy.bak").read_bytes() == Path(table.location).read_bytes()
 
 
@@ -117,7 +117,7 @@ def test_a_campaign_of_the_first_release_keeps_its_seal_and_learns_its_place():
     table = thawed("daggerheart")
     assert "afresh" not in table.when("dice d20")
     shutil.copy(table.location, "copy.bak")
-    assert "afresh" in Table("copy.bak").when("dice d20")
+    assert "afresh" in Driver("copy.bak").when("dice d20")
 
 
 def test_a_dry_run_of_many_commands_does_not_foretell_the_dice(kept):

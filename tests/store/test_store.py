@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from ledger.campaign import Campaign, Order
+from ledger.campaign import Campaign, Submission
 from ledger.core.commands import Create
 from ledger.core.refusals import Conflict, Refusal
 from ledger.store import locate
-from tests.support.driver import Table, ledger, read, write
+from tests.support.driver import Driver, ledger, read, write
 
 
 def test_rows_come_back_by_stream_and_range(location):
@@ -44,7 +44,7 @@ def test_a_creation_that_fails_leaves_nothing(location):
 
 
 def test_a_whole_night_plays_and_verifies(location):
-    table = Table(location).given(
+    table = Driver(location).given(
         "demo", "roll mira", "undo", "roll mira --id once", "roll mira --id once"
     )
     assert table.json("verify")["entries"] == 103
@@ -52,9 +52,9 @@ def test_a_whole_night_plays_and_verifies(location):
 
 
 def test_a_campaign_moves_to_a_file_and_back(kept):
-    back = Table(kept.location + "2")
+    back = Driver(kept.location + "2")
     kept.given("roll mira", "note plot --secret", "backup moved.ledger")
-    Table("moved.ledger").when(f"backup {back.location}")
+    Driver("moved.ledger").when(f"backup {back.location}")
     assert back.json("log") == kept.json("log")
     assert back.json("receipt") == kept.json("receipt")
 
@@ -89,11 +89,11 @@ def test_racing_retries_of_one_command_make_one_entry(kept):
 def test_a_database_keeps_its_campaigns_apart_and_lists_them(database):
     name = uuid.uuid4().hex
     tables = [
-        Table(f"{database}/{name}{suffix}").given("new T") for suffix in ("", "%2Fentries", "_%25")
+        Driver(f"{database}/{name}{suffix}").given("new T") for suffix in ("", "%2Fentries", "_%25")
     ]
     tables[0].given("gain fear")
     assert [table["entry"] for table in tables] == [2, 1, 1]
-    listed = set(Table(database).json("campaigns")["campaigns"])
+    listed = set(Driver(database).json("campaigns")["campaigns"])
     assert {name, f"{name}/entries", f"{name}_%"} <= listed
 
 
@@ -113,7 +113,7 @@ def test_a_password_is_never_printed(database):
     assert all(result.code for result in results)
     assert not [result for result in results if "hunter2" in result.said]
     good = database.rpartition("@")[0].rpartition(":")[2]
-    assert f":{good}@" not in Table(f"{database}/{uuid.uuid4().hex}").when("new T")
+    assert f":{good}@" not in Driver(f"{database}/{uuid.uuid4().hex}").when("new T")
 
 
 def test_a_mistyped_path_creates_nothing():
@@ -123,7 +123,7 @@ def test_a_mistyped_path_creates_nothing():
 
 @pytest.mark.parametrize("name", ["file:odd?mode=memory", ":memory:", "50% #1.ledger"])
 def test_a_name_is_only_a_name(name):
-    assert Table(name).given("new T", "gain fear")["fear"] == 1
+    assert Driver(name).given("new T", "gain fear")["fear"] == 1
     assert [path.name for path in Path().iterdir()] == [name]
 
 
@@ -140,7 +140,7 @@ def test_a_foreign_file_is_refused_and_left_alone(content):
 
 def test_a_database_with_a_trigger_or_another_table_is_foreign(table):
     table.sql("CREATE TRIGGER t AFTER INSERT ON stored_events BEGIN DELETE FROM stored_events; END")
-    Table("other.db").sql("CREATE TABLE accounts (name)")
+    Driver("other.db").sql("CREATE TABLE accounts (name)")
     assert all(
         "not a campaign file" in ledger("gain fear", name).said
         for name in (table.location, "other.db")
@@ -161,9 +161,9 @@ def test_a_read_only_file_can_be_read_but_not_written(table):
 def test_a_newer_format_is_refused_clearly(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("ledger.campaign.FORMAT", 2)
-        with Campaign.drafted("table.ledger", Order(Create("Future", "daggerheart", 2))):
+        with Campaign.drafted("table.ledger", Submission(Create("Future", "daggerheart", 2))):
             pass
-    assert "format 2" in Table().run("status").said
+    assert "format 2" in Driver().run("status").said
 
 
 def test_a_name_that_the_databases_encoding_lacks_is_refused(database):

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ledger.campaign import Campaign
-from ledger.cli.context import App
+from ledger.cli.context import Context
 from ledger.cli.main import run
 from ledger.kit.split import split
 
@@ -34,7 +34,7 @@ class Result(NamedTuple):
 def ledger(line, location=None):
     out, err = io.StringIO(), io.StringIO()
     with redirect_stdout(out), redirect_stderr(err):
-        app = App()
+        app = Context()
         app.chosen = location or app.chosen
         try:
             code = run(app, split(line) if isinstance(line, str) else line)
@@ -43,7 +43,7 @@ def ledger(line, location=None):
     return Result(code, out.getvalue(), err.getvalue())
 
 
-class Table:
+class Driver:
     def __init__(self, location="table.ledger"):
         self.location = location
 
@@ -103,7 +103,7 @@ class Table:
 def thawed(name):
     """A copy of a campaign that release 0.1.0 made."""
     shutil.copyfile(FROZEN / f"{name}.ledger", "table.ledger")
-    return Table()
+    return Driver()
 
 
 def write(name, text):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.driver import Table
+from tests.support.driver import Driver
 
 PHONE = {"width": 390, "height": 844}
 
@@ -146,7 +146,7 @@ def test_a_planted_secret_is_in_no_response_that_a_players_browser_gets(table, s
 
 @pytest.mark.parametrize("offline", [False, True])
 def test_the_slider_scrubs_and_plays_live_and_in_the_offline_recap(serve, visit, offline):
-    table = Table().given("demo", "export recap.html --session 3")
+    table = Driver().given("demo", "export recap.html --session 3")
     page = visit(
         Path("recap.html").absolute().as_uri()
         if offline

@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from ledger import games
-from tests.support.driver import Table
+from tests.support.driver import Driver
 
 PAGES = ("", "replay", "audit?entry=2", "static/table.css", "stream", "links")
 
@@ -189,7 +189,7 @@ def test_users_text_stays_text(table, serve):
 
 @pytest.mark.parametrize("game", games.GAMES)
 def test_every_game_has_a_page_and_a_roll_for_its_players(game, serve):
-    table = Table().given(f"demo --game {game}")
+    table = Driver().given(f"demo --game {game}")
     served = serve(table)
     who = list(served.links)[2]
     action = re.search(r'data-action="(\w+)" data-rolls', get(served.links[who]).text)[1]

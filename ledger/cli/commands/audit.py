@@ -2,7 +2,7 @@
 
 import click
 
-from ledger.cli.context import App
+from ledger.cli.context import Context
 from ledger.cli.options import NUMBER, command, reads
 from ledger.cli.render.answers import INDENT
 from ledger.cli.render.audit import objection, show_audit
@@ -13,7 +13,7 @@ from projections.disputes import disputes
 @command("audit", "audit 41")
 @click.argument("number", metavar="N", type=NUMBER)
 @reads
-def audit_entry(app: App, number: int, as_json: bool, players: bool) -> None:
+def audit_entry(app: Context, number: int, as_json: bool, players: bool) -> None:
     """Show all about one entry: its dice, its rule, and what is proved."""
     found = audit(app.campaign(players), number)
     if as_json:
@@ -24,7 +24,7 @@ def audit_entry(app: App, number: int, as_json: bool, players: bool) -> None:
 
 @command("disputes", "disputes")
 @reads
-def list_disputes(app: App, as_json: bool, players: bool) -> None:
+def list_disputes(app: Context, as_json: bool, players: bool) -> None:
     """List the disputes, open ones first."""
     found, screen = disputes(app.campaign(players)), app.screen
     if as_json:

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ledger.campaign import Campaign
-from ledger.cli.context import App, Pending
+from ledger.cli.context import Context, Pending
 from ledger.cli.options import NUMBER, as_json, command, reads
 from ledger.core.text import counted, numbered, quoted
 from ledger.store import is_url, locate
@@ -18,7 +18,13 @@ from ledger.store import is_url, locate
 @click.option("--force", is_flag=True, help="Replace a file that was edited, or that holds more.")
 @reads
 def export(
-    app: App, file: Path, session: int | None, gm: bool, force: bool, as_json: bool, players: bool
+    app: Context,
+    file: Path,
+    session: int | None,
+    gm: bool,
+    force: bool,
+    as_json: bool,
+    players: bool,
 ) -> None:
     """Write the log, the rolls or a recap to a file, without secrets.
 
@@ -55,7 +61,7 @@ def export(
 @command("backup", "backup witherwild-2.bak\nbackup postgresql://gm@localhost/club/witherwild")
 @click.argument("file", type=click.Path())
 @as_json
-def backup(app: App, file: str, as_json: bool) -> None:
+def backup(app: Context, file: str, as_json: bool) -> None:
     """Copy the whole campaign, secrets and seed too, to a new file or a database."""
     with app.progress("Copying") as progress:
         count = app.campaign().backup(
@@ -85,7 +91,7 @@ def _held_back(pending: Pending, location: str) -> Path:
 @command("recover", "-c damaged.ledger recover saved.ledger")
 @click.argument("file", type=click.Path())
 @as_json
-def recover(app: App, file: str, as_json: bool) -> None:
+def recover(app: Context, file: str, as_json: bool) -> None:
     """Save every entry before the first bad one into a new campaign."""
     count, fault = Campaign.recover(app.location(), file)
     app.did(f"{locate(file)} is written")
@@ -104,7 +110,7 @@ def recover(app: App, file: str, as_json: bool) -> None:
 @command("campaigns", "-c postgresql://gm@localhost/club campaigns")
 @click.argument("place", metavar="[URL|FOLDER]", required=False)
 @as_json
-def campaigns(app: App, place: str | None, as_json: bool) -> None:
+def campaigns(app: Context, place: str | None, as_json: bool) -> None:
     """List the campaigns in a database, or in a folder."""
     names = Campaign.list_beside(place or app.chosen or ".")
     if as_json:
@@ -114,7 +120,7 @@ def campaigns(app: App, place: str | None, as_json: bool) -> None:
         app.screen.say(name)
 
 
-def warn_of_several(app: App, location: str) -> None:
+def warn_of_several(app: Context, location: str) -> None:
     if not app.chosen and len(Campaign.list_beside(".")) > 1 and Path(location).suffix == ".ledger":
         app.screen.say(
             "This folder now has several campaigns, so choose one with -c, "

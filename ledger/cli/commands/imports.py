@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 from msgspec import to_builtins
 
-from ledger.cli.context import App
+from ledger.cli.context import Context
 from ledger.cli.options import ENCODING, NUMBER, as_json, command, dry_run
 from ledger.cli.screen import Screen
 from ledger.core.text import counted, span
@@ -63,7 +63,7 @@ def _pairs(
 @dry_run
 @as_json
 def bring_in(
-    app: App,
+    app: Context,
     file: Path,
     die: int | None,
     columns: tuple[tuple[str, str], ...],

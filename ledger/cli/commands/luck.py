@@ -2,7 +2,7 @@
 
 import click
 
-from ledger.cli.context import App
+from ledger.cli.context import Context
 from ledger.cli.options import NUMBER, characters, command, reads
 from ledger.cli.render.stats import show_stats
 from projections.stats import stats
@@ -13,7 +13,7 @@ from projections.stats import stats
 @click.option("--session", type=NUMBER, help="Only this session.")
 @reads
 def count_rolls(
-    app: App, who: str | None, session: int | None, as_json: bool, players: bool
+    app: Context, who: str | None, session: int | None, as_json: bool, players: bool
 ) -> None:
     """Count outcomes and faces, and say whether any die looks unfair."""
     with app.progress("Counting") as progress:

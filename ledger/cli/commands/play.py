@@ -10,7 +10,7 @@ from ledger.campaign import Campaign
 from ledger.cli import script
 from ledger.cli.commands.copies import warn_of_several
 from ledger.cli.commands.start import GAME, creation, destination, new
-from ledger.cli.context import App
+from ledger.cli.context import Context
 from ledger.cli.options import ENCODING, as_json, command, dry_run
 from ledger.cli.render.answers import show_owed
 from ledger.core.refusals import Refusal
@@ -21,7 +21,9 @@ from ledger.store import locate
 from projections.answer import RECUT
 
 
-def _play(app: App, lines: script.Script, *, verbose: bool = False, dry_run: bool = False) -> range:
+def _play(
+    app: Context, lines: script.Script, *, verbose: bool = False, dry_run: bool = False
+) -> range:
     """Play a script, into a new campaign if it starts with `new`."""
     number, words = lines.first()
     with script.holding_back(app, lines, verbose=verbose, dry_run=dry_run):
@@ -54,7 +56,7 @@ def _play(app: App, lines: script.Script, *, verbose: bool = False, dry_run: boo
 @dry_run
 @as_json
 def play(
-    app: App, file: Path, verbose: bool, encoding: str | None, dry_run: bool, as_json: bool
+    app: Context, file: Path, verbose: bool, encoding: str | None, dry_run: bool, as_json: bool
 ) -> None:
     """Run a file of commands, one a line: all of them, or none.
 
@@ -88,7 +90,7 @@ def play(
     elif (
         made
         and made[0] > 1
-        and any(entry.draw for entry in app.campaign().book.listed(RESEALS) if entry.n in made)
+        and any(entry.draw for entry in app.campaign().reader.listed(RESEALS) if entry.n in made)
     ):
         show_owed(app.screen, RECUT)
 
@@ -96,7 +98,7 @@ def play(
 @command("demo", "demo\ndemo --game jackrealms")
 @GAME
 @as_json
-def demo(app: App, game: str, as_json: bool) -> None:
+def demo(app: Context, game: str, as_json: bool) -> None:
     """Make a small made-up campaign, and replay its last session."""
     from ledger.cli.commands.story import show_story
     from projections.replay import replay

@@ -7,7 +7,7 @@ import click
 from msgspec import to_builtins
 
 from ledger.campaign import Campaign
-from ledger.cli.context import App
+from ledger.cli.context import Context
 from ledger.cli.options import command, reads
 from ledger.core.text import counted, numbered
 from ledger.engine.verify.findings import Progress, Verified
@@ -20,7 +20,7 @@ from ledger.store import is_database, is_url
     "--receipt", metavar="ENTRY:HASH", default="", help="Check a receipt that someone kept."
 )
 @reads
-def verify(app: App, file: str | None, receipt: str, as_json: bool, players: bool) -> None:
+def verify(app: Context, file: str | None, receipt: str, as_json: bool, players: bool) -> None:
     """Check a campaign or an export, and name the first bad entry.
 
     It checks the chain of hashes, the sealed dice, the rules and the snapshots.
@@ -38,7 +38,7 @@ def verify(app: App, file: str | None, receipt: str, as_json: bool, players: boo
 
 
 def _verified(
-    app: App, file: str | None, receipt: str, players: bool, progress: Progress | None
+    app: Context, file: str | None, receipt: str, players: bool, progress: Progress | None
 ) -> Verified:
     if file is None:
         return app.campaign(players).verify(receipt, progress)
@@ -87,7 +87,7 @@ def findings(found: Verified) -> Iterator[str]:
 
 @command("receipt", "receipt")
 @reads
-def receipt(app: App, as_json: bool, players: bool) -> None:
+def receipt(app: Context, as_json: bool, players: bool) -> None:
     """Print one short line for the group chat, which pins the history so far."""
     line = app.campaign(players).receipt()
     if as_json:

@@ -6,8 +6,8 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
-from ledger.campaign import Order
-from ledger.cli.context import App
+from ledger.campaign import Submission
+from ledger.cli.context import Context
 from ledger.cli.dispatch import find_verb
 from ledger.cli.options import NUMBER, UNSIGNED, command, completing, writes
 from ledger.cli.verbs import assignments
@@ -23,14 +23,14 @@ from ledger.mechanics.settings import ChangeSettings
 
 
 def _write(
-    app: App,
+    app: Context,
     made: Command,
     note: str | None,
     id: str | None,
-    instead: Order | None = None,
+    instead: Submission | None = None,
     **how: bool,
 ) -> None:
-    order = Order(made, note=note or "", id=id or "", instead=instead)
+    order = Submission(made, note=note or "", id=id or "", instead=instead)
     try:
         app.write(order, **how)
     except RulesChanged as changed:
@@ -60,7 +60,7 @@ def _ruling_options(function: Callable[..., None]) -> Callable[..., None]:
 @command("rewind", "rewind 41\nrewind --session 3")
 @click.argument("number", metavar="[N]", type=UNSIGNED, required=False)
 @click.option("--session", type=NUMBER, help="Return to just after this session started.")
-def rewind(app: App, number: int | None, session: int | None, **common: Any) -> None:
+def rewind(app: Context, number: int | None, session: int | None, **common: Any) -> None:
     """Return to the state after an entry. One undo cancels it."""
     if session is not None and number is None:
         number = History(app.campaign()).session(session).first
@@ -74,7 +74,7 @@ def rewind(app: App, number: int | None, session: int | None, **common: Any) -> 
 @click.argument("number", metavar="N", type=NUMBER)
 @_ruling_options
 def strike(
-    app: App, number: int, drop: tuple[int, ...], forgive: bool, yes: bool, **common: Any
+    app: Context, number: int, drop: tuple[int, ...], forgive: bool, yes: bool, **common: Any
 ) -> None:
     """As if an entry had never happened, with all later play kept."""
     _write(app, Strike(number, drop, forgive, yes), **common)
@@ -87,7 +87,7 @@ def strike(
 @click.option("--dice", "-d", metavar="FACES", help="New faces, in place of the entry's own dice.")
 @_ruling_options
 def correct(
-    app: App,
+    app: Context,
     number: int,
     words: tuple[str, ...],
     dice: str | None,
@@ -106,9 +106,9 @@ def correct(
     _write(app, Correct(number, drop, forgive, yes), instead=instead, **common)
 
 
-def _step(app: App, words: list[str]) -> Order:
+def _step(app: Context, words: list[str]) -> Submission:
     if words[:1] == ["settings"]:
-        return Order(ChangeSettings(assignments(words[1:])))
+        return Submission(ChangeSettings(assignments(words[1:])))
     found = find_verb(app.campaign().game.name, words)
     if found is None:
         raise Refusal(
@@ -122,7 +122,7 @@ def _step(app: App, words: list[str]) -> Order:
     return order
 
 
-def _secret_countdowns(app: App, ctx: click.Context | None = None) -> dict[str, int]:
+def _secret_countdowns(app: Context, ctx: click.Context | None = None) -> dict[str, int]:
     return {
         name: each.secret for name, each in app.campaign().state().countdowns.items() if each.secret
     }
@@ -132,7 +132,7 @@ def _secret_countdowns(app: App, ctx: click.Context | None = None) -> dict[str, 
 @command("reveal", "reveal 41\nreveal nightshade")
 @click.argument("secret", metavar="N|COUNTDOWN", shell_complete=completing(_secret_countdowns))
 @click.option("--with-note", is_flag=True, help="Publish the entry's note as well.")
-def reveal(app: App, secret: str, with_note: bool, **common: Any) -> None:
+def reveal(app: Context, secret: str, with_note: bool, **common: Any) -> None:
     """Make a secret entry or countdown public, for good. --dry-run shows what would be."""
     if secret.strip().lstrip("#-").isdecimal():
         number = NUMBER.convert(secret, None, None)

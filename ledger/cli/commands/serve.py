@@ -7,7 +7,7 @@ from functools import partial
 import click
 
 from ledger.campaign import Campaign
-from ledger.cli.context import App
+from ledger.cli.context import Context
 from ledger.cli.dispatch import PAGE
 from ledger.cli.errors import as_refusal
 from ledger.cli.main import invoke
@@ -21,7 +21,7 @@ PORT = 8420
 
 def run_for_gm(campaign: Campaign, line: str, retry_id: str) -> str:
     """Run a line from the GM's page as the shell would, and return what it prints."""
-    words, output, app = split(line), io.StringIO(), App()
+    words, output, app = split(line), io.StringIO(), Context()
     app.opened, app.screen, app.retry_id, app.within = campaign, Screen(output), retry_id, PAGE
     try:
         with redirect_stdout(output):
@@ -58,7 +58,9 @@ def run_for_gm(campaign: Campaign, line: str, retry_id: str) -> str:
     metavar="WHO",
     help="Replace a link: a character's, gm, watch or all. Repeatable.",
 )
-def serve(app: App, host: str, port: int, names: tuple[str, ...], renew: tuple[str, ...]) -> None:
+def serve(
+    app: Context, host: str, port: int, names: tuple[str, ...], renew: tuple[str, ...]
+) -> None:
     """Show the live table in a browser, with a link for each player."""
     import segno
 

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 
-from ledger.cli.context import App
+from ledger.cli.context import Context
 from ledger.cli.dispatch import SHELL
 from ledger.cli.errors import REFUSED, complain
 from ledger.cli.main import run
@@ -17,7 +17,7 @@ LONGEST_LINE = 4 * limits.SCRIPT_LINE + 4  # in bytes
 
 
 @command("shell", "shell")
-def shell(app: App) -> None:
+def shell(app: Context) -> None:
     """Open a prompt for the table, with history and completion of names."""
     app.chosen, app.within = app.location(), SHELL
     name = app.campaign().state().campaign

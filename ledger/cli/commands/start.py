@@ -10,9 +10,9 @@ import click
 from click.core import ParameterSource
 
 from ledger import games
-from ledger.campaign import Campaign, Order
+from ledger.campaign import Campaign, Submission
 from ledger.cli.commands.copies import warn_of_several
-from ledger.cli.context import App
+from ledger.cli.context import Context
 from ledger.cli.options import command, writes
 from ledger.cli.verbs import assignments
 from ledger.core.commands import FORMAT, Create
@@ -29,7 +29,7 @@ GAME = click.option(
 
 
 @contextmanager
-def destination(app: App, name: str, dry_run: bool) -> Iterator[str]:
+def destination(app: Context, name: str, dry_run: bool) -> Iterator[str]:
     """Where a new campaign goes. A dry run makes it too, somewhere that is then thrown away."""
     location = app.location_for(name)
     if not dry_run or locate(location).exists():
@@ -40,15 +40,15 @@ def destination(app: App, name: str, dry_run: bool) -> Iterator[str]:
 
 
 def creation(
-    app: App,
+    app: Context,
     name: str,
     game: str,
     settings: tuple[str, ...],
     note: str | None,
     id: str | None,
     **_: Any,
-) -> Order:
-    return Order(
+) -> Submission:
+    return Submission(
         Create(name, game, FORMAT, assignments(settings)), note=note or "", by=app.by, id=id or ""
     )
 
@@ -68,7 +68,7 @@ def creation(
     help="Rebuild it from a whole .jsonl export.",
 )
 def new(
-    app: App, name: str, export: str | None, as_json: bool, dry_run: bool, **given: Any
+    app: Context, name: str, export: str | None, as_json: bool, dry_run: bool, **given: Any
 ) -> None:
     """Start a campaign, in a file named after it."""
     game_source = click.get_current_context().get_parameter_source("game")
@@ -88,7 +88,7 @@ def new(
             count, said = found.entries, _rebuilt(found, export)
         else:
             with Campaign.drafted(location, creation(app, name, **given)) as campaign:
-                count, said = 1, f"#1 {tell(campaign.book, campaign.entry()).headline}"
+                count, said = 1, f"#1 {tell(campaign.reader, campaign.entry()).headline}"
         with Campaign.open(location) as campaign:
             game = campaign.game.name
     kept = app.location_for(name)
@@ -127,7 +127,12 @@ def _rebuilt(found: Verified, export: str) -> str:
 @click.argument("changes", metavar="[KEY=VALUE]...", nargs=-1)
 @click.option("--players", is_flag=True, hidden=True)
 def settings(
-    app: App, changes: tuple[str, ...], note: str | None, id: str | None, players: bool, **how: bool
+    app: Context,
+    changes: tuple[str, ...],
+    note: str | None,
+    id: str | None,
+    players: bool,
+    **how: bool,
 ) -> None:
     """Show the house rules, or change them from here on."""
     if changes and players:
@@ -136,7 +141,7 @@ def settings(
         raise click.UsageError("--note, --id and --dry-run go with a change, and none was given.")
     if changes:
         return app.write(
-            Order(ChangeSettings(assignments(changes)), note=note or "", id=id or ""), **how
+            Submission(ChangeSettings(assignments(changes)), note=note or "", id=id or ""), **how
         )
     rules = house_rules(app.campaign(players))
     if how["as_json"]:

@@ -6,7 +6,7 @@ import click
 from msgspec import to_builtins
 
 from ledger.campaign import Campaign
-from ledger.cli.context import App
+from ledger.cli.context import Context
 from ledger.cli.options import NUMBER, POSITIVE, command, completing, reads
 from ledger.cli.render.answers import INDENT, flagged, show_changes, show_told
 from ledger.cli.render.status import show_table
@@ -28,7 +28,7 @@ from projections.why import why
 )
 @reads
 def tell_story(
-    app: App,
+    app: Context,
     session: int | None,
     first: int | None,
     last: int | None,
@@ -85,7 +85,7 @@ def show_story(
 @click.argument("first", metavar="A", type=NUMBER)
 @click.argument("second", metavar="B", type=NUMBER)
 @reads
-def diff(app: App, first: int, second: int, as_json: bool, players: bool) -> None:
+def diff(app: Context, first: int, second: int, as_json: bool, players: bool) -> None:
     """Show what differs between the states after two entries."""
     campaign = app.campaign(players)
     found = changes.changes(campaign.game, campaign.state(first), campaign.state(second))
@@ -98,7 +98,7 @@ def diff(app: App, first: int, second: int, as_json: bool, players: bool) -> Non
         show_changes(app.screen, found)
 
 
-def _values(app: App, ctx: click.Context) -> list[str]:
+def _values(app: Context, ctx: click.Context) -> list[str]:
     campaign = app.campaign()
     found = changes.readings(campaign.game, campaign.state())
     if ctx.params.get("words"):
@@ -115,7 +115,7 @@ def _values(app: App, ctx: click.Context) -> list[str]:
 @click.option("--last", type=POSITIVE, help="Only the latest N changes.")
 @reads
 def explain_value(
-    app: App, words: tuple[str, ...], last: int | None, as_json: bool, players: bool
+    app: Context, words: tuple[str, ...], last: int | None, as_json: bool, players: bool
 ) -> None:
     """List the entries that made a value what it is."""
     who, field = (words[0], " ".join(words[1:])) if words[1:] else (None, words[0])

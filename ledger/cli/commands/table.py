@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ledger.cli.context import App
+from ledger.cli.context import Context
 from ledger.cli.options import NUMBER, POSITIVE, characters, command, reads
 
 
@@ -12,7 +12,7 @@ from ledger.cli.options import NUMBER, POSITIVE, characters, command, reads
 @click.argument("name", required=False, shell_complete=characters)
 @click.option("--at", type=NUMBER, help="As it stood after this entry.")
 @reads
-def status(app: App, name: str | None, at: int | None, as_json: bool, players: bool) -> None:
+def status(app: Context, name: str | None, at: int | None, as_json: bool, players: bool) -> None:
     """Show the table in one glance, or one character's whole sheet."""
     from ledger.cli.render.status import show_status
     from projections import party
@@ -34,7 +34,7 @@ def status(app: App, name: str | None, at: int | None, as_json: bool, players: b
 @click.option("--last", type=POSITIVE, help="Only the latest N.")
 @click.option("--all", "everything", is_flag=True, help="Add the undos and what they undid.")
 @reads
-def log(app: App, as_json: bool, players: bool, **sought: Any) -> None:
+def log(app: Context, as_json: bool, players: bool, **sought: Any) -> None:
     """List the entries in force, a line each."""
     from ledger.cli.render.answers import show_line
     from projections.log import Sought, log

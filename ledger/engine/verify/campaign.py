@@ -11,7 +11,7 @@ from ledger.core.streams import Row, Streams
 from ledger.core.text import shortened
 from ledger.engine import copies, index
 from ledger.engine.journal import PAGE, lines
-from ledger.engine.log_reader import Book
+from ledger.engine.log_reader import LogReader
 from ledger.engine.verify.entry import Verifier
 from ledger.engine.verify.findings import Progress, Verified
 from ledger.store import Location, locate
@@ -19,29 +19,31 @@ from ledger.store import Location, locate
 RECEIPT = re.compile(r"#?(\d{1,15})\s*:\s*([0-9a-f]{16,64})")
 
 
-def verify_campaign(shared: Book, last: int, receipt: str, progress: Progress | None) -> Verified:
+def verify_campaign(
+    shared: LogReader, last: int, receipt: str, progress: Progress | None
+) -> Verified:
     """Check the entries, and the snapshots and index that are made from them."""
     kept = _parse(receipt)
-    # A book of its own, so that nothing is taken from memory.
-    book = Book(shared.streams, shared.game, players=shared.journal.players)
-    verifier = Verifier(book)
-    snapshots = _paged(book.streams, book.snapshots.stream, last)
+    # A reader of its own, so that nothing is taken from memory.
+    reader = LogReader(shared.streams, shared.game, players=shared.journal.players)
+    verifier = Verifier(reader)
+    snapshots = _paged(reader.streams, reader.snapshots.stream, last)
     snapshot = next(snapshots, None)
-    for entry in book.journal.entries(1, last):
+    for entry in reader.journal.entries(1, last):
         moment = verifier.check(entry)
-        book.remember(entry, moment)
+        reader.remember(entry, moment)
         for stream, number, data in index.rows_for(entry):
-            if list(book.streams.read(stream, after=number - 1, upto=number)) != [(number, data)]:
+            if list(reader.streams.read(stream, after=number - 1, upto=number)) != [(number, data)]:
                 raise Damaged(entry.n, "is missing from the file's index", index.MEND)
         while snapshot and snapshot[0] <= entry.n:
-            if stored := book.snapshots.unpack(entry.hash, snapshot[1]):
+            if stored := reader.snapshots.unpack(entry.hash, snapshot[1]):
                 if (stored.table, stored.public) != (moment.table, moment.public):
                     raise Damaged(entry.n, "has a snapshot that does not match its events")
                 verifier.found.snapshots += 1
             snapshot = next(snapshots, None)
         if progress and not entry.n % PAGE:
             progress(entry.n, last)
-    return _with_receipt(book.streams, verifier.found, kept)
+    return _with_receipt(reader.streams, verifier.found, kept)
 
 
 def verify_export(export: Location, receipt: str, progress: Progress | None) -> Verified:

@@ -21,8 +21,8 @@ from ledger.core.refusals import Damaged, Fault, Refusal, Withheld
 from ledger.dice.sources import Recorded, Typed
 from ledger.engine import corrections, record, reveals
 from ledger.engine.entry_writer import NOTHING
-from ledger.engine.log_reader import Book
-from ledger.engine.play_path import Line
+from ledger.engine.log_reader import LogReader
+from ledger.engine.play_path import PlayPath
 from ledger.engine.pointers import Placement, place
 from ledger.engine.seals import check_draw
 from ledger.engine.snapshots import Moment
@@ -35,8 +35,8 @@ NOT_DECIDED = "has results that do not follow from its command and dice"
 
 
 class Verifier:
-    def __init__(self, book: Book, *, rules: bool = True, after: Entry = NOTHING) -> None:
-        self._book, self._rules = book, rules
+    def __init__(self, reader: LogReader, *, rules: bool = True, after: Entry = NOTHING) -> None:
+        self._reader, self._rules = reader, rules
         self._previous = after
         # Whether a hidden part is, or may be, missing from what came before.
         self._partial = after is not NOTHING
@@ -45,7 +45,7 @@ class Verifier:
 
     def check(self, entry: Entry) -> Moment:
         """Check the next entry, and return the state after it. The caller remembers that."""
-        book, previous, found = self._book, self._previous, self.found
+        reader, previous, found = self._reader, self._previous, self.found
         if entry.prev != previous.hash:
             raise Damaged(entry.n, f"does not follow #{previous.n}: the chain is broken")
         if entry.rules < previous.rules or entry.engine < previous.engine:
@@ -54,11 +54,11 @@ class Verifier:
         self._partial |= withheld
         found.lacking += withheld
         try:
-            placed = place(book, previous, entry, entry.joined, entry.revised, entry.engine)
+            placed = place(reader, previous, entry, entry.joined, entry.revised, entry.engine)
             claimed = entry.base, entry.pointers, entry.repeats, entry.moved, entry.rank, entry.skip
             if placed != Placement(*claimed):
                 raise Damaged(entry.n, "misstates its place in the history")
-            check_draw(book, previous.position, entry)
+            check_draw(reader, previous.position, entry)
             if entry.rules < 1 or (type(entry.command) is Create) != (entry.n == 1):
                 raise Damaged(entry.n, "is not an entry that the ledger could have made")
             bookkeeping = isinstance(entry.command, Bookkeeping)
@@ -89,13 +89,13 @@ class Verifier:
 
     def _excused(self, entry: Entry, table: Any, step: Step) -> bool:
         """Whether a later revision lists this step's case as changed."""
-        if fix := self._book.game.fixed_since(entry, table, step):
+        if fix := self._reader.game.fixed_since(entry, table, step):
             self.found.other_rules += self.fixed[0] != entry.n
             self.fixed = entry.n, fix
         return bool(fix)
 
     def _step(self, entry: Entry, withheld: bool) -> Moment:
-        game, before = self._book.game, self._book.moment(self._previous)
+        game, before = self._reader.game, self._reader.moment(self._previous)
         if withheld and entry.dice and isinstance(entry.command, Secret):
             raise Damaged(entry.n, NOT_DECIDED)
         if not self._rules:
@@ -124,16 +124,16 @@ class Verifier:
         return advance(before, entry)
 
     def _bookkeeping(self, entry: Entry) -> Moment:
-        book, command = self._book, entry.command
+        reader, command = self._reader, entry.command
         if isinstance(command, OnRecord):
-            record.require_sound(book, self._previous, command)
+            record.require_sound(reader, self._previous, command)
         if isinstance(command, Reveal):
             self._disclosure(entry)
-        moment = book.moment(book.journal.entry(entry.base))
+        moment = reader.moment(reader.journal.entry(entry.base))
         events = entry.full_events
         if entry.full_dice or entry.full_command != command or entry.joined:
             raise Damaged(entry.n, NOT_DECIDED)
-        if events != record.unveiled(book, moment.table, entry.n, command):
+        if events != record.unveiled(reader, moment.table, entry.n, command):
             if not self._partial or not all(isinstance(e, CountdownRevealed) for e in events):
                 raise Damaged(entry.n, NOT_DECIDED)
             self.found.withheld += 1
@@ -141,29 +141,31 @@ class Verifier:
 
     def _disclosure(self, entry: Entry) -> None:
         """What comes out has to hold up as it would have, had it been public from the start."""
-        book = self._book
-        for holder, step in reveals.shown_by(book, entry):
+        reader = self._reader
+        for holder, step in reveals.shown_by(reader, entry):
             if isinstance(step, Entry):
-                check_draw(book, book.journal.entry(step.n - 1).position, step)
+                check_draw(reader, reader.journal.entry(step.n - 1).position, step)
             else:
                 self._require_own_dice(holder, step, entry)
             if self._rules and isinstance(step.command, Secret):
                 self._decide_revealed(holder, step)
 
     def _decide_revealed(self, holder: Entry, step: Step) -> None:
-        book = self._book
-        table = book.timeline.table(Line(book.journal, holder), step.n - 1)
+        reader = self._reader
+        table = reader.timeline.table(PlayPath(reader.journal, holder), step.n - 1)
         try:
-            today, _ = book.game.decide(table, step.full_command, Recorded(step.full_dice), step.n)
+            today, _ = reader.game.decide(
+                table, step.full_command, Recorded(step.full_dice), step.n
+            )
         except Fault:
             raise
         except Refusal:
             return  # It rests on another secret.
-        if not corrections.same(today, step) and not book.game.fixed_since(holder, table, step):
+        if not corrections.same(today, step) and not reader.game.fixed_since(holder, table, step):
             raise Damaged(holder.n, NOT_DECIDED)
 
     def _correction(self, entry: Entry) -> Moment:
-        book, previous = self._book, self._previous
+        reader, previous = self._reader, self._previous
         self._partial = self._partial or any(step.withheld for step in entry.revised)
         if entry.full_events or entry.full_command != entry.command or entry.joined:
             raise Damaged(entry.n, NOT_DECIDED)
@@ -184,14 +186,14 @@ class Verifier:
                 raise
             self.found.withheld += 1
         first = min((*entry.struck, *(step.n for step in entry.revised)), default=entry.n)
-        line = Line(book.journal, entry)
-        moment = book.timeline.moment(line, first - 1)
-        for _, step in line.steps(first, previous.n):
+        path = PlayPath(reader.journal, entry)
+        moment = reader.timeline.moment(path, first - 1)
+        for _, step in path.steps(first, previous.n):
             moment = advance(moment, step)
         return moment
 
     def _revision(self, entry: Entry) -> corrections.Revision:
-        book, command = self._book, entry.command
+        reader, command = self._reader, entry.command
         versions: dict[int, Step | None] = dict.fromkeys(entry.struck)
         versions |= {step.n: step for step in entry.revised}
 
@@ -201,7 +203,7 @@ class Verifier:
             return today if alike or not self._excused(entry, table, stored or old) else stored
 
         if isinstance(command, Reroll):
-            return corrections.reroll(book, self._previous, command, Recorded(entry.dice), settle)
+            return corrections.reroll(reader, self._previous, command, Recorded(entry.dice), settle)
         if not isinstance(command, Ruling) or entry.dice:
             raise Damaged(entry.n, NOT_DECIDED)
         if any(step.withheld for step in entry.revised):
@@ -212,11 +214,13 @@ class Verifier:
             typed = {die.origin for die in new.full_dice} == {"typed"}
             faces = [die.face for die in new.full_dice]
             dice = Typed(faces) if typed else Recorded(corrections.pool_of(first, old))
-            return book.game.decide(table, new.full_command, dice, old.n, forgiving=command.forgive)
+            return reader.game.decide(
+                table, new.full_command, dice, old.n, forgiving=command.forgive
+            )
 
         ruling = replace(command, under_new_rules=True)
         return corrections.rule(
-            book,
+            reader,
             self._previous,
             ruling,
             as_stored if isinstance(command, Correct) else None,
@@ -227,7 +231,7 @@ class Verifier:
         """A revised step's dice have to be those that it had, each in the role that it had."""
         if not 1 < step.n < correction.n:
             raise Damaged(correction.n, "revises an entry that is not before it")
-        proved = own_dice(self._book, correction, step, now)
+        proved = own_dice(self._reader, correction, step, now)
         if proved is False or (proved is None and now.engine > 1):
             raise Damaged(correction.n, f"gives #{step.n} a die that was never rolled for it")
         unchecked = self.found.unchecked
@@ -237,17 +241,17 @@ class Verifier:
             unchecked.append(step.n)
 
 
-def own_dice(book: Book, correction: Entry, step: Step, now: Entry) -> bool | None:
+def own_dice(reader: LogReader, correction: Entry, step: Step, now: Entry) -> bool | None:
     """Whether a revised step has its own dice, or None if those are still secret at `now`."""
     command, origins = correction.command, {die.origin for die in step.full_dice}
     aimed = step.n == correction.revised[0].n
     if origins <= {"imported"} or (aimed and isinstance(command, Correct) and origins == {"typed"}):
         return True
-    first = book.journal.entry(step.n)
-    old = book.version(step.n, book.journal.entry(correction.n - 1)) or first
-    known = [*book.reveals(step.n, now.n - 1), now] if first.withheld or old.withheld else []
-    first = book.opened(first, known) if first.withheld else first
-    old = book.opened(old, known) if old.withheld else old
+    first = reader.journal.entry(step.n)
+    old = reader.version(step.n, reader.journal.entry(correction.n - 1)) or first
+    known = [*reader.reveals(step.n, now.n - 1), now] if first.withheld or old.withheld else []
+    first = reader.opened(first, known) if first.withheld else first
+    old = reader.opened(old, known) if old.withheld else old
     if any(each.withheld and isinstance(each.command, Secret) for each in (first, old)):
         # The versions in between stay secret, so only the faces can be traced.
         if "sealed" not in origins:

@@ -5,7 +5,7 @@ from itertools import islice
 
 from ledger.core.commands import Correction, Ruling
 from ledger.core.entry import Entry, Step
-from ledger.engine.log_reader import Book
+from ledger.engine.log_reader import LogReader
 from ledger.engine.play_path import crossed
 from ledger.engine.second_tries import can_wait, is_again, roller
 
@@ -15,7 +15,7 @@ MOST, LOOK_BACK = 32, 256
 
 
 def after_step(
-    book: Book, previous: Entry, step: Step, revised: Sequence[Step]
+    reader: LogReader, previous: Entry, step: Step, revised: Sequence[Step]
 ) -> tuple[TakenBack, int]:
     taken_back, repeats = previous.pointers.taken_back, 0
     if taken_back and step.is_roll:
@@ -24,12 +24,12 @@ def after_step(
     if isinstance(step.command, Ruling):
         still_rolls = {each.n for each in revised if each.is_roll}
         gone = sorted({step.command.entry, *step.command.drop} - still_rolls)
-        taken_back = _with(taken_back, [book.version(number, previous) for number in gone])
+        taken_back = _with(taken_back, [reader.version(number, previous) for number in gone])
     return taken_back, repeats
 
 
-def after_travel(book: Book, previous: Entry, base: Entry) -> TakenBack:
-    passed = list(islice(crossed(book.journal, previous, base), LOOK_BACK + 1))
+def after_travel(reader: LogReader, previous: Entry, base: Entry) -> TakenBack:
+    passed = list(islice(crossed(reader.journal, previous, base), LOOK_BACK + 1))
     leaving = [entry for entry, leaves in passed[:LOOK_BACK] if leaves][::-1]
     waiting = previous.pointers.taken_back
     if len(passed) <= LOOK_BACK and not any(isinstance(e.command, Correction) for e, _ in passed):
@@ -38,10 +38,10 @@ def after_travel(book: Book, previous: Entry, base: Entry) -> TakenBack:
 
     def dropped(number: int) -> bool:
         # This took every roll later than the base for one in force, and so lost it.
-        step = book.version(number, base) if number <= base.n else book.journal.entry(number)
+        step = reader.version(number, base) if number <= base.n else reader.journal.entry(number)
         return bool(step and step.is_roll)
 
-    left = [book.version(entry.n, previous) for entry in leaving if entry.is_roll]
+    left = [reader.version(entry.n, previous) for entry in leaving if entry.is_roll]
     return tuple(pair for pair in _with(waiting, left) if not dropped(pair[1]))
 
 

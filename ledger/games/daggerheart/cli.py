@@ -9,7 +9,7 @@ from ledger.cli import verbs
 from ledger.cli.verbs import (
     NUMBER,
     WHO,
-    Order,
+    Submission,
     Verb,
     amount,
     flag,
@@ -46,7 +46,7 @@ def _difficulty(ctx: click.Context, param: click.Parameter, typed: str | None) -
     )
 
 
-def _check(command: type[Command], words: tuple[str, ...] = (), **given: Any) -> Order:
+def _check(command: type[Command], words: tuple[str, ...] = (), **given: Any) -> Submission:
     """Loose words are a project, a trait, faces, a modifier or a called result."""
     faces = []
     value: int | str
@@ -79,10 +79,10 @@ def _check(command: type[Command], words: tuple[str, ...] = (), **given: Any) ->
         given["hope_die"] = NUMBER.convert(
             given["hope_die"].lower().removeprefix("1d").removeprefix("d"), None, None
         )
-    return Order(command(**given), parse_faces(" ".join(faces)) if faces else None)
+    return Submission(command(**given), parse_faces(" ".join(faces)) if faces else None)
 
 
-def _death(move: str, action: str = "", **given: Any) -> Order:
+def _death(move: str, action: str = "", **given: Any) -> Submission:
     name = match(move, DEATH_MOVES, "death move")
     command, faces = DEATH_MOVES[name], None
     if action and name in ("avoid", "risk"):
@@ -93,7 +93,7 @@ def _death(move: str, action: str = "", **given: Any) -> Order:
         given["action" if name == "blaze" else "hp"] = (
             action if name == "blaze" else NUMBER.convert(action, None, None)
         )
-    return Order(verbs.made(command, f"death {name}", given), faces)
+    return Submission(verbs.made(command, f"death {name}", given), faces)
 
 
 def _count(who: str, thing: str, typed: str) -> Command:
