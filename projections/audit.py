@@ -104,7 +104,7 @@ def audit(campaign: Campaign, number: int) -> Audit:
         tuple(_dice(reader.disclosed(step)))
         if step and step.full_dice != entry.full_dice
         else None,
-        tuple(dict.fromkeys(filter(None, map(game.explain, whole.full_events)))),
+        tuple(dict.fromkeys(filter(None, (event.explain() for event in whole.full_events)))),
         made,
         None if now == made else now,
         tuple(text for proved, text in claims if proved),

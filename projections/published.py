@@ -33,7 +33,7 @@ def published(reader: LogReader, reveal: Entry) -> Iterator[Published]:
             at == len(shown),
             _command(step),
             tuple(f"d{d.sides}: {d.face}" for d in step.hidden.dice if d.role != CARD),
-            tuple(filter(None, map(reader.game.tell, step.hidden.events))),
+            tuple(filter(None, (event.tell() for event in step.hidden.events))),
             step.hidden.note,
             stored.full_note != step.full_note,
         )

@@ -42,7 +42,7 @@ def summary(campaign: Campaign, number: int) -> Summary:
         # A rest's beginning is not news once its end is told.
         news = (e for e in step.full_events if e.milestone and not isinstance(e, UNTOLD))
         if told := [
-            game.tell(event).partition(". ")[0].rstrip(".")
+            event.tell().partition(". ")[0].rstrip(".")
             for event in news
             if not tag_of(event).endswith("-begun")
         ]:

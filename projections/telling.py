@@ -44,7 +44,7 @@ def tell(reader: LogReader, entry: Entry, step: Step | None = None, *, quote: bo
             text
             for index, event in enumerate(events)
             if (event.voice() != Voice.QUIET or not (index or headline))
-            if (text := reader.game.tell(event))
+            if (text := event.tell())
         ]
     except LookupError:
         raise Damaged(entry.n, "has events that the game could not have made") from None

@@ -49,8 +49,9 @@ def signed(number: int) -> str:
     return f" {'-' if number < 0 else '+'} {abs(number)}" if number else ""
 
 
-def sentence(text: str) -> str:
-    """The text with a full stop, unless it ends a sentence already."""
+def sentence(text: str, detail: str = "") -> str:
+    """The text, any detail after a colon, and a full stop unless it ends a sentence already."""
+    text = f"{text}: {detail}" if detail else text
     return text if text.endswith((".", "!", "?", "…")) else text + "."
 
 

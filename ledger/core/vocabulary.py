@@ -6,8 +6,10 @@ from types import ModuleType
 from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
 
 from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
 from ledger.core import limits
+from ledger.core.text import listed
 
 
 @dataclass_transform(frozen_default=True)
@@ -50,6 +52,9 @@ class Voice(IntEnum):
 class Event(Value, tag_field="is"):
     """A fact with its result. Replay applies events and never decides again."""
 
+    # Its words, with {fields} filled in. One that needs more than that overrides `tell`.
+    says: ClassVar[str | None] = None
+    rule: ClassVar[str] = ""  # the rule behind it, for an audit
     milestone: ClassVar[bool] = False  # kept by `replay --brief`
     is_roll: ClassVar[bool] = False
     landmark: ClassVar[str] = ""  # "rest", "fall" or "death", to be marked on a session's chart
@@ -57,6 +62,15 @@ class Event(Value, tag_field="is"):
     def apply(self, table: Any) -> Any:
         """The state after this event."""
         return table
+
+    def tell(self) -> str:
+        """This fact in the game's own words, or "" if it needs none."""
+        values = asdict(self).items()
+        words = {name: listed(each) if isinstance(each, tuple) else each for name, each in values}
+        return (self.says or "").format_map(words)
+
+    def explain(self) -> str:
+        return self.rule
 
     def is_secret(self, table: Any) -> bool:
         """Whether this goes in the hidden part. A secret event may change only secret things."""

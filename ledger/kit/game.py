@@ -73,8 +73,6 @@ class Game(Generic[T]):
         modules: Sequence[ModuleType],
         names: Mapping[str, Names],
         settings: Sequence[Setting],
-        tell: Callable[[Event], str],
-        explain: Callable[[Event], str],
         panel: Callable[[T], Panel],
         facts: Callable[[T], dict[str, Any]],
         actions: Callable[[T, str], Iterable[Action]],
@@ -85,7 +83,6 @@ class Game(Generic[T]):
         self.shape = f"{VERSION}.{version}"
         self.empty = self.with_defaults(table())
         self.fixes = fixes
-        self.tell, self.explain = tell, explain
         self.panel, self.facts, self.actions = panel, facts, actions
         self.commands = declared(Command, (*SHARED, *modules))
         self.events = declared(Event, (*SHARED, *modules))

@@ -20,6 +20,7 @@ class OnSheet(Command, kw_only=True):
 
 
 class Renamed(Event, tag="renamed"):
+    says = "{who} is now called {name}."
     who: str
     name: str
 

@@ -30,6 +30,12 @@ class CountdownAdded(CountdownEvent, tag="countdown-added"):
     def coined(self) -> tuple[str, ...]:
         return (self.countdown,)
 
+    def tell(self) -> str:
+        clock, rolled = self.clock, f", rolled as {self.working}" if self.working else ""
+        ways = [clock.kind, "looping" * clock.loop, "paused" * clock.paused]
+        how = ", ".join(filter(None, (*ways, clock.needs and f"needs {clock.needs}")))
+        return f"Countdown {self.countdown} starts at {clock.start}{rolled} ({how})."
+
 
 class CountdownRevealed(CountdownAdded, tag="countdown-revealed"):
     def coined(self) -> tuple[str, ...]:
@@ -38,8 +44,13 @@ class CountdownRevealed(CountdownAdded, tag="countdown-revealed"):
     def voice(self) -> Voice:
         return Voice.ASIDE
 
+    def tell(self) -> str:
+        value = f"{self.clock.value} of {self.clock.start}"
+        return f"The countdown {self.countdown} is revealed, at {value}."
+
 
 class CountdownTicked(CountdownEvent, tag="countdown-ticked"):
+    says = "{countdown} ticks down by {amount}."
     amount: int
 
     def apply(self, table: Table) -> Table:
@@ -51,6 +62,7 @@ class CountdownTicked(CountdownEvent, tag="countdown-ticked"):
 
 
 class CountdownFired(CountdownEvent, tag="countdown-fired"):
+    rule = "A countdown fires when it reaches 0. Ticks past 0 are lost."
     milestone = True
     restart: int | None = None
 
@@ -65,8 +77,13 @@ class CountdownFired(CountdownEvent, tag="countdown-fired"):
     def voice(self) -> Voice:
         return Voice.ASIDE
 
+    def tell(self) -> str:
+        again = f" It starts again at {self.restart}." if self.restart else ""
+        return f"{self.countdown} reaches 0 and fires!{again}"
+
 
 class CountdownSet(CountdownEvent, tag="countdown-set"):
+    says = "{countdown} is set to {value}."
     value: int
 
     def apply(self, table: Table) -> Table:
@@ -74,16 +91,22 @@ class CountdownSet(CountdownEvent, tag="countdown-set"):
 
 
 class CountdownPaused(CountdownEvent, tag="countdown-paused"):
+    says = "{countdown} is paused."
+
     def apply(self, table: Table) -> Table:
         return table.with_countdown(self.countdown, paused=True)
 
 
 class CountdownResumed(CountdownEvent, tag="countdown-resumed"):
+    says = "{countdown} runs again."
+
     def apply(self, table: Table) -> Table:
         return table.with_countdown(self.countdown, paused=False)
 
 
 class CountdownRemoved(CountdownEvent, tag="countdown-removed"):
+    says = "The countdown {countdown} is removed."
+
     def apply(self, table: Table) -> Table:
         return replace(table, countdowns=without(table.countdowns, self.countdown))
 
@@ -91,6 +114,7 @@ class CountdownRemoved(CountdownEvent, tag="countdown-removed"):
 class WorkBegun(CountdownEvent, tag="work-begun"):
     """Ticks that will land later: when a rest finishes, or if a hand is won."""
 
+    says = "{countdown} will tick by {ticks}."
     who: str
     ticks: int = 0
 
@@ -104,6 +128,7 @@ class WorkBegun(CountdownEvent, tag="work-begun"):
 
 
 class WorkEnded(CountdownEvent, tag="work-ended"):
+    says = "{who} stops work on {countdown}."
     who: str
 
     def apply(self, table: Table) -> Table:

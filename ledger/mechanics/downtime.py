@@ -38,8 +38,12 @@ class DowntimeBegun(Event, tag="downtime-begun"):
     def apply(self, table: DowntimeTable) -> DowntimeTable:
         return replace(table, downtime=Downtime(self.each))
 
+    def tell(self) -> str:
+        return f"Downtime begins, with {counted(self.each, 'activity', 'activities')} each."
+
 
 class ActivityTaken(Quiet, tag="activity-taken"):
+    says = "{who} takes the activity {kind}."
     who: str
     kind: str
 
@@ -50,6 +54,7 @@ class ActivityTaken(Quiet, tag="activity-taken"):
 
 
 class DowntimeEnded(Event, tag="downtime-ended"):
+    says = "Downtime ends."
     milestone = True
 
     def apply(self, table: DowntimeTable) -> DowntimeTable:
@@ -72,17 +77,6 @@ def take(table: DowntimeTable, who: str, kind: str, hint: str) -> ActivityTaken:
     if not require_open(table).left(who):
         raise Refusal(f"{who} has no activity left in this downtime.", hint)
     return ActivityTaken(who, kind)
-
-
-def tell(event: Event) -> str | None:
-    match event:
-        case DowntimeBegun(each):
-            return f"Downtime begins, with {counted(each, 'activity', 'activities')} each."
-        case ActivityTaken(who, kind):
-            return f"{who} takes the activity {kind}."
-        case DowntimeEnded():
-            return "Downtime ends."
-    return None
 
 
 def facts(table: DowntimeTable, names: Iterable[str]) -> dict[str, Any] | None:

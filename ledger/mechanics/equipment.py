@@ -37,11 +37,14 @@ class ItemEvent(Event):
 
 
 class ItemAdded(ItemEvent, tag="item-added"):
+    says = "{who} has {item} on hand."
+
     def apply(self, table: Table) -> Table:
         return self.with_state(table, READY)
 
 
 class ItemWorn(ItemEvent, tag="item-worn"):
+    says = "{who}'s {item} is {state}."
     state: str
 
     def apply(self, table: Table) -> Table:
@@ -54,6 +57,9 @@ class ItemGone(ItemEvent, tag="item-gone"):
     def apply(self, table: Table) -> Table:
         return self.with_state(table, None)
 
+    def tell(self) -> str:
+        return f"{self.who} {'uses up' if self.used else 'drops'} {self.item}."
+
 
 def require_lacking(character: Equipped, item: str) -> None:
     if held := same_as(item, character.equipment):
@@ -62,17 +68,6 @@ def require_lacking(character: Equipped, item: str) -> None:
             "One character's items each need a name of their own.",
         )
     require_room(len(character.equipment) + 1, "item")
-
-
-def tell(event: Event) -> str | None:
-    match event:
-        case ItemAdded(who, item):
-            return f"{who} has {item} on hand."
-        case ItemWorn(who, item, state):
-            return f"{who}'s {item} is {state}."
-        case ItemGone(who, item, used):
-            return f"{who} {'uses up' if used else 'drops'} {item}."
-    return None
 
 
 def reading(character: Equipped) -> Reading:

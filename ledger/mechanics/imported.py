@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from ledger.core import limits
 from ledger.core.entry import Sides, Step
+from ledger.core.text import counted, sentence
 from ledger.core.vocabulary import Aside, Command, Count, Modifier, RollEvent, Text, Value, Word
 from ledger.mechanics.sessions import Title
 from ledger.mechanics.table import Table
@@ -49,8 +50,14 @@ class EpisodeOpened(Aside, tag="episode-opened"):
     def apply(self, table: Table) -> Table:
         return replace(table, last_session=max(self.number, table.last_session or 0))
 
+    def tell(self) -> str:
+        if self.resumed:
+            return f"Session {self.number} goes on."
+        return sentence(f"Session {self.number} begins", self.title)
+
 
 class RollImported(RollEvent, tag="roll-imported"):
+    rule = "An imported roll is kept as its file gave it, and changes no track."
     label: str = ""
     faces: tuple[Face, ...] = ()
     total: int | None = None
@@ -69,6 +76,19 @@ class RollImported(RollEvent, tag="roll-imported"):
             return {}
         higher = "Hope" if faces["Hope"] > faces["Fear"] else "Fear"
         return {"Hope against Fear": "Critical" if faces["Hope"] == faces["Fear"] else higher}
+
+    def tell(self) -> str:
+        faces = ", ".join(f"{d.role} {d.face} on a d{d.sides}".lstrip() for d in self.faces[:12])
+        if len(self.faces) > 12:
+            faces += f" and {counted(len(self.faces) - 12, 'more die', 'more dice')}"
+        if self.total is None or [die.face for die in self.faces] == [self.total]:
+            result = faces or "the result is not known"
+        else:
+            result = f"{self.total} ({faces})" if faces else str(self.total)
+        told = f"{self.who or 'Someone'} rolls{' ' if self.label else ''}{self.label}: {result}."
+        # The file's own words are quoted. What an importer adds to them starts with a bracket.
+        remark = f'"{self.remark}"' if self.remark[:1] not in ("", "(") else self.remark
+        return f"{told} {remark}".rstrip()
 
 
 @decides(ImportRoll)

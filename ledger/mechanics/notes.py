@@ -37,6 +37,7 @@ class RollDice(Command, tag="dice"):
 
 
 class Noted(Event, tag="noted"):
+    says = "Note: {text}"
     milestone = True
     text: str
     secret: bool = False
@@ -49,6 +50,7 @@ class Noted(Event, tag="noted"):
 
 
 class DiceRolled(RollEvent, tag="dice-rolled"):
+    rule = "A free roll adds up its kept dice and its numbers, and changes no track."
     expression: str
     working: str
     total: int
@@ -59,6 +61,10 @@ class DiceRolled(RollEvent, tag="dice-rolled"):
 
     def facts(self) -> dict[str, Any]:
         return {"total": self.total}
+
+    def tell(self) -> str:
+        shown = self.total if self.working == str(self.total) else f"{self.working} = {self.total}"
+        return f"{self.who or 'The GM'} rolls {self.expression}: {shown}."
 
 
 def speaker(table: Table, typed: str) -> str:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from ledger.core import limits
 from ledger.core.refusals import Refusal
+from ledger.core.text import sentence
 from ledger.core.vocabulary import Command, Count, Event, Voice
 from ledger.mechanics.table import Table
 from ledger.mechanics.turn import Events, Turn, decides
@@ -35,8 +36,12 @@ class SessionStarted(Event, tag="session-started"):
             table, session=self.number, last_session=self.number, session_title=self.title
         )
 
+    def tell(self) -> str:
+        return sentence(f"Session {self.number} begins", self.title)
+
 
 class SessionEnded(Event, tag="session-ended"):
+    says = "Session {number} ends."
     milestone = True
     number: int
     by_the_next: bool = False

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ledger.core import limits
 from ledger.core.refusals import Refusal
-from ledger.core.text import shortened
+from ledger.core.text import listed, shortened
 from ledger.core.vocabulary import Command, Event, Word
 from ledger.mechanics.names import fold, match
 from ledger.mechanics.table import SettingValue, Table
@@ -32,6 +32,7 @@ class ChangeSettings(Command, tag="settings"):
 class CampaignBegun(Event, tag="campaign-begun"):
     """Holds every setting, so that a later change of a default leaves this table alone."""
 
+    says = "{name} begins, a {title} campaign."
     name: str
     title: str
     settings: dict[str, SettingValue]
@@ -45,6 +46,10 @@ class SettingsChanged(Event, tag="settings-changed"):
 
     def apply(self, table: Table) -> Table:
         return replace(table, settings=table.settings | self.settings)
+
+    def tell(self) -> str:
+        rules = (f"{name}={spelled(value)}" for name, value in self.settings.items())
+        return f"From here on, {listed(rules)}."
 
 
 def parse_settings(known: Sequence[Setting], typed: Mapping[str, str]) -> dict[str, SettingValue]:

@@ -1,7 +1,7 @@
 """The commands that mark tracks and move resources. Each game that has them gives their rules."""
 
 from collections.abc import Collection
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from ledger.core.refusals import Refusal
 from ledger.core.text import quoted
@@ -67,6 +67,7 @@ class Spend(Holding, tag="spend"):
 class Moved(Event):
     """An amount of something. `lost` is a further part that did not fit. `who` is "" for a pool."""
 
+    verb: ClassVar[str]
     who: str
     what: str
     amount: int
@@ -75,6 +76,12 @@ class Moved(Event):
     def voice(self) -> Voice:
         return Voice.ASIDE if self.lost else Voice.QUIET
 
-    def told(self, subject: str, verb: str, what: str) -> str:
+    def tell(self) -> str:
         over = f", and the {self.lost} past the top is lost" if self.lost else ""
-        return f"{subject} {verb} {self.amount} {what}{over}."
+        return f"{self.owner()} {self.verb} {self.amount} {self.unit()}{over}."
+
+    def owner(self) -> str:
+        return self.who
+
+    def unit(self) -> str:
+        return self.what

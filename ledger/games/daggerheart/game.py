@@ -2,8 +2,6 @@
 
 from ledger.games.daggerheart import commands, status
 from ledger.games.daggerheart.events import EVENTS
-from ledger.games.daggerheart.explanations import explain
-from ledger.games.daggerheart.narration import tell
 from ledger.games.daggerheart.offers import actions
 from ledger.games.daggerheart.rules import (
     RULES,
@@ -53,8 +51,6 @@ GAME = Game(
             "massive-damage", False, yes_or_no, "Damage of twice the Severe threshold marks 4 HP."
         ),
     ),
-    tell=tell,
-    explain=explain,
     panel=status.panel,
     facts=status.facts,
     actions=actions,

@@ -19,6 +19,7 @@ MOST_GOLD = 199
 
 Life = Literal["active", "dying", "unconscious", "dead", "retired"]
 Length = Literal["short", "long"]
+CLEARS = {"tend": "hp", "clear-stress": "stress", "repair": "armor"}
 TRACKS = {"hp": "HP", "stress": "Stress", "armor": "Armor"}
 
 

@@ -6,8 +6,10 @@ from typing import Any
 from msgspec import to_builtins
 
 from ledger.core.text import counted, listed, quoted
+from ledger.games.daggerheart.events.features import PER, UNTIL
+from ledger.games.daggerheart.events.rests import gives
 from ledger.games.daggerheart.events.rolls import OUTCOMES
-from ledger.games.daggerheart.narration import PERIODS, UNTIL, gives, gold
+from ledger.games.daggerheart.events.tracks import gold
 from ledger.games.daggerheart.rules.standing import death_move
 from ledger.games.daggerheart.state import (
     MOST_FEAR,
@@ -70,7 +72,7 @@ def _card(each: Character) -> Card:
         ),
         _effects(each.effects),
         *(
-            Reading(name, f.left, f.uses, group=f"Per {PERIODS[f.per]}")
+            Reading(name, f.left, f.uses, group=f"Per {PER[f.per]}")
             for name, f in each.features.items()
         ),
         *(

@@ -4,11 +4,20 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from ledger.core.text import counted, listed, signed
 from ledger.core.vocabulary import Aside, Event, Quiet, RollEvent
-from ledger.games.fallen_empire.state import TRACKS, Bar, Character, Sheet, Table
+from ledger.games.fallen_empire.state import ABILITIES, TRACKS, Bar, Character, Sheet, Table
 from ledger.mechanics.countdown_events import CountdownEvent
 from ledger.mechanics.equipment import READY
 from ledger.mechanics.tracks import Moved
+
+RESULTS = {
+    "critical": "A critical success",
+    "full": "A full success",
+    "partial": "A partial success",
+    "bad": "A bad outcome",
+    "terrible": "A terrible outcome",
+}
 
 
 class CharacterAdded(Event, tag="character-added"):
@@ -25,6 +34,10 @@ class CharacterAdded(Event, tag="character-added"):
                 self.who, self.joined, self.player, sheet=self.sheet, harm=bar, coins=self.coins
             )
         )
+
+    def tell(self) -> str:
+        sheet = _fields(self.sheet, self.coins, "", (*ABILITIES, "coins", "paths"))
+        return f"{self.who} joins the party: {sheet}."
 
 
 class SheetChanged(Event, tag="sheet-changed"):
@@ -47,28 +60,42 @@ class SheetChanged(Event, tag="sheet-changed"):
             **marked,
         )
 
+    def tell(self) -> str:
+        sheet = _fields(self.sheet, self.coins, self.player, self.changed)
+        return f"{self.who}'s sheet now has {sheet}."
 
-class Marked(Moved, tag="marked"):
+
+class OnSheet(Moved):
+    def unit(self) -> str:
+        return self.what.removesuffix("s" if self.amount == 1 and self.what != "stress" else "")
+
+
+class Marked(OnSheet, tag="marked"):
+    verb = "marks"
+
     def apply(self, table: Table) -> Table:
         return table.plus(self.who, self.what, self.amount)
 
 
-class Cleared(Moved, tag="cleared"):
+class Cleared(OnSheet, tag="cleared"):
+    verb = "clears"
+
     def apply(self, table: Table) -> Table:
         return table.plus(self.who, self.what, -self.amount)
 
 
 class Gained(Marked, tag="gained"):
-    pass
+    verb = "gains"
 
 
 class Spent(Cleared, tag="spent"):
-    pass
+    verb = "spends"
 
 
 class Harmed(Event, tag="harmed"):
     """`level` is that of the box it landed in, which may be worse than it was `dealt` as."""
 
+    rule = "Harm fills the first free box of its level, or else the next free one to its right."
     who: str
     wound: str
     box: int
@@ -82,13 +109,24 @@ class Harmed(Event, tag="harmed"):
             self.who, harm=bar, shaken=old.shaken + (self.level == "lesser")
         )
 
+    def tell(self) -> str:
+        pushed = f", since there is no room for it as {self.dealt}" * (self.level != self.dealt)
+        shaken = " It takes a die off their next roll, if that is in this scene."
+        told = f"{self.who} suffers {self.level} harm: {self.wound}{pushed}."
+        return told + shaken * (self.level == "lesser")
+
 
 class NoRoomForHarm(Aside, tag="no-room-for-harm"):
+    says = "{who} has no free box for the {wound}, so the GM decides."
     who: str
     wound: str
 
 
 class WoundsMoved(Aside, tag="wounds-moved"):
+    rule = (
+        "Recovery moves every wound left: 3 boxes on a critical, 2 on a full success, 1 on a "
+        "partial. A wound that leaves the bar is healed."
+    )
     who: str
     boxes: int
     harm: Bar
@@ -97,10 +135,18 @@ class WoundsMoved(Aside, tag="wounds-moved"):
     def apply(self, table: Table) -> Table:
         return table.with_character(self.who, harm=self.harm)
 
+    def tell(self) -> str:
+        if not self.healed and not any(self.harm):
+            return f"{self.who} has no wounds to mend."
+        moved = f"{self.who}'s wounds move {counted(self.boxes, 'box', 'boxes')} left. "
+        healed = f"{self.who} is healed of {listed(self.healed)}."
+        return (moved * bool(self.boxes) + healed * bool(self.healed)).strip()
+
 
 class Steadied(Quiet, tag="steadied"):
     """The scene's next roll has come, or the scene has ended."""
 
+    says = ""
     who: str
 
     def apply(self, table: Table) -> Table:
@@ -110,6 +156,10 @@ class Steadied(Quiet, tag="steadied"):
 class Rolled(RollEvent, tag="rolled"):
     """`pool` is how the dice were counted. `reading` is set where the table gave the outcome."""
 
+    rule = (
+        "A d6 is rolled for each point, and the highest counts; with no dice, the lower of two. "
+        "Moderate harm takes one die off. What each face means is a house value in the settings."
+    )
     ability: str
     outcome: str
     faces: tuple[int, ...] = ()
@@ -124,10 +174,32 @@ class Rolled(RollEvent, tag="rolled"):
     def tallies(self) -> dict[str, str]:
         return {"Outcomes": self.outcome.title()}
 
+    def tell(self) -> str:
+        purpose = (
+            f" to {self.activity.replace('project', 'work on a project')}" if self.activity else ""
+        )
+        outcome = RESULTS[self.outcome] + (", as the table reads it" if self.reading else "")
+        if not self.faces:
+            return f"{self.who} rolls {self.ability}{purpose}. {outcome}."
+        (first, dice), *others = self.pool
+        size = sum(count for _, count in self.pool)
+        pool = "".join(f"{signed(count)} {source}" for source, count in others)
+        pool = f" ({dice}{pool})" if others else " (bought: one die)" if first == "bought" else ""
+        counts = (
+            f", and the {'highest' if size > 0 else 'lower'} is {self.counts}"
+            if self.faces[1:]
+            else ""
+        )
+        return (
+            f"{self.who} rolls {self.ability}{purpose}{pool}: "
+            f"{', '.join(map(str, self.faces))}{counts}. {outcome}."
+        )
+
 
 class TownReached(Quiet, tag="town-reached"):
     """What the last downtime gave is gone, and this one's market is open or not."""
 
+    says = ""
     no_market: bool = False
 
     def apply(self, table: Table) -> Table:
@@ -135,38 +207,50 @@ class TownReached(Quiet, tag="town-reached"):
 
 
 class NoMarket(Aside, tag="no-market"):
-    pass
+    says = "There is no market here."
 
 
 class ActivityBought(Aside, tag="activity-bought"):
+    says = "{who} bought this activity for a coin."
+    rule = "A further activity costs 1 coin, and any roll for it uses exactly one d6."
     who: str
     kind: str
 
 
 class Restocked(Event, tag="restocked"):
+    rule = "Restocking empties the equipment on hand, then fills it up to the rating."
     who: str
     items: tuple[str, ...]
 
     def apply(self, table: Table) -> Table:
         return table.with_character(self.who, equipment=dict.fromkeys(self.items, READY))
 
+    def tell(self) -> str:
+        return f"{self.who} restocks, and has {listed(self.items) or 'nothing'} on hand."
+
 
 class Trained(Event, tag="trained"):
+    says = "{who} trains."
     who: str
 
 
 class WorkUnpaid(Aside, tag="work-unpaid"):
+    says = "The coins that {who} gains for it are the GM's say."
     who: str
 
 
 class ProjectStarted(CountdownEvent, tag="project-started"):
     """The asset that a project needed was at hand, and is needed no more."""
 
+    says = "Work on {countdown} has started."
+
     def apply(self, table: Table) -> Table:
         return table.with_countdown(self.countdown, needs="")
 
 
 class Enchanted(Aside, tag="enchanted"):
+    says = "{who} enchants {item} with {path}."
+    rule = "An enchanted item is used once, or fades when the next downtime starts."
     who: str
     item: str
     path: str
@@ -187,8 +271,12 @@ class EnchantmentEnded(Aside, tag="enchantment-ended"):
         items.remove(self.item)
         return table.with_character(self.who, enchanted=tuple(items))
 
+    def tell(self) -> str:
+        return f"{self.who}'s enchanted {self.item} {'fades' if self.faded else 'is used'}."
+
 
 class AssetAcquired(Aside, tag="asset-acquired"):
+    says = "The party has {asset} until the next downtime."
     asset: str
 
     def apply(self, table: Table) -> Table:
@@ -196,4 +284,18 @@ class AssetAcquired(Aside, tag="asset-acquired"):
 
 
 class CameToNothing(Aside, tag="came-to-nothing"):
-    pass
+    says = "Nothing comes of it."
+
+
+def _fields(sheet: Sheet, coins: int, player: str, fields: tuple[str, ...]) -> str:
+    said = {
+        **{ability: f"{ability} {getattr(sheet, ability)}" for ability in ABILITIES},
+        "coins": counted(coins, "coin"),
+        "stress": f"{sheet.stress} boxes of stress",
+        "burnout": f"{sheet.burnout} boxes of burnout",
+        "harm": f"a harm bar of {'/'.join(map(str, sheet.harm))} boxes",
+        "equipment": f"an equipment rating of {sheet.equipment}",
+        "paths": f"the paths {listed(sheet.paths)}" if sheet.paths else "",
+        "player": f"{player} as player",
+    }
+    return ", ".join(filter(None, map(said.get, fields)))

@@ -1,6 +1,6 @@
 """Fallen Empire, put together."""
 
-from ledger.games.fallen_empire import commands, events, narration, status
+from ledger.games.fallen_empire import commands, events, status
 from ledger.games.fallen_empire.rules import downtime, harm, rolls, sheet
 from ledger.games.fallen_empire.state import ABILITIES, LEVELS, OUTCOMES, TRACKS, Table
 from ledger.kit.game import Game, on_sheet
@@ -64,8 +64,6 @@ GAME = Game(
         "path": on_sheet(lambda each: each.sheet.paths),
     },
     settings=[setting._replace(house=True) for setting in HOUSE],
-    tell=narration.tell,
-    explain=narration.explain,
     panel=status.panel,
     facts=status.facts,
     actions=status.actions,

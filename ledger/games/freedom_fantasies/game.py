@@ -1,6 +1,6 @@
 """Freedom Fantasies, put together."""
 
-from ledger.games.freedom_fantasies import commands, events, narration, status
+from ledger.games.freedom_fantasies import commands, events, status
 from ledger.games.freedom_fantasies.rules import rests, rolls, sheet
 from ledger.games.freedom_fantasies.state import POOLS, RESOURCES, Table
 from ledger.kit.game import Game, on_sheet
@@ -25,8 +25,6 @@ GAME = Game(
         "ability": on_sheet(lambda each: each.sheet.abilities),
     },
     settings=(Setting("players", None, or_none(number(1, 999)), PLAYERS),),
-    tell=narration.tell,
-    explain=narration.explain,
     panel=status.panel,
     facts=status.facts,
     actions=status.actions,

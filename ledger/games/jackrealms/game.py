@@ -1,6 +1,6 @@
 """Jackrealms, put together."""
 
-from ledger.games.jackrealms import commands, events, narration, status
+from ledger.games.jackrealms import commands, events, status
 from ledger.games.jackrealms.offers import actions
 from ledger.games.jackrealms.rules import downtime, hands, payouts, sheet
 from ledger.games.jackrealms.state import OTHER_LIMBS, VITALS, Table
@@ -73,8 +73,6 @@ GAME = Game(
         "item": on_sheet(lambda each: each.equipment),
     },
     settings=SETTINGS,
-    tell=narration.tell,
-    explain=narration.explain,
     panel=status.panel,
     facts=status.facts,
     actions=actions,

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import to_builtins
 
 from ledger.core.text import counted
-from ledger.games.jackrealms.narration import in_play
+from ledger.games.jackrealms.events import in_play
 from ledger.games.jackrealms.rules.payouts import applying
 from ledger.games.jackrealms.rules.sheet import playing
 from ledger.games.jackrealms.state import CONDITIONS, EFFORT, Character, Table

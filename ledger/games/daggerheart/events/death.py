@@ -2,6 +2,7 @@
 
 from typing import Any, ClassVar
 
+from ledger.core.text import sentence, signed
 from ledger.core.vocabulary import Event, RollEvent, Voice
 from ledger.games.daggerheart.state import Life, Table
 
@@ -21,23 +22,29 @@ class LifeEvent(Event):
 
 
 class Fell(LifeEvent, tag="fell"):
+    says = "{who} is dying."
+    rule = "Marking the last HP calls for a death move."
     landmark = "fall"
     becomes = "dying"
 
 
 class FellUnconscious(LifeEvent, tag="fell-unconscious"):
+    says = "{who} falls unconscious, and the situation worsens."
     becomes = "unconscious"
 
 
 class Woke(LifeEvent, tag="woke"):
+    says = "{who} wakes."
     becomes = "active"
 
 
 class Rose(LifeEvent, tag="rose"):
+    says = "{who} is back on their feet."
     becomes = "active"
 
 
 class Died(LifeEvent, tag="died"):
+    says = "{who} dies."
     landmark = "death"
     becomes = "dead"
 
@@ -46,8 +53,15 @@ class Retired(LifeEvent, tag="retired"):
     becomes = "retired"
     last_scar: bool = False
 
+    def tell(self) -> str:
+        if not self.last_scar:
+            return f"{self.who} retires."
+        farewell = "Make time for a farewell at the session's end."
+        return f"That was {self.who}'s last Hope slot, so they retire. {farewell}"
+
 
 class Resurrected(Event, tag="resurrected"):
+    says = "{who} returns from the dead."
     milestone = True
     who: str
 
@@ -68,12 +82,19 @@ class DeathMove(Event):
 class BlazedOut(DeathMove, tag="blazed-out"):
     action: str = ""
 
+    def tell(self) -> str:
+        blaze = sentence(f"{self.who} goes out in a Blaze of Glory", self.action)
+        return f"{blaze} A critical success."
+
 
 class Spared(DeathMove, tag="spared"):
+    says = "{who} is spared the death move, and clears {hp} HP."
+    rule = "A feature took the place of the death move."
     hp: int
 
 
 class HopeDieSplit(DeathMove, tag="hope-die-split"):
+    says = "{who} divides the Hope Die: {hp} for HP and {stress} for Stress."
     hp: int
     stress: int
 
@@ -90,12 +111,22 @@ class DeathRoll(RollEvent):
 
 
 class DeathAvoided(DeathRoll, tag="death-avoided"):
+    rule = "Avoiding death gives a scar if the Hope Die is at or under the character's level."
     face: int
     level: int
     mod: int = 0
 
+    def tell(self) -> str:
+        die = f"{self.face}{signed(self.mod)} = {self.face + self.mod}" if self.mod else self.face
+        unscarred = " No scar." if self.outcome == "no-scar" else ""
+        return f"{self.who} avoids death: Hope Die {die} against level {self.level}.{unscarred}"
+
 
 class RiskedItAll(DeathRoll, tag="risked-it-all"):
+    rule = (
+        "Equal dice clear all HP and Stress. With Hope higher, that die is divided between HP and"
+        " Stress. With Fear higher, the character dies."
+    )
     hope: int
     fear: int
 
@@ -103,8 +134,15 @@ class RiskedItAll(DeathRoll, tag="risked-it-all"):
         split = self.hope if self.outcome == "hope" else 0
         return table.with_character(self.who, hit=None, split=split)
 
+    def tell(self) -> str:
+        result = f"{self.outcome.title()} is higher"
+        if self.outcome == "critical":
+            result = "A critical: all HP and Stress clear"
+        return f"{self.who} risks it all: Hope {self.hope}, Fear {self.fear}. {result}."
+
 
 class ScarGained(Event, tag="scar-gained"):
+    rule = "A scar crosses out a Hope slot for good, with any Hope in it."
     milestone = True
     who: str
     text: str = ""
@@ -113,6 +151,9 @@ class ScarGained(Event, tag="scar-gained"):
         old = table.characters[self.who]
         hope = min(old.hope, old.hope_slots - 1)
         return table.with_character(self.who, scars=(*old.scars, self.text), hope=hope)
+
+    def tell(self) -> str:
+        return sentence(f"{self.who} gains a scar, and crosses out a Hope slot", self.text)
 
 
 class ScarHealed(Event, tag="scar-healed"):
@@ -124,3 +165,6 @@ class ScarHealed(Event, tag="scar-healed"):
     def apply(self, table: Table) -> Table:
         scars = table.characters[self.who].scars
         return table.with_character(self.who, scars=scars[: self.index] + scars[self.index + 1 :])
+
+    def tell(self) -> str:
+        return sentence(f"{self.who} heals a scar", self.text)

@@ -4,9 +4,18 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from ledger.core.text import counted
 from ledger.core.vocabulary import Aside, Event, Voice
 from ledger.games.daggerheart.state import DomainCard, Feature, Table
 from ledger.mechanics.table import without
+
+PER = {"rest": "rest", "long-rest": "long rest", "session": "session"}
+UNTIL = {
+    "": "",
+    "rest": " until a rest",
+    "long-rest": " until a long rest",
+    "session": " until the session ends",
+}
 
 
 class OnSheet(Event):
@@ -27,13 +36,19 @@ class FeatureAdded(OnSheet, tag="feature-added"):
     def apply(self, table: Table) -> Table:
         return self.put(table, "features", Feature(self.uses, self.uses, self.per))
 
+    def tell(self) -> str:
+        return f"{self.who} has {self.name}: {counted(self.uses, 'use')} per {PER[self.per]}."
+
 
 class FeatureRemoved(OnSheet, tag="feature-removed"):
+    says = "{who} no longer has {name}."
+
     def apply(self, table: Table) -> Table:
         return self.put(table, "features", None)
 
 
 class FeatureUsed(OnSheet, tag="feature-used"):
+    says = "{who} uses {name}."
     left: int
 
     def apply(self, table: Table) -> Table:
@@ -42,6 +57,7 @@ class FeatureUsed(OnSheet, tag="feature-used"):
 
 
 class FeaturesRefreshed(Aside, tag="features-refreshed"):
+    says = "Refreshed for {who}: {names}."
     who: str
     names: tuple[str, ...]
 
@@ -52,7 +68,7 @@ class FeaturesRefreshed(Aside, tag="features-refreshed"):
 
 
 class SessionRefreshed(Event, tag="session-refreshed"):
-    pass
+    says = "A break in the session refreshes what is once per session."
 
 
 class EffectEvent(OnSheet):
@@ -77,8 +93,13 @@ class EffectAdded(EffectEvent, tag="effect-added"):
     def apply(self, table: Table) -> Table:
         return self.put_effect(table, self.until)
 
+    def tell(self) -> str:
+        return f"{self.who} has the effect {self.name}{UNTIL[self.until]}."
+
 
 class EffectEnded(EffectEvent, tag="effect-ended"):
+    says = "{name} ends on {who}."
+
     def apply(self, table: Table) -> Table:
         return self.put_effect(table, None)
 
@@ -92,13 +113,20 @@ class CardAdded(OnSheet, tag="card-added"):
     def apply(self, table: Table) -> Table:
         return self.put(table, "cards", self.card)
 
+    def tell(self) -> str:
+        place = "vault, since the loadout is full" if self.card.vaulted else "loadout"
+        return f"{self.who} adds {self.name} to their {place}."
+
 
 class CardRemoved(OnSheet, tag="card-removed"):
+    says = "{who} no longer has {name}."
+
     def apply(self, table: Table) -> Table:
         return self.put(table, "cards", None)
 
 
 class CardRecalled(OnSheet, tag="card-recalled"):
+    rule = "Recalling a card is free in a rest, and otherwise marks its recall cost in Stress."
     free: bool = False
 
     def apply(self, table: Table) -> Table:
@@ -106,14 +134,20 @@ class CardRecalled(OnSheet, tag="card-recalled"):
             table, "cards", DomainCard(table.characters[self.who].cards[self.name].recall)
         )
 
+    def tell(self) -> str:
+        return f"{self.who} recalls {self.name} from the vault{', free in a rest' * self.free}."
+
 
 class CardVaulted(OnSheet, tag="card-vaulted"):
+    says = "{who} puts {name} in the vault."
+
     def apply(self, table: Table) -> Table:
         card = table.characters[self.who].cards[self.name]
         return self.put(table, "cards", replace(card, vaulted=True))
 
 
 class Counted(OnSheet, tag="counted"):
+    says = "{who}'s count of {name} is {count}."
     count: int
 
     def apply(self, table: Table) -> Table:

@@ -4,12 +4,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from ledger.core.text import listed
 from ledger.core.vocabulary import Aside, Event, Voice
-from ledger.games.daggerheart.state import Foe, Numbers, Table
+from ledger.games.daggerheart.events.sheet import assigned
+from ledger.games.daggerheart.events.tracks import SEVERITIES
+from ledger.games.daggerheart.state import TRACKS, Foe, Numbers, Table
 from ledger.mechanics.table import without
 
 
 class FoesAppeared(Event, tag="foes-appeared"):
+    says = "Into the scene: {names}."
     names: tuple[str, ...]
 
     def apply(self, table: Table) -> Table:
@@ -20,6 +24,7 @@ class FoesAppeared(Event, tag="foes-appeared"):
 
 
 class FoesLeft(Event, tag="foes-left"):
+    says = "Out of the scene: {names}."
     names: tuple[str, ...]
 
     def apply(self, table: Table) -> Table:
@@ -27,6 +32,8 @@ class FoesLeft(Event, tag="foes-left"):
 
 
 class FoeDefeated(Aside, tag="foe-defeated"):
+    says = "{who} is defeated."
+    rule = "An adversary is defeated at its last HP."
     who: str
 
     def apply(self, table: Table) -> Table:
@@ -34,6 +41,7 @@ class FoeDefeated(Aside, tag="foe-defeated"):
 
 
 class FoeRose(Aside, tag="foe-rose"):
+    says = "{who} is back in the fight."
     who: str
 
     def apply(self, table: Table) -> Table:
@@ -54,6 +62,13 @@ class FoesNumbered(BehindTheScreen, tag="foes-numbered"):
             table = _with_foe(table, name, numbers=self.numbers)
         return table
 
+    def tell(self) -> str:
+        numbers, limits = self.numbers, self.numbers.thresholds
+        parts = [f"{numbers.hp.max} HP", f"{numbers.stress.max} Stress"]
+        parts += [f"thresholds {limits.major}/{limits.severe}"] if limits else []
+        parts += [] if numbers.difficulty is None else [f"difficulty {numbers.difficulty}"]
+        return f"{'Each' if self.names[1:] else 'It'} has {listed(parts)}."
+
 
 class FoeMarked(BehindTheScreen, tag="foe-marked"):
     """A negative amount clears."""
@@ -71,18 +86,29 @@ class FoeMarked(BehindTheScreen, tag="foe-marked"):
     def voice(self) -> Voice:
         return Voice.QUIET
 
+    def tell(self) -> str:
+        verb = "marks" if self.amount > 0 else "clears"
+        return f"{self.who} {verb} {abs(self.amount)} {TRACKS[self.track]}."
+
 
 class FoeSynced(BehindTheScreen, tag="foe-synced"):
     who: str
     said: dict[str, str]
+
+    def tell(self) -> str:
+        return f"On the GM's word, {self.who} has {assigned(self.said)}."
 
 
 class FoeHit(BehindTheScreen, tag="foe-hit"):
     who: str
     severity: int
 
+    def tell(self) -> str:
+        return f"{SEVERITIES[self.severity].capitalize()}."
+
 
 class DifficultyUsed(BehindTheScreen, tag="difficulty-used"):
+    says = "{who}'s difficulty is {difficulty}."
     who: str
     difficulty: int
 

@@ -4,8 +4,27 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from ledger.core.text import listed, sentence
 from ledger.core.vocabulary import Event, Voice
-from ledger.games.daggerheart.state import DowntimeMove, Length, Rest, Table
+from ledger.games.daggerheart.state import CLEARS, TRACKS, DowntimeMove, Length, Rest, Table
+
+MOVES = {
+    "tend": "tends to wounds",
+    "clear-stress": "takes time to clear Stress",
+    "repair": "repairs armor",
+    "prepare": "prepares",
+}
+
+
+def gives(move: DowntimeMove) -> str:
+    """What a downtime move will do when the rest finishes."""
+    if move.kind == "prepare":
+        each = f" each to {listed(move.targets)}" if move.targets[1:] else ""
+        return f"gives {move.amount} Hope{each}"
+    ally = "" if move.targets[0] == move.who else f" of {move.targets[0]}'s"
+    return (
+        f"clears {'all' if move.amount is None else move.amount}{ally} {TRACKS[CLEARS[move.kind]]}"
+    )
 
 
 class RestBegun(Event, tag="rest-begun"):
@@ -23,10 +42,19 @@ class RestBegun(Event, tag="rest-begun"):
     def voice(self) -> Voice:
         return Voice.ASIDE if self.salvaged else Voice.PLAIN
 
+    def tell(self) -> str:
+        if self.salvaged:
+            return "It still counts as a short rest, with fresh moves."
+        return f"The party begins a {self.length} rest."
+
 
 class MoveMade(Event, tag="move-made"):
     """`face` is a short rest's d4. `long` is a long-rest move in a short one."""
 
+    rule = (
+        "A short rest's move clears 1d4 plus the mover's tier, and a long rest's clears all. "
+        "Preparing gives 1 Hope, or 2 each together. Moves land when the rest finishes."
+    )
     who: str
     move: DowntimeMove
     face: int | None = None
@@ -36,10 +64,19 @@ class MoveMade(Event, tag="move-made"):
         rest: Any = table.rest
         return replace(table, rest=replace(rest, moves=(*rest.moves, self.move)))
 
+    def tell(self) -> str:
+        move, face = self.move, self.face
+        how = " (an extra move)" * move.extra + " (as in a long rest)" * self.long
+        if move.kind == "project":
+            return f"{self.who} works on a project{how}."
+        rolled = f"{face} + tier {(move.amount or 0) - face}, which" if face else "it"
+        return f"{self.who} {MOVES[move.kind]}{how}: {rolled} {gives(move)} when the rest ends."
+
 
 class RestFinished(Event, tag="rest-finished"):
     """The GM's Fear is `face`, a d4, plus `party` after a long rest."""
 
+    rule = "The GM gains 1d4 Fear at a rest's end, plus the party's size after a long one."
     landmark = "rest"
     milestone = True
     length: Length
@@ -50,11 +87,22 @@ class RestFinished(Event, tag="rest-finished"):
     def apply(self, table: Table) -> Table:
         return replace(table, rest=None, short_rests=self.short_rests)
 
+    def tell(self) -> str:
+        party = f" + {self.party} in the party" if self.length == "long" else ""
+        return f"The {self.length} rest is over. Fear for the GM: {self.face}{party}."
+
 
 class RestInterrupted(Event, tag="rest-interrupted"):
+    rule = (
+        "An interrupted short rest gives nothing. An interrupted long one gives a short rest's "
+        "benefits."
+    )
     milestone = True
     length: Length
     reason: str = ""
 
     def apply(self, table: Table) -> Table:
         return replace(table, rest=None)
+
+    def tell(self) -> str:
+        return sentence(f"The {self.length} rest is interrupted", self.reason)

@@ -2,12 +2,14 @@
 
 from msgspec.structs import replace
 
+from ledger.core.text import counted, listed
 from ledger.core.vocabulary import Event, Voice
 from ledger.games.daggerheart.state import TRACKS, Character, Life, Sheet, Table
 from ledger.mechanics.table import without
 
 
 class CharacterAdded(Event, tag="character-added"):
+    rule = "Each character added before the first action roll or rest gives the GM 1 Fear."
     who: str
     joined: int
     sheet: Sheet
@@ -15,6 +17,13 @@ class CharacterAdded(Event, tag="character-added"):
 
     def apply(self, table: Table) -> Table:
         return table.joined_by(Character(self.who, self.joined, self.player, sheet=self.sheet))
+
+    def tell(self) -> str:
+        fields = ("level", "calling", *TRACKS, "thresholds", "evasion")
+        given = [field for field in fields if getattr(self.sheet, field)]
+        given += ["moves"] if self.sheet.moves != 2 else []
+        played = f", played by {self.player}" if self.player else ""
+        return f"{self.who} joins the party{played}: {_fields(self.sheet, given, self.player)}."
 
 
 class SheetChanged(Event, tag="sheet-changed"):
@@ -34,8 +43,15 @@ class SheetChanged(Event, tag="sheet-changed"):
     def voice(self) -> Voice:
         return Voice.ASIDE if self.levelling else Voice.PLAIN
 
+    def tell(self) -> str:
+        shown = [field for field in self.changed if field != "level" or not self.levelling]
+        return f"{self.who}'s sheet now says {_fields(self.sheet, shown, self.player)}." * bool(
+            shown
+        )
+
 
 class LevelReached(Event, tag="level-reached"):
+    says = "{who} reaches level {level}, in tier {tier}."
     milestone = True
     who: str
     level: int
@@ -43,6 +59,7 @@ class LevelReached(Event, tag="level-reached"):
 
 
 class ExperienceRemoved(Event, tag="experience-removed"):
+    says = "{who} no longer has the Experience {experience}."
     who: str
     experience: str
 
@@ -53,6 +70,7 @@ class ExperienceRemoved(Event, tag="experience-removed"):
 
 
 class WentAway(Event, tag="went-away"):
+    says = "{who} is away, and out of the party meanwhile."
     who: str
 
     def apply(self, table: Table) -> Table:
@@ -60,6 +78,7 @@ class WentAway(Event, tag="went-away"):
 
 
 class CameBack(Event, tag="came-back"):
+    says = "{who} is back with the party."
     who: str
 
     def apply(self, table: Table) -> Table:
@@ -69,6 +88,7 @@ class CameBack(Event, tag="came-back"):
 class CharacterSynced(Event, tag="character-synced"):
     """The GM's word for what a sheet shows. `said` is that word, and the rest is its result."""
 
+    rule = "These values are the GM's word. No rule was applied."
     who: str
     said: dict[str, str]
     marked: tuple[int, int, int]
@@ -100,11 +120,44 @@ class CharacterSynced(Event, tag="character-synced"):
             counts=old.counts | self.counts,
         )
 
+    def tell(self) -> str:
+        return f"On the GM's word, {self.who} has {assigned(self.said)}."
+
 
 class TableSynced(Event, tag="table-synced"):
+    rule = "These values are the GM's word. No rule was applied."
     said: dict[str, str]
     fear: int
     short_rests: tuple[int, ...]
 
     def apply(self, table: Table) -> Table:
         return replace(table, fear=self.fear, short_rests=self.short_rests)
+
+    def tell(self) -> str:
+        return f"On the GM's word, {assigned(self.said)}."
+
+
+def _fields(numbers: Sheet, fields: list[str], player: str) -> str:
+    limits = numbers.thresholds
+    said = {
+        "level": f"level {numbers.level}",
+        "calling": numbers.calling,
+        **{
+            track: counted(getattr(numbers, track), f"{label} slot")
+            for track, label in TRACKS.items()
+        },
+        "thresholds": f"thresholds {limits.major}/{limits.severe}" if limits else "",
+        "unarmored": "no armor" if numbers.unarmored else "",
+        "evasion": f"Evasion {numbers.evasion}",
+        "moves": counted(numbers.moves, "downtime move"),
+        "traits": ", ".join(f"{name.title()} {bonus:+}" for name, bonus in numbers.traits.items()),
+        "experiences": ", ".join(
+            f"{name} {bonus:+}" for name, bonus in numbers.experiences.items()
+        ),
+        "player": f"{player} as player",
+    }
+    return ", ".join(filter(None, (said[field] for field in fields)))
+
+
+def assigned(said: dict[str, str]) -> str:
+    return listed(f"{key}={value}" for key, value in said.items())

@@ -2,8 +2,20 @@
 
 from msgspec.structs import replace
 
+from ledger.core.text import counted, listed
 from ledger.core.vocabulary import Event, Quiet, Voice
 from ledger.games.daggerheart.state import Hit, Table, Thresholds
+
+SEVERITIES = ("nothing", "Minor", "Major", "Severe", "Massive")
+
+
+def gold(handfuls: int) -> str:
+    parts = zip(
+        (handfuls // 100, handfuls // 10 % 10, handfuls % 10),
+        ("chest", "bag", "handful"),
+        strict=True,
+    )
+    return listed(counted(count, unit) for count, unit in parts if count) or "none"
 
 
 class Amounted(Quiet):
@@ -20,8 +32,15 @@ class Gained(Event):
     def voice(self) -> Voice:
         return Voice.ASIDE if self.lost else Voice.QUIET
 
+    def told(self, who: str, what: str) -> str:
+        if self.lost and not self.amount:
+            return f"{who}'s {what} is full, so {self.lost} is lost."
+        over = f", and the {self.lost} past the top is lost" if self.lost else ""
+        return f"{who} gains {self.amount} {what}{over}."
+
 
 class HitPointsMarked(Amounted, tag="hp-marked"):
+    says = "{who} marks {amount} HP."
     hit: Hit | None = None
 
     def apply(self, table: Table) -> Table:
@@ -30,12 +49,16 @@ class HitPointsMarked(Amounted, tag="hp-marked"):
 
 
 class HitPointsCleared(Amounted, tag="hp-cleared"):
+    says = "{who} clears {amount} HP."
+
     def apply(self, table: Table) -> Table:
         hp = table.characters[self.who].hp - self.amount
         return table.with_character(self.who, hp=hp, hit=None)
 
 
 class StressMarked(Amounted, tag="stress-marked"):
+    says = "{who} marks {amount} Stress."
+
     def apply(self, table: Table) -> Table:
         return table.with_character(
             self.who, stress=table.characters[self.who].stress + self.amount
@@ -43,6 +66,8 @@ class StressMarked(Amounted, tag="stress-marked"):
 
 
 class StressCleared(Amounted, tag="stress-cleared"):
+    says = "{who} clears {amount} Stress."
+
     def apply(self, table: Table) -> Table:
         return table.with_character(
             self.who, stress=table.characters[self.who].stress - self.amount
@@ -50,6 +75,8 @@ class StressCleared(Amounted, tag="stress-cleared"):
 
 
 class StressOverflowed(Event, tag="stress-overflowed"):
+    says = "{who} has no room for {left_over} Stress, and marks 1 HP instead."
+    rule = "Stress that does not fit marks 1 HP, however much is left over."
     who: str
     left_over: int
 
@@ -58,11 +85,15 @@ class StressOverflowed(Event, tag="stress-overflowed"):
 
 
 class ArmorMarked(Amounted, tag="armor-marked"):
+    says = "{who} marks {amount} Armor."
+
     def apply(self, table: Table) -> Table:
         return table.with_character(self.who, armor=table.characters[self.who].armor + self.amount)
 
 
 class ArmorCleared(Amounted, tag="armor-cleared"):
+    says = "{who} clears {amount} Armor."
+
     def apply(self, table: Table) -> Table:
         return table.with_character(self.who, armor=table.characters[self.who].armor - self.amount)
 
@@ -75,14 +106,19 @@ class HopeGained(Gained, tag="hope-gained", kw_only=True):
             return table
         return table.with_character(self.who, hope=table.characters[self.who].hope + self.amount)
 
+    def tell(self) -> str:
+        return self.told(self.who, "Hope")
+
 
 class HopeSpent(Amounted, tag="hope-spent"):
+    says = "{who} spends {amount} Hope."
+
     def apply(self, table: Table) -> Table:
         return table.with_character(self.who, hope=table.characters[self.who].hope - self.amount)
 
 
 class HopeLost(HopeSpent, tag="hope-lost"):
-    pass
+    says = "{who} loses {amount} Hope."
 
 
 class GoldGained(Gained, tag="gold-gained", kw_only=True):
@@ -91,22 +127,34 @@ class GoldGained(Gained, tag="gold-gained", kw_only=True):
     def apply(self, table: Table) -> Table:
         return table.with_character(self.who, gold=table.characters[self.who].gold + self.amount)
 
+    def tell(self) -> str:
+        over = f" There is no room for {counted(self.lost, 'handful')} more, which is lost."
+        return f"{self.who} gains gold: {gold(self.amount)}.{over if self.lost else ''}"
+
 
 class GoldSpent(Amounted, tag="gold-spent"):
     def apply(self, table: Table) -> Table:
         return table.with_character(self.who, gold=table.characters[self.who].gold - self.amount)
 
+    def tell(self) -> str:
+        return f"{self.who} spends gold: {gold(self.amount)}."
+
 
 class GoldLost(GoldSpent, tag="gold-lost"):
-    pass
+    def tell(self) -> str:
+        return f"{self.who} loses gold: {gold(self.amount)}."
 
 
 class FearGained(Gained, tag="fear-gained"):
     def apply(self, table: Table) -> Table:
         return replace(table, fear=table.fear + self.amount) if self.amount else table
 
+    def tell(self) -> str:
+        return self.told("The GM", "Fear")
+
 
 class FearSpent(Quiet, tag="fear-spent"):
+    says = "The GM spends {amount} Fear."
     amount: int
 
     def apply(self, table: Table) -> Table:
@@ -116,6 +164,10 @@ class FearSpent(Quiet, tag="fear-spent"):
 class DamageTaken(Event, tag="damage-taken"):
     """`severity` is the HP that the thresholds call for, before armor; None for an adversary."""
 
+    rule = (
+        "Resistance halves damage, rounding up. It then marks 3 HP at or above the Severe "
+        "threshold, 2 at or above Major, and 1 below that. Each Armor Slot marked saves 1 HP."
+    )
     who: str
     dealt: int
     taken: int
@@ -127,10 +179,34 @@ class DamageTaken(Event, tag="damage-taken"):
     direct: bool = False
     thresholds: Thresholds | None = None
 
+    def tell(self) -> str:
+        rolled = f" ({self.working})" if self.working not in ("", str(self.dealt)) else ""
+        cuts = [
+            "halved" if self.resisted else "",
+            f"reduced by {self.reduced}" if self.reduced else "",
+        ]
+        lessened = f", {listed(filter(None, cuts))} to {self.taken}" if any(cuts) else ""
+        told = f"{self.who} takes {self.dealt} {'direct ' * self.direct}damage{rolled}{lessened}"
+        if not self.severity:
+            return f"{told}."
+        armor = "armor" if self.armor == 1 else f"{self.armor} Armor Slots"
+        cut = (
+            f", cut to {SEVERITIES[max(0, self.severity - self.armor)]} by {armor}"
+            if self.armor
+            else ""
+        )
+        return f"{told}: {SEVERITIES[self.severity]}{cut}."
+
+    def explain(self) -> str:
+        if limits := self.thresholds:
+            return f"{self.rule} {self.who}'s thresholds were {limits.major} and {limits.severe}."
+        return self.rule
+
 
 class ArmorUsed(Event, tag="armor-used"):
     """An Armor Slot spent after the hit, which gives back `saved` HP."""
 
+    rule = "An Armor Slot saves 1 HP of the hit just taken."
     who: str
     hit: Hit
     saved: int
@@ -140,3 +216,7 @@ class ArmorUsed(Event, tag="armor-used"):
         return table.with_character(
             self.who, armor=old.armor + 1, hp=old.hp - self.saved, hit=self.hit
         )
+
+    def tell(self) -> str:
+        was, now = SEVERITIES[self.hit.due + 1], SEVERITIES[self.hit.due]
+        return f"{self.who} marks an Armor Slot: {was}, cut to {now}."

@@ -11,13 +11,12 @@ from ledger.games.daggerheart.rules.resources import gain_hope
 from ledger.games.daggerheart.rules.rolls import TICKS, follow
 from ledger.games.daggerheart.rules.standing import active, present
 from ledger.games.daggerheart.rules.tracks import clear_track
-from ledger.games.daggerheart.state import DowntimeMove, Rest, Table
+from ledger.games.daggerheart.state import CLEARS, DowntimeMove, Rest, Table
 from ledger.mechanics.countdown_events import WorkBegun
 from ledger.mechanics.countdowns import require_running
 from ledger.mechanics.names import require_distinct
 from ledger.mechanics.turn import Events, Turn, admits, decides
 
-CLEARS = {"tend": "hp", "clear-stress": "stress", "repair": "armor"}
 MOVES = (*CLEARS, "prepare", "project")
 # The moves that each of these fields goes with.
 ONLY_FOR = {

@@ -11,7 +11,7 @@ from ledger.dice.cards import draw, parse_card
 from ledger.games.jackrealms import commands, events
 from ledger.games.jackrealms.rules.sheet import alive, require_no_hand, spent
 from ledger.games.jackrealms.state import BLACKJACK, Hand, Payout, Table, score
-from ledger.mechanics.countdown_events import WorkBegun, WorkEnded
+from ledger.mechanics.countdown_events import WorkEnded
 from ledger.mechanics.countdowns import pending_work, require_running, tick
 from ledger.mechanics.names import same_as
 from ledger.mechanics.turn import Events, Turn, decides
@@ -38,7 +38,7 @@ def wager(
         require_running(turn.table, stack)
     yield (bet := spent(turn, who, command.bet))
     if stack:
-        yield WorkBegun(stack, who)
+        yield events.StackPlayed(stack, who)
     hand = Hand(purpose, bet.amount, payout=command.payout, find=find)
     if command.cards or command.dealer:
         yield from _settle(turn, who, _real(turn.table, hand, command), typed=True)
