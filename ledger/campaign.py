@@ -1,4 +1,7 @@
-"""The front door. The command line, the web page and Python programs all go through it."""
+"""The front door. The command line, the web page and Python programs all go through it.
+
+A campaign is the aggregate. Its stream is `entries`, and its version is the newest entry's number.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -9,20 +12,25 @@ from ledger import games
 from ledger.core.commands import FORMAT, Correct, Create, Redo, Rewind, Strike, Undo
 from ledger.core.entry import Entry
 from ledger.core.envelope import encode, game_of
-from ledger.core.refusals import Refusal
+from ledger.core.refusals import BadUsage, Fault, Refusal
 from ledger.core.vocabulary import Command
-from ledger.engine.journal import lines
-from ledger.engine.play_path import PlayPath
+from ledger.engine import seats
+from ledger.engine.history import History, Scene, Session, involved
+from ledger.engine.journal import PAGE, lines
 from ledger.engine.retries import retried
-from ledger.engine.submission import GM, Done, NextDraw, Submission
+from ledger.engine.submission import GM, Done, DrawTaken, NextDraw, Submission
 from ledger.engine.transaction import Transaction
 from ledger.engine.verify.findings import Progress, Verified
-from ledger.engine.withdrawn import Withdrawn
 from ledger.kit.game import Game
+from ledger.kit.lines import Parsed, parse
+from ledger.kit.split import split
 from ledger.mechanics.names import match
-from ledger.store import Location, locate
+from ledger.store import Location, is_database, is_url, locate
 
-__all__ = ["Campaign", "Done", "Refusal", "Submission"]
+__all__ = [
+    "GM", "PAGE", "Campaign", "Done", "DrawTaken", "History", "NextDraw", "Progress", "Refusal",
+    "Scene", "Session", "Submission", "Verified", "involved", "is_database", "is_url", "locate",
+]  # fmt: skip
 
 R = TypeVar("R")
 
@@ -43,11 +51,11 @@ class Campaign:
     processes may use one campaign at once; each thread needs a `Campaign` of its own.
     """
 
-    def __init__(self, transaction: Transaction, *, players: bool = False) -> None:
-        self._transaction = transaction
-        self.players = players
-        self.reader = transaction.players_reader if players else transaction.reader
-        self.game: Game[Any] = self.reader.game
+    def __init__(self, transaction: Transaction, seat: int = 0) -> None:
+        self._transaction, self._seat = transaction, seat
+        self.players = bool(seat)
+        self._reader = transaction.players_reader if seat else transaction.reader
+        self.game: Game[Any] = self._reader.game
 
     @classmethod
     def open(cls, location: Location) -> Self:
@@ -80,7 +88,8 @@ class Campaign:
         """A new campaign that appears when the block ends, with all that was done in it."""
         command = creation.command
         assert isinstance(command, Create)
-        game = games.load(match(command.game, games.GAMES, "game"))
+        game = games.find(command.game)
+        game.check()
         with locate(location).create() as store:
             campaign = cls(Transaction(store, game))
             campaign.submit(
@@ -97,41 +106,55 @@ class Campaign:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def for_players(self) -> Self:
-        """The same campaign as the players see it, with no secret in any answer or refusal."""
-        return type(self)(self._transaction, players=True)
+    def for_players(self, who: str | None = None) -> Self:
+        """A seat: the campaign as the players see it, with no secret in any answer or refusal.
+
+        It can do what a player does for this character or, with none named, for any.
+        """
+        if who is None:
+            return self if self._seat else type(self)(self._transaction, seats.ANY_PLAYER)
+        table = self.for_players().history().table()
+        name = match(who, seats.own(table, self._seat or seats.ANY_PLAYER), "character")
+        return type(self)(self._transaction, table.characters[name].joined)
 
     # Reading
 
+    def history(self) -> History:
+        """Everything there is to read, as of now."""
+        return History(self._reader, self._reader.journal.entry(self._transaction.newest()))
+
     def entry(self, number: int | None = None) -> Entry:
         """An entry by its number, or the newest."""
-        newest = self.reader.journal.entry(self._transaction.newest())
-        return newest if number is None else self.reader.find(number, newest)
+        history = self.history()
+        return history.newest if number is None else history.entry(number)
 
     def entry_with_id(self, id: str) -> Entry | None:
         """The entry that a command with this id has made, if there is one."""
         self._transaction.newest()
-        return self.reader.with_id(id)
+        return self._reader.with_id(id)
 
     def state(self, at: int | None = None) -> Any:
         """A copy of the game's state now, or as it stood after an entry."""
-        newest = self.entry()
-        entry = newest if at is None else self.reader.find(at, newest)
-        return deepcopy(self.withdrawn(newest).table(entry))
-
-    def withdrawn(self, newest: Entry | None = None) -> Withdrawn:
-        """What was public and has been taken back, which the players' screens leave out."""
-        return Withdrawn(self.reader, PlayPath(self.reader.journal, newest or self.entry()))
+        return deepcopy(self.history().table(at))
 
     def recall(self, number: int) -> Done:
         """An entry that was made before, with the state before and after it."""
         before, after = self.state(max(1, number - 1)), self.state(number)
         return Done(self.entry(number), before, after, public=self.players)
 
+    def session_start(self, session: int) -> int:
+        return self.history().session(session).first
+
+    def secret_countdown(self, name: str) -> int:
+        """The entry that made a secret countdown."""
+        countdowns = self.history().table().countdowns
+        made = {name: each.secret for name, each in countdowns.items() if each.secret}
+        return int(made[match(name, made, "secret countdown")])
+
     def export(self, *, upto: int | None = None, gm: bool = False) -> Iterator[bytes]:
         """The verifiable log, as the lines of a JSONL file. Secrets are left out unless `gm`."""
         view = self if gm else self.for_players()
-        for envelope in view.reader.journal.envelopes(1, self.entry(upto).n):
+        for envelope in view._reader.journal.envelopes(1, self.entry(upto).n):
             yield encode(envelope) + b"\n"
 
     def receipt(self) -> str:
@@ -148,7 +171,7 @@ class Campaign:
         """Check the chain, the sealed dice, the rules and the snapshots. Raises `Damaged`."""
         from ledger.engine.verify.campaign import verify_campaign
 
-        return verify_campaign(self.reader, self.entry().n, receipt, progress)
+        return verify_campaign(self._reader, self.entry().n, receipt, progress)
 
     # Writing
 
@@ -158,7 +181,7 @@ class Campaign:
         *,
         dice: Sequence[int] | None = None,
         note: str = "",
-        by: str = GM,
+        by: str = "",
         id: str = "",
         dry_run: bool = False,
     ) -> Done:
@@ -168,6 +191,19 @@ class Campaign:
         same `id` writes nothing and returns the first one's entry.
         """
         return self._hand_over(Submission(command, _faces(dice)), note, by, id, dry_run)
+
+    def run(self, line: str, **how: Unpack[How]) -> Done:
+        """`do`, for a line as it is typed: `roll mira agi 9,4`."""
+        typed = self.parse(split(line))
+        if typed.json or typed.players:
+            raise BadUsage("--json and --players shape a terminal's answer.", "Leave them out.")
+        # The caller's id outranks a typed one, which could otherwise defeat its retries.
+        given: Any = {"note": typed.note, "id": typed.id} | {k: v for k, v in how.items() if v}
+        given["dry_run"] = typed.dry_run or how.get("dry_run", False)
+        return self._hand_over(Submission.of(typed), **given)
+
+    def parse(self, words: Sequence[str]) -> Parsed:
+        return parse(self.game.catalogue, words, self)
 
     def undo(self, steps: int = 1, **how: Unpack[How]) -> Done:
         return self.do(Undo(steps), **how)
@@ -205,18 +241,28 @@ class Campaign:
         self,
         submission: Submission,
         note: str = "",
-        by: str = GM,
+        by: str = "",
         id: str = "",
         dry_run: bool = False,
     ) -> Done:
         # A copy, so that nothing a caller does to it can reach the next snapshot.
         return deepcopy(self.submit(submission._replace(note=note, by=by, id=id), dry_run=dry_run))
 
-    def submit(self, submission: Submission, *, dry_run: bool = False) -> Done:
-        """`do` without its copying, for the ledger's own front ends."""
-        return self._transaction.atomically(
-            lambda: self._write(submission, dry_run), keep=not dry_run
-        )
+    def submit(
+        self, submission: Submission, *, dry_run: bool = False, overheard: bool = False
+    ) -> Done:
+        """`do` without its copying, for the ledger's own front ends.
+
+        If the answer is `overheard` by players, a refusal names no secret.
+        """
+        alone = self._transaction.buffer.pinned is None
+        submission = submission._replace(seat=0)
+        try:
+            return self.atomically(lambda: self._write(submission, dry_run, alone), dry_run=dry_run)
+        except Refusal as refusal:
+            if not overheard or isinstance(refusal, Fault):
+                raise
+        raise seats.public_refusal(self.game, self.for_players().state(), submission)
 
     def submit_as_one(self, submissions: Iterable[Submission]) -> range:
         """Make many entries that one undo takes back."""
@@ -236,19 +282,19 @@ class Campaign:
         """
         return self._transaction.atomically(work, keep=not dry_run)
 
-    def _write(self, submission: Submission, dry_run: bool) -> Done:
-        transaction, reader = self._transaction, self.reader
+    def _write(self, submission: Submission, dry_run: bool, alone: bool) -> Done:
+        transaction = self._transaction
         rehearsed = bool(transaction.writer.seals.rehearsal)
-        if submission.id and (earlier := retried(reader, submission)):
+        if submission.id and (earlier := retried(self._reader, submission)):
             return self.recall(earlier.n)._replace(repeated=True)
-        if not self.players:
-            entry, before, after, unrolled = transaction.write(submission, trial=dry_run)
-            return Done(
-                entry, before.table, after.table, dry_run, False, unrolled, False, rehearsed
-            )
-        entry, before, after, unrolled = transaction.write_as_player(submission, trial=dry_run)
-        entry = entry if unrolled else reader.journal.entry(entry.n)
-        return Done(entry, before.public, after.public, dry_run, False, unrolled, True, rehearsed)
+        if not self._seat:
+            entry, before, after, untold = transaction.write(submission, trial=dry_run)
+            return Done(entry, before.table, after.table, dry_run, False, untold, False, rehearsed)
+        entry, before, after, untold = transaction.write_from(
+            self._seat, submission, trial=dry_run, alone=alone
+        )
+        entry = entry if untold else self._reader.journal.entry(entry.n)
+        return Done(entry, before.public, after.public, dry_run, False, untold, True, rehearsed)
 
     # Copies
 

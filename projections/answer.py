@@ -1,26 +1,23 @@
 """What the table is told when a command is accepted."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec import to_builtins
 from msgspec.structs import replace
 
 from ledger.campaign import Campaign, Done, Refusal
-from ledger.core.commands import Bookkeeping
+from ledger.core.advice import Suggest
+from ledger.core.commands import Bookkeeping, Cut
 from ledger.core.entry import Step
 from ledger.core.vocabulary import Value, tag_of
-from ledger.engine.play_path import PlayPath
 from ledger.mechanics.panel import Owed
 from projections.changes import Change, changes, counts_only
 from projections.published import Published, published
 from projections.telling import Told, tell
 
-S = TypeVar("S", bound=Step)
-
-
 RECUT = Owed(
     "This campaign was copied or moved, so its dice were sealed afresh. Ask a player for a new cut",
-    'ledger cut "any few words" --by NAME',
+    (Suggest(Cut, who=...),),
 )
 
 
@@ -46,7 +43,7 @@ class Answer(Value):
             "changes": to_builtins(self.changes),
             "revised": to_builtins(self.revised),
             "decided_again": self.same_words,
-            "owed": to_builtins(self.owed),
+            "owed": [{"text": owed.text, "command": owed.command} for owed in self.owed],
             "published": to_builtins(self.published),
             "withdrawn": self.withdrawn,
             "dry_run": self.dry_run,
@@ -59,45 +56,39 @@ def answer(campaign: Campaign, done: Done) -> Answer:
         if done.dry_run:
             raise Refusal("the GM's dry run is not for the players.", "Try it in their own view.")
         done = campaign.recall(done.entry.n)._replace(repeated=done.repeated)
-    reader, game, entry = campaign.reader, campaign.game, done.entry
-
-    def shown(step: S) -> S:
-        return campaign.withdrawn().step(step) if campaign.players and not done.dry_run else step
-
-    if done.unrolled:
-        headline = f"The ledger would draw {done.unrolled}. A dry run never shows what is sealed."
-        return Answer(Told(entry.n, tag_of(entry.full_command), headline), dry_run=True)
+    history, game, entry = campaign.history(), campaign.game, done.entry
+    if done.untold:
+        return Answer(Told(entry.n, tag_of(entry.full_command), done.untold), dry_run=True)
     moved = changes(game, done.before, done.after)
-    bookkeeping = isinstance(entry.command, Bookkeeping)
-    owed_before = () if entry.n == 1 else game.panel(done.before).owed
     revised, same_words = [], []
-    was = PlayPath(reader.journal, reader.journal.entry(entry.base or 1))
     for step in entry.revised:
-        first = reader.journal.entry(step.n)
-        told = replace(tell(reader, first, shown(step)), note="")
-        if step is entry.revised[0] or told.text != tell(reader, first, was.version(first)).text:
-            revised.append(told)
+        first, was = history.entry(step.n), history.standing(step.n, history.entry(entry.base)).step
+        told = tell(history, first, history.withdrawn.step(step))
+        old = tell(history, first, history.withdrawn.step(was or first))
+        if step is entry.revised[0] or told.text != old.text:
+            revised.append(replace(told, note="") if told.note == old.note else told)
         else:
             same_words.append(step.n)
-    resealed = entry.draw and entry.position.seal == entry.n and not done.rehearsed
+    owed_before = () if entry.n == 1 else game.panel(done.before).owed
+    owed = [each for each in game.panel(done.after).owed if each not in owed_before]
+    for event in entry.full_events:
+        owed += (Owed(each.why, (each.unexplained(),)) for each in event.suggests())
+    if entry.draw and entry.position.seal == entry.n and not done.rehearsed:
+        owed.append(RECUT)
+    kept = not done.dry_run
     # A reroll's answer is that of the roll as it now stands.
     result = entry.revised[0] if entry.revised else entry
     return Answer(
-        tell(reader, shown(entry), quote=True),
-        tuple(moved if bookkeeping else counts_only(moved)),
+        tell(history, history.withdrawn.step(entry) if kept else entry, quote=True),
+        tuple(moved if isinstance(entry.command, Bookkeeping) else counts_only(moved)),
         tuple(revised),
         tuple(same_words),
-        (
-            *(owed for owed in game.panel(done.after).owed if owed not in owed_before),
-            *([RECUT] if resealed else []),
-        ),
+        tuple(owed),
         done.dry_run,
         done.repeated,
-        details(shown(result)),
-        tuple(published(reader, entry)) if entry.disclosed else (),
-        tuple(campaign.withdrawn(entry).by(entry))
-        if entry.rank and not (done.dry_run or campaign.players)
-        else (),
+        details(history.withdrawn.step(result) if kept else result),
+        tuple(published(history, entry)) if entry.disclosed else (),
+        tuple(history.withdrawn.by(entry)) if entry.rank and kept and not campaign.players else (),
     )
 
 

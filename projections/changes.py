@@ -1,7 +1,6 @@
 """What differs between two states, value by value."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 from typing import Any
 
 from ledger.core.vocabulary import Value
@@ -33,22 +32,6 @@ class Change(Value, omit_defaults=False):
     def is_count(self) -> bool:
         return isinstance(self.before, int) and isinstance(self.after, int)
 
-    @property
-    def text(self) -> str:
-        if not self.label:
-            return f"{self.owner} is {'no longer ' if self.after is None else ''}{PRESENT}"
-        before, after = said(self.before), said(self.after)
-        resized = self.is_count and self.limit != self.limit_before
-        if resized:
-            before += f" of {self.limit_before}"
-        if resized or self.marked:
-            after += f" of {self.limit}{' marked' if self.marked else ''}"
-        return f"{self.label} {before} → {after}"
-
-
-def said(value: int | str | None) -> str:
-    return "none" if value in (None, "") else str(value)
-
 
 def readings(game: Game[Any], table: Table) -> Readings:
     """Every value on the table, the game's own and those that all games have."""
@@ -63,7 +46,7 @@ def readings(game: Game[Any], table: Table) -> Readings:
         *panel.readings,
         *_countdowns(table),
         Reading("Session", "" if table.session is None else str(table.session)),
-        Reading("Under way:", "; ".join(map(_underway, panel.underway))),
+        Reading("Under way:", "; ".join(map(_underway, panel.in_progress))),
         *(
             Reading(name, spelled(value), group="Settings")
             for name, value in table.settings.items()
@@ -118,15 +101,3 @@ def changes(game: Game[Any], before: Table, after: Table) -> list[Change]:
 def counts_only(found: Iterable[Change]) -> list[Change]:
     """The numbers that moved. The words of an ordinary step tell the rest."""
     return [change for change in found if change.is_count and change.before != change.after]
-
-
-def in_words(found: Iterable[Change]) -> list[str]:
-    """A line for each owner, such as "Bram's HP 5 → 7 of 7 marked, Armor 1 → 2 of 4 marked"."""
-    lines = []
-    for owner, group in groupby(found, key=lambda change: change.owner):
-        own = list(group)
-        text = (", " if all(change.is_count for change in own) else "; ").join(
-            change.text for change in own
-        )
-        lines.append(f"{owner}'s {text}" if owner and own[0].label else text)
-    return lines

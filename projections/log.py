@@ -4,16 +4,14 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from ledger.campaign import Campaign
-from ledger.core.commands import Correction, OnRecord, Redo, Ruling, Undo
-from ledger.core.entry import Entry, Step
+from ledger.campaign import Campaign, involved
+from ledger.core.commands import Redo, Undo
+from ledger.core.entry import Entry
 from ledger.core.refusals import Refusal
 from ledger.core.text import listed
-from ledger.engine.history import History, involved
 from ledger.mechanics.names import fold
-from projections.telling import Told, tell
+from projections.standing import standing_told
+from projections.telling import Told
 
 
 class Sought(NamedTuple):
@@ -26,14 +24,14 @@ class Sought(NamedTuple):
 
 
 def log(campaign: Campaign, sought: Sought) -> Iterator[Told]:
-    history = History(campaign)
+    history = campaign.history()
     session = None if sought.session is None else history.session(sought.session)
     names = set(history.names_of(sought.who)) if sought.who else None
     kinds = _kinds(campaign, sought.kind) if sought.kind else None
 
     def lines(entries: Iterator[Entry]) -> Iterator[Told]:
         for entry in entries:
-            step = in_force(history, entry)
+            step = history.in_force(entry)
             if not sought.everything and (step is None or isinstance(entry.command, Undo | Redo)):
                 continue
             if names and names.isdisjoint(involved(history.shown(step or entry))):
@@ -46,58 +44,10 @@ def log(campaign: Campaign, sought: Sought) -> Iterator[Told]:
 
     if sought.last is None:
         return lines(history.entries_of(session))
-    entries = _back(
-        history,
-        session.last if session else history.newest.n,
-        session.first if session else 1,
-        sought.everything,
-    )
+    first, last = (session.first, session.last) if session else (1, history.newest.n)
+    entries = history.entries_back(first, last, undone=sought.everything)
     newest = lines(filter(session.holds, entries) if session else entries)
     return reversed(list(islice(newest, sought.last)))
-
-
-def in_force(history: History, entry: Entry) -> Step | None:
-    """The step as it stands. The record stands even where an undo has passed over it."""
-    step = history.path.version(entry)
-    return entry if step is None and isinstance(entry.command, OnRecord) else step
-
-
-def standing_told(history: History, entry: Entry, step: Step | None) -> Told:
-    """The entry as it stands, flagged with what has become of it."""
-    journal, flags = history.reader.journal, []
-    if history.path.latest(entry.n) != entry.n:
-        if step is None and not isinstance(entry.command, Undo | Redo):
-            travel = history.undoings.of(entry.n)
-            flags.append(f"undone by #{travel.n if travel else '?'}")
-    elif entry.n in history.path.revised:
-        flags.append(revised_by(journal.entry(history.path.revised[entry.n][1]), entry.n))
-    if entry.n in history.newest.pointers.disputed:
-        flags.append("disputed")
-    told = tell(history.reader, entry, step or history.withdrawn.step(entry))
-    return replace(told, flags=(*flags, *told.flags)) if flags else told
-
-
-def revised_by(correction: Entry, number: int) -> str:
-    command = correction.command
-    if number in correction.struck:
-        how = "struck"
-    elif isinstance(command, Ruling) and command.entry == number:
-        how = "corrected"
-    elif isinstance(command, Correction) and correction.dice and correction.revised[0].n == number:
-        how = "rerolled"
-    else:
-        how = "decided again"
-    return f"{how} by #{correction.n}"
-
-
-def _back(history: History, number: int, first: int, everything: bool) -> Iterator[Entry]:
-    """Entries from the newest. Unless everything is wanted, an undone stretch is leapt over."""
-    while number >= first:
-        entry = history.reader.journal.entry(number)
-        yield entry
-        number -= 1
-        if not everything:
-            number = min(number, max(history.path.latest(number), entry.pointers.record))
 
 
 def _kinds(campaign: Campaign, typed: str) -> set[str]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from ledger.campaign import Campaign
@@ -9,14 +10,7 @@ from ledger.core.vocabulary import Value
 from ledger.mechanics.names import match
 from ledger.mechanics.panel import Panel
 from ledger.mechanics.settings import spelled
-from ledger.mechanics.table import Countdown, Table
-
-
-class Clock(Value):
-    name: str
-    value: int
-    start: int
-    caption: str
+from projections.countdowns import Clock, clocks
 
 
 class Status(Value):
@@ -40,8 +34,8 @@ class HouseRule(Value, omit_defaults=False):
 
 
 def status(campaign: Campaign, at: int | None = None, who: str | None = None) -> Status:
-    entry, game = campaign.entry(at), campaign.game
-    table: Table = campaign.withdrawn().table(entry)
+    history, game = campaign.history(), campaign.game
+    entry, table = history.newest if at is None else history.entry(at), history.table(at)
     panel = game.panel(table)
     facts = {
         "campaign": table.campaign,
@@ -51,7 +45,7 @@ def status(campaign: Campaign, at: int | None = None, who: str | None = None) ->
         "open_disputes": list(entry.pointers.disputed),
         "settings": table.settings,
         **game.facts(table),
-        "countdowns": {name: _countdown(each) for name, each in table.countdowns.items()},
+        "countdowns": {clock.name: to_builtins(clock) for clock in clocks(table)},
         "owed": [owed.text for owed in panel.owed],
     }
     if who is not None:
@@ -74,10 +68,6 @@ def status(campaign: Campaign, at: int | None = None, who: str | None = None) ->
     )
 
 
-def clocks(table: Table) -> tuple[Clock, ...]:
-    return tuple(Clock(name, c.value, c.start, _caption(c)) for name, c in table.countdowns.items())
-
-
 def house_rules(campaign: Campaign) -> list[HouseRule]:
     values = campaign.state().settings
     return [
@@ -86,21 +76,3 @@ def house_rules(campaign: Campaign) -> list[HouseRule]:
         )
         for each in campaign.game.settings
     ]
-
-
-def _caption(countdown: Countdown) -> str:
-    fired = "fired" if countdown.fired == 1 else f"fired {countdown.fired} times"
-    parts = (
-        countdown.kind,
-        "loops" if countdown.loop else "",
-        "paused" if countdown.paused else "",
-        f"needs {countdown.needs}" if countdown.needs else "",
-        fired if countdown.fired else "",
-        "secret" if countdown.secret else "",
-    )
-    return ", ".join(filter(None, parts))
-
-
-def _countdown(countdown: Countdown) -> dict[str, Any]:
-    shown = ("value", "start", "kind", "fired", "loop", "grow", "paused")
-    return {key: getattr(countdown, key) for key in shown} | {"secret": bool(countdown.secret)}

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from msgspec import to_builtins
 
+from ledger.campaign import History
+from ledger.core.advice import Suggest
 from ledger.core.entry import Entry, Step
 from ledger.core.vocabulary import Value
 from ledger.dice.sources import CARD
-from ledger.engine import reveals
-from ledger.engine.log_reader import LogReader
 
 
 class Published(Value, omit_defaults=False):
@@ -23,8 +23,8 @@ class Published(Value, omit_defaults=False):
     note_stays_secret: bool
 
 
-def published(reader: LogReader, reveal: Entry) -> Iterator[Published]:
-    shown = reveals.shown_by(reader, reveal)
+def published(history: History, reveal: Entry) -> Iterator[Published]:
+    shown = history.shown_by(reveal)
     for at, (holder, step) in reversed(list(enumerate(shown, 1))):
         assert step.hidden is not None
         stored = next(each for each in (holder, *holder.revised) if each.n == step.n)
@@ -40,12 +40,11 @@ def published(reader: LogReader, reveal: Entry) -> Iterator[Published]:
 
 
 def _command(step: Step) -> str:
-    if not (step.hidden and step.hidden.command):
-        return ""
-    fields = to_builtins(step.hidden.command)
-    fields.pop("secret", None)
-    words = [fields.pop("do").replace("-", " ")]
-    for name, value in fields.items():
-        said = "/".join(map(str, value)) if isinstance(value, tuple | list) else value
-        words.append(f"{name} {said}")
-    return ", ".join(words)
+    """The hidden command, as it could be typed again."""
+    command = step.hidden.command if step.hidden else None
+    if command is None or command.usage is None:
+        return str(to_builtins(command) or "")
+    given = {
+        name: getattr(command, name) for name in to_builtins(command).keys() - {"do", "secret"}
+    }
+    return " ".join(Suggest(type(command), **dict(sorted(given.items()))).words())

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ledger.engine.history import History, Scene, Session
+from ledger.campaign import History, Scene, Session
 from ledger.kit.game import Game
 from ledger.mechanics.imported import EpisodeOpened, ImportRoll
 from projections.replay import Beat, beats

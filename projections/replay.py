@@ -1,25 +1,24 @@
 """The story of a night, beat by beat."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ledger.campaign import Campaign
+from ledger.campaign import Campaign, History, Scene, Session
 from ledger.core.commands import Travel
 from ledger.core.refusals import Refusal
 from ledger.core.text import numbered
-from ledger.engine import index
-from ledger.engine.history import History, Scene, Session
+from ledger.mechanics.table import Table
 from projections.changes import Change, Readings, compare, counts_only, readings
-from projections.log import standing_told
+from projections.standing import standing_told
 from projections.telling import Told
 
 
 class Beat(NamedTuple):
     told: Told
     changes: list[Change]
-    table: Any  # the state after it
+    table: Table  # the state after it
     landmark: str = ""
 
 
@@ -38,11 +37,11 @@ def replay(
     brief: bool = False,
 ) -> Story:
     """By default, the latest session with any play in it; with no such session, everything."""
-    history = History(campaign)
+    history = campaign.history()
     for number in (first, last):
         campaign.entry(number)
     if first and last and first > last:
-        raise Refusal(f"#{first} comes after #{last}.", f"ledger replay --from {last} --to {first}")
+        raise Refusal(f"#{first} comes after #{last}.", "Give the earlier one first.")
     if session is not None:
         chosen: Session | None = history.session(session)
     else:
@@ -59,7 +58,7 @@ def replay(
 
 
 def beats(history: History, scenes: Iterator[Scene], *, brief: bool = False) -> Iterator[Beat]:
-    game, seen = history.campaign.game, None
+    game, seen = history.game, None
     known: Readings = {}
     for entry, step, before, after in scenes:
         if isinstance(step.command, Travel) and not step.events:
@@ -68,7 +67,7 @@ def beats(history: History, scenes: Iterator[Scene], *, brief: bool = False) -> 
         if brief and not told.milestone:
             continue
         if step.is_roll:
-            later = history.reader.listed(index.about(entry.n), history.newest.n)
+            later = history.later(entry.n)
             if again := [each.n for each in later if each.repeats == entry.n]:
                 flag = f"brought back: it was taken back, and rolled again as {numbered(again)}"
                 told = replace(told, flags=(*told.flags, flag))

@@ -1,20 +1,14 @@
 """Outcomes and faces, and whether any die looks unfair."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterator
 from typing import Literal
 
 from msgspec.structs import replace
 
-from ledger.campaign import Campaign
+from ledger.campaign import GM, PAGE, Campaign, Progress
 from ledger.core.entry import Entry, Step
-from ledger.core.text import counted
 from ledger.core.vocabulary import RollEvent, Value
 from ledger.dice.sources import CARD
-from ledger.engine.history import History
-from ledger.engine.journal import PAGE
-from ledger.engine.submission import GM
-from ledger.engine.verify.findings import Progress
 from projections import fairness
 
 MOST_SECOND_TRIES = 50
@@ -61,7 +55,6 @@ class Stats(Value, omit_defaults=False):
     second_try_count: int
     second_tries: tuple[SecondTry, ...]
     tests: int
-    cautions: tuple[str, ...]
 
 
 class _Counts:
@@ -106,9 +99,9 @@ def stats(
     session: int | None = None,
     progress: Progress | None = None,
 ) -> Stats:
-    history = History(campaign)
+    history = campaign.history()
     names = history.names_of(who) if who else ()
-    characters = campaign.reader.table(history.newest).characters
+    characters = history.table().characters
     renamed = {
         old: name
         for name, each in characters.items()
@@ -117,10 +110,10 @@ def stats(
     }
     counts = _Counts(names, renamed)
     for entry in history.entries_of(None if session is None else history.session(session)):
-        counts.as_made(campaign.reader.disclosed(entry))
+        counts.as_made(history.disclosed(entry))
         # A reroll's dice are counted in the step that it revised.
-        if not entry.revised and (step := history.path.version(entry)):
-            counts.in_force(campaign.reader.disclosed(step))
+        if not entry.revised and (step := history.in_force(entry)):
+            counts.in_force(history.disclosed(step))
         if progress and not entry.n % PAGE:
             progress(entry.n, history.newest.n)
     return _report(counts, names[0] if names else None, session)
@@ -154,7 +147,6 @@ def _report(counts: _Counts, who: str | None, session: int | None) -> Stats:
         counts.second_try_count,
         tuple(counts.second_tries),
         tests,
-        tuple(_cautions(counts, tests)),
     )
 
 
@@ -191,20 +183,3 @@ def _judge(groups: list[dict[str, DieStats]]) -> int:
             die, adjusted_p=p, verdict="looks uneven" if p < fairness.ALPHA else "no sign of bias"
         )
     return len(p_values)
-
-
-def _cautions(counts: _Counts, tests: int) -> Iterator[str]:
-    if tests:
-        many = f", adjusted by Holm's method for making {tests} tests at once" if tests > 1 else ""
-        yield (
-            f"Verdicts are chi-square tests at the 5% level{many}. No sign of bias does not prove "
-            "a die fair, and asking often enough will make a fair one look uneven."
-        )
-    if reported := counts.origins["typed"] + counts.origins["imported"]:
-        yield (
-            f"{counted(reported, 'face')} came by hand or by import, "
-            "and a hand-kept log may omit rolls. "
-            "Uneven faces there can be the record's doing rather than the die's."
-        )
-    if counts.second_try_count:
-        yield "Rolls that were taken back are not counted, so second tries can tilt these figures."

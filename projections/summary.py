@@ -6,7 +6,6 @@ from ledger.campaign import Campaign
 from ledger.core.commands import Bookkeeping
 from ledger.core.text import sentence
 from ledger.core.vocabulary import RollEvent, Value, tag_of
-from ledger.engine.history import History
 from ledger.mechanics.notes import Noted
 from ledger.mechanics.sessions import SessionEnded, SessionStarted
 from projections.changes import Change, changes, counts_only
@@ -25,7 +24,7 @@ class Summary(Value, omit_defaults=False):
 
 
 def summary(campaign: Campaign, number: int) -> Summary:
-    history, game = History(campaign), campaign.game
+    history, game = campaign.history(), campaign.game
     session = history.session(number)
     steps = rolls = 0
     tallies: dict[str, Counter[str]] = {}

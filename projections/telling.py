@@ -1,14 +1,11 @@
 """One entry, in the game's own words."""
 
+from ledger.campaign import History
 from ledger.core import commands
 from ledger.core.entry import Entry, Step
 from ledger.core.refusals import Damaged
 from ledger.core.text import listed, numbered, shortened
 from ledger.core.vocabulary import Value, Voice, tag_of
-from ledger.engine.journal import newest_number
-from ledger.engine.log_reader import LogReader
-from ledger.engine.play_path import PlayPath
-from ledger.engine.withdrawn import Withdrawn
 from ledger.mechanics.imported import ImportRoll
 from ledger.mechanics.turn import Reroll
 
@@ -29,13 +26,13 @@ class Told(Value, omit_defaults=False):
         return " ".join((self.headline, *self.lines))
 
 
-def tell(reader: LogReader, entry: Entry, step: Step | None = None, *, quote: bool = False) -> Told:
+def tell(history: History, entry: Entry, step: Step | None = None, *, quote: bool = False) -> Told:
     """Tell an entry, or a later version of its step. To `quote` is to say what an undo was of."""
-    step = reader.disclosed(step or entry)
+    step = history.disclosed(step or entry)
     command = step.full_command
     events = sorted(step.full_events, key=lambda event: event.voice())
     headline = (
-        _bookkeeping(reader, entry, quote) if isinstance(command, commands.Bookkeeping) else ""
+        _bookkeeping(history, entry, quote) if isinstance(command, commands.Bookkeeping) else ""
     )
     if isinstance(command, commands.Secret):
         headline = "The GM rolls in secret." if command.rolled else "The GM records a secret."
@@ -51,15 +48,15 @@ def tell(reader: LogReader, entry: Entry, step: Step | None = None, *, quote: bo
     if not headline and told:
         headline = told.pop(0)
     milestone = any(event.milestone for event in events)
-    flags = (*_secrecy(reader, step), *_flags(entry, step))
+    flags = (*_secrecy(history, step), *_flags(entry, step))
     return Told(step.n, tag_of(command), headline, tuple(told), step.full_note, flags, milestone)
 
 
-def _secrecy(reader: LogReader, step: Step) -> tuple[str, ...]:
+def _secrecy(history: History, step: Step) -> tuple[str, ...]:
     if step.hidden is None:
         return ()
-    if reveal := reader.reveal_of(step):
-        kept = step.hidden.note and not reader.opened(step, reader.reveals(step.n)).full_note
+    if reveal := history.reveal_of(step):
+        kept = step.hidden.note and not history.as_public(step).full_note
         return f"secret until #{reveal.n}", *(["its note is still secret"] if kept else [])
     if isinstance(step.command, commands.Secret):
         return ("secret",)
@@ -76,11 +73,11 @@ def _flags(entry: Entry, step: Step) -> list[str]:
     return flags
 
 
-def _bookkeeping(reader: LogReader, entry: Entry, quote: bool) -> str:
+def _bookkeeping(history: History, entry: Entry, quote: bool) -> str:
     def named(*numbers: int) -> str:
         if not quote or len(numbers) > 5:
             return numbered(numbers)
-        return listed(f"#{number} ({_gist(reader, entry, number)})" for number in numbers)
+        return listed(f"#{number} ({_gist(history, entry, number)})" for number in numbers)
 
     match entry.command:
         case commands.Undo():
@@ -89,6 +86,8 @@ def _bookkeeping(reader: LogReader, entry: Entry, quote: bool) -> str:
             return f"Redid {named(*entry.moved)}."
         case commands.Rewind(to):
             return f"Rewound to just after {named(to)}."
+        case commands.Strike(number) if entry.seat:
+            return f"{entry.by[:1].upper()}{entry.by[1:]} takes back {named(number)}."
         case commands.Ruling(number, drop):
             verb = "Struck" if isinstance(entry.command, commands.Strike) else "Corrected"
             return f"{verb} {named(number)}{f', and dropped {named(*drop)}' if drop else ''}."
@@ -103,25 +102,25 @@ def _bookkeeping(reader: LogReader, entry: Entry, quote: bool) -> str:
         case commands.Reveal(number):
             return f"Revealed {named(number)}."
         case Reroll():
-            return _reroll(reader, entry)
+            return _reroll(history, entry)
     return ""
 
 
-def _reroll(reader: LogReader, entry: Entry) -> str:
+def _reroll(history: History, entry: Entry) -> str:
     dropped = f" That rules out {numbered(entry.struck)}." if entry.struck else ""
     if not entry.revised:
         return "A reroll."
     number = entry.revised[0].n
-    old = reader.version(number, reader.journal.entry(entry.n - 1))
+    old = history.standing(number, history.entry(entry.n - 1)).step
     was = {die.role: die.face for die in old.dice} if old else {}
     faces = listed(f"{die.role} {was.get(die.role)} → {die.face}" for die in entry.dice)
     return f"Rerolled #{number}: {faces}.{dropped}"
 
 
-def _gist(reader: LogReader, entry: Entry, number: int) -> str:
+def _gist(history: History, entry: Entry, number: int) -> str:
     """What an earlier entry was, in a few words."""
-    earlier = reader.journal.entry(number)
-    if number + 1 < entry.n and reader.journal.entry(number + 1).joined and not earlier.joined:
+    earlier = history.entry(number)
+    if number + 1 < entry.n and history.entry(number + 1).joined and not earlier.joined:
         command = earlier.full_command
         if not isinstance(entry.command, commands.Ruling | commands.OnRecord):
             return (
@@ -129,8 +128,6 @@ def _gist(reader: LogReader, entry: Entry, number: int) -> str:
             )
     # A rewind or a redo names the version that it brings back.
     returns = isinstance(entry.command, commands.Rewind | commands.Redo)
-    step = reader.version(number, reader.journal.entry(entry.base if returns else entry.n - 1))
-    if reader.journal.players:
-        newest = reader.journal.entry(max(entry.n - 1, newest_number(reader.streams)))
-        step = Withdrawn(reader, PlayPath(reader.journal, newest)).step(step or earlier)
-    return shortened(tell(reader, earlier, step).headline.removesuffix("."), 120)
+    step = history.standing(number, history.entry(entry.base if returns else entry.n - 1)).step
+    step = history.withdrawn.step(step or earlier)
+    return shortened(tell(history, earlier, step).headline.removesuffix("."), 120)

@@ -3,14 +3,14 @@
 from collections import deque
 
 from ledger.campaign import Campaign
+from ledger.core.advice import Terminal
 from ledger.core.refusals import Refusal
 from ledger.core.text import quoted
 from ledger.core.vocabulary import Value
-from ledger.engine.history import History
 from ledger.mechanics.names import candidates, match
 from ledger.mechanics.panel import Reading
 from projections.changes import Key, Readings, readings
-from projections.log import standing_told
+from projections.standing import standing_told
 from projections.telling import Told
 
 
@@ -28,13 +28,13 @@ class Why(Value, omit_defaults=False):
 
 
 def why(campaign: Campaign, who: str | None, field: str, last: int | None = None) -> Why:
-    history, game = History(campaign), campaign.game
-    now = readings(game, campaign.reader.table(history.newest))
+    history, game = campaign.history(), campaign.game
+    now = readings(game, history.table())
     key = _find(now, who, field)
     causes: deque[Cause] = deque(maxlen=last)
     value, count = None, 0
     # Reading the whole table at every step would take as long again for each thing on it.
-    owner = campaign.reader.table(history.newest).characters.get(now[key][0])
+    owner = history.table().characters.get(now[key][0])
     names = {now[key][0] or key[2], *(owner.formerly if owner else ())}
     for entry, step, before, after in history.scenes():
         if before is not after:
@@ -61,6 +61,6 @@ def _find(now: Readings, who: str | None, field: str) -> Key:
         )
         raise Refusal(
             f"which of {names[0]}'s values?",
-            f"ledger why {quoted(names[0])} {quoted(example.lower())}",
+            Terminal(f"ledger why {quoted(names[0])} {quoted(example.lower())}"),
         )
     return labels[match(field, labels, "value")]

@@ -3,14 +3,16 @@
 import os
 import random
 import re
+from unittest import mock
 
 import click
 import pytest
 
 from ledger import games
 from ledger.cli.context import Context
-from ledger.cli.dispatch import root, verb_command, verbs
+from ledger.cli.dispatch import root
 from ledger.cli.reference import reference
+from ledger.kit.lines import parse
 from ledger.kit.split import split
 from tests.support import stranger
 from tests.support.driver import ROOT, Driver, ledger, read, write
@@ -47,7 +49,7 @@ def test_a_pages_transcripts_are_what_the_commands_print(page, monkeypatch):
 
 def test_the_python_example_runs(capsys):
     exec(re.search(r"(?s)```python\n(.*?)```", read(ROOT / "docs/python.md"))[1], {})
-    assert capsys.readouterr().out in read(ROOT / "docs/python.md")
+    assert f"```\n{capsys.readouterr().out}```" in read(ROOT / "docs/python.md")
 
 
 def test_the_command_reference_is_up_to_date():
@@ -61,12 +63,12 @@ def test_a_pages_links_lead_somewhere(page):
 
 
 @pytest.mark.parametrize("game", games.GAMES)
-def test_every_verbs_examples_parse(game):
-    for name, verb in verbs(game).items():
-        for example in verb.example.split("\n"):
-            words = split(example)
-            assert words[: len(name.split())] == name.split()
-            assert verb_command(game, name).parse(words[len(name.split()) :])[0].command
+def test_every_example_is_of_its_own_command(game):
+    catalogue = games.load(game).catalogue
+    lookup = mock.Mock(session_start=lambda _: 3, secret_countdown=lambda _: 3)
+    for verb in catalogue.verbs.values():
+        for example in verb.usage.examples:
+            assert type(parse(catalogue, split(example), lookup).command) is verb.command
 
 
 @pytest.mark.parametrize("game", games.GAMES)

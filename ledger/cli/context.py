@@ -9,17 +9,13 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import click
-
 from ledger import games
-from ledger.campaign import Campaign, Submission
+from ledger.campaign import Campaign, Progress
 from ledger.cli.screen import Screen
 from ledger.core.drafts import Drafts
-from ledger.core.refusals import Locked, Refusal
+from ledger.core.refusals import BadUsage, Locked, Refusal
 from ledger.core.text import listed, quoted
-from ledger.engine.submission import GM
-from ledger.engine.verify.findings import Progress
-from ledger.kit.slips import require_no_stray_secret
+from ledger.kit.game import Game
 
 VARIABLE = "LEDGER_CAMPAIGN"
 BAR_AFTER_SECONDS = 0.15
@@ -34,7 +30,7 @@ class Context:
     def __init__(self) -> None:
         self.screen = Screen(sys.stdout)
         self.chosen = os.environ.get(VARIABLE) or None
-        self.by = os.environ.get("LEDGER_USER") or GM
+        self.by = os.environ.get("LEDGER_USER") or ""
         self.opened: Campaign | None = None
         # While a script plays: what it has made, which appears only if its entries are kept.
         self.pending: Pending | None = None
@@ -71,32 +67,30 @@ class Context:
             self.opened = Campaign.open(self.location())
         return self.opened.for_players() if players else self.opened
 
-    def game_name(self) -> str:
+    def game(self) -> Game[Any]:
         """The game whose commands are offered. Help needs one even where no campaign opens."""
         try:
-            return self.campaign().game.name
+            return self.campaign().game
         except Locked:
             raise
         except Refusal:
-            return games.DEFAULT
+            return games.load(games.DEFAULT)
+
+    def session_start(self, session: int) -> int:
+        return self.campaign().session_start(session)
+
+    def secret_countdown(self, name: str) -> int:
+        return self.campaign().secret_countdown(name)
+
+    def choose(self, location: str) -> None:
+        if self.opened and location != self.chosen:
+            raise BadUsage(f"{self.within} stays with one campaign.", "Leave out -c.")
+        self.chosen = location
 
     def close(self) -> None:
         if self.opened:
             self.opened.close()
         self.opened = None
-
-    def write(self, order: Submission, *, as_json: bool = False, dry_run: bool = False) -> None:
-        """Make an entry, and say what happened."""
-        campaign = self.campaign()
-        require_no_stray_secret(order)
-        done = campaign.submit(
-            order._replace(by=self.by, id=order.id or self.retry_id), dry_run=dry_run
-        )
-        self.did(f"#{done.entry.n} is recorded", dry_run)
-        if not self.quiet or dry_run or as_json:
-            from ledger.cli.render.answers import show_done
-
-            show_done(self.screen, campaign, done, as_json=as_json)
 
     def did(self, what: str, dry_run: bool = False) -> None:
         if not (dry_run or self.pending):
@@ -116,6 +110,8 @@ class Context:
         if not sys.stderr.isatty() or (self.pending and not always):
             yield None
             return
+        import click
+
         with ExitStack() as stack:
             started = time.monotonic()
             bars: list[Any] = []

@@ -1,223 +1,140 @@
-"""Finds a command by name, loading only that one, and lists them all by task."""
+"""Finds a tool by name, loading only that one, and lists all commands by task."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from collections.abc import Sequence
 from importlib import import_module
-from itertools import takewhile
 from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
 from ledger import games
+from ledger.cli import tools
 from ledger.cli.context import Context
-from ledger.cli.verb_command import VerbCommand
-from ledger.cli.verbs import Verb
-from ledger.core.refusals import Refusal
+from ledger.cli.giving import give
+from ledger.cli.help import summary
+from ledger.cli.options import offered
+from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import listed, shortened
-
-# The commands that are not verbs, by the module that holds each.
-MODULES = {
-    "start": ("new", "settings"),
-    "play": ("play", "demo"),
-    "table": ("status", "log"),
-    "story": ("replay", "diff", "why"),
-    "audit": ("audit", "disputes"),
-    "rulings": ("rewind", "strike", "correct", "reveal"),
-    "proof": ("verify", "receipt"),
-    "luck": ("stats",),
-    "copies": ("export", "backup", "recover", "campaigns"),
-    "imports": ("import",),
-    "shell": ("shell",),
-    "serve": ("serve",),
-}
-HOME = {name: module for module, names in MODULES.items() for name in names}
-BEFORE_THE_GAME = {
-    "Start": ("new", "demo", "settings", "play"),
-    "At the table": ("status", "shell", "serve", "session", "note", "dice", "countdown"),
-}
-AFTER_THE_GAME = {
-    "Look back, and take back": ("log", "replay", "diff", "undo", "redo", "rewind"),
-    "Settle a dispute": (
-        "audit",
-        "why",
-        "dispute",
-        "disputes",
-        "uphold",
-        "strike",
-        "correct",
-        "stats",
-    ),
-    "Proof and secrets": ("verify", "receipt", "cut", "reseal", "reveal"),
-    "In and out": ("import", "export", "backup", "recover", "campaigns"),
-}
-HELP = frozenset(("--help", "-h"))
-SCRIPT, SHELL, PAGE = "a script", "the shell", "the page"
-BARRED = {
-    SCRIPT: ("new", "demo", "play", "shell", "serve", "recover"),
-    SHELL: ("new", "demo", "shell"),
-    # These reach the host's files or never return, so a link does not give them.
-    PAGE: ("new", "demo", "play", "shell", "serve", "verify", *AFTER_THE_GAME["In and out"]),
-}
-SHARED_GROUPS = {
-    "session": "Start or end a session.",
-    "countdown": "Add, tick, set, pause, resume or remove a countdown.",
-}
+from ledger.kit.catalogue import Verb, flags_of, spelling
+from ledger.kit.completion import next_words
+from ledger.kit.game import Game
+from ledger.kit.lines import by_word
 
 
-def game_cli(game: str) -> Any:
-    """A game's `cli` module: `SECTIONS` of verbs by task, and a line of help for its `GROUPS`."""
-    return import_module(f"{games.GAMES[game]}.cli")
+class Family(click.Command):
+    """The catalogue's commands with one first word, for click to list and to complete."""
 
+    def __init__(self, name: str, verbs: Sequence[Verb]) -> None:
+        choices = listed(by_word(verbs), "or") if verbs[1:] else ""
+        super().__init__(name, help=f"Takes {choices}." if choices else verbs[0].help)
+        self._verbs = verbs
 
-@cache
-def verbs(game: str) -> dict[str, Verb]:
-    from ledger.cli.shared_verbs import VERBS
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["words"] = args
+        return []
 
-    own = (verb for section in game_cli(game).SECTIONS.values() for verb in section)
-    return {verb.name: verb for verb in (*VERBS, *own)}
+    def invoke(self, ctx: click.Context) -> None:
+        give(ctx.obj, [self.name or "", *ctx.meta["words"]])
 
-
-@cache
-def verb_command(game: str, name: str) -> VerbCommand:
-    return VerbCommand(verbs(game)[name])
-
-
-def find_verb(game: str, words: Sequence[str]) -> tuple[VerbCommand, list[str]] | None:
-    """The verb that these words start with, and the words after it."""
-    for count in (1, 2):
-        if (name := " ".join(words[:count]).lower()) in verbs(game):
-            return verb_command(game, name), list(words[count:])
-    return None
-
-
-class VerbGroup(click.Group):
-    def __init__(self, game: str, name: str, help: str) -> None:
-        super().__init__(name, help=help)
-        self._game = game
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name.split()[1] for name in verbs(self._game) if name.startswith(f"{self.name} ")]
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        name = f"{self.name} {cmd_name}"
-        return verb_command(self._game, name) if name in verbs(self._game) else None
-
-    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
-        found = _completed(args[0], self.list_commands(ctx))
-        if found is None and not ctx.resilient_parsing:
-            choices = listed(self.list_commands(ctx), "or")
-            raise click.UsageError(f"{self.name} takes {choices}, not {shortened(args[0])!r}.", ctx)
-        return super().resolve_command(ctx, [found or args[0], *args[1:]])
-
-    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Example"):
-            for name in self.list_commands(ctx):
-                example = verbs(self._game)[f"{self.name} {name}"].example.partition("\n")[0]
-                formatter.write(f"  ledger {example}\n")
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        try:
+            names = list(flags_of(*self._verbs))
+            if not incomplete.startswith("-"):
+                table = ctx.obj.campaign().history().table()
+                names = next_words(ctx.obj.game(), table, self._verbs, ctx.meta["words"])
+        except Refusal:
+            return []
+        return list(map(CompletionItem, offered(names, incomplete)))
 
 
 class Root(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in sections(ctx.obj.game_name()).values() for name in names]
+        return [name for names in sections(ctx.obj.game()).values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in HOME:
-            module = import_module(f"ledger.cli.commands.{HOME[cmd_name]}")
-            commands = (each for each in vars(module).values() if isinstance(each, click.Command))
-            return next(each for each in commands if each.name == cmd_name)
-        game = ctx.obj.game_name()
-        if cmd_name in verbs(game):
-            return verb_command(game, cmd_name)
-        help = (SHARED_GROUPS | game_cli(game).GROUPS).get(cmd_name)
-        return VerbGroup(game, cmd_name, help) if help else None
+        if cmd_name in tools.TOOLS:
+            return tool(cmd_name)
+        verbs = ctx.obj.game().catalogue.family(cmd_name)
+        return Family(cmd_name, verbs) if verbs else None
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
-        if args[0].lower() in BARRED.get(ctx.obj.within, ()) and not ctx.resilient_parsing:
+        name, within = spelling(args[0]), ctx.obj.within
+        if name in tools.BARRED.get(within, ()) and not ctx.resilient_parsing:
             raise Refusal(
-                f"{ctx.obj.within} cannot run `{args[0].lower()}`.",
-                "Run it in a terminal, as a command of its own."
-                + (" A script may start with `new`." if args[0].lower() == "new" else ""),
+                f"{within} cannot run `{name}`.",
+                "Run it in a terminal, as a command of its own.",
+                "A script may start with `new`." * (name == "new"),
             )
-        if args[0].lower() == "help" and not ctx.resilient_parsing:
-            if len(args) == 1 or args[1].startswith("-"):
-                click.echo(ctx.get_help())
-                ctx.exit()
-            # Only the command's name: an option could take --help as its value, and run.
-            args = [*takewhile(lambda word: not word.startswith("-"), args[1:3]), "--help"]
-        name = args[0].lower().replace("armour", "armor")
         if self.get_command(ctx, name) is None and not ctx.resilient_parsing:
             raise self._unknown(ctx, name)
         return super().resolve_command(ctx, [name, *args[1:]])
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in sections(ctx.obj.game_name()).items():
+        for title, names in sections(ctx.obj.game()).items():
             commands = ((name, self.get_command(ctx, name)) for name in names)
             with formatter.section(title):
                 formatter.write_dl(
-                    [(f"{name:10}", _first_sentence(c.help or "")) for name, c in commands if c]
+                    [(f"{name:10}", summary(c.help or "")) for name, c in commands if c]
                 )
 
     def _unknown(self, ctx: click.Context, name: str) -> click.UsageError:
         from difflib import get_close_matches
 
-        app: Context = ctx.obj
-        owners = [
-            games.load(game).title
-            for game in games.GAMES
-            if any(name in n for n in sections(game).values())
-        ]
-        if owners:
+        if owners := [
+            game.title for game in map(games.load, games.GAMES) if game.catalogue.family(name)
+        ]:
             # With no campaign open, that is the thing to mend.
-            playing = app.campaign().game.title
-            return click.UsageError(
-                f"`{name}` is a command of {listed(owners)}, and this campaign plays {playing}.",
-                ctx,
-            )
+            playing = ctx.obj.campaign().game.title
+            cause = f"`{name}` is a command of {listed(owners)}, and this campaign plays {playing}."
+            return click.UsageError(cause, ctx)
         close = get_close_matches(name, self.list_commands(ctx), 2)
-        return click.UsageError(
-            f"No such command {shortened(name)!r}."
-            + (f" Did you mean {listed(close, 'or')}?" if close else ""),
-            ctx,
-        )
+        meant = f" Did you mean {listed(close, 'or')}?" if close else ""
+        return click.UsageError(f"No such command {shortened(name)!r}.{meant}", ctx)
 
 
-def sections(game: str) -> Mapping[str, Sequence[str]]:
-    shared = {name for names in (BEFORE_THE_GAME | AFTER_THE_GAME).values() for name in names}
-    own = {
-        f"{games.load(game).title}: {title}": [
-            name
-            for name in dict.fromkeys(verb.name.split()[0] for verb in section)
-            if name not in shared
-        ]
-        for title, section in game_cli(game).SECTIONS.items()
-    }
-    return {**BEFORE_THE_GAME, **own, **AFTER_THE_GAME}
+def tool(name: str) -> click.Command:
+    module = import_module(f"ledger.cli.commands.{name}{'_' * (name == 'import')}")
+    return next(c for c in vars(module).values() if isinstance(c, click.Command) and c.name == name)
 
 
-def _first_sentence(help: str) -> str:
-    return " ".join(help.partition("\n\n")[0].split()).partition(". ")[0].removesuffix(".") + "."
+def sections(game: Game[Any]) -> dict[str, list[str]]:
+    """The first words of all commands, by heading. The game's own come third."""
+    shared = {title: list(names) for title, names in tools.SECTIONS.items()}
+    own: dict[str, list[str]] = {}
+    for name, (verb, *_) in game.catalogue.families.items():
+        if verb.usage.section not in shared:
+            own.setdefault(f"{game.title}: {verb.usage.section}", []).append(name)
+        elif name not in tools.TOOLS:
+            shared[verb.usage.section].append(name)
+    return dict(list(shared.items())[:2]) | own | shared
 
 
-def _completed(typed: str, names: Iterable[str]) -> str | None:
-    found = [name for name in names if name.startswith(typed.lower())]
-    return found[0] if len(found) == 1 else None
+def dispatch(app: Context, words: Sequence[str]) -> None:
+    try:
+        with root.make_context("ledger", list(words) or ["--help"], obj=app) as ctx:
+            root.invoke(ctx)
+    except click.exceptions.Exit:
+        return
+    except click.Abort:
+        raise KeyboardInterrupt from None
+    except click.UsageError as error:
+        raise as_refusal(error) from None
 
 
-def _choose_campaign(ctx: click.Context, param: click.Parameter, location: str | None) -> None:
-    app: Context = ctx.obj
-    if location and location != app.chosen:
-        if app.opened:
-            raise click.UsageError(
-                f"{app.within} stays with one campaign, so -c has no place here."
-            )
-        app.chosen = location
+def as_refusal(error: click.UsageError) -> BadUsage:
+    ctx = error.ctx
+    see = f"{ctx.command_path if ctx else 'ledger'} --help"
+    example = getattr(ctx and ctx.command, "examples", None)
+    return BadUsage(
+        error.format_message(), f"For example: ledger {example[0]}. See {see}" if example else see
+    )
 
 
 @click.group(
     "ledger",
     cls=Root,
     context_settings={
-        "help_option_names": sorted(HELP),
+        "help_option_names": ["--help", "-h"],
         "token_normalize_func": str.lower,
         "max_content_width": 80,
     },
@@ -228,7 +145,7 @@ def _choose_campaign(ctx: click.Context, param: click.Parameter, location: str |
     metavar="FILE",
     is_eager=True,
     expose_value=False,
-    callback=_choose_campaign,
+    callback=lambda ctx, _, location: location and ctx.obj.choose(location),
     help="A file or a postgresql:// URL. Else LEDGER_CAMPAIGN, else the only .ledger file here.",
 )
 @click.version_option(package_name="campaign-ledger", prog_name="Campaign Ledger")

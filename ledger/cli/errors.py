@@ -4,22 +4,12 @@ import re
 import sys
 from contextlib import suppress
 
-import click
-
 from ledger.cli.screen import Screen, Unprinted
 from ledger.core.refusals import Refusal
 
 REFUSED, BAD_USAGE, INTERRUPTED = 1, 2, 130
 # Wherever a URL was typed by mistake, its password is not said back.
 PASSWORD = re.compile(r"(?<=:/)(/?[^\s:/@]*:)\S*@|(password=)[^\s&'\"]+")
-
-
-def as_refusal(error: click.UsageError) -> Refusal:
-    ctx = error.ctx
-    path = ctx.command_path if ctx else "ledger"
-    example = getattr(ctx and ctx.command, "example", "").partition("\n")[0]
-    hint = f"For example: ledger {example}. See {path} --help" if example else f"{path} --help"
-    return Refusal(error.format_message(), hint)
 
 
 def complain(refusal: Refusal, code: int) -> int:

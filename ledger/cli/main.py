@@ -4,32 +4,32 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
-
-import click
+from itertools import takewhile
 
 from ledger.cli.context import Context
-from ledger.cli.dispatch import root
-from ledger.cli.errors import BAD_USAGE, INTERRUPTED, REFUSED, as_refusal, complain
+from ledger.cli.errors import BAD_USAGE, INTERRUPTED, REFUSED, complain
+from ledger.cli.giving import give
 from ledger.cli.screen import Unprinted, survive_any_streams
-from ledger.core.refusals import Refusal
-from ledger.core.text import listed
+from ledger.cli.tools import TOOLS
+from ledger.core.refusals import BadUsage, Refusal
 
 COMPLETION = "_LEDGER_COMPLETE"
 
 
 def invoke(app: Context, words: Sequence[str]) -> None:
-    """Run a command, and leave its refusal or usage error to the caller."""
-    try:
-        with root.make_context("ledger", _campaign_first(words), obj=app) as ctx:
-            root.invoke(ctx)
-    except click.exceptions.Exit:
-        return
-    except click.exceptions.NoArgsIsHelpError as error:
-        ctx = error.ctx
-        if ctx.parent and isinstance(ctx.command, click.Group):
-            choices = listed(ctx.command.list_commands(ctx), "or")
-            raise click.UsageError(f"{ctx.info_name} takes {choices}.", ctx) from None
-        click.echo(error.format_message())
+    """Run a command, and leave its refusal to the caller."""
+    words = _without_campaign(app, words)
+    if words and words[0].lower() == "help":
+        # Only the command's name: an option could take --help as its value, and run.
+        words = [*takewhile(lambda word: not word.startswith("-"), words[1:4]), "--help"]
+    name = words[0].lower() if words else ""
+    # `settings` shows the rules, unless it is given some to change.
+    is_tool = name in TOOLS and not (name == "settings" and "=" in "".join(words))
+    if name and not is_tool and app.game().catalogue.family(name):
+        return give(app, words)
+    from ledger.cli.dispatch import dispatch
+
+    return dispatch(app, words)
 
 
 def run(app: Context, words: Sequence[str]) -> int:
@@ -38,11 +38,9 @@ def run(app: Context, words: Sequence[str]) -> int:
         invoke(app, words)
         app.screen.write(flush=True)
         return 0
-    except click.UsageError as error:
-        refusal, code = as_refusal(error), BAD_USAGE
     except Refusal as error:
-        refusal = error
-    except (KeyboardInterrupt, click.Abort):
+        refusal, code = error, BAD_USAGE if isinstance(error, BadUsage) else REFUSED
+    except KeyboardInterrupt:
         hint = "It was written whole or not at all. ledger log --last 1 shows which."
         refusal, code = Refusal("interrupted.", hint), INTERRUPTED
     except Unprinted as error:
@@ -62,20 +60,23 @@ def run(app: Context, words: Sequence[str]) -> int:
     return complain(refusal, code)
 
 
-def _campaign_first(words: Sequence[str]) -> list[str]:
+def _without_campaign(app: Context, words: Sequence[str]) -> list[str]:
     """`-c FILE` may stand anywhere, but is needed first: it decides which commands there are."""
-    words = list(words)
-    for at, each in enumerate(words):
-        if each == "--":
-            break
-        joined = each.startswith("--campaign=")
-        is_a_value = at > 0 and words[at - 1] in ("--note", "-n", "--id")
-        if (joined or each in ("-c", "--campaign")) and not is_a_value:
-            end = at + (1 if joined else 2)
-            if _campaign_first(["", *words[end:]])[0]:
-                raise click.UsageError("-c is given twice, and it counts only once.")
-            return words[at:end] + words[:at] + words[end:] if end <= len(words) else [each]
-    return words
+    kept: list[str] = []
+    left, chosen = iter(words), []
+    for word in left:
+        flag, joined, value = word.partition("=")
+        if word == "--":
+            kept += [word, *left]
+        elif kept[-1:] in (["--note"], ["-n"], ["--id"]) or flag not in ("-c", "--campaign"):
+            kept.append(word)
+        else:
+            chosen.append(value if joined else next(left, ""))
+    if chosen[1:] or not all(chosen):
+        raise BadUsage("-c takes one campaign, and is given only once.", "ledger -c FILE COMMAND")
+    for location in chosen:
+        app.choose(location)
+    return kept
 
 
 def main() -> None:
@@ -84,6 +85,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     app = Context()
     if COMPLETION in os.environ:
+        from ledger.cli.dispatch import root
+
         root.main(prog_name="ledger", complete_var=COMPLETION, obj=app)
     try:
         code = run(app, sys.argv[1:])

@@ -1,29 +1,33 @@
 """Writes the command reference from the commands themselves: `python -m ledger.cli.reference`."""
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterable
+from typing import Any
 
 import click
 
 from ledger import games
-from ledger.cli.context import Context
-from ledger.cli.dispatch import AFTER_THE_GAME, BEFORE_THE_GAME, game_cli, root, verb_command
-from ledger.cli.options import writing_options
-from ledger.cli.shared_verbs import VERBS
+from ledger.cli import tools
+from ledger.cli.dispatch import tool
+from ledger.cli.help import rows
+from ledger.core.usage import fields_of
+from ledger.kit.catalogue import Common, Verb
 
-COMMON = {*(option.name for option in writing_options()), "players"}
+COMMON = {*fields_of(Common), "as_json"}
 INTRODUCTION = """\
 # Commands
 
-This page is generated: `python -m ledger.cli.reference > docs/commands.md`.
+This page is generated: `python -m ledger.cli.reference > docs/commands.md`. In a terminal,
+`ledger --help` lists the commands, and `ledger roll --help` explains one.
 
 - The campaign is `-c FILE` or `-c postgresql://...`, else `LEDGER_CAMPAIGN`, else the only
   `*.ledger` file in the folder. `LEDGER_USER` names whoever is typing; the default is GM.
-- Names match in any letter case, or by a unique prefix.
-- A command that writes makes exactly one entry, and takes `--note TEXT`, `--dry-run`, `--json` and
-  `--id TEXT`. A retry with the same id writes nothing. `play` and `import` make many entries, and
-  take no id.
-- A command that reads takes `--json`, and `--players` to leave out the GM's secrets.
+- Names match in any letter case, or by their first letters. Several names can be given as `A,B`.
+- A command that writes makes exactly one entry, and takes `--note TEXT`, `--dry-run`, `--json`,
+  `--players` and `--id TEXT`. A retry with the same id writes nothing. `play` and `import` make
+  many entries, and take no id.
+- A command that reads takes `--json`. `--players` always leaves the GM's secrets out of the answer.
+- "Players too" marks a command that a player may give for their own character.
 - Exit 0 is done, 1 is refused and 2 is bad usage. A refusal writes nothing.
 - For completion in bash, add `eval "$(_LEDGER_COMPLETE=bash_source ledger)"` to `~/.bashrc`. zsh
   takes `zsh_source`, and fish `_LEDGER_COMPLETE=fish_source ledger | source`.
@@ -31,32 +35,39 @@ This page is generated: `python -m ledger.cli.reference > docs/commands.md`.
 
 
 def reference() -> str:
-    ctx = click.Context(root, obj=Context())
-    shared = [verb.name for verb in VERBS]
-    parts = [INTRODUCTION]
-    for title, names in (BEFORE_THE_GAME | AFTER_THE_GAME).items():
-        parts.append(f"## {title}\n")
-        for name in names:
-            own = [each for each in shared if each.split()[0] == name]
-            for each in own or [name]:
-                found = verb_command(games.DEFAULT, each) if own else root.get_command(ctx, name)
-                parts += _entry(each, found, ctx) if found else ()
-    for game in games.GAMES:
-        parts.append(f"## {games.load(game).title}\n")
-        for section in game_cli(game).SECTIONS.values():
-            for verb in section:
-                parts += _entry(verb.name, verb_command(game, verb.name), ctx)
-    return "\n".join(parts)
+    parts = {title: list(map(_tool, names)) for title, names in tools.SECTIONS.items()}
+    for game in map(games.load, games.GAMES):
+        for verb in game.catalogue.verbs.values():
+            if verb.usage.section not in tools.SECTIONS:
+                parts.setdefault(game.title, []).append(_verb(verb))
+            elif game.name == games.DEFAULT:
+                parts[verb.usage.section].append(_verb(verb))
+    anchors = (title.lower().replace(",", "").replace(" ", "-") for title in parts)
+    contents = "".join(f"- [{title}](#{at})\n" for title, at in zip(parts, anchors, strict=True))
+    sections = (f"## {title}\n\n" + "\n".join(entries) for title, entries in parts.items())
+    return "\n".join([INTRODUCTION, "## Contents\n", contents, *sections])
 
 
-def _entry(name: str, command: click.Command, ctx: click.Context) -> Iterator[str]:
-    arguments = [piece for piece in command.collect_usage_pieces(ctx)[1:] if piece.strip("[]")]
-    yield f"### `{' '.join([name, *arguments])}`\n\n{inspect.cleandoc(command.help or '')}\n"
-    options = (each.get_help_record(ctx) for each in command.params if each.name not in COMMON)
-    if rows := [record for record in options if record and record[0].startswith("-")]:
-        yield "".join(f"- `{flags.strip()}`: {help}\n" for flags, help in rows)
-    examples = getattr(command, "example", "").split("\n")
-    yield "```\n" + "".join(f"ledger {line}\n" for line in examples) + "```\n"
+def _verb(verb: Verb) -> str:
+    about = verb.help + " *Players too.*" * (verb.usage.by == "players")
+    return _entry(verb.usage.syntax, about, rows(verb.options), verb.usage.examples)
+
+
+def _tool(name: str) -> str:
+    command: Any = tool(name)
+    ctx = click.Context(command)
+    syntax = " ".join([name, *command.collect_usage_pieces(ctx)[1:]])
+    records = (each.get_help_record(ctx) for each in command.params if each.name not in COMMON)
+    options = [record for record in records if record and record[0].startswith("-")]
+    return _entry(syntax, inspect.cleandoc(command.help), options, command.examples)
+
+
+def _entry(
+    syntax: str, about: str, options: Iterable[tuple[str, str]], examples: Iterable[str]
+) -> str:
+    lines = [f"- `{flags}`: {help}\n" for flags, help in options]
+    lines.append(f"- Example: {', '.join(f'`ledger {line}`' for line in examples)}\n")
+    return f"### `{syntax}`\n\n{about}\n\n{''.join(lines)}"
 
 
 if __name__ == "__main__":

@@ -7,18 +7,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import click
-
-from ledger.campaign import Campaign
+from ledger.campaign import Campaign, Progress
 from ledger.cli.context import Context, Pending
-from ledger.cli.dispatch import HELP, SCRIPT, find_verb
-from ledger.cli.errors import as_refusal
 from ledger.cli.main import invoke
 from ledger.cli.screen import Screen
+from ledger.cli.tools import SCRIPT
 from ledger.core.drafts import Drafts
 from ledger.core.files import decoded, read_all, read_bytes
 from ledger.core.refusals import Refusal
-from ledger.engine.verify.findings import Progress
 from ledger.kit.split import split
 
 REPORT_EVERY = 256
@@ -67,15 +63,14 @@ class Script:
     def blamed(self, number: int) -> Iterator[None]:
         try:
             yield
-        except (Refusal, click.UsageError) as error:
+        except Refusal as error:
             raise self.at(number, error) from None
 
-    def at(self, number: int, error: Refusal | click.UsageError) -> Refusal:
-        refusal = as_refusal(error) if isinstance(error, click.UsageError) else error
+    def at(self, number: int, refusal: Refusal) -> Refusal:
         if isinstance(refusal, AtLine):
             return refusal
         placed = AtLine(
-            f"{self.name}:{number}: {refusal.cause} Nothing in the file was kept.", refusal.hint
+            f"{self.name}:{number}: {refusal.cause} Nothing in the file was kept.", *refusal.advice
         )
         placed.line = number
         return placed
@@ -140,17 +135,11 @@ def play(app: Context, script: Script, *, dry_run: bool = False) -> range:
 
 
 def _run(app: Context, script: Script, progress: Progress | None) -> None:
-    game = app.campaign().game.name
     for count, (number, line, at) in enumerate(script.lines()):
         try:
-            if not (words := split(line)):
-                continue
-            if app.quiet and HELP.isdisjoint(words) and (found := find_verb(game, words)):
-                order, how = found[0].parse(found[1])
-                app.write(order, **how)
-            else:
+            if words := split(line):
                 invoke(app, words)
-        except (Refusal, click.UsageError) as error:
+        except Refusal as error:
             raise script.at(number, error) from None
         if progress and not count % REPORT_EVERY:
             progress(at, len(script))

@@ -135,6 +135,7 @@ class Entry(Step):
     time: str = ""
     by: str = ""
     id: str = ""
+    seat: int = 0  # the entry that added the character whose seat made this, or -1 for any player
     rules: int = 0
     engine: int = 1
     prev: str = ""

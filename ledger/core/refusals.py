@@ -1,16 +1,33 @@
 """The ways in which the ledger says no."""
 
+from ledger.core.advice import Advice, Suggest, Terminal, for_a_terminal
+
+RECOVER = "ledger recover NEW.ledger saves every entry before the first bad one."
+
 
 class Refusal(Exception):
     """A request that was turned down, with nothing written.
 
-    `cause` completes "Error: ...", and `hint` is the next thing to try.
+    `cause` completes "Error: ...". `advice` is the next thing to try, and `hint` is that as text.
     """
 
-    def __init__(self, cause: str, hint: str = "") -> None:
+    def __init__(self, cause: str, *advice: Advice) -> None:
         super().__init__(cause)
         self.cause = cause
-        self.hint = hint
+        self.advice = tuple(each for each in advice if each)
+
+    @property
+    def hint(self) -> str:
+        return for_a_terminal(self.advice)
+
+    @property
+    def next(self) -> list[Suggest]:
+        """The commands that the advice suggests."""
+        return [each for each in self.advice if isinstance(each, Suggest)]
+
+
+class BadUsage(Refusal):
+    """A typed line that is not a whole command."""
 
 
 class Fault(Refusal):
@@ -23,7 +40,7 @@ class Damaged(Fault):
     def __init__(self, entry: int, fault: str, hint: str = "") -> None:
         super().__init__(
             f"entry #{entry} {fault}.",
-            hint or "ledger recover NEW.ledger saves every entry before the first bad one.",
+            Terminal(hint or RECOVER),
         )
         self.entry = entry
         self.fault = fault

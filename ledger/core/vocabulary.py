@@ -1,15 +1,17 @@
 """What every game's commands and events are made of."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from enum import IntEnum
 from types import ModuleType
-from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
+from typing import Annotated, Any, ClassVar, Self, TypeVar, dataclass_transform
 
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from ledger.core import limits
+from ledger.core.advice import Suggest
 from ledger.core.text import listed
+from ledger.core.usage import Fresh, Usage
 
 
 @dataclass_transform(frozen_default=True)
@@ -23,9 +25,19 @@ class Command(Value, tag_field="do"):
     # Undoing a roll and making another of its family is a second try. By default, the tag's
     # first word is the family.
     family: ClassVar[str] = ""
+    usage: ClassVar[Usage | None] = None  # None for one that only the ledger itself makes
+    grave: ClassVar[bool] = False  # a player cannot take it back
+
+    def allowed(self, table: Any, own: Collection[str]) -> bool:
+        """Whether whoever plays these characters may give this, if players may at all."""
+        return getattr(self, "who", None) in own
 
     def shown(self, table: Any) -> "Command | None":
         """What players may see of this command: itself, a part of it, or nothing."""
+        return self
+
+    def as_typed(self, table: Any, known: Callable[[str], Collection[str]]) -> Self:
+        """This command before its names are matched. `known` gives the names of a kind."""
         return self
 
     def resolved(self, table: Any) -> Self:
@@ -72,6 +84,10 @@ class Event(Value, tag_field="is"):
     def explain(self) -> str:
         return self.rule
 
+    def suggests(self) -> tuple[Suggest, ...]:
+        """Commands that may follow, each with why. The answer shows them once."""
+        return ()
+
     def is_secret(self, table: Any) -> bool:
         """Whether this goes in the hidden part. A secret event may change only secret things."""
         return False
@@ -114,16 +130,6 @@ class RollEvent(Event):
     def tallies(self) -> dict[str, str]:
         """What this roll counts toward in `stats`, as heading: row."""
         return {}
-
-
-class Named(NamedTuple):
-    """Marks a command's field as the name of something, matched as people type it."""
-
-    kind: str
-
-
-class Fresh:
-    """Marks a command's field as a name being given, which is tidied before it is stored."""
 
 
 Word = Annotated[str, Meta(max_length=limits.NAME)]

@@ -66,11 +66,11 @@ class Typed(Dice):
         if len(wanted) == len(self._faces):
             return
         if not wanted:
-            raise Refusal("this rolls no dice, but faces were given.", "Leave out --dice.")
+            raise Refusal("this rolls no dice, but faces were given.", "Leave out the faces.")
         raise Refusal(
             f"this takes {counted(len(wanted), 'die', 'dice')} ({describe(wanted)}), "
             f"but got {counted(len(self._faces), 'face')}.",
-            "Give --dice one face for each, in that order, or leave it out and the ledger rolls.",
+            "Give one face for each, in that order, or give none and the ledger rolls.",
         )
 
 
@@ -93,7 +93,7 @@ class Recorded(Dice):
             f"it needs {_name(role, sides, 'a ')} that was never rolled.",
             "Give the corrected command its cards."
             if role == CARD
-            else "Give the corrected command all of its faces with --dice.",
+            else "Give the corrected command all of its faces.",
         )
 
 
@@ -110,7 +110,7 @@ def parse_faces(text: str) -> tuple[int, ...]:
     if len(words) > limits.DICE or not all(re.fullmatch(r"-?\d{1,9}", word) for word in words):
         raise Refusal(
             f"{shortened(text)!r} is not a list of up to {limits.DICE:,} faces.",
-            "Give whole numbers, as in --dice 9,4.",
+            "Give whole numbers, as in 9,4.",
         )
     return tuple(map(int, words))
 

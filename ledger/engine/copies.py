@@ -9,7 +9,7 @@ from pathlib import Path
 from ledger import games
 from ledger.core import limits
 from ledger.core.envelope import encode, game_of, unwrap
-from ledger.core.refusals import Damaged, Refusal
+from ledger.core.refusals import Damaged, Locked, Refusal
 from ledger.core.streams import COMMITS, Buffer, Streams
 from ledger.engine.journal import lines, newest_number
 from ledger.engine.log_reader import LogReader
@@ -117,8 +117,8 @@ def _surviving(damaged: Place) -> Iterator[bytes]:
                 yield line
                 given = number
             whole = True
-    except Refusal:
-        if not isinstance(damaged, FilePlace):
+    except Refusal as refusal:
+        if isinstance(refusal, Locked) or not isinstance(damaged, FilePlace):
             raise
     if whole or not isinstance(damaged, FilePlace):
         return

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from ledger.core.commands import Bookkeeping, Correction, Ruling, Secret
+from ledger.core.advice import Give, Suggest, Terminal
+from ledger.core.commands import Bookkeeping, Correction, Reveal, Ruling, Secret, Undo
 from ledger.core.entry import Die, Entry, Part, Step
 from ledger.core.refusals import Fault, Refusal, RulesChanged, Withheld
 from ledger.core.text import numbered
@@ -18,9 +19,8 @@ from ledger.engine.snapshots import Moment
 from ledger.engine.submission import Submission
 from ledger.engine.timeline import advance, evolve
 from ledger.mechanics.admission import as_named_then
+from ledger.mechanics.settings import ChangeSettings
 from ledger.mechanics.turn import Reroll
-
-FORGIVING = " Where it is a cost that cannot be paid, --forgive keeps it."
 
 # Given the state before a step, and the step as entered and as in force: its new version.
 Replacement = Callable[[Any, Entry, Step], tuple[Step, Any]]
@@ -48,8 +48,8 @@ def rule(
         _require_correctable(reader, previous, number)
     if early := [number for number in ruling.drop if number <= ruling.entry]:
         raise Refusal(
-            f"--drop is for entries after #{ruling.entry}, and #{early[0]} is not.",
-            "Aim the correction at the earliest entry, and --drop the later ones.",
+            f"only entries after #{ruling.entry} can be dropped, and #{early[0]} is not.",
+            "Aim the correction at the earliest entry, and drop the later ones.",
         )
     changes: dict[int, Replacement | None] = dict.fromkeys(ruling.drop)
     changes[ruling.entry] = replacement
@@ -58,18 +58,22 @@ def rule(
     )
     if impossible:
         reasons = " ".join(f"#{number}: {cause}" for number, cause in list(impossible.items())[:8])
-        drops = " ".join(f"--drop {number}" for number in list(impossible)[:8])
+        drops = tuple(impossible)[:8]
         raise Refusal(
             f"later play would no longer be possible at {numbered(impossible)}. {reasons}",
-            f"Add {drops} to strike those too.{'' if ruling.forgive else FORGIVING}",
+            "Correct those first.",
+            Give(ruling, why="to strike them too", drop=drops),
+            *(
+                []
+                if ruling.forgive
+                else [Give(ruling, "forgive", why="to keep a cost that cannot be paid")]
+            ),
         )
     return revision
 
 
-def reroll(
-    reader: LogReader, previous: Entry, command: Reroll, dice: Dice, settle: Settle | None = None
-) -> Revision:
-    """A reroll is never refused over its result: costs are forgiven, and the impossible dropped."""
+def aim(reader: LogReader, previous: Entry, command: Reroll) -> Step:
+    """The step that a reroll is of."""
 
     def steps_back() -> Iterator[Step]:
         for step in PlayPath(reader.journal, previous).steps_back():
@@ -79,7 +83,15 @@ def reroll(
                 raise _withheld(step)
             yield step
 
-    target = command.aim(steps_back())
+    return command.aim(steps_back())
+
+
+def reroll(
+    reader: LogReader, previous: Entry, command: Reroll, dice: Dice, settle: Settle | None = None
+) -> Revision:
+    """A reroll is never refused over its result: costs are forgiven, and the impossible dropped."""
+
+    target = aim(reader, previous, command)
 
     def redrawn(table: Any, entry: Entry, step: Step) -> tuple[Step, Any]:
         pool = command.redraw(step.full_dice, dice)
@@ -108,7 +120,7 @@ def instead(reader: LogReader, submission: Submission, forgive: bool, today: Any
         if not isinstance(new.command, Secret) and not all(map(reader.reveal_of, rolled)):
             raise Refusal(
                 f"#{step.n} is a secret roll, and that command would show its dice to the players.",
-                f"ledger reveal {step.n} first, or ledger strike {step.n} and enter the new one.",
+                Suggest(Reveal, "Enter the new one afresh, or first", entry=step.n),
             )
         return _as_private(new, step), table
 
@@ -150,18 +162,21 @@ def _require_correctable(reader: LogReader, previous: Entry, number: int) -> Non
     entry = reader.find(number, previous)
     if number == 1:
         raise Refusal(
-            "#1 is the campaign's creation, which stands.", "ledger settings changes rules."
+            "#1 is the campaign's creation, which stands.",
+            Suggest(ChangeSettings, "To change rules"),
         )
     if isinstance(entry.command, Bookkeeping):
         raise Refusal(
             f"#{number} is not a step of play, so it cannot be struck or corrected.",
-            "Correct the step itself, with --dice to give a reroll's old faces back. "
-            "ledger undo takes back the latest correction, reroll or rewind.",
+            "Correct the step itself, with its old faces if this is a reroll.",
+            Suggest(Undo, "For the latest correction, reroll or rewind"),
         )
     step, by = reader.standing(number, previous)
     if step is None and by:
         how = "struck" if isinstance(by.command, Correction) else "undone"
-        raise Refusal(f"#{number} is not in force: #{by.n} has {how} it.", f"ledger audit {number}")
+        raise Refusal(
+            f"#{number} is not in force: #{by.n} has {how} it.", Terminal(f"ledger audit {number}")
+        )
 
 
 def _revise(
@@ -215,7 +230,8 @@ def _revise(
     if drifted:
         raise RulesChanged(
             f"the rules have been fixed since {numbered(drifted)}, so this would change those too.",
-            "Add --yes to go on under today's rules; with --dry-run it shows what would change.",
+            Give(Ruling, "under_new_rules", why="to go on under today's rules"),
+            "A dry run shows what would change.",
         )
     return Revision(tuple(revised), tuple(struck), moment), impossible
 

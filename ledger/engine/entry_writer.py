@@ -32,7 +32,7 @@ from ledger.engine.play_path import crossed
 from ledger.engine.pointers import place
 from ledger.engine.seals import SEEDS, Drawing, Seals, position_after
 from ledger.engine.snapshots import Moment
-from ledger.engine.submission import Submission, require_within_limits
+from ledger.engine.submission import GM, Submission, require_within_limits
 from ledger.engine.timeline import advance
 from ledger.engine.travel import destination
 from ledger.mechanics.turn import Reroll
@@ -45,7 +45,7 @@ class Written(NamedTuple):
     entry: Entry
     before: Moment
     after: Moment
-    unrolled: str = ""
+    untold: str = ""
 
 
 class Decided(NamedTuple):
@@ -74,7 +74,9 @@ class EntryWriter:
         for each in (submission, submission.instead) if submission.instead else (submission,):
             require_within_limits(each)
         before = reader.moment(previous)
-        command = reader.game.admit(before.table, submission.command, submission.dice is not None)
+        command = submission.command
+        if not submission.seat:
+            command = reader.game.admit(before.table, command, submission.dice is not None)
         drawing = Drawing(self.seals, previous, submission.salt, submission.draw)
         dice: Dice
         if submission.dice is not None:
@@ -104,7 +106,8 @@ class EntryWriter:
             hidden=hidden,
             base=placed.base,
             time=now(),
-            by=submission.by,
+            by=submission.by or GM,
+            seat=submission.seat,
             id=submission.id,
             rules=reader.game.revision,
             engine=ENGINE,
@@ -125,7 +128,11 @@ class EntryWriter:
         )
         if trial and dice.any_sealed:
             blank = replace(entry, dice=(), events=(), hidden=None, revised=(), struck=())
-            return Written(blank, before, before, describe(dice.rolled))
+            untold = (
+                f"The ledger would draw {describe(dice.rolled)}. "
+                "A dry run never shows what is sealed."
+            )
+            return Written(blank, before, before, untold)
         entry, line = wrap(entry)
         self.seals.settle(self._buffer, number)
         if drawing.published:

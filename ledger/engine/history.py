@@ -1,20 +1,25 @@
-"""Walks through the history in force: by entry, by session, or by who was in it."""
+"""Reads a campaign: by entry, by session, or by who was in it."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeVar
 
-from ledger.campaign import Campaign
-from ledger.core.commands import Bookkeeping
+from ledger.core.advice import Advice, Suggest
+from ledger.core.commands import Bookkeeping, OnRecord
 from ledger.core.entry import Entry, Step
-from ledger.core.refusals import Refusal
+from ledger.core.refusals import Damaged, Refusal
 from ledger.core.text import listed
+from ledger.engine import index, reveals
+from ledger.engine.entry_writer import NOTHING
 from ledger.engine.index import OPENINGS
+from ledger.engine.log_reader import LogReader, Standing
 from ledger.engine.play_path import PlayPath, Undoings
+from ledger.engine.record import record
 from ledger.engine.timeline import evolve
 from ledger.engine.withdrawn import Withdrawn
 from ledger.mechanics.imported import EpisodeOpened, ImportRoll
 from ledger.mechanics.names import candidates, match
-from ledger.mechanics.sessions import SessionEnded, SessionStarted
+from ledger.mechanics.sessions import SessionEnded, SessionStarted, StartSession
+from ledger.mechanics.table import Table
 
 S = TypeVar("S", bound=Step)
 
@@ -24,8 +29,8 @@ class Scene(NamedTuple):
 
     entry: Entry
     step: Step
-    before: Any
-    after: Any
+    before: Table
+    after: Table
 
 
 class Session(NamedTuple):
@@ -46,23 +51,128 @@ class Session(NamedTuple):
         return entry.n in self.live
 
 
-class History:
-    """A campaign's path of play as of its newest entry when this was made."""
+class Checked(NamedTuple):
+    """What came of deciding one entry again."""
 
-    def __init__(self, campaign: Campaign) -> None:
-        self.campaign, self.reader = campaign, campaign.reader
-        self.newest = campaign.entry()
-        self.path = PlayPath(self.reader.journal, self.newest)
-        self.withdrawn = Withdrawn(self.reader, self.path)
-        self.undoings = Undoings(self.reader.journal, self.newest)
+    withheld: bool  # it could not be, for want of a secret
+    fixed: str  # what has changed in the rules since, if it differs for that reason
+
+
+class History:
+    """All that can be read of a campaign, as of its newest entry when this was made.
+
+    Projections and front ends read through this, and never through the log itself.
+    """
+
+    def __init__(self, reader: LogReader, newest: Entry) -> None:
+        self._reader, self.newest = reader, newest
+        self.game, self.players = reader.game, reader.journal.players
+        self._path = PlayPath(reader.journal, newest)
+        self._undoings = Undoings(reader.journal, newest)
+        self.withdrawn = Withdrawn(reader, self._path)
+
+    # One entry
+
+    def entry(self, number: int) -> Entry:
+        return self._reader.find(number, self.newest)
+
+    def public_bytes(self, number: int) -> bytes:
+        """Exactly what an entry's hash is of."""
+        return bytes(next(self._reader.journal.envelopes(number, number)).public)
+
+    def in_force(self, entry: Entry) -> Step | None:
+        """The step as it stands. The record stands even where an undo has passed over it."""
+        step = self._path.version(entry)
+        return entry if step is None and isinstance(entry.command, OnRecord) else step
+
+    def standing(self, number: int, at: Entry | None = None) -> Standing:
+        return self._reader.standing(number, at or self.newest)
+
+    def undone_by(self, number: int) -> Entry | None:
+        return None if self._path.latest(number) == number else self._undoings.of(number)
+
+    def revised_by(self, number: int) -> Entry | None:
+        """The latest correction in force that changed or struck an entry."""
+        found = self._path.revised.get(number) if self._path.latest(number) == number else None
+        return self.entry(found[1]) if found else None
+
+    def later(self, number: int) -> list[Entry]:
+        """The entries that dispute, uphold, reveal, correct or repeat this one."""
+        return self._reader.listed(index.about(number), self.newest.n)
+
+    def check(self, entry: Entry) -> Checked:
+        """Verify one entry against those beside it. Raises `Damaged`."""
+        from ledger.engine.verify.entry import Verifier
+
+        reader, number = self._reader, entry.n
+        if number < self.newest.n and self.entry(number + 1).prev != entry.hash:
+            raise Damaged(number + 1, f"does not follow #{number}: the chain is broken")
+        previous = self.entry(number - 1) if number > 1 else NOTHING
+        reader.remember(previous, reader.moment(previous))
+        verifier = Verifier(reader, after=previous)
+        reader.remember(entry, verifier.check(entry))
+        return Checked(bool(verifier.found.withheld), verifier.fixed[1])
+
+    def is_traced(self, correction: Entry, step: Step) -> bool:
+        """Whether a revised step's dice can be followed back to their draw."""
+        from ledger.engine.verify.entry import own_dice
+
+        return own_dice(self._reader, correction, self.disclosed(step), self.newest) is not None
+
+    # Secrets
+
+    def disclosed(self, step: S) -> S:
+        """The step with its hidden part, if that is at hand or was revealed."""
+        return self._reader.disclosed(step)
 
     def shown(self, step: S) -> S:
         """Any version of a step, with what has been revealed and without what was withdrawn."""
-        return self.reader.disclosed(self.withdrawn.step(step))
+        return self.disclosed(self.withdrawn.step(step))
+
+    def as_public(self, step: S) -> S:
+        """The step as the players can read it."""
+        return self._reader.opened(step, self._reader.reveals(step.n)) if step.part else step
+
+    def reveal_of(self, step: Step) -> Entry | None:
+        return self._reader.reveal_of(step)
+
+    def shown_by(self, reveal: Entry) -> list[tuple[Entry, Step]]:
+        return reveals.shown_by(self._reader, reveal)
+
+    # States
+
+    def table(self, number: int | None = None) -> Any:
+        """The state now, or as it was after an entry. It is shared, so it must not be changed."""
+        return self.withdrawn.table(self.newest if number is None else self.entry(number))
+
+    def table_before(self, step: Step, correction: Entry) -> Any:
+        """The state that a correction decided a step on."""
+        return self._reader.timeline.table(PlayPath(self._reader.journal, correction), step.n - 1)
+
+    # Many entries
+
+    def record(self) -> list[Entry]:
+        return record(self._reader, self.newest)
+
+    def reseals(self) -> list[Entry]:
+        return self._reader.listed(index.RESEALS, self.newest.n)
+
+    def entries_on_path(self) -> Iterator[Entry]:
+        """Every entry that has not been undone, even if it was struck."""
+        for first, last in self._path.spans(1, self.newest.n):
+            yield from self._reader.journal.entries(first, last)
+
+    def entries_back(self, first: int, last: int, *, undone: bool) -> Iterator[Entry]:
+        """Entries from the newest. Unless it is wanted, an undone stretch is leapt over."""
+        while last >= first:
+            yield (entry := self.entry(last))
+            last -= 1
+            if not undone:
+                last = min(last, max(self._path.latest(last), entry.pointers.record))
 
     def scenes(self, first: int = 1, last: int | None = None) -> Iterator[Scene]:
-        table = self.reader.timeline.table(self.path, first - 1)
-        for entry, step in self.path.steps(first, last or self.newest.n):
+        table = self._reader.timeline.table(self._path, first - 1)
+        for entry, step in self._path.steps(first, last or self.newest.n):
             before, table = table, evolve(table, step.n, step.full_events)
             yield Scene(entry, step, before, table)
 
@@ -76,16 +186,16 @@ class History:
     def entries_of(self, session: Session | None) -> Iterator[Entry]:
         """Every entry made in a session, or ever, whether it is in force or not."""
         if session is None:
-            return self.reader.journal.entries(1, self.newest.n)
-        return filter(session.holds, self.reader.journal.entries(session.first, session.last))
+            return self._reader.journal.entries(1, self.newest.n)
+        return filter(session.holds, self._reader.journal.entries(session.first, session.last))
 
     def session(self, number: int) -> Session:
-        openings = self.reader.session_openings(self.newest.n)
+        openings = self._reader.session_openings(self.newest.n)
         found = [each for k, entry in openings if k == number if (each := self._opening(k, entry))]
         if not found:
             known = sorted(self.sessions())
             shown = [*known[:3], "...", *known[-3:]] if len(known) > 7 else known
-            hint = f"Choose {listed(shown, 'or')}." if known else "ledger session start begins one."
+            hint: Advice = f"Choose {listed(shown, 'or')}." if known else Suggest(StartSession)
             raise Refusal(f"there is no session {number}.", hint)
         started = [(at, event) for at, event in found if isinstance(event, SessionStarted)]
         episodes = [at for at, event in found if isinstance(event, EpisodeOpened)]
@@ -95,7 +205,9 @@ class History:
 
     def sessions(self) -> dict[int, str]:
         """The title of each session in force, in the order that they were opened."""
-        found = (self._opening(*opening) for opening in self.reader.session_openings(self.newest.n))
+        found = (
+            self._opening(*opening) for opening in self._reader.session_openings(self.newest.n)
+        )
         return {event.number: event.title for _, event in filter(None, found)}
 
     def latest_played(self) -> Session | None:
@@ -105,14 +217,14 @@ class History:
             )
 
         for session in map(self.session, reversed(self.sessions())):
-            steps = self.path.steps(session.first, session.last)
+            steps = self._path.steps(session.first, session.last)
             if any(session.holds(entry) and is_play(step) for entry, step in steps):
                 return session
         return None
 
     def names_of(self, typed: str) -> tuple[str, ...]:
         """A person's name, then any earlier ones: a character's, or else one found in the log."""
-        characters = self.reader.table(self.newest).characters
+        characters = self._reader.table(self.newest).characters
         if candidates(typed, characters):
             character = characters[match(typed, characters, "character")]
             return character.name, *character.formerly
@@ -124,11 +236,11 @@ class History:
     def _opening(
         self, session: int, number: int
     ) -> tuple[int, SessionStarted | EpisodeOpened] | None:
-        step = self.reader.version(number, self.newest)
+        step = self._reader.version(number, self.newest)
         events = step.events if step else ()
-        if self.path.latest(number) == number:
+        if self._path.latest(number) == number:
             # An episode stays open when the roll that opened it is struck or corrected.
-            first = self.reader.journal.entry(number).events
+            first = self._reader.journal.entry(number).events
             events += tuple(event for event in first if isinstance(event, EpisodeOpened))
         for event in events:
             if isinstance(event, OPENINGS) and event.number == session:
@@ -136,7 +248,7 @@ class History:
         return None
 
     def _end(self, opened: int, imported: bool) -> int:
-        for entry, step in self.path.steps(opened + 1, self.newest.n):
+        for entry, step in self._path.steps(opened + 1, self.newest.n):
             for event in step.events:
                 if not imported and isinstance(event, SessionEnded):
                     return entry.n - event.by_the_next

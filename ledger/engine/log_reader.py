@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 from msgspec.structs import replace
 
+from ledger.core.advice import Terminal
 from ledger.core.commands import Correction, Reveal
 from ledger.core.entry import Entry, Step
 from ledger.core.envelope import UNREADABLE, digest
@@ -50,7 +51,7 @@ class LogReader:
         if not 1 <= number <= newest.n:
             raise Refusal(
                 f"there is no entry #{number}: they run from #1 to #{newest.n}.",
-                "ledger log --all lists them.",
+                Terminal("ledger log --all lists them."),
             )
         return self.journal.entry(number)
 

@@ -5,6 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ledger.core import limits
+from ledger.core.advice import Suggest, Terminal
 from ledger.core.commands import Cut, Dispute, OnRecord, Reveal, Uphold
 from ledger.core.entry import Entry
 from ledger.core.refusals import Damaged, Refusal
@@ -30,13 +31,11 @@ def require_sound(reader: LogReader, previous: Entry, command: OnRecord) -> None
         case Dispute(entry, reason):
             reader.find(entry, previous)
             if not reason.strip():
-                raise Refusal(
-                    "a dispute needs a reason.", f'ledger dispute {entry} "That was a 14."'
-                )
+                raise Refusal("a dispute needs a reason.", Suggest(Dispute, entry=entry))
         case Uphold(entry) if reader.find(entry, previous).n not in previous.pointers.disputed:
-            raise Refusal(f"#{entry} has no open dispute.", "ledger disputes lists them.")
+            raise Refusal(f"#{entry} has no open dispute.", Terminal("ledger disputes lists them."))
         case Cut(phrase) if not phrase.strip():
-            raise Refusal("a cut needs a phrase.", 'ledger cut "any few words" --by NAME')
+            raise Refusal("a cut needs a phrase.", Suggest(Cut, who=...))
         case Reveal(entry):
             reader.find(entry, previous)
 
@@ -48,7 +47,7 @@ def require_room(previous: Entry, command: OnRecord) -> None:
     ):
         raise Refusal(
             f"{len(disputed)} entries are disputed already, and the limit is {limits.DISPUTES}.",
-            "The GM has to settle some first: ledger disputes",
+            "The GM has to settle some first.",
         )
 
 

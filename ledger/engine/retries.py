@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from ledger.core.commands import Correct, Reveal
+from ledger.core.commands import Correct, Reveal, Spoken, Strike, Undo
 from ledger.core.entry import Entry
 from ledger.core.refusals import Fault, Refusal
 from ledger.engine import corrections
@@ -35,6 +35,10 @@ def _made(reader: LogReader, submission: Submission, entry: Entry) -> bool:
     table = reader.table(previous)
     if isinstance(stored, Reveal):
         stored = replace(stored, countdown="")
+    if entry.seat and isinstance(stored, Strike):
+        return submission.command in (Undo(), stored)
+    if entry.seat and isinstance(stored, Spoken) and not getattr(submission.command, "who", True):
+        stored = replace(stored, who=getattr(submission.command, "who", None))
     faces = tuple(die.face for die in entry.full_dice if die.origin == "typed")
     if (
         reader.game.admit(table, submission.command, bool(submission.dice)),

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ledger.core.advice import Suggest, Terminal
 from ledger.core.commands import Reveal, Secret
 from ledger.core.entry import Entry, Step
 from ledger.core.envelope import digest
@@ -27,7 +28,7 @@ def disclose(reader: LogReader, previous: Entry, command: Reveal) -> tuple[Revea
             f"#{number} holds no secret.", "Only an entry with a hidden part can be revealed."
         )
     if command.with_note and not hidden.note:
-        raise Refusal(f"#{number} has no secret note.", f"ledger reveal {number}")
+        raise Refusal(f"#{number} has no secret note.", Suggest(Reveal, entry=number))
     if not (command.with_note or hidden.command or hidden.events):
         raise _only_with_note(f"all that #{number} hides is its note", number, hidden.note)
     texts = _parts(reader, holder, step, command.with_note)
@@ -42,7 +43,7 @@ def disclose(reader: LogReader, previous: Entry, command: Reveal) -> tuple[Revea
                 part.note,
             )
     if texts.keys() <= already.keys() and (reveal := reader.reveal_of(step)):
-        raise Refusal(f"#{number} was revealed by #{reveal.n}.", f"ledger audit {number}")
+        raise Refusal(f"#{number} was revealed by #{reveal.n}.", Terminal(f"ledger audit {number}"))
     added = (event.countdown for event in hidden.events if isinstance(event, CountdownAdded))
     return Reveal(number, next(added, ""), command.with_note), tuple(texts.values())
 
@@ -85,5 +86,5 @@ def _parts(reader: LogReader, holder: Entry, step: Step, with_note: bool) -> dic
 def _only_with_note(cause: str, number: int, note: str) -> Refusal:
     return Refusal(
         f'{cause}: "{shortened(note, 1000)}".',
-        f"If the players may read that: ledger reveal {number} --with-note",
+        Suggest(Reveal, "If the players may read that", entry=number, with_note=True),
     )

@@ -8,6 +8,7 @@ from ledger.core import limits
 from ledger.core.entry import Entry
 from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Command, Text, Value, Word
+from ledger.kit.lines import Parsed
 from ledger.mechanics.admission import checked
 
 GM = "GM"
@@ -32,11 +33,17 @@ class Submission(NamedTuple):
     command: Command
     dice: tuple[int, ...] | None = None  # the faces of real dice; None lets the ledger roll
     note: str = ""
-    by: str = GM
+    by: str = ""  # by default, the GM or the seat's character
     id: str = ""  # a second submission with this id writes nothing, so a retry is safe
     salt: str = ""  # from a player's own device, mixed into sealed dice
     draw: NextDraw | None = None  # the draw that the roller expects to get
     instead: "Submission | None" = None  # for `Correct`: what the entry should have been
+    seat: int = 0  # set by the campaign, once it has admitted a player's command
+
+    @classmethod
+    def of(cls, line: Parsed) -> "Submission":
+        instead = line.instead and cls.of(line.instead)
+        return cls(line.command, line.dice, line.note, id=line.id, instead=instead)
 
 
 class Trimmings(Value):
@@ -60,6 +67,6 @@ class Done(NamedTuple):
     after: Any
     dry_run: bool = False
     repeated: bool = False  # its id had been used, so this is the earlier entry
-    unrolled: str = ""  # the sealed dice that a dry run would have rolled, and does not show
+    untold: str = ""  # why a dry run shows no result
     public: bool = False  # it came from the players' view
     rehearsed: bool = False  # it is within a larger dry run, so any dice were made up for that

@@ -1,20 +1,20 @@
-"""All-or-nothing writing, which starts again when another writer gets there first."""
+"""The aggregate's unit of work: all-or-nothing writing, tried again if another wins."""
 
 import os
 import time
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from ledger.core.commands import Bookkeeping, Cut, Dispute
-from ledger.core.entry import Step
+from ledger.core.commands import OnRecord
+from ledger.core.entry import Entry
 from ledger.core.envelope import unwrap
 from ledger.core.refusals import Conflict, Damaged, Refusal, Unavailable
 from ledger.core.streams import COMMITS, ENTRIES, Buffer, NewRow, Row
-from ledger.dice.sources import StandIn, Typed
+from ledger.engine import seats
 from ledger.engine.entry_writer import NOTHING, EntryWriter, Written
 from ledger.engine.journal import lines, newest_number
 from ledger.engine.log_reader import LogReader
-from ledger.engine.submission import Submission
+from ledger.engine.submission import Submission, require_within_limits
 from ledger.kit.game import Game
 from ledger.store import Store
 
@@ -84,29 +84,26 @@ class Transaction:
         self, submission: Submission, *, joined: bool = False, trial: bool = False
     ) -> Written:
         written = self.writer.write(self._head, submission, joined=joined, trial=trial)
-        if not written.unrolled:
+        if not written.untold:
             self._head = written.entry
         return written
 
-    def write_as_player(self, submission: Submission, *, trial: bool = False) -> Written:
-        """Try the submission on the players' view first, so that no refusal can name a secret."""
-        game, moment = self.reader.game, self.reader.moment(self._head)
-        command = game.admit(moment.public, submission.command, submission.dice is not None)
-
-        def tried(table: Any) -> Step:
-            dice = StandIn() if submission.dice is None else Typed(submission.dice)
-            return game.decide(table, command, dice, self._head.n + 1)[0]
-
-        if not isinstance(command, (Dispute, Cut)):
-            if isinstance(command, Bookkeeping):
-                raise Refusal("only the GM can do that.", "Ask the GM.")
-            if tried(moment.public).hidden:
-                raise Refusal("only the GM keeps secrets.", "Ask the GM.")
-            try:
-                tried(moment.table)
-            except Refusal:
-                raise Refusal("that is not possible just now.", "Ask the GM.") from None
-        return self.write(submission._replace(command=command), trial=trial)
+    def write_from(self, seat: int, submission: Submission, *, trial: bool, alone: bool) -> Written:
+        """`alone` is whether no other work surrounds this, and could take it back unseen."""
+        submission, aimed = seats.admit(self.reader, self._head, seat, submission)
+        if aimed and trial:
+            before, blank = (
+                self.reader.moment(self._head),
+                Entry(self._head.n + 1, submission.command),
+            )
+            return Written(blank, before, before, "That can be done. A dry run gives no outcome.")
+        if aimed and not alone:
+            raise Refusal("what is aimed at an adversary is done on its own.", "Make it one call.")
+        if isinstance(submission.command, OnRecord):
+            return self.write(submission, trial=trial)
+        require_within_limits(submission)
+        with seats.discreetly(Refusal("that is not possible just now.", seats.ASK)):
+            return self.write(submission, trial=trial)
 
     def kept(self, name: str) -> bytes | None:
         self.newest()

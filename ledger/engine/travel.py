@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ledger.core.advice import Suggest, Terminal
 from ledger.core.commands import Redo, Rewind, Travel, Undo
 from ledger.core.entry import Entry
 from ledger.core.refusals import Damaged, Refusal
@@ -38,12 +39,12 @@ def _undo(reader: LogReader, previous: Entry, steps: int) -> Destination:
     if not moved:
         raise Refusal(
             "there is nothing to undo: a campaign's creation stands.",
-            "ledger log --all shows what has happened.",
+            Terminal("ledger log --all shows what has happened."),
         )
     if len(moved) < steps:
         raise Refusal(
             f"only {counted(len(moved), 'step')} can be undone.",
-            f"ledger undo --steps {len(moved)}",
+            Suggest(Undo, steps=len(moved)),
         )
     return Destination(base, base.pointers.undo, previous.n, tuple(moved))
 
@@ -52,7 +53,7 @@ def _redo(reader: LogReader, previous: Entry) -> Destination:
     if not previous.pointers.redo:
         raise Refusal(
             "there is nothing to redo: it returns only what undo took, until a new step is made.",
-            "ledger rewind N returns to any entry in ledger log --all.",
+            Suggest(Rewind, "To return to any entry", to=...),
         )
     base = reader.journal.entry(previous.pointers.redo)
     undo = reader.journal.entry(base.n + 1)

@@ -3,15 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from ledger.campaign import Campaign
+from ledger.campaign import PAGE, Campaign, Progress, is_database
 from ledger.core.drafts import Drafts, writing
 from ledger.core.refusals import Refusal
-from ledger.engine.history import History
-from ledger.engine.journal import PAGE
-from ledger.engine.verify.findings import Progress
 from ledger.exports import markdown, rolls
 from ledger.exports.replacing import Scope, log_loss, stamped, stamped_loss
-from ledger.store import is_database
 
 # What stands around the stamp that ends a file: a comment, or the last cell of a table.
 AROUND = {".csv": ("", "\r\n"), ".md": ("\n<!-- ", " -->\n"), ".html": ("\n<!-- ", " -->\n")}
@@ -34,7 +30,7 @@ def export(
     have left the players' screens but are in this file.
     """
     path, view = Path(path), campaign if gm else campaign.for_players()
-    history, kind = History(view), ALIASES.get(path.suffix.lower(), path.suffix.lower())
+    history, kind = view.history(), ALIASES.get(path.suffix.lower(), path.suffix.lower())
     chosen = None if session is None else history.session(session)
     last = chosen.last if chosen else history.newest.n
     chunks: Iterable[bytes]
@@ -54,7 +50,9 @@ def export(
             "so its format cannot be told.",
             "For a whole copy of the campaign: ledger backup FILE",
         )
-    scope = Scope(view, gm, session)
+    # A copy that was rebuilt from the players' export has no secrets to give.
+    whole = gm and not any(entry.withheld for entry in history.entries_of(chosen))
+    scope = Scope(view, whole, session)
 
     def loss(old: Path) -> str:
         if kind == ".jsonl":

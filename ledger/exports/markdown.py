@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from ledger.campaign import History, Session
 from ledger.core.text import visible
-from ledger.engine.history import History, Session
-from ledger.mechanics.panel import Panel, Reading
-from projections.changes import in_words
-from projections.party import Clock, clocks
+from ledger.mechanics.panel import Panel
+from ledger.wording.table import amount, in_words
+from projections.countdowns import Clock, clocks
 from projections.recap import chapters
 from projections.replay import Beat
 
@@ -23,17 +23,16 @@ def text(raw: str) -> str:
 
 
 def render(history: History, session: Session | None) -> Iterator[str]:
-    campaign = history.campaign
-    yield f"{START}# {text(campaign.state().campaign)}\n"
-    if not campaign.players:
+    yield f"{START}# {text(history.table().campaign)}\n"
+    if not history.players:
         yield "\n**The GM's copy, with secrets.**\n"
     for chapter in chapters(history, session):
         yield f"\n## {text(chapter.title)}\n\n"
         yield from map(_beat, chapter.beats)
         table = chapter.beats[-1].table
         if table.characters:
-            yield from _table(campaign.game.panel(table), clocks(table))
-    yield f"\nReceipt: `{campaign.receipt()}`\n"
+            yield from _table(history.game.panel(table), clocks(table))
+    yield f"\nReceipt: `{history.newest.receipt}`\n"
 
 
 def _beat(beat: Beat) -> str:
@@ -49,20 +48,19 @@ def _beat(beat: Beat) -> str:
     return f"- `#{told.entry}` {' '.join(parts)}\n"
 
 
-def _reading(reading: Reading) -> str:
-    limit = f"/{reading.limit}" if reading.limit is not None else ""
-    return f"{reading.label} {reading.value}{limit}" + (" marked" if reading.marked else "")
-
-
 def _table(panel: Panel, countdowns: tuple[Clock, ...]) -> Iterator[str]:
     yield "\n| Who | Where they stand |\n|---|---|\n"
     for card in panel.party:
         shown = [
             *card.alerts,
-            *(_reading(each) for each in card.readings if each.glance and not card.gone),
+            *(
+                f"{each.label} {amount(each)}"
+                for each in card.readings
+                if each.glance and not card.gone
+            ),
         ]
         yield f"| **{text(card.name)}** | {text(', '.join(shown))} |\n"
-    shared = [_reading(each) for each in panel.readings if each.glance]
+    shared = [f"{each.label} {amount(each)}" for each in panel.readings if each.glance]
     shared += [f"{clock.name} {clock.value}/{clock.start}" for clock in countdowns]
     if shared:
         yield f"| The table | {text(', '.join(shared))} |\n"

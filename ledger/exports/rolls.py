@@ -5,13 +5,12 @@ import io
 import re
 from collections.abc import Iterator
 
+from ledger.campaign import GM, History, Session
 from ledger.core.commands import Bookkeeping, Secret
 from ledger.core.text import visible
 from ledger.dice.sources import CARD
-from ledger.engine.history import History, Session
-from ledger.engine.submission import GM
 from ledger.mechanics.imported import ImportRoll
-from projections.log import standing_told
+from projections.standing import standing_told
 
 HEADERS = (
     "entry,session,date,who,type,die,face,hope,fear,total,outcome,origin,all dice,told,note,flags,"
@@ -28,10 +27,10 @@ def render(history: History, session: Session | None) -> Iterator[str]:
     line, empty = io.StringIO(), True
     writer = csv.writer(line, lineterminator="")
     for entry, stored, _, table in history.scenes_of(session):
-        step = history.reader.disclosed(stored)
+        step = history.disclosed(stored)
         if isinstance(step.full_command, Bookkeeping | Secret) or not step.is_roll:
             continue
-        public = history.reader.opened(step, history.reader.reveals(step.n)) if step.part else step
+        public = history.as_public(step)
         is_secret = isinstance(public.full_command, Secret) or public.full_note != step.full_note
         command, told = step.full_command, standing_told(history, entry, step)
         dice = [die for die in step.full_dice if die.role != CARD]

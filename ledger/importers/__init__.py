@@ -8,10 +8,9 @@ An import is all or nothing, and one undo takes it back.
 import re
 from pathlib import Path
 
-from ledger.campaign import Campaign
+from ledger.campaign import Campaign, Progress
 from ledger.core.files import decoded, read_bytes
 from ledger.core.refusals import Refusal
-from ledger.engine.verify.findings import Progress
 from ledger.importers import intake
 from ledger.importers.found import Haul, Missing, Options
 from ledger.importers.intake import Report

@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Command
-from ledger.engine.submission import GM
 from ledger.mechanics.imported import Face
 
 DROPPED = "dropped"
@@ -17,7 +16,7 @@ class Options(NamedTuple):
     columns: tuple[tuple[str, str], ...] = ()  # (field, header)
     answers: tuple[tuple[str, int], ...] = ()  # for what cannot be derived of a character
     encoding: str | None = None
-    by: str = GM
+    by: str = ""
     note: str = ""
 
 

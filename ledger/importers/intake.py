@@ -4,12 +4,10 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from ledger.campaign import Campaign, Submission
+from ledger.campaign import PAGE, Campaign, Progress, Submission
 from ledger.core import limits
 from ledger.core.refusals import Fault, Refusal
 from ledger.core.text import counted, shortened
-from ledger.engine.journal import PAGE
-from ledger.engine.verify.findings import Progress
 from ledger.importers.found import Haul, Options, Remark, Roll
 from ledger.importers.repeats import Sorted, not_its_own, sort_out
 from ledger.mechanics.imported import ImportRoll
@@ -82,7 +80,7 @@ def take(
             else f" {getattr(culprit, 'who', None) or getattr(culprit, 'name', '')}"
         )
         raise Refusal(
-            f"{file}:{place}: {refusal.cause} Nothing was imported.", refusal.hint
+            f"{file}:{place}: {refusal.cause} Nothing was imported.", *refusal.advice
         ) from None
     return Report(
         haul.kind,
@@ -97,7 +95,7 @@ def take(
         made[0] if made else None,
         made[-1] if made else None,
         [
-            tell(campaign.reader, campaign.entry(number)).headline
+            tell(campaign.history(), campaign.entry(number)).headline
             for number in made[: PREVIEW if new else 0]
         ],
     )

@@ -45,7 +45,7 @@ def read(file: str, text: str, game: Game[Any]) -> Haul:
         except msgspec.ValidationError as error:
             raise Refusal(f"{file}: {name}: {error}.", "See ledger add --help.") from None
         except Refusal as refusal:
-            raise Refusal(f"{file}: {name}: {refusal.cause}", refusal.hint) from None
+            raise Refusal(f"{file}: {name}: {refusal.cause}", *refusal.advice) from None
     require_distinct([fold(each.name) for each in haul.characters])
     return haul
 

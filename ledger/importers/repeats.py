@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from ledger.campaign import Campaign
 from ledger.core.envelope import digest, encode
-from ledger.engine.history import History
 from ledger.importers import values
 from ledger.importers.found import Roll
 from ledger.mechanics.imported import ImportRoll
@@ -83,12 +82,11 @@ def _print(roll: Roll) -> str:
 
 def _sources(campaign: Campaign) -> dict[str, list[Earlier]]:
     """A roll that was struck or corrected still counts, so that it does not come back."""
-    history, sources = History(campaign), defaultdict(list)
-    for first, last in history.path.spans(1, history.newest.n):
-        for entry in history.reader.journal.entries(first, last):
-            if isinstance(command := entry.full_command, ImportRoll):
-                source, _, each = command.mark.partition(":")
-                sources[source].append(Earlier(each, command.session, command.file))
+    sources = defaultdict(list)
+    for entry in campaign.history().entries_on_path():
+        if isinstance(command := entry.full_command, ImportRoll):
+            source, _, each = command.mark.partition(":")
+            sources[source].append(Earlier(each, command.session, command.file))
     return sources
 
 

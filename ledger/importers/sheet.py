@@ -31,7 +31,7 @@ def read(file: str, sheets: Sequence[Sheet], options: Options) -> Haul:
             _read_sheet("it", sheet, values.episode(sheet.name), options, tab)
         except Refusal as refusal:
             # A workbook often has other things beside its rolls.
-            refusals.append(Refusal(f"{file}, tab {sheet.name}: {refusal.cause}", refusal.hint))
+            refusals.append(Refusal(f"{file}, tab {sheet.name}: {refusal.cause}", *refusal.advice))
             tab.skipped.append(
                 Remark(sheet.rows[0][0], f"all was left out, since {refusal.cause[:-1]}")
             )

@@ -1,1 +1,37 @@
-"""What a game is written against, and the catalogue of its commands."""
+"""What a game is written against. docs/add-a-game.md builds a whole one from these names."""
+
+from ledger.core.advice import Give, Omit, Suggest
+from ledger.core.refusals import BadUsage, Refusal
+from ledger.core.text import counted, listed, sentence, shortened, signed
+from ledger.core.usage import PLAYERS, Ask, Lookup, Named, Section
+from ledger.core.vocabulary import (
+    Amount,
+    Aside,
+    Command,
+    Count,
+    Event,
+    Modifier,
+    NewName,
+    Quiet,
+    RollEvent,
+    Text,
+    Value,
+    Voice,
+    Word,
+)
+from ledger.dice.notation import Notation
+from ledger.kit.game import Game, on_sheet
+from ledger.mechanics.names import CountdownName, Who, require_distinct, require_new
+from ledger.mechanics.panel import Card, Offer, Owed, Panel, Reading, Underway
+from ledger.mechanics.settings import Setting
+from ledger.mechanics.table import Member, Table
+from ledger.mechanics.turn import Events, Fix, Turn, admits, after, decides
+
+__all__ = [
+    "PLAYERS", "Amount", "Aside", "Ask", "BadUsage", "Card", "Command", "Count", "CountdownName",
+    "Event", "Events", "Fix", "Game", "Give", "Lookup", "Member", "Modifier", "Named", "NewName",
+    "Notation", "Offer", "Omit", "Owed", "Panel", "Quiet", "Reading", "Refusal", "RollEvent",
+    "Section", "Setting", "Suggest", "Table", "Text", "Turn", "Underway", "Value", "Voice", "Who",
+    "Word", "admits", "after", "counted", "decides", "listed", "on_sheet", "require_distinct",
+    "require_new", "sentence", "shortened", "signed",
+]  # fmt: skip

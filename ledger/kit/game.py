@@ -1,19 +1,23 @@
 """What the ledger asks of a game, and how a game's rules are run."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from types import FunctionType, ModuleType
 from typing import Any, Generic, TypeVar
 
-from msgspec.structs import fields, replace
+from msgspec import to_builtins
+from msgspec.structs import replace
 
 from ledger.core import commands as bookkeeping
-from ledger.core.commands import Create, Secret
+from ledger.core.advice import Suggest
+from ledger.core.commands import Bookkeeping, Create, Secret
 from ledger.core.entry import Entry, Part, Step
 from ledger.core.envelope import Codec
 from ledger.core.refusals import Refusal
+from ledger.core.usage import fields_of
 from ledger.core.vocabulary import Command, Event, declared, tag_of
 from ledger.dice.sources import Dice
+from ledger.kit.catalogue import Catalogue
 from ledger.mechanics import (
     admission,
     characters,
@@ -24,11 +28,11 @@ from ledger.mechanics import (
     sessions,
     settings,
 )
+from ledger.mechanics.imported import ImportRoll
 from ledger.mechanics.names import match, require_distinct
-from ledger.mechanics.panel import Action, Panel
+from ledger.mechanics.panel import Card, Offer, Panel
 from ledger.mechanics.settings import CampaignBegun, ChangeSettings, Setting, SettingsChanged
 from ledger.mechanics.table import VERSION, Table
-from ledger.mechanics.tracks import Holding
 from ledger.mechanics.turn import Events, Fix, Turn
 
 T = TypeVar("T", bound=Table)
@@ -53,13 +57,20 @@ def on_sheet(names: Callable[[Any], Collection[str]]) -> Names:
     return lambda table, command: names(table.characters[command.who])
 
 
-class Game(Generic[T]):
-    """A game: its state, its rules and its words. None of it sees a clock, a file or chance.
+def _bare_panel(table: Table) -> Panel:
+    return Panel(
+        party=tuple(Card(str(each.joined), each.name) for each in table.characters.values())
+    )
 
-    `modules` hold its commands, events and rules. `revision` rises when a rule is fixed, `fixes`
-    list the cases that then come out differently, and `version` rises when the state's shape
-    changes. `names` gives, for each kind of `Named` field, the choices or a function of the state
-    and the command. `facts` is its part of `status --json`.
+
+class Game(Generic[T]):
+    """A game: its state, commands, events and rules. None of them sees a clock, a file or chance.
+
+    `modules` hold its commands, events and rules. `names` gives, for each kind of `Named` field,
+    the choices or a function of the state and the command. `panel` describes the table, `facts` is
+    its part of `status --json`, and `offers` are a player's one-tap commands. `revision` rises
+    when a rule is fixed, `fixes` list the cases that then come out differently, and `version` rises
+    when the state's shape changes.
     """
 
     def __init__(
@@ -67,45 +78,79 @@ class Game(Generic[T]):
         *,
         name: str,
         title: str,
-        revision: int,
-        version: int,
         table: type[T],
         modules: Sequence[ModuleType],
-        names: Mapping[str, Names],
-        settings: Sequence[Setting],
-        panel: Callable[[T], Panel],
-        facts: Callable[[T], dict[str, Any]],
-        actions: Callable[[T, str], Iterable[Action]],
+        names: Mapping[str, Names] = {},
+        settings: Sequence[Setting] = (),
+        panel: Callable[[T], Panel] = _bare_panel,
+        facts: Callable[[T], dict[str, Any]] = lambda table: {
+            "characters": to_builtins(table.characters)
+        },
+        offers: Callable[[T, str], Iterable[Offer]] = lambda table, who: (),
+        revision: int = 1,
         fixes: Sequence[Fix] = (),
+        version: int = 1,
     ) -> None:
-        self.name, self.title, self.revision = name, title, revision
-        self.table, self.settings = table, settings
-        self.shape = f"{VERSION}.{version}"
+        self.name, self.title, self.table, self.settings = name, title, table, settings
+        self.panel, self.facts, self.offers = panel, facts, offers
+        self.revision, self.fixes, self.shape = revision, fixes, f"{VERSION}.{version}"
         self.empty = self.with_defaults(table())
-        self.fixes = fixes
-        self.panel, self.facts, self.actions = panel, facts, actions
-        self.commands = declared(Command, (*SHARED, *modules))
-        self.events = declared(Event, (*SHARED, *modules))
+        modules = (*SHARED, *modules)
+        self.commands, self.events = declared(Command, modules), declared(Event, modules)
+        self.catalogue = Catalogue(self.commands.values())
         self._names: dict[str, Names] = {
             "character": lambda table, _: table.characters,
             "countdown": lambda table, _: table.countdowns,
+            "kind of countdown": ("manual",),
             **names,
         }
-        members = (member for module in (*SHARED, *modules) for member in vars(module).values())
-        found: list[Any] = [member for member in members if isinstance(member, FunctionType)]
-        self._rules: dict[type, Callable[[Turn[T], Any], Events]] = {
+        found = [f for module in modules for f in vars(module).values() if type(f) is FunctionType]
+
+        def marked(mark: str) -> dict[type, Any]:
+            return {getattr(each, mark): each for each in found if hasattr(each, mark)}
+
+        self._rules = {
             Create: self._create,
             ChangeSettings: self._change_settings,
-            **{rule.decides: rule for rule in found if hasattr(rule, "decides")},
+            **marked("decides"),
         }
-        self._checks: dict[type, Callable[[T, Any, bool], None]] = {
-            ChangeSettings: self._admit_settings,
-            Create: self._admit_settings,
-            **{check.admits: check for check in found if hasattr(check, "admits")},
-        }
-        self._after: dict[type, Callable[[Turn[T]], Events]] = {
-            rule.after: rule for rule in found if hasattr(rule, "after")
-        }
+        self._checks: dict[type, Any] = dict.fromkeys(
+            (Create, ChangeSettings), self._admit_settings
+        ) | marked("admits")
+        self._after = marked("after")
+        self._require(self._unfinished())
+
+    def _unfinished(self) -> Iterator[str]:
+        for tag, command in self.commands.items():
+            if command not in self._rules and not issubclass(command, Bookkeeping | Secret):
+                yield f"the command {tag} has no rule: write one with @decides({command.__name__})"
+            if "usage" not in vars(command) and command not in (Create, Secret, ImportRoll):
+                yield f"the command {tag} has no usage"
+        for tag, event in self.events.items():
+            if event.says is None and event.tell is Event.tell:
+                yield f"the event {tag} has no words: give it `says`, or `tell`"
+
+    def check(self) -> None:
+        """The checks that take too long for every start. They run when a campaign is created."""
+
+        def faults() -> Iterator[str]:
+            for tag, verb in self.catalogue.verbs.items():
+                if not verb.help:
+                    yield f"the command {tag} has no docstring, which is its help"
+                for field in fields_of(verb.command).values():
+                    if field.required and not field.ask:
+                        yield f"the field {field.name} of {tag} has no Ask"
+                    if field.named and field.named not in self._names:
+                        yield f"`names` lacks {field.named!r}, which {tag} uses"
+                for place in verb.places if not verb.usage.shorthand else ():
+                    if not (place.field or place.shape.islower()):
+                        yield f"no field of {tag} has the shape {place.shape}"
+
+        self._require(faults())
+
+    def _require(self, faults: Iterable[str]) -> None:
+        if found := "; ".join(faults):
+            raise Refusal(f"the game {self.title} is not finished: {found}.", "Mend its code.")
 
     @cached_property
     def codec(self) -> Codec:
@@ -137,8 +182,7 @@ class Game(Generic[T]):
                 "Use the commands of the game that this campaign plays.",
             )
         command = admission.checked(command, kind)
-        if isinstance(command, Holding):
-            command.require_resource(table.characters, self.known(table, "resource", command))
+        command = command.as_typed(table, lambda of: self.known(table, of, command))
         command = admission.resolve(table, command, self.known)
         if isinstance(command, bookkeeping.Dispute | bookkeeping.Cut) and command.who:
             return replace(command, who=notes.speaker(table, command.who))
@@ -202,7 +246,7 @@ class Game(Generic[T]):
             open_names = tuple(name for name in names if not table.countdowns[name].secret)
             if open_names == names:
                 continue
-            if next(each.required for each in fields(command) if each.name == field):
+            if fields_of(type(command))[field].required:
                 return None
             shown = replace(shown, **{field: None if isinstance(named, str) else open_names})
         return shown
@@ -213,11 +257,11 @@ class Game(Generic[T]):
 
     def _create(self, turn: Turn[T], command: Create) -> Events:
         if turn.number != 1:
-            raise Refusal("a campaign is created only once.", "ledger new NAME makes another.")
+            raise Refusal("a campaign is created only once.", "Start another one.")
         chosen = settings.parse_settings(self.settings, command.settings)
         yield self.with_defaults(CampaignBegun(command.name, self.title, chosen))
 
     def _change_settings(self, turn: Turn[T], command: ChangeSettings) -> Events:
         if not command.values:
-            raise Refusal("no setting was given.", "ledger settings lists them.")
+            raise Refusal("no setting was given.", Suggest(ChangeSettings))
         yield SettingsChanged(settings.parse_settings(self.settings, command.values))

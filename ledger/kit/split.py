@@ -4,7 +4,7 @@ import re
 
 from ledger.core import limits
 from ledger.core.refusals import Refusal
-from ledger.kit.slips import STRAY, stray_secret
+from ledger.kit.slips import COMMENTED, STRAY, stray_secret
 
 SPECIAL = re.compile("[\"'“”‘#\\\\]")
 # As in a POSIX shell, except where that would trip someone at the table: an apostrophe within a
@@ -28,6 +28,7 @@ PIECE = re.compile(
 def split(line: str) -> list[str]:
     if len(line) > limits.SCRIPT_LINE:
         raise Refusal(f"a line is at most {limits.SCRIPT_LINE:,} characters long.", "Shorten it.")
+    line = line.rstrip("\r\n")
     words = _pieces(line) if SPECIAL.search(line) else line.split()
     if words[-1:] == ["\\"] and line.rstrip().endswith("\\"):
         raise Refusal("a command cannot go on to another line.", "Write it all on one.")
@@ -45,13 +46,15 @@ def _pieces(line: str) -> list[str]:
                 f"the quote {piece[0]} is never closed.",
                 "Close it, or put the text in double quotes.",
             )
-        if kind == "comment" and words and STRAY.search(piece[0]):
+        if kind == "comment" and words and (STRAY.search(piece[0]) or COMMENTED.search(piece[0])):
             raise stray_secret("after a #, which starts a comment")
         if kind in ("space", "comment"):
             fresh = True
             continue
         if fresh:
             words.append([])
+        elif STRAY.fullmatch(piece[0]) and kind == "plain":
+            raise stray_secret("joined to the text")
         words[-1].append(
             re.sub(r'\\(["\\])', r"\1", piece[kind]) if kind == "double" else piece[kind]
         )

@@ -1,22 +1,23 @@
 """Checks a command as it comes in, and turns the names in it into those on record."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
-from typing import Any, TypeVar, get_args
+from itertools import repeat
+from operator import gt, lt
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
 from ledger.core.refusals import Refusal
 from ledger.core.text import shortened
-from ledger.core.vocabulary import Command, Fresh, Named, Value
+from ledger.core.usage import fields_of
+from ledger.core.vocabulary import Command, Value
 from ledger.mechanics import names
 
 V = TypeVar("V", bound=Value)
 Known = Callable[[Any, str, Command], Collection[str]]
-
-BOUND = re.compile(r"Expected `\w+`( of length)? ([<>])= (-?\d+) - at `(?:key` in `)?\$\.(\w+)")
 
 
 def checked(value: Value, kind: type[V]) -> V:
@@ -26,44 +27,52 @@ def checked(value: Value, kind: type[V]) -> V:
     except UnicodeError:
         raise Refusal("some of that text is not valid Unicode.", "Type it again.") from None
     except (msgspec.ValidationError, TypeError) as error:
-        raise _out_of_bounds(value, str(error)) from None
+        refusals = _out_of_bounds(value, kind)
+        invalid = Refusal(f"that is not a valid command: {error}.", "Check the type of each field.")
+        raise next(refusals, invalid) from None
 
 
-def _out_of_bounds(value: Value, message: str) -> Refusal:
-    found = BOUND.match(message)
-    if found is None:
-        return Refusal(f"that is not a valid command: {message}.", "See the command's --help.")
-    length, side, bound, field = found.groups()
-    label, limit = (
-        "entry" if field == "to" else field.replace("_", " "),
-        f"at {'most' if side == '<' else 'least'} {int(bound):,}",
-    )
-    if length:
-        return Refusal(f"the {label} is too long: {limit} characters or items.", "Shorten it.")
-    given = getattr(value, field)
-    instead = f", not {shortened(str(given), 24)}" if isinstance(given, int) else ""
-    return Refusal(f"the {label} must be {limit}{instead}.", f"Give a number that is {limit}.")
+def _out_of_bounds(value: Value, kind: type[Value]) -> Iterator[Refusal]:
+    from msgspec import inspect
+
+    def faults(given: Any, info: Any, label: str) -> Iterator[Refusal]:
+        if isinstance(info, inspect.IntType) and type(given) is int:
+            for side, bound, past in (("least", info.ge, lt), ("most", info.le, gt)):
+                if bound is not None and past(given, bound):
+                    limit = f"at {side} {bound:,}"
+                    cause = f"the {label} must be {limit}, not {shortened(str(given), 24)}."
+                    yield Refusal(cause, f"Give a number that is {limit}.")
+        most = getattr(info, "max_length", None)
+        if most is not None and isinstance(given, str | tuple) and len(given) > most:
+            unit = "characters" if isinstance(given, str) else "items"
+            yield Refusal(f"the {label} is too long: at most {most:,} {unit}.", "Shorten it.")
+        within: Iterable[tuple[Any, Any]] = [(given, each) for each in getattr(info, "types", ())]
+        if isinstance(given, tuple) and isinstance(info, inspect.TupleType | inspect.VarTupleType):
+            types = (
+                info.item_types if isinstance(info, inspect.TupleType) else repeat(info.item_type)
+            )
+            within = zip(given, types, strict=False)
+        elif isinstance(given, dict) and isinstance(info, inspect.DictType):
+            within = [
+                *zip(given, repeat(info.key_type)),
+                *zip(given.values(), repeat(info.value_type)),
+            ]
+        elif isinstance(given, Value) and isinstance(info, inspect.StructType):
+            within = [(getattr(given, each.name, None), each.type) for each in info.fields]
+        for part, its_type in within:
+            yield from faults(part, its_type, label)
+
+    struct: Any = inspect.type_info(kind)
+    for field in struct.fields:
+        yield from faults(
+            getattr(value, field.name, None), field.type, fields_of(kind)[field.name].label
+        )
 
 
 @cache
 def name_fields(command: type[Command]) -> tuple[tuple[str, str | None], ...]:
     """A command's fields that hold names, with the kind of each, or None for a new name."""
-    hints: dict[str, Any] = {}
-    for base in reversed(command.__mro__):
-        hints |= getattr(base, "__annotations__", {})
-    return tuple(
-        (field, mark.kind if isinstance(mark, Named) else None)
-        for field in command.__struct_fields__
-        for mark in _marks(hints[field])
-    )
-
-
-def _marks(hint: Any) -> Iterator[Named | type[Fresh]]:
-    for part in get_args(hint):
-        if isinstance(part, Named) or part is Fresh:
-            yield part
-        else:
-            yield from _marks(part)
+    return tuple((f.name, f.named) for f in fields_of(command).values() if f.named or f.fresh)
 
 
 def resolve(table: Any, command: Command, known: Known) -> Command:
@@ -80,6 +89,13 @@ def resolve(table: Any, command: Command, known: Known) -> Command:
 def _matched(typed: Any, kind: str | None, choices: Collection[str]) -> Any:
     if isinstance(typed, str):
         return names.match(typed, choices, kind) if kind else names.tidy(typed)
+    if kind and isinstance(typed, tuple):
+        # Several may be given as A,B. A real name wins over that.
+        parts = (
+            [item] if names.candidates(item, choices) else re.split(",(?! )", item)
+            for item in typed
+        )
+        typed = [part for each in parts for part in each]
     names.require_room(len(typed), kind or "name")
     found = tuple(_matched(item, kind, choices) for item in typed)
     if isinstance(typed, dict):

@@ -17,6 +17,9 @@ class Change(Value):
 
     by: Modifier
 
+    def __str__(self) -> str:
+        return f"{self.by:+}"
+
 
 def as_values(command: C, sheet: Value, **others: object) -> C:
     """The command with each change made into the value that it comes to, within its limits."""
@@ -26,7 +29,7 @@ def as_values(command: C, sheet: Value, **others: object) -> C:
             old = others[field] if field in others else getattr(sheet, field)
             if old is None:
                 raise Refusal(
-                    f"the sheet has no {field} to change.", f"Give --{field} without a sign."
+                    f"the sheet has no {field} to change.", "Give the number without a sign."
                 )
             values[field] = _value(given, astuple(old) if isinstance(old, Value) else old)
     return checked(replace(command, **values), type(command)) if values else command

@@ -1,22 +1,28 @@
 """What every game does with its characters: they join, their sheets change, they are renamed."""
 
-from typing import Any, TypeVar
+from collections.abc import Collection, Iterable
+from typing import Annotated, Any, TypeVar
 
 from msgspec.structs import replace
 
 from ledger.core.refusals import Refusal
+from ledger.core.text import listed
+from ledger.core.usage import Ask
 from ledger.core.vocabulary import Command, Event, NewName, Value
-from ledger.mechanics.names import require_room, require_unused, same_as
+from ledger.mechanics.names import candidates, require_room, require_unused, same_as
 from ledger.mechanics.table import Table
 from ledger.mechanics.turn import Events
 
 V = TypeVar("V", bound=Value)
 
+Name = Annotated[NewName, Ask("What they are called.")]
+OtherName = Annotated[NewName | None, Ask("A new name.", shape="NEW")]
+
 
 class OnSheet(Command, kw_only=True):
     """The base of a game's `add` and `set`."""
 
-    player: NewName | None = None
+    player: Annotated[NewName | None, Ask("Who plays them.", shape="PLAYER")] = None
 
 
 class Renamed(Event, tag="renamed"):
@@ -45,7 +51,8 @@ def given(command: Command) -> list[str]:
     ]
     if not found and values.get("name") in (None, values["who"]):
         raise Refusal(
-            f"nothing was given to change on {values['who']}'s sheet.", "ledger set --help"
+            f"nothing was given to change on {values['who']}'s sheet.",
+            "Give at least one thing to change.",
         )
     return found
 
@@ -61,3 +68,13 @@ def merged(old: dict[str, Any], new: dict[str, Any], kind: str) -> dict[str, Any
     found = old | {same_as(name, old) or name: value for name, value in new.items()}
     require_room(len(found), kind)
     return found
+
+
+def require_no_stub(old: Collection[str], new: Iterable[str], kind: str) -> None:
+    """A name's first letters would make a second thing, where the first was surely meant."""
+    for name in new:
+        if name.islower() and not same_as(name, old) and (found := candidates(name, old)):
+            raise Refusal(
+                f"{name!r} could be {listed(found, 'or')}, or a new {kind}.",
+                "Give the whole name, or start a new one with a capital.",
+            )

@@ -4,26 +4,31 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
+from ledger.core.advice import Give, Suggest
+from ledger.core.commands import AT_THE_TABLE
 from ledger.core.refusals import Refusal
-from ledger.core.text import quoted
-from ledger.core.vocabulary import Amount, Command, Count, Modifier, Named, NewName, Word
+from ledger.core.usage import Ask, Named
+from ledger.core.vocabulary import Amount, Command, Count, Modifier, NewName, Word
 from ledger.dice.notation import Notation, parse
 from ledger.mechanics import countdown_events as events
 from ledger.mechanics.names import CountdownName, require_new
+from ledger.mechanics.notes import Hidden
 from ledger.mechanics.table import Countdown, Table
 from ledger.mechanics.turn import Events, Turn, decides
+from ledger.mechanics.values import unsigned
 
 
 class AddCountdown(Command, tag="countdown-add"):
     """Start a countdown from a number, or from a roll of dice."""
 
-    name: NewName
-    start: Notation
-    kind: Annotated[Word, Named("kind of countdown")] | None = None
-    loop: bool = False
-    grow: Modifier = 0
-    paused: bool = False
-    secret: bool = False
+    usage = AT_THE_TABLE("countdown add NAME START", "countdown add Flood 4", rolls=True)
+    name: Annotated[NewName, Ask("What it is called.")]
+    start: Annotated[Notation, Ask("Where it starts: a number, or dice.")]
+    kind: Annotated[Word | None, Named("kind of countdown"), Ask("What ticks it.", "-k")] = None
+    loop: Annotated[bool, Ask("Return to the start each time it fires.")] = False
+    grow: Annotated[Modifier, Ask("Change the start by N at each loop.")] = 0
+    paused: Annotated[bool, Ask("Hold it until it is resumed.")] = False
+    secret: Hidden = False
 
     def shown(self, table: Table) -> Command | None:
         return None if self.secret else self
@@ -32,32 +37,37 @@ class AddCountdown(Command, tag="countdown-add"):
 class TickCountdown(Command, tag="countdown-tick"):
     """Tick a countdown toward 0, where it fires."""
 
+    usage = AT_THE_TABLE("countdown tick COUNTDOWN [N]", "countdown tick flood 2")
     countdown: CountdownName
-    amount: Amount = 1
+    amount: Annotated[Amount, Ask("How far.")] = 1
 
 
 class SetCountdown(Command, tag="countdown-set"):
     """Put a countdown at a value, as when the party wins ground back."""
 
+    usage = AT_THE_TABLE("countdown set COUNTDOWN N", "countdown set flood 3")
     countdown: CountdownName
-    value: Count
+    value: Annotated[Count, Ask("Its new value.", read=unsigned)]
 
 
 class PauseCountdown(Command, tag="countdown-pause"):
     """Hold a countdown, so that nothing ticks it."""
 
+    usage = AT_THE_TABLE("countdown pause COUNTDOWN", "countdown pause flood")
     countdown: CountdownName
 
 
 class ResumeCountdown(Command, tag="countdown-resume"):
     """Let a paused countdown run."""
 
+    usage = AT_THE_TABLE("countdown resume COUNTDOWN", "countdown resume flood")
     countdown: CountdownName
 
 
 class RemoveCountdown(Command, tag="countdown-remove"):
     """Take a countdown off the table."""
 
+    usage = AT_THE_TABLE("countdown remove COUNTDOWN", "countdown remove flood")
     countdown: CountdownName
 
 
@@ -68,10 +78,10 @@ def begin(turn: Turn[Table], command: AddCountdown, kind: str, needs: str = "") 
     if expression.least < 1:
         raise Refusal(
             f"a countdown starts at 1 or more, and this one could start at {expression.least}.",
-            f"ledger countdown add {quoted(command.name)} 4",
+            Suggest(AddCountdown, name=command.name, start="4"),
         )
     if command.grow and not command.loop:
-        raise Refusal("only a countdown that loops can grow.", "Add --loop, or leave out --grow.")
+        raise Refusal("only a countdown that loops can grow.", Give(command, "loop"))
     start, working = expression.roll(turn.dice)
     countdown = Countdown(
         start, start, command.kind or kind, loop=command.loop, grow=command.grow, needs=needs
@@ -93,11 +103,11 @@ def is_running(countdown: Countdown) -> bool:
 def require_running(table: Table, name: str) -> Countdown:
     countdown = table.countdowns[name]
     if countdown.paused:
-        raise Refusal(f"{name} is paused.", f"ledger countdown resume {quoted(name)}")
+        raise Refusal(f"{name} is paused.", Suggest(ResumeCountdown, countdown=name))
     if not countdown.value:
         raise Refusal(
             f"{name} is at 0 already.",
-            f"ledger countdown set {quoted(name)} {countdown.start or 1} starts it again.",
+            Suggest(SetCountdown, "To start it again", countdown=name, value=countdown.start or 1),
         )
     return countdown
 
@@ -154,7 +164,7 @@ def pause(turn: Turn[Table], command: PauseCountdown) -> Events:
 def resume(turn: Turn[Table], command: ResumeCountdown) -> Events:
     name = command.countdown
     if not turn.table.countdowns[name].paused:
-        raise Refusal(f"{name} is not paused.", f"ledger countdown tick {quoted(name)}")
+        raise Refusal(f"{name} is not paused.", Suggest(TickCountdown, countdown=name))
     yield events.CountdownResumed(name)
 
 

@@ -5,11 +5,27 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
+from ledger.core.advice import Advice, Suggest
 from ledger.core.refusals import Refusal
 from ledger.core.text import counted
-from ledger.core.vocabulary import Event, Quiet, Value
-from ledger.mechanics.panel import Owed, Underway
+from ledger.core.usage import Section
+from ledger.core.vocabulary import Command, Event, Quiet, Value
+from ledger.mechanics.panel import Owed, Resting, Rests
 from ledger.mechanics.table import Table, rekeyed
+
+DOWNTIME = Section("downtime")
+
+
+class StartDowntime(Command, tag="downtime-start"):
+    """Start a round of downtime, with one activity each."""
+
+    usage = DOWNTIME("downtime start")
+
+
+class EndDowntime(Command, tag="downtime-end"):
+    """End the downtime."""
+
+    usage = DOWNTIME("downtime end")
 
 
 class Downtime(Value):
@@ -63,19 +79,21 @@ class DowntimeEnded(Event, tag="downtime-ended"):
 
 def begin(table: DowntimeTable, each: int) -> DowntimeBegun:
     if table.downtime:
-        raise Refusal("a downtime is under way already.", "ledger downtime end")
+        raise Refusal("a downtime is under way already.", Suggest(EndDowntime))
     return DowntimeBegun(each)
 
 
 def require_open(table: DowntimeTable) -> Downtime:
     if table.downtime is None:
-        raise Refusal("no downtime is under way.", "ledger downtime start")
+        raise Refusal("no downtime is under way.", Suggest(StartDowntime))
     return table.downtime
 
 
-def take(table: DowntimeTable, who: str, kind: str, hint: str) -> ActivityTaken:
+def take(table: DowntimeTable, who: str, kind: str, *advice: Advice) -> ActivityTaken:
     if not require_open(table).left(who):
-        raise Refusal(f"{who} has no activity left in this downtime.", hint)
+        raise Refusal(
+            f"{who} has no activity left in this downtime.", *advice, Suggest(EndDowntime)
+        )
     return ActivityTaken(who, kind)
 
 
@@ -84,16 +102,15 @@ def facts(table: DowntimeTable, names: Iterable[str]) -> dict[str, Any] | None:
     return {"activities_left": {who: round_.left(who) for who in names}} if round_ else None
 
 
-def underway(table: DowntimeTable, names: Iterable[str]) -> Iterator[Underway]:
-    if round_ := table.downtime:
-        done = {who: (*round_.taken.get(who, ()), f"{round_.left(who)} left") for who in names}
-        yield Underway(
-            "Downtime", tuple(f"{who}: {', '.join(words)}" for who, words in done.items())
-        )
+def rests(table: DowntimeTable, names: Iterable[str]) -> Rests:
+    if (round_ := table.downtime) is None:
+        return Rests()
+    left = {who: round_.left(who) for who in names}
+    return Rests(Resting("downtime", round_.taken, left, ("activity", "activities")))
 
 
-def owed(table: DowntimeTable, names: Iterable[str]) -> Iterator[Owed]:
+def owed(table: DowntimeTable, names: Iterable[str], activity: type[Command]) -> Iterator[Owed]:
     if table.downtime and any(map(table.downtime.left, names)):
-        yield Owed("There are activities to take", "ledger activity NAME KIND")
+        yield Owed("There are activities to take", (Suggest(activity),))
     elif table.downtime:
-        yield Owed("All activities are taken", "ledger downtime end")
+        yield Owed("All activities are taken", (Suggest(EndDowntime),))

@@ -3,13 +3,14 @@
 from typing import Annotated
 
 from ledger.core.refusals import Refusal
-from ledger.core.vocabulary import Command, Event, Named, NewName, Word
+from ledger.core.usage import Ask, Named
+from ledger.core.vocabulary import Command, Event, NewName, Word
 from ledger.mechanics.names import Who, require_room, same_as
 from ledger.mechanics.panel import Reading, words
 from ledger.mechanics.table import Member, Table, without
 
 READY = "ready"
-ItemName = Annotated[Word, Named("item")]
+ItemName = Annotated[Word, Named("item"), Ask("The item.", shape="ITEM")]
 
 
 class Equipped(Member):
@@ -18,7 +19,7 @@ class Equipped(Member):
 
 class NewItem(Command):
     who: Who
-    item: NewName
+    item: Annotated[NewName, Ask("What it is called.")]
 
 
 class OnItem(Command):

@@ -9,10 +9,11 @@ from typing import Annotated
 from ledger.core import limits
 from ledger.core.refusals import Refusal
 from ledger.core.text import CONTROL, listed, shortened
-from ledger.core.vocabulary import Named, Word
+from ledger.core.usage import Ask, Named
+from ledger.core.vocabulary import Word
 
-Who = Annotated[Word, Named("character")]
-CountdownName = Annotated[Word, Named("countdown")]
+Who = Annotated[Word, Named("character"), Ask("The character.", shape="NAME", label="character")]
+CountdownName = Annotated[Word, Named("countdown"), Ask("The countdown.", shape="COUNTDOWN")]
 
 SHOWN = 20
 # Joiners and variation selectors are kept where they can shape a letter or an emoji.
@@ -48,13 +49,17 @@ def candidates(typed: str, names: Collection[str]) -> list[str]:
 
 
 def by_words(typed: str, names: Collection[str]) -> list[str]:
-    """`candidates`, or else the names in which each typed word starts a word."""
-    wanted = _words(typed)
-    return candidates(typed, names) or [
-        name
+    """The name itself, or else those in which each typed word starts a word."""
+    wanted, exact = _words(typed), same_as(typed, names)
+    starts = (
+        all(any(word.startswith(each) for word in _words(name)) for each in wanted)
         for name in names
-        if wanted and all(any(word.startswith(each) for word in _words(name)) for each in wanted)
-    ]
+    )
+    return (
+        [exact]
+        if exact
+        else [name for name, fits in zip(names, starts, strict=True) if fits and wanted]
+    )
 
 
 def _words(text: str) -> list[str]:
@@ -68,7 +73,7 @@ def match(typed: str, names: Collection[str], kind: str) -> str:
         return found[0]
     if found:
         raise Refusal(f"{typed!r} could be {_choices(found)}.", "Type more of the name.")
-    hint = f"Choose {_choices(names)}." if names else f"Add the {kind} first: see ledger --help."
+    hint = f"Choose {_choices(names)}." if names else f"Add the {kind} first."
     raise Refusal(f"there is no {kind} called {shortened(typed)!r}.", hint)
 
 

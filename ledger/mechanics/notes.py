@@ -1,33 +1,40 @@
 """Notes and free rolls: entries that change no track."""
 
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from msgspec.structs import replace
 
+from ledger.core.advice import Suggest
+from ledger.core.commands import AT_THE_TABLE, BY, Spoken
 from ledger.core.refusals import Refusal
+from ledger.core.usage import PLAYERS, Ask
 from ledger.core.vocabulary import Command, Event, NewName, RollEvent, Text
 from ledger.dice.notation import Notation, parse
 from ledger.mechanics.names import candidates, match
 from ledger.mechanics.table import Table
 from ledger.mechanics.turn import Events, Turn, decides
 
+Hidden = Annotated[bool, Ask("Keep it from the players until it is revealed.", "-s")]
 
-class Note(Command, tag="note"):
+
+class Note(Spoken, tag="note"):
     """Write a line of the story."""
 
-    text: Text
-    secret: bool = False
+    usage = AT_THE_TABLE("note TEXT...", 'note "The ferryman wants no coin."', by=PLAYERS)
+    text: Annotated[Text, Ask("What to write.")]
+    secret: Hidden = False
 
     def shown(self, table: Table) -> Command | None:
         return None if self.secret else self
 
 
-class RollDice(Command, tag="dice"):
+class RollDice(Spoken, tag="dice"):
     """Roll any dice, such as 2d6+3, d20, 4d6kh3, 2d20kl1 or d%."""
 
-    expression: Notation
-    who: NewName | None = None
-    secret: bool = False
+    usage = AT_THE_TABLE("dice DICE...", "dice 2d6+3 --by mira", by=PLAYERS, rolls=True)
+    expression: Annotated[Notation, Ask("The dice, as in 2d6+3.", shape="DICE")]
+    who: Annotated[NewName | None, BY] = None
+    secret: Hidden = False
 
     def resolved(self, table: Table) -> Self:
         return replace(self, who=speaker(table, self.who)) if self.who else self
@@ -79,7 +86,7 @@ def speaker(table: Table, typed: str) -> str:
 @decides(Note)
 def note(turn: Turn[Table], command: Note) -> Events:
     if not command.text.strip():
-        raise Refusal("the note is empty.", 'ledger note "The bridge is out."')
+        raise Refusal("the note is empty.", Suggest(Note))
     yield Noted(command.text, command.secret)
 
 
@@ -87,7 +94,9 @@ def note(turn: Turn[Table], command: Note) -> Events:
 def roll_dice(turn: Turn[Table], command: RollDice) -> Events:
     expression = parse(command.expression)
     if not expression.terms:
-        raise Refusal(f"{command.expression!r} has no dice in it.", "ledger dice 2d6+3")
+        raise Refusal(
+            f"{command.expression!r} has no dice in it.", Suggest(RollDice, expression="2d6+3")
+        )
     total, working = expression.roll(turn.dice)
     written = "".join(command.expression.lower().split())
     yield DiceRolled(command.who or "", written, working, total, command.secret)

@@ -1,7 +1,9 @@
 """How a game describes its table. `status`, `diff`, `why` and the page are drawn from this."""
 
-from typing import Literal
+from collections.abc import Callable
 
+from ledger.core.advice import Suggest, either
+from ledger.core.text import counted
 from ledger.core.vocabulary import Command, Value
 from ledger.mechanics.table import Slots
 
@@ -33,17 +35,53 @@ class Card(Value):
 
 
 class Owed(Value):
-    """Something that play is waiting for, and the command that gives it."""
+    """Something that play is waiting for, and the commands that can give it."""
 
     text: str
-    command: str
+    options: tuple[Suggest, ...]
+
+    @property
+    def command(self) -> str:
+        """The commands as a terminal shows them."""
+        return either(self.options)
+
+
+class Offer(Value):
+    """A command that a player's page puts within one tap, under a heading."""
+
+    group: str
+    label: str
+    suggest: Suggest
 
 
 class Underway(Value):
-    """A rest, a downtime or a hand that is in progress."""
+    """Something that is in progress, such as a hand of cards."""
 
     title: str
     lines: tuple[str, ...] = ()
+
+
+class Resting(Value):
+    """A rest or a downtime that is under way, with what each character has done and has left."""
+
+    kind: str  # as in "short rest"
+    taken: dict[str, tuple[str, ...]] = {}
+    left: dict[str, int] = {}
+    unit: tuple[str, str] = ("move", "moves")
+    remark: str = ""
+
+    @property
+    def underway(self) -> Underway:
+        lines = (
+            f"{who}: {'; '.join([*self.taken.get(who, ()), f'{counted(left, *self.unit)} left'])}"
+            for who, left in self.left.items()
+        )
+        return Underway(f"A {self.kind}", (*filter(None, [self.remark]), *lines))
+
+
+class Rests(Value):
+    open: Resting | None = None
+    short_left: int | None = None  # before the next must be long, in a game that counts them
 
 
 class Panel(Value):
@@ -52,26 +90,11 @@ class Panel(Value):
     foes: tuple[Card, ...] = ()
     underway: tuple[Underway, ...] = ()
     owed: tuple[Owed, ...] = ()
+    rests: Rests = Rests()
 
-
-class Field(Value):
-    """A field of a command that the player fills in."""
-
-    name: str
-    label: str
-    kind: Literal["choice", "choices", "number", "flag", "text", "texts"]
-    options: tuple[str, ...] = ()
-    required: bool = False
-
-
-class Action(Value):
-    """Something that a player may do from their own page: a command, and fields to complete it."""
-
-    group: str
-    label: str
-    command: Command
-    fields: tuple[Field, ...] = ()
-    rolls: bool = False
+    @property
+    def in_progress(self) -> tuple[Underway, ...]:
+        return (*([self.rests.open.underway] if self.rests.open else ()), *self.underway)
 
 
 def slots(label: str, track: Slots, *, chart: bool = False) -> Reading:
@@ -81,3 +104,12 @@ def slots(label: str, track: Slots, *, chart: bool = False) -> Reading:
 def words(label: str, names: list[str] | tuple[str, ...], *, glance: bool = True) -> Reading:
     """A list of names as one reading, which is left out of `status` while it is empty."""
     return Reading(label, ", ".join(names), glance=glance and bool(names))
+
+
+def offering(character: str) -> Callable[..., Offer]:
+    """Makes offers to one character, from a group, a label, a command and its fields."""
+
+    def offer(group: str, label: str, command: type[Command], **fields: object) -> Offer:
+        return Offer(group, label, Suggest(command, **{"who": character} | fields))
+
+    return offer

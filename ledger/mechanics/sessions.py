@@ -6,11 +6,15 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from ledger.core import limits
+from ledger.core.advice import Omit, Suggest
+from ledger.core.commands import AT_THE_TABLE
 from ledger.core.refusals import Refusal
 from ledger.core.text import sentence
+from ledger.core.usage import Ask
 from ledger.core.vocabulary import Command, Count, Event, Voice
 from ledger.mechanics.table import Table
 from ledger.mechanics.turn import Events, Turn, decides
+from ledger.mechanics.values import unsigned
 
 Title = Annotated[str, Meta(max_length=4 * limits.NAME)]
 
@@ -18,12 +22,17 @@ Title = Annotated[str, Meta(max_length=4 * limits.NAME)]
 class StartSession(Command, tag="session-start"):
     """Start a session. This ends the one before."""
 
-    title: Title = ""
-    number: Count | None = None
+    usage = AT_THE_TABLE("session start [TITLE...]", 'session start "The ford"')
+    title: Annotated[Title, Ask("What it is called.")] = ""
+    number: Annotated[
+        Count | None, Ask("Its number, for a session zero or a campaign under way.", read=unsigned)
+    ] = None
 
 
 class EndSession(Command, tag="session-end"):
     """End the session, and sum it up."""
+
+    usage = AT_THE_TABLE("session end")
 
 
 class SessionStarted(Event, tag="session-started"):
@@ -65,7 +74,7 @@ def start(turn: Turn[Table], command: StartSession) -> Events:
         raise Refusal(
             f"the campaign has reached session {table.last_session}, "
             f"so the next cannot be {number}.",
-            "Leave out --number, or give a higher one.",
+            Omit(command, "number", why="and it takes the next"),
         )
     if table.session is not None:
         yield SessionEnded(table.session, by_the_next=True)
@@ -75,5 +84,5 @@ def start(turn: Turn[Table], command: StartSession) -> Events:
 @decides(EndSession)
 def end(turn: Turn[Table], command: EndSession) -> Events:
     if turn.table.session is None:
-        raise Refusal("no session is open.", "ledger session start")
+        raise Refusal("no session is open.", Suggest(StartSession))
     yield SessionEnded(turn.table.session)

@@ -1,13 +1,15 @@
 """A campaign's beginning, and its house rules."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from msgspec.structs import replace
 
 from ledger.core import limits
+from ledger.core.commands import START
 from ledger.core.refusals import Refusal
 from ledger.core.text import listed, shortened
+from ledger.core.usage import Ask
 from ledger.core.vocabulary import Command, Event, Word
 from ledger.mechanics.names import fold, match
 from ledger.mechanics.table import SettingValue, Table
@@ -26,7 +28,8 @@ class Setting(NamedTuple):
 class ChangeSettings(Command, tag="settings"):
     """Change house rules from here on."""
 
-    values: dict[Word, Word]
+    usage = START("settings KEY=VALUE...", "settings massive-damage=true")
+    values: Annotated[dict[Word, Word], Ask("The rules to change.", shape="KEY=VALUE")]
 
 
 class CampaignBegun(Event, tag="campaign-begun"):

@@ -80,6 +80,10 @@ class Table(Value):
         """The names on the table that some event `coined`. A game adds its own."""
         return set(self.countdowns)
 
+    def guessed(self) -> Self:
+        """The players' state with stand-ins for any secret numbers, to try their commands on."""
+        return self
+
     def only(self, wanted: Callable[[str], bool]) -> Self:
         """The state with only some of its characters, countdowns and other named things."""
         held = {field: getattr(self, field) for field in self.__struct_fields__}

@@ -1,67 +1,69 @@
 """The commands that mark tracks and move resources. Each game that has them gives their rules."""
 
-from collections.abc import Collection
-from typing import Annotated, ClassVar
+import re
+from collections.abc import Callable, Collection, Iterator
+from typing import Annotated, Any, ClassVar, Self
 
-from ledger.core.refusals import Refusal
-from ledger.core.text import quoted
-from ledger.core.vocabulary import Amount, Command, Event, Named, Voice, Word, tag_of
+from ledger.core.advice import Suggest
+from ledger.core.refusals import BadUsage, Refusal
+from ledger.core.text import shortened
+from ledger.core.usage import Ask, Lookup, Named
+from ledger.core.vocabulary import Amount, Command, Event, Voice, Word
 from ledger.mechanics.names import Who, same_as
 
-TrackName = Annotated[Word, Named("track")]
+TrackName = Annotated[Word, Named("track"), Ask("The track.", shape="TRACK")]
+Times = Annotated[Amount, Ask("How many; 1 by default.")]
+HOLDING = "[NAME] RESOURCE [N]"
 
 
 class OnTrack(Command):
     who: Who
     track: TrackName
-    amount: Amount = 1
+    amount: Times = 1
 
 
-class Mark(OnTrack, tag="mark"):
-    """Mark a track."""
-
-
-class Clear(OnTrack, tag="clear"):
-    """Clear what is marked on a track."""
+def holding(words: list[str], given: object, lookup: Lookup) -> Iterator[tuple[str, str]]:
+    """The shorthand for `HOLDING`. A pool of the table's has no name before it."""
+    numbers = [word for word in words[1:] if re.fullmatch(r"[+-]?\d+", word)]
+    names = [*words[:1], *(word for word in words[1:] if word not in numbers)]
+    if not 0 < len(names) <= 2 or numbers[1:]:
+        raise BadUsage(f"{shortened(' '.join(words))!r} is not {HOLDING}.")
+    yield from zip(("resource", "who"), names[::-1], strict=False)
+    yield from (("amount", number) for number in numbers)
 
 
 class Holding(Command):
     """Moves a character's resource or, with no `who`, a pool of the table's."""
 
+    # The pools that belong to no one character, and whether each is the players'.
+    pools: ClassVar[dict[str, bool]] = {}
     who: Who | None
-    resource: Annotated[Word, Named("resource")]
-    amount: Amount = 1
+    resource: Annotated[Word, Named("resource"), Ask("The resource.")]
+    amount: Times = 1
 
-    def owner(self, pools: Collection[str]) -> str | None:
-        verb, resource = tag_of(self), self.resource
-        if resource in pools and self.who:
-            raise Refusal(
-                f"{resource} belongs to no one character.",
-                f"ledger {verb} {resource} {self.amount}",
-            )
-        return None if resource in pools else self.holder()
+    def allowed(self, table: Any, own: Collection[str]) -> bool:
+        return self.pools.get(self.resource, self.who is None or self.who in own)
 
-    def require_resource(self, characters: Collection[str], resources: Collection[str]) -> None:
+    def as_typed(self, table: Any, known: Callable[[str], Collection[str]]) -> Self:
         """A character called Ten is not short for Tension."""
-        name = None if self.who else same_as(self.resource, characters)
-        if name and not same_as(self.resource, resources):
-            raise Refusal(
-                f"{name} is a character, so this needs a resource too.",
-                f"ledger {tag_of(self)} {quoted(name)} RESOURCE {self.amount}",
-            )
+        name = None if self.who else same_as(self.resource, table.characters)
+        if name and not same_as(self.resource, known("resource")):
+            again = Suggest(type(self), who=name, amount=self.amount)
+            raise Refusal(f"{name} is a character, so this needs a resource too.", again)
+        return self
+
+    def owner(self) -> str | None:
+        if self.resource in self.pools and self.who:
+            again = Suggest(type(self), resource=self.resource, amount=self.amount)
+            raise Refusal(f"{self.resource} belongs to no one character.", again)
+        return None if self.resource in self.pools else self.holder()
 
     def holder(self) -> str:
         if not self.who:
-            raise Refusal(f"whose {self.resource}?", f"ledger {tag_of(self)} NAME {self.resource}")
+            raise Refusal(
+                f"whose {self.resource}?", Suggest(type(self), who=..., resource=self.resource)
+            )
         return self.who
-
-
-class Gain(Holding, tag="gain"):
-    """Gain a resource."""
-
-
-class Spend(Holding, tag="spend"):
-    """Spend a resource."""
 
 
 class Moved(Event):

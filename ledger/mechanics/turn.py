@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from ledger.core.advice import Advice
 from ledger.core.commands import Correction
 from ledger.core.entry import Die, Step
 from ledger.core.refusals import Refusal
@@ -28,12 +29,12 @@ class Turn(Generic[T]):
         self.forgiving = forgiving
         self.forgiven = False
 
-    def afford(self, cost: int, have: int, cause: str, hint: str) -> int:
+    def afford(self, cost: int, have: int, cause: str, *advice: Advice) -> int:
         """What is paid of a cost. A correction may forgive the part that is no longer there."""
         if cost <= have:
             return cost
         if not self.forgiving:
-            raise Refusal(cause, hint)
+            raise Refusal(cause, *advice)
         self.forgiven = True
         return have
 

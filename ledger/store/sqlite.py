@@ -14,12 +14,11 @@ from eventsourcing.persistence import IntegrityError, PersistenceError
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 
 from ledger.core.drafts import Drafts
-from ledger.core.refusals import Conflict, Refusal, Unavailable
+from ledger.core.refusals import RECOVER, Conflict, Refusal, Unavailable
 from ledger.core.streams import NewRow, Row
 from ledger.store.base import TRY_SECONDS, patiently, stored
 
 HEADER = b"SQLite format 3\0"
-RECOVER = "ledger recover NEW.ledger saves every entry before the first bad one."
 SELECT = (
     "SELECT originator_version, CAST(state AS BLOB) FROM stored_events"
     " WHERE originator_id = ? AND originator_version > ? AND originator_version <= ?"

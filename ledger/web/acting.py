@@ -1,26 +1,25 @@
-"""A player's request, as a command. Only what the game offers that character can be asked for."""
+"""A form's request, as a command. The campaign decides whether its seat may give it."""
 
 from typing import Annotated, Any
 
-import msgspec
 from msgspec import Meta, Struct
-from msgspec.structs import replace
 
-from ledger.campaign import Campaign, Submission
+from ledger.campaign import Campaign, NextDraw, Submission
 from ledger.core import limits
-from ledger.core.commands import Cut, Dispute
+from ledger.core.advice import Suggest
+from ledger.core.commands import Cut, Undo
 from ledger.core.envelope import digest, encode
 from ledger.core.refusals import Refusal
 from ledger.core.text import visible
-from ledger.core.vocabulary import Command
-from ledger.engine.submission import NextDraw
-from ledger.mechanics.panel import Action, Field
+from ledger.kit.game import Game
+from ledger.kit.lines import Parsed, build
+from ledger.mechanics.panel import Offer
+from ledger.web import forms
 from ledger.web.links import Seat
+from ledger.wording.table import in_words
 from projections.answer import answer
-from projections.changes import in_words
 
 RetryId = Annotated[str, Meta(min_length=8, max_length=64)]
-DISPUTE = "dispute"
 
 
 class Request(Struct, forbid_unknown_fields=True):
@@ -31,70 +30,44 @@ class Request(Struct, forbid_unknown_fields=True):
     draw: NextDraw | None = None
 
 
-def offered(players: Campaign, table: Any, who: str) -> dict[str, Action]:
-    """By a key that stays the same for as long as the action is on offer."""
-    phrase = Field("phrase", "A phrase of your own", "text", required=True)
-    actions = (
-        *players.game.actions(table, who),
-        Action("Fair play", "Cut the dice", Cut("", who), (phrase,)),
+def offered(game: Game[Any], table: Any, who: str) -> dict[str, Offer]:
+    """By a key that stays the same for as long as it is on offer."""
+    offers = (
+        *game.offers(table, who),
+        Offer("Fair play", "Take back my last step", Suggest(Undo)),
+        Offer("Fair play", "Cut the dice", Suggest(Cut, phrase=...)),
     )
-    return {digest(encode((each.label, each.command)))[:12]: each for each in actions}
+    return {digest(encode((each.label, each.suggest.given)))[:12]: each for each in offers}
 
 
-def act(players: Campaign, seat: Seat, request: Request) -> dict[str, Any]:
+def act(campaign: Campaign, seat: Seat, request: Request) -> dict[str, Any]:
     # One seat's id can never stand for another's.
-    order_id = f"{seat.key}:{request.id}"
-    if entry := players.entry_with_id(order_id):
-        done = players.recall(entry.n)._replace(repeated=True)
+    retry_id = f"{seat.key}:{request.id}"
+    if entry := campaign.entry_with_id(retry_id):
+        done = campaign.recall(entry.n)._replace(repeated=True)
     else:
-        command = _command(players, seat, request)
-        done = players.submit(
-            Submission(command, by=seat.name, id=order_id, salt=request.salt, draw=request.draw)
+        submission = Submission.of(_parsed(campaign, seat, request))
+        done = campaign.submit(
+            submission._replace(id=retry_id, salt=request.salt, draw=request.draw)
         )
-    said = answer(players, done)
-    (envelope,) = players.reader.journal.envelopes(done.entry.n, done.entry.n)
+    said = answer(campaign, done)
     return {
         "entry": done.entry.n,
         "text": visible(said.told.text),
         "changes": in_words(said.changes),
         # The entry's exact bytes, for the browser to check its draw and salt against.
-        "public": bytes(envelope.public).decode(),
-        "hash": envelope.hash,
+        "public": campaign.history().public_bytes(done.entry.n).decode(),
+        "hash": done.entry.hash,
     }
 
 
-def _command(players: Campaign, seat: Seat, request: Request) -> Command:
-    if request.action == DISPUTE:
-        fields = (
-            Field("entry", "Entry", "number", required=True),
-            Field("reason", "Reason", "text", required=True),
-        )
-        action: Action | None = Action("", "", Dispute(1, "", seat.name), fields)
-    else:
-        action = offered(players, players.state(), seat.name).get(request.action)
-    if action is None or request.values.keys() - {field.name for field in action.fields}:
+def _parsed(campaign: Campaign, seat: Seat, request: Request) -> Parsed:
+    game, who = campaign.game, seat.character
+    offer = offered(game, campaign.history().table(), who).get(request.action) if who else None
+    if verb := game.catalogue.verbs.get(request.action):
+        offer = forms.whole_form(verb, who)
+    if offer is None:
         raise Refusal("that is not open to you just now.", "The page shows what is.")
-    given = {
-        field.name: _value(field, request.values.get(field.name, [])) for field in action.fields
-    }
-    return replace(
-        action.command, **{name: value for name, value in given.items() if value is not None}
-    )
-
-
-def _value(field: Field, typed: list[str]) -> Any:
-    typed = [each.strip() for each in typed if each.strip()]
-    if not typed:
-        if field.required:
-            raise Refusal(f"{field.label} is missing.", "Fill it in.")
-        return None
-    if field.kind in ("choice", "choices") and not set(typed) <= set(field.options):
-        raise Refusal(f"that is not one of the choices for {field.label}.", "Choose from the list.")
-    if field.kind == "number":
-        try:
-            return msgspec.convert(typed[0].removeprefix("+"), int, strict=False)
-        except msgspec.ValidationError:
-            raise Refusal(f"{field.label} must be a whole number.", "Type it in digits.") from None
-    if field.kind == "texts":
-        return tuple(each.strip() for each in typed[0].split(",") if each.strip())
-    return True if field.kind == "flag" else tuple(typed) if field.kind == "choices" else typed[0]
+    verb = forms.verb_of(game, offer.suggest)
+    given = forms.words(verb, offer.suggest, request.values)
+    return build(game.catalogue, verb, given, campaign, **offer.suggest.given)

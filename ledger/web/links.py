@@ -29,6 +29,10 @@ class Seat(NamedTuple):
     def is_player(self) -> bool:
         return self.key not in (GM, WATCH)
 
+    @property
+    def character(self) -> str | None:
+        return self.name if self.is_player else None
+
 
 class _Keys(msgspec.Struct):
     """Tokens are derived, so a character who joins has a link without anything being stored."""

@@ -11,8 +11,9 @@ from markupsafe import Markup
 
 from ledger.core.text import visible
 from ledger.mechanics.panel import Panel, Reading
-from projections.changes import in_words
-from projections.party import Clock
+from ledger.wording.audit import sections
+from ledger.wording.table import caption, in_words
+from projections.countdowns import Clock
 from projections.recap import Series
 
 MOST_BOXES = 24
@@ -59,7 +60,14 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.globals |= {"in_words": in_words, "ring": ring, "steps": steps, "most_boxes": MOST_BOXES}
+templates.globals |= {
+    "in_words": in_words,
+    "caption": caption,
+    "sections": sections,
+    "ring": ring,
+    "steps": steps,
+    "most_boxes": MOST_BOXES,
+}
 templates.tests["gauge"] = is_gauge
 
 
@@ -78,7 +86,7 @@ def static(name: str) -> str:
 
 def blocks(panel: Panel, clocks: tuple[Clock, ...]) -> Iterator[tuple[str, str, tuple[Any, ...]]]:
     """The table in pieces that change apart: each one's key, its macro and its arguments."""
-    yield "top", "top", (panel.readings, clocks, panel.underway, panel.owed)
+    yield "top", "top", (panel.readings, clocks, panel.in_progress, panel.owed)
     for card in panel.party:
         yield f"card-{card.key}", "card", (card,)
     yield "foes", "foes", (panel.foes,)

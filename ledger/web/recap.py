@@ -7,10 +7,10 @@ from typing import Any
 
 from markupsafe import Markup
 
-from ledger.engine.history import History, Session
+from ledger.campaign import History, Session
 from ledger.kit.game import Game
 from ledger.web import pages
-from projections.party import clocks
+from projections.countdowns import clocks
 from projections.recap import Chapter, chapters, chart
 
 
@@ -46,21 +46,20 @@ def scrubber(game: Game[Any], chapter: Chapter, number: int, *, audits: bool) ->
 
 
 def render(history: History, session: Session | None) -> Iterator[str]:
-    campaign = history.campaign
     style, script = pages.static("table.css"), pages.static("scrub.js")
     hashes = [base64.b64encode(sha256(each.encode()).digest()).decode() for each in (style, script)]
     return pages.templates.get_template("recap.html").generate(
-        name=campaign.state().campaign,
-        game=campaign.game.title,
-        secrets=not campaign.players,
-        receipt=campaign.receipt(),
+        name=history.table().campaign,
+        game=history.game.title,
+        secrets=not history.players,
+        receipt=history.newest.receipt,
         style=Markup(style),
         script=Markup(script),
         policy=(
             "default-src 'none'; img-src data:; style-src 'sha256-{}'; script-src 'sha256-{}'"
         ).format(*hashes),
         chapters=(
-            scrubber(campaign.game, each, at, audits=False)
+            scrubber(history.game, each, at, audits=False)
             for at, each in enumerate(chapters(history, session))
         ),
     )

@@ -20,10 +20,10 @@ from starlette.responses import (
 )
 from starlette.routing import Route
 
-from ledger.campaign import Campaign
+from ledger.campaign import Campaign, DrawTaken
+from ledger.core.advice import for_a_page
 from ledger.core.refusals import Fault, Refusal
 from ledger.core.vocabulary import Text
-from ledger.engine.submission import DrawTaken
 from ledger.web import acting, links, pages, views
 from ledger.web.guard import Rate
 from ledger.web.links import Seat
@@ -63,6 +63,7 @@ class Routes:
             "replay": self._replay,
             "audit": self._audit,
             "links": self._links,
+            "commands": self._commands,
             "static/{name}": self._static,
         }
         posts = {"act": self._act, "command": self._command, "renew": self._renew}
@@ -137,6 +138,11 @@ class Routes:
         number = _number(request, "entry") or 0
         return await self._read(request, lambda campaign: views.audit_of(campaign, seat, number))
 
+    async def _commands(self, request: Request, seat: Seat) -> Response:
+        _require(seat.is_gm or seat.is_player)
+        tag = request.query_params.get("do", "")
+        return await self._read(request, lambda campaign: views.commands_page(campaign, seat, tag))
+
     async def _links(self, request: Request, seat: Seat) -> Response:
         _require(seat.is_gm)
         return await self._read(
@@ -144,9 +150,11 @@ class Routes:
         )
 
     async def _act(self, request: Request, seat: Seat) -> Response:
-        _require(seat.is_player)
+        _require(seat.is_gm or seat.is_player)
         asked = msgspec.json.decode(await request.body(), type=acting.Request)
-        return await self._write(lambda campaign: acting.act(campaign.for_players(), seat, asked))
+        return await self._write(
+            lambda campaign: acting.act(views.view_for(campaign, seat), seat, asked)
+        )
 
     async def _command(self, request: Request, seat: Seat) -> Response:
         _require(seat.is_gm)
@@ -196,9 +204,8 @@ def _refused(refusal: Refusal, seat: Seat, *, as_json: bool) -> Response:
     cause, hint = refusal.cause, refusal.hint
     if not seat.is_gm and isinstance(refusal, Fault):
         cause, hint = "the campaign cannot be reached just now.", "Tell the GM."
-    elif not seat.is_gm and ("ledger " in hint or "--" in hint):
-        # A hint for the terminal is no help on a phone.
-        hint = ""
+    elif not seat.is_gm:
+        hint = for_a_page(refusal.advice)
     text = f"{cause[:1].upper()}{cause[1:]} {hint}".strip()
     if as_json:
         return JSONResponse({"error": text, "stale": isinstance(refusal, DrawTaken)}, 409)

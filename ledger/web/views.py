@@ -7,8 +7,9 @@ from markupsafe import Markup
 
 from ledger.campaign import Campaign
 from ledger.core.text import visible
-from ledger.engine.history import History
-from ledger.web import acting, links, pages, recap
+from ledger.kit.game import Game
+from ledger.mechanics.panel import Offer
+from ledger.web import acting, forms, links, pages, recap
 from ledger.web.links import Seat
 from projections.audit import audit
 from projections.log import Sought, log
@@ -26,7 +27,7 @@ class Now(NamedTuple):
 
 
 def view_for(campaign: Campaign, seat: Seat) -> Campaign:
-    return campaign if seat.is_gm else campaign.for_players()
+    return campaign if seat.is_gm else campaign.for_players(seat.character)
 
 
 def now(campaign: Campaign) -> Now:
@@ -35,13 +36,35 @@ def now(campaign: Campaign) -> Now:
     updates, draw, table = {}, campaign.next_draw(), players.state()
     for seat in seats.values():
         if seat.is_player:
-            actions = pages.render(
-                "actions.html", actions=acting.offered(players, table, seat.name)
+            actions = _forms(
+                campaign.game, table, acting.offered(campaign.game, table, seat.name), seat
             )
             updates[seat.key] = shared | {"actions": actions, "draw": draw}
         else:
             updates[seat.key] = gm if seat.is_gm else shared
     return Now(seats, updates)
+
+
+def _forms(game: Game[Any], table: Any, offers: dict[str, Offer], seat: Seat) -> str:
+    asks = {
+        key: list(forms.inputs(game, table, each.suggest, seat.character))
+        for key, each in offers.items()
+    }
+    return pages.render("actions.html", offers=offers, asks=asks)
+
+
+def commands_page(campaign: Campaign, seat: Seat, tag: str) -> str:
+    """Every command that this seat may give, or the form for one of them."""
+    view = view_for(campaign, seat)
+    table, verbs = view.history().table(), forms.verbs_for(view.game, seat.character)
+    chosen = {verb.tag: forms.whole_form(verb, seat.character) for verb in verbs if verb.tag == tag}
+    return pages.render(
+        "commands.html",
+        seat=seat,
+        name=table.campaign,
+        verbs=[verb for verb in verbs if not chosen or verb.tag == tag],
+        form=Markup(_forms(view.game, table, chosen, seat)) if chosen else "",
+    )
 
 
 def _update(view: Campaign) -> dict[str, Any]:
@@ -63,7 +86,7 @@ def _update(view: Campaign) -> dict[str, Any]:
 
 def replay(campaign: Campaign, seat: Seat, session: int | None, entry: int | None) -> str:
     """One chapter: a session's first, or the one that starts at an entry."""
-    history = History(view_for(campaign, seat))
+    history = view_for(campaign, seat).history()
     chosen = (
         history.session(session)
         if session is not None
@@ -71,13 +94,13 @@ def replay(campaign: Campaign, seat: Seat, session: int | None, entry: int | Non
         if entry
         else history.latest_played()
     )
-    first = history.reader.find(entry, history.newest).n if entry else chosen.first if chosen else 1
+    first = history.entry(entry).n if entry else chosen.first if chosen else 1
     chapter = next(chapters(history, first=first), None)
     last = chapter.beats[-1].told.entry if chapter else history.newest.n
     return pages.render(
         "replay.html",
         seat=seat,
-        name=history.campaign.state().campaign,
+        name=history.table().campaign,
         sessions={
             number: session_title(number, title) for number, title in history.sessions().items()
         },

@@ -1,19 +1,15 @@
 """Commands as people type them, and what comes back on the screen."""
 
 import os
-import random
 import subprocess
 import unicodedata
 from pathlib import Path
 
-import click
 import pytest
 
 from ledger import games
-from ledger.cli.dispatch import find_verb
 from ledger.cli.screen import columns
 from ledger.kit.split import split
-from tests.support import improvise
 from tests.support.driver import COMMAND, Driver, ledger
 
 
@@ -133,17 +129,6 @@ def test_a_note_is_shown_as_typed(table, text):
 )
 def test_a_line_is_split_as_a_person_means_it(line, words):
     assert split(line) == words
-
-
-@pytest.mark.parametrize("game", games.GAMES)
-def test_a_scripts_quick_parsing_agrees_with_clicks_own(game):
-    chance = random.Random(0)
-    for line in (improvise.line(game, chance) for _ in range(400)):
-        if found := find_verb(game, split(line)):
-            verb, words = found
-            values = dict(verb.make_context("x", list(words)).params)
-            del values["as_json"], values["dry_run"]
-            assert verb.parse(words)[0] == verb.order(values), line
 
 
 def test_a_name_in_a_hint_is_safe_to_paste(table):
@@ -292,11 +277,6 @@ def test_an_ordinary_shell_completes_names(table):
         "plain,Mira",
         "plain,'Mad-$Max'",
     ]
-
-
-def test_click_reports_usage_errors_that_the_quick_parser_meets():
-    with pytest.raises(click.UsageError, match="Missing"):
-        find_verb("daggerheart", ["mark"])[0].parse(["mira"])
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,8 @@ def test_massive_damage_is_a_house_rule(table, amount, hp):
     [
         ("damage mira 9 --armor --direct", "direct"),
         ("damage mira 0 --armor", "no damage"),
-        ("damage mira 9 -aaa", "2 free Armor Slots"),
+        ("damage mira 99 -aaa", "2 free Armor Slots"),
+        ("damage mira 9 -aaa", "3 Armor Slots are too many"),
         ("damage mira -3", "negative"),
         ("mark mira armor 3", "2 free Armor Slots"),
         ("mark mira hp -1", "at least 1"),

@@ -84,8 +84,8 @@ def test_a_rest_may_stay_open_between_sessions(table):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("move mira clear-stress --on bram", "--on goes with"),
-        ("move mira tend --with bram", "--with goes with"),
+        ("move mira clear-stress --on bram", "not done for an ally. Hint: Leave out --on"),
+        ("move mira tend --with bram", "goes with prepare, not with tend. Hint: Leave out --with"),
         ("move mira tend 5", "cannot show 5"),
         ("move mira tend --vs 10", "no trait or action roll"),
         ("move mira project blade", "takes a long rest"),

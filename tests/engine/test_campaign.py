@@ -103,7 +103,7 @@ def test_the_players_view_neither_tells_nor_confirms_a_secret(table):
         assert "zzyzx" not in repr(answer(players, done))
         with pytest.raises(Refusal, match="only the GM keeps secrets"):
             players.do(Note("zzyzx", secret=True), id="s")
-        with pytest.raises(Refusal, match="only the GM"):
+        with pytest.raises(Refusal, match="cannot be taken back"):
             players.undo()
 
 

@@ -9,12 +9,11 @@ from hypothesis import strategies as st
 from ledger import games
 from ledger.campaign import Campaign, Refusal, Submission
 from ledger.core.commands import Bookkeeping, Correct
-from ledger.engine.history import History
 from ledger.games.daggerheart.commands import Reroll
 from ledger.games.daggerheart.rules import damage
+from ledger.kit.split import split
 from ledger.mechanics.turn import Fix
 from projections.party import status
-from tests.engine.test_state_machine import order_for
 from tests.support import improvise
 
 
@@ -172,18 +171,18 @@ def test_a_corrected_campaign_equals_a_fresh_one_played_with_the_corrected_comma
                 *improvise.opening(game),
                 *(improvise.line(game, chance) for _ in range(120)),
             ):
-                order = order_for(game, line)
+                order = Submission.of(played.parse(split(line)))
                 if not isinstance(order.command, Reroll):
                     _try(played, order)
             for _ in range(30):
-                instead = order_for(game, improvise.line(game, chance))
+                instead = Submission.of(played.parse(split(improvise.line(game, chance))))
                 _try(
                     played,
                     Submission(Correct(chance.randint(4, played.entry().n)), instead=instead),
                 )
 
         played.atomically(play)
-        for _, step, _, _ in History(played).scenes(2):
+        for _, step, _, _ in played.history().scenes(2):
             if not isinstance(step.command, Bookkeeping):
                 fresh.do(step.full_command, dice=[die.face for die in step.full_dice] or None)
         assert status(fresh).facts | {"entry": 0} == status(played).facts | {"entry": 0}

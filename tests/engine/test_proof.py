@@ -128,7 +128,7 @@ def test_a_forged_snapshot_is_caught_and_recover_drops_it(table):
     table.given("note a", "strike 5")
     with table.open() as campaign:
         wrong = campaign.state().with_character("Mira", hope=6)
-        row = campaign.reader.snapshots.pack(campaign.entry().hash, Moment(wrong, wrong, 0))
+        row = campaign._reader.snapshots.pack(campaign.entry().hash, Moment(wrong, wrong, 0))
     table.sql("UPDATE stored_events SET state = ? WHERE originator_id LIKE 'snapshots/%'", row)
     assert "entry #6 has a snapshot" in table.refused("verify")
     table.when("recover saved.ledger")

@@ -14,15 +14,12 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 
 from ledger import games
 from ledger.campaign import Campaign, Refusal, Submission
-from ledger.cli.dispatch import find_verb, verbs
-from ledger.cli.verbs import assignments
 from ledger.core import commands
 from ledger.dice.sources import Recorded
 from ledger.engine.play_path import PlayPath
 from ledger.engine.timeline import evolve
 from ledger.exports import export
 from ledger.kit.split import split
-from ledger.mechanics.settings import ChangeSettings
 from projections.answer import answer
 from projections.audit import audit
 from projections.log import Sought, log
@@ -32,14 +29,6 @@ from tests.support import improvise, stranger
 
 SEEDS = st.integers(0, 2**32)
 EXAMPLES = int(os.environ.get("LEDGER_TEST_EXAMPLES", "15"))
-
-
-def order_for(game, line):
-    words = split(line)
-    if words[0] == "settings":
-        return Submission(ChangeSettings(assignments(words[1:])))
-    verb, rest = find_verb(game, words)
-    return verb.parse(rest)[0]
 
 
 class Play(RuleBasedStateMachine):
@@ -61,7 +50,10 @@ class Play(RuleBasedStateMachine):
         self.seen = {1: status(self.campaign).facts}
         self.revealed = False
         for line in improvise.opening(game):
-            assert self.attempt(order_for(game, line))
+            assert self.attempt(self.typed(line))
+
+    def typed(self, line):
+        return Submission.of(self.campaign.parse(split(line)))
 
     def attempt(self, order):
         before = self.campaign.entry()
@@ -109,7 +101,7 @@ class Play(RuleBasedStateMachine):
         chance = random.Random(seed)
         for _ in range(25):
             owed = self.campaign.game.panel(self.campaign.state()).owed
-            self.attempt(order_for(self.game, improvise.line(self.game, chance, owed)))
+            self.attempt(self.typed(improvise.line(self.game, chance, owed)))
 
     @rule(steps=st.integers(1, 3))
     def undo(self, steps):
@@ -131,9 +123,7 @@ class Play(RuleBasedStateMachine):
         for _ in range(10):
             number, line = self.recent(chance), improvise.line(self.game, chance)
             ruling = (commands.Strike if strike else commands.Correct)(number, forgive=forgive)
-            if self.attempt(
-                Submission(ruling, instead=None if strike else order_for(self.game, line))
-            ):
+            if self.attempt(Submission(ruling, instead=None if strike else self.typed(line))):
                 return
 
     @rule(seed=SEEDS, upheld=st.booleans())
@@ -174,12 +164,12 @@ class Play(RuleBasedStateMachine):
     @invariant()
     def no_player_is_offered_a_secret(self):
         table = self.campaign.for_players().state()
-        offered = [list(self.campaign.game.actions(table, who)) for who in table.characters]
+        offered = [list(self.campaign.game.offers(table, who)) for who in table.characters]
         assert self.revealed or improvise.SECRET not in repr((table, offered))
 
     @invariant()
     def the_state_is_that_of_playing_only_the_steps_in_force(self):
-        game, table = self.campaign.game, self.campaign.game.table()
+        game, table = self.campaign.game, self.campaign.game.empty
         if self.revealed:
             return
         for step in self.model[self.campaign.entry().n][0].values():
@@ -201,8 +191,8 @@ class Play(RuleBasedStateMachine):
     def check_replay(self, campaign):
         newest = campaign.entry()
         with mock.patch("os.urandom", None), mock.patch.object(time, "gmtime", None):
-            table = campaign.game.table()
-            for _, step in PlayPath(campaign.reader.journal, newest).steps(1, newest.n):
+            table = campaign.game.empty
+            for _, step in PlayPath(campaign._reader.journal, newest).steps(1, newest.n):
                 table = evolve(table, step.n, step.full_events)
             assert table == campaign.state()
             assert {n: status(campaign, n).facts for n in self.seen} == self.seen
@@ -242,13 +232,3 @@ def test_random_play_keeps_every_promise(game):
         lambda: Play(game),
         settings=settings(max_examples=EXAMPLES, stateful_step_count=40, phases=[Phase.generate]),
     )
-
-
-@pytest.mark.parametrize("game", games.GAMES)
-def test_random_play_tries_every_verb(game):
-    tried = {
-        find_verb(game, split(template))[0].verb.name
-        for template in improvise.templates(game)
-        if not template.startswith("settings")
-    }
-    assert verbs(game).keys() - tried == {"undo", "redo", "dispute", "uphold"}

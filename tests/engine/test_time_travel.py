@@ -72,7 +72,7 @@ def test_a_long_history_of_undos_is_searched_in_few_reads(table):
             ]
         )
     with table.open() as campaign:
-        journal, newest, reads = campaign.reader.journal, campaign.entry(), []
+        journal, newest, reads = campaign._reader.journal, campaign.entry(), []
         line, entries = PlayPath(journal, newest), journal.entries
         expected = {
             number: line.latest(number) == number for number in (5, 6, 7, 2000, 2001, 4502, 4503)

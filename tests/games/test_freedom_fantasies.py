@@ -90,7 +90,7 @@ def test_a_long_rest_restores_all_but_stress_and_costs_supplies(table):
 
 def test_too_few_supplies_need_someone_to_go_without(table):
     table.given("settings players=6", "gain supplies", "damage jory 3", "rest long")
-    assert "Name 1 more with --without" in table.refused("rest finish")
+    assert "Add --without NAME for 1 more" in table.refused("rest finish")
     table.when("rest finish --without jory")
     assert [table[path] for path in ("Jory.stress", "Jory.damage", "supplies", "tension")] == [
         4,

@@ -157,15 +157,15 @@ def test_the_slider_scrubs_and_plays_live_and_in_the_offline_recap(serve, visit,
     expect(odo).to_contain_text("dead")
     slider.press("Home")
     expect(odo).not_to_contain_text("dead")
-    slider.fill("21")
+    slider.fill("22")
     expect(odo).to_contain_text("dying")
     page.get_by_role("button", name="Play").click()
-    expect(page.locator(".current")).not_to_contain_text("#84")
+    expect(page.locator(".current")).not_to_contain_text("#85")
     page.get_by_role("button", name="Pause").click()
     assert (page.locator(".signs .death").count(), page.locator(".signs .rest").count()) == (1, 1)
     if not offline:
-        page.locator(".story a", has_text="#84").click()
-        expect(page.get_by_role("dialog")).to_contain_text("#82")
+        page.locator(".story a", has_text="#85").click()
+        expect(page.get_by_role("dialog")).to_contain_text("#83")
 
 
 def test_a_renewed_link_shows_its_code_and_closes_the_old_page(table, serve, visit):

@@ -1,1 +1,1 @@
-"""The commands that every game has. `ledger.cli.dispatch` loads only the one in use."""
+"""The tools, a file for each. `ledger.cli.dispatch` loads only the one in use."""

@@ -1,27 +1,22 @@
-"""`play` and `demo`."""
+"""`play`."""
 
-from importlib.resources import files
 from pathlib import Path
 
 import click
 
-from ledger import games
 from ledger.campaign import Campaign
 from ledger.cli import script
-from ledger.cli.commands.copies import warn_of_several
-from ledger.cli.commands.start import GAME, creation, destination, new
+from ledger.cli.commands.new import creation, destination, new
 from ledger.cli.context import Context
+from ledger.cli.dispatch import as_refusal
 from ledger.cli.options import ENCODING, as_json, command, dry_run
 from ledger.cli.render.answers import show_owed
 from ledger.core.refusals import Refusal
-from ledger.core.text import counted, quoted, span
-from ledger.engine.index import RESEALS
-from ledger.mechanics.names import match
-from ledger.store import locate
+from ledger.core.text import counted, span
 from projections.answer import RECUT
 
 
-def _play(
+def play_script(
     app: Context, lines: script.Script, *, verbose: bool = False, dry_run: bool = False
 ) -> range:
     """Play a script, into a new campaign if it starts with `new`."""
@@ -31,7 +26,10 @@ def _play(
             return script.play(app, lines, dry_run=dry_run)
         lines.skip(number)
         with lines.blamed(number):
-            given = new.make_context("new", words[1:], obj=app).params
+            try:
+                given = new.make_context("new", words[1:], obj=app).params
+            except click.UsageError as error:
+                raise as_refusal(error) from None
             if given["export"] or given["dry_run"] or given["as_json"]:
                 raise Refusal(
                     "a script's `new` takes no --from, --dry-run or --json.",
@@ -65,7 +63,7 @@ def play(
     """
     if verbose and as_json:
         raise click.UsageError("--json gives one answer for the whole file, so it takes no -v.")
-    made = _play(
+    made = play_script(
         app, script.Script.read(file, encoding, silent=as_json), verbose=verbose, dry_run=dry_run
     )
     if as_json:
@@ -90,40 +88,6 @@ def play(
     elif (
         made
         and made[0] > 1
-        and any(entry.draw for entry in app.campaign().reader.listed(RESEALS) if entry.n in made)
+        and any(entry.draw for entry in app.campaign().history().reseals() if entry.n in made)
     ):
         show_owed(app.screen, RECUT)
-
-
-@command("demo", "demo\ndemo --game jackrealms")
-@GAME
-@as_json
-def demo(app: Context, game: str, as_json: bool) -> None:
-    """Make a small made-up campaign, and replay its last session."""
-    from ledger.cli.commands.story import show_story
-    from projections.replay import replay
-
-    source = (
-        files("ledger_demos")
-        .joinpath(f"{match(game, games.GAMES, 'game')}.play")
-        .read_text("utf-8")
-    )
-    lines = script.Script("the demo", source, silent=True)
-    location = app.location_for(lines.first()[1][1])
-    if locate(location).exists():
-        raise Refusal(
-            f"{locate(location)} exists already, and a campaign is never written over a file.",
-            f"ledger -c {quoted(str(locate(location)))} replay tells it again; "
-            "-c NEW.ledger demo makes another.",
-        )
-    made = _play(app, lines)
-    if as_json:
-        return app.screen.json({"file": str(locate(location)), "entries": len(made)})
-    with Campaign.open(location) as campaign:
-        show_story(app.screen, campaign, replay(campaign))
-    app.screen.say()
-    app.screen.say(f"This made-up campaign is now in {locate(location)}. Try:", "bold")
-    for line in source.splitlines():
-        if line.startswith("# Try: "):
-            app.screen.say(f"ledger {line.removeprefix('# Try: ')}", indent=2)
-    return warn_of_several(app, location)

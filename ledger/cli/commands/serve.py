@@ -8,11 +8,10 @@ import click
 
 from ledger.campaign import Campaign
 from ledger.cli.context import Context
-from ledger.cli.dispatch import PAGE
-from ledger.cli.errors import as_refusal
 from ledger.cli.main import invoke
 from ledger.cli.options import command
 from ledger.cli.screen import Screen, padded
+from ledger.cli.tools import PAGE
 from ledger.core.commands import Reseal
 from ledger.kit.split import split
 
@@ -23,11 +22,8 @@ def run_for_gm(campaign: Campaign, line: str, retry_id: str) -> str:
     """Run a line from the GM's page as the shell would, and return what it prints."""
     words, output, app = split(line), io.StringIO(), Context()
     app.opened, app.screen, app.retry_id, app.within = campaign, Screen(output), retry_id, PAGE
-    try:
-        with redirect_stdout(output):
-            invoke(app, words)
-    except click.UsageError as error:
-        raise as_refusal(error) from None
+    with redirect_stdout(output):
+        invoke(app, words)
     return output.getvalue()
 
 

@@ -9,8 +9,9 @@ from ledger.cli.screen import Screen
 from ledger.core.text import numbered
 from ledger.mechanics.panel import Owed
 from ledger.mechanics.sessions import EndSession, StartSession
+from ledger.wording.table import flagged, in_words
 from projections.answer import Answer, answer
-from projections.changes import Change, in_words
+from projections.changes import Change
 from projections.published import Published
 from projections.telling import Told
 
@@ -51,6 +52,8 @@ def show_answer(screen: Screen, said: Answer) -> None:
     show_told(screen, said.told)
     for told in said.revised[:MOST_REVISED]:
         screen.say(told.text + flagged(told), lead=(f"#{told.entry} now: ", "cyan"), indent=INDENT)
+        if told.note:
+            screen.say(told.note, lead=("Note: ", "dim"), indent=2 * INDENT)
     if more := said.revised[MOST_REVISED:]:
         screen.say(f"And {len(more):,} more now read differently. --json lists all.", indent=INDENT)
     if said.same_words:
@@ -118,7 +121,3 @@ def show_line(screen: Screen, told: Told, indent: int = 0) -> None:
     screen.say(
         text, lead=(f"#{told.entry} ", "cyan"), indent=indent, wrap=screen.is_terminal or indent > 0
     )
-
-
-def flagged(told: Told) -> str:
-    return "".join(f" [{flag}]" for flag in told.flags)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from ledger.cli.screen import Screen, columns, padded
 from ledger.core.text import counted, shortened
+from ledger.wording.stats import cautions
 from projections.stats import DieStats, Stats
 
 BAR = 40
@@ -49,7 +50,7 @@ def show_stats(screen: Screen, found: Stats) -> None:
             screen.say(
                 f"#{each.entry} by {each.who}, after #{each.repeats} was taken back", indent=2
             )
-    for caution in found.cautions:
+    for caution in cautions(found):
         screen.say()
         screen.say(caution, "dim")
 

@@ -6,7 +6,9 @@ from itertools import groupby
 from ledger.cli.screen import Cell, Screen, columns, padded
 from ledger.core.text import numbered
 from ledger.mechanics.panel import Card, Panel, Reading
-from projections.party import Clock, Status
+from ledger.wording.table import caption
+from projections.countdowns import Clock
+from projections.party import Status
 
 MOST_BOXES = 20
 
@@ -42,10 +44,10 @@ def show_table(
             cells = [
                 (padded(clock.name, names), "bold"),
                 (_clock(clock).ljust(sizes), ""),
-                (clock.caption, "dim"),
+                (caption(clock), "dim"),
             ]
             screen.flow(cells, hang=2)
-    for each in panel.underway:
+    for each in panel.in_progress:
         screen.say()
         screen.say(each.title, "bold")
         for line in each.lines:

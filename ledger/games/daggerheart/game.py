@@ -2,7 +2,7 @@
 
 from ledger.games.daggerheart import commands, status
 from ledger.games.daggerheart.events import EVENTS
-from ledger.games.daggerheart.offers import actions
+from ledger.games.daggerheart.offers import offers
 from ledger.games.daggerheart.rules import (
     RULES,
     death,
@@ -14,15 +14,14 @@ from ledger.games.daggerheart.rules import (
     sync,
 )
 from ledger.games.daggerheart.state import TRACKS, TRAITS, Table
-from ledger.kit.game import Game, on_sheet
-from ledger.mechanics.settings import Setting, yes_or_no
+from ledger.kit import Game, Setting, on_sheet
+from ledger.mechanics.settings import yes_or_no
 
 GAME = Game(
     name="daggerheart",
     title="Daggerheart",
     revision=2,
     fixes=(death.SCARS_BY_WORDS, sheet.LEVELS_ONLY_RAISE),
-    version=1,
     table=Table,
     modules=(commands, *EVENTS, *RULES),
     names={
@@ -32,7 +31,6 @@ GAME = Game(
         "class": sheet.CLASSES,
         "period": features.PERIODS,
         "downtime move": moves.MOVES,
-        "death move": ("avoid", "risk", "blaze", "split", "spare"),
         "thing": on_sheet(lambda character: character.counts),
         "die to reroll": ("hope", "fear", "both"),
         "kind of countdown": rolls.KINDS,
@@ -53,5 +51,5 @@ GAME = Game(
     ),
     panel=status.panel,
     facts=status.facts,
-    actions=actions,
+    offers=offers,
 )

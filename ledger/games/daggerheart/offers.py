@@ -1,79 +1,50 @@
-"""What a player may do from their own page."""
+"""What a player's page puts within one tap."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from ledger.games.daggerheart import commands
-from ledger.games.daggerheart.state import TRACKS, TRAITS, Character, Rest, Table
+from ledger.games.daggerheart.state import TRACKS, Table
+from ledger.kit import Offer
 from ledger.mechanics.countdowns import running
-from ledger.mechanics.panel import Action, Field
+from ledger.mechanics.panel import offering
 
 
-def actions(table: Table, who: str) -> Iterator[Action]:
-    character = table.characters[who]
-    if character.state == "dying":
-        yield from _death_moves(character)
-    if (
-        character.hit
-        and character.hit.due
-        and not character.hit.direct
-        and character.slots("armor").free
-    ):
-        yield Action("The last hit", "Mark an Armor Slot against it", commands.UseArmor(who))
+def offers(table: Table, who: str) -> Iterator[Offer]:
+    offer = offering(who)
+    character, rest, hit = table.characters[who], table.rest, table.characters[who].hit
+    dying = partial(offer, "Death move")
+    if character.split:
+        yield dying("Divide the Hope Die", commands.SplitHopeDie, hp=...)
+    elif character.state == "dying":
+        yield dying("Avoid Death", commands.AvoidDeath)
+        yield dying("Risk It All", commands.RiskItAll)
+        yield dying("Blaze of Glory", commands.BlazeOfGlory, action=...)
+    if hit and hit.due and not hit.direct and character.slots("armor").free:
+        yield offer("The last hit", "Mark an Armor Slot against it", commands.UseArmor)
     if character.state != "active" or character.away:
         return
-    if table.rest and table.rest.moves_left(character):
-        yield from _moves(table, table.rest, character)
+    if rest and rest.moves_left(character):
+        move = partial(offer, "Downtime moves", command=commands.Move)
+        allies = [each.name for each in table.party if each.name != who]
+        yield move("Tend to wounds", move="tend", on=allies)
+        yield move("Repair armor", move="repair", on=allies)
+        yield move("Rest to clear Stress", move="clear-stress")
+        yield move("Prepare", move="prepare")
+        projects = [name for name in running(table) if table.countdowns[name].kind == "progress"]
+        if projects and rest.length == "long":
+            yield move("Work on a project", move="project", project=projects)
     if table.tag_team and who in table.tag_team.pair and len(table.tag_team.rolls) == 2:
         for roll in table.tag_team.rolls:
-            yield Action("Tag Team", f"Keep {roll.who}'s roll", commands.Keep(roll.who))
-    fields = (
-        Field("trait", "Trait", "choice", TRAITS),
-        Field("vs", "Difficulty", "number"),
-        Field("mod", "Modifier", "number"),
-        Field("advantage", "Advantage", "flag"),
-        Field("disadvantage", "Disadvantage", "flag"),
-        Field("reaction", "Reaction", "flag"),
-        Field(
-            "experiences",
-            "Experiences (1 Hope each)",
-            "choices",
-            tuple(character.sheet.experiences),
-        ),
-    )
-    yield Action("Roll", "Roll the Duality Dice", commands.Roll(who), fields, rolls=True)
+            yield offer("Tag Team", f"Keep {roll.who}'s roll", commands.Keep, who=roll.who)
+    asked = ("trait", "vs", "mod", "advantage", "disadvantage", "reaction", "experiences")
+    yield offer("Roll", "Roll the Duality Dice", commands.Roll, **dict.fromkeys(asked, ...))
     for track, label in TRACKS.items():
         if character.slots(track).max:
-            yield Action("Tracks", f"Mark {label}", commands.Mark(who, track))
-            yield Action("Tracks", f"Clear {label}", commands.Clear(who, track))
-    yield Action("Tracks", "Spend Hope", commands.Spend(who, "hope"))
-    yield Action("Tracks", "Gain Hope", commands.Gain(who, "hope"))
+            yield offer("Tracks", f"Mark {label}", commands.Mark, track=track)
+            yield offer("Tracks", f"Clear {label}", commands.Clear, track=track)
+    yield offer("Tracks", "Spend Hope", commands.Spend, resource="hope")
+    yield offer("Tracks", "Gain Hope", commands.Gain, resource="hope")
     for name, feature in character.features.items():
         if feature.left:
-            yield Action("Features", f"Use {name}", commands.Use(who, name))
-
-
-def _death_moves(character: Character) -> Iterator[Action]:
-    who, group = character.name, "Death move"
-    if character.split:
-        hp = Field("hp", f"HP to clear, of {character.split}; the rest clears Stress", "number")
-        yield Action(group, "Divide the Hope Die", commands.SplitHopeDie(who), (hp,))
-        return
-    yield Action(group, "Avoid Death", commands.AvoidDeath(who), rolls=True)
-    yield Action(group, "Risk It All", commands.RiskItAll(who), rolls=True)
-    last = Field("action", "Your last action", "text", required=True)
-    yield Action(group, "Blaze of Glory", commands.BlazeOfGlory(who), (last,))
-
-
-def _moves(table: Table, rest: Rest, character: Character) -> Iterator[Action]:
-    who, group, short = character.name, "Downtime moves", rest.length == "short"
-    allies = tuple(each.name for each in table.party if each.name != who)
-    on = Field("on", "On an ally", "choice", allies)
-    yield Action(group, "Tend to wounds", commands.Move(who, "tend"), (on,), rolls=short)
-    yield Action(group, "Repair armor", commands.Move(who, "repair"), (on,), rolls=short)
-    yield Action(group, "Rest to clear Stress", commands.Move(who, "clear-stress"), rolls=short)
-    # Preparing together spends an ally's move too, so the GM enters that one.
-    yield Action(group, "Prepare", commands.Move(who, "prepare"))
-    projects = tuple(name for name in running(table) if table.countdowns[name].kind == "progress")
-    if projects and not short:
-        project = Field("project", "Project", "choice", projects, required=True)
-        yield Action(group, "Work on a project", commands.Move(who, "project"), (project,))
+            yield offer("Features", f"Use {name}", commands.Use, feature=name)

@@ -4,9 +4,9 @@ from typing import Literal, Self
 
 from msgspec.structs import replace
 
-from ledger.core.vocabulary import Value
+from ledger.kit import Member, Value
 from ledger.mechanics import table as shared
-from ledger.mechanics.table import Member, Slots
+from ledger.mechanics.table import Slots
 
 TRAITS = ("agility", "strength", "finesse", "instinct", "presence", "knowledge")
 MOST_SLOTS = 12
@@ -182,6 +182,11 @@ class Table(shared.Table):
 
     def coined(self) -> set[str]:
         return {*super().coined(), *self.foes}
+
+    def guessed(self) -> Self:
+        unknown = Numbers(Slots(0, 999), Slots(0, 999), difficulty=10)
+        foes = {name: replace(foe, numbers=unknown) for name, foe in self.foes.items()}
+        return replace(self, foes=foes)
 
     def with_numbers(self, foe: str, /, **changes: object) -> Self:
         old = self.foes[foe]

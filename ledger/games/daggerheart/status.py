@@ -5,12 +5,13 @@ from typing import Any
 
 from msgspec import to_builtins
 
-from ledger.core.text import counted, listed, quoted
+from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.events.features import PER, UNTIL
 from ledger.games.daggerheart.events.rests import gives
 from ledger.games.daggerheart.events.rolls import OUTCOMES
 from ledger.games.daggerheart.events.tracks import gold
-from ledger.games.daggerheart.rules.standing import death_move
+from ledger.games.daggerheart.rules.moves import MOVES
+from ledger.games.daggerheart.rules.standing import death_moves
 from ledger.games.daggerheart.state import (
     MOST_FEAR,
     MOST_SHORT_RESTS,
@@ -21,8 +22,9 @@ from ledger.games.daggerheart.state import (
     Rest,
     Table,
 )
+from ledger.kit import Card, Owed, Panel, Reading, Suggest, Underway, listed
 from ledger.mechanics.countdowns import pending_work
-from ledger.mechanics.panel import Card, Owed, Panel, Reading, Underway, slots, words
+from ledger.mechanics.panel import Resting, Rests, slots, words
 
 
 def panel(table: Table) -> Panel:
@@ -40,6 +42,10 @@ def panel(table: Table) -> Panel:
         foes=tuple(_foe(name, foe) for name, foe in table.foes.items()),
         underway=tuple(_underway(table)),
         owed=tuple(_owed(table)),
+        rests=Rests(
+            _rest(table, table.rest) if table.rest else None,
+            MOST_SHORT_RESTS - len(table.short_rests),
+        ),
     )
 
 
@@ -108,22 +114,23 @@ def _resting(table: Table, rest: Rest) -> dict[str, int]:
     return {each.name: rest.moves_left(each) for each in table.party if each.state == "active"}
 
 
+def _rest(table: Table, rest: Rest) -> Resting:
+    def made(who: str) -> Iterator[str]:
+        for move in rest.moves:
+            if move.kind != "project" and (
+                who == move.who or (move.kind == "prepare" and who in move.targets)
+            ):
+                yield f"{move.kind} {gives(move)}"
+        yield from (f"project ticks {name} by {n}" for name, _, n in pending_work(table, who))
+
+    left = _resting(table, rest)
+    remark = "It is what an interrupted long one left." * rest.salvaged
+    return Resting(
+        f"{rest.length} rest", {who: tuple(made(who)) for who in left}, left, remark=remark
+    )
+
+
 def _underway(table: Table) -> Iterator[Underway]:
-    if rest := table.rest:
-        lines = []
-        for who, left in _resting(table, rest).items():
-            moves = [
-                m for m in rest.moves if who == m.who or (m.kind == "prepare" and who in m.targets)
-            ]
-            made = [f"{move.kind} {gives(move)}" for move in moves if move.kind != "project"]
-            made += [
-                f"project ticks {name} by {ticks}" for name, _, ticks in pending_work(table, who)
-            ]
-            lines.append(f"{who}: {'; '.join([*made, counted(left, 'move') + ' left'])}")
-        title = f"A {rest.length} rest" + (
-            ", left from an interrupted long one" if rest.salvaged else ""
-        )
-        yield Underway(title, tuple(lines))
     if team := table.tag_team:
         rolled = (
             f"{roll.who}: {roll.total or 'called'}, {OUTCOMES[roll.outcome]}" for roll in team.rolls
@@ -138,27 +145,21 @@ def _owed(table: Table) -> Iterator[Owed]:
     for each in table.characters.values():
         if each.state == "dying":
             owes = f"divide a Hope Die of {each.split}" if each.split else "make a death move"
-            yield Owed(f"{each.name} must {owes}", death_move(each))
+            yield Owed(f"{each.name} must {owes}", death_moves(each))
     if table.rest and any(_resting(table, table.rest).values()):
-        yield Owed(
-            "There are downtime moves to make",
-            "ledger move NAME tend|clear-stress|repair|prepare"
-            + ("|project" if table.rest.length == "long" else ""),
-        )
+        moves = [move for move in MOVES if move != "project" or table.rest.length == "long"]
+        yield Owed("There are downtime moves to make", (Suggest(commands.Move, move=moves),))
     elif table.rest:
-        yield Owed("All moves are made", "ledger rest finish")
+        yield Owed("All moves are made", (Suggest(commands.FinishRest),))
     if team := table.tag_team:
-        waiting = [who for who in team.pair if all(roll.who != who for roll in team.rolls)]
-        if waiting:
-            yield Owed(
-                f"{listed(waiting)} must roll", f"ledger roll {quoted(waiting[0])} TRAIT --vs N"
-            )
+        if waiting := [who for who in team.pair if all(roll.who != who for roll in team.rolls)]:
+            roll = Suggest(commands.Roll, who=waiting[0], trait=..., vs=...)
+            yield Owed(f"{listed(waiting)} must roll", (roll,))
         else:
-            yield Owed(
-                "They keep one of the rolls", f"ledger keep {'|'.join(map(quoted, team.pair))}"
-            )
+            yield Owed("They keep one of the rolls", (Suggest(commands.Keep, who=list(team.pair)),))
     if group := table.group:
-        yield Owed(f"The others roll, then {group.leader}", "ledger roll NAME TRAIT --vs N")
+        roll = Suggest(commands.Roll, trait=..., vs=...)
+        yield Owed(f"The others roll, then {group.leader}", (roll,))
 
 
 def facts(table: Table) -> dict[str, Any]:

@@ -1,44 +1,65 @@
 """What a Fallen Empire table can ask for."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import Meta
 
-from ledger.core.vocabulary import Command, Count, Named, NewName, Word
-from ledger.mechanics import countdowns
-from ledger.mechanics.changes import Change
-from ledger.mechanics.characters import OnSheet
+from ledger.games.fallen_empire.state import Table
+from ledger.kit import (
+    PLAYERS,
+    Ask,
+    Command,
+    Count,
+    CountdownName,
+    Named,
+    NewName,
+    Section,
+    Who,
+    Word,
+)
+from ledger.mechanics import countdowns, downtime
+from ledger.mechanics.changes import Change, as_values
+from ledger.mechanics.characters import Name, OnSheet, OtherName
+from ledger.mechanics.downtime import DOWNTIME
+from ledger.mechanics.downtime import EndDowntime as EndDowntime
 from ledger.mechanics.equipment import NewItem, OnItem
-from ledger.mechanics.names import CountdownName, Who
-from ledger.mechanics.tracks import Clear as Clear
-from ledger.mechanics.tracks import Gain as Gain
-from ledger.mechanics.tracks import Mark as Mark
-from ledger.mechanics.tracks import Spend as Spend
+from ledger.mechanics.tracks import HOLDING, Holding, OnTrack, holding
 
-Ability = Annotated[Word, Named("ability")]
-Outcome = Annotated[Word, Named("outcome")]
-Rating = Annotated[int, Meta(ge=0, le=5)]
-Boxes = Annotated[int, Meta(ge=0, le=99)]
-Bonus = Annotated[int, Meta(ge=-99, le=99)]
+PARTY, ROLLS = Section("the party"), Section("rolls and harm")
+Ability = Annotated[Word, Named("ability"), Ask("The ability.", shape="ABILITY")]
+Outcome = Annotated[Word, Named("outcome"), Ask("The table's own reading of the roll.", "-o")]
+Rating = Annotated[Annotated[int, Meta(ge=0, le=5)] | Change | None, Ask("From 0 to 5.")]
+Boxes = Annotated[int, Meta(ge=0, le=99)] | Change
+Bonus = Annotated[int, Meta(ge=-99, le=99), Ask("More dice, or fewer.", "-b")]
 
 
 class SheetFields(OnSheet, kw_only=True):
-    physical: Rating | Change | None = None
-    mental: Rating | Change | None = None
-    social: Rating | Change | None = None
-    magical: Rating | Change | None = None
-    coins: Count | Change | None = None
-    stress: Boxes | Change | None = None
-    burnout: Boxes | Change | None = None
-    harm: tuple[Boxes | Change, Boxes | Change, Boxes | Change] | None = None
-    equipment: Boxes | Change | None = None
-    paths: tuple[NewName, ...] = ()
+    physical: Rating = None
+    mental: Rating = None
+    social: Rating = None
+    magical: Rating = None
+    coins: Annotated[Count | Change | None, Ask("Coins.")] = None
+    stress: Annotated[Boxes | None, Ask("Boxes of stress.")] = None
+    burnout: Annotated[Boxes | None, Ask("Boxes of burnout.")] = None
+    harm: Annotated[
+        tuple[Boxes, Boxes, Boxes] | None,
+        Ask("Boxes of lesser, moderate and severe harm.", shape="L/M/S"),
+    ] = None
+    equipment: Annotated[Boxes | None, Ask("How many items can be on hand.")] = None
+    paths: Annotated[tuple[NewName, ...], Ask("A path of magic.", "--path", "PATH")] = ()
 
 
 class Add(SheetFields, tag="add"):
     """Add a character. What is left out takes a house value from `settings`."""
 
-    name: NewName
+    usage = PARTY("add NAME", "add Oda --physical 2 --mental 3 --coins 2")
+    name: Name
+
+    def resolved(self, table: Table) -> Self:
+        """On a new sheet, +2 is 2."""
+        return as_values(
+            self, self, **dict.fromkeys(self.__struct_fields__, 0) | {"harm": (0, 0, 0)}
+        )
 
 
 class Set(SheetFields, tag="set"):
@@ -47,65 +68,107 @@ class Set(SheetFields, tag="set"):
     A signed number, as in --coins +2, is a change.
     """
 
+    usage = PARTY("set NAME", "set oda --magical 2 --path enchant", by=PLAYERS)
     who: Who
-    name: NewName | None = None
+    name: OtherName = None
 
 
-class Harm(Command, tag="harm"):
-    """Fill the first free box of a level, or else the next free one to its right."""
+class Mark(OnTrack, tag="mark"):
+    """Mark stress or burnout."""
 
-    who: Who
-    level: Annotated[Word, Named("level of harm")]
-    wound: NewName
+    usage = PARTY("mark NAME TRACK [N]", "mark oda stress 2", by=PLAYERS)
 
 
-class Mend(Command, tag="mend"):
-    """Take a wound off the bar, on the GM's say."""
+class Clear(OnTrack, tag="clear"):
+    """Clear stress or burnout."""
 
-    who: Who
-    wound: Annotated[Word, Named("wound")]
+    usage = PARTY("clear NAME TRACK [N]", "clear oda burnout", by=PLAYERS)
+
+
+class Gain(Holding, tag="gain"):
+    """Gain coins or character points."""
+
+    usage = PARTY(f"gain {HOLDING}", "gain oda coins 3", by=PLAYERS, shorthand=holding)
+
+
+class Spend(Holding, tag="spend"):
+    """Spend coins or character points."""
+
+    usage = PARTY(f"spend {HOLDING}", "spend oda points", by=PLAYERS, shorthand=holding)
+
+
+class AddItem(NewItem, tag="item-add"):
+    """Have an item on hand, up to the equipment rating."""
+
+    usage = PARTY("item add NAME ITEM...", "item add oda rope", by=PLAYERS)
+
+
+class DamageItem(OnItem, tag="item-damage"):
+    """Damage an item. It keeps its place until a restock."""
+
+    usage = PARTY("item damage NAME ITEM...", "item damage oda rope", by=PLAYERS)
+
+
+class UseItem(OnItem, tag="item-use"):
+    """Use up an item, such as an enchanted one."""
+
+    usage = PARTY("item use NAME ITEM...", "item use oda scroll", by=PLAYERS)
+
+
+class DropItem(OnItem, tag="item-drop"):
+    """Drop an item."""
+
+    usage = PARTY("item drop NAME ITEM...", "item drop oda rope", by=PLAYERS)
 
 
 class Roll(Command, tag="roll"):
     """Roll a d6 for each point of an ability. The highest counts."""
 
+    usage = ROLLS(
+        "roll NAME ABILITY [FACES...]",
+        "roll oda mental",
+        "roll oda physical 6,3",
+        by=PLAYERS,
+        rolls=True,
+    )
     who: Who
     ability: Ability
     bonus: Bonus = 0
     outcome: Outcome | None = None
 
 
-class AddItem(NewItem, tag="item-add"):
-    """Have an item on hand, up to the equipment rating."""
+class Harm(Command, tag="harm"):
+    """Fill the first free box of a level, or else the next free one to its right."""
+
+    usage = ROLLS("harm NAME LEVEL WOUND...", 'harm oda moderate "cracked ribs"', by=PLAYERS)
+    who: Who
+    level: Annotated[Word, Named("level of harm"), Ask("Lesser, moderate or severe.")]
+    wound: Annotated[NewName, Ask("What the wound is.")]
 
 
-class DamageItem(OnItem, tag="item-damage"):
-    """Damage an item. It keeps its place until a restock."""
+class Mend(Command, tag="mend"):
+    """Take a wound off the bar, on the GM's say."""
 
-
-class UseItem(OnItem, tag="item-use"):
-    """Use up an item, such as an enchanted one."""
-
-
-class DropItem(OnItem, tag="item-drop"):
-    """Drop an item."""
+    usage = ROLLS("mend NAME WOUND...", "mend oda cracked")
+    who: Who
+    wound: Annotated[Word, Named("wound"), Ask("The wound.")]
 
 
 class AddCountdown(countdowns.AddCountdown, tag="countdown-add"):
     """Set out a project, typically of 4 to 8 boxes, or any other countdown."""
 
-    needs: NewName | None = None
+    usage = DOWNTIME("countdown add NAME START", "countdown add Map 8 --needs library", rolls=True)
+    needs: Annotated[
+        NewName | None, Ask("An asset that must be at hand for the first work.", shape="ASSET")
+    ] = None
 
 
-class StartDowntime(Command, tag="downtime-start"):
+class StartDowntime(downtime.StartDowntime, tag="downtime-start"):
     """Start a downtime. Last time's assets and enchantments fade."""
 
-    no_market: bool = False
-    upkeep: Count = 0
-
-
-class EndDowntime(Command, tag="downtime-end"):
-    """End the downtime."""
+    usage = DOWNTIME("downtime start", "downtime start --upkeep 1")
+    no_market: Annotated[bool, Ask("Restocking needs an acquired market.")] = False
+    upkeep: Annotated[Count, Ask("Coins from each, as far as they have them.")] = 0
 
 
 class Activity(Command, tag="activity"):
@@ -114,14 +177,28 @@ class Activity(Command, tag="activity"):
     KIND is recover, relax, meditate, restock, train, work, project, enchant or acquire.
     """
 
+    usage = DOWNTIME(
+        "activity NAME KIND",
+        "activity oda recover --healer",
+        "activity oda project --project map --ability mental",
+        "activity oda meditate --buy",
+        by=PLAYERS,
+        rolls=True,
+    )
     who: Who
-    kind: Annotated[Word, Named("activity")]
-    buy: bool = False
-    ability: Ability | None = None
-    healer: bool = False
-    items: tuple[NewName, ...] = ()
-    project: CountdownName | None = None
-    path: Annotated[Word, Named("path")] | None = None
-    asset: NewName | None = None
+    kind: Annotated[Word, Named("activity"), Ask("The activity.", label="activity")]
+    buy: Annotated[
+        bool, Ask("A further activity for 1 coin, rolled with one d6.", label="coin")
+    ] = False
+    ability: Annotated[
+        Ability | None, Ask("The ability, to relax, work or acquire, or for a project.", "-a")
+    ] = None
+    healer: Annotated[bool, Ask("A healer's die, to recover.")] = False
+    items: Annotated[
+        tuple[NewName, ...], Ask("An item to restock or enchant.", "--item", "ITEM", "item")
+    ] = ()
+    project: Annotated[CountdownName | None, Ask("The project to work on.", "-p")] = None
+    path: Annotated[Word | None, Named("path"), Ask("The path to enchant with.")] = None
+    asset: Annotated[NewName | None, Ask("The asset to acquire, such as healer or market.")] = None
     bonus: Bonus = 0
     outcome: Outcome | None = None

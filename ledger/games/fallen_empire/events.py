@@ -4,9 +4,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ledger.core.text import counted, listed, signed
-from ledger.core.vocabulary import Aside, Event, Quiet, RollEvent
+from ledger.games.fallen_empire.commands import Gain
 from ledger.games.fallen_empire.state import ABILITIES, TRACKS, Bar, Character, Sheet, Table
+from ledger.kit import Aside, Event, Quiet, RollEvent, Suggest, counted, listed, signed
 from ledger.mechanics.countdown_events import CountdownEvent
 from ledger.mechanics.equipment import READY
 from ledger.mechanics.tracks import Moved
@@ -237,6 +237,9 @@ class Trained(Event, tag="trained"):
 class WorkUnpaid(Aside, tag="work-unpaid"):
     says = "The coins that {who} gains for it are the GM's say."
     who: str
+
+    def suggests(self) -> tuple[Suggest, ...]:
+        return (Suggest(Gain, "To pay", who=self.who, resource="coins", amount=...),)
 
 
 class ProjectStarted(CountdownEvent, tag="project-started"):

@@ -3,10 +3,10 @@
 from ledger.games.fallen_empire import commands, events, status
 from ledger.games.fallen_empire.rules import downtime, harm, rolls, sheet
 from ledger.games.fallen_empire.state import ABILITIES, LEVELS, OUTCOMES, TRACKS, Table
-from ledger.kit.game import Game, on_sheet
+from ledger.kit import Game, Setting, on_sheet
 from ledger.mechanics import downtime as rounds
 from ledger.mechanics import equipment
-from ledger.mechanics.settings import Setting, number, numbers, one_of, or_none
+from ledger.mechanics.settings import number, numbers, one_of, or_none
 
 HOUSE = (
     Setting("ability", 1, number(0, 5), "A new character's rating in each ability."),
@@ -47,8 +47,6 @@ HOUSE = (
 GAME = Game(
     name="fallen-empire",
     title="Fallen Empire",
-    revision=1,
-    version=1,
     table=Table,
     modules=(rounds, equipment, commands, events, downtime, harm, rolls, sheet),
     names={
@@ -66,5 +64,5 @@ GAME = Game(
     settings=[setting._replace(house=True) for setting in HOUSE],
     panel=status.panel,
     facts=status.facts,
-    actions=status.actions,
+    offers=status.offers,
 )

@@ -1,6 +1,6 @@
 """A Fallen Empire table."""
 
-from ledger.core.vocabulary import Value
+from ledger.kit import Value
 from ledger.mechanics.downtime import DowntimeTable
 from ledger.mechanics.equipment import Equipped
 from ledger.mechanics.table import Slots

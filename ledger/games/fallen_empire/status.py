@@ -6,19 +6,19 @@ from typing import Any
 from msgspec import to_builtins
 
 from ledger.games.fallen_empire import commands
-from ledger.games.fallen_empire.rules.downtime import KINDS
+from ledger.games.fallen_empire.rules.downtime import KINDS, ROLLED
 from ledger.games.fallen_empire.state import ABILITIES, LEVELS, TRACKS, Character, Table
+from ledger.kit import Card, Offer, Panel, Reading
 from ledger.mechanics import downtime, equipment
-from ledger.mechanics.countdowns import running
-from ledger.mechanics.panel import Action, Card, Field, Panel, Reading, slots, words
+from ledger.mechanics.panel import offering, slots, words
 
 
 def panel(table: Table) -> Panel:
     return Panel(
         readings=(words("Assets", table.assets),),
         party=tuple(map(_card, table.characters.values())),
-        underway=tuple(downtime.underway(table, table.characters)),
-        owed=tuple(downtime.owed(table, table.characters)),
+        rests=downtime.rests(table, table.characters),
+        owed=tuple(downtime.owed(table, table.characters, commands.Activity)),
     )
 
 
@@ -84,42 +84,20 @@ def facts(table: Table) -> dict[str, Any]:
     }
 
 
-def actions(table: Table, who: str) -> Iterator[Action]:
-    character = table.characters[who]
-    ability = Field("ability", "Ability", "choice", ABILITIES, required=True)
+def offers(table: Table, who: str) -> Iterator[Offer]:
+    character, offer = table.characters[who], offering(who)
     if table.downtime and (table.downtime.left(who) or character.coins):
         buy = not table.downtime.left(who)
-        projects = running(table)
-        asks = {
-            "ability": ability,
-            "project": Field("project", "Project", "choice", projects, required=True),
-            "items": Field("items", "Items, with commas between them", "texts", required=True),
-            "path": Field("path", "Path", "choice", character.sheet.paths, required=True),
-            "asset": Field("asset", "Asset", "text", required=True),
-        }
+        group = "Buy an activity for 1 coin" if buy else "Downtime activities"
         for name, kind in KINDS.items():
-            fields = tuple(asks[field] for field in (*kind.needs, *kind.takes) if field in asks)
-            if not (buy and name in ("work", "train")) and all(
-                f.options or f.kind != "choice" for f in fields
-            ):
-                group = "Buy an activity for 1 coin" if buy else "Downtime activities"
-                yield Action(
-                    group,
-                    f"{name.title()}, for a coin" if buy else name.title(),
-                    commands.Activity(who, name, buy),
-                    fields,
-                    rolls="bonus" in kind.takes,
-                )
-    yield Action(
-        "Roll",
-        "Roll",
-        commands.Roll(who, ABILITIES[0]),
-        (ability, Field("bonus", "Bonus dice", "number")),
-        rolls=True,
-    )
+            asked = {field: ... for field in (*kind.needs, *kind.takes) if field not in ROLLED}
+            if not (buy and name in ("work", "train")):
+                label = f"{name.title()}, for a coin" if buy else name.title()
+                yield offer(group, label, commands.Activity, kind=name, buy=buy, **asked)
+    yield offer("Roll", "Roll", commands.Roll, ability=..., bonus=...)
     for track in TRACKS:
-        yield Action("Tracks", f"Mark {track}", commands.Mark(who, track))
-        yield Action("Tracks", f"Clear {track}", commands.Clear(who, track))
-    yield Action("Tracks", "Spend a coin", commands.Spend(who, "coins"))
+        yield offer("Tracks", f"Mark {track}", commands.Mark, track=track)
+        yield offer("Tracks", f"Clear {track}", commands.Clear, track=track)
+    yield offer("Tracks", "Spend a coin", commands.Spend, resource="coins")
     for item in character.enchanted:
-        yield Action("Items", f"Use {item}", commands.UseItem(who, item))
+        yield offer("Items", f"Use {item}", commands.UseItem, item=item)

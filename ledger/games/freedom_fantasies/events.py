@@ -4,9 +4,8 @@ from typing import Any, ClassVar
 
 from msgspec.structs import asdict, replace
 
-from ledger.core.text import listed, sentence, signed
-from ledger.core.vocabulary import Aside, Event, RollEvent
 from ledger.games.freedom_fantasies.state import RESOURCES, Character, Length, Sheet, Table
+from ledger.kit import Aside, Event, RollEvent, listed, sentence, signed
 from ledger.mechanics.tracks import Moved
 
 OUTCOMES = {

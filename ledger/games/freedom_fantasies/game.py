@@ -3,8 +3,8 @@
 from ledger.games.freedom_fantasies import commands, events, status
 from ledger.games.freedom_fantasies.rules import rests, rolls, sheet
 from ledger.games.freedom_fantasies.state import POOLS, RESOURCES, Table
-from ledger.kit.game import Game, on_sheet
-from ledger.mechanics.settings import Setting, number, or_none
+from ledger.kit import Game, Setting, on_sheet
+from ledger.mechanics.settings import number, or_none
 
 PLAYERS = (
     "Everyone at the table, the GM included: the Tension that a long rest gives. "
@@ -14,18 +14,15 @@ PLAYERS = (
 GAME = Game(
     name="freedom-fantasies",
     title="Freedom Fantasies",
-    revision=1,
-    version=1,
     table=Table,
     modules=(commands, events, rests, rolls, sheet),
     names={
         "track": ("stress",),
         "resource": (*RESOURCES, "momentum", *POOLS),
-        "kind of countdown": ("manual",),
         "ability": on_sheet(lambda each: each.sheet.abilities),
     },
     settings=(Setting("players", None, or_none(number(1, 999)), PLAYERS),),
     panel=status.panel,
     facts=status.facts,
-    actions=status.actions,
+    offers=status.offers,
 )

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from ledger.core.vocabulary import Value
+from ledger.kit import Value
 from ledger.mechanics import table as shared
 
 RESOURCES = ("stamina", "mana", "will", "favors")

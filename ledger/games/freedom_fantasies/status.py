@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ledger.core.text import counted, listed
 from ledger.games.freedom_fantasies import commands
 from ledger.games.freedom_fantasies.rules.rests import would_benefit
 from ledger.games.freedom_fantasies.state import MOST_STRESS, POOLS, RESOURCES, Character, Table
-from ledger.mechanics.panel import Action, Card, Field, Owed, Panel, Reading, Underway
+from ledger.kit import Card, Offer, Owed, Panel, Reading, Suggest, counted, listed
+from ledger.mechanics.panel import Resting, Rests, offering
 
 
 def panel(table: Table) -> Panel:
@@ -22,8 +22,10 @@ def panel(table: Table) -> Panel:
             "It would benefit "
             f"{listed(each.name for each in table.party if would_benefit(each)) or 'nobody'}."
         )
-    owed = Owed("Finish or interrupt the rest", "ledger rest finish")
-    return Panel(pools, party, underway=(Underway(f"A {table.rest} rest", (line,)),), owed=(owed,))
+    owed = Owed("Finish or interrupt the rest", (Suggest(commands.FinishRest),))
+    return Panel(
+        pools, party, rests=Rests(Resting(f"{table.rest} rest", remark=line)), owed=(owed,)
+    )
 
 
 def _card(each: Character) -> Card:
@@ -78,29 +80,16 @@ def facts(table: Table) -> dict[str, Any]:
     }
 
 
-def actions(table: Table, who: str) -> Iterator[Action]:
-    character = table.characters[who]
+def offers(table: Table, who: str) -> Iterator[Offer]:
+    character, offer = table.characters[who], offering(who)
     if character.ended:
         return
-    fields = (
-        Field("ability", "Ability", "choice", tuple(character.sheet.abilities)),
-        Field("vs", "DC", "number", required=True),
-        *(
-            Field(name, label, "number")
-            for name, label in (
-                ("mod", "Modifier"),
-                ("advantage", "Advantages"),
-                ("disadvantage", "Disadvantages"),
-            )
-        ),
-    )
-    yield Action("Roll", "Roll the d20", commands.Roll(who), fields, rolls=True)
-    amount = Field("amount", "How much", "text", required=True)
-    yield Action("Damage", "Take Damage", commands.Damage(who, "1"), (amount,), rolls=True)
-    yield Action("Damage", "Heal Damage", commands.Heal(who, "1"), (amount,), rolls=True)
-    for resource in (*RESOURCES, "momentum"):
-        if character.limit(resource):
-            yield Action("Tracks", f"Spend {resource.title()}", commands.Spend(who, resource))
-            yield Action("Tracks", f"Gain {resource.title()}", commands.Gain(who, resource))
-    yield Action("Tracks", "Gain Stress", commands.Mark(who, "stress"))
-    yield Action("Tracks", "Lose Stress", commands.Clear(who, "stress"))
+    asked = dict.fromkeys(("ability", "vs", "mod", "advantage", "disadvantage"), ...)
+    yield offer("Roll", "Roll the d20", commands.Roll, **asked)
+    yield offer("Damage", "Take Damage", commands.Damage, amount=...)
+    yield offer("Damage", "Heal Damage", commands.Heal, amount=...)
+    for name in filter(character.limit, (*RESOURCES, "momentum")):
+        yield offer("Tracks", f"Spend {name.title()}", commands.Spend, resource=name)
+        yield offer("Tracks", f"Gain {name.title()}", commands.Gain, resource=name)
+    yield offer("Tracks", "Gain Stress", commands.Mark, track="stress")
+    yield offer("Tracks", "Lose Stress", commands.Clear, track="stress")

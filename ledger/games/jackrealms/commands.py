@@ -1,60 +1,108 @@
 """What a Jackrealms table can ask for."""
 
+import re
 from typing import Annotated, Self
 
 from msgspec import Meta
 from msgspec.structs import replace
 
 from ledger.core import limits
-from ledger.core.vocabulary import Amount, Command, Count, Named, NewName, Word
 from ledger.dice.cards import parse_card
 from ledger.games.jackrealms.state import Table
-from ledger.mechanics.characters import OnSheet
+from ledger.kit import (
+    PLAYERS,
+    Amount,
+    Ask,
+    Command,
+    Count,
+    CountdownName,
+    Named,
+    NewName,
+    Section,
+    Who,
+    Word,
+)
+from ledger.mechanics import downtime
+from ledger.mechanics.characters import Name, OnSheet, OtherName
+from ledger.mechanics.downtime import DOWNTIME
+from ledger.mechanics.downtime import StartDowntime as StartDowntime
 from ledger.mechanics.equipment import ItemName, NewItem, OnItem
-from ledger.mechanics.names import CountdownName, Who, match
-from ledger.mechanics.tracks import Gain as Gain
-from ledger.mechanics.tracks import Spend as Spend
+from ledger.mechanics.names import match
+from ledger.mechanics.tracks import HOLDING, Holding, holding
 
-Limb = Annotated[Word, Named("limb")]
+
+def _cards(word: str) -> list[str]:
+    return re.findall(r"[^\s,;/+]+", word) or [word]
+
+
+def _aid(word: str) -> list[tuple[str, str]]:
+    """WHO:THING, or just THING for one's own."""
+    who, colon, thing = word.partition(":")
+    return [(who, thing) if colon else ("", who)]
+
+
+TEAM, HANDS = Section("the team"), Section("hands")
+Limb = Annotated[Word, Named("limb"), Ask("The limb.", shape="LIMB")]
 Cards = Annotated[tuple[Word, ...], Meta(max_length=22)]
 Aid = Annotated[tuple[tuple[Word, Word], ...], Meta(max_length=limits.THINGS)]
+Figure = Annotated[Count | None, Ask("The table's own figure for a win.")]
 
 
 class Add(OnSheet, tag="add"):
     """Add a character, with 6 effort and the items that they start with."""
 
-    name: NewName
-    items: tuple[NewName, ...] = ()
+    usage = TEAM("add NAME", "add Pim --item torch --item rope")
+    name: Name
+    items: Annotated[tuple[NewName, ...], Ask("An item to start with.", "--item", "ITEM")] = ()
 
 
 class Set(OnSheet, tag="set"):
     """Rename a character, or say who plays them."""
 
+    usage = TEAM("set NAME", "set pim --name Pimm", by=PLAYERS)
     who: Who
-    name: NewName | None = None
+    name: OtherName = None
+
+
+class Gain(Holding, tag="gain"):
+    """Gain effort."""
+
+    usage = TEAM(f"gain {HOLDING}", "gain pim effort 2", by=PLAYERS, shorthand=holding)
+
+
+class Spend(Holding, tag="spend"):
+    """Spend effort."""
+
+    usage = TEAM(f"spend {HOLDING}", "spend pim effort", by=PLAYERS, shorthand=holding)
 
 
 class BuyIn(Command, tag="buy-in"):
     """At 0 effort, take three injuries for 6 chips."""
 
+    usage = TEAM("buy-in NAME LIMBS...", "buy-in pim left-arm eyes ears", by=PLAYERS)
     who: Who
-    limbs: tuple[Limb, ...]
+    limbs: Annotated[tuple[Limb, ...], Ask("The three limbs to injure.")]
 
 
 class Injure(Command, tag="injure"):
     """Worsen a limb: fresh, scuffed, broken, lost. Losing a vital one kills."""
 
+    usage = TEAM("injure NAME LIMB [N]", "injure pim left-arm 2", by=PLAYERS)
     who: Who
     limb: Limb
-    steps: Amount = 1
+    steps: Annotated[Amount, Ask("By how many steps; 1 by default.")] = 1
 
 
 class AddItem(NewItem, tag="item-add"):
     """Give a character an item."""
 
+    usage = TEAM("item add NAME ITEM...", "item add pim chalk", by=PLAYERS)
+
 
 class SpendItem(OnItem, tag="item-spend"):
     """Spend an item. A scrounged one is gone for good."""
+
+    usage = TEAM("item spend NAME ITEM...", "item spend pim torch", by=PLAYERS)
 
 
 class Play(Command):
@@ -64,12 +112,14 @@ class Play(Command):
 
 
 class Wager(Play, kw_only=True):
-    """With real cards, `cards` and `dealer` are both final hands."""
-
-    bet: Amount | None = None
-    cards: Cards = ()
-    dealer: Cards = ()
-    payout: Count | None = None
+    bet: Annotated[Amount | None, Ask("The bet, from 1 to their effort.", "-b")] = None
+    cards: Annotated[
+        Cards, Ask("The player's final hand of real cards, as in K,9.", read=_cards, once=True)
+    ] = ()
+    dealer: Annotated[
+        Cards, Ask("The dealer's final hand of real cards.", shape="CARDS", read=_cards, once=True)
+    ] = ()
+    payout: Figure = None
 
     def resolved(self, table: Table) -> Self:
         return replace(
@@ -90,31 +140,40 @@ class Action(Wager, tag="action"):
     The ledger deals, and `hit` and `stand` play it out. With real cards, give both final hands.
     """
 
+    usage = HANDS(
+        "action NAME",
+        "action pim --bet 2 --stack maze",
+        "action pim --bet 2 --cards K,9 --dealer 10,8",
+        by=PLAYERS,
+    )
     who: Who
-    stack: CountdownName | None = None
+    stack: Annotated[CountdownName | None, Ask("A win takes its payout off this stack.", "-s")] = (
+        None
+    )
 
 
 class Hit(Play, tag="hit"):
     """Take another card."""
 
+    usage = HANDS("hit NAME", "hit pim", by=PLAYERS)
     who: Who
 
 
 class Stand(Play, tag="stand"):
     """Stand. The dealer's face-down card is drawn only now."""
 
+    usage = HANDS("stand NAME", "stand pim", by=PLAYERS)
     who: Who
-    payout: Count | None = None
+    payout: Figure = None
 
 
-class StartDowntime(Command, tag="downtime-start"):
-    """Start a round of downtime, with one activity each."""
-
-
-class EndDowntime(Command, tag="downtime-end"):
+class EndDowntime(downtime.EndDowntime, tag="downtime-end"):
     """End the round. What is left of any payout lapses."""
 
-    stack: CountdownName | None = None
+    usage = DOWNTIME("downtime end")
+    stack: Annotated[
+        CountdownName | None, Ask("In a dungeon: the stack that the round moves.", "-s")
+    ] = None
 
 
 class Activity(Wager, tag="activity"):
@@ -123,25 +182,31 @@ class Activity(Wager, tag="activity"):
     All but rest are a hand, whose payout is then used with `apply`.
     """
 
+    usage = DOWNTIME(
+        "activity NAME KIND", "activity pim rest --chips", "activity pim heal --bet 2", by=PLAYERS
+    )
     who: Who
-    kind: Annotated[Word, Named("activity")]
-    limb: Limb | None = None
-    item: ItemName | None = None
-    chips: bool = False
-    point: bool = False
-    find: NewName | None = None
-    project: CountdownName | None = None
-    stack: CountdownName | None = None
+    kind: Annotated[Word, Named("activity"), Ask("The activity.", label="activity")]
+    limb: Annotated[Limb | None, Ask("Rest to improve a scuffed or broken limb.")] = None
+    item: Annotated[ItemName | None, Ask("Rest to ready a spent item.")] = None
+    chips: Annotated[bool, Ask("Rest for up to 3 effort, but not above 6.")] = False
+    point: Annotated[bool, Ask("Rest for 1 effort, at any total.")] = False
+    find: Annotated[NewName | None, Ask("A new item to scrounge for.", shape="ITEM")] = None
+    project: Annotated[CountdownName | None, Ask("The project to work on.", "-p")] = None
+    stack: Annotated[CountdownName | None, Ask("The same as the project.", "-s")] = None
 
 
 class Apply(Command, tag="apply"):
     """Use a downtime payout, a point for each choice, left to right, all or none."""
 
+    usage = DOWNTIME("apply NAME", "apply pim --limb pim:left-arm --limb quin:eyes", by=PLAYERS)
     who: Who
-    limbs: Aid = ()
-    items: Aid = ()
-    give: tuple[Who, ...] = ()
-    stack: CountdownName | None = None
+    limbs: Annotated[Aid, Ask("After heal: a limb.", "--limb", "WHO:LIMB", read=_aid)] = ()
+    items: Annotated[Aid, Ask("After scrounge: an item.", "--item", "WHO:ITEM", read=_aid)] = ()
+    give: Annotated[tuple[Who, ...], Ask("After a find: one for a teammate.", shape="WHO")] = ()
+    stack: Annotated[
+        CountdownName | None, Ask("After plan: take 1 chip off it.", "-s", "STACK")
+    ] = None
 
     def resolved(self, table: Table) -> Self:
         def owner(typed: str) -> str:

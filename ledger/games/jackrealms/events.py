@@ -4,8 +4,6 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
-from ledger.core.text import listed
-from ledger.core.vocabulary import Aside, Event, Quiet, RollEvent, Voice
 from ledger.games.jackrealms.state import (
     BLACKJACK,
     CONDITIONS,
@@ -16,6 +14,7 @@ from ledger.games.jackrealms.state import (
     Table,
     score,
 )
+from ledger.kit import Aside, Event, Quiet, RollEvent, Voice, listed
 from ledger.mechanics import countdown_events
 from ledger.mechanics.countdown_events import CountdownEvent
 from ledger.mechanics.equipment import READY, ItemEvent

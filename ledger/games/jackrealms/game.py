@@ -1,14 +1,14 @@
 """Jackrealms, put together."""
 
 from ledger.games.jackrealms import commands, events, status
-from ledger.games.jackrealms.offers import actions
+from ledger.games.jackrealms.offers import offers
 from ledger.games.jackrealms.rules import downtime, hands, payouts, sheet
 from ledger.games.jackrealms.state import OTHER_LIMBS, VITALS, Table
-from ledger.kit.game import Game, on_sheet
+from ledger.kit import Game, Setting, on_sheet
 from ledger.mechanics import downtime as rounds
 from ledger.mechanics import equipment
 from ledger.mechanics.names import fold, tidy
-from ledger.mechanics.settings import Setting, number, one_of, yes_or_no
+from ledger.mechanics.settings import number, one_of, yes_or_no
 
 
 def _limbs(text: str) -> str:
@@ -61,8 +61,6 @@ SETTINGS = (
 GAME = Game(
     name="jackrealms",
     title="Jackrealms",
-    revision=1,
-    version=1,
     table=Table,
     modules=(rounds, equipment, commands, events, downtime, hands, payouts, sheet),
     names={
@@ -75,5 +73,5 @@ GAME = Game(
     settings=SETTINGS,
     panel=status.panel,
     facts=status.facts,
-    actions=actions,
+    offers=offers,
 )

@@ -1,85 +1,60 @@
-"""What a player may do from their own page."""
+"""What a player's page puts within one tap."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from ledger.games.jackrealms import commands
 from ledger.games.jackrealms.rules.payouts import choice_for
-from ledger.games.jackrealms.state import Character, Payout, Table
+from ledger.games.jackrealms.state import Payout, Table
 from ledger.games.jackrealms.status import hurt
+from ledger.kit import Offer
 from ledger.mechanics.countdowns import running
 from ledger.mechanics.equipment import READY
-from ledger.mechanics.panel import Action, Field
-
-BET = Field("bet", "Bet", "number", required=True)
+from ledger.mechanics.panel import offering
 
 
-def actions(table: Table, who: str) -> Iterator[Action]:
-    character = table.characters[who]
+def offers(table: Table, who: str) -> Iterator[Offer]:
+    character, offer, stacks = table.characters[who], offering(who), list(running(table))
     if character.dead:
         return
-    stacks = running(table)
     if character.hand:
-        yield Action("Your hand", "Hit", commands.Hit(who), rolls=True)
-        yield Action("Your hand", "Stand", commands.Stand(who), rolls=True)
+        yield offer("Your hand", "Hit", commands.Hit)
+        yield offer("Your hand", "Stand", commands.Stand)
         return
-    if character.payout:
-        yield from _payouts(table, who, character.payout, stacks)
+    for label, fields in _payouts(table, character.payout) if character.payout else ():
+        yield offer("Your payout", label, commands.Apply, **fields)
     if table.downtime and table.downtime.left(who):
-        yield from _activities(table, character, stacks)
-    yield Action(
-        "Action",
-        "Deal a hand",
-        commands.Action(who),
-        (BET, Field("stack", "Against", "choice", stacks)),
-        rolls=True,
-    )
-    yield Action("Tracks", "Spend effort", commands.Spend(who, "effort"))
-    yield Action(
-        "Tracks",
-        "Take an injury",
-        commands.Injure(who, ""),
-        (Field("limb", "Limb", "choice", table.limbs, required=True),),
-    )
+        activity = partial(offer, "Downtime activity", command=commands.Activity)
+        yield activity("Rest for up to 3 effort", kind="rest", chips=True)
+        yield activity("Rest for 1 effort", kind="rest", point=True)
+        for field, mendable in (("limb", hurt(table, character)), ("item", character.spent)):
+            if mendable:
+                yield activity(f"Rest to mend one {field}", kind="rest", **{field: list(mendable)})
+        yield activity("Heal", kind="heal", bet=...)
+        yield activity("Scrounge", kind="scrounge", bet=..., find=...)
+        yield activity("Plan", kind="plan", bet=...)
+        if stacks:
+            yield activity("Project", kind="project", bet=..., project=stacks)
+    if character.effort:
+        yield offer("Action", "Deal a hand", commands.Action, bet=..., stack=stacks)
+    else:
+        yield offer("Action", "Buy in", commands.BuyIn, limbs=...)
+    yield offer("Tracks", "Spend effort", commands.Spend, resource="effort")
+    yield offer("Tracks", "Take an injury", commands.Injure, limb=...)
     for item, state in character.equipment.items():
         if state == READY:
-            yield Action("Items", f"Spend {item}", commands.SpendItem(who, item))
+            yield offer("Items", f"Spend {item}", commands.SpendItem, item=item)
 
 
-def _activities(table: Table, character: Character, stacks: tuple[str, ...]) -> Iterator[Action]:
-    who, group = character.name, "Downtime activity"
-    yield Action(group, "Rest for up to 3 effort", commands.Activity(who, "rest", chips=True))
-    yield Action(group, "Rest for 1 effort", commands.Activity(who, "rest", point=True))
-    for field, options in (("limb", tuple(hurt(table, character))), ("item", character.spent)):
-        if options:
-            choice = Field(field, field.title(), "choice", options, required=True)
-            yield Action(
-                group, f"Rest to mend one {field}", commands.Activity(who, "rest"), (choice,)
-            )
-    asks = {"heal": (), "scrounge": (Field("find", "A new item to find", "text"),), "plan": ()}
-    if stacks:
-        asks["project"] = (Field("project", "Project", "choice", stacks, required=True),)
-    for kind, fields in asks.items():
-        yield Action(group, kind.title(), commands.Activity(who, kind), (BET, *fields), rolls=True)
-
-
-def _payouts(table: Table, who: str, payout: Payout, stacks: tuple[str, ...]) -> Iterator[Action]:
-    group, choice = f"Your payout of {payout.points}", choice_for(payout)
-    if choice == "stack":
-        yield from (
-            Action(group, f"Take a chip off {name}", commands.Apply(who, stack=name))
-            for name in stacks
-        )
+def _payouts(table: Table, payout: Payout) -> Iterator[tuple[str, dict[str, object]]]:
+    choice = choice_for(payout)
+    for name in running(table) if choice == "stack" else ():
+        yield f"Take a chip off {name}", {choice: name}
     for name in table.living:
         other = table.characters[name]
-        if choice == "limbs":
-            yield from (
-                Action(group, f"Heal {name}'s {limb}", commands.Apply(who, ((name, limb),)))
-                for limb in hurt(table, other)
-            )
-        elif choice == "items":
-            yield from (
-                Action(group, f"Ready {name}'s {item}", commands.Apply(who, items=((name, item),)))
-                for item in other.spent
-            )
-        elif choice == "give" and payout.find not in other.equipment:
-            yield Action(group, f"Give {payout.find} to {name}", commands.Apply(who, give=(name,)))
+        for limb in hurt(table, other) if choice == "limbs" else ():
+            yield f"Heal {name}'s {limb}", {choice: ((name, limb),)}
+        for item in other.spent if choice == "items" else ():
+            yield f"Ready {name}'s {item}", {choice: ((name, item),)}
+        if choice == "give" and payout.find not in other.equipment:
+            yield f"Give {payout.find} to {name}", {choice: (name,)}

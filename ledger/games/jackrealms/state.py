@@ -1,7 +1,7 @@
 """A Jackrealms table."""
 
-from ledger.core.vocabulary import Value
 from ledger.dice.cards import rank
+from ledger.kit import Value
 from ledger.mechanics.downtime import DowntimeTable
 from ledger.mechanics.equipment import READY, Equipped
 

@@ -4,13 +4,14 @@ from typing import Any
 
 from msgspec import to_builtins
 
-from ledger.core.text import counted
+from ledger.games.jackrealms import commands
 from ledger.games.jackrealms.events import in_play
 from ledger.games.jackrealms.rules.payouts import applying
 from ledger.games.jackrealms.rules.sheet import playing
 from ledger.games.jackrealms.state import CONDITIONS, EFFORT, Character, Table
+from ledger.kit import Card, Owed, Panel, Reading, Underway, counted
 from ledger.mechanics import downtime, equipment
-from ledger.mechanics.panel import Card, Owed, Panel, Reading, Underway, words
+from ledger.mechanics.panel import words
 
 
 def panel(table: Table) -> Panel:
@@ -25,13 +26,14 @@ def panel(table: Table) -> Panel:
             what = "question" if each.payout.purpose == "plan" else "point"
             owed.append(
                 Owed(
-                    f"{who} has won {counted(each.payout.points, what)}", applying(who, each.payout)
+                    f"{who} has won {counted(each.payout.points, what)}",
+                    (applying(who, each.payout),),
                 )
             )
     if not owed:
-        owed += downtime.owed(table, table.living)
+        owed += downtime.owed(table, table.living, commands.Activity)
     party = tuple(_card(table, each) for each in table.characters.values())
-    return Panel((), party, (), (*underway, *downtime.underway(table, table.living)), tuple(owed))
+    return Panel((), party, (), tuple(underway), tuple(owed), downtime.rests(table, table.living))
 
 
 def limbs(table: Table, character: Character) -> dict[str, str]:

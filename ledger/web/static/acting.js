@@ -52,10 +52,11 @@ function requestFor(form) {
   return ["act", { id: random(), action: form.dataset.action, values, draw: nextDraw, salt: random() }];
 }
 
-function showAct(answer, { draw, salt }) {
+function showAct(answer, { draw, salt, values }) {
   const lines = [`#${answer.entry} ${answer.text}`, answer.changes.join(" · ")];
   const { draw: used, dice } = JSON.parse(answer.public);
-  if (!used && !dice) return say(lines);
+  const typed = values.dice?.some(Boolean);
+  if (typed || (!used && !dice) || document.getElementById("output")) return say(lines);
   const wrong = draw ? fault(answer, draw, salt) : "no draw could be named beforehand";
   if (wrong) return say([...lines, `This device could not prove the roll: ${wrong}.`], true);
   const faces = dice.filter(([role]) => role !== "card").map(([, , face]) => face);

@@ -81,7 +81,7 @@ async function openAudit(link) {
   const text = await response.text();
   const audit = response.ok && new DOMParser().parseFromString(text, "text/html").querySelector(".audit");
   $("audit").lastElementChild.replaceChildren(audit || text);
-  $("audit").showModal();
+  if (!$("audit").open) $("audit").showModal();
 }
 
 document.addEventListener("click", (event) => {

@@ -2,9 +2,8 @@
 
 from typing import Any, ClassVar
 
-from ledger.core.text import sentence, signed
-from ledger.core.vocabulary import Event, RollEvent, Voice
 from ledger.games.daggerheart.state import Life, Table
+from ledger.kit import Event, RollEvent, Voice, sentence, signed
 
 
 class LifeEvent(Event):

@@ -4,9 +4,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ledger.core.text import counted
-from ledger.core.vocabulary import Aside, Event, Voice
 from ledger.games.daggerheart.state import DomainCard, Feature, Table
+from ledger.kit import Aside, Event, Voice, counted
 from ledger.mechanics.table import without
 
 PER = {"rest": "rest", "long-rest": "long rest", "session": "session"}

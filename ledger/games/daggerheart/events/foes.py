@@ -4,11 +4,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ledger.core.text import listed
-from ledger.core.vocabulary import Aside, Event, Voice
 from ledger.games.daggerheart.events.sheet import assigned
 from ledger.games.daggerheart.events.tracks import SEVERITIES
 from ledger.games.daggerheart.state import TRACKS, Foe, Numbers, Table
+from ledger.kit import Aside, Event, Voice, listed
 from ledger.mechanics.table import without
 
 

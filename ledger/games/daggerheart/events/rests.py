@@ -4,9 +4,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ledger.core.text import listed, sentence
-from ledger.core.vocabulary import Event, Voice
 from ledger.games.daggerheart.state import CLEARS, TRACKS, DowntimeMove, Length, Rest, Table
+from ledger.kit import Event, Voice, listed, sentence
 
 MOVES = {
     "tend": "tends to wounds",

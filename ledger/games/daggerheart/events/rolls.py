@@ -4,9 +4,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ledger.core.text import listed, signed
-from ledger.core.vocabulary import Aside, Event, RollEvent
 from ledger.games.daggerheart.state import GroupAction, HeldRoll, Table, TagTeam
+from ledger.kit import Aside, Event, RollEvent, listed, signed
 
 OUTCOMES = {
     "critical": "Critical success",

@@ -2,9 +2,8 @@
 
 from msgspec.structs import replace
 
-from ledger.core.text import counted, listed
-from ledger.core.vocabulary import Event, Voice
 from ledger.games.daggerheart.state import TRACKS, Character, Life, Sheet, Table
+from ledger.kit import Event, Voice, counted, listed
 from ledger.mechanics.table import without
 
 

@@ -2,9 +2,8 @@
 
 from msgspec.structs import replace
 
-from ledger.core.text import counted, listed
-from ledger.core.vocabulary import Event, Quiet, Voice
 from ledger.games.daggerheart.state import Hit, Table, Thresholds
+from ledger.kit import Event, Quiet, Voice, counted, listed
 
 SEVERITIES = ("nothing", "Minor", "Major", "Severe", "Massive")
 

@@ -1,14 +1,11 @@
 """Domain cards: five in the loadout, and the rest in the vault."""
 
-from ledger.core.refusals import Refusal
-from ledger.core.text import counted, listed, quoted
 from ledger.games.daggerheart.commands import AddCard, RemoveCard, SwapCard, VaultCard
 from ledger.games.daggerheart.events import features as events
 from ledger.games.daggerheart.events.tracks import StressMarked
-from ledger.games.daggerheart.rules.standing import active, living, sync_hint
+from ledger.games.daggerheart.rules.standing import active, by_paper, living
 from ledger.games.daggerheart.state import LOADOUT, Character, DomainCard, Table
-from ledger.mechanics.names import require_new
-from ledger.mechanics.turn import Events, Turn, decides
+from ledger.kit import Events, Refusal, Suggest, Turn, counted, decides, listed, require_new
 
 
 @decides(AddCard)
@@ -41,12 +38,12 @@ def swap(turn: Turn[Table], command: SwapCard) -> Events:
     elif len(character.loadout) >= LOADOUT:
         raise Refusal(
             f"{who}'s loadout is full, so one of {listed(character.loadout, 'or')} must go out.",
-            f"ledger card swap {quoted(who)} {quoted(incoming)} {quoted(character.loadout[0])}",
+            Suggest(SwapCard, who=who, incoming=incoming, outgoing=character.loadout[0]),
         )
     cost = 0 if turn.table.rest else character.cards[incoming].recall
     free = character.slots("stress").free
     cause = f"recalling {incoming} marks {cost} Stress, and {who} has {counted(free, 'free slot')}."
-    paid = turn.afford(cost, free, cause, f"A swap is free in a rest. {sync_hint(who, 'stress')}")
+    paid = turn.afford(cost, free, cause, "A swap is free in a rest.", by_paper(who, "stress"))
     yield events.CardRecalled(who, incoming, free=turn.table.rest is not None)
     if outgoing:
         yield events.CardVaulted(who, outgoing)
@@ -58,5 +55,5 @@ def _require_in_loadout(character: Character, card: str) -> None:
     if character.cards[card].vaulted:
         raise Refusal(
             f"{card} is in {character.name}'s vault already.",
-            f"ledger status {quoted(character.name)} shows the loadout.",
+            f"The loadout holds {listed(character.loadout) or 'nothing'}.",
         )

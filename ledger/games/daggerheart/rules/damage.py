@@ -2,9 +2,8 @@
 
 from msgspec.structs import replace
 
-from ledger.core.refusals import Refusal
-from ledger.core.text import quoted, signed
 from ledger.dice.notation import parse
+from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.commands import Damage, UseArmor
 from ledger.games.daggerheart.events.death import Rose
 from ledger.games.daggerheart.events.foes import FoeHit
@@ -13,7 +12,7 @@ from ledger.games.daggerheart.rules import foes
 from ledger.games.daggerheart.rules.standing import exposed, living, numbers
 from ledger.games.daggerheart.rules.tracks import mark_hp, payable_armor
 from ledger.games.daggerheart.state import Hit, Table, Thresholds
-from ledger.mechanics.turn import Events, Turn, decides
+from ledger.kit import Events, Give, Omit, Refusal, Suggest, Turn, admits, decides, signed
 
 
 def severity(table: Table, damage: int, thresholds: Thresholds | None) -> int:
@@ -23,6 +22,20 @@ def severity(table: Table, damage: int, thresholds: Thresholds | None) -> int:
     if table.settings["massive-damage"] and damage >= 2 * thresholds.severe:
         return 4
     return 3 if damage >= thresholds.severe else 2 if damage >= thresholds.major else 1
+
+
+@admits(Damage)
+def all_counts(table: Table, command: Damage, typed: bool) -> None:
+    """Where the dice are still to be rolled, the most that they can show is what counts."""
+    if command.armor > 1 and command.who in table.characters:
+        dice = parse(command.amount)
+        most = dice.constant + dice.dice_maximum * (1 + command.critical)
+        due = severity(
+            table, _lessened(most, command), table.characters[command.who].sheet.thresholds
+        )
+        if command.armor > due > 0:
+            cause = f"this marks at most {due} HP, so {command.armor} Armor Slots are too many."
+            raise Refusal(cause, "Mark fewer.")
 
 
 @decides(Damage)
@@ -35,7 +48,8 @@ def damage(turn: Turn[Table], command: Damage) -> Events:
     if thresholds is None:
         raise Refusal(
             f"{who} has no damage thresholds on the sheet.",
-            f"ledger set {quoted(who)} --thresholds 7/14, or ledger mark {quoted(who)} hp N",
+            Suggest(commands.Set, who=who, thresholds=...),
+            Suggest(commands.Mark, who=who, track="hp", amount=...),
         )
     if command.armor and command.direct:
         raise _direct()
@@ -44,7 +58,7 @@ def damage(turn: Turn[Table], command: Damage) -> Events:
     if armor and not hit.taken:
         # The ledger's own roll may not cause a refusal, so then the slot is simply kept.
         if not turn.dice.any_sealed:
-            raise Refusal("there is no damage for armor to stop.", "Leave out --armor.")
+            raise Refusal("there is no damage for armor to stop.", Omit(command, "armor"))
         armor = 0
     due = severity(table, hit.taken, thresholds)
     yield replace(hit, severity=due, armor=armor, thresholds=thresholds)
@@ -55,7 +69,9 @@ def damage(turn: Turn[Table], command: Damage) -> Events:
 
 def _damage_foe(turn: Turn[Table], command: Damage) -> Events:
     if command.armor:
-        raise Refusal("adversaries have no Armor Slots.", "Use --reduce N, or --resist.")
+        raise Refusal(
+            "adversaries have no Armor Slots.", Give(command, "reduce", "resist", why="instead")
+        )
     foes.require_standing(turn.table, command.who)
     thresholds = numbers(turn.table, command.who).thresholds
     hit = _rolled(turn, command)
@@ -69,7 +85,8 @@ def _rolled(turn: Turn[Table], command: Damage) -> DamageTaken:
     expression = parse(command.amount)
     if not expression.terms and expression.constant < 0:
         raise Refusal(
-            "damage cannot be negative.", f"ledger clear {quoted(command.who)} hp N heals."
+            "damage cannot be negative.",
+            Suggest(commands.Clear, "To heal", who=command.who, track="hp", amount=...),
         )
     if command.critical and not expression.terms:
         raise Refusal(
@@ -80,10 +97,14 @@ def _rolled(turn: Turn[Table], command: Damage) -> DamageTaken:
         dealt += expression.dice_maximum
         working += f"{signed(expression.dice_maximum)} critical"
     dealt = max(0, dealt)
-    taken = max(0, (-(-dealt // 2) if command.resist else dealt) - command.reduce)
+    taken = _lessened(dealt, command)
     return DamageTaken(
         command.who, dealt, taken, None, 0, working, command.resist, command.reduce, command.direct
     )
+
+
+def _lessened(dealt: int, command: Damage) -> int:
+    return max(0, (-(-dealt // 2) if command.resist else dealt) - command.reduce)
 
 
 @decides(UseArmor)
@@ -94,7 +115,7 @@ def use_armor(turn: Turn[Table], command: UseArmor) -> Events:
     if hit is None or not hit.due:
         raise Refusal(
             f"{who} has no fresh hit for armor to lessen.",
-            f"ledger mark {quoted(who)} armor marks a slot for any other reason.",
+            Suggest(commands.Mark, "To mark a slot for another reason", who=who, track="armor"),
         )
     if hit.direct:
         raise _direct()

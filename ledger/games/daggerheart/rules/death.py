@@ -1,15 +1,13 @@
 """Death moves and scars. A death move's dice give no Hope or Fear."""
 
 from ledger.core.entry import Step
-from ledger.core.refusals import Refusal
-from ledger.core.text import listed, quoted, shortened
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.events import death as events
-from ledger.games.daggerheart.rules.standing import death_move, living
+from ledger.games.daggerheart.rules.standing import death_moves, living
 from ledger.games.daggerheart.rules.tracks import clear_track
 from ledger.games.daggerheart.state import Character, Table
+from ledger.kit import Events, Fix, Refusal, Suggest, Turn, decides, listed, shortened
 from ledger.mechanics.names import by_words
-from ledger.mechanics.turn import Events, Fix, Turn, decides
 
 
 @decides(commands.BlazeOfGlory)
@@ -48,12 +46,12 @@ def split(turn: Turn[Table], command: commands.SplitHopeDie) -> Events:
     die = character.split
     if not die:
         raise Refusal(
-            f"{who} has no Hope Die to divide: that follows Risk It All.", death_move(character)
+            f"{who} has no Hope Die to divide: that follows Risk It All.", *death_moves(character)
         )
     hp = min(die, character.hp) if command.hp is None else command.hp
     if hp > die:
         raise Refusal(
-            f"the Hope Die showed {die}, so it cannot clear {hp} HP.", death_move(character)
+            f"the Hope Die showed {die}, so it cannot clear {hp} HP.", *death_moves(character)
         )
     yield events.HopeDieSplit(who, hp, die - hp)
     yield from _rise(turn, who, hp, die - hp)
@@ -70,7 +68,7 @@ def add_scar(turn: Turn[Table], command: commands.AddScar) -> Events:
     if not living(turn.table, command.who).hope_slots:
         raise Refusal(
             f"{command.who} has no Hope slot left to cross out.",
-            f"ledger retire {quoted(command.who)}",
+            Suggest(commands.Retire, who=command.who),
         )
     yield from _scar(turn, command.who, command.text)
 
@@ -79,15 +77,15 @@ def add_scar(turn: Turn[Table], command: commands.AddScar) -> Events:
 def heal_scar(turn: Turn[Table], command: commands.HealScar) -> Events:
     who, scars = command.who, turn.table.characters[command.who].scars
     if not scars:
-        raise Refusal(f"{who} has no scar.", f"ledger status {quoted(who)} shows the sheet.")
+        raise Refusal(f"{who} has no scar.", "There is nothing to heal.")
     described = dict.fromkeys(filter(None, scars))
     found = by_words(command.text, described)
     if command.text and len(found) != 1:
         choices = listed((f'"{scar}"' for scar in found or described), "or")
         raise Refusal(
             f"{shortened(command.text)!r} fits {'several' if found else 'none'} of {who}'s scars.",
-            (f"Choose {choices}. " if choices else "")
-            + f"ledger scar {quoted(who)} heal, with no words, heals the latest.",
+            choices and f"Choose {choices}.",
+            Suggest(commands.HealScar, "To heal the latest", who=who),
         )
     index = scars.index(found[0]) if found else len(scars) - 1
     yield events.ScarHealed(who, index, scars[index])
@@ -107,7 +105,7 @@ SCARS_BY_WORDS = Fix(2, "words that fit no one scar no longer heal another", _he
 def retire(turn: Turn[Table], command: commands.Retire) -> Events:
     character = living(turn.table, command.who)
     if character.state == "dying":
-        raise Refusal(f"{command.who} must make a death move first.", death_move(character))
+        raise Refusal(f"{command.who} must make a death move first.", *death_moves(character))
     yield events.Retired(command.who)
 
 
@@ -116,7 +114,7 @@ def resurrect(turn: Turn[Table], command: commands.Resurrect) -> Events:
     if (state := turn.table.characters[command.who].state) != "dead":
         raise Refusal(
             f"{command.who} is {state}, not dead.",
-            f"ledger sync {quoted(command.who)} state=active sets any state.",
+            Suggest(commands.Sync, "To set any state", who=command.who, values={"state": "active"}),
         )
     yield events.Resurrected(command.who)
 
@@ -148,6 +146,6 @@ def _choosing(table: Table, who: str) -> Character:
     character = _dying(table, who)
     if character.split:
         raise Refusal(
-            f"{who} has risked it all, and only the split is left.", death_move(character)
+            f"{who} has risked it all, and only the split is left.", *death_moves(character)
         )
     return character

@@ -1,23 +1,18 @@
 """The Duality Dice: what a roll costs, what it adds up to, and what it comes to."""
 
-import re
-
 from ledger.core import limits
-from ledger.core.refusals import Refusal
-from ledger.core.text import quoted
 from ledger.dice.notation import parse
 from ledger.games.daggerheart.commands import Check, Move, Roll
 from ledger.games.daggerheart.events.foes import DifficultyUsed
 from ledger.games.daggerheart.events.rolls import Rolled
 from ledger.games.daggerheart.rules.resources import spend_hope
 from ledger.games.daggerheart.rules.standing import active, numbers
+from ledger.games.daggerheart.shorthand import CALLED
 from ledger.games.daggerheart.state import Table
-from ledger.mechanics.names import require_distinct
-from ledger.mechanics.turn import Events, Turn
+from ledger.kit import Events, Omit, Refusal, Turn, require_distinct
 
 Terms = list[tuple[str, int]]
 
-CALLED = re.compile(r"(?:(-?\d{1,6}) ?)?(h|hope|f|fear|c|crit|critical)?", re.IGNORECASE)
 SIDES = {"h": "hope", "f": "fear", "c": "critical"}
 
 
@@ -30,8 +25,11 @@ def pay(turn: Turn[Table], roll: Roll | Move) -> Events:
         require_distinct((roll.who, *roll.helpers))
         for helper in roll.helpers:
             yield from spend_hope(turn, active(turn.table, helper).name, 1)
-    if isinstance(roll.vs, str):
-        yield DifficultyUsed(roll.vs, _difficulty(turn.table, roll.vs))
+    if (
+        isinstance(roll.vs, str)
+        and (difficulty := numbers(turn.table, roll.vs).difficulty) is not None
+    ):
+        yield DifficultyUsed(roll.vs, difficulty)
 
 
 def throw(
@@ -53,7 +51,9 @@ def throw(
         side = "critical" if hope == fear else "hope" if hope > fear else "fear"
     outcome: str | None = side
     if side != "critical":
-        difficulty = _difficulty(turn.table, roll.vs) if isinstance(roll.vs, str) else roll.vs
+        difficulty = (
+            numbers(turn.table, roll.vs).difficulty if isinstance(roll.vs, str) else roll.vs
+        )
         result = (
             "" if difficulty is None else "success" if (total or 0) >= difficulty else "failure"
         )
@@ -104,29 +104,21 @@ def _called(roll: Roll | Move, reaction: bool) -> tuple[int | None, str]:
     if side != "critical" and (total is None or not (side or reaction)):
         raise Refusal(
             f"{roll.called!r} does not say both the total and whether it was with Hope or Fear.",
-            f"ledger roll {quoted(roll.who)} 17h, 17f or crit; or give both faces, as in 9,4",
+            "Give it as in 17h, 17f or crit; or give both faces, as in 9,4.",
         )
     return total, side
 
 
-def _difficulty(table: Table, foe: str) -> int:
-    difficulty = numbers(table, foe).difficulty
-    if difficulty is None:
-        raise Refusal(f"{foe} was added without a difficulty.", "Give a number, as in --vs 12.")
-    return difficulty
-
-
-def require_all_to_count(roll: Check) -> None:
+def require_sense(table: Table, roll: Check) -> None:
     """A called result is the final total, so nothing can be added to it."""
-    for option, given in (
-        ("a modifier", roll.mod),
-        ("--adv", roll.advantage),
-        ("--dis", roll.disadvantage),
-        ("--bonus", roll.bonus),
-        ("--hope-die", roll.hope_die != 12),
-    ):
-        if roll.called and given:
+    known = table.foes[roll.vs].numbers if isinstance(roll.vs, str) else None
+    # A player's roll is not refused over this, which would tell them a secret.
+    if known and known.difficulty is None:
+        raise Refusal(f"{roll.vs} was added without a difficulty.", "Give a number instead.")
+    plain = Check()
+    for field in ("mod", "advantage", "disadvantage", "bonus", "hope_die") if roll.called else ():
+        if getattr(roll, field) != getattr(plain, field):
             raise Refusal(
-                f"{roll.called} is the final total, so {option} would change nothing.",
-                "Count it in the total, or give the faces, as in 9,4",
+                f"{roll.called} is the final total, so more would change nothing.",
+                Omit(roll, field, why="and count it in the total, or give the faces, as in 9,4"),
             )

@@ -3,17 +3,15 @@
 from collections.abc import Collection
 
 from ledger.core import limits
-from ledger.core.refusals import Refusal
-from ledger.core.text import quoted
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.events import features as events
 from ledger.games.daggerheart.events.rolls import TagTeamsRefreshed
 from ledger.games.daggerheart.rules import teamwork
-from ledger.games.daggerheart.rules.standing import active, living, numbers, sync_hint
+from ledger.games.daggerheart.rules.standing import active, by_paper, living, numbers
 from ledger.games.daggerheart.state import Table
-from ledger.mechanics.names import candidates, match, require_new, require_room, same_as
+from ledger.kit import Events, Refusal, Suggest, Turn, after, decides, require_new
+from ledger.mechanics.names import candidates, match, require_room, same_as
 from ledger.mechanics.sessions import SessionEnded, SessionStarted
-from ledger.mechanics.turn import Events, Turn, after, decides
 
 PERIODS = ("rest", "long-rest", "session")
 
@@ -74,7 +72,7 @@ def use(turn: Turn[Table], command: commands.Use) -> Events:
     who, name = command.who, command.feature
     feature = active(turn.table, who).features[name]
     cause = f"{who} has no use of {name} left until the next {feature.per.replace('-', ' ')}."
-    paid = turn.afford(1, feature.left, cause, sync_hint(who, quoted(name)))
+    paid = turn.afford(1, feature.left, cause, by_paper(who, name))
     yield events.FeatureUsed(who, name, feature.left - paid)
 
 
@@ -106,7 +104,7 @@ def keep_count(turn: Turn[Table], command: commands.KeepCount) -> Events:
     if amount < 0:
         cause = f"{who} has {have} of {name}, and this takes {-amount}."
         amount = -turn.afford(
-            -amount, have, cause, f"ledger count {quoted(who)} {quoted(name)} N sets it."
+            -amount, have, cause, Suggest(commands.KeepCount, "To set it", who=who, thing=name)
         )
     if have + amount > limits.NUMBER:
         raise Refusal(f"a count is at most {limits.NUMBER:,}.", "Count in larger units.")

@@ -2,23 +2,22 @@
 
 from itertools import count, islice
 
-from ledger.core.refusals import Refusal
-from ledger.core.text import quoted
+from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.commands import AddFoe, ClearFoes, RemoveFoe
 from ledger.games.daggerheart.events import foes as events
 from ledger.games.daggerheart.rules.sheet import thresholds_from
 from ledger.games.daggerheart.rules.standing import numbers
 from ledger.games.daggerheart.state import Numbers, Table
+from ledger.kit import Events, Give, Refusal, Suggest, Turn, decides
 from ledger.mechanics.names import fold, require_room, require_unused
 from ledger.mechanics.table import Slots
-from ledger.mechanics.turn import Events, Turn, decides
 
 
 @decides(AddFoe)
 def add(turn: Turn[Table], command: AddFoe) -> Events:
     table, name = turn.table, command.name
     if command.hp is None:
-        raise Refusal("an adversary needs its HP.", f"ledger foe add {quoted(name)} --hp 5")
+        raise Refusal("an adversary needs its HP.", Give(command, "hp"))
     require_unused(name, table.characters, "adversary")
     require_room(len(table.foes) + command.count, "adversary")
     taken = {fold(each) for each in (*table.foes, *table.characters)}
@@ -48,14 +47,15 @@ def remove(turn: Turn[Table], command: RemoveFoe) -> Events:
 @decides(ClearFoes)
 def clear_scene(turn: Turn[Table], command: ClearFoes) -> Events:
     if not turn.table.foes:
-        raise Refusal("there are no adversaries in the scene.", "ledger foe add NAME --hp 5")
+        raise Refusal("there are no adversaries in the scene.", Suggest(AddFoe, hp=...))
     yield events.FoesLeft(tuple(turn.table.foes))
 
 
 def require_standing(table: Table, who: str) -> None:
     if table.foes[who].defeated:
         raise Refusal(
-            f"{who} is defeated already.", f"ledger clear {quoted(who)} hp raises it again."
+            f"{who} is defeated already.",
+            Suggest(commands.Clear, "To raise it again", who=who, track="hp"),
         )
 
 

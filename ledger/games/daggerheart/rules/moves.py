@@ -2,44 +2,49 @@
 
 from collections.abc import Collection
 
-from ledger.core.refusals import Refusal
-from ledger.core.text import quoted
+from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.commands import Check, Move
 from ledger.games.daggerheart.events.rests import MoveMade
-from ledger.games.daggerheart.rules.duality import pay, require_all_to_count, throw
+from ledger.games.daggerheart.rules.duality import pay, require_sense, throw
 from ledger.games.daggerheart.rules.resources import gain_hope
 from ledger.games.daggerheart.rules.rolls import TICKS, follow
 from ledger.games.daggerheart.rules.standing import active, present
 from ledger.games.daggerheart.rules.tracks import clear_track
 from ledger.games.daggerheart.state import CLEARS, DowntimeMove, Rest, Table
+from ledger.kit import (
+    Events,
+    Give,
+    Omit,
+    Refusal,
+    Suggest,
+    Turn,
+    admits,
+    decides,
+    listed,
+    require_distinct,
+)
 from ledger.mechanics.countdown_events import WorkBegun
-from ledger.mechanics.countdowns import require_running
-from ledger.mechanics.names import require_distinct
-from ledger.mechanics.turn import Events, Turn, admits, decides
+from ledger.mechanics.countdowns import AddCountdown, require_running
 
 MOVES = (*CLEARS, "prepare", "project")
 # The moves that each of these fields goes with.
-ONLY_FOR = {
-    "on": ("--on", ("tend", "repair")),
-    "together": ("--with", ("prepare",)),
-    "project": ("--project", ("project",)),
-}
+ONLY_FOR = {"on": ("tend", "repair"), "together": ("prepare",), "project": ("project",)}
 MOST_MOVES = 500
 
 
 def open_rest(table: Table) -> Rest:
     if table.rest is None:
-        raise Refusal("no rest is under way.", "ledger rest short, or ledger rest long")
+        raise Refusal("no rest is under way.", Suggest(commands.BeginRest))
     return table.rest
 
 
 @admits(Move)
 def all_counts(table: Table, command: Move, typed: bool) -> None:
-    require_all_to_count(command)
+    require_sense(table, command)
     if command.long and (command.move == "prepare" or open_rest(table).length == "long"):
-        raise Refusal("--long would change nothing in this move.", "Leave out --long.")
-    if command.on and command.move not in ONLY_FOR["on"][1]:
-        raise Refusal(f"--on goes with tend or repair, not with {command.move}.", "Leave out --on.")
+        raise Refusal("a long move would change nothing here.", Omit(command, "long"))
+    if command.on and command.move not in ONLY_FOR["on"]:
+        raise Refusal(f"{command.move} is not done for an ally.", Omit(command, "on"))
 
 
 @decides(Move)
@@ -78,18 +83,19 @@ def _work(turn: Turn[Table], command: Move, long: bool) -> Events:
     if not long:
         raise Refusal(
             "a project takes a long rest.",
-            "Make another move, or add --long if a feature allows it.",
+            "Make another move.",
+            Give(command, "long", why="if a feature allows it"),
         )
     if name is None:
-        raise Refusal("which project?", f"ledger move {quoted(command.who)} project --project NAME")
+        raise Refusal("which project?", Give(command, "project"))
     if (kind := require_running(turn.table, name).kind) != "progress":
         raise Refusal(
             f"{name} is a {kind} countdown, and a project is a progress one.",
-            "ledger countdown add NAME 6 --kind progress",
+            Suggest(AddCountdown, start="6", kind="progress"),
         )
     if _asks_for_a_roll(command):
         if command.vs is None:
-            raise Refusal("a roll for a project needs a difficulty.", "Add --vs N.")
+            raise Refusal("a roll for a project needs a difficulty.", Give(command, "vs"))
         yield from pay(turn, command)
         rolled = throw(turn, command)
         yield rolled
@@ -106,11 +112,11 @@ def _asks_for_a_roll(command: Move) -> bool:
 
 
 def _require_fitting(command: Move) -> None:
-    for field, (option, moves) in ONLY_FOR.items():
+    for field, moves in ONLY_FOR.items():
         if getattr(command, field) not in (None, (), command.who) and command.move not in moves:
             raise Refusal(
-                f"{option} goes with {' or '.join(moves)}, not with {command.move}.",
-                f"Leave out {option}.",
+                f"that goes with {listed(moves, 'or')}, not with {command.move}.",
+                Omit(command, field),
             )
     if command.move != "project" and _asks_for_a_roll(command):
         raise Refusal(f"{command.move} takes no trait or action roll.", "Only a project does.")
@@ -119,11 +125,12 @@ def _require_fitting(command: Move) -> None:
 def _require_moves(table: Table, rest: Rest, command: Move) -> None:
     require_distinct((command.who, *command.together))
     if len(rest.moves) >= MOST_MOVES:
-        raise Refusal(f"a rest holds at most {MOST_MOVES} moves.", "ledger rest finish")
+        raise Refusal(f"a rest holds at most {MOST_MOVES} moves.", Suggest(commands.FinishRest))
     for who in (command.who, *command.together):
         character = active(table, who)
         if not rest.moves_left(character) and not (command.extra and who == command.who):
             raise Refusal(
                 f"{who} has no downtime move left in this rest.",
-                "ledger rest finish, or add --extra if a feature gives one more.",
+                Suggest(commands.FinishRest),
+                Give(command, "extra", why="if a feature gives one more"),
             )

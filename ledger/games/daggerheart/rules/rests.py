@@ -1,7 +1,5 @@
 """Beginning, finishing and interrupting rests."""
 
-from ledger.core.refusals import Refusal
-from ledger.core.text import quoted
 from ledger.games.daggerheart.commands import BeginRest, FinishRest, InterruptRest
 from ledger.games.daggerheart.events.death import Woke
 from ledger.games.daggerheart.events.rests import RestBegun, RestFinished, RestInterrupted
@@ -10,22 +8,22 @@ from ledger.games.daggerheart.rules.moves import land, open_rest
 from ledger.games.daggerheart.rules.resources import gain_fear
 from ledger.games.daggerheart.rules.standing import nobody_dying
 from ledger.games.daggerheart.state import MOST_SHORT_RESTS, Table
+from ledger.kit import Events, Omit, Refusal, Suggest, Turn, decides
 from ledger.mechanics.countdown_events import WorkEnded
-from ledger.mechanics.countdowns import pending_work, require_running, tick
-from ledger.mechanics.turn import Events, Turn, decides
+from ledger.mechanics.countdowns import TickCountdown, pending_work, require_running, tick
 
 
 @decides(BeginRest)
 def begin(turn: Turn[Table], command: BeginRest) -> Events:
     table = turn.table
     if table.rest:
-        raise Refusal(f"a {table.rest.length} rest is under way already.", "ledger rest finish")
+        raise Refusal(f"a {table.rest.length} rest is under way already.", Suggest(FinishRest))
     nobody_dying(table, "starts")
     if command.length == "short" and len(table.short_rests) >= MOST_SHORT_RESTS:
         entries = ", ".join(f"#{number}" for number in dict.fromkeys(table.short_rests))
         raise Refusal(
             f"the party has had three short rests ({entries}), so the next must be long.",
-            "ledger rest long",
+            Suggest(BeginRest, length="long"),
         )
     yield RestBegun(command.length)
     yield from teamwork.lapse(table)
@@ -65,7 +63,8 @@ def interrupt(turn: Turn[Table], command: InterruptRest) -> Events:
     if rest.salvaged:
         raise Refusal(
             "this short rest is what an interrupted long one left, so it can only be finished.",
-            "ledger rest finish. Damage is allowed meanwhile.",
+            "Damage is allowed meanwhile.",
+            Suggest(FinishRest),
         )
     yield RestInterrupted(rest.length, command.reason)
     yield from (WorkEnded(name, who) for name, who, _ in pending_work(turn.table))
@@ -75,8 +74,8 @@ def interrupt(turn: Turn[Table], command: InterruptRest) -> Events:
 
 
 def _require_long_term(table: Table, name: str, long: bool) -> None:
-    by_hand = f"Leave out --tick. ledger countdown tick {quoted(name)} ticks it by hand."
+    by_hand = Omit(FinishRest, "tick"), Suggest(TickCountdown, "To tick it by hand", countdown=name)
     if not long:
-        raise Refusal("only a long rest ticks a long-term countdown.", by_hand)
+        raise Refusal("only a long rest ticks a long-term countdown.", *by_hand)
     if (kind := require_running(table, name).kind) != "long-term":
-        raise Refusal(f"{name} is a {kind} countdown, not a long-term one.", by_hand)
+        raise Refusal(f"{name} is a {kind} countdown, not a long-term one.", *by_hand)

@@ -2,21 +2,20 @@
 
 from collections.abc import Sequence
 
-from ledger.core.refusals import Refusal
-from ledger.core.text import quoted
+from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.commands import Attack, Roll
 from ledger.games.daggerheart.events import rolls as events
 from ledger.games.daggerheart.rules import foes
-from ledger.games.daggerheart.rules.duality import pay, require_all_to_count, throw
+from ledger.games.daggerheart.rules.duality import pay, require_sense, throw
 from ledger.games.daggerheart.rules.resources import gain_fear, gain_hope
 from ledger.games.daggerheart.rules.standing import active, exposed
 from ledger.games.daggerheart.rules.tracks import clear_track
 from ledger.games.daggerheart.state import GroupAction, HeldRoll, Table, TagTeam
-from ledger.mechanics.countdowns import require_running, tick
-from ledger.mechanics.names import require_distinct
-from ledger.mechanics.turn import Events, Turn, admits, decides
+from ledger.kit import Events, Give, Omit, Refusal, Suggest, Turn, admits, decides, require_distinct
+from ledger.mechanics.countdowns import TickCountdown, require_running, tick
 
 KINDS = ("manual", "standard", "progress", "consequence", "long-term")
+BACKING = {"failure": -1, None: 0}
 TICKS = {
     "progress": {"critical": 3, "success-hope": 2, "success-fear": 1},
     "consequence": {"failure-fear": 3, "failure-hope": 2, "success-fear": 1},
@@ -25,7 +24,7 @@ TICKS = {
 
 @admits(Roll)
 def all_counts(table: Table, command: Roll, typed: bool) -> None:
-    require_all_to_count(command)
+    require_sense(table, command)
 
 
 @decides(Roll)
@@ -71,13 +70,17 @@ def require_dynamic(table: Table, countdowns: Sequence[str], has_difficulty: boo
     if not countdowns:
         return
     if not has_difficulty:
-        raise Refusal("--for needs a difficulty, to tell success from failure.", "Add --vs N.")
+        raise Refusal(
+            "a roll for a countdown needs a difficulty, to tell success from failure.",
+            Give(Roll, "vs"),
+        )
     require_distinct(countdowns)
     for name in countdowns:
         if (kind := require_running(table, name).kind) not in TICKS:
             raise Refusal(
-                f"{name} is a {kind} countdown, and --for ticks progress and consequence ones.",
-                f"Leave out --for. ledger countdown tick {quoted(name)} ticks it by hand.",
+                f"{name} is a {kind} countdown, and a roll ticks progress and consequence ones.",
+                Omit(Roll, "countdowns"),
+                Suggest(TickCountdown, "To tick it by hand", countdown=name),
             )
 
 
@@ -85,33 +88,37 @@ def _react(turn: Turn[Table], command: Roll) -> Events:
     if command.helpers or command.countdowns or command.turned:
         raise Refusal(
             "a reaction roll cannot be helped, ticks no countdown, and has no Hope or Fear.",
-            "Leave out --helper, --for and --as.",
+            Omit(command, "helpers", "countdowns", "turned"),
         )
     yield from pay(turn, command)
     yield throw(turn, command, reaction=True)
 
 
 def _back_the_leader(turn: Turn[Table], command: Roll, group: GroupAction) -> Events:
-    who, last = command.who, f"ledger roll {quoted(group.leader)} ends the group action."
+    who, last = command.who, Suggest(Roll, "To end the group action", who=group.leader)
     if who in group.reactions:
         raise Refusal(f"{who} has rolled for {group.leader}'s group action already.", last)
     if command.vs is None:
-        raise Refusal(f"a roll in {group.leader}'s group action needs a difficulty.", "Add --vs N.")
+        raise Refusal(
+            f"a roll in {group.leader}'s group action needs a difficulty.", Give(Roll, "vs")
+        )
     for event in _react(turn, command):
         yield event
         if isinstance(event, events.Rolled):
-            yield events.LeaderBacked(who, group.leader, -1 if event.outcome == "failure" else 1)
+            yield events.LeaderBacked(who, group.leader, BACKING.get(event.outcome, 1))
 
 
 def _hold(turn: Turn[Table], command: Roll, team: TagTeam) -> Events:
     if any(held.who == command.who for held in team.rolls):
         raise Refusal(
             f"{command.who} has made their Tag Team roll already.",
-            "When both have rolled: ledger keep NAME. Or ledger call-off",
+            Suggest(commands.Keep, "When both have rolled"),
+            Suggest(commands.CallOff),
         )
     if command.countdowns:
         raise Refusal(
-            "a Tag Team is one roll for countdowns.", "Give --for to ledger keep instead."
+            "a Tag Team is one roll for countdowns.",
+            Suggest(commands.Keep, "Name them when one is kept", countdowns=...),
         )
     yield from pay(turn, command)
     rolled = throw(turn, command)
@@ -128,7 +135,8 @@ def attack(turn: Turn[Table], command: Attack) -> Events:
     if evasion is None:
         raise Refusal(
             f"{target.name} has no Evasion on the sheet.",
-            f"ledger set {quoted(target.name)} --evasion 10, or add --vs N.",
+            Suggest(commands.Set, who=target.name, evasion=...),
+            Give(command, "evasion", why="for this attack alone"),
         )
     if command.by:
         foes.require_standing(turn.table, command.by)

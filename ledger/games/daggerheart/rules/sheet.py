@@ -5,8 +5,6 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from ledger.core.entry import Step
-from ledger.core.refusals import Refusal
-from ledger.core.text import quoted
 from ledger.games.daggerheart.commands import (
     Add,
     Away,
@@ -19,10 +17,10 @@ from ledger.games.daggerheart.events import sheet as events
 from ledger.games.daggerheart.rules.resources import gain_fear
 from ledger.games.daggerheart.rules.standing import living, present
 from ledger.games.daggerheart.state import TRAITS, Sheet, Table, Thresholds
+from ledger.kit import Events, Fix, Give, Refusal, Suggest, Turn, admits, decides, require_new
 from ledger.mechanics.changes import Change, as_values
 from ledger.mechanics.characters import filled, given, merged, rename
-from ledger.mechanics.names import require_new, require_unused, same_as
-from ledger.mechanics.turn import Events, Fix, Turn, admits, decides
+from ledger.mechanics.names import require_unused, same_as
 
 # Starting HP and Evasion.
 CLASSES = {
@@ -51,10 +49,9 @@ def add(turn: Turn[Table], command: Add) -> Events:
     require_unused(command.name, table.foes, "character")
     hp, evasion = CLASSES[command.calling] if command.calling else (0, None)
     if not (hp or command.hp):
-        name = quoted(command.name)
         raise Refusal(
             f"{command.name} needs a number of HP slots.",
-            f"ledger add {name} --hp 6, or ledger add {name} --class ranger",
+            Give(command, "hp", "calling"),
         )
     level = max((each.sheet.level for each in table.characters.values() if each.living), default=1)
     usual = Sheet(level, hp, stress=6, armor=0, evasion=evasion)
@@ -63,7 +60,7 @@ def add(turn: Turn[Table], command: Add) -> Events:
             start := getattr(usual, field)
         ):
             raise Refusal(
-                f"--{field} {change.by:+} could mean {change.by} or {start + change.by}, "
+                f"{field} {change} could mean {change.by} or {start + change.by}, "
                 f"since {command.name} would start with {start}.",
                 "Give the number without a sign.",
             )
@@ -95,13 +92,14 @@ def level_up(turn: Turn[Table], command: LevelUp) -> Events:
     old = living(turn.table, command.who).sheet
     if old.level == TOP_LEVEL:
         raise Refusal(
-            f"{command.who} is at level {old.level}, the highest.", "ledger set changes the sheet."
+            f"{command.who} is at level {old.level}, the highest.", Suggest(Set, who=command.who)
         )
     command = as_values(replace(command, level=command.level or old.level + 1), old)
     if fall := _fall(old, _filled(old, command)):
         raise Refusal(
             f"a level-up takes nothing away, and {command.who}'s {fall}.",
-            "A rise has a sign, as in --hp +1. ledger set can lower a number.",
+            "A rise has a sign, as in +1.",
+            Suggest(Set, "To lower a number", who=command.who),
         )
     yield from set_sheet(turn, command)
 
@@ -117,7 +115,7 @@ def one_reading(table: Table, command: LevelUp, typed: bool) -> None:
                 raise Refusal(
                     f"{name}={rise.by:+} could mean {rise.by} or {now + rise.by}, "
                     f"since it is {now:+} now.",
-                    f"Give the new value without a sign, or {quoted(name)}=+1 for a rise of one.",
+                    "Give the new value without a sign, or +1 for a rise of one.",
                 )
 
 
@@ -176,7 +174,7 @@ def thresholds_from(pair: tuple[int, int]) -> Thresholds:
     if major > severe:
         raise Refusal(
             f"the Major threshold ({major}) cannot be above the Severe one ({severe}).",
-            f"Give Major first: --thresholds {severe}/{major}",
+            f"Give Major first: {severe}/{major}.",
         )
     return Thresholds(major, severe)
 
@@ -194,5 +192,5 @@ def away(turn: Turn[Table], command: Away) -> Events:
 @decides(Back)
 def back(turn: Turn[Table], command: Back) -> Events:
     if not turn.table.characters[command.who].away:
-        raise Refusal(f"{command.who} is not away.", "ledger status shows who is.")
+        raise Refusal(f"{command.who} is not away.", Suggest(Away, who=command.who))
     yield events.CameBack(command.who)

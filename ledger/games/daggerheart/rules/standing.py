@@ -1,23 +1,19 @@
 """Who may act, and who may be acted on."""
 
-from ledger.core.refusals import Refusal, Withheld
-from ledger.core.text import listed, quoted
+from ledger.core.refusals import Withheld
+from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.state import Character, Numbers, Table
-
-
-def death_move(character: Character) -> str:
-    """The command that a dying character owes."""
-    moves = "split --hp N" if character.split else "avoid|risk|blaze"
-    return f"ledger death {quoted(character.name)} {moves}"
+from ledger.kit import Refusal, Suggest, listed
 
 
 def living(table: Table, who: str) -> Character:
     character = table.characters[who]
     if character.state == "dead":
-        raise Refusal(f"{who} is dead.", f"ledger resurrect {quoted(who)}, or ledger undo")
+        raise Refusal(f"{who} is dead.", Suggest(commands.Resurrect, who=who))
     if character.state == "retired":
         raise Refusal(
-            f"{who} has retired.", f"ledger sync {quoted(who)} state=active returns them."
+            f"{who} has retired.",
+            Suggest(commands.Sync, "To return them", who=who, values={"state": "active"}),
         )
     return character
 
@@ -25,14 +21,14 @@ def living(table: Table, who: str) -> Character:
 def not_dying(table: Table, who: str) -> Character:
     character = living(table, who)
     if character.state == "dying":
-        raise Refusal(f"{who} is dying, and must make a death move first.", death_move(character))
+        raise Refusal(f"{who} is dying, and must make a death move first.", *death_moves(character))
     return character
 
 
 def present(table: Table, who: str) -> Character:
     character = not_dying(table, who)
     if character.away:
-        raise Refusal(f"{who} is away.", f"ledger back {quoted(who)}")
+        raise Refusal(f"{who} is away.", Suggest(commands.Back, who=who))
     return character
 
 
@@ -43,7 +39,8 @@ def active(table: Table, who: str) -> Character:
         return character
     present(table, who)
     raise Refusal(
-        f"{who} is unconscious.", f"Clearing any HP wakes them: ledger clear {quoted(who)} hp"
+        f"{who} is unconscious.",
+        Suggest(commands.Clear, "Clearing any HP wakes them", who=who, track="hp"),
     )
 
 
@@ -53,12 +50,15 @@ def exposed(table: Table, who: str) -> Character:
     if character.state == "unconscious":
         raise Refusal(
             f"{who} is unconscious, and takes no damage of any kind.",
-            f"ledger sync {quoted(who)} state=dead, if the story says otherwise.",
+            Suggest(
+                commands.Sync, "If the story says otherwise", who=who, values={"state": "dead"}
+            ),
         )
     if table.rest and not table.rest.salvaged:
         raise Refusal(
             f"a {table.rest.length} rest is under way, and nobody marks HP during one.",
-            "ledger rest interrupt, or ledger rest finish",
+            Suggest(commands.InterruptRest),
+            Suggest(commands.FinishRest),
         )
     return character
 
@@ -66,7 +66,9 @@ def exposed(table: Table, who: str) -> Character:
 def nobody_dying(table: Table, doing: str) -> None:
     if dying := [each for each in table.characters.values() if each.state == "dying"]:
         names = listed(each.name for each in dying)
-        raise Refusal(f"no rest {doing} until {names} has made a death move.", death_move(dying[0]))
+        raise Refusal(
+            f"no rest {doing} until {names} has made a death move.", *death_moves(dying[0])
+        )
 
 
 def numbers(table: Table, foe: str) -> Numbers:
@@ -76,6 +78,13 @@ def numbers(table: Table, foe: str) -> Numbers:
     return found
 
 
-def sync_hint(who: str | None, value: str) -> str:
-    name = f"{quoted(who)} " if who else ""
-    return f"If the paper says otherwise: ledger sync {name}{value}=N"
+def death_moves(character: Character) -> tuple[Suggest, ...]:
+    """The commands that a dying character chooses from."""
+    if character.split:
+        return (Suggest(commands.SplitHopeDie, who=character.name, hp=...),)
+    moves = (commands.AvoidDeath, commands.RiskItAll, commands.BlazeOfGlory)
+    return tuple(Suggest(move, who=character.name) for move in moves)
+
+
+def by_paper(who: str | None, value: str) -> Suggest:
+    return Suggest(commands.Sync, "If the paper says otherwise", who=who, values={value: ...})

@@ -3,7 +3,6 @@
 from typing import Any, get_args
 
 from ledger.core import limits
-from ledger.core.refusals import Refusal
 from ledger.games.daggerheart.commands import Sync
 from ledger.games.daggerheart.events.foes import FoeSynced
 from ledger.games.daggerheart.events.sheet import CharacterSynced, TableSynced
@@ -18,8 +17,8 @@ from ledger.games.daggerheart.state import (
     Life,
     Table,
 )
+from ledger.kit import Events, Refusal, Suggest, Turn, decides
 from ledger.mechanics.names import match
-from ledger.mechanics.turn import Events, Turn, decides
 
 SHEET = ("hp", "stress", "armor", "hope", "scars", "gold", "state")
 
@@ -36,7 +35,9 @@ def sync(turn: Turn[Table], command: Sync) -> Events:
     table, said = turn.table, command.values
     if not said:
         raise Refusal(
-            "no value was given.", "ledger sync NAME hope=4 stress=3, or ledger sync fear=5"
+            "no value was given.",
+            Suggest(Sync, who=..., values={"hope": ...}),
+            Suggest(Sync, values={"fear": ...}),
         )
     if command.who is None:
         rests = _number(said, "short-rests", len(table.short_rests), MOST_SHORT_RESTS)
@@ -87,6 +88,6 @@ def _number(said: dict[str, str], name: str, current: int, most: int) -> int:
     if not (text.isdecimal() and int(text) <= most):
         raise Refusal(
             f"{name} cannot be {text!r}: it runs from 0 to {most:,}.",
-            "Tracks take the number that is marked. ledger set changes their size.",
+            "Tracks take the number that is marked, not their size.",
         )
     return int(text)

@@ -1,15 +1,14 @@
 """Tag Team rolls and group actions. The rolls in them are made with the ordinary `roll`."""
 
-from ledger.core.refusals import Refusal
-from ledger.core.text import listed, quoted
+from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.commands import CallOff, Keep, StartGroupAction, StartTagTeam
 from ledger.games.daggerheart.events import rolls as events
 from ledger.games.daggerheart.rules.resources import spend_hope
 from ledger.games.daggerheart.rules.rolls import follow, require_dynamic
 from ledger.games.daggerheart.rules.standing import active
 from ledger.games.daggerheart.state import Table
-from ledger.mechanics.names import fold, require_distinct
-from ledger.mechanics.turn import Events, Turn, decides
+from ledger.kit import Events, Refusal, Suggest, Turn, decides, listed, require_distinct
+from ledger.mechanics.names import fold
 
 TAG_TEAM_HOPE = 3
 
@@ -27,7 +26,8 @@ def start_tag_team(turn: Turn[Table], command: StartTagTeam) -> Events:
             raise Refusal(
                 f"{starter.player or starter.name} has started a Tag Team roll this session "
                 "already.",
-                "Let the partner start it, or ledger session refresh",
+                "Let the partner start it.",
+                Suggest(commands.RefreshSession, "In a long session"),
             )
     yield events.TagTeamStarted(command.who, command.partner)
     yield from spend_hope(turn, command.who, TAG_TEAM_HOPE)
@@ -37,10 +37,10 @@ def start_tag_team(turn: Turn[Table], command: StartTagTeam) -> Events:
 def keep(turn: Turn[Table], command: Keep) -> Events:
     team = turn.table.tag_team
     if team is None:
-        raise Refusal("no Tag Team roll is under way.", "ledger tag-team NAME PARTNER")
+        raise Refusal("no Tag Team roll is under way.", Suggest(StartTagTeam))
     rolls = {roll.who: roll for roll in team.rolls}
     if waiting := [who for who in team.pair if who not in rolls]:
-        raise Refusal(f"{listed(waiting)} must roll first.", f"ledger roll {quoted(waiting[0])}")
+        raise Refusal(f"{listed(waiting)} must roll first.", Suggest(commands.Roll, who=waiting[0]))
     if command.who not in rolls:
         raise Refusal(f"{command.who} is not in this Tag Team.", f"Keep {listed(team.pair, 'or')}.")
     kept = rolls[command.who]
@@ -59,7 +59,9 @@ def start_group_action(turn: Turn[Table], command: StartGroupAction) -> Events:
 def call_off(turn: Turn[Table], command: CallOff) -> Events:
     if not (turn.table.tag_team or turn.table.group):
         raise Refusal(
-            "no Tag Team roll or group action is under way.", "ledger status shows what is."
+            "no Tag Team roll or group action is under way.",
+            Suggest(StartTagTeam),
+            Suggest(StartGroupAction),
         )
     yield from lapse(turn.table)
 
@@ -73,5 +75,7 @@ def lapse(table: Table) -> Events:
 def _require_none_open(table: Table) -> None:
     if table.tag_team or table.group:
         raise Refusal(
-            "a Tag Team roll or group action is under way.", "Finish it, or ledger call-off"
+            "a Tag Team roll or group action is under way.",
+            "Finish it first.",
+            Suggest(CallOff, "To end it"),
         )

@@ -1,14 +1,12 @@
 """Marking and clearing HP, Stress and Armor."""
 
-from ledger.core.refusals import Refusal
-from ledger.core.text import counted
 from ledger.games.daggerheart.commands import Clear, Mark
 from ledger.games.daggerheart.events import tracks as events
 from ledger.games.daggerheart.events.death import Fell, Woke
 from ledger.games.daggerheart.rules import foes
-from ledger.games.daggerheart.rules.standing import exposed, not_dying, sync_hint
+from ledger.games.daggerheart.rules.standing import by_paper, exposed, not_dying
 from ledger.games.daggerheart.state import Hit, Table
-from ledger.mechanics.turn import Events, Turn, decides
+from ledger.kit import Events, Refusal, Turn, counted, decides
 
 CLEARED = {
     "hp": events.HitPointsCleared,
@@ -40,7 +38,7 @@ def mark_stress(turn: Turn[Table], who: str, amount: int) -> Events:
 def payable_armor(turn: Turn[Table], who: str, amount: int) -> int:
     free = turn.table.characters[who].slots("armor").free
     cause = f"{who} has {counted(free, 'free Armor Slot')}, and this takes {amount}."
-    return turn.afford(amount, free, cause, sync_hint(who, "armor"))
+    return turn.afford(amount, free, cause, by_paper(who, "armor"))
 
 
 def clear_track(turn: Turn[Table], who: str, track: str, amount: int | None) -> Events:

@@ -3,28 +3,18 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ledger.core.refusals import Refusal
-from ledger.core.text import quoted
+from ledger.core.usage import fields_of
 from ledger.games.fallen_empire import commands, events
 from ledger.games.fallen_empire.commands import Activity
 from ledger.games.fallen_empire.rules import harm, rolls, sheet
 from ledger.games.fallen_empire.state import OUTCOMES, Table
+from ledger.kit import Events, Give, Omit, Refusal, Suggest, Turn, admits, decides, require_distinct
 from ledger.mechanics import countdowns, downtime
-from ledger.mechanics.names import fold, require_distinct, require_room, same_as
-from ledger.mechanics.turn import Events, Turn, admits, decides
+from ledger.mechanics.names import fold, require_room, same_as
 
 ACTIVITIES_EACH = 2
 PROJECT_BOXES = {"critical": 5, "full": 3, "partial": 2, "bad": 1}
-OPTIONS = {
-    "ability": "--ability",
-    "healer": "--healer",
-    "items": "--item",
-    "project": "--project",
-    "path": "--path",
-    "asset": "--asset",
-    "bonus": "--bonus",
-    "outcome": "--outcome",
-}
+OPTIONS = ("ability", "healer", "items", "project", "path", "asset", "bonus", "outcome")
 ROLLED = ("bonus", "outcome")
 # These clear as much as the die shows, so they roll even if the table gives the outcome.
 DIE_COUNTS = ("relax", "meditate")
@@ -57,28 +47,33 @@ def end(turn: Turn[Table], command: commands.EndDowntime) -> Events:
 
 @admits(Activity)
 def all_counts(table: Table, command: Activity, typed: bool) -> None:
-    adds = "--healer" if command.healer else "--bonus" if command.bonus else ""
+    adds = "healer" if command.healer else "bonus" if command.bonus else ""
     if adds and command.buy:
         raise Refusal(
-            f"a bought activity rolls exactly one die, so {adds} would change nothing.",
-            f"Leave out {adds}.",
+            f"a bought activity rolls exactly one die, so a {adds} would change nothing.",
+            Omit(command, adds),
         )
     if adds and command.kind not in DIE_COUNTS:
-        rolls.require_a_roll(adds, command.outcome, typed)
+        rolls.require_a_roll(command, adds, typed)
 
 
 @decides(Activity)
 def activity(turn: Turn[Table], command: Activity) -> Events:
     who, name, kind = command.who, command.kind, KINDS[command.kind]
     downtime.require_open(turn.table)
-    for field, option in OPTIONS.items():
+    for field in OPTIONS:
         if field in kind.needs and not getattr(command, field):
-            raise Refusal(f"{name} needs {option}.", "ledger activity --help")
+            raise Refusal(
+                f"{name} needs the {fields_of(Activity)[field].label}.", Give(command, field)
+            )
         if field not in (*kind.needs, *kind.takes) and getattr(command, field):
-            raise Refusal(f"{option} does not go with {name}.", f"Leave out {option}.")
+            raise Refusal(
+                f"the {fields_of(Activity)[field].label} does not go with {name}.",
+                Omit(command, field),
+            )
     if not command.buy:
         yield downtime.take(
-            turn.table, who, name, "Add --buy for one more at 1 coin, or ledger downtime end"
+            turn.table, who, name, Give(command, "buy", why="for one more at 1 coin")
         )
     elif name in ("work", "train"):
         raise Refusal(f"{name} cannot be bought.", "It has to be one of the two activities.")
@@ -122,7 +117,7 @@ def _relax(turn: Turn[Table], command: Activity) -> Events:
     if command.ability not in ("mental", "social"):
         raise Refusal(
             f"relaxing is mental or social, not {command.ability}.",
-            "Use --ability mental or --ability social.",
+            "Choose one of those.",
         )
     yield (rolled := _roll(turn, command, command.ability))
     yield sheet.cleared(turn.table, command.who, "stress", rolled.counts or 0)
@@ -138,7 +133,7 @@ def _restock(turn: Turn[Table], command: Activity) -> Events:
     if turn.table.no_market and not _has(turn.table, "market"):
         raise Refusal(
             "there is no market here, until someone acquires one.",
-            f"ledger activity {quoted(who)} acquire --asset market --ability social",
+            Suggest(Activity, who=who, kind="acquire", asset="market", ability=...),
         )
     require_distinct([fold(item) for item in command.items])
     if len(command.items) > rating:
@@ -168,7 +163,7 @@ def _project(turn: Turn[Table], command: Activity) -> Events:
     if needs and not _has(turn.table, needs):
         raise Refusal(
             f"{name} needs {needs} at hand for its first work.",
-            f"ledger activity NAME acquire --asset {quoted(needs)} --ability social",
+            Suggest(Activity, kind="acquire", asset=needs, ability=...),
         )
     yield (rolled := _roll(turn, command, command.ability))
     if needs:
@@ -181,10 +176,11 @@ def _enchant(turn: Turn[Table], command: Activity) -> Events:
     who, character = command.who, turn.table.characters[command.who]
     if same_as("enchant", character.sheet.paths) is None:
         raise Refusal(
-            f"{who} does not know the enchant path.", f"ledger set {quoted(who)} --path enchant"
+            f"{who} does not know the enchant path.",
+            Suggest(commands.Set, who=who, paths=("enchant",)),
         )
     if len(command.items) > 1:
-        raise Refusal("one activity enchants one item.", "Give one --item.")
+        raise Refusal("one activity enchants one item.", "Name only one.")
     require_room(len(character.enchanted) + 1, "enchanted item")
     yield (rolled := _roll(turn, command, "magical"))
     made = _good_enough(turn.table, rolled.outcome, "enchant-needs")

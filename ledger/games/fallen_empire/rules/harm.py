@@ -1,10 +1,8 @@
 """The harm bar: wounds land from the left, and slide back as they heal."""
 
-from ledger.core.refusals import Refusal
-from ledger.core.text import quoted
 from ledger.games.fallen_empire import commands, events
 from ledger.games.fallen_empire.state import LEVELS, Bar, Character, Sheet, Table
-from ledger.mechanics.turn import Events, Turn, decides
+from ledger.kit import Events, Refusal, Suggest, Turn, decides
 
 RECOVERY = {"critical": 3, "full": 2, "partial": 1, "bad": 0}
 
@@ -30,7 +28,8 @@ def harm(turn: Turn[Table], command: commands.Harm) -> Events:
         raise Refusal(
             f"{command.who} has no free box for {command.level} harm, or to its right, "
             "so the GM decides.",
-            f"Record it with ledger note, or free a box: ledger mend {quoted(command.who)} WOUND",
+            "Record it in a note.",
+            Suggest(commands.Mend, "To free a box", who=command.who),
         )
     yield event
 
@@ -66,7 +65,7 @@ def refitted(character: Character, sheet: Sheet) -> Bar:
             if (box := _free_box(bar, sheet, level)) is None:
                 raise Refusal(
                     f"{character.name}'s wound {wound!r} would not fit in that bar.",
-                    f"ledger mend {quoted(character.name)} {quoted(wound)}",
+                    Suggest(commands.Mend, who=character.name, wound=wound),
                 )
             bar[box] = wound
     return tuple(bar)

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from ledger.core.refusals import Refusal
 from ledger.games.fallen_empire import commands, events
 from ledger.games.fallen_empire.state import Character, Table
+from ledger.kit import Events, Omit, Refusal, Turn, admits, after, decides
 from ledger.mechanics.sessions import SessionEnded
-from ledger.mechanics.turn import Events, Turn, admits, after, decides
 
 Pool = dict[str, int]
 
@@ -14,14 +13,14 @@ Pool = dict[str, int]
 @admits(commands.Roll)
 def all_counts(table: Table, command: commands.Roll, typed: bool) -> None:
     if command.bonus:
-        require_a_roll("--bonus", command.outcome, typed)
+        require_a_roll(command, "bonus", typed)
 
 
-def require_a_roll(option: str, outcome: str | None, typed: bool) -> None:
-    if outcome and not typed:
+def require_a_roll(command: commands.Roll | commands.Activity, field: str, typed: bool) -> None:
+    if command.outcome and not typed:
         raise Refusal(
-            f"with --outcome and no faces nothing is rolled, so {option} would change nothing.",
-            f"Leave out {option}, or give the faces with --dice.",
+            f"with an outcome and no faces nothing is rolled, so a {field} would change nothing.",
+            Omit(command, field, why="or give the faces"),
         )
 
 

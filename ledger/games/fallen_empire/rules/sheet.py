@@ -5,16 +5,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from ledger.core import limits
-from ledger.core.refusals import Refusal
-from ledger.core.text import quoted
 from ledger.games.fallen_empire import commands, events
 from ledger.games.fallen_empire.rules.harm import refitted
 from ledger.games.fallen_empire.state import ABILITIES, TRACKS, Sheet, Table
+from ledger.kit import Events, Refusal, Suggest, Turn, decides, require_new
 from ledger.mechanics import equipment
 from ledger.mechanics.changes import as_values
 from ledger.mechanics.characters import filled, given, merged, rename
-from ledger.mechanics.names import require_new
-from ledger.mechanics.turn import Events, Turn, decides
 
 
 @decides(commands.Add)
@@ -23,7 +20,6 @@ def add(turn: Turn[Table], command: commands.Add) -> Events:
     house: dict[str, Any] = turn.table.settings
     sizes = {field: house[field] for field in (*TRACKS, "harm", "equipment")}
     usual = Sheet(**dict.fromkeys(ABILITIES, house["ability"]), **sizes)
-    command = as_values(command, usual, coins=house["coins"])
     coins = command.coins if isinstance(command.coins, int) else house["coins"]
     yield events.CharacterAdded(
         command.name, turn.number, _filled(usual, command), coins, command.player or ""
@@ -84,7 +80,9 @@ def spend(turn: Turn[Table], command: commands.Spend) -> Events:
 def spent(turn: Turn[Table], who: str, resource: str, amount: int) -> events.Spent:
     have = getattr(turn.table.characters[who], resource)
     cause = f"{who}'s {resource} stand at {have}, and this takes {amount}."
-    hint = f"If the paper says otherwise: ledger gain {quoted(who)} {resource} N"
+    hint = Suggest(
+        commands.Gain, "If the paper says otherwise", who=who, resource=resource, amount=...
+    )
     return events.Spent(who, resource, turn.afford(amount, have, cause, hint))
 
 
@@ -96,7 +94,8 @@ def add_item(turn: Turn[Table], command: commands.AddItem) -> Events:
         raise Refusal(
             f"{command.who} has {len(character.equipment)} items on hand, "
             "which is their whole equipment rating.",
-            f"ledger item drop {quoted(command.who)} ITEM, or restock in downtime.",
+            Suggest(commands.DropItem, who=command.who),
+            "Or restock in downtime.",
         )
     yield equipment.ItemAdded(command.who, command.item)
 
@@ -107,7 +106,7 @@ def damage_item(turn: Turn[Table], command: commands.DamageItem) -> Events:
     if turn.table.characters[who].equipment.get(item) != equipment.READY:
         raise Refusal(
             f"{item} is not ready equipment of {who}'s.",
-            f"ledger item drop {quoted(who)} {quoted(item)}",
+            Suggest(commands.DropItem, who=who, item=item),
         )
     yield equipment.ItemWorn(who, item, "damaged")
 

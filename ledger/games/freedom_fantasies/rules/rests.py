@@ -2,14 +2,21 @@
 
 from collections.abc import Sequence
 
-from ledger.core.refusals import Refusal
-from ledger.core.text import counted, quoted
 from ledger.games.freedom_fantasies import events
 from ledger.games.freedom_fantasies.commands import BeginRest, FinishRest, InterruptRest
 from ledger.games.freedom_fantasies.rules.sheet import gain_stress, gained, in_the_story
 from ledger.games.freedom_fantasies.state import RESOURCES, Character, Length, Table
-from ledger.mechanics.names import require_distinct
-from ledger.mechanics.turn import Events, Turn, decides
+from ledger.kit import (
+    Events,
+    Give,
+    Omit,
+    Refusal,
+    Suggest,
+    Turn,
+    counted,
+    decides,
+    require_distinct,
+)
 
 STRESS_WITHOUT_SUPPLIES = 4
 
@@ -17,7 +24,7 @@ STRESS_WITHOUT_SUPPLIES = 4
 @decides(BeginRest)
 def begin(turn: Turn[Table], command: BeginRest) -> Events:
     if turn.table.rest:
-        raise Refusal(f"a {turn.table.rest} rest is under way already.", "ledger rest finish")
+        raise Refusal(f"a {turn.table.rest} rest is under way already.", Suggest(FinishRest))
     yield events.RestBegun(command.length)
 
 
@@ -28,7 +35,10 @@ def finish(turn: Turn[Table], command: FinishRest) -> Events:
         yield from _finish_long(turn, command)
         return
     if command.inn or command.without or command.momentum:
-        raise Refusal("--inn, --without and --momentum are for a long rest.", "Leave them out.")
+        raise Refusal(
+            "an inn, going without and Momentum are for a long rest.",
+            Omit(command, "inn", "without", "momentum"),
+        )
     yield events.RestFinished("short")
     yield from _benefits(
         table, command.resting or [each.name for each in table.party if would_benefit(each)]
@@ -39,7 +49,7 @@ def finish(turn: Turn[Table], command: FinishRest) -> Events:
 def interrupt(turn: Turn[Table], command: InterruptRest) -> Events:
     length = _open(turn.table)
     if length == "short" and command.resting:
-        raise Refusal("an interrupted short rest gives nothing.", "Leave out --for.")
+        raise Refusal("an interrupted short rest gives nothing.", Omit(command, "resting"))
     yield events.RestInterrupted(length, command.reason)
     yield from _benefits(turn.table, command.resting)
 
@@ -56,7 +66,7 @@ def _benefits(table: Table, names: Sequence[str]) -> Events:
         if not character.short_rest_ready:
             raise Refusal(
                 f"{who} has had a short rest's benefit since the last long rest.",
-                f"Leave out --for {quoted(who)}.",
+                f"Leave {who} out.",
             )
         yield events.BenefitTaken(who, min(character.damage, character.sheet.hp))
 
@@ -64,7 +74,7 @@ def _benefits(table: Table, names: Sequence[str]) -> Events:
 def _finish_long(turn: Turn[Table], command: FinishRest) -> Events:
     table, party = turn.table, tuple(each.name for each in turn.table.party)
     if command.resting:
-        raise Refusal("a long rest is for everyone.", "Leave out --for.")
+        raise Refusal("a long rest is for everyone.", Omit(command, "resting"))
     require_distinct([in_the_story(table, who).name for who in command.without])
     cost = 0 if command.inn else len(party) - len(command.without)
     paid = turn.afford(
@@ -72,8 +82,8 @@ def _finish_long(turn: Turn[Table], command: FinishRest) -> Events:
         table.supplies,
         f"the rest takes {counted(cost, 'Supply', 'Supplies')}, "
         f"and the party has {table.supplies}.",
-        f"Name {cost - table.supplies} more with --without NAME, for 4 Stress each, "
-        "or rest at an --inn.",
+        Give(command, "without", why=f"for {cost - table.supplies} more, who gain 4 Stress each"),
+        Give(command, "inn", why="to rest at an inn"),
     )
     yield events.RestFinished("long", command.inn, command.without)
     yield events.Slept(party)
@@ -91,5 +101,5 @@ def _finish_long(turn: Turn[Table], command: FinishRest) -> Events:
 
 def _open(table: Table) -> Length:
     if table.rest is None:
-        raise Refusal("no rest is under way.", "ledger rest short, or ledger rest long")
+        raise Refusal("no rest is under way.", Suggest(BeginRest))
     return table.rest

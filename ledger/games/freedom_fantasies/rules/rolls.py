@@ -1,12 +1,10 @@
 """A d20 and an ability against a DC."""
 
-from ledger.core.refusals import Refusal
-from ledger.core.text import quoted
 from ledger.games.freedom_fantasies.commands import Roll
 from ledger.games.freedom_fantasies.events import Rolled
 from ledger.games.freedom_fantasies.rules.sheet import in_the_story
 from ledger.games.freedom_fantasies.state import Table
-from ledger.mechanics.turn import Events, Turn, decides
+from ledger.kit import Events, Give, Refusal, Turn, decides
 
 FANTASTIC_MARGIN = 10
 
@@ -16,7 +14,7 @@ def roll(turn: Turn[Table], command: Roll) -> Events:
     who, ability, dc = command.who, command.ability or "", command.vs
     bonus = in_the_story(turn.table, who).sheet.abilities.get(ability, 0)
     if dc is None:
-        raise Refusal("a roll needs its DC.", f"ledger roll {quoted(who)} --vs 10")
+        raise Refusal("a roll needs its DC.", Give(command, "vs"))
     # Each net advantage or disadvantage adds a d20, keeping the best or the worst.
     edge = command.advantage - command.disadvantage
     faces = tuple(turn.dice.roll("", 20) for _ in range(1 + abs(edge)))

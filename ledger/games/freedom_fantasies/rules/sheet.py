@@ -3,28 +3,25 @@
 from msgspec.structs import replace
 
 from ledger.core import limits
-from ledger.core.refusals import Refusal
-from ledger.core.text import quoted
+from ledger.core.commands import Strike, Undo
 from ledger.dice.notation import Result, parse
 from ledger.games.freedom_fantasies import commands, events
 from ledger.games.freedom_fantasies.state import (
     MOST_STRESS,
-    POOLS,
     RESOURCES,
     Character,
     Sheet,
     Table,
 )
+from ledger.kit import Events, Give, Refusal, Suggest, Turn, decides, require_new
 from ledger.mechanics.changes import as_values
 from ledger.mechanics.characters import filled, given, merged, rename
-from ledger.mechanics.names import require_new
-from ledger.mechanics.turn import Events, Turn, decides
 
 
 def in_the_story(table: Table, who: str) -> Character:
     if table.characters[who].ended:
         raise Refusal(
-            f"{who}'s story has ended.", "ledger undo, or ledger strike N, takes that back."
+            f"{who}'s story has ended.", Suggest(Undo, "To take that back"), Suggest(Strike)
         )
     return table.characters[who]
 
@@ -46,9 +43,7 @@ def _filled(sheet: Sheet, command: commands.SheetFields) -> Sheet:
 def add(turn: Turn[Table], command: commands.Add) -> Events:
     require_new(command.name, turn.table.characters, "character")
     if command.hp is None:
-        raise Refusal(
-            f"{command.name} needs Hit Points.", f"ledger add {quoted(command.name)} --hp 8"
-        )
+        raise Refusal(f"{command.name} needs Hit Points.", Give(command, "hp"))
     yield events.CharacterAdded(
         command.name, _filled(Sheet(0), command), command.player or "", turn.number
     )
@@ -71,7 +66,8 @@ def damage(turn: Turn[Table], command: commands.Damage) -> Events:
     if turn.table.rest:
         raise Refusal(
             f"a {turn.table.rest} rest is under way, and nobody takes Damage during one.",
-            "ledger rest interrupt, or ledger rest finish",
+            Suggest(commands.InterruptRest),
+            Suggest(commands.FinishRest),
         )
     yield events.DamageTaken(who, *_amount(turn, command))
     yield from _maybe_end(turn.table, who)
@@ -128,15 +124,15 @@ def gained(table: Table, who: str | None, resource: str, amount: int) -> events.
 
 @decides(commands.Gain)
 def gain(turn: Turn[Table], command: commands.Gain) -> Events:
-    yield gained(turn.table, command.owner(POOLS), command.resource, command.amount)
+    yield gained(turn.table, command.owner(), command.resource, command.amount)
 
 
 @decides(commands.Spend)
 def spend(turn: Turn[Table], command: commands.Spend) -> Events:
-    who, resource = command.owner(POOLS), command.resource
+    who, resource = command.owner(), command.resource
     have, _ = _held(turn.table, who, resource)
     cause = f"{who or 'the table'} has {have} {resource.title()}, and this takes {command.amount}."
-    hint = (
-        f"If the paper says otherwise: ledger gain {quoted(who) + ' ' if who else ''}{resource} N"
+    hint = Suggest(
+        commands.Gain, "If the paper says otherwise", who=who, resource=resource, amount=...
     )
     yield events.Spent(who or "", resource, turn.afford(command.amount, have, cause, hint))

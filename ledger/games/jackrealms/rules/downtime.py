@@ -1,17 +1,16 @@
 """Rounds of downtime, and resting in them."""
 
-from ledger.core.refusals import Refusal
-from ledger.core.text import listed, quoted
 from ledger.games.jackrealms import commands, events
 from ledger.games.jackrealms.commands import Activity
 from ledger.games.jackrealms.rules.hands import wager
 from ledger.games.jackrealms.rules.sheet import alive, require_no_hand
 from ledger.games.jackrealms.state import CONDITIONS, EFFORT, LOST, Character, Table
+from ledger.kit import Events, Give, Omit, Refusal, Suggest, Turn, admits, decides
 from ledger.mechanics import downtime
 from ledger.mechanics.countdown_events import CountdownSet, WorkEnded
-from ledger.mechanics.countdowns import pending_work, tick
+from ledger.mechanics.countdowns import AddCountdown, pending_work, tick
 from ledger.mechanics.equipment import READY, require_lacking
-from ledger.mechanics.turn import Events, Turn, admits, decides
+from ledger.mechanics.settings import ChangeSettings
 
 HAND = ("bet", "cards", "dealer", "payout")
 RESTS = ("limb", "item", "chips", "point")
@@ -43,7 +42,8 @@ def end(turn: Turn[Table], command: commands.EndDowntime) -> Events:
     if stack and table.settings["realm"] != "dungeon":
         raise Refusal(
             "a round moves a stack only in a dungeon.",
-            "Leave out --stack, or ledger settings realm=dungeon",
+            Omit(command, "stack"),
+            Suggest(ChangeSettings, "If this is one", values={"realm": "dungeon"}),
         )
     yield downtime.DowntimeEnded()
     yield from (
@@ -62,23 +62,24 @@ def end(turn: Turn[Table], command: commands.EndDowntime) -> Events:
 @admits(Activity)
 def all_counts(table: Table, command: Activity, typed: bool) -> None:
     if command.project and command.stack:
-        raise Refusal("--project and --stack are the same option.", "Give one of them.")
+        raise Refusal("the project and the stack are the same thing.", "Give one of them.")
     if command.kind == "rest" and command.payout is not None:
-        raise Refusal("--payout does not go with rest.", "ledger activity --help")
+        raise Refusal("a payout does not go with rest.", Omit(command, "payout"))
 
 
 @decides(Activity)
 def activity(turn: Turn[Table], command: Activity) -> Events:
     who, kind, character = command.who, command.kind, alive(turn.table, command.who)
-    yield downtime.take(turn.table, who, kind, "ledger downtime end")
+    yield downtime.take(turn.table, who, kind)
     if kind == "plan" and command.stack:
         raise Refusal(
             "a plan's stack is chosen after the reveal.",
-            f"Leave out --stack, then ledger apply {quoted(who)} --stack {quoted(command.stack)}",
+            Omit(command, "stack"),
+            Suggest(commands.Apply, "After the hand", who=who, stack=command.stack),
         )
     for field in (*HAND, *RESTS, "find", "project", "stack"):
         if field not in KINDS[kind] and getattr(command, field):
-            raise Refusal(f"--{field} does not go with {kind}.", "ledger activity --help")
+            raise Refusal(f"the {field} does not go with {kind}.", Omit(command, field))
     if kind == "rest":
         yield from _rest(turn.table, character, command)
         return
@@ -86,7 +87,8 @@ def activity(turn: Turn[Table], command: Activity) -> Events:
     if kind == "project" and project is None:
         raise Refusal(
             "which project?",
-            "Add --project NAME. ledger countdown add NAME 8 --kind project starts one.",
+            Give(command, "project"),
+            Suggest(AddCountdown, "To start one", start="8", kind="project"),
         )
     if command.find:
         require_lacking(character, command.find)
@@ -98,7 +100,7 @@ def _rest(table: Table, character: Character, command: Activity) -> Events:
     if sum(bool(getattr(command, field)) for field in RESTS) != 1:
         raise Refusal(
             "a rest gives exactly one thing.",
-            f"Choose {listed((f'--{field}' for field in RESTS), 'or')}.",
+            Give(command, *RESTS),
         )
     yield events.Rested(who)
     if command.limb:
@@ -107,14 +109,14 @@ def _rest(table: Table, character: Character, command: Activity) -> Events:
         if table.settings["realm"] == "jackrooms" and command.item not in character.started_with:
             raise Refusal(
                 f"in the jackrooms, a rest readies only an item that {who} started with.",
-                f"ledger activity {quoted(who)} scrounge --bet N",
+                Suggest(Activity, who=who, kind="scrounge", bet=...),
             )
         yield readied(table, who, command.item)
     elif command.chips:
         if character.effort >= EFFORT:
             raise Refusal(
-                f"{who} has {character.effort} effort, and --chips never goes above {EFFORT}.",
-                "Use --point instead.",
+                f"{who} has {character.effort} effort, and these chips never go above {EFFORT}.",
+                Give(command, "point", why="instead"),
             )
         yield events.EffortGained(who, "effort", min(REST_CHIPS, EFFORT - character.effort))
     else:
@@ -129,12 +131,12 @@ def improved(table: Table, who: str, limb: str, *, even_lost: bool) -> events.Li
     if not condition or (condition == LOST and not even_lost):
         raise Refusal(
             f"{who}'s {limb} is {CONDITIONS[condition]}, which this cannot improve.",
-            f"ledger status {quoted(who)}",
+            "Choose another.",
         )
     return events.LimbImproved(who, limb, place, condition - 1)
 
 
 def readied(table: Table, who: str, item: str) -> events.ItemReadied:
     if alive(table, who).equipment.get(item, READY) == READY:
-        raise Refusal(f"{who}'s {item} is not spent.", f"ledger status {quoted(who)}")
+        raise Refusal(f"{who}'s {item} is not spent.", "Choose another.")
     return events.ItemReadied(who, item)

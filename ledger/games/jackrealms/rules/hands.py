@@ -5,16 +5,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from ledger.core import limits
-from ledger.core.refusals import Refusal
-from ledger.core.text import quoted
 from ledger.dice.cards import draw, parse_card
 from ledger.games.jackrealms import commands, events
 from ledger.games.jackrealms.rules.sheet import alive, require_no_hand, spent
 from ledger.games.jackrealms.state import BLACKJACK, Hand, Payout, Table, score
+from ledger.kit import Events, Give, Refusal, Suggest, Turn, decides
 from ledger.mechanics.countdown_events import WorkEnded
 from ledger.mechanics.countdowns import pending_work, require_running, tick
 from ledger.mechanics.names import same_as
-from ledger.mechanics.turn import Events, Turn, decides
 
 
 @decides(commands.Action)
@@ -33,7 +31,7 @@ def wager(
     """The bet leaves the pile at once. Real cards settle at once too."""
     require_no_hand(alive(turn.table, who))
     if command.bet is None:
-        raise Refusal("a hand needs a bet.", "Add --bet N.")
+        raise Refusal("a hand needs a bet.", Give(command, "bet"))
     if stack:
         require_running(turn.table, stack)
     yield (bet := spent(turn, who, command.bet))
@@ -71,7 +69,7 @@ def stand(turn: Turn[Table], command: commands.Stand) -> Events:
 
 def _in_play(table: Table, who: str) -> Hand:
     if (hand := alive(table, who).hand) is None:
-        raise Refusal(f"{who} has no hand in play.", f"ledger action {quoted(who)} --bet N")
+        raise Refusal(f"{who} has no hand in play.", Suggest(commands.Action, who=who, bet=...))
     return hand
 
 
@@ -81,7 +79,7 @@ def _real(table: Table, hand: Hand, command: commands.Wager) -> Hand:
     if len(cards) < 2 or (len(dealer) < 2 and not lost_anyway):
         raise Refusal(
             "real cards need both final hands, of two cards or more.",
-            "Give them as in --cards K,9 --dealer 10,8",
+            Give(command, "cards", "dealer", why="as in K,9"),
         )
     return replace(hand, cards=cards, dealer=dealer)
 

@@ -2,23 +2,16 @@
 
 from msgspec.structs import replace
 
-from ledger.core.refusals import Refusal
-from ledger.core.text import counted, listed, quoted
 from ledger.games.jackrealms import events
 from ledger.games.jackrealms.commands import Apply
 from ledger.games.jackrealms.rules.downtime import PLAN, improved, readied
 from ledger.games.jackrealms.rules.sheet import alive
 from ledger.games.jackrealms.state import Payout, Table
+from ledger.kit import Events, Refusal, Suggest, Turn, counted, decides, listed
 from ledger.mechanics.countdowns import require_running, tick
 from ledger.mechanics.equipment import require_lacking
-from ledger.mechanics.turn import Events, Turn, decides
 
-FORMS = {
-    "limbs": "--limb WHO:LIMB",
-    "items": "--item WHO:ITEM",
-    "give": "--give WHO",
-    "stack": "--stack STACK",
-}
+CHOICES = ("limbs", "items", "give", "stack")
 
 
 def choice_for(payout: Payout) -> str:
@@ -30,8 +23,8 @@ def choice_for(payout: Payout) -> str:
     )
 
 
-def applying(who: str, payout: Payout) -> str:
-    return f"ledger apply {quoted(who)} {FORMS[choice_for(payout)]}"
+def applying(who: str, payout: Payout) -> Suggest:
+    return Suggest(Apply, who=who, **{choice_for(payout): ...})
 
 
 @decides(Apply)
@@ -40,9 +33,9 @@ def apply(turn: Turn[Table], command: Apply) -> Events:
     if payout is None:
         raise Refusal(f"{who} has no payout to apply.", "A won heal, scrounge or plan gives one.")
     field = choice_for(payout)
-    if [each for each in FORMS if getattr(command, each)] != [field]:
+    if [each for each in CHOICES if getattr(command, each)] != [field]:
         raise Refusal(
-            f"{who}'s payout from {payout.purpose} is used with {FORMS[field]}.",
+            f"that is not what {who}'s payout from {payout.purpose} buys.",
             applying(who, payout),
         )
     # A plan's points are its questions, which come before the chip.
@@ -76,5 +69,5 @@ def _require_own_first(table: Table, who: str, owner: str) -> None:
     if owner != who and spent:
         raise Refusal(
             f"{who} must ready their own {listed(spent)} before a teammate's items.",
-            f"Put --item {quoted(f'{who}:{spent[0]}')} first.",
+            Suggest(Apply, who=who, items=((who, spent[0]),)),
         )

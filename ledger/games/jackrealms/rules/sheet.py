@@ -1,15 +1,14 @@
 """Effort, limbs and items."""
 
-from ledger.core.refusals import Refusal
-from ledger.core.text import quoted
+from ledger.core.commands import Strike, Undo
 from ledger.games.jackrealms import commands, events
 from ledger.games.jackrealms.state import EFFORT, LOST, VITALS, Character, Table
+from ledger.kit import Events, Refusal, Suggest, Turn, after, decides, require_distinct, require_new
 from ledger.mechanics import countdowns, equipment
 from ledger.mechanics.characters import given, rename
 from ledger.mechanics.countdown_events import WorkEnded
-from ledger.mechanics.names import fold, require_distinct, require_new
+from ledger.mechanics.names import fold
 from ledger.mechanics.sessions import SessionStarted
-from ledger.mechanics.turn import Events, Turn, after, decides
 
 BUY_IN_INJURIES = 3
 
@@ -19,18 +18,19 @@ def alive(table: Table, who: str) -> Character:
     if character is None or character.dead:
         raise Refusal(
             f"{who} is {'dead' if character else 'not in the team'}.",
-            "ledger undo, or ledger strike N, takes a death back.",
+            Suggest(Undo, "To take a death back"),
+            Suggest(Strike),
         )
     return character
 
 
-def playing(who: str) -> str:
-    return f"ledger hit {quoted(who)}, or ledger stand {quoted(who)}"
+def playing(who: str) -> tuple[Suggest, ...]:
+    return Suggest(commands.Hit, who=who), Suggest(commands.Stand, who=who)
 
 
 def require_no_hand(character: Character) -> None:
     if character.hand:
-        raise Refusal(f"{character.name} has a hand in play.", playing(character.name))
+        raise Refusal(f"{character.name} has a hand in play.", *playing(character.name))
 
 
 @decides(commands.Add)
@@ -73,7 +73,7 @@ def spend(turn: Turn[Table], command: commands.Spend) -> Events:
 
 def spent(turn: Turn[Table], who: str, amount: int) -> events.EffortSpent:
     effort = alive(turn.table, who).effort
-    hint = f"Use at most {effort}." if effort else f"ledger buy-in {quoted(who)} LIMB LIMB LIMB"
+    hint = f"Use at most {effort}." if effort else Suggest(commands.BuyIn, who=who)
     return events.EffortSpent(
         who,
         "effort",
@@ -90,7 +90,7 @@ def buy_in(turn: Turn[Table], command: commands.BuyIn) -> Events:
     if len(command.limbs) != BUY_IN_INJURIES:
         raise Refusal(
             f"buying in takes three injuries, not {len(command.limbs)}.",
-            f"ledger buy-in {quoted(who)} LIMB LIMB LIMB",
+            Suggest(commands.BuyIn, who=who),
         )
     yield events.BoughtIn(who)
     yield events.EffortGained(who, "effort", EFFORT)

@@ -8,7 +8,7 @@ import click
 from msgspec import to_builtins
 
 from ledger.cli.context import Context
-from ledger.cli.options import ENCODING, NUMBER, as_json, command, dry_run
+from ledger.cli.options import ENCODING, NOTE, NUMBER, as_json, command, dry_run
 from ledger.cli.screen import Screen
 from ledger.core.text import counted, span
 from ledger.importers import Missing, Options, Report, import_file, values
@@ -59,7 +59,7 @@ def _pairs(
     help="For a Foundry actor: hp, stress, armor, evasion, major or severe. Repeatable.",
 )
 @ENCODING
-@click.option("--note", "-n", default="", metavar="TEXT", help="A note on the first entry.")
+@NOTE
 @dry_run
 @as_json
 def bring_in(

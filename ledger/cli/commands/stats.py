@@ -1,10 +1,12 @@
 """`stats`."""
 
 import click
+from msgspec import to_builtins
 
 from ledger.cli.context import Context
 from ledger.cli.options import NUMBER, characters, command, reads
 from ledger.cli.render.stats import show_stats
+from ledger.wording.stats import cautions
 from projections.stats import stats
 
 
@@ -19,6 +21,6 @@ def count_rolls(
     with app.progress("Counting") as progress:
         found = stats(app.campaign(players), who, session, progress)
     if as_json:
-        app.screen.json(found)
+        app.screen.json(to_builtins(found) | {"cautions": list(cautions(found))})
     else:
         show_stats(app.screen, found)

@@ -1,4 +1,4 @@
-"""`verify` and `receipt`."""
+"""`verify`."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,12 +6,10 @@ from pathlib import Path
 import click
 from msgspec import to_builtins
 
-from ledger.campaign import Campaign
+from ledger.campaign import Campaign, Progress, Verified, is_database, is_url
 from ledger.cli.context import Context
 from ledger.cli.options import command, reads
 from ledger.core.text import counted, numbered
-from ledger.engine.verify.findings import Progress, Verified
-from ledger.store import is_database, is_url
 
 
 @command("verify", "verify\nverify players.jsonl --receipt 41:9f2c51d07be3a6c48d15e0b7a2c94f63")
@@ -83,14 +81,3 @@ def findings(found: Verified) -> Iterator[str]:
             "Only a receipt can show that the newest entries were not removed, "
             "or the whole rewritten."
         )
-
-
-@command("receipt", "receipt")
-@reads
-def receipt(app: Context, as_json: bool, players: bool) -> None:
-    """Print one short line for the group chat, which pins the history so far."""
-    line = app.campaign(players).receipt()
-    if as_json:
-        app.screen.json({"receipt": line})
-    else:
-        app.screen.say(line)

@@ -1,4 +1,4 @@
-"""`status` and `log`."""
+"""`log`."""
 
 from typing import Any
 
@@ -6,22 +6,8 @@ import click
 
 from ledger.cli.context import Context
 from ledger.cli.options import NUMBER, POSITIVE, characters, command, reads
-
-
-@command("status", "status\nstatus mira --at 41")
-@click.argument("name", required=False, shell_complete=characters)
-@click.option("--at", type=NUMBER, help="As it stood after this entry.")
-@reads
-def status(app: Context, name: str | None, at: int | None, as_json: bool, players: bool) -> None:
-    """Show the table in one glance, or one character's whole sheet."""
-    from ledger.cli.render.status import show_status
-    from projections import party
-
-    now = party.status(app.campaign(players), at, name)
-    if as_json:
-        app.screen.json(now.facts)
-    else:
-        show_status(app.screen, now, whole=name is not None)
+from ledger.cli.render.answers import show_line
+from projections.log import Sought, log
 
 
 @command("log", "log --last 10\nlog --who mira --kind roll --session 2")
@@ -34,11 +20,8 @@ def status(app: Context, name: str | None, at: int | None, as_json: bool, player
 @click.option("--last", type=POSITIVE, help="Only the latest N.")
 @click.option("--all", "everything", is_flag=True, help="Add the undos and what they undid.")
 @reads
-def log(app: Context, as_json: bool, players: bool, **sought: Any) -> None:
+def list_entries(app: Context, as_json: bool, players: bool, **sought: Any) -> None:
     """List the entries in force, a line each."""
-    from ledger.cli.render.answers import show_line
-    from projections.log import Sought, log
-
     lines = log(app.campaign(players), Sought(**sought))
     if as_json:
         return app.screen.json({"entries": list(lines)})

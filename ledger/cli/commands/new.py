@@ -1,4 +1,4 @@
-"""`new` and `settings`."""
+"""`new`."""
 
 import tempfile
 from collections.abc import Iterator
@@ -9,23 +9,14 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from ledger import games
-from ledger.campaign import Campaign, Submission
-from ledger.cli.commands.copies import warn_of_several
+from ledger.campaign import Campaign, Submission, Verified, locate
+from ledger.cli.commands.campaigns import warn_of_several
 from ledger.cli.context import Context
-from ledger.cli.options import command, writes
-from ledger.cli.verbs import assignments
+from ledger.cli.options import GAME, ID, NOTE, as_json, command, dry_run
 from ledger.core.commands import FORMAT, Create
 from ledger.core.text import counted
-from ledger.engine.verify.findings import Verified
-from ledger.mechanics.settings import ChangeSettings
-from ledger.store import locate
-from projections.party import house_rules
+from ledger.mechanics.values import assignments
 from projections.telling import tell
-
-GAME = click.option(
-    "--game", "-g", default=games.DEFAULT, metavar="GAME", help=f"One of {', '.join(games.GAMES)}."
-)
 
 
 @contextmanager
@@ -44,16 +35,15 @@ def creation(
     name: str,
     game: str,
     settings: tuple[str, ...],
-    note: str | None,
-    id: str | None,
+    note: str,
+    id: str,
     **_: Any,
 ) -> Submission:
     return Submission(
-        Create(name, game, FORMAT, assignments(settings)), note=note or "", by=app.by, id=id or ""
+        Create(name, game, FORMAT, assignments(settings)), note=note, by=app.by, id=id
     )
 
 
-@writes
 @command("new", "new Witherwild\nnew Ruins --game fallen-empire\nnew Copy --from witherwild.jsonl")
 @click.argument("name")
 @GAME
@@ -67,6 +57,10 @@ def creation(
     metavar="FILE",
     help="Rebuild it from a whole .jsonl export.",
 )
+@NOTE
+@ID
+@dry_run
+@as_json
 def new(
     app: Context, name: str, export: str | None, as_json: bool, dry_run: bool, **given: Any
 ) -> None:
@@ -88,7 +82,7 @@ def new(
             count, said = found.entries, _rebuilt(found, export)
         else:
             with Campaign.drafted(location, creation(app, name, **given)) as campaign:
-                count, said = 1, f"#1 {tell(campaign.reader, campaign.entry()).headline}"
+                count, said = 1, f"#1 {tell(campaign.history(), campaign.entry()).headline}"
         with Campaign.open(location) as campaign:
             game = campaign.game.name
     kept = app.location_for(name)
@@ -120,36 +114,3 @@ def _rebuilt(found: Verified, export: str) -> str:
         f"{found.lacking:,} of them, and {found.withheld:,} could not be decided again. "
         "A whole copy comes from ledger export FILE --gm."
     )
-
-
-@writes
-@command("settings", "settings\nsettings massive-damage=true")
-@click.argument("changes", metavar="[KEY=VALUE]...", nargs=-1)
-@click.option("--players", is_flag=True, hidden=True)
-def settings(
-    app: Context,
-    changes: tuple[str, ...],
-    note: str | None,
-    id: str | None,
-    players: bool,
-    **how: bool,
-) -> None:
-    """Show the house rules, or change them from here on."""
-    if changes and players:
-        raise click.UsageError("--players goes with showing the rules, not with changing them.")
-    if not changes and (note or id or how["dry_run"]):
-        raise click.UsageError("--note, --id and --dry-run go with a change, and none was given.")
-    if changes:
-        return app.write(
-            Submission(ChangeSettings(assignments(changes)), note=note or "", id=id or ""), **how
-        )
-    rules = house_rules(app.campaign(players))
-    if how["as_json"]:
-        return app.screen.json({"settings": app.campaign().state().settings, "rules": rules})
-    for rule in rules:
-        app.screen.say(f"{rule.name}={rule.value}", "bold")
-        ours = (
-            f" House value: {rule.default} is our default, not the author's." if rule.house else ""
-        )
-        app.screen.say(rule.help + ours, indent=4)
-    return None

@@ -1,0 +1,47 @@
+"""`demo`."""
+
+from importlib.resources import files
+
+from ledger import games
+from ledger.campaign import Campaign, locate
+from ledger.cli import script
+from ledger.cli.commands.campaigns import warn_of_several
+from ledger.cli.commands.play import play_script
+from ledger.cli.commands.replay import show_story
+from ledger.cli.context import Context
+from ledger.cli.options import GAME, as_json, command
+from ledger.core.refusals import Refusal
+from ledger.core.text import quoted
+from ledger.mechanics.names import match
+from projections.replay import replay
+
+
+@command("demo", "demo\ndemo --game jackrealms")
+@GAME
+@as_json
+def demo(app: Context, game: str, as_json: bool) -> None:
+    """Make a small made-up campaign, and replay its last session."""
+    source = (
+        files("ledger_demos")
+        .joinpath(f"{match(game, games.GAMES, 'demo')}.play")
+        .read_text("utf-8")
+    )
+    lines = script.Script("the demo", source, silent=True)
+    location = app.location_for(lines.first()[1][1])
+    if locate(location).exists():
+        raise Refusal(
+            f"{locate(location)} exists already, and a campaign is never written over a file.",
+            f"ledger -c {quoted(str(locate(location)))} replay tells it again; "
+            "-c NEW.ledger demo makes another.",
+        )
+    made = play_script(app, lines)
+    if as_json:
+        return app.screen.json({"file": str(locate(location)), "entries": len(made)})
+    with Campaign.open(location) as campaign:
+        show_story(app.screen, campaign, replay(campaign))
+    app.screen.say()
+    app.screen.say(f"This made-up campaign is now in {locate(location)}. Try:", "bold")
+    for line in source.splitlines():
+        if line.startswith("# Try: "):
+            app.screen.say(f"ledger {line.removeprefix('# Try: ')}", indent=2)
+    return warn_of_several(app, location)

@@ -1,0 +1,52 @@
+"""`why`."""
+
+import click
+
+from ledger.cli.context import Context
+from ledger.cli.options import POSITIVE, command, completing, reads
+from ledger.cli.render.answers import INDENT
+from ledger.core.text import counted
+from ledger.wording.table import amount, flagged, said
+from projections import changes
+from projections.why import why
+
+
+def _values(app: Context, ctx: click.Context) -> list[str]:
+    campaign = app.campaign()
+    found = changes.readings(campaign.game, campaign.state())
+    if ctx.params.get("words"):
+        return list(dict.fromkeys(key[2].lower() for key in found if key[0] and key[2]))
+    return list(
+        dict.fromkeys(owner or key[2] for key, (owner, _) in found.items() if key[2][-1:] != ":")
+    )
+
+
+@command("why", "why mira hp\nwhy fear")
+@click.argument(
+    "words", metavar="[NAME] FIELD", nargs=-1, required=True, shell_complete=completing(_values)
+)
+@click.option("--last", type=POSITIVE, help="Only the latest N changes.")
+@reads
+def explain_value(
+    app: Context, words: tuple[str, ...], last: int | None, as_json: bool, players: bool
+) -> None:
+    """List the entries that made a value what it is."""
+    who, field = (words[0], " ".join(words[1:])) if words[1:] else (None, words[0])
+    found, screen = why(app.campaign(players), who, field, last), app.screen
+    if as_json:
+        return screen.json(found)
+    reading = found.reading
+    value = amount(reading, " of ")
+    screen.say((f"{found.owner}'s " if found.owner else "") + f"{reading.label}: {value}", "bold")
+    if found.earlier:
+        screen.say(f"After {counted(found.earlier, 'earlier change')}:", "dim")
+    for cause in found.causes:
+        before, after = said(cause.before), said(cause.after)
+        moved = f"starts at {after}" if cause.before is None else f"{before} → {after}"
+        text = cause.told.text + flagged(cause.told)
+        if len(moved) > 14:
+            screen.say(text, lead=(f"#{cause.told.entry} ", "cyan"))
+            screen.say(moved, "green", indent=INDENT)
+        else:
+            screen.say(text, lead=(f"#{cause.told.entry:<4} {moved:12} ", "cyan"))
+    return None

@@ -1,0 +1,39 @@
+"""Gives one of the catalogue's commands, and says what happened. It needs no click."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from ledger.campaign import Done, Submission
+from ledger.cli.context import Context
+from ledger.cli.render.answers import show_done
+from ledger.core.refusals import BadUsage, RulesChanged
+from ledger.kit.lines import HelpAsked, Parsed, parse
+
+
+def give(app: Context, words: Sequence[str]) -> None:
+    try:
+        typed = parse(app.game().catalogue, words, app)
+    except HelpAsked as asked:
+        from ledger.cli.help import help_for
+
+        return app.screen.write(help_for(asked.verbs))
+    if typed.players and typed.dry_run:
+        raise BadUsage("a dry run is not for the players.", "Leave out --players or --dry-run.")
+    try:
+        done = _submit(app, typed)
+    except RulesChanged as changed:
+        import click
+
+        if not (app.is_attended() and click.confirm(f"{changed.cause.capitalize()} Go on?")):
+            raise
+        done = _submit(app, typed._replace(command=replace(typed.command, under_new_rules=True)))
+    app.did(f"#{done.entry.n} is recorded", typed.dry_run)
+    if not app.quiet or typed.dry_run or typed.json:
+        show_done(app.screen, app.campaign(typed.players), done, as_json=typed.json)
+    return None
+
+
+def _submit(app: Context, typed: Parsed) -> Done:
+    submission = Submission.of(typed)._replace(by=app.by, id=typed.id or app.retry_id)
+    return app.campaign().submit(submission, dry_run=typed.dry_run, overheard=typed.players)

@@ -1,0 +1,33 @@
+"""The commands that are not in a game's catalogue, since they read, or work on files."""
+
+from ledger.core.commands import AT_THE_TABLE, DISPUTES, PROOF, START, TAKE_BACK
+
+# By the heading of the help that lists them. Each is a module of `ledger.cli.commands`.
+SECTIONS = {
+    START.title: ("new", "demo", "settings", "play"),
+    AT_THE_TABLE.title: ("status", "shell", "serve"),
+    TAKE_BACK.title: ("log", "replay", "diff"),
+    DISPUTES.title: ("audit", "why", "disputes", "stats"),
+    PROOF.title: ("verify", "receipt"),
+    "Import, export and copies": ("import", "export", "backup", "recover", "campaigns", "schema"),
+}
+TOOLS = frozenset(name for names in SECTIONS.values() for name in names)
+SCRIPT, SHELL, PAGE = "a script", "the shell", "the page"
+BARRED = {
+    SCRIPT: ("new", "demo", "play", "shell", "serve", "recover"),
+    SHELL: ("new", "demo", "shell"),
+    # These reach the host's files or never return, so a link does not give them.
+    PAGE: (
+        "new",
+        "demo",
+        "play",
+        "shell",
+        "serve",
+        "verify",
+        "import",
+        "export",
+        "backup",
+        "recover",
+        "campaigns",
+    ),
+}

@@ -1,0 +1,11 @@
+"""What a Daggerheart table can ask for. Names may be typed in any case, or by a unique prefix."""
+
+# In the order of the help. Each module's commands are this package's.
+# ruff: noqa: F403, I001
+from ledger.games.daggerheart.commands.sheet import *
+from ledger.games.daggerheart.commands.rolls import *
+from ledger.games.daggerheart.commands.tracks import *
+from ledger.games.daggerheart.commands.foes import *
+from ledger.games.daggerheart.commands.rests import *
+from ledger.games.daggerheart.commands.death import *
+from ledger.games.daggerheart.commands.features import *

@@ -1,0 +1,76 @@
+"""Death moves, scars, and the ends of stories."""
+
+from typing import Annotated
+
+from ledger.games.daggerheart.commands.fields import Mod
+from ledger.games.daggerheart.commands.rests import RESTS
+from ledger.kit import PLAYERS, Amount, Ask, Command, Count, Text, Who
+
+
+class DeathMove(Command):
+    grave = True
+    who: Who
+
+
+class AvoidDeath(DeathMove, tag="death-avoid"):
+    """Avoid Death: fall unconscious, and roll the Hope Die for a scar."""
+
+    usage = RESTS("death NAME avoid [FACES...]", "death bram avoid", by=PLAYERS, rolls=True)
+    mod: Mod = 0
+
+
+class RiskItAll(DeathMove, tag="death-risk"):
+    """Risk It All: roll the Duality Dice for life or death."""
+
+    usage = RESTS("death NAME risk [FACES...]", "death bram risk 7,3", by=PLAYERS, rolls=True)
+
+
+class BlazeOfGlory(DeathMove, tag="death-blaze"):
+    """Blaze of Glory: one last action, which is a critical success."""
+
+    usage = RESTS("death NAME blaze [ACTION...]", 'death bram blaze "holds the bridge"', by=PLAYERS)
+    action: Annotated[Text, Ask("Their last action.")] = ""
+
+
+class SplitHopeDie(DeathMove, tag="death-split"):
+    """Divide Risk It All's Hope Die between HP and Stress."""
+
+    usage = RESTS("death NAME split [N]", "death bram split --hp 5", by=PLAYERS)
+    hp: Annotated[Count | None, Ask("The HP to clear. The rest clears Stress.", "--hp")] = None
+
+
+class Spare(DeathMove, tag="death-spare"):
+    """Clear HP in place of a death move, as a ward allows."""
+
+    usage = RESTS("death NAME spare [N]", "death bram spare", by=PLAYERS)
+    hp: Annotated[Amount, Ask("The HP to clear.", "--hp")] = 1
+
+
+class AddScar(Command, tag="scar-add"):
+    """Cross out a Hope slot, on the GM's say."""
+
+    usage = RESTS("scar NAME add [TEXT...]", 'scar mira add "a burned hand"')
+    who: Who
+    text: Annotated[Text, Ask("What the scar is.")] = ""
+
+
+class HealScar(Command, tag="scar-heal"):
+    """Heal a scar: the one with these words in it, or else the latest."""
+
+    usage = RESTS("scar NAME heal [TEXT...]", "scar mira heal burned")
+    who: Who
+    text: Annotated[Text, Ask("Words from the scar.")] = ""
+
+
+class Retire(Command, tag="retire"):
+    """End a character's story."""
+
+    usage = RESTS("retire NAME", "retire bram", by=PLAYERS)
+    who: Who
+
+
+class Resurrect(Command, tag="resurrect"):
+    """Return a dead character to life, with their scars."""
+
+    usage = RESTS("resurrect NAME", "resurrect bram")
+    who: Who

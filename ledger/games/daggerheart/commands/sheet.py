@@ -1,0 +1,147 @@
+"""Characters and their sheets."""
+
+from typing import Annotated, Self
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from ledger.games.daggerheart import shorthand
+from ledger.games.daggerheart.commands.fields import THRESHOLDS, ExperienceName, Size, Target, Trait
+from ledger.games.daggerheart.state import MOST_SLOTS, Table
+from ledger.kit import (
+    PLAYERS,
+    Amount,
+    Ask,
+    Command,
+    Count,
+    Modifier,
+    Named,
+    NewName,
+    Section,
+    Who,
+    Word,
+)
+from ledger.mechanics.changes import Change
+from ledger.mechanics.characters import Name, OnSheet, OtherName, require_no_stub
+from ledger.mechanics.names import candidates, match
+
+PARTY = Section("the party")
+TRAITS = Ask("As in agility=2.", "--trait")
+EXPERIENCES = Ask("As in Sailor=2.", "--experience -x")
+
+
+class SheetFields(OnSheet, kw_only=True):
+    hp: Annotated[Annotated[int, Meta(ge=1, le=MOST_SLOTS)] | Change | None, Ask("HP slots.")] = (
+        None
+    )
+    level: Annotated[
+        Annotated[int, Meta(ge=1, le=10)] | Change | None,
+        Ask("From 1 to 10. A change moves both thresholds by as much."),
+    ] = None
+    stress: Annotated[Size | Change | None, Ask("Stress slots; 6 at first.")] = None
+    armor: Annotated[Size | Change | None, Ask("Armor Slots; none at first.")] = None
+    thresholds: Annotated[tuple[Amount | Change, Amount | Change] | None, THRESHOLDS] = None
+    unarmored: Annotated[bool, Ask("Thresholds are the level and twice the level.")] = False
+    evasion: Annotated[Count | Change | None, Ask("Evasion.")] = None
+    moves: Annotated[Size | Change | None, Ask("Downtime moves at each rest; 2 at first.")] = None
+    calling: Annotated[
+        Word | None,
+        Named("class"),
+        Ask("The class. For a new character it fills in HP and Evasion.", "--class", "CLASS"),
+    ] = None
+    traits: Annotated[dict[Trait, Modifier], TRAITS] = {}
+    experiences: Annotated[dict[NewName, Modifier], EXPERIENCES] = {}
+
+
+class Add(SheetFields, tag="add"):
+    """Add a character. HP, Stress and Armor are the numbers of slots."""
+
+    usage = PARTY(
+        "add NAME",
+        "add Mira --hp 6 --armor 3 --thresholds 7/14 --trait agility=2",
+        "add Bram --class guardian --thresholds 8/16 --player Sam",
+    )
+    name: Name
+
+
+class Set(SheetFields, tag="set"):
+    """Change a sheet: the sizes of its tracks, not what is marked on them.
+
+    A signed size, as in --hp +1, is a change. A trait or an Experience keeps its sign as its value.
+    """
+
+    usage = PARTY("set NAME", "set mira --armor 4 --thresholds 9/20", by=PLAYERS)
+    who: Who
+    name: OtherName = None
+
+    def resolved(self, table: Table) -> Self:
+        require_no_stub(
+            table.characters[self.who].sheet.experiences, self.experiences, "Experience"
+        )
+        return self
+
+
+class LevelUp(Set, tag="level-up", kw_only=True):
+    """Raise a character's level by one, with any other rises on the sheet.
+
+    --hp +1 and --trait agility=+1 are rises of one. Without a sign, a number is the new value.
+    """
+
+    usage = PARTY("level-up NAME", "level-up mira --hp +1 --experience Scout=2", by=PLAYERS)
+    traits: Annotated[dict[Trait, Modifier | Change], TRAITS] = {}  # type: ignore[assignment]
+    experiences: Annotated[dict[NewName, Modifier | Change], EXPERIENCES] = {}  # type: ignore[assignment]
+
+    def resolved(self, table: Table) -> Self:
+        held = table.characters[self.who].sheet.experiences
+        experiences = {
+            match(name, held, "Experience")
+            if n == Change(1) and candidates(name, held)
+            else name: n
+            for name, n in self.experiences.items()
+        }
+        require_no_stub(held, experiences, "Experience")
+        return replace(self, experiences=experiences)
+
+
+class RemoveExperience(Command, tag="experience-remove"):
+    """Take an Experience off a sheet."""
+
+    usage = PARTY("experience remove NAME EXPERIENCE", "experience remove mira sailor", by=PLAYERS)
+    who: Who
+    experience: ExperienceName
+
+
+class Away(Command, tag="away"):
+    """Leave an absent player's character out of the party."""
+
+    usage = PARTY("away NAME", "away bram", by=PLAYERS)
+    who: Who
+
+
+class Back(Command, tag="back"):
+    """Return an absent character to the party."""
+
+    usage = PARTY("back NAME", "back bram", by=PLAYERS)
+    who: Who
+
+
+class Sync(Command, tag="sync"):
+    """Set current values to what the paper says, on the GM's word.
+
+    A character has hp, stress and armor (as marked), hope, scars, gold (in handfuls), state, and
+    each feature's uses left. The table has fear and short-rests.
+    """
+
+    usage = PARTY(
+        "sync [TARGET] KEY=VALUE...",
+        "sync mira hope=4 stress=3",
+        "sync fear=5 short-rests=2",
+        shorthand=shorthand.sync,
+    )
+    who: Target | None = None
+    values: Annotated[
+        dict[Annotated[Word, Named("value")], Word], Ask("The values.", shape="KEY=VALUE")
+    ] = {}
+
+    def shown(self, table: Table) -> Command | None:
+        return None if self.who in table.foes else self

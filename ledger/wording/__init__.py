@@ -1,0 +1,1 @@
+"""Puts the projections into words, for every front end alike."""
