@@ -48,6 +48,31 @@ def candidates(typed: str, names: Collection[str]) -> list[str]:
     return []
 
 
+def meanings(typed: str, names: Collection[str]) -> list[str]:
+    """`candidates`, or else the names whose words it starts: `lackey2`, `jag lack`, `b2`."""
+    if found := candidates(typed, names):
+        return found
+    wanted = _pieces(typed)
+
+    def fits(name: str, whole: bool) -> bool:
+        # In order, and a number is never the start of a longer one.
+        left = iter(_pieces(name))
+        return all(
+            any(
+                word == each if whole or each.isdecimal() else word.startswith(each)
+                for word in left
+            )
+            for each in wanted
+        )
+
+    found = [name for name in names if wanted and not typed.isdecimal() and fits(name, False)]
+    return [name for name in found if fits(name, True)] or found
+
+
+def _pieces(text: str) -> list[str]:
+    return re.findall(r"\d+|[^\W\d]+", _unaccented(text).replace("'", ""))
+
+
 def by_words(typed: str, names: Collection[str]) -> list[str]:
     """The name itself, or else those in which each typed word starts a word."""
     wanted, exact = _words(typed), same_as(typed, names)
@@ -68,7 +93,7 @@ def _words(text: str) -> list[str]:
 
 def match(typed: str, names: Collection[str], kind: str) -> str:
     """The one name that this means, or a refusal with the candidates."""
-    found = candidates(typed, names)
+    found = meanings(typed, names)
     if len(found) == 1:
         return found[0]
     if found:
