@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable
 from enum import IntEnum
 from types import ModuleType
-from typing import Annotated, Any, ClassVar, Self, TypeVar, dataclass_transform
+from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
 
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
@@ -36,6 +36,10 @@ class Command(Value, tag_field="do"):
         """What players may see of this command: itself, a part of it, or nothing."""
         return self
 
+    def filled(self, library: Any, table: Any) -> Self:
+        """This command with the numbers that the GM's library has for the names in it."""
+        return self
+
     def as_typed(self, table: Any, known: Callable[[str], Collection[str]]) -> Self:
         """This command before its names are matched. `known` gives the names of a kind."""
         return self
@@ -61,6 +65,15 @@ class Voice(IntEnum):
     ASIDE = 2  # a consequence, told after the headline
 
 
+class Blow(NamedTuple):
+    """A moment of a fight, for a recap. `by` is "" if it is not known who struck."""
+
+    by: str
+    at: tuple[str, ...]
+    hp: int = 0  # that it marked
+    fell: bool = False
+
+
 class Event(Value, tag_field="is"):
     """A fact with its result. Replay applies events and never decides again."""
 
@@ -69,7 +82,7 @@ class Event(Value, tag_field="is"):
     rule: ClassVar[str] = ""  # the rule behind it, for an audit
     milestone: ClassVar[bool] = False  # kept by `replay --brief`
     is_roll: ClassVar[bool] = False
-    landmark: ClassVar[str] = ""  # "rest", "fall" or "death", to be marked on a session's chart
+    landmark: ClassVar[str] = ""  # "fight", "rest", "fall" or "death": a turn in a session's story
 
     def apply(self, table: Any) -> Any:
         """The state after this event."""
@@ -105,6 +118,10 @@ class Event(Value, tag_field="is"):
     def facts(self) -> dict[str, Any]:
         """Keys for the JSON answer, such as `total` and `outcome`."""
         return {}
+
+    def blow(self) -> Blow | None:
+        """Its part in a fight, if it has one."""
+        return None
 
 
 class Quiet(Event):

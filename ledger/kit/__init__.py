@@ -7,6 +7,7 @@ from ledger.core.usage import PLAYERS, Ask, Lookup, Named, Section
 from ledger.core.vocabulary import (
     Amount,
     Aside,
+    Blow,
     Command,
     Count,
     Event,
@@ -28,7 +29,8 @@ from ledger.mechanics.table import Member, Table
 from ledger.mechanics.turn import Events, Fix, Turn, admits, after, decides
 
 __all__ = [
-    "PLAYERS", "Amount", "Aside", "Ask", "BadUsage", "Card", "Command", "Count", "CountdownName",
+    "PLAYERS", "Amount", "Aside", "Ask", "BadUsage", "Blow", "Card", "Command", "Count",
+    "CountdownName",
     "Event", "Events", "Fix", "Game", "Give", "Lookup", "Member", "Modifier", "Named", "NewName",
     "Notation", "Offer", "Omit", "Owed", "Panel", "Quiet", "Reading", "Refusal", "RollEvent",
     "Section", "Setting", "Suggest", "Table", "Text", "Turn", "Underway", "Value", "Voice", "Who",

@@ -3,7 +3,7 @@
 from typing import Any, ClassVar
 
 from ledger.games.daggerheart.state import Life, Table
-from ledger.kit import Event, RollEvent, Voice, sentence, signed
+from ledger.kit import Blow, Event, RollEvent, Voice, sentence, signed
 
 
 class LifeEvent(Event):
@@ -25,6 +25,9 @@ class Fell(LifeEvent, tag="fell"):
     rule = "Marking the last HP calls for a death move."
     landmark = "fall"
     becomes = "dying"
+
+    def blow(self) -> Blow:
+        return Blow("", (self.who,), fell=True)
 
 
 class FellUnconscious(LifeEvent, tag="fell-unconscious"):

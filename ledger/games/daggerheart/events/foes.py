@@ -7,12 +7,13 @@ from msgspec.structs import replace
 from ledger.games.daggerheart.events.sheet import assigned
 from ledger.games.daggerheart.events.tracks import SEVERITIES
 from ledger.games.daggerheart.state import TRACKS, Foe, Numbers, Table
-from ledger.kit import Aside, Event, Voice, listed
+from ledger.kit import Aside, Blow, Event, Voice, listed
 from ledger.mechanics.table import without
 
 
 class FoesAppeared(Event, tag="foes-appeared"):
     says = "Into the scene: {names}."
+    landmark = "fight"
     names: tuple[str, ...]
 
     def apply(self, table: Table) -> Table:
@@ -37,6 +38,9 @@ class FoeDefeated(Aside, tag="foe-defeated"):
 
     def apply(self, table: Table) -> Table:
         return _with_foe(table, self.who, defeated=True)
+
+    def blow(self) -> Blow:
+        return Blow("", (self.who,), fell=True)
 
 
 class FoeRose(Aside, tag="foe-rose"):

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ledger.games.daggerheart.state import GroupAction, HeldRoll, Table, TagTeam
-from ledger.kit import Aside, Event, RollEvent, listed, signed
+from ledger.kit import Aside, Blow, Event, RollEvent, listed, signed
 
 OUTCOMES = {
     "critical": "Critical success",
@@ -190,3 +190,6 @@ class Attacked(RollEvent, tag="attacked"):
         result = {"critical": "A critical hit!", "hit": "A hit.", "miss": "A miss."}[self.outcome]
         attack = f"{self.who or 'The GM'} attacks {self.target}"
         return f"{attack}: {die}{total} against Evasion {self.evasion}. {result}"
+
+    def blow(self) -> Blow:
+        return Blow(self.who, (self.target,))

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ledger.games.daggerheart.state import Hit, Table, Thresholds
-from ledger.kit import Event, Quiet, Voice, counted, listed
+from ledger.kit import Blow, Event, Quiet, Voice, counted, listed
 
 SEVERITIES = ("nothing", "Minor", "Major", "Severe", "Massive")
 
@@ -200,6 +200,9 @@ class DamageTaken(Event, tag="damage-taken"):
         if limits := self.thresholds:
             return f"{self.rule} {self.who}'s thresholds were {limits.major} and {limits.severe}."
         return self.rule
+
+    def blow(self) -> Blow:
+        return Blow("", (self.who,), max(0, (self.severity or 0) - self.armor))
 
 
 class ArmorUsed(Event, tag="armor-used"):
