@@ -24,6 +24,7 @@ from ledger.engine.verify.findings import Progress, Verified
 from ledger.kit.game import Game
 from ledger.kit.lines import Parsed, parse
 from ledger.kit.split import split
+from ledger.mechanics.library import Library
 from ledger.mechanics.names import match
 from ledger.store import Location, is_database, is_url, locate
 
@@ -33,6 +34,8 @@ __all__ = [
 ]  # fmt: skip
 
 R = TypeVar("R")
+
+LIBRARY = "library"
 
 
 class How(TypedDict, total=False):
@@ -150,6 +153,20 @@ class Campaign:
         countdowns = self.history().table().countdowns
         made = {name: each.secret for name, each in countdowns.items() if each.secret}
         return int(made[match(name, made, "secret countdown")])
+
+    def library(self) -> Library:
+        """The GM's library. A seat's has only the kinds that are no secret."""
+        shelves = self.game.shelves.items()
+        return Library(
+            {kind: shelf for kind, shelf in shelves if not (self.players and shelf.secret)},
+            lambda: self._transaction.kept(LIBRARY),
+        )
+
+    def filled(self, command: Command) -> Command:
+        """A command with the library's numbers for the names in it, as it would be admitted."""
+        if getattr(type(command), "filled", Command.filled) is Command.filled:
+            return command
+        return self.game.filled(self.history().table(), command, self.library())
 
     def export(self, *, upto: int | None = None, gm: bool = False) -> Iterator[bytes]:
         """The verifiable log, as the lines of a JSONL file. Secrets are left out unless `gm`."""
@@ -285,6 +302,10 @@ class Campaign:
     def _write(self, submission: Submission, dry_run: bool, alone: bool) -> Done:
         transaction = self._transaction
         rehearsed = bool(transaction.writer.seals.rehearsal)
+        submission = submission._replace(command=self.filled(submission.command))
+        if instead := submission.instead:
+            instead = instead._replace(command=self.filled(instead.command))
+            submission = submission._replace(instead=instead)
         if submission.id and (earlier := retried(self._reader, submission)):
             return self.recall(earlier.n)._replace(repeated=True)
         if not self._seat:

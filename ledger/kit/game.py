@@ -29,6 +29,7 @@ from ledger.mechanics import (
     settings,
 )
 from ledger.mechanics.imported import ImportRoll
+from ledger.mechanics.library import Library, Shelf
 from ledger.mechanics.names import match, require_distinct
 from ledger.mechanics.panel import Card, Offer, Panel
 from ledger.mechanics.settings import CampaignBegun, ChangeSettings, Setting, SettingsChanged
@@ -68,9 +69,9 @@ class Game(Generic[T]):
 
     `modules` hold its commands, events and rules. `names` gives, for each kind of `Named` field,
     the choices or a function of the state and the command. `panel` describes the table, `facts` is
-    its part of `status --json`, and `offers` are a player's one-tap commands. `revision` rises
-    when a rule is fixed, `fixes` list the cases that then come out differently, and `version` rises
-    when the state's shape changes.
+    its part of `status --json`, and `offers` are a player's one-tap commands. `shelves` are the
+    kinds of thing in its library. `revision` rises when a rule is fixed, `fixes` list the cases
+    that then come out differently, and `version` rises when the state's shape changes.
     """
 
     def __init__(
@@ -87,12 +88,13 @@ class Game(Generic[T]):
             "characters": to_builtins(table.characters)
         },
         offers: Callable[[T, str], Iterable[Offer]] = lambda table, who: (),
+        shelves: Mapping[str, Shelf] = {},
         revision: int = 1,
         fixes: Sequence[Fix] = (),
         version: int = 1,
     ) -> None:
         self.name, self.title, self.table, self.settings = name, title, table, settings
-        self.panel, self.facts, self.offers = panel, facts, offers
+        self.panel, self.facts, self.offers, self.shelves = panel, facts, offers, shelves
         self.revision, self.fixes, self.shape = revision, fixes, f"{VERSION}.{version}"
         self.empty = self.with_defaults(table())
         modules = (*SHARED, *modules)
@@ -172,8 +174,22 @@ class Game(Generic[T]):
         names = self._names[kind]
         return names(table, command) if callable(names) else names
 
+    def filled(self, table: T, command: Command, library: Library) -> Command:
+        return self._checked(command).filled(library, table)
+
     def admit(self, table: T, command: Command, typed: bool = False) -> Command:
         """The command as it will be stored: within its limits, and with its names resolved."""
+        command = self._checked(command)
+        command = command.as_typed(table, lambda of: self.known(table, of, command))
+        command = admission.resolve(table, command, self.known)
+        if isinstance(command, bookkeeping.Dispute | bookkeeping.Cut) and command.who:
+            return replace(command, who=notes.speaker(table, command.who))
+        command = command.resolved(table)
+        if check := self._checks.get(type(command)):
+            check(table, command, typed)
+        return command
+
+    def _checked(self, command: Command) -> Command:
         kind = self.commands.get(tag_of(command)) if isinstance(command, Command) else None
         if kind is None or not issubclass(kind, type(command)):
             raise Refusal(
@@ -181,15 +197,7 @@ class Game(Generic[T]):
                 f"{self.title}.",
                 "Use the commands of the game that this campaign plays.",
             )
-        command = admission.checked(command, kind)
-        command = command.as_typed(table, lambda of: self.known(table, of, command))
-        command = admission.resolve(table, command, self.known)
-        if isinstance(command, bookkeeping.Dispute | bookkeeping.Cut) and command.who:
-            return replace(command, who=notes.speaker(table, command.who))
-        command = command.resolved(table)
-        if check := self._checks.get(kind):
-            check(table, command, typed)
-        return command
+        return admission.checked(command, kind)
 
     def decide(
         self,

@@ -1,6 +1,6 @@
 """Daggerheart, put together."""
 
-from ledger.games.daggerheart import commands, status
+from ledger.games.daggerheart import blocks, commands, status
 from ledger.games.daggerheart.events import EVENTS
 from ledger.games.daggerheart.offers import offers
 from ledger.games.daggerheart.rules import (
@@ -15,12 +15,14 @@ from ledger.games.daggerheart.rules import (
 )
 from ledger.games.daggerheart.state import TRACKS, TRAITS, Table
 from ledger.kit import Game, Setting, on_sheet
+from ledger.mechanics.library import Shelf
 from ledger.mechanics.settings import yes_or_no
 
 GAME = Game(
     name="daggerheart",
     title="Daggerheart",
     revision=2,
+    version=2,
     fixes=(death.SCARS_BY_WORDS, sheet.LEVELS_ONLY_RAISE),
     table=Table,
     modules=(commands, *EVENTS, *RULES),
@@ -52,4 +54,11 @@ GAME = Game(
     panel=status.panel,
     facts=status.facts,
     offers=offers,
+    shelves={
+        "adversary": Shelf(blocks.StatBlock, secret=True),
+        "weapon": Shelf(blocks.Weapon),
+        "armor": Shelf(blocks.Armor),
+        "class": Shelf(blocks.Calling),
+        "card": Shelf(blocks.PrintedCard),
+    },
 )

@@ -4,11 +4,12 @@ from typing import Literal, Self
 
 from msgspec.structs import replace
 
+from ledger.games.daggerheart.blocks import TRAITS as TRAITS
+from ledger.games.daggerheart.blocks import Thresholds as Thresholds
 from ledger.kit import Member, Value
 from ledger.mechanics import table as shared
 from ledger.mechanics.table import Slots
 
-TRAITS = ("agility", "strength", "finesse", "instinct", "presence", "knowledge")
 MOST_SLOTS = 12
 HOPE_SLOTS = 6
 MOST_FEAR = 12
@@ -21,11 +22,6 @@ Life = Literal["active", "dying", "unconscious", "dead", "retired"]
 Length = Literal["short", "long"]
 CLEARS = {"tend": "hp", "clear-stress": "stress", "repair": "armor"}
 TRACKS = {"hp": "HP", "stress": "Stress", "armor": "Armor"}
-
-
-class Thresholds(Value):
-    major: int
-    severe: int
 
 
 class Feature(Value):

@@ -19,9 +19,9 @@ def severity(table: Table, damage: int, thresholds: Thresholds | None) -> int:
     """The HP that damage marks. An adversary with no thresholds marks 1 for any hit."""
     if damage <= 0 or thresholds is None:
         return int(damage > 0)
-    if table.settings["massive-damage"] and damage >= 2 * thresholds.severe:
-        return 4
-    return 3 if damage >= thresholds.severe else 2 if damage >= thresholds.major else 1
+    if thresholds.severe and damage >= thresholds.severe:
+        return 4 if table.settings["massive-damage"] and damage >= 2 * thresholds.severe else 3
+    return 2 if damage >= thresholds.major else 1
 
 
 @admits(Damage)

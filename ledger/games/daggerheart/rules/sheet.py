@@ -162,7 +162,9 @@ def _filled(sheet: Sheet, command: Any) -> Sheet:
     elif command.thresholds:
         thresholds = thresholds_from(command.thresholds)
     elif thresholds:
-        thresholds = Thresholds(max(1, thresholds.major + rise), max(1, thresholds.severe + rise))
+        thresholds = Thresholds(
+            max(1, thresholds.major + rise), max(1, (thresholds.severe or 0) + rise)
+        )
     traits = sheet.traits | command.traits
     return replace(
         new, thresholds=thresholds, unarmored=unarmored, traits=traits, experiences=experiences
