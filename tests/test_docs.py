@@ -3,6 +3,7 @@
 import os
 import random
 import re
+import sys
 from unittest import mock
 
 import click
@@ -14,7 +15,7 @@ from ledger.cli.dispatch import root
 from ledger.cli.reference import reference
 from ledger.kit.lines import parse
 from ledger.kit.split import split
-from tests.support import stranger
+from tests.support import plugin, stranger
 from tests.support.driver import ROOT, Driver, ledger, read, write
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -41,7 +42,10 @@ def played(block):
 def test_a_pages_transcripts_are_what_the_commands_print(page, monkeypatch):
     monkeypatch.setattr("os.urandom", random.Random(0).randbytes)
     monkeypatch.setattr("ledger.engine.entry_writer.now", lambda: "2026-11-14T20:05:00Z")
+    if page == plugin.PAGE:
+        monkeypatch.syspath_prepend(plugin.install())
     now = TRANSCRIPT.sub(played, read(page))
+    sys.modules.pop("lantern", None)
     if os.environ.get("LEDGER_TEST_UPDATE"):
         write(page, now)
     assert read(page) == now
