@@ -113,7 +113,7 @@ class Ruling(Correction):
 
     entry: Aim
     drop: Annotated[tuple[EntryNumber, ...], Ask("Strike this later entry too.", shape="M")] = ()
-    forgive: Annotated[bool, Ask("Keep a later cost that can no longer be paid in full.")] = False
+    forgive: Annotated[bool, Ask("Keep later play that is now short of a cost or a die.")] = False
     under_new_rules: Annotated[
         bool, Ask("Go on even if a rule has been fixed since.", "--yes -y")
     ] = False

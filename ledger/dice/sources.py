@@ -12,11 +12,17 @@ from ledger.core.text import counted, listed, shortened
 
 # A card is recorded as a die with one side for each card left in the deck.
 CARD = "card"
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+
+
+class NeverRolled(Refusal):
+    """A step that is decided again wants a die that it did not have."""
 
 
 class Dice:
     # Whether there are faces already, as against dice that would only now be rolled.
     given = False
+    _reason = ""
 
     def __init__(self) -> None:
         self.rolled: list[Die] = []
@@ -24,7 +30,16 @@ class Dice:
     def roll(self, role: str, sides: int) -> int:
         die = self._next(role, sides)
         self.rolled.append(die)
+        self._reason = ""
         return die.face
+
+    def because(self, reason: str) -> None:
+        """Say why the next die is rolled, as in "Mira is Vulnerable". Only refusals use it."""
+        self._reason = reason
+
+    def lacks(self, role: str, sides: int) -> bool:
+        """Whether a rule that can do without this die has to."""
+        return False
 
     def report(self, role: str, sides: int, face: int) -> None:
         """Record a die that was rolled elsewhere, as a file reports it."""
@@ -50,12 +65,15 @@ class Typed(Dice):
     def __init__(self, faces: Sequence[int]) -> None:
         super().__init__()
         self._faces, self.given = faces, True
+        self._reasons: dict[int, str] = {}
 
     def _next(self, role: str, sides: int) -> Die:
         if role == CARD:
             raise Refusal("cards are not dice.", "Name real cards, or let the ledger deal.")
         # Past the end, let the rule go on, so that the refusal can list every die it wants.
         index = len(self.rolled)
+        if self._reason:
+            self._reasons[index] = self._reason
         face = self._faces[index] if index < len(self._faces) else 1
         if type(face) is not int or not 1 <= face <= sides:
             raise _impossible(role, sides, face)
@@ -69,9 +87,21 @@ class Typed(Dice):
             raise Refusal("this rolls no dice, but faces were given.", "Leave out the faces.")
         raise Refusal(
             f"this takes {counted(len(wanted), 'die', 'dice')} ({describe(wanted)}), "
-            f"but got {counted(len(self._faces), 'face')}.",
+            f"but got {counted(len(self._faces), 'face')}"
+            + "".join(map(self._explained, self._reasons))
+            + ".",
             "Give one face for each, in that order, or give none and the ledger rolls.",
         )
+
+    def _explained(self, index: int) -> str:
+        die = self.rolled[index]
+        alike = [at for at, other in enumerate(self.rolled) if other.sides == die.sides]
+        place = alike.index(index)
+        if len(alike) == 1:
+            which = "the"
+        else:
+            which = f"the {ORDINALS[place]}" if place < len(ORDINALS) else "one"
+        return f"; {which} d{die.sides} is because {self._reasons[index]}"
 
 
 class Recorded(Dice):
@@ -89,12 +119,20 @@ class Recorded(Dice):
         for at, die in enumerate(self._pool):
             if die.sides == sides and CARD not in (role, die.role):
                 return replace(self._pool.pop(at), role=role)
-        raise Refusal(
-            f"it needs {_name(role, sides, 'a ')} that was never rolled.",
+        why = f", because {self._reason}" if self._reason else ""
+        raise NeverRolled(
+            f"it needs {_name(role, sides, 'a ')} that was never rolled{why}.",
             "Give the corrected command its cards."
             if role == CARD
             else "Give the corrected command all of its faces.",
         )
+
+
+class Scant(Recorded):
+    """Recorded dice that are too few. A die that the rule can spare takes no other's place."""
+
+    def lacks(self, role: str, sides: int) -> bool:
+        return not any(die.role == role and die.sides == sides for die in self._pool)
 
 
 class StandIn(Dice):

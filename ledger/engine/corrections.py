@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from ledger.core.advice import Give, Suggest, Terminal
-from ledger.core.commands import Bookkeeping, Correction, Reveal, Ruling, Secret, Undo
+from ledger.core.commands import ENGINE, Bookkeeping, Correction, Reveal, Ruling, Secret, Undo
 from ledger.core.entry import Die, Entry, Part, Step
 from ledger.core.refusals import Fault, Refusal, RulesChanged, Withheld
 from ledger.core.text import numbered
-from ledger.dice.sources import Dice, Recorded, Typed
+from ledger.core.vocabulary import Command
+from ledger.dice.sources import Dice, NeverRolled, Recorded, Scant, Typed
 from ledger.engine.log_reader import LogReader
 from ledger.engine.play_path import PlayPath
 from ledger.engine.record import unveiled
@@ -26,6 +28,8 @@ from ledger.mechanics.turn import Reroll
 Replacement = Callable[[Any, Entry, Step], tuple[Step, Any]]
 # Given the state before a step, its old version, and today's (None if impossible): which stands.
 Settle = Callable[[Any, Step, Step | None], Step | None]
+
+FORGIVING = "to let a cost go unpaid, or a roll keep the dice that it had"
 
 
 class Revision(NamedTuple):
@@ -63,11 +67,7 @@ def rule(
             f"later play would no longer be possible at {numbered(impossible)}. {reasons}",
             "Correct those first.",
             Give(ruling, why="to strike them too", drop=drops),
-            *(
-                []
-                if ruling.forgive
-                else [Give(ruling, "forgive", why="to keep a cost that cannot be paid")]
-            ),
+            *([] if ruling.forgive else [Give(ruling, "forgive", why=FORGIVING)]),
         )
     return revision
 
@@ -87,10 +87,14 @@ def aim(reader: LogReader, previous: Entry, command: Reroll) -> Step:
 
 
 def reroll(
-    reader: LogReader, previous: Entry, command: Reroll, dice: Dice, settle: Settle | None = None
+    reader: LogReader,
+    previous: Entry,
+    command: Reroll,
+    dice: Dice,
+    settle: Settle | None = None,
+    engine: int = ENGINE,
 ) -> Revision:
     """A reroll is never refused over its result: costs are forgiven, and the impossible dropped."""
-
     target = aim(reader, previous, command)
 
     def redrawn(table: Any, entry: Entry, step: Step) -> tuple[Step, Any]:
@@ -98,7 +102,10 @@ def reroll(
         dice.finish()
         return _decide_again(reader, table, step, pool, forgiving=True)
 
-    revision, impossible = _revise(reader, previous, {target.n: redrawn}, True, True, settle)
+    # Engine 1 dropped a later roll that came to want one more die.
+    revision, impossible = _revise(
+        reader, previous, {target.n: redrawn}, True, True, settle, sparing=engine > 1
+    )
     return revision._replace(struck=tuple(impossible))
 
 
@@ -113,9 +120,9 @@ def instead(reader: LogReader, submission: Submission, forgive: bool, today: Any
         was_secret = isinstance(step.command, Secret) and not reader.reveal_of(step)
         if was_secret and "secret" in command.__struct_fields__:
             command = replace(command, secret=True)
-        dice = Recorded(pool_of(entry, step)) if submission.dice is None else Typed(submission.dice)
+        dice = pool_of(entry, step) if submission.dice is None else Typed(submission.dice)
         note = submission.note or step.full_note
-        new, table = reader.game.decide(table, command, dice, step.n, note=note, forgiving=forgive)
+        new, table = decide_on(reader, table, command, dice, step.n, note, forgive)
         rolled = (each for each in (entry, step) if each.command == Secret(rolled=True))
         if not isinstance(new.command, Secret) and not all(map(reader.reveal_of, rolled)):
             raise Refusal(
@@ -125,6 +132,28 @@ def instead(reader: LogReader, submission: Submission, forgive: bool, today: Any
         return _as_private(new, step), table
 
     return replacement
+
+
+def decide_on(
+    reader: LogReader,
+    table: Any,
+    command: Command,
+    dice: Sequence[Die] | Typed,
+    number: int,
+    note: str = "",
+    forgiving: bool = False,
+    sparing: bool = True,
+) -> tuple[Step, Any]:
+    """Decide a command on dice that exist already. If they are too few, that can be forgiven."""
+    decide = partial(reader.game.decide, table, command, note=note, forgiving=forgiving)
+    if isinstance(dice, Typed):
+        return decide(dice, number)
+    try:
+        return decide(Recorded(dice), number)
+    except NeverRolled:
+        if not (forgiving and sparing):
+            raise
+    return decide(Scant(dice), number)
 
 
 def pool_of(entry: Entry, step: Step) -> Sequence[Die]:
@@ -186,9 +215,10 @@ def _revise(
     forgive: bool,
     under_new_rules: bool,
     settle: Settle | None,
+    sparing: bool = True,
 ) -> tuple[Revision, dict[int, str]]:
     def as_it_was(table: Any, entry: Entry, step: Step) -> tuple[Step, Any]:
-        return _decide_again(reader, table, step, pool_of(entry, step), forgive)
+        return _decide_again(reader, table, step, pool_of(entry, step), forgive, sparing)
 
     path, first = PlayPath(reader.journal, previous), min(changes)
     moment = reader.timeline.moment(path, first - 1)
@@ -260,20 +290,19 @@ def _has_drifted(reader: LogReader, table: Any, step: Step) -> bool:
 
 
 def _decide_again(
-    reader: LogReader, table: Any, step: Step, pool: Sequence[Die], forgiving: bool
+    reader: LogReader,
+    table: Any,
+    step: Step,
+    pool: Sequence[Die],
+    forgiving: bool,
+    sparing: bool = True,
 ) -> tuple[Step, Any]:
     if isinstance(step.command, Bookkeeping):
         events = unveiled(reader, table, step.n, step.command)
         new = Step(step.n, step.command, (), events, step.note, hidden=step.hidden)
         return new, evolve(table, step.n, events)
-    new, table = reader.game.decide(
-        table,
-        step.full_command,
-        Recorded(pool),
-        step.n,
-        note=step.full_note,
-        forgiving=forgiving or step.forgiven,
-    )
+    command, forgiving = step.full_command, forgiving or step.forgiven
+    new, table = decide_on(reader, table, command, pool, step.n, step.full_note, forgiving, sparing)
     return _as_private(new, step), table
 
 

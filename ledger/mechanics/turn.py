@@ -38,6 +38,33 @@ class Turn(Generic[T]):
         self.forgiven = True
         return have
 
+    def extra_die(self, role: str, sides: int) -> int | None:
+        """Roll a die that the rule can do without, such as one for advantage.
+
+        It is None only where a forgiving correction would give an old roll a die that it never
+        had. The roll then stays on the dice that it has.
+        """
+        return None if self.goes_without(role, sides) else self.dice.roll(role, sides)
+
+    def goes_without(self, role: str, sides: int) -> bool:
+        """Whether an `extra_die` is missing, and forgiven."""
+        if lacking := self.dice.lacks(role, sides):
+            self.forgiven = True
+            self.dice.because("")
+        return lacking
+
+    def pool(self, role: str, sides: int, count: int, because: str = "") -> tuple[int, ...]:
+        """Roll `count` like dice, of which all but the first are an `extra_die`.
+
+        `because` is why there is a last one, as in "Mira is Vulnerable".
+        """
+        faces = [self.dice.roll(role, sides)]
+        for place in range(2, count + 1):
+            self.dice.because(because if place == count else "")
+            if face := self.extra_die(role, sides):
+                faces.append(face)
+        return tuple(faces)
+
 
 class Reroll(Correction):
     """A game's command that replaces dice of a recent step, whose costs stay paid."""

@@ -203,7 +203,8 @@ class Verifier:
             return today if alike or not self._excused(entry, table, stored or old) else stored
 
         if isinstance(command, Reroll):
-            return corrections.reroll(reader, self._previous, command, Recorded(entry.dice), settle)
+            dice = Recorded(entry.dice)
+            return corrections.reroll(reader, self._previous, command, dice, settle, entry.engine)
         if not isinstance(command, Ruling) or entry.dice:
             raise Damaged(entry.n, NOT_DECIDED)
         if any(step.withheld for step in entry.revised):
@@ -213,9 +214,9 @@ class Verifier:
             new = entry.revised[0]
             typed = {die.origin for die in new.full_dice} == {"typed"}
             faces = [die.face for die in new.full_dice]
-            dice = Typed(faces) if typed else Recorded(corrections.pool_of(first, old))
-            return reader.game.decide(
-                table, new.full_command, dice, old.n, forgiving=command.forgive
+            dice = Typed(faces) if typed else corrections.pool_of(first, old)
+            return corrections.decide_on(
+                reader, table, new.full_command, dice, old.n, forgiving=command.forgive
             )
 
         ruling = replace(command, under_new_rules=True)

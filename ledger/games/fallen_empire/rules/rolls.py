@@ -55,7 +55,7 @@ def throw(
         return events.Rolled(who, ability, reading, activity=activity, reading=True)
     size = sum(pool.values())
     # With no dice, two are rolled and the lower counts.
-    faces = tuple(turn.dice.roll("", 6) for _ in range(size if size > 0 else 2))
+    faces = turn.pool("", 6, size if size > 0 else 2)
     counts = max(faces) if size > 0 else min(faces)
     house: dict[str, Any] = turn.table.settings
     full, partial, bad = house["outcomes-from"]

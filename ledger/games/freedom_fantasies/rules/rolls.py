@@ -17,7 +17,7 @@ def roll(turn: Turn[Table], command: Roll) -> Events:
         raise Refusal("a roll needs its DC.", Give(command, "vs"))
     # Each net advantage or disadvantage adds a d20, keeping the best or the worst.
     edge = command.advantage - command.disadvantage
-    faces = tuple(turn.dice.roll("", 20) for _ in range(1 + abs(edge)))
+    faces = turn.pool("", 20, 1 + abs(edge))
     kept = min(faces) if edge < 0 else max(faces)
     total = kept + bonus + command.mod
     if kept == 20 or total >= dc + FANTASTIC_MARGIN:

@@ -5,7 +5,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from ledger.core import limits
-from ledger.dice.cards import draw, parse_card
+from ledger.dice.cards import DECK, draw, parse_card
+from ledger.dice.sources import CARD
 from ledger.games.jackrealms import commands, events
 from ledger.games.jackrealms.rules.sheet import alive, require_no_hand, spent
 from ledger.games.jackrealms.state import BLACKJACK, Hand, Payout, Table, score
@@ -87,6 +88,8 @@ def _real(table: Table, hand: Hand, command: commands.Wager) -> Hand:
 def _dealt_out(turn: Turn[Table], hand: Hand) -> Hand:
     stands_on: Any = turn.table.settings["dealer-draws-to"]
     while len(hand.dealer) < 2 or score(hand.dealer) < stands_on:
+        if hand.dealer[1:] and turn.goes_without(CARD, len(DECK) - len(hand.cards + hand.dealer)):
+            break
         hand = replace(hand, dealer=(*hand.dealer, draw(turn.dice, hand.cards + hand.dealer)))
     return hand
 
