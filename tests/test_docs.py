@@ -20,6 +20,18 @@ from tests.support.driver import ROOT, Driver, ledger, read, write
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 TRANSCRIPT = re.compile(r"(?ms)(?<=^```console\n).*?(?=^```$)")
+EXAMPLE = re.compile(r"(?ms)(?P<head>^```python\n(?P<code>(?:(?!```).)*)```\n\n```\n).*?(?=^```$)")
+
+
+def require_shown(page, now):
+    if os.environ.get("LEDGER_TEST_UPDATE"):
+        write(page, now)
+    assert read(page) == now
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", read(page))
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
 
 
 def played(block):
@@ -46,14 +58,26 @@ def test_a_pages_transcripts_are_what_the_commands_print(page, monkeypatch):
         monkeypatch.syspath_prepend(plugin.install())
     now = TRANSCRIPT.sub(played, read(page))
     sys.modules.pop("lantern", None)
-    if os.environ.get("LEDGER_TEST_UPDATE"):
-        write(page, now)
-    assert read(page) == now
+    require_shown(page, now)
 
 
-def test_the_python_example_runs(capsys):
-    exec(re.search(r"(?s)```python\n(.*?)```", read(ROOT / "docs/python.md"))[1], {})
-    assert f"```\n{capsys.readouterr().out}```" in read(ROOT / "docs/python.md")
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if EXAMPLE.search(read(p))], ids=lambda p: p.name
+)
+def test_a_pages_python_prints_what_it_shows(page, capsys):
+    def ran(example):
+        # Each has names of its own, so a missing import shows.
+        exec(example["code"], {})
+        printed = capsys.readouterr().out
+        assert printed
+        return f"{example['head']}{printed}"
+
+    require_shown(page, EXAMPLE.sub(ran, read(page)))
+
+
+def test_every_python_example_in_the_api_page_is_run():
+    text = read(ROOT / "docs/python.md")
+    assert len(EXAMPLE.findall(text)) == text.count("```python") > 0
 
 
 def test_the_command_reference_is_up_to_date():
@@ -64,6 +88,8 @@ def test_the_command_reference_is_up_to_date():
 def test_a_pages_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", read(page))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#([^)]+)\)", read(page)):
+        assert anchor in anchors(page.parent / target if target else page), f"{target}#{anchor}"
 
 
 @pytest.mark.parametrize("game", games.GAMES)
