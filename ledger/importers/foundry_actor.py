@@ -12,15 +12,10 @@ from ledger.core.refusals import Refusal
 from ledger.core.text import listed, signed
 from ledger.core.vocabulary import Command
 from ledger.games.daggerheart import commands
+from ledger.games.daggerheart.blocks import TRAITS
+from ledger.games.daggerheart.character import HOPE_SLOTS, LOADOUT, MOST_SLOTS
 from ledger.games.daggerheart.rules.sheet import CLASSES
-from ledger.games.daggerheart.state import (
-    HOPE_SLOTS,
-    LOADOUT,
-    MOST_GOLD,
-    MOST_SLOTS,
-    TRACKS,
-    TRAITS,
-)
+from ledger.games.daggerheart.state import MOST_GOLD, TRACKS
 from ledger.importers import values
 from ledger.importers.found import Haul, Missing, Newcomer, Options
 from ledger.kit.game import Game

@@ -1,6 +1,7 @@
 """Daggerheart, put together."""
 
 from ledger.games.daggerheart import blocks, commands, status
+from ledger.games.daggerheart.blocks import TRAITS
 from ledger.games.daggerheart.events import EVENTS
 from ledger.games.daggerheart.offers import offers
 from ledger.games.daggerheart.rules import (
@@ -13,7 +14,7 @@ from ledger.games.daggerheart.rules import (
     sheet,
     sync,
 )
-from ledger.games.daggerheart.state import TRACKS, TRAITS, Table
+from ledger.games.daggerheart.state import TRACKS, Table
 from ledger.kit import Game, Setting, on_sheet
 from ledger.mechanics.library import Shelf
 from ledger.mechanics.settings import yes_or_no

@@ -6,22 +6,15 @@ from typing import Any
 from msgspec import to_builtins
 
 from ledger.games.daggerheart import commands
+from ledger.games.daggerheart.blocks import TRAITS
+from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.events.features import PER, UNTIL
 from ledger.games.daggerheart.events.rests import gives
 from ledger.games.daggerheart.events.rolls import OUTCOMES
 from ledger.games.daggerheart.events.tracks import gold
 from ledger.games.daggerheart.rules.moves import MOVES
 from ledger.games.daggerheart.rules.standing import death_moves
-from ledger.games.daggerheart.state import (
-    MOST_FEAR,
-    MOST_SHORT_RESTS,
-    TRACKS,
-    TRAITS,
-    Character,
-    Foe,
-    Rest,
-    Table,
-)
+from ledger.games.daggerheart.state import MOST_FEAR, MOST_SHORT_RESTS, TRACKS, Foe, Rest, Table
 from ledger.kit import Card, Owed, Panel, Reading, Suggest, Underway, listed
 from ledger.mechanics.countdowns import pending_work
 from ledger.mechanics.panel import Resting, Rests, slots, words

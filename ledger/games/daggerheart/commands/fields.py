@@ -4,7 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from ledger.games.daggerheart.state import MOST_SLOTS, Table
+from ledger.games.daggerheart.character import MOST_SLOTS
+from ledger.games.daggerheart.state import Table
 from ledger.kit import Ask, Command, CountdownName, Modifier, Named, Word
 
 Trait = Annotated[Word, Named("trait"), Ask("The trait.", shape="TRAIT")]

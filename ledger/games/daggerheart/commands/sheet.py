@@ -6,8 +6,9 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from ledger.games.daggerheart import shorthand
+from ledger.games.daggerheart.character import MOST_SLOTS
 from ledger.games.daggerheart.commands.fields import THRESHOLDS, ExperienceName, Size, Target, Trait
-from ledger.games.daggerheart.state import MOST_SLOTS, Table
+from ledger.games.daggerheart.state import Table
 from ledger.kit import (
     PLAYERS,
     Amount,

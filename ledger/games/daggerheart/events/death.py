@@ -2,7 +2,8 @@
 
 from typing import Any, ClassVar
 
-from ledger.games.daggerheart.state import Life, Table
+from ledger.games.daggerheart.character import Life
+from ledger.games.daggerheart.state import Table
 from ledger.kit import Blow, Event, RollEvent, Voice, sentence, signed
 
 

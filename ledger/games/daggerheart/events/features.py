@@ -4,7 +4,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ledger.games.daggerheart.state import DomainCard, Feature, Table
+from ledger.games.daggerheart.character import DomainCard, Feature
+from ledger.games.daggerheart.state import Table
 from ledger.kit import Aside, Event, Voice, counted
 from ledger.mechanics.table import without
 

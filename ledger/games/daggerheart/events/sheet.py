@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from ledger.games.daggerheart.state import TRACKS, Character, Life, Sheet, Table
+from ledger.games.daggerheart.character import Character, Life, Sheet
+from ledger.games.daggerheart.state import TRACKS, Table
 from ledger.kit import Event, Voice, counted, listed
 from ledger.mechanics.table import without
 

@@ -2,7 +2,9 @@
 
 from msgspec.structs import replace
 
-from ledger.games.daggerheart.state import Hit, Table, Thresholds
+from ledger.games.daggerheart.blocks import Thresholds
+from ledger.games.daggerheart.character import Hit
+from ledger.games.daggerheart.state import Table
 from ledger.kit import Blow, Event, Quiet, Voice, counted, listed
 
 SEVERITIES = ("nothing", "Minor", "Major", "Severe", "Massive")

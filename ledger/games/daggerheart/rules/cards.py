@@ -1,10 +1,11 @@
 """Domain cards: five in the loadout, and the rest in the vault."""
 
+from ledger.games.daggerheart.character import LOADOUT, Character, DomainCard
 from ledger.games.daggerheart.commands import AddCard, RemoveCard, SwapCard, VaultCard
 from ledger.games.daggerheart.events import features as events
 from ledger.games.daggerheart.events.tracks import StressMarked
 from ledger.games.daggerheart.rules.standing import active, by_paper, living
-from ledger.games.daggerheart.state import LOADOUT, Character, DomainCard, Table
+from ledger.games.daggerheart.state import Table
 from ledger.kit import Events, Refusal, Suggest, Turn, counted, decides, listed, require_new
 
 

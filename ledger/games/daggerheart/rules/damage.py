@@ -4,6 +4,8 @@ from msgspec.structs import replace
 
 from ledger.dice.notation import parse
 from ledger.games.daggerheart import commands
+from ledger.games.daggerheart.blocks import Thresholds
+from ledger.games.daggerheart.character import Hit
 from ledger.games.daggerheart.commands import Damage, UseArmor
 from ledger.games.daggerheart.events.death import Rose
 from ledger.games.daggerheart.events.foes import FoeHit
@@ -11,7 +13,7 @@ from ledger.games.daggerheart.events.tracks import ArmorMarked, ArmorUsed, Damag
 from ledger.games.daggerheart.rules import foes
 from ledger.games.daggerheart.rules.standing import exposed, living, numbers
 from ledger.games.daggerheart.rules.tracks import mark_hp, payable_armor
-from ledger.games.daggerheart.state import Hit, Table, Thresholds
+from ledger.games.daggerheart.state import Table
 from ledger.kit import Events, Give, Omit, Refusal, Suggest, Turn, admits, decides, signed
 
 

@@ -2,10 +2,11 @@
 
 from ledger.core.entry import Step
 from ledger.games.daggerheart import commands
+from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.events import death as events
 from ledger.games.daggerheart.rules.standing import death_moves, living
 from ledger.games.daggerheart.rules.tracks import clear_track
-from ledger.games.daggerheart.state import Character, Table
+from ledger.games.daggerheart.state import Table
 from ledger.kit import Events, Fix, Refusal, Suggest, Turn, decides, listed, shortened
 from ledger.mechanics.names import by_words
 

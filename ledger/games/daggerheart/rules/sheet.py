@@ -5,6 +5,8 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from ledger.core.entry import Step
+from ledger.games.daggerheart.blocks import TRAITS, Thresholds
+from ledger.games.daggerheart.character import Sheet
 from ledger.games.daggerheart.commands import (
     Add,
     Away,
@@ -16,7 +18,7 @@ from ledger.games.daggerheart.commands import (
 from ledger.games.daggerheart.events import sheet as events
 from ledger.games.daggerheart.rules.resources import gain_fear
 from ledger.games.daggerheart.rules.standing import living, present
-from ledger.games.daggerheart.state import TRAITS, Sheet, Table, Thresholds
+from ledger.games.daggerheart.state import Table
 from ledger.kit import Events, Fix, Give, Refusal, Suggest, Turn, admits, decides, require_new
 from ledger.mechanics.changes import Change, as_values
 from ledger.mechanics.characters import filled, given, merged, rename

@@ -2,7 +2,8 @@
 
 from ledger.core.refusals import Withheld
 from ledger.games.daggerheart import commands
-from ledger.games.daggerheart.state import Character, Numbers, Table
+from ledger.games.daggerheart.character import Character
+from ledger.games.daggerheart.state import Numbers, Table
 from ledger.kit import Refusal, Suggest, listed
 
 

@@ -3,20 +3,13 @@
 from typing import Any, get_args
 
 from ledger.core import limits
+from ledger.games.daggerheart.character import HOPE_SLOTS, Character, Life
 from ledger.games.daggerheart.commands import Sync
 from ledger.games.daggerheart.events.foes import FoeSynced
 from ledger.games.daggerheart.events.sheet import CharacterSynced, TableSynced
 from ledger.games.daggerheart.rules import foes
 from ledger.games.daggerheart.rules.standing import numbers
-from ledger.games.daggerheart.state import (
-    HOPE_SLOTS,
-    MOST_FEAR,
-    MOST_GOLD,
-    MOST_SHORT_RESTS,
-    Character,
-    Life,
-    Table,
-)
+from ledger.games.daggerheart.state import MOST_FEAR, MOST_GOLD, MOST_SHORT_RESTS, Table
 from ledger.kit import Events, Refusal, Suggest, Turn, decides
 from ledger.mechanics.names import match
 

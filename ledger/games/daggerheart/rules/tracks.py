@@ -1,11 +1,12 @@
 """Marking and clearing HP, Stress and Armor."""
 
+from ledger.games.daggerheart.character import Hit
 from ledger.games.daggerheart.commands import Clear, Mark
 from ledger.games.daggerheart.events import tracks as events
 from ledger.games.daggerheart.events.death import Fell, Woke
 from ledger.games.daggerheart.rules import foes
 from ledger.games.daggerheart.rules.standing import by_paper, exposed, not_dying
-from ledger.games.daggerheart.state import Hit, Table
+from ledger.games.daggerheart.state import Table
 from ledger.kit import Events, Refusal, Turn, counted, decides
 
 CLEARED = {
