@@ -1,17 +1,23 @@
 """The entries that made a value what it is."""
 
 from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 
-from ledger.campaign import Campaign
+from ledger.campaign import Campaign, Scene
 from ledger.core.advice import Terminal
 from ledger.core.refusals import Refusal
 from ledger.core.text import quoted
 from ledger.core.vocabulary import Value
 from ledger.mechanics.names import candidates, match
 from ledger.mechanics.panel import Reading
+from ledger.mechanics.table import Table
 from projections.changes import Key, Readings, readings
 from projections.standing import standing_told
 from projections.telling import Told
+
+MOST_CHANGES, MOST_ENTRIES = 20, 1_000
+
+_Move = tuple[Scene, int | str | None, int | str | None]
 
 
 class Cause(Value, omit_defaults=False):
@@ -24,25 +30,57 @@ class Why(Value, omit_defaults=False):
     owner: str
     reading: Reading
     causes: tuple[Cause, ...]
-    earlier: int  # causes before these, which were left out
+    earlier: int  # causes before these, among the entries that were read
+    since: int = 1  # the first entry that was read
+    more: bool = False  # whether there are, or may be, causes before these
 
 
-def why(campaign: Campaign, who: str | None, field: str, last: int | None = None) -> Why:
-    history, game = campaign.history(), campaign.game
-    now = readings(game, history.table())
+def why(
+    campaign: Campaign,
+    who: str | None,
+    field: str,
+    last: int | None = None,
+    *,
+    everything: bool = False,
+) -> Why:
+    """The latest changes within the latest entries. `last` goes back as far as it must."""
+    history = campaign.history()
+    now = readings(campaign.game, history.table())
     key = _find(now, who, field)
-    causes: deque[Cause] = deque(maxlen=last)
-    value, count = None, 0
     # Reading the whole table at every step would take as long again for each thing on it.
     owner = history.table().characters.get(now[key][0])
     names = {now[key][0] or key[2], *(owner.formerly if owner else ())}
-    for entry, step, before, after in history.scenes():
-        if before is not after:
-            found = readings(game, after.only(names.__contains__)).get(key)
-            if (new := found[1].value if found else None) != value:
-                causes.append(Cause(standing_told(history, entry, step), value, new))
-                value, count = new, count + 1
-    return Why(*now[key], tuple(causes), count - len(causes))
+
+    def read(table: Table) -> int | str | None:
+        found = readings(campaign.game, table.only(names.__contains__)).get(key)
+        return found[1].value if found else None
+
+    moves: list[_Move] = []
+    most = last or (None if everything else MOST_CHANGES)
+    count, first, reach = 0, history.newest.n + 1, history.newest.n if everything else MOST_ENTRIES
+    while first > 1 and (first > history.newest.n or (last and count < last)):
+        first, upto = max(1, first - reach), first - 1
+        kept: deque[_Move] = deque(maxlen=most and most - len(moves))
+        for move in _moves(history.scenes(first, upto), read):
+            kept.append(move)
+            count += 1
+        moves[:0] = kept
+        reach *= 2
+    causes = tuple(
+        Cause(standing_told(history, scene.entry, scene.step), before, after)
+        for scene, before, after in moves
+    )
+    return Why(*now[key], causes, count - len(causes), first, first > 1 or count > len(causes))
+
+
+def _moves(scenes: Iterable[Scene], read: Callable[[Table], int | str | None]) -> Iterator[_Move]:
+    value = None
+    for at, scene in enumerate(scenes):
+        if not at and scene.entry.n > 1:
+            value = read(scene.before)
+        if scene.before is not scene.after and (new := read(scene.after)) != value:
+            yield scene, value, new
+            value = new
 
 
 def _find(now: Readings, who: str | None, field: str) -> Key:

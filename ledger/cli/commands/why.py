@@ -8,7 +8,7 @@ from ledger.cli.render.answers import INDENT
 from ledger.core.text import counted
 from ledger.wording.table import amount, flagged, said
 from projections import changes
-from projections.why import why
+from projections.why import Why, why
 
 
 def _values(app: Context, ctx: click.Context) -> list[str]:
@@ -25,28 +25,51 @@ def _values(app: Context, ctx: click.Context) -> list[str]:
 @click.argument(
     "words", metavar="[NAME] FIELD", nargs=-1, required=True, shell_complete=completing(_values)
 )
-@click.option("--last", type=POSITIVE, help="Only the latest N changes.")
+@click.option("--last", type=POSITIVE, help="The latest N changes, however long ago.")
+@click.option("--all", "everything", is_flag=True, help="Every change, from the first entry.")
 @reads
 def explain_value(
-    app: Context, words: tuple[str, ...], last: int | None, as_json: bool, players: bool
+    app: Context,
+    words: tuple[str, ...],
+    last: int | None,
+    everything: bool,
+    as_json: bool,
+    players: bool,
 ) -> None:
-    """List the entries that made a value what it is."""
+    """List the entries that made a value what it is.
+
+    It gives the last 20 changes within the last 1,000 entries, unless it is asked for more.
+    """
     who, field = (words[0], " ".join(words[1:])) if words[1:] else (None, words[0])
-    found, screen = why(app.campaign(players), who, field, last), app.screen
+    if last and everything:
+        raise click.UsageError("--last and --all ask for different things.")
+    found = why(app.campaign(players), who, field, last, everything=everything)
+    screen = app.screen
     if as_json:
         return screen.json(found)
     reading = found.reading
     value = amount(reading, " of ")
     screen.say((f"{found.owner}'s " if found.owner else "") + f"{reading.label}: {value}", "bold")
-    if found.earlier:
-        screen.say(f"After {counted(found.earlier, 'earlier change')}:", "dim")
+    if found.more:
+        screen.say(f"{_left_out(found)} --all lists every change.", "dim")
     for cause in found.causes:
         before, after = said(cause.before), said(cause.after)
         moved = f"starts at {after}" if cause.before is None else f"{before} → {after}"
-        text = cause.told.text + flagged(cause.told)
+        told = cause.told
+        text = told.text + (f" Note: {told.note}" if told.note else "") + flagged(told)
         if len(moved) > 14:
             screen.say(text, lead=(f"#{cause.told.entry} ", "cyan"))
             screen.say(moved, "green", indent=INDENT)
         else:
             screen.say(text, lead=(f"#{cause.told.entry:<4} {moved:12} ", "cyan"))
     return None
+
+
+def _left_out(found: Why) -> str:
+    if found.since == 1:
+        return f"After {counted(found.earlier, 'earlier change')}."
+    if found.earlier:
+        return f"After {counted(found.earlier, 'earlier change')}, and there may be more."
+    if found.causes:
+        return f"There may be more before #{found.since}."
+    return f"It has not changed since #{found.since}, but there may be more before that."
