@@ -5,12 +5,21 @@ from typing import Any
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from ledger.campaign import Campaign
+from ledger.campaign import Campaign, History
 from ledger.core.vocabulary import Value
 from ledger.mechanics.names import match
 from ledger.mechanics.panel import Panel
 from ledger.mechanics.settings import spelled
+from ledger.mechanics.table import Table
+from projections.changes import Change, changes
 from projections.countdowns import Clock, clocks
+
+
+class Parting(Value):
+    """How a moment as it was played differs from that moment as it now stands."""
+
+    by: tuple[int, ...]  # the undos, rewinds and corrections that did it
+    changes: tuple[Change, ...]  # from as played, to as it stands
 
 
 class Status(Value):
@@ -23,6 +32,8 @@ class Status(Value):
     panel: Panel
     clocks: tuple[Clock, ...]
     facts: dict[str, Any]  # what `status --json` prints
+    corrected: bool = False
+    parting: Parting | None = None
 
 
 class HouseRule(Value, omit_defaults=False):
@@ -33,9 +44,17 @@ class HouseRule(Value, omit_defaults=False):
     help: str
 
 
-def status(campaign: Campaign, at: int | None = None, who: str | None = None) -> Status:
+def status(
+    campaign: Campaign, at: int | None = None, who: str | None = None, *, corrected: bool = False
+) -> Status:
+    """An earlier entry's table is as it was then, or if `corrected`, as the story now has it."""
     history, game = campaign.history(), campaign.game
     entry, table = history.newest if at is None else history.entry(at), history.table(at)
+    parting = None
+    if entry.n < history.newest.n and history.may_have_changed(entry.n):
+        stands = history.corrected_table(entry.n)
+        parting = _parting(history, entry.n, table, stands)
+        table = stands if corrected else table
     panel = game.panel(table)
     facts = {
         "campaign": table.campaign,
@@ -48,6 +67,8 @@ def status(campaign: Campaign, at: int | None = None, who: str | None = None) ->
         "countdowns": {clock.name: to_builtins(clock) for clock in clocks(table)},
         "owed": [owed.text for owed in panel.owed],
     }
+    if corrected:
+        facts["changed_by"] = list(parting.by) if parting else []
     if who is not None:
         cards = {card.name: card for card in (*panel.party, *panel.foes)}
         name = match(who, cards, "character")
@@ -65,7 +86,14 @@ def status(campaign: Campaign, at: int | None = None, who: str | None = None) ->
         panel,
         clocks(table),
         facts,
+        corrected,
+        parting,
     )
+
+
+def _parting(history: History, number: int, played: Table, stands: Table) -> Parting | None:
+    found = changes(history.game, played, stands)
+    return Parting(tuple(history.changed_by(number, number)), tuple(found)) if found else None
 
 
 def house_rules(campaign: Campaign) -> list[HouseRule]:

@@ -1,18 +1,19 @@
-"""The story of a night, beat by beat."""
+"""The story of a night, beat by beat: as it now stands, or as the table lived it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from ledger.campaign import Campaign, History, Scene, Session
-from ledger.core.commands import Travel
+from ledger.core.commands import Bookkeeping, Travel
+from ledger.core.entry import Step
 from ledger.core.refusals import Refusal
 from ledger.core.text import numbered
 from ledger.mechanics.table import Table
 from projections.changes import Change, Readings, compare, counts_only, readings
 from projections.standing import standing_told
-from projections.telling import Told
+from projections.telling import Told, tell
 
 
 class Beat(NamedTuple):
@@ -20,12 +21,30 @@ class Beat(NamedTuple):
     changes: list[Change]
     table: Table  # the state after it
     landmark: str = ""
+    revised: tuple[Told, ...] = ()  # as played, what a correction made of the entry it aimed at
+
+
+class Stretch(NamedTuple):
+    """The entries that were asked for."""
+
+    session: Session | None
+    first: int
+    last: int
+
+    def holds(self, scene: Scene) -> bool:
+        return self.session is None or self.session.holds(scene.entry)
+
+    def scenes(self, history: History) -> Iterator[Scene]:
+        return filter(self.holds, history.scenes(self.first, self.last))
 
 
 class Story(NamedTuple):
     campaign: str
     session: Session | None
     beats: Iterator[Beat]
+    stretch: Stretch
+    as_played: bool
+    changed_by: list[int]  # the undos, rewinds and corrections that set the two tellings apart
 
 
 def replay(
@@ -35,6 +54,7 @@ def replay(
     first: int | None = None,
     last: int | None = None,
     brief: bool = False,
+    as_played: bool = False,
 ) -> Story:
     """By default, the latest session with any play in it; with no such session, everything."""
     history = campaign.history()
@@ -46,23 +66,31 @@ def replay(
         chosen: Session | None = history.session(session)
     else:
         chosen = None if first or last else history.latest_played()
-    if chosen:
-        scenes = history.scenes_of(
-            chosen._replace(
-                first=max(chosen.first, first or 1), last=min(chosen.last, last or chosen.last)
-            )
-        )
+    stretch = stretch_of(history, chosen, first, last)
+    if as_played:
+        scenes = filter(stretch.holds, history.scenes_as_played(stretch.first, stretch.last))
+        told = _as_played(history, scenes, brief)
     else:
-        scenes = history.scenes(first or 1, last)
-    return Story(campaign.state().campaign, chosen, beats(history, scenes, brief=brief))
+        told = beats(history, stretch.scenes(history), brief=brief)
+    changed_by = history.changed_by(stretch.first, stretch.last)
+    return Story(campaign.state().campaign, chosen, told, stretch, as_played, changed_by)
 
 
-def beats(history: History, scenes: Iterator[Scene], *, brief: bool = False) -> Iterator[Beat]:
-    game, seen = history.game, None
-    known: Readings = {}
-    for entry, step, before, after in scenes:
-        if isinstance(step.command, Travel) and not step.events:
-            continue
+def stretch_of(
+    history: History, session: Session | None, first: int | None = None, last: int | None = None
+) -> Stretch:
+    start, end = (session.first, session.last) if session else (1, history.newest.n)
+    return Stretch(session, max(start, first or start), min(end, last or end))
+
+
+def is_told(scene: Scene) -> bool:
+    """An undo is no part of the story as it stands."""
+    return bool(scene.step.events) or not isinstance(scene.step.command, Travel)
+
+
+def beats(history: History, scenes: Iterable[Scene], *, brief: bool = False) -> Iterator[Beat]:
+    differ = _Differ(history)
+    for entry, step, before, after in filter(is_told, scenes):
         told = standing_told(history, entry, step)
         if brief and not told.milestone:
             continue
@@ -71,11 +99,44 @@ def beats(history: History, scenes: Iterator[Scene], *, brief: bool = False) -> 
             if again := [each.n for each in later if each.repeats == entry.n]:
                 flag = f"brought back: it was taken back, and rolled again as {numbered(again)}"
                 told = replace(told, flags=(*told.flags, flag))
-        moved = []
-        if before is not after:
-            old = known if seen is before else readings(game, before)
-            seen, known = after, readings(game, after)
-            moved = counts_only(compare(old, known))
-        yield Beat(
-            told, moved, after, next(filter(None, (each.landmark for each in step.events)), "")
+        yield Beat(told, counts_only(differ(before, after)), after, _landmark(step))
+
+
+def _as_played(history: History, scenes: Iterable[Scene], brief: bool) -> Iterator[Beat]:
+    differ = _Differ(history)
+    for entry, step, before, after in scenes:
+        told = standing_told(history, entry, step)
+        if brief and not (told.milestone or entry.rank):
+            continue
+        moved = differ(before, after)
+        if not isinstance(entry.command, Bookkeeping):
+            yield Beat(told, counts_only(moved), after, _landmark(step))
+            continue
+        told = replace(told, headline=tell(history, entry, step, quote=True).headline)
+        aimed = getattr(entry.command, "entry", None)
+        revised = tuple(
+            tell(history, history.entry(each.n), history.shown(each))
+            for each in entry.revised[:1]
+            if aimed in (None, each.n)
         )
+        yield Beat(told, moved, after, revised=revised)
+
+
+def _landmark(step: Step) -> str:
+    return next(filter(None, (each.landmark for each in step.events)), "")
+
+
+class _Differ:
+    """What each step changed. One step's `after` is the next one's `before`, and is read once."""
+
+    def __init__(self, history: History) -> None:
+        self._game = history.game
+        self._seen: Table | None = None
+        self._known: Readings = {}
+
+    def __call__(self, before: Table, after: Table) -> list[Change]:
+        if before is after:
+            return []
+        old = self._known if self._seen is before else readings(self._game, before)
+        self._seen, self._known = after, readings(self._game, after)
+        return compare(old, self._known)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeVar
 
 from ledger.core.advice import Advice, Suggest
-from ledger.core.commands import Bookkeeping, OnRecord
+from ledger.core.commands import Bookkeeping, OnRecord, Ruling
 from ledger.core.entry import Entry, Step
 from ledger.core.refusals import Damaged, Refusal
 from ledger.core.text import listed
@@ -12,7 +12,7 @@ from ledger.engine import index, reveals
 from ledger.engine.entry_writer import NOTHING
 from ledger.engine.index import OPENINGS
 from ledger.engine.log_reader import LogReader, Standing
-from ledger.engine.play_path import PlayPath, Undoings
+from ledger.engine.play_path import PlayPath, Undoings, on_path
 from ledger.engine.record import record
 from ledger.engine.timeline import evolve
 from ledger.engine.withdrawn import Withdrawn
@@ -85,6 +85,10 @@ class History:
         step = self._path.version(entry)
         return entry if step is None and isinstance(entry.command, OnRecord) else step
 
+    def latest_on_path(self, number: int) -> int:
+        """This entry, or if it was undone, the latest before it that was not."""
+        return self._path.latest(number)
+
     def standing(self, number: int, at: Entry | None = None) -> Standing:
         return self._reader.standing(number, at or self.newest)
 
@@ -145,6 +149,34 @@ class History:
         """The state now, or as it was after an entry. It is shared, so it must not be changed."""
         return self.withdrawn.table(self.newest if number is None else self.entry(number))
 
+    def corrected_table(self, number: int) -> Any:
+        """The state after an entry in the story as it now stands, with every later correction."""
+        return self._reader.timeline.table(self._path, self.entry(number).n)
+
+    def changed_by(self, first: int, last: int) -> list[int]:
+        """The undos, rewinds and corrections that set a stretch apart from how it was played."""
+        return self._path.turns_over(first, last)
+
+    def may_have_changed(self, number: int) -> bool:
+        """Whether `corrected_table` can differ from `table` here, without reading every undo."""
+        journal = self._reader.journal
+        if not on_path(journal, self.newest, number):
+            return True
+        latest = self.newest.last_record
+        while latest > number:
+            entry = journal.entry(latest)
+            if isinstance(entry.command, Ruling) and entry.command.entry <= number:
+                return True
+            latest = min(entry.pointers.record, latest - 1)
+        # Rerolls are in no chain of their own, but each is of the latest roll.
+        rolls = (
+            step.n
+            for step in PlayPath(journal, self.entry(number)).steps_back()
+            if step.is_roll and not isinstance(step.command, Bookkeeping)
+        )
+        roll = next(rolls, 0) if self.newest.last_turn > number else 0
+        return bool(roll) and any(each.n > number and each.revised for each in self.later(roll))
+
     def table_before(self, step: Step, correction: Entry) -> Any:
         """The state that a correction decided a step on."""
         return self._reader.timeline.table(PlayPath(self._reader.journal, correction), step.n - 1)
@@ -175,6 +207,25 @@ class History:
         for entry, step in self._path.steps(first, last or self.newest.n):
             before, table = table, evolve(table, step.n, step.full_events)
             yield Scene(entry, step, before, table)
+
+    def scenes_as_played(self, first: int = 1, last: int | None = None) -> Iterator[Scene]:
+        """Every entry as it was made, with the states that the table saw at the time."""
+        reader = self._reader
+        played = reader.table(self.entry(first - 1)) if first > 1 else self.game.empty
+        shown = self.table(first - 1) if first > 1 else played
+        stands = self.corrected_table(first - 1) if first > 1 and self.players else played
+        for entry in reader.journal.entries(first, last or self.newest.n):
+            before = shown
+            shown = played = (
+                reader.table(entry) if entry.rank else evolve(played, entry.n, entry.full_events)
+            )
+            if self.players:
+                step = self._path.version(entry)
+                stands = evolve(stands, entry.n, step.full_events if step else ())
+                # Only a name that the story has lost can have been withdrawn.
+                if played.coined() - stands.coined():
+                    shown = self.table(entry.n)
+            yield Scene(entry, self.withdrawn.step(entry), before, shown)
 
     def scenes_of(self, session: Session | None) -> Iterator[Scene]:
         if session is None:

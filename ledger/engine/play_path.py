@@ -58,6 +58,15 @@ class PlayPath:
         if first <= last:
             yield first, last
 
+    def turns_over(self, first: int, last: int) -> list[int]:
+        """The turns that took back or changed something that stood in this stretch."""
+        self.reach(first - 1)
+        travels = {
+            travel for base, travel in self._gaps if max(base + 1, first) <= min(travel - 1, last)
+        }
+        corrections = {by for step, (_, by) in self.revised.items() if step <= last and by > first}
+        return sorted(travels | corrections)
+
     def steps(self, first: int, last: int) -> Iterator[tuple[Entry, Step]]:
         """Each entry in force, with its step as it now stands."""
         revised = self.revised

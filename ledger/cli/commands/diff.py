@@ -11,11 +11,15 @@ from projections import changes
 @command("diff", "diff 12 41")
 @click.argument("first", metavar="A", type=NUMBER)
 @click.argument("second", metavar="B", type=NUMBER)
+@click.option("--corrected", is_flag=True, help="As they now stand, after undos and corrections.")
 @reads
-def diff(app: Context, first: int, second: int, as_json: bool, players: bool) -> None:
+def diff(
+    app: Context, first: int, second: int, corrected: bool, as_json: bool, players: bool
+) -> None:
     """Show what differs between the states after two entries."""
-    campaign = app.campaign(players)
-    found = changes.changes(campaign.game, campaign.state(first), campaign.state(second))
+    history = app.campaign(players).history()
+    table = history.corrected_table if corrected else history.table
+    found = changes.changes(history.game, table(first), table(second))
     if as_json:
         app.screen.json({"from": first, "to": second, "changes": found})
     else:

@@ -1,6 +1,7 @@
 """`replay`."""
 
 import sys
+from typing import Any
 
 import click
 from msgspec import to_builtins
@@ -8,14 +9,16 @@ from msgspec import to_builtins
 from ledger.campaign import Campaign
 from ledger.cli.context import Context
 from ledger.cli.options import NUMBER, command, reads
-from ledger.cli.render.answers import show_changes, show_told
+from ledger.cli.render.answers import INDENT, show_changes, show_told
 from ledger.cli.render.status import show_table
+from ledger.cli.render.streaming import stream_json
 from ledger.cli.screen import Screen
+from ledger.core.text import numbered
 from projections import replay
 from projections.countdowns import clocks
 
 
-@command("replay", "replay\nreplay --session 2 --brief")
+@command("replay", "replay\nreplay --session 2 --brief\nreplay --from 30 --as-played")
 @click.option(
     "--session", type=NUMBER, help="This session, rather than the latest with play in it."
 )
@@ -25,6 +28,9 @@ from projections.countdowns import clocks
 @click.option(
     "--brief", is_flag=True, help="Only notes, rests, deaths, levels and fired countdowns."
 )
+@click.option(
+    "--as-played", is_flag=True, help="As the table lived it, with its undos and corrections."
+)
 @reads
 def tell_story(
     app: Context,
@@ -33,19 +39,32 @@ def tell_story(
     last: int | None,
     step: bool,
     brief: bool,
+    as_played: bool,
     as_json: bool,
     players: bool,
 ) -> None:
-    """Tell the story entry by entry, with the changing party."""
+    """Tell the story as it now stands, entry by entry, with the changing party."""
     if step and as_json:
         raise click.UsageError("--json gives the whole story at once, so it takes no --step.")
     campaign = app.campaign(players)
-    story = replay.replay(campaign, session=session, first=first, last=last, brief=brief)
+    story = replay.replay(
+        campaign, session=session, first=first, last=last, brief=brief, as_played=as_played
+    )
     if as_json:
-        entries = [to_builtins(beat.told) | {"changes": beat.changes} for beat in story.beats]
-        app.screen.json({"session": story.session and story.session.number, "entries": entries})
+        stream_json(
+            app.screen,
+            session=story.session and story.session.number,
+            as_played=as_played,
+            changed_by=story.changed_by,
+            entries=map(_facts, story.beats),
+        )
     else:
         show_story(app.screen, campaign, story, step=step)
+
+
+def _facts(beat: replay.Beat) -> dict[str, Any]:
+    revised = {"revised": beat.revised} if beat.revised else {}
+    return {**to_builtins(beat.told), "changes": beat.changes, **revised}
 
 
 def show_story(
@@ -56,7 +75,7 @@ def show_story(
         title += f", session {story.session.number}" + (
             f": {story.session.title}" if story.session.title else ""
         )
-    screen.say(title, "bold")
+    screen.say(title + " (as played)" * story.as_played, "bold")
     beat, apart = None, True
     for beat in story.beats:
         # A turning point opens a paragraph.
@@ -64,6 +83,8 @@ def show_story(
             screen.say()
         apart = False
         show_told(screen, beat.told)
+        for told in beat.revised:
+            screen.say(told.text, lead=(f"#{told.entry} now: ", "cyan"), indent=INDENT)
         show_changes(screen, beat.changes)
         if step:
             screen.say()
@@ -78,3 +99,19 @@ def show_story(
         screen.say()
         screen.say(f"The table after #{beat.told.entry}", "bold")
         show_table(screen, campaign.game.panel(beat.table), clocks(beat.table))
+    _name_the_other_past(screen, story)
+
+
+def _name_the_other_past(screen: Screen, story: replay.Story) -> None:
+    if not story.changed_by:
+        return
+    turns = numbered(story.changed_by, 5)
+    screen.say()
+    screen.say(
+        f"This is the story as it was played, which {turns} changed. "
+        "Leave out --as-played for the story as it now stands."
+        if story.as_played
+        else f"This is the story as it now stands, after {turns} changed it. "
+        "Add --as-played for what the table saw.",
+        "dim",
+    )
