@@ -1,4 +1,4 @@
-"""Outcomes and faces, and whether any die looks unfair."""
+"""Who is luckiest, the outcomes and faces, and whether any die looks unfair."""
 
 from collections import Counter, defaultdict, deque
 from typing import Literal
@@ -7,13 +7,15 @@ from msgspec.structs import replace
 
 from ledger.campaign import GM, PAGE, Campaign, Progress
 from ledger.core.entry import Entry, Step
+from ledger.core.refusals import Fault, Refusal
 from ledger.core.vocabulary import RollEvent, Value
 from ledger.dice.sources import CARD
 from projections import fairness
+from projections.fairness import Faces
+from projections.luck import Fortunes, Luck
 
 MOST_SECOND_TRIES = 50
 
-Faces = defaultdict[int, Counter[int]]
 Tallies = defaultdict[str, Counter[str]]
 
 
@@ -27,6 +29,7 @@ class DieStats(Value, omit_defaults=False):
     needed: int  # rolls before a verdict is given
     adjusted_p: float | None = None
     verdict: Literal["too few rolls", "no sign of bias", "looks uneven"] = "too few rolls"
+    leans: Literal["high", "low", "neither"] | None = None  # for a die that looks uneven
 
 
 class Roller(Value, omit_defaults=False):
@@ -55,6 +58,9 @@ class Stats(Value, omit_defaults=False):
     second_try_count: int
     second_tries: tuple[SecondTry, ...]
     tests: int
+    luck: tuple[Luck, ...]
+    ranked: int  # how many have a rank, whether or not they are listed
+    table_luck: Luck | None
 
 
 class _Counts:
@@ -67,10 +73,14 @@ class _Counts:
         self.origins: Counter[str] = Counter()
         self.second_tries: deque[SecondTry] = deque(maxlen=MOST_SECOND_TRIES)
         self.second_try_count = 0
+        self.fortunes = Fortunes()
 
     def name(self, who: str) -> str | None:
         """The name that someone's rolls are counted under, or None if they are not wanted."""
-        return (self.renamed.get(who, who) or GM) if not self.names or who in self.names else None
+        return self.now_called(who) if not self.names or (who or GM) in self.names else None
+
+    def now_called(self, who: str) -> str:
+        return self.renamed.get(who, who) or GM
 
     def as_made(self, entry: Entry) -> None:
         command = (entry.revised[0] if entry.revised else entry).full_command
@@ -82,12 +92,20 @@ class _Counts:
             self.second_try_count += 1
 
     def in_force(self, step: Step) -> None:
-        for die in step.full_dice:
-            if die.role != CARD and (name := self.name(step.full_command.roller(die.role))):
+        """Everyone's luck is gathered, wanted or not, since a rank is among them all."""
+        dice = [die for die in step.full_dice if die.role != CARD]
+        for die in dice:
+            who = step.full_command.roller(die.role)
+            self.fortunes.add(self.now_called(who), die)
+            if name := self.name(who):
                 self.faces[name][die.sides][die.face] += 1
                 self.origins[die.origin] += 1
         for event in step.full_events:
-            if isinstance(event, RollEvent) and (name := self.name(event.who)):
+            if not isinstance(event, RollEvent):
+                continue
+            if not any(die.sides > 1 for die in dice):
+                self.fortunes.add_without_dice(self.now_called(event.who))
+            if name := self.name(event.who):
                 self.rolls[name] += 1
                 for heading, row in event.tallies().items():
                     self.tallies[name][heading][row] += 1
@@ -100,8 +118,14 @@ def stats(
     progress: Progress | None = None,
 ) -> Stats:
     history = campaign.history()
-    names = history.names_of(who) if who else ()
     characters = history.table().characters
+    try:
+        names = history.names_of(who) if who else ()
+    except Refusal as refusal:
+        # The GM's own rolls carry no name, so the log does not know that one.
+        if isinstance(refusal, Fault) or (who or "").strip().upper() != GM:
+            raise
+        names = (GM,)
     renamed = {
         old: name
         for name, each in characters.items()
@@ -120,11 +144,8 @@ def stats(
 
 
 def _report(counts: _Counts, who: str | None, session: int | None) -> Stats:
-    pooled: Faces = defaultdict(Counter)
+    pooled = fairness.pooled(counts.faces.values())
     outcomes: Tallies = defaultdict(Counter)
-    for faces in counts.faces.values():
-        for sides, seen in faces.items():
-            pooled[sides].update(seen)
     for tallies in counts.tallies.values():
         for heading, rows in tallies.items():
             outcomes[heading].update(rows)
@@ -135,6 +156,7 @@ def _report(counts: _Counts, who: str | None, session: int | None) -> Stats:
         name: Roller(counts.rolls[name], _plain(counts.tallies[name]), dice)
         for name, dice in zip(people, groups[2:], strict=True)
     }
+    luck = counts.fortunes.ranked()
     return Stats(
         who,
         session,
@@ -147,6 +169,9 @@ def _report(counts: _Counts, who: str | None, session: int | None) -> Stats:
         counts.second_try_count,
         tuple(counts.second_tries),
         tests,
+        tuple(each for each in luck if who in (None, each.who)),
+        sum(each.rank is not None for each in luck),
+        counts.fortunes.of_table(),
     )
 
 
@@ -179,7 +204,16 @@ def _judge(groups: list[dict[str, DieStats]]) -> int:
     adjusted = dict(zip(p_values, fairness.holm(list(p_values.values())), strict=True))
     for group, key, die in testable:
         p = adjusted[tuple(die.faces.values())]
-        group[key] = replace(
-            die, adjusted_p=p, verdict="looks uneven" if p < fairness.ALPHA else "no sign of bias"
+        group[key] = (
+            replace(die, adjusted_p=p, verdict="looks uneven", leans=_lean(die))
+            if p < fairness.ALPHA
+            else replace(die, adjusted_p=p, verdict="no sign of bias")
         )
     return len(p_values)
+
+
+def _lean(die: DieStats) -> Literal["high", "low", "neither"]:
+    standing = fairness.standing({die.sides: Counter(die.faces)})
+    if standing.p >= fairness.ALPHA:
+        return "neither"
+    return "high" if standing.score > 0 else "low"

@@ -6,7 +6,7 @@ from msgspec import to_builtins
 from ledger.cli.context import Context
 from ledger.cli.options import NUMBER, characters, command, reads
 from ledger.cli.render.stats import show_stats
-from ledger.wording.stats import cautions
+from ledger.wording.stats import cautions, luck_answer
 from projections.stats import stats
 
 
@@ -17,10 +17,11 @@ from projections.stats import stats
 def count_rolls(
     app: Context, who: str | None, session: int | None, as_json: bool, players: bool
 ) -> None:
-    """Count outcomes and faces, and say whether any die looks unfair."""
+    """Say who is luckiest, count outcomes and faces, and judge whether the dice look fair."""
     with app.progress("Counting") as progress:
         found = stats(app.campaign(players), who, session, progress)
     if as_json:
-        app.screen.json(to_builtins(found) | {"cautions": list(cautions(found))})
+        words = {"answer": " ".join(luck_answer(found)), "cautions": list(cautions(found))}
+        app.screen.json(to_builtins(found) | words)
     else:
         show_stats(app.screen, found)
