@@ -7,13 +7,14 @@ from ledger.core.usage import Ask, Named
 from ledger.core.vocabulary import Command, Event, NewName, Word
 from ledger.mechanics.names import Who, require_room, same_as
 from ledger.mechanics.panel import Reading, words
-from ledger.mechanics.table import Member, Table, without
+from ledger.mechanics.presence import Companion
+from ledger.mechanics.table import Table, without
 
 READY = "ready"
 ItemName = Annotated[Word, Named("item"), Ask("The item.", shape="ITEM")]
 
 
-class Equipped(Member):
+class Equipped(Companion):
     equipment: dict[str, str] = {}
 
 

@@ -17,7 +17,7 @@ from ledger.kit import (
     Who,
     Word,
 )
-from ledger.mechanics import countdowns, downtime
+from ledger.mechanics import countdowns, downtime, sync
 from ledger.mechanics.changes import Change, as_values
 from ledger.mechanics.characters import Name, OnSheet, OtherName
 from ledger.mechanics.downtime import DOWNTIME
@@ -71,6 +71,19 @@ class Set(SheetFields, tag="set"):
     usage = PARTY("set NAME", "set oda --magical 2 --path enchant", by=PLAYERS)
     who: Who
     name: OtherName = None
+
+
+class Sync(sync.Sync, tag="sync"):
+    """Set current values to what the paper says, on the GM's word.
+
+    A character has stress and burnout (as marked), coins, points, penalty (the dice off their next
+    roll), state (active or retired), and each item (ready or damaged). The table has market (yes
+    or no).
+    """
+
+    usage = PARTY(
+        sync.SYNC, "sync oda stress=3 rope=ready", "sync market=no", shorthand=sync.owner_and_values
+    )
 
 
 class Mark(OnTrack, tag="mark"):

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from ledger.games.fallen_empire.commands import Gain
 from ledger.games.fallen_empire.state import ABILITIES, TRACKS, Bar, Character, Sheet, Table
 from ledger.kit import Aside, Event, Quiet, RollEvent, Suggest, counted, listed, signed
+from ledger.mechanics import sync
 from ledger.mechanics.countdown_events import CountdownEvent
 from ledger.mechanics.equipment import READY
 from ledger.mechanics.tracks import Moved
@@ -63,6 +64,18 @@ class SheetChanged(Event, tag="sheet-changed"):
     def tell(self) -> str:
         sheet = _fields(self.sheet, self.coins, self.player, self.changed)
         return f"{self.who}'s sheet now has {sheet}."
+
+
+class Synced(sync.Synced, tag="synced"):
+    def apply(self, table: Table) -> Table:
+        values: sync.Values = dict(self.values)
+        if not self.who:
+            return replace(table, no_market=values["market"] == "no")
+        old = table.characters[self.who]
+        changes = {key: values.pop(key, getattr(old, key)) for key in (*TRACKS, "coins", "points")}
+        changes["shaken"] = values.pop("penalty", old.shaken)
+        changes["retired"] = values.pop("state", old.state) == "retired"
+        return table.with_character(self.who, equipment=old.equipment | values, **changes)
 
 
 class OnSheet(Moved):

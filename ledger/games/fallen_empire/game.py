@@ -1,11 +1,11 @@
 """Fallen Empire, put together."""
 
 from ledger.games.fallen_empire import commands, events, status
-from ledger.games.fallen_empire.rules import downtime, harm, rolls, sheet
+from ledger.games.fallen_empire.rules import downtime, harm, rolls, sheet, standing
 from ledger.games.fallen_empire.state import ABILITIES, LEVELS, OUTCOMES, TRACKS, Table
 from ledger.kit import Game, Setting, on_sheet
 from ledger.mechanics import downtime as rounds
-from ledger.mechanics import equipment
+from ledger.mechanics import equipment, presence
 from ledger.mechanics.settings import number, numbers, one_of, or_none
 
 HOUSE = (
@@ -47,8 +47,9 @@ HOUSE = (
 GAME = Game(
     name="fallen-empire",
     title="Fallen Empire",
+    version=2,
     table=Table,
-    modules=(rounds, equipment, commands, events, downtime, harm, rolls, sheet),
+    modules=(rounds, equipment, commands, presence, events, downtime, harm, rolls, sheet, standing),
     names={
         "ability": ABILITIES,
         "outcome": OUTCOMES,
@@ -57,6 +58,7 @@ GAME = Game(
         "level of harm": LEVELS,
         "activity": downtime.KINDS,
         "kind of countdown": ("project", "manual"),
+        "value": standing.dials,
         "wound": on_sheet(lambda each: dict.fromkeys(filter(None, each.harm))),
         "item": on_sheet(lambda each: dict.fromkeys((*each.equipment, *each.enchanted))),
         "path": on_sheet(lambda each: each.sheet.paths),

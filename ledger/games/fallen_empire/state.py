@@ -52,4 +52,11 @@ class Character(Equipped, kw_only=True):
 class Table(DowntimeTable):
     characters: dict[str, Character] = {}
     assets: tuple[str, ...] = ()
+    markets: tuple[str, ...] = ()  # those of the assets that serve as one
+    healers: tuple[str, ...] = ()
     no_market: bool = False
+    barred: tuple[str, ...] = ()  # the activities that the GM has ruled out in this downtime
+
+    @property
+    def party(self) -> list[str]:
+        return [name for name, each in self.characters.items() if each.present]

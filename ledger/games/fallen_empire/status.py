@@ -9,7 +9,7 @@ from ledger.games.fallen_empire import commands
 from ledger.games.fallen_empire.rules.downtime import KINDS, ROLLED
 from ledger.games.fallen_empire.state import ABILITIES, LEVELS, TRACKS, Character, Table
 from ledger.kit import Card, Offer, Panel, Reading
-from ledger.mechanics import downtime, equipment
+from ledger.mechanics import downtime, equipment, presence
 from ledger.mechanics.panel import offering, slots, words
 
 
@@ -17,8 +17,8 @@ def panel(table: Table) -> Panel:
     return Panel(
         readings=(words("Assets", table.assets),),
         party=tuple(map(_card, table.characters.values())),
-        rests=downtime.rests(table, table.characters),
-        owed=tuple(downtime.owed(table, table.characters, commands.Activity)),
+        rests=downtime.rests(table, table.party),
+        owed=tuple(downtime.owed(table, table.party, commands.Activity)),
     )
 
 
@@ -48,6 +48,7 @@ def _card(each: Character) -> Card:
         *(Reading(ability.title(), getattr(sheet, ability), glance=False) for ability in ABILITIES),
         Reading("Equipment rating", sheet.equipment, glance=False),
         words("Paths", sheet.paths, glance=False),
+        presence.reading(each),
         Reading("Player", each.player, glance=False),
     )
     caption = ", ".join(f"{ability} {getattr(sheet, ability)}" for ability in ABILITIES)
@@ -55,8 +56,9 @@ def _card(each: Character) -> Card:
         str(each.joined),
         each.name,
         caption,
-        (*alerts, *([f"next roll -{each.shaken}"] if each.shaken else [])),
+        (*each.alerts, *alerts, *([f"next roll -{each.shaken}"] if each.shaken else [])),
         readings,
+        not each.present,
     )
 
 
@@ -65,6 +67,8 @@ def facts(table: Table) -> dict[str, Any]:
         name: {
             **{ability: getattr(each.sheet, ability) for ability in ABILITIES},
             **{track: to_builtins(each.slots(track)) for track in TRACKS},
+            "state": each.state,
+            "away": each.away,
             "coins": each.coins,
             "points": each.points,
             "harm": list(each.harm),
@@ -78,7 +82,7 @@ def facts(table: Table) -> dict[str, Any]:
         for name, each in table.characters.items()
     }
     return {
-        "downtime": downtime.facts(table, characters),
+        "downtime": downtime.facts(table, table.party),
         "assets": list(table.assets),
         "characters": characters,
     }
@@ -86,6 +90,9 @@ def facts(table: Table) -> dict[str, Any]:
 
 def offers(table: Table, who: str) -> Iterator[Offer]:
     character, offer = table.characters[who], offering(who)
+    if not character.present:
+        yield from presence.offers(character)
+        return
     if table.downtime and (table.downtime.left(who) or character.coins):
         buy = not table.downtime.left(who)
         group = "Buy an activity for 1 coin" if buy else "Downtime activities"

@@ -20,6 +20,7 @@ from ledger.kit import (
     Who,
     Word,
 )
+from ledger.mechanics import sync
 from ledger.mechanics.changes import Change
 from ledger.mechanics.characters import Name, OnSheet, OtherName, require_no_stub
 from ledger.mechanics.tracks import HOLDING, Holding, OnTrack, holding
@@ -61,6 +62,19 @@ class Set(SheetFields, tag="set"):
     def resolved(self, table: Table) -> Self:
         require_no_stub(table.characters[self.who].sheet.abilities, self.abilities, "ability")
         return self
+
+
+class Sync(sync.Sync, tag="sync"):
+    """Set current values to what the paper says, on the GM's word.
+
+    A character has damage, stress, momentum, what is left of stamina, mana, will and favors,
+    short-rest (ready or used) and state (active, ended or retired). The table has supplies and
+    tension.
+    """
+
+    usage = PARTY(
+        sync.SYNC, "sync ilse damage=3 mana=2", "sync supplies=4", shorthand=sync.owner_and_values
+    )
 
 
 class Roll(Command, tag="roll"):

@@ -6,6 +6,7 @@ from msgspec.structs import asdict, replace
 
 from ledger.games.freedom_fantasies.state import RESOURCES, Character, Length, Sheet, Table
 from ledger.kit import Aside, Event, RollEvent, listed, sentence, signed
+from ledger.mechanics import sync
 from ledger.mechanics.tracks import Moved
 
 OUTCOMES = {
@@ -42,6 +43,20 @@ class SheetChanged(Event, tag="sheet-changed"):
 
     def tell(self) -> str:
         return f"{self.who}'s sheet now has {_fields(self.sheet, self.player, self.changed)}."
+
+
+class Synced(sync.Synced, tag="synced"):
+    def apply(self, table: Table) -> Table:
+        values: sync.Values = dict(self.values)
+        if not self.who:
+            return replace(table, **values)
+        old = table.characters[self.who]
+        spent = {name: old.limit(name) - values.pop(name) for name in RESOURCES if name in values}
+        if state := values.pop("state", None):
+            values |= {"ended": state == "ended", "retired": state == "retired"}
+        if benefit := values.pop("short-rest", None):
+            values["short_rest_ready"] = benefit == "ready"
+        return table.with_character(self.who, spent=old.spent | spent, **values)
 
 
 class Rolled(RollEvent, tag="rolled"):

@@ -1,9 +1,10 @@
 """Freedom Fantasies, put together."""
 
 from ledger.games.freedom_fantasies import commands, events, status
-from ledger.games.freedom_fantasies.rules import rests, rolls, sheet
+from ledger.games.freedom_fantasies.rules import rests, rolls, sheet, standing
 from ledger.games.freedom_fantasies.state import POOLS, RESOURCES, Table
 from ledger.kit import Game, Setting, on_sheet
+from ledger.mechanics import presence
 from ledger.mechanics.settings import number, or_none
 
 PLAYERS = (
@@ -14,11 +15,13 @@ PLAYERS = (
 GAME = Game(
     name="freedom-fantasies",
     title="Freedom Fantasies",
+    version=2,
     table=Table,
-    modules=(commands, events, rests, rolls, sheet),
+    modules=(commands, presence, events, rests, rolls, sheet, standing),
     names={
         "track": ("stress",),
         "resource": (*RESOURCES, "momentum", *POOLS),
+        "value": standing.dials,
         "ability": on_sheet(lambda each: each.sheet.abilities),
     },
     settings=(Setting("players", None, or_none(number(1, 999)), PLAYERS),),

@@ -4,6 +4,7 @@ from typing import Literal
 
 from ledger.kit import Value
 from ledger.mechanics import table as shared
+from ledger.mechanics.presence import Companion
 
 RESOURCES = ("stamina", "mana", "will", "favors")
 POOLS = ("supplies", "tension")
@@ -11,6 +12,7 @@ MOST_MOMENTUM = 3
 MOST_STRESS = 20
 
 Length = Literal["short", "long"]
+Choice = Literal["take", "pass", "camp", "lodge", "without"]
 
 
 class Sheet(Value):
@@ -22,7 +24,7 @@ class Sheet(Value):
     abilities: dict[str, int] = {}
 
 
-class Character(shared.Member, kw_only=True):
+class Character(Companion, kw_only=True):
     sheet: Sheet
     damage: int = 0
     stress: int = 0
@@ -30,6 +32,7 @@ class Character(shared.Member, kw_only=True):
     spent: dict[str, int] = {}  # of each resource, so that a new limit starts full
     short_rest_ready: bool = True
     ended: bool = False
+    choice: Choice | None = None  # what their player has said about the rest under way
 
     def has(self, resource: str) -> int:
         if resource == "momentum":
@@ -41,7 +44,13 @@ class Character(shared.Member, kw_only=True):
 
     @property
     def state(self) -> str:
-        return "ended" if self.ended else "wounded" if self.damage > self.sheet.hp else "active"
+        if not self.living:
+            return "ended" if self.ended else "retired"
+        return "wounded" if self.damage > self.sheet.hp else "active"
+
+    @property
+    def living(self) -> bool:
+        return not (self.ended or self.retired)
 
 
 class Table(shared.Table):
@@ -49,8 +58,9 @@ class Table(shared.Table):
     supplies: int = 0
     tension: int = 0
     rest: Length | None = None
+    roused: bool = False  # a long rest was interrupted, and the conflict has not begun yet
 
     @property
     def party(self) -> list[Character]:
-        """Those whose story goes on."""
-        return [each for each in self.characters.values() if not each.ended]
+        """Those whose story goes on, and who are not away."""
+        return [each for each in self.characters.values() if each.present]

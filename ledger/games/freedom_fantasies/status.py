@@ -7,6 +7,7 @@ from ledger.games.freedom_fantasies import commands
 from ledger.games.freedom_fantasies.rules.rests import would_benefit
 from ledger.games.freedom_fantasies.state import MOST_STRESS, POOLS, RESOURCES, Character, Table
 from ledger.kit import Card, Offer, Owed, Panel, Reading, Suggest, counted, listed
+from ledger.mechanics import presence
 from ledger.mechanics.panel import Resting, Rests, offering
 
 
@@ -48,13 +49,13 @@ def _card(each: Character) -> Card:
             glance=not each.short_rest_ready,
             alias="short rest ready",
         ),
-        Reading("State", each.state, glance=False),
+        presence.reading(each),
         Reading("Hit Points", each.sheet.hp, glance=False, alias="hp"),
         Reading("Abilities", _abilities(each), glance=False),
         Reading("Player", each.player, glance=False),
     )
-    alerts = () if each.state == "active" else ("story ended" if each.ended else each.state,)
-    return Card(str(each.joined), each.name, _abilities(each), alerts, readings, each.ended)
+    alerts = ("story ended",) if each.ended else each.alerts
+    return Card(str(each.joined), each.name, _abilities(each), alerts, readings, not each.present)
 
 
 def _abilities(character: Character) -> str:
@@ -69,7 +70,7 @@ def facts(table: Table) -> dict[str, Any]:
             name: {
                 **{
                     key: getattr(each, key)
-                    for key in ("state", "damage", "stress", "momentum", "short_rest_ready")
+                    for key in ("state", "away", "damage", "stress", "momentum", "short_rest_ready")
                 },
                 **{key: {"value": each.has(key), "max": each.limit(key)} for key in RESOURCES},
                 "hp": each.sheet.hp,
@@ -82,7 +83,8 @@ def facts(table: Table) -> dict[str, Any]:
 
 def offers(table: Table, who: str) -> Iterator[Offer]:
     character, offer = table.characters[who], offering(who)
-    if character.ended:
+    if not character.present:
+        yield from presence.offers(character)
         return
     asked = dict.fromkeys(("ability", "vs", "mod", "advantage", "disadvantage"), ...)
     yield offer("Roll", "Roll the d20", commands.Roll, **asked)

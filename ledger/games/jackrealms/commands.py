@@ -1,6 +1,7 @@
 """What a Jackrealms table can ask for."""
 
 import re
+from collections.abc import Callable, Collection
 from typing import Annotated, Self
 
 from msgspec import Meta
@@ -18,11 +19,13 @@ from ledger.kit import (
     CountdownName,
     Named,
     NewName,
+    Refusal,
     Section,
+    Suggest,
     Who,
     Word,
 )
-from ledger.mechanics import downtime
+from ledger.mechanics import downtime, presence, sync
 from ledger.mechanics.characters import Name, OnSheet, OtherName
 from ledger.mechanics.downtime import DOWNTIME
 from ledger.mechanics.downtime import StartDowntime as StartDowntime
@@ -62,6 +65,43 @@ class Set(OnSheet, tag="set"):
     usage = TEAM("set NAME", "set pim --name Pimm", by=PLAYERS)
     who: Who
     name: OtherName = None
+
+
+class Away(presence.Away, tag="away"):
+    """Leave an absent player's character out of the team."""
+
+    usage = TEAM("away NAME", "away pim", by=PLAYERS)
+
+
+class Back(presence.Back, tag="back"):
+    """Return an absent character to the team."""
+
+    usage = TEAM("back NAME", "back pim", by=PLAYERS)
+
+
+class Retire(presence.Retire, tag="retire"):
+    """End a character's story."""
+
+    usage = TEAM("retire NAME", "retire pim", by=PLAYERS)
+
+
+class Sync(sync.Sync, tag="sync"):
+    """Set current values to what the paper says, on the dealer's word.
+
+    A character has effort, questions, state (active, dead or retired), each limb (fresh, scuffed,
+    broken or lost) and each item (ready or spent).
+    """
+
+    usage = TEAM(
+        "sync NAME KEY=VALUE...",
+        "sync pim effort=4 left-arm=fresh torch=ready",
+        shorthand=sync.owner_and_values,
+    )
+
+    def as_typed(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
+        if self.who is None:
+            raise Refusal("whose values?", Suggest(Sync, who=..., values=self.values or ...))
+        return self
 
 
 class Gain(Holding, tag="gain"):

@@ -15,7 +15,7 @@ from ledger.games.jackrealms.state import (
     score,
 )
 from ledger.kit import Aside, Event, Quiet, RollEvent, Voice, listed
-from ledger.mechanics import countdown_events
+from ledger.mechanics import countdown_events, sync
 from ledger.mechanics.countdown_events import CountdownEvent
 from ledger.mechanics.equipment import READY, ItemEvent
 from ledger.mechanics.tracks import Moved
@@ -60,6 +60,25 @@ class PlayerNamed(Event, tag="player-named"):
 
     def apply(self, table: Table) -> Table:
         return table.with_character(self.who, player=self.player)
+
+
+class Synced(sync.Synced, tag="synced"):
+    rule = "These values are the dealer's word. No rule was applied."
+
+    def apply(self, table: Table) -> Table:
+        values: sync.Values = dict(self.values)
+        old = table.characters[self.who]
+        changes = {key: values.pop(key, getattr(old, key)) for key in ("effort", "questions")}
+        state = values.pop("state", old.state)
+        changes["injuries"] = tuple(
+            CONDITIONS.index(values.pop(limb, CONDITIONS[injury]))
+            for limb, injury in zip(table.limbs, old.injuries, strict=True)
+        )
+        changes |= {"dead": state == "dead", "retired": state == "retired"}
+        return table.with_character(self.who, equipment=old.equipment | values, **changes)
+
+    def tell(self) -> str:
+        return f"On the dealer's word, {self.who} has {sync.assigned(self.values)}."
 
 
 class EffortGained(Moved, tag="effort-gained"):

@@ -2,11 +2,11 @@
 
 from ledger.games.jackrealms import commands, events, status
 from ledger.games.jackrealms.offers import offers
-from ledger.games.jackrealms.rules import downtime, hands, payouts, sheet
+from ledger.games.jackrealms.rules import downtime, hands, payouts, sheet, standing
 from ledger.games.jackrealms.state import OTHER_LIMBS, VITALS, Table
 from ledger.kit import Game, Setting, on_sheet
 from ledger.mechanics import downtime as rounds
-from ledger.mechanics import equipment
+from ledger.mechanics import equipment, presence
 from ledger.mechanics.names import fold, tidy
 from ledger.mechanics.settings import number, one_of, yes_or_no
 
@@ -61,13 +61,26 @@ SETTINGS = (
 GAME = Game(
     name="jackrealms",
     title="Jackrealms",
+    version=2,
     table=Table,
-    modules=(rounds, equipment, commands, events, downtime, hands, payouts, sheet),
+    modules=(
+        rounds,
+        equipment,
+        presence,
+        commands,
+        events,
+        downtime,
+        hands,
+        payouts,
+        sheet,
+        standing,
+    ),
     names={
         "resource": ("effort",),
         "activity": downtime.KINDS,
         "kind of countdown": ("stack", "project"),
         "limb": lambda table, _: table.limbs,
+        "value": standing.dials,
         "item": on_sheet(lambda each: each.equipment),
     },
     settings=SETTINGS,

@@ -8,6 +8,7 @@ from ledger.games.jackrealms.rules.payouts import choice_for
 from ledger.games.jackrealms.state import Payout, Table
 from ledger.games.jackrealms.status import hurt
 from ledger.kit import Offer
+from ledger.mechanics import presence
 from ledger.mechanics.countdowns import running
 from ledger.mechanics.equipment import READY
 from ledger.mechanics.panel import offering
@@ -15,7 +16,8 @@ from ledger.mechanics.panel import offering
 
 def offers(table: Table, who: str) -> Iterator[Offer]:
     character, offer, stacks = table.characters[who], offering(who), list(running(table))
-    if character.dead:
+    if not character.present:
+        yield from presence.offers(character)
         return
     if character.hand:
         yield offer("Your hand", "Hit", commands.Hit)
@@ -50,7 +52,7 @@ def _payouts(table: Table, payout: Payout) -> Iterator[tuple[str, dict[str, obje
     choice = choice_for(payout)
     for name in running(table) if choice == "stack" else ():
         yield f"Take a chip off {name}", {choice: name}
-    for name in table.living:
+    for name in table.team:
         other = table.characters[name]
         for limb in hurt(table, other) if choice == "limbs" else ():
             yield f"Heal {name}'s {limb}", {choice: ((name, limb),)}

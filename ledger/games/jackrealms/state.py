@@ -48,6 +48,16 @@ class Character(Equipped):
     scrounged: tuple[str, ...] = ()
     hand: Hand | None = None
     payout: Payout | None = None
+    questions: int = 0  # from a plan, their own or a teammate's
+    finds: tuple[int, ...] = ()  # whose finds they have had in this round, by `joined`
+
+    @property
+    def state(self) -> str:
+        return "dead" if self.dead else super().state
+
+    @property
+    def living(self) -> bool:
+        return not (self.dead or self.retired)
 
     @property
     def spent(self) -> tuple[str, ...]:
@@ -57,6 +67,7 @@ class Character(Equipped):
 class Table(DowntimeTable):
     characters: dict[str, Character] = {}
     wins: int = 0  # less losses, in this round of downtime
+    finder: int = 0  # whose win is being shared out, by `joined`
 
     @property
     def limbs(self) -> tuple[str, ...]:
@@ -64,4 +75,9 @@ class Table(DowntimeTable):
 
     @property
     def living(self) -> list[str]:
-        return [name for name, each in self.characters.items() if not each.dead]
+        return [name for name, each in self.characters.items() if each.living]
+
+    @property
+    def team(self) -> list[str]:
+        """The living who are not away."""
+        return [name for name, each in self.characters.items() if each.present]

@@ -7,10 +7,10 @@ from msgspec import to_builtins
 from ledger.games.jackrealms import commands
 from ledger.games.jackrealms.events import in_play
 from ledger.games.jackrealms.rules.payouts import applying
-from ledger.games.jackrealms.rules.sheet import playing
+from ledger.games.jackrealms.rules.standing import playing
 from ledger.games.jackrealms.state import CONDITIONS, EFFORT, Character, Table
 from ledger.kit import Card, Owed, Panel, Reading, Underway, counted
-from ledger.mechanics import downtime, equipment
+from ledger.mechanics import downtime, equipment, presence
 from ledger.mechanics.panel import words
 
 
@@ -22,7 +22,7 @@ def panel(table: Table) -> Panel:
                 Underway(f"{who}'s hand, for a bet of {each.hand.bet}", (in_play(each.hand),))
             )
             owed.append(Owed(f"{who} must hit or stand", playing(who)))
-        if each.payout:
+        if each.payout and each.present:
             what = "question" if each.payout.purpose == "plan" else "point"
             owed.append(
                 Owed(
@@ -31,9 +31,9 @@ def panel(table: Table) -> Panel:
                 )
             )
     if not owed:
-        owed += downtime.owed(table, table.living, commands.Activity)
+        owed += downtime.owed(table, table.team, commands.Activity)
     party = tuple(_card(table, each) for each in table.characters.values())
-    return Panel((), party, (), tuple(underway), tuple(owed), downtime.rests(table, table.living))
+    return Panel((), party, (), tuple(underway), tuple(owed), downtime.rests(table, table.team))
 
 
 def limbs(table: Table, character: Character) -> dict[str, str]:
@@ -58,18 +58,17 @@ def _card(table: Table, each: Character) -> Card:
             for limb, condition in limbs(table, each).items()
         ),
         words("Scrounged", each.scrounged, glance=False),
-        Reading("State", "dead" if each.dead else "active", glance=False),
+        presence.reading(each),
         Reading("Player", each.player, glance=False),
     )
-    return Card(
-        str(each.joined), each.name, "", ("dead",) if each.dead else (), readings, each.dead
-    )
+    return Card(str(each.joined), each.name, "", each.alerts, readings, not each.present)
 
 
 def facts(table: Table) -> dict[str, Any]:
     characters = {
         name: {
-            "state": "dead" if each.dead else "active",
+            "state": each.state,
+            "away": each.away,
             "effort": each.effort,
             "payout": each.payout.points if each.payout else 0,
             "limbs": limbs(table, each),
@@ -79,4 +78,4 @@ def facts(table: Table) -> dict[str, Any]:
         }
         for name, each in table.characters.items()
     }
-    return {"downtime": downtime.facts(table, table.living), "characters": characters}
+    return {"downtime": downtime.facts(table, table.team), "characters": characters}

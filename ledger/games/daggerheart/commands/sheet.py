@@ -25,6 +25,8 @@ from ledger.kit import (
 from ledger.mechanics.changes import Change
 from ledger.mechanics.characters import Name, OnSheet, OtherName, require_no_stub
 from ledger.mechanics.names import candidates, match
+from ledger.mechanics.presence import Away as Away
+from ledger.mechanics.presence import Back as Back
 
 PARTY = Section("the party")
 TRAITS = Ask("As in agility=2.", "--trait")
@@ -110,20 +112,6 @@ class RemoveExperience(Command, tag="experience-remove"):
     usage = PARTY("experience remove NAME EXPERIENCE", "experience remove mira sailor", by=PLAYERS)
     who: Who
     experience: ExperienceName
-
-
-class Away(Command, tag="away"):
-    """Leave an absent player's character out of the party."""
-
-    usage = PARTY("away NAME", "away bram", by=PLAYERS)
-    who: Who
-
-
-class Back(Command, tag="back"):
-    """Return an absent character to the party."""
-
-    usage = PARTY("back NAME", "back bram", by=PLAYERS)
-    who: Who
 
 
 class Sync(Command, tag="sync"):

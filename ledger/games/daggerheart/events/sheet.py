@@ -5,6 +5,8 @@ from msgspec.structs import replace
 from ledger.games.daggerheart.character import Character, Life, Sheet
 from ledger.games.daggerheart.state import TRACKS, Table
 from ledger.kit import Event, Voice, counted, listed
+from ledger.mechanics.presence import CameBack as CameBack
+from ledger.mechanics.presence import WentAway as WentAway
 from ledger.mechanics.table import without
 
 
@@ -67,22 +69,6 @@ class ExperienceRemoved(Event, tag="experience-removed"):
         sheet = table.characters[self.who].sheet
         experiences = without(sheet.experiences, self.experience)
         return table.with_character(self.who, sheet=replace(sheet, experiences=experiences))
-
-
-class WentAway(Event, tag="went-away"):
-    says = "{who} is away, and out of the party meanwhile."
-    who: str
-
-    def apply(self, table: Table) -> Table:
-        return table.with_character(self.who, away=True)
-
-
-class CameBack(Event, tag="came-back"):
-    says = "{who} is back with the party."
-    who: str
-
-    def apply(self, table: Table) -> Table:
-        return table.with_character(self.who, away=False)
 
 
 class CharacterSynced(Event, tag="character-synced"):

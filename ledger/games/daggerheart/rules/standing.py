@@ -5,18 +5,14 @@ from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.state import Numbers, Table
 from ledger.kit import Refusal, Suggest, listed
+from ledger.mechanics.presence import here, not_retired
 
 
 def living(table: Table, who: str) -> Character:
     character = table.characters[who]
     if character.state == "dead":
         raise Refusal(f"{who} is dead.", Suggest(commands.Resurrect, who=who))
-    if character.state == "retired":
-        raise Refusal(
-            f"{who} has retired.",
-            Suggest(commands.Sync, "To return them", who=who, values={"state": "active"}),
-        )
-    return character
+    return not_retired(character)
 
 
 def not_dying(table: Table, who: str) -> Character:
@@ -27,10 +23,7 @@ def not_dying(table: Table, who: str) -> Character:
 
 
 def present(table: Table, who: str) -> Character:
-    character = not_dying(table, who)
-    if character.away:
-        raise Refusal(f"{who} is away.", Suggest(commands.Back, who=who))
-    return character
+    return here(not_dying(table, who))
 
 
 def active(table: Table, who: str) -> Character:

@@ -7,6 +7,7 @@ from ledger.core.usage import fields_of
 from ledger.games.fallen_empire import commands, events
 from ledger.games.fallen_empire.commands import Activity
 from ledger.games.fallen_empire.rules import harm, rolls, sheet
+from ledger.games.fallen_empire.rules.standing import present
 from ledger.games.fallen_empire.state import OUTCOMES, Table
 from ledger.kit import Events, Give, Omit, Refusal, Suggest, Turn, admits, decides, require_distinct
 from ledger.mechanics import countdowns, downtime
@@ -34,7 +35,7 @@ def start(turn: Turn[Table], command: commands.StartDowntime) -> Events:
     yield from rolls.end_the_scene(turn)
     for who, character in turn.table.characters.items():
         yield from (events.EnchantmentEnded(who, item, faded=True) for item in character.enchanted)
-        if upkeep := min(command.upkeep, character.coins):
+        if character.present and (upkeep := min(command.upkeep, character.coins)):
             yield events.Spent(who, "coins", upkeep)
 
 
@@ -61,6 +62,7 @@ def all_counts(table: Table, command: Activity, typed: bool) -> None:
 def activity(turn: Turn[Table], command: Activity) -> Events:
     who, name, kind = command.who, command.kind, KINDS[command.kind]
     downtime.require_open(turn.table)
+    present(turn.table, who)
     for field in OPTIONS:
         if field in kind.needs and not getattr(command, field):
             raise Refusal(

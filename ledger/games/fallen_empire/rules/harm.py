@@ -1,6 +1,7 @@
 """The harm bar: wounds land from the left, and slide back as they heal."""
 
 from ledger.games.fallen_empire import commands, events
+from ledger.games.fallen_empire.rules.standing import in_play
 from ledger.games.fallen_empire.state import LEVELS, Bar, Character, Sheet, Table
 from ledger.kit import Events, Refusal, Suggest, Turn, decides
 
@@ -23,7 +24,7 @@ def harmed(character: Character, level: str, wound: str) -> events.Harmed | None
 
 @decides(commands.Harm)
 def harm(turn: Turn[Table], command: commands.Harm) -> Events:
-    event = harmed(turn.table.characters[command.who], command.level, command.wound)
+    event = harmed(in_play(turn.table, command.who), command.level, command.wound)
     if event is None:
         raise Refusal(
             f"{command.who} has no free box for {command.level} harm, or to its right, "
@@ -36,7 +37,7 @@ def harm(turn: Turn[Table], command: commands.Harm) -> Events:
 
 @decides(commands.Mend)
 def mend(turn: Turn[Table], command: commands.Mend) -> Events:
-    bar = list(turn.table.characters[command.who].harm)
+    bar = list(in_play(turn.table, command.who).harm)
     bar[bar.index(command.wound)] = None
     yield events.WoundsMoved(command.who, 0, tuple(bar), (command.wound,))
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ledger.games.fallen_empire import commands, events
+from ledger.games.fallen_empire.rules.standing import present
 from ledger.games.fallen_empire.state import Character, Table
 from ledger.kit import Events, Omit, Refusal, Turn, admits, after, decides
 from ledger.mechanics.sessions import SessionEnded
@@ -26,7 +27,7 @@ def require_a_roll(command: commands.Roll | commands.Activity, field: str, typed
 
 @decides(commands.Roll)
 def roll(turn: Turn[Table], command: commands.Roll) -> Events:
-    character = turn.table.characters[command.who]
+    character = present(turn.table, command.who)
     pool = pool_of(character, command.ability, command.bonus) | {
         "new lesser harm": -character.shaken
     }

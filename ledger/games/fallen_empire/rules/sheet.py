@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from ledger.core import limits
 from ledger.games.fallen_empire import commands, events
 from ledger.games.fallen_empire.rules.harm import refitted
+from ledger.games.fallen_empire.rules.standing import in_play, present
 from ledger.games.fallen_empire.state import ABILITIES, TRACKS, Sheet, Table
 from ledger.kit import Events, Refusal, Suggest, Turn, decides, require_new
 from ledger.mechanics import equipment
@@ -49,7 +50,7 @@ def _filled(sheet: Sheet, command: commands.SheetFields) -> Sheet:
 
 @decides(commands.Mark)
 def mark(turn: Turn[Table], command: commands.Mark) -> Events:
-    fits = min(command.amount, turn.table.characters[command.who].slots(command.track).free)
+    fits = min(command.amount, in_play(turn.table, command.who).slots(command.track).free)
     yield events.Marked(command.who, command.track, fits, command.amount - fits)
 
 
@@ -59,7 +60,7 @@ def clear(turn: Turn[Table], command: commands.Clear) -> Events:
 
 
 def cleared(table: Table, who: str, track: str, amount: int) -> events.Cleared:
-    return events.Cleared(who, track, min(amount, table.characters[who].slots(track).marked))
+    return events.Cleared(who, track, min(amount, in_play(table, who).slots(track).marked))
 
 
 @decides(commands.Gain)
@@ -68,7 +69,7 @@ def gain(turn: Turn[Table], command: commands.Gain) -> Events:
 
 
 def gained(table: Table, who: str, resource: str, amount: int) -> events.Gained:
-    fits = min(amount, limits.NUMBER - getattr(table.characters[who], resource))
+    fits = min(amount, limits.NUMBER - getattr(in_play(table, who), resource))
     return events.Gained(who, resource, fits, amount - fits)
 
 
@@ -78,7 +79,7 @@ def spend(turn: Turn[Table], command: commands.Spend) -> Events:
 
 
 def spent(turn: Turn[Table], who: str, resource: str, amount: int) -> events.Spent:
-    have = getattr(turn.table.characters[who], resource)
+    have = getattr(present(turn.table, who), resource)
     cause = f"{who}'s {resource} stand at {have}, and this takes {amount}."
     hint = Suggest(
         commands.Gain, "If the paper says otherwise", who=who, resource=resource, amount=...
@@ -88,7 +89,7 @@ def spent(turn: Turn[Table], who: str, resource: str, amount: int) -> events.Spe
 
 @decides(commands.AddItem)
 def add_item(turn: Turn[Table], command: commands.AddItem) -> Events:
-    character = turn.table.characters[command.who]
+    character = in_play(turn.table, command.who)
     equipment.require_lacking(character, command.item)
     if len(character.equipment) >= character.sheet.equipment:
         raise Refusal(
@@ -103,7 +104,7 @@ def add_item(turn: Turn[Table], command: commands.AddItem) -> Events:
 @decides(commands.DamageItem)
 def damage_item(turn: Turn[Table], command: commands.DamageItem) -> Events:
     who, item = command.who, command.item
-    if turn.table.characters[who].equipment.get(item) != equipment.READY:
+    if in_play(turn.table, who).equipment.get(item) != equipment.READY:
         raise Refusal(
             f"{item} is not ready equipment of {who}'s.",
             Suggest(commands.DropItem, who=who, item=item),
@@ -114,7 +115,7 @@ def damage_item(turn: Turn[Table], command: commands.DamageItem) -> Events:
 @decides(commands.UseItem)
 def use_item(turn: Turn[Table], command: commands.UseItem) -> Events:
     who, item = command.who, command.item
-    character = turn.table.characters[who]
+    character = present(turn.table, who)
     if item in character.enchanted:
         yield events.EnchantmentEnded(who, item)
     elif character.equipment[item] == equipment.READY:
@@ -125,7 +126,7 @@ def use_item(turn: Turn[Table], command: commands.UseItem) -> Events:
 
 @decides(commands.DropItem)
 def drop_item(turn: Turn[Table], command: commands.DropItem) -> Events:
-    if command.item in turn.table.characters[command.who].equipment:
+    if command.item in in_play(turn.table, command.who).equipment:
         yield equipment.ItemGone(command.who, command.item)
     else:
         yield events.EnchantmentEnded(command.who, command.item, faded=True)

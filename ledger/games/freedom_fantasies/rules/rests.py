@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from ledger.games.freedom_fantasies import events
 from ledger.games.freedom_fantasies.commands import BeginRest, FinishRest, InterruptRest
-from ledger.games.freedom_fantasies.rules.sheet import gain_stress, gained, in_the_story
+from ledger.games.freedom_fantasies.rules.sheet import gain_stress, gained
+from ledger.games.freedom_fantasies.rules.standing import present
 from ledger.games.freedom_fantasies.state import RESOURCES, Character, Length, Table
 from ledger.kit import (
     Events,
@@ -62,7 +63,7 @@ def would_benefit(character: Character) -> bool:
 def _benefits(table: Table, names: Sequence[str]) -> Events:
     require_distinct(names)
     for who in names:
-        character = in_the_story(table, who)
+        character = present(table, who)
         if not character.short_rest_ready:
             raise Refusal(
                 f"{who} has had a short rest's benefit since the last long rest.",
@@ -75,7 +76,7 @@ def _finish_long(turn: Turn[Table], command: FinishRest) -> Events:
     table, party = turn.table, tuple(each.name for each in turn.table.party)
     if command.resting:
         raise Refusal("a long rest is for everyone.", Omit(command, "resting"))
-    require_distinct([in_the_story(table, who).name for who in command.without])
+    require_distinct([present(table, who).name for who in command.without])
     cost = 0 if command.inn else len(party) - len(command.without)
     paid = turn.afford(
         cost,

@@ -2,7 +2,7 @@
 
 from ledger.games.freedom_fantasies.commands import Roll
 from ledger.games.freedom_fantasies.events import Rolled
-from ledger.games.freedom_fantasies.rules.sheet import in_the_story
+from ledger.games.freedom_fantasies.rules.standing import present
 from ledger.games.freedom_fantasies.state import Table
 from ledger.kit import Events, Give, Refusal, Turn, decides
 
@@ -12,7 +12,7 @@ FANTASTIC_MARGIN = 10
 @decides(Roll)
 def roll(turn: Turn[Table], command: Roll) -> Events:
     who, ability, dc = command.who, command.ability or "", command.vs
-    bonus = in_the_story(turn.table, who).sheet.abilities.get(ability, 0)
+    bonus = present(turn.table, who).sheet.abilities.get(ability, 0)
     if dc is None:
         raise Refusal("a roll needs its DC.", Give(command, "vs"))
     # Each net advantage or disadvantage adds a d20, keeping the best or the worst.

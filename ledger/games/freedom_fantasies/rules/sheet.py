@@ -3,13 +3,12 @@
 from msgspec.structs import replace
 
 from ledger.core import limits
-from ledger.core.commands import Strike, Undo
 from ledger.dice.notation import Result, parse
 from ledger.games.freedom_fantasies import commands, events
+from ledger.games.freedom_fantasies.rules.standing import in_the_story, present
 from ledger.games.freedom_fantasies.state import (
     MOST_STRESS,
     RESOURCES,
-    Character,
     Sheet,
     Table,
 )
@@ -18,19 +17,11 @@ from ledger.mechanics.changes import as_values
 from ledger.mechanics.characters import filled, given, merged, rename
 
 
-def in_the_story(table: Table, who: str) -> Character:
-    if table.characters[who].ended:
-        raise Refusal(
-            f"{who}'s story has ended.", Suggest(Undo, "To take that back"), Suggest(Strike)
-        )
-    return table.characters[who]
-
-
 def _maybe_end(table: Table, who: str) -> Events:
     character = table.characters[who]
-    if not character.ended and character.damage > 2 * character.sheet.hp:
+    if character.living and character.damage > 2 * character.sheet.hp:
         yield events.StoryEnded(who, "Damage above twice their HP")
-    elif not character.ended and character.stress > MOST_STRESS:
+    elif character.living and character.stress > MOST_STRESS:
         yield events.StoryEnded(who, f"Stress above {MOST_STRESS}")
 
 
@@ -63,7 +54,7 @@ def set_sheet(turn: Turn[Table], command: commands.Set) -> Events:
 @decides(commands.Damage)
 def damage(turn: Turn[Table], command: commands.Damage) -> Events:
     who, was = command.who, in_the_story(turn.table, command.who).state
-    if turn.table.rest:
+    if turn.table.rest and not turn.table.characters[who].away:
         raise Refusal(
             f"a {turn.table.rest} rest is under way, and nobody takes Damage during one.",
             Suggest(commands.InterruptRest),
@@ -130,6 +121,8 @@ def gain(turn: Turn[Table], command: commands.Gain) -> Events:
 @decides(commands.Spend)
 def spend(turn: Turn[Table], command: commands.Spend) -> Events:
     who, resource = command.owner(), command.resource
+    if who:
+        present(turn.table, who)
     have, _ = _held(turn.table, who, resource)
     cause = f"{who or 'the table'} has {have} {resource.title()}, and this takes {command.amount}."
     hint = Suggest(

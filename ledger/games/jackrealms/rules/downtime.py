@@ -3,7 +3,7 @@
 from ledger.games.jackrealms import commands, events
 from ledger.games.jackrealms.commands import Activity
 from ledger.games.jackrealms.rules.hands import wager
-from ledger.games.jackrealms.rules.sheet import alive, require_no_hand
+from ledger.games.jackrealms.rules.standing import present, require_no_hand
 from ledger.games.jackrealms.state import CONDITIONS, EFFORT, LOST, Character, Table
 from ledger.kit import Events, Give, Omit, Refusal, Suggest, Turn, admits, decides
 from ledger.mechanics import downtime
@@ -69,7 +69,7 @@ def all_counts(table: Table, command: Activity, typed: bool) -> None:
 
 @decides(Activity)
 def activity(turn: Turn[Table], command: Activity) -> Events:
-    who, kind, character = command.who, command.kind, alive(turn.table, command.who)
+    who, kind, character = command.who, command.kind, present(turn.table, command.who)
     yield downtime.take(turn.table, who, kind)
     if kind == "plan" and command.stack:
         raise Refusal(
@@ -127,7 +127,7 @@ def improved(table: Table, who: str, limb: str, *, even_lost: bool) -> events.Li
     if limb not in table.limbs:
         raise Refusal(f"there is no limb called {limb!r}.")
     place = table.limbs.index(limb)
-    condition = alive(table, who).injuries[place]
+    condition = present(table, who).injuries[place]
     if not condition or (condition == LOST and not even_lost):
         raise Refusal(
             f"{who}'s {limb} is {CONDITIONS[condition]}, which this cannot improve.",
@@ -137,6 +137,6 @@ def improved(table: Table, who: str, limb: str, *, even_lost: bool) -> events.Li
 
 
 def readied(table: Table, who: str, item: str) -> events.ItemReadied:
-    if alive(table, who).equipment.get(item, READY) == READY:
+    if present(table, who).equipment.get(item, READY) == READY:
         raise Refusal(f"{who}'s {item} is not spent.", "Choose another.")
     return events.ItemReadied(who, item)

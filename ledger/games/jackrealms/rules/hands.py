@@ -8,7 +8,8 @@ from ledger.core import limits
 from ledger.dice.cards import DECK, draw, parse_card
 from ledger.dice.sources import CARD
 from ledger.games.jackrealms import commands, events
-from ledger.games.jackrealms.rules.sheet import alive, require_no_hand, spent
+from ledger.games.jackrealms.rules.sheet import spent
+from ledger.games.jackrealms.rules.standing import present, require_no_hand
 from ledger.games.jackrealms.state import BLACKJACK, Hand, Payout, Table, score
 from ledger.kit import Events, Give, Refusal, Suggest, Turn, decides
 from ledger.mechanics.countdown_events import WorkEnded
@@ -30,7 +31,7 @@ def wager(
     find: str = "",
 ) -> Events:
     """The bet leaves the pile at once. Real cards settle at once too."""
-    require_no_hand(alive(turn.table, who))
+    require_no_hand(present(turn.table, who))
     if command.bet is None:
         raise Refusal("a hand needs a bet.", Give(command, "bet"))
     if stack:
@@ -69,7 +70,7 @@ def stand(turn: Turn[Table], command: commands.Stand) -> Events:
 
 
 def _in_play(table: Table, who: str) -> Hand:
-    if (hand := alive(table, who).hand) is None:
+    if (hand := present(table, who).hand) is None:
         raise Refusal(f"{who} has no hand in play.", Suggest(commands.Action, who=who, bet=...))
     return hand
 

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from ledger.games.jackrealms import events
 from ledger.games.jackrealms.commands import Apply
 from ledger.games.jackrealms.rules.downtime import PLAN, improved, readied
-from ledger.games.jackrealms.rules.sheet import alive
+from ledger.games.jackrealms.rules.standing import present
 from ledger.games.jackrealms.state import Payout, Table
 from ledger.kit import Events, Refusal, Suggest, Turn, counted, decides, listed
 from ledger.mechanics.countdowns import require_running, tick
@@ -29,7 +29,7 @@ def applying(who: str, payout: Payout) -> Suggest:
 
 @decides(Apply)
 def apply(turn: Turn[Table], command: Apply) -> Events:
-    who, payout = command.who, alive(turn.table, command.who).payout
+    who, payout = command.who, present(turn.table, command.who).payout
     if payout is None:
         raise Refusal(f"{who} has no payout to apply.", "A won heal, scrounge or plan gives one.")
     field = choice_for(payout)
@@ -55,7 +55,7 @@ def apply(turn: Turn[Table], command: Apply) -> Events:
         _require_own_first(turn.table, who, owner)
         yield readied(turn.table, owner, item)
     for teammate in command.give:
-        require_lacking(alive(turn.table, teammate), payout.find)
+        require_lacking(present(turn.table, teammate), payout.find)
         yield events.ItemScrounged(teammate, payout.find)
     if command.stack:
         emptied = require_running(turn.table, command.stack).value == 1

@@ -1,8 +1,8 @@
 """Effort, limbs and items."""
 
-from ledger.core.commands import Strike, Undo
 from ledger.games.jackrealms import commands, events
-from ledger.games.jackrealms.state import EFFORT, LOST, VITALS, Character, Table
+from ledger.games.jackrealms.rules.standing import alive, present, require_no_hand
+from ledger.games.jackrealms.state import EFFORT, LOST, VITALS, Table
 from ledger.kit import Events, Refusal, Suggest, Turn, after, decides, require_distinct, require_new
 from ledger.mechanics import countdowns, equipment
 from ledger.mechanics.characters import given, rename
@@ -11,26 +11,6 @@ from ledger.mechanics.names import fold
 from ledger.mechanics.sessions import SessionStarted
 
 BUY_IN_INJURIES = 3
-
-
-def alive(table: Table, who: str) -> Character:
-    character = table.characters.get(who)
-    if character is None or character.dead:
-        raise Refusal(
-            f"{who} is {'dead' if character else 'not in the team'}.",
-            Suggest(Undo, "To take a death back"),
-            Suggest(Strike),
-        )
-    return character
-
-
-def playing(who: str) -> tuple[Suggest, ...]:
-    return Suggest(commands.Hit, who=who), Suggest(commands.Stand, who=who)
-
-
-def require_no_hand(character: Character) -> None:
-    if character.hand:
-        raise Refusal(f"{character.name} has a hand in play.", *playing(character.name))
 
 
 @decides(commands.Add)
@@ -72,7 +52,7 @@ def spend(turn: Turn[Table], command: commands.Spend) -> Events:
 
 
 def spent(turn: Turn[Table], who: str, amount: int) -> events.EffortSpent:
-    effort = alive(turn.table, who).effort
+    effort = present(turn.table, who).effort
     hint = f"Use at most {effort}." if effort else Suggest(commands.BuyIn, who=who)
     return events.EffortSpent(
         who,
@@ -83,7 +63,7 @@ def spent(turn: Turn[Table], who: str, amount: int) -> events.EffortSpent:
 
 @decides(commands.BuyIn)
 def buy_in(turn: Turn[Table], command: commands.BuyIn) -> Events:
-    who, character = command.who, alive(turn.table, command.who)
+    who, character = command.who, present(turn.table, command.who)
     require_no_hand(character)
     if character.effort:
         raise Refusal(f"{who} still has chips, and buys in only at 0 effort.", "Play those first.")
@@ -122,7 +102,7 @@ def add_item(turn: Turn[Table], command: commands.AddItem) -> Events:
 
 @decides(commands.SpendItem)
 def spend_item(turn: Turn[Table], command: commands.SpendItem) -> Events:
-    who, item, character = command.who, command.item, alive(turn.table, command.who)
+    who, item, character = command.who, command.item, present(turn.table, command.who)
     if character.equipment[item] != equipment.READY:
         raise Refusal(
             f"{who}'s {item} is spent already.", "Rest or scrounge in downtime readies it."
