@@ -324,7 +324,8 @@ class Campaign:
         from ledger.engine import copies
 
         self._require_gm()
-        return copies.back_up(self._transaction.buffer, self.entry().n, locate(location), progress)
+        last, kept = self.entry().n, {LIBRARY: self.kept(LIBRARY)}
+        return copies.back_up(self._transaction.buffer, last, kept, locate(location), progress)
 
     @classmethod
     def restore(
@@ -356,7 +357,7 @@ class Campaign:
         """Save every entry before the first bad one. Returns their count, and the fault, if any."""
         from ledger.engine import copies
 
-        return copies.recover(locate(damaged), locate(location))
+        return copies.recover(locate(damaged), locate(location), LIBRARY)
 
     @staticmethod
     def list_beside(location: Location) -> list[str]:

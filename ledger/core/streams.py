@@ -12,6 +12,8 @@ ENTRIES = "entries"
 # A second witness of the newest entry, so that damage cannot silently lose the last ones. Its name
 # sorts before "entries", which keeps it off the page that holds them.
 COMMITS = "commits"
+# Starts the name of a stream that is no part of the history. Its newest row is the one that counts.
+KEPT = "kept/"
 
 
 class Streams(Protocol):

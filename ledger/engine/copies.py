@@ -1,7 +1,7 @@
 """Builds a campaign from the lines of another: to restore, back up, recover or check an export."""
 
 import codecs
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, suppress
 from itertools import chain
 from pathlib import Path
@@ -10,7 +10,7 @@ from ledger import games
 from ledger.core import limits
 from ledger.core.envelope import encode, game_of, unwrap
 from ledger.core.refusals import Damaged, Locked, Refusal
-from ledger.core.streams import COMMITS, Buffer, Streams
+from ledger.core.streams import COMMITS, KEPT, Buffer, Row, Streams
 from ledger.engine.journal import lines, newest_number
 from ledger.engine.log_reader import LogReader
 from ledger.engine.seals import COPIED, SEEDS
@@ -79,7 +79,13 @@ def read_export(export: Location, progress: Progress | None = None) -> Iterator[
         raise Refusal(f"{path} cannot be read: {error.strerror}.", "Check the path.") from None
 
 
-def back_up(source: Streams, last: int, target: Place, progress: Progress | None) -> int:
+def back_up(
+    source: Streams,
+    last: int,
+    kept: Mapping[str, bytes | None],
+    target: Place,
+    progress: Progress | None,
+) -> int:
     def stored() -> Iterator[bytes]:
         for number, line in lines(source, 1, last):
             if progress and not number % BATCH:
@@ -89,13 +95,20 @@ def back_up(source: Streams, last: int, target: Place, progress: Progress | None
     with target.create() as store:
         rebuild(stored(), store, rules=False)
         seeds = [(SEEDS, number, seed) for number, seed in source.read(SEEDS, upto=last)]
-        store.append([*seeds, (COPIED, last, b"")])
+        beside = [(KEPT + name, 1, data) for name, data in kept.items() if data]
+        store.append([*seeds, *beside, (COPIED, last, b"")])
     return last
 
 
-def recover(damaged: Place, target: Place) -> tuple[int, Refusal | None]:
+def recover(damaged: Place, target: Place, kept: str) -> tuple[int, Refusal | None]:
+    """What is `kept` beside the history comes too, if the database still gives it."""
     with target.create() as store:
         found, fault = rebuild(_surviving(damaged), store, salvage=True)
+        rows: Iterable[Row] = ()
+        with suppress(Refusal), closing(damaged.open()) as source:
+            rows = source.read(KEPT + kept, newest=True, limit=1)
+        for _, data in rows:
+            store.append([(KEPT + kept, 1, data)])
     return found.entries, fault
 
 

@@ -9,7 +9,7 @@ from ledger.core.commands import OnRecord
 from ledger.core.entry import Entry
 from ledger.core.envelope import unwrap
 from ledger.core.refusals import Conflict, Damaged, Refusal, Unavailable
-from ledger.core.streams import COMMITS, ENTRIES, Buffer, NewRow, Row
+from ledger.core.streams import COMMITS, ENTRIES, KEPT, Buffer, NewRow, Row
 from ledger.engine import seats
 from ledger.engine.entry_writer import NOTHING, EntryWriter, Written
 from ledger.engine.journal import lines, newest_number
@@ -37,6 +37,9 @@ class Transaction:
         # The first and the newest row as last seen. All that is remembered rests on them.
         self._first: Sequence[Row] = store.read(ENTRIES, upto=1)
         self._last: Sequence[Row] = ()
+        # For the work in hand: what is kept beside the history, as first read and as changed.
+        self._kept: dict[str, Row | None] = {}
+        self._keeping: dict[str, NewRow] = {}
 
     def newest(self) -> int:
         return max(1, self._look()) if self.buffer.pinned is None else self._head.n
@@ -74,6 +77,7 @@ class Transaction:
                 raise
             finally:
                 self.buffer.pinned = None
+                self._kept, self._keeping = {}, {}
             # Random pauses, growing with each loss, keep racing writers from meeting again.
             time.sleep(os.urandom(1)[0] / 255 * min(LONGEST_PAUSE, 0.001 * 2**attempt))
         raise Refusal(
@@ -106,20 +110,36 @@ class Transaction:
             return self.write(submission, trial=trial)
 
     def kept(self, name: str) -> bytes | None:
-        self.newest()
-        rows = self.store.read(f"kept/{name}", newest=True, limit=1)
-        return rows[0][1] if rows else None
+        row = self._keeping.get(name) or self._stored(name)
+        return row[-1] if row else None
 
     def keep(self, name: str, data: bytes) -> None:
+        """Within `atomically`, it is kept only if the rest of the work is."""
+        before = self._stored(name)
+        row = (KEPT + name, before[0] + 1 if before else 1, data)
+        if self.buffer.pinned is not None:
+            self._keeping = self._keeping | {name: row}
+        elif not self._appended([row]):
+            raise Refusal("another program changed that just now.", "Try again.")
+
+    def _stored(self, name: str) -> Row | None:
+        if name in self._kept:
+            return self._kept[name]
         self.newest()
-        rows = self.store.read(f"kept/{name}", newest=True, limit=1)
+        row = next(iter(self.store.read(KEPT + name, newest=True, limit=1)), None)
+        if self.buffer.pinned is not None:
+            self._kept[name] = row
+        return row
+
+    def _appended(self, rows: Sequence[NewRow]) -> bool:
         try:
-            self.store.append([(f"kept/{name}", rows[0][0] + 1 if rows else 1, data)])
+            self.store.append(rows)
         except Conflict:
-            raise Refusal("another program changed that just now.", "Try again.") from None
+            return False
+        return True
 
     def _attempt(self, work: Callable[[], R], keep: bool) -> R:
-        seals = self.writer.seals
+        seals, keeping = self.writer.seals, self._keeping
         start, kept, was_rehearsal = self._head, False, seals.rehearsal
         seals.rehearsal = was_rehearsal if keep or was_rehearsal else start.n + 1
         try:
@@ -128,24 +148,28 @@ class Transaction:
             return result
         finally:
             seals.rehearsal = was_rehearsal
+            if not kept:
+                self._keeping = keeping
             if not kept and self._head is not start:
                 self.buffer.discard(start.n)
                 self._head = start
                 self._forget()
 
     def _commit(self, rows: Sequence[NewRow]) -> bool:
+        beside = list(self._keeping.values())
         if not rows:
-            return True
+            return not beside or self._appended(beside)
         number, token = self._head.n, os.urandom(8)
         start = self._last
         self._look()
         if self._last != start:
             return False
         try:
-            self.store.append([*rows, (COMMITS, number, token)])
+            self.store.append([*rows, *beside, (COMMITS, number, token)])
         except Conflict:
             first = (self.buffer.pinned or 0) + 1
-            if newest_number(self.store) < first:
+            outrun = any(self.store.read(stream, after=n - 1) for stream, n, _ in beside)
+            if newest_number(self.store) < first and not outrun:
                 raise Damaged(
                     first, "cannot be written, since stray rows are in its place"
                 ) from None
