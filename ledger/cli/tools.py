@@ -9,7 +9,15 @@ SECTIONS = {
     TAKE_BACK.title: ("log", "replay", "diff"),
     DISPUTES.title: ("audit", "why", "disputes", "stats"),
     PROOF.title: ("verify", "receipt"),
-    "Import, export and copies": ("import", "export", "backup", "recover", "campaigns", "schema"),
+    "Import, export and copies": (
+        "import",
+        "library",
+        "export",
+        "backup",
+        "recover",
+        "campaigns",
+        "schema",
+    ),
 }
 TOOLS = frozenset(name for names in SECTIONS.values() for name in names)
 SCRIPT, SHELL, PAGE = "a script", "the shell", "the page"

@@ -1,0 +1,187 @@
+"""`library`. The readers load only for the commands that change it."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec import to_builtins
+
+from ledger.cli.context import Context
+from ledger.cli.help import write_examples
+from ledger.cli.options import ENCODING, NUMBER, as_json, command, completing, dry_run, reads
+from ledger.cli.render import library as render
+from ledger.cli.tools import PAGE
+from ledger.core.refusals import BadUsage, Refusal
+from ledger.core.text import listed
+from ledger.mechanics.library import Unreadable
+from ledger.wording import library as wording
+from projections.library import FILL, listings, named
+
+KIND = click.option(
+    "--kind", metavar="KIND", default="", help="adversary, weapon, armor, class or card."
+)
+SOURCE = click.option(
+    "--source", metavar="FILE", default="", help="Only what came from this file, folder or zip."
+)
+names = completing(lambda app, _: [each.name for each in listings(app.campaign())])
+
+
+class Shelves(click.Group):
+    examples = ("library add --sample", "library list --kind weapon --tier 1", "library show troll")
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        write_examples(formatter, self.examples)
+
+
+@click.group("library", cls=Shelves, invoke_without_command=True)
+@reads
+@click.pass_context
+def library(ctx: click.Context, as_json: bool, players: bool) -> None:
+    """Keep adversaries, gear, classes and cards, so that a name stands for its numbers.
+
+    It takes `add PATH`, `list`, `show NAME` and `remove NAME`. Alone, it counts what is there. The
+    library is no part of the history: `undo` leaves it alone, and no export holds it.
+    """
+    if ctx.invoked_subcommand:
+        if as_json or players:
+            raise click.UsageError(f"options go after `{ctx.invoked_subcommand}`.", ctx)
+        return
+    campaign, screen = ctx.obj.campaign(players), ctx.obj.screen
+    counts = Counter(each.kind for each in listings(campaign))
+    if as_json:
+        screen.json({"counts": {kind: counts[kind] for kind in campaign.library().shelves}})
+    else:
+        screen.say(f"The library has {wording.counts(counts)}.")
+        screen.say("See ledger library list." if counts else FILL, "dim")
+
+
+@command(
+    "add", "library add daggerheart-srd-main.zip\nlibrary add homebrew.toml\nlibrary add --sample"
+)
+@click.argument("paths", metavar="PATH...", nargs=-1, type=click.Path(path_type=Path))
+@click.option("--sample", is_flag=True, help="Add a small made-up library, to try things with.")
+@click.option("--skip-bad", is_flag=True, help="Leave out what cannot be read, and add the rest.")
+@ENCODING
+@dry_run
+@as_json
+def add(app: Context, paths: tuple[Path, ...], as_json: bool, **how: Any) -> None:
+    """Read a file, a folder or a zip into the library.
+
+    It reads the community SRD's JSON and CSV, Foundry's adversaries, weapons and armor,
+    DaggerForge's data.json, and homebrew in TOML. Adding again updates, and never doubles.
+    """
+    from ledger.importers import library as shelving
+
+    if paths and app.within == PAGE:
+        raise Refusal(f"{PAGE} cannot add files to the library.", "Run it in a terminal.")
+    if not (paths or how["sample"]):
+        raise BadUsage("say what to add.", FILL)
+    report = shelving.add(app.campaign(), [app.readable(each) for each in paths], **how)
+    app.did("The library is updated", how["dry_run"])
+    if as_json:
+        app.screen.json(to_builtins(report) | {"dry_run": how["dry_run"]})
+    else:
+        origins = [*[shelving.SAMPLE] * how["sample"], *(each.resolve().name for each in paths)]
+        render.show_report(app.screen, report, listed(origins), how["dry_run"])
+
+
+@command("list", "library list --kind adversary --tier 1\nlibrary list --find minion")
+@click.argument("words", metavar="[TEXT]", nargs=-1)
+@click.option("--find", metavar="TEXT", default="", help="In a name, role or domain, else a text.")
+@KIND
+@click.option("--tier", type=NUMBER, help="Only this tier. A card's is that of its level.")
+@SOURCE
+@reads
+def list_all(
+    app: Context, words: tuple[str, ...], find: str, as_json: bool, players: bool, **only: Any
+) -> None:
+    """List what the library has."""
+    campaign = app.campaign(players)
+    found = listings(campaign, find=" ".join([find, *words]).strip(), **only)
+    if as_json:
+        app.screen.json({"listings": list(map(wording.as_json, found))})
+    elif found:
+        render.show_list(app.screen, found)
+    elif listings(campaign):
+        app.screen.say("Nothing in the library fits that.")
+    else:
+        app.screen.say(f"The library is empty. {FILL}")
+
+
+@command("show", "library show toll troll")
+@click.argument("words", metavar="NAME", nargs=-1, required=True, shell_complete=names)
+@KIND
+@reads
+def show(app: Context, words: tuple[str, ...], kind: str, as_json: bool, players: bool) -> None:
+    """Show one thing's numbers and features."""
+    found = named(app.campaign(players), " ".join(words), kind)
+    if as_json:
+        app.screen.json(wording.as_json(found))
+    else:
+        render.show_listing(app.screen, found)
+
+
+@command("remove", "library remove mudling\nlibrary remove --source homebrew.toml")
+@click.argument("words", metavar="[NAME]", nargs=-1, shell_complete=names)
+@KIND
+@SOURCE
+@click.option("--sample", is_flag=True, help="All that came from the made-up sample.")
+@click.option("--all", "everything", is_flag=True, help="Everything, or all of one --kind.")
+@dry_run
+@as_json
+def remove(
+    app: Context,
+    words: tuple[str, ...],
+    kind: str,
+    source: str,
+    sample: bool,
+    everything: bool,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
+    """Take things out of the library. What is in play keeps its numbers."""
+    from ledger.importers import library as shelving
+
+    if sum(map(bool, (words, source, sample, everything))) != 1:
+        raise BadUsage(
+            "say what to remove.", "Give one of NAME, --source FILE, --sample and --all."
+        )
+    campaign, source = app.campaign(), shelving.SAMPLE if sample else source
+    try:
+        gone = (
+            [named(campaign, " ".join(words), kind)]
+            if words
+            else listings(campaign, kind=kind, source=source)
+        )
+    except Unreadable:
+        if kind or not everything:
+            raise
+        shelving.clear(campaign, dry_run=dry_run)
+        gone = []
+    else:
+        if not gone:
+            cause = (
+                f"nothing in the library came from {source}."
+                if source
+                else "there is nothing to remove."
+            )
+            raise Refusal(cause, "ledger library show NAME says where each thing came from.")
+        shelving.remove(campaign, gone, dry_run=dry_run)
+    app.did("The library is updated", dry_run)
+    if as_json:
+        removed = [{"kind": each.kind, "name": each.name} for each in gone]
+        return app.screen.json({"removed": removed, "dry_run": dry_run})
+    what = gone[0].name if words else wording.counts(Counter(each.kind for each in gone))
+    start = "Dry run: nothing was written. It would remove" if dry_run else "Removed"
+    app.screen.say(f"{start} {what if gone else 'everything'} from the library.", "bold")
+    if not dry_run:
+        app.screen.say("Adding the file again brings it back. ledger undo does not.", "dim")
+    return None
+
+
+for each in (add, list_all, show, remove):
+    library.add_command(each)

@@ -1,0 +1,70 @@
+"""The library on a terminal."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+from ledger.cli.screen import Screen, columns, padded
+from ledger.core.text import counted, listed
+from ledger.mechanics.library import Listing
+from ledger.wording import library as wording
+
+if TYPE_CHECKING:
+    from ledger.importers.library import Report
+
+WIDEST_NAME = 26
+SHOWN = 12
+
+
+def show_list(screen: Screen, listings: Sequence[Listing[Any]]) -> None:
+    for kind, group in groupby(listings, lambda each: each.kind):
+        shelf = list(group)
+        screen.say(f"{wording.plural(kind).capitalize()} ({len(shelf):,})", "bold")
+        width = min(WIDEST_NAME, max(columns(each.name) for each in shelf))
+        for each in shelf:
+            facts = ", ".join(filter(None, [wording.heading(each), *wording.figures(each)]))
+            screen.say(facts, lead=(padded(each.name, width) + "  ", "cyan"), indent=2)
+
+
+def show_listing(screen: Screen, listing: Listing[Any]) -> None:
+    heading = ", ".join(filter(None, [listing.kind, wording.heading(listing)]))
+    screen.say(f"({heading})", lead=(listing.name + " ", "bold"), hang=2)
+    for key, text in listing.about.items():
+        screen.say(("Motives: " if key == "motives" else "") + text, "dim", indent=2)
+    for line in wording.lines(listing):
+        screen.say(line, indent=2, hang=4)
+    for name, text in listing.texts.items():
+        first, *points = text.split(" • ")
+        label = wording.feature(listing, name) + ": " * bool(text)
+        screen.say(first, lead=(label * (name != listing.name), "cyan"), indent=2, hang=4)
+        for point in points:
+            screen.say(point, lead=("- ", ""), indent=4)
+    screen.say(f"From {listing.source}", "dim", indent=2)
+
+
+def show_report(screen: Screen, report: "Report", origin: str, dry_run: bool) -> None:
+    what = f"{wording.counts(report.added)} from {origin}"
+    changed = report.new or report.updated
+    if dry_run:
+        screen.say(f"Dry run: nothing was written. It would add {what}.", "bold")
+    elif changed or not report.unchanged:
+        screen.say(f"Added {what}.", "bold")
+    else:
+        screen.say(f"Nothing changed: the library already has the {what}.", "bold")
+    if report.updated or (report.unchanged and (changed or dry_run)):
+        updated = f"{len(report.updated):,} updated" + f" ({_some(report.updated)})" * bool(
+            report.updated
+        )
+        screen.say(f"{report.new:,} new, {updated}, {report.unchanged:,} unchanged.", indent=4)
+    by_reason: dict[str, list[str]] = {}
+    for each in report.skipped:
+        by_reason.setdefault(each.reason, []).append(each.name or each.file.rpartition("/")[2])
+    for reason, names in by_reason.items():
+        screen.say(f"Skipped {_some(names)}: {reason}.", "yellow", indent=4, hang=6)
+    if changed and not dry_run:
+        screen.say("Next: ledger library list, ledger library show NAME.", "dim")
+
+
+def _some(names: Sequence[str]) -> str:
+    more = counted(len(names) - SHOWN, "other") + " (--json lists all)"
+    return listed(names if len(names) <= SHOWN else [*names[:SHOWN], more])

@@ -1,0 +1,142 @@
+"""Turns a record from any kind of file into a listing whose numbers an entry can hold."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ledger.core.vocabulary import Value
+from ledger.games.daggerheart import blocks
+from ledger.games.daggerheart.blocks import PHYSICAL, Cost
+from ledger.games.daggerheart.character import MOST_SLOTS
+from ledger.importers.library import features, values
+from ledger.importers.library.features import Read
+from ledger.importers.library.records import BadField, Record, checked
+from ledger.importers.library.values import MOST, between
+from ledger.mechanics.library import Listing
+
+
+def listing(record: Record, source: str) -> Listing[Any]:
+    if record.fault:
+        raise record.fault
+    name, found = record.get("name", values.name), features.read(record.features)
+    texts = {each.name: each.text for each in found}
+    if text := record.get("text", values.text, ""):
+        texts[name] = text
+    about = {key: record.get(key, values.text, "") for key in ("description", "motives")}
+    return Listing(
+        record.kind,
+        name,
+        NUMBERS[record.kind](record, found),
+        texts,
+        source,
+        {each.name: each.form for each in found if each.form},
+        {key: text for key, text in about.items() if text},
+    )
+
+
+def _adversary(record: Record, found: list[Read]) -> blocks.StatBlock:
+    damage = record.get("damage", values.damage, values.Damage(""))
+    minion, horde = (features.in_brackets(found, word) for word in ("minion", "horde"))
+    spill = checked("feature Minion", between(1, MOST), minion) if minion else 0
+    spill = record.get("minion", between(0, MOST), spill)
+    reduced = checked("feature Horde", values.damage, horde) if horde else values.Damage("")
+    reduced = record.get("horde", values.damage, reduced)
+
+    def guarded(key: str, pattern: Any) -> tuple[blocks.DamageType, ...]:
+        both = [record.get(key, values.types, None) or (), features.damage_types(found, pattern)]
+        return values.types([each for types in both for each in types])
+
+    tactics = blocks.Tactics(
+        name=record.get("name", values.name),
+        tier=record.get("tier", values.tier, 0),
+        role=record.get(
+            "role", values.role, "minion" if spill else "horde" if reduced.roll else "standard"
+        ),
+        attack=record.get("attack", values.modifier, ""),
+        weapon=record.get("weapon", values.name, ""),
+        range=record.get("range", values.reach, ""),
+        damage=damage.roll,
+        types=damage.types or record.get("type", values.types, ()) or PHYSICAL,
+        direct=record.get("direct", values.yes, False)
+        or damage.direct
+        or features.is_direct(found),
+        minion=spill,
+        horde=reduced.roll,
+        momentum=record.get("momentum", values.yes, any(map(features.is_momentum, found))),
+        resists=guarded("resists", features.RESISTS),
+        immune=guarded("immune", features.IMMUNE),
+        experiences=record.get("experiences", values.experiences, {}),
+        features={
+            each.name: cost
+            for each in found
+            if (cost := Cost(stress=each.cost.stress, fear=each.cost.fear)) != Cost()
+            or (each.form in ("action", "reaction") and not features.is_momentum(each))
+        },
+    )
+    return blocks.StatBlock(
+        hp=record.get("hp", between(1, MOST)),
+        stress=record.get("stress", between(0, MOST), 0),
+        thresholds=record.get("thresholds", values.thresholds, None),
+        difficulty=record.get("difficulty", between(1, MOST)),
+        tactics=tactics,
+    )
+
+
+def _weapon(record: Record, found: list[Read]) -> blocks.Weapon:
+    damage = record.get("damage", values.weapon_damage)
+    types = damage.types or record.get("type", values.types, ()) or PHYSICAL
+    either = damage.either or " or " in str(record.fields.get("type")).lower()
+    return blocks.Weapon(
+        trait=record.get("trait", values.one_of((*blocks.TRAITS, blocks.SPELLCAST))),
+        damage=damage.roll,
+        types=types,
+        either=len(types) > 1 and (either or features.offers_either_type(found)),
+        secondary=record.get("secondary", values.secondary, False),
+        tier=record.get("tier", values.tier, 1),
+        hands=record.get("hands", values.hands, 0),
+        range=record.get("range", values.reach, ""),
+        bonuses=features.bonuses(found, record.bonuses),
+        powerful=record.get("powerful", values.yes, features.is_powerful(found)),
+    )
+
+
+def _armor(record: Record, found: list[Read]) -> blocks.Armor:
+    thresholds = record.get("thresholds", values.thresholds)
+    if thresholds is None or thresholds.severe is None:
+        raise BadField(record.labels.get("thresholds", "thresholds"), "armor has two, as in 5/11.")
+    return blocks.Armor(
+        thresholds=thresholds,
+        score=record.get("score", between(0, MOST_SLOTS)),
+        tier=record.get("tier", values.tier, 1),
+        bonuses=features.bonuses(found, record.bonuses),
+    )
+
+
+def _class(record: Record, found: list[Read]) -> blocks.Calling:
+    return blocks.Calling(
+        hp=record.get("hp", between(1, MOST_SLOTS)),
+        evasion=record.get("evasion", between(0, values.MOST_BONUS)),
+        domains=record.get("domains", values.domains, ()),
+        features={
+            each.name: cost
+            for each in found
+            if (cost := Cost(each.cost.hope, each.cost.stress)) != Cost()
+        },
+    )
+
+
+def _card(record: Record, found: list[Read]) -> blocks.PrintedCard:
+    return blocks.PrintedCard(
+        recall=record.get("recall", between(0, MOST_SLOTS)),
+        level=record.get("level", between(1, 10), 1),
+        domain=record.get("domain", values.name, ""),
+        type=record.get("type", values.name, "").lower(),
+    )
+
+
+NUMBERS: dict[str, Callable[[Record, list[Read]], Value]] = {
+    "adversary": _adversary,
+    "weapon": _weapon,
+    "armor": _armor,
+    "class": _class,
+    "card": _card,
+}
