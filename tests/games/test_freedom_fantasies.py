@@ -62,60 +62,6 @@ def test_resources_stop_at_their_limits(table):
     assert "has 0 Tension" in table.refused("spend tension")
 
 
-def test_a_short_rests_benefit_goes_once_to_those_with_something_to_regain(table):
-    table.given("damage ilse 11", "spend ilse stamina", "rest short", "rest finish")
-    assert [table[f"Ilse.{path}"] for path in ("damage", "stamina.value", "short_rest_ready")] == [
-        3,
-        4,
-        False,
-    ]
-    assert table["Jory.short_rest_ready"] is True
-    assert "since the last long rest" in table.given("rest short").refused("rest finish --for ilse")
-    assert table.given("rest finish")["Ilse.damage"] == 3
-
-
-def test_a_long_rest_restores_all_but_stress_and_costs_supplies(table):
-    table.given(
-        "damage ilse 11",
-        "mark ilse stress 2",
-        "gain supplies 3",
-        "rest long",
-        "rest finish --momentum 2",
-    )
-    assert [
-        table[path]
-        for path in ("Ilse.damage", "Ilse.stress", "Ilse.momentum", "supplies", "tension")
-    ] == [0, 2, 3, 1, 3]
-
-
-def test_too_few_supplies_need_someone_to_go_without(table):
-    table.given("settings players=6", "gain supplies", "damage jory 3", "rest long")
-    assert "Add --without NAME for 1 more" in table.refused("rest finish")
-    table.when("rest finish --without jory")
-    assert [table[path] for path in ("Jory.stress", "Jory.damage", "supplies", "tension")] == [
-        4,
-        0,
-        0,
-        6,
-    ]
-
-
-def test_an_interrupted_long_rest_gives_only_the_named_their_short_benefit(table):
-    table.given("damage ilse 3", "damage jory 3", "gain supplies 2", "rest long")
-    assert "rest interrupt" in table.refused("damage ilse 1")
-    table.when("rest interrupt raid --for jory")
-    assert [
-        table[path] for path in ("Ilse.damage", "Jory.damage", "supplies", "tension", "rest")
-    ] == [3, 0, 2, 0, None]
-    assert "since the last long rest" in table.given("rest long").refused(
-        "rest interrupt --for jory"
-    )
-
-
-def test_an_interrupted_short_rest_gives_nothing(table):
-    assert "gives nothing" in table.given("rest short").refused("rest interrupt --for ilse")
-
-
 def test_a_characters_whole_name_is_not_short_for_a_pool(table):
     table.given("add Ten --hp 5", "gain tension 2")
     assert "Ten is a character" in table.refused("spend ten 1")

@@ -85,6 +85,9 @@ GAMES = {
         spend tension | mark <who> stress <big> | clear <who> stress <n>
         set <who> --hp <big> --mana <n> | rest short | rest long | rest finish [--for <who>]
         rest finish [--inn] [--without <who>] | rest interrupt [--for <who>]
+        rest finish --for all | rest finish --for nobody | rest take <who> | rest pass <who>
+        camp <who> | lodge <who> | go-without <who> | away <who> | back <who> | retire <who>
+        sync <who> damage=<n> [state=active] | set <who> --player <who>
         """,
     ),
     "jackrealms": (

@@ -1,8 +1,10 @@
 """What a Freedom Fantasies table can ask for."""
 
-from typing import Annotated, Self
+from collections.abc import Callable, Collection
+from typing import Annotated, Literal, Self
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from ledger.games.freedom_fantasies.state import Length, Table
 from ledger.kit import (
@@ -15,6 +17,7 @@ from ledger.kit import (
     Named,
     NewName,
     Notation,
+    Refusal,
     Section,
     Text,
     Who,
@@ -23,14 +26,26 @@ from ledger.kit import (
 from ledger.mechanics import sync
 from ledger.mechanics.changes import Change
 from ledger.mechanics.characters import Name, OnSheet, OtherName, require_no_stub
+from ledger.mechanics.names import fold, same_as
 from ledger.mechanics.tracks import HOLDING, Holding, OnTrack, holding
 
 PARTY, PLAY = Section("the party"), Section("play")
 Edges = Annotated[int, Meta(ge=0, le=20)]
 Limit = Annotated[Count | Change | None, Ask("Its limit.")]
-Takers = Annotated[
-    tuple[Who, ...], Ask("Who takes their once-only short-rest benefit.", "--for", "NAME", "names")
-]
+RESTS = Section("rests")
+Among = Literal["all", "willing", "nobody"]
+GROUPS: dict[str, Among] = {"all": "all", "everyone": "all", "nobody": "nobody", "none": "nobody"}
+
+
+def _group(typed: tuple[str, ...], table: Table) -> Among | None:
+    """The group that `--for` names, if any. A character who is really called that comes first."""
+    words = [word for each in typed for word in each.split(",")]
+    found = [word for word in words if fold(word) in GROUPS and not same_as(word, table.characters)]
+    if found and words[1:]:
+        raise Refusal(
+            f"{found[0]!r} does not go with other names.", "Give it alone, or only names."
+        )
+    return GROUPS[fold(found[0])] if found else None
 
 
 class SheetFields(OnSheet, kw_only=True):
@@ -141,31 +156,96 @@ class Clear(OnTrack, tag="clear"):
 class BeginRest(Command, tag="rest"):
     """Begin a rest, of ten minutes or of eight hours. Its benefits come when it finishes."""
 
-    usage = PLAY("rest short|long", "rest short", "rest long")
+    usage = RESTS("rest short|long", "rest short", "rest long")
     length: Annotated[Length, Ask("How long it is.")]
+
+
+class TakeBenefit(Command, tag="rest-take"):
+    """Choose the short rest's benefit, which comes once between long rests.
+
+    It lands when the short rest finishes. Just after a long rest is interrupted, it lands at once.
+    """
+
+    usage = RESTS("rest take NAME", "rest take ilse", by=PLAYERS)
+    who: Who
+
+
+class PassRest(Command, tag="rest-pass"):
+    """Keep the short rest's benefit for later, or sit out a long rest."""
+
+    usage = RESTS("rest pass NAME", "rest pass jory", by=PLAYERS)
+    who: Who
+
+
+class Camp(Command, tag="camp"):
+    """Spend the long rest in camp, for 1 Supply."""
+
+    usage = RESTS("camp NAME", "camp ilse", by=PLAYERS)
+    who: Who
+
+
+class Lodge(Command, tag="lodge"):
+    """Spend the long rest with a bed and a meal, for no Supply."""
+
+    usage = RESTS("lodge NAME", "lodge ilse", by=PLAYERS)
+    who: Who
+
+
+class GoWithout(Command, tag="go-without"):
+    """Spend the long rest without a Supply, for 4 Stress."""
+
+    usage = RESTS("go-without NAME", "go-without jory", by=PLAYERS)
+    who: Who
 
 
 class FinishRest(Command, tag="rest-finish"):
     """Finish the rest.
 
-    A short one's benefit goes to those named by --for, or else to all who still can take it and
-    have something to regain. A long one costs 1 Supply each, and gives the GM Tension.
+    A short one's benefit goes to those who took it, and those named by --for. In a long one each
+    camps for 1 Supply, unless they or these options say otherwise, and the GM gains Tension.
     """
 
-    usage = PLAY("rest finish", "rest finish --for ilse", "rest finish --without jory")
-    resting: Takers = ()
-    inn: Annotated[bool, Ask("A long rest at an inn costs no Supplies.")] = False
+    usage = RESTS(
+        "rest finish",
+        "rest finish --for ilse",
+        "rest finish --for nobody",
+        "rest finish --lodge ilse --without jory",
+    )
+    resting: Annotated[
+        tuple[Who, ...], Ask("Who gains from it: names, all or nobody.", "--for", "NAME", "names")
+    ] = ()
+    inn: Annotated[bool, Ask("The party lodges, which costs no Supplies.")] = False
     without: Annotated[
         tuple[Who, ...], Ask("Who goes without a Supply, for 4 Stress.", shape="NAME")
     ] = ()
     momentum: Annotated[
         Amount | None, Ask("The Momentum that a long rest gives; 1 by default.")
     ] = None
+    lodge: Annotated[tuple[Who, ...], Ask("Who lodges, for no Supply.", shape="NAME")] = ()
+    camp: Annotated[tuple[Who, ...], Ask("Who camps, for 1 Supply.", shape="NAME")] = ()
+    momentum_for: Annotated[dict[Who, Amount], Ask("One character's Momentum: ilse=2.")] = {}
+    among: Among | None = None  # filled in from `resting`. An entry without it was for all
+
+    def as_typed(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
+        if group := _group(self.resting, table):
+            return replace(self, resting=(), among=group)
+        return replace(self, among=self.among or "willing")
 
 
 class InterruptRest(Command, tag="rest-interrupt"):
-    """Interrupt the rest. It gives nothing and costs nothing."""
+    """Interrupt the rest. It gives nothing and costs nothing.
 
-    usage = PLAY("rest interrupt [REASON...]", 'rest interrupt "a night raid" --for jory')
+    After a long one, each may still take their short-rest benefit before the conflict begins.
+    """
+
+    usage = RESTS("rest interrupt [REASON...]", 'rest interrupt "a night raid" --for jory')
     reason: Annotated[Text, Ask("What interrupts it.")] = ""
-    resting: Takers = ()
+    resting: Annotated[
+        tuple[Who, ...],
+        Ask("Who takes their short-rest benefit: names, or all.", "--for", "NAME", "names"),
+    ] = ()
+    among: Among | None = None  # filled in from `resting`
+
+    def as_typed(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
+        group = _group(self.resting, table)
+        return replace(self, resting=(), among=group) if group else self

@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from msgspec.structs import asdict, replace
 
-from ledger.games.freedom_fantasies.state import RESOURCES, Character, Length, Sheet, Table
+from ledger.games.freedom_fantasies.state import RESOURCES, Character, Choice, Length, Sheet, Table
 from ledger.kit import Aside, Event, RollEvent, listed, sentence, signed
 from ledger.mechanics import sync
 from ledger.mechanics.tracks import Moved
@@ -16,6 +16,24 @@ OUTCOMES = {
 }
 ONE = {"supplies": "supply", "favors": "favor"}
 OWNERS = {"supplies": "The party", "tension": "The GM"}
+CHOICES = {
+    "take": "will take the short rest's benefit",
+    "pass": "keeps the short rest's benefit for later",
+    "camp": "camps, for 1 Supply",
+    "lodge": "lodges, with a bed and a meal",
+    "without": "goes without a Supply, for 4 Stress",
+}
+REST_RULES = {
+    "short": "A short rest's benefit is each player's own choice, once between long rests, and "
+    "comes only if the rest finishes.",
+    "long": "In a long rest each camps for 1 Supply, lodges for none, or goes without and gains 4 "
+    "Stress. Its benefits come only if it finishes.",
+}
+
+
+def in_conflict(table: Table) -> Table:
+    """Once the conflict begins, it is too late to take anything from the rest that it broke."""
+    return replace(table, roused=False) if table.roused else table
 
 
 class CharacterAdded(Event, tag="character-added"):
@@ -73,6 +91,9 @@ class Rolled(RollEvent, tag="rolled"):
     bonus: int = 0
     mod: int = 0
 
+    def apply(self, table: Table) -> Table:
+        return in_conflict(table)
+
     def facts(self) -> dict[str, Any]:
         return {"total": self.total, "outcome": self.outcome}
 
@@ -98,7 +119,7 @@ class DamageTaken(Event, tag="damage-taken"):
     working: str = ""
 
     def apply(self, table: Table) -> Table:
-        return table.plus(self.who, "damage", self.amount)
+        return in_conflict(table).plus(self.who, "damage", self.amount)
 
     def tell(self) -> str:
         working = f" ({self.working})" if self.working else ""
@@ -114,6 +135,8 @@ class Healed(DamageTaken, tag="healed"):
 
 class Wounded(Aside, tag="wounded"):
     says = "{who} is wounded."
+    landmark = "fall"
+    milestone = True
     who: str
 
 
@@ -152,9 +175,12 @@ class Gained(Moved, tag="gained"):
 class Spent(Gained, tag="spent"):
     verb, sign = "spends", -1
 
+    def apply(self, table: Table) -> Table:
+        return super().apply(in_conflict(table) if self.what in RESOURCES else table)
+
 
 class StressGained(Gained, tag="stress-gained"):
-    pass
+    rule = "Stress counts up, and no rest lowers it. Above 20, a character's story ends."
 
 
 class StressLost(Spent, tag="stress-lost"):
@@ -167,7 +193,28 @@ class RestBegun(Event, tag="rest-begun"):
     length: Length
 
     def apply(self, table: Table) -> Table:
-        return replace(table, rest=self.length)
+        return replace(table, rest=self.length, roused=False)
+
+    def explain(self) -> str:
+        return REST_RULES[self.length]
+
+
+class Chose(Event, tag="chose"):
+    """What a player wants of the rest under way. They can change their mind until it ends."""
+
+    who: str
+    choice: Choice
+    length: Length
+
+    def apply(self, table: Table) -> Table:
+        return table.with_character(self.who, choice=self.choice)
+
+    def tell(self) -> str:
+        sits_out = (self.choice, self.length) == ("pass", "long")
+        return f"{self.who} {'sits this rest out' if sits_out else CHOICES[self.choice]}."
+
+    def explain(self) -> str:
+        return REST_RULES[self.length]
 
 
 class RestEnded(Event):
@@ -175,6 +222,8 @@ class RestEnded(Event):
     length: Length
 
     def apply(self, table: Table) -> Table:
+        for who in [who for who, each in table.characters.items() if each.choice]:
+            table = table.with_character(who, choice=None)
         return replace(table, rest=None)
 
 
@@ -182,15 +231,36 @@ class RestFinished(RestEnded, tag="rest-finished"):
     landmark = "rest"
     inn: bool = False
     without: tuple[str, ...] = ()
+    apart: tuple[str, ...] = ()  # who camped while the party was at an inn, or else who lodged
+    awake: tuple[str, ...] = ()
 
     def tell(self) -> str:
-        hungry = f" {listed(self.without)} went without Supplies." if self.without else ""
-        return f"The {self.length} rest{' at an inn' * self.inn} is over.{hungry}"
+        others = {
+            "camped" if self.inn else "lodged": self.apart,
+            "went without Supplies": self.without,
+            "sat it out": self.awake,
+        }
+        ways = "".join(f" {listed(names)} {did}." for did, names in others.items() if names)
+        return f"The {self.length} rest{' at an inn' * self.inn} is over.{ways}"
+
+    def explain(self) -> str:
+        return REST_RULES[self.length]
 
 
 class RestInterrupted(RestEnded, tag="rest-interrupted"):
-    rule = "An interrupted rest gives nothing and costs nothing."
     reason: str = ""
+
+    def apply(self, table: Table) -> Table:
+        return replace(super().apply(table), roused=self.length == "long")
+
+    def explain(self) -> str:
+        again = (
+            " Before the conflict begins, each may take a short rest's benefit that they still "
+            "have. The long rest has to start over."
+        )
+        return "An interrupted rest gives nothing and costs nothing." + again * (
+            self.length == "long"
+        )
 
     def tell(self) -> str:
         return sentence(f"The {self.length} rest is interrupted", self.reason)
@@ -200,6 +270,7 @@ class BenefitTaken(Aside, tag="benefit-taken"):
     """The once-only benefit of a short rest. `healed` is the Damage that it took off."""
 
     says = "{who} takes the short rest's benefit."
+    milestone = True
     rule = (
         "Once between long rests, a short rest takes a character's HP off their Damage and "
         "refills their resources."
@@ -213,10 +284,10 @@ class BenefitTaken(Aside, tag="benefit-taken"):
 
 
 class Slept(Aside, tag="slept"):
-    says = "All Damage is gone, and resources and short-rest benefits are back."
+    says = "The sleepers' Damage is gone, and their resources and short-rest benefits are back."
     rule = (
-        "A long rest costs 1 Supply each, or 4 Stress without. It gives Momentum, and the GM "
-        "Tension for everyone at the table."
+        "A long rest takes off all Damage, refills resources, renews the short rest's benefit and "
+        "gives at least 1 Momentum. The GM gains 1 Tension for each person at the table."
     )
     names: tuple[str, ...]
 

@@ -9,12 +9,14 @@ from ledger.mechanics.settings import number, or_none
 
 PLAYERS = (
     "Everyone at the table, the GM included: the Tension that a long rest gives. "
-    "With none, it is 1 plus the characters whose story goes on."
+    "With none, it counts the GM, each player named on a sheet, and each character without one."
 )
 
 GAME = Game(
     name="freedom-fantasies",
     title="Freedom Fantasies",
+    revision=2,
+    fixes=(rests.TENSION_BY_PLAYERS,),
     version=2,
     table=Table,
     modules=(commands, presence, events, rests, rolls, sheet, standing),

@@ -43,6 +43,12 @@ class Character(Companion, kw_only=True):
         return MOST_MOMENTUM if resource == "momentum" else int(getattr(self.sheet, resource))
 
     @property
+    def would_benefit(self) -> bool:
+        """Whether a short rest could give them anything."""
+        drained = any(self.has(resource) < self.limit(resource) for resource in RESOURCES)
+        return self.short_rest_ready and (drained or self.damage > 0)
+
+    @property
     def state(self) -> str:
         if not self.living:
             return "ended" if self.ended else "retired"

@@ -4,29 +4,62 @@ from collections.abc import Iterator
 from typing import Any
 
 from ledger.games.freedom_fantasies import commands
-from ledger.games.freedom_fantasies.rules.rests import would_benefit
-from ledger.games.freedom_fantasies.state import MOST_STRESS, POOLS, RESOURCES, Character, Table
+from ledger.games.freedom_fantasies.rules.rests import beds, is_unasked, undecided
+from ledger.games.freedom_fantasies.state import (
+    MOST_STRESS,
+    POOLS,
+    RESOURCES,
+    Character,
+    Choice,
+    Table,
+)
 from ledger.kit import Card, Offer, Owed, Panel, Reading, Suggest, counted, listed
 from ledger.mechanics import presence
 from ledger.mechanics.panel import Resting, Rests, offering
+
+HEADINGS: dict[Choice | None, str] = {
+    "take": "Taking the benefit",
+    "camp": "Camping",
+    "lodge": "Lodging",
+    "without": "Going without",
+    "pass": "Passing",
+    None: "Yet to say",
+}
 
 
 def panel(table: Table) -> Panel:
     pools = tuple(Reading(pool.title(), getattr(table, pool), chart=True) for pool in POOLS)
     party = tuple(map(_card, table.characters.values()))
-    if table.rest is None:
-        return Panel(pools, party)
+    rests = Rests(_resting(table)) if table.rest else Rests()
+    return Panel(pools, party, rests=rests, owed=tuple(_owed(table)))
+
+
+def _resting(table: Table) -> Resting:
     if table.rest == "long":
-        line = f"It will take {counted(len(table.party), 'Supply', 'Supplies')}, unless at an inn."
+        choices: dict[str, Choice | None] = dict(beds(table, commands.FinishRest()))
+        cost = counted(list(choices.values()).count("camp"), "Supply", "Supplies")
+        start = f"It will take {cost}, unless at an inn."
     else:
-        line = (
-            "It would benefit "
-            f"{listed(each.name for each in table.party if would_benefit(each)) or 'nobody'}."
-        )
-    owed = Owed("Finish or interrupt the rest", (Suggest(commands.FinishRest),))
-    return Panel(
-        pools, party, rests=Rests(Resting(f"{table.rest} rest", remark=line)), owed=(owed,)
+        choices = {each.name: each.choice for each in table.party if each.would_benefit}
+        start = "" if choices else "Nobody could gain from it."
+    lines = (
+        f"{heading}: {listed(names)}."
+        for choice, heading in HEADINGS.items()
+        if (names := [who for who in choices if choices[who] == choice])
     )
+    return Resting(f"{table.rest} rest", remark=" ".join((start, *lines)).strip())
+
+
+def _owed(table: Table) -> Iterator[Owed]:
+    names = undecided(table)
+    if table.rest:
+        finish = Suggest(commands.FinishRest)
+        if table.rest == "short" and is_unasked(table):
+            finish = Suggest(commands.FinishRest, resting=["NAMES", "all", "nobody"])
+        yield Owed("Finish or interrupt the rest", (finish,))
+    elif table.roused and names:
+        take = Suggest(commands.TakeBenefit, who=names[0] if len(names) == 1 else names)
+        yield Owed("Before the conflict, there is time for a short rest's benefit", (take,))
 
 
 def _card(each: Character) -> Card:
@@ -72,6 +105,7 @@ def facts(table: Table) -> dict[str, Any]:
                     key: getattr(each, key)
                     for key in ("state", "away", "damage", "stress", "momentum", "short_rest_ready")
                 },
+                "rest_choice": each.choice,
                 **{key: {"value": each.has(key), "max": each.limit(key)} for key in RESOURCES},
                 "hp": each.sheet.hp,
                 "abilities": each.sheet.abilities,
@@ -86,6 +120,16 @@ def offers(table: Table, who: str) -> Iterator[Offer]:
     if not character.present:
         yield from presence.offers(character)
         return
+    if table.rest == "long":
+        yield offer("The long rest", "Camp, for 1 Supply", commands.Camp)
+        yield offer("The long rest", "Lodge, if there is a bed to be had", commands.Lodge)
+        yield offer("The long rest", "Go without, for 4 Stress", commands.GoWithout)
+        yield offer("The long rest", "Sit it out", commands.PassRest)
+    elif (table.rest or table.roused) and character.would_benefit:
+        if character.choice != "take":
+            yield offer("The short rest's benefit", "Take it", commands.TakeBenefit)
+        if table.rest and character.choice != "pass":
+            yield offer("The short rest's benefit", "Keep it for later", commands.PassRest)
     asked = dict.fromkeys(("ability", "vs", "mod", "advantage", "disadvantage"), ...)
     yield offer("Roll", "Roll the d20", commands.Roll, **asked)
     yield offer("Damage", "Take Damage", commands.Damage, amount=...)
