@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from msgspec import to_builtins
 
 from ledger.campaign import History
-from ledger.core.advice import Suggest
 from ledger.core.entry import Entry, Step
 from ledger.core.vocabulary import Value
 from ledger.dice.sources import CARD
+from projections.spelling import spelled
 
 
 class Published(Value, omit_defaults=False):
@@ -42,9 +42,4 @@ def published(history: History, reveal: Entry) -> Iterator[Published]:
 def _command(step: Step) -> str:
     """The hidden command, as it could be typed again."""
     command = step.hidden.command if step.hidden else None
-    if command is None or command.usage is None:
-        return str(to_builtins(command) or "")
-    given = {
-        name: getattr(command, name) for name in to_builtins(command).keys() - {"do", "secret"}
-    }
-    return " ".join(Suggest(type(command), **dict(sorted(given.items()))).words())
+    return (spelled(command, without="secret") or str(to_builtins(command))) if command else ""

@@ -1,0 +1,51 @@
+"""A stored command, as it could be typed again."""
+
+from itertools import takewhile
+from typing import Any, cast
+
+from msgspec import to_builtins
+
+from ledger.core.advice import Suggest
+from ledger.core.commands import Correct, Secret
+from ledger.core.entry import Entry, Step
+from ledger.core.text import quoted
+from ledger.core.usage import Lookup, fields_of
+from ledger.core.vocabulary import Command
+
+
+def spelled(command: Command, without: str = "") -> str:
+    """The words that give this command, or "" if only the ledger itself makes it."""
+    if command.usage is None:
+        return ""
+    fields, given = fields_of(type(command)), {}
+    for name in sorted(fields.keys() & to_builtins(command).keys() - {without}):
+        if ask := fields[name].ask:
+            value = getattr(command, name)
+            given[name] = (",".join(map(str, value)),) if ask.once else value
+    for name in _implied(command, given):
+        del given[name]
+    return " ".join(Suggest(type(command), **given).words())
+
+
+def _implied(command: Command, given: dict[str, Any]) -> set[str]:
+    """The flags that a shorthand reads from the other words, as from the sign of a number."""
+    fields, usage = fields_of(type(command)), command.usage
+    flags = {name for name in given if fields[name].kind == "flag"}
+    if not (flags and usage and usage.shorthand):
+        return set()
+    words = Suggest(type(command), **given).words()[1:]
+    loose = list(takewhile(lambda word: not word.startswith("--"), words))
+    # A stored command has numbers where a typed one may have names, so nothing is looked up.
+    return flags & dict(usage.shorthand(loose, {}, cast(Lookup, None))).keys()
+
+
+def line_of(step: Step) -> str:
+    """A step's command, with any faces that were typed in."""
+    line = spelled(step.full_command)
+    if isinstance(step, Entry) and isinstance(step.command, Correct):
+        new = step.revised[0]
+        hidden = isinstance(new.full_command, Secret)
+        return "" if hidden else line.replace("COMMAND", quoted(line_of(new)), 1)
+    if line and {die.origin for die in step.full_dice} == {"typed"}:
+        return f"{line} --dice {','.join(str(die.face) for die in step.full_dice)}"
+    return line
