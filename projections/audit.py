@@ -1,48 +1,46 @@
 """All about one entry, for a player who doubts it."""
 
-from collections.abc import Iterator
-from typing import Any, Literal, get_args
+from typing import Any
 
 from msgspec import to_builtins
+from msgspec.structs import replace
 
 from ledger.campaign import Campaign, History
-from ledger.core.commands import Secret
+from ledger.core.commands import OnRecord
 from ledger.core.entry import Die, Entry, Step
+from ledger.core.refusals import RECOVER, Damaged
 from ledger.core.vocabulary import Value
-from ledger.mechanics.imported import ImportRoll
 from projections.answer import details
 from projections.changes import Change, changes
 from projections.disputes import Objection, disputes
-from projections.standing import Fate, fate
+from projections.proof import Claim, Verdict, examine
+from projections.spelling import line_of
+from projections.standing import Fate, fate_by
 from projections.telling import Told, tell
 
 MOST_TRIES = 10
 
-Proof = Literal["drawn", "drawn in secret", "cut", "salted", "redrawn", "chained", "decided"]
-Doubt = Literal[
-    "imported", "typed", "called", "retyped", "self-sealed", "salt", "foreseeable", "resealed",
-    "untraced", "withheld", "other rules", "forgiven",
-]  # fmt: skip
 
+class Altered(Value, omit_defaults=False):
+    """The audit of an entry that cannot be trusted. `at` is the one that failed its check."""
 
-class Claim(Value):
-    """One thing that is proved, or is not. The other fields say what it is about."""
-
-    kind: Proof | Doubt
-    entries: tuple[int, ...] = ()
-    number: int = 0
-    text: str = ""
-
-    @property
-    def proved(self) -> bool:
-        return self.kind in get_args(Proof)
+    entry: int
+    at: int
+    fault: str
+    verdict: Verdict = "altered"
 
 
 class Audit(Value, omit_defaults=False):
-    """`told` and `changes` are as the entry was made; the `now` ones, after corrections."""
+    """`told`, `line` and `changes` are as the entry was made; the `now` ones, after corrections.
+
+    The verdict and its claims are about the entry as it now stands.
+    """
 
     entry: int
+    verdict: Verdict
     told: Told
+    line: str  # the command, as it could be typed again
+    line_now: str | None
     by: str
     time: str
     in_force: bool
@@ -62,44 +60,58 @@ class Audit(Value, omit_defaults=False):
 
 
 def audit(campaign: Campaign, number: int) -> Audit:
+    """Raises `Damaged` if the entry, or one that it rests on, fails its check."""
     history, game = campaign.history(), campaign.game
     entry = history.entry(number)
-    withheld, fixed = history.check(entry)
-    whole, (step, by) = history.shown(entry), history.standing(number)
-    claims = [*_dice_claims(history, whole), Claim("chained", text=entry.hash[:16])]
-    claims.append(
-        Claim("withheld" if withheld else "other rules" if fixed else "decided", text=fixed)
-    )
-    made = now = tuple(changes(game, history.table(max(1, number - 1)), history.table(number)))
-    if step and by:
+    standing, turn = history.standing(number)
+    step, by = standing or entry, turn if standing else None
+    verdict, claims = examine(history, entry, step, by)
+    first, now = history.shown(entry), history.shown(step)
+    before = history.table(max(1, number - 1))
+    made = made_now = tuple(changes(game, before, history.table(number)))
+    if by:
         before = after = history.table_before(step, by)
         for event in step.full_events:
             after = event.apply(after)
-        now = tuple(changes(game, before, after))
-        claims += _correction_claims(history, entry, step, by)
-        if not history.is_traced(by, step):
-            claims[0] = Claim("untraced")
+        made_now = tuple(changes(game, before, after))
+    line = line_of(replace(first, revised=tuple(map(history.shown, first.revised[:1]))))
     return Audit(
-        number,
-        tell(history, whole, quote=True),
-        entry.by,
-        entry.time,
-        history.in_force(entry) is not None,
-        fate(history, entry),
-        tell(history, entry, step) if step and by else None,
-        whole.full_dice,
-        history.disclosed(step).full_dice if step and step.full_dice != entry.full_dice else None,
-        tuple(dict.fromkeys(filter(None, (event.explain() for event in whole.full_events)))),
-        made,
-        None if now == made else now,
-        tuple(claims),
-        tuple(disputes(campaign, number)),
-        tuple(tell(history, history.withdrawn.step(each)) for each in _other_tries(history, entry)),
-        _is_secret(history, step or entry),
-        entry.hash,
-        details(whole)
-        | {"command": to_builtins(whole.full_command), "repeats": entry.repeats or None},
+        entry=number,
+        verdict=verdict,
+        told=tell(history, first, quote=True),
+        line=line,
+        line_now=line_of(now) if by and now.full_command != first.full_command else None,
+        by=entry.by,
+        time=entry.time,
+        in_force=standing is not None or isinstance(entry.command, OnRecord),
+        fate=fate_by(entry, turn),
+        now=tell(history, entry, step) if by else None,
+        dice=first.full_dice,
+        dice_now=now.full_dice if now.full_dice != first.full_dice else None,
+        rules=tuple(dict.fromkeys(filter(None, (event.explain() for event in first.full_events)))),
+        changes=made,
+        changes_now=None if made_now == made else made_now,
+        claims=claims,
+        disputes=tuple(disputes(campaign, number)),
+        other_tries=tuple(
+            tell(history, history.withdrawn.step(each)) for each in _other_tries(history, entry)
+        ),
+        secret=_is_secret(history, step),
+        hash=entry.hash,
+        details=details(first)
+        | {"command": to_builtins(first.full_command), "repeats": entry.repeats or None},
     )
+
+
+def judge(campaign: Campaign, number: int) -> Audit | Altered:
+    """`audit`, with damage to an entry as one more verdict."""
+    try:
+        return audit(campaign, number)
+    except Damaged as damage:
+        # Damage that has another cure, as to the index, says nothing against the entry.
+        if damage.hint != RECOVER:
+            raise
+        return Altered(number, damage.entry, damage.fault)
 
 
 def _is_secret(history: History, step: Step) -> bool:
@@ -119,48 +131,3 @@ def _other_tries(history: History, entry: Entry) -> list[Entry]:
         tries += again
         later += again
     return sorted(tries, key=lambda each: each.n)
-
-
-def _dice_claims(history: History, entry: Entry) -> Iterator[Claim]:
-    command, seal = entry.full_command, entry.position.seal
-    if isinstance(command, ImportRoll):
-        when = f" ({command.when})" if command.when else ""
-        yield Claim("imported", text=f"{command.file}, line {command.line}{when}")
-    elif any(die.origin == "typed" for die in entry.full_dice):
-        yield Claim("typed", text=entry.by)
-    elif entry.is_roll and not entry.draw:
-        yield Claim("called", text=entry.by)
-    if not entry.draw:
-        return
-    if seal == entry.n:
-        yield Claim("self-sealed")
-    else:
-        hidden = isinstance(command, Secret)
-        yield Claim("drawn in secret" if hidden else "drawn", (seal,), entry.position.draw)
-        if entry.position.cuts != history.entry(seal).position.cuts:
-            yield Claim("cut")
-    if entry.draw.salt:
-        yield from (Claim("salted", text=entry.draw.salt), Claim("salt"))
-    else:
-        yield Claim("foreseeable")
-    if fresh := tuple(each.n for each in history.reseals() if each.n <= entry.n):
-        yield Claim("resealed", fresh)
-
-
-def _correction_claims(history: History, entry: Entry, step: Step, by: Entry) -> Iterator[Claim]:
-    if step.forgiven:
-        yield Claim("forgiven", (by.n,))
-    # Each face is traced back through the corrections, to the one that brought it in.
-    untraced, source = _faces(step) - _faces(entry), by
-    while untraced:
-        older, older_by = history.standing(entry.n, history.entry(source.n - 1))
-        if brought := untraced - _faces(older or entry):
-            typed = any(origin == "typed" for _, _, origin in brought)
-            yield Claim("retyped" if typed else "redrawn", (source.n,), text=source.by)
-        if older_by is None:
-            break
-        untraced, source = untraced - brought, older_by
-
-
-def _faces(step: Step) -> set[tuple[int, int, str]]:
-    return {(die.sides, die.face, die.origin) for die in step.full_dice}

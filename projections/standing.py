@@ -5,9 +5,10 @@ from typing import Literal
 from msgspec.structs import replace
 
 from ledger.campaign import History
-from ledger.core.commands import Redo, Rewind, Ruling, Undo
+from ledger.core.commands import OnRecord, Redo, Rewind, Ruling, Travel, Undo
 from ledger.core.entry import Entry, Step
 from ledger.core.vocabulary import Value
+from projections.disputes import disputed
 from projections.telling import Told, tell
 
 How = Literal["undone", "rewound past", "struck", "corrected", "rerolled", "decided again"]
@@ -19,21 +20,29 @@ class Fate(Value):
 
 
 def fate(history: History, entry: Entry) -> Fate | None:
-    if travel := history.undone_by(entry.n):
-        how: How = "rewound past" if isinstance(travel.command, Rewind) else "undone"
-        return None if history.in_force(entry) else Fate(how, travel.n)
-    if (correction := history.revised_by(entry.n)) is None:
+    """For one of a run of entries. It costs a walk back from the newest, which the run shares."""
+    return fate_by(entry, history.undone_by(entry.n) or history.revised_by(entry.n))
+
+
+def fate_by(entry: Entry, turn: Entry | None) -> Fate | None:
+    """What a travel or a correction did to an entry. `History.standing` finds it with no walk."""
+    if turn is None:
         return None
-    command = correction.command
-    if entry.n in correction.struck:
+    how: How
+    command = turn.command
+    if isinstance(command, Travel):
+        if isinstance(entry.command, OnRecord):
+            return None
+        how = "rewound past" if isinstance(command, Rewind) else "undone"
+    elif entry.n in turn.struck:
         how = "struck"
     elif isinstance(command, Ruling) and command.entry == entry.n:
         how = "corrected"
-    elif correction.dice and correction.revised[0].n == entry.n:
+    elif turn.dice and turn.revised[0].n == entry.n:
         how = "rerolled"
     else:
         how = "decided again"
-    return Fate(how, correction.n)
+    return Fate(how, turn.n)
 
 
 def standing_told(history: History, entry: Entry, step: Step | None) -> Told:
@@ -41,7 +50,7 @@ def standing_told(history: History, entry: Entry, step: Step | None) -> Told:
     flags = []
     if not isinstance(entry.command, Undo | Redo) and (found := fate(history, entry)):
         flags.append(f"{found.how.replace('rewound past', 'undone')} by #{found.by}")
-    if entry.n in history.newest.pointers.disputed:
+    if disputed(history, entry.n):
         flags.append("disputed")
     told = tell(history, entry, step or history.withdrawn.step(entry))
     return replace(told, flags=(*flags, *told.flags)) if flags else told

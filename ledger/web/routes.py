@@ -22,7 +22,7 @@ from starlette.routing import Route
 
 from ledger.campaign import Campaign, DrawTaken
 from ledger.core.advice import for_a_page
-from ledger.core.refusals import Fault, Refusal
+from ledger.core.refusals import Damaged, Fault, Refusal
 from ledger.core.vocabulary import Text
 from ledger.web import acting, links, pages, views
 from ledger.web.guard import Rate
@@ -202,7 +202,10 @@ def _number(request: Request, name: str) -> int | None:
 
 def _refused(refusal: Refusal, seat: Seat, *, as_json: bool) -> Response:
     cause, hint = refusal.cause, refusal.hint
-    if not seat.is_gm and isinstance(refusal, Fault):
+    if not seat.is_gm and isinstance(refusal, Damaged):
+        # The fault itself may have been found in a secret, so it is not quoted.
+        cause, hint = f"entry #{refusal.entry} was altered or damaged.", "Tell the GM."
+    elif not seat.is_gm and isinstance(refusal, Fault):
         cause, hint = "the campaign cannot be reached just now.", "Tell the GM."
     elif not seat.is_gm:
         hint = for_a_page(refusal.advice)

@@ -11,7 +11,8 @@ from ledger.kit.game import Game
 from ledger.mechanics.panel import Offer
 from ledger.web import acting, forms, links, pages, recap
 from ledger.web.links import Seat
-from projections.audit import audit
+from ledger.wording.verdict import DEVICE, opening
+from projections.audit import Altered, judge
 from projections.log import Sought, log
 from projections.party import status
 from projections.recap import chapters, session_title
@@ -111,9 +112,12 @@ def replay(campaign: Campaign, seat: Seat, session: int | None, entry: int | Non
 
 
 def audit_of(campaign: Campaign, seat: Seat, number: int) -> str:
-    view = view_for(campaign, seat)
+    view = campaign if seat.is_gm else campaign.for_players()
+    found = judge(view, number)
+    # Where entries are altered, even the campaign's name may be out of reach.
+    name = "Altered" if isinstance(found, Altered) else view.history().table().campaign
     return pages.render(
-        "audit.html", seat=seat, found=audit(view, number), name=view.state().campaign
+        "audit.html", seat=seat, found=found, name=name, opening=opening(found), device=DEVICE
     )
 
 

@@ -105,7 +105,7 @@ def test_a_correction_settles_a_dispute_until_it_is_undone(table):
         table.given(line)["open_disputes"]
         for line in ('correct 5 "roll mira +2"', "undo", "redo", "rewind 5", "uphold 5")
     ] == [[], [5], [], [5], []]
-    assert 'Mira: "rope" (upheld by #11)' in table.when("disputes")
+    assert 'Mira: "rope" (the GM was right: #11 lets the entry stand)' in table.when("disputes")
 
 
 def test_a_correction_stores_only_the_steps_that_change(table):

@@ -175,7 +175,7 @@ def test_undo_never_moves_the_dice_back_and_neither_a_refusal_nor_a_dry_run_uses
     table.given("roll mira", "undo")
     table.refused("roll mira --helper mira")
     assert table.json("roll mira --dry-run").keys().isdisjoint({"total", "dice", "outcome"})
-    assert "draw 2 of the seal published in #1" in table.given("roll mira").when("audit 7")
+    assert "roll 2 of a run that was locked in at #1" in table.given("roll mira").when("audit 7")
 
 
 @pytest.mark.parametrize("copy", [["backup copy.ledger"], ["export gm.jsonl --gm"]])
@@ -185,7 +185,7 @@ def test_a_copy_seals_afresh_at_its_first_roll_and_says_so(table, copy):
     if "export" in copy[0]:
         other.given("new copy --from gm.jsonl")
     assert table.json("dice 9d10000")["dice"] != other.json("dice 9d10000")["dice"]
-    assert "sealed afresh in this very entry" in other.when("audit 5")
+    assert "started a fresh run of dice at #5" in other.when("audit 5")
     assert "abandoned at #5" in other.given("roll mira").when("audit 6")
 
 
@@ -227,7 +227,7 @@ def test_a_corrected_secret_roll_is_proved_by_its_reveal_and_cannot_be_forged(ta
     lines = exported(table)
     assert json.loads(verdict(lines, "--json").out)["unchecked"] == []
     assert stranger.first_bad_entry("\n".join(lines)) is None
-    assert "Proved The sealed faces come from draw 1" in table.when("audit 5 --players")
+    assert "Checked The faces are roll 1 of" in table.when("audit 5 --players")
     assert "entry #6 " in verdict(with_disclosure_forged(lines, 6, change)).said
     assert "entry #6 " in verdict(forged(lines, 7, lambda e: e.pop("disclosed_too"))).said
 
@@ -242,7 +242,7 @@ def test_an_old_reveal_without_its_draw_is_not_proved_until_the_gm_shows_it():
     table = thawed("daggerheart-whole")
     assert "Not proved: the faces of #19" in verdict(exported(table)).said
     said = table.when("audit 19 --players")
-    assert ("nothing shows that these faces" in said, "come from draw" in said) == (True, False)
+    assert ("nothing shows that these faces" in said, "of a run that" in said) == (True, False)
     assert (
         "Not proved: the faces" not in verdict(exported(table.given("reveal 19 --with-note"))).said
     )

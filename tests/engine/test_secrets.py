@@ -90,7 +90,7 @@ def test_a_reveal_publishes_one_entry_for_good_and_proves_it(plotted):
     )
     assert "zzyzx-roll" in read("players.md")
     assert "zzyzx-clock" not in read("players.jsonl")
-    assert "The sealed faces come from draw 1" in plotted.when("audit 6 --players")
+    assert "The faces are roll 1 of" in plotted.when("audit 6 --players")
     assert plotted.json("verify players.jsonl")["ok"]
     assert "revealed by #23" in plotted.refused("reveal 6")
 

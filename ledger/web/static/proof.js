@@ -54,8 +54,37 @@ function face(source, sides) {
   }
 }
 
+// The hashes of the latest rolls that this device made and checked, for their audits to say so.
+const CHECKED = "checked-rolls";
+const MOST_CHECKED = 1000;
+
+function checkedHere(...more) {
+  try {
+    const hashes = [...JSON.parse(localStorage.getItem(CHECKED) ?? "[]"), ...more].slice(-MOST_CHECKED);
+    if (more.length) localStorage.setItem(CHECKED, JSON.stringify(hashes));
+    return hashes;
+  } catch {
+    return []; // A browser may refuse storage. The audit then reads as on any other device.
+  }
+}
+
+customElements.define("own-roll", class extends HTMLElement {
+  connectedCallback() {
+    const known = checkedHere();
+    if (!this.getAttribute("entries").split(" ").every((hash) => known.includes(hash))) return;
+    this.textContent = "✓ This device chose that word, and checked the roll as it was made.";
+    this.className = "proved";
+  }
+});
+
 // What is wrong with the answer to a roll that named this draw and salt, or "" if nothing is.
-export function fault(answer, [seal, index, link, cuts], salt) {
+export function fault(answer, draw, salt) {
+  const wrong = flaw(answer, draw, salt);
+  if (!wrong) checkedHere(answer.hash);
+  return wrong;
+}
+
+function flaw(answer, [seal, index, link, cuts], salt) {
   if (hex(sha256(utf8(answer.public))) !== answer.hash) return "the entry does not match its hash";
   const { draw, position, dice = [] } = JSON.parse(answer.public);
   if (!draw?.value || position.seal !== seal || position.draw !== index + 1) return "it used another draw";

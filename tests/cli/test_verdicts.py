@@ -1,0 +1,157 @@
+import json
+import random
+from contextlib import suppress
+
+import pytest
+
+from ledger import games
+from ledger.campaign import Campaign, Refusal
+from ledger.engine.journal import Journal
+from ledger.kit.split import split
+from projections.audit import audit
+from projections.disputes import open_disputes
+from tests.support import improvise
+from tests.support.driver import Driver, write
+from tests.support.tampering import alter
+
+FOE = "foe add Rat --hp 3 --difficulty 12"
+
+
+@pytest.mark.parametrize(
+    ("lines", "number", "for_the_gm", "for_players"),
+    [
+        (["roll mira"], 5, "proved", "proved"),
+        (["roll mira 9,4"], 5, "taken on trust", "taken on trust"),
+        (["roll mira 17h"], 5, "taken on trust", "taken on trust"),
+        (["note quiet"], 5, "no dice", "no dice"),
+        (["damage mira 9"], 5, "no dice", "no dice"),
+        (["roll mira", "undo"], 5, "proved", "proved"),
+        (["roll mira", "undo"], 6, "no dice", "no dice"),
+        (["dice d20 --secret"], 5, "proved", "secret"),
+        (["dice d20 --secret --dice 7"], 5, "taken on trust", "secret"),
+        (["note plot --secret"], 5, "no dice", "secret"),
+        (["dice d20 --secret", "reveal 5"], 5, "proved", "proved"),
+        (["dice d20 --secret --dice 7", "reveal 5"], 5, "taken on trust", "taken on trust"),
+        (["dice d20 --secret", "correct 5 'dice d20+1'"], 5, "proved", "secret"),
+        ([FOE, "roll mira --vs rat"], 6, "proved", "proved"),
+        (["roll mira", "correct 5 'roll mira +2'"], 5, "proved", "proved"),
+        (["roll mira", "correct 5 'roll mira 12,12'"], 5, "taken on trust", "taken on trust"),
+        (["roll mira", "correct 5 'roll mira 17h'"], 5, "taken on trust", "taken on trust"),
+        (["roll mira", "correct 5 'note oops'"], 5, "no dice", "no dice"),
+        (["roll mira 9,4", "reroll both"], 5, "proved", "proved"),
+        (["roll mira 9,4", "reroll both"], 6, "proved", "proved"),
+        (["roll mira 9,4", "reroll hope"], 5, "taken on trust", "taken on trust"),
+        (["roll mira", "reroll hope 12"], 5, "taken on trust", "taken on trust"),
+    ],
+)
+def test_each_entry_has_one_verdict(table, lines, number, for_the_gm, for_players):
+    table.given(*lines)
+    for option, verdict in (("", for_the_gm), ("--players", for_players)):
+        found, said = table.json(f"audit {number} {option}"), table.when(f"audit {number} {option}")
+        assert found["verdict"] == verdict
+        assert said.startswith(f"{verdict.capitalize()}. {found['sentence']}")
+        assert ". " not in found["sentence"]
+        assert "Not proved" not in said
+
+
+def test_a_roll_that_seals_afresh_is_taken_on_trust_and_the_next_is_proved(table):
+    table.when("backup copy.ledger")
+    copy = Driver("copy.ledger").given("roll mira", "roll mira")
+    assert [copy.json(f"audit {n}")["verdict"] for n in (5, 6)] == ["taken on trust", "proved"]
+
+
+def test_only_a_rule_with_dice_is_said_to_follow_from_them(table):
+    rolls = write("rolls.csv", "Episode,Character,Total,Natural\n7,Pell,15,12\n")
+    table.given("note quiet", "damage mira 9", "roll mira 9,4", f"import {rolls}")
+    said = {number: table.when(f"audit {number}") for number in range(5, 9)}
+    assert [number for number in said if "its dice" in said[number]] == [7]
+    assert [number for number in said if "Worked out again" in said[number]] == [6, 7]
+    assert said[8].startswith("Taken on trust. This roll was imported from rolls.csv, line 2")
+
+
+def test_a_revealed_entry_is_no_longer_called_secret(table):
+    table.given("countdown add Blight 3 --secret", "reveal 5")
+    said = table.when("audit 5 --players")
+    assert ("revealed at #6" in said, "rests on a secret" in said) == (True, False)
+
+
+@pytest.mark.parametrize("later", [(), ("note a", "note b")])
+@pytest.mark.parametrize("option", ["", "--players"])
+def test_an_altered_entry_is_called_altered(table, option, later):
+    alter(table.given("roll mira 10,4", *later), '["Hope",12,10,', '["Hope",12,12,')
+    result = table.run(f"audit 5 --json {option}")
+    assert (result.code, json.loads(result.out)["verdict"]) == (1, "altered")
+    assert table.run(f"audit 5 {option}").said.startswith("Altered. Entry #5 is not as")
+
+
+def test_an_entry_after_an_altered_one_is_not_blamed(table):
+    alter(table.given("roll mira 10,4", "note a", "note b"), '["Hope",12,10,', '["Hope",12,12,')
+    assert "changed at #5, so #6 cannot be checked" in table.run("audit 6").said
+
+
+@pytest.mark.parametrize("game", games.GAMES)
+def test_the_command_of_an_audit_can_be_typed_again(game):
+    chance = random.Random(game)
+    with Campaign.create("t.ledger", "T", game=game) as campaign:
+        for line in improvise.opening(game):
+            campaign.run(line)
+        for _ in range(250):
+            with suppress(Refusal):
+                campaign.run(
+                    improvise.line(game, chance, campaign.game.panel(campaign.state()).owed)
+                )
+        for number in range(2, campaign.entry().n + 1):
+            entry, line = campaign.entry(number), audit(campaign, number).line
+            typed = campaign.parse(split(line))
+            faces = tuple(die.face for die in entry.full_dice if die.origin == "typed")
+            again = campaign.game.admit(campaign.state(number - 1), typed.command, bool(faces))
+            assert (again, typed.dice or ()) == (entry.full_command, faces), line
+
+
+def test_the_command_of_a_correction_holds_the_new_one_unless_that_is_secret(table):
+    table.given("roll mira", "correct 5 'roll mira 3,4'")
+    assert table.json("audit 6")["line"] == 'correct 5 "roll Mira --dice 3,4"'
+    table.given("dice d6 --secret", "correct 7 'dice d6+737'")
+    assert "737" in table.json("audit 8")["line"]
+    assert table.json("audit 8 --players")["line"] == ""
+
+
+@pytest.mark.parametrize(
+    ("line", "how", "ruling"),
+    [
+        ("uphold 5", "upheld", "the GM was right: #7 lets the entry stand"),
+        ("strike 5", "struck", "Mira was right: the entry was struck by #7"),
+        ("correct 5 'roll mira +2'", "corrected", "Mira was right: the entry was corrected by #7"),
+        ("undo", "undone", "Mira was right: the entry was undone by #7"),
+        ("rewind 4", "undone", "Mira was right: the entry was undone by #7"),
+    ],
+)
+def test_a_settled_dispute_says_who_was_right(table, line, how, ruling):
+    [found] = table.given("roll mira", "dispute 5 rope --by mira", line).json("disputes")[
+        "disputes"
+    ]
+    assert (found["open"], found["how"], found["ruling"]) == (False, how, ruling)
+    assert ruling in table.when("audit 5")
+    assert "[disputed]" not in table.when("log --all")
+
+
+def test_an_undo_settles_only_what_was_raised_before_it_and_only_until_a_redo(table):
+    def still_open(*lines):
+        listed = table.given(*lines).json("disputes")["disputes"]
+        with table.open() as campaign:
+            numbers = open_disputes(campaign.history(), campaign.entry())
+        assert set(numbers) == {each["entry"] for each in listed if each["open"]}
+        return [each["raised"] for each in listed if each["open"]]
+
+    assert still_open("roll mira", "dispute 5 rope", "undo") == []
+    assert still_open("redo") == [6]
+    assert still_open("undo", "dispute 5 'that was a critical'") == [10]
+    assert still_open("dispute 9 unfair", "undo") == [10, 11]
+
+
+def test_an_audit_reads_no_more_for_all_the_undos_since(table, monkeypatch):
+    table.given("roll mira", "dispute 5 rope", "play " + write("a.play", "note a\nundo\n" * 400))
+    seen, read = [], Journal.entries
+    monkeypatch.setattr(Journal, "entries", lambda *given: seen.append(given) or read(*given))
+    table.when("audit 5")
+    assert len(seen) < 60

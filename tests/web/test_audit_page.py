@@ -1,0 +1,36 @@
+import httpx
+from playwright.sync_api import expect
+
+from tests.support.tampering import alter
+
+
+def page(url):
+    return httpx.get(url, trust_env=False).text
+
+
+def test_an_audit_opens_with_its_verdict_before_any_form(table, serve):
+    text = page(serve(table.given("roll mira 9,4")).links["Mira"] + "audit?entry=5")
+    order = [text.index(each) for each in ("Taken on trust.", "Hope d12: 9, typed", "Dispute #5")]
+    assert order == sorted(order)
+
+
+def test_players_are_told_of_an_altered_entry(table, serve):
+    links = serve(table.given("roll mira 10,4", "note a", "note b")).links
+    alter(table, '["Hope",12,10,', '["Hope",12,12,')
+    for seat in ("Players", "Mira", "GM"):
+        assert "Entry #5 is not as the ledger wrote it" in page(links[seat] + "audit?entry=5")
+    assert "Entry #5 was altered" in page(links["Players"] + "replay")
+
+
+def test_the_rollers_own_device_vouches_for_its_roll_and_no_other_does(table, serve, browser):
+    link = serve(table).links["Mira"]
+    with browser.new_context() as own, browser.new_context() as other:
+        mine, theirs = own.new_page(), other.new_page()
+        mine.goto(link)
+        mine.wait_for_selector("body[data-entry]")
+        mine.get_by_role("button", name="Roll the Duality Dice").click()
+        expect(mine.locator("#answer")).to_contain_text("Checked on this device")
+        mine.locator("#entry-5").click()
+        expect(mine.locator(".audit")).to_contain_text("This device chose that word")
+        theirs.goto(link + "audit?entry=5")
+        expect(theirs.locator(".audit")).to_contain_text("Only the roller's own device")
