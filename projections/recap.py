@@ -1,15 +1,46 @@
-"""The story in chapters, with the figures for each one's chart."""
+"""The story in chapters: each one's recap by scenes, its entries, and the figures for its chart."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby, islice, pairwise
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from ledger.campaign import History, Scene, Session
+from ledger.core.vocabulary import Value
 from ledger.kit.game import Game
 from ledger.mechanics.imported import EpisodeOpened, ImportRoll
-from projections.replay import Beat, beats
+from ledger.mechanics.panel import Panel, Reading
+from ledger.mechanics.table import Table
+from projections.countdowns import clocks
+from projections.replay import Beat, Stretch, beats, is_told, stretch_of
+from projections.scenes import Passage, Shot, gather
+from projections.standouts import Standout, Standouts
 
 # A longer stretch is told in parts, so that neither memory nor a slider has to hold it all.
 MOST_BEATS = 600
+BEGINNING, BETWEEN = "The beginning", "Between sessions"
+
+
+class Ending(Value, omit_defaults=False):
+    """Where someone ended. With no `name`, it is what the whole table shares."""
+
+    name: str
+    alerts: tuple[str, ...]
+    readings: tuple[Reading, ...]
+
+
+class Recap(Value, omit_defaults=False):
+    """A session, as its players would tell it."""
+
+    title: str
+    first: int
+    last: int
+    scenes: tuple[Passage, ...]
+    rolls: int
+    best: Standout | None
+    worst: Standout | None
+    ending: tuple[Ending, ...]
 
 
 class Chapter(NamedTuple):
@@ -25,29 +56,86 @@ class Series(NamedTuple):
     values: list[int | None]
 
 
+def recaps(history: History, stretch: Stretch, *, empty: bool = False) -> Iterator[Recap]:
+    """One for each session, and for the play between two if it holds any story or `empty` is set."""
+    found = (_recap(history, *run) for run in titled(stretch.scenes(history)))
+    for recap, following in pairwise(chain(found, [None])):
+        assert recap is not None
+        if following is None or recap.title not in (BEGINNING, BETWEEN):
+            yield recap
+        elif empty or recap.scenes or recap.best:
+            yield replace(recap, ending=())
+
+
+def _recap(history: History, title: str, scenes: Iterable[Scene]) -> Recap:
+    standouts = Standouts()
+    ends: list[tuple[Scene, Panel]] = []  # the first step and the panel before it, and the latest
+
+    def shots() -> Iterator[Shot]:
+        seen = panel = None
+        for scene in scenes:
+            before = panel if panel and scene.before is seen else history.game.panel(scene.before)
+            seen = scene.after
+            panel = before if scene.before is seen else history.game.panel(seen)
+            ends[:] = ends[0] if ends else (scene, before), (scene, panel)
+            step = history.disclosed(scene.step)
+            standouts.add(step, scene.after.characters)
+            yield Shot(step, history.as_public(step), before, panel)
+
+    passages = tuple(gather(shots()))
+    (first, start), (last, end) = ends
+    ending = () if isinstance(last.entry.command, ImportRoll) else _ending(start, end, last.after)
+    best, worst = standouts.best_and_worst()
+    return Recap(
+        title, first.entry.n, last.entry.n, passages, standouts.rolls, best, worst, tuple(ending)
+    )
+
+
+def _ending(start: Panel, end: Panel, table: Table) -> Iterator[Ending]:
+    def worth_telling(readings: Iterable[Reading]) -> tuple[Reading, ...]:
+        return tuple(
+            each
+            for each in readings
+            if each.glance and not each.group
+            if each.chart or isinstance(each.value, str)
+            if each.value or not (each.marked or each.harmful or each.value == "")
+        )
+
+    gone = {card.key for card in start.party if card.gone}
+    for card in end.party:
+        if not (card.gone and card.key in gone):
+            yield Ending(card.name, card.alerts, () if card.gone else worth_telling(card.readings))
+    running = (
+        Reading(clock.name + " (secret)" * clock.secret, clock.value, clock.start)
+        for clock in clocks(table)
+        if clock.value
+    )
+    if end.party and (shared := (*worth_telling(end.readings), *running)):
+        yield Ending("", (), shared)
+
+
+def titled(scenes: Iterable[Scene]) -> Iterator[tuple[str, Iterator[Scene]]]:
+    """The story's steps, in runs that belong to one session or to the play between two."""
+    title = ""
+
+    def title_of(scene: Scene) -> str:
+        nonlocal title
+        return (title := _title(scene, title))
+
+    return groupby(filter(is_told, scenes), title_of)
+
+
 def chapters(history: History, session: Session | None = None, first: int = 1) -> Iterator[Chapter]:
-    """One for each session, and for the play between sessions."""
-    titles: dict[int, str] = {}
+    """Every entry, in a chapter for each session, and for the play between sessions."""
+    for title, scenes in titled(stretch_of(history, session, first).scenes(history)):
+        yield from parts(history, title, scenes)
 
-    def scenes() -> Iterator[Scene]:
-        title = ""
-        for scene in history.scenes_of(session) if session else history.scenes(first):
-            titles[scene.entry.n] = title = _title(scene, title)
-            yield scene
 
-    def numbered(chapter: Chapter, part: int) -> Chapter:
-        return chapter._replace(title=f"{chapter.title}, part {part}") if part > 1 else chapter
-
-    chapter, part = Chapter("", []), 1
-    for beat in beats(history, scenes()):
-        title = titles.pop(beat.told.entry)
-        if chapter.beats and (title != chapter.title or len(chapter.beats) == MOST_BEATS):
-            yield numbered(chapter, part)
-            chapter, part = Chapter(title, []), part + 1 if title == chapter.title else 1
-        chapter = chapter._replace(title=title)
-        chapter.beats.append(beat)
-    if chapter.beats:
-        yield numbered(chapter, part)
+def parts(history: History, title: str, scenes: Iterable[Scene]) -> Iterator[Chapter]:
+    told, part = beats(history, scenes), 1
+    while some := list(islice(told, MOST_BEATS)):
+        yield Chapter(f"{title}, part {part}" if part > 1 else title, some)
+        part += 1
 
 
 def session_title(number: int, title: str) -> str:
@@ -66,7 +154,7 @@ def _title(scene: Scene, previous: str) -> str:
     table = before if after.session is None else after
     if table.session is not None:
         return session_title(table.session, table.session_title)
-    return "The beginning" if table.last_session is None else "Between sessions"
+    return BEGINNING if table.last_session is None else BETWEEN
 
 
 def chart(game: Game[Any], chapter: Chapter) -> list[tuple[str, list[Series]]]:

@@ -9,6 +9,9 @@ from ledger.core.vocabulary import RollEvent, Value, tag_of
 from ledger.mechanics.notes import Noted
 from ledger.mechanics.sessions import SessionEnded, SessionStarted
 from projections.changes import Change, changes, counts_only
+from projections.recap import recaps
+from projections.replay import stretch_of
+from projections.scenes import Passage
 
 UNTOLD = (Noted, SessionStarted, SessionEnded)
 
@@ -21,6 +24,7 @@ class Summary(Value, omit_defaults=False):
     tallies: dict[str, dict[str, int]]
     milestones: tuple[tuple[int, str], ...]
     changes: tuple[Change, ...]
+    scenes: tuple[Passage, ...] = ()
 
 
 def summary(campaign: Campaign, number: int) -> Summary:
@@ -43,9 +47,13 @@ def summary(campaign: Campaign, number: int) -> Summary:
         if told := [
             event.tell().partition(". ")[0].rstrip(".")
             for event in news
-            if not tag_of(event).endswith("-begun")
+            if event.landmark or not tag_of(event).endswith("-begun")
         ]:
             milestones.append((step.n, sentence(". ".join(told))))
     moved = counts_only(changes(game, start, end)) if start and end else []
     counts = {heading: dict(rows.most_common()) for heading, rows in tallies.items()}
-    return Summary(number, session.title, steps, rolls, counts, tuple(milestones), tuple(moved))
+    told_in_scenes = recaps(history, stretch_of(history, session))
+    scenes = tuple(scene for recap in told_in_scenes for scene in recap.scenes)
+    return Summary(
+        number, session.title, steps, rolls, counts, tuple(milestones), tuple(moved), scenes
+    )

@@ -20,12 +20,14 @@ def export(
     *,
     session: int | None = None,
     gm: bool = False,
+    full: bool | None = None,
     force: bool = False,
     progress: Progress | None = None,
     drafts: Drafts | None = None,
 ) -> tuple[int, ...]:
     """Write the file that `path`'s ending asks for. Secrets are left out unless `gm`.
 
+    A recap tells its scenes, and if `full`, every entry: by default in .html, but not in .md.
     With `drafts`, the file appears only when those are published. Returns the entries whose words
     have left the players' screens but are in this file.
     """
@@ -33,17 +35,22 @@ def export(
     history, kind = view.history(), ALIASES.get(path.suffix.lower(), path.suffix.lower())
     chosen = None if session is None else history.session(session)
     last = chosen.last if chosen else history.newest.n
+    if full is False and kind in (".jsonl", ".csv"):
+        raise Refusal(
+            f"a {kind} file is always whole, so it cannot be brief.",
+            "For a recap by scenes, end the name in .md or .html.",
+        )
     chunks: Iterable[bytes]
     if kind == ".jsonl":
         chunks = view.export(upto=last, gm=gm)
     elif kind == ".csv":
         chunks = _encoded(rolls.render(history, chosen))
     elif kind == ".md":
-        chunks = _encoded(markdown.render(history, chosen))
+        chunks = _encoded(markdown.render(history, chosen, full=bool(full)))
     elif kind == ".html":
         from ledger.web.recap import render
 
-        chunks = _encoded(render(history, chosen))
+        chunks = _encoded(render(history, chosen, full=full is not False))
     else:
         raise Refusal(
             f"{path.name} does not end in .jsonl, .csv, .md or .html, "

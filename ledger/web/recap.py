@@ -5,39 +5,33 @@ from collections.abc import Iterator
 from hashlib import sha256
 from typing import Any
 
+from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from ledger.campaign import History, Session
 from ledger.kit.game import Game
 from ledger.web import pages
-from projections.countdowns import clocks
-from projections.recap import Chapter, chapters, chart
+from ledger.web.film import Film
+from ledger.wording.recap import ENDING, told
+from projections.recap import Chapter, chart, parts, recaps, titled
+from projections.replay import stretch_of
 
 
-def scrubber(game: Game[Any], chapter: Chapter, number: int, *, audits: bool) -> Markup:
-    """Each beat carries only the pieces of the table that it changed."""
-    shown: dict[str, tuple[Any, ...]] = {}
-    stage: dict[str, Markup] = {}
-    frames, table = [], None
-    for beat in chapter.beats:
-        changed = {}
-        if beat.table is not table:
-            table = beat.table
-            for key, name, arguments in pages.blocks(game.panel(table), clocks(table)):
-                if shown.get(key) != arguments:
-                    shown[key], changed[key] = arguments, pages.macro(name, *arguments)
-        stage |= changed
-        frames.append(changed)
+def scrubber(
+    game: Game[Any], chapter: Chapter, number: int, *, audits: bool, film: Film | None = None
+) -> Markup:
+    """The chapters of one page share a `film`, so that each piece of it is sent once."""
     # A chapter of imported rolls has no party to show.
     staged = bool(chapter.beats[-1].table.characters)
+    reel = (film or Film(game)).reel(beat.table for beat in chapter.beats if staged)
     rows = chart(game, chapter) if staged else []
     return Markup(
         pages.render(
             "chapter.html",
             chapter=chapter,
             number=number,
-            frames=frames if staged else [{}] * len(frames),
-            stage=dict(sorted(stage.items(), key=lambda item: item[0] == "foes")) if staged else {},
+            blocks=sorted(reel.blocks, key=lambda key: key == "foes"),
+            reel=htmlsafe_json_dumps(reel._asdict(), separators=(",", ":"), ensure_ascii=False),
             rows=rows,
             legend=list(dict.fromkeys(line.label for _, lines in rows for line in lines)),
             audits=audits,
@@ -45,9 +39,21 @@ def scrubber(game: Game[Any], chapter: Chapter, number: int, *, audits: bool) ->
     )
 
 
-def render(history: History, session: Session | None) -> Iterator[str]:
-    style, script = pages.static("table.css"), pages.static("scrub.js")
+def render(history: History, session: Session | None, *, full: bool = True) -> Iterator[str]:
+    style = pages.static("table.css") + pages.static("recap.css")
+    script = pages.static("scrub.js")
     hashes = [base64.b64encode(sha256(each.encode()).digest()).decode() for each in (style, script)]
+    stretch, film = stretch_of(history, session), Film(history.game)
+    # The contents come first, so the story is read twice: for its scenes, then for its entries.
+    contents = list(recaps(history, stretch, empty=True))
+
+    def entries() -> Iterator[Iterator[Markup]]:
+        for title, scenes in titled(stretch.scenes(history)):
+            yield (
+                scrubber(history.game, part, part.beats[0].told.entry, audits=False, film=film)
+                for part in parts(history, title, scenes)
+            )
+
     return pages.templates.get_template("recap.html").generate(
         name=history.table().campaign,
         game=history.game.title,
@@ -58,8 +64,9 @@ def render(history: History, session: Session | None) -> Iterator[str]:
         policy=(
             "default-src 'none'; img-src data:; style-src 'sha256-{}'; script-src 'sha256-{}'"
         ).format(*hashes),
-        chapters=(
-            scrubber(history.game, each, at, audits=False)
-            for at, each in enumerate(chapters(history, session))
-        ),
+        contents=contents,
+        told=told,
+        ending=ENDING,
+        full=full,
+        sessions=zip(contents, entries() if full else [()] * len(contents), strict=True),
     )

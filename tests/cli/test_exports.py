@@ -43,7 +43,9 @@ def test_a_note_never_becomes_markup(table):
         ["note", "<img src=x> **b** [a](http://x) `c` @everyone\n# H"],
         ["set", "mira", "--name", "<b>|Mi_ra_"],
     )
-    table.given("export recap.md", "export recap.html")
+    table.given("export recap.md --full", "export brief.md", "export recap.html")
+    assert "*&lt;img src=x&gt; \\*\\*b\\*\\* \\[a\\](http\\://x)" in read("brief.md")
+    assert "- **&lt;b&gt;\\|Mi\\_ra\\_:**" in read("brief.md")
     assert (
         "&lt;img src=x&gt; \\*\\*b\\*\\* \\[a\\](http\\://x) \\`c\\` \\@everyone\\\\n# H"
         in read("recap.md")

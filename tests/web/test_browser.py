@@ -7,9 +7,15 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from ledger.web import pages
+from projections.countdowns import clocks
+from projections.replay import replay
 from tests.support.driver import Driver
 
 PHONE = {"width": 390, "height": 844}
+SAME_AS_DRAWN = """(blocks, drawn) => blocks.length > 0 && blocks.every((block) =>
+    block.innerHTML ===
+    Object.assign(block.cloneNode(), { innerHTML: drawn[block.dataset.block] }).innerHTML)"""
 
 
 @pytest.fixture
@@ -166,6 +172,24 @@ def test_the_slider_scrubs_and_plays_live_and_in_the_offline_recap(serve, visit,
     if not offline:
         page.locator(".story a", has_text="#85").click()
         expect(page.get_by_role("dialog")).to_contain_text("#83")
+
+
+def test_a_long_recap_has_contents_and_draws_each_chapter_as_the_server_would(visit):
+    table = Driver().given("demo", "export recap.html")
+    page = visit(Path("recap.html").absolute().as_uri(), live=False)
+    page.get_by_role("link", name="Session 2: The mill race").click()
+    session = page.locator(":target")
+    expect(session.get_by_text("The long rest is interrupted").first).to_be_in_viewport()
+    session.locator("summary").click()
+    expect(session.locator(".current")).to_contain_text("Session 2 ends")
+    with table.open() as campaign:
+        view = campaign.for_players()
+        for at, beat in enumerate(replay(view, session=2).beats):
+            session.get_by_role("slider").fill(str(at))
+            blocks = pages.blocks(view.game.panel(beat.table), clocks(beat.table))
+            drawn = {key: str(pages.macro(name, *given)) for key, name, given in blocks}
+            assert session.locator(".block").evaluate_all(SAME_AS_DRAWN, drawn)
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
 def test_a_renewed_link_shows_its_code_and_closes_the_old_page(table, serve, visit):

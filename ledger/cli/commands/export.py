@@ -10,10 +10,15 @@ from ledger.core.text import numbered
 from ledger.exports import export
 
 
-@command("export", "export recap.html --session 3\nexport players.jsonl")
+@command("export", "export recap.md --session 3\nexport recap.html\nexport players.jsonl")
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--session", type=NUMBER, help="Only this session. A .jsonl runs from #1 to its end.")
 @click.option("--gm", is_flag=True, help="Include the GM's secrets.")
+@click.option(
+    "--full/--brief",
+    default=None,
+    help="A recap with every entry, as a .html has, or by scenes alone, as a .md is.",
+)
 @click.option("--force", is_flag=True, help="Replace a file that was edited, or that holds more.")
 @reads
 def write_out(
@@ -21,6 +26,7 @@ def write_out(
     file: Path,
     session: int | None,
     gm: bool,
+    full: bool | None,
     force: bool,
     as_json: bool,
     players: bool,
@@ -37,6 +43,7 @@ def write_out(
             file,
             session=session,
             gm=gm,
+            full=full,
             force=force,
             progress=progress,
             drafts=app.pending.files if app.pending else None,

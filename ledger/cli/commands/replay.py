@@ -10,12 +10,14 @@ from ledger.campaign import Campaign
 from ledger.cli.context import Context
 from ledger.cli.options import NUMBER, command, reads
 from ledger.cli.render.answers import INDENT, show_changes, show_told
+from ledger.cli.render.recap import show_recaps
 from ledger.cli.render.status import show_table
 from ledger.cli.render.streaming import stream_json
 from ledger.cli.screen import Screen
 from ledger.core.text import numbered
 from projections import replay
 from projections.countdowns import clocks
+from projections.recap import recaps
 
 
 @command("replay", "replay\nreplay --session 2 --brief\nreplay --from 30 --as-played")
@@ -25,9 +27,7 @@ from projections.countdowns import clocks
 @click.option("--from", "first", type=NUMBER, help="Start at this entry.")
 @click.option("--to", "last", type=NUMBER, help="Stop after this entry.")
 @click.option("--step", is_flag=True, help="Show the party after each entry, and wait for a key.")
-@click.option(
-    "--brief", is_flag=True, help="Only notes, rests, deaths, levels and fired countdowns."
-)
+@click.option("--brief", is_flag=True, help="By scenes: fights, rests, turning points and notes.")
 @click.option(
     "--as-played", is_flag=True, help="As the table lived it, with its undos and corrections."
 )
@@ -50,6 +50,8 @@ def tell_story(
     story = replay.replay(
         campaign, session=session, first=first, last=last, brief=brief, as_played=as_played
     )
+    by_scenes = brief and not (step or as_played)
+    told = recaps(campaign.history(), story.stretch)
     if as_json:
         stream_json(
             app.screen,
@@ -57,7 +59,11 @@ def tell_story(
             as_played=as_played,
             changed_by=story.changed_by,
             entries=map(_facts, story.beats),
+            **({"recaps": told} if by_scenes else {}),
         )
+    elif by_scenes:
+        show_recaps(app.screen, story.campaign, told)
+        _name_the_other_past(app.screen, story)
     else:
         show_story(app.screen, campaign, story, step=step)
 

@@ -1,11 +1,11 @@
 """A session's summary."""
 
 from ledger.cli.render.answers import INDENT, show_changes
+from ledger.cli.render.recap import show_lines
 from ledger.cli.screen import Screen
 from ledger.core.text import counted
+from ledger.wording.recap import scenes
 from projections.summary import Summary
-
-MOST_MILESTONES = 12
 
 
 def show_summary(screen: Screen, night: Summary) -> None:
@@ -15,11 +15,14 @@ def show_summary(screen: Screen, night: Summary) -> None:
     for heading, rows in night.tallies.items():
         counts = ", ".join(f"{row} {count}" for row, count in rows.items())
         screen.say(counts, lead=(f"{heading}: ", "dim"), indent=INDENT)
-    for number, text in night.milestones[-MOST_MILESTONES:]:
-        screen.say(text, lead=(f"#{number} ", "cyan"), indent=INDENT)
+    # The GM wrote the notes tonight, and needs no reminder of them.
+    news = (
+        line for line in scenes(night.scenes) if line.spare != "remark" and (line.lead or line.text)
+    )
+    show_lines(screen, news, INDENT)
     show_changes(screen, night.changes)
     screen.say(
-        f"For the group: ledger export session-{night.session}.html --session {night.session}, "
+        f"For the group: ledger export session-{night.session}.md --session {night.session}, "
         "and ledger receipt",
         "dim",
     )

@@ -1,7 +1,7 @@
-// The slider. Each beat holds the pieces of the table that it changed, drawn by the server.
+// The slider. The server draws the table in lines of HTML, and each beat's frame edits those.
 const BEAT_MS = 1100;
 
-function scrubbable(chapter) {
+function scrubbable(chapter, reel, pieces) {
   const controls = chapter.querySelector(".controls");
   const [button, slider, current] = controls.children;
   const story = chapter.querySelector(".story");
@@ -12,15 +12,16 @@ function scrubbable(chapter) {
   function show(at) {
     const beat = beats[at];
     slider.value = at;
+    const drawn = reel.blocks.map(() => []);
+    for (const [block, ...edit] of reel.frames.slice(0, at + 1).flat()) drawn[block].splice(...edit);
     for (const block of blocks) {
-      const pieces = beats.slice(0, at + 1).flatMap((each) =>
-        [...each.children].filter((piece) => piece.dataset.block === block.dataset.block));
-      block.replaceChildren(pieces.at(-1)?.content.cloneNode(true) ?? "");
+      const lines = drawn[reel.blocks.indexOf(block.dataset.block)];
+      block.innerHTML = lines.map((line) => pieces[line]).join("");
     }
     story.querySelector(".now")?.classList.remove("now");
     beat.classList.add("now");
     story.scrollTop = beat.offsetTop - story.clientHeight / 2;
-    current.textContent = beat.firstElementChild.textContent.replace(/\s+/g, " ").trim();
+    current.textContent = beat.innerText.replace(/\s+/g, " ").trim();
     slider.setAttribute("aria-valuetext", current.textContent);
     for (const cursor of chapter.querySelectorAll(".cursor")) {
       cursor.setAttribute("transform", `translate(${at})`);
@@ -61,4 +62,13 @@ function scrubbable(chapter) {
   show(beats.length - 1);
 }
 
-document.querySelectorAll(".chapter").forEach(scrubbable);
+const pieces = [];
+for (const chapter of document.querySelectorAll(".chapter")) {
+  const reel = JSON.parse(chapter.querySelector("script").textContent);
+  for (const piece of reel.pieces) pieces.push(piece);
+  // A long recap has many chapters, so each is set up when it is first opened.
+  const start = () => scrubbable(chapter, reel, pieces);
+  const folded = chapter.closest("details:not([open])");
+  if (folded) folded.addEventListener("toggle", start, { once: true });
+  else start();
+}
