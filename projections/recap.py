@@ -57,7 +57,7 @@ class Series(NamedTuple):
 
 
 def recaps(history: History, stretch: Stretch, *, empty: bool = False) -> Iterator[Recap]:
-    """One for each session, and for the play between two if it holds any story or `empty` is set."""
+    """One for each session, and for any story between two. `empty` keeps those with none."""
     found = (_recap(history, *run) for run in titled(stretch.scenes(history)))
     for recap, following in pairwise(chain(found, [None])):
         assert recap is not None
