@@ -3,11 +3,11 @@
 import os
 import platform
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 from eventsourcing.persistence import IntegrityError, PersistenceError
@@ -19,13 +19,14 @@ from ledger.core.streams import NewRow, Row
 from ledger.store.base import TRY_SECONDS, patiently, stored
 
 HEADER = b"SQLite format 3\0"
-SELECT = (
-    "SELECT originator_version, CAST(state AS BLOB) FROM stored_events"
+RANGE = (
+    "SELECT originator_version, state FROM stored_events"
     " WHERE originator_id = ? AND originator_version > ? AND originator_version <= ?"
-    " ORDER BY originator_version {} LIMIT ?"
+    " ORDER BY originator_version"
 )
-OLDEST, NEWEST = SELECT.format("ASC"), SELECT.format("DESC")
 NO_BOUND = 2**62
+
+R = TypeVar("R")
 
 
 def uri_of(path: PurePath) -> str:
@@ -48,10 +49,10 @@ class FileStore:
         self._recorder = SQLiteAggregateRecorder(self._datastore)
         try:
             with self._explained(), self._datastore.get_connection(commit=False) as connection:
-                # The pool hands this one connection to the recorder too. Reads go straight through
-                # it, since building a StoredEvent for each row would double the cost of a replay.
+                # The library has no way to configure a connection. Its pool holds only this one.
                 self._connection = connection.cursor().sqlite_cursor.connection
-                self._connection.row_factory = None
+                # A row that another tool saved as text is still judged by its bytes.
+                self._connection.text_factory = bytes
                 self._connection.execute(f"PRAGMA busy_timeout = {TRY_SECONDS * 1000:.0f}")
                 # EXTRA also syncs the journal's removal, which is the moment of commit. Without
                 # fullfsync, macOS leaves what was synced in the drive's own cache.
@@ -69,7 +70,7 @@ class FileStore:
     def _require_ours(self) -> None:
         """Campaign files pass between people, and a view or a trigger in one would run here."""
         found = self._execute("SELECT type, name FROM sqlite_master")
-        if ("table", "stored_events") not in found or any(kind == "trigger" for kind, _ in found):
+        if (b"table", b"stored_events") not in found or b"trigger" in dict(found):
             raise _foreign(self._label)
 
     def _leave_wal(self) -> bool:
@@ -79,7 +80,7 @@ class FileStore:
         """
         with suppress(sqlite3.OperationalError):
             self._connection.execute("PRAGMA journal_mode = DELETE")
-        return self._execute("PRAGMA journal_mode") == [("wal",)]
+        return self._execute("PRAGMA journal_mode") == [(b"wal",)]
 
     def refresh(self) -> None:
         # SQLite trusts the pages that it has read whenever the file's count of commits is the
@@ -92,13 +93,17 @@ class FileStore:
         self._connect()
 
     def _execute(self, statement: str, parameters: Sequence[object] = ()) -> list[Any]:
-        run = self._connection.execute
-        return patiently(lambda: run(statement, parameters).fetchall(), _is_locked, self._label)
+        cursor = self._connection.cursor()
+        cursor.row_factory = None
+        return self._patiently(lambda: cursor.execute(statement, parameters).fetchall())
+
+    def _patiently(self, work: Callable[[], R]) -> R:
+        return patiently(work, _is_locked, self._label)
 
     def streams(self) -> list[str]:
         with self._explained():
             found = self._execute("SELECT DISTINCT originator_id FROM stored_events")
-            return [name for (name,) in found]
+            return [name.decode() for (name,) in found]
 
     def read(
         self,
@@ -110,14 +115,21 @@ class FileStore:
         limit: int | None = None,
     ) -> Sequence[Row]:
         upto = NO_BOUND if upto is None else min(upto, NO_BOUND)
-        bounds = (stream, after, upto, limit or -1)
-        try:
-            rows = self._execute(NEWEST if newest else OLDEST, bounds)
-        except (sqlite3.Error, UnicodeError) as error:
-            raise self._refusal(error) from None
+        with self._explained():
+            if newest or limit:
+                select = self._recorder.select_events
+                found = self._patiently(
+                    lambda: select(stream, gt=after, lte=upto, desc=newest, limit=limit)
+                )
+                rows = [(each.originator_version, each.state) for each in found]
+            else:
+                # Only ranges go round the recorder. A replay reads them by the thousand, as pages
+                # of entries and their index rows, and the recorder's transaction for each read
+                # and StoredEvent for each row would make it take 1.6 times as long.
+                rows = self._execute(RANGE, (stream, after, upto))
         # SQLite trusts its own pages, so a damaged one can give back anything.
         for version, data in rows:
-            if type(version) is not int or not after < version <= upto or data is None:
+            if type(version) is not int or not after < version <= upto or type(data) is not bytes:
                 raise self._refusal(ValueError("a row is malformed"))
         return rows
 
@@ -134,7 +146,7 @@ class FileStore:
             # Checked here as well, because SQLite lets an administrator write to any file.
             if not self._path.stat().st_mode & 0o222:
                 raise self._read_only()
-            patiently(insert, _is_locked, self._label)
+            self._patiently(insert)
         if self._wal:
             # The entry is safe by now, so this may not fail it.
             with suppress(sqlite3.Error):
@@ -150,7 +162,8 @@ class FileStore:
             yield
         except IntegrityError:
             raise Conflict from None
-        except (PersistenceError, sqlite3.Error, UnicodeError, OSError) as error:
+        # The recorder finds columns by name, so a damaged name is an IndexError.
+        except (PersistenceError, sqlite3.Error, UnicodeError, OSError, IndexError) as error:
             raise self._refusal(error) from None
 
     def _refusal(self, error: Exception) -> Refusal:
