@@ -4,8 +4,8 @@ import gc
 
 
 def main() -> None:
-    # A command is mostly imports, which make many objects and no garbage. Collecting among them,
-    # and again at exit, would be a sixth of its time.
+    # A command is mostly imports, which make many objects and no garbage. Collecting among them
+    # would only slow it down.
     gc.set_threshold(200_000)
     try:
         from ledger.cli.main import main as run_command_line
@@ -13,8 +13,6 @@ def main() -> None:
         run_command_line()
     except KeyboardInterrupt:
         raise SystemExit(130) from None
-    finally:
-        gc.freeze()
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import takewhile
 
 from ledger.cli.context import Context
@@ -93,9 +94,7 @@ def main() -> None:
     finally:
         app.close()
     for stream in (sys.stdout, sys.stderr):
-        try:
+        with suppress(OSError):
             stream.flush()
-        except OSError:
-            # Or Python would try again as it exits, and fail.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-    sys.exit(code)
+    # All is written and closed. Taking the interpreter apart would add a thirtieth to a command.
+    os._exit(code)

@@ -1,6 +1,5 @@
 """What both back ends provide."""
 
-import logging
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
@@ -72,6 +71,8 @@ def patiently(work: Callable[[], R], is_locked: Callable[[Exception], bool], lab
                 "Nothing was written. Close that program, and try again.",
             )
         if waited >= QUIET_SECONDS and not said:
+            import logging  # slow to import, and seldom needed
+
             said = True
             logging.getLogger("ledger").warning(
                 "%s is locked by another program. Waiting up to %s seconds; Ctrl-C stops.",
