@@ -72,7 +72,7 @@ def survive_any_streams() -> None:
 
 
 def columns(text: str) -> int:
-    if text.isascii():
+    if text.isascii():  # as nearly all of a long log is, where counting would be most of the time
         return len(text)
     return sum(
         0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF")

@@ -17,7 +17,6 @@ from ledger.core.files import decoded, read_all, read_bytes
 from ledger.core.refusals import Refusal
 from ledger.kit.split import split
 
-REPORT_EVERY = 256
 LINE = re.compile(r"\S.*")
 
 
@@ -135,11 +134,9 @@ def play(app: Context, script: Script, *, dry_run: bool = False) -> range:
 
 
 def _run(app: Context, script: Script, progress: Progress | None) -> None:
-    for count, (number, line, at) in enumerate(script.lines()):
-        try:
+    for number, line, at in script.lines():
+        with script.blamed(number):
             if words := split(line):
                 invoke(app, words)
-        except Refusal as error:
-            raise script.at(number, error) from None
-        if progress and not count % REPORT_EVERY:
+        if progress:
             progress(at, len(script))

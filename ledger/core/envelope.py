@@ -48,14 +48,14 @@ def unwrap(number: int, line: bytes) -> Envelope:
         envelope = _decode_envelope(line)
     except UNREADABLE as error:
         raise Damaged(number, f"cannot be read ({error})") from None
-    if sha256(envelope.public).hexdigest() != envelope.hash:
+    if digest(envelope.public) != envelope.hash:
         raise Damaged(number, "does not match its hash: it was altered")
     return envelope
 
 
 def for_players(envelope: Envelope) -> Envelope:
     """The players' view. All that leaves for players is made from what this returns."""
-    return Envelope(envelope.hash, envelope.public, ()) if envelope.hidden else envelope
+    return Envelope(envelope.hash, envelope.public, ())
 
 
 def game_of(first: bytes) -> str:
@@ -127,7 +127,8 @@ class Codec:
             raise TooNew(number, "a later revision of the rules")
         if entry.n != number:
             raise Damaged(number, f"is missing: #{entry.n} stands in its place")
-        # The struct is still private to this call, so it is completed in place.
+        # The struct is still private to this call. Completing it in place saves a replay a copy of
+        # every entry.
         force_setattr(entry, "hash", envelope.hash)
         if envelope.hidden:
             parts = {digest(raw): raw for raw in envelope.hidden}
