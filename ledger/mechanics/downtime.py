@@ -60,6 +60,7 @@ class DowntimeBegun(Event, tag="downtime-begun"):
 
 class ActivityTaken(Quiet, tag="activity-taken"):
     says = "{who} takes the activity {kind}."
+    milestone = True
     who: str
     kind: str
 

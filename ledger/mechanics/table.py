@@ -76,6 +76,10 @@ class Table(Value):
         changed = replace(self.countdowns[name], **changes)
         return replace(self, countdowns={**self.countdowns, name: changed})
 
+    def fills(self, countdown: str) -> bool:
+        """Whether a countdown is drawn as a bar that fills. Its value falls to 0 either way."""
+        return False
+
     def coined(self) -> set[str]:
         """The names on the table that some event `coined`. A game adds its own."""
         return set(self.countdowns)

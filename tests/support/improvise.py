@@ -72,7 +72,9 @@ GAMES = {
         activity <who> relax -a social [--buy] | activity <who> meditate | activity <who> train
         activity <who> restock [--item <thing>] | activity <who> work -a <ability>
         activity <who> project -p <clock> -a <ability> [--buy]
-        activity <who> acquire --asset market -a social
+        activity <who> acquire --asset market -a social | activity <who> acquire --asset smith --buy
+        asset add <thing> [--as healer] | asset remove <thing> | downtime start --rule-out train
+        away <who> | back <who> | retire <who> | sync <who> stress=<n> [state=active]
         activity <who> enchant --item <thing> --path enchant | countdown add <open> 6 --needs market
         countdown add {SECRET} 6 --needs market --secret
         """,

@@ -1,10 +1,13 @@
 """What a Fallen Empire table can ask for."""
 
+from collections.abc import Collection
 from typing import Annotated, Self
 
 from msgspec import Meta
+from msgspec.structs import replace
 
-from ledger.games.fallen_empire.state import Table
+from ledger.games.fallen_empire import services
+from ledger.games.fallen_empire.state import Service, Table
 from ledger.kit import (
     PLAYERS,
     Ask,
@@ -30,6 +33,9 @@ Ability = Annotated[Word, Named("ability"), Ask("The ability.", shape="ABILITY")
 Outcome = Annotated[Word, Named("outcome"), Ask("The table's own reading of the roll.", "-o")]
 Rating = Annotated[Annotated[int, Meta(ge=0, le=5)] | Change | None, Ask("From 0 to 5.")]
 Boxes = Annotated[int, Meta(ge=0, le=99)] | Change
+Serves = Annotated[
+    Service | None, Ask("What the asset serves as, on the GM's say.", "--as", label="service")
+]
 Bonus = Annotated[int, Meta(ge=-99, le=99), Ask("More dice, or fewer.", "-b")]
 
 
@@ -77,8 +83,8 @@ class Sync(sync.Sync, tag="sync"):
     """Set current values to what the paper says, on the GM's word.
 
     A character has stress and burnout (as marked), coins, points, penalty (the dice off their next
-    roll), state (active or retired), and each item (ready or damaged). The table has market (yes
-    or no).
+    roll), state (active or retired), and each item (ready or damaged). The table has market, and
+    each activity, as yes or no.
     """
 
     usage = PARTY(
@@ -182,6 +188,28 @@ class StartDowntime(downtime.StartDowntime, tag="downtime-start"):
     usage = DOWNTIME("downtime start", "downtime start --upkeep 1")
     no_market: Annotated[bool, Ask("Restocking needs an acquired market.")] = False
     upkeep: Annotated[Count, Ask("Coins from each, as far as they have them.")] = 0
+    rule_out: Annotated[
+        tuple[Annotated[Word, Named("activity")], ...],
+        Ask("An activity that this place does not allow.", shape="KIND"),
+    ] = ()
+
+
+class AddAsset(Command, tag="asset-add"):
+    """Give the party an asset until the next downtime, or say what one that it has serves as."""
+
+    usage = DOWNTIME("asset add ASSET...", "asset add caravan --as market")
+    asset: Annotated[NewName, Ask("What it is called.")]
+    serves: Serves = None
+
+    def resolved(self, table: Table) -> Self:
+        return replace(self, serves=self.serves or services.usual(self.asset))
+
+
+class RemoveAsset(Command, tag="asset-remove"):
+    """Take an asset from the party."""
+
+    usage = DOWNTIME("asset remove ASSET...", "asset remove caravan")
+    asset: Annotated[Word, Named("asset"), Ask("The asset.")]
 
 
 class Activity(Command, tag="activity"):
@@ -212,6 +240,16 @@ class Activity(Command, tag="activity"):
     ] = ()
     project: Annotated[CountdownName | None, Ask("The project to work on.", "-p")] = None
     path: Annotated[Word | None, Named("path"), Ask("The path to enchant with.")] = None
-    asset: Annotated[NewName | None, Ask("The asset to acquire, such as healer or market.")] = None
+    asset: Annotated[NewName | None, Ask("The asset to acquire, such as a healer or traders.")] = (
+        None
+    )
     bonus: Bonus = 0
     outcome: Outcome | None = None
+    serves: Serves = None
+
+    def resolved(self, table: Table) -> Self:
+        usual = services.usual(self.asset) if self.asset and self.kind == "acquire" else None
+        return replace(self, serves=self.serves or usual)
+
+    def allowed(self, table: Table, own: Collection[str]) -> bool:
+        return self.who in own and self.serves in (None, services.usual(self.asset or ""))

@@ -5,11 +5,20 @@ from typing import Any
 from msgspec.structs import replace
 
 from ledger.games.fallen_empire.commands import Gain
-from ledger.games.fallen_empire.state import ABILITIES, TRACKS, Bar, Character, Sheet, Table
+from ledger.games.fallen_empire.state import (
+    ABILITIES,
+    TRACKS,
+    Bar,
+    Character,
+    Service,
+    Sheet,
+    Table,
+)
 from ledger.kit import Aside, Event, Quiet, RollEvent, Suggest, counted, listed, signed
 from ledger.mechanics import sync
 from ledger.mechanics.countdown_events import CountdownEvent
 from ledger.mechanics.equipment import READY
+from ledger.mechanics.names import fold
 from ledger.mechanics.tracks import Moved
 
 RESULTS = {
@@ -18,6 +27,40 @@ RESULTS = {
     "partial": "A partial success",
     "bad": "A bad outcome",
     "terrible": "A terrible outcome",
+}
+POOLS = (
+    "A d6 is rolled for each point, and the highest counts; with no dice, the lower of two. "
+    "What each face means is a house value in the settings."
+)
+ALL_HARM = "Moderate harm takes one die off, and so does each new lesser harm."
+MODERATE_HARM = "Moderate harm takes one die off, and lesser harm none."
+# For each activity that rolls: what it does, and what changes its dice.
+ROLL_RULES = {
+    "": ("", ALL_HARM),
+    "recover": (
+        "Recover rolls physical, to move every wound left: 3 boxes on a critical, 2 on a full "
+        "success and 1 on a partial. A terrible outcome adds a lesser harm.",
+        "A healer adds a die, and harm takes none off.",
+    ),
+    "relax": (
+        "Relax rolls mental or social, and clears as much stress as the die that counts shows.",
+        MODERATE_HARM,
+    ),
+    "meditate": (
+        "Meditate rolls magical, and clears as much burnout as the die that counts shows.",
+        MODERATE_HARM,
+    ),
+    "work": ("Work rolls an ability that fits the job. Its pay is the table's to set.", ALL_HARM),
+    "project": (
+        "Work on a project fills 5 boxes on a critical, 3 on a full success, 2 on a partial and 1 "
+        "on a bad outcome.",
+        ALL_HARM,
+    ),
+    "enchant": (
+        "Enchant rolls magical, and takes both the enchant path and the spell's.",
+        ALL_HARM,
+    ),
+    "acquire": ("Acquire rolls for the use of an asset until the next downtime.", ALL_HARM),
 }
 
 
@@ -70,7 +113,10 @@ class Synced(sync.Synced, tag="synced"):
     def apply(self, table: Table) -> Table:
         values: sync.Values = dict(self.values)
         if not self.who:
-            return replace(table, no_market=values["market"] == "no")
+            no_market = values.pop("market") == "no" if "market" in values else table.no_market
+            said = dict.fromkeys(table.barred, "no") | values
+            barred = tuple(kind for kind, possible in said.items() if possible == "no")
+            return replace(table, no_market=no_market, barred=barred)
         old = table.characters[self.who]
         changes = {key: values.pop(key, getattr(old, key)) for key in (*TRACKS, "coins", "points")}
         changes["shaken"] = values.pop("penalty", old.shaken)
@@ -109,11 +155,16 @@ class Harmed(Event, tag="harmed"):
     """`level` is that of the box it landed in, which may be worse than it was `dealt` as."""
 
     rule = "Harm fills the first free box of its level, or else the next free one to its right."
+    milestone = True
     who: str
     wound: str
     box: int
     level: str
     dealt: str
+
+    @property
+    def landmark(self) -> str:  # type: ignore[override]
+        return "fall" if self.level == "severe" else ""
 
     def apply(self, table: Table) -> Table:
         old = table.characters[self.who]
@@ -130,16 +181,14 @@ class Harmed(Event, tag="harmed"):
 
 
 class NoRoomForHarm(Aside, tag="no-room-for-harm"):
+    milestone = True
     says = "{who} has no free box for the {wound}, so the GM decides."
     who: str
     wound: str
 
 
 class WoundsMoved(Aside, tag="wounds-moved"):
-    rule = (
-        "Recovery moves every wound left: 3 boxes on a critical, 2 on a full success, 1 on a "
-        "partial. A wound that leaves the bar is healed."
-    )
+    milestone = True
     who: str
     boxes: int
     harm: Bar
@@ -151,9 +200,15 @@ class WoundsMoved(Aside, tag="wounds-moved"):
     def tell(self) -> str:
         if not self.healed and not any(self.harm):
             return f"{self.who} has no wounds to mend."
-        moved = f"{self.who}'s wounds move {counted(self.boxes, 'box', 'boxes')} left. "
-        healed = f"{self.who} is healed of {listed(self.healed)}."
-        return (moved * bool(self.boxes) + healed * bool(self.healed)).strip()
+        if not self.boxes:
+            return f"{self.who} is healed of {listed(self.healed)}."
+        healed = f", which heals {listed(self.healed)}" if self.healed else ""
+        return f"{self.who}'s wounds move {counted(self.boxes, 'box', 'boxes')} left{healed}."
+
+    def explain(self) -> str:
+        if self.boxes:
+            return "A wound that leaves the bar is healed."
+        return "This wound is mended on the GM's word. No rule was applied."
 
 
 class Steadied(Quiet, tag="steadied"):
@@ -169,10 +224,6 @@ class Steadied(Quiet, tag="steadied"):
 class Rolled(RollEvent, tag="rolled"):
     """`pool` is how the dice were counted. `reading` is set where the table gave the outcome."""
 
-    rule = (
-        "A d6 is rolled for each point, and the highest counts; with no dice, the lower of two. "
-        "Moderate harm takes one die off. What each face means is a house value in the settings."
-    )
     ability: str
     outcome: str
     faces: tuple[int, ...] = ()
@@ -183,6 +234,11 @@ class Rolled(RollEvent, tag="rolled"):
 
     def facts(self) -> dict[str, Any]:
         return {"outcome": self.outcome, "total": self.counts}
+
+    def explain(self) -> str:
+        does, dice = ROLL_RULES[self.activity]
+        is_pool = self.faces and "bought" not in dict(self.pool)
+        return " ".join(filter(None, (does, dice, POOLS) if is_pool else (does,)))
 
     def tallies(self) -> dict[str, str]:
         return {"Outcomes": self.outcome.title()}
@@ -216,15 +272,28 @@ class TownReached(Quiet, tag="town-reached"):
     no_market: bool = False
 
     def apply(self, table: Table) -> Table:
-        return replace(table, assets=(), no_market=self.no_market)
+        return replace(
+            table, assets=(), markets=(), healers=(), no_market=self.no_market, barred=()
+        )
 
 
 class NoMarket(Aside, tag="no-market"):
     says = "There is no market here."
+    rule = "Away from a market, Restock needs traders or the like, which someone has to acquire."
+
+
+class RuledOut(Aside, tag="ruled-out"):
+    says = "The GM rules out {kinds}."
+    rule = "The GM decides which activities the place and the circumstances allow."
+    kinds: tuple[str, ...]
+
+    def apply(self, table: Table) -> Table:
+        return replace(table, barred=self.kinds)
 
 
 class ActivityBought(Aside, tag="activity-bought"):
-    says = "{who} bought this activity for a coin."
+    says = "{who} paid a coin for this extra {kind}."
+    milestone = True
     rule = "A further activity costs 1 coin, and any roll for it uses exactly one d6."
     who: str
     kind: str
@@ -232,6 +301,7 @@ class ActivityBought(Aside, tag="activity-bought"):
 
 class Restocked(Event, tag="restocked"):
     rule = "Restocking empties the equipment on hand, then fills it up to the rating."
+    milestone = True
     who: str
     items: tuple[str, ...]
 
@@ -244,6 +314,7 @@ class Restocked(Event, tag="restocked"):
 
 class Trained(Event, tag="trained"):
     says = "{who} trains."
+    rule = "Train gives 1 character point, and cannot be bought."
     who: str
 
 
@@ -259,6 +330,7 @@ class ProjectStarted(CountdownEvent, tag="project-started"):
     """The asset that a project needed was at hand, and is needed no more."""
 
     says = "Work on {countdown} has started."
+    rule = "An asset that a project needs has to be at hand for its first work only."
 
     def apply(self, table: Table) -> Table:
         return table.with_countdown(self.countdown, needs="")
@@ -267,6 +339,7 @@ class ProjectStarted(CountdownEvent, tag="project-started"):
 class Enchanted(Aside, tag="enchanted"):
     says = "{who} enchants {item} with {path}."
     rule = "An enchanted item is used once, or fades when the next downtime starts."
+    milestone = True
     who: str
     item: str
     path: str
@@ -291,12 +364,37 @@ class EnchantmentEnded(Aside, tag="enchantment-ended"):
         return f"{self.who}'s enchanted {self.item} {'fades' if self.faded else 'is used'}."
 
 
-class AssetAcquired(Aside, tag="asset-acquired"):
-    says = "The party has {asset} until the next downtime."
+class AssetLost(Event, tag="asset-lost"):
+    says = "The party no longer has {asset}."
     asset: str
 
     def apply(self, table: Table) -> Table:
-        return replace(table, assets=tuple(sorted({*table.assets, self.asset})))
+        lists = {field: getattr(table, field) for field in ("assets", "markets", "healers")}
+        kept = {field: tuple(e for e in names if e != self.asset) for field, names in lists.items()}
+        return replace(table, **kept)
+
+
+class AssetAcquired(Aside, tag="asset-acquired"):
+    """Without `serves`, only an asset that is called market or healer is one."""
+
+    rule = "A market opens Restock, and a healer adds a die to Recover. The GM says what is which."
+    milestone = True
+    asset: str
+    serves: Service | None = None
+
+    def apply(self, table: Table) -> Table:
+        table, serves = AssetLost(self.asset).apply(table), self.serves or fold(self.asset)
+        return replace(
+            table,
+            assets=tuple(sorted((*table.assets, self.asset))),
+            markets=table.markets + (self.asset,) * (serves == "market"),
+            healers=table.healers + (self.asset,) * (serves == "healer"),
+        )
+
+    def tell(self) -> str:
+        is_plain = self.serves in (None, "neither", fold(self.asset))
+        serves = "" if is_plain else f", as a {self.serves},"
+        return f"The party has {self.asset}{serves} until the next downtime."
 
 
 class CameToNothing(Aside, tag="came-to-nothing"):

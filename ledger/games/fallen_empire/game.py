@@ -1,8 +1,8 @@
 """Fallen Empire, put together."""
 
-from ledger.games.fallen_empire import commands, events, status
-from ledger.games.fallen_empire.rules import downtime, harm, rolls, sheet, standing
-from ledger.games.fallen_empire.state import ABILITIES, LEVELS, OUTCOMES, TRACKS, Table
+from ledger.games.fallen_empire import commands, events, projects, status
+from ledger.games.fallen_empire.rules import assets, downtime, harm, rolls, sheet, standing
+from ledger.games.fallen_empire.state import ABILITIES, ACTIVITIES, LEVELS, OUTCOMES, TRACKS, Table
 from ledger.kit import Game, Setting, on_sheet
 from ledger.mechanics import downtime as rounds
 from ledger.mechanics import equipment, presence
@@ -44,21 +44,26 @@ HOUSE = (
     ),
 )
 
+RULES = (assets, downtime, harm, rolls, sheet, standing)
+
 GAME = Game(
     name="fallen-empire",
     title="Fallen Empire",
+    revision=2,
+    fixes=(downtime.LESSER_HARM_IN_DOWNTIME,),
     version=2,
     table=Table,
-    modules=(rounds, equipment, commands, presence, events, downtime, harm, rolls, sheet, standing),
+    modules=(rounds, equipment, commands, presence, events, projects, *RULES),
     names={
         "ability": ABILITIES,
         "outcome": OUTCOMES,
         "track": TRACKS,
         "resource": ("coins", "points"),
         "level of harm": LEVELS,
-        "activity": downtime.KINDS,
+        "activity": ACTIVITIES,
         "kind of countdown": ("project", "manual"),
         "value": standing.dials,
+        "asset": lambda table, _: table.assets,
         "wound": on_sheet(lambda each: dict.fromkeys(filter(None, each.harm))),
         "item": on_sheet(lambda each: dict.fromkeys((*each.equipment, *each.enchanted))),
         "path": on_sheet(lambda each: each.sheet.paths),

@@ -1,5 +1,7 @@
 """A Fallen Empire table."""
 
+from typing import Literal
+
 from ledger.kit import Value
 from ledger.mechanics.downtime import DowntimeTable
 from ledger.mechanics.equipment import Equipped
@@ -8,8 +10,12 @@ from ledger.mechanics.table import Slots
 ABILITIES = ("physical", "mental", "social", "magical")
 LEVELS = ("lesser", "moderate", "severe")
 OUTCOMES = ("critical", "full", "partial", "bad", "terrible")
+ACTIVITIES = (
+    "recover", "relax", "meditate", "restock", "train", "work", "project", "enchant", "acquire",
+)  # fmt: skip
 TRACKS = ("stress", "burnout")
 
+Service = Literal["market", "healer", "neither"]
 Bar = tuple[str | None, ...]
 
 
@@ -56,6 +62,13 @@ class Table(DowntimeTable):
     healers: tuple[str, ...] = ()
     no_market: bool = False
     barred: tuple[str, ...] = ()  # the activities that the GM has ruled out in this downtime
+
+    def fills(self, countdown: str) -> bool:
+        return self.countdowns[countdown].kind == "project"
+
+    @property
+    def has_market(self) -> bool:
+        return not self.no_market or bool(self.markets)
 
     @property
     def party(self) -> list[str]:

@@ -6,20 +6,27 @@ from typing import Any
 from msgspec import to_builtins
 
 from ledger.games.fallen_empire import commands
-from ledger.games.fallen_empire.rules.downtime import KINDS, ROLLED
+from ledger.games.fallen_empire.rules.downtime import KINDS, NOT_FOR_SALE, RELAXING
 from ledger.games.fallen_empire.state import ABILITIES, LEVELS, TRACKS, Character, Table
 from ledger.kit import Card, Offer, Panel, Reading
 from ledger.mechanics import downtime, equipment, presence
+from ledger.mechanics.countdowns import running
+from ledger.mechanics.names import fold
 from ledger.mechanics.panel import offering, slots, words
 
 
 def panel(table: Table) -> Panel:
     return Panel(
-        readings=(words("Assets", table.assets),),
+        readings=(words("Assets", [_asset(table, each) for each in table.assets]),),
         party=tuple(map(_card, table.characters.values())),
         rests=downtime.rests(table, table.party),
         owed=tuple(downtime.owed(table, table.party, commands.Activity)),
     )
+
+
+def _asset(table: Table, asset: str) -> str:
+    serves = "market" if asset in table.markets else "healer" if asset in table.healers else ""
+    return asset if serves in ("", fold(asset)) else f"{asset} ({serves})"
 
 
 def _card(each: Character) -> Card:
@@ -84,6 +91,9 @@ def facts(table: Table) -> dict[str, Any]:
     return {
         "downtime": downtime.facts(table, table.party),
         "assets": list(table.assets),
+        "market": table.has_market,
+        "healer": bool(table.healers),
+        "ruled_out": list(table.barred),
         "characters": characters,
     }
 
@@ -96,15 +106,38 @@ def offers(table: Table, who: str) -> Iterator[Offer]:
     if table.downtime and (table.downtime.left(who) or character.coins):
         buy = not table.downtime.left(who)
         group = "Buy an activity for 1 coin" if buy else "Downtime activities"
-        for name, kind in KINDS.items():
-            asked = {field: ... for field in (*kind.needs, *kind.takes) if field not in ROLLED}
-            if not (buy and name in ("work", "train")):
+        for name in KINDS:
+            if (asked := _asked(table, character, name, buy)) is not None:
                 label = f"{name.title()}, for a coin" if buy else name.title()
                 yield offer(group, label, commands.Activity, kind=name, buy=buy, **asked)
     yield offer("Roll", "Roll", commands.Roll, ability=..., bonus=...)
     for track in TRACKS:
         yield offer("Tracks", f"Mark {track}", commands.Mark, track=track)
         yield offer("Tracks", f"Clear {track}", commands.Clear, track=track)
+    yield offer("Tracks", "Take harm", commands.Harm, level=..., wound=...)
     yield offer("Tracks", "Spend a coin", commands.Spend, resource="coins")
     for item in character.enchanted:
         yield offer("Items", f"Use {item}", commands.UseItem, item=item)
+    for item, state in character.equipment.items():
+        if state == equipment.READY:
+            yield offer("Items", f"Use up {item}", commands.UseItem, item=item)
+    if len(character.equipment) < character.sheet.equipment:
+        yield offer("Items", "Have an item on hand", commands.AddItem, item=...)
+
+
+def _asked(table: Table, character: Character, name: str, buy: bool) -> dict[str, Any] | None:
+    """What a player has to say for an activity, or None if it is not open to them."""
+    paths, projects = list(character.sheet.paths), list(filter(table.fills, running(table)))
+    possible = {
+        "restock": table.has_market,
+        "project": bool(projects),
+        "enchant": "enchant" in map(fold, paths),
+    }
+    if name in table.barred or (buy and name in NOT_FOR_SALE) or not possible.get(name, True):
+        return None
+    choices: dict[str, Any] = {"project": projects, "path": paths}
+    if name == "relax":
+        choices["ability"] = list(RELAXING)
+    optional = {"restock": ["items"], "recover": [] if buy or table.healers else ["healer"]}
+    fields = (*KINDS[name].asks(buy), *optional.get(name, ()))
+    return {field: choices.get(field, ...) for field in fields}

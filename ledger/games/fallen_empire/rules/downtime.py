@@ -1,29 +1,42 @@
 """Downtime: two activities each, more for a coin, and each resolves at once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from typing import Any, NamedTuple
 
+from ledger.core.entry import Step
 from ledger.core.usage import fields_of
 from ledger.games.fallen_empire import commands, events
 from ledger.games.fallen_empire.commands import Activity
-from ledger.games.fallen_empire.rules import harm, rolls, sheet
+from ledger.games.fallen_empire.projects import retold
+from ledger.games.fallen_empire.rules import assets, harm, rolls, sheet
 from ledger.games.fallen_empire.rules.standing import present
 from ledger.games.fallen_empire.state import OUTCOMES, Table
-from ledger.kit import Events, Give, Omit, Refusal, Suggest, Turn, admits, decides, require_distinct
+from ledger.kit import (
+    Event,
+    Events,
+    Fix,
+    Give,
+    Omit,
+    Refusal,
+    Suggest,
+    Turn,
+    admits,
+    decides,
+    require_distinct,
+)
 from ledger.mechanics import countdowns, downtime
 from ledger.mechanics.names import fold, require_room, same_as
 
 ACTIVITIES_EACH = 2
 PROJECT_BOXES = {"critical": 5, "full": 3, "partial": 2, "bad": 1}
-OPTIONS = ("ability", "healer", "items", "project", "path", "asset", "bonus", "outcome")
+OPTIONS = ("ability", "healer", "items", "project", "path", "asset", "serves", "bonus", "outcome")
+NOT_FOR_SALE = ("work", "train")
+RELAXING = ("mental", "social")
 ROLLED = ("bonus", "outcome")
 # These clear as much as the die shows, so they roll even if the table gives the outcome.
 DIE_COUNTS = ("relax", "meditate")
-
-
-@decides(commands.AddCountdown)
-def add_project(turn: Turn[Table], command: commands.AddCountdown) -> Events:
-    return countdowns.begin(turn, command, "project", command.needs or "")
+# Lesser harm takes no dice off these.
+RESTFUL = ("recover", *DIE_COUNTS)
 
 
 @decides(commands.StartDowntime)
@@ -32,6 +45,8 @@ def start(turn: Turn[Table], command: commands.StartDowntime) -> Events:
     yield events.TownReached(command.no_market)
     if command.no_market:
         yield events.NoMarket()
+    if command.rule_out:
+        yield events.RuledOut(tuple(dict.fromkeys(command.rule_out)))
     yield from rolls.end_the_scene(turn)
     for who, character in turn.table.characters.items():
         yield from (events.EnchantmentEnded(who, item, faded=True) for item in character.enchanted)
@@ -63,8 +78,15 @@ def activity(turn: Turn[Table], command: Activity) -> Events:
     who, name, kind = command.who, command.kind, KINDS[command.kind]
     downtime.require_open(turn.table)
     present(turn.table, who)
+    if command.buy and name in NOT_FOR_SALE:
+        raise Refusal(f"{name} cannot be bought.", "It has to be one of the two activities.")
+    if name in turn.table.barred:
+        raise Refusal(
+            f"the GM has ruled out {name} in this downtime.",
+            Suggest(commands.Sync, "To allow it", values={name: "yes"}),
+        )
     for field in OPTIONS:
-        if field in kind.needs and not getattr(command, field):
+        if field in kind.asks(command.buy) and not getattr(command, field):
             raise Refusal(
                 f"{name} needs the {fields_of(Activity)[field].label}.", Give(command, field)
             )
@@ -77,30 +99,51 @@ def activity(turn: Turn[Table], command: Activity) -> Events:
         yield downtime.take(
             turn.table, who, name, Give(command, "buy", why="for one more at 1 coin")
         )
-    elif name in ("work", "train"):
-        raise Refusal(f"{name} cannot be bought.", "It has to be one of the two activities.")
     else:
         yield sheet.spent(turn, who, "coins", 1)
         yield events.ActivityBought(who, name)
     yield from kind.rule(turn, command)
 
 
+def is_shaken_by_harm(command: Activity) -> bool:
+    """A bought activity has its one die whatever the harm, and so keeps the penalty for later."""
+    return not command.buy and command.kind not in RESTFUL
+
+
 def _roll(
     turn: Turn[Table], command: Activity, ability: str | None, pool: rolls.Pool | None = None
-) -> events.Rolled:
-    assert ability is not None
-    if command.buy:
-        pool = {"bought": 1}
-    elif pool is None:
-        pool = rolls.pool_of(turn.table.characters[command.who], ability, command.bonus)
-    needs_a_die = command.kind in DIE_COUNTS
-    return rolls.throw(
-        turn, command.who, ability, pool, command.outcome, command.kind, needs_a_die=needs_a_die
+) -> Generator[Event, None, events.Rolled]:
+    who, character, ability = command.who, turn.table.characters[command.who], ability or "fortune"
+    pool = (
+        {"bought": 1} if command.buy else pool or rolls.pool_of(character, ability, command.bonus)
     )
+    penalised = character.shaken and is_shaken_by_harm(command)
+    rolled = rolls.throw(
+        turn,
+        who,
+        ability,
+        pool | rolls.shaken(character) if penalised else pool,
+        command.outcome,
+        command.kind,
+        needs_a_die=command.kind in DIE_COUNTS,
+    )
+    yield rolled
+    if penalised:
+        yield events.Steadied(who)
+    return rolled
 
 
-def _has(table: Table, asset: str) -> bool:
-    return same_as(asset, table.assets) is not None
+def _rolled_unshaken(table: Table, step: Step) -> bool:
+    command = step.full_command
+    if not isinstance(command, Activity) or command.kind in ("restock", "train"):
+        return False
+    character = table.characters.get(command.who)
+    return bool(character and character.shaken and is_shaken_by_harm(command))
+
+
+LESSER_HARM_IN_DOWNTIME = Fix(
+    2, "a new lesser harm now takes a die off a downtime roll too", _rolled_unshaken
+)
 
 
 def _good_enough(table: Table, outcome: str, setting: str) -> bool:
@@ -109,34 +152,30 @@ def _good_enough(table: Table, outcome: str, setting: str) -> bool:
 
 def _recover(turn: Turn[Table], command: Activity) -> Events:
     character = turn.table.characters[command.who]
-    healer = command.healer or _has(turn.table, "healer")
+    healer = command.healer or bool(turn.table.healers)
     pool = {"physical": character.sheet.physical, "healer": int(healer), "bonus": command.bonus}
-    yield (rolled := _roll(turn, command, "physical", pool))
+    rolled = yield from _roll(turn, command, "physical", pool)
     yield from harm.recover(character, rolled.outcome)
 
 
 def _relax(turn: Turn[Table], command: Activity) -> Events:
-    if command.ability not in ("mental", "social"):
+    if command.ability not in (*RELAXING, None):
         raise Refusal(
             f"relaxing is mental or social, not {command.ability}.",
             "Choose one of those.",
         )
-    yield (rolled := _roll(turn, command, command.ability))
+    rolled = yield from _roll(turn, command, command.ability)
     yield sheet.cleared(turn.table, command.who, "stress", rolled.counts or 0)
 
 
 def _meditate(turn: Turn[Table], command: Activity) -> Events:
-    yield (rolled := _roll(turn, command, "magical"))
+    rolled = yield from _roll(turn, command, "magical")
     yield sheet.cleared(turn.table, command.who, "burnout", rolled.counts or 0)
 
 
 def _restock(turn: Turn[Table], command: Activity) -> Events:
     who, rating = command.who, turn.table.characters[command.who].sheet.equipment
-    if turn.table.no_market and not _has(turn.table, "market"):
-        raise Refusal(
-            "there is no market here, until someone acquires one.",
-            Suggest(Activity, who=who, kind="acquire", asset="market", ability=...),
-        )
+    assets.require_market(turn.table, who)
     require_distinct([fold(item) for item in command.items])
     if len(command.items) > rating:
         raise Refusal(
@@ -152,7 +191,7 @@ def _train(turn: Turn[Table], command: Activity) -> Events:
 
 
 def _work(turn: Turn[Table], command: Activity) -> Events:
-    yield (rolled := _roll(turn, command, command.ability))
+    rolled = yield from _roll(turn, command, command.ability)
     if isinstance(wages := turn.table.settings["work-coins"], tuple):
         yield sheet.gained(turn.table, command.who, "coins", wages[OUTCOMES.index(rolled.outcome)])
     else:
@@ -162,16 +201,16 @@ def _work(turn: Turn[Table], command: Activity) -> Events:
 def _project(turn: Turn[Table], command: Activity) -> Events:
     name = command.project or ""
     needs = countdowns.require_running(turn.table, name).needs
-    if needs and not _has(turn.table, needs):
+    if needs and not assets.at_hand(turn.table, needs):
         raise Refusal(
             f"{name} needs {needs} at hand for its first work.",
             Suggest(Activity, kind="acquire", asset=needs, ability=...),
         )
-    yield (rolled := _roll(turn, command, command.ability))
+    rolled = yield from _roll(turn, command, command.ability)
     if needs:
         yield events.ProjectStarted(name)
     terrible: Any = turn.table.settings["terrible-boxes"]
-    yield from countdowns.tick(turn, name, PROJECT_BOXES.get(rolled.outcome, terrible))
+    yield from retold(countdowns.tick(turn, name, PROJECT_BOXES.get(rolled.outcome, terrible)))
 
 
 def _enchant(turn: Turn[Table], command: Activity) -> Events:
@@ -184,7 +223,7 @@ def _enchant(turn: Turn[Table], command: Activity) -> Events:
     if len(command.items) > 1:
         raise Refusal("one activity enchants one item.", "Name only one.")
     require_room(len(character.enchanted) + 1, "enchanted item")
-    yield (rolled := _roll(turn, command, "magical"))
+    rolled = yield from _roll(turn, command, "magical")
     made = _good_enough(turn.table, rolled.outcome, "enchant-needs")
     yield (
         events.Enchanted(who, command.items[0], command.path or "")
@@ -194,21 +233,20 @@ def _enchant(turn: Turn[Table], command: Activity) -> Events:
 
 
 def _acquire(turn: Turn[Table], command: Activity) -> Events:
-    asset = command.asset or ""
-    require_room(len(turn.table.assets) + 1, "asset")
-    yield (rolled := _roll(turn, command, command.ability))
+    asset = assets.acquired(turn.table, command.asset or "", command.serves)
+    rolled = yield from _roll(turn, command, command.ability)
     found = _good_enough(turn.table, rolled.outcome, "acquire-needs")
-    yield (
-        events.AssetAcquired(same_as(asset, turn.table.assets) or asset)
-        if found
-        else events.CameToNothing()
-    )
+    yield asset if found else events.CameToNothing()
 
 
 class Kind(NamedTuple):
     rule: Callable[[Turn[Table], Activity], Events]
     needs: tuple[str, ...] = ()
     takes: tuple[str, ...] = ROLLED
+
+    def asks(self, bought: bool) -> tuple[str, ...]:
+        """What has to be given. Hired help rolls a fortune die, and so needs no ability."""
+        return tuple(field for field in self.needs if not (bought and field == "ability"))
 
 
 KINDS = {
@@ -220,5 +258,5 @@ KINDS = {
     "work": Kind(_work, ("ability",)),
     "project": Kind(_project, ("project", "ability")),
     "enchant": Kind(_enchant, ("items", "path")),
-    "acquire": Kind(_acquire, ("asset", "ability")),
+    "acquire": Kind(_acquire, ("asset", "ability"), ("serves", *ROLLED)),
 }

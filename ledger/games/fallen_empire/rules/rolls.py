@@ -28,12 +28,14 @@ def require_a_roll(command: commands.Roll | commands.Activity, field: str, typed
 @decides(commands.Roll)
 def roll(turn: Turn[Table], command: commands.Roll) -> Events:
     character = present(turn.table, command.who)
-    pool = pool_of(character, command.ability, command.bonus) | {
-        "new lesser harm": -character.shaken
-    }
+    pool = pool_of(character, command.ability, command.bonus) | shaken(character)
     yield throw(turn, command.who, command.ability, pool, command.outcome)
     if character.shaken:
         yield events.Steadied(command.who)
+
+
+def shaken(character: Character) -> Pool:
+    return {"new lesser harm": -character.shaken}
 
 
 def pool_of(character: Character, ability: str, bonus: int) -> Pool:

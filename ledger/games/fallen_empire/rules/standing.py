@@ -2,7 +2,7 @@
 
 from ledger.core import limits
 from ledger.games.fallen_empire import commands, events
-from ledger.games.fallen_empire.state import TRACKS, Character, Table
+from ledger.games.fallen_empire.state import ACTIVITIES, TRACKS, Character, Table
 from ledger.kit import Events, Turn, decides
 from ledger.mechanics import presence, sync
 from ledger.mechanics.equipment import READY
@@ -19,7 +19,7 @@ def present(table: Table, who: str) -> Character:
 
 def dials(table: Table, command: commands.Sync) -> sync.Dials:
     if command.who is None:
-        return {"market": OneOf(("yes", "no"))}
+        return dict.fromkeys(("market", *ACTIVITIES), OneOf(("yes", "no")))
     character = table.characters[command.who]
     own: sync.Dials = {
         **{track: UpTo(character.slots(track).max) for track in TRACKS},
