@@ -1,11 +1,15 @@
 """Items that are ready, or worn in a way that the game names."""
 
+import re
+from collections.abc import Collection
+from itertools import chain, count
 from typing import Annotated
 
+from ledger.core import limits
 from ledger.core.refusals import Refusal
 from ledger.core.usage import Ask, Named
 from ledger.core.vocabulary import Command, Event, NewName, Word
-from ledger.mechanics.names import Who, require_room, same_as
+from ledger.mechanics.names import Who, fold, require_room, same_as
 from ledger.mechanics.panel import Reading, words
 from ledger.mechanics.presence import Companion
 from ledger.mechanics.table import Table, without
@@ -70,6 +74,21 @@ def require_lacking(character: Equipped, item: str) -> None:
             "One character's items each need a name of their own.",
         )
     require_room(len(character.equipment) + 1, "item")
+
+
+def another(item: str, held: Collection[str]) -> str:
+    """The name for one more of an item: a second torch is "torch 2"."""
+    require_room(len(held) + 1, "item")
+    taken = set(map(fold, held))
+    numbered = (f"{item[: limits.NAME - 4].rstrip()} {number}" for number in count(2))
+    return next(name for name in chain([item], numbered) if fold(name) not in taken)
+
+
+def one_like(character: Equipped, item: str, *, ready: bool) -> str:
+    """This item or, if it is not in the state that is wanted, another of its name that is."""
+    alike = re.compile(rf"{re.escape(fold(item))}-\d+")
+    fitting = [name for name, state in character.equipment.items() if (state == READY) == ready]
+    return item if item in fitting else next((n for n in fitting if alike.fullmatch(fold(n))), item)
 
 
 def reading(character: Equipped) -> Reading:

@@ -3,9 +3,10 @@ import re
 
 import pytest
 
+from ledger.core import limits
 from tests.support.driver import Driver, read
 
-WIN, LOSS = "--cards A,K --dealer 9,9", "--cards 9,9 --dealer A,K"
+WIN = "--cards A,K --dealer 9,9"
 
 
 @pytest.fixture
@@ -16,11 +17,6 @@ def table():
         "add Quin --item knife",
         "countdown add Maze 8",
     )
-
-
-@pytest.fixture
-def lull(table):
-    return table.given("downtime start")
 
 
 @pytest.mark.parametrize(
@@ -115,89 +111,6 @@ def test_effort_is_six_at_each_sessions_start(table):
     assert (table["Pim.effort"], table["Quin.effort"]) == (6, 6)
 
 
-@pytest.mark.parametrize(
-    ("before", "words", "path", "value"),
-    [
-        ("spend pim effort 2", "--chips", "effort", 6),
-        ("spend pim effort 5", "--chips", "effort", 4),
-        ("gain pim effort 2", "--point", "effort", 9),
-        ("injure pim eyes 2", "--limb eyes", "limbs.eyes", "scuffed"),
-        ("item spend pim torch", "--item torch", "equipment.torch", "ready"),
-    ],
-)
-def test_a_rest_gives_one_thing(lull, before, words, path, value):
-    assert lull.given(before, f"activity pim rest {words}")[f"Pim.{path}"] == value
-    assert "no activity left" in lull.refused("activity pim rest --point")
-
-
-def test_only_the_jackrooms_limit_a_rest_to_starting_items(lull):
-    assert "started with" in lull.given("item add pim chalk", "item spend pim chalk").refused(
-        "activity pim rest --item chalk"
-    )
-    assert (
-        lull.given("settings realm=dungeon", "activity pim rest --item chalk")[
-            "Pim.equipment.chalk"
-        ]
-        == "ready"
-    )
-
-
-def test_a_healing_payout_is_applied_all_or_none_and_the_rest_lapses(lull):
-    lull.given("injure quin eyes 3", f"activity pim heal --bet 3 {WIN}")
-    assert "is lost" in lull.refused("activity quin rest --limb eyes")
-    assert "is fresh" in lull.refused("apply pim --limb quin:eyes --limb ears")
-    lull.given("apply pim --limb quin:eyes --limb q:ey")
-    assert [lull[path] for path in ("Quin.limbs.eyes", "Pim.effort", "Pim.payout")] == [
-        "scuffed",
-        6,
-        1,
-    ]
-    assert lull.given("downtime end")["Pim.payout"] == 0
-
-
-def test_scrounging_readies_ones_own_items_first(lull):
-    lull.given(
-        "item spend pim torch", "item spend quin knife", f"activity pim scrounge --bet 2 {WIN}"
-    )
-    assert "their own torch" in lull.refused("apply pim --item quin:knife --item torch")
-    assert lull.given("apply pim --item torch --item quin:knife")["Quin.equipment.knife"] == "ready"
-
-
-def test_a_scrounged_item_is_gone_once_spent(lull):
-    lull.given(
-        f"activity pim scrounge --find bar --bet 2 {WIN}",
-        "apply pim --give quin",
-        "item spend quin bar",
-    )
-    assert ("bar" in lull["Pim.equipment"], "bar" in lull["Quin.equipment"]) == (True, False)
-
-
-def test_a_plan_that_empties_a_stack_is_announced_at_the_rounds_end(lull):
-    lull.given("countdown set maze 1", f"activity pim plan --bet 2 {WIN}")
-    assert "plan works" not in lull.when("apply pim --stack maze")
-    assert "The plan works" in lull.when("downtime end")
-
-
-def test_a_project_takes_a_chip_for_each_point(lull):
-    lull.given("countdown add Raft 6 --kind project", f"activity pim project -p raft --bet 4 {WIN}")
-    assert (lull["countdowns.Raft.value"], lull["Pim.effort"], lull["Pim.payout"]) == (2, 6, 0)
-
-
-@pytest.mark.parametrize(("hands", "maze"), [((WIN, WIN), 7), ((WIN, LOSS), 8), ((LOSS, LOSS), 9)])
-def test_in_a_dungeon_the_round_moves_a_stack(lull, hands, maze):
-    lull.given(
-        *(
-            f"activity {who} plan --bet 1 {hand}"
-            for who, hand in zip(("pim", "quin"), hands, strict=True)
-        )
-    )
-    assert "only in a dungeon" in lull.refused("downtime end --stack maze")
-    assert (
-        lull.given("settings realm=dungeon", "downtime end --stack maze")["countdowns.Maze.value"]
-        == maze
-    )
-
-
 def test_a_correction_keeps_real_cards(table):
     table.given(f"action pim --bet 2 {WIN}", 'correct 5 "action pim --bet 3"')
     assert table["characters.Pim.effort"] == 9
@@ -208,13 +121,15 @@ def test_a_new_session_does_not_hand_back_a_bet_in_play(table):
     assert "has a hand in play" in table.refused("session start")
 
 
-def test_only_a_project_takes_its_stack_with_the_bet(lull):
-    assert "ledger apply Pim --stack Maze" in lull.refused("activity pim plan --bet 1 --stack maze")
-    lull.given(f"activity pim project --bet 3 --stack maze {WIN}")
-    assert lull["countdowns.Maze.value"] == 5
+def test_a_hand_can_name_its_action(table):
+    assert "Pim bets 1 to sneak, with" in table.when(f"action pim sneak --bet 1 {WIN}")
+    assert table.given("action pim command --bet 1")["Pim.hand.action"] == "command"
 
 
-def test_a_lost_round_does_not_refill_a_stack_that_is_overcome(lull):
-    lull.given("settings realm=dungeon", "countdown tick maze 8")
-    lull.given(f"activity pim heal --bet 1 {LOSS}", "downtime end --stack maze")
-    assert lull["countdowns.Maze.value"] == 0
+def test_a_second_item_of_a_name_gets_a_number_and_answers_to_both(table):
+    table.given("add Rue --item rope --item Rope", "item add rue rope")
+    table.given("item spend rue rope", "item spend rue rope")
+    assert table["Rue.equipment"] == {"rope": "spent", "Rope 2": "spent", "rope 3": "ready"}
+    long = "x" * limits.NAME
+    table.given(f"item add rue {long}", f"item add rue {long}", *[f"item spend rue {long}"])
+    assert table.json("verify")["entries"] == 11

@@ -107,7 +107,9 @@ GAMES = {
         activity <who> scrounge --bet 2 [--find torch] [--cards A,K --dealer 9,9]
         activity <who> project -p <clock> --bet <n> | apply <who> --limb <who>:<limb>
         apply <who> --give <who> | apply <who> --item <who>:<thing> | apply <who> --stack <clock>
-        settings realm=dungeon
+        settings realm=dungeon | countdown add <open> 6 --kind project | downtime end --lapse
+        ask <who> why [--answer so] | action <who> sneak --bet 1 | away <who> | back <who>
+        retire <who> | sync <who> effort=<n> [eyes=fresh] [state=active]
         """,
     ),
 }

@@ -22,10 +22,11 @@ from ledger.kit import (
     Refusal,
     Section,
     Suggest,
+    Text,
     Who,
     Word,
 )
-from ledger.mechanics import downtime, presence, sync
+from ledger.mechanics import countdowns, downtime, presence, sync
 from ledger.mechanics.characters import Name, OnSheet, OtherName
 from ledger.mechanics.downtime import DOWNTIME
 from ledger.mechanics.downtime import StartDowntime as StartDowntime
@@ -134,7 +135,7 @@ class Injure(Command, tag="injure"):
 
 
 class AddItem(NewItem, tag="item-add"):
-    """Give a character an item."""
+    """Give a character an item. A second of the same name gets a number, as in "torch 2"."""
 
     usage = TEAM("item add NAME ITEM...", "item add pim chalk", by=PLAYERS)
 
@@ -143,6 +144,20 @@ class SpendItem(OnItem, tag="item-spend"):
     """Spend an item. A scrounged one is gone for good."""
 
     usage = TEAM("item spend NAME ITEM...", "item spend pim torch", by=PLAYERS)
+
+
+class AddStack(countdowns.AddCountdown, tag="countdown-add"):
+    """Set out a stack of chips for an obstacle or, with --kind project, for a project.
+
+    A project has 6 chips if it is simple, and up to 12 if it is very hard.
+    """
+
+    usage = HANDS(
+        "countdown add NAME START",
+        "countdown add Maze 8",
+        "countdown add Raft 6 --kind project",
+        rolls=True,
+    )
 
 
 class Play(Command):
@@ -160,6 +175,7 @@ class Wager(Play, kw_only=True):
         Cards, Ask("The dealer's final hand of real cards.", shape="CARDS", read=_cards, once=True)
     ] = ()
     payout: Figure = None
+    action: Annotated[NewName | None, Ask("The action that it is, such as treat.")] = None
 
     def resolved(self, table: Table) -> Self:
         return replace(
@@ -181,15 +197,15 @@ class Action(Wager, tag="action"):
     """
 
     usage = HANDS(
-        "action NAME",
-        "action pim --bet 2 --stack maze",
+        "action NAME [ACTION]",
+        "action pim sneak --bet 2 --stack maze",
         "action pim --bet 2 --cards K,9 --dealer 10,8",
         by=PLAYERS,
     )
     who: Who
-    stack: Annotated[CountdownName | None, Ask("A win takes its payout off this stack.", "-s")] = (
-        None
-    )
+    stack: Annotated[
+        CountdownName | None, Ask("A win takes its payout off this obstacle.", "-s")
+    ] = None
 
 
 class Hit(Play, tag="hit"):
@@ -208,12 +224,13 @@ class Stand(Play, tag="stand"):
 
 
 class EndDowntime(downtime.EndDowntime, tag="downtime-end"):
-    """End the round. What is left of any payout lapses."""
+    """End the round. What is left of any payout lapses, and so do unasked questions."""
 
     usage = DOWNTIME("downtime end")
     stack: Annotated[
         CountdownName | None, Ask("In a dungeon: the stack that the round moves.", "-s")
     ] = None
+    lapse: Annotated[bool, Ask("End it even though a plan has not had its chip.")] = False
 
 
 class Activity(Wager, tag="activity"):
@@ -223,7 +240,10 @@ class Activity(Wager, tag="activity"):
     """
 
     usage = DOWNTIME(
-        "activity NAME KIND", "activity pim rest --chips", "activity pim heal --bet 2", by=PLAYERS
+        "activity NAME KIND [ACTION]",
+        "activity pim rest --chips",
+        "activity pim heal treat --bet 2",
+        by=PLAYERS,
     )
     who: Who
     kind: Annotated[Word, Named("activity"), Ask("The activity.", label="activity")]
@@ -243,7 +263,10 @@ class Apply(Command, tag="apply"):
     who: Who
     limbs: Annotated[Aid, Ask("After heal: a limb.", "--limb", "WHO:LIMB", read=_aid)] = ()
     items: Annotated[Aid, Ask("After scrounge: an item.", "--item", "WHO:ITEM", read=_aid)] = ()
-    give: Annotated[tuple[Who, ...], Ask("After a find: one for a teammate.", shape="WHO")] = ()
+    give: Annotated[
+        tuple[Who, ...],
+        Ask("After a find or a plan: one item or question for a teammate.", shape="WHO"),
+    ] = ()
     stack: Annotated[
         CountdownName | None, Ask("After plan: take 1 chip off it.", "-s", "STACK")
     ] = None
@@ -258,3 +281,14 @@ class Apply(Command, tag="apply"):
             for who, item in self.items
         )
         return replace(self, limbs=limbs, items=items)
+
+
+class AskQuestion(Command, tag="ask"):
+    """Ask the dealer one of the questions that a plan won."""
+
+    usage = DOWNTIME(
+        "ask NAME QUESTION...", 'ask pim "which door is warm?" --answer "the left"', by=PLAYERS
+    )
+    who: Who
+    question: Annotated[Text, Ask("The question.")]
+    answer: Annotated[Text, Ask("Its answer, the dealer's or their own.", shape="TEXT")] = ""

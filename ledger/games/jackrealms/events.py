@@ -4,17 +4,21 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
+from ledger.core.commands import Undo
+from ledger.games.jackrealms import commands
 from ledger.games.jackrealms.state import (
     BLACKJACK,
     CONDITIONS,
     EFFORT,
+    LOST,
+    PROJECT_SIZES,
     Character,
     Hand,
     Payout,
     Table,
     score,
 )
-from ledger.kit import Aside, Event, Quiet, RollEvent, Voice, listed
+from ledger.kit import Aside, Event, Quiet, RollEvent, Suggest, Voice, counted, listed, sentence
 from ledger.mechanics import countdown_events, sync
 from ledger.mechanics.countdown_events import CountdownEvent
 from ledger.mechanics.equipment import READY, ItemEvent
@@ -27,6 +31,39 @@ PURPOSES = {
     "plan": " to plan",
     "project": " on a project",
 }
+SCORING = (
+    "Faces count 10, and an ace 1 or 11. The higher hand up to 21 wins. The dealer's play, ties "
+    "and the payout are house values in the settings."
+)
+PAYS = {
+    "action": "A win returns the bet, and pays effort.",
+    "heal": "A won heal returns the bet, and each point of its payout takes one level off an "
+    "injury in the team, where there are the means to treat it. A lost one heals nothing.",
+    "scrounge": "A won scrounge returns the bet, and each point of its payout readies one spent "
+    "item, the scrounger's own first. A lost one finds nothing.",
+    "find": "A won scrounge for a new item returns the bet, and each point of its payout adds the "
+    "item to one playbook. A lost one finds nothing.",
+    "plan": "A won plan returns the bet, and each point of its payout is a question to ask or to "
+    "pass on. The dealer then takes one chip off a stack of the planner's choice.",
+    "project": "Won work on a project returns the bet, and each point of its payout takes a chip "
+    "off the project's stack, in place of effort.",
+}
+
+
+def staked(hand: Hand) -> str:
+    action = f" ({hand.action})" if hand.purpose != "action" else f" to {hand.action}"
+    return f"bets {hand.bet}{PURPOSES[hand.purpose]}{action * bool(hand.action)}"
+
+
+def pays(hand: Hand) -> str:
+    return PAYS["find" if hand.find else hand.purpose]
+
+
+def means_to_heal(who: str, hand: Hand) -> tuple[Suggest, ...]:
+    why = (
+        f"The dealer judges whether {who} has the means to treat, such as a kit or training. If not"
+    )
+    return (Suggest(Undo, why),) if hand.purpose == "heal" else ()
 
 
 def shown(cards: tuple[str, ...]) -> str:
@@ -35,6 +72,10 @@ def shown(cards: tuple[str, ...]) -> str:
 
 def in_play(hand: Hand) -> str:
     return f"{shown(hand.cards)}, and the dealer shows {hand.dealer[0]}"
+
+
+def sharing_out(table: Table, who: str) -> Table:
+    return replace(table, finder=table.characters[who].joined)
 
 
 class CharacterAdded(Event, tag="character-added"):
@@ -107,6 +148,7 @@ class EffortRenewed(Aside, tag="effort-renewed"):
 
 class BoughtIn(Event, tag="bought-in"):
     says = f"{{who}} buys in: {EFFORT} chips for three injuries."
+    rule = f"At 0 effort, a character can take three injuries for {EFFORT} chips."
     who: str
 
 
@@ -114,6 +156,7 @@ class LimbEvent(Event):
     """`place` is the limb's among the eleven, and `condition` is what it comes to."""
 
     verb: ClassVar[str]
+    milestone = True
     who: str
     limb: str
     place: int
@@ -133,6 +176,10 @@ class Injured(LimbEvent, tag="injured"):
     verb = "is injured"
     rule = "A limb goes from fresh to scuffed, broken and lost. Losing a vital one kills."
 
+    @property
+    def landmark(self) -> str:  # type: ignore[override]
+        return "fall" if self.condition == LOST else ""
+
 
 class LimbImproved(LimbEvent, tag="limb-improved"):
     verb = "heals"
@@ -145,11 +192,12 @@ class Died(Aside, tag="died"):
     who: str
 
     def apply(self, table: Table) -> Table:
-        return table.with_character(self.who, dead=True, hand=None, payout=None)
+        return table.with_character(self.who, dead=True, hand=None, payout=None, questions=0)
 
 
 class ItemReadied(ItemEvent, tag="item-readied"):
     says = "{who}'s {item} is ready again."
+    milestone = True
 
     def apply(self, table: Table) -> Any:
         return self.with_state(table, READY)
@@ -157,10 +205,12 @@ class ItemReadied(ItemEvent, tag="item-readied"):
 
 class ItemScrounged(ItemEvent, tag="item-scrounged"):
     says = "{who} has a scrounged {item}."
+    milestone = True
 
     def apply(self, table: Table) -> Any:
-        scrounged = (*table.characters[self.who].scrounged, self.item)
-        return self.with_state(table.with_character(self.who, scrounged=scrounged), READY)
+        old = table.characters[self.who]
+        found = {"scrounged": (*old.scrounged, self.item), "finds": (*old.finds, table.finder)}
+        return self.with_state(table.with_character(self.who, **found), READY)
 
     def voice(self) -> Voice:
         return Voice.ASIDE
@@ -168,6 +218,7 @@ class ItemScrounged(ItemEvent, tag="item-scrounged"):
 
 class ScroungedItemSpent(ItemEvent, tag="scrounged-item-spent"):
     says = "{who} spends the scrounged {item}, and it is gone for good."
+    rule = "A scrounged item leaves the playbook when it is spent, and nothing brings it back."
 
     def apply(self, table: Table) -> Any:
         scrounged = tuple(
@@ -198,8 +249,13 @@ class HandDealt(Event, tag="hand-dealt"):
         }
 
     def tell(self) -> str:
-        hand = self.hand
-        return f"{self.who} bets {hand.bet}{PURPOSES[hand.purpose]}, and is dealt {in_play(hand)}."
+        return f"{self.who} {staked(self.hand)}, and is dealt {in_play(self.hand)}."
+
+    def explain(self) -> str:
+        return f"{pays(self.hand)} {self.rule}"
+
+    def suggests(self) -> tuple[Suggest, ...]:
+        return means_to_heal(self.who, self.hand)
 
 
 class CardTaken(HandDealt, tag="card-taken"):
@@ -208,15 +264,13 @@ class CardTaken(HandDealt, tag="card-taken"):
     def tell(self) -> str:
         return f"{self.who} hits: {in_play(self.hand)}."
 
+    def suggests(self) -> tuple[Suggest, ...]:
+        return ()
+
 
 class HandSettled(RollEvent, tag="hand-settled"):
     """`hand` holds both final hands."""
 
-    rule = (
-        "Faces count 10, and an ace 1 or 11. The higher hand up to 21 wins, and a win returns the"
-        " bet with the payout. The dealer's play, ties and the payout are house values in the "
-        "settings."
-    )
     hand: Hand
     outcome: str
     payout: int = 0
@@ -224,7 +278,19 @@ class HandSettled(RollEvent, tag="hand-settled"):
 
     def apply(self, table: Table) -> Table:
         counts = self.hand.purpose != "action" and {"win": 1, "loss": -1}.get(self.outcome)
-        return replace(table.with_character(self.who, hand=None), wins=table.wins + (counts or 0))
+        table = sharing_out(table, self.who).with_character(self.who, hand=None)
+        return replace(table, wins=table.wins + (counts or 0))
+
+    @property
+    def milestone(self) -> bool:  # type: ignore[override]
+        """A dealt activity's result is an entry of its own."""
+        return self.hand.purpose != "action" and not self.typed
+
+    def explain(self) -> str:
+        return f"{pays(self.hand)} {SCORING}"
+
+    def suggests(self) -> tuple[Suggest, ...]:
+        return means_to_heal(self.who, self.hand) if self.typed and self.payout else ()
 
     def facts(self) -> dict[str, Any]:
         return HandDealt(self.who, self.hand).facts() | {
@@ -237,7 +303,7 @@ class HandSettled(RollEvent, tag="hand-settled"):
 
     def tell(self) -> str:
         hand = self.hand
-        start = f"bets {hand.bet}{PURPOSES[hand.purpose]}, with" if self.typed else "has"
+        start = f"{staked(hand)}, with" if self.typed else "has"
         against = f" against {shown(hand.dealer)}" if hand.dealer[1:] else ""
         results = {"loss": "A loss", "push": "A push: the bet comes back"}
         result = results.get(self.outcome, f"A win, which pays {self.payout}")
@@ -252,7 +318,10 @@ class PayoutHeld(Quiet, tag="payout-held"):
     payout: Payout | None
 
     def apply(self, table: Table) -> Table:
-        return table.with_character(self.who, payout=self.payout)
+        table = table.with_character(self.who, payout=self.payout)
+        if self.payout and self.payout.purpose == "plan":
+            return table.plus(self.who, "questions", self.payout.points)
+        return table
 
 
 class PayoutLapsed(PayoutHeld, tag="payout-lapsed"):
@@ -262,16 +331,72 @@ class PayoutLapsed(PayoutHeld, tag="payout-lapsed"):
         return Voice.ASIDE
 
 
+class ChipLapsed(PayoutLapsed, tag="chip-lapsed"):
+    says = "{who}'s plan takes no chip off a stack."
+
+
+class QuestionAsked(Event, tag="question-asked"):
+    rule = PAYS["plan"]
+    milestone = True
+    who: str
+    question: str
+    answer: str = ""
+
+    def apply(self, table: Table) -> Table:
+        return table.plus(self.who, "questions", -1)
+
+    def tell(self) -> str:
+        asked = sentence(f"{self.who} asks", self.question)
+        return f"{asked} {sentence('The answer', self.answer)}" if self.answer else asked
+
+
+class QuestionsPassed(Event, tag="questions-passed"):
+    rule = PAYS["plan"]
+    who: str
+    to: str
+    count: int
+
+    def apply(self, table: Table) -> Table:
+        return table.plus(self.who, "questions", -self.count).plus(self.to, "questions", self.count)
+
+    def tell(self) -> str:
+        return f"{self.who} passes {counted(self.count, 'question')} to {self.to}."
+
+
 class Rested(Event, tag="rested"):
     says = "{who} rests."
+    rule = (
+        "A rest gives one of four things: a step back on a scuffed or broken limb, one spent item "
+        f"ready, up to 3 effort but not above {EFFORT}, or 1 effort at any total."
+    )
     who: str
 
 
 class PayoutApplied(Event, tag="payout-applied"):
     says = "{who} applies the payout from {purpose}."
-    rule = "A downtime payout buys one thing for each point, never effort."
     who: str
     purpose: str
+
+    def apply(self, table: Table) -> Table:
+        return sharing_out(table, self.who)
+
+    def explain(self) -> str:
+        if self.purpose != "scrounge":
+            return PAYS[self.purpose]
+        return (
+            "Each point from a scrounge readies one spent item, the scrounger's own first, or "
+            "after a find adds the new item to one more playbook."
+        )
+
+
+class StackSetOut(countdown_events.CountdownAdded, tag="countdown-added"):
+    def explain(self) -> str:
+        return f"The dealer gives a project {PROJECT_SIZES}." * (self.clock.kind == "project")
+
+    def suggests(self) -> tuple[Suggest, ...]:
+        why = f"A project has {PROJECT_SIZES}. To work on it"
+        work = Suggest(commands.Activity, why, kind="project", project=self.countdown, bet=...)
+        return (work,) if self.clock.kind == "project" else ()
 
 
 class StackPlayed(countdown_events.WorkBegun, tag="work-begun"):
@@ -289,6 +414,7 @@ class PlanLaid(countdown_events.WorkBegun, tag="plan-laid"):
 
 class PlanWorks(CountdownEvent, tag="plan-works"):
     says = "The plan works: {countdown} is overcome."
+    rule = "A plan that empties a stack is carried out as the downtime ends."
     milestone = True
 
 
@@ -296,4 +422,6 @@ class RoundTallied(Quiet, tag="round-tallied"):
     says = ""
 
     def apply(self, table: Table) -> Table:
+        for who in table.characters:
+            table = table.with_character(who, questions=0, finds=())
         return replace(table, wins=0)

@@ -5,7 +5,7 @@ from functools import partial
 
 from ledger.games.jackrealms import commands
 from ledger.games.jackrealms.rules.payouts import choice_for
-from ledger.games.jackrealms.state import Payout, Table
+from ledger.games.jackrealms.state import Character, Payout, Table
 from ledger.games.jackrealms.status import hurt
 from ledger.kit import Offer
 from ledger.mechanics import presence
@@ -15,7 +15,9 @@ from ledger.mechanics.panel import offering
 
 
 def offers(table: Table, who: str) -> Iterator[Offer]:
-    character, offer, stacks = table.characters[who], offering(who), list(running(table))
+    character, offer = table.characters[who], offering(who)
+    projects = [stack for stack in running(table) if table.is_project(stack)]
+    obstacles = [stack for stack in running(table) if stack not in projects]
     if not character.present:
         yield from presence.offers(character)
         return
@@ -23,8 +25,15 @@ def offers(table: Table, who: str) -> Iterator[Offer]:
         yield offer("Your hand", "Hit", commands.Hit)
         yield offer("Your hand", "Stand", commands.Stand)
         return
-    for label, fields in _payouts(table, character.payout) if character.payout else ():
+    for label, fields in _payouts(table, character, character.payout) if character.payout else ():
         yield offer("Your payout", label, commands.Apply, **fields)
+    if character.questions:
+        yield offer(
+            "Your questions", "Ask the dealer", commands.AskQuestion, question=..., answer=...
+        )
+        is_finder = character.payout and character.payout.find
+        for name in () if is_finder else (name for name in table.team if name != who):
+            yield offer("Your questions", f"Pass one to {name}", commands.Apply, give=(name,))
     if table.downtime and table.downtime.left(who):
         activity = partial(offer, "Downtime activity", command=commands.Activity)
         yield activity("Rest for up to 3 effort", kind="rest", chips=True)
@@ -32,13 +41,13 @@ def offers(table: Table, who: str) -> Iterator[Offer]:
         for field, mendable in (("limb", hurt(table, character)), ("item", character.spent)):
             if mendable:
                 yield activity(f"Rest to mend one {field}", kind="rest", **{field: list(mendable)})
-        yield activity("Heal", kind="heal", bet=...)
-        yield activity("Scrounge", kind="scrounge", bet=..., find=...)
-        yield activity("Plan", kind="plan", bet=...)
-        if stacks:
-            yield activity("Project", kind="project", bet=..., project=stacks)
+        yield activity("Heal", kind="heal", bet=..., action=...)
+        yield activity("Scrounge", kind="scrounge", bet=..., find=..., action=...)
+        yield activity("Plan", kind="plan", bet=..., action=...)
+        if projects:
+            yield activity("Project", kind="project", bet=..., project=projects, action=...)
     if character.effort:
-        yield offer("Action", "Deal a hand", commands.Action, bet=..., stack=stacks)
+        yield offer("Action", "Deal a hand", commands.Action, bet=..., stack=obstacles, action=...)
     else:
         yield offer("Action", "Buy in", commands.BuyIn, limbs=...)
     yield offer("Tracks", "Spend effort", commands.Spend, resource="effort")
@@ -48,7 +57,9 @@ def offers(table: Table, who: str) -> Iterator[Offer]:
             yield offer("Items", f"Spend {item}", commands.SpendItem, item=item)
 
 
-def _payouts(table: Table, payout: Payout) -> Iterator[tuple[str, dict[str, object]]]:
+def _payouts(
+    table: Table, holder: Character, payout: Payout
+) -> Iterator[tuple[str, dict[str, object]]]:
     choice = choice_for(payout)
     for name in running(table) if choice == "stack" else ():
         yield f"Take a chip off {name}", {choice: name}
@@ -56,7 +67,8 @@ def _payouts(table: Table, payout: Payout) -> Iterator[tuple[str, dict[str, obje
         other = table.characters[name]
         for limb in hurt(table, other) if choice == "limbs" else ():
             yield f"Heal {name}'s {limb}", {choice: ((name, limb),)}
-        for item in other.spent if choice == "items" else ():
+        may_ready = choice == "items" and (other is holder or not holder.spent)
+        for item in other.spent if may_ready else ():
             yield f"Ready {name}'s {item}", {choice: ((name, item),)}
-        if choice == "give" and payout.find not in other.equipment:
+        if choice == "give" and holder.joined not in other.finds:
             yield f"Give {payout.find} to {name}", {choice: (name,)}

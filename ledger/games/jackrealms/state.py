@@ -11,6 +11,7 @@ CONDITIONS = ("fresh", "scuffed", "broken", "lost")
 LOST = len(CONDITIONS) - 1
 EFFORT = 6
 BLACKJACK = 21
+PROJECT_SIZES = "6 chips if it is simple, and up to 12 if it is very hard"
 
 
 def score(cards: tuple[str, ...]) -> int:
@@ -29,6 +30,7 @@ class Hand(Value):
     dealer: tuple[str, ...] = ()
     payout: int | None = None
     find: str = ""
+    action: str = ""  # as in "treat"
 
 
 class Payout(Value):
@@ -60,6 +62,11 @@ class Character(Equipped):
         return not (self.dead or self.retired)
 
     @property
+    def has_plan(self) -> bool:
+        """Whether a plan of theirs is still owed its chip."""
+        return self.payout is not None and self.payout.purpose == "plan"
+
+    @property
     def spent(self) -> tuple[str, ...]:
         return tuple(item for item, state in self.equipment.items() if state != READY)
 
@@ -76,6 +83,10 @@ class Table(DowntimeTable):
     @property
     def living(self) -> list[str]:
         return [name for name, each in self.characters.items() if each.living]
+
+    def is_project(self, stack: str) -> bool:
+        """Any other stack is an obstacle."""
+        return self.countdowns[stack].kind == "project"
 
     @property
     def team(self) -> list[str]:

@@ -1,5 +1,6 @@
 """The table at a glance, and as JSON."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec import to_builtins
@@ -9,31 +10,48 @@ from ledger.games.jackrealms.events import in_play
 from ledger.games.jackrealms.rules.payouts import applying
 from ledger.games.jackrealms.rules.standing import playing
 from ledger.games.jackrealms.state import CONDITIONS, EFFORT, Character, Table
-from ledger.kit import Card, Owed, Panel, Reading, Underway, counted
+from ledger.kit import Card, Owed, Panel, Reading, Suggest, Underway, counted
 from ledger.mechanics import downtime, equipment, presence
 from ledger.mechanics.panel import words
 
+SAFETY = "The dealer judges whether the team has left the dungeon, or made a place in it safe."
+
 
 def panel(table: Table) -> Panel:
-    underway, owed = [], []
+    underway: list[Underway] = []
+    owed: list[Owed] = []
     for who, each in table.characters.items():
         if each.hand:
             underway.append(
                 Underway(f"{who}'s hand, for a bet of {each.hand.bet}", (in_play(each.hand),))
             )
             owed.append(Owed(f"{who} must hit or stand", playing(who)))
-        if each.payout and each.present:
-            what = "question" if each.payout.purpose == "plan" else "point"
-            owed.append(
-                Owed(
-                    f"{who} has won {counted(each.payout.points, what)}",
-                    (applying(who, each.payout),),
-                )
-            )
+        owed += _winnings(each) if each.present else ()
     if not owed:
-        owed += downtime.owed(table, table.team, commands.Activity)
+        owed += _activities(table)
     party = tuple(_card(table, each) for each in table.characters.values())
     return Panel((), party, (), tuple(underway), tuple(owed), downtime.rests(table, table.team))
+
+
+def _winnings(character: Character) -> Iterator[Owed]:
+    who, payout = character.name, character.payout
+    if character.questions:
+        yield Owed(
+            f"{who} has {counted(character.questions, 'question')} to ask or pass on",
+            (Suggest(commands.AskQuestion, who=who), Suggest(commands.Apply, who=who, give=...)),
+        )
+    if payout:
+        won = "a chip off a stack" if character.has_plan else counted(payout.points, "point")
+        yield Owed(f"{who} has won {won}", (applying(who, payout),))
+
+
+def _activities(table: Table) -> Iterator[Owed]:
+    for owed in downtime.owed(table, table.team, commands.Activity):
+        is_new = table.downtime and not table.downtime.taken
+        if is_new and table.settings["realm"] == "dungeon":
+            yield Owed(f"{SAFETY} If so, there are activities to take", owed.options)
+        else:
+            yield owed
 
 
 def limbs(table: Table, character: Character) -> dict[str, str]:
@@ -48,9 +66,11 @@ def hurt(table: Table, character: Character) -> dict[str, str]:
 
 
 def _card(table: Table, each: Character) -> Card:
+    points = each.payout.points if each.payout and not each.has_plan else 0
     readings = (
         Reading("Effort", each.effort, EFFORT, chart=True),
-        Reading("Payout", each.payout.points if each.payout else 0, glance=each.payout is not None),
+        Reading("Payout", points, glance=points > 0),
+        Reading("Questions", each.questions, glance=each.questions > 0),
         words("Injuries", [f"{limb} {condition}" for limb, condition in hurt(table, each).items()]),
         equipment.reading(each),
         *(
@@ -71,6 +91,7 @@ def facts(table: Table) -> dict[str, Any]:
             "away": each.away,
             "effort": each.effort,
             "payout": each.payout.points if each.payout else 0,
+            "questions": each.questions,
             "limbs": limbs(table, each),
             "equipment": each.equipment,
             "scrounged": sorted(each.scrounged),

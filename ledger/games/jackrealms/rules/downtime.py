@@ -2,17 +2,17 @@
 
 from ledger.games.jackrealms import commands, events
 from ledger.games.jackrealms.commands import Activity
-from ledger.games.jackrealms.rules.hands import wager
+from ledger.games.jackrealms.rules.hands import require_obstacle, wager
 from ledger.games.jackrealms.rules.standing import present, require_no_hand
-from ledger.games.jackrealms.state import CONDITIONS, EFFORT, LOST, Character, Table
+from ledger.games.jackrealms.state import CONDITIONS, EFFORT, LOST, PROJECT_SIZES, Character, Table
 from ledger.kit import Events, Give, Omit, Refusal, Suggest, Turn, admits, decides
 from ledger.mechanics import downtime
 from ledger.mechanics.countdown_events import CountdownSet, WorkEnded
-from ledger.mechanics.countdowns import AddCountdown, pending_work, tick
-from ledger.mechanics.equipment import READY, require_lacking
+from ledger.mechanics.countdowns import pending_work, tick
+from ledger.mechanics.equipment import READY, one_like
 from ledger.mechanics.settings import ChangeSettings
 
-HAND = ("bet", "cards", "dealer", "payout")
+HAND = ("bet", "cards", "dealer", "payout", "action")
 RESTS = ("limb", "item", "chips", "point")
 # The options that go with each activity.
 KINDS = {
@@ -25,11 +25,26 @@ KINDS = {
 REST_CHIPS = 3
 # A plan's mark on the stack that it emptied is nobody's hand.
 PLAN = ""
+NEW_PROJECT = Suggest(
+    commands.AddStack, f"The dealer starts a project, with {PROJECT_SIZES}", kind="project"
+)
 
 
 @decides(commands.StartDowntime)
 def start(turn: Turn[Table], command: commands.StartDowntime) -> Events:
     yield downtime.begin(turn.table, 1)
+
+
+@admits(commands.EndDowntime)
+def no_chip_is_owed(table: Table, command: commands.EndDowntime, typed: bool) -> None:
+    require_obstacle(table, command.stack)
+    for who, character in table.characters.items():
+        if character.has_plan and not command.lapse:
+            raise Refusal(
+                f"{who}'s plan has yet to take its chip off a stack.",
+                Suggest(commands.Apply, who=who, stack=...),
+                Give(command, "lapse", why="to end the round without it"),
+            )
 
 
 @decides(commands.EndDowntime)
@@ -46,9 +61,11 @@ def end(turn: Turn[Table], command: commands.EndDowntime) -> Events:
             Suggest(ChangeSettings, "If this is one", values={"realm": "dungeon"}),
         )
     yield downtime.DowntimeEnded()
-    yield from (
-        events.PayoutLapsed(who, None) for who, each in table.characters.items() if each.payout
-    )
+    for who, each in table.characters.items():
+        if each.has_plan and command.lapse:
+            yield events.ChipLapsed(who, None)
+        elif each.payout:
+            yield events.PayoutLapsed(who, None)
     for name, _, _ in pending_work(table, PLAN):
         yield WorkEnded(name, PLAN)
         yield events.PlanWorks(name)
@@ -65,6 +82,13 @@ def all_counts(table: Table, command: Activity, typed: bool) -> None:
         raise Refusal("the project and the stack are the same thing.", "Give one of them.")
     if command.kind == "rest" and command.payout is not None:
         raise Refusal("a payout does not go with rest.", Omit(command, "payout"))
+    stack = command.project or command.stack
+    if command.kind == "project" and stack and not table.is_project(stack):
+        raise Refusal(
+            f"{stack} is an obstacle, not a project.",
+            Suggest(commands.Action, "To play against it", who=command.who, stack=stack, bet=...),
+            NEW_PROJECT,
+        )
 
 
 @decides(Activity)
@@ -88,10 +112,8 @@ def activity(turn: Turn[Table], command: Activity) -> Events:
         raise Refusal(
             "which project?",
             Give(command, "project"),
-            Suggest(AddCountdown, "To start one", start="8", kind="project"),
+            NEW_PROJECT,
         )
-    if command.find:
-        require_lacking(character, command.find)
     yield from wager(turn, who, command, kind, project, command.find or "")
 
 
@@ -106,12 +128,13 @@ def _rest(table: Table, character: Character, command: Activity) -> Events:
     if command.limb:
         yield improved(table, who, command.limb, even_lost=False)
     elif command.item:
-        if table.settings["realm"] == "jackrooms" and command.item not in character.started_with:
+        item = one_like(character, command.item, ready=False)
+        if table.settings["realm"] == "jackrooms" and item not in character.started_with:
             raise Refusal(
                 f"in the jackrooms, a rest readies only an item that {who} started with.",
                 Suggest(Activity, who=who, kind="scrounge", bet=...),
             )
-        yield readied(table, who, command.item)
+        yield readied(table, who, item)
     elif command.chips:
         if character.effort >= EFFORT:
             raise Refusal(
@@ -137,6 +160,8 @@ def improved(table: Table, who: str, limb: str, *, even_lost: bool) -> events.Li
 
 
 def readied(table: Table, who: str, item: str) -> events.ItemReadied:
-    if present(table, who).equipment.get(item, READY) == READY:
+    character = present(table, who)
+    item = one_like(character, item, ready=False)
+    if character.equipment.get(item, READY) == READY:
         raise Refusal(f"{who}'s {item} is not spent.", "Choose another.")
     return events.ItemReadied(who, item)

@@ -5,16 +5,31 @@ from typing import Any
 from msgspec.structs import replace
 
 from ledger.core import limits
+from ledger.core.entry import Step
 from ledger.dice.cards import DECK, draw, parse_card
 from ledger.dice.sources import CARD
 from ledger.games.jackrealms import commands, events
 from ledger.games.jackrealms.rules.sheet import spent
 from ledger.games.jackrealms.rules.standing import present, require_no_hand
 from ledger.games.jackrealms.state import BLACKJACK, Hand, Payout, Table, score
-from ledger.kit import Events, Give, Refusal, Suggest, Turn, decides
+from ledger.kit import Events, Fix, Give, Refusal, Suggest, Turn, admits, decides
 from ledger.mechanics.countdown_events import WorkEnded
 from ledger.mechanics.countdowns import pending_work, require_running, tick
+from ledger.mechanics.equipment import another
 from ledger.mechanics.names import same_as
+
+
+@admits(commands.Action)
+def against_an_obstacle(table: Table, command: commands.Action, typed: bool) -> None:
+    require_obstacle(table, command.stack, command.who)
+
+
+def require_obstacle(table: Table, stack: str | None, who: object = ...) -> None:
+    if stack and table.is_project(stack):
+        raise Refusal(
+            f"{stack} is a project, not an obstacle, and work on it is a downtime activity.",
+            Suggest(commands.Activity, who=who, kind="project", project=stack, bet=...),
+        )
 
 
 @decides(commands.Action)
@@ -39,7 +54,7 @@ def wager(
     yield (bet := spent(turn, who, command.bet))
     if stack:
         yield events.StackPlayed(stack, who)
-    hand = Hand(purpose, bet.amount, payout=command.payout, find=find)
+    hand = Hand(purpose, bet.amount, payout=command.payout, find=find, action=command.action or "")
     if command.cards or command.dealer:
         yield from _settle(turn, who, _real(turn.table, hand, command), typed=True)
         return
@@ -119,8 +134,22 @@ def _settle(turn: Turn[Table], who: str, hand: Hand, *, typed: bool = False) -> 
         yield WorkEnded(stack, who)
         yield from tick(turn, stack, payout)
     if payout and hand.find:
-        if not same_as(hand.find, turn.table.characters[who].equipment):
-            yield events.ItemScrounged(who, hand.find)
+        yield events.ItemScrounged(who, another(hand.find, turn.table.characters[who].equipment))
         payout -= 1
     if payout and hand.purpose not in ("action", "project"):
         yield events.PayoutHeld(who, Payout(hand.purpose, payout, hand.find))
+
+
+def _found_a_namesake(table: Table, step: Step) -> bool:
+    return any(
+        isinstance(event, events.HandSettled)
+        and event.payout
+        and event.hand.find
+        and same_as(event.hand.find, table.characters[event.who].equipment)
+        for event in step.full_events
+    )
+
+
+SECOND_OF_A_NAME = Fix(
+    2, "a find now counts even if its name is in the playbook", _found_a_namesake
+)

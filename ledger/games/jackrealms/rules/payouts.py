@@ -1,15 +1,17 @@
 """What a downtime win buys. The choices are made after the reveal."""
 
+from collections import Counter
+
 from msgspec.structs import replace
 
 from ledger.games.jackrealms import events
-from ledger.games.jackrealms.commands import Apply
+from ledger.games.jackrealms.commands import Apply, AskQuestion
 from ledger.games.jackrealms.rules.downtime import PLAN, improved, readied
 from ledger.games.jackrealms.rules.standing import present
 from ledger.games.jackrealms.state import Payout, Table
-from ledger.kit import Events, Refusal, Suggest, Turn, counted, decides, listed
+from ledger.kit import Events, Refusal, Suggest, Turn, admits, counted, decides, listed
 from ledger.mechanics.countdowns import require_running, tick
-from ledger.mechanics.equipment import require_lacking
+from ledger.mechanics.equipment import another
 
 CHOICES = ("limbs", "items", "give", "stack")
 
@@ -27,9 +29,29 @@ def applying(who: str, payout: Payout) -> Suggest:
     return Suggest(Apply, who=who, **{choice_for(payout): ...})
 
 
+@admits(Apply)
+def one_for_each_playbook(table: Table, command: Apply, typed: bool) -> None:
+    finder = table.characters[command.who]
+    if not (finder.payout and finder.payout.find):
+        return
+    for teammate, times in Counter(command.give).items():
+        if times > 1 or finder.joined in table.characters[teammate].finds:
+            raise Refusal(
+                f"one find adds its {finder.payout.find} to {teammate}'s playbook only once.",
+                "Give it to another teammate.",
+            )
+
+
 @decides(Apply)
 def apply(turn: Turn[Table], command: Apply) -> Events:
-    who, payout = command.who, present(turn.table, command.who).payout
+    character = present(turn.table, command.who)
+    who, payout = command.who, character.payout
+    is_find = payout is not None and bool(payout.find)
+    if command.give and not is_find and (character.questions or character.has_plan):
+        yield from _pass_on(turn, who, command.give)
+        command = replace(command, give=())
+        if not any(getattr(command, each) for each in CHOICES):
+            return
     if payout is None:
         raise Refusal(f"{who} has no payout to apply.", "A won heal, scrounge or plan gives one.")
     field = choice_for(payout)
@@ -38,7 +60,7 @@ def apply(turn: Turn[Table], command: Apply) -> Events:
             f"that is not what {who}'s payout from {payout.purpose} buys.",
             applying(who, payout),
         )
-    # A plan's points are its questions, which come before the chip.
+    # A plan has one chip, whatever it won. Its questions are counted apart.
     cost = payout.points if field == "stack" else len(getattr(command, field))
     if cost > payout.points:
         raise Refusal(
@@ -55,13 +77,37 @@ def apply(turn: Turn[Table], command: Apply) -> Events:
         _require_own_first(turn.table, who, owner)
         yield readied(turn.table, owner, item)
     for teammate in command.give:
-        require_lacking(present(turn.table, teammate), payout.find)
-        yield events.ItemScrounged(teammate, payout.find)
+        held = present(turn.table, teammate).equipment
+        yield events.ItemScrounged(teammate, another(payout.find, held))
     if command.stack:
         emptied = require_running(turn.table, command.stack).value == 1
         yield from tick(turn, command.stack, 1)
         if emptied:
             yield events.PlanLaid(command.stack, PLAN)
+
+
+def _pass_on(turn: Turn[Table], who: str, teammates: tuple[str, ...]) -> Events:
+    if who in teammates:
+        raise Refusal(f"{who} holds those questions already.", Suggest(AskQuestion, who=who))
+    _require_questions(turn.table, who, len(teammates))
+    for teammate, count in Counter(teammates).items():
+        yield events.QuestionsPassed(who, present(turn.table, teammate).name, count)
+
+
+@decides(AskQuestion)
+def ask(turn: Turn[Table], command: AskQuestion) -> Events:
+    if not command.question.strip():
+        raise Refusal("the question is empty.", Suggest(AskQuestion, who=command.who))
+    _require_questions(turn.table, command.who, 1)
+    yield events.QuestionAsked(command.who, command.question, command.answer)
+
+
+def _require_questions(table: Table, who: str, wanted: int) -> None:
+    if (held := present(table, who).questions) < wanted:
+        raise Refusal(
+            f"{who} has {counted(held, 'question')} left, and this takes {wanted}.",
+            "A won plan gives questions, and a teammate can pass theirs on.",
+        )
 
 
 def _require_own_first(table: Table, who: str, owner: str) -> None:

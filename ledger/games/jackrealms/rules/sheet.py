@@ -1,13 +1,14 @@
 """Effort, limbs and items."""
 
+from msgspec.structs import asdict
+
 from ledger.games.jackrealms import commands, events
 from ledger.games.jackrealms.rules.standing import alive, present, require_no_hand
 from ledger.games.jackrealms.state import EFFORT, LOST, VITALS, Table
-from ledger.kit import Events, Refusal, Suggest, Turn, after, decides, require_distinct, require_new
+from ledger.kit import Events, Refusal, Suggest, Turn, after, decides, require_new
 from ledger.mechanics import countdowns, equipment
 from ledger.mechanics.characters import given, rename
 from ledger.mechanics.countdown_events import WorkEnded
-from ledger.mechanics.names import fold
 from ledger.mechanics.sessions import SessionStarted
 
 BUY_IN_INJURIES = 3
@@ -16,8 +17,10 @@ BUY_IN_INJURIES = 3
 @decides(commands.Add)
 def add(turn: Turn[Table], command: commands.Add) -> Events:
     require_new(command.name, turn.table.characters, "character")
-    require_distinct([fold(item) for item in command.items])
-    yield events.CharacterAdded(command.name, turn.number, command.items, command.player or "")
+    items: list[str] = []
+    for item in command.items:
+        items.append(equipment.another(item, items))
+    yield events.CharacterAdded(command.name, turn.number, tuple(items), command.player or "")
 
 
 @decides(commands.Set)
@@ -27,9 +30,10 @@ def set_names(turn: Turn[Table], command: commands.Set) -> Events:
     yield from rename(turn.table, command.who, command.name)
 
 
-@decides(countdowns.AddCountdown)
-def add_stack(turn: Turn[Table], command: countdowns.AddCountdown) -> Events:
-    return countdowns.begin(turn, command, "stack")
+@decides(commands.AddStack)
+def add_stack(turn: Turn[Table], command: commands.AddStack) -> Events:
+    for added in countdowns.begin(turn, command, "stack"):
+        yield events.StackSetOut(**asdict(added))
 
 
 @after(SessionStarted)
@@ -96,16 +100,19 @@ def _injure(turn: Turn[Table], who: str, limb: str, steps: int) -> Events:
 
 @decides(commands.AddItem)
 def add_item(turn: Turn[Table], command: commands.AddItem) -> Events:
-    equipment.require_lacking(alive(turn.table, command.who), command.item)
-    yield equipment.ItemAdded(command.who, command.item)
+    held = alive(turn.table, command.who).equipment
+    yield equipment.ItemAdded(command.who, equipment.another(command.item, held))
 
 
 @decides(commands.SpendItem)
 def spend_item(turn: Turn[Table], command: commands.SpendItem) -> Events:
-    who, item, character = command.who, command.item, present(turn.table, command.who)
+    who, character = command.who, present(turn.table, command.who)
+    item = equipment.one_like(character, command.item, ready=True)
     if character.equipment[item] != equipment.READY:
         raise Refusal(
-            f"{who}'s {item} is spent already.", "Rest or scrounge in downtime readies it."
+            f"{who}'s {item} is spent already.",
+            "Rest or scrounge in downtime readies it.",
+            Suggest(commands.Sync, "On the dealer's word", who=who, values={item: equipment.READY}),
         )
     yield (
         events.ScroungedItemSpent(who, item)
