@@ -174,6 +174,9 @@ class _Fighting:
         elif self._lull == 1:
             # The answer to a blow, such as armor, comes in the next entry.
             self._end = shot.after
+        if getattr(step.full_command, "who", None) in self._fallen:
+            # What becomes of someone who fell is part of the fight.
+            self._last = step.n
         for name in [name for name, card in after.items() if not card.gone]:
             self._fallen.pop(name, None)
         if any(name in after and not after[name].gone for name in self._foes):
