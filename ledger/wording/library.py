@@ -81,7 +81,7 @@ def lines(listing: Listing[Any]) -> Iterator[str]:
         rest, applied = list(_tactics(numbers.tactics)), list(_habits(numbers.tactics))
     elif isinstance(numbers, blocks.Weapon):
         first += [numbers.range, ("", "one-handed", "two-handed")[numbers.hands]]
-        applied += ["one more damage die, less the lowest"] * numbers.powerful
+        applied += ["an extra damage die (the lowest is dropped)"] * numbers.powerful
     yield ", ".join(filter(None, first))
     yield from rest
     if applied:

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from ledger.campaign import LIBRARY, Campaign
 from ledger.core.refusals import Refusal
-from ledger.importers.library.files import File, files
+from ledger.importers.library.files import File, files_at
 from ledger.importers.library.reading import FORMATS, UNKNOWN, Haul, Skipped
 from ledger.mechanics.library import Listing, packed
 from ledger.mechanics.names import fold
@@ -54,7 +54,7 @@ def add(
         haul.read(File(SAMPLE, resources.files(__name__).joinpath("sample.toml").read_bytes()))
     for path in paths:
         known = 0
-        for file in files(path):
+        for file in files_at(path):
             known += haul.read(file)
         if not known:
             raise Refusal(f"{path}: {UNKNOWN}.", FORMATS)

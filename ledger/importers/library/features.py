@@ -15,19 +15,30 @@ from ledger.importers.library import values
 from ledger.importers.library.records import BadField, Feature, checked
 from ledger.mechanics.names import same_as
 
-FORM = re.compile(r" ?[-–—] ?(action|reaction|passive)\b:? ?(.*)", re.IGNORECASE)
+FORMS = ("action", "reaction", "passive")
+FORM = re.compile(rf" ?[-–—] ?({'|'.join(FORMS)})\b:? ?(.*)", re.IGNORECASE)
 NUMBERS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4}
 PRICE = rf"(?:spend|mark) (\d{{1,2}}|{'|'.join(NUMBERS)}) (fear|stress|hope)\b"
 OPENING_PRICE = re.compile(rf"{PRICE}(?: and {PRICE})?")
 # After a trigger. Where a target must mark Stress, that is what the feature does.
-LATER_PRICE = re.compile(rf"(?:, |\byou (?:can|may) ){PRICE}(?: and {PRICE})?(?= to | before )")
-OWNER = r"(?:the|this) (?:(?!\b(?:while|when|if|who|that|within)\b)[^,;:]){1,100}?"
+LATER_PRICE = re.compile(
+    rf"(?:, |\byou (?:can|may|must) ){PRICE}(?: and {PRICE})?(?= to | before )"
+)
+OWNER = r"(?:the|this) (?:(?!\b(?:while|when|if|who|that|within|allies)\b)[^,;:]){1,100}?"
+HAS = rf"(?:{OWNER} (?:is|are|has|have) |[\w-]+ (?:is|has) )?"
 TYPES = r"(all|(?:physical|magic(?:al)?)(?: and (?:physical|magic(?:al)?))?) damage"
-RESISTS = re.compile(rf"(?:{OWNER} (?:is|are|has|have) )?resistan(?:t|ce) to {TYPES}")
-IMMUNE = re.compile(rf"(?:{OWNER} (?:is|are|has|have) )?immun(?:e|ity) to {TYPES}")
+RESISTS = re.compile(rf"{HAS}resistan(?:t|ce) to {TYPES}")
+IMMUNE = re.compile(rf"{HAS}immun(?:e|ity) to {TYPES}")
 DIRECT = re.compile(rf"{OWNER} attacks? deals? direct damage")
-EXTRA_DIE = "on a successful attack, roll an additional damage die and discard the lowest result"
+EXTRA_DIE = re.compile(
+    r"(on a (successful attack|hit), )?roll an (additional|extra) damage die,? "
+    r"and (discard|drop) the lowest( result| die)?"
+)
 MOMENTUM = ("momentum", "乘胜追击")
+# The same rule goes by other names too.
+FEAR_ON_A_HIT = re.compile(
+    rf"when {OWNER} makes? a successful attack against a pc, you gain a fear"
+)
 RAISED = {
     "evasion": ("evasion",),
     "armor score": ("armor",),
@@ -74,7 +85,8 @@ def read(features: Iterable[Feature]) -> list[Read]:
 
 def _read(feature: Feature) -> Read:
     name, text = values.text(feature.name or "Feature"), values.text(feature.text or "")
-    form = values.text(feature.form or "").lower()
+    given_form = unicodedata.normalize("NFKC", values.text(feature.form or "")).lower()
+    form = next((each for each in FORMS if given_form.startswith(each)), "")
     if found := FORM.search(name):
         name, form = name[: found.start()], found[1].lower()
         text = f"{found[2]}. {text}" if found[2] else text
@@ -101,7 +113,8 @@ def in_brackets(features: Iterable[Read], word: str) -> str | None:
 
 
 def is_momentum(feature: Read) -> bool:
-    return feature.name.lower() in MOMENTUM
+    by_text = FEAR_ON_A_HIT.fullmatch(feature.text.lower().rstrip("."))
+    return feature.name.lower() in MOMENTUM or bool(by_text)
 
 
 def _standing(features: Iterable[Read], pattern: re.Pattern[str]) -> list[re.Match[str]]:
@@ -121,7 +134,7 @@ def is_direct(features: Iterable[Read]) -> bool:
 
 def is_powerful(features: Iterable[Read]) -> bool:
     return any(
-        EXTRA_DIE in each.clauses or each.name.lower() in ("powerful", "massive")
+        any(map(EXTRA_DIE.fullmatch, each.clauses)) or each.name.lower() in ("powerful", "massive")
         for each in features
     )
 

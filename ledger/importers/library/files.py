@@ -31,7 +31,7 @@ class Member(NamedTuple):
     open: Callable[[], IO[bytes]]
 
 
-def files(path: Path) -> Iterator[File]:
+def files_at(path: Path) -> Iterator[File]:
     try:
         if path.is_dir():
             yield from _read(path.resolve().name, _in_folder(path))

@@ -60,7 +60,7 @@ def is_one(document: Any) -> bool:
 
 def record(document: Json, place: str) -> Record | None:
     """None for another kind of document, such as a character or a journal."""
-    kind, system = str(document.get("type")), document["system"]
+    kind, system = key_of(str(document.get("type"))), document["system"]
     if kind not in PATHS:
         return None
     fields = {key: _at(system, path) for key, path in PATHS[kind].items()}

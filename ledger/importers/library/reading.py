@@ -20,7 +20,7 @@ from ledger.importers.library.records import BadField, Record
 from ledger.mechanics.library import MOST_LISTINGS, Listing
 from ledger.mechanics.names import fold
 
-UNKNOWN = "it holds no adversaries, weapons, armor, classes or cards"
+UNKNOWN = "no adversaries, weapons, armor, classes or cards were found there"
 FORMATS = (
     "The library reads the community SRD's JSON and CSV, Foundry's adversaries, weapons and armor, "
     "DaggerForge's data.json, and its own TOML, in which each starts with a line like [[weapon]]."
@@ -78,7 +78,7 @@ class Haul:
             return
         earlier = self.listings.get(key := (found.kind, fold(found.name)))
         if earlier and earlier.numbers != found.numbers:
-            reason = f"{file} has it too, with other numbers"
+            reason = f"the copy in {file} has other numbers, and is used instead"
             self.skipped.append(Skipped(earlier.source, earlier.name, reason))
         self.listings[key] = found
         if len(self.listings) > MOST_LISTINGS:

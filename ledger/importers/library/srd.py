@@ -42,6 +42,7 @@ LISTS = ("feature", "features", "feats", "classfeats")
 FLAT = re.compile(r"((?:hope|class)?feat(?:ure)?\d*)(name|text)")
 # SRD 2.0 leaves a new class's whole chapter in its description.
 CHAPTER = re.compile(r"HOPE FEATURE\n([^:\n]+):(.*?)(?:\nCLASS FEATURES?(.*))?\Z", re.DOTALL)
+SMALL_WORDS = ("a", "an", "and", "by", "for", "in", "of", "on", "the", "to")
 DELIMITERS = ",;\t|"
 HEADER_WITHIN = 20
 
@@ -72,7 +73,8 @@ def from_csv(text: str) -> Iterator[Record]:
         with suppress(Refusal):
             header = next((row for _, row in islice(rows, HEADER_WITHIN) if kind_of(row)), [])
         if kind := kind_of(header):
-            yield from (_row(kind, line, header, row) for line, row in rows if row != header)
+            entries = (each for each in rows if each[1] != header and key_of(each[1][0]) != "total")
+            yield from (_row(kind, line, header, row) for line, row in entries)
             return
 
 
@@ -99,6 +101,8 @@ def _row(kind: str, line: int, header: list[str], cells: list[str]) -> Record:
 
 def _record(kind: str, place: str, entry: Json) -> Record:
     record = Record(kind, place, *picked(entry, {"name": "name"} | KEYS[kind]))
+    if isinstance(name := record.fields["name"], str) and name.isupper():
+        record.fields["name"] = _titled(name)
     keyed = {key_of(label): value for label, value in entry.items()}
     try:
         features = [each for each in _features(keyed) if each.name or each.text]
@@ -108,6 +112,16 @@ def _record(kind: str, place: str, entry: Json) -> Record:
         record.fields["domains"] = [keyed.get("domain1"), keyed.get("domain2")]
         features = features or _from_chapter(str(keyed.get("description")))
     return record._replace(features=features)
+
+
+def _titled(name: str) -> str:
+    """The older CSV has its names in capitals."""
+
+    def word(found: re.Match[str]) -> str:
+        small = found.start() and found[0].lower() in SMALL_WORDS
+        return found[0].lower() if small else found[0].capitalize()
+
+    return re.sub(r"[\w'’]+", word, name)
 
 
 def _features(keyed: Json) -> Iterator[Feature]:

@@ -103,8 +103,10 @@ def yes(value: Any) -> bool:
 
 
 def secondary(value: Any) -> bool:
-    word = value if isinstance(value, bool) else _typed(value).lower()
-    return word == "secondary" if word in ("primary", "secondary") else yes(value)
+    if isinstance(value, bool):
+        return value
+    meaning = {"primary": False, "secondary": True, "yes": True, "no": False}
+    return meaning[one_of(meaning)(value)]
 
 
 def hands(value: Any) -> int:
