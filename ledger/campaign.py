@@ -4,8 +4,9 @@ A campaign is the aggregate. Its stream is `entries`, and its version is the new
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from copy import deepcopy
+from functools import partial
 from typing import Any, Self, TypedDict, TypeVar, Unpack
 
 from ledger import games
@@ -17,6 +18,7 @@ from ledger.core.vocabulary import Command
 from ledger.engine import seats
 from ledger.engine.history import History, Scene, Session, involved
 from ledger.engine.journal import PAGE, lines
+from ledger.engine.merge.findings import Apart, Merged, Unmergeable
 from ledger.engine.retries import retried
 from ledger.engine.submission import GM, Done, DrawTaken, NextDraw, Submission
 from ledger.engine.transaction import Transaction
@@ -29,8 +31,9 @@ from ledger.mechanics.names import match
 from ledger.store import Location, is_database, is_url, locate
 
 __all__ = [
-    "GM", "PAGE", "Campaign", "Done", "DrawTaken", "History", "NextDraw", "Progress", "Refusal",
-    "Scene", "Session", "Submission", "Verified", "involved", "is_database", "is_url", "locate",
+    "GM", "PAGE", "Apart", "Campaign", "Done", "DrawTaken", "History", "Merged", "NextDraw",
+    "Progress", "Refusal", "Scene", "Session", "Submission", "Unmergeable", "Verified", "involved",
+    "is_database", "is_url", "locate",
 ]  # fmt: skip
 
 R = TypeVar("R")
@@ -57,6 +60,7 @@ class Campaign:
     def __init__(self, transaction: Transaction, seat: int = 0) -> None:
         self._transaction, self._seat = transaction, seat
         self.players = bool(seat)
+        self._called = "another copy"
         self._reader = transaction.players_reader if seat else transaction.reader
         self.game: Game[Any] = self._reader.game
 
@@ -326,6 +330,46 @@ class Campaign:
         self._require_gm()
         last, kept = self.entry().n, {LIBRARY: self.kept(LIBRARY)}
         return copies.back_up(self._transaction.buffer, last, kept, locate(location), progress)
+
+    @classmethod
+    @contextmanager
+    def borrow(cls, location: Location, called: Location = "") -> Iterator[Self]:
+        """Another copy, to read and to merge: a file, an export or a URL. It is left as it is."""
+        from ledger.engine.merge.borrowing import borrowed, name_of
+        from ledger.engine.merge.carry import reading
+
+        name = name_of(called or location)
+        with borrowed(location) as store:
+            with reading(name):
+                copy = cls(Transaction(store, games.load(game_of(next(lines(store, 1, 1))[1]))))
+                copy._transaction.newest()
+            copy._called = name
+            yield copy
+
+    def merge(
+        self,
+        other: "Location | Campaign",
+        *,
+        drop: Iterable[int] = (),
+        forgive: bool = False,
+        under_new_rules: bool = False,
+        note: str = "",
+        by: str = "",
+        dry_run: bool = False,
+    ) -> Merged:
+        """Decide another copy's play again on top of this one's. One undo takes it back.
+
+        `drop` has the other's numbers. What can no longer happen raises `Unmergeable`.
+        """
+        from ledger.engine.merge.carry import Wishes, merge
+
+        self._require_gm()
+        with nullcontext(other) if isinstance(other, Campaign) else self.borrow(other) as copy:
+            wishes = Wishes(copy._called, set(drop), forgive, under_new_rules, note, by)
+            work = partial(
+                merge, self._transaction, copy._reader, copy._transaction.newest(), wishes
+            )
+            return deepcopy(self.atomically(work, dry_run=dry_run))
 
     @classmethod
     def restore(

@@ -149,7 +149,7 @@ def _title(scene: Scene, previous: str) -> str:
             return session_title(event.number, event.title)
     if isinstance(entry.command, ImportRoll):
         return session_title(entry.command.session, entry.command.episode)
-    if entry.joined and previous:
+    if entry.joined and previous and not entry.carried:
         return previous
     table = before if after.session is None else after
     if table.session is not None:

@@ -68,8 +68,10 @@ def _flags(entry: Entry, step: Step) -> list[str]:
     flags = []
     if entry.repeats:
         flags.append(f"second try: #{entry.repeats} was taken back")
+    elif entry.carried and entry.carried.again:
+        flags.append("second try, in the copy that it came from")
     if step.forgiven:
-        flags.append("cost forgiven in part")
+        flags.append("a cost or a die forgiven")
     return flags
 
 
@@ -97,6 +99,8 @@ def _bookkeeping(history: History, entry: Entry, quote: bool) -> str:
             return f"Upheld {named(number)}: it stands."
         case commands.Cut(phrase, who):
             return f'{who or "Someone"} cuts the sealed dice with "{phrase}".'
+        case commands.Merge(source, parted):
+            return f"Merged the play of {source}, a copy that parted from this one after #{parted}."
         case commands.Reseal():
             return "The seal on the dice is abandoned for a fresh one."
         case commands.Reveal(number):
@@ -120,6 +124,8 @@ def _reroll(history: History, entry: Entry) -> str:
 def _gist(history: History, entry: Entry, number: int) -> str:
     """What an earlier entry was, in a few words."""
     earlier = history.entry(number)
+    if isinstance(earlier.command, commands.Merge):
+        return f"the merge of {earlier.command.source}"
     if number + 1 < entry.n and history.entry(number + 1).joined and not earlier.joined:
         command = earlier.full_command
         if not isinstance(entry.command, commands.Ruling | commands.OnRecord):

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from ledger import games
 from ledger.campaign import Campaign, Progress
+from ledger.cli import conflicts
 from ledger.cli.screen import Screen
 from ledger.core.drafts import Drafts
 from ledger.core.refusals import BadUsage, Locked, Refusal
@@ -44,7 +45,7 @@ class Context:
         """`-c`, else the variable, else the only campaign in this folder."""
         if self.chosen:
             return self.chosen
-        found = Campaign.list_beside(".")
+        found = conflicts.originals(Campaign.list_beside("."))
         if len(found) == 1:
             return found[0]
         if found:
@@ -64,7 +65,8 @@ class Context:
 
     def campaign(self, players: bool = False) -> Campaign:
         if self.opened is None:
-            self.opened = Campaign.open(self.location())
+            self.opened = Campaign.open(location := self.location())
+            conflicts.mention(location)
         return self.opened.for_players() if players else self.opened
 
     def game(self) -> Game[Any]:

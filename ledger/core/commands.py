@@ -132,6 +132,15 @@ class Correct(Ruling, tag="correct"):
     usage = DISPUTES("correct N COMMAND...", 'correct 41 "dice 2d6+1"', rolls=True)
 
 
+class Merge(Bookkeeping, tag="merge"):
+    """Opens a merge. What it carries over from another copy follows, joined to it."""
+
+    usage = None
+    source: Word
+    parted: EntryNumber  # the last entry that the two copies share
+    left: tuple[Word, ...] = ()  # the identities of the entries that it was told to drop
+
+
 class OnRecord(Bookkeeping):
     """Goes on the record, which undo passes over and never takes back."""
 

@@ -9,7 +9,7 @@ from ledger.core import limits
 from ledger.core.commands import OnRecord, Ruling, Secret
 from ledger.core.vocabulary import Command, Event, Value
 
-Origin = Literal["typed", "sealed", "imported"]
+Origin = Literal["typed", "sealed", "imported", "carried"]
 Sides = Annotated[int, Meta(ge=1, le=limits.SIDES)]
 
 
@@ -128,6 +128,17 @@ class Draw(Value):
     salt: str = ""
 
 
+class Carried(Value):
+    """Where a merge brought an entry from. It is the word of whoever merged."""
+
+    merge: int
+    entry: int  # its number in the other copy
+    hash: str  # its identity: the hash that it had where it was first made
+    time: str = ""
+    version: str = ""  # the identity of the correction that made it what it is
+    again: bool = False  # it was a second try
+
+
 class Entry(Step):
     """One accepted command."""
 
@@ -144,6 +155,7 @@ class Entry(Step):
     draw: Draw | None = None
     seal: str = ""
     joined: bool = False
+    carried: Carried | None = None
     repeats: int = 0
     moved: tuple[int, ...] = ()
     rank: int = 0

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from ledger.core.refusals import Fault, Refusal, RulesChanged, Withheld
 from ledger.core.text import numbered
 from ledger.core.vocabulary import Command
 from ledger.dice.sources import Dice, NeverRolled, Recorded, Scant, Typed
+from ledger.engine.cargo import Cargo
 from ledger.engine.log_reader import LogReader
 from ledger.engine.play_path import PlayPath
 from ledger.engine.record import unveiled
@@ -109,18 +111,25 @@ def reroll(
     return revision._replace(struck=tuple(impossible))
 
 
-def instead(reader: LogReader, submission: Submission, forgive: bool, today: Any) -> Replacement:
+def instead(
+    reader: LogReader, submission: Submission, forgive: bool, today: Any, cargo: Cargo | None = None
+) -> Replacement:
     """What `correct` puts in a step's place. It keeps the step's dice, note and secrecy."""
 
     def replacement(table: Any, entry: Entry, step: Step) -> tuple[Step, Any]:
-        meant = as_named_then(submission.command, step.full_command, table, today)
-        command = reader.game.admit(
-            table, meant, bool(submission.dice or step.full_dice)
-        ).correcting(step.full_command)
+        dice = pool_of(entry, step) if submission.dice is None else Typed(submission.dice)
+        if cargo:
+            command = cargo.as_named_here(reader.game, table, submission.command)
+            # A step that kept its faces there keeps their proof here.
+            if not _yields(pool_of(entry, step), cargo.dice):
+                dice = cargo.on_trust
+        else:
+            meant = as_named_then(submission.command, step.full_command, table, today)
+            typed = bool(submission.dice or step.full_dice)
+            command = reader.game.admit(table, meant, typed).correcting(step.full_command)
         was_secret = isinstance(step.command, Secret) and not reader.reveal_of(step)
         if was_secret and "secret" in command.__struct_fields__:
             command = replace(command, secret=True)
-        dice = pool_of(entry, step) if submission.dice is None else Typed(submission.dice)
         note = submission.note or step.full_note
         new, table = decide_on(reader, table, command, dice, step.n, note, forgive)
         rolled = (each for each in (entry, step) if each.command == Secret(rolled=True))
@@ -129,9 +138,17 @@ def instead(reader: LogReader, submission: Submission, forgive: bool, today: Any
                 f"#{step.n} is a secret roll, and that command would show its dice to the players.",
                 Suggest(Reveal, "Enter the new one afresh, or first", entry=step.n),
             )
-        return _as_private(new, step), table
+        return as_secret(_as_private(new, step), cargo and cargo.secret_note), table
 
     return replacement
+
+
+def _yields(pool: Sequence[Die], wanted: Sequence[Die]) -> bool:
+    """Whether a step that asks its pool for these dice gets these faces."""
+    dice = Recorded(pool)
+    with suppress(NeverRolled):
+        return all(dice.roll(die.role, die.sides) == die.face for die in wanted)
+    return False
 
 
 def decide_on(
@@ -309,6 +326,10 @@ def _decide_again(
 def _as_private(new: Step, old: Step) -> Step:
     """A note that was secret stays secret, whatever becomes of its step."""
     return with_secret_note(new) if old.hidden and old.hidden.note else new
+
+
+def as_secret(step: Step, secret_note: bool | None) -> Step:
+    return with_secret_note(step) if secret_note else step
 
 
 def with_secret_note(step: Step) -> Step:

@@ -11,6 +11,7 @@ from ledger.core.commands import (
     ENGINE,
     Correct,
     Create,
+    Merge,
     OnRecord,
     Reseal,
     Reveal,
@@ -27,6 +28,7 @@ from ledger.core.vocabulary import Command
 from ledger.dice.sealed import Sealed
 from ledger.dice.sources import Dice, StandIn, Typed, describe
 from ledger.engine import corrections, record, reveals
+from ledger.engine.cargo import Cargo
 from ledger.engine.log_reader import LogReader
 from ledger.engine.play_path import crossed
 from ledger.engine.pointers import place
@@ -67,7 +69,13 @@ class EntryWriter:
         self.seals = Seals(reader, home)
 
     def write(
-        self, previous: Entry, submission: Submission, *, joined: bool = False, trial: bool = False
+        self,
+        previous: Entry,
+        submission: Submission,
+        *,
+        joined: bool = False,
+        trial: bool = False,
+        cargo: Cargo | None = None,
     ) -> Written:
         """Put the entry after `previous` in the buffer. A trial rolls no sealed dice."""
         reader, number = self._reader, previous.n + 1
@@ -75,17 +83,19 @@ class EntryWriter:
             require_within_limits(each)
         before = reader.moment(previous)
         command = submission.command
-        if not submission.seat:
+        if not (submission.seat or cargo):
             command = reader.game.admit(before.table, command, submission.dice is not None)
         drawing = Drawing(self.seals, previous, submission.salt, submission.draw)
         dice: Dice
-        if submission.dice is not None:
-            dice = Typed(submission.dice)
+        if submission.dice is not None or cargo:
+            dice = Typed(submission.dice or ())
         else:
             dice = StandIn() if trial else Sealed(drawing.open)
         step, after, revised, struck, disclosed, about = self._decide(
-            previous, before, submission, command, dice
+            previous, before, submission, command, dice, cargo
         )
+        carried = cargo.carried if cargo else None
+        step = corrections.as_secret(step, cargo and cargo.secret_reason)
         step = _discreet(step, submission.id, about)
         if isinstance(command, (Create, Reseal)):
             drawing.publish()
@@ -96,13 +106,14 @@ class EntryWriter:
             draw = Draw(digest=sha256(drawing.value).hexdigest(), salt=submission.salt)
         elif drawing.used:
             draw = Draw(drawing.value.hex(), salt=submission.salt)
-        placed = place(reader, previous, step, joined, revised)
+        placed = place(reader, previous, step, joined, revised, carried=carried)
         entry = Entry(
             n=number,
             command=step.command,
             dice=step.dice,
             events=step.events,
             note=step.note,
+            forgiven=step.forgiven,
             hidden=hidden,
             base=placed.base,
             time=now(),
@@ -117,6 +128,7 @@ class EntryWriter:
             draw=draw,
             seal=seal,
             joined=joined,
+            carried=carried,
             repeats=placed.repeats,
             moved=placed.moved,
             rank=placed.rank,
@@ -140,20 +152,26 @@ class EntryWriter:
         return Written(entry, before, reader.shelve(self._buffer, entry, line, after))
 
     def _decide(
-        self, previous: Entry, before: Moment, submission: Submission, command: Command, dice: Dice
+        self,
+        previous: Entry,
+        before: Moment,
+        submission: Submission,
+        command: Command,
+        dice: Dice,
+        cargo: Cargo | None,
     ) -> Decided:
         reader, number = self._reader, previous.n + 1
         if isinstance(command, Correct) != (submission.instead is not None):
             raise Refusal(
                 "a correction, and nothing else, takes a new command.", "Use Campaign.correct."
             )
-        if isinstance(command, (Travel, OnRecord)):
+        if isinstance(command, (Travel, OnRecord)) or (cargo and isinstance(command, Merge)):
             dice.finish()
             return self._keep_books(previous, before, submission, command)
         if isinstance(command, Ruling):
             dice.finish()
             new = submission.instead and corrections.instead(
-                reader, submission.instead, command.forgive, before.table
+                reader, submission.instead, command.forgive, before.table, cargo
             )
             revised, struck, after = corrections.rule(reader, previous, command, new)
             step = Step(number, command, note=submission.note)
@@ -164,11 +182,23 @@ class EntryWriter:
             revised, struck, after = corrections.reroll(reader, previous, command, dice)
             step = Step(number, command, tuple(dice.rolled), note=submission.note)
             return Decided(step, after, revised, struck, about=revised[:1])
-        step, table = reader.game.decide(before.table, command, dice, number, note=submission.note)
+        table, note = before.table, submission.note
+        if cargo:
+            command = cargo.as_named_here(reader.game, table, command)
+            step, table = corrections.decide_on(
+                reader, table, command, cargo.on_trust, number, note, cargo.forgiving
+            )
+            step = corrections.as_secret(step, cargo.secret_note)
+        else:
+            step, table = reader.game.decide(table, command, dice, number, note=note)
         return Decided(step, advance(before, step, table))
 
     def _keep_books(
-        self, previous: Entry, moment: Moment, submission: Submission, command: Travel | OnRecord
+        self,
+        previous: Entry,
+        moment: Moment,
+        submission: Submission,
+        command: Travel | OnRecord | Merge,
     ) -> Decided:
         reader, number = self._reader, previous.n + 1
         about: Iterable[Step | None] = ()
@@ -176,7 +206,7 @@ class EntryWriter:
         if isinstance(command, Travel):
             base = destination(reader, previous, command).base
             moment, about = reader.moment(base), _passed(reader, previous, base)
-        else:
+        elif isinstance(command, OnRecord):
             record.require_sound(reader, previous, command)
             record.require_room(previous, command)
         if isinstance(command, Uphold):

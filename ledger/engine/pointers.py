@@ -12,7 +12,7 @@ from ledger.core.commands import (
     Travel,
     Uphold,
 )
-from ledger.core.entry import Entry, Pointers, Step
+from ledger.core.entry import Carried, Entry, Pointers, Step
 from ledger.core.vocabulary import Value
 from ledger.engine import index, second_tries
 from ledger.engine.log_reader import LogReader
@@ -37,6 +37,7 @@ def place(
     joined: bool = False,
     revised: Sequence[Step] = (),
     engine: int = ENGINE,
+    carried: Carried | None = None,
 ) -> Placement:
     """Where a step goes after `previous`, by the rules of one revision of the engine."""
     command, old = step.command, previous.pointers
@@ -49,6 +50,9 @@ def place(
         disputed = _disputed_at(reader, previous, base)
     else:
         queue, repeats = tries.after_step(reader, previous, step, revised)
+        if repeats and carried and not carried.again:
+            # It was rolled elsewhere, in the place of nothing that was taken back here.
+            queue, repeats = second_tries.still_waiting(reader, previous), 0
         if joined or isinstance(command, OnRecord):
             undo, redo = old.undo, old.redo
     turn = base.last_turn

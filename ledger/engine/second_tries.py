@@ -21,7 +21,7 @@ def after_step(
     reader: LogReader, previous: Entry, step: Step, revised: Sequence[Step]
 ) -> tuple[Queue, int]:
     """The rolls that still wait, and the one that this step repeats."""
-    waiting, repeats = _waiting(reader, previous), 0
+    waiting, repeats = still_waiting(reader, previous), 0
     if waiting and step.is_roll:
         kind, session = _kind(step, revised), _session(reader, previous)
         alike = (w for w in waiting if w.session == session and is_again(w.kind, kind))
@@ -43,9 +43,9 @@ def after_travel(reader: LogReader, previous: Entry, base: Entry) -> Queue:
     for entry, leaving in islice(crossed(reader.journal, previous, base), LOOK_BACK):
         if isinstance(entry.command, Ruling):
             touched |= {entry.command.entry, *entry.command.drop}
-        elif leaving and entry.is_roll:
+        elif leaving and entry.is_roll and not entry.carried:
             touched.add(entry.n)
-    waiting = tuple(each for each in _waiting(reader, previous) if not returns(each.entry))
+    waiting = tuple(each for each in still_waiting(reader, previous) if not returns(each.entry))
     return _joined(reader, waiting, (each for each in touched if not returns(each)), previous)
 
 
@@ -79,7 +79,7 @@ def _session(reader: LogReader, entry: Entry) -> int:
     return -1 if session is None else session
 
 
-def _waiting(reader: LogReader, entry: Entry) -> Queue:
+def still_waiting(reader: LogReader, entry: Entry) -> Queue:
     if older := entry.pointers.taken_back:
         return tuple(_wait(reader, reader.journal.entry(number)) for _, number in older)
     return entry.pointers.waiting

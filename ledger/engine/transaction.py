@@ -11,6 +11,7 @@ from ledger.core.envelope import unwrap
 from ledger.core.refusals import Conflict, Damaged, Refusal, Unavailable
 from ledger.core.streams import COMMITS, ENTRIES, KEPT, Buffer, NewRow, Row
 from ledger.engine import seats
+from ledger.engine.cargo import Cargo
 from ledger.engine.entry_writer import NOTHING, EntryWriter, Written
 from ledger.engine.journal import lines, newest_number
 from ledger.engine.log_reader import LogReader
@@ -85,9 +86,14 @@ class Transaction:
         )
 
     def write(
-        self, submission: Submission, *, joined: bool = False, trial: bool = False
+        self,
+        submission: Submission,
+        *,
+        joined: bool = False,
+        trial: bool = False,
+        cargo: Cargo | None = None,
     ) -> Written:
-        written = self.writer.write(self._head, submission, joined=joined, trial=trial)
+        written = self.writer.write(self._head, submission, joined=joined, trial=trial, cargo=cargo)
         if not written.untold:
             self._head = written.entry
         return written

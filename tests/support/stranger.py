@@ -119,6 +119,8 @@ class Log:
         origins = {die[3] for die in dice}
         if origins <= {"imported"} or (kind, origins) == ("correct", {"typed"}):
             return
+        if (kind, origins) == ("correct", {"carried"}) and "carried" in entry:
+            return
         if first["command"]["do"] == "secret":
             return
         current = self.version(step["n"], entry["n"] - 1).get("dice", [])

@@ -11,10 +11,13 @@ from ledger.core.commands import (
     Correct,
     Correction,
     Create,
+    Dispute,
+    Merge,
     OnRecord,
     Reveal,
     Ruling,
     Secret,
+    Uphold,
 )
 from ledger.core.entry import Entry, Step
 from ledger.core.refusals import Damaged, Fault, Refusal, Withheld
@@ -32,6 +35,8 @@ from ledger.mechanics.countdown_events import CountdownRevealed
 from ledger.mechanics.turn import Reroll
 
 NOT_DECIDED = "has results that do not follow from its command and dice"
+NOT_MADE = "is not an entry that the ledger could have made"
+CARRIABLE = (Ruling, Dispute, Uphold, Reveal)
 
 
 class Verifier:
@@ -54,13 +59,16 @@ class Verifier:
         self._partial |= withheld
         found.lacking += withheld
         try:
-            placed = place(reader, previous, entry, entry.joined, entry.revised, entry.engine)
+            placed = place(
+                reader, previous, entry, entry.joined, entry.revised, entry.engine, entry.carried
+            )
             claimed = entry.base, entry.pointers, entry.repeats, entry.moved, entry.rank, entry.skip
             if placed != Placement(*claimed):
                 raise Damaged(entry.n, "misstates its place in the history")
             check_draw(reader, previous.position, entry)
+            _check_carrying(previous, entry)
             if entry.rules < 1 or (type(entry.command) is Create) != (entry.n == 1):
-                raise Damaged(entry.n, "is not an entry that the ledger could have made")
+                raise Damaged(entry.n, NOT_MADE)
             bookkeeping = isinstance(entry.command, Bookkeeping)
             if (entry.disclosed or entry.disclosed_too) and type(entry.command) is not Reveal:
                 raise Damaged(entry.n, NOT_DECIDED)
@@ -101,9 +109,20 @@ class Verifier:
         if not self._rules:
             return advance(before, entry)
         try:
-            step, table = game.decide(
-                before.table, entry.full_command, Recorded(entry.full_dice), entry.n
-            )
+            if entry.forgiven and entry.carried:
+                step, table = corrections.decide_on(
+                    self._reader,
+                    before.table,
+                    entry.full_command,
+                    entry.full_dice,
+                    entry.n,
+                    "",
+                    True,
+                )
+            else:
+                step, table = game.decide(
+                    before.table, entry.full_command, Recorded(entry.full_dice), entry.n
+                )
         except Refusal:
             # What is left of a command without its secret may not stand alone.
             if withheld:
@@ -131,7 +150,7 @@ class Verifier:
             self._disclosure(entry)
         moment = reader.moment(reader.journal.entry(entry.base))
         events = entry.full_events
-        if entry.full_dice or entry.full_command != command or entry.joined:
+        if entry.full_dice or entry.full_command != command:
             raise Damaged(entry.n, NOT_DECIDED)
         if events != record.unveiled(reader, moment.table, entry.n, command):
             if not self._partial or not all(isinstance(e, CountdownRevealed) for e in events):
@@ -144,7 +163,9 @@ class Verifier:
         reader = self._reader
         for holder, step in reveals.shown_by(reader, entry):
             if isinstance(step, Entry):
-                check_draw(reader, reader.journal.entry(step.n - 1).position, step)
+                previous = reader.journal.entry(step.n - 1)
+                check_draw(reader, previous.position, step)
+                _check_carrying(previous, step)
             else:
                 self._require_own_dice(holder, step, entry)
             if self._rules and isinstance(step.command, Secret):
@@ -167,7 +188,7 @@ class Verifier:
     def _correction(self, entry: Entry) -> Moment:
         reader, previous = self._reader, self._previous
         self._partial = self._partial or any(step.withheld for step in entry.revised)
-        if entry.full_events or entry.full_command != entry.command or entry.joined:
+        if entry.full_events or entry.full_command != entry.command:
             raise Damaged(entry.n, NOT_DECIDED)
         for step in entry.revised:
             self._require_own_dice(entry, step, entry)
@@ -215,6 +236,8 @@ class Verifier:
             typed = {die.origin for die in new.full_dice} == {"typed"}
             faces = [die.face for die in new.full_dice]
             dice = Typed(faces) if typed else corrections.pool_of(first, old)
+            if _brings_dice(entry, new):
+                dice = new.full_dice
             return corrections.decide_on(
                 reader, table, new.full_command, dice, old.n, forgiving=command.forgive
             )
@@ -242,11 +265,43 @@ class Verifier:
             unchecked.append(step.n)
 
 
+def _check_carrying(previous: Entry, entry: Entry) -> None:
+    """Only a merge brings dice on trust, and none of what it brings passes for sealed."""
+    command, carried = entry.command, entry.carried
+    if carried is None:
+        if entry.joined and isinstance(command, Bookkeeping):
+            raise Damaged(entry.n, NOT_DECIDED)
+        if any(die.origin == "carried" for die in entry.full_dice):
+            raise Damaged(entry.n, "has carried dice, but no merge brought it")
+        if isinstance(command, Merge) and (entry.seat or entry.engine < 2):
+            raise Damaged(entry.n, NOT_MADE)
+        return
+    opened = previous.carried.merge if previous.carried else 0
+    if (
+        carried.merge != (previous.n if isinstance(previous.command, Merge) else opened or None)
+        or not entry.joined
+        or entry.seat
+        or any(die.origin not in ("carried", "imported") for die in entry.full_dice)
+        or entry.draw
+        or (isinstance(command, Bookkeeping) and not isinstance(command, CARRIABLE))
+    ):
+        raise Damaged(entry.n, "says that a merge brought it, as no merge could have")
+
+
+def _brings_dice(correction: Entry, step: Step) -> bool:
+    """Whether this is a carried correction's own step, with faces from the other copy."""
+    aimed = isinstance(correction.command, Correct) and step.n == correction.revised[0].n
+    origins = {die.origin for die in step.full_dice}
+    return aimed and correction.carried is not None and origins == {"carried"}
+
+
 def own_dice(reader: LogReader, correction: Entry, step: Step, now: Entry) -> bool | None:
     """Whether a revised step has its own dice, or None if those are still secret at `now`."""
     command, origins = correction.command, {die.origin for die in step.full_dice}
     aimed = step.n == correction.revised[0].n
     if origins <= {"imported"} or (aimed and isinstance(command, Correct) and origins == {"typed"}):
+        return True
+    if _brings_dice(correction, step):
         return True
     first = reader.journal.entry(step.n)
     old = reader.version(step.n, reader.journal.entry(correction.n - 1)) or first

@@ -1,0 +1,58 @@
+"""A merge: both sides, and what was carried."""
+
+from collections.abc import Sequence
+
+from ledger.cli.render.answers import INDENT, show_changes, show_line, show_owed
+from ledger.cli.screen import Screen
+from ledger.core.text import counted, numbered, span
+from ledger.wording.table import flagged
+from projections.merge import Report, Sides
+from projections.telling import Told
+
+# Of a long side, so many lines from each end.
+ENDS = 10
+
+
+def show_sides(screen: Screen, sides: Sides) -> None:
+    screen.say(f"This campaign and {sides.other} are the same up to #{sides.parted}.")
+    for title, told in (("Only here", sides.here), (f"Only in {sides.other}", sides.there)):
+        screen.say(f"{title}:" if told else f"{title}: nothing.", "bold")
+        _show_side(screen, told)
+
+
+def _show_side(screen: Screen, side: Sequence[Told]) -> None:
+    hidden = range(ENDS, len(side) - ENDS) if len(side) > 3 * ENDS else range(0)
+    for at, told in enumerate(side):
+        if at not in hidden:
+            show_line(screen, told, INDENT)
+        elif at == ENDS:
+            screen.say(f"And {len(hidden):,} more. --json lists all.", "dim", indent=INDENT)
+
+
+def show_report(screen: Screen, report: Report, *, dry_run: bool) -> None:
+    sides = report.sides
+    if report.entry is None:
+        screen.say(f"There is nothing to merge: {sides.other} has nothing new for this campaign.")
+        return
+    if dry_run:
+        screen.say("Dry run: nothing was written.", "yellow")
+    show_sides(screen, sides)
+    numbers = [each.told.entry for each in report.carried]
+    carried = counted(len(numbers), "entry", "entries")
+    carried += f", as {span(numbers[0], numbers[-1])}" if numbers else ""
+    screen.say(f"Merged {sides.other}: {carried}.", "bold", lead=(f"#{report.entry} ", "cyan"))
+    for each in report.carried:
+        told = each.told
+        if each.differs or each.revised or each.published or told.kind == "strike":
+            lead = f"#{told.entry} (its #{each.source}): ", "cyan"
+            screen.say(told.text + flagged(told), lead=lead, indent=INDENT, hang=2 * INDENT)
+        if others := each.revised[told.kind == "correct" :]:
+            screen.say(f"Decided again: {numbered(others)}.", indent=2 * INDENT)
+    if report.dropped:
+        screen.say(f"Left behind: its {numbered(report.dropped)}.", indent=INDENT)
+    show_changes(screen, report.changes)
+    for owed in report.owed:
+        show_owed(screen, owed)
+    stays = any(each.told.kind in ("dispute", "uphold", "reveal") for each in report.carried)
+    undo = f"One undo takes it back{', but for disputes and reveals' * stays}."
+    screen.say(f"Carried dice are taken on trust. {undo}", "dim")

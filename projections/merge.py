@@ -1,0 +1,75 @@
+"""Two copies that went apart, and what merging them does."""
+
+from msgspec.structs import replace
+
+from ledger.campaign import Apart, Campaign, History, Merged
+from ledger.core.commands import Bookkeeping
+from ledger.core.vocabulary import Value
+from ledger.mechanics.panel import Owed
+from projections.changes import Change, changes
+from projections.telling import Told, tell
+
+
+class Sides(Value, omit_defaults=False):
+    other: str
+    parted: int
+    here: tuple[Told, ...]
+    there: tuple[Told, ...]  # under the other copy's numbers
+
+
+class Brought(Value, omit_defaults=False):
+    source: int  # its number in the other copy
+    told: Told
+    differs: bool  # it does not read here as it did there
+    revised: tuple[int, ...]  # the steps here that it made come out differently
+    published: bool
+
+
+class Report(Value, omit_defaults=False):
+    sides: Sides
+    entry: int | None
+    carried: tuple[Brought, ...]
+    dropped: tuple[int, ...]
+    changes: tuple[Change, ...]
+    owed: tuple[Owed, ...]
+
+
+def sides(campaign: Campaign, other: Campaign, apart: Apart) -> Sides:
+    here, there = campaign.history(), other.history()
+    return Sides(
+        apart.source,
+        apart.parted,
+        tuple(_told(here, number, as_made=False) for number in apart.here),
+        tuple(_told(there, number, as_made=False) for number in apart.there),
+    )
+
+
+def report(campaign: Campaign, other: Campaign, merged: Merged) -> Report:
+    """It has to be made while the merge's entries are there, so within a dry run."""
+    history, game = campaign.history(), campaign.game
+    both = sides(campaign, other, merged.apart)
+    texts = {told.entry: told.text for told in both.there}
+    carried = []
+    for entry in merged.entries:
+        if entry.carried:
+            told, source = _told(history, entry.n, as_made=True), entry.carried.entry
+            differs = not isinstance(entry.command, Bookkeeping) and told.text != texts[source]
+            revised = tuple(step.n for step in entry.revised)
+            carried.append(Brought(source, told, differs, revised, bool(entry.disclosed)))
+    owed_before = game.panel(merged.before).owed
+    return Report(
+        both,
+        merged.entries[0].n if merged.entries else None,
+        tuple(carried),
+        merged.dropped,
+        tuple(changes(game, merged.before, merged.after)),
+        tuple(each for each in game.panel(merged.after).owed if each not in owed_before),
+    )
+
+
+def _told(history: History, number: int, *, as_made: bool) -> Told:
+    entry = history.entry(number)
+    told = tell(history, entry, None if as_made else history.in_force(entry), quote=True)
+    if not (as_made and entry.revised and told.kind == "correct"):
+        return told
+    return replace(told, lines=(*told.lines, "Now:", tell(history, entry, entry.revised[0]).text))
