@@ -15,8 +15,8 @@ Proof = Literal[
     "repeated",
 ]  # fmt: skip
 # Any one of these makes a roll someone's word.
-Trust = Literal["imported", "typed", "called", "retyped", "self-sealed", "untraced"]
-Limit = Literal["salt", "foreseeable", "resealed", "withheld", "other rules", "forgiven"]
+Trust = Literal["imported", "typed", "called", "retyped", "self-sealed", "untraced", "carried"]
+Limit = Literal["salt", "foreseeable", "resealed", "withheld", "other rules", "forgiven", "merged"]
 
 
 class Claim(Value):
@@ -51,6 +51,8 @@ def examine(
         claims = [Claim("untraced")]
     else:
         claims = [claim for each in sources for claim in _origin(history, each, now)]
+    if entry.carried and _carried(history, entry, "carried") not in claims:
+        claims.append(_carried(history, entry, "merged"))
     claims.append(Claim("chained", text=entry.hash[:16]))
     if reveal := history.reveal_of(step):
         claims.append(Claim("revealed", (reveal.n,)))
@@ -60,8 +62,8 @@ def examine(
         claims.append(Claim("other rules", text=fixed))
     elif not withheld:
         claims += _decided(now)
-    if by and step.forgiven:
-        claims.append(Claim("forgiven", (by.n,)))
+    if step.forgiven:
+        claims.append(Claim("forgiven", ((by or entry).n,)))
     return _verdict(now, claims), tuple(dict.fromkeys(claims))
 
 
@@ -111,10 +113,18 @@ def _origin(history: History, source: Entry, now: Step) -> Iterator[Claim]:
         yield Claim("imported", text=f"{command.file}, line {command.line}{when}")
     elif source.draw:
         yield from _drawn(history, source, own)
+    elif source.carried and now.full_dice:
+        yield _carried(history, source, "carried")
     elif now.full_dice:
         yield Claim("typed" if own else "retyped", (source.n,), text=source.by)
     elif now.is_roll and not isinstance(command, Secret):
         yield Claim("called", text=source.by)
+
+
+def _carried(history: History, entry: Entry, kind: Trust | Limit) -> Claim:
+    assert entry.carried is not None
+    merge = history.entry(entry.carried.merge)
+    return Claim(kind, (merge.n,), entry.carried.entry, getattr(merge.command, "source", ""))
 
 
 def _drawn(history: History, entry: Entry, own: bool) -> Iterator[Claim]:

@@ -115,9 +115,9 @@ def cautions(found: Stats) -> Iterator[str]:
             f"Verdicts on dice are chi-square tests at the 5% level{many}. No sign of bias does "
             "not prove a die fair, and asking often enough will make a fair one look uneven."
         )
-    if reported := found.origins.get("typed", 0) + found.origins.get("imported", 0):
+    if reported := sum(count for origin, count in found.origins.items() if origin != "sealed"):
         yield (
-            f"{counted(reported, 'face')} came by hand or by import, "
+            f"{counted(reported, 'face')} came by hand, by import or by a merge, "
             "and a hand-kept log may omit rolls. "
             "Uneven faces there can be the record's doing rather than the die's."
         )

@@ -33,13 +33,16 @@ CLAIMS = {
     "so, and nothing shows that they were fixed beforehand.",
     "untraced": "It was rolled in secret and then corrected, and nothing shows that these faces "
     "are the ones that were rolled.",
+    "carried": "These faces came from #{number} of {text} in the merge at {entries}, so they are "
+    "that copy's word.",
+    "merged": "It came from #{number} of {text} in the merge at {entries}.",
     "salt": DEVICE,
     "foreseeable": "Whoever holds the campaign's file could have looked ahead at this roll.",
     "resealed": "An earlier run of dice was abandoned at {entries}, and its rest was never shown.",
     "withheld": "Its result rests on a secret of the GM's, so it was not worked out again here.",
     "other rules": "It was decided by another revision of the rules, and would come out "
     "differently today: {text}.",
-    "forgiven": "After {entries} its cost could not be paid in full. It was forgiven, and took "
+    "forgiven": "At {entries} it was short of a cost or a die. That was forgiven, and it took "
     "what was there.",
 }
 FATES = {

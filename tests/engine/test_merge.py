@@ -99,6 +99,18 @@ def test_a_carried_roll_that_would_get_another_die_can_keep_those_it_had():
     sound(table)
 
 
+def test_an_audit_says_where_carried_dice_came_from(table):
+    table.given("roll mira", "roll bram")
+    copy_of(table).given("reroll hope", "roll mira", "note rain", 'correct 5 "roll mira +1"')
+    table.given(f"merge {OTHER}")
+    for number, source in ((6, 7), (10, 8)):
+        found = table.json(f"audit {number} --players")
+        assert found["verdict"] == "taken on trust"
+        assert f"came from #{source} of laptop.bak in the merge at #7" in found["sentence"]
+    assert table.json("audit 5")["verdict"] == "proved"
+    assert "It came from #9 of laptop.bak" in table.when("audit 11")
+
+
 def test_cards_are_carried():
     table = Driver().given("new Deck -g jackrealms", "add Pim")
     laptop = copy_of(table).given("action pim --bet 1", "stand pim")
