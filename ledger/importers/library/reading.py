@@ -92,7 +92,9 @@ class Haul:
 
 
 def _too_many() -> Refusal:
-    return Refusal(f"that is over {MOST_LISTINGS:,} entries, the most that a library holds.")
+    return Refusal(
+        f"that is over {MOST_LISTINGS:,} entries, the most that a library holds.", "Add fewer."
+    )
 
 
 def _within_limit(records: Iterator[Record]) -> list[Record]:
