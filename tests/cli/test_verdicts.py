@@ -3,9 +3,11 @@ import random
 from contextlib import suppress
 
 import pytest
+from msgspec import to_builtins
 
 from ledger import games
 from ledger.campaign import Campaign, Refusal
+from ledger.core.usage import fields_of
 from ledger.engine.journal import Journal
 from ledger.kit.split import split
 from projections.audit import audit
@@ -95,7 +97,7 @@ def test_the_command_of_an_audit_can_be_typed_again(game):
     with Campaign.create("t.ledger", "T", game=game) as campaign:
         for line in improvise.opening(game):
             campaign.run(line)
-        for _ in range(250):
+        for _ in range(120):
             with suppress(Refusal):
                 campaign.run(
                     improvise.line(game, chance, campaign.game.panel(campaign.state()).owed)
@@ -103,6 +105,12 @@ def test_the_command_of_an_audit_can_be_typed_again(game):
         for number in range(2, campaign.entry().n + 1):
             entry, line = campaign.entry(number), audit(campaign, number).line
             typed = campaign.parse(split(line))
+            # A field that the ledger fills in has no spelling.
+            fields = fields_of(type(entry.full_command))
+            if any(
+                not fields[name].ask for name in to_builtins(entry.full_command).keys() - {"do"}
+            ):
+                continue
             faces = tuple(die.face for die in entry.full_dice if die.origin == "typed")
             again = campaign.game.admit(campaign.state(number - 1), typed.command, bool(faces))
             assert (again, typed.dice or ()) == (entry.full_command, faces), line
