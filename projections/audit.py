@@ -13,6 +13,7 @@ from ledger.core.vocabulary import Value
 from projections.answer import details
 from projections.changes import Change, changes
 from projections.disputes import Objection, disputes
+from projections.odds import Chance, chance_of
 from projections.proof import Claim, Verdict, examine
 from projections.spelling import line_of
 from projections.standing import Fate, fate_by
@@ -48,6 +49,7 @@ class Audit(Value, omit_defaults=False):
     now: Told | None
     dice: tuple[Die, ...]
     dice_now: tuple[Die, ...] | None
+    chance: Chance | None
     rules: tuple[str, ...]
     changes: tuple[Change, ...]
     changes_now: tuple[Change, ...] | None
@@ -88,6 +90,7 @@ def audit(campaign: Campaign, number: int) -> Audit:
         now=tell(history, entry, step) if by else None,
         dice=first.full_dice,
         dice_now=now.full_dice if now.full_dice != first.full_dice else None,
+        chance=chance_of(game, before, now),
         rules=tuple(dict.fromkeys(filter(None, (event.explain() for event in first.full_events)))),
         changes=made,
         changes_now=None if made_now == made else made_now,

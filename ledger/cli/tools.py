@@ -7,7 +7,7 @@ SECTIONS = {
     START.title: ("new", "demo", "settings", "play"),
     AT_THE_TABLE.title: ("status", "shell", "serve"),
     TAKE_BACK.title: ("log", "replay", "diff"),
-    DISPUTES.title: ("audit", "why", "disputes", "stats"),
+    DISPUTES.title: ("audit", "why", "disputes", "odds", "stats"),
     PROOF.title: ("verify", "receipt"),
     "Import, export and copies": (
         "import",

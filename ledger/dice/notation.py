@@ -30,6 +30,17 @@ class Result(NamedTuple):
     working: str  # such as "4 + 5 + 3", or "" for a plain number
 
 
+class Summing(Dice):
+    """Dice that give a written roll its total at once, with no faces. Odds are counted on them."""
+
+    @property
+    def any_sealed(self) -> bool:
+        return True
+
+    def total(self, expression: "Expression", role: str) -> int:
+        raise NotImplementedError
+
+
 class Expression(NamedTuple):
     terms: tuple[Term, ...]
     constant: int
@@ -45,6 +56,8 @@ class Expression(NamedTuple):
         return sum(term.keep * term.sides for term in self.terms if term.sign > 0)
 
     def roll(self, dice: Dice, role: str = "") -> Result:
+        if self.terms and isinstance(dice, Summing):
+            return Result(dice.total(self, role), "")
         total, working = self.constant, ""
         for term in self.terms:
             faces = [dice.roll(role, term.sides) for _ in range(term.dice)]

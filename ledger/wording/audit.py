@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from msgspec import to_builtins
+from msgspec.structs import asdict, replace
 
 from ledger.core.entry import Die
 from ledger.dice.sources import CARD
+from ledger.wording.odds import chance_as_json, had
 from ledger.wording.table import flagged, in_words
 from ledger.wording.verdict import claimed, grounds, opening
 from projections.audit import Altered, Audit
@@ -32,6 +34,7 @@ def sections(found: Audit) -> dict[str, list[str]]:
         else [],
         "Dice": _dice(found.dice),
         "Dice now": _dice(found.dice_now or ()),
+        "Chance": [had(found.chance)] if found.chance else [],
         "Rule": list(found.rules),
         "At first" if revised else "Changed": in_words(found.changes)
         or (["Nothing that the players can see."] if unknown else nothing),
@@ -54,9 +57,9 @@ def sections(found: Audit) -> dict[str, list[str]]:
 
 def as_json(found: Audit | Altered) -> dict[str, Any]:
     head = {"entry": found.entry, "verdict": found.verdict, "sentence": opening(found).sentence}
-    facts: dict[str, Any] = head | to_builtins(found)
     if isinstance(found, Altered):
-        return facts
+        return head | asdict(found)
+    facts: dict[str, Any] = head | to_builtins(replace(found, chance=None))
     worded = {
         "standing": _standing(found),
         "dice_now": found.dice_now and _dice(found.dice_now),
@@ -65,7 +68,7 @@ def as_json(found: Audit | Altered) -> dict[str, Any]:
         "disputes": list(map(objection_as_json, found.disputes)),
     }
     details: dict[str, Any] = facts.pop("details")
-    return facts | worded | details | head
+    return facts | worded | chance_as_json(found.chance) | details | head
 
 
 def objection(each: Objection) -> str:
