@@ -1,20 +1,15 @@
 import random
-import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from ledger import games
 from ledger.campaign import Campaign, Refusal, Submission
 from ledger.core.commands import Bookkeeping, Correct
-from ledger.games.daggerheart.commands import Reroll
 from ledger.games.daggerheart.rules import damage
-from ledger.kit.split import split
 from ledger.mechanics.turn import Fix
 from projections.party import status
-from tests.support import improvise
+from tests.support.improvise import Improviser
 
 
 def test_a_strike_decides_later_play_again(table):
@@ -156,35 +151,38 @@ def _try(campaign, order):
         return None
 
 
-@settings(max_examples=25)
-@given(seed=st.integers(0, 2**32))
-def test_a_corrected_campaign_equals_a_fresh_one_played_with_the_corrected_commands(seed):
-    chance, game = random.Random(seed), "daggerheart"
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("game", ["daggerheart", "fallen-empire", "freedom-fantasies"])
+def test_a_corrected_campaign_equals_a_fresh_one_played_with_the_corrected_commands(
+    game, seed, monkeypatch
+):
+    chance = random.Random(seed)
+    monkeypatch.setattr("os.urandom", chance.randbytes)
     with (
-        tempfile.TemporaryDirectory() as folder,
-        Campaign.create(Path(folder, "a"), "T") as played,
-        Campaign.create(Path(folder, "b"), "T") as fresh,
+        Campaign.create("a", "T", game=game) as played,
+        Campaign.create("b", "T", game=game) as fresh,
     ):
+        improviser = Improviser(played.game, chance)
+
+        def improvised(at):
+            return Submission(
+                improviser.play(played.state(at), at + 1, tries=400).step.full_command
+            )
 
         def play():
-            for line in (
-                *improvise.opening(game),
-                *(improvise.line(game, chance) for _ in range(120)),
-            ):
-                order = Submission.of(played.parse(split(line)))
-                if not isinstance(order.command, Reroll):
-                    _try(played, order)
-            for _ in range(30):
-                instead = Submission.of(played.parse(split(improvise.line(game, chance))))
-                _try(
-                    played,
-                    Submission(Correct(chance.randint(4, played.entry().n)), instead=instead),
-                )
+            for _ in range(100):
+                _try(played, improvised(played.entry().n))
+            aims = [chance.randint(2, played.entry().n) for _ in range(40)]
+            return [_try(played, Submission(Correct(n), instead=improvised(n - 1))) for n in aims]
 
-        played.atomically(play)
-        for _, step, _, _ in played.history().scenes(2):
-            if not isinstance(step.command, Bookkeeping):
-                fresh.do(step.full_command, dice=[die.face for die in step.full_dice] or None)
+        def play_afresh():
+            for _, step, _, _ in played.history().scenes(2):
+                if not isinstance(step.command, Bookkeeping):
+                    faces = [die.face for die in step.full_dice if die.origin != "imported"]
+                    fresh.do(step.full_command, dice=faces or None)
+
+        assert any(played.atomically(play))
+        fresh.atomically(play_afresh)
         assert status(fresh).facts | {"entry": 0} == status(played).facts | {"entry": 0}
 
 

@@ -1,88 +1,154 @@
-"""Random play in every game, with time travel and corrections, against a simple model."""
+"""Random play in every game, made from its catalogue.
+
+A search of the rules alone finds a way to every command and every event. Those ways are then played
+in real campaigns, and play goes on from each with time travel and corrections, against a model.
+"""
 
 import os
 import random
-import tempfile
 import time
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from unittest import mock
 
 import pytest
-from hypothesis import Phase, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+from msgspec import json
 
 from ledger import games
 from ledger.campaign import Campaign, Refusal, Submission
 from ledger.core import commands
-from ledger.dice.sources import Recorded
+from ledger.core.refusals import Fault, RulesChanged, Withheld
+from ledger.dice.sources import CARD, Recorded
 from ledger.engine.play_path import PlayPath
 from ledger.engine.timeline import evolve
 from ledger.exports import export
-from ledger.kit.split import split
+from ledger.mechanics.countdown_events import CountdownRevealed
 from projections.answer import answer
 from projections.audit import audit
 from projections.log import Sought, log
 from projections.party import status
 from projections.stats import stats
-from tests.support import improvise, stranger
+from tests.support import stranger
+from tests.support.explore import Search, kinds
+from tests.support.improvise import SECRET, Unfillable
 
-SEEDS = st.integers(0, 2**32)
-EXAMPLES = int(os.environ.get("LEDGER_TEST_EXAMPLES", "15"))
+MOVES = 6 + int(os.environ.get("LEDGER_TEST_EXAMPLES", "10"))
+LONGEST_SEARCH = 200_000
+CAMPAIGNS = 3
 
 
-class Play(RuleBasedStateMachine):
+def names(classes):
+    return sorted(each.__name__ for each in classes)
+
+
+def secrets_in(*things):
+    return set(SECRET.findall(repr(things)))
+
+
+def check_tracks(game, table):
+    panel = game.panel(table)
+    cards = panel.party + panel.foes
+    for reading in (*panel.readings, *(each for card in cards for each in card.readings)):
+        if isinstance(reading.value, int):
+            assert reading.value >= 0, reading
+            # These count on past the boxes that are drawn for them.
+            open_ended = reading.label == "Effort" or reading.harmful
+            assert open_ended or reading.limit is None or reading.value <= reading.limit, reading
+
+
+def shown_to_players(game, public):
+    offers = [list(game.offers(public, who)) for who in public.characters]
+    return public, game.panel(public), game.facts(public), offers
+
+
+def check_rules(game, node):
+    step, before = node.step, node.before.table
+    again, table = game.decide(before, step.full_command, Recorded(step.full_dice), step.n)
+    assert (again, table) == (step, node.table)
+    assert evolve(before, step.n, step.full_events) == table
+    assert json.decode(json.encode(table), type=game.table) == table
+    for event in step.full_events:
+        assert (
+            json.decode(json.encode(event), type=game.events[event.__struct_config__.tag]) == event
+        )
+        assert "{" not in event.tell() + event.explain()
+    check_tracks(game, table)
+    public = game.empty
+    for each in node.steps:
+        public = evolve(public, each.n, each.events)
+    assert not secrets_in(step.command, step.events, shown_to_players(game, public))
+
+
+@pytest.fixture(scope="module", params=games.GAMES)
+def search(request):
+    search = Search(games.load(request.param), seed=1)
+    for count, node in enumerate(islice(search, LONGEST_SEARCH)):
+        if count % 16 == 0 or node.is_new:
+            try:
+                check_rules(search.game, node)
+            except Exception as error:
+                error.add_note("\n".join(repr(step.full_command) for step in node.steps))
+                raise
+        if count > 2000 and not search.missing:
+            break
+    return search
+
+
+def test_the_rules_accept_every_command_and_make_every_event(search):
+    assert names(search.missing) == []
+
+
+class Play:
     """The model is an editor's: the steps in force, with stacks to undo and redo."""
 
-    def __init__(self, game):
-        super().__init__()
-        self.folder = tempfile.TemporaryDirectory()
-        self.patches = [
-            mock.patch("os.urandom", random.Random(0).randbytes),
-            mock.patch("ledger.engine.log_reader.EVERY", 5),
-        ]
-        for patch in self.patches:
-            patch.start()
-        self.game, self.path = game, Path(self.folder.name, "play.ledger")
-        self.campaign = Campaign.create(self.path, "Random", game=game)
+    def __init__(self, campaign, improviser):
+        self.campaign, self.game = campaign, campaign.game
+        self.improviser, self.chance = improviser, improviser.chance
         # Each entry's (steps in force, undo stack, redo stack). The stacks hold entry numbers.
-        self.model = {1: ({1: self.campaign.entry()}, (), ())}
-        self.seen = {1: status(self.campaign).facts}
-        self.revealed = False
-        for line in improvise.opening(game):
-            assert self.attempt(self.typed(line))
+        self.model = {1: ({1: campaign.entry()}, (), ())}
+        self.seen = {1: status(campaign).facts}
+        self.kinds = kinds(campaign.entry())
+        # The secrets that reveals have let out, and each reveal of a countdown by its number.
+        self.told, self.unveiled = set(), {}
 
-    def typed(self, line):
-        return Submission.of(self.campaign.parse(split(line)))
+    @property
+    def newest(self):
+        return len(self.model)
 
-    def attempt(self, order):
-        before = self.campaign.entry()
+    def attempt(self, submission, seat=None):
+        view, before = seat or self.campaign, self.campaign.entry()
         try:
-            done = self.campaign.submit(order)
+            done = view.submit(submission)
+        except (Fault, RulesChanged, Withheld):
+            raise
         except Refusal as refusal:
-            if type(refusal) is not Refusal:
-                raise
+            done, said = None, secrets_in(refusal.cause, refusal.hint)
+        if done is None:
             assert self.campaign.entry() == before
+            assert not seat or said <= self.told | secrets_in(submission)
             return None
-        assert done.entry.n == before.n + 1
-        assert answer(self.campaign, done).told.headline
-        self.follow(done.entry)
-        self.seen[done.entry.n] = status(self.campaign).facts
-        return done
+        entry = self.campaign.entry()
+        assert entry.n == done.entry.n == before.n + 1
+        assert answer(view, done).told.headline
+        self.follow(entry)
+        self.kinds |= kinds(entry)
+        self.seen[entry.n] = status(self.campaign).facts
+        assert secrets_in(answer(self.campaign.for_players(), done)) <= self.told
+        return entry
 
     def follow(self, entry):
         steps, undo, redo = self.model[entry.n - 1]
         match entry.command:
             case commands.Undo(count):
-                self.model[entry.n] = (
-                    self.model[undo[-count]][0],
-                    undo[:-count],
-                    (*redo, entry.n - 1),
-                )
+                steps = self.model[undo[-count]][0]
+                self.model[entry.n] = steps, undo[:-count], (*redo, entry.n - 1)
             case commands.Redo():
                 self.model[entry.n] = self.model[redo[-1]]
             case commands.OnRecord():
                 self.model[entry.n] = steps, undo, redo
+                if isinstance(entry.command, commands.Reveal):
+                    self.let_out(entry)
             case _:
                 if isinstance(entry.command, commands.Rewind):
                     steps = self.model[entry.command.to][0]
@@ -93,103 +159,128 @@ class Play(RuleBasedStateMachine):
                     steps = steps | {entry.n: entry}
                 self.model[entry.n] = steps, (*undo, entry.n - 1), ()
 
-    def recent(self, chance):
-        return max(1, self.campaign.entry().n - int(chance.expovariate(0.15)))
+    def let_out(self, reveal):
+        """A reveal may show its own entry, as it stands and as it was first rolled, and no more."""
+        command = reveal.command
+        first = self.campaign.entry(command.entry)
+        versions = (each[0].get(first.n, first) for each in self.model.values())
+        for step in (first, *versions):
+            note = step.full_note if command.with_note else ""
+            self.told |= secrets_in(step.full_command, step.full_events, note)
+        if command.countdown:
+            self.unveiled[reveal.n] = command
 
-    @rule(seed=SEEDS)
-    def play(self, seed):
-        chance = random.Random(seed)
-        for _ in range(25):
-            owed = self.campaign.game.panel(self.campaign.state()).owed
-            self.attempt(self.typed(improvise.line(self.game, chance, owed)))
+    # Moves
 
-    @rule(steps=st.integers(1, 3))
-    def undo(self, steps):
-        possible = len(self.model[self.campaign.entry().n][1]) >= steps
-        assert bool(self.attempt(Submission(commands.Undo(steps)))) == possible
+    def tour(self, way):
+        """Play a way that the search found. Cards cannot be typed, so those are dealt again."""
+        if self.newest > 1:
+            assert self.attempt(Submission(commands.Rewind(1)))
+        for step in way.steps[1:]:
+            dealt = any(die.role == CARD for die in step.full_dice)
+            faces = tuple(die.face for die in step.full_dice if die.origin == "sealed")
+            for _ in range(12):
+                entry = self.attempt(
+                    Submission(step.full_command, None if dealt else faces or None)
+                )
+                if not (entry and dealt) or kinds(entry) == kinds(step):
+                    break
+                self.attempt(Submission(commands.Undo()))
+        if self.chance.random() < 0.5:
+            kind = self.game.commands["countdown-add"]
+            self.attempt(Submission(kind(self.improviser.secret(), "3", secret=True)))
+        self.check()
+        for _ in range(MOVES):
+            self.move()
 
-    @rule()
-    def redo(self):
-        possible = bool(self.model[self.campaign.entry().n][2])
-        assert bool(self.attempt(Submission(commands.Redo()))) == possible
+    def move(self):
+        kept = [k for k in self.game.commands.values() if issubclass(k, commands.Bookkeeping)]
+        weights = [
+            2 if issubclass(each, commands.Correction | commands.Reveal) else 1 for each in kept
+        ]
+        if self.model[self.newest][2] and self.chance.random() < 0.3:
+            self.keep_books(commands.Redo)
+        elif self.chance.random() < 0.4:
+            self.play()
+        else:
+            self.keep_books(*self.chance.choices(kept, weights))
+        self.check()
 
-    @rule(seed=SEEDS)
-    def rewind(self, seed):
-        assert self.attempt(Submission(commands.Rewind(max(3, self.recent(random.Random(seed))))))
+    def play(self):
+        for _ in range(4):
+            if submission := self.improvised(self.campaign.state()):
+                self.attempt(submission, self.seat())
 
-    @rule(seed=SEEDS, forgive=st.booleans(), strike=st.booleans())
-    def correct(self, seed, forgive, strike):
-        chance = random.Random(seed)
-        for _ in range(10):
-            number, line = self.recent(chance), improvise.line(self.game, chance)
-            ruling = (commands.Strike if strike else commands.Correct)(number, forgive=forgive)
-            if self.attempt(Submission(ruling, instead=None if strike else self.typed(line))):
+    def improvised(self, table):
+        played = self.improviser.play(table, self.newest + 1)
+        note = played and played.step.is_discreet and self.improviser.secret()
+        return played and Submission(played.step.full_command, note=note or "")
+
+    def seat(self):
+        party = list(self.campaign.state().characters)
+        if party and self.chance.random() < 0.2:
+            return self.campaign.for_players(self.chance.choice([None, *party]))
+        return None
+
+    def keep_books(self, kind):
+        _, undo, redo = self.model[self.newest]
+        self.improviser.newest = self.newest
+        for _ in range(6):
+            try:
+                command = self.improviser.command(kind, self.campaign.state(), self.aim(kind))
+            except Unfillable:
+                continue
+            instead, seat = None, self.seat()
+            if kind is commands.Correct:
+                instead = self.improvised(self.campaign.state(max(1, command.entry - 1)))
+                instead = instead and instead._replace(note="")
+            entry = self.attempt(Submission(command, instead=instead), seat)
+            match None if seat else command:
+                case commands.Undo(steps):
+                    assert bool(entry) == (len(undo) >= steps)
+                case commands.Redo():
+                    assert bool(entry) == bool(redo)
+                case commands.Dispute(number):
+                    assert number in entry.pointers.disputed
+                case commands.Uphold(number) if entry:
+                    assert number not in entry.pointers.disputed
+            if entry:
                 return
 
-    @rule(seed=SEEDS, upheld=st.booleans())
-    def dispute(self, seed, upheld):
-        number = self.recent(random.Random(seed))
-        assert (
-            number
-            in self.attempt(Submission(commands.Dispute(number, "no"))).entry.pointers.disputed
-        )
-        if upheld:
-            assert (
-                number
-                not in self.attempt(Submission(commands.Uphold(number))).entry.pointers.disputed
+    def aim(self, kind):
+        """Few entries can be revealed or upheld, so chance gets some help in finding them."""
+        hiding = [n for n, step in self.model[self.newest][0].items() if step.hidden]
+        likely = {commands.Reveal: hiding, commands.Uphold: self.campaign.entry().pointers.disputed}
+        return {"entry": list(likely.get(kind, ()))} if kind in likely else {}
+
+    # Invariants
+
+    def check(self):
+        table = self.campaign.state()
+        check_tracks(self.game, table)
+        public = self.campaign.for_players().state()
+        assert secrets_in(shown_to_players(self.game, public)) <= self.told
+        assert table == self.played_afresh()
+
+    def played_afresh(self):
+        """The state from playing only the steps in force. A reveal stands whatever else goes."""
+        table = self.game.empty
+        for step in self.model[self.newest][0].values():
+            dice = Recorded(step.full_dice)
+            _, table = self.game.decide(
+                self.unveil(table, step.n), step.full_command, dice, step.n, forgiving=step.forgiven
             )
+        return self.unveil(table, self.newest + 1)
 
-    @rule(seed=SEEDS)
-    def reveal(self, seed):
-        secret = [each.secret for each in self.campaign.state().countdowns.values() if each.secret]
-        if seed % 3 == 0:
-            number = secret[0] if secret else self.recent(random.Random(seed))
-            self.revealed |= bool(self.attempt(Submission(commands.Reveal(number))))
-
-    @invariant()
-    def tracks_stay_in_range(self):
-        panel = status(self.campaign).panel
-        for reading in (
-            *panel.readings,
-            *(each for card in panel.party + panel.foes for each in card.readings),
-        ):
-            if isinstance(reading.value, int):
-                assert reading.value >= 0, reading
-                # These count on past the boxes that are drawn for them.
-                open_ended = reading.label == "Effort" or reading.harmful
-                assert open_ended or reading.limit is None or reading.value <= reading.limit, (
-                    reading
-                )
-
-    @invariant()
-    def no_player_is_offered_a_secret(self):
-        table = self.campaign.for_players().state()
-        offered = [list(self.campaign.game.offers(table, who)) for who in table.characters]
-        assert self.revealed or improvise.SECRET not in repr((table, offered))
-
-    @invariant()
-    def the_state_is_that_of_playing_only_the_steps_in_force(self):
-        game, table = self.campaign.game, self.campaign.game.empty
-        if self.revealed:
-            return
-        for step in self.model[self.campaign.entry().n][0].values():
-            _, table = game.decide(
-                table, step.full_command, Recorded(step.full_dice), step.n, forgiving=step.forgiven
-            )
-        assert table == self.campaign.state()
-
-    def teardown(self):
-        try:
-            with self.campaign, Campaign.open(self.path) as reopened:
-                self.check_replay(reopened)
-                self.check_copies(reopened)
-        finally:
-            for patch in self.patches:
-                patch.stop()
-            self.folder.cleanup()
+    def unveil(self, table, before):
+        for number, reveal in self.unveiled.items():
+            countdown = table.countdowns.get(reveal.countdown)
+            if number < before and countdown and countdown.secret == reveal.entry:
+                table = table.with_countdown(reveal.countdown, secret=0)
+        return table
 
     def check_replay(self, campaign):
-        newest = campaign.entry()
+        newest, players = campaign.entry(), campaign.for_players()
         with mock.patch("os.urandom", None), mock.patch.object(time, "gmtime", None):
             table = campaign.game.empty
             for _, step in PlayPath(campaign._reader.journal, newest).steps(1, newest.n):
@@ -198,37 +289,51 @@ class Play(RuleBasedStateMachine):
             assert {n: status(campaign, n).facts for n in self.seen} == self.seen
             found = campaign.verify()
         assert (found.entries, found.withheld) == (newest.n, 0)
-        assert stats(campaign).rolls >= stats(campaign.for_players()).rolls
-        in_force = {told.entry for told in log(campaign, Sought())}
-        assert in_force >= self.model[newest.n][0].keys()
-        for number in range(1, newest.n + 1, 3):
+        assert stats(campaign).rolls >= stats(players).rolls
+        in_force, modelled = (
+            {told.entry for told in log(campaign, Sought())},
+            self.model[newest.n][0],
+        )
+        assert in_force >= modelled.keys()
+        for number in {*range(1, newest.n + 1, 7), *modelled}:
             if not isinstance(campaign.entry(number).command, commands.Bookkeeping):
                 assert (
-                    audit(campaign, number).in_force
-                    == (number in self.model[newest.n][0])
-                    == (number in in_force)
+                    audit(campaign, number).in_force == (number in modelled) == (number in in_force)
                 )
-                assert self.revealed or improvise.SECRET not in repr(
-                    audit(campaign.for_players(), number)
-                )
+                assert secrets_in(audit(players, number)) <= self.told
 
-    def check_copies(self, campaign):
-        folder = self.path.parent
+    def check_copies(self, campaign, folder):
         for name in ("players.jsonl", "players.csv", "players.md", "players.html"):
             export(campaign, folder / name)
-            assert self.revealed or improvise.SECRET not in (folder / name).read_text("utf-8")
+            assert secrets_in((folder / name).read_text("utf-8")) <= self.told
         export(campaign, folder / "gm.jsonl", gm=True)
         assert stranger.first_bad_entry((folder / "gm.jsonl").read_text("utf-8")) is None
         for name, original in (("gm", campaign), ("players", campaign.for_players())):
             with Campaign.restore(folder / f"{name}.ledger", folder / f"{name}.jsonl") as restored:
-                for number in list(self.seen)[::-3]:
-                    view = restored.for_players() if original.players else restored
+                view = restored.for_players() if original.players else restored
+                for number in list(self.seen)[::-7]:
                     assert status(view, number).facts == status(original, number).facts
 
 
-@pytest.mark.parametrize("game", games.GAMES)
-def test_random_play_keeps_every_promise(game):
-    run_state_machine_as_test(
-        lambda: Play(game),
-        settings=settings(max_examples=EXAMPLES, stateful_step_count=40, phases=[Phase.generate]),
-    )
+def test_random_play_keeps_every_promise(search, monkeypatch):
+    monkeypatch.setattr("os.urandom", random.Random(0).randbytes)
+    monkeypatch.setattr("ledger.engine.log_reader.EVERY", 5)
+    game, seen = search.game, set()
+    wanted = {*game.commands.values(), CountdownRevealed} - {commands.Secret}
+    ways = sorted(search.firsts.items(), key=lambda pair: (-pair[1].step.n, pair[0].__name__))
+    for round_ in range(3 * CAMPAIGNS):
+        if round_ >= CAMPAIGNS and wanted <= seen:
+            break
+        (folder := Path(str(round_))).mkdir()
+        with Campaign.create(folder / "play.ledger", "Random", game=game.name) as campaign:
+            play = Play(campaign, search.improviser)
+            for at, (kind, way) in enumerate(ways[round_ % CAMPAIGNS :: CAMPAIGNS]):
+                if at < 2 or kind not in seen | play.kinds:
+                    # Many entries to a commit, or the disk would take most of the time.
+                    campaign.atomically(partial(play.tour, way))
+                    play.move()
+        with Campaign.open(folder / "play.ledger") as reopened:
+            play.check_replay(reopened)
+            play.check_copies(reopened, folder)
+        seen |= play.kinds
+    assert names(wanted - seen) == []

@@ -1,140 +1,305 @@
-"""Random lines for each game, in the words that a table would type. Many are refused."""
+"""Random commands for any game, made from its catalogue. Nothing here knows a game.
+
+A command starts from an example, from one that was accepted before, from something that the table
+suggests, or from nothing. Its other fields are drawn by their types, and its names from the state.
+"""
 
 import re
+from collections import Counter, defaultdict
+from contextlib import suppress
+from functools import cache
+from itertools import count
+from typing import NamedTuple
 
-SECRET = "Zzyzx"
-WORDS = {
-    "who": "Ana Bo Cy",
-    "n": "1 1 2 3",
-    "big": "1 3 6 9 15",
-    "clock": f"Tide Fuse {SECRET}",
-    "open": "Tide Fuse",
-    "thing": "rope torch",
-    "trait": "agility strength",
-    "track": "hp hp stress armor",
-    "target": "Ana Bo Cy Rat1 Rat2",
-    "foe": "Rat1 Rat2",
-    "period": "rest long-rest session",
-    "card": "A B C D E F",
-    "kind": "manual standard progress progress consequence long-term",
-    "ability": "physical mental social magical",
-    "resource": "stamina mana momentum",
-    "limb": "eyes ears left-arm guts",
-    "hand": "K,9 A,K 10,5,9 8,8",
-}
-SHARED = f"""
-    session start | session end | note words | note {SECRET} --secret | dice 2d6+1 [--by <who>]
-    dice d20 --secret --note {SECRET} | countdown tick <clock> <n> | countdown remove <clock>
-    countdown set <clock> <n> | countdown pause <clock> | countdown resume <clock>
-    countdown add <open> <n> [--loop] | countdown add {SECRET} 1d4+1 --secret [--loop]
-    set <who> --name <who> | cut otter | reseal
-"""
-GAMES = {
-    "daggerheart": (
-        "add <who> --hp 3 --stress 2 --armor 2 --thresholds 4/8 --evasion 9 -x Sly=2",
-        f"""
-        roll <who> <trait> [--vs 12] [--adv] [--dis] [-x sly] [--helper <who>] [--reaction]
-        roll <who> --vs 12 --for <clock> | roll <who> 14f --vs 13 | roll <who> --vs <foe>
-        roll <who> 3,4 [--as hope] | roll <who> --hope-die d20 --bonus d6 | reroll both
-        reroll hope | damage <target> <big> [--armor] [--resist] [--direct]
-        damage <target> 2d4 [--crit] | mark <target> <track> <n> | clear <target> <track> <n>
-        armor <who> | attack <who> [--by <foe>] | gain <who> hope <n> | spend <who> hope <n>
-        lose <who> hope | gain fear <big> | spend fear | gain <who> bags <big>
-        spend <who> gold <big> | count <who> <thing> +<n> | count <who> <thing> -1 | rest short
-        rest long | rest finish | rest finish [--tick <clock>] | rest interrupt
-        move <who> tend [--on <who>] [--long] | move <who> clear-stress [--extra]
-        move <who> repair | move <who> prepare [--with <who>] | move <who> project <clock> [--vs 10]
-        death <who> avoid | death <who> risk | death <who> split [--hp <n>] | death <who> spare
-        death <who> blaze | scar <who> add | scar <who> heal | retire <who> | resurrect <who>
-        away <who> | back <who> | level-up <who> [--hp +1]
-        set <who> --hp <n> [--stress <n>] [--unarmored]
-        sync <who> hp=<n> [hope=<n>] [state=active] | sync fear=<n> short-rests=<n>
-        sync <foe> hp=<n> | feature add <who> <thing> --per <period> | use <who> <thing>
-        feature remove <who> <thing> | effect add <target> <thing> [--until <period>]
-        effect end <target> <thing> | session refresh | effect add <foe> {SECRET} --until rest
-        card add <who> <card> --recall 1 | card vault <who> <card> | card swap <who> <card> [<card>]
-        card remove <who> <card> | experience remove <who> sly | tag-team <who> <who> | keep <who>
-        group <who> | call-off | foe clear | foe remove <foe>
-        foe add Rat --count 2 --hp 3 --stress 1 --thresholds 4/8 --difficulty 11 [--note {SECRET}]
-        countdown add <open> <big> --kind <kind> [--loop --grow -1]
-        countdown add {SECRET} <big> --kind <kind> --secret
-        """,
-    ),
-    "fallen-empire": (
-        "add <who> --physical 2 --magical 0 --coins 3 --path enchant",
-        f"""
-        roll <who> <ability> [--bonus <n>] [--outcome bad] | harm <who> lesser cut | mend <who> cut
-        harm <who> moderate sprain | harm <who> severe break | mark <who> stress <big>
-        clear <who> burnout | gain <who> coins <n> | spend <who> coins <n>
-        set <who> --harm 1/<n>/1 | item add <who> <thing> | item damage <who> <thing>
-        item use <who> <thing> | item drop <who> <thing> | downtime start [--no-market] [--upkeep 1]
-        downtime end | activity <who> recover [--buy] [--healer]
-        activity <who> relax -a social [--buy] | activity <who> meditate | activity <who> train
-        activity <who> restock [--item <thing>] | activity <who> work -a <ability>
-        activity <who> project -p <clock> -a <ability> [--buy]
-        activity <who> acquire --asset market -a social | activity <who> acquire --asset smith --buy
-        asset add <thing> [--as healer] | asset remove <thing> | downtime start --rule-out train
-        away <who> | back <who> | retire <who> | sync <who> stress=<n> [state=active]
-        activity <who> enchant --item <thing> --path enchant | countdown add <open> 6 --needs market
-        countdown add {SECRET} 6 --needs market --secret
-        """,
-    ),
-    "freedom-fantasies": (
-        "add <who> --hp 8 --stamina 3 --mana 2 --ability fight=2",
-        """
-        roll <who> [fight] --vs 12 [--adv] [--adv] [--dis] | damage <who> <n> | damage <who> 1d8
-        heal <who> <n> | gain <who> <resource> <n> | spend <who> <resource> <n> | gain supplies <n>
-        spend tension | mark <who> stress <big> | clear <who> stress <n>
-        set <who> --hp <big> --mana <n> | rest short | rest long | rest finish [--for <who>]
-        rest finish [--inn] [--without <who>] | rest interrupt [--for <who>]
-        rest finish --for all | rest finish --for nobody | rest take <who> | rest pass <who>
-        camp <who> | lodge <who> | go-without <who> | away <who> | back <who> | retire <who>
-        sync <who> damage=<n> [state=active] | set <who> --player <who>
-        """,
-    ),
-    "jackrealms": (
-        "add <who> --item rope",
-        """
-        action <who> --bet <n> [--stack <clock>] | hit <who> | stand <who>
-        stand <who> --payout <n>
-        action <who> --bet <n> --cards <hand> --dealer <hand> [--stack <clock>]
-        gain <who> effort <n> | spend <who> effort <n> | buy-in <who> <limb> <limb> <limb>
-        injure <who> <limb> | item add <who> <thing> | item spend <who> <thing> | downtime start
-        downtime end [--stack <clock>] | activity <who> rest --limb <limb>
-        activity <who> rest --item <thing> | activity <who> rest --chips
-        activity <who> heal --bet <n> [--cards A,K --dealer 9,9]
-        activity <who> plan --bet 1 --cards A,K --dealer 9,9
-        activity <who> scrounge --bet 2 [--find torch] [--cards A,K --dealer 9,9]
-        activity <who> project -p <clock> --bet <n> | apply <who> --limb <who>:<limb>
-        apply <who> --give <who> | apply <who> --item <who>:<thing> | apply <who> --stack <clock>
-        settings realm=dungeon | countdown add <open> 6 --kind project | downtime end --lapse
-        ask <who> why [--answer so] | action <who> sneak --bet 1 | away <who> | back <who>
-        retire <who> | sync <who> effort=<n> [eyes=fresh] [state=active]
-        """,
-    ),
-}
+from msgspec import inspect, to_builtins
+from msgspec.structs import asdict
+
+from ledger.core import limits
+from ledger.core.advice import Give, Omit, Suggest
+from ledger.core.commands import Bookkeeping, Create, Secret
+from ledger.core.entry import Die, Step
+from ledger.core.refusals import Refusal
+from ledger.core.usage import fields_of
+from ledger.dice.sources import CARD, Dice
+from ledger.kit.lines import parse
+from ledger.kit.split import split
+from ledger.mechanics.library import Library
+from ledger.mechanics.settings import ChangeSettings, spelled
+
+# Each secret is a word of its own, so that revealing one excuses no other.
+SECRET = re.compile(r"Zzyzx\d+z")
+NAMES = ("Ana", "Bo", "Cy", "Dov", "Eke", "Fen", "Gil")
+NUMBERS = (0, 1, 1, 1, 1, 2, 2, 2, 3, 3, 4, 6, 9, 12, 21, -1, -2)
+NOTATIONS = ("1", "2", "3", "6", "15", "30", "1d4", "2d6+1", "d20")
+MOST_HINTS = 3
 
 
-def _filled(template, chance):
-    chosen = re.sub(r"\[(.*?)\]", lambda part: part[1] * (chance.random() < 0.3), template)
-    return re.sub(r"<(\w+)>", lambda slot: chance.choice(WORDS[slot[1]].split()), chosen)
+class Luck(Dice):
+    """Dice that favour the edges of the rules: lowest faces, highest faces and doubles."""
+
+    def __init__(self, chance):
+        super().__init__()
+        self.chance = chance
+
+    def _next(self, role, sides):
+        faces = [self.chance.randint(1, sides) for _ in range(4)]
+        if role != CARD:
+            faces += [1, sides, *(min(die.face, sides) for die in self.rolled[-1:])]
+        return Die(role, sides, self.chance.choice(faces), "sealed")
 
 
-def templates(game):
-    return [
-        each.strip() for each in re.split(r"[|\n]", GAMES[game][1] + SHARED) if each.strip()
-    ] + [GAMES[game][0]]
+class Played(NamedTuple):
+    step: Step
+    table: object
 
 
-def opening(game):
-    return [GAMES[game][0].replace("<who>", who) for who in ("Ana", "Bo")]
+class Partly(dict):
+    """A command whose later fields are still to be drawn."""
+
+    __getattr__ = dict.get
 
 
-def line(game, chance, owed=()):
-    """Often what play is waiting for, or a blow, so that it gets as far as deaths and payouts."""
-    wanted = {each.command.split()[1] for each in owed}
-    wanted |= {"damage", "armor", "card", "reroll"} if chance.random() < 0.4 else set()
-    pressing = [each for each in templates(game) if each.split()[0] in wanted]
-    return _filled(
-        chance.choice(pressing if pressing and chance.random() < 0.5 else templates(game)), chance
-    )
+class Unfillable(Exception):
+    """A field needs a name, and the table has none of that kind."""
+
+
+class Improviser:
+    def __init__(self, game, chance):
+        self.game, self.chance = game, chance
+        self.steps = [
+            kind
+            for kind in game.commands.values()
+            if not issubclass(kind, Bookkeeping | Create | Secret)
+        ]
+        self.accepted, self.secrets = Counter(), count()
+        self.patterns, self.words = defaultdict(list), defaultdict(list)
+        self.hints, self.newest = [], 1
+        self.library = Library(game.shelves, lambda: None)
+        for verb in game.catalogue.verbs.values():
+            for line in verb.usage.examples if verb.command in self.steps else ():
+                self._learn(parse(game.catalogue, split(line), None).command)
+        for patterns in self.patterns.values():
+            for name, value in (pair for each in patterns for pair in each.items()):
+                self.words[name] += _strings(to_builtins(value))
+
+    def focus(self, *kinds):
+        """A few commands to dwell on, since some events need one of them again and again."""
+        return [k for k in (*kinds, *self.chance.sample(self.steps, 2)) if k in self.steps]
+
+    def play(self, table, number, focus=(), tries=40):
+        """A step that the rules accept in this state, or None."""
+        self.newest = number - 1
+        owed = [option for each in self.game.panel(table).owed for option in each.options]
+        for _ in range(tries):
+            kind, start = self._start(table, owed, focus)
+            if played := self._try(table, number, kind, start):
+                return played
+        return None
+
+    def repeat(self, command, table, number):
+        """Much the same command as one from another story, or None."""
+        return self._try(table, number, type(command), _given(command))
+
+    def command(self, kind, table, start=None):
+        """A command of this kind, which may well be refused."""
+        start, values = start or {}, Partly()
+        eager = self.chance.choice((0, 0.1, 0.1, 0.3)) * (0.5 if start else 1.5)
+        types = _types(kind)
+        for name, field in sorted(fields_of(kind).items(), key=lambda pair: pair[0] != "who"):
+            value = start.get(name, ...)
+            may = (field.ask or not kind.usage) and name not in start
+            if isinstance(value, list) and value:
+                values[name] = self.chance.choice(value)
+            elif name in start and self._fits(value, field, table, values):
+                values[name] = value
+            elif name in start or field.required or (may and self.chance.random() < eager):
+                try:
+                    values[name] = self._value(types[name], field, table, values)
+                except Unfillable:
+                    if field.required:
+                        raise
+        if kind is ChangeSettings and self.game.settings:
+            setting = self.chance.choice(self.game.settings)
+            words = (spelled(setting.default), "true", "false", "2", *_words(setting.help))
+            values["values"] = {setting.name: self.chance.choice(words)}
+        if "secret" in types and self.chance.random() < 0.3:
+            values["secret"] = True
+        if values.get("secret"):
+            values |= {n: self.secret() for n in values if _is_own_words(types[n], kind, n)}
+        return kind(**values)
+
+    def secret(self):
+        return f"Zzyzx{next(self.secrets)}z"
+
+    def _start(self, table, owed, focus):
+        chance = self.chance
+        suggested = chance.choice((owed, owed, self.hints, self.hints, None, (), (), (), ()))
+        if suggested is None and table.characters:
+            offers = self.game.offers(table, chance.choice(list(table.characters)))
+            suggested = [offer.suggest for offer in offers]
+        if suggested and (suggest := chance.choice(suggested)).command in self.steps:
+            return suggest.command, self._pattern(suggest.command, 0.3) | suggest.fields
+        (kind,) = chance.choices(self.steps, [1 / (3 + self.accepted[e]) for e in self.steps])
+        kind = chance.choice(focus) if focus and chance.random() < 0.4 else kind
+        return kind, self._pattern(kind, 0.6)
+
+    def _pattern(self, kind, often):
+        if not self.patterns[kind] or self.chance.random() > often:
+            return {}
+        pattern = self.chance.choice(self.patterns[kind])
+        return {n: ... if self.chance.random() < 0.25 else v for n, v in pattern.items()}
+
+    def _try(self, table, number, kind, start):
+        """As a person would, it takes a refusal's advice, and then tries again."""
+        put_off = []
+        for _ in range(MOST_HINTS):
+            try:
+                command = self.command(kind, table, start)
+                admitted = self.game.admit(table, self.game.filled(table, command, self.library))
+                played = Played(*self.game.decide(table, admitted, Luck(self.chance), number))
+            except Unfillable:
+                return None
+            except Refusal as refusal:
+                if not refusal.advice:
+                    return None
+                start, advice = _given(command), self.chance.choice(refusal.advice)
+                if isinstance(advice, Suggest) and advice.command in self.steps:
+                    put_off.append(Suggest(kind, **start))
+                    kind, start = advice.command, dict(advice.fields)
+                elif isinstance(advice, Give):
+                    name = self.chance.choice(advice.fields).name
+                    start[name] = advice.values.get(name, ...)
+                elif isinstance(advice, Omit):
+                    start = {n: v for n, v in start.items() if n not in _names(advice)}
+                else:
+                    return None
+            else:
+                self.accepted[kind] += 1
+                self._learn(admitted)
+                # Many an event is at the end of a track, so the same again is always worth a try.
+                self.hints = put_off or [Suggest(kind, **_given(admitted))]
+                self.hints += [each for e in played.step.full_events for each in e.suggests()]
+                return played
+        return None
+
+    def _learn(self, command):
+        """One pattern is kept for each way of giving a command."""
+        new, known = _given(command), self.patterns[type(command)]
+        if not any(_way(command, each) == _way(command, new) for each in known):
+            known.append(new)
+
+    def _fits(self, value, field, table, values):
+        if isinstance(value, dict) and ... in value.values():
+            return False
+        if value is ... or isinstance(value, list) or SECRET.search(repr(value)):
+            return False
+        names = (value,) if isinstance(value, str) else value
+        if not field.named or not isinstance(names, tuple | dict):
+            return True
+        return set(names) <= set(self._known(field.named, table, values))
+
+    def _known(self, kind, table, values):
+        with suppress(LookupError):
+            return sorted(self.game.known(table, kind, values))
+        return []
+
+    def _value(self, info, field, table, values, named=True):
+        chance = self.chance
+
+        def part(inner, named=named):
+            return self._value(inner, field, table, values, named)
+
+        match info:
+            case inspect.UnionType(types=types):
+                absent = field.required and info.includes_none and chance.random() < 0.3
+                real = [each for each in types if not isinstance(each, inspect.NoneType)]
+                return None if absent else part(chance.choice(real))
+            case inspect.BoolType():
+                return True
+            case inspect.LiteralType(values=choices):
+                return chance.choice(choices)
+            case inspect.IntType(le=most) if most and most > 2**32:
+                return max(1, self.newest - int(chance.expovariate(0.15)))
+            case inspect.IntType(ge=least, le=most):
+                number = chance.choice(NUMBERS)
+                number = number if most is None else min(number, most)
+                return number if least is None else max(number, least)
+            case inspect.StrType():
+                return self._word(info, field, table, values, named)
+            case inspect.VarTupleType(item_type=item):
+                return tuple(part(item) for _ in range(chance.choice((1, 1, 1, 2, 2, 3))))
+            case inspect.TupleType(item_types=items):
+                return tuple(map(part, items))
+            case inspect.DictType(key_type=key, value_type=value):
+                return {part(key): part(value, False) for _ in range(chance.choice((1, 1, 2)))}
+            case inspect.StructType(cls=struct, fields=fields):
+                inner = fields_of(struct)
+                wanted = (each for each in fields if each.required or chance.random() < 0.3)
+                return struct(
+                    **{e.name: self._value(e.type, inner[e.name], table, values) for e in wanted}
+                )
+        raise NotImplementedError(f"random play cannot yet draw {field.name}, which is {info}")
+
+    def _word(self, info, field, table, values, named):
+        chance = self.chance
+        if field.named and named:
+            if known := self._known(field.named, table, values):
+                return chance.choice(known)
+            raise Unfillable
+        if info.max_length == limits.EXPRESSION and not field.fresh:
+            return chance.choice((*NOTATIONS, *self.words[field.name]))
+        seen = self.words[field.name]
+        helped = _words(field.ask.help) if field.ask else ()
+        pools = [NAMES, NAMES, seen, helped] if field.fresh else [seen, seen, helped, None, None]
+        # Some rules ask for a name that is on the table already, as an asset that a project needs.
+        pool = chance.choice([*pools, None]) if named else [str(abs(each)) for each in NUMBERS]
+        if pool is None:
+            held = _strings(to_builtins(chance.choice([table, *table.characters.values()])))
+            pool = [each for each in held if not SECRET.search(each)]
+        return chance.choice(pool or NAMES)
+
+
+@cache
+def _types(kind):
+    return {field.name: field.type for field in inspect.type_info(kind).fields}
+
+
+@cache
+def _defaults(kind):
+    fields = inspect.type_info(kind).fields
+    return {f.name: f.default_factory() if f.default_factory is dict else f.default for f in fields}
+
+
+def _given(command):
+    defaults = _defaults(type(command))
+    return {name: value for name, value in asdict(command).items() if value != defaults[name]}
+
+
+def _way(command, pattern):
+    """Which fields are given, and which of the game's own words they hold."""
+    fields = fields_of(type(command))
+    return {
+        name: fields[name].named and isinstance(value, str) and value.islower() and value
+        for name, value in pattern.items()
+    }
+
+
+def _names(advice):
+    return [field.name for field in advice.fields]
+
+
+def _is_own_words(info, kind, name):
+    is_text = getattr(info, "max_length", None) == limits.TEXT
+    return is_text or (name == "name" and fields_of(kind)[name].fresh)
+
+
+def _words(text):
+    return re.findall(r"[\w+-]+", text)
+
+
+def _strings(value):
+    if isinstance(value, dict):
+        return _strings([*value, *value.values()])
+    if isinstance(value, list | tuple):
+        return [word for each in value for word in _strings(each)]
+    return [value] if isinstance(value, str) and value else []

@@ -13,6 +13,7 @@ from ledger.core.vocabulary import Event
 from ledger.dice.sources import Dice, Typed
 from ledger.kit.lines import Parsed, parse
 from ledger.kit.split import split
+from ledger.mechanics.library import Library
 
 
 class Loaded(Dice):
@@ -37,6 +38,7 @@ class Story:
     def __init__(self, game):
         self.game = games.load(game)
         self.table, self.number = self.game.empty, 0
+        self.library = Library(self.game.shelves, lambda: None)
         self.when(Create("Test", game, FORMAT))
 
     def given(self, *past):
@@ -53,7 +55,8 @@ class Story:
         typed = Parsed(line)
         if isinstance(line, str):
             typed = parse(self.game.catalogue, split(line), None)
-        command = self.game.admit(self.table, typed.command, typed.dice is not None)
+        command = self.game.filled(self.table, typed.command, self.library)
+        command = self.game.admit(self.table, command, typed.dice is not None)
         dice = Loaded(rolls) if typed.dice is None else Typed(typed.dice)
         self.step, self.table = self.game.decide(
             self.table, command, dice, self.number + 1, forgiving=forgiving
