@@ -50,7 +50,7 @@ class Standouts:
             elif dice := step.full_dice:
                 group = tuple(die.sides for die in dice)
                 merit = (0, sum(die.face for die in dice), total)
-            elif total:
+            elif facts.get("total") is not None:
                 group, merit = (), (0, total, 0)
             else:
                 continue

@@ -133,3 +133,13 @@ def test_every_note_of_random_play_is_told_once_and_in_order(game):
     notes = table.json("log --kind note --players")["entries"]
     assert [m["entry"] for m in moments if m["kind"] == "note"] == [each["entry"] for each in notes]
     assert improvise.SECRET not in f"{recaps} {table.when('replay --brief --from 1 --players')}"
+
+
+def test_sessions_that_came_in_by_a_merge_have_their_own_recaps(table):
+    table.given("backup other.ledger", "note here")
+    Driver("other.ledger").given("note there", "session start Dawn", "note later")
+    recaps = table.given("merge other.ledger").json("replay --brief --from 4")["recaps"]
+    assert [(each["title"], len(each["scenes"])) for each in recaps] == [
+        ("Session 1", 2),
+        ("Session 2: Dawn", 1),
+    ]
