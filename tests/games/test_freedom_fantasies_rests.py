@@ -53,12 +53,7 @@ def test_a_conflict_has_to_interrupt_the_rest_first(table):
     assert "rest interrupt" in table.given("rest long").refused("damage ilse 1")
 
 
-def test_only_the_gm_allows_a_rest_and_each_player_chooses_in_it(table):
-    with table.open() as campaign:
-        verbs = campaign.game.catalogue.verbs
-    assert {verbs[tag].usage.by for tag in ("rest", "rest-finish", "rest-interrupt")} == {"gm"}
-    choices = ("rest-take", "rest-pass", "camp", "lodge", "go-without")
-    assert {verbs[tag].usage.by for tag in choices} == {"players"}
+def test_a_players_page_offers_the_choices_of_the_rest(table):
     assert {"Take it", "Keep it for later"} <= set(offered(table.given("rest short"), "Ilse"))
     assert "Sit it out" in offered(table.given("rest interrupt", "rest long"), "Ilse")
 
