@@ -51,6 +51,7 @@ class ItemAdded(ItemEvent, tag="item-added"):
 
 class ItemWorn(ItemEvent, tag="item-worn"):
     says = "{who}'s {item} is {state}."
+    milestone = True
     state: str
 
     def apply(self, table: Table) -> Table:
@@ -58,6 +59,7 @@ class ItemWorn(ItemEvent, tag="item-worn"):
 
 
 class ItemGone(ItemEvent, tag="item-gone"):
+    milestone = True
     used: bool = False
 
     def apply(self, table: Table) -> Table:

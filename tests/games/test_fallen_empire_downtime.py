@@ -49,6 +49,7 @@ def test_the_gm_decides_which_activities_are_possible(table):
     table.given("downtime start --rule-out work,train")
     assert "ruled out train" in table.refused("activity oda train")
     assert "Train" not in offers(table)
+    assert "Ruled out: work, train" in table.when("status")
     table.given("sync train=yes relax=no", "activity oda train")
     assert table["ruled_out"] == ["work", "relax"]
     assert table.given("downtime end", "downtime start")["ruled_out"] == []
@@ -288,9 +289,10 @@ def test_an_audit_quotes_the_rule_of_the_activity(town, words, rule, not_the_rul
 
 
 def test_recaps_tell_the_wounds_and_the_activities(table):
-    table.given("session start", "harm oda lesser bruise", "roll oda mental", "downtime start")
+    table.given("session start", "harm oda lesser bruise", "roll oda mental")
+    table.given("item add oda axe", "item damage oda axe", "downtime start")
     table.given("activity oda recover -d 6,1", "activity oda restock --buy --item rope")
     for told in (table.when("replay --brief"), table.when("session end")):
-        for words in ("lesser harm: bruise", "recover", "heals bruise", "has rope on hand"):
+        for words in ("lesser harm: bruise", "recover", "heals bruise", "axe is damaged"):
             assert words in told
-        assert "rolls mental" not in told
+        assert "has axe on hand" not in told

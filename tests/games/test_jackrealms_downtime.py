@@ -165,13 +165,14 @@ def test_an_audit_quotes_the_rule_of_the_activity(lull, words, rule):
 
 
 def test_recaps_tell_the_wounds_and_the_activities(table):
-    table.given("session start", "injure pim eyes 2", f"action pim sneak --bet 1 {WIN}")
+    table.given("session start", "injure pim eyes 2", "item spend pim torch", "spend pim effort")
     table.given("downtime start", "activity pim rest --limb eyes")
     table.given(f"activity quin scrounge --find bar --bet 1 {WIN}")
     for told in (table.when("replay --brief"), table.when("session end")):
         for words in ("eyes now broken", "eyes now scuffed", "Quin has a scrounged bar"):
             assert words in told
-        assert "sneak" not in told
+        assert "torch is spent" in told
+        assert "spends 1 effort" not in told
 
 
 @pytest.mark.parametrize(

@@ -292,7 +292,7 @@ class RuledOut(Aside, tag="ruled-out"):
 
 
 class ActivityBought(Aside, tag="activity-bought"):
-    says = "{who} paid a coin for this extra {kind}."
+    says = "{who} pays a coin for one more activity: {kind}."
     milestone = True
     rule = "A further activity costs 1 coin, and any roll for it uses exactly one d6."
     who: str

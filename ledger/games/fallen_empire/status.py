@@ -17,7 +17,10 @@ from ledger.mechanics.panel import offering, slots, words
 
 def panel(table: Table) -> Panel:
     return Panel(
-        readings=(words("Assets", [_asset(table, each) for each in table.assets]),),
+        readings=(
+            words("Assets", [_asset(table, each) for each in table.assets]),
+            words("Ruled out", _ruled_out(table), glance=table.downtime is not None),
+        ),
         party=tuple(map(_card, table.characters.values())),
         rests=downtime.rests(table, table.party),
         owed=tuple(downtime.owed(table, table.party, commands.Activity)),
@@ -27,6 +30,11 @@ def panel(table: Table) -> Panel:
 def _asset(table: Table, asset: str) -> str:
     serves = "market" if asset in table.markets else "healer" if asset in table.healers else ""
     return asset if serves in ("", fold(asset)) else f"{asset} ({serves})"
+
+
+def _ruled_out(table: Table) -> list[str]:
+    needs_market = not table.has_market and "restock" not in table.barred
+    return [*table.barred, *["restock (no market)"] * needs_market]
 
 
 def _card(each: Character) -> Card:

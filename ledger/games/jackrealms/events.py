@@ -219,6 +219,7 @@ class ItemScrounged(ItemEvent, tag="item-scrounged"):
 class ScroungedItemSpent(ItemEvent, tag="scrounged-item-spent"):
     says = "{who} spends the scrounged {item}, and it is gone for good."
     rule = "A scrounged item leaves the playbook when it is spent, and nothing brings it back."
+    milestone = True
 
     def apply(self, table: Table) -> Any:
         scrounged = tuple(
@@ -303,7 +304,8 @@ class HandSettled(RollEvent, tag="hand-settled"):
 
     def tell(self) -> str:
         hand = self.hand
-        start = f"{staked(hand)}, with" if self.typed else "has"
+        dealt = "has" if hand.purpose == "action" else f"plays{PURPOSES[hand.purpose]}, and has"
+        start = f"{staked(hand)}, with" if self.typed else dealt
         against = f" against {shown(hand.dealer)}" if hand.dealer[1:] else ""
         results = {"loss": "A loss", "push": "A push: the bet comes back"}
         result = results.get(self.outcome, f"A win, which pays {self.payout}")
