@@ -11,14 +11,19 @@ from ledger.mechanics.library import Library, Listing
 from ledger.mechanics.names import by_words, fold, match, meanings
 
 FILL = "Add your own files with ledger library add PATH, or try ledger library add --sample."
-PLURALS = {"adversaries": "adversary", "foe": "adversary", "foes": "adversary", "classes": "class"}
+SPELLINGS = {
+    **dict.fromkeys(("adversaries", "foe", "foes"), "adversary"),
+    **dict.fromkeys(("class", "classes"), "class"),
+}
 
 
 def listings(
     campaign: Campaign, *, find: str = "", kind: str = "", tier: int | None = None, source: str = ""
 ) -> list[Listing[Any]]:
-    """`find` looks in names, roles and domains, and in the texts if none of those has it."""
+    """`find` is a kind, or is sought in names, roles and domains, and then in the texts."""
     library = campaign.library()
+    if not kind and _singular(find) in campaign.game.shelves:
+        find, kind = "", find
     found = [
         each
         for each in library.listings(*_kinds(campaign, library, kind))
@@ -80,5 +85,8 @@ def _kinds(campaign: Campaign, library: Library, typed: str) -> list[str]:
         raise Refusal(f"{campaign.game.title} has no library.", "Give each command its numbers.")
     if not typed:
         return list(library.shelves)
-    word = PLURALS.get(fold(typed), typed if meanings(typed, shelves) else typed.rstrip("sS"))
-    return [match(word, shelves, "kind")]
+    return [match(_singular(typed), shelves, "kind")]
+
+
+def _singular(word: str) -> str:
+    return SPELLINGS.get(fold(word), fold(word).removesuffix("s"))

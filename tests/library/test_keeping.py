@@ -86,6 +86,7 @@ def test_a_bad_field_is_named_and_nothing_is_added(table, change, said):
         ("a.toml", "[[armor]]\nname = V", "not sound TOML"),
         ("a.toml", "[[weapon]]\nname='V'\ntrait='agility'\ndamage='2d8'", "Proficiency gives"),
         ("a.toml", "[Mira]\nhp = 6", "no adversaries"),
+        ("a.toml", "[[armor]]\nscore = [0x" + "f" * 9_000 + "]", "not sound TOML"),
         ("a.json", "[" * 100_000, "nested too deeply"),
         ("a.json", '{"a": 1}', "no adversaries"),
         ("a.csv", "Name,Base Thresholds,Base Score\nV,5/9,2,3", "V (line 2): column 4"),
@@ -128,6 +129,7 @@ def test_looking_things_up(table):
     table.when("library add --sample")
     assert names(table, "--find minion") == names(table, "mud") == ["Mudling"]
     assert names(table, "--kind cards --tier 2") == ["False Dawn"]
+    assert names(table, "classes") == names(table, "--kind class") == ["Ferryman"]
     assert names(table, "--find shallows") == ["Reed Queen"]
     assert table.json("library")["counts"]["adversary"] == 5
     assert "Muster (action, 2 Fear)" in table.when("library show reed queen")

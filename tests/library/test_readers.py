@@ -20,7 +20,7 @@ from tests.library.files import (
     as_json,
     numbers,
 )
-from tests.support.driver import write
+from tests.support.driver import read, write
 
 NO_COST = {"hope": 0, "stress": 0, "fear": 0}
 LAYOUTS = {
@@ -28,6 +28,9 @@ LAYOUTS = {
     "older JSON": lambda: as_json("a.json", [HAG | {"feats": HAG_FEATURES}]),
     "current CSV": lambda: as_csv("a.csv", HAG, HAG_FEATURES),
     "older CSV": lambda: as_csv("a.csv", HAG | {"name": "POND HAG"}, HAG_FEATURES, "Feat"),
+    "under a title": lambda: write(
+        "a.csv", "My foes\n\n" + read(as_csv("a.csv", HAG, HAG_FEATURES))
+    ),
     "semicolons": lambda: as_csv("a.csv", HAG, HAG_FEATURES, delimiter=";"),
 }
 

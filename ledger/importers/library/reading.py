@@ -122,11 +122,14 @@ def _records(file: File, encoding: str | None) -> Iterator[Record]:
 
 def _parsed(parse: Any, text: str, format: str) -> Any:
     try:
-        return parse(text)
+        document = parse(text)
+        # So that any part can be shown in an error. TOML has numbers too long for that.
+        repr(document)
     except ValueError as error:
         raise Refusal(f"it is not sound {format}: {shortened(str(error), 120)}.") from None
     except RecursionError:
         raise Refusal("it is nested too deeply.") from None
+    return document
 
 
 def _from_json(document: Any) -> Iterator[Record]:

@@ -5,7 +5,6 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
 
 from ledger.core.refusals import Refusal
 from ledger.importers.library.records import BadField, Feature, Json, Record, key_of, picked, tables
@@ -44,7 +43,7 @@ FLAT = re.compile(r"((?:hope|class)?feat(?:ure)?\d*)(name|text)")
 CHAPTER = re.compile(r"HOPE FEATURE\n([^:\n]+):(.*?)(?:\nCLASS FEATURES?(.*))?\Z", re.DOTALL)
 SMALL_WORDS = ("a", "an", "and", "by", "for", "in", "of", "on", "the", "to")
 DELIMITERS = ",;\t|"
-HEADER_WITHIN = 20
+HEADER_WITHIN = 8_000  # characters
 
 
 def kind_of(labels: Iterable[str]) -> str | None:
@@ -67,12 +66,14 @@ def from_json(entries: Sequence[object]) -> Iterator[Record]:
 
 def from_csv(text: str) -> Iterator[Record]:
     for delimiter in DELIMITERS:
-        rows = _rows(text, delimiter)
-        header: list[str] = []
+        start = _rows(text[:HEADER_WITHIN], delimiter)
+        first: tuple[int, list[str]] = (0, [])
         # With the wrong delimiter, quotes seem to be in the wrong places.
         with suppress(Refusal):
-            header = next((row for _, row in islice(rows, HEADER_WITHIN) if kind_of(row)), [])
+            first = next((each for each in start if kind_of(each[1])), first)
+        top, header = first
         if kind := kind_of(header):
+            rows = (each for each in _rows(text, delimiter) if each[0] > top)
             entries = (each for each in rows if each[1] != header and key_of(each[1][0]) != "total")
             yield from (_row(kind, line, header, row) for line, row in entries)
             return
