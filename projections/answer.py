@@ -13,6 +13,7 @@ from ledger.core.vocabulary import Value, tag_of
 from ledger.mechanics.panel import Owed
 from projections.changes import Change, changes, counts_only
 from projections.published import Published, published
+from projections.rehearsal import Glimpse, Redecided, glimpse, redecided
 from projections.telling import Told, tell
 
 RECUT = Owed(
@@ -32,6 +33,9 @@ class Answer(Value):
     details: dict[str, Any] = {}
     published: tuple[Published, ...] = ()
     withdrawn: tuple[int, ...] = ()  # their words have left the players' screens, but not the log
+    # For a correction's dry run.
+    redecided: tuple[Redecided, ...] = ()
+    tables: tuple[Glimpse, Glimpse] | None = None
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -43,6 +47,7 @@ class Answer(Value):
             "changes": to_builtins(self.changes),
             "revised": to_builtins(self.revised),
             "decided_again": self.same_words,
+            **({"would_become": to_builtins(self.redecided)} if self.redecided else {}),
             "owed": [{"text": owed.text, "command": owed.command} for owed in self.owed],
             "published": to_builtins(self.published),
             "withdrawn": self.withdrawn,
@@ -78,7 +83,7 @@ def answer(campaign: Campaign, done: Done) -> Answer:
     kept = not done.dry_run
     # A reroll's answer is that of the roll as it now stands.
     result = entry.revised[0] if entry.revised else entry
-    return Answer(
+    said = Answer(
         tell(history, history.withdrawn.step(entry) if kept else entry, quote=True),
         tuple(moved if isinstance(entry.command, Bookkeeping) else counts_only(moved)),
         tuple(revised),
@@ -90,6 +95,10 @@ def answer(campaign: Campaign, done: Done) -> Answer:
         tuple(published(history, entry)) if entry.disclosed else (),
         tuple(history.withdrawn.by(entry)) if entry.rank and kept and not campaign.players else (),
     )
+    if kept or not (entry.revised or entry.struck):
+        return said
+    tables = glimpse(history, done.before), glimpse(history, done.after)
+    return replace(said, redecided=tuple(redecided(history, done)), tables=tables)
 
 
 def details(step: Step) -> dict[str, Any]:

@@ -50,6 +50,16 @@ def show_answer(screen: Screen, said: Answer) -> None:
     if said.repeated:
         screen.say("That id was used before, so nothing new was written.", "yellow")
     show_told(screen, said.told)
+    if said.tables:
+        from ledger.cli.render.rehearsal import show_redecided, show_tables
+
+        show_redecided(screen, said.redecided)
+        show_tables(screen, *said.tables)
+        if said.changes:
+            screen.say()
+            screen.say("What differs:", "bold")
+        show_changes(screen, said.changes)
+        return
     for told in said.revised[:MOST_REVISED]:
         screen.say(told.text + flagged(told), lead=(f"#{told.entry} now: ", "cyan"), indent=INDENT)
         if told.note:

@@ -1,0 +1,51 @@
+"""What a correction would do, for its dry run: to each later step, and to the table."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ledger.campaign import Done, History
+from ledger.core.entry import Step
+from ledger.core.vocabulary import Value
+from ledger.mechanics.panel import Panel
+from projections.changes import Change, changes
+from projections.countdowns import Clock, clocks
+from projections.telling import Told, tell
+
+
+class Version(Value, omit_defaults=False):
+    """A step in words, with what it does to the table."""
+
+    told: Told
+    changes: tuple[Change, ...]
+
+
+class Redecided(Value, omit_defaults=False):
+    entry: int
+    was: Version
+    now: Version | None  # None if it would be struck
+
+
+class Glimpse(Value):
+    panel: Panel
+    clocks: tuple[Clock, ...]
+
+
+def redecided(history: History, done: Done) -> Iterator[Redecided]:
+    """`history` is still without the correction. A step whose effects alone differ counts too."""
+    versions: dict[int, Step | None] = dict.fromkeys(done.entry.struck)
+    versions |= {step.n: step for step in done.entry.revised}
+    table = None
+    for entry, old, before, after in history.scenes(min(versions), max(versions)):
+        start = table = before if table is None else table
+        new = versions.get(entry.n, old)
+        for event in new.full_events if new else ():
+            table = event.apply(table)
+        if entry.n in versions:
+            was = Version(tell(history, entry, old), tuple(changes(history.game, before, after)))
+            moved = tuple(changes(history.game, start, table))
+            now = Version(tell(history, entry, new), moved) if new else None
+            yield Redecided(entry.n, was, now)
+
+
+def glimpse(history: History, table: Any) -> Glimpse:
+    return Glimpse(history.game.panel(table), clocks(table))
