@@ -24,7 +24,7 @@ from ledger.engine.submission import GM, Done, DrawTaken, NextDraw, Submission
 from ledger.engine.transaction import Transaction
 from ledger.engine.verify.findings import Progress, Verified
 from ledger.kit.game import Game
-from ledger.kit.lines import Parsed, parse
+from ledger.kit.lines import Parsed, build, parse
 from ledger.kit.split import split
 from ledger.mechanics.library import Library
 from ledger.mechanics.names import match
@@ -245,17 +245,25 @@ class Campaign:
     def correct(
         self,
         entry: int,
-        command: Command,
+        command: Command | str,
         *,
         dice: Sequence[int] | None = None,
         drop: Iterable[int] = (),
         forgive: bool = False,
         **how: Unpack[How],
     ) -> Done:
-        """As if an entry had been this command. It keeps its dice, unless `dice` are given."""
-        submission = Submission(
-            Correct(entry, tuple(drop), forgive), instead=Submission(command, _faces(dice))
-        )
+        """As if an entry had been this command. It keeps its dice, unless `dice` are given.
+
+        Text is a line as it is typed, or only what differs: `+2`, `--vs 12`.
+        """
+        ruling = Correct(entry, tuple(drop), forgive)
+        if isinstance(command, str):
+            given = {"entry": [str(entry)], "instead": [command]}
+            verb, faces = self.game.catalogue.verbs["correct"], _faces(dice)
+            typed = build(self.game.catalogue, verb, given, self, dice=faces)
+            submission = Submission.of(typed._replace(command=ruling))
+        else:
+            submission = Submission(ruling, instead=Submission(command, _faces(dice)))
         return self._hand_over(submission, **how)
 
     def _hand_over(
@@ -310,6 +318,11 @@ class Campaign:
         if instead := submission.instead:
             instead = instead._replace(command=self.filled(instead.command))
             submission = submission._replace(instead=instead)
+        if submission.change is not None:
+            from ledger.engine.amendments import spelled_out
+
+            self._require_gm()
+            submission = spelled_out(self._reader, self.entry(), submission)
         if submission.id and (earlier := retried(self._reader, submission)):
             return self.recall(earlier.n)._replace(repeated=True)
         if not self._seat:

@@ -126,10 +126,14 @@ class Strike(Ruling, tag="strike"):
 
 
 class Correct(Ruling, tag="correct"):
-    """As if an entry had been another command. Its dice stay, unless new ones are given."""
+    """As if an entry had been another command. Its dice stay, unless new ones are given.
+
+    Give the whole command, or only what differs: an option, `--no-` and an option to take it off,
+    a name, an amount, or a signed number to add.
+    """
 
     # The new command is stored as the revised step, where it can stay secret.
-    usage = DISPUTES("correct N COMMAND...", 'correct 41 "dice 2d6+1"', rolls=True)
+    usage = DISPUTES("correct N COMMAND...", 'correct 41 "dice 2d6+1"', "correct 41 +2", rolls=True)
 
 
 class Merge(Bookkeeping, tag="merge"):

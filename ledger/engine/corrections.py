@@ -204,6 +204,15 @@ def _secrets(step: Step) -> tuple[object, ...]:
     return part.command, part.dice, part.events
 
 
+def correctable(reader: LogReader, previous: Entry, number: int) -> Step:
+    """A step as it stands, for a correction to start from."""
+    _require_correctable(reader, previous, number)
+    step = reader.version(number, previous) or reader.journal.entry(number)
+    if step.withheld:
+        raise _withheld(step)
+    return step
+
+
 def _require_correctable(reader: LogReader, previous: Entry, number: int) -> None:
     entry = reader.find(number, previous)
     if number == 1:

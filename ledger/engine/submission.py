@@ -39,11 +39,14 @@ class Submission(NamedTuple):
     draw: NextDraw | None = None  # the draw that the roller expects to get
     instead: "Submission | None" = None  # for `Correct`: what the entry should have been
     seat: int = 0  # set by the campaign, once it has admitted a player's command
+    change: tuple[str, ...] | None = None  # in place of `instead`: the words for what differs
 
     @classmethod
     def of(cls, line: Parsed) -> "Submission":
         instead = line.instead and cls.of(line.instead)
-        return cls(line.command, line.dice, line.note, id=line.id, instead=instead)
+        return cls(
+            line.command, line.dice, line.note, id=line.id, instead=instead, change=line.change
+        )
 
 
 class Trimmings(Value):

@@ -36,7 +36,9 @@ class _Dice(Value):
 
 
 class _Instead(Value):
-    instead: Annotated[str, Ask("The command that it should have been.", shape="COMMAND")]
+    instead: Annotated[
+        str, Ask("The command that it should have been, or only what differs.", shape="COMMAND")
+    ]
 
 
 class Verb:

@@ -1,11 +1,12 @@
 """Turns a typed line into a command. The terminal, scripts, the page and bots all use this."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from types import NoneType
 from typing import Any, NamedTuple, get_args
 
 from ledger.core.advice import Terminal
+from ledger.core.commands import Correct
 from ledger.core.refusals import BadUsage
 from ledger.core.text import listed, shortened
 from ledger.core.usage import Field, Lookup, fields_of
@@ -33,6 +34,7 @@ class Parsed(NamedTuple):
     dry_run: bool = False
     json: bool = False
     players: bool = False
+    change: tuple[str, ...] | None = None  # for `correct`, in place of a whole command
 
 
 class HelpAsked(BadUsage):
@@ -57,7 +59,9 @@ def parse(catalogue: Catalogue, words: Sequence[str], lookup: Lookup) -> Parsed:
             f"Those start with {listed(catalogue.families, 'or')}.",
         )
     try:
-        loose, options, waiting = sort(words[1:], flags_of(*verbs), catalogue)
+        loose, options, waiting = sort(
+            words[1:], flags_of(*verbs), catalogue, passing=verbs[0].command is Correct
+        )
         chosen = choose(verbs, loose)
         if any(flags_of(*verbs)[flag].name == "help" for flag, _ in options):
             raise HelpAsked(chosen or verbs)
@@ -77,7 +81,10 @@ def parse(catalogue: Catalogue, words: Sequence[str], lookup: Lookup) -> Parsed:
         ) from None
 
 
-def sort(words: Sequence[str], flags: Mapping[str, Field], catalogue: Catalogue) -> Sorted:
+def sort(
+    words: Sequence[str], flags: Mapping[str, Field], catalogue: Catalogue, *, passing: bool = False
+) -> Sorted:
+    """With `passing`, an option that is not known stays among the loose words."""
     loose: list[str] = []
     options: list[tuple[str, str]] = []
     left = list(words)[::-1]
@@ -94,6 +101,9 @@ def sort(words: Sequence[str], flags: Mapping[str, Field], catalogue: Catalogue)
             word.partition("=") if word[1] == "-" else (word[:2], word[2:], word[2:])
         )
         field = flags.get(flag := spelling(flag))
+        if field is None and passing:
+            loose.append(word)
+            continue
         if field is None:
             raise _unknown(flag if word[1] == "-" else word, flags, catalogue)
         if not field.takes_a_value and joined:
@@ -136,7 +146,9 @@ def _given(verb: Verb, loose: list[str], options: list[tuple[str, str]], lookup:
     for _, field, _, rest in verb.places:
         taken, loose = (loose, []) if rest else (loose[:1], loose[1:])
         if field and field.name == "instead" and taken[1:]:
-            taken = [" ".join(map(quoted_again, taken))]
+            # The first may be a command in quotes, which further options follow.
+            first = taken[0] if taken[1].startswith(("-", "+")) else quoted_again(taken[0])
+            taken = [" ".join([first, *map(quoted_again, taken[1:])])]
         if field and taken:
             given.setdefault(field.name, []).extend(taken if field.repeats else [" ".join(taken)])
     if loose:
@@ -148,9 +160,10 @@ def build(catalogue: Catalogue, verb: Verb, given: Given, lookup: Lookup, **fixe
     """A command from the words for each of its fields, as a line or a form gives them."""
     fields = verb.fields | fields_of(Common)
     read = {name: values.read(fields[name], words) for name, words in given.items()} | fixed
-    for word in (word for name in given if name != "instead" for word in given[name]):
-        if "secret" not in read and (found := STRAY.search(word)):
-            raise stray_secret(f"inside its text ({found[0].strip()})")
+    if "secret" not in read:
+        require_no_stray_secret(word for name in given if name != "instead" for word in given[name])
+    if "instead" in fields and "dice" in read:
+        read.setdefault("instead", "")
     own = fields_of(verb.command)
     for name, field in verb.fields.items():
         if name not in read and (name == "instead" or (name in own and field.required)):
@@ -159,16 +172,25 @@ def build(catalogue: Catalogue, verb: Verb, given: Given, lookup: Lookup, **fixe
             read[name] = None
     command = verb.command(**{name: read.pop(name) for name in own if name in read})
     if "instead" in read:
-        read["instead"] = _instead(catalogue, read["instead"], read.pop("dice", None), lookup)
+        words = split(read.pop("instead"))
+        if words and catalogue.family(words[0]):
+            read["instead"] = _instead(catalogue, words, read.pop("dice", None), lookup)
+        else:
+            read["change"] = tuple(words)
     return Parsed(command, **read)
 
 
+def require_no_stray_secret(words: Iterable[str]) -> None:
+    for word in words:
+        if found := STRAY.search(word):
+            raise stray_secret(f"inside its text ({found[0].strip()})")
+
+
 def _instead(
-    catalogue: Catalogue, line: str, dice: tuple[int, ...] | None, lookup: Lookup
+    catalogue: Catalogue, words: list[str], dice: tuple[int, ...] | None, lookup: Lookup
 ) -> Parsed:
-    words = split(line)
-    if not words or not catalogue.family(words[0]) or spelling(words[0]) == "correct":
-        raise BadUsage(f"{shortened(line)!r} is not a step of play. Give the whole command.")
+    if spelling(words[0]) == "correct":
+        raise BadUsage("`correct` is not a step of play. Give the command as it should have been.")
     step = parse(catalogue, words, lookup)
     if step.dry_run or step.json or step.players or step.id:
         raise BadUsage("--dry-run, --json, --players and --id go after the quotes.")

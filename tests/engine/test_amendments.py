@@ -1,0 +1,111 @@
+import pytest
+
+from tests.support.driver import Driver
+
+
+def standing(table, number):
+    with table.open() as campaign:
+        step = campaign.history().standing(number).step
+    return step.full_command, [die.face for die in step.full_dice], step.full_events
+
+
+def alike(table, first, change, whole):
+    """A correction that names one thing comes to the same as the whole command."""
+    number = table.json(first)["entry"]
+    table.when(f'correct {number} "{whole}"')
+    wanted = standing(table, number)
+    table.given("undo", f"correct {number} {change}", "verify")
+    assert standing(table, number) == wanted
+
+
+@pytest.mark.parametrize(
+    ("first", "change", "whole"),
+    [
+        ("roll mira agi --vs 14", "+2", "roll mira agi +2 --vs 14"),
+        ("roll mira +1", "-3", "roll mira -2"),
+        ("roll mira +1", "--mod 3", "roll mira +3"),
+        ("roll mira +1", "-m -3", "roll mira -3"),
+        ("roll mira agi --vs 14", "--vs 12", "roll mira agi --vs 12"),
+        ("roll mira agi --vs 14", '"--vs 12" +1', "roll mira agi +1 --vs 12"),
+        ("roll mira agi --vs 14", "-v12 -x sail", "roll mira agi --vs 12 -x sailor"),
+        ("roll mira --adv --vs 14", "--no-adv --no-vs", "roll mira"),
+        ("roll mira --adv", "--no-adv --dis", "roll mira --dis"),
+        ("roll mira agi", "bram", "roll bram agi"),
+        ("roll mira agi", "str", "roll mira str"),
+        ("roll mira agi", "--who bram", "roll bram agi"),
+        ("roll mira 9,4", "4,9", "roll mira 4,9"),
+        ("roll mira 9,4", "--dice 4,9", "roll mira 4,9"),
+        ("roll mira 9,4", "--adv -d 9,4,2", "roll mira 9,4,2 --adv"),
+        ("damage mira 6", "+2", "damage mira 8"),
+        ("damage mira 6", "15 --armor", "damage mira 15 --armor"),
+        ("damage mira 2d6+1", "-1", "damage mira 2d6"),
+        ("dice 2d6 --secret", "+2", "dice 2d6+2"),
+        ("dice d6 -d 3", "+d4 -d 3,2", "dice d6+d4 -d 3,2"),
+        ("mark mira stress", "+1", "mark mira stress 2"),
+        ("mark mira stress", "hp 3", "mark mira hp 3"),
+        ("note ambush", "--secret", "note ambush --secret"),
+        ("set mira --trait agility=1", "--trait str=2", "set mira --trait agility=1,strength=2"),
+        ("roll mira", '"roll bram" --vs 9', "roll bram --vs 9"),
+        ("roll mira", "roll bram --vs 9", "roll bram --vs 9"),
+    ],
+)
+def test_a_correction_can_name_only_what_differs(table, first, change, whole):
+    alike(table, first, change, whole)
+
+
+@pytest.mark.parametrize(
+    ("game", "sheet", "first", "change", "whole"),
+    [
+        ("fallen-empire", "--mental 3", "roll oda mental", "-1", "roll oda mental --bonus -1"),
+        ("fallen-empire", "", "harm oda lesser cut", "severe", "harm oda severe cut"),
+        ("freedom-fantasies", "--hp 8", "roll oda --vs 9", "+2", "roll oda --vs 9 --mod 2"),
+        ("jackrealms", "", "action oda --bet 1", "--bet 2", "action oda --bet 2"),
+    ],
+)
+def test_in_every_game(game, sheet, first, change, whole):
+    alike(Driver().given(f"new Test -g {game}", f"add Oda {sheet}"), first, change, whole)
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("correct 5 rol mira", "'rol' is not a step of play, nor a part of `roll`"),
+        ("correct 5 --vss 3", "Did you mean '--vs'?"),
+        ("correct 5 --vs", "--vs needs a value"),
+        ("correct 5 --vs 14", "#5 is like that already"),
+        ("correct 5 --no-who", "cannot do without its character"),
+        ("correct 5 +9999999", "at most 1,000,000"),
+        ("correct 5 --adv", "never rolled"),
+        ("correct 5 1,2 -d 3,4", "given twice"),
+        ("correct 5", "is missing"),
+        ('correct 5 ""', "like that already"),
+        ("correct 4 +2", "no one number to add"),
+        ("correct 6 --no-secret", "ledger reveal 6"),
+        ("correct 4 --title 'the spy --secret'", "seems to ask for a secret"),
+        ("correct 9 +2", "there is no entry #9"),
+    ],
+)
+def test_a_change_that_makes_no_sense_is_refused(table, line, said):
+    assert said in table.given("roll mira --vs 14", "note x --secret").refused(line)
+
+
+def test_a_retry_does_not_add_twice_and_python_takes_the_same_words(table):
+    table.given("roll mira", "correct 5 +2 --id once", "correct 5 +2 --id once")
+    with table.open() as campaign:
+        assert campaign.correct(5, "+1", note="the rope").entry.n == 7
+    assert standing(table, 5)[0].mod == 3
+
+
+def test_a_dry_run_shows_each_step_as_it_would_become_and_the_table_before_and_after(table):
+    table.given("mark mira stress 5", "note rain", "mark mira stress", "roll bram 9,4")
+    said = table.when("correct 5 +1 --drop 8 --dry-run")
+    assert "#7 was: Mira marks 1 Stress." in said
+    assert "Mira's Stress 5 → 6 of 6 marked #7 now:" in said
+    assert "#8 now: struck." in said
+    assert "#6" not in said
+    before, after = said.partition("The table before:")[2].split("The table after:")
+    assert ("□□□□□□ 0/6" in before, "HP ■□□□□□ 1/6" in after) == (True, True)
+    found = table.json("correct 5 +1 --drop 8 --dry-run")["would_become"]
+    assert [each["entry"] for each in found] == [5, 7, 8]
+    assert [change["label"] for change in found[1]["now"]["changes"]] == ["HP"]
+    assert table["entry"] == 8
