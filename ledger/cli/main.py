@@ -1,7 +1,6 @@
 """Runs one command line."""
 
 import os
-import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,6 +10,7 @@ from ledger.cli.context import Context
 from ledger.cli.errors import BAD_USAGE, INTERRUPTED, REFUSED, complain
 from ledger.cli.giving import give
 from ledger.cli.screen import Unprinted, survive_any_streams
+from ledger.cli.signals import stop_cleanly
 from ledger.cli.tools import TOOLS
 from ledger.core.refusals import BadUsage, Refusal
 
@@ -82,8 +82,7 @@ def _without_campaign(app: Context, words: Sequence[str]) -> list[str]:
 
 def main() -> None:
     survive_any_streams()
-    # So that a `kill` leaves no draft behind.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    stop_cleanly()
     app = Context()
     if COMPLETION in os.environ:
         from ledger.cli.dispatch import root
