@@ -6,21 +6,24 @@ from ledger.core.refusals import Refusal
 
 # What phones, word processors and chat programs make of one hyphen or two.
 LONG = "\u2010-\u2015\u2212\ufe58\ufe63\uff0d"
+SECRET = "s(?:ec|cr|ce|erc|ek|ic|eec)[cert]{0,4}"
 STRAY = re.compile(
     rf"""
-    (?:(?<!\w)[-{LONG}]|[-{LONG}]{{2}})(?:sec|scr|sce)[cert]{{0,4}}\b  # the option, however spelled
+    (?:(?<!\w)[-{LONG}]|[-{LONG}]{{2}}){SECRET}\b  # the option, however spelled
   | (?<!\S)[-{LONG}]{{1,2}}s(?!\S)
   | (?:[{LONG}]\s*|[\s-]-\s+)secret\W*$  # a dash and the word, at the very end
     """,
     re.IGNORECASE | re.VERBOSE,
 )
 # In a comment, which nobody sees, the word alone is enough.
-COMMENTED = re.compile(r"#\s*secret\W*$", re.IGNORECASE)
+COMMENTED = re.compile(rf"#\s*{SECRET}\W*$", re.IGNORECASE)
 LONG_OPTION = re.compile(rf"(?=-?[{LONG}])[-{LONG}]{{1,2}}([a-zA-Z][a-zA-Z-]*)(=.*)?")
 
 
 def as_option(word: str) -> str:
     """`—secret`, with a long dash, is `--secret`."""
+    if word == "-ns":  # a note and a secret, and not the note "s"
+        return "-sn"
     found = None if word.isascii() else LONG_OPTION.fullmatch(word)
     return f"{'--' if found[1][1:] else '-'}{found[1]}{found[2] or ''}" if found else word
 
