@@ -1,5 +1,6 @@
 """Forms, made from the catalogue."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
@@ -14,6 +15,9 @@ from ledger.mechanics.panel import Offer
 from ledger.mechanics.values import whole
 
 MOST_REPEATS = 100
+# One KEY=VALUE ends where the next begins. A value may have commas, and a key may have spaces.
+SPACED = re.compile(r"(=\s*[^\s=,]+)\s+(?=[^=,]+=)")
+NEXT_PAIR = re.compile(r",(?=[^=,]+=)")
 
 
 class Input(NamedTuple):
@@ -33,6 +37,8 @@ def whole_form(verb: Verb, who: str | None) -> Offer:
     """A command with every field open, except a character's own name where only that would do."""
     extra = fields_of(verb.usage.extra) if verb.usage.extra else ()
     fields: dict[str, Any] = {name: ... for name in verb.fields if name not in extra}
+    if who:
+        fields.pop("secret", None)  # only the GM keeps secrets
     if who and "who" in fields and verb.fields["who"].named is None:
         fields["who"] = who
     return Offer(verb.usage.section, verb.name.capitalize(), Suggest(verb.command, **fields))
@@ -66,7 +72,13 @@ def words(verb: Verb, suggest: Suggest, values: Mapping[str, list[str]]) -> dict
 
 def _words(field: Field, typed: list[str]) -> list[str]:
     if field.repeats and not field.takes_a_value:
-        return [""] * min(whole(typed[0]), MOST_REPEATS)
+        if (count := whole(typed[0])) < 0:
+            raise Refusal(f"the {field.label} is a whole number from 0 up.", "Leave out the sign.")
+        return [""] * min(count, MOST_REPEATS)
+    if field.kind == "pairs":
+        return [
+            pair.strip() for each in typed for pair in NEXT_PAIR.split(SPACED.sub(r"\1,", each))
+        ]
     if field.repeats and not field.named:
         return [part.strip() for each in typed for part in each.split(",") if part.strip()]
     return typed

@@ -1,0 +1,168 @@
+"""The page's forms, which come from the catalogue."""
+
+from uuid import uuid4
+
+import pytest
+
+from ledger import games
+from ledger.campaign import Refusal
+from ledger.core.advice import Suggest
+from ledger.core.usage import PLAYERS
+from ledger.kit.lines import build, parse
+from ledger.kit.split import split
+from ledger.web import forms
+from ledger.web.acting import Request, act
+from ledger.web.links import Seat
+from tests.kit.test_schema import AnyCampaign
+from tests.support.explore import Search
+from tests.support.rules import given
+
+in_every_game = pytest.mark.parametrize("game", [*map(games.load, games.GAMES)], ids=games.GAMES)
+
+
+@pytest.fixture
+def story():
+    return given(
+        "daggerheart",
+        "add Mira --hp 6 -x Sailor=2",
+        "add Bram --hp 6",
+        "foe add Ogre --hp 5",
+        "countdown add Flood 4",
+    )
+
+
+def form(story, tag, who=None):
+    suggest = forms.whole_form(story.game.catalogue.verbs[tag], who).suggest
+    return {each.name: each for each in forms.inputs(story.game, story.table, suggest, who)}
+
+
+def sent(game, tag, **values):
+    verb = game.catalogue.verbs[tag]
+    words = forms.words(verb, forms.whole_form(verb, None).suggest, values)
+    return build(game.catalogue, verb, words, AnyCampaign())
+
+
+def filled_in(field, value):
+    """What someone would put in a form's input."""
+    if field.kind == "flag":
+        return ["on"] * bool(value)
+    if isinstance(value, dict):
+        return [", ".join(f"{name}={each}" for name, each in value.items())]
+    if field.kind == "many" and field.named:
+        return list(value)
+    if isinstance(value, tuple):
+        parts = (":".join(each) if isinstance(each, tuple) else str(each) for each in value)
+        return [("/" if field.kind == "parts" else ", ").join(parts)]
+    return ["" if value is None else str(value)]
+
+
+@in_every_game
+def test_the_gm_has_a_form_for_every_command_and_a_player_for_those_of_players(game):
+    verbs = list(game.catalogue.verbs.values())
+    assert forms.verbs_for(game, None) == verbs
+    assert forms.verbs_for(game, "Mira") == [each for each in verbs if each.usage.by == PLAYERS]
+
+
+@in_every_game
+def test_every_example_can_be_given_by_its_form(game):
+    for tag, verb in game.catalogue.verbs.items():
+        for line in verb.usage.examples if tag != "correct" else ():
+            typed = parse(game.catalogue, split(line), AnyCampaign())
+            held = {name: getattr(typed.command, name, None) for name in verb.fields}
+            asked = forms.whole_form(verb, None).suggest.fields
+            values = {name: filled_in(verb.fields[name], held[name]) for name in asked}
+            values |= {"dice": [",".join(map(str, typed.dice))]} if typed.dice else {}
+            assert sent(game, tag, **values)[:2] == (typed.command, typed.dice), line
+
+
+@in_every_game
+def test_every_form_can_be_drawn_whatever_is_on_the_table(game):
+    drawn = set()
+    for count, node in zip(range(600), Search(game, seed=2), strict=False):
+        for who in (None, *node.table.characters) if count % 40 == 0 else ():
+            whole = (forms.whole_form(verb, who) for verb in forms.verbs_for(game, who))
+            for offer in (*whole, *(game.offers(node.table, who) if who else ())):
+                for each in forms.inputs(game, node.table, offer.suggest, who):
+                    assert all(isinstance(word, str) for word in (each.label, *each.options))
+                    drawn.add(each.kind)
+    assert drawn >= {"choice", "number", "flag", "text"}
+
+
+def test_each_field_gets_the_input_that_suits_its_type(story):
+    roll = form(story, "roll", "Mira")
+    assert {name: roll[name].kind for name in ("trait", "mod", "advantage", "helpers", "dice")} == {
+        "trait": "choice",
+        "mod": "number",
+        "advantage": "flag",
+        "helpers": "choices",
+        "dice": "text",
+    }
+    assert (roll["experiences"].options, roll["countdowns"].options) == (("Sailor",), ("Flood",))
+    assert (roll["who"].required, roll["trait"].required) == (True, False)
+    assert form(story, "damage")["armor"].kind == "number"
+
+
+def test_a_field_that_takes_a_number_or_a_name_is_open_to_both(story):
+    against = form(story, "roll", "Mira")["vs"]
+    assert (against.kind, against.options) == ("text", ("Ogre",))
+
+
+def test_the_gm_types_a_name_that_depends_on_whose_sheet_it_is(story):
+    assert form(story, "roll")["experiences"][2:4] == ("text", ())
+
+
+def test_a_player_is_not_asked_their_own_name_or_for_what_would_be_refused(story):
+    assert list(form(story, "dice", "Mira")) == ["expression", "dice"]
+    assert list(form(story, "dice")) == ["expression", "who", "secret", "dice"]
+
+
+def test_a_suggestion_asks_only_for_what_is_open(story):
+    suggest = Suggest(story.game.commands["move"], who="Mira", move="tend", on=["Bram"])
+    (only,) = forms.inputs(story.game, story.table, suggest, "Mira")
+    assert (only.name, only.kind, only.options) == ("on", "choice", ("Bram",))
+    with pytest.raises(Refusal, match="not open to you"):
+        forms.words(forms.verb_of(story.game, suggest), suggest, {"who": ["Bram"]})
+
+
+@pytest.mark.parametrize(
+    ("tag", "values", "line"),
+    [
+        ("roll", {"who": [" mira "], "mod": [""], "vs": ["  "]}, "roll mira"),
+        ("roll", {"who": ["mira"], "bonus": ["d6, d4,"]}, "roll mira -b d6 -b d4"),
+        ("damage", {"who": ["mira"], "amount": ["9"], "armor": ["2"]}, "damage mira 9 -aa"),
+        ("damage", {"who": ["mira"], "amount": ["9"], "armor": ["0"]}, "damage mira 9"),
+        ("sync", {"values": ["fear=5, short-rests=2"]}, "sync fear=5 short-rests=2"),
+        ("sync", {"values": ["fear=5 short-rests = 2"]}, "sync fear=5 short-rests=2"),
+        ("sync", {"who": ["mira"], "values": ["Last Stand=1"]}, 'sync mira "Last Stand=1"'),
+        ("settings", {"values": ["harm=2,2,1, coins=3"]}, "settings harm=2,2,1 coins=3"),
+        ("set", {"who": ["mira"], "traits": ["agi=2 str=-1"]}, "set mira --trait agi=2,str=-1"),
+        ("correct", {"entry": ["#5"], "instead": ["roll mira 9,4"]}, 'correct 5 "roll mira 9,4"'),
+    ],
+)
+def test_a_form_as_people_fill_it_in_means_what_the_line_does(story, tag, values, line):
+    assert sent(story.game, tag, **values) == parse(story.game.catalogue, split(line), None)
+
+
+@pytest.mark.parametrize("armor", ["-1", "two", "1.5"])
+def test_a_count_that_is_no_count_is_refused(story, armor):
+    with pytest.raises(Refusal, match="whole number"):
+        sent(story.game, "damage", who=["mira"], amount=["9"], armor=[armor])
+
+
+def test_a_form_goes_through_the_seat_that_sent_it(table):
+    def send(action, **values):
+        seat = Seat("2", "Mira")
+        return act(campaign.for_players("Mira"), seat, Request(uuid4().hex, action, values))
+
+    with table.open() as campaign:
+        assert send("roll", who=["Mira"], trait=["agility"], dice=["9, 4"])["entry"] == 5
+        for action, values in [
+            ("roll", {"who": ["Bram"]}),
+            ("spend", {"resource": ["fear"]}),
+            ("settings", {"values": ["massive-damage=true"]}),
+            ("note", {"text": ["psst"], "secret": ["on"]}),
+            ("fly", {}),
+        ]:
+            with pytest.raises(Refusal, match=r"GM|not open to you"):
+                send(action, **values)
+    assert (table["entry"], table["Mira.hope.value"]) == (5, 3)
