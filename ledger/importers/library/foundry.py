@@ -49,6 +49,8 @@ BONUSES = {
     "system.bonuses.damage.primaryWeapon.bonus": "damage",
     **{f"system.traits.{trait}.value": trait for trait in TRAITS},
 }
+# Any other item on an adversary is a feature.
+THINGS = ("weapon", "armor", "loot", "consumable")
 SLOTS = ("system.resources.hitPoints.max", "system.resources.stress.max")
 CONDITION = re.compile(r"(when|while|if|on|before|after|once|each|mark|spend)\b", re.IGNORECASE)
 BY_TIER = re.compile(r"(?:ITEM\.)?@system\.tier(?: ?\+ ?(\d))?")
@@ -104,7 +106,7 @@ def _changes(effect: Json) -> list[Json]:
 
 def _adversary(found: Record, document: Json) -> Record:
     system, fields = document["system"], found.fields
-    items = [each for each in _each(document.get("items")) if each.get("type") == "feature"]
+    items = [each for each in _each(document.get("items")) if each.get("type") not in THINGS]
     effects = (effect for each in (document, *items) for effect in _each(each.get("effects")))
     if any(change.get("key") in SLOTS for effect in effects for change in _changes(effect)):
         return found._replace(
