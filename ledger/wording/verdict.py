@@ -10,8 +10,7 @@ from projections.audit import Altered, Audit
 from projections.proof import Claim
 
 DRAWN = (
-    "faces are roll {number} of a run that was locked in at {entries}, before this roll. "
-    "None of the run was skipped."
+    "faces are roll {number} of a run that was locked in at {entries}, and it was the next one due."
 )
 DEVICE = "Only the roller's own device can confirm that it chose that word."
 CLAIMS = {
