@@ -1,8 +1,7 @@
-import random
 from collections import Counter
-from contextlib import suppress
 from fractions import Fraction
 from itertools import product
+from math import prod
 
 import icepool
 import pytest
@@ -10,14 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ledger import games
-from ledger.campaign import Campaign, Refusal
 from ledger.dice.counting import TooMany, chances
 from ledger.dice.notation import parse
-from ledger.dice.sources import StandIn, Typed
-from ledger.kit.split import split
-from projections.odds import odds
-from tests.support import improvise
+from ledger.dice.sources import CARD, Typed
+from projections.answer import details
+from projections.odds import chance_of
 from tests.support.driver import Driver
+from tests.support.random_story import story
 
 d = icepool.d
 
@@ -116,43 +114,27 @@ def test_a_hand_waits_on_its_player_and_a_card_has_odds():
     assert ("loss" in outcomes, sum(outcomes.values())) == (True, 1)
 
 
-@pytest.mark.parametrize("game", games.GAMES)
-def test_the_odds_of_any_play_are_those_of_trying_every_face(game):
-    chance, compared = random.Random(game), 0
-    with Campaign.create("t.ledger", "T", game=game) as campaign:
-        for line in improvise.opening(game):
-            campaign.run(line)
-        for _ in range(150):
-            table = campaign.state()
-            line = improvise.line(game, chance, campaign.game.panel(table).owed)
-            with suppress(Refusal):
-                command, trial = campaign.filled(campaign.parse(split(line)).command), StandIn()
-                command = campaign.game.admit(table, command)
-                campaign.game.decide(table, command, trial, 9)
-                falls = product(*(range(1, die.sides + 1) for die in trial.rolled))
-                if trial.rolled and len(trial.rolled) < 4:
-                    compared += compare(campaign, table, command, list(falls))
-            with suppress(Refusal):
-                campaign.run(line)
-    # Its cards cannot be typed as faces.
-    assert compared or game == "jackrealms"
-
-
-def compare(campaign, table, command, falls):
-    outcomes, totals = Counter(), Counter()
-    for faces in falls[: 1000 * (len(falls) <= 1000)]:
-        typed = Typed(faces)
-        typed.given = False
-        for event in campaign.game.decide(table, command, typed, 9)[0].full_events:
-            facts = event.facts()
-            outcomes[facts.get("outcome")] += Fraction(1, len(falls))
-            totals[facts.get("total")] += Fraction(1, len(falls))
-    if not outcomes:
-        return False
-    found = odds(campaign, command)
-    del outcomes[None], totals[None]
-    assert (found.outcomes, {} if found.bare else found.totals) == (outcomes, totals)
-    return True
+@pytest.mark.parametrize("name", games.GAMES)
+def test_the_chance_of_any_play_is_that_of_trying_every_face(name):
+    compared = 0
+    for game, table, step in story(name, 200):
+        faces = [range(1, die.sides + 1) for die in step.full_dice]
+        chance = chance_of(game, table, step)
+        if (
+            not chance
+            or CARD in (die.role for die in step.full_dice)
+            or prod(map(len, faces)) > 900
+        ):
+            continue
+        tried = [
+            game.decide(table, step.full_command, Typed(f), step.n)[0] for f in product(*faces)
+        ]
+        for key, found in (("outcome", chance.outcome), ("total", chance.total)):
+            if (had := details(step).get(key)) is not None:
+                alike = sum(details(each).get(key) == had for each in tried)
+                assert found == Fraction(alike, len(tried)), step
+                compared += 1
+    assert compared > 3
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,17 @@
 import json
-import random
-from contextlib import suppress
 
 import pytest
 from msgspec import to_builtins
 
 from ledger import games
-from ledger.campaign import Campaign, Refusal
 from ledger.core.usage import fields_of
 from ledger.engine.journal import Journal
+from ledger.kit.lines import parse
 from ledger.kit.split import split
-from projections.audit import audit
 from projections.disputes import open_disputes
-from tests.support import improvise
+from projections.spelling import line_of
 from tests.support.driver import Driver, write
+from tests.support.random_story import story
 from tests.support.tampering import alter
 
 FOE = "foe add Rat --hp 3 --difficulty 12"
@@ -91,29 +89,17 @@ def test_an_entry_after_an_altered_one_is_not_blamed(table):
     assert "changed at #5, so #6 cannot be checked" in table.run("audit 6").said
 
 
-@pytest.mark.parametrize("game", games.GAMES)
-def test_the_command_of_an_audit_can_be_typed_again(game):
-    chance = random.Random(game)
-    with Campaign.create("t.ledger", "T", game=game) as campaign:
-        for line in improvise.opening(game):
-            campaign.run(line)
-        for _ in range(120):
-            with suppress(Refusal):
-                campaign.run(
-                    improvise.line(game, chance, campaign.game.panel(campaign.state()).owed)
-                )
-        for number in range(2, campaign.entry().n + 1):
-            entry, line = campaign.entry(number), audit(campaign, number).line
-            typed = campaign.parse(split(line))
+@pytest.mark.parametrize("name", games.GAMES)
+def test_the_command_of_an_audit_can_be_typed_again(name):
+    for game, table, step in story(name, 400):
+        command = step.full_command
+        if line := line_of(step):
             # A field that the ledger fills in has no spelling.
-            fields = fields_of(type(entry.full_command))
-            if any(
-                not fields[name].ask for name in to_builtins(entry.full_command).keys() - {"do"}
-            ):
+            fields = fields_of(type(command))
+            if any(not fields[each].ask for each in to_builtins(command).keys() - {"do"}):
                 continue
-            faces = tuple(die.face for die in entry.full_dice if die.origin == "typed")
-            again = campaign.game.admit(campaign.state(number - 1), typed.command, bool(faces))
-            assert (again, typed.dice or ()) == (entry.full_command, faces), line
+            typed = parse(game.catalogue, split(line), None)
+            assert game.admit(table, typed.command) == command, line
 
 
 def test_the_command_of_a_correction_holds_the_new_one_unless_that_is_secret(table):
