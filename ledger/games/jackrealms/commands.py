@@ -8,6 +8,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from ledger.core import limits
+from ledger.core.commands import AT_THE_TABLE
 from ledger.dice.cards import parse_card
 from ledger.games.jackrealms.state import Table
 from ledger.kit import (
@@ -17,6 +18,7 @@ from ledger.kit import (
     Command,
     Count,
     CountdownName,
+    Give,
     Named,
     NewName,
     Refusal,
@@ -45,6 +47,8 @@ def _aid(word: str) -> list[tuple[str, str]]:
     return [(who, thing) if colon else ("", who)]
 
 
+# What a space between cards, or a bet without its flag, would leave where the action goes.
+STRAY = re.compile(r"[+-]?(\d+|[ajqk])[cdhs♠♥♦♣]?([,;/+].*)?", re.IGNORECASE)
 TEAM, HANDS = Section("the team"), Section("hands")
 Limb = Annotated[Word, Named("limb"), Ask("The limb.", shape="LIMB")]
 Cards = Annotated[tuple[Word, ...], Meta(max_length=22)]
@@ -152,7 +156,7 @@ class AddStack(countdowns.AddCountdown, tag="countdown-add"):
     A project has 6 chips if it is simple, and up to 12 if it is very hard.
     """
 
-    usage = HANDS(
+    usage = AT_THE_TABLE(
         "countdown add NAME START",
         "countdown add Maze 8",
         "countdown add Raft 6 --kind project",
@@ -178,6 +182,12 @@ class Wager(Play, kw_only=True):
     action: Annotated[NewName | None, Ask("The action that it is, such as treat.")] = None
 
     def resolved(self, table: Table) -> Self:
+        if self.action and STRAY.fullmatch(self.action):
+            raise Refusal(
+                f"{self.action!r} looks like a bet or a card, not the name of an action.",
+                Give(self, "bet", why="for a bet"),
+                "Put commas between cards, as in K,2,9.",
+            )
         return replace(
             self,
             cards=tuple(map(parse_card, self.cards)),

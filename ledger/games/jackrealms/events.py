@@ -22,6 +22,9 @@ from ledger.kit import Aside, Event, Quiet, RollEvent, Suggest, Voice, counted, 
 from ledger.mechanics import countdown_events, sync
 from ledger.mechanics.countdown_events import CountdownEvent
 from ledger.mechanics.equipment import READY, ItemEvent
+from ledger.mechanics.presence import CameBack as CameBack
+from ledger.mechanics.presence import Retired as Retired
+from ledger.mechanics.presence import WentAway as WentAway
 from ledger.mechanics.tracks import Moved
 
 PURPOSES = {

@@ -6,7 +6,7 @@ from ledger.games.jackrealms.rules import downtime, hands, payouts, sheet, stand
 from ledger.games.jackrealms.state import OTHER_LIMBS, VITALS, Table
 from ledger.kit import Game, Setting, on_sheet
 from ledger.mechanics import downtime as rounds
-from ledger.mechanics import equipment, presence
+from ledger.mechanics import equipment
 from ledger.mechanics.names import fold, tidy
 from ledger.mechanics.settings import number, one_of, yes_or_no
 
@@ -68,7 +68,6 @@ GAME = Game(
     modules=(
         rounds,
         equipment,
-        presence,
         commands,
         events,
         downtime,
