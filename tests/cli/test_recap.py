@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks import workload
+from ledger import games
 from tests.support import improvise
 from tests.support.driver import Driver, read, write
 
@@ -121,12 +122,14 @@ def test_a_downtime_is_told_in_the_recap_and_the_summary():
     assert "Oda: train" in table.when("replay --brief")
 
 
-@pytest.mark.parametrize("game", improvise.GAMES)
+@pytest.mark.parametrize("game", games.GAMES)
 def test_every_note_of_random_play_is_told_once_and_in_order(game):
     chance = random.Random(game)
-    table = Driver().given(f"new T --game {game}", *improvise.opening(game))
+    table = Driver().given(f"new T --game {game}")
+    improviser = improvise.Improviser(games.load(game), chance)
     for at in range(150):
-        table.run(improvise.line(game, chance))
+        with table.open() as campaign:
+            improviser.play_in(campaign)
         table.run(f"note mark{at}" if at % 3 else "undo")
     recaps = table.json("replay --brief --from 1 --players")["recaps"]
     moments = [m for r in recaps for scene in r["scenes"] for m in scene.get("moments", [scene])]

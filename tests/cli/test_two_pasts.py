@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from ledger import games
 from projections.changes import changes
 from projections.graph import graph
 from tests.support import improvise
@@ -76,14 +77,19 @@ def test_the_graph_draws_what_was_undone_as_branches(table):
     assert "--session and --last" in table.refused("log --graph --who mira")
 
 
-@pytest.mark.parametrize("game", improvise.GAMES)
+@pytest.mark.parametrize("game", games.GAMES)
 def test_both_pasts_hold_through_random_play(game):
     chance = random.Random(game)
-    table = Driver().given(f"new T --game {game}", *improvise.opening(game))
+    table = Driver().given(f"new T --game {game}")
+    improviser = improvise.Improviser(games.load(game), chance)
     for at in range(4, 120):
-        earlier = chance.randint(max(4, at // 2 - 8), max(4, at // 2))
+        earlier = chance.randint(max(4, at - 12), at)
         turn = chance.choice(["undo", "undo", "redo", f"strike {earlier}", f"rewind {earlier}"])
-        table.run(turn if chance.random() < 0.25 else improvise.line(game, chance))
+        if chance.random() < 0.25:
+            table.run(turn)
+        else:
+            with table.open() as campaign:
+                improviser.play_in(campaign)
     with table.open() as campaign:
         for view in (campaign, campaign.for_players()):
             history = view.history()

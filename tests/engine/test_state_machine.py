@@ -7,6 +7,7 @@ in real campaigns, and play goes on from each with time travel and corrections, 
 import os
 import random
 import time
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -16,7 +17,7 @@ import pytest
 from msgspec import json
 
 from ledger import games
-from ledger.campaign import Campaign, Refusal, Submission
+from ledger.campaign import Campaign, Refusal, Submission, Unmergeable
 from ledger.core import commands
 from ledger.core.refusals import Fault, RulesChanged, Withheld
 from ledger.dice.sources import CARD, Recorded
@@ -31,7 +32,7 @@ from projections.party import status
 from projections.stats import stats
 from tests.support import stranger
 from tests.support.explore import Search, kinds
-from tests.support.improvise import SECRET, Unfillable
+from tests.support.improvise import A_SECRET, Unfillable
 
 MOVES = 6 + int(os.environ.get("LEDGER_TEST_EXAMPLES", "10"))
 LONGEST_SEARCH = 200_000
@@ -43,7 +44,7 @@ def names(classes):
 
 
 def secrets_in(*things):
-    return set(SECRET.findall(repr(things)))
+    return set(A_SECRET.findall(repr(things)))
 
 
 def check_tracks(game, table):
@@ -132,12 +133,12 @@ class Play:
         assert entry.n == done.entry.n == before.n + 1
         assert answer(view, done).told.headline
         self.follow(entry)
-        self.kinds |= kinds(entry)
-        self.seen[entry.n] = status(self.campaign).facts
         assert secrets_in(answer(self.campaign.for_players(), done)) <= self.told
         return entry
 
     def follow(self, entry):
+        self.kinds |= kinds(entry)
+        self.seen[entry.n] = status(self.campaign, entry.n).facts
         steps, undo, redo = self.model[entry.n - 1]
         match entry.command:
             case commands.Undo(count):
@@ -155,9 +156,9 @@ class Play:
                 elif isinstance(entry.command, commands.Correction):
                     steps = steps | {step.n: step for step in entry.revised if step.n in steps}
                     steps = {n: step for n, step in steps.items() if n not in entry.struck}
-                else:
+                elif not isinstance(entry.command, commands.Merge):
                     steps = steps | {entry.n: entry}
-                self.model[entry.n] = steps, (*undo, entry.n - 1), ()
+                self.model[entry.n] = steps, undo if entry.joined else (*undo, entry.n - 1), ()
 
     def let_out(self, reveal):
         """A reveal may show its own entry, as it stands and as it was first rolled, and no more."""
@@ -210,6 +211,19 @@ class Play:
         for _ in range(4):
             if submission := self.improvised(self.campaign.state()):
                 self.attempt(submission, self.seat())
+
+    def merge(self, copy):
+        """Play goes on in two copies, and then the other's is carried over."""
+        self.campaign.backup(copy)
+        with Campaign.open(copy) as other:
+            other.atomically(lambda: [self.improviser.play_in(other) for _ in range(6)])
+        self.play()
+        with suppress(Unmergeable):
+            self.campaign.merge(copy)
+        for number in range(self.newest + 1, self.campaign.entry().n + 1):
+            self.follow(self.campaign.entry(number))
+        self.check()
+        self.campaign.atomically(lambda: [self.move() for _ in range(MOVES)])
 
     def improvised(self, table):
         played = self.improviser.play(table, self.newest + 1)
@@ -332,6 +346,7 @@ def test_random_play_keeps_every_promise(search, monkeypatch):
                     # Many entries to a commit, or the disk would take most of the time.
                     campaign.atomically(partial(play.tour, way))
                     play.move()
+            play.merge(folder / "other.ledger")
         with Campaign.open(folder / "play.ledger") as reopened:
             play.check_replay(reopened)
             play.check_copies(reopened, folder)

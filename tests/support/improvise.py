@@ -27,7 +27,8 @@ from ledger.mechanics.library import Library
 from ledger.mechanics.settings import ChangeSettings, spelled
 
 # Each secret is a word of its own, so that revealing one excuses no other.
-SECRET = re.compile(r"Zzyzx\d+z")
+SECRET = "Zzyzx"
+A_SECRET = re.compile(rf"{SECRET}\d+z")
 NAMES = ("Ana", "Bo", "Cy", "Dov", "Eke", "Fen", "Gil")
 NUMBERS = (0, 1, 1, 1, 1, 2, 2, 2, 3, 3, 4, 6, 9, 12, 21, -1, -2)
 NOTATIONS = ("1", "2", "3", "6", "15", "30", "1d4", "2d6+1", "d20")
@@ -96,6 +97,13 @@ class Improviser:
                 return played
         return None
 
+    def play_in(self, campaign):
+        """Make a random entry in a real campaign. Returns what `do` does, or None if refused."""
+        played = self.play(campaign.state(), campaign.entry().n + 1)
+        with suppress(Refusal):
+            return played and campaign.do(played.step.full_command)
+        return None
+
     def repeat(self, command, table, number):
         """Much the same command as one from another story, or None."""
         return self._try(table, number, type(command), _given(command))
@@ -129,7 +137,7 @@ class Improviser:
         return kind(**values)
 
     def secret(self):
-        return f"Zzyzx{next(self.secrets)}z"
+        return f"{SECRET}{next(self.secrets)}z"
 
     def _start(self, table, owed, focus):
         chance = self.chance
@@ -191,7 +199,7 @@ class Improviser:
     def _fits(self, value, field, table, values):
         if isinstance(value, dict) and ... in value.values():
             return False
-        if value is ... or isinstance(value, list) or SECRET.search(repr(value)):
+        if value is ... or isinstance(value, list) or A_SECRET.search(repr(value)):
             return False
         names = (value,) if isinstance(value, str) else value
         if not field.named or not isinstance(names, tuple | dict):
@@ -255,7 +263,7 @@ class Improviser:
         pool = chance.choice([*pools, None]) if named else [str(abs(each)) for each in NUMBERS]
         if pool is None:
             held = _strings(to_builtins(chance.choice([table, *table.characters.values()])))
-            pool = [each for each in held if not SECRET.search(each)]
+            pool = [each for each in held if not A_SECRET.search(each)]
         return chance.choice(pool or NAMES)
 
 
