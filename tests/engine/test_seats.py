@@ -425,6 +425,14 @@ def test_results_death_moves_and_what_later_play_rests_on_stay(start, before, ow
     assert refusal(mira, "undo").cause == NO_TAKING_BACK
 
 
+def test_a_reroll_cannot_be_taken_back_nor_passed_over(start):
+    campaign = start("daggerheart", "roll mira 9,4")
+    mira = campaign.for_players("Mira")
+    for line in ("spend mira hope", "reroll hope 1"):
+        mira.run(line)
+    assert refusal(mira, "undo").cause == NO_TAKING_BACK
+
+
 def test_a_hand_of_real_cards_cannot_be_taken_back(start):
     mira = start("jackrealms").for_players("Mira")
     mira.run("action mira --bet 2 --cards 9,7 --dealer K,9")
