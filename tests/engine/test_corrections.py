@@ -23,6 +23,11 @@ def test_what_was_struck_stays_struck_under_a_later_correction(table):
     assert [table.given("undo")["fear"] for _ in range(2)] == [8, 9]
 
 
+def test_the_latest_correction_of_a_step_is_the_one_in_force(table):
+    table.given("gain fear 1", "note later", 'correct 5 "gain fear 2"', 'correct 5 "gain fear 4"')
+    assert table.given("strike 6")["fear"] == 6
+
+
 def test_a_snapshot_from_before_a_strike_does_not_bring_it_back(table):
     Path("long.play").write_text("gain fear 4\n" + "note on the road\n" * 300 + "gain fear 1\n")
     table.given("play long.play", "strike 5", 'correct 306 "gain fear 2"')
