@@ -84,7 +84,7 @@ def test_the_dealer_draws_to_17_from_what_is_left_of_one_deck(table):
         ("action pim --bet 1 --cards K,9", "both final hands"),
         ("action pim --bet 1 --cards K,X --dealer 9,9", "not a card"),
         ("action pim 2", "looks like a bet or a card"),
-        ("action pim --bet 1 --cards K,2 9h --dealer 9,9", "looks like a bet or a card"),
+        ("action pim --bet 1 --cards K,2 ace --dealer 9,9", "looks like a bet or a card"),
         ("hit pim", "no hand in play"),
         ("buy-in pim eyes ears guts", "only at 0"),
         ("activity pim rest --point", "no downtime"),

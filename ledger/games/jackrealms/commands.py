@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ledger.core import limits
 from ledger.core.commands import AT_THE_TABLE
-from ledger.dice.cards import parse_card
+from ledger.dice.cards import TYPED, parse_card
 from ledger.games.jackrealms.state import Table
 from ledger.kit import (
     PLAYERS,
@@ -47,8 +47,11 @@ def _aid(word: str) -> list[tuple[str, str]]:
     return [(who, thing) if colon else ("", who)]
 
 
-# What a space between cards, or a bet without its flag, would leave where the action goes.
-STRAY = re.compile(r"[+-]?(\d+|[ajqk])[cdhs♠♥♦♣]?([,;/+].*)?", re.IGNORECASE)
+def _is_stray(word: str) -> bool:
+    """What a space between cards, or a bet without its flag, leaves where the action goes."""
+    return all(each.isdecimal() or TYPED.fullmatch(each.upper()) for each in _cards(word))
+
+
 TEAM, HANDS = Section("the team"), Section("hands")
 Limb = Annotated[Word, Named("limb"), Ask("The limb.", shape="LIMB")]
 Cards = Annotated[tuple[Word, ...], Meta(max_length=22)]
@@ -182,7 +185,7 @@ class Wager(Play, kw_only=True):
     action: Annotated[NewName | None, Ask("The action that it is, such as treat.")] = None
 
     def resolved(self, table: Table) -> Self:
-        if self.action and STRAY.fullmatch(self.action):
+        if self.action and _is_stray(self.action):
             raise Refusal(
                 f"{self.action!r} looks like a bet or a card, not the name of an action.",
                 Give(self, "bet", why="for a bet"),
