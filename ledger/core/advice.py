@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ledger.core.text import listed, quoted
-from ledger.core.usage import Field, fields_of, places_of
+from ledger.core.usage import FURTHER, Field, fields_of, places_of
 
 
 class Suggest:
@@ -32,6 +32,9 @@ class Suggest:
     def words(self) -> list[str]:
         """The command as it is typed."""
         left = dict(self.fields)
+        for first, others in FURTHER.items():
+            if further := left.pop(others, ()):
+                left[first] = ",".join((left[first], *further))
         words: list[str] = []
         for shape, field, optional, _ in places_of(self.command):
             if field and left.get(field.name) is not None:

@@ -144,7 +144,7 @@ def fields_of(struct: Any) -> dict[str, Field]:
     for name in names:
         marks = list(_marks(hints[name]))
         ask = next((mark for mark in marks[::-1] if isinstance(mark, Ask)), None)
-        named = next((mark.kind for mark in marks if isinstance(mark, Named)), None)
+        named = next((mark.kind for mark in marks[::-1] if isinstance(mark, Named)), None)
         found[name] = Field(name, hints[name], name not in optional, ask, named, Fresh in marks)
     return found
 
@@ -168,6 +168,8 @@ class Place(NamedTuple):
 
 
 FACES = "FACES"
+# A field that can name several holds the first, and its partner holds the others.
+FURTHER = {"who": "also", "vs": "vs_also"}
 
 
 @cache

@@ -27,6 +27,7 @@ class Command(Value, tag_field="do"):
     family: ClassVar[str] = ""
     usage: ClassVar[Usage | None] = None  # None for one that only the ledger itself makes
     grave: ClassVar[bool] = False  # a player cannot take it back
+    at_once: ClassVar[bool] = False  # its rule takes several targets together, not one by one
 
     def allowed(self, table: Any, own: Collection[str]) -> bool:
         """Whether whoever plays these characters may give this, if players may at all."""
@@ -42,6 +43,14 @@ class Command(Value, tag_field="do"):
 
     def as_typed(self, table: Any, known: Callable[[str], Collection[str]]) -> Self:
         """This command before its names are matched. `known` gives the names of a kind."""
+        return self
+
+    def likely(self, table: Any) -> Collection[str]:
+        """The targets to prefer, where what was typed could be several."""
+        return ()
+
+    def from_seat(self, table: Any, own: Collection[str]) -> Self:
+        """This command with what a player need not say, since their seat says it."""
         return self
 
     def resolved(self, table: Any) -> Self:

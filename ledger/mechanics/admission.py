@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from ledger.core.refusals import Refusal
 from ledger.core.text import shortened
-from ledger.core.usage import fields_of
+from ledger.core.usage import FURTHER, fields_of
 from ledger.core.vocabulary import Command, Value
 from ledger.mechanics import names
 
@@ -125,6 +125,7 @@ def require_known(table: Any, command: Command, known: Known) -> None:
     for field, kind in name_fields(type(command)):
         if kind and (value := getattr(command, field)) and type(value) is not int:
             choices = known(table, kind, command)
-            for name in (value,) if type(value) is str else value:
+            further = getattr(command, FURTHER.get(field, ""), ())
+            for name in (value, *further) if type(value) is str else value:
                 if name not in choices:
                     raise Refusal(f"there is no {kind} called {name!r}.")
