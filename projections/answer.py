@@ -10,6 +10,7 @@ from ledger.core.advice import Suggest
 from ledger.core.commands import Bookkeeping, Cut
 from ledger.core.entry import Step
 from ledger.core.vocabulary import Value, tag_of
+from ledger.kit.views import Outcome
 from ledger.mechanics.panel import Owed
 from projections.changes import Change, changes, counts_only
 from projections.published import Published, published
@@ -33,6 +34,7 @@ class Answer(Value):
     details: dict[str, Any] = {}
     published: tuple[Published, ...] = ()
     withdrawn: tuple[int, ...] = ()  # their words have left the players' screens, but not the log
+    reminders: tuple[Owed, ...] = ()  # what the ledger leaves to the table
     # For a correction's dry run.
     redecided: tuple[Redecided, ...] = ()
     tables: tuple[Glimpse, Glimpse] | None = None
@@ -49,6 +51,7 @@ class Answer(Value):
             "decided_again": self.same_words,
             **({"would_become": to_builtins(self.redecided)} if self.redecided else {}),
             "owed": [{"text": owed.text, "command": owed.command} for owed in self.owed],
+            "reminders": [{"text": each.text, "command": each.command} for each in self.reminders],
             "published": to_builtins(self.published),
             "withdrawn": self.withdrawn,
             "dry_run": self.dry_run,
@@ -94,6 +97,9 @@ def answer(campaign: Campaign, done: Done) -> Answer:
         details(history.withdrawn.step(result) if kept else result),
         tuple(published(history, entry)) if entry.disclosed else (),
         tuple(history.withdrawn.by(entry)) if entry.rank and kept and not campaign.players else (),
+        reminders=tuple(
+            game.reminders(Outcome(entry, done.before, done.after, campaign.library()))
+        ),
     )
     if kept or not (entry.revised or entry.struck):
         return said

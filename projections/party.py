@@ -34,6 +34,7 @@ class Status(Value):
     facts: dict[str, Any]  # what `status --json` prints
     corrected: bool = False
     parting: Parting | None = None
+    texts: tuple[tuple[str, str], ...] = ()  # of one sheet's features, from the library
 
 
 class HouseRule(Value, omit_defaults=False):
@@ -69,6 +70,7 @@ def status(
     }
     if corrected:
         facts["changed_by"] = list(parting.by) if parting else []
+    texts: tuple[tuple[str, str], ...] = ()
     if who is not None:
         cards = {card.name: card for card in (*panel.party, *panel.foes)}
         name = match(who, cards, "character")
@@ -76,6 +78,8 @@ def status(
         facts["characters"] = {
             key: each for key, each in facts["characters"].items() if key == name
         }
+        texts = campaign.library().texts(cards[name].listings)
+        facts["texts"] = dict(texts)
     return Status(
         table.campaign,
         game.title,
@@ -88,6 +92,7 @@ def status(
         facts,
         corrected,
         parting,
+        texts,
     )
 
 

@@ -115,6 +115,8 @@ def _reroll(history: History, entry: Entry) -> str:
     if not entry.revised:
         return "A reroll."
     number = entry.revised[0].n
+    if isinstance(entry.command, Reroll) and (headline := entry.command.headline(number)):
+        return headline + dropped
     old = history.standing(number, history.entry(entry.n - 1)).step
     was = {die.role: die.face for die in old.dice} if old else {}
     faces = listed(f"{die.role} {was.get(die.role)} → {die.face}" for die in entry.dice)

@@ -40,8 +40,9 @@ class Family(click.Command):
         try:
             names = list(flags_of(*self._verbs))
             if not incomplete.startswith("-"):
-                table = ctx.obj.campaign().history().table()
-                names = next_words(ctx.obj.game(), table, self._verbs, ctx.meta["words"])
+                campaign, words = ctx.obj.campaign(), ctx.meta["words"]
+                table = campaign.history().table()
+                names = next_words(campaign.game, table, self._verbs, words, campaign.library())
         except Refusal:
             return []
         return list(map(CompletionItem, offered(names, incomplete)))

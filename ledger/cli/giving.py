@@ -9,15 +9,19 @@ from ledger.cli.context import Context
 from ledger.cli.render.answers import show_done
 from ledger.core.refusals import BadUsage, RulesChanged
 from ledger.kit.lines import HelpAsked, Parsed, parse
+from ledger.kit.views import View
 
 
 def give(app: Context, words: Sequence[str]) -> None:
+    for view in app.game().views:
+        if view.words.split() == [word.lower() for word in words[:2]]:
+            return _look(app, view, words[2:])
     try:
         typed = parse(app.game().catalogue, words, app)
     except HelpAsked as asked:
         from ledger.cli.help import help_for
 
-        return app.screen.write(help_for(asked.verbs))
+        return app.screen.write(help_for(asked.verbs, app.game().views))
     if typed.players and typed.dry_run:
         raise BadUsage("a dry run is not for the players.", "Leave out --players or --dry-run.")
     try:
@@ -37,3 +41,18 @@ def give(app: Context, words: Sequence[str]) -> None:
 def _submit(app: Context, typed: Parsed) -> Done:
     submission = Submission.of(typed)._replace(by=app.by, id=typed.id or app.retry_id)
     return app.campaign().submit(submission, dry_run=typed.dry_run, overheard=typed.players)
+
+
+def _look(app: Context, view: View, options: Sequence[str]) -> None:
+    if {"--help", "-h"} & set(options):
+        return app.screen.say(f"Usage: ledger {view.words} [--json]. {view.help}")
+    if set(options) - {"--json", "--players"}:
+        raise BadUsage(f"{view.words} takes only --json and --players.", view.help)
+    seen = view.look(app.campaign("--players" in options).history().table())
+    if "--json" in options:
+        return app.screen.json(seen.facts)
+    for section in seen.sections:
+        app.screen.say(section.title, "bold")
+        for line in section.lines:
+            app.screen.say(line, indent=2)
+    return None

@@ -6,14 +6,17 @@ import click
 
 from ledger.core.usage import Field, fields_of
 from ledger.kit.catalogue import Common, Verb
+from ledger.kit.views import View
 
 
-def help_for(verbs: Sequence[Verb]) -> str:
+def help_for(verbs: Sequence[Verb], views: Iterable[View] = ()) -> str:
     page, verb = click.HelpFormatter(max_width=80), verbs[0]
     if verbs[1:]:
-        page.write_usage(f"ledger {verb.name.split()[0]}", "...")
+        page.write_usage(f"ledger {(first := verb.name.split()[0])}", "...")
+        listed = [(each.usage.syntax, summary(each.help)) for each in verbs]
+        listed += [(each.words, each.help) for each in views if each.words.split()[0] == first]
         with page.section("Commands"):
-            page.write_dl([(each.usage.syntax, summary(each.help)) for each in verbs], col_max=34)
+            page.write_dl(listed, col_max=34)
     else:
         page.write_usage("ledger", f"{verb.usage.syntax} [OPTIONS]")
         page.write_paragraph()

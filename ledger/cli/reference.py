@@ -42,6 +42,8 @@ def reference() -> str:
                 parts.setdefault(game.title, []).append(_verb(verb))
             elif game.name == games.DEFAULT:
                 parts[verb.usage.section].append(_verb(verb))
+        for view in game.views:
+            parts[game.title].append(_entry(view.words, view.help, (), [view.words]))
     anchors = (title.lower().replace(",", "").replace(" ", "-") for title in parts)
     contents = "".join(f"- [{title}](#{at})\n" for title, at in zip(parts, anchors, strict=True))
     sections = (f"## {title}\n\n" + "\n".join(entries) for title, entries in parts.items())

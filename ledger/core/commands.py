@@ -1,7 +1,9 @@
 """The ledger's own commands, which are the same in every game."""
 
 from collections.abc import Collection, Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
+
+from msgspec.structs import replace
 
 from ledger.core.refusals import BadUsage
 from ledger.core.usage import PLAYERS, Ask, Lookup, Section
@@ -41,6 +43,9 @@ class Spoken(Command):
     def allowed(self, table: Any, own: Collection[str]) -> bool:
         who = getattr(self, "who", None)
         return who in own or who not in table.characters
+
+    def from_seat(self, table: Any, own: Collection[str]) -> Self:
+        return self if getattr(self, "who", True) else replace(self, who=next(iter(own)))
 
 
 class Bookkeeping(Command):

@@ -102,7 +102,7 @@ def reroll(
     def redrawn(table: Any, entry: Entry, step: Step) -> tuple[Step, Any]:
         pool = command.redraw(step.full_dice, dice)
         dice.finish()
-        return _decide_again(reader, table, step, pool, forgiving=True)
+        return _decide_again(reader, table, step, pool, True, amend=command.amended)
 
     # Engine 1 dropped a later roll that came to want one more die.
     revision, impossible = _revise(
@@ -322,12 +322,13 @@ def _decide_again(
     pool: Sequence[Die],
     forgiving: bool,
     sparing: bool = True,
+    amend: Callable[[Command], Command] = lambda command: command,
 ) -> tuple[Step, Any]:
     if isinstance(step.command, Bookkeeping):
         events = unveiled(reader, table, step.n, step.command)
         new = Step(step.n, step.command, (), events, step.note, hidden=step.hidden)
         return new, evolve(table, step.n, events)
-    command, forgiving = step.full_command, forgiving or step.forgiven
+    command, forgiving = amend(step.full_command), forgiving or step.forgiven
     new, table = decide_on(reader, table, command, pool, step.n, step.full_note, forgiving, sparing)
     return _as_private(new, step), table
 

@@ -5,10 +5,8 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
-from msgspec.structs import replace
-
 from ledger.core.advice import Suggest, Terminal
-from ledger.core.commands import Bookkeeping, Dispute, OnRecord, Ruling, Spoken, Strike, Undo
+from ledger.core.commands import Bookkeeping, Dispute, OnRecord, Ruling, Strike, Undo
 from ledger.core.entry import Entry, Step
 from ledger.core.refusals import Fault, Refusal
 from ledger.core.usage import PLAYERS
@@ -19,6 +17,7 @@ from ledger.engine.log_reader import LogReader
 from ledger.engine.play_path import PlayPath
 from ledger.engine.submission import DrawTaken, Submission
 from ledger.kit.game import Game
+from ledger.mechanics import targets
 from ledger.mechanics.turn import Reroll
 
 ANY_PLAYER = -1
@@ -43,14 +42,14 @@ def admit(
     usage = getattr(command, "usage", None)
     if not (isinstance(command, Strike) or (usage and usage.by == PLAYERS)):
         raise Refusal("only the GM can do that.", ASK)
-    if isinstance(command, Spoken) and seat != ANY_PLAYER and not getattr(command, "who", True):
-        command = replace(command, who=names[0])
+    if seat != ANY_PLAYER:
+        command = game.checked(command).from_seat(table, names)
     command = game.admit(table, command, submission.dice is not None)
     if isinstance(command, Undo | Strike):
         command = _take_back(reader, head, seat, command)
     elif isinstance(command, Reroll):
         aimed = _own_roll(reader, head, command, table, names)
-    elif not command.allowed(table, names):
+    elif not all(each.allowed(table, names) for each in (command, *targets.each(command))):
         raise Refusal("that is for the GM, or for another character's player.", ASK)
     elif not isinstance(command, OnRecord):
         step = _tried(game, table, command, submission.dice, head.n + 1)
@@ -96,7 +95,7 @@ def _own_roll(
     refusal = Refusal("only your own latest roll can be rolled again, and only at once.", ASK)
     with discreetly(refusal):
         step = corrections.aim(reader, head, command)
-    if step.command.roller("") not in names:
+    if not command.may_aim(step, names):
         raise refusal
     return bool(step.part)
 

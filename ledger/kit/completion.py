@@ -9,12 +9,18 @@ from ledger.core.usage import Field
 from ledger.kit.catalogue import Verb, flags_of
 from ledger.kit.game import Game
 from ledger.kit.lines import by_word, choose, sort
+from ledger.mechanics.library import Library
 from ledger.mechanics.names import match
 
 
-def choices(game: Game[Any], table: Any, field: Field, who: str | None) -> Collection[str]:
+def choices(
+    game: Game[Any], table: Any, field: Field, who: str | None, library: Library | None = None
+) -> Collection[str]:
     """The names that a field may hold, as far as they can be told without the other fields."""
     kind = field.named or (field.ask and field.ask.names)
+    first, *shelves = (kind or "-").split()
+    if first == "library":
+        return [name for shelf in shelves if library for name in library.names(shelf)]
     try:
         about: Any = SimpleNamespace(
             who=who and match(who, [*table.characters, *table.coined()], "")
@@ -25,7 +31,11 @@ def choices(game: Game[Any], table: Any, field: Field, who: str | None) -> Colle
 
 
 def next_words(
-    game: Game[Any], table: Any, verbs: Sequence[Verb], words: Sequence[str]
+    game: Game[Any],
+    table: Any,
+    verbs: Sequence[Verb],
+    words: Sequence[str],
+    library: Library | None = None,
 ) -> list[str]:
     """What can follow the words after a command's first."""
     loose, _, waiting = sort(words, flags_of(*verbs), game.catalogue)
@@ -39,4 +49,4 @@ def next_words(
     fields = [place.field for place in places[: 1 + (bool(places) and places[0].optional)]]
     if waiting:
         fields = [flags_of(*verbs)[waiting]]
-    return [name for field in fields if field for name in choices(game, table, field, who)]
+    return [name for field in fields if field for name in choices(game, table, field, who, library)]

@@ -18,6 +18,7 @@ from ledger.core.usage import fields_of
 from ledger.core.vocabulary import Command, Event, declared, tag_of
 from ledger.dice.sources import Dice
 from ledger.kit.catalogue import Catalogue
+from ledger.kit.views import Outcome, View
 from ledger.mechanics import (
     admission,
     characters,
@@ -27,11 +28,12 @@ from ledger.mechanics import (
     notes,
     sessions,
     settings,
+    targets,
 )
 from ledger.mechanics.imported import ImportRoll
 from ledger.mechanics.library import Library, Shelf
 from ledger.mechanics.names import match, require_distinct
-from ledger.mechanics.panel import Card, Offer, Panel
+from ledger.mechanics.panel import Card, Offer, Owed, Panel
 from ledger.mechanics.settings import CampaignBegun, ChangeSettings, Setting, SettingsChanged
 from ledger.mechanics.table import VERSION, Table
 from ledger.mechanics.turn import Events, Fix, Turn
@@ -58,6 +60,10 @@ def on_sheet(names: Callable[[Any], Collection[str]]) -> Names:
     return lambda table, command: names(table.characters[command.who])
 
 
+def _decided(command: Command) -> list[Command]:
+    return [command] if command.at_once else targets.each(command)
+
+
 def _bare_panel(table: Table) -> Panel:
     return Panel(
         party=tuple(Card(str(each.joined), each.name) for each in table.characters.values())
@@ -69,9 +75,11 @@ class Game(Generic[T]):
 
     `modules` hold its commands, events and rules. `names` gives, for each kind of `Named` field,
     the choices or a function of the state and the command. `panel` describes the table, `facts` is
-    its part of `status --json`, and `offers` are a player's one-tap commands. `shelves` are the
-    kinds of thing in its library. `revision` rises when a rule is fixed, `fixes` list the cases
-    that then come out differently, and `version` rises when the state's shape changes.
+    its part of `status --json`, and `offers` are a player's one-tap commands. `groups` are words
+    for several targets, `shelves` the kinds of thing in its library, `reminders` what an answer
+    adds without storing it, and `views` its own things to look at. `revision` rises when a rule is
+    fixed, `fixes` list the cases that then come out differently, and `version` rises when the
+    state's shape changes.
     """
 
     def __init__(
@@ -88,13 +96,17 @@ class Game(Generic[T]):
             "characters": to_builtins(table.characters)
         },
         offers: Callable[[T, str], Iterable[Offer]] = lambda table, who: (),
+        groups: Callable[[T], targets.Groups] = lambda table: {},
         shelves: Mapping[str, Shelf] = {},
+        reminders: Callable[[Outcome[T]], Iterable[Owed]] = lambda outcome: (),
+        views: Sequence[View] = (),
         revision: int = 1,
         fixes: Sequence[Fix] = (),
         version: int = 1,
     ) -> None:
         self.name, self.title, self.table, self.settings = name, title, table, settings
         self.panel, self.facts, self.offers, self.shelves = panel, facts, offers, shelves
+        self.groups, self.reminders, self.views = groups, reminders, views
         self.revision, self.fixes, self.shape = revision, fixes, f"{VERSION}.{version}"
         self.empty = self.with_defaults(table())
         modules = (*SHARED, *modules)
@@ -175,21 +187,26 @@ class Game(Generic[T]):
         return names(table, command) if callable(names) else names
 
     def filled(self, table: T, command: Command, library: Library) -> Command:
-        return self._checked(command).filled(library, table)
+        return self.checked(command).filled(library, table)
 
     def admit(self, table: T, command: Command, typed: bool = False) -> Command:
         """The command as it will be stored: within its limits, and with its names resolved."""
-        command = self._checked(command)
+        command = self.checked(command)
         command = command.as_typed(table, lambda of: self.known(table, of, command))
+        command = targets.spread(
+            table, command, lambda of: self.known(table, of, command), lambda: self.groups(table)
+        )
         command = admission.resolve(table, command, self.known)
         if isinstance(command, bookkeeping.Dispute | bookkeeping.Cut) and command.who:
             return replace(command, who=notes.speaker(table, command.who))
         command = command.resolved(table)
         if check := self._checks.get(type(command)):
-            check(table, command, typed)
+            for each in _decided(command):
+                check(table, each, typed)
         return command
 
-    def _checked(self, command: Command) -> Command:
+    def checked(self, command: Command) -> Command:
+        """The command as this game's own, within its limits."""
         kind = self.commands.get(tag_of(command)) if isinstance(command, Command) else None
         if kind is None or not issubclass(kind, type(command)):
             raise Refusal(
@@ -215,11 +232,13 @@ class Game(Generic[T]):
             raise Refusal(
                 f"`{tag_of(command)}` is not a step of play.", "Give a command of the game."
             )
-        admission.require_known(table, command, self.known)
+        for each in targets.each(command):
+            admission.require_known(table, each, self.known)
         turn = Turn(table, dice, number, forgiving)
         public: list[Event] = []
         secret: list[Event] = []
-        self._run(turn, rule(turn, command), public, secret)
+        for each in _decided(command):
+            self._run(turn, rule(turn, each), public, secret)
         dice.finish()
         rolled, shown = tuple(dice.rolled), self._shown(table, command)
         if shown is None:
@@ -244,6 +263,8 @@ class Game(Generic[T]):
 
     def _shown(self, table: T, command: Command) -> Command | None:
         """What players may see of a command: no more than it says, and no secret countdown."""
+        if any(each.shown(table) is None for each in targets.each(command)[1:]):
+            return None
         shown = command.shown(table)
         if shown is None or not table.countdowns:
             return shown

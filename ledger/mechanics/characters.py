@@ -47,7 +47,9 @@ def given(command: Command) -> list[str]:
     found = [
         field
         for field, value in values.items()
-        if field not in ("who", "name") and value is not False and value not in (None, (), {})
+        if field not in ("who", "name", "also")
+        and value is not False
+        and value not in (None, (), {})
     ]
     if not found and values.get("name") in (None, values["who"]):
         raise Refusal(

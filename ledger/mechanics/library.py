@@ -84,6 +84,11 @@ class Library:
         name = match(typed, names, " or ".join(kinds))
         return self.get(names[name], name)
 
+    def texts(self, held: Iterable[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
+        """Each feature's name and text, for the things of these kinds and names."""
+        found = (self.get(kind, name) for kind, name in held)
+        return tuple(text for each in found if each for text in each.texts.items())
+
 
 def packed(listings: Iterable[Listing[Any]]) -> bytes:
     """The stored form: by kind, and then by name in order."""

@@ -32,6 +32,7 @@ class Card(Value):
     alerts: tuple[str, ...] = ()
     readings: tuple[Reading, ...] = ()
     gone: bool = False  # dead, retired or away, so one line is enough
+    listings: tuple[tuple[str, str], ...] = ()  # the kind and name of what it has from the library
 
 
 class Owed(Value):

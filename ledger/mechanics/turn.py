@@ -1,6 +1,6 @@
 """What a rule is given, and how a rule is declared."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ledger.core.advice import Advice
@@ -76,6 +76,18 @@ class Reroll(Correction):
     def redraw(self, old: Sequence[Die], dice: Dice) -> list[Die]:
         """The step's dice, with some of them rolled afresh."""
         raise NotImplementedError
+
+    def amended(self, command: Command) -> Command:
+        """The step's command as it is decided again."""
+        return command
+
+    def may_aim(self, step: Step, own: Collection[str]) -> bool:
+        """Whether whoever plays these characters may do this to the step."""
+        return step.command.roller("") in own
+
+    def headline(self, number: int) -> str:
+        """Its words, if it is more than new faces for old."""
+        return ""
 
 
 class Fix(NamedTuple):

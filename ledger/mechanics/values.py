@@ -32,7 +32,7 @@ def read(field: Field, words: Sequence[str]) -> Any:
             return assignments(words)
         case "pairs":
             return _pairs(parts[1], words)
-        case "parts":
+        case "parts" if not own:
             typed = PARTS.split(words[0].strip())
             if len(typed) != len(parts):
                 raise BadUsage(f"{shortened(words[0])!r} is not {field.shape}, as whole numbers.")

@@ -113,6 +113,8 @@ def test_players_see_an_adversarys_name_and_nothing_else(table):
         "roll mira 8,4 --vs rat",
         "damage rat 5",
     )
-    assert table.json("status --players")["foes"] == {"Rat": {"defeated": False}}
+    assert table.json("status --players")["foes"] == {
+        "Rat": {"defeated": False, "vulnerable": False, "conditions": []}
+    }
     shown = table.when("replay --players") + table.when("audit 6 --players").partition("Entered")[0]
     assert not [secret for secret in ("737", "838", "646", "Minor") if secret in shown]

@@ -70,8 +70,8 @@ def show_answer(screen: Screen, said: Answer) -> None:
         screen.say(
             f"Decided again, with other effects: {numbered(said.same_words, 100)}.", indent=INDENT
         )
-    for each in said.published:
-        _show_published(screen, each)
+    for shown in said.published:
+        _show_published(screen, shown)
     show_changes(screen, said.changes)
     if said.withdrawn:
         screen.say(
@@ -79,6 +79,10 @@ def show_answer(screen: Screen, said: Answer) -> None:
             "but a .jsonl export still holds them.",
             "dim",
             indent=INDENT,
+        )
+    for each in said.reminders:
+        screen.say(
+            f"{each.text}: {each.command}" if each.options else each.text, "dim", indent=INDENT
         )
     for owed in said.owed:
         show_owed(screen, owed)

@@ -18,6 +18,9 @@ def show_status(screen: Screen, now: Status, *, whole: bool = False) -> None:
     session += f": {now.session_title}" if now.session_title else ""
     screen.say(f"{now.campaign} · {now.game} · {session} · #{now.entry}", "bold")
     show_table(screen, now.panel, () if whole else now.clocks, whole=whole)
+    for name, text in now.texts:
+        screen.say()
+        screen.say(text, lead=(f"{name}: ", "bold"), indent=2)
     if now.open_disputes:
         screen.say()
         screen.say(f"Open disputes on {numbered(now.open_disputes)}: ledger disputes", "yellow")

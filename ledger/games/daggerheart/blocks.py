@@ -1,11 +1,14 @@
 """The numbers of gear, adversaries, classes and cards, as the library and entries hold them."""
 
+import re
 from typing import Literal
 
-from ledger.kit import Value
+from ledger.kit import Refusal, Value
 
 TRAITS = ("agility", "strength", "finesse", "instinct", "presence", "knowledge")
 SPELLCAST = "spellcast"
+# What anyone can attack with.
+SPELL, UNARMED = "Spell", "Unarmed"
 DamageType = Literal["physical", "magic"]
 PHYSICAL: tuple[DamageType, ...] = ("physical",)
 # What each costs in Battle Points. Minions cost that for each group of the party's size.
@@ -62,6 +65,11 @@ class Weapon(Value):
     bonuses: Bonuses = Bonuses()
     powerful: bool = False  # one more damage die, and the lowest is dropped
 
+    def dice(self, proficiency: int, *, rolled: bool = False) -> str:
+        """Its damage as a sheet has it or, with any Powerful die, as it is `rolled`."""
+        more = rolled and self.powerful
+        return scaled(self.damage, proficiency + more, f"kh{proficiency}" * more)
+
 
 class Armor(Value):
     thresholds: Thresholds  # before the wearer's level is added
@@ -115,3 +123,18 @@ class PrintedCard(Value):
     level: int = 1
     domain: str = ""
     type: str = ""  # ability, spell or grimoire
+
+
+def scaled(damage: str, count: int, keep: str = "") -> str:
+    """Each die that has no count of its own, as in d8+3, is rolled this many times."""
+    return re.sub(r"(?<!\d)[dD]\d+", lambda die: f"{count}{die[0].lower()}{keep}", damage)
+
+
+def thresholds_from(pair: tuple[int, int]) -> Thresholds:
+    major, severe = pair
+    if major > severe:
+        raise Refusal(
+            f"the Major threshold ({major}) cannot be above the Severe one ({severe}).",
+            f"Give Major first: {severe}/{major}.",
+        )
+    return Thresholds(major, severe)

@@ -1,50 +1,96 @@
 """Daggerheart, put together."""
 
-from ledger.games.daggerheart import blocks, commands, status
-from ledger.games.daggerheart.blocks import TRAITS
+from collections.abc import Collection
+from typing import Any
+
+from ledger.games.daggerheart import blocks, commands, encounters, status
+from ledger.games.daggerheart.character import CONDITIONS
 from ledger.games.daggerheart.events import EVENTS
 from ledger.games.daggerheart.offers import offers
+from ledger.games.daggerheart.reminders import reminders
 from ledger.games.daggerheart.rules import (
     RULES,
+    attacks,
+    cards,
+    conditions,
     death,
     features,
+    foes,
+    minions,
     moves,
     resources,
     rolls,
     sheet,
     sync,
+    weapons,
 )
 from ledger.games.daggerheart.state import TRACKS, Table
 from ledger.kit import Game, Setting, on_sheet
 from ledger.mechanics.library import Shelf
 from ledger.mechanics.settings import yes_or_no
 
+
+def _traits(table: Table, command: Any) -> Collection[str]:
+    """A roll may be a Spellcast roll, though `s` alone is Strength."""
+    typed = (getattr(command, "trait", None) or "").lower()
+    return (*blocks.TRAITS, *[blocks.SPELLCAST] * typed.startswith("sp"))
+
+
+def _actor(command: Any) -> Any:
+    return getattr(command, "actor", command.who)
+
+
+def _classes(table: Table, command: Any) -> Collection[str]:
+    return (command.calling,) if getattr(command, "printed", None) else sheet.CLASSES
+
+
 GAME = Game(
     name="daggerheart",
     title="Daggerheart",
     revision=2,
     version=2,
-    fixes=(death.SCARS_BY_WORDS, sheet.LEVELS_ONLY_RAISE),
+    fixes=(
+        attacks.CONDITIONS_COUNT,
+        cards.SWAPS_GO_BACK,
+        death.BLAZE_IS_A_ROLL,
+        death.SCARS_BY_WORDS,
+        foes.STRESS_SHOWS,
+        sheet.LEVEL_OUTLIVES,
+        sheet.LEVELS_ONLY_RAISE,
+    ),
     table=Table,
     modules=(commands, *EVENTS, *RULES),
     names={
-        "trait": TRAITS,
+        "trait": _traits,
         "track": TRACKS,
         "resource": resources.RESOURCES,
-        "class": sheet.CLASSES,
+        "class": _classes,
         "period": features.PERIODS,
         "downtime move": moves.MOVES,
+        "condition": CONDITIONS,
+        "role": blocks.ROLES,
+        "type of damage": ("physical", "magic", "both"),
         "thing": on_sheet(lambda character: character.counts),
         "die to reroll": ("hope", "fear", "both"),
         "kind of countdown": rolls.KINDS,
         "adversary": lambda table, _: table.foes,
-        "character or adversary": lambda table, _: (
-            table.characters | table.foes if table.foes else table.characters
+        "minion": lambda table, _: (*table.foes, minions.NONE),
+        "companion": lambda table, _: table.companions,
+        "character or adversary": lambda table, _: table.characters | table.foes,
+        "target": lambda table, _: table.everyone,
+        "encounter": lambda table, _: table.encounters,
+        "staged adversary": lambda table, command: [
+            each.name for each in table.encounters[command.encounter]
+        ],
+        "Experience": lambda table, command: (
+            who.sheet.experiences if (who := table.characters.get(_actor(command))) else ()
         ),
-        "Experience": on_sheet(lambda character: character.sheet.experiences),
-        "feature": on_sheet(lambda character: character.features),
+        "weapon": lambda table, command: weapons.choices(table, _actor(command)),
+        "piece of gear": on_sheet(lambda character: character.weapons | character.worn),
+        "held die": on_sheet(lambda character: character.dice),
+        "feature": lambda table, command: features.features_of(table, command.who),
         "card": on_sheet(lambda character: character.cards),
-        "effect": lambda table, command: features.effects_on(table, command.who),
+        "effect": lambda table, command: conditions.effects_on(table, command.who),
         "value": lambda table, command: sync.values(table, command.who),
     },
     settings=(
@@ -55,6 +101,9 @@ GAME = Game(
     panel=status.panel,
     facts=status.facts,
     offers=offers,
+    groups=Table.groups,
+    reminders=reminders,
+    views=(encounters.LIST,),
     shelves={
         "adversary": Shelf(blocks.StatBlock, secret=True),
         "weapon": Shelf(blocks.Weapon),

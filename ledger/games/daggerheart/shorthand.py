@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from ledger.kit import Lookup
-from ledger.mechanics.values import is_signed, whole
+from ledger.kit import BadUsage, Lookup, shortened
+from ledger.mechanics.values import PARTS, is_signed, whole
 
 Given = dict[str, list[str]]
 Sorted = Iterator[tuple[str, str]]
 
 CALLED = re.compile(r"(?:(-?\d{1,6}) ?)?(h|hope|f|fear|c|crit|critical)?", re.IGNORECASE)
+AMOUNT = re.compile(r"[+-]?\s*(\d*d(\d+|%)(k[hl]?\d*)?|\d+)(\s*[+-].*)?", re.IGNORECASE)
 
 
 def sides(word: str) -> int:
@@ -17,11 +18,56 @@ def sides(word: str) -> int:
 
 
 def roll(words: list[str], given: Given, lookup: Lookup) -> Sorted:
-    found = [*zip(["who"], words, strict=False), *_loose(words[1:])]
+    rollers, rest = _listed(words)
+    found = [*(("who", rollers) for _ in words[:1]), *_loose(rest)]
     # One bare number is a called total.
     is_called = "called" in dict(found)
     for field, word in found:
         yield "called" if field == "dice" and word.isdecimal() and not is_called else field, word
+
+
+def attack(words: list[str], given: Given, lookup: Lookup) -> Sorted:
+    targets, rest = _listed(words)
+    yield from (("who", targets) for _ in words[:1])
+    yield from _loose(rest)
+
+
+def damage(words: list[str], given: Given, lookup: Lookup) -> Sorted:
+    """With no target, the words are faces, a total or dice for the damage that is owed."""
+    text = " ".join(words)
+    if re.fullmatch(r"\d+([\s,;/]+\d+)+", text) and re.search("[,;/]", text):
+        yield "dice", text
+    elif AMOUNT.fullmatch(text):
+        yield "amount", text
+    elif words:
+        targets, rest = _listed(words)
+        yield "who", targets
+        yield from (("amount", " ".join(rest)) for _ in rest[:1])
+
+
+def _listed(words: list[str]) -> tuple[str, list[str]]:
+    """The first word, with those that its commas lead on to; and the others."""
+    last = next((at for at, word in enumerate(words) if not word.endswith(",")), len(words))
+    return "".join(words[: last + 1]), words[last + 1 :]
+
+
+def avoid(words: list[str], given: Given, lookup: Lookup) -> Sorted:
+    yield "who", words[0]
+    faces = [word for word in words[-1:] if re.fullmatch(r"[\d\s,]+", word)]
+    yield from (("dice", word) for word in faces)
+    if scar := " ".join(words[2 : len(words) - len(faces)]):
+        yield "scar", scar
+
+
+def limits(word: str) -> tuple[int | None, int | None]:
+    """An adversary's thresholds, of which the Severe one or both may be None."""
+    parts = PARTS.split(word.strip().lower())
+    found = [None if part == "none" else whole(part) for part in parts]
+    if found == [None]:
+        return None, None
+    if len(found) != 2 or (found[0] is None and found[1]):
+        raise BadUsage(f"{shortened(word)!r} is not thresholds, as in 8/15, 4/None or None.")
+    return found[0], found[1]
 
 
 def move(words: list[str], given: Given, lookup: Lookup) -> Sorted:

@@ -1,11 +1,12 @@
 """A Daggerheart table."""
 
+from collections.abc import Collection
 from typing import Literal, Self
 
 from msgspec.structs import replace
 
-from ledger.games.daggerheart.blocks import Thresholds
-from ledger.games.daggerheart.character import Character
+from ledger.games.daggerheart.blocks import PHYSICAL, DamageType, Tactics, Thresholds
+from ledger.games.daggerheart.character import VULNERABLE, Boon, Character, has, raised
 from ledger.kit import Value
 from ledger.mechanics import table as shared
 from ledger.mechanics.table import Slots
@@ -28,11 +29,67 @@ class Numbers(Value):
     thresholds: Thresholds | None = None
     difficulty: int | None = None
     effects: dict[str, str] = {}
+    tactics: Tactics = Tactics()
+    boons: dict[str, Boon] = {}
+
+    def bonus(self, field: str) -> int:
+        return sum(getattr(boon.bonuses, field) for boon in self.boons.values())
+
+    @property
+    def limits(self) -> Thresholds | None:
+        """Its thresholds in play."""
+        return raised(self.thresholds, self.bonus("major"), self.bonus("severe"))
+
+    @property
+    def to_hit(self) -> int | None:
+        """Its Difficulty in play."""
+        return None if self.difficulty is None else self.difficulty + self.bonus("evasion")
+
+    @property
+    def thinned(self) -> bool:
+        return bool(self.tactics.horde) and 2 * self.hp.marked >= self.hp.max
+
+    @property
+    def damage(self) -> str:
+        return self.tactics.horde if self.thinned else self.tactics.damage
 
 
 class Foe(Value):
+    """All but `numbers` is public."""
+
     defeated: bool = False
     numbers: Numbers | None = None
+    conditions: dict[str, str] = {}
+    strained: bool = False  # its Stress is full
+
+    @property
+    def vulnerable(self) -> bool:
+        return self.strained or has(self.conditions, VULNERABLE)
+
+
+class Staged(Value):
+    """Adversaries of one kind in an encounter that has not started."""
+
+    name: str
+    count: int
+    numbers: Numbers
+
+
+class Companion(Value):
+    owner: str
+    evasion: int
+    stress: Slots
+    damage: str  # as a weapon's
+    types: tuple[DamageType, ...] = PHYSICAL
+
+
+class Owing(Value):
+    """The damage that a hit has yet to deal. With no `terms`, it is the adversary's own."""
+
+    targets: tuple[str, ...]
+    terms: tuple[tuple[str, str], ...] = ()  # a source, and its dice or number
+    types: tuple[DamageType, ...] = ()
+    critical: tuple[str, ...] = ()  # those against whom it was one
 
 
 class DowntimeMove(Value):
@@ -49,6 +106,12 @@ class Rest(Value):
     length: Length
     salvaged: bool = False
     moves: tuple[DowntimeMove, ...] = ()
+    vaults: dict[str, tuple[str, ...]] = {}  # as they were when it began
+
+    def can_move(self, character: Character) -> bool:
+        """Someone unconscious joins the rest once an ally tends them."""
+        tended = any(move.kind == "tend" and character.name in move.targets for move in self.moves)
+        return character.state == "active" or (character.state == "unconscious" and tended)
 
     def moves_left(self, character: Character) -> int:
         name = character.name
@@ -64,6 +127,7 @@ class HeldRoll(Value):
     outcome: str
     total: int | None
     had_difficulty: bool
+    owing: Owing | None = None  # if it was an attack
 
 
 class TagTeam(Value):
@@ -85,10 +149,60 @@ class Table(shared.Table):
     foes: dict[str, Foe] = {}
     tag_team: TagTeam | None = None
     group: GroupAction | None = None
+    companions: dict[str, Companion] = {}
+    owed: dict[str, Owing] = {}  # by attacker, the latest last
+    encounters: dict[str, tuple[Staged, ...]] = {}  # secret
 
     @property
     def party(self) -> list[Character]:
         return [each for each in self.characters.values() if each.living and not each.away]
+
+    @property
+    def standing(self) -> list[str]:
+        """The adversaries who are still in the fight."""
+        return [name for name, foe in self.foes.items() if not foe.defeated]
+
+    @property
+    def everyone(self) -> dict[str, object]:
+        return {**self.characters, **self.companions, **self.foes}
+
+    def can_be_hit(self, name: str) -> bool:
+        if name in self.characters:
+            return self.characters[name].state == "active"
+        if name in self.companions:
+            return self.companions[name].stress.free > 0
+        return name in self.foes and not self.foes[name].defeated
+
+    @property
+    def pending(self) -> dict[str, Owing]:
+        """The damage that is owed to someone who can still take it."""
+        left = {
+            by: replace(owing, targets=tuple(filter(self.can_be_hit, owing.targets)))
+            for by, owing in self.owed.items()
+        }
+        return {by: owing for by, owing in left.items() if owing.targets}
+
+    def groups(self) -> dict[str, list[str]]:
+        """`party`, `foes`, and a plural such as `rats` for those who are numbered."""
+        found: dict[str, list[str]] = {}
+        for name in self.standing:
+            if (kind := name.rstrip("0123456789")) != name:
+                for word in {kind, *kind.split()[-1:]}:
+                    found.setdefault(f"{word.removesuffix('s')}s", []).append(name)
+        active = [each.name for each in self.party if each.state == "active"]
+        return found | {"party": active, "foes": self.standing}
+
+    def forgetting(self, names: Collection[str]) -> Self:
+        """The state with no damage owed by or to those who have left."""
+        owed = {
+            by: replace(owing, targets=tuple(each for each in owing.targets if each not in names))
+            for by, owing in self.owed.items()
+            if by not in names
+        }
+        return replace(self, owed={by: owing for by, owing in owed.items() if owing.targets})
+
+    def with_foe(self, name: str, /, **changes: object) -> Self:
+        return replace(self, foes={**self.foes, name: replace(self.foes[name], **changes)})
 
     def coined(self) -> set[str]:
         return {*super().coined(), *self.foes}
@@ -99,11 +213,10 @@ class Table(shared.Table):
         return replace(self, foes=foes)
 
     def with_numbers(self, foe: str, /, **changes: object) -> Self:
-        old = self.foes[foe]
-        if old.numbers is None:
+        old = self.foes[foe].numbers
+        if old is None:
             raise LookupError(foe)
-        new = replace(old, numbers=replace(old.numbers, **changes))
-        return replace(self, foes={**self.foes, foe: new})
+        return self.with_foe(foe, numbers=replace(old, **changes))
 
     def renamed(self, old: str, new: str) -> Self:
         def now(name: str) -> str:
@@ -114,10 +227,22 @@ class Table(shared.Table):
             moves = (
                 replace(m, who=now(m.who), targets=tuple(map(now, m.targets))) for m in rest.moves
             )
-            rest = replace(rest, moves=tuple(moves))
+            rest = replace(rest, moves=tuple(moves), vaults=shared.rekeyed(rest.vaults, old, new))
         if team:
             rolls = tuple(replace(roll, who=now(roll.who)) for roll in team.rolls)
             team = TagTeam((now(team.pair[0]), now(team.pair[1])), rolls)
         if group:
             group = GroupAction(now(group.leader), shared.rekeyed(group.reactions, old, new))
-        return replace(super().renamed(old, new), rest=rest, tag_team=team, group=group)
+        owed = {
+            now(by): replace(
+                o, targets=tuple(map(now, o.targets)), critical=tuple(map(now, o.critical))
+            )
+            for by, o in self.owed.items()
+        }
+        companions = {name: replace(c, owner=now(c.owner)) for name, c in self.companions.items()}
+        table = replace(super().renamed(old, new), owed=owed, companions=companions)
+        return replace(table, rest=rest, tag_team=team, group=group)
+
+    def theirs(self, own: Collection[str]) -> list[str]:
+        """These characters, with their companions."""
+        return [*own, *(name for name, each in self.companions.items() if each.owner in own)]

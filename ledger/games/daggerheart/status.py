@@ -4,20 +4,19 @@ from collections.abc import Iterator
 from typing import Any
 
 from msgspec import to_builtins
+from msgspec.structs import replace
 
-from ledger.games.daggerheart import commands
-from ledger.games.daggerheart.blocks import TRAITS
+from ledger.games.daggerheart import cards, commands
+from ledger.games.daggerheart.blocks import TRAITS, Weapon
 from ledger.games.daggerheart.character import Character
-from ledger.games.daggerheart.events.features import PER, UNTIL
 from ledger.games.daggerheart.events.rests import gives
 from ledger.games.daggerheart.events.rolls import OUTCOMES
-from ledger.games.daggerheart.events.tracks import gold
 from ledger.games.daggerheart.rules.moves import MOVES
 from ledger.games.daggerheart.rules.standing import death_moves
 from ledger.games.daggerheart.state import MOST_FEAR, MOST_SHORT_RESTS, TRACKS, Foe, Rest, Table
-from ledger.kit import Card, Owed, Panel, Reading, Suggest, Underway, listed
+from ledger.kit import Owed, Panel, Reading, Suggest, Underway, listed
 from ledger.mechanics.countdowns import pending_work
-from ledger.mechanics.panel import Resting, Rests, slots, words
+from ledger.mechanics.panel import Resting, Rests
 
 
 def panel(table: Table) -> Panel:
@@ -31,8 +30,8 @@ def panel(table: Table) -> Panel:
                 alias="short-rests",
             ),
         ),
-        party=tuple(map(_card, table.characters.values())),
-        foes=tuple(_foe(name, foe) for name, foe in table.foes.items()),
+        party=tuple(cards.character(table, each) for each in table.characters.values()),
+        foes=tuple(cards.foe(name, foe) for name, foe in table.foes.items()),
         underway=tuple(_underway(table)),
         owed=tuple(_owed(table)),
         rests=Rests(
@@ -42,69 +41,8 @@ def panel(table: Table) -> Panel:
     )
 
 
-def _card(each: Character) -> Card:
-    sheet, limits = each.sheet, each.sheet.thresholds
-    alerts = ["" if each.state == "active" else each.state, "away" if each.away else ""]
-    alerts.append("vulnerable" if each.vulnerable and each.living else "")
-    thresholds = f"{limits.major}/{limits.severe}" if limits else ""
-    caption = [f"level {sheet.level} {sheet.calling}".strip()]
-    caption += [f"Evasion {sheet.evasion}"] if sheet.evasion is not None else []
-    caption += [f"thresholds {thresholds}"] if thresholds else []
-    readings = (
-        slots("HP", each.slots("hp"), chart=True),
-        slots("Stress", each.slots("stress"), chart=True),
-        slots("Armor", each.slots("armor")),
-        Reading("Hope", each.hope, each.hope_slots, crossed=len(each.scars), chart=True),
-        Reading("Scars", len(each.scars), glance=False),
-        words("Scarred by", [scar for scar in each.scars if scar], glance=False),
-        Reading("State", each.state + (", away" if each.away else ""), glance=False),
-        Reading("Level", sheet.level, glance=False),
-        Reading("Thresholds", thresholds, glance=False),
-        Reading("Evasion", "" if sheet.evasion is None else sheet.evasion, glance=False),
-        Reading("Downtime moves", sheet.moves, glance=False),
-        Reading("Player", each.player, glance=False),
-        words("Traits", [f"{t.title()} {sheet.traits.get(t, 0):+}" for t in TRAITS], glance=False),
-        words(
-            "Experiences",
-            [f"{name} {bonus:+}" for name, bonus in sheet.experiences.items()],
-            glance=False,
-        ),
-        _effects(each.effects),
-        *(
-            Reading(name, f.left, f.uses, group=f"Per {PER[f.per]}")
-            for name, f in each.features.items()
-        ),
-        *(
-            Reading(name, count, group="Counts", glance=count > 0)
-            for name, count in each.counts.items()
-        ),
-        Reading("Gold", gold(each.gold) if each.gold else "", glance=each.gold > 0),
-        words("Loadout", each.loadout, glance=False),
-        words("Vault", each.vault, glance=False),
-    )
-    gone = each.away or not each.living
-    return Card(
-        str(each.joined), each.name, ", ".join(caption), tuple(filter(None, alerts)), readings, gone
-    )
-
-
-def _effects(effects: dict[str, str]) -> Reading:
-    return words("Effects", [name + UNTIL[until] for name, until in sorted(effects.items())])
-
-
-def _foe(name: str, foe: Foe) -> Card:
-    numbers, alerts = foe.numbers, ("defeated",) if foe.defeated else ()
-    if numbers is None:
-        return Card(f"foe {name}", name, "", alerts, gone=foe.defeated)
-    limits = numbers.thresholds
-    caption = [] if numbers.difficulty is None else [f"difficulty {numbers.difficulty}"]
-    caption += [f"thresholds {limits.major}/{limits.severe}"] if limits else []
-    readings = (slots("HP", numbers.hp), slots("Stress", numbers.stress), _effects(numbers.effects))
-    return Card(f"foe {name}", name, ", ".join(caption), alerts, readings, foe.defeated)
-
-
 def _resting(table: Table, rest: Rest) -> dict[str, int]:
-    return {each.name: rest.moves_left(each) for each in table.party if each.state == "active"}
+    return {each.name: rest.moves_left(each) for each in table.party if rest.can_move(each)}
 
 
 def _rest(table: Table, rest: Rest) -> Resting:
@@ -139,6 +77,13 @@ def _owed(table: Table) -> Iterator[Owed]:
         if each.state == "dying":
             owes = f"divide a Hope Die of {each.split}" if each.split else "make a death move"
             yield Owed(f"{each.name} must {owes}", death_moves(each))
+    for by, owing in table.pending.items():
+        roll = Suggest(commands.Damage, by=by)
+        dice = "".join(text for _, text in owing.terms[:1]) + "".join(
+            text if text[0] in "+-" else f"+{text}" for _, text in owing.terms[1:]
+        )
+        what = " ".join(filter(None, (dice, "critical" * bool(owing.critical), "damage")))
+        yield Owed(f"{by} owes {listed(owing.targets)} {what}", (roll,))
     if table.rest and any(_resting(table, table.rest).values()):
         moves = [move for move in MOVES if move != "project" or table.rest.length == "long"]
         yield Owed("There are downtime moves to make", (Suggest(commands.Move, move=moves),))
@@ -167,12 +112,38 @@ def facts(table: Table) -> dict[str, Any]:
             "moves": to_builtins(rest.moves),
         },
         "characters": {name: _character(each) for name, each in table.characters.items()},
-        "foes": {
-            name: {"defeated": foe.defeated, **to_builtins(foe.numbers or {})}
-            for name, foe in table.foes.items()
-        },
+        "foes": {name: _foe(foe) for name, foe in table.foes.items()},
+        "companions": to_builtins(table.companions),
+        "damage_owed": {by: owing.targets for by, owing in table.pending.items()},
         "tag_team": to_builtins(table.tag_team),
         "group": to_builtins(table.group),
+    }
+
+
+def _foe(foe: Foe) -> dict[str, Any]:
+    seen = {
+        "defeated": foe.defeated,
+        "vulnerable": foe.vulnerable,
+        "conditions": sorted(foe.conditions),
+    }
+    if foe.numbers is None:
+        return seen
+    numbers = foe.numbers
+    in_play = replace(
+        numbers,
+        thresholds=numbers.limits,
+        difficulty=numbers.to_hit,
+        effects=foe.conditions | numbers.effects,
+    )
+    return {"thresholds": None, **seen, **to_builtins(in_play)}
+
+
+def _weapon(weapon: Weapon, proficiency: int) -> dict[str, Any]:
+    return {
+        **to_builtins(weapon),
+        "damage": weapon.dice(proficiency),
+        "types": weapon.types,
+        "secondary": weapon.secondary,
     }
 
 
@@ -189,10 +160,15 @@ def _character(each: Character) -> dict[str, Any]:
         "vulnerable": each.vulnerable,
         **{track: to_builtins(each.slots(track)) for track in TRACKS},
         "hope": {"value": each.hope, "max": each.hope_slots},
-        "thresholds": to_builtins(sheet.thresholds),
-        "evasion": sheet.evasion,
+        "thresholds": to_builtins(each.thresholds),
+        "evasion": each.evasion,
+        "proficiency": each.proficiency,
+        "spellcast": each.spellcast or None,
+        "weapons": {name: _weapon(held, each.proficiency) for name, held in each.weapons.items()},
+        "worn": next(iter(each.worn), None),
+        "dice": to_builtins(each.dice),
         "moves": sheet.moves,
-        "traits": {trait: sheet.traits.get(trait, 0) for trait in TRAITS},
+        "traits": {trait: each.trait(trait) for trait in TRAITS},
         "experiences": sheet.experiences,
         "features": to_builtins(each.features),
         "effects": sorted(each.effects),

@@ -2,9 +2,12 @@
 
 from typing import Annotated
 
-from ledger.games.daggerheart.commands.fields import Mod
+from ledger.games.daggerheart import shorthand
+from ledger.games.daggerheart.commands.fields import Adversary, Mod, Toward
+from ledger.games.daggerheart.commands.fights import OwnDamage, WeaponName
 from ledger.games.daggerheart.commands.rests import RESTS
 from ledger.kit import PLAYERS, Amount, Ask, Command, Count, Text, Who
+from ledger.mechanics.targets import Also
 
 
 class DeathMove(Command):
@@ -15,8 +18,16 @@ class DeathMove(Command):
 class AvoidDeath(DeathMove, tag="death-avoid"):
     """Avoid Death: fall unconscious, and roll the Hope Die for a scar."""
 
-    usage = RESTS("death NAME avoid [FACES...]", "death bram avoid", by=PLAYERS, rolls=True)
+    usage = RESTS(
+        "death NAME avoid [SCAR...] [FACES]",
+        "death bram avoid",
+        'death bram avoid "a limp" 2',
+        by=PLAYERS,
+        rolls=True,
+        shorthand=shorthand.avoid,
+    )
     mod: Mod = 0
+    scar: Annotated[Text, Ask("What the scar is, if there is one.")] = ""
 
 
 class RiskItAll(DeathMove, tag="death-risk"):
@@ -26,10 +37,18 @@ class RiskItAll(DeathMove, tag="death-risk"):
 
 
 class BlazeOfGlory(DeathMove, tag="death-blaze"):
-    """Blaze of Glory: one last action, which is a critical success."""
+    """Blaze of Glory: one last action roll, which is a critical success.
+
+    With --at it is an attack, and `damage` then rolls its damage.
+    """
 
     usage = RESTS("death NAME blaze [ACTION...]", 'death bram blaze "holds the bridge"', by=PLAYERS)
     action: Annotated[Text, Ask("Their last action.")] = ""
+    countdowns: Toward = ()
+    vs: Annotated[Adversary | None, Ask("Attack these.", "--at --vs --attack", "FOE")] = None
+    vs_also: Also = ()
+    weapon: WeaponName = None
+    damage: OwnDamage = ""
 
 
 class SplitHopeDie(DeathMove, tag="death-split"):
@@ -52,6 +71,14 @@ class AddScar(Command, tag="scar-add"):
     usage = RESTS("scar NAME add [TEXT...]", 'scar mira add "a burned hand"')
     who: Who
     text: Annotated[Text, Ask("What the scar is.")] = ""
+
+
+class DescribeScar(Command, tag="scar-describe"):
+    """Say what a scar is: the latest that has no words yet, or else the latest."""
+
+    usage = RESTS("scar NAME describe TEXT...", 'scar mira describe "a limp"', by=PLAYERS)
+    who: Who
+    text: Annotated[Text, Ask("What the scar is.")]
 
 
 class HealScar(Command, tag="scar-heal"):

@@ -1,44 +1,76 @@
 """Features, effects, domain cards and tokens."""
 
-from typing import Annotated
+from collections.abc import Collection
+from typing import Annotated, Self
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from ledger.games.daggerheart import shorthand
-from ledger.games.daggerheart.commands.fields import OnTarget, Size
+from ledger.games.daggerheart.character import CONDITIONS
+from ledger.games.daggerheart.commands.fields import (
+    Bonus,
+    Immune,
+    OnTarget,
+    Resists,
+    Size,
+    Target,
+    Trait,
+)
+from ledger.games.daggerheart.state import Table
 from ledger.kit import PLAYERS, Ask, Command, Modifier, Named, NewName, Section, Who, Word
+from ledger.mechanics.characters import require_no_stub
+from ledger.mechanics.library import Library
+from ledger.mechanics.names import candidates, same_as
+from ledger.mechanics.targets import Also, named
 
 FEATURES = Section("features and cards")
 PERIODS = "rest|long-rest|session"
 FeatureName = Annotated[Word, Named("feature"), Ask("The feature.", shape="FEATURE")]
 CardName = Annotated[Word, Named("card"), Ask("The card.", shape="CARD")]
 Period = Annotated[Word, Named("period")]
+Holder = Annotated[Target, Ask("The character or adversary.", shape="NAME", label="character")]
 
 
-class AddFeature(Command, tag="feature-add"):
-    """Give a character a feature with limited uses."""
+class AddFeature(OnTarget, tag="feature-add"):
+    """Give someone a feature that has a cost, limited uses, or both."""
 
-    usage = FEATURES("feature add NAME FEATURE", "feature add mira Rally --per session", by=PLAYERS)
-    who: Who
+    usage = FEATURES(
+        "feature add NAME FEATURE",
+        "feature add mira Rally --per session",
+        "feature add mira Dodge --hope 3",
+        by=PLAYERS,
+    )
+    who: Holder
     name: Annotated[NewName, Ask("What it is called.", shape="FEATURE")]
-    per: Annotated[Period, Ask("When it refreshes.", "", PERIODS, "period (--per)")]
+    per: Annotated[Period | None, Ask("When it refreshes.", "", PERIODS, "period (--per)")] = None
     uses: Annotated[int, Meta(ge=1, le=99), Ask("How many uses; 1 by default.")] = 1
+    hope: Annotated[Size, Ask("The Hope that it costs.")] = 0
+    stress: Annotated[Size, Ask("The Stress that it costs.")] = 0
+    fear: Annotated[Size, Ask("The Fear that an adversary's costs.")] = 0
+    also: Also = ()
 
 
-class RemoveFeature(Command, tag="feature-remove"):
-    """Take a feature off a sheet."""
+class RemoveFeature(OnTarget, tag="feature-remove"):
+    """Take a feature away."""
 
     usage = FEATURES("feature remove NAME FEATURE", "feature remove mira rally", by=PLAYERS)
-    who: Who
+    who: Holder
     feature: FeatureName
+    also: Also = ()
 
 
-class Use(Command, tag="use"):
-    """Use a feature once."""
+class Use(OnTarget, tag="use"):
+    """Use a feature, and pay what it costs."""
 
-    usage = FEATURES("use NAME FEATURE", "use mira rally", by=PLAYERS)
-    who: Who
+    usage = FEATURES("use NAME FEATURE...", "use mira rally", by=PLAYERS)
+    who: Holder
     feature: FeatureName
+    times: Annotated[int, Meta(ge=1, le=99), Ask("Use it this many times.")] = 1
+    also: Also = ()
+
+    def shown(self, table: Table) -> Command | None:
+        return replace(self, feature="") if set(named(self)) & set(table.foes) else self
 
 
 class RefreshSession(Command, tag="session-refresh"):
@@ -48,11 +80,51 @@ class RefreshSession(Command, tag="session-refresh"):
 
 
 class AddEffect(OnTarget, tag="effect-add"):
-    """Put an effect on a character or an adversary."""
+    """Put an effect or a condition on someone. Its numbers count until it ends.
 
-    usage = FEATURES("effect add TARGET EFFECT", "effect add mira Blessed --until rest", by=PLAYERS)
-    name: Annotated[NewName, Ask("What it is called.", shape="EFFECT")]
+    On an adversary, Vulnerable, Hidden and Restrained are public, and all else is secret.
+    """
+
+    usage = FEATURES(
+        "effect add TARGET EFFECT",
+        "effect add mira Dodge --evasion +2 --until rest",
+        "effect add bandit1 Vulnerable",
+        by=PLAYERS,
+    )
+    name: Annotated[NewName, Ask("What it is called.", shape="EFFECT", names="condition")]
     until: Annotated[Period | None, Ask("When it ends by itself.", "-u", PERIODS)] = None
+    evasion: Annotated[
+        Bonus, Ask("Add to Evasion, or to Difficulty.", "--evasion --difficulty")
+    ] = 0
+    thresholds: Annotated[
+        tuple[Bonus, Bonus] | None, Ask("Add to the thresholds.", "-t", "MAJOR/SEVERE")
+    ] = None
+    armor: Annotated[Bonus, Ask("Add to Armor Score.", "--armor --score")] = 0
+    traits: Annotated[dict[Trait, Bonus], Ask("Add to a trait, as in agility=+1.", "--trait")] = {}
+    attack: Annotated[Bonus, Ask("Add to attack rolls.")] = 0
+    damage: Annotated[Bonus, Ask("Add to damage rolls.")] = 0
+    proficiency: Annotated[Bonus, Ask("Add to Proficiency.")] = 0
+    resists: Resists = ()
+    immune: Immune = ()
+    secret: Annotated[
+        bool, Ask("Keep an adversary's condition secret. It changes no dice.", "-s")
+    ] = False
+    also: Also = ()
+    public: bool = False  # filled in by the ledger: a condition that is in the open on an adversary
+
+    def resolved(self, table: Table) -> Self:
+        is_stub = self.name.islower() and len(self.name) > 3
+        found = candidates(self.name, CONDITIONS) if is_stub else [same_as(self.name, CONDITIONS)]
+        condition = next(iter(found), None)
+        on_a_foe = any(name in table.foes for name in named(self))
+        public = bool(condition and on_a_foe and not self.secret)
+        return replace(self, name=condition or self.name, public=public)
+
+    def shown(self, table: Table) -> Command | None:
+        return self if self.public else super().shown(table)
+
+    def allowed(self, table: Table, own: Collection[str]) -> bool:
+        return self.who in own or (self.public and self.who in table.foes)
 
 
 class EndEffect(OnTarget, tag="effect-end"):
@@ -60,15 +132,32 @@ class EndEffect(OnTarget, tag="effect-end"):
 
     usage = FEATURES("effect end TARGET EFFECT", "effect end mira blessed", by=PLAYERS)
     effect: Annotated[Word, Named("effect"), Ask("The effect.")]
+    also: Also = ()
+
+    def shown(self, table: Table) -> Command | None:
+        foe = table.foes.get(self.who)
+        return None if foe and self.effect not in foe.conditions else self
+
+    def allowed(self, table: Table, own: Collection[str]) -> bool:
+        return self.who in own or self.who in table.foes
 
 
 class AddCard(Command, tag="card-add"):
-    """Add a domain card to the loadout or, if that is full, to the vault."""
+    """Add a domain card to the loadout or, if that is full, to the vault.
 
-    usage = FEATURES("card add NAME CARD", "card add mira Gust --recall 1", by=PLAYERS)
+    Its recall cost comes from the library. With --recall, only a whole name uses the library.
+    """
+
+    usage = FEATURES("card add NAME CARD...", "card add mira Gust --recall 1", by=PLAYERS)
     who: Who
-    name: Annotated[NewName, Ask("What it is called.", shape="CARD")]
+    name: Annotated[NewName, Ask("What it is called.", shape="CARD", names="library card")]
     recall: Annotated[Size, Ask("Its recall cost.")] = 0
+
+    def filled(self, library: Library, table: Table) -> Self:
+        found = library.get("card", self.name) if self.recall else library.find(self.name, "card")
+        if found is None:
+            return self
+        return replace(self, name=found.name, recall=self.recall or found.numbers.recall)
 
 
 class SwapCard(Command, tag="card-swap"):
@@ -110,3 +199,9 @@ class KeepCount(Command, tag="count"):
     thing: Annotated[NewName, Ask("What is counted.", names="thing")]
     amount: Annotated[Modifier, Ask("How many.")]
     relative: Annotated[bool, Ask("The number is a change, as when it has a sign.")] = False
+    also: Also = ()
+
+    def resolved(self, table: Table) -> Self:
+        if not self.relative:
+            require_no_stub(table.characters[self.who].counts, [self.thing], "count")
+        return self

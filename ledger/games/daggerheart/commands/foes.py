@@ -1,40 +1,114 @@
 """Adversaries."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import Meta
+from msgspec.structs import replace
 
-from ledger.games.daggerheart.commands.fields import THRESHOLDS, Adversary
-from ledger.games.daggerheart.commands.tracks import FIGHTS
+from ledger.games.daggerheart import shorthand
+from ledger.games.daggerheart.blocks import StatBlock
+from ledger.games.daggerheart.commands.fields import TYPE, Adversary, Immune, Resists, TypeName
 from ledger.games.daggerheart.state import Table
-from ledger.kit import Amount, Ask, Command, Count, NewName
+from ledger.kit import Amount, Ask, Command, Count, Named, NewName, Notation, Section, Word
+from ledger.mechanics.library import Library
+from ledger.mechanics.targets import Also
+
+FOES = Section("adversaries")
+Encounter = Annotated[Word, Named("encounter"), Ask("The encounter.", shape="ENCOUNTER")]
 
 
 class AddFoe(Command, tag="foe-add"):
-    """Bring adversaries into the scene. Players see their names and nothing else."""
+    """Bring adversaries into the scene. Players see their names and nothing else.
 
-    usage = FIGHTS(
-        "foe add NAME", "foe add Bandit --count 3 --hp 5 --thresholds 8/14 --difficulty 12"
+    The stat block comes from the library, and options override it. With --hp, only a whole name
+    uses the library.
+    """
+
+    usage = FOES(
+        "foe add NAME...",
+        "foe add Bandit --count 3 --hp 5 --thresholds 8/14 --difficulty 12",
+        "foe add Ogre --hp 8 -t 8/15 --difficulty 13 --attack +1 --damage 1d10+2 --in Ambush",
     )
-    name: Annotated[NewName, Ask("What it is called.")]
+    name: Annotated[NewName, Ask("What it is called.", names="library adversary")]
     count: Annotated[int, Meta(ge=1, le=100), Ask("How many; they are numbered.")] = 1
     hp: Annotated[Annotated[int, Meta(ge=1, le=999)] | None, Ask("HP slots.")] = None
     stress: Annotated[int, Meta(ge=0, le=999), Ask("Stress slots.")] = 0
-    thresholds: Annotated[tuple[Amount, Amount] | None, THRESHOLDS] = None
+    thresholds: Annotated[
+        tuple[Amount | None, Amount | None] | None,
+        Ask(
+            "Damage thresholds, as 8/15, 4/None or None.",
+            "-t",
+            "MAJOR/SEVERE",
+            read=shorthand.limits,
+        ),
+    ] = None
     difficulty: Annotated[Count | None, Ask("What a roll against it has to reach.")] = None
+    attack: Annotated[Notation, Ask("Its attack modifier, as in +3 or +2d4.", shape="N")] = ""
+    damage: Annotated[Notation, Ask("Its damage, as in 1d8+3.", shape="DICE")] = ""
+    type: Annotated[TypeName | None, TYPE] = None
+    role: Annotated[Word | None, Named("role"), Ask("Its role; standard by default.")] = None
+    minion: Annotated[Count, Ask("It is a Minion: one more falls for each N damage.")] = 0
+    horde: Annotated[Notation, Ask("It is a Horde, with this damage at half HP.", shape="DICE")] = (
+        ""
+    )
+    momentum: Annotated[bool, Ask("The GM gains a Fear when it hits.")] = False
+    resists: Resists = ()
+    immune: Immune = ()
+    called: Annotated[NewName | None, Ask("Another name for it in play.", "--as", "NAME")] = None
+    encounter: Annotated[
+        NewName | None,
+        Ask("Stage it in secret, for later.", "--in", "ENCOUNTER", names="encounter"),
+    ] = None
+    block: StatBlock | None = None
+
+    def filled(self, library: Library, table: Table) -> Self:
+        if self.block:
+            return self
+        by_hand = self.hp or (self.minion and self.difficulty)
+        found = (
+            library.get("adversary", self.name) if by_hand else library.find(self.name, "adversary")
+        )
+        if found is None:
+            return self
+        block = replace(found.numbers, tactics=replace(found.numbers.tactics, name=found.name))
+        return replace(self, name=found.name, block=block)
 
     def shown(self, table: Table) -> Command | None:
-        return AddFoe(self.name, self.count)
+        return None if self.encounter else AddFoe(self.called or self.name, self.count)
 
 
 class RemoveFoe(Command, tag="foe-remove"):
-    """Take one adversary out of the scene."""
+    """Take adversaries out of the scene."""
 
-    usage = FIGHTS("foe remove FOE", "foe remove bandit2")
+    usage = FOES("foe remove FOE", "foe remove bandit2")
     who: Adversary
+    also: Also = ()
 
 
 class ClearFoes(Command, tag="foe-clear"):
     """End the scene: all adversaries leave."""
 
-    usage = FIGHTS("foe clear")
+    usage = FOES("foe clear")
+
+
+class StartEncounter(Command, tag="encounter-start"):
+    """Bring in all who were staged for an encounter. Its name stays secret."""
+
+    usage = FOES("encounter start ENCOUNTER...", "encounter start ambush")
+    encounter: Encounter
+
+    def shown(self, table: Table) -> Command | None:
+        return StartEncounter("")
+
+
+class RemoveEncounter(Command, tag="encounter-remove"):
+    """Drop a staged encounter, or one kind of adversary from it."""
+
+    usage = FOES("encounter remove ENCOUNTER [FOE...]", "encounter remove ambush")
+    encounter: Encounter
+    name: Annotated[Word | None, Named("staged adversary"), Ask("Only this one.", shape="FOE")] = (
+        None
+    )
+
+    def shown(self, table: Table) -> Command | None:
+        return None

@@ -1,9 +1,10 @@
 """Rolls of the Duality Dice."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from ledger.core.entry import Die, Sides, Step
 from ledger.core.vocabulary import tag_of
@@ -12,30 +13,25 @@ from ledger.games.daggerheart import shorthand
 from ledger.games.daggerheart.commands.features import KeepCount
 from ledger.games.daggerheart.commands.fields import (
     Advantage,
-    Adversary,
+    Anyone,
     Disadvantage,
     ExperienceName,
     Mod,
+    Spent,
     Toward,
     Trait,
 )
 from ledger.games.daggerheart.state import Table
 from ledger.kit import PLAYERS, Ask, Command, Modifier, Named, Notation, Refusal, Section, Who, Word
 from ledger.mechanics import turn
+from ledger.mechanics.targets import Also
 
 ROLLS = Section("rolls")
 
 
-class Check(Command, kw_only=True):
+class Throw(Command, kw_only=True):
     """What goes into a roll of the Duality Dice."""
 
-    mod: Mod = 0
-    vs: Annotated[
-        Modifier | Adversary | None,
-        Ask("The difficulty, or an adversary that has one.", "-v", "N|FOE", "difficulty"),
-    ] = None
-    advantage: Advantage = False
-    disadvantage: Disadvantage = False
     experiences: Annotated[
         tuple[ExperienceName, ...], Ask("Use an Experience, for 1 Hope.", "--experience -x", "NAME")
     ] = ()
@@ -46,21 +42,58 @@ class Check(Command, kw_only=True):
     bonus: Annotated[
         tuple[Notation, ...],
         Meta(max_length=12),
-        Ask("Add dice, as for a Rally die.", "-b", "DICE"),
+        Ask("Add dice, as a feature may.", "-b", "DICE"),
     ] = ()
+    spend: Spent = ()
     turned: Annotated[
         Literal["hope", "fear"] | None, Ask("Count the result as with Hope, or with Fear.", "--as")
     ] = None
     called: Annotated[
         Word, Ask("The final total, as in 17h, 17f or crit.", shape="RESULT", label="result")
     ] = ""
+    plain: Annotated[bool, Ask("The target's conditions do not count, as a feature may say.")] = (
+        False
+    )
+
+    if TYPE_CHECKING:
+        # Each kind of roll declares these itself, since an attack takes them by position.
+        @property
+        def mod(self) -> int: ...
+        @property
+        def advantage(self) -> int: ...
+        @property
+        def disadvantage(self) -> int: ...
+
+    @property
+    def actor(self) -> str:
+        """Whose roll it is."""
+        return getattr(self, "who", "")
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
-        # Help costs the helper's own Hope.
-        return super().allowed(table, own) and all(each in own for each in self.helpers)
+        # Help costs the helper's own Hope, and a die is its holder's to spend.
+        payers = (self.actor, *self.helpers, *(die.who for die in self.spend))
+        return all(each in own for each in payers)
+
+    def resolved(self, table: Table) -> Self:
+        return replace(self, spend=tuple(die.found(table, self.actor) for die in self.spend))
 
     def roller(self, role: str) -> str:
-        return next((who for who in self.helpers if role == f"{who}'s help"), super().roller(role))
+        others = (*self.helpers, *(die.who for die in self.spend), *getattr(self, "also", ()))
+        return next((who for who in others if role.startswith(f"{who}'s ")), self.actor)
+
+
+class Check(Throw, kw_only=True):
+    mod: Mod = 0
+    advantage: Advantage = False
+    disadvantage: Disadvantage = False
+    vs: Annotated[
+        Modifier | Anyone | None,
+        Ask("The difficulty, or who the roll is against.", "-v", "N|FOE", "difficulty"),
+    ] = None
+    vs_also: Also = ()
+
+    def likely(self, table: Table) -> Collection[str]:
+        return table.standing or table.foes
 
 
 class Roll(Check, tag="roll"):
@@ -68,8 +101,10 @@ class Roll(Check, tag="roll"):
 
     Real faces may stand alone, as in `roll mira agi 9,4`: Hope, Fear, the roller's d6, each
     helper's d6, then bonus dice. A called result, `17h`, `17f` or `crit`, is the final total.
+    Several can make a reaction roll at once, as in `roll party agility -r -v 13`.
     """
 
+    at_once = True
     usage = ROLLS(
         "roll NAME [TRAIT] [FACES] [RESULT]",
         "roll mira agility --vs 14",
@@ -83,6 +118,17 @@ class Roll(Check, tag="roll"):
     trait: Trait | None = None
     reaction: Annotated[bool, Ask("A reaction: no Hope or Fear.", "-r")] = False
     countdowns: Toward = ()
+    also: Also = ()
+
+
+def latest_step(steps_back: Iterator[Step], *also: str) -> Step:
+    """The latest step, but for those that a feature is often paid with."""
+
+    def may_come_between(command: Command) -> bool:
+        spends_tokens = isinstance(command, KeepCount) and command.relative and command.amount < 0
+        return spends_tokens or tag_of(command) in ("spend", "use", "mark", "note", *also)
+
+    return next(step for step in steps_back if not may_come_between(step.full_command))
 
 
 class Reroll(turn.Reroll, tag="reroll"):
@@ -92,19 +138,12 @@ class Reroll(turn.Reroll, tag="reroll"):
     which: Annotated[Word, Named("die to reroll"), Ask("Which die.", "", "hope|fear|both", "die")]
 
     def aim(self, steps_back: Iterator[Step]) -> Step:
-        def may_come_between(command: Command) -> bool:
-            """A feature's use or a token is often what a reroll is paid with."""
-            spends_tokens = (
-                isinstance(command, KeepCount) and command.relative and command.amount < 0
-            )
-            return spends_tokens or tag_of(command) in ("spend", "use", "mark", "note")
-
-        step = next(step for step in steps_back if not may_come_between(step.full_command))
-        if not isinstance(step.full_command, Check) or "Hope" not in (
+        step = latest_step(steps_back)
+        if not isinstance(step.full_command, Throw) or "Hope" not in (
             d.role for d in step.full_dice
         ):
             raise Refusal(
-                f"#{step.n} is not a roll of the Duality Dice, "
+                f"#{step.n} is not one roll of the Duality Dice, "
                 "and only spends, marks and notes may come between a roll and its reroll.",
                 "For an earlier roll or a called one, the GM corrects that entry with new faces.",
             )

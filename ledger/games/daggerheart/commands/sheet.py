@@ -6,6 +6,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from ledger.games.daggerheart import shorthand
+from ledger.games.daggerheart.blocks import Calling
 from ledger.games.daggerheart.character import MOST_SLOTS
 from ledger.games.daggerheart.commands.fields import THRESHOLDS, ExperienceName, Size, Target, Trait
 from ledger.games.daggerheart.state import Table
@@ -24,9 +25,11 @@ from ledger.kit import (
 )
 from ledger.mechanics.changes import Change
 from ledger.mechanics.characters import Name, OnSheet, OtherName, require_no_stub
+from ledger.mechanics.library import Library
 from ledger.mechanics.names import candidates, match
 from ledger.mechanics.presence import Away as Away
 from ledger.mechanics.presence import Back as Back
+from ledger.mechanics.targets import Also
 
 PARTY = Section("the party")
 TRAITS = Ask("As in agility=2.", "--trait")
@@ -54,6 +57,18 @@ class SheetFields(OnSheet, kw_only=True):
     ] = None
     traits: Annotated[dict[Trait, Modifier], TRAITS] = {}
     experiences: Annotated[dict[NewName, Modifier], EXPERIENCES] = {}
+    proficiency: Annotated[
+        Annotated[int, Meta(ge=1, le=12)] | Change | None, Ask("Proficiency; the tier at first.")
+    ] = None
+    spellcast: Annotated[
+        Trait | None, Ask("The Spellcast trait, if not the class's.", shape="TRAIT")
+    ] = None
+    printed: Calling | None = None  # the class, as the library has it
+
+    def filled(self, library: Library, table: Table) -> Self:
+        """A class that only the library knows is taken on its word."""
+        found = library.find(self.calling, "class") if self.calling and not self.printed else None
+        return replace(self, calling=found.name.lower(), printed=found.numbers) if found else self
 
 
 class Add(SheetFields, tag="add"):
@@ -76,6 +91,7 @@ class Set(SheetFields, tag="set"):
     usage = PARTY("set NAME", "set mira --armor 4 --thresholds 9/20", by=PLAYERS)
     who: Who
     name: OtherName = None
+    also: Also = ()
 
     def resolved(self, table: Table) -> Self:
         require_no_stub(
@@ -90,7 +106,9 @@ class LevelUp(Set, tag="level-up", kw_only=True):
     --hp +1 and --trait agility=+1 are rises of one. Without a sign, a number is the new value.
     """
 
-    usage = PARTY("level-up NAME", "level-up mira --hp +1 --experience Scout=2", by=PLAYERS)
+    usage = PARTY(
+        "level-up NAME", "level-up mira --hp +1 --experience Scout=2", "level-up party", by=PLAYERS
+    )
     traits: Annotated[dict[Trait, Modifier | Change], TRAITS] = {}  # type: ignore[assignment]
     experiences: Annotated[dict[NewName, Modifier | Change], EXPERIENCES] = {}  # type: ignore[assignment]
 

@@ -1,5 +1,6 @@
 """What can happen, by topic, and what it does to the state."""
 
-from ledger.games.daggerheart.events import death, features, foes, rests, rolls, sheet, tracks
+from importlib import import_module
 
-EVENTS = (death, features, foes, rests, rolls, sheet, tracks)
+TOPICS = "attacks death features foes gear rests rolls sheet tracks"
+EVENTS = [import_module(f"{__name__}.{topic}") for topic in TOPICS.split()]

@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from ledger.games.daggerheart.character import Life
 from ledger.games.daggerheart.state import Table
-from ledger.kit import Blow, Event, RollEvent, Voice, sentence, signed
+from ledger.kit import Blow, Event, RollEvent, Voice, listed, sentence, signed
 
 
 class LifeEvent(Event):
@@ -83,11 +83,19 @@ class DeathMove(Event):
 
 
 class BlazedOut(DeathMove, tag="blazed-out"):
+    rule = "A Blaze of Glory is one last action roll, which is a critical success."
     action: str = ""
+    hit: tuple[str, ...] = ()
+
+    def facts(self) -> dict[str, Any]:
+        return {"outcome": "critical"} | ({"hit": self.hit} if self.hit else {})
+
+    def blow(self) -> Blow | None:
+        return Blow(self.who, self.hit) if self.hit else None
 
     def tell(self) -> str:
         blaze = sentence(f"{self.who} goes out in a Blaze of Glory", self.action)
-        return f"{blaze} A critical success."
+        return f"{blaze} A critical success{f' against {listed(self.hit)}' * bool(self.hit)}."
 
 
 class Spared(DeathMove, tag="spared"):
@@ -157,6 +165,20 @@ class ScarGained(Event, tag="scar-gained"):
 
     def tell(self) -> str:
         return sentence(f"{self.who} gains a scar, and crosses out a Hope slot", self.text)
+
+
+class ScarDescribed(Event, tag="scar-described"):
+    who: str
+    index: int
+    text: str
+
+    def apply(self, table: Table) -> Table:
+        scars = list(table.characters[self.who].scars)
+        scars[self.index] = self.text
+        return table.with_character(self.who, scars=tuple(scars))
+
+    def tell(self) -> str:
+        return sentence(f"{self.who}'s scar", self.text)
 
 
 class ScarHealed(Event, tag="scar-healed"):

@@ -4,18 +4,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ledger.games.daggerheart.character import DomainCard, Feature
+from ledger.games.daggerheart import words
+from ledger.games.daggerheart.blocks import Cost
+from ledger.games.daggerheart.character import CONDITIONS, Boon, DomainCard, Feature, HeldDice
 from ledger.games.daggerheart.state import Table
-from ledger.kit import Aside, Event, Voice, counted
+from ledger.kit import Aside, Event, Voice, counted, listed
 from ledger.mechanics.table import without
 
 PER = {"rest": "rest", "long-rest": "long rest", "session": "session"}
-UNTIL = {
-    "": "",
-    "rest": " until a rest",
-    "long-rest": " until a long rest",
-    "session": " until the session ends",
-}
 
 
 class OnSheet(Event):
@@ -32,12 +28,15 @@ class OnSheet(Event):
 class FeatureAdded(OnSheet, tag="feature-added"):
     uses: int
     per: str
+    cost: Cost = Cost()
 
     def apply(self, table: Table) -> Table:
-        return self.put(table, "features", Feature(self.uses, self.uses, self.per))
+        return self.put(table, "features", Feature(self.uses, self.uses, self.per, self.cost))
 
     def tell(self) -> str:
-        return f"{self.who} has {self.name}: {counted(self.uses, 'use')} per {PER[self.per]}."
+        uses = f": {counted(self.uses, 'use')} per {PER[self.per]}" if self.per else ""
+        cost = f", for {words.price(self.cost)}" * (self.cost != Cost())
+        return f"{self.who} has {self.name}{uses}{cost}."
 
 
 class FeatureRemoved(OnSheet, tag="feature-removed"):
@@ -71,30 +70,37 @@ class SessionRefreshed(Event, tag="session-refreshed"):
     says = "A break in the session refreshes what is once per session."
 
 
-class EffectEvent(OnSheet):
-    """An adversary's effects are the GM's secret."""
+class EffectEvent(OnSheet, kw_only=True):
+    """An adversary's effects are the GM's secret, unless one is a `public` condition."""
+
+    public: bool = False
 
     def is_secret(self, table: Table) -> bool:
-        return self.who in table.foes
+        return self.who in table.foes and not self.public
 
-    def put_effect(self, table: Table, until: str | None) -> Table:
+    def put_effect(self, table: Table, until: str | None, boon: Boon | None = None) -> Table:
+        def put(old: dict[str, Any], value: object) -> dict[str, Any]:
+            return without(old, self.name) | ({} if value is None else {self.name: value})
+
         if self.who not in table.foes:
-            return self.put(table, "effects", until)
-        numbers: Any = table.foes[self.who].numbers
-        effects = without(numbers.effects, self.name) | (
-            {} if until is None else {self.name: until}
-        )
-        return table.with_numbers(self.who, effects=effects)
+            return refitted(self.put(self.put(table, "effects", until), "boons", boon), self.who)
+        foe: Any = table.foes[self.who]
+        if self.public:
+            return table.with_foe(self.who, conditions=put(foe.conditions, until))
+        effects, boons = put(foe.numbers.effects, until), put(foe.numbers.boons, boon)
+        return table.with_numbers(self.who, effects=effects, boons=boons)
 
 
 class EffectAdded(EffectEvent, tag="effect-added"):
     until: str = ""
+    boon: Boon | None = None
 
     def apply(self, table: Table) -> Table:
-        return self.put_effect(table, self.until)
+        return self.put_effect(table, self.until, self.boon)
 
     def tell(self) -> str:
-        return f"{self.who} has the effect {self.name}{UNTIL[self.until]}."
+        has = "is" if self.name in CONDITIONS else "has the effect"
+        return f"{self.who} {has} {self.name}{words.boon(self.boon)}{words.UNTIL[self.until]}."
 
 
 class EffectEnded(EffectEvent, tag="effect-ended"):
@@ -105,6 +111,11 @@ class EffectEnded(EffectEvent, tag="effect-ended"):
 
     def voice(self) -> Voice:
         return Voice.ASIDE
+
+
+def refitted(table: Table, who: str) -> Table:
+    """The state after a change that may have taken slots away."""
+    return table.joined_by(table.characters[who].fitted())
 
 
 class CardAdded(OnSheet, tag="card-added"):
@@ -144,6 +155,81 @@ class CardVaulted(OnSheet, tag="card-vaulted"):
     def apply(self, table: Table) -> Table:
         card = table.characters[self.who].cards[self.name]
         return self.put(table, "cards", replace(card, vaulted=True))
+
+
+class SwapsTakenBack(Aside, tag="swaps-taken-back"):
+    rule = "Swapping cards is one of a rest's benefits, so an interrupted short rest takes it back."
+    who: str
+    vaulted: tuple[str, ...]
+    recalled: tuple[str, ...] = ()
+
+    def apply(self, table: Table) -> Table:
+        cards = table.characters[self.who].cards
+        moved = {
+            n: replace(cards[n], vaulted=n in self.vaulted) for n in self.vaulted + self.recalled
+        }
+        return table.with_character(self.who, cards=cards | moved)
+
+    def tell(self) -> str:
+        recalled = f", and {listed(self.recalled)} in the loadout" * bool(self.recalled)
+        return f"{self.who} has {listed(self.vaulted)} back in the vault{recalled}."
+
+
+class DiceHeld(OnSheet, tag="dice-held"):
+    dice: HeldDice
+
+    def apply(self, table: Table) -> Table:
+        return self.put(table, "dice", self.dice)
+
+    def tell(self) -> str:
+        return (
+            f"{self.who} holds {self.name} ({words.dice(self.dice)}){words.UNTIL[self.dice.until]}."
+        )
+
+
+class DieSpent(OnSheet, tag="die-spent"):
+    """`face` is 0 for a die that had not been rolled."""
+
+    face: int = 0
+
+    def apply(self, table: Table) -> Table:
+        held = table.characters[self.who].dice[self.name]
+        faces = list(held.faces)
+        faces.remove(self.face)
+        return self.put(table, "dice", replace(held, faces=tuple(faces)) if faces else None)
+
+    def voice(self) -> Voice:
+        return Voice.QUIET
+
+    def tell(self) -> str:
+        return f"{self.who} gives up a {self.name} die."
+
+
+class DieCashed(OnSheet, tag="die-cashed"):
+    says = "{who} spends a {name} die: {value}."
+    value: int
+
+
+class DieTurned(OnSheet, tag="die-turned"):
+    says = "{who}'s {name} die turns up to {face}."
+    face: int
+
+    def apply(self, table: Table) -> Table:
+        held = table.characters[self.who].dice[self.name]
+        return self.put(table, "dice", replace(held, faces=(self.face,)))
+
+    def voice(self) -> Voice:
+        return Voice.ASIDE
+
+
+class DiceCleared(OnSheet, tag="dice-cleared"):
+    says = "{who} no longer holds {name}."
+
+    def apply(self, table: Table) -> Table:
+        return self.put(table, "dice", None)
+
+    def voice(self) -> Voice:
+        return Voice.ASIDE
 
 
 class Counted(OnSheet, tag="counted"):

@@ -4,11 +4,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from ledger.games.daggerheart.blocks import Cost
 from ledger.games.daggerheart.events.sheet import assigned
 from ledger.games.daggerheart.events.tracks import SEVERITIES
-from ledger.games.daggerheart.state import TRACKS, Foe, Numbers, Table
-from ledger.kit import Aside, Blow, Event, Voice, listed
+from ledger.games.daggerheart.state import TRACKS, Foe, Numbers, Staged, Table
+from ledger.games.daggerheart.words import block, price, roster, sourced
+from ledger.kit import Aside, Blow, Event, Voice
 from ledger.mechanics.table import without
+
+MOMENTUM = "Momentum"
 
 
 class FoesAppeared(Event, tag="foes-appeared"):
@@ -28,7 +32,7 @@ class FoesLeft(Event, tag="foes-left"):
     names: tuple[str, ...]
 
     def apply(self, table: Table) -> Table:
-        return replace(table, foes=without(table.foes, *self.names))
+        return replace(table, foes=without(table.foes, *self.names)).forgetting(self.names)
 
 
 class FoeDefeated(Aside, tag="foe-defeated"):
@@ -37,7 +41,7 @@ class FoeDefeated(Aside, tag="foe-defeated"):
     who: str
 
     def apply(self, table: Table) -> Table:
-        return _with_foe(table, self.who, defeated=True)
+        return table.with_foe(self.who, defeated=True)
 
     def blow(self) -> Blow:
         return Blow("", (self.who,), fell=True)
@@ -48,12 +52,33 @@ class FoeRose(Aside, tag="foe-rose"):
     who: str
 
     def apply(self, table: Table) -> Table:
-        return _with_foe(table, self.who, defeated=False)
+        return table.with_foe(self.who, defeated=False)
 
 
 class BehindTheScreen(Event):
     def is_secret(self, table: Table) -> bool:
         return True
+
+
+class StrainChanged(Aside, tag="strain-changed"):
+    rule = "An adversary whose Stress is full is Vulnerable."
+    who: str
+    full: bool
+
+    def apply(self, table: Table) -> Table:
+        return table.with_foe(self.who, strained=self.full)
+
+    def tell(self) -> str:
+        if self.full:
+            return f"{self.who} is Vulnerable, with all Stress marked."
+        return f"{self.who} is no longer Vulnerable from Stress."
+
+
+class FoeActed(Event, tag="foe-acted"):
+    """All that players are told of a feature's use."""
+
+    says = "{who} uses a feature."
+    who: str
 
 
 class FoesNumbered(BehindTheScreen, tag="foes-numbered"):
@@ -62,15 +87,11 @@ class FoesNumbered(BehindTheScreen, tag="foes-numbered"):
 
     def apply(self, table: Table) -> Table:
         for name in self.names:
-            table = _with_foe(table, name, numbers=self.numbers)
+            table = table.with_foe(name, numbers=self.numbers)
         return table
 
     def tell(self) -> str:
-        numbers, limits = self.numbers, self.numbers.thresholds
-        parts = [f"{numbers.hp.max} HP", f"{numbers.stress.max} Stress"]
-        parts += [f"thresholds {limits.major}/{limits.severe}"] if limits else []
-        parts += [] if numbers.difficulty is None else [f"difficulty {numbers.difficulty}"]
-        return f"{'Each' if self.names[1:] else 'It'} has {listed(parts)}."
+        return f"{'Each' if self.names[1:] else 'It'} has {block(self.numbers)}."
 
 
 class FoeMarked(BehindTheScreen, tag="foe-marked"):
@@ -90,6 +111,8 @@ class FoeMarked(BehindTheScreen, tag="foe-marked"):
         return Voice.QUIET
 
     def tell(self) -> str:
+        if not self.amount:
+            return f"{self.who}'s {TRACKS[self.track]} stays as it is."
         verb = "marks" if self.amount > 0 else "clears"
         return f"{self.who} {verb} {abs(self.amount)} {TRACKS[self.track]}."
 
@@ -102,22 +125,109 @@ class FoeSynced(BehindTheScreen, tag="foe-synced"):
         return f"On the GM's word, {self.who} has {assigned(self.said)}."
 
 
+class FoeOverflowed(BehindTheScreen, tag="foe-overflowed"):
+    says = "{who} has no room for {left_over} Stress, and marks 1 HP instead."
+    who: str
+    left_over: int
+
+
 class FoeHit(BehindTheScreen, tag="foe-hit"):
+    """`taken` is given where its own resistance or immunity changed the damage."""
+
     who: str
     severity: int
+    taken: int | None = None
+    minion: bool = False
 
     def tell(self) -> str:
-        return f"{SEVERITIES[self.severity].capitalize()}."
+        if self.taken == 0:
+            return f"{self.who} is immune."
+        halved = "" if self.taken is None else f"{self.who} resists, and takes {self.taken}. "
+        return (halved + f"{SEVERITIES[self.severity].capitalize()}." * (not self.minion)).strip()
+
+    def explain(self) -> str:
+        rule = "A Minion falls to any damage, and takes one more with it for each full X."
+        return rule * self.minion
 
 
 class DifficultyUsed(BehindTheScreen, tag="difficulty-used"):
-    says = "{who}'s difficulty is {difficulty}."
     who: str
-    difficulty: int
+    difficulty: int | None
 
     def voice(self) -> Voice:
         return Voice.QUIET
 
+    def tell(self) -> str:
+        return f"{self.who}'s difficulty is {self.difficulty or 'not given'}."
 
-def _with_foe(table: Table, name: str, **changes: Any) -> Table:
-    return replace(table, foes={**table.foes, name: replace(table.foes[name], **changes)})
+
+class BlockUsed(BehindTheScreen, tag="block-used"):
+    """The damage of a stat block, as it was rolled."""
+
+    says = ""
+    who: str
+    terms: tuple[tuple[str, str], ...]
+
+    def voice(self) -> Voice:
+        return Voice.QUIET
+
+    def explain(self) -> str:
+        return f"{self.who} deals {sourced(self.terms)}."
+
+
+class FoeFeatureSet(BehindTheScreen, tag="foe-feature-set"):
+    """With no cost, the feature is taken away."""
+
+    who: str
+    name: str
+    cost: Cost | None
+
+    def apply(self, table: Table) -> Table:
+        numbers: Any = table.foes[self.who].numbers
+        features = without(numbers.tactics.features, self.name)
+        features |= {} if self.cost is None else {self.name: self.cost}
+        return table.with_numbers(self.who, tactics=replace(numbers.tactics, features=features))
+
+    def tell(self) -> str:
+        if self.cost is None:
+            return f"{self.who} no longer has {self.name}."
+        return f"{self.who} has {self.name}, for {price(self.cost)}."
+
+
+class FoeUsed(BehindTheScreen, tag="foe-used"):
+    who: str
+    name: str
+
+    def voice(self) -> Voice:
+        return Voice.ASIDE
+
+    def tell(self) -> str:
+        return (
+            "Its Momentum gives the GM a Fear." if self.name == MOMENTUM else f"It is {self.name}."
+        )
+
+
+class EncounterSet(BehindTheScreen, tag="encounter-set"):
+    """All who are now staged for it. `added` is told, and `started` is not."""
+
+    encounter: str
+    staged: tuple[Staged, ...]
+    added: bool = False
+    started: bool = False
+
+    def apply(self, table: Table) -> Table:
+        encounters = {**table.encounters, self.encounter: self.staged}
+        return replace(table, encounters={name: each for name, each in encounters.items() if each})
+
+    def tell(self) -> str:
+        if self.added:
+            last = self.staged[-1]
+            has = f"{'Each' if last.count > 1 else 'It'} has {block(last.numbers)}."
+            return f"Staged for {self.encounter}: {roster([last])}. {has}"
+        if self.staged:
+            return f"{self.encounter} now has {roster(self.staged)}."
+        return (
+            f"That was the encounter {self.encounter}."
+            if self.started
+            else f"{self.encounter} is dropped."
+        )

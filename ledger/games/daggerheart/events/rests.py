@@ -36,14 +36,18 @@ class RestBegun(Event, tag="rest-begun"):
         for name, character in table.characters.items():
             if character.hit:
                 table = table.with_character(name, hit=None)
-        return replace(table, rest=Rest(self.length, self.salvaged), underway=True)
+        vaults = {name: tuple(each.vault) for name, each in table.characters.items() if each.vault}
+        return replace(table, rest=Rest(self.length, self.salvaged, (), vaults), underway=True)
 
     def voice(self) -> Voice:
         return Voice.ASIDE if self.salvaged else Voice.PLAIN
 
     def tell(self) -> str:
         if self.salvaged:
-            return "It still counts as a short rest, with fresh moves."
+            return (
+                "It still counts as a short rest, with fresh moves. "
+                "The party can take it now, before the fight."
+            )
         return f"The party begins a {self.length} rest."
 
 

@@ -1,9 +1,10 @@
-"""Rolls of the Duality Dice, rolls made together, and the GM's attacks."""
+"""Rolls of the Duality Dice, and rolls made together."""
 
 from typing import Any
 
 from msgspec.structs import replace
 
+from ledger.games.daggerheart.blocks import SPELL, UNARMED
 from ledger.games.daggerheart.state import GroupAction, HeldRoll, Table, TagTeam
 from ledger.kit import Aside, Blow, Event, RollEvent, listed, signed
 
@@ -19,6 +20,17 @@ OUTCOMES = {
     "failure": "Failure",
 }
 
+# Who has which condition, where that gave or took an extra die.
+Reasons = tuple[tuple[str, str], ...]
+
+
+def reason(because: Reasons) -> str:
+    return listed(f"{who} is {condition}" for who, condition in because)
+
+
+def reasons(because: Reasons) -> str:
+    return f" {reason(because)}." if because else ""
+
 
 class Rolled(RollEvent, tag="rolled"):
     """`terms` are added to the two dice, each with its source. A called roll has no faces."""
@@ -32,12 +44,25 @@ class Rolled(RollEvent, tag="rolled"):
     reaction: bool = False
     hope_die: int = 12
     turned: str = ""
+    also: tuple[str, ...] = ()  # further targets
+    totals: tuple[tuple[str, int], ...] = ()  # against those for whom the extra die differs
+    hit: tuple[str, ...] | None = None
+    weapon: str = ""  # if it is an attack
+    because: Reasons = ()
 
     def apply(self, table: Table) -> Table:
         return table if table.underway or self.reaction else replace(table, underway=True)
 
     def facts(self) -> dict[str, Any]:
-        return {"total": self.total, "outcome": self.outcome}
+        hit = {} if self.hit is None else {"hit": self.hit}
+        return {"total": self.total, "outcome": self.outcome} | hit
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        return (self.against, *self.also) if isinstance(self.against, str) else ()
+
+    def blow(self) -> Blow | None:
+        return Blow(self.who, self.targets) if self.weapon else None
 
     def sort(self) -> str:
         return "reaction" if self.reaction else ""
@@ -51,23 +76,35 @@ class Rolled(RollEvent, tag="rolled"):
         return {"Action rolls": OUTCOMES[self.outcome], "Hope against Fear": side}
 
     def tell(self) -> str:
-        what = " ".join(filter(None, (self.trait.title(), "to react" if self.reaction else "")))
-        if self.faces:
-            die = f" (d{self.hope_die})" if self.hope_die != 12 else ""
-            terms = "".join(
-                f"{signed(value) or ' + 0'} {source}".rstrip() for source, value in self.terms
-            )
-            result = f"Hope {self.faces[0]}{die} + Fear {self.faces[1]}{terms} = {self.total}"
-        else:
-            result = f"a called {'critical' if self.total is None else self.total}"
-        against = "" if self.against is None else f" against {self.against}"
-        turned = (
-            f" (turned to {self.turned.title()})"
-            if self.turned and self.outcome != "critical"
-            else ""
+        turned = f" (turned to {self.turned.title()})" * bool(
+            self.turned and self.outcome != "critical"
         )
         outcome = f" {OUTCOMES[self.outcome]}{turned}." if self.outcome else ""
-        return f"{f'{self.who} rolls {what}'.rstrip()}: {result}{against}.{outcome}"
+        if self.hit and self.also:
+            outcome += f" It hits {'them all' if self.hit == self.targets else listed(self.hit)}."
+        result = self._result() + "".join(f", {n} against {who}" for who, n in self.totals)
+        if self.weapon:
+            how = {UNARMED: "unarmed", SPELL: "with a spell"}.get(
+                self.weapon, f"with {self.weapon}"
+            )
+            told = f"{self.who} attacks {listed(self.targets)} {how}: {result}"
+        else:
+            what = " ".join(filter(None, (self.trait.title(), "to react" * self.reaction)))
+            against = (
+                "" if self.against is None else f" against {listed(self.targets) or self.against}"
+            )
+            told = f"{f'{self.who} rolls {what}'.rstrip()}: {result}{against}"
+        return f"{told}.{outcome}{reasons(self.because)}"
+
+    def _result(self) -> str:
+        terms = "".join(f"{signed(n) or ' + 0'} {source}".rstrip() for source, n in self.terms)
+        if self.faces:
+            die = f" (d{self.hope_die})" if self.hope_die != 12 else ""
+            return f"Hope {self.faces[0]}{die} + Fear {self.faces[1]}{terms} = {self.total}"
+        if self.total is None:
+            return "a called critical"
+        called = self.total - sum(n for _, n in self.terms)
+        return f"a called {called}{f'{terms} = {self.total}' * bool(terms)}"
 
     def explain(self) -> str:
         if self.outcome == "critical":
@@ -78,7 +115,11 @@ class Rolled(RollEvent, tag="rolled"):
             gives = (
                 "A higher Hope Die gives the roller 1 Hope; a higher Fear Die gives the GM 1 Fear."
             )
-        return f"{verdict} {'A reaction roll gives no Hope or Fear.' if self.reaction else gives}"
+        trait = (
+            f" The {n:+} is {self.who}'s {self.trait.title()}." for by, n in self.terms if not by
+        )
+        gives = "A reaction roll gives no Hope or Fear." if self.reaction else gives
+        return f"{verdict} {gives}{''.join(trait)}"
 
 
 class TagTeamStarted(Event, tag="tag-team-started"):
@@ -164,32 +205,3 @@ class CalledOff(Aside, tag="called-off"):
 
     def apply(self, table: Table) -> Table:
         return replace(table, group=None, tag_team=None)
-
-
-class Attacked(RollEvent, tag="attacked"):
-    rule = (
-        "The GM's d20 and bonus hit at or above Evasion, and a natural 20 always hits. Advantage,"
-        " as against someone Vulnerable, keeps the better of two."
-    )
-    target: str
-    faces: tuple[int, ...]
-    kept: int
-    mod: int
-    evasion: int
-    outcome: str
-
-    def facts(self) -> dict[str, Any]:
-        return {"total": self.kept + self.mod, "outcome": self.outcome}
-
-    def tallies(self) -> dict[str, str]:
-        return {"The GM's attacks": self.outcome.title()}
-
-    def tell(self) -> str:
-        die = f"{self.kept} (of {listed(self.faces)})" if self.faces[1:] else self.kept
-        total = f"{signed(self.mod)} = {self.kept + self.mod}" if self.mod else ""
-        result = {"critical": "A critical hit!", "hit": "A hit.", "miss": "A miss."}[self.outcome]
-        attack = f"{self.who or 'The GM'} attacks {self.target}"
-        return f"{attack}: {die}{total} against Evasion {self.evasion}. {result}"
-
-    def blow(self) -> Blow:
-        return Blow(self.who, (self.target,))

@@ -24,6 +24,7 @@ class CharacterAdded(Event, tag="character-added"):
         fields = ("level", "calling", *TRACKS, "thresholds", "evasion")
         given = [field for field in fields if getattr(self.sheet, field)]
         given += ["moves"] if self.sheet.moves != 2 else []
+        given += ["proficiency"] if self.sheet.advanced else []
         played = f", played by {self.player}" if self.player else ""
         return f"{self.who} joins the party{played}: {_fields(self.sheet, given, self.player)}."
 
@@ -38,9 +39,9 @@ class SheetChanged(Event, tag="sheet-changed"):
     levelling: bool = False
 
     def apply(self, table: Table) -> Table:
-        old, sheet = table.characters[self.who], self.sheet
-        marked = {track: min(getattr(old, track), getattr(sheet, track)) for track in TRACKS}
-        return table.with_character(self.who, sheet=sheet, player=self.player, hit=None, **marked)
+        old = table.characters[self.who]
+        new = replace(old, sheet=self.sheet, player=self.player, hit=None)
+        return table.joined_by(replace(new, worn={} if self.sheet.unarmored else old.worn).fitted())
 
     def voice(self) -> Voice:
         return Voice.ASIDE if self.levelling else Voice.PLAIN
@@ -140,6 +141,8 @@ def _fields(numbers: Sheet, fields: list[str], player: str) -> str:
         "experiences": ", ".join(
             f"{name} {bonus:+}" for name, bonus in numbers.experiences.items()
         ),
+        "proficiency": f"Proficiency {numbers.proficiency}",
+        "spellcast": f"Spellcast with {numbers.spellcast.title()}",
         "player": f"{player} as player",
     }
     return ", ".join(filter(None, (said[field] for field in fields)))

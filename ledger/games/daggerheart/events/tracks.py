@@ -1,10 +1,13 @@
 """HP, Stress, Armor, Hope, Fear and gold."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
-from ledger.games.daggerheart.blocks import Thresholds
+from ledger.games.daggerheart.blocks import DamageType, Thresholds
 from ledger.games.daggerheart.character import Hit
 from ledger.games.daggerheart.state import Table
+from ledger.games.daggerheart.words import sourced, typed
 from ledger.kit import Blow, Event, Quiet, Voice, counted, listed
 
 SEVERITIES = ("nothing", "Minor", "Major", "Severe", "Massive")
@@ -35,8 +38,8 @@ class Gained(Event):
 
     def told(self, who: str, what: str) -> str:
         if self.lost and not self.amount:
-            return f"{who}'s {what} is full, so {self.lost} is lost."
-        over = f", and the {self.lost} past the top is lost" if self.lost else ""
+            return f"{who} is at full {what} already, and gains none."
+        over = f", and has no room for {self.lost} more" if self.lost else ""
         return f"{who} gains {self.amount} {what}{over}."
 
 
@@ -58,7 +61,8 @@ class HitPointsCleared(Amounted, tag="hp-cleared"):
 
 
 class StressMarked(Amounted, tag="stress-marked"):
-    says = "{who} marks {amount} Stress."
+    def tell(self) -> str:
+        return f"{self.who} marks {self.amount} Stress." * bool(self.amount)
 
     def apply(self, table: Table) -> Table:
         return table.with_character(
@@ -179,32 +183,39 @@ class DamageTaken(Event, tag="damage-taken"):
     reduced: int = 0
     direct: bool = False
     thresholds: Thresholds | None = None
+    by: str = ""
+    types: tuple[DamageType, ...] = ()
+    immune: bool = False
+    less: int = 0
+    terms: tuple[tuple[str, str], ...] = ()  # where its dice and numbers came from
+
+    def facts(self) -> dict[str, Any]:
+        return {"total": self.dealt}
+
+    def blow(self) -> Blow:
+        return Blow(self.by, (self.who,), max(0, (self.severity or 0) - self.armor - self.less))
 
     def tell(self) -> str:
         rolled = f" ({self.working})" if self.working not in ("", str(self.dealt)) else ""
-        cuts = [
-            "halved" if self.resisted else "",
-            f"reduced by {self.reduced}" if self.reduced else "",
-        ]
+        kind = typed(f"{self.dealt}{' direct' * self.direct}", self.types)
+        source = f" from {self.by}" * bool(self.by)
+        if self.immune:
+            return f"{self.who} is immune to {kind} damage{source}{rolled}."
+        cuts = ["halved" * self.resisted, f"reduced by {self.reduced}" * bool(self.reduced)]
         lessened = f", {listed(filter(None, cuts))} to {self.taken}" if any(cuts) else ""
-        told = f"{self.who} takes {self.dealt} {'direct ' * self.direct}damage{rolled}{lessened}"
+        told = f"{self.who} takes {kind} damage{source}{rolled}{lessened}"
         if not self.severity:
             return f"{told}."
-        armor = "armor" if self.armor == 1 else f"{self.armor} Armor Slots"
-        cut = (
-            f", cut to {SEVERITIES[max(0, self.severity - self.armor)]} by {armor}"
-            if self.armor
-            else ""
-        )
-        return f"{told}: {SEVERITIES[self.severity]}{cut}."
+        armor = "armor" if self.armor == 1 else f"{self.armor} Armor Slots" * bool(self.armor)
+        means = listed(filter(None, (armor, "a feature" * bool(self.less))))
+        left = SEVERITIES[max(0, self.severity - self.armor - self.less)]
+        return f"{told}: {SEVERITIES[self.severity]}{f', cut to {left} by {means}' * bool(means)}."
 
     def explain(self) -> str:
+        terms = f" The roll is {sourced(self.terms)}." * bool(self.terms)
         if limits := self.thresholds:
-            return f"{self.rule} {self.who}'s thresholds were {limits.major} and {limits.severe}."
-        return self.rule
-
-    def blow(self) -> Blow:
-        return Blow("", (self.who,), max(0, (self.severity or 0) - self.armor))
+            terms += f" {self.who}'s thresholds were {limits.major} and {limits.severe}."
+        return self.rule + terms
 
 
 class ArmorUsed(Event, tag="armor-used"):

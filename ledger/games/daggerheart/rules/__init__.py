@@ -2,5 +2,8 @@
 
 from importlib import import_module
 
-TOPICS = "cards damage death features foes moves resources rests rolls sheet sync teamwork tracks"
+TOPICS = (
+    "attacks cards companions damage death features foes gear held moves resources rests rolls "
+    "sheet sync teamwork tracks"
+)
 RULES = [import_module(f"{__name__}.{topic}") for topic in TOPICS.split()]

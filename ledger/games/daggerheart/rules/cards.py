@@ -1,12 +1,19 @@
 """Domain cards: five in the loadout, and the rest in the vault."""
 
+from ledger.core.entry import Step
 from ledger.games.daggerheart.character import LOADOUT, Character, DomainCard
-from ledger.games.daggerheart.commands import AddCard, RemoveCard, SwapCard, VaultCard
+from ledger.games.daggerheart.commands import (
+    AddCard,
+    InterruptRest,
+    RemoveCard,
+    SwapCard,
+    VaultCard,
+)
 from ledger.games.daggerheart.events import features as events
 from ledger.games.daggerheart.events.tracks import StressMarked
-from ledger.games.daggerheart.rules.standing import active, by_paper, living
-from ledger.games.daggerheart.state import Table
-from ledger.kit import Events, Refusal, Suggest, Turn, counted, decides, listed, require_new
+from ledger.games.daggerheart.rules.standing import by_paper, living, resting
+from ledger.games.daggerheart.state import Rest, Table
+from ledger.kit import Events, Fix, Refusal, Suggest, Turn, counted, decides, listed, require_new
 
 
 @decides(AddCard)
@@ -31,7 +38,7 @@ def vault(turn: Turn[Table], command: VaultCard) -> Events:
 @decides(SwapCard)
 def swap(turn: Turn[Table], command: SwapCard) -> Events:
     who, incoming, outgoing = command.who, command.incoming, command.outgoing
-    character = active(turn.table, who)
+    character = resting(turn.table, who)
     if not character.cards[incoming].vaulted:
         raise Refusal(f"{incoming} is in {who}'s loadout already.", "Name the incoming card first.")
     if outgoing:
@@ -50,6 +57,23 @@ def swap(turn: Turn[Table], command: SwapCard) -> Events:
         yield events.CardVaulted(who, outgoing)
     if paid:
         yield StressMarked(who, paid)
+
+
+def take_back_swaps(table: Table, rest: Rest) -> Events:
+    for who, vault in rest.vaults.items():
+        character = table.characters[who]
+        if vaulted := tuple(name for name in character.loadout if name in vault):
+            room = LOADOUT - len(character.loadout) + len(vaulted)
+            recalled = [name for name in character.vault if name not in vault][:room]
+            yield events.SwapsTakenBack(who, vaulted, tuple(recalled))
+
+
+def _left_a_swap(table: Table, step: Step) -> bool:
+    rest = table.rest if isinstance(step.command, InterruptRest) else None
+    return bool(rest and rest.length == "short" and any(take_back_swaps(table, rest)))
+
+
+SWAPS_GO_BACK = Fix(2, "an interrupted short rest now takes back its card swaps", _left_a_swap)
 
 
 def _require_in_loadout(character: Character, card: str) -> None:

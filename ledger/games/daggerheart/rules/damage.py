@@ -1,20 +1,24 @@
 """Damage against thresholds, and armor against damage."""
 
+from collections.abc import Generator, Iterable, Sequence
+
 from msgspec.structs import replace
 
 from ledger.dice.notation import parse
 from ledger.games.daggerheart import commands
-from ledger.games.daggerheart.blocks import Thresholds
-from ledger.games.daggerheart.character import Hit
+from ledger.games.daggerheart.blocks import DamageType, Thresholds
+from ledger.games.daggerheart.character import Boon, Hit
 from ledger.games.daggerheart.commands import Damage, UseArmor
+from ledger.games.daggerheart.events.attacks import DamageSettled
 from ledger.games.daggerheart.events.death import Rose
-from ledger.games.daggerheart.events.foes import FoeHit
+from ledger.games.daggerheart.events.foes import BlockUsed, FoeHit
 from ledger.games.daggerheart.events.tracks import ArmorMarked, ArmorUsed, DamageTaken
-from ledger.games.daggerheart.rules import foes
-from ledger.games.daggerheart.rules.standing import exposed, living, numbers
+from ledger.games.daggerheart.rules import companions, foes, held, minions
+from ledger.games.daggerheart.rules.damage_roll import Source, roll, source_of
+from ledger.games.daggerheart.rules.standing import living, numbers, require_in_reach
 from ledger.games.daggerheart.rules.tracks import mark_hp, payable_armor
 from ledger.games.daggerheart.state import Table
-from ledger.kit import Events, Give, Omit, Refusal, Suggest, Turn, admits, decides, signed
+from ledger.kit import Event, Events, Give, Omit, Refusal, Suggest, Turn, admits, decides, listed
 
 
 def severity(table: Table, damage: int, thresholds: Thresholds | None) -> int:
@@ -29,12 +33,16 @@ def severity(table: Table, damage: int, thresholds: Thresholds | None) -> int:
 @admits(Damage)
 def all_counts(table: Table, command: Damage, typed: bool) -> None:
     """Where the dice are still to be rolled, the most that they can show is what counts."""
-    if command.armor > 1 and command.who in table.characters:
+    if (
+        command.armor > 1
+        and command.who in table.characters
+        and command.amount
+        and not command.bonus
+    ):
         dice = parse(command.amount)
         most = dice.constant + dice.dice_maximum * (1 + command.critical)
-        due = severity(
-            table, _lessened(most, command), table.characters[command.who].sheet.thresholds
-        )
+        taken = _lessened(most, command.resist, command.reduce)
+        due = severity(table, taken, table.characters[command.who].thresholds)
         if command.armor > due > 0:
             cause = f"this marks at most {due} HP, so {command.armor} Armor Slots are too many."
             raise Refusal(cause, "Mark fewer.")
@@ -42,71 +50,131 @@ def all_counts(table: Table, command: Damage, typed: bool) -> None:
 
 @decides(Damage)
 def damage(turn: Turn[Table], command: Damage) -> Events:
-    table, who = turn.table, command.who
+    table = turn.table
+    source = source_of(table, command)
+    for who in source.targets:
+        _require_ready(table, who)
+    armor = _armor(turn, command, source)
+    minions.require_spillable(table, source.targets, command.spill)
+    if source.block:
+        yield BlockUsed(source.by, source.terms)
+    spent = yield from held.take(turn, command.spend)
+    shields = {die: _shielded(table, source, die[0]) for die in spent}
+    hits = roll(turn, command, source, [die for die in spent if not shields[die]])
+    cuts = [(shields[die], held.value(turn, die)) for die in spent if shields[die]]
+    felled = []
+    for hit in hits:
+        reduced = command.reduce + sum(n for who, n in cuts if who == hit.who)
+        hit = replace(hit, resisted=command.resist, reduced=reduced)
+        if hit.who in table.foes:
+            felled.append((hit.who, (yield from _damage_foe(turn, hit, command.less))))
+        elif hit.who in table.companions:
+            yield (hit := replace(hit, taken=_lessened(hit.dealt, hit.resisted, reduced)))
+            yield from companions.mark(turn, hit.who, 1) if hit.taken else ()
+        else:
+            yield from _damage_character(turn, hit, command, armor)
+    yield from minions.spill(turn, felled, command.spill)
+    for by, targets in source.settles.items():
+        yield DamageSettled(by, targets)
+    if source.rises and hits[0].dealt:
+        yield from held.turn_up(turn.table, source.by)
+
+
+def _require_ready(table: Table, who: str) -> None:
+    require_in_reach(table, who)
     if who in table.foes:
-        yield from _damage_foe(turn, command)
-        return
-    thresholds = exposed(table, who).sheet.thresholds
-    if thresholds is None:
+        numbers(table, who)
+    elif who in table.characters and table.characters[who].thresholds is None:
         raise Refusal(
             f"{who} has no damage thresholds on the sheet.",
             Suggest(commands.Set, who=who, thresholds=...),
             Suggest(commands.Mark, who=who, track="hp", amount=...),
         )
-    if command.armor and command.direct:
+
+
+def _armor(turn: Turn[Table], command: Damage, source: Source) -> int:
+    """The slots that will be marked."""
+    wearers = [who for who in source.targets if who in turn.table.characters]
+    if not command.armor:
+        return 0
+    if not wearers:
+        cause = "adversaries and companions have no Armor Slots."
+        raise Refusal(cause, Give(command, "reduce", "resist", "less", why="instead"))
+    if wearers[1:]:
+        raise Refusal(
+            f"this hits {listed(wearers)}, so whose armor is meant?",
+            Omit(command, "armor"),
+            Suggest(UseArmor, "Afterwards", who=wearers),
+        )
+    if source.direct:
         raise _direct()
-    armor = payable_armor(turn, who, command.armor)
-    hit = _rolled(turn, command)
-    if armor and not hit.taken:
+    return payable_armor(turn, wearers[0], command.armor)
+
+
+def _shielded(table: Table, source: Source, holder: str) -> str:
+    """Whose damage a held die lessens, or "" if it adds to the damage."""
+    allies = [who for who in source.targets if who not in table.foes]
+    if holder == source.by or not allies:
+        return ""
+    if holder not in allies and allies[1:]:
+        raise Refusal(
+            f"this hits {listed(allies)}, so whom does {holder}'s die shield?",
+            Suggest(Damage, "Take that one's damage on its own", who=allies),
+        )
+    return holder if holder in allies else allies[0]
+
+
+def _guard(types: Sequence[DamageType], boons: Iterable[Boon]) -> tuple[bool, bool]:
+    """Whether damage is resisted, and whether it is ignored. Each of its types has to be."""
+    every = list(boons)
+    immune = {each for boon in every for each in boon.immune}
+    resists = immune | {each for boon in every for each in boon.resists}
+    return bool(types) and resists >= set(types), bool(types) and immune >= set(types)
+
+
+def _lessened(dealt: int, resisted: bool, reduced: int) -> int:
+    return max(0, (-(-dealt // 2) if resisted else dealt) - reduced)
+
+
+def _damage_character(turn: Turn[Table], hit: DamageTaken, command: Damage, armor: int) -> Events:
+    character = turn.table.characters[hit.who]
+    resisted, immune = _guard(hit.types, character.boons.values())
+    resisted |= hit.resisted
+    taken = 0 if immune else _lessened(hit.dealt, resisted, hit.reduced)
+    due = severity(turn.table, taken, character.thresholds)
+    if armor and due <= command.less:
         # The ledger's own roll may not cause a refusal, so then the slot is simply kept.
-        if not turn.dice.any_sealed:
+        if not (turn.dice.any_sealed or command.spend):
             raise Refusal("there is no damage for armor to stop.", Omit(command, "armor"))
         armor = 0
-    due = severity(table, hit.taken, thresholds)
-    yield replace(hit, severity=due, armor=armor, thresholds=thresholds)
-    if armor:
-        yield ArmorMarked(who, armor)
-    yield from mark_hp(turn, who, max(0, due - armor), direct=command.direct)
-
-
-def _damage_foe(turn: Turn[Table], command: Damage) -> Events:
-    if command.armor:
-        raise Refusal(
-            "adversaries have no Armor Slots.", Give(command, "reduce", "resist", why="instead")
-        )
-    foes.require_standing(turn.table, command.who)
-    thresholds = numbers(turn.table, command.who).thresholds
-    hit = _rolled(turn, command)
-    due = severity(turn.table, hit.taken, thresholds)
-    yield hit
-    yield FoeHit(command.who, due)
-    yield from foes.mark(turn, command.who, "hp", due)
-
-
-def _rolled(turn: Turn[Table], command: Damage) -> DamageTaken:
-    expression = parse(command.amount)
-    if not expression.terms and expression.constant < 0:
-        raise Refusal(
-            "damage cannot be negative.",
-            Suggest(commands.Clear, "To heal", who=command.who, track="hp", amount=...),
-        )
-    if command.critical and not expression.terms:
-        raise Refusal(
-            "critical damage adds the dice's maximum, so it needs dice.", "Give them: 2d8+3"
-        )
-    dealt, working = expression.roll(turn.dice, "damage")
-    if command.critical:
-        dealt += expression.dice_maximum
-        working += f"{signed(expression.dice_maximum)} critical"
-    dealt = max(0, dealt)
-    taken = _lessened(dealt, command)
-    return DamageTaken(
-        command.who, dealt, taken, None, 0, working, command.resist, command.reduce, command.direct
+    yield replace(
+        hit,
+        taken=taken,
+        severity=due,
+        armor=armor,
+        resisted=resisted,
+        thresholds=character.thresholds,
+        immune=immune,
+        less=command.less,
     )
+    if armor:
+        yield ArmorMarked(hit.who, armor)
+    yield from mark_hp(turn, hit.who, max(0, due - armor - command.less), direct=hit.direct)
 
 
-def _lessened(dealt: int, command: Damage) -> int:
-    return max(0, (-(-dealt // 2) if command.resist else dealt) - command.reduce)
+def _damage_foe(turn: Turn[Table], hit: DamageTaken, less: int) -> Generator[Event, None, int]:
+    """Returns the damage that it took. What it resists is no part of the public event."""
+    block = numbers(turn.table, hit.who)
+    own = Boon(resists=block.tactics.resists, immune=block.tactics.immune)
+    resisted, immune = _guard(hit.types, (own, *block.boons.values()))
+    seen = _lessened(hit.dealt, hit.resisted, hit.reduced)
+    taken = 0 if immune else _lessened(hit.dealt, resisted or hit.resisted, hit.reduced)
+    due = max(0, severity(turn.table, taken, block.limits) - less)
+    is_minion = bool(block.tactics.minion and taken)
+    yield replace(hit, taken=seen, less=less)
+    yield FoeHit(hit.who, due, None if taken == seen else taken, is_minion)
+    yield from foes.mark(turn, hit.who, "hp", block.hp.free if is_minion else due)
+    return taken
 
 
 @decides(UseArmor)

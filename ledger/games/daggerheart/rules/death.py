@@ -1,21 +1,45 @@
 """Death moves and scars. A death move's dice give no Hope or Fear."""
 
 from ledger.core.entry import Step
+from ledger.dice.notation import parse
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.events import death as events
-from ledger.games.daggerheart.rules.standing import death_moves, living
+from ledger.games.daggerheart.rules.rolls import owe, require_dynamic, tick_for
+from ledger.games.daggerheart.rules.standing import death_moves, living, require_standing
 from ledger.games.daggerheart.rules.tracks import clear_track
-from ledger.games.daggerheart.state import Table
-from ledger.kit import Events, Fix, Refusal, Suggest, Turn, decides, listed, shortened
+from ledger.games.daggerheart.rules.weapons import wielded
+from ledger.games.daggerheart.state import Owing, Table
+from ledger.kit import Events, Fix, Give, Refusal, Suggest, Turn, decides, listed, shortened
+from ledger.mechanics.countdowns import running
 from ledger.mechanics.names import by_words
+from ledger.mechanics.targets import named
 
 
 @decides(commands.BlazeOfGlory)
 def blaze_of_glory(turn: Turn[Table], command: commands.BlazeOfGlory) -> Events:
     who = _choosing(turn.table, command.who).name
-    yield events.BlazedOut(who, command.action)
+    targets = named(command, "vs")
+    require_dynamic(turn.table, command.countdowns, has_difficulty=True)
+    if (command.weapon or command.damage) and not targets:
+        raise Refusal("an attack needs its target.", Give(command, "vs"))
+    for name in targets:
+        require_standing(turn.table, name)
+    arms = wielded(turn.table, who, command.weapon, command.damage)
+    if command.damage:
+        parse(command.damage)
+    yield events.BlazedOut(who, command.action, targets)
+    yield from tick_for(turn, "critical", command.countdowns)
+    yield from owe(who, Owing(targets, arms.damage, arms.types, targets))
     yield events.Died(who)
+
+
+def _had_a_clock_running(table: Table, step: Step) -> bool:
+    standard = (table.countdowns[name].kind == "standard" for name in running(table))
+    return isinstance(step.command, commands.BlazeOfGlory) and any(standard)
+
+
+BLAZE_IS_A_ROLL = Fix(2, "a Blaze of Glory now ticks standard countdowns", _had_a_clock_running)
 
 
 @decides(commands.AvoidDeath)
@@ -26,7 +50,7 @@ def avoid_death(turn: Turn[Table], command: commands.AvoidDeath) -> Events:
     yield events.DeathAvoided(who, "scar" if scarred else "no-scar", face, level, command.mod)
     yield events.FellUnconscious(who)
     if scarred:
-        yield from _scar(turn, who)
+        yield from _scar(turn, who, command.scar)
 
 
 @decides(commands.RiskItAll)
@@ -72,6 +96,15 @@ def add_scar(turn: Turn[Table], command: commands.AddScar) -> Events:
             Suggest(commands.Retire, who=command.who),
         )
     yield from _scar(turn, command.who, command.text)
+
+
+@decides(commands.DescribeScar)
+def describe_scar(turn: Turn[Table], command: commands.DescribeScar) -> Events:
+    scars = turn.table.characters[command.who].scars
+    if not scars:
+        raise Refusal(f"{command.who} has no scar.", Suggest(commands.AddScar, who=command.who))
+    wordless = [at for at, scar in enumerate(scars) if not scar]
+    yield events.ScarDescribed(command.who, (wordless or [len(scars) - 1])[-1], command.text)
 
 
 @decides(commands.HealScar)

@@ -3,13 +3,38 @@
 from collections.abc import Collection
 
 from ledger.core import limits
+from ledger.core.refusals import Withheld
 from ledger.games.daggerheart import commands
+from ledger.games.daggerheart.blocks import Bonuses, Cost
+from ledger.games.daggerheart.character import Boon
+from ledger.games.daggerheart.commands.fields import types_of
 from ledger.games.daggerheart.events import features as events
+from ledger.games.daggerheart.events.foes import FoeActed, FoeFeatureSet, FoeUsed
 from ledger.games.daggerheart.events.rolls import TagTeamsRefreshed
-from ledger.games.daggerheart.rules import teamwork
-from ledger.games.daggerheart.rules.standing import active, by_paper, living, numbers
+from ledger.games.daggerheart.rules import held, teamwork
+from ledger.games.daggerheart.rules.conditions import effects_on, ended
+from ledger.games.daggerheart.rules.resources import pay
+from ledger.games.daggerheart.rules.standing import (
+    active,
+    by_paper,
+    living,
+    numbers,
+    require_standing,
+)
 from ledger.games.daggerheart.state import Table
-from ledger.kit import Events, Refusal, Suggest, Turn, after, decides, require_new
+from ledger.kit import (
+    Events,
+    Give,
+    Omit,
+    Refusal,
+    Suggest,
+    Turn,
+    admits,
+    after,
+    counted,
+    decides,
+    require_new,
+)
 from ledger.mechanics.names import candidates, match, require_room, same_as
 from ledger.mechanics.sessions import SessionEnded, SessionStarted
 
@@ -27,14 +52,9 @@ def expire(table: Table, names: Collection[str], periods: Collection[str]) -> Ev
     for who in (*names, *table.foes):
         for name, until in effects_on(table, who).items():
             if until in periods:
-                yield events.EffectEnded(who, name)
-
-
-def effects_on(table: Table, who: str) -> dict[str, str]:
-    if who in table.characters:
-        return table.characters[who].effects
-    found = table.foes[who].numbers
-    return found.effects if found else {}
+                yield ended(table, who, name)
+    for who in names:
+        yield from held.expire(table, who, periods)
 
 
 @after(SessionStarted)
@@ -56,40 +76,119 @@ def refresh_in_a_break(turn: Turn[Table], command: commands.RefreshSession) -> E
     yield from refresh_for_the_session(turn)
 
 
+def features_of(table: Table, who: str) -> Collection[str]:
+    if who in table.characters:
+        return table.characters[who].features
+    known = table.foes[who].numbers
+    return known.tactics.features if known else ()
+
+
 @decides(commands.AddFeature)
 def add_feature(turn: Turn[Table], command: commands.AddFeature) -> Events:
-    require_new(command.name, living(turn.table, command.who).features, "feature")
-    yield events.FeatureAdded(command.who, command.name, command.uses, command.per)
+    table, who, cost = turn.table, command.who, Cost(command.hope, command.stress, command.fear)
+    if who in table.foes:
+        if command.per or command.hope:
+            raise Refusal(
+                "an adversary's feature costs Fear or its own Stress.", Omit(command, "per", "hope")
+            )
+        require_new(command.name, numbers(table, who).tactics.features, "feature")
+        yield FoeFeatureSet(who, command.name, cost)
+        return
+    require_new(command.name, living(table, who).features, "feature")
+    if command.fear:
+        raise Refusal("only an adversary's feature costs Fear.", Omit(command, "fear"))
+    if not command.per and (cost == Cost() or command.uses > 1):
+        cause = (
+            "its uses need a period." if command.uses > 1 else "a feature needs a period or a cost."
+        )
+        raise Refusal(cause, Give(command, "per", *(("hope", "stress") * (command.uses == 1))))
+    yield events.FeatureAdded(who, command.name, command.uses, command.per or "", cost)
 
 
 @decides(commands.RemoveFeature)
 def remove_feature(turn: Turn[Table], command: commands.RemoveFeature) -> Events:
-    yield events.FeatureRemoved(command.who, command.feature)
+    if command.who in turn.table.foes:
+        yield FoeFeatureSet(command.who, command.feature, None)
+    else:
+        yield events.FeatureRemoved(command.who, command.feature)
 
 
 @decides(commands.Use)
 def use(turn: Turn[Table], command: commands.Use) -> Events:
     who, name = command.who, command.feature
-    feature = active(turn.table, who).features[name]
-    cause = f"{who} has no use of {name} left until the next {feature.per.replace('-', ' ')}."
-    paid = turn.afford(1, feature.left, cause, by_paper(who, name))
-    yield events.FeatureUsed(who, name, feature.left - paid)
+    if not name:
+        raise Withheld("that feature is the GM's secret.", "Leave this to the GM's own copy.")
+    if who in turn.table.foes:
+        require_standing(turn.table, who)
+        cost = numbers(turn.table, who).tactics.features[name]
+        yield from (FoeActed(who), FoeUsed(who, name))
+    else:
+        feature = active(turn.table, who).features[name]
+        cost, left = feature.cost, feature.left
+        if feature.per:
+            uses = "no use" if not left else f"only {counted(left, 'use')}"
+            cause = f"{who} has {uses} of {name} left until the next {events.PER[feature.per]}."
+            left -= turn.afford(command.times, left, cause, by_paper(who, name))
+        yield events.FeatureUsed(who, name, left)
+    yield from pay(turn, who, cost, command.times)
+
+
+def _boon(command: commands.AddEffect) -> Boon | None:
+    major, severe = command.thresholds or (0, 0)
+    bonuses = Bonuses(
+        evasion=command.evasion,
+        armor=command.armor,
+        major=major,
+        severe=severe,
+        attack=command.attack,
+        damage=command.damage,
+        proficiency=command.proficiency,
+        traits=command.traits,
+    )
+    boon = Boon(bonuses, types_of(*command.resists), types_of(*command.immune))
+    return None if boon == Boon() else boon
+
+
+@admits(commands.AddEffect)
+def all_counts(table: Table, command: commands.AddEffect, typed: bool) -> None:
+    if command.who in table.characters:
+        if command.secret:
+            raise Refusal("nothing on a character's sheet is secret.", Omit(command, "secret"))
+        for field in ("evasion", "thresholds"):
+            if getattr(command, field) and getattr(table.characters[command.who], field) is None:
+                cause = f"{command.who} has no {field} on the sheet to add to."
+                raise Refusal(cause, Suggest(commands.Set, who=command.who, **{field: ...}))
+    elif command.armor or command.traits or command.proficiency:
+        cause = "an adversary has no Armor Score, traits or Proficiency."
+        raise Refusal(cause, Omit(command, "armor", "traits", "proficiency"))
+    elif command.public and _boon(command):
+        cause = f"{command.name} is public, and an adversary's numbers are secret."
+        raise Refusal(cause, "Give the numbers an effect of their own.")
 
 
 @decides(commands.AddEffect)
 def add_effect(turn: Turn[Table], command: commands.AddEffect) -> Events:
     table, who = turn.table, command.who
-    effects = numbers(table, who).effects if who in table.foes else living(table, who).effects
+    public = command.public and who in table.foes
+    if who in table.characters:
+        living(table, who)
+    elif not public:
+        numbers(table, who)
+    effects = effects_on(table, who)
     require_room(len(effects) + 1, "effect")
-    # The same effect again is not a second one: it takes the new duration.
+    # The same effect again is not a second one: it takes the new duration and numbers.
+    old = same_as(command.name, effects)
+    if old and ended(table, who, old).public != public:
+        yield ended(table, who, old)
+        old = None
     yield events.EffectAdded(
-        who, same_as(command.name, effects) or command.name, command.until or ""
+        who, old or command.name, command.until or "", _boon(command), public=public
     )
 
 
 @decides(commands.EndEffect)
 def end_effect(turn: Turn[Table], command: commands.EndEffect) -> Events:
-    yield events.EffectEnded(command.who, command.effect)
+    yield ended(turn.table, command.who, command.effect)
 
 
 @decides(commands.KeepCount)

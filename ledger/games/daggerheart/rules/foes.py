@@ -2,26 +2,96 @@
 
 from itertools import count, islice
 
-from ledger.games.daggerheart import commands
-from ledger.games.daggerheart.commands import AddFoe, ClearFoes, RemoveFoe
+from msgspec.structs import replace
+
+from ledger.core.advice import Terminal
+from ledger.core.entry import Step
+from ledger.core.refusals import Withheld
+from ledger.dice.notation import parse
+from ledger.games.daggerheart.blocks import StatBlock, Tactics, Thresholds, thresholds_from
+from ledger.games.daggerheart.commands import (
+    AddFoe,
+    ClearFoes,
+    RemoveEncounter,
+    RemoveFoe,
+    StartEncounter,
+)
+from ledger.games.daggerheart.commands.fields import types_of
 from ledger.games.daggerheart.events import foes as events
-from ledger.games.daggerheart.rules.sheet import thresholds_from
-from ledger.games.daggerheart.rules.standing import numbers
-from ledger.games.daggerheart.state import Numbers, Table
-from ledger.kit import Events, Give, Refusal, Suggest, Turn, decides
-from ledger.mechanics.names import fold, require_room, require_unused
+from ledger.games.daggerheart.rules.standing import numbers, require_standing
+from ledger.games.daggerheart.state import Numbers, Staged, Table
+from ledger.kit import Events, Fix, Give, Refusal, Suggest, Turn, decides, shortened
+from ledger.mechanics.names import fold, require_room, require_unused, same_as
 from ledger.mechanics.table import Slots
 
 
 @decides(AddFoe)
 def add(turn: Turn[Table], command: AddFoe) -> Events:
-    table, name = turn.table, command.name
-    if command.hp is None:
-        raise Refusal("an adversary needs its HP.", Give(command, "hp"))
-    require_unused(name, table.characters, "adversary")
-    require_room(len(table.foes) + command.count, "adversary")
-    taken = {fold(each) for each in (*table.foes, *table.characters)}
-    if command.count == 1 and not taken & {fold(name), fold(f"{name}1")}:
+    table = turn.table
+    staged = Staged(command.called or command.name, command.count, _numbers(command))
+    if not command.encounter:
+        yield from _bring_in(table, staged)
+        return
+    name = same_as(command.encounter, table.encounters) or command.encounter
+    every = (*table.encounters.get(name, ()), staged)
+    require_unused(staged.name, table.characters, "adversary")
+    require_room(len({*table.encounters, name}), "encounter")
+    require_room(sum(each.count for each in every), "adversary")
+    yield events.EncounterSet(name, every, added=True)
+
+
+def _numbers(command: AddFoe) -> Numbers:
+    hp = command.hp or (command.block.hp if command.block else int(bool(command.minion)))
+    if not hp:
+        raise Refusal(
+            f"the library has no {shortened(command.name)!r}, so the adversary needs its HP.",
+            Give(command, "hp"),
+            Terminal("To fill the library: ledger library add PATH"),
+        )
+    block = command.block or StatBlock(hp)
+    thresholds = block.thresholds
+    if command.thresholds:
+        major, severe = command.thresholds
+        thresholds = (
+            thresholds_from((major, severe))
+            if major and severe
+            else Thresholds(major, None)
+            if major
+            else None
+        )
+    difficulty = block.difficulty if command.difficulty is None else command.difficulty
+    stress = Slots(0, command.stress or block.stress)
+    return Numbers(
+        Slots(0, hp), stress, thresholds, difficulty, {}, _tactics(block.tactics, command)
+    )
+
+
+def _tactics(listed: Tactics, command: AddFoe) -> Tactics:
+    attack = command.attack.strip()
+    for dice in filter(None, (attack, command.damage, command.horde)):
+        parse(dice)
+    role = "minion" if command.minion else "horde" if command.horde else ""
+    given = {
+        "attack": attack if attack[:1] in "+-−" else f"+{attack}",
+        "damage": command.damage,
+        "types": types_of(command.type),
+        "role": command.role or ("" if command.block else role),
+        "minion": command.minion,
+        "horde": command.horde,
+        "momentum": command.momentum,
+        "resists": types_of(*command.resists),
+        "immune": types_of(*command.immune),
+    }
+    tactics = replace(listed, **{field: value for field, value in given.items() if value})
+    return replace(tactics, name=tactics.name or fold(command.name)) if tactics.minion else tactics
+
+
+def _bring_in(table: Table, staged: Staged) -> Events:
+    name = staged.name
+    require_unused(name, [*table.characters, *table.companions], "adversary")
+    require_room(len(table.foes) + staged.count, "adversary")
+    taken = {fold(each) for each in table.everyone}
+    if staged.count == 1 and not taken & {fold(name), fold(f"{name}1")}:
         names: tuple[str, ...] = (name,)
     else:
         # Reinforcements number on from those who are there.
@@ -30,13 +100,25 @@ def add(turn: Turn[Table], command: AddFoe) -> Events:
             for n in count(1 + (fold(name) in taken))
             if fold(f"{name}{n}") not in taken
         )
-        names = tuple(islice(free, command.count))
-    thresholds = thresholds_from(command.thresholds) if command.thresholds else None
+        names = tuple(islice(free, staged.count))
     yield events.FoesAppeared(names)
-    yield events.FoesNumbered(
-        names,
-        Numbers(Slots(0, command.hp), Slots(0, command.stress), thresholds, command.difficulty),
-    )
+    yield events.FoesNumbered(names, staged.numbers)
+
+
+@decides(StartEncounter)
+def start(turn: Turn[Table], command: StartEncounter) -> Events:
+    if command.encounter not in turn.table.encounters:
+        raise Withheld("that encounter is the GM's secret.", "Leave this to the GM's own copy.")
+    for staged in turn.table.encounters[command.encounter]:
+        yield from _bring_in(turn.table, staged)
+    yield events.EncounterSet(command.encounter, (), started=True)
+
+
+@decides(RemoveEncounter)
+def drop(turn: Turn[Table], command: RemoveEncounter) -> Events:
+    staged = turn.table.encounters[command.encounter]
+    left = tuple(each for each in staged if command.name not in (None, each.name))
+    yield events.EncounterSet(command.encounter, left)
 
 
 @decides(RemoveFoe)
@@ -51,19 +133,14 @@ def clear_scene(turn: Turn[Table], command: ClearFoes) -> Events:
     yield events.FoesLeft(tuple(turn.table.foes))
 
 
-def require_standing(table: Table, who: str) -> None:
-    if table.foes[who].defeated:
-        raise Refusal(
-            f"{who} is defeated already.",
-            Suggest(commands.Clear, "To raise it again", who=who, track="hp"),
-        )
-
-
 def mark(turn: Turn[Table], who: str, track: str, amount: int) -> Events:
     require_standing(turn.table, who)
     free = getattr(numbers(turn.table, who), track).free
-    yield events.FoeMarked(who, track, min(amount, free))
+    if free or track == "hp":
+        yield events.FoeMarked(who, track, min(amount, free))
+    yield from _strain(turn.table, who, track)
     if track == "stress" and amount > free:
+        yield events.FoeOverflowed(who, amount - free)
         yield from mark(turn, who, "hp", 1)
     elif track == "hp" and amount >= free:
         yield events.FoeDefeated(who)
@@ -73,5 +150,23 @@ def clear(turn: Turn[Table], who: str, track: str, amount: int) -> Events:
     yield events.FoeMarked(
         who, track, -min(amount, getattr(numbers(turn.table, who), track).marked)
     )
+    yield from _strain(turn.table, who, track)
     if track == "hp" and turn.table.foes[who].defeated:
         yield events.FoeRose(who)
+
+
+def _strain(table: Table, who: str, track: str) -> Events:
+    stress = numbers(table, who).stress
+    if track == "stress" and (full := 0 < stress.max <= stress.marked) != table.foes[who].strained:
+        yield events.StrainChanged(who, full)
+
+
+def _filled_stress(table: Table, step: Step) -> bool:
+    for event in step.full_events:
+        if isinstance(event, events.FoeMarked) and event.track == "stress":
+            known = table.foes[event.who].numbers
+            return known is None or event.amount >= known.stress.free
+    return False
+
+
+STRESS_SHOWS = Fix(2, "an adversary whose Stress is full is now Vulnerable", _filled_stress)

@@ -5,10 +5,11 @@ from collections.abc import Collection
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.commands import Check, Move
 from ledger.games.daggerheart.events.rests import MoveMade
-from ledger.games.daggerheart.rules.duality import pay, require_sense, throw
+from ledger.games.daggerheart.rules import companions
+from ledger.games.daggerheart.rules.duality import Attempt, make, require_sense
 from ledger.games.daggerheart.rules.resources import gain_hope
 from ledger.games.daggerheart.rules.rolls import TICKS, follow
-from ledger.games.daggerheart.rules.standing import active, present
+from ledger.games.daggerheart.rules.standing import present, resting
 from ledger.games.daggerheart.rules.tracks import clear_track
 from ledger.games.daggerheart.state import CLEARS, DowntimeMove, Rest, Table
 from ledger.kit import (
@@ -25,6 +26,7 @@ from ledger.kit import (
 )
 from ledger.mechanics.countdown_events import WorkBegun
 from ledger.mechanics.countdowns import AddCountdown, require_running
+from ledger.mechanics.targets import named
 
 MOVES = (*CLEARS, "prepare", "project")
 # The moves that each of these fields goes with.
@@ -40,7 +42,7 @@ def open_rest(table: Table) -> Rest:
 
 @admits(Move)
 def all_counts(table: Table, command: Move, typed: bool) -> None:
-    require_sense(table, command)
+    require_sense(table, command, named(command, "vs"))
     if command.long and (command.move == "prepare" or open_rest(table).length == "long"):
         raise Refusal("a long move would change nothing here.", Omit(command, "long"))
     if command.on and command.move not in ONLY_FOR["on"]:
@@ -76,6 +78,8 @@ def land(turn: Turn[Table], move: DowntimeMove, party: Collection[str]) -> Event
             yield from gain_hope(turn, who, move.amount or 0)
         elif who in party:
             yield from clear_track(turn, who, CLEARS[move.kind], move.amount)
+            for name in companions.of(turn.table, who) if move.kind == "clear-stress" else ():
+                yield from companions.clear(turn, name, move.amount)
 
 
 def _work(turn: Turn[Table], command: Move, long: bool) -> Events:
@@ -96,9 +100,7 @@ def _work(turn: Turn[Table], command: Move, long: bool) -> Events:
     if _asks_for_a_roll(command):
         if command.vs is None:
             raise Refusal("a roll for a project needs a difficulty.", Give(command, "vs"))
-        yield from pay(turn, command)
-        rolled = throw(turn, command)
-        yield rolled
+        rolled = yield from make(turn, command, Attempt.of(command))
         yield from follow(turn, (command.who,), rolled.outcome)
         ticks = TICKS["progress"].get(rolled.outcome or "", 0)
     if ticks:
@@ -127,7 +129,7 @@ def _require_moves(table: Table, rest: Rest, command: Move) -> None:
     if len(rest.moves) >= MOST_MOVES:
         raise Refusal(f"a rest holds at most {MOST_MOVES} moves.", Suggest(commands.FinishRest))
     for who in (command.who, *command.together):
-        character = active(table, who)
+        character = resting(table, who)
         if not rest.moves_left(character) and not (command.extra and who == command.who):
             raise Refusal(
                 f"{who} has no downtime move left in this rest.",

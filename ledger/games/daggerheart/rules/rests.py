@@ -3,7 +3,7 @@
 from ledger.games.daggerheart.commands import BeginRest, FinishRest, InterruptRest
 from ledger.games.daggerheart.events.death import Woke
 from ledger.games.daggerheart.events.rests import RestBegun, RestFinished, RestInterrupted
-from ledger.games.daggerheart.rules import features, teamwork
+from ledger.games.daggerheart.rules import cards, companions, features, teamwork
 from ledger.games.daggerheart.rules.moves import land, open_rest
 from ledger.games.daggerheart.rules.resources import gain_fear
 from ledger.games.daggerheart.rules.standing import nobody_dying
@@ -27,6 +27,8 @@ def begin(turn: Turn[Table], command: BeginRest) -> Events:
         )
     yield RestBegun(command.length)
     yield from teamwork.lapse(table)
+    if command.length == "long":
+        yield from companions.come_back(turn)
 
 
 @decides(FinishRest)
@@ -71,6 +73,8 @@ def interrupt(turn: Turn[Table], command: InterruptRest) -> Events:
     if rest.length == "long":
         # A broken night still earns a short rest, even after three of them.
         yield RestBegun("short", salvaged=True)
+    else:
+        yield from cards.take_back_swaps(turn.table, rest)
 
 
 def _require_long_term(table: Table, name: str, long: bool) -> None:

@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from ledger.games.daggerheart import commands
-from ledger.games.daggerheart.commands import Attack, Roll
+from ledger.games.daggerheart.commands import Roll, Throw
 from ledger.games.daggerheart.events import rolls as events
-from ledger.games.daggerheart.rules import foes
-from ledger.games.daggerheart.rules.duality import pay, require_sense, throw
+from ledger.games.daggerheart.events.attacks import DamageOwed
+from ledger.games.daggerheart.rules.duality import Attempt, make, require_sense
 from ledger.games.daggerheart.rules.resources import gain_fear, gain_hope
-from ledger.games.daggerheart.rules.standing import active, exposed
+from ledger.games.daggerheart.rules.standing import active
 from ledger.games.daggerheart.rules.tracks import clear_track
-from ledger.games.daggerheart.state import GroupAction, HeldRoll, Table, TagTeam
+from ledger.games.daggerheart.state import GroupAction, HeldRoll, Owing, Table
 from ledger.kit import Events, Give, Omit, Refusal, Suggest, Turn, admits, decides, require_distinct
 from ledger.mechanics.countdowns import TickCountdown, require_running, tick
+from ledger.mechanics.targets import each, named
 
 KINDS = ("manual", "standard", "progress", "consequence", "long-term")
 BACKING = {"failure": -1, None: 0}
@@ -24,28 +27,54 @@ TICKS = {
 
 @admits(Roll)
 def all_counts(table: Table, command: Roll, typed: bool) -> None:
-    require_sense(table, command)
+    require_sense(table, command, named(command, "vs"))
 
 
 @decides(Roll)
 def roll(turn: Turn[Table], command: Roll) -> Events:
-    table, who = turn.table, command.who
-    active(table, who)
-    group, team = table.group, table.tag_team
-    if group and who != group.leader:
-        yield from _back_the_leader(turn, command, group)
+    table, attempt = turn.table, Attempt.of(command)
+    if command.also:
+        yield from _react_together(turn, command)
+        return
+    active(table, command.who)
+    if table.group and command.who != table.group.leader:
+        yield from _back_the_leader(turn, command, table.group, attempt)
     elif command.reaction:
-        yield from _react(turn, command)
-    elif team and who in team.pair:
-        yield from _hold(turn, command, team)
+        yield from _react(turn, command, attempt)
     else:
-        require_dynamic(table, command.countdowns, command.vs is not None)
-        yield from pay(turn, command)
-        rolled = throw(turn, command, group=sum(group.reactions.values()) if group else 0)
-        yield rolled
-        if group:
-            yield events.GroupActionEnded()
-        yield from follow(turn, (who,), rolled.outcome, command.countdowns)
+        yield from act(turn, command, attempt, command.countdowns)
+
+
+def act(
+    turn: Turn[Table],
+    command: Throw,
+    attempt: Attempt,
+    countdowns: Sequence[str],
+    damage: Owing | None = None,
+) -> Events:
+    """An action roll, with all that follows. An attack has the `damage` that it would deal."""
+    who, group, team = attempt.who, turn.table.group, turn.table.tag_team
+    if in_a_team := bool(team and who in team.pair):
+        _require_turn(turn.table, who, countdowns)
+    require_dynamic(turn.table, countdowns, attempt.has_difficulty)
+    backing = (("group", sum(group.reactions.values())),) if group else ()
+    rolled = yield from make(turn, command, attempt._replace(terms=attempt.terms + backing))
+    if damage:
+        hit = rolled.hit or ()
+        damage = replace(damage, targets=hit, critical=hit * (rolled.outcome == "critical"))
+    if in_a_team:
+        held = HeldRoll(who, rolled.outcome or "", rolled.total, attempt.has_difficulty, damage)
+        yield events.RollHeld(held)
+        return
+    if group:
+        yield events.GroupActionEnded()
+    yield from follow(turn, (who,), rolled.outcome, countdowns)
+    yield from owe(who, damage)
+
+
+def owe(by: str, damage: Owing | None) -> Events:
+    if damage and damage.targets and damage.terms:
+        yield DamageOwed(by, damage)
 
 
 def follow(
@@ -59,6 +88,10 @@ def follow(
             yield from gain_hope(turn, who, 1)
             if outcome == "critical" and turn.table.characters[who].stress:
                 yield from clear_track(turn, who, "stress", 1)
+    yield from tick_for(turn, outcome, countdowns)
+
+
+def tick_for(turn: Turn[Table], outcome: str | None, countdowns: Sequence[str]) -> Events:
     for name, countdown in turn.table.countdowns.items():
         if countdown.kind == "standard":
             yield from tick(turn, name, 1)
@@ -84,17 +117,43 @@ def require_dynamic(table: Table, countdowns: Sequence[str], has_difficulty: boo
             )
 
 
-def _react(turn: Turn[Table], command: Roll) -> Events:
+def _react(turn: Turn[Table], command: Roll, attempt: Attempt) -> Events:
     if command.helpers or command.countdowns or command.turned:
         raise Refusal(
             "a reaction roll cannot be helped, ticks no countdown, and has no Hope or Fear.",
             Omit(command, "helpers", "countdowns", "turned"),
         )
-    yield from pay(turn, command)
-    yield throw(turn, command, reaction=True)
+    yield from make(turn, command, attempt._replace(reaction=True))
 
 
-def _back_the_leader(turn: Turn[Table], command: Roll, group: GroupAction) -> Events:
+def _react_together(turn: Turn[Table], command: Roll) -> Events:
+    group = turn.table.group
+    backing = group and group.leader not in named(command)
+    if not (command.reaction or backing):
+        raise Refusal(
+            "only a reaction roll is made by several at once.",
+            Give(command, "reaction"),
+            Suggest(commands.StartGroupAction, "To act together"),
+        )
+    if command.called or command.experiences or command.spend:
+        raise Refusal(
+            "a called result, an Experience or a held die is one character's own.",
+            "Let that one roll alone.",
+        )
+    for one in each(command):
+        active(turn.table, one.who)
+    for one in each(command):
+        attempt = Attempt.of(one)._replace(whose=f"{one.who}'s ")
+        yield from (
+            _back_the_leader(turn, one, group, attempt)
+            if group and backing
+            else _react(turn, one, attempt)
+        )
+
+
+def _back_the_leader(
+    turn: Turn[Table], command: Roll, group: GroupAction, attempt: Attempt
+) -> Events:
     who, last = command.who, Suggest(Roll, "To end the group action", who=group.leader)
     if who in group.reactions:
         raise Refusal(f"{who} has rolled for {group.leader}'s group action already.", last)
@@ -102,46 +161,21 @@ def _back_the_leader(turn: Turn[Table], command: Roll, group: GroupAction) -> Ev
         raise Refusal(
             f"a roll in {group.leader}'s group action needs a difficulty.", Give(Roll, "vs")
         )
-    for event in _react(turn, command):
+    for event in _react(turn, command, attempt):
         yield event
         if isinstance(event, events.Rolled):
             yield events.LeaderBacked(who, group.leader, BACKING.get(event.outcome, 1))
 
 
-def _hold(turn: Turn[Table], command: Roll, team: TagTeam) -> Events:
-    if any(held.who == command.who for held in team.rolls):
+def _require_turn(table: Table, who: str, countdowns: Sequence[str]) -> None:
+    if table.tag_team and any(held.who == who for held in table.tag_team.rolls):
         raise Refusal(
-            f"{command.who} has made their Tag Team roll already.",
+            f"{who} has made their Tag Team roll already.",
             Suggest(commands.Keep, "When both have rolled"),
             Suggest(commands.CallOff),
         )
-    if command.countdowns:
+    if countdowns:
         raise Refusal(
             "a Tag Team is one roll for countdowns.",
             Suggest(commands.Keep, "Name them when one is kept", countdowns=...),
         )
-    yield from pay(turn, command)
-    rolled = throw(turn, command)
-    yield rolled
-    yield events.RollHeld(
-        HeldRoll(command.who, rolled.outcome or "", rolled.total, command.vs is not None)
-    )
-
-
-@decides(Attack)
-def attack(turn: Turn[Table], command: Attack) -> Events:
-    target = exposed(turn.table, command.who)
-    evasion = target.sheet.evasion if command.evasion is None else command.evasion
-    if evasion is None:
-        raise Refusal(
-            f"{target.name} has no Evasion on the sheet.",
-            Suggest(commands.Set, who=target.name, evasion=...),
-            Give(command, "evasion", why="for this attack alone"),
-        )
-    if command.by:
-        foes.require_standing(turn.table, command.by)
-    edge = (command.advantage or target.vulnerable) - command.disadvantage
-    faces = tuple(turn.dice.roll("attack", 20) for _ in range(1 + abs(edge)))
-    kept = min(faces) if edge < 0 else max(faces)
-    outcome = "critical" if kept == 20 else "hit" if kept + command.mod >= evasion else "miss"
-    yield events.Attacked(command.by or "", target.name, faces, kept, command.mod, evasion, outcome)

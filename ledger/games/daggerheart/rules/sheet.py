@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from ledger.core.entry import Step
-from ledger.games.daggerheart.blocks import TRAITS, Thresholds
+from ledger.games.daggerheart.blocks import TRAITS, Thresholds, thresholds_from
 from ledger.games.daggerheart.character import Sheet
 from ledger.games.daggerheart.commands import (
     Add,
@@ -16,6 +16,7 @@ from ledger.games.daggerheart.commands import (
     Set,
 )
 from ledger.games.daggerheart.events import sheet as events
+from ledger.games.daggerheart.events.features import FeatureAdded
 from ledger.games.daggerheart.rules.resources import gain_fear
 from ledger.games.daggerheart.rules.standing import living, present
 from ledger.games.daggerheart.state import Table
@@ -48,14 +49,18 @@ SIZES = ("level", "hp", "stress", "armor", "evasion", "moves")
 def add(turn: Turn[Table], command: Add) -> Events:
     table = turn.table
     require_new(command.name, table.characters, "character")
-    require_unused(command.name, table.foes, "character")
-    hp, evasion = CLASSES[command.calling] if command.calling else (0, None)
+    require_unused(command.name, table.everyone, "character")
+    printed = command.printed
+    hp, evasion = (
+        (printed.hp, printed.evasion) if printed else CLASSES.get(command.calling or "", (0, None))
+    )
     if not (hp or command.hp):
         raise Refusal(
             f"{command.name} needs a number of HP slots.",
             Give(command, "hp", "calling"),
         )
-    level = max((each.sheet.level for each in table.characters.values() if each.living), default=1)
+    party = [each for each in table.characters.values() if each.living] or table.characters.values()
+    level = max((each.sheet.level for each in party), default=1)
     usual = Sheet(level, hp, stress=6, armor=0, evasion=evasion)
     for field in SIZES:
         if isinstance(change := getattr(command, field), Change) and (
@@ -66,17 +71,29 @@ def add(turn: Turn[Table], command: Add) -> Events:
                 f"since {command.name} would start with {start}.",
                 "Give the number without a sign.",
             )
-    sheet = _filled(usual, as_values(command, usual, evasion=0, thresholds=(0, 0)))
+    sheet = _filled(usual, as_values(command, usual, evasion=0, thresholds=(0, 0), proficiency=0))
     yield events.CharacterAdded(command.name, turn.number, sheet, command.player or "")
+    for name, cost in printed.features.items() if printed else ():
+        yield FeatureAdded(command.name, name, 1, "", cost)
     if not table.underway:
         yield from gain_fear(turn, 1)
+
+
+def _followed_a_fallen_party(table: Table, step: Step) -> bool:
+    everyone = table.characters.values()
+    return isinstance(step.command, Add) and bool(everyone) and not any(e.living for e in everyone)
+
+
+LEVEL_OUTLIVES = Fix(
+    2, "a new character now joins at a fallen party's level", _followed_a_fallen_party
+)
 
 
 @decides(Set)
 def set_sheet(turn: Turn[Table], command: Set) -> Events:
     who, character = command.who, turn.table.characters[command.who]
     old, new = character.sheet, _filled(character.sheet, as_values(command, character.sheet))
-    changed = given(command)
+    changed = given(replace(command, printed=None))
     if new.thresholds != old.thresholds and "thresholds" not in changed:
         changed.append("thresholds")
     if changed:
@@ -85,7 +102,7 @@ def set_sheet(turn: Turn[Table], command: Set) -> Events:
         if levelling:
             yield events.LevelReached(who, new.level, turn.table.characters[who].tier)
     if command.name:
-        require_unused(command.name, turn.table.foes, "character")
+        require_unused(command.name, [*turn.table.foes, *turn.table.companions], "character")
     yield from rename(turn.table, who, command.name)
 
 
@@ -96,7 +113,10 @@ def level_up(turn: Turn[Table], command: LevelUp) -> Events:
         raise Refusal(
             f"{command.who} is at level {old.level}, the highest.", Suggest(Set, who=command.who)
         )
-    command = as_values(replace(command, level=command.level or old.level + 1), old)
+    command = replace(command, level=command.level or old.level + 1)
+    # A rise of Proficiency comes on top of the new tier's.
+    reached = _filled(old, as_values(replace(command, proficiency=None), old))
+    command = as_values(command, old, proficiency=reached.proficiency)
     if fall := _fall(old, _filled(old, command)):
         raise Refusal(
             f"a level-up takes nothing away, and {command.who}'s {fall}.",
@@ -130,7 +150,7 @@ def _fall(old: Sheet, new: Sheet) -> str:
             **{f"{name} threshold": limit for name, limit in limits.items()},
             **{f"Experience {name}": bonus for name, bonus in sheet.experiences.items()},
             **{trait: sheet.traits.get(trait, 0) for trait in TRAITS},
-            **{field: getattr(sheet, field) or 0 for field in SIZES},
+            **{field: getattr(sheet, field) or 0 for field in (*SIZES, "proficiency")},
         }
 
     if new.level <= old.level:
@@ -151,7 +171,9 @@ LEVELS_ONLY_RAISE = Fix(2, "a level-up may no longer lower anything", _took_away
 
 
 def _filled(sheet: Sheet, command: Any) -> Sheet:
-    new = filled(sheet, command, *SIZES, "calling")
+    new = filled(sheet, command, *SIZES, "calling", "spellcast")
+    if command.proficiency:
+        new = replace(new, advanced=command.proficiency - new.tier)
     experiences = merged(sheet.experiences, command.experiences, "Experience")
     if command.thresholds and command.unarmored:
         raise Refusal(
@@ -171,16 +193,6 @@ def _filled(sheet: Sheet, command: Any) -> Sheet:
     return replace(
         new, thresholds=thresholds, unarmored=unarmored, traits=traits, experiences=experiences
     )
-
-
-def thresholds_from(pair: tuple[int, int]) -> Thresholds:
-    major, severe = pair
-    if major > severe:
-        raise Refusal(
-            f"the Major threshold ({major}) cannot be above the Severe one ({severe}).",
-            f"Give Major first: {severe}/{major}.",
-        )
-    return Thresholds(major, severe)
 
 
 @decides(RemoveExperience)

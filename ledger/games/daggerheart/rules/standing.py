@@ -4,7 +4,7 @@ from ledger.core.refusals import Withheld
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.state import Numbers, Table
-from ledger.kit import Refusal, Suggest, listed
+from ledger.kit import Give, Refusal, Suggest, listed
 from ledger.mechanics.presence import here, not_retired
 
 
@@ -36,6 +36,17 @@ def active(table: Table, who: str) -> Character:
         f"{who} is unconscious.",
         Suggest(commands.Clear, "Clearing any HP wakes them", who=who, track="hp"),
     )
+
+
+def resting(table: Table, who: str) -> Character:
+    """A character who can take part in the rest, if there is one, and else an active one."""
+    character = present(table, who)
+    if table.rest and table.rest.can_move(character):
+        return character
+    if table.rest and character.state == "unconscious":
+        tend = Suggest(commands.Move, "To bring them into the rest", move="tend", on=who)
+        raise Refusal(f"{who} is unconscious.", tend)
+    return active(table, who)
 
 
 def exposed(table: Table, who: str) -> Character:
@@ -82,3 +93,37 @@ def death_moves(character: Character) -> tuple[Suggest, ...]:
 
 def by_paper(who: str | None, value: str) -> Suggest:
     return Suggest(commands.Sync, "If the paper says otherwise", who=who, values={value: ...})
+
+
+def evasion_of(table: Table, who: str) -> int:
+    evasion = (
+        table.companions[who].evasion if who in table.companions else table.characters[who].evasion
+    )
+    if evasion is None:
+        raise Refusal(
+            f"{who} has no Evasion on the sheet.",
+            Suggest(commands.Set, who=who, evasion=...),
+            Give(commands.Attack, "evasion", why="for this roll alone"),
+        )
+    return evasion
+
+
+def require_standing(table: Table, who: str) -> None:
+    if table.foes[who].defeated:
+        raise Refusal(
+            f"{who} is defeated already.",
+            Suggest(commands.Clear, "To raise it again", who=who, track="hp"),
+        )
+
+
+def require_in_reach(table: Table, who: str) -> None:
+    """Anyone who can be attacked, or take damage, just now."""
+    if who in table.foes:
+        require_standing(table, who)
+    elif who in table.characters:
+        exposed(table, who)
+    elif not table.can_be_hit(who):
+        raise Refusal(
+            f"{who} is out of the scene, with all Stress marked.",
+            Suggest(commands.Clear, "To bring it back", who=who, track="stress"),
+        )

@@ -1,10 +1,13 @@
 """Tag Team rolls and group actions. The rolls in them are made with the ordinary `roll`."""
 
+from msgspec.structs import replace
+
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.commands import CallOff, Keep, StartGroupAction, StartTagTeam
 from ledger.games.daggerheart.events import rolls as events
+from ledger.games.daggerheart.events.attacks import DamageSettled
 from ledger.games.daggerheart.rules.resources import spend_hope
-from ledger.games.daggerheart.rules.rolls import follow, require_dynamic
+from ledger.games.daggerheart.rules.rolls import follow, owe, require_dynamic
 from ledger.games.daggerheart.rules.standing import active
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Events, Refusal, Suggest, Turn, decides, listed, require_distinct
@@ -47,6 +50,10 @@ def keep(turn: Turn[Table], command: Keep) -> Events:
     require_dynamic(turn.table, command.countdowns, kept.had_difficulty)
     yield events.RollKept(kept, team.pair)
     yield from follow(turn, team.pair, kept.outcome, command.countdowns)
+    if kept.owing:
+        # Both roll their damage, and it counts as one blow.
+        terms = (term for roll in team.rolls if roll.owing for term in roll.owing.terms)
+        yield from owe(kept.who, replace(kept.owing, terms=tuple(terms)))
 
 
 @decides(StartGroupAction)
@@ -63,13 +70,18 @@ def call_off(turn: Turn[Table], command: CallOff) -> Events:
             Suggest(StartTagTeam),
             Suggest(StartGroupAction),
         )
-    yield from lapse(turn.table)
+    yield _called_off(turn.table)
+
+
+def _called_off(table: Table) -> events.CalledOff:
+    return events.CalledOff("Tag Team roll" if table.tag_team else "group action")
 
 
 def lapse(table: Table) -> Events:
     """What is left open does not outlast a rest or a session."""
     if table.tag_team or table.group:
-        yield events.CalledOff("Tag Team roll" if table.tag_team else "group action")
+        yield _called_off(table)
+    yield from map(DamageSettled, table.owed)
 
 
 def _require_none_open(table: Table) -> None:

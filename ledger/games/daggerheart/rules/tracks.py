@@ -4,10 +4,10 @@ from ledger.games.daggerheart.character import Hit
 from ledger.games.daggerheart.commands import Clear, Mark
 from ledger.games.daggerheart.events import tracks as events
 from ledger.games.daggerheart.events.death import Fell, Woke
-from ledger.games.daggerheart.rules import foes
+from ledger.games.daggerheart.rules import companions, foes
 from ledger.games.daggerheart.rules.standing import by_paper, exposed, not_dying
 from ledger.games.daggerheart.state import Table
-from ledger.kit import Events, Refusal, Turn, counted, decides
+from ledger.kit import Events, Refusal, Suggest, Turn, counted, decides
 
 CLEARED = {
     "hp": events.HitPointsCleared,
@@ -56,6 +56,9 @@ def mark(turn: Turn[Table], command: Mark) -> Events:
     who, amount = command.who, command.amount
     if who in turn.table.foes:
         yield from foes.mark(turn, who, _foe_track(command), amount)
+    elif who in turn.table.companions:
+        _require_stress(command)
+        yield from companions.mark(turn, who, amount)
     elif command.track == "hp":
         exposed(turn.table, who)
         yield from mark_hp(turn, who, amount)
@@ -71,6 +74,9 @@ def mark(turn: Turn[Table], command: Mark) -> Events:
 def clear(turn: Turn[Table], command: Clear) -> Events:
     if command.who in turn.table.foes:
         yield from foes.clear(turn, command.who, _foe_track(command), command.amount)
+    elif command.who in turn.table.companions:
+        _require_stress(command)
+        yield from companions.clear(turn, command.who, command.amount)
     else:
         not_dying(turn.table, command.who)
         yield from clear_track(turn, command.who, command.track, command.amount)
@@ -80,3 +86,10 @@ def _foe_track(command: Mark | Clear) -> str:
     if command.track == "armor":
         raise Refusal("adversaries have no Armor Slots.", "They have hp and stress.")
     return command.track
+
+
+def _require_stress(command: Mark | Clear) -> None:
+    if command.track != "stress":
+        raise Refusal(
+            "a companion has only Stress.", Suggest(type(command), who=command.who, track="stress")
+        )

@@ -1,0 +1,212 @@
+"""Attacks, damage and armor."""
+
+from collections.abc import Callable, Collection
+from typing import Annotated, Self
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from ledger.games.daggerheart import shorthand
+from ledger.games.daggerheart.commands.fields import (
+    TYPE,
+    Advantage,
+    Adversary,
+    Anyone,
+    Disadvantage,
+    Mod,
+    Size,
+    Spent,
+    Toward,
+    Trait,
+    TypeName,
+)
+from ledger.games.daggerheart.commands.rolls import Throw
+from ledger.games.daggerheart.state import Table
+from ledger.kit import PLAYERS, Ask, Command, Count, Modifier, Named, Notation, Section, Who, Word
+from ledger.mechanics.names import meanings, same_as
+from ledger.mechanics.targets import Also, named, preferred
+
+FIGHTS = Section("fights")
+Attacker = Annotated[Word, Named("target")]
+WeaponName = Annotated[
+    Word | None,
+    Named("weapon"),
+    Ask(
+        "A weapon, a card, spell or unarmed; by default the primary weapon.", "--with -w", "WEAPON"
+    ),
+]
+OwnDamage = Annotated[
+    Notation, Ask("Its damage, if not the usual. d8 is one for each Proficiency.", shape="DICE")
+]
+GM_DICE = ("attack", "attack modifier")
+
+
+class Attack(Throw, tag="attack"):
+    """Attack one target or several. A hit leaves damage owed, which `damage` rolls.
+
+    By a character it is an action roll, and by an adversary the GM's d20.
+    """
+
+    at_once = True
+    usage = FIGHTS(
+        "attack TARGET [TRAIT] [FACES] [RESULT]",
+        "attack bandit1 --by mira",
+        "attack bandits 9,4 --by mira --with spell --damage d8+2",
+        "attack mira,bram --by bandit1 --fear 1",
+        by=PLAYERS,
+        rolls=True,
+        shorthand=shorthand.attack,
+    )
+    who: Anyone
+    by: Annotated[Attacker | None, Ask("Who attacks.", shape="NAME", label="attacker")] = None
+    mod: Mod = 0
+    advantage: Advantage = False
+    disadvantage: Disadvantage = False
+    evasion: Annotated[
+        Count | None, Ask("The Evasion or Difficulty, if not the target's own.", "--vs -v")
+    ] = None
+    weapon: WeaponName = None
+    trait: Trait | None = None
+    damage: OwnDamage = ""
+    type: Annotated[TypeName | None, TYPE] = None
+    fear: Annotated[Size, Ask("Spend this much Fear first.")] = 0
+    countdowns: Toward = ()
+    also: Also = ()
+    # The attacker's stat block counts. It never did before there were any.
+    from_block: bool = False
+
+    @property
+    def actor(self) -> str:
+        return self.by or ""
+
+    def allowed(self, table: Table, own: Collection[str]) -> bool:
+        return super().allowed(table, own) and self.who in table.foes
+
+    def from_seat(self, table: Table, own: Collection[str]) -> Self:
+        return self if self.by else replace(self, by=next(iter(own)))
+
+    def as_typed(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
+        """The attacker is on the other side from the target. A companion's roll is its owner's."""
+        if not self.by:
+            return self
+        first = self.who.partition(",")[0]
+        at_the_party = meanings(first, table.characters) or same_as(first, ["party"])
+        side = table.standing if at_the_party else (*table.characters, *table.companions)
+        by = preferred(self.by, side, table.everyone, "character or adversary")
+        if by in table.companions:
+            return replace(self, by=table.companions[by].owner, weapon=by)
+        return replace(self, by=by)
+
+    def likely(self, table: Table) -> Collection[str]:
+        return table.standing if self.by in table.characters else table.characters
+
+    def resolved(self, table: Table) -> Self:
+        known = self.by in table.foes and table.foes[self.by].numbers is not None
+        return replace(super().resolved(table), from_block=known)
+
+    def roller(self, role: str) -> str:
+        return "" if role in GM_DICE else super().roller(role)
+
+
+class Damage(Command, tag="damage"):
+    """Roll the damage that a hit left owed, or deal any amount to a target.
+
+    Alone, it rolls the latest that is owed. A bare number is its total, and 5,6 are its faces.
+    """
+
+    at_once = True
+    usage = FIGHTS(
+        "damage [TARGET] [AMOUNT...]",
+        "damage bram 16 --armor",
+        "damage bandit1 2d8+3",
+        "damage",
+        "damage --by mira --bonus 2d6",
+        by=PLAYERS,
+        rolls=True,
+        shorthand=shorthand.damage,
+    )
+    who: Anyone | None = None
+    amount: Annotated[Notation, Ask("How much: a number, or dice.")] = ""
+    armor: Annotated[Size, Ask("Mark an Armor Slot for 1 HP less.", "-a", counted=True)] = 0
+    resist: Annotated[bool, Ask("Halve it first, rounding up.", "-r")] = False
+    direct: Annotated[bool, Ask("Armor does nothing against it.")] = False
+    reduce: Annotated[Count, Ask("Take N off the damage.")] = 0
+    critical: Annotated[bool, Ask("Add the dice's maximum.", "--crit --critical")] = False
+    by: Annotated[Attacker | None, Ask("Whose damage it is.", shape="NAME", label="attacker")] = (
+        None
+    )
+    bonus: Annotated[
+        tuple[Notation, ...], Meta(max_length=12), Ask("Add dice or a number.", "-b", "DICE")
+    ] = ()
+    spend: Spent = ()
+    type: Annotated[TypeName | None, TYPE] = None
+    less: Annotated[Size, Ask("It marks this many HP less.")] = 0
+    spill: Annotated[
+        tuple[Annotated[Word, Named("minion")], ...],
+        Ask("The minions who fall with the target, or none.", shape="FOE"),
+    ] = ()
+    also: Also = ()
+
+    @property
+    def is_owed(self) -> bool:
+        return not (self.who and self.amount)
+
+    def from_seat(self, table: Table, own: Collection[str]) -> Self:
+        takes_it = not self.is_owed and meanings(self.who or "", [*own, *table.companions])
+        return self if self.by or takes_it else replace(self, by=next(iter(own)))
+
+    def as_typed(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
+        """Someone may be called D4. A companion's damage is its owner's."""
+        if not self.who and same_as(self.amount, table.everyone):
+            return replace(self, who=self.amount, amount="")
+        if not self.by:
+            return self
+        by = preferred(self.by, table.pending, table.everyone, "character or adversary")
+        return replace(self, by=table.companions[by].owner if by in table.companions else by)
+
+    def likely(self, table: Table) -> Collection[str]:
+        return (*table.characters, *table.standing)
+
+    def resolved(self, table: Table) -> Self:
+        wanted = set(named(self))
+        fitting = [by for by, owing in table.pending.items() if wanted <= set(owing.targets)]
+        by = self.by or (fitting[-1] if fitting and self.is_owed else None)
+        hit = named(self) or (table.pending[by].targets if by in table.pending else ())
+        spend = tuple(die.found(table, by, *hit) for die in self.spend)
+        return replace(self, by=by, spend=spend)
+
+    def allowed(self, table: Table, own: Collection[str]) -> bool:
+        if self.spill or not all(die.who in own for die in self.spend):
+            return False
+        if self.is_owed:
+            hit = table.owed[self.by].targets if self.by in table.owed else ()
+            at_allies = any(name not in (*own, *table.foes) for name in hit)
+            return self.by in (None, *own) and not at_allies
+        return self.by in (None, *own) and self.who in (*table.theirs(own), *table.foes)
+
+    def roller(self, role: str) -> str:
+        holders = (self.by, *(die.who for die in self.spend))
+        return next((who for who in holders if who and role.startswith(f"{who}'s ")), "")
+
+
+class UseArmor(Command, tag="armor"):
+    """Mark an Armor Slot against the hit just taken."""
+
+    usage = FIGHTS("armor NAME", "armor bram", by=PLAYERS)
+    who: Who
+    also: Also = ()
+
+
+class React(Command, tag="react"):
+    """Make a reaction roll for adversaries: a d20 each."""
+
+    usage = FIGHTS("react FOE [FACES...]", "react bandits --vs 13", rolls=True)
+    who: Adversary
+    vs: Annotated[Modifier, Ask("The difficulty.", "-v", label="difficulty (--vs)")]
+    mod: Mod = 0
+    advantage: Advantage = False
+    disadvantage: Disadvantage = False
+    also: Also = ()
+
+    def roller(self, role: str) -> str:
+        return ""

@@ -1,0 +1,125 @@
+"""Weapons, armor and companions."""
+
+from msgspec.structs import replace
+
+from ledger.games.daggerheart import words
+from ledger.games.daggerheart.blocks import Armor, Thresholds, Weapon
+from ledger.games.daggerheart.events.features import OnSheet, refitted
+from ledger.games.daggerheart.state import Companion, Table
+from ledger.kit import Blow, Event, Voice, counted
+from ledger.mechanics.table import without
+
+
+class WeaponEquipped(OnSheet, tag="weapon-equipped"):
+    rule = "A weapon rolls as many dice as its wielder's Proficiency, and adds its flat bonus once."
+    weapon: Weapon
+    proficiency: int
+
+    def apply(self, table: Table) -> Table:
+        return refitted(self.put(table, "weapons", self.weapon), self.who)
+
+    def tell(self) -> str:
+        place = " as a secondary weapon" * self.weapon.secondary
+        return (
+            f"{self.who} equips {self.name}{place}: {words.weapon(self.weapon, self.proficiency)}."
+        )
+
+
+class WeaponUnequipped(OnSheet, tag="weapon-unequipped"):
+    says = "{who} puts {name} away."
+
+    def apply(self, table: Table) -> Table:
+        return refitted(self.put(table, "weapons", None), self.who)
+
+    def voice(self) -> Voice:
+        return Voice.ASIDE
+
+
+class ArmorChanged(OnSheet, tag="armor-changed"):
+    """With no `armor`, it is taken off. Armor that comes off keeps the slots marked on it."""
+
+    rule = (
+        "Armor gives its base thresholds plus the level, and its score in Armor Slots. "
+        "Without any, the thresholds are the level and twice the level."
+    )
+    armor: Armor | None
+    thresholds: Thresholds
+    marked: int = 0
+
+    def apply(self, table: Table) -> Table:
+        old, new = table.characters[self.who], self.armor
+        stowed = old.stowed | dict.fromkeys(old.worn, old.armor)
+        table = table.with_character(
+            self.who,
+            sheet=replace(
+                old.sheet,
+                thresholds=self.thresholds,
+                armor=new.score if new else 0,
+                unarmored=not new,
+            ),
+            worn={self.name: new} if new else {},
+            stowed={name: n for name, n in stowed.items() if n and not (new and name == self.name)},
+            armor=self.marked,
+            hit=None,
+        )
+        return refitted(table, self.who)
+
+    def tell(self) -> str:
+        if self.armor is None:
+            return (
+                f"{self.who} takes off {self.name}, and is unarmored: thresholds {self.thresholds}."
+            )
+        gives = (f"thresholds {self.thresholds}", counted(self.armor.score, "Armor slot"))
+        told = ", ".join((*gives, *words.bonuses(self.armor.bonuses)))
+        return f"{self.who} puts on {self.name}: {told}."
+
+
+class CompanionSet(Event, tag="companion-set"):
+    name: str
+    companion: Companion
+
+    def apply(self, table: Table) -> Table:
+        return replace(table, companions={**table.companions, self.name: self.companion})
+
+    def tell(self) -> str:
+        it = self.companion
+        has = f"Evasion {it.evasion}, {counted(it.stress.max, 'Stress slot')}"
+        deals = words.typed(it.damage, it.types)
+        return f"{self.name} is {it.owner}'s companion: {has}, damage {deals}."
+
+
+class CompanionLeft(Event, tag="companion-left"):
+    says = "{name} leaves the party."
+    name: str
+
+    def apply(self, table: Table) -> Table:
+        table = replace(table, companions=without(table.companions, self.name))
+        return table.forgetting((self.name,))
+
+
+class CompanionMarked(Event, tag="companion-marked"):
+    """A negative amount clears. `out` is whether its Stress is now full."""
+
+    rule = (
+        "Any damage marks 1 Stress on a companion. At its last it leaves the scene, and is back "
+        "with 1 cleared at a long rest. It clears Stress when its owner's downtime move does."
+    )
+    who: str
+    amount: int
+    out: bool = False
+
+    def apply(self, table: Table) -> Table:
+        old = table.companions[self.who]
+        new = replace(old, stress=old.stress.plus(self.amount))
+        return replace(table, companions={**table.companions, self.who: new})
+
+    def voice(self) -> Voice:
+        return Voice.ASIDE if self.out else Voice.QUIET
+
+    def blow(self) -> Blow | None:
+        return Blow("", (self.who,), fell=True) if self.out else None
+
+    def tell(self) -> str:
+        if self.out:
+            return f"{self.who} marks its last Stress, and is out of the scene."
+        return f"{self.who} {'marks' if self.amount > 0 else 'clears'} {abs(self.amount)} Stress."

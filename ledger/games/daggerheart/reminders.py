@@ -1,0 +1,186 @@
+"""What an answer adds that the ledger leaves to the table. None of it is stored."""
+
+from collections.abc import Iterable, Iterator
+
+from ledger.games.daggerheart import commands
+from ledger.games.daggerheart.blocks import Bonuses
+from ledger.games.daggerheart.character import TIERS, Character, has
+from ledger.games.daggerheart.events import (
+    attacks,
+    death,
+    features,
+    foes,
+    gear,
+    rests,
+    rolls,
+    sheet,
+)
+from ledger.games.daggerheart.rules.conditions import SWAYS, swaying
+from ledger.games.daggerheart.state import Table
+from ledger.kit import Event, Owed, Suggest, listed
+from ledger.kit.views import Outcome
+from ledger.mechanics.countdowns import TickCountdown, running
+from ledger.mechanics.targets import named
+
+Reminders = Iterator[Owed]
+
+
+def reminders(outcome: Outcome[Table]) -> Reminders:
+    found = [each for event in outcome.step.full_events for each in _after(outcome, event)]
+    found += _thinned(outcome)
+    return (each for at, each in enumerate(found) if each not in found[:at])
+
+
+def _say(text: str, *options: Suggest) -> Owed:
+    return Owed(text, options)
+
+
+def _after(outcome: Outcome[Table], event: Event) -> Reminders:
+    before, after, command = outcome.before, outcome.after, outcome.step.full_command
+    match event:
+        case rolls.Rolled():
+            yield from _rolled(outcome, event)
+        case attacks.Attacked(who=who) if event.from_block:
+            if (known := before.foes[who].numbers) and not (known.tactics.attack or event.mod):
+                yield _say(f"{who} has no attack modifier on record, so that was at +0.")
+        case attacks.Attacked() if isinstance(command, commands.Attack):
+            if because := swaying(before, command, named(command)):
+                yield _say(f"{rolls.reason(because)}.")
+        case gear.WeaponEquipped(who, name, weapon):
+            yield from _equipped(outcome, after.characters[who], "weapon", name, weapon.tier)
+            if sum(each.hands for each in after.characters[who].weapons.values()) > 2:
+                yield _say(f"{listed(after.characters[who].weapons)} take more than two hands.")
+        case gear.ArmorChanged(who, name, armor) if armor:
+            yield from _equipped(outcome, after.characters[who], "armor", name, armor.tier)
+            yield from _lost_by_hand(before.characters[who])
+        case gear.ArmorChanged(who):
+            yield from _lost_by_hand(before.characters[who])
+        case features.CardAdded(who, name) if card := outcome.library.get("card", name):
+            if card.numbers.level > after.characters[who].sheet.level:
+                yield _say(f"{name} is a level {card.numbers.level} card, above {who}'s level.")
+        case features.FeatureUsed(who, name):
+            character = after.characters[who]
+            yield from _text(outcome, "class", character.sheet.calling, name)
+            yield from _text(outcome, "card", name) if name in character.cards else ()
+        case foes.FoeUsed(who, name) if name != foes.MOMENTUM and (
+            known := after.foes[who].numbers
+        ):
+            yield from _text(outcome, "adversary", known.tactics.name, name)
+        case foes.FoesNumbered(_, known) if listing := outcome.library.get(
+            "adversary", known.tactics.name
+        ):
+            if listing.texts:
+                yield _say(
+                    f"{listing.name}'s features: {listed(listing.texts)}. Its status has them."
+                )
+        case sheet.LevelReached(who, level):
+            yield from _to_choose(outcome, who, level)
+        case sheet.SheetChanged(who) if who in after.characters:
+            yield from _in_play(after.characters[who], event.changed)
+        case rests.RestFinished(length) if isinstance(command, commands.FinishRest):
+            yield from _left_undone(before, after, length == "long" and not command.tick)
+        case death.ScarGained(who, ""):
+            yield _say("To say what the scar is", Suggest(commands.DescribeScar, who=who))
+
+
+def _text(outcome: Outcome[Table], kind: str, name: str, feature: str = "") -> Reminders:
+    listing = outcome.library.get(kind, name)
+    for title, text in listing.texts.items() if listing else ():
+        if feature in ("", title):
+            yield _say(f"{title}: {text}")
+
+
+def _rolled(outcome: Outcome[Table], roll: rolls.Rolled) -> Reminders:
+    before, command = outcome.before, outcome.step.full_command
+    character = before.characters[roll.who]
+    used = getattr(command, "experiences", ())
+    if used and character.hope - len(used) < outcome.after.characters[roll.who].hope:
+        yield _say(
+            f"{roll.who} spent {len(used)} Hope on {listed(used)}, and the roll gave 1 back."
+        )
+    for name in roll.targets:
+        known = before.foes[name].numbers if name in before.foes else None
+        for condition in (each for each in SWAYS if known and has(known.effects, each)):
+            yield _say(f"{name} is {condition} in secret, which changed no dice.")
+    weapon = character.weapons.get(roll.weapon)
+    if roll.hit and weapon and weapon.bonuses == Bonuses() and not weapon.powerful:
+        yield from _text(outcome, "weapon", roll.weapon)
+    if roll.weapon in character.cards:
+        yield from _text(outcome, "card", roll.weapon)
+    if roll.hit and roll.weapon and not (before.tag_team or roll.who in outcome.after.owed):
+        deal = Suggest(
+            commands.Damage, who=",".join(roll.hit), amount=..., critical=roll.outcome == "critical"
+        )
+        yield _say("Its damage is not known", deal)
+
+
+def _equipped(
+    outcome: Outcome[Table], who: Character, kind: str, name: str, tier: int
+) -> Reminders:
+    yield from _text(outcome, kind, name)
+    if tier > who.tier:
+        yield _say(f"{name} is of tier {tier}, above {who.name}'s {who.tier}.")
+
+
+def _lost_by_hand(old: Character) -> Reminders:
+    """Armor sets the thresholds, so what was added to them by hand goes with it."""
+    for worn in old.worn.values():
+        if limits := old.sheet.thresholds:
+            base, level = worn.thresholds, old.sheet.level
+            rise = (
+                limits.major - base.major - level,
+                (limits.severe or 0) - (base.severe or 0) - level,
+            )
+            if any(rise):
+                keep = Suggest(commands.AddEffect, who=old.name, thresholds=rise)
+                yield _say("To keep what was added to the thresholds by hand", keep)
+
+
+def _in_play(who: Character, changed: Iterable[str]) -> Reminders:
+    base = who.sheet
+    values = {
+        "evasion": ("Evasion", base.evasion, who.evasion),
+        "thresholds": ("thresholds", base.thresholds, who.thresholds),
+        "armor": ("Armor Score", base.armor, who.slots("armor").max),
+    }
+    moved = (values[field] for field in changed if field in values)
+    if told := listed(f"{label} {now}" for label, was, now in moved if was != now):
+        yield _say(f"With gear and effects, {who.name} has {told}.")
+
+
+def _to_choose(outcome: Outcome[Table], who: str, level: int) -> Reminders:
+    old = outcome.before.characters.get(who)
+    new = outcome.after.characters.get(who)
+    if not (old and new and isinstance(outcome.step.full_command, commands.LevelUp)):
+        return
+    taken = any(
+        getattr(old.sheet, field) != getattr(new.sheet, field)
+        for field in ("hp", "stress", "evasion", "traits", "advanced")
+    )
+    choices = ["any second advancement" if taken else "two advancements", "a domain card"]
+    if level in TIERS and len(new.sheet.experiences) == len(old.sheet.experiences):
+        choices.insert(0, "a new Experience at +2")
+    yield _say(
+        f"{who} still chooses {listed(choices)}",
+        Suggest(commands.Set, who=who),
+        Suggest(commands.AddCard, who=who),
+    )
+
+
+def _left_undone(before: Table, after: Table, could_tick: bool) -> Reminders:
+    rest = before.rest
+    left = {
+        each.name: rest.moves_left(each) for each in before.party if rest and rest.can_move(each)
+    }
+    if unused := listed(f"{n} of {who}'s" for who, n in left.items() if n):
+        yield _say(f"Moves went unused: {unused}. An undo opens the rest again.")
+    waiting = [name for name in running(after) if after.countdowns[name].kind == "long-term"]
+    if could_tick and waiting:
+        yield _say("A long-term countdown could tick", Suggest(TickCountdown, countdown=waiting))
+
+
+def _thinned(outcome: Outcome[Table]) -> Reminders:
+    for name, foe in outcome.after.foes.items():
+        old = outcome.before.foes.get(name, foe).numbers
+        if old and foe.numbers and foe.numbers.thinned and not (old.thinned or foe.defeated):
+            yield _say(f"{name} is at half HP, and now deals {foe.numbers.damage}.")

@@ -1,0 +1,112 @@
+"""Equipping: one primary weapon, one secondary and one armor."""
+
+import re
+
+from msgspec.structs import replace
+
+from ledger.core.advice import Terminal
+from ledger.dice.notation import parse
+from ledger.games.daggerheart.blocks import Armor, Bonuses, Thresholds, Weapon, thresholds_from
+from ledger.games.daggerheart.character import Character
+from ledger.games.daggerheart.commands import Equip, Unequip
+from ledger.games.daggerheart.commands.fields import types_of
+from ledger.games.daggerheart.events import gear as events
+from ledger.games.daggerheart.rules.standing import living
+from ledger.games.daggerheart.state import Table
+from ledger.kit import Events, Give, Omit, Refusal, Turn, decides, shortened
+from ledger.mechanics.names import require_unused, same_as
+
+ONLY_WEAPONS = ("trait", "damage", "type", "secondary", "powerful")
+
+
+@decides(Equip)
+def equip(turn: Turn[Table], command: Equip) -> Events:
+    character, name = living(turn.table, command.who), command.name
+    if command.armor or command.thresholds:
+        require_unused(name, character.weapons, "armor")
+        yield _worn(
+            character, same_as(name, [*character.worn, *character.stowed]) or name, _armor(command)
+        )
+        return
+    weapon = _weapon(command)
+    require_unused(name, character.worn, "weapon")
+    for old, held in character.weapons.items():
+        if held.secondary == weapon.secondary or same_as(name, [old]):
+            yield events.WeaponUnequipped(command.who, old)
+    proficiency = turn.table.characters[command.who].proficiency + weapon.bonuses.proficiency
+    yield events.WeaponEquipped(command.who, name, weapon, proficiency)
+
+
+@decides(Unequip)
+def unequip(turn: Turn[Table], command: Unequip) -> Events:
+    character = turn.table.characters[command.who]
+    if command.thing in character.weapons:
+        yield events.WeaponUnequipped(command.who, command.thing)
+    else:
+        level = character.sheet.level
+        yield events.ArmorChanged(command.who, command.thing, None, Thresholds(level, 2 * level))
+
+
+def _worn(character: Character, name: str, armor: Armor) -> events.ArmorChanged:
+    # With no armor on record, the marks on the sheet are taken to be this armor's.
+    is_same = name in character.worn or not (character.worn or character.sheet.unarmored)
+    marked = character.armor if is_same else character.stowed.get(name, 0)
+    level, base = character.sheet.level, armor.thresholds
+    limits = Thresholds(base.major + level, (base.severe or 0) + level)
+    return events.ArmorChanged(character.name, name, armor, limits, marked)
+
+
+def _bonuses(listed: Bonuses, command: Equip) -> Bonuses:
+    evasion, attack = command.evasion or listed.evasion, command.attack or listed.attack
+    return replace(listed, evasion=evasion, attack=attack, traits=listed.traits | command.traits)
+
+
+def _armor(command: Equip) -> Armor:
+    if given := [field for field in ONLY_WEAPONS if getattr(command, field)]:
+        raise Refusal(f"{command.name} is armor, not a weapon.", Omit(command, *given))
+    if command.armor is None and command.score is None:
+        raise Refusal("armor needs its score.", Give(command, "score"))
+    armor = command.armor or Armor(Thresholds(1, 1), 0)
+    return replace(
+        armor,
+        thresholds=thresholds_from(command.thresholds) if command.thresholds else armor.thresholds,
+        score=armor.score if command.score is None else command.score,
+        bonuses=_bonuses(armor.bonuses, command),
+    )
+
+
+def _weapon(command: Equip) -> Weapon:
+    if command.weapon is None and not (command.trait and command.damage):
+        if command.trait or command.damage:
+            raise Refusal(
+                "a weapon needs both its trait and its damage.",
+                Give(command, "damage" if command.trait else "trait"),
+            )
+        raise Refusal(
+            f"the library has no weapon or armor called {shortened(command.name)!r}.",
+            "By hand, a weapon takes its trait and damage, and armor its thresholds and score.",
+            Terminal("To fill the library: ledger library add PATH"),
+        )
+    weapon = command.weapon or Weapon("", "")
+    bonuses = _bonuses(weapon.bonuses, command)
+    return replace(
+        weapon,
+        trait=command.trait or weapon.trait,
+        damage=weapon_dice(command.damage or weapon.damage),
+        types=types_of(command.type) or weapon.types,
+        either=weapon.either and not command.type,
+        secondary=command.secondary or weapon.secondary,
+        powerful=command.powerful or weapon.powerful,
+        bonuses=bonuses if command.score is None else replace(bonuses, armor=command.score),
+    )
+
+
+def weapon_dice(text: str) -> str:
+    """A weapon's damage as it is kept: d8+3."""
+    terms = parse(text).terms
+    if not terms or any(term.dice > 1 for term in terms) or re.search("[k%]", text.lower()):
+        raise Refusal(
+            f"{shortened(text)!r} is not a weapon's damage: Proficiency gives the number of dice.",
+            "Give one die and any flat bonus, as in d8+3.",
+        )
+    return re.sub(r"\s|0*1(?=d)", "", text.lower())
