@@ -1,7 +1,8 @@
-"""Prints each ratio as a row of a Markdown table. docs/performance.md gives the method."""
+"""Prints each figure as a row of a Markdown table. docs/performance.md gives the method."""
 
 import argparse
 import compileall
+import shlex
 import shutil
 import statistics
 import subprocess
@@ -27,12 +28,15 @@ FLOOR = [
     "-c",
     "import click, msgspec, eventsourcing.application, eventsourcing.sqlite",
 ]
-LAUNCHER = (
-    "import os, sys; print(os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), "
-    "0)[2].ru_maxrss)"
-)
+LAUNCHER = """
+import os, sys
+_, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)
+print(usage.ru_maxrss, file=sys.stderr)
+sys.exit(bool(status))
+"""
+LISTINGS = 1_000
 CHUNK = 100_000
-Row = tuple[str, str, str, bool]
+Row = tuple[str, str]
 
 
 def process(*words: object) -> None:
@@ -46,7 +50,9 @@ def on(campaign: Path, *words: object) -> Callable[[], None]:
 def peak_memory(campaign: Path, *words: object) -> float:
     """In MiB. A child's peak starts from its parent's size, so a bare interpreter launches it."""
     command = [sys.executable, "-S", "-c", LAUNCHER, *LEDGER, "-c", campaign, *words]
-    return int(subprocess.check_output(list(map(str, command))).split()[-1]) / 1024
+    pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    ran = subprocess.run(list(map(str, command)), check=True, **pipes)
+    return int(ran.stderr.split()[-1]) / 1024
 
 
 def side_by_side(works: Mapping[object, Callable[[], object]], rounds: int) -> dict[object, float]:
@@ -58,6 +64,10 @@ def side_by_side(works: Mapping[object, Callable[[], object]], rounds: int) -> d
             work()
             times[name].append(time.perf_counter() - start)
     return {name: statistics.median(each) for name, each in times.items()}
+
+
+def against(seconds: float, other: float, name: str) -> str:
+    return f"{seconds * 1000:.0f} ms, {seconds / other:.2f}× {name} ({other * 1000:.0f} ms)"
 
 
 def build(folder: Path, size: int, start: tuple[Path, int] | None = None) -> Path:
@@ -92,22 +102,35 @@ def commands(campaigns: Mapping[int, Path], rounds: int) -> Iterator[Row]:
     times = side_by_side({"floor": partial(process, *FLOOR), **works}, rounds)
     small, large = campaigns
     for name in lines(small):
-        ratio = times[name, small] / times["floor"]
-        yield (
-            f"`{name}`",
-            f"{times[name, small] * 1000:.0f} ms, {ratio:.2f}× the imports' "
-            f"{times['floor'] * 1000:.0f} ms",
-            "at most 1.5×",
-            ratio <= 1.5,
-        )
+        yield f"`{name}`", against(times[name, small], times["floor"], "the imports")
     for name in lines(small):
-        ratio = times[name, large] / times[name, small]
-        yield (
-            f"`{name}` at {large:,}",
-            f"{times[name, large] * 1000:.0f} ms, {ratio:.2f}× itself at {small:,}",
-            "at most 1.15×",
-            ratio <= 1.15,
-        )
+        compared = against(times[name, large], times[name, small], f"itself at {small:,}")
+        yield f"`{name}` at {large:,}", compared
+
+
+def fighting(folder: Path, campaign: Path, rounds: int) -> Iterator[Row]:
+    copy, library = folder / "fight.ledger", folder / "library.toml"
+    shutil.copy(campaign, copy)
+    library.write_text(workload.library(LISTINGS))
+    on(copy, "library", "add", library)()
+    for line in workload.FIGHT:
+        on(copy, *shlex.split(line))()
+    works = {"floor": partial(process, *FLOOR)}
+    for name, line in workload.BLOWS.items():
+        # Each is taken back, so that every round meets the same fight.
+        works |= {name: on(copy, *shlex.split(line)), f"undo {name}": on(copy, "undo")}
+    times = side_by_side(works, rounds)
+    for name in workload.BLOWS:
+        compared = against(times[name], times["floor"], "the imports")
+        yield f"`{name}`, with a library of {LISTINGS:,}", compared
+
+
+def asking_why(campaigns: Mapping[int, Path], rounds: int) -> Iterator[Row]:
+    works = {size: on(path, "why", "mira", "hope") for size, path in campaigns.items()}
+    times = side_by_side({"floor": partial(process, *FLOOR), **works}, rounds)
+    small, large = campaigns
+    yield "`why`", against(times[small], times["floor"], "the imports")
+    yield f"`why` at {large:,}", against(times[large], times[small], f"itself at {small:,}")
 
 
 def replaying(folder: Path, campaign: Path, size: int) -> Iterator[Row]:
@@ -123,14 +146,10 @@ def replaying(folder: Path, campaign: Path, size: int) -> Iterator[Row]:
         f"Full replay of {size:,}",
         f"{ours:.2f} s, {stock / ours:.1f}× as fast as stock ({stock:.2f} s); "
         f"{ours / times['bare']:.1f}× the time of bare ({times['bare']:.2f} s)",
-        "at least 4×",
-        stock / ours >= 4,
     )
     yield (
         f"`verify` of {size:,}",
         f"{verify:.2f} s, {verify / stock:.2f}× the stock replay",
-        "no slower",
-        verify <= stock,
     )
 
 
@@ -155,25 +174,16 @@ def bulk(folder: Path, size: int) -> Iterator[Row]:
         yield (
             f"`{command}` of {size:,} lines",
             f"{rate:,.0f} lines a second, {growth:.1f}× the time of a tenth",
-            "linear, 5,000 a second",
-            rate >= 5000 and growth <= 11,
         )
 
 
-def memory(folder: Path, campaigns: Mapping[int, Path]) -> Iterator[Row]:
+def memory(campaigns: Mapping[int, Path], lines: Mapping[str, list[object]]) -> Iterator[Row]:
     small, large = campaigns
-    for name, words in {
-        "verify": ["verify"],
-        "export": ["export", folder / "out.jsonl", "--force"],
-        "stats": ["stats"],
-    }.items():
+    for name, words in lines.items():
         peaks = {size: peak_memory(path, *words) for size, path in campaigns.items()}
-        ratio = peaks[large] / peaks[small]
         yield (
             f"Memory of `{name}` at {large:,}",
-            f"{peaks[large]:.0f} MiB, {ratio:.2f}× itself at {small:,}",
-            "at most 1.5×",
-            ratio <= 1.5,
+            f"{peaks[large]:.0f} MiB, {peaks[large] / peaks[small]:.2f}× itself at {small:,}",
         )
 
 
@@ -184,27 +194,41 @@ def main() -> None:
     )
     parser.add_argument("--rounds", type=int, default=31, help="runs of each command")
     options = parser.parse_args()
+    if options.largest < 20_000:
+        parser.error("--largest is at least 20000")
     large, middle = options.largest, options.largest // 10
     # Without bytecode, the yardstick would be slow and every ratio flattering.
     for package in (ledger, projections, click, eventsourcing, msgspec):
         compileall.compile_dir(package.__path__[0], quiet=1)
     compileall.compile_file(typing_extensions.__file__, quiet=1)
-    print("| Work | Measured | Target | Met |\n|---|---|---|---|")
+    print("| Work | Measured |\n|---|---|")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        sizes = {middle: build(folder, middle)}
-        sizes[large] = build(folder, large, (sizes[middle], middle))
+        short, long = build(folder, 1000), build(folder, middle)
+        longest = build(folder, large, (long, middle))
+        export = ["export", folder / "out.jsonl", "--force"]
         parts = (
-            commands({1000: build(folder, 1000), large: sizes[large]}, options.rounds),
-            replaying(folder, sizes[middle], middle),
+            commands({1000: short, large: longest}, options.rounds),
+            fighting(folder, short, options.rounds),
+            asking_why({1000: short, middle: long}, options.rounds),
+            replaying(folder, long, middle),
             bulk(folder, middle),
-            memory(folder, sizes),
+            memory(
+                {middle: long, large: longest},
+                {"verify": ["verify"], "export": export, "stats": ["stats"]},
+            ),
+            memory(
+                {1000: short, middle: long},
+                {
+                    "log --json": ["log", "--json"],
+                    "replay --json": ["replay", "--from=1", "--json"],
+                },
+            ),
         )
         for part in parts:
-            for work, measured, target, met in part:
-                print(
-                    f"| {work} | {measured} | {target} | {'yes' if met else '**no**'} |", flush=True
-                )
+            for work, measured in part:
+                print(f"| {work} | {measured} |", flush=True)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -9,6 +9,8 @@ SETUP = (
     "new Benchmark",
     *(f"add {who} --hp 8 --armor 3 --thresholds 7/14 --trait agility=2" for who in PARTY),
 )
+FIGHT = ("set mira --evasion 11", 'foe add "Marsh Beast 0500"')
+BLOWS = {"foe add": 'foe add "marsh beast 0750"', "attack": "attack mira --by marsh"}
 
 
 def _scene(chance: random.Random) -> list[str]:
@@ -58,3 +60,27 @@ def spreadsheet(count: int) -> str:
             )
 
     return "\n".join(["Episode,Character,Type of Roll,Total,Natural", *rows()]) + "\n"
+
+
+def library(count: int) -> str:
+    """Adversaries in the homebrew format, each with about 1 kB of text."""
+    text = "Spend a Fear to do something made up, which takes a few lines to describe. " * 4
+    return "".join(
+        f"""
+        [[adversary]]
+        name = "Marsh Beast {at:04}"
+        tier = {at % 4 + 1}
+        role = "standard"
+        difficulty = {10 + at % 8}
+        thresholds = "8/16"
+        hp = {3 + at % 6}
+        stress = 3
+        attack = "+1"
+        weapon = "Claws"
+        damage = "1d10+3 phy"
+        actions.Lunge = "{text}"
+        actions.Howl = "{text}"
+        reactions.Snap = "{text}"
+        """
+        for at in range(count)
+    )
