@@ -1,7 +1,9 @@
 """Entries as bytes: `{hash, public, hidden}`, the same in a stored row and in an export."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import cached_property
 from hashlib import sha256
 from typing import Any, Literal, TypeVar, Union
 
@@ -12,11 +14,14 @@ from msgspec.structs import force_setattr, replace
 from ledger.core.commands import ENGINE, FORMAT
 from ledger.core.entry import Entry, Part, Step
 from ledger.core.refusals import Damaged, TooNew
-from ledger.core.vocabulary import Command, Event
+from ledger.core.vocabulary import Command, Event, tag_of
 
 S = TypeVar("S", bound=Step)
+Tags = Mapping[str, type[Command] | type[Event]]
 
 UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError, TypeError)
+# More entries than a command reads on its way from a snapshot.
+TAG_BY_TAG = 256
 
 
 class Envelope(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
@@ -32,6 +37,11 @@ class _Creation(Struct):
 
 class _First(Struct):
     command: _Creation
+
+
+class _Tagged(Struct, rename={"command": "do", "event": "is"}):
+    command: str = ""
+    event: str = ""
 
 
 encode = msgspec.json.Encoder().encode
@@ -98,6 +108,64 @@ def wrap(entry: Entry) -> tuple[Entry, bytes]:
     return entry, encode(Envelope(entry.hash, Raw(data), tuple(parts)))
 
 
+class _Decoder:
+    """Decodes entries, or hidden parts, given a `shape` for any type of command and of event.
+
+    msgspec prepares every member of a union at once, which would be a twentieth of a command's
+    time. So the first few are decoded tag by tag, which is slower for each but prepares only the
+    tags that occur. The union decodes the rest, and has the last word on any fault.
+    """
+
+    def __init__(self, shape: Callable[[Any, Any], Any], commands: Tags, events: Tags) -> None:
+        self._shape, self._commands, self._events = shape, commands, events
+        self._left = TAG_BY_TAG
+
+    @cached_property
+    def _by_union(self) -> Callable[[bytes | Raw], Any]:
+        unions = (Union[tuple(each.values())] for each in (self._commands, self._events))  # noqa: UP007
+        return msgspec.json.Decoder(self._shape(*unions)).decode
+
+    @cached_property
+    def _unopened(self) -> Any:
+        return self._shape(Raw, Raw)
+
+    def _by_tag(self, data: bytes | Raw) -> Any:
+        decode = msgspec.json.decode
+        found = decode(data, type=self._unopened)
+        for step in (found, *getattr(found, "revised", ())):
+            if (raw := step.command) is not None:
+                kind = self._commands[decode(raw, type=_Tagged).command]
+                force_setattr(step, "command", decode(raw, type=kind))
+            kinds = ((raw, self._events[decode(raw, type=_Tagged).event]) for raw in step.events)
+            force_setattr(step, "events", tuple(decode(raw, type=kind) for raw, kind in kinds))
+        return found
+
+    def decode(self, data: bytes | Raw) -> Any:
+        if self._left > 0:
+            self._left -= 1
+            with suppress(KeyError, *UNREADABLE):
+                return self._by_tag(data)
+        return self._by_union(data)
+
+
+def _entry_shape(command: Any, event: Any) -> Any:
+    step: list[Any] = [
+        ("command", command),
+        ("events", tuple[event, ...], ()),
+        ("hidden", None, None),
+    ]
+    stored_step: Any = defstruct("Step", step, bases=(Step,))
+    entry: list[Any] = [("revised", tuple[stored_step, ...], ()), ("hash", Literal[""], "")]
+    return defstruct("Entry", step + entry, bases=(Entry,))
+
+
+def _part_shape(command: Any, event: Any) -> Any:
+    # Raw cannot be in a union, and holds a null as it holds anything else.
+    optional = command if command is Raw else command | None
+    part: list[Any] = [("command", optional, None), ("events", tuple[event, ...], ())]
+    return defstruct("Part", part, bases=(Part,))
+
+
 class Codec:
     """Decodes one game's entries. The set of tags is closed: a file can name no code to run."""
 
@@ -105,18 +173,9 @@ class Codec:
         self, commands: Iterable[type[Command]], events: Iterable[type[Event]], revision: int
     ) -> None:
         self._revision = revision
-        command: Any = Union[tuple(commands)]  # noqa: UP007
-        event: Any = Union[tuple(events)]  # noqa: UP007
-        step: list[Any] = [
-            ("command", command),
-            ("events", tuple[event, ...], ()),
-            ("hidden", None, None),
-        ]
-        stored_step: Any = defstruct("Step", step, bases=(Step,))
-        entry: list[Any] = [("revised", tuple[stored_step, ...], ()), ("hash", Literal[""], "")]
-        part: list[Any] = [("command", command | None, None), ("events", tuple[event, ...], ())]
-        self._entry = msgspec.json.Decoder(defstruct("Entry", step + entry, bases=(Entry,))).decode
-        self._part = msgspec.json.Decoder(defstruct("Part", part, bases=(Part,))).decode
+        tags = {tag_of(each): each for each in commands}, {tag_of(each): each for each in events}
+        self._entry = _Decoder(_entry_shape, *tags).decode
+        self._part = _Decoder(_part_shape, *tags).decode
 
     def entry(self, number: int, envelope: Envelope) -> Entry:
         try:
