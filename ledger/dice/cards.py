@@ -1,7 +1,7 @@
 """A deck of playing cards. A card is not drawn until it is turned face up."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from ledger.core.refusals import Refusal
 from ledger.core.text import shortened
@@ -23,10 +23,13 @@ SPELLED = {
 TYPED = re.compile(r"(ACE|TEN|JACK|QUEEN|KING|1[01]|[1-9ATJQK])([SHDC♠♥♦♣]?)\ufe0f?")
 
 
-def draw(dice: Dice, dealt: Collection[str]) -> str:
-    """One of the cards that are still in the deck, each as likely as the next."""
+def draw(dice: Dice, dealt: Collection[str], worth: Mapping[str, int]) -> str:
+    """One of the cards that are still in the deck, each as likely as the next.
+
+    `worth` has a number for every card, the same for those that the game cannot tell apart.
+    """
     left = [card for card in DECK if card not in dealt]
-    return left[dice.roll(CARD, len(left)) - 1]
+    return left[dice.pick(CARD, [worth[card] for card in left])]
 
 
 def rank(card: str) -> str:

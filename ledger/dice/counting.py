@@ -5,7 +5,7 @@ one role and size that are rolled in a row fall once for each set of faces, in r
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
 from typing import TypeVar
 
@@ -125,6 +125,15 @@ class _Way(Fall):
         self.breadth *= len(ways)
         self.values.append(least + at)
         return least + at
+
+    def pick(self, role: str, kinds: Sequence[Hashable]) -> int:
+        # The first way through a deck is its longest, so this adds nothing to the guess.
+        alike = list(Counter(kinds).items())
+        (kind, ways), self._kind = alike[self._pick(len(alike))], None
+        self.ways *= ways
+        self.every *= len(kinds)
+        self.values.append(kinds.index(kind) + 1)
+        return self.values[-1] - 1
 
     def _next(self, role: str, sides: int) -> Die:
         if self._pooled and self._kind == (role, sides):

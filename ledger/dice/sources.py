@@ -1,7 +1,7 @@
 """Where a rule's dice come from. A rule only ever calls `roll`."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -32,6 +32,10 @@ class Dice:
         self.rolled.append(die)
         self._reason = ""
         return die.face
+
+    def pick(self, role: str, kinds: Sequence[Hashable]) -> int:
+        """Roll for the index of one of these things. Odds try only one thing of each kind."""
+        return self.roll(role, len(kinds)) - 1
 
     def because(self, reason: str) -> None:
         """Say why the next die is rolled, as in "Mira is Vulnerable". Only refusals use it."""

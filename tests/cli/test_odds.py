@@ -9,11 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ledger import games
+from ledger.campaign import Campaign
+from ledger.dice.cards import DECK, rank
 from ledger.dice.counting import TooMany, chances
 from ledger.dice.notation import parse
 from ledger.dice.sources import CARD, Typed
+from ledger.games.jackrealms.state import score
 from projections.answer import details
-from projections.odds import chance_of
+from projections.odds import chance_of, odds
 from tests.support.driver import Driver
 from tests.support.random_story import story
 
@@ -112,6 +115,28 @@ def test_a_hand_waits_on_its_player_and_a_card_has_odds():
         table.when("hit pim")
     outcomes = asked(table, "hit pim", "outcomes")
     assert ("loss" in outcomes, sum(outcomes.values())) == (True, 1)
+
+
+def test_standing_agrees_with_the_dealer_playing_out_the_deck():
+    def busts(cards, left):
+        if score(cards) >= 17:
+            return int(score(cards) > 21)
+        return sum(
+            Fraction(count, left.total()) * busts((*cards, card), left - Counter([card]))
+            for card, count in left.items()
+        )
+
+    with Campaign.create("t.ledger", "T", game="jackrealms") as campaign:
+        campaign.run("add Pim")
+        # A hand under 17 wins only if the dealer busts. A high card keeps the count short.
+        while True:
+            hand = campaign.run("action pim --bet 1").after.characters["Pim"].hand
+            if score(hand.cards) < 17 and 6 < score(hand.dealer) < 11:
+                break
+            campaign.undo()
+        left = Counter(rank(card) for card in DECK if card not in hand.cards + hand.dealer)
+        found = odds(campaign, campaign.parse(["stand", "pim"]).command)
+    assert found.outcomes["win"] == busts(hand.dealer, left)
 
 
 @pytest.mark.parametrize("name", games.GAMES)

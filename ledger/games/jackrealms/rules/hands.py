@@ -18,6 +18,8 @@ from ledger.mechanics.countdowns import pending_work, require_running, tick
 from ledger.mechanics.equipment import another
 from ledger.mechanics.names import same_as
 
+WORTH = {card: score((card,)) for card in DECK}
+
 
 @admits(commands.Action)
 def against_an_obstacle(table: Table, command: commands.Action, typed: bool) -> None:
@@ -60,14 +62,14 @@ def wager(
         return
     dealt: list[str] = []
     for _ in range(3):
-        dealt.append(draw(turn.dice, dealt))
+        dealt.append(draw(turn.dice, dealt, WORTH))
     yield events.HandDealt(who, replace(hand, cards=tuple(dealt[:2]), dealer=(dealt[2],)))
 
 
 @decides(commands.Hit)
 def hit(turn: Turn[Table], command: commands.Hit) -> Events:
     hand = _in_play(turn.table, command.who)
-    hand = replace(hand, cards=(*hand.cards, draw(turn.dice, hand.cards + hand.dealer)))
+    hand = replace(hand, cards=(*hand.cards, draw(turn.dice, hand.cards + hand.dealer, WORTH)))
     if score(hand.cards) <= BLACKJACK:
         yield events.CardTaken(command.who, hand)
     else:
@@ -106,7 +108,9 @@ def _dealt_out(turn: Turn[Table], hand: Hand) -> Hand:
     while len(hand.dealer) < 2 or score(hand.dealer) < stands_on:
         if hand.dealer[1:] and turn.goes_without(CARD, len(DECK) - len(hand.cards + hand.dealer)):
             break
-        hand = replace(hand, dealer=(*hand.dealer, draw(turn.dice, hand.cards + hand.dealer)))
+        hand = replace(
+            hand, dealer=(*hand.dealer, draw(turn.dice, hand.cards + hand.dealer, WORTH))
+        )
     return hand
 
 
