@@ -13,6 +13,7 @@ from ledger.mechanics.settings import spelled
 from ledger.mechanics.table import Table
 from projections.changes import Change, changes
 from projections.countdowns import Clock, clocks
+from projections.disputes import open_disputes
 
 
 class Parting(Value):
@@ -56,13 +57,13 @@ def status(
         stands = history.corrected_table(entry.n)
         parting = _parting(history, entry.n, table, stands)
         table = stands if corrected else table
-    panel = game.panel(table)
+    panel, disputed = game.panel(table), open_disputes(history, entry)
     facts = {
         "campaign": table.campaign,
         "game": game.name,
         "entry": entry.n,
         "session": table.session,
-        "open_disputes": list(entry.pointers.disputed),
+        "open_disputes": list(disputed),
         "settings": table.settings,
         **game.facts(table),
         "countdowns": {clock.name: to_builtins(clock) for clock in clocks(table)},
@@ -86,7 +87,7 @@ def status(
         entry.n,
         table.session,
         table.session_title,
-        entry.pointers.disputed,
+        disputed,
         panel,
         clocks(table),
         facts,

@@ -8,7 +8,6 @@ from ledger.core.usage import fields_of
 from ledger.engine.journal import Journal
 from ledger.kit.lines import parse
 from ledger.kit.split import split
-from projections.disputes import open_disputes
 from projections.spelling import line_of
 from tests.support.driver import Driver, write
 from tests.support.random_story import story
@@ -132,9 +131,7 @@ def test_a_settled_dispute_says_who_was_right(table, line, how, ruling):
 def test_an_undo_settles_only_what_was_raised_before_it_and_only_until_a_redo(table):
     def still_open(*lines):
         listed = table.given(*lines).json("disputes")["disputes"]
-        with table.open() as campaign:
-            numbers = open_disputes(campaign.history(), campaign.entry())
-        assert set(numbers) == {each["entry"] for each in listed if each["open"]}
+        assert set(table["open_disputes"]) == {each["entry"] for each in listed if each["open"]}
         return [each["raised"] for each in listed if each["open"]]
 
     assert still_open("roll mira", "dispute 5 rope", "undo") == []
