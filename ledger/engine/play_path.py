@@ -34,6 +34,9 @@ class PlayPath:
                 self.revised.setdefault(step.n, (step, turn.n))
             self._turn = turn.pointers.turn
 
+    def has_reached(self, number: int) -> bool:
+        return self._turn <= number
+
     def latest(self, number: int) -> int:
         """The latest entry on the path that is not after `number`."""
         self.reach(number)

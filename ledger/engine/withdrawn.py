@@ -32,7 +32,7 @@ class Withdrawn:
             return step
         entry = self._reader.journal.entry(step.n)
         note, words = self._lost(entry, step)
-        if step != self._path.version(entry) and not isinstance(entry.command, Bookkeeping):
+        if step != self._version(entry) and not isinstance(entry.command, Bookkeeping):
             around = (entry, self._reader.journal.entry(entry.base or 1))
             words |= {name for each in around for name in self._names(each)}
         if not (note or words):
@@ -73,6 +73,12 @@ class Withdrawn:
         )
         yield from (entry.n for entry in revised if self._is_withdrawn(entry))
 
+    def _version(self, entry: Entry) -> Step | None:
+        """One entry far back is not worth a walk over every turn since."""
+        if self._path.has_reached(entry.n):
+            return self._path.version(entry)
+        return self._reader.version(entry.n, self._path.at)
+
     def _is_withdrawn(self, entry: Entry) -> bool:
         note, words = self._lost(entry, entry)
         return note or bool(words)
@@ -82,7 +88,7 @@ class Withdrawn:
         words = {word for event in step.events for word in event.coined()}
         if not (words or step.note) or isinstance(entry.command, OnRecord | Travel):
             return False, set()
-        now = self._path.version(entry)
+        now = self._version(entry)
         if now and not isinstance(now.command, Secret):
             words.clear()
         return bool(step.note and not (now and now.note)), words - self._standing

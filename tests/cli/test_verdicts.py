@@ -140,9 +140,10 @@ def test_an_undo_settles_only_what_was_raised_before_it_and_only_until_a_redo(ta
     assert still_open("dispute 9 unfair", "undo") == [10, 11]
 
 
-def test_an_audit_reads_no_more_for_all_the_undos_since(table, monkeypatch):
+@pytest.mark.parametrize("option", ["", "--players"])
+def test_an_audit_reads_no_more_for_all_the_undos_since(table, monkeypatch, option):
     table.given("roll mira", "dispute 5 rope", "play " + write("a.play", "note a\nundo\n" * 400))
     seen, read = [], Journal.entries
     monkeypatch.setattr(Journal, "entries", lambda *given: seen.append(given) or read(*given))
-    table.when("audit 5")
+    table.when(f"audit 5 {option}")
     assert len(seen) < 60
