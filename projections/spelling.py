@@ -17,7 +17,7 @@ def spelled(command: Command, without: str = "") -> str:
     """The words that give this command, or "" if only the ledger itself makes it."""
     if command.usage is None:
         return ""
-    fields, given = fields_of(type(command)), {}
+    command, fields, given = command.as_given(), fields_of(type(command)), {}
     for name in sorted(fields.keys() & to_builtins(command).keys() - {without}):
         if ask := fields[name].ask:
             value = getattr(command, name)

@@ -53,6 +53,10 @@ class Command(Value, tag_field="do"):
         """This command with what a player need not say, since their seat says it."""
         return self
 
+    def as_given(self) -> Self:
+        """This command with whatever `as_typed` moved put back where people give it."""
+        return self
+
     def resolved(self, table: Any) -> Self:
         """This command with any names matched that a `Named` field cannot describe."""
         return self

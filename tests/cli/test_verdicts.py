@@ -1,10 +1,8 @@
 import json
 
 import pytest
-from msgspec import to_builtins
 
 from ledger import games
-from ledger.core.usage import fields_of
 from ledger.engine.journal import Journal
 from ledger.kit.lines import parse
 from ledger.kit.split import split
@@ -93,10 +91,6 @@ def test_the_command_of_an_audit_can_be_typed_again(name):
     for game, table, step in story(name, 400):
         command = step.full_command
         if line := line_of(step):
-            # A field that the ledger fills in has no spelling.
-            fields = fields_of(type(command))
-            if any(not fields[each].ask for each in to_builtins(command).keys() - {"do"}):
-                continue
             typed = parse(game.catalogue, split(line), None)
             assert game.admit(table, typed.command) == command, line
 

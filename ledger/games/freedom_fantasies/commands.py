@@ -231,6 +231,9 @@ class FinishRest(Command, tag="rest-finish"):
             return replace(self, resting=(), among=group)
         return replace(self, among=self.among or "willing")
 
+    def as_given(self) -> Self:
+        return replace(self, resting=(self.among,)) if self.among in ("all", "nobody") else self
+
 
 class InterruptRest(Command, tag="rest-interrupt"):
     """Interrupt the rest. It gives nothing and costs nothing.
@@ -245,6 +248,9 @@ class InterruptRest(Command, tag="rest-interrupt"):
         Ask("Who takes their short-rest benefit: names, or all.", "--for", "NAME", "names"),
     ] = ()
     among: Among | None = None  # filled in from `resting`
+
+    def as_given(self) -> Self:
+        return replace(self, resting=(self.among,)) if self.among in ("all", "nobody") else self
 
     def as_typed(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
         group = _group(self.resting, table)
