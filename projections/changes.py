@@ -27,6 +27,7 @@ class Change(Value, omit_defaults=False):
     limit_before: int | None = None
     limit: int | None = None
     marked: bool = False
+    fills: bool = False
 
     @property
     def is_count(self) -> bool:
@@ -61,7 +62,9 @@ def _underway(each: Underway) -> str:
 
 def _countdowns(table: Table) -> Iterator[Reading]:
     for name, countdown in table.countdowns.items():
-        yield Reading(name, countdown.value, countdown.start, group=COUNTDOWNS)
+        yield Reading(
+            name, countdown.value, countdown.start, group=COUNTDOWNS, fills=table.fills(name)
+        )
         yield Reading(f"{name}, times fired:", str(countdown.fired or ""), group=COUNTDOWNS)
         yield Reading(f"{name}, hold:", "paused" if countdown.paused else "", group=COUNTDOWNS)
 
@@ -87,6 +90,7 @@ def compare(old: Readings, new: Readings) -> list[Change]:
             before.limit if before else None,
             reading.limit,
             reading.marked,
+            reading.fills,
         )
         moved = change.before != change.after or change.limit_before != change.limit
         if moved and {change.before, change.after} - {None, ""}:

@@ -18,6 +18,12 @@ class Clock(Value, omit_defaults=False):
     paused: bool
     secret: bool
     needs: str
+    fills: bool = False
+
+    @property
+    def shown(self) -> int:
+        """The boxes that are drawn solid: those that are done of a bar that fills."""
+        return max(0, self.start - self.value) if self.fills else self.value
 
 
 def countdowns(campaign: Campaign, at: int | None = None) -> tuple[Clock, ...]:
@@ -37,6 +43,7 @@ def clocks(table: Table) -> tuple[Clock, ...]:
             c.paused,
             bool(c.secret),
             c.needs,
+            table.fills(name),
         )
         for name, c in table.countdowns.items()
     )

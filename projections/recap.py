@@ -106,7 +106,7 @@ def _ending(start: Panel, end: Panel, table: Table) -> Iterator[Ending]:
         if not (card.gone and card.key in gone):
             yield Ending(card.name, card.alerts, () if card.gone else worth_telling(card.readings))
     running = (
-        Reading(clock.name + " (secret)" * clock.secret, clock.value, clock.start)
+        Reading(clock.name + " (secret)" * clock.secret, clock.shown, clock.start)
         for clock in clocks(table)
         if clock.value
     )

@@ -89,6 +89,6 @@ def _table(panel: Panel, countdowns: tuple[Clock, ...]) -> Iterator[str]:
         ]
         yield f"| **{text(card.name)}** | {text(', '.join(shown))} |\n"
     shared = [f"{each.label} {amount(each)}" for each in panel.readings if each.glance]
-    shared += [f"{clock.name} {clock.value}/{clock.start}" for clock in countdowns]
+    shared += [f"{clock.name} {clock.shown}/{clock.start}" for clock in countdowns]
     if shared:
         yield f"| The table | {text(', '.join(shared))} |\n"

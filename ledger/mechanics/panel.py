@@ -21,6 +21,7 @@ class Reading(Value):
     glance: bool = True  # shown in the party's status, not only on the one sheet
     chart: bool = False
     alias: str = ""  # another name that `why` knows it by
+    fills: bool = False  # the value is what is left to do of a bar that fills
 
 
 class Card(Value):

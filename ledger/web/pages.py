@@ -25,13 +25,13 @@ def _as_text(value: Any) -> Any:
 
 
 def ring(clock: Clock) -> list[tuple[str, str, bool]]:
-    """A clock's segments, as (dash pattern, offset, whether it is still to go)."""
+    """A clock's segments, as (dash pattern, offset, whether it is solid)."""
     size = max(clock.start, clock.value, 1)
     if size > MOST_BOXES:
-        arcs = [(0.0, RING, False), (0.0, RING * clock.value / size, True)]
+        arcs = [(0.0, RING, False), (0.0, RING * clock.shown / size, True)]
     else:
         arcs = [
-            (RING * at / size, RING / size - 2 * (size > 1), at < clock.value) for at in range(size)
+            (RING * at / size, RING / size - 2 * (size > 1), at < clock.shown) for at in range(size)
         ]
     return [(f"{length:.2f} {RING:.2f}", f"{-start:.2f}", left) for start, length, left in arcs]
 

@@ -16,11 +16,12 @@ def flagged(told: Told) -> str:
 def amount(reading: Reading, of: str = "/") -> str:
     """As in "3/6 marked"."""
     limit = "" if reading.limit is None else f"{of}{reading.limit}"
-    return f"{said(reading.value)}{limit}{' marked' * reading.marked}"
+    return f"{said(reading.value)}{limit}{' marked' * reading.marked}{' to go' * reading.fills}"
 
 
 def caption(clock: Clock) -> str:
-    fired = {0: "", 1: "fired"}.get(clock.fired, f"fired {clock.fired} times")
+    done = "complete" if clock.fills else "fired"
+    fired = {0: "", 1: done}.get(clock.fired, f"{done} {clock.fired} times")
     ways = ("loops" * clock.loop, "paused" * clock.paused, clock.needs and f"needs {clock.needs}")
     return ", ".join(filter(None, (clock.kind, *ways, fired, "secret" * clock.secret)))
 
@@ -44,6 +45,9 @@ def _change(change: Change) -> str:
         return f"{change.owner} is {'no longer ' if change.after is None else ''}{PRESENT}"
     before, after = said(change.before), said(change.after)
     resized = change.is_count and change.limit != change.limit_before
+    if change.fills and change.is_count and change.limit and not resized:
+        was, now = (max(0, change.limit - int(left)) for left in (before, after))
+        return f"{change.label} {was} → {now} of {change.limit} filled"
     if resized:
         before += f" of {change.limit_before}"
     if resized or change.marked:

@@ -157,11 +157,13 @@ def test_a_project_has_any_number_of_boxes_and_is_complete_when_they_are_full(to
     assert town.json("verify")["entries"] == 8
 
 
-def test_only_a_project_is_a_bar_that_fills(town):
-    town.given("countdown add Map 6", "countdown add Flood 4 --kind manual")
-    with town.open() as campaign:
-        state = campaign.history().table()
-    assert (state.fills("Map"), state.fills("Flood")) == (True, False)
+def test_a_projects_bar_starts_empty_and_fills_while_its_value_falls(town):
+    told = town.given("countdown add Map 6", "countdown add Flood 4 --kind manual").when("status")
+    assert "Map □□□□□□ 0/6 project Flood ■■■■ 4/4 manual" in told
+    assert "Map 0 → 2 of 6 filled" in town.when("activity oda project -p map -a social -d 4")
+    assert "Map ■■□□□□ 2/6" in town.when("status")
+    assert town["countdowns.Map.value"] == 4
+    assert "■■■■■■ 6/6 project, complete" in town.given("countdown tick map 4").when("status")
 
 
 @pytest.mark.parametrize(

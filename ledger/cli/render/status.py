@@ -67,7 +67,7 @@ def boxes(value: int, limit: int, crossed: int = 0) -> str:
 
 
 def _clock(clock: Clock) -> str:
-    return f"{boxes(clock.value, clock.start)} {clock.value}/{clock.start}".strip()
+    return f"{boxes(clock.shown, clock.start)} {clock.shown}/{clock.start}".strip()
 
 
 def _gauge(reading: Reading) -> str:
