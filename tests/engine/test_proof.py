@@ -11,22 +11,13 @@ from ledger.mechanics.notes import RollDice
 from projections.fairness import chi_square, p_value
 from tests.support import stranger
 from tests.support.driver import ROOT, Driver, read, thawed
-from tests.support.forgery import compact, exported, forged, other_face, verdict
+from tests.support.forgeries import DRAWS, FORGERIES, played
+from tests.support.forgery import exported, forged, verdict
 
 
 @pytest.fixture
 def lines(table):
-    """A players' export. #6 and #10 are sealed, #7 is typed, #8 is secret, #11 corrects #6."""
-    table.given(
-        "cut otter", "roll mira --adv", "roll bram 9,4", "dice d20 --secret", "undo", "roll bram"
-    )
-    table.given('correct 6 "roll mira --dis"', "note end", "export players.jsonl")
-    return read("players.jsonl").splitlines()
-
-
-def swap_roles(entry):
-    hope, fear, *_ = entry["dice"]
-    hope[0], fear[0] = fear[0], hope[0]
+    return played(table)
 
 
 def test_a_players_export_verifies_alone_and_for_a_stranger(lines):
@@ -40,79 +31,14 @@ def test_a_players_export_verifies_alone_and_for_a_stranger(lines):
     assert stranger.first_bad_entry("\n".join(lines)) is None
 
 
-@pytest.mark.parametrize(
-    ("harm", "number"),
-    [
-        (lambda lines: [line.replace("otter", "other") for line in lines], 5),
-        (lambda lines: lines[:6] + lines[7:], 7),
-        (lambda lines: lines[1:], 1),
-        (lambda lines: [*lines[:5], lines[6], lines[5], *lines[7:]], 6),
-        (lambda lines: [*lines[:7], lines[6], *lines[7:]], 8),
-        (lambda lines: forged(lines, 7, lambda entry: entry.update(by="X"))[:7] + lines[7:], 8),
-        (lambda lines: forged(lines, 6, lambda entry: other_face(entry["dice"][2])), 6),
-        (lambda lines: forged(lines, 6, lambda entry: entry["draw"].update(value="00" * 32)), 6),
-        (lambda lines: forged(lines, 6, lambda entry: entry.pop("draw")), 6),
-        (lambda lines: forged(lines, 6, swap_roles), 6),
-        (
-            lambda lines: forged(lines, 7, lambda entry: entry["dice"][0].__setitem__(3, "sealed")),
-            7,
-        ),
-        (lambda lines: forged(lines, 8, lambda entry: entry["draw"].update(digest="00" * 32)), 8),
-        (lambda lines: forged(lines, 7, lambda entry: entry["position"].update(draw=9)), 7),
-    ],
-)
-def test_a_broken_chain_or_draw_is_named_by_us_and_by_a_stranger(lines, harm, number):
-    result = verdict(harm(lines))
-    assert (result.code, f"entry #{number} " in result.said) == (1, True), result.said
-    assert stranger.first_bad_entry("\n".join(harm(lines))) == number
-
-
-@pytest.mark.parametrize(
-    ("number", "change"),
-    [
-        (1, lambda entry: entry["events"][0]["settings"].update({"massive-damage": True})),
-        (5, lambda entry: entry["command"].update(phrase="other")),
-        (7, lambda entry: entry["events"].pop()),
-        (7, lambda entry: other_face(entry["dice"][0])),
-        (7, lambda entry: entry["events"][1].update(amount=3)),
-        (7, lambda entry: entry["events"][1].update(who="Nobody")),
-        (7, lambda entry: entry.update(part="00" * 32) or entry["events"].pop()),
-        (7, lambda entry: entry["command"].update(do="os.system")),
-        (7, lambda entry: entry.update(rules=0)),
-        (7, lambda entry: entry.update(struck=[6])),
-        (7, lambda entry: entry.update(base=3)),
-        (9, lambda entry: entry.update(base=4)),
-        (9, lambda entry: entry.update(events=[{"is": "fear-gained", "amount": 3}])),
-        (11, lambda entry: other_face(entry["revised"][0]["dice"][2])),
-        (11, lambda entry: entry.update(struck=[7])),
-        (12, lambda entry: entry.update(seal="00" * 32)),
-    ],
-)
-def test_a_forgery_with_its_hashes_made_right_is_named(lines, number, change):
-    result = verdict(forged(lines, number, change))
-    assert (result.code, f"entry #{number} " in result.said) == (1, True), result.said
-
-
-def test_hiding_a_second_try_is_caught(table):
-    table.given("roll mira", "undo", "roll mira", "export log.jsonl")
-    assert (
-        "entry #7 "
-        in verdict(
-            forged(read("log.jsonl").splitlines(), 7, lambda entry: entry.pop("repeats"))
-        ).said
-    )
-
-
-def test_an_unknown_field_in_an_envelope_is_refused(lines):
-    assert "entry #2 " in verdict([lines[0], lines[1][:-1] + ',"more":1}']).said
-
-
-def test_an_altered_secret_is_caught(table):
-    table.given("note poison --secret", "export gm.jsonl --gm")
-    assert (
-        "entry #5 has a hidden part"
-        in verdict(read("gm.jsonl").replace("poison", "potion").splitlines()).said
-    )
+@pytest.mark.parametrize("name", FORGERIES)
+def test_a_forgery_is_named_by_us_and_one_of_the_chain_or_the_draws_by_a_stranger(table, name):
+    make, number, needs, fault = FORGERIES[name]
+    lines = make(table)
+    result = verdict(lines)
+    assert (result.code, f"entry #{number} {fault}" in result.said) == (1, True), result.said
+    if needs == DRAWS:
+        assert stranger.first_bad_entry("\n".join(lines)) == number
 
 
 def test_only_a_receipt_shows_a_lost_tail_or_a_rewritten_chain(table, lines):
@@ -205,37 +131,13 @@ def test_a_roller_gets_the_draw_that_they_name_or_none(table):
     assert (entry.draw.salt, entry.position.draw) == ("pepper", 1)
 
 
-def with_disclosure_forged(lines, holder, change):
-    """The last line's reveal, and the step that committed to it, changed together."""
-    part = json.loads(json.loads(lines[-1])["public"]["disclosed"])
-    change(part)
-    hashed = stranger.hexdigest(compact(part))
-    lines = forged(lines, holder, lambda e: e.get("revised", [e])[0].update(part=hashed))
-    return forged(lines, len(lines), lambda entry: entry.update(disclosed=compact(part)))
-
-
-def luckier(part):
-    other_face(part["dice"][0])
-    face = part["dice"][0][2]
-    part["events"][0].update(working=f"{face} + 1", total=face + 1)
-
-
-@pytest.mark.parametrize("change", [luckier, lambda part: part["events"][0].update(total=200)])
-def test_a_corrected_secret_roll_is_proved_by_its_reveal_and_cannot_be_forged(table, change):
+def test_a_corrected_secret_roll_is_proved_by_its_reveal(table):
     table.given("dice d100 --secret", "correct 5 'dice d100+1'")
     assert "its first version" in table.when("reveal 5")
     lines = exported(table)
     assert json.loads(verdict(lines, "--json").out)["unchecked"] == []
     assert stranger.first_bad_entry("\n".join(lines)) is None
     assert "Checked The faces are roll 1 of" in table.when("audit 5 --players")
-    assert "entry #6 " in verdict(with_disclosure_forged(lines, 6, change)).said
-    assert "entry #6 " in verdict(forged(lines, 7, lambda e: e.pop("disclosed_too"))).said
-
-
-def test_a_revealed_rolls_total_has_to_follow_from_its_dice(table):
-    lines = exported(table.given("dice d100 --secret", "reveal 5"))
-    lines = with_disclosure_forged(lines, 5, lambda part: part["events"][0].update(total=200))
-    assert "entry #5 has results that do not follow" in verdict(lines).said
 
 
 def test_an_old_reveal_without_its_draw_is_not_proved_until_the_gm_shows_it():
@@ -246,17 +148,3 @@ def test_an_old_reveal_without_its_draw_is_not_proved_until_the_gm_shows_it():
     assert (
         "Not proved: the faces" not in verdict(exported(table.given("reveal 19 --with-note"))).said
     )
-
-
-def test_swapped_dice_are_caught_even_where_a_secret_stops_the_rules_being_run(table):
-    table.given("roll mira --dice 3,9", "note plot --secret", "reroll hope", "reroll fear")
-    table.given("correct 5 'roll mira +1'")
-
-    def swap(entry):
-        hope, fear = entry["revised"][0]["dice"]
-        hope[2], fear[2] = fear[2], hope[2] % 12 + (hope[2] == fear[2]) or 12
-
-    for number in (7, 8, 9):
-        lines = forged(exported(table), number, swap)
-        assert f"entry #{number} gives #5 a die" in verdict(lines).said
-        assert stranger.first_bad_entry("\n".join(lines)) == number
