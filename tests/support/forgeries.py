@@ -149,6 +149,10 @@ FORGERIES = {
     "unnamed strike": changed(11, FORMAT, lambda entry: entry.update(struck=[7])),
     "seal out of turn": changed(12, FORMAT, lambda entry: entry.update(seal=NOTHING)),
     "sealed as imported": Forgery(rerolled_as_imported, 6, FORMAT),
+    "typed as merged": changed(7, FORMAT, lambda entry: entry["dice"][0].__setitem__(3, "carried")),
+    "no such merge": changed(
+        12, FORMAT, lambda entry: entry.update(carried={"merge": 11, "entry": 5, "hash": NOTHING})
+    ),
     "wider envelope": Forgery(wider_envelope, 2, FORMAT),
     "line cut short": harmed(12, lambda lines: [*lines[:-1], lines[-1][:-40]])._replace(
         needs=FORMAT
