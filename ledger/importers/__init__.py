@@ -80,7 +80,7 @@ def read(campaign: Campaign, path: Path, data: bytes, options: Options) -> Haul:
     if suffix == ".toml":
         from ledger.importers import party
 
-        return party.read(path.name, text, campaign.game)
+        return party.read(path.name, text, campaign)
     if suffix in (".json", ".jsonl", ".db") or re.match(r"\s*(\{|\[\s*[{\]])", text[:4096]):
         from ledger.importers import foundry
 

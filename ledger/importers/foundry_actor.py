@@ -8,16 +8,19 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from ledger.core.refusals import Refusal
-from ledger.core.text import listed, signed
+from ledger.core.text import signed
 from ledger.core.vocabulary import Command
 from ledger.games.daggerheart import commands
-from ledger.games.daggerheart.blocks import TRAITS
+from ledger.games.daggerheart.blocks import TRAITS, Armor
 from ledger.games.daggerheart.character import HOPE_SLOTS, LOADOUT, MOST_SLOTS
 from ledger.games.daggerheart.rules.sheet import CLASSES
 from ledger.games.daggerheart.state import MOST_GOLD, TRACKS
 from ledger.importers import values
 from ledger.importers.found import Haul, Missing, Newcomer, Options
+from ledger.importers.foundry_gear import Gear
 from ledger.kit.game import Game
 from ledger.mechanics.names import fold, match, tidy
 
@@ -31,19 +34,27 @@ LABELS = {
     "evasion": "Evasion",
     "major": "Major threshold",
     "severe": "Severe threshold",
+    "proficiency": "Proficiency",
 }
-LEVEL_UPS = {"hitPoint": "hp", "stress": "stress", "evasion": "evasion"}
+LEVEL_UPS = {
+    "hitPoint": "hp",
+    "stress": "stress",
+    "evasion": "evasion",
+    "proficiency": "proficiency",
+}
 EFFECT_KEYS = {
     "system.resources.hitPoints.max": "hp",
     "system.resources.stress.max": "stress",
     "system.armorScore": "armor",
     "system.evasion": "evasion",
+    "system.proficiency": "proficiency",
     "system.damageThresholds.major": "major",
     "system.damageThresholds.severe": "severe",
     **{f"system.traits.{trait}.value": trait for trait in TRAITS},
 }
 SUBCLASS_TIERS = {"specialization": 2, "mastery": 3}
 RECOVERY = {"shortRest": "rest", "longRest": "long-rest", "session": "session"}
+UNARMORED = "level, unarmored"
 ADD_MODES = ("add", 2)
 
 
@@ -65,8 +76,8 @@ def read(file: str, actors: Sequence[Json], game: Game[Any], options: Options) -
             raise Refusal(
                 f"{file} holds a Foundry actor of type {str(actor.get('type'))[:30]!r}, "
                 "not a Daggerheart character.",
-                "Export a player character. Keep a companion's Stress with ledger count, "
-                "and adversaries with ledger foe add.",
+                "Export a player character. An adversary goes in with ledger library add, "
+                "and a companion with ledger companion add.",
             )
         try:
             haul.characters.append(_character(actor, answers))
@@ -90,48 +101,64 @@ def _character(actor: Json, answers: dict[str, int]) -> Newcomer:
         (each for each in _of(items, "class") if not each["system"].get("isMulticlass")), None
     )
     armor = next((each for each in _of(items, "armor") if each["system"].get("equipped")), None)
-    sums = _base(system, level, calling, armor)
+    gear, sums = Gear(items), _base(system, level, calling, armor)
     _level_ups(system, sums)
-    derived = list(_effects(actor, sums))
+    warnings = list(_effects(actor, gear, sums, level))
     if calling is None and "hp" not in answers:
         raise Missing(
             "hp", f"{name} has no class in the export, so their HP slots cannot be derived."
         )
     sums |= {field: [("as given", value)] for field, value in answers.items()}
+    if "proficiency" not in system and "proficiency" not in answers:
+        sums.pop("proficiency", None)
     total = {field: sum(value for _, value in terms) for field, terms in sums.items()}
-    derived[:0] = [
-        _working(label, sums[field]) for field, label in LABELS.items() if field in total
-    ]
-    if armor is None and any(_of(items, "armor")):
-        derived.append(
-            f"{listed(each['name'] for each in _of(items, 'armor'))} is not equipped, "
-            "so it is not counted."
-        )
+    derived = [_working(label, sums[field]) for field, label in LABELS.items() if field in total]
+    if spellcast := _spellcast(items):
+        derived.append(f"Spellcast trait: {spellcast.title()}")
+    # Gear brings its own bonuses, and takes them away again, so the sheet holds the rest.
+    own = {field: value - gear.bonuses[field] for field, value in total.items()}
+    sizes = {track: max(0, min(MOST_SLOTS, own.get(track, 0))) for track in TRACKS}
     slots = {track: min(MOST_SLOTS, total.get(track, 0)) for track in TRACKS}
-    thresholds = (total["major"], total["severe"])
+    thresholds = (own["major"], own["severe"])
     unarmored = armor is None and thresholds == (level, 2 * level)
     add = commands.Add(
         name,
         level=level,
-        hp=slots["hp"],
-        stress=slots["stress"],
-        armor=slots["armor"],
+        hp=sizes["hp"],
+        stress=sizes["stress"],
+        armor=sizes["armor"],
         thresholds=None if unarmored else thresholds,
         unarmored=unarmored,
-        evasion=total.get("evasion") if calling or "evasion" in answers else None,
+        evasion=own.get("evasion") if calling or "evasion" in answers else None,
         calling=fold(calling["name"]) if calling and fold(calling["name"]) in CLASSES else None,
-        traits={trait: total[trait] for trait in TRAITS},
+        traits={trait: own[trait] for trait in TRAITS},
         experiences={
             each["name"]: total[key]
             for key, each in system["experiences"].items()
             if each.get("name")
         },
+        proficiency=own.get("proficiency"),
+        spellcast=spellcast,
     )
-    return Newcomer(
-        name,
-        [add, _current(name, system, armor, slots), *_cards(name, items), *_features(name, actor)],
-        derived,
-    )
+    made: list[Command] = [add, *gear.commands(name)]
+    worn = gear.piece(armor) if armor else None
+    if worn and isinstance(printed := worn.numbers, Armor):
+        major, severe = printed.thresholds.major, printed.thresholds.severe or 0
+        if (sizes["armor"], thresholds) != (printed.score, (major + level, severe + level)):
+            made.append(commands.Set(name, armor=sizes["armor"], thresholds=thresholds))
+            warnings.append(
+                f"Armor Slots or thresholds go beyond what {worn.name} gives. "
+                "After a change of armor, add the rest again with ledger set."
+            )
+    made += [_current(name, actor, armor, slots), *_cards(name, items), *_features(name, actor)]
+    return Newcomer(name, made, [*derived, *gear.remarks, *warnings])
+
+
+def _spellcast(items: Sequence[Json]) -> str | None:
+    """The first subclass's, or failing that, the one that multiclassing gave."""
+    subclasses = sorted(_of(items, "subclass"), key=lambda e: bool(e["system"].get("isMulticlass")))
+    traits = (fold(str(each["system"].get("spellcastingTrait"))) for each in subclasses)
+    return next((trait for trait in traits if trait in TRAITS), None)
 
 
 def _of(items: Sequence[Json], kind: str) -> list[Json]:
@@ -148,6 +175,7 @@ def _base(system: Json, level: int, calling: Json | None, armor: Json | None) ->
     sums["hp"].append(("sheet", int(resources["hitPoints"].get("max") or 0)))
     sums["evasion"].append(("sheet", int(system.get("evasion") or 0)))
     sums["stress"].append(("base", int(resources["stress"].get("max") or 6)))
+    sums["proficiency"].append(("base", int(system.get("proficiency") or 1)))
     worn = armor["system"] if armor else {}
     if armor:
         sums["armor"].append(
@@ -157,7 +185,7 @@ def _base(system: Json, level: int, calling: Json | None, armor: Json | None) ->
         sums[field] += (
             [(armor["name"], int(worn["baseThresholds"][field])), ("level", level)]
             if armor
-            else [("level, unarmored", times * level)]
+            else [(UNARMORED, times * level)]
         )
     for trait in TRAITS:
         sums[trait].append(("base", int(system["traits"][trait]["value"] or 0)))
@@ -168,6 +196,8 @@ def _base(system: Json, level: int, calling: Json | None, armor: Json | None) ->
 
 def _level_ups(system: Json, sums: Sums) -> None:
     for level, gains in system["levelData"].get("levelups", {}).items():
+        if rise := (gains.get("achievements") or {}).get("proficiency"):
+            sums["proficiency"].append((f"level {level}", int(rise)))
         for choice in gains.get("selections", ()):
             kind = choice["type"]
             for field in (
@@ -183,7 +213,10 @@ def _is_live(item: Json, items: Sequence[Json]) -> bool:
     if item["type"] in ("armor", "weapon"):
         return bool(own.get("equipped"))
     if item["type"] == "domainCard":
-        return not own.get("inVault") or bool(own.get("vaultActive"))
+        loadout = (e["system"] for e in _of(items, "domainCard") if not e["system"].get("inVault"))
+        alike = sum(each.get("domain") == own.get("domain") for each in loadout)
+        in_force = not own.get("inVault") or bool(own.get("vaultActive"))
+        return in_force and alike >= int(own.get("domainTouched") or 0)
     needed = SUBCLASS_TIERS.get(
         own.get("identifier") or (own.get("granter") or {}).get("identifier") or "", 1
     )
@@ -196,29 +229,45 @@ def _is_live(item: Json, items: Sequence[Json]) -> bool:
     return needed <= max(reached, default=1)
 
 
-def _effects(actor: Json, sums: Sums) -> Iterator[str]:
-    """Add each standing bonus that is a plain number, and report those that are formulas."""
-    for item in actor["items"]:
-        for effect in item.get("effects", ()) if _is_live(item, actor["items"]) else ():
-            if effect.get("disabled") or not effect.get("transfer", True):
+def _changes(actor: Json) -> Iterator[tuple[Json, str, Json]]:
+    """Each change that is in force, with what it is on and the name that it goes by."""
+    live = (item for item in actor["items"] if _is_live(item, actor["items"]))
+    for holder in (actor, *live):
+        for effect in holder.get("effects") or ():
+            if effect.get("disabled") or not (holder is actor or effect.get("transfer", True)):
                 continue
+            source = effect.get("name", "an effect") if holder is actor else holder["name"]
             for change in effect.get("changes") or effect.get("system", {}).get("changes", ()):
-                field = (
-                    "armor" if change.get("type") == "armor" else EFFECT_KEYS.get(change.get("key"))
+                yield holder, source, change
+
+
+def _effects(actor: Json, gear: Gear, sums: Sums, level: int) -> Iterator[str]:
+    """Add each standing bonus that is a plain number, and report those that are formulas."""
+    for each in gear.pieces:
+        for raised, bonus in each.bonuses.items():
+            sums[raised].append((each.name, bonus))
+    for holder, source, change in _changes(actor):
+        how, raw = change.get("type", change.get("mode")), change.get("value")
+        amounts = {EFFECT_KEYS.get(change.get("key", "")): raw}
+        if how == "armor" and isinstance(raw, dict):
+            amounts = {"armor": raw["max"], **(raw.get("damageThresholds") or {})}
+        # Thresholds of its own stand in for armor, so the level counts only once.
+        if "severe" in amounts and how == "armor" and sums["severe"][0][0] == UNARMORED:
+            sums["severe"][0] = sums["major"][0] = ("level", level)
+        piece = gear.piece(holder)
+        for field, amount in amounts.items():
+            if not field or (piece and field in piece.bonuses):
+                continue
+            value = values.whole(str(amount))
+            if value is None or how not in (*ADD_MODES, "armor"):
+                yield (
+                    f"{source} changes {LABELS.get(field, field)} by a formula, "
+                    "which is not counted: correct it with ledger set."
                 )
-                raw = change.get("value")
-                value = values.whole(str(raw.get("max") if isinstance(raw, dict) else raw))
-                if (
-                    field
-                    and value is not None
-                    and change.get("type", change.get("mode")) in (*ADD_MODES, "armor")
-                ):
-                    sums[field].append((item["name"], value))
-                elif field:
-                    yield (
-                        f"{item['name']} changes {LABELS.get(field, field)} by a formula, "
-                        "which is not counted: correct it with ledger set."
-                    )
+            elif piece and field not in ("hp", "stress"):
+                yield f"{source} changes {LABELS.get(field, field)} only at times: not counted."
+            else:
+                sums[field].append((source, value))
 
 
 def _working(label: str, terms: list[tuple[str, int]]) -> str:
@@ -226,7 +275,9 @@ def _working(label: str, terms: list[tuple[str, int]]) -> str:
     return f"{label}: {parts.removeprefix(' + ') or 0} = {sum(value for _, value in terms)}"
 
 
-def _current(name: str, system: Json, armor: Json | None, slots: dict[str, int]) -> Command:
+def _current(name: str, actor: Json, armor: Json | None, slots: dict[str, int]) -> Command:
+    system = actor["system"]
+    shields = (each["value"] for _, _, each in _changes(actor) if each.get("type") == "armor")
     resources, gold, worn = (
         system["resources"],
         system.get("gold") or {},
@@ -237,7 +288,10 @@ def _current(name: str, system: Json, armor: Json | None, slots: dict[str, int])
     marked = {
         "hp": resources["hitPoints"]["value"],
         "stress": resources["stress"]["value"],
-        "armor": worn.get("armor", {}).get("current") or worn.get("marks", {}).get("value"),
+        "armor": int(
+            worn.get("armor", {}).get("current") or worn.get("marks", {}).get("value") or 0
+        )
+        + sum(int(each.get("current") or 0) for each in shields),
     }
     now = {track: min(int(value or 0), slots[track]) for track, value in marked.items()}
     now |= {"scars": scars, "hope": min(int(resources["hope"]["value"] or 0), HOPE_SLOTS - scars)}
@@ -263,14 +317,37 @@ def _cards(name: str, items: Sequence[Json]) -> Iterator[Command]:
 
 
 def _features(name: str, actor: Json) -> Iterator[Command]:
-    found: dict[str, Command] = {}
+    """Those with limited uses, and those whose every action has the same cost."""
+    found: dict[str, commands.AddFeature] = {}
+    spent: dict[str, str] = {}
     for item in (*_of(actor["items"], "feature"), *_of(actor["items"], "domainCard")):
-        actions = item["system"].get("actions") or {}
-        for action in actions.values() if isinstance(actions, dict) else actions:
-            uses = action.get("uses") or {}
+        if fold(item["name"]) in found or not (
+            item["type"] == "domainCard" or _is_live(item, actor["items"])
+        ):
+            continue
+        listed = item["system"].get("actions") or {}
+        actions = list(listed.values() if isinstance(listed, dict) else listed)
+        costs = {_cost(action) for action in actions if item["type"] == "feature"}
+        hope, stress = costs.pop() if len(costs) == 1 else (0, 0)
+        feature = commands.AddFeature(name, item["name"], hope=hope, stress=stress)
+        for uses in (action.get("uses") or {} for action in actions):
             most, per = values.whole(str(uses.get("max"))), RECOVERY.get(uses.get("recovery", ""))
-            if most and per and (item["type"] == "domainCard" or _is_live(item, actor["items"])):
-                found.setdefault(
-                    fold(item["name"]), commands.AddFeature(name, item["name"], per, most)
-                )
+            if most and per and not feature.per:
+                feature = replace(feature, per=per, uses=most)
+                if used := int(uses.get("value") or 0):
+                    spent[item["name"]] = str(max(0, most - used))
+        if feature.per or hope or stress:
+            found[fold(item["name"])] = feature
     yield from found.values()
+    if spent:
+        yield commands.Sync(name, spent)
+
+
+def _cost(action: Json) -> tuple[int, int]:
+    """In Hope and in Stress. One that the player sizes, or that waits on a success, is none."""
+    fixed = {
+        each.get("key"): int(each.get("value") or 0)
+        for each in action.get("cost") or ()
+        if not (each.get("scalable") or each.get("consumeOnSuccess"))
+    }
+    return fixed.get("hope", 0), fixed.get("stress", 0)

@@ -16,7 +16,9 @@ from msgspec.inspect import (
     type_info,
 )
 
+from ledger.campaign import Campaign
 from ledger.core.refusals import Refusal
+from ledger.core.usage import fields_of
 from ledger.importers.found import Haul, Newcomer
 from ledger.kit.game import Game
 from ledger.mechanics.names import fold, match, require_distinct, tidy
@@ -28,7 +30,7 @@ SPELLINGS = {"class": "calling", "ability": "abilities", "hit-points": "hp", "ma
 SHAPE = "Give each character a [[character]] table with a name, or a [Name] table."
 
 
-def read(file: str, text: str, game: Game[Any]) -> Haul:
+def read(file: str, text: str, campaign: Campaign) -> Haul:
     try:
         document = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
@@ -41,7 +43,8 @@ def read(file: str, text: str, game: Game[Any]) -> Haul:
         if not isinstance(name, str):
             raise Refusal(f"{file} has a character with no name.", SHAPE)
         try:
-            haul.characters.append(Newcomer(tidy(name), [_add(game, table)], []))
+            add = campaign.filled(_add(campaign.game, table))
+            haul.characters.append(Newcomer(tidy(name), [add], []))
         except msgspec.ValidationError as error:
             raise Refusal(f"{file}: {name}: {error}.", "See ledger add --help.") from None
         except Refusal as refusal:
@@ -73,7 +76,8 @@ def _characters(document: Table, haul: Haul) -> Iterator[Table]:
 def _add(game: Game[Any], table: Table) -> Any:
     info = type_info(game.commands["add"])
     assert isinstance(info, StructType)
-    shapes = {field.name: field.type for field in info.fields}
+    asked = fields_of(game.commands["add"])
+    shapes = {field.name: field.type for field in info.fields if asked[field.name].ask}
     traits = game.known(game.table(), "trait", None) if "traits" in shapes else ()
     fields: Table = {}
     loose: Table = {}

@@ -34,7 +34,13 @@ COAT = item(
 )
 
 
-def actor(*items, kind="character"):
+def weapon(name, *changes, secondary=False, trait="agility"):
+    hit = {"type": ["physical"], "value": {"dice": "d8", "bonus": 3, "multiplier": "prof"}}
+    attack = {"roll": {"trait": trait}, "damage": {"main": hit}}
+    return item("weapon", name, *changes, equipped=True, secondary=secondary, attack=attack, tier=1)
+
+
+def actor(*items, kind="character", effects=(), **more):
     choices = [
         {"type": "hitPoint", "value": 1, "data": []},
         {"type": "trait", "value": None, "data": ["agility"]},
@@ -52,9 +58,11 @@ def actor(*items, kind="character"):
         "scars": 1,
         "levelData": {"level": {"current": 3}, "levelups": {"2": {"selections": choices}}},
     }
-    return write(
-        "actor.json", json.dumps({"name": "Wren", "type": kind, "system": system, "items": items})
-    )
+    if "proficiency" in more:
+        choices.append({"type": "proficiency", "value": 1, "data": []})
+        system["levelData"]["levelups"]["2"]["achievements"] = {"proficiency": 1}
+    document = {"name": "Wren", "type": kind, "system": system | more, "items": items}
+    return write("actor.json", json.dumps(document | {"effects": effects}))
 
 
 def test_an_actors_hp_and_thresholds_are_derived_and_shown(table):
@@ -76,12 +84,71 @@ def test_an_actors_hp_and_thresholds_are_derived_and_shown(table):
         "hope": {"value": 4, "max": 5},
         "experiences": {"Patient": 3},
         "vault": ["Vines"],
-        "features": {"Call": {"left": 2, "uses": 2, "per": "long-rest"}},
     }
+    limit = [table[f"Wren.features.Call.{key}"] for key in ("left", "uses", "per")]
+    assert limit == [2, 2, "long-rest"]
     assert {key: table["Wren"][key] for key in expected} == expected
     assert "CARD TEXT" not in (table.when("export gm.jsonl --gm") and read("gm.jsonl"))
     assert table.json("import actor.json")["already"] == 1
     assert "Wren" not in table.given("undo")["characters"]
+
+
+def test_gear_is_equipped_and_its_bonuses_count_once(table):
+    bow = weapon("Bow", ("system.traits.finesse.value", -1))
+    lid = weapon("Lid", ("system.armorScore", "ITEM.@system.tier + 1"), secondary=True)
+    path = item("subclass", "Path", spellcastingTrait="knowledge")
+    said = table.when(f"import {actor(RANGER, path, COAT, bow, lid, proficiency=1)}")
+    assert "Proficiency: 1 (base) + 1 (level 2) + 1 (level 2) = 3" in said
+    assert table["Wren.weapons.Bow.damage"] == "3d8+3"
+    with table.open() as campaign:
+        assert campaign.state().characters["Wren"].spellcast == "knowledge"
+    paths = ("evasion", "traits.finesse", "armor.max", "thresholds.severe")
+    assert [table[f"Wren.{path}"] for path in paths] == [13, 0, 5, 14]
+    table.given("unequip wren bow", "unequip wren lid", "unequip wren coat")
+    assert [table[f"Wren.{path}"] for path in paths] == [12, 1, 0, 6]
+
+
+def test_a_given_number_and_a_features_bonus_outlast_the_armor_going_on(table):
+    stout = item("feature", "Stout", ("system.damageThresholds.severe", 2))
+    table.when(f"import {actor(RANGER, COAT, stout)} --set evasion=15")
+    assert (table["Wren.evasion"], table["Wren.thresholds.severe"]) == (15, 16)
+    assert table["Wren.proficiency"] == 2
+
+
+def test_a_weapon_that_cannot_be_read_is_named(table):
+    said = table.when(f"import {actor(RANGER, weapon('Net', ('system.evasion', 1), trait=None))}")
+    assert "Net is left for ledger equip: system.attack.roll.trait: it is missing." in said
+    assert table["Wren.evasion"] == 13
+
+
+def test_a_card_that_stands_in_for_armor(table):
+    hide = item("domainCard", "Hide")
+    value = {"max": "4", "current": 1, "damageThresholds": {"major": "9", "severe": "19"}}
+    hide["effects"][0]["system"]["changes"] = [{"type": "armor", "value": value}]
+    table.when(f"import {actor(RANGER, hide)}")
+    assert table["Wren.thresholds"] == {"major": 12, "severe": 22}
+    assert table["Wren.armor"] == {"marked": 1, "max": 4}
+
+
+def test_an_effect_on_the_actor_counts_and_a_card_without_its_fellows_does_not(table):
+    ward = {"name": "Ward", "changes": [{"key": "system.evasion", "mode": 2, "value": "1"}]}
+    touched = item("domainCard", "Touched", ("system.evasion", 5), domain="bone", domainTouched=4)
+    table.when(f"import {actor(RANGER, touched, effects=[ward])}")
+    assert table["Wren.evasion"] == 13
+
+
+def test_a_feature_keeps_its_cost_and_its_spent_uses(table):
+    dash = item("feature", "Dash", actions={"a": {"cost": [{"key": "hope", "value": 3}]}})
+    uses = {"max": "2", "value": 1, "recovery": "session"}
+    table.when(f"import {actor(RANGER, dash, item('feature', 'Call', actions=[{'uses': uses}]))}")
+    assert table["Wren.features.Call.left"] == 1
+    assert table.given("use wren dash")["Wren.hope.value"] == 1
+
+
+def test_a_partys_class_may_come_from_the_library(table):
+    table.when("library add --sample")
+    table.when("import " + write("party.toml", '[Oda]\nclass = "ferryman"'))
+    assert (table["Oda.hp.max"], list(table["Oda.features"])) == (6, ["Safe Passage"])
 
 
 def test_armor_that_is_not_worn_is_not_counted(table):

@@ -56,7 +56,8 @@ def _pairs(
     metavar="FIELD=N",
     multiple=True,
     callback=_pairs,
-    help="For a Foundry actor: hp, stress, armor, evasion, major or severe. Repeatable.",
+    help="For a Foundry actor: hp, stress, armor, evasion, major, severe or proficiency. "
+    "Repeatable.",
 )
 @ENCODING
 @NOTE
