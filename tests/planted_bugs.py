@@ -63,7 +63,7 @@ BUGS = {
         Bug("engine/seals.py", "used.draw + 1, used.link", "used.draw + 2, used.link")
     ],
     "engine/test_secrets.py::test_no_secret_is_in_any_export_after_undos_and_corrections": [
-        Bug("core/envelope.py", "()) if envelope.hidden", "()) if not envelope.hidden")
+        Bug("core/envelope.py", "envelope.public, ())", "envelope.public, envelope.hidden)")
     ],
     "engine/test_seats.py::test_a_players_dry_run_at_an_adversary_gives_no_outcome": [
         Bug("engine/seats.py", "aimed = step.hidden is not None", "aimed = False")
