@@ -1,14 +1,18 @@
 import random
+import re
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
+from ledger import games
 from ledger.campaign import Campaign, Refusal, Unmergeable
-from ledger.core.commands import Merge
+from ledger.core.commands import Dispute, Merge, Redo, Strike, Undo
 from tests.support import stranger
 from tests.support.driver import Driver, ledger, read, thawed
 from tests.support.forgery import exported, forged, verdict
+from tests.support.improvise import Improviser
 
 OTHER = "laptop.bak"
 
@@ -374,3 +378,54 @@ def test_of_two_campaigns_in_a_folder_the_one_that_is_not_named_takes_the_merge(
     assert ledger("merge laptop.ledger").code == 0
     table.when("export all.jsonl")
     assert "rain" in read("all.jsonl")
+
+
+@pytest.mark.parametrize("game", games.GAMES)
+def test_any_play_in_any_game_can_be_merged_both_ways(game):
+    chance = random.Random(0)
+    improviser = Improviser(games.load(game), chance)
+
+    def play(campaign, moves):
+        for _ in range(moves):
+            newest = campaign.entry().n
+            played, aim = (
+                improviser.play(campaign.state(), newest + 1),
+                chance.randint(2, newest + 1),
+            )
+            other = [Undo(), Redo(), Strike(aim, forgive=True), Dispute(aim, "no")]
+            with suppress(Refusal):
+                if not played or chance.random() < 0.2:
+                    campaign.do(chance.choice(other))
+                elif chance.random() < 0.1:
+                    campaign.correct(aim, played.step.full_command, forgive=True)
+                else:
+                    campaign.do(played.step.full_command)
+
+    def merge(here, there):
+        drop = set()
+        while True:
+            try:
+                return here.merge(there, drop=drop, forgive=chance.random() < 0.5)
+            except Unmergeable as refusal:
+                drop |= refusal.impossible.keys()
+
+    def secrets(*campaigns):
+        return {
+            word for each in campaigns for word in re.findall(r"Zzyzx\w*", str(list(each.export())))
+        }
+
+    with Campaign.create("table.ledger", "Random", game=game) as one:
+        play(one, 25)
+        one.backup(OTHER)
+        with Campaign.open(OTHER) as other:
+            for here, there in [(one, other), (other, one)] * 2:
+                play(here, 8)
+                play(there, 15)
+                public, before = secrets(here, there), here.state()
+                if merge(here, there).entries and chance.random() < 0.5:
+                    here.undo()
+                    assert here.state() == before
+                    merge(here, there)
+                assert here.merge(there).entries == ()
+                assert secrets(here) <= public
+    sound(Driver(), Driver(OTHER))
