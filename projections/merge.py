@@ -3,11 +3,14 @@
 from msgspec.structs import replace
 
 from ledger.campaign import Apart, Campaign, History, Merged
-from ledger.core.commands import Bookkeeping
+from ledger.core.advice import Suggest
+from ledger.core.commands import Bookkeeping, Reseal
 from ledger.core.vocabulary import Value
 from ledger.mechanics.panel import Owed
 from projections.changes import Change, changes
 from projections.telling import Told, tell
+
+FORETOLD = Owed("The other copy has already rolled this one's next dice", (Suggest(Reseal),))
 
 
 class Sides(Value, omit_defaults=False):
@@ -57,13 +60,14 @@ def report(campaign: Campaign, other: Campaign, merged: Merged) -> Report:
             revised = tuple(step.n for step in entry.revised)
             carried.append(Brought(source, told, differs, revised, bool(entry.disclosed)))
     owed_before = game.panel(merged.before).owed
+    owed = [each for each in game.panel(merged.after).owed if each not in owed_before]
     return Report(
         both,
         merged.entries[0].n if merged.entries else None,
         tuple(carried),
         merged.dropped,
         tuple(changes(game, merged.before, merged.after)),
-        tuple(each for each in game.panel(merged.after).owed if each not in owed_before),
+        (*owed, *[FORETOLD] * merged.foretold),
     )
 
 

@@ -1,5 +1,6 @@
 """Notices the second copy that a sync program leaves when two machines both changed a file."""
 
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -36,7 +37,8 @@ def originals(names: Sequence[str]) -> list[str]:
 
 def mention(location: str) -> None:
     """It goes to stderr, so that a command's own answer stays as it is."""
-    if is_url(location):
+    # A shell that is completing a word would print it in the middle of the line.
+    if is_url(location) or "_LEDGER_COMPLETE" in os.environ:
         return
     path = Path(location)
     with suppress(OSError, Unprinted):

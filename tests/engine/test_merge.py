@@ -115,6 +115,21 @@ def test_an_audit_says_where_carried_dice_came_from(table):
     assert "It came from #9 of laptop.bak" in table.when("audit 11")
 
 
+def test_a_merge_asks_for_a_reseal_if_the_other_copy_has_used_this_ones_draws(table):
+    copy_of(table, "saved.bak")
+    copy_of(table.given("roll mira"))
+    assert "reseal" not in Driver("saved.bak").when(f"merge {OTHER} --dry-run")
+    shutil.copyfile("saved.bak", table.location)
+    assert "ledger reseal" in table.when(f"merge {OTHER}")
+
+
+def test_a_file_that_opening_would_change_is_left_as_it_is(table):
+    copy_of(table).given("note rain").sql("PRAGMA journal_mode = WAL")
+    before = Path(OTHER).read_bytes()
+    assert len(table.json(f"merge {OTHER}")["carried"]) == 1
+    assert Path(OTHER).read_bytes() == before
+
+
 def test_cards_are_carried():
     table = Driver().given("new Deck -g jackrealms", "add Pim")
     laptop = copy_of(table).given("action pim --bet 1", "stand pim")

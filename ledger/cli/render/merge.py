@@ -6,11 +6,13 @@ from ledger.cli.render.answers import INDENT, show_changes, show_line, show_owed
 from ledger.cli.screen import Screen
 from ledger.core.text import counted, numbered, span
 from ledger.wording.table import flagged
-from projections.merge import Report, Sides
+from projections.merge import Brought, Report, Sides
 from projections.telling import Told
 
 # Of a long side, so many lines from each end.
 ENDS = 10
+MOST = 30
+RULINGS = ("strike", "correct")
 
 
 def show_sides(screen: Screen, sides: Sides) -> None:
@@ -21,7 +23,7 @@ def show_sides(screen: Screen, sides: Sides) -> None:
 
 
 def _show_side(screen: Screen, side: Sequence[Told]) -> None:
-    hidden = range(ENDS, len(side) - ENDS) if len(side) > 3 * ENDS else range(0)
+    hidden = range(ENDS, len(side) - ENDS) if len(side) > MOST else range(0)
     for at, told in enumerate(side):
         if at not in hidden:
             show_line(screen, told, INDENT)
@@ -41,13 +43,7 @@ def show_report(screen: Screen, report: Report, *, dry_run: bool) -> None:
     carried = counted(len(numbers), "entry", "entries")
     carried += f", as {span(numbers[0], numbers[-1])}" if numbers else ""
     screen.say(f"Merged {sides.other}: {carried}.", "bold", lead=(f"#{report.entry} ", "cyan"))
-    for each in report.carried:
-        told = each.told
-        if each.differs or each.revised or each.published or told.kind == "strike":
-            lead = f"#{told.entry} (its #{each.source}): ", "cyan"
-            screen.say(told.text + flagged(told), lead=lead, indent=INDENT, hang=2 * INDENT)
-        if others := each.revised[told.kind == "correct" :]:
-            screen.say(f"Decided again: {numbered(others)}.", indent=2 * INDENT)
+    _show_notable(screen, report.carried)
     if report.dropped:
         screen.say(f"Left behind: its {numbered(report.dropped)}.", indent=INDENT)
     show_changes(screen, report.changes)
@@ -56,3 +52,20 @@ def show_report(screen: Screen, report: Report, *, dry_run: bool) -> None:
     stays = any(each.told.kind in ("dispute", "uphold", "reveal") for each in report.carried)
     undo = f"One undo takes it back{', but for disputes and reveals' * stays}."
     screen.say(f"Carried dice are taken on trust. {undo}", "dim")
+
+
+def _show_notable(screen: Screen, carried: Sequence[Brought]) -> None:
+    """Most steps read as they did on their own side, which has been shown."""
+    rulings = [each for each in carried if each.published or each.told.kind in RULINGS]
+    differing = [each for each in carried if each.differs]
+    for title, shown in (("Rulings and reveals", rulings), ("Different here", differing[:MOST])):
+        if shown:
+            screen.say(f"{title}:", "bold", indent=INDENT)
+        for each in shown:
+            told = each.told
+            lead = f"#{told.entry} (its #{each.source}): ", "cyan"
+            screen.say(told.text + flagged(told), lead=lead, indent=INDENT + 2, hang=2 * INDENT)
+            if others := each.revised[told.kind == "correct" :]:
+                screen.say(f"Decided again: {numbered(others)}.", indent=2 * INDENT)
+    if more := differing[MOST:]:
+        screen.say(f"And {len(more):,} more. --json lists all.", "dim", indent=INDENT + 2)

@@ -94,7 +94,13 @@ def merge(transaction: Transaction, other: LogReader, last: int, wishes: Wishes)
     if carrier.impossible:
         raise carrier.refusal(apart)
     after = reader.table(carrier.entries[-1])
-    return Merged(apart, before, after, tuple(carrier.entries), _sources(dropped))
+    following, _ = transaction.writer.seals.usable(head.position) or (None, None)
+    foretold = (
+        following
+        and following.seal <= parted
+        and there.drawn.get(following.seal, 0) > following.draw
+    )
+    return Merged(apart, before, after, tuple(carrier.entries), _sources(dropped), bool(foretold))
 
 
 def _sources(loads: list[Load]) -> tuple[int, ...]:

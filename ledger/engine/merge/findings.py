@@ -22,6 +22,7 @@ class Merged(NamedTuple):
     after: Any
     entries: tuple[Entry, ...] = ()  # the merge's own, then those carried; none if nothing was new
     dropped: tuple[int, ...] = ()
+    foretold: bool = False  # the other copy has rolled the very dice that this one would roll next
 
 
 class Unmergeable(Refusal):

@@ -46,6 +46,7 @@ class Side:
         self.corrected_by: dict[int, int] = {}
         self.left: set[str] = set()  # what its merges were told to leave behind
         self.marks: set[str] = set()  # of its imported rolls
+        self.drawn: dict[int, int] = {}  # how many draws it has used of each seal
         self.record: list[Entry] = []
         self.settled: dict[int, Entry] = {}  # by the number of the dispute
         self._open: dict[int, list[int]] = {}
@@ -57,6 +58,8 @@ class Side:
         identity = carried.hash if carried else entry.hash
         self.identity.append(identity)
         self._numbers.setdefault(identity, []).append(number)
+        if entry.draw:
+            self.drawn[entry.position.seal] = entry.position.draw
         if carried:
             self._copies.add(number)
         if not isinstance(command, Bookkeeping):
