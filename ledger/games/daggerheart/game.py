@@ -26,6 +26,7 @@ from ledger.games.daggerheart.rules import (
 )
 from ledger.games.daggerheart.state import TRACKS, Table
 from ledger.kit import Game, Setting, on_sheet
+from ledger.mechanics import presence
 from ledger.mechanics.library import Shelf
 from ledger.mechanics.settings import yes_or_no
 
@@ -59,7 +60,7 @@ GAME = Game(
         sheet.LEVELS_ONLY_RAISE,
     ),
     table=Table,
-    modules=(commands, *EVENTS, *RULES),
+    modules=(commands, presence, *EVENTS, *RULES),
     names={
         "trait": _traits,
         "track": TRACKS,

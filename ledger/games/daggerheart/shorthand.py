@@ -94,12 +94,6 @@ def _loose(words: list[str]) -> Sorted:
         yield "dice", " ".join(faces)
 
 
-def sync(words: list[str], given: Given, lookup: Lookup) -> Sorted:
-    named = bool(words) and "=" not in words[0] and not "".join(words[1:2]).startswith("=")
-    for at, word in enumerate(words):
-        yield "who" if named and not at else "values", word
-
-
 def count(words: list[str], given: Given, lookup: Lookup) -> Sorted:
     yield from zip(("who", "thing", *["amount"] * len(words)), words, strict=False)
     if words[2:] and is_signed(words[2]):

@@ -89,13 +89,6 @@ class HealScar(Command, tag="scar-heal"):
     text: Annotated[Text, Ask("Words from the scar.")] = ""
 
 
-class Retire(Command, tag="retire"):
-    """End a character's story."""
-
-    usage = RESTS("retire NAME", "retire bram", by=PLAYERS)
-    who: Who
-
-
 class Resurrect(Command, tag="resurrect"):
     """Return a dead character to life, with their scars."""
 

@@ -5,7 +5,6 @@ from typing import Annotated, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ledger.games.daggerheart import shorthand
 from ledger.games.daggerheart.blocks import Calling
 from ledger.games.daggerheart.character import MOST_SLOTS
 from ledger.games.daggerheart.commands.fields import THRESHOLDS, ExperienceName, Size, Target, Trait
@@ -23,12 +22,14 @@ from ledger.kit import (
     Who,
     Word,
 )
+from ledger.mechanics import sync
 from ledger.mechanics.changes import Change
 from ledger.mechanics.characters import Name, OnSheet, OtherName, require_no_stub
 from ledger.mechanics.library import Library
 from ledger.mechanics.names import candidates, match
 from ledger.mechanics.presence import Away as Away
 from ledger.mechanics.presence import Back as Back
+from ledger.mechanics.presence import Retire as Retire
 from ledger.mechanics.targets import Also
 
 PARTY = Section("the party")
@@ -132,7 +133,7 @@ class RemoveExperience(Command, tag="experience-remove"):
     experience: ExperienceName
 
 
-class Sync(Command, tag="sync"):
+class Sync(sync.Sync, tag="sync"):
     """Set current values to what the paper says, on the GM's word.
 
     A character has hp, stress and armor (as marked), hope, scars, gold (in handfuls), state, and
@@ -143,12 +144,10 @@ class Sync(Command, tag="sync"):
         "sync [TARGET] KEY=VALUE...",
         "sync mira hope=4 stress=3",
         "sync fear=5 short-rests=2",
-        shorthand=shorthand.sync,
+        shorthand=sync.owner_and_values,
     )
     who: Target | None = None
-    values: Annotated[
-        dict[Annotated[Word, Named("value")], Word], Ask("The values.", shape="KEY=VALUE")
-    ] = {}
+    also: Also = ()
 
     def shown(self, table: Table) -> Command | None:
         return None if self.who in table.foes else self

@@ -5,11 +5,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from ledger.games.daggerheart.blocks import Cost
-from ledger.games.daggerheart.events.sheet import assigned
 from ledger.games.daggerheart.events.tracks import SEVERITIES
 from ledger.games.daggerheart.state import TRACKS, Foe, Numbers, Staged, Table
 from ledger.games.daggerheart.words import block, price, roster, sourced
 from ledger.kit import Aside, Blow, Event, Voice
+from ledger.mechanics.sync import assigned
 from ledger.mechanics.table import without
 
 MOMENTUM = "Momentum"

@@ -4,9 +4,8 @@ from msgspec.structs import replace
 
 from ledger.games.daggerheart.character import Character, Life, Sheet
 from ledger.games.daggerheart.state import TRACKS, Table
-from ledger.kit import Event, Voice, counted, listed
-from ledger.mechanics.presence import CameBack as CameBack
-from ledger.mechanics.presence import WentAway as WentAway
+from ledger.kit import Event, Voice, counted
+from ledger.mechanics.sync import OnTheGMsWord, assigned
 from ledger.mechanics.table import without
 
 
@@ -72,10 +71,9 @@ class ExperienceRemoved(Event, tag="experience-removed"):
         return table.with_character(self.who, sheet=replace(sheet, experiences=experiences))
 
 
-class CharacterSynced(Event, tag="character-synced"):
+class CharacterSynced(OnTheGMsWord, tag="character-synced"):
     """The GM's word for what a sheet shows. `said` is that word, and the rest is its result."""
 
-    rule = "These values are the GM's word. No rule was applied."
     who: str
     said: dict[str, str]
     marked: tuple[int, int, int]
@@ -111,8 +109,7 @@ class CharacterSynced(Event, tag="character-synced"):
         return f"On the GM's word, {self.who} has {assigned(self.said)}."
 
 
-class TableSynced(Event, tag="table-synced"):
-    rule = "These values are the GM's word. No rule was applied."
+class TableSynced(OnTheGMsWord, tag="table-synced"):
     said: dict[str, str]
     fear: int
     short_rests: tuple[int, ...]
@@ -146,7 +143,3 @@ def _fields(numbers: Sheet, fields: list[str], player: str) -> str:
         "player": f"{player} as player",
     }
     return ", ".join(filter(None, (said[field] for field in fields)))
-
-
-def assigned(said: dict[str, str]) -> str:
-    return listed(f"{key}={value}" for key, value in said.items())

@@ -10,7 +10,6 @@ from ledger.games.daggerheart.character import Sheet
 from ledger.games.daggerheart.commands import (
     Add,
     Away,
-    Back,
     LevelUp,
     RemoveExperience,
     Set,
@@ -24,6 +23,7 @@ from ledger.kit import Events, Fix, Give, Refusal, Suggest, Turn, admits, decide
 from ledger.mechanics.changes import Change, as_values
 from ledger.mechanics.characters import filled, given, merged, rename
 from ledger.mechanics.names import require_unused, same_as
+from ledger.mechanics.presence import leave
 
 # Starting HP and Evasion.
 CLASSES = {
@@ -202,11 +202,4 @@ def remove_experience(turn: Turn[Table], command: RemoveExperience) -> Events:
 
 @decides(Away)
 def away(turn: Turn[Table], command: Away) -> Events:
-    yield events.WentAway(present(turn.table, command.who).name)
-
-
-@decides(Back)
-def back(turn: Turn[Table], command: Back) -> Events:
-    if not turn.table.characters[command.who].away:
-        raise Refusal(f"{command.who} is not away.", Suggest(Away, who=command.who))
-    yield events.CameBack(command.who)
+    yield leave(present(turn.table, command.who))

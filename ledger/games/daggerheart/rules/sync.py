@@ -12,6 +12,7 @@ from ledger.games.daggerheart.rules.standing import numbers
 from ledger.games.daggerheart.state import MOST_FEAR, MOST_GOLD, MOST_SHORT_RESTS, Table
 from ledger.kit import Events, Refusal, Suggest, Turn, decides
 from ledger.mechanics.names import match
+from ledger.mechanics.sync import UpTo
 
 SHEET = ("hp", "stress", "armor", "hope", "scars", "gold", "state")
 
@@ -77,10 +78,4 @@ def _extent(character: Character, track: str) -> tuple[int, int]:
 
 
 def _number(said: dict[str, str], name: str, current: int, most: int) -> int:
-    text = said.get(name, str(current)).strip()
-    if not (text.isdecimal() and int(text) <= most):
-        raise Refusal(
-            f"{name} cannot be {text!r}: it runs from 0 to {most:,}.",
-            "Tracks take the number that is marked, not their size.",
-        )
-    return int(text)
+    return UpTo(most).read(name, said.get(name, str(current)))
