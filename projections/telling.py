@@ -1,11 +1,13 @@
 """One entry, in the game's own words."""
 
+from collections.abc import Iterable
+
 from ledger.campaign import History
 from ledger.core import commands
 from ledger.core.entry import Entry, Step
 from ledger.core.refusals import Damaged
 from ledger.core.text import listed, numbered, shortened
-from ledger.core.vocabulary import Value, Voice, tag_of
+from ledger.core.vocabulary import Event, Value, Voice, tag_of
 from ledger.mechanics.imported import ImportRoll
 from ledger.mechanics.turn import Reroll
 
@@ -37,12 +39,12 @@ def tell(history: History, entry: Entry, step: Step | None = None, *, quote: boo
     if isinstance(command, commands.Secret):
         headline = "The GM rolls in secret." if command.rolled else "The GM records a secret."
     try:
-        told = [
-            text
-            for index, event in enumerate(events)
-            if (event.voice() != Voice.QUIET or not (index or headline))
+        told = _merged(
+            (getattr(event, "who", ""), text)
+            for event in events
+            if event.voice() != Voice.QUIET or (not headline and _leads(event, events[0]))
             if (text := event.tell())
-        ]
+        )
     except LookupError:
         raise Damaged(entry.n, "has events that the game could not have made") from None
     if not headline and told:
@@ -50,6 +52,31 @@ def tell(history: History, entry: Entry, step: Step | None = None, *, quote: boo
     milestone = any(event.milestone for event in events)
     flags = (*_secrecy(history, step), *_flags(entry, step))
     return Told(step.n, tag_of(command), headline, tuple(told), step.full_note, flags, milestone)
+
+
+def _leads(event: Event, first: Event) -> bool:
+    """Whether a quiet event is the headline: the first, or the same for another target."""
+    if first.voice() != Voice.QUIET or type(event) is not type(first):
+        return False
+    return event is first or getattr(event, "who", "") != getattr(first, "who", "")
+
+
+def _merged(sentences: Iterable[tuple[str, str]]) -> list[str]:
+    """Sentences that differ only in whom they start with are said once, of them all."""
+    found: list[tuple[list[str], str]] = []
+    subjects: dict[str, list[str]] = {}
+    for who, text in sentences:
+        rest = text.removeprefix(f"{who} ") if who else text
+        if rest == text or who in subjects.get(rest, ()):
+            found.append(([], text))
+        elif rest in subjects:
+            subjects[rest].append(who)
+        else:
+            found.append((subjects.setdefault(rest, [who]), rest))
+    return [
+        f"{'Each of ' * (len(names) > 1)}{listed(names)} {rest}" if names else rest
+        for names, rest in found
+    ]
 
 
 def _secrecy(history: History, step: Step) -> tuple[str, ...]:

@@ -1,10 +1,11 @@
 """What an answer adds that the ledger leaves to the table. None of it is stored."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.blocks import Bonuses
-from ledger.games.daggerheart.character import TIERS, Character, has
+from ledger.games.daggerheart.character import TIERS, Character, Sheet, has
 from ledger.games.daggerheart.events import (
     attacks,
     death,
@@ -27,7 +28,7 @@ Reminders = Iterator[Owed]
 
 def reminders(outcome: Outcome[Table]) -> Reminders:
     found = [each for event in outcome.step.full_events for each in _after(outcome, event)]
-    found += _thinned(outcome)
+    found += (*_to_choose(outcome), *_thinned(outcome))
     return (each for at, each in enumerate(found) if each not in found[:at])
 
 
@@ -70,15 +71,14 @@ def _after(outcome: Outcome[Table], event: Event) -> Reminders:
             "adversary", known.tactics.name
         ):
             if listing.texts:
-                yield _say(
-                    f"{listing.name}'s features: {listed(listing.texts)}. Its status has them."
-                )
-        case sheet.LevelReached(who, level):
-            yield from _to_choose(outcome, who, level)
+                features_of = f"{listing.name} has {listed(listing.texts)}"
+                yield _say(f"{features_of}. Its status gives their text.")
         case sheet.SheetChanged(who) if who in after.characters:
             yield from _in_play(after.characters[who], event.changed)
         case rests.RestFinished(length) if isinstance(command, commands.FinishRest):
             yield from _left_undone(before, after, length == "long" and not command.tick)
+        case rests.RestBegun(salvaged=True):
+            yield _say("The party can take that short rest now, before the fight.")
         case death.ScarGained(who, ""):
             yield _say("To say what the scar is", Suggest(commands.DescribeScar, who=who))
 
@@ -148,23 +148,33 @@ def _in_play(who: Character, changed: Iterable[str]) -> Reminders:
         yield _say(f"With gear and effects, {who.name} has {told}.")
 
 
-def _to_choose(outcome: Outcome[Table], who: str, level: int) -> Reminders:
-    old = outcome.before.characters.get(who)
-    new = outcome.after.characters.get(who)
-    if not (old and new and isinstance(outcome.step.full_command, commands.LevelUp)):
-        return
-    taken = any(
-        getattr(old.sheet, field) != getattr(new.sheet, field)
-        for field in ("hp", "stress", "evasion", "traits", "advanced")
+def _to_choose(outcome: Outcome[Table]) -> Reminders:
+    command, left = outcome.step.full_command, dict[str, list[str]]()
+    for who in named(command) if isinstance(command, commands.LevelUp) else ():
+        if who in outcome.after.characters:
+            old, new = outcome.before.characters[who].sheet, outcome.after.characters[who].sheet
+            left.setdefault(listed(_choices(old, new)), []).append(who)
+    for choices, names in left.items():
+        whose: Any = ... if names[1:] else names[0]
+        yield _say(
+            f"{listed(names)} still {'choose' if names[1:] else 'chooses'} {choices}",
+            Suggest(commands.Set, who=whose),
+            Suggest(commands.AddCard, who=whose),
+        )
+
+
+def _choices(old: Sheet, new: Sheet) -> Iterator[str]:
+    """What a level brings that the sheet does not show yet. Proficiency takes both advancements."""
+    if new.level in TIERS and len(new.experiences) == len(old.experiences):
+        yield "a new Experience at +2"
+    raised = [new.experiences.get(name) != bonus for name, bonus in old.experiences.items()]
+    taken = 2 * (new.advanced > old.advanced) + any(raised) + (new.traits != old.traits)
+    taken += sum(
+        (getattr(new, f) or 0) - (getattr(old, f) or 0) for f in ("hp", "stress", "evasion")
     )
-    choices = ["any second advancement" if taken else "two advancements", "a domain card"]
-    if level in TIERS and len(new.sheet.experiences) == len(old.sheet.experiences):
-        choices.insert(0, "a new Experience at +2")
-    yield _say(
-        f"{who} still chooses {listed(choices)}",
-        Suggest(commands.Set, who=who),
-        Suggest(commands.AddCard, who=who),
-    )
+    if taken < 2:
+        yield "one more advancement" if taken else "two advancements"
+    yield "a domain card"
 
 
 def _left_undone(before: Table, after: Table, could_tick: bool) -> Reminders:

@@ -35,7 +35,7 @@ def attack(words: list[str], given: Given, lookup: Lookup) -> Sorted:
 def damage(words: list[str], given: Given, lookup: Lookup) -> Sorted:
     """With no target, the words are faces, a total or dice for the damage that is owed."""
     text = " ".join(words)
-    if re.fullmatch(r"\d+([\s,;/]+\d+)+", text) and re.search("[,;/]", text):
+    if re.fullmatch(r"\d+([\s,;/]+\d+)*,?", text) and re.search("[,;/]", text):
         yield "dice", text
     elif AMOUNT.fullmatch(text):
         yield "amount", text

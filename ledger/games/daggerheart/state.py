@@ -187,8 +187,10 @@ class Table(shared.Table):
         found: dict[str, list[str]] = {}
         for name in self.standing:
             if (kind := name.rstrip("0123456789")) != name:
-                for word in {kind, *kind.split()[-1:]}:
-                    found.setdefault(f"{word.removesuffix('s')}s", []).append(name)
+                for word in {
+                    each for noun in (kind, *kind.split()[-1:]) for each in _plurals(noun)
+                }:
+                    found.setdefault(word, []).append(name)
         active = [each.name for each in self.party if each.state == "active"]
         return found | {"party": active, "foes": self.standing}
 
@@ -246,3 +248,9 @@ class Table(shared.Table):
     def theirs(self, own: Collection[str]) -> list[str]:
         """These characters, with their companions."""
         return [*own, *(name for name, each in self.companions.items() if each.owner in own)]
+
+
+def _plurals(noun: str) -> list[str]:
+    """The usual ways to spell one. A wrong one does no harm, since nobody types it."""
+    endings = {"": "s", "s": "s", "f": "ves", "y": "ies", "man": "men", "ch": "ches", "x": "xes"}
+    return [noun.removesuffix(old) + new for old, new in endings.items() if noun.endswith(old)]

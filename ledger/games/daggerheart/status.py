@@ -14,6 +14,7 @@ from ledger.games.daggerheart.events.rolls import OUTCOMES
 from ledger.games.daggerheart.rules.moves import MOVES
 from ledger.games.daggerheart.rules.standing import death_moves
 from ledger.games.daggerheart.state import MOST_FEAR, MOST_SHORT_RESTS, TRACKS, Foe, Rest, Table
+from ledger.games.daggerheart.words import summed
 from ledger.kit import Owed, Panel, Reading, Suggest, Underway, listed
 from ledger.mechanics.countdowns import pending_work
 from ledger.mechanics.panel import Resting, Rests
@@ -51,8 +52,8 @@ def _rest(table: Table, rest: Rest) -> Resting:
             if move.kind != "project" and (
                 who == move.who or (move.kind == "prepare" and who in move.targets)
             ):
-                yield f"{move.kind} {gives(move)}"
-        yield from (f"project ticks {name} by {n}" for name, _, n in pending_work(table, who))
+                yield gives(move, who)
+        yield from (f"ticks {name} by {n}" for name, _, n in pending_work(table, who))
 
     left = _resting(table, rest)
     remark = "It is what an interrupted long one left." * rest.salvaged
@@ -78,11 +79,11 @@ def _owed(table: Table) -> Iterator[Owed]:
             owes = f"divide a Hope Die of {each.split}" if each.split else "make a death move"
             yield Owed(f"{each.name} must {owes}", death_moves(each))
     for by, owing in table.pending.items():
-        roll = Suggest(commands.Damage, by=by)
-        dice = "".join(text for _, text in owing.terms[:1]) + "".join(
-            text if text[0] in "+-" else f"+{text}" for _, text in owing.terms[1:]
+        is_latest = by == list(table.pending)[-1]
+        roll = Suggest(commands.Damage) if is_latest else Suggest(commands.Damage, by=by)
+        what = " ".join(
+            filter(None, (summed(owing.terms), "critical" * bool(owing.critical), "damage"))
         )
-        what = " ".join(filter(None, (dice, "critical" * bool(owing.critical), "damage")))
         yield Owed(f"{by} owes {listed(owing.targets)} {what}", (roll,))
     if table.rest and any(_resting(table, table.rest).values()):
         moves = [move for move in MOVES if move != "project" or table.rest.length == "long"]

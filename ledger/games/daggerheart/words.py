@@ -1,5 +1,6 @@
 """Gear, bonuses and stat blocks in words, for both answers and the table."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import asdict
@@ -69,6 +70,18 @@ def dice(held: HeldDice) -> str:
 
 def sourced(terms: Iterable[tuple[str, str]]) -> str:
     return listed(f"{text}{f' from {source}' * bool(source)}" for source, text in terms)
+
+
+def summed(terms: Iterable[tuple[str, str]]) -> str:
+    """Several terms as one roll, as in 1d8+3."""
+    parts = [
+        part for _, text in terms for part in re.findall(r"[+-]?[^+-]+", text.replace(" ", ""))
+    ]
+    flat = sum(int(part) for part in parts if part.lstrip("+-").isdecimal())
+    rolled = "".join(
+        part if part[0] in "+-" else f"+{part}" for part in parts if "d" in part.lower()
+    )
+    return (rolled + f"{flat:+}" * bool(flat)).lstrip("+")
 
 
 def tactics(numbers: Numbers) -> Iterator[str]:

@@ -85,17 +85,17 @@ class Attacked(RollEvent, tag="attacked"):
 class AttackSummed(BehindTheScreen, tag="attack-summed"):
     who: str
     terms: tuple[tuple[str, int], ...]
-    total: int
+    totals: tuple[int, ...]  # more than one, if the d20 that counts differs by target
 
     def voice(self) -> Voice:
         return Voice.ASIDE
 
     def facts(self) -> dict[str, Any]:
-        return {"total": self.total}
+        return {"total": self.totals[0]}
 
     def tell(self) -> str:
         terms = listed(f"{n:+}{f' for {source}' * bool(source)}" for source, n in self.terms)
-        return f"Its bonus is {terms or '+0'}, which makes {self.total}."
+        return f"Its bonus is {terms or '+0'}, which makes {listed(self.totals)}."
 
 
 class Reacted(RollEvent, tag="reacted"):

@@ -91,7 +91,8 @@ class FoesNumbered(BehindTheScreen, tag="foes-numbered"):
         return table
 
     def tell(self) -> str:
-        return f"{'Each' if self.names[1:] else 'It'} has {block(self.numbers)}."
+        who = f"Each {self.names[0].rstrip('0123456789')}" if self.names[1:] else self.names[0]
+        return f"{who} has {block(self.numbers)}."
 
 
 class FoeMarked(BehindTheScreen, tag="foe-marked"):
@@ -138,12 +139,19 @@ class FoeHit(BehindTheScreen, tag="foe-hit"):
     severity: int
     taken: int | None = None
     minion: bool = False
+    among: bool = False  # it is one of several who were hit
 
     def tell(self) -> str:
+        severity = SEVERITIES[self.severity]
         if self.taken == 0:
             return f"{self.who} is immune."
-        halved = "" if self.taken is None else f"{self.who} resists, and takes {self.taken}. "
-        return (halved + f"{SEVERITIES[self.severity].capitalize()}." * (not self.minion)).strip()
+        if self.taken:
+            return (
+                f"{self.who} resists, and takes {self.taken}{f': {severity}' * (not self.minion)}."
+            )
+        if self.minion:
+            return ""
+        return f"{self.who} takes it as {severity}." if self.among else f"{severity.capitalize()}."
 
     def explain(self) -> str:
         rule = "A Minion falls to any damage, and takes one more with it for each full X."

@@ -15,9 +15,11 @@ MOVES = {
 }
 
 
-def gives(move: DowntimeMove) -> str:
-    """What a downtime move will do when the rest finishes."""
+def gives(move: DowntimeMove, who: str = "") -> str:
+    """What a downtime move will do when the rest finishes, for all or for one who makes it."""
     if move.kind == "prepare":
+        if who:
+            return f"prepares for {move.amount} Hope"
         each = f" each to {listed(move.targets)}" if move.targets[1:] else ""
         return f"gives {move.amount} Hope{each}"
     ally = "" if move.targets[0] == move.who else f" of {move.targets[0]}'s"
@@ -44,10 +46,7 @@ class RestBegun(Event, tag="rest-begun"):
 
     def tell(self) -> str:
         if self.salvaged:
-            return (
-                "It still counts as a short rest, with fresh moves. "
-                "The party can take it now, before the fight."
-            )
+            return "It still counts as a short rest, with fresh moves."
         return f"The party begins a {self.length} rest."
 
 

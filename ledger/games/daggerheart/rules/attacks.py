@@ -51,7 +51,7 @@ def all_counts(table: Table, command: Attack, typed: bool) -> None:
         return
     if foes := [name for name in named(command) if name in table.foes]:
         cause = f"{foes[0]} is an adversary, so the attacker has to be a character."
-        raise Refusal(cause, Give(command, "by"))
+        raise Refusal(cause, Suggest(Attack, who=foes[0], by=table.groups()["party"] or ...))
     plain = Attack(who=command.who)
     for field in (each for each in DUALITY if getattr(command, each) != getattr(plain, each)):
         raise Refusal("the GM's attack is a d20, with no Duality Dice.", Omit(command, field))
@@ -131,7 +131,8 @@ def _by_the_gm(turn: Turn[Table], command: Attack) -> Events:
         )
     )
     if rolled.from_block:
-        yield events.AttackSummed(by, tuple(term for term in terms if term[1]), first.kept + bonus)
+        totals = tuple(dict.fromkeys(aim.kept + bonus for aim in aims))
+        yield events.AttackSummed(by, tuple(term for term in terms if term[1]), totals)
     if rolled.hit and block.tactics.momentum:
         yield FoeUsed(by, MOMENTUM)
         yield from gain_fear(turn, 1)

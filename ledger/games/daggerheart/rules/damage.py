@@ -67,7 +67,9 @@ def damage(turn: Turn[Table], command: Damage) -> Events:
         reduced = command.reduce + sum(n for who, n in cuts if who == hit.who)
         hit = replace(hit, resisted=command.resist, reduced=reduced)
         if hit.who in table.foes:
-            felled.append((hit.who, (yield from _damage_foe(turn, hit, command.less))))
+            felled.append(
+                (hit.who, (yield from _damage_foe(turn, hit, command.less, len(hits) > 1)))
+            )
         elif hit.who in table.companions:
             yield (hit := replace(hit, taken=_lessened(hit.dealt, hit.resisted, reduced)))
             yield from companions.mark(turn, hit.who, 1) if hit.taken else ()
@@ -162,7 +164,9 @@ def _damage_character(turn: Turn[Table], hit: DamageTaken, command: Damage, armo
     yield from mark_hp(turn, hit.who, max(0, due - armor - command.less), direct=hit.direct)
 
 
-def _damage_foe(turn: Turn[Table], hit: DamageTaken, less: int) -> Generator[Event, None, int]:
+def _damage_foe(
+    turn: Turn[Table], hit: DamageTaken, less: int, among: bool
+) -> Generator[Event, None, int]:
     """Returns the damage that it took. What it resists is no part of the public event."""
     block = numbers(turn.table, hit.who)
     own = Boon(resists=block.tactics.resists, immune=block.tactics.immune)
@@ -172,7 +176,7 @@ def _damage_foe(turn: Turn[Table], hit: DamageTaken, less: int) -> Generator[Eve
     due = max(0, severity(turn.table, taken, block.limits) - less)
     is_minion = bool(block.tactics.minion and taken)
     yield replace(hit, taken=seen, less=less)
-    yield FoeHit(hit.who, due, None if taken == seen else taken, is_minion)
+    yield FoeHit(hit.who, due, None if taken == seen else taken, is_minion, among)
     yield from foes.mark(turn, hit.who, "hp", block.hp.free if is_minion else due)
     return taken
 

@@ -125,12 +125,7 @@ def roll(
     for who in source.targets:
         extra = most * (who in source.critical)
         dealt = max(0, total + extra)
-        # The working is told once.
-        told = (
-            ""
-            if hits and hits[-1].dealt == dealt
-            else working + f"{signed(extra)} critical" * bool(extra)
-        )
+        told = working + f"{signed(extra)} critical" * bool(extra)
         hits.append(
             DamageTaken(
                 who,

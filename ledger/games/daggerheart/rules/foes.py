@@ -1,5 +1,6 @@
 """Adversaries: never in the party, and defeated at their last HP."""
 
+from collections.abc import Sequence
 from itertools import count, islice
 
 from msgspec.structs import replace
@@ -30,7 +31,7 @@ def add(turn: Turn[Table], command: AddFoe) -> Events:
     table = turn.table
     staged = Staged(command.called or command.name, command.count, _numbers(command))
     if not command.encounter:
-        yield from _bring_in(table, staged)
+        yield from _bring_in(table, [staged])
         return
     name = same_as(command.encounter, table.encounters) or command.encounter
     every = (*table.encounters.get(name, ()), staged)
@@ -86,31 +87,32 @@ def _tactics(listed: Tactics, command: AddFoe) -> Tactics:
     return replace(tactics, name=tactics.name or fold(command.name)) if tactics.minion else tactics
 
 
-def _bring_in(table: Table, staged: Staged) -> Events:
-    name = staged.name
-    require_unused(name, [*table.characters, *table.companions], "adversary")
-    require_room(len(table.foes) + staged.count, "adversary")
+def _bring_in(table: Table, every: Sequence[Staged]) -> Events:
+    require_room(len(table.foes) + sum(each.count for each in every), "adversary")
     taken = {fold(each) for each in table.everyone}
+    numbered = []
+    for staged in every:
+        require_unused(staged.name, [*table.characters, *table.companions], "adversary")
+        numbered.append(events.FoesNumbered(_names(staged, taken), staged.numbers))
+        taken |= set(map(fold, numbered[-1].names))
+    yield events.FoesAppeared(tuple(name for each in numbered for name in each.names))
+    yield from numbered
+
+
+def _names(staged: Staged, taken: set[str]) -> tuple[str, ...]:
+    name = staged.name
     if staged.count == 1 and not taken & {fold(name), fold(f"{name}1")}:
-        names: tuple[str, ...] = (name,)
-    else:
-        # Reinforcements number on from those who are there.
-        free = (
-            f"{name}{n}"
-            for n in count(1 + (fold(name) in taken))
-            if fold(f"{name}{n}") not in taken
-        )
-        names = tuple(islice(free, staged.count))
-    yield events.FoesAppeared(names)
-    yield events.FoesNumbered(names, staged.numbers)
+        return (name,)
+    # Reinforcements number on from those who are there.
+    numbered = (f"{name}{n}" for n in count(1 + (fold(name) in taken)))
+    return tuple(islice((each for each in numbered if fold(each) not in taken), staged.count))
 
 
 @decides(StartEncounter)
 def start(turn: Turn[Table], command: StartEncounter) -> Events:
     if command.encounter not in turn.table.encounters:
         raise Withheld("that encounter is the GM's secret.", "Leave this to the GM's own copy.")
-    for staged in turn.table.encounters[command.encounter]:
-        yield from _bring_in(turn.table, staged)
+    yield from _bring_in(turn.table, turn.table.encounters[command.encounter])
     yield events.EncounterSet(command.encounter, (), started=True)
 
 
