@@ -92,6 +92,11 @@ def test_a_pages_links_lead_somewhere(page):
         assert anchor in anchors(page.parent / target if target else page), f"{target}#{anchor}"
 
 
+def test_the_readme_leads_to_every_page():
+    readme = read(PAGES[0])
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
 @pytest.mark.parametrize("game", games.GAMES)
 def test_every_example_is_of_its_own_command(game):
     catalogue = games.load(game).catalogue
