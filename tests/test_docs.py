@@ -42,7 +42,9 @@ def played(block):
             write(typed[4:], answer)
         else:
             result = ledger(typed)
-            assert (result.code != 0) == answer.startswith("Error"), f"{typed}: {result.said}"
+            assert (result.code != 0) == bool(re.search("(?m)^Error", answer)), (
+                f"{typed}: {result.said}"
+            )
             answer = answer if answer == "...\n" else result.out + result.err
         shown += f"$ {typed}\n{answer}"
     return shown
