@@ -146,6 +146,7 @@ FORGERIES = {
     "base of a roll": changed(7, FORMAT, lambda entry: entry.update(base=3)),
     "base of an undo": changed(9, FORMAT, lambda entry: entry.update(base=4)),
     "undo pointer": changed(7, FORMAT, lambda entry: entry["pointers"].update(undo=2)),
+    "two steps made one": changed(7, FORMAT, lambda entry: entry["pointers"].update(undo=5)),
     "unnamed strike": changed(11, FORMAT, lambda entry: entry.update(struck=[7])),
     "seal out of turn": changed(12, FORMAT, lambda entry: entry.update(seal=NOTHING)),
     "sealed as imported": Forgery(rerolled_as_imported, 6, FORMAT),
