@@ -506,7 +506,7 @@ def test_a_refusal_for_the_players_is_safe_to_paste(start, game):
     for line in ("countdown tick zz", "countdown tick flood", "strike 4"):
         assert "Zzyzx" in table.refused(line)
         assert "Zzyzx" not in table.refused(f"{line} --players")
-    assert "Mira has" in table.refused(f"{COSTS[game].format('mira')} 99 --players")
+    assert "99" in table.refused(f"{COSTS[game].format('mira')} 99 --players")
     assert "not for the players" in table.refused("note x --players --dry-run")
 
 

@@ -54,3 +54,14 @@ def test_a_downtime_win_buys_healing_and_no_effort(story):
     story.refused("apply pim --limb quin:eyes --limb quin:eyes", "1 point")
     story.when("apply pim --limb quin:eyes")
     assert (story.event(events.LimbImproved).who, story["Pim"].payout) == ("Quin", None)
+
+
+def test_the_six_limbs_that_are_not_vital_are_the_tables_to_name(story):
+    story.refused("settings limbs=a,b,c", "limbs cannot be")
+    story.given("settings limbs=Tail,b,c,d,e,f").when("injure pim tail")
+    assert story.event(events.Injured).limb == "tail"
+
+
+def test_a_slip_in_a_realm_that_has_rules_is_refused(story):
+    assert "dungeon" in story.refused("settings realm=dungeons", "realm cannot be").hint
+    assert story.given("settings realm=Moon").table.settings["realm"] == "moon"
