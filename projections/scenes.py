@@ -15,6 +15,7 @@ from ledger.mechanics.imported import EpisodeOpened
 from ledger.mechanics.notes import Noted
 from ledger.mechanics.panel import Card, Panel, Reading
 from ledger.mechanics.sessions import SessionEnded, SessionStarted
+from projections.telling import said_once
 
 # A recap's heading says these already.
 UNTOLD = (SessionStarted, SessionEnded, EpisodeOpened)
@@ -132,7 +133,7 @@ def _moments(shot: Shot, said: Collection[Event] = ()) -> Iterator[Moment]:
         if isinstance(event, Noted):
             yield Moment(number, "note", event.text.strip(), remark=remark, secret=secret)
             remark = ""
-    if turns := " ".join(filter(None, (e.tell() for e in news if not isinstance(e, Noted)))):
+    if turns := " ".join(said_once(e for e in news if not isinstance(e, Noted))):
         yield Moment(number, "turn", turns, remark=remark, secret=secret)
     elif remark:
         who = getattr(step.full_command, "who", None)
@@ -164,10 +165,10 @@ class _Fighting:
         if _is_fighting(shot) or beaten or before.keys() != after.keys():
             struck = [name for blow in blows for name in (blow.by, *blow.at) if name]
             self._party |= dict.fromkeys(n for n in (*self._joining, *struck) if n in party)
-            self._foes |= dict.fromkeys(n for n in (*arrived, *struck, *beaten) if n not in party)
+            met = (*arrived, *struck, *beaten)
+            self._foes |= dict.fromkeys(name for name in met if name in before or name in after)
             for name in (*(name for blow in blows if blow.fell for name in blow.at), *beaten):
-                by = (blow.by for blow in blows if blow.by and name in blow.at)
-                self._fallen[name] = next(by, "")
+                self._fallen[name] = next((blow.by for blow in blows if blow.by), "")
             self._blows += bool(blows)
             self._joining.clear()
             self._last, self._end, self._lull = step.n, shot.after, 0

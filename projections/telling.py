@@ -39,11 +39,10 @@ def tell(history: History, entry: Entry, step: Step | None = None, *, quote: boo
     if isinstance(command, commands.Secret):
         headline = "The GM rolls in secret." if command.rolled else "The GM records a secret."
     try:
-        told = _merged(
-            (getattr(event, "who", ""), text)
+        told = said_once(
+            event
             for event in events
             if event.voice() != Voice.QUIET or (not headline and _leads(event, events[0]))
-            if (text := event.tell())
         )
     except LookupError:
         raise Damaged(entry.n, "has events that the game could not have made") from None
@@ -61,11 +60,11 @@ def _leads(event: Event, first: Event) -> bool:
     return event is first or getattr(event, "who", "") != getattr(first, "who", "")
 
 
-def _merged(sentences: Iterable[tuple[str, str]]) -> list[str]:
-    """Sentences that differ only in whom they start with are said once, of them all."""
+def said_once(events: Iterable[Event]) -> list[str]:
+    """The events' words. Sentences that differ only in whom they start with become one."""
     found: list[tuple[list[str], str]] = []
     subjects: dict[str, list[str]] = {}
-    for who, text in sentences:
+    for who, text in ((getattr(e, "who", ""), text) for e in events if (text := e.tell())):
         rest = text.removeprefix(f"{who} ") if who else text
         if rest == text or who in subjects.get(rest, ()):
             found.append(([], text))
