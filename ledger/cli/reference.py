@@ -1,7 +1,7 @@
 """Writes the command reference from the commands themselves: `python -m ledger.cli.reference`."""
 
 import inspect
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import click
@@ -22,7 +22,8 @@ This page is generated: `python -m ledger.cli.reference > docs/commands.md`. In 
 
 - The campaign is `-c FILE` or `-c postgresql://...`, else `LEDGER_CAMPAIGN`, else the only
   `*.ledger` file in the folder. `LEDGER_USER` names whoever is typing; the default is GM.
-- Names match in any letter case, or by their first letters. Several names can be given as `A,B`.
+- Names match in any letter case, or by the first letters of their words.
+  A target can be several, as `A,B` or `party`.
 - A command that writes makes exactly one entry, and takes `--note TEXT`, `--dry-run`, `--json`,
   `--players` and `--id TEXT`. A retry with the same id writes nothing. `play` and `import` make
   many entries, and take no id.
@@ -35,7 +36,7 @@ This page is generated: `python -m ledger.cli.reference > docs/commands.md`. In 
 
 
 def reference() -> str:
-    parts = {title: list(map(_tool, names)) for title, names in tools.SECTIONS.items()}
+    parts = {title: list(_tools(names)) for title, names in tools.SECTIONS.items()}
     for game in map(games.load, games.GAMES):
         for verb in game.catalogue.verbs.values():
             if verb.usage.section not in tools.SECTIONS:
@@ -55,20 +56,27 @@ def _verb(verb: Verb) -> str:
     return _entry(verb.usage.syntax, about, rows(verb.options), verb.usage.examples)
 
 
-def _tool(name: str) -> str:
-    command: Any = tool(name)
+def _tools(names: Iterable[str]) -> Iterator[str]:
+    for name in names:
+        yield _tool(name, command := tool(name))
+        for word, each in getattr(command, "commands", {}).items():
+            yield _tool(f"{name} {word}", each)
+
+
+def _tool(name: str, command: Any) -> str:
     ctx = click.Context(command)
     syntax = " ".join([name, *command.collect_usage_pieces(ctx)[1:]])
     records = (each.get_help_record(ctx) for each in command.params if each.name not in COMMON)
     options = [record for record in records if record and record[0].startswith("-")]
-    return _entry(syntax, inspect.cleandoc(command.help), options, command.examples)
+    return _entry(syntax, inspect.cleandoc(command.help), options, getattr(command, "examples", ()))
 
 
 def _entry(
     syntax: str, about: str, options: Iterable[tuple[str, str]], examples: Iterable[str]
 ) -> str:
     lines = [f"- `{flags}`: {help}\n" for flags, help in options]
-    lines.append(f"- Example: {', '.join(f'`ledger {line}`' for line in examples)}\n")
+    if shown := ", ".join(f"`ledger {line}`" for line in examples):
+        lines.append(f"- Example: {shown}\n")
     return f"### `{syntax}`\n\n{about}\n\n{''.join(lines)}"
 
 

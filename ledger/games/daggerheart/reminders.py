@@ -71,8 +71,7 @@ def _after(outcome: Outcome[Table], event: Event) -> Reminders:
             "adversary", known.tactics.name
         ):
             if listing.texts:
-                features_of = f"{listing.name} has {listed(listing.texts)}"
-                yield _say(f"{features_of}. Its status gives their text.")
+                yield _say(f"The status of {listing.name} explains {listed(listing.texts)}.")
         case sheet.SheetChanged(who) if who in after.characters:
             yield from _in_play(after.characters[who], event.changed)
         case rests.RestFinished(length) if isinstance(command, commands.FinishRest):
