@@ -34,8 +34,29 @@ class Store(Streams, Protocol):
     def close(self) -> None: ...
 
 
+class Site(Protocol):
+    """A folder or a database, held open by a server. Any thread may use it."""
+
+    def names(self) -> list[str]: ...
+
+    def location(self, name: str) -> str:
+        """Where to open one of its campaigns. It may hold a password."""
+
+    def marks(self, names: Sequence[str], kept: str) -> list[object]:
+        """For each campaign, a value that differs once it has a new entry, or keeps `kept` anew.
+
+        It opens none of them, so it is cheap enough to ask many times a second.
+        """
+
+    def close(self) -> None: ...
+
+
 class Place(Protocol):
     """Where a campaign is, or will be. `str()` of it is safe to print."""
+
+    name: str  # as its site lists it
+
+    def site(self) -> Site: ...
 
     def exists(self) -> bool: ...
 

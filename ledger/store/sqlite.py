@@ -3,6 +3,7 @@
 import os
 import platform
 import sqlite3
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
@@ -25,6 +26,8 @@ RANGE = (
     " ORDER BY originator_version"
 )
 NO_BOUND = 2**62
+# FAT, as on a USB stick, keeps a file's time to two seconds.
+COARSEST_CLOCK_SECONDS = 2.5
 
 R = TypeVar("R")
 
@@ -194,9 +197,38 @@ def _is_locked(error: Exception) -> bool:
     return _name(error).startswith(("SQLITE_BUSY", "SQLITE_LOCKED"))
 
 
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def names(self) -> list[str]:
+        found = (path.name for path in self._path.glob("*.ledger") if path.is_file())
+        # macOS keeps a file's attributes in ._NAME, on USB sticks and shares.
+        return sorted(name for name in found if not name.startswith("._"))
+
+    def location(self, name: str) -> str:
+        return str(self._path / name)
+
+    def marks(self, names: Sequence[str], kept: str) -> list[object]:
+        return [(self._mark(name), self._mark(f"{name}-wal")) for name in names]
+
+    def _mark(self, name: str) -> object:
+        # The file is not read: closing it would drop the locks that SQLite holds in this process.
+        try:
+            found = (self._path / name).stat()
+        except OSError:
+            return None
+        if time.time() - found.st_mtime < COARSEST_CLOCK_SECONDS:
+            return object()  # a second write this soon could leave the same time on it
+        return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+
+    def close(self) -> None:
+        """Nothing is held."""
+
+
 class FilePlace:
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self.name = path, path.name
 
     def __str__(self) -> str:
         return str(self.path)
@@ -225,11 +257,11 @@ class FilePlace:
                 yield store
             drafts.publish()
 
+    def site(self) -> Folder:
+        return Folder(self.path if self.path.is_dir() else self.path.parent)
+
     def campaigns(self) -> list[str]:
-        folder = self.path if self.path.is_dir() else self.path.parent
-        found = (path.name for path in folder.glob("*.ledger") if path.is_file())
-        # macOS keeps a file's attributes in ._NAME, on USB sticks and shares.
-        return sorted(name for name in found if not name.startswith("._"))
+        return self.site().names()
 
     def _home(self) -> bytes:
         # Hashed, since the file passes between people.
