@@ -1,6 +1,8 @@
-"""What every request passes through: its host, origin, size and rate are checked first."""
+"""What every request passes through: its host, origin and size are checked first."""
 
 import ipaddress
+import logging
+import re
 import time
 from collections.abc import Collection
 from urllib.parse import urlsplit
@@ -9,8 +11,13 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from ledger.core.text import shortened, visible
+from ledger.web.proxy import PublicUrl
+
+MOST_COMPLAINTS = 10
 MOST_BODY = 64 * 1024
 MOST_CLIENTS = 10_000
+SCRIPT = re.compile(r"/static/[\w-]+\.js\Z")
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
@@ -22,6 +29,8 @@ HEADERS = {
     "Cache-Control": "no-store",
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
+    # Or nginx would hold back a live page's updates until it had a buffer full.
+    "X-Accel-Buffering": "no",
 }
 
 
@@ -43,10 +52,21 @@ class Rate:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, names: Collection[str], any_address: bool) -> None:
-        self._app, self._any_address = app, any_address
-        self._names = {"localhost", *(name.lower() for name in names)}
-        self._rate = Rate(per_second=50, burst=500)
+    def __init__(
+        self,
+        app: ASGIApp,
+        names: Collection[str],
+        any_address: bool,
+        *,
+        proxies: Collection[str] = (),
+        public: PublicUrl | None = None,
+    ) -> None:
+        """A page may come from `proxies` or from `public`, whatever `Host` the proxy sends."""
+        self._app, self._any_address, self._public = app, any_address, public
+        self._proxies = {name.lower() for name in proxies}
+        self._names = {"localhost", *(name.lower() for name in names), *self._proxies}
+        self._names |= {public.host} if public else set()
+        self._complaints: set[str] = set()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_guarded(message: Message) -> None:
@@ -57,9 +77,11 @@ class Guard:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
         elif fault := self._fault(scope):
-            await PlainTextResponse(fault[1], fault[0])(scope, receive, send_guarded)
+            response = PlainTextResponse(fault[1], fault[0], {"Connection": "close"})
+            await response(scope, receive, send_guarded)
         else:
-            await self._app(scope, receive, send_guarded)
+            path = self._public.within(scope["path"]) if self._public else scope["path"]
+            await self._app({**scope, "path": path}, receive, send_guarded)
 
     def _fault(self, scope: Scope) -> tuple[int, str] | None:
         headers = Headers(scope=scope)
@@ -68,21 +90,39 @@ class Guard:
             headers.get("origin"),
             headers.get("content-length", "0"),
         )
-        if not self._rate.allows((scope.get("client") or ("",))[0]):
-            return 429, "Too many requests. Wait a moment."
         if not self._is_ours(host):
-            return (
-                400,
-                "This table is not served under that host name. The GM can allow it with --name.",
+            return 400, self._complain(
+                f"This table is not served under the host name {shortened(host)}. The GM can allow "
+                "it with --name or, if it is a proxy's, give its address with --public-url."
             )
-        if (origin is not None or scope["method"] == "POST") and origin not in (
-            f"http://{host}",
-            f"https://{host}",
-        ):
+        if origin is None and scope["method"] == "POST":
             return 403, "That request did not come from this table's page."
+        if origin is not None and not self._is_our_page(origin, host):
+            complaint = self._complain(
+                f"That request came from {shortened(origin)}, and not from this table's page. "
+                "If that is the table's proxy, the GM has to give it with --public-url."
+            )
+            # The scripts hold nothing private, and without them the page could not say this.
+            if scope["method"] != "GET" or not SCRIPT.search(scope["path"]):
+                return 403, complaint
         if "transfer-encoding" in headers or not size.isdecimal() or int(size[:12]) > MOST_BODY:
             return 413, f"A request states its size, and is at most {MOST_BODY // 1024} KiB."
         return None
+
+    def _complain(self, text: str) -> str:
+        """The GM can mend a wrong set-up, and may not be the one who meets it."""
+        if text not in self._complaints and len(self._complaints) < MOST_COMPLAINTS:
+            self._complaints.add(text)
+            logging.getLogger("ledger").warning("A browser was told: %s", visible(text))
+        return text
+
+    def _is_our_page(self, origin: str, host: str) -> bool:
+        if origin in (f"http://{host}", f"https://{host}", self._public and self._public.origin):
+            return True
+        try:
+            return urlsplit(origin).hostname in self._proxies
+        except ValueError:
+            return False
 
     def _is_ours(self, host: str) -> bool:
         """Another site can point its own name at this machine, but not a bare address."""

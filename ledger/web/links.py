@@ -13,6 +13,7 @@ from ledger.mechanics.names import match
 GM, WATCH, ALL = "gm", "watch", "all"
 KEPT = "links"
 TOKEN_BYTES = 18
+TOKEN_LENGTH = TOKEN_BYTES * 4 // 3
 
 
 class Seat(NamedTuple):
@@ -52,7 +53,12 @@ def _keys(campaign: Campaign) -> _Keys:
 
 def seats(campaign: Campaign) -> dict[str, Seat]:
     """Each seat by its token: the GM's, the watchers', then the characters'."""
-    keys, characters = _keys(campaign), campaign.state().characters
+    # As one piece of work, so that two servers that start together agree on the first keys.
+    return campaign.atomically(lambda: _seats(campaign))
+
+
+def _seats(campaign: Campaign) -> dict[str, Seat]:
+    keys, characters = _keys(campaign), campaign.history().table().characters
     everyone = (
         Seat(GM, "GM"),
         Seat(WATCH, "Players"),

@@ -1,49 +1,30 @@
-"""Keeps the table as it is now, for every page that is open, and tells them when it changes."""
+"""Keeps one table as it is now, for every page that is open, and tells them when it changes."""
 
 import asyncio
 import hmac
-import logging
 from collections.abc import AsyncIterator, Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import TypeVar
 
 import msgspec
 
 from ledger.campaign import Campaign
-from ledger.core.refusals import Refusal
+from ledger.club import Clerk, Club
+from ledger.core.commands import Reseal
 from ledger.web import links, views
 from ledger.web.links import Seat
 
-R = TypeVar("R")
-
-POLL_SECONDS = 0.1
 KEEP_ALIVE_SECONDS = 10
 
 
-class Clerk:
-    """A campaign on a thread of its own, which does one thing at a time."""
-
-    def __init__(self, open_campaign: Callable[[], Campaign]) -> None:
-        self._campaign = open_campaign()
-        self._thread = ThreadPoolExecutor(1)
-
-    async def ask(self, work: Callable[[Campaign], R]) -> R:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, work, self._campaign)
-
-    def close(self) -> None:
-        self._thread.shutdown()
-        self._campaign.close()
-
-
 class Room:
-    def __init__(self, open_campaign: Callable[[], Campaign]) -> None:
+    def __init__(self, club: Club, name: str, seated: Callable[[dict[str, Seat]], None]) -> None:
+        """`seated` is told the seats, by token, whenever they change."""
         # Apart, so that neither a long replay nor a waiting write holds up the live table.
-        self._watcher, self.writer, self.reader = (Clerk(open_campaign) for _ in range(3))
+        self._watcher, self.writer, self.reader = (Clerk(club, name) for _ in range(3))
+        self._seated, self._reseals = seated, club.whole
         self._seen: tuple[str, bytes | None] = ("", None)
         self._changed = asyncio.Event()
         self.now = views.Now({}, {})
-        self.listeners: dict[str, int] = {}
         self.closing = False
 
     def seat(self, token: str) -> Seat | None:
@@ -58,57 +39,42 @@ class Room:
         )
 
     async def refresh(self) -> None:
-        if now := await self._watcher.ask(self._look):
-            self.now = now
+        # As one piece of work, every seat's page is of the same entry.
+        found = await self._watcher.ask(lambda each: each.atomically(lambda: self._look(each)))
+        if found:
+            before, (self._seen, self.now) = self.now, found
+            if self.now.seats != before.seats:
+                self._seated(self.now.seats)
             self._wake()
-
-    async def watch(self) -> None:
-        complaint = ""
-        while True:
-            await asyncio.sleep(POLL_SECONDS)
-            try:
-                await self.refresh()
-                complaint = ""
-            except Refusal as refusal:
-                # A database may be restarting. The pages keep the last table meanwhile.
-                if refusal.cause != complaint:
-                    logging.getLogger(__name__).warning("%s", complaint := refusal.cause)
 
     async def stream(self, token: str) -> AsyncIterator[bytes]:
         """Each message is the whole table, so a page that reconnects has caught up at once."""
         sent = None
-        self.listeners[token] = self.listeners.get(token, 0) + 1
-        try:
-            yield b"retry: 500\n\n"
-            while (seat := self.seat(token)) and not self.closing:
-                changed, update = self._changed, self.now.updates[seat.key]
-                yield (
-                    b"event: alive\ndata:\n\n"
-                    if update is sent
-                    else b"data: " + msgspec.json.encode(update) + b"\n\n"
-                )
-                sent = update
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(changed.wait(), KEEP_ALIVE_SECONDS)
-        finally:
-            self.listeners[token] -= 1
+        yield b"retry: 500\n\n"
+        while (seat := self.seat(token)) and not self.closing:
+            changed, update = self._changed, self.now.updates[seat.key]
+            yield (
+                b"event: alive\ndata:\n\n"
+                if update is sent
+                else b"data: " + msgspec.json.encode(update) + b"\n\n"
+            )
+            sent = update
+            with suppress(TimeoutError):
+                async with asyncio.timeout(KEEP_ALIVE_SECONDS):
+                    await changed.wait()
 
     def dismiss(self) -> None:
         """End every stream, so that the server can stop."""
         self.closing = True
         self._wake()
 
-    def close(self) -> None:
-        for clerk in (self._watcher, self.writer, self.reader):
-            clerk.close()
-
     def _wake(self) -> None:
         self._changed.set()
         self._changed = asyncio.Event()
 
-    def _look(self, campaign: Campaign) -> views.Now | None:
+    def _look(self, campaign: Campaign) -> tuple[tuple[str, bytes | None], views.Now] | None:
+        if self._reseals and not self.now.seats and campaign.next_draw() is None:
+            # Not before someone comes to it, since a copy in the folder may be only a backup.
+            campaign.do(Reseal())
         seen = campaign.entry().hash, campaign.kept(links.KEPT)
-        if seen == self._seen:
-            return None
-        now, self._seen = views.now(campaign), seen
-        return now
+        return None if seen == self._seen else (seen, views.now(campaign))

@@ -1,9 +1,7 @@
 """The addresses under a link. Without a link's token, nothing shows."""
 
-import asyncio
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import msgspec
@@ -37,7 +35,6 @@ STATIC = {
     "table.css": "text/css",
     **dict.fromkeys(("live.js", "scrub.js", "proof.js", "acting.js"), "text/javascript"),
 }
-MOST_LISTENERS = 200
 NO_LINK = "There is nothing here. Ask the GM for your link."
 
 
@@ -75,17 +72,9 @@ class Routes:
             for path, handler in posts.items()
         ]
         routes.append(Route("/t/{token}", self._seated(self._slash)))
-        app = Starlette(routes=routes, lifespan=self._lifespan)
+        app = Starlette(routes=routes)
         app.router.redirect_slashes = False
         return app
-
-    @asynccontextmanager
-    async def _lifespan(self, app: Starlette) -> AsyncIterator[None]:
-        await self._room.refresh()
-        watching = asyncio.create_task(self._room.watch())
-        yield
-        watching.cancel()
-        self._room.close()
 
     def _seated(self, handler: Handler) -> Callable[[Request], Awaitable[Response]]:
         async def endpoint(request: Request) -> Response:
@@ -124,29 +113,25 @@ class Routes:
 
     async def _stream(self, request: Request, seat: Seat) -> Response:
         token = request.path_params["token"]
-        if self._room.listeners.get(token, 0) >= MOST_LISTENERS:
-            raise HTTPException(429, f"This link is open in {MOST_LISTENERS} places already.")
         return StreamingResponse(self._room.stream(token), media_type="text/event-stream")
 
     async def _replay(self, request: Request, seat: Seat) -> Response:
         session, entry = _number(request, "session"), _number(request, "from")
-        return await self._read(
-            request, lambda campaign: views.replay(campaign, seat, session, entry)
-        )
+        return await self._read(seat, lambda campaign: views.replay(campaign, seat, session, entry))
 
     async def _audit(self, request: Request, seat: Seat) -> Response:
         number = _number(request, "entry") or 0
-        return await self._read(request, lambda campaign: views.audit_of(campaign, seat, number))
+        return await self._read(seat, lambda campaign: views.audit_of(campaign, seat, number))
 
     async def _commands(self, request: Request, seat: Seat) -> Response:
         _require(seat.is_gm or seat.is_player)
         tag = request.query_params.get("do", "")
-        return await self._read(request, lambda campaign: views.commands_page(campaign, seat, tag))
+        return await self._read(seat, lambda campaign: views.commands_page(campaign, seat, tag))
 
     async def _links(self, request: Request, seat: Seat) -> Response:
         _require(seat.is_gm)
         return await self._read(
-            request, lambda campaign: views.links_page(campaign, seat, self._address)
+            seat, lambda campaign: views.links_page(campaign, seat, self._address)
         )
 
     async def _act(self, request: Request, seat: Seat) -> Response:
@@ -176,8 +161,8 @@ class Routes:
 
         return await self._write(renew)
 
-    async def _read(self, request: Request, work: Callable[[Campaign], str]) -> Response:
-        if not self._readings.allows(request.client.host if request.client else ""):
+    async def _read(self, seat: Seat, work: Callable[[Campaign], str]) -> Response:
+        if not self._readings.allows(seat.key):
             raise HTTPException(429, "That is too many in a row. Wait a moment.")
         return HTMLResponse(await self._room.reader.ask(work))
 

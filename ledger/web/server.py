@@ -1,4 +1,4 @@
-"""Opens the socket, and serves the table on it."""
+"""Opens the socket, and serves the tables on it."""
 
 import asyncio
 import ipaddress
@@ -10,13 +10,13 @@ from typing import NamedTuple
 import ifaddr
 import uvicorn
 
-from ledger.campaign import Campaign
 from ledger.core.refusals import Refusal
+from ledger.web import connections
+from ledger.web.directory import Directory
 from ledger.web.guard import Guard
-from ledger.web.room import Room
+from ledger.web.lobby import Lobby
+from ledger.web.proxy import PublicUrl
 from ledger.web.routes import Routes, RunCommand
-
-MOST_CONNECTIONS = 800
 
 
 class Listener(NamedTuple):
@@ -29,9 +29,12 @@ class Listener(NamedTuple):
 def listen(host: str, port: int) -> Listener:
     try:
         listening = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+            (host, port),
+            family=socket.AF_INET6 if ":" in host else socket.AF_INET,
+            # The links for "every address" are IPv4 ones.
+            dualstack_ipv6=":" in host and not host.strip(":0"),
         )
-    except (OSError, UnicodeError, TypeError) as error:
+    except (OSError, ValueError, TypeError) as error:
         raise Refusal(
             f"cannot listen on {host}, port {port}: {error}.", "Try another --port or --host."
         ) from None
@@ -59,15 +62,17 @@ def _room_address() -> str:
 
 def run(
     listener: Listener,
-    open_campaign: Callable[[], Campaign],
+    directory: Directory,
     run_command: RunCommand,
     names: Collection[str],
+    public: PublicUrl | None,
     ready: Callable[[], None],
 ) -> None:
-    room = Room(open_campaign)
+    connections.make_room()
     own = (socket.gethostname(), f"{socket.gethostname()}.local") if listener.is_open else ()
-    routes = Routes(room, run_command, listener.address)
-    app = Guard(routes.app(), (listener.host, *names, *own), any_address=listener.is_open)
+    address = str(public or listener.address)
+    lobby = Lobby(directory, lambda room: Routes(room, run_command, address).app())
+    app = Guard(lobby, (listener.host, *own), listener.is_open, proxies=names, public=public)
     # No access log: every address holds a token.
     config = uvicorn.Config(
         app,
@@ -76,7 +81,9 @@ def run(
         server_header=False,
         proxy_headers=False,
         ws="none",
-        limit_concurrency=MOST_CONNECTIONS,
+        lifespan="off",
+        http=connections.impatient(),
+        backlog=connections.BACKLOG,
         timeout_graceful_shutdown=2,
     )
 
@@ -86,8 +93,13 @@ def run(
             ready()
 
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-            room.dismiss()
+            lobby.dismiss()
             await super().shutdown(sockets)
 
+    async def serve() -> None:
+        following = asyncio.create_task(lobby.run())
+        await Server(config).serve([listener.socket])
+        following.cancel()
+
     with suppress(KeyboardInterrupt):
-        asyncio.run(Server(config).serve([listener.socket]))
+        asyncio.run(serve())

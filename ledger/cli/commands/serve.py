@@ -1,33 +1,28 @@
 """`serve`."""
 
-import io
-from contextlib import redirect_stdout
-from functools import partial
+from contextlib import closing
 
 import click
 
-from ledger.campaign import Campaign
 from ledger.cli.context import Context
-from ledger.cli.main import invoke
 from ledger.cli.options import command
-from ledger.cli.screen import Screen, padded
-from ledger.cli.tools import PAGE
+from ledger.cli.remote import answering
+from ledger.cli.screen import padded
 from ledger.core.commands import Reseal
-from ledger.kit.split import split
+from ledger.core.refusals import BadUsage
+from ledger.core.text import counted
 
 PORT = 8420
+EXAMPLES = """serve
+serve --host 0.0.0.0
+serve --renew mira
+serve --all --public-url https://table.example"""
 
 
-def run_for_gm(campaign: Campaign, line: str, retry_id: str) -> str:
-    """Run a line from the GM's page as the shell would, and return what it prints."""
-    words, output, app = split(line), io.StringIO(), Context()
-    app.opened, app.screen, app.retry_id, app.within = campaign, Screen(output), retry_id, PAGE
-    with redirect_stdout(output):
-        invoke(app, words)
-    return output.getvalue()
-
-
-@command("serve", "serve\nserve --host 0.0.0.0\nserve --renew mira")
+@command("serve", EXAMPLES)
+@click.argument("place", metavar="[URL|FOLDER]", required=False)
+@click.option("--all", "whole", is_flag=True, help="Every campaign in a folder or a database.")
+@click.option("--public-url", metavar="URL", help="The address that players use, behind a proxy.")
 @click.option(
     "--host",
     default="127.0.0.1",
@@ -55,15 +50,70 @@ def run_for_gm(campaign: Campaign, line: str, retry_id: str) -> str:
     help="Replace a link: a character's, gm, watch or all. Repeatable.",
 )
 def serve(
-    app: Context, host: str, port: int, names: tuple[str, ...], renew: tuple[str, ...]
+    app: Context,
+    place: str | None,
+    whole: bool,
+    public_url: str | None,
+    host: str,
+    port: int,
+    names: tuple[str, ...],
+    renew: tuple[str, ...],
 ) -> None:
     """Show the live table in a browser, with a link for each player."""
+    from ledger.club import Club
+    from ledger.web import server
+    from ledger.web.directory import Directory
+    from ledger.web.proxy import PublicUrl
+
+    if place and not whole:
+        raise BadUsage("a folder or a database goes with --all.", "For one campaign, use -c.")
+    if renew and whole:
+        raise BadUsage(
+            "--renew is for one campaign, so it does not go with --all.",
+            "Its GM can renew a link on the Links page.",
+        )
+    public = None if public_url is None else PublicUrl.read(public_url)
+    if not whole:
+        app.campaign()
+    screen, listener = app.screen, server.listen(host, port)
+    address = str(public or listener.address)
+
+    def arrived(name: str, token: str) -> None:
+        if whole:
+            screen.say(f"{padded(name, width)}  {address}/t/{token}/", wrap=False)
+            screen.stream.flush()
+
+    def ready() -> None:
+        if public:
+            screen.say(f"The proxy has to pass its requests on to {listener.address}", "dim")
+        elif not listener.is_open:
+            screen.say(
+                "Only this machine can open these. For phones in the room: --host 0.0.0.0", "dim"
+            )
+        if whole:
+            screen.say(f"Serving {counted(len(directory), 'campaign')}, and any new one.", "dim")
+        care = "Give each GM only their own link" if whole else "Keep the GM's link to yourself"
+        screen.say(f"{care}. Ctrl-C stops.", "dim")
+        screen.stream.flush()
+
+    location = (place or app.chosen or ".") if whole else app.location()
+    with listener.socket, closing(Club(location, whole=whole)) as club:
+        if not whole:
+            _set_table(app, renew, address, is_shared=listener.is_open or bool(public))
+        width = min(30, max(map(len, club.names()), default=0))
+        directory = Directory(club, arrived)
+        directory.survey()
+        with answering() as run_for_gm:
+            server.run(listener, directory, run_for_gm, names, public, ready)
+
+
+def _set_table(app: Context, renew: tuple[str, ...], address: str, *, is_shared: bool) -> None:
+    """Ready one campaign, and print all of its links."""
     import segno
 
-    from ledger.web import links, server
+    from ledger.web import links
 
     campaign, screen = app.campaign(), app.screen
-    listener = server.listen(host, port)
     for who in renew:
         links.renew(campaign, who)
     if campaign.next_draw() is None:
@@ -75,18 +125,8 @@ def serve(
     seats = links.seats(campaign)
     width = max(len(seat.name) for seat in seats.values())
     for token, seat in seats.items():
-        screen.say(f"{padded(seat.name, width)}  {listener.address}/t/{token}/", wrap=False)
-    if listener.is_open:
+        screen.say(f"{padded(seat.name, width)}  {address}/t/{token}/", wrap=False)
+    if is_shared:
         watch = next(token for token, seat in seats.items() if seat.key == links.WATCH)
         screen.say("To watch, scan this. The GM's page has a code for each character.")
-        segno.make(f"{listener.address}/t/{watch}/").terminal(screen.stream, compact=True, border=2)
-    else:
-        screen.say(
-            "Only this machine can open these. For phones in the room: --host 0.0.0.0", "dim"
-        )
-
-    def ready() -> None:
-        screen.say("Keep the GM's link to yourself. Ctrl-C stops.", "dim")
-        screen.stream.flush()
-
-    server.run(listener, partial(Campaign.open, app.location()), run_for_gm, names, ready)
+        segno.make(f"{address}/t/{watch}/").terminal(screen.stream, compact=True, border=2)

@@ -1,0 +1,129 @@
+import os
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+import uuid
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+import pytest
+
+from tests.store.conftest import database  # noqa: F401
+from tests.support.driver import COMMAND
+
+
+class Server:
+    """`ledger serve` in a process of its own, on loopback."""
+
+    def __init__(self, *words):
+        self.port = free_port()
+        self.origin = f"http://127.0.0.1:{self.port}"
+        self.process = subprocess.Popen(
+            [*COMMAND, *words, "--port", str(self.port)],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+        )
+        self.printed = ""
+        self.until("Ctrl-C")
+
+    def until(self, text):
+        while text not in self.printed:
+            line = self.process.stdout.readline()
+            assert line, self.printed
+            self.printed += line
+
+    @property
+    def links(self):
+        return dict(re.findall(r"(?m)^(\S+) +(http\S+)$", self.printed))
+
+    def stop(self):
+        self.process.send_signal(signal.SIGINT)
+        self.printed += self.process.communicate(timeout=20)[0]
+        return self.printed
+
+
+@pytest.fixture
+def start():
+    running = []
+
+    def start(*words):
+        running.append(Server(*words))
+        return running[-1]
+
+    yield start
+    for server in running:
+        if server.process.poll() is None:
+            assert "Traceback" not in server.stop()
+
+
+@pytest.fixture
+def client():
+    with httpx.Client(trust_env=False, timeout=20) as client:
+        yield client
+
+
+@pytest.fixture
+def club(database):  # noqa: F811
+    """An empty database."""
+    import psycopg
+
+    name = f"club_{uuid.uuid4().hex}"
+    with psycopg.connect(database, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+        yield f"{database.rpartition('/')[0]}/{name}"
+        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
+@contextmanager
+def running(program, options, settings, port):
+    """A system's program, on a file of settings, until the block ends."""
+    found = shutil.which(program, path=os.pathsep.join([os.environ["PATH"], "/usr/sbin"]))
+    if found is None:
+        pytest.skip(f"{program} is not installed")
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o755)
+        for name, text in settings.items():
+            Path(folder, name).write_text(text)
+        words = [word.format(folder) for word in options]
+        with subprocess.Popen([found, *words], cwd=folder) as process:
+            try:
+                while process.poll() is None:
+                    with socket.socket() as probe:
+                        if not probe.connect_ex(("127.0.0.1", port)):
+                            break
+                    time.sleep(0.02)
+                assert process.poll() is None
+                yield
+            finally:
+                process.kill()
+
+
+def command(client, link, line, origin=None):
+    origin = origin or re.match(r"\w+://[^/]+", link)[0]
+    typed = {"id": uuid.uuid4().hex, "line": line}
+    return client.post(link + "command", json=typed, headers={"Origin": origin})
+
+
+@contextmanager
+def page(client, link):
+    """An open page, as a function that waits for an update with some text in it."""
+    with client.stream("GET", link + "stream") as response:
+        assert response.status_code == 200
+        lines = response.iter_lines()
+
+        def shows(text):
+            return text in next(x for x in lines if text in x or x == "event: alive")
+
+        assert shows("data: {")
+        yield shows

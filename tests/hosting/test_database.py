@@ -1,0 +1,105 @@
+import os
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+from urllib.parse import quote, urlsplit
+
+import pytest
+
+from ledger.campaign import Campaign
+from tests.hosting.conftest import command, free_port, page, running
+from tests.support.driver import Driver, ledger
+
+psycopg = pytest.importorskip("psycopg")
+
+PGBOUNCER = """
+[databases]
+* = host={url.hostname} port={url.port}
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = {port}
+unix_socket_dir =
+auth_type = scram-sha-256
+auth_file = users
+pool_mode = transaction
+default_pool_size = 2
+"""
+
+
+@pytest.fixture
+def role(club):
+    """Makes a user, and gives its URL."""
+    names, url = [], urlsplit(club)
+    with psycopg.connect(club, autocommit=True) as admin:
+
+        def make(limit=-1):
+            names.append(name := f"gm@{uuid.uuid4().hex}")
+            admin.execute(f"CREATE ROLE \"{name}\" LOGIN PASSWORD 'a+b' CONNECTION LIMIT {limit}")
+            return f"postgresql://{url.hostname}:{url.port}{url.path}?user={name}&password=a+b"
+
+        admin.execute("REVOKE CREATE ON SCHEMA public FROM PUBLIC")
+        yield make
+        for name in names:
+            admin.execute(f'DROP OWNED BY "{name}"; DROP ROLE "{name}"')
+
+
+def test_the_grants_that_the_hints_give_are_enough_and_so_is_one_connection(club, role):
+    with psycopg.connect(club, autocommit=True) as admin:
+        for name, right in (("first", "CREATE ON SCHEMA"), ("second", "SELECT, INSERT")):
+            url = f"{role(limit=1)}&campaign={name}"
+            grant = "GRANT " + ledger("new T", url).said.partition("GRANT ")[2]
+            assert right in grant
+            admin.execute(grant)
+            assert Driver(url).given("new T", "gain fear")["fear"] == 1
+
+
+def test_a_url_means_what_it_does_to_psql(club, monkeypatch):
+    from ledger.store.postgres import DatabasePlace
+
+    url = urlsplit(club)
+    Path("services").write_text(
+        f"[club]\nhost={url.hostname}\nport={url.port}\ndbname={url.path[1:]}\n"
+        f"user={url.username}\npassword={url.password}\n"
+    )
+    monkeypatch.setenv("PGSERVICEFILE", str(Path("services").absolute()))
+    Driver(f"postgresql://?service=club&campaign={quote('a b&c')}").when("new T")
+    assert ledger("campaigns", "postgresql://?service=club").said == "a b&c"
+    assert DatabasePlace(f"{club}/a?ssl=true").options["sslmode"] == "require"
+    assert "***" not in ledger("status", "postgresql://a@b@c/d").said
+
+
+def test_the_campaigns_of_a_process_share_its_connections(club):
+    with ExitStack() as stack, psycopg.connect(club, autocommit=True) as admin:
+        others = "FROM pg_stat_activity WHERE datname = current_database() AND backend_type"
+        others += " = 'client backend' AND pid <> pg_backend_pid()"
+        every = [stack.enter_context(Campaign.create(f"{club}/{n}", "T")) for n in range(24)]
+        for _ in range(2):
+            with ThreadPoolExecutor(24) as threads:
+                list(threads.map(lambda campaign: campaign.run("dice d6"), every))
+            ended = admin.execute(f"SELECT pg_terminate_backend(pid) {others}").fetchall()
+            assert 0 < len(ended) <= 10
+        every.pop().close()
+        assert {campaign.entry().n for campaign in every} == {3}
+
+
+def test_all_works_through_pgbouncer_in_transaction_mode(club, start, client):
+    url, port = urlsplit(club), free_port()
+    settings = {
+        "settings": PGBOUNCER.format(url=url, port=port),
+        "users": f'"{url.username}" "{url.password}"\n',
+    }
+    pooled = club.replace(f"@{url.hostname}:{url.port}/", f"@127.0.0.1:{port}/")
+    # It refuses to run as root.
+    user = ["-u", "nobody"] if os.name == "posix" and not os.getuid() else []
+    with running("pgbouncer", ["-q", *user, "settings"], settings, port):
+        table = Driver(f"{pooled}/ash").given("new Ash", "add Mira --hp 6", "roll mira", "undo")
+        served = start("serve", "--all", pooled)
+        with page(client, served.links["ash"]) as shows:
+            assert command(client, served.links["ash"], "gain fear").is_success
+            table.when("note through the pooler")
+            assert shows("through the pooler")
+        assert table.json("verify")["entries"] == 6
+        with psycopg.connect(pooled) as other:
+            assert other.execute("SHOW lock_timeout").fetchone() == ("0",)
+        served.stop()

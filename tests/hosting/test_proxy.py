@@ -1,0 +1,113 @@
+import socket
+from contextlib import ExitStack, contextmanager
+
+import pytest
+
+from ledger.web import connections, server
+from ledger.web.proxy import PublicUrl
+from tests.hosting.conftest import command, free_port, page, running
+from tests.support.driver import Driver
+
+NGINX = """
+daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
+http {
+    access_log off; client_body_temp_path .; proxy_temp_path .;
+    fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
+    server { listen 127.0.0.1:PORT; LOCATION }
+}
+"""
+
+
+@pytest.fixture
+def party():
+    return Driver().given("new Test", "add Mira --hp 6", "add Bram --hp 6")
+
+
+@contextmanager
+def nginx(port, location):
+    settings = {"nginx.conf": NGINX.replace("PORT", str(port)).replace("LOCATION", location)}
+    with running("nginx", ["-e", "stderr", "-p", "{}", "-c", "nginx.conf"], settings, port):
+        yield
+
+
+@pytest.mark.parametrize(("folder", "stripped"), [("", ""), ("/ledger", ""), ("/ledger", "/")])
+def test_behind_a_plain_proxy_pass_the_page_is_live(party, start, client, folder, stripped):
+    port = free_port()
+    origin = f"http://127.0.0.1:{port}"
+    served = start("serve", "--public-url", f"{origin}{folder}/")
+    gm = served.links["GM"]
+    assert gm.startswith(f"{origin}{folder}/t/")
+    with nginx(port, f"location {folder}/ {{ proxy_pass {served.origin}{stripped}; }}"):
+        with page(client, served.links["Mira"]) as shows:
+            assert command(client, gm, "note the gate opens").is_success
+            assert shows("the gate opens")
+        links = client.get(gm + "links").text
+        assert (served.links["Bram"] in links, served.origin in links) == (True, False)
+        assert command(client, gm, "gain fear", "http://other.example").status_code == 403
+
+
+def test_a_proxy_that_was_not_named_is_explained_on_the_page_and_at_the_terminal(
+    party, start, client
+):
+    served, port = start("serve"), free_port()
+    origin = f"http://127.0.0.1:{port}"
+    gm = served.links["GM"].replace(served.origin, origin)
+    with nginx(port, f"location / {{ proxy_pass {served.origin}; }}"):
+        assert client.get(gm + "static/live.js", headers={"Origin": origin}).is_success
+        assert client.get(gm, headers={"Origin": origin}).status_code == 403
+        refused = command(client, gm, "gain fear")
+    assert (refused.status_code, "--public-url" in refused.text) == (403, True)
+    assert served.stop().count(f"came from {origin}") == 1
+
+
+def test_a_name_may_be_a_proxys_and_limits_count_by_seat(party, start, client):
+    served = start("serve", "--name", "table.test")
+    assert command(client, served.links["GM"], "gain fear", "https://table.test:8443").is_success
+    assert "--public-url" in client.get(served.links["GM"], headers={"Host": "x.test"}).text
+    for busy in (served.links["Mira"] + "audit?entry=99", served.origin + "/t/none/"):
+        assert any(client.get(busy).status_code == 429 for _ in range(5000))
+    assert client.get(served.links["Bram"] + "audit?entry=2").is_success
+
+
+def test_idle_connections_lock_nobody_out_and_a_link_opens_200_pages(party, start, client):
+    connections.make_room()
+    served = start("serve")
+    path = served.links["Mira"].removeprefix(served.origin)
+    with ExitStack() as stack:
+
+        def connect():
+            return stack.enter_context(socket.create_connection(("127.0.0.1", served.port), 20))
+
+        shows = stack.enter_context(page(client, served.links["Bram"]))
+        idle = [connect() for _ in range(connections.MOST_SILENT + 20)]
+        assert command(client, served.links["GM"], "note still here").is_success
+        assert (shows("still here"), idle[0].recv(1)) == (True, b"")
+        pages = [connect() for _ in range(205)]
+        for each in pages:
+            each.sendall(f"GET {path}stream HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        codes = [each.recv(12)[-3:] for each in pages]
+    assert (codes.count(b"200"), codes.count(b"429")) == (200, 5)
+
+
+@pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="this machine has no IPv6")
+def test_every_ipv6_address_takes_the_ipv4_links_that_are_printed():
+    with server.listen("::", 0).socket as listening:
+        assert not listening.getsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        (" table.example/ ", "https://table.example"),
+        ("HTTPS://Table.Example:443/club/", "https://table.example/club"),
+        ("http://[::1]:8080", "http://[::1]:8080"),
+        ("https://würfel.example", "https://xn--wrfel-kva.example"),
+    ],
+)
+def test_a_public_url_is_read_as_a_browser_would_send_it(typed, meant):
+    assert str(PublicUrl.read(typed)) == meant
+
+
+def test_what_cannot_be_a_public_url_is_refused(party):
+    for typed in ("''", "ftp://x.example", "https://x.example:port", "x.example/?a", "'a b'"):
+        assert "https://table.example" in party.refused(f"serve --public-url {typed}")
