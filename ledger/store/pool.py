@@ -6,6 +6,7 @@ Nothing is left set on a connection, so a pooler may give each transaction a dif
 import logging
 import os
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -49,6 +50,18 @@ def _waiting_cursor(label: str) -> type[psycopg.ClientCursor[Any]]:
     return Cursor
 
 
+def _connect(settings: Mapping[str, Any]) -> psycopg.Connection[Any]:
+    """A connection that was just closed counts against a limit until the server has seen it go."""
+    for pause in (0.05, 0.2, 0.75):
+        try:
+            return psycopg.connect(**settings)
+        except psycopg.OperationalError as error:
+            if "too many" not in str(error):
+                raise
+        time.sleep(pause)
+    return psycopg.connect(**settings)
+
+
 class _Datastore(PostgresDatastore):
     def __init__(self, options: Mapping[str, Any], label: str) -> None:
         super().__init__(
@@ -71,7 +84,7 @@ class _Datastore(PostgresDatastore):
             **options,
         }
         # A pool that cannot connect says only that it timed out, so the first is made here.
-        made = [psycopg.connect(**settings)]
+        made = [_connect(settings)]
 
         class Connection(psycopg.Connection[DictRow]):
             @classmethod
