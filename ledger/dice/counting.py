@@ -10,18 +10,18 @@ from fractions import Fraction
 from typing import TypeVar
 
 from ledger.core.entry import Die
-from ledger.dice.notation import Expression, Summing
+from ledger.dice.expressions import Expression, Summing
 from ledger.dice.sources import Dice
-from ledger.dice.totals import Totals, effort, totals
+from ledger.dice.totals import TooMany, totals
+
+__all__ = ["Fall", "TooMany", "Watched", "chances"]
 
 R = TypeVar("R", bound=Hashable)
+# Each total of a written roll with its ways, and how many ways there are in all.
+Totals = tuple[list[tuple[int, int]], int]
 
 # One run of a rule takes about as long as this many steps of `totals`.
 STEPS_TO_A_WAY = 100
-
-
-class TooMany(Exception):
-    """The dice can fall in more ways than were allowed for."""
 
 
 class _OrderMatters(Exception):
@@ -115,16 +115,15 @@ class _Way(Fall):
 
     def total(self, expression: Expression, role: str) -> int:
         if expression not in self._known:
-            if effort(expression) > self._most * STEPS_TO_A_WAY:
-                raise TooMany
-            self._known[expression] = totals(expression)
-        least, ways, every = self._known[expression]
-        at, self._kind = self._pick(len(ways)), None
-        self.ways *= ways[at]
+            found = totals(expression, self._most * STEPS_TO_A_WAY)
+            self._known[expression] = found, sum(ways for _, ways in found)
+        found, every = self._known[expression]
+        (total, ways), self._kind = found[self._pick(len(found))], None
+        self.ways *= ways
         self.every *= every
-        self.breadth *= len(ways)
-        self.values.append(least + at)
-        return least + at
+        self.breadth *= len(found)
+        self.values.append(total)
+        return total
 
     def pick(self, role: str, kinds: Sequence[Hashable]) -> int:
         # The first way through a deck is its longest, so this adds nothing to the guess.

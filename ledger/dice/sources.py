@@ -12,6 +12,10 @@ from ledger.core.text import counted, listed, shortened
 
 # A card is recorded as a die with one side for each card left in the deck.
 CARD = "card"
+# A Fate die is recorded as a d3, whose faces stand for minus, blank and plus.
+FATE = "Fate"
+# The top face of these is printed as 0 or 00.
+ZEROED = (10, 100)
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
 
@@ -22,6 +26,8 @@ class NeverRolled(Refusal):
 class Dice:
     # Whether there are faces already, as against dice that would only now be rolled.
     given = False
+    # Whether the last face was made up, to let a rule go on.
+    stands_in = False
     _reason = ""
 
     def __init__(self) -> None:
@@ -32,6 +38,9 @@ class Dice:
         self.rolled.append(die)
         self._reason = ""
         return die.face
+
+    def fate(self, role: str) -> int:
+        return self.roll(role or FATE, 3)
 
     def pick(self, role: str, kinds: Sequence[Hashable]) -> int:
         """Roll for the index of one of these things. Odds try only one thing of each kind."""
@@ -68,8 +77,15 @@ class Typed(Dice):
 
     def __init__(self, faces: Sequence[int]) -> None:
         super().__init__()
-        self._faces, self.given = faces, True
+        self._faces, self.given = list(faces), True
         self._reasons: dict[int, str] = {}
+
+    def fate(self, role: str) -> int:
+        if (index := len(self.rolled)) < len(self._faces):
+            if (face := self._faces[index]) not in (-1, 0, 1):
+                raise Refusal(f"a Fate die cannot show {face!r}.", "Give +, 0 or - for each.")
+            self._faces[index] += 2
+        return super().fate(role)
 
     def _next(self, role: str, sides: int) -> Die:
         if role == CARD:
@@ -78,7 +94,10 @@ class Typed(Dice):
         index = len(self.rolled)
         if self._reason:
             self._reasons[index] = self._reason
-        face = self._faces[index] if index < len(self._faces) else 1
+        self.stands_in = index >= len(self._faces)
+        face = 1 if self.stands_in else self._faces[index]
+        if type(face) is int and face == 0 and sides in ZEROED:
+            face = sides
         if type(face) is not int or not 1 <= face <= sides:
             raise _impossible(role, sides, face)
         return Die(role, sides, face, "typed")
@@ -142,19 +161,33 @@ class Scant(Recorded):
 class StandIn(Dice):
     """Takes the place of sealed dice in a trial run, which must not show them."""
 
+    stands_in = True
+
     def _next(self, role: str, sides: int) -> Die:
         return Die(role, sides, 1, "sealed")
 
 
 def parse_faces(text: str) -> tuple[int, ...]:
-    """Faces as people type them: `9,4`, `9, 4` or `9 4`."""
+    """Faces as people type them: `9,4`, `9, 4` or `9 4`, and for Fate dice `+,0,-,+` or `+0-+`."""
     words = re.split(r"[\s,;/]+", text.strip(" ,;"))
-    if len(words) > limits.DICE or not all(re.fullmatch(r"-?\d{1,9}", word) for word in words):
+    signs = "".join(words)
+    if len(signs) > 1 and re.fullmatch("0*[+-][0+-]*", signs):
+        words = [{"+": "1", "-": "-1"}.get(sign, sign) for sign in signs]
+    if len(words) > limits.DICE or not all(re.fullmatch(r"[+-]?\d{1,9}", word) for word in words):
         raise Refusal(
             f"{shortened(text)!r} is not a list of up to {limits.DICE:,} faces.",
             "Give whole numbers, as in 9,4.",
         )
     return tuple(map(int, words))
+
+
+def were_typed(faces: Sequence[int], dice: Iterable[Die]) -> bool:
+    """Whether typing these faces gives the typed ones among these dice."""
+    typed = [die for die in dice if die.origin == "typed"]
+    return len(faces) == len(typed) and all(
+        die.face == (face + 2 if die.role == FATE else face or die.sides * (die.sides in ZEROED))
+        for face, die in zip(faces, typed, strict=True)
+    )
 
 
 def describe(dice: Sequence[Die]) -> str:

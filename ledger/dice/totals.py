@@ -1,23 +1,124 @@
 """In how many ways a written roll makes each total, found without listing its faces."""
 
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping
 from itertools import accumulate
-from math import comb, log10, prod
-from typing import NamedTuple
+from math import comb, log10
+from operator import add, mul
+from typing import TypeVar
 
-from ledger.dice.notation import Expression, Term
+from ledger.dice.expressions import Expression, Product
+from ledger.dice.terms import MOST_AGAIN, PLAIN, Term
+
+K = TypeVar("K", bound=Hashable)
+# The number of ways for each total that can come up. All ways are as likely.
+Ways = Mapping[int, int]
+# Some dice of a pool: the sum of those that are sure to count, and those that may yet be dropped.
+Hand = tuple[int, tuple[int, ...]]
+
+# A step is one addition of small numbers in a list. These take about so many.
+STEPS_TO_A_PAIR, STEPS_TO_A_HAND = 4, 20
 
 
-class Totals(NamedTuple):
-    """`ways[i]` of the `every` ways that the dice can fall make `least + i`."""
-
-    least: int
-    ways: list[int]
-    every: int
+class TooMany(Exception):
+    """The dice can fall in more ways than were allowed for."""
 
 
-def totals(expression: Expression) -> Totals:
+def totals(expression: Expression, most_steps: int) -> list[tuple[int, int]]:
+    """Each total with its ways, from the least. Raises `TooMany` rather than work for longer."""
+    return sorted(_Counting(most_steps).of(expression).items())
+
+
+class _Counting:
+    def __init__(self, steps: int) -> None:
+        self._steps = steps
+
+    def of(self, expression: Expression) -> Ways:
+        plain = [p for p in expression.parts if isinstance(p, Term) and p.twists == PLAIN]
+        self._spend(_effort(plain))
+        least = Expression(tuple(plain), expression.number).least
+        ways: Ways = dict(enumerate(_plain(plain), least))
+        for part in expression.parts:
+            if isinstance(part, Product) or part.twists != PLAIN:
+                own = self._product(part) if isinstance(part, Product) else self._twisted(part)
+                ways = self._paired(ways, {part.sign * n: w for n, w in own.items()}, add)
+        self._spend(len(ways) * int(log10(sum(ways.values()))) * (not expression.is_plain))
+        return ways
+
+    def _product(self, product: Product) -> Ways:
+        ways: Ways = {1: 1}
+        for factor in product.factors:
+            ways = self._paired(ways, self.of(factor), mul)
+        return ways
+
+    def _twisted(self, term: Term) -> Ways:
+        """Die by die, remembering only the faces that a keep or a drop still has to look at."""
+        watched = term.dice - term.keep if term.drops else term.keep
+        # Watched dice are sorted so that the first ones stay: the worst to drop, or best to keep.
+        falling = term.lowest == term.drops
+
+        def joined(one: Hand, other: Hand) -> Hand:
+            dice = sorted(one[1] + other[1], reverse=falling)
+            return one[0] + other[0] + sum(dice[watched:]) * term.drops, tuple(dice[:watched])
+
+        def hand(worth: int) -> Hand:
+            return joined((0, ()), (0, (worth,)))
+
+        if term.twists.compounds:
+            sums = self._chain(term, int, add)
+            die: Mapping[Hand, int] = {hand(total): ways for total, ways in sums.items()}
+        else:
+            die = self._chain(term, hand, joined)
+        hands: Mapping[Hand, int] = {(0, ()): 1}
+        for _ in range(term.dice):
+            hands = self._paired(hands, die, joined, STEPS_TO_A_HAND)
+        found: Counter[int] = Counter()
+        for (sure, dice), ways in hands.items():
+            found[sure if term.drops else sum(dice)] += ways
+        return found
+
+    def _chain(
+        self, term: Term, single: Callable[[int], K], join: Callable[[K, K], K]
+    ) -> Mapping[K, int]:
+        """One die with its explosions, built back from the last that it is allowed."""
+        twists = term.twists
+        calm: Counter[K] = Counter()
+        lively: Counter[K] = Counter()
+        self._spend(term.sides * STEPS_TO_A_HAND)
+        for face in term.faces:
+            first = term.sides * (face not in twists.rerolls)
+            ways = first + len(twists.rerolls) if twists.once else 1
+            (lively if face in twists.explodes else calm)[single(term.worth(face))] += ways
+        chain = calm + lively
+        for _ in range(MOST_AGAIN if lively else 0):
+            every, chain = chain.total(), self._paired(lively, chain, join, STEPS_TO_A_HAND)
+            chain.update({each: ways * every for each, ways in calm.items()})
+        return chain
+
+    def _paired(
+        self,
+        left: Mapping[K, int],
+        right: Mapping[K, int],
+        join: Callable[[K, K], K],
+        steps: int = STEPS_TO_A_PAIR,
+    ) -> Counter[K]:
+        self._spend(len(left) * len(right) * steps)
+        both: Counter[K] = Counter()
+        for one, first in left.items():
+            for other, second in right.items():
+                both[join(one, other)] += first * second
+        return both
+
+    def _spend(self, steps: int) -> None:
+        self._steps -= steps
+        if self._steps < 0:
+            raise TooMany
+
+
+def _plain(terms: list[Term]) -> list[int]:
+    """The ways for each total of dice with no twists, from the least."""
     ways = [1]
-    for term in _in_order(expression):
+    for term in _in_order(terms):
         if term.keep == term.dice:
             for _ in range(term.dice):
                 ways = _with_die(ways, term.sides)
@@ -25,26 +126,26 @@ def totals(expression: Expression) -> Totals:
             # Keeping the lowest mirrors keeping the highest, and so does taking away.
             kept = _highest(term)
             ways = _convolved(ways, kept[::-1] if term.lowest != (term.sign < 0) else kept)
-    return Totals(expression.least, ways, prod(term.sides**term.dice for term in expression.terms))
+    return ways
 
 
-def effort(expression: Expression) -> int:
-    """About how many additions of small numbers `totals` and the use of its answer come to."""
+def _effort(terms: list[Term]) -> int:
+    """About how many steps `_plain` and the use of its answer come to."""
     steps, length = 0, 1
-    for term in _in_order(expression):
+    for term in _in_order(terms):
         spread = term.keep * (term.sides - 1)
         if term.keep == term.dice:
             steps += term.dice * (length + spread // 2)
         else:
             steps += term.sides * term.keep * (spread - term.sides + 3) // 2 + length * spread
         length += spread
-    digits = int(sum(term.dice * log10(term.sides) for term in expression.terms))
+    digits = int(sum(term.dice * log10(term.sides) for term in terms))
     return steps + length * digits
 
 
-def _in_order(expression: Expression) -> list[Term]:
+def _in_order(terms: list[Term]) -> list[Term]:
     """Pools that drop dice come first, while the list that they are convolved with is short."""
-    return sorted(expression.terms, key=lambda term: term.keep == term.dice)
+    return sorted(terms, key=lambda term: term.keep == term.dice)
 
 
 def _with_die(ways: list[int], sides: int) -> list[int]:
@@ -65,7 +166,7 @@ def _highest(term: Term) -> list[int]:
 
     Each fall is counted once: by its lowest kept face, and how many dice are above that face.
     """
-    _, dice, sides, keep, _ = term
+    dice, sides, keep = term.dice, term.sides, term.keep
     ways = [0] * (keep * (sides - 1) + 1)
     for face in range(1, sides + 1):
         excess = [1]  # by how much the dice above the face pass it, less one for each

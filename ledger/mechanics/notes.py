@@ -1,5 +1,6 @@
 """Notes and free rolls: entries that change no track."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any, Self
 
 from msgspec.structs import replace
@@ -7,9 +8,9 @@ from msgspec.structs import replace
 from ledger.core.advice import Suggest
 from ledger.core.commands import AT_THE_TABLE, BY, Spoken
 from ledger.core.refusals import Refusal
-from ledger.core.usage import PLAYERS, Ask
+from ledger.core.usage import PLAYERS, Ask, Lookup
 from ledger.core.vocabulary import Command, Event, NewName, RollEvent, Text
-from ledger.dice.notation import Notation, parse
+from ledger.dice.notation import Notation, read
 from ledger.mechanics.names import candidates, match
 from ledger.mechanics.table import Table
 from ledger.mechanics.turn import Events, Turn, decides
@@ -28,10 +29,36 @@ class Note(Spoken, tag="note"):
         return None if self.secret else self
 
 
-class RollDice(Spoken, tag="dice"):
-    """Roll any dice, such as 2d6+3, d20, 4d6kh3, 2d20kl1 or d%."""
+def _dice_and_note(
+    words: list[str], given: dict[str, list[str]], lookup: Lookup
+) -> Iterator[tuple[str, str]]:
+    if not (text := " ".join(words)):
+        return
+    try:
+        written = read(text)
+    except Refusal:
+        # The rule will say what is wrong.
+        yield "expression", text
+        return
+    yield "expression", text[: written.noted_at]
+    if written.note:
+        yield "note", "; ".join([written.note, *given.pop("note", ())])
 
-    usage = AT_THE_TABLE("dice DICE...", "dice 2d6+3 --by mira", by=PLAYERS, rolls=True)
+
+class RollDice(Spoken, tag="dice"):
+    """Roll any dice, such as 2d6+3, d%, 4d6dl1, 2d20kh1, d6!, 2d6ro1, 4dF or (1d8+2)*2.
+
+    Words after the dice are its note.
+    """
+
+    usage = AT_THE_TABLE(
+        "dice DICE...",
+        "dice 2d6+3 --by mira",
+        "dice 1d20+6 dex save",
+        by=PLAYERS,
+        rolls=True,
+        shorthand=_dice_and_note,
+    )
     expression: Annotated[Notation, Ask("The dice, as in 2d6+3.", shape="DICE")]
     who: Annotated[NewName | None, BY] = None
     secret: Hidden = False
@@ -92,11 +119,12 @@ def note(turn: Turn[Table], command: Note) -> Events:
 
 @decides(RollDice)
 def roll_dice(turn: Turn[Table], command: RollDice) -> Events:
-    expression = parse(command.expression)
+    expression, bare, *_ = read(command.expression)
     if not expression.terms:
         raise Refusal(
             f"{command.expression!r} has no dice in it.", Suggest(RollDice, expression="2d6+3")
         )
     total, working = expression.roll(turn.dice)
-    written = "".join(command.expression.lower().split())
+    words = command.expression.split()
+    written = "".join(words).lower() if words == bare.split() else " ".join(words)
     yield DiceRolled(command.who or "", written, working, total, command.secret)

@@ -7,7 +7,7 @@ from ledger.cli.options import command, reads
 from ledger.cli.render.odds import show_odds
 from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import shortened
-from ledger.dice.notation import TERM
+from ledger.dice.notation import is_roll
 from ledger.kit.split import split
 from ledger.wording import odds as wording
 from projections.odds import odds
@@ -21,7 +21,7 @@ EXAMPLE = 'For example: ledger odds "dice 2d6+3"'
 def show_chances(app: Context, typed: tuple[str, ...], as_json: bool, players: bool) -> None:
     """Give the exact chances of a command that rolls. It writes nothing."""
     words = list(typed) if typed[1:] else split(typed[0])
-    if words and TERM.fullmatch(words[0].partition("+")[0].partition("-")[0].lower()):
+    if words and (is_roll(" ".join(words)) or words[0].isdecimal()):
         words.insert(0, "dice")
     if not words or not app.campaign().game.catalogue.family(words[0]):
         raise BadUsage(f"{shortened(' '.join(words))!r} is not a command that rolls.", EXAMPLE)

@@ -104,7 +104,7 @@ def _weapon(command: Equip) -> Weapon:
 def weapon_dice(text: str) -> str:
     """A weapon's damage as it is kept: d8+3."""
     terms = parse(text).terms
-    if not terms or any(term.dice > 1 for term in terms) or re.search("[k%]", text.lower()):
+    if not terms or any(term.dice > 1 for term in terms) or re.search(r"[^\dd\s+−-]", text.lower()):
         raise Refusal(
             f"{shortened(text)!r} is not a weapon's damage: Proficiency gives the number of dice.",
             "Give one die and any flat bonus, as in d8+3.",

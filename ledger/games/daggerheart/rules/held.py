@@ -26,10 +26,11 @@ def hold(turn: Turn[Table], command: Hold) -> Events:
     if (
         len(asked.terms) != 1
         or asked.constant
+        or not asked.is_plain
         or not 0 < asked.dice_maximum == asked.terms[0].dice * asked.terms[0].sides
     ):
         raise Refusal(f"{command.held!r} is not dice of one size.", "Give them as in d6 or 2d4.")
-    name, (_, count, sides, _, _) = same_as(command.name, dice) or command.name, asked.terms[0]
+    name, (_, count, sides, *_) = same_as(command.name, dice) or command.name, asked.terms[0]
     if count > MOST_HELD:
         raise Refusal(f"a sheet holds at most {MOST_HELD} dice of a kind.", "Give fewer.")
     if command.rising and (command.rolled or count > 1):
