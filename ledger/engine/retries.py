@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from ledger.core.commands import Correct, Reveal, Spoken, Strike, Undo
 from ledger.core.entry import Entry
 from ledger.core.refusals import Fault, Refusal
+from ledger.dice.sources import were_typed
 from ledger.engine import corrections
 from ledger.engine.log_reader import LogReader
 from ledger.engine.play_path import PlayPath
@@ -39,14 +40,8 @@ def _made(reader: LogReader, submission: Submission, entry: Entry) -> bool:
         return submission.command in (Undo(), stored)
     if entry.seat and isinstance(stored, Spoken) and not getattr(submission.command, "who", True):
         stored = replace(stored, who=getattr(submission.command, "who", None))
-    faces = tuple(die.face for die in entry.full_dice if die.origin == "typed")
-    if (
-        reader.game.admit(table, submission.command, bool(submission.dice)),
-        submission.dice or (),
-    ) != (
-        stored,
-        faces,
-    ):
+    command = reader.game.admit(table, submission.command, bool(submission.dice))
+    if command != stored or not were_typed(submission.dice or (), entry.full_dice):
         return False
     if not isinstance(stored, Correct) or submission.instead is None:
         return True

@@ -109,7 +109,7 @@ class _Draft:
         if self._verb.usage.rolls and FACES.fullmatch(word):
             self.dice = parse_faces(word)
             return None
-        if AMOUNT.fullmatch(word) and (amount := self._amount()):
+        if (AMOUNT.fullmatch(word) or notation.is_roll(word)) and (amount := self._amount()):
             return self._give(amount, [word])
         fitting = [field for field in self._placed if meanings(word, self._choices(field))]
         if len(fitting) != 1:
