@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ledger.kit import BadUsage, Lookup, shortened
+from ledger.dice.notation import read
+from ledger.kit import BadUsage, Lookup, Refusal, shortened
 from ledger.mechanics.values import PARTS, is_signed, whole
 
 Given = dict[str, list[str]]
@@ -11,6 +12,9 @@ Sorted = Iterator[tuple[str, str]]
 
 CALLED = re.compile(r"(?:(-?\d{1,6}) ?)?(h|hope|f|fear|c|crit|critical)?", re.IGNORECASE)
 AMOUNT = re.compile(r"[+-]?\s*(\d*d(\d+|%)(k[hl]?\d*)?|\d+)(\s*[+-].*)?", re.IGNORECASE)
+DAMAGE_WORDS = {"phy": "physical", "mag": "magic", "magical": "magic"} | {
+    word: word for word in ("physical", "magic", "direct", "damage")
+}
 
 
 def sides(word: str) -> int:
@@ -37,12 +41,31 @@ def damage(words: list[str], given: Given, lookup: Lookup) -> Sorted:
     text = " ".join(words)
     if re.fullmatch(r"\d+([\s,;/]+\d+)*,?", text) and re.search("[,;/]", text):
         yield "dice", text
-    elif AMOUNT.fullmatch(text):
+    elif AMOUNT.fullmatch(text) or _is_damage(text):
         yield "amount", text
     elif words:
         targets, rest = _listed(words)
         yield "who", targets
         yield from (("amount", " ".join(rest)) for _ in rest[:1])
+
+
+def _is_damage(text: str) -> bool:
+    try:
+        read(text)
+    except Refusal:
+        return False
+    return True
+
+
+def typed_damage(text: str) -> tuple[str, set[str]]:
+    """Parts what a stat block prints, `3d8+2 phy`, into the amount and the words of its type."""
+    if not _is_damage(text):
+        return text, set()
+    written = read(text)
+    words = set(re.findall(r"\w+", " ".join((*written.labels, written.note)).lower()))
+    known = {DAMAGE_WORDS[word] for word in words & DAMAGE_WORDS.keys()}
+    unknown = set(re.findall(r"\w+", written.note.lower())) - DAMAGE_WORDS.keys()
+    return (written.bare, known) if known and not unknown else (text, set())
 
 
 def _listed(words: list[str]) -> tuple[str, list[str]]:

@@ -19,6 +19,7 @@ from ledger.games.daggerheart.commands.fields import (
     Toward,
     Trait,
     TypeName,
+    types_of,
 )
 from ledger.games.daggerheart.commands.rolls import Throw
 from ledger.games.daggerheart.state import Table
@@ -159,6 +160,13 @@ class Damage(Command, tag="damage"):
         """Someone may be called D4. A companion's damage is its owner's."""
         if not self.who and same_as(self.amount, table.everyone):
             return replace(self, who=self.amount, amount="")
+        amount, words = shorthand.typed_damage(self.amount)
+        if words:
+            types = types_of(*words)
+            printed: TypeName | None = "both" if types[1:] else types[0] if types else None
+            direct = self.direct or "direct" in words
+            bare = replace(self, amount=amount, type=self.type or printed, direct=direct)
+            return bare.as_typed(table, known)
         if not self.by:
             return self
         by = preferred(self.by, table.pending, table.everyone, "character or adversary")
