@@ -211,11 +211,11 @@ def test_new_notation_is_sealed_corrected_and_verified(table):
 
 
 @pytest.mark.parametrize(
-    ("amount", "marked"), [("3d8+2 phy", 2), ("3d8+2 mag", 1), ("3d8[magic]+2", 1)]
+    ("amount", "taken"), [("3d8+2 phy", "Major"), ("3d8+2 mag", "Minor"), ("3d8[mag]+2", "Minor")]
 )
-def test_damage_takes_its_type_as_a_stat_block_prints_it(table, amount, marked):
+def test_damage_takes_its_type_as_a_stat_block_prints_it(table, amount, taken):
     table.given("foe add Wisp --hp 5 -t 7/14 --resists magic", f"damage wisp '{amount}' -d 1,2,3")
-    assert f"marks {marked} HP" in table.when("log --last 1")
+    assert taken in table.when("log --last 1")
 
 
 @pytest.mark.parametrize("line", ["hold mira Rally d6!", "equip mira Axe --damage d8! --trait agi"])
