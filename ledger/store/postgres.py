@@ -30,6 +30,8 @@ MARKS = (
     f"SELECT string_agg(concat({NEWEST}, '/', {NEWEST}), ' ' ORDER BY place) AS marks"
     " FROM unnest(string_to_array(%s, ' ')) WITH ORDINALITY AS asked (prefix, place)"
 )
+# A walk back through the entries, as for a page's story, fetches this many in one trip.
+AT_ONCE = 64
 FORM = (
     "Write it as postgresql://USER@HOST/DATABASE/CAMPAIGN. A password follows USER and a colon, "
     "with @ / ? # in it as %40 %2F %3F %23."
@@ -112,6 +114,8 @@ class DatabaseStore(Database):
     def __init__(self, place: "DatabasePlace") -> None:
         super().__init__(place)
         self._prefix = _prefix(place.name)
+        # Reads that end at an entry, since the last refresh. No row up to there can change.
+        self._read: dict[tuple[str, int, int, bool, int | None], Sequence[Row]] = {}
 
     def create_table(self) -> None:
         with self._using() as pool:
@@ -130,6 +134,25 @@ class DatabaseStore(Database):
         newest: bool = False,
         limit: int | None = None,
     ) -> Sequence[Row]:
+        if upto is None:
+            return self._select(stream, after, upto, newest, limit)
+        asked = stream, after, upto, newest, limit
+        if (rows := self._read.get(asked)) is not None:
+            return rows
+        is_walking_back = (stream, upto, upto + 1, False, None) in self._read
+        if len(self._read) > 4 * AT_ONCE:
+            self._read.clear()
+        if is_walking_back and asked == (ENTRIES, upto - 1, upto, False, None):
+            for row in self._select(stream, upto - AT_ONCE, upto, False, None):
+                self._read[stream, row[0] - 1, row[0], False, None] = [row]
+            return self._read.get(asked, [])
+        if len(rows := self._select(*asked)) <= AT_ONCE:
+            self._read[asked] = rows
+        return rows
+
+    def _select(
+        self, stream: str, after: int, upto: int | None, newest: bool, limit: int | None
+    ) -> Sequence[Row]:
         with self._using() as pool:
             rows = pool.recorder.select_events(
                 self._prefix + stream, gt=after, lte=upto, desc=newest, limit=limit
@@ -137,12 +160,13 @@ class DatabaseStore(Database):
         return [(row.originator_version, row.state) for row in rows]
 
     def append(self, rows: Sequence[NewRow], *, first: bool = False) -> None:
+        self.refresh()
         listing = stored([(LISTED + self._place.name, 1, b"")]) if first else []
         with self._using() as pool:
             pool.recorder.insert_events(listing + stored(rows, self._prefix))
 
     def refresh(self) -> None:
-        """Nothing is cached on this side of the connection."""
+        self._read.clear()
 
 
 class DatabasePlace:
