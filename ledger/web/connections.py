@@ -3,6 +3,7 @@
 import asyncio
 import sys
 from contextlib import suppress
+from typing import Any
 
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
@@ -28,7 +29,7 @@ def make_room() -> None:
 
 def impatient() -> type[asyncio.Protocol]:
     """HTTP for one server. uvicorn itself waits for ever for a request that never ends."""
-    silent: dict["Connection", asyncio.TimerHandle] = {}
+    silent: dict[Any, asyncio.TimerHandle] = {}
 
     class Connection(H11Protocol):
         def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]

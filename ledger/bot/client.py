@@ -1,0 +1,87 @@
+"""The bot's connection to Discord."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Collection
+from contextlib import suppress
+
+import discord
+from discord.ext import tasks
+
+from ledger.bot import slash
+from ledger.bot.asking import Asking
+from ledger.bot.tables import Tables
+from ledger.club import Club
+from ledger.core.refusals import Refusal
+
+POLL_SECONDS, MEND_SECONDS = 0.5, 60
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    read_message_history=True,
+    pin_messages=True,
+)
+
+
+class Bot(discord.Client):
+    def __init__(self, club: Club, owners: Collection[int], ready: Callable[[str], None]) -> None:
+        """`owners` may bind, as the application's own may. `ready` is told the invitation link."""
+        # It has no use for voice, so it need not warn that it lacks the means.
+        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+        super().__init__(
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+        )
+        self.owners, self._announce = set(owners), ready
+        self._tables = Tables(self, club)
+
+    async def setup_hook(self) -> None:
+        application = self.application
+        assert application
+        team = application.team
+        self.owners.add((team and team.owner_id) or application.owner.id)
+        await self.http.bulk_upsert_global_commands(application.id, slash.OWN)
+        await self._tables.find(await self._tables.names())
+        self._poll.start()
+        self._mend.start()
+        self._announce(discord.utils.oauth_url(application.id, permissions=PERMISSIONS))
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        await Asking(interaction, self._tables, self.owners).answer()
+
+    async def close(self) -> None:
+        self._poll.cancel()
+        self._mend.cancel()
+        await super().close()
+
+    @tasks.loop(seconds=POLL_SECONDS)
+    async def _poll(self) -> None:
+        # A database may be restarting. Whoever gives a command meanwhile is told.
+        with suppress(Refusal):
+            await self._tables.notice()
+
+    @tasks.loop(seconds=MEND_SECONDS)
+    async def _mend(self) -> None:
+        await self._tables.find()
+
+
+def run(bot: Bot, token: str) -> None:
+    async def play() -> None:
+        async with bot:
+            await bot.start(token)
+
+    logging.getLogger("discord").setLevel(logging.ERROR)
+    try:
+        with suppress(KeyboardInterrupt):
+            asyncio.run(play())
+    except discord.LoginFailure:
+        raise Refusal(
+            "Discord does not know that token.",
+            "Reset it on the application's Bot page, and copy the new one.",
+        ) from None
+    except (discord.DiscordException, OSError) as error:
+        raise Refusal(
+            f"Discord cannot be reached: {error}.", "Check the connection, and start it again."
+        ) from None

@@ -1,0 +1,119 @@
+"""The channels that have a campaign, and the slash commands that their servers need."""
+
+import asyncio
+import logging
+from collections.abc import Iterable
+from contextlib import suppress
+
+import discord
+
+from ledger import games
+from ledger.bot import acts, binding, slash
+from ledger.bot.binding import UNBOUND, Binding
+from ledger.bot.channel import Channel
+from ledger.bot.text import said
+from ledger.club import Clerk, Club
+from ledger.core.refusals import Fault, Refusal
+from ledger.core.text import visible
+from ledger.mechanics.names import match
+
+
+class Tables:
+    def __init__(self, client: discord.Client, club: Club) -> None:
+        self._client, self._club = client, club
+        self._channels: dict[int, Channel] = {}
+        self._unread: set[str] = set()
+        self._declared: dict[int, list[str]] = {}
+        self._binding = asyncio.Lock()
+        self._telling: set[asyncio.Task[str]] = set()
+
+    def __getitem__(self, channel: int) -> Channel:
+        if channel not in self._channels:
+            raise Refusal(*UNBOUND)
+        return self._channels[channel]
+
+    async def names(self) -> list[str]:
+        return await asyncio.to_thread(self._club.names)
+
+    async def find(self, names: Iterable[str] = ()) -> None:
+        """Take up these campaigns' channels, and those of any that could not be read before."""
+        for name in sorted({*names, *self._unread}):
+            clerk = Clerk(self._club, name)
+            try:
+                bound, game = await clerk.ask(lambda c: (binding.read(c, Binding), c.game.name))
+            except Refusal as refusal:
+                if name not in self._unread:
+                    _warn(f"{name} cannot be played: {refusal.cause} {refusal.hint}")
+                self._unread.add(name)
+                continue
+            finally:
+                clerk.let_go()
+            self._unread.discard(name)
+            if bound.channel and bound.name == name and bound.channel not in self._channels:
+                out = self._client.get_partial_messageable(bound.channel, guild_id=bound.guild)
+                self._channels[bound.channel] = Channel(self._club, bound, game, out)
+        await self._declare()
+
+    async def bind(self, typed: str, guild: int, channel: int, gm: int) -> list[str]:
+        async with self._binding:
+            # What was typed only chooses among the names. It is never opened as a path.
+            name = match(typed, await self.names(), "campaign")
+            if (here := self._channels.get(channel)) and here.name != name:
+                raise Refusal(f"{here.name} is played in this channel.", "First /unbind it.")
+            wanted, clerk = Binding(name, guild, channel, gm), Clerk(self._club, name)
+            await clerk.ask(lambda each: each.atomically(lambda: acts.bind(each, wanted)))
+            clerk.let_go()
+            for other, each in list(self._channels.items()):
+                if each.name == name and other != channel:
+                    del self._channels[other]
+            await self.find([name])
+        lines = [f"{said(name)} is played here, and <@{gm}> is its GM. Next, the GM uses /seat."]
+        if complaint := await self[channel].catch_up():
+            lines.append(said(f"But I cannot post here: {complaint}. Check my permissions."))
+        return lines
+
+    async def unbind(self, channel: int) -> list[str]:
+        async with self._binding:
+            table = self[channel]
+            # One that is gone or damaged must not hold its channel for ever.
+            with suppress(Fault):
+                if table.name in await self.names():
+                    await table.writer.ask(acts.unbind)
+            del self._channels[channel]
+            await self._declare()
+        return [said(f"{table.name} is no longer played here. Nothing in it is lost.")]
+
+    async def notice(self) -> None:
+        """One question tells which campaigns have changed. A slow channel holds up no other."""
+        tables = list(self._channels.values())
+        marks = await asyncio.to_thread(self._club.marks, [x.name for x in tables], binding.BINDING)
+        for table in tables:
+            if table.is_behind(marks[table.name]):
+                self.tell(table, marks[table.name])
+        self._club.tidy()
+
+    def tell(self, table: Channel, mark: object = None) -> None:
+        """Have a channel catch up, without waiting for it."""
+        task = asyncio.create_task(table.catch_up(mark))
+        self._telling.add(task)
+        task.add_done_callback(self._telling.discard)
+
+    async def _declare(self) -> None:
+        """Each server gets the commands of the games that are played in it."""
+        tables, application = list(self._channels.values()), self._client.application_id
+        assert application
+        for guild in {each.guild for each in tables} | self._declared.keys():
+            played = sorted({each.game for each in tables if each.guild == guild})
+            if played != self._declared.get(guild):
+                commands = slash.of_games(map(games.load, played))
+                self._declared[guild] = played
+                try:
+                    await self._client.http.bulk_upsert_guild_commands(application, guild, commands)
+                except discord.HTTPException as error:
+                    _warn(f"Server {guild} did not take the commands, but /do works: {error}")
+                    if isinstance(error, discord.DiscordServerError):
+                        del self._declared[guild]
+
+
+def _warn(text: str) -> None:
+    logging.getLogger("ledger").warning("%s", visible(text))

@@ -1,0 +1,51 @@
+"""Discord's markup and its limits on length. Nothing is sent that has not been through `said`."""
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator
+
+from ledger.core.text import shortened, visible
+
+MESSAGE = 2000
+# Escaped, with a lead before it, a piece still fits a message.
+PIECE, LEAD = 700, 200
+MARKUP = re.compile(r"[\\*_~|`<>\[\]]|:(?=\S)|^[+-]|^#(?!\d)|(?<=\d)\.(?= )")
+# A backslash does not stop a mention or an invitation, but a space of no width does.
+ALIVE = re.compile(r"@|(?<=discord)(?=\.|app\.)", re.IGNORECASE)
+
+
+def said(text: str, lead: str = "", *, small: bool = False) -> str:
+    """Plain text as a line, or as several if it is long, after a lead in bold."""
+    pieces = [_escaped(each) for each in textwrap.wrap(visible(text), PIECE)] or [""]
+    if lead := shortened(visible(lead).strip(), LEAD):
+        pieces[0] = f"**{_escaped(lead)}** {pieces[0]}".rstrip()
+    return "\n".join(f"-# {each}" if small else each for each in pieces)
+
+
+def _escaped(text: str) -> str:
+    return ALIVE.sub("\\g<0>\u200b", MARKUP.sub(r"\\\g<0>", text.strip()))
+
+
+def size(text: str) -> int:
+    """In UTF-16, which is the stricter way to count."""
+    return len(text.encode("utf-16-le", "replace")) // 2
+
+
+def label(text: str, most: int) -> str:
+    """For a button, a choice or a description, which show no markup."""
+    text = shortened(visible(text), most)
+    while size(text) > most:
+        text = text[:-1]
+    return text
+
+
+def messages(lines: Iterable[str], room: int = MESSAGE) -> Iterator[str]:
+    """As few as will hold the lines."""
+    message = ""
+    for line in (each for text in lines for each in text.split("\n")):
+        if message and size(f"{message}\n{line}") > room:
+            yield message
+            message = ""
+        message = f"{message}\n{line}" if message else line
+    if message:
+        yield message

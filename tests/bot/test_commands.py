@@ -1,0 +1,79 @@
+import re
+from itertools import combinations
+
+import pytest
+
+from ledger import games
+from ledger.bot import filling, slash
+from ledger.bot.binding import Binding, Seat
+from ledger.bot.text import MESSAGE, messages, said, size
+from ledger.campaign import Campaign
+from ledger.core.refusals import Refusal
+from ledger.kit import lines
+from ledger.kit.catalogue import flags_of
+from ledger.kit.split import split
+
+MIXES = [mix for count in range(1, 5) for mix in combinations(games.GAMES, count)]
+
+
+def characters(item):
+    """Having checked a command, or an option of one, against Discord's documented limits."""
+    options = item.get("options", [])
+    assert re.fullmatch(r"[a-z0-9_-]{1,32}", item["name"])
+    assert 1 <= len(item["description"]) <= 100
+    assert len({each["name"] for each in options}) == len(options) <= 25
+    required = [bool(each.get("required")) for each in options]
+    assert required == sorted(required, reverse=True)
+    assert not (item.get("autocomplete") and item["type"] != slash.TEXT)
+    return len(item["name"] + item["description"]) + sum(map(characters, options))
+
+
+def test_any_mix_of_games_is_within_discords_limits():
+    for mix in MIXES:
+        played = list(map(games.load, mix))
+        commands = slash.of_games(played)
+        families = {word for game in played for word in game.catalogue.families}
+        assert {each["name"] for each in commands} == families
+        assert len(commands) <= 100
+        assert max(map(characters, [*commands, *slash.OWN])) <= 8000
+
+
+@pytest.mark.parametrize("game", games.GAMES)
+def test_every_example_gives_the_same_command_from_its_options_as_from_its_line(game):
+    compared = 0
+    with Campaign.create("t.ledger", "T", game=game) as campaign:
+        catalogue, seat = campaign.game.catalogue, Seat(1, Binding(), campaign, None)
+        for verb in catalogue.verbs.values():
+            names = {field.name: option for option, field in slash.options_of(verb).items()}
+            for family, *words in map(split, verb.usage.examples):
+                if verb.name.split()[0] != family or "instead" in verb.fields:
+                    continue
+                try:
+                    typed = campaign.parse([family, *words])
+                except Refusal:
+                    continue  # it names a session or a countdown that is not here
+                loose, options, _ = lines.sort(words, flags_of(verb), catalogue)
+                path = [family, *(loose[at] for at in verb.plain[:1])]
+                filled = {
+                    names[name]: ", ".join(given)
+                    if (field := slash.options_of(verb)[names[name]]).takes_a_value
+                    else len(given)
+                    if field.repeats
+                    else True
+                    for name, given in lines._given(verb, loose, options, campaign).items()
+                    # A flag that was not typed was worked out from the other words.
+                    if name in names and (given != [""] or any(not v for _, v in options))
+                }
+                assert filling.command(seat, path, filled) == typed, (words, filled)
+                compared += 1
+    assert compared > 30
+
+
+@pytest.mark.parametrize("letter", ["*", "😀", "@", "\n", "word "])
+def test_any_text_fits_its_messages(letter):
+    assert max(map(size, messages([said(letter * 10_000, letter * 300, small=True)]))) <= MESSAGE
+
+
+def test_choices_are_few_and_short():
+    found = filling.fitting(["x" * 101, "ax", *(f"x{n}" for n in range(40))], "X")
+    assert found == [f"x{n}" for n in range(25)]
