@@ -4,22 +4,23 @@ Foundry stores neither maximum HP nor thresholds. They are derived here as its s
 them, with automatic level-ups on, and each sum is reported so that it can be checked.
 """
 
+import operator
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from ledger.core.refusals import Refusal
-from ledger.core.text import signed
+from ledger.core.text import listed, signed
 from ledger.core.vocabulary import Command
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.blocks import TRAITS, Armor
 from ledger.games.daggerheart.character import HOPE_SLOTS, LOADOUT, MOST_SLOTS
 from ledger.games.daggerheart.rules.sheet import CLASSES
 from ledger.games.daggerheart.state import MOST_GOLD, TRACKS
-from ledger.importers import values
 from ledger.importers.found import Haul, Missing, Newcomer, Options
+from ledger.importers.foundry_formulas import worked_out
 from ledger.importers.foundry_gear import Gear
 from ledger.kit.game import Game
 from ledger.mechanics.names import fold, match, tidy
@@ -55,7 +56,18 @@ EFFECT_KEYS = {
 SUBCLASS_TIERS = {"specialization": 2, "mastery": 3}
 RECOVERY = {"shortRest": "rest", "longRest": "long-rest", "session": "session"}
 UNARMORED = "level, unarmored"
-ADD_MODES = ("add", 2)
+# Older effects give their way of changing a number by its place in this list.
+MODES = ("custom", "multiply", "add", "downgrade", "upgrade", "override")
+CHANGES: dict[str, Callable[[int, int], int]] = {
+    "add": operator.add,
+    "armor": operator.add,
+    "subtract": operator.sub,
+    "multiply": operator.mul,
+    "downgrade": min,
+    "upgrade": max,
+    "override": lambda old, new: new,
+}
+COINS_TO_A_HANDFUL = 10
 
 
 def read(file: str, actors: Sequence[Json], game: Game[Any], options: Options) -> Haul:
@@ -104,6 +116,7 @@ def _character(actor: Json, answers: dict[str, int]) -> Newcomer:
     gear, sums = Gear(items), _base(system, level, calling, armor)
     _level_ups(system, sums)
     warnings = list(_effects(actor, gear, sums, level))
+    known = _known(sums, level, items)
     if calling is None and "hp" not in answers:
         raise Missing(
             "hp", f"{name} has no class in the export, so their HP slots cannot be derived."
@@ -150,7 +163,10 @@ def _character(actor: Json, answers: dict[str, int]) -> Newcomer:
                 f"Armor Slots or thresholds go beyond what {worn.name} gives. "
                 "After a change of armor, add the rest again with ledger set."
             )
-    made += [_current(name, actor, armor, slots), *_cards(name, items), *_features(name, actor)]
+    made += [_current(name, actor, armor, slots), *_cards(name, items, warnings)]
+    made += [*_features(name, actor, known, warnings), *_coins(name, system, warnings)]
+    if others := [each["name"] for each in items if each.get("type") in ("loot", "consumable")]:
+        warnings.append(f"Not brought in: {listed(others)}. ledger count keeps track of such.")
     return Newcomer(name, made, [*derived, *gear.remarks, *warnings])
 
 
@@ -232,23 +248,41 @@ def _is_live(item: Json, items: Sequence[Json]) -> bool:
 def _changes(actor: Json) -> Iterator[tuple[Json, str, Json]]:
     """Each change that is in force, with what it is on and the name that it goes by."""
     live = (item for item in actor["items"] if _is_live(item, actor["items"]))
+    is_armored = any(each["system"].get("equipped") for each in _of(actor["items"], "armor"))
     for holder in (actor, *live):
         for effect in holder.get("effects") or ():
             if effect.get("disabled") or not (holder is actor or effect.get("transfer", True)):
                 continue
             source = effect.get("name", "an effect") if holder is actor else holder["name"]
             for change in effect.get("changes") or effect.get("system", {}).get("changes", ()):
-                yield holder, source, change
+                # Some armor counts only with worn armor, and some only without it.
+                value = change.get("value")
+                needs = value.get("interaction") if isinstance(value, dict) else None
+                if needs != ("inactive" if is_armored else "active"):
+                    yield holder, source, change
+
+
+def _known(sums: Sums, level: int, items: Sequence[Json]) -> dict[str, int]:
+    """What a formula may refer to, by Foundry's names."""
+    total = {field: sum(value for _, value in terms) for field, terms in sums.items()}
+    known = {key.removeprefix("system."): total.get(f, 0) for key, f in EFFECT_KEYS.items()}
+    known |= {"level": level, "levelData.level.current": level, "prof": total["proficiency"]}
+    known["tier"] = 1 + sum(level >= start for start in (2, 5, 8))
+    known["armorScore.max"] = known["armorScore"]
+    return known | ({"cast": total[trait]} if (trait := _spellcast(items)) else {})
 
 
 def _effects(actor: Json, gear: Gear, sums: Sums, level: int) -> Iterator[str]:
-    """Add each standing bonus that is a plain number, and report those that are formulas."""
+    """Apply each standing change, and name those that cannot be worked out or have no place."""
     for each in gear.pieces:
         for raised, bonus in each.bonuses.items():
             sums[raised].append((each.name, bonus))
+    waiting = []
+    placeless: dict[str, None] = {}
     for holder, source, change in _changes(actor):
         how, raw = change.get("type", change.get("mode")), change.get("value")
-        amounts = {EFFECT_KEYS.get(change.get("key", "")): raw}
+        how = dict(enumerate(MODES)).get(how, how) if isinstance(how, int) else str(how)
+        amounts = {EFFECT_KEYS.get(change.get("key", ""), ""): raw}
         if how == "armor" and isinstance(raw, dict):
             amounts = {"armor": raw["max"], **(raw.get("damageThresholds") or {})}
         # Thresholds of its own stand in for armor, so the level counts only once.
@@ -256,18 +290,30 @@ def _effects(actor: Json, gear: Gear, sums: Sums, level: int) -> Iterator[str]:
             sums["severe"][0] = sums["major"][0] = ("level", level)
         piece = gear.piece(holder)
         for field, amount in amounts.items():
-            if not field or (piece and field in piece.bonuses):
+            if not (field or piece):
+                placeless[source] = None
+            elif not field or (piece and field in piece.bonuses):
                 continue
-            value = values.whole(str(amount))
-            if value is None or how not in (*ADD_MODES, "armor"):
-                yield (
-                    f"{source} changes {LABELS.get(field, field)} by a formula, "
-                    "which is not counted: correct it with ledger set."
-                )
             elif piece and field not in ("hp", "stress"):
-                yield f"{source} changes {LABELS.get(field, field)} only at times: not counted."
+                label = LABELS.get(field, field)
+                yield f"{source} changes {label} by a formula, or only at times: not counted."
             else:
-                sums[field].append((source, value))
+                # Formulas see the plain bonuses, and traits before what may rest on them.
+                sums_up = how in ("add", "subtract", "armor")
+                turn = (not sums_up, "@" in str(amount), field not in (*TRAITS, "proficiency"))
+                waiting.append((turn, source, field, how, amount, holder["system"]))
+    for _, source, field, how, amount, own in sorted(waiting, key=lambda each: each[0]):
+        value = worked_out(amount, _known(sums, level, actor["items"]), own)
+        if value is None or how not in CHANGES:
+            yield (
+                f"{source} changes {LABELS.get(field, field)} by a formula, "
+                "which is not counted: correct it with ledger set."
+            )
+        else:
+            old = sum(each for _, each in sums[field])
+            sums[field].append((source, CHANGES[how](old, value) - old))
+    if placeless:
+        yield f"Other effects are left to the table: those of {listed(placeless)}."
 
 
 def _working(label: str, terms: list[tuple[str, int]]) -> str:
@@ -297,7 +343,8 @@ def _current(name: str, actor: Json, armor: Json | None, slots: dict[str, int]) 
     now |= {"scars": scars, "hope": min(int(resources["hope"]["value"] or 0), HOPE_SLOTS - scars)}
     now["gold"] = min(
         MOST_GOLD,
-        sum(
+        int(gold.get("coins") or 0) // COINS_TO_A_HANDFUL
+        + sum(
             int(gold.get(unit) or 0) * 10**power
             for power, unit in enumerate(("handfuls", "bags", "chests"))
         ),
@@ -305,18 +352,32 @@ def _current(name: str, actor: Json, armor: Json | None, slots: dict[str, int]) 
     return commands.Sync(name, {field: str(value) for field, value in now.items()})
 
 
-def _cards(name: str, items: Sequence[Json]) -> Iterator[Command]:
+def _coins(name: str, system: Json, warnings: list[str]) -> Iterator[Command]:
+    if coins := int((system.get("gold") or {}).get("coins") or 0) % COINS_TO_A_HANDFUL:
+        warnings.append(f"Coins short of a handful are kept as a count: {coins}.")
+        yield commands.KeepCount(name, "coins", coins)
+
+
+def _cards(name: str, items: Sequence[Json], warnings: list[str]) -> Iterator[Command]:
     cards = {fold(card["name"]): card for card in _of(items, "domainCard")}
     in_loadout = 0
-    for card in sorted(cards.values(), key=lambda card: bool(card["system"].get("inVault"))):
+
+    def order(card: Json) -> tuple[bool, bool]:
+        return bool(card["system"].get("inVault")), bool(card["system"].get("loadoutIgnore"))
+
+    for card in sorted(cards.values(), key=order):
         yield commands.AddCard(name, card["name"], int(card["system"].get("recallCost") or 0))
         if not card["system"].get("inVault"):
             in_loadout += 1
+            if in_loadout > LOADOUT:
+                warnings.append(f"{card['name']} is in the vault: a loadout here holds {LOADOUT}.")
         elif in_loadout < LOADOUT:
             yield commands.VaultCard(name, card["name"])
 
 
-def _features(name: str, actor: Json) -> Iterator[Command]:
+def _features(
+    name: str, actor: Json, known: dict[str, int], warnings: list[str]
+) -> Iterator[Command]:
     """Those with limited uses, and those whose every action has the same cost."""
     found: dict[str, commands.AddFeature] = {}
     spent: dict[str, str] = {}
@@ -325,17 +386,24 @@ def _features(name: str, actor: Json) -> Iterator[Command]:
             item["type"] == "domainCard" or _is_live(item, actor["items"])
         ):
             continue
-        listed = item["system"].get("actions") or {}
-        actions = list(listed.values() if isinstance(listed, dict) else listed)
+        kept = item["system"].get("actions") or {}
+        actions = list(kept.values() if isinstance(kept, dict) else kept)
         costs = {_cost(action) for action in actions if item["type"] == "feature"}
         hope, stress = costs.pop() if len(costs) == 1 else (0, 0)
         feature = commands.AddFeature(name, item["name"], hope=hope, stress=stress)
-        for uses in (action.get("uses") or {} for action in actions):
-            most, per = values.whole(str(uses.get("max"))), RECOVERY.get(uses.get("recovery", ""))
-            if most and per and not feature.per:
-                feature = replace(feature, per=per, uses=most)
-                if used := int(uses.get("value") or 0):
-                    spent[item["name"]] = str(max(0, most - used))
+        resource = item["system"].get("resource") or {}
+        for uses in (*(action.get("uses") or {} for action in actions), resource):
+            if feature.per or not uses.get("max"):
+                continue
+            most = worked_out(uses["max"], known, item["system"])
+            per = RECOVERY.get(uses.get("recovery", ""))
+            if not (most and most > 0 and per and uses.get("type", "simple") == "simple"):
+                warnings.append(f"The limit or the tokens of {item['name']} are not brought in.")
+                break
+            feature, value = replace(feature, per=per, uses=most), int(uses.get("value") or 0)
+            left = value if uses.get("progression") == "decreasing" else most - value
+            if left < most:
+                spent[item["name"]] = str(max(0, left))
         if feature.per or hope or stress:
             found[fold(item["name"])] = feature
     yield from found.values()

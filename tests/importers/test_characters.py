@@ -70,7 +70,7 @@ def test_an_actors_hp_and_thresholds_are_derived_and_shown(table):
     call = item(
         "feature",
         "Call",
-        ("system.damageThresholds.major", "@prof"),
+        ("system.damageThresholds.major", "@stacks"),
         actions={"a": {"uses": {"max": "2", "recovery": "longRest"}}},
     )
     said = table.when(f"import {actor(RANGER, COAT, card, call)}")
@@ -143,6 +143,41 @@ def test_a_feature_keeps_its_cost_and_its_spent_uses(table):
     table.when(f"import {actor(RANGER, dash, item('feature', 'Call', actions=[{'uses': uses}]))}")
     assert table["Wren.features.Call.left"] == 1
     assert table.given("use wren dash")["Wren.hope.value"] == 1
+
+
+@pytest.mark.parametrize(
+    ("how", "value", "evasion"),
+    [
+        ("add", "ceil(@system.traits.agility.value / 2) + @prof", 14),
+        ("subtract", "@tier", 10),
+        ("override", "20", 20),
+        ("upgrade", "9", 12),
+        ("add", "1d4", 12),
+        ("add", "9**9**9", 12),
+    ],
+)
+def test_an_effects_formula_is_worked_out_or_flagged_by_name(table, how, value, evasion):
+    change = {"key": "system.evasion", "type": how, "value": value}
+    said = table.when(f"import {actor(RANGER, effects=[{'name': 'Ward', 'changes': [change]}])}")
+    assert table["Wren.evasion"] == evasion
+    assert ("Ward changes Evasion by a formula" in said) == (value in ("1d4", "9**9**9"))
+
+
+def test_a_card_for_the_unarmored_does_nothing_under_armor(table):
+    hide = item("domainCard", "Hide")
+    value = {"max": "4", "interaction": "inactive", "damageThresholds": {"major": 9, "severe": 19}}
+    hide["effects"][0]["system"]["changes"] = [{"type": "armor", "value": value}]
+    table.when(f"import {actor(RANGER, COAT, hide)}")
+    assert (table["Wren.armor.max"], table["Wren.thresholds.major"]) == (3, 8)
+
+
+def test_coins_an_items_own_limit_and_what_has_no_place_are_all_accounted_for(table):
+    field = item("feature", "Field", resource={"max": "2", "value": 1, "recovery": "longRest"})
+    odd = item("feature", "Keen", ("system.bonuses.roll.attack.bonus", 1))
+    cards = [item("domainCard", f"Card {n}", loadoutIgnore=n == 0) for n in range(6)]
+    said = table.when(f"import {actor(RANGER, field, odd, *cards, gold={'coins': 23})}")
+    assert (table["Wren.gold.handfuls"], table["Wren.features.Field.left"]) == (2, 1)
+    assert all(each in said for each in ("count: 3", "those of Keen", "Card 0 is in the vault"))
 
 
 def test_a_partys_class_may_come_from_the_library(table):
