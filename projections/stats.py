@@ -10,6 +10,7 @@ from ledger.core.entry import Entry, Step
 from ledger.core.refusals import Fault, Refusal
 from ledger.core.vocabulary import RollEvent, Value
 from ledger.dice.sources import CARD
+from ledger.mechanics.imported import NOBODY, RollImported
 from projections import fairness
 from projections.fairness import Faces
 from projections.luck import Fortunes, Luck
@@ -103,9 +104,10 @@ class _Counts:
         for event in step.full_events:
             if not isinstance(event, RollEvent):
                 continue
+            who = event.who or NOBODY * isinstance(event, RollImported)
             if not any(die.sides > 1 for die in dice):
-                self.fortunes.add_without_dice(self.now_called(event.who))
-            if name := self.name(event.who):
+                self.fortunes.add_without_dice(self.now_called(who))
+            if name := self.name(who):
                 self.rolls[name] += 1
                 for heading, row in event.tallies().items():
                     self.tallies[name][heading][row] += 1
@@ -122,10 +124,10 @@ def stats(
     try:
         names = history.names_of(who) if who else ()
     except Refusal as refusal:
-        # The GM's own rolls carry no name, so the log does not know that one.
-        if isinstance(refusal, Fault) or (who or "").strip().upper() != GM:
+        # The GM's own rolls carry no name, nor do nobody's, so the log knows neither.
+        names = tuple(name for name in (GM, NOBODY) if name.upper() == (who or "").strip().upper())
+        if isinstance(refusal, Fault) or not names:
             raise
-        names = (GM,)
     renamed = {
         old: name
         for name, each in characters.items()

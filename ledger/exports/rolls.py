@@ -43,7 +43,7 @@ def render(history: History, session: Session | None) -> Iterator[str]:
             step.n,
             imported.session if imported else table.session,
             imported.when if imported else entry.time,
-            command.roller("") or ("" if imported else GM),
+            imported.who if imported else command.roller("") or GM,
             imported.label
             if imported
             else getattr(command, "trait", None) or getattr(command, "ability", None) or told.kind,

@@ -13,6 +13,9 @@ from ledger.mechanics.sessions import Title
 from ledger.mechanics.table import Table
 from ledger.mechanics.turn import Events, Fix, Turn, decides
 
+# Whose a roll is if its file gives no name.
+NOBODY = "Someone"
+
 
 class Face(Value, array_like=True):
     role: Word
@@ -36,6 +39,14 @@ class ImportRoll(Command, tag="import"):
     when: Word = ""
     remark: Text = ""
     secret: bool = False
+    critical: bool = False  # whatever its dice show
+    # These three let a later version of the file be compared with this one.
+    source: Word = ""  # which file it is a row of, where the mark does not say
+    place: Count | None = None  # among that file's rows, if it went in above the last
+    replaces: Word = ""  # the mark of its own struck self
+
+    def roller(self, role: str) -> str:
+        return self.who or NOBODY
 
     def shown(self, table: Table) -> Command | None:
         return None if self.secret else self
@@ -63,6 +74,7 @@ class RollImported(RollEvent, tag="roll-imported"):
     total: int | None = None
     remark: str = ""
     secret: bool = False
+    critical: bool = False
 
     def is_secret(self, table: Table) -> bool:
         return self.secret
@@ -74,8 +86,9 @@ class RollImported(RollEvent, tag="roll-imported"):
         faces = {die.role: die.face for die in self.faces}
         if "Hope" not in faces or "Fear" not in faces:
             return {}
+        is_critical = self.critical or faces["Hope"] == faces["Fear"]
         higher = "Hope" if faces["Hope"] > faces["Fear"] else "Fear"
-        return {"Hope against Fear": "Critical" if faces["Hope"] == faces["Fear"] else higher}
+        return {"Hope against Fear": "Critical" if is_critical else higher}
 
     def tell(self) -> str:
         faces = ", ".join(f"{d.role} {d.face} on a d{d.sides}".lstrip() for d in self.faces[:12])
@@ -85,7 +98,8 @@ class RollImported(RollEvent, tag="roll-imported"):
             result = faces or "the result is not known"
         else:
             result = f"{self.total} ({faces})" if faces else str(self.total)
-        told = f"{self.who or 'Someone'} rolls{' ' if self.label else ''}{self.label}: {result}."
+        result += ", a sure critical" * self.critical
+        told = f"{self.who or NOBODY} rolls{' ' if self.label else ''}{self.label}: {result}."
         # The file's own words are quoted. What an importer adds to them starts with a bracket.
         remark = f'"{self.remark}"' if self.remark[:1] not in ("", "(") else self.remark
         return f"{told} {remark}".rstrip()
@@ -99,14 +113,19 @@ def import_roll(turn: Turn[Table], roll: ImportRoll) -> Events:
     # The roll that opened the session may have been struck.
     if roll.opens or last is None or roll.session > last:
         yield EpisodeOpened(roll.session, roll.episode, last is not None and roll.session <= last)
-    yield RollImported(roll.who, roll.label, roll.faces, roll.total, roll.remark, roll.secret)
+    yield _told(roll)
+
+
+def _told(roll: ImportRoll) -> RollImported:
+    return RollImported(
+        roll.who, roll.label, roll.faces, roll.total, roll.remark, roll.secret, roll.critical
+    )
 
 
 def _opened_nothing(table: Table, step: Step) -> bool:
     if not isinstance(roll := step.full_command, ImportRoll):
         return False
-    told = RollImported(roll.who, roll.label, roll.faces, roll.total, roll.remark, roll.secret)
-    return step.full_events == (told,)
+    return step.full_events == (_told(roll),)
 
 
 KEEPS_ITS_SESSION = Fix(2, "a session outlasts its first imported roll", _opened_nothing)
