@@ -14,6 +14,7 @@ from ledger.core.commands import Bookkeeping, OnRecord, Secret, Travel
 from ledger.core.entry import Entry, Step
 from ledger.engine.log_reader import LogReader
 from ledger.engine.play_path import PlayPath, crossed
+from ledger.mechanics.imported import ImportRoll
 
 S = TypeVar("S", bound=Step)
 
@@ -31,6 +32,8 @@ class Withdrawn:
         if not self._reader.journal.players:
             return step
         entry = self._reader.journal.entry(step.n)
+        if (now := self._made_secret(entry)) and not isinstance(step.command, Secret):
+            return replace(step, command=now.command, dice=(), events=now.events, note="")
         note, words = self._lost(entry, step)
         if step != self._version(entry) and not isinstance(entry.command, Bookkeeping):
             around = (entry, self._reader.journal.entry(entry.base or 1))
@@ -81,7 +84,12 @@ class Withdrawn:
 
     def _is_withdrawn(self, entry: Entry) -> bool:
         note, words = self._lost(entry, entry)
-        return note or bool(words)
+        return note or bool(words) or self._made_secret(entry) is not None
+
+    def _made_secret(self, entry: Entry) -> Step | None:
+        """An imported roll as it stands, if its row has been marked secret since."""
+        now = self._version(entry) if isinstance(entry.command, ImportRoll) else None
+        return now if now and isinstance(now.command, Secret) else None
 
     def _lost(self, entry: Entry, step: Step) -> tuple[bool, set[str]]:
         """Whether a version's note is withdrawn, and which of the words that it coined are."""

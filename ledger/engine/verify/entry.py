@@ -269,7 +269,9 @@ def _check_carrying(previous: Entry, entry: Entry) -> None:
     """Only a merge brings dice on trust, and none of what it brings passes for sealed."""
     command, carried = entry.command, entry.carried
     if carried is None:
-        if entry.joined and isinstance(command, Bookkeeping):
+        # An import corrects and strikes the rolls whose rows were edited.
+        is_edit = isinstance(command, Ruling) and entry.engine > 1 and not entry.seat
+        if entry.joined and isinstance(command, Bookkeeping) and not is_edit:
             raise Damaged(entry.n, NOT_DECIDED)
         if any(die.origin == "carried" for die in entry.full_dice):
             raise Damaged(entry.n, "has carried dice, but no merge brought it")
