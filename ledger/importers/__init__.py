@@ -5,23 +5,18 @@
 An import is all or nothing, and one undo takes it back.
 """
 
-import re
 from pathlib import Path
 
 from ledger.campaign import Campaign, Progress
 from ledger.core.files import decoded, read_bytes
 from ledger.core.refusals import Refusal
-from ledger.importers import intake
+from ledger.importers import intake, kinds
 from ledger.importers.found import Haul, Missing, Options
 from ledger.importers.intake import Report
 
 __all__ = ["Missing", "Options", "Report", "import_file"]
 
 DEFAULTS = Options()
-ZIP, OLD_EXCEL, SQLITE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"SQLite format"
-ROLL20 = re.compile(
-    r"rolling .*d[\dF].*\n\s*[({]|^\d+\s*\n[A-Z][A-Z ]+ \([+-]?\d+\)\s*$", re.MULTILINE
-)
 
 
 def import_file(
@@ -36,18 +31,28 @@ def import_file(
     """`source` is where the bytes are, if they are not yet at `path`."""
     name = Path(path).name
     haul = read(campaign, Path(path), read_bytes(source or Path(path)), options)
-    _require_used(name, haul.kind, options)
+    _require_used(name, haul, options)
+    for roll in haul.rolls if options.secret else ():
+        roll.secret = True
     return campaign.atomically(
         lambda: intake.take(campaign, name, haul, options, progress), dry_run=dry_run
     )
 
 
-def _require_used(name: str, kind: str, options: Options) -> None:
-    sheet, actor = kind == "spreadsheet", kind.endswith("actor")
+def _require_used(name: str, haul: Haul, options: Options) -> None:
+    kind = haul.kind
     for option, given, used in (
-        ("--die", options.die, sheet),
-        ("--column", options.columns, sheet),
-        ("--set", options.answers, actor),
+        ("--die", options.die, kind == "spreadsheet"),
+        ("--column", options.columns, kind == "spreadsheet"),
+        ("--tab", options.tabs, kind == "spreadsheet"),
+        ("--set", options.answers, kind.endswith("actor")),
+        (
+            "--update" if options.update else "--new",
+            options.update is not None,
+            not haul.characters,
+        ),
+        ("--secret", options.secret, not haul.characters),
+        ("--public", options.secret is False, kind == "Foundry text export"),
     ):
         if given and not used:
             raise _unused(name, kind, option)
@@ -59,38 +64,39 @@ def _unused(name: str, kind: str, option: str) -> Refusal:
 
 def read(campaign: Campaign, path: Path, data: bytes, options: Options) -> Haul:
     """Tell the kind of file by what is in it. Each reader's libraries load only when it is used."""
-    suffix = path.suffix.lower()
-    if data.startswith(ZIP):
+    name = path.name
+    if kinds.is_workbook(name, data):
         if options.encoding:
-            raise _unused(path.name, "workbook", "--encoding")
-        from ledger.importers import cells, sheet
+            raise _unused(name, "workbook", "--encoding")
+        from ledger.importers import tabs, workbook
 
-        return sheet.read(path.name, cells.from_workbook(path.name, data), options)
-    if data.startswith((OLD_EXCEL, SQLITE)):
-        raise Refusal(
-            f"{path.name} is an old Excel workbook or a database, which cannot be imported.",
-            "Save it as .xlsx or .csv first.",
-        )
-    text = decoded(data, path.name, options.encoding)
-    if "\0" in text:
-        raise Refusal(
-            f"{path.name} is not a text file.",
-            "Import CSV, TSV, xlsx, Foundry JSON, Roll20 chat or TOML.",
-        )
-    if suffix == ".toml":
-        from ledger.importers import party
+        return tabs.read(name, workbook.read(name, data), options)
+    text = decoded(data, name, options.encoding)
+    match kinds.of_text(name, text):
+        case "party":
+            from ledger.importers import party
 
-        return party.read(path.name, text, campaign)
-    if suffix in (".json", ".jsonl", ".db") or re.match(r"\s*(\{|\[\s*[{\]])", text[:4096]):
-        from ledger.importers import foundry
+            return party.read(name, text, campaign)
+        case "foundry":
+            from ledger.importers import foundry
 
-        return foundry.read(path.name, text, campaign.game, options)
-    if suffix not in (".csv", ".tsv") and any(
-        ROLL20.search(text[at : at + 2048]) for at in range(0, len(text), 1024)
-    ):
-        from ledger.importers import roll20
+            return foundry.read(name, text, campaign.game, options)
+        case "foundry text":
+            from ledger.importers import foundry_text
 
-        return roll20.read(text)
-    from ledger.importers import cells, sheet
+            duality = campaign.game.name == "daggerheart"
+            return foundry_text.read(text, campaign.state().characters, duality, options)
+        case "roll20":
+            from ledger.importers import roll20
 
-    return sheet.read(path.name, cells.from_text(path.name, text, options), options)
+            return roll20.read(text)
+        case "roll20 archive":
+            from ledger.importers import roll20_archive
+
+            return roll20_archive.read(text)
+        case "table":
+            if options.tabs:
+                raise _unused(name, "file with no tabs", "--tab")
+            from ledger.importers import cells, tabs
+
+            return tabs.read(name, cells.from_text(name, text, options), options)

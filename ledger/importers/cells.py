@@ -1,37 +1,37 @@
-"""A spreadsheet's cells as text, from CSV, TSV or xlsx."""
+"""A spreadsheet's cells as text, and those of a CSV or TSV file."""
 
 import csv
-import datetime
 import io
 import re
-import warnings
-import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
 
-from ledger.core import limits
+from msgspec import Struct
+
 from ledger.core.refusals import Refusal
-from ledger.importers.columns import HEADER_WITHIN, known_in
 from ledger.importers.found import Options
+from ledger.importers.headers import HEADER_WITHIN, known_in
 
 DELIMITERS = ",;\t|"
-MOST_COLUMNS = 256
 MOST_ROWS = 2_000_000
-MOST_UNPACKED = 4 * limits.FILE_BYTES
 
 Row = tuple[int, list[str]]
 
 
-class Sheet(NamedTuple):
+class Sheet(Struct):
     name: str
     rows: list[Row]  # with their line numbers; empty ones are left out
+    hidden: bool = False
+    hidden_lines: set[int] = set()
+    hidden_columns: set[int] = set()
+    merged: dict[tuple[int, int], str] = {}  # by line and column, the text that reaches down to it
+    unsaved: set[tuple[int, int]] = set()  # formulas that were never worked out
 
 
 def from_text(file: str, text: str, options: Options) -> list[Sheet]:
     if text.count("\n") > MOST_ROWS:
-        raise _too_many(file)
+        raise too_many(file)
     # Excel's own hint, on a line of its own.
     if hint := re.match(r'"?sep=(.)"?.*', text, re.IGNORECASE):
         return [Sheet("", list(_rows(file, text[hint.end() :], hint[1])))]
@@ -57,8 +57,8 @@ def _rows(file: str, text: str, delimiter: str) -> Iterator[Row]:
             # A quote that is never closed would swallow the rest of the file without a word.
             if reader.line_num > line and not _closes(text, cells[-1]):
                 raise csv.Error("a quote is never closed")
-            if tidy := _tidy(cells):
-                yield line, tidy
+            if filled := tidy(cells):
+                yield line, filled
             line = reader.line_num + 1
     except csv.Error as error:
         raise Refusal(
@@ -71,55 +71,20 @@ def _closes(text: str, last_cell: str) -> bool:
     return "\n" not in last_cell or not text.endswith('"' + last_cell.replace('"', '""'))
 
 
-def _tidy(cells: list[str]) -> list[str]:
-    tidy = [" ".join(cell.split()) for cell in cells[:MOST_COLUMNS]]
-    while tidy and not tidy[-1]:
-        tidy.pop()
-    return tidy
+def tidy(cells: list[str]) -> list[str]:
+    filled = [" ".join(cell.split()) for cell in cells]
+    while filled and not filled[-1]:
+        filled.pop()
+    return filled
 
 
-def from_workbook(file: str, data: bytes) -> list[Sheet]:
-    import openpyxl
-
-    sheets, room = [], MOST_ROWS
-    try:
-        if (
-            sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
-            > MOST_UNPACKED
-        ):
-            raise Refusal(
-                f"{file} unpacks to over {MOST_UNPACKED >> 20} MiB.", "Split it into smaller files."
-            )
-        with warnings.catch_warnings(action="ignore"):
-            for tab in openpyxl.load_workbook(
-                io.BytesIO(data), read_only=True, data_only=True
-            ).worksheets:
-                # A workbook may claim any size; only the cells that are there count.
-                tab.reset_dimensions()
-                rows = []
-                for line, values in enumerate(tab.iter_rows(values_only=True), 1):
-                    if (room := room - 1) < 0:
-                        raise _too_many(file)
-                    if cells := _tidy([_text(value) for value in values[:MOST_COLUMNS]]):
-                        rows.append((line, cells))
-                sheets.append(Sheet(tab.title, rows))
-    except Refusal:
-        raise
-    # openpyxl passes on whatever its zip and XML parsers raise.
-    except Exception as error:  # noqa: BLE001
-        raise Refusal(
-            f"{file} is not a readable .xlsx workbook ({error}).", "Save it again as .xlsx or .csv."
-        ) from None
-    return [sheet for sheet in sheets if sheet.rows]
+def is_comment(cells: Sequence[str]) -> bool:
+    """A lone # heads a column of row numbers, and #N/A or #REF! is a spreadsheet's error."""
+    first = cells[0]
+    return first.startswith("#") and not (
+        re.fullmatch(r"#N/A|#[A-Z/0]+[!?]", first) or (cells[1:] and re.fullmatch(r"#\d*", first))
+    )
 
 
-def _text(value: object) -> str:
-    if isinstance(value, datetime.timedelta):
-        return str(value).rjust(8, "0")
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return "" if value is None else str(value)
-
-
-def _too_many(file: str) -> Refusal:
+def too_many(file: str) -> Refusal:
     return Refusal(f"{file} has over {MOST_ROWS:,} rows.", "Split it into smaller files.")

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Command
-from ledger.mechanics.imported import Face
+from ledger.mechanics.imported import NOBODY, Face, RollImported
 
 DROPPED = "dropped"
 
@@ -18,6 +18,25 @@ class Options(NamedTuple):
     encoding: str | None = None
     by: str = ""
     note: str = ""
+    tabs: tuple[str, ...] = ()  # those of a workbook to read, if not all that hold rolls
+    update: bool | None = None  # whether it is a version of an earlier file, if that is known
+    secret: bool | None = None  # True hides all. False hides only what the file marks as secret
+    under_new_rules: bool = False  # as for the corrections that edited rows make
+
+
+class Choice(NamedTuple):
+    """Options that would settle how a table is read."""
+
+    die: int | None = None
+    columns: tuple[tuple[str, str], ...] = ()
+
+
+class Unsettled(Refusal):
+    """A table that can be read in more ways than one."""
+
+    def __init__(self, cause: str, *choices: Choice) -> None:
+        super().__init__(cause)
+        self.choices = choices
 
 
 class Missing(Refusal):
@@ -48,6 +67,11 @@ class Roll(Struct, gc=False):
     secret: bool = False
     identity: str = ""  # an id that the other tool gave it
     receipt: str = ""  # of the entry that it was exported from
+    critical: bool = False  # whatever its dice show
+
+    def gist(self) -> str:
+        told = RollImported(self.who, self.label, self.faces, self.total).tell()
+        return told.removeprefix(f"{NOBODY} rolls: ").removesuffix(".")
 
 
 class Remark(Struct, gc=False):
@@ -68,3 +92,4 @@ class Haul(Struct):
     skipped: list[Remark] = []
     faces_lost: list[Remark] = []
     notes: list[str] = []
+    unit: str = "line"  # what a roll's `line` counts

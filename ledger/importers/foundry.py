@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
@@ -11,16 +11,19 @@ import msgspec
 from ledger.core import limits
 from ledger.core.refusals import Refusal
 from ledger.core.text import shortened
+from ledger.importers import kinds
+from ledger.importers.chat import Nights, has_dice
 from ledger.importers.found import DROPPED, Episode, Haul, Options, Remark, Roll
 from ledger.kit.game import Game
 from ledger.mechanics.imported import Face
 
-# A night that runs past midnight is still one session.
-BREAK = timedelta(hours=6)
 # Foundry counts milliseconds; a smaller number has been through a tool that counts seconds.
 MOST_SECONDS = 10**11
 NOT_NUMBERED = ("Coin", "FateDie")
 MALFORMED = (msgspec.DecodeError, RecursionError, UnicodeError)
+# A message's own title is one of these, whatever the roll was for.
+GENERIC_TITLES = ("Duality Roll", "Reaction Roll", "Roll")
+IN_THE_TEXT = re.compile(r"inline-result|dice-total")
 Json = dict[str, Any]
 
 
@@ -37,20 +40,43 @@ def read(file: str, text: str, game: Game[Any], options: Options) -> Haul:
         from ledger.importers import foundry_actor
 
         return foundry_actor.read(file, actors, game, options)
-    day, previous = Episode(), None
+    if records and not any(_is_message(record) for _, record in records):
+        raise _foreign(file, [record for _, record in records])
+    nights = Nights()
     for when, line, message in sorted(_messages(records, haul), key=lambda each: each[:2]):
-        if previous is None or when - previous >= BREAK:
-            day = Episode(str(when.date()), str(when.date()))
-        previous = when
+        day = nights.at(when)
         try:
             rolls = list(_rolls(message, line, day, when, haul))
         except (*MALFORMED, AttributeError, TypeError, LookupError, ValueError, OverflowError):
             haul.skipped.append(Remark(line, "its roll cannot be read"))
             continue
         haul.rolls += rolls
-        if not rolls:
+        if IN_THE_TEXT.search(str(message.get("content"))) and not rolls:
+            haul.skipped.append(Remark(line, "its dice are drawn in its text, which is not read"))
+        elif not rolls:
             haul.skipped.append(Remark(line, "it is chat, with no roll attached"))
     return haul
+
+
+def _is_message(record: Json) -> bool:
+    return "timestamp" in record and bool(record.keys() & {"speaker", "whisper", "_id", "alias"})
+
+
+def _foreign(file: str, records: list[Json]) -> Refusal:
+    keys = {key.lower() for record in records[:50] for key in record}
+    if keys & {"system", "pages", "_stats"}:
+        return kinds.foreign(
+            file,
+            "a Foundry document other than a chat log or an actor",
+            "ledger library add takes adversaries, weapons and armor.",
+        )
+    if keys & {"character", "characters", "traits", "level", "class", "ancestry"}:
+        return kinds.foreign(
+            file,
+            "JSON from some other tool, perhaps a character builder",
+            "Write the party as TOML: a [Name] table for each, with the options of ledger add.",
+        )
+    return kinds.foreign(file, "JSON from some tool other than Foundry", kinds.AS_A_SHEET)
 
 
 def _records(file: str, text: str, haul: Haul) -> Iterator[tuple[int, Json]]:
@@ -64,6 +90,7 @@ def _records(file: str, text: str, haul: Haul) -> Iterator[tuple[int, Json]]:
             ) from None
         whole = None
     whole = whole.get("messages", [whole]) if isinstance(whole, dict) else whole
+    haul.unit = "message" if isinstance(whole, list) else "line"
     for line, item in enumerate(whole if isinstance(whole, list) else text.split("\n"), 1):
         try:
             record = (
@@ -100,51 +127,88 @@ def _messages(records: list[tuple[int, Json]], haul: Haul) -> Iterator[tuple[dat
 
 
 def _rolls(message: Json, line: int, day: Episode, when: datetime, haul: Haul) -> Iterator[Roll]:
-    who = _plain((message.get("speaker") or {}).get("alias") or message.get("alias"))
-    secret = bool(message.get("whisper") or message.get("blind"))
-    for index, stored in enumerate(message.get("rolls") or filter(None, [message.get("roll")])):
-        roll = msgspec.json.decode(stored) if isinstance(stored, str) else stored
-        faces = []
-        for role, sides, face in _faces(roll):
-            if type(sides) is type(face) is int and 1 <= face <= sides <= limits.SIDES:
-                faces.append(Face(role, sides, face))
-            else:
-                haul.faces_lost.append(
-                    Remark(line, f"{shortened(repr(face), 20)} is not a face of its die")
-                )
+    alias = _plain((message.get("speaker") or {}).get("alias") or message.get("alias"))
+    # With no speaker, the log has only the id of the user who rolled.
+    user = message.get("author") or message.get("user")
+    user = _plain(user.get("name") or user.get("_id") if isinstance(user, dict) else user)
+    for key, title, roll in _stored(message):
         total, formula = roll.get("total"), _plain(roll.get("formula"))
-        title = _plain(
-            message.get("flavor")
-            or message.get("title")
-            or (roll.get("options") or {}).get("title")
-        )
+        faces = tuple(_faces(roll, line, haul))
+        if total is None and not faces:
+            continue
         is_whole = isinstance(total, int | float) and total == int(total)
         yield Roll(
             line,
             day,
-            who,
+            alias or (user and f"User {user}"),
             shortened(title or formula, 4 * limits.NAME),
-            tuple(faces),
-            int(total) if is_whole else None,
+            faces,
+            int(total or 0) if is_whole else None,
             when.strftime("%Y-%m-%d %H:%M:%S UTC"),
             "" if is_whole or total is None else f"(total: {total})",
-            secret,
-            f"{message.get('_id') or (message['timestamp'], who, formula)}/{index}",
+            bool(message.get("whisper") or message.get("blind")),
+            f"{message.get('_id') or (message['timestamp'], alias, formula)}/{key}",
+            critical=bool((roll.get("options") or {}).get("guaranteedCritical")),
         )
 
 
-def _faces(roll: Json) -> Iterator[tuple[str, Any, Any]]:
+def _stored(message: Json) -> Iterator[tuple[object, str, Json]]:
+    """Each roll of a message, with a key and a title. Daggerheart keeps damage beside them."""
+    system = message["system"] if isinstance(message.get("system"), dict) else {}
+    damage = dict(_damage(system.get("damage")))
+    title = _plain(message.get("flavor") or system.get("title"))
+    for index, stored in enumerate(message.get("rolls") or filter(None, [message.get("roll")])):
+        roll = _decoded(stored)
+        own = map(_plain, (title, (roll.get("options") or {}).get("title"), message.get("title")))
+        title_here = min(filter(None, own), key=lambda each: each in GENERIC_TITLES, default="")
+        if not (damage and roll.get("class") == "DamageRoll"):
+            yield index, title_here, roll
+    kind = "healing" if system.get("hasHealing") else "damage"
+    for key, roll in damage.items():
+        track = "" if key.startswith(("main", "hitPoints")) else f" ({key.partition('.')[0]})"
+        yield key, (f"{title} {kind}" if title else kind.title()) + track, roll
+
+
+def _damage(damage: object) -> Iterator[tuple[str, Json]]:
+    """As `main` and `resources`, or in the system's first versions as `parts` for each track."""
+    if not isinstance(damage, dict):
+        return
+    for key, stored in (damage | (damage.get("resources") or {})).items():
+        is_roll = isinstance(stored, dict) or (isinstance(stored, str) and stored[:1] == "{")
+        if key == "resources" or not is_roll:
+            continue
+        roll = _decoded(stored)
+        for index, part in enumerate(roll.get("parts") or [roll] * ("formula" in roll)):
+            yield f"{key}.{index}", _decoded(part.get("roll") or part)
+
+
+def _decoded(stored: Any) -> Json:
+    roll: Json = msgspec.json.decode(stored) if isinstance(stored, str) else stored
+    return roll
+
+
+def _faces(roll: Json, line: int, haul: Haul) -> Iterator[Face]:
     # The Hope Die comes first and the Fear Die second; later versions name them.
     duality = ["Hope", "Fear"] if roll.get("class") == "DualityRoll" else []
-    for term in _dice([roll.get("terms"), roll.get("dice")]):
+    terms = list(_dice([roll.get("terms"), roll.get("dice")]))
+    if not terms and has_dice(str(roll.get("formula"))) and roll.get("total") is not None:
+        haul.faces_lost.append(Remark(line, "the log does not hold its faces"))
+    for term in terms:
+        if term.get("class") in NOT_NUMBERED:
+            haul.faces_lost.append(Remark(line, "coins and Fate dice have no numbered faces"))
+            continue
         placed = duality.pop(0) if duality else ""
         role = {"HopeDie": "Hope", "FearDie": "Fear"}.get(term.get("class", ""), placed)
-        for result in term["results"]:
-            yield (
-                role if result.get("active", True) else DROPPED,
-                term.get("faces", term.get("_faces")),
-                result["result"],
-            )
+        sides = term.get("faces", term.get("_faces")) or int(str(term["dice"])[1:])
+        # Before Foundry 0.7, a die had `rolls`, and each of those a `roll`.
+        for result in term.get("results") or term.get("rolls") or ():
+            face = result.get("result", result.get("roll"))
+            is_out = result.get("discarded") or result.get("rerolled")
+            if type(sides) is type(face) is int and 1 <= face <= sides <= limits.SIDES:
+                yield Face(role if result.get("active", not is_out) else DROPPED, sides, face)
+            else:
+                why = f"{shortened(repr(face), 20)} is not a face of its die"
+                haul.faces_lost.append(Remark(line, why))
 
 
 def _dice(node: Any) -> Iterator[Json]:
@@ -152,10 +216,13 @@ def _dice(node: Any) -> Iterator[Json]:
     if isinstance(node, list):
         for item in node:
             yield from _dice(item)
-    elif isinstance(node, dict) and "results" in node and node.keys() & {"faces", "_faces"}:
-        if node.get("class") not in NOT_NUMBERED:
-            yield node
-    elif isinstance(node, dict):
+    elif not isinstance(node, dict):
+        return
+    elif node.keys() & {"results", "rolls"} and (
+        node.keys() & {"faces", "_faces"} or isinstance(node.get("dice"), str)
+    ):
+        yield node
+    else:
         inner = (
             node.get("rolls")
             or node.get("roll")

@@ -6,16 +6,17 @@ from msgspec import Struct
 
 from ledger.campaign import PAGE, Campaign, Progress, Submission
 from ledger.core import limits
-from ledger.core.refusals import Fault, Refusal
+from ledger.core.refusals import Fault, Refusal, RulesChanged
 from ledger.core.text import counted, shortened
 from ledger.importers.found import Haul, Options, Remark, Roll
-from ledger.importers.repeats import Sorted, not_its_own, sort_out
-from ledger.mechanics.imported import ImportRoll
+from ledger.importers.kinds import READS
+from ledger.importers.plan import Plan
+from ledger.importers.repeats import not_its_own
+from ledger.mechanics.imported import NOBODY, ImportRoll
 from ledger.mechanics.names import same_as
 from projections.telling import tell
 
 PREVIEW = 5
-HIGHEST_EPISODE = 9_999
 
 
 class Report(Struct):
@@ -31,6 +32,9 @@ class Report(Struct):
     first: int | None
     last: int | None
     preview: list[str]
+    edited: list[int]  # the entries that edited rows have replaced
+    removed: list[int]  # the entries whose rows the file no longer has
+    unit: str  # what a remark's `line` counts
 
 
 def take(
@@ -44,48 +48,20 @@ def take(
         else:
             rolls.append(roll)
     if not rolls and not haul.characters:
-        why = f" Line {skipped[0].line}: {skipped[0].reason}." if skipped else ""
-        raise Refusal(
-            f"{file} has no rolls or characters in it.{why}",
-            "See ledger import --help for what it reads.",
-        )
-    foreign = not_its_own(campaign, rolls)
-    found = sort_out(campaign, file, foreign) if foreign else Sorted([], [], 0)
-    new, notes = list(_commands(file, foreign, found, table.last_session)), list(haul.notes)
-    if new and found.gone:
-        notes.append(
-            f"An earlier {file} had {counted(found.gone, 'roll')} that this one lacks. Those stay, "
-            "so a row that was edited now counts twice. ledger strike N takes the old one out."
-        )
+        why = f" {haul.unit.title()} {skipped[0].line}: {skipped[0].reason}." if skipped else ""
+        raise Refusal(f"{file} has no rolls or characters in it.{why}", READS)
+    plan = Plan(campaign, file, not_its_own(campaign, rolls), options)
+    notes, new = [*haul.notes, *plan.notes], plan.new
+    if nameless := sum(not roll.who for roll in new):
+        notes.append(f"{counted(nameless, 'roll')} with no name: stats lists them as {NOBODY}.")
     joining = [each for each in haul.characters if not same_as(each.name, table.characters)]
-    commands = [*new, *(command for each in joining for command in each.commands)]
-    at = 0
-
-    def orders() -> Iterator[Submission]:
-        nonlocal at
-        for at, command in enumerate(commands):
-            if progress and not at % PAGE:
-                progress(at, len(commands))
-            yield Submission(command, note="" if at else options.note, by=options.by)
-
-    try:
-        made = campaign.submit_as_one(orders())
-    except Fault:
-        raise
-    except Refusal as refusal:
-        culprit = commands[at]
-        place = (
-            culprit.line
-            if isinstance(culprit, ImportRoll)
-            else f" {getattr(culprit, 'who', None) or getattr(culprit, 'name', '')}"
-        )
-        raise Refusal(
-            f"{file}:{place}: {refusal.cause} Nothing was imported.", *refusal.advice
-        ) from None
+    orders = [*plan.orders, *(Submission(step) for each in joining for step in each.commands)]
+    made = _submit(campaign, file, orders, options, progress)
+    added = made[len(made) - len(new) :] if new else ()
     return Report(
         haul.kind,
         len(new) + len(joining),
-        len(rolls) - len(new) + len(haul.characters) - len(joining),
+        len(rolls) - len(new) - len(plan.edited) + len(haul.characters) - len(joining),
         sorted(skipped, key=lambda each: each.line),
         haul.faces_lost,
         notes,
@@ -94,49 +70,40 @@ def take(
         sorted({roll.session for roll in new}),
         made[0] if made else None,
         made[-1] if made else None,
-        [
-            tell(campaign.history(), campaign.entry(number)).headline
-            for number in made[: PREVIEW if new else 0]
-        ],
+        [tell(campaign.history(), campaign.entry(n)).headline for n in added[:PREVIEW]],
+        plan.edited,
+        plan.removed,
+        haul.unit,
     )
 
 
-def _commands(
-    file: str, rolls: list[Roll], found: Sorted, last: int | None
-) -> Iterator[ImportRoll]:
-    marks, known, _ = found
-    sessions = {
-        roll.episode.key: number
-        for roll, number in zip(rolls, known, strict=True)
-        if number is not None
-    }
-    previous = None
-    for roll, mark, repeat in zip(rolls, marks, known, strict=True):
-        if repeat is not None:
-            continue
-        key, title, wanted = roll.episode
-        if key not in sessions:
-            free = (
-                wanted is not None and wanted <= HIGHEST_EPISODE and (last is None or wanted > last)
-            )
-            sessions[key] = last = wanted if free and wanted is not None else (last or 0) + 1
-        title = shortened(title or file, limits.NAME)
-        yield ImportRoll(
-            file,
-            roll.line,
-            mark,
-            sessions[key],
-            title,
-            sessions[key] != previous,
-            roll.who,
-            roll.label,
-            roll.faces,
-            roll.total,
-            roll.when,
-            roll.remark,
-            roll.secret,
-        )
-        previous = sessions[key]
+def _submit(
+    campaign: Campaign,
+    file: str,
+    orders: list[Submission],
+    options: Options,
+    progress: Progress | None,
+) -> range:
+    at = 0
+
+    def signed() -> Iterator[Submission]:
+        nonlocal at
+        for at, order in enumerate(orders):
+            if progress and (order.instead or not at % PAGE):
+                progress(at, len(orders))
+            yield order._replace(note="" if at else options.note, by=options.by)
+
+    try:
+        return campaign.submit_as_one(signed())
+    except (Fault, RulesChanged):
+        raise
+    except Refusal as refusal:
+        culprit = (orders[at].instead or orders[at]).command
+        name = getattr(culprit, "who", None) or getattr(culprit, "name", "")
+        place = f":{culprit.line}" if isinstance(culprit, ImportRoll) else name and f": {name}"
+        raise Refusal(
+            f"{file}{place}: {refusal.cause} Nothing was imported.", *refusal.advice
+        ) from None
 
 
 def _too_much(roll: Roll) -> str:

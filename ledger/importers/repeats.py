@@ -1,39 +1,47 @@
-"""Tells which of a file's rolls have been imported before.
+"""Compares a file with what was imported before: which rows are old, edited, new or gone.
 
 Equal rolls are common, so a roll alone proves nothing unless it has an id, or a name and a time.
-The others count as repeats only if the whole file is a version of an earlier one.
+The others count as old only if the whole file is a version of an earlier one.
 """
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import pairwise
+from math import log2
+from typing import Literal, NamedTuple
 
 from ledger.campaign import Campaign
+from ledger.core import limits
 from ledger.core.envelope import digest, encode
+from ledger.core.refusals import Refusal
+from ledger.core.text import shortened
 from ledger.importers import values
+from ledger.importers.diff import Likeness, likeness
+from ledger.importers.earlier import Earlier, Facts, Imports, facts
 from ledger.importers.found import Roll
-from ledger.mechanics.imported import ImportRoll
 from ledger.mechanics.names import fold
 
-# The source of rolls that identify themselves.
-ANYWHERE = ""
-# So many equal bare faces in a row are no coincidence: at a file's start, or anywhere in it.
-START_RUN, ANY_RUN = 4, 12
+# In bits: a likeness that is hardly chance, and one that cannot be.
+LIKELY, CERTAIN = 14, 40
+# How far ahead an edited row is looked for among new ones.
+REACH = 20
+
+Verdict = Literal["version", "unsure", "another"]
 
 
-class Earlier(NamedTuple):
-    print: str
-    session: int
-    file: str
+class Kin(NamedTuple):
+    """An earlier file, and how much this one is like it."""
 
+    source: str
+    rows: list[Earlier]
+    like: Likeness
+    same_name: bool
+    verdict: Verdict
 
-class Sorted(NamedTuple):
-    """For each roll: its mark, and the session that it is in already, if it is a repeat."""
-
-    marks: list[str]
-    sessions: list[int | None]
-    gone: int  # rolls from an earlier file of this name that this one lacks
+    @property
+    def file(self) -> str:
+        return max(self.rows, key=lambda row: row.entry).roll.file
 
 
 def not_its_own(campaign: Campaign, rolls: Sequence[Roll]) -> list[Roll]:
@@ -47,73 +55,207 @@ def not_its_own(campaign: Campaign, rolls: Sequence[Roll]) -> list[Roll]:
     return [roll for roll in rolls if not (roll.receipt and is_own(roll))]
 
 
-def sort_out(campaign: Campaign, file: str, rolls: Sequence[Roll]) -> Sorted:
-    sources = _sources(campaign)
-    prints = [_print(roll) for roll in rolls]
-    own = [bool(roll.identity or (roll.when and roll.who and roll.episode.key)) for roll in rolls]
-    plain = [each for each, alone in zip(prints, own, strict=True) if not alone]
-    bare = not any(roll.who or roll.episode.key for roll in rolls)
-    fits = (
-        (source, start)
-        for source, old in sorted(sources.items(), key=lambda item: -len(item[1]))
-        if source != ANYWHERE and (start := _version_of(old, plain, file, bare)) is not None
+class Comparison:
+    """`old` has each roll's earlier self, by its place in the file. `gone` have no later one."""
+
+    def __init__(self, imports: Imports, file: str, rolls: Sequence[Roll], update: bool | None):
+        self._imports, self._file, self._rolls = imports, file, rolls
+        self._facts = [facts(roll, shortened(roll.episode.title, limits.NAME)) for roll in rolls]
+        self.old: dict[int, Earlier] = {}
+        self._taken: set[int] = set()
+        self.notes: list[str] = []
+        # A log whose rolls have ids may be cleared or cut at any point, so it has no versions.
+        has_ids = all(roll.identity for roll in rolls)
+        kin = [] if has_ids or update is False else self._versions(update)
+        self.source = kin[0].source if kin else os.urandom(4).hex()
+        self._anchors = {new: old for old, new in kin[0].like.pairs} if kin else {}
+        self._length = len(kin[0].rows) if kin else 0
+        every = [row for rows in imports.sources.values() for row in rows]
+        with_id = (at for at, roll in enumerate(rolls) if roll.identity)
+        self._match(with_id, every, self.mark, lambda row: row.roll.mark)
+        for each in kin:
+            for old, new in each.like.pairs:
+                self._pair(new, each.rows[old])
+        for each in kin:
+            self._match(range(len(rolls)), each.rows, self._facts.__getitem__, imports.facts)
+        timed = [at for at, each in enumerate(self._facts) if each.is_timed and update is not False]
+        timed = [at for at in timed if not rolls[at].identity]
+        self._match(timed, every, self._facts.__getitem__, imports.facts)
+        self._match(timed, every, lambda at: _moment(self._facts[at]), self._old_moment)
+        for each in kin:
+            self._find_edits(each)
+        left = (row for each in kin for row in each.rows if row.entry not in self._taken)
+        self.gone = sorted(row.entry for row in left if not row.struck)
+
+    def mark(self, at: int) -> str:
+        """It has no source if the roll names itself, so that a merge knows it in any copy."""
+        roll = self._rolls[at]
+        told = (
+            roll.episode.key,
+            fold(roll.who),
+            fold(roll.label),
+            roll.faces,
+            roll.total,
+            roll.when,
+        )
+        source = "" if roll.identity or self._facts[at].is_timed else self.source
+        return f"{source}:{digest(encode(roll.identity or told))[:16]}"
+
+    def has_moved(self, at: int) -> bool:
+        """Whether an edit has put a row in another session."""
+        was = self._imports.facts(self.old[at]).night
+        return not self._rolls[at].identity and was != self._facts[at].night
+
+    def places(self) -> dict[int, int | None]:
+        """Where each new row goes among its source's rows. None is the end."""
+        found: dict[int, int | None] = {}
+        after = 0
+        for at in range(len(self._rolls)):
+            after = self._anchors.get(at, after - 1) + 1
+            if at not in self.old:
+                found[at] = after + len(found) if after < self._length else None
+        return found
+
+    # Which files is this a version of?
+
+    def _versions(self, update: bool | None) -> list[Kin]:
+        worth = list(map(_worth, self._facts))
+        every = [self._kin(source, rows, worth) for source, rows in self._imports.sources.items()]
+        every.sort(key=lambda each: (each.like.bits, each.same_name), reverse=True)
+        found: list[Kin] = []
+        claimed: set[int] = set()
+        for each in every:
+            # Two nights' files may have been pasted into one.
+            own = {new for _, new in each.like.pairs}
+            if each.verdict == "version" and 2 * len(own & claimed) <= len(own):
+                found.append(each)
+                claimed |= own
+        unsure = [each for each in every if each.verdict == "unsure"]
+        namesakes = [each for each in every if each.same_name]
+        if not found and update:
+            found = (unsure or namesakes or every)[:1]
+        elif not found and unsure:
+            raise self._unsure(unsure[0])
+        if found and found[0].file != self._file:
+            self.notes.append(f"Read as a version of {found[0].file}. --new takes it as another.")
+        elif namesakes and not found:
+            self.notes.append(
+                f"It is not like the earlier {self._file}, so it was taken as other rolls. "
+                "--update takes it as a new version."
+            )
+        return found
+
+    def _kin(self, source: str, rows: list[Earlier], worth: list[float]) -> Kin:
+        old, new = list(map(self._imports.facts, rows)), self._facts
+        same_name = any(row.roll.file == self._file for row in rows)
+        like = likeness(old, new, worth)
+        kin = Kin(source, rows, like, same_name, "version")
+        enough = (0.5, 0.0) if same_name else (0.75, LIKELY)
+        if old == new or (like.share >= enough[0] and like.bits > enough[1]):
+            return kin
+        # Sorted afresh: the same rows, in a number or a variety that is not chance.
+        shared, shorter = Counter(old) & Counter(new), min(len(old), len(new))
+        rare = dict(zip(new, worth, strict=True))
+        bits = sum(rare[row] - log2(max(len(old), len(new))) for row in shared)
+        if (shared.total() == len(old) == len(new) and (same_name or bits >= LIKELY)) or (
+            4 * shared.total() >= 3 * shorter and bits >= (LIKELY if same_name else CERTAIN)
+        ):
+            return kin
+        # A name changed throughout, or a column added: the results alone still line up.
+        results = likeness([*map(_result, old)], [*map(_result, new)], [4.0] * len(new))
+        if results.share >= 0.75 and results.bits >= (LIKELY if same_name else CERTAIN):
+            return kin._replace(like=results, verdict="version" if same_name else "unsure")
+        is_close = like.bits >= (LIKELY if like.share >= 0.5 else CERTAIN)
+        is_resorted = (
+            shared.total() == len(old) >= max(LIKELY, len(new) * (0.8 if same_name else 1))
+        )
+        if is_resorted or (is_close and not all(new[at].is_timed for _, at in like.pairs)):
+            return kin._replace(verdict="unsure")
+        return kin._replace(verdict="another")
+
+    def _unsure(self, kin: Kin) -> Refusal:
+        same = Counter(map(self._imports.facts, kin.rows))
+        differing = []
+        for roll, each in zip(self._rolls, self._facts, strict=True):
+            same[each] -= 1
+            differing += [roll] * (same[each] < 0)
+
+        def first(rolls: Sequence[Roll]) -> str:
+            return f"{len(rolls):,}" + "".join(f"; {roll.gist()}" for roll in rolls[:3])
+
+        return Refusal(
+            f"{self._file} is partly like the {kin.file} that was imported before: it may be a "
+            "new version of that, or other rolls.",
+            f"With --update, the new or edited rolls are {first(differing)}.",
+            f"With --new, they are all {first(self._rolls)}.",
+        )
+
+    # Which row was which?
+
+    def _pair(self, at: int, row: Earlier) -> None:
+        if at not in self.old and row.entry not in self._taken:
+            self.old[at] = row
+            self._taken.add(row.entry)
+
+    def _match(
+        self,
+        places: Iterable[int],
+        rows: Sequence[Earlier],
+        new_key: Callable[[int], Hashable],
+        old_key: Callable[[Earlier], Hashable],
+    ) -> None:
+        """Pair off whatever is still free and has the same key, in order."""
+        if not (free := [at for at in places if at not in self.old]) or not rows:
+            return
+        waiting = defaultdict(list)
+        for row in reversed(rows):
+            if row.entry not in self._taken:
+                waiting[old_key(row)].append(row)
+        for at in free:
+            if alike := waiting.get(new_key(at)):
+                self._pair(at, alike.pop())
+
+    def _old_moment(self, row: Earlier) -> Hashable:
+        return _moment(self._imports.facts(row))
+
+    def _find_edits(self, kin: Kin) -> None:
+        """Between two rows that stayed, one that went and a like one that came are an edit."""
+        ends = [(-1, -1), *kin.like.pairs, (len(kin.rows), len(self._rolls))]
+        for (a, b), (i, j) in pairwise(ends):
+            went = [row for row in kin.rows[a + 1 : i] if row.entry not in self._taken]
+            came = [at for at in range(b + 1, j) if at not in self.old][::-1]
+            for row in went:
+                was = self._imports.facts(row)
+                near = {at: _closeness(was, self._facts[at]) for at in came[: -REACH - 1 : -1]}
+                best = max(near, key=near.__getitem__, default=None)
+                if best is not None and near[best] >= 0.5:
+                    self._pair(best, row)
+                    came.remove(best)
+
+
+def _worth(row: Facts) -> float:
+    """About how many bits of chance there are in a row."""
+    dice = sum(log2(face.sides) for face in row.faces)
+    total = 0 if row.total is None else 1 if row.faces else 4
+    return dice + total + bool(row.who) + bool(row.label) + 2 * bool(row.night) + 8 * bool(row.when)
+
+
+def _result(row: Facts) -> Hashable:
+    return row.night, sum(face.face for face in row.faces) if row.total is None else row.total
+
+
+def _moment(row: Facts) -> Hashable:
+    return row.night, row.who, row.label, row.when
+
+
+def _closeness(old: Facts, new: Facts) -> float:
+    """The share of their fields that agree. Two rows of nothing but a result are as near as any."""
+    fields = [(old.who, new.who), (old.label, new.label), (old.when, new.when)]
+    agree = [a == b for a, b in fields if a or b]
+    same = (old.faces, old.total) == (new.faces, new.total)
+    if old.night != new.night:
+        return 0.5 * (same and all(agree))
+    partly = (old.faces and old.faces == new.faces) or (
+        old.total is not None and old.total == new.total
     )
-    source, start = next(fits, (os.urandom(4).hex(), 0))
-    waiting: defaultdict[str, list[int]] = defaultdict(list)
-    for name in (ANYWHERE, source):
-        for old in sources.get(name, ()):
-            waiting[f"{name}:{old.print}"].append(old.session)
-    marks = [
-        f"{ANYWHERE if alone else source}:{each}" for each, alone in zip(prints, own, strict=True)
-    ]
-    sessions: list[int | None] = [None] * len(rolls)
-    # Start where the old rolls are, so that rows added above them are the ones found new.
-    for at in (*range(start, len(rolls)), *range(start)):
-        if waiting[marks[at]]:
-            sessions[at] = waiting[marks[at]].pop()
-    namesakes = Counter(old.print for each in sources.values() for old in each if old.file == file)
-    return Sorted(marks, sessions, (namesakes - Counter(prints)).total())
-
-
-def _print(roll: Roll) -> str:
-    facts = (roll.episode.key, fold(roll.who), fold(roll.label), roll.faces, roll.total, roll.when)
-    return digest(encode(roll.identity or facts))[:16]
-
-
-def _sources(campaign: Campaign) -> dict[str, list[Earlier]]:
-    """A roll that was struck or corrected still counts, so that it does not come back."""
-    sources = defaultdict(list)
-    for entry in campaign.history().entries_on_path():
-        if isinstance(command := entry.full_command, ImportRoll):
-            source, _, each = command.mark.partition(":")
-            sources[source].append(Earlier(each, command.session, command.file))
-    return sources
-
-
-def _version_of(
-    earlier: Sequence[Earlier], new: Sequence[str], file: str, bare: bool
-) -> int | None:
-    """Where an earlier file's rolls start in this one, if this is a version of it."""
-    old, same_name = [each.print for each in earlier], earlier[-1].file == file
-    shorter = min(len(old), len(new))
-    common = next((at for at in range(shorter) if old[at] != new[at]), shorter)
-    if common >= ANY_RUN or len(old) == len(new) == common:
-        return 0
-    if shorter and common == shorter and (same_name or not bare or common >= START_RUN):
-        return 0
-    within = " ".join(new).find(" ".join(old))
-    if within >= 0 and (len(old) >= ANY_RUN or (same_name and not bare) or _varied(old, bare)):
-        return within // (len(old[0]) + 1)
-    # Sorted, edited or cut: most of the rolls are the same, and too varied for that to be chance.
-    overlap = (Counter(old) & Counter(new)).total()
-    if (
-        _varied(old, bare)
-        and 4 * overlap >= 3 * shorter > 0
-        and (overlap >= START_RUN or same_name)
-    ):
-        return 0
-    return 0 if same_name and overlap == len(old) == len(new) else None
-
-
-def _varied(prints: Sequence[str], bare: bool) -> bool:
-    return not bare and len(prints) > 1 and 4 * len(set(prints)) >= 3 * len(prints)
+    return (sum(agree) + (1 if same or partly else 0.5)) / (len(agree) + 1)

@@ -1,15 +1,11 @@
 """What a cell says, as people write it."""
 
 import re
-from collections.abc import Iterable
-from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import lru_cache
-
-from dateutil import parser
+from typing import NamedTuple
 
 from ledger.core import limits
-from ledger.importers.found import Episode
 
 BLANKS = {
     "",
@@ -35,15 +31,16 @@ GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:[, '’]\d{3}|\.(?!000$)\d{3})+")
 NUMBER = re.compile(r"[+-]?\d{1,9}(?:[.,]\d{1,15})?(?:e[+-]?\d\d?)?", re.IGNORECASE)
 NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
 NATURAL = re.compile(r"nat(?:ural)?\.? ?(\d{1,4})!?", re.IGNORECASE)
-DIE = re.compile(r"(\d{0,4}) ?d ?(\d{1,5}|%)(?:k[hl]?\d*)?(?: ?[+-] ?\d+)*", re.IGNORECASE)
-EPISODE = re.compile(
-    r"(?P<series>(?:c|s)\d+ ?(?=e|x)|\d+(?=x))?\D{0,12}?(?P<number>\d{1,6})(?:[.,]\d{1,2}| "
-    r"?p(?:art|t)? ?\d)?",
-    re.IGNORECASE,
-)
-NUMERIC_DATE = re.compile(r"(\d{1,2})[/.-](\d{1,2})[/.-]\d{2,4}\b")
+FACES = re.compile(r"[\[(]\d{1,5}[\])]|[\[(]?\d{1,5}(?: ?[,;+/|& ] ?\d{1,5})+[\])]?")
+DIE = re.compile(r"(?<![a-z\d])(\d{0,4}) ?d ?(10%|\d{1,5}|%|f\b)")
+FORMULA = re.compile(r"\d{0,4} ?d ?(?:\d|%|f\b)[\w!<>=%]*(?: ?[-+*] ?\w+)*", re.IGNORECASE)
 CLOCK = re.compile(r"(?<!\d)(\d{1,2}):(\d\d)(?::(\d\d))?(?: ?([ap])m)?", re.IGNORECASE)
-EXCEL_EPOCH = date(1899, 12, 30)
+
+
+class Formula(NamedTuple):
+    dice: int
+    sides: int | None  # None unless all of its dice are of one numbered size
+    modified: bool = False  # its result need not be a face
 
 
 def is_blank(cell: str) -> bool:
@@ -70,15 +67,41 @@ def natural(cell: str) -> int | None:
     return int(found[1]) if found else None
 
 
-def die(cell: str) -> tuple[int, int] | None:
-    """(count, sides) of "d20", "2d6+3" or plain "12"."""
-    found = DIE.fullmatch(cell)
-    count, sides = (
-        (int(found[1] or 1), 100 if found[2] == "%" else int(found[2]))
-        if found
-        else (1, whole(cell) or 0)
-    )
-    return (count, sides) if 1 <= sides <= limits.SIDES else None
+def numbers(cell: str) -> list[int]:
+    """One number, or several faces: "2, 5", "[2 5]" or "2+5"."""
+    if (one := whole(cell)) is not None:
+        return [one]
+    return [int(each) for each in re.findall(r"\d+", cell)] if FACES.fullmatch(cell) else []
+
+
+def is_result(cell: str) -> bool:
+    return bool(numbers(cell)) or natural(cell) is not None
+
+
+def is_yes_or_no(cell: str) -> bool:
+    return cell.lower() in YES | NO and not cell.isdecimal()
+
+
+def is_formula(cell: str) -> bool:
+    return len(cell) <= limits.NAME and FORMULA.fullmatch(cell) is not None
+
+
+def names_a_die(cell: str) -> bool:
+    return whole(cell) is None and formula(cell) is not None
+
+
+@lru_cache(maxsize=4096)
+def formula(cell: str) -> Formula | None:
+    """The dice in "d20", "2d6+3", "blue d8" or plain "12"."""
+    text = cell.lower().replace("percentile", "d%")
+    if not (dice := DIE.findall(text)):
+        sides = whole(cell) or 0
+        return Formula(1, sides) if 1 <= sides <= limits.SIDES else None
+    named = {"%": 100, "00": 100, "10%": 100, "f": 0}
+    sizes = {named[size] if size in named else int(size) for _, size in dice}
+    sides = min(sizes) if len(sizes) == 1 and 1 <= min(sizes) <= limits.SIDES else 0
+    modified = re.search(r"[-+*] ?0*[1-9]|[\d%](?:!|r|mi|x)|df", text) is not None
+    return Formula(sum(int(count or 1) for count, _ in dice), sides or None, modified)
 
 
 def clock(cell: str) -> str:
@@ -88,44 +111,3 @@ def clock(cell: str) -> str:
         return ""
     hour = int(found[1]) % 12 + 12 * (found[4].lower() == "p") if found[4] else int(found[1])
     return f"{hour:02}:{found[2]}:{found[3] or '00'}"
-
-
-def day_first(cells: Iterable[str]) -> bool | None:
-    """Whether a column's 01/02/2024 is in February, if any of its dates settles that."""
-    for cell in cells:
-        if (found := NUMERIC_DATE.match(cell)) and max(int(found[1]), int(found[2])) > 12:
-            return int(found[1]) > 12
-    return None
-
-
-@lru_cache(maxsize=4096)
-def day(cell: str, days_first: bool | None) -> Episode:
-    """A session for each day. Only sameness matters, so an ambiguous date stays as written."""
-    numeric, serial = NUMERIC_DATE.match(cell), re.fullmatch(r"([2-7]\d{4})(?:[.,]\d+)?", cell)
-    if numeric and days_first is None and int(numeric[1]) != int(numeric[2]):
-        return Episode(numeric[0], numeric[0])
-    try:
-        if serial:
-            text = (EXCEL_EPOCH + timedelta(int(serial[1]))).isoformat()
-        else:
-            # Parsed against two defaults, a date that lacks a part shows itself.
-            first, second = (
-                parser.parse(
-                    cell[:64], default=default, dayfirst=bool(numeric and days_first), ignoretz=True
-                ).date()
-                for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))
-            )
-            text = first.isoformat() if first == second else cell
-    except (ValueError, OverflowError):
-        text = cell
-    return Episode(text, text)
-
-
-@lru_cache(maxsize=4096)
-def episode(cell: str) -> Episode:
-    """Episode 31 may be written 31.2, C2E031 or Session 31."""
-    found = EPISODE.fullmatch(cell) or EPISODE.fullmatch(str(whole(cell)))
-    if found is None:
-        return day(cell, None)
-    number, series = int(found["number"]), (found["series"] or "").strip().upper()
-    return Episode(f"{series}E{number}", f"{series} Episode {number}".strip(), number)

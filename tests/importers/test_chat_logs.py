@@ -143,3 +143,112 @@ def test_pasted_roll20_chat_keeps_its_speaker_past_a_spells_lines(table, ending)
         "Pell rolls d20: 4 on a d20.",
         "Pell rolls Shortbow: the result is not known. (totals: 19 and 7)",
     ]
+
+
+def previewed(table, name, text, options=""):
+    return table.json(f"import {write(name, text)} {options}")["preview"]
+
+
+HIT = {"formula": "2d8+3", "terms": [die(8, 5, 6)], "total": 14}
+SUMMED = {"formula": "2d8+3", "dice": [{"dice": "d8", "results": die(8, 5, 6)["results"]}]}
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"main": json.dumps(HIT), "resources": {}},
+        {"hitPoints": {"formula": "2d8+3", "parts": [{"roll": HIT}]}},
+        {"hitPoints": {"parts": [SUMMED | {"total": 14}]}},
+    ],
+)
+def test_daggerheart_keeps_its_title_its_damage_and_a_sure_critical(table, damage):
+    options = {"title": "Bow", "guaranteedCritical": True}
+    roll = {"class": "DualityRoll", "terms": [die(12, 2), die(12, 9)], "options": options}
+    more = {"rolls": [roll | {"total": 11}], "title": "Duality Roll", "system": {"damage": damage}}
+    assert previewed(table, "log.json", json.dumps([message("a", 0) | more])) == [
+        "Pell rolls Bow: 11 (Hope 2 on a d12, Fear 9 on a d12), a sure critical.",
+        "Pell rolls Damage: 14 (5 on a d8, 6 on a d8).",
+    ]
+    assert table.json("stats")["outcomes"] == {"Hope against Fear": {"Critical": 1}}
+
+
+def test_an_old_foundry_log_keeps_its_faces_and_a_user_is_not_the_gm(table):
+    dice = [{"faces": 20, "rolls": [{"roll": 3, "discarded": True}, {"roll": 18}]}]
+    roll = json.dumps({"formula": "2d20kh", "dice": dice, "total": 18})
+    old = {"_id": "a", "timestamp": EVENING, "user": "u7", "speaker": {}, "roll": roll}
+    assert previewed(table, "chat.db", json.dumps(old)) == [
+        "User u7 rolls 2d20kh: 18 (dropped 3 on a d20, 18 on a d20)."
+    ]
+
+
+def test_a_foundry_message_that_was_made_private_becomes_a_secret(table):
+    table.when(f"import {write('log.json', json.dumps([LOG[1]]))}")
+    table.when(f"import {write('later.json', json.dumps([LOG[1] | {'blind': True}]))}")
+    assert headlines(table, "--players")[0] == "The GM rolls in secret."
+
+
+EXPORT = "\n---------------------------\n".join(
+    [
+        "[5/2/2025, 11:50:02\u202fPM] Mira\n17\n1d20 + (1d4 + 1)[luck] = 14 + 3 = 17",
+        "[5/2/2025, 11:55:00 PM] Mira\nso 1 = 1 = 1",
+        "[5/3/2025, 12:10:00 AM] Bram\n1d12h + 1d12f + 2 = 9 + 4 + 2 = 15\n2d20kh = 19 = 19",
+        "[5/3/2025, 12:11:00 AM] Ogre\n1d6 = 5 = 5",
+    ]
+)
+
+
+def test_foundrys_text_export_gives_only_true_faces_and_hides_what_may_be_the_gms(table):
+    report = table.json(f"import {write('fvtt-log.txt', EXPORT)}")
+    assert (report["sessions"], len(report["faces_lost"]), len(report["skipped"])) == ([2], 2, 1)
+    assert headlines(table, "--players") == [
+        "Mira rolls 1d20 + (1d4 + 1)[luck]: 17 (14 on a d20).",
+        "Bram rolls 1d12h + 1d12f + 2: 15 (Hope 9 on a d12, Fear 4 on a d12).",
+        "Bram rolls 2d20kh: 19.",
+        "The GM rolls in secret.",
+    ]
+    assert table.given("undo").json("import fvtt-log.txt --public")["secrets"] == 0
+
+
+def test_pasted_roll20_chat_keeps_initiative_dropped_dice_and_an_undated_night(table):
+    text = (
+        "May 2, 2025 11:40PM\nWren:\n9.14\nINITIATIVE (-0.86)\n12:10AM\nrolling 2d20kh1\n(3+20)\n"
+        "=20\n6:05PM\nPell:rolling 2d6ro<2\n(2+1+5)\n=6\n"
+    )
+    assert previewed(table, "chat.txt", text) == [
+        "Wren rolls Initiative: 9.",
+        "Wren rolls 2d20kh1: 20 (dropped 3 on a d20, 20 on a d20).",
+        "Pell rolls 2d6ro<2: 6 (dropped 2 on a d6, 1 on a d6, 5 on a d6).",
+    ]
+    assert [each["entry"] for each in table.json("replay --session 3")["entries"]] == [7]
+
+
+def inline(formula, face, total):
+    working = f"(<span class=&quot;basicdiceroll&quot;>{face}</span>)+2"
+    return f'<span class="inlinerollresult" title="Rolling {formula} = {working}">{total}</span>'
+
+
+ARCHIVE = f"""<!DOCTYPE html><div class="content">
+<div class="message rollresult" data-messageid="-a"><span class="tstamp">May 2, 2025 7:10PM</span>
+<span class="by">Wren:</span><div class="formula">rolling 2d20kl1</div>
+<div class="formula formattedformula"><div class="dicegrouping">(
+<div class="diceroll d20 dropped"><div class="didroll">12</div>+</div>
+<div class="diceroll d20"><div class="didroll">9</div></div>)</div></div>
+<div class="rolled">9</div></div>
+<div class="message general" data-messageid="-b"><div class="sheet-rolltemplate-simple"><div>
+<div class="sheet-adv"><span class="sheet-grey">{inline("1d20cs>20+2[DEX]", 4, 6)}</span></div>
+<div class="sheet-adv"><span>{inline("1d20cs>20+2[DEX]", 15, 17)}</span></div></div>
+<div class="sheet-label">STEALTH <span>(2)</span></div></div></div>
+<div class="message general" data-messageid="-c">DC {inline("(11)+2", 11, 13)}</div>
+<div class="message private" data-messageid="-d"><span class="by">(From Pell):</span>
+{inline("1d8+2", 3, 5)}</div></div>"""
+
+
+def test_a_roll20_archive_keeps_faces_speakers_and_whispers(table):
+    assert previewed(table, "archive.html", ARCHIVE) == [
+        "Wren rolls 2d20kl1: 9 (dropped 12 on a d20, 9 on a d20).",
+        "Wren rolls Stealth: 17 (dropped 4 on a d20, 15 on a d20).",
+        "Pell rolls 1d8+2: 5 (3 on a d8).",
+    ]
+    assert headlines(table, "--players")[2] == "The GM rolls in secret."
+    again = table.json(f"import {write('later.htm', ARCHIVE)}")
+    assert (again["already"], again["skipped"][0]["line"], again["unit"]) == (3, 3, "message")

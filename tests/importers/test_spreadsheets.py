@@ -6,6 +6,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from tests.importers.support import bring
 from tests.support.driver import write
 
 SHEET = (
@@ -21,10 +22,6 @@ TOLD = [
 
 def told(table):
     return [each["headline"] for each in table.json("log --kind import")["entries"]]
-
-
-def bring(table, text, options="", name="rolls.csv"):
-    return table.json(f"import {write(name, text)} {options}")
 
 
 @pytest.mark.parametrize(
@@ -215,9 +212,9 @@ def test_a_file_past_the_limits_is_refused_unread(table, monkeypatch):
     with Path("huge.csv").open("wb") as file:
         file.truncate(129 * 2**20)
     assert "128 MiB" in table.refused("import huge.csv")
-    monkeypatch.setattr("ledger.importers.cells.MOST_UNPACKED", 2**20)
+    monkeypatch.setattr("ledger.importers.workbook.MOST_UNPACKED", 2**20)
     with zipfile.ZipFile("bomb.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("sheet.xml", " " * 2**21)
+        archive.writestr("xl/sheet.xml", " " * 2**21)
     assert "unpacks to over" in table.refused("import bomb.xlsx")
 
 
@@ -241,7 +238,7 @@ def test_an_edited_row_and_a_total_in_words_are_pointed_out(table):
     rows = "Character,Total\nWren,11\nPell,12\nWren,13\nPell,14\nWren,15\n"
     table.given(f"import {write('rolls.csv', rows)}")
     said = table.when(f"import {write('rolls.csv', rows.replace('13', '10+3'))}")
-    assert "had 1 roll that this one lacks" in said
+    assert "Replaced, from 1 edited row: #7" in said
     assert "1 total, first on line 4" in said
 
 

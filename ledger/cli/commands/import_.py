@@ -10,18 +10,21 @@ from msgspec import to_builtins
 from ledger.cli.context import Context
 from ledger.cli.options import ENCODING, NOTE, NUMBER, as_json, command, dry_run
 from ledger.cli.screen import Screen
-from ledger.core.text import counted, span
+from ledger.core.text import counted, numbered, span
 from ledger.importers import Missing, Options, Report, import_file, values
-from ledger.importers.columns import HEADERS
 from ledger.importers.found import Remark
+from ledger.importers.headers import HEADERS
 from ledger.mechanics.names import fold, require_distinct
+
+# The rest are in --json.
+MOST_REASONS, MOST_SPANS = 8, 6
 
 
 def _die(ctx: click.Context, param: click.Parameter, typed: str | None) -> int | None:
-    found = values.die(typed.strip()) if typed else None
-    if typed is not None and (found is None or found[0] != 1):
+    found = values.formula(typed.strip()) if typed else None
+    if typed is not None and not (found and found.sides and found.dice == 1 and not found.modified):
         raise click.BadParameter(f"{typed!r} is not one die, such as d20.")
-    return found[1] if found else None
+    return found.sides if found else None
 
 
 def _pairs(
@@ -30,7 +33,9 @@ def _pairs(
     if not all("=" in each for each in typed):
         raise click.BadParameter(f"give it as {param.metavar}.")
     pairs = [each.partition("=") for each in typed]
-    require_distinct([fold(key) for key, _, _ in pairs])
+    # Several columns may hold faces or totals, if their field is spelled the same each time.
+    several = {key for key, _, _ in pairs if key in ("face", "total", "secret", "skip")}
+    require_distinct([*several, *(fold(key) for key, _, _ in pairs if key not in several)])
     return tuple((key.strip(), value.strip()) for key, _, value in pairs)
 
 
@@ -59,6 +64,20 @@ def _pairs(
     help="For a Foundry actor: hp, stress, armor, evasion, major, severe or proficiency. "
     "Repeatable.",
 )
+@click.option("--tab", "tabs", metavar="NAME", multiple=True, help="A tab to read. Repeatable.")
+@click.option(
+    "--update/--new",
+    default=None,
+    help="It is a new version of an earlier file, or it holds other rolls.",
+)
+@click.option(
+    "--secret/--public",
+    default=None,
+    help="Keep all of its rolls from the players or, in Foundry's text export, none.",
+)
+@click.option(
+    "--yes", "-y", is_flag=True, help="Replace edited rows even if a rule has been fixed."
+)
 @ENCODING
 @NOTE
 @dry_run
@@ -69,6 +88,10 @@ def bring_in(
     die: int | None,
     columns: tuple[tuple[str, str], ...],
     answers: tuple[tuple[str, str], ...],
+    tabs: tuple[str, ...],
+    update: bool | None,
+    secret: bool | None,
+    yes: bool,
     encoding: str | None,
     note: str,
     dry_run: bool,
@@ -76,12 +99,12 @@ def bring_in(
 ) -> None:
     """Bring in rolls or characters from another tool.
 
-    It reads a spreadsheet of rolls (CSV, TSV or xlsx), a Foundry chat log or actor, pasted Roll20
-    chat, and a party in TOML. It is all or nothing, and one undo. Rolls that are here already are
-    left out.
+    It reads a spreadsheet of rolls (CSV, TSV or xlsx), a Foundry chat log (JSON or text) or actor,
+    Roll20 chat (the archive, or pasted), and a party in TOML. It is all or nothing, and one undo.
+    A new version of a file adds its new rows, and replaces its edited ones.
     """
     given = tuple((field, NUMBER.convert(value, None, None)) for field, value in answers)
-    options = Options(die, columns, given, encoding, app.by, note)
+    options = Options(die, columns, given, encoding, app.by, note, tabs, update, secret, yes)
     while True:
         try:
             with app.progress("Importing") as progress:
@@ -135,34 +158,49 @@ def _show(screen: Screen, file: str, report: Report, dry_run: bool) -> None:
                 f"{len(report.sessions):,} sessions, {report.sessions[0]} to {report.sessions[-1]}."
             )
         )
-    for line in (" ".join(facts), *report.notes):
+    changes = []
+    if report.edited:
+        rows = counted(len(report.edited), "edited row")
+        changes.append(f"Replaced, from {rows}: {numbered(report.edited)}.")
+    if report.removed:
+        changes.append(
+            f"No longer in the file, but still counted: {numbered(report.removed)}. "
+            "ledger strike N takes one out."
+        )
+    for line in (" ".join(facts), *changes, *report.notes):
         if line:
             screen.say(line, indent=4)
     for name, derived in report.characters.items():
         screen.say(name + (", derived:" if derived else ""), "bold", indent=4)
         for line in derived:
             screen.say(line, indent=6)
-    _remarks(screen, "Kept without their faces", report.faces_lost)
-    _remarks(screen, "Skipped", report.skipped)
-    if report.imported and not dry_run:
+    _remarks(screen, "Kept without their faces", report.faces_lost, report.unit)
+    _remarks(screen, "Skipped", report.skipped, report.unit)
+    if report.first and not dry_run:
         look = (
             f"ledger replay --session {report.sessions[0]}, ledger stats"
             if report.sessions
+            else "ledger log"
+            if report.edited
             else "ledger status"
         )
         screen.say(f"Next: {look}. One ledger undo takes it all back.", "dim")
 
 
-def _remarks(screen: Screen, title: str, remarks: Sequence[Remark]) -> None:
+def _remarks(screen: Screen, title: str, remarks: Sequence[Remark], unit: str) -> None:
     if remarks:
         screen.say(f"{title}: {len(remarks):,}", "yellow", indent=4)
     by_reason: dict[str, list[int]] = {}
     for remark in remarks:
         by_reason.setdefault(remark.reason, []).append(remark.line)
-    for reason, lines in by_reason.items():
+    for reason, lines in list(by_reason.items())[:MOST_REASONS]:
         runs = (
             [line for _, line in run]
             for _, run in groupby(enumerate(sorted(set(lines))), key=lambda pair: pair[1] - pair[0])
         )
-        spans = ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
-        screen.say(f"{reason}: {'lines' if lines[1:] else 'line'} {spans}", indent=6)
+        spans = [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs]
+        more = f" and more, {len(lines):,} in all" * (len(spans) > MOST_SPANS)
+        where = f"{unit}{'s' * bool(lines[1:])} {', '.join(spans[:MOST_SPANS])}{more}"
+        screen.say(f"{reason}: {where}", indent=6)
+    if (others := len(by_reason) - MOST_REASONS) > 0:
+        screen.say(f"and {counted(others, 'more reason')}, which --json lists", "dim", indent=6)
