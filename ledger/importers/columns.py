@@ -1,6 +1,6 @@
 """Gives each column of a table its one job, by its header and else by its cells."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -357,7 +357,10 @@ class _Finder:
         if not bare or self._sides or self._at.keys() & {"die", "is-d20"}:
             return
         if not self._names[bare[0].column].startswith("nat"):
-            raise no_die(self._file)
+            raise Refusal(
+                f"{self._file} lists faces, but not which die they are from.",
+                f"Name it, as in --die d{self._likely_die([bare[0].column])}.",
+            )
         self._sides, name = 20, self._headers[bare[0].column]
         self._notes.append(f"{name} was read as a d20's face. --die names another die.")
 
@@ -390,9 +393,7 @@ class _Finder:
         )
 
     def _likely_die(self, columns: list[int]) -> int:
-        cells = (cell for column in columns for cell in self._cells[column][:SAMPLE])
-        top = max((max(values.numbers(cell) or [0]) for cell in cells), default=0)
-        return next((sides for sides in (6, 8, 10, 12, 20, 100) if top <= sides), 20)
+        return likely_die(cell for column in columns for cell in self._cells[column][:SAMPLE])
 
     def _faces_or_totals(self, columns: list[int]) -> Unsettled:
         names = listed(map(self._found.name, columns[:6]))
@@ -413,7 +414,8 @@ class _Finder:
         )
 
 
-def no_die(file: str) -> Refusal:
-    return Refusal(
-        f"{file} lists faces, but not which die they are from.", "Name it, as in --die d20."
-    )
+def likely_die(cells: Iterable[str]) -> int:
+    """Only for a hint. A few low numbers say little, and most logs are of a d20."""
+    numbers = [number for cell in cells for number in values.numbers(cell)]
+    usual = (6, 8, 10, 12, 20, 100) if len(numbers) > 3 else (20, 100)
+    return next((sides for sides in usual if max(numbers, default=0) <= sides), 20)

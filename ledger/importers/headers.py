@@ -86,10 +86,10 @@ def sides_in(header: str) -> int | None:
 
 
 def known_in(cells: Sequence[str], options: Options) -> int:
-    """How many of a row's cells read as headers. Beside a number, "d20" is no header."""
+    """How many of a row's cells read as headers. Beside a number, one such word is a value."""
     named = {plain(header) for _, header in options.columns if not header.isdecimal()}
     cells = cells[:MOST_COLUMNS]
     words = sum(bool(field_of(c) or plain(c) in named or VAGUE.fullmatch(plain(c))) for c in cells)
-    if not words and any(map(values.is_result, cells)):
+    if words < 2 and not named and any(map(values.is_result, cells)):
         return 0
     return words + sum(bool(re.fullmatch(r"d\d+", plain(cell))) for cell in cells)

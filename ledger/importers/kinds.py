@@ -93,7 +93,7 @@ def of_text(file: str, text: str) -> Kind:
         raise Refusal(f"{file} is not a text file.", READS)
     if suffix == "toml":
         return "party"
-    if MARKUP.match(top):
+    if MARKUP.match(top) and (suffix not in ("csv", "tsv") or "<html" in top.lower()):
         if ROLL20_MESSAGE.search(text):
             return "roll20 archive"
         raise foreign(file, *next(v for sign, v in MARKUP_KINDS.items() if re.search(sign, text)))

@@ -89,6 +89,7 @@ class Rows:
                 yield line, cells, row
 
     def _draft(self, roll: Roll, row: dict[str, str], results: list[tuple[Result, str]]) -> None:
+        is_named = bool(row.keys() & {"who", "label"} and (results or row.keys() - {"who", "note"}))
         if results and results[0][0].name:
             row = row | {"label" if "who" in row else "who": results[0][0].name}
         roll.who, roll.label = row.get("who", ""), row.get("label", "")
@@ -116,7 +117,6 @@ class Rows:
                 self._worded.append(roll.line)
         if listed := LISTED_DIE.findall(said.get("all-dice", "")):
             cells = [(Die(-1, "", role, int(sides)), face) for role, sides, face in listed]
-        is_named = bool(row.keys() & {"who", "label"} and (said or row.keys() - {"who", "note"}))
         times = values.whole(row.get("times", "")) or 0 if "times" in self._found.at else 1
         self._drafts.append(Draft(roll, cells, is_named, max(0, times)))
 
@@ -171,8 +171,12 @@ class Rows:
         if sides in ZEROED and 0 in shown and sides not in shown:
             self._note(f"A d{sides}'s 0 was read as {sides}.")
             faces[0] = Face(die.role, sides, sides)
-        if faces and (max(faces) / sides) ** min(shown.total(), 10_000) < 1e-9:
-            self._note(f"No face of the d{sides} is above {max(faces)}. Is it a smaller die?")
+        low, high = (end((each.face for each in faces.values()), default=0) for end in (min, max))
+        if faces and ((high - low + 1) / sides) ** min(shown.total(), 10_000) < 1e-9:
+            self._note(
+                f"The d{sides}'s faces run only from {low} to {high}. If they are totals, or "
+                "another die's, stats will wrongly call it uneven."
+            )
         return faces
 
     def _require_likely(
@@ -187,9 +191,8 @@ class Rows:
             if die.sides and wrong >= max(3, shown.total() / 10):
                 columns = [each.column for each in found.results]
                 raise Unsettled(
-                    f"{wrong:,} of the {shown.total():,} numbers in {found.name(die.column)} of "
-                    f"{self._file} are not faces of a d{die.sides}: they may be totals, or "
-                    "another die's.",
+                    f"{wrong:,} of {shown.total():,} faces in {self._file} do not fit a "
+                    f"d{die.sides}: they may all be totals, or another die's.",
                     found.choice("total", *columns),
                     found.choice("face", *columns),
                 )

@@ -16,6 +16,8 @@ from ledger.importers.found import Choice, Episode, Haul, Options, Unsettled
 from ledger.importers.rows import Rows
 
 SHOWN = 3
+# What --column calls the numbers of a bare list.
+ALL = "all"
 # A preview needs only the top of a table.
 PREVIEWED = 4 * headers.HEADER_WITHIN
 
@@ -58,7 +60,7 @@ def _read(file: str, sheet: Sheet, episode: Episode, options: Options) -> Table:
             found = found._replace(notes=[*found.notes, above])
     elif not rows:
         found, body = Columns([], {}, []), []
-    elif options.columns or not _is_bare(rows):
+    elif not (_is_bare(rows) and _is_for_all(options)):
         found, body = columns.find(file, [], rows, options, set()), sheet.rows
     else:
         found, body = _bare(file, rows, options)
@@ -70,17 +72,27 @@ def _header(file: str, rows: Sequence[Row], options: Options) -> int | None:
     top = [cells for _, cells in rows[: headers.HEADER_WITHIN]]
     known = [headers.known_in(cells, options) for cells in top]
     if max(known):
-        return known.index(max(known))
+        at = known.index(max(known))
+        # A lone word over a wider row of words heads a group of columns.
+        below = top[at + 1] if top[at + 1 :] and not top[at][1:] else []
+        return at + (len(below) > 1 and not any(map(values.is_result, below)))
     numeric = [at for at, cells in enumerate(top) if any(map(values.is_result, cells))]
     if 2 * len(numeric) < len(top) - (numeric[0] if numeric else 0):
         if len(top[0]) > 1 and 2 * sum(len(cells) == len(top[0]) for cells in top) > len(top):
             return 0
         raise kinds.foreign(file, "text with no table of rolls in it", kinds.READS)
     above, width = numeric[0] - 1, max(len(top[at]) for at in numeric)
-    if above < 0 or not (options.columns or 1 < len(top[above]) <= width):
-        return None
+    while above > 0 and all(map(values.is_blank, top[above])):
+        above -= 1
+    if above < 0 or not _is_for_all(options):
+        return above if above >= 0 else None
     # Over a list of faces, a title with a comma in it is still a title.
-    return above if options.columns or 2 * len(top[above]) > width else None
+    return above if max(1, width / 2) < len(top[above]) <= width else None
+
+
+def _is_for_all(options: Options) -> bool:
+    """Whether no single column has been named."""
+    return options.columns in ((), (("face", ALL),), (("total", ALL),))
 
 
 def _is_bare(rows: Sequence[Row]) -> bool:
@@ -90,9 +102,14 @@ def _is_bare(rows: Sequence[Row]) -> bool:
 
 def _bare(file: str, rows: Sequence[Row], options: Options) -> tuple[Columns, list[Row]]:
     """Every number is one roll, but for a count of the rows and a sum of each."""
-    if options.die is None:
-        raise columns.no_die(file)
-    notes, width = [], max(len(cells) for _, cells in rows)
+    field = options.columns[0][0] if options.columns else "face"
+    if field == "face" and options.die is None:
+        raise Unsettled(
+            f"{file} lists numbers, but not whether they are faces or totals, or of which die.",
+            Choice(columns.likely_die(cell for _, cells in rows[:PREVIEWED] for cell in cells)),
+            Choice(columns=(("total", ALL),)),
+        )
+    notes = []
     numbers = [[values.whole(cell) or 0 for cell in cells] for _, cells in rows]
     counts = all(row[0] == numbers[0][0] + at and row[1:] for at, row in enumerate(numbers))
     if counts and rows[2:]:
@@ -108,5 +125,5 @@ def _bare(file: str, rows: Sequence[Row], options: Options) -> tuple[Columns, li
         for cell in filter(None, cells[:1] if is_decimal else cells):
             faces = re.findall(r"\d+", cell) if values.FACES.fullmatch(cell) else [cell]
             body += [(line, [face]) for face in faces]
-    found = Columns([""], {}, [Result(0, "face")], sides=options.die, notes=notes, guessed=True)
-    return found._replace(settled=width > 1), body
+    found = Columns([ALL], {}, [Result(0, field)], sides=options.die, notes=notes, guessed=True)
+    return found._replace(settled=bool(options.columns)), body

@@ -29,6 +29,10 @@ NIGHT = [["Who", "d20"], ["Wren", 14], ["Pell", 7]]
         ("Who,Dice,Result\nAl,1d8+1d6,9\n", "", "Al rolls: 9"),
         ("die,result\nd%,0\nd%,30\nd%,90\nd%,30\n", "", "Someone rolls: tens 10 on a d10"),
         ("die,result\nd%,30\nd%,31\nd%,90\nd%,50\n", "", "Someone rolls: 30 on a d100"),
+        ("My totals\n9,15,12,7\n", "--column total=all", "Someone rolls: 9"),
+        ("Wren,4\nPell,6\nTotal,10\n", "--die d6", "Wren rolls: 4 on a d6"),
+        ("Red,Blue\n-,-\n6,4\n1,5\n", "--die d6", "Red rolls: 6 on a d6"),
+        ("Results,\nRed,Blue\n6,4\n1,5\n", "--die d6", "Red rolls: 6 on a d6"),
         ("0\n4\n", "--die d10", "Someone rolls: 10 on a d10"),
     ],
 )
@@ -45,6 +49,8 @@ def test_each_layout_gives_the_roll_that_it_means(table, text, options, first):
             "--die d20",
             ("total=Roll: A rolls: 23", "face=Roll"),
         ),
+        ("9,15,12,7\n", "", ("--die d20: 9 on a d20", "total=all: 9; 15; 12.")),
+        ("9,15,12,3\n", "--die d6", ("total=all: 9; 15; 12.", "face=all: 3 on a d6.")),
         ("Die,Mod,Result\nd20,3,17\n", "", ("total=Result: 17.", "face=Result: 17 on a d20")),
         ("Face,Count\n1,2\n2,7\n3,1\n", "--die d4", ("times=Count: 1 on a d4; 1 on", "skip=Count")),
     ],
@@ -57,6 +63,11 @@ def test_two_readings_are_both_shown_with_the_option_for_each(table, text, optio
 def test_a_tally_comes_in_as_that_many_rolls(table):
     bring(table, "Face,Count\n1,2\n2,0\n3,1\n", "--die d4 --column times=Count")
     assert table.json("stats")["dice"]["d4"]["faces"] == {"1": 2, "2": 0, "3": 1, "4": 0}
+
+
+def test_faces_that_never_reach_their_dies_ends_are_pointed_out(table):
+    said = table.when(f"import {write('sums.txt', '7 9 12 10 ' * 10)} --die d20 --dry-run")
+    assert "run only from 7 to 12" in said
 
 
 def test_a_long_row_of_faces_is_read_to_its_end(table):
