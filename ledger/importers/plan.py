@@ -8,6 +8,7 @@ from ledger.campaign import Campaign, Submission
 from ledger.core import limits
 from ledger.core.commands import Correct, Strike
 from ledger.core.text import numbered, shortened
+from ledger.importers import dates
 from ledger.importers.earlier import Imports
 from ledger.importers.found import Options, Roll
 from ledger.importers.repeats import Comparison
@@ -38,6 +39,7 @@ class Plan:
             if not found.has_moved(at)
         }
         self._previous: int | None = None
+        self._open = {roll.episode.key for roll in rolls if not roll.secret}
         edits = sorted(at for at in found.old if self._is_edited(at))
         self.edited, self.removed = sorted(found.old[at].entry for at in edits), found.gone
         self._replace(edits, history.newest.n, options.under_new_rules)
@@ -57,12 +59,14 @@ class Plan:
     def _replace(self, edits: list[int], newest: int, under_new_rules: bool) -> None:
         """A correction keeps a roll's place in the story, and can make it a secret."""
         found = self._found
-        standing = [at for at in edits if not (found.old[at].struck or found.has_moved(at))]
+        standing = [at for at in edits if not found.old[at].struck]
+        standing = [at for at in standing if self._is_made_secret(at) or not found.has_moved(at)]
         if sum(newest - found.old[at].entry for at in standing) > MOST_DECIDED_AGAIN:
             standing = [at for at in standing if self._is_made_secret(at)]
         for at in standing:
             old = found.old[at]
             roll = self._command(at, old.roll.session, old.roll.episode, old.roll.opens)
+            roll = replace(roll, untitled=old.roll.untitled)
             ruling = Correct(old.entry, under_new_rules=under_new_rules)
             self.orders.append(Submission(ruling, instead=Submission(roll)))
         rest = sorted(set(edits).difference(standing))
@@ -85,7 +89,8 @@ class Plan:
         roll, self._previous = self._command(at, session, title, session != self._previous), session
         is_unsourced = roll.mark.startswith(":") and not self._rolls[at].identity
         source = self._found.source if is_unsourced else ""
-        return replace(roll, source=source, place=place, replaces=replaces)
+        untitled = key not in self._open and not dates.is_date(title)
+        return replace(roll, source=source, place=place, replaces=replaces, untitled=untitled)
 
     def _command(self, at: int, session: int, title: str, opens: bool) -> ImportRoll:
         roll, old = self._rolls[at], self._found.old.get(at)

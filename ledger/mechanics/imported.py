@@ -44,6 +44,7 @@ class ImportRoll(Command, tag="import"):
     source: Word = ""  # which file it is a row of, where the mark does not say
     place: Count | None = None  # among that file's rows, if it went in above the last
     replaces: Word = ""  # the mark of its own struck self
+    untitled: bool = False  # its session has only secrets, so the session's title is one too
 
     def roller(self, role: str) -> str:
         return self.who or NOBODY
@@ -112,7 +113,8 @@ def import_roll(turn: Turn[Table], roll: ImportRoll) -> Events:
     last = turn.table.last_session
     # The roll that opened the session may have been struck.
     if roll.opens or last is None or roll.session > last:
-        yield EpisodeOpened(roll.session, roll.episode, last is not None and roll.session <= last)
+        title = "" if roll.untitled else roll.episode
+        yield EpisodeOpened(roll.session, title, last is not None and roll.session <= last)
     yield _told(roll)
 
 

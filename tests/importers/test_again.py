@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ledger.importers.diff import likeness
-from tests.importers.support import bring, told
+from tests.importers.support import bring, told, workbook
 from tests.support.driver import Driver, read, write
 
 SHEET = "Episode,Who,Type,Total,Secret\n1,Wren,Stealth,17,\n1,Pell,Insight,9,\n2,Wren,Climb,12,\n"
@@ -62,6 +62,15 @@ def test_a_row_made_secret_leaves_the_players_screens_but_not_the_log(table):
     assert "Insight" in read("log.jsonl")
     assert "Sound" in table.when("verify log.jsonl")
     assert "Still secret" in table.when(f"import {write('rolls.csv', SHEET)}")
+
+
+def test_a_tab_that_is_hidden_later_leaves_the_players_screens(table):
+    book = workbook(One=[["Who", "d20"], ["Wren", 14]], Two=[["Who", "d20"], ["Pell", 7]])
+    for state in ("visible", "hidden"):
+        book["Two"].sheet_state = state
+        book.save("book.xlsx")
+        table.when("import book.xlsx")
+    assert told(table, "--players") == ["Wren rolls: 14 on a d20.", "The GM rolls in secret."]
 
 
 def test_many_edits_are_replaced_with_one_strike(table, monkeypatch):

@@ -105,6 +105,7 @@ def test_hidden_tabs_and_rows_are_secret_and_a_merged_name_covers_its_rows(table
     assert "1 formula with no saved value" in table.when("import book.xlsx")
     open_rolls = ["Wren rolls: 14 on a d20.", "Wren rolls: 3 on a d20."]
     assert told(table, "--players") == [*open_rolls, *["The GM rolls in secret."] * 3]
+    assert "Mine" not in table.when("log --players")
 
 
 def test_side_tabs_are_left_out_unless_they_are_named(table):
