@@ -218,6 +218,10 @@ def test_damage_takes_its_type_as_a_stat_block_prints_it(table, amount, taken):
     assert taken in table.when("log --last 1")
 
 
+def test_armor_may_be_marked_against_what_an_explosion_could_add(table):
+    assert table.given("damage bram d6! -a -a -d 6,6,6,1")["Bram.hp.marked"] == 1
+
+
 @pytest.mark.parametrize("line", ["hold mira Rally d6!", "equip mira Axe --damage d8! --trait agi"])
 def test_dice_that_a_sheet_keeps_are_plain(table, line):
     assert " is not " in table.refused(line)

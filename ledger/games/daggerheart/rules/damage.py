@@ -40,7 +40,7 @@ def all_counts(table: Table, command: Damage, typed: bool) -> None:
         and not command.bonus
     ):
         dice = parse(command.amount)
-        most = dice.constant + dice.dice_maximum * (1 + command.critical)
+        most = dice.bounds[1] + dice.dice_maximum * command.critical
         taken = _lessened(most, command.resist, command.reduce)
         due = severity(table, taken, table.characters[command.who].thresholds)
         if command.armor > due > 0:
