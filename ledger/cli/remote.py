@@ -2,10 +2,11 @@
 
 import io
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from contextvars import ContextVar
-from typing import Any, TextIO
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TextIO
 
 from ledger.campaign import Campaign
 from ledger.cli.context import Context
@@ -13,6 +14,9 @@ from ledger.cli.main import invoke
 from ledger.cli.screen import Screen
 from ledger.cli.tools import PAGE
 from ledger.kit.split import split
+
+if TYPE_CHECKING:
+    from ledger.web.routes import RunCommand
 
 _answer: ContextVar[TextIO] = ContextVar("answer")
 
@@ -30,9 +34,11 @@ class _Output:
         return getattr(_answer.get(self._terminal), name)
 
 
-def _run(campaign: Campaign, line: str, retry_id: str) -> str:
+def _run(campaign: Campaign, line: str, retry_id: str, upload: Path | None = None) -> str:
     words, output, app = split(line), io.StringIO(), Context()
     app.opened, app.screen, app.retry_id, app.within = campaign, Screen(output), retry_id, PAGE
+    if upload:
+        words, app.within = [*words, str(upload)], ""
     before = _answer.set(output)
     try:
         invoke(app, words)
@@ -42,7 +48,7 @@ def _run(campaign: Campaign, line: str, retry_id: str) -> str:
 
 
 @contextmanager
-def answering() -> Iterator[Callable[[Campaign, str, str], str]]:
+def answering() -> Iterator["RunCommand"]:
     """Gives a way to run a line, under an id against retries, and get what it prints."""
     output: Any = _Output(sys.stdout)
     with redirect_stdout(output):

@@ -1,10 +1,13 @@
 """How a game describes its table. `status`, `diff`, `why` and the page are drawn from this."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Literal, Self
+
+from msgspec.structs import replace
 
 from ledger.core.advice import Suggest, either
 from ledger.core.text import counted
-from ledger.core.vocabulary import Command, Value
+from ledger.core.vocabulary import Command, Event, Value
 from ledger.mechanics.table import Slots
 
 
@@ -48,12 +51,28 @@ class Owed(Value):
         return either(self.options)
 
 
+# Where a page puts an offer: in a list under its heading, among what play is waiting for, with the
+# rolls on a sheet or the GM's tools, on a card, or on the empty and the filled boxes of a reading.
+Place = Literal["list", "due", "roll", "card", "up", "down"]
+
+
 class Offer(Value):
-    """A command that a player's page puts within one tap, under a heading."""
+    """A command that a page puts within one tap, under a heading."""
 
     group: str
     label: str
     suggest: Suggest
+    place: Place = "list"
+    card: str = ""  # whose card it belongs to, if not that of the character it is offered to
+    reading: str = ""  # the label of the reading that it moves up or down
+    detail: str = ""  # its bonus, its cost, or what it does
+    shown: dict[str, str] = {}  # how its form words a choice. "" is the choice of none
+    # For an offer that answers one event. It is asked about the character's latest events, and
+    # says True of that one, False of one that has answered it already, and else None.
+    cue: Callable[[Event], bool | None] | None = None
+
+    def at(self, place: Place, **more: Any) -> Self:
+        return replace(self, place=place, **more)
 
 
 class Underway(Value):
@@ -93,6 +112,8 @@ class Panel(Value):
     underway: tuple[Underway, ...] = ()
     owed: tuple[Owed, ...] = ()
     rests: Rests = Rests()
+    # The GM's offers, from the state. A function, since a replay reads many panels and taps none.
+    for_gm: Callable[[Any], Iterable[Offer]] | None = None
 
     @property
     def in_progress(self) -> tuple[Underway, ...]:
@@ -106,6 +127,16 @@ def slots(label: str, track: Slots, *, chart: bool = False) -> Reading:
 def words(label: str, names: list[str] | tuple[str, ...], *, glance: bool = True) -> Reading:
     """A list of names as one reading, which is left out of `status` while it is empty."""
     return Reading(label, ", ".join(names), glance=glance and bool(names))
+
+
+def stepping(reading: str, up: Offer, down: Offer, card: str = "") -> Iterator[Offer]:
+    """Two offers that make a reading's boxes tappable."""
+    yield up.at("up", reading=reading, card=card)
+    yield down.at("down", reading=reading, card=card)
+
+
+def due(offers: Iterable[Offer]) -> Iterator[Offer]:
+    return (each.at("due") for each in offers)
 
 
 def offering(character: str) -> Callable[..., Offer]:

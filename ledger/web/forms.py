@@ -2,30 +2,55 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any, Literal, NamedTuple
+from types import NoneType
+from typing import Any, Literal, NamedTuple, get_args
+
+from msgspec import Meta, Struct
 
 from ledger.core.advice import Suggest
 from ledger.core.refusals import Refusal
-from ledger.core.usage import PLAYERS, Field, fields_of
-from ledger.core.vocabulary import tag_of
+from ledger.core.usage import FURTHER, PLAYERS, Field, fields_of, options
 from ledger.kit.catalogue import Verb
 from ledger.kit.completion import choices
 from ledger.kit.game import Game
-from ledger.mechanics.panel import Offer
+from ledger.mechanics.changes import Change
+from ledger.mechanics.library import Library
 from ledger.mechanics.values import whole
 
 MOST_REPEATS = 100
+MOST_UNFOLDED = 5
+MOST_PAIRS = 8
 # One KEY=VALUE ends where the next begins. A value may have commas, and a key may have spaces.
 SPACED = re.compile(r"(=\s*[^\s=,]+)\s+(?=[^=,]+=)")
 NEXT_PAIR = re.compile(r",(?=[^=,]+=)")
+
+Words = dict[str, list[str]]
+Kind = Literal["choice", "choices", "number", "count", "flag", "text", "pairs"]
+
+
+class Tap(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """A command as a button holds it, in the words of a form."""
+
+    action: str
+    values: Words = {}  # settled
+    ask: Words = {}  # to ask for first, each with its choices, if they are not the usual ones
+    filled: Words = {}  # open to change
+    shown: dict[str, str] = {}
+    title: str = ""
+    detail: str = ""
+    corrects: int = 0
 
 
 class Input(NamedTuple):
     name: str
     label: str
-    kind: Literal["choice", "choices", "number", "flag", "text"]
+    kind: Kind
     options: tuple[str, ...]
     required: bool
+    filled: list[str]
+    first: bool  # in sight, rather than among the further options
+    bounds: dict[str, Any]
+    example: str
 
 
 def verbs_for(game: Game[Any], who: str | None) -> list[Verb]:
@@ -33,7 +58,13 @@ def verbs_for(game: Game[Any], who: str | None) -> list[Verb]:
     return [verb for verb in game.catalogue.verbs.values() if not who or verb.usage.by == PLAYERS]
 
 
-def whole_form(verb: Verb, who: str | None) -> Offer:
+def verb_for(game: Game[Any], action: str) -> Verb:
+    if action not in game.catalogue.verbs:
+        raise Refusal("that is not open to you just now.", "The page shows what is.")
+    return game.catalogue.verbs[action]
+
+
+def whole_form(verb: Verb, who: str | None) -> Suggest:
     """A command with every field open, except a character's own name where only that would do."""
     extra = fields_of(verb.usage.extra) if verb.usage.extra else ()
     fields: dict[str, Any] = {name: ... for name in verb.fields if name not in extra}
@@ -41,36 +72,91 @@ def whole_form(verb: Verb, who: str | None) -> Offer:
         fields.pop("secret", None)  # only the GM keeps secrets
     if who and "who" in fields and verb.fields["who"].named is None:
         fields["who"] = who
-    return Offer(verb.usage.section, verb.name.capitalize(), Suggest(verb.command, **fields))
+    return Suggest(verb.command, **fields)
 
 
-def inputs(game: Game[Any], table: Any, suggest: Suggest, who: str | None) -> Iterator[Input]:
-    for name, value in suggest.fields.items():
-        if name in suggest.given:
-            continue
-        field = verb_of(game, suggest).fields[name]
-        options = tuple(choices(game, table, field, who) if value is ... else value)
-        closed = (
-            value is not ... or field.choices or (field.named and field.kind != "number" and who)
+def needed(verb: Verb) -> set[str]:
+    own = fields_of(verb.command).values()
+    return {f.name for f in own if f.ask and f.required and NoneType not in get_args(f.hint)}
+
+
+def inputs(
+    game: Game[Any], table: Any, tap: Tap, who: str | None, library: Library | None = None
+) -> Iterator[Input]:
+    """What a tap leaves open, with what it asks for first."""
+    verb = verb_for(game, tap.action)
+    form, required, known = whole_form(verb, who), needed(verb), tap.filled | tap.values
+    names = [n for n in form.fields if n not in form.given and n not in tap.values]
+    actor = next(iter(known.get("by") or known.get("who") or ()), who)
+    first = {*tap.ask, *tap.filled, *required, "dice"}
+    if not (tap.ask or tap.values):
+        placed = [place.field.name for place in verb.places if place.field]
+        first.update(placed, ["by", "secret"], names if len(names) <= MOST_UNFOLDED else ())
+    for name in dict.fromkeys([*(n for n in tap.ask if n in names), *names]):
+        field, given = verb.fields[name], tap.ask.get(name)
+        try:
+            offered = tuple(given or choices(game, table, field, actor, library))
+        except AttributeError:  # its choices depend on another field, so it is typed
+            offered = ()
+        if library and field.named and "who" not in verb.fields:  # not one from someone's sheet
+            offered += tuple(n for n in library.names(field.named) if n.lower() not in offered)
+        kind = _kind(verb, field, offered, closed=bool(given or (field.named and actor)))
+        filled = tap.filled.get(name, [])
+        if kind in ("choice", "choices"):
+            filled = filled[0].split(",") if filled and _is_several(verb, field) else filled
+            offered = tuple(dict.fromkeys((*offered, *filled)))
+            is_own = who in offered and name == ("by" if "by" in verb.fields else "who")
+            if not filled and who and is_own:
+                filled = [who]
+            elif not filled and name in required and len(offered) == 1:
+                filled = list(offered)
+        label = _label(field)
+        example = field.shape if field.kind in ("pairs", "parts") else ""
+        bounds = _bounds(field.hint)
+        yield Input(
+            name, label, kind, offered, name in required, filled, name in first, bounds, example
         )
-        kind: Any = "number" if field.ask and field.ask.counted else field.kind
-        if field.kind in ("text", "many") and (closed or (options and field.named)):
-            kind = "choices" if field.kind == "many" else "choice"
-        elif kind != "flag" and (kind != "number" or options or (field.ask and field.ask.read)):
-            kind = "text"
-        yield Input(name, field.ask.help if field.ask else name, kind, options, field.required)
 
 
-def words(verb: Verb, suggest: Suggest, values: Mapping[str, list[str]]) -> dict[str, list[str]]:
+def _label(field: Field) -> str:
+    """Its help, after its name if the help opens with a range and relies on the name."""
+    text = field.ask.help if field.ask else field.label
+    return f"{field.label.capitalize()}: f{text[1:]}" if text.startswith("From ") else text
+
+
+def _kind(verb: Verb, field: Field, offered: tuple[str, ...], *, closed: bool) -> Kind:
+    if not field.takes_a_value:
+        return "count" if field.repeats else "flag"
+    if field.kind in ("text", "many") and (closed or field.choices or (offered and field.named)):
+        return "choices" if field.kind == "many" or _is_several(verb, field) else "choice"
+    if field.kind == "pairs" and 0 < len(offered) <= MOST_PAIRS:
+        return "pairs"
+    # A number box would drop the sign that makes +1 a change.
+    is_plain = not (offered or (field.ask and field.ask.read) or Change in options(field.hint))
+    return "number" if field.kind == "number" and is_plain else "text"
+
+
+def _is_several(verb: Verb, field: Field) -> bool:
+    return FURTHER.get(field.name) in fields_of(verb.command)
+
+
+def _bounds(hint: Any) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for part in get_args(hint):
+        found |= {"min": part.ge, "max": part.le} if isinstance(part, Meta) else _bounds(part)
+    return found
+
+
+def words(verb: Verb, suggest: Suggest, values: Mapping[str, list[str]]) -> Words:
     """What was filled in, as the words that a typed line would give for each field."""
     if values.keys() - (suggest.fields.keys() - suggest.given.keys()):
         raise Refusal("that is not open to you just now.", "The page shows what is.")
     typed = {name: [each.strip() for each in values[name] if each.strip()] for name in values}
-    found = {name: _words(verb.fields[name], each) for name, each in typed.items() if each}
+    found = {name: _words(verb, verb.fields[name], each) for name, each in typed.items() if each}
     return {name: each for name, each in found.items() if each}
 
 
-def _words(field: Field, typed: list[str]) -> list[str]:
+def _words(verb: Verb, field: Field, typed: list[str]) -> list[str]:
     if field.repeats and not field.takes_a_value:
         if (count := whole(typed[0])) < 0:
             raise Refusal(f"the {field.label} is a whole number from 0 up.", "Leave out the sign.")
@@ -81,8 +167,4 @@ def _words(field: Field, typed: list[str]) -> list[str]:
         ]
     if field.repeats and not field.named:
         return [part.strip() for each in typed for part in each.split(",") if part.strip()]
-    return typed
-
-
-def verb_of(game: Game[Any], suggest: Suggest) -> Verb:
-    return game.catalogue.verbs[tag_of(suggest.command)]
+    return [",".join(typed)] if _is_several(verb, field) else typed

@@ -16,6 +16,8 @@ from ledger.web.proxy import PublicUrl
 
 MOST_COMPLAINTS = 10
 MOST_BODY = 64 * 1024
+MOST_UPLOAD = 200 * 2**20
+UPLOAD = re.compile(r"/t/[^/]+/library\Z")
 MOST_CLIENTS = 10_000
 SCRIPT = re.compile(r"/static/[\w-]+\.js\Z")
 HEADERS = {
@@ -105,8 +107,11 @@ class Guard:
             # The scripts hold nothing private, and without them the page could not say this.
             if scope["method"] != "GET" or not SCRIPT.search(scope["path"]):
                 return 403, complaint
-        if "transfer-encoding" in headers or not size.isdecimal() or int(size[:12]) > MOST_BODY:
-            return 413, f"A request states its size, and is at most {MOST_BODY // 1024} KiB."
+        # An upload is read only once its link is known to be the GM's.
+        most = MOST_UPLOAD if UPLOAD.search(scope["path"]) else MOST_BODY
+        if "transfer-encoding" in headers or not size.isdecimal() or int(size[:12]) > most:
+            limit = f"{most >> 20} MiB" if most >> 20 else f"{most >> 10} KiB"
+            return 413, f"A request states its size, and is at most {limit}."
         return None
 
     def _complain(self, text: str) -> str:

@@ -9,10 +9,11 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from ledger.core.advice import for_a_page
 from ledger.core.text import visible
 from ledger.mechanics.panel import Panel, Reading
 from ledger.wording.audit import sections
-from ledger.wording.table import caption, in_words
+from ledger.wording.table import amount, caption, in_words
 from projections.countdowns import Clock
 from projections.recap import Series
 
@@ -22,6 +23,10 @@ RING = 2 * math.pi * 16
 
 def _as_text(value: Any) -> Any:
     return visible(value) if type(value) is str else value
+
+
+def sentence(cause: str) -> str:
+    return f"{cause[:1].upper()}{cause[1:]}"
 
 
 def ring(clock: Clock) -> list[tuple[str, str, bool]]:
@@ -62,7 +67,10 @@ templates = Environment(
 )
 templates.globals |= {
     "in_words": in_words,
+    "amount": amount,
     "caption": caption,
+    "sentence": sentence,
+    "for_a_page": for_a_page,
     "sections": sections,
     "ring": ring,
     "steps": steps,
@@ -80,13 +88,19 @@ def macro(name: str, *arguments: Any) -> Markup:
     return Markup(getattr(templates.get_template("parts.html").module, name)(*arguments))
 
 
+def piece(name: str, *arguments: Any) -> str:
+    """One of the pieces in `pieces.html`."""
+    return str(getattr(templates.get_template("pieces.html").module, name)(*arguments))
+
+
 def static(name: str) -> str:
     return files("ledger.web").joinpath("static", name).read_text("utf-8")
 
 
 def blocks(panel: Panel, clocks: tuple[Clock, ...]) -> Iterator[tuple[str, str, tuple[Any, ...]]]:
     """The table in pieces that change apart: each one's key, its macro and its arguments."""
-    yield "top", "top", (panel.readings, clocks, panel.in_progress, panel.owed)
+    yield "top", "top", (panel.readings, clocks)
     for card in panel.party:
         yield f"card-{card.key}", "card", (card,)
     yield "foes", "foes", (panel.foes,)
+    yield "underway", "underway", (panel.in_progress, panel.owed)

@@ -30,7 +30,7 @@ def scrubber(
             "chapter.html",
             chapter=chapter,
             number=number,
-            blocks=sorted(reel.blocks, key=lambda key: key == "foes"),
+            blocks=sorted(reel.blocks, key=lambda key: key in ("foes", "underway")),
             reel=htmlsafe_json_dumps(reel._asdict(), separators=(",", ":"), ensure_ascii=False),
             rows=rows,
             legend=list(dict.fromkeys(line.label for _, lines in rows for line in lines)),

@@ -1,8 +1,11 @@
 """The addresses under a link. Without a link's token, nothing shows."""
 
+import re
+import tempfile
 import time
 from collections.abc import Awaitable, Callable
-from typing import Any
+from pathlib import Path
+from typing import Any, Protocol
 
 import msgspec
 from markupsafe import Markup
@@ -19,23 +22,34 @@ from starlette.responses import (
 from starlette.routing import Route
 
 from ledger.campaign import Campaign, DrawTaken
+from ledger.club import Clerk
 from ledger.core.advice import for_a_page
-from ledger.core.refusals import Damaged, Fault, Refusal
+from ledger.core.refusals import BadUsage, Damaged, Fault, Refusal
 from ledger.core.vocabulary import Text
-from ledger.web import acting, links, pages, views
+from ledger.web import acting, dialogs, links, pages, past, shelves, views
+from ledger.web.forms import Tap
 from ledger.web.guard import Rate
 from ledger.web.links import Seat
 from ledger.web.room import Room
 
-# Runs a line that the GM typed, under an id against retries, and returns its answer.
-RunCommand = Callable[[Campaign, str, str], str]
 Handler = Callable[[Request, Seat], Awaitable[Response]]
+Reading = Callable[[Campaign], str]
 
-STATIC = {
-    "table.css": "text/css",
-    **dict.fromkeys(("live.js", "scrub.js", "proof.js", "acting.js"), "text/javascript"),
-}
+SCRIPTS = ("acting", "dialog", "drawing", "finder", "live", "proof", "scrub", "stream", "tapping")
+STATIC = {"table.css": "text/css", "play.css": "text/css"}
+STATIC |= {f"{name}.js": "text/javascript" for name in SCRIPTS}
 NO_LINK = "There is nothing here. Ask the GM for your link."
+
+
+class RunCommand(Protocol):
+    """Runs a line that the GM typed, under an id against retries, and returns its answer.
+
+    A file that the GM sent is its last word, and the only file that it may read.
+    """
+
+    def __call__(
+        self, campaign: Campaign, line: str, retry_id: str, upload: Path | None = None
+    ) -> str: ...
 
 
 class _Typed(msgspec.Struct, forbid_unknown_fields=True):
@@ -57,6 +71,12 @@ class Routes:
         gets = {
             "": self._page,
             "stream": self._stream,
+            "now": self._now,
+            "form": self._form,
+            "sheet": self._sheet,
+            "log": self._log,
+            "luck": self._luck,
+            "library": self._library,
             "replay": self._replay,
             "audit": self._audit,
             "links": self._links,
@@ -64,6 +84,7 @@ class Routes:
             "static/{name}": self._static,
         }
         posts = {"act": self._act, "command": self._command, "renew": self._renew}
+        posts["library"] = self._upload
         routes = [
             Route(f"/t/{{token}}/{path}", self._seated(handler)) for path, handler in gets.items()
         ]
@@ -97,36 +118,59 @@ class Routes:
 
     async def _page(self, request: Request, seat: Seat) -> Response:
         update = self._room.now.updates[seat.key]
-        drawn = {
-            key: Markup(update.get(key, "")) for key in ("heading", "stage", "story", "actions")
-        }
-        return HTMLResponse(
-            pages.render(
-                "live.html", seat=seat, name=update["name"], latest=update["latest"], **drawn
-            )
-        )
+        drawn = {key: Markup(update.get(key, "")) for key in views.PARTS}
+        return HTMLResponse(pages.render("live.html", seat=seat, name=update["name"], **drawn))
+
+    async def _now(self, request: Request, seat: Seat) -> Response:
+        update = self._room.now.updates[seat.key]
+        return Response(msgspec.json.encode(update), media_type="application/json")
 
     async def _static(self, request: Request, seat: Seat) -> Response:
-        if (name := request.path_params["name"]) not in STATIC:
-            raise HTTPException(404, NO_LINK)
-        return Response(pages.static(name), media_type=STATIC[name])
+        return static(request.path_params["name"])
 
     async def _stream(self, request: Request, seat: Seat) -> Response:
         token = request.path_params["token"]
         return StreamingResponse(self._room.stream(token), media_type="text/event-stream")
 
-    async def _replay(self, request: Request, seat: Seat) -> Response:
-        session, entry = _number(request, "session"), _number(request, "from")
-        return await self._read(seat, lambda campaign: views.replay(campaign, seat, session, entry))
+    async def _form(self, request: Request, seat: Seat) -> Response:
+        _require(seat.is_gm or seat.is_player)
+        tap = msgspec.json.decode(request.query_params.get("tap", ""), type=Tap)
+        return await self._glance(seat, lambda view: dialogs.form(view, seat, tap))
 
-    async def _audit(self, request: Request, seat: Seat) -> Response:
-        number = _number(request, "entry") or 0
-        return await self._read(seat, lambda campaign: views.audit_of(campaign, seat, number))
+    async def _sheet(self, request: Request, seat: Seat) -> Response:
+        key = request.query_params.get("of", "")
+        return await self._glance(seat, lambda view: dialogs.sheet(view, seat, key))
 
     async def _commands(self, request: Request, seat: Seat) -> Response:
         _require(seat.is_gm or seat.is_player)
-        tag = request.query_params.get("do", "")
-        return await self._read(seat, lambda campaign: views.commands_page(campaign, seat, tag))
+        return await self._glance(seat, lambda view: dialogs.commands(view, seat))
+
+    async def _replay(self, request: Request, seat: Seat) -> Response:
+        session, first, part = (_number(request, name) for name in ("session", "from", "part"))
+        asked = past.Stretch(
+            session, first, part or 1, request.query_params.get("past") == "played"
+        )
+        return await self._read(seat, lambda view: past.replay(view, seat, asked))
+
+    async def _audit(self, request: Request, seat: Seat) -> Response:
+        number = _number(request, "entry") or 0
+        # An audit is the same for every player, and has to open even if no character can be read.
+        looker = seat if seat.is_gm else Seat(links.WATCH, "")
+        return await self._read(seat, lambda view: past.audit(view, seat, number), looker)
+
+    async def _log(self, request: Request, seat: Seat) -> Response:
+        before = _number(request, "before")
+        find, who = (request.query_params.get(name, "") for name in ("find", "who"))
+        return await self._read(seat, lambda view: past.log(view, seat, before, find, who))
+
+    async def _luck(self, request: Request, seat: Seat) -> Response:
+        session = _number(request, "session")
+        return await self._read(seat, lambda view: past.luck(view, seat, session))
+
+    async def _library(self, request: Request, seat: Seat) -> Response:
+        _require(seat.is_gm)
+        find = request.query_params.get("find", "").strip()
+        return await self._read(seat, lambda view: shelves.library(view, seat, find))
 
     async def _links(self, request: Request, seat: Seat) -> Response:
         _require(seat.is_gm)
@@ -137,9 +181,32 @@ class Routes:
     async def _act(self, request: Request, seat: Seat) -> Response:
         _require(seat.is_gm or seat.is_player)
         asked = msgspec.json.decode(await request.body(), type=acting.Request)
-        return await self._write(
-            lambda campaign: acting.act(views.view_for(campaign, seat), seat, asked)
-        )
+
+        def act(campaign: Campaign) -> dict[str, Any]:
+            if seat.is_gm and acting.is_for_the_shell(campaign, asked):
+                return {"output": self._run_command(campaign, asked.line, f"gm:{asked.id}")}
+            return acting.act(views.view_for(campaign, seat), seat, asked)
+
+        return await self._write(act)
+
+    async def _upload(self, request: Request, seat: Seat) -> Response:
+        _require(seat.is_gm)
+        # Only its name is the sender's, for the library to say where each thing came from.
+        name = re.sub(r"[^\w .-]", "_", request.query_params.get("name", ""))[-60:].strip(". ")
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, name or "upload")
+            with path.open("wb") as file:
+                async for chunk in request.stream():
+                    file.write(chunk)
+            try:
+                return await self._write(
+                    lambda campaign: {
+                        "output": self._run_command(campaign, "library add", "", path)
+                    }
+                )
+            except Refusal as refusal:
+                refusal.cause = refusal.cause.replace(str(path), path.name)
+                raise
 
     async def _command(self, request: Request, seat: Seat) -> Response:
         _require(seat.is_gm)
@@ -155,22 +222,36 @@ class Routes:
 
         def renew(campaign: Campaign) -> dict[str, Any]:
             links.renew_seat(campaign, key)
-            # A new query makes the page load again, and the fragment opens the new code.
+            # A new query makes the page load again, and the fragment shows that it is done.
             gm = next(iter(links.seats(campaign)))
-            return {"go": f"../{gm}/links?{time.time_ns()}#code-{key}"}
+            return {"go": f"../{gm}/links?{time.time_ns()}#renewed-{key}"}
 
         return await self._write(renew)
 
-    async def _read(self, seat: Seat, work: Callable[[Campaign], str]) -> Response:
+    async def _read(self, seat: Seat, work: Reading, looker: Seat | None = None) -> Response:
         if not self._readings.allows(seat.key):
             raise HTTPException(429, "That is too many in a row. Wait a moment.")
-        return HTMLResponse(await self._room.reader.ask(work))
+        return await _seen(self._room.reader, looker or seat, work)
+
+    async def _glance(self, seat: Seat, work: Reading) -> Response:
+        """A short reading on the way to a command, which must not wait behind a long replay."""
+        return await _seen(self._room.writer, seat, work)
 
     async def _write(self, work: Callable[[Campaign], dict[str, Any]]) -> Response:
         try:
             return JSONResponse(await self._room.writer.ask(work))
         finally:
             await self._room.refresh()
+
+
+def static(name: str) -> Response:
+    if name not in STATIC:
+        raise HTTPException(404, NO_LINK)
+    return Response(pages.static(name), media_type=STATIC[name])
+
+
+async def _seen(clerk: Clerk, seat: Seat, work: Reading) -> Response:
+    return HTMLResponse(await clerk.ask(lambda campaign: work(views.view_for(campaign, seat))))
 
 
 def _require(allowed: bool) -> None:
@@ -192,9 +273,10 @@ def _refused(refusal: Refusal, seat: Seat, *, as_json: bool) -> Response:
         cause, hint = f"entry #{refusal.entry} was altered or damaged.", "Tell the GM."
     elif not seat.is_gm and isinstance(refusal, Fault):
         cause, hint = "the campaign cannot be reached just now.", "Tell the GM."
-    elif not seat.is_gm:
+    elif not (seat.is_gm and isinstance(refusal, Fault | BadUsage)):
         hint = for_a_page(refusal.advice)
-    text = f"{cause[:1].upper()}{cause[1:]} {hint}".strip()
+    text = f"{pages.sentence(cause)} {hint}".strip()
     if as_json:
-        return JSONResponse({"error": text, "stale": isinstance(refusal, DrawTaken)}, 409)
+        html, stale = acting.refused(text, refusal, seat), isinstance(refusal, DrawTaken)
+        return JSONResponse({"error": text, "html": html, "stale": stale}, 409)
     return Response(text, 404, media_type="text/plain")

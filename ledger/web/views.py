@@ -1,23 +1,25 @@
-"""What each seat is shown. Every seat but the GM's is drawn from the players' view alone."""
+"""The live table for each seat. Every seat but the GM's is drawn from the players' view alone."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import segno
 from markupsafe import Markup
 
-from ledger.campaign import Campaign
-from ledger.core.text import visible
-from ledger.kit.game import Game
-from ledger.mechanics.panel import Offer
-from ledger.web import acting, forms, links, pages, recap
+from ledger.campaign import Campaign, Submission
+from ledger.core.commands import Redo, Undo
+from ledger.core.envelope import digest
+from ledger.core.refusals import Refusal
+from ledger.web import links, pages
+from ledger.web.controls import Controls
 from ledger.web.links import Seat
-from ledger.wording.verdict import DEVICE, opening
-from projections.audit import Altered, judge
-from projections.log import Sought, log
-from projections.party import status
-from projections.recap import chapters, session_title
+from projections.feed import feed
+from projections.party import Status, status
+from projections.telling import tell
 
 STORY = 40
+# The pieces of an update, by the id of the element that each one fills.
+PARTS = ("heading", "latest", "story", "stage", "mine", "actions", "due", "tools")
 
 
 class Now(NamedTuple):
@@ -33,92 +35,70 @@ def view_for(campaign: Campaign, seat: Seat) -> Campaign:
 
 def now(campaign: Campaign) -> Now:
     players, seats = campaign.for_players(), links.seats(campaign)
-    gm, shared = _update(campaign), _update(players)
-    updates, draw, table = {}, campaign.next_draw(), players.state()
+    whole, public = status(campaign), status(players)
+    watch = next(token for token, seat in seats.items() if seat.key == links.WATCH)
+    # A browser's tabs on one campaign find each other by this, and share one stream.
+    common = {"channel": digest(watch.encode())[:16]}
+    shared, draw = common | _story(players, public), campaign.next_draw()
+    history, updates = players.history(), {}
     for seat in seats.values():
-        if seat.is_player:
-            actions = _forms(
-                campaign.game, table, acting.offered(campaign.game, table, seat.name), seat
-            )
-            updates[seat.key] = shared | {"actions": actions, "draw": draw}
+        if seat.is_gm:
+            updates[seat.key] = common | _story(campaign, whole) | _screen(campaign, whole)
+        elif seat.is_player:
+            controls = Controls(history, public.panel, seat.name)
+            updates[seat.key] = shared | _sheet(public, controls, seat) | {"draw": draw}
         else:
-            updates[seat.key] = gm if seat.is_gm else shared
+            updates[seat.key] = shared | {"stage": _stage(public, None)}
     return Now(seats, updates)
 
 
-def _forms(game: Game[Any], table: Any, offers: dict[str, Offer], seat: Seat) -> str:
-    asks = {
-        key: list(forms.inputs(game, table, each.suggest, seat.character))
-        for key, each in offers.items()
-    }
-    return pages.render("actions.html", offers=offers, asks=asks)
-
-
-def commands_page(campaign: Campaign, seat: Seat, tag: str) -> str:
-    """Every command that this seat may give, or the form for one of them."""
-    view = view_for(campaign, seat)
-    table, verbs = view.history().table(), forms.verbs_for(view.game, seat.character)
-    chosen = {verb.tag: forms.whole_form(verb, seat.character) for verb in verbs if verb.tag == tag}
-    return pages.render(
-        "commands.html",
-        seat=seat,
-        name=table.campaign,
-        verbs=[verb for verb in verbs if not chosen or verb.tag == tag],
-        form=Markup(_forms(view.game, table, chosen, seat)) if chosen else "",
-    )
-
-
-def _update(view: Campaign) -> dict[str, Any]:
-    table = status(view)
-    story = list(log(view, Sought(last=STORY, everything=True)))[::-1]
-    stage = {
-        key: pages.macro(name, *given)
-        for key, name, given in pages.blocks(table.panel, table.clocks)
-    }
+def _story(view: Campaign, table: Status) -> dict[str, Any]:
+    items = feed(view.history(), STORY)
     return {
         "entry": table.entry,
         "name": table.campaign,
         "heading": pages.render("heading.html", status=table),
-        "stage": str(pages.macro("stage", stage)),
-        "story": str(pages.macro("story", story)),
-        "latest": visible(f"#{story[0].entry} {story[0].text}"),
+        "story": pages.piece("story", items, STORY),
+        "latest": pages.piece("latest", items[0]),
     }
 
 
-def replay(campaign: Campaign, seat: Seat, session: int | None, entry: int | None) -> str:
-    """One chapter: a session's first, or the one that starts at an entry."""
-    history = view_for(campaign, seat).history()
-    chosen = (
-        history.session(session)
-        if session is not None
-        else None
-        if entry
-        else history.latest_played()
-    )
-    first = history.entry(entry).n if entry else chosen.first if chosen else 1
-    chapter = next(chapters(history, first=first), None)
-    last = chapter.beats[-1].told.entry if chapter else history.newest.n
-    return pages.render(
-        "replay.html",
-        seat=seat,
-        name=history.table().campaign,
-        sessions={
-            number: session_title(number, title) for number, title in history.sessions().items()
-        },
-        chosen=chosen.number if chosen else None,
-        later=last + 1 if last < history.newest.n else None,
-        scrubber=recap.scrubber(campaign.game, chapter, 0, audits=True) if chapter else "",
-    )
+def _stage(table: Status, controls: Controls | None, without: str = "") -> str:
+    blocks = pages.blocks(table.panel, table.clocks)
+    drawn = {key: pages.macro(name, *given, controls) for key, name, given in blocks}
+    return pages.piece("stage", {key: each for key, each in drawn.items() if key != without})
 
 
-def audit_of(campaign: Campaign, seat: Seat, number: int) -> str:
-    view = campaign if seat.is_gm else campaign.for_players()
-    found = judge(view, number)
-    # Where entries are altered, even the campaign's name may be out of reach.
-    name = "Altered" if isinstance(found, Altered) else view.history().table().campaign
-    return pages.render(
-        "audit.html", seat=seat, found=found, name=name, opening=opening(found), device=DEVICE
-    )
+def _sheet(table: Status, controls: Controls, seat: Seat) -> dict[str, str]:
+    card = next(each for each in table.panel.party if each.key == seat.key)
+    return {
+        "mine": pages.piece("mine", card, controls),
+        "stage": _stage(table, controls, f"card-{seat.key}"),
+        "actions": pages.piece("groups", controls.groups(card.name, "list"), "action"),
+        "due": pages.piece("groups", controls.due(), "due"),
+    }
+
+
+def _screen(campaign: Campaign, table: Status) -> dict[str, str]:
+    controls = Controls(campaign.history(), table.panel, None)
+    welcome = "" if table.panel.party else pages.piece("welcome", campaign.game.shelves)
+    return {
+        "stage": welcome + _stage(table, controls),
+        "due": pages.piece("groups", controls.due(), "due"),
+        "tools": pages.piece("tools", controls, dict(_travels(campaign)), table.entry),
+    }
+
+
+def _travels(campaign: Campaign) -> Iterator[tuple[str, str]]:
+    """What Undo and Redo would take, each in a few words, or "" if there is nothing."""
+    for name, command in (("undo", Undo()), ("redo", Redo())):
+        try:
+            entry = campaign.submit(Submission(command), dry_run=True).entry
+        except Refusal:
+            yield name, ""
+        else:
+            said = tell(campaign.history(), entry, quote=True).headline
+            yield name, said.partition(" ")[2].removesuffix(".")
 
 
 def links_page(campaign: Campaign, seat: Seat, address: str) -> str:
@@ -128,5 +108,10 @@ def links_page(campaign: Campaign, seat: Seat, address: str) -> str:
         for other, url in urls.items()
     }
     return pages.render(
-        "links.html", seat=seat, name=campaign.state().campaign, urls=urls, codes=codes
+        "links.html",
+        seat=seat,
+        name=campaign.state().campaign,
+        urls=urls,
+        codes=codes,
+        is_local=address.partition("//")[2].startswith(("127.", "[::1]", "localhost")),
     )

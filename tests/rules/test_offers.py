@@ -15,7 +15,7 @@ WIN = "--bet 1 --cards K,9 --dealer 9,9"
         (MIRA, [], "Death move", []),
         (MIRA, ["mark mira hp 6"], "Death move", ["Avoid Death", "Risk It All", "Blaze of Glory"]),
         (MIRA, ["mark mira hp 6", "death mira risk 5,4"], "Death move", ["Divide the Hope Die"]),
-        (MIRA, ["damage mira 7"], "The last hit", ["Mark an Armor Slot against it"]),
+        (MIRA, ["damage mira 7"], "The last hit", ["Mark an Armor Slot"] * 2),
         (MIRA, ["damage mira 7 --direct"], "The last hit", []),
         (
             MIRA,

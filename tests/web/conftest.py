@@ -5,6 +5,8 @@ import signal
 
 import pytest
 
+from tests.web.screens import PHONE
+
 
 class Served:
     """`ledger serve` in a process of its own, on loopback."""
@@ -61,3 +63,32 @@ def browser():
                 "--disable-sync",
             ],
         )
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a link on a device of its own. No page may throw, or break its content policy."""
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=20_000)
+    contexts, faults = [], []
+
+    def open_page(url, device=PHONE, *, live=True, beside=None):
+        if beside is None:
+            contexts.append(browser.new_context(**device))
+        page = (beside.context if beside else contexts[-1]).new_page()
+        page.set_default_timeout(20_000)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on(
+            "console",
+            lambda message: "Content Security" in message.text and faults.append(message.text),
+        )
+        page.goto(url)
+        if live:
+            page.wait_for_selector("body[data-entry]")
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []

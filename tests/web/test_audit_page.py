@@ -2,6 +2,7 @@ import httpx
 from playwright.sync_api import expect
 
 from tests.support.tampering import alter
+from tests.web.screens import button, submit
 
 
 def page(url):
@@ -10,12 +11,13 @@ def page(url):
 
 def test_an_audit_opens_with_its_verdict_before_any_form(table, serve):
     text = page(serve(table.given("roll mira 9,4")).links["Mira"] + "audit?entry=5")
-    order = [text.index(each) for each in ("Taken on trust.", "Hope d12: 9, typed", "Dispute #5")]
+    order = [text.index(each) for each in ("Taken on trust.", "Dispute #5", "Hope d12: 9, typed")]
     assert order == sorted(order)
 
 
 def test_players_are_told_of_an_altered_entry(table, serve):
     links = serve(table.given("roll mira 10,4", "note a", "note b")).links
+    assert "Mira rolls" in page(links["Players"])
     alter(table, '["Hope",12,10,', '["Hope",12,12,')
     for seat in ("Players", "Mira", "GM"):
         assert "Entry #5 is not as the ledger wrote it" in page(links[seat] + "audit?entry=5")
@@ -28,7 +30,8 @@ def test_the_rollers_own_device_vouches_for_its_roll_and_no_other_does(table, se
         mine, theirs = own.new_page(), other.new_page()
         mine.goto(link)
         mine.wait_for_selector("body[data-entry]")
-        mine.get_by_role("button", name="Roll the Duality Dice").click()
+        button(mine, "Agility").click()
+        submit(mine)
         expect(mine.locator("#answer")).to_contain_text("Checked on this device")
         mine.locator("#entry-5").click()
         expect(mine.locator(".audit")).to_contain_text("This device chose that word")

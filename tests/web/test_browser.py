@@ -11,70 +11,79 @@ from ledger.web import pages
 from projections.countdowns import clocks
 from projections.replay import replay
 from tests.support.driver import Driver
+from tests.web.screens import LAPTOP, PHONE, button, submit
 
-PHONE = {"width": 390, "height": 844}
+WIDTH = PHONE["viewport"]["width"]
 SAME_AS_DRAWN = """(blocks, drawn) => blocks.length > 0 && blocks.every((block) =>
     block.innerHTML ===
     Object.assign(block.cloneNode(), { innerHTML: drawn[block.dataset.block] }).innerHTML)"""
 
 
-@pytest.fixture
-def visit(browser):
-    contexts, faults = [], []
-
-    def open_page(url, live=True):
-        contexts.append(browser.new_context(viewport=PHONE))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on(
-            "console",
-            lambda message: "Content Security" in message.text and faults.append(message.text),
-        )
-        page.goto(url)
-        if live:
-            page.wait_for_selector("body[data-entry]")
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
 def test_two_players_and_a_gm_play_and_settle_a_dispute(table, serve, visit):
-    links = serve(table.given("note zzyzx --secret")).links
-    gm, mira, bram = (visit(links[name]) for name in ("GM", "Mira", "Bram"))
-    bram.get_by_label("Difficulty").fill("12")
-    mira.get_by_label("agility").check()
-    mira.get_by_role("button", name="Roll the Duality Dice").dblclick()
-    expect(mira.locator("#answer")).to_contain_text("Checked on this device")
-    expect(bram.locator("#story")).to_contain_text("Mira rolls Agility")
-    expect(bram.get_by_label("Difficulty")).to_have_value("12")
-    assert table["entry"] == 6
+    table.given("note zzyzx --secret", "countdown add Escape 6 --kind progress")
+    links = serve(table).links
+    gm, mira = visit(links["GM"], LAPTOP), visit(links["Mira"])
+    button(mira, "Agility +2").click()
+    mira.get_by_label("Escape").check()
+    mira.get_by_label("Difficulty").fill("14")
+    mira.get_by_label("Real dice, if").fill("6 4")
+    table.given("note meanwhile")
+    expect(mira.locator("#story")).to_contain_text("meanwhile")
+    submit(mira)
+    expect(mira.locator("#answer .die")).to_have_text(["6 Hope", "4 Fear"])
 
-    bram.locator("#entry-6").click()
-    bram.get_by_label("What is wrong with it?").fill("wrong trait")
-    bram.keyboard.press("Enter")
-    gm.get_by_role("link", name="#6 disputed").click()
-    expect(gm.get_by_role("dialog")).to_contain_text("wrong trait")
-    gm.get_by_label("It should have been").fill("roll mira strength")
-    gm.get_by_role("button", name="Correct").click()
-    expect(mira.locator("#entry-6")).to_contain_text("corrected by #8")
-    gm.get_by_role("button", name="Undo").click()
-    expect(mira.get_by_role("link", name="#6 disputed")).to_be_visible()
-    assert ["zzyzx" in page.content() for page in (gm, mira, bram)] == [True, False, False]
+    mira.locator("#answer a").click()
+    expect(mira.get_by_role("dialog")).to_contain_text("Taken on trust")
+    button(mira, "Dispute #8").click()
+    mira.get_by_label("What is wrong with it").fill("the rope gave +2")
+    submit(mira)
+    mira.locator("#entry-8").click()
+    gm.get_by_role("link", name="#8 disputed").click()
+    expect(gm.get_by_role("dialog")).to_contain_text("the rope gave +2")
+    button(gm, "Correct").click()
+    gm.get_by_text("More options").click()
+    gm.locator("[name=mod]").fill("2")
+    expect(gm.locator(".preview")).to_contain_text("Escape 6 → 4")
+    assert table["entry"] == 9
+    submit(gm)
+    expect(mira.get_by_role("dialog")).to_contain_text("Mira was right")
+    expect(mira.locator("#latest")).to_contain_text("14 against 14")
+    expect(gm.locator("#undo")).to_contain_text("#10 (Corrected #8)")
+    gm.locator("#undo").click()
+    expect(gm.get_by_role("link", name="#8 disputed")).to_be_visible()
+    assert ["zzyzx" in page.content() for page in (gm, mira)] == [True, False]
+
+
+def test_a_ruling_offers_to_drop_or_forgive_and_keeps_a_secret(table, serve, visit):
+    table.given("roll mira 9,4", "spend mira hope 3", "dice d20 --secret")
+    gm = visit(serve(table).links["GM"] + "audit?entry=5", LAPTOP)
+    button(gm, "Strike").click()
+    expect(gm.get_by_label("Forgive")).to_be_visible()
+    expect(gm.locator(".form > button")).to_be_disabled()
+    gm.get_by_label("Drop #6").check()
+    submit(gm)
+    expect(gm.locator("main")).to_contain_text("Not in force")
+    assert table["Mira.hope.value"] == 2
+
+    gm.goto(gm.url.replace("=5", "=7"))
+    button(gm, "Correct").click()
+    gm.locator("[name=expression]").fill("d20+77")
+    submit(gm)
+    assert ["77" in table.when(f"log {view}") for view in ("", "--players")] == [True, False]
 
 
 def test_a_terminals_command_shows_up_and_players_pick_their_moves(table, serve, visit):
     page = visit(serve(table).links["Bram"])
     table.given("mark bram hp 7")
-    page.get_by_role("button", name="Avoid Death").click()
-    expect(page.locator(".mine")).to_contain_text("unconscious")
+    button(page, "Avoid Death").click()
+    submit(page)
+    expect(page.locator("#mine")).to_contain_text("unconscious")
     table.given("clear bram hp", "rest short")
-    page.locator("summary", has_text="Tend to wounds").click()
-    page.get_by_role("button", name="Tend to wounds").click()
-    expect(page.locator(".underway")).to_contain_text("Bram: tend clears")
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    button(page, "Tend to wounds").click()
+    expect(page.get_by_label("No, on Bram")).to_be_checked()
+    submit(page)
+    expect(page.locator(".underway")).to_contain_text("Bram: clears")
+    assert page.evaluate("document.documentElement.scrollWidth") <= WIDTH
 
 
 def test_a_page_catches_up_after_its_connection_drops(table, serve, visit):
@@ -84,14 +93,6 @@ def test_a_page_catches_up_after_its_connection_drops(table, serve, visit):
     expect(page.locator("#connection")).to_contain_text("Reconnecting")
     serve(table.given("note while you were out"), "--port", served.origin.rpartition(":")[2])
     expect(page.locator("#story")).to_contain_text("while you were out", timeout=15_000)
-
-
-def test_a_lost_answer_is_asked_for_again_and_counts_once(table, serve, visit):
-    page = visit(serve(table).links["Mira"])
-    page.route("**/act", lambda route: (route.fetch(), route.abort()), times=2)
-    page.get_by_role("button", name="Mark HP").click()
-    expect(page.locator("#answer")).to_contain_text("Mira marks 1 HP")
-    assert table["Mira.hp.marked"] == 1
 
 
 @pytest.mark.parametrize(
@@ -106,7 +107,8 @@ def test_the_browser_catches_a_host_that_steers_the_roll(table, serve, visit, ch
 
     page = visit(serve(table).links["Mira"])
     page.route("**/act", steer)
-    page.get_by_role("button", name="Roll the Duality Dice").click()
+    button(page, "Agility").click()
+    submit(page)
     expect(page.locator("#answer")).to_contain_text(caught)
 
 
@@ -141,7 +143,8 @@ def test_a_planted_secret_is_in_no_response_that_a_players_browser_gets(table, s
     )
     page.goto(links["Mira"])
     page.wait_for_selector("body[data-entry]")
-    page.get_by_role("button", name="Roll the Duality Dice").click()
+    button(page, "Agility").click()
+    submit(page)
     page.locator("#entry-7").click()
     expect(page.get_by_role("dialog")).to_contain_text("sealed")
     page.goto(links["Mira"] + "replay")
@@ -170,7 +173,8 @@ def test_the_slider_scrubs_and_plays_live_and_in_the_offline_recap(serve, visit,
     page.get_by_role("button", name="Pause").click()
     assert (page.locator(".signs .death").count(), page.locator(".signs .rest").count()) == (1, 1)
     if not offline:
-        page.locator(".story a", has_text="#85").click()
+        page.locator(".story li", has_text="#85").first.click()
+        page.get_by_role("link", name="Audit").click()
         expect(page.get_by_role("dialog")).to_contain_text("#83")
 
 
@@ -189,24 +193,31 @@ def test_a_long_recap_has_contents_and_draws_each_chapter_as_the_server_would(vi
             blocks = pages.blocks(view.game.panel(beat.table), clocks(beat.table))
             drawn = {key: str(pages.macro(name, *given)) for key, name, given in blocks}
             assert session.locator(".block").evaluate_all(SAME_AS_DRAWN, drawn)
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert page.evaluate("document.documentElement.scrollWidth") <= WIDTH
 
 
-def test_a_renewed_link_shows_its_code_and_closes_the_old_page(table, serve, visit):
+def test_links_follow_the_party_and_a_renewed_one_closes_the_old_page(table, serve, visit):
     links = serve(table).links
-    mira, gm = visit(links["Mira"]), visit(links["GM"] + "links", live=False)
+    mira, gm = visit(links["Mira"]), visit(links["GM"] + "links")
+    expect(gm.locator("main")).to_contain_text("--host 0.0.0.0")
     table.given("set mira --name Myra")
-    expect(mira.locator(".seat")).to_have_text("Myra")
-    gm.on("dialog", lambda dialog: dialog.accept())
-    gm.locator("summary", has_text="Mira").click()
-    gm.get_by_role("button", name="Renew").click()
-    expect(gm.locator("details[open] summary")).to_have_text("Myra")
+    expect(mira.locator("#mine h3")).to_have_text("Myra")
+    button(gm, "Copy the link for Myra").click()
+    expect(gm.locator("#answer")).to_have_text("Copied.")
+    button(gm, "Renew the link for Myra").click()
+    button(gm, "Yes").click()
+    expect(gm.locator("#link-2 .renewed")).to_be_visible()
     expect(mira.locator("body")).to_contain_text("Ask the GM for your link")
 
 
-def test_a_refusal_goes_once_a_command_succeeds(table, serve, visit):
-    gm = visit(serve(table).links["GM"])
-    for line, refusals in (("roll nobody", 1), ("note hello", 0)):
-        gm.get_by_label("Command", exact=True).fill(line)
-        gm.keyboard.press("Enter")
-        expect(gm.locator("#answer .bad")).to_have_count(refusals)
+def test_twenty_tabs_share_one_stream_and_outlive_the_one_that_held_it(table, serve, visit):
+    links = [*serve(table).links.values()]
+    tabs = [visit(links[0])]
+    tabs += [visit(links[at % len(links)], beside=tabs[0]) for at in range(1, 20)]
+    table.given("note zzyzx --secret")
+    for tab in tabs:
+        tab.wait_for_selector("body[data-entry='5']")
+    assert ["zzyzx" in tab.content() for tab in tabs[:4]] == [True, False, False, False]
+    tabs[0].close()
+    button(tabs[2], "Mark HP").click()
+    expect(tabs[19].locator("#latest")).to_contain_text("Mira marks 1 HP", timeout=15_000)

@@ -3,6 +3,7 @@
 from uuid import uuid4
 
 import pytest
+from msgspec.json import decode
 
 from ledger import games
 from ledger.campaign import Refusal
@@ -10,8 +11,10 @@ from ledger.core.advice import Suggest
 from ledger.core.usage import PLAYERS
 from ledger.kit.lines import build, parse
 from ledger.kit.split import split
-from ledger.web import forms
+from ledger.mechanics.panel import Offer
+from ledger.web import forms, taps
 from ledger.web.acting import Request, act
+from ledger.web.forms import Tap
 from ledger.web.links import Seat
 from tests.kit.test_schema import AnyCampaign
 from tests.support.explore import Search
@@ -32,28 +35,13 @@ def story():
 
 
 def form(story, tag, who=None):
-    suggest = forms.whole_form(story.game.catalogue.verbs[tag], who).suggest
-    return {each.name: each for each in forms.inputs(story.game, story.table, suggest, who)}
+    return {each.name: each for each in forms.inputs(story.game, story.table, Tap(tag), who)}
 
 
 def sent(game, tag, **values):
     verb = game.catalogue.verbs[tag]
-    words = forms.words(verb, forms.whole_form(verb, None).suggest, values)
+    words = forms.words(verb, forms.whole_form(verb, None), values)
     return build(game.catalogue, verb, words, AnyCampaign())
-
-
-def filled_in(field, value):
-    """What someone would put in a form's input."""
-    if field.kind == "flag":
-        return ["on"] * bool(value)
-    if isinstance(value, dict):
-        return [", ".join(f"{name}={each}" for name, each in value.items())]
-    if field.kind == "many" and field.named:
-        return list(value)
-    if isinstance(value, tuple):
-        parts = (":".join(each) if isinstance(each, tuple) else str(each) for each in value)
-        return [("/" if field.kind == "parts" else ", ").join(parts)]
-    return ["" if value is None else str(value)]
 
 
 @in_every_game
@@ -68,9 +56,7 @@ def test_every_example_can_be_given_by_its_form(game):
     for tag, verb in game.catalogue.verbs.items():
         for line in verb.usage.examples if tag != "correct" else ():
             typed = parse(game.catalogue, split(line), AnyCampaign())
-            held = {name: getattr(typed.command, name, None) for name in verb.fields}
-            asked = forms.whole_form(verb, None).suggest.fields
-            values = {name: filled_in(verb.fields[name], held[name]) for name in asked}
+            values = decode(taps.correcting(1, typed.command).tap, type=Tap).filled
             values |= {"dice": [",".join(map(str, typed.dice))]} if typed.dice else {}
             assert sent(game, tag, **values)[:2] == (typed.command, typed.dice), line
 
@@ -80,9 +66,11 @@ def test_every_form_can_be_drawn_whatever_is_on_the_table(game):
     drawn = set()
     for count, node in zip(range(600), Search(game, seed=2), strict=False):
         for who in (None, *node.table.characters) if count % 40 == 0 else ():
-            whole = (forms.whole_form(verb, who) for verb in forms.verbs_for(game, who))
-            for offer in (*whole, *(game.offers(node.table, who) if who else ())):
-                for each in forms.inputs(game, node.table, offer.suggest, who):
+            panel = game.panel(node.table)
+            offers = game.offers(node.table, who) if who else panel.for_gm(node.table)
+            whole = (Tap(verb.tag) for verb in forms.verbs_for(game, who))
+            for tap in (*whole, *map(taps.tap, offers)):
+                for each in forms.inputs(game, node.table, tap, who):
                     assert all(isinstance(word, str) for word in (each.label, *each.options))
                     drawn.add(each.kind)
     assert drawn >= {"choice", "number", "flag", "text"}
@@ -93,18 +81,18 @@ def test_each_field_gets_the_input_that_suits_its_type(story):
     assert {name: roll[name].kind for name in ("trait", "mod", "advantage", "helpers", "dice")} == {
         "trait": "choice",
         "mod": "number",
-        "advantage": "flag",
+        "advantage": "count",
         "helpers": "choices",
         "dice": "text",
     }
     assert (roll["experiences"].options, roll["countdowns"].options) == (("Sailor",), ("Flood",))
     assert (roll["who"].required, roll["trait"].required) == (True, False)
-    assert form(story, "damage")["armor"].kind == "number"
+    assert form(story, "damage")["armor"].kind == "count"
 
 
 def test_a_field_that_takes_a_number_or_a_name_is_open_to_both(story):
     against = form(story, "roll", "Mira")["vs"]
-    assert (against.kind, against.options) == ("text", ("Ogre",))
+    assert (against.kind, "Ogre" in against.options) == ("text", True)
 
 
 def test_the_gm_types_a_name_that_depends_on_whose_sheet_it_is(story):
@@ -118,10 +106,13 @@ def test_a_player_is_not_asked_their_own_name_or_for_what_would_be_refused(story
 
 def test_a_suggestion_asks_only_for_what_is_open(story):
     suggest = Suggest(story.game.commands["move"], who="Mira", move="tend", on=["Bram"])
-    (only,) = forms.inputs(story.game, story.table, suggest, "Mira")
-    assert (only.name, only.kind, only.options) == ("on", "choice", ("Bram",))
-    with pytest.raises(Refusal, match="not open to you"):
-        forms.words(forms.verb_of(story.game, suggest), suggest, {"who": ["Bram"]})
+    tap = taps.tap(Offer("", "", suggest))
+    found = list(forms.inputs(story.game, story.table, tap, "Mira"))
+    assert [each[:1] + each[2:4] for each in found if each.first] == [
+        ("on", "choice", ("Bram",)),
+        ("dice", "text", ()),
+    ]
+    assert {"who", "move"}.isdisjoint(each.name for each in found)
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import html
 import json
 import re
 import shutil
@@ -7,9 +8,11 @@ import httpx
 import pytest
 
 from ledger import games
-from tests.support.driver import Driver
+from tests.support.driver import ROOT, Driver
 
-PAGES = ("", "replay", "audit?entry=2", "static/table.css", "stream", "links")
+PAGES = ("", "replay", "audit?entry=2", "static/table.css", "stream", "links", "now", "log")
+LOOKS = ("", "now", "replay", "replay?past=played", "log", "luck", "commands", "library")
+LOOKS += ("sheet?of=foe Rat", "sheet?of=2", 'form?tap={"action":"roll"}', "log?find=zzyz")
 
 
 def get(url, **headers):
@@ -26,8 +29,11 @@ def post(served, who, path, origin=None, **body):
     )
 
 
-def key(served, who, label):
-    return re.search(rf'<button id="(\w+)"[^>]*>{label}<', get(served.links[who]).text)[1]
+def tap(served, who, label):
+    """What the button with this label sends."""
+    page = get(served.links[who]).text
+    held = re.search(rf'data-tap="([^"]*)"[^>]*(?:aria-label="|>){label}', page)[1]
+    return {name: json.loads(html.unescape(held))[name] for name in ("action", "values")}
 
 
 def first_update(url):
@@ -87,18 +93,19 @@ def test_requests_are_limited_in_size_and_rate(served):
             client.post(served.links["Mira"] + "act", content=b"{").status_code for _ in range(60)
         ]
     assert set(codes) == {400, 429}
-    assert post(served, "Bram", "act", action=key(served, "Bram", "Mark HP")).is_success
+    assert post(served, "Bram", "act", **tap(served, "Bram", "Mark HP")).is_success
 
 
 def test_a_player_acts_only_for_their_own_character(table, served):
-    assert post(served, "Bram", "act", action=key(served, "Mira", "Mark HP")).status_code == 409
-    assert (
-        post(
-            served, "Bram", "act", action=key(served, "Bram", "Mark HP"), values={"who": ["Mira"]}
-        ).status_code
-        == 409
-    )
-    assert post(served, "Players", "act", action=key(served, "Mira", "Mark HP")).status_code == 403
+    marking = tap(served, "Mira", "Mark HP")
+    assert [post(served, who, "act", **marking).status_code for who in ("Bram", "Players")] == [
+        409,
+        403,
+    ]
+    for line in ("mark mira hp", "gain fear", "status", "note psst --secret"):
+        assert post(served, "Bram", "act", line=line).status_code == 409
+    correction = {"corrects": 4, "mode": "preview"} | marking
+    assert "What this would do" not in post(served, "Mira", "act", **correction).text
     assert [
         post(served, "Mira", path, line="undo").status_code for path in ("command", "renew")
     ] == [403, 403]
@@ -109,7 +116,7 @@ def test_a_retry_makes_one_entry_even_when_the_action_is_no_longer_on_offer(tabl
     served = serve(table.given("mark mira hp 6"))
     request = {
         "id": "the-same-id",
-        "action": key(served, "Mira", "Avoid Death"),
+        **tap(served, "Mira", "Avoid Death"),
         "salt": "s",
         "draw": first_update(served.links["Mira"])["draw"],
     }
@@ -118,9 +125,7 @@ def test_a_retry_makes_one_entry_even_when_the_action_is_no_longer_on_offer(tabl
         == post(served, "Mira", "act", **request).json()
     )
     assert (table["entry"], table.json("audit 6")["by"]) == (6, "Mira")
-    assert post(
-        served, "Bram", "act", **request | {"action": key(served, "Bram", "Roll the Duality Dice")}
-    ).json()["stale"]
+    assert post(served, "Bram", "act", **request | tap(served, "Bram", "Agility")).json()["stale"]
 
 
 def test_the_gms_link_runs_any_command_but_reaches_no_file(table, served):
@@ -153,7 +158,7 @@ def test_no_secret_or_seed_reaches_a_player(table, serve):
         url = served.links[who]
         seen = [
             get(url + page).text
-            for page in ("", "replay", "replay?session=9", *(f"audit?entry={n}" for n in range(13)))
+            for page in (*LOOKS, "replay?session=9", *(f"audit?entry={n}" for n in range(13)))
         ]
         seen += [
             json.dumps(first_update(url)),
@@ -182,7 +187,7 @@ def test_users_text_stays_text(table, serve):
     texts = [
         get(url + page).text
         for url in served.links.values()
-        for page in ("", "replay?from=1", "audit?entry=5", "links")
+        for page in (*LOOKS, "replay?from=1", "audit?entry=5", "links", "sheet?of=6")
     ]
     assert not [text for text in texts if "<img" in text]
 
@@ -192,16 +197,16 @@ def test_every_game_has_a_page_and_a_roll_for_its_players(game, serve):
     table = Driver().given(f"demo --game {game}")
     served = serve(table)
     who = list(served.links)[2]
-    action = re.search(r'data-action="(\w+)" data-rolls', get(served.links[who]).text)[1]
-    values = {
-        "fallen-empire": {"ability": ["mental"]},
-        "freedom-fantasies": {"vs": ["10"]},
-        "jackrealms": {"bet": ["1"]},
-    }
-    assert (
-        post(served, who, "act", action=action, values=values.get(game, {})).json()["entry"]
-        == table["entry"]
-    )
+    label, values = {
+        "daggerheart": ("Agility", {}),
+        "fallen-empire": ("Mental", {}),
+        "freedom-fantasies": ("Roll the d20", {"vs": ["10"]}),
+        "jackrealms": ("Deal a hand", {"bet": ["1"]}),
+    }[game]
+    roll = tap(served, who, label)
+    roll["values"] |= values
+    assert post(served, who, "act", **roll).json()["entry"] == table["entry"]
+    assert {get(served.links["GM"] + page).status_code for page in LOOKS[:8]} == {200}
     assert 'class="line line-0"' in get(served.links["Players"] + "replay").text
 
 
@@ -214,3 +219,50 @@ def test_the_page_follows_a_file_that_is_replaced_and_loses_no_entry(table, serv
     story = first_update(served.links["Players"])["story"]
     assert ("marks 4 Stress" in story, "marks 3 HP" in story) == (True, False)
     assert (table["Mira.stress.marked"], table.json("verify")["entries"]) == (4, 6)
+
+
+def test_an_undo_takes_only_what_it_said_it_would(table, served):
+    table.given("gain fear")
+    assert "moved on" in post(served, "GM", "act", action="undo", seen=4).json()["error"]
+    assert "Undid #5" in post(served, "GM", "act", action="undo", seen=5).json()["text"]
+
+
+def test_armor_is_offered_once_for_a_hit_and_only_in_its_session(table, served):
+    def due():
+        post(served, "GM", "command", line="status")
+        return get(served.links["Mira"] + "now").json()["due"]
+
+    table.given("damage mira 16")
+    assert "Mira takes 16 damage: Severe. (#5)" in due()
+    assert tap(served, "Mira", "Mark an Armor Slot")["action"] == "armor"
+    for lines in (["armor mira"], ["undo", "session end"], ["damage mira 8 --armor"]):
+        table.given(*lines)
+        assert "Armor Slot" not in due()
+
+
+def test_the_log_is_searched_and_paged(table, serve):
+    url = serve(table.given(*(f"note day {n}" for n in range(60)), "roll bram")).links["Players"]
+
+    def entries(query):
+        return [int(n) for n in re.findall(r'id="entry-(\d+)"', get(f"{url}log?{query}").text)]
+
+    assert (entries(""), entries("before=16")) == ([*range(65, 15, -1)], [*range(15, 0, -1)])
+    assert (entries("find=DAY+59"), entries("who=bram")) == ([64, 59], [65, 3])
+
+
+def test_replay_has_both_pasts_and_a_whole_session(table, serve):
+    url = serve(table.given("mark mira hp 3", "undo", "note after")).links["Players"]
+    shown = ["marks 3 HP" in get(url + page).text for page in ("replay", "replay?past=played")]
+    assert shown == [False, True]
+
+
+def test_only_the_gm_uploads_and_a_bad_file_is_refused_by_its_name(table, served):
+    def upload(who, name, content):
+        url, origin = f"{served.links[who]}library?name={name}", {"Origin": served.origin}
+        return httpx.post(url, content=content, headers=origin, trust_env=False)
+
+    sample = (ROOT / "ledger/importers/library/sample.toml").read_bytes()
+    assert upload("Mira", "mine.toml", sample).status_code == 403
+    assert upload("GM", "junk.json", b"{" * 70_000).json()["error"].startswith("Junk.json")
+    assert "mine.toml" in upload("GM", "my/mine.toml", sample).json()["output"]
+    assert "Toll Troll" in get(served.links["GM"] + "library?find=troll").text

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from ledger.games.daggerheart import cards, commands
+from ledger.games.daggerheart import cards, commands, offers
 from ledger.games.daggerheart.blocks import TRAITS, Weapon
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.events.rests import gives
@@ -39,6 +39,7 @@ def panel(table: Table) -> Panel:
             _rest(table, table.rest) if table.rest else None,
             MOST_SHORT_RESTS - len(table.short_rests),
         ),
+        for_gm=offers.for_gm,
     )
 
 

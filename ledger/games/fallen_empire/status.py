@@ -8,11 +8,11 @@ from msgspec import to_builtins
 from ledger.games.fallen_empire import commands
 from ledger.games.fallen_empire.rules.downtime import KINDS, NOT_FOR_SALE, RELAXING
 from ledger.games.fallen_empire.state import ABILITIES, LEVELS, TRACKS, Character, Table
-from ledger.kit import Card, Offer, Panel, Reading
+from ledger.kit import Card, Offer, Panel, Reading, Suggest
 from ledger.mechanics import downtime, equipment, presence
 from ledger.mechanics.countdowns import running
 from ledger.mechanics.names import fold
-from ledger.mechanics.panel import offering, slots, words
+from ledger.mechanics.panel import due, offering, slots, stepping, words
 
 
 def panel(table: Table) -> Panel:
@@ -24,6 +24,7 @@ def panel(table: Table) -> Panel:
         party=tuple(map(_card, table.characters.values())),
         rests=downtime.rests(table, table.party),
         owed=tuple(downtime.owed(table, table.party, commands.Activity)),
+        for_gm=_for_gm,
     )
 
 
@@ -109,7 +110,7 @@ def facts(table: Table) -> dict[str, Any]:
 def offers(table: Table, who: str) -> Iterator[Offer]:
     character, offer = table.characters[who], offering(who)
     if not character.present:
-        yield from presence.offers(character)
+        yield from due(presence.offers(character))
         return
     if table.downtime and (table.downtime.left(who) or character.coins):
         buy = not table.downtime.left(who)
@@ -117,13 +118,20 @@ def offers(table: Table, who: str) -> Iterator[Offer]:
         for name in KINDS:
             if (asked := _asked(table, character, name, buy)) is not None:
                 label = f"{name.title()}, for a coin" if buy else name.title()
-                yield offer(group, label, commands.Activity, kind=name, buy=buy, **asked)
-    yield offer("Roll", "Roll", commands.Roll, ability=..., bonus=...)
+                activity = offer(group, label, commands.Activity, kind=name, buy=buy, **asked)
+                yield activity.at("list" if buy else "due")
+    for ability in ABILITIES:
+        roll = offer("Roll", ability.title(), commands.Roll, ability=ability, bonus=...)
+        yield roll.at("roll", detail=f"rating {getattr(character.sheet, ability)}")
     for track in TRACKS:
-        yield offer("Tracks", f"Mark {track}", commands.Mark, track=track)
-        yield offer("Tracks", f"Clear {track}", commands.Clear, track=track)
+        mark = offer("Tracks", f"Mark {track}", commands.Mark, track=track)
+        clear = offer("Tracks", f"Clear {track}", commands.Clear, track=track)
+        yield from stepping(track.title(), mark, clear)
+    for resource, one in (("coins", "a coin"), ("points", "a point")):
+        gain = offer("Tracks", f"Gain {one}", commands.Gain, resource=resource)
+        spend = offer("Tracks", f"Spend {one}", commands.Spend, resource=resource)
+        yield from stepping(resource.title(), gain, spend)
     yield offer("Tracks", "Take harm", commands.Harm, level=..., wound=...)
-    yield offer("Tracks", "Spend a coin", commands.Spend, resource="coins")
     for item in character.enchanted:
         yield offer("Items", f"Use {item}", commands.UseItem, item=item)
     for item, state in character.equipment.items():
@@ -131,6 +139,19 @@ def offers(table: Table, who: str) -> Iterator[Offer]:
             yield offer("Items", f"Use up {item}", commands.UseItem, item=item)
     if len(character.equipment) < character.sheet.equipment:
         yield offer("Items", "Have an item on hand", commands.AddItem, item=...)
+
+
+def _for_gm(table: Table) -> Iterator[Offer]:
+    sheet = dict.fromkeys(("name", *ABILITIES, "coins"), ...)
+    yield Offer("The party", "Add a character", Suggest(commands.Add, **sheet), "roll")
+    start = Suggest(commands.StartDowntime, no_market=..., upkeep=..., rule_out=...)
+    yield Offer("The scene", "Start downtime", start, "roll")
+    yield Offer("The scene", "Add an asset", Suggest(commands.AddAsset, asset=...), "roll")
+    if table.downtime:
+        yield Offer("Downtime", "End downtime", Suggest(downtime.EndDowntime), "due")
+    for who in table.party:
+        harm = Suggest(commands.Harm, who=who, level=..., wound=...)
+        yield Offer("Harm", "Harm", harm, "card", who)
 
 
 def _asked(table: Table, character: Character, name: str, buy: bool) -> dict[str, Any] | None:

@@ -15,7 +15,7 @@ from ledger.games.freedom_fantasies.state import (
 )
 from ledger.kit import Card, Offer, Owed, Panel, Reading, Suggest, counted, listed
 from ledger.mechanics import presence
-from ledger.mechanics.panel import Resting, Rests, offering
+from ledger.mechanics.panel import Resting, Rests, due, offering, stepping
 
 HEADINGS: dict[Choice | None, str] = {
     "take": "Taking the benefit",
@@ -31,7 +31,7 @@ def panel(table: Table) -> Panel:
     pools = tuple(Reading(pool.title(), getattr(table, pool), chart=True) for pool in POOLS)
     party = tuple(map(_card, table.characters.values()))
     rests = Rests(_resting(table)) if table.rest else Rests()
-    return Panel(pools, party, rests=rests, owed=tuple(_owed(table)))
+    return Panel(pools, party, rests=rests, owed=tuple(_owed(table)), for_gm=_for_gm)
 
 
 def _resting(table: Table) -> Resting:
@@ -118,8 +118,32 @@ def facts(table: Table) -> dict[str, Any]:
 def offers(table: Table, who: str) -> Iterator[Offer]:
     character, offer = table.characters[who], offering(who)
     if not character.present:
-        yield from presence.offers(character)
+        yield from due(presence.offers(character))
         return
+    yield from due(_rest_choices(table, character))
+    asked = dict.fromkeys(("vs", "mod", "advantage", "disadvantage"), ...)
+    for ability, bonus in character.sheet.abilities.items():
+        roll = offer("Roll", ability.title(), commands.Roll, ability=ability, **asked)
+        yield roll.at("roll", detail=f"{bonus:+}")
+    yield offer("Roll", "Roll the d20", commands.Roll, **asked).at("roll")
+    yield from stepping(
+        "Damage",
+        offer("Damage", "Take Damage", commands.Damage, amount=...),
+        offer("Damage", "Heal Damage", commands.Heal, amount=...),
+    )
+    for name in filter(character.limit, (*RESOURCES, "momentum")):
+        gain = offer("Tracks", f"Gain {name.title()}", commands.Gain, resource=name)
+        spend = offer("Tracks", f"Spend {name.title()}", commands.Spend, resource=name)
+        yield from stepping(name.title(), gain, spend)
+    yield from stepping(
+        "Stress",
+        offer("Tracks", "Gain Stress", commands.Mark, track="stress"),
+        offer("Tracks", "Lose Stress", commands.Clear, track="stress"),
+    )
+
+
+def _rest_choices(table: Table, character: Character) -> Iterator[Offer]:
+    offer = offering(character.name)
     if table.rest == "long":
         yield offer("The long rest", "Camp, for 1 Supply", commands.Camp)
         yield offer("The long rest", "Lodge, if there is a bed to be had", commands.Lodge)
@@ -130,12 +154,18 @@ def offers(table: Table, who: str) -> Iterator[Offer]:
             yield offer("The short rest's benefit", "Take it", commands.TakeBenefit)
         if table.rest and character.choice != "pass":
             yield offer("The short rest's benefit", "Keep it for later", commands.PassRest)
-    asked = dict.fromkeys(("ability", "vs", "mod", "advantage", "disadvantage"), ...)
-    yield offer("Roll", "Roll the d20", commands.Roll, **asked)
-    yield offer("Damage", "Take Damage", commands.Damage, amount=...)
-    yield offer("Damage", "Heal Damage", commands.Heal, amount=...)
-    for name in filter(character.limit, (*RESOURCES, "momentum")):
-        yield offer("Tracks", f"Spend {name.title()}", commands.Spend, resource=name)
-        yield offer("Tracks", f"Gain {name.title()}", commands.Gain, resource=name)
-    yield offer("Tracks", "Gain Stress", commands.Mark, track="stress")
-    yield offer("Tracks", "Lose Stress", commands.Clear, track="stress")
+
+
+def _for_gm(table: Table) -> Iterator[Offer]:
+    sheet = dict.fromkeys(("name", "hp", *RESOURCES, "abilities"), ...)
+    yield Offer("The party", "Add a character", Suggest(commands.Add, **sheet), "roll")
+    yield Offer("The scene", "Rest", Suggest(commands.BeginRest, length=...), "roll")
+    for pool in POOLS:
+        gain = Offer("Pools", f"Gain {pool.title()}", Suggest(commands.Gain, resource=pool))
+        spend = Offer("Pools", f"Spend {pool.title()}", Suggest(commands.Spend, resource=pool))
+        yield from stepping(pool.title(), gain, spend)
+    if table.rest:
+        asked = {"inn": ...} if table.rest == "long" else {"resting": ...}
+        heading = f"The {table.rest} rest"
+        yield Offer(heading, "Finish the rest", Suggest(commands.FinishRest, **asked), "due")
+        yield Offer(heading, "Interrupt it", Suggest(commands.InterruptRest, reason=...), "due")

@@ -11,20 +11,39 @@ from ledger.kit import Offer
 from ledger.mechanics import presence
 from ledger.mechanics.countdowns import running
 from ledger.mechanics.equipment import READY
-from ledger.mechanics.panel import offering
+from ledger.mechanics.panel import due, offering, stepping
 
 
 def offers(table: Table, who: str) -> Iterator[Offer]:
     character, offer = table.characters[who], offering(who)
-    projects = [stack for stack in running(table) if table.is_project(stack)]
-    obstacles = [stack for stack in running(table) if stack not in projects]
+    obstacles = [stack for stack in running(table) if not table.is_project(stack)]
     if not character.present:
-        yield from presence.offers(character)
+        yield from due(presence.offers(character))
         return
     if character.hand:
-        yield offer("Your hand", "Hit", commands.Hit)
-        yield offer("Your hand", "Stand", commands.Stand)
+        yield offer("Your hand", "Hit", commands.Hit).at("due")
+        yield offer("Your hand", "Stand", commands.Stand).at("due")
         return
+    yield from due(_choices(table, character))
+    if character.effort:
+        deal = offer("Action", "Deal a hand", commands.Action, bet=..., stack=obstacles, action=...)
+        yield deal.at("roll")
+    else:
+        yield offer("Action", "Buy in", commands.BuyIn, limbs=...).at("roll")
+    yield from stepping(
+        "Effort",
+        offer("Tracks", "Gain effort", commands.Gain, resource="effort"),
+        offer("Tracks", "Spend effort", commands.Spend, resource="effort"),
+    )
+    yield offer("Tracks", "Take an injury", commands.Injure, limb=...)
+    for item, state in character.equipment.items():
+        if state == READY:
+            yield offer("Items", f"Spend {item}", commands.SpendItem, item=item)
+
+
+def _choices(table: Table, character: Character) -> Iterator[Offer]:
+    who, offer = character.name, offering(character.name)
+    projects = [stack for stack in running(table) if table.is_project(stack)]
     for label, fields in _payouts(table, character, character.payout) if character.payout else ():
         yield offer("Your payout", label, commands.Apply, **fields)
     if character.questions:
@@ -46,15 +65,6 @@ def offers(table: Table, who: str) -> Iterator[Offer]:
         yield activity("Plan", kind="plan", bet=..., action=...)
         if projects:
             yield activity("Project", kind="project", bet=..., project=projects, action=...)
-    if character.effort:
-        yield offer("Action", "Deal a hand", commands.Action, bet=..., stack=obstacles, action=...)
-    else:
-        yield offer("Action", "Buy in", commands.BuyIn, limbs=...)
-    yield offer("Tracks", "Spend effort", commands.Spend, resource="effort")
-    yield offer("Tracks", "Take an injury", commands.Injure, limb=...)
-    for item, state in character.equipment.items():
-        if state == READY:
-            yield offer("Items", f"Spend {item}", commands.SpendItem, item=item)
 
 
 def _payouts(

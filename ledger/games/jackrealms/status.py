@@ -10,7 +10,7 @@ from ledger.games.jackrealms.events import in_play
 from ledger.games.jackrealms.rules.payouts import applying
 from ledger.games.jackrealms.rules.standing import playing
 from ledger.games.jackrealms.state import CONDITIONS, EFFORT, Character, Table
-from ledger.kit import Card, Owed, Panel, Reading, Suggest, Underway, counted
+from ledger.kit import Card, Offer, Owed, Panel, Reading, Suggest, Underway, counted
 from ledger.mechanics import downtime, equipment, presence
 from ledger.mechanics.panel import words
 
@@ -30,7 +30,17 @@ def panel(table: Table) -> Panel:
     if not owed:
         owed += _activities(table)
     party = tuple(_card(table, each) for each in table.characters.values())
-    return Panel((), party, (), tuple(underway), tuple(owed), downtime.rests(table, table.team))
+    rests = downtime.rests(table, table.team)
+    return Panel((), party, (), tuple(underway), tuple(owed), rests, _for_gm)
+
+
+def _for_gm(table: Table) -> Iterator[Offer]:
+    yield Offer("The team", "Add a character", Suggest(commands.Add, name=..., items=...), "roll")
+    yield Offer("The scene", "Start downtime", Suggest(downtime.StartDowntime), "roll")
+    if table.downtime:
+        yield Offer("Downtime", "End downtime", Suggest(commands.EndDowntime), "due")
+    for who in table.team:
+        yield Offer("Harm", "Injure", Suggest(commands.Injure, who=who, limb=...), "card", who)
 
 
 def _winnings(character: Character) -> Iterator[Owed]:

@@ -1,97 +1,170 @@
-// Sends what a form asks for, exactly once, and shows the answer.
+// Sends each intent exactly once, in the order that they were given, and shows the answer.
+import { close, paragraph, show } from "./dialog.js";
+import { morph, numb, parsed, steadily } from "./drawing.js";
 import { fault, random } from "./proof.js";
 
-const DOUBLE_TAP_MS = 400;
-const SHOWN_MS = 9000;
-const TRIES = 6;
+const SHOWN_MS = 12000;
+const SLOW_MS = 2000;
+const ANSWER_MS = 6000;
+const TRIES = 4;
+const box = document.getElementById("answer");
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-// By form: when it was last sent, and any request whose answer never came.
-const lastSent = new Map();
-const unanswered = new Map();
+let queue = Promise.resolve();
 let nextDraw = null;
 let hiding = null;
+let lost = []; // requests that may or may not have arrived
 
 export function announceDraw(draw) {
   nextDraw = draw;
 }
 
-function say(lines, bad = false) {
-  const box = document.createElement("div");
-  box.className = bad ? "bad" : "";
-  for (const line of lines.filter(Boolean)) box.appendChild(document.createElement("p")).textContent = line;
-  box.addEventListener("click", () => box.remove());
-  document.getElementById("answer").replaceChildren(box);
+export function say(nodes, { bad = false, stays = bad } = {}) {
+  const body = document.createElement("div");
+  body.className = bad ? "bad" : "";
+  body.tabIndex = 0;
+  body.append(...nodes);
+  steadily(() => box.replaceChildren(body));
+  numb(body);
   clearTimeout(hiding);
-  if (!bad) hiding = setTimeout(() => box.remove(), SHOWN_MS);
+  if (!stays) hiding = setTimeout(() => body.remove(), SHOWN_MS);
+}
+
+// Newer play takes the place of an answer, but never of a doubt.
+export function outdate(entry) {
+  if (!lost.length && Number(box.firstChild?.dataset.entry) < entry) box.replaceChildren();
+}
+
+export async function post(path, body, ms = ANSWER_MS) {
+  const isFile = body instanceof Blob;
+  const response = await fetch(path, {
+    method: "POST",
+    headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
+    body: isFile ? body : JSON.stringify(body),
+    signal: AbortSignal.timeout(ms),
+  });
+  // A proxy's own error does not say whether the ledger took the request.
+  if (response.status > 500) throw new Error(response.statusText);
+  const text = await response.text();
+  return response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : { error: text };
+}
+
+function tell(form, text, options) {
+  const outcome = form?.closest("dialog[open]") && form.querySelector(".outcome");
+  if (outcome) outcome.replaceChildren(paragraph(text, "notice"));
+  else say([paragraph(text)], options);
 }
 
 // The same id goes with every try, so the ledger makes one entry however many arrive.
-async function post(path, body) {
-  for (let attempt = 1; attempt <= TRIES; attempt++) {
-    try {
-      const response = await fetch(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
-      const text = await response.text();
-      return response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : { error: text };
-    } catch {
+async function deliver(request, form) {
+  const slow = setTimeout(() => tell(form, "No answer yet. Still trying, and it will count only once.", { stays: true }), SLOW_MS);
+  try {
+    for (let attempt = 1; attempt <= TRIES; attempt++) {
+      const answer = await post("act", request).catch(() => null);
+      if (answer) return answer;
       await sleep(250 * attempt);
     }
+    return null;
+  } finally {
+    clearTimeout(slow);
   }
-  return { error: "The table cannot be reached. Tap again when it is back: it will count once.", lost: true };
 }
 
-function requestFor(form) {
-  const data = new FormData(form);
-  if ("renew" in form.dataset) return ["renew", { seat: form.dataset.renew }];
-  if ("command" in form.dataset) {
-    const typed = data.get("line") ?? "";
-    const line = `${form.dataset.command} ${"quoted" in form.dataset ? JSON.stringify(typed) : typed}`;
-    return ["command", { id: random(), line }];
-  }
-  const values = Object.fromEntries([...data.keys()].map((name) => [name, data.getAll(name)]));
-  // The draw is named first and the salt made after, so the GM can neither foresee nor steer it.
-  return ["act", { id: random(), action: form.dataset.action, values, draw: nextDraw, salt: random() }];
+function offerAgain(request, text) {
+  const again = paragraph("Send it again", "quiet", "button");
+  again.addEventListener("click", () => enqueue(() => request), { once: true });
+  say([paragraph(text), again], { bad: true });
 }
 
-function showAct(answer, { draw, salt, values }) {
-  const lines = [`#${answer.entry} ${answer.text}`, answer.changes.join(" · ")];
-  const { draw: used, dice } = JSON.parse(answer.public);
-  const typed = values.dice?.some(Boolean);
-  if (typed || (!used && !dice) || document.getElementById("output")) return say(lines);
+// Once the table is back, find out what became of each request whose answer never came.
+export async function settle() {
+  for (const request of lost.splice(0)) {
+    const answer = await post("act", { ...request, mode: "recall" }).catch(() => null);
+    if (!answer || answer.error) lost.push(request);
+    else if (answer.entry) showAnswer(answer, request);
+    else offerAgain(request, "The table is back, but your last tap was not recorded.");
+  }
+}
+
+function proof(answer, { draw, salt }) {
+  const { draw: used, dice = [] } = JSON.parse(answer.public);
+  if (!document.body.matches(".player") || (!used && dice.every((die) => die[3] === "typed"))) return null;
   const wrong = draw ? fault(answer, draw, salt) : "no draw could be named beforehand";
-  if (wrong) return say([...lines, `This device could not prove the roll: ${wrong}.`], true);
-  const faces = dice.filter(([role]) => role !== "card").map(([, , face]) => face);
-  say([...lines, `✓ Checked on this device: ${faces.length ? faces.join(", ") : "these cards"} came from the draw it named and its own salt.`]);
+  return wrong ? paragraph(`This device could not prove the roll: ${wrong}.`, "refused") : paragraph("✓ Checked on this device", "proved");
 }
 
-function showRefusal(form, error) {
-  if (!form.closest("dialog")) return say([error], true);
-  const audit = form.closest(".audit");
-  const line = audit.querySelector(".refused") ?? audit.insertBefore(document.createElement("p"), audit.lastElementChild);
-  Object.assign(line, { className: "refused", role: "alert", textContent: error });
+function showAnswer(answer, request) {
+  const checked = proof(answer, request);
+  const [nodes, bad] = [parsed(answer.html), checked?.className === "refused"];
+  if (checked) nodes.firstElementChild[bad ? "before" : "after"](checked);
+  say([nodes], { bad, stays: bad || !!nodes.querySelector("button") });
+  if (!bad) box.firstChild.dataset.entry = answer.entry;
 }
 
-export async function submit(form) {
-  const key = JSON.stringify(form.dataset);
-  const repeated = performance.now() - (lastSent.get(key) ?? -Infinity) < DOUBLE_TAP_MS;
-  if (form.ariaBusy || (repeated && form.dataset.command !== "")) return;
-  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
-  lastSent.set(key, performance.now());
-  const filled = key + JSON.stringify([...new FormData(form)]);
-  const [path, body] = unanswered.get(filled) ?? requestFor(form);
-  form.ariaBusy = "true";
-  const answer = await post(path, body);
-  form.ariaBusy = null;
-  unanswered.delete(filled);
-  if (answer.lost) unanswered.set(filled, [path, body]);
-  const output = document.getElementById("output");
-  output?.replaceChildren();
-  if (answer.error) return showRefusal(form, answer.error);
-  document.querySelector("#answer .bad")?.remove();
-  form.closest("dialog")?.close();
-  form.reset();
-  document.querySelector(`[data-action="${form.dataset.action}"]`)?.reset();
-  if (answer.go) location.assign(answer.go);
-  else if (path === "act") showAct(answer, body);
-  else if (output) output.textContent = answer.output;
-  else say([answer.output]);
+export function showRefusal(answer, form) {
+  const nodes = answer.html ? parsed(answer.html) : paragraph(answer.error, "refused");
+  const outcome = form?.closest("dialog[open]") && form.querySelector(".outcome");
+  if (!lost.length) box.replaceChildren();
+  if (outcome) steadily(() => outcome.replaceChildren(nodes));
+  else show(paragraph("Nothing was written", "", "h2"), nodes);
+}
+
+export function showOutput(text) {
+  box.replaceChildren();
+  show(Object.assign(paragraph(text, "", "pre"), { tabIndex: 0 }));
+  document.dispatchEvent(new Event("acted"));
+}
+
+function enqueue(make, form) {
+  const work = queue.then(async () => {
+    const request = make();
+    lost = lost.filter((each) => each.id !== request.id);
+    const answer = await deliver(request, form);
+    if (answer?.error) return showRefusal(answer, form), false;
+    if (form?.closest("dialog")) close();
+    if (!answer) {
+      lost.push(request);
+      offerAgain(request, "The table cannot be reached, so that may not have counted.");
+    } else if (answer.output !== undefined) showOutput(answer.output);
+    else {
+      showAnswer(answer, request);
+      document.dispatchEvent(new Event("acted"));
+    }
+    return true;
+  });
+  queue = work.catch(() => {});
+  return work;
+}
+
+// Resolves to false if it was refused. Each call is a new intent, with an id of its own.
+export async function act(intent, source) {
+  source.ariaBusy = "true";
+  try {
+    // The draw is named first and the salt made after, so the GM can neither foresee nor steer it.
+    return await enqueue(() => ({ id: random(), ...intent, draw: nextDraw, salt: random() }), source.closest("dialog > div > *"));
+  } finally {
+    source.ariaBusy = null;
+  }
+}
+
+export function intentOf(form) {
+  const values = {};
+  for (const input of form.querySelectorAll("input[name]")) {
+    if (!input.value.trim() || (input.matches("[type=radio], [type=checkbox]") && !input.checked)) continue;
+    (values[input.name] ??= []).push(input.dataset.key ? `${input.dataset.key}=${input.value}` : input.value);
+  }
+  return { action: form.dataset.action, corrects: Number(form.dataset.corrects), values };
+}
+
+// A ruling can be given only once what it would do is in sight.
+export async function preview(form) {
+  const [button, intent] = [form.lastElementChild, JSON.stringify(intentOf(form))];
+  button.disabled = true;
+  if (!form.checkValidity()) return;
+  const answer = await post("act", { id: random(), ...JSON.parse(intent), mode: "preview" }, 5 * ANSWER_MS)
+    .catch(() => ({ error: "The table cannot be reached just now." }));
+  if (intent !== JSON.stringify(intentOf(form))) return;
+  const fresh = parsed(answer.html ?? "");
+  if (!answer.html) fresh.append(paragraph(answer.error, "refused"));
+  steadily(() => morph(form.querySelector(".preview"), fresh));
+  button.disabled = !form.querySelector("[data-possible]");
 }

@@ -1,104 +1,83 @@
-// Keeps the page in step with the ledger, and opens audits.
-import { announceDraw, submit } from "./acting.js";
+// Keeps the page in step with the ledger.
+import { announceDraw, outdate, settle } from "./acting.js";
+import { close, fetched, paragraph, refresh } from "./dialog.js";
+import { morph, parsed, steadily } from "./drawing.js";
+import { follow } from "./stream.js";
+import "./tapping.js";
 
-const SILENCE_MS = 25000;
-const RETRY_MS = 1000;
+const PARTS = ["heading", "latest", "story", "stage", "mine", "actions", "due", "tools"];
+const TV_IDLE_MS = 45000;
 const $ = (id) => document.getElementById(id);
+const isLive = document.body.matches(".live");
+const isTv = isLive && document.body.matches(".watch");
 const drawn = new Map();
+let isGone = false;
+let idle = null;
 
-// Swap in the server's HTML, keeping the focus and whatever is half filled in.
-function redraw(id, html) {
-  const part = $(id);
-  if (!part || html === undefined || drawn.get(id) === html) return;
-  const [first, focus] = [!drawn.has(id), document.activeElement?.id];
-  const filled = [...part.querySelectorAll("input[id], details[id]")];
-  const before = new Set([...part.children].map((child) => child.innerHTML));
-  const top = part.querySelector("h3")?.textContent;
-  drawn.set(id, html);
-  part.innerHTML = html;
-  for (const old of filled) {
-    const fresh = $(old.id);
-    if (fresh && old.matches("details")) fresh.open = old.open;
-    else if (fresh && old.matches("[type=radio], [type=checkbox]")) fresh.checked = old.checked && fresh.value === old.value;
-    else if (fresh) fresh.value = old.value;
-  }
-  if (focus && document.activeElement === document.body) $(focus)?.focus({ preventScroll: true });
-  // A death move or a rest puts new choices first, and they may be off the screen.
-  if (id === "actions" && !first && part.querySelector("h3")?.textContent !== top) {
-    part.firstElementChild?.scrollIntoView({ block: "center" });
-  }
-  for (const child of part.children) child.classList.toggle("fresh", !first && id !== "actions" && !before.has(child.innerHTML));
-}
-
-function markMine() {
-  const card = document.querySelector(`#stage .card-${document.body.dataset.seat}`);
-  card?.classList.add("mine");
-  if (card) document.querySelector(".seat").textContent = card.querySelector("h3").firstChild.textContent;
-}
-
-// Nobody scrolls a TV, so a large party is drawn smaller until it fits.
+// Nobody scrolls a TV, so its type is the largest at which everything fits.
 function fitScreen() {
-  if (!document.body.matches(".watch")) return;
-  for (let fit = 1; fit > 0.55; fit -= 0.04) {
-    document.documentElement.style.setProperty("--fit", fit);
-    if ($("stage").getBoundingClientRect().bottom + scrollY <= innerHeight) return;
+  const [root, stage] = [document.documentElement, $("stage")];
+  if (!isTv || isGone) return;
+  let [low, high] = [0.4, 1.6];
+  for (let round = 0; round < 6; round++) {
+    const fit = (low + high) / 2;
+    root.style.setProperty("--fit", fit);
+    if (stage.getBoundingClientRect().bottom + scrollY <= innerHeight - 4) low = fit;
+    else high = fit;
   }
+  root.style.setProperty("--fit", low);
 }
 
-function listen() {
-  const source = new EventSource("stream");
-  let watchdog = null;
-  const again = () => {
-    clearTimeout(watchdog);
-    source.close();
-    $("connection").textContent = "Reconnecting…";
-    setTimeout(listen, RETRY_MS);
-    // A link that was renewed will never connect again, and its page says so.
-    fetch("./").then((page) => page.status === 404 && location.reload(), () => {});
-  };
-  // A phone that slept may hold a dead connection, with no error to say so.
-  const heard = () => {
-    clearTimeout(watchdog);
-    watchdog = setTimeout(again, SILENCE_MS);
-    $("connection").textContent = "";
-  };
-  source.addEventListener("error", again);
-  source.addEventListener("alive", heard);
-  source.addEventListener("message", (event) => {
-    heard();
-    const update = JSON.parse(event.data);
-    announceDraw(update.draw);
-    if ($("latest").textContent !== update.latest) $("latest").textContent = update.latest;
-    for (const id of ["heading", "stage", "story", "actions"]) redraw(id, update[id]);
-    markMine();
-    fitScreen();
-    document.body.dataset.entry = update.entry;
+function draw(update) {
+  const changed = PARTS.filter((id) => $(id) && id in update && drawn.get(id) !== update[id]);
+  steadily(() => {
+    for (const id of changed) {
+      drawn.set(id, update[id]);
+      morph($(id), parsed(update[id]));
+    }
+    outdate(update.entry);
+  });
+  if (changed.includes("stage")) fitScreen();
+}
+
+async function reread() {
+  const part = document.querySelector("[data-follows]");
+  const fresh = part && (await fetched(location.href, "[data-follows]").catch(() => null));
+  if (fresh) steadily(() => morph(part, fresh));
+}
+
+function updated(update) {
+  if (isGone) return location.reload();
+  const { dataset } = document.body;
+  announceDraw(update.draw);
+  if (isLive) draw(update);
+  if (dataset.entry && dataset.entry !== String(update.entry)) {
+    refresh();
+    reread();
+  }
+  dataset.entry = update.entry;
+}
+
+function connected(is) {
+  $("connection").textContent = is ? "" : "Reconnecting…";
+  if (is) settle();
+}
+
+// The link was renewed, or its character was undone. If it comes back, so does the page.
+function gone() {
+  if (isGone) return;
+  isGone = true;
+  close();
+  $("connection").hidden = true;
+  document.querySelector("main").replaceChildren(paragraph("There is nothing here. Ask the GM for your link.", "lead"));
+}
+
+document.addEventListener("acted", () => (document.querySelector("[data-reloads]") ? location.reload() : reread()));
+if (isTv) {
+  addEventListener("resize", fitScreen);
+  document.addEventListener("shown", () => {
+    clearTimeout(idle);
+    idle = setTimeout(close, TV_IDLE_MS);
   });
 }
-
-async function openAudit(link) {
-  const response = await fetch(link.href);
-  const text = await response.text();
-  const audit = response.ok && new DOMParser().parseFromString(text, "text/html").querySelector(".audit");
-  $("audit").lastElementChild.replaceChildren(audit || text);
-  if (!$("audit").open) $("audit").showModal();
-}
-
-document.addEventListener("click", (event) => {
-  const link = event.target.closest("a[data-audit]");
-  if (!link) return;
-  event.preventDefault();
-  openAudit(link).catch(() => location.assign(link.href));
-});
-
-document.addEventListener("submit", (event) => {
-  if (!event.target.matches("[data-action], [data-command], [data-renew]")) return;
-  event.preventDefault();
-  submit(event.target);
-});
-
-if (document.querySelector("[data-live]")) {
-  markMine();
-  listen();
-  addEventListener("resize", fitScreen);
-}
+follow({ updated, connected, gone });

@@ -3,7 +3,7 @@ const BEAT_MS = 1100;
 
 function scrubbable(chapter, reel, pieces) {
   const controls = chapter.querySelector(".controls");
-  const [button, slider, current] = controls.children;
+  const [button, slider, current, audit] = ["[data-play]", "input", ".current", "a"].map((each) => controls.querySelector(each));
   const story = chapter.querySelector(".story");
   const beats = [...story.children];
   const blocks = [...chapter.querySelectorAll(".stage > [data-block]")];
@@ -21,7 +21,8 @@ function scrubbable(chapter, reel, pieces) {
     story.querySelector(".now")?.classList.remove("now");
     beat.classList.add("now");
     story.scrollTop = beat.offsetTop - story.clientHeight / 2;
-    current.textContent = beat.innerText.replace(/\s+/g, " ").trim();
+    current.textContent = beat.textContent.replace(/\s+/g, " ").trim();
+    if (audit) audit.href = `audit?entry=${beat.dataset.entry}`;
     slider.setAttribute("aria-valuetext", current.textContent);
     for (const cursor of chapter.querySelectorAll(".cursor")) {
       cursor.setAttribute("transform", `translate(${at})`);
@@ -58,8 +59,27 @@ function scrubbable(chapter, reel, pieces) {
       jump(Math.floor(((event.clientX - box.left) / box.width) * beats.length));
     });
   }
+  for (const each of controls.querySelectorAll("[data-by]")) {
+    each.addEventListener("click", () => jump(slider.valueAsNumber + Number(each.dataset.by)));
+  }
   controls.hidden = false;
   show(beats.length - 1);
+  if (!audit) return;
+
+  // The address holds the place, for a scene's link and for the reload that follows a ruling.
+  function seek() {
+    const wanted = Number(location.hash.replace("#at-", ""));
+    if (!wanted) return;
+    const at = beats.findIndex((beat) => beat.dataset.entry >= wanted);
+    jump(at < 0 ? beats.length - 1 : at);
+    chapter.scrollIntoView();
+  }
+  audit.addEventListener("click", () => {
+    pause();
+    history.replaceState(null, "", `#at-${beats[slider.valueAsNumber].dataset.entry}`);
+  });
+  addEventListener("hashchange", seek);
+  seek();
 }
 
 const pieces = [];

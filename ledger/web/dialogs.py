@@ -1,0 +1,64 @@
+"""What opens over the table: a form, a whole sheet, and the list that the search box sifts."""
+
+import msgspec
+
+from ledger.campaign import Campaign
+from ledger.core.commands import Undo
+from ledger.core.refusals import Refusal
+from ledger.web import forms, pages, taps
+from ledger.web.controls import Controls
+from ledger.web.forms import Tap
+from ledger.web.links import Seat
+from ledger.web.taps import Button
+
+
+def form(view: Campaign, seat: Seat, tap: Tap) -> str:
+    verb, table = forms.verb_for(view.game, tap.action), view.history().table()
+    takes_back = seat.is_player and verb.command is Undo
+    inputs = list(forms.inputs(view.game, table, tap, seat.character, view.library()))
+    if takes_back or issubclass(verb.command, taps.PREVIEWED):
+        # The preview offers the others, when they are of use.
+        inputs = [each for each in inputs if each.required or each.name in ("instead", "with_note")]
+    about = (word for name in ("by", "who") for word in tap.values.get(name, ()))
+    return pages.render(
+        "form.html",
+        tap=tap,
+        title=tap.title or taps.title(verb),
+        about=[name for name in about if name != seat.character],
+        help=verb.help.partition("\n\n")[0],
+        inputs=inputs,
+        grave=verb.command.grave,
+        previews=bool(takes_back or tap.corrects or issubclass(verb.command, taps.PREVIEWED)),
+    )
+
+
+def sheet(view: Campaign, seat: Seat, key: str) -> str:
+    """All of a card or a countdown, with the library's texts and whatever the seat can do to it."""
+    history = view.history()
+    panel = view.game.panel(history.table())
+    card = next((each for each in (*panel.party, *panel.foes) if each.key == key), None)
+    clock = key.removeprefix("clock ")
+    if card is None and clock not in history.table().countdowns:
+        raise Refusal("that has left the table.", "The page shows what is there.")
+    groups = {}
+    if seat.is_gm or (seat.is_player and key != seat.key):  # their own are on the page
+        name = card.name if card else Controls.clock(clock)
+        groups = Controls(history, panel, seat.character).groups(
+            name, "due", "roll", "card", "list"
+        )
+    texts = view.library().texts(card.listings) if card else ()
+    return pages.render("sheet.html", card=card, clock=clock, groups=groups, texts=texts)
+
+
+def commands(view: Campaign, seat: Seat) -> str:
+    """Every offer to this seat, and a form for every command that it may give."""
+    history = view.history()
+    controls = Controls(history, view.game.panel(history.table()), seat.character)
+    whole = (
+        (
+            verb.help.partition("\n\n")[0],
+            Button(taps.title(verb), "", msgspec.json.encode(Tap(verb.tag)).decode(), True, False),
+        )
+        for verb in forms.verbs_for(view.game, seat.character)
+    )
+    return pages.piece("found", list(controls.everything()), list(whole))

@@ -1,0 +1,70 @@
+"""Devices, a crowded table, and the ways that people touch a page."""
+
+from tests.support.driver import Driver
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
+LAPTOP = {"viewport": {"width": 1366, "height": 768}}
+TV = {"viewport": {"width": 1920, "height": 1080}}
+NAMES = ("Mira", "Bram", "Zoë", "Odo", "Ilse", "Pim", "Quin", "Rue")
+
+
+def crowded(characters=5, moths=2):
+    """A made-up fight against four adversaries and some moths."""
+    traits = "agility=2,strength=-1,finesse=1,instinct=1,presence=0,knowledge=0"
+    table = Driver().given("new Witherwild", "library add --sample")
+    for name in NAMES[:characters]:
+        table.given(
+            f"add {name} --class ferryman --trait {traits} -x Sailor=2",
+            f"equip {name} Oilskin Coat",
+            f"equip {name} Ferry Sabre",
+        )
+    return table.given(
+        "equip mira Oyster Knife",
+        "card add mira Slack Water",
+        'feature add mira "Ranger Focus" --per rest',
+        'feature add mira "Second Wind" --per rest',
+        'session start "The mill race"',
+        "countdown add Flood 6 --kind standard",
+        "countdown add Escape 4 --kind progress",
+        "foe add Toll Troll",
+        "foe add Reed Queen",
+        "foe add Fen Wisp --count 2",
+        f"foe add Wick Moths --count {moths}",
+    )
+
+
+def button(page, name, exact=False):
+    """In the dialog, if that is open."""
+    within = page.locator("dialog") if page.locator("dialog[open]").count() else page
+    return within.get_by_role("button", name=name, exact=exact).first
+
+
+def submit(page):
+    page.locator("dialog[open] .form > button").click()
+    page.wait_for_selector("dialog:not([open])", state="attached")
+
+
+def middle(locator):
+    locator.click(trial=True)
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def double_tap(page, locator, ms):
+    """Twice on one spot, whatever is there the second time."""
+    spot = middle(locator)
+    page.touchscreen.tap(*spot)
+    page.wait_for_timeout(ms)
+    page.touchscreen.tap(*spot)
+    page.wait_for_timeout(250)
+
+
+def is_in_sight(page, selector):
+    """Whether there are any, and each is whole on the screen with nothing over it."""
+    return page.locator(selector).evaluate_all(
+        """(all) => all.length > 0 && all.every((each) => {
+            const { left, top, right, bottom } = each.getBoundingClientRect();
+            const floor = document.querySelector(".dock")?.getBoundingClientRect().top;
+            return left >= 0 && top >= 0 && right <= innerWidth && bottom <= (floor ?? innerHeight);
+        })"""
+    )

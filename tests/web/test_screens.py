@@ -1,0 +1,50 @@
+"""What is in sight on each device, and whether everyone can use it."""
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.web.screens import LAPTOP, PHONE, TV, button, crowded, is_in_sight
+
+
+def test_the_gm_and_a_player_see_a_whole_fight_without_scrolling(serve, visit):
+    links = serve(crowded().given("damage mira 7")).links
+    gm, mira = visit(links["GM"], LAPTOP), visit(links["Mira"])
+    assert gm.locator("#stage article, .foe").count() == 11
+    assert is_in_sight(gm, "#stage article, .foe, .pools, .clocks")
+    expect(gm.locator(".foe").first).to_contain_text("difficulty 13, thresholds 8/16")
+    assert is_in_sight(mira, "#mine .gauge, #mine .rolls button")
+
+
+def test_the_tv_fits_eight_characters_and_twelve_adversaries(serve, visit):
+    tv = visit(serve(crowded(characters=8, moths=8)).links["Players"], TV)
+    for width, height in ((1920, 1080), (960, 540)):
+        tv.set_viewport_size({"width": width, "height": height})
+        tv.wait_for_timeout(100)
+        assert tv.locator("#stage article, .foe").count() == 20
+        assert is_in_sight(tv, "#stage .card")
+        assert tv.evaluate("parseFloat(getComputedStyle(document.body).fontSize)") >= width / 90
+
+
+def test_axe_finds_nothing_on_any_screen(serve, visit):
+    def check(page, name):
+        for each in Axe().run(page).response["violations"]:
+            found.append((name, each["id"], each["nodes"][0]["html"][:120]))
+
+    table, found = crowded(characters=2, moths=1), []
+    table.given("roll mira agility 9,4", "damage bram 7", "dispute 20 why", "damage wisp1 30")
+    links = serve(table).links
+    for scheme, who, device in (("light", "GM", LAPTOP), ("dark", "Mira", PHONE)):
+        page = visit(links[who], device | {"color_scheme": scheme})
+        check(page, who)
+        for opener in ("Attack: Toll Troll", "Mira"):
+            button(page, opener, exact=True).click()
+            page.wait_for_selector("dialog[open]")
+            check(page, f"{who}, {opener}")
+            page.keyboard.press("Escape")
+        others = ("links", "library", "log") if who == "GM" else ("luck",)
+        for path in (*others, "replay", "audit?entry=20"):
+            page.goto(links[who] + path)
+            check(page, f"{who}, {path}")
+            assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
+    check(visit(links["Players"], TV), "TV")
+    assert found == []

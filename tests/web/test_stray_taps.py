@@ -1,0 +1,72 @@
+"""One intent makes one entry, whatever the finger and the network do."""
+
+from playwright.sync_api import expect
+
+from tests.web.screens import LAPTOP, button, crowded, double_tap, middle, submit
+
+SPOTS = """(all) => all.map((each) => JSON.stringify(each.getBoundingClientRect()))"""
+
+
+def test_a_double_tap_counts_once_and_makes_no_death_move(serve, visit):
+    table = crowded(characters=2).given("sync mira hp=5")
+    page, start = visit(serve(table).links["Mira"]), table["entry"]
+    double_tap(page, button(page, "Use Ranger Focus"), 200)
+    button(page, "Agility").click()
+    double_tap(page, page.locator(".form > button"), 450)
+    page.keyboard.press("Escape")
+    page.evaluate("scrollTo(0, 0)")
+    spots = page.locator("#mine .boxes").evaluate_all(SPOTS)
+    double_tap(page, button(page, "Mark HP"), 450)
+    expect(page.locator("#mine")).to_contain_text("dying")
+    assert page.locator("#mine .boxes").evaluate_all(SPOTS) == spots
+    double_tap(page, button(page, "Risk It All"), 200)
+    expect(page.get_by_role("dialog")).to_contain_text("If Fear is higher, you die")
+    assert (table["entry"], table["Mira.state"]) == (start + 3, "dying")
+
+    button(page, "Close").click()
+    button(page, "Take back").click()
+    expect(page.locator(".preview")).to_contain_text("Mira marks 1 HP")
+    submit(page)
+    assert (table["Mira.state"], table["Mira.hp.marked"]) == ("active", 5)
+    button(page, "Take back").click()
+    button(page, f"Ask the GM to take back #{start + 2}").click()
+    expect(page.locator("#heading")).to_contain_text(f"#{start + 2} disputed")
+
+
+def test_quick_taps_on_different_boxes_all_count(table, serve, visit):
+    page = visit(serve(table).links["Mira"])
+    for spot in [middle(box) for box in button(page, "Mark HP").locator("i").all()[3:]]:
+        page.touchscreen.tap(*spot)
+    expect(page.locator("#mine .count").first).to_contain_text("3/")
+
+
+def test_a_lost_answer_counts_once_and_swallows_nothing_later(table, serve, visit):
+    page = visit(serve(table).links["Mira"])
+    page.route("**/act", lambda route: (route.fetch(), route.abort()), times=4)
+    button(page, "Mark Stress").click()
+    expect(page.locator("#answer")).to_contain_text("may not have counted", timeout=15_000)
+    table.given("note play goes on")
+    expect(page.locator("#answer")).to_contain_text("Mira marks 1 Stress")
+    assert table["Mira.stress.marked"] == 1
+    button(page, "Mark Stress").click()
+    expect(page.locator("#answer")).to_contain_text("1 → 2")
+
+
+def test_a_slow_answer_says_so_and_the_next_line_waits_its_turn(table, serve, visit):
+    gm, held = visit(serve(table).links["GM"], LAPTOP), []
+    gm.route("**/act", lambda route: held.append(route), times=1)
+    gm.keyboard.type("/spend fear\nmark bram hp 2\n")
+    expect(gm.locator("#answer")).to_contain_text("No answer yet")
+    held[0].continue_()
+    expect(gm.locator("#answer")).to_contain_text("Bram marks 2 HP")
+    assert (table["entry"], table["fear"]) == (6, 1)
+
+
+def test_a_refusal_keeps_the_line_and_offers_its_advice_as_a_button(table, serve, visit):
+    gm = visit(serve(table.given("rest short")).links["GM"], LAPTOP)
+    gm.keyboard.type("/damage mira 9\n")
+    advice = gm.locator("dialog").get_by_role("button", name="Rest interrupt")
+    expect(gm.locator("#line")).to_have_value("damage mira 9")
+    advice.click()
+    expect(gm.locator("#answer")).to_contain_text("interrupted")
+    expect(gm.get_by_role("dialog")).to_be_hidden()
