@@ -2,6 +2,7 @@
 
 import asyncio
 import ipaddress
+import secrets
 import socket
 from collections.abc import Callable, Collection
 from contextlib import suppress
@@ -9,9 +10,10 @@ from typing import NamedTuple
 
 import ifaddr
 import uvicorn
+from starlette.types import ASGIApp
 
 from ledger.core.refusals import Refusal
-from ledger.web import connections
+from ledger.web import connections, links, start
 from ledger.web.directory import Directory
 from ledger.web.guard import Guard
 from ledger.web.lobby import Lobby
@@ -60,21 +62,13 @@ def _room_address() -> str:
     )
 
 
-def run(
-    listener: Listener,
-    directory: Directory,
-    run_command: RunCommand,
-    names: Collection[str],
-    public: PublicUrl | None,
-    ready: Callable[[], None],
-) -> None:
-    connections.make_room()
+def _config(
+    inner: ASGIApp, listener: Listener, names: Collection[str], public: PublicUrl | None
+) -> uvicorn.Config:
     own = (socket.gethostname(), f"{socket.gethostname()}.local") if listener.is_open else ()
-    address = str(public or listener.address)
-    lobby = Lobby(directory, lambda room: Routes(room, run_command, address).app())
-    app = Guard(lobby, (listener.host, *own), listener.is_open, proxies=names, public=public)
+    app = Guard(inner, (listener.host, *own), listener.is_open, proxies=names, public=public)
     # No access log: every address holds a token.
-    config = uvicorn.Config(
+    return uvicorn.Config(
         app,
         log_level="warning",
         access_log=False,
@@ -86,6 +80,48 @@ def run(
         backlog=connections.BACKLOG,
         timeout_graceful_shutdown=2,
     )
+
+
+def run_first_page(
+    listener: Listener,
+    create: start.Create,
+    names: Collection[str],
+    public: PublicUrl | None,
+    ready: Callable[[str], None],
+) -> None:
+    """Serve until a campaign is made. Whoever comes after that waits on the socket for `run`."""
+
+    def made() -> None:
+        for each in server.servers:
+            each.close()
+        # Or the browser would ask for the table on one that is still open to this page.
+        for connection in list(server.server_state.connections):
+            connection.shutdown()
+        server.should_exit = True
+
+    class Server(uvicorn.Server):
+        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+            await super().startup(sockets)
+            ready(token)
+
+    token = secrets.token_urlsafe(links.TOKEN_BYTES)
+    server = Server(_config(start.first_page(token, create, made), listener, names, public))
+    with suppress(KeyboardInterrupt):
+        asyncio.run(server.serve([listener.socket.dup()]))
+
+
+def run(
+    listener: Listener,
+    directory: Directory,
+    run_command: RunCommand,
+    names: Collection[str],
+    public: PublicUrl | None,
+    ready: Callable[[], None],
+) -> None:
+    connections.make_room()
+    address = str(public or listener.address)
+    lobby = Lobby(directory, lambda room: Routes(room, run_command, address).app())
+    config = _config(lobby, listener, names, public)
 
     class Server(uvicorn.Server):
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:

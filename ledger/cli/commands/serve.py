@@ -1,9 +1,11 @@
 """`serve`."""
 
 from contextlib import closing
+from functools import partial
 
 import click
 
+from ledger.campaign import Campaign
 from ledger.cli.context import Context
 from ledger.cli.options import command
 from ledger.cli.remote import answering
@@ -14,6 +16,7 @@ from ledger.core.text import counted
 
 PORT = 8420
 EXAMPLES = """serve
+serve --open
 serve --host 0.0.0.0
 serve --renew mira
 serve --all --public-url https://table.example"""
@@ -49,6 +52,7 @@ serve --all --public-url https://table.example"""
     metavar="WHO",
     help="Replace a link: a character's, gm, watch or all. Repeatable.",
 )
+@click.option("--open", "opens", is_flag=True, help="Open the GM's page in your browser.")
 def serve(
     app: Context,
     place: str | None,
@@ -58,10 +62,14 @@ def serve(
     port: int,
     names: tuple[str, ...],
     renew: tuple[str, ...],
+    opens: bool,
 ) -> None:
-    """Show the live table in a browser, with a link for each player."""
+    """Show the live table in a browser, with a link for each player.
+
+    In a folder with no campaign, its first page makes one.
+    """
     from ledger.club import Club
-    from ledger.web import server
+    from ledger.web import links, server
     from ledger.web.directory import Directory
     from ledger.web.proxy import PublicUrl
 
@@ -72,8 +80,11 @@ def serve(
             "--renew is for one campaign, so it does not go with --all.",
             "Its GM can renew a link on the Links page.",
         )
+    if opens and whole:
+        raise BadUsage("--open is for one campaign, so it does not go with --all.", "Leave it out.")
     public = None if public_url is None else PublicUrl.read(public_url)
-    if not whole:
+    is_new = not (whole or renew or app.chosen or Campaign.list_beside("."))
+    if not (whole or is_new):
         app.campaign()
     screen, listener = app.screen, server.listen(host, port)
     address = str(public or listener.address)
@@ -83,7 +94,18 @@ def serve(
             screen.say(f"{padded(name, width)}  {address}/t/{token}/", wrap=False)
             screen.stream.flush()
 
+    def first_page(token: str) -> None:
+        screen.say(f"GM  {address}/t/{token}/", wrap=False)
+        screen.say(
+            "There is no campaign here yet. Open that link to make one. Ctrl-C stops.", "dim"
+        )
+        screen.stream.flush()
+        if opens:
+            _open(f"{address}/t/{token}/")
+
     def ready() -> None:
+        if opens and not is_new:
+            _open(f"{address}/t/{next(iter(links.seats(app.campaign())))}/")
         if public:
             screen.say(f"The proxy has to pass its requests on to {listener.address}", "dim")
         elif not listener.is_open:
@@ -96,6 +118,11 @@ def serve(
         screen.say(f"{care}. Ctrl-C stops.", "dim")
         screen.stream.flush()
 
+    if is_new:
+        server.run_first_page(listener, partial(_create, app), names, public, first_page)
+        if not app.chosen:
+            listener.socket.close()
+            return
     location = (place or app.chosen or ".") if whole else app.location()
     with listener.socket, closing(Club(location, whole=whole)) as club:
         if not whole:
@@ -105,6 +132,23 @@ def serve(
         directory.survey()
         with answering() as run_for_gm:
             server.run(listener, directory, run_for_gm, names, public, ready)
+
+
+def _create(app: Context, name: str, game: str) -> str:
+    from ledger.web import links
+
+    location = app.location_for(name)
+    with Campaign.create(location, name, game=game) as campaign:
+        app.chosen = location
+        return next(iter(links.seats(campaign)))
+
+
+def _open(url: str) -> None:
+    import threading
+    import webbrowser
+
+    # Some browsers do not return until they are closed.
+    threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
 
 def _set_table(app: Context, renew: tuple[str, ...], address: str, *, is_shared: bool) -> None:

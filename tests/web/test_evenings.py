@@ -1,0 +1,140 @@
+"""Whole evenings by taps alone, and by keys alone."""
+
+import subprocess
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.driver import COMMAND, ROOT, Driver
+from tests.web.screens import LAPTOP, button, crowded, submit
+
+
+class EmptyFolder:
+    def process(self, *words):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
+        return subprocess.Popen([*COMMAND, *words], **pipes)
+
+
+def choose(page, name):
+    page.locator("dialog[open]").get_by_label(name, exact=True).first.check()
+
+
+def test_from_an_empty_folder_to_a_fight_and_a_rest(serve, visit):
+    gm = visit(serve(EmptyFolder()).links["GM"], LAPTOP, live=False)
+    gm.get_by_label("Its name").fill("The Fens")
+    button(gm, "Start the campaign").click()
+    gm.get_by_role("link", name="Fill the library").click()
+    gm.locator("[type=file]").set_input_files(ROOT / "ledger/importers/library/sample.toml")
+    button(gm, "Add the file").click()
+    expect(gm.locator("main")).to_contain_text("5 adversaries")
+    gm.goto(gm.url.removesuffix("library"))
+    button(gm, "Add a character").click()
+    for name, value in (("name", "Mira"), ("thresholds", "7/14"), ("armor", "2")):
+        gm.locator(f"[name={name}]").fill(value)
+    choose(gm, "Ranger")
+    gm.locator("[data-key=strength]").fill("+40")
+    submit(gm)
+    button(gm, "Add adversaries").click()
+    gm.locator("[name=name]").fill("Toll Troll")
+    submit(gm)
+    button(gm, "Toll Troll", exact=True).click()
+    expect(gm.locator("dialog .text").first).to_be_visible()
+    gm.goto(gm.url + "links")
+    mira = visit(gm.get_by_label("Link for Mira", exact=True).input_value())
+    gm.get_by_role("link", name="Table").click()
+
+    table = Driver("the-fens.ledger")
+    button(mira, "Attack: Toll Troll").tap()
+    submit(mira)
+    button(mira, "Roll damage", exact=False).tap()
+    expect(mira.locator("#answer")).to_contain_text("Checked on this device")
+    expect(gm.locator("#latest")).to_contain_text("Toll Troll takes")
+    fear = table["fear"]
+    button(gm, "Spend Fear").click()
+    expect(gm.locator("#answer")).to_contain_text(f"Fear {fear} → {fear - 1}")
+
+    button(gm, "Attack: Toll Troll").click()
+    gm.get_by_label("Real dice, if").fill("19")
+    submit(gm)
+    button(gm, "Real dice or options: Roll damage").click()
+    gm.get_by_label("Real dice, if").fill("5")
+    submit(gm)
+    button(mira, "Mark an Armor Slot 1 HP less").tap()
+    expect(mira.locator("#due button")).to_have_count(0)
+    assert (table["Mira.hp.marked"], table["Mira.armor.marked"]) == (1, 1)
+
+    gm.locator("#line").fill("short rest")
+    gm.locator("#found").get_by_role("button", name="Take a short rest").click()
+    button(mira, "Tend to wounds").tap()
+    expect(gm.locator(".underway")).to_contain_text("Mira: clears")
+    button(gm, "Finish the rest").click()
+    expect(mira.locator("#due button")).to_have_count(0)
+    assert (table["Mira.hp.marked"], table["short_rests"]) == (0, 1)
+    assert table.json("verify")["entries"] == table["entry"]
+
+
+@pytest.mark.parametrize(
+    ("game", "add", "start", "chosen", "finish"),
+    [
+        ("fallen-empire", "add Ash", "Start downtime", "Work", "End downtime"),
+        ("freedom-fantasies", "add Ash --hp 9", "Rest", "Go without", "Finish the rest"),
+        ("jackrealms", "add Ash", "Start downtime", "Rest for 1 effort", "End downtime"),
+    ],
+)
+def test_a_rest_in_each_other_game(serve, visit, game, add, start, chosen, finish):
+    def press(page, label):
+        control = page.locator("#tools, #due").get_by_role("button", name=label).first
+        asks = control.get_attribute("data-asks") is not None
+        control.click()
+        if asks:
+            page.wait_for_selector("dialog[open] .form")
+            for each in page.locator(
+                "dialog :is([type=radio]:required, [name=ability]):visible"
+            ).all():
+                each.check()
+            submit(page)
+
+    table = Driver().given(f"new Test --game {game}", add)
+    table.given(*["spend ash effort"] * (game == "jackrealms"))
+    links, before = serve(table).links, table["entry"]
+    gm, ash = visit(links["GM"], LAPTOP), visit(links["Ash"])
+    for count, (page, label) in enumerate(((gm, start), (ash, chosen), (gm, finish)), 1):
+        press(page, label)
+        ash.wait_for_selector(f"body[data-entry='{before + count}']")
+    expect(gm.locator("#due button")).to_have_count(0)
+
+
+def test_by_keyboard_alone(serve, visit):
+    def reach(label):
+        for _ in range(120):
+            gm.keyboard.press("Tab")
+            if gm.evaluate(FOCUSED).startswith(label):
+                return
+        pytest.fail(f"Tab never reaches {label}")
+
+    table = crowded(characters=1, moths=1)
+    gm = visit(serve(table).links["GM"], LAPTOP)
+    reach("Tick Flood")
+    gm.keyboard.press("Enter")
+    expect(gm.locator("#answer")).to_contain_text("Flood")
+    reach("Mark Stress, Mira")
+    gm.keyboard.press("Space")
+    expect(gm.locator("#answer")).to_contain_text("Mira marks 1 Stress")
+    assert gm.evaluate(FOCUSED) == "Mark Stress, Mira"
+    reach("Attack: Toll Troll")
+    gm.keyboard.press("Enter")
+    gm.wait_for_selector("dialog[open] .form")
+    reach("Attack")
+    gm.keyboard.press("Enter")
+    expect(gm.locator("#answer")).to_contain_text("Toll Troll attacks Mira")
+    gm.keyboard.type('/note "the key is in the room #spoiler" --secret\n')
+    expect(gm.locator("#answer")).to_contain_text("room #spoiler")
+    gm.keyboard.type("status\n")
+    expect(gm.locator("dialog pre")).to_contain_text("Witherwild")
+    gm.keyboard.press("Escape")
+    gm.keyboard.press("ArrowUp")
+    expect(gm.locator("#line")).to_have_value("status")
+    assert "room" not in table.when("log --players")
+
+
+FOCUSED = "document.activeElement.ariaLabel ?? document.activeElement.textContent.trim()"
