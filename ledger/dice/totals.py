@@ -18,6 +18,8 @@ Hand = tuple[int, tuple[int, ...]]
 
 # A step is one addition of small numbers in a list. These take about so many.
 STEPS_TO_A_PAIR, STEPS_TO_A_HAND = 4, 20
+# Of a chance's denominator. Python will not print a much longer number.
+MOST_DIGITS = 2_000
 
 
 class TooMany(Exception):
@@ -42,7 +44,10 @@ class _Counting:
             if isinstance(part, Product) or part.twists != PLAIN:
                 own = self._product(part) if isinstance(part, Product) else self._twisted(part)
                 ways = self._paired(ways, {part.sign * n: w for n, w in own.items()}, add)
-        self._spend(len(ways) * int(log10(sum(ways.values()))) * (not expression.is_plain))
+        if not expression.is_plain:
+            if (digits := int(log10(sum(ways.values())))) > MOST_DIGITS:
+                raise TooMany
+            self._spend(len(ways) * digits)
         return ways
 
     def _product(self, product: Product) -> Ways:
@@ -52,7 +57,38 @@ class _Counting:
         return ways
 
     def _twisted(self, term: Term) -> Ways:
-        """Die by die, remembering only the faces that a keep or a drop still has to look at."""
+        if term.keep < term.dice or not term.drops:
+            if term.twists.explodes and not term.twists.compounds:
+                return self._growing(term)
+            return self._ranked(term, self._chain(term, int, add))
+        die, ways = self._chain(term, int, add), Counter({0: 1})
+        for _ in range(term.dice):
+            ways = self._paired(ways, die, add)
+        return ways
+
+    def _ranked(self, term: Term, die: Ways) -> Ways:
+        """From the best worth to the worst: how many dice show it, until enough are kept."""
+        found: Counter[int] = Counter()
+        filling: dict[int, Counter[int]] = {0: Counter({0: 1})}  # by how many are kept so far
+        worse = sum(die.values())
+        for worth in sorted(die, reverse=not term.lowest):
+            worse -= die[worth]
+            before, filling = filling, {kept: Counter() for kept in range(term.keep)}
+            for kept, sums in before.items():
+                left, wanted = term.dice - kept, term.keep - kept
+                self._spend((1 + len(sums)) * (1 + wanted) * STEPS_TO_A_PAIR)
+                enough = (die[worth] + worse) ** left
+                for count in range(wanted):
+                    ways = comb(left, count) * die[worth] ** count
+                    enough -= ways * worse ** (left - count)
+                    for total, so_far in sums.items():
+                        filling[kept + count][total + count * worth] += so_far * ways
+                for total, so_far in sums.items():
+                    found[total + wanted * worth] += so_far * enough
+        return found
+
+    def _growing(self, term: Term) -> Ways:
+        """A pool that explosions add dice to, remembering only those that are still in doubt."""
         watched = term.dice - term.keep if term.drops else term.keep
         # Watched dice are sorted so that the first ones stay: the worst to drop, or best to keep.
         falling = term.lowest == term.drops
@@ -64,11 +100,7 @@ class _Counting:
         def hand(worth: int) -> Hand:
             return joined((0, ()), (0, (worth,)))
 
-        if term.twists.compounds:
-            sums = self._chain(term, int, add)
-            die: Mapping[Hand, int] = {hand(total): ways for total, ways in sums.items()}
-        else:
-            die = self._chain(term, hand, joined)
+        die = self._chain(term, hand, joined)
         hands: Mapping[Hand, int] = {(0, ()): 1}
         for _ in range(term.dice):
             hands = self._paired(hands, die, joined, STEPS_TO_A_HAND)

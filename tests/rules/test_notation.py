@@ -110,6 +110,7 @@ def test_what_is_unclear_or_endless_is_refused_with_what_to_write(text, said):
         ("2d4!-1", 2 @ d(4).explode(depth=20) - 1),
         ("2d4!!kh1", d(4).explode(depth=20).highest(2, 1)),
         ("3d4!kh2", d(4).explode_to_pool(3, depth=20).highest(2).sum()),
+        ("4d3!!kl3", d(3).explode(depth=20).lowest(4, 3)),
         ("4dF", 4 @ (d(3) - 2)),
         ("(d8+2)*2-d4*d4", (d(8) + 2) * 2 - d(4) * d(4)),
     ],
@@ -177,6 +178,11 @@ def test_any_text_is_rolled_or_refused(text, chance):
         return
     low, high = written.expression.bounds
     assert low <= written.expression.roll(Thrown(chance)).total <= high
+
+
+@pytest.mark.parametrize("text", ["400d6!", "300d6!!kh1"])
+def test_odds_that_are_too_much_to_count_are_refused(table, text):
+    assert "too large" in table.refused(f"odds {text} --json")
 
 
 def test_a_die_that_keeps_going_again_is_stopped():
