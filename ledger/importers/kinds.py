@@ -64,7 +64,7 @@ TEXT_KINDS = {
         "chat from Discord or the like",
         AS_A_SHEET,
     ),
-    r"\A\s*.{0,200}?\b\d*d\d+\w* ?\([*~]*\d+[*~]*[,) ]": ("a dice bot's log", AS_A_SHEET),
+    r"\A\s*.{0,200}?\b\d+d\d+\w* ?\([*~]*\d+[*~]*[,) ]": ("a dice bot's log", AS_A_SHEET),
 }
 
 

@@ -33,6 +33,7 @@ NIGHT = [["Who", "d20"], ["Wren", 14], ["Pell", 7]]
         ("Wren,4\nPell,6\nTotal,10\n", "--die d6", "Wren rolls: 4 on a d6"),
         ("Red,Blue\n-,-\n6,4\n1,5\n", "--die d6", "Red rolls: 6 on a d6"),
         ("Results,\nRed,Blue\n6,4\n1,5\n", "--die d6", "Red rolls: 6 on a d6"),
+        ("d6 (1),d6 (2),Sum\n2,5,7\n", "", "Someone rolls: 7 (2 on a d6, 5 on a d6)"),
         ("0\n4\n", "--die d10", "Someone rolls: 10 on a d10"),
     ],
 )
