@@ -4,6 +4,7 @@ import asyncio
 import ipaddress
 import secrets
 import socket
+import sys
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import NamedTuple
@@ -119,6 +120,8 @@ def run(
     ready: Callable[[], None],
 ) -> None:
     connections.make_room()
+    # Threads take turns at Python. By default each query and each send would wait 5 ms for one.
+    sys.setswitchinterval(0.001)
     address = str(public or listener.address)
     lobby = Lobby(directory, lambda room: Routes(room, run_command, address).app())
     config = _config(lobby, listener, names, public)
