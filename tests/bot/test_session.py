@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from tests.bot.conftest import plain, simulated
+from tests.hosting.conftest import club, database  # noqa: F401
 from tests.support.driver import Driver, ledger, write
 
 pytest.importorskip("simcord")
@@ -205,6 +206,27 @@ async def test_many_channels_play_all_four_games():
         assert "another game" in await s.slash(s.bo, "rest short", channel=here)
         await s.slash(s.bo, "do", channel=here, line="note last")
     assert Driver("jackrealms.ledger")["entry"] == 5
+
+
+async def test_a_database_is_played_as_a_folder_is(club):  # noqa: F811
+    table = Driver(f"{club}/ash").given("new Ash", "add Mira --hp 6", "add Bram --hp 6")
+    async with simulated(club) as s:
+        await s.seated("ash")
+        await s.slash(s.ana, "roll", dice="9,4")
+        await s.wait()
+        table.when("note from a terminal")
+        await s.wait()
+        assert re.findall(r"(?m)^#\d+ \w+", s.told()) == ["#4 Mira", "#5 Note"]
+
+
+async def test_another_games_downtime_is_played_with_buttons():
+    table = Driver().given("new T --game jackrealms", "add Mira", "add Bram", "downtime start")
+    async with simulated() as s:
+        await s.seated()
+        assert "needs a bet" in await s.press(s.ana, "Mira: Plan")
+        assert "is recorded" in await s.press(s.ana, "Mira: Rest for")
+        assert not [each for _, each in s.buttons() if "Mira: Rest for" in each.label]
+    assert table["entry"] == 5
 
 
 def test_without_a_token_it_says_where_to_get_one(party, monkeypatch):
