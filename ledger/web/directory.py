@@ -50,6 +50,8 @@ class Directory:
                 self._marks[name] = mark
             except Refusal as refusal:
                 self.complain(name, refusal)
+            except Exception as error:  # noqa: BLE001 (one campaign must not stop the others)
+                self.complain(name, Refusal(f"{error!r}.", "Check it with ledger verify."))
         # A copy has its original's links, but not its seal, and most often a longer name.
         for *_, name, seats in sorted(found, key=lambda each: each[:3]):
             self.record(name, seats)

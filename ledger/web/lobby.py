@@ -118,8 +118,13 @@ class Lobby:
             # Whoever asks from here on waits for the next round, which will see their link.
             surveyed, self._surveyed = self._surveyed, asyncio.Event()
             self._asked.clear()
+            followed = set(self._tables)
             try:
-                await asyncio.to_thread(self._directory.survey, set(self._tables))
+                await asyncio.to_thread(self._directory.survey, followed)
+                # A table that opened meanwhile may know newer links than the survey read.
+                for name in self._tables.keys() - followed:
+                    if seats := self._tables[name].room.now.seats:
+                        self._directory.record(name, seats)
                 await self._notice()
             except Refusal as refusal:
                 self._directory.complain("", refusal)

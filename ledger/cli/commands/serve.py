@@ -1,6 +1,6 @@
 """`serve`."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 
 import click
@@ -9,7 +9,7 @@ from ledger.campaign import Campaign
 from ledger.cli.context import Context
 from ledger.cli.options import command
 from ledger.cli.remote import answering
-from ledger.cli.screen import padded
+from ledger.cli.screen import Unprinted, padded
 from ledger.core.commands import Reseal
 from ledger.core.refusals import BadUsage
 from ledger.core.text import counted
@@ -90,9 +90,11 @@ def serve(
     address = str(public or listener.address)
 
     def arrived(name: str, token: str) -> None:
-        if whole:
-            screen.say(f"{padded(name, width)}  {address}/t/{token}/", wrap=False)
-            screen.stream.flush()
+        # A terminal that has gone is no reason to stop serving.
+        with suppress(Unprinted, OSError):
+            if whole:
+                screen.say(f"{padded(name, width)}  {address}/t/{token}/", wrap=False)
+                screen.stream.flush()
 
     def first_page(token: str) -> None:
         screen.say(f"GM  {address}/t/{token}/", wrap=False)
