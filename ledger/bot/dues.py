@@ -11,9 +11,9 @@ from ledger.core.usage import PLAYERS, Field
 from ledger.core.vocabulary import tag_of
 from ledger.kit.catalogue import Verb
 from ledger.kit.completion import choices
+from ledger.mechanics.presence import Back
+from projections.feed import cued
 
-# Play does not wait for these, but they are on offer only just after what they answer.
-ANSWERS = ("armor",)
 GM = 0
 
 
@@ -45,23 +45,23 @@ class Due(NamedTuple):
 def dues(history: History) -> list[Due]:
     """From the players' history, since the whole channel sees them."""
     game, table = history.game, history.table()
-    owed = [each for owed in game.panel(table).owed for each in owed.options]
-    found = []
-    for name, character in table.characters.items():
-        commands = {each.command for each in owed if _is_for(each, name, table)}
-        found += [
-            Due(character.joined, f"{name}: {offer.label}", offer.suggest)
-            for offer in game.offers(table, name)
-            if offer.suggest.command in commands or tag_of(offer.suggest.command) in ANSWERS
-        ]
+    found = [
+        Due(character.joined, f"{name}: {offer.label}", offer.suggest)
+        for name, character in table.characters.items()
+        for offer in game.offers(table, name)
+        # Whoever is away may come back, but play does not wait for that.
+        if offer.place == "due" and offer.suggest.command is not Back
+        if offer.cue is None or cued(history, name, offer.cue)
+    ]
     offered = {each.suggest.command for each in found}
-    for suggest in owed:
-        usage, (name, *_) = suggest.command.usage, [*_named(suggest), ""]
-        character = table.characters.get(name) if usage.by == PLAYERS else None
-        if suggest.command not in offered or (name and not character):
-            words = suggest.why or Verb(suggest.command, usage).name.capitalize()
+    for suggest in (each for owed in game.panel(table).owed for each in owed.options):
+        verb = Verb(suggest.command, suggest.command.usage)
+        name = suggest.given.get("by") or suggest.given.get("who")
+        character = table.characters.get(name) if verb.usage.by == PLAYERS else None
+        is_nobodys = not name and "who" in verb.fields and verb.fields["who"].named == "character"
+        if not is_nobodys and (suggest.command not in offered or (name and not character)):
             owner, lead = (character.joined, name) if character else (GM, "GM")
-            found.append(Due(owner, f"{lead}: {words}", suggest))
+            found.append(Due(owner, f"{lead}: {suggest.why or verb.name.capitalize()}", suggest))
     return list({each.key: _with_choices(history, table, each) for each in found}.values())
 
 
@@ -90,12 +90,3 @@ def pressed(campaign: Campaign, seat: Seat, key: str) -> Due:
         if due.key == key:
             return due
     raise Refusal("that is no longer owed.")
-
-
-def _named(suggest: Suggest) -> list[str]:
-    named = suggest.fields.get("by") or suggest.fields.get("who")
-    return named if isinstance(named, list) else [named] if isinstance(named, str) else []
-
-
-def _is_for(suggest: Suggest, name: str, table: Any) -> bool:
-    return name in (_named(suggest) or table.characters)

@@ -37,7 +37,7 @@ async def test_a_whole_session(party):
         assert (party["owed"], s.buttons()) == ([], [])
         await s.slash(s.gm, "damage", who="mira", amount="6")
         await s.press(s.ana, "Armor")
-        assert (party["Mira.hp.marked"], party["Mira.armor.marked"]) == (1, 1)
+        assert (party["Mira.hp.marked"], party["Mira.armor.marked"], s.buttons()) == (1, 1, [])
         await s.slash(s.gm, "do", line="damage bram 20")
         await s.press(s.bo, "Avoid Death")
         await s.slash(s.gm, "rest short")
@@ -224,8 +224,8 @@ async def test_another_games_downtime_is_played_with_buttons():
     async with simulated() as s:
         await s.seated()
         assert "needs a bet" in await s.press(s.ana, "Mira: Plan")
-        assert "is recorded" in await s.press(s.ana, "Mira: Rest for")
-        assert not [each for _, each in s.buttons() if "Mira: Rest for" in each.label]
+        assert "is recorded" in await s.press(s.ana, "Mira: Rest for 1")
+        assert not [each for _, each in s.buttons() if "Mira: Rest for 1" in each.label]
     assert table["entry"] == 5
 
 
