@@ -28,7 +28,7 @@ from ledger.web.connections import make_room
 
 PARTY = ("Mira", "Bram", "Wren")
 EARLIER_ROLLS = 50
-ENTRY = re.compile(rb'data: \{"entry":(\d+)')
+ENTRY = re.compile(rb'data: .*?[{,]"entry":(\d+)')
 # By token: the GM's, the watchers', then one for each character.
 Tables = dict[str, list[str]]
 
