@@ -12,14 +12,14 @@ let last = null;
 let previewing = null;
 
 // The same spot again, at once or while the first is still on its way, whatever is there by now.
-function isRepeat(event, control) {
+function isRepeat(event, control, acts) {
   const now = { at: event.timeStamp, x: event.clientX, y: event.clientY, byKey: !event.detail, control };
   const before = last;
   const box = control.closest(".boxes")?.querySelector("i");
   const reach = box ? Math.min(SAME_SPOT_PX, box.offsetWidth / 2) : 2 * SAME_SPOT_PX;
   const close = before && (now.byKey ? before.control === control : Math.hypot(now.x - before.x, now.y - before.y) < reach);
   const same = close || (before?.control === control && !box);
-  const repeat = same && (now.at - before.at < DOUBLE_TAP_MS || before.control.ariaBusy);
+  const repeat = acts && same && (now.at - before.at < DOUBLE_TAP_MS || before.control.ariaBusy);
   if (!repeat) last = now;
   return repeat;
 }
@@ -45,7 +45,7 @@ document.addEventListener("click", (event) => {
   if (!control) return;
   const { tap, typed, asks } = control.dataset;
   const acts = typed || (tap && asks === undefined) || control.form?.matches("[data-action]");
-  if (acts && isRepeat(event, control)) {
+  if (isRepeat(event, control, acts)) {
     control.animate({ opacity: [0.3, 1] }, 300);
     return event.preventDefault();
   }
