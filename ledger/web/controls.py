@@ -12,7 +12,7 @@ from ledger.core.commands import Cut, Reveal
 from ledger.core.text import shortened
 from ledger.mechanics import countdowns
 from ledger.mechanics.notes import Note, RollDice
-from ledger.mechanics.panel import Offer, Panel, Place
+from ledger.mechanics.panel import Offer, Owed, Panel, Place
 from ledger.mechanics.sessions import EndSession, StartSession
 from ledger.web import taps
 from ledger.web.taps import Button
@@ -27,10 +27,14 @@ class Controls:
     Each offer's `card` is filled in here. That of a countdown's offers is `clock(name)`.
     """
 
-    def __init__(self, history: History, panel: Panel, who: str | None) -> None:
-        self.who, self._panel = who, panel
-        offers = _of_character(history, who) if who else _of_gm(history, panel)
-        self.offers = list(offers)
+    def __init__(self, history: History, table: Any, who: str | None) -> None:
+        self.who = who
+        self._owed: tuple[Owed, ...] = ()
+        if who:
+            self.offers = list(_of_character(history, table, who))
+        else:
+            panel = history.game.panel(table)
+            self.offers, self._owed = list(_of_gm(history, table, panel)), panel.owed
 
     @staticmethod
     def clock(name: str) -> str:
@@ -52,7 +56,7 @@ class Controls:
         offers = [each for each in self.offers if each.place == "due"]
         found = _grouped((self.heading(each), each) for each in offers)
         offered = {each.suggest.command for each in offers}
-        for owed in () if self.who else self._panel.owed:
+        for owed in self._owed:
             if offered.isdisjoint(each.command for each in owed.options):
                 found[owed.text] = taps.suggested(owed.options, gm=True)
         return found
@@ -77,8 +81,10 @@ def _grouped(offers: Iterable[tuple[str, Offer]]) -> Groups:
     return found
 
 
-def _of_character(history: History, who: str, *, for_gm: bool = False) -> Iterator[Offer]:
-    for offer in history.game.offers(history.table(), who):
+def _of_character(
+    history: History, table: Any, who: str, *, for_gm: bool = False
+) -> Iterator[Offer]:
+    for offer in history.game.offers(table, who):
         if for_gm and offer.card not in ("", who):
             continue
         if offer.cue is None:
@@ -92,12 +98,11 @@ def _of_character(history: History, who: str, *, for_gm: bool = False) -> Iterat
         yield anyone("Cut the dice", Suggest(Cut, phrase=...))
 
 
-def _of_gm(history: History, panel: Panel) -> Iterator[Offer]:
-    table = history.table()
+def _of_gm(history: History, table: Any, panel: Panel) -> Iterator[Offer]:
     if panel.for_gm:
         yield from panel.for_gm(table)
     for card in panel.party:
-        for offer in _of_character(history, card.name, for_gm=True):
+        for offer in _of_character(history, table, card.name, for_gm=True):
             # Play does not wait for someone who is away.
             yield offer.at("list") if card.gone and offer.place == "due" else offer
     scene = partial(Offer, "The scene", place="roll")

@@ -43,7 +43,7 @@ def sheet(view: Campaign, seat: Seat, key: str) -> str:
     groups = {}
     if seat.is_gm or (seat.is_player and key != seat.key):  # their own are on the page
         name = card.name if card else Controls.clock(clock)
-        groups = Controls(history, panel, seat.character).groups(
+        groups = Controls(history, history.table(), seat.character).groups(
             name, "due", "roll", "card", "list"
         )
     texts = view.library().texts(card.listings) if card else ()
@@ -53,7 +53,7 @@ def sheet(view: Campaign, seat: Seat, key: str) -> str:
 def commands(view: Campaign, seat: Seat) -> str:
     """Every offer to this seat, and a form for every command that it may give."""
     history = view.history()
-    controls = Controls(history, view.game.panel(history.table()), seat.character)
+    controls = Controls(history, history.table(), seat.character)
     whole = (
         (
             verb.help.partition("\n\n")[0],

@@ -41,12 +41,13 @@ def now(campaign: Campaign) -> Now:
     common = {"channel": digest(watch.encode())[:16]}
     shared, draw = common | _story(players, public), campaign.next_draw()
     history, updates = players.history(), {}
+    table, alike = history.table(), dict[str, Markup]()
     for seat in seats.values():
         if seat.is_gm:
             updates[seat.key] = common | _story(campaign, whole) | _screen(campaign, whole)
         elif seat.is_player:
-            controls = Controls(history, public.panel, seat.name)
-            updates[seat.key] = shared | _sheet(public, controls, seat) | {"draw": draw}
+            controls = Controls(history, table, seat.name)
+            updates[seat.key] = shared | _sheet(public, controls, seat, alike) | {"draw": draw}
         else:
             updates[seat.key] = shared | {"stage": _stage(public, None)}
     return Now(seats, updates)
@@ -63,24 +64,35 @@ def _story(view: Campaign, table: Status) -> dict[str, Any]:
     }
 
 
-def _stage(table: Status, controls: Controls | None, without: str = "") -> str:
+def _stage(table: Status, controls: Controls | None) -> str:
     blocks = pages.blocks(table.panel, table.clocks)
-    drawn = {key: pages.macro(name, *given, controls) for key, name, given in blocks}
-    return pages.piece("stage", {key: each for key, each in drawn.items() if key != without})
+    return pages.piece(
+        "stage", {key: pages.macro(name, *given, controls) for key, name, given in blocks}
+    )
 
 
-def _sheet(table: Status, controls: Controls, seat: Seat) -> dict[str, str]:
+def _sheet(
+    table: Status, controls: Controls, seat: Seat, alike: dict[str, Markup]
+) -> dict[str, str]:
+    """`alike` keeps the blocks that are the same for every player: all but the adversaries."""
+    blocks = {}
+    for key, name, given in pages.blocks(table.panel, table.clocks):
+        if key != f"card-{seat.key}":
+            if key == "foes" or key not in alike:
+                alike[key] = pages.macro(name, *given, controls)
+            blocks[key] = alike[key]
     card = next(each for each in table.panel.party if each.key == seat.key)
     return {
         "mine": pages.piece("mine", card, controls),
-        "stage": _stage(table, controls, f"card-{seat.key}"),
+        "stage": pages.piece("stage", blocks),
         "actions": pages.piece("groups", controls.groups(card.name, "list"), "action"),
         "due": pages.piece("groups", controls.due(), "due"),
     }
 
 
 def _screen(campaign: Campaign, table: Status) -> dict[str, str]:
-    controls = Controls(campaign.history(), table.panel, None)
+    history = campaign.history()
+    controls = Controls(history, history.table(), None)
     welcome = "" if table.panel.party else pages.piece("welcome", campaign.game.shelves)
     return {
         "stage": welcome + _stage(table, controls),
