@@ -4,7 +4,7 @@ import { open, paragraph, show } from "./dialog.js";
 import { give, load } from "./finder.js";
 
 const DOUBLE_TAP_MS = 700;
-const SAME_SPOT_PX = 12;
+const SAME_SPOT_PX = 24;
 const TYPING_MS = 300;
 const UPLOAD_MS = 300000;
 const CONTROLS = "button, a[data-audit]";
@@ -16,7 +16,7 @@ function isRepeat(event, control, acts) {
   const now = { at: event.timeStamp, x: event.clientX, y: event.clientY, byKey: !event.detail, control };
   const before = last;
   const box = control.closest(".boxes")?.querySelector("i");
-  const reach = box ? Math.min(SAME_SPOT_PX, box.offsetWidth / 2) : 2 * SAME_SPOT_PX;
+  const reach = box ? Math.min(SAME_SPOT_PX, 0.7 * box.offsetWidth) : SAME_SPOT_PX;
   const close = before && (now.byKey ? before.control === control : Math.hypot(now.x - before.x, now.y - before.y) < reach);
   const same = close || (before?.control === control && !box);
   const repeat = acts && same && (now.at - before.at < DOUBLE_TAP_MS || before.control.ariaBusy);
