@@ -322,7 +322,7 @@ class Campaign:
             from ledger.engine.amendments import spelled_out
 
             self._require_gm()
-            submission = spelled_out(self._reader, self.entry(), submission)
+            submission = spelled_out(self._reader, self.entry(), submission, self.library())
         if submission.id and (earlier := retried(self._reader, submission)):
             return self.recall(earlier.n)._replace(repeated=True)
         if not self._seat:

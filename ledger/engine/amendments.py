@@ -8,10 +8,13 @@ from ledger.engine import corrections
 from ledger.engine.log_reader import LogReader
 from ledger.engine.play_path import PlayPath
 from ledger.engine.submission import Submission
-from ledger.kit.amending import amended
+from ledger.kit.amending import amended, refilled
+from ledger.mechanics.library import Library
 
 
-def spelled_out(reader: LogReader, head: Entry, submission: Submission) -> Submission:
+def spelled_out(
+    reader: LogReader, head: Entry, submission: Submission, library: Library
+) -> Submission:
     ruling, game = submission.command, reader.game
     assert isinstance(ruling, Correct)
     # A retry has to change what its first try changed, and not that try's result.
@@ -25,6 +28,7 @@ def spelled_out(reader: LogReader, head: Entry, submission: Submission) -> Submi
     command, dice = amended(
         game.catalogue, old, submission.change or (), lambda kind: game.known(table, kind, old)
     )
+    command = refilled(old, command, lambda bare: game.filled(table, bare, library))
     if dice and submission.dice:
         raise Refusal("the faces are given twice.", "Give them once.")
     dice = dice or submission.dice

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from msgspec import NODEFAULT, structs
@@ -44,6 +45,31 @@ def amended(
     except BadUsage as error:
         raise BadUsage(error.cause, *(error.advice or draft.advice())) from None
     return Amended(draft.command, draft.dice)
+
+
+def refilled(old: Command, new: Command, fill: Callable[[Command], Command]) -> Command:
+    """Stored numbers stay, unless the change names something else in the library."""
+    fields = fields_of(type(old))
+    changed = {name for name in fields if getattr(old, name) != getattr(new, name)}
+
+    def bare(command: Command) -> Command:
+        kept = (name for name, field in fields.items() if field.required or name in changed)
+        return type(command)(**{name: getattr(command, name) for name in kept})
+
+    def looked_up(command: Command) -> Command:
+        with suppress(Refusal):
+            return fill(bare(command))
+        return bare(command)
+
+    was, now, blank = looked_up(old), looked_up(new), bare(new)
+    stale = {
+        name: getattr(blank, name)
+        for name, field in fields.items()
+        if name not in changed and getattr(was, name) != getattr(now, name)
+        # A number that was given by hand outranks the library's.
+        if not field.ask or getattr(old, name) == getattr(was, name)
+    }
+    return fill(structs.replace(new, **stale)) if stale else new
 
 
 class _Draft:

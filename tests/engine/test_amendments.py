@@ -109,3 +109,24 @@ def test_a_dry_run_shows_each_step_as_it_would_become_and_the_table_before_and_a
     assert [each["entry"] for each in found] == [5, 7, 8]
     assert [change["label"] for change in found[1]["now"]["changes"]] == ["HP"]
     assert table["entry"] == 8
+
+
+@pytest.mark.parametrize(
+    ("first", "change", "whole"),
+    [
+        ("foe add troll", "--name wisp", "foe add wisp"),
+        ("foe add troll", "--count 2", "foe add troll --count 2"),
+        ("foe add Ogre --hp 8", "--name Troll", "foe add Troll --hp 8"),
+    ],
+)
+def test_naming_something_else_in_the_library_brings_its_numbers(table, first, change, whole):
+    alike(table.given("library add --sample"), first, change, whole)
+
+
+def test_numbers_from_the_library_stay_through_a_correction_and_a_merge(table):
+    laptop = Driver("laptop.bak")
+    table.given("backup laptop.bak", "library add --sample", "foe add troll")
+    table.given("library remove --all", "correct 5 --count 2")
+    laptop.given("merge table.ledger", "verify")
+    assert standing(laptop, 6)[0] == standing(table, 5)[0]
+    assert standing(table, 5)[0].block.hp == 6
