@@ -9,7 +9,7 @@ from ledger.core.advice import Suggest
 from ledger.core.commands import Correct, Secret
 from ledger.core.entry import Entry, Step
 from ledger.core.text import quoted
-from ledger.core.usage import Lookup, fields_of
+from ledger.core.usage import FURTHER, Lookup, fields_of
 from ledger.core.vocabulary import Command
 
 
@@ -22,6 +22,8 @@ def spelled(command: Command, without: str = "") -> str:
         if ask := fields[name].ask:
             value = getattr(command, name)
             given[name] = (",".join(map(str, value)),) if ask.once else value
+        elif name in FURTHER.values():
+            given[name] = getattr(command, name)
     for name in _implied(command, given):
         del given[name]
     return " ".join(Suggest(type(command), **given).words())

@@ -9,7 +9,7 @@ from ledger.core.advice import Terminal
 from ledger.core.commands import Correct
 from ledger.core.refusals import BadUsage
 from ledger.core.text import listed, shortened
-from ledger.core.usage import Field, Lookup, fields_of
+from ledger.core.usage import FURTHER, Field, Lookup, fields_of
 from ledger.core.vocabulary import Command
 from ledger.kit.catalogue import Catalogue, Common, Verb, flags_of, spelling
 from ledger.kit.slips import STRAY, as_option, stray_secret
@@ -139,6 +139,8 @@ def _given(verb: Verb, loose: list[str], options: list[tuple[str, str]], lookup:
         if flag not in flags_of(verb):
             raise BadUsage(f"{flag} does not go with {verb.name}.")
         given.setdefault(flags_of(verb)[flag].name, []).append(value)
+    if FURTHER["who"] in fields_of(verb.command):
+        loose = _with_lists_joined(loose)
     if verb.usage.shorthand:
         for name, word in list(verb.usage.shorthand(loose, given, lookup)):
             given.setdefault(name, []).append(word)
@@ -154,6 +156,18 @@ def _given(verb: Verb, loose: list[str], options: list[tuple[str, str]], lookup:
     if loose:
         raise BadUsage(f"{shortened(' '.join(loose))!r} is more than {verb.usage.syntax} takes.")
     return given
+
+
+def _with_lists_joined(loose: list[str]) -> list[str]:
+    """`mira, bram` is one word, though `9, 4` is left for the faces."""
+    joined: list[str] = []
+    for word in loose:
+        last = joined[-1] if joined else ""
+        if (last.endswith(",") or (last and word.startswith(","))) and re.search(r"[^\d,]", last):
+            joined[-1] += word
+        else:
+            joined.append(word)
+    return joined
 
 
 def build(catalogue: Catalogue, verb: Verb, given: Given, lookup: Lookup, **fixed: Any) -> Parsed:

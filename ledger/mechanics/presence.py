@@ -15,6 +15,7 @@ from ledger.mechanics import sync
 from ledger.mechanics.names import Who
 from ledger.mechanics.panel import Offer, Reading
 from ledger.mechanics.table import Member, Table
+from ledger.mechanics.targets import Also
 from ledger.mechanics.turn import Events, Turn, decides
 
 PARTY = Section("the party")
@@ -66,6 +67,7 @@ class Away(Command, tag="away"):
 
     usage = PARTY("away NAME", "away bram", by=PLAYERS)
     who: Who
+    also: Also = ()
 
 
 class Back(Command, tag="back"):
@@ -73,6 +75,7 @@ class Back(Command, tag="back"):
 
     usage = PARTY("back NAME", "back bram", by=PLAYERS)
     who: Who
+    also: Also = ()
 
 
 class Retire(Command, tag="retire"):

@@ -18,8 +18,7 @@ def sides(word: str) -> int:
 
 
 def roll(words: list[str], given: Given, lookup: Lookup) -> Sorted:
-    rollers, rest = _listed(words)
-    found = [*(("who", rollers) for _ in words[:1]), *_loose(rest)]
+    found = [*zip(["who"], words, strict=False), *_loose(words[1:])]
     # One bare number is a called total.
     is_called = "called" in dict(found)
     for field, word in found:
@@ -27,9 +26,8 @@ def roll(words: list[str], given: Given, lookup: Lookup) -> Sorted:
 
 
 def attack(words: list[str], given: Given, lookup: Lookup) -> Sorted:
-    targets, rest = _listed(words)
-    yield from (("who", targets) for _ in words[:1])
-    yield from _loose(rest)
+    yield from zip(["who"], words, strict=False)
+    yield from _loose(words[1:])
 
 
 def damage(words: list[str], given: Given, lookup: Lookup) -> Sorted:
@@ -40,15 +38,9 @@ def damage(words: list[str], given: Given, lookup: Lookup) -> Sorted:
     elif AMOUNT.fullmatch(text):
         yield "amount", text
     elif words:
-        targets, rest = _listed(words)
-        yield "who", targets
-        yield from (("amount", " ".join(rest)) for _ in rest[:1])
-
-
-def _listed(words: list[str]) -> tuple[str, list[str]]:
-    """The first word, with those that its commas lead on to; and the others."""
-    last = next((at for at, word in enumerate(words) if not word.endswith(",")), len(words))
-    return "".join(words[: last + 1]), words[last + 1 :]
+        yield from zip(
+            ("who", "amount"), filter(None, (words[0], " ".join(words[1:]))), strict=False
+        )
 
 
 def avoid(words: list[str], given: Given, lookup: Lookup) -> Sorted:
