@@ -150,3 +150,19 @@ def test_a_session_holds_both_its_play_and_its_imported_rolls():
         5,
         6,
     ]
+
+
+def test_a_players_name_is_recorded_as_their_sheet_spells_it(table):
+    table.given("set mira --player Ben")
+    assert "Ben disputes" in table.when("dispute 2 no --by ben")
+
+
+def test_targets_may_have_spaces_after_their_commas(table):
+    table.given("gain mira, bram hope", "mark mira ,bram stress", "away mira, bram")
+    for who in ("Mira", "Bram"):
+        assert (table[f"{who}.hope.value"], table[f"{who}.stress.marked"]) == (3, 1)
+        assert table[f"{who}.away"]
+
+
+def test_a_plural_name_takes_a_bare_apostrophe(table):
+    assert "Zombies' HP" in table.given("foe add Zombies --hp 3").when("mark zombies hp")

@@ -44,6 +44,10 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
+def whose(name: str) -> str:
+    return f"{name}'" if name.endswith("s") and name[-2:] != "ss" else f"{name}'s"
+
+
 def signed(number: int) -> str:
     """A term of a sum: " + 2", " - 1", or nothing for 0."""
     return f" {'-' if number < 0 else '+'} {abs(number)}" if number else ""

@@ -10,7 +10,7 @@ from ledger.core.refusals import Refusal
 from ledger.core.usage import PLAYERS, Ask
 from ledger.core.vocabulary import Command, Event, NewName, RollEvent, Text
 from ledger.dice.notation import Notation, parse
-from ledger.mechanics.names import candidates, match
+from ledger.mechanics.names import candidates, match, same_as
 from ledger.mechanics.table import Table
 from ledger.mechanics.turn import Events, Turn, decides
 
@@ -75,7 +75,9 @@ class DiceRolled(RollEvent, tag="dice-rolled"):
 
 
 def speaker(table: Table, typed: str) -> str:
-    """A character, if the name fits one. Else it stays as typed: a player, or someone met."""
+    """A character, if the name fits one; else a player, or someone met, who stays as typed."""
+    if player := same_as(typed, [each.player for each in table.characters.values()]):
+        return same_as(typed, table.characters) or player
     return (
         match(typed, table.characters, "character")
         if candidates(typed, table.characters)

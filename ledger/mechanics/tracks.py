@@ -79,7 +79,7 @@ class Moved(Event):
         return Voice.ASIDE if self.lost else Voice.QUIET
 
     def tell(self) -> str:
-        over = f", and the {self.lost} past the top is lost" if self.lost else ""
+        over = f", and has no room for {self.lost} more" if self.lost else ""
         return f"{self.owner()} {self.verb} {self.amount} {self.unit()}{over}."
 
     def owner(self) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import groupby
 
+from ledger.core.text import whose
 from ledger.mechanics.panel import Reading
 from projections.changes import PRESENT, Change
 from projections.countdowns import Clock
@@ -36,7 +37,7 @@ def in_words(found: Iterable[Change]) -> list[str]:
     for owner, group in groupby(found, key=lambda change: change.owner):
         own = list(group)
         text = (", " if all(change.is_count for change in own) else "; ").join(map(_change, own))
-        lines.append(f"{owner}'s {text}" if owner and own[0].label else text)
+        lines.append(f"{whose(owner)} {text}" if owner and own[0].label else text)
     return lines
 
 

@@ -5,7 +5,7 @@ import click
 from ledger.cli.context import Context
 from ledger.cli.options import POSITIVE, command, completing, reads
 from ledger.cli.render.answers import INDENT
-from ledger.core.text import counted
+from ledger.core.text import counted, whose
 from ledger.wording.table import amount, flagged, said
 from projections import changes
 from projections.why import Why, why
@@ -49,7 +49,9 @@ def explain_value(
         return screen.json(found)
     reading = found.reading
     value = amount(reading, " of ")
-    screen.say((f"{found.owner}'s " if found.owner else "") + f"{reading.label}: {value}", "bold")
+    screen.say(
+        (f"{whose(found.owner)} " if found.owner else "") + f"{reading.label}: {value}", "bold"
+    )
     if found.more:
         screen.say(f"{_left_out(found)} --all lists every change.", "dim")
     for cause in found.causes:
