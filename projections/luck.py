@@ -42,7 +42,9 @@ class Fortunes:
 
     def add(self, who: str, die: Die) -> None:
         if die.sides > 1:
-            face = die.sides + 1 - die.face if die.role == TAKEN_OFF else die.face
+            # Where several roll at once, a role starts with whose it is: "Mira's disadvantage".
+            taken_off = die.role.rpartition("'s ")[2] == TAKEN_OFF
+            face = die.sides + 1 - die.face if taken_off else die.face
             self._faces[who][die.sides][face] += 1
 
     def add_without_dice(self, who: str) -> None:

@@ -191,6 +191,14 @@ def test_a_high_disadvantage_die_is_bad_luck(table):
     assert [who for _, who, _ in ranking(table)] == ["Bram", "Mira"]
 
 
+def test_those_who_roll_at_once_each_have_their_own_luck(table):
+    table.given("roll mira,bram --reaction --dis --vs 10 --dice 7,6,6,7,6,1")
+    assert [(e["who"], e["dice"]) for e in table.json("stats")["luck"]] == [
+        ("Bram", 3),
+        ("Mira", 3),
+    ]
+
+
 def test_luck_follows_the_story_as_it_stands_and_the_session_asked_for(table):
     table.given(
         "roll mira 12,11", "roll bram 6,5", "session start", "roll mira 1,2", "roll bram 9,8"
