@@ -17,7 +17,8 @@ CountdownName = Annotated[Word, Named("countdown"), Ask("The countdown.", shape=
 
 SHOWN = 20
 # Joiners and variation selectors are kept where they can shape a letter or an emoji.
-INVISIBLE = re.compile(
+# It is compiled on first use, since that takes 2 ms and few commands give a new name.
+INVISIBLE = (
     "[\u00ad\u034f\u061c\u115f\u1160\u180e\u200b\u200e\u200f\u2060-\u2064\u2800\u3164\ufeff\uffa0]"
     "|(?<![\u0590-\u1dff\u200c-\U0010ffff])[\u200c\u200d\ufe00-\ufe0f\U000e0000-\U000e01ef]+"
 )
@@ -109,7 +110,7 @@ def same_as(name: str, names: Collection[str]) -> str | None:
 
 def tidy(name: str) -> str:
     """A name being given, as it will be stored."""
-    name = INVISIBLE.sub("", unicodedata.normalize("NFC", name))
+    name = re.sub(INVISIBLE, "", unicodedata.normalize("NFC", name))
     name = " ".join(word for word in name.split(" ") if word)
     if CONTROL.search(name):
         raise Refusal(f"the name {name!r} has a control character in it.", "Type it again without.")
