@@ -3,7 +3,17 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, NamedTuple, Protocol, Union, get_args, get_origin
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    NamedTuple,
+    Protocol,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 from msgspec import NODEFAULT
 
@@ -82,10 +92,11 @@ class Field(NamedTuple):
     ask: Ask | None
     named: str | None  # the kind of name that it holds
     fresh: bool
+    type: Any  # the first that its value may have
 
     @property
     def kind(self) -> Kind:
-        first = options(self.hint)[0]
+        first = self.type
         if get_origin(first) is tuple:
             return "many" if get_args(first)[-1] is ... else "parts"
         if get_origin(first) is dict:
@@ -118,8 +129,7 @@ class Field(NamedTuple):
 
     @property
     def choices(self) -> tuple[str, ...]:
-        first = options(self.hint)[0]
-        return get_args(first) if get_origin(first) is Literal else ()
+        return get_args(self.type) if get_origin(self.type) is Literal else ()
 
 
 def options(hint: Any) -> list[Any]:
@@ -133,9 +143,7 @@ def options(hint: Any) -> list[Any]:
 
 @cache
 def fields_of(struct: Any) -> dict[str, Field]:
-    hints: dict[str, Any] = {}
-    for base in reversed(struct.__mro__):
-        hints |= getattr(base, "__annotations__", {})
+    hints = get_type_hints(struct, include_extras=True)
     names, defaults = struct.__struct_fields__, struct.__struct_defaults__
     optional = {
         n for n, each in zip(names[::-1], defaults[::-1], strict=False) if each is not NODEFAULT
@@ -145,7 +153,15 @@ def fields_of(struct: Any) -> dict[str, Field]:
         marks = list(_marks(hints[name]))
         ask = next((mark for mark in marks[::-1] if isinstance(mark, Ask)), None)
         named = next((mark.kind for mark in marks[::-1] if isinstance(mark, Named)), None)
-        found[name] = Field(name, hints[name], name not in optional, ask, named, Fresh in marks)
+        found[name] = Field(
+            name,
+            hints[name],
+            name not in optional,
+            ask,
+            named,
+            Fresh in marks,
+            options(hints[name])[0],
+        )
     return found
 
 

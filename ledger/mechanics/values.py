@@ -21,7 +21,7 @@ def read(field: Field, words: Sequence[str]) -> Any:
         raise BadUsage(f"the {field.label} is given twice, and it counts only once.")
     if not field.takes_a_value:
         return len(words) if field.repeats else True
-    parts = get_args(options(field.hint)[0])
+    parts = get_args(field.type)
     own = field.ask.read if field.ask else None
     match field.kind:
         case "many" if own:

@@ -1,5 +1,6 @@
 """What a Daggerheart table can ask for. Names may be typed in any case, or by a unique prefix."""
 
+# Their annotations are postponed: only those of the command that is run are ever worked out.
 # In the order of the help. Each module's commands are this package's.
 # ruff: noqa: F403, I001
 from ledger.games.daggerheart.commands.sheet import *

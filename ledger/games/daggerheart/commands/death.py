@@ -1,5 +1,7 @@
 """Death moves, scars, and the ends of stories."""
 
+from __future__ import annotations
+
 from typing import Annotated
 
 from ledger.games.daggerheart import shorthand

@@ -1,5 +1,7 @@
 """Features, effects, domain cards and tokens."""
 
+from __future__ import annotations
+
 from collections.abc import Collection
 from typing import Annotated, Self
 

@@ -1,5 +1,7 @@
 """Attacks, damage and armor."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Collection
 from typing import Annotated, Self
 

@@ -1,5 +1,7 @@
 """Adversaries."""
 
+from __future__ import annotations
+
 from typing import Annotated, Self
 
 from msgspec import Meta

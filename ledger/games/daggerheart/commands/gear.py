@@ -1,5 +1,7 @@
 """Weapons, armor and companions."""
 
+from __future__ import annotations
+
 from collections.abc import Collection
 from typing import Annotated, Self
 

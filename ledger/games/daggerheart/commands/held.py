@@ -1,5 +1,7 @@
 """Dice that a sheet holds until they are spent."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterator, Sequence
 from typing import Annotated, Literal, Self
 

@@ -1,5 +1,7 @@
 """Rests and downtime moves."""
 
+from __future__ import annotations
+
 from collections.abc import Collection
 from typing import Annotated
 

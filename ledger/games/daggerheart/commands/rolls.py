@@ -1,5 +1,7 @@
 """Rolls of the Duality Dice."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 

@@ -1,5 +1,7 @@
 """Characters and their sheets."""
 
+from __future__ import annotations
+
 from typing import Annotated, Self
 
 from msgspec import Meta

@@ -1,5 +1,7 @@
 """Tracks and resources."""
 
+from __future__ import annotations
+
 from collections.abc import Collection
 from typing import Annotated
 
