@@ -108,6 +108,11 @@ def rerolled_as_imported(table):
     return forged(exported(table.given("roll mira", "reroll hope")), 6, as_imported)
 
 
+def rerolled_as_imported_behind_a_secret(table):
+    table.given("roll mira", "note plot --secret", "reroll hope")
+    return forged(exported(table), 7, as_imported)
+
+
 def skipped_draw(table):
     """The roll that is kept has the draw after one that was taken out of the log."""
     lines = exported(table.given("dice d20", "dice d20"))
@@ -150,6 +155,7 @@ FORGERIES = {
     "unnamed strike": changed(11, FORMAT, lambda entry: entry.update(struck=[7])),
     "seal out of turn": changed(12, FORMAT, lambda entry: entry.update(seal=NOTHING)),
     "sealed as imported": Forgery(rerolled_as_imported, 6, FORMAT),
+    "as imported, behind a secret": Forgery(rerolled_as_imported_behind_a_secret, 7, FORMAT),
     "typed as merged": changed(7, FORMAT, lambda entry: entry["dice"][0].__setitem__(3, "carried")),
     "no such merge": changed(
         12, FORMAT, lambda entry: entry.update(carried={"merge": 11, "entry": 5, "hash": NOTHING})

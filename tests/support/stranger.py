@@ -117,7 +117,7 @@ class Log:
         dice, first = step.get("dice", []), self.entries[step["n"]]
         kind = entry["command"]["do"] if step is entry["revised"][0] else ""
         origins = {die[3] for die in dice}
-        if origins <= {"imported"} or (kind, origins) == ("correct", {"typed"}):
+        if not origins or (kind == "correct" and origins in ({"typed"}, {"imported"})):
             return
         if (kind, origins) == ("correct", {"carried"}) and "carried" in entry:
             return

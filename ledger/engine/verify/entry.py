@@ -299,7 +299,8 @@ def own_dice(reader: LogReader, correction: Entry, step: Step, now: Entry) -> bo
     """Whether a revised step has its own dice, or None if those are still secret at `now`."""
     command, origins = correction.command, {die.origin for die in step.full_dice}
     aimed = step.n == correction.revised[0].n
-    if origins <= {"imported"} or (aimed and isinstance(command, Correct) and origins == {"typed"}):
+    is_someones_word = origins in ({"typed"}, {"imported"})
+    if not origins or (aimed and isinstance(command, Correct) and is_someones_word):
         return True
     if _brings_dice(correction, step):
         return True
