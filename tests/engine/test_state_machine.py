@@ -25,6 +25,7 @@ from ledger.engine.play_path import PlayPath
 from ledger.engine.timeline import evolve
 from ledger.exports import export
 from ledger.mechanics.countdown_events import CountdownRevealed
+from ledger.mechanics.turn import Reroll
 from projections.answer import answer
 from projections.audit import audit
 from projections.log import Sought, log
@@ -103,13 +104,13 @@ def test_the_rules_accept_every_command_and_make_every_event(search):
 class Play:
     """The model is an editor's: the steps in force, with stacks to undo and redo."""
 
-    def __init__(self, campaign, improviser):
+    def __init__(self, campaign, improviser, tried):
         self.campaign, self.game = campaign, campaign.game
         self.improviser, self.chance = improviser, improviser.chance
         # Each entry's (steps in force, undo stack, redo stack). The stacks hold entry numbers.
         self.model = {1: ({1: campaign.entry()}, (), ())}
         self.seen = {1: status(campaign).facts}
-        self.kinds = kinds(campaign.entry())
+        self.kinds = tried | kinds(campaign.entry())
         # The secrets that reveals have let out, and each reveal of a countdown by its number.
         self.told, self.unveiled = set(), {}
 
@@ -187,12 +188,29 @@ class Play:
                 if not (entry and dealt) or kinds(entry) == kinds(step):
                     break
                 self.attempt(Submission(commands.Undo()))
+        for kind in self.game.commands.values():
+            if issubclass(kind, Reroll) and kind not in self.kinds:
+                self.chase(kind)
         if self.chance.random() < 0.5:
             kind = self.game.commands["countdown-add"]
             self.attempt(Submission(kind(self.improviser.secret(), "3", secret=True)))
         self.check()
         for _ in range(MOVES):
             self.move()
+
+    def chase(self, kind):
+        """A reroll has to follow a roll at once, so rolls are made for it."""
+        rolls = [each for each in self.improviser.steps if each.usage and each.usage.rolls]
+        for _ in range(10):
+            try:
+                command = self.improviser.command(kind, self.campaign.state())
+            except Unfillable:
+                continue
+            roll, table = self.chance.choice(rolls), self.campaign.state()
+            if played := self.improviser.attempt(roll, table, self.newest + 1):
+                self.attempt(Submission(played.step.full_command))
+            if self.attempt(Submission(command)):
+                return
 
     def move(self):
         kept = [k for k in self.game.commands.values() if issubclass(k, commands.Bookkeeping)]
@@ -340,15 +358,17 @@ def test_random_play_keeps_every_promise(search, monkeypatch):
             break
         (folder := Path(str(round_))).mkdir()
         with Campaign.create(folder / "play.ledger", "Random", game=game.name) as campaign:
-            play = Play(campaign, search.improviser)
+            play = Play(campaign, search.improviser, seen)
             for at, (kind, way) in enumerate(ways[round_ % CAMPAIGNS :: CAMPAIGNS]):
-                if at < 2 or kind not in seen | play.kinds:
+                if at < 2 or kind not in play.kinds or round_ >= CAMPAIGNS:
                     # Many entries to a commit, or the disk would take most of the time.
                     campaign.atomically(partial(play.tour, way))
                     play.move()
+                if round_ >= CAMPAIGNS and wanted <= play.kinds:
+                    break
             play.merge(folder / "other.ledger")
         with Campaign.open(folder / "play.ledger") as reopened:
             play.check_replay(reopened)
             play.check_copies(reopened, folder)
-        seen |= play.kinds
+        seen = play.kinds
     assert names(wanted - seen) == []

@@ -5,17 +5,38 @@ import re
 from collections import Counter
 from functools import cache
 from importlib import import_module
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from ledger.core.commands import FORMAT, Create
 from ledger.core.entry import Step
 from ledger.core.vocabulary import tag_of
+from ledger.kit.lines import parse
+from ledger.kit.split import split
 from tests.support.improvise import Improviser, Luck
 
 STRIDE = 8
+# With this few commands and events still missing, it tries commands one by one as well.
+FEW = 8
+# Openings for the few events that chance is slow to reach. The search has to finish each.
+HEAD_STARTS = {
+    "daggerheart": [
+        "add Ana --hp 6; card add ana Gust; card vault ana gust; rest short; card swap ana gust",
+        "add Ana --hp 6; countdown add Map 6 --kind progress; rest long; move ana project map",
+        "add Ana --hp 6 -t 7/14; hold ana Fury d4 --rising; foe add Rat --hp 9 --damage 1d6",
+    ],
+    "fallen-empire": [
+        "add Ana --harm 0/0/0 --path enchant; countdown add Map 6 --needs library; "
+        "downtime start; activity ana acquire --asset library -a social --outcome full"
+    ],
+    "jackrealms": [
+        "add Ana --item rope; item spend ana rope; countdown add Maze 1; downtime start",
+    ],
+}
 
 
 class Reached(NamedTuple):
@@ -25,6 +46,7 @@ class Reached(NamedTuple):
     step: Step
     before: "Reached | None" = None
     is_new: bool = False  # no step or state before it had all of its features
+    lately: frozenset = frozenset()  # the commands and events of its last two steps
 
     @property
     def steps(self):
@@ -66,43 +88,77 @@ class Search:
         self.improviser = Improviser(game, self.chance)
         creation = Create("Random", game.name, FORMAT)
         step, table = game.decide(game.empty, creation, Luck(self.chance), 1)
-        self.firsts = {}
+        self.firsts, self._nearby = {}, []
         self.missing = {*self.improviser.steps, *events_of(game)} - kinds(step)
         # For each feature of a step or a state: a way to it, and how often that has been followed.
         self._ways, self._followed = {None: Reached(table, step)}, Counter()
+        self._head_starts = [self._opened(each) for each in HEAD_STARTS.get(game.name, ())]
+
+    def _opened(self, lines):
+        game, node = self.game, self._ways[None]
+        for line in lines.split(";"):
+            command = parse(game.catalogue, split(line), None).command
+            played = self.improviser.decide(command, node.table, node.step.n + 1)
+            node = self._note(Reached(played.table, played.step, node))
+        return node
 
     def __iter__(self):
         """Each state that it reaches, without end."""
-        while True:
-            node, other = self._promising()
-            focus = self.improviser.focus(type(node.step.full_command))
-            # What led somewhere in one story may lead somewhere new in another.
-            borrowed = other.steps[1:][-self.chance.choice((1, 2, 4, STRIDE)) :]
-            borrowed = [step.full_command for step in borrowed] * self.chance.choice((0, 1, 2))
-            for command in borrowed or [None] * STRIDE:
-                table, number = node.table, node.step.n + 1
-                if command is None:
-                    played = self.improviser.play(table, number, focus)
-                else:
-                    played = self.improviser.repeat(command, table, number)
-                if played:
-                    known = len(self._ways)
-                    self._note(node := Reached(played.table, played.step, node))
-                    yield node._replace(is_new=len(self._ways) > known)
+        for round_ in count():
+            for node in self._head_starts if round_ % 10 == 0 else ():
+                yield from self._try_each(node, self._wanted() * 10)
+            for feature, other in self._promising():
+                node = self._ways[feature]
+                self._followed[feature] += 1
+                if len(self.missing) < FEW and self._followed[feature] % 8 == 1:
+                    yield from self._try_each(node, self.improviser.steps)
+                yield from self._stride(node, self._ways[other])
+
+    def _stride(self, node, other):
+        """A few random steps, or the last steps of another story, which may lead elsewhere here."""
+        focus = self.improviser.focus(type(node.step.full_command), *self._nearby[:4])
+        borrowed = other.steps[1:][-self.chance.choice((1, 2, 4, STRIDE)) :]
+        borrowed = [step.full_command for step in borrowed] * self.chance.choice((0, 1, 2))
+        for command in borrowed or [None] * STRIDE:
+            table, number = node.table, node.step.n + 1
+            if command is None:
+                played = self.improviser.play(table, number, focus)
+            else:
+                played = self.improviser.repeat(command, table, number)
+            if played:
+                yield (node := self._note(Reached(played.table, played.step, node)))
+                if len(self.missing) < FEW:
+                    wanted = self._wanted()
+                    yield from self._try_each(node, self.chance.sample(wanted, min(2, len(wanted))))
+
+    def _wanted(self):
+        """Commands that were never accepted, and those beside the rule that is being sought."""
+        steps = self.improviser.steps
+        return [kind for kind in steps if kind in self.missing or kind in self._nearby]
+
+    def _try_each(self, node, commands):
+        for kind in commands:
+            if played := self.improviser.attempt(kind, node.table, node.step.n + 1):
+                yield self._note(Reached(played.table, played.step, node))
 
     def _promising(self):
-        """Two states, most likely from beside the rule for an event that is still missing."""
+        """Pairs of features, most likely from beside the rule for an event that is missing."""
         sought = self.chance.choice(sorted(self.missing, key=lambda e: e.__name__) or [None])
         near = set().union(*(each for each in _made_together(self.game) if sought in each))
+        nearby = (node.step.full_command for kind, node in self.firsts.items() if kind in near)
+        self._nearby = sorted(set(map(type, nearby)), key=tag_of)
+        self.chance.shuffle(self._nearby)
+        pull = self.chance.choice((0, 10, 300))
         weights = [
-            (1 + 9 * (not near.isdisjoint(map(type, node.step.events)))) / (1 + self._followed[f])
-            for f, node in self._ways.items()
+            (1 + pull * (not near.isdisjoint(node.lately))) / (1 + self._followed[feature])
+            for feature, node in self._ways.items()
         ]
-        features = self.chance.choices(list(self._ways), weights, k=2)
-        self._followed[features[0]] += 1
-        return [self._ways[each] for each in features]
+        features = self.chance.choices(list(self._ways), weights, k=2 + len(weights) // 30)
+        return zip(features[::2], features[1::2], strict=False)
 
     def _note(self, node):
+        known = len(self._ways)
+        node = node._replace(lately=kinds(node.step) | kinds(node.before.step))
         for kind in kinds(node.step):
             if kind not in self.firsts or node.step.n < self.firsts[kind].step.n:
                 self.firsts[kind] = node
@@ -111,12 +167,31 @@ class Search:
             old = self._ways.get(feature)
             if old is None or (node.step.n < old.step.n + 6 and self.chance.random() < 0.1):
                 self._ways[feature] = node
+        return node._replace(is_new=len(self._ways) > known)
 
 
 def _features(node):
     step, before = node.step, node.before.table
     events = tuple(dict.fromkeys(map(tag_of, step.full_events)))
-    return [(tag_of(step.full_command), events), *_changes(before, node.table, ())]
+    flags = [(tag_of(e), n) for e in step.full_events for n, v in asdict(e).items() if v is True]
+    command = tag_of(step.full_command)
+    return [
+        (command, events),
+        (command, _underway(before)),
+        *flags,
+        *_changes(before, node.table, ()),
+    ]
+
+
+def _underway(table):
+    """Roughly what is open, such as a rest, since the same command may mean more within it."""
+    parts = (each for each in asdict(table).values() if isinstance(each, Struct))
+    return tuple(
+        (name, value if isinstance(value, str) and value.islower() else True)
+        for part in parts
+        for name, value in asdict(part).items()
+        if value
+    )
 
 
 def _changes(old, new, place):

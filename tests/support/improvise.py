@@ -55,9 +55,13 @@ class Played(NamedTuple):
 
 
 class Partly(dict):
-    """A command whose later fields are still to be drawn."""
+    """The fields of a command that have been drawn so far."""
 
-    __getattr__ = dict.get
+    def __init__(self, kind):
+        self.kind = kind
+
+    def command(self):
+        return self.kind(**{n: None for n, f in fields_of(self.kind).items() if f.required} | self)
 
 
 class Unfillable(Exception):
@@ -74,7 +78,7 @@ class Improviser:
         ]
         self.accepted, self.secrets = Counter(), count()
         self.patterns, self.words = defaultdict(list), defaultdict(list)
-        self.hints, self.newest = [], 1
+        self.ways, self.hints, self.newest = set(), [], 1
         self.library = Library(game.shelves, lambda: None)
         for verb in game.catalogue.verbs.values():
             for line in verb.usage.examples if verb.command in self.steps else ():
@@ -104,13 +108,21 @@ class Improviser:
             return played and campaign.do(played.step.full_command)
         return None
 
+    def decide(self, command, table, number):
+        admitted = self.game.admit(table, self.game.filled(table, command, self.library))
+        return Played(*self.game.decide(table, admitted, Luck(self.chance), number))
+
+    def attempt(self, kind, table, number):
+        """One try at a command of this kind, or None."""
+        return self._try(table, number, kind, self._pattern(kind, 0.5))
+
     def repeat(self, command, table, number):
         """Much the same command as one from another story, or None."""
         return self._try(table, number, type(command), _given(command))
 
     def command(self, kind, table, start=None):
         """A command of this kind, which may well be refused."""
-        start, values = start or {}, Partly()
+        start, values = start or {}, Partly(kind)
         eager = self.chance.choice((0, 0.1, 0.1, 0.3)) * (0.5 if start else 1.5)
         types = _types(kind)
         for name, field in sorted(fields_of(kind).items(), key=lambda pair: pair[0] != "who"):
@@ -163,8 +175,7 @@ class Improviser:
         for _ in range(MOST_HINTS):
             try:
                 command = self.command(kind, table, start)
-                admitted = self.game.admit(table, self.game.filled(table, command, self.library))
-                played = Played(*self.game.decide(table, admitted, Luck(self.chance), number))
+                played = self.decide(command, table, number)
             except Unfillable:
                 return None
             except Refusal as refusal:
@@ -183,7 +194,7 @@ class Improviser:
                     return None
             else:
                 self.accepted[kind] += 1
-                self._learn(admitted)
+                self._learn(admitted := played.step.full_command)
                 # Many an event is at the end of a track, so the same again is always worth a try.
                 self.hints = put_off or [Suggest(kind, **_given(admitted))]
                 self.hints += [each for e in played.step.full_events for each in e.suggests()]
@@ -191,10 +202,12 @@ class Improviser:
         return None
 
     def _learn(self, command):
-        """One pattern is kept for each way of giving a command."""
-        new, known = _given(command), self.patterns[type(command)]
-        if not any(_way(command, each) == _way(command, new) for each in known):
-            known.append(new)
+        """One pattern is kept for each way of giving a command, less what the ledger fills in."""
+        fields = fields_of(type(command))
+        new = {n: v for n, v in _given(command).items() if fields[n].ask or fields[n].required}
+        if (way := _way(command, new)) not in self.ways:
+            self.ways.add(way)
+            self.patterns[type(command)].append(new)
 
     def _fits(self, value, field, table, values):
         if isinstance(value, dict) and ... in value.values():
@@ -208,7 +221,7 @@ class Improviser:
 
     def _known(self, kind, table, values):
         with suppress(LookupError):
-            return sorted(self.game.known(table, kind, values))
+            return sorted(self.game.known(table, kind, values.command()))
         return []
 
     def _value(self, info, field, table, values, named=True):
@@ -286,10 +299,10 @@ def _given(command):
 def _way(command, pattern):
     """Which fields are given, and which of the game's own words they hold."""
     fields = fields_of(type(command))
-    return {
-        name: fields[name].named and isinstance(value, str) and value.islower() and value
+    return type(command), *(
+        (name, fields[name].named and isinstance(value, str) and value.islower() and value)
         for name, value in pattern.items()
-    }
+    )
 
 
 def _names(advice):
