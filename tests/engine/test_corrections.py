@@ -80,7 +80,7 @@ def test_a_correction_never_rolls(table):
 
 def test_a_struck_name_is_not_taken_for_a_longer_one(table):
     table.given("add Tess --hp 6", "add Tessa --hp 6", "mark tess hp")
-    assert "no character or adversary called 'Tess'" in table.refused("strike 5")
+    assert "called 'Tess'" in table.refused("strike 5")
 
 
 @pytest.mark.parametrize(

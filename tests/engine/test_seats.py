@@ -211,7 +211,10 @@ def test_no_seat_gives_a_command_of_the_gms(start, game, who):
         ("daggerheart", "spend fe"),
         ("daggerheart", "mark ogre hp"),
         ("daggerheart", "clear ogre stress"),
-        ("daggerheart", "effect add ogre Vulnerable"),
+        ("daggerheart", "effect add ogre Hexed"),
+        ("daggerheart", "effect add ogre Vulnerable --secret"),
+        ("daggerheart", "attack mira --by ogre"),
+        ("daggerheart", "damage mira 5 --by ogre"),
         ("freedom-fantasies", "spend tension"),
         ("freedom-fantasies", "gain tension"),
         *((game, "note psst --secret") for game in games.GAMES),
@@ -292,8 +295,14 @@ def test_a_dry_run_of_a_reroll_at_an_adversary_gives_no_outcome(start):
 
 SECRETS = {
     "daggerheart": (
-        [OGRE, "effect add ogre Zzyzx", "countdown add Zzyzx 1 --kind standard --secret"],
-        ["foe add Ogre --hp 900", "mark ogre hp", "note x --secret"],
+        [
+            f"{OGRE} --minion 3 --attack +2 --damage 1d6",
+            "effect add ogre Zzyzx",
+            "countdown add Zzyzx 1 --kind standard --secret",
+            "foe add Rat --hp 1 --in Ambush",
+            "effect add ogre Vulnerable --secret",
+        ],
+        ["foe add Ogre --hp 900", "mark ogre hp", *["note x --secret"] * 3],
     ),
     **{
         game: (["countdown add Zzyzx 1 --secret"], ["note x --secret"])
