@@ -17,6 +17,7 @@ from ledger.games.daggerheart.events.rolls import Rolled
 from ledger.games.daggerheart.state import Table
 from ledger.kit import PLAYERS, Ask, Command, Count, Named, NewName, Notation, Refusal, Who, Word
 from ledger.mechanics import turn
+from ledger.mechanics.names import same_as
 from ledger.mechanics.targets import Also
 
 Pool = Annotated[Word, Named("held die"), Ask("Which of their dice.", shape="DIE")]
@@ -46,7 +47,11 @@ class Hold(Command, tag="hold"):
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
         """A die that is not rolled yet is a gift, which its holder may leave unspent."""
-        return self.who in own or not (self.rolled or self.rising)
+        dice = table.characters[self.who].dice
+        old = dice.get(same_as(self.name, dice) or "")
+        # It would replace dice of the same name, so it may not cost them a face or a second die.
+        takes_away = old is not None and old.faces != (0,)
+        return self.who in own or not (self.rolled or self.rising or takes_away)
 
 
 class Boost(turn.Reroll, tag="boost"):
