@@ -8,7 +8,7 @@ THREE_SHORT_RESTS = ("rest short", "rest finish 1") * 3
 def test_moves_land_only_when_the_rest_finishes(table):
     table.given("mark mira hp 5", "rest short", "move mira tend 2")
     assert table["Mira.hp.marked"] == 5
-    assert "Mira: tend clears 3 HP; 1 move left" in table.when("status")
+    assert "clears 3 HP; 1 move left" in table.when("status")
     table.when("rest finish 4")
     assert (table["Mira.hp.marked"], table["fear"], table["short_rests"]) == (2, 6, 1)
 

@@ -81,7 +81,7 @@ def test_a_sheet_that_cannot_be_is_refused(table, line, cause):
 
 def test_a_gain_past_the_top_is_lost_and_is_still_an_entry(table):
     assert "has no room for 10 more" in table.when("gain fear 20")
-    assert table.when("gain fear") == "#6 The GM's Fear is full, so 1 is lost."
+    assert (table.json("gain fear")["entry"], table["fear"]) == (6, 12)
 
 
 def test_losing_takes_what_is_there(table):
