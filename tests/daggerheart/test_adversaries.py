@@ -244,3 +244,8 @@ def test_a_homebrew_adversary_fights_as_it_was_written(fight):
     assert fight.json("attack mira 8,3 --by eel")["hit"] == ["Mira"]
     fight.given("attack eel 9,4 --by mira", "damage")
     assert (marked(fight, "Eel"), fight["fear"]) == ([0], 0)
+
+
+def test_an_adversary_whose_hp_is_cleared_is_back_in_the_fight(fight):
+    assert fallen(fight.given("mark wolf hp 4", "clear wolf hp")) == []
+    assert fight.json("attack mira 15 --by wolf")["hit"] == ["Mira"]

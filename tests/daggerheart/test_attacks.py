@@ -350,3 +350,31 @@ def test_a_group_actions_leader_may_attack(fight):
     fight.given("group mira", "roll bram 9,4 --vs 10")
     assert result(fight, "attack ogre 6,4 --by mira") == (13, "success-hope", ["Ogre"])
     assert fight["group"] is None
+
+
+@pytest.mark.parametrize(
+    ("lines", "line", "cause"),
+    [
+        ([], "keep mira", "tag-team"),
+        (TEAM, HIT, "keep"),
+        (TEAM, "keep mira", "Bram"),
+        (TEAM, "attack ogre --by bram --for rout", "keep"),
+        (TEAM, "group bram", "call-off"),
+        ([HIT], "damage --bonus 600d6 --bonus 600d6", "dice"),
+        ([], "attack ogre --by mira --bonus 600d6 --bonus 600d6", "dice"),
+        (["mark mira armor 2", "attack mira 15 --by ogre", "damage"], "armor mira", "free"),
+    ],
+)
+def test_a_step_out_of_turn_or_past_a_limit_is_refused(fight, lines, line, cause):
+    assert cause in fight.given("countdown add Rout 5 --kind progress", *lines).refused(line)
+
+
+@pytest.mark.parametrize("end", ["call-off", "rest short", "session end"])
+def test_a_tag_team_attack_that_is_never_kept_owes_nothing(fight, end):
+    fight.given(*TEAM, end)
+    assert (fight["tag_team"], fight["damage_owed"]) == (None, {})
+
+
+def test_someone_whose_name_reads_as_dice_is_a_target(fight):
+    fight.given("foe add D4 --hp 3 --difficulty 5", "attack d4 9,4 --by mira")
+    assert (sides(fight.json("damage d4")), marked(fight, "D4")) == ([8], [1])

@@ -282,3 +282,14 @@ def test_a_companion_follows_its_owners_new_name_and_can_leave(ranger):
 )
 def test_what_a_companion_cannot_be_is_refused(ranger, line, cause):
     assert cause in ranger.refused(line)
+
+
+def test_clearing_its_stress_brings_a_companion_back(ranger):
+    ranger.given("mark ash stress 3", "clear ash stress")
+    assert ranger.json("attack ogre 9,4 --by ash")["hit"] == ["Ogre"]
+
+
+def test_a_card_attacks_as_a_spell_and_shows_its_text(stocked):
+    stocked.given("set mira --spellcast agility", "card add mira slack")
+    assert "still all water" in reminders(stocked, f"{HIT} --with slack --damage d6")
+    assert stocked.json("damage --dice 5")["total"] == 5

@@ -169,3 +169,8 @@ def test_a_refusal_is_the_same_for_a_secret_as_for_nothing(fight, secret, unknow
 def test_players_cannot_list_encounters(fight):
     assert leaks(fight.given(*PREPARED).run("encounter list --players").said) == []
     assert "Halda" in fight.when("encounter list")
+
+
+def test_a_player_ends_a_condition_that_is_in_the_open(fight):
+    from_seat(fight.given("effect add ogre Hidden"), "effect end ogre hidden")
+    assert fight["foes.Ogre.conditions"] == []
