@@ -89,7 +89,7 @@ class _Draft:
 
     def change(self, words: Sequence[str], catalogue: Catalogue) -> None:
         undoing = {
-            NO + flag[2:]: field._replace(hint=bool, ask=None)
+            NO + flag[2:]: field._replace(hint=bool, type=bool, ask=None)
             for flag, field in self._flags.items()
             if flag[:2] == "--" and NO + flag[2:] not in self._flags
         }

@@ -145,7 +145,7 @@ def test_a_note_may_still_speak_of_secrets(table, text):
     "line",
     [
         "roll mira --vs 10 --vs 14",
-        "roll mira --adv -a",
+        "roll mira --reaction -r",
         "note a --note b -n c",
         "log --last 1 --last 2",
         "-c table.ledger status -c table.ledger",

@@ -164,7 +164,7 @@ def public(table):
     [
         ("countdown add Doom 4 --secret", "Countdown Doom starts at 4"),
         ("dice d20 --secret --dice 7", "The GM rolls d20: 7."),
-        ("foe add Ogre --hp 9 --difficulty 13", "It has 9 HP, 0 Stress and difficulty 13."),
+        ("foe add Ogre --hp 9 --difficulty 13", "Ogre has 9 HP, 0 Stress and difficulty 13."),
         ("note 'the bridge is out' --secret", "Note: the bridge is out"),
     ],
 )
