@@ -76,8 +76,8 @@ def test_the_ledgers_own_dice_are_proved_to_players(fight):
         "react foes --vs 12",
         "roll party agility -r --vs 12",
     )
-    assert fight.json("verify")["other_rules"] == 0
-    found = fight.given("export players.jsonl").json("verify players.jsonl")
+    require_sound(fight)
+    found = fight.json("verify players.jsonl")
     assert (found["sealed_rolls"], found["unproved_rolls"]) == (10, 0)
 
 

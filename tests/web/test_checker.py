@@ -341,3 +341,10 @@ def test_a_name_stays_text_and_fits_a_phone(checker):
     assert name[:40] in checker.text("#sentence")
     assert checker.page.locator("img").count() == 0
     assert checker.page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_held_dice_that_are_spent_on_a_roll_are_no_tampering(checker, table):
+    table.given("hold mira Rally 2d6", "roll mira --adv", "boost mira rally", "boost mira rally")
+    table.given("reroll hope", "export players.jsonl")
+    checker.agrees_with_verify("players.jsonl")
+    assert "Altered" not in checker.text()
