@@ -128,4 +128,8 @@ def require_known(table: Any, command: Command, known: Known) -> None:
             further = getattr(command, FURTHER.get(field, ""), ())
             for name in (value, *further) if type(value) is str else value:
                 if name not in choices:
-                    raise Refusal(f"there is no {kind} called {name!r}.")
+                    who = getattr(command, "who", None) if field != "who" else None
+                    raise Refusal(
+                        f"there is no {kind} called {name!r}{f' for {who}' * bool(who)}.",
+                        "Check the names.",
+                    )

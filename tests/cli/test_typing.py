@@ -151,7 +151,9 @@ def test_every_screen_of_every_demo_fits_80_columns(game):
     ]
     results = [table.run(line) for line in lines]
     assert [result.said for result in results if result.code] == []
-    assert max(columns(line) for result in results for line in result.out.splitlines()) <= 80
+    # An audit keeps its command on one line, to be copied.
+    shown = (line for each in results for line in each.out.splitlines() if line[:8] != "Command ")
+    assert max(map(columns, shown)) <= 80
 
 
 def test_output_survives_a_windows_code_page(table):

@@ -288,3 +288,16 @@ def test_a_change_of_library_leaves_the_past_as_it_was(stocked):
         stocked.given(change, "strike 5", "undo")
         assert (stocked["characters"], stocked["foes"]) == before
         assert stocked.json("verify")["ok"] is True
+
+
+def test_a_zero_outranks_the_library(table):
+    table.given("library add --sample", "foe add troll --stress 0", "set mira --evasion 10")
+    table.given("equip mira turtle --evasion 0", 'card add mira "False Dawn" --recall 0')
+    table.given("card vault mira false", "card swap mira false")
+    assert table["foes.Toll Troll.stress.max"] == 0
+    assert (table["Mira.evasion"], table["Mira.stress.marked"]) == (10, 0)
+
+
+def test_the_party_levels_with_those_who_are_away(table):
+    table.given("away bram", "level-up party")
+    assert table["Bram.level"] > 1 < table["Mira.level"]

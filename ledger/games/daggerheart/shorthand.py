@@ -90,3 +90,8 @@ def count(words: list[str], given: Given, lookup: Lookup) -> Sorted:
     yield from zip(("who", "thing", *["amount"] * len(words)), words, strict=False)
     if words[2:] and is_signed(words[2]):
         yield "relative", ""
+
+
+def own_number(word: str) -> int | None:
+    """For a field whose default is 0: a typed 0 is None, so that it can outrank the library."""
+    return whole(word) or None

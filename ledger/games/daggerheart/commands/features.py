@@ -153,13 +153,16 @@ class AddCard(Command, tag="card-add"):
     usage = FEATURES("card add NAME CARD...", "card add mira Gust --recall 1", by=PLAYERS)
     who: Who
     name: Annotated[NewName, Ask("What it is called.", shape="CARD", names="library card")]
-    recall: Annotated[Size, Ask("Its recall cost.")] = 0
+    recall: Annotated[Size | None, Ask("Its recall cost.", read=shorthand.own_number)] = 0
 
     def filled(self, library: Library, table: Table) -> Self:
-        found = library.get("card", self.name) if self.recall else library.find(self.name, "card")
+        by_hand = self.recall != 0
+        found = library.get("card", self.name) if by_hand else library.find(self.name, "card")
         if found is None:
             return self
-        return replace(self, name=found.name, recall=self.recall or found.numbers.recall)
+        return replace(
+            self, name=found.name, recall=self.recall if by_hand else found.numbers.recall
+        )
 
 
 class SwapCard(Command, tag="card-swap"):

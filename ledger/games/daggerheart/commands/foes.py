@@ -34,7 +34,9 @@ class AddFoe(Command, tag="foe-add"):
     name: Annotated[NewName, Ask("What it is called.", names="library adversary")]
     count: Annotated[int, Meta(ge=1, le=100), Ask("How many; they are numbered.")] = 1
     hp: Annotated[Annotated[int, Meta(ge=1, le=999)] | None, Ask("HP slots.")] = None
-    stress: Annotated[int, Meta(ge=0, le=999), Ask("Stress slots.")] = 0
+    stress: Annotated[
+        Annotated[int, Meta(ge=0, le=999)] | None, Ask("Stress slots.", read=shorthand.own_number)
+    ] = 0
     thresholds: Annotated[
         tuple[Amount | None, Amount | None] | None,
         Ask(

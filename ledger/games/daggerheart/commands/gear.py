@@ -54,8 +54,8 @@ class Equip(Command, tag="equip"):
         tuple[Amount, Amount] | None, Ask("Armor's base thresholds.", "-t", "MAJOR/SEVERE")
     ] = None
     score: Annotated[Size | None, Ask("Armor's score, or what a shield adds to it.")] = None
-    evasion: Annotated[Bonus, Ask("What it adds to Evasion.")] = 0
-    attack: Annotated[Bonus, Ask("What it adds to attack rolls.")] = 0
+    evasion: Annotated[Bonus | None, Ask("What it adds to Evasion.")] = None
+    attack: Annotated[Bonus | None, Ask("What it adds to attack rolls.")] = None
     traits: Annotated[
         dict[Trait, Bonus], Ask("What it adds to a trait, as in agility=-1.", "--bonus")
     ] = {}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Collection
 from typing import Annotated, Self
 
 from msgspec import Meta
@@ -28,7 +29,7 @@ from ledger.mechanics import sync
 from ledger.mechanics.changes import Change
 from ledger.mechanics.characters import Name, OnSheet, OtherName, require_no_stub
 from ledger.mechanics.library import Library
-from ledger.mechanics.names import candidates, match
+from ledger.mechanics.names import candidates, match, same_as
 from ledger.mechanics.presence import Away as Away
 from ledger.mechanics.presence import Back as Back
 from ledger.mechanics.presence import Retire as Retire
@@ -125,6 +126,13 @@ class LevelUp(Set, tag="level-up", kw_only=True):
         }
         require_no_stub(held, experiences, "Experience")
         return replace(self, experiences=experiences)
+
+    def as_typed(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
+        """The party levels together, with those who are away or down."""
+        living = [name for name, each in table.characters.items() if each.living]
+        if not living or not same_as(self.who, ["party"]) or candidates(self.who, table.characters):
+            return self
+        return replace(self, who=living[0], also=tuple(living[1:]))
 
 
 class RemoveExperience(Command, tag="experience-remove"):

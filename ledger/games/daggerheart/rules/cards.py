@@ -20,7 +20,7 @@ from ledger.kit import Events, Fix, Refusal, Suggest, Turn, counted, decides, li
 def add(turn: Turn[Table], command: AddCard) -> Events:
     character = living(turn.table, command.who)
     require_new(command.name, character.cards, "card")
-    card = DomainCard(command.recall, vaulted=len(character.loadout) >= LOADOUT)
+    card = DomainCard(command.recall or 0, vaulted=len(character.loadout) >= LOADOUT)
     yield events.CardAdded(command.who, command.name, card)
 
 

@@ -61,7 +61,7 @@ def _numbers(command: AddFoe) -> Numbers:
             else None
         )
     difficulty = block.difficulty if command.difficulty is None else command.difficulty
-    stress = Slots(0, command.stress or block.stress)
+    stress = Slots(0, 0 if command.stress is None else command.stress or block.stress)
     return Numbers(
         Slots(0, hp), stress, thresholds, difficulty, {}, _tactics(block.tactics, command)
     )

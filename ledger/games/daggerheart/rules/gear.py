@@ -14,6 +14,7 @@ from ledger.games.daggerheart.events import gear as events
 from ledger.games.daggerheart.rules.standing import living
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Events, Give, Omit, Refusal, Turn, decides, shortened
+from ledger.mechanics.characters import filled
 from ledger.mechanics.names import require_unused, same_as
 
 ONLY_WEAPONS = ("trait", "damage", "type", "secondary", "powerful")
@@ -57,8 +58,9 @@ def _worn(character: Character, name: str, armor: Armor) -> events.ArmorChanged:
 
 
 def _bonuses(listed: Bonuses, command: Equip) -> Bonuses:
-    evasion, attack = command.evasion or listed.evasion, command.attack or listed.attack
-    return replace(listed, evasion=evasion, attack=attack, traits=listed.traits | command.traits)
+    return replace(
+        filled(listed, command, "evasion", "attack"), traits=listed.traits | command.traits
+    )
 
 
 def _armor(command: Equip) -> Armor:
