@@ -95,7 +95,8 @@ class AttackSummed(BehindTheScreen, tag="attack-summed"):
 
     def tell(self) -> str:
         terms = listed(f"{n:+}{f' for {source}' * bool(source)}" for source, n in self.terms)
-        return f"Its bonus is {terms or '+0'}, which makes {listed(self.totals)}."
+        bonus = f"Its bonus is {terms}" if terms else "It has no bonus"
+        return f"{bonus}, which makes {listed(self.totals)}."
 
 
 class Reacted(RollEvent, tag="reacted"):
