@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from ledger.campaign import Done, Submission
 from ledger.cli.context import Context
 from ledger.cli.render.answers import show_done
-from ledger.core.refusals import BadUsage, RulesChanged
+from ledger.core.refusals import BadUsage, Fault, Refusal, RulesChanged
 from ledger.kit.lines import HelpAsked, Parsed, parse
+from ledger.kit.slips import as_option
 from ledger.kit.views import View
 
 
@@ -17,7 +18,7 @@ def give(app: Context, words: Sequence[str]) -> None:
         if view.words.split() == [word.lower() for word in words[:2]]:
             return _look(app, view, words[2:])
     try:
-        typed = parse(app.game().catalogue, words, app)
+        typed = _parsed(app, words)
     except HelpAsked as asked:
         from ledger.cli.help import help_for
 
@@ -36,6 +37,18 @@ def give(app: Context, words: Sequence[str]) -> None:
     if not app.quiet or typed.dry_run or typed.json:
         show_done(app.screen, app.campaign(typed.players), done, as_json=typed.json)
     return None
+
+
+def _parsed(app: Context, words: Sequence[str]) -> Parsed:
+    try:
+        return parse(app.game().catalogue, words, app)
+    except (BadUsage, Fault):
+        raise
+    except Refusal:
+        if "--players" not in (as_option(word).lower() for word in words):
+            raise
+    # A name was looked up in the GM's view, so the players' view has to word the refusal.
+    return parse(app.game().catalogue, words, app.campaign(True))
 
 
 def _submit(app: Context, typed: Parsed) -> Done:

@@ -26,7 +26,7 @@ def choices(
             who=who and match(who, [*table.characters, *table.coined()], "")
         )
         return game.known(table, kind, about) if kind else field.choices
-    except (Refusal, LookupError):
+    except (Refusal, LookupError, AttributeError):
         return ()
 
 

@@ -42,9 +42,6 @@ MEANT_AS_SECRETS = [
 ]
 
 
-AFTER_A_SPACE = pytest.mark.xfail(reason="a space after the backslash is taken as escaped")
-
-
 def public(table):
     with table.open() as campaign:
         return b"".join(campaign.export()).decode()
@@ -72,7 +69,7 @@ def test_ordinary_words_are_not_taken_for_the_option(table, text):
     assert table.when(f'note "{text}"') == f"#5 Note: {text}"
 
 
-@pytest.mark.parametrize("joint", ["\\\n", "\\\r\n", pytest.param("\\ \n", marks=AFTER_A_SPACE)])
+@pytest.mark.parametrize("joint", ["\\\n", "\\\r\n", "\\ \n"])
 def test_a_piped_line_that_goes_on_to_the_next_is_refused_with_all_its_parts(table, joint):
     shell = table.process("shell", stdin=subprocess.PIPE)
     printed, _ = shell.communicate(

@@ -519,7 +519,6 @@ def test_a_refusal_for_the_players_is_safe_to_paste(start, game):
     assert "not for the players" in table.refused("note x --players --dry-run")
 
 
-@pytest.mark.xfail(reason="the name is looked up in the GM's view, before --players is read")
 def test_a_slip_in_a_reveal_for_the_players_lists_no_secret_countdown(table):
     table.given("countdown add Zzyzx 3 --secret")
     assert "Zzyzx" not in table.refused("reveal flood --players")

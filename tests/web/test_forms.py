@@ -75,12 +75,7 @@ def test_every_example_can_be_given_by_its_form(game):
             assert sent(game, tag, **values)[:2] == (typed.command, typed.dice), line
 
 
-STAGED = pytest.mark.xfail(raises=AttributeError, reason="`encounter remove` cannot list its names")
-
-
-@pytest.mark.parametrize(
-    "name", [pytest.param(e, marks=[STAGED] * (e == "daggerheart")) for e in games.GAMES]
-)
+@pytest.mark.parametrize("name", games.GAMES)
 def test_every_form_can_be_drawn_whatever_is_on_the_table(name):
     game, drawn = games.load(name), set()
     for count, node in zip(range(600), Search(game, seed=2), strict=False):
