@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from jsonschema import Draft202012Validator
 from msgspec import to_builtins
 
 from ledger import games
@@ -30,7 +31,7 @@ def schema(game):
 
 @pytest.fixture
 def validator(schema):
-    made = pytest.importorskip("jsonschema").Draft202012Validator
+    made = Draft202012Validator
     made.check_schema(schema)
     return made(schema)
 
