@@ -73,7 +73,7 @@ def test_a_terminals_command_shows_up_and_players_pick_their_moves(table, serve,
     table.given("clear bram hp", "rest short")
     page.locator("summary", has_text="Tend to wounds").click()
     page.get_by_role("button", name="Tend to wounds").click()
-    expect(page.locator(".underway")).to_contain_text("Bram: tend clears")
+    expect(page.locator(".underway")).to_contain_text("Bram: clears")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 

@@ -53,7 +53,8 @@ def filled_in(field, value):
     if isinstance(value, tuple):
         parts = (":".join(each) if isinstance(each, tuple) else str(each) for each in value)
         return [("/" if field.kind == "parts" else ", ").join(parts)]
-    return ["" if value is None else str(value)]
+    # A number that was not given is left empty.
+    return ["" if value is None or (value == 0 and not field.required) else str(value)]
 
 
 @in_every_game
