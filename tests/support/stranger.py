@@ -117,7 +117,7 @@ class Log:
         dice, first = step.get("dice", []), self.entries[step["n"]]
         kind = entry["command"]["do"] if step is entry["revised"][0] else ""
         origins = {die[3] for die in dice}
-        if origins <= {"imported"} or (kind, origins) == ("correct", {"typed"}):
+        if not origins or (kind == "correct" and origins in ({"typed"}, {"imported"})):
             return
         if (kind, origins) == ("correct", {"carried"}) and "carried" in entry:
             return
@@ -127,6 +127,8 @@ class Log:
         fresh = {die[0]: die for die in entry.get("dice", ())}
         if kind == "reroll":
             require(dealt([fresh.get(die[0], die) for die in current], dice) == dice)
+        elif kind == "boost":
+            require(dealt([*current, *entry.get("dice", ())], dice) == dice)
         else:
             require(dealt(pool(first.get("dice", []), current), dice) == dice)
 

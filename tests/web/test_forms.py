@@ -61,9 +61,9 @@ def test_every_example_can_be_given_by_its_form(game):
             assert sent(game, tag, **values)[:2] == (typed.command, typed.dice), line
 
 
-@in_every_game
-def test_every_form_can_be_drawn_whatever_is_on_the_table(game):
-    drawn = set()
+@pytest.mark.parametrize("name", games.GAMES)
+def test_every_form_can_be_drawn_whatever_is_on_the_table(name):
+    game, drawn = games.load(name), set()
     for count, node in zip(range(600), Search(game, seed=2), strict=False):
         for who in (None, *node.table.characters) if count % 40 == 0 else ():
             panel = game.panel(node.table)
@@ -78,10 +78,10 @@ def test_every_form_can_be_drawn_whatever_is_on_the_table(game):
 
 def test_each_field_gets_the_input_that_suits_its_type(story):
     roll = form(story, "roll", "Mira")
-    assert {name: roll[name].kind for name in ("trait", "mod", "advantage", "helpers", "dice")} == {
+    assert {name: roll[name].kind for name in ("trait", "mod", "reaction", "helpers", "dice")} == {
         "trait": "choice",
         "mod": "number",
-        "advantage": "count",
+        "reaction": "flag",
         "helpers": "choices",
         "dice": "text",
     }

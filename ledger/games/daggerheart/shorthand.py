@@ -22,8 +22,7 @@ def sides(word: str) -> int:
 
 
 def roll(words: list[str], given: Given, lookup: Lookup) -> Sorted:
-    rollers, rest = _listed(words)
-    found = [*(("who", rollers) for _ in words[:1]), *_loose(rest)]
+    found = [*zip(["who"], words, strict=False), *_loose(words[1:])]
     # One bare number is a called total.
     is_called = "called" in dict(found)
     for field, word in found:
@@ -31,9 +30,8 @@ def roll(words: list[str], given: Given, lookup: Lookup) -> Sorted:
 
 
 def attack(words: list[str], given: Given, lookup: Lookup) -> Sorted:
-    targets, rest = _listed(words)
-    yield from (("who", targets) for _ in words[:1])
-    yield from _loose(rest)
+    yield from zip(["who"], words, strict=False)
+    yield from _loose(words[1:])
 
 
 def damage(words: list[str], given: Given, lookup: Lookup) -> Sorted:
@@ -44,9 +42,9 @@ def damage(words: list[str], given: Given, lookup: Lookup) -> Sorted:
     elif AMOUNT.fullmatch(text) or _is_damage(text):
         yield "amount", text
     elif words:
-        targets, rest = _listed(words)
-        yield "who", targets
-        yield from (("amount", " ".join(rest)) for _ in rest[:1])
+        yield from zip(
+            ("who", "amount"), filter(None, (words[0], " ".join(words[1:]))), strict=False
+        )
 
 
 def _is_damage(text: str) -> bool:
@@ -66,12 +64,6 @@ def typed_damage(text: str) -> tuple[str, set[str]]:
     known = {DAMAGE_WORDS[word] for word in words & DAMAGE_WORDS.keys()}
     unknown = set(re.findall(r"\w+", written.note.lower())) - DAMAGE_WORDS.keys()
     return (written.bare, known) if known and not unknown else (text, set())
-
-
-def _listed(words: list[str]) -> tuple[str, list[str]]:
-    """The first word, with those that its commas lead on to; and the others."""
-    last = next((at for at, word in enumerate(words) if not word.endswith(",")), len(words))
-    return "".join(words[: last + 1]), words[last + 1 :]
 
 
 def avoid(words: list[str], given: Given, lookup: Lookup) -> Sorted:
@@ -121,3 +113,8 @@ def count(words: list[str], given: Given, lookup: Lookup) -> Sorted:
     yield from zip(("who", "thing", *["amount"] * len(words)), words, strict=False)
     if words[2:] and is_signed(words[2]):
         yield "relative", ""
+
+
+def own_number(word: str) -> int | None:
+    """For a field whose default is 0: a typed 0 is None, so that it can outrank the library."""
+    return whole(word) or None
