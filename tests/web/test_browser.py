@@ -148,6 +148,8 @@ def test_a_planted_secret_is_in_no_response_that_a_players_browser_gets(table, s
     page.locator("#entry-7").click()
     expect(page.get_by_role("dialog")).to_contain_text("sealed")
     page.goto(links["Mira"] + "replay")
+    page.wait_for_selector("body[data-entry]")
+    page.unroute_all(behavior="ignoreErrors")
     page.context.close()
     assert sum("Mira rolls" in text for text in responses) >= 4
     assert not [text for text in responses if "zzyzx" in text]
