@@ -62,12 +62,15 @@ def correcting(entry: int, command: Command) -> Button:
     """Opens the command's own form, filled in as it was given."""
     command = command.as_given()
     given = {name: getattr(command, name) for name in fields_of(type(command))}
-    kept = msgspec.to_builtins(command).keys()
-    filled = {
-        name: words_of(field, value)
-        for name, value in _joined(given).items()
-        if (field := fields_of(type(command))[name]).ask and name in kept and value is not None
-    }
+    kept, filled = msgspec.to_builtins(command).keys(), {}
+    for name, value in _joined(given).items():
+        field = fields_of(type(command))[name]
+        if not field.ask or name not in kept:
+            continue
+        if value is not None:
+            filled[name] = words_of(field, value)
+        elif field.kind == "number" and not field.required:
+            filled[name] = ["0"]  # where 0 stands for "not given", a typed 0 is kept as None
     made = Tap(tag_of(command), filled=filled, title=f"Correct #{entry}", corrects=entry)
     return Button("Correct", "", msgspec.json.encode(made).decode(), True, False)
 

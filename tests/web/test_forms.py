@@ -157,3 +157,28 @@ def test_a_form_goes_through_the_seat_that_sent_it(table):
             with pytest.raises(Refusal, match=r"GM|not open to you"):
                 send(action, **values)
     assert (table["entry"], table["Mira.hope.value"]) == (5, 3)
+
+
+@pytest.mark.parametrize(
+    ("line", "field", "shown"),
+    [
+        ("foe add Toll Troll", "stress", None),
+        ("foe add Toll Troll --stress 0", "stress", ["0"]),
+        ("card add mira Sea Legs", "recall", None),
+        ("card add mira Slack Water", "recall", ["1"]),
+        ("card add mira Slack Water --recall 0", "recall", ["0"]),
+    ],
+)
+def test_a_correction_neither_adds_nor_drops_a_zero_that_outranks_the_library(
+    table, line, field, shown
+):
+    number = table.given("library add --sample", line)["entry"]
+    with table.open() as campaign:
+        before = campaign.history().table()
+        command = campaign.history().standing(number).step.full_command
+        tap = decode(taps.correcting(number, command).tap, type=Tap)
+        assert tap.filled.get(field) == shown
+        request = Request(uuid4().hex, tap.action, tap.filled, corrects=number)
+        assert act(campaign, Seat("gm", "GM"), request)["entry"] == number + 1
+        after = campaign.history().table()
+        assert (after.foes, after.characters) == (before.foes, before.characters)
