@@ -13,6 +13,7 @@ from ledger.cli.context import Context
 from ledger.cli.giving import give
 from ledger.cli.help import summary
 from ledger.cli.options import offered
+from ledger.core.advice import Terminal
 from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import listed, shortened
 from ledger.kit.catalogue import Verb, flags_of, spelling
@@ -64,7 +65,7 @@ class Root(click.Group):
             raise Refusal(
                 f"{within} cannot run `{name}`.",
                 "Run it in a terminal, as a command of its own.",
-                "A script may start with `new`." * (name == "new"),
+                Terminal("A script may start with `new`." * (name == "new")),
             )
         if self.get_command(ctx, name) is None and not ctx.resilient_parsing:
             raise self._unknown(ctx, name)
@@ -126,9 +127,8 @@ def as_refusal(error: click.UsageError) -> BadUsage:
     ctx = error.ctx
     see = f"{ctx.command_path if ctx else 'ledger'} --help"
     example = getattr(ctx and ctx.command, "examples", None)
-    return BadUsage(
-        error.format_message(), f"For example: ledger {example[0]}. See {see}" if example else see
-    )
+    hint = f"For example: ledger {example[0]}. See {see}" if example else see
+    return BadUsage(error.format_message(), Terminal(hint))
 
 
 @click.group(

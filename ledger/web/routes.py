@@ -39,6 +39,8 @@ SCRIPTS = ("acting", "dialog", "drawing", "finder", "live", "proof", "scrub", "s
 STATIC = {"table.css": "text/css", "play.css": "text/css"}
 STATIC |= {f"{name}.js": "text/javascript" for name in SCRIPTS}
 NO_LINK = "There is nothing here. Ask the GM for your link."
+FIND_IT = "Type a word or two, and pick from the list."
+GET_HELP = "Or type help and the name of a command."
 
 
 class RunCommand(Protocol):
@@ -273,8 +275,11 @@ def _refused(refusal: Refusal, seat: Seat, *, as_json: bool) -> Response:
         cause, hint = f"entry #{refusal.entry} was altered or damaged.", "Tell the GM."
     elif not seat.is_gm and isinstance(refusal, Fault):
         cause, hint = "the campaign cannot be reached just now.", "Tell the GM."
-    elif not (seat.is_gm and isinstance(refusal, Fault | BadUsage)):
+    elif not isinstance(refusal, Fault):
         hint = for_a_page(refusal.advice)
+        # Where a terminal would point to its help.
+        if isinstance(refusal, BadUsage) and refusal.advice and not (hint or refusal.next):
+            hint = f"{FIND_IT} {GET_HELP * seat.is_gm}"
     text = f"{pages.sentence(cause)} {hint}".strip()
     if as_json:
         html, stale = acting.refused(text, refusal, seat), isinstance(refusal, DrawTaken)

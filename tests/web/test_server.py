@@ -266,3 +266,19 @@ def test_only_the_gm_uploads_and_a_bad_file_is_refused_by_its_name(table, served
     assert upload("GM", "junk.json", b"{" * 70_000).json()["error"].startswith("Junk.json")
     assert "mine.toml" in upload("GM", "my/mine.toml", sample).json()["output"]
     assert "Toll Troll" in get(served.links["GM"] + "library?find=troll").text
+
+
+def test_a_mistyped_line_gets_advice_for_the_page_and_none_for_a_terminal(served):
+    for who, line in (("GM", "atack"), ("GM", "roll"), ("GM", "log --foo"), ("Mira", "mark")):
+        error = post(served, who, "act", line=line).json()["error"]
+        assert "pick from the list" in error
+        assert ("type help" in error) == (who == "GM")
+        assert not re.search("ledger|--help", error)
+    assert "Did you mean attack" in post(served, "GM", "act", line="atack").json()["error"]
+
+
+def test_undoing_a_disputed_entry_leaves_nothing_to_uphold(table, served):
+    table.given("damage bram 9", "dispute 5 why --by bram")
+    assert "Uphold" in get(served.links["GM"] + "audit?entry=5").text
+    post(served, "GM", "act", action="undo")
+    assert "Uphold" not in get(served.links["GM"] + "audit?entry=5").text
