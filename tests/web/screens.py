@@ -1,11 +1,19 @@
 """Devices, a crowded table, and the ways that people touch a page."""
 
-from tests.support.driver import Driver
+import subprocess
+
+from tests.support.driver import COMMAND, Driver
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 TV = {"viewport": {"width": 1920, "height": 1080}}
 NAMES = ("Mira", "Bram", "Zoë", "Odo", "Ilse", "Pim", "Quin", "Rue")
+
+
+class EmptyFolder:
+    def process(self, *words):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
+        return subprocess.Popen([*COMMAND, *words], **pipes)
 
 
 def crowded(characters=5, moths=2):

@@ -1,18 +1,10 @@
 """Whole evenings by taps alone, and by keys alone."""
 
-import subprocess
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.driver import COMMAND, ROOT, Driver
-from tests.web.screens import LAPTOP, button, crowded, submit
-
-
-class EmptyFolder:
-    def process(self, *words):
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
-        return subprocess.Popen([*COMMAND, *words], **pipes)
+from tests.support.driver import ROOT, Driver
+from tests.web.screens import LAPTOP, EmptyFolder, button, crowded, submit
 
 
 def choose(page, name):

@@ -3,7 +3,16 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.web.screens import LAPTOP, PHONE, TV, button, crowded, is_in_sight
+from tests.web.screens import LAPTOP, PHONE, TV, EmptyFolder, button, crowded, is_in_sight
+
+# Whether each one's text, cut or not, lies within it, and it within its card's header.
+IS_WHOLE = """(all) => all.map((each) => {
+    const text = new Range();
+    text.selectNodeContents(each.querySelector("button") ?? each);
+    const [inner, outer] = [text, each.parentElement].map((one) => one.getBoundingClientRect());
+    const { right } = each.getBoundingClientRect();
+    return inner.right <= right + 1 && inner.bottom <= outer.bottom + 3;
+})"""
 
 
 def test_the_gm_and_a_player_see_a_whole_fight_without_scrolling(serve, visit):
@@ -48,3 +57,26 @@ def test_axe_finds_nothing_on_any_screen(serve, visit):
             assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
     check(visit(links["Players"], TV), "TV")
     assert found == []
+
+
+def test_the_end_of_a_long_name_shows_on_every_screen(serve, visit):
+    table = crowded(characters=2, moths=1).given(
+        'set bram --name "Bramwell Ashgrove of the Far Fens"',
+        'foe add Toll Troll --count 2 --as "Lantern Guild Underkeeper of Locks"',
+    )
+    links = serve(table).links
+    for who, device in (("GM", LAPTOP), ("Mira", PHONE), ("Players", TV)):
+        names = visit(links[who], device).locator(".card > header > h3")
+        assert names.evaluate_all(IS_WHOLE) == [True] * 9, who
+
+
+def test_axe_finds_nothing_on_the_first_page_or_its_refusal(serve, visit):
+    link = serve(EmptyFolder()).links["GM"]
+    for scheme, device in (("light", LAPTOP), ("dark", PHONE)):
+        page = visit(link, device | {"color_scheme": scheme}, live=False)
+        assert Axe().run(page).response["violations"] == []
+        page.get_by_label("Its name").fill(" ")
+        button(page, "Start the campaign").click()
+        expect(page.get_by_role("alert")).to_be_visible()
+        assert Axe().run(page).response["violations"] == []
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
