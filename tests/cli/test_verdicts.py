@@ -4,6 +4,7 @@ import pytest
 
 from ledger import games
 from ledger.engine.journal import Journal
+from ledger.games.daggerheart.commands import LevelUp
 from ledger.kit.lines import parse
 from ledger.kit.split import split
 from projections.spelling import line_of
@@ -86,11 +87,21 @@ def test_an_entry_after_an_altered_one_is_not_blamed(table):
     assert "changed at #5, so #6 cannot be checked" in table.run("audit 6").said
 
 
+def sets_a_negative_level_up(command):
+    """Only Python can give one: in a typed level-up, a sign makes a change."""
+    values = (
+        (*command.traits.values(), *command.experiences.values())
+        if type(command) is LevelUp
+        else ()
+    )
+    return any(isinstance(each, int) and each < 0 for each in values)
+
+
 @pytest.mark.parametrize("name", games.GAMES)
 def test_the_command_of_an_audit_can_be_typed_again(name):
     for game, table, step in story(name, 400):
         command = step.full_command
-        if line := line_of(step):
+        if (line := line_of(step)) and not sets_a_negative_level_up(command):
             typed = parse(game.catalogue, split(line), None)
             assert game.admit(table, typed.command) == command, line
 

@@ -62,7 +62,11 @@ class HitPointsCleared(Amounted, tag="hp-cleared"):
 
 class StressMarked(Amounted, tag="stress-marked"):
     def tell(self) -> str:
-        return f"{self.who} marks {self.amount} Stress." * bool(self.amount)
+        return (
+            f"{self.who} marks {self.amount} Stress."
+            if self.amount
+            else f"{self.who} is at full Stress."
+        )
 
     def apply(self, table: Table) -> Table:
         return table.with_character(
