@@ -16,10 +16,12 @@ def test_from_an_empty_folder_to_a_fight_and_a_rest(serve, visit):
     gm.get_by_label("Its name").fill("The Fens")
     button(gm, "Start the campaign").click()
     gm.get_by_role("link", name="Fill the library").click()
+    gm.wait_for_selector("body[data-entry] [data-upload]")
     gm.locator("[type=file]").set_input_files(ROOT / "ledger/importers/library/sample.toml")
     button(gm, "Add the file").click()
     expect(gm.locator("main")).to_contain_text("5 adversaries")
     gm.goto(gm.url.removesuffix("library"))
+    gm.wait_for_selector("body[data-entry]")
     button(gm, "Add a character").click()
     for name, value in (("name", "Mira"), ("thresholds", "7/14"), ("armor", "2")):
         gm.locator(f"[name={name}]").fill(value)
