@@ -37,7 +37,10 @@ class _Dice(Value):
 
 class _Instead(Value):
     instead: Annotated[
-        str, Ask("The command that it should have been, or only what differs.", shape="COMMAND")
+        str,
+        Ask(
+            "The command that it should have been, or only what differs.", "", "COMMAND", "command"
+        ),
     ]
 
 

@@ -196,7 +196,7 @@ def build(catalogue: Catalogue, verb: Verb, given: Given, lookup: Lookup, **fixe
 
 def require_no_stray_secret(words: Iterable[str]) -> None:
     for word in words:
-        if found := STRAY.search(word):
+        if ("-" in word or not word.isascii()) and (found := re.search(STRAY, word)):
             raise stray_secret(f"inside its text ({found[0].strip()})")
 
 

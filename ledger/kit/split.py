@@ -9,8 +9,7 @@ from ledger.kit.slips import COMMENTED, STRAY, stray_secret
 SPECIAL = re.compile("[\"'“”‘#\\\\]")
 # As in a POSIX shell, except where that would trip someone at the table: an apostrophe within a
 # word and a Windows path's backslash are plain, #41 is no comment, and curly quotes work.
-PIECE = re.compile(
-    r"""
+PIECE = r"""(?x)
     (?P<space>\s+)
   | (?<!\S)(?P<comment>\#(?!\d).*)
   | "(?P<double>(?:[^"\\]|\\.)*)"
@@ -20,9 +19,7 @@ PIECE = re.compile(
   | \\(?P<escaped>[\s"'\#])
   | (?P<open>["“”]|(?<![^\s=])')
   | (?P<plain>[^\s"'“”\\=]+|.)
-    """,
-    re.VERBOSE,
-)
+    """
 
 
 def split(line: str) -> list[str]:
@@ -39,21 +36,25 @@ def split(line: str) -> list[str]:
 def _pieces(line: str) -> list[str]:
     words: list[list[str]] = []
     fresh = True
-    for piece in PIECE.finditer(line):
+    for piece in re.finditer(PIECE, line):
         kind = piece.lastgroup or ""
         if kind == "open":
             raise Refusal(
                 f"the quote {piece[0]} is never closed.",
                 "Close it, or put the text in double quotes.",
             )
-        if kind == "comment" and words and (STRAY.search(piece[0]) or COMMENTED.search(piece[0])):
+        if (
+            kind == "comment"
+            and words
+            and any(re.search(each, piece[0]) for each in (STRAY, COMMENTED))
+        ):
             raise stray_secret("after a #, which starts a comment")
         if kind in ("space", "comment"):
             fresh = True
             continue
         if fresh:
             words.append([])
-        elif STRAY.fullmatch(piece[0]) and kind == "plain":
+        elif re.fullmatch(STRAY, piece[0]) and kind == "plain":
             raise stray_secret("joined to the text")
         words[-1].append(
             re.sub(r'\\(["\\])', r"\1", piece[kind]) if kind == "double" else piece[kind]
