@@ -6,7 +6,7 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from ledger.campaign import Campaign, History
-from ledger.core.commands import OnRecord
+from ledger.core.commands import OnRecord, Undo
 from ledger.core.entry import Die, Entry, Step
 from ledger.core.refusals import RECOVER, Damaged
 from ledger.core.vocabulary import Value
@@ -85,8 +85,10 @@ def audit(campaign: Campaign, number: int) -> Audit:
         line_now=line_of(now) if by and now.full_command != first.full_command else None,
         by=entry.by,
         time=entry.time,
-        in_force=standing is not None or isinstance(entry.command, OnRecord),
-        fate=fate_by(entry, turn),
+        in_force=standing is not None
+        or isinstance(entry.command, OnRecord)
+        or _went_on(entry, turn),
+        fate=None if _went_on(entry, turn) else fate_by(entry, turn),
         now=tell(history, entry, step) if by else None,
         dice=first.full_dice,
         dice_now=now.full_dice if now.full_dice != first.full_dice else None,
@@ -134,3 +136,8 @@ def _other_tries(history: History, entry: Entry) -> list[Entry]:
         tries += again
         later += again
     return sorted(tries, key=lambda each: each.n)
+
+
+def _went_on(entry: Entry, turn: Entry | None) -> bool:
+    """A second undo goes further back, and leaves the first one standing."""
+    return turn is not None and type(entry.command) is type(turn.command) is Undo

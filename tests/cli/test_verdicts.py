@@ -152,3 +152,9 @@ def test_an_audit_reads_no_more_for_all_the_undos_since(table, monkeypatch, opti
     monkeypatch.setattr(Journal, "entries", lambda *given: seen.append(given) or read(*given))
     table.when(f"audit 5 {option}")
     assert len(seen) < 60
+
+
+def test_a_second_undo_leaves_the_first_standing(table):
+    first = table.given("note a", "note b").json("undo")["entry"]
+    found = table.given("undo").json(f"audit {first}")
+    assert (found["in_force"], "undid it" in found["sentence"]) == (True, False)
