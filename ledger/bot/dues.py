@@ -9,7 +9,7 @@ from ledger.core.envelope import digest
 from ledger.core.refusals import Refusal
 from ledger.core.usage import PLAYERS, Field
 from ledger.core.vocabulary import tag_of
-from ledger.kit.catalogue import Verb
+from ledger.kit.catalogue import Verb, verb_of
 from ledger.kit.completion import choices
 from ledger.mechanics.presence import Back
 from projections.feed import cued
@@ -29,7 +29,7 @@ class Due(NamedTuple):
 
     @property
     def verb(self) -> Verb:
-        return Verb(self.suggest.command, self.suggest.command.usage)
+        return verb_of(self.suggest.command)
 
     @property
     def questions(self) -> list[tuple[Field, list[str]]]:
@@ -55,7 +55,7 @@ def dues(history: History) -> list[Due]:
     ]
     offered = {each.suggest.command for each in found}
     for suggest in (each for owed in game.panel(table).owed for each in owed.options):
-        verb = Verb(suggest.command, suggest.command.usage)
+        verb = verb_of(suggest.command)
         name = suggest.given.get("by") or suggest.given.get("who")
         character = table.characters.get(name) if verb.usage.by == PLAYERS else None
         is_nobodys = not name and "who" in verb.fields and verb.fields["who"].named == "character"

@@ -99,11 +99,17 @@ class Verb:
         return cleandoc(self.command.__doc__ or "")
 
 
+@cache
+def verb_of(command: Any) -> Verb:
+    """One for each command, so that what it works out is kept."""
+    return Verb(command, command.usage)
+
+
 class Catalogue:
     """Nothing about a command is worked out until it is asked for, which keeps start-up short."""
 
     def __init__(self, commands: Iterable[type[Command]]) -> None:
-        self.verbs = {tag_of(each): Verb(each, each.usage) for each in commands if each.usage}
+        self.verbs = {tag_of(each): verb_of(each) for each in commands if each.usage}
         self.families: dict[str, list[Verb]] = {}
         for verb in self.verbs.values():
             self.families.setdefault(verb.usage.syntax.partition(" ")[0], []).append(verb)

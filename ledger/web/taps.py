@@ -9,7 +9,7 @@ from ledger.core.advice import Suggest
 from ledger.core.commands import Reveal, Rewind, Ruling
 from ledger.core.usage import FURTHER, PLAYERS, Field, fields_of
 from ledger.core.vocabulary import Command, tag_of
-from ledger.kit.catalogue import Verb
+from ledger.kit.catalogue import Verb, verb_of
 from ledger.mechanics.panel import Offer
 from ledger.web import forms
 from ledger.web.forms import Tap
@@ -30,7 +30,7 @@ class Button(NamedTuple):
 def button(offer: Offer) -> Button:
     command, made = offer.suggest.command, tap(offer)
     grave = command.grave or issubclass(command, PREVIEWED)
-    missing = forms.needed(Verb(command, command.usage)) - made.values.keys()
+    missing = forms.needed(verb_of(command)) - made.values.keys()
     asks = bool(made.ask or missing or grave)
     # What a grave step does is too long for a button, and is told when it asks.
     detail = "" if grave else offer.detail
@@ -40,7 +40,7 @@ def button(offer: Offer) -> Button:
 
 def tap(offer: Offer) -> Tap:
     suggest = offer.suggest
-    known = Verb(suggest.command, suggest.command.usage).fields
+    known = verb_of(suggest.command).fields
     given = _joined(suggest.given)
     values, ask, filled = {}, {}, {}
     for name, value in suggest.fields.items():
@@ -111,7 +111,7 @@ def suggested(suggests: Iterable[Suggest], *, gm: bool) -> list[Button]:
     for each in suggests:
         usage = each.command.usage
         if issubclass(each.command, Command) and (gm or usage.by == PLAYERS):
-            verb = Verb(each.command, usage)
+            verb = verb_of(each.command)
             values = (str(v) for v in each.given.values() if isinstance(v, str) and v)
             name = title(verb)
             label, detail = (each.why, name) if each.why else (name, ", ".join(values))
