@@ -16,9 +16,9 @@ from ledger.kit.completion import choices, next_words
 from ledger.kit.lines import Given, Parsed, build
 from ledger.kit.split import split
 from ledger.mechanics.names import fold, match
-from ledger.mechanics.values import whole
+from ledger.mechanics.values import repeated
 
-MOST_CHOICES, CHOICE, MOST_REPEATS = 25, 100, 100
+MOST_CHOICES, CHOICE = 25, 100
 # One KEY=VALUE ends at a comma or a space, if another follows it.
 PAIR = re.compile(r"[^=]+=\s*[^\s=,]+(?=\s+[^=,]+=)|[^=]+=[^=]*(?=,[^=,]+=)|.+")
 
@@ -65,9 +65,7 @@ def _words(field: Field, typed: str) -> list[str]:
     if field.kind == "flag":
         return [""] * (match(typed, ("true", "yes", "false", "no"), "answer") in ("true", "yes"))
     if not field.takes_a_value:
-        if (count := whole(typed)) < 0:
-            raise BadUsage(f"the {field.label} is a whole number from 0 up.", "Leave out the sign.")
-        return [""] * min(count, MOST_REPEATS)
+        return repeated(field, typed)
     if field.repeats:
         parts = PAIR.findall(typed) if field.kind == "pairs" else typed.split(",")
         return [word for part in parts if (word := part.strip(" ,"))]

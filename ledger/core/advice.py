@@ -31,10 +31,7 @@ class Suggest:
 
     def words(self) -> list[str]:
         """The command as it is typed."""
-        left = dict(self.fields)
-        for first, others in FURTHER.items():
-            if further := left.pop(others, ()):
-                left[first] = ",".join((left[first], *further))
+        left = with_targets_joined(self.fields)
         words: list[str] = []
         for shape, field, optional, _ in places_of(self.command):
             if field and left.get(field.name) is not None:
@@ -81,6 +78,15 @@ class Terminal(str):
 
 
 Advice = str | Suggest | Adjust
+
+
+def with_targets_joined(fields: dict[str, Any]) -> dict[str, Any]:
+    """Several targets are one word, with commas."""
+    joined = dict(fields)
+    for first, others in FURTHER.items():
+        if further := joined.pop(others, ()):
+            joined[first] = ",".join((joined[first], *further))
+    return joined
 
 
 def for_a_terminal(advice: Sequence[Advice]) -> str:

@@ -10,6 +10,7 @@ from ledger.core.usage import Field, options
 from ledger.mechanics.changes import Change
 from ledger.mechanics.names import match
 
+MOST_REPEATS = 100
 WHOLE = re.compile(r"[+-]?\d{1,15}")
 PARTS = re.compile(r"\s*[/,|]\s*|(?<=\d)(?:-|\s+-\s+)(?=\d)|\s+")
 PAIR = re.compile(r"\s*(.+?)\s*(?:[=:]\s*|(?=[+-]\d))([+-]?\d{1,9})\s*(?:,|$)")
@@ -55,6 +56,13 @@ def whole(word: str) -> int:
     if not WHOLE.fullmatch(text):
         raise BadUsage(f"{shortened(word)!r} is not a whole number of a sensible size.")
     return int(text)
+
+
+def repeated(field: Field, word: str) -> list[str]:
+    """The words for a flag that is given so many times, where a form takes that as a number."""
+    if (count := whole(word)) < 0:
+        raise BadUsage(f"the {field.label} is a whole number from 0 up.", "Leave out the sign.")
+    return [""] * min(count, MOST_REPEATS)
 
 
 def is_signed(word: str) -> bool:

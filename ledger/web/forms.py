@@ -15,9 +15,8 @@ from ledger.kit.completion import choices
 from ledger.kit.game import Game
 from ledger.mechanics.changes import Change
 from ledger.mechanics.library import Library
-from ledger.mechanics.values import whole
+from ledger.mechanics.values import repeated
 
-MOST_REPEATS = 100
 MOST_UNFOLDED = 5
 MOST_PAIRS = 8
 # One KEY=VALUE ends where the next begins. A value may have commas, and a key may have spaces.
@@ -158,9 +157,7 @@ def words(verb: Verb, suggest: Suggest, values: Mapping[str, list[str]]) -> Word
 
 def _words(verb: Verb, field: Field, typed: list[str]) -> list[str]:
     if field.repeats and not field.takes_a_value:
-        if (count := whole(typed[0])) < 0:
-            raise Refusal(f"the {field.label} is a whole number from 0 up.", "Leave out the sign.")
-        return [""] * min(count, MOST_REPEATS)
+        return repeated(field, typed[0])
     if field.kind == "pairs":
         return [
             pair.strip() for each in typed for pair in NEXT_PAIR.split(SPACED.sub(r"\1,", each))

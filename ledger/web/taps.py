@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from ledger.core.advice import Suggest
+from ledger.core.advice import Suggest, with_targets_joined
 from ledger.core.commands import Reveal, Rewind, Ruling
-from ledger.core.usage import FURTHER, PLAYERS, Field, fields_of
+from ledger.core.usage import PLAYERS, Field, fields_of
 from ledger.core.vocabulary import Command, tag_of
 from ledger.kit.catalogue import Verb, verb_of
 from ledger.mechanics.panel import Offer
@@ -41,7 +41,7 @@ def button(offer: Offer) -> Button:
 def tap(offer: Offer) -> Tap:
     suggest = offer.suggest
     known = verb_of(suggest.command).fields
-    given = _joined(suggest.given)
+    given = with_targets_joined(suggest.given)
     values, ask, filled = {}, {}, {}
     for name, value in suggest.fields.items():
         if name not in known or value is None or value == []:
@@ -63,7 +63,7 @@ def correcting(entry: int, command: Command) -> Button:
     command = command.as_given()
     given = {name: getattr(command, name) for name in fields_of(type(command))}
     kept, filled = msgspec.to_builtins(command).keys(), {}
-    for name, value in _joined(given).items():
+    for name, value in with_targets_joined(given).items():
         field = fields_of(type(command))[name]
         if not field.ask or name not in kept:
             continue
@@ -87,15 +87,6 @@ def words_of(field: Field, value: Any) -> list[str]:
         parts = [":".join(each) if isinstance(each, tuple) else str(each) for each in value]
         return parts if field.repeats else [",".join(parts)]
     return [str(value)]
-
-
-def _joined(given: dict[str, Any]) -> dict[str, Any]:
-    """Several targets are one word, with commas."""
-    return given | {
-        first: ",".join((given[first], *given[others]))
-        for first, others in FURTHER.items()
-        if given.get(others)
-    }
 
 
 def title(verb: Verb) -> str:
