@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from ledger.bot.binding import seat_of
+from ledger.web import links
 from tests.support.driver import FROZEN, read, thawed
 
 
@@ -33,3 +35,12 @@ def test_a_frozen_campaign_plays_on(frozen):
     table.given("dice d20", "undo", "rewind 3", "undo")
     assert table.json("verify")["entries"] == answers["verify"]["entries"] + 4
     assert table["characters"].keys() == answers["status"]["characters"].keys()
+
+
+def test_the_links_and_discord_seats_of_a_frozen_campaign_open_the_same_characters():
+    given = dict(
+        line.split(" ", 1) for line in read(FROZEN / "daggerheart-merged.links").splitlines()
+    )
+    with thawed("daggerheart-merged").open() as campaign:
+        assert {token: seat.name for token, seat in links.seats(campaign).items()} == given
+        assert seat_of(campaign, channel=2, member=4).who == list(given.values())[2]

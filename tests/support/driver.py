@@ -101,7 +101,7 @@ class Driver:
 
 
 def thawed(name):
-    """A copy of a campaign that release 0.1.0 made."""
+    """A copy of a campaign that an earlier release made."""
     shutil.copyfile(FROZEN / f"{name}.ledger", "table.ledger")
     return Driver()
 
