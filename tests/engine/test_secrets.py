@@ -265,3 +265,18 @@ def test_a_players_copy_verifies_a_correction_however_little_is_remembered(table
     table.given("note plot --secret", "note a", "strike 6", "note b", "note c", "strike 4")
     monkeypatch.setattr("ledger.engine.journal.REMEMBERED", 1)
     assert "#8 Note: b" in public(table)
+
+
+@pytest.mark.parametrize("revealed", [[6], [5, 6], [6, 7], [5, 7]])
+def test_revealing_part_of_a_staged_encounter_leaves_the_players_record_sound(table, revealed):
+    table.given(
+        "foe add Guard --hp 3 --in Gate",
+        "foe add Ogre --hp 8 --in Gate",
+        "encounter remove gate guard",
+        *(f"reveal {number}" for number in revealed),
+        "export players.jsonl",
+    )
+    for number in range(5, table["entry"] + 1):
+        assert table.json(f"audit {number} --players")["verdict"] in ("no dice", "secret")
+    assert table.json("verify players.jsonl")["ok"]
+    assert table.json("verify --players")["ok"]

@@ -182,7 +182,12 @@ class Verifier:
             raise
         except Refusal:
             return  # It rests on another secret.
-        if not corrections.same(today, step) and not reader.game.fixed_since(holder, table, step):
+        if corrections.same(today, step) or reader.game.fixed_since(holder, table, step):
+            return
+        # A secret step may add to secret state that this copy lacks, as a staged adversary joins
+        # those who were staged before it. One with dice, or with no effect, is always held to it.
+        changes_secrets = any(event.apply(table) is not table for event in step.full_events)
+        if step.full_dice or not (self._partial and changes_secrets):
             raise Damaged(holder.n, NOT_DECIDED)
 
     def _correction(self, entry: Entry) -> Moment:
