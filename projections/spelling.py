@@ -1,44 +1,9 @@
-"""A stored command, as it could be typed again."""
+"""A stored step, as it could be typed again."""
 
-from itertools import takewhile
-from typing import Any, cast
-
-from msgspec import to_builtins
-
-from ledger.core.advice import Suggest
 from ledger.core.commands import Correct, Secret
 from ledger.core.entry import Entry, Step
 from ledger.core.text import quoted
-from ledger.core.usage import FURTHER, Lookup, fields_of
-from ledger.core.vocabulary import Command
-
-
-def spelled(command: Command, without: str = "") -> str:
-    """The words that give this command, or "" if only the ledger itself makes it."""
-    if command.usage is None:
-        return ""
-    command, fields, given = command.as_given(), fields_of(type(command)), {}
-    for name in sorted(fields.keys() & to_builtins(command).keys() - {without}):
-        if ask := fields[name].ask:
-            value = getattr(command, name)
-            given[name] = (",".join(map(str, value)),) if ask.once else value
-        elif name in FURTHER.values():
-            given[name] = getattr(command, name)
-    for name in _implied(command, given):
-        del given[name]
-    return " ".join(Suggest(type(command), **given).words())
-
-
-def _implied(command: Command, given: dict[str, Any]) -> set[str]:
-    """The flags that a shorthand reads from the other words, as from the sign of a number."""
-    fields, usage = fields_of(type(command)), command.usage
-    flags = {name for name in given if fields[name].kind == "flag"}
-    if not (flags and usage and usage.shorthand):
-        return set()
-    words = Suggest(type(command), **given).words()[1:]
-    loose = list(takewhile(lambda word: not word.startswith("--"), words))
-    # A stored command has numbers where a typed one may have names, so nothing is looked up.
-    return flags & dict(usage.shorthand(loose, {}, cast(Lookup, None))).keys()
+from ledger.kit.spelling import spelled
 
 
 def line_of(step: Step) -> str:
