@@ -15,9 +15,9 @@ from ledger.core.vocabulary import Command, RollEvent, Value
 from ledger.dice.counting import Fall, TooMany, Watched, chances
 from ledger.dice.sources import Dice, Recorded, StandIn
 from ledger.kit.game import Game
+from ledger.kit.spelling import spelled
 from ledger.mechanics.turn import Reroll
 from projections.changes import Change, compare, readings
-from projections.spelling import spelled
 
 K = TypeVar("K", bound=Hashable)
 Decide = Callable[[Dice], tuple[Step, Any]]

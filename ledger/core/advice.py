@@ -11,6 +11,7 @@ class Suggest:
     """A command with some of its fields filled in, and perhaps why.
 
     `...` is a field that is still to be given, and a list is the choices for one.
+    `dice` and `note` may be given too, as text, though they are no fields of the command.
     """
 
     def __init__(self, command: Any, why: str = "", /, **fields: Any) -> None:
@@ -39,8 +40,12 @@ class Suggest:
             elif not optional:
                 words.append(shape)
             left.pop(field.name if field else "", None)
+        fields = fields_of(self.command)
         for name, value in left.items():
-            words += _as_option(fields_of(self.command)[name], value)
+            if name in fields:
+                words += _as_option(fields[name], value)
+            else:
+                words += [f"--{name}", quoted(value)]
         return words
 
 

@@ -12,7 +12,7 @@ from ledger.core.vocabulary import Amount, Command, Count, EntryNumber, NewName,
 FORMAT = 1
 # The revision of the rules that all games share: pointers, hidden parts, and shared commands.
 # It rises in any release that changes one, or that adds to what is stored.
-ENGINE = 2
+ENGINE = 3
 
 START, AT_THE_TABLE = Section("Start"), Section("At the table")
 TAKE_BACK, DISPUTES = Section("Look back, and take back"), Section("Settle a dispute")

@@ -26,7 +26,7 @@ from ledger.mechanics.names import CountdownName, Who, require_distinct, require
 from ledger.mechanics.panel import Card, Offer, Owed, Panel, Reading, Underway
 from ledger.mechanics.settings import Setting
 from ledger.mechanics.table import Member, Table
-from ledger.mechanics.turn import Events, Fix, Turn, admits, after, decides
+from ledger.mechanics.turn import Events, Fix, Turn, admits, after, closes, confirms, decides
 
 __all__ = [
     "PLAYERS", "Amount", "Aside", "Ask", "BadUsage", "Blow", "Card", "Command", "Count",
@@ -34,6 +34,6 @@ __all__ = [
     "Event", "Events", "Fix", "Game", "Give", "Lookup", "Member", "Modifier", "Named", "NewName",
     "Notation", "Offer", "Omit", "Owed", "Panel", "Quiet", "Reading", "Refusal", "RollEvent",
     "Section", "Setting", "Suggest", "Table", "Text", "Turn", "Underway", "Value", "Voice", "Who",
-    "Word", "admits", "after", "counted", "decides", "listed", "on_sheet", "require_distinct",
-    "require_new", "sentence", "shortened", "signed",
+    "Word", "admits", "after", "closes", "confirms", "counted", "decides", "listed", "on_sheet",
+    "require_distinct", "require_new", "sentence", "shortened", "signed",
 ]  # fmt: skip

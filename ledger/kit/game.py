@@ -131,7 +131,8 @@ class Game(Generic[T]):
         self._checks: dict[type, Any] = dict.fromkeys(
             (Create, ChangeSettings), self._admit_settings
         ) | marked("admits")
-        self._after = marked("after")
+        self._after, self._confirms = marked("after"), marked("confirms")
+        self._closing = [rule for rule in dict.fromkeys(found) if hasattr(rule, "closes")]
         self._require(self._unfinished())
 
     def _unfinished(self) -> Iterator[str]:
@@ -205,6 +206,11 @@ class Game(Generic[T]):
                 check(table, each, typed)
         return command
 
+    def confirm(self, table: T, command: Command) -> None:
+        """Refuse a command that could mean two things, where a terminal takes the likelier."""
+        if check := self._confirms.get(type(command)):
+            check(table, self.admit(table, command))
+
     def checked(self, command: Command) -> Command:
         """The command as this game's own, within its limits."""
         kind = self.commands.get(tag_of(command)) if isinstance(command, Command) else None
@@ -239,6 +245,8 @@ class Game(Generic[T]):
         secret: list[Event] = []
         for each in _decided(command):
             self._run(turn, rule(turn, each), public, secret)
+        for closing in self._closing:
+            self._run(turn, closing(turn, table), public, secret)
         dice.finish()
         rolled, shown = tuple(dice.rolled), self._shown(table, command)
         if shown is None:

@@ -10,17 +10,24 @@ from ledger.core.usage import FURTHER, Lookup, fields_of
 from ledger.core.vocabulary import Command
 
 
-def spelled(command: Command, without: str = "") -> str:
-    """The words that give this command, or "" if only the ledger itself makes it."""
-    if command.usage is None:
-        return ""
+def given_fields(command: Command) -> dict[str, Any]:
+    """The fields that someone would give to make this command, less those left at their default."""
     command, fields, given = command.as_given(), fields_of(type(command)), {}
-    for name in sorted(fields.keys() & to_builtins(command).keys() - {without}):
+    for name in sorted(fields.keys() & to_builtins(command).keys()):
         if ask := fields[name].ask:
             value = getattr(command, name)
             given[name] = (",".join(map(str, value)),) if ask.once else value
         elif name in FURTHER.values():
             given[name] = getattr(command, name)
+    return given
+
+
+def spelled(command: Command, without: str = "") -> str:
+    """The words that give this command, or "" if only the ledger itself makes it."""
+    if command.usage is None:
+        return ""
+    given = given_fields(command)
+    given.pop(without, None)
     for name in _implied(command, given):
         del given[name]
     return " ".join(Suggest(type(command), **given).words())

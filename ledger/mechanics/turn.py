@@ -115,6 +115,19 @@ def admits(command: type[Command]) -> Callable[[F], F]:
     return _marker("admits", command)
 
 
+def confirms(command: type[Command]) -> Callable[[F], F]:
+    """Marks `check(table, command)`, which refuses to guess where a tap cannot say enough.
+
+    It runs for the page and for Discord. Its refusal suggests each thing that could be meant.
+    """
+    return _marker("confirms", command)
+
+
+def closes(rule: F) -> F:
+    """Marks `rule(turn, before)`, which yields what follows from any step, once it is decided."""
+    return _marker("closes", Command)(rule)
+
+
 def after(event: type[Event]) -> Callable[[F], F]:
     """Marks `rule(turn)`, which yields what a game adds to a shared event."""
     return _marker("after", event)

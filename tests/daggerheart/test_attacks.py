@@ -214,7 +214,6 @@ def test_owed_damage_blocks_nothing(fight):
 @pytest.mark.parametrize(
     "lines",
     [
-        ["attack wolf 1,2 --by mira"],
         ["rest short", "rest interrupt"],
         ["session end"],
         ["foe remove ogre", "foe add Ogre --hp 8"],
@@ -230,7 +229,7 @@ def test_owed_damage_lapses(fight, lines):
 def test_an_amount_settles_only_what_was_owed_to_its_target(fight):
     fight.given("attack foes 12,4 --by mira", "damage wolf 1")
     assert fight["damage_owed"] == {"Mira": ["Ogre"]}
-    assert marked(fight.given("damage 8"), "Ogre", "Wolf") == [2, 1]
+    assert marked(fight.given("damage --total 8"), "Ogre", "Wolf") == [2, 1]
 
 
 def test_an_amount_settles_the_latest_of_two_hits(fight):
@@ -244,7 +243,7 @@ def test_owed_damage_can_be_taken_one_target_at_a_time(fight):
 
 
 def test_owed_damage_passes_over_someone_who_has_fallen_since(fight):
-    fight.given("attack foes 12,4 --by mira", "mark ogre hp 8", "damage 5")
+    fight.given("attack foes 12,4 --by mira", "mark ogre hp 8", "damage --total 5")
     assert marked(fight, "Ogre", "Wolf") == [8, 2]
 
 

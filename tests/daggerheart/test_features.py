@@ -159,7 +159,9 @@ def test_a_critical_does_not_add_the_most_of_a_held_die(fight):
 
 
 @pytest.mark.parametrize("holder", ["mira", "bram"])
-@pytest.mark.parametrize("lines", [["damage 9 --spend prayer"], ["damage 9", "boost {} prayer"]])
+@pytest.mark.parametrize(
+    "lines", [["damage --total 9 --spend prayer"], ["damage --total 9", "boost {} prayer"]]
+)
 def test_a_die_is_spent_against_damage_to_its_holder_or_an_ally(fight, holder, lines):
     fight.given(f"hold {holder} Prayer d4 3 --rolled", "attack mira 15 --by ogre")
     assert marked(fight.given(*(line.format(holder) for line in lines)), "Mira") == [1]

@@ -5,6 +5,7 @@ from unittest import mock
 import pytest
 
 from ledger import games
+from ledger.games.daggerheart.events.attacks import DamageOwed
 from tests.daggerheart.looks import fallen, marked, result, state
 from tests.support import stranger
 from tests.support.driver import Driver, read
@@ -26,7 +27,9 @@ ENTRIES = [
     (("foe add troll --in Toll",), "encounter start toll", "foe add wisp"),
     ((), "attack foes 12,4 --by mira", "attack wolf --by bram --dice 12,4"),
     ((), "attack party 15 --by ogre --fear 1", "attack mira --by wolf --dice 15"),
-    ((HIT,), "damage --dice 8", "damage 3"),
+    ((HIT,), "damage --dice 8", "damage --total 3"),
+    ((HIT,), "drop", "damage ogre 3 --other"),
+    (("attack foes 12,4 --by mira",), "damage wolf --dice 2", "drop wolf"),
     (("attack party 20 --by ogre",), "damage --dice 3", "damage mira 2"),
     (("foe add mudling --count 3",), "damage mudling1 8", "damage mudling1 8 --spill none"),
     ((), "hold party Rally d6", "hold mira Prayer 2d4 --rolled --dice 1,2"),
@@ -125,12 +128,13 @@ def test_a_forged_weapon_roll_is_caught(table):
     assert "entry #7 has results that do not follow" in found.said
 
 
-# Each fix: the rule as the first revision had it, a story that ends in the entry that it changes,
+# Each fix: the rule as it was before, a story that ends in the entry that it changes,
 # and what that entry did then.
 def nothing(*_):
     return ()
 
 
+OGRE = "foe add Ogre --hp 8 --difficulty 9 --damage 1d6"
 EARLIER = {
     "Hidden now counts": (
         {"conditions.swaying": nothing},
@@ -173,6 +177,21 @@ EARLIER = {
         ["level-up mira --hp 1"],
         ("Mira.hp.max", 1),
     ),
+    "outlasts its attacker's next attack": (
+        {"owed.owe": lambda table, by, owing: DamageOwed(by, owing)},
+        [OGRE, "attack mira 19 --by ogre", "attack mira 19 --by ogre"],
+        ("damage_owed", {"Ogre": ["Mira"]}),
+    ),
+    "a hit that lapses is now named": (
+        {"owed.lapse": nothing},
+        [OGRE, "attack mira 19 --by ogre", "foe clear"],
+        ("damage_owed", {}),
+    ),
+    "one damage roll for all": (
+        {"damage_roll._left_for": lambda *_: None},
+        [OGRE, OGRE, "attack foes 9,4 --by mira", "damage ogre2"],
+        ("damage_owed", {"Mira": ["Ogre"]}),
+    ),
 }
 
 
@@ -180,10 +199,11 @@ def test_each_fix_has_a_story():
     assert len(games.load("daggerheart").fixes) == len(EARLIER)
 
 
-@pytest.mark.parametrize("revision", [1, 2])
+@pytest.mark.parametrize("is_older", [True, False])
 @pytest.mark.parametrize("fix", EARLIER)
-def test_a_fix_excuses_only_an_entry_of_the_first_revision(fix, revision, monkeypatch):
+def test_a_fix_excuses_only_an_entry_of_an_earlier_revision(fix, is_older, monkeypatch):
     game, (rules, lines, (path, value)) = games.load("daggerheart"), EARLIER[fix]
+    (revision,) = (each.revision - is_older for each in game.fixes if fix in each.what)
     with mock.patch.dict(vars(game), revision=revision), monkeypatch.context() as earlier:
         vars(game).pop("codec", None)
         table = Driver().given("new T", "add Mira --hp 6 --evasion 11", *lines[:-1])
@@ -191,7 +211,7 @@ def test_a_fix_excuses_only_an_entry_of_the_first_revision(fix, revision, monkey
             earlier.setattr(f"ledger.games.daggerheart.rules.{rule}", as_it_was, raising=False)
         number = table.json(lines[-1])["entry"]
     assert table[path] == value
-    if revision == 1:
+    if is_older:
         assert table.json("verify")["other_rules"] == 1
         assert fix in table.when(f"audit {number}")
     else:

@@ -97,6 +97,7 @@ class Tactics(Value):
     immune: tuple[DamageType, ...] = ()
     experiences: dict[str, int] = {}
     features: dict[str, Cost] = {}  # its actions and reactions
+    always_direct: bool = False  # all of its attacks ignore armor
 
 
 class StatBlock(Value):

@@ -9,7 +9,7 @@ from ledger.games.daggerheart.blocks import SPELL, TRAITS, UNARMED, Cost
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.events.tracks import ArmorUsed, DamageTaken
 from ledger.games.daggerheart.rules.weapons import choices, wielded
-from ledger.games.daggerheart.state import TRACKS, Owing, Rest, Table
+from ledger.games.daggerheart.state import TRACKS, Pending, Rest, Table
 from ledger.kit import Offer, Suggest, listed
 from ledger.mechanics import presence
 from ledger.mechanics.countdowns import running
@@ -34,8 +34,7 @@ def offers(table: Table, who: str) -> Iterator[Offer]:
         armor = offer("The last hit", "Mark an Armor Slot", commands.UseArmor)
         yield armor.at("due", detail="1 HP less", cue=_unarmored_hit)
         yield armor.at("up", reading="Armor", cue=_unarmored_hit)
-    if who in table.pending:
-        yield _damage(who, table.pending[who])
+    yield from (_damage(table, hit) for hit in table.pending if hit.by == who)
     if character.away:
         yield offer("The party", "Come back", presence.Back).at("due")
         return
@@ -70,12 +69,15 @@ def _unarmored_hit(event: Event) -> bool | None:
     return False if isinstance(event, ArmorUsed) else None
 
 
-def _damage(by: str, owing: Owing) -> Offer:
-    dice = " ".join(filter(None, (words.summed(owing.terms), "critical" * bool(owing.critical))))
-    roll = Offer(
-        f"{by} hit {listed(owing.targets)}", "Roll damage", Suggest(commands.Damage, by=by)
-    )
-    return roll.at("due", detail=dice)
+def _damage(table: Table, hit: Pending) -> Offer:
+    roll = Suggest(commands.Damage, **commands.choosing(table, hit))
+    label = "Deal the same damage" if hit.owing.rolled else "Roll damage"
+    return Offer(_heading(table, hit), label, roll, "due", detail=words.owed(hit.owing))
+
+
+def _heading(table: Table, hit: Pending) -> str:
+    which = f" (hit {hit.place})" if len(table.owed[hit.by]) > 1 else ""
+    return f"{hit.by} hit {listed(hit.owing.targets)}{which}"
 
 
 def _death_moves(character: Character) -> Iterator[Offer]:
@@ -178,7 +180,7 @@ def for_gm(table: Table) -> Iterator[Offer]:
     gain = Offer("Fear", "Gain Fear", Suggest(commands.Gain, resource="fear"))
     spend = Offer("Fear", "Spend Fear", Suggest(commands.Spend, resource="fear"))
     yield from stepping("Fear", gain, spend)
-    yield from (_damage(by, owing) for by, owing in table.pending.items() if by in table.foes)
+    yield from (_damage(table, hit) for hit in table.pending if hit.by in table.foes)
     sheet = dict.fromkeys(("name", "calling", "thresholds", "armor", "hp", "evasion", "level"), ...)
     add = Suggest(commands.Add, **sheet, traits=..., experiences=...)
     yield Offer("The party", "Add a character", add, "roll")
@@ -200,6 +202,9 @@ def for_gm(table: Table) -> Iterator[Offer]:
         yield from _harm(each.name, armor=...)
     for name in table.foes:
         yield from _adversary(table, name)
+    for hit in table.pending:
+        drop = Suggest(commands.DropHit, **commands.choosing(table, hit))
+        yield Offer(_heading(table, hit), "Drop it", drop, "due")
 
 
 def _harm(who: str, **asked: object) -> Iterator[Offer]:

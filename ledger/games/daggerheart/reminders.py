@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from ledger.core.text import whose
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.blocks import Bonuses
 from ledger.games.daggerheart.character import TIERS, Character, Sheet, has
@@ -76,10 +77,23 @@ def _after(outcome: Outcome[Table], event: Event) -> Reminders:
             yield from _in_play(after.characters[who], event.changed)
         case rests.RestFinished(length) if isinstance(command, commands.FinishRest):
             yield from _left_undone(before, after, length == "long" and not command.tick)
+        case death.Fell(who) | foes.FoeDefeated(who):
+            yield from _still_waiting(after, who)
         case rests.RestBegun(salvaged=True):
             yield _say("The party can take that short rest now, before the fight.")
         case death.ScarGained(who, ""):
             yield _say("To say what the scar is", Suggest(commands.DescribeScar, who=who))
+
+
+def _still_waiting(table: Table, fallen: str) -> Reminders:
+    for by, hits in table.owed.items():
+        if any(fallen in hit.owing.targets for hit in hits):
+            yield _say(f"{whose(by)} other hit on {fallen} lapses, unless armor keeps them up.")
+    for hit in table.pending:
+        if hit.by == fallen:
+            drop = Suggest(commands.DropHit, **commands.choosing(table, hit))
+            targets = listed(hit.owing.targets)
+            yield _say(f"{whose(fallen)} hit on {targets} still waits. To drop it", drop)
 
 
 def _text(outcome: Outcome[Table], kind: str, name: str, feature: str = "") -> Reminders:
@@ -106,7 +120,8 @@ def _rolled(outcome: Outcome[Table], roll: rolls.Rolled) -> Reminders:
         yield from _text(outcome, "weapon", roll.weapon)
     if roll.weapon in character.cards:
         yield from _text(outcome, "card", roll.weapon)
-    if roll.hit and roll.weapon and not (before.tag_team or roll.who in outcome.after.owed):
+    is_owed = any(isinstance(event, attacks.DamageOwed) for event in outcome.step.events)
+    if roll.hit and roll.weapon and not (before.tag_team or is_owed):
         deal = Suggest(
             commands.Damage, who=",".join(roll.hit), amount=..., critical=roll.outcome == "critical"
         )

@@ -1,7 +1,7 @@
 """A Daggerheart table."""
 
-from collections.abc import Collection
-from typing import Literal, Self
+from collections.abc import Collection, Iterable
+from typing import Literal, NamedTuple, Self
 
 from msgspec.structs import replace
 
@@ -9,7 +9,7 @@ from ledger.games.daggerheart.blocks import PHYSICAL, DamageType, Tactics, Thres
 from ledger.games.daggerheart.character import VULNERABLE, Boon, Character, has, raised
 from ledger.kit import Value
 from ledger.mechanics import table as shared
-from ledger.mechanics.table import Slots
+from ledger.mechanics.table import Slots, without
 
 MOST_FEAR = 12
 MOST_SHORT_RESTS = 3
@@ -83,6 +83,15 @@ class Companion(Value):
     types: tuple[DamageType, ...] = PHYSICAL
 
 
+class DamageRoll(Value):
+    """An attack's one damage roll, kept for the targets who have yet to take it."""
+
+    total: int
+    most: int  # what a critical adds
+    working: str = ""
+    direct: bool = False
+
+
 class Owing(Value):
     """The damage that a hit has yet to deal. With no `terms`, it is the adversary's own."""
 
@@ -90,6 +99,22 @@ class Owing(Value):
     terms: tuple[tuple[str, str], ...] = ()  # a source, and its dice or number
     types: tuple[DamageType, ...] = ()
     critical: tuple[str, ...] = ()  # those against whom it was one
+    rolled: DamageRoll | None = None
+
+
+class OwedHit(Value):
+    """`order` rises with each hit that waits, whoever made it, so the latest can be found."""
+
+    order: int
+    owing: Owing
+
+
+class Pending(NamedTuple):
+    """A hit that waits for its damage, with only those targets who can take it now."""
+
+    by: str
+    place: int  # among that attacker's hits, from 1 for the oldest
+    owing: Owing
 
 
 class DowntimeMove(Value):
@@ -150,7 +175,7 @@ class Table(shared.Table):
     tag_team: TagTeam | None = None
     group: GroupAction | None = None
     companions: dict[str, Companion] = {}
-    owed: dict[str, Owing] = {}  # by attacker, the latest last
+    owed: dict[str, tuple[OwedHit, ...]] = {}  # by attacker, the latest last
     encounters: dict[str, tuple[Staged, ...]] = {}  # secret
 
     @property
@@ -174,13 +199,29 @@ class Table(shared.Table):
         return name in self.foes and not self.foes[name].defeated
 
     @property
-    def pending(self) -> dict[str, Owing]:
-        """The damage that is owed to someone who can still take it."""
-        left = {
-            by: replace(owing, targets=tuple(filter(self.can_be_hit, owing.targets)))
-            for by, owing in self.owed.items()
-        }
-        return {by: owing for by, owing in left.items() if owing.targets}
+    def pending(self) -> list[Pending]:
+        """The hits whose damage someone can still take, the latest last."""
+        waiting = {}
+        for by, hits in self.owed.items():
+            for place, hit in enumerate(hits, 1):
+                if targets := tuple(filter(self.can_be_hit, hit.owing.targets)):
+                    waiting[hit.order] = Pending(by, place, replace(hit.owing, targets=targets))
+        return [waiting[order] for order in sorted(waiting)]
+
+    def latest_hit(
+        self, targets: Collection[str] = (), by: str | None = None, place: int = 0
+    ) -> Pending | None:
+        """The latest waiting hit on all of these targets, by this attacker if one is given."""
+        for hit in reversed(self.pending):
+            fits = by in (None, hit.by) and place in (0, hit.place)
+            if fits and set(targets) <= set(hit.owing.targets):
+                return hit
+        return None
+
+    def with_hits(self, by: str, hits: Iterable[OwedHit]) -> Self:
+        """The state with these as an attacker's waiting hits, less any that have no target left."""
+        kept = tuple(hit for hit in hits if hit.owing.targets)
+        return replace(self, owed={**self.owed, by: kept} if kept else without(self.owed, by))
 
     def groups(self) -> dict[str, list[str]]:
         """`party`, `foes`, and a plural such as `rats` for those who are numbered."""
@@ -196,12 +237,10 @@ class Table(shared.Table):
 
     def forgetting(self, names: Collection[str]) -> Self:
         """The state with no damage owed by or to those who have left."""
-        owed = {
-            by: replace(owing, targets=tuple(each for each in owing.targets if each not in names))
-            for by, owing in self.owed.items()
-            if by not in names
-        }
-        return replace(self, owed={by: owing for by, owing in owed.items() if owing.targets})
+        table = replace(self, owed=without(self.owed, *names))
+        for by, hits in table.owed.items():
+            table = table.with_hits(by, (spared(hit, names) for hit in hits))
+        return table
 
     def with_foe(self, name: str, /, **changes: object) -> Self:
         return replace(self, foes={**self.foes, name: replace(self.foes[name], **changes)})
@@ -224,6 +263,10 @@ class Table(shared.Table):
         def now(name: str) -> str:
             return new if name == old else name
 
+        def with_new_names(owing: Owing) -> Owing:
+            targets, critical = tuple(map(now, owing.targets)), tuple(map(now, owing.critical))
+            return replace(owing, targets=targets, critical=critical)
+
         rest, team, group = self.rest, self.tag_team, self.group
         if rest:
             moves = (
@@ -236,10 +279,8 @@ class Table(shared.Table):
         if group:
             group = GroupAction(now(group.leader), shared.rekeyed(group.reactions, old, new))
         owed = {
-            now(by): replace(
-                o, targets=tuple(map(now, o.targets)), critical=tuple(map(now, o.critical))
-            )
-            for by, o in self.owed.items()
+            now(by): tuple(replace(hit, owing=with_new_names(hit.owing)) for hit in hits)
+            for by, hits in self.owed.items()
         }
         companions = {name: replace(c, owner=now(c.owner)) for name, c in self.companions.items()}
         table = replace(super().renamed(old, new), owed=owed, companions=companions)
@@ -248,6 +289,12 @@ class Table(shared.Table):
     def theirs(self, own: Collection[str]) -> list[str]:
         """These characters, with their companions."""
         return [*own, *(name for name, each in self.companions.items() if each.owner in own)]
+
+
+def spared(hit: OwedHit, names: Collection[str]) -> OwedHit:
+    """A hit without these targets."""
+    left = tuple(name for name in hit.owing.targets if name not in names)
+    return replace(hit, owing=replace(hit.owing, targets=left))
 
 
 def _plurals(noun: str) -> list[str]:

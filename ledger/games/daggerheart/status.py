@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from ledger.games.daggerheart import cards, commands, offers
+from ledger.games.daggerheart import cards, commands, offers, words
 from ledger.games.daggerheart.blocks import TRAITS, Weapon
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.events.rests import gives
@@ -14,7 +14,6 @@ from ledger.games.daggerheart.events.rolls import OUTCOMES
 from ledger.games.daggerheart.rules.moves import MOVES
 from ledger.games.daggerheart.rules.standing import death_moves
 from ledger.games.daggerheart.state import MOST_FEAR, MOST_SHORT_RESTS, TRACKS, Foe, Rest, Table
-from ledger.games.daggerheart.words import summed
 from ledger.kit import Owed, Panel, Reading, Suggest, Underway, listed
 from ledger.mechanics.countdowns import pending_work
 from ledger.mechanics.panel import Resting, Rests
@@ -79,13 +78,12 @@ def _owed(table: Table) -> Iterator[Owed]:
         if each.state == "dying":
             owes = f"divide a Hope Die of {each.split}" if each.split else "make a death move"
             yield Owed(f"{each.name} must {owes}", death_moves(each))
-    for by, owing in table.pending.items():
-        is_latest = by == list(table.pending)[-1]
-        roll = Suggest(commands.Damage) if is_latest else Suggest(commands.Damage, by=by)
-        what = " ".join(
-            filter(None, (summed(owing.terms), "critical" * bool(owing.critical), "damage"))
-        )
-        yield Owed(f"{by} owes {listed(owing.targets)} {what}", (roll,))
+    pending = table.pending
+    for hit in pending:
+        fields = {} if hit is pending[-1] else commands.choosing(table, hit)
+        what = f"{words.owed(hit.owing)} damage".lstrip()
+        roll = Suggest(commands.Damage, **fields)
+        yield Owed(f"{hit.by} owes {listed(hit.owing.targets)} {what}", (roll,))
     if table.rest and any(_resting(table, table.rest).values()):
         moves = [move for move in MOVES if move != "project" or table.rest.length == "long"]
         yield Owed("There are downtime moves to make", (Suggest(commands.Move, move=moves),))
@@ -116,10 +114,18 @@ def facts(table: Table) -> dict[str, Any]:
         "characters": {name: _character(each) for name, each in table.characters.items()},
         "foes": {name: _foe(foe) for name, foe in table.foes.items()},
         "companions": to_builtins(table.companions),
-        "damage_owed": {by: owing.targets for by, owing in table.pending.items()},
+        "damage_owed": _damage_owed(table),
         "tag_team": to_builtins(table.tag_team),
         "group": to_builtins(table.group),
     }
+
+
+def _damage_owed(table: Table) -> dict[str, tuple[str, ...]]:
+    """By attacker, the targets of their waiting hits. Someone who was hit twice is there twice."""
+    targets: dict[str, tuple[str, ...]] = {}
+    for hit in table.pending:
+        targets[hit.by] = targets.get(hit.by, ()) + hit.owing.targets
+    return targets
 
 
 def _foe(foe: Foe) -> dict[str, Any]:

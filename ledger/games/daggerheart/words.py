@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from ledger.games.daggerheart.blocks import PHYSICAL, Armor, Bonuses, Cost, Weapon
 from ledger.games.daggerheart.character import Boon, HeldDice
-from ledger.games.daggerheart.state import Numbers, Staged
+from ledger.games.daggerheart.state import Numbers, Owing, Staged
 from ledger.kit import listed
 
 UNTIL = {
@@ -82,6 +82,12 @@ def summed(terms: Iterable[tuple[str, str]]) -> str:
         part if part[0] in "+-" else f"+{part}" for part in parts if "d" in part.lower()
     )
     return (rolled + f"{flat:+}" * bool(flat)).lstrip("+")
+
+
+def owed(owing: Owing) -> str:
+    """A hit's damage as far as the players know it, as in "1d8+3 critical"."""
+    amount = str(owing.rolled.total) if owing.rolled else summed(owing.terms)
+    return f"{amount} critical".lstrip() if owing.critical else amount
 
 
 def tactics(numbers: Numbers) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -24,8 +24,21 @@ from ledger.games.daggerheart.commands.fields import (
     types_of,
 )
 from ledger.games.daggerheart.commands.rolls import Throw
-from ledger.games.daggerheart.state import Table
-from ledger.kit import PLAYERS, Ask, Command, Count, Modifier, Named, Notation, Section, Who, Word
+from ledger.games.daggerheart.state import Pending, Table
+from ledger.kit import (
+    PLAYERS,
+    Ask,
+    Command,
+    Count,
+    Modifier,
+    Named,
+    Notation,
+    Omit,
+    Refusal,
+    Section,
+    Who,
+    Word,
+)
 from ledger.mechanics.names import meanings, same_as
 from ledger.mechanics.targets import Also, named, preferred
 
@@ -41,6 +54,7 @@ WeaponName = Annotated[
 OwnDamage = Annotated[
     Notation, Ask("Its damage, if not the usual. d8 is one for each Proficiency.", shape="DICE")
 ]
+WhichHit = Annotated[Count, Ask("Which of that attacker's waiting hits; 1 is the oldest.")]
 GM_DICE = ("attack", "attack modifier")
 
 
@@ -114,7 +128,8 @@ class Attack(Throw, tag="attack"):
 class Damage(Command, tag="damage"):
     """Roll the damage that a hit left owed, or deal any amount to a target.
 
-    Alone, it rolls the latest that is owed. A bare number is its total, and 5,6 are its faces.
+    Alone, it rolls the latest that is owed: 5,6 are its faces, and --total 13 calls its total.
+    An amount for a target settles the latest hit on it, unless it is --other damage.
     """
 
     at_once = True
@@ -149,10 +164,28 @@ class Damage(Command, tag="damage"):
         Ask("The minions who fall with the target, or none.", shape="FOE"),
     ] = ()
     also: Also = ()
+    total: Annotated[Count | None, Ask("The final total of the damage that is owed.")] = None
+    other: Annotated[bool, Ask("It is other damage, so a hit that waits keeps waiting.")] = False
+    hit: WhichHit = 0
+    # The ledger fills these in. The amount came as --total; it has the type of the hit it settles.
+    is_total: bool = False
+    from_hit: bool = False
 
     @property
     def is_owed(self) -> bool:
-        return not (self.who and self.amount)
+        return self.is_total or not (self.who and self.amount)
+
+    def settles(self, table: Table) -> dict[str, Pending]:
+        """For an amount that is given, the hit that it settles on each target."""
+        if self.is_owed or self.other:
+            return {}
+        hits = {name: table.latest_hit([name], self.by, self.hit) for name in named(self)}
+        return {name: hit for name, hit in hits.items() if hit}
+
+    def as_given(self) -> Self:
+        if self.is_total and self.amount.isdecimal():
+            return replace(self, amount="", total=int(self.amount), is_total=False)
+        return self
 
     def from_seat(self, table: Table, own: Collection[str]) -> Self:
         takes_it = not self.is_owed and meanings(self.who or "", [*own, *table.companions])
@@ -160,6 +193,11 @@ class Damage(Command, tag="damage"):
 
     def as_typed(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
         """Someone may be called D4. A companion's damage is its owner's."""
+        if self.total is not None:
+            if self.amount not in ("", str(self.total)) and not self.is_total:
+                raise Refusal("the damage is given twice.", Omit(self, "total", "amount"))
+            called = replace(self, amount=str(self.total), total=None, is_total=True)
+            return called.as_typed(table, known)
         if not self.who and same_as(self.amount, table.everyone):
             return replace(self, who=self.amount, amount="")
         amount, words = shorthand.typed_damage(self.amount)
@@ -171,32 +209,61 @@ class Damage(Command, tag="damage"):
             return bare.as_typed(table, known)
         if not self.by:
             return self
-        by = preferred(self.by, table.pending, table.everyone, "character or adversary")
-        return replace(self, by=table.companions[by].owner if by in table.companions else by)
+        return replace(self, by=_attacker(table, self.by))
 
     def likely(self, table: Table) -> Collection[str]:
         return (*table.characters, *table.standing)
 
     def resolved(self, table: Table) -> Self:
-        wanted = set(named(self))
-        fitting = [by for by, owing in table.pending.items() if wanted <= set(owing.targets)]
-        by = self.by or (fitting[-1] if fitting and self.is_owed else None)
-        hit = named(self) or (table.pending[by].targets if by in table.pending else ())
-        spend = tuple(die.found(table, by, *hit) for die in self.spend)
-        return replace(self, by=by, spend=spend)
+        owed = table.latest_hit(named(self), self.by, self.hit)
+        by = self.by or (owed.by if owed and self.is_owed else None)
+        targets = named(self) or (owed.owing.targets if owed else ())
+        spend = tuple(die.found(table, by, *targets) for die in self.spend)
+        return replace(self, by=by, spend=spend, from_hit=bool(self.settles(table)))
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
         if self.spill or not all(die.who in own for die in self.spend):
             return False
         if self.is_owed:
-            hit = table.owed[self.by].targets if self.by in table.owed else ()
-            at_allies = any(name not in (*own, *table.foes) for name in hit)
+            hit = table.latest_hit(named(self), self.by, self.hit)
+            targets = hit.owing.targets if hit else ()
+            at_allies = any(name not in (*own, *table.foes) for name in targets)
             return self.by in (None, *own) and not at_allies
         return self.by in (None, *own) and self.who in (*table.theirs(own), *table.foes)
 
     def roller(self, role: str) -> str:
         holders = (self.by, *(die.who for die in self.spend))
         return next((who for who in holders if who and role.startswith(f"{who}'s ")), "")
+
+
+class DropHit(Command, tag="drop"):
+    """Drop a hit that waits for its damage, so that it deals none. Alone, it drops the latest."""
+
+    at_once = True
+    usage = FIGHTS("drop [TARGET]", "drop", "drop bram --by bandit1")
+    who: Anyone | None = None
+    by: Annotated[Attacker | None, Ask("Whose hit it is.", shape="NAME", label="attacker")] = None
+    hit: WhichHit = 0
+    also: Also = ()
+
+    def as_typed(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
+        return replace(self, by=_attacker(table, self.by)) if self.by else self
+
+    def resolved(self, table: Table) -> Self:
+        latest = table.latest_hit(named(self), self.by, self.hit)
+        return replace(self, by=latest.by) if latest else self
+
+
+def _attacker(table: Table, typed: str) -> str:
+    """Whose hit a name means. A companion's is its owner's."""
+    by = preferred(typed, table.owed, table.everyone, "character or adversary")
+    return table.companions[by].owner if by in table.companions else by
+
+
+def choosing(table: Table, hit: Pending) -> dict[str, Any]:
+    """The fields that make `damage` or `drop` mean this hit."""
+    is_their_latest = table.latest_hit(by=hit.by) == hit
+    return {"by": hit.by} if is_their_latest else {"by": hit.by, "hit": hit.place}
 
 
 class UseArmor(Command, tag="armor"):

@@ -4,11 +4,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from ledger.core.text import whose
 from ledger.games.daggerheart.events.foes import BehindTheScreen
 from ledger.games.daggerheart.events.rolls import Reasons, reasons
-from ledger.games.daggerheart.state import Owing, Table
+from ledger.games.daggerheart.state import OwedHit, Owing, Table, spared
 from ledger.kit import Aside, Blow, RollEvent, Value, Voice, listed, signed
-from ledger.mechanics.table import without
 
 RESULTS = {"critical": "A critical hit!", "hit": "A hit.", "miss": "A miss."}
 
@@ -116,24 +116,61 @@ class Reacted(RollEvent, tag="reacted"):
 
 
 class DamageOwed(Aside, tag="damage-owed"):
+    """With `adds`, the attacker's earlier hits still wait. Without it, this replaces them."""
+
     says = ""
     by: str
     owing: Owing
+    adds: bool = False
 
     def apply(self, table: Table) -> Table:
-        return replace(table, owed={**without(table.owed, self.by), self.by: self.owing})
+        order = max((hit.order for hits in table.owed.values() for hit in hits), default=0) + 1
+        earlier = table.owed.get(self.by, ()) if self.adds else ()
+        return table.with_hits(self.by, (*earlier, OwedHit(order, self.owing)))
 
 
-class DamageSettled(Aside, tag="damage-settled"):
-    """It was dealt to these targets or, with none named, it is over for all."""
+class HitEnded(Aside):
+    """A hit waits no longer for these targets or, with none named, for any.
 
-    says = ""
+    `place` is among the attacker's hits, from 1 for the oldest. 0 is their latest.
+    """
+
     by: str
     targets: tuple[str, ...] = ()
+    place: int = 0
 
     def apply(self, table: Table) -> Table:
-        owing = table.owed[self.by]
-        left = tuple(name for name in owing.targets if self.targets and name not in self.targets)
-        if not left:
-            return replace(table, owed=without(table.owed, self.by))
-        return replace(table, owed={**table.owed, self.by: replace(owing, targets=left)})
+        hits = list(table.owed[self.by])
+        hits[self.place - 1] = self.left_of(hits[self.place - 1])
+        return table.with_hits(self.by, hits)
+
+    def left_of(self, hit: OwedHit) -> OwedHit:
+        return spared(hit, self.targets or hit.owing.targets)
+
+
+class DamageSettled(HitEnded, tag="damage-settled"):
+    """`left` is what the other targets are still owed, now that its damage has been rolled."""
+
+    says = ""
+    left: Owing | None = None
+
+    def left_of(self, hit: OwedHit) -> OwedHit:
+        return replace(hit, owing=self.left) if self.left else super().left_of(hit)
+
+
+class DamageLapsed(HitEnded, tag="damage-lapsed"):
+    rule = (
+        "A hit waits for its damage until its target falls, either side leaves the scene, a rest "
+        "begins or the session ends."
+    )
+
+    def tell(self) -> str:
+        return f"{whose(self.by)} hit on {listed(self.targets)} lapses, and deals no damage."
+
+
+class DamageDropped(HitEnded, tag="damage-dropped"):
+    def voice(self) -> Voice:
+        return Voice.PLAIN
+
+    def tell(self) -> str:
+        return f"{whose(self.by)} hit on {listed(self.targets)} is dropped, and deals no damage."

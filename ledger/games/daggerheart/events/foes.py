@@ -170,7 +170,7 @@ class DifficultyUsed(BehindTheScreen, tag="difficulty-used"):
 
 
 class BlockUsed(BehindTheScreen, tag="block-used"):
-    """The damage of a stat block, as it was rolled."""
+    """The damage of a stat block, as it was rolled. It has no terms if an amount was given."""
 
     says = ""
     who: str
@@ -180,6 +180,8 @@ class BlockUsed(BehindTheScreen, tag="block-used"):
         return Voice.QUIET
 
     def explain(self) -> str:
+        if not self.terms:
+            return f"{self.who}'s stat block gives its type, and says whether it is direct."
         return f"{self.who} deals {sourced(self.terms)}."
 
 

@@ -8,7 +8,7 @@ from ledger.games.daggerheart.commands.fields import types_of
 from ledger.games.daggerheart.events import attacks as events
 from ledger.games.daggerheart.events.foes import MOMENTUM, FoeUsed
 from ledger.games.daggerheart.events.rolls import reason
-from ledger.games.daggerheart.rules import conditions, weapons
+from ledger.games.daggerheart.rules import conditions, owed, weapons
 from ledger.games.daggerheart.rules.duality import Attempt, require_sense
 from ledger.games.daggerheart.rules.resources import gain_fear, spend_fear
 from ledger.games.daggerheart.rules.rolls import act
@@ -66,8 +66,6 @@ def attack(turn: Turn[Table], command: Attack) -> Events:
         require_in_reach(table, name)
     if by in named(command):
         raise Refusal(f"{by} is both the attacker and a target.", "Leave them out of the targets.")
-    if by in table.owed:
-        yield events.DamageSettled(by)
     if by in table.characters:
         yield from _by_a_character(turn, command, by)
     else:
@@ -139,7 +137,7 @@ def _by_the_gm(turn: Turn[Table], command: Attack) -> Events:
     if rolled.hit and by and (command.damage or block.damage):
         given = (("", command.damage),) if command.damage else ()
         critical = tuple(aim.target for aim in aims if aim.outcome == "critical")
-        yield events.DamageOwed(by, Owing(rolled.hit, given, types_of(command.type), critical))
+        yield owed.owe(turn.table, by, Owing(rolled.hit, given, types_of(command.type), critical))
 
 
 def _kept(faces: tuple[int, ...], edge: int) -> int:

@@ -5,6 +5,7 @@ from ledger.games.daggerheart.commands import AddCompanion, RemoveCompanion
 from ledger.games.daggerheart.commands.fields import types_of
 from ledger.games.daggerheart.events import gear as events
 from ledger.games.daggerheart.rules.gear import weapon_dice
+from ledger.games.daggerheart.rules.owed import lapse_with
 from ledger.games.daggerheart.rules.standing import living, require_in_reach
 from ledger.games.daggerheart.state import Companion, Table
 from ledger.kit import Events, Turn, decides, require_new
@@ -32,6 +33,7 @@ def add(turn: Turn[Table], command: AddCompanion) -> Events:
 
 @decides(RemoveCompanion)
 def remove(turn: Turn[Table], command: RemoveCompanion) -> Events:
+    yield from lapse_with(turn.table, (command.companion,))
     yield events.CompanionLeft(command.companion)
 
 

@@ -4,21 +4,37 @@ from collections.abc import Generator, Iterable, Sequence
 
 from msgspec.structs import replace
 
+from ledger.core.text import whose
 from ledger.dice.notation import parse
+from ledger.dice.sources import Typed
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.blocks import DamageType, Thresholds
 from ledger.games.daggerheart.character import Boon, Hit
 from ledger.games.daggerheart.commands import Damage, UseArmor
-from ledger.games.daggerheart.events.attacks import DamageSettled
 from ledger.games.daggerheart.events.death import Rose
 from ledger.games.daggerheart.events.foes import BlockUsed, FoeHit
 from ledger.games.daggerheart.events.tracks import ArmorMarked, ArmorUsed, DamageTaken
 from ledger.games.daggerheart.rules import companions, foes, held, minions
-from ledger.games.daggerheart.rules.damage_roll import Source, roll, source_of
+from ledger.games.daggerheart.rules.damage_roll import Source, dealt, roll, settle, source_of
+from ledger.games.daggerheart.rules.owed import waiting_hit
 from ledger.games.daggerheart.rules.standing import living, numbers, require_in_reach
 from ledger.games.daggerheart.rules.tracks import mark_hp, payable_armor
 from ledger.games.daggerheart.state import Table
-from ledger.kit import Event, Events, Give, Omit, Refusal, Suggest, Turn, admits, decides, listed
+from ledger.kit import (
+    Event,
+    Events,
+    Give,
+    Omit,
+    Refusal,
+    Suggest,
+    Turn,
+    admits,
+    confirms,
+    decides,
+    listed,
+)
+from ledger.kit.spelling import given_fields
+from ledger.mechanics.targets import named
 
 
 def severity(table: Table, damage: int, thresholds: Thresholds | None) -> int:
@@ -32,7 +48,17 @@ def severity(table: Table, damage: int, thresholds: Thresholds | None) -> int:
 
 @admits(Damage)
 def all_counts(table: Table, command: Damage, typed: bool) -> None:
-    """Where the dice are still to be rolled, the most that they can show is what counts."""
+    if command.other and (command.is_owed or command.hit):
+        raise Refusal(
+            "other damage needs a target and an amount, and no hit.", Omit(command, "other")
+        )
+    if command.hit and not (command.is_owed or command.settles(table)):
+        waiting_hit(table, command)
+    if command.is_owed:
+        _require_one_roll(table, command, typed)
+    if not (command.who or command.is_total or typed) and command.amount.strip().isdecimal():
+        _require_one_reading(table, command, int(command.amount))
+    # Where the dice are still to be rolled, the most that they can show is what counts.
     if (
         command.armor > 1
         and command.who in table.characters
@@ -48,6 +74,57 @@ def all_counts(table: Table, command: Damage, typed: bool) -> None:
             raise Refusal(cause, "Mark fewer.")
 
 
+def _require_one_roll(table: Table, command: Damage, typed: bool) -> None:
+    """Once one target has taken a hit's damage, new faces or another total are a second roll."""
+    hit = table.latest_hit(named(command), command.by, command.hit)
+    if hit is None or (rolled := hit.owing.rolled) is None:
+        return
+    has_new_faces = typed and not (command.bonus or command.spend)
+    if has_new_faces or command.amount not in ("", str(rolled.total)):
+        who = ",".join(named(command) or hit.owing.targets)
+        raise Refusal(
+            f"an attack has one damage roll, and this one's came to {rolled.total}.",
+            Suggest(Damage, "To deal that", who=who, **commands.choosing(table, hit)),
+            Suggest(Damage, "To deal another amount", who=who, amount=...),
+        )
+
+
+def _require_one_reading(table: Table, command: Damage, number: int) -> None:
+    """Where the damage is one die, a lone number could be its face or the total."""
+    by_dice = replace(command, amount="")
+    source = source_of(table, by_dice)
+    if source.earlier:
+        return
+    faces = Typed([number])
+    try:
+        rolled = roll(Turn(table, faces, 0, forgiving=False), by_dice, source, ())
+        faces.finish()
+    except Refusal:
+        return  # It is not one die, or that die has no such face.
+    if totals := {hit.dealt for hit in dealt(source, rolled)} - {number}:
+        given = given_fields(by_dice)
+        if table.latest_hit() == source.owed:
+            del given["by"]
+        raise Refusal(
+            f"{number} could be the die's face, which makes {min(totals)}, or the total.",
+            Suggest(Damage, "If it is the face", **given, dice=str(number)),
+            Suggest(Damage, "If it is the total", **given, total=number),
+        )
+
+
+@confirms(Damage)
+def settles_only_when_told(table: Table, command: Damage) -> None:
+    hits = command.settles(table)
+    if command.by or not hits:
+        return
+    attackers, given = list(dict.fromkeys(hit.by for hit in hits.values())), given_fields(command)
+    raise Refusal(
+        f"{listed(attackers)} hit {listed(hits)}, and that damage is still to come. Is this it?",
+        *(Suggest(Damage, f"Yes, it is {whose(by)} hit", **given, by=by) for by in attackers),
+        Suggest(Damage, "No, it is other damage", **given, other=True),
+    )
+
+
 @decides(Damage)
 def damage(turn: Turn[Table], command: Damage) -> Events:
     table = turn.table
@@ -57,10 +134,14 @@ def damage(turn: Turn[Table], command: Damage) -> Events:
     armor = _armor(turn, command, source)
     minions.require_spillable(table, source.targets, command.spill)
     if source.block:
-        yield BlockUsed(source.by, source.terms)
+        yield BlockUsed(source.by, () if source.earlier else source.terms)
+    for by in dict.fromkeys(hit.by for hit in source.settles.values()):
+        if command.from_hit and by in table.foes:
+            yield BlockUsed(by, ())
     spent = yield from held.take(turn, command.spend)
     shields = {die: _shielded(table, source, die[0]) for die in spent}
-    hits = roll(turn, command, source, [die for die in spent if not shields[die]])
+    rolled = roll(turn, command, source, [die for die in spent if not shields[die]])
+    hits = dealt(source, rolled)
     cuts = [(shields[die], held.value(turn, die)) for die in spent if shields[die]]
     felled = []
     for hit in hits:
@@ -76,8 +157,7 @@ def damage(turn: Turn[Table], command: Damage) -> Events:
         else:
             yield from _damage_character(turn, hit, command, armor)
     yield from minions.spill(turn, felled, command.spill)
-    for by, targets in source.settles.items():
-        yield DamageSettled(by, targets)
+    yield from settle(turn, command, source, rolled)
     if source.rises and hits[0].dealt:
         yield from held.turn_up(turn.table, source.by)
 
@@ -89,8 +169,9 @@ def _require_ready(table: Table, who: str) -> None:
     elif who in table.characters and table.characters[who].thresholds is None:
         raise Refusal(
             f"{who} has no damage thresholds on the sheet.",
-            Suggest(commands.Set, who=who, thresholds=...),
-            Suggest(commands.Mark, who=who, track="hp", amount=...),
+            Suggest(commands.Equip, "If they wear armor", who=who, name=...),
+            Suggest(commands.Set, "If they wear none", who=who, unarmored=True),
+            Suggest(commands.Set, "To copy them from paper", who=who, thresholds=...),
         )
 
 
@@ -108,7 +189,7 @@ def _armor(turn: Turn[Table], command: Damage, source: Source) -> int:
             Omit(command, "armor"),
             Suggest(UseArmor, "Afterwards", who=wearers),
         )
-    if source.direct:
+    if source.kinds[wearers[0]].direct:
         raise _direct()
     return payable_armor(turn, wearers[0], command.armor)
 
@@ -134,8 +215,8 @@ def _guard(types: Sequence[DamageType], boons: Iterable[Boon]) -> tuple[bool, bo
     return bool(types) and resists >= set(types), bool(types) and immune >= set(types)
 
 
-def _lessened(dealt: int, resisted: bool, reduced: int) -> int:
-    return max(0, (-(-dealt // 2) if resisted else dealt) - reduced)
+def _lessened(amount: int, resisted: bool, reduced: int) -> int:
+    return max(0, (-(-amount // 2) if resisted else amount) - reduced)
 
 
 def _damage_character(turn: Turn[Table], hit: DamageTaken, command: Damage, armor: int) -> Events:

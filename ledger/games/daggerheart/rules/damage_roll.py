@@ -3,30 +3,44 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ledger.core import limits
 from ledger.dice.notation import parse
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.blocks import DamageType
 from ledger.games.daggerheart.commands import Damage
 from ledger.games.daggerheart.commands.fields import types_of
+from ledger.games.daggerheart.events.attacks import DamageSettled
 from ledger.games.daggerheart.events.tracks import DamageTaken
 from ledger.games.daggerheart.rules import held
+from ledger.games.daggerheart.rules.owed import place_of, waiting_hit
 from ledger.games.daggerheart.rules.standing import numbers
-from ledger.games.daggerheart.state import Table
-from ledger.kit import Omit, Refusal, Suggest, Turn, listed, signed
+from ledger.games.daggerheart.state import DamageRoll, Owing, Pending, Table
+from ledger.kit import Events, Omit, Refusal, Suggest, Turn, signed
 from ledger.mechanics.targets import named
+
+
+class Kind(NamedTuple):
+    types: tuple[DamageType, ...] = ()
+    direct: bool = False
 
 
 class Source(NamedTuple):
     targets: tuple[str, ...]
     terms: tuple[tuple[str, str], ...]
-    types: tuple[DamageType, ...]
     critical: tuple[str, ...]
-    direct: bool
     by: str
-    settles: dict[str, tuple[str, ...]]  # by attacker, the targets; none means all
+    kinds: dict[str, Kind]  # by target
+    settles: dict[str, Pending]  # by target, the hit that an amount settles
+    owed: Pending | None = None  # the hit whose damage is rolled
     block: bool = False  # the terms are an adversary's own
     rises: bool = False  # the attacker's rising dice count
+
+    @property
+    def earlier(self) -> DamageRoll | None:
+        """The hit's roll, if another of its targets has taken it already."""
+        return self.owed.owing.rolled if self.owed else None
 
 
 def source_of(table: Table, command: Damage) -> Source:
@@ -35,46 +49,54 @@ def source_of(table: Table, command: Damage) -> Source:
     parsed = [parse(text) for _, text in terms]
     if sum(term.dice for each in parsed for term in each.terms) > limits.DICE:
         raise Refusal(f"a roll has at most {limits.DICE:,} dice.", "Give fewer bonus dice.")
-    if not parsed[0].terms and parsed[0].constant < 0:
+    if not source.earlier and not parsed[0].terms and parsed[0].constant < 0:
         raise Refusal(
             "damage cannot be negative.",
             Suggest(commands.Clear, "To heal", who=source.targets[0], track="hp", amount=...),
         )
-    if command.critical and not any(each.terms for each in parsed):
+    if command.critical and not source.earlier and not any(each.terms for each in parsed):
         raise Refusal(
             "critical damage adds the dice's maximum, so it needs dice.", "Give them: 2d8+3"
         )
+    kinds = {
+        who: Kind(types_of(command.type) or kind.types, command.direct or kind.direct)
+        for who, kind in source.kinds.items()
+    }
     return source._replace(
         terms=terms,
-        types=types_of(command.type) or source.types,
+        kinds=kinds,
         critical=source.targets if command.critical else source.critical,
     )
 
 
+def _kind_of(table: Table, hit: Pending) -> Kind:
+    owing = hit.owing
+    if owing.rolled:
+        return Kind(owing.types, owing.rolled.direct)
+    if hit.by not in table.foes:
+        return Kind(owing.types)
+    tactics = numbers(table, hit.by).tactics
+    is_standard = not owing.terms
+    direct = tactics.always_direct or (tactics.direct and is_standard)
+    return Kind(owing.types or tactics.types, direct)
+
+
 def _given(table: Table, command: Damage) -> Source:
-    """An amount for a target settles the latest that was owed to it."""
-    targets = named(command)
-    settles: dict[str, tuple[str, ...]] = {}
-    for who in targets:
-        owing = [by for by, each in table.owed.items() if who in each.targets]
-        for by in [each for each in owing if command.by in (None, each)][-1:]:
-            settles[by] = (*settles.get(by, ()), who)
-    by = command.by or (next(iter(settles)) if len(settles) == 1 else "")
-    return Source(targets, (("", command.amount),), (), (), command.direct, by, settles)
+    """An amount for a target settles the latest hit on it, and is of that hit's kind."""
+    targets, settles = named(command), command.settles(table)
+    kinds = dict.fromkeys(targets, Kind())
+    if command.from_hit:
+        kinds |= {who: _kind_of(table, hit) for who, hit in settles.items()}
+    attackers = {hit.by for hit in settles.values()}
+    by = command.by or (attackers.pop() if len(attackers) == 1 else "")
+    return Source(targets, (("", command.amount),), (), by, kinds, settles)
 
 
 def _owed(table: Table, command: Damage) -> Source:
-    by, only = command.by or "", named(command)
-    owing = table.pending.get(by)
-    if owing is None or not set(only) <= set(owing.targets):
-        whose = f" by {by}" * bool(by) + f" to {listed(only)}" * bool(only)
-        raise Refusal(
-            f"no damage is owed{whose}.",
-            "A hit leaves it owed, if the attacker's damage is known.",
-            Suggest(Damage, "To deal some", who=only[0] if only else ..., amount=...),
-        )
-    terms, types, direct = owing.terms, owing.types, command.direct
-    source = Source(only or owing.targets, terms, types, owing.critical, direct, by, {by: only})
+    hit = waiting_hit(table, command)
+    by, terms, targets = hit.by, hit.owing.terms, named(command) or hit.owing.targets
+    kinds = dict.fromkeys(targets, _kind_of(table, hit))
+    source = Source(targets, terms, hit.owing.critical, by, kinds, {}, hit)
     if by in table.foes:
         block = numbers(table, by)
         extra = (
@@ -82,12 +104,9 @@ def _owed(table: Table, command: Damage) -> Source:
         )
         own = "its Horde at half HP" if block.thinned else "its stat block"
         source = source._replace(
-            terms=(*(terms or [(own, block.damage or "0")]), *extra),
-            types=types or block.tactics.types,
-            direct=direct or (block.tactics.direct and not terms),
-            block=True,
+            terms=(*(terms or [(own, block.damage or "0")]), *extra), block=True
         )
-    else:
+    elif not source.earlier:
         dice = held.rising(table, by).items()
         rising = ((name, f"{die.faces[0]:+}") for name, die in dice)
         source = source._replace(terms=(*terms, *rising), rises=True)
@@ -103,39 +122,71 @@ def _owed(table: Table, command: Damage) -> Source:
 
 def roll(
     turn: Turn[Table], command: Damage, source: Source, spent: Sequence[held.Taken]
-) -> list[DamageTaken]:
-    """What each target is dealt. A critical adds the most that the dice that count can show."""
+) -> DamageRoll:
+    """Roll the damage. If another target has taken it already, only what is added is rolled."""
     is_theirs = command.is_owed and source.by in turn.table.characters
     role = f"{source.by}'s damage" if is_theirs else "damage"
-    total, most, working = 0, 0, ""
-    for at, (name, text) in enumerate(source.terms):
+    terms, (total, most, working) = source.terms, (0, 0, "")
+    if earlier := source.earlier:
+        terms = tuple(("bonus", text) for text in command.bonus)
+        total, most, working = earlier.total, earlier.most, earlier.working or str(earlier.total)
+    for at, (name, text) in enumerate(terms):
         expression = parse(text)
         value, shown = expression.roll(turn.dice, role)
         total, most = total + value, most + expression.dice_maximum
-        if not at:
-            working = shown or str(value) * bool(source.terms[1:] or spent)
+        if not (at or earlier):
+            working = shown or str(value) * bool(terms[1:] or spent)
         else:
             shown = f" + {shown}".replace("+ -", "-") if shown else signed(value)
             working += f"{shown} {'' if source.block and name != 'bonus' else name}".rstrip()
     for die in spent:
         total += (value := held.value(turn, die))
         working += f"{signed(value)} {die[1]}"
-    sourced = () if source.block or not source.terms[0][0] else source.terms
+    return DamageRoll(total, most, working, source.kinds[source.targets[0]].direct)
+
+
+def dealt(source: Source, rolled: DamageRoll) -> list[DamageTaken]:
+    """What each target is dealt. A critical adds the most that the dice that count can show."""
+    is_sourced = source.terms[0][0] and not (source.block or source.earlier)
     hits: list[DamageTaken] = []
     for who in source.targets:
-        extra = most * (who in source.critical)
-        dealt = max(0, total + extra)
-        told = working + f"{signed(extra)} critical" * bool(extra)
+        extra = rolled.most if who in source.critical else 0
+        amount, kind = max(0, rolled.total + extra), source.kinds[who]
         hits.append(
             DamageTaken(
                 who,
-                dealt,
-                dealt,
-                working=told,
-                direct=source.direct,
+                amount,
+                amount,
+                working=rolled.working + (f"{signed(extra)} critical" if extra else ""),
+                direct=kind.direct,
                 by=source.by,
-                types=source.types,
-                terms=() if hits else sourced,
+                types=kind.types,
+                terms=source.terms if is_sourced and not hits else (),
             )
         )
     return hits
+
+
+def settle(turn: Turn[Table], command: Damage, source: Source, rolled: DamageRoll) -> Events:
+    """End the hits that this was the damage of. Any other targets will take the same roll."""
+    if hit := source.owed:
+        only, owing = named(command), turn.table.owed[hit.by][hit.place - 1].owing
+        others = tuple(name for name in owing.targets if only and name not in only)
+        left = _left_for(others, owing, command, source, rolled) if others else None
+        yield DamageSettled(hit.by, only, place_of(turn.table, hit.by, hit.place), left)
+    settled: dict[tuple[str, int], list[str]] = {}
+    for who, hit in source.settles.items():
+        settled.setdefault((hit.by, hit.place), []).append(who)
+    # The latest first, so that no hit's place changes before it is reached.
+    for by, place in sorted(settled, key=lambda key: -key[1]):
+        yield DamageSettled(by, tuple(settled[by, place]), place_of(turn.table, by, place))
+
+
+def _left_for(
+    others: tuple[str, ...], owing: Owing, command: Damage, source: Source, rolled: DamageRoll
+) -> Owing:
+    if source.earlier:
+        return replace(owing, targets=others)
+    critical = others if command.critical else owing.critical
+    types = source.kinds[source.targets[0]].types
+    return Owing(others, owing.terms, types, critical, rolled)

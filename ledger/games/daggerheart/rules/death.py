@@ -30,7 +30,7 @@ def blaze_of_glory(turn: Turn[Table], command: commands.BlazeOfGlory) -> Events:
         parse(command.damage)
     yield events.BlazedOut(who, command.action, targets)
     yield from tick_for(turn, "critical", command.countdowns)
-    yield from owe(who, Owing(targets, arms.damage, arms.types, targets))
+    yield from owe(turn.table, who, Owing(targets, arms.damage, arms.types, targets))
     yield events.Died(who)
 
 

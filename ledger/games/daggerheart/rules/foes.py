@@ -19,6 +19,7 @@ from ledger.games.daggerheart.commands import (
 )
 from ledger.games.daggerheart.commands.fields import types_of
 from ledger.games.daggerheart.events import foes as events
+from ledger.games.daggerheart.rules.owed import lapse_with
 from ledger.games.daggerheart.rules.standing import numbers, require_standing
 from ledger.games.daggerheart.state import Numbers, Staged, Table
 from ledger.kit import Events, Fix, Give, Refusal, Suggest, Turn, decides, shortened
@@ -125,6 +126,7 @@ def drop(turn: Turn[Table], command: RemoveEncounter) -> Events:
 
 @decides(RemoveFoe)
 def remove(turn: Turn[Table], command: RemoveFoe) -> Events:
+    yield from lapse_with(turn.table, (command.who,))
     yield events.FoesLeft((command.who,))
 
 
@@ -132,6 +134,7 @@ def remove(turn: Turn[Table], command: RemoveFoe) -> Events:
 def clear_scene(turn: Turn[Table], command: ClearFoes) -> Events:
     if not turn.table.foes:
         raise Refusal("there are no adversaries in the scene.", Suggest(AddFoe, hp=...))
+    yield from lapse_with(turn.table, turn.table.foes)
     yield events.FoesLeft(tuple(turn.table.foes))
 
 

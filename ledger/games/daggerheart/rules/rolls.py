@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.commands import Roll, Throw
 from ledger.games.daggerheart.events import rolls as events
-from ledger.games.daggerheart.events.attacks import DamageOwed
+from ledger.games.daggerheart.rules import owed
 from ledger.games.daggerheart.rules.duality import Attempt, make, require_sense
 from ledger.games.daggerheart.rules.resources import gain_fear, gain_hope
 from ledger.games.daggerheart.rules.standing import active
@@ -69,12 +69,12 @@ def act(
     if group:
         yield events.GroupActionEnded()
     yield from follow(turn, (who,), rolled.outcome, countdowns)
-    yield from owe(who, damage)
+    yield from owe(turn.table, who, damage)
 
 
-def owe(by: str, damage: Owing | None) -> Events:
+def owe(table: Table, by: str, damage: Owing | None) -> Events:
     if damage and damage.targets and damage.terms:
-        yield DamageOwed(by, damage)
+        yield owed.owe(table, by, damage)
 
 
 def follow(

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.commands import CallOff, Keep, StartGroupAction, StartTagTeam
 from ledger.games.daggerheart.events import rolls as events
-from ledger.games.daggerheart.events.attacks import DamageSettled
+from ledger.games.daggerheart.rules.owed import lapse_all
 from ledger.games.daggerheart.rules.resources import spend_hope
 from ledger.games.daggerheart.rules.rolls import follow, owe, require_dynamic
 from ledger.games.daggerheart.rules.standing import active
@@ -53,7 +53,7 @@ def keep(turn: Turn[Table], command: Keep) -> Events:
     if kept.owing:
         # Both roll their damage, and it counts as one blow.
         terms = (term for roll in team.rolls if roll.owing for term in roll.owing.terms)
-        yield from owe(kept.who, replace(kept.owing, terms=tuple(terms)))
+        yield from owe(turn.table, kept.who, replace(kept.owing, terms=tuple(terms)))
 
 
 @decides(StartGroupAction)
@@ -81,7 +81,7 @@ def lapse(table: Table) -> Events:
     """What is left open does not outlast a rest or a session."""
     if table.tag_team or table.group:
         yield _called_off(table)
-    yield from map(DamageSettled, table.owed)
+    yield from lapse_all(table)
 
 
 def _require_none_open(table: Table) -> None:
