@@ -174,3 +174,26 @@ def test_players_cannot_list_encounters(fight):
 def test_a_player_ends_a_condition_that_is_in_the_open(fight):
     from_seat(fight.given("effect add ogre Hidden"), "effect end ogre hidden")
     assert fight["foes.Ogre.conditions"] == []
+
+
+def test_a_players_condition_leaves_the_gms_secret_one_alone(fight):
+    fight.given("effect add ogre Vulnerable --secret")
+    with fight.open() as campaign:
+        for seat in (campaign.for_players("Mira"), campaign.for_players()):
+            for line in ("effect add ogre Vulnerable --until rest", "effect end ogre vulnerable"):
+                assert not seat.run(line).entry.part
+            assert campaign.state().foes["Ogre"].numbers.effects == {"Vulnerable": ""}
+        seat.run("effect add ogre Vulnerable --until rest")
+    fight.given("rest short", "rest finish")
+    assert (fight["foes.Ogre.conditions"], fight["foes.Ogre.effects"]) == ([], {"Vulnerable": ""})
+
+
+def test_the_gm_still_brings_a_secret_condition_into_the_open(fight):
+    fight.given("effect add ogre Hidden --secret", "effect add ogre Hidden")
+    assert fight.given("effect end ogre hidden")["foes.Ogre.effects"] == {}
+
+
+@pytest.mark.parametrize("line", ["companion add mira Bear", "set mira --name Bear"])
+def test_a_name_that_a_player_took_does_not_block_an_encounter(fight, line):
+    fight.given("foe add Bear --hp 5 --in Cave", line)
+    assert "Into the scene: Bear2" in fight.when("encounter start cave")

@@ -56,6 +56,7 @@ GAME = Game(
         cards.SWAPS_GO_BACK,
         death.BLAZE_IS_A_ROLL,
         death.SCARS_BY_WORDS,
+        features.SECRETS_STAY,
         foes.STRESS_SHOWS,
         owed.HITS_OUTLAST,
         owed.LAPSES_ARE_NAMED,

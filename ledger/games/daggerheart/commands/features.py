@@ -113,6 +113,7 @@ class AddEffect(OnTarget, tag="effect-add"):
     ] = False
     also: Also = ()
     public: bool = False  # filled in by the ledger: a condition that is in the open on an adversary
+    unveils: bool = False  # filled in for the GM: it takes the place of a secret one of its name
 
     def resolved(self, table: Table) -> Self:
         is_stub = self.name.islower() and len(self.name) > 3
@@ -120,7 +121,12 @@ class AddEffect(OnTarget, tag="effect-add"):
         condition = next(iter(found), None)
         on_a_foe = any(name in table.foes for name in named(self))
         public = bool(condition and on_a_foe and not self.secret)
-        return replace(self, name=condition or self.name, public=public)
+        # A seat's view has no secret effects, so a player never ends one.
+        secrets = (table.foes[name].numbers for name in named(self) if name in table.foes)
+        unveils = public and any(
+            known and same_as(condition or "", known.effects) for known in secrets
+        )
+        return replace(self, name=condition or self.name, public=public, unveils=unveils)
 
     def shown(self, table: Table) -> Command | None:
         return self if self.public else super().shown(table)

@@ -43,6 +43,23 @@ def ended(table: Table, who: str, name: str) -> EffectEnded:
     return EffectEnded(who, name, public=who in table.foes and name in table.foes[who].conditions)
 
 
+def endings(table: Table, who: str) -> list[tuple[EffectEnded, str]]:
+    """The event that would end each of someone's effects, and when that effect ends by itself.
+
+    An adversary can have a condition both in the open and in secret, and each ends on its own.
+    """
+    if who in table.characters:
+        held = [(table.characters[who].effects, False)]
+    else:
+        foe = table.foes[who]
+        held = [(foe.conditions, True), (foe.numbers.effects if foe.numbers else {}, False)]
+    return [
+        (EffectEnded(who, name, public=public), until)
+        for effects, public in held
+        for name, until in effects.items()
+    ]
+
+
 def unhide(table: Table, who: str) -> Events:
     """Attacking ends Hidden."""
-    yield from (ended(table, who, name) for name in effects_on(table, who) if has([name], HIDDEN))
+    yield from (event for event, _ in endings(table, who) if has([event.name], HIDDEN))

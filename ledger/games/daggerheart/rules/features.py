@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from ledger.core import limits
+from ledger.core.entry import Step
 from ledger.core.refusals import Withheld
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.blocks import Bonuses, Cost
@@ -12,7 +13,7 @@ from ledger.games.daggerheart.events import features as events
 from ledger.games.daggerheart.events.foes import FoeActed, FoeFeatureSet, FoeUsed
 from ledger.games.daggerheart.events.rolls import TagTeamsRefreshed
 from ledger.games.daggerheart.rules import held, teamwork
-from ledger.games.daggerheart.rules.conditions import effects_on, ended
+from ledger.games.daggerheart.rules.conditions import effects_on, ended, endings
 from ledger.games.daggerheart.rules.resources import pay
 from ledger.games.daggerheart.rules.standing import (
     active,
@@ -24,6 +25,7 @@ from ledger.games.daggerheart.rules.standing import (
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
     Events,
+    Fix,
     Give,
     Omit,
     Refusal,
@@ -50,9 +52,7 @@ def refresh(table: Table, names: Collection[str], periods: Collection[str]) -> E
 
 def expire(table: Table, names: Collection[str], periods: Collection[str]) -> Events:
     for who in (*names, *table.foes):
-        for name, until in effects_on(table, who).items():
-            if until in periods:
-                yield ended(table, who, name)
+        yield from (event for event, until in endings(table, who) if until in periods)
     for who in names:
         yield from held.expire(table, who, periods)
 
@@ -174,16 +174,28 @@ def add_effect(turn: Turn[Table], command: commands.AddEffect) -> Events:
         living(table, who)
     elif not public:
         numbers(table, who)
-    effects = effects_on(table, who)
+    effects = table.foes[who].conditions if public else effects_on(table, who)
     require_room(len(effects) + 1, "effect")
     # The same effect again is not a second one: it takes the new duration and numbers.
     old = same_as(command.name, effects)
-    if old and ended(table, who, old).public != public:
+    if public and command.unveils:
+        secrets = (event for event, _ in endings(table, who) if not event.public)
+        yield from (event for event in secrets if same_as(command.name, [event.name]))
+    elif old and ended(table, who, old).public != public:
         yield ended(table, who, old)
         old = None
     yield events.EffectAdded(
         who, old or command.name, command.until or "", _boon(command), public=public
     )
+
+
+def _ended_a_secret(table: Table, step: Step) -> bool:
+    command = step.full_command
+    ends = any(isinstance(event, events.EffectEnded) for event in step.full_events)
+    return isinstance(command, commands.AddEffect) and command.public and ends
+
+
+SECRETS_STAY = Fix(3, "a player's condition no longer ends the GM's secret one", _ended_a_secret)
 
 
 @decides(commands.EndEffect)

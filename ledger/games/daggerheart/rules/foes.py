@@ -32,6 +32,7 @@ def add(turn: Turn[Table], command: AddFoe) -> Events:
     table = turn.table
     staged = Staged(command.called or command.name, command.count, _numbers(command))
     if not command.encounter:
+        require_unused(staged.name, [*table.characters, *table.companions], "adversary")
         yield from _bring_in(table, [staged])
         return
     name = same_as(command.encounter, table.encounters) or command.encounter
@@ -89,11 +90,11 @@ def _tactics(listed: Tactics, command: AddFoe) -> Tactics:
 
 
 def _bring_in(table: Table, every: Sequence[Staged]) -> Events:
+    """One whose name was taken while it was staged, as by a companion, comes in with a number."""
     require_room(len(table.foes) + sum(each.count for each in every), "adversary")
     taken = {fold(each) for each in table.everyone}
     numbered = []
     for staged in every:
-        require_unused(staged.name, [*table.characters, *table.companions], "adversary")
         numbered.append(events.FoesNumbered(_names(staged, taken), staged.numbers))
         taken |= set(map(fold, numbered[-1].names))
     yield events.FoesAppeared(tuple(name for each in numbered for name in each.names))
