@@ -8,7 +8,7 @@ from ledger import games
 from ledger.games.daggerheart.events.attacks import DamageOwed
 from tests.daggerheart.looks import fallen, marked, result, state
 from tests.support import stranger
-from tests.support.driver import Driver, read
+from tests.support.driver import Driver, read, thawed
 from tests.support.forgery import exported, forged, verdict
 
 HIT = "attack ogre 9,4 --by mira"
@@ -187,6 +187,11 @@ EARLIER = {
         [OGRE, "attack mira 19 --by ogre", "foe clear"],
         ("damage_owed", {}),
     ),
+    "told with its bonuses": (
+        {"sheet.with_numbers_in_play": lambda table, event: event},
+        ["effect add mira Dodge --evasion +2", "set mira --evasion 9"],
+        ("Mira.evasion", 11),
+    ),
     "one damage roll for all": (
         {"damage_roll._left_for": lambda *_: None},
         [OGRE, OGRE, "attack foes 9,4 --by mira", "damage ogre2"],
@@ -195,8 +200,12 @@ EARLIER = {
 }
 
 
-def test_each_fix_has_a_story():
-    assert len(games.load("daggerheart").fixes) == len(EARLIER)
+def test_each_fix_has_a_story_here_or_in_a_frozen_campaign():
+    with thawed("daggerheart-merged").open() as campaign:
+        history = campaign.history()
+        frozen = {history.check(history.entry(number)).fixed for number in range(2, 100)}
+    for fix in games.load("daggerheart").fixes:
+        assert fix.what in frozen or any(words in fix.what for words in EARLIER), fix.what
 
 
 @pytest.mark.parametrize("is_older", [True, False])

@@ -190,7 +190,7 @@ def test_a_players_condition_leaves_the_gms_secret_one_alone(fight):
 
 def test_the_gm_still_brings_a_secret_condition_into_the_open(fight):
     fight.given("effect add ogre Hidden --secret", "effect add ogre Hidden")
-    assert fight.given("effect end ogre hidden")["foes.Ogre.effects"] == {}
+    assert "Hidden" not in fight.given("effect end ogre hidden").when("status ogre")
 
 
 @pytest.mark.parametrize("line", ["companion add mira Bear", "set mira --name Bear"])

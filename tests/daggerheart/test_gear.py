@@ -168,7 +168,7 @@ def test_damage_is_judged_by_the_thresholds_in_play(fight):
 
 def test_set_changes_the_number_under_a_bonus_and_says_what_is_in_play(fight):
     fight.given("effect add mira Dodge --evasion +2")
-    assert "14" in reminders(fight, "set mira --evasion 12")
+    assert "14" in fight.json("set mira --evasion 12")["text"]
     assert fight.given("effect end mira dodge")["Mira.evasion"] == 12
 
 
@@ -301,3 +301,42 @@ def test_a_zero_outranks_the_library(table):
 def test_the_party_levels_with_those_who_are_away(table):
     table.given("away bram", "level-up party")
     assert table["Bram.level"] > 1 < table["Mira.level"]
+
+
+TARGE = "equip mira Targe --trait strength --damage d4 --secondary --score 1"
+JERKIN = "equip mira Jerkin --thresholds 6/13 --score 3"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["unequip mira targe", TARGE],
+        [TARGE],
+        [
+            "equip mira Knife --trait finesse --damage d4 --secondary",
+            TARGE.replace("Targe", "targe"),
+        ],
+        ["unequip mira jerkin", "unequip mira targe", JERKIN, TARGE],
+        ["unequip mira targe", "unequip mira jerkin", TARGE, JERKIN],
+    ],
+)
+@pytest.mark.parametrize("marks", [2, 4])
+def test_no_change_of_gear_repairs_a_shield_or_marks_more(table, lines, marks):
+    table.given(JERKIN, TARGE, f"mark mira armor {marks}", *lines)
+    assert table["Mira.armor"] == {"marked": marks, "max": 4}
+
+
+@pytest.mark.parametrize(
+    ("line", "in_play", "base"),
+    [
+        ("level-up mira", "thresholds 10/17", "8/15"),
+        ("set mira --evasion 10", "Evasion 9", "Evasion 10"),
+        ("set mira --trait agility=3", "Agility +4", "+3"),
+        ("set mira --proficiency 2", "Proficiency 3", "Proficiency 2"),
+        (JERKIN, "thresholds 9/16", "7/14"),
+    ],
+)
+def test_an_entry_tells_a_number_as_it_is_in_play(table, line, in_play, base):
+    table.given("effect add mira Rune -t 2/2 --evasion -1 --trait agility=+1 --proficiency +1")
+    text = table.json(line)["text"]
+    assert (in_play in text, "with gear and effects" in text, base in text) == (True, True, False)

@@ -160,6 +160,18 @@ class Character(Member, kw_only=True):
         return max(1, self.sheet.proficiency + self.bonus("proficiency"))
 
     @property
+    def in_play(self) -> Sheet:
+        """The sheet with every bonus added, as `status` shows it."""
+        return replace(
+            self.sheet,
+            armor=self.slots("armor").max,
+            thresholds=self.thresholds,
+            evasion=self.evasion,
+            traits={name: self.trait(name) for name in self.sheet.traits},
+            advanced=self.proficiency - self.tier,
+        )
+
+    @property
     def spellcast(self) -> str:
         return self.sheet.spellcast or SPELLCAST_TRAITS.get(self.sheet.calling, "")
 

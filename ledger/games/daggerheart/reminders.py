@@ -1,6 +1,6 @@
 """What an answer adds that the ledger leaves to the table. None of it is stored."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from ledger.core.text import whose
@@ -15,7 +15,6 @@ from ledger.games.daggerheart.events import (
     gear,
     rests,
     rolls,
-    sheet,
 )
 from ledger.games.daggerheart.rules.conditions import SWAYS, swaying
 from ledger.games.daggerheart.state import Table
@@ -73,8 +72,6 @@ def _after(outcome: Outcome[Table], event: Event) -> Reminders:
         ):
             if listing.texts:
                 yield _say(f"The status of {listing.name} explains {listed(listing.texts)}.")
-        case sheet.SheetChanged(who) if who in after.characters:
-            yield from _in_play(after.characters[who], event.changed)
         case rests.RestFinished(length) if isinstance(command, commands.FinishRest):
             yield from _left_undone(before, after, length == "long" and not command.tick)
         case death.Fell(who) | foes.FoeDefeated(who):
@@ -148,18 +145,6 @@ def _lost_by_hand(old: Character) -> Reminders:
             if any(rise):
                 keep = Suggest(commands.AddEffect, who=old.name, thresholds=rise)
                 yield _say("To keep what was added to the thresholds by hand", keep)
-
-
-def _in_play(who: Character, changed: Iterable[str]) -> Reminders:
-    base = who.sheet
-    values = {
-        "evasion": ("Evasion", base.evasion, who.evasion),
-        "thresholds": ("thresholds", base.thresholds, who.thresholds),
-        "armor": ("Armor Score", base.armor, who.slots("armor").max),
-    }
-    moved = (values[field] for field in changed if field in values)
-    if told := listed(f"{label} {now}" for label, was, now in moved if was != now):
-        yield _say(f"With gear and effects, {who.name} has {told}.")
 
 
 def _to_choose(outcome: Outcome[Table]) -> Reminders:

@@ -16,6 +16,7 @@ UNTIL = {
     "long-rest": " until a long rest",
     "session": " until the session ends",
 }
+WITH_BONUSES = " (with gear and effects)"
 BONUSES = {
     "evasion": "Evasion",
     "armor": "Armor Score",

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from ledger.games.daggerheart import words
 from ledger.games.daggerheart.blocks import Armor, Thresholds, Weapon
+from ledger.games.daggerheart.character import Sheet
 from ledger.games.daggerheart.events.features import OnSheet, refitted
 from ledger.games.daggerheart.state import Companion, Table
 from ledger.kit import Blow, Event, Voice, counted
@@ -14,8 +15,11 @@ class WeaponEquipped(OnSheet, tag="weapon-equipped"):
     rule = "A weapon rolls as many dice as its wielder's Proficiency, and adds its flat bonus once."
     weapon: Weapon
     proficiency: int
+    marked: int = 0  # the Armor Slots of a shield that were marked when it was put away
 
     def apply(self, table: Table) -> Table:
+        if self.marked:
+            table = self.put(table, "stowed", None).plus(self.who, "armor", self.marked)
         return refitted(self.put(table, "weapons", self.weapon), self.who)
 
     def tell(self) -> str:
@@ -26,9 +30,14 @@ class WeaponEquipped(OnSheet, tag="weapon-equipped"):
 
 
 class WeaponUnequipped(OnSheet, tag="weapon-unequipped"):
+    """`marked` are the marked Armor Slots that go with a shield, and come back with it."""
+
     says = "{who} puts {name} away."
+    marked: int = 0
 
     def apply(self, table: Table) -> Table:
+        if self.marked:
+            table = self.put(table, "stowed", self.marked)
         return refitted(self.put(table, "weapons", None), self.who)
 
     def voice(self) -> Voice:
@@ -45,10 +54,12 @@ class ArmorChanged(OnSheet, tag="armor-changed"):
     armor: Armor | None
     thresholds: Thresholds
     marked: int = 0
+    on_shield: int = 0  # those of the marks that are a shield's, and so stay
+    in_play: Sheet | None = None  # where other gear or effects add to its numbers
 
     def apply(self, table: Table) -> Table:
         old, new = table.characters[self.who], self.armor
-        stowed = old.stowed | dict.fromkeys(old.worn, old.armor)
+        stowed = old.stowed | dict.fromkeys(old.worn, old.armor - self.on_shield)
         table = table.with_character(
             self.who,
             sheet=replace(
@@ -65,12 +76,14 @@ class ArmorChanged(OnSheet, tag="armor-changed"):
         return refitted(table, self.who)
 
     def tell(self) -> str:
+        thresholds = self.in_play.thresholds if self.in_play else self.thresholds
+        rest = words.WITH_BONUSES if self.in_play else ""
         if self.armor is None:
-            return (
-                f"{self.who} takes off {self.name}, and is unarmored: thresholds {self.thresholds}."
-            )
-        gives = (f"thresholds {self.thresholds}", counted(self.armor.score, "Armor slot"))
-        told = ", ".join((*gives, *words.bonuses(self.armor.bonuses)))
+            told = f"{self.who} takes off {self.name}, and is unarmored"
+            return f"{told}: thresholds {thresholds}{rest}."
+        slots = self.in_play.armor if self.in_play else self.armor.score
+        gives = f"thresholds {thresholds}, {counted(slots, 'Armor slot')}{rest}"
+        told = ", ".join((gives, *words.bonuses(self.armor.bonuses)))
         return f"{self.who} puts on {self.name}: {told}."
 
 

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from ledger.games.daggerheart.character import Character, Life, Sheet
 from ledger.games.daggerheart.state import TRACKS, Table
+from ledger.games.daggerheart.words import WITH_BONUSES
 from ledger.kit import Event, Voice, counted
 from ledger.mechanics.sync import OnTheGMsWord, assigned
 from ledger.mechanics.table import without
@@ -36,6 +37,7 @@ class SheetChanged(Event, tag="sheet-changed"):
     changed: tuple[str, ...]
     player: str = ""
     levelling: bool = False
+    in_play: Sheet | None = None  # where gear or effects add to what was changed
 
     def apply(self, table: Table) -> Table:
         old = table.characters[self.who]
@@ -47,9 +49,10 @@ class SheetChanged(Event, tag="sheet-changed"):
 
     def tell(self) -> str:
         shown = [field for field in self.changed if field != "level" or not self.levelling]
-        return f"{self.who}'s sheet now says {_fields(self.sheet, shown, self.player)}." * bool(
-            shown
-        )
+        if not shown:
+            return ""
+        values = _fields(self.in_play or self.sheet, shown, self.player)
+        return f"{self.who}'s sheet now says {values}{WITH_BONUSES if self.in_play else ''}."
 
 
 class LevelReached(Event, tag="level-reached"):

@@ -5,17 +5,20 @@ import re
 from msgspec.structs import replace
 
 from ledger.core.advice import Terminal
+from ledger.core.entry import Step
 from ledger.dice.notation import parse
 from ledger.games.daggerheart.blocks import Armor, Bonuses, Thresholds, Weapon, thresholds_from
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.commands import Equip, Unequip
 from ledger.games.daggerheart.commands.fields import types_of
 from ledger.games.daggerheart.events import gear as events
+from ledger.games.daggerheart.rules.in_play import with_numbers_in_play
 from ledger.games.daggerheart.rules.standing import living
 from ledger.games.daggerheart.state import Table
-from ledger.kit import Events, Give, Omit, Refusal, Turn, decides, shortened
+from ledger.kit import Events, Fix, Give, Omit, Refusal, Turn, decides, shortened
 from ledger.mechanics.characters import filled
 from ledger.mechanics.names import require_unused, same_as
+from ledger.mechanics.table import without
 
 ONLY_WEAPONS = ("trait", "damage", "type", "secondary", "powerful")
 
@@ -25,36 +28,63 @@ def equip(turn: Turn[Table], command: Equip) -> Events:
     character, name = living(turn.table, command.who), command.name
     if command.armor or command.thresholds:
         require_unused(name, character.weapons, "armor")
-        yield _worn(
-            character, same_as(name, [*character.worn, *character.stowed]) or name, _armor(command)
-        )
+        name = same_as(name, [*character.worn, *character.stowed]) or name
+        yield with_numbers_in_play(turn.table, _worn(character, name, _armor(command)))
         return
     weapon = _weapon(command)
     require_unused(name, character.worn, "weapon")
     for old, held in character.weapons.items():
         if held.secondary == weapon.secondary or same_as(name, [old]):
-            yield events.WeaponUnequipped(command.who, old)
-    proficiency = turn.table.characters[command.who].proficiency + weapon.bonuses.proficiency
-    yield events.WeaponEquipped(command.who, name, weapon, proficiency)
+            yield _put_away(turn.table, command.who, old)
+    character = turn.table.characters[command.who]
+    proficiency = character.proficiency + weapon.bonuses.proficiency
+    stowed = same_as(name, character.stowed) if weapon.bonuses.armor > 0 else None
+    marked = character.stowed[stowed] if stowed else 0
+    yield events.WeaponEquipped(command.who, stowed or name, weapon, proficiency, marked)
 
 
 @decides(Unequip)
 def unequip(turn: Turn[Table], command: Unequip) -> Events:
     character = turn.table.characters[command.who]
     if command.thing in character.weapons:
-        yield events.WeaponUnequipped(command.who, command.thing)
+        yield _put_away(turn.table, command.who, command.thing)
     else:
-        level = character.sheet.level
-        yield events.ArmorChanged(command.who, command.thing, None, Thresholds(level, 2 * level))
+        level, stay = character.sheet.level, _marks_on(character, *character.weapons)
+        limits = Thresholds(level, 2 * level)
+        event = events.ArmorChanged(command.who, command.thing, None, limits, stay, stay)
+        yield with_numbers_in_play(turn.table, event)
+
+
+def _put_away(table: Table, who: str, weapon: str) -> events.WeaponUnequipped:
+    return events.WeaponUnequipped(who, weapon, _marks_on(table.characters[who], weapon))
+
+
+def _marks_on(character: Character, *weapons: str) -> int:
+    """The marked Armor Slots that these weapons give. A shield's are the last to be marked."""
+    bare = replace(character, weapons=without(character.weapons, *weapons))
+    return max(0, character.armor - bare.slots("armor").max)
+
+
+def _cleared_a_shield(table: Table, step: Step) -> bool:
+    for event in step.events:
+        if isinstance(event, events.WeaponUnequipped | events.ArmorChanged):
+            character = table.characters[event.who]
+            if _marks_on(character, *character.weapons):
+                return True
+    return False
+
+
+SHIELDS_KEEP_MARKS = Fix(3, "a shield now keeps the slots that are marked on it", _cleared_a_shield)
 
 
 def _worn(character: Character, name: str, armor: Armor) -> events.ArmorChanged:
     # With no armor on record, the marks on the sheet are taken to be this armor's.
     is_same = name in character.worn or not (character.worn or character.sheet.unarmored)
-    marked = character.armor if is_same else character.stowed.get(name, 0)
+    stay = 0 if is_same else _marks_on(character, *character.weapons)
+    marked = character.armor if is_same else character.stowed.get(name, 0) + stay
     level, base = character.sheet.level, armor.thresholds
     limits = Thresholds(base.major + level, (base.severe or 0) + level)
-    return events.ArmorChanged(character.name, name, armor, limits, marked)
+    return events.ArmorChanged(character.name, name, armor, limits, marked, stay)
 
 
 def _bonuses(listed: Bonuses, command: Equip) -> Bonuses:

@@ -16,6 +16,7 @@ from ledger.games.daggerheart.commands import (
 )
 from ledger.games.daggerheart.events import sheet as events
 from ledger.games.daggerheart.events.features import FeatureAdded
+from ledger.games.daggerheart.rules.in_play import with_numbers_in_play
 from ledger.games.daggerheart.rules.resources import gain_fear
 from ledger.games.daggerheart.rules.standing import living, present
 from ledger.games.daggerheart.state import Table
@@ -98,7 +99,8 @@ def set_sheet(turn: Turn[Table], command: Set) -> Events:
         changed.append("thresholds")
     if changed:
         player, levelling = command.player or character.player, new.level > old.level
-        yield events.SheetChanged(who, new, tuple(changed), player, levelling)
+        event = events.SheetChanged(who, new, tuple(changed), player, levelling)
+        yield with_numbers_in_play(turn.table, event)
         if levelling:
             yield events.LevelReached(who, new.level, turn.table.characters[who].tier)
     if command.name:
