@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ledger.core.text import listed, quoted
-from ledger.core.usage import FURTHER, Field, fields_of, places_of
+from ledger.core.usage import COMMAND, FURTHER, Field, fields_of, places_of
 
 
 class Suggest:
@@ -35,7 +35,9 @@ class Suggest:
         left = with_targets_joined(self.fields)
         words: list[str] = []
         for shape, field, optional, _ in places_of(self.command):
-            if field and left.get(field.name) is not None:
+            if shape == COMMAND and "instead" in left:
+                words += left.pop("instead").split()
+            elif field and left.get(field.name) is not None:
                 words += _spelled(field, left[field.name])
             elif not optional:
                 words.append(shape)

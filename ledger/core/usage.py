@@ -184,6 +184,8 @@ class Place(NamedTuple):
 
 
 FACES = "FACES"
+# The shape of a place that holds another command, or a part of one.
+COMMAND = "COMMAND"
 # A field that can name several holds the first, and its partner holds the others.
 FURTHER = {"who": "also", "vs": "vs_also"}
 

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from ledger.core.advice import Give, Suggest
 from ledger.core.commands import AT_THE_TABLE
-from ledger.core.refusals import Refusal
+from ledger.core.refusals import BadUsage, Refusal
+from ledger.core.text import shortened
 from ledger.core.usage import Ask, Named
 from ledger.core.vocabulary import Amount, Command, Count, Modifier, NewName, Word
 from ledger.dice.notation import Notation, parse
@@ -15,7 +16,7 @@ from ledger.mechanics.names import CountdownName, require_new
 from ledger.mechanics.notes import Hidden
 from ledger.mechanics.table import Countdown, Table
 from ledger.mechanics.turn import Events, Turn, decides
-from ledger.mechanics.values import unsigned
+from ledger.mechanics.values import is_signed, unsigned, whole
 
 
 class AddCountdown(Command, tag="countdown-add"):
@@ -34,12 +35,22 @@ class AddCountdown(Command, tag="countdown-add"):
         return None if self.secret else self
 
 
+def _ticks(word: str) -> int:
+    if is_signed(word):
+        raise BadUsage(
+            f"a tick only moves a countdown toward 0, so {shortened(word)} could mean either way.",
+            "To tick it down, leave out the sign.",
+            Suggest(SetCountdown, "To put it back up"),
+        )
+    return whole(word)
+
+
 class TickCountdown(Command, tag="countdown-tick"):
     """Tick a countdown toward 0, where it fires."""
 
     usage = AT_THE_TABLE("countdown tick COUNTDOWN [N]", "countdown tick flood 2")
     countdown: CountdownName
-    amount: Annotated[Amount, Ask("How far.")] = 1
+    amount: Annotated[Amount, Ask("How far.", read=_ticks)] = 1
 
 
 class SetCountdown(Command, tag="countdown-set"):

@@ -103,6 +103,14 @@ def match(typed: str, names: Collection[str], kind: str) -> str:
     raise Refusal(f"there is no {kind} called {shortened(typed)!r}.", hint)
 
 
+def close_to(typed: str, names: Collection[str]) -> list[str]:
+    """The one name, if any, that this looks like a misspelling of."""
+    from difflib import get_close_matches
+
+    folded = {fold(name): name for name in names}
+    return [folded[name] for name in get_close_matches(fold(typed), folded, 1, 0.7)]
+
+
 def same_as(name: str, names: Collection[str]) -> str | None:
     """The existing name that differs from this one at most in case or form."""
     return next((other for other in names if fold(other) == fold(name)), None)

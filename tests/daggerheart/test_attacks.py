@@ -377,3 +377,16 @@ def test_a_tag_team_attack_that_is_never_kept_owes_nothing(fight, end):
 def test_someone_whose_name_reads_as_dice_is_a_target(fight):
     fight.given("foe add D4 --hp 3 --difficulty 5", "attack d4 9,4 --by mira")
     assert (sides(fight.json("damage d4")), marked(fight, "D4")) == ([8], [1])
+
+
+@pytest.mark.parametrize("second", ["attack ogre 10,6 --by bram", "roll bram 10,6 --vs ogre"])
+def test_a_tag_team_attack_asks_for_an_attack_and_deals_both_weapons_damage(fight, second):
+    fight.given("gain mira hope", "tag-team mira bram")
+    assert "ledger attack Ogre|Wolf --by Bram" in fight.when("attack ogre 3,6 --by mira")
+    assert "both attack" in fight.refused("roll bram 10,6 --vs 12")
+    assert sides(fight.given(second, "keep bram").json("damage")) == [8, 10, 10]
+
+
+def test_an_attack_cannot_join_a_tag_team_roll_that_was_none(fight):
+    fight.given("gain mira hope", "tag-team mira bram", "roll mira 9,4 --vs ogre")
+    assert "was no attack" in fight.refused("attack ogre --by bram")

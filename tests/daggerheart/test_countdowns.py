@@ -65,3 +65,9 @@ def test_a_countdown_that_cannot_be_is_refused(table, line, cause):
     assert cause in table.given(
         "countdown add Escape 4 --kind progress", "countdown add Fuse 4"
     ).refused(line)
+
+
+@pytest.mark.parametrize("amount", ["+1", "-1", "−1"])
+def test_a_signed_tick_is_refused(table, amount):
+    table.given("countdown add Climb 12 -k progress", "countdown tick climb 2")
+    assert "ledger countdown set" in table.refused(f"countdown tick climb {amount}")

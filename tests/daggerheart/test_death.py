@@ -103,3 +103,15 @@ def test_the_resurrected_keep_their_scars(dying):
         1,
     ]
     assert "not dead" in dying.refused("resurrect bram")
+
+
+@pytest.mark.parametrize("words", ['1 "a limp"', '"a limp" 1', "1 a limp", "a limp 1"])
+def test_a_typed_hope_die_counts_before_or_after_the_scar(table, words):
+    said = table.given("mark mira hp 6").json(f"death mira avoid {words}")
+    assert [(die["face"], die["origin"]) for die in said["dice"]] == [(1, "typed")]
+    assert said["text"].endswith("Hope slot: a limp.")
+
+
+@pytest.mark.parametrize("words", ["lost 2 fingers", '3 "a limp" 4'])
+def test_a_number_that_could_be_the_die_or_the_scar_is_refused(table, words):
+    assert "in quotes" in table.given("mark mira hp 6").refused(f"death mira avoid {words}")

@@ -135,6 +135,7 @@ def nothing(*_):
 
 
 OGRE = "foe add Ogre --hp 8 --difficulty 9 --damage 1d6"
+TAG_TEAM = ("add Bram --hp 6", "gain mira hope", "tag-team mira bram")
 EARLIER = {
     "Hidden now counts": (
         {"conditions.swaying": nothing},
@@ -191,6 +192,11 @@ EARLIER = {
         {"sheet.with_numbers_in_play": lambda table, event: event},
         ["effect add mira Dodge --evasion +2", "set mira --evasion 9"],
         ("Mira.evasion", 11),
+    ),
+    "Tag Team attack are now attacks": (
+        {"rolls._joins_an_attack": lambda *_: False},
+        [OGRE, *TAG_TEAM, "attack ogre 9,4 --by mira", "roll bram 9,4 --vs ogre"],
+        ("damage_owed", {}),
     ),
     "one damage roll for all": (
         {"damage_roll._left_for": lambda *_: None},

@@ -161,3 +161,25 @@ def test_features_cards_and_experiences_can_be_removed(table):
         [],
         {},
     ]
+
+
+@pytest.mark.parametrize("verb", ["set", "level-up"])
+def test_a_second_class_is_refused_and_a_slip_can_be_corrected(table, verb):
+    table.given("add Cy --class warrior")
+    assert "ledger correct 5 --class wizard" in table.refused(f"{verb} cy --class wizard")
+    assert table.given("correct 5 --class wizard")["Cy.hp.max"] == 5
+    assert table.given("set mira --class bard")["Mira.class"] == "bard"
+
+
+@pytest.mark.parametrize(
+    ("name", "hint"),
+    [("'slak water'", 'ledger card add Mira "Slack Water"'), ("'sea legs,false dawn'", "one card")],
+)
+def test_a_card_that_the_library_lacks_needs_its_recall_cost(stocked, name, hint):
+    said = stocked.refused(f"card add mira {name}")
+    assert (hint in said, "--recall" in said) == (True, True)
+    assert len(stocked.given(f"card add mira {name} --recall 0")["Mira.loadout"]) == 1
+
+
+def test_any_card_can_be_added_while_the_library_has_none(table):
+    assert table.given("card add mira Gust")["Mira.loadout"] == ["Gust"]

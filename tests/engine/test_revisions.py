@@ -87,9 +87,11 @@ def test_an_entry_cannot_claim_older_rules_than_the_one_before(table, next_relea
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in FROZEN.glob("*.ledger")))
-def test_nearly_all_of_a_first_release_campaign_is_still_decided_again(name):
+def test_nearly_all_of_an_earlier_releases_campaign_is_still_decided_again(name):
     found = thawed(name).json("verify")
-    assert found["withheld"] + found["other_rules"] <= 0.05 * found["entries"]
+    # This one was played to hold a case of each rule that has been fixed since.
+    share = 0.06 if name == "daggerheart-merged" else 0.05
+    assert found["withheld"] + found["other_rules"] <= share * found["entries"]
 
 
 def test_a_forged_entry_of_the_first_release_is_damage():

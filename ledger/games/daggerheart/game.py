@@ -65,6 +65,7 @@ GAME = Game(
         owed.HITS_OUTLAST,
         owed.LAPSES_ARE_NAMED,
         owed.ONE_DAMAGE_ROLL,
+        rolls.TAG_TEAMS_ATTACK,
         sheet.LEVEL_OUTLIVES,
         sheet.LEVELS_ONLY_RAISE,
     ),

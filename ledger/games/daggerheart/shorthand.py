@@ -67,10 +67,17 @@ def typed_damage(text: str) -> tuple[str, set[str]]:
 
 
 def avoid(words: list[str], given: Given, lookup: Lookup) -> Sorted:
+    """The Hope Die's face may stand before the scar or after it."""
     yield "who", words[0]
-    faces = [word for word in words[-1:] if re.fullmatch(r"[\d\s,]+", word)]
-    yield from (("dice", word) for word in faces)
-    if scar := " ".join(words[2 : len(words) - len(faces)]):
+    rest = words[2:]
+    places = [at for at, word in enumerate(rest) if re.fullmatch(r"[\d\s,]+", word)]
+    if places not in ([], [0], [len(rest) - 1]):
+        raise BadUsage(
+            f"{rest[places[0]]} could be the Hope Die's face, or a part of the scar.",
+            'Put the scar in quotes, as in: death bram avoid "lost 2 fingers" 9',
+        )
+    yield from (("dice", rest.pop(at)) for at in places)
+    if scar := " ".join(rest):
         yield "scar", scar
 
 

@@ -20,10 +20,24 @@ from ledger.games.daggerheart.commands.fields import (
     Trait,
 )
 from ledger.games.daggerheart.state import Table
-from ledger.kit import PLAYERS, Ask, Command, Modifier, Named, NewName, Section, Who, Word
+from ledger.kit import (
+    PLAYERS,
+    Ask,
+    Command,
+    Give,
+    Modifier,
+    Named,
+    NewName,
+    Refusal,
+    Section,
+    Suggest,
+    Who,
+    Word,
+    shortened,
+)
 from ledger.mechanics.characters import require_no_stub
 from ledger.mechanics.library import Library
-from ledger.mechanics.names import candidates, same_as
+from ledger.mechanics.names import candidates, close_to, same_as
 from ledger.mechanics.targets import Also, named
 
 FEATURES = Section("features and cards")
@@ -153,7 +167,7 @@ class EndEffect(OnTarget, tag="effect-end"):
 class AddCard(Command, tag="card-add"):
     """Add a domain card to the loadout or, if that is full, to the vault.
 
-    Its recall cost comes from the library. With --recall, only a whole name uses the library.
+    Its recall cost comes from the library. A card that is not there needs --recall.
     """
 
     usage = FEATURES("card add NAME CARD...", "card add mira Gust --recall 1", by=PLAYERS)
@@ -164,6 +178,16 @@ class AddCard(Command, tag="card-add"):
     def filled(self, library: Library, table: Table) -> Self:
         by_hand = self.recall != 0
         found = library.get("card", self.name) if by_hand else library.find(self.name, "card")
+        if found is None and not by_hand and (cards := library.names("card")):
+            raise Refusal(
+                f"the library has no card called {shortened(self.name)!r}.",
+                *(
+                    Suggest(AddCard, f"If you mean {name}", who=self.who, name=name)
+                    for name in close_to(self.name, cards)
+                ),
+                "Add one card at a time." if "," in self.name else "",
+                Give(self, "recall", why="for a card of your own"),
+            )
         if found is None:
             return self
         return replace(

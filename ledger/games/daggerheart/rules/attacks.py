@@ -1,9 +1,10 @@
 """Attacks, by characters and by adversaries."""
 
+from ledger.core.commands import Undo
 from ledger.core.entry import Step
 from ledger.dice.notation import parse
 from ledger.games.daggerheart.character import HIDDEN, has
-from ledger.games.daggerheart.commands import Attack, CallOff, React
+from ledger.games.daggerheart.commands import Attack, CallOff, React, Roll
 from ledger.games.daggerheart.commands.fields import types_of
 from ledger.games.daggerheart.events import attacks as events
 from ledger.games.daggerheart.events.foes import MOMENTUM, FoeUsed
@@ -11,7 +12,7 @@ from ledger.games.daggerheart.events.rolls import reason
 from ledger.games.daggerheart.rules import conditions, owed, weapons
 from ledger.games.daggerheart.rules.duality import Attempt, require_sense
 from ledger.games.daggerheart.rules.resources import gain_fear, spend_fear
-from ledger.games.daggerheart.rules.rolls import act
+from ledger.games.daggerheart.rules.rolls import act, partners_roll
 from ledger.games.daggerheart.rules.standing import (
     active,
     evasion_of,
@@ -47,6 +48,14 @@ def all_counts(table: Table, command: Attack, typed: bool) -> None:
     if command.by in table.characters:
         if command.fear:
             raise Refusal("only the GM's side spends Fear on an attack.", Omit(command, "fear"))
+        if (first := partners_roll(table, command.by)) and not first.owing:
+            raise Refusal(
+                f"{first.who}'s Tag Team roll was no attack, so it would deal no damage if kept.",
+                Suggest(Undo, f"To let {first.who} attack instead"),
+                Suggest(
+                    Roll, "For a Tag Team that is no attack", who=command.by, trait=..., vs=...
+                ),
+            )
         require_sense(table, command, named(command) if command.evasion is None else ())
         return
     if foes := [name for name in named(command) if name in table.foes]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from ledger.core.entry import Step
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.commands import Roll, Throw
 from ledger.games.daggerheart.events import rolls as events
@@ -12,8 +13,20 @@ from ledger.games.daggerheart.rules.duality import Attempt, make, require_sense
 from ledger.games.daggerheart.rules.resources import gain_fear, gain_hope
 from ledger.games.daggerheart.rules.standing import active
 from ledger.games.daggerheart.rules.tracks import clear_track
+from ledger.games.daggerheart.rules.weapons import wielded
 from ledger.games.daggerheart.state import GroupAction, HeldRoll, Owing, Table
-from ledger.kit import Events, Give, Omit, Refusal, Suggest, Turn, admits, decides, require_distinct
+from ledger.kit import (
+    Events,
+    Fix,
+    Give,
+    Omit,
+    Refusal,
+    Suggest,
+    Turn,
+    admits,
+    decides,
+    require_distinct,
+)
 from ledger.mechanics.countdowns import TickCountdown, require_running, tick
 from ledger.mechanics.targets import each, named
 
@@ -28,6 +41,11 @@ TICKS = {
 @admits(Roll)
 def all_counts(table: Table, command: Roll, typed: bool) -> None:
     require_sense(table, command, named(command, "vs"))
+    if _joins_an_attack(table, command) and not _is_at_foes(table, command):
+        raise Refusal(
+            "this Tag Team is an attack, so both attack and both roll damage.",
+            Suggest(commands.Attack, who=..., by=command.who),
+        )
 
 
 @decides(Roll)
@@ -41,8 +59,41 @@ def roll(turn: Turn[Table], command: Roll) -> Events:
         yield from _back_the_leader(turn, command, table.group, attempt)
     elif command.reaction:
         yield from _react(turn, command, attempt)
+    elif _joins_an_attack(table, command) and _is_at_foes(table, command):
+        arms = wielded(table, command.who, None)
+        attempt = attempt._replace(weapon=arms.name, terms=arms.attack)
+        yield from act(
+            turn, command, attempt, command.countdowns, Owing((), arms.damage, arms.types)
+        )
     else:
         yield from act(turn, command, attempt, command.countdowns)
+
+
+def partners_roll(table: Table, who: str | None) -> HeldRoll | None:
+    """The roll that someone's Tag Team partner has made, while their own is still to come."""
+    team = table.tag_team
+    if team is None or who not in team.pair or len(team.rolls) != 1:
+        return None
+    return team.rolls[0] if team.rolls[0].who != who else None
+
+
+def _joins_an_attack(table: Table, command: Roll) -> bool:
+    first = partners_roll(table, command.who)
+    return bool(first and first.owing) and not command.reaction
+
+
+def _is_at_foes(table: Table, command: Roll) -> bool:
+    targets = named(command, "vs")
+    return bool(targets) and all(name in table.standing for name in targets)
+
+
+def _rolled_beside_an_attack(table: Table, step: Step) -> bool:
+    return isinstance(step.command, Roll) and _joins_an_attack(table, step.command)
+
+
+TAG_TEAMS_ATTACK = Fix(
+    3, "both rolls of a Tag Team attack are now attacks", _rolled_beside_an_attack
+)
 
 
 def act(

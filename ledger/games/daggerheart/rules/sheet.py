@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
+from ledger.core.commands import Correct
 from ledger.core.entry import Step
 from ledger.games.daggerheart.blocks import TRAITS, Thresholds, thresholds_from
 from ledger.games.daggerheart.character import Sheet
@@ -90,6 +91,23 @@ LEVEL_OUTLIVES = Fix(
 )
 
 
+@admits(Set)
+def keeps_the_class(table: Table, command: Set, typed: bool) -> None:
+    """A class brings HP, Evasion and features, none of which a change of its name would move."""
+    character = table.characters[command.who]
+    if character.sheet.calling and command.calling not in (None, character.sheet.calling):
+        raise Refusal(
+            f"{command.who}'s class is {character.sheet.calling}, and a sheet holds only one.",
+            "For a multiclass, add its features and cards by hand.",
+            Suggest(
+                Correct,
+                "If the class was a slip",
+                entry=character.joined,
+                instead=f"--class {command.calling}",
+            ),
+        )
+
+
 @decides(Set)
 def set_sheet(turn: Turn[Table], command: Set) -> Events:
     who, character = command.who, turn.table.characters[command.who]
@@ -131,6 +149,7 @@ def level_up(turn: Turn[Table], command: LevelUp) -> Events:
 @admits(LevelUp)
 def one_reading(table: Table, command: LevelUp, typed: bool) -> None:
     """On a sheet, +3 is how a trait of 3 is written. Only +1 is surely a rise."""
+    keeps_the_class(table, command, typed)
     sheet = table.characters[command.who].sheet
     for held, rises in ((sheet.traits, command.traits), (sheet.experiences, command.experiences)):
         for name, rise in rises.items():
