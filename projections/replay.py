@@ -96,7 +96,8 @@ def beats(history: History, scenes: Iterable[Scene], *, brief: bool = False) -> 
             continue
         if step.is_roll:
             later = history.later(entry.n)
-            if again := [each.n for each in later if each.repeats == entry.n]:
+            tries = (other for other in later if other.repeats == entry.n)
+            if again := [other.n for other in tries if history.is_fresh_chance(other)]:
                 flag = f"brought back: it was taken back, and rolled again as {numbered(again)}"
                 told = replace(told, flags=(*told.flags, flag))
         yield Beat(told, counts_only(differ(before, after)), after, _landmark(step))

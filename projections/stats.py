@@ -11,6 +11,7 @@ from ledger.core.refusals import Fault, Refusal
 from ledger.core.vocabulary import RollEvent, Value
 from ledger.dice.sources import CARD
 from ledger.mechanics.imported import NOBODY, RollImported
+from ledger.mechanics.turn import Reroll
 from projections import fairness
 from projections.fairness import Faces
 from projections.luck import Fortunes, Luck
@@ -62,6 +63,7 @@ class Stats(Value, omit_defaults=False):
     luck: tuple[Luck, ...]
     ranked: int  # how many have a rank, whether or not they are listed
     table_luck: Luck | None
+    rerolls: int
 
 
 class _Counts:
@@ -73,7 +75,7 @@ class _Counts:
         self.rolls: Counter[str] = Counter()
         self.origins: Counter[str] = Counter()
         self.second_tries: deque[SecondTry] = deque(maxlen=MOST_SECOND_TRIES)
-        self.second_try_count = 0
+        self.second_try_count = self.rerolls = 0
         self.fortunes = Fortunes()
 
     def name(self, who: str) -> str | None:
@@ -83,12 +85,15 @@ class _Counts:
     def now_called(self, who: str) -> str:
         return self.renamed.get(who, who) or GM
 
-    def as_made(self, entry: Entry) -> None:
+    def as_made(self, entry: Entry, is_second_try: bool) -> None:
         command = (entry.revised[0] if entry.revised else entry).full_command
         for die in entry.full_dice:
             if die.origin == "sealed" and die.role != CARD and self.name(command.roller(die.role)):
                 self.sealed[die.sides][die.face] += 1
-        if entry.repeats and (name := self.name(command.roller(""))):
+        name = self.name(command.roller(""))
+        if name and isinstance(entry.command, Reroll) and entry.command.replaces_dice:
+            self.rerolls += 1
+        if name and is_second_try:
             self.second_tries.append(SecondTry(entry.n, entry.repeats, name))
             self.second_try_count += 1
 
@@ -136,7 +141,8 @@ def stats(
     }
     counts = _Counts(names, renamed)
     for entry in history.entries_of(None if session is None else history.session(session)):
-        counts.as_made(history.disclosed(entry))
+        is_second_try = bool(entry.repeats) and history.is_fresh_chance(entry)
+        counts.as_made(history.disclosed(entry), is_second_try)
         # A reroll's dice are counted in the step that it revised.
         if not entry.revised and (step := history.in_force(entry)):
             counts.in_force(history.disclosed(step))
@@ -174,6 +180,7 @@ def _report(counts: _Counts, who: str | None, session: int | None) -> Stats:
         tuple(each for each in luck if who in (None, each.who)),
         sum(each.rank is not None for each in luck),
         counts.fortunes.of_table(),
+        counts.rerolls,
     )
 
 

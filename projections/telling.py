@@ -49,7 +49,7 @@ def tell(history: History, entry: Entry, step: Step | None = None, *, quote: boo
     if not headline and told:
         headline = told.pop(0)
     milestone = any(event.milestone for event in events)
-    flags = (*_secrecy(history, step), *_flags(entry, step))
+    flags = (*_secrecy(history, step), *_flags(history, entry, step))
     return Told(step.n, tag_of(command), headline, tuple(told), step.full_note, flags, milestone)
 
 
@@ -90,12 +90,17 @@ def _secrecy(history: History, step: Step) -> tuple[str, ...]:
     return ("partly secret",) if step.is_discreet else ()
 
 
-def _flags(entry: Entry, step: Step) -> list[str]:
-    flags = []
+def second_try(entry: Entry) -> str:
+    """The flag for a roll that was made in the place of one that was taken back, or ""."""
     if entry.repeats:
-        flags.append(f"second try: #{entry.repeats} was taken back")
-    elif entry.carried and entry.carried.again:
-        flags.append("second try, in the copy that it came from")
+        return f"second try: #{entry.repeats} was taken back"
+    if entry.carried and entry.carried.again:
+        return "second try, in the copy that it came from"
+    return ""
+
+
+def _flags(history: History, entry: Entry, step: Step) -> list[str]:
+    flags = [second_try(entry)] if history.is_fresh_chance(entry) else []
     if step.forgiven:
         flags.append("a cost or a die forgiven")
     return flags

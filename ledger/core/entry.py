@@ -137,6 +137,7 @@ class Carried(Value):
     time: str = ""
     version: str = ""  # the identity of the correction that made it what it is
     again: bool = False  # it was a second try
+    harmless: bool = False  # of the kind that only an audit names
 
 
 class Entry(Step):

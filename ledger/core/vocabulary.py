@@ -157,6 +157,10 @@ class RollEvent(Event):
         """What sets this roll apart from others of its command, so that it is not their retry."""
         return ""
 
+    def aim(self) -> tuple[str, ...]:
+        """What was rolled, and at whom. Only a roll with the same aim is shown as a second try."""
+        return ()
+
     def tallies(self) -> dict[str, str]:
         """What this roll counts toward in `stats`, as heading: row."""
         return {}

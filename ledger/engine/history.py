@@ -8,7 +8,7 @@ from ledger.core.commands import Bookkeeping, OnRecord, Ruling
 from ledger.core.entry import Entry, Step
 from ledger.core.refusals import Damaged, Refusal
 from ledger.core.text import listed
-from ledger.engine import index, reveals
+from ledger.engine import index, reveals, second_tries
 from ledger.engine.entry_writer import NOTHING
 from ledger.engine.index import OPENINGS
 from ledger.engine.log_reader import LogReader, Standing
@@ -20,6 +20,7 @@ from ledger.mechanics.imported import EpisodeOpened, ImportRoll
 from ledger.mechanics.names import candidates, match
 from ledger.mechanics.sessions import SessionEnded, SessionStarted, StartSession
 from ledger.mechanics.table import Table
+from ledger.mechanics.turn import Reroll
 
 S = TypeVar("S", bound=Step)
 
@@ -103,6 +104,19 @@ class History:
     def later(self, number: int) -> list[Entry]:
         """The entries that dispute, uphold, reveal, correct or repeat this one."""
         return self._reader.listed(index.about(number), self.newest.n)
+
+    def is_fresh_chance(self, entry: Entry) -> bool:
+        """Whether this is a second try of the kind that every screen names."""
+        return second_tries.is_fresh_chance(self._reader, entry)
+
+    def rerolls(self, number: int) -> list[Entry]:
+        """Every entry that rolled dice of this one again, undone ones too."""
+        return [
+            later
+            for later in self.later(number)
+            if isinstance(later.command, Reroll) and later.command.replaces_dice
+            if later.revised and later.revised[0].n == number
+        ]
 
     def check(self, entry: Entry) -> Checked:
         """Verify one entry against those beside it. Raises `Damaged`."""

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
+from typing import Any
 
-from ledger.core.commands import Ruling
+from ledger.core.commands import Ruling, Secret
 from ledger.core.entry import Entry, Step, Waiting
 from ledger.core.vocabulary import RollEvent, tag_of
 from ledger.engine.log_reader import LogReader
-from ledger.engine.play_path import crossed
+from ledger.engine.play_path import PlayPath, crossed
 from ledger.mechanics.imported import ImportRoll
 
 # How many undone rolls wait to be matched with a second try, and how far a travel looks for them.
@@ -47,6 +48,43 @@ def after_travel(reader: LogReader, previous: Entry, base: Entry) -> Queue:
             touched.add(entry.n)
     waiting = tuple(each for each in still_waiting(reader, previous) if not returns(each.entry))
     return _joined(reader, waiting, (each for each in touched if not returns(each)), previous)
+
+
+def is_fresh_chance(reader: LogReader, entry: Entry) -> bool:
+    """Whether a second try was a new chance at the very thing that was taken back.
+
+    An audit names every second try. Other screens name only these, since the rest are most often
+    a slip being put right: another trait or target, after a rest, or the same faces typed again.
+    """
+    if not entry.repeats:
+        return bool(entry.carried and entry.carried.again and not entry.carried.harmless)
+    first = reader.journal.entry(entry.repeats)
+    if _has_same_result(first, entry):
+        return False
+    # What either roll left unsaid, as a called result may its trait, could well be the same.
+    if any(old and new and old != new for old, new in zip(_aim(first), _aim(entry), strict=False)):
+        return False
+    between = PlayPath(reader.journal, entry).steps(first.n + 1, entry.n - 1)
+    return not any(event.landmark == "rest" for _, step in between for event in step.events)
+
+
+def _aim(step: Step) -> tuple[str, ...]:
+    return next((event.aim() for event in step.events if isinstance(event, RollEvent)), ())
+
+
+def _has_same_result(first: Step, second: Step) -> bool:
+    """Whether the first's faces were typed again, perhaps with more, or its result called again."""
+    if any(die.origin != "typed" for die in second.dice) or type(second.command) is Secret:
+        return False
+    if not (first.dice or second.dice):
+        return _results(first) == _results(second)
+    old, new = ([(die.sides, die.face) for die in step.dice] for step in (first, second))
+    shared = min(len(old), len(new))
+    return shared > 0 and old[:shared] == new[:shared]
+
+
+def _results(step: Step) -> list[dict[str, Any]]:
+    return [event.facts() for event in step.events if event.is_roll]
 
 
 def roller(step: Step) -> str:

@@ -1,7 +1,7 @@
 """What a rule is given, and how a rule is declared."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from ledger.core.advice import Advice
 from ledger.core.commands import Correction
@@ -68,6 +68,8 @@ class Turn(Generic[T]):
 
 class Reroll(Correction):
     """A game's command that replaces dice of a recent step, whose costs stay paid."""
+
+    replaces_dice: ClassVar[bool] = True  # False for one that only adds a die
 
     def aim(self, steps_back: Iterator[Step]) -> Step:
         """The step to roll again, or a refusal."""

@@ -121,5 +121,10 @@ def cautions(found: Stats) -> Iterator[str]:
             "and a hand-kept log may omit rolls. "
             "Uneven faces there can be the record's doing rather than the die's."
         )
+    if found.rerolls:
+        yield (
+            f"Only a roll's last faces are counted, so the {counted(found.rerolls, 'reroll')} "
+            "here can tilt these figures."
+        )
     if found.second_try_count:
         yield "Rolls that were taken back are not counted, so second tries can tilt these figures."

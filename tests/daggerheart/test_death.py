@@ -109,7 +109,7 @@ def test_the_resurrected_keep_their_scars(dying):
 def test_a_typed_hope_die_counts_before_or_after_the_scar(table, words):
     said = table.given("mark mira hp 6").json(f"death mira avoid {words}")
     assert [(die["face"], die["origin"]) for die in said["dice"]] == [(1, "typed")]
-    assert said["text"].endswith("Hope slot: a limp.")
+    assert "Hope slot: a limp." in said["text"]
 
 
 @pytest.mark.parametrize("words", ["lost 2 fingers", '3 "a limp" 4'])

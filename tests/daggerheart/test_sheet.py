@@ -173,7 +173,7 @@ def test_a_second_class_is_refused_and_a_slip_can_be_corrected(table, verb):
 
 @pytest.mark.parametrize(
     ("name", "hint"),
-    [("'slak water'", 'ledger card add Mira "Slack Water"'), ("'sea legs,false dawn'", "one card")],
+    [('"slak water"', 'ledger card add mira "Slack Water"'), ("'sea legs,false dawn'", "one card")],
 )
 def test_a_card_that_the_library_lacks_needs_its_recall_cost(stocked, name, hint):
     said = stocked.refused(f"card add mira {name}")

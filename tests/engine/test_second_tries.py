@@ -68,3 +68,33 @@ def test_open_disputes_stop_at_their_limit(table):
     table.when("play " + write("a.play", lines))
     assert "the limit is 100" in table.refused("dispute 101 no")
     assert len(table.given("dispute 7 again", "uphold 7", "dispute 101 no")["open_disputes"]) == 100
+
+
+OGRES = "foe add Ogre --count 2 --hp 5 --difficulty 10"
+
+
+@pytest.mark.parametrize(
+    ("lines", "is_shown"),
+    [
+        ("roll mira agility | undo | roll mira agility --vs 3", True),
+        ("roll mira agility 3,4 | undo | roll mira agility 9,4", True),
+        ("roll mira agility 3,4 | undo | roll mira agility", True),
+        ("roll mira 7f | undo | roll mira 17h", True),
+        ("dice d20 --secret | undo | dice d20", True),
+        (f"{OGRES} | attack ogre1 --by mira | undo | attack ogre1 --by mira", True),
+        (f"{OGRES} | attack ogre1 --by mira | undo | attack ogre2 --by mira", False),
+        (f"{OGRES} | attack mira --by ogre1 | undo | attack bram --by ogre1 --vs 9", False),
+        ("roll mira strength | strike 5 | roll mira agility", False),
+        ("roll mira | undo | rest short | rest finish | roll mira", False),
+        ("roll mira 3,4 | undo | roll mira 3,4 +2", False),
+        ("roll mira 3,4 | undo | roll mira 3,4,5 --adv", False),
+        ("roll mira 7f | undo | roll mira 7f", False),
+    ],
+)
+def test_only_a_fresh_chance_is_shown_but_an_audit_names_every_second_try(table, lines, is_shown):
+    *earlier, last = lines.split(" | ")
+    said = table.given(*earlier).when(last)
+    screens = (said, table.when("log"), table.when("replay --from 1"), table.when("log --players"))
+    assert ["second try" in screen for screen in screens] == [bool(is_shown)] * 4
+    assert table.json("stats")["second_try_count"] == bool(is_shown)
+    assert "second try: #" in table.when(f"audit {table['entry']}")

@@ -21,7 +21,7 @@ from ledger.core.entry import Carried, Entry, Step
 from ledger.core.envelope import digest
 from ledger.core.refusals import Damaged, Fault, Refusal, RulesChanged, TooNew
 from ledger.core.text import numbered
-from ledger.engine import corrections, reveals
+from ledger.engine import corrections, reveals, second_tries
 from ledger.engine.cargo import Cargo
 from ledger.engine.log_reader import LogReader
 from ledger.engine.merge.findings import Apart, Merged, Unmergeable
@@ -182,7 +182,9 @@ class Carrier:
             submission, cargo = Submission(command), Cargo(carried)
         else:
             again = bool(source.repeats or (earlier and earlier.again))
-            submission, cargo = self._step(source.n, replace(carried, again=again), forgive)
+            harmless = again and not second_tries.is_fresh_chance(self._there.reader, source)
+            carried = replace(carried, again=again, harmless=harmless)
+            submission, cargo = self._step(source.n, carried, forgive)
         if isinstance(source.command, Bookkeeping):
             submission = submission._replace(note=source.full_note)
             cargo = cargo._replace(secret_reason=not source.note)

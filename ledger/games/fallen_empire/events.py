@@ -235,6 +235,9 @@ class Rolled(RollEvent, tag="rolled"):
     def facts(self) -> dict[str, Any]:
         return {"outcome": self.outcome, "total": self.counts}
 
+    def aim(self) -> tuple[str, ...]:
+        return self.ability, self.activity
+
     def explain(self) -> str:
         does, dice = ROLL_RULES[self.activity]
         is_pool = self.faces and "bought" not in dict(self.pool)

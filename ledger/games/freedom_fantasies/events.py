@@ -91,6 +91,9 @@ class Rolled(RollEvent, tag="rolled"):
     bonus: int = 0
     mod: int = 0
 
+    def aim(self) -> tuple[str, ...]:
+        return (self.ability,)
+
     def apply(self, table: Table) -> Table:
         return in_conflict(table)
 

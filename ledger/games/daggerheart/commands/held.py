@@ -58,6 +58,7 @@ class Boost(turn.Reroll, tag="boost"):
     """Spend a held die on the roll just made, or against the damage just taken."""
 
     usage = FEATURES("boost NAME DIE [FACES...]", "boost mira prayer", by=PLAYERS, rolls=True)
+    replaces_dice = False
     who: Who
     pool: Pool
     face: Face = 0

@@ -56,6 +56,9 @@ class Attacked(RollEvent, tag="attacked"):
         total = None if self.from_block else self.kept + self.mod
         return {"total": total, "outcome": self.best, "hit": self.hit}
 
+    def aim(self) -> tuple[str, ...]:
+        return "", ",".join(sorted(aim.target for aim in self.aims))
+
     def tallies(self) -> dict[str, str]:
         return {"The GM's attacks": self.best.title()}
 

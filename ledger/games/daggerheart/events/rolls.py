@@ -67,6 +67,9 @@ class Rolled(RollEvent, tag="rolled"):
     def sort(self) -> str:
         return "reaction" if self.reaction else ""
 
+    def aim(self) -> tuple[str, ...]:
+        return self.trait, ",".join(sorted(self.targets))
+
     def tallies(self) -> dict[str, str]:
         if self.outcome is None:
             return {}
