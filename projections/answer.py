@@ -104,7 +104,13 @@ def answer(campaign: Campaign, done: Done) -> Answer:
     if kept or not (entry.revised or entry.struck):
         return said
     tables = glimpse(history, done.before), glimpse(history, done.after)
-    return replace(said, redecided=tuple(redecided(history, done)), tables=tables)
+    aimed, *later = redecided(history, done)
+    return replace(
+        said,
+        redecided=(aimed, *(step for step in later if not step.reads_the_same)),
+        same_words=tuple(step.entry for step in later if step.reads_the_same),
+        tables=tables,
+    )
 
 
 def details(step: Step) -> dict[str, Any]:

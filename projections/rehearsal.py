@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from ledger.campaign import Done, History
 from ledger.core.entry import Step
 from ledger.core.vocabulary import Value
@@ -24,10 +26,35 @@ class Redecided(Value, omit_defaults=False):
     was: Version
     now: Version | None  # None if it would be struck
 
+    @property
+    def reads_the_same(self) -> bool:
+        """Whether it has the same words, and moves the same numbers by as much."""
+        if self.now is None or self.now.told != self.was.told:
+            return False
+        return _moves(self.now) == _moves(self.was)
+
+
+def _moves(version: Version) -> list[tuple[str, str, int]]:
+    return [
+        (change.owner, change.label, change.after - change.before)
+        for change in version.changes
+        if isinstance(change.before, int) and isinstance(change.after, int)
+        if change.after != change.before
+    ]
+
 
 class Glimpse(Value):
     panel: Panel
     clocks: tuple[Clock, ...]
+
+    def less(self, other: "Glimpse") -> "Glimpse":
+        """This table without the values, cards and countdowns that the other has too."""
+        differing = {
+            part: tuple(x for x in getattr(self.panel, part) if x not in getattr(other.panel, part))
+            for part in ("readings", "party", "foes", "underway", "owed")
+        }
+        clocks = tuple(clock for clock in self.clocks if clock not in other.clocks)
+        return Glimpse(replace(self.panel, **differing), clocks)
 
 
 def redecided(history: History, done: Done) -> Iterator[Redecided]:

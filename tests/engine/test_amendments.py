@@ -130,3 +130,13 @@ def test_numbers_from_the_library_stay_through_a_correction_and_a_merge(table):
     laptop.given("merge table.ledger", "verify")
     assert standing(laptop, 6)[0] == standing(table, 5)[0]
     assert standing(table, 5)[0].block.hp == 6
+
+
+def test_a_dry_run_leaves_out_the_steps_and_sheets_that_come_to_the_same(table):
+    table.given(
+        "set mira --hp +1", *["set mira --evasion +1", "damage mira 3", "clear mira hp"] * 9
+    )
+    result = table.run('correct 5 "set mira --hp +2" --dry-run')
+    assert (result.said.count(" was: "), "Bram" in result.said) == (1, False)
+    assert "to the same effect: #6, #9" in result.said
+    assert len(result.out.splitlines()) < 25

@@ -53,7 +53,7 @@ def show_answer(screen: Screen, said: Answer) -> None:
     if said.tables:
         from ledger.cli.render.rehearsal import show_redecided, show_tables
 
-        show_redecided(screen, said.redecided)
+        show_redecided(screen, said.redecided, said.same_words)
         show_tables(screen, *said.tables)
         if said.changes:
             screen.say()

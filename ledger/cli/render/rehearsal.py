@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ledger.cli.render.status import show_table
 from ledger.cli.screen import Screen
+from ledger.core.text import numbered
 from ledger.wording.table import flagged, in_words
 from projections.rehearsal import Glimpse, Redecided, Version
 
@@ -11,7 +12,7 @@ INDENT = 4
 MOST = 30
 
 
-def show_redecided(screen: Screen, steps: Sequence[Redecided]) -> None:
+def show_redecided(screen: Screen, steps: Sequence[Redecided], same: Sequence[int]) -> None:
     for step in steps[:MOST]:
         _show_version(screen, f"#{step.entry} was: ", step.was, None)
         if step.now is None:
@@ -20,6 +21,8 @@ def show_redecided(screen: Screen, steps: Sequence[Redecided]) -> None:
             _show_version(screen, f"#{step.entry} now: ", step.now, step.was)
     if more := steps[MOST:]:
         screen.say(f"And {len(more):,} more would differ. --json lists all.", indent=INDENT)
+    if same:
+        screen.say(f"Worked out again, to the same effect: {numbered(same)}.", "dim", indent=INDENT)
 
 
 def _show_version(screen: Screen, lead: str, version: Version, was: Version | None) -> None:
@@ -35,7 +38,8 @@ def show_tables(screen: Screen, before: Glimpse, after: Glimpse) -> None:
     if before == after:
         screen.say("The table would be as it is now.", indent=INDENT)
         return
-    for title, table in (("before", before), ("after", after)):
+    for title, table, other in (("before", before, after), ("after", after, before)):
+        differing = table.less(other)
         screen.say()
         screen.say(f"The table {title}:", "bold")
-        show_table(screen, table.panel, table.clocks)
+        show_table(screen, differing.panel, differing.clocks, partial=True)

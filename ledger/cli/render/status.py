@@ -27,12 +27,17 @@ def show_status(screen: Screen, now: Status, *, whole: bool = False) -> None:
 
 
 def show_table(
-    screen: Screen, panel: Panel, clocks: Sequence[Clock], *, whole: bool = False
+    screen: Screen,
+    panel: Panel,
+    clocks: Sequence[Clock],
+    *,
+    whole: bool = False,
+    partial: bool = False,
 ) -> None:
     if not whole:
         _readings(screen, panel.readings, {}, indent=0)
     screen.say()
-    if not panel.party:
+    if not (panel.party or partial):
         screen.say("Nobody is in the party yet: ledger add --help")
     _cards(screen, panel.party, whole)
     if panel.foes:
