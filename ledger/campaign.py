@@ -16,6 +16,7 @@ from ledger.core.envelope import encode, game_of
 from ledger.core.refusals import BadUsage, Fault, Refusal
 from ledger.core.vocabulary import Command
 from ledger.engine import seats
+from ledger.engine.corrections import pool_of, yields
 from ledger.engine.history import History, Scene, Session, involved
 from ledger.engine.journal import PAGE, lines
 from ledger.engine.merge.findings import Apart, Merged, Unmergeable
@@ -33,7 +34,7 @@ from ledger.store import Location, is_database, is_url, locate
 __all__ = [
     "GM", "PAGE", "Apart", "Campaign", "Done", "DrawTaken", "History", "Merged", "NextDraw",
     "Progress", "Refusal", "Scene", "Session", "Submission", "Unmergeable", "Verified", "involved",
-    "is_database", "is_url", "locate",
+    "is_database", "is_url", "locate", "pool_of", "yields",
 ]  # fmt: skip
 
 R = TypeVar("R")

@@ -6,18 +6,19 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from ledger.campaign import Campaign, History
-from ledger.core.commands import OnRecord, Undo
+from ledger.core.commands import Correct, OnRecord, Undo
 from ledger.core.entry import Die, Entry, Step
 from ledger.core.refusals import RECOVER, Damaged
 from ledger.core.vocabulary import Value
+from ledger.mechanics.turn import Reroll
 from projections.answer import details
 from projections.changes import Change, changes
 from projections.disputes import Objection, disputes
 from projections.odds import Chance, chance_of
-from projections.proof import Claim, Verdict, examine
+from projections.proof import Claim, Verdict, examine, new_faces
 from projections.spelling import line_of
-from projections.standing import Fate, fate_by
-from projections.telling import Told, tell
+from projections.standing import Fate, fate_by, standing_told
+from projections.telling import Told, second_try, tell
 
 MOST_TRIES = 10
 
@@ -56,6 +57,8 @@ class Audit(Value, omit_defaults=False):
     claims: tuple[Claim, ...]
     disputes: tuple[Objection, ...]
     other_tries: tuple[Told, ...]
+    rerolls: tuple[Told, ...]  # of this roll or, for a reroll, of the one that it was aimed at
+    made: Told | None  # for a correction or a reroll, what it made of its entry
     secret: bool  # it has a hidden part that has not been revealed
     hash: str
     details: dict[str, Any]  # its command, dice and events, as JSON
@@ -77,10 +80,15 @@ def audit(campaign: Campaign, number: int) -> Audit:
             after = event.apply(after)
         made_now = tuple(changes(game, before, after))
     line = line_of(replace(first, revised=tuple(map(history.shown, first.revised[:1]))))
+    told = tell(history, first, quote=True)
+    is_aimed = entry.revised and isinstance(entry.command, Correct | Reroll)
+    aimed = history.shown(entry.revised[0]) if is_aimed else None
     return Audit(
         entry=number,
         verdict=verdict,
-        told=tell(history, first, quote=True),
+        told=replace(
+            told, flags=tuple(dict.fromkeys(filter(None, (*told.flags, second_try(entry)))))
+        ),
         line=line,
         line_now=line_of(now) if by and now.full_command != first.full_command else None,
         by=entry.by,
@@ -90,7 +98,7 @@ def audit(campaign: Campaign, number: int) -> Audit:
         or _went_on(entry, turn),
         fate=None if _went_on(entry, turn) else fate_by(entry, turn),
         now=tell(history, entry, step) if by else None,
-        dice=first.full_dice,
+        dice=first.full_dice or new_faces(history, entry),
         dice_now=now.full_dice if now.full_dice != first.full_dice else None,
         chance=chance_of(game, before, now),
         rules=tuple(dict.fromkeys(filter(None, (event.explain() for event in first.full_events)))),
@@ -101,6 +109,11 @@ def audit(campaign: Campaign, number: int) -> Audit:
         other_tries=tuple(
             tell(history, history.withdrawn.step(each)) for each in _other_tries(history, entry)
         ),
+        rerolls=tuple(
+            standing_told(history, reroll, history.in_force(reroll))
+            for reroll in history.rerolls(aimed.n if aimed else number)
+        ),
+        made=tell(history, history.entry(aimed.n), aimed) if aimed else None,
         secret=_is_secret(history, step),
         hash=entry.hash,
         details=details(first)

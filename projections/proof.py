@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Literal, get_args
 
-from ledger.campaign import History
-from ledger.core.commands import Bookkeeping, Secret
-from ledger.core.entry import Entry, Step
+from ledger.campaign import History, pool_of, yields
+from ledger.core.commands import Bookkeeping, Correct, Secret
+from ledger.core.entry import Die, Entry, Step
 from ledger.core.vocabulary import Value
 from ledger.mechanics.imported import ImportRoll
 
@@ -49,6 +49,8 @@ def examine(
         withheld |= history.check(later).withheld
     if by and not history.is_traced(by, step):
         claims = [Claim("untraced")]
+    elif isinstance(entry.command, Correct):
+        claims = list(_put_in(history, entry))
     else:
         claims = [claim for each in sources for claim in _origin(history, each, now)]
     if entry.carried and _carried(history, entry, "carried") not in claims:
@@ -64,7 +66,39 @@ def examine(
         claims += _decided(now)
     if step.forgiven:
         claims.append(Claim("forgiven", ((by or entry).n,)))
-    return _verdict(now, claims), tuple(dict.fromkeys(claims))
+    # A correction is judged by what it put in.
+    judged = history.shown(entry.revised[0]) if isinstance(entry.command, Correct) else now
+    if judged is not now and not isinstance(judged.full_command, Secret):
+        is_trusted = any(claim.trusted for claim in claims)
+        return "taken on trust" if is_trusted else "no dice", tuple(dict.fromkeys(claims))
+    return _verdict(judged, claims), tuple(dict.fromkeys(claims))
+
+
+def _replaced(history: History, correction: Entry) -> Step:
+    """The step that a correction was aimed at, as it stood just before."""
+    number = correction.revised[0].n
+    step = history.standing(number, history.entry(correction.n - 1)).step
+    return history.disclosed(step or history.entry(number))
+
+
+def new_faces(history: History, entry: Entry) -> tuple[Die, ...]:
+    """The dice that a `correct` gave its step, if any of them is not one that the step had."""
+    if not isinstance(entry.command, Correct):
+        return ()
+    new, old = history.shown(entry.revised[0]), _replaced(history, entry)
+    had = pool_of(history.disclosed(history.entry(new.n)), old)
+    kept = {die.origin for die in new.full_dice} <= {die.origin for die in had}
+    return () if kept and yields(had, new.full_dice) else new.full_dice
+
+
+def _put_in(history: History, correction: Entry) -> Iterator[Claim]:
+    """Where the faces or the called result that a correction put in came from."""
+    new = history.shown(correction.revised[0])
+    if faces := new_faces(history, correction):
+        if {die.origin for die in faces} != {"sealed"}:
+            yield from _origin(history, correction, new)
+    elif new.is_roll and not new.full_dice and not isinstance(new.full_command, Secret):
+        yield Claim("called", text=correction.by)
 
 
 def _verdict(step: Step, claims: list[Claim]) -> Verdict:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from ledger.campaign import History
 from ledger.core.commands import OnRecord, Redo, Rewind, Ruling, Travel, Undo
 from ledger.core.entry import Entry, Step
+from ledger.core.text import counted
 from ledger.core.vocabulary import Value
 from projections.disputes import disputed
 from projections.telling import Told, tell
@@ -50,6 +51,9 @@ def standing_told(history: History, entry: Entry, step: Step | None) -> Told:
     flags = []
     if not isinstance(entry.command, Undo | Redo) and (found := fate(history, entry)):
         flags.append(f"{found.how.replace('rewound past', 'undone')} by #{found.by}")
+        count = len(history.rerolls(entry.n)) if entry.is_roll else 0
+        if count > (found.how == "rerolled"):
+            flags.append(f"{counted(count, 'reroll')} in all")
     if disputed(history, entry.n):
         flags.append("disputed")
     told = tell(history, entry, step or history.withdrawn.step(entry))

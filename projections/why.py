@@ -17,13 +17,14 @@ from projections.telling import Told
 
 MOST_CHANGES, MOST_ENTRIES = 20, 1_000
 
-_Move = tuple[Scene, int | str | None, int | str | None]
+_Move = tuple[Scene, int | str | None, int | str | None, tuple[int, ...]]
 
 
 class Cause(Value, omit_defaults=False):
     told: Told
     before: int | str | None
     after: int | str | None
+    through: tuple[int, ...] = ()  # where it went within the entry, if it came back to where it was
 
 
 class Why(Value, omit_defaults=False):
@@ -67,8 +68,8 @@ def why(
         moves[:0] = kept
         reach *= 2
     causes = tuple(
-        Cause(standing_told(history, scene.entry, scene.step), before, after)
-        for scene, before, after in moves
+        Cause(standing_told(history, scene.entry, scene.step), before, after, through)
+        for scene, before, after, through in moves
     )
     return Why(*now[key], causes, count - len(causes), first, first > 1 or count > len(causes))
 
@@ -78,9 +79,25 @@ def _moves(scenes: Iterable[Scene], read: Callable[[Table], int | str | None]) -
     for at, scene in enumerate(scenes):
         if not at and scene.entry.n > 1:
             value = read(scene.before)
-        if scene.before is not scene.after and (new := read(scene.after)) != value:
-            yield scene, value, new
+        if scene.before is scene.after:
+            continue
+        if (new := read(scene.after)) != value:
+            yield scene, value, new, ()
             value = new
+        elif isinstance(value, int) and (through := _round_trip(scene, read, value)):
+            yield scene, value, value, through
+
+
+def _round_trip(
+    scene: Scene, read: Callable[[Table], int | str | None], value: int
+) -> tuple[int, ...]:
+    """The other values that a number had within a step, as when Fear is spent and then gained."""
+    tables = [scene.before]
+    for event in scene.step.full_events:
+        if (table := event.apply(tables[-1])) is not tables[-1]:
+            tables.append(table)
+    passed = (read(table) for table in tables[1:-1])
+    return tuple(dict.fromkeys(n for n in passed if isinstance(n, int) and n != value))
 
 
 def _find(now: Readings, who: str | None, field: str) -> Key:

@@ -121,7 +121,7 @@ def instead(
         if cargo:
             command = cargo.as_named_here(reader.game, table, submission.command)
             # A step that kept its faces there keeps their proof here.
-            if not _yields(pool_of(entry, step), cargo.dice):
+            if not yields(pool_of(entry, step), cargo.dice):
                 dice = cargo.on_trust
         else:
             meant = as_named_then(submission.command, step.full_command, table, today)
@@ -143,7 +143,7 @@ def instead(
     return replacement
 
 
-def _yields(pool: Sequence[Die], wanted: Sequence[Die]) -> bool:
+def yields(pool: Sequence[Die], wanted: Sequence[Die]) -> bool:
     """Whether a step that asks its pool for these dice gets these faces."""
     dice = Recorded(pool)
     with suppress(NeverRolled):

@@ -29,12 +29,13 @@ def sections(found: Audit) -> dict[str, list[str]]:
     said = grounds(found)
     return {
         "Now": [found.now.text + flagged(found.now)] if found.now else [],
+        "Made it": [f"#{found.made.entry} {found.made.text}"] if found.made else [],
         "Note now": [found.now.note]
         if found.now and found.now.note not in ("", found.told.note)
         else [],
         "Dice": _dice(found.dice),
         "Dice now": _dice(found.dice_now or ()),
-        "Chance": [had(found.chance)] if found.chance else [],
+        "Chance": _chance(found),
         "Rule": list(found.rules),
         "At first" if revised else "Changed": in_words(found.changes)
         or (["Nothing that the players can see."] if unknown else nothing),
@@ -49,10 +50,19 @@ def sections(found: Audit) -> dict[str, list[str]]:
             f"{told.headline}"
             for told in found.other_tries
         ],
+        "Rerolls": [f"#{told.entry} {told.headline}{flagged(told)}" for told in found.rerolls],
         "Disputes": list(map(objection, found.disputes)),
         "Checked": claimed(each for each in found.claims if each.proved),
         "Limits": claimed(each for each in found.claims if not each.proved and each != said),
     }
+
+
+def _chance(found: Audit) -> list[str]:
+    if found.chance is None:
+        return []
+    if not found.rerolls:
+        return [had(found.chance)]
+    return [f"{had(found.chance)} That is for one try, and this had {len(found.rerolls) + 1}."]
 
 
 def as_json(found: Audit | Altered) -> dict[str, Any]:

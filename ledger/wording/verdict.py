@@ -59,7 +59,9 @@ class Opening(NamedTuple):
 
 def opening(found: Audit | Altered) -> Opening:
     """The verdict as a heading, and one sentence that says why."""
-    return Opening(f"{found.verdict.capitalize()}.", f"{_why(found)}{_since(found)}.")
+    return Opening(
+        f"{found.verdict.capitalize()}.", f"{_why(found)}{_rerolled(found)}{_since(found)}."
+    )
 
 
 def grounds(found: Audit) -> Claim | None:
@@ -91,6 +93,8 @@ def _why(found: Audit | Altered) -> str:
     if found.verdict == "secret":
         return "The GM has not revealed this, but cannot change it now without that showing"
     if found.verdict == "no dice":
+        if found.made:
+            return f"This brought no new dice, so the luck to check is that of #{found.made.entry}"
         return "Nothing was rolled here, so there is no luck to check"
     dice = found.dice if found.dice_now is None else found.dice_now
     did = "dealt these cards" if dice[0].role == CARD else "rolled these dice"
@@ -98,6 +102,13 @@ def _why(found: Audit | Altered) -> str:
     if any(each.kind == "withheld" for each in found.claims):
         return f"{proved}, though what came of them rests on a secret of the GM's"
     return proved
+
+
+def _rerolled(found: Audit | Altered) -> str:
+    if isinstance(found, Altered) or not found.rerolls:
+        return ""
+    times = {1: "once", 2: "twice"}.get(len(found.rerolls), f"{len(found.rerolls):,} times")
+    return f"; {f'#{found.made.entry}' if found.made else 'it'} was rerolled {times}"
 
 
 def _since(found: Audit | Altered) -> str:

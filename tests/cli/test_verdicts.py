@@ -158,3 +158,35 @@ def test_a_second_undo_leaves_the_first_standing(table):
     first = table.given("note a", "note b").json("undo")["entry"]
     found = table.given("undo").json(f"audit {first}")
     assert (found["in_force"], "undid it" in found["sentence"]) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("instead", "verdict", "dice"),
+    [
+        ("'roll mira agility 12,11 --vs 14'", "taken on trust", 2),
+        ("'roll mira agility 22h --vs 14'", "taken on trust", 0),
+        ("'dice d20 --dice 20'", "taken on trust", 1),
+        ("+2", "no dice", 0),
+    ],
+)
+@pytest.mark.parametrize("view", ["", "--players"])
+def test_a_correction_is_judged_by_the_dice_that_it_put_in(table, instead, verdict, dice, view):
+    found = table.given("roll mira agility --vs 14", f"correct 5 {instead}").json(f"audit 6 {view}")
+    assert (found["verdict"], found["made"]["entry"]) == (verdict, 5)
+    assert table.when(f"audit 6 {view}").count(", typed") == dice
+
+
+def test_an_audit_says_how_often_a_roll_was_rerolled(table):
+    table.given("roll mira --vs 14", *["reroll fear"] * 4, "undo", "correct 5 +1")
+    said = table.when("audit 5")
+    assert "it was rerolled 4 times" in said
+    assert "That is for one try, and this had 5." in said
+    assert [each["entry"] for each in table.json("audit 5")["rerolls"]] == [6, 7, 8, 9]
+    assert "#5 was rerolled 4 times" in table.when("audit 7")
+    assert "[4 rerolls in all]" in table.when("log")
+    assert "the 4 rerolls here can tilt" in table.when("stats")
+
+
+def test_why_lists_an_entry_that_spent_and_gained_as_much(table):
+    table.given("foe add Guard --hp 5 --momentum", "attack mira 15 --by guard --fear 1")
+    assert "#6 2 → 1 → 2 Guard attacks Mira" in table.when("why fear")

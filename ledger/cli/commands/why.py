@@ -56,7 +56,8 @@ def explain_value(
         screen.say(f"{_left_out(found)} --all lists every change.", "dim")
     for cause in found.causes:
         before, after = said(cause.before), said(cause.after)
-        moved = f"starts at {after}" if cause.before is None else f"{before} → {after}"
+        path = " → ".join((before, *map(str, cause.through), after))
+        moved = f"starts at {after}" if cause.before is None else path
         told = cause.told
         text = told.text + (f" Note: {told.note}" if told.note else "") + flagged(told)
         if len(moved) > 14:
