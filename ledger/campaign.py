@@ -10,17 +10,30 @@ from functools import partial
 from typing import Any, Self, TypedDict, TypeVar, Unpack
 
 from ledger import games
-from ledger.core.commands import FORMAT, Correct, Create, Redo, Rewind, Strike, Undo
+from ledger.core.commands import (
+    FORMAT,
+    Approve,
+    Correct,
+    Create,
+    Decline,
+    Redo,
+    Request,
+    Rewind,
+    Strike,
+    Undo,
+)
 from ledger.core.entry import Entry
 from ledger.core.envelope import encode, game_of
 from ledger.core.refusals import BadUsage, Fault, Refusal
 from ledger.core.vocabulary import Command
-from ledger.engine import seats
+from ledger.engine import requests, seats
 from ledger.engine.corrections import pool_of, yields
 from ledger.engine.history import History, Scene, Session, involved
 from ledger.engine.journal import PAGE, lines
 from ledger.engine.merge.findings import Apart, Merged, Unmergeable
+from ledger.engine.record import require_open_request
 from ledger.engine.retries import retried
+from ledger.engine.seats import UNEXPLAINED
 from ledger.engine.submission import GM, Done, DrawTaken, NextDraw, Submission
 from ledger.engine.transaction import Transaction
 from ledger.engine.verify.findings import Progress, Verified
@@ -32,9 +45,9 @@ from ledger.mechanics.names import match
 from ledger.store import Location, is_database, is_url, locate
 
 __all__ = [
-    "GM", "PAGE", "Apart", "Campaign", "Done", "DrawTaken", "History", "Merged", "NextDraw",
-    "Progress", "Refusal", "Scene", "Session", "Submission", "Unmergeable", "Verified", "involved",
-    "is_database", "is_url", "locate", "pool_of", "yields",
+    "GM", "PAGE", "UNEXPLAINED", "Apart", "Campaign", "Done", "DrawTaken", "History", "Merged",
+    "NextDraw", "Progress", "Refusal", "Scene", "Session", "Submission", "Unmergeable", "Verified",
+    "involved", "is_database", "is_url", "locate", "pool_of", "yields",
 ]  # fmt: skip
 
 R = TypeVar("R")
@@ -286,13 +299,17 @@ class Campaign:
         If the answer is `overheard` by players, a refusal names no secret.
         """
         alone = self._transaction.buffer.pinned is None
-        submission = submission._replace(seat=0)
+        submission = submission._replace(seat=0, approves=0)
         try:
             return self.atomically(lambda: self._write(submission, dry_run, alone), dry_run=dry_run)
         except Refusal as refusal:
-            if not overheard or isinstance(refusal, Fault):
+            if isinstance(refusal, Fault) or not (self._seat or overheard):
                 raise
-        raise seats.public_refusal(self.game, self.for_players().state(), submission)
+            table = self.for_players().history().table()
+            if not self._seat:
+                raise seats.public_refusal(self.game, table, submission, refusal) from None
+            refusal.advice = seats.advice_for(self.game, table, self._seat, submission, refusal)
+            raise
 
     def submit_as_one(self, submissions: Iterable[Submission]) -> range:
         """Make many entries that one undo takes back."""
@@ -315,6 +332,11 @@ class Campaign:
     def _write(self, submission: Submission, dry_run: bool, alone: bool) -> Done:
         transaction = self._transaction
         rehearsed = bool(transaction.writer.seals.rehearsal)
+        if isinstance(submission.command, Request | Approve | Decline):
+            earlier = self._reader.with_id(submission.id) if submission.id else None
+            if earlier and requests.made(submission.command, earlier):
+                return self.recall(earlier.n)._replace(repeated=True)
+            submission = self._about_a_request(submission)
         submission = submission._replace(command=self.filled(submission.command))
         if instead := submission.instead:
             instead = instead._replace(command=self.filled(instead.command))
@@ -334,6 +356,24 @@ class Campaign:
         )
         entry = entry if untold else self._reader.journal.entry(entry.n)
         return Done(entry, before.public, after.public, dry_run, False, untold, True, rehearsed)
+
+    def _about_a_request(self, submission: Submission) -> Submission:
+        """What is stored for a request, or for the answer to one."""
+        command, reader = self.game.checked(submission.command), self._transaction.reader
+        head = reader.journal.entry(self._transaction.newest())
+        if isinstance(command, Request):
+            players = self.for_players()
+            command = requests.spelled_out(reader, head, self._seat, command, players._as_asked)
+        elif isinstance(command, Decline):
+            command = Decline(require_open_request(head, command.entry))
+        else:
+            self._require_gm()
+            return requests.granted(reader, head, submission, self._as_asked)
+        return submission._replace(command=command)
+
+    def _as_asked(self, line: str) -> Parsed:
+        typed = self.parse(split(line))
+        return typed._replace(command=self.filled(typed.command))
 
     # Copies
 

@@ -15,6 +15,7 @@ from ledger.mechanics.panel import Owed
 from projections.changes import Change, changes, counts_only
 from projections.published import Published, published
 from projections.rehearsal import Glimpse, Redecided, glimpse, redecided
+from projections.requests import open_requests
 from projections.telling import Told, tell
 
 RECUT = Owed(
@@ -81,6 +82,9 @@ def answer(campaign: Campaign, done: Done) -> Answer:
     owed = [each for each in game.panel(done.after).owed if each not in owed_before]
     for event in entry.full_events:
         owed += (Owed(each.why, (each.unexplained(),)) for each in event.suggests())
+    if not campaign.players:
+        asked = open_requests(history, entry) if not done.dry_run else ()
+        owed += (request.owed for request in asked if request.entry == entry.n)
     if entry.draw and entry.position.seal == entry.n and not done.rehearsed:
         owed.append(RECUT)
     kept = not done.dry_run

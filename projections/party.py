@@ -14,6 +14,7 @@ from ledger.mechanics.table import Table
 from projections.changes import Change, changes
 from projections.countdowns import Clock, clocks
 from projections.disputes import open_disputes
+from projections.requests import open_requests
 
 
 class Parting(Value):
@@ -58,12 +59,15 @@ def status(
         parting = _parting(history, entry.n, table, stands)
         table = stands if corrected else table
     panel, disputed = game.panel(table), open_disputes(history, entry)
+    requests = open_requests(history, entry)
+    panel = replace(panel, owed=(*panel.owed, *(request.owed for request in requests)))
     facts = {
         "campaign": table.campaign,
         "game": game.name,
         "entry": entry.n,
         "session": table.session,
         "open_disputes": list(disputed),
+        "open_requests": to_builtins(requests),
         "settings": table.settings,
         **game.facts(table),
         "countdowns": {clock.name: to_builtins(clock) for clock in clocks(table)},

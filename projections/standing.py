@@ -5,11 +5,12 @@ from typing import Literal
 from msgspec.structs import replace
 
 from ledger.campaign import History
-from ledger.core.commands import OnRecord, Redo, Rewind, Ruling, Travel, Undo
+from ledger.core.commands import OnRecord, Redo, Request, Rewind, Ruling, Travel, Undo
 from ledger.core.entry import Entry, Step
 from ledger.core.text import counted
 from ledger.core.vocabulary import Value
 from projections.disputes import disputed
+from projections.requests import fate_of_request
 from projections.telling import Told, tell
 
 How = Literal["undone", "rewound past", "struck", "corrected", "rerolled", "decided again"]
@@ -54,6 +55,8 @@ def standing_told(history: History, entry: Entry, step: Step | None) -> Told:
         count = len(history.rerolls(entry.n)) if entry.is_roll else 0
         if count > (found.how == "rerolled"):
             flags.append(f"{counted(count, 'reroll')} in all")
+    if isinstance(entry.command, Request):
+        flags.append(fate_of_request(history, entry))
     if disputed(history, entry.n):
         flags.append("disputed")
     told = tell(history, entry, step or history.withdrawn.step(entry))

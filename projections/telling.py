@@ -1,13 +1,15 @@
 """One entry, in the game's own words."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from ledger.campaign import History
 from ledger.core import commands
 from ledger.core.entry import Entry, Step
 from ledger.core.refusals import Damaged
 from ledger.core.text import listed, numbered, shortened
-from ledger.core.vocabulary import Event, Value, Voice, tag_of
+from ledger.core.usage import fields_of
+from ledger.core.vocabulary import Command, Event, Value, Voice, tag_of
 from ledger.mechanics.imported import ImportRoll
 from ledger.mechanics.turn import Reroll
 
@@ -48,9 +50,22 @@ def tell(history: History, entry: Entry, step: Step | None = None, *, quote: boo
         raise Damaged(entry.n, "has events that the game could not have made") from None
     if not headline and told:
         headline = told.pop(0)
+    told += _given_by_hand(command)
     milestone = any(event.milestone for event in events)
     flags = (*_secrecy(history, step), *_flags(history, entry, step))
     return Told(step.n, tag_of(command), headline, tuple(told), step.full_note, flags, milestone)
+
+
+@cache
+def _telling_fields(command: type[Command]) -> tuple[tuple[str, str], ...]:
+    fields = fields_of(command).values()
+    return tuple((field.name, field.ask.says) for field in fields if field.ask and field.ask.says)
+
+
+def _given_by_hand(command: Command) -> list[str]:
+    """The words for options that change a result, and that no event tells."""
+    values = ((getattr(command, name), says) for name, says in _telling_fields(type(command)))
+    return [says.format(value) for value, says in values if value or type(value) is int]
 
 
 def _leads(event: Event, first: Event) -> bool:
@@ -101,6 +116,11 @@ def second_try(entry: Entry) -> str:
 
 def _flags(history: History, entry: Entry, step: Step) -> list[str]:
     flags = [second_try(entry)] if history.is_fresh_chance(entry) else []
+    if entry.approves:
+        asker = getattr(history.entry(entry.approves).command, "who", "") or "a player"
+        flags.append(f"asked for by {asker} in #{entry.approves}, and approved")
+    if (entry.seat or entry.approves) and any(die.origin == "typed" for die in step.dice):
+        flags.append("real dice")
     if step.forgiven:
         flags.append("a cost or a die forgiven")
     return flags
@@ -128,6 +148,12 @@ def _bookkeeping(history: History, entry: Entry, quote: bool) -> str:
             return f"{who or 'Someone'} disputes #{number}: {reason}"
         case commands.Uphold(number):
             return f"Upheld {named(number)}: it stands."
+        case commands.Request(line, who):
+            return f"{who or 'A player'} asks the GM for: {line}"
+        case commands.Decline(number) if entry.seat:
+            return f"{entry.by[:1].upper()}{entry.by[1:]} no longer asks for #{number}."
+        case commands.Decline(number):
+            return f"The GM declines {named(number or 0)}."
         case commands.Cut(phrase, who):
             return f'{who or "Someone"} cuts the sealed dice with "{phrase}".'
         case commands.Merge(source, parted):

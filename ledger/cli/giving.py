@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from ledger.campaign import Done, Submission
+from ledger.campaign import UNEXPLAINED, Done, Submission
 from ledger.cli.context import Context
 from ledger.cli.render.answers import show_done
 from ledger.core.refusals import BadUsage, Fault, Refusal, RulesChanged
@@ -47,8 +47,8 @@ def _parsed(app: Context, words: Sequence[str]) -> Parsed:
     except Refusal:
         if "--players" not in (as_option(word).lower() for word in words):
             raise
-    # A name was looked up in the GM's view, so the players' view has to word the refusal.
-    return parse(app.game().catalogue, words, app.campaign(True))
+    # A name was looked up in the GM's view, so the refusal could quote a secret.
+    raise Refusal(*UNEXPLAINED)
 
 
 def _submit(app: Context, typed: Parsed) -> Done:

@@ -35,8 +35,8 @@ class Suggest:
         left = with_targets_joined(self.fields)
         words: list[str] = []
         for shape, field, optional, _ in places_of(self.command):
-            if shape == COMMAND and "instead" in left:
-                words += left.pop("instead").split()
+            if shape == COMMAND and isinstance(left.get(field.name if field else "instead"), str):
+                words.append(left.pop(field.name if field else "instead"))
             elif field and left.get(field.name) is not None:
                 words += _spelled(field, left[field.name])
             elif not optional:

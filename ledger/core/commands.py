@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from msgspec.structs import replace
 
 from ledger.core.refusals import BadUsage
-from ledger.core.usage import PLAYERS, Ask, Lookup, Section
+from ledger.core.usage import COMMAND, PLAYERS, Ask, Lookup, Section
 from ledger.core.vocabulary import Amount, Command, Count, EntryNumber, NewName, Text, Value, Word
 
 FORMAT = 1
@@ -168,6 +168,33 @@ class Uphold(OnRecord, tag="uphold"):
 
     usage = DISPUTES("uphold N", "uphold 41")
     entry: Aim
+
+
+class Request(OnRecord, Spoken, tag="request"):
+    """Ask the GM for a command that a player may not give. Nothing changes until it is approved."""
+
+    usage = DISPUTES("request COMMAND...", "request reroll fear", by=PLAYERS)
+    line: Annotated[Text, Ask("The command, as it is typed.", shape=COMMAND, label="command")]
+    who: Word = ""  # filled in by the seat
+    about: Count = 0  # filled in for a reroll: the roll that was the latest when it was asked for
+
+
+AimAtRequest = Annotated[EntryNumber, Ask("The request's number.", label="request")]
+
+
+class Approve(Bookkeeping, tag="approve"):
+    """Give the command that a player asked for. With one request open, it needs no number."""
+
+    # It is never stored. The entry holds the command that was asked for, and `approves`.
+    usage = DISPUTES("approve [N]", "approve", "approve 41")
+    entry: AimAtRequest | None = None
+
+
+class Decline(OnRecord, tag="decline"):
+    """Turn down a player's request. From a player's seat, it withdraws their own."""
+
+    usage = DISPUTES("decline [N]", "decline", "decline 41", by=PLAYERS)
+    entry: AimAtRequest | None = None
 
 
 class Cut(OnRecord, Spoken, tag="cut"):

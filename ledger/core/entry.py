@@ -108,6 +108,7 @@ class Pointers(Value):
     disputed: tuple[int, ...] = ()
     taken_back: tuple[tuple[str, int], ...] = ()  # what engine 1 had in place of `waiting`
     waiting: tuple[Waiting, ...] = ()
+    requests: tuple[int, ...] = ()  # those that the GM has yet to answer
 
 
 class Position(Value):
@@ -165,6 +166,7 @@ class Entry(Step):
     struck: tuple[int, ...] = ()
     disclosed: str = ""
     disclosed_too: tuple[str, ...] = ()
+    approves: int = 0  # the player's request that this entry grants
     hash: str = ""  # of the public bytes, so never in them
 
     # One read from a file is of a game's own subclass, and is still the same entry.

@@ -30,6 +30,10 @@ class BadUsage(Refusal):
     """A typed line that is not a whole command."""
 
 
+class ForTheGM(Refusal):
+    """A seat may not give this command, but may ask the GM to."""
+
+
 class Fault(Refusal):
     """The campaign itself cannot be read or written, whatever was asked of it."""
 

@@ -35,6 +35,8 @@ class Ask(NamedTuple):
     names: str = ""  # the kind of name to offer, where other words are allowed too
     once: bool = False  # a list that comes as one word
     counted: bool = False  # a number that is given by repeating a flag
+    gm: bool = False  # only the GM gives it, even in a command that is the players'
+    says: str = ""  # what the entry's line adds when it is given, where no event tells it
 
 
 class Named(NamedTuple):
@@ -102,6 +104,10 @@ class Field(NamedTuple):
         if get_origin(first) is dict:
             return "pairs"
         return "flag" if first is bool else "number" if first is int else "text"
+
+    @property
+    def is_gms(self) -> bool:
+        return bool(self.ask and self.ask.gm)
 
     @property
     def takes_a_value(self) -> bool:

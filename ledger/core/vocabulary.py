@@ -30,7 +30,10 @@ class Command(Value, tag_field="do"):
     at_once: ClassVar[bool] = False  # its rule takes several targets together, not one by one
 
     def allowed(self, table: Any, own: Collection[str]) -> bool:
-        """Whether whoever plays these characters may give this, if players may at all."""
+        """Whether whoever plays these characters may give this, if players may at all.
+
+        To say why not, raise `ForTheGM`.
+        """
         return getattr(self, "who", None) in own
 
     def shown(self, table: Any) -> "Command | None":

@@ -34,7 +34,7 @@ from ledger.engine.play_path import crossed
 from ledger.engine.pointers import place
 from ledger.engine.seals import SEEDS, Drawing, Seals, position_after
 from ledger.engine.snapshots import Moment
-from ledger.engine.submission import GM, Submission, require_within_limits
+from ledger.engine.submission import GM, Submission, require_one_meaning, require_within_limits
 from ledger.engine.timeline import advance
 from ledger.engine.travel import destination
 from ledger.mechanics.turn import Reroll
@@ -85,6 +85,8 @@ class EntryWriter:
         command = submission.command
         if not (submission.seat or cargo):
             command = reader.game.admit(before.table, command, submission.dice is not None)
+            if submission.confirm:
+                require_one_meaning(reader.game, before.table, submission)
         drawing = Drawing(self.seals, previous, submission.salt, submission.draw)
         dice: Dice
         if submission.dice is not None or cargo:
@@ -106,7 +108,9 @@ class EntryWriter:
             draw = Draw(digest=sha256(drawing.value).hexdigest(), salt=submission.salt)
         elif drawing.used:
             draw = Draw(drawing.value.hex(), salt=submission.salt)
-        placed = place(reader, previous, step, joined, revised, carried=carried)
+        placed = place(
+            reader, previous, step, joined, revised, ENGINE, carried, submission.approves
+        )
         entry = Entry(
             n=number,
             command=step.command,
@@ -137,6 +141,7 @@ class EntryWriter:
             struck=struck,
             disclosed=disclosed[0] if disclosed else "",
             disclosed_too=disclosed[1:],
+            approves=submission.approves,
         )
         if trial and dice.any_sealed:
             blank = replace(entry, dice=(), events=(), hidden=None, revised=(), struck=())

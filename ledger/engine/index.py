@@ -5,7 +5,7 @@ No hash covers them, so each is kept twice: damage that lost one would otherwise
 
 from collections.abc import Sequence
 
-from ledger.core.commands import Bookkeeping, Dispute, Reveal, Uphold
+from ledger.core.commands import Bookkeeping, Decline, Dispute, Reveal, Uphold
 from ledger.core.entry import Entry
 from ledger.core.envelope import digest, encode
 from ledger.core.refusals import Damaged
@@ -21,7 +21,7 @@ OPENINGS = (SessionStarted, EpisodeOpened)
 
 
 def about(number: int) -> str:
-    """The stream of later entries that dispute, uphold, reveal, correct or repeat this one."""
+    """The stream of later entries that dispute, uphold, reveal, correct, repeat or answer this."""
     return f"about/{number}"
 
 
@@ -33,8 +33,10 @@ def rows_for(entry: Entry) -> list[NewRow]:
     streams: list[str] = []
     if isinstance(entry.command, Bookkeeping):
         streams += map(about, (*entry.struck, *(step.n for step in entry.revised)))
-        if isinstance(entry.command, (Dispute, Uphold, Reveal)):
-            streams.append(about(entry.command.entry))
+        if isinstance(entry.command, (Dispute, Uphold, Reveal, Decline)):
+            streams.append(about(entry.command.entry or 0))
+    if entry.approves:
+        streams.append(about(entry.approves))
     if entry.repeats:
         streams.append(about(entry.repeats))
     if entry.id:

@@ -6,8 +6,10 @@ from ledger.core.commands import (
     ENGINE,
     Bookkeeping,
     Correction,
+    Decline,
     Dispute,
     OnRecord,
+    Request,
     Ruling,
     Travel,
     Uphold,
@@ -38,6 +40,7 @@ def place(
     revised: Sequence[Step] = (),
     engine: int = ENGINE,
     carried: Carried | None = None,
+    approves: int = 0,
 ) -> Placement:
     """Where a step goes after `previous`, by the rules of one revision of the engine."""
     command, old = step.command, previous.pointers
@@ -56,10 +59,21 @@ def place(
         if joined or isinstance(command, OnRecord):
             undo, redo = old.undo, old.redo
     turn = base.last_turn
-    pointers = Pointers(undo, redo, previous.last_record, turn, disputed, **{field: queue})
+    requests = _requests(old.requests, step, approves)
+    pointers = Pointers(
+        undo, redo, previous.last_record, turn, disputed, requests=requests, **{field: queue}
+    )
     if isinstance(command, (Travel, Correction)):
         return Placement(base.n, pointers, repeats, moved, *rank_and_skip(reader.journal, turn))
     return Placement(base.n, pointers, repeats)
+
+
+def _requests(waiting: tuple[int, ...], step: Step, approves: int) -> tuple[int, ...]:
+    """The open requests after one more step. An answer stands, even if its entry is undone."""
+    if type(step.command) is Request:
+        return (*waiting, step.n)
+    answered = step.command.entry if type(step.command) is Decline else approves
+    return tuple(number for number in waiting if number != answered) if answered else waiting
 
 
 def _disputed_at(reader: LogReader, previous: Entry, base: Entry) -> tuple[int, ...]:

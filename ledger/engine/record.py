@@ -1,4 +1,4 @@
-"""The record: disputes, cuts and reveals, which undo passes over."""
+"""The record: disputes, requests, cuts and reveals, which undo passes over."""
 
 from typing import Any
 
@@ -6,9 +6,10 @@ from msgspec.structs import replace
 
 from ledger.core import limits
 from ledger.core.advice import Suggest, Terminal
-from ledger.core.commands import Cut, Dispute, OnRecord, Reveal, Uphold
+from ledger.core.commands import Cut, Decline, Dispute, OnRecord, Request, Reveal, Uphold
 from ledger.core.entry import Entry
 from ledger.core.refusals import Damaged, Refusal
+from ledger.core.text import listed
 from ledger.core.vocabulary import Command, Event
 from ledger.engine.log_reader import LogReader
 from ledger.mechanics.countdown_events import CountdownRevealed
@@ -34,13 +35,33 @@ def require_sound(reader: LogReader, previous: Entry, command: OnRecord) -> None
                 raise Refusal("a dispute needs a reason.", Suggest(Dispute, entry=entry))
         case Uphold(entry) if reader.find(entry, previous).n not in previous.pointers.disputed:
             raise Refusal(f"#{entry} has no open dispute.", Terminal("ledger disputes lists them."))
+        case Decline(entry):
+            require_open_request(previous, entry)
         case Cut(phrase) if not phrase.strip():
             raise Refusal("a cut needs a phrase.", Suggest(Cut, who=...))
         case Reveal(entry):
             reader.find(entry, previous)
 
 
+def require_open_request(previous: Entry, number: int | None) -> int:
+    """The open request of this number or, with none given, the only one."""
+    waiting = previous.pointers.requests
+    if number is None and len(waiting) == 1:
+        return waiting[0]
+    if number in waiting:
+        return number
+    if not waiting:
+        raise Refusal("no request is waiting for an answer.", "A player asks with `request`.")
+    cause = "several requests are open." if number is None else f"#{number} is no open request."
+    raise Refusal(cause, f"Choose {listed((f'#{n}' for n in waiting), 'or')}.")
+
+
 def require_room(previous: Entry, command: OnRecord) -> None:
+    if isinstance(command, Request) and len(previous.pointers.requests) >= limits.REQUESTS:
+        raise Refusal(
+            f"{limits.REQUESTS} requests are open already, which is the limit.",
+            "The GM has to answer some first.",
+        )
     disputed = previous.pointers.disputed
     if isinstance(command, Dispute) and len({*disputed, command.entry}) > max(
         limits.DISPUTES, len(disputed)

@@ -8,6 +8,7 @@ from ledger.core import limits
 from ledger.core.entry import Entry
 from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Command, Text, Value, Word
+from ledger.kit.game import Game
 from ledger.kit.lines import Parsed
 from ledger.mechanics.admission import checked
 
@@ -40,6 +41,8 @@ class Submission(NamedTuple):
     instead: "Submission | None" = None  # for `Correct`: what the entry should have been
     seat: int = 0  # set by the campaign, once it has admitted a player's command
     change: tuple[str, ...] | None = None  # in place of `instead`: the words for what differs
+    approves: int = 0  # set by the campaign: the request that this grants
+    confirm: bool = False  # refuse a command that could mean two things, and suggest each
 
     @classmethod
     def of(cls, line: Parsed) -> "Submission":
@@ -60,6 +63,17 @@ class Trimmings(Value):
 
 def require_within_limits(submission: Submission) -> None:
     checked(Trimmings(submission.note, submission.by, submission.id, submission.salt), Trimmings)
+
+
+def require_one_meaning(game: Game[Any], table: Any, submission: Submission) -> None:
+    """Each meaning that the refusal suggests keeps the faces and the note that were given."""
+    try:
+        game.confirm(table, submission.command)
+    except Refusal as refusal:
+        extras = {"dice": ",".join(map(str, submission.dice or ())), "note": submission.note}
+        for suggest in refusal.next:
+            suggest.fields |= {name: text for name, text in extras.items() if text}
+        raise
 
 
 class Done(NamedTuple):

@@ -1,7 +1,7 @@
 """What a game is written against. docs/add-a-game.md builds a whole one from these names."""
 
 from ledger.core.advice import Give, Omit, Suggest
-from ledger.core.refusals import BadUsage, Refusal
+from ledger.core.refusals import BadUsage, ForTheGM, Refusal
 from ledger.core.text import counted, listed, sentence, shortened, signed
 from ledger.core.usage import PLAYERS, Ask, Lookup, Named, Section
 from ledger.core.vocabulary import (
@@ -31,9 +31,9 @@ from ledger.mechanics.turn import Events, Fix, Turn, admits, after, closes, conf
 __all__ = [
     "PLAYERS", "Amount", "Aside", "Ask", "BadUsage", "Blow", "Card", "Command", "Count",
     "CountdownName",
-    "Event", "Events", "Fix", "Game", "Give", "Lookup", "Member", "Modifier", "Named", "NewName",
-    "Notation", "Offer", "Omit", "Owed", "Panel", "Quiet", "Reading", "Refusal", "RollEvent",
-    "Section", "Setting", "Suggest", "Table", "Text", "Turn", "Underway", "Value", "Voice", "Who",
-    "Word", "admits", "after", "closes", "confirms", "counted", "decides", "listed", "on_sheet",
-    "require_distinct", "require_new", "sentence", "shortened", "signed",
+    "Event", "Events", "Fix", "ForTheGM", "Game", "Give", "Lookup", "Member", "Modifier", "Named",
+    "NewName", "Notation", "Offer", "Omit", "Owed", "Panel", "Quiet", "Reading", "Refusal",
+    "RollEvent", "Section", "Setting", "Suggest", "Table", "Text", "Turn", "Underway", "Value",
+    "Voice", "Who", "Word", "admits", "after", "closes", "confirms", "counted", "decides", "listed",
+    "on_sheet", "require_distinct", "require_new", "sentence", "shortened", "signed",
 ]  # fmt: skip

@@ -6,10 +6,9 @@ from types import NoneType
 from typing import Any, NamedTuple, get_args
 
 from ledger.core.advice import Terminal
-from ledger.core.commands import Correct
 from ledger.core.refusals import BadUsage
 from ledger.core.text import listed, shortened
-from ledger.core.usage import FURTHER, Field, Lookup, fields_of
+from ledger.core.usage import COMMAND, FURTHER, Field, Lookup, fields_of
 from ledger.core.vocabulary import Command
 from ledger.kit.catalogue import Catalogue, Common, Verb, flags_of, spelling
 from ledger.kit.slips import STRAY, as_option, stray_secret
@@ -60,7 +59,10 @@ def parse(catalogue: Catalogue, words: Sequence[str], lookup: Lookup) -> Parsed:
         )
     try:
         loose, options, waiting = sort(
-            words[1:], flags_of(*verbs), catalogue, passing=verbs[0].command is Correct
+            words[1:],
+            flags_of(*verbs),
+            catalogue,
+            passing=verbs[0].usage.syntax.endswith(f"{COMMAND}..."),
         )
         chosen = choose(verbs, loose)
         if any(flags_of(*verbs)[flag].name == "help" for flag, _ in options):
@@ -147,7 +149,7 @@ def _given(verb: Verb, loose: list[str], options: list[tuple[str, str]], lookup:
         return given
     for _, field, _, rest in verb.places:
         taken, loose = (loose, []) if rest else (loose[:1], loose[1:])
-        if field and field.name == "instead" and taken[1:]:
+        if field and field.shape == COMMAND and taken[1:]:
             # The first may be a command in quotes, which further options follow.
             first = taken[0] if taken[1].startswith(("-", "+")) else quoted_again(taken[0])
             taken = [" ".join([first, *map(quoted_again, taken[1:])])]

@@ -15,6 +15,7 @@ def schema(game: Game[Any]) -> dict[str, Any]:
         definition = definitions[reference["$ref"].rpartition("/")[2]]
         for name, field in fields_of(command).items():
             notes = {"description": field.ask and field.ask.help, "x-names": field.named}
+            notes["x-by"] = "gm" if field.is_gms else None
             definition["properties"][name] |= {key: note for key, note in notes.items() if note}
         if verb := game.catalogue.verbs.get(tag):
             usage = verb.usage

@@ -87,6 +87,10 @@ class Reroll(Correction):
         """Whether whoever plays these characters may do this to the step."""
         return step.command.roller("") in own
 
+    def is_paid_for(self, since: Sequence[Step], own: Collection[str]) -> bool:
+        """Whether the steps since the one that it is aimed at entitle a player to this."""
+        return True
+
     def headline(self, number: int) -> str:
         """Its words, if it is more than new faces for old."""
         return ""

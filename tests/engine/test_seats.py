@@ -7,7 +7,7 @@ import pytest
 
 from ledger import games
 from ledger.campaign import Campaign, Refusal, Submission
-from ledger.core.commands import Dispute, Strike
+from ledger.core.commands import Dispute, Request, Strike
 from ledger.core.refusals import BadUsage
 from ledger.core.usage import PLAYERS, fields_of
 from ledger.mechanics.notes import Note
@@ -35,6 +35,8 @@ ROLLS = {
     "jackrealms": "action {} --bet 1",
 }
 OGRE = "foe add Ogre --hp 7 --stress 3 --thresholds 19/38 --difficulty 17"
+RAT_IS_HIT = ("foe add Rat --hp 1 --difficulty 1", "attack rat 9,4 --by mira")
+LUCK = "feature add mira Luck --per session"
 NO_TAKING_BACK = "that cannot be taken back from a player's seat."
 in_every_game = pytest.mark.parametrize("game", games.GAMES)
 
@@ -154,7 +156,9 @@ def test_a_player_does_all_that_a_player_does_in_a_night_of_daggerheart(start):
         (mira, "roll mira 9,4"),
         (bram, "roll bram 3,8"),
         (bram, "keep mira"),
+        (mira, "feature add mira Luck --per session"),
         (mira, "roll mira 2,5"),
+        (mira, "use mira luck"),
         (mira, "reroll hope 11"),
         (mira, "damage mira 14"),
         (mira, "armor mira"),
@@ -173,7 +177,6 @@ def test_a_player_does_all_that_a_player_does_in_a_night_of_daggerheart(start):
     ("before", "line"),
     [
         ([], "roll mira --helper bram"),
-        (["rest short"], "move mira prepare --with bram"),
         (["roll bram"], "reroll hope"),
         (["roll mira", "gain fear"], "reroll hope"),
         (["group bram"], "call-off"),
@@ -182,7 +185,8 @@ def test_a_player_does_all_that_a_player_does_in_a_night_of_daggerheart(start):
     ],
 )
 def test_a_seat_spends_nothing_of_an_allys(start, before, line):
-    assert refusal(start("daggerheart", *before).for_players("Mira"), line).hint == "Ask the GM."
+    refused = refusal(start("daggerheart", *before).for_players("Mira"), line)
+    assert refused.hint.startswith("Ask the GM")
 
 
 # The GM's things
@@ -223,7 +227,7 @@ def test_no_seat_gives_a_command_of_the_gms(start, game, who):
 )
 def test_no_seat_touches_the_gms_pool_adversaries_or_secrets(start, game, line, who):
     before = {"daggerheart": [OGRE], "freedom-fantasies": ["gain tension 2"]}.get(game, [])
-    assert refusal(start(game, *before).for_players(who), line).hint == "Ask the GM."
+    assert refusal(start(game, *before).for_players(who), line).hint.startswith("Ask the GM")
 
 
 def test_the_partys_supplies_are_any_players_to_spend(start):
@@ -262,10 +266,11 @@ def test_a_roll_at_an_adversary_gives_the_outcome_and_not_the_difficulty(start, 
 def test_a_blow_at_an_adversary_tells_its_defeat_and_none_of_its_numbers(start):
     answers = []
     for numbers in ("--hp 7 --thresholds 5/10", "--hp 9 --thresholds 30/40"):
-        mira = start("daggerheart", f"foe add Ogre {numbers}").for_players("Mira")
+        hit = "attack ogre 9,9 --by mira --vs 1"
+        mira = start("daggerheart", f"foe add Ogre {numbers}", hit).for_players("Mira")
         answers.append(said(mira, "damage ogre 12") | {"time": "", "hash": ""})
     assert answers[0] == answers[1]
-    mira = start("daggerheart", "foe add Rat --hp 1").for_players("Mira")
+    mira = start("daggerheart", *RAT_IS_HIT).for_players("Mira")
     assert "Rat is defeated" in said(mira, "damage rat 1")["text"]
 
 
@@ -273,12 +278,12 @@ def test_a_blow_at_an_adversary_tells_its_defeat_and_none_of_its_numbers(start):
     "line", ["roll mira 12,11 --vs ogre", "roll mira -v ogre", "damage ogre 99"]
 )
 def test_a_players_dry_run_at_an_adversary_gives_no_outcome(start, line):
-    campaign = start("daggerheart", OGRE)
+    campaign = start("daggerheart", OGRE, "attack ogre 9,9 --by mira")
     mira = campaign.for_players("Mira")
     done = mira.run(line, dry_run=True)
     assert (done.entry.events, done.entry.dice, done.after) == ((), (), done.before)
     assert answer(mira, done).told.text == "That can be done. A dry run gives no outcome."
-    assert campaign.entry().n == 4
+    assert campaign.entry().n == 5
 
 
 def test_a_player_cannot_try_an_adversary_out_inside_work_that_is_taken_back(start):
@@ -288,8 +293,9 @@ def test_a_player_cannot_try_an_adversary_out_inside_work_that_is_taken_back(sta
 
 
 def test_a_dry_run_of_a_reroll_at_an_adversary_gives_no_outcome(start):
-    mira = start("daggerheart", OGRE).for_players("Mira")
+    mira = start("daggerheart", OGRE, LUCK).for_players("Mira")
     mira.run("roll mira 2,4 --vs ogre")
+    mira.run("use mira luck")
     assert mira.run("reroll hope 12", dry_run=True).entry.revised == ()
 
 
@@ -408,7 +414,8 @@ def test_what_cannot_be_taken_back_always_gets_the_same_message(start, game, lin
         seat = campaign if who == "gm" else campaign.for_players(who)
         seat.run(line.format(cost=COSTS[game], roll=ROLLS[game]).format("mira"))
     refused = refusal(campaign.for_players("Mira" if "Myra" not in repr(lines) else "Myra"), asked)
-    assert (refused.cause, [each.command for each in refused.next]) == (NO_TAKING_BACK, [Dispute])
+    assert refused.cause == NO_TAKING_BACK
+    assert [each.command for each in refused.next] in ([Dispute], [Request])
 
 
 @pytest.mark.parametrize(
@@ -417,10 +424,11 @@ def test_what_cannot_be_taken_back_always_gets_the_same_message(start, game, lin
         ([], "roll mira 17h", []),
         ([], "damage mira 1d4", []),
         (["mark mira hp 6"], "death mira blaze", []),
-        (["mark mira hp 6"], "death mira spare", []),
+        (["mark mira hp 6"], "death mira avoid 12", []),
         ([], "mark mira hp 3", ["damage mira 14"]),
         ([], "gain mira hope", ["spend mira hope 3"]),
-        ([OGRE], "damage ogre 40", ["mark ogre hp 5"]),
+        (RAT_IS_HIT, "damage rat 1", []),
+        (RAT_IS_HIT, "damage --total 0", []),
         (["rest long"], "move mira project blade --vs 10 17h", []),
         ([], "roll mira 3,4", []),
     ],
@@ -435,9 +443,9 @@ def test_results_death_moves_and_what_later_play_rests_on_stay(start, before, ow
 
 
 def test_a_reroll_cannot_be_taken_back_nor_passed_over(start):
-    campaign = start("daggerheart", "roll mira 9,4")
+    campaign = start("daggerheart", LUCK, "roll mira 9,4")
     mira = campaign.for_players("Mira")
-    for line in ("spend mira hope", "reroll hope 1"):
+    for line in ("use mira luck", "reroll hope 1"):
         mira.run(line)
     assert refusal(mira, "undo").cause == NO_TAKING_BACK
 
@@ -446,12 +454,6 @@ def test_a_hand_of_real_cards_cannot_be_taken_back(start):
     mira = start("jackrealms").for_players("Mira")
     mira.run("action mira --bet 2 --cards 9,7 --dealer K,9")
     assert refusal(mira, "undo").cause == NO_TAKING_BACK
-
-
-def test_a_blow_with_no_dice_can_be_taken_back(start):
-    mira = start("daggerheart", "foe add Rat --hp 1").for_players("Mira")
-    assert mira.run("damage rat 1").after.foes["Rat"].defeated
-    assert not mira.undo().after.foes["Rat"].defeated
 
 
 def test_a_dry_run_of_a_taking_back_tells_no_secret(start):
@@ -522,3 +524,31 @@ def test_a_refusal_for_the_players_is_safe_to_paste(start, game):
 def test_a_slip_in_a_reveal_for_the_players_lists_no_secret_countdown(table):
     table.given("countdown add Zzyzx 3 --secret")
     assert "Zzyzx" not in table.refused("reveal flood --players")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "roll mira --vs 12 --for Zzyzx",
+        "roll mira --vs 12 --for Zzyxz",
+        "rest finish --tick Zzyzx",
+        "encounter start Zzyzx",
+        "encounter remove Zzyzx Bat",
+        "use ogre Zzyzx",
+        "foe add Zzyzx --in Cave",
+        "countdown add Zzyzx2 0 --secret",
+        "reveal Zzyzx2",
+    ],
+)
+def test_a_refusal_for_the_players_repeats_no_secret_name(table, line):
+    table.given(
+        "countdown add Zzyzx 4 --secret",
+        OGRE,
+        "feature add ogre Zzyzx --fear 9",
+        "foe add Mira2 --hp 1 --count 100 --in Zzyzx",
+        *["foe add Rat --hp 1 --count 100"] * 4,
+        "rest long",
+    )
+    said = table.refused(f"{line} --players")
+    assert "Zzy" not in said
+    assert "not possible just now" in said

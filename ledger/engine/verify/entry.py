@@ -7,13 +7,16 @@ from typing import Any
 from msgspec.structs import replace
 
 from ledger.core.commands import (
+    Approve,
     Bookkeeping,
     Correct,
     Correction,
     Create,
+    Decline,
     Dispute,
     Merge,
     OnRecord,
+    Request,
     Reveal,
     Ruling,
     Secret,
@@ -36,7 +39,7 @@ from ledger.mechanics.turn import Reroll
 
 NOT_DECIDED = "has results that do not follow from its command and dice"
 NOT_MADE = "is not an entry that the ledger could have made"
-CARRIABLE = (Ruling, Dispute, Uphold, Reveal)
+CARRIABLE = (Ruling, Dispute, Uphold, Reveal, Request, Decline)
 
 
 class Verifier:
@@ -60,7 +63,14 @@ class Verifier:
         found.lacking += withheld
         try:
             placed = place(
-                reader, previous, entry, entry.joined, entry.revised, entry.engine, entry.carried
+                reader,
+                previous,
+                entry,
+                entry.joined,
+                entry.revised,
+                entry.engine,
+                entry.carried,
+                entry.approves,
             )
             claimed = entry.base, entry.pointers, entry.repeats, entry.moved, entry.rank, entry.skip
             if placed != Placement(*claimed):
@@ -69,6 +79,10 @@ class Verifier:
             _check_carrying(previous, entry)
             if entry.rules < 1 or (type(entry.command) is Create) != (entry.n == 1):
                 raise Damaged(entry.n, NOT_MADE)
+            if type(entry.command) is Approve or (entry.approves and entry.seat):
+                raise Damaged(entry.n, NOT_MADE)
+            if entry.approves:
+                record.require_open_request(previous, entry.approves)
             bookkeeping = isinstance(entry.command, Bookkeeping)
             if (entry.disclosed or entry.disclosed_too) and type(entry.command) is not Reveal:
                 raise Damaged(entry.n, NOT_DECIDED)

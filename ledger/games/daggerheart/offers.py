@@ -99,7 +99,14 @@ def _moves(table: Table, rest: Rest, character: Character) -> Iterator[Offer]:
     for label, kind in (("Tend to wounds", "tend"), ("Repair armor", "repair")):
         yield move(label, move=kind, on=allies).at("due", shown={"": f"No, on {who}"})
     yield move("Rest to clear Stress", move="clear-stress")
-    yield move("Prepare", move="prepare")
+    for host in rest.inviting(who):
+        join = move(f"Prepare with {host}", move="prepare", together=(host,))
+        yield join.at("due", detail="2 Hope each")
+    yield move("Prepare", move="prepare").at("due", detail="1 Hope")
+    free = [ally.name for ally in table.party if rest.can_move(ally) and rest.moves_left(ally)]
+    if company := [name for name in free if name != who]:
+        invite = move("Prepare together", move="prepare", together=company)
+        yield invite.at("due", detail="2 Hope each")
     projects = [name for name in running(table) if table.countdowns[name].kind == "progress"]
     if projects and rest.length == "long":
         yield move("Work on a project", move="project", project=projects)
@@ -149,7 +156,9 @@ def _rolls(table: Table, character: Character) -> Iterator[Offer]:
     usual = next(iter(held), UNARMED)
     others = [name for name in choices(table, who) if name != usual]
     for foe in table.standing:
-        aim = Suggest(commands.Attack, who=foe, by=who, weapon=others, **edges)
+        # A spell or a card has no damage on the sheet, and only an owed hit is a player's to deal.
+        spell = {"damage": ...} if character.spellcast or character.loadout else {}
+        aim = Suggest(commands.Attack, who=foe, by=who, weapon=others, **spell, **edges)
         yield Offer("Attack", "Attack", aim, "card", foe, shown=shown | {"": usual})
 
 

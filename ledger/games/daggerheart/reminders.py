@@ -72,6 +72,10 @@ def _after(outcome: Outcome[Table], event: Event) -> Reminders:
         ):
             if listing.texts:
                 yield _say(f"The status of {listing.name} explains {listed(listing.texts)}.")
+        case rests.MoveMade(who, move) if move.kind == "prepare" and move.amount == 1:
+            for host in after.rest.inviting(who) if after.rest else ():
+                join = Suggest(commands.Move, who=who, move="prepare", together=(host,))
+                yield _say(f"{host} asked to prepare with {who}. For 2 Hope each, undo, and", join)
         case rests.RestFinished(length) if isinstance(command, commands.FinishRest):
             yield from _left_undone(before, after, length == "long" and not command.tick)
         case death.Fell(who) | foes.FoeDefeated(who):

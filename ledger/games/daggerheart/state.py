@@ -125,6 +125,7 @@ class DowntimeMove(Value):
     targets: tuple[str, ...] = ()
     amount: int | None = None
     extra: bool = False
+    invited: tuple[str, ...] = ()  # allies who were named, and have yet to prepare with them
 
 
 class Rest(Value):
@@ -137,6 +138,10 @@ class Rest(Value):
         """Someone unconscious joins the rest once an ally tends them."""
         tended = any(move.kind == "tend" and character.name in move.targets for move in self.moves)
         return character.state == "active" or (character.state == "unconscious" and tended)
+
+    def inviting(self, who: str) -> list[str]:
+        """The allies who have prepared, and named this character to prepare with."""
+        return list(dict.fromkeys(move.who for move in self.moves if who in move.invited))
 
     def moves_left(self, character: Character) -> int:
         name = character.name
@@ -270,7 +275,13 @@ class Table(shared.Table):
         rest, team, group = self.rest, self.tag_team, self.group
         if rest:
             moves = (
-                replace(m, who=now(m.who), targets=tuple(map(now, m.targets))) for m in rest.moves
+                replace(
+                    move,
+                    who=now(move.who),
+                    targets=tuple(map(now, move.targets)),
+                    invited=tuple(map(now, move.invited)),
+                )
+                for move in rest.moves
             )
             rest = replace(rest, moves=tuple(moves), vaults=shared.rekeyed(rest.vaults, old, new))
         if team:

@@ -30,7 +30,9 @@ from ledger.mechanics.tracks import HOLDING, Holding, OnTrack, holding
 
 PARTY, ROLLS = Section("the party"), Section("rolls and harm")
 Ability = Annotated[Word, Named("ability"), Ask("The ability.", shape="ABILITY")]
-Outcome = Annotated[Word, Named("outcome"), Ask("The table's own reading of the roll.", "-o")]
+Outcome = Annotated[
+    Word, Named("outcome"), Ask("The table's own reading of the roll.", "-o", gm=True)
+]
 Rating = Annotated[Annotated[int, Meta(ge=0, le=5)] | Change | None, Ask("From 0 to 5.")]
 Boxes = Annotated[int, Meta(ge=0, le=99)] | Change
 Serves = Annotated[

@@ -30,4 +30,5 @@ GAME = Game(
     panel=status.panel,
     facts=status.facts,
     offers=status.offers,
+    reminders=status.reminders,
 )

@@ -14,6 +14,7 @@ from ledger.games.freedom_fantasies.state import (
     Table,
 )
 from ledger.kit import Card, Offer, Owed, Panel, Reading, Suggest, counted, listed
+from ledger.kit.views import Outcome
 from ledger.mechanics import presence
 from ledger.mechanics.panel import Resting, Rests, due, offering, stepping
 
@@ -60,6 +61,21 @@ def _owed(table: Table) -> Iterator[Owed]:
     elif table.roused and names:
         take = Suggest(commands.TakeBenefit, who=names[0] if len(names) == 1 else names)
         yield Owed("Before the conflict, there is time for a short rest's benefit", (take,))
+
+
+def reminders(outcome: Outcome[Table]) -> Iterator[Owed]:
+    """Name those who were left out of a short rest only because they had not spoken."""
+    command = outcome.step.command
+    if not isinstance(command, commands.FinishRest) or outcome.before.rest != "short":
+        return
+    silent = [name for name in undecided(outcome.before) if name in undecided(outcome.after)]
+    if silent and command.among == "willing" and not command.resting:
+        has = "have" if silent[1:] else "has"
+        yield Owed(
+            f"{listed(silent)} {has} not chosen, so the benefit keeps for a later short rest. "
+            "An undo opens this one again.",
+            (),
+        )
 
 
 def _card(each: Character) -> Card:

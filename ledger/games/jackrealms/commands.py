@@ -56,7 +56,7 @@ TEAM, HANDS = Section("the team"), Section("hands")
 Limb = Annotated[Word, Named("limb"), Ask("The limb.", shape="LIMB")]
 Cards = Annotated[tuple[Word, ...], Meta(max_length=22)]
 Aid = Annotated[tuple[tuple[Word, Word], ...], Meta(max_length=limits.THINGS)]
-Figure = Annotated[Count | None, Ask("The table's own figure for a win.")]
+Figure = Annotated[Count | None, Ask("The table's own figure for a win.", gm=True)]
 
 
 class Add(OnSheet, tag="add"):

@@ -63,7 +63,7 @@ class SplitHopeDie(DeathMove, tag="death-split"):
 class Spare(DeathMove, tag="death-spare"):
     """Clear HP in place of a death move, as a ward allows."""
 
-    usage = RESTS("death NAME spare [N]", "death bram spare", by=PLAYERS)
+    usage = RESTS("death NAME spare [N]", "death bram spare")
     hp: Annotated[Amount, Ask("The HP to clear.", "--hp")] = 1
 
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
+from ledger.core.text import whose
 from ledger.games.daggerheart import shorthand
 from ledger.games.daggerheart.commands.fields import (
     TYPE,
@@ -30,15 +31,18 @@ from ledger.kit import (
     Ask,
     Command,
     Count,
+    ForTheGM,
     Modifier,
     Named,
     Notation,
     Omit,
     Refusal,
     Section,
+    Suggest,
     Who,
     Word,
 )
+from ledger.kit.spelling import given_fields
 from ledger.mechanics.names import meanings, same_as
 from ledger.mechanics.targets import Also, named, preferred
 
@@ -52,7 +56,12 @@ WeaponName = Annotated[
     ),
 ]
 OwnDamage = Annotated[
-    Notation, Ask("Its damage, if not the usual. d8 is one for each Proficiency.", shape="DICE")
+    Notation,
+    Ask(
+        "Its damage, if not the usual. d8 is one for each Proficiency.",
+        shape="DICE",
+        says="Its damage was given as {}.",
+    ),
 ]
 WhichHit = Annotated[Count, Ask("Which of that attacker's waiting hits; 1 is the oldest.")]
 GM_DICE = ("attack", "attack modifier")
@@ -80,13 +89,20 @@ class Attack(Throw, tag="attack"):
     advantage: Advantage = False
     disadvantage: Disadvantage = False
     evasion: Annotated[
-        Count | None, Ask("The Evasion or Difficulty, if not the target's own.", "--vs -v")
+        Count | None,
+        Ask(
+            "The Evasion or Difficulty, if not the target's own.",
+            "--vs -v",
+            label="number to hit",
+            gm=True,
+            says="It was against {}, in place of the target's own number.",
+        ),
     ] = None
     weapon: WeaponName = None
     trait: Trait | None = None
     damage: OwnDamage = ""
     type: Annotated[TypeName | None, TYPE] = None
-    fear: Annotated[Size, Ask("Spend this much Fear first.")] = 0
+    fear: Annotated[Size, Ask("Spend this much Fear first.", gm=True)] = 0
     countdowns: Toward = ()
     also: Also = ()
     # The attacker's stat block counts. It never did before there were any.
@@ -149,7 +165,7 @@ class Damage(Command, tag="damage"):
     resist: Annotated[bool, Ask("Halve it first, rounding up.", "-r")] = False
     direct: Annotated[bool, Ask("Armor does nothing against it.")] = False
     reduce: Annotated[Count, Ask("Take N off the damage.")] = 0
-    critical: Annotated[bool, Ask("Add the dice's maximum.", "--crit --critical")] = False
+    critical: Annotated[bool, Ask("Add the dice's maximum.", "--crit --critical", gm=True)] = False
     by: Annotated[Attacker | None, Ask("Whose damage it is.", shape="NAME", label="attacker")] = (
         None
     )
@@ -161,7 +177,7 @@ class Damage(Command, tag="damage"):
     less: Annotated[Size, Ask("It marks this many HP less.")] = 0
     spill: Annotated[
         tuple[Annotated[Word, Named("minion")], ...],
-        Ask("The minions who fall with the target, or none.", shape="FOE"),
+        Ask("The minions who fall with the target, or none.", shape="FOE", gm=True),
     ] = ()
     also: Also = ()
     total: Annotated[Count | None, Ask("The final total of the damage that is owed.")] = None
@@ -222,14 +238,30 @@ class Damage(Command, tag="damage"):
         return replace(self, by=by, spend=spend, from_hit=bool(self.settles(table)))
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
-        if self.spill or not all(die.who in own for die in self.spend):
+        if not all(die.who in own for die in self.spend):
             return False
         if self.is_owed:
             hit = table.latest_hit(named(self), self.by, self.hit)
             targets = hit.owing.targets if hit else ()
             at_allies = any(name not in (*own, *table.foes) for name in targets)
             return self.by in (None, *own) and not at_allies
-        return self.by in (None, *own) and self.who in (*table.theirs(own), *table.foes)
+        if self.by not in (None, *own) or self.who not in (*table.theirs(own), *table.foes):
+            return False
+        for name in named(self):
+            self._require_players_amount(table, name)
+        return True
+
+    def _require_players_amount(self, table: Table, name: str) -> None:
+        """A player calls the total of their own hit, and takes damage that is no one's hit."""
+        hit = self.settles(table).get(name)
+        if name not in table.foes and hit:
+            raise ForTheGM(
+                f"{whose(hit.by)} hit on {name} is waiting, and its amount is for the GM.",
+                Suggest(Damage, "If this is other damage", **given_fields(self), other=True),
+            )
+        if name in table.foes and (hit is None or hit.owing.rolled):
+            why = "its damage has been rolled" if hit else "no hit of yours waits on it"
+            raise ForTheGM(f"an amount for {name} is for the GM, since {why}.")
 
     def roller(self, role: str) -> str:
         holders = (self.by, *(die.who for die in self.spend))

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import Annotated
+from typing import Annotated, Self
+
+from msgspec.structs import replace
 
 from ledger.games.daggerheart import shorthand
 from ledger.games.daggerheart.commands.fields import Trait
@@ -25,6 +27,7 @@ class Move(Check, tag="move"):
     """Make a downtime move: tend, clear-stress, repair, prepare or project.
 
     It lands when the rest finishes. A project may take a trait and --vs, if the GM asks for a roll.
+    From players' own seats, two who name each other Prepare together.
     """
 
     usage = RESTS(
@@ -45,11 +48,18 @@ class Move(Check, tag="move"):
         Ask("Prepare with an ally, which takes one of their moves.", "--with", "ALLY", "company"),
     ] = ()
     project: Annotated[CountdownName | None, Ask("The project to work on.", "-p")] = None
-    extra: Annotated[bool, Ask("An extra move, which uses none of the two.")] = False
-    long: Annotated[bool, Ask("A long rest's move, in a short rest.", label="long move")] = False
+    extra: Annotated[bool, Ask("An extra move, which uses none of the two.", gm=True)] = False
+    long: Annotated[
+        bool, Ask("A long rest's move, in a short rest.", label="long move", gm=True)
+    ] = False
+    invites: bool = False  # filled in for a seat: each ally joins with a move of their own
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
-        return super().allowed(table, own) and all(each in own for each in self.together)
+        is_own = self.invites or all(name in own for name in self.together)
+        return is_own and super().allowed(table, own)
+
+    def from_seat(self, table: Table, own: Collection[str]) -> Self:
+        return replace(self, invites=bool(self.together))
 
 
 class FinishRest(Command, tag="rest-finish"):

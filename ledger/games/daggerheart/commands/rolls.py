@@ -12,7 +12,7 @@ from ledger.core.entry import Die, Sides, Step
 from ledger.core.vocabulary import tag_of
 from ledger.dice.sources import Dice
 from ledger.games.daggerheart import shorthand
-from ledger.games.daggerheart.commands.features import KeepCount
+from ledger.games.daggerheart.commands.features import KeepCount, Use
 from ledger.games.daggerheart.commands.fields import (
     Advantage,
     Anyone,
@@ -24,7 +24,19 @@ from ledger.games.daggerheart.commands.fields import (
     Trait,
 )
 from ledger.games.daggerheart.state import Table
-from ledger.kit import PLAYERS, Ask, Command, Modifier, Named, Notation, Refusal, Section, Who, Word
+from ledger.kit import (
+    PLAYERS,
+    Ask,
+    Command,
+    ForTheGM,
+    Modifier,
+    Named,
+    Notation,
+    Refusal,
+    Section,
+    Who,
+    Word,
+)
 from ledger.mechanics import turn
 from ledger.mechanics.targets import Also
 
@@ -48,14 +60,20 @@ class Throw(Command, kw_only=True):
     ] = ()
     spend: Spent = ()
     turned: Annotated[
-        Literal["hope", "fear"] | None, Ask("Count the result as with Hope, or with Fear.", "--as")
+        Literal["hope", "fear"] | None,
+        Ask("Count the result as with Hope, or with Fear.", "--as", gm=True),
     ] = None
     called: Annotated[
         Word, Ask("The final total, as in 17h, 17f or crit.", shape="RESULT", label="result")
     ] = ""
-    plain: Annotated[bool, Ask("The target's conditions do not count, as a feature may say.")] = (
-        False
-    )
+    plain: Annotated[
+        bool,
+        Ask(
+            "The target's conditions do not count, as a feature may say.",
+            gm=True,
+            says="The target's conditions did not count.",
+        ),
+    ] = False
 
     if TYPE_CHECKING:
         # Each kind of roll declares these itself, since an attack takes them by position.
@@ -134,7 +152,10 @@ def latest_step(steps_back: Iterator[Step], *also: str) -> Step:
 
 
 class Reroll(turn.Reroll, tag="reroll"):
-    """Roll the latest roll's Hope Die, Fear Die or both again."""
+    """Roll the latest roll's Hope Die, Fear Die or both again.
+
+    A player first pays with `use`, for a feature that allows it.
+    """
 
     usage = ROLLS("reroll hope|fear|both [FACES...]", "reroll hope 9", by=PLAYERS, rolls=True)
     which: Annotated[Word, Named("die to reroll"), Ask("Which die.", "", "hope|fear|both", "die")]
@@ -150,6 +171,11 @@ class Reroll(turn.Reroll, tag="reroll"):
                 "For an earlier roll or a called one, the GM corrects that entry with new faces.",
             )
         return step
+
+    def is_paid_for(self, since: Sequence[Step], own: Collection[str]) -> bool:
+        commands = [step.command for step in since]
+        uses = sum(used.times for used in commands if isinstance(used, Use) and used.who in own)
+        return uses > sum(isinstance(command, Reroll) for command in commands)
 
     def redraw(self, old: Sequence[Die], dice: Dice) -> list[Die]:
         roles = ("Hope", "Fear") if self.which == "both" else (self.which.title(),)
@@ -192,6 +218,8 @@ class CallOff(Command, tag="call-off"):
     usage = ROLLS("call-off", by=PLAYERS)
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
+        if (table.group and table.group.reactions) or (table.tag_team and table.tag_team.rolls):
+            raise ForTheGM("dice have been rolled for it, so calling it off is for the GM.")
         if table.group:
             return table.group.leader in own
         return not table.tag_team or any(each in own for each in table.tag_team.pair)

@@ -11,7 +11,7 @@ from ledger.games.daggerheart.commands.fields import (
     Target,
 )
 from ledger.games.daggerheart.state import Table
-from ledger.kit import PLAYERS, Ask, Command, Section
+from ledger.kit import PLAYERS, Ask, Command, ForTheGM, Section
 from ledger.mechanics.targets import Also
 from ledger.mechanics.tracks import HOLDING, Holding, Times, TrackName, holding
 
@@ -29,13 +29,21 @@ class Mark(OnTarget, tag="mark"):
 
 
 class Clear(OnTarget, tag="clear"):
-    """Clear marked HP, Stress or Armor."""
+    """Clear marked HP, Stress or Armor. Clearing an unconscious ally's HP wakes them."""
 
     usage = TRACKS("clear TARGET TRACK [N]", "clear mira hp", by=PLAYERS)
     who: Anyone
     track: TrackName
     amount: Times = 1
     also: Also = ()
+
+    def allowed(self, table: Table, own: Collection[str]) -> bool:
+        character = table.characters.get(self.who)
+        if not (character and character.state == "unconscious" and self.track == "hp"):
+            return super().allowed(table, own)
+        if any(ally.name in own and ally.state == "active" for ally in table.party):
+            return True
+        raise ForTheGM(f"{self.who} is unconscious, and it takes an ally to clear their HP.")
 
 
 class _Holding(Holding):

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ledger.games.daggerheart.state import CLEARS, TRACKS, DowntimeMove, Length, Rest, Table
-from ledger.kit import Event, Voice, listed, sentence
+from ledger.kit import Aside, Event, Voice, listed, sentence
 
 MOVES = {
     "tend": "tends to wounds",
@@ -72,7 +72,10 @@ class MoveMade(Event, tag="move-made"):
         if move.kind == "project":
             return f"{self.who} works on a project{how}."
         rolled = f"{face} + tier {(move.amount or 0) - face}, which" if face else "it"
-        return f"{self.who} {MOVES[move.kind]}{how}: {rolled} {gives(move)} when the rest ends."
+        told = f"{self.who} {MOVES[move.kind]}{how}: {rolled} {gives(move)} when the rest ends."
+        if move.invited:
+            return f"{told} {listed(move.invited)} can join in, for 2 Hope each."
+        return told
 
 
 class RestFinished(Event, tag="rest-finished"):
@@ -108,3 +111,24 @@ class RestInterrupted(Event, tag="rest-interrupted"):
 
     def tell(self) -> str:
         return sentence(f"The {self.length} rest is interrupted", self.reason)
+
+
+class PreparationJoined(Aside, tag="preparation-joined"):
+    """Each of `hosts` had prepared, and named this character. Their move now gives `amount`."""
+
+    who: str
+    hosts: tuple[str, ...]
+    amount: int
+
+    def apply(self, table: Table) -> Table:
+        rest: Any = table.rest
+        moves = list(rest.moves)
+        for host in self.hosts:
+            at = next(at for at, m in enumerate(moves) if m.who == host and self.who in m.invited)
+            still_invited = tuple(name for name in moves[at].invited if name != self.who)
+            moves[at] = replace(moves[at], amount=self.amount, invited=still_invited)
+        return replace(table, rest=replace(rest, moves=tuple(moves)))
+
+    def tell(self) -> str:
+        names = listed((*self.hosts, self.who))
+        return f"{names} prepare together, so each gains {self.amount} Hope."

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.commands import Check, Move
-from ledger.games.daggerheart.events.rests import MoveMade
+from ledger.games.daggerheart.events.rests import MoveMade, PreparationJoined
 from ledger.games.daggerheart.rules import companions
 from ledger.games.daggerheart.rules.duality import Attempt, make, require_sense
 from ledger.games.daggerheart.rules.resources import gain_hope
@@ -32,6 +32,8 @@ MOVES = (*CLEARS, "prepare", "project")
 # The moves that each of these fields goes with.
 ONLY_FOR = {"on": ("tend", "repair"), "together": ("prepare",), "project": ("project",)}
 MOST_MOVES = 500
+# The Hope that each gains from preparing together.
+TOGETHER = 2
 
 
 def open_rest(table: Table) -> Rest:
@@ -54,7 +56,11 @@ def move(turn: Turn[Table], command: Move) -> Events:
     table, who, kind = turn.table, command.who, command.move
     rest = open_rest(table)
     _require_fitting(command)
-    _require_moves(table, rest, command)
+    # An ally who has prepared already, and named this character, needs no further move.
+    hosts = tuple(name for name in command.together if name in rest.inviting(who))
+    others = tuple(name for name in command.together if name not in hosts)
+    _require_moves(table, rest, command, others)
+    invited: tuple[str, ...] = ()
     long = rest.length == "long" or command.long
     face = amount = None
     if kind in CLEARS:
@@ -63,11 +69,16 @@ def move(turn: Turn[Table], command: Move) -> Events:
             face = turn.dice.roll(kind, 4)
             amount = face + table.characters[who].tier
     elif kind == "prepare":
-        targets, amount = (who, *command.together), 2 if command.together else 1
+        if command.invites:
+            invited = others
+        targets = (who,) if command.invites else (who, *others)
+        amount = TOGETHER if hosts or targets[1:] else 1
     else:
         targets = ()
-    made = DowntimeMove(who, kind, targets, amount, command.extra)
+    made = DowntimeMove(who, kind, targets, amount, command.extra, invited)
     yield MoveMade(who, made, face, command.long and rest.length == "short")
+    if hosts:
+        yield PreparationJoined(who, hosts, TOGETHER)
     if kind == "project":
         yield from _work(turn, command, long)
 
@@ -124,15 +135,17 @@ def _require_fitting(command: Move) -> None:
         raise Refusal(f"{command.move} takes no trait or action roll.", "Only a project does.")
 
 
-def _require_moves(table: Table, rest: Rest, command: Move) -> None:
+def _require_moves(table: Table, rest: Rest, command: Move, others: tuple[str, ...]) -> None:
     require_distinct((command.who, *command.together))
     if len(rest.moves) >= MOST_MOVES:
         raise Refusal(f"a rest holds at most {MOST_MOVES} moves.", Suggest(commands.FinishRest))
-    for who in (command.who, *command.together):
+    for who in (command.who, *others):
         character = resting(table, who)
         if not rest.moves_left(character) and not (command.extra and who == command.who):
             raise Refusal(
                 f"{who} has no downtime move left in this rest.",
                 Suggest(commands.FinishRest),
-                Give(command, "extra", why="if a feature gives one more"),
+                Give(command, "extra", why="if a feature gives one more")
+                if who == command.who
+                else "",
             )
