@@ -17,9 +17,9 @@ from ledger.core.envelope import digest, encode
 from ledger.core.refusals import Refusal
 from ledger.core.text import shortened
 from ledger.importers import values
-from ledger.importers.diff import Likeness, likeness
 from ledger.importers.earlier import Earlier, Facts, Imports, facts
 from ledger.importers.found import Roll
+from ledger.mechanics.likeness import Likeness, likeness
 from ledger.mechanics.names import fold
 
 # In bits: a likeness that is hardly chance, and one that cannot be.
