@@ -40,19 +40,17 @@ from ledger.engine.verify.findings import Progress, Verified
 from ledger.kit.game import Game
 from ledger.kit.lines import Parsed, build, parse
 from ledger.kit.split import split
-from ledger.mechanics.library import Library
+from ledger.mechanics.library import LIBRARY, Library
 from ledger.mechanics.names import match
 from ledger.store import Location, is_database, is_url, locate
 
 __all__ = [
-    "GM", "PAGE", "UNEXPLAINED", "Apart", "Campaign", "Done", "DrawTaken", "History", "Merged",
-    "NextDraw", "Progress", "Refusal", "Scene", "Session", "Submission", "Unmergeable", "Verified",
-    "involved", "is_database", "is_url", "locate", "pool_of", "yields",
+    "GM", "LIBRARY", "PAGE", "UNEXPLAINED", "Apart", "Campaign", "Done", "DrawTaken", "History",
+    "Merged", "NextDraw", "Progress", "Refusal", "Scene", "Session", "Submission", "Unmergeable",
+    "Verified", "involved", "is_database", "is_url", "locate", "pool_of", "yields",
 ]  # fmt: skip
 
 R = TypeVar("R")
-
-LIBRARY = "library"
 
 
 class How(TypedDict, total=False):
@@ -405,6 +403,7 @@ class Campaign:
         other: "Location | Campaign",
         *,
         drop: Iterable[int] = (),
+        keep: Iterable[int] = (),
         forgive: bool = False,
         under_new_rules: bool = False,
         note: str = "",
@@ -413,13 +412,15 @@ class Campaign:
     ) -> Merged:
         """Decide another copy's play again on top of this one's. One undo takes it back.
 
-        `drop` has the other's numbers. What can no longer happen raises `Unmergeable`.
+        What can no longer happen, or may be here already, raises `Unmergeable`. `drop` leaves such
+        entries behind and `keep` carries them, each by the other's numbers.
         """
-        from ledger.engine.merge.carry import Wishes, merge
+        from ledger.engine.merge.carrier import Wishes
+        from ledger.engine.merge.carry import merge
 
         self._require_gm()
         with nullcontext(other) if isinstance(other, Campaign) else self.borrow(other) as copy:
-            wishes = Wishes(copy._called, set(drop), forgive, under_new_rules, note, by)
+            wishes = Wishes(copy._called, set(drop), set(keep), forgive, under_new_rules, note, by)
             work = partial(
                 merge, self._transaction, copy._reader, copy._transaction.newest(), wishes
             )

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from ledger.campaign import Apart, Campaign, History, Merged
 from ledger.core.advice import Suggest
-from ledger.core.commands import Bookkeeping, Reseal
+from ledger.core.commands import Bookkeeping, Dispute, Reseal
 from ledger.core.vocabulary import Value
 from ledger.mechanics.panel import Owed
 from projections.changes import Change, changes
@@ -26,6 +26,7 @@ class Brought(Value, omit_defaults=False):
     differs: bool  # it does not read here as it did there
     revised: tuple[int, ...]  # the steps here that it made come out differently
     published: bool
+    adrift: bool  # a dispute whose entry was not carried, so that it is about the merge itself
 
 
 class Report(Value, omit_defaults=False):
@@ -35,6 +36,7 @@ class Report(Value, omit_defaults=False):
     dropped: tuple[int, ...]
     changes: tuple[Change, ...]
     owed: tuple[Owed, ...]
+    library: dict[str, tuple[str, ...]]  # the names that were added, updated and left
 
 
 def sides(campaign: Campaign, other: Campaign, apart: Apart) -> Sides:
@@ -58,7 +60,9 @@ def report(campaign: Campaign, other: Campaign, merged: Merged) -> Report:
             told, source = _told(history, entry.n, as_made=True), entry.carried.entry
             differs = not isinstance(entry.command, Bookkeeping) and told.text != texts[source]
             revised = tuple(step.n for step in entry.revised)
-            carried.append(Brought(source, told, differs, revised, bool(entry.disclosed)))
+            aim = entry.command.entry if isinstance(entry.command, Dispute) else 0
+            adrift = aim == entry.carried.merge
+            carried.append(Brought(source, told, differs, revised, bool(entry.disclosed), adrift))
     owed_before = game.panel(merged.before).owed
     owed = [each for each in game.panel(merged.after).owed if each not in owed_before]
     return Report(
@@ -68,6 +72,7 @@ def report(campaign: Campaign, other: Campaign, merged: Merged) -> Report:
         merged.dropped,
         tuple(changes(game, merged.before, merged.after)),
         (*owed, *[FORETOLD] * merged.foretold),
+        merged.library._asdict(),
     )
 
 

@@ -176,7 +176,7 @@ class Request(OnRecord, Spoken, tag="request"):
     usage = DISPUTES("request COMMAND...", "request reroll fear", by=PLAYERS)
     line: Annotated[Text, Ask("The command, as it is typed.", shape=COMMAND, label="command")]
     who: Word = ""  # filled in by the seat
-    about: Count = 0  # filled in for a reroll: the roll that was the latest when it was asked for
+    about: Count = 0  # filled in: the entry that it is about, as the latest roll is for a reroll
 
 
 AimAtRequest = Annotated[EntryNumber, Ask("The request's number.", label="request")]

@@ -13,6 +13,9 @@ Origin = Literal["typed", "sealed", "imported", "carried"]
 Sides = Annotated[int, Meta(ge=1, le=limits.SIDES)]
 
 
+# Names of things on the table. A secret countdown goes by the number of the entry that made it.
+Unseen = tuple[str | int, ...]
+
 _is_roll = attrgetter("is_roll")
 
 
@@ -55,6 +58,7 @@ class Step(Value):
     forgiven: bool = False
     part: str = ""
     hidden: Part | None = None  # travels beside the public bytes, never in them
+    unseen: Unseen = ()  # in a step that a merge carried, what it is decided without
 
     @property
     def full_command(self) -> Command:

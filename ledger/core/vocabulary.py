@@ -1,6 +1,6 @@
 """What every game's commands and events are made of."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from enum import IntEnum
 from types import ModuleType
 from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
@@ -67,6 +67,20 @@ class Command(Value, tag_field="do"):
     def correcting(self, old: "Command") -> Self:
         """This command in another's place, with any typed result of that one's that it lacks."""
         return self
+
+    def carried(self, there: Any, here: Any, named_here: Callable[[str], str]) -> Self:
+        """This command for a merge, held to what it meant on the other copy's table.
+
+        It is needed where a command means "the latest" or "all", and may raise a refusal.
+        """
+        return self
+
+    def once(self, events: Sequence["Event"]) -> Iterable[tuple[str, str]]:
+        """What this step does that would hardly happen twice, as (character or "", what).
+
+        A merge stops to ask when both copies have the same.
+        """
+        return ()
 
     def roller(self, role: str) -> str:
         """Whose die this is, among those that the command rolls. "" is the GM."""

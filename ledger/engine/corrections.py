@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ledger.core.advice import Give, Suggest, Terminal
 from ledger.core.commands import ENGINE, Bookkeeping, Correction, Reveal, Ruling, Secret, Undo
-from ledger.core.entry import Die, Entry, Part, Step
+from ledger.core.entry import Die, Entry, Part, Step, Unseen
 from ledger.core.refusals import Fault, Refusal, RulesChanged, Withheld
 from ledger.core.text import numbered
 from ledger.core.vocabulary import Command
@@ -65,11 +65,15 @@ def rule(
     if impossible:
         reasons = " ".join(f"#{number}: {cause}" for number, cause in list(impossible.items())[:8])
         drops = tuple(impossible)[:8]
+        # Forgiving helps only with a missing cost or die, so it is tried before it is suggested.
+        helps = not (ruling.forgive or settle) and len(
+            _revise(reader, previous, changes, True, True, None)[1]
+        ) < len(impossible)
         raise Refusal(
             f"later play would no longer be possible at {numbered(impossible)}. {reasons}",
             "Correct those first.",
             Give(ruling, why="to strike them too", drop=drops),
-            *([] if ruling.forgive else [Give(ruling, "forgive", why=FORGIVING)]),
+            Give(ruling, "forgive", why=FORGIVING) if helps else "",
         )
     return revision
 
@@ -131,7 +135,9 @@ def instead(
         if was_secret and "secret" in command.__struct_fields__:
             command = replace(command, secret=True)
         note = submission.note or step.full_note
-        new, table = decide_on(reader, table, command, dice, step.n, note, forgive)
+        new, table = decide_on(
+            reader, table, command, dice, step.n, note, forgive, unseen=step.unseen
+        )
         rolled = (each for each in (entry, step) if each.command == Secret(rolled=True))
         if not isinstance(new.command, Secret) and not all(map(reader.reveal_of, rolled)):
             raise Refusal(
@@ -160,9 +166,12 @@ def decide_on(
     note: str = "",
     forgiving: bool = False,
     sparing: bool = True,
+    unseen: Unseen = (),
 ) -> tuple[Step, Any]:
     """Decide a command on dice that exist already. If they are too few, that can be forgiven."""
-    decide = partial(reader.game.decide, table, command, note=note, forgiving=forgiving)
+    decide = partial(
+        reader.game.decide, table, command, note=note, forgiving=forgiving, unseen=unseen
+    )
     if isinstance(dice, Typed):
         return decide(dice, number)
     try:
@@ -195,6 +204,7 @@ def same(one: Step, other: Step) -> bool:
         and one.dice == other.dice
         and one.command == other.command
         and one.forgiven == other.forgiven
+        and one.unseen == other.unseen
         and (one.hidden is other.hidden or _secrets(one) == _secrets(other))
     )
 
@@ -329,7 +339,9 @@ def _decide_again(
         new = Step(step.n, step.command, (), events, step.note, hidden=step.hidden)
         return new, evolve(table, step.n, events)
     command, forgiving = amend(step.full_command), forgiving or step.forgiven
-    new, table = decide_on(reader, table, command, pool, step.n, step.full_note, forgiving, sparing)
+    new, table = decide_on(
+        reader, table, command, pool, step.n, step.full_note, forgiving, sparing, step.unseen
+    )
     return _as_private(new, step), table
 
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator
+from functools import partial
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -118,6 +119,7 @@ class EntryWriter:
             events=step.events,
             note=step.note,
             forgiven=step.forgiven,
+            unseen=step.unseen,
             hidden=hidden,
             base=placed.base,
             time=now(),
@@ -190,9 +192,17 @@ class EntryWriter:
         table, note = before.table, submission.note
         if cargo:
             command = cargo.as_named_here(reader.game, table, command)
-            step, table = corrections.decide_on(
-                reader, table, command, cargo.on_trust, number, note, cargo.forgiving
+            decide = partial(
+                corrections.decide_on,
+                reader,
+                table,
+                command,
+                cargo.on_trust,
+                number,
+                note,
+                cargo.forgiving,
             )
+            step, table = cargo.narrowly(decide, before)
             step = corrections.as_secret(step, cargo.secret_note)
         else:
             step, table = reader.game.decide(table, command, dice, number, note=note)

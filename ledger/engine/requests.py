@@ -5,11 +5,11 @@ from collections.abc import Callable
 from ledger.core.advice import Suggest
 from ledger.core.commands import (
     Approve,
+    Bookkeeping,
     Correct,
     Decline,
     Redo,
     Request,
-    Rewind,
     Strike,
     Undo,
 )
@@ -47,8 +47,8 @@ def spelled_out(
             "that would mean something else by the time that it is approved.",
             "Ask for a strike or a rewind, which names its entry.",
         )
-    if isinstance(command, Correct | Strike | Rewind):
-        reader.find(command.to if isinstance(command, Rewind) else command.entry, head)
+    if number := getattr(command, "entry", 0) or getattr(command, "to", 0):
+        about = reader.find(number, head).n if isinstance(command, Bookkeeping) else 0
     if isinstance(command, Correct):
         line = " ".join(map(quoted, split(request.line)))
     else:

@@ -19,11 +19,9 @@ from ledger.core.text import shortened
 from ledger.importers import values
 from ledger.importers.earlier import Earlier, Facts, Imports, facts
 from ledger.importers.found import Roll
-from ledger.mechanics.likeness import Likeness, likeness
+from ledger.mechanics.likeness import CERTAIN, LIKELY, Likeness, likeness
 from ledger.mechanics.names import fold
 
-# In bits: a likeness that is hardly chance, and one that cannot be.
-LIKELY, CERTAIN = 14, 40
 # How far ahead an edited row is looked for among new ones.
 REACH = 20
 
@@ -150,8 +148,7 @@ class Comparison:
         same_name = any(row.roll.file == self._file for row in rows)
         like = likeness(old, new, worth)
         kin = Kin(source, rows, like, same_name, "version")
-        enough = (0.5, 0.0) if same_name else (0.75, LIKELY)
-        if old == new or (like.share >= enough[0] and like.bits > enough[1]):
+        if old == new or like.is_version(same_name=same_name):
             return kin
         # Sorted afresh: the same rows, in a number or a variety that is not chance.
         shared, shorter = Counter(old) & Counter(new), min(len(old), len(new))

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from ledger.core import commands as bookkeeping
 from ledger.core.advice import Suggest
 from ledger.core.commands import Bookkeeping, Create, Secret
-from ledger.core.entry import Entry, Part, Step
+from ledger.core.entry import Entry, Part, Step, Unseen
 from ledger.core.envelope import Codec
 from ledger.core.refusals import Refusal
 from ledger.core.usage import fields_of
@@ -231,8 +231,19 @@ class Game(Generic[T]):
         *,
         note: str = "",
         forgiving: bool = False,
+        unseen: Unseen = (),
     ) -> tuple[Step, T]:
-        """Run an admitted command's rule. Returns the step, and the state that it leads to."""
+        """Run an admitted command's rule. Returns the step, and the state that it leads to.
+
+        The rule does not see the things that are `unseen`, so it leaves them as they are.
+        """
+        if unseen:
+            step, _ = self.decide(
+                table.less(unseen), command, dice, number, note=note, forgiving=forgiving
+            )
+            for event in step.full_events:
+                table = event.apply(table)
+            return replace(step, unseen=unseen), table
         rule = self._rules.get(type(command))
         if rule is None:
             raise Refusal(

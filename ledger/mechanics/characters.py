@@ -1,16 +1,18 @@
 """What every game does with its characters: they join, their sheets change, they are renamed."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import Annotated, Any, TypeVar
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ledger.core.refusals import Refusal
 from ledger.core.text import listed
 from ledger.core.usage import Ask
 from ledger.core.vocabulary import Command, Event, NewName, Value
+from ledger.mechanics.changes import has_change
 from ledger.mechanics.names import candidates, require_room, require_unused, same_as
 from ledger.mechanics.table import Table
+from ledger.mechanics.targets import named
 from ledger.mechanics.turn import Events
 
 V = TypeVar("V", bound=Value)
@@ -23,6 +25,12 @@ class OnSheet(Command, kw_only=True):
     """The base of a game's `add` and `set`."""
 
     player: Annotated[NewName | None, Ask("Who plays them.", shape="PLAYER")] = None
+
+    def once(self, events: Sequence[Event]) -> Iterable[tuple[str, str]]:
+        """A signed change to a sheet is most often an advancement."""
+        changes = {name: value for name, value in asdict(self).items() if has_change(value)}
+        names = named(self) if changes and hasattr(self, "who") else ()
+        return [(who, repr(changes)) for who in names]
 
 
 class Renamed(Event, tag="renamed"):

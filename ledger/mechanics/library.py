@@ -15,6 +15,7 @@ from ledger.mechanics.names import fold, match, meanings, same_as
 
 N = TypeVar("N")
 
+LIBRARY = "library"  # its name among what is kept beside the history
 MOST_LISTINGS = 5_000
 MOST_BYTES = 8 * 2**20
 

@@ -12,12 +12,19 @@ Pairs = list[tuple[int, int]]  # places in the old list and the new one, both ri
 
 # Old rows times new ones. difflib is quadratic where rows repeat, as the faces of a die do.
 ROW_BY_ROW = 100_000
+# In bits: a likeness that is hardly chance, and one that cannot be.
+LIKELY, CERTAIN = 14, 40
 
 
 class Likeness(NamedTuple):
     pairs: Pairs
     share: float  # of the shorter list
     bits: float  # each one halves the chance that two separate lists would be so alike
+
+    def is_version(self, *, same_name: bool) -> bool:
+        """Whether the lists are two versions of one file. A shared name lowers the bar."""
+        share, bits = (0.5, 0) if same_name else (0.75, LIKELY)
+        return self.share >= share and self.bits > bits
 
 
 def likeness(old: Rows, new: Rows, worth: Sequence[float]) -> Likeness:

@@ -1,5 +1,6 @@
 """Sessions of play."""
 
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from msgspec import Meta
@@ -12,6 +13,7 @@ from ledger.core.refusals import Refusal
 from ledger.core.text import sentence
 from ledger.core.usage import Ask
 from ledger.core.vocabulary import Command, Count, Event, Voice
+from ledger.mechanics.names import fold
 from ledger.mechanics.table import Table
 from ledger.mechanics.turn import Events, Turn, decides
 from ledger.mechanics.values import unsigned
@@ -27,6 +29,9 @@ class StartSession(Command, tag="session-start"):
     number: Annotated[
         Count | None, Ask("Its number, for a session zero or a campaign under way.", read=unsigned)
     ] = None
+
+    def once(self, events: Sequence[Event]) -> Iterable[tuple[str, str]]:
+        return [("", f"session {fold(self.title)}")] if self.title else []
 
 
 class EndSession(Command, tag="session-end"):

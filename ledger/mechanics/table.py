@@ -1,6 +1,6 @@
 """The part of the state that every game has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, Self
 
 from msgspec.structs import replace
@@ -99,6 +99,20 @@ class Table(Value):
                 if isinstance(things, dict) and field != "settings"
             },
         )
+
+    def less(self, unseen: Collection[str | int]) -> Self:
+        """The state without these named things, nor the secret countdowns of these entries."""
+        secret = {name for name, countdown in self.countdowns.items() if countdown.secret in unseen}
+        return self.only(lambda name: name not in unseen and name not in secret)
+
+    def named(self) -> set[str]:
+        """The names of all that `only` chooses among."""
+        held = (getattr(self, field) for field in self.__struct_fields__ if field != "settings")
+        return {name for things in held if isinstance(things, dict) for name in things}
+
+    def engaged(self) -> set[str]:
+        """The things with a part in something under way, which must be there when it ends."""
+        return {name for name, countdown in self.countdowns.items() if countdown.work}
 
     def renamed(self, old: str, new: str) -> Self:
         """The state with a character renamed. A game extends this where it stores names."""

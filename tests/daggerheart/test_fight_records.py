@@ -231,3 +231,9 @@ def test_a_fix_excuses_only_an_entry_of_an_earlier_revision(fix, is_older, monke
         assert fix in table.when(f"audit {number}")
     else:
         assert f"#{number}" in table.refused("verify")
+
+
+def test_forgiving_is_suggested_only_where_it_would_help(fight):
+    said = fight.given(HIT, "damage").refused("correct 9 --dice 1,2")
+    assert ("--drop 10" in said, "--forgive" in said) == (True, False)
+    assert "--forgive" in fight.given("gain mira hope", "spend mira hope 4").refused("strike 11")

@@ -140,7 +140,7 @@ def test_cards_are_carried():
 
 def test_undos_strikes_and_corrections_of_shared_entries_are_carried(table):
     table.given("roll mira --vs 12", "damage bram 1", "roll bram 3,5", "mark mira stress 2")
-    laptop = copy_of(table).given("undo", "reroll hope", "strike 6")
+    laptop = copy_of(table).given("undo", "reroll hope 9", "strike 6")
     laptop.given('correct 5 "roll mira +2 --vs 12"')
     table.given("note dawn", f"merge {OTHER}")
     assert table.json("status")["characters"] == laptop.json("status")["characters"]

@@ -20,6 +20,9 @@ from projections.merge import Report, report, sides
 @click.option(
     "--drop", multiple=True, metavar="N", help="Leave this entry of the other copy's behind."
 )
+@click.option(
+    "--keep", multiple=True, metavar="N", help="Carry this entry, though the merge asks about it."
+)
 @click.option("--forgive", is_flag=True, help="Keep play that is now short of a cost or a die.")
 @click.option("--yes", "-y", is_flag=True, help="Go on even if a rule has been fixed since.")
 @NOTE
@@ -29,6 +32,7 @@ def merge(
     app: Context,
     other: str,
     drop: tuple[str, ...],
+    keep: tuple[str, ...],
     forgive: bool,
     yes: bool,
     note: str,
@@ -38,14 +42,20 @@ def merge(
     """Bring in the play of another copy of this campaign, which is left as it is.
 
     OTHER is a campaign's file, a backup, a .jsonl export or a postgresql:// URL. Its steps are
-    decided again after this one's, with their dice, notes and secrecy.
+    decided again after this one's, with their dice, notes and secrecy. Its library comes too.
     """
-    numbers = [whole(word) for each in drop for word in re.split(r"[\s,]+", each.strip(" ,"))]
+    dropped, kept = _numbers(drop), _numbers(keep)
     campaign = _this_copy(app, other)
 
     def work() -> Report:
         merged = campaign.merge(
-            copy, drop=numbers, forgive=forgive, under_new_rules=yes, note=note, by=app.by
+            copy,
+            drop=dropped,
+            keep=kept,
+            forgive=forgive,
+            under_new_rules=yes,
+            note=note,
+            by=app.by,
         )
         return report(campaign, copy, merged)
 
@@ -64,6 +74,10 @@ def merge(
         app.screen.json(facts.pop("sides") | facts | {"owed": owed, "dry_run": dry_run})
     elif not app.quiet or dry_run:
         show_report(app.screen, done, dry_run=dry_run)
+
+
+def _numbers(options: tuple[str, ...]) -> list[int]:
+    return [whole(word) for given in options for word in re.split(r"[\s,]+", given.strip(" ,"))]
 
 
 def _this_copy(app: Context, other: str) -> Campaign:

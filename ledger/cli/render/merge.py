@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ledger.cli.render.answers import INDENT, show_changes, show_line, show_owed
 from ledger.cli.screen import Screen
-from ledger.core.text import counted, numbered, span
+from ledger.core.text import counted, listed, numbered, span
 from ledger.wording.table import flagged
 from projections.merge import Brought, Report, Sides
 from projections.telling import Told
@@ -33,11 +33,15 @@ def _show_side(screen: Screen, side: Sequence[Told]) -> None:
 
 def show_report(screen: Screen, report: Report, *, dry_run: bool) -> None:
     sides = report.sides
-    if report.entry is None:
+    if report.entry is None and not any(report.library.values()):
         screen.say(f"There is nothing to merge: {sides.other} has nothing new for this campaign.")
         return
     if dry_run:
         screen.say("Dry run: nothing was written.", "yellow")
+    if report.entry is None:
+        screen.say(f"{sides.other} has no new play for this campaign.")
+        _show_library(screen, report)
+        return
     show_sides(screen, sides)
     numbers = [each.told.entry for each in report.carried]
     carried = counted(len(numbers), "entry", "entries")
@@ -46,12 +50,33 @@ def show_report(screen: Screen, report: Report, *, dry_run: bool) -> None:
     _show_notable(screen, report.carried)
     if report.dropped:
         screen.say(f"Left behind: its {numbered(report.dropped)}.", indent=INDENT)
+    if adrift := [brought.source for brought in report.carried if brought.adrift]:
+        screen.say(
+            f"What its {numbered(adrift)} disputed was not carried, so that dispute is about "
+            f"#{report.entry} here.",
+            indent=INDENT,
+        )
     show_changes(screen, report.changes)
+    _show_library(screen, report)
     for owed in report.owed:
         show_owed(screen, owed)
     stays = any(each.told.kind in ("dispute", "uphold", "reveal") for each in report.carried)
-    undo = f"One undo takes it back{', but for disputes and reveals' * stays}."
+    lasting = ["disputes", "reveals"] if stays else []
+    if report.library["added"] or report.library["updated"]:
+        lasting.append("the library")
+    undo = f"One undo takes it back{f', but for {listed(lasting)}' if lasting else ''}."
     screen.say(f"Carried dice are taken on trust. {undo}", "dim")
+
+
+def _show_library(screen: Screen, report: Report) -> None:
+    for title, names in (
+        ("Added to the library", report.library["added"]),
+        ("Updated in the library", report.library["updated"]),
+        ("Different in the two libraries, and left as it is here", report.library["left"]),
+    ):
+        shown = [*names[:ENDS], f"{len(names) - ENDS:,} more"] if names[ENDS + 1 :] else names
+        if names:
+            screen.say(f"{title}: {listed(shown)}.", indent=INDENT)
 
 
 def _show_notable(screen: Screen, carried: Sequence[Brought]) -> None:

@@ -16,6 +16,14 @@ class Apart(NamedTuple):
     there: tuple[int, ...]
 
 
+class Restocked(NamedTuple):
+    """What a merge does to the library, by name."""
+
+    added: tuple[str, ...] = ()
+    updated: tuple[str, ...] = ()
+    left: tuple[str, ...] = ()  # the two copies each have their own, and this one's stays
+
+
 class Merged(NamedTuple):
     apart: Apart
     before: Any
@@ -23,6 +31,7 @@ class Merged(NamedTuple):
     entries: tuple[Entry, ...] = ()  # the merge's own, then those carried; none if nothing was new
     dropped: tuple[int, ...] = ()
     foretold: bool = False  # the other copy has rolled the very dice that this one would roll next
+    library: Restocked = Restocked()
 
 
 class Unmergeable(Refusal):

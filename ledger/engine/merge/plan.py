@@ -5,11 +5,13 @@ that was taken back there is not published here, and a second merge finds nothin
 """
 
 from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ledger.core.commands import Dispute, Reveal, Uphold
+from ledger.core.commands import Decline, Dispute, OnRecord, Redo, Request, Reveal, Undo, Uphold
 from ledger.core.entry import Entry, Step
+from ledger.core.envelope import digest
 from ledger.engine.log_reader import LogReader
+from ledger.engine.merge.imports import content
 from ledger.engine.merge.sides import Side
 from ledger.mechanics.imported import ImportRoll
 
@@ -26,8 +28,10 @@ class Load(NamedTuple):
 
 def gist(step: Step, *, note: bool = True) -> object:
     """What was entered, as against what came of it."""
-    faces = [(die.sides, die.face) for die in step.full_dice]
-    return step.full_command, faces, note and step.full_note
+    faces, command = [(die.sides, die.face) for die in step.full_dice], step.full_command
+    if isinstance(command, ImportRoll):
+        return content(command), command.remark, command.secret, note and step.full_note
+    return command, faces, note and step.full_note
 
 
 def coined(step: Step) -> list[str]:
@@ -47,6 +51,7 @@ def has_more_to_show(reader: LogReader, step: Step, with_note: bool) -> bool:
 class Plan:
     def __init__(self, here: Side, there: Side) -> None:
         self.here, self.there = here, there
+        self.subjects: dict[int, str] = {}  # by its number there, what a record's line is about
         self.names: dict[str, str] = {}
         self._steps: dict[str, Load] = {}
         self._rewrites: list[Load] = []
@@ -55,6 +60,8 @@ class Plan:
             self._compare(identity, here.number(identity), there.number(identity))
         rulings = self._rulings()
         self._ruled = {n for each in rulings for n in (*each.strikes, *(each.rewrites or ())[:1])}
+        self._coming = {load.identity for load in rulings if not load.clash} | self._steps.keys()
+        self._coming -= here.left
         about_rulings, about_others = self._record()
         # The other's new steps were played on the past as it corrected it, so that comes first.
         self.every = sorted(about_rulings + rulings, key=_source) + sorted(
@@ -81,14 +88,17 @@ class Plan:
             if stays_struck or here.took_back(identity, there):
                 self._mind_a_lost_correction(mine, theirs)
                 return
-            command = there.step(theirs).full_command
-            if not (isinstance(command, ImportRoll) and command.mark in here.marks):
-                self._steps[identity] = Load(theirs, identity)
+            self._steps[identity] = Load(theirs, identity)
 
     def _compare_versions(self, mine: int, theirs: int) -> None:
         here, there = self.here, self.there
         ours, others = here.versions(mine), there.versions(theirs)
         own, other = ours[-1], others[-1]
+        if own == other and _is_secret_row(there.step(theirs)) > _is_secret_row(here.step(mine)):
+            # Both imported it, and only the other's file marked it as a secret.
+            load = Load(theirs, digest(f"secret {own}".encode()), rewrites=(mine, theirs))
+            self._rewrites += [] if here.took_back(load.identity, there) else [load]
+            return
         if own == other:
             if theirs > there.parted:
                 new = coined(there.step(theirs)), coined(here.step(mine))
@@ -134,22 +144,58 @@ class Plan:
         return strikes + rewrites
 
     def _record(self) -> tuple[list[Load], list[Load]]:
-        """Disputes, upholds and reveals: those of steps that are ruled on, and the others."""
+        """The record's new lines: those about steps that are ruled on, and the others."""
         found: tuple[list[Load], list[Load]] = [], []
         here, there, seen = self.here, self.there, set()
         self._upholding: set[int] = set()
+        self._stand_ins: dict[str, int] = {}
         for entry in there.record:
-            command: Any = entry.command
-            identity, about = there.identity[entry.n], there.identity[command.entry]
-            coming = about in self._steps and about not in here.left
-            target = 0 if coming else here.number(about)
-            if (identity, about) in seen or not (coming or target):
+            identity = there.identity[entry.n]
+            if isinstance(entry.command, Request):
+                about, target, held = "", 0, here.numbers(identity)
+            elif aim := self._aim_here(entry):
+                about, target = aim
+                held = [n for n in here.numbers(identity) if _aim(here.entry(n)) == target]
+            else:
                 continue
-            held = [n for n in here.numbers(identity) if _aim(here.entry(n)) == target]
-            if self._is_wanted(entry, target, held) and not held:
+            if (identity, about) not in seen and self._is_wanted(entry, target, held) and not held:
                 seen.add((identity, about))
+                self.subjects[entry.n] = about
+                if identity not in here.left:
+                    self._coming.add(identity)
                 found[target not in self._ruled].append(Load(entry.n, identity))
         return found
+
+    def _aim_here(self, entry: Entry) -> tuple[str, int] | None:
+        """The identity of what a line of the record is about, and its number if it is here already.
+
+        An open dispute is never left behind. If its entry is not carried, it is about the step that
+        that entry revised or else, with no identity, about the merge itself.
+        """
+        here, there = self.here, self.there
+        subject = there.entry(_aim(entry))
+        identity, is_dispute = there.identity[subject.n], isinstance(entry.command, Dispute)
+        held = here.numbers(there.identity[entry.n]) if is_dispute else []
+        if held and identity not in self._coming:
+            self._stand_ins[identity] = _aim(here.entry(held[-1]))
+        may_stand_in = isinstance(entry.command, Dispute | Uphold)
+        if may_stand_in and (number := self._stand_ins.get(identity)):
+            return here.identity[number], number
+        for step in (subject, *subject.revised[:1]) if may_stand_in else (subject,):
+            about = there.identity[step.n]
+            if about in self._coming:
+                return about, 0
+            # The record stands even where the merge that brought it was undone.
+            on_record = here.numbers(about) if isinstance(step.command, OnRecord) else []
+            if number := here.number(about) or max(on_record, default=0):
+                return about, number
+        return ("", 0) if is_dispute and self._is_open(entry, subject) else None
+
+    def _is_open(self, dispute: Entry, subject: Entry) -> bool:
+        """An undo settles a dispute that was raised before it, unless it only passes over."""
+        stands = isinstance(subject.command, OnRecord | Undo | Redo)
+        is_undone = not stands and self.there.undone_by(subject.n) > dispute.n
+        return dispute.n not in self.there.settled and not is_undone
 
     def _is_wanted(self, entry: Entry, target: int, held: list[int]) -> bool:
         match entry.command:
@@ -165,7 +211,17 @@ class Plan:
                 return has_more_to_show(self.here.reader, self.here.step(target), with_note)
             case Uphold():
                 return entry.n in self._upholding
+            case Request():
+                # It would stand open here if the step that granted it did not follow.
+                by = self.there.answers.get(entry.n)
+                return not (by and by.approves) or self.there.identity[by.n] in self._steps
+            case Decline():
+                return not target or target in self.here.head.pointers.requests
         return True
+
+
+def _is_secret_row(step: Step) -> bool:
+    return isinstance(step.full_command, ImportRoll) and step.full_command.secret
 
 
 def _source(load: Load) -> int:
@@ -173,4 +229,4 @@ def _source(load: Load) -> int:
 
 
 def _aim(entry: Entry) -> int:
-    return getattr(entry.command, "entry", 0)
+    return getattr(entry.command, "entry", 0) or 0

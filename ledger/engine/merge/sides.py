@@ -5,12 +5,15 @@ An entry's *identity* is the hash that it had where it was first made. Carrying 
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from typing import Any
 
 from ledger.core.commands import (
     Bookkeeping,
     Correction,
+    Decline,
     Dispute,
     Merge,
+    Request,
     Reveal,
     Ruling,
     Strike,
@@ -19,6 +22,8 @@ from ledger.core.commands import (
 from ledger.core.entry import Entry, Step
 from ledger.engine.log_reader import LogReader
 from ledger.engine.play_path import PlayPath, Undoings
+from ledger.engine.snapshots import EVERY
+from ledger.engine.timeline import evolve
 from ledger.mechanics.imported import ImportRoll
 
 
@@ -42,10 +47,12 @@ class Side:
         self._numbers: dict[str, list[int]] = {}
         self._copies: set[int] = set()
         self._versions: dict[int, list[str]] = {}
-        self.steps: dict[str, None] = {}  # the identities of the steps of play
+        self._steps: list[int] = []
+        self._played: tuple[int, Any] = 0, reader.game.empty
         self.corrected_by: dict[int, int] = {}
         self.left: set[str] = set()  # what its merges were told to leave behind
-        self.marks: set[str] = set()  # of its imported rolls
+        self.imports: dict[int, ImportRoll] = {}  # the imported rolls that were not undone
+        self.answers: dict[int, Entry] = {}  # by the number of the request
         self.drawn: dict[int, int] = {}  # how many draws it has used of each seal
         self.record: list[Entry] = []
         self.settled: dict[int, Entry] = {}  # by the number of the dispute
@@ -60,16 +67,20 @@ class Side:
         self._numbers.setdefault(identity, []).append(number)
         if entry.draw:
             self.drawn[entry.position.seal] = entry.position.draw
+        if entry.approves:
+            self.answers[entry.approves] = entry
         if carried:
             self._copies.add(number)
         if not isinstance(command, Bookkeeping):
-            self.steps[identity] = None
+            self._steps.append(number)
             if carried and carried.version:
                 self._versions[number] = [carried.version]
-            if isinstance(command, ImportRoll) and self.in_force(number):
-                self.marks.add(command.mark)
-        elif isinstance(command, Dispute | Uphold | Reveal):
+            if isinstance(command, ImportRoll) and self.on_path(number):
+                self.imports[number] = command
+        elif isinstance(command, Dispute | Uphold | Reveal | Request | Decline):
             self.record.append(entry)
+            if isinstance(command, Decline):
+                self.answers[command.entry or 0] = entry
             if isinstance(command, Dispute):
                 self._open.setdefault(command.entry, []).append(number)
             elif isinstance(command, Uphold):
@@ -84,9 +95,29 @@ class Side:
                 self._versions.setdefault(aim, []).append(version)
                 self.corrected_by[aim] = number
 
+    @property
+    def steps(self) -> list[str]:
+        """The identities of the steps of play."""
+        return list(dict.fromkeys(self.identity[number] for number in self._steps))
+
     def _settle(self, by: Entry, *numbers: int) -> None:
         for number in numbers:
             self.settled |= dict.fromkeys(self._open.pop(number, ()), by)
+
+    def call(self, number: int, identity: str) -> None:
+        """Take an entry for the other copy's one of this identity."""
+        self._numbers.setdefault(identity, []).append(number)
+        self.identity[number] = identity
+
+    def table_before(self, number: int) -> Any:
+        """The state that a step was played on. Asking in rising order is quickest."""
+        done, table = self._played
+        if not done < number <= done + EVERY:
+            done, table = number - 1, self.reader.timeline.table(self._path, number - 1)
+        for _, step in self._path.steps(done + 1, number - 1):
+            table = evolve(table, step.n, step.full_events)
+        self._played = number - 1, table
+        return table
 
     def entry(self, number: int) -> Entry:
         return self.reader.journal.entry(number)

@@ -132,10 +132,15 @@ class Verifier:
                     entry.n,
                     "",
                     True,
+                    unseen=entry.unseen,
                 )
             else:
                 step, table = game.decide(
-                    before.table, entry.full_command, Recorded(entry.full_dice), entry.n
+                    before.table,
+                    entry.full_command,
+                    Recorded(entry.full_dice),
+                    entry.n,
+                    unseen=entry.unseen,
                 )
         except Refusal:
             # What is left of a command without its secret may not stand alone.
@@ -190,7 +195,7 @@ class Verifier:
         table = reader.timeline.table(PlayPath(reader.journal, holder), step.n - 1)
         try:
             today, _ = reader.game.decide(
-                table, step.full_command, Recorded(step.full_dice), step.n
+                table, step.full_command, Recorded(step.full_dice), step.n, unseen=step.unseen
             )
         except Fault:
             raise
@@ -258,7 +263,13 @@ class Verifier:
             if _brings_dice(entry, new):
                 dice = new.full_dice
             return corrections.decide_on(
-                reader, table, new.full_command, dice, old.n, forgiving=command.forgive
+                reader,
+                table,
+                new.full_command,
+                dice,
+                old.n,
+                forgiving=command.forgive,
+                unseen=old.unseen,
             )
 
         ruling = replace(command, under_new_rules=True)
@@ -292,6 +303,8 @@ def _check_carrying(previous: Entry, entry: Entry) -> None:
         is_edit = isinstance(command, Ruling) and entry.engine > 1 and not entry.seat
         if entry.joined and isinstance(command, Bookkeeping) and not is_edit:
             raise Damaged(entry.n, NOT_DECIDED)
+        if entry.unseen:
+            raise Damaged(entry.n, NOT_MADE)
         if any(die.origin == "carried" for die in entry.full_dice):
             raise Damaged(entry.n, "has carried dice, but no merge brought it")
         if isinstance(command, Merge) and (entry.seat or entry.engine < 2):

@@ -253,6 +253,10 @@ class Table(shared.Table):
     def coined(self) -> set[str]:
         return {*super().coined(), *self.foes}
 
+    def engaged(self) -> set[str]:
+        moves = self.rest.moves if self.rest else ()
+        return super().engaged().union(*((move.who, *move.targets) for move in moves))
+
     def guessed(self) -> Self:
         unknown = Numbers(Slots(0, 999), Slots(0, 999), difficulty=10)
         foes = {name: replace(foe, numbers=unknown) for name, foe in self.foes.items()}

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
+from ledger.core.vocabulary import tag_of
 from ledger.games.daggerheart import shorthand
 from ledger.games.daggerheart.commands.fields import Adversary, Mod, Toward
 from ledger.games.daggerheart.commands.fights import OwnDamage, WeaponName
 from ledger.games.daggerheart.commands.rests import RESTS
-from ledger.kit import PLAYERS, Amount, Ask, Command, Count, Text, Who
+from ledger.games.daggerheart.events.death import ScarGained, ScarHealed
+from ledger.kit import PLAYERS, Amount, Ask, Command, Count, Event, Text, Who
+from ledger.mechanics.names import fold
 from ledger.mechanics.targets import Also
 
 
@@ -67,7 +71,13 @@ class Spare(DeathMove, tag="death-spare"):
     hp: Annotated[Amount, Ask("The HP to clear.", "--hp")] = 1
 
 
-class AddScar(Command, tag="scar-add"):
+class ScarChange(Command):
+    def once(self, events: Sequence[Event]) -> Iterable[tuple[str, str]]:
+        scars = (event for event in events if isinstance(event, ScarGained | ScarHealed))
+        return [(scar.who, f"{tag_of(scar)} {fold(scar.text)}") for scar in scars]
+
+
+class AddScar(ScarChange, tag="scar-add"):
     """Cross out a Hope slot, on the GM's say."""
 
     usage = RESTS("scar NAME add [TEXT...]", 'scar mira add "a burned hand"')
@@ -83,7 +93,7 @@ class DescribeScar(Command, tag="scar-describe"):
     text: Annotated[Text, Ask("What the scar is.")]
 
 
-class HealScar(Command, tag="scar-heal"):
+class HealScar(ScarChange, tag="scar-heal"):
     """Heal a scar: the one with these words in it, or else the latest."""
 
     usage = RESTS("scar NAME heal [TEXT...]", "scar mira heal burned")

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ledger.core.text import whose
+from ledger.core.text import listed, whose
 from ledger.games.daggerheart import shorthand
 from ledger.games.daggerheart.commands.fields import (
     TYPE,
@@ -198,6 +198,22 @@ class Damage(Command, tag="damage"):
         hits = {name: table.latest_hit([name], self.by, self.hit) for name in named(self)}
         return {name: hit for name, hit in hits.items() if hit}
 
+    def carried(self, there: Table, here: Table, named_here: Callable[[str], str]) -> Self:
+        """It is the damage of the same hits as there, and of no hit that only this copy has."""
+        if self.is_owed:
+            return replace(self, hit=_same_hit(self, there, here, named_here))
+        settled = {named_here(who): named_here(hit.by) for who, hit in self.settles(there).items()}
+        attackers = {hit.by for hit in self.settles(there).values()}
+        pinned = replace(self, by=attackers.pop()) if len(attackers) == 1 else self
+        by = pinned.by and named_here(pinned.by)
+        hits = {who: here.latest_hit([who], by) for who in map(named_here, named(self))}
+        waiting = {who: hit.by for who, hit in hits.items() if hit and not self.other}
+        if waiting and not settled:
+            return replace(self, other=True)
+        if waiting != settled:
+            raise Refusal("the hit that it settled there is not the one that waits here.")
+        return self if self.settles(here) == self.settles(there) else replace(pinned, hit=0)
+
     def as_given(self) -> Self:
         if self.is_total and self.amount.isdecimal():
             return replace(self, amount="", total=int(self.amount), is_total=False)
@@ -284,6 +300,24 @@ class DropHit(Command, tag="drop"):
     def resolved(self, table: Table) -> Self:
         latest = table.latest_hit(named(self), self.by, self.hit)
         return replace(self, by=latest.by) if latest else self
+
+    def carried(self, there: Table, here: Table, named_here: Callable[[str], str]) -> Self:
+        return replace(self, hit=_same_hit(self, there, here, named_here))
+
+
+def _same_hit(
+    command: Damage | DropHit, there: Table, here: Table, named_here: Callable[[str], str]
+) -> int:
+    """The `hit` that picks out, in a merge, the one that a command meant in the other copy."""
+    meant = there.latest_hit(named(command), command.by, command.hit)
+    if meant is None:
+        return command.hit
+    by, targets = named_here(meant.by), set(map(named_here, meant.owing.targets))
+    same = [hit for hit in here.pending if hit.by == by and set(hit.owing.targets) <= targets]
+    if not same:
+        raise Refusal(f"{whose(by)} hit on {listed(sorted(targets))} does not wait here.")
+    usual = here.latest_hit([*map(named_here, named(command))], by)
+    return 0 if same[-1] == usual else same[-1].place
 
 
 def _attacker(table: Table, typed: str) -> str:

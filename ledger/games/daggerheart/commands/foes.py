@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Self
 
 from msgspec import Meta
@@ -10,9 +11,22 @@ from msgspec.structs import replace
 from ledger.games.daggerheart import shorthand
 from ledger.games.daggerheart.blocks import StatBlock
 from ledger.games.daggerheart.commands.fields import TYPE, Adversary, Immune, Resists, TypeName
-from ledger.games.daggerheart.state import Table
-from ledger.kit import Amount, Ask, Command, Count, Named, NewName, Notation, Section, Word
+from ledger.games.daggerheart.state import Staged, Table
+from ledger.kit import (
+    Amount,
+    Ask,
+    Command,
+    Count,
+    Event,
+    Named,
+    NewName,
+    Notation,
+    Refusal,
+    Section,
+    Word,
+)
 from ledger.mechanics.library import Library
+from ledger.mechanics.names import fold
 from ledger.mechanics.targets import Also
 
 FOES = Section("adversaries")
@@ -77,6 +91,10 @@ class AddFoe(Command, tag="foe-add"):
         block = replace(found.numbers, tactics=replace(found.numbers.tactics, name=found.name))
         return replace(self, name=found.name, block=block)
 
+    def once(self, events: Sequence[Event]) -> Iterable[tuple[str, str]]:
+        staging = self.encounter, self.called or self.name, self.count
+        return [("", fold(f"staged {staging}"))] if self.encounter else []
+
     def shown(self, table: Table) -> Command | None:
         return None if self.encounter else AddFoe(self.called or self.name, self.count)
 
@@ -95,7 +113,32 @@ class ClearFoes(Command, tag="foe-clear"):
     usage = FOES("foe clear")
 
 
-class StartEncounter(Command, tag="encounter-start"):
+class OnEncounter(Command, kw_only=True):
+    only: tuple[Staged, ...] = ()  # filled in by a merge: all that was staged in the other copy
+
+    def carried(self, there: Table, here: Table, named_here: Callable[[str], str]) -> Self:
+        name = getattr(self, "encounter", "")
+        staged = there.encounters.get(name, ())
+        if self.only or staged == here.encounters.get(name):
+            return self
+        return replace(self, only=staged)
+
+    def meant(self, staged: Sequence[Staged]) -> list[int]:
+        """The places, among those who are staged, of the ones that this is about."""
+        if not self.only:
+            return list(range(len(staged)))
+        places: list[int] = []
+        for wanted in self.only:
+            free = [at for at in range(len(staged)) if at not in places]
+            # Its numbers may have been corrected, but not what the players would see of it.
+            alike = [at for at in free if replace(staged[at], numbers=wanted.numbers) == wanted]
+            places += [at for at in alike if staged[at] == wanted][:1] or alike[:1]
+        if not places:
+            raise Refusal("none of those who were staged for it there is staged here.")
+        return sorted(places)
+
+
+class StartEncounter(OnEncounter, tag="encounter-start"):
     """Bring in all who were staged for an encounter. Its name stays secret."""
 
     usage = FOES("encounter start ENCOUNTER...", "encounter start ambush")
@@ -105,7 +148,7 @@ class StartEncounter(Command, tag="encounter-start"):
         return StartEncounter("")
 
 
-class RemoveEncounter(Command, tag="encounter-remove"):
+class RemoveEncounter(OnEncounter, tag="encounter-remove"):
     """Drop a staged encounter, or one kind of adversary from it."""
 
     usage = FOES("encounter remove ENCOUNTER [FOE...]", "encounter remove ambush")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Annotated, Self
 
 from msgspec import Meta
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ledger.games.daggerheart.blocks import Calling
 from ledger.games.daggerheart.character import MOST_SLOTS
 from ledger.games.daggerheart.commands.fields import THRESHOLDS, ExperienceName, Size, Target, Trait
+from ledger.games.daggerheart.events.sheet import LevelReached
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
     PLAYERS,
@@ -18,6 +19,7 @@ from ledger.kit import (
     Ask,
     Command,
     Count,
+    Event,
     Modifier,
     Named,
     NewName,
@@ -96,6 +98,10 @@ class Set(SheetFields, tag="set"):
     who: Who
     name: OtherName = None
     also: Also = ()
+
+    def once(self, events: Sequence[Event]) -> Iterable[tuple[str, str]]:
+        levels = [(e.who, f"level {e.level}") for e in events if isinstance(e, LevelReached)]
+        return levels or super().once(events)
 
     def resolved(self, table: Table) -> Self:
         require_no_stub(

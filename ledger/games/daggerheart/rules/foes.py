@@ -114,14 +114,18 @@ def _names(staged: Staged, taken: set[str]) -> tuple[str, ...]:
 def start(turn: Turn[Table], command: StartEncounter) -> Events:
     if command.encounter not in turn.table.encounters:
         raise Withheld("that encounter is the GM's secret.", "Leave this to the GM's own copy.")
-    yield from _bring_in(turn.table, turn.table.encounters[command.encounter])
-    yield events.EncounterSet(command.encounter, (), started=True)
+    staged = turn.table.encounters[command.encounter]
+    meant = command.meant(staged)
+    yield from _bring_in(turn.table, [staged[at] for at in meant])
+    left = tuple(kind for at, kind in enumerate(staged) if at not in meant)
+    yield events.EncounterSet(command.encounter, left, started=True)
 
 
 @decides(RemoveEncounter)
 def drop(turn: Turn[Table], command: RemoveEncounter) -> Events:
     staged = turn.table.encounters[command.encounter]
-    left = tuple(each for each in staged if command.name not in (None, each.name))
+    gone = [at for at in command.meant(staged) if command.name in (None, staged[at].name)]
+    left = tuple(kind for at, kind in enumerate(staged) if at not in gone)
     yield events.EncounterSet(command.encounter, left)
 
 

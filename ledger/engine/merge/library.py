@@ -1,0 +1,72 @@
+"""Brings the other copy's library along. It lies beside the history, so undo leaves it alone."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from ledger.core.refusals import Refusal
+from ledger.core.streams import KEPT, Streams
+from ledger.engine.merge.findings import Restocked
+from ledger.engine.transaction import Transaction
+from ledger.mechanics.library import LIBRARY, Library, Listing, Unreadable, packed
+from ledger.mechanics.names import fold
+
+Listings = dict[tuple[str, str], Listing[Any]]
+
+
+def merge_library(transaction: Transaction, other: Streams, source: str) -> Restocked:
+    """A listing that only one copy has added or changed is taken from that copy.
+
+    Each copy keeps its library's earlier versions, which tell who changed a listing.
+    """
+    shelves = transaction.reader.game.shelves
+
+    def listings(data: bytes | None) -> Listings:
+        stored = Library(shelves, lambda: data).listings()
+        return {(listing.kind, fold(listing.name)): listing for listing in stored}
+
+    def held_before(streams: Streams, wanted: Listings) -> set[tuple[str, str]]:
+        keys: set[tuple[str, str]] = set()
+        for data in _versions(streams) if wanted else ():
+            try:
+                earlier = listings(data)
+            except Unreadable:
+                continue
+            keys.update(key for key in wanted if _same(wanted[key], earlier.get(key)))
+        return keys
+
+    their_data, our_data = next(_versions(other), None), transaction.kept(LIBRARY)
+    if their_data in (None, our_data):
+        return Restocked()
+    try:
+        theirs = listings(their_data)
+    except Unreadable as fault:
+        raise Refusal(f"in {source}, {fault.cause}", *fault.advice) from None
+    ours = listings(our_data)
+    new = {key: listing for key, listing in theirs.items() if not _same(listing, ours.get(key))}
+    for key in held_before(transaction.store, new):
+        del new[key]  # This copy has changed or removed it since.
+    rivals = {key: ours[key] for key in new if key in ours}
+    updated = held_before(other, rivals)
+    taken = {key: listing for key, listing in new.items() if key not in rivals or key in updated}
+    if taken:
+        transaction.keep(LIBRARY, packed((ours | taken).values()))
+    return Restocked(
+        tuple(listing.name for key, listing in taken.items() if key not in updated),
+        tuple(listing.name for key, listing in taken.items() if key in updated),
+        tuple(listing.name for key, listing in new.items() if key not in taken),
+    )
+
+
+def _versions(streams: Streams) -> Iterator[bytes]:
+    """From the newest back, one at a time, since each may be large."""
+    upto = None
+    while rows := streams.read(KEPT + LIBRARY, upto=upto, newest=True, limit=1):
+        upto = rows[0][0] - 1
+        yield rows[0][1]
+
+
+def _same(listing: Listing[Any], other: Listing[Any] | None) -> bool:
+    """Whatever file each came from."""
+    return other is not None and replace(listing, source=other.source) == other
