@@ -280,3 +280,14 @@ def test_revealing_part_of_a_staged_encounter_leaves_the_players_record_sound(ta
         assert table.json(f"audit {number} --players")["verdict"] in ("no dice", "secret")
     assert table.json("verify players.jsonl")["ok"]
     assert table.json("verify --players")["ok"]
+
+
+@pytest.mark.parametrize("line", ["foe add Ogre --hp 8 --in Gate", "encounter remove gate guard"])
+def test_revealing_one_of_an_encounter_publishes_none_of_the_others(table, line):
+    table.given("foe add Zzyzx --hp 3 --in Gate", "foe add Guard --hp 3 --in Gate", line)
+    table.given("reveal 7", "export players.jsonl")
+    assert "Zzyzx" not in read("players.jsonl")
+
+
+def test_a_reveal_shows_all_that_an_older_staging_holds():
+    assert "It joins Toll Troll" in thawed("daggerheart-merged").when("audit 13 --players")

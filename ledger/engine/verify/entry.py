@@ -24,6 +24,7 @@ from ledger.core.commands import (
 )
 from ledger.core.entry import Entry, Step
 from ledger.core.refusals import Damaged, Fault, Refusal, Withheld
+from ledger.core.vocabulary import Event
 from ledger.dice.sources import Recorded, Typed
 from ledger.engine import corrections, record, reveals
 from ledger.engine.entry_writer import NOTHING
@@ -205,7 +206,7 @@ class Verifier:
             return
         # A secret step may add to secret state that this copy lacks, as a staged adversary joins
         # those who were staged before it. One with dice, or with no effect, is always held to it.
-        changes_secrets = any(event.apply(table) is not table for event in step.full_events)
+        changes_secrets = any(type(event).apply is not Event.apply for event in step.full_events)
         if step.full_dice or not (self._partial and changes_secrets):
             raise Damaged(holder.n, NOT_DECIDED)
 

@@ -59,6 +59,7 @@ GAME = Game(
         death.BLAZE_IS_A_ROLL,
         death.SCARS_BY_WORDS,
         features.SECRETS_STAY,
+        foes.STAGED_APART,
         foes.STRESS_SHOWS,
         gear.SHIELDS_KEEP_MARKS,
         in_play.NUMBERS_IN_PLAY,

@@ -121,7 +121,8 @@ class OnEncounter(Command, kw_only=True):
         staged = there.encounters.get(name, ())
         if self.only or staged == here.encounters.get(name):
             return self
-        return replace(self, only=staged)
+        kind = getattr(self, "name", None)
+        return replace(self, only=tuple(one for one in staged if kind in (None, one.name)))
 
     def meant(self, staged: Sequence[Staged]) -> list[int]:
         """The places, among those who are staged, of the ones that this is about."""

@@ -8,7 +8,7 @@ from ledger.games.daggerheart.blocks import Cost
 from ledger.games.daggerheart.events.tracks import SEVERITIES
 from ledger.games.daggerheart.state import TRACKS, Foe, Numbers, Staged, Table
 from ledger.games.daggerheart.words import block, price, roster, sourced
-from ledger.kit import Aside, Blow, Event, Voice
+from ledger.kit import Aside, Blow, Event, Voice, listed
 from ledger.mechanics.sync import assigned
 from ledger.mechanics.table import without
 
@@ -218,7 +218,10 @@ class FoeUsed(BehindTheScreen, tag="foe-used"):
 
 
 class EncounterSet(BehindTheScreen, tag="encounter-set"):
-    """All who are now staged for it. `added` is told, and `started` is not."""
+    """All who are now staged for it. `added` is told, and `started` is not.
+
+    A reveal publishes an event whole, so this is only for a step that leaves no others staged.
+    """
 
     encounter: str
     staged: tuple[Staged, ...]
@@ -231,9 +234,9 @@ class EncounterSet(BehindTheScreen, tag="encounter-set"):
 
     def tell(self) -> str:
         if self.added:
-            last = self.staged[-1]
-            has = f"{'Each' if last.count > 1 else 'It'} has {block(last.numbers)}."
-            return f"Staged for {self.encounter}: {roster([last])}. {has}"
+            *earlier, last = self.staged
+            beside = f" It joins {roster(earlier)}." if earlier else ""
+            return FoeStaged(self.encounter, last).tell() + beside
         if self.staged:
             return f"{self.encounter} now has {roster(self.staged)}."
         return (
@@ -241,3 +244,34 @@ class EncounterSet(BehindTheScreen, tag="encounter-set"):
             if self.started
             else f"{self.encounter} is dropped."
         )
+
+
+class FoeStaged(BehindTheScreen, tag="foe-staged"):
+    """One more kind for an encounter. It does not name the others, who may stay secret."""
+
+    encounter: str
+    staged: Staged
+
+    def apply(self, table: Table) -> Table:
+        every = (*table.encounters[self.encounter], self.staged)
+        return replace(table, encounters={**table.encounters, self.encounter: every})
+
+    def tell(self) -> str:
+        has = f"{'Each' if self.staged.count > 1 else 'It'} has {block(self.staged.numbers)}."
+        return f"Staged for {self.encounter}: {roster([self.staged])}. {has}"
+
+
+class FoesUnstaged(BehindTheScreen, tag="foes-unstaged"):
+    """Some leave an encounter, by their places in it from 0. It does not name those who stay."""
+
+    encounter: str
+    places: tuple[int, ...]
+    names: tuple[str, ...]
+
+    def apply(self, table: Table) -> Table:
+        staged = enumerate(table.encounters[self.encounter])
+        left = tuple(kind for place, kind in staged if place not in self.places)
+        return replace(table, encounters={**table.encounters, self.encounter: left})
+
+    def tell(self) -> str:
+        return f"No longer staged for {self.encounter}: {listed(self.names)}."

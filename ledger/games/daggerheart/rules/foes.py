@@ -22,7 +22,7 @@ from ledger.games.daggerheart.events import foes as events
 from ledger.games.daggerheart.rules.owed import lapse_with
 from ledger.games.daggerheart.rules.standing import numbers, require_standing
 from ledger.games.daggerheart.state import Numbers, Staged, Table
-from ledger.kit import Events, Fix, Give, Refusal, Suggest, Turn, decides, shortened
+from ledger.kit import Event, Events, Fix, Give, Refusal, Suggest, Turn, decides, shortened
 from ledger.mechanics.names import fold, require_room, require_unused, same_as
 from ledger.mechanics.table import Slots
 
@@ -40,7 +40,28 @@ def add(turn: Turn[Table], command: AddFoe) -> Events:
     require_unused(staged.name, table.characters, "adversary")
     require_room(len({*table.encounters, name}), "encounter")
     require_room(sum(each.count for each in every), "adversary")
-    yield events.EncounterSet(name, every, added=True)
+    yield _staging(name, every)
+
+
+def _staging(encounter: str, every: tuple[Staged, ...]) -> Event:
+    if every[1:]:
+        return events.FoeStaged(encounter, every[-1])
+    return events.EncounterSet(encounter, every, added=True)
+
+
+def _unstaging(table: Table, encounter: str, places: list[int], *, started: bool) -> Event:
+    staged = table.encounters[encounter]
+    if len(places) == len(staged):
+        return events.EncounterSet(encounter, (), started=started)
+    return events.FoesUnstaged(encounter, tuple(places), tuple(staged[at].name for at in places))
+
+
+def _named_the_others(table: Table, step: Step) -> bool:
+    sets = (event for event in step.full_events if isinstance(event, events.EncounterSet))
+    return any(len(event.staged) > event.added for event in sets)
+
+
+STAGED_APART = Fix(3, "staging an adversary no longer names the others", _named_the_others)
 
 
 def _numbers(command: AddFoe) -> Numbers:
@@ -117,16 +138,14 @@ def start(turn: Turn[Table], command: StartEncounter) -> Events:
     staged = turn.table.encounters[command.encounter]
     meant = command.meant(staged)
     yield from _bring_in(turn.table, [staged[at] for at in meant])
-    left = tuple(kind for at, kind in enumerate(staged) if at not in meant)
-    yield events.EncounterSet(command.encounter, left, started=True)
+    yield _unstaging(turn.table, command.encounter, meant, started=True)
 
 
 @decides(RemoveEncounter)
 def drop(turn: Turn[Table], command: RemoveEncounter) -> Events:
     staged = turn.table.encounters[command.encounter]
     gone = [at for at in command.meant(staged) if command.name in (None, staged[at].name)]
-    left = tuple(kind for at, kind in enumerate(staged) if at not in gone)
-    yield events.EncounterSet(command.encounter, left)
+    yield _unstaging(turn.table, command.encounter, gone, started=False)
 
 
 @decides(RemoveFoe)
