@@ -19,7 +19,8 @@ from projections.requests import open_requests
 from projections.telling import Told, tell
 
 RECUT = Owed(
-    "This campaign was copied or moved, so its dice were sealed afresh. Ask a player for a new cut",
+    "This campaign was copied or moved, or an older file was put back, so its dice were sealed "
+    "afresh. Ask a player for a new cut",
     (Suggest(Cut, who=...),),
 )
 
