@@ -1,5 +1,6 @@
 import os
 import signal
+import tempfile
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,14 +18,19 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def pytest_configure():
+def pytest_configure(config):
+    # For whatever runs outside a test, such as a fixture that a whole module shares.
+    home = tempfile.TemporaryDirectory()
+    config.add_cleanup(home.cleanup)
+    os.environ["LEDGER_HOME"] = home.name
     # A background job ignores Ctrl-C, and so would every process that the tests start.
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
-def _alone_in_a_folder(tmp_path, monkeypatch):
+def _alone_in_a_folder(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("LEDGER_HOME", str(tmp_path_factory.mktemp("home")))
     for name in [
         name for name in os.environ if name in ("LEDGER_CAMPAIGN", "LEDGER_USER", "NO_COLOR")
     ]:

@@ -30,6 +30,7 @@ from ledger.dice.sealed import Sealed
 from ledger.dice.sources import Dice, StandIn, Typed, describe
 from ledger.engine import corrections, record, reveals
 from ledger.engine.cargo import Cargo
+from ledger.engine.custody import Custody
 from ledger.engine.log_reader import LogReader
 from ledger.engine.play_path import crossed
 from ledger.engine.pointers import place
@@ -65,9 +66,9 @@ def now() -> str:
 
 
 class EntryWriter:
-    def __init__(self, reader: LogReader, buffer: Buffer, home: bytes) -> None:
+    def __init__(self, reader: LogReader, buffer: Buffer, custody: Custody) -> None:
         self._reader, self._buffer = reader, buffer
-        self.seals = Seals(reader, home)
+        self.seals = Seals(reader, custody)
 
     def write(
         self,
@@ -153,7 +154,6 @@ class EntryWriter:
             )
             return Written(blank, before, before, untold)
         entry, line = wrap(entry)
-        self.seals.settle(self._buffer, number)
         if drawing.published:
             self._buffer.put(SEEDS, number, drawing.published.seed)
         return Written(entry, before, reader.shelve(self._buffer, entry, line, after))

@@ -1,7 +1,6 @@
 """Which sealed draw comes next, how the writer opens it, and how anyone checks it."""
 
 import os
-import sys
 from collections.abc import Iterator
 from hashlib import sha256
 
@@ -10,19 +9,15 @@ from msgspec.structs import replace
 from ledger.core.commands import Create, Cut, Reseal, Secret
 from ledger.core.entry import Entry, Position
 from ledger.core.refusals import Damaged
-from ledger.core.streams import Buffer
 from ledger.core.vocabulary import Command
 from ledger.dice import sealed
 from ledger.dice.sealed import DRAWS, Seal
+from ledger.engine.custody import Custody
 from ledger.engine.log_reader import LogReader
 from ledger.engine.submission import DrawTaken, NextDraw
 
 # Seeds have a stream of their own, which only a backup copies.
 SEEDS = "seeds"
-# Marks where a backup was taken. Rolling on from an older seal would foretell the original's dice.
-COPIED = "copied"
-# Where a file was written, from each entry on. One copied by hand is elsewhere than its last row.
-HOMES = "homes"
 SEED_BYTES = 32
 
 
@@ -52,46 +47,21 @@ def position_after(
 class Seals:
     """The writer's seeds."""
 
-    def __init__(self, reader: LogReader, home: bytes) -> None:
-        self._reader, self._home = reader, home
+    def __init__(self, reader: LogReader, custody: Custody) -> None:
+        self._reader, self._custody = reader, custody
         self._open: Seal | None = None
-        self._own_from: int | None = None
-        self._settled = False
         # The first entry of work that will be thrown away, which may not see the real draws.
         self.rehearsal = 0
 
     def usable(self, position: Position) -> tuple[NextDraw, Seal] | None:
         """The next draw and its seal, unless this copy has to seal afresh."""
         draw = next_draw(self._reader, position)
-        if draw is None or draw.seal < max(self.rehearsal, self._first_own()):
+        if draw is None or draw.seal < max(self.rehearsal, self._custody.standing.first_own_seal):
             return None
         if not self._opens(draw):
             seeds = self._reader.streams.read(SEEDS, after=draw.seal - 1, upto=draw.seal)
             self._open = Seal(seeds[0][1]) if seeds else None
         return (draw, self._open) if self._open and self._opens(draw) else None
-
-    def settle(self, buffer: Buffer, number: int) -> None:
-        """Record, with a new entry, that the file is here."""
-        if self._home and not self._settled:
-            if [home for _, home in buffer.read(HOMES, newest=True, limit=1)] != [self._home]:
-                buffer.put(HOMES, number, self._home)
-            self._settled, self._own_from = True, None
-
-    def forget(self) -> None:
-        self._own_from, self._settled = None, False
-
-    def _first_own(self) -> int:
-        """Seals from before this entry are shared with the file that this one was copied from."""
-        if self._own_from is None:
-            read = self._reader.streams.read
-            starts = [number + 1 for number, _ in read(COPIED, newest=True, limit=1)]
-            homes = read(HOMES, newest=True, limit=2) if self._home else ()
-            if homes and homes[0][1] != self._home:
-                starts.append(sys.maxsize)
-            elif homes[1:]:
-                starts.append(homes[0][0])
-            self._own_from = max(starts, default=0)
-        return self._own_from
 
     def _opens(self, draw: NextDraw) -> bool:
         return self._open is not None and self._open.link(draw.draw) == draw.link

@@ -12,6 +12,7 @@ from ledger.core.refusals import Conflict, Damaged, Refusal, Unavailable
 from ledger.core.streams import COMMITS, ENTRIES, KEPT, Buffer, NewRow, Row
 from ledger.engine import seats
 from ledger.engine.cargo import Cargo
+from ledger.engine.custody import Custody
 from ledger.engine.entry_writer import NOTHING, EntryWriter, Written
 from ledger.engine.journal import lines, newest_number
 from ledger.engine.log_reader import LogReader
@@ -33,7 +34,8 @@ class Transaction:
         self.buffer = Buffer(store)
         self.reader = LogReader(self.buffer, game)
         self.players_reader = LogReader(self.buffer, game, players=True)
-        self.writer = EntryWriter(self.reader, self.buffer, store.home)
+        self.custody = Custody(store)
+        self.writer = EntryWriter(self.reader, self.buffer, self.custody)
         self._head = NOTHING
         # The first and the newest row as last seen. All that is remembered rests on them.
         self._first: Sequence[Row] = store.read(ENTRIES, upto=1)
@@ -50,6 +52,9 @@ class Transaction:
         self.store.refresh()
         number = newest_number(self.store)
         last = self.store.read(ENTRIES, after=number - 1, upto=number)
+        # A file can be played in and then put back as it was, all between two looks.
+        if self.store.home or last != self._last:
+            self.custody.forget(number)
         if last != self._last:
             self._forget()
             first = self.store.read(ENTRIES, upto=1)
@@ -167,11 +172,12 @@ class Transaction:
             return not beside or self._appended(beside)
         number, token = self._head.n, os.urandom(8)
         start = self._last
+        whereabouts, afterwards = self.custody.prepare(self._head)
         self._look()
         if self._last != start:
             return False
         try:
-            self.store.append([*rows, *beside, (COMMITS, number, token)])
+            self.store.append([*rows, *beside, *whereabouts, (COMMITS, number, token)])
         except Conflict:
             first = (self.buffer.pinned or 0) + 1
             outrun = any(self.store.read(stream, after=n - 1) for stream, n, _ in beside)
@@ -182,9 +188,9 @@ class Transaction:
             # After a lost connection the recorder tries again, and may meet its own first try.
             return (number, token) in self.store.read(COMMITS, after=number - 1, upto=number)
         self._last = [next(row[1:] for row in reversed(rows) if row[0] == ENTRIES)]
+        afterwards()
         return True
 
     def _forget(self) -> None:
         self.reader.forget()
         self.players_reader.forget()
-        self.writer.seals.forget()

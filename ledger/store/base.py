@@ -10,6 +10,7 @@ from eventsourcing.persistence import StoredEvent
 from ledger.core.refusals import Locked
 from ledger.core.streams import NewRow, Streams
 from ledger.core.text import visible
+from ledger.store.home import Home
 
 # Topics are never resolved to code. The stream's name says what a row is.
 TOPIC = "row"
@@ -22,8 +23,10 @@ R = TypeVar("R")
 
 
 class Store(Streams, Protocol):
-    # Tells this path on this machine from any other. It is empty where nobody copies by hand.
-    home: bytes
+    """`str()` of it is safe to print."""
+
+    # It is None where nobody copies by hand, as in a database.
+    home: Home | None
 
     def refresh(self) -> None:
         """Make the next read see what is there now, even if the file has been replaced."""
@@ -76,6 +79,13 @@ def stored(rows: Iterable[NewRow], prefix: str = "") -> list[StoredEvent]:
     return [StoredEvent(prefix + stream, version, TOPIC, data) for stream, version, data in rows]
 
 
+def warn(text: str) -> None:
+    """Tell whoever runs the program. Unless it has set up logging, this goes to stderr."""
+    import logging  # slow to import, and seldom needed
+
+    logging.getLogger("ledger").warning("%s", visible(text))
+
+
 def patiently(work: Callable[[], R], is_locked: Callable[[Exception], bool], label: str) -> R:
     """Do work again for as long as another program's lock stops it, and say so meanwhile."""
     started, said = time.monotonic(), False
@@ -92,13 +102,10 @@ def patiently(work: Callable[[], R], is_locked: Callable[[Exception], bool], lab
                 "Nothing was written. Close that program, and try again.",
             )
         if waited >= QUIET_SECONDS and not said:
-            import logging  # slow to import, and seldom needed
-
             said = True
-            logging.getLogger("ledger").warning(
-                "%s is locked by another program. Waiting up to %s seconds; Ctrl-C stops.",
-                visible(label),
-                LOCK_SECONDS,
+            warn(
+                f"{label} is locked by another program. "
+                f"Waiting up to {LOCK_SECONDS} seconds; Ctrl-C stops."
             )
         # SQLite does not wait at all where waiting could deadlock.
         time.sleep(0.005)

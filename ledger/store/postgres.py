@@ -15,6 +15,7 @@ from psycopg.conninfo import conninfo_to_dict
 from ledger.core.refusals import Conflict, Refusal, Unavailable
 from ledger.core.streams import ENTRIES, KEPT, NewRow, Row
 from ledger.store.base import Store, stored
+from ledger.store.home import Home
 from ledger.store.pool import CONNECT_SECONDS, TABLE, Pool
 from ledger.store.sqlite import FilePlace
 
@@ -109,13 +110,16 @@ class Database:
 
 
 class DatabaseStore(Database):
-    home = b""
+    home: Home | None = None
 
     def __init__(self, place: "DatabasePlace") -> None:
         super().__init__(place)
         self._prefix = _prefix(place.name)
         # Reads that end at an entry, since the last refresh. No row up to there can change.
         self._read: dict[tuple[str, int, int, bool, int | None], Sequence[Row]] = {}
+
+    def __str__(self) -> str:
+        return str(self._place)
 
     def create_table(self) -> None:
         with self._using() as pool:

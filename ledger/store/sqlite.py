@@ -1,12 +1,10 @@
 """One campaign in one SQLite file."""
 
 import os
-import platform
 import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from hashlib import sha256
 from pathlib import Path, PurePath
 from typing import Any, TypeVar
 from urllib.parse import quote
@@ -18,6 +16,7 @@ from ledger.core.drafts import Drafts
 from ledger.core.refusals import RECOVER, Conflict, Refusal, Unavailable
 from ledger.core.streams import NewRow, Row
 from ledger.store.base import TRY_SECONDS, patiently, stored
+from ledger.store.home import Home
 
 HEADER = b"SQLite format 3\0"
 RANGE = (
@@ -40,10 +39,13 @@ def uri_of(path: PurePath) -> str:
 
 
 class FileStore:
-    def __init__(self, path: Path, label: str, home: bytes, *, empty: bool = False) -> None:
+    def __init__(self, path: Path, label: str, home: Home | None, *, empty: bool = False) -> None:
         self._path, self._label, self.home = path.absolute(), label, home
         self._closed = False
         self._connect(empty)
+
+    def __str__(self) -> str:
+        return self._label
 
     def _connect(self, empty: bool = False) -> None:
         self._datastore = SQLiteDatastore(uri_of(self._path), originator_id_type="text")
@@ -245,7 +247,7 @@ class FilePlace:
             raise _foreign(str(self))
         if not os.access(self.path, os.R_OK):
             raise Refusal(f"{self} cannot be read by this user.", "Check the file's permissions.")
-        return FileStore(self.path, str(self), self._home())
+        return FileStore(self.path, str(self), Home(self.path))
 
     @contextmanager
     def create(self) -> Iterator[FileStore]:
@@ -253,7 +255,8 @@ class FilePlace:
         with Drafts() as drafts:
             # The file holds the GM's secrets and seed, so it starts as its owner's alone.
             draft = drafts.start(self.path, 0o600, replace=False)
-            with closing(FileStore(draft, str(self), self._home(), empty=True)) as store:
+            home = Home(self.path, is_draft=True)
+            with closing(FileStore(draft, str(self), home, empty=True)) as store:
                 yield store
             drafts.publish()
 
@@ -262,11 +265,6 @@ class FilePlace:
 
     def campaigns(self) -> list[str]:
         return self.site().names()
-
-    def _home(self) -> bytes:
-        # Hashed, since the file passes between people.
-        path = os.path.normcase(os.path.realpath(self.path))
-        return sha256(os.fsencode(f"{platform.node()}\0{path}")).digest()
 
     def require_free(self) -> None:
         if self.path.is_dir():

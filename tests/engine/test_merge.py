@@ -115,11 +115,13 @@ def test_an_audit_says_where_carried_dice_came_from(table):
     assert "It came from #9 of laptop.bak" in table.when("audit 11")
 
 
-def test_a_merge_asks_for_a_reseal_if_the_other_copy_has_used_this_ones_draws(table):
+def test_a_merge_asks_for_a_reseal_if_the_other_copy_has_used_this_ones_draws(table, monkeypatch):
     copy_of(table, "saved.bak")
     copy_of(table.given("roll mira"))
     assert "reseal" not in Driver("saved.bak").when(f"merge {OTHER} --dry-run")
     shutil.copyfile("saved.bak", table.location)
+    # A user who had played here would notice the older file, and seal afresh unasked.
+    monkeypatch.setenv("LEDGER_HOME", "another-user")
     assert "ledger reseal" in table.when(f"merge {OTHER}")
 
 

@@ -96,11 +96,6 @@ def test_a_copy_made_by_hand_rolls_dice_of_its_own_and_asks_for_a_cut(table, fir
     assert (len(found["resealed"]), found["sealed_rolls"], found["unproved_rolls"]) == (1, 1, 1)
 
 
-def test_the_same_path_on_another_machine_is_a_copy(table, monkeypatch):
-    monkeypatch.setattr("platform.node", lambda: "desktop")
-    assert "sealed afresh" in table.when("roll mira")
-
-
 def test_another_way_to_spell_the_path_is_not_a_copy(table):
     Path("link").symlink_to(table.location)
     for spelling in ("link", str(Path(table.location).absolute()), f"./{table.location}"):

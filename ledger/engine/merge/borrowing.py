@@ -42,5 +42,5 @@ def borrowed(location: Location) -> Iterator[Store]:
             for beside in ("-journal", "-wal"):
                 with suppress(FileNotFoundError):
                     shutil.copyfile(f"{path}{beside}", f"{scratch}{beside}")
-        with closing(FileStore(scratch, str(path), b"")) as store:
+        with closing(FileStore(scratch, str(path), None)) as store:
             yield store
