@@ -31,6 +31,7 @@ from ledger.engine.corrections import pool_of, yields
 from ledger.engine.history import History, Scene, Session, involved
 from ledger.engine.journal import PAGE, lines
 from ledger.engine.merge.findings import Apart, Merged, Unmergeable
+from ledger.engine.outline import Outline, outline
 from ledger.engine.record import require_open_request
 from ledger.engine.retries import retried
 from ledger.engine.seats import UNEXPLAINED
@@ -462,6 +463,11 @@ class Campaign:
     def list_beside(location: Location) -> list[str]:
         """The campaigns in a database, or in a folder."""
         return locate(location).campaigns()
+
+    @staticmethod
+    def outline(location: Location) -> Outline:
+        """A campaign's name and origin, without the cost of opening it for play."""
+        return outline(locate(location))
 
     # What belongs with a campaign but is no part of its history, such as the live page's links
 

@@ -1,0 +1,61 @@
+"""What can be told about a stored campaign without loading its game."""
+
+from contextlib import closing
+from typing import NamedTuple
+
+import msgspec
+
+from ledger.core.envelope import UNREADABLE, unwrap
+from ledger.core.refusals import Damaged
+from ledger.core.streams import COMMITS, Streams
+from ledger.engine.custody import COPIED
+from ledger.engine.journal import lines, newest_number
+from ledger.store import Place
+
+
+class Outline(NamedTuple):
+    id: str  # the hash of its first entry, which all of its copies share
+    name: str
+    created: str  # a UTC time, which sorts as text
+    is_scripted: bool  # its first play came as many entries at once, as a script's does
+    is_untouched_backup: bool
+
+
+class _Command(msgspec.Struct):
+    do: str
+    name: object = ""
+
+
+class _Public(msgspec.Struct):
+    command: _Command
+    time: str = ""
+
+
+def outline(place: Place) -> Outline:
+    with closing(place.open()) as store:
+        creation_hash, creation = _read(store, 1)
+        backups = store.read(COPIED, newest=True, limit=1)
+        first_play = store.read(COMMITS, after=1, limit=1)
+        return Outline(
+            creation_hash,
+            str(creation.command.name),
+            creation.time,
+            is_scripted=bool(first_play) and first_play[0][0] > 2,
+            is_untouched_backup=bool(backups) and last_played(store) <= backups[0][0],
+        )
+
+
+def last_played(streams: Streams) -> int:
+    """The newest entry that is not a reseal. Merely serving a copy reseals it."""
+    number = newest_number(streams)
+    while _read(streams, number)[1].command.do == "reseal":
+        number -= 1
+    return number
+
+
+def _read(streams: Streams, number: int) -> tuple[str, _Public]:
+    envelope = unwrap(*next(lines(streams, number, number)))
+    try:
+        return envelope.hash, msgspec.json.decode(envelope.public, type=_Public)
+    except UNREADABLE:
+        raise Damaged(number, "cannot be read") from None
