@@ -25,7 +25,9 @@ def is_conflicted(copy: Path, original: Path) -> bool:
     if re.fullmatch(SAYS_SO, added):
         return True
     with suppress(Refusal):
-        return bool(re.fullmatch(MAY_BE, added)) and _creation(copy) == _creation(original)
+        if re.fullmatch(MAY_BE, added):
+            outline = Campaign.outline(copy)
+            return outline.id == Campaign.outline(original).id and not outline.is_untouched_backup
     return False
 
 
@@ -51,8 +53,3 @@ def mention(location: str) -> None:
                     "yellow",
                 )
                 screen.say(f"ledger merge {quoted(str(copy))}", "yellow", indent=4, wrap=False)
-
-
-def _creation(path: Path) -> str:
-    with Campaign.open(path) as campaign:
-        return campaign.entry(1).hash

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from ledger import games
 from ledger.campaign import Campaign, Progress
-from ledger.cli import conflicts
+from ledger.cli import conflicts, folder
 from ledger.cli.screen import Screen
 from ledger.core.drafts import Drafts
 from ledger.core.refusals import BadUsage, Locked, Refusal
@@ -42,10 +42,10 @@ class Context:
         self.retry_id = ""  # for a command that came from the page
 
     def location(self) -> str:
-        """`-c`, else the variable, else the only campaign in this folder."""
+        """`-c`, else the variable, else this folder's own campaign."""
         if self.chosen:
             return self.chosen
-        found = conflicts.originals(Campaign.list_beside("."))
+        found = folder.candidates()
         if len(found) == 1:
             return found[0]
         if found:

@@ -147,7 +147,7 @@ def as_refusal(error: click.UsageError) -> BadUsage:
     is_eager=True,
     expose_value=False,
     callback=lambda ctx, _, location: location and ctx.obj.choose(location),
-    help="A file or a postgresql:// URL. Else LEDGER_CAMPAIGN, else the only .ledger file here.",
+    help="A file or a postgresql:// URL. Else LEDGER_CAMPAIGN, else this folder's campaign.",
 )
 @click.version_option(package_name="campaign-ledger", prog_name="Campaign Ledger")
 def root() -> None:

@@ -1,14 +1,14 @@
 """`demo`."""
 
+import os
 from importlib.resources import files
 
 from ledger import games
 from ledger.campaign import Campaign, locate
-from ledger.cli import script
-from ledger.cli.commands.campaigns import warn_of_several
+from ledger.cli import folder, script
 from ledger.cli.commands.play import play_script
 from ledger.cli.commands.replay import show_story
-from ledger.cli.context import Context
+from ledger.cli.context import VARIABLE, Context
 from ledger.cli.options import GAME, as_json, command
 from ledger.core.refusals import Refusal
 from ledger.core.text import quoted
@@ -41,7 +41,15 @@ def demo(app: Context, game: str, as_json: bool) -> None:
         show_story(app.screen, campaign, replay(campaign))
     app.screen.say()
     app.screen.say(f"This made-up campaign is now in {locate(location)}. Try:", "bold")
+    start = "ledger" if _is_default(location) else f"ledger -c {quoted(str(locate(location)))}"
     for line in source.splitlines():
         if line.startswith("# Try: "):
-            app.screen.say(f"ledger {line.removeprefix('# Try: ')}", indent=2)
-    return warn_of_several(app, location)
+            app.screen.say(f"{start} {line.removeprefix('# Try: ')}", indent=2, wrap=False)
+    return None
+
+
+def _is_default(location: str) -> bool:
+    """Whether a command without -c means the demo. If not, trying it would play in another."""
+    if chosen := os.environ.get(VARIABLE):
+        return chosen == location
+    return folder.candidates() == [location]
