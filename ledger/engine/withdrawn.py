@@ -10,10 +10,11 @@ from typing import Any, TypeVar
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from ledger.core.commands import Bookkeeping, OnRecord, Secret, Travel
+from ledger.core.commands import Bookkeeping, OnRecord, Ruling, Secret, Travel
 from ledger.core.entry import Entry, Step
 from ledger.engine.log_reader import LogReader
 from ledger.engine.play_path import PlayPath, crossed
+from ledger.engine.record import record
 from ledger.mechanics.imported import ImportRoll
 
 S = TypeVar("S", bound=Step)
@@ -65,8 +66,26 @@ class Withdrawn:
             left = [*turn.struck, *(step.n for step in turn.revised)]
         return [number for number in left if self._is_withdrawn(journal.entry(number))]
 
-    def entries(self, last: int) -> Iterator[int]:
-        """Every entry up to one whose public words have been taken back."""
+    def words(self, last: int) -> dict[int, list[str]]:
+        """The words that have been taken back, by the entry up to `last` that holds them."""
+        journal = self._reader.journal
+        held = {n: self._lost_words(journal.entry(n)) for n in self._entries(last)}
+        # A correction holds words too, and can itself be undone or corrected.
+        listed = {word for words in held.values() for word in words}
+        for ruling in record(self._reader, journal.entry(last)):
+            if isinstance(ruling.command, Ruling):
+                lost = [word for step in ruling.revised for word in self._lost_words(step)]
+                if new := [word for word in dict.fromkeys(lost) if word not in listed]:
+                    held.setdefault(ruling.n, []).extend(new)
+                    listed.update(new)
+        return dict(sorted(held.items()))
+
+    def _lost_words(self, step: Step) -> list[str]:
+        lost_note, words = self._lost(self._reader.journal.entry(step.n), step)
+        return [*sorted(words), step.note] if lost_note else sorted(words)
+
+    def _entries(self, last: int) -> Iterator[int]:
+        """Every entry up to one whose own public words have been taken back."""
         journal, start = self._reader.journal, 1
         for first, stop in (*self._path.spans(1, last), (last + 1, last)):
             yield from (e.n for e in journal.entries(start, first - 1) if self._is_withdrawn(e))

@@ -6,7 +6,7 @@ from pathlib import Path
 from ledger.campaign import PAGE, Campaign, Progress, is_database
 from ledger.core.drafts import Drafts, writing
 from ledger.core.refusals import Refusal
-from ledger.exports import markdown, rolls
+from ledger.exports import markdown, rolls, withdrawn
 from ledger.exports.replacing import Scope, log_loss, stamped, stamped_loss
 
 # What stands around the stamp that ends a file: a comment, or the last cell of a table.
@@ -22,14 +22,16 @@ def export(
     gm: bool = False,
     full: bool | None = None,
     force: bool = False,
+    with_withdrawn: bool = False,
     progress: Progress | None = None,
     drafts: Drafts | None = None,
 ) -> tuple[int, ...]:
     """Write the file that `path`'s ending asks for. Secrets are left out unless `gm`.
 
     A recap tells its scenes, and if `full`, every entry: by default in .html, but not in .md.
-    With `drafts`, the file appears only when those are published. Returns the entries whose words
-    have left the players' screens but are in this file.
+    With `drafts`, the file appears only when those are published. A players' .jsonl that would hold
+    words which have left their screens is refused, unless `with_withdrawn`. Returns the entries
+    that have such words in the file.
     """
     path, view = Path(path), campaign if gm else campaign.for_players()
     history, kind = view.history(), ALIASES.get(path.suffix.lower(), path.suffix.lower())
@@ -40,6 +42,9 @@ def export(
             f"a {kind} file is always whole, so it cannot be brief.",
             "For a recap by scenes, end the name in .md or .html.",
         )
+    taken_back = history.withdrawn.words(last) if kind == ".jsonl" and not gm else {}
+    if taken_back and not with_withdrawn:
+        raise withdrawn.refusal(campaign.history(), taken_back)
     chunks: Iterable[bytes]
     if kind == ".jsonl":
         chunks = view.export(upto=last, gm=gm)
@@ -77,7 +82,7 @@ def export(
                 if progress and not count % PAGE:
                     progress(min(count, last), last)
         own.publish()
-    return tuple(sorted(history.withdrawn.entries(last))) if kind == ".jsonl" and not gm else ()
+    return tuple(taken_back)
 
 
 def _encoded(chunks: Iterable[str]) -> Iterator[bytes]:

@@ -64,11 +64,6 @@ def test_an_export_does_not_replace_that_of_a_copy_that_went_further(table, endi
     assert "holds entries" in table.given("note other").refused(f"export out.{ending}")
 
 
-def test_the_gm_is_told_of_withdrawn_words_in_the_log_that_leaves(table):
-    table.given("note a", "undo", "note b", "correct 7 'note b -s'", "note c", "roll mira", "undo")
-    assert "still holds the words of #5 and #7," in table.when("export out.jsonl")
-
-
 def test_a_campaign_rebuilt_from_the_players_copy_says_what_it_lacks(table):
     table.given("foe add Ogre --hp 5", "export out.jsonl")
     assert "secrets are missing from 1 of them" in ledger("new B --from out.jsonl", "b.bak").said

@@ -20,6 +20,11 @@ from ledger.exports import export
     help="A recap with every entry, as a .html has, or by scenes alone, as a .md is.",
 )
 @click.option("--force", is_flag=True, help="Replace a file that was edited, or that holds more.")
+@click.option(
+    "--with-withdrawn",
+    is_flag=True,
+    help="Write a players' .jsonl even if it holds words that were taken back.",
+)
 @reads
 def write_out(
     app: Context,
@@ -28,6 +33,7 @@ def write_out(
     gm: bool,
     full: bool | None,
     force: bool,
+    with_withdrawn: bool,
     as_json: bool,
     players: bool,
 ) -> None:
@@ -39,12 +45,13 @@ def write_out(
         raise click.UsageError("--gm and --players ask for opposite things.")
     with app.progress("Exporting") as progress:
         withdrawn = export(
-            app.campaign(),
+            app.campaign(players),
             file,
             session=session,
             gm=gm,
             full=full,
             force=force,
+            with_withdrawn=with_withdrawn,
             progress=progress,
             drafts=app.pending.files if app.pending else None,
         )
