@@ -142,7 +142,12 @@ def test_a_players_copy_verifies_across_a_reroll_after_a_secret(table, between):
 )
 def test_a_note_about_a_secret_entry_is_secret(table, lines):
     table.given("countdown add Moon 6 --kind progress --secret", "dice d4")
-    table.given("roll mira 9,4 --vs 10 --for moon", "dispute 7 no", *lines, "export p.jsonl")
+    table.given(
+        "roll mira 9,4 --vs 10 --for moon",
+        "dispute 7 no",
+        *lines,
+        "export p.jsonl --with-withdrawn",
+    )
     assert MARKER in table.when("log --all")
     assert MARKER not in read("p.jsonl")
 
@@ -154,7 +159,7 @@ def test_an_entry_corrected_into_a_secret_is_told_as_one(table):
 
 def public(table):
     """All that the players can get at."""
-    table.when("export players.jsonl --force")
+    table.when("export players.jsonl --force --with-withdrawn")
     assert table.json("verify players.jsonl")["ok"]
     return read("players.jsonl") + table.when("log --all --players")
 

@@ -58,7 +58,7 @@ def test_a_row_made_secret_leaves_the_players_screens_but_not_the_log(table):
     assert ".jsonl" in said
     screens = ("log --all", "audit 6", "audit 8", "replay --session 2", "stats")
     assert not any("Pell" in table.when(f"{each} --players") for each in screens)
-    assert "#6" in table.when("export log.jsonl")
+    assert "#6" in table.when("export log.jsonl --with-withdrawn")
     assert "Insight" in read("log.jsonl")
     assert "Sound" in table.when("verify log.jsonl")
     assert "Still secret" in table.when(f"import {write('rolls.csv', SHEET)}")

@@ -12,7 +12,7 @@ def compact(value):
 
 def exported(table):
     """The lines of the players' export."""
-    table.when("export players.jsonl --force")
+    table.when("export players.jsonl --force --with-withdrawn")
     return read("players.jsonl").splitlines()
 
 

@@ -211,7 +211,9 @@ def test_the_page_knows_all_that_this_release_stores(checker):
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in FROZEN.glob("*.ledger")))
 def test_a_campaign_from_the_first_release_is_sound_and_plays_on(checker, name):
-    table = thawed(name).given("dice d20", "undo", "export players.jsonl", "export gm.jsonl --gm")
+    table = thawed(name).given(
+        "dice d20", "undo", "export players.jsonl --with-withdrawn", "export gm.jsonl --gm"
+    )
     checker.agrees_with_verify("gm.jsonl")
     checker.agrees_with_verify("players.jsonl")
     assert checker.receipts(table.json("receipt")["receipt"]) == "sound"
@@ -265,7 +267,7 @@ def test_random_play_with_corrections_and_reveals_is_never_accused(checker, game
         while campaign.entry().n < 400:
             with suppress(Refusal):
                 improvise_once(campaign, improviser)
-    table.given("export players.jsonl", "export gm.jsonl --gm")
+    table.given("export players.jsonl --with-withdrawn", "export gm.jsonl --gm")
     checker.agrees_with_verify("gm.jsonl")
     checker.agrees_with_verify("players.jsonl")
     assert min(checker.page.evaluate("[found.corrections, found.reveals]")) > 0
