@@ -181,6 +181,11 @@ class Entry(Step):
         return hash(self.hash)
 
     @property
+    def identity(self) -> str:
+        """What it is known by in every copy: the hash that it had where it was first made."""
+        return self.carried.hash if self.carried else self.hash
+
+    @property
     def receipt(self) -> str:
         return f"{self.n}:{self.hash[:32]}"
 
