@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from ledger.campaign import Campaign, is_url, locate
-from ledger.core.refusals import Refusal, Unavailable
+from ledger.core.refusals import Fault, Refusal, Unavailable
 
 R = TypeVar("R")
 
@@ -35,7 +35,13 @@ class Club:
 
     def open(self, name: str) -> Campaign:
         """`name` is one of `names()`, and never anything that was typed."""
-        return Campaign.open(self._site.location(name))
+        try:
+            return Campaign.open(self._site.location(name))
+        except Fault:
+            raise
+        except Refusal as refusal:
+            # It names a path on the host, and players are never shown a fault's own words.
+            raise Unavailable(refusal.cause, *refusal.advice) from None
 
     def marks(self, names: Sequence[str], kept: str) -> dict[str, object]:
         """For each, a value that differs once it has a new entry, or keeps `kept` anew."""

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from ledger.core.commands import OnRecord
 from ledger.core.entry import Entry
 from ledger.core.envelope import unwrap
-from ledger.core.refusals import Conflict, Damaged, Refusal, Unavailable
+from ledger.core.refusals import Conflict, Damaged, Refusal
 from ledger.core.streams import COMMITS, ENTRIES, KEPT, Buffer, NewRow, Row
 from ledger.engine import seats
 from ledger.engine.cargo import Cargo
@@ -18,7 +18,7 @@ from ledger.engine.journal import lines, newest_number
 from ledger.engine.log_reader import LogReader
 from ledger.engine.submission import Submission, require_within_limits
 from ledger.kit.game import Game
-from ledger.store import Store
+from ledger.store import Gone, Store
 
 R = TypeVar("R")
 
@@ -43,6 +43,7 @@ class Transaction:
         # For the work in hand: what is kept beside the history, as first read and as changed.
         self._kept: dict[str, Row | None] = {}
         self._keeping: dict[str, NewRow] = {}
+        self._afterwards: list[Callable[[], None]] = []
 
     def newest(self) -> int:
         return max(1, self._look()) if self.buffer.pinned is None else self._head.n
@@ -59,10 +60,10 @@ class Transaction:
             self._forget()
             first = self.store.read(ENTRIES, upto=1)
             if self._first and first != self._first:
+                if not number:
+                    raise Gone(f"{self.store} is gone.", "Restore it from a backup.")
                 unwrap(1, next(lines(self.store, 1, 1))[1])
-                raise Unavailable(
-                    "the campaign has been replaced by a different one.", "Open it again."
-                )
+                raise Gone("the campaign has been replaced by a different one.", "Open it again.")
             self._first, self._last = first, last
         return number
 
@@ -76,6 +77,8 @@ class Transaction:
             try:
                 result = self._attempt(work, keep)
                 if self._commit(self.buffer.take()):
+                    for task in self._afterwards:
+                        task()
                     return result
                 self._forget()
             except BaseException:
@@ -83,7 +86,7 @@ class Transaction:
                 raise
             finally:
                 self.buffer.pinned = None
-                self._kept, self._keeping = {}, {}
+                self._kept, self._keeping, self._afterwards = {}, {}, []
             # Random pauses, growing with each loss, keep racing writers from meeting again.
             time.sleep(os.urandom(1)[0] / 255 * min(LONGEST_PAUSE, 0.001 * 2**attempt))
         raise Refusal(
@@ -133,6 +136,10 @@ class Transaction:
         elif not self._appended([row]):
             raise Refusal("another program changed that just now.", "Try again.")
 
+    def after_commit(self, task: Callable[[], None]) -> None:
+        """Within `atomically`: do this once the work is kept, and not if it is thrown away."""
+        self._afterwards = [*self._afterwards, task]
+
     def _stored(self, name: str) -> Row | None:
         if name in self._kept:
             return self._kept[name]
@@ -150,7 +157,7 @@ class Transaction:
         return True
 
     def _attempt(self, work: Callable[[], R], keep: bool) -> R:
-        seals, keeping = self.writer.seals, self._keeping
+        seals, keeping, afterwards = self.writer.seals, self._keeping, self._afterwards
         start, kept, was_rehearsal = self._head, False, seals.rehearsal
         seals.rehearsal = was_rehearsal if keep or was_rehearsal else start.n + 1
         try:
@@ -160,7 +167,7 @@ class Transaction:
         finally:
             seals.rehearsal = was_rehearsal
             if not kept:
-                self._keeping = keeping
+                self._keeping, self._afterwards = keeping, afterwards
             if not kept and self._head is not start:
                 self.buffer.discard(start.n)
                 self._head = start
@@ -173,6 +180,7 @@ class Transaction:
         number, token = self._head.n, os.urandom(8)
         start = self._last
         whereabouts, afterwards = self.custody.prepare(self._head)
+        self.after_commit(afterwards)
         self._look()
         if self._last != start:
             return False
@@ -188,7 +196,6 @@ class Transaction:
             # After a lost connection the recorder tries again, and may meet its own first try.
             return (number, token) in self.store.read(COMMITS, after=number - 1, upto=number)
         self._last = [next(row[1:] for row in reversed(rows) if row[0] == ENTRIES)]
-        afterwards()
         return True
 
     def _forget(self) -> None:

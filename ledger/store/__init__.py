@@ -4,10 +4,20 @@ import os
 from pathlib import Path
 
 from ledger.core.refusals import Refusal
-from ledger.store.base import Place, Store, warn
+from ledger.store.base import Gone, Place, Store, warn
 from ledger.store.sqlite import FilePlace, is_database
 
-__all__ = ["FilePlace", "Location", "Place", "Store", "is_database", "is_url", "locate", "warn"]
+__all__ = [
+    "FilePlace",
+    "Gone",
+    "Location",
+    "Place",
+    "Store",
+    "is_database",
+    "is_url",
+    "locate",
+    "warn",
+]
 
 Location = str | os.PathLike[str]
 

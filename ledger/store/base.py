@@ -7,7 +7,7 @@ from typing import Protocol, TypeVar
 
 from eventsourcing.persistence import StoredEvent
 
-from ledger.core.refusals import Locked
+from ledger.core.refusals import Locked, Unavailable
 from ledger.core.streams import NewRow, Streams
 from ledger.core.text import visible
 from ledger.store.home import Home
@@ -20,6 +20,10 @@ TRY_SECONDS = 0.1
 QUIET_SECONDS = 0.7
 
 R = TypeVar("R")
+
+
+class Gone(Unavailable):
+    """The campaign is not at its location: it never was, or it was removed or replaced."""
 
 
 class Store(Streams, Protocol):

@@ -14,7 +14,7 @@ from psycopg.conninfo import conninfo_to_dict
 
 from ledger.core.refusals import Conflict, Refusal, Unavailable
 from ledger.core.streams import ENTRIES, KEPT, NewRow, Row
-from ledger.store.base import Store, stored
+from ledger.store.base import Gone, Store, stored
 from ledger.store.home import Home
 from ledger.store.pool import CONNECT_SECONDS, TABLE, Pool
 from ledger.store.sqlite import FilePlace
@@ -215,7 +215,7 @@ class DatabasePlace:
         with ExitStack() as unless_found:
             store = unless_found.enter_context(closing(self._connect()))
             if not store.is_listed():
-                raise Refusal(
+                raise Gone(
                     f"there is no campaign at {self}.",
                     "ledger campaigns lists those in the database.",
                 )

@@ -15,7 +15,7 @@ from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 from ledger.core.drafts import Drafts
 from ledger.core.refusals import RECOVER, Conflict, Refusal, Unavailable
 from ledger.core.streams import NewRow, Row
-from ledger.store.base import TRY_SECONDS, patiently, stored
+from ledger.store.base import TRY_SECONDS, Gone, patiently, stored
 from ledger.store.home import Home
 
 HEADER = b"SQLite format 3\0"
@@ -94,7 +94,7 @@ class FileStore:
             raise Unavailable(f"{self._label} has been closed.", "Open it again.")
         self._datastore.close()
         if not self._path.exists():
-            raise Unavailable(f"{self._label} is gone.", "Put it back, or open it where it is now.")
+            raise Gone(f"{self._label} is gone.", "Put it back, or open it where it is now.")
         self._connect()
 
     def _execute(self, statement: str, parameters: Sequence[object] = ()) -> list[Any]:
@@ -240,7 +240,7 @@ class FilePlace:
 
     def open(self) -> FileStore:
         if not self.exists():
-            raise Refusal(
+            raise Gone(
                 f"there is no campaign at {self}.", "Check the path, or start one: ledger new NAME"
             )
         if not self.path.is_file():
