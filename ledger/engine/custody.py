@@ -50,6 +50,12 @@ def campaign_id(store: Store) -> str:
     return _hash_of(store, 1)
 
 
+def was_at(store: Store, other: Store) -> bool:
+    """Whether a file, or one that it was copied from, was ever written where another one is."""
+    marks = _marks_in([*store.read(HOMES), *store.read(ALIASES)])
+    return other.home is not None and not marks.isdisjoint(other.home.marks())
+
+
 class Custody:
     def __init__(self, store: Store) -> None:
         self._store, self._home = store, store.home

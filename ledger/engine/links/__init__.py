@@ -1,0 +1,1 @@
+"""The live page's links. They are kept beside the history, and worked out from one secret."""
