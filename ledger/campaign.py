@@ -28,10 +28,11 @@ from ledger.core.refusals import BadUsage, Fault, Refusal
 from ledger.core.vocabulary import Command
 from ledger.engine import requests, seats
 from ledger.engine.corrections import pool_of, yields
+from ledger.engine.custody import was_at
 from ledger.engine.history import History, Scene, Session, involved
 from ledger.engine.journal import PAGE, lines
 from ledger.engine.merge.findings import Apart, Merged, Unmergeable
-from ledger.engine.outline import Outline, outline
+from ledger.engine.outline import Outline, last_played, outline
 from ledger.engine.record import require_open_request
 from ledger.engine.retries import retried
 from ledger.engine.seats import UNEXPLAINED
@@ -43,12 +44,12 @@ from ledger.kit.lines import Parsed, build, parse
 from ledger.kit.split import split
 from ledger.mechanics.library import LIBRARY, Library
 from ledger.mechanics.names import match
-from ledger.store import Location, is_database, is_url, locate
+from ledger.store import Gone, Location, is_database, is_url, locate
 
 __all__ = [
-    "GM", "LIBRARY", "PAGE", "UNEXPLAINED", "Apart", "Campaign", "Done", "DrawTaken", "History",
-    "Merged", "NextDraw", "Progress", "Refusal", "Scene", "Session", "Submission", "Unmergeable",
-    "Verified", "involved", "is_database", "is_url", "locate", "pool_of", "yields",
+    "GM", "LIBRARY", "PAGE", "UNEXPLAINED", "Apart", "Campaign", "Done", "DrawTaken", "Gone",
+    "History", "Merged", "NextDraw", "Progress", "Refusal", "Scene", "Session", "Submission",
+    "Unmergeable", "Verified", "involved", "is_database", "is_url", "locate", "pool_of", "yields",
 ]  # fmt: skip
 
 R = TypeVar("R")
@@ -416,15 +417,20 @@ class Campaign:
         What can no longer happen, or may be here already, raises `Unmergeable`. `drop` leaves such
         entries behind and `keep` carries them, each by the other's numbers.
         """
+        from ledger.engine.links.merging import merge_links
         from ledger.engine.merge.carrier import Wishes
         from ledger.engine.merge.carry import merge
 
         self._require_gm()
         with nullcontext(other) if isinstance(other, Campaign) else self.borrow(other) as copy:
             wishes = Wishes(copy._called, set(drop), set(keep), forgive, under_new_rules, note, by)
-            work = partial(
-                merge, self._transaction, copy._reader, copy._transaction.newest(), wishes
-            )
+            last = copy._transaction.newest()
+
+            def work() -> Merged:
+                merged = merge(self._transaction, copy._reader, last, wishes)
+                merge_links(self._transaction, copy._transaction, merged.apart.parted)
+                return merged
+
             return deepcopy(self.atomically(work, dry_run=dry_run))
 
     @classmethod
@@ -459,6 +465,21 @@ class Campaign:
 
         return copies.recover(locate(damaged), locate(location), LIBRARY)
 
+    def is_put_back(self) -> bool:
+        """Whether this is an older file than was last played here, with no entry made since."""
+        self._transaction.newest()
+        return self._transaction.custody.standing.is_put_back
+
+    def was_copied_from(self, other: "Campaign") -> bool:
+        """Whether this file came from where the other is, and the other never from here."""
+        here, there = self._transaction.store, other._transaction.store
+        return was_at(here, there) and not was_at(there, here)
+
+    def has_all_play_of(self, other: "Campaign") -> bool:
+        """Whether this copy has every entry of the other's, but for any reseals at its end."""
+        last = other.entry(last_played(other._transaction.store))
+        return last.n <= self.entry().n and self.entry(last.n) == last
+
     @staticmethod
     def list_beside(location: Location) -> list[str]:
         """The campaigns in a database, or in a folder."""
@@ -478,6 +499,28 @@ class Campaign:
     def keep(self, name: str, data: bytes) -> None:
         self._require_gm()
         self._transaction.keep(name, data)
+
+    def revived(self, name: str, rights_in: Callable[[bytes], set[str]]) -> set[str]:
+        """The rights that are kept under a name only because an older file was put back."""
+        from ledger.engine.revocations import revived
+
+        self._require_gm()
+        self._transaction.newest()
+        return revived(self._transaction.store, name, rights_in)
+
+    def link_tokens(self) -> dict[str, str]:
+        """The live page's links, by seat: "gm", "watch", or the entry that added a character."""
+        from ledger.engine.links.issuing import tokens
+
+        self._require_gm()
+        return self.atomically(partial(tokens, self._transaction))
+
+    def renew_link(self, seat: str) -> None:
+        """Replace one seat's link or, for "all", every link."""
+        from ledger.engine.links.issuing import renew
+
+        self._require_gm()
+        self.atomically(partial(renew, self._transaction, seat))
 
     def _require_gm(self) -> None:
         if self.players:
