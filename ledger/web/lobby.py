@@ -89,8 +89,9 @@ class Lobby:
         self._pages[token] += is_page
         table.requests += 1
         try:
-            if not table.room.seat(token) and not await self._refresh(name, table):
-                return NOT_NOW
+            if not table.room.seat(token) and not await self._refresh(name, table, token):
+                return NOT_NOW if self._directory.name_for(token) else (404, NO_LINK)
+            table.room.admit(token)
             await table.app(scope, receive, send)
             return None
         finally:
@@ -167,9 +168,9 @@ class Lobby:
             await asyncio.sleep(RETRY_SECONDS)
         table.following = None
 
-    async def _refresh(self, name: str, table: _Table) -> bool:
+    async def _refresh(self, name: str, table: _Table, newcomer: str = "") -> bool:
         try:
-            await table.room.refresh()
+            await table.room.refresh(newcomer)
         except Refusal as refusal:
             self._directory.complain(name, refusal)
             return False

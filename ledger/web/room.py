@@ -4,28 +4,80 @@ import asyncio
 import hmac
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
+from contextvars import ContextVar
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 import msgspec
+from starlette.exceptions import HTTPException
 
-from ledger.campaign import Campaign
+from ledger.campaign import Campaign, Gone
 from ledger.club import Clerk, Club
 from ledger.core.commands import Reseal
+from ledger.core.refusals import Refusal
 from ledger.web import links, views
 from ledger.web.links import Seat
 
+R = TypeVar("R")
+# The newest entry's hash and the stored links. While they stay the same, so does every page.
+Version = tuple[str, bytes | None]
+
 KEEP_ALIVE_SECONDS = 10
+CLOSED = "This link no longer opens anything. Ask the GM for your link."
+UNSEEN: Version = ("", None)
+
+
+class _Visitor(NamedTuple):
+    token: str
+    seat: Seat | None
+
+
+_visitor: ContextVar[_Visitor] = ContextVar("visitor")
+
+
+class _CheckingClerk(Clerk):
+    """Checks the visitor's link on the very campaign that it then works with.
+
+    A room learns of a change a moment late, and by then its file may be another campaign.
+    """
+
+    def __init__(self, club: Club, name: str, room: "Room") -> None:
+        super().__init__(club, name)
+        self._room = room
+
+    async def ask(self, work: Callable[[Campaign], R]) -> R:
+        visitor, version, known = _visitor.get(), self._room.version, self._room.now.seats
+
+        def checked(campaign: Campaign) -> R:
+            seats = known if _version(campaign) == version else links.seats(campaign)
+            if visitor.token not in seats:
+                raise HTTPException(404, CLOSED)
+            if seats[visitor.token] != visitor.seat:
+                raise Refusal("your character has just been changed.", "Try again.")
+            return work(campaign)
+
+        return await super().ask(checked)
+
+
+def _version(campaign: Campaign) -> Version:
+    return campaign.entry().hash, campaign.kept(links.KEPT)
 
 
 class Room:
     def __init__(self, club: Club, name: str, seated: Callable[[dict[str, Seat]], None]) -> None:
         """`seated` is told the seats, by token, whenever they change."""
         # Apart, so that neither a long replay nor a waiting write holds up the live table.
-        self._watcher, self.writer, self.reader = (Clerk(club, name) for _ in range(3))
-        self._seated, self._reseals = seated, club.whole
-        self._seen: tuple[str, bytes | None] = ("", None)
+        self._watcher = Clerk(club, name)
+        self.writer, self.reader = (_CheckingClerk(club, name, self) for _ in range(2))
+        self._seated = seated
+        self.version = UNSEEN
         self._changed = asyncio.Event()
         self.now = views.Now({}, {})
         self.closing = False
+
+    def admit(self, token: str) -> None:
+        """Have the rest of this request's work done for this link alone."""
+        _visitor.set(_Visitor(token, self.seat(token)))
 
     def seat(self, token: str) -> Seat | None:
         given = token.encode(errors="replace")
@@ -38,14 +90,22 @@ class Room:
             None,
         )
 
-    async def refresh(self) -> None:
-        # As one piece of work, every seat's page is of the same entry.
-        found = await self._watcher.ask(lambda each: each.atomically(lambda: self._look(each)))
-        if found:
-            before, (self._seen, self.now) = self.now, found
-            if self.now.seats != before.seats:
-                self._seated(self.now.seats)
-            self._wake()
+    async def refresh(self, newcomer: str = "") -> None:
+        """`newcomer` is the token of a visitor whom the room does not know yet."""
+
+        def look(campaign: Campaign) -> tuple[Version, views.Now] | None:
+            # As one piece of work, every seat's page is of the same entry.
+            return campaign.atomically(partial(self._look, campaign, newcomer))
+
+        try:
+            change = await self._watcher.ask(look)
+        except Gone:
+            self._show(UNSEEN, views.Now({}, {}))
+            self.writer.let_go()
+            self.reader.let_go()
+            raise
+        if change:
+            self._show(*change)
 
     async def stream(self, token: str) -> AsyncIterator[bytes]:
         """Each message is the whole table, so a page that reconnects has caught up at once."""
@@ -72,9 +132,18 @@ class Room:
         self._changed.set()
         self._changed = asyncio.Event()
 
-    def _look(self, campaign: Campaign) -> tuple[tuple[str, bytes | None], views.Now] | None:
-        if self._reseals and not self.now.seats and campaign.next_draw() is None:
-            # Not before someone comes to it, since a copy in the folder may be only a backup.
+    def _show(self, version: Version, now: views.Now) -> None:
+        before, self.version, self.now = self.now, version, now
+        if now.seats != before.seats or not now.seats:
+            self._seated(now.seats)
+        self._wake()
+
+    def _look(self, campaign: Campaign, newcomer: str) -> tuple[Version, views.Now] | None:
+        # A phone can only name a draw that was sealed beforehand. But a copy waits until someone
+        # comes to it, since it may be only a backup, or be in play on another machine.
+        if campaign.next_draw() is None and (
+            campaign.is_put_back() or (newcomer and newcomer in links.seats(campaign))
+        ):
             campaign.do(Reseal())
-        seen = campaign.entry().hash, campaign.kept(links.KEPT)
-        return None if seen == self._seen else (seen, views.now(campaign))
+        version = _version(campaign)
+        return None if version == self.version else (version, views.now(campaign))

@@ -1,6 +1,7 @@
 import asyncio
 import shutil
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from ledger.web import links
 from ledger.web.directory import Directory
 from ledger.web.lobby import Lobby
 from tests.hosting.conftest import command, page
+from tests.hosting.test_links import copy_of, renew, tokens
 from tests.support.driver import Driver, ledger
 
 
@@ -21,11 +23,6 @@ def place(request):
 
 def made(place, name):
     return Driver(f"{place}/{name}.ledger").given(f"new {name}", f"add {name}son --hp 6")
-
-
-def tokens(table):
-    with table.open() as campaign:
-        return {seat.name: token for token, seat in links.seats(campaign).items()}
 
 
 def test_each_link_opens_its_own_campaign_and_follows_other_programs(place, start, client):
@@ -78,6 +75,141 @@ def test_a_damaged_campaign_or_a_copy_does_not_stop_the_rest(start, client):
     assert backup["entry"] == 3
     assert client.get(served.links["Backup.ledger"]).is_success
     assert backup["entry"] == 4
+
+
+def surveyed(place="."):
+    """Which file each token opens, for a server that has just started."""
+    with closing(Club(place, whole=True)) as club:
+        directory = Directory(club, lambda *_: None)
+        directory.survey()
+    return directory.name_for
+
+
+@pytest.mark.parametrize(
+    ("in_the_copy", "in_the_original", "opened"),
+    [
+        ([], [], "Witherwild.ledger"),
+        (["reseal"], [], "Witherwild.ledger"),
+        (["reseal"], ["note later"], "Witherwild.ledger"),
+        (["dice d6"], [], None),
+        (["dice d6"], ["note later"], None),
+    ],
+)
+@pytest.mark.parametrize("copy", ["old.ledger", "Witherwild as it was.ledger"])
+def test_shared_links_open_the_original_or_neither(copy, in_the_copy, in_the_original, opened):
+    original = made(".", "Witherwild")
+    token = tokens(original)["Witherwildson"]
+    copy_of(original, copy).given(*in_the_copy)
+    original.given(*in_the_original)
+    assert surveyed()(token) == opened
+
+
+@pytest.mark.parametrize("in_the_copy", [[], ["reseal"], ["note a"]])
+def test_shared_links_open_neither_in_a_folder_that_was_copied(in_the_copy, caplog):
+    Path("club").mkdir()
+    original = made("club", "Witherwild")
+    token = tokens(original)["GM"]
+    copy_of(original, "club/old.ledger")
+    shutil.copytree("club", "moved")
+    copy = Driver("moved/old.ledger").given(*in_the_copy)
+    assert surveyed("moved")(token) is None
+    assert "old.ledger cannot be served: it has the same links as Witherwild.ledger" in caplog.text
+    renew(copy, "all")
+    assert surveyed("moved")(token) == "Witherwild.ledger"
+
+
+def test_a_running_server_gives_the_links_back_to_the_original_and_keeps_them_there():
+    original = made(".", "Witherwild")
+    token, copy = tokens(original)["GM"], copy_of(original, "old.ledger")
+    Path(original.location).rename("aside")
+    with closing(Club(".", whole=True)) as club:
+        directory = Directory(club, lambda *_: None)
+        directory.survey()
+        Path("aside").rename(original.location)
+        for lines in ([], ["note stray"]):
+            copy.given(*lines)
+            directory.survey()
+            assert directory.name_for(token) == "Witherwild.ledger"
+
+
+def status_in_the_end(client, link, expected):
+    """A server looks at its files several times a second."""
+    for _ in range(200):
+        if (status := client.get(link).status_code) == expected:
+            break
+        time.sleep(0.1)
+    return status
+
+
+@pytest.mark.parametrize("has_written", [False, True])
+def test_a_link_never_opens_the_campaign_that_replaced_its_own(start, client, has_written):
+    ash = made(".", "Ash")
+    elm = Driver("elm.bak").given("new Elm", "note Zzyzx --secret")
+    elms_gm, served = tokens(elm)["GM"], start("serve", "--all")
+    gm = served.links["Ash.ledger"]
+    assert (command(client, gm, "note a") if has_written else client.get(gm)).is_success
+    Path(elm.location).replace(ash.location)
+    answers = [client.get(gm + "log"), client.get(gm + "log")]
+    answers += [command(client, gm, line) for line in ("log", "log", "note intruder")]
+    assert [answer.text for answer in answers if answer.is_success or "Zzyzx" in answer.text] == []
+    assert ash["entry"] == 2
+    assert status_in_the_end(client, f"{served.origin}/t/{elms_gm}/", 200) == 200
+    assert command(client, f"{served.origin}/t/{elms_gm}/", "note welcome").is_success
+
+
+def test_a_renewed_link_cannot_write_before_the_server_has_noticed(start, client):
+    ash = made(".", "Ash")
+    gm = start("serve").links["GM"]
+    assert command(client, gm, "note a").is_success
+    renew(ash, "gm")
+    assert (command(client, gm, "note b").status_code, ash["entry"]) == (404, 3)
+
+
+@pytest.mark.parametrize("options", [[], ["--all"]])
+def test_a_removed_campaign_leaves_its_open_links_and_no_player_sees_its_path(
+    start, client, options
+):
+    ash = made(".", "Ash")
+    served = start("serve", *options)
+    player = f"{served.origin}/t/{tokens(ash)['Ashson']}/"
+    with client.stream("GET", player + "stream") as stream:
+        lines = stream.iter_lines()
+        next(line for line in lines if line.startswith("data: {"))
+        Path(ash.location).rename("aside")
+        tap = {"id": "12345678", "line": "note a"}
+        answer = client.post(player + "act", json=tap, headers={"Origin": served.origin})
+        assert (answer.is_success, "Ash.ledger" in answer.text) == (False, False)
+        assert not any("Ashson" in line for line in lines)
+    assert client.get(player).status_code == 404
+    Path("aside").rename(ash.location)
+    assert status_in_the_end(client, player, 200) == 200
+
+
+def test_a_running_server_seals_an_older_file_afresh_and_revives_no_link(start, client):
+    ash = made(".", "Ash")
+    served = start("serve")
+    older = copy_of(ash, "older.bak")
+    renew(ash.given("dice d6"), "ashson")
+    renewed = f"{served.origin}/t/{tokens(ash)['Ashson']}/"
+    with page(client, renewed) as shows:
+        Path(older.location).replace(ash.location)
+        assert shows("seal")
+        served.until("is an older file that was put back")
+        served.until("That link stays closed")
+    assert client.get(served.links["Ashson"]).status_code == 404
+    assert client.get(renewed + "now").json()["draw"][:2] == [3, 0]
+
+
+def test_a_running_server_gives_the_new_link_when_a_file_without_links_is_put_back(start, client):
+    ash = made(".", "Ash")
+    older = copy_of(ash, "older.bak")
+    served = start("serve")
+    before = served.links["GM"]
+    Path(older.location).replace(ash.location)
+    assert client.get(before).status_code == 404
+    served.until("give out the new ones")
+    served.until(tokens(ash)["GM"])
+    assert client.get(served.links["GM"]).is_success
 
 
 def test_a_table_is_opened_on_demand_and_let_go_when_idle(monkeypatch):
