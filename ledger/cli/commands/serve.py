@@ -92,9 +92,9 @@ def serve(
     def arrived(name: str, token: str) -> None:
         # A terminal that has gone is no reason to stop serving.
         with suppress(Unprinted, OSError):
-            if whole:
-                screen.say(f"{padded(name, width)}  {address}/t/{token}/", wrap=False)
-                screen.stream.flush()
+            label = padded(name, width) if whole else "GM"
+            screen.say(f"{label}  {address}/t/{token}/", wrap=False)
+            screen.stream.flush()
 
     def first_page(token: str) -> None:
         screen.say(f"GM  {address}/t/{token}/", wrap=False)
