@@ -72,7 +72,7 @@ def reseat(seat: Seat, member: int, name: str | None = None) -> list[str]:
 
 def bind(campaign: Campaign, wanted: Binding) -> None:
     """In the same channel as before, as for a new GM, the seats and the channel's place stay."""
-    before = binding.read(campaign, Binding)
+    before = binding.current(campaign)
     if before.channel != wanted.channel:
         binding.keep(campaign, Posted(campaign.entry().n))
     seats = before.seats if before.guild == wanted.guild else {}
@@ -81,4 +81,4 @@ def bind(campaign: Campaign, wanted: Binding) -> None:
 
 
 def unbind(campaign: Campaign) -> None:
-    binding.keep(campaign, replace(binding.read(campaign, Binding), channel=0))
+    binding.keep(campaign, replace(binding.current(campaign), channel=0))

@@ -89,13 +89,13 @@ class Channel:
             posted = await self._keep(replace(posted, entry=entry))
         if posted.entry < news.newest:
             return False
-        if news.table != self._shown:
+        if news.table != self._shown or posted.buttons != [due.key for due in news.dues]:
             posted = await self._prompt(posted, news)
             await self._pin(posted, news.table)
         return True
 
     def _gather(self, campaign: Campaign) -> _News | None:
-        bound, posted = binding.read(campaign, Binding), binding.read(campaign, Posted)
+        bound, posted = binding.current(campaign), binding.read(campaign, Posted)
         if bound.channel != self._out.id:
             return None
         players, told = campaign.for_players(), list[tuple[str, int]]()

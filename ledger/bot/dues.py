@@ -15,17 +15,21 @@ from ledger.mechanics.presence import Back
 from projections.feed import cued
 
 GM = 0
+# Discord allows a button's name 100 characters.
+IDENTITY_DIGITS = 16
 
 
 class Due(NamedTuple):
     owner: int  # the entry that added a character, or GM
     label: str
     suggest: Suggest
+    # A button outlasts the file, and in another copy its owner's number may be someone else's.
+    owner_identity: str = ""
 
     @property
     def key(self) -> str:
         named = f"{tag_of(self.suggest.command)} {sorted(self.suggest.given.items())}"
-        return f"{self.owner}:{digest(named.encode())[:12]}"
+        return f"{self.owner_identity}:{digest(named.encode())[:12]}"
 
     @property
     def verb(self) -> Verb:
@@ -62,7 +66,12 @@ def dues(history: History) -> list[Due]:
         if not is_nobodys and (suggest.command not in offered or (name and not character)):
             owner, lead = (character.joined, name) if character else (GM, "GM")
             found.append(Due(owner, f"{lead}: {suggest.why or verb.name.capitalize()}", suggest))
+    found = [due._replace(owner_identity=_identity(history, due.owner)) for due in found]
     return list({each.key: _with_choices(history, table, each) for each in found}.values())
+
+
+def _identity(history: History, owner: int) -> str:
+    return "gm" if owner == GM else history.entry(owner).identity[:IDENTITY_DIGITS]
 
 
 def _with_choices(history: History, table: Any, due: Due) -> Due:
@@ -83,10 +92,9 @@ def _with_choices(history: History, table: Any, due: Due) -> Due:
 
 def pressed(campaign: Campaign, seat: Seat, key: str) -> Due:
     """The GM presses for a character that nobody plays."""
-    owner = seat.binding.player_of(int(key.partition(":")[0])) or seat.binding.gm
-    if seat.member != owner:
-        raise Refusal("that button is someone else's.")
     for due in dues(campaign.for_players().history()):
         if due.key == key:
+            if seat.member != (seat.binding.player_of(due.owner) or seat.binding.gm):
+                raise Refusal("that button is someone else's.")
             return due
     raise Refusal("that is no longer owed.")
