@@ -14,22 +14,30 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 import psycopg
-from eventsourcing.persistence import OperationalError
+from eventsourcing.persistence import InterfaceError, OperationalError, StoredEvent
 from eventsourcing.postgres import PostgresAggregateRecorder, PostgresDatastore
 from eventsourcing.utils import retry
 from psycopg.rows import DictRow, dict_row
 from psycopg.sql import SQL
 
 from ledger.store.base import TRY_SECONDS, patiently
+from ledger.store.connection import Connection
 
 TABLE = "campaign_ledger"
 MOST_CONNECTIONS = 10
 CONNECT_SECONDS = 5
 SETUP_LOCK = 0x6C6564676572
-IMPATIENTLY = f"SET LOCAL lock_timeout = {TRY_SECONDS * 1000:.0f}; "
+# It lasts until the end of the statements that are sent with it.
+IMPATIENTLY = f"SELECT set_config('lock_timeout', '{TRY_SECONDS * 1000:.0f}', true); "
+# A large write is given the time that it would take at this rate.
+SLOWEST_BYTES_A_SECOND = 100_000
 
 # The pool would log its connection errors over the refusal that explains them.
 logging.getLogger("psycopg.pool").disabled = True
+
+
+def _is_locked(error: Exception) -> bool:
+    return isinstance(error, psycopg.errors.LockNotAvailable)
 
 
 def _waiting_cursor(label: str) -> type[psycopg.ClientCursor[Any]]:
@@ -39,27 +47,23 @@ def _waiting_cursor(label: str) -> type[psycopg.ClientCursor[Any]]:
     class Cursor(psycopg.ClientCursor[Any]):
         def execute(self, query: Any, params: Any = None, **_: Any) -> Any:
             limited = IMPATIENTLY + query if isinstance(query, str) else SQL(IMPATIENTLY) + query
-            patiently(
-                partial(super().execute, limited, params),
-                lambda error: isinstance(error, psycopg.errors.LockNotAvailable),
-                label,
-            )
+            patiently(partial(super().execute, limited, params), _is_locked, label)
             self.nextset()
             return self
 
     return Cursor
 
 
-def _connect(settings: Mapping[str, Any]) -> psycopg.Connection[Any]:
+def _connect(settings: Mapping[str, Any]) -> Connection:
     """A connection that was just closed counts against a limit until the server has seen it go."""
     for pause in (0.05, 0.2, 0.75):
         try:
-            return psycopg.connect(**settings)
+            return Connection.connect(**settings)
         except psycopg.OperationalError as error:
             if "too many" not in str(error):
                 raise
         time.sleep(pause)
-    return psycopg.connect(**settings)
+    return Connection.connect(**settings)
 
 
 class _Datastore(PostgresDatastore):
@@ -86,12 +90,12 @@ class _Datastore(PostgresDatastore):
         # A pool that cannot connect says only that it timed out, so the first is made here.
         made = [_connect(settings)]
 
-        class Connection(psycopg.Connection[DictRow]):
+        class Pooled(Connection):
             @classmethod
             def connect(cls, *given: Any, **named: Any) -> Any:
-                return made.pop() if made else psycopg.connect(*given, **named)
+                return made.pop() if made else Connection.connect(*given, **named)
 
-        self.pool.connection_class = Connection
+        self.pool.connection_class = Pooled
         # Or its pauses would grow to minutes, and outlast the server's return.
         self.pool.reconnect_timeout = 1
 
@@ -104,8 +108,8 @@ class _Datastore(PostgresDatastore):
             with super().get_connection() as connection:
                 yield connection
         except OperationalError:
-            # After a restart the rest are dead too, and each would use up one of the retries.
-            self.pool.check()
+            # The rest are most likely dead or silent too, and each would use up one of the retries.
+            self.pool.drain()
             raise
 
 
@@ -114,7 +118,7 @@ class Pool:
 
     def __init__(self, options: Mapping[str, Any], label: str) -> None:
         self._datastore = _Datastore(options, label)
-        self._takers = 0
+        self._label, self._takers = label, 0
         try:
             self.recorder = PostgresAggregateRecorder(self._datastore, events_table_name=TABLE)
         except BaseException:
@@ -142,6 +146,32 @@ class Pool:
     def select(self, query: str, *given: object) -> Sequence[DictRow]:
         with self._datastore.cursor() as cursor:
             return cursor.execute(query, given).fetchall()
+
+    @retry((InterfaceError, OperationalError), max_attempts=10, wait=0.2)
+    def insert(self, events: Sequence[StoredEvent]) -> None:
+        """Add all of the rows or none, with their values sent apart from the statement.
+
+        The server logs the text of a statement that fails, as one does that loses a race.
+        """
+        recorder = self.recorder
+        rows = [
+            recorder.construct_pg_stored_event(
+                event.originator_id, event.originator_version, event.topic, event.state
+            )
+            for event in events
+        ]
+        seconds = sum(len(event.state) for event in events) / SLOWEST_BYTES_A_SECOND
+        with self._datastore.get_connection() as connection:
+            assert isinstance(connection, Connection)
+
+            def send() -> None:
+                # A pipeline is one transaction, which the server commits without waiting for us.
+                with connection.pipeline():
+                    psycopg.Cursor(connection).execute(IMPATIENTLY)
+                    psycopg.Cursor(connection).execute(recorder.insert_events_statement, (rows,))
+
+            with connection.allowing(seconds):
+                patiently(send, _is_locked, self._label)
 
     def has_table(self) -> bool:
         if found := self.select("SELECT to_regclass(%s) AS found", f"public.{TABLE}")[0]["found"]:

@@ -15,6 +15,7 @@ from psycopg.conninfo import conninfo_to_dict
 from ledger.core.refusals import Conflict, Refusal, Unavailable
 from ledger.core.streams import ENTRIES, KEPT, NewRow, Row
 from ledger.store.base import Gone, Store, stored
+from ledger.store.connection import DEFAULT_OPTIONS
 from ledger.store.home import Home
 from ledger.store.pool import CONNECT_SECONDS, TABLE, Pool
 from ledger.store.sqlite import FilePlace
@@ -167,7 +168,7 @@ class DatabaseStore(Database):
         self.refresh()
         listing = stored([(LISTED + self._place.name, 1, b"")]) if first else []
         with self._using() as pool:
-            pool.recorder.insert_events(listing + stored(rows, self._prefix))
+            pool.insert(listing + stored(rows, self._prefix))
 
     def refresh(self) -> None:
         self._read.clear()
@@ -194,7 +195,7 @@ class DatabasePlace:
             ) from None
         if not re.fullmatch(r"[\d,]*", str(self.options.get("port", ""))):
             raise Refusal("that PostgreSQL URL has a port that is not a number.", FORM)
-        self.options.setdefault("connect_timeout", CONNECT_SECONDS)
+        self.options = {"connect_timeout": CONNECT_SECONDS, **DEFAULT_OPTIONS, **self.options}
         self.database = f"postgresql://{server.rpartition('@')[2]}/{database}"
 
     def __str__(self) -> str:

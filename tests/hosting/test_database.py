@@ -1,13 +1,18 @@
 import os
+import select
+import socket
+import threading
 import uuid
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
 import pytest
 
 from ledger.campaign import Campaign
+from ledger.core.refusals import Conflict
+from ledger.store import locate
 from tests.hosting.conftest import command, free_port, page, running
 from tests.support.driver import Driver, ledger
 
@@ -103,3 +108,94 @@ def test_all_works_through_pgbouncer_in_transaction_mode(club, start, client):
         with psycopg.connect(pooled) as other:
             assert other.execute("SHOW lock_timeout").fetchone() == ("0",)
         served.stop()
+
+
+class Relay:
+    """Passes connections on to the scratch server, until it is told to go silent on them."""
+
+    def __init__(self, url):
+        self._server, self._listener = (
+            (url.hostname, url.port),
+            socket.create_server(("127.0.0.1", 0)),
+        )
+        self.port = self._listener.getsockname()[1]
+        self._peers, self._muted, self._is_open = {}, set(), True
+        self._thread = threading.Thread(target=self._run)
+        self._thread.start()
+
+    def go_silent(self, *, only_answers):
+        ends = list(self._peers)
+        self._muted.update(ends[1::2] if only_answers else ends)
+
+    def close(self):
+        self._is_open = False
+        self._thread.join()
+        for end in (self._listener, *self._peers):
+            end.close()
+
+    def _run(self):
+        ended = set()
+        while self._is_open:
+            for end in select.select([self._listener, *self._peers.keys() - ended], [], [], 0.05)[
+                0
+            ]:
+                if end is self._listener:
+                    client, server = end.accept()[0], socket.create_connection(self._server)
+                    self._peers |= {client: server, server: client}
+                elif not (data := end.recv(65536)):
+                    ended |= {end, self._peers[end]}
+                elif end not in self._muted:
+                    self._peers[end].sendall(data)
+
+
+@pytest.fixture
+def relayed(club, monkeypatch):
+    """A relay, and the URL of a campaign by way of it."""
+    monkeypatch.setattr("ledger.store.connection.SILENCE_SECONDS", 1)
+    Driver(f"{club}/ash").when("new Ash")
+    url = urlsplit(club)
+    with closing(Relay(url)) as relay:
+        yield (
+            relay,
+            club.replace(f"@{url.hostname}:{url.port}/", f"@127.0.0.1:{relay.port}/") + "/ash",
+        )
+
+
+def test_play_goes_on_over_a_new_connection_when_the_open_ones_go_silent(relayed):
+    relay, url = relayed
+    with ExitStack() as stack:
+        every = [stack.enter_context(Campaign.open(url)) for _ in range(4)]
+        with ThreadPoolExecutor(4) as threads:
+            list(threads.map(lambda campaign: campaign.run("note before"), every))
+        relay.go_silent(only_answers=False)
+        assert every[0].run("note after").entry.n == 6
+
+
+def test_a_write_whose_answer_is_lost_is_made_once(relayed, monkeypatch):
+    from ledger.store.pool import Pool
+
+    (relay, url), insert = relayed, Pool.insert
+
+    def insert_unanswered(pool, events):
+        relay.go_silent(only_answers=True)
+        insert(pool, events)
+
+    monkeypatch.setattr(Pool, "insert", insert_unanswered)
+    with Campaign.open(url) as campaign:
+        assert (campaign.run("note once").entry.n, campaign.entry().n) == (2, 2)
+
+
+def test_the_system_is_asked_to_find_dead_connections_unless_the_url_says_otherwise(club):
+    options = locate(f"{club}/ash?keepalives_idle=99").options
+    assert (options["keepalives_idle"], options["tcp_user_timeout"]) == ("99", 25_000)
+
+
+def test_the_text_of_a_write_that_loses_a_race_holds_none_of_its_entry(club):
+    """That text is what the server puts in its log."""
+    url = Driver(f"{club}/ash").given("new Ash").location
+    with psycopg.connect(club, autocommit=True) as admin, closing(locate(url).open()) as store:
+        with pytest.raises(Conflict):
+            store.append([("entries", 1, b"zzyzx")])
+        inserts = "SELECT query FROM pg_stat_activity WHERE datname = current_database()"
+        [(text,)] = admin.execute(f"{inserts} AND pid <> pg_backend_pid() AND query ~ 'INSERT'")
+    assert (b"zzyzx".hex() in text, "zzyzx" in text, "$1" in text) == (False, False, True)
