@@ -17,6 +17,7 @@ class Rank(NamedTuple):
 
     is_demo: bool = False
     is_untouched_backup: bool = False
+    is_spare: bool = False  # such a backup, which has not been put back over its campaign
 
 
 def candidates() -> list[str]:
@@ -43,7 +44,9 @@ def _rank(name: str) -> Rank:
     except Refusal:
         # If the real campaign is damaged, play must not slip into its backup unnoticed.
         return Rank()
-    return Rank(outline.is_scripted and outline.name in DEMO_NAMES, outline.is_untouched_backup)
+    is_demo = outline.is_scripted and outline.name in DEMO_NAMES
+    is_backup = outline.is_untouched_backup
+    return Rank(is_demo, is_backup, is_spare=is_backup and not outline.is_restored)
 
 
 def _made_at(name: str) -> tuple[str, int]:

@@ -50,6 +50,12 @@ def campaign_id(store: Store) -> str:
     return _hash_of(store, 1)
 
 
+def was_written_here_by(store: Store, number: int) -> bool:
+    """Whether this user had written to the campaign at this file's path by a certain entry."""
+    arrivals = store.home.recall(campaign_id(store), Progress).arrivals if store.home else ()
+    return any(arrival <= number for arrival in arrivals)
+
+
 def was_at(store: Store, other: Store) -> bool:
     """Whether a file, or one that it was copied from, was ever written where another one is."""
     marks = _marks_in([*store.read(HOMES), *store.read(ALIASES)])

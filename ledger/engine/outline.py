@@ -8,7 +8,7 @@ import msgspec
 from ledger.core.envelope import UNREADABLE, unwrap
 from ledger.core.refusals import Damaged
 from ledger.core.streams import COMMITS, Streams
-from ledger.engine.custody import COPIED
+from ledger.engine.custody import COPIED, was_written_here_by
 from ledger.engine.journal import lines, newest_number
 from ledger.store import Place
 
@@ -19,6 +19,7 @@ class Outline(NamedTuple):
     created: str  # a UTC time, which sorts as text
     is_scripted: bool  # its first play came as many entries at once, as a script's does
     is_untouched_backup: bool
+    is_restored: bool  # it is such a backup, and lies where its campaign was played
 
 
 class _Command(msgspec.Struct):
@@ -36,12 +37,14 @@ def outline(place: Place) -> Outline:
         creation_hash, creation = _read(store, 1)
         backups = store.read(COPIED, newest=True, limit=1)
         first_play = store.read(COMMITS, after=1, limit=1)
+        is_untouched_backup = bool(backups) and last_played(store) <= backups[0][0]
         return Outline(
             creation_hash,
             str(creation.command.name),
             creation.time,
             is_scripted=bool(first_play) and first_play[0][0] > 2,
-            is_untouched_backup=bool(backups) and last_played(store) <= backups[0][0],
+            is_untouched_backup=is_untouched_backup,
+            is_restored=is_untouched_backup and was_written_here_by(store, backups[0][0]),
         )
 
 

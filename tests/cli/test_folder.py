@@ -83,6 +83,14 @@ def test_a_demo_comes_before_its_own_backup():
     assert chosen() == "witherwild-demo.ledger"
 
 
+def test_a_backup_that_is_put_back_over_its_campaign_comes_before_the_spare(table):
+    typed("backup copy.ledger", "note lost")
+    shutil.copy("copy.ledger", table.location)
+    assert "Mira" in typed("status").out
+    assert ledger("note here").code == 0
+    assert (table["entry"], Driver("copy.ledger")["entry"]) == (5, 4)
+
+
 def test_two_backups_alone_are_a_choice(table):
     typed("backup one.ledger", "backup two.ledger")
     Path(table.location).unlink()
