@@ -13,7 +13,7 @@ from msgspec import Struct
 from ledger.core.files import decoded
 from ledger.core.refusals import Refusal
 from ledger.core.text import shortened
-from ledger.importers.library import daggerforge, foundry, homebrew, srd, values
+from ledger.importers.library import daggerforge, flat, foundry, homebrew, values
 from ledger.importers.library.files import FILE_BYTES, File
 from ledger.importers.library.listings import listing
 from ledger.importers.library.records import BadField, Record
@@ -117,7 +117,7 @@ def _records(file: File, encoding: str | None) -> Iterator[Record]:
         return homebrew.records(_parsed(tomllib.loads, text, "TOML"))
     if suffix == ".json" or re.match(r"\s*(\{|\[\s*\{)", text):
         return _from_json(_parsed(json.loads, text, "JSON"))
-    return srd.from_csv(text)
+    return flat.from_csv(text)
 
 
 def _parsed(parse: Any, text: str, format: str) -> Any:
@@ -138,7 +138,7 @@ def _from_json(document: Any) -> Iterator[Record]:
         return
     entries = document if isinstance(document, list) else [document]
     if not any(map(foundry.is_one, entries)):
-        yield from srd.from_json(entries)
+        yield from flat.from_json(entries)
     for number, entry in enumerate(entries, 1):
         if foundry.is_one(entry) and (record := foundry.record(entry, f"entry {number}")):
             yield record
