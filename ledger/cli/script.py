@@ -18,6 +18,8 @@ from ledger.core.refusals import Refusal
 from ledger.kit.split import split
 
 LINE = re.compile(r"\S.*")
+# Text that is copied from a web page or a word processor has these in place of spaces.
+NO_BREAK_SPACE = re.compile("[\u00a0\u2007\u202f]")
 
 
 class AtLine(Refusal):
@@ -45,7 +47,8 @@ class Script:
     @classmethod
     def read(cls, path: Path, encoding: str | None, *, silent: bool) -> "Script":
         data = read_all(sys.stdin.buffer, "the input") if str(path) == "-" else read_bytes(path)
-        return cls(str(path), decoded(data, str(path), encoding), silent=silent)
+        text = NO_BREAK_SPACE.sub(" ", decoded(data, str(path), encoding))
+        return cls(str(path), text, silent=silent)
 
     def first(self) -> tuple[int, list[str]]:
         """The first command, with its line's number."""

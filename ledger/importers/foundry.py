@@ -14,6 +14,7 @@ from ledger.core.text import shortened
 from ledger.importers import kinds
 from ledger.importers.chat import Nights, has_dice
 from ledger.importers.found import DROPPED, Episode, Haul, Options, Remark, Roll
+from ledger.importers.numbers import as_whole
 from ledger.kit.game import Game
 from ledger.mechanics.imported import Face
 
@@ -132,18 +133,18 @@ def _rolls(message: Json, line: int, day: Episode, when: datetime, haul: Haul) -
     user = message.get("author") or message.get("user")
     user = _plain(user.get("name") or user.get("_id") if isinstance(user, dict) else user)
     for key, title, roll in _stored(message):
-        total, formula = roll.get("total"), _plain(roll.get("formula"))
+        total, formula = as_whole(roll.get("total")), _plain(roll.get("formula"))
         faces = tuple(_faces(roll, line, haul))
         if total is None and not faces:
             continue
-        is_whole = isinstance(total, int | float) and total == int(total)
+        is_whole = isinstance(total, int)
         yield Roll(
             line,
             day,
             alias or (user and f"User {user}"),
             shortened(title or formula, 4 * limits.NAME),
             faces,
-            int(total or 0) if is_whole else None,
+            int(total) if is_whole else None,
             when.strftime("%Y-%m-%d %H:%M:%S UTC"),
             "" if is_whole or total is None else f"(total: {total})",
             bool(message.get("whisper") or message.get("blind")),
@@ -199,10 +200,10 @@ def _faces(roll: Json, line: int, haul: Haul) -> Iterator[Face]:
             continue
         placed = duality.pop(0) if duality else ""
         role = {"HopeDie": "Hope", "FearDie": "Fear"}.get(term.get("class", ""), placed)
-        sides = term.get("faces", term.get("_faces")) or int(str(term["dice"])[1:])
+        sides = as_whole(term.get("faces", term.get("_faces"))) or int(str(term["dice"])[1:])
         # Before Foundry 0.7, a die had `rolls`, and each of those a `roll`.
         for result in term.get("results") or term.get("rolls") or ():
-            face = result.get("result", result.get("roll"))
+            face = as_whole(result.get("result", result.get("roll")))
             is_out = result.get("discarded") or result.get("rerolled")
             if type(sides) is type(face) is int and 1 <= face <= sides <= limits.SIDES:
                 yield Face(role if result.get("active", not is_out) else DROPPED, sides, face)

@@ -69,3 +69,8 @@ def test_a_piped_script_over_the_limit_is_refused_rather_than_cut(table, monkeyp
     monkeypatch.setattr("ledger.core.limits.FILE_BYTES", 20)
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"note a\n" * 4)))
     assert "over the limit" in table.refused("play -")
+
+
+def test_no_break_spaces_in_a_script_are_plain_spaces(table):
+    table.when("play " + write("pasted.play", 'note\u00a0"The\u00a0ferry\u202fsinks."'))
+    assert table.json("log")["entries"][-1]["headline"] == "Note: The ferry sinks."

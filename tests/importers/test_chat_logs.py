@@ -252,3 +252,11 @@ def test_a_roll20_archive_keeps_faces_speakers_and_whispers(table):
     assert headlines(table, "--players")[2] == "The GM rolls in secret."
     again = table.json(f"import {write('later.htm', ARCHIVE)}")
     assert (again["already"], again["skipped"][0]["line"], again["unit"]) == (3, 3, "message")
+
+
+@pytest.mark.parametrize("spell", [float, str, "{:.1f}".format, "{:e}".format])
+def test_a_foundry_log_keeps_numbers_that_another_tool_respelled(table, spell):
+    term = {"class": "Die", "faces": spell(20), "results": [{"result": spell(14)}]}
+    log = json.dumps([message("a", 0, term, total=spell(17))])
+    assert table.json(f"import {write('chat.json', log)}")["faces_lost"] == []
+    assert headlines(table)[0].startswith("Pell rolls dice: 17 (14 on a d20).")

@@ -152,6 +152,7 @@ def test_an_adversary_is_the_same_in_every_layout_of_the_srd(table, layout):
     [
         ({"thresholds": "None"}, {"thresholds": None}),
         ({"thresholds": "4/None"}, {"thresholds": {"major": 4, "severe": None}}),
+        ({"tier": "1e+00", "hp": "1.2E+01", "atk": "+2.0"}, {"tier": 1, "hp": 12, "attack": "+2"}),
         ({"atk": "0"}, {"attack": "+0"}),
         ({"atk": "−3"}, {"attack": "-3"}),
         ({"hp": 7.0, "damage": "3 Magic"}, {"hp": 7, "damage": "3", "types": ["magic"]}),

@@ -12,6 +12,7 @@ from ledger.dice import notation
 from ledger.games.daggerheart.blocks import ROLES, DamageType, Thresholds
 from ledger.importers.library.prose import plain
 from ledger.importers.library.records import key_of
+from ledger.importers.numbers import as_whole
 from ledger.mechanics.names import tidy
 
 MOST = 999
@@ -54,7 +55,10 @@ def _scalar(value: Any) -> str:
 def _typed(value: Any) -> str:
     """With one kind of digit, dash and space, and without a spreadsheet's mark for text."""
     written = re.sub("[−–—‐]", "-", unicodedata.normalize("NFKC", _scalar(value)))
-    return re.sub(r"(?<=\d)\.0+$", "", " ".join(written.split()).removeprefix("'"))
+    written = " ".join(written.split()).removeprefix("'")
+    if isinstance(number := as_whole(written), int):
+        return f"{number:+}" if written.startswith("+") else str(number)
+    return re.sub(r"(?<=\d)\.0+$", "", written)
 
 
 def text(value: Any) -> str:
