@@ -340,3 +340,28 @@ def test_an_entry_tells_a_number_as_it_is_in_play(table, line, in_play, base):
     table.given("effect add mira Rune -t 2/2 --evasion -1 --trait agility=+1 --proficiency +1")
     text = table.json(line)["text"]
     assert (in_play in text, "with gear and effects" in text, base in text) == (True, True, False)
+
+
+@pytest.mark.parametrize(
+    ("options", "shown", "faces", "dealt"),
+    [
+        ("--damage 3d6+2", "3d6+2", "1,2,3", 8),
+        ("--damage 1d8", "1d8", "5", 5),
+        ("--damage d8+1d4", "2d8+1d4", "5,6,2", 13),
+        ("--damage 3d6+2 --powerful", "3d6+2", "1,2,3,4", 11),
+    ],
+)
+def test_fixed_dice_are_rolled_whatever_the_proficiency(table, options, shown, faces, dealt):
+    table.given(
+        "add Oda --hp 6 --level 2",
+        f"equip oda Keg --trait agility --fixed {options}",
+        "foe add Door --hp 9 --difficulty 2",
+        "attack door --by oda --dice 9,4",
+    )
+    assert table["Oda.weapons.Keg.damage"] == shown
+    assert f"takes {dealt} " in table.when(f"damage --by oda --dice {faces}")
+
+
+def test_several_dice_need_to_be_marked_as_fixed(table):
+    assert "--fixed" in table.refused("equip mira Keg --trait agility --damage 3d6+2")
+    table.refused("equip mira Keg --trait agility --damage 3d6! --fixed")

@@ -64,10 +64,14 @@ class Weapon(Value):
     range: str = ""
     bonuses: Bonuses = Bonuses()
     powerful: bool = False  # one more damage die, and the lowest is dropped
+    fixed: bool = False  # dice with a count, as in "3d6+2", are rolled whatever the Proficiency
 
     def dice(self, proficiency: int, *, rolled: bool = False) -> str:
         """Its damage as a sheet has it or, with any Powerful die, as it is `rolled`."""
         more = rolled and self.powerful
+        if self.fixed:
+            dice = scaled(self.damage, proficiency)
+            return re.sub(r"(\d+)(d\d+)", _with_extra_die, dice, count=1) if more else dice
         return scaled(self.damage, proficiency + more, f"kh{proficiency}" * more)
 
 
@@ -129,6 +133,11 @@ class PrintedCard(Value):
 def scaled(damage: str, count: int, keep: str = "") -> str:
     """Each die that has no count of its own, as in d8+3, is rolled this many times."""
     return re.sub(r"(?<!\d)[dD]\d+", lambda die: f"{count}{die[0].lower()}{keep}", damage)
+
+
+def _with_extra_die(dice: re.Match[str]) -> str:
+    count, die = int(dice[1]), dice[2]
+    return f"{count + 1}{die}kh{count}"
 
 
 def thresholds_from(pair: tuple[int, int]) -> Thresholds:

@@ -50,6 +50,7 @@ class Equip(Command, tag="equip"):
     type: Annotated[TypeName | None, TYPE] = None
     secondary: Annotated[bool, Ask("It is a secondary weapon.")] = False
     powerful: Annotated[bool, Ask("One more damage die, and the lowest is dropped.")] = False
+    fixed: Annotated[bool, Ask("Its dice, as in 3d6+2, do not go by Proficiency.")] = False
     thresholds: Annotated[
         tuple[Amount, Amount] | None, Ask("Armor's base thresholds.", "-t", "MAJOR/SEVERE")
     ] = None

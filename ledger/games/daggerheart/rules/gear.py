@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from ledger.core.advice import Terminal
+from ledger.core.advice import Advice, Terminal
 from ledger.core.entry import Step
 from ledger.dice.notation import parse
 from ledger.games.daggerheart.blocks import Armor, Bonuses, Thresholds, Weapon, thresholds_from
@@ -20,7 +20,8 @@ from ledger.mechanics.characters import filled
 from ledger.mechanics.names import require_unused, same_as
 from ledger.mechanics.table import without
 
-ONLY_WEAPONS = ("trait", "damage", "type", "secondary", "powerful")
+ONLY_WEAPONS = ("trait", "damage", "type", "secondary", "powerful", "fixed")
+NOT_PLAIN_DICE = r"[^\dd\s+−-]"
 
 
 @decides(Equip)
@@ -121,10 +122,14 @@ def _weapon(command: Equip) -> Weapon:
         )
     weapon = command.weapon or Weapon("", "")
     bonuses = _bonuses(weapon.bonuses, command)
+    fixed = command.fixed or (weapon.fixed and not command.damage)
+    damage = command.damage or weapon.damage
+    if_fixed = Give(command, "fixed", why="if its damage does not go by Proficiency")
     return replace(
         weapon,
         trait=command.trait or weapon.trait,
-        damage=weapon_dice(command.damage or weapon.damage),
+        damage=_fixed_dice(damage) if fixed else weapon_dice(damage, if_fixed),
+        fixed=fixed,
         types=types_of(command.type) or weapon.types,
         either=weapon.either and not command.type,
         secondary=command.secondary or weapon.secondary,
@@ -133,12 +138,24 @@ def _weapon(command: Equip) -> Weapon:
     )
 
 
-def weapon_dice(text: str) -> str:
+def _fixed_dice(text: str) -> str:
+    """Return damage whose counted dice stay as they are written, such as 3d6+2."""
+    parse(text)
+    if re.search(NOT_PLAIN_DICE, text.lower()):
+        raise Refusal(
+            f"{shortened(text)!r} is not a weapon's damage.",
+            "Give its dice and any flat bonus, as in 3d6+2.",
+        )
+    return re.sub(r"\s", "", text.lower())
+
+
+def weapon_dice(text: str, *advice: Advice) -> str:
     """A weapon's damage as it is kept: d8+3."""
     terms = parse(text).terms
-    if not terms or any(term.dice > 1 for term in terms) or re.search(r"[^\dd\s+−-]", text.lower()):
+    if not terms or any(term.dice > 1 for term in terms) or re.search(NOT_PLAIN_DICE, text.lower()):
         raise Refusal(
             f"{shortened(text)!r} is not a weapon's damage: Proficiency gives the number of dice.",
             "Give one die and any flat bonus, as in d8+3.",
+            *advice,
         )
     return re.sub(r"\s|0*1(?=d)", "", text.lower())
