@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ledger.campaign import Campaign, Progress
 from ledger.core.files import decoded, read_bytes
-from ledger.core.refusals import Refusal
+from ledger.core.refusals import Fault, Refusal
 from ledger.importers import intake, kinds
 from ledger.importers.found import Haul, Missing, Options
 from ledger.importers.intake import Report
@@ -17,6 +17,8 @@ from ledger.importers.intake import Report
 __all__ = ["Missing", "Options", "Report", "import_file"]
 
 DEFAULTS = Options()
+# A larger file is not read a second time just to give a better hint.
+MOST_TO_EXPLAIN = 256 * 2**10
 
 
 def import_file(
@@ -30,13 +32,35 @@ def import_file(
 ) -> Report:
     """`source` is where the bytes are, if they are not yet at `path`."""
     name = Path(path).name
-    haul = read(campaign, Path(path), read_bytes(source or Path(path)), options)
+    data = read_bytes(source or Path(path))
+    try:
+        haul = read(campaign, Path(path), data, options)
+    except (Fault, Missing):
+        raise
+    except Refusal as refusal:
+        raise _for_the_library(campaign, name, data, options) or refusal from None
     _require_used(name, haul, options)
     for roll in haul.rolls if options.secret else ():
         roll.secret = True
     return campaign.atomically(
         lambda: intake.take(campaign, name, haul, options, progress), dry_run=dry_run
     )
+
+
+def _for_the_library(
+    campaign: Campaign, name: str, data: bytes, options: Options
+) -> Refusal | None:
+    """A list of stat blocks looks like a table of rolls or a party that has something wrong."""
+    if (
+        not campaign.game.shelves
+        or options.columns
+        or options.answers
+        or len(data) > MOST_TO_EXPLAIN
+    ):
+        return None
+    from ledger.importers import library
+
+    return library.misplaced(name, data, options.encoding)
 
 
 def _require_used(name: str, haul: Haul, options: Options) -> None:
@@ -71,6 +95,7 @@ def read(campaign: Campaign, path: Path, data: bytes, options: Options) -> Haul:
         from ledger.importers import tabs, workbook
 
         return tabs.read(name, workbook.read(name, data), options)
+    kinds.require_parsable(name, data)
     text = decoded(data, name, options.encoding)
     match kinds.of_text(name, text):
         case "party":

@@ -20,6 +20,7 @@ from ledger.mechanics.imported import Face
 
 # Foundry counts milliseconds; a smaller number has been through a tool that counts seconds.
 MOST_SECONDS = 10**11
+MOST_OBJECTS_A_RECORD = 5_000
 NOT_NUMBERED = ("Coin", "FateDie")
 MALFORMED = (msgspec.DecodeError, RecursionError, UnicodeError)
 # A message's own title is one of these, whatever the roll was for.
@@ -29,18 +30,22 @@ Json = dict[str, Any]
 
 
 def read(file: str, text: str, game: Game[Any], options: Options) -> Haul:
+    _require_proportion(file, text)
     haul = Haul("Foundry chat log")
     records = list(_records(file, text, haul))
     if any({"hash", "public"} <= record.keys() for _, record in records[:1]):
         raise Refusal(
             f"{file} is a campaign's own export.", f"ledger new NAME --from {file} rebuilds it."
         )
-    if actors := [
-        record for _, record in records if "items" in record and record.keys() & {"system", "data"}
-    ]:
+    if actors := [record for _, record in records if _is_actor(record)]:
         from ledger.importers import foundry_actor
 
-        return foundry_actor.read(file, actors, game, options)
+        haul = foundry_actor.read(file, actors, game, options)
+        haul.unit = "document"
+        haul.skipped += (
+            Remark(line, "it is not an actor") for line, record in records if not _is_actor(record)
+        )
+        return haul
     if records and not any(_is_message(record) for _, record in records):
         raise _foreign(file, [record for _, record in records])
     nights = Nights()
@@ -59,6 +64,18 @@ def read(file: str, text: str, game: Game[Any], options: Options) -> Haul:
     return haul
 
 
+def _require_proportion(file: str, text: str) -> None:
+    """Refuse a great many objects, before they are parsed, if few can be messages or actors."""
+    objects = text.count("{") + text.count("[")
+    records = text.count('"timestamp"') + text.count('"levelData"')
+    if objects > kinds.MANY_VALUES + records * MOST_OBJECTS_A_RECORD:
+        raise _foreign(file, [])
+
+
+def _is_actor(record: Json) -> bool:
+    return "items" in record and bool(record.keys() & {"system", "data"})
+
+
 def _is_message(record: Json) -> bool:
     return "timestamp" in record and bool(record.keys() & {"speaker", "whisper", "_id", "alias"})
 
@@ -69,15 +86,17 @@ def _foreign(file: str, records: list[Json]) -> Refusal:
         return kinds.foreign(
             file,
             "a Foundry document other than a chat log or an actor",
-            "ledger library add takes adversaries, weapons and armor.",
+            "ledger library add takes adversaries, weapons, armor and domain cards.",
         )
     if keys & {"character", "characters", "traits", "level", "class", "ancestry"}:
         return kinds.foreign(
             file,
             "JSON from some other tool, perhaps a character builder",
-            "Write the party as TOML: a [Name] table for each, with the options of ledger add.",
+            "Write the party as TOML: a [Name] table for each, with the options of ledger add. "
+            + kinds.AS_HOMEBREW,
         )
-    return kinds.foreign(file, "JSON from some tool other than Foundry", kinds.AS_A_SHEET)
+    way = f"{kinds.IF_ROLLS} {kinds.AS_HOMEBREW}"
+    return kinds.foreign(file, "JSON from some tool other than Foundry", way)
 
 
 def _records(file: str, text: str, haul: Haul) -> Iterator[tuple[int, Json]]:

@@ -52,12 +52,14 @@ class Gear:
     def _take(self, item: Json) -> str:
         if not item["system"].get("equipped"):
             return f"{item['name']} is not equipped, so it is not counted."
-        left_out, record = f"{item['name']} is left for ledger equip", foundry.record(item, "")
-        assert record is not None
+        left_out, record = (
+            f"{item['name']} is left for ledger equip",
+            foundry.record(item, "", foundry.SLOTS),
+        )
         if record.unfit:
             return sentence(left_out, record.unfit)
         try:
-            found = listing(record, "")
+            found, warnings = listing(record, "")
         except BadField as fault:
             return sentence(left_out, fault.cause)
         piece = Piece(item, found.name, found.numbers)
@@ -65,7 +67,8 @@ class Gear:
             if held.place == piece.place or fold(held.name) == fold(piece.name):
                 return sentence(left_out, f"{held.name} is the {held.place} already")
         self.pieces.append(piece)
-        return f"{piece.place.capitalize()}: {piece.name}"
+        taken = f"{piece.place.capitalize()}: {piece.name}"
+        return f"{taken} ({'; '.join(warnings)})" if warnings else taken
 
     def piece(self, item: Json) -> Piece | None:
         return next((each for each in self.pieces if each.item is item), None)

@@ -4,18 +4,34 @@ import io
 import re
 import zipfile
 from contextlib import suppress
-from typing import Literal
+from functools import partial
+from typing import IO, Literal
 
 from ledger.core.refusals import Refusal
+from ledger.importers import documents
 
 Kind = Literal["table", "party", "foundry", "foundry text", "roll20", "roll20 archive"]
 
 ZIP = b"PK\x03\x04"
+ZIP_INDEX_ENTRY = b"PK\x01\x02"
+MOST_WORKBOOK_PARTS = 20_000
+MARKDOWN = (".md", ".markdown")
+# A stat block of an Obsidian plugin, in a fenced block or in a note's properties.
+STAT_BLOCK = re.compile(
+    r"^[> ]*(?:```|~~~) ?(?:statblock|daggerheart|adversary)|^statblock: ", re.M
+)
+# JSON with more values than this, and less than a short key for each, is no log or actor.
+MANY_VALUES, LEAST_BYTES_A_VALUE = 100_000, 6
 LEVELDB_END = bytes.fromhex("57fb808b247547db")
 LEVELDB_NAME = re.compile(r"\d{6}\.(ldb|log)|MANIFEST-\d+")
 
 READS = "See ledger import --help for what it reads."
 AS_A_SHEET = "Put its rolls in a spreadsheet with the columns Who, Die, Face and Total."
+AS_HOMEBREW = (
+    "Write adversaries, gear or cards as homebrew: a TOML file in which each starts with a line "
+    "like [[adversary]]. ledger library add --help says more."
+)
+IF_ROLLS = "If it has rolls, put them in a spreadsheet with the columns Who, Die, Face and Total."
 SAVE_AS = "Save it as .xlsx or .csv first."
 FROM_FOUNDRY = (
     "In Foundry, use Export Chat Log. For every face, run this in the browser's console: "
@@ -39,6 +55,7 @@ BY_PART = {
     "word/document.xml": ("a Word document", "Save it as plain text first."),
 }
 
+JSON_SUFFIXES = ("json", "jsonl", "db")
 JSON = re.compile(r"\s*(\{|\[\s*[{\]])")
 MARKUP = re.compile(r"\s*<(?:!|\?xml|[a-zA-Z][\w:]*[\s/>])")
 ROLL20_MESSAGE = re.compile(r"""class=["']message (?:[\w-]+ )?(?:general|rollresult|private)""")
@@ -77,6 +94,8 @@ def is_workbook(file: str, data: bytes) -> bool:
             raise foreign(file, what, way)
     if not data.startswith(ZIP):
         return False
+    if files_in_zip(io.BytesIO(data)) > MOST_WORKBOOK_PARTS:
+        raise foreign(file, "a zip archive", "Unpack it, and import the file inside.")
     # A damaged one is left for the workbook's reader to describe.
     with suppress(zipfile.BadZipFile, ValueError, NotImplementedError):
         parts = zipfile.ZipFile(io.BytesIO(data)).namelist()
@@ -85,6 +104,36 @@ def is_workbook(file: str, data: bytes) -> bool:
         if not any(part.startswith("xl/") for part in parts):
             raise foreign(file, "a zip archive", "Unpack it, and import the file inside.")
     return True
+
+
+def files_in_zip(file: IO[bytes]) -> int:
+    """Estimate their number without `zipfile`, which builds an object for each before it tells."""
+    file.seek(0)
+    return sum(block.count(ZIP_INDEX_ENTRY) for block in iter(partial(file.read, 2**20), b""))
+
+
+def require_parsable(file: str, data: bytes) -> None:
+    """Refuse TOML or JSON that would take too long to parse, before it is even decoded."""
+    suffix = file.lower().rpartition(".")[2]
+    if suffix == "toml":
+        try:
+            documents.require_small_toml(data)
+        except Refusal as refusal:
+            raise Refusal(f"{file}: {refusal.cause}", "Split it into smaller files.") from None
+    elif suffix in JSON_SUFFIXES or JSON.match(data[:1024].decode("ascii", "ignore")):
+        count = documents.json_values(data)
+        if count > MANY_VALUES and len(data) < count * LEAST_BYTES_A_VALUE:
+            raise foreign(file, f"JSON with over {MANY_VALUES:,} values and hardly any text", READS)
+
+
+def is_markdown_note(file: str, text: str) -> bool:
+    """A Markdown file that has a table, and no stat block, may be a list that can be read."""
+    top = text[:65_536]
+    if STAT_BLOCK.search(top):
+        return True
+    is_statted = re.search(r"(?i)\b(?:Difficulty|Thresholds)\W*:", top)
+    has_table = re.search(r"(?m)^[ |:]*-{3}[ :-]*\|", top)
+    return file.lower().endswith(MARKDOWN) and bool(is_statted or not has_table)
 
 
 def of_text(file: str, text: str) -> Kind:
@@ -97,13 +146,15 @@ def of_text(file: str, text: str) -> Kind:
         if ROLL20_MESSAGE.search(text):
             return "roll20 archive"
         raise foreign(file, *next(v for sign, v in MARKUP_KINDS.items() if re.search(sign, text)))
-    if suffix in ("json", "jsonl", "db") or JSON.match(top):
+    if suffix in JSON_SUFFIXES or JSON.match(top):
         return "foundry"
     if FOUNDRY_HEADER.search(top[:1024]) and re.search(r"(?m)^-{20,}\s*$| = .* = ", top):
         return "foundry text"
     windows = (text[at : at + 2048] for at in range(0, len(text), 1024))
     if suffix not in ("csv", "tsv") and any(map(ROLL20_PASTE.search, windows)):
         return "roll20"
+    if is_markdown_note(file, text):
+        raise foreign(file, "a Markdown note", f"{AS_HOMEBREW} {IF_ROLLS}")
     for sign, (what, way) in TEXT_KINDS.items():
         if re.search(sign, top[:4096]):
             raise foreign(file, what, way)

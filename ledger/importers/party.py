@@ -1,8 +1,8 @@
 """A party from a hand-written TOML file. Its keys are the options of the game's `add`."""
 
 import re
-import tomllib
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -17,11 +17,13 @@ from msgspec.inspect import (
 )
 
 from ledger.campaign import Campaign
+from ledger.core import limits
 from ledger.core.refusals import Refusal
 from ledger.core.usage import fields_of
+from ledger.importers import documents
 from ledger.importers.found import Haul, Newcomer
 from ledger.kit.game import Game
-from ledger.mechanics.names import fold, match, require_distinct, tidy
+from ledger.mechanics.names import fold, match, require_distinct, require_room, tidy
 
 Table = dict[str, Any]
 
@@ -32,13 +34,22 @@ SHAPE = "Give each character a [[character]] table with a name, or a [Name] tabl
 
 def read(file: str, text: str, campaign: Campaign) -> Haul:
     try:
-        document = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
-        raise Refusal(
-            f"{file} is not sound TOML: {error}.", 'Text needs quotes, as in name = "Mira".'
-        ) from None
+        document = documents.parse_toml(text)
+    except documents.TooLarge as refusal:
+        raise Refusal(f"{file}: {refusal.cause}", SHAPE) from None
+    except Refusal as refusal:
+        hint = 'Text needs quotes, as in name = "Mira".'
+        raise Refusal(f"{file} {refusal.cause.removeprefix('it ')}", hint) from None
+    shelves = (key for key, value in document.items() if isinstance(value, list))
+    if shelf := next((key for key in shelves if fold(key) in campaign.game.shelves), None):
+        raise Refusal(f"{file} has a [[{shelf}]] table, which is for ledger library add.", SHAPE)
     haul = Haul("TOML party")
-    for table in _characters(document, haul):
+    try:
+        tables = list(islice(_characters(document, haul), limits.THINGS + 1))
+    except RecursionError:
+        raise Refusal(f"{file}: {documents.TOO_DEEP}", SHAPE) from None
+    require_room(len(tables), "character")
+    for table in tables:
         name = next((value for key, value in table.items() if fold(key) == "name"), None)
         if not isinstance(name, str):
             raise Refusal(f"{file} has a character with no name.", SHAPE)

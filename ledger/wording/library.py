@@ -81,6 +81,8 @@ def lines(listing: Listing[Any]) -> Iterator[str]:
         rest, applied = list(_tactics(numbers.tactics)), list(_habits(numbers.tactics))
     elif isinstance(numbers, blocks.Weapon):
         first += [numbers.range, ("", "one-handed", "two-handed")[numbers.hands]]
+        if numbers.fixed:
+            applied.append("dice that do not go by Proficiency")
         applied += ["an extra damage die (the lowest is dropped)"] * numbers.powerful
     yield ", ".join(filter(None, first))
     yield from rest

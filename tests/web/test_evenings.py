@@ -20,6 +20,12 @@ def test_from_an_empty_folder_to_a_fight_and_a_rest(serve, visit):
     gm.locator("[type=file]").set_input_files(ROOT / "ledger/importers/library/sample.toml")
     button(gm, "Add the file").click()
     expect(gm.locator("main")).to_contain_text("5 adversaries")
+    gm.reload()
+    gm.wait_for_selector("body[data-entry] [data-upload]")
+    sack = b'[{"name": "Sack", "difficulty": 8, "hp": 3}]'
+    gm.locator("[type=file]").set_input_files({"name": "a.json", "mimeType": "", "buffer": sack})
+    button(gm, "Add the file").click()
+    expect(gm.get_by_text("Check Sack: it has no thresholds")).to_be_visible()
     gm.goto(gm.url.removesuffix("library"))
     gm.wait_for_selector("body[data-entry]")
     button(gm, "Add a character").click()

@@ -266,6 +266,9 @@ def test_only_the_gm_uploads_and_a_bad_file_is_refused_by_its_name(table, served
     assert upload("GM", "junk.json", b"{" * 70_000).json()["error"].startswith("Junk.json")
     assert "mine.toml" in upload("GM", "my/mine.toml", sample).json()["output"]
     assert "Toll Troll" in get(served.links["GM"] + "library?find=troll").text
+    sack = b'[{"name": "Sack", "difficulty": 8, "hp": 3, "padding": 2}]'
+    report = upload("GM", "sack.json", sack).json()["output"]
+    assert all(each in report for each in ("not read: padding", "no thresholds", "no damage"))
 
 
 def test_a_mistyped_line_gets_advice_for_the_page_and_none_for_a_terminal(served):

@@ -10,7 +10,7 @@ from ledger.mechanics.library import Listing
 from ledger.wording import library as wording
 
 if TYPE_CHECKING:
-    from ledger.importers.library import Report
+    from ledger.importers.library import Remark, Report
 
 WIDEST_NAME = 26
 SHOWN = 12
@@ -43,6 +43,9 @@ def show_listing(screen: Screen, listing: Listing[Any]) -> None:
 
 
 def show_report(screen: Screen, report: "Report", origin: str, dry_run: bool) -> None:
+    from ledger.importers.kinds import AS_HOMEBREW
+    from ledger.importers.library.records import OTHER_LAYOUT
+
     what = f"{wording.counts(report.added)} from {origin}"
     changed = report.new or report.updated
     if dry_run:
@@ -61,8 +64,20 @@ def show_report(screen: Screen, report: "Report", origin: str, dry_run: bool) ->
         by_reason.setdefault(each.reason, []).append(each.name or each.file.rpartition("/")[2])
     for reason, names in by_reason.items():
         screen.say(f"Skipped {_some(names)}: {reason}.", "yellow", indent=4, hang=6)
+    _show_warnings(screen, report.warnings)
+    if any(skipped.reason.startswith(OTHER_LAYOUT) for skipped in report.skipped):
+        screen.say(AS_HOMEBREW, "dim", indent=4)
     if changed and not dry_run:
         screen.say("Next: ledger library list, ledger library show NAME.", "dim")
+
+
+def _show_warnings(screen: Screen, warnings: Sequence["Remark"]) -> None:
+    """Name every entry, since an upload on the page has no --json to give the rest."""
+    by_reason: dict[str, list[str]] = {}
+    for warning in warnings:
+        by_reason.setdefault(warning.reason, []).append(warning.name)
+    for reason, names in by_reason.items():
+        screen.say(f"Check {listed(names)}: {reason}.", "yellow", indent=4, hang=6)
 
 
 def _some(names: Sequence[str]) -> str:

@@ -16,14 +16,21 @@ from msgspec.structs import replace
 
 from ledger.campaign import LIBRARY, Campaign
 from ledger.core.refusals import Refusal
+from ledger.core.text import counted, quoted
+from ledger.importers.kinds import AS_HOMEBREW
 from ledger.importers.library.files import File, files_at
-from ledger.importers.library.reading import FORMATS, UNKNOWN, Haul, Skipped
+from ledger.importers.library.reading import UNKNOWN, UNKNOWN_JSON, Haul, Remark
+from ledger.importers.library.records import OTHER_LAYOUT
 from ledger.mechanics.library import Listing, packed
 from ledger.mechanics.names import fold
 
-__all__ = ["SAMPLE", "Report", "Skipped", "add", "clear", "remove"]
+__all__ = ["SAMPLE", "Remark", "Report", "add", "clear", "misplaced", "remove"]
 
 SAMPLE = "the made-up sample"
+FORMATS = (
+    "The library reads the community SRD's JSON and CSV, Foundry's JSON, DaggerForge's JSON, "
+    "and its own TOML."
+)
 
 
 class Report(Struct):
@@ -31,7 +38,8 @@ class Report(Struct):
     new: int
     updated: list[str]
     unchanged: int
-    skipped: list[Skipped]
+    skipped: list[Remark]  # entries and files that were left out
+    warnings: list[Remark]  # what an added entry lacks, or has that was not taken
 
 
 def add(
@@ -53,12 +61,48 @@ def add(
     if sample:
         haul.read(File(SAMPLE, resources.files(__name__).joinpath("sample.toml").read_bytes()))
     for path in paths:
-        known = 0
-        for file in files_at(path):
-            known += haul.read(file)
-        if not known:
-            raise Refusal(f"{path}: {UNKNOWN}.", FORMATS)
+        earlier = len(haul.skipped)
+        if not sum(map(haul.read, files_at(path))):
+            raise _nothing_in(path, haul.skipped[earlier:])
     return campaign.atomically(lambda: _shelve(campaign, haul), dry_run=dry_run)
+
+
+def misplaced(name: str, data: bytes, encoding: str | None) -> Refusal | None:
+    """Explain a file that was given to `import`, if it holds things for the library."""
+    haul = Haul(encoding, skip_bad=True)
+    try:
+        haul.read(File(name, data))
+    except Refusal:
+        return None
+    if haul.listings:
+        first = next(iter(haul.listings.values()))
+        return Refusal(
+            f"{name} holds things for the library, such as {first.name}, not rolls or characters.",
+            f"Add them with ledger library add {quoted(name)}",
+        )
+    if any(remark.reason.startswith(OTHER_LAYOUT) for remark in haul.skipped):
+        return Refusal(
+            f"{name} has adversaries, gear or cards in another tool's layout, "
+            "which cannot be imported.",
+            AS_HOMEBREW,
+        )
+    return None
+
+
+def _nothing_in(path: Path, skipped: Sequence[Remark]) -> Refusal:
+    """Refuse a path that gave nothing, and say what it holds instead."""
+    by_reason: dict[str, list[Remark]] = {}
+    for remark in skipped:
+        by_reason.setdefault(remark.reason, []).append(remark)
+    sentences = []
+    # A reason that names a format or a layout says more than that nothing was found.
+    for reason in sorted(by_reason, key=lambda reason: reason in (UNKNOWN, UNKNOWN_JSON))[:3]:
+        first, *others = by_reason[reason]
+        where = f"{first.file}: {first.name}" if first.name else first.file
+        more = f" and {counted(len(others), 'other')}" if others else ""
+        sentences.append(f"{where}{more}: {reason}.")
+    cause = " ".join(sentences) or f"{path}: {UNKNOWN}."
+    return Refusal(f"{cause} Nothing was added.", FORMATS, AS_HOMEBREW)
 
 
 def _shelve(campaign: Campaign, haul: Haul) -> Report:
@@ -78,6 +122,7 @@ def _shelve(campaign: Campaign, haul: Haul) -> Report:
         updated=[each.name for key, each in changed.items() if key in here],
         unchanged=len(haul.listings) - len(changed),
         skipped=haul.skipped,
+        warnings=haul.warnings,
     )
 
 

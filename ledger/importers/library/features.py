@@ -6,17 +6,20 @@ A pattern has to fit a whole clause, so that a bonus with a condition on it is n
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
 
 from ledger.core.text import shortened
 from ledger.games.daggerheart.blocks import TRAITS, Bonuses, Cost, DamageType
 from ledger.importers.library import values
-from ledger.importers.library.records import BadField, Feature, checked
-from ledger.mechanics.names import same_as
+from ledger.importers.library.records import BadField, Feature, checked, key_of
+from ledger.mechanics.names import fold
 
 FORMS = ("action", "reaction", "passive")
 FORM = re.compile(rf" ?[-–—] ?({'|'.join(FORMS)})\b:? ?(.*)", re.IGNORECASE)
+HEADING_END = re.compile(r": ?|\. | - ")
+BRACKETS = r"\([^()]*\)"
 NUMBERS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4}
 PRICE = rf"(?:spend|mark) (\d{{1,2}}|{'|'.join(NUMBERS)}) (fear|stress|hope)\b"
 OPENING_PRICE = re.compile(rf"{PRICE}(?: and {PRICE})?")
@@ -54,45 +57,107 @@ RAISED = {
 }
 
 
+# What a standard feature of gear gives, for a file that has only its name.
+STANDARD: dict[str, Callable[[int], dict[str, int]]] = {
+    "barrier": lambda tier: {"armor": tier + 1, "evasion": -1},
+    "brave": lambda tier: {"evasion": -1, "severe": tier},
+    "cumbersome": lambda tier: {"finesse": -1},
+    "destructive": lambda tier: {"agility": -1},
+    "difficult": lambda tier: dict.fromkeys((*TRAITS, "evasion"), -1),
+    "doubleduty": lambda tier: {"armor": 1, "damage": 1},
+    "flexible": lambda tier: {"evasion": 1},
+    "gilded": lambda tier: {"presence": 1},
+    "heavy": lambda tier: {"evasion": -1},
+    "massive": lambda tier: {"evasion": -1},
+    "paired": lambda tier: {"damage": tier + 1},
+    "protective": lambda tier: {"armor": tier},
+    "reliable": lambda tier: {"attack": 1},
+    "veryheavy": lambda tier: {"evasion": -2, "agility": -1},
+}
+POWERFUL = ("powerful", "massive")
+# A later sentence such as "This works only at night" is a condition on all that came before it.
+LIMITATION = re.compile(r"only\b|(?:this|these|it|but|the bonus)\b.{0,60}?\b(?:only|unless)\b")
+
+
 class Read(NamedTuple):
     name: str
     text: str
     form: str
     cost: Cost
-
-    @property
-    def sentences(self) -> list[str]:
-        written = re.sub("[−–]", "-", self.text.lower()).replace("armour", "armor")
-        return [each.rstrip(".") for each in written.split(". ")]
+    sentences: list[str]  # in lower case, and without any heading that repeats the name
+    source: Feature
 
     @property
     def clauses(self) -> list[str]:
-        return [each.strip() for sentence in self.sentences for each in sentence.split(";")]
+        return clauses_of(self.sentences)
 
 
-def read(features: Iterable[Feature]) -> list[Read]:
+def sentences_of(name: str, text: str) -> list[str]:
+    written = re.sub("[−–—]", "-", text.lower()).replace("armour", "armor")
+    start = 0
+    for mark in islice(HEADING_END.finditer(written, 0, 2 * values.LONGEST_NAME), 4):
+        if _is_heading(written[: mark.start()], name):
+            start = mark.end()
+    return [sentence.rstrip(".") for sentence in written[start:].split(". ")]
+
+
+def _is_heading(words: str, name: str) -> bool:
+    """Return whether these words are the feature's own name, its form, or both."""
+    if re.search(rf"(?:^|[-(] ?)(?:{'|'.join(FORMS)})\)?$", words.strip()):
+        return True
+    return key_of(re.sub(BRACKETS, "", words)) == key_of(re.sub(BRACKETS, "", name))
+
+
+def clauses_of(sentences: Iterable[str]) -> list[str]:
+    return [clause.strip() for sentence in sentences for clause in sentence.split(";")]
+
+
+def read(features: Sequence[Feature]) -> list[Read]:
     """With tidy names that differ, plain texts, and costs."""
-    found: dict[str, Read] = {}
+    if len(features) > values.MOST_FEATURES:
+        raise BadField("features", f"there are over {values.MOST_FEATURES} of them.")
+    by_name: dict[str, Read] = {}
     for number, feature in enumerate(features, 1):
-        if number > values.MOST_FEATURES:
-            raise BadField("features", f"there are over {values.MOST_FEATURES} of them.")
         label = f"feature {shortened(str(feature.name or number), 40)}"
         one = checked(label, _read, feature)
-        name = f"{one.name} {number}" if same_as(one.name, found) else one.name
-        found[name] = one._replace(name=name)
-    return list(found.values())
+        name = f"{one.name} {number}" if fold(one.name) in by_name else one.name
+        by_name[fold(name)] = one._replace(name=name)
+    return list(by_name.values())
 
 
 def _read(feature: Feature) -> Read:
-    name, text = values.text(feature.name or "Feature"), values.text(feature.text or "")
+    name, text = values.text(feature.name or "") or "Feature", values.text(feature.text or "")
     given_form = unicodedata.normalize("NFKC", values.text(feature.form or "")).lower()
     form = next((each for each in FORMS if given_form.startswith(each)), "")
     if found := FORM.search(name):
         name, form = name[: found.start()], found[1].lower()
         text = f"{found[2]}. {text}" if found[2] else text
-    one = Read(values.name(name), text, form, Cost())
-    given = {key: values.between(0, 12)(each) for key, each in feature.cost.items()}
-    return one._replace(cost=Cost(**given) if given else _cost(one.sentences))
+    if len(name) > values.LONGEST_NAME:
+        # It is a paragraph that was put in the wrong box, so it is kept as text.
+        text = f"{text} {name}".strip()
+        name = name.partition(": ")[0]
+    text = text.removeprefix(f"{name}: ")
+    sentences = sentences_of(name, text)
+    cost = _as_cost(feature.cost) if feature.cost else _cost(sentences)
+    if cost == Cost():
+        cost = _as_cost(feature.action_cost)
+    return Read(values.short_name(name), text, form, cost, sentences, feature)
+
+
+def _as_cost(amounts: Mapping[str, Any]) -> Cost:
+    return Cost(**{what: values.between(0, 12)(amount) for what, amount in amounts.items()})
+
+
+def cost_in(text: str) -> dict[str, int]:
+    """Read a field that holds nothing but a cost, such as `Mark a Stress` or `2 Fear`."""
+    one = rf"(?:spend |mark )?(?:(\d{{1,2}}|{'|'.join(NUMBERS)}) )?(fear|stress|hope)"
+    parts = [
+        re.fullmatch(one, part) for part in re.split(", | and | & ", text.lower().rstrip(".:"))
+    ]
+    prices = [part.groups("a") for part in parts if part]
+    if len(prices) < len(parts):
+        return {}
+    return {what: NUMBERS.get(count) or int(count) for count, what in prices}
 
 
 def _cost(sentences: list[str]) -> Cost:
@@ -113,7 +178,7 @@ def in_brackets(features: Iterable[Read], word: str) -> str | None:
 
 
 def is_momentum(feature: Read) -> bool:
-    by_text = FEAR_ON_A_HIT.fullmatch(feature.text.lower().rstrip("."))
+    by_text = FEAR_ON_A_HIT.fullmatch(". ".join(feature.sentences))
     return feature.name.lower() in MOMENTUM or bool(by_text)
 
 
@@ -134,8 +199,9 @@ def is_direct(features: Iterable[Read]) -> bool:
 
 def is_powerful(features: Iterable[Read]) -> bool:
     return any(
-        any(map(EXTRA_DIE.fullmatch, each.clauses)) or each.name.lower() in ("powerful", "massive")
-        for each in features
+        any(map(EXTRA_DIE.fullmatch, feature.clauses))
+        or key_of(feature.source.standard or feature.name) in POWERFUL
+        for feature in features
     )
 
 
@@ -143,18 +209,45 @@ def offers_either_type(features: Iterable[Read]) -> bool:
     return any("physical or magic" in each.text.lower() for each in features)
 
 
-def bonuses(features: Iterable[Read], given: Mapping[str, int]) -> Bonuses:
+def bonuses(features: Iterable[Read], given: Mapping[str, int], tier: int = 1) -> Bonuses:
     """Those that open a feature's text. A number that the file gives outranks its wording."""
-    sums: Counter[str] = Counter()
+    worded: Counter[str] = Counter()
+    named: Counter[str] = Counter()
     for feature in features:
-        for clause in feature.clauses:
-            if not (raised := _raised(clause)):
-                break
-            sums.update(raised)
+        if feature.source.standing and not is_limited(feature.sentences):
+            opening = opening_bonuses(feature.sentences)
+            worded.update(opening)
+            named.update({} if opening else _standard_bonuses(feature, tier))
+    sums = Counter({**worded, **given})
+    # An effect without a name may be the very one that a named feature stands for.
+    sums.update({key: bonus for key, bonus in named.items() if given.get(key) != bonus})
     bounded = values.between(-values.MOST_BONUS, values.MOST_BONUS)
-    every = {key: checked(f"bonus to {key}", bounded, n) for key, n in {**sums, **given}.items()}
+    every = {key: checked(f"bonus to {key}", bounded, n) for key, n in sums.items()}
     traits = {trait: bonus for trait in TRAITS if (bonus := every.pop(trait, 0))}
     return Bonuses(**every, traits=traits)
+
+
+def is_limited(sentences: Sequence[str]) -> bool:
+    return any(map(LIMITATION.match, clauses_of(sentences)[1:]))
+
+
+def opening_bonuses(sentences: Iterable[str]) -> Counter[str]:
+    sums: Counter[str] = Counter()
+    for clause in clauses_of(sentences):
+        if not (raised := _raised(clause)):
+            break
+        sums.update(raised)
+    return sums
+
+
+def _standard_bonuses(feature: Read, tier: int) -> dict[str, int]:
+    """Homebrew may give a standard name to a rule of its own, so a text outranks the name."""
+    standard = feature.source.standard
+    if standard is None and not feature.text:
+        standard = feature.name
+    if key_of(standard or "") not in STANDARD or re.search(r"\d", feature.text):
+        return {}
+    return STANDARD[key_of(standard or "")](tier)
 
 
 def _raised(clause: str) -> dict[str, int]:

@@ -3,6 +3,7 @@
 import os
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -10,13 +11,26 @@ from typing import IO, NamedTuple
 
 from ledger.core import limits
 from ledger.core.refusals import Refusal
+from ledger.core.text import counted
+from ledger.importers import kinds
+from ledger.importers.library.budget import NARROWER
 
 FILE_BYTES = 8 * 2**20
 ALL_BYTES = 64 * 2**20
 MOST_FILES = 20_000
+MOST_READ = 6_000
 SUFFIXES = (".csv", ".tsv", ".json", ".toml")
 PASSED_OVER = (".git", "node_modules", "__MACOSX")
-NARROWER = "Give only the folder or the files that hold the game's lists."
+# Other tools keep stat blocks in these, so the report says that they were left.
+UNREAD_FORMATS = {
+    **dict.fromkeys(kinds.MARKDOWN, "Markdown"),
+    **dict.fromkeys((".yaml", ".yml"), "YAML"),
+    **dict.fromkeys((".xlsx", ".xls", ".ods"), "workbook"),
+    ".ldb": "LevelDB",
+    ".pdf": "PDF",
+    ".zip": "zip",
+}
+PAPERWORK = ("readme", "license", "licence", "changelog", "contributing")
 UNSOUND = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
@@ -24,6 +38,7 @@ class File(NamedTuple):
     name: str  # from the folder or zip that was given, as in "srd.zip/json/armor.json"
     data: bytes  # cut off just past the limit
     among_others: bool = False
+    left_because: str = ""  # set if it stands for the files of a folder that were not opened
 
 
 class Member(NamedTuple):
@@ -38,7 +53,8 @@ def files_at(path: Path) -> Iterator[File]:
             return
         with path.open("rb") as file:
             data = file.read(FILE_BYTES + 1)
-            if not (data.startswith(b"PK\x03\x04") or path.suffix.lower() == ".zip"):
+            is_zip = data.startswith(kinds.ZIP) and path.suffix.lower() not in UNREAD_FORMATS
+            if not (is_zip or path.suffix.lower() == ".zip"):
                 yield File(path.name, data)
             elif path.stat().st_size > limits.FILE_BYTES:
                 raise Refusal(
@@ -67,9 +83,10 @@ def _opened(path: Path) -> IO[bytes]:
 
 
 def _in_zip(name: str, file: IO[bytes]) -> Iterator[File]:
+    _require_few(name, kinds.files_in_zip(file))
     try:
         with zipfile.ZipFile(file) as archive:
-            _require_few(name, len(parts := archive.infolist()))
+            parts = archive.infolist()
             # Other methods unpack a whole block at once, however large it turns out to be.
             if any(part.compress_type > zipfile.ZIP_DEFLATED for part in parts):
                 raise NotImplementedError("it is packed in an unusual way")
@@ -90,18 +107,26 @@ def _require_few(name: str, count: int) -> None:
 def _read(name: str, members: list[Member]) -> Iterator[File]:
     """Later files outrank earlier ones: by path, with JSON after CSV and homebrew last."""
     room = ALL_BYTES
-    paths = ((PurePosixPath(each.path.replace("\\", "/")), each) for each in members)
-    wanted = [
-        (path.suffix.lower() == ".toml", str(path), each)
-        for path, each in paths
-        if path.suffix.lower() in SUFFIXES
-        and not path.name.startswith("._")
-        and set(path.parts).isdisjoint(PASSED_OVER)
-    ]
-    for _, path, member in sorted(wanted, key=lambda each: each[:2]):
+    wanted: list[tuple[bool, str, Member]] = []
+    unread: Counter[str] = Counter()
+    for member in members:
+        path = PurePosixPath(member.path.replace("\\", "/"))
+        suffix = path.suffix.lower()
+        if path.name.startswith("._") or not set(path.parts).isdisjoint(PASSED_OVER):
+            continue
+        if suffix in SUFFIXES:
+            wanted.append((suffix == ".toml", str(path), member))
+        elif suffix in UNREAD_FORMATS and path.stem.lower() not in PAPERWORK:
+            unread[UNREAD_FORMATS[suffix]] += 1
+    if len(wanted) > MOST_READ:
+        raise Refusal(f"{name} holds over {MOST_READ:,} files of JSON, CSV and TOML.", NARROWER)
+    for format, count in unread.most_common():
+        reason = f"it has {counted(count, f'{format} file')}, which the library does not read"
+        yield File(name, b"", among_others=True, left_because=reason)
+    for _, inner, member in sorted(wanted, key=lambda each: each[:2]):
         with member.open() as file:
             data = file.read(FILE_BYTES + 1)
         if (room := room - len(data)) < 0:
             cause = f"{name} holds over {ALL_BYTES >> 20} MiB of JSON, CSV and TOML."
             raise Refusal(cause, NARROWER)
-        yield File(f"{name}/{path}", data, among_others=True)
+        yield File(f"{name}/{inner}", data, among_others=True)

@@ -15,7 +15,10 @@ KEYS = {
         *("damage", "type", "direct", "minion", "horde", "momentum", "resists", "immune"),
         *("experiences", "motives", "actions", "reactions", "passives"),
     ),
-    "weapon": ("tier", "trait", "damage", "type", "range", "hands", "secondary", "powerful"),
+    "weapon": (
+        *("tier", "trait", "damage", "type", "range", "hands"),
+        *("secondary", "powerful", "fixed"),
+    ),
     "armor": ("tier", "thresholds", "score"),
     "class": ("hp", "evasion", "domains"),
     "card": ("level", "domain", "type", "recall", "text"),
@@ -34,8 +37,12 @@ FORMS = {"features": "", "passives": "passive", "actions": "action", "reactions"
 COSTS = ("fear", "stress", "hope")
 
 
+def is_one(document: Json) -> bool:
+    return any(_key(label) in KEYS and _holds_tables(value) for label, value in document.items())
+
+
 def records(document: Json) -> Iterator[Record]:
-    if not any(_key(label) in KEYS and _holds_tables(value) for label, value in document.items()):
+    if not is_one(document):
         return
     for label, value in document.items():
         kind = _known(label, KEYS)

@@ -7,14 +7,15 @@ from ledger.core.vocabulary import Value
 from ledger.games.daggerheart import blocks
 from ledger.games.daggerheart.blocks import PHYSICAL, Cost
 from ledger.games.daggerheart.character import MOST_SLOTS
-from ledger.importers.library import features, values
+from ledger.importers.library import features, gaps, values
 from ledger.importers.library.features import Read
 from ledger.importers.library.records import BadField, Record, checked
 from ledger.importers.library.values import MOST, between
 from ledger.mechanics.library import Listing
 
 
-def listing(record: Record, source: str) -> Listing[Any]:
+def listing(record: Record, source: str) -> tuple[Listing[Any], list[str]]:
+    """Return the listing, with a warning for each part of the entry that it leaves or lacks."""
     if record.fault:
         raise record.fault
     name, found = record.get("name", values.name), features.read(record.features)
@@ -22,15 +23,17 @@ def listing(record: Record, source: str) -> Listing[Any]:
     if text := record.get("text", values.text, ""):
         texts[name] = text
     about = {key: record.get(key, values.text, "") for key in ("description", "motives")}
-    return Listing(
+    numbers = NUMBERS[record.kind](record, found)
+    made = Listing(
         record.kind,
         name,
-        NUMBERS[record.kind](record, found),
+        numbers,
         texts,
         source,
         {each.name: each.form for each in found if each.form},
         {key: text for key, text in about.items() if text},
     )
+    return made, gaps.warnings(record, found, numbers)
 
 
 def _adversary(record: Record, found: list[Read]) -> blocks.StatBlock:
@@ -52,7 +55,7 @@ def _adversary(record: Record, found: list[Read]) -> blocks.StatBlock:
             "role", values.role, "minion" if spill else "horde" if reduced.roll else "standard"
         ),
         attack=record.get("attack", values.modifier, ""),
-        weapon=record.get("weapon", values.name, ""),
+        weapon=record.get("weapon", values.short_name, ""),
         range=record.get("range", values.reach, ""),
         damage=damage.roll,
         types=damage.types or record.get("type", values.types, ()) or PHYSICAL,
@@ -69,7 +72,7 @@ def _adversary(record: Record, found: list[Read]) -> blocks.StatBlock:
             each.name: cost
             for each in found
             if (cost := Cost(stress=each.cost.stress, fear=each.cost.fear)) != Cost()
-            or (each.form in ("action", "reaction") and not features.is_momentum(each))
+            or _is_usable(each)
         },
     )
     return blocks.StatBlock(
@@ -81,8 +84,19 @@ def _adversary(record: Record, found: list[Read]) -> blocks.StatBlock:
     )
 
 
+def _is_usable(feature: Read) -> bool:
+    """Return whether the GM chooses to use a feature. The ledger applies some others itself."""
+    if features.is_momentum(feature):
+        return False
+    if feature.form:
+        return feature.form != "passive"
+    is_applied = any(features.in_brackets([feature], word) for word in ("minion", "horde"))
+    return feature.source.has_action and not is_applied
+
+
 def _weapon(record: Record, found: list[Read]) -> blocks.Weapon:
-    damage = record.get("damage", values.weapon_damage)
+    fixed, tier = record.get("fixed", values.yes, False), record.get("tier", values.tier, 1)
+    damage = record.get("damage", values.damage if fixed else values.weapon_damage)
     types = damage.types or record.get("type", values.types, ()) or PHYSICAL
     either = damage.either or " or " in str(record.fields.get("type")).lower()
     return blocks.Weapon(
@@ -91,11 +105,12 @@ def _weapon(record: Record, found: list[Read]) -> blocks.Weapon:
         types=types,
         either=len(types) > 1 and (either or features.offers_either_type(found)),
         secondary=record.get("secondary", values.secondary, False),
-        tier=record.get("tier", values.tier, 1),
+        tier=tier,
         hands=record.get("hands", values.hands, 0),
         range=record.get("range", values.reach, ""),
-        bonuses=features.bonuses(found, record.bonuses),
+        bonuses=features.bonuses(found, record.bonuses, tier),
         powerful=record.get("powerful", values.yes, features.is_powerful(found)),
+        fixed=fixed,
     )
 
 
@@ -103,11 +118,12 @@ def _armor(record: Record, found: list[Read]) -> blocks.Armor:
     thresholds = record.get("thresholds", values.thresholds)
     if thresholds is None or thresholds.severe is None:
         raise BadField(record.labels.get("thresholds", "thresholds"), "armor has two, as in 5/11.")
+    tier = record.get("tier", values.tier, 1)
     return blocks.Armor(
         thresholds=thresholds,
         score=record.get("score", between(0, MOST_SLOTS)),
-        tier=record.get("tier", values.tier, 1),
-        bonuses=features.bonuses(found, record.bonuses),
+        tier=tier,
+        bonuses=features.bonuses(found, record.bonuses, tier),
     )
 
 

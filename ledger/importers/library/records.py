@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from ledger.core.refusals import Refusal
@@ -10,6 +11,8 @@ T = TypeVar("T")
 Json = dict[str, Any]
 
 NEEDED: Any = object()
+UNKNOWN_ENTRY = "it is no adversary, weapon, armor, class or card in a layout that can be read"
+OTHER_LAYOUT = "it is in another tool's layout"
 
 
 class BadField(Refusal):
@@ -24,12 +27,16 @@ class Feature(NamedTuple):
     text: Any
     form: Any = ""  # action, reaction or passive
     cost: Mapping[str, Any] = {}  # if the file gives it apart from the text
+    action_cost: Mapping[str, Any] = {}  # what another tool charges, for a text that names no cost
+    has_action: bool = False  # another tool has a button for it, whatever its form
+    standing: bool = True  # false if the file says that its bonuses are not always on
+    standard: str | None = None  # the standard feature that it is, if its name does not tell
 
 
 class Record(NamedTuple):
     """`fields` go by the keys of our own TOML, and `labels` are the file's words for them."""
 
-    kind: str
+    kind: str  # "" for an entry that the library cannot hold, or cannot read
     place: str  # as in "entry 3" or "line 4"
     fields: Json
     labels: Mapping[str, str] = {}
@@ -37,6 +44,8 @@ class Record(NamedTuple):
     bonuses: Mapping[str, int] = {}  # those that the file gives as numbers
     fault: BadField | None = None
     unfit: str = ""  # why it is left out, though nothing is wrong with the file
+    unread: Sequence[str] = ()  # the file's fields that were left, though they could hold a rule
+    warnings: Sequence[str] = ()  # whatever else of the entry is not in the record
 
     def get(self, key: str, read: Callable[[Any], T], default: T = NEEDED) -> T:
         value, label = self.fields.get(key), self.labels.get(key, key)
@@ -56,17 +65,13 @@ def checked(label: str, read: Callable[[Any], T], value: Any) -> T:
 
 def key_of(label: str) -> str:
     """`Motives and Tactics`, `motivesAndTactics` and `motives_and_tactics` are one key."""
+    return _key_of(label[:200])
+
+
+@lru_cache(maxsize=4096)
+def _key_of(label: str) -> str:
     return re.sub(r"[\W_]+", "", label.casefold()).replace("armour", "armor")
 
 
-def picked(entry: Json, keys: Mapping[str, str]) -> tuple[Json, dict[str, str]]:
-    """A record's fields and labels. `keys` gives the file's key for each of ours."""
-    spelled = {key_of(label): label for label in entry}
-    labels = {ours: spelled.get(key_of(theirs), theirs) for ours, theirs in keys.items()}
-    return {ours: entry.get(label) for ours, label in labels.items()}, labels
-
-
-def tables(value: Any, label: str) -> list[Json]:
-    if not isinstance(value or [], list) or not all(isinstance(each, dict) for each in value or ()):
-        raise BadField(label, "it is not a list of things with a name and a text.")
-    return [{key_of(key): part for key, part in each.items()} for each in value or ()]
+def not_kept(kinds: str) -> str:
+    return f"the library keeps no {kinds}"

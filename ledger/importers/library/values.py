@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ledger.core import limits
 from ledger.core.refusals import Refusal
-from ledger.core.text import listed, shortened
+from ledger.core.text import CONTROL, listed, shortened
 from ledger.dice import notation
 from ledger.games.daggerheart.blocks import ROLES, DamageType, Thresholds
 from ledger.importers.library.prose import plain
@@ -70,6 +70,11 @@ def name(value: Any) -> str:
     if len(written) > LONGEST_NAME:
         raise Refusal(f"{shortened(written, 30)!r} is over {LONGEST_NAME} characters long.")
     return written
+
+
+def short_name(value: Any) -> str:
+    """A name that only labels a part of an entry is cut short rather than refused."""
+    return name(shortened(" ".join(CONTROL.sub(" ", _scalar(value)).split()), LONGEST_NAME))
 
 
 def between(least: int, most: int) -> Callable[[Any], int]:
@@ -169,7 +174,9 @@ def damage(value: Any) -> Damage:
 def weapon_damage(value: Any) -> Damage:
     found = damage(value)
     if not re.fullmatch(r"1?d\d+([+-]\d+)?", found.roll):
-        raise _not(value, "one die and a bonus, as in d8+3: Proficiency gives the number of dice")
+        wanted = "one die and a bonus, as in d8+3: Proficiency gives the number of dice"
+        hint = "In homebrew, add fixed = true if its damage does not go by Proficiency."
+        raise Refusal(_not(value, wanted).cause, hint)
     return found._replace(roll=found.roll.removeprefix("1").removesuffix("+0"))
 
 
@@ -197,7 +204,7 @@ def experiences(value: Any) -> dict[str, int]:
         ]
     if len(pairs) > MOST_FEATURES:
         raise Refusal(f"there are over {MOST_FEATURES} of them.")
-    return {name(each): between(-MOST_BONUS, MOST_BONUS)(bonus) for each, bonus in pairs}
+    return {short_name(each): between(-MOST_BONUS, MOST_BONUS)(bonus) for each, bonus in pairs}
 
 
 def domains(value: Any) -> tuple[str, ...]:
