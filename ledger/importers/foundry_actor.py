@@ -5,12 +5,13 @@ them, with automatic level-ups on, and each sum is reported so that it can be ch
 """
 
 import operator
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
-from msgspec.structs import replace
-
+from ledger.core import limits
 from ledger.core.refusals import Refusal
 from ledger.core.text import listed, signed
 from ledger.core.vocabulary import Command
@@ -19,11 +20,16 @@ from ledger.games.daggerheart.blocks import TRAITS, Armor
 from ledger.games.daggerheart.character import HOPE_SLOTS, LOADOUT, MOST_SLOTS
 from ledger.games.daggerheart.rules.sheet import CLASSES
 from ledger.games.daggerheart.state import MOST_GOLD, TRACKS
+from ledger.importers import foundry_features
 from ledger.importers.found import Haul, Missing, Newcomer, Options
 from ledger.importers.foundry_formulas import worked_out
 from ledger.importers.foundry_gear import Gear
+from ledger.importers.library.gaps import field_names
+from ledger.importers.library.unread import rule_paths
+from ledger.importers.library.values import short_name
+from ledger.importers.numbers import as_whole
 from ledger.kit.game import Game
-from ledger.mechanics.names import fold, match, tidy
+from ledger.mechanics.names import fold, match, require_room, tidy
 
 Json = dict[str, Any]
 Sums = defaultdict[str, list[tuple[str, int]]]
@@ -54,7 +60,6 @@ EFFECT_KEYS = {
     **{f"system.traits.{trait}.value": trait for trait in TRAITS},
 }
 SUBCLASS_TIERS = {"specialization": 2, "mastery": 3}
-RECOVERY = {"shortRest": "rest", "longRest": "long-rest", "session": "session"}
 UNARMORED = "level, unarmored"
 # Older effects give their way of changing a number by its place in this list.
 MODES = ("custom", "multiply", "add", "downgrade", "upgrade", "override")
@@ -68,6 +73,20 @@ CHANGES: dict[str, Callable[[int, int], int]] = {
     "override": lambda old, new: new,
 }
 COINS_TO_A_HANDFUL = 10
+THINGS = ("loot", "consumable")
+# An ancestry and a community give their numbers through features, which are items of their own.
+KNOWN_ITEMS = (
+    *THINGS,
+    *("class", "subclass", "ancestry", "community"),
+    *("feature", "domainCard", "weapon", "armor"),
+)
+# The fields that are read, and those that hold only a story or what Foundry shows.
+KNOWN_FIELDS = re.compile(
+    r"system\.(?:traits|experiences|gold|scars|levelData|proficiency|evasion|companion"
+    r"|resources\.(?:hitPoints|stress|hope\.value|\w+\.isReversed)"
+    r"|attack|biography|description|notes|attribution|sidebarFavorites)"
+)
+TEXT_FIELDS = ("name", "description", "_id", "identifier", "data")
 
 
 def read(file: str, actors: Sequence[Json], game: Game[Any], options: Options) -> Haul:
@@ -92,8 +111,8 @@ def read(file: str, actors: Sequence[Json], game: Game[Any], options: Options) -
                 "and a companion with ledger companion add.",
             )
         try:
-            haul.characters.append(_character(actor, answers))
-        except (LookupError, AttributeError, TypeError, ValueError) as error:
+            haul.characters.append(_character(_with_whole_numbers(actor), answers))
+        except (LookupError, AttributeError, TypeError, ValueError, RecursionError) as error:
             fault = (
                 f"it has no {error}"
                 if isinstance(error, KeyError)
@@ -106,8 +125,21 @@ def read(file: str, actors: Sequence[Json], game: Game[Any], options: Options) -
     return haul
 
 
+def _with_whole_numbers(value: Any) -> Any:
+    """Return the export with each number as an int, however another tool has respelled it."""
+    if isinstance(value, dict):
+        return {
+            key: part if key in TEXT_FIELDS else _with_whole_numbers(part)
+            for key, part in value.items()
+        }
+    if isinstance(value, list):
+        return [_with_whole_numbers(part) for part in value]
+    return as_whole(value)
+
+
 def _character(actor: Json, answers: dict[str, int]) -> Newcomer:
     system, items, name = actor["system"], actor["items"], tidy(actor["name"])
+    require_room(len(items), "item")
     level = int(system["levelData"]["level"]["current"])
     calling = next(
         (each for each in _of(items, "class") if not each["system"].get("isMulticlass")), None
@@ -132,6 +164,9 @@ def _character(actor: Json, answers: dict[str, int]) -> Newcomer:
     own = {field: value - gear.bonuses[field] for field, value in total.items()}
     sizes = {track: max(0, min(MOST_SLOTS, own.get(track, 0))) for track in TRACKS}
     slots = {track: min(MOST_SLOTS, total.get(track, 0)) for track in TRACKS}
+    for track in TRACKS:
+        if total.get(track, 0) > MOST_SLOTS:
+            warnings.append(f"{LABELS[track]} stop at {MOST_SLOTS}, the most that a sheet has.")
     thresholds = (own["major"], own["severe"])
     unarmored = armor is None and thresholds == (level, 2 * level)
     add = commands.Add(
@@ -146,7 +181,7 @@ def _character(actor: Json, answers: dict[str, int]) -> Newcomer:
         calling=fold(calling["name"]) if calling and fold(calling["name"]) in CLASSES else None,
         traits={trait: own[trait] for trait in TRAITS},
         experiences={
-            each["name"]: total[key]
+            short_name(each["name"]): total[key]
             for key, each in system["experiences"].items()
             if each.get("name")
         },
@@ -163,11 +198,11 @@ def _character(actor: Json, answers: dict[str, int]) -> Newcomer:
                 f"Armor Slots or thresholds go beyond what {worn.name} gives. "
                 "After a change of armor, add the rest again with ledger set."
             )
-    made += [_current(name, actor, armor, slots), *_cards(name, items, warnings)]
-    made += [*_features(name, actor, known, warnings), *_coins(name, system, warnings)]
-    if others := [each["name"] for each in items if each.get("type") in ("loot", "consumable")]:
-        warnings.append(f"Not brought in: {listed(others)}. ledger count keeps track of such.")
-    return Newcomer(name, made, [*derived, *gear.remarks, *warnings])
+    made += [_current(name, actor, armor, slots, warnings), *_cards(name, items, warnings)]
+    usable = [item for item in _of(items, "feature") if _is_live(item, items)]
+    made += foundry_features.commands(name, [*usable, *_of(items, "domainCard")], known, warnings)
+    made += _coins(name, system, warnings)
+    return Newcomer(name, made, [*derived, *gear.remarks, *warnings, *_left_out(actor)])
 
 
 def _spellcast(items: Sequence[Json]) -> str | None:
@@ -292,11 +327,9 @@ def _effects(actor: Json, gear: Gear, sums: Sums, level: int) -> Iterator[str]:
         for field, amount in amounts.items():
             if not (field or piece):
                 placeless[source] = None
-            elif not field or (piece and field in piece.bonuses):
-                continue
             elif piece and field not in ("hp", "stress"):
-                label = LABELS.get(field, field)
-                yield f"{source} changes {label} by a formula, or only at times: not counted."
+                # The piece has counted this change, or has said that it does not.
+                continue
             else:
                 # Formulas see the plain bonuses, and traits before what may rest on them.
                 sums_up = how in ("add", "subtract", "armor")
@@ -321,14 +354,12 @@ def _working(label: str, terms: list[tuple[str, int]]) -> str:
     return f"{label}: {parts.removeprefix(' + ') or 0} = {sum(value for _, value in terms)}"
 
 
-def _current(name: str, actor: Json, armor: Json | None, slots: dict[str, int]) -> Command:
+def _current(
+    name: str, actor: Json, armor: Json | None, slots: dict[str, int], warnings: list[str]
+) -> Command:
     system = actor["system"]
     shields = (each["value"] for _, _, each in _changes(actor) if each.get("type") == "armor")
-    resources, gold, worn = (
-        system["resources"],
-        system.get("gold") or {},
-        armor["system"] if armor else {},
-    )
+    resources, worn = system["resources"], armor["system"] if armor else {}
     scars = system.get("scars") or 0
     scars = min(HOPE_SLOTS, scars if isinstance(scars, int) else len(scars))
     marked = {
@@ -339,23 +370,49 @@ def _current(name: str, actor: Json, armor: Json | None, slots: dict[str, int]) 
         )
         + sum(int(each.get("current") or 0) for each in shields),
     }
+    hope = int(resources["hope"]["value"] or 0)
     now = {track: min(int(value or 0), slots[track]) for track, value in marked.items()}
-    now |= {"scars": scars, "hope": min(int(resources["hope"]["value"] or 0), HOPE_SLOTS - scars)}
-    now["gold"] = min(
-        MOST_GOLD,
-        int(gold.get("coins") or 0) // COINS_TO_A_HANDFUL
-        + sum(
-            int(gold.get(unit) or 0) * 10**power
-            for power, unit in enumerate(("handfuls", "bags", "chests"))
-        ),
-    )
+    now |= {"scars": scars, "hope": min(hope, HOPE_SLOTS - scars)}
+    for field, value in (marked | {"hope": hope}).items():
+        if int(value or 0) > now[field]:
+            what = "Hope" if field == "hope" else f"marked {LABELS[field]}"
+            warnings.append(f"The file has {value} {what}, and the sheet holds {now[field]}.")
+    now["gold"] = min(MOST_GOLD, _in_coins(system) // COINS_TO_A_HANDFUL)
     return commands.Sync(name, {field: str(value) for field, value in now.items()})
 
 
+def _in_coins(system: Json) -> int:
+    gold = system.get("gold") or {}
+    units = ("coins", "handfuls", "bags", "chests")
+    return sum(int(gold.get(unit) or 0) * 10**power for power, unit in enumerate(units))
+
+
 def _coins(name: str, system: Json, warnings: list[str]) -> Iterator[Command]:
-    if coins := int((system.get("gold") or {}).get("coins") or 0) % COINS_TO_A_HANDFUL:
-        warnings.append(f"Coins short of a handful are kept as a count: {coins}.")
-        yield commands.KeepCount(name, "coins", coins)
+    """Keep as a count whatever is short of a handful, or more than a sheet's gold can hold."""
+    coins = _in_coins(system)
+    left = coins - min(MOST_GOLD, coins // COINS_TO_A_HANDFUL) * COINS_TO_A_HANDFUL
+    if not left:
+        return
+    why = "short of a handful"
+    if left >= COINS_TO_A_HANDFUL:
+        why = f"beyond the {MOST_GOLD} handfuls that a sheet holds"
+    kept = min(left, limits.NUMBER)
+    warnings.append(f"Coins {why} are kept as a count: {kept}.")
+    if left > kept:
+        warnings.append(f"A count goes no higher, so another {left - kept} coins are left out.")
+    yield commands.KeepCount(name, "coins", kept)
+
+
+def _left_out(actor: Json) -> Iterator[str]:
+    """Name the items and the fields that nothing else accounts for."""
+    if things := [item["name"] for item in actor["items"] if item.get("type") in THINGS]:
+        yield f"Not brought in: {listed(things)}. ledger count keeps track of such."
+    if others := [item["name"] for item in actor["items"] if item.get("type") not in KNOWN_ITEMS]:
+        yield f"Not brought in: {listed(others)}."
+    if actor["system"].get("companion"):
+        yield "The companion is not brought in: give it with ledger companion add."
+    if unread := list(islice(rule_paths(actor["system"], "system", KNOWN_FIELDS), 50)):
+        yield f"Not read: {field_names(unread)}."
 
 
 def _cards(name: str, items: Sequence[Json], warnings: list[str]) -> Iterator[Command]:
@@ -366,56 +423,11 @@ def _cards(name: str, items: Sequence[Json], warnings: list[str]) -> Iterator[Co
         return bool(card["system"].get("inVault")), bool(card["system"].get("loadoutIgnore"))
 
     for card in sorted(cards.values(), key=order):
-        yield commands.AddCard(name, card["name"], int(card["system"].get("recallCost") or 0))
+        title = foundry_features.title_of(card)
+        yield commands.AddCard(name, title, int(card["system"].get("recallCost") or 0))
         if not card["system"].get("inVault"):
             in_loadout += 1
             if in_loadout > LOADOUT:
-                warnings.append(f"{card['name']} is in the vault: a loadout here holds {LOADOUT}.")
+                warnings.append(f"{title} is in the vault: a loadout here holds {LOADOUT}.")
         elif in_loadout < LOADOUT:
-            yield commands.VaultCard(name, card["name"])
-
-
-def _features(
-    name: str, actor: Json, known: dict[str, int], warnings: list[str]
-) -> Iterator[Command]:
-    """Those with limited uses, and those whose every action has the same cost."""
-    found: dict[str, commands.AddFeature] = {}
-    spent: dict[str, str] = {}
-    for item in (*_of(actor["items"], "feature"), *_of(actor["items"], "domainCard")):
-        if fold(item["name"]) in found or not (
-            item["type"] == "domainCard" or _is_live(item, actor["items"])
-        ):
-            continue
-        kept = item["system"].get("actions") or {}
-        actions = list(kept.values() if isinstance(kept, dict) else kept)
-        costs = {_cost(action) for action in actions if item["type"] == "feature"}
-        hope, stress = costs.pop() if len(costs) == 1 else (0, 0)
-        feature = commands.AddFeature(name, item["name"], hope=hope, stress=stress)
-        resource = item["system"].get("resource") or {}
-        for uses in (*(action.get("uses") or {} for action in actions), resource):
-            if feature.per or not uses.get("max"):
-                continue
-            most = worked_out(uses["max"], known, item["system"])
-            per = RECOVERY.get(uses.get("recovery", ""))
-            if not (most and most > 0 and per and uses.get("type", "simple") == "simple"):
-                warnings.append(f"The limit or the tokens of {item['name']} are not brought in.")
-                break
-            feature, value = replace(feature, per=per, uses=most), int(uses.get("value") or 0)
-            left = value if uses.get("progression") == "decreasing" else most - value
-            if left < most:
-                spent[item["name"]] = str(max(0, left))
-        if feature.per or hope or stress:
-            found[fold(item["name"])] = feature
-    yield from found.values()
-    if spent:
-        yield commands.Sync(name, spent)
-
-
-def _cost(action: Json) -> tuple[int, int]:
-    """In Hope and in Stress. One that the player sizes, or that waits on a success, is none."""
-    fixed = {
-        each.get("key"): int(each.get("value") or 0)
-        for each in action.get("cost") or ()
-        if not (each.get("scalable") or each.get("consumeOnSuccess"))
-    }
-    return fixed.get("hope", 0), fixed.get("stress", 0)
+            yield commands.VaultCard(name, title)

@@ -180,6 +180,45 @@ def test_coins_an_items_own_limit_and_what_has_no_place_are_all_accounted_for(ta
     assert all(each in said for each in ("count: 3", "those of Keen", "Card 0 is in the vault"))
 
 
+@pytest.mark.parametrize(
+    ("gold", "count"), [({"coins": 2_503}, 513), ({"chests": 3, "coins": 1}, 1_011)]
+)
+def test_gold_beyond_what_a_sheet_holds_becomes_a_count(table, gold, count):
+    assert f"count: {count}" in table.when(f"import {actor(RANGER, gold=gold)}")
+    with table.open() as campaign:
+        wren = campaign.state().characters["Wren"]
+    assert (wren.gold, wren.counts) == (199, {"coins": count})
+
+
+def test_a_cards_cost_is_paid_with_or_without_a_limit(table):
+    stress = {"cost": [{"key": "stress", "value": 1}]}
+    once = {"uses": {"max": "1", "recovery": "shortRest"}}
+    vault = item("domainCard", "Hurdle", actions=[stress | once])
+    duck = item("domainCard", "Duck", actions=[stress, {"name": "Roll"}])
+    table.given(f"import {actor(RANGER, vault, duck)}", "use wren hurdle", "use wren duck")
+    assert (table["Wren.stress.marked"], table["Wren.features.Hurdle.left"]) == (3, 0)
+
+
+def test_actions_with_different_costs_are_each_a_feature_and_other_costs_are_named(table):
+    actions = [
+        {"name": "Spark", "cost": [{"key": "hope", "value": 2}]},
+        {"name": "Ward", "cost": [{"key": "stress", "value": 1}]},
+        {"name": "Storm", "cost": [{"key": "hope", "value": 1, "scalable": True}]},
+    ]
+    said = table.when(f"import {actor(RANGER, item('domainCard', 'Tome', actions=actions))}")
+    assert "Tome: a cost of 1 Hope or more" in said
+    table.when("use wren tome: spark")
+    assert (table["Wren.hope.value"], table["Wren.stress.marked"]) == (2, 1)
+
+
+def test_an_actors_unread_numbers_are_named_and_respelled_ones_are_read(table):
+    long_card = item("domainCard", "Rambling " * 20, recallCost="1.0")
+    more = {"resistance": {"physical": {"resistance": True}}, "scars": "2"}
+    said = table.when(f"import {actor(RANGER, long_card, **more)}")
+    assert "Not read: system.resistance.physical.resistance" in said
+    assert table["Wren.hope.max"] == 4
+
+
 def test_a_partys_class_may_come_from_the_library(table):
     table.when("library add --sample")
     table.when("import " + write("party.toml", '[Oda]\nclass = "ferryman"'))
