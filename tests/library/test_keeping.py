@@ -1,3 +1,4 @@
+import io
 import json
 from pathlib import Path
 
@@ -162,6 +163,36 @@ def test_removing(table):
     assert "say what" in table.refused("library remove")
     table.when("library remove --all")
     assert names(table) == []
+
+
+def test_a_removal_can_be_restored_without_replacing_what_was_added_since(table):
+    table.when(f"library add --sample {as_json('a.json', [HAG])}")
+    before = names(table)
+    assert "ledger library restore" in table.when("library remove --all")
+    table.given(f"library add {as_json('a.json', [HAG | {'hp': 9}])}", "library restore --dry-run")
+    assert names(table) == ["Pond Hag"]
+    assert len(table.json("library restore")["restored"]) == len(before) - 1
+    assert (names(table), table.json("library show hag")["numbers"]["hp"]) == (before, 9)
+    assert "nothing to restore" in table.refused("library restore")
+
+
+@pytest.mark.parametrize("what", ["--all", "--sample", "--all --kind weapon"])
+def test_a_terminal_is_asked_before_several_things_are_removed(table, monkeypatch, what):
+    before = names(table.given("library add --sample"))
+    monkeypatch.setattr("ledger.cli.context.Context.is_attended", lambda app: True)
+    monkeypatch.setattr("sys.stdin", io.StringIO("\ny\n"))
+    assert "nothing was removed" in table.refused(f"library remove {what}")
+    assert names(table) == before
+    table.when(f"library remove {what}")
+    assert "Heron Bow" not in names(table)
+    table.given("library restore", "library remove mudling", f"library remove {what} --yes")
+
+
+def test_the_page_needs_yes_to_remove_several_things(table, monkeypatch):
+    table.when("library add --sample")
+    monkeypatch.setattr("ledger.cli.commands.library.PAGE", "")
+    assert "--yes" in table.refused("library remove --all")
+    assert names(table.given("library remove --all --yes")) == []
 
 
 def test_a_library_that_cannot_be_read_can_be_emptied(table):

@@ -1,6 +1,7 @@
 """`library`. The readers load only for the commands that change it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from ledger.cli.render import library as render
 from ledger.cli.tools import PAGE
 from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import listed
-from ledger.mechanics.library import Unreadable
+from ledger.mechanics.library import Listing, Unreadable
 from ledger.wording import library as wording
 from projections.library import FILL, listings, named
 
@@ -43,8 +44,8 @@ class Shelves(click.Group):
 def library(ctx: click.Context, as_json: bool, players: bool) -> None:
     """Keep adversaries, gear, classes and cards, so that a name stands for its numbers.
 
-    It takes `add PATH`, `list`, `show NAME` and `remove NAME`. Alone, it counts what is there. The
-    library is no part of the history: `undo` leaves it alone, and no export holds it.
+    It takes `add PATH`, `list`, `show NAME`, `remove NAME` and `restore`. Alone, it counts what is
+    there. The library is no part of the history: `undo` leaves it alone, and no export holds it.
     """
     if ctx.invoked_subcommand:
         if as_json or players:
@@ -71,8 +72,13 @@ def library(ctx: click.Context, as_json: bool, players: bool) -> None:
 def add(app: Context, paths: tuple[Path, ...], as_json: bool, **how: Any) -> None:
     """Read a file, a folder or a zip into the library.
 
-    It reads the community SRD's JSON and CSV, Foundry's adversaries, weapons and armor,
-    DaggerForge's data.json, and homebrew in TOML. Adding again updates, and never doubles.
+    It reads the community SRD's JSON and CSV, Foundry's adversaries, weapons, armor and domain
+    cards, and DaggerForge's adversaries. Adding again updates, and never doubles. The report says
+    what was left.
+
+    For anything else, write homebrew in a .toml file. Start each thing with a line such as
+    `[[adversary]]`, `[[weapon]]` or `[[card]]`, and give it lines such as `name = "Old Pike"`,
+    `hp = 6`, `difficulty = 14`, `thresholds = "8/15"`, `attack = 2` and `damage = "1d10+2 phy"`.
     """
     from ledger.importers import library as shelving
 
@@ -131,6 +137,7 @@ def show(app: Context, words: tuple[str, ...], kind: str, as_json: bool, players
 @SOURCE
 @click.option("--sample", is_flag=True, help="All that came from the made-up sample.")
 @click.option("--all", "everything", is_flag=True, help="Everything, or all of one --kind.")
+@click.option("--yes", "-y", is_flag=True, help="Remove several things without being asked.")
 @dry_run
 @as_json
 def remove(
@@ -140,10 +147,14 @@ def remove(
     source: str,
     sample: bool,
     everything: bool,
+    yes: bool,
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    """Take things out of the library. What is in play keeps its numbers."""
+    """Take things out of the library. What is in play keeps its numbers.
+
+    It asks before it removes several. `library restore` brings them back, and `undo` does not.
+    """
     from ledger.importers import library as shelving
 
     if sum(map(bool, (words, source, sample, everything))) != 1:
@@ -151,37 +162,78 @@ def remove(
             "say what to remove.", "Give one of NAME, --source FILE, --sample and --all."
         )
     campaign, source = app.campaign(), shelving.SAMPLE if sample else source
+    gone: list[Listing[Any]] = []
     try:
-        gone = (
-            [named(campaign, " ".join(words), kind)]
-            if words
-            else listings(campaign, kind=kind, source=source)
-        )
+        if words:
+            gone = [named(campaign, " ".join(words), kind)]
+        elif not (gone := listings(campaign, kind=kind, source=source)):
+            raise _nothing_to_remove(source)
     except Unreadable:
         if kind or not everything:
             raise
-        shelving.clear(campaign, dry_run=dry_run)
-        gone = []
-    else:
-        if not gone:
-            cause = (
-                f"nothing in the library came from {source}."
-                if source
-                else "there is nothing to remove."
-            )
-            raise Refusal(cause, "ledger library show NAME says where each thing came from.")
+    what = _described(gone)
+    if len(gone) != 1 and not (yes or dry_run):
+        _confirm_removal(app, what)
+    if gone:
         shelving.remove(campaign, gone, dry_run=dry_run)
+    else:
+        shelving.clear(campaign, dry_run=dry_run)
     app.did("The library is updated", dry_run)
     if as_json:
-        removed = [{"kind": each.kind, "name": each.name} for each in gone]
-        return app.screen.json({"removed": removed, "dry_run": dry_run})
-    what = gone[0].name if words else wording.counts(Counter(each.kind for each in gone))
-    start = "Dry run: nothing was written. It would remove" if dry_run else "Removed"
-    app.screen.say(f"{start} {what if gone else 'everything'} from the library.", "bold")
-    if not dry_run:
-        app.screen.say("Adding the file again brings it back. ledger undo does not.", "dim")
-    return None
+        app.screen.json({"removed": _as_json(gone), "dry_run": dry_run})
+    elif dry_run:
+        would = f"Dry run: nothing was written. It would remove {what} from the library."
+        app.screen.say(would, "bold")
+    else:
+        app.screen.say(f"Removed {what} from the library.", "bold")
+        app.screen.say(
+            "To bring that back: ledger library restore. "
+            "ledger undo would take back the last step of play instead."
+        )
 
 
-for each in (add, list_all, show, remove):
+def _nothing_to_remove(source: str) -> Refusal:
+    cause = (
+        f"nothing in the library came from {source}." if source else "there is nothing to remove."
+    )
+    return Refusal(cause, "ledger library show NAME says where each thing came from.")
+
+
+def _confirm_removal(app: Context, what: str) -> None:
+    """Ask whoever typed the line. A script or a program is not asked, and can still restore."""
+    if app.within == PAGE:
+        raise Refusal(f"that would remove {what} from the library.", "If you mean to, add --yes.")
+    question = f"Remove {what} from the library?"
+    if app.is_attended() and not click.confirm(question, err=True):
+        raise Refusal("nothing was removed.", "ledger library remove NAME takes out one thing.")
+
+
+def _described(things: Sequence[Listing[Any]]) -> str:
+    """No things stand for all of a library that cannot be read."""
+    if len(things) == 1:
+        return things[0].name
+    return wording.counts(Counter(thing.kind for thing in things)) if things else "everything"
+
+
+def _as_json(things: Sequence[Listing[Any]]) -> list[dict[str, str]]:
+    return [{"kind": thing.kind, "name": thing.name} for thing in things]
+
+
+@command("restore", "library restore")
+@dry_run
+@as_json
+def restore(app: Context, dry_run: bool, as_json: bool) -> None:
+    """Bring back what the last `library remove` took out."""
+    from ledger.importers import library as shelving
+
+    restored = shelving.restore(app.campaign(), dry_run=dry_run)
+    app.did("The library is updated", dry_run)
+    if as_json:
+        app.screen.json({"restored": _as_json(restored), "dry_run": dry_run})
+    else:
+        start = "Dry run: nothing was written. It would restore" if dry_run else "Restored"
+        app.screen.say(f"{start} {_described(restored)} to the library.", "bold")
+
+
+for each in (add, list_all, show, remove, restore):
     library.add_command(each)

@@ -21,12 +21,13 @@ from ledger.importers.kinds import AS_HOMEBREW
 from ledger.importers.library.files import File, files_at
 from ledger.importers.library.reading import UNKNOWN, UNKNOWN_JSON, Haul, Remark
 from ledger.importers.library.records import OTHER_LAYOUT
-from ledger.mechanics.library import Listing, packed
+from ledger.mechanics.library import Library, Listing, Unreadable, packed
 from ledger.mechanics.names import fold
 
-__all__ = ["SAMPLE", "Remark", "Report", "add", "clear", "misplaced", "remove"]
+__all__ = ["SAMPLE", "Remark", "Report", "add", "clear", "misplaced", "remove", "restore"]
 
 SAMPLE = "the made-up sample"
+REMOVED = "library-removed"
 FORMATS = (
     "The library reads the community SRD's JSON and CSV, Foundry's JSON, DaggerForge's JSON, "
     "and its own TOML."
@@ -127,17 +128,48 @@ def _shelve(campaign: Campaign, haul: Haul) -> Report:
 
 
 def remove(campaign: Campaign, listings: Iterable[Listing[Any]], *, dry_run: bool = False) -> None:
+    """Take these out, and keep them for `restore` until the next removal."""
     gone = {(each.kind, each.name) for each in listings}
 
     def work() -> None:
-        left = (
-            each for each in campaign.library().listings() if (each.kind, each.name) not in gone
-        )
-        campaign.keep(LIBRARY, packed(left))
+        held = campaign.library().listings()
+        campaign.keep(REMOVED, packed(each for each in held if (each.kind, each.name) in gone))
+        campaign.keep(LIBRARY, packed(each for each in held if (each.kind, each.name) not in gone))
 
     campaign.atomically(work, dry_run=dry_run)
 
 
 def clear(campaign: Campaign, *, dry_run: bool = False) -> None:
-    """This reads nothing, and so also mends a library that cannot be read."""
-    campaign.atomically(lambda: campaign.keep(LIBRARY, packed(())), dry_run=dry_run)
+    """This decodes nothing, and so also mends a library that cannot be read."""
+
+    def work() -> None:
+        campaign.keep(REMOVED, campaign.kept(LIBRARY) or packed(()))
+        campaign.keep(LIBRARY, packed(()))
+
+    campaign.atomically(work, dry_run=dry_run)
+
+
+def restore(campaign: Campaign, *, dry_run: bool = False) -> list[Listing[Any]]:
+    """Put back what the last removal took out, except where a name has been added again."""
+
+    def work() -> list[Listing[Any]]:
+        library = campaign.library()
+        try:
+            removed = Library(library.shelves, lambda: campaign.kept(REMOVED)).listings()
+        except Unreadable:
+            raise Refusal(
+                "what was removed is damaged, or a newer release wrote it.",
+                "Upgrade, or add its files again.",
+            ) from None
+        held = library.listings()
+        taken = {(each.kind, fold(each.name)) for each in held}
+        missing = [each for each in removed if (each.kind, fold(each.name)) not in taken]
+        if not missing:
+            raise Refusal(
+                "there is nothing to restore.",
+                "It brings back what the last ledger library remove took out.",
+            )
+        campaign.keep(LIBRARY, packed([*held, *missing]))
+        return missing
+
+    return campaign.atomically(work, dry_run=dry_run)
