@@ -11,6 +11,7 @@ LIMITS = {
     "TOML values": documents.TOML_VALUES,
     "bytes of TOML": documents.TOML_BYTES,
     "objects, lists and rows": 60_000,
+    "CSV files": 1_000,
     "CSV cells": 500_000,
     "entries": 12_000,
     "features": 30_000,

@@ -16,6 +16,7 @@ Row = tuple[int, list[str]]
 
 
 def records(text: str, budget: Budget) -> Iterator[Record]:
+    budget.spend("CSV files")
     start = text[:HEADER_WITHIN]
     for delimiter in filter(start.__contains__, DELIMITERS):
         top, header = _header(start, delimiter, budget)
