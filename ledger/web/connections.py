@@ -1,8 +1,13 @@
-"""Closes connections that ask for nothing, so that they cannot use up the server's room."""
+"""Accepts connections, and closes those that ask for nothing, so that they cannot use up room."""
 
 import asyncio
+import errno
+import logging
+import socket
 import sys
+from collections.abc import Callable
 from contextlib import suppress
+from itertools import count
 from typing import Any
 
 from uvicorn.protocols.http.h11_impl import H11Protocol
@@ -13,6 +18,8 @@ MOST_SILENT = 1000
 BACKLOG = 256
 # The most that macOS allows.
 OPEN_FILES = 10_240
+NO_ROOM = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
+NO_ROOM_SECONDS = 1
 
 
 def make_room() -> None:
@@ -27,7 +34,49 @@ def make_room() -> None:
                 resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
-def impatient() -> type[asyncio.Protocol]:
+async def accept(listening: socket.socket, protocol: Callable[[], asyncio.Protocol]) -> None:
+    """Give each new connection to a protocol, until this is cancelled.
+
+    On Windows, asyncio's own server closes its socket for good when one accept fails, and an
+    accept fails whenever its client has gone meanwhile, as a phone on weak Wi-Fi may.
+    """
+    loop = asyncio.get_running_loop()
+    starting: set[asyncio.Task[None]] = set()
+
+    async def start(connection: socket.socket) -> None:
+        try:
+            await loop.connect_accepted_socket(protocol, connection)
+        except OSError:
+            connection.close()
+
+    loop.set_exception_handler(_report_unless_an_accept_failed)
+    listening.setblocking(False)
+    for attempt in count(1):
+        try:
+            connection, _ = await loop.sock_accept(listening)
+        except OSError as error:
+            if error.errno in NO_ROOM:
+                logging.getLogger("ledger").warning("No more pages can connect: %s.", error)
+                await asyncio.sleep(NO_ROOM_SECONDS)
+        else:
+            task = asyncio.create_task(start(connection))
+            starting.add(task)
+            task.add_done_callback(starting.discard)
+        if attempt % BACKLOG == 0:
+            # An accept does not wait while others are queueing, so the pages need a turn.
+            await asyncio.sleep(0)
+
+
+def _report_unless_an_accept_failed(
+    loop: asyncio.AbstractEventLoop, context: dict[str, Any]
+) -> None:
+    """On Windows a task of asyncio's own also waits on each accept, and would print its error."""
+    is_an_accept = "accept_coro" in repr(context.get("future"))
+    if not (is_an_accept and isinstance(context.get("exception"), OSError)):
+        loop.default_exception_handler(context)
+
+
+def impatient() -> type[H11Protocol]:
     """HTTP for one server. uvicorn itself waits for ever for a request that never ends."""
     silent: dict[Any, asyncio.TimerHandle] = {}
 

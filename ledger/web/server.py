@@ -7,11 +7,12 @@ import socket
 import sys
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 import ifaddr
 import uvicorn
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ledger.core.refusals import Refusal
 from ledger.web import connections, links, start
@@ -34,6 +35,7 @@ def listen(host: str, port: int) -> Listener:
         listening = socket.create_server(
             (host, port),
             family=socket.AF_INET6 if ":" in host else socket.AF_INET,
+            backlog=connections.BACKLOG,
             # The links for "every address" are IPv4 ones.
             dualstack_ipv6=":" in host and not host.strip(":0"),
         )
@@ -77,68 +79,96 @@ def _config(
         proxy_headers=False,
         ws="none",
         lifespan="off",
-        http=connections.impatient(),
-        backlog=connections.BACKLOG,
+        http="h11",
         timeout_graceful_shutdown=2,
     )
 
 
-def run_first_page(
-    listener: Listener,
-    create: start.Create,
-    names: Collection[str],
-    public: PublicUrl | None,
-    ready: Callable[[str], None],
-) -> None:
-    """Serve until a campaign is made. Whoever comes after that waits on the socket for `run`."""
+class Tables(NamedTuple):
+    """The campaigns to serve. `ready` is called once their links work."""
 
-    def made() -> None:
-        for each in server.servers:
-            each.close()
-        # Or the browser would ask for the table on one that is still open to this page.
-        for connection in list(server.server_state.connections):
-            connection.shutdown()
-        server.should_exit = True
+    directory: Directory
+    run_command: RunCommand
+    ready: Callable[[], None]
 
-    class Server(uvicorn.Server):
-        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-            await super().startup(sockets)
-            ready(token)
 
-    token = secrets.token_urlsafe(links.TOKEN_BYTES)
-    server = Server(_config(start.first_page(token, create, made), listener, names, public))
-    with suppress(KeyboardInterrupt):
-        asyncio.run(server.serve([listener.socket.dup()]))
+class FirstPage(NamedTuple):
+    """For a folder with no campaign. `ready` is told the token of the page that makes one."""
+
+    create: start.Create
+    ready: Callable[[str], None]
 
 
 def run(
     listener: Listener,
-    directory: Directory,
-    run_command: RunCommand,
     names: Collection[str],
     public: PublicUrl | None,
-    ready: Callable[[], None],
+    open_tables: Callable[[], Tables],
+    first_page: FirstPage | None = None,
 ) -> None:
+    """Serve until Ctrl-C. With a `first_page`, the tables are opened once it has made one."""
     connections.make_room()
     # Threads take turns at Python. By default each query and each send would wait 5 ms for one.
     sys.setswitchinterval(0.001)
-    address = str(public or listener.address)
-    lobby = Lobby(directory, lambda room: Routes(room, run_command, address).app())
-    config = _config(lobby, listener, names, public)
-
-    class Server(uvicorn.Server):
-        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-            await super().startup(sockets)
-            ready()
-
-        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-            lobby.dismiss()
-            await super().shutdown(sockets)
-
-    async def serve() -> None:
-        following = asyncio.create_task(lobby.run())
-        await Server(config).serve([listener.socket])
-        following.cancel()
-
+    server = _Server(listener, names, public, open_tables, first_page)
     with suppress(KeyboardInterrupt):
-        asyncio.run(serve())
+        # uvicorn is given no socket, since `connections.accept` takes the connections for it.
+        asyncio.run(server.serve(sockets=[]))
+
+
+class _Server(uvicorn.Server):
+    """Serves the first page and then the tables, in one event loop.
+
+    Windows ties a socket to the first loop that uses it, so a second loop could not accept on it.
+    """
+
+    def __init__(
+        self,
+        listener: Listener,
+        names: Collection[str],
+        public: PublicUrl | None,
+        open_tables: Callable[[], Tables],
+        first_page: FirstPage | None,
+    ) -> None:
+        super().__init__(_config(self._answer, listener, names, public))
+        self._listener, self._address = listener, str(public or listener.address)
+        self._open_tables, self._first_page = open_tables, first_page
+        # Opening can wait on a lock, and Ctrl-C ends that wait only before uvicorn has started.
+        self._tables = None if first_page else open_tables()
+        self._app: ASGIApp
+        self._lobby: Lobby | None = None
+        self._accepting: asyncio.Task[None]
+        self._following: asyncio.Task[None]
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        if self._first_page:
+            token = secrets.token_urlsafe(links.TOKEN_BYTES)
+            self._app = start.first_page(token, self._first_page.create, self._serve_tables)
+            self._first_page.ready(token)
+        else:
+            self._serve_tables()
+        protocol = partial(
+            connections.impatient(), self.config, self.server_state, self.lifespan.state
+        )
+        self._accepting = asyncio.create_task(connections.accept(self._listener.socket, protocol))
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._accepting.cancel()
+        await asyncio.wait([self._accepting])
+        self._listener.socket.close()
+        if self._lobby:
+            self._lobby.dismiss()
+        await super().shutdown(sockets)
+
+    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self._app(scope, receive, send)
+
+    def _serve_tables(self) -> None:
+        if self._lobby:  # the first page was sent twice
+            return
+        directory, run_command, ready = self._tables or self._open_tables()
+        self._lobby = Lobby(directory, lambda room: Routes(room, run_command, self._address).app())
+        self._app = self._lobby
+        self._following = asyncio.create_task(self._lobby.run())
+        ready()

@@ -43,10 +43,10 @@ def first_page(token: str, create: Create, made: Callable[[], None]) -> Starlett
         async with one_at_a_time:
             try:
                 gm = gm or await asyncio.to_thread(create, name, game)
+                made()
             except Refusal as refusal:
                 return page(name, game, pages.sentence(refusal.cause))
-        made()
-        return RedirectResponse(f"../{gm}/", 303, {"Connection": "close"})
+        return RedirectResponse(f"../{gm}/", 303)
 
     async def style(request: Request) -> Response:
         require_token(request)

@@ -20,11 +20,11 @@ from tests.support.driver import COMMAND
 class Server:
     """`ledger serve` in a process of its own, on loopback."""
 
-    def __init__(self, *words):
+    def __init__(self, *words, program=COMMAND):
         self.port = free_port()
         self.origin = f"http://127.0.0.1:{self.port}"
         self.process = subprocess.Popen(
-            [*COMMAND, *words, "--port", str(self.port)],
+            [*program, *words, "--port", str(self.port)],
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
@@ -52,8 +52,8 @@ class Server:
 def start():
     running = []
 
-    def start(*words):
-        running.append(Server(*words))
+    def start(*words, **options):
+        running.append(Server(*words, **options))
         return running[-1]
 
     yield start

@@ -1,6 +1,6 @@
 """`serve`."""
 
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 
 import click
@@ -89,7 +89,17 @@ def serve(
     screen, listener = app.screen, server.listen(host, port)
     address = str(public or listener.address)
 
-    def arrived(name: str, token: str) -> None:
+    def open_tables() -> server.Tables:
+        location = (place or app.chosen or ".") if whole else app.location()
+        club = stack.enter_context(closing(Club(location, whole=whole)))
+        if not whole:
+            _set_table(app, renew, address, is_shared=listener.is_open or bool(public))
+        width = min(30, max(map(len, club.names()), default=0))
+        directory = Directory(club, partial(arrived, width))
+        directory.survey()
+        return server.Tables(directory, stack.enter_context(answering()), partial(ready, directory))
+
+    def arrived(width: int, name: str, token: str) -> None:
         # A terminal that has gone is no reason to stop serving.
         with suppress(Unprinted, OSError):
             label = padded(name, width) if whole else "GM"
@@ -105,7 +115,7 @@ def serve(
         if opens:
             _open(f"{address}/t/{token}/")
 
-    def ready() -> None:
+    def ready(directory: Directory) -> None:
         if opens and not is_new:
             _open(f"{address}/t/{next(iter(links.seats(app.campaign())))}/")
         if public:
@@ -120,20 +130,10 @@ def serve(
         screen.say(f"{care}. Ctrl-C stops.", "dim")
         screen.stream.flush()
 
-    if is_new:
-        server.run_first_page(listener, partial(_create, app), names, public, first_page)
-        if not app.chosen:
-            listener.socket.close()
-            return
-    location = (place or app.chosen or ".") if whole else app.location()
-    with listener.socket, closing(Club(location, whole=whole)) as club:
-        if not whole:
-            _set_table(app, renew, address, is_shared=listener.is_open or bool(public))
-        width = min(30, max(map(len, club.names()), default=0))
-        directory = Directory(club, arrived)
-        directory.survey()
-        with answering() as run_for_gm:
-            server.run(listener, directory, run_for_gm, names, public, ready)
+    first = server.FirstPage(partial(_create, app), first_page) if is_new else None
+    with ExitStack() as stack:
+        stack.enter_context(listener.socket)
+        server.run(listener, names, public, open_tables, first)
 
 
 def _create(app: Context, name: str, game: str) -> str:
