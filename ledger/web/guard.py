@@ -33,6 +33,8 @@ HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     # Or nginx would hold back a live page's updates until it had a buffer full.
     "X-Accel-Buffering": "no",
+    # By this the page tells the ledger's answers from a proxy's own error pages.
+    "Ledger-Answer": "yes",
 }
 
 
