@@ -36,6 +36,8 @@ def test_two_players_and_a_gm_play_and_settle_a_dispute(table, serve, visit):
     expect(mira.get_by_role("dialog")).to_contain_text("Taken on trust")
     button(mira, "Dispute #8").click()
     mira.get_by_label("What is wrong with it").fill("the rope gave +2")
+    # Its button is where the last tap was, so any sooner this would count as a double tap.
+    mira.wait_for_timeout(700)
     submit(mira)
     mira.locator("#entry-8").click()
     gm.get_by_role("link", name="#8 disputed").click()
