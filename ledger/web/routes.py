@@ -24,6 +24,7 @@ from starlette.routing import Route
 from ledger.campaign import Campaign, DrawTaken
 from ledger.club import Clerk
 from ledger.core.advice import for_a_page
+from ledger.core.envelope import digest
 from ledger.core.refusals import BadUsage, Damaged, Fault, Refusal
 from ledger.core.vocabulary import Text
 from ledger.web import acting, dialogs, links, pages, past, shelves, views
@@ -35,7 +36,10 @@ from ledger.web.room import Room
 Handler = Callable[[Request, Seat], Awaitable[Response]]
 Reading = Callable[[Campaign], str]
 
-SCRIPTS = ("acting", "dialog", "drawing", "finder", "live", "proof", "scrub", "stream", "tapping")
+SCRIPTS = (
+    "acting", "dialog", "drawing", "finder", "live", "proof", "requests", "scrub", "stream",
+    "tapping",
+)  # fmt: skip
 STATIC = {"table.css": "text/css", "play.css": "text/css"}
 STATIC |= {f"{name}.js": "text/javascript" for name in SCRIPTS}
 NO_LINK = "There is nothing here. Ask the GM for your link."
@@ -124,8 +128,12 @@ class Routes:
         return HTMLResponse(pages.render("live.html", seat=seat, name=update["name"], **drawn))
 
     async def _now(self, request: Request, seat: Seat) -> Response:
-        update = self._room.now.updates[seat.key]
-        return Response(msgspec.json.encode(update), media_type="application/json")
+        update = msgspec.json.encode(self._room.now.updates[seat.key])
+        # A page with no stream asks every second, and most often nothing has changed.
+        tag = f'"{digest(update)[:32]}"'
+        if tag in request.headers.get("If-None-Match", ""):
+            return Response(status_code=304, headers={"ETag": tag})
+        return Response(update, headers={"ETag": tag}, media_type="application/json")
 
     async def _static(self, request: Request, seat: Seat) -> Response:
         return static(request.path_params["name"])

@@ -16,6 +16,15 @@ import pytest
 from tests.store.conftest import database  # noqa: F401
 from tests.support.driver import COMMAND
 
+NGINX = """
+daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
+http {
+    access_log off; client_body_temp_path .; proxy_temp_path .;
+    fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
+    server { listen 127.0.0.1:PORT; LOCATION }
+}
+"""
+
 
 class Server:
     """`ledger serve` in a process of its own, on loopback."""
@@ -107,6 +116,13 @@ def running(program, options, settings, port):
                 yield
             finally:
                 process.kill()
+
+
+@contextmanager
+def nginx(port, location):
+    settings = {"nginx.conf": NGINX.replace("PORT", str(port)).replace("LOCATION", location)}
+    with running("nginx", ["-e", "stderr", "-p", "{}", "-c", "nginx.conf"], settings, port):
+        yield
 
 
 def command(client, link, line, origin=None):

@@ -1,33 +1,17 @@
 import socket
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 
 import pytest
 
 from ledger.web import connections, server
 from ledger.web.proxy import PublicUrl
-from tests.hosting.conftest import command, free_port, page, running
+from tests.hosting.conftest import command, free_port, nginx, page
 from tests.support.driver import Driver
-
-NGINX = """
-daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
-http {
-    access_log off; client_body_temp_path .; proxy_temp_path .;
-    fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
-    server { listen 127.0.0.1:PORT; LOCATION }
-}
-"""
 
 
 @pytest.fixture
 def party():
     return Driver().given("new Test", "add Mira --hp 6", "add Bram --hp 6")
-
-
-@contextmanager
-def nginx(port, location):
-    settings = {"nginx.conf": NGINX.replace("PORT", str(port)).replace("LOCATION", location)}
-    with running("nginx", ["-e", "stderr", "-p", "{}", "-c", "nginx.conf"], settings, port):
-        yield
 
 
 @pytest.mark.parametrize(("folder", "stripped"), [("", ""), ("/ledger", ""), ("/ledger", "/")])

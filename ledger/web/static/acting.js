@@ -2,20 +2,32 @@
 import { close, paragraph, show } from "./dialog.js";
 import { morph, numb, parsed, steadily } from "./drawing.js";
 import { fault, random } from "./proof.js";
+import { Refused, request as send, wordsFor } from "./requests.js";
 
 const SHOWN_MS = 12000;
 const SLOW_MS = 2000;
 const ANSWER_MS = 6000;
+const CATCH_UP_MS = 1500;
 const TRIES = 4;
+export const IN_DOUBT = "The table cannot be reached, so that may not have counted.";
 const box = document.getElementById("answer");
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 let queue = Promise.resolve();
 let nextDraw = null;
+let table = null; // what follows the table for this tab
 let hiding = null;
 let lost = []; // requests that may or may not have arrived
 
 export function announceDraw(draw) {
   nextDraw = draw;
+}
+
+export function keepUpWith(follower) {
+  table = follower;
+}
+
+function catchUp() {
+  return Promise.race([table.catchUp(), sleep(CATCH_UP_MS)]);
 }
 
 export function say(nodes, { bad = false, stays = bad } = {}) {
@@ -36,19 +48,16 @@ export function outdate(entry) {
 
 export async function post(path, body, ms = ANSWER_MS) {
   const isFile = body instanceof Blob;
-  const response = await fetch(path, {
+  const response = await send(path, ms, {
     method: "POST",
     headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
     body: isFile ? body : JSON.stringify(body),
-    signal: AbortSignal.timeout(ms),
   });
-  // A proxy's own error does not say whether the ledger took the request.
-  if (response.status > 500) throw new Error(response.statusText);
   const text = await response.text();
   return response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : { error: text };
 }
 
-function tell(form, text, options) {
+export function tell(form, text, options) {
   const outcome = form?.closest("dialog[open]") && form.querySelector(".outcome");
   if (outcome) outcome.replaceChildren(paragraph(text, "notice"));
   else say([paragraph(text)], options);
@@ -59,7 +68,8 @@ async function deliver(request, form) {
   const slow = setTimeout(() => tell(form, "No answer yet. Still trying, and it will count only once.", { stays: true }), SLOW_MS);
   try {
     for (let attempt = 1; attempt <= TRIES; attempt++) {
-      const answer = await post("act", request).catch(() => null);
+      // A proxy that refuses a later try says nothing of whether an earlier one arrived.
+      const answer = await post("act", request).catch((error) => attempt === 1 && error instanceof Refused && { error: error.message });
       if (answer) return answer;
       await sleep(250 * attempt);
     }
@@ -116,14 +126,18 @@ export function showOutput(text) {
 
 function enqueue(make, form) {
   const work = queue.then(async () => {
+    // Without a stream, the draw that this tab knows may be a second old.
+    if (!table.isStreaming()) await catchUp();
     const request = make();
     lost = lost.filter((each) => each.id !== request.id);
     const answer = await deliver(request, form);
+    if (answer?.stale) await catchUp();
+    else if (!table.isStreaming()) table.catchUp();
     if (answer?.error) return showRefusal(answer, form), false;
     if (form?.closest("dialog")) close();
     if (!answer) {
       lost.push(request);
-      offerAgain(request, "The table cannot be reached, so that may not have counted.");
+      offerAgain(request, IN_DOUBT);
     } else if (answer.output !== undefined) showOutput(answer.output);
     else {
       showAnswer(answer, request);
@@ -161,7 +175,7 @@ export async function preview(form) {
   button.disabled = true;
   if (!form.checkValidity()) return;
   const answer = await post("act", { id: random(), ...JSON.parse(intent), mode: "preview" }, 5 * ANSWER_MS)
-    .catch(() => ({ error: "The table cannot be reached just now." }));
+    .catch((error) => ({ error: wordsFor(error) }));
   if (intent !== JSON.stringify(intentOf(form))) return;
   const fresh = parsed(answer.html ?? "");
   if (!answer.html) fresh.append(paragraph(answer.error, "refused"));

@@ -1,5 +1,6 @@
 // The one dialog: forms, sheets, audits and refusals.
 import { morph, numb, parsed } from "./drawing.js";
+import { Refused, request, wordsFor } from "./requests.js";
 
 const ANSWER_MS = 15000;
 const dialog = document.getElementById("dialog");
@@ -29,17 +30,16 @@ export function close() {
 }
 
 export async function fetched(url, selector) {
-  const response = await fetch(url, { signal: AbortSignal.timeout(ANSWER_MS) });
+  const response = await request(url, ANSWER_MS);
   const text = await response.text();
-  if (!response.ok) throw new RangeError(text);
+  if (!response.ok) throw new Refused(text);
   return selector ? parsed(text).querySelector(selector) : parsed(text);
 }
 
 // With a selector, the address is a whole page, and that part of it is kept current.
 export async function open(url, selector) {
   const turn = ++opened;
-  const node = await fetched(url, selector).catch((error) =>
-    paragraph(error instanceof RangeError ? error.message : "The table cannot be reached just now.", "refused"));
+  const node = await fetched(url, selector).catch((error) => paragraph(wordsFor(error), "refused"));
   if (turn !== opened) return;
   show(node);
   if (selector) following = [url, selector];

@@ -1,5 +1,5 @@
 // Keeps the page in step with the ledger.
-import { announceDraw, outdate, settle } from "./acting.js";
+import { announceDraw, keepUpWith, outdate, settle } from "./acting.js";
 import { close, fetched, paragraph, refresh } from "./dialog.js";
 import { morph, parsed, steadily } from "./drawing.js";
 import { follow } from "./stream.js";
@@ -7,6 +7,7 @@ import "./tapping.js";
 
 const PARTS = ["heading", "latest", "story", "stage", "mine", "actions", "due", "tools"];
 const TV_IDLE_MS = 45000;
+const CONNECTION = { live: "", polling: "Updates every second", lost: "Reconnecting…" };
 const $ = (id) => document.getElementById(id);
 const isLive = document.body.matches(".live");
 const isTv = isLive && document.body.matches(".watch");
@@ -58,9 +59,10 @@ function updated(update) {
   dataset.entry = update.entry;
 }
 
-function connected(is) {
-  $("connection").textContent = is ? "" : "Reconnecting…";
-  if (is) settle();
+function connected(state) {
+  // A screen reader would say the same words again each time that they were put in.
+  if ($("connection").className !== state) Object.assign($("connection"), { className: state, textContent: CONNECTION[state] });
+  if (state !== "lost") settle();
 }
 
 // The link was renewed, or its character was undone. If it comes back, so does the page.
@@ -80,4 +82,4 @@ if (isTv) {
     idle = setTimeout(close, TV_IDLE_MS);
   });
 }
-follow({ updated, connected, gone });
+keepUpWith(follow({ updated, connected, gone }));

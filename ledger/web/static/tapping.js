@@ -1,7 +1,8 @@
 // Turns taps and forms into intents, and tells a second intent from a double tap.
-import { act, intentOf, post, preview, say, showOutput, showRefusal } from "./acting.js";
+import { IN_DOUBT, act, intentOf, post, preview, say, showOutput, showRefusal, tell } from "./acting.js";
 import { open, paragraph, show } from "./dialog.js";
 import { give, load } from "./finder.js";
+import { Refused } from "./requests.js";
 
 const DOUBLE_TAP_MS = 700;
 const SAME_SPOT_PX = 24;
@@ -61,9 +62,10 @@ document.addEventListener("click", (event) => {
 
 async function send(form, path, body, ms) {
   form.ariaBusy = "true";
-  const answer = await post(path, body, ms).catch(() => ({ error: "The table cannot be reached just now." }));
+  const answer = await post(path, body, ms).catch((error) => error instanceof Refused && { error: error.message });
   form.ariaBusy = null;
-  if (answer.error) showRefusal(answer, form);
+  if (!answer) tell(form, `${IN_DOUBT} It is safe to send it again.`, { bad: true });
+  else if (answer.error) showRefusal(answer, form);
   else if (answer.go) location.assign(answer.go);
   else showOutput(answer.output);
 }
