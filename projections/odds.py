@@ -1,8 +1,9 @@
 """The exact chances of a command, from the game's own rules run on every fall of the dice."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
+from hashlib import sha256
 from typing import Any, NamedTuple, TypeVar
 
 from ledger.campaign import Campaign, History
@@ -12,10 +13,13 @@ from ledger.core.envelope import encode
 from ledger.core.refusals import Fault, Refusal
 from ledger.core.text import shortened
 from ledger.core.vocabulary import Command, RollEvent, Value
-from ledger.dice.counting import Fall, TooMany, Watched, chances
+from ledger.dice.counting import Budget, Fall, TooMany, Watched, count_ways
+from ledger.dice.notation import read
 from ledger.dice.sources import Dice, Recorded, StandIn
+from ledger.dice.totals import totals
 from ledger.kit.game import Game
 from ledger.kit.spelling import spelled
+from ledger.mechanics.notes import RollDice
 from ledger.mechanics.turn import Reroll
 from projections.changes import Change, compare, readings
 
@@ -26,6 +30,8 @@ UNDECIDED = "undecided"
 MOST_WAYS = 100_000
 # An audit should be instant, so it tries fewer.
 MOST_FOR_AN_AUDIT = 10_000
+# Of processor time. With the start of the program and the printing, it stays under two seconds.
+MOST_SECONDS = 1.4
 
 
 class Result(NamedTuple):
@@ -46,11 +52,7 @@ class Odds(Value, omit_defaults=False):
     totals: dict[int, Fraction]
     bare: bool  # the totals are those of the dice, before the rule does anything with them
     changes: dict[Change, Fraction]
-
-    @property
-    def mean(self) -> Fraction | None:
-        weighted = (total * chance for total, chance in self.totals.items())
-        return sum(weighted, Fraction()) if self.totals else None
+    mean: Fraction | None  # of the totals
 
 
 class Chance(Value, omit_defaults=False):
@@ -67,41 +69,71 @@ def odds(campaign: Campaign, command: Command) -> Odds:
     history, game = campaign.history(), campaign.game
     table = history.table()
     command = game.admit(table, campaign.filled(command))
-    line, decide = spelled(command), _decider(history, command)
-    trial = Watched(StandIn())
-    first = decide and _result(decide(trial)[0], trial)
-    if not (decide and first and trial.values):
+    line, decide = spelled(command), _decider(history, table, command)
+    budget, trial = Budget(MOST_WAYS, MOST_SECONDS), Watched(StandIn())
+    step, after = decide(trial) if decide else (None, table)
+    if not (decide and step and trial.values):
         raise Refusal(
             f"`{shortened(line)}` leaves nothing to chance: the ledger would roll nothing for it.",
             "Give a command that rolls, without its faces or its result.",
         )
+    first = _result(step, trial)
+    try:
+        if isinstance(command, RollDice) and after is table:
+            found = _of_loose_dice(line, command, budget)
+        else:
+            found = _of_a_rule(line, game, table, decide, budget, bare=first.bare)
+        budget.check()
+    except TooMany:
+        raise (_waits(line) if first.waiting else _too_large(line)) from None
+    return found
+
+
+def _of_loose_dice(line: str, command: RollDice, budget: Budget) -> Odds:
+    """Nothing follows from their total, so there is no rule to run for each."""
+    ways = dict(totals(read(command.expression).expression, budget))
+    every = sum(ways.values())
+    return Odds(line, {}, {}, _as_chances(ways, every), False, {}, _mean(ways, every))
+
+
+def _of_a_rule(
+    line: str, game: Game[Any], table: Any, decide: Decide, budget: Budget, *, bare: bool
+) -> Odds:
     tables, names = {b"": table}, {}
 
     def fall(dice: Fall) -> tuple[Result, bytes]:
         step, after = decide(dice)
-        result, key = _result(step, dice), b"" if after is table else encode(after)
+        # Every case keeps its key, and a table's own bytes would be many kilobytes.
+        key = b"" if after is table else sha256(encode(after)).digest()
+        result = _result(step, dice)
         tables.setdefault(key, after)
         if result.outcome and result.outcome not in names:
             names[result.outcome] = _name(step, result.outcome)
         return result, key
 
-    try:
-        found = chances(fall, MOST_WAYS)
-    except TooMany:
-        raise (_waits(line) if first.waiting else _too_large(line)) from None
-    results = _summed((result, chance) for (result, _), chance in found.items())
+    ways = count_ways(fall, budget)
+    every = ways.total()
+    results = _summed((result, count) for (result, _), count in ways.items())
     if all(result.waiting for result in results):
         raise _waits(line)
-    outcomes = _outcomes(results)
-    now = readings(game, table)
-    changes = _summed(
-        (change, chance)
-        for key, chance in _summed((key, p) for (_, key), p in found.items()).items()
-        for change in (compare(now, readings(game, tables[key])) if key else ())
-        if change.label and (change.owner or isinstance(change.after, int))
+    endings = _summed((key, count) for (_, key), count in ways.items() if key)
+    now, since = readings(game, table), budget.spent()
+    changes: Counter[Change] = Counter()
+    for done, (key, count) in enumerate(endings.items(), 1):
+        for change in compare(now, readings(game, tables[key])):
+            if change.label and (change.owner or isinstance(change.after, int)):
+                changes[change] += count
+        budget.check_pace(since, done, len(endings))
+    outcomes, ways_to_totals = _outcomes(results), _totals(results)
+    return Odds(
+        line,
+        _as_chances(outcomes, every),
+        {outcome: names.get(outcome, outcome.capitalize()) for outcome in outcomes},
+        _as_chances(ways_to_totals, every),
+        bare,
+        _as_chances(changes, every),
+        _mean(ways_to_totals, every),
     )
-    names = {each: names.get(each, each.capitalize()) for each in outcomes}
-    return Odds(line, outcomes, names, _totals(results), first.bare, changes)
 
 
 def chance_of(game: Game[Any], before: Any, step: Step) -> Chance | None:
@@ -119,23 +151,24 @@ def chance_of(game: Game[Any], before: Any, step: Step) -> Chance | None:
         # Under rules that have been fixed since, the chances are not those that it had.
         if had.waiting or had != _result(step, again):
             return None
-        results = chances(fall, MOST_FOR_AN_AUDIT)
+        results = count_ways(fall, Budget(MOST_FOR_AN_AUDIT, MOST_SECONDS))
     except Fault:
         raise
     except (Refusal, TooMany):
         return None
-    outcome, totals = _outcomes(results).get(had.outcome or ""), _totals(results)
-    if outcome == 1 or not (outcome or had.total in totals):
+    every, ways = results.total(), _totals(results)
+    outcome = _as_chances(_outcomes(results), every).get(had.outcome or "")
+    if outcome == 1 or not (outcome or had.total in ways):
         return None
     name = _name(step, had.outcome) if had.outcome else str(had.total)
     if had.total is None:
         return Chance(name, outcome, None, None)
-    higher = (chance for total, chance in totals.items() if total >= had.total)
-    return Chance(name, outcome, totals[had.total], sum(higher, Fraction()))
+    higher = sum(count for total, count in ways.items() if total >= had.total)
+    return Chance(name, outcome, Fraction(ways[had.total], every), Fraction(higher, every))
 
 
-def _decider(history: History, command: Command) -> Decide | None:
-    game, table, number = history.game, history.table(), history.newest.n + 1
+def _decider(history: History, table: Any, command: Command) -> Decide | None:
+    game, number = history.game, history.newest.n + 1
     if not isinstance(command, Bookkeeping):
         return lambda dice: game.decide(table, command, dice, number)
     if not isinstance(command, Reroll):
@@ -170,29 +203,34 @@ def _name(step: Step, outcome: str) -> str:
     return next(rows, outcome.replace("-", " ").capitalize())
 
 
-def _outcomes(results: dict[Result, Fraction]) -> dict[str, Fraction]:
+def _outcomes(results: Counter[Result]) -> dict[str, int]:
     """Those with the highest totals come first, and else the likeliest."""
-    ranked = sorted(results.items(), key=lambda each: (each[0].total or 0, each[0].outcome or ""))
-    found = _summed(
-        (result.outcome or UNDECIDED, chance)
-        for result, chance in reversed(ranked)
-        if result.outcome or result.waiting
-    )
+    decided = (result for result in results if result.outcome or result.waiting)
+    ranked = sorted(decided, key=lambda result: (result.total or 0, result.outcome or ""))
+    ways = _summed((result.outcome or UNDECIDED, results[result]) for result in reversed(ranked))
     if len({result.total for result in results}) > 1:
-        return found
-    return dict(sorted(found.items(), key=lambda each: -each[1]))
+        return ways
+    return dict(ways.most_common())
 
 
-def _totals(results: dict[Result, Fraction]) -> dict[int, Fraction]:
-    found = _summed((each.total, p) for each, p in results.items() if each.total is not None)
-    return dict(sorted(found.items()))
+def _totals(results: Counter[Result]) -> dict[int, int]:
+    ways = _summed((result.total, n) for result, n in results.items() if result.total is not None)
+    return dict(sorted(ways.items()))
 
 
-def _summed(pairs: Iterable[tuple[K, Fraction]]) -> dict[K, Fraction]:
-    found: dict[K, Fraction] = defaultdict(Fraction)
-    for key, chance in pairs:
-        found[key] += chance
-    return dict(found)
+def _summed(pairs: Iterable[tuple[K, int]]) -> Counter[K]:
+    sums: Counter[K] = Counter()
+    for key, count in pairs:
+        sums[key] += count
+    return sums
+
+
+def _as_chances(ways: dict[K, int], every: int) -> dict[K, Fraction]:
+    return {key: Fraction(count, every) for key, count in ways.items()}
+
+
+def _mean(ways: dict[int, int], every: int) -> Fraction | None:
+    return Fraction(sum(total * count for total, count in ways.items()), every) if ways else None
 
 
 def _waits(line: str) -> Refusal:
@@ -205,5 +243,5 @@ def _waits(line: str) -> Refusal:
 def _too_large(line: str) -> Refusal:
     return Refusal(
         f"`{shortened(line)}` is too large to count exactly: its dice can fall in too many ways.",
-        "Ask about fewer or smaller dice.",
+        "Ask about fewer or smaller dice, or fewer targets.",
     )

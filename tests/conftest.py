@@ -37,6 +37,12 @@ def _alone_in_a_folder(tmp_path, tmp_path_factory, monkeypatch):
         monkeypatch.delenv(name)
 
 
+@pytest.fixture(autouse=True)
+def _odds_are_in_no_hurry(monkeypatch):
+    """Measuring coverage makes a count several times slower, which must not change its answer."""
+    monkeypatch.setattr("projections.odds.MOST_SECONDS", 600)
+
+
 @pytest.fixture
 def table():
     """A Daggerheart table with two characters, in session 1. The next entry is #5."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 
 from ledger.core.refusals import Refusal
 from ledger.core.text import shortened
@@ -28,8 +29,14 @@ def draw(dice: Dice, dealt: Collection[str], worth: Mapping[str, int]) -> str:
 
     `worth` has a number for every card, the same for those that the game cannot tell apart.
     """
-    left = [card for card in DECK if card not in dealt]
+    left = _left(tuple(dealt))
     return left[dice.pick(CARD, [worth[card] for card in left])]
+
+
+@lru_cache(maxsize=256)
+def _left(dealt: tuple[str, ...]) -> tuple[str, ...]:
+    """Odds deal the same first cards thousands of times."""
+    return tuple(card for card in DECK if card not in dealt)
 
 
 def rank(card: str) -> str:

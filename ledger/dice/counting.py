@@ -1,27 +1,28 @@
 """Runs a rule once for each way that its dice can fall, and weighs what comes of each.
 
-Two things keep the count small. A written roll, such as 20d12, falls once for each total. Dice of
-one role and size that are rolled in a row fall once for each set of faces, in rising order.
+Three things keep the count small. A written roll, such as 20d12, falls once for each total. Dice of
+one role and size that are rolled in a row fall once for each set of faces, in rising order. Dice
+that a rule rolls together fall once for each value that it reads from them.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
+from math import lcm, prod
 from typing import TypeVar
 
 from ledger.core.entry import Die
+from ledger.dice.budget import Budget, TooMany
 from ledger.dice.expressions import Expression, Summing
-from ledger.dice.sources import Dice
-from ledger.dice.totals import TooMany, totals
+from ledger.dice.sources import Dice, Join
+from ledger.dice.totals import totals
 
-__all__ = ["Fall", "TooMany", "Watched", "chances"]
+__all__ = ["Budget", "Fall", "TooMany", "Watched", "chances", "count_ways"]
 
 R = TypeVar("R", bound=Hashable)
 # Each total of a written roll with its ways, and how many ways there are in all.
 Totals = tuple[list[tuple[int, int]], int]
-
-# One run of a rule takes about as long as this many steps of `totals`.
-STEPS_TO_A_WAY = 100
 
 
 class _OrderMatters(Exception):
@@ -53,52 +54,85 @@ class Watched(Fall):
 
 
 def chances(rule: Callable[[Fall], R], most: int) -> dict[R, Fraction]:
-    """The exact chance of each result. Raises `TooMany` rather than try over `most` ways."""
+    """The exact chance of each result. Raises `TooMany` rather than try over `most` cases."""
+    ways = count_ways(rule, Budget(most))
+    every = ways.total()
+    return {result: Fraction(count, every) for result, count in ways.items()}
+
+
+def count_ways(rule: Callable[[Fall], R], budget: Budget) -> Counter[R]:
+    """How many equally likely falls give each result. Whole numbers add faster than fractions."""
     try:
-        return _weighed(rule, most, pooled=True)
+        return _weighed(rule, budget, pooled=True)
     except _OrderMatters:
-        return _weighed(rule, most, pooled=False)
+        return _weighed(rule, budget, pooled=False)
 
 
-def _weighed(rule: Callable[[Fall], R], most: int, *, pooled: bool) -> dict[R, Fraction]:
+def _weighed(rule: Callable[[Fall], R], budget: Budget, *, pooled: bool) -> Counter[R]:
     tally: Counter[tuple[R, int]] = Counter()
     picks: list[int] = []
     known: dict[Expression, Totals] = {}
-    for tried in range(most):
-        way = _Way(picks, pooled, known, most)
+    for tried in range(budget.cases):
+        way = _Way(picks, pooled, known, budget)
         result = rule(way)
-        # The first way is a fair guess at the shape of the others, so a refusal is quick.
-        if not tried and way.breadth > most:
-            break
+        if not tried:
+            # The first way is a fair guess at the shape of the others, so a refusal is quick.
+            expected, since = way.breadth, budget.spent()
+            if expected > budget.cases:
+                break
+        budget.check_pace(since, tried + 1, expected)
         if (turned := way.turned()) != way.values and rule(_Given(turned)) != result:
             raise _OrderMatters
         tally[result, way.every] += way.ways
         while picks and picks[-1] + 1 == way.widths[len(picks) - 1]:
             picks.pop()
         if not picks:
-            return _as_fractions(tally)
+            return _on_one_scale(tally)
         picks[-1] += 1
     raise TooMany
 
 
-def _as_fractions(tally: Counter[tuple[R, int]]) -> dict[R, Fraction]:
-    found: dict[R, Fraction] = defaultdict(Fraction)
+def _on_one_scale(tally: Counter[tuple[R, int]]) -> Counter[R]:
+    """Falls with more dice in them are each less likely, so their ways count for less."""
+    common = lcm(*{every for _, every in tally})
+    scaled: Counter[R] = Counter()
     for (result, every), ways in tally.items():
-        found[result] += Fraction(ways, every)
-    # They miss 1 if the size of a pool hung on its own faces.
-    if sum(found.values()) != 1:
+        scaled[result] += ways * (common // every)
+    # They do not add up if the size of a pool hung on its own faces.
+    if scaled.total() != common:
         raise _OrderMatters
-    return dict(found)
+    return scaled
+
+
+@lru_cache(maxsize=256)
+def _grouped(kinds: tuple[Hashable, ...]) -> list[tuple[int, int]]:
+    """Where each kind first comes, and how many there are of it."""
+    return [(kinds.index(kind), count) for kind, count in Counter(kinds).items()]
+
+
+@lru_cache(maxsize=32)
+def _joined(sizes: tuple[int, ...], join: Join) -> list[tuple[tuple[int, ...], int]]:
+    """For each value that these dice can be joined into, one set of faces, and how many sets."""
+    values: dict[Hashable, tuple[tuple[int, ...], int]]
+    values = {face: ((face,), 1) for face in range(1, sizes[0] + 1)}
+    for sides in sizes[1:]:
+        earlier, values = values, {}
+        for value, (faces, ways) in earlier.items():
+            for face in range(1, sides + 1):
+                joined = join(value, face)
+                example, so_far = values.get(joined, ((*faces, face), 0))
+                values[joined] = example, so_far + ways
+    return list(values.values())
 
 
 class _Way(Fall):
     """The fall that `picks` choose. Past their end it takes each first option, and adds that."""
 
     def __init__(
-        self, picks: list[int], pooled: bool, known: dict[Expression, Totals], most: int
+        self, picks: list[int], pooled: bool, known: dict[Expression, Totals], budget: Budget
     ) -> None:
         super().__init__()
-        self._picks, self._pooled, self._known, self._most = picks, pooled, known, most
+        self._picks, self._pooled, self._known, self._budget = picks, pooled, known, budget
         self.widths: list[int] = []  # how many options each choice had
         self.ways = self.every = 1  # this stands for `ways` falls in `every`
         self.breadth = 1  # how many there would be to try, were all of this shape
@@ -115,7 +149,7 @@ class _Way(Fall):
 
     def total(self, expression: Expression, role: str) -> int:
         if expression not in self._known:
-            found = totals(expression, self._most * STEPS_TO_A_WAY)
+            found = totals(expression, self._budget)
             self._known[expression] = found, sum(ways for _, ways in found)
         found, every = self._known[expression]
         (total, ways), self._kind = found[self._pick(len(found))], None
@@ -125,14 +159,27 @@ class _Way(Fall):
         self.values.append(total)
         return total
 
+    def roll_together(self, dice: Sequence[tuple[str, int]], join: Join) -> list[int]:
+        if not dice:
+            return []
+        sizes = tuple(sides for _, sides in dice)
+        options = _joined(sizes, join)
+        (faces, ways), self._kind = options[self._pick(len(options))], None
+        self.ways *= ways
+        self.every *= prod(sizes)
+        self.breadth *= len(options)
+        self.values += faces
+        self.rolled += (Die(*die, face, "sealed") for die, face in zip(dice, faces, strict=True))
+        return list(faces)
+
     def pick(self, role: str, kinds: Sequence[Hashable]) -> int:
         # The first way through a deck is its longest, so this adds nothing to the guess.
-        alike = list(Counter(kinds).items())
-        (kind, ways), self._kind = alike[self._pick(len(alike))], None
+        alike = _grouped(tuple(kinds))
+        (index, ways), self._kind = alike[self._pick(len(alike))], None
         self.ways *= ways
         self.every *= len(kinds)
-        self.values.append(kinds.index(kind) + 1)
-        return self.values[-1] - 1
+        self.values.append(index + 1)
+        return index
 
     def _next(self, role: str, sides: int) -> Die:
         if self._pooled and self._kind == (role, sides):

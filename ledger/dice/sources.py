@@ -1,7 +1,8 @@
 """Where a rule's dice come from. A rule only ever calls `roll`."""
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -17,6 +18,8 @@ FATE = "Fate"
 # The top face of these is printed as 0 or 00.
 ZEROED = (10, 100)
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+# Combines what the earlier dice came to with the next die's face.
+Join = Callable[[Any, int], Hashable]
 
 
 class NeverRolled(Refusal):
@@ -41,6 +44,13 @@ class Dice:
 
     def fate(self, role: str) -> int:
         return self.roll(role or FATE, 3)
+
+    def roll_together(self, dice: Sequence[tuple[str, int]], join: Join) -> list[int]:
+        """Roll these roles and sizes, where only `reduce(join, faces)` decides what follows.
+
+        Odds try one set of faces for each value of that, rather than every set.
+        """
+        return [self.roll(role, sides) for role, sides in dice]
 
     def pick(self, role: str, kinds: Sequence[Hashable]) -> int:
         """Roll for the index of one of these things. Odds try only one thing of each kind."""

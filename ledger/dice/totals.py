@@ -7,6 +7,7 @@ from math import comb, log10
 from operator import add, mul
 from typing import TypeVar
 
+from ledger.dice.budget import Budget, TooMany
 from ledger.dice.expressions import Expression, Product
 from ledger.dice.terms import MOST_AGAIN, PLAIN, Term
 
@@ -18,28 +19,33 @@ Hand = tuple[int, tuple[int, ...]]
 
 # A step is one addition of small numbers in a list. These take about so many.
 STEPS_TO_A_PAIR, STEPS_TO_A_HAND = 4, 20
+# A budget's case, which is one run of a rule, takes about as long as this many steps.
+STEPS_TO_A_CASE = 100
 # Of a chance's denominator. Python will not print a much longer number.
 MOST_DIGITS = 2_000
+# Of totals or hands that are held at once, which bounds the memory.
+MOST_HELD = 150_000
 
 
-class TooMany(Exception):
-    """The dice can fall in more ways than were allowed for."""
-
-
-def totals(expression: Expression, most_steps: int) -> list[tuple[int, int]]:
-    """Each total with its ways, from the least. Raises `TooMany` rather than work for longer."""
-    return sorted(_Counting(most_steps).of(expression).items())
+def totals(expression: Expression, budget: Budget) -> list[tuple[int, int]]:
+    """Each total with its ways, from the least. Raises `TooMany` rather than pass the budget."""
+    ways = _Counting(budget).of(expression)
+    if len(ways) > budget.cases:
+        raise TooMany
+    return sorted(ways.items())
 
 
 class _Counting:
-    def __init__(self, steps: int) -> None:
-        self._steps = steps
+    """Steps are counted before they are taken, so most of what is too large is refused at once."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget, self._steps = budget, budget.cases * STEPS_TO_A_CASE
 
     def of(self, expression: Expression) -> Ways:
         plain = [p for p in expression.parts if isinstance(p, Term) and p.twists == PLAIN]
         self._spend(_effort(plain))
         least = Expression(tuple(plain), expression.number).least
-        ways: Ways = dict(enumerate(_plain(plain), least))
+        ways: Ways = dict(enumerate(_plain(plain, self._budget), least))
         for part in expression.parts:
             if isinstance(part, Product) or part.twists != PLAIN:
                 own = self._product(part) if isinstance(part, Product) else self._twisted(part)
@@ -61,10 +67,29 @@ class _Counting:
             if term.twists.explodes and not term.twists.compounds:
                 return self._growing(term)
             return self._ranked(term, self._chain(term, int, add))
-        die, ways = self._chain(term, int, add), Counter({0: 1})
-        for _ in range(term.dice):
-            ways = self._paired(ways, die, add)
-        return ways
+        return self._repeated(self._chain(term, int, add), term.dice)
+
+    def _repeated(self, die: Ways, count: int) -> Ways:
+        """The sum of so many like dice, which is a power of one die's polynomial.
+
+        Each of its coefficients follows from those before it, by J. C. P. Miller's recurrence.
+        """
+        if count == 1:
+            return die
+        least = min(die)
+        higher = sorted((worth - least, ways) for worth, ways in die.items() if worth > least)
+        length = count * (max(die) - least) + 1
+        self._spend(length * len(higher) * STEPS_TO_A_PAIR)
+        sums = [die[least] ** count]
+        for at in range(1, length):
+            self._budget.check()
+            weighted = sum(
+                ((count + 1) * rise - at) * ways * sums[at - rise]
+                for rise, ways in higher
+                if rise <= at
+            )
+            sums.append(weighted // (at * die[least]))
+        return {total: ways for total, ways in enumerate(sums, count * least) if ways}
 
     def _ranked(self, term: Term, die: Ways) -> Ways:
         """From the best worth to the worst: how many dice show it, until enough are kept."""
@@ -79,6 +104,7 @@ class _Counting:
                 self._spend((1 + len(sums)) * (1 + wanted) * STEPS_TO_A_PAIR)
                 enough = (die[worth] + worse) ** left
                 for count in range(wanted):
+                    self._budget.check()
                     ways = comb(left, count) * die[worth] ** count
                     enough -= ways * worse ** (left - count)
                     for total, so_far in sums.items():
@@ -137,27 +163,32 @@ class _Counting:
         self._spend(len(left) * len(right) * steps)
         both: Counter[K] = Counter()
         for one, first in left.items():
+            self._budget.check()
             for other, second in right.items():
                 both[join(one, other)] += first * second
+            if len(both) > MOST_HELD:
+                raise TooMany
         return both
 
     def _spend(self, steps: int) -> None:
         self._steps -= steps
         if self._steps < 0:
             raise TooMany
+        self._budget.check()
 
 
-def _plain(terms: list[Term]) -> list[int]:
+def _plain(terms: list[Term], budget: Budget) -> list[int]:
     """The ways for each total of dice with no twists, from the least."""
     ways = [1]
     for term in _in_order(terms):
         if term.keep == term.dice:
             for _ in range(term.dice):
+                budget.check()
                 ways = _with_die(ways, term.sides)
         else:
             # Keeping the lowest mirrors keeping the highest, and so does taking away.
-            kept = _highest(term)
-            ways = _convolved(ways, kept[::-1] if term.lowest != (term.sign < 0) else kept)
+            kept = _highest(term, budget)
+            ways = _convolved(ways, kept[::-1] if term.lowest != (term.sign < 0) else kept, budget)
     return ways
 
 
@@ -185,15 +216,16 @@ def _with_die(ways: list[int], sides: int) -> list[int]:
     return [late - early for early, late in zip(sums, sums[sides:], strict=False)]
 
 
-def _convolved(left: list[int], right: list[int]) -> list[int]:
+def _convolved(left: list[int], right: list[int], budget: Budget) -> list[int]:
     both = [0] * (len(left) + len(right) - 1)
     for start, first in enumerate(left):
+        budget.check()
         for at, second in enumerate(right, start):
             both[at] += first * second
     return both
 
 
-def _highest(term: Term) -> list[int]:
+def _highest(term: Term, budget: Budget) -> list[int]:
     """The ways for each sum of the kept dice, from the least.
 
     Each fall is counted once: by its lowest kept face, and how many dice are above that face.
@@ -203,6 +235,7 @@ def _highest(term: Term) -> list[int]:
     for face in range(1, sides + 1):
         excess = [1]  # by how much the dice above the face pass it, less one for each
         for above in range(keep if face < sides else 1):
+            budget.check()
             if above:
                 excess = _with_die(excess, sides - face)
             rest = dice - above

@@ -1,8 +1,10 @@
 """Odds."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import accumulate, pairwise
+from math import lcm
 
 from ledger.cli.screen import Screen, padded
 from ledger.wording.odds import percent, plainly
@@ -43,9 +45,15 @@ def _show_rows(screen: Screen, rows: list[tuple[str, Fraction]]) -> None:
 
 
 def _show_totals(screen: Screen, totals: dict[int, Fraction]) -> None:
+    # There may be 100,000, and whole numbers add much faster than fractions.
+    whole = lcm(*{chance.denominator for chance in totals.values()})
+    ways = {total: p.numerator * (whole // p.denominator) for total, p in totals.items()}
     rows = [
-        (" to ".join(map(str, sorted({band[0], band[-1]}))), _chance(totals, band))
-        for band in _bands(totals)
+        (
+            " to ".join(map(str, sorted({band[0], band[-1]}))),
+            Fraction(sum(ways[total] for total in band), whole),
+        )
+        for band in _bands(ways)
     ]
     width, tallest = max(5, *(len(label) for label, _ in rows)), max(p for _, p in rows)
     screen.say(f"{'Total':>{width}}  Chance  At least", "dim", indent=2)
@@ -60,18 +68,14 @@ def _show_totals(screen: Screen, totals: dict[int, Fraction]) -> None:
         left -= chance
 
 
-def _chance(totals: dict[int, Fraction], band: list[int]) -> Fraction:
-    return sum((totals[total] for total in band), Fraction())
-
-
-def _bands(totals: dict[int, Fraction]) -> Iterator[list[int]]:
-    every = list(totals)
+def _bands(ways: dict[int, int]) -> Iterator[list[int]]:
+    every = list(ways)
     if len(every) <= MOST_ROWS:
         yield from ([total] for total in every)
         return
-    upto = list(accumulate(totals.values()))
-    start = sum(chance < TAIL for chance in upto)
-    stop = 1 + sum(chance <= 1 - TAIL for chance in upto)
+    upto = list(accumulate(ways.values()))
+    start = bisect_left(upto, TAIL * upto[-1])
+    stop = 1 + bisect_right(upto, (1 - TAIL) * upto[-1])
     size = -((start - stop) // (MOST_ROWS - 1))
     cuts = sorted({0, *range(start, stop + size, size), len(every)})
     yield from filter(None, (every[a:b] for a, b in pairwise(cuts)))
