@@ -73,9 +73,9 @@ def make(turn: Turn[Table], roll: Throw, attempt: Attempt) -> Generator[Event, N
     if roll.called:
         total, side = _called(roll, attempt.reaction)
     else:
-        hope = turn.dice.roll(f"{attempt.whose}Hope", roll.hope_die)
-        faces = hope, (fear := turn.dice.roll(f"{attempt.whose}Fear", 12))
-        total, side = hope + fear, "critical" if hope == fear else "hope" if hope > fear else "fear"
+        pair = (f"{attempt.whose}Hope", roll.hope_die), (f"{attempt.whose}Fear", 12)
+        hope, fear = turn.dice.roll_together(pair, _total_and_side)
+        faces, (total, side) = (hope, fear), _total_and_side(hope, fear)
         extra = _extra_dice(turn, roll, attempt.whose, list(edges.values()), because)
         swings = {name: _sum(extra[edge]) - _sum(extra[common]) for name, edge in edges.items()}
         terms = _modifiers(turn.table, roll, attempt, trait) + extra[common]
@@ -116,6 +116,10 @@ def make(turn: Turn[Table], roll: Throw, attempt: Attempt) -> Generator[Event, N
     return rolled
 
 
+def _total_and_side(hope: int, fear: int) -> tuple[int | None, str]:
+    return hope + fear, "critical" if hope == fear else "hope" if hope > fear else "fear"
+
+
 def trait_of(table: Table, who: str, trait: str) -> str:
     if trait == SPELLCAST and not table.characters[who].spellcast:
         raise Refusal(
@@ -147,7 +151,9 @@ def _extra_dice(
     if any(edges):
         turn.dice.because(reason(because))
         face = turn.extra_die(whose + ("advantage" if 1 in edges else "disadvantage"), 6)
-    helped = [(f"{each}'s help", turn.dice.roll(f"{each}'s help", 6)) for each in roll.helpers]
+    roles = [f"{helper}'s help" for helper in roll.helpers]
+    faces = turn.dice.roll_together([(role, 6) for role in roles], max)
+    helped = list(zip(roles, faces, strict=True))
 
     def best(added: Terms) -> Terms:
         return [max(added, key=lambda term: term[1])] if added else []
