@@ -70,6 +70,11 @@ class Clerk:
         self._queue, self._busy = asyncio.Lock(), threading.Lock()
         self.used = time.monotonic()
 
+    @property
+    def location(self) -> str:
+        """Where another process can open the campaign. It may hold a password."""
+        return self._club._site.location(self._name)
+
     async def ask(self, work: Callable[[Campaign], R]) -> R:
         async with self._queue:
             loop = asyncio.get_running_loop()
