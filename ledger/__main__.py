@@ -1,6 +1,7 @@
 """The `ledger` command."""
 
 import gc
+import os
 
 
 def main() -> None:
@@ -8,9 +9,14 @@ def main() -> None:
     # would only slow it down.
     gc.set_threshold(200_000)
     try:
-        from ledger.cli.main import main as run_command_line
+        if "_LEDGER_WORKER" in os.environ:
+            from ledger.workers import do_one_job
 
-        run_command_line()
+            do_one_job()
+        else:
+            from ledger.cli.main import main as run_command_line
+
+            run_command_line()
     except KeyboardInterrupt:
         raise SystemExit(130) from None
 

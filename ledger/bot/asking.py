@@ -13,7 +13,7 @@ from discord.app_commands import Choice
 
 from ledger.bot import acts, dues, filling, slash, telling, widgets
 from ledger.bot.binding import Seat, seat_of
-from ledger.bot.looks import LOOKS
+from ledger.bot.looks import HEAVY, LOOKS, look
 from ledger.bot.tables import Tables
 from ledger.bot.text import messages, said
 from ledger.campaign import Campaign
@@ -81,11 +81,13 @@ class Asking:
         return await clerk.ask(lambda each: work(each, seat_of(each, self._channel, member)))
 
     async def _look(self, shared: bool) -> list[str]:
-        def look(campaign: Campaign, seat: Seat) -> list[str]:
-            view = campaign.for_players() if shared or seat.who else campaign
-            return list(LOOKS[self._path[0]](view, **self._filled))
-
-        return await self._seated(self._tables[self._channel].reader, look)
+        name, reader = self._path[0], self._tables[self._channel].reader
+        work = partial(look, name, self._filled, self._channel, self._asked.user.id, shared)
+        if name not in HEAVY:
+            return await reader.ask(work)
+        # A member with no seat is refused without the cost of a process.
+        await self._seated(reader, lambda campaign, seat: None)
+        return await self._tables.workers.ask(reader.location, work)
 
     async def _command(self) -> list[str]:
         filled, retry_id = self._filled, str(self._asked.id)

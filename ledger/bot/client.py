@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sys
 from collections.abc import Callable, Collection
 from contextlib import suppress
 
@@ -72,6 +73,8 @@ def run(bot: Bot, token: str) -> None:
         async with bot:
             await bot.start(token)
 
+    # Threads take turns at Python. By default a roll would wait 5 ms for each of its turns.
+    sys.setswitchinterval(0.001)
     logging.getLogger("discord").setLevel(logging.ERROR)
     try:
         with suppress(KeyboardInterrupt):

@@ -1,9 +1,10 @@
 """The commands that only read. Each is given the view that its readers may have."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from ledger.bot import telling
-from ledger.bot.binding import Binding
+from ledger.bot.binding import Binding, seat_of
 from ledger.bot.text import said
 from ledger.campaign import Campaign
 from ledger.core.refusals import Refusal
@@ -94,3 +95,14 @@ LOOKS: dict[str, Callable[..., Iterator[str]]] = {
     "recap": _recap,
     "receipt": _receipt,
 }
+# These can keep a processor busy for a second or more, so each gets a process of its own.
+HEAVY = ("odds",)
+
+
+def look(
+    name: str, filled: dict[str, Any], channel: int, member: int, shared: bool, campaign: Campaign
+) -> list[str]:
+    """A member's answer to one of the `LOOKS`. One that is `shared` holds no secret."""
+    seat = seat_of(campaign, channel, member)
+    view = campaign.for_players() if shared or seat.who else campaign
+    return list(LOOKS[name](view, **filled))

@@ -16,11 +16,13 @@ from ledger.club import Clerk, Club
 from ledger.core.refusals import Fault, Refusal
 from ledger.core.text import visible
 from ledger.mechanics.names import match
+from ledger.workers import Workers
 
 
 class Tables:
     def __init__(self, client: discord.Client, club: Club) -> None:
         self._client, self._club = client, club
+        self.workers = Workers()
         self._channels: dict[int, Channel] = {}
         self._unread: set[str] = set()
         self._declared: dict[int, list[str]] = {}

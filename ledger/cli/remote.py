@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
@@ -41,7 +41,9 @@ def _run(campaign: Campaign, line: str, retry_id: str, upload: Path | None = Non
         words, app.within = [*words, str(upload)], ""
     before = _answer.set(output)
     try:
-        invoke(app, words)
+        # A worker's process answers only this line, and so is not within `answering`.
+        with nullcontext() if isinstance(sys.stdout, _Output) else redirect_stdout(output):
+            invoke(app, words)
     finally:
         _answer.reset(before)
     return output.getvalue()

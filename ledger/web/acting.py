@@ -41,6 +41,12 @@ class Request(Struct, forbid_unknown_fields=True):
     mode: Literal["do", "preview", "recall"] = "do"
 
 
+def is_heavy(line: str) -> bool:
+    """Whether a typed line may keep a processor busy for long enough that others would notice."""
+    command = next((word for word in split(line) if not word.startswith("-")), "")
+    return command.lower() == "odds"
+
+
 def is_for_the_shell(campaign: Campaign, request: Request) -> bool:
     """Whether a typed line is one that only the terminal's own code can answer, as `odds` is."""
     if not request.line or request.mode != "do":

@@ -1,9 +1,11 @@
 """The addresses under a link. Without a link's token, nothing shows."""
 
+import asyncio
 import re
 import tempfile
 import time
 from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -32,6 +34,7 @@ from ledger.web.forms import Tap
 from ledger.web.guard import Rate
 from ledger.web.links import Seat
 from ledger.web.room import Room
+from ledger.workers import Workers
 
 Handler = Callable[[Request, Seat], Awaitable[Response]]
 Reading = Callable[[Campaign], str]
@@ -68,8 +71,9 @@ class _Renewal(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Routes:
-    def __init__(self, room: Room, run_command: RunCommand, address: str) -> None:
+    def __init__(self, room: Room, run_command: RunCommand, workers: Workers, address: str) -> None:
         self._room, self._run_command, self._address = room, run_command, address
+        self._workers = workers
         self._writes = Rate(per_second=3, burst=30)
         self._readings = Rate(per_second=5, burst=60)
 
@@ -191,6 +195,8 @@ class Routes:
     async def _act(self, request: Request, seat: Seat) -> Response:
         _require(seat.is_gm or seat.is_player)
         asked = msgspec.json.decode(await request.body(), type=acting.Request)
+        if seat.is_gm and asked.mode == "do" and acting.is_heavy(asked.line):
+            return await self._run_in_a_worker(request, asked.line)
 
         def act(campaign: Campaign) -> dict[str, Any]:
             if seat.is_gm and acting.is_for_the_shell(campaign, asked):
@@ -207,13 +213,9 @@ class Routes:
             path = Path(folder, name or "upload")
             with path.open("wb") as file:
                 async for chunk in request.stream():
-                    file.write(chunk)
+                    await asyncio.to_thread(file.write, chunk)
             try:
-                return await self._write(
-                    lambda campaign: {
-                        "output": self._run_command(campaign, "library add", "", path)
-                    }
-                )
+                return await self._run_in_a_worker(request, "library add", path)
             except Refusal as refusal:
                 refusal.cause = refusal.cause.replace(str(path), path.name)
                 raise
@@ -221,6 +223,8 @@ class Routes:
     async def _command(self, request: Request, seat: Seat) -> Response:
         _require(seat.is_gm)
         typed = msgspec.json.decode(await request.body(), type=_Typed)
+        if acting.is_heavy(typed.line):
+            return await self._run_in_a_worker(request, typed.line)
         return await self._write(
             lambda campaign: {"output": self._run_command(campaign, typed.line, f"gm:{typed.id}")}
         )
@@ -252,6 +256,24 @@ class Routes:
             return JSONResponse(await self._room.writer.ask(work))
         finally:
             await self._room.refresh()
+
+    async def _run_in_a_worker(
+        self, request: Request, line: str, upload: Path | None = None
+    ) -> Response:
+        work = partial(_run_for_gm, self._run_command, request.path_params["token"], line, upload)
+        answer = await self._workers.ask(self._room.writer.location, work)
+        return Response(answer, media_type="application/json")
+
+
+def _run_for_gm(
+    run_command: RunCommand, token: str, line: str, upload: Path | None, campaign: Campaign
+) -> bytes:
+    """The answer is encoded here too, since it may be many megabytes."""
+    # The link may have been renewed, or the file replaced, since the request came.
+    seat = links.seats(campaign).get(token)
+    if not (seat and seat.is_gm):
+        raise Refusal("this link no longer opens the campaign.", "Use its new link.")
+    return msgspec.json.encode({"output": run_command(campaign, line, "", upload)})
 
 
 def static(name: str) -> Response:

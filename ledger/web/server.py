@@ -21,6 +21,7 @@ from ledger.web.guard import Guard
 from ledger.web.lobby import Lobby
 from ledger.web.proxy import PublicUrl
 from ledger.web.routes import Routes, RunCommand
+from ledger.workers import Workers
 
 
 class Listener(NamedTuple):
@@ -168,7 +169,10 @@ class _Server(uvicorn.Server):
         if self._lobby:  # the first page was sent twice
             return
         directory, run_command, ready = self._tables or self._open_tables()
-        self._lobby = Lobby(directory, lambda room: Routes(room, run_command, self._address).app())
+        workers = Workers()
+        self._lobby = Lobby(
+            directory, lambda room: Routes(room, run_command, workers, self._address).app()
+        )
         self._app = self._lobby
         self._following = asyncio.create_task(self._lobby.run())
         ready()
