@@ -52,6 +52,14 @@ class Bot(discord.Client):
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await Asking(interaction, self._tables, self.owners).answer()
 
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        # Discord drops a server's commands when the bot is kicked from it.
+        await self._tables.declare(guild.id, afresh=True)
+
+    async def on_ready(self) -> None:
+        # After a long break in the connection, Discord does not tell what happened meanwhile.
+        await self._tables.declare(afresh=True)
+
     async def close(self) -> None:
         self._poll.cancel()
         self._mend.cancel()
@@ -66,6 +74,7 @@ class Bot(discord.Client):
     @tasks.loop(seconds=MEND_SECONDS)
     async def _mend(self) -> None:
         await self._tables.find()
+        await self._tables.declare()
 
 
 def run(bot: Bot, token: str) -> None:

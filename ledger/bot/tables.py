@@ -7,10 +7,10 @@ from contextlib import suppress
 
 import discord
 
-from ledger import games
-from ledger.bot import acts, binding, slash
+from ledger.bot import acts, binding
 from ledger.bot.binding import UNBOUND, Binding
 from ledger.bot.channel import Channel
+from ledger.bot.declaring import Declarations
 from ledger.bot.text import said
 from ledger.club import Clerk, Club
 from ledger.core.refusals import Fault, Refusal
@@ -25,7 +25,7 @@ class Tables:
         self.workers = Workers()
         self._channels: dict[int, Channel] = {}
         self._unread: set[str] = set()
-        self._declared: dict[int, list[str]] = {}
+        self._declarations = Declarations(client)
         self._binding = asyncio.Lock()
         self._telling: set[asyncio.Task[str]] = set()
 
@@ -54,7 +54,6 @@ class Tables:
             if bound.channel and bound.name == name and bound.channel not in self._channels:
                 out = self._client.get_partial_messageable(bound.channel, guild_id=bound.guild)
                 self._channels[bound.channel] = Channel(self._club, bound, game, out)
-        await self._declare()
 
     async def bind(self, typed: str, guild: int, channel: int, gm: int) -> list[str]:
         async with self._binding:
@@ -69,7 +68,15 @@ class Tables:
                 if each.name == name and other != channel:
                     del self._channels[other]
             await self.find([name])
+        await self.declare(guild, afresh=True)
         lines = [f"{said(name)} is played here, and <@{gm}> is its GM. Next, the GM uses /seat."]
+        if failure := self._declarations.failure(guild):
+            lines.append(
+                said(
+                    f"But the game's commands are not here yet: {failure}. Use /do meanwhile. "
+                    "I will try again every minute."
+                )
+            )
         if complaint := await self[channel].catch_up():
             lines.append(said(f"But I cannot post here: {complaint}. Check my permissions."))
         return lines
@@ -82,7 +89,6 @@ class Tables:
                 if table.name in await self.names():
                     await table.writer.ask(acts.unbind)
             del self._channels[channel]
-            await self._declare()
         return [said(f"{table.name} is no longer played here. Nothing in it is lost.")]
 
     async def notice(self) -> None:
@@ -100,21 +106,14 @@ class Tables:
         self._telling.add(task)
         task.add_done_callback(self._telling.discard)
 
-    async def _declare(self) -> None:
-        """Each server gets the commands of the games that are played in it."""
-        tables, application = list(self._channels.values()), self._client.application_id
-        assert application
-        for guild in {each.guild for each in tables} | self._declared.keys():
-            played = sorted({each.game for each in tables if each.guild == guild})
-            if played != self._declared.get(guild):
-                commands = slash.of_games(map(games.load, played))
-                self._declared[guild] = played
-                try:
-                    await self._client.http.bulk_upsert_guild_commands(application, guild, commands)
-                except discord.HTTPException as error:
-                    _warn(f"Server {guild} did not take the commands, but /do works: {error}")
-                    if isinstance(error, discord.DiscordServerError):
-                        del self._declared[guild]
+    async def declare(self, guild: int | None = None, *, afresh: bool = False) -> None:
+        """Give one server, or all, the commands of the games that are played there."""
+        played: dict[int, set[str]] = {}
+        for table in self._channels.values():
+            if guild in (None, table.guild):
+                played.setdefault(table.guild, set()).add(table.game)
+        for server, names in played.items():
+            await self._declarations.declare(server, names, afresh=afresh)
 
 
 def _warn(text: str) -> None:

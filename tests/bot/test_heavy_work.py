@@ -1,5 +1,9 @@
+import pytest
+
 from ledger.kit.game import Game
 from tests.bot.conftest import simulated
+
+pytest.importorskip("simcord")
 
 
 async def test_odds_are_not_counted_in_the_bots_own_process(table, monkeypatch):
