@@ -12,6 +12,7 @@ from ledger.core.refusals import Refusal
 from ledger.core.text import shortened
 from ledger.dice.expressions import Expression, Product
 from ledger.dice.modifiers import EXAMPLES, expected_dice, read_term
+from ledger.dice.pasted import is_bot_command, unwrapped
 from ledger.dice.terms import Result
 
 __all__ = ["Expression", "Notation", "Result", "Written", "is_roll", "parse", "read"]
@@ -56,7 +57,8 @@ def parse(text: str) -> Expression:
 def is_roll(text: str) -> bool:
     """Whether this starts as dice do, even if it goes wrong later."""
     start = r"[\s(+-]*(?:\d+\s*[-+*x(][\s(+-]*)*\d*d(?:\d|%|f\b)"
-    return bool(re.match(start, text[: limits.EXPRESSION].translate(SPELLINGS)))
+    text = text[: limits.EXPRESSION]
+    return is_bot_command(text.lstrip()) or bool(re.match(start, text.translate(SPELLINGS)))
 
 
 @lru_cache(maxsize=256)
@@ -71,7 +73,8 @@ def read(text: str) -> Written:
 
 class _Parser:
     def __init__(self, text: str) -> None:
-        self._text, self._source, self._at = text, text.translate(SPELLINGS), 0
+        self._typed, self._text = text, unwrapped(text)
+        self._source, self._at = self._text.translate(SPELLINGS), 0
         self._labels: list[str] = []
         self._cut: list[tuple[int, int]] = []
 
@@ -81,11 +84,13 @@ class _Parser:
         self._cut.append((0, self._at))
         expression = self._sum(0)
         if average and int(average[1]) != sum(expression.bounds) // 2:
-            raise _unreadable(self._text)
+            raise _unreadable(self._typed)
         end, note = self._at, self._note()
         starts = (*(start for start, _ in self._cut[1:]), end)
         bare = "".join(self._text[a:b] for (_, a), b in zip(self._cut, starts, strict=True))
-        return Written(expression, bare.strip(), tuple(self._labels), note, end)
+        closing = re.compile(r"\s*\]\]").match(self._typed, end)
+        noted_at = closing.end() if closing else end
+        return Written(expression, bare.strip(), tuple(self._labels), note, noted_at)
 
     def _sum(self, depth: int) -> Expression:
         if depth > DEEPEST:
@@ -162,7 +167,7 @@ class _Parser:
         return found
 
     def _fail(self) -> NoReturn:
-        if self._take(r"\s*[/÷]"):
+        if self._source[: self._at].strip() and self._take(r"\s*[/÷]"):
             raise Refusal(
                 "dice bots disagree on how a division rounds.",
                 "Roll it whole, and divide the total as your game says.",
@@ -172,7 +177,7 @@ class _Parser:
                 "a roll is added up: it does not count successes, or compare with a target.",
                 "Roll the dice alone. The answer shows each face.",
             )
-        raise _unreadable(self._text)
+        raise _unreadable(self._typed)
 
 
 def _unreadable(text: str) -> Refusal:
