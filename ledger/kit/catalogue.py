@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from ledger.core.commands import Correct
 from ledger.core.usage import FACES, Ask, Field, Place, Usage, fields_of, places_of
 from ledger.core.vocabulary import Command, Value, tag_of
+from ledger.dice.pasted import is_bot_command
 from ledger.dice.sources import parse_faces
 
 
@@ -116,7 +117,7 @@ class Catalogue:
 
     def family(self, word: str) -> Sequence[Verb]:
         """The commands that start with this word."""
-        return self.families.get(spelling(word), ())
+        return self.families.get("dice" if is_bot_command(word) else spelling(word), ())
 
 
 def spelling(word: str) -> str:

@@ -10,6 +10,7 @@ from ledger.core.refusals import BadUsage
 from ledger.core.text import listed, shortened
 from ledger.core.usage import COMMAND, FURTHER, Field, Lookup, fields_of
 from ledger.core.vocabulary import Command
+from ledger.dice.pasted import is_bot_command
 from ledger.kit.catalogue import Catalogue, Common, Verb, flags_of, spelling
 from ledger.kit.slips import STRAY, as_option, stray_secret
 from ledger.kit.split import split
@@ -51,6 +52,8 @@ class Sorted(NamedTuple):
 
 
 def parse(catalogue: Catalogue, words: Sequence[str], lookup: Lookup) -> Parsed:
+    if words and is_bot_command(words[0]):
+        words = ["dice", *words]
     verbs = catalogue.family(words[0]) if words else ()
     if not verbs:
         raise BadUsage(

@@ -11,6 +11,7 @@ from ledger.core.refusals import Refusal
 from ledger.core.usage import PLAYERS, Ask, Lookup
 from ledger.core.vocabulary import Command, Event, NewName, RollEvent, Text
 from ledger.dice.notation import Notation, read
+from ledger.dice.pasted import is_bot_command, unwrapped
 from ledger.mechanics.names import candidates, match, same_as
 from ledger.mechanics.table import Table
 from ledger.mechanics.turn import Events, Turn, decides
@@ -64,7 +65,10 @@ class RollDice(Spoken, tag="dice"):
     secret: Hidden = False
 
     def resolved(self, table: Table) -> Self:
-        return replace(self, who=speaker(table, self.who)) if self.who else self
+        roll = replace(self, who=speaker(table, self.who)) if self.who else self
+        if is_bot_command(self.expression.lstrip()):
+            return replace(roll, expression=unwrapped(self.expression).strip())
+        return roll
 
     def shown(self, table: Table) -> Command | None:
         return None if self.secret else self
