@@ -80,7 +80,7 @@ def _recap(history: History, title: str, scenes: Iterable[Scene]) -> Recap:
             ends[:] = ends[0] if ends else (scene, before), (scene, panel)
             step = history.disclosed(scene.step)
             standouts.add(step, scene.after.characters)
-            yield Shot(step, history.as_public(step), before, panel)
+            yield Shot(step, history.as_public(step), before, panel, scene.before)
 
     passages = tuple(gather(shots()))
     (first, start), (last, end) = ends

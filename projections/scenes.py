@@ -4,34 +4,20 @@ No game is named here. Events say what they are with `milestone`, `landmark` and
 game's panel says who is at the table and whether they are resting.
 """
 
-from collections.abc import Collection, Iterable, Iterator
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 
 from ledger.core.commands import Bookkeeping
 from ledger.core.entry import Step
 from ledger.core.vocabulary import Event, RollEvent, Value
 from ledger.mechanics.downtime import ActivityTaken, DowntimeEnded
-from ledger.mechanics.imported import EpisodeOpened
-from ledger.mechanics.notes import Noted
 from ledger.mechanics.panel import Card, Panel, Reading
-from ledger.mechanics.sessions import SessionEnded, SessionStarted
-from projections.telling import said_once
+from projections.moments import EndsARest, Moment, Shot, moments, news_of
 
-# A recap's heading says these already.
-UNTOLD = (SessionStarted, SessionEnded, EpisodeOpened)
+__all__ = ["Cost", "Fight", "Moment", "Passage", "Rest", "Shot", "gather"]
+
 # A fight that nobody ended is over after this many steps with no blow: with adversaries, without.
 LULL, SHORT_LULL = 30, 8
-
-
-class Moment(Value, tag="moment", tag_field="scene", omit_defaults=False):
-    """A turning point, a note, a new character, or a remark that was added to another entry."""
-
-    entry: int
-    kind: Literal["turn", "note", "remark", "arrival"]
-    text: str
-    who: str = ""  # who arrived, or whom a remark is about
-    remark: str = ""  # what was added to a turning point
-    secret: bool = False
 
 
 class Cost(Value):
@@ -60,18 +46,10 @@ class Rest(Value, tag="rest", tag_field="scene", omit_defaults=False):
     kind: str  # as in "short rest" or "downtime"
     taken: dict[str, tuple[str, ...]]  # what each did, unless an interruption took that away
     moments: tuple[Moment, ...]
+    unfinished: bool = False  # it goes on past this recap, so `taken` may not have landed yet
 
 
 Passage = Moment | Fight | Rest
-
-
-class Shot(NamedTuple):
-    """A step in force, as it may be shown, with the table before and after it."""
-
-    step: Step
-    public: Step  # as the players can read it
-    before: Panel
-    after: Panel
 
 
 def gather(shots: Iterable[Shot]) -> Iterator[Passage]:
@@ -89,7 +67,7 @@ def gather(shots: Iterable[Shot]) -> Iterator[Passage]:
         if under_way is None and (rest := shot.before.rests.open or shot.after.rests.open):
             under_way = _Resting(shot.step.n, rest.kind)
         if under_way is None:
-            yield from _moments(shot)
+            yield from moments(shot)
         elif not under_way.goes_on_after(shot):
             yield from under_way.told()
             under_way = None
@@ -113,42 +91,36 @@ def _finishes(step: Step) -> bool:
     return any(e.landmark == "rest" or isinstance(e, DowntimeEnded) for e in step.full_events)
 
 
-def _moments(shot: Shot, said: Collection[Event] = ()) -> Iterator[Moment]:
-    """What a step adds to the story, apart from the events that its scene has `said` already."""
-    step, number = shot.step, shot.step.n
-    news = [
-        event
-        for event in sorted(step.full_events, key=lambda event: event.voice())
-        if event.milestone and not isinstance(event, UNTOLD) and event not in said
-    ]
-    remark = "" if isinstance(step.full_command, Bookkeeping) else step.full_note.strip()
-    secret = bool(remark and not shot.public.full_note) or any(
-        event not in shot.public.full_events for event in news
-    )
-    known = {card.key for card in shot.before.party}
-    for card in shot.after.party:
-        if card.key not in known:
-            yield Moment(number, "arrival", "", card.name)
-    for event in news:
-        if isinstance(event, Noted):
-            yield Moment(number, "note", event.text.strip(), remark=remark, secret=secret)
-            remark = ""
-    if turns := " ".join(said_once(e for e in news if not isinstance(e, Noted))):
-        yield Moment(number, "turn", turns, remark=remark, secret=secret)
-    elif remark:
-        who = getattr(step.full_command, "who", None)
-        yield Moment(number, "remark", remark, who if isinstance(who, str) else "", secret=secret)
+def _standing(panel: Panel) -> dict[str, tuple[object, ...]]:
+    return {card.name: (card.alerts, card.gone) for card in panel.party}
+
+
+def _fates(shot: Shot) -> set[str]:
+    """Those of the party who fall, die, wake or the like in a step."""
+    before, after = _standing(shot.before), _standing(shot.after)
+    told_of = {getattr(event, "who", "") for event in news_of(shot.step)}
+    return {name for name in told_of if before.get(name) != after.get(name)}
+
+
+def _is_personal(shot: Shot) -> bool:
+    """Whether a step is news of a sheet, such as a level, which no fight brings about."""
+    party = {card.name for card in shot.after.party}
+    is_news = any(getattr(event, "who", "") in party for event in news_of(shot.step))
+    rolls = any(event.is_roll for event in shot.step.full_events)
+    return is_news and not (rolls or _is_fighting(shot) or _fates(shot))
 
 
 class _Fighting:
     def __init__(self, opening: Shot) -> None:
         self._first = self._last = opening.step.n
-        self._start, self._end = opening.before, opening.after
+        self._start = opening.before
+        self._end = {card.key: card for card in opening.after.party}
         self._party: dict[str, None] = {}
         self._foes: dict[str, None] = {}
         self._fallen: dict[str, str] = {}
         self._joining: list[str] = []  # who has rolled since the latest blow
         self._moments: list[Moment] = []
+        self._personal: set[int] = set()  # entries that are told after the fight, not within it
         self._blows = self._lull = 0
 
     def goes_on_after(self, shot: Shot) -> bool:
@@ -159,7 +131,9 @@ class _Fighting:
         beaten = [
             n for n, card in after.items() if card.gone and n in before and not before[n].gone
         ]
-        self._moments += _moments(shot)
+        self._moments += moments(shot)
+        if _is_personal(shot):
+            self._personal.add(step.n)
         self._joining += (e.who for e in step.full_events if isinstance(e, RollEvent))
         self._lull += not isinstance(step.command, Bookkeeping)
         if _is_fighting(shot) or beaten or before.keys() != after.keys():
@@ -171,11 +145,11 @@ class _Fighting:
                 self._fallen[name] = next((blow.by for blow in blows if blow.by), "")
             self._blows += bool(blows)
             self._joining.clear()
-            self._last, self._end, self._lull = step.n, shot.after, 0
-        elif self._lull == 1:
-            # The answer to a blow, such as armor, comes in the next entry.
-            self._end = shot.after
-        if getattr(step.full_command, "who", None) in self._fallen:
+            self._last, self._lull = step.n, 0
+            self._end = {card.key: card for card in shot.after.party}
+        else:
+            self._count_an_answer(shot)
+        if not _fates(shot).isdisjoint(self._fallen):
             # What becomes of someone who fell is part of the fight.
             self._last = step.n
         for name in [name for name, card in after.items() if not card.gone]:
@@ -184,36 +158,57 @@ class _Fighting:
             return self._lull < LULL
         return self._lull < SHORT_LULL and not any(name in before for name in self._foes)
 
+    def _count_an_answer(self, shot: Shot) -> None:
+        """The answer to a blow is the next entry, or a later one that marks armor against it."""
+        before = {card.key: card for card in shot.before.party}
+        for card in shot.after.party:
+            if self._lull == 1 or _trades_harm(before.get(card.key, card), card):
+                self._end[card.key] = card
+
     def told(self) -> Iterator[Passage]:
         start = {card.key: _harm(card) for card in self._start.party}
         costs = tuple(
             Cost(card.name, int(now.value) - int(was.value), now.label)
-            for card in self._end.party
+            for card in self._end.values()
             if (was := start.get(card.key)) and (now := _harm(card))
             if int(now.value) > int(was.value)
         )
-        within = tuple(each for each in self._moments if each.entry <= self._last)
-        if self._foes or costs:
-            yield Fight(
-                self._first,
-                self._last,
-                tuple(self._party),
-                tuple(self._foes),
-                self._blows,
-                {name: by for name, by in self._fallen.items() if name in self._foes},
-                tuple(name for name in self._fallen if name in self._party),
-                costs,
-                within,
-            )
-        else:
-            yield from within
-        yield from self._moments[len(within) :]
+        if not (self._foes or costs):
+            yield from self._moments
+            return
+        yield Fight(
+            self._first,
+            self._last,
+            tuple(self._party),
+            tuple(self._foes),
+            self._blows,
+            {name: by for name, by in self._fallen.items() if name in self._foes},
+            tuple(name for name in self._fallen if name in self._party),
+            costs,
+            tuple(filter(self._is_within, self._moments)),
+        )
+        yield from filterfalse(self._is_within, self._moments)
+
+    def _is_within(self, moment: Moment) -> bool:
+        return moment.entry <= self._last and moment.entry not in self._personal
+
+
+def _tracks(card: Card) -> list[Reading]:
+    """Those that fill toward trouble."""
+    tracks = (reading for reading in card.readings if reading.marked or reading.harmful)
+    return [track for track in tracks if isinstance(track.value, int)]
 
 
 def _harm(card: Card) -> Reading | None:
-    """A card's first track that fills toward trouble is the one that blows land on."""
-    tracks = (each for each in card.readings if each.marked or each.harmful)
-    return next((each for each in tracks if isinstance(each.value, int)), None)
+    """A card's first track is the one that blows land on."""
+    return next(iter(_tracks(card)), None)
+
+
+def _trades_harm(before: Card, after: Card) -> bool:
+    """Whether harm was taken off by marking another track."""
+    pairs = zip(_tracks(before), _tracks(after), strict=False)
+    rises = [int(now.value) - int(was.value) for was, now in pairs]
+    return bool(rises) and rises[0] < 0 < max(rises)
 
 
 class _Resting:
@@ -221,6 +216,7 @@ class _Resting:
         self._first = self._last = first
         self._kind = kind
         self._taken: dict[str, tuple[str, ...]] = {}
+        self._unfinished = True
         self._moments: list[Moment] = []
 
     def goes_on_after(self, shot: Shot) -> bool:
@@ -229,14 +225,20 @@ class _Resting:
         said: list[Event] = [e for e in events if isinstance(e, ActivityTaken | DowntimeEnded)]
         if was is None:
             said += [event for event in events if event.milestone][:1]
-        self._moments += _moments(shot, said)
+        self._moments += moments(shot, said)
         self._last = shot.step.n
         counted = now or (was if _finishes(shot.step) else None)
-        self._taken = {who: done for who, done in counted.taken.items() if done} if counted else {}
-        return now is not None
+        taken = counted.taken if counted else {}
+        for ending in (event for event in events if isinstance(event, EndsARest)):
+            taken = ending.landed(shot.table, events)
+        self._taken = {who: done for who, done in taken.items() if done}
+        self._unfinished = now is not None
+        return self._unfinished
 
     def broken_off(self) -> Rest:
         return Rest(self._first, self._last, self._kind, {}, tuple(self._moments))
 
     def told(self) -> Iterator[Passage]:
-        yield Rest(self._first, self._last, self._kind, self._taken, tuple(self._moments))
+        yield Rest(
+            self._first, self._last, self._kind, self._taken, tuple(self._moments), self._unfinished
+        )

@@ -84,6 +84,8 @@ def _rest(rest: Rest) -> Iterator[Line]:
     yield Line(rest.entry, f"{rest.kind.capitalize()}.")
     yield from _moments(each for each in rest.moments if each.entry < rest.last)
     if moves := "; ".join(f"{who}: {', '.join(done)}" for who, done in rest.taken.items()):
+        if rest.unfinished:
+            moves = f"The {rest.kind} is not over yet. Chosen so far: {moves}"
         yield Line(None, text=sentence(moves), spare="moves")
     yield from _moments(each for each in rest.moments if each.entry == rest.last)
 
@@ -99,7 +101,8 @@ def _moment(moment: Moment) -> Line:
         return line._replace(text=moment.text, quote=moment.remark)
     if moment.kind == "note":
         return line._replace(quote=moment.text + f" ({moment.remark})" * bool(moment.remark))
-    return line._replace(text=moment.who and f"{moment.who}:", quote=moment.text, spare="remark")
+    text = f"{moment.who}:" if moment.who else moment.about
+    return line._replace(text=text, quote=moment.text, spare="remark")
 
 
 def _outcome(fight: Fight) -> Line:

@@ -71,7 +71,7 @@ def test_imported_rolls_are_ranked_on_the_commonest_die(table):
 def test_only_what_is_secret_is_marked_so_and_players_get_none_of_it(table):
     table.given("countdown add Zzyzx 1 --kind standard --secret", "roll mira 9,4 --note leaps")
     table.given("note zzyzx lied --secret", "countdown add Tide 1", "countdown tick tide")
-    assert [each["secret"] for each in scenes(table)] == [True, True, False]
+    assert [each["secret"] for each in scenes(table)] == [False, True, True, False]
     assert [each["text"] for each in scenes(table, "--players")] == [
         "leaps",
         "Tide reaches 0 and fires!",

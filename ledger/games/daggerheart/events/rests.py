@@ -1,17 +1,29 @@
 """Rests and downtime moves."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
+from ledger.games.daggerheart.events import tracks
 from ledger.games.daggerheart.state import CLEARS, TRACKS, DowntimeMove, Length, Rest, Table
 from ledger.kit import Aside, Event, Voice, listed, sentence
+from ledger.mechanics.countdown_events import CountdownTicked
+from ledger.mechanics.countdowns import pending_work
 
 MOVES = {
     "tend": "tends to wounds",
     "clear-stress": "takes time to clear Stress",
     "repair": "repairs armor",
     "prepare": "prepares",
+}
+# The event by which each kind of move lands.
+LANDINGS: dict[type[Event], str] = {
+    tracks.HitPointsCleared: "tend",
+    tracks.StressCleared: "clear-stress",
+    tracks.ArmorCleared: "repair",
+    tracks.HopeGained: "prepare",
 }
 
 
@@ -26,6 +38,18 @@ def gives(move: DowntimeMove, who: str = "") -> str:
     return (
         f"clears {'all' if move.amount is None else move.amount}{ally} {TRACKS[CLEARS[move.kind]]}"
     )
+
+
+def _gave(move: DowntimeMove, target: str, amount: int) -> str:
+    """What a move did for one of its targets, once the rest has finished."""
+    if move.kind == "prepare":
+        return f"prepares for {amount} Hope" if amount else "prepares with no room for more Hope"
+    track = TRACKS[CLEARS[move.kind]]
+    if amount:
+        return gives(replace(move, amount=amount))
+    if target == move.who:
+        return f"has no {track} to clear"
+    return f"finds none of {target}'s {track} to clear"
 
 
 class RestBegun(Event, tag="rest-begun"):
@@ -95,6 +119,43 @@ class RestFinished(Event, tag="rest-finished"):
     def tell(self) -> str:
         party = f" + {self.party} in the party" if self.length == "long" else ""
         return f"The {self.length} rest is over. Fear for the GM: {self.face}{party}."
+
+    def recapped(self, events: Sequence[Event]) -> str:
+        fear = next((event for event in events if isinstance(event, tracks.FearGained)), None)
+        if fear is None or not fear.lost:
+            return self.tell()
+        return (
+            f"The {self.length} rest is over. Fear for the GM: {fear.amount}, "
+            "with no room for more."
+        )
+
+    def landed(self, table: Table, events: Sequence[Event]) -> dict[str, tuple[str, ...]]:
+        """What each character's moves really gave, which is no more than there was room for."""
+        moved: Counter[tuple[str, str]] = Counter()
+        for event in events:
+            if isinstance(event, CountdownTicked):
+                moved["project", event.countdown] += event.amount
+            elif isinstance(event, tracks.Amounted | tracks.HopeGained) and type(event) in LANDINGS:
+                moved[LANDINGS[type(event)], event.who] += event.amount
+
+        def share(kind: str, name: str, most: int | None) -> int:
+            """Moves land in the order that they were made, so an earlier one is served first."""
+            amount = moved[kind, name] if most is None else min(most, moved[kind, name])
+            moved[kind, name] -= amount
+            return amount
+
+        done: dict[str, list[str]] = {name: [] for name in table.characters}
+        party = {character.name for character in table.party}
+        for move in table.rest.moves if table.rest else ():
+            for target in (name for name in move.targets if name in party):
+                who = target if move.kind == "prepare" else move.who
+                words = _gave(move, target, share(move.kind, target, move.amount))
+                done.setdefault(who, []).append(words)
+        for name, who, ticks in pending_work(table):
+            amount = share("project", name, ticks)
+            words = f"ticks {name} by {amount}" if amount else f"works on {name} for no tick"
+            done.setdefault(who, []).append(words)
+        return {who: tuple(words) for who, words in done.items()}
 
 
 class RestInterrupted(Event, tag="rest-interrupted"):
