@@ -1,5 +1,7 @@
 """Each rule of downtime, by name."""
 
+import re
+
 import pytest
 
 from tests.support.driver import Driver
@@ -298,3 +300,12 @@ def test_recaps_tell_the_wounds_and_the_activities(table):
         for words in ("lesser harm: bruise", "recover", "heals bruise", "axe is damaged"):
             assert words in told
         assert "has axe on hand" not in told
+
+
+@pytest.mark.parametrize("words", ["recover", "relax", "meditate", "acquire --asset boat"])
+def test_a_bought_activity_is_told_as_a_fortune_die_and_never_as_an_ability(town, words):
+    kind = words.split()[0]
+    said = town.when(f"activity oda {words} --buy -d 4")
+    assert f"Oda rolls a fortune die to {kind} (bought): 4." in said
+    told = said + town.when("audit 4") + town.when(f"activity oda {words} --buy -o full")
+    assert not re.search("rolls (physical|mental|magical|fortune)", told)

@@ -34,21 +34,21 @@ POOLS = (
 )
 ALL_HARM = "Moderate harm takes one die off, and so does each new lesser harm."
 MODERATE_HARM = "Moderate harm takes one die off, and lesser harm none."
-# For each activity that rolls: what it does, and what changes its dice.
+# For each activity that rolls: what it does, and which dice it rolls unless it is bought.
 ROLL_RULES = {
     "": ("", ALL_HARM),
     "recover": (
-        "Recover rolls physical, to move every wound left: 3 boxes on a critical, 2 on a full "
-        "success and 1 on a partial. A terrible outcome adds a lesser harm.",
-        "A healer adds a die, and harm takes none off.",
+        "Recover moves every wound left: 3 boxes on a critical, 2 on a full success and 1 on a "
+        "partial. A terrible outcome adds a lesser harm.",
+        "It rolls physical. A healer adds a die, and harm takes none off.",
     ),
     "relax": (
-        "Relax rolls mental or social, and clears as much stress as the die that counts shows.",
-        MODERATE_HARM,
+        "Relax clears as much stress as the die that counts shows.",
+        f"It rolls mental or social. {MODERATE_HARM}",
     ),
     "meditate": (
-        "Meditate rolls magical, and clears as much burnout as the die that counts shows.",
-        MODERATE_HARM,
+        "Meditate clears as much burnout as the die that counts shows.",
+        f"It rolls magical. {MODERATE_HARM}",
     ),
     "work": ("Work rolls an ability that fits the job. Its pay is the table's to set.", ALL_HARM),
     "project": (
@@ -57,8 +57,8 @@ ROLL_RULES = {
         ALL_HARM,
     ),
     "enchant": (
-        "Enchant rolls magical, and takes both the enchant path and the spell's.",
-        ALL_HARM,
+        "Enchant takes both the enchant path and the spell's.",
+        f"It rolls magical. {ALL_HARM}",
     ),
     "acquire": ("Acquire rolls for the use of an asset until the next downtime.", ALL_HARM),
 }
@@ -252,11 +252,14 @@ class Rolled(RollEvent, tag="rolled"):
         )
         outcome = RESULTS[self.outcome] + (", as the table reads it" if self.reading else "")
         if not self.faces:
-            return f"{self.who} rolls {self.ability}{purpose}. {outcome}."
+            # Nothing here says whether an activity was bought, so its ability is not named.
+            return f"{self.who} rolls{purpose or f' {self.ability}'}. {outcome}."
         (first, dice), *others = self.pool
+        if first == "bought":
+            return f"{self.who} rolls a fortune die{purpose} (bought): {self.faces[0]}. {outcome}."
         size = sum(count for _, count in self.pool)
         pool = "".join(f"{signed(count)} {source}" for source, count in others)
-        pool = f" ({dice}{pool})" if others else " (bought: one die)" if first == "bought" else ""
+        pool = f" ({dice}{pool})" if others else ""
         counts = (
             f", and the {'highest' if size > 0 else 'lower'} is {self.counts}"
             if self.faces[1:]
