@@ -8,6 +8,7 @@ from discord import ButtonStyle, SelectOption, ui
 from ledger.bot.dues import Due
 from ledger.bot.filling import CHOICE, MOST_CHOICES
 from ledger.bot.text import label, size
+from ledger.mechanics.replacing import Replaces
 
 MOST_BUTTONS, MOST_QUESTIONS = 25, 5
 BUTTON, TITLE = 80, 45
@@ -30,13 +31,16 @@ def form(due: Due, name: str) -> ui.Modal:
     for field, choices in due.questions[:MOST_QUESTIONS]:
         choices = ["yes", "no"] if field.kind == "flag" else choices
         item: ui.Item[Any] = ui.TextInput(custom_id=field.name, required=field.required)
-        if 0 < len(choices) <= MOST_CHOICES and max(map(size, choices)) <= CHOICE:
+        about = label(field.ask.help, CHOICE) if field.ask else None
+        if isinstance(held := due.suggest.fields[field.name], Replaces):
+            item = ui.TextInput(custom_id=field.name, required=False, default=", ".join(held))
+            about = label(held.label, CHOICE)
+        elif 0 < len(choices) <= MOST_CHOICES and max(map(size, choices)) <= CHOICE:
             options = [SelectOption(label=each) for each in choices]
             most = len(options) if field.kind == "many" else 1
             item = ui.Select(
                 custom_id=field.name, options=options, required=field.required, max_values=most
             )
-        about = label(field.ask.help, CHOICE) if field.ask else None
         text = label(field.label.capitalize(), TITLE)
         modal.add_item(ui.Label(text=text, description=about, component=item))
     modal.stop()

@@ -9,12 +9,13 @@ from ledger.core import limits
 from ledger.core.advice import Adjust, Give, Suggest
 from ledger.core.commands import Bookkeeping, Correct, Dispute, Undo
 from ledger.core.refusals import BadUsage, Fault, Refusal
-from ledger.core.text import visible
+from ledger.core.text import listed, visible
 from ledger.core.usage import fields_of
-from ledger.core.vocabulary import Text
+from ledger.core.vocabulary import Command, Text
 from ledger.kit.lines import Parsed, build, require_no_stray_secret
 from ledger.kit.split import split
 from ledger.mechanics.panel import Offer
+from ledger.mechanics.replacing import Replaces
 from ledger.web import forms, pages, taps
 from ledger.web.links import Seat
 from ledger.wording.table import in_words
@@ -118,14 +119,36 @@ def _submission(campaign: Campaign, seat: Seat, request: Request) -> Submission:
     note = " ".join(values.pop("note", [])).strip()
     if "secret" not in values:
         require_no_stray_secret([note])
+    shown_filled = values.pop("replaces", [])
     if not request.corrects:
-        return Submission.of(_parsed(campaign, seat, request.action, values))._replace(note=note)
+        parsed = _parsed(campaign, seat, request.action, values)
+        _require_nothing_wiped(campaign, parsed.command, shown_filled)
+        return Submission.of(parsed)._replace(note=note)
     # The ruling's own options come in the same form as the command that it puts in.
     own = {name: values.pop(name) for name in fields_of(Correct) if name in values}
     own |= {"entry": [str(request.corrects)], "instead": ["+0"]}
     ruling = _parsed(campaign, seat, "correct", own).command
     instead = Submission.of(_parsed(campaign, seat, request.action, values))
     return Submission(ruling, note=note, instead=instead)
+
+
+def _require_nothing_wiped(campaign: Campaign, command: Command, shown_filled: list[str]) -> None:
+    """A command's general form cannot open filled in, so a blank list there is a slip."""
+    table, who = campaign.history().table(), getattr(command, "who", None)
+    if not isinstance(who, str) or who not in table.characters:
+        return
+    for offer in campaign.game.offers(table, who):
+        suggest = offer.suggest
+        if suggest.command is not type(command) or any(
+            getattr(command, name, None) != value for name, value in suggest.given.items()
+        ):
+            continue
+        for name, held in suggest.fields.items():
+            if isinstance(held, Replaces) and not (getattr(command, name) or name in shown_filled):
+                raise Refusal(
+                    f"with nothing filled in, {who} would lose {listed(held)}.",
+                    Suggest(suggest.command, "Say what to keep", **suggest.fields),
+                )
 
 
 def _parsed(campaign: Campaign, seat: Seat, action: str, values: forms.Words) -> Parsed:

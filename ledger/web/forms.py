@@ -1,5 +1,6 @@
 """Forms, made from the catalogue."""
 
+import csv
 import re
 from collections.abc import Iterator, Mapping
 from types import NoneType
@@ -38,6 +39,7 @@ class Tap(Struct, omit_defaults=True, forbid_unknown_fields=True):
     title: str = ""
     detail: str = ""
     corrects: int = 0
+    replaces: dict[str, str] = {}  # the label of each list that takes the place of a sheet's
 
 
 class Input(NamedTuple):
@@ -109,12 +111,21 @@ def inputs(
                 filled = [who]
             elif not filled and name in required and len(offered) == 1:
                 filled = list(offered)
-        label = _label(field)
+        elif field.kind == "many" and field.repeats and not field.named:
+            filled = list(map(_as_one_item, filled))
+        label = tap.replaces.get(name) or _label(field)
         example = field.shape if field.kind in ("pairs", "parts") else ""
         bounds = _bounds(field.hint)
         yield Input(
             name, label, kind, offered, name in required, filled, name in first, bounds, example
         )
+
+
+def _as_one_item(item: str) -> str:
+    """A list is one box with commas in it, so an item that has a comma goes in quotes."""
+    if "," in item or item.startswith('"'):
+        return '"' + item.replace('"', '""') + '"'
+    return item
 
 
 def _label(field: Field) -> str:
@@ -163,5 +174,6 @@ def _words(verb: Verb, field: Field, typed: list[str]) -> list[str]:
             pair.strip() for each in typed for pair in NEXT_PAIR.split(SPACED.sub(r"\1,", each))
         ]
     if field.repeats and not field.named:
-        return [part.strip() for each in typed for part in each.split(",") if part.strip()]
+        rows = csv.reader((" ".join(box.splitlines()) for box in typed), skipinitialspace=True)
+        return [item.strip() for row in rows for item in row if item.strip()]
     return [",".join(typed)] if _is_several(verb, field) else typed

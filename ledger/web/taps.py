@@ -11,6 +11,7 @@ from ledger.core.usage import PLAYERS, Field, fields_of
 from ledger.core.vocabulary import Command, tag_of
 from ledger.kit.catalogue import Verb, verb_of
 from ledger.mechanics.panel import Offer
+from ledger.mechanics.replacing import Replaces
 from ledger.web import forms
 from ledger.web.forms import Tap
 
@@ -42,11 +43,14 @@ def tap(offer: Offer) -> Tap:
     suggest = offer.suggest
     known = verb_of(suggest.command).fields
     given = with_targets_joined(suggest.given)
-    values, ask, filled = {}, {}, {}
+    values, filled, replaces = {}, {}, {}
+    ask: forms.Words = {}
     for name, value in suggest.fields.items():
         if name not in known or value is None or value == []:
             continue
-        if name not in given:
+        if isinstance(value, Replaces):
+            ask[name], filled[name], replaces[name] = [], list(value), value.label
+        elif name not in given:
             ask[name] = [] if value is ... else value
         elif isinstance(value, dict) and ... in value.values():
             ask[name], filled[name] = [], [", ".join(f"{key}=" for key in value)]
@@ -55,7 +59,8 @@ def tap(offer: Offer) -> Tap:
     # On a sheet, a trait's name is enough. Its form has to say that it is a roll.
     is_bare = offer.place == "roll" and offer.card and not offer.label.startswith(offer.group)
     label = f"{offer.group}: {offer.label}" if is_bare else offer.label
-    return Tap(tag_of(suggest.command), values, ask, filled, offer.shown, label, offer.detail)
+    action = tag_of(suggest.command)
+    return Tap(action, values, ask, filled, offer.shown, label, offer.detail, replaces=replaces)
 
 
 def correcting(entry: int, command: Command) -> Button:

@@ -13,6 +13,11 @@ from ledger.mechanics import downtime, equipment, presence
 from ledger.mechanics.countdowns import running
 from ledger.mechanics.names import fold
 from ledger.mechanics.panel import due, offering, slots, stepping, words
+from ledger.mechanics.replacing import Replaces
+
+RESTOCKING = (
+    "All that is on hand afterwards. This replaces the equipment: what is left out is gone."
+)
 
 
 def panel(table: Table) -> Panel:
@@ -167,6 +172,8 @@ def _asked(table: Table, character: Character, name: str, buy: bool) -> dict[str
     choices: dict[str, Any] = {"project": projects, "path": paths}
     if name == "relax":
         choices["ability"] = list(RELAXING)
+    if name == "restock" and character.equipment:
+        choices["items"] = Replaces(character.equipment, RESTOCKING)
     optional = {"restock": ["items"], "recover": [] if buy or table.healers else ["healer"]}
     fields = (*KINDS[name].asks(buy), *optional.get(name, ()))
     return {field: choices.get(field, ...) for field in fields}
