@@ -110,6 +110,9 @@ def _of_gm(history: History, table: Any, panel: Panel) -> Iterator[Offer]:
     yield scene("Countdown", Suggest(add, name=..., start=..., kind=..., secret=...))
     yield scene("Dice", Suggest(RollDice, expression=..., secret=...))
     yield scene("Note", Suggest(Note, text=..., secret=...))
+    # Only the search box lists these.
+    yield scene("Secret note", Suggest(Note, text=..., secret=True)).at("list")
+    yield scene("Secret dice roll", Suggest(RollDice, expression=..., secret=True)).at("list")
     if table.session is None:
         yield scene("Start a session", Suggest(StartSession, title=...))
     else:

@@ -1,10 +1,13 @@
 """What opens over the table: a form, a whole sheet, and the list that the search box sifts."""
 
+from typing import NamedTuple
+
 import msgspec
 
 from ledger.campaign import Campaign
 from ledger.core.commands import Undo
 from ledger.core.refusals import Refusal
+from ledger.kit.catalogue import Verb
 from ledger.web import forms, pages, taps
 from ledger.web.controls import Controls
 from ledger.web.forms import Tap
@@ -54,11 +57,26 @@ def commands(view: Campaign, seat: Seat) -> str:
     """Every offer to this seat, and a form for every command that it may give."""
     history = view.history()
     controls = Controls(history, history.table(), seat.character)
-    whole = (
-        (
-            verb.help.partition("\n\n")[0],
-            Button(taps.title(verb), "", msgspec.json.encode(Tap(verb.tag)).decode(), True, False),
-        )
-        for verb in forms.verbs_for(view.game, seat.character)
+    whole = [_whole_form(verb) for verb in forms.verbs_for(view.game, seat.character)]
+    return pages.piece("found", list(controls.everything()), whole)
+
+
+class _WholeForm(NamedTuple):
+    help: str
+    button: Button
+    fields: str  # their names, which are words that someone may search for
+    takes_text: str  # the command's name, if any words at all may follow it
+
+
+def _whole_form(verb: Verb) -> _WholeForm:
+    button = Button(taps.title(verb), "", msgspec.json.encode(Tap(verb.tag)).decode(), True, False)
+    first = next(
+        (place.field for at, place in enumerate(verb.places) if at not in verb.plain), None
     )
-    return pages.piece("found", list(controls.everything()), list(whole))
+    is_free = first and first.kind == "text" and not (first.named or first.choices)
+    return _WholeForm(
+        verb.help.partition("\n\n")[0],
+        button,
+        " ".join(field.label for field in verb.fields.values()),
+        verb.name if is_free else "",
+    )

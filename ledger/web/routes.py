@@ -40,8 +40,8 @@ Handler = Callable[[Request, Seat], Awaitable[Response]]
 Reading = Callable[[Campaign], str]
 
 SCRIPTS = (
-    "acting", "dialog", "drawing", "finder", "live", "proof", "requests", "scrub", "stream",
-    "tapping",
+    "acting", "dialog", "drawing", "finder", "live", "proof", "requests", "scrub", "searching",
+    "stream", "tapping",
 )  # fmt: skip
 STATIC = {"table.css": "text/css", "play.css": "text/css"}
 STATIC |= {f"{name}.js": "text/javascript" for name in SCRIPTS}
@@ -313,5 +313,6 @@ def _refused(refusal: Refusal, seat: Seat, *, as_json: bool) -> Response:
     text = f"{pages.sentence(cause)} {hint}".strip()
     if as_json:
         html, stale = acting.refused(text, refusal, seat), isinstance(refusal, DrawTaken)
-        return JSONResponse({"error": text, "html": html, "stale": stale}, 409)
+        answer = {"error": text, "html": html, "stale": stale}
+        return JSONResponse(answer | {"bad_usage": isinstance(refusal, BadUsage)}, 409)
     return Response(text, 404, media_type="text/plain")

@@ -124,16 +124,20 @@ export function showOutput(text) {
   document.dispatchEvent(new Event("acted"));
 }
 
-function enqueue(make, form) {
+function enqueue(make, form, isHandled = () => false) {
   const work = queue.then(async () => {
     // Without a stream, the draw that this tab knows may be a second old.
     if (!table.isStreaming()) await catchUp();
-    const request = make();
+    const request = await make();
+    if (!request) return false;
     lost = lost.filter((each) => each.id !== request.id);
     const answer = await deliver(request, form);
     if (answer?.stale) await catchUp();
     else if (!table.isStreaming()) table.catchUp();
-    if (answer?.error) return showRefusal(answer, form), false;
+    if (answer?.error) {
+      if (!isHandled(answer)) showRefusal(answer, form);
+      return false;
+    }
     if (form?.closest("dialog")) close();
     if (!answer) {
       lost.push(request);
@@ -150,11 +154,18 @@ function enqueue(make, form) {
 }
 
 // Resolves to false if it was refused. Each call is a new intent, with an id of its own.
-export async function act(intent, source) {
+// A function is asked for the intent when its turn comes, and may then give none.
+// `isHandled` is offered a refusal before it is shown.
+export async function act(intent, source, isHandled) {
+  async function make() {
+    const wanted = typeof intent === "function" ? await intent() : intent;
+    // The draw is named first and the salt made after, so the GM can neither foresee nor steer it.
+    return wanted && { id: random(), ...wanted, draw: nextDraw, salt: random() };
+  }
+
   source.ariaBusy = "true";
   try {
-    // The draw is named first and the salt made after, so the GM can neither foresee nor steer it.
-    return await enqueue(() => ({ id: random(), ...intent, draw: nextDraw, salt: random() }), source.closest("dialog > div > *"));
+    return await enqueue(make, source.closest("dialog > div > *"), isHandled);
   } finally {
     source.ariaBusy = null;
   }

@@ -1,30 +1,33 @@
-// The search box. It sifts every offer and every form, and Enter gives what was typed as a line.
-import { act } from "./acting.js";
+// The search box. It sifts every offer and every form. Enter gives a command, or takes the top result.
+import { act, tell } from "./acting.js";
 import { fetched } from "./dialog.js";
+import { UNREACHABLE } from "./requests.js";
+import { isBlank, isOnlyWords, resultOf, search, wouldTakeASearchForText } from "./searching.js";
 
 const MOST_FOUND = 12;
+// Fewer letters than this may be a slip of the finger.
+const LEAST_TO_ACT = 3;
 const typed = [];
 let recalled = 0;
 let all = [];
 
-const wordsOf = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().match(/\p{L}+/gu) ?? [];
-
 function sift() {
   const [line, list] = ["line", "found"].map((id) => document.getElementById(id));
   if (!line) return;
-  const wanted = wordsOf(line.value).filter((word) => word !== "help");
-  const has = (words, word) => words.some((each) => each.startsWith(word));
-  const score = ({ name, words }) => wanted.reduce((sum, word) => sum + 2 * has(words, word) + has(name, word), 0);
-  const found = wanted.length
-    ? all.filter(score).sort((one, other) => score(other) - score(one)).slice(0, MOST_FOUND)
-    : all.filter(({ item }) => item.matches(".whole"));
+  const found = isBlank(line.value) ? all.filter(({ item }) => item.matches(".whole")) : search(all, line.value).slice(0, MOST_FOUND);
   list.replaceChildren(...found.map(({ item }) => item));
   list.hidden = !found.length || !(line.value || line.closest("dialog") || line.dataset.browsing);
 }
 
-export async function load() {
+// Resolves to whether the list is now that of the table as it stands.
+async function refill() {
   const items = await fetched("commands").catch(() => null);
-  all = [...(items?.children ?? [])].map((item) => ({ item, name: wordsOf(item.querySelector("b").textContent), words: wordsOf(item.textContent) }));
+  if (items) all = [...items.children].map(resultOf);
+  return !!items;
+}
+
+export async function load() {
+  await refill();
   sift();
 }
 
@@ -35,7 +38,17 @@ export function dismiss() {
   document.getElementById("found").hidden = true;
 }
 
-export async function give(form) {
+// A result that acts at once is taken only if no other fits as well, since it would be a guess.
+function topResult(line) {
+  const [best, next] = search(all, line);
+  const control = best?.isWhole && best.item.querySelector("button");
+  if (!control) return null;
+  const isRivalled = next?.isWhole && next.score === best.score && !next.item.matches(".whole");
+  return (isRivalled || line.length < LEAST_TO_ACT) && control.dataset.asks === undefined ? null : control;
+}
+
+// `take` does what a tap on a result does.
+export async function give(form, take) {
   const input = form.elements.line;
   const line = input.value.trim();
   if (line === "help") return;
@@ -43,11 +56,32 @@ export async function give(form) {
   // The box is free at once for the next line, which waits its turn.
   input.value = "";
   dismiss();
-  const accepted = await act({ line }, form);
-  if (!accepted && !input.value) input.value = line;
+  const maySearch = isOnlyWords(line);
+  let isSearch = false;
+
+  async function intent() {
+    // The list may lack what the lines before this one have made.
+    if (maySearch && !(await refill()) && !all.length) return tell(form, UNREACHABLE, { bad: true });
+    isSearch = maySearch && wouldTakeASearchForText(all, line);
+    return isSearch ? null : { line };
+  }
+
+  function isFoundInstead(refusal) {
+    isSearch = maySearch && refusal.bad_usage && !!search(all, line)[0]?.isWhole;
+    return isSearch;
+  }
+
+  if (await act(intent, form, isFoundInstead)) return;
+  const control = isSearch && topResult(line);
+  if (control) return take(control, form);
+  if (!input.value) input.value = line;
+  if (!isSearch) return;
+  sift();
+  tell(form, "Nothing was written. Pick from the list. To give words as a command's text, put them in quotes.");
 }
 
 document.addEventListener("focusin", (event) => event.target.id === "line" && load());
+document.addEventListener("acted", () => document.activeElement.id === "line" && load());
 document.addEventListener("input", (event) => event.target.id === "line" && sift());
 document.addEventListener("click", ({ target }) => {
   if (target.id !== "line") return dismiss();

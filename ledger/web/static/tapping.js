@@ -25,13 +25,13 @@ function isRepeat(event, control, acts) {
   return repeat;
 }
 
-function tapped(control) {
+function tapped(control, source = control) {
   const { tap, asks, seen, typed } = control.dataset;
-  if (control.closest(".toolbar .finder")) document.getElementById("line").value = "";
+  if (source === control && control.closest(".toolbar .finder")) document.getElementById("line").value = "";
   if (asks !== undefined) return open(`form?${new URLSearchParams({ tap })}`);
   if (typed) return act({ line: typed }, control);
   const { action, values } = JSON.parse(tap);
-  return act({ action, values, seen: Number(seen ?? 0) }, control);
+  return act({ action, values, seen: Number(seen ?? 0) }, source);
 }
 
 function copy(button) {
@@ -75,7 +75,7 @@ document.addEventListener("submit", (event) => {
   if (!form.matches("[data-action], [data-line], [data-renew], [data-upload]")) return;
   event.preventDefault();
   const { action, renew, upload } = form.dataset;
-  if ("line" in form.dataset) give(form);
+  if ("line" in form.dataset) give(form, tapped);
   else if (form.ariaBusy) return;
   else if (action) act(intentOf(form), form);
   else if (renew) send(form, "renew", { seat: renew });
