@@ -77,7 +77,7 @@ def large_library() -> bytes:
             adversaries = [
                 {"name": f"Made-up {part} {number}", "tier": 1, "type": "Standard", "hp": 4}
                 | {"difficulty": 12, "stress": 2, "thresholds": "5/9", "atk": "+1", "damage": "1d6"}
-                | {"feature": [{"name": "Long - Passive", "text": "Made-up words. " * 250}]}
+                | {"feature": [{"name": "Long - Passive", "text": "Made-up words. " * 70}]}
                 for number in range(ADVERSARIES_IN_A_FILE)
             ]
             archive.writestr(f"adversaries-{part}.json", json.dumps(adversaries))
