@@ -16,15 +16,17 @@ from ledger.mechanics.admission import name_fields
 
 def mentioned(step: Step) -> set[str]:
     """Every word in a step's command and events, among which are the names of all it touched."""
+    return set(words_in((step.full_command, step.full_events)))
 
-    def words(value: object) -> Iterator[str]:
-        if isinstance(value, str):
-            yield value
-        elif isinstance(value, Struct | tuple):
-            for part in astuple(value) if isinstance(value, Struct) else value:
-                yield from words(part)
 
-    return set(words((step.full_command, step.full_events)))
+def words_in(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, Struct):
+        yield from words_in(astuple(value))
+    elif isinstance(value, tuple | dict):
+        for part in value.items() if isinstance(value, dict) else value:
+            yield from words_in(part)
 
 
 class Cargo(NamedTuple):

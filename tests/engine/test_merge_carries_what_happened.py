@@ -301,3 +301,11 @@ def test_a_merge_that_stops_leaves_the_library_alone(table):
     copy_of(table).given("library add --sample", "level-up mira")
     table.given("note dawn", "level-up mira").refused(MERGE)
     assert "Toll Troll" not in table.run("library list").said
+
+
+def test_a_carried_reveal_stops_if_its_step_names_more_here(table):
+    table.given("foe add Lurker --hp 3 --difficulty 9 --in Gate")
+    laptop = copy_of(table).given("encounter remove Gate")
+    laptop.given(f"reveal {laptop.json('status')['entry']}")
+    table.given("foe add Rat --hp 3 --difficulty 9 --in Gate")
+    assert "would show the players Lurker" in table.refused(MERGE)

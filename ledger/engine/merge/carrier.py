@@ -24,7 +24,7 @@ from ledger.core.envelope import digest
 from ledger.core.refusals import Fault, Refusal, RulesChanged
 from ledger.core.text import listed, numbered
 from ledger.engine import corrections, reveals, second_tries
-from ledger.engine.cargo import Cargo, mentioned
+from ledger.engine.cargo import Cargo, mentioned, words_in
 from ledger.engine.merge.findings import Apart, Unmergeable
 from ledger.engine.merge.imports import Twins
 from ledger.engine.merge.plan import Load, Plan, coined, gist, has_more_to_show
@@ -126,9 +126,7 @@ class Carrier:
         self.entries.append(entry)
         self._table = after.table
         self._placed.setdefault(load.identity, entry.n)
-        if isinstance(entry.command, OnRecord):
-            return
-        if not isinstance(entry.command, Ruling):
+        if not isinstance(entry.command, OnRecord | Ruling):
             there = coined(self._there.step(load.source))
             self._names.update(zip(there, coined(entry), strict=False))
         if more := self._published_only_here(load, entry, before.public):
@@ -136,6 +134,10 @@ class Carrier:
 
     def _published_only_here(self, load: Load, entry: Entry, public: Any) -> str:
         """What a carried entry makes public beyond what it did in the other copy, or ""."""
+        if isinstance(entry.command, Reveal):
+            return self._revealed_only_here(load, entry, public)
+        if isinstance(entry.command, OnRecord):
+            return ""
         if isinstance(entry.command, Ruling):
             # A ruling decides this copy's later steps again, which the other never saw.
             versions = (self._reader.version(s.n, self.entries[-2]) for s in entry.revised)
@@ -152,6 +154,16 @@ class Carrier:
         if isinstance(step.command, Secret) and not isinstance(entry.command, Secret):
             return "" if self._there.reader.reveal_of(step) else "all of it"
         return listed(_public(entry)[len(_public(step)) :])
+
+    def _revealed_only_here(self, load: Load, reveal: Entry, public: Any) -> str:
+        """The table's secrets that a step holds as it came out here, and did not hold there."""
+        there = mentioned(self._revealed(self._there.entry(load.source)))
+        known = {*words_in(public), *there, *map(self.named_here, there)}
+        shown = [step for _, step in reveals.shown_by(self._reader, reveal)]
+        if not (new := {word for step in shown for word in mentioned(step)} - known):
+            return ""
+        before = self._reader.table(self._reader.journal.entry(shown[0].n - 1))
+        return listed(sorted(new.intersection(words_in(before))))
 
     def _parcel(self, load: Load, forgive: bool) -> tuple[Submission, Cargo] | None:
         """What to write for a load, or None if there turns out to be no need."""

@@ -59,7 +59,12 @@ class Plan:
         for identity in there.steps:
             self._compare(identity, here.number(identity), there.number(identity))
         rulings = self._rulings()
-        self._ruled = {n for each in rulings for n in (*each.strikes, *(each.rewrites or ())[:1])}
+        self._ruled = {
+            number
+            for load in rulings
+            if load.identity not in here.left
+            for number in (*load.strikes, *(load.rewrites or ())[:1])
+        }
         self._coming = {load.identity for load in rulings if not load.clash} | self._steps.keys()
         self._coming -= here.left
         about_rulings, about_others = self._record()
@@ -207,8 +212,11 @@ class Plan:
                     return True
                 # It would stand open here if the ruling that settled it did not follow.
                 return by is None or target in self._ruled
-            case Reveal(with_note=with_note) if target and target not in self._ruled:
-                return has_more_to_show(self.here.reader, self.here.step(target), with_note)
+            case Reveal(with_note=with_note) if target:
+                # A ruling decides every later step again, which may give it a new secret.
+                may_change = any(number <= target for number in self._ruled)
+                step = self.here.step(target)
+                return may_change or has_more_to_show(self.here.reader, step, with_note)
             case Uphold():
                 return entry.n in self._upholding
             case Request():
