@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from types import FrameType
 
 
 def stop_cleanly() -> None:
@@ -11,12 +12,16 @@ def stop_cleanly() -> None:
 
 def _in_a_finalizer(lost: "sys.UnraisableHookArgs") -> None:
     """The exception can come between any two lines, and Python drops one that ends a `__del__`."""
-    if lost.exc_type in (SystemExit, KeyboardInterrupt):
-        from threading import Timer
+    stop = lost.exc_value
+    if isinstance(stop, SystemExit | KeyboardInterrupt):
 
-        # Sent again from here, it would be dropped again.
-        again = signal.SIGTERM if lost.exc_type is SystemExit else signal.SIGINT
-        Timer(0.001, signal.raise_signal, [again]).start()
+        def raise_again(frame: FrameType, *_: object) -> None:
+            # Raised within this hook, it would be dropped again.
+            if frame.f_code is not _in_a_finalizer.__code__:
+                raise stop
+
+        # Python calls this at the next call or return, and forgets it once it has raised.
+        sys.setprofile(raise_again)
     # One that ends an `__init__` leaves an object whose `__del__` misses its attributes.
     elif lost.exc_type is not AttributeError:
         sys.__unraisablehook__(lost)
