@@ -115,7 +115,7 @@ def _habits(tactics: blocks.Tactics) -> Iterator[str]:
         (tactics.minion, f"Minion ({tactics.minion})"),
         (tactics.horde, f"Horde ({tactics.horde})"),
         (tactics.momentum, "Momentum"),
-        (tactics.direct, "direct damage"),
+        (tactics.direct, f"direct damage{' in every attack' * tactics.always_direct}"),
         (tactics.resists, f"resistance to {listed(tactics.resists)} damage"),
         (tactics.immune, f"immunity to {listed(tactics.immune)} damage"),
     ):

@@ -92,3 +92,16 @@ def test_two_features_of_one_name_are_both_kept():
 )
 def test_texts_are_plain(marked, text):
     assert plain(marked) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "always"),
+    [
+        ("The Eel's attacks deal direct damage.", True),
+        ("The Eel’s standard attack deals direct damage.", False),
+        ("The Eel's standard attacks deal direct damage.", False),
+    ],
+)
+def test_direct_damage_covers_every_attack_unless_it_names_the_standard_one(text, always):
+    found = features.read([Feature("Bite - Passive", text)])
+    assert (features.is_direct(found), features.is_always_direct(found)) == (True, always)

@@ -133,6 +133,7 @@ def test_an_adversary_is_the_same_in_every_layout_of_the_srd(table, layout):
             "damage": "2d8+1",
             "types": ["physical", "magic"],
             "direct": False,
+            "always_direct": False,
             "minion": 0,
             "horde": "",
             "momentum": True,

@@ -33,6 +33,7 @@ TYPES = r"(all|(?:physical|magic(?:al)?)(?: and (?:physical|magic(?:al)?))?) dam
 RESISTS = re.compile(rf"{HAS}resistan(?:t|ce) to {TYPES}")
 IMMUNE = re.compile(rf"{HAS}immun(?:e|ity) to {TYPES}")
 DIRECT = re.compile(rf"{OWNER} attacks? deals? direct damage")
+ALWAYS_DIRECT = re.compile(rf"{OWNER}(?<!standard) attacks deal direct damage")
 EXTRA_DIE = re.compile(
     r"(on a (successful attack|hit), )?roll an (additional|extra) damage die,? "
     r"and (discard|drop) the lowest( result| die)?"
@@ -195,6 +196,11 @@ def damage_types(features: Iterable[Read], pattern: re.Pattern[str]) -> tuple[Da
 
 def is_direct(features: Iterable[Read]) -> bool:
     return bool(_standing(features, DIRECT))
+
+
+def is_always_direct(features: Iterable[Read]) -> bool:
+    """Return whether the attacks that its features make are direct too."""
+    return bool(_standing(features, ALWAYS_DIRECT))
 
 
 def is_powerful(features: Iterable[Read]) -> bool:

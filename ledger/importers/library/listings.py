@@ -62,6 +62,7 @@ def _adversary(record: Record, found: list[Read]) -> blocks.StatBlock:
         direct=record.get("direct", values.yes, False)
         or damage.direct
         or features.is_direct(found),
+        always_direct=features.is_always_direct(found),
         minion=spill,
         horde=reduced.roll,
         momentum=record.get("momentum", values.yes, any(map(features.is_momentum, found))),
