@@ -159,3 +159,11 @@ def test_withdrawn_words_stop_only_a_players_log_that_would_hold_them(table):
 @pytest.mark.parametrize("game", games.GAMES)
 def test_no_demo_has_withdrawn_words(game):
     assert Driver().given(f"demo --game {game}").json("export out.jsonl")["withdrawn"] == []
+
+
+def test_an_export_and_its_rebuilding_say_that_the_library_stays_behind(table):
+    assert "library" not in table.when("export bare.jsonl --gm")
+    assert "leaves out the library" in table.given("library add --sample").when(
+        "export a.jsonl --gm"
+    )
+    assert "has no library" in Driver("copy.ledger").when("new Copy --from a.jsonl")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from ledger.campaign import LIBRARY
 from ledger.cli.context import Context
 from ledger.cli.options import NUMBER, command, reads
 from ledger.core.text import numbered
@@ -60,6 +61,8 @@ def write_out(
         return app.screen.json({"file": str(file), "secrets": gm, "withdrawn": withdrawn})
     secrets = "with the GM's secrets: keep it from the players" if gm else "without secrets"
     app.screen.say(f"Wrote {file}, {secrets}.")
+    if gm and file.suffix.lower() == ".jsonl" and app.campaign().kept(LIBRARY):
+        app.screen.say("It leaves out the library. A copy from ledger backup has that too.")
     if withdrawn:
         app.screen.say(
             f"It still holds the words of {numbered(withdrawn)}, which were public before they "

@@ -9,6 +9,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from ledger import games
 from ledger.campaign import Campaign, Submission, Verified, locate
 from ledger.cli.commands.campaigns import warn_of_several
 from ledger.cli.context import Context
@@ -102,6 +103,8 @@ def new(
     app.screen.say(
         f"It {'would be' if dry_run else 'is'} kept in {locate(kept)}. Next: {after}", indent=4
     )
+    if export and games.load(game).shelves:
+        app.screen.say("An export has no library: add its files with ledger library add.", indent=4)
     warn_of_several(app, kept)
 
 
