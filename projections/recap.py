@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from ledger.campaign import History, Scene, Session
+from ledger.core.text import counted
 from ledger.core.vocabulary import Value
 from ledger.kit.game import Game
 from ledger.mechanics.imported import EpisodeOpened, ImportRoll
@@ -85,10 +86,15 @@ def _recap(history: History, title: str, scenes: Iterable[Scene]) -> Recap:
     passages = tuple(gather(shots()))
     (first, start), (last, end) = ends
     ending = () if isinstance(last.entry.command, ImportRoll) else _ending(start, end, last.after)
-    best, worst = standouts.best_and_worst()
+    best, worst = (roll and _with_rerolls(history, roll) for roll in standouts.best_and_worst())
     return Recap(
         title, first.entry.n, last.entry.n, passages, standouts.rolls, best, worst, tuple(ending)
     )
+
+
+def _with_rerolls(history: History, roll: Standout) -> Standout:
+    count = sum(bool(history.in_force(reroll)) for reroll in history.rerolls(roll.entry))
+    return replace(roll, text=f"{roll.text} It took {counted(count, 'reroll')}.") if count else roll
 
 
 def _ending(start: Panel, end: Panel, table: Table) -> Iterator[Ending]:

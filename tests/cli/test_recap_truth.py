@@ -122,3 +122,9 @@ def test_a_level_is_never_told_as_a_part_of_a_fight(table, lines):
 def test_a_remark_goes_with_whoever_acted_or_with_what_happened(table, line, told):
     table.given(OGRE, "mark bram hp", "countdown add Flood 1 --kind standard")
     assert told in recap(table.given(f'{line} --note "at last"'))
+
+
+def test_a_best_roll_that_took_rerolls_says_so(table):
+    table.given("add Oda --hp 6", "roll oda agility 2,1 --vs 12", "roll oda agility 8,3 --vs 12")
+    table.given("reroll fear 4", "reroll fear 8")
+    assert "It took 2 rerolls." in " ".join(recap(table).split())
