@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from ledger.campaign import History, involved
-from ledger.core.commands import Ruling
 from ledger.core.entry import Die, Entry, Step
 from ledger.core.vocabulary import Event, Value, Voice
 from ledger.dice.sources import CARD
@@ -70,12 +69,6 @@ def cued(history: History, who: str, cue: Callable[[Event], bool | None]) -> Tol
             if getattr(event, "who", "") == who and (verdict := cue(event)) is not None:
                 return tell(history, entry, step) if verdict else None
     return None
-
-
-def latest_from(history: History, seat: int) -> int | None:
-    """The latest step in force that a player's seat made."""
-    made = (entry for entry, step in _steps_back(history) if entry.seat == seat and step.events)
-    return next((entry.n for entry in made if not isinstance(entry.command, Ruling)), None)
 
 
 def _steps_back(history: History) -> Iterator[tuple[Entry, Step]]:

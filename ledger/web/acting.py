@@ -4,23 +4,22 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from ledger.campaign import Campaign, Done, History, NextDraw, Submission
+from ledger.campaign import Campaign, Done, NextDraw, Submission
 from ledger.core import limits
 from ledger.core.advice import Adjust, Give, Suggest
-from ledger.core.commands import Bookkeeping, Correct, Dispute, Undo
+from ledger.core.commands import Bookkeeping, Correct
 from ledger.core.refusals import BadUsage, Fault, Refusal
 from ledger.core.text import listed, visible
 from ledger.core.usage import fields_of
 from ledger.core.vocabulary import Command, Text
 from ledger.kit.lines import Parsed, build, require_no_stray_secret
 from ledger.kit.split import split
-from ledger.mechanics.panel import Offer
 from ledger.mechanics.replacing import Replaces
 from ledger.web import forms, pages, taps
 from ledger.web.links import Seat
 from ledger.wording.table import in_words
 from projections.answer import answer
-from projections.feed import item, latest_from
+from projections.feed import item
 
 RetryId = Annotated[str, Meta(min_length=8, max_length=64)]
 WAYS_OUT = {
@@ -114,7 +113,7 @@ def _submission(campaign: Campaign, seat: Seat, request: Request) -> Submission:
         typed = campaign.parse(split(request.line))
         if typed.dry_run:
             raise Refusal("a player's page makes no dry runs.", "Leave that option out.")
-        return Submission.of(typed)
+        return Submission.of(typed)._replace(confirm=True)
     values = dict(request.values)
     note = " ".join(values.pop("note", [])).strip()
     if "secret" not in values:
@@ -123,7 +122,7 @@ def _submission(campaign: Campaign, seat: Seat, request: Request) -> Submission:
     if not request.corrects:
         parsed = _parsed(campaign, seat, request.action, values)
         _require_nothing_wiped(campaign, parsed.command, shown_filled)
-        return Submission.of(parsed)._replace(note=note)
+        return Submission.of(parsed)._replace(note=note, confirm=True)
     # The ruling's own options come in the same form as the command that it puts in.
     own = {name: values.pop(name) for name in fields_of(Correct) if name in values}
     own |= {"entry": [str(request.corrects)], "instead": ["+0"]}
@@ -176,23 +175,15 @@ def _preview(campaign: Campaign, seat: Seat, request: Request, submission: Submi
     dropped = [*map(str, getattr(submission.command, "drop", ()))]
     drops = [*dropped, *(str(n) for each in gives for n in each.values.get("drop", ()))]
     advised = {field.name for each in gives for field in each.fields} | request.values.keys()
-    history, takes_back = campaign.history(), isinstance(submission.command, Undo)
+    history = campaign.history()
     return pages.render(
         "preview.html",
         said=said,
         refusal=refusal,
         hints=[each for each in advice if not isinstance(each, Adjust) or not drops],
-        buttons=_plea(history, seat) if refusal and takes_back and seat.is_player else [],
+        buttons=taps.suggested(refusal.next, gm=False) if refusal and seat.is_player else [],
         drops={n: item(history, history.entry(int(n))).told for n in dict.fromkeys(drops)},
         dropped=dropped,
         ways={name: label for name, label in WAYS_OUT.items() if name in advised},
         chosen=request.values,
     )
-
-
-def _plea(history: History, seat: Seat) -> list[taps.Button]:
-    """For a step that only the GM can take back."""
-    if (latest := latest_from(history, int(seat.key))) is None:
-        return []
-    plea = Suggest(Dispute, entry=latest, reason="Please take this back.")
-    return [taps.button(Offer("", f"Ask the GM to take back #{latest}", plea))]

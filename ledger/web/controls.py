@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ledger.campaign import History
 from ledger.core.advice import Suggest
-from ledger.core.commands import Cut, Reveal
+from ledger.core.commands import Approve, Cut, Decline, Reveal
 from ledger.core.text import shortened
 from ledger.mechanics import countdowns
 from ledger.mechanics.notes import Note, RollDice
@@ -17,6 +17,7 @@ from ledger.mechanics.sessions import EndSession, StartSession
 from ledger.web import taps
 from ledger.web.taps import Button
 from projections.feed import cued
+from projections.requests import OpenRequest, open_requests
 
 Groups = dict[str, list[Button]]
 
@@ -28,7 +29,7 @@ class Controls:
     """
 
     def __init__(self, history: History, table: Any, who: str | None) -> None:
-        self.who = who
+        self.who, self._game, self._requests = who, history.game, open_requests(history)
         self._owed: tuple[Owed, ...] = ()
         if who:
             self.offers = list(_of_character(history, table, who))
@@ -55,6 +56,12 @@ class Controls:
         """What play is waiting for. The GM also gets whatever is owed and has no offer."""
         offers = [each for each in self.offers if each.place == "due"]
         found = _grouped((self.heading(each), each) for each in offers)
+        for request in self._requests:
+            if self.who is None:
+                found[request.owed.text] = self._answers(request)
+            elif request.who == self.who:
+                withdraw = Offer("", "Withdraw it", Suggest(Decline, entry=request.entry))
+                found[f"You asked the GM for {request.command}"] = [taps.button(withdraw)]
         offered = {each.suggest.command for each in offers}
         for owed in self._owed:
             if offered.isdisjoint(each.command for each in owed.options):
@@ -69,6 +76,16 @@ class Controls:
         whose = "" if offer.card == self.who else offer.card.strip()
         is_said = not whose or offer.group.startswith(whose)
         return offer.group if is_said else f"{whose}: {offer.group}"
+
+    def _answers(self, request: OpenRequest) -> list[Button]:
+        """To approve a ruling or a reveal shows a dry run first, as to give it would."""
+        approve, decline = (
+            taps.button(Offer("", label, Suggest(answer, entry=request.entry)))
+            for label, answer in (("Approve", Approve), ("Decline", Decline))
+        )
+        verbs = self._game.catalogue.family(request.command.partition(" ")[0])
+        is_previewed = any(issubclass(verb.command, taps.PREVIEWED) for verb in verbs)
+        return [approve._replace(asks=is_previewed), decline]
 
     def _at(self, card: str, *places: Place) -> Iterator[Offer]:
         return (each for each in self.offers if each.card == card and each.place in places)

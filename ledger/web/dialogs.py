@@ -5,7 +5,7 @@ from typing import NamedTuple
 import msgspec
 
 from ledger.campaign import Campaign
-from ledger.core.commands import Undo
+from ledger.core.commands import Approve, Undo
 from ledger.core.refusals import Refusal
 from ledger.kit.catalogue import Verb
 from ledger.web import forms, pages, taps
@@ -14,14 +14,17 @@ from ledger.web.forms import Tap
 from ledger.web.links import Seat
 from ledger.web.taps import Button
 
+SHOWN_WITH_A_PREVIEW = ("entry", "instead", "with_note")
+
 
 def form(view: Campaign, seat: Seat, tap: Tap) -> str:
     verb, table = forms.verb_for(view.game, tap.action), view.history().table()
     takes_back = seat.is_player and verb.command is Undo
     inputs = list(forms.inputs(view.game, table, tap, seat.character, view.library()))
-    if takes_back or issubclass(verb.command, taps.PREVIEWED):
+    is_previewed = takes_back or issubclass(verb.command, (*taps.PREVIEWED, Approve))
+    if is_previewed:
         # The preview offers the others, when they are of use.
-        inputs = [each for each in inputs if each.required or each.name in ("instead", "with_note")]
+        inputs = [each for each in inputs if each.required or each.name in SHOWN_WITH_A_PREVIEW]
     about = (word for name in ("by", "who") for word in tap.values.get(name, ()))
     return pages.render(
         "form.html",
@@ -31,7 +34,7 @@ def form(view: Campaign, seat: Seat, tap: Tap) -> str:
         help=verb.help.partition("\n\n")[0],
         inputs=inputs,
         grave=verb.command.grave,
-        previews=bool(takes_back or tap.corrects or issubclass(verb.command, taps.PREVIEWED)),
+        previews=bool(is_previewed or tap.corrects),
     )
 
 

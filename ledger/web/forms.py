@@ -70,7 +70,8 @@ def whole_form(verb: Verb, who: str | None) -> Suggest:
     extra = fields_of(verb.usage.extra) if verb.usage.extra else ()
     fields: dict[str, Any] = {name: ... for name in verb.fields if name not in extra}
     if who:
-        fields.pop("secret", None)  # only the GM keeps secrets
+        # Only the GM keeps secrets, and gives the options that overrule the game.
+        fields = {name: ... for name in fields if name != "secret" and not verb.fields[name].is_gms}
     if who and "who" in fields and verb.fields["who"].named is None:
         fields["who"] = who
     return Suggest(verb.command, **fields)

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ledger.core.advice import for_a_page
-from ledger.core.text import visible
+from ledger.core.text import numbered, visible
 from ledger.mechanics.panel import Panel, Reading
 from ledger.wording.audit import sections
 from ledger.wording.table import amount, caption, in_words
@@ -70,6 +70,7 @@ templates.globals |= {
     "amount": amount,
     "caption": caption,
     "sentence": sentence,
+    "numbered": numbered,
     "for_a_page": for_a_page,
     "sections": sections,
     "ring": ring,

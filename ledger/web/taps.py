@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from ledger.core.advice import Suggest, with_targets_joined
-from ledger.core.commands import Reveal, Rewind, Ruling
+from ledger.core.commands import Request, Reveal, Rewind, Ruling
 from ledger.core.usage import PLAYERS, Field, fields_of
 from ledger.core.vocabulary import Command, tag_of
 from ledger.kit.catalogue import Verb, verb_of
@@ -56,6 +56,8 @@ def tap(offer: Offer) -> Tap:
             ask[name], filled[name] = [], [", ".join(f"{key}=" for key in value)]
         else:
             values[name] = words_of(known[name], given[name])
+    if note := given.get("note"):
+        values["note"] = [note]
     # On a sheet, a trait's name is enough. Its form has to say that it is a roll.
     is_bare = offer.place == "roll" and offer.card and not offer.label.startswith(offer.group)
     label = f"{offer.group}: {offer.label}" if is_bare else offer.label
@@ -109,7 +111,7 @@ def suggested(suggests: Iterable[Suggest], *, gm: bool) -> list[Button]:
         if issubclass(each.command, Command) and (gm or usage.by == PLAYERS):
             verb = verb_of(each.command)
             values = (str(v) for v in each.given.values() if isinstance(v, str) and v)
-            name = title(verb)
+            name = each.given["line"] if each.command is Request and each.given else title(verb)
             label, detail = (each.why, name) if each.why else (name, ", ".join(values))
             found.append(button(Offer("", label, each, detail=detail)))
     return found
