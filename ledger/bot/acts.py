@@ -21,7 +21,8 @@ def give(campaign: Campaign, seat: Seat, retry_id: str, asked: Callable[[], Pars
     if earlier := seat.view.entry_with_id(retry_id):
         return [said(f"That is done already, as #{earlier.n}.")]
     typed = asked()
-    done = seat.view.submit(Submission.of(typed)._replace(id=retry_id), dry_run=typed.dry_run)
+    submission = Submission.of(typed)._replace(id=retry_id, confirm=True)
+    done = seat.view.submit(submission, dry_run=typed.dry_run)
     found = answer(seat.view, done)
     lines = list(telling.result(found))
     if done.dry_run:

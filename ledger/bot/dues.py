@@ -13,6 +13,7 @@ from ledger.kit.catalogue import Verb, verb_of
 from ledger.kit.completion import choices
 from ledger.mechanics.presence import Back
 from projections.feed import cued
+from projections.requests import open_requests
 
 GM = 0
 # Discord allows a button's name 100 characters.
@@ -66,6 +67,11 @@ def dues(history: History) -> list[Due]:
         if not is_nobodys and (suggest.command not in offered or (name and not character)):
             owner, lead = (character.joined, name) if character else (GM, "GM")
             found.append(Due(owner, f"{lead}: {suggest.why or verb.name.capitalize()}", suggest))
+    found += (
+        Due(GM, f"GM: {verb_of(answer.command).name.capitalize()} #{request.entry}", answer)
+        for request in open_requests(history)
+        for answer in request.owed.options
+    )
     found = [due._replace(owner_identity=_identity(history, due.owner)) for due in found]
     return list({each.key: _with_choices(history, table, each) for each in found}.values())
 
