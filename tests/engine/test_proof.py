@@ -4,6 +4,7 @@ from collections import Counter
 import pytest
 
 from ledger.campaign import Campaign, Refusal, Submission
+from ledger.core.commands import ENGINE
 from ledger.dice import sealed
 from ledger.engine.snapshots import Moment
 from ledger.games.daggerheart.commands import Roll
@@ -39,6 +40,13 @@ def test_a_forgery_is_named_by_us_and_one_of_the_chain_or_the_draws_by_a_strange
     assert (result.code, f"entry #{number} {fault}" in result.said) == (1, True), result.said
     if needs == DRAWS:
         assert stranger.first_bad_entry("\n".join(lines)) == number
+
+
+def test_a_stranger_stops_at_a_later_engine_and_calls_it_no_forgery(lines, monkeypatch):
+    assert stranger.ENGINE == ENGINE
+    monkeypatch.setattr(stranger, "ENGINE", ENGINE - 1)
+    with pytest.raises(stranger.TooNew):
+        stranger.first_bad_entry("\n".join(lines))
 
 
 def test_only_a_receipt_shows_a_lost_tail_or_a_rewritten_chain(table, lines):

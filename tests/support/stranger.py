@@ -6,6 +6,7 @@ from hashlib import sha256
 from itertools import count
 
 DRAWS = 1024
+ENGINE = 3
 
 
 def pieces(line):
@@ -37,6 +38,10 @@ def faces(value, cuts, salt, sides):
 
 class Bad(Exception):
     pass
+
+
+class TooNew(Exception):
+    """An entry matches its hash, but a later engine wrote it, so it is neither sound nor bad."""
 
 
 def require(condition):
@@ -162,7 +167,10 @@ def first_bad_entry(text):
         parts.update(*(json.loads(part).get("apart", ()) for part in hidden))
         try:
             require((stated, entry["n"]) == (hexdigest(public), number))
-            require(entry.get("prev", "") == previous and set(map(hexdigest, hidden)) <= parts)
+            require(entry.get("prev", "") == previous)
+            if entry.get("engine", 1) > ENGINE:
+                raise TooNew(number)
+            require(set(map(hexdigest, hidden)) <= parts)
             log.add(number, entry)
         except Bad:
             return number
