@@ -20,10 +20,11 @@ from ledger import games
 from ledger.campaign import Campaign, Refusal, Submission, Unmergeable
 from ledger.core import commands
 from ledger.core.refusals import Fault, RulesChanged, Withheld
-from ledger.dice.sources import CARD, Recorded
+from ledger.dice.sources import CARD, Recorded, Scant
 from ledger.engine.play_path import PlayPath
 from ledger.engine.timeline import evolve
 from ledger.exports import export
+from ledger.kit.spelling import spelled
 from ledger.mechanics.countdown_events import CountdownRevealed
 from ledger.mechanics.turn import Reroll
 from projections.answer import answer
@@ -263,6 +264,10 @@ class Play:
             except Unfillable:
                 continue
             instead, seat = None, self.seat()
+            if kind is commands.Request and (wanted := self.improvised(self.campaign.state())):
+                # A player knows no secret to put in a request.
+                line = spelled(wanted.command)
+                command = commands.Request("undo" if secrets_in(line) else line)
             if kind is commands.Correct:
                 instead = self.improvised(self.campaign.state(max(1, command.entry - 1)))
                 instead = instead and instead._replace(note="")
@@ -282,7 +287,9 @@ class Play:
     def aim(self, kind):
         """Few entries can be revealed or upheld, so chance gets some help in finding them."""
         hiding = [n for n, step in self.model[self.newest][0].items() if step.hidden]
-        likely = {commands.Reveal: hiding, commands.Uphold: self.campaign.entry().pointers.disputed}
+        pointers = self.campaign.entry().pointers
+        likely = {commands.Reveal: hiding, commands.Uphold: pointers.disputed}
+        likely |= dict.fromkeys((commands.Approve, commands.Decline), pointers.requests)
         return {"entry": list(likely.get(kind, ()))} if kind in likely else {}
 
     # Invariants
@@ -298,9 +305,14 @@ class Play:
         """The state from playing only the steps in force. A reveal stands whatever else goes."""
         table = self.game.empty
         for step in self.model[self.newest][0].values():
-            dice = Recorded(step.full_dice)
+            dice = (Scant if step.forgiven else Recorded)(step.full_dice)
             _, table = self.game.decide(
-                self.unveil(table, step.n), step.full_command, dice, step.n, forgiving=step.forgiven
+                self.unveil(table, step.n),
+                step.full_command,
+                dice,
+                step.n,
+                forgiving=step.forgiven,
+                unseen=step.unseen,
             )
         return self.unveil(table, self.newest + 1)
 
@@ -336,7 +348,7 @@ class Play:
 
     def check_copies(self, campaign, folder):
         for name in ("players.jsonl", "players.csv", "players.md", "players.html"):
-            export(campaign, folder / name)
+            export(campaign, folder / name, with_withdrawn=True)
             assert secrets_in((folder / name).read_text("utf-8")) <= self.told
         export(campaign, folder / "gm.jsonl", gm=True)
         assert stranger.first_bad_entry((folder / "gm.jsonl").read_text("utf-8")) is None
@@ -351,7 +363,7 @@ def test_random_play_keeps_every_promise(search, monkeypatch):
     monkeypatch.setattr("os.urandom", random.Random(0).randbytes)
     monkeypatch.setattr("ledger.engine.log_reader.EVERY", 5)
     game, seen = search.game, set()
-    wanted = {*game.commands.values(), CountdownRevealed} - {commands.Secret}
+    wanted = {*game.commands.values(), CountdownRevealed} - {commands.Secret, commands.Approve}
     ways = sorted(search.firsts.items(), key=lambda pair: (-pair[1].step.n, pair[0].__name__))
     for round_ in range(3 * CAMPAIGNS):
         if round_ >= CAMPAIGNS and wanted <= seen:

@@ -23,11 +23,13 @@ STRIDE = 8
 # With this few commands and events still missing, it tries commands one by one as well.
 FEW = 8
 # Openings for the few events that chance is slow to reach. The search has to finish each.
+# A line that starts with a name and a colon is given from that character's seat.
 HEAD_STARTS = {
     "daggerheart": [
         "add Ana --hp 6; card add ana Gust; card vault ana gust; rest short; card swap ana gust",
         "add Ana --hp 6; countdown add Map 6 --kind progress; rest long; move ana project map",
         "add Ana --hp 6 -t 7/14; hold ana Fury d4 --rising; foe add Rat --hp 9 --damage 1d6",
+        "add Ana --hp 6; add Bo --hp 6; rest short; Ana: move ana prepare --with bo",
     ],
     "fallen-empire": [
         "add Ana --harm 0/0/0 --path enchant; countdown add Map 6 --needs library; "
@@ -97,7 +99,10 @@ class Search:
     def _opened(self, lines):
         game, node = self.game, self._ways[None]
         for line in lines.split(";"):
-            command = parse(game.catalogue, split(line), None).command
+            seat, _, typed = line.rpartition(":")
+            command = parse(game.catalogue, split(typed), None).command
+            if seat:
+                command = command.from_seat(node.table, [seat.strip()])
             played = self.improviser.decide(command, node.table, node.step.n + 1)
             node = self._note(Reached(played.table, played.step, node))
         return node
