@@ -35,7 +35,7 @@ def rows(fields: Iterable[Field]) -> list[tuple[str, str]]:
         (
             ", ".join(sorted(field.flags, key=lambda flag: flag[1] == "-"))
             + f" {field.shape}" * field.takes_a_value,
-            field.ask.help + " Repeatable." * field.repeats,
+            field.ask.help + " Repeatable." * field.repeats + " For the GM." * field.is_gms,
         )
         for field in fields
         if field.ask
