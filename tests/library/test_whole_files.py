@@ -149,6 +149,11 @@ def test_a_markdown_note_is_refused_by_name(table, command, name, text):
     assert "[[adversary]]" in refusal
 
 
+def test_markdown_with_a_table_and_quoted_prose_is_not_called_broken_csv(table):
+    text = '| Name | HP | Difficulty |\n|---|---|---|\n| Crab | 4 | 12 |\n\n"Crab" is made up.\n'
+    assert "Markdown" in table.refused(f"library add {write('list.md', text)}")
+
+
 def test_markdown_notes_in_a_folder_or_a_zip_are_counted(table):
     Path("vault").mkdir()
     write("vault/crab.md", NOTE)

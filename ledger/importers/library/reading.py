@@ -110,10 +110,19 @@ class Haul:
             if all(record.unfit == UNKNOWN_ENTRY for record in records):
                 return self._leave(file, UNKNOWN_JSON)
         else:
-            records = self._counted(csv_entries.records(text, self._budget))
+            records = self._rows(text, suffix)
         if not records and suffix in kinds.MARKDOWN:
             return self._leave(file, _not_read("Markdown"))
         return records or self._leave(file, UNKNOWN)
+
+    def _rows(self, text: str, suffix: str) -> list[Record]:
+        try:
+            return self._counted(csv_entries.records(text, self._budget))
+        except Refusal as refusal:
+            # Prose after a table makes Markdown a note, and no CSV that could be mended.
+            if suffix in kinds.MARKDOWN and not isinstance(refusal, OverBudget):
+                return []
+            raise
 
     def _counted(self, records: Iterable[Record]) -> list[Record]:
         first = list(islice(records, MOST_LISTINGS + 1))
