@@ -17,7 +17,8 @@ class OpenRequest(Value, omit_defaults=False):
     def owed(self) -> Owed:
         """The request as something that waits for the GM."""
         answers = (Suggest(Approve, entry=self.entry), Suggest(Decline, entry=self.entry))
-        return Owed(f"{self.who or 'A player'} asks for `{self.command}` (#{self.entry})", answers)
+        asker = self.who or "A player"
+        return Owed(f'{asker} asks for "{self.command}" (#{self.entry})', answers)
 
 
 def open_requests(history: History, at: Entry | None = None) -> tuple[OpenRequest, ...]:

@@ -61,7 +61,7 @@ class Controls:
                 found[request.owed.text] = self._answers(request)
             elif request.who == self.who:
                 withdraw = Offer("", "Withdraw it", Suggest(Decline, entry=request.entry))
-                found[f"You asked the GM for {request.command}"] = [taps.button(withdraw)]
+                found[f'You asked the GM for "{request.command}"'] = [taps.button(withdraw)]
         offered = {each.suggest.command for each in offers}
         for owed in self._owed:
             if offered.isdisjoint(each.command for each in owed.options):

@@ -30,7 +30,7 @@ def test_a_player_can_withdraw_a_request(table, serve, visit):
     mira = visit(serve(table.given("sync mira hp=5", "mark mira hp")).links["Mira"])
     find(mira, "death mira spare")
     button(mira, "Ask the GM").click()
-    expect(mira.locator("#due")).to_contain_text("You asked the GM for death Mira spare")
+    expect(mira.locator("#due")).to_contain_text('You asked the GM for "death Mira spare"')
     button(mira, "Withdraw it").click()
     expect(mira.locator("#answer")).to_contain_text("no longer asks")
     assert table["Mira.state"] == "dying"

@@ -30,7 +30,7 @@ def test_a_double_tap_counts_once_and_makes_no_death_move(serve, visit):
     assert (table["Mira.state"], table["Mira.hp.marked"]) == ("active", 5)
     button(page, "Take back").click()
     button(page, f"Ask the GM to take back #{start + 2}").click()
-    expect(page.locator("#due")).to_contain_text(f"You asked the GM for strike {start + 2}")
+    expect(page.locator("#due")).to_contain_text(f'You asked the GM for "strike {start + 2}"')
 
 
 def test_quick_taps_on_different_boxes_all_count(table, serve, visit):
