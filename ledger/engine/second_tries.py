@@ -14,6 +14,8 @@ from ledger.mechanics.imported import ImportRoll
 # How many undone rolls wait to be matched with a second try, and how far a travel looks for them.
 MOST_WAITING = 32
 LOOK_BACK = 256
+# A roll that was taken back again and again is compared with this many of its earlier tries.
+MOST_COMPARED = 32
 
 Queue = tuple[Waiting, ...]
 
@@ -58,7 +60,15 @@ def is_fresh_chance(reader: LogReader, entry: Entry) -> bool:
     """
     if not entry.repeats:
         return bool(entry.carried and entry.carried.again and not entry.carried.harmless)
-    first = reader.journal.entry(entry.repeats)
+    tries = [reader.journal.entry(entry.repeats)]
+    while tries[-1].repeats and len(tries) < MOST_COMPARED:
+        tries.append(reader.journal.entry(tries[-1].repeats))
+    if _has_same_result(tries[0], entry):
+        return False
+    return any(_is_tried_again(reader, earlier, entry) for earlier in tries)
+
+
+def _is_tried_again(reader: LogReader, first: Entry, entry: Entry) -> bool:
     if _has_same_result(first, entry):
         return False
     # What either roll left unsaid, as a called result may its trait, could well be the same.
