@@ -13,6 +13,7 @@ from ledger.games.daggerheart.events.rests import gives
 from ledger.games.daggerheart.events.rolls import OUTCOMES
 from ledger.games.daggerheart.rules.moves import MOVES
 from ledger.games.daggerheart.rules.standing import death_moves
+from ledger.games.daggerheart.rules.teamwork import tag_team_roll
 from ledger.games.daggerheart.state import (
     MOST_FEAR,
     MOST_SHORT_RESTS,
@@ -20,7 +21,6 @@ from ledger.games.daggerheart.state import (
     Foe,
     Rest,
     Table,
-    TagTeam,
 )
 from ledger.kit import Owed, Panel, Reading, Suggest, Underway, listed
 from ledger.mechanics.countdowns import pending_work
@@ -99,25 +99,12 @@ def _owed(table: Table) -> Iterator[Owed]:
         yield Owed("All moves are made", (Suggest(commands.FinishRest),))
     if team := table.tag_team:
         if waiting := [who for who in team.pair if all(roll.who != who for roll in team.rolls)]:
-            yield _tag_team_roll(table, team, waiting)
+            yield tag_team_roll(table, team, waiting)
         else:
             yield Owed("They keep one of the rolls", (Suggest(commands.Keep, who=list(team.pair)),))
     if group := table.group:
         roll = Suggest(commands.Roll, trait=..., vs=...)
         yield Owed(f"The others roll, then {group.leader}", (roll,))
-
-
-def _tag_team_roll(table: Table, team: TagTeam, waiting: list[str]) -> Owed:
-    roll = Suggest(commands.Roll, who=waiting[0], trait=..., vs=...)
-    attack = Suggest(commands.Attack, who=table.standing, by=waiting[0])
-    if team.rolls and team.rolls[0].owing:
-        aim = ",".join(team.rolls[0].owing.targets)
-        return Owed(
-            f"{listed(waiting)} must attack",
-            (Suggest(commands.Attack, who=aim, by=waiting[0]) if aim else attack,),
-        )
-    may_attack = table.standing and not team.rolls
-    return Owed(f"{listed(waiting)} must roll", (attack, roll) if may_attack else (roll,))
 
 
 def facts(table: Table) -> dict[str, Any]:

@@ -9,8 +9,8 @@ from ledger.games.daggerheart.rules.owed import lapse_all
 from ledger.games.daggerheart.rules.resources import spend_hope
 from ledger.games.daggerheart.rules.rolls import follow, owe, require_dynamic
 from ledger.games.daggerheart.rules.standing import active
-from ledger.games.daggerheart.state import Table
-from ledger.kit import Events, Refusal, Suggest, Turn, decides, listed, require_distinct
+from ledger.games.daggerheart.state import Table, TagTeam
+from ledger.kit import Events, Owed, Refusal, Suggest, Turn, decides, listed, require_distinct
 from ledger.mechanics.names import fold
 
 TAG_TEAM_HOPE = 3
@@ -36,6 +36,20 @@ def start_tag_team(turn: Turn[Table], command: StartTagTeam) -> Events:
     yield from spend_hope(turn, command.who, TAG_TEAM_HOPE)
 
 
+def tag_team_roll(table: Table, team: TagTeam, waiting: list[str]) -> Owed:
+    """What those who have yet to roll have to do. After one has attacked, so must the other."""
+    roll = Suggest(commands.Roll, who=waiting[0], trait=..., vs=...)
+    attack = Suggest(commands.Attack, who=table.standing, by=waiting[0])
+    if team.rolls and team.rolls[0].owing:
+        aim = ",".join(team.rolls[0].owing.targets)
+        return Owed(
+            f"{listed(waiting)} must attack",
+            (Suggest(commands.Attack, who=aim, by=waiting[0]) if aim else attack,),
+        )
+    may_attack = table.standing and not team.rolls
+    return Owed(f"{listed(waiting)} must roll", (attack, roll) if may_attack else (roll,))
+
+
 @decides(Keep)
 def keep(turn: Turn[Table], command: Keep) -> Events:
     team = turn.table.tag_team
@@ -43,7 +57,8 @@ def keep(turn: Turn[Table], command: Keep) -> Events:
         raise Refusal("no Tag Team roll is under way.", Suggest(StartTagTeam))
     rolls = {roll.who: roll for roll in team.rolls}
     if waiting := [who for who in team.pair if who not in rolls]:
-        raise Refusal(f"{listed(waiting)} must roll first.", Suggest(commands.Roll, who=waiting[0]))
+        owed = tag_team_roll(turn.table, team, waiting)
+        raise Refusal(f"{owed.text} first.", *owed.options)
     if command.who not in rolls:
         raise Refusal(f"{command.who} is not in this Tag Team.", f"Keep {listed(team.pair, 'or')}.")
     kept = rolls[command.who]
