@@ -97,14 +97,18 @@ def _put_in(history: History, correction: Entry) -> Iterator[Claim]:
     if faces := new_faces(history, correction):
         if {die.origin for die in faces} != {"sealed"}:
             yield from _origin(history, correction, new)
-    elif new.is_roll and not new.full_dice and not isinstance(new.full_command, Secret):
+    elif _has_a_result(new) and not new.full_dice and not isinstance(new.full_command, Secret):
         yield Claim("called", text=correction.by)
+
+
+def _has_a_result(step: Step) -> bool:
+    return step.is_roll or step.full_command.calls_a_result
 
 
 def _verdict(step: Step, claims: list[Claim]) -> Verdict:
     if isinstance(step.full_command, Secret):
         return "secret"
-    if not (step.is_roll or step.full_dice):
+    if not (_has_a_result(step) or step.full_dice):
         return "no dice"
     return "taken on trust" if any(claim.trusted for claim in claims) else "proved"
 
@@ -122,7 +126,7 @@ def _decided(step: Step) -> Iterator[Claim]:
 def _sources(history: History, first: Entry, now: Step, by: Entry) -> list[Entry]:
     """The entries that brought in a corrected step's present faces, or its called result."""
     if not now.full_dice:
-        return [by if first.full_dice or not first.is_roll else first]
+        return [by if first.full_dice or not _has_a_result(first) else first]
     sources = []
     untraced, source = _faces(now) - _faces(first), by
     while untraced:
@@ -151,7 +155,7 @@ def _origin(history: History, source: Entry, now: Step) -> Iterator[Claim]:
         yield _carried(history, source, "carried")
     elif now.full_dice:
         yield Claim("typed" if own else "retyped", (source.n,), text=source.by)
-    elif now.is_roll and not isinstance(command, Secret):
+    elif _has_a_result(now) and not isinstance(command, Secret):
         yield Claim("called", text=source.by)
 
 

@@ -50,7 +50,7 @@ def tell(history: History, entry: Entry, step: Step | None = None, *, quote: boo
         raise Damaged(entry.n, "has events that the game could not have made") from None
     if not headline and told:
         headline = told.pop(0)
-    told += _given_by_hand(command)
+    told += (*_given_by_hand(command), *command.remarks())
     milestone = any(event.milestone for event in events)
     flags = (*_secrecy(history, step), *_flags(history, entry, step))
     return Told(step.n, tag_of(command), headline, tuple(told), step.full_note, flags, milestone)

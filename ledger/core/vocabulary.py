@@ -68,10 +68,18 @@ class Command(Value, tag_field="do"):
         """This command in another's place, with any typed result of that one's that it lacks."""
         return self
 
-    def carried(self, there: Any, here: Any, named_here: Callable[[str], str]) -> Self:
-        """This command for a merge, held to what it meant on the other copy's table.
+    def as_meant(self, then: Any, now: Any, same: "Counterparts") -> Self:
+        """This command, which was given on one table, about the same things on another.
 
-        It is needed where a command means "the latest" or "all", and may raise a refusal.
+        A correction, a merge and a request each decide a command on a table that has changed. One
+        that means "the latest" has to say which that was, or raise a refusal if it is gone.
+        """
+        return self
+
+    def carried(self, there: Any, here: Any, named_here: Callable[[str], str]) -> Self:
+        """This command for a merge, kept from whatever only this copy has. It may raise a refusal.
+
+        Unlike a correction, a merge must not let "all" or "the latest" take in something new.
         """
         return self
 
@@ -82,9 +90,25 @@ class Command(Value, tag_field="do"):
         """
         return ()
 
+    def remarks(self) -> Iterable[str]:
+        """Sentences for the entry's line, about what was given by hand and no event tells."""
+        return ()
+
+    @property
+    def calls_a_result(self) -> bool:
+        """Whether it takes someone's word for a roll, though none of its events is a roll."""
+        return False
+
     def roller(self, role: str) -> str:
         """Whose die this is, among those that the command rolls. "" is the GM."""
         return getattr(self, "who", None) or ""
+
+
+class Counterparts(NamedTuple):
+    """What a name and an entry's number have become. Only a merge changes them."""
+
+    name: Callable[[str], str] = str
+    entry: Callable[[int], int] = int
 
 
 class Voice(IntEnum):

@@ -13,7 +13,7 @@ from ledger.core.commands import ENGINE, Bookkeeping, Correction, Reveal, Ruling
 from ledger.core.entry import Die, Entry, Part, Step, Unseen
 from ledger.core.refusals import Fault, Refusal, RulesChanged, Withheld
 from ledger.core.text import numbered
-from ledger.core.vocabulary import Command
+from ledger.core.vocabulary import Command, Counterparts
 from ledger.dice.sources import Dice, NeverRolled, Recorded, Scant, Typed
 from ledger.engine.cargo import Cargo
 from ledger.engine.log_reader import LogReader
@@ -48,6 +48,7 @@ def rule(
     ruling: Ruling,
     replacement: Replacement | None,
     settle: Settle | None = None,
+    engine: int = ENGINE,
 ) -> Revision:
     """Strike an entry, or correct it if there is a replacement."""
     for number in (ruling.entry, *ruling.drop):
@@ -60,7 +61,7 @@ def rule(
     changes: dict[int, Replacement | None] = dict.fromkeys(ruling.drop)
     changes[ruling.entry] = replacement
     revision, impossible = _revise(
-        reader, previous, changes, ruling.forgive, ruling.under_new_rules, settle
+        reader, previous, changes, ruling.forgive, ruling.under_new_rules, settle, engine
     )
     if impossible:
         reasons = " ".join(f"#{number}: {cause}" for number, cause in list(impossible.items())[:8])
@@ -110,7 +111,7 @@ def reroll(
 
     # Engine 1 dropped a later roll that came to want one more die.
     revision, impossible = _revise(
-        reader, previous, {target.n: redrawn}, True, True, settle, sparing=engine > 1
+        reader, previous, {target.n: redrawn}, True, True, settle, engine, sparing=engine > 1
     )
     return revision._replace(struck=tuple(impossible))
 
@@ -251,10 +252,15 @@ def _revise(
     forgive: bool,
     under_new_rules: bool,
     settle: Settle | None,
+    engine: int = ENGINE,
     sparing: bool = True,
 ) -> tuple[Revision, dict[int, str]]:
     def as_it_was(table: Any, entry: Entry, step: Step) -> tuple[Step, Any]:
-        return _decide_again(reader, table, step, pool_of(entry, step), forgive, sparing)
+        def as_meant(command: Command) -> Command:
+            # Up to engine 2, "the latest" meant whatever had become the latest.
+            return command.as_meant(then, table, Counterparts()) if engine > 2 else command
+
+        return _decide_again(reader, table, step, pool_of(entry, step), forgive, sparing, as_meant)
 
     path, first = PlayPath(reader.journal, previous), min(changes)
     moment = reader.timeline.moment(path, first - 1)
@@ -271,7 +277,7 @@ def _revise(
             and _has_drifted(reader, as_recorded, step)
         ):
             drifted.append(step.n)
-        as_recorded = evolve(as_recorded, step.n, step.full_events)
+        then, as_recorded = as_recorded, evolve(as_recorded, step.n, step.full_events)
         replacement = changes.get(step.n, as_it_was)
         if replacement is None:
             struck.append(step.n)

@@ -16,6 +16,7 @@ from ledger.core.commands import (
 from ledger.core.entry import Entry
 from ledger.core.refusals import BadUsage, Fault, Refusal
 from ledger.core.text import quoted
+from ledger.core.vocabulary import Command, Counterparts
 from ledger.engine import corrections, record, seats
 from ledger.engine.log_reader import LogReader
 from ledger.engine.submission import Submission
@@ -80,7 +81,23 @@ def granted(reader: LogReader, head: Entry, approval: Submission, parse: Parse) 
             Suggest(Correct, "To give it new faces", entry=request.about, instead="--dice FACES"),
             Suggest(Decline, "Either way, to close the request", entry=number),
         )
+    if not isinstance(asked.command, Bookkeeping):
+        asked = asked._replace(command=_as_meant(reader, head, number, asked))
     return asked._replace(note=approval.note, by=approval.by, id=approval.id, approves=number)
+
+
+def _as_meant(reader: LogReader, head: Entry, number: int, asked: Submission) -> Command:
+    """A request is about the hit or the hand that was there when it was made."""
+    then = reader.table(reader.journal.entry(number))
+    command = reader.game.admit(then, asked.command, asked.dice is not None)
+    try:
+        meant = command.as_meant(then, reader.table(head), Counterparts())
+    except Refusal as refusal:
+        raise Refusal(
+            f"play has moved on from #{number}: {refusal.cause}",
+            Suggest(Decline, "To close the request", entry=number),
+        ) from None
+    return meant.as_given()
 
 
 def made(command: Request | Approve | Decline, entry: Entry) -> bool:

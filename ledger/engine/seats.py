@@ -115,7 +115,8 @@ def as_asked(reader: LogReader, head: Entry, seat: int, submission: Submission) 
             "only the GM keeps secrets, and a request is public.", "Tell the GM in person."
         )
     command = _admitted(game, table, seat, submission)
-    if not isinstance(command, Bookkeeping):
+    # On guessed numbers, the rules could refuse what the real ones allow.
+    if not isinstance(command, Bookkeeping) and table.guessed() == table:
         _tried(game, table, command, submission.dice, head.n + 1)
     return command
 

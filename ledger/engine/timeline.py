@@ -17,7 +17,7 @@ def evolve(table: Any, number: int, events: Iterable[Event]) -> Any:
     except (LookupError, AttributeError, TypeError, ValueError):
         # The events that a rule yields always fit, so these were forged.
         raise Damaged(number, "has events that do not fit the entries before it") from None
-    return table
+    return table.after_step(number)
 
 
 def advance(moment: Moment, step: Step, table: Any = None) -> Moment:

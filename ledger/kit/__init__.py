@@ -10,6 +10,7 @@ from ledger.core.vocabulary import (
     Blow,
     Command,
     Count,
+    Counterparts,
     Event,
     Modifier,
     NewName,
@@ -30,10 +31,10 @@ from ledger.mechanics.turn import Events, Fix, Turn, admits, after, closes, conf
 
 __all__ = [
     "PLAYERS", "Amount", "Aside", "Ask", "BadUsage", "Blow", "Card", "Command", "Count",
-    "CountdownName",
-    "Event", "Events", "Fix", "ForTheGM", "Game", "Give", "Lookup", "Member", "Modifier", "Named",
-    "NewName", "Notation", "Offer", "Omit", "Owed", "Panel", "Quiet", "Reading", "Refusal",
-    "RollEvent", "Section", "Setting", "Suggest", "Table", "Text", "Turn", "Underway", "Value",
-    "Voice", "Who", "Word", "admits", "after", "closes", "confirms", "counted", "decides", "listed",
-    "on_sheet", "require_distinct", "require_new", "sentence", "shortened", "signed",
+    "CountdownName", "Counterparts", "Event", "Events", "Fix", "ForTheGM", "Game", "Give", "Lookup",
+    "Member", "Modifier", "Named", "NewName", "Notation", "Offer", "Omit", "Owed", "Panel", "Quiet",
+    "Reading", "Refusal", "RollEvent", "Section", "Setting", "Suggest", "Table", "Text", "Turn",
+    "Underway", "Value", "Voice", "Who", "Word", "admits", "after", "closes", "confirms", "counted",
+    "decides", "listed", "on_sheet", "require_distinct", "require_new", "sentence", "shortened",
+    "signed",
 ]  # fmt: skip

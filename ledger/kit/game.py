@@ -243,7 +243,7 @@ class Game(Generic[T]):
             )
             for event in step.full_events:
                 table = event.apply(table)
-            return replace(step, unseen=unseen), table
+            return replace(step, unseen=unseen), table.after_step(number)
         rule = self._rules.get(type(command))
         if rule is None:
             raise Refusal(
@@ -271,7 +271,7 @@ class Game(Generic[T]):
         else:
             part = Part(number, events=tuple(secret)) if secret else None
             step = Step(number, command, rolled, tuple(public), note, turn.forgiven, "", part)
-        return step, turn.table
+        return step, turn.table.after_step(number)
 
     def _run(self, turn: Turn[T], events: Events, public: list[Event], secret: list[Event]) -> None:
         for event in events:

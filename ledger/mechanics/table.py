@@ -84,6 +84,10 @@ class Table(Value):
         """The names on the table that some event `coined`. A game adds its own."""
         return set(self.countdowns)
 
+    def after_step(self, number: int) -> Self:
+        """The state at the end of a step, for a game that notes which entry began something."""
+        return self
+
     def guessed(self) -> Self:
         """The players' state with stand-ins for any secret numbers, to try their commands on."""
         return self

@@ -95,6 +95,8 @@ def _why(found: Audit | Altered) -> str:
     if found.verdict == "no dice":
         if found.made:
             return f"This brought no new dice, so the luck to check is that of #{found.made.entry}"
+        if found.dice:
+            return "Dice were rolled here, but it no longer uses any"
         return "Nothing was rolled here, so there is no luck to check"
     dice = found.dice if found.dice_now is None else found.dice_now
     did = "dealt these cards" if dice[0].role == CARD else "rolled these dice"

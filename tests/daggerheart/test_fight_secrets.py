@@ -172,7 +172,7 @@ def test_players_cannot_list_encounters(fight):
 
 
 def test_a_player_ends_a_condition_that_is_in_the_open(fight):
-    from_seat(fight.given("effect add ogre Hidden"), "effect end ogre hidden")
+    from_seat(fight.given("effect add ogre Restrained"), "effect end ogre restrained")
     assert fight["foes.Ogre.conditions"] == []
 
 

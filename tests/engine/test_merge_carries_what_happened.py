@@ -170,7 +170,7 @@ def test_a_step_leaves_alone_what_it_did_not_touch_there(table, shared, ours, th
 def test_a_hit_that_both_copies_settled_is_not_dealt_twice(table):
     table.given("foe add Ogre --hp 8 --damage 1d6", "attack mira 19 --by ogre")
     copy_of(table).given("damage mira 5")
-    assert "#7: the hit that it settled" in table.given("damage mira 5").refused(MERGE)
+    assert "#7: it was for Ogre's hit on Mira" in table.given("damage mira 5").refused(MERGE)
 
 
 def test_a_correction_that_would_publish_more_here_is_asked_about(table):

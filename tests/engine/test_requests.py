@@ -278,3 +278,11 @@ def test_a_short_rest_that_ends_names_whoever_had_not_chosen(seated):
     table, mira = seated("damage mira 2", "damage bram 7", "rest short", game="freedom-fantasies")
     mira.run("rest take mira")
     assert "Bram has not chosen" in table.when("rest finish")
+
+
+def test_a_request_to_stand_is_not_granted_on_a_later_hand():
+    table = Driver().given("new T --game jackrealms", "add Pim", "action pim --bet 1")
+    with table.open() as campaign:
+        campaign.for_players("Pim").run("request stand pim --payout 3")
+    table.given("stand pim", "action pim --bet 1")
+    assert "another hand" in table.refused("approve")

@@ -23,6 +23,7 @@ from ledger.core.entry import Carried, Entry, Step
 from ledger.core.envelope import digest
 from ledger.core.refusals import Fault, Refusal, RulesChanged
 from ledger.core.text import listed, numbered
+from ledger.core.vocabulary import Counterparts
 from ledger.engine import corrections, reveals, second_tries
 from ledger.engine.cargo import Cargo, mentioned, words_in
 from ledger.engine.merge.findings import Apart, Unmergeable
@@ -197,6 +198,11 @@ class Carrier:
     def _number_here(self, identity: str) -> int:
         return self._placed.get(identity) or max(self._here.numbers(identity), default=0)
 
+    def _step_here(self, number: int) -> int:
+        """The number here of a step of the other copy's, or 0."""
+        identity = self._there.identity[number]
+        return self._placed.get(identity) or self._here.number(identity)
+
     def _request(self, source: Entry, request: Request) -> Request:
         if request.about > self._there.parted and source.n not in self._there.answers:
             raise Refusal("it asks about an entry by a number that is another's here.")
@@ -205,7 +211,9 @@ class Carrier:
     def _new_step(self, number: int, carried: Carried, forgive: bool) -> tuple[Submission, Cargo]:
         submission, cargo = self._step(number, carried, forgive)
         there = self._there.table_before(number)
-        command = submission.command.carried(there, self._table, self.named_here)
+        same = Counterparts(self.named_here, self._step_here)
+        command = submission.command.as_meant(there, self._table, same)
+        command = command.carried(there, self._table, self.named_here)
         touched = {*mentioned(self._there.step(number)), *there.characters}
         reach = {self.named_here(name) for name in touched & there.named()}
         return submission._replace(command=command), cargo._replace(reach=reach)

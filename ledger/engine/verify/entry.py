@@ -280,6 +280,7 @@ class Verifier:
             ruling,
             as_stored if isinstance(command, Correct) else None,
             settle,
+            entry.engine,
         )
 
     def _require_own_dice(self, correction: Entry, step: Step, now: Entry) -> None:

@@ -91,6 +91,9 @@ class DamageRoll(Value):
     working: str = ""
     direct: bool = False
 
+    def against(self, target: str, owing: "Owing") -> int:
+        return self.total + (self.most if target in owing.critical else 0)
+
 
 class Owing(Value):
     """The damage that a hit has yet to deal. With no `terms`, it is the adversary's own."""
@@ -107,6 +110,7 @@ class OwedHit(Value):
 
     order: int
     owing: Owing
+    entry: int = 0  # the one that made the hit; it is filled in at the end of that step
 
 
 class Pending(NamedTuple):
@@ -115,6 +119,7 @@ class Pending(NamedTuple):
     by: str
     place: int  # among that attacker's hits, from 1 for the oldest
     owing: Owing
+    entry: int
 
 
 class DowntimeMove(Value):
@@ -210,7 +215,8 @@ class Table(shared.Table):
         for by, hits in self.owed.items():
             for place, hit in enumerate(hits, 1):
                 if targets := tuple(filter(self.can_be_hit, hit.owing.targets)):
-                    waiting[hit.order] = Pending(by, place, replace(hit.owing, targets=targets))
+                    owing = replace(hit.owing, targets=targets)
+                    waiting[hit.order] = Pending(by, place, owing, hit.entry)
         return [waiting[order] for order in sorted(waiting)]
 
     def latest_hit(
@@ -222,6 +228,13 @@ class Table(shared.Table):
             if fits and set(targets) <= set(hit.owing.targets):
                 return hit
         return None
+
+    def after_step(self, number: int) -> Self:
+        table = self
+        for by, hits in self.owed.items():
+            if not hits[-1].entry:
+                table = table.with_hits(by, (*hits[:-1], replace(hits[-1], entry=number)))
+        return table
 
     def with_hits(self, by: str, hits: Iterable[OwedHit]) -> Self:
         """The state with these as an attacker's waiting hits, less any that have no target left."""

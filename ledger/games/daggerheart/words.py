@@ -87,7 +87,10 @@ def summed(terms: Iterable[tuple[str, str]]) -> str:
 
 def owed(owing: Owing) -> str:
     """A hit's damage as far as the players know it, as in "1d8+3 critical"."""
-    amount = str(owing.rolled.total) if owing.rolled else summed(owing.terms)
+    amount = summed(owing.terms)
+    if rolled := owing.rolled:
+        totals = {rolled.against(target, owing) for target in owing.targets}
+        amount = " or ".join(map(str, sorted(totals)))
     return f"{amount} critical".lstrip() if owing.critical else amount
 
 

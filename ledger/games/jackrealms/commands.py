@@ -18,6 +18,7 @@ from ledger.kit import (
     Command,
     Count,
     CountdownName,
+    Counterparts,
     Give,
     Named,
     NewName,
@@ -221,18 +222,29 @@ class Action(Wager, tag="action"):
     ] = None
 
 
-class Hit(Play, tag="hit"):
+class InHand(Play):
+    """A move in the hand that is being played."""
+
+    who: Who
+
+    def as_meant(self, then: Table, now: Table, same: Counterparts) -> Self:
+        player = now.characters.get(same.name(self.who))
+        old, new = then.characters[self.who].hand, player and player.hand
+        if old and new and (old.cards[:2], old.dealer[:1]) != (new.cards[:2], new.dealer[:1]):
+            raise Refusal(f"it was for another hand than the one that {self.who} holds now.")
+        return self
+
+
+class Hit(InHand, tag="hit"):
     """Take another card."""
 
     usage = HANDS("hit NAME", "hit pim", by=PLAYERS)
-    who: Who
 
 
-class Stand(Play, tag="stand"):
+class Stand(InHand, tag="stand"):
     """Stand. The dealer's face-down card is drawn only now."""
 
     usage = HANDS("stand NAME", "stand pim", by=PLAYERS)
-    who: Who
     payout: Figure = None
 
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Annotated, Self
 
 from msgspec import Meta
 from msgspec.structs import replace
 
 from ledger.games.daggerheart import shorthand
-from ledger.games.daggerheart.character import CONDITIONS
+from ledger.games.daggerheart.character import CONDITIONS, HIDDEN
 from ledger.games.daggerheart.commands.fields import (
     Bonus,
     Immune,
@@ -24,6 +24,7 @@ from ledger.kit import (
     PLAYERS,
     Ask,
     Command,
+    ForTheGM,
     Give,
     Modifier,
     Named,
@@ -84,6 +85,9 @@ class Use(OnTarget, tag="use"):
     feature: FeatureName
     times: Annotated[int, Meta(ge=1, le=99), Ask("Use it this many times.")] = 1
     also: Also = ()
+
+    def remarks(self) -> Iterable[str]:
+        return [f"It was used {self.times} times."] if self.times > 1 else []
 
     def shown(self, table: Table) -> Command | None:
         return replace(self, feature="") if set(named(self)) & set(table.foes) else self
@@ -161,6 +165,8 @@ class EndEffect(OnTarget, tag="effect-end"):
         return None if foe and self.effect not in foe.conditions else self
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
+        if self.who in table.foes and same_as(self.effect, [HIDDEN]):
+            raise ForTheGM(f"whether {self.who} is found is for the GM.")
         return self.who in own or self.who in table.foes
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from typing import Annotated, Any, Self
 
 from msgspec import Meta
@@ -31,6 +31,7 @@ from ledger.kit import (
     Ask,
     Command,
     Count,
+    Counterparts,
     ForTheGM,
     Modifier,
     Named,
@@ -198,21 +199,33 @@ class Damage(Command, tag="damage"):
         hits = {name: table.latest_hit([name], self.by, self.hit) for name in named(self)}
         return {name: hit for name, hit in hits.items() if hit}
 
-    def carried(self, there: Table, here: Table, named_here: Callable[[str], str]) -> Self:
-        """It is the damage of the same hits as there, and of no hit that only this copy has."""
+    def as_meant(self, then: Table, now: Table, same: Counterparts) -> Self:
+        """It is the damage of the same hits as then, and of no hit that has come since."""
         if self.is_owed:
-            return replace(self, hit=_same_hit(self, there, here, named_here))
-        settled = {named_here(who): named_here(hit.by) for who, hit in self.settles(there).items()}
-        attackers = {hit.by for hit in self.settles(there).values()}
-        pinned = replace(self, by=attackers.pop()) if len(attackers) == 1 else self
-        by = pinned.by and named_here(pinned.by)
-        hits = {who: here.latest_hit([who], by) for who in map(named_here, named(self))}
-        waiting = {who: hit.by for who, hit in hits.items() if hit and not self.other}
-        if waiting and not settled:
-            return replace(self, other=True)
-        if waiting != settled:
-            raise Refusal("the hit that it settled there is not the one that waits here.")
-        return self if self.settles(here) == self.settles(there) else replace(pinned, hit=0)
+            return replace(self, hit=_same_place(self, then, now, same))
+        settled = self.settles(then)
+        wanted = {same.name(who): _counterpart(hit, now, same) for who, hit in settled.items()}
+        ways = [self] if wanted else [self, replace(self, other=True, hit=0)]
+        for who, hit in settled.items():
+            ways.append(replace(self, by=hit.by, hit=wanted[same.name(who)].place))
+        for way in ways:
+            who, *also = map(same.name, named(way))
+            renamed = replace(way, who=who, also=tuple(also), by=way.by and same.name(way.by))
+            if renamed.settles(now) == wanted:
+                return way
+        raise Refusal("it would not settle the same hits as it did.")
+
+    @property
+    def calls_a_result(self) -> bool:
+        return (self.is_owed or self.from_hit) and self.amount.isdecimal()
+
+    def remarks(self) -> Iterable[str]:
+        """An attacker's own number, or their own dice in place of the weapon's."""
+        if not (self.amount and (self.is_owed or (self.from_hit and self.by))):
+            return ()
+        if self.calls_a_result:
+            return ["That total was called."]
+        return [f"Its dice were given as {self.amount}."]
 
     def as_given(self) -> Self:
         if self.is_total and self.amount.isdecimal():
@@ -220,8 +233,9 @@ class Damage(Command, tag="damage"):
         return self
 
     def from_seat(self, table: Table, own: Collection[str]) -> Self:
-        takes_it = not self.is_owed and meanings(self.who or "", [*own, *table.companions])
-        return self if self.by or takes_it else replace(self, by=next(iter(own)))
+        if self.who and meanings(self.who, [*own, *table.companions]):
+            return self
+        return self if self.by else replace(self, by=next(iter(own)))
 
     def as_typed(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
         """Someone may be called D4. A companion's damage is its owner's."""
@@ -278,6 +292,9 @@ class Damage(Command, tag="damage"):
         if name in table.foes and (hit is None or hit.owing.rolled):
             why = "its damage has been rolled" if hit else "no hit of yours waits on it"
             raise ForTheGM(f"an amount for {name} is for the GM, since {why}.")
+        if name in table.foes and hit and not set(hit.owing.targets) <= set(named(self)):
+            call = Suggest(Damage, "To call it", who=name, by=hit.by, total=...)
+            raise Refusal(f"that attack hit {listed(hit.owing.targets)}, and has one total.", call)
 
     def roller(self, role: str) -> str:
         holders = (self.by, *(die.who for die in self.spend))
@@ -301,23 +318,27 @@ class DropHit(Command, tag="drop"):
         latest = table.latest_hit(named(self), self.by, self.hit)
         return replace(self, by=latest.by) if latest else self
 
-    def carried(self, there: Table, here: Table, named_here: Callable[[str], str]) -> Self:
-        return replace(self, hit=_same_hit(self, there, here, named_here))
+    def as_meant(self, then: Table, now: Table, same: Counterparts) -> Self:
+        return replace(self, hit=_same_place(self, then, now, same))
 
 
-def _same_hit(
-    command: Damage | DropHit, there: Table, here: Table, named_here: Callable[[str], str]
-) -> int:
-    """The `hit` that picks out, in a merge, the one that a command meant in the other copy."""
-    meant = there.latest_hit(named(command), command.by, command.hit)
+def _counterpart(hit: Pending, now: Table, same: Counterparts) -> Pending:
+    by, entry = same.name(hit.by), same.entry(hit.entry)
+    for waiting in now.pending:
+        if (waiting.by, waiting.entry) == (by, entry):
+            return waiting
+    targets = listed(map(same.name, hit.owing.targets))
+    raise Refusal(f"it was for {whose(by)} hit on {targets}, which is no longer waiting.")
+
+
+def _same_place(command: Damage | DropHit, then: Table, now: Table, same: Counterparts) -> int:
+    """The `hit` that picks out the one that a command meant when it was given."""
+    meant = then.latest_hit(named(command), command.by, command.hit)
     if meant is None:
         return command.hit
-    by, targets = named_here(meant.by), set(map(named_here, meant.owing.targets))
-    same = [hit for hit in here.pending if hit.by == by and set(hit.owing.targets) <= targets]
-    if not same:
-        raise Refusal(f"{whose(by)} hit on {listed(sorted(targets))} does not wait here.")
-    usual = here.latest_hit([*map(named_here, named(command))], by)
-    return 0 if same[-1] == usual else same[-1].place
+    wanted, targets = _counterpart(meant, now, same), [*map(same.name, named(command))]
+    is_right = now.latest_hit(targets, wanted.by, command.hit) == wanted
+    return command.hit if is_right else wanted.place
 
 
 def _attacker(table: Table, typed: str) -> str:
@@ -338,6 +359,13 @@ class UseArmor(Command, tag="armor"):
     usage = FIGHTS("armor NAME", "armor bram", by=PLAYERS)
     who: Who
     also: Also = ()
+
+    def carried(self, there: Table, here: Table, named_here: Callable[[str], str]) -> Self:
+        for name in named(self):
+            wearer = here.characters.get(named_here(name))
+            if wearer and wearer.hit and wearer.hit != there.characters[name].hit:
+                raise Refusal(f"it was against another hit than {wearer.name}'s latest here.")
+        return self
 
 
 class React(Command, tag="react"):

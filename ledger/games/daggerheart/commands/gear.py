@@ -17,6 +17,7 @@ from ledger.kit import (
     Ask,
     Command,
     Count,
+    ForTheGM,
     Named,
     NewName,
     Notation,
@@ -105,4 +106,6 @@ class RemoveCompanion(Command, tag="companion-remove"):
     companion: Annotated[Word, Named("companion"), Ask("The companion.")]
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
+        if table.latest_hit([self.companion]):
+            raise ForTheGM(f"a hit on {self.companion} is waiting, and would lapse.")
         return table.companions[self.companion].owner in own

@@ -163,8 +163,8 @@ class DamageSettled(HitEnded, tag="damage-settled"):
 
 class DamageLapsed(HitEnded, tag="damage-lapsed"):
     rule = (
-        "A hit waits for its damage until its target falls, either side leaves the scene, a rest "
-        "begins or the session ends."
+        "A hit waits for its damage until its target falls, an adversary or a companion in it is "
+        "removed, a rest begins or the session ends."
     )
 
     def tell(self) -> str:

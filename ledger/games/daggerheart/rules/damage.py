@@ -80,10 +80,12 @@ def _require_one_roll(table: Table, command: Damage, typed: bool) -> None:
     if hit is None or (rolled := hit.owing.rolled) is None:
         return
     has_new_faces = typed and not (command.bonus or command.spend)
-    if has_new_faces or command.amount not in ("", str(rolled.total)):
-        who = ",".join(named(command) or hit.owing.targets)
+    targets = named(command) or hit.owing.targets
+    amounts = dict.fromkeys(str(rolled.against(name, hit.owing)) for name in targets)
+    if has_new_faces or command.amount not in ("", *amounts):
+        who = ",".join(targets)
         raise Refusal(
-            f"an attack has one damage roll, and this one's came to {rolled.total}.",
+            f"an attack has one damage roll, and this one's came to {listed(amounts, 'or')}.",
             Suggest(Damage, "To deal that", who=who, **commands.choosing(table, hit)),
             Suggest(Damage, "To deal another amount", who=who, amount=...),
         )

@@ -36,6 +36,7 @@ class Source(NamedTuple):
     owed: Pending | None = None  # the hit whose damage is rolled
     block: bool = False  # the terms are an adversary's own
     rises: bool = False  # the attacker's rising dice count
+    bystanders: tuple[str, ...] = ()  # targets of an amount whom `by` did not hit
 
     @property
     def earlier(self) -> DamageRoll | None:
@@ -89,7 +90,10 @@ def _given(table: Table, command: Damage) -> Source:
         kinds |= {who: _kind_of(table, hit) for who, hit in settles.items()}
     attackers = {hit.by for hit in settles.values()}
     by = command.by or (attackers.pop() if len(attackers) == 1 else "")
-    return Source(targets, (("", command.amount),), (), by, kinds, settles)
+    source = Source(targets, (("", command.amount),), (), by, kinds, settles)
+    if command.from_hit and not command.by:
+        return source._replace(bystanders=tuple(who for who in targets if who not in settles))
+    return source
 
 
 def _owed(table: Table, command: Damage) -> Source:
@@ -110,7 +114,7 @@ def _owed(table: Table, command: Damage) -> Source:
         dice = held.rising(table, by).items()
         rising = ((name, f"{die.faces[0]:+}") for name, die in dice)
         source = source._replace(terms=(*terms, *rising), rises=True)
-    if not command.amount:
+    if not command.amount or source.earlier:
         return source
     if parse(command.amount).terms:
         return source._replace(terms=(("", command.amount), *source.terms[1:]))
@@ -159,7 +163,7 @@ def dealt(source: Source, rolled: DamageRoll) -> list[DamageTaken]:
                 amount,
                 working=rolled.working + (f"{signed(extra)} critical" if extra else ""),
                 direct=kind.direct,
-                by=source.by,
+                by="" if who in source.bystanders else source.by,
                 types=kind.types,
                 terms=source.terms if is_sourced and not hits else (),
             )
