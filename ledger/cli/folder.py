@@ -16,8 +16,7 @@ class Rank(NamedTuple):
     """The lowest comes first: a real campaign, then a backup of one, then a demo."""
 
     is_demo: bool = False
-    is_untouched_backup: bool = False
-    is_spare: bool = False  # such a backup, which has not been put back over its campaign
+    is_spare: bool = False  # an untouched backup that has not been put back over its campaign
 
 
 def candidates() -> list[str]:
@@ -45,8 +44,7 @@ def _rank(name: str) -> Rank:
         # If the real campaign is damaged, play must not slip into its backup unnoticed.
         return Rank()
     is_demo = outline.is_scripted and outline.name in DEMO_NAMES
-    is_backup = outline.is_untouched_backup
-    return Rank(is_demo, is_backup, is_spare=is_backup and not outline.is_restored)
+    return Rank(is_demo, is_spare=outline.is_untouched_backup and not outline.is_restored)
 
 
 def _made_at(name: str) -> tuple[str, int]:

@@ -110,3 +110,10 @@ def test_a_merge_goes_into_the_real_campaign(table):
     Driver(shutil.copy(table.location, "laptop.ledger")).when("note only there")
     typed("merge laptop.ledger")
     assert ("only there" in table.when("log"), Driver("copy.ledger")["entry"]) == (True, 4)
+
+
+def test_a_restored_backup_is_not_passed_over_for_the_spoiled_file(table):
+    table.given("backup safe.bak", "note a bad night")
+    Path(table.location).rename("spoiled.ledger")
+    shutil.copy("safe.bak", table.location)
+    assert "several campaigns" in ledger("note tonight").said
