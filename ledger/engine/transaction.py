@@ -140,6 +140,12 @@ class Transaction:
         """Within `atomically`: do this once the work is kept, and not if it is thrown away."""
         self._afterwards = [*self._afterwards, task]
 
+    def _remember_links(self) -> None:
+        """A file that is new at this path may have links that were renewed before it came."""
+        from ledger.engine.links.memory import remember_stored
+
+        remember_stored(self.store)
+
     def _stored(self, name: str) -> Row | None:
         if name in self._kept:
             return self._kept[name]
@@ -181,6 +187,8 @@ class Transaction:
         start = self._last
         whereabouts, afterwards = self.custody.prepare(self._head)
         self.after_commit(afterwards)
+        if self.store.home and not self.custody.standing.remembered.entry:
+            self.after_commit(self._remember_links)
         self._look()
         if self._last != start:
             return False

@@ -222,3 +222,15 @@ def test_the_users_folder_holds_no_token_and_no_secret(table):
     kept = "".join(path.read_text() for path in Path(os.environ["LEDGER_HOME"]).iterdir())
     assert "revoked" in kept
     assert [text for text in given if text in kept] == []
+
+
+def test_a_link_renewed_before_the_upgrade_stays_closed_once_an_entry_is_made(table, engine):
+    with engine(None):
+        revoked = tokens(table)["Mira"]
+        shutil.copy(table.location, "older.bak")
+        renew(table, "mira")
+        current = tokens(table)["Mira"]
+    with engine(None):
+        table.given("note upgraded")
+        shutil.copy("older.bak", table.location)
+        assert (opens(table, revoked), opens(table, current)) == (None, "Mira")

@@ -33,6 +33,12 @@ def recall(store: Store) -> Links:
     return store.home.recall(campaign_id(store), Links) if store.home else Links()
 
 
+def remember_stored(store: Store) -> None:
+    for _, data in store.read(streams.KEPT + KEPT, newest=True, limit=1):
+        if keys := Keys.read(data):
+            remember(store, keys)
+
+
 def remember(store: Store, keys: Keys) -> None:
     """Note keys that have been committed. A new secret revokes every earlier one."""
     earlier = recall(store)
