@@ -105,3 +105,11 @@ def test_texts_are_plain(marked, text):
 def test_direct_damage_covers_every_attack_unless_it_names_the_standard_one(text, always):
     found = features.read([Feature("Bite - Passive", text)])
     assert (features.is_direct(found), features.is_always_direct(found)) == (True, always)
+
+
+@pytest.mark.parametrize(
+    ("text", "fear"),
+    [("<ul><li>Spend a Fear to run.</li></ul>", 1), ("Spend five Fear to run.", 5)],
+)
+def test_a_cost_is_read_after_a_bullet_and_in_words(text, fear):
+    assert features.read([Feature("Bolt - Action", text)])[0].cost.fear == fear

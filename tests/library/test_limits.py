@@ -1,5 +1,7 @@
 """Small files that would take much time or memory to parse are refused before they are parsed."""
 
+import json
+
 import pytest
 
 from ledger.importers import documents
@@ -59,3 +61,9 @@ def test_the_files_of_a_zip_share_the_limits(table, suffix, text, said):
 def test_a_long_list_within_an_entry_is_refused(table):
     as_json("a.json", [HAG | {"features": [{}] * 1_000}])
     assert "over 50" in table.refused("library add a.json")
+
+
+def test_long_texts_are_refused_before_they_are_all_read(table):
+    entry = HAG | {"features": [{"name": "Drone", "text": "word " * 1_900}] * 20}
+    as_zip("wordy.zip", {f"{n}.json": json.dumps([entry] * 22) for n in range(3)})
+    assert "8,000,000 characters" in table.refused("library add wordy.zip")

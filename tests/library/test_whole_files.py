@@ -188,3 +188,10 @@ def test_import_points_a_library_file_to_the_library(table):
 
 def test_a_key_that_is_not_valid_unicode_is_still_reported(table):
     assert warnings(table, as_json("a.json", [HAG | {"\ud800x": 1}])) == ["not read: ?x"]
+
+
+@pytest.mark.parametrize("field", ["modifiedDamage", "lastStand", "artilleryDamage"])
+def test_a_rule_field_that_starts_like_bookkeeping_is_reported(table, field):
+    entry = HAG | {field: "2d10", "lastModified": "2026-01-01", "artist": "No. 7"}
+    warnings = table.json(f"library add {as_json('a.json', [entry])}")["warnings"]
+    assert f"not read: {field}" in [warning["reason"] for warning in warnings]

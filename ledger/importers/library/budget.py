@@ -15,6 +15,7 @@ LIMITS = {
     "CSV cells": 500_000,
     "entries": 12_000,
     "features": 30_000,
+    "characters of text": 8_000_000,
 }
 
 

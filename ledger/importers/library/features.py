@@ -20,9 +20,9 @@ FORMS = ("action", "reaction", "passive")
 FORM = re.compile(rf" ?[-–—] ?({'|'.join(FORMS)})\b:? ?(.*)", re.IGNORECASE)
 HEADING_END = re.compile(r": ?|\. | - ")
 BRACKETS = r"\([^()]*\)"
-NUMBERS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4}
+NUMBERS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 PRICE = rf"(?:spend|mark) (\d{{1,2}}|{'|'.join(NUMBERS)}) (fear|stress|hope)\b"
-OPENING_PRICE = re.compile(rf"{PRICE}(?: and {PRICE})?")
+OPENING_PRICE = re.compile(rf"(?:• )?{PRICE}(?: and {PRICE})?")
 # After a trigger. Where a target must mark Stress, that is what the feature does.
 LATER_PRICE = re.compile(
     rf"(?:, |\byou (?:can|may|must) ){PRICE}(?: and {PRICE})?(?= to | before )"

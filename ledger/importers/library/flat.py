@@ -69,8 +69,8 @@ ESSENTIAL = {"hp", "difficulty", "recall", "score"}
 # These say where an entry came from or how it is shown, or they only give advice.
 NO_RULE = re.compile(
     r"(?:uu)?id|slug|key|index|no|row|unnamed\d*|count|source\w*|book|page|author|licen[sc]e"
-    r"|version|(?:image|img|icon|art)\w*|url|link|is(?:custom|homebrew)|custom|homebrew"
-    r"|(?:created|updated|modified|last)\w*|featuresheading"
+    r"|version|(?:image|img|icon)\w*|art(?:ist|work|url)?|url|link|is(?:custom|homebrew)|custom|homebrew"
+    r"|(?:last)?(?:created|updated|modified|edited|used)(?:at|on|by|date|time)?|featuresheading"
 )
 NO_RULE_OF_A_CLASS = re.compile(
     r"description|items|(?:subclass|suggested|background|connection)\w*"

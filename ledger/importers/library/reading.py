@@ -94,6 +94,7 @@ class Haul:
         if len(records) > MOST_LISTINGS:
             raise _too_many()
         self._budget.spend("features", sum(len(record.features) for record in records))
+        self._budget.spend("characters of text", sum(map(_text_in, records)))
         return records
 
     def _parsed(self, file: File, suffix: str, text: str) -> list[Record]:
@@ -164,6 +165,11 @@ class Haul:
         )
         cause = f"{where}: {refusal.cause} Nothing was added."
         return Refusal(cause, *refusal.advice, mend, advice)
+
+
+def _text_in(record: Record) -> int:
+    texts = (*record.fields.values(), *(feature.text for feature in record.features))
+    return sum(len(text) for text in texts if isinstance(text, str))
 
 
 def _not_read(format: str) -> str:
