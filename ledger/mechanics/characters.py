@@ -3,14 +3,15 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Annotated, Any, TypeVar
 
-from msgspec.structs import asdict, replace
+from msgspec import to_builtins
+from msgspec.structs import replace
 
 from ledger.core.refusals import Refusal
 from ledger.core.text import listed
 from ledger.core.usage import Ask
 from ledger.core.vocabulary import Command, Event, NewName, Value
 from ledger.mechanics.changes import has_change
-from ledger.mechanics.names import candidates, require_room, require_unused, same_as
+from ledger.mechanics.names import candidates, fold, require_room, require_unused, same_as
 from ledger.mechanics.table import Table
 from ledger.mechanics.targets import named
 from ledger.mechanics.turn import Events
@@ -27,10 +28,15 @@ class OnSheet(Command, kw_only=True):
     player: Annotated[NewName | None, Ask("Who plays them.", shape="PLAYER")] = None
 
     def once(self, events: Sequence[Event]) -> Iterable[tuple[str, str]]:
-        """A signed change to a sheet is most often an advancement."""
-        changes = {name: value for name, value in asdict(self).items() if has_change(value)}
-        names = named(self) if changes and hasattr(self, "who") else ()
-        return [(who, repr(changes)) for who in names]
+        """A number on a sheet that both copies changed is most often one advancement."""
+        changed: list[str] = []
+        for field, value in to_builtins(self).items():
+            if isinstance(getattr(self, field, None), dict):
+                changed += (f"{field} {fold(key)}" for key in value)
+            elif has_change(given := getattr(self, field, None)) or type(given) is int:
+                changed.append(field)
+        names = named(self) if hasattr(self, "who") else ()
+        return [(who, what) for who in names for what in changed]
 
 
 class Renamed(Event, tag="renamed"):

@@ -1,11 +1,12 @@
 """A merge neither loses nor doubles play, and touches no more than it did in the other copy."""
 
 import random
+import shutil
 
 import pytest
 
 from tests.engine.test_merge import OTHER, copy_of, settled, sound
-from tests.support.driver import read, write
+from tests.support.driver import Driver, read, write
 
 MERGE = f"merge {OTHER}"
 SHEET = "Character,d20\nAna,3\nBo,17\nAna,12\nBo,8\nAna,19\nBo,1\nAna,6\nBo,14\n"
@@ -309,3 +310,80 @@ def test_a_carried_reveal_stops_if_its_step_names_more_here(table):
     laptop.given(f"reveal {laptop.json('status')['entry']}")
     table.given("foe add Rat --hp 3 --difficulty 9 --in Gate")
     assert "would show the players Lurker" in table.refused(MERGE)
+
+
+# Things that have the same name
+
+
+@pytest.mark.parametrize(
+    ("shared", "ours", "theirs"),
+    [
+        ("foe add Rat --hp 3", "foe clear; foe add Rat --hp 12", "foe clear --note late"),
+        ("foe add Rat --hp 3", "foe clear; foe add Rat --hp 12", "damage rat 1"),
+        (
+            "countdown add Doom 6",
+            "countdown remove doom; countdown add Doom 8",
+            "countdown tick doom",
+        ),
+        ("session start", "session end; session start", "session end --note late"),
+    ],
+)
+def test_a_step_does_not_fall_unasked_on_a_later_thing_of_that_name(table, shared, ours, theirs):
+    number = copy_of(table.given(shared)).given(theirs)["entry"]
+    before = table.given(*ours.split("; ")).json("status")
+    assert f"#{number}: it was about another" in table.refused(MERGE)
+    after = table.given(f"{MERGE} --drop {number}").json("status")
+    assert after | {"entry": 0} == before | {"entry": 0}
+
+
+@pytest.mark.parametrize("theirs", ["encounter start cellar --note x", "encounter remove cellar"])
+def test_an_encounter_that_was_used_up_and_staged_again_is_not_touched_unasked(table, theirs):
+    staging = "foe add Rat --hp 3 --in Cellar"
+    copy_of(table.given(staging)).given(theirs)
+    assert "count twice" in table.given("encounter start cellar", staging).refused(MERGE)
+
+
+def test_a_step_follows_a_renamed_character_and_not_their_old_name(table):
+    copy_of(table).given("mark mira hp 2")
+    table.given("set mira --name Myra", "add Mira --hp 5", MERGE)
+    assert (table["Myra.hp.marked"], table["Mira.hp.marked"]) == (2, 0)
+
+
+def test_a_roll_does_not_change_its_outcome_unasked(table):
+    table.given(
+        "foe add Ogre --hp 8 --difficulty 12", "equip mira Foil --trait knowledge --damage d6"
+    )
+    number = copy_of(table).given("attack ogre 8,4 --by mira")["entry"]
+    assert "another outcome" in table.given("effect add mira Hex --attack -3").refused(MERGE)
+    assert "Failure" in table.when(f"{MERGE} --keep {number}")
+
+
+def test_the_scar_that_was_healed_there_is_the_one_healed_here(table):
+    copy_of(table.given("scar mira add limp")).given("scar mira heal")
+    assert "limp" in table.given("scar mira add burn").when(MERGE)
+    assert "burn" in table.when("status mira")
+
+
+def test_armor_is_not_marked_against_this_copys_hit(table):
+    copy_of(table.given("set mira --armor 3", "damage mira 9")).given("armor mira")
+    assert "another hit" in table.given("damage mira 16").refused(MERGE)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"), [("--hp +1", "--hp +1 --evasion 12"), ("--hp 7", "--hp +1")]
+)
+def test_one_advancement_is_asked_about_however_it_was_typed(table, ours, theirs):
+    copy_of(table).given(f"set mira {theirs}")
+    assert "count twice" in table.given(f"set mira {ours}").refused(MERGE)
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_a_listing_that_the_other_copy_took_back_to_an_old_version_is_updated(table, by_hand):
+    def pike(hp):
+        return write("pike.toml", f'[[adversary]]\nname = "Pike"\nhp = {hp}\ndifficulty = 9\n')
+
+    table.given(f"library add {pike(6)}").given(f"library add {pike(8)}")
+    laptop = Driver(shutil.copy(table.location, OTHER)) if by_hand else copy_of(table)
+    laptop.given(f"library add {pike(6)}", "merge table.ledger")
+    for copy in (laptop, table.given(MERGE)):
+        assert copy.json("library show pike")["numbers"]["hp"] == 6

@@ -25,6 +25,7 @@ SHEETS = {
     "daggerheart": "--hp 6 --armor 2 -t 4/8 --evasion 8",
     "freedom-fantasies": "--hp 8 --ability fight=1",
 }
+DOUBTS = ("count twice", "another outcome")
 FIGHT = (
     "foe add {secret} --hp 3 --difficulty 9 --damage 1d6 --in {encounter}",
     "foe add {secret} --count 3 --minion 3 --difficulty 9 --damage 2 --in {encounter}",
@@ -144,9 +145,8 @@ class Evening:
                 return campaign.merge(other, drop=drop, keep=keep, forgive=True)
             except Unmergeable as stopped:
                 for number, why in stopped.impossible.items():
-                    keeps = (
-                        "count twice" in why and number not in keep and self.chance.random() < 0.5
-                    )
+                    is_a_doubt = any(words in why for words in DOUBTS)
+                    keeps = is_a_doubt and number not in keep and self.chance.random() < 0.5
                     keep.discard(number)
                     (keep if keeps else drop).add(number)
 

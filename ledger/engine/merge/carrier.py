@@ -28,6 +28,7 @@ from ledger.engine import corrections, reveals, second_tries
 from ledger.engine.cargo import Cargo, mentioned, words_in
 from ledger.engine.merge.findings import Apart, Unmergeable
 from ledger.engine.merge.imports import Twins
+from ledger.engine.merge.namesakes import Namesakes
 from ledger.engine.merge.plan import Load, Plan, coined, gist, has_more_to_show
 from ledger.engine.submission import Submission
 from ledger.engine.transaction import Transaction
@@ -58,6 +59,8 @@ class Carrier:
         self._placed: dict[str, int] = {}  # the entries that have been carried, by identity
         self._doubts: dict[int, str] = {}  # each stops the merge until the GM keeps or drops it
         self._table = self._reader.table(first)
+        dropped = {*plan.here.left, *getattr(first.command, "left", ())}
+        self._namesakes = Namesakes(self._reader, plan.here, plan.there, dropped)
         self._forgivable = self._drifted = False
         self.entries = [first]
         self.impossible: dict[int, str] = {}
@@ -130,6 +133,9 @@ class Carrier:
         if not isinstance(entry.command, OnRecord | Ruling):
             there = coined(self._there.step(load.source))
             self._names.update(zip(there, coined(entry), strict=False))
+            self._namesakes.note(entry)
+            if _outcomes(entry) != _outcomes(self._there.step(load.source)):
+                self._ask(load.source, "its roll would have another outcome here than it had.")
         if more := self._published_only_here(load, entry, before.public):
             self._ask(load.source, f"here it would show the players {more}, and there it did not.")
 
@@ -211,6 +217,9 @@ class Carrier:
     def _new_step(self, number: int, carried: Carried, forgive: bool) -> tuple[Submission, Cargo]:
         submission, cargo = self._step(number, carried, forgive)
         there = self._there.table_before(number)
+        self._names |= self._namesakes.characters(there, self._table)
+        if others := list(self._namesakes.mistaken(number, there, self._table, self.named_here)):
+            self._ask(number, f"it was about another {listed(others)} than this copy now has.")
         same = Counterparts(self.named_here, self._step_here)
         command = submission.command.as_meant(there, self._table, same)
         command = command.carried(there, self._table, self.named_here)
@@ -277,6 +286,10 @@ class Carrier:
         if found is None:
             raise Refusal("it reveals something that its entry did not hold.")
         return reader.disclosed(found)
+
+
+def _outcomes(step: Step) -> list[object]:
+    return [event.facts().get("outcome") for event in step.full_events if event.is_roll]
 
 
 def _public(step: Step) -> list[str]:

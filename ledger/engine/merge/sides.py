@@ -119,6 +119,9 @@ class Side:
         self._played = number - 1, table
         return table
 
+    def steps_in_force(self) -> Iterator[Step]:
+        return (step for _, step in self._path.steps(1, self.head.n))
+
     def entry(self, number: int) -> Entry:
         return self.reader.journal.entry(number)
 

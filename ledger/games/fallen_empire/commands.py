@@ -1,6 +1,6 @@
 """What a Fallen Empire table can ask for."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from typing import Annotated, Self
 
 from msgspec import Meta
@@ -14,6 +14,7 @@ from ledger.kit import (
     Command,
     Count,
     CountdownName,
+    Event,
     Named,
     NewName,
     Section,
@@ -26,6 +27,7 @@ from ledger.mechanics.characters import Name, OnSheet, OtherName
 from ledger.mechanics.downtime import DOWNTIME
 from ledger.mechanics.downtime import EndDowntime as EndDowntime
 from ledger.mechanics.equipment import NewItem, OnItem
+from ledger.mechanics.names import fold
 from ledger.mechanics.tracks import HOLDING, Holding, OnTrack, holding
 
 PARTY, ROLLS = Section("the party"), Section("rolls and harm")
@@ -165,6 +167,9 @@ class Harm(Command, tag="harm"):
     who: Who
     level: Annotated[Word, Named("level of harm"), Ask("Lesser, moderate or severe.")]
     wound: Annotated[NewName, Ask("What the wound is.")]
+
+    def once(self, events: Sequence[Event]) -> Iterable[tuple[str, str]]:
+        return [(self.who, f"wound {fold(self.wound)}")]
 
 
 class Mend(Command, tag="mend"):

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import Annotated
+from collections.abc import Callable, Iterable, Sequence
+from typing import Annotated, Self
+
+from msgspec.structs import replace
 
 from ledger.core.vocabulary import tag_of
 from ledger.games.daggerheart import shorthand
@@ -11,6 +13,7 @@ from ledger.games.daggerheart.commands.fields import Adversary, Mod, Toward
 from ledger.games.daggerheart.commands.fights import OwnDamage, WeaponName
 from ledger.games.daggerheart.commands.rests import RESTS
 from ledger.games.daggerheart.events.death import ScarGained, ScarHealed
+from ledger.games.daggerheart.state import Table
 from ledger.kit import PLAYERS, Amount, Ask, Command, Count, Event, Text, Who
 from ledger.mechanics.names import fold
 from ledger.mechanics.targets import Also
@@ -99,6 +102,10 @@ class HealScar(ScarChange, tag="scar-heal"):
     usage = RESTS("scar NAME heal [TEXT...]", "scar mira heal burned")
     who: Who
     text: Annotated[Text, Ask("Words from the scar.")] = ""
+
+    def carried(self, there: Table, here: Table, named_here: Callable[[str], str]) -> Self:
+        scars = there.characters[self.who].scars
+        return replace(self, text=scars[-1]) if scars and not self.text else self
 
 
 class Resurrect(Command, tag="resurrect"):

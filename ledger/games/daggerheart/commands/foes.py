@@ -124,6 +124,10 @@ class OnEncounter(Command, kw_only=True):
         kind = getattr(self, "name", None)
         return replace(self, only=tuple(one for one in staged if kind in (None, one.name)))
 
+    def once(self, events: Sequence[Event]) -> Iterable[tuple[str, str]]:
+        """Once one copy has used an encounter up, the same name may hold new adversaries."""
+        return [("", fold(f"encounter {getattr(self, 'encounter', '')}"))]
+
     def meant(self, staged: Sequence[Staged]) -> list[int]:
         """The places, among those who are staged, of the ones that this is about."""
         if not self.only:

@@ -101,7 +101,7 @@ class Set(SheetFields, tag="set"):
 
     def once(self, events: Sequence[Event]) -> Iterable[tuple[str, str]]:
         levels = [(e.who, f"level {e.level}") for e in events if isinstance(e, LevelReached)]
-        return levels or super().once(events)
+        return [*levels, *super().once(events)]
 
     def resolved(self, table: Table) -> Self:
         require_no_stub(
