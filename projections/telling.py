@@ -1,15 +1,13 @@
 """One entry, in the game's own words."""
 
 from collections.abc import Iterable
-from functools import cache
 
 from ledger.campaign import History
 from ledger.core import commands
 from ledger.core.entry import Entry, Step
 from ledger.core.refusals import Damaged
 from ledger.core.text import listed, numbered, shortened
-from ledger.core.usage import fields_of
-from ledger.core.vocabulary import Command, Event, Value, Voice, tag_of
+from ledger.core.vocabulary import Event, Value, Voice, tag_of
 from ledger.mechanics.imported import ImportRoll
 from ledger.mechanics.turn import Reroll
 
@@ -50,22 +48,10 @@ def tell(history: History, entry: Entry, step: Step | None = None, *, quote: boo
         raise Damaged(entry.n, "has events that the game could not have made") from None
     if not headline and told:
         headline = told.pop(0)
-    told += (*_given_by_hand(command), *command.remarks())
+    told += command.remarks()
     milestone = any(event.milestone for event in events)
     flags = (*_secrecy(history, step), *_flags(history, entry, step))
     return Told(step.n, tag_of(command), headline, tuple(told), step.full_note, flags, milestone)
-
-
-@cache
-def _telling_fields(command: type[Command]) -> tuple[tuple[str, str], ...]:
-    fields = fields_of(command).values()
-    return tuple((field.name, field.ask.says) for field in fields if field.ask and field.ask.says)
-
-
-def _given_by_hand(command: Command) -> list[str]:
-    """The words for options that change a result, and that no event tells."""
-    values = ((getattr(command, name), says) for name, says in _telling_fields(type(command)))
-    return [says.format(value) for value, says in values if value or type(value) is int]
 
 
 def _leads(event: Event, first: Event) -> bool:

@@ -36,7 +36,6 @@ class Ask(NamedTuple):
     once: bool = False  # a list that comes as one word
     counted: bool = False  # a number that is given by repeating a flag
     gm: bool = False  # only the GM gives it, even in a command that is the players'
-    says: str = ""  # what the entry's line adds when it is given, where no event tells it
 
 
 class Named(NamedTuple):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ledger.core.vocabulary import tag_of
 from ledger.games.daggerheart import shorthand
 from ledger.games.daggerheart.commands.fields import Adversary, Mod, Toward
-from ledger.games.daggerheart.commands.fights import OwnDamage, WeaponName
+from ledger.games.daggerheart.commands.fights import OwnDamage, WeaponName, given_damage
 from ledger.games.daggerheart.commands.rests import RESTS
 from ledger.games.daggerheart.events.death import ScarGained, ScarHealed
 from ledger.games.daggerheart.state import Table
@@ -58,6 +58,9 @@ class BlazeOfGlory(DeathMove, tag="death-blaze"):
     vs_also: Also = ()
     weapon: WeaponName = None
     damage: OwnDamage = ""
+
+    def remarks(self) -> Iterable[str]:
+        return given_damage(self.damage)
 
 
 class SplitHopeDie(DeathMove, tag="death-split"):

@@ -57,15 +57,14 @@ WeaponName = Annotated[
     ),
 ]
 OwnDamage = Annotated[
-    Notation,
-    Ask(
-        "Its damage, if not the usual. d8 is one for each Proficiency.",
-        shape="DICE",
-        says="Its damage was given as {}.",
-    ),
+    Notation, Ask("Its damage, if not the usual. d8 is one for each Proficiency.", shape="DICE")
 ]
 WhichHit = Annotated[Count, Ask("Which of that attacker's waiting hits; 1 is the oldest.")]
 GM_DICE = ("attack", "attack modifier")
+
+
+def given_damage(damage: str) -> list[str]:
+    return [f"Its damage was given as {damage}."] if damage else []
 
 
 class Attack(Throw, tag="attack"):
@@ -96,7 +95,6 @@ class Attack(Throw, tag="attack"):
             "--vs -v",
             label="number to hit",
             gm=True,
-            says="It was against {}, in place of the target's own number.",
         ),
     ] = None
     weapon: WeaponName = None
@@ -137,6 +135,12 @@ class Attack(Throw, tag="attack"):
     def resolved(self, table: Table) -> Self:
         known = self.by in table.foes and table.foes[self.by].numbers is not None
         return replace(super().resolved(table), from_block=known)
+
+    def remarks(self) -> Iterable[str]:
+        if self.evasion is not None:
+            yield f"It was against {self.evasion}, in place of the target's own number."
+        yield from given_damage(self.damage)
+        yield from super().remarks()
 
     def roller(self, role: str) -> str:
         return "" if role in GM_DICE else super().roller(role)

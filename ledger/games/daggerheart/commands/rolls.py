@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from msgspec import Meta
@@ -67,12 +67,7 @@ class Throw(Command, kw_only=True):
         Word, Ask("The final total, as in 17h, 17f or crit.", shape="RESULT", label="result")
     ] = ""
     plain: Annotated[
-        bool,
-        Ask(
-            "The target's conditions do not count, as a feature may say.",
-            gm=True,
-            says="The target's conditions did not count.",
-        ),
+        bool, Ask("The target's conditions do not count, as a feature may say.", gm=True)
     ] = False
 
     if TYPE_CHECKING:
@@ -96,6 +91,9 @@ class Throw(Command, kw_only=True):
 
     def resolved(self, table: Table) -> Self:
         return replace(self, spend=tuple(die.found(table, self.actor) for die in self.spend))
+
+    def remarks(self) -> Iterable[str]:
+        return ["The target's conditions did not count."] if self.plain else []
 
     def roller(self, role: str) -> str:
         others = (*self.helpers, *(die.who for die in self.spend), *getattr(self, "also", ()))
