@@ -18,6 +18,16 @@ IDLE_SECONDS = 120
 THREADS = 32
 
 
+def open_for_visitors(location: str) -> Campaign:
+    try:
+        return Campaign.open(location)
+    except Fault:
+        raise
+    except Refusal as refusal:
+        # It names a path on the host, and players are never shown a fault's own words.
+        raise Unavailable(refusal.cause, *refusal.advice) from None
+
+
 class Club:
     """With `whole`, all in a folder or a database. Otherwise, the one campaign at `location`."""
 
@@ -35,13 +45,7 @@ class Club:
 
     def open(self, name: str) -> Campaign:
         """`name` is one of `names()`, and never anything that was typed."""
-        try:
-            return Campaign.open(self._site.location(name))
-        except Fault:
-            raise
-        except Refusal as refusal:
-            # It names a path on the host, and players are never shown a fault's own words.
-            raise Unavailable(refusal.cause, *refusal.advice) from None
+        return open_for_visitors(self._site.location(name))
 
     def marks(self, names: Sequence[str], kept: str) -> dict[str, object]:
         """For each, a value that differs once it has a new entry, or keeps `kept` anew."""

@@ -14,7 +14,8 @@ from contextlib import redirect_stdout, suppress
 from typing import Any, TypeVar
 
 from ledger.campaign import Campaign
-from ledger.core.refusals import Fault, Refusal, Unavailable
+from ledger.club import open_for_visitors
+from ledger.core.refusals import Fault, Refusal
 
 R = TypeVar("R")
 
@@ -77,7 +78,7 @@ def do_one_job() -> None:
     location, work = pickle.load(sys.stdin.buffer)
     reply: tuple[type[Refusal] | None, Any]
     try:
-        with redirect_stdout(sys.stderr), _open(location) as campaign:
+        with redirect_stdout(sys.stderr), open_for_visitors(location) as campaign:
             reply = None, work(campaign)
     except Fault as fault:
         reply = type(fault), vars(fault)
@@ -85,13 +86,3 @@ def do_one_job() -> None:
         reply = type(refusal), {"cause": refusal.cause, "advice": refusal.advice}
     pickle.dump(reply, sys.stdout.buffer)
     sys.stdout.buffer.flush()
-
-
-def _open(location: str) -> Campaign:
-    try:
-        return Campaign.open(location)
-    except Fault:
-        raise
-    except Refusal as refusal:
-        # It names a path on the host, and players are never shown a fault's own words.
-        raise Unavailable(refusal.cause, *refusal.advice) from None
