@@ -11,7 +11,7 @@ import msgspec
 
 from ledger.core.entry import Entry
 from ledger.core.envelope import unwrap
-from ledger.core.streams import ENTRIES, NewRow, Row
+from ledger.core.streams import ENTRIES, NewRow, Row, Streams
 from ledger.store import Store, warn
 
 # The entry at which a backup was taken.
@@ -48,6 +48,11 @@ class Standing(NamedTuple):
 def campaign_id(store: Store) -> str:
     """What all copies of a campaign share: the hash of its first entry."""
     return _hash_of(store, 1)
+
+
+def last_backup(streams: Streams) -> int:
+    """The entry at which this copy was made as a backup, or 0 if it never was."""
+    return max((number for number, _ in streams.read(COPIED, newest=True, limit=1)), default=0)
 
 
 def was_written_here_by(store: Store, number: int) -> bool:
@@ -111,7 +116,8 @@ class Custody:
 
     def _judge(self) -> Standing:
         store = self._store
-        after_backup = max((n + 1 for n, _ in store.read(COPIED, newest=True, limit=1)), default=0)
+        backup = last_backup(store)
+        after_backup = backup + 1 if backup else 0
         if self._home is None:
             return Standing(after_backup)
         # This is read before the entry that it names, so a racing commit cannot look like a loss.

@@ -8,7 +8,7 @@ import msgspec
 from ledger.core.envelope import UNREADABLE, unwrap
 from ledger.core.refusals import Damaged
 from ledger.core.streams import COMMITS, Streams
-from ledger.engine.custody import COPIED, was_written_here_by
+from ledger.engine.custody import last_backup, was_written_here_by
 from ledger.engine.journal import lines, newest_number
 from ledger.store import Place
 
@@ -35,16 +35,16 @@ class _Public(msgspec.Struct):
 def outline(place: Place) -> Outline:
     with closing(place.open()) as store:
         creation_hash, creation = _read(store, 1)
-        backups = store.read(COPIED, newest=True, limit=1)
+        backup = last_backup(store)
         first_play = store.read(COMMITS, after=1, limit=1)
-        is_untouched_backup = bool(backups) and last_played(store) <= backups[0][0]
+        is_untouched_backup = bool(backup) and last_played(store) <= backup
         return Outline(
             creation_hash,
             str(creation.command.name),
             creation.time,
             is_scripted=bool(first_play) and first_play[0][0] > 2,
             is_untouched_backup=is_untouched_backup,
-            is_restored=is_untouched_backup and was_written_here_by(store, backups[0][0]),
+            is_restored=is_untouched_backup and was_written_here_by(store, backup),
         )
 
 

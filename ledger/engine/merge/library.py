@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ledger.core.refusals import Refusal
 from ledger.core.streams import KEPT, Streams
-from ledger.engine.custody import COPIED
+from ledger.engine.custody import last_backup
 from ledger.engine.merge.findings import Restocked
 from ledger.engine.transaction import Transaction
 from ledger.mechanics.library import LIBRARY, Library, Listing, Unreadable, packed
@@ -68,9 +68,7 @@ def _at_parting(ours: Streams, theirs: Streams) -> tuple[int, int]:
         {version: sha256(data).digest() for version, data in _versions(streams)}
         for streams in (ours, theirs)
     )
-    our_backup, their_backup = (
-        max((number for number, _ in streams.read(COPIED)), default=0) for streams in (ours, theirs)
-    )
+    our_backup, their_backup = last_backup(ours), last_backup(theirs)
     # A backup starts again from version 1, and a copy made by hand keeps every version.
     if their_backup > our_backup:
         return max((version for version in mine if mine[version] == others.get(1)), default=0), 0
