@@ -206,7 +206,9 @@ class Carrier:
 
     def _step_here(self, number: int) -> int:
         """The number here of a step of the other copy's, or 0."""
-        identity = self._there.identity[number]
+        return self._held(self._there.identity[number])
+
+    def _held(self, identity: str) -> int:
         return self._placed.get(identity) or self._here.number(identity)
 
     def _request(self, source: Entry, request: Request) -> Request:
@@ -256,7 +258,7 @@ class Carrier:
     def _on_record(self, source: Entry) -> OnRecord | None:
         command: Any = source.command
         about, head = self._subjects[source.n], self.entries[-1]
-        number = self._placed.get(about) or self._here.number(about) or self._on_the_record(about)
+        number = self._held(about) or self._on_the_record(about)
         if not number:
             if not isinstance(command, Dispute) or source.n in self._there.settled:
                 return None

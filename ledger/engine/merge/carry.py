@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ledger.core.advice import Terminal
-from ledger.core.commands import (
-    Merge,
-)
+from ledger.core.commands import Merge
 from ledger.core.refusals import Damaged, Refusal, TooNew
 from ledger.core.text import numbered
 from ledger.engine.cargo import Cargo

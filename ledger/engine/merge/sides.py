@@ -62,7 +62,7 @@ class Side:
 
     def _take_in(self, entry: Entry) -> None:
         command, number, carried = entry.full_command, entry.n, entry.carried
-        identity = carried.hash if carried else entry.hash
+        identity = entry.identity
         self.identity.append(identity)
         self._numbers.setdefault(identity, []).append(number)
         if entry.draw:
