@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ledger.campaign import History
 from ledger.core.advice import Suggest
-from ledger.core.commands import Approve, Cut, Decline, Reveal
+from ledger.core.commands import Cut, Decline, Reveal
 from ledger.core.text import shortened
 from ledger.mechanics import countdowns
 from ledger.mechanics.notes import Note, RollDice
@@ -79,10 +79,7 @@ class Controls:
 
     def _answers(self, request: OpenRequest) -> list[Button]:
         """To approve a ruling or a reveal shows a dry run first, as to give it would."""
-        approve, decline = (
-            taps.button(Offer("", label, Suggest(answer, entry=request.entry)))
-            for label, answer in (("Approve", Approve), ("Decline", Decline))
-        )
+        approve, decline = taps.suggested(request.owed.options, gm=True)
         verbs = self._game.catalogue.family(request.command.partition(" ")[0])
         is_previewed = any(issubclass(verb.command, taps.PREVIEWED) for verb in verbs)
         return [approve._replace(asks=is_previewed), decline]
