@@ -26,19 +26,19 @@ from ledger.core.entry import Entry
 from ledger.core.envelope import encode, game_of
 from ledger.core.refusals import BadUsage, Fault, Refusal
 from ledger.core.vocabulary import Command
-from ledger.engine import requests, seats
-from ledger.engine.corrections import pool_of, yields
-from ledger.engine.custody import was_at
-from ledger.engine.history import History, Scene, Session, involved
-from ledger.engine.journal import PAGE, lines
-from ledger.engine.merge.findings import Apart, Merged, Unmergeable
-from ledger.engine.outline import Outline, last_played, outline
-from ledger.engine.record import require_open_request
-from ledger.engine.retries import retried
-from ledger.engine.seats import UNEXPLAINED
-from ledger.engine.submission import GM, Done, DrawTaken, NextDraw, Submission
-from ledger.engine.transaction import Transaction
-from ledger.engine.verify.findings import Progress, Verified
+from ledger.engine.log.history import History, Scene, Session, involved
+from ledger.engine.log.journal import PAGE, lines
+from ledger.engine.log.outline import Outline, last_played, outline
+from ledger.engine.merge.results import Apart, Merged, Unmergeable
+from ledger.engine.proof.custody import was_at
+from ledger.engine.verify.results import Progress, Verified
+from ledger.engine.write import requests, seats
+from ledger.engine.write.corrections import pool_of, yields
+from ledger.engine.write.on_record import require_open_request
+from ledger.engine.write.retries import retried
+from ledger.engine.write.seats import UNEXPLAINED
+from ledger.engine.write.submission import GM, Done, DrawTaken, NextDraw, Submission
+from ledger.engine.write.transaction import Transaction
 from ledger.kit.game import Game
 from ledger.kit.lines import Parsed, build, parse
 from ledger.kit.split import split
@@ -342,7 +342,7 @@ class Campaign:
             instead = instead._replace(command=self.filled(instead.command))
             submission = submission._replace(instead=instead)
         if submission.change is not None:
-            from ledger.engine.amendments import spelled_out
+            from ledger.engine.write.amendments import spelled_out
 
             self._require_gm()
             submission = spelled_out(self._reader, self.entry(), submission, self.library())
@@ -389,8 +389,8 @@ class Campaign:
     @contextmanager
     def borrow(cls, location: Location, called: Location = "") -> Iterator[Self]:
         """Another copy, to read and to merge: a file, an export or a URL. It is left as it is."""
-        from ledger.engine.merge.borrowing import borrowed, name_of
-        from ledger.engine.merge.carry import reading
+        from ledger.engine.merge.read_only import borrowed, name_of
+        from ledger.engine.merge.run import reading
 
         name = name_of(called or location)
         with borrowed(location) as store:
@@ -418,8 +418,8 @@ class Campaign:
         entries behind and `keep` carries them, each by the other's numbers.
         """
         from ledger.engine.links.merging import merge_links
-        from ledger.engine.merge.carrier import Wishes
-        from ledger.engine.merge.carry import merge
+        from ledger.engine.merge.run import merge
+        from ledger.engine.merge.writer import Wishes
 
         self._require_gm()
         with nullcontext(other) if isinstance(other, Campaign) else self.borrow(other) as copy:
@@ -502,7 +502,7 @@ class Campaign:
 
     def revived(self, name: str, rights_in: Callable[[bytes], set[str]]) -> set[str]:
         """The rights that are kept under a name only because an older file was put back."""
-        from ledger.engine.revocations import revived
+        from ledger.engine.links.revocations import revived
 
         self._require_gm()
         self._transaction.newest()

@@ -55,7 +55,7 @@ def played(block):
 )
 def test_a_pages_transcripts_are_what_the_commands_print(page, monkeypatch):
     monkeypatch.setattr("os.urandom", random.Random(0).randbytes)
-    monkeypatch.setattr("ledger.engine.entry_writer.now", lambda: "2026-11-14T20:05:00Z")
+    monkeypatch.setattr("ledger.engine.write.entry_writer.now", lambda: "2026-11-14T20:05:00Z")
     if page == plugin.PAGE:
         monkeypatch.syspath_prepend(plugin.install())
     now = TRANSCRIPT.sub(played, read(page))

@@ -25,7 +25,7 @@ def frozen(request):
 def test_a_frozen_campaign_gives_the_same_answers(frozen, snapshots, monkeypatch):
     table, answers = frozen
     if not snapshots:
-        monkeypatch.setattr("ledger.engine.snapshots.Snapshots.latest", lambda *_: None)
+        monkeypatch.setattr("ledger.engine.log.snapshots.Snapshots.latest", lambda *_: None)
     for line, expected in answers.items():
         assert narrowed(table.json(line), expected) == expected, line
 

@@ -11,12 +11,12 @@ from ledger.core import limits
 from ledger.core.envelope import encode, game_of, unwrap
 from ledger.core.refusals import Damaged, Locked, Refusal
 from ledger.core.streams import COMMITS, KEPT, Buffer, Row, Streams
-from ledger.engine.custody import COPIED
-from ledger.engine.journal import lines, newest_number
-from ledger.engine.log_reader import LogReader
-from ledger.engine.seals import SEEDS
+from ledger.engine.log.journal import lines, newest_number
+from ledger.engine.log.reader import LogReader
+from ledger.engine.proof.custody import COPIED
+from ledger.engine.proof.seals import SEEDS
 from ledger.engine.verify.entry import Verifier
-from ledger.engine.verify.findings import Progress, Verified
+from ledger.engine.verify.results import Progress, Verified
 from ledger.store import FilePlace, Location, Place, Store, is_database
 from ledger.store.salvage import carve
 

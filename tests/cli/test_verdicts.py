@@ -3,7 +3,7 @@ import json
 import pytest
 
 from ledger import games
-from ledger.engine.journal import Journal
+from ledger.engine.log.journal import Journal
 from ledger.games.daggerheart.commands import LevelUp
 from ledger.kit.lines import parse
 from ledger.kit.split import split

@@ -56,7 +56,7 @@ FIGHT = (
 @pytest.fixture(autouse=True)
 def _seeded(monkeypatch):
     monkeypatch.setattr("os.urandom", random.Random(0).randbytes)
-    monkeypatch.setattr("ledger.engine.log_reader.EVERY", 20)
+    monkeypatch.setattr("ledger.engine.log.reader.EVERY", 20)
 
 
 class Evening:

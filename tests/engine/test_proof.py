@@ -6,7 +6,7 @@ import pytest
 from ledger.campaign import Campaign, Refusal, Submission
 from ledger.core.commands import ENGINE
 from ledger.dice import sealed
-from ledger.engine.snapshots import Moment
+from ledger.engine.log.snapshots import Moment
 from ledger.games.daggerheart.commands import Roll
 from ledger.mechanics.notes import RollDice
 from projections.fairness import chi_square, p_value

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ledger.engine.journal import Journal
+from ledger.engine.log.journal import Journal
 from tests.support.driver import thawed, write
 
 

@@ -268,7 +268,7 @@ def test_an_undone_blow_at_an_adversary_who_was_really_there_keeps_the_name(tabl
 
 def test_a_players_copy_verifies_a_correction_however_little_is_remembered(table, monkeypatch):
     table.given("note plot --secret", "note a", "strike 6", "note b", "note c", "strike 4")
-    monkeypatch.setattr("ledger.engine.journal.REMEMBERED", 1)
+    monkeypatch.setattr("ledger.engine.log.journal.REMEMBERED", 1)
     assert "#8 Note: b" in public(table)
 
 

@@ -21,8 +21,8 @@ from ledger.campaign import Campaign, Refusal, Submission, Unmergeable
 from ledger.core import commands
 from ledger.core.refusals import Fault, RulesChanged, Withheld
 from ledger.dice.sources import CARD, Recorded, Scant
-from ledger.engine.play_path import PlayPath
-from ledger.engine.timeline import evolve
+from ledger.engine.log.play_path import PlayPath
+from ledger.engine.log.timeline import evolve
 from ledger.exports import export
 from ledger.kit.spelling import spelled
 from ledger.mechanics.countdown_events import CountdownRevealed
@@ -361,7 +361,7 @@ class Play:
 
 def test_random_play_keeps_every_promise(search, monkeypatch):
     monkeypatch.setattr("os.urandom", random.Random(0).randbytes)
-    monkeypatch.setattr("ledger.engine.log_reader.EVERY", 5)
+    monkeypatch.setattr("ledger.engine.log.reader.EVERY", 5)
     game, seen = search.game, set()
     wanted = {*game.commands.values(), CountdownRevealed} - {commands.Secret, commands.Approve}
     ways = sorted(search.firsts.items(), key=lambda pair: (-pair[1].step.n, pair[0].__name__))

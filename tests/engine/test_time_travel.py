@@ -1,7 +1,7 @@
 import pytest
 
 from ledger.core.commands import Undo
-from ledger.engine.play_path import PlayPath, on_path
+from ledger.engine.log.play_path import PlayPath, on_path
 from ledger.mechanics.notes import Note
 from tests.support.driver import Driver
 

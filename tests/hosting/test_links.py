@@ -50,7 +50,7 @@ def engine(monkeypatch):
         with monkeypatch.context() as patch:
             patch.setenv("LEDGER_HOME", f"before-{os.urandom(4).hex()}")
             if revision:
-                patch.setattr("ledger.engine.entry_writer.ENGINE", revision)
+                patch.setattr("ledger.engine.write.entry_writer.ENGINE", revision)
             yield
 
     return engine

@@ -8,9 +8,9 @@ import msgspec
 from ledger.core.entry import Entry
 from ledger.core.links import ALL, GM, KEPT, WATCH
 from ledger.core.refusals import Refusal
-from ledger.engine.links import memory
+from ledger.engine.links import local_record
 from ledger.engine.links.keys import Keys, is_numbered
-from ledger.engine.transaction import Transaction
+from ledger.engine.write.transaction import Transaction
 from ledger.store import warn
 
 
@@ -56,7 +56,7 @@ def _current_keys(transaction: Transaction, additions: Sequence[Entry]) -> Keys:
     """The file's keys, made if it has none, and mended if it is older than what is remembered."""
     store = transaction.store
     stored = Keys.read(transaction.kept(KEPT))
-    keys = memory.recall(store).applied_to(stored) if stored else None
+    keys = local_record.recall(store).applied_to(stored) if stored else None
     if stored is None or keys is None:
         keys = Keys.fresh()
     elif _tokens(keys, additions) == _tokens(stored, additions):
@@ -74,5 +74,5 @@ def _current_keys(transaction: Transaction, additions: Sequence[Entry]) -> Keys:
 def _remember(transaction: Transaction, keys: Keys, additions: Sequence[Entry]) -> None:
     numbers = {str(added.n): added.identity for added in additions if is_numbered(added)}
     transaction.after_commit(
-        partial(memory.remember, transaction.store, keys.with_numbers(numbers))
+        partial(local_record.remember, transaction.store, keys.with_numbers(numbers))
     )

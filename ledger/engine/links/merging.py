@@ -3,10 +3,10 @@
 import msgspec
 
 from ledger.core.links import KEPT
-from ledger.engine.history import History
 from ledger.engine.links.keys import NOBODY, Keys, is_numbered
-from ledger.engine.seals import SEEDS
-from ledger.engine.transaction import Transaction
+from ledger.engine.log.history import History
+from ledger.engine.proof.seals import SEEDS
+from ledger.engine.write.transaction import Transaction
 
 
 def merge_links(here: Transaction, there: Transaction, parted: int) -> None:

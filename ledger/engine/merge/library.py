@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from ledger.core.refusals import Refusal
 from ledger.core.streams import KEPT, Streams
-from ledger.engine.custody import last_backup
-from ledger.engine.merge.findings import Restocked
-from ledger.engine.transaction import Transaction
+from ledger.engine.merge.results import Restocked
+from ledger.engine.proof.custody import last_backup
+from ledger.engine.write.transaction import Transaction
 from ledger.mechanics.library import LIBRARY, Library, Listing, Unreadable, packed
 from ledger.mechanics.names import fold
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from ledger.core.commands import Decline, Dispute, OnRecord, Redo, Request, Reveal, Undo, Uphold
 from ledger.core.entry import Entry, Step
 from ledger.core.envelope import digest
-from ledger.engine.log_reader import LogReader
-from ledger.engine.merge.imports import content
+from ledger.engine.log.reader import LogReader
+from ledger.engine.merge.duplicate_imports import content
 from ledger.engine.merge.sides import Side
 from ledger.mechanics.imported import ImportRoll
 

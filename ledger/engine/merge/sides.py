@@ -20,10 +20,10 @@ from ledger.core.commands import (
     Uphold,
 )
 from ledger.core.entry import Entry, Step
-from ledger.engine.log_reader import LogReader
-from ledger.engine.play_path import PlayPath, Undoings
-from ledger.engine.snapshots import EVERY
-from ledger.engine.timeline import evolve
+from ledger.engine.log.play_path import PlayPath, Undoings
+from ledger.engine.log.reader import LogReader
+from ledger.engine.log.snapshots import EVERY
+from ledger.engine.log.timeline import evolve
 from ledger.mechanics.imported import ImportRoll
 
 

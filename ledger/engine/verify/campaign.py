@@ -9,11 +9,12 @@ from ledger.core.envelope import unwrap
 from ledger.core.refusals import Damaged, Refusal
 from ledger.core.streams import Row, Streams
 from ledger.core.text import shortened
-from ledger.engine import copies, index
-from ledger.engine.journal import PAGE, lines
-from ledger.engine.log_reader import LogReader
+from ledger.engine import copies
+from ledger.engine.log import index
+from ledger.engine.log.journal import PAGE, lines
+from ledger.engine.log.reader import LogReader
 from ledger.engine.verify.entry import Verifier
-from ledger.engine.verify.findings import Progress, Verified
+from ledger.engine.verify.results import Progress, Verified
 from ledger.store import Location, locate
 
 RECEIPT = re.compile(r"#?(\d{1,15})\s*:\s*([0-9a-f]{16,64})")

@@ -26,15 +26,15 @@ from ledger.core.entry import Entry, Step
 from ledger.core.refusals import Damaged, Fault, Refusal, Withheld
 from ledger.core.vocabulary import Event
 from ledger.dice.sources import Recorded, Typed
-from ledger.engine import corrections, record, reveals
-from ledger.engine.entry_writer import NOTHING
-from ledger.engine.log_reader import LogReader
-from ledger.engine.play_path import PlayPath
-from ledger.engine.pointers import Placement, place
-from ledger.engine.seals import check_draw
-from ledger.engine.snapshots import Moment
-from ledger.engine.timeline import advance
-from ledger.engine.verify.findings import Verified
+from ledger.engine.log.play_path import PlayPath
+from ledger.engine.log.reader import LogReader
+from ledger.engine.log.snapshots import Moment
+from ledger.engine.log.timeline import advance
+from ledger.engine.proof.seals import check_draw
+from ledger.engine.verify.results import Verified
+from ledger.engine.write import corrections, on_record, reveals
+from ledger.engine.write.entry_writer import NOTHING
+from ledger.engine.write.placement import Placement, place
 from ledger.mechanics.countdown_events import CountdownRevealed
 from ledger.mechanics.turn import Reroll
 
@@ -83,7 +83,7 @@ class Verifier:
             if type(entry.command) is Approve or (entry.approves and entry.seat):
                 raise Damaged(entry.n, NOT_MADE)
             if entry.approves:
-                record.require_open_request(previous, entry.approves)
+                on_record.require_open_request(previous, entry.approves)
             bookkeeping = isinstance(entry.command, Bookkeeping)
             if (entry.disclosed or entry.disclosed_too) and type(entry.command) is not Reveal:
                 raise Damaged(entry.n, NOT_DECIDED)
@@ -165,14 +165,14 @@ class Verifier:
     def _bookkeeping(self, entry: Entry) -> Moment:
         reader, command = self._reader, entry.command
         if isinstance(command, OnRecord):
-            record.require_sound(reader, self._previous, command)
+            on_record.require_sound(reader, self._previous, command)
         if isinstance(command, Reveal):
             self._disclosure(entry)
         moment = reader.moment(reader.journal.entry(entry.base))
         events = entry.full_events
         if entry.full_dice or entry.full_command != command:
             raise Damaged(entry.n, NOT_DECIDED)
-        if events != record.unveiled(reader, moment.table, entry.n, command):
+        if events != on_record.unveiled(reader, moment.table, entry.n, command):
             if not self._partial or not all(isinstance(e, CountdownRevealed) for e in events):
                 raise Damaged(entry.n, NOT_DECIDED)
             self.found.withheld += 1

@@ -8,8 +8,8 @@ from ledger.core.entry import Entry, Step
 from ledger.core.envelope import digest
 from ledger.core.refusals import Damaged, Refusal, Withheld
 from ledger.core.text import shortened
-from ledger.engine import index
-from ledger.engine.log_reader import LogReader, published
+from ledger.engine.log import index
+from ledger.engine.log.reader import LogReader, published
 from ledger.mechanics.countdown_events import CountdownAdded
 
 

@@ -6,8 +6,8 @@ from typing import Any
 from ledger.core.entry import Step
 from ledger.core.refusals import Damaged
 from ledger.core.vocabulary import Event
-from ledger.engine.play_path import PlayPath
-from ledger.engine.snapshots import Moment, Snapshots
+from ledger.engine.log.play_path import PlayPath
+from ledger.engine.log.snapshots import Moment, Snapshots
 
 
 def evolve(table: Any, number: int, events: Iterable[Event]) -> Any:

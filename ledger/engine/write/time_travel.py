@@ -7,7 +7,7 @@ from ledger.core.commands import Redo, Rewind, Travel, Undo
 from ledger.core.entry import Entry
 from ledger.core.refusals import Damaged, Refusal
 from ledger.core.text import counted
-from ledger.engine.log_reader import LogReader
+from ledger.engine.log.reader import LogReader
 
 
 class Destination(NamedTuple):

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ledger.core.entry import Entry, Step
-from ledger.engine.cargo import mentioned
-from ledger.engine.log_reader import LogReader
+from ledger.engine.log.reader import LogReader
+from ledger.engine.merge.carried import mentioned
 from ledger.engine.merge.sides import Side
 from ledger.mechanics.sessions import EndSession, SessionStarted
 

@@ -7,17 +7,17 @@ from ledger.core.advice import Terminal
 from ledger.core.commands import Merge
 from ledger.core.refusals import Damaged, Refusal, TooNew
 from ledger.core.text import numbered
-from ledger.engine.cargo import Cargo
-from ledger.engine.log_reader import LogReader
-from ledger.engine.merge.carrier import Carrier, Wishes
-from ledger.engine.merge.doubts import doubled
-from ledger.engine.merge.findings import Apart, Merged
-from ledger.engine.merge.imports import Twins
+from ledger.engine.log.reader import LogReader
+from ledger.engine.merge.carried import Cargo
+from ledger.engine.merge.duplicate_imports import Twins
+from ledger.engine.merge.duplicates import doubled
 from ledger.engine.merge.library import merge_library
 from ledger.engine.merge.plan import Load, Plan
+from ledger.engine.merge.results import Apart, Merged
 from ledger.engine.merge.sides import Side, last_shared
-from ledger.engine.submission import Submission
-from ledger.engine.transaction import Transaction
+from ledger.engine.merge.writer import Carrier, Wishes
+from ledger.engine.write.submission import Submission
+from ledger.engine.write.transaction import Transaction
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from msgspec.structs import astuple, replace
 from ledger.core.entry import Carried, Die, Step
 from ledger.core.usage import FURTHER
 from ledger.core.vocabulary import Command
-from ledger.engine.snapshots import Moment
+from ledger.engine.log.snapshots import Moment
 from ledger.kit.game import Game
 from ledger.mechanics.admission import name_fields
 

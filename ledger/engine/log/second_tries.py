@@ -7,8 +7,8 @@ from typing import Any
 from ledger.core.commands import Ruling, Secret
 from ledger.core.entry import Entry, Step, Waiting
 from ledger.core.vocabulary import RollEvent, tag_of
-from ledger.engine.log_reader import LogReader
-from ledger.engine.play_path import PlayPath, crossed
+from ledger.engine.log.play_path import PlayPath, crossed
+from ledger.engine.log.reader import LogReader
 from ledger.mechanics.imported import ImportRoll
 
 # How many undone rolls wait to be matched with a second try, and how far a travel looks for them.

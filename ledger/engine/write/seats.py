@@ -28,10 +28,10 @@ from ledger.core.text import listed
 from ledger.core.usage import PLAYERS, fields_of
 from ledger.core.vocabulary import Command
 from ledger.dice.sources import StandIn, Typed
-from ledger.engine import corrections, record
-from ledger.engine.log_reader import LogReader
-from ledger.engine.play_path import PlayPath
-from ledger.engine.submission import DrawTaken, Submission, require_one_meaning
+from ledger.engine.log.play_path import PlayPath
+from ledger.engine.log.reader import LogReader
+from ledger.engine.write import corrections, on_record
+from ledger.engine.write.submission import DrawTaken, Submission, require_one_meaning
 from ledger.kit.game import Game
 from ledger.kit.spelling import spelled
 from ledger.mechanics import targets
@@ -102,7 +102,7 @@ def _require_allowed(table: Any, command: Command, names: Collection[str]) -> No
 
 
 def _require_own_request(reader: LogReader, head: Entry, seat: int, command: Decline) -> None:
-    asker = reader.journal.entry(record.require_open_request(head, command.entry)).seat
+    asker = reader.journal.entry(on_record.require_open_request(head, command.entry)).seat
     if not asker or seat not in (ANY_PLAYER, asker):
         raise Refusal("only the GM can turn down someone else's request.", ASK)
 

@@ -8,14 +8,15 @@ from ledger.core.commands import Bookkeeping, OnRecord, Ruling
 from ledger.core.entry import Entry, Step
 from ledger.core.refusals import Damaged, Refusal
 from ledger.core.text import listed
-from ledger.engine import index, reveals, second_tries
-from ledger.engine.entry_writer import NOTHING
-from ledger.engine.index import OPENINGS
-from ledger.engine.log_reader import LogReader, Standing
-from ledger.engine.play_path import PlayPath, Undoings, on_path
-from ledger.engine.record import record
-from ledger.engine.timeline import evolve
-from ledger.engine.withdrawn import Withdrawn
+from ledger.engine.log import index, second_tries
+from ledger.engine.log.index import OPENINGS
+from ledger.engine.log.play_path import PlayPath, Undoings, on_path
+from ledger.engine.log.reader import LogReader, Standing
+from ledger.engine.log.redaction import Withdrawn
+from ledger.engine.log.timeline import evolve
+from ledger.engine.write import reveals
+from ledger.engine.write.entry_writer import NOTHING
+from ledger.engine.write.on_record import record
 from ledger.mechanics.imported import EpisodeOpened, ImportRoll
 from ledger.mechanics.names import candidates, match
 from ledger.mechanics.sessions import SessionEnded, SessionStarted, StartSession

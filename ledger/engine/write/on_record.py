@@ -11,7 +11,7 @@ from ledger.core.entry import Entry
 from ledger.core.refusals import Damaged, Refusal
 from ledger.core.text import listed
 from ledger.core.vocabulary import Command, Event
-from ledger.engine.log_reader import LogReader
+from ledger.engine.log.reader import LogReader
 from ledger.mechanics.countdown_events import CountdownRevealed
 
 

@@ -5,9 +5,9 @@ from itertools import islice
 
 from ledger.core.commands import Correction, Ruling
 from ledger.core.entry import Entry, Step
-from ledger.engine.log_reader import LogReader
-from ledger.engine.play_path import crossed
-from ledger.engine.second_tries import can_wait, is_again, roller
+from ledger.engine.log.play_path import crossed
+from ledger.engine.log.reader import LogReader
+from ledger.engine.log.second_tries import can_wait, is_again, roller
 
 TakenBack = tuple[tuple[str, int], ...]
 

@@ -15,13 +15,13 @@ from ledger.core.refusals import Fault, Refusal, RulesChanged, Withheld
 from ledger.core.text import numbered
 from ledger.core.vocabulary import Command, Counterparts
 from ledger.dice.sources import Dice, NeverRolled, Recorded, Scant, Typed
-from ledger.engine.cargo import Cargo
-from ledger.engine.log_reader import LogReader
-from ledger.engine.play_path import PlayPath
-from ledger.engine.record import unveiled
-from ledger.engine.snapshots import Moment
-from ledger.engine.submission import Submission
-from ledger.engine.timeline import advance, evolve
+from ledger.engine.log.play_path import PlayPath
+from ledger.engine.log.reader import LogReader
+from ledger.engine.log.snapshots import Moment
+from ledger.engine.log.timeline import advance, evolve
+from ledger.engine.merge.carried import Cargo
+from ledger.engine.write.on_record import unveiled
+from ledger.engine.write.submission import Submission
 from ledger.mechanics.admission import as_named_then
 from ledger.mechanics.settings import ChangeSettings
 from ledger.mechanics.turn import Reroll

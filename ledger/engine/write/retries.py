@@ -6,10 +6,10 @@ from ledger.core.commands import Correct, Reveal, Spoken, Strike, Undo
 from ledger.core.entry import Entry
 from ledger.core.refusals import Fault, Refusal
 from ledger.dice.sources import were_typed
-from ledger.engine import corrections
-from ledger.engine.log_reader import LogReader
-from ledger.engine.play_path import PlayPath
-from ledger.engine.submission import Submission, require_within_limits
+from ledger.engine.log.play_path import PlayPath
+from ledger.engine.log.reader import LogReader
+from ledger.engine.write import corrections
+from ledger.engine.write.submission import Submission, require_within_limits
 
 
 def retried(reader: LogReader, submission: Submission) -> Entry | None:

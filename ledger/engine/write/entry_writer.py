@@ -28,17 +28,22 @@ from ledger.core.streams import Buffer
 from ledger.core.vocabulary import Command
 from ledger.dice.sealed import Sealed
 from ledger.dice.sources import Dice, StandIn, Typed, describe
-from ledger.engine import corrections, record, reveals
-from ledger.engine.cargo import Cargo
-from ledger.engine.custody import Custody
-from ledger.engine.log_reader import LogReader
-from ledger.engine.play_path import crossed
-from ledger.engine.pointers import place
-from ledger.engine.seals import SEEDS, Drawing, Seals, position_after
-from ledger.engine.snapshots import Moment
-from ledger.engine.submission import GM, Submission, require_one_meaning, require_within_limits
-from ledger.engine.timeline import advance
-from ledger.engine.travel import destination
+from ledger.engine.log.play_path import crossed
+from ledger.engine.log.reader import LogReader
+from ledger.engine.log.snapshots import Moment
+from ledger.engine.log.timeline import advance
+from ledger.engine.merge.carried import Cargo
+from ledger.engine.proof.custody import Custody
+from ledger.engine.proof.seals import SEEDS, Drawing, Seals, position_after
+from ledger.engine.write import corrections, on_record, reveals
+from ledger.engine.write.placement import place
+from ledger.engine.write.submission import (
+    GM,
+    Submission,
+    require_one_meaning,
+    require_within_limits,
+)
+from ledger.engine.write.time_travel import destination
 from ledger.mechanics.turn import Reroll
 
 # What entry 1 follows.
@@ -222,13 +227,13 @@ class EntryWriter:
             base = destination(reader, previous, command).base
             moment, about = reader.moment(base), _passed(reader, previous, base)
         elif isinstance(command, OnRecord):
-            record.require_sound(reader, previous, command)
-            record.require_room(previous, command)
+            on_record.require_sound(reader, previous, command)
+            on_record.require_room(previous, command)
         if isinstance(command, Uphold):
             about = reader.journal.entry(command.entry), reader.version(command.entry, previous)
         if isinstance(command, Reveal):
             command, disclosed = reveals.disclose(reader, previous, command)
-        events = record.unveiled(reader, moment.table, number, command)
+        events = on_record.unveiled(reader, moment.table, number, command)
         step = Step(number, command, events=events, note=submission.note)
         return Decided(step, advance(moment, step), disclosed=disclosed, about=about)
 

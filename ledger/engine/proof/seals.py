@@ -12,9 +12,9 @@ from ledger.core.refusals import Damaged
 from ledger.core.vocabulary import Command
 from ledger.dice import sealed
 from ledger.dice.sealed import DRAWS, Seal
-from ledger.engine.custody import Custody
-from ledger.engine.log_reader import LogReader
-from ledger.engine.submission import DrawTaken, NextDraw
+from ledger.engine.log.reader import LogReader
+from ledger.engine.proof.custody import Custody
+from ledger.engine.write.submission import DrawTaken, NextDraw
 
 # Seeds have a stream of their own, which only a backup copies.
 SEEDS = "seeds"

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from ledger.core.entry import Entry, Step
 from ledger.core.refusals import Damaged
-from ledger.engine.journal import Journal
+from ledger.engine.log.journal import Journal
 
 
 class PlayPath:

@@ -7,7 +7,7 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from ledger.core.envelope import UNREADABLE, digest, encode
-from ledger.engine.journal import Journal
+from ledger.engine.log.journal import Journal
 
 EVERY = 100
 CHECKSUM = 64

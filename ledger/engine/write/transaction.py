@@ -10,13 +10,13 @@ from ledger.core.entry import Entry
 from ledger.core.envelope import unwrap
 from ledger.core.refusals import Conflict, Damaged, Refusal
 from ledger.core.streams import COMMITS, ENTRIES, KEPT, Buffer, NewRow, Row
-from ledger.engine import seats
-from ledger.engine.cargo import Cargo
-from ledger.engine.custody import Custody
-from ledger.engine.entry_writer import NOTHING, EntryWriter, Written
-from ledger.engine.journal import lines, newest_number
-from ledger.engine.log_reader import LogReader
-from ledger.engine.submission import Submission, require_within_limits
+from ledger.engine.log.journal import lines, newest_number
+from ledger.engine.log.reader import LogReader
+from ledger.engine.merge.carried import Cargo
+from ledger.engine.proof.custody import Custody
+from ledger.engine.write import seats
+from ledger.engine.write.entry_writer import NOTHING, EntryWriter, Written
+from ledger.engine.write.submission import Submission, require_within_limits
 from ledger.kit.game import Game
 from ledger.store import Gone, Store
 
@@ -142,7 +142,7 @@ class Transaction:
 
     def _remember_links(self) -> None:
         """A file that is new at this path may have links that were renewed before it came."""
-        from ledger.engine.links.memory import remember_stored
+        from ledger.engine.links.local_record import remember_stored
 
         remember_stored(self.store)
 

@@ -12,9 +12,9 @@ from msgspec.structs import asdict, replace
 
 from ledger.core.commands import Bookkeeping, OnRecord, Ruling, Secret, Travel
 from ledger.core.entry import Entry, Step
-from ledger.engine.log_reader import LogReader
-from ledger.engine.play_path import PlayPath, crossed
-from ledger.engine.record import record
+from ledger.engine.log.play_path import PlayPath, crossed
+from ledger.engine.log.reader import LogReader
+from ledger.engine.write.on_record import record
 from ledger.mechanics.imported import ImportRoll
 
 S = TypeVar("S", bound=Step)

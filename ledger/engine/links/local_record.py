@@ -6,8 +6,8 @@ import msgspec
 
 from ledger.core import streams
 from ledger.core.links import KEPT
-from ledger.engine.custody import campaign_id
 from ledger.engine.links.keys import Keys
+from ledger.engine.proof.custody import campaign_id
 from ledger.store import Store, warn
 
 

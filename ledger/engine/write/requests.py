@@ -17,9 +17,9 @@ from ledger.core.entry import Entry
 from ledger.core.refusals import BadUsage, Fault, Refusal
 from ledger.core.text import quoted
 from ledger.core.vocabulary import Command, Counterparts
-from ledger.engine import corrections, record, seats
-from ledger.engine.log_reader import LogReader
-from ledger.engine.submission import Submission
+from ledger.engine.log.reader import LogReader
+from ledger.engine.write import corrections, on_record, seats
+from ledger.engine.write.submission import Submission
 from ledger.kit.lines import Parsed
 from ledger.kit.split import split
 from ledger.mechanics.turn import Reroll
@@ -71,7 +71,7 @@ def granted(reader: LogReader, head: Entry, approval: Submission, parse: Parse) 
     assert isinstance(approval.command, Approve)
     if approval.dice is not None:
         raise Refusal("a request comes with its own faces, or with none.", "Leave out the faces.")
-    number = record.require_open_request(head, approval.command.entry)
+    number = on_record.require_open_request(head, approval.command.entry)
     request = reader.journal.entry(number).command
     assert isinstance(request, Request)
     asked = Submission.of(parse(request.line))

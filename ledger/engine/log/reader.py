@@ -12,11 +12,11 @@ from ledger.core.entry import Entry, Step
 from ledger.core.envelope import UNREADABLE, digest
 from ledger.core.refusals import Damaged, Refusal
 from ledger.core.streams import ENTRIES, Buffer, Streams
-from ledger.engine import index
-from ledger.engine.journal import Journal, newest_number
-from ledger.engine.play_path import PlayPath, Undoings, on_path
-from ledger.engine.snapshots import EVERY, Moment, Snapshots
-from ledger.engine.timeline import Timeline
+from ledger.engine.log import index
+from ledger.engine.log.journal import Journal, newest_number
+from ledger.engine.log.play_path import PlayPath, Undoings, on_path
+from ledger.engine.log.snapshots import EVERY, Moment, Snapshots
+from ledger.engine.log.timeline import Timeline
 from ledger.kit.game import Game
 
 S = TypeVar("S", bound=Step)

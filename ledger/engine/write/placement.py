@@ -16,11 +16,11 @@ from ledger.core.commands import (
 )
 from ledger.core.entry import Carried, Entry, Pointers, Step
 from ledger.core.vocabulary import Value
-from ledger.engine import index, second_tries
-from ledger.engine.log_reader import LogReader
-from ledger.engine.play_path import crossed_turns, on_path, rank_and_skip
-from ledger.engine.travel import destination
-from ledger.engine.verify import taken_back
+from ledger.engine.log import index, second_tries
+from ledger.engine.log.play_path import crossed_turns, on_path, rank_and_skip
+from ledger.engine.log.reader import LogReader
+from ledger.engine.verify import old_second_tries
+from ledger.engine.write.time_travel import destination
 
 
 class Placement(Value):
@@ -44,7 +44,7 @@ def place(
 ) -> Placement:
     """Where a step goes after `previous`, by the rules of one revision of the engine."""
     command, old = step.command, previous.pointers
-    tries, field = (second_tries, "waiting") if engine > 1 else (taken_back, "taken_back")
+    tries, field = (second_tries, "waiting") if engine > 1 else (old_second_tries, "taken_back")
     base, undo, redo, disputed = previous, previous.n, 0, _disputed(old.disputed, step)
     moved: tuple[int, ...] = ()
     if isinstance(command, Travel):

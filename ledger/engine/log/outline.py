@@ -8,8 +8,8 @@ import msgspec
 from ledger.core.envelope import UNREADABLE, unwrap
 from ledger.core.refusals import Damaged
 from ledger.core.streams import COMMITS, Streams
-from ledger.engine.custody import last_backup, was_written_here_by
-from ledger.engine.journal import lines, newest_number
+from ledger.engine.log.journal import lines, newest_number
+from ledger.engine.proof.custody import last_backup, was_written_here_by
 from ledger.store import Place
 
 

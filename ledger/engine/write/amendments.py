@@ -4,10 +4,10 @@ from ledger.core.advice import Suggest
 from ledger.core.commands import Correct, Reveal, Secret
 from ledger.core.entry import Entry
 from ledger.core.refusals import Refusal
-from ledger.engine import corrections
-from ledger.engine.log_reader import LogReader
-from ledger.engine.play_path import PlayPath
-from ledger.engine.submission import Submission
+from ledger.engine.log.play_path import PlayPath
+from ledger.engine.log.reader import LogReader
+from ledger.engine.write import corrections
+from ledger.engine.write.submission import Submission
 from ledger.kit.amending import amended, refilled
 from ledger.mechanics.library import Library
 

@@ -24,14 +24,15 @@ from ledger.core.envelope import digest
 from ledger.core.refusals import Fault, Refusal, RulesChanged
 from ledger.core.text import listed, numbered
 from ledger.core.vocabulary import Counterparts
-from ledger.engine import corrections, reveals, second_tries
-from ledger.engine.cargo import Cargo, mentioned, words_in
-from ledger.engine.merge.findings import Apart, Unmergeable
-from ledger.engine.merge.imports import Twins
-from ledger.engine.merge.namesakes import Namesakes
+from ledger.engine.log import second_tries
+from ledger.engine.merge.carried import Cargo, mentioned, words_in
+from ledger.engine.merge.duplicate_imports import Twins
+from ledger.engine.merge.name_reuse import Namesakes
 from ledger.engine.merge.plan import Load, Plan, coined, gist, has_more_to_show
-from ledger.engine.submission import Submission
-from ledger.engine.transaction import Transaction
+from ledger.engine.merge.results import Apart, Unmergeable
+from ledger.engine.write import corrections, reveals
+from ledger.engine.write.submission import Submission
+from ledger.engine.write.transaction import Transaction
 from ledger.mechanics.imported import ImportRoll
 from ledger.mechanics.turn import Reroll
 

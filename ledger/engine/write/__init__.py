@@ -1,0 +1,1 @@
+"""Turns a command into the next entry of the log."""
