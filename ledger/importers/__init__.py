@@ -10,9 +10,9 @@ from pathlib import Path
 from ledger.campaign import Campaign, Progress
 from ledger.core.files import decoded, read_bytes
 from ledger.core.refusals import Fault, Refusal
-from ledger.importers import intake, kinds
-from ledger.importers.found import Haul, Missing, Options
-from ledger.importers.intake import Report
+from ledger.importers import file_kinds, recording
+from ledger.importers.model import Haul, Missing, Options
+from ledger.importers.recording import Report
 
 __all__ = ["Missing", "Options", "Report", "import_file"]
 
@@ -43,7 +43,7 @@ def import_file(
     for roll in haul.rolls if options.secret else ():
         roll.secret = True
     return campaign.atomically(
-        lambda: intake.take(campaign, name, haul, options, progress), dry_run=dry_run
+        lambda: recording.take(campaign, name, haul, options, progress), dry_run=dry_run
     )
 
 
@@ -89,39 +89,39 @@ def _unused(name: str, kind: str, option: str) -> Refusal:
 def read(campaign: Campaign, path: Path, data: bytes, options: Options) -> Haul:
     """Tell the kind of file by what is in it. Each reader's libraries load only when it is used."""
     name = path.name
-    if kinds.is_workbook(name, data):
+    if file_kinds.is_workbook(name, data):
         if options.encoding:
             raise _unused(name, "workbook", "--encoding")
-        from ledger.importers import tabs, workbook
+        from ledger.importers.sheets import tabs, xlsx
 
-        return tabs.read(name, workbook.read(name, data), options)
-    kinds.require_parsable(name, data)
+        return tabs.read(name, xlsx.read(name, data), options)
+    file_kinds.require_parsable(name, data)
     text = decoded(data, name, options.encoding)
-    match kinds.of_text(name, text):
+    match file_kinds.of_text(name, text):
         case "party":
-            from ledger.importers import party
+            from ledger.importers import party_toml
 
-            return party.read(name, text, campaign)
+            return party_toml.read(name, text, campaign)
         case "foundry":
-            from ledger.importers import foundry
+            from ledger.importers.foundry_chat import json_log
 
-            return foundry.read(name, text, campaign.game, options)
+            return json_log.read(name, text, campaign.game, options)
         case "foundry text":
-            from ledger.importers import foundry_text
+            from ledger.importers.foundry_chat import text_log
 
             duality = campaign.game.name == "daggerheart"
-            return foundry_text.read(text, campaign.state().characters, duality, options)
+            return text_log.read(text, campaign.state().characters, duality, options)
         case "roll20":
-            from ledger.importers import roll20
+            from ledger.importers.roll20_chat import text_log
 
-            return roll20.read(text)
+            return text_log.read(text)
         case "roll20 archive":
-            from ledger.importers import roll20_archive
+            from ledger.importers.roll20_chat import html_archive
 
-            return roll20_archive.read(text)
+            return html_archive.read(text)
         case "table":
             if options.tabs:
                 raise _unused(name, "file with no tabs", "--tab")
-            from ledger.importers import cells, tabs
+            from ledger.importers.sheets import cells, tabs
 
             return tabs.read(name, cells.from_text(name, text, options), options)

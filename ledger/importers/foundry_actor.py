@@ -21,12 +21,12 @@ from ledger.games.daggerheart.character import HOPE_SLOTS, LOADOUT, MOST_SLOTS
 from ledger.games.daggerheart.rules.sheet import CLASSES
 from ledger.games.daggerheart.state import MOST_GOLD, TRACKS
 from ledger.importers import foundry_features
-from ledger.importers.found import Haul, Missing, Newcomer, Options
 from ledger.importers.foundry_formulas import worked_out
 from ledger.importers.foundry_gear import Gear
 from ledger.importers.library.gaps import field_names
 from ledger.importers.library.unread import rule_paths
 from ledger.importers.library.values import short_name
+from ledger.importers.model import Haul, Missing, Newcomer, Options
 from ledger.importers.numbers import as_whole
 from ledger.kit.game import Game
 from ledger.mechanics.names import fold, match, require_room, tidy

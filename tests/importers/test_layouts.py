@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from ledger.importers import dates
+from ledger.importers.sheets import dates
 from tests.importers.support import bring, told, workbook
 from tests.support.driver import Driver, write
 

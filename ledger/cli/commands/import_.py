@@ -11,9 +11,10 @@ from ledger.cli.context import Context
 from ledger.cli.options import ENCODING, NOTE, NUMBER, as_json, command, dry_run
 from ledger.cli.screen import Screen
 from ledger.core.text import counted, numbered, span
-from ledger.importers import Missing, Options, Report, import_file, values
-from ledger.importers.found import Remark
-from ledger.importers.headers import HEADERS
+from ledger.importers import Missing, Options, Report, import_file
+from ledger.importers.model import Remark
+from ledger.importers.sheets import cell_values
+from ledger.importers.sheets.headers import HEADERS
 from ledger.mechanics.names import fold, require_distinct
 
 # The rest are in --json.
@@ -21,7 +22,7 @@ MOST_REASONS, MOST_SPANS = 8, 6
 
 
 def _die(ctx: click.Context, param: click.Parameter, typed: str | None) -> int | None:
-    found = values.formula(typed.strip()) if typed else None
+    found = cell_values.formula(typed.strip()) if typed else None
     if typed is not None and not (found and found.sides and found.dice == 1 and not found.modified):
         raise click.BadParameter(f"{typed!r} is not one die, such as d20.")
     return found.sides if found else None

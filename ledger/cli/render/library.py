@@ -43,7 +43,7 @@ def show_listing(screen: Screen, listing: Listing[Any]) -> None:
 
 
 def show_report(screen: Screen, report: "Report", origin: str, dry_run: bool) -> None:
-    from ledger.importers.kinds import AS_HOMEBREW
+    from ledger.importers.file_kinds import AS_HOMEBREW
     from ledger.importers.library.records import OTHER_LAYOUT
 
     what = f"{wording.counts(report.added)} from {origin}"

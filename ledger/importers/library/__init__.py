@@ -17,7 +17,7 @@ from msgspec.structs import replace
 from ledger.campaign import LIBRARY, Campaign
 from ledger.core.refusals import Refusal
 from ledger.core.text import counted, quoted
-from ledger.importers.kinds import AS_HOMEBREW
+from ledger.importers.file_kinds import AS_HOMEBREW
 from ledger.importers.library.files import File, files_at
 from ledger.importers.library.reading import UNKNOWN, UNKNOWN_JSON, Haul, Remark
 from ledger.importers.library.records import OTHER_LAYOUT

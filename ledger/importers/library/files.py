@@ -12,7 +12,7 @@ from typing import IO, NamedTuple
 from ledger.core import limits
 from ledger.core.refusals import Refusal
 from ledger.core.text import counted
-from ledger.importers import kinds
+from ledger.importers import file_kinds
 from ledger.importers.library.budget import NARROWER
 
 FILE_BYTES = 8 * 2**20
@@ -23,7 +23,7 @@ SUFFIXES = (".csv", ".tsv", ".json", ".toml")
 PASSED_OVER = (".git", "node_modules", "__MACOSX")
 # Other tools keep stat blocks in these, so the report says that they were left.
 UNREAD_FORMATS = {
-    **dict.fromkeys(kinds.MARKDOWN, "Markdown"),
+    **dict.fromkeys(file_kinds.MARKDOWN, "Markdown"),
     **dict.fromkeys((".yaml", ".yml"), "YAML"),
     **dict.fromkeys((".xlsx", ".xls", ".ods"), "workbook"),
     ".ldb": "LevelDB",
@@ -53,7 +53,7 @@ def files_at(path: Path) -> Iterator[File]:
             return
         with path.open("rb") as file:
             data = file.read(FILE_BYTES + 1)
-            is_zip = data.startswith(kinds.ZIP) and path.suffix.lower() not in UNREAD_FORMATS
+            is_zip = data.startswith(file_kinds.ZIP) and path.suffix.lower() not in UNREAD_FORMATS
             if not (is_zip or path.suffix.lower() == ".zip"):
                 yield File(path.name, data)
             elif path.stat().st_size > limits.FILE_BYTES:
@@ -83,7 +83,7 @@ def _opened(path: Path) -> IO[bytes]:
 
 
 def _in_zip(name: str, file: IO[bytes]) -> Iterator[File]:
-    _require_few(name, kinds.files_in_zip(file))
+    _require_few(name, file_kinds.files_in_zip(file))
     try:
         with zipfile.ZipFile(file) as archive:
             parts = archive.infolist()

@@ -12,7 +12,7 @@ from msgspec import Struct
 from ledger.core.files import decoded
 from ledger.core.refusals import Refusal
 from ledger.core.text import shortened
-from ledger.importers import documents, kinds
+from ledger.importers import documents, file_kinds
 from ledger.importers.library import csv_entries, gaps, homebrew, json_entries, values
 from ledger.importers.library.budget import Budget, OverBudget
 from ledger.importers.library.files import FILE_BYTES, SUFFIXES, UNREAD_FORMATS, File
@@ -80,12 +80,12 @@ class Haul:
         if len(file.data) > FILE_BYTES:
             raise Refusal(f"it is over the limit of {FILE_BYTES >> 20} MiB.")
         suffix = PurePosixPath(file.name).suffix.lower()
-        if suffix in UNREAD_FORMATS and suffix not in kinds.MARKDOWN:
+        if suffix in UNREAD_FORMATS and suffix not in file_kinds.MARKDOWN:
             return self._leave(file, _not_read(UNREAD_FORMATS[suffix]))
         if suffix not in SUFFIXES and b"\0\0\0" in file.data[:64]:
             return self._leave(file, UNKNOWN)
         text = decoded(file.data, "it", self._encoding).removeprefix("\ufeff")
-        if suffix not in SUFFIXES and kinds.is_markdown_note(file.name, text):
+        if suffix not in SUFFIXES and file_kinds.is_markdown_note(file.name, text):
             return self._leave(file, _not_read("Markdown"))
         try:
             records = self._parsed(file, suffix, text)
@@ -112,7 +112,7 @@ class Haul:
                 return self._leave(file, UNKNOWN_JSON)
         else:
             records = self._rows(text, suffix)
-        if not records and suffix in kinds.MARKDOWN:
+        if not records and suffix in file_kinds.MARKDOWN:
             return self._leave(file, _not_read("Markdown"))
         return records or self._leave(file, UNKNOWN)
 
@@ -121,7 +121,7 @@ class Haul:
             return self._counted(csv_entries.records(text, self._budget))
         except Refusal as refusal:
             # Prose after a table makes Markdown a note, and no CSV that could be mended.
-            if suffix in kinds.MARKDOWN and not isinstance(refusal, OverBudget):
+            if suffix in file_kinds.MARKDOWN and not isinstance(refusal, OverBudget):
                 return []
             raise
 
@@ -180,7 +180,7 @@ def _perhaps_another_layout(record: Record) -> str:
     if not record.unread:
         return ""
     fields = gaps.field_names(record.unread)
-    return f"It also has {fields}, so it may be in another tool's layout. {kinds.AS_HOMEBREW}"
+    return f"It also has {fields}, so it may be in another tool's layout. {file_kinds.AS_HOMEBREW}"
 
 
 def _too_many() -> Refusal:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from ledger.core.refusals import Refusal
 from ledger.core.text import listed, shortened
-from ledger.importers import dates, values
-from ledger.importers import headers as words
-from ledger.importers.cells import Row
-from ledger.importers.found import Choice, Options, Unsettled
-from ledger.importers.headers import FIELDS, HEADERS, RESULTS, plain
+from ledger.importers.model import Choice, Options, Unsettled
+from ledger.importers.sheets import cell_values, dates
+from ledger.importers.sheets import headers as words
+from ledger.importers.sheets.cells import Row
+from ledger.importers.sheets.headers import FIELDS, HEADERS, RESULTS, plain
 from ledger.mechanics.names import match
 
 SAMPLE = 2_000
@@ -112,19 +112,21 @@ class _Finder:
 
     def _filled(self, column: int) -> list[str]:
         cells = (row[column] for _, row in self._rows if column < len(row))
-        return [cell for cell in cells if not values.is_blank(cell)]
+        return [cell for cell in cells if not cell_values.is_blank(cell)]
 
     def _mostly(self, column: int, test: Callable[[str], object]) -> bool:
         cells = self._cells[column][:SAMPLE]
         return bool(cells) and 2 * sum(bool(test(cell)) for cell in cells) >= len(cells)
 
     def _counts_rows(self, column: int) -> bool:
-        numbers = [values.whole(cell) or 0 for cell in self._cells[column][:SAMPLE]]
+        numbers = [cell_values.whole(cell) or 0 for cell in self._cells[column][:SAMPLE]]
         steps = sum(later - earlier == 1 for earlier, later in pairwise(numbers))
         return steps >= max(2, 0.8 * (len(numbers) - 1))
 
     def _numeric(self) -> list[int]:
-        return [column for column in sorted(self._free) if self._mostly(column, values.is_result)]
+        return [
+            column for column in sorted(self._free) if self._mostly(column, cell_values.is_result)
+        ]
 
     def _has(self, *fields: str) -> bool:
         return any(each.field in fields for each in self._results)
@@ -165,12 +167,12 @@ class _Finder:
                 continue
             if words.SHOWS.fullmatch(name):
                 # Among ticks alone, an empty cell is the no.
-                says_no = any(cell.lower() in values.NO for cell in self._cells[column])
-                public = values.YES | ({""} if says_no else set())
+                says_no = any(cell.lower() in cell_values.NO for cell in self._cells[column])
+                public = cell_values.YES | ({""} if says_no else set())
             elif words.AUDIENCE.fullmatch(name):
                 public = {"", "players", "party", "table"}
             elif chosen or words.HIDES.search(name):
-                public = values.NO | {"", "[]"}
+                public = cell_values.NO | {"", "[]"}
             else:
                 continue
             found.append(Secrecy(column, frozenset(public | OPENLY)))
@@ -199,7 +201,7 @@ class _Finder:
         for column in sorted(self._free):
             if self._mostly(column, dates.is_date):
                 self._give(column, "date")
-            elif self._mostly(column, values.names_a_die):
+            elif self._mostly(column, cell_values.names_a_die):
                 self._give(column, "die")
         numeric = self._numeric()
         worded = [c for c in self._free if c not in numeric and self._cells[c]]
@@ -217,13 +219,13 @@ class _Finder:
         for column in sorted(self._free):
             name = self._names[column]
             if name == "d20" and (
-                "?" in self._headers[column] or self._mostly(column, values.is_yes_or_no)
+                "?" in self._headers[column] or self._mostly(column, cell_values.is_yes_or_no)
             ):
                 self._give(column, "is-d20")
-            elif words.VAGUE.fullmatch(name) and self._mostly(column, values.is_result):
+            elif words.VAGUE.fullmatch(name) and self._mostly(column, cell_values.is_result):
                 vague.append(column)
             elif words.VAGUE.fullmatch(name):
-                is_die = self._mostly(column, values.is_formula)
+                is_die = self._mostly(column, cell_values.is_formula)
                 field = "die" if is_die else "label" if name[:4] == "roll" else "note"
                 if field not in self._at:
                     self._give(column, field)
@@ -236,15 +238,15 @@ class _Finder:
         """A column called Dice may hold the faces, or each die's name. Type may hold the die."""
         column, label = self._at.get("die"), self._at.get("label")
         if column is None:
-            if label is not None and self._mostly(label, values.is_formula):
+            if label is not None and self._mostly(label, cell_values.is_formula):
                 self._at["die"] = label
             return
         if "die" in self._chosen or self._names[column] not in ("die", "dice"):
             return
-        sizes = [values.whole(cell) in USUAL_DICE for cell in self._cells[column]]
-        if 4 * sum(sizes) >= 3 * len(sizes) or self._mostly(column, values.names_a_die):
+        sizes = [cell_values.whole(cell) in USUAL_DICE for cell in self._cells[column]]
+        if 4 * sum(sizes) >= 3 * len(sizes) or self._mostly(column, cell_values.names_a_die):
             return
-        if self._mostly(column, values.is_result) and not (vague or self._has("face")):
+        if self._mostly(column, cell_values.is_result) and not (vague or self._has("face")):
             vague.append(self._at.pop("die"))
         elif self._sides:
             self._free.add(self._at.pop("die"))
@@ -278,7 +280,8 @@ class _Finder:
             return False
         rows = [cells for _, cells in self._rows[:SAMPLE] if len(cells) > max(*columns, *totals)]
         sums = [
-            sum(values.whole(row[c]) or 0 for c in columns) == values.whole(row[totals[0]])
+            sum(cell_values.whole(row[c]) or 0 for c in columns)
+            == cell_values.whole(row[totals[0]])
             for row in rows
         ]
         return sum(sums) > 0.9 * len(sums)
@@ -304,7 +307,7 @@ class _Finder:
         if "roll" in self._names[column]:
             return
         for other in self._numeric():
-            modifies = any(map(values.whole, self._cells[other]))
+            modifies = any(map(cell_values.whole, self._cells[other]))
             if modifies and words.MODIFIER.search(self._names[other]):
                 name, modifier = self._found.name(column), self._found.name(other)
                 raise Unsettled(
@@ -368,7 +371,9 @@ class _Finder:
         if found.apart:
             for at, each in enumerate(self._results):
                 header = self._headers[each.column]
-                self._results[at] = each._replace(name="" if values.is_formula(header) else header)
+                self._results[at] = each._replace(
+                    name="" if cell_values.is_formula(header) else header
+                )
         jobs = [(column, field) for field, column in self._at.items()]
         jobs += [(each.column, each.field) for each in self._results]
         jobs += [(each.column, "secret") for each in found.secrecy]
@@ -416,6 +421,6 @@ class _Finder:
 
 def likely_die(cells: Iterable[str]) -> int:
     """Only for a hint. A few low numbers say little, and most logs are of a d20."""
-    numbers = [number for cell in cells for number in values.numbers(cell)]
+    numbers = [number for cell in cells for number in cell_values.numbers(cell)]
     usual = (6, 8, 10, 12, 20, 100) if len(numbers) > 3 else (20, 100)
     return next((sides for sides in usual if max(numbers, default=0) <= sides), 20)

@@ -21,7 +21,7 @@ from ledger.core import limits
 from ledger.core.refusals import Refusal
 from ledger.core.usage import fields_of
 from ledger.importers import documents
-from ledger.importers.found import Haul, Newcomer
+from ledger.importers.model import Haul, Newcomer
 from ledger.kit.game import Game
 from ledger.mechanics.names import fold, match, require_distinct, require_room, tidy
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from ledger.core import limits
 from ledger.core.text import counted, shortened
 from ledger.dice.sources import ZEROED
-from ledger.importers import dates, values
-from ledger.importers.cells import MOST_ROWS, Row, Sheet, is_comment, too_many
-from ledger.importers.columns import Columns, Result
-from ledger.importers.found import Episode, Haul, Remark, Roll, Unsettled
+from ledger.importers.model import Episode, Haul, Remark, Roll, Unsettled
+from ledger.importers.sheets import cell_values, dates
+from ledger.importers.sheets.cells import MOST_ROWS, Row, Sheet, is_comment, too_many
+from ledger.importers.sheets.columns import Columns, Result
 from ledger.mechanics.imported import Face
 
 SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|average|avg|mean|count):?", re.IGNORECASE)
@@ -93,23 +93,23 @@ class Rows:
         if results and results[0][0].name:
             row = row | {"label" if "who" in row else "who": results[0][0].name}
         roll.who, roll.label = row.get("who", ""), row.get("label", "")
-        roll.when = values.clock(row.get("time") or row.get("date", ""))
+        roll.when = cell_values.clock(row.get("time") or row.get("date", ""))
         roll.remark, roll.receipt = row.get("note", ""), row.get("receipt", "")
         cells: list[tuple[Die, str]] = []
         said = {result.field: cell for result, cell in results}
-        roll.total = values.whole(said.get("total", ""))
+        roll.total = cell_values.whole(said.get("total", ""))
         formula = self._formula(row)
         for result, cell in results:
             die = Die(result.column, row.get("die", ""), "", result.sides or formula.sides)
             if result.field in DUALITY:
                 cells.append((Die(result.column, "", DUALITY[result.field], 12), cell))
             elif result.field == "face" and self._is_a_sum(result, formula, cell):
-                roll.total = values.whole(cell) if roll.total is None else roll.total
+                roll.total = cell_values.whole(cell) if roll.total is None else roll.total
             elif result.field == "face":
                 # Beside a column of totals, a face is digits: "Nat1" there has strayed.
                 beside = any(each.field == "total" for each in self._found.results)
-                cells.append((die, cell if beside else str(values.natural(cell) or cell)))
-            elif result.field == "total" and (face := values.natural(cell)):
+                cells.append((die, cell if beside else str(cell_values.natural(cell) or cell)))
+            elif result.field == "total" and (face := cell_values.natural(cell)):
                 sides = die.sides or (None if row.keys() & {"die", "is-d20"} else 20)
                 cells += [(die._replace(sides=sides), str(face))] * ("face" not in said)
             elif result.field == "total" and roll.total is None:
@@ -117,28 +117,30 @@ class Rows:
                 self._worded.append(roll.line)
         if listed := LISTED_DIE.findall(said.get("all-dice", "")):
             cells = [(Die(-1, "", role, int(sides)), face) for role, sides, face in listed]
-        times = values.whole(row.get("times", "")) or 0 if "times" in self._found.at else 1
+        times = cell_values.whole(row.get("times", "")) or 0 if "times" in self._found.at else 1
         self._drafts.append(Draft(roll, cells, is_named, max(0, times)))
 
-    def _formula(self, row: dict[str, str]) -> values.Formula:
+    def _formula(self, row: dict[str, str]) -> cell_values.Formula:
         """What the row says of its die comes before what was said of the file."""
         if "die" in row:
-            return values.formula(row["die"]) or values.Formula(1, None)
+            return cell_values.formula(row["die"]) or cell_values.Formula(1, None)
         flag, sides = row.get("is-d20", "").lower(), self._found.sides
-        is_another = flag in values.NO and sides == 20
-        return values.Formula(1, 20 if flag in values.YES else None if is_another else sides)
+        is_another = flag in cell_values.NO and sides == 20
+        return cell_values.Formula(
+            1, 20 if flag in cell_values.YES else None if is_another else sides
+        )
 
-    def _is_a_sum(self, result: Result, formula: values.Formula, cell: str) -> bool:
+    def _is_a_sum(self, result: Result, formula: cell_values.Formula, cell: str) -> bool:
         """One number for several dice is their sum, and the result of d20+5 is no face."""
         is_alone = self._found.apart or sum(e.field == "face" for e in self._found.results) == 1
         is_more = formula.dice > 1 or (formula.modified and result.vague)
-        return is_more and is_alone and values.whole(cell) is not None
+        return is_more and is_alone and cell_values.whole(cell) is not None
 
     def _finish(self) -> None:
         haul, seen = self._haul, defaultdict[Die, Counter[int]](Counter)
         for draft in self._drafts:
             for die, cell in draft.cells:
-                seen[die].update(values.numbers(cell))
+                seen[die].update(cell_values.numbers(cell))
         printed = {die: self._faces_of(die, shown) for die, shown in seen.items()}
         self._require_likely(seen, printed)
         if sum(draft.times for draft in self._drafts) > MOST_ROWS:
@@ -146,7 +148,7 @@ class Rows:
         for roll, cells, is_named, times in self._drafts:
             lost = []
             for die, cell in cells:
-                numbers, faces = values.numbers(cell), printed[die]
+                numbers, faces = cell_values.numbers(cell), printed[die]
                 if numbers and all(number in faces for number in numbers):
                     roll.faces += tuple(faces[number] for number in numbers)
                 elif die.sides:
@@ -225,4 +227,4 @@ class Rows:
 
 
 def _cell(cells: Sequence[str], column: int) -> str:
-    return cells[column] if column < len(cells) and not values.is_blank(cells[column]) else ""
+    return cells[column] if column < len(cells) and not cell_values.is_blank(cells[column]) else ""

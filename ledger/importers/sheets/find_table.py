@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from ledger.core.refusals import Refusal
 from ledger.core.text import quoted
-from ledger.importers import columns, headers, kinds, values
-from ledger.importers.cells import Row, Sheet, is_comment
-from ledger.importers.columns import Columns, Result
-from ledger.importers.found import Choice, Episode, Haul, Options, Unsettled
-from ledger.importers.rows import Rows
+from ledger.importers import file_kinds
+from ledger.importers.model import Choice, Episode, Haul, Options, Unsettled
+from ledger.importers.sheets import cell_values, columns, headers
+from ledger.importers.sheets.cells import Row, Sheet, is_comment
+from ledger.importers.sheets.columns import Columns, Result
+from ledger.importers.sheets.rows import Rows
 
 SHOWN = 3
 # What --column calls the numbers of a bare list.
@@ -75,14 +76,14 @@ def _header(file: str, rows: Sequence[Row], options: Options) -> int | None:
         at = known.index(max(known))
         # A lone word over a wider row of words heads a group of columns.
         below = top[at + 1] if top[at + 1 :] and not top[at][1:] else []
-        return at + (len(below) > 1 and not any(map(values.is_result, below)))
-    numeric = [at for at, cells in enumerate(top) if any(map(values.is_result, cells))]
+        return at + (len(below) > 1 and not any(map(cell_values.is_result, below)))
+    numeric = [at for at, cells in enumerate(top) if any(map(cell_values.is_result, cells))]
     if 2 * len(numeric) < len(top) - (numeric[0] if numeric else 0):
         if len(top[0]) > 1 and 2 * sum(len(cells) == len(top[0]) for cells in top) > len(top):
             return 0
-        raise kinds.foreign(file, "text with no table of rolls in it", kinds.READS)
+        raise file_kinds.foreign(file, "text with no table of rolls in it", file_kinds.READS)
     above, width = numeric[0] - 1, max(len(top[at]) for at in numeric)
-    while above > 0 and all(map(values.is_blank, top[above])):
+    while above > 0 and all(map(cell_values.is_blank, top[above])):
         above -= 1
     if above < 0 or not _is_for_all(options):
         return above if above >= 0 else None
@@ -96,7 +97,7 @@ def _is_for_all(options: Options) -> bool:
 
 
 def _is_bare(rows: Sequence[Row]) -> bool:
-    bare = sum(all(map(values.is_result, filter(None, cells))) for _, cells in rows)
+    bare = sum(all(map(cell_values.is_result, filter(None, cells))) for _, cells in rows)
     return bool(bare) and 2 * bare >= len(rows)
 
 
@@ -110,7 +111,7 @@ def _bare(file: str, rows: Sequence[Row], options: Options) -> tuple[Columns, li
             Choice(columns=(("total", ALL),)),
         )
     notes = []
-    numbers = [[values.whole(cell) or 0 for cell in cells] for _, cells in rows]
+    numbers = [[cell_values.whole(cell) or 0 for cell in cells] for _, cells in rows]
     counts = all(row[0] == numbers[0][0] + at and row[1:] for at, row in enumerate(numbers))
     if counts and rows[2:]:
         rows, numbers = [(n, cells[1:]) for n, cells in rows], [row[1:] for row in numbers]
@@ -123,7 +124,7 @@ def _bare(file: str, rows: Sequence[Row], options: Options) -> tuple[Columns, li
         # "17,0" in a lone column is a decimal comma.
         is_decimal = len(cells) == 2 and re.fullmatch("00?", cells[1]) and options.die != 10
         for cell in filter(None, cells[:1] if is_decimal else cells):
-            faces = re.findall(r"\d+", cell) if values.FACES.fullmatch(cell) else [cell]
+            faces = re.findall(r"\d+", cell) if cell_values.FACES.fullmatch(cell) else [cell]
             body += [(line, [face]) for face in faces]
     found = Columns([ALL], {}, [Result(0, field)], sides=options.die, notes=notes, guessed=True)
     return found._replace(settled=bool(options.columns)), body

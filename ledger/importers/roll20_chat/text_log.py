@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from ledger.importers import chat
-from ledger.importers.found import Haul, Remark, Roll
-from ledger.importers.roll20_talk import Talk, settle, sheet_label
+from ledger.importers import chat_logs
+from ledger.importers.model import Haul, Remark, Roll
+from ledger.importers.roll20_chat.speakers import Talk, settle, sheet_label
 
 Lines = Sequence[tuple[int, str]]
 
@@ -103,8 +103,8 @@ def _typed(roll: Roll, line: str, lines: Lines, at: int, haul: Haul) -> int:
     roll.label, roll.secret = found["what"], roll.secret or bool(found["whisper"])
     settle(roll, [float(total[1])] if total else [])
     try:
-        roll.faces = chat.roll20_faces(found["what"], chat.bracketed(" ".join(parts)))
-    except chat.Unread as why:
+        roll.faces = chat_logs.roll20_faces(found["what"], chat_logs.bracketed(" ".join(parts)))
+    except chat_logs.Unread as why:
         haul.faces_lost.append(Remark(roll.line, str(why)))
     return 1 + len(parts)
 

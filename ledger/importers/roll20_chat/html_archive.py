@@ -9,10 +9,10 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ledger.core import limits
 from ledger.core.text import shortened
-from ledger.importers import chat
-from ledger.importers.chat import Shown
-from ledger.importers.found import DROPPED, Haul, Remark, Roll
-from ledger.importers.roll20_talk import Talk, settle, sheet_label
+from ledger.importers import chat_logs
+from ledger.importers.chat_logs import Shown
+from ledger.importers.model import DROPPED, Haul, Remark, Roll
+from ledger.importers.roll20_chat.speakers import Talk, settle, sheet_label
 from ledger.mechanics.imported import Face
 
 PRIVATE = {"private", "whisper", "gmrollresult", "secret"}
@@ -58,8 +58,8 @@ def _filled(roll: Roll, throws: list[Throw], haul: Haul) -> Roll:
     settle(roll, [each.total for each in throws if each.total is not None and not each.unused])
     for each in throws:
         try:
-            faces = chat.roll20_faces(each.formula, each.groups)
-        except chat.Unread as why:
+            faces = chat_logs.roll20_faces(each.formula, each.groups)
+        except chat_logs.Unread as why:
             haul.faces_lost.append(Remark(roll.line, str(why)))
         else:
             roll.faces += tuple(
@@ -81,7 +81,7 @@ def _typed(message: LexborNode) -> Iterator[tuple[str, list[Throw]]]:
         ]
         for group in _own(message, ".dicegrouping")
     ]
-    if chat.has_dice(formula):
+    if chat_logs.has_dice(formula):
         yield formula, [Throw(formula, groups, _number(totals[0]))]
 
 
@@ -110,10 +110,10 @@ def _throw(node: LexborNode) -> Throw | None:
     # A roll that was made elsewhere comes as its total, with the dice as a label.
     relayed = re.fullmatch(r"-?\d+ ?\[(.*)\]", found["formula"])
     formula = relayed[1] if relayed else found["formula"]
-    if not chat.has_dice(formula):
+    if not chat_logs.has_dice(formula):
         return None
     unused = any("sheet-grey" in _classes(each) for each in _around(node))
-    return Throw(formula, chat.bracketed(found["working"]), _number(node), unused)
+    return Throw(formula, chat_logs.bracketed(found["working"]), _number(node), unused)
 
 
 def _title(node: LexborNode) -> str:

@@ -7,9 +7,9 @@ from dateutil import parser
 
 from ledger.core import limits
 from ledger.core.text import listed, shortened
-from ledger.importers.chat import LABEL, Nights, has_dice
-from ledger.importers.found import Haul, Options, Remark, Roll
-from ledger.importers.kinds import FOUNDRY_HEADER
+from ledger.importers.chat_logs import LABEL, Nights, has_dice
+from ledger.importers.file_kinds import FOUNDRY_HEADER
+from ledger.importers.model import Haul, Options, Remark, Roll
 from ledger.mechanics.imported import Face
 from ledger.mechanics.names import fold, meanings
 

@@ -8,10 +8,10 @@ from ledger.campaign import Campaign, Submission
 from ledger.core import limits
 from ledger.core.commands import Correct, Strike
 from ledger.core.text import numbered, shortened
-from ledger.importers import dates
-from ledger.importers.earlier import Imports
-from ledger.importers.found import Options, Roll
-from ledger.importers.repeats import Comparison
+from ledger.importers.model import Options, Roll
+from ledger.importers.reimport.comparison import Comparison
+from ledger.importers.reimport.previous import Imports
+from ledger.importers.sheets import dates
 from ledger.mechanics.imported import ImportRoll
 
 HIGHEST_EPISODE = 9_999

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from ledger.core.refusals import Refusal
 from ledger.core.text import listed, quoted
-from ledger.importers import dates, sheet
-from ledger.importers.cells import Sheet
-from ledger.importers.found import Episode, Haul, Options, Remark
-from ledger.importers.sheet import Table
+from ledger.importers.model import Episode, Haul, Options, Remark
+from ledger.importers.sheets import dates, find_table
+from ledger.importers.sheets.cells import Sheet
+from ledger.importers.sheets.find_table import Table
 from ledger.mechanics.names import match
 
 SUMMARY = re.compile(r"\b(?:summary|totals?|stats|statistics|overview|averages?)\b", re.IGNORECASE)
@@ -26,7 +26,7 @@ def read(file: str, sheets: Sequence[Sheet], options: Options) -> Haul:
     names = [each.name for each in sheets]
     chosen = {match(typed, names, "tab") for typed in options.tabs}
     if len(sheets) == 1:
-        haul = sheet.read(file, sheets[0], Episode(), options).haul
+        haul = find_table.read(file, sheets[0], Episode(), options).haul
     else:
         haul = _workbook(file, sheets, chosen, options)
     sizes = {face.sides for roll in haul.rolls for face in roll.faces}
@@ -47,7 +47,7 @@ def _workbook(file: str, sheets: Sequence[Sheet], chosen: set[str], options: Opt
             left[each.name] = "it is named as a summary of other tabs"
         else:
             try:
-                tables[each.name] = sheet.read("it", each, dates.session(each.name), options)
+                tables[each.name] = find_table.read("it", each, dates.session(each.name), options)
             except Refusal as refusal:
                 # A workbook often has other things beside its rolls.
                 refusals.append(
@@ -97,7 +97,7 @@ def _require_no_copy(file: str, tables: dict[str, Table]) -> None:
     }
     for part, whole in permutations(prints, 2):
         if prints[part] in prints[whole]:
-            first = "; ".join(roll.gist() for roll in tables[part].haul.rolls[: sheet.SHOWN])
+            first = "; ".join(roll.gist() for roll in tables[part].haul.rolls[: find_table.SHOWN])
             raise Refusal(
                 f"{file}: every roll of the tab {part} is in the tab {whole} too, from {first}.",
                 f"Name each tab to read, as in --tab {quoted(whole)}.",

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from dateutil import parser
 
-from ledger.importers.chat import Nights
-from ledger.importers.found import Roll
+from ledger.importers.chat_logs import Nights
+from ledger.importers.model import Roll
 
 STAMP = re.compile(r"(?P<day>[A-Z][a-z]+ \d{1,2}, \d{4})? ?\d{1,2}:\d\d ?[AP]M ?")
 WHISPER = re.compile(r"\((To|From) ([^)]*\)?)\)", re.IGNORECASE)

@@ -16,9 +16,9 @@ from ledger.core import limits
 from ledger.core.envelope import digest, encode
 from ledger.core.refusals import Refusal
 from ledger.core.text import shortened
-from ledger.importers import values
-from ledger.importers.earlier import Earlier, Facts, Imports, facts
-from ledger.importers.found import Roll
+from ledger.importers.model import Roll
+from ledger.importers.reimport.previous import Earlier, Facts, Imports, facts
+from ledger.importers.sheets import cell_values
 from ledger.mechanics.likeness import CERTAIN, LIKELY, Likeness, likeness
 from ledger.mechanics.names import fold
 
@@ -47,7 +47,7 @@ def not_its_own(campaign: Campaign, rolls: Sequence[Roll]) -> list[Roll]:
     newest = campaign.entry().n
 
     def is_own(roll: Roll) -> bool:
-        number = values.whole(roll.receipt.partition(":")[0]) or 0
+        number = cell_values.whole(roll.receipt.partition(":")[0]) or 0
         return 1 <= number <= newest and campaign.entry(number).receipt == roll.receipt
 
     return [roll for roll in rolls if not (roll.receipt and is_own(roll))]

@@ -13,8 +13,8 @@ from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 
 from ledger.core import limits
 from ledger.core.refusals import Refusal
-from ledger.importers.cells import MOST_ROWS, Sheet, tidy, too_many
-from ledger.importers.headers import MOST_COLUMNS
+from ledger.importers.sheets.cells import MOST_ROWS, Sheet, tidy, too_many
+from ledger.importers.sheets.headers import MOST_COLUMNS
 
 MOST_UNPACKED = 4 * limits.FILE_BYTES
 TRUE = ("1", "true")

@@ -10,8 +10,8 @@ from itertools import islice
 from msgspec import Struct
 
 from ledger.core.refusals import Refusal
-from ledger.importers.found import Options
-from ledger.importers.headers import HEADER_WITHIN, known_in
+from ledger.importers.model import Options
+from ledger.importers.sheets.headers import HEADER_WITHIN, known_in
 
 DELIMITERS = ",;\t|"
 MOST_ROWS = 2_000_000

@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from dateutil import parser
 
-from ledger.importers import values
-from ledger.importers.found import Episode
+from ledger.importers.model import Episode
+from ledger.importers.sheets import cell_values
 
 EPISODE = re.compile(
     r"(?P<series>(?:c|s)\d+ ?(?=e|x)|\d+(?=x))?\D{0,12}?(?P<number>\d{1,6})(?:[.,]\d{1,2}| "
@@ -65,7 +65,7 @@ def either_way(title: str) -> str:
 
 def _episode(cell: str) -> Episode | None:
     """Episode 31 may be written 31.2, C2E031 or Session 31."""
-    found = EPISODE.fullmatch(cell) or EPISODE.fullmatch(str(values.whole(cell)))
+    found = EPISODE.fullmatch(cell) or EPISODE.fullmatch(str(cell_values.whole(cell)))
     if found is None:
         return None
     number, series = int(found["number"]), (found["series"] or "").strip().upper()

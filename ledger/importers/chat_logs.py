@@ -6,7 +6,7 @@ from datetime import datetime, time, timedelta
 from typing import NamedTuple
 
 from ledger.core import limits
-from ledger.importers.found import DROPPED, Episode
+from ledger.importers.model import DROPPED, Episode
 from ledger.mechanics.imported import Face
 
 # A night that runs past midnight is still one session.

@@ -8,10 +8,10 @@ from ledger.campaign import PAGE, Campaign, Progress, Submission
 from ledger.core import limits
 from ledger.core.refusals import Fault, Refusal, RulesChanged
 from ledger.core.text import counted, shortened
-from ledger.importers.found import Haul, Options, Remark, Roll
-from ledger.importers.kinds import READS
-from ledger.importers.plan import Plan
-from ledger.importers.repeats import not_its_own
+from ledger.importers.file_kinds import READS
+from ledger.importers.model import Haul, Options, Remark, Roll
+from ledger.importers.reimport.comparison import not_its_own
+from ledger.importers.reimport.plan import Plan
 from ledger.mechanics.imported import NOBODY, ImportRoll
 from ledger.mechanics.names import same_as
 from projections.telling import tell

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from ledger.campaign import History
-from ledger.importers import dates
-from ledger.importers.found import Roll
+from ledger.importers.model import Roll
+from ledger.importers.sheets import dates
 from ledger.mechanics.imported import Face, ImportRoll
 from ledger.mechanics.names import fold
 

@@ -11,9 +11,9 @@ import msgspec
 from ledger.core import limits
 from ledger.core.refusals import Refusal
 from ledger.core.text import shortened
-from ledger.importers import kinds
-from ledger.importers.chat import Nights, has_dice
-from ledger.importers.found import DROPPED, Episode, Haul, Options, Remark, Roll
+from ledger.importers import file_kinds
+from ledger.importers.chat_logs import Nights, has_dice
+from ledger.importers.model import DROPPED, Episode, Haul, Options, Remark, Roll
 from ledger.importers.numbers import as_whole
 from ledger.kit.game import Game
 from ledger.mechanics.imported import Face
@@ -68,7 +68,7 @@ def _require_proportion(file: str, text: str) -> None:
     """Refuse a great many objects, before they are parsed, if few can be messages or actors."""
     objects = text.count("{") + text.count("[")
     records = text.count('"timestamp"') + text.count('"levelData"')
-    if objects > kinds.MANY_VALUES + records * MOST_OBJECTS_A_RECORD:
+    if objects > file_kinds.MANY_VALUES + records * MOST_OBJECTS_A_RECORD:
         raise _foreign(file, [])
 
 
@@ -83,20 +83,20 @@ def _is_message(record: Json) -> bool:
 def _foreign(file: str, records: list[Json]) -> Refusal:
     keys = {key.lower() for record in records[:50] for key in record}
     if keys & {"system", "pages", "_stats"}:
-        return kinds.foreign(
+        return file_kinds.foreign(
             file,
             "a Foundry document other than a chat log or an actor",
             "ledger library add takes adversaries, weapons, armor and domain cards.",
         )
     if keys & {"character", "characters", "traits", "level", "class", "ancestry"}:
-        return kinds.foreign(
+        return file_kinds.foreign(
             file,
             "JSON from some other tool, perhaps a character builder",
             "Write the party as TOML: a [Name] table for each, with the options of ledger add. "
-            + kinds.AS_HOMEBREW,
+            + file_kinds.AS_HOMEBREW,
         )
-    way = f"{kinds.IF_ROLLS} {kinds.AS_HOMEBREW}"
-    return kinds.foreign(file, "JSON from some tool other than Foundry", way)
+    way = f"{file_kinds.IF_ROLLS} {file_kinds.AS_HOMEBREW}"
+    return file_kinds.foreign(file, "JSON from some tool other than Foundry", way)
 
 
 def _records(file: str, text: str, haul: Haul) -> Iterator[tuple[int, Json]]:

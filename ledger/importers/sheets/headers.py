@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from ledger.importers import values
-from ledger.importers.found import Options
+from ledger.importers.model import Options
+from ledger.importers.sheets import cell_values
 
 HEADER_WITHIN = 50
 MOST_COLUMNS = 256
@@ -90,6 +90,6 @@ def known_in(cells: Sequence[str], options: Options) -> int:
     named = {plain(header) for _, header in options.columns if not header.isdecimal()}
     cells = cells[:MOST_COLUMNS]
     words = sum(bool(field_of(c) or plain(c) in named or VAGUE.fullmatch(plain(c))) for c in cells)
-    if words < 2 and not named and any(map(values.is_result, cells)):
+    if words < 2 and not named and any(map(cell_values.is_result, cells)):
         return 0
     return words + sum(bool(re.fullmatch(r"d\d+", plain(cell))) for cell in cells)

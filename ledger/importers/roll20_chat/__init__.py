@@ -1,0 +1,1 @@
+"""Reads rolls from the chat logs of Roll20."""

@@ -1,0 +1,1 @@
+"""Reads rolls from spreadsheets: CSV, TSV and xlsx."""
