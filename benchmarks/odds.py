@@ -23,9 +23,9 @@ from pathlib import Path
 import httpx
 
 from ledger.bot import binding
-from ledger.bot.looks import look
+from ledger.bot.queries import look
 from ledger.campaign import Campaign, Refusal
-from ledger.club import Clerk, Club
+from ledger.hosting import Clerk, Club
 from ledger.importers import library
 from ledger.workers import Workers
 

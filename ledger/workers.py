@@ -14,8 +14,8 @@ from contextlib import redirect_stdout, suppress
 from typing import Any, TypeVar
 
 from ledger.campaign import Campaign
-from ledger.club import open_for_visitors
 from ledger.core.refusals import Fault, Refusal
+from ledger.hosting import open_for_visitors
 
 R = TypeVar("R")
 

@@ -9,14 +9,15 @@ from typing import NamedTuple
 import discord
 from msgspec.structs import replace
 
-from ledger.bot import binding, telling, widgets
+from ledger.bot import binding, widgets
+from ledger.bot import messages as telling
 from ledger.bot.binding import Binding, Posted
-from ledger.bot.dues import Due, dues
-from ledger.bot.text import MESSAGE, messages, said, size
+from ledger.bot.markup import MESSAGE, messages, said, size
+from ledger.bot.pending import Due, dues
 from ledger.campaign import Campaign
-from ledger.club import Clerk, Club
 from ledger.core.envelope import digest
 from ledger.core.text import visible
+from ledger.hosting import Clerk, Club
 from projections.party import status
 
 AT_ONCE = 100

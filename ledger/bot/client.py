@@ -9,11 +9,11 @@ from contextlib import suppress
 import discord
 from discord.ext import tasks
 
-from ledger.bot import slash
-from ledger.bot.asking import Asking
+from ledger.bot import slash_commands
+from ledger.bot.interaction import Asking
 from ledger.bot.tables import Tables
-from ledger.club import Club
 from ledger.core.refusals import Refusal
+from ledger.hosting import Club
 
 POLL_SECONDS, MEND_SECONDS = 0.5, 60
 PERMISSIONS = discord.Permissions(
@@ -43,7 +43,7 @@ class Bot(discord.Client):
         assert application
         team = application.team
         self.owners.add((team and team.owner_id) or application.owner.id)
-        await self.http.bulk_upsert_global_commands(application.id, slash.OWN)
+        await self.http.bulk_upsert_global_commands(application.id, slash_commands.OWN)
         await self._tables.find(await self._tables.names())
         self._poll.start()
         self._mend.start()

@@ -7,14 +7,14 @@ from contextlib import suppress
 
 import discord
 
-from ledger.bot import acts, binding
+from ledger.bot import binding, handlers
 from ledger.bot.binding import UNBOUND, Binding
 from ledger.bot.channel import Channel
-from ledger.bot.declaring import Declarations
-from ledger.bot.text import said
-from ledger.club import Clerk, Club
+from ledger.bot.markup import said
+from ledger.bot.registration import Declarations
 from ledger.core.refusals import Fault, Refusal
 from ledger.core.text import visible
+from ledger.hosting import Clerk, Club
 from ledger.mechanics.names import match
 from ledger.workers import Workers
 
@@ -62,7 +62,7 @@ class Tables:
             if (here := self._channels.get(channel)) and here.name != name:
                 raise Refusal(f"{here.name} is played in this channel.", "First /unbind it.")
             wanted, clerk = Binding(name, guild, channel, gm), Clerk(self._club, name)
-            await clerk.ask(lambda each: each.atomically(lambda: acts.bind(each, wanted)))
+            await clerk.ask(lambda each: each.atomically(lambda: handlers.bind(each, wanted)))
             clerk.let_go()
             for other, each in list(self._channels.items()):
                 if each.name == name and other != channel:
@@ -87,7 +87,7 @@ class Tables:
             # One that is gone or damaged must not hold its channel for ever.
             with suppress(Fault):
                 if table.name in await self.names():
-                    await table.writer.ask(acts.unbind)
+                    await table.writer.ask(handlers.unbind)
             del self._channels[channel]
         return [said(f"{table.name} is no longer played here. Nothing in it is lost.")]
 

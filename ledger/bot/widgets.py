@@ -5,9 +5,9 @@ from typing import Any
 
 from discord import ButtonStyle, SelectOption, ui
 
-from ledger.bot.dues import Due
-from ledger.bot.filling import CHOICE, MOST_CHOICES
-from ledger.bot.text import label, size
+from ledger.bot.markup import label, size
+from ledger.bot.options import CHOICE, MOST_CHOICES
+from ledger.bot.pending import Due
 from ledger.mechanics.replacing import Replaces
 
 MOST_BUTTONS, MOST_QUESTIONS = 25, 5

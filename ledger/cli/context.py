@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from ledger import games
 from ledger.campaign import Campaign, Progress
-from ledger.cli import conflicts, folder
+from ledger.cli import default_campaign, sync_conflicts
 from ledger.cli.screen import Screen
 from ledger.core.drafts import Drafts
 from ledger.core.refusals import BadUsage, Locked, Refusal
@@ -45,7 +45,7 @@ class Context:
         """`-c`, else the variable, else this folder's own campaign."""
         if self.chosen:
             return self.chosen
-        found = folder.candidates()
+        found = default_campaign.candidates()
         if len(found) == 1:
             return found[0]
         if found:
@@ -66,7 +66,7 @@ class Context:
     def campaign(self, players: bool = False) -> Campaign:
         if self.opened is None:
             self.opened = Campaign.open(location := self.location())
-            conflicts.mention(location)
+            sync_conflicts.mention(location)
         return self.opened.for_players() if players else self.opened
 
     def game(self) -> Game[Any]:

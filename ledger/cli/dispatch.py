@@ -8,11 +8,11 @@ import click
 from click.shell_completion import CompletionItem
 
 from ledger import games
-from ledger.cli import tools
+from ledger.cli import registry
 from ledger.cli.context import Context
-from ledger.cli.giving import give
 from ledger.cli.help import summary
 from ledger.cli.options import offered
+from ledger.cli.run_command import give
 from ledger.core.advice import Terminal
 from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import listed, shortened
@@ -54,14 +54,14 @@ class Root(click.Group):
         return [name for names in sections(ctx.obj.game()).values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in tools.TOOLS:
+        if cmd_name in registry.TOOLS:
             return tool(cmd_name)
         verbs = ctx.obj.game().catalogue.family(cmd_name)
         return Family(cmd_name, verbs) if verbs else None
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         name, within = spelling(args[0]), ctx.obj.within
-        if name in tools.BARRED.get(within, ()) and not ctx.resilient_parsing:
+        if name in registry.BARRED.get(within, ()) and not ctx.resilient_parsing:
             raise Refusal(
                 f"{within} cannot run `{name}`.",
                 "Run it in a terminal, as a command of its own.",
@@ -101,12 +101,12 @@ def tool(name: str) -> click.Command:
 
 def sections(game: Game[Any]) -> dict[str, list[str]]:
     """The first words of all commands, by heading. The game's own come third."""
-    shared = {title: list(names) for title, names in tools.SECTIONS.items()}
+    shared = {title: list(names) for title, names in registry.SECTIONS.items()}
     own: dict[str, list[str]] = {}
     for name, (verb, *_) in game.catalogue.families.items():
         if verb.usage.section not in shared:
             own.setdefault(f"{game.title}: {verb.usage.section}", []).append(name)
-        elif name not in tools.TOOLS:
+        elif name not in registry.TOOLS:
             shared[verb.usage.section].append(name)
     return dict(list(shared.items())[:2]) | own | shared
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ledger import games
-from ledger.cli import tools
+from ledger.cli import registry
 from ledger.cli.dispatch import tool
 from ledger.cli.help import rows
 from ledger.core.usage import fields_of
@@ -36,10 +36,10 @@ This page is generated: `python -m ledger.cli.reference > docs/commands.md`. In 
 
 
 def reference() -> str:
-    parts = {title: list(_tools(names)) for title, names in tools.SECTIONS.items()}
+    parts = {title: list(_tools(names)) for title, names in registry.SECTIONS.items()}
     for game in map(games.load, games.GAMES):
         for verb in game.catalogue.verbs.values():
-            if verb.usage.section not in tools.SECTIONS:
+            if verb.usage.section not in registry.SECTIONS:
                 parts.setdefault(game.title, []).append(_verb(verb))
             elif game.name == games.DEFAULT:
                 parts[verb.usage.section].append(_verb(verb))

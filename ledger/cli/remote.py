@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, TextIO
 from ledger.campaign import Campaign
 from ledger.cli.context import Context
 from ledger.cli.main import invoke
+from ledger.cli.registry import PAGE
 from ledger.cli.screen import Screen
-from ledger.cli.tools import PAGE
 from ledger.kit.split import split
 
 if TYPE_CHECKING:

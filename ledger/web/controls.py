@@ -14,8 +14,8 @@ from ledger.mechanics import countdowns
 from ledger.mechanics.notes import Note, RollDice
 from ledger.mechanics.panel import Offer, Owed, Panel, Place
 from ledger.mechanics.sessions import EndSession, StartSession
-from ledger.web import taps
-from ledger.web.taps import Button
+from ledger.web import buttons
+from ledger.web.buttons import Button
 from projections.feed import cued
 from projections.requests import OpenRequest, open_requests
 
@@ -44,10 +44,10 @@ class Controls:
     def step(self, card: str, reading: str, place: Place) -> Button | None:
         """The button that is a reading's empty boxes, or its filled ones."""
         wanted = (each for each in self._at(card, place) if each.reading == reading)
-        return next(map(taps.button, wanted), None)
+        return next(map(buttons.button, wanted), None)
 
     def on(self, card: str) -> list[Button]:
-        return [taps.button(each) for each in self._at(card, "card")]
+        return [buttons.button(each) for each in self._at(card, "card")]
 
     def groups(self, card: str, *places: Place) -> Groups:
         return _grouped((each.group, each) for each in self._at(card, *places))
@@ -61,16 +61,16 @@ class Controls:
                 found[request.owed.text] = self._answers(request)
             elif request.who == self.who:
                 withdraw = Offer("", "Withdraw it", Suggest(Decline, entry=request.entry))
-                found[f'You asked the GM for "{request.command}"'] = [taps.button(withdraw)]
+                found[f'You asked the GM for "{request.command}"'] = [buttons.button(withdraw)]
         offered = {each.suggest.command for each in offers}
         for owed in self._owed:
             if offered.isdisjoint(each.command for each in owed.options):
-                found[owed.text] = taps.suggested(owed.options, gm=True)
+                found[owed.text] = buttons.suggested(owed.options, gm=True)
         return found
 
     def everything(self) -> Iterator[tuple[str, Button]]:
         """For the search box: each offer, and what it is about."""
-        return ((self.heading(each), taps.button(each)) for each in self.offers)
+        return ((self.heading(each), buttons.button(each)) for each in self.offers)
 
     def heading(self, offer: Offer) -> str:
         whose = "" if offer.card == self.who else offer.card.strip()
@@ -79,9 +79,9 @@ class Controls:
 
     def _answers(self, request: OpenRequest) -> list[Button]:
         """To approve a ruling or a reveal shows a dry run first, as to give it would."""
-        approve, decline = taps.suggested(request.owed.options, gm=True)
+        approve, decline = buttons.suggested(request.owed.options, gm=True)
         verbs = self._game.catalogue.family(request.command.partition(" ")[0])
-        is_previewed = any(issubclass(verb.command, taps.PREVIEWED) for verb in verbs)
+        is_previewed = any(issubclass(verb.command, buttons.PREVIEWED) for verb in verbs)
         return [approve._replace(asks=is_previewed), decline]
 
     def _at(self, card: str, *places: Place) -> Iterator[Offer]:
@@ -91,7 +91,7 @@ class Controls:
 def _grouped(offers: Iterable[tuple[str, Offer]]) -> Groups:
     found: Groups = {}
     for heading, offer in offers:
-        found.setdefault(heading, []).append(taps.button(offer))
+        found.setdefault(heading, []).append(buttons.button(offer))
     return found
 
 

@@ -8,11 +8,11 @@ from ledger.campaign import Campaign
 from ledger.core.commands import Approve, Undo
 from ledger.core.refusals import Refusal
 from ledger.kit.catalogue import Verb
-from ledger.web import forms, pages, taps
+from ledger.web import buttons, forms, templating
+from ledger.web.buttons import Button
 from ledger.web.controls import Controls
 from ledger.web.forms import Tap
 from ledger.web.links import Seat
-from ledger.web.taps import Button
 
 SHOWN_WITH_A_PREVIEW = ("entry", "instead", "with_note")
 
@@ -21,15 +21,15 @@ def form(view: Campaign, seat: Seat, tap: Tap) -> str:
     verb, table = forms.verb_for(view.game, tap.action), view.history().table()
     takes_back = seat.is_player and verb.command is Undo
     inputs = list(forms.inputs(view.game, table, tap, seat.character, view.library()))
-    is_previewed = takes_back or issubclass(verb.command, (*taps.PREVIEWED, Approve))
+    is_previewed = takes_back or issubclass(verb.command, (*buttons.PREVIEWED, Approve))
     if is_previewed:
         # The preview offers the others, when they are of use.
         inputs = [each for each in inputs if each.required or each.name in SHOWN_WITH_A_PREVIEW]
     about = (word for name in ("by", "who") for word in tap.values.get(name, ()))
-    return pages.render(
+    return templating.render(
         "form.html",
         tap=tap,
-        title=tap.title or taps.title(verb),
+        title=tap.title or buttons.title(verb),
         about=[name for name in about if name != seat.character],
         help=verb.help.partition("\n\n")[0],
         inputs=inputs,
@@ -53,7 +53,7 @@ def sheet(view: Campaign, seat: Seat, key: str) -> str:
             name, "due", "roll", "card", "list"
         )
     texts = view.library().texts(card.listings) if card else ()
-    return pages.render("sheet.html", card=card, clock=clock, groups=groups, texts=texts)
+    return templating.render("sheet.html", card=card, clock=clock, groups=groups, texts=texts)
 
 
 def commands(view: Campaign, seat: Seat) -> str:
@@ -61,7 +61,7 @@ def commands(view: Campaign, seat: Seat) -> str:
     history = view.history()
     controls = Controls(history, history.table(), seat.character)
     whole = [_whole_form(verb) for verb in forms.verbs_for(view.game, seat.character)]
-    return pages.piece("found", list(controls.everything()), whole)
+    return templating.piece("found", list(controls.everything()), whole)
 
 
 class _WholeForm(NamedTuple):
@@ -72,7 +72,9 @@ class _WholeForm(NamedTuple):
 
 
 def _whole_form(verb: Verb) -> _WholeForm:
-    button = Button(taps.title(verb), "", msgspec.json.encode(Tap(verb.tag)).decode(), True, False)
+    button = Button(
+        buttons.title(verb), "", msgspec.json.encode(Tap(verb.tag)).decode(), True, False
+    )
     first = next(
         (place.field for at, place in enumerate(verb.places) if at not in verb.plain), None
     )

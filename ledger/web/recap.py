@@ -10,8 +10,8 @@ from markupsafe import Markup
 
 from ledger.campaign import History, Session
 from ledger.kit.game import Game
-from ledger.web import pages
-from ledger.web.film import Film
+from ledger.web import templating
+from ledger.web.replay_frames import Film
 from ledger.wording.recap import ENDING, told
 from projections.recap import Chapter, chart, parts, recaps, titled
 from projections.replay import stretch_of
@@ -26,7 +26,7 @@ def scrubber(
     reel = (film or Film(game)).reel(beat.table for beat in chapter.beats if staged)
     rows = chart(game, chapter) if staged else []
     return Markup(
-        pages.render(
+        templating.render(
             "chapter.html",
             chapter=chapter,
             number=number,
@@ -40,8 +40,8 @@ def scrubber(
 
 
 def render(history: History, session: Session | None, *, full: bool = True) -> Iterator[str]:
-    style = pages.static("table.css") + pages.static("recap.css")
-    script = pages.static("scrub.js")
+    style = templating.static("table.css") + templating.static("recap.css")
+    script = templating.static("scrub.js")
     hashes = [base64.b64encode(sha256(each.encode()).digest()).decode() for each in (style, script)]
     stretch, film = stretch_of(history, session), Film(history.game)
     # The contents come first, so the story is read twice: for its scenes, then for its entries.
@@ -54,7 +54,7 @@ def render(history: History, session: Session | None, *, full: bool = True) -> I
                 for part in parts(history, title, scenes)
             )
 
-    return pages.templates.get_template("recap.html").generate(
+    return templating.templates.get_template("recap.html").generate(
         name=history.table().campaign,
         game=history.game.title,
         secrets=not history.players,

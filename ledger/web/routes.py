@@ -24,16 +24,16 @@ from starlette.responses import (
 from starlette.routing import Route
 
 from ledger.campaign import Campaign, DrawTaken
-from ledger.club import Clerk
 from ledger.core.advice import for_a_page
 from ledger.core.envelope import digest
 from ledger.core.refusals import BadUsage, Damaged, Fault, Refusal
 from ledger.core.vocabulary import Text
-from ledger.web import acting, dialogs, links, pages, past, shelves, views
+from ledger.hosting import Clerk
+from ledger.web import dialogs, history_pages, library, links, live_table, submit, templating
 from ledger.web.forms import Tap
-from ledger.web.guard import Rate
 from ledger.web.links import Seat
-from ledger.web.room import Room
+from ledger.web.live_updates import Room
+from ledger.web.request_checks import Rate
 from ledger.workers import Workers
 
 Handler = Callable[[Request, Seat], Awaitable[Response]]
@@ -62,7 +62,7 @@ class RunCommand(Protocol):
 
 
 class _Typed(msgspec.Struct, forbid_unknown_fields=True):
-    id: acting.RetryId
+    id: submit.RetryId
     line: Text
 
 
@@ -128,8 +128,8 @@ class Routes:
 
     async def _page(self, request: Request, seat: Seat) -> Response:
         update = self._room.now.updates[seat.key]
-        drawn = {key: Markup(update.get(key, "")) for key in views.PARTS}
-        return HTMLResponse(pages.render("live.html", seat=seat, name=update["name"], **drawn))
+        drawn = {key: Markup(update.get(key, "")) for key in live_table.PARTS}
+        return HTMLResponse(templating.render("live.html", seat=seat, name=update["name"], **drawn))
 
     async def _now(self, request: Request, seat: Seat) -> Response:
         update = msgspec.json.encode(self._room.now.updates[seat.key])
@@ -161,47 +161,47 @@ class Routes:
 
     async def _replay(self, request: Request, seat: Seat) -> Response:
         session, first, part = (_number(request, name) for name in ("session", "from", "part"))
-        asked = past.Stretch(
+        asked = history_pages.Stretch(
             session, first, part or 1, request.query_params.get("past") == "played"
         )
-        return await self._read(seat, lambda view: past.replay(view, seat, asked))
+        return await self._read(seat, lambda view: history_pages.replay(view, seat, asked))
 
     async def _audit(self, request: Request, seat: Seat) -> Response:
         number = _number(request, "entry") or 0
         # An audit is the same for every player, and has to open even if no character can be read.
         looker = seat if seat.is_gm else Seat(links.WATCH, "")
-        return await self._read(seat, lambda view: past.audit(view, seat, number), looker)
+        return await self._read(seat, lambda view: history_pages.audit(view, seat, number), looker)
 
     async def _log(self, request: Request, seat: Seat) -> Response:
         before = _number(request, "before")
         find, who = (request.query_params.get(name, "") for name in ("find", "who"))
-        return await self._read(seat, lambda view: past.log(view, seat, before, find, who))
+        return await self._read(seat, lambda view: history_pages.log(view, seat, before, find, who))
 
     async def _luck(self, request: Request, seat: Seat) -> Response:
         session = _number(request, "session")
-        return await self._read(seat, lambda view: past.luck(view, seat, session))
+        return await self._read(seat, lambda view: history_pages.luck(view, seat, session))
 
     async def _library(self, request: Request, seat: Seat) -> Response:
         _require(seat.is_gm)
         find = request.query_params.get("find", "").strip()
-        return await self._read(seat, lambda view: shelves.library(view, seat, find))
+        return await self._read(seat, lambda view: library.library(view, seat, find))
 
     async def _links(self, request: Request, seat: Seat) -> Response:
         _require(seat.is_gm)
         return await self._read(
-            seat, lambda campaign: views.links_page(campaign, seat, self._address)
+            seat, lambda campaign: live_table.links_page(campaign, seat, self._address)
         )
 
     async def _act(self, request: Request, seat: Seat) -> Response:
         _require(seat.is_gm or seat.is_player)
-        asked = msgspec.json.decode(await request.body(), type=acting.Request)
-        if seat.is_gm and asked.mode == "do" and acting.is_heavy(asked.line):
+        asked = msgspec.json.decode(await request.body(), type=submit.Request)
+        if seat.is_gm and asked.mode == "do" and submit.is_heavy(asked.line):
             return await self._run_in_a_worker(request, asked.line)
 
         def act(campaign: Campaign) -> dict[str, Any]:
-            if seat.is_gm and acting.is_for_the_shell(campaign, asked):
+            if seat.is_gm and submit.is_for_the_shell(campaign, asked):
                 return {"output": self._run_command(campaign, asked.line, f"gm:{asked.id}")}
-            return acting.act(views.view_for(campaign, seat), seat, asked)
+            return submit.act(live_table.view_for(campaign, seat), seat, asked)
 
         return await self._write(act)
 
@@ -223,7 +223,7 @@ class Routes:
     async def _command(self, request: Request, seat: Seat) -> Response:
         _require(seat.is_gm)
         typed = msgspec.json.decode(await request.body(), type=_Typed)
-        if acting.is_heavy(typed.line):
+        if submit.is_heavy(typed.line):
             return await self._run_in_a_worker(request, typed.line)
         return await self._write(
             lambda campaign: {"output": self._run_command(campaign, typed.line, f"gm:{typed.id}")}
@@ -279,11 +279,11 @@ def _run_for_gm(
 def static(name: str) -> Response:
     if name not in STATIC:
         raise HTTPException(404, NO_LINK)
-    return Response(pages.static(name), media_type=STATIC[name])
+    return Response(templating.static(name), media_type=STATIC[name])
 
 
 async def _seen(clerk: Clerk, seat: Seat, work: Reading) -> Response:
-    return HTMLResponse(await clerk.ask(lambda campaign: work(views.view_for(campaign, seat))))
+    return HTMLResponse(await clerk.ask(lambda campaign: work(live_table.view_for(campaign, seat))))
 
 
 def _require(allowed: bool) -> None:
@@ -310,9 +310,9 @@ def _refused(refusal: Refusal, seat: Seat, *, as_json: bool) -> Response:
         # Where a terminal would point to its help.
         if isinstance(refusal, BadUsage) and refusal.advice and not (hint or refusal.next):
             hint = f"{FIND_IT} {GET_HELP * seat.is_gm}"
-    text = f"{pages.sentence(cause)} {hint}".strip()
+    text = f"{templating.sentence(cause)} {hint}".strip()
     if as_json:
-        html, stale = acting.refused(text, refusal, seat), isinstance(refusal, DrawTaken)
+        html, stale = submit.refused(text, refusal, seat), isinstance(refusal, DrawTaken)
         answer = {"error": text, "html": html, "stale": stale}
         return JSONResponse(answer | {"bad_usage": isinstance(refusal, BadUsage)}, 409)
     return Response(text, 404, media_type="text/plain")

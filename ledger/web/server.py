@@ -15,11 +15,12 @@ import uvicorn
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ledger.core.refusals import Refusal
-from ledger.web import connections, links, start
-from ledger.web.directory import Directory
-from ledger.web.guard import Guard
-from ledger.web.lobby import Lobby
+from ledger.web import connections, links
+from ledger.web import first_page as start
+from ledger.web.link_index import Directory
+from ledger.web.open_tables import Lobby
 from ledger.web.proxy import PublicUrl
+from ledger.web.request_checks import Guard
 from ledger.web.routes import Routes, RunCommand
 from ledger.workers import Workers
 

@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager, closing
 
 import pytest
 
-from ledger.club import Club
+from ledger.hosting import Club
 
 DEFERRED = 5
 

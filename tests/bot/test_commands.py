@@ -4,9 +4,10 @@ from itertools import combinations
 import pytest
 
 from ledger import games
-from ledger.bot import filling, slash
+from ledger.bot import options as filling
+from ledger.bot import slash_commands
 from ledger.bot.binding import Binding, Seat
-from ledger.bot.text import MESSAGE, messages, said, size
+from ledger.bot.markup import MESSAGE, messages, said, size
 from ledger.campaign import Campaign
 from ledger.core.refusals import Refusal
 from ledger.kit import lines
@@ -24,18 +25,18 @@ def characters(item):
     assert len({each["name"] for each in options}) == len(options) <= 25
     required = [bool(each.get("required")) for each in options]
     assert required == sorted(required, reverse=True)
-    assert not (item.get("autocomplete") and item["type"] != slash.TEXT)
+    assert not (item.get("autocomplete") and item["type"] != slash_commands.TEXT)
     return len(item["name"] + item["description"]) + sum(map(characters, options))
 
 
 def test_any_mix_of_games_is_within_discords_limits():
     for mix in MIXES:
         played = list(map(games.load, mix))
-        commands = slash.of_games(played)
+        commands = slash_commands.of_games(played)
         families = {word for game in played for word in game.catalogue.families}
         assert {each["name"] for each in commands} == families
         assert len(commands) <= 100
-        assert max(map(characters, [*commands, *slash.OWN])) <= 8000
+        assert max(map(characters, [*commands, *slash_commands.OWN])) <= 8000
 
 
 @pytest.mark.parametrize("game", games.GAMES)
@@ -44,7 +45,9 @@ def test_every_example_gives_the_same_command_from_its_options_as_from_its_line(
     with Campaign.create("t.ledger", "T", game=game) as campaign:
         catalogue, seat = campaign.game.catalogue, Seat(1, Binding(), campaign, None)
         for verb in catalogue.verbs.values():
-            names = {field.name: option for option, field in slash.options_of(verb).items()}
+            names = {
+                field.name: option for option, field in slash_commands.options_of(verb).items()
+            }
             for family, *words in map(split, verb.usage.examples):
                 if verb.name.split()[0] != family or "instead" in verb.fields:
                     continue
@@ -56,7 +59,7 @@ def test_every_example_gives_the_same_command_from_its_options_as_from_its_line(
                 path = [family, *(loose[at] for at in verb.plain[:1])]
                 filled = {
                     names[name]: ", ".join(given)
-                    if (field := slash.options_of(verb)[names[name]]).takes_a_value
+                    if (field := slash_commands.options_of(verb)[names[name]]).takes_a_value
                     else len(given)
                     if field.repeats
                     else True

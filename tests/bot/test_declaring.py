@@ -11,7 +11,7 @@ pytest.importorskip("simcord")
 
 import aiohttp
 
-from ledger.bot import client, declaring
+from ledger.bot import client, registration
 
 COMMANDS = "/applications/*/guilds/*/commands"
 
@@ -59,7 +59,7 @@ async def test_bind_says_when_the_commands_did_not_arrive(table, monkeypatch, er
 
     async with simulated() as s:
         with monkeypatch.context() as patch:
-            patch.setattr(declaring, "PATIENCE_SECONDS", 0)
+            patch.setattr(registration, "PATIENCE_SECONDS", 0)
             patch.setattr(s.env.bot.http, "bulk_upsert_guild_commands", fail)
             answer = await bind(s)
         assert (why in answer, "/do" in answer, names(s)) == (True, True, set())

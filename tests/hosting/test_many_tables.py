@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from ledger.club import Clerk, Club
+from ledger.hosting import Clerk, Club
 from ledger.web import links
-from ledger.web.directory import Directory
-from ledger.web.lobby import Lobby
+from ledger.web.link_index import Directory
+from ledger.web.open_tables import Lobby
 from tests.hosting.conftest import command, page
 from tests.hosting.test_links import copy_of, renew, tokens
 from tests.support.driver import Driver, ledger
@@ -226,7 +226,7 @@ def test_a_table_is_opened_on_demand_and_let_go_when_idle(monkeypatch):
         lobby = Lobby(directory, lambda room: rooms.append(room) or app)
         clerk = Clerk(club, "Ash.ledger")
         first = await clerk.ask(lambda campaign: campaign)
-        monkeypatch.setattr("ledger.club.IDLE_SECONDS", -1)
+        monkeypatch.setattr("ledger.hosting.IDLE_SECONDS", -1)
         for _ in range(2):
             await lobby({"path": f"/t/{token}/"}, None, None)
             lobby._let_go()

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from benchmarks.club import race
+from benchmarks.database import race
 
 
 def test_a_server_restart_loses_and_repeats_nothing(database):

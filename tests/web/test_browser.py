@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from ledger.web import pages
+from ledger.web import templating
 from projections.countdowns import clocks
 from projections.replay import replay
 from tests.support.driver import Driver
@@ -194,8 +194,8 @@ def test_a_long_recap_has_contents_and_draws_each_chapter_as_the_server_would(vi
         view = campaign.for_players()
         for at, beat in enumerate(replay(view, session=2).beats):
             session.get_by_role("slider").fill(str(at))
-            blocks = pages.blocks(view.game.panel(beat.table), clocks(beat.table))
-            drawn = {key: str(pages.macro(name, *given)) for key, name, given in blocks}
+            blocks = templating.blocks(view.game.panel(beat.table), clocks(beat.table))
+            drawn = {key: str(templating.macro(name, *given)) for key, name, given in blocks}
             assert session.locator(".block").evaluate_all(SAME_AS_DRAWN, drawn)
     assert page.evaluate("document.documentElement.scrollWidth") <= WIDTH
 

@@ -7,7 +7,7 @@ from msgspec.json import decode
 
 from ledger import games
 from ledger.core.commands import Bookkeeping
-from ledger.web import acting, dialogs, past, taps, views
+from ledger.web import buttons, dialogs, history_pages, live_table, submit
 from ledger.web.forms import Tap
 from ledger.web.links import Seat
 from tests.support.driver import Driver
@@ -27,12 +27,12 @@ def test_a_correction_that_is_left_as_it_opens_changes_nothing(game):
             if type(command) in tried:
                 continue
             tried.add(type(command))
-            tap = decode(taps.correcting(number, command).tap, type=Tap)
+            tap = decode(buttons.correcting(number, command).tap, type=Tap)
             assert f"Correct #{number}" in dialogs.form(campaign, GM, tap)
-            request = acting.Request(
+            request = submit.Request(
                 uuid4().hex, tap.action, tap.filled, corrects=number, mode="preview"
             )
-            shown = acting.act(campaign, GM, request)["html"]
+            shown = submit.act(campaign, GM, request)["html"]
             assert "<del>" not in shown, shown
             assert "already" in shown or "Nothing on the table would change" in shown, shown
         assert len(tried) > 5
@@ -42,11 +42,11 @@ def test_a_correction_that_is_left_as_it_opens_changes_nothing(game):
 def test_every_seat_can_be_drawn_all_through_a_campaign(game):
     with Driver().given(f"demo --game {game}").open() as campaign:
         for number in range(campaign.entry().n - 1, 1, -9):
-            assert f"#{number}" in past.audit(campaign, GM, number)
+            assert f"#{number}" in history_pages.audit(campaign, GM, number)
             campaign.rewind(campaign.history().latest_on_path(number))
-            now = views.now(campaign)
+            now = live_table.now(campaign)
             for seat in now.seats.values():
-                view = views.view_for(campaign, seat)
+                view = live_table.view_for(campaign, seat)
                 assert now.updates[seat.key]["entry"] == campaign.entry().n
                 if seat.is_player:
                     assert seat.name in dialogs.sheet(campaign, GM, seat.key)

@@ -12,10 +12,10 @@ from ledger.core.usage import PLAYERS
 from ledger.kit.lines import build, parse
 from ledger.kit.split import split
 from ledger.mechanics.panel import Offer
-from ledger.web import forms, taps
-from ledger.web.acting import Request, act
+from ledger.web import buttons, forms
 from ledger.web.forms import Tap
 from ledger.web.links import Seat
+from ledger.web.submit import Request, act
 from tests.kit.test_schema import AnyCampaign
 from tests.support.explore import Search
 from tests.support.rules import given
@@ -56,7 +56,7 @@ def test_every_example_can_be_given_by_its_form(game):
     for tag, verb in game.catalogue.verbs.items():
         for line in verb.usage.examples if tag != "correct" else ():
             typed = parse(game.catalogue, split(line), AnyCampaign())
-            values = decode(taps.correcting(1, typed.command).tap, type=Tap).filled
+            values = decode(buttons.correcting(1, typed.command).tap, type=Tap).filled
             values |= {"dice": [",".join(map(str, typed.dice))]} if typed.dice else {}
             assert sent(game, tag, **values)[:2] == (typed.command, typed.dice), line
 
@@ -69,7 +69,7 @@ def test_every_form_can_be_drawn_whatever_is_on_the_table(name):
             panel = game.panel(node.table)
             offers = game.offers(node.table, who) if who else panel.for_gm(node.table)
             whole = (Tap(verb.tag) for verb in forms.verbs_for(game, who))
-            for tap in (*whole, *map(taps.tap, offers)):
+            for tap in (*whole, *map(buttons.tap, offers)):
                 for each in forms.inputs(game, node.table, tap, who):
                     assert all(isinstance(word, str) for word in (each.label, *each.options))
                     drawn.add(each.kind)
@@ -106,7 +106,7 @@ def test_a_player_is_not_asked_their_own_name_or_for_what_would_be_refused(story
 
 def test_a_suggestion_asks_only_for_what_is_open(story):
     suggest = Suggest(story.game.commands["move"], who="Mira", move="tend", on=["Bram"])
-    tap = taps.tap(Offer("", "", suggest))
+    tap = buttons.tap(Offer("", "", suggest))
     found = list(forms.inputs(story.game, story.table, tap, "Mira"))
     assert [each[:1] + each[2:4] for each in found if each.first] == [
         ("on", "choice", ("Bram",)),
@@ -176,7 +176,7 @@ def test_a_correction_neither_adds_nor_drops_a_zero_that_outranks_the_library(
     with table.open() as campaign:
         before = campaign.history().table()
         command = campaign.history().standing(number).step.full_command
-        tap = decode(taps.correcting(number, command).tap, type=Tap)
+        tap = decode(buttons.correcting(number, command).tap, type=Tap)
         assert tap.filled.get(field) == shown
         request = Request(uuid4().hex, tap.action, tap.filled, corrects=number)
         assert act(campaign, Seat("gm", "GM"), request)["entry"] == number + 1

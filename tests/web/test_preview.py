@@ -1,6 +1,6 @@
 """The page's preview of a correction says what the terminal's dry run does."""
 
-from ledger.web import acting
+from ledger.web import submit
 from ledger.web.links import GM, Seat
 
 
@@ -10,6 +10,6 @@ def test_later_steps_that_come_to_the_same_are_not_said_to_differ(table):
     words = f"to the same effect: #{first + 1}"
     assert words in table.when(f'correct {first} "set mira --hp +2" --dry-run')
     values = {"who": ["Mira"], "hp": ["+2"]}
-    request = acting.Request("a-retry-id", "set", values, corrects=first, mode="preview")
+    request = submit.Request("a-retry-id", "set", values, corrects=first, mode="preview")
     with table.open() as campaign:
-        assert words in acting.act(campaign, Seat(GM, "GM"), request)["html"]
+        assert words in submit.act(campaign, Seat(GM, "GM"), request)["html"]

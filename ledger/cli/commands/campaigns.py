@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ledger.campaign import Campaign
-from ledger.cli import folder
+from ledger.cli import default_campaign
 from ledger.cli.context import Context
 from ledger.cli.options import as_json, command
 from ledger.core.text import quoted
@@ -25,7 +25,11 @@ def campaigns(app: Context, place: str | None, as_json: bool) -> None:
 
 
 def warn_of_several(app: Context, location: str) -> None:
-    if not app.chosen and Path(location).suffix == ".ledger" and len(folder.candidates()) > 1:
+    if (
+        not app.chosen
+        and Path(location).suffix == ".ledger"
+        and len(default_campaign.candidates()) > 1
+    ):
         app.screen.say(
             "This folder now has several campaigns, so choose one with -c, "
             f"as in -c {quoted(location)}",

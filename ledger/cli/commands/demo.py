@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from ledger import games
 from ledger.campaign import Campaign, locate
-from ledger.cli import folder, script
+from ledger.cli import default_campaign, script
 from ledger.cli.commands.play import play_script
 from ledger.cli.commands.replay import show_story
 from ledger.cli.context import VARIABLE, Context
@@ -52,4 +52,4 @@ def _is_default(location: str) -> bool:
     """Whether a command without -c means the demo. If not, trying it would play in another."""
     if chosen := os.environ.get(VARIABLE):
         return chosen == location
-    return folder.candidates() == [location]
+    return default_campaign.candidates() == [location]

@@ -29,7 +29,7 @@ def discord(app: Context, place: str | None, whole: bool, owners: tuple[int, ...
 
     Its token goes in the variable LEDGER_DISCORD_TOKEN.
     """
-    from ledger.club import Club
+    from ledger.hosting import Club
 
     if place and not whole:
         raise BadUsage("a folder or a database goes with --all.", "For one campaign, use -c.")

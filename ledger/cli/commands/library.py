@@ -11,8 +11,8 @@ from msgspec import to_builtins
 from ledger.cli.context import Context
 from ledger.cli.help import write_examples
 from ledger.cli.options import ENCODING, NUMBER, as_json, command, completing, dry_run, reads
+from ledger.cli.registry import PAGE
 from ledger.cli.render import library as render
-from ledger.cli.tools import PAGE
 from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import listed
 from ledger.mechanics.library import Listing, Unreadable

@@ -8,7 +8,7 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from ledger.campaign import Campaign, Unmergeable, is_url
-from ledger.cli import folder
+from ledger.cli import default_campaign
 from ledger.cli.context import Context
 from ledger.cli.options import NOTE, as_json, command, dry_run
 from ledger.cli.render.merge import show_report, show_sides
@@ -84,7 +84,7 @@ def _numbers(options: tuple[str, ...]) -> list[int]:
 def _this_copy(app: Context, other: str) -> Campaign:
     """Of two campaigns in a folder, the one that was not named is the one to merge into."""
     if not (app.chosen or app.opened):
-        found = folder.foremost(Campaign.list_beside("."))
+        found = default_campaign.foremost(Campaign.list_beside("."))
         rest = [name for name in found if Path(name).absolute() != Path(other).absolute()]
         if len(found) == 2 and len(rest) == 1:
             app.choose(rest[0])

@@ -68,9 +68,9 @@ def serve(
 
     In a folder with no campaign, its first page makes one.
     """
-    from ledger.club import Club
+    from ledger.hosting import Club
     from ledger.web import links, server
-    from ledger.web.directory import Directory
+    from ledger.web.link_index import Directory
     from ledger.web.proxy import PublicUrl
 
     if place and not whole:

@@ -51,7 +51,7 @@ def show_answer(screen: Screen, said: Answer) -> None:
         screen.say("That id was used before, so nothing new was written.", "yellow")
     show_told(screen, said.told)
     if said.tables:
-        from ledger.cli.render.rehearsal import show_redecided, show_tables
+        from ledger.cli.render.preview import show_redecided, show_tables
 
         show_redecided(screen, said.redecided, said.same_words)
         show_tables(screen, *said.tables)

@@ -12,10 +12,10 @@ import msgspec
 from starlette.exceptions import HTTPException
 
 from ledger.campaign import Campaign, Gone
-from ledger.club import Clerk, Club
 from ledger.core.commands import Reseal
 from ledger.core.refusals import Refusal
-from ledger.web import links, views
+from ledger.hosting import Clerk, Club
+from ledger.web import links, live_table
 from ledger.web.links import Seat
 
 R = TypeVar("R")
@@ -72,7 +72,7 @@ class Room:
         self._seated = seated
         self.version = UNSEEN
         self._changed = asyncio.Event()
-        self.now = views.Now({}, {})
+        self.now = live_table.Now({}, {})
         self.closing = False
 
     def admit(self, token: str) -> None:
@@ -93,14 +93,14 @@ class Room:
     async def refresh(self, newcomer: str = "") -> None:
         """`newcomer` is the token of a visitor whom the room does not know yet."""
 
-        def look(campaign: Campaign) -> tuple[Version, views.Now] | None:
+        def look(campaign: Campaign) -> tuple[Version, live_table.Now] | None:
             # As one piece of work, every seat's page is of the same entry.
             return campaign.atomically(partial(self._look, campaign, newcomer))
 
         try:
             change = await self._watcher.ask(look)
         except Gone:
-            self._show(UNSEEN, views.Now({}, {}))
+            self._show(UNSEEN, live_table.Now({}, {}))
             self.writer.let_go()
             self.reader.let_go()
             raise
@@ -132,13 +132,13 @@ class Room:
         self._changed.set()
         self._changed = asyncio.Event()
 
-    def _show(self, version: Version, now: views.Now) -> None:
+    def _show(self, version: Version, now: live_table.Now) -> None:
         before, self.version, self.now = self.now, version, now
         if now.seats != before.seats or not now.seats:
             self._seated(now.seats)
         self._wake()
 
-    def _look(self, campaign: Campaign, newcomer: str) -> tuple[Version, views.Now] | None:
+    def _look(self, campaign: Campaign, newcomer: str) -> tuple[Version, live_table.Now] | None:
         # A phone can only name a draw that was sealed beforehand. But a copy waits until someone
         # comes to it, since it may be only a backup, or be in play on another machine.
         if campaign.next_draw() is None and (
@@ -146,4 +146,4 @@ class Room:
         ):
             campaign.do(Reseal())
         version = _version(campaign)
-        return None if version == self.version else (version, views.now(campaign))
+        return None if version == self.version else (version, live_table.now(campaign))

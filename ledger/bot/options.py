@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from ledger.bot import slash
+from ledger.bot import slash_commands
 from ledger.bot.binding import Seat
-from ledger.bot.text import size
+from ledger.bot.markup import size
 from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import quoted
 from ledger.core.usage import PLAYERS, Field
@@ -25,7 +25,7 @@ PAIR = re.compile(r"[^=]+=\s*[^\s=,]+(?=\s+[^=,]+=)|[^=]+=[^=]*(?=,[^=,]+=)|.+")
 
 def verb_for(seat: Seat, path: Sequence[str]) -> Verb:
     game = seat.view.game
-    verb = slash.leaves(game.catalogue.family(path[0])).get("".join(path[1:]))
+    verb = slash_commands.leaves(game.catalogue.family(path[0])).get("".join(path[1:]))
     if verb is None:
         raise BadUsage(f"/{' '.join(path)} is for another game than this channel's.")
     return verb
@@ -34,11 +34,11 @@ def verb_for(seat: Seat, path: Sequence[str]) -> Verb:
 def command(seat: Seat, path: Sequence[str], filled: Mapping[str, Any]) -> Parsed:
     """It comes out as the same words would in a typed line."""
     verb = verb_for(seat, path)
-    fields = slash.options_of(verb)
+    fields = slash_commands.options_of(verb)
     if foreign := filled.keys() - fields.keys():
         raise BadUsage(f"{min(foreign)} is for another game than this channel's.", "Leave it out.")
     given = for_fields((fields[name], value) for name, value in filled.items())
-    if seat.who and "who" in verb.fields and slash.is_own(verb, verb.fields["who"]):
+    if seat.who and "who" in verb.fields and slash_commands.is_own(verb, verb.fields["who"]):
         given.setdefault("who", [seat.who])
     loose: list[str] = []
     for at, (_, field, *_) in enumerate(verb.places):
@@ -81,7 +81,7 @@ def names(seat: Seat, path: Sequence[str], filled: Mapping[str, Any], option: st
     if not view.game.catalogue.family(path[0]):
         return fitting(table.characters, typed)
     verb = verb_for(seat, path)
-    if (field := slash.options_of(verb).get(option)) is None:
+    if (field := slash_commands.options_of(verb).get(option)) is None:
         return []
     who = filled.get("by") or (seat.who if "by" in verb.fields else filled.get("who", seat.who))
     found = choices(view.game, table, field, None if field.name == "who" else who, view.library())

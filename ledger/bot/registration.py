@@ -7,7 +7,7 @@ import aiohttp
 import discord
 
 from ledger import games
-from ledger.bot import slash
+from ledger.bot import slash_commands
 from ledger.core.text import visible
 
 # discord.py sleeps through a rate limit, and the one on new commands lasts for up to a day.
@@ -46,7 +46,7 @@ class Declarations:
 
     async def _send(self, guild: int, played: set[str]) -> str:
         """Returns why it failed, or "" if it did not."""
-        commands = slash.of_games(map(games.load, sorted(played)))
+        commands = slash_commands.of_games(map(games.load, sorted(played)))
         application = self._client.application_id
         assert application
         try:

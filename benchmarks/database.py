@@ -1,6 +1,6 @@
 """Many campaigns and racing writers in one PostgreSQL database, with a restart in the middle.
 
-    python -m benchmarks.club postgresql://USER@HOST/SCRATCH --restart "COMMAND"
+    python -m benchmarks.database postgresql://USER@HOST/SCRATCH --restart "COMMAND"
 
 The campaigns are left in the database, so use a scratch one.
 """

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ledger.bot.text import label
+from ledger.bot.markup import label
 from ledger.core.usage import PLAYERS, Field, fields_of
 from ledger.kit.catalogue import Common, Verb
 from ledger.kit.game import Game

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ledger.campaign import Campaign
-from ledger.cli import conflicts
+from ledger.cli import sync_conflicts
 from ledger.core.refusals import Refusal
 
 # The names that the scripts in fixtures/demos give, and have given in every release.
@@ -21,7 +21,7 @@ class Rank(NamedTuple):
 
 def candidates() -> list[str]:
     """The files in this folder that a command could mean. If there is one, it means that."""
-    return conflicts.originals(foremost(Campaign.list_beside(".")))
+    return sync_conflicts.originals(foremost(Campaign.list_beside(".")))
 
 
 def foremost(names: Sequence[str]) -> list[str]:
@@ -33,7 +33,7 @@ def foremost(names: Sequence[str]) -> list[str]:
     names = [name for name in names if ranks[name] == best]
     if best.is_demo:
         # Whoever makes a second demo wants to try that one.
-        return [max(conflicts.originals(names), key=_made_at)]
+        return [max(sync_conflicts.originals(names), key=_made_at)]
     return names
 
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 
 from msgspec.structs import replace
 
-from ledger.bot import binding, dues, filling, telling
+from ledger.bot import binding, messages, options, pending
 from ledger.bot.binding import Binding, Posted, Seat
-from ledger.bot.looks import LOOKS
-from ledger.bot.text import said
+from ledger.bot.markup import said
+from ledger.bot.queries import LOOKS
 from ledger.campaign import Campaign, Submission
 from ledger.core.refusals import BadUsage, Refusal
 from ledger.kit.lines import Parsed, build
@@ -24,18 +24,18 @@ def give(campaign: Campaign, seat: Seat, retry_id: str, asked: Callable[[], Pars
     submission = Submission.of(typed)._replace(id=retry_id, confirm=True)
     done = seat.view.submit(submission, dry_run=typed.dry_run)
     found = answer(seat.view, done)
-    lines = list(telling.result(found))
+    lines = list(messages.result(found))
     if done.dry_run:
         return [said("Dry run: nothing was written."), *lines]
     players = campaign.for_players()
     public = answer(players, done)
-    if lines == list(telling.result(public)):
+    if lines == list(messages.result(public)):
         lines = [said("is recorded.", f"#{done.entry.n}")]
     if found.withdrawn:
         lines.append(said("What the channel was told stays there, until someone deletes it."))
-    buttons = {each.suggest.command for each in dues.dues(players.history())}
+    buttons = {each.suggest.command for each in pending.dues(players.history())}
     unshown = (each for each in found.owed if buttons.isdisjoint(o.command for o in each.options))
-    return [*lines, *map(telling.hint, (*found.reminders, *unshown))]
+    return [*lines, *map(messages.hint, (*found.reminders, *unshown))]
 
 
 def typed(seat: Seat, line: str) -> Parsed:
@@ -48,8 +48,8 @@ def typed(seat: Seat, line: str) -> Parsed:
 
 
 def pressed(campaign: Campaign, seat: Seat, key: str, answers: Mapping[str, str]) -> Parsed:
-    due = dues.pressed(campaign, seat, key)
-    given = filling.for_fields((field, answers.get(field.name, "")) for field, _ in due.questions)
+    due = pending.pressed(campaign, seat, key)
+    given = options.for_fields((field, answers.get(field.name, "")) for field, _ in due.questions)
     return build(campaign.game.catalogue, due.verb, given, seat.view, **due.suggest.given)
 
 

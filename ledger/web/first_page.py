@@ -13,7 +13,7 @@ from starlette.routing import Route
 
 from ledger import games
 from ledger.core.refusals import Refusal
-from ledger.web import pages
+from ledger.web import templating
 from ledger.web.routes import NO_LINK, static
 
 # Makes a campaign of a name and a game, and returns the token of its GM's link.
@@ -30,7 +30,7 @@ def first_page(token: str, create: Create, made: Callable[[], None]) -> Starlett
             raise HTTPException(404, NO_LINK)
 
     def page(name: str = "", game: str = games.DEFAULT, refused: str = "") -> Response:
-        text = pages.render("start.html", titles=titles, name=name, game=game, refused=refused)
+        text = templating.render("start.html", titles=titles, name=name, game=game, refused=refused)
         return HTMLResponse(text, 409 if refused else 200)
 
     async def start(request: Request) -> Response:
@@ -45,7 +45,7 @@ def first_page(token: str, create: Create, made: Callable[[], None]) -> Starlett
                 gm = gm or await asyncio.to_thread(create, name, game)
                 made()
             except Refusal as refusal:
-                return page(name, game, pages.sentence(refusal.cause))
+                return page(name, game, templating.sentence(refusal.cause))
         return RedirectResponse(f"../{gm}/", 303)
 
     async def style(request: Request) -> Response:

@@ -15,7 +15,8 @@ from ledger.core.vocabulary import Command, Text
 from ledger.kit.lines import Parsed, build, require_no_stray_secret
 from ledger.kit.split import split
 from ledger.mechanics.replacing import Replaces
-from ledger.web import forms, pages, taps
+from ledger.web import buttons as taps
+from ledger.web import forms, templating
 from ledger.web.links import Seat
 from ledger.wording.table import in_words
 from projections.answer import answer
@@ -77,7 +78,7 @@ def act(campaign: Campaign, seat: Seat, request: Request) -> dict[str, Any]:
         "entry": done.entry.n,
         "text": visible(said.told.text),
         "changes": in_words(said.changes),
-        "html": pages.render(
+        "html": templating.render(
             "answer.html",
             said=said,
             item=item(history, history.entry(done.entry.n)),
@@ -92,7 +93,7 @@ def act(campaign: Campaign, seat: Seat, request: Request) -> dict[str, Any]:
 def refused(text: str, refusal: Refusal, seat: Seat) -> str:
     """A refusal, with its advice as buttons."""
     buttons = taps.suggested(refusal.next, gm=seat.is_gm)
-    return pages.render("refusal.html", text=text, buttons=buttons)
+    return templating.render("refusal.html", text=text, buttons=buttons)
 
 
 def _submit(campaign: Campaign, request: Request, submission: Submission) -> Done:
@@ -176,7 +177,7 @@ def _preview(campaign: Campaign, seat: Seat, request: Request, submission: Submi
     drops = [*dropped, *(str(n) for each in gives for n in each.values.get("drop", ()))]
     advised = {field.name for each in gives for field in each.fields} | request.values.keys()
     history = campaign.history()
-    return pages.render(
+    return templating.render(
         "preview.html",
         said=said,
         refusal=refusal,

@@ -7,9 +7,9 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from ledger.campaign import Gone
-from ledger.club import Club
 from ledger.core.refusals import Refusal
 from ledger.core.text import listed, quoted, visible
+from ledger.hosting import Club
 from ledger.web import links
 from ledger.web.links import Seat
 

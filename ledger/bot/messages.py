@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from ledger.bot.binding import Binding
-from ledger.bot.text import said
+from ledger.bot.markup import said
 from ledger.campaign import Campaign, History, Session
 from ledger.core.advice import Suggest, for_a_page
 from ledger.core.refusals import Fault, Refusal

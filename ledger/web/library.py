@@ -3,7 +3,7 @@
 from collections import Counter
 
 from ledger.campaign import Campaign
-from ledger.web import pages
+from ledger.web import templating
 from ledger.web.links import Seat
 from ledger.wording import library as wording
 from projections.library import listings
@@ -14,7 +14,7 @@ MOST_SHOWN = 60
 def library(view: Campaign, seat: Seat, find: str) -> str:
     has_one = bool(view.game.shelves)
     found = listings(view, find=find) if has_one else []
-    return pages.render(
+    return templating.render(
         "library.html",
         seat=seat,
         name=view.history().table().campaign,

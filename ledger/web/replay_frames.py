@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ledger.kit.game import Game
 from ledger.mechanics.table import Table
-from ledger.web import pages
+from ledger.web import templating
 from projections.countdowns import clocks
 
 
@@ -35,10 +35,10 @@ class Film:
             if table is previous:
                 continue
             previous = table
-            for key, name, arguments in pages.blocks(self._game.panel(table), clocks(table)):
+            for key, name, arguments in templating.blocks(self._game.panel(table), clocks(table)):
                 drawn_from, old = shown.get(key, (None, []))
                 if drawn_from != arguments:
-                    lines = str(pages.macro(name, *arguments)).splitlines(keepends=True)
+                    lines = str(templating.macro(name, *arguments)).splitlines(keepends=True)
                     new = [pieces.setdefault(line, len(pieces)) for line in lines]
                     shown[key] = arguments, new
                     frames[-1].append([list(shown).index(key), *_edit(old, new)])

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ledger.bot import telling
+from ledger.bot import messages
 from ledger.bot.binding import Binding, seat_of
-from ledger.bot.text import said
+from ledger.bot.markup import said
 from ledger.campaign import Campaign
 from ledger.core.refusals import Refusal
 from ledger.core.text import counted
@@ -26,7 +26,7 @@ MOST_ROWS = 12
 
 
 def _status(view: Campaign, name: str | None = None) -> Iterator[str]:
-    return telling.table(status(view, who=name), Binding(), whole=name is not None)
+    return messages.table(status(view, who=name), Binding(), whole=name is not None)
 
 
 def _audit(view: Campaign, entry: int) -> Iterator[str]:
@@ -34,7 +34,7 @@ def _audit(view: Campaign, entry: int) -> Iterator[str]:
     verdict, sentence = opening(found)
     yield said(sentence, verdict)
     if not isinstance(found, Altered):
-        yield from telling.told(found.told)
+        yield from messages.told(found.told)
         for title, lines in sections(found).items():
             if lines:
                 yield said(" · ".join(lines), f"{title}:")
@@ -79,11 +79,11 @@ def _luck(view: Campaign, name: str | None = None, session: int | None = None) -
 def _recap(view: Campaign, session: int | None = None) -> Iterator[str]:
     history = view.history()
     chosen = history.latest_played() if session is None else history.session(session)
-    yield from list(telling.recap(history, chosen)) or [said("Nothing has happened yet.")]
+    yield from list(messages.recap(history, chosen)) or [said("Nothing has happened yet.")]
 
 
 def _receipt(view: Campaign) -> Iterator[str]:
-    yield telling.receipt(view.receipt())
+    yield messages.receipt(view.receipt())
 
 
 LOOKS: dict[str, Callable[..., Iterator[str]]] = {

@@ -16,9 +16,10 @@ from ledger.core.commands import (
     Uphold,
 )
 from ledger.mechanics.panel import Offer
-from ledger.web import pages, recap, taps
+from ledger.web import buttons as taps
+from ledger.web import recap, templating
+from ledger.web.buttons import Button
 from ledger.web.links import Seat
-from ledger.web.taps import Button
 from ledger.wording import stats as luck_words
 from ledger.wording.recap import scenes
 from ledger.wording.verdict import DEVICE, opening
@@ -47,7 +48,7 @@ def audit(view: Campaign, seat: Seat, number: int) -> str:
     if not isinstance(found, Altered):
         name, buttons = view.history().table().campaign, _rulings(view, seat, found)
         about = getattr(view.entry(number).command, "entry", None)
-    return pages.render(
+    return templating.render(
         "audit.html",
         seat=seat,
         found=found,
@@ -101,7 +102,7 @@ def replay(view: Campaign, seat: Seat, asked: Stretch) -> str:
         scrubber = recap.scrubber(view.game, Chapter(title, beats), 0, audits=True)
         shown = story.stretch._replace(last=beats[-1].told.entry)
         lines = [line for each in recaps(history, shown) for line in scenes(each.scenes)]
-    return pages.render(
+    return templating.render(
         "replay.html",
         seat=seat,
         name=story.campaign,
@@ -121,7 +122,7 @@ def replay(view: Campaign, seat: Seat, asked: Stretch) -> str:
 def log(view: Campaign, seat: Seat, before: int | None, find: str, who: str) -> str:
     history = view.history()
     items = feed(history, PAGE + 1, before=before, find=find, who=who)
-    return pages.render(
+    return templating.render(
         "log.html",
         seat=seat,
         name=history.table().campaign,
@@ -135,7 +136,7 @@ def log(view: Campaign, seat: Seat, before: int | None, find: str, who: str) -> 
 
 
 def luck(view: Campaign, seat: Seat, session: int | None) -> str:
-    return pages.render(
+    return templating.render(
         "luck.html",
         seat=seat,
         name=view.history().table().campaign,

@@ -11,14 +11,16 @@ import discord
 from discord import InteractionType
 from discord.app_commands import Choice
 
-from ledger.bot import acts, dues, filling, slash, telling, widgets
+from ledger.bot import handlers, pending, slash_commands, widgets
+from ledger.bot import messages as telling
+from ledger.bot import options as filling
 from ledger.bot.binding import Seat, seat_of
-from ledger.bot.looks import HEAVY, LOOKS, look
+from ledger.bot.markup import messages, said
+from ledger.bot.queries import HEAVY, LOOKS, look
 from ledger.bot.tables import Tables
-from ledger.bot.text import messages, said
 from ledger.campaign import Campaign
-from ledger.club import Clerk
 from ledger.core.refusals import Refusal
+from ledger.hosting import Clerk
 from ledger.kit.lines import Parsed
 
 R = TypeVar("R")
@@ -35,7 +37,7 @@ class Asking:
         data: Any = asked.data or {}
         self._data, options = data, data.get("options", [])
         self._path: list[str] = [data.get("name", "")]
-        if options and options[0]["type"] == slash.SUBCOMMAND:
+        if options and options[0]["type"] == slash_commands.SUBCOMMAND:
             self._path, options = [*self._path, options[0]["name"]], options[0].get("options", [])
         self._filled = {each["name"]: each["value"] for each in options}
         self._focus = next((each["name"] for each in options if each.get("focused")), "")
@@ -101,14 +103,16 @@ class Asking:
                 return await self._tables.unbind(self._channel)
             case "seat" | "unseat":
                 member, name = int(filled["member"]), filled.get("name")
-                return await self._write(lambda _, seat: acts.reseat(seat, member, name))
+                return await self._write(lambda _, seat: handlers.reseat(seat, member, name))
             case "do":
-                return await self._give(retry_id, lambda _, seat: acts.typed(seat, filled["line"]))
+                return await self._give(
+                    retry_id, lambda _, seat: handlers.typed(seat, filled["line"])
+                )
         return await self._give(retry_id, lambda _, seat: filling.command(seat, self._path, filled))
 
     async def _give(self, retry_id: str, read: Callable[[Campaign, Seat], Parsed]) -> list[str]:
         return await self._write(
-            lambda campaign, seat: acts.give(
+            lambda campaign, seat: handlers.give(
                 campaign, seat, f"discord:{retry_id}", partial(read, campaign, seat)
             )
         )
@@ -125,7 +129,7 @@ class Asking:
             async with asyncio.timeout(PROMPT_SECONDS):
                 due = await self._seated(
                     self._tables[self._channel].watcher,
-                    partial(dues.pressed, key=name.partition("/")[2]),
+                    partial(pending.pressed, key=name.partition("/")[2]),
                 )
         except Refusal as refusal:
             text = next(messages([telling.refused(refusal)]))
@@ -143,7 +147,7 @@ class Asking:
         """The id is the button's own, so that a double tap makes one entry."""
         name = self._data["custom_id"]
         key, answers = name.partition("/")[2], widgets.answers(self._data)
-        return await self._give(name, partial(acts.pressed, key=key, answers=answers))
+        return await self._give(name, partial(handlers.pressed, key=key, answers=answers))
 
     async def _complete(self) -> None:
         names: list[str] = []

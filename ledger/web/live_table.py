@@ -10,7 +10,7 @@ from ledger.campaign import Campaign, Submission
 from ledger.core.commands import Redo, Undo
 from ledger.core.envelope import digest
 from ledger.core.refusals import Refusal
-from ledger.web import links, pages
+from ledger.web import links, templating
 from ledger.web.controls import Controls
 from ledger.web.links import Seat
 from projections.feed import feed
@@ -58,16 +58,16 @@ def _story(view: Campaign, table: Status) -> dict[str, Any]:
     return {
         "entry": table.entry,
         "name": table.campaign,
-        "heading": pages.render("heading.html", status=table),
-        "story": pages.piece("story", items, STORY),
-        "latest": pages.piece("latest", items[0]),
+        "heading": templating.render("heading.html", status=table),
+        "story": templating.piece("story", items, STORY),
+        "latest": templating.piece("latest", items[0]),
     }
 
 
 def _stage(table: Status, controls: Controls | None) -> str:
-    blocks = pages.blocks(table.panel, table.clocks)
-    return pages.piece(
-        "stage", {key: pages.macro(name, *given, controls) for key, name, given in blocks}
+    blocks = templating.blocks(table.panel, table.clocks)
+    return templating.piece(
+        "stage", {key: templating.macro(name, *given, controls) for key, name, given in blocks}
     )
 
 
@@ -76,28 +76,28 @@ def _sheet(
 ) -> dict[str, str]:
     """`alike` keeps the blocks that are the same for every player: all but the adversaries."""
     blocks = {}
-    for key, name, given in pages.blocks(table.panel, table.clocks):
+    for key, name, given in templating.blocks(table.panel, table.clocks):
         if key != f"card-{seat.key}":
             if key == "foes" or key not in alike:
-                alike[key] = pages.macro(name, *given, controls)
+                alike[key] = templating.macro(name, *given, controls)
             blocks[key] = alike[key]
     card = next(each for each in table.panel.party if each.key == seat.key)
     return {
-        "mine": pages.piece("mine", card, controls),
-        "stage": pages.piece("stage", blocks),
-        "actions": pages.piece("groups", controls.groups(card.name, "list"), "action"),
-        "due": pages.piece("groups", controls.due(), "due"),
+        "mine": templating.piece("mine", card, controls),
+        "stage": templating.piece("stage", blocks),
+        "actions": templating.piece("groups", controls.groups(card.name, "list"), "action"),
+        "due": templating.piece("groups", controls.due(), "due"),
     }
 
 
 def _screen(campaign: Campaign, table: Status) -> dict[str, str]:
     history = campaign.history()
     controls = Controls(history, history.table(), None)
-    welcome = "" if table.panel.party else pages.piece("welcome", campaign.game.shelves)
+    welcome = "" if table.panel.party else templating.piece("welcome", campaign.game.shelves)
     return {
         "stage": welcome + _stage(table, controls),
-        "due": pages.piece("groups", controls.due(), "due"),
-        "tools": pages.piece("tools", controls, dict(_travels(campaign)), table.entry),
+        "due": templating.piece("groups", controls.due(), "due"),
+        "tools": templating.piece("tools", controls, dict(_travels(campaign)), table.entry),
     }
 
 
@@ -119,7 +119,7 @@ def links_page(campaign: Campaign, seat: Seat, address: str) -> str:
         other: Markup(segno.make(url).svg_inline(omitsize=True, light="#fff", border=3))
         for other, url in urls.items()
     }
-    return pages.render(
+    return templating.render(
         "links.html",
         seat=seat,
         name=campaign.state().campaign,

@@ -12,12 +12,12 @@ from functools import partial
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from ledger import club
+from ledger import hosting
 from ledger.core.refusals import Refusal
 from ledger.web import links
-from ledger.web.directory import Directory
-from ledger.web.guard import Rate
-from ledger.web.room import Room
+from ledger.web.link_index import Directory
+from ledger.web.live_updates import Room
+from ledger.web.request_checks import Rate
 from ledger.web.routes import NO_LINK
 
 LINK = re.compile(r"/t/([^/]+)(.*)", re.DOTALL)
@@ -137,7 +137,7 @@ class Lobby:
 
     def _let_go(self) -> None:
         for name, table in list(self._tables.items()):
-            if not table.requests and time.monotonic() - table.left > club.IDLE_SECONDS:
+            if not table.requests and time.monotonic() - table.left > hosting.IDLE_SECONDS:
                 del self._tables[name]
         self._pages = +self._pages
         self._club.tidy()
