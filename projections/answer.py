@@ -6,17 +6,17 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from ledger.campaign import Campaign, Done, Refusal
-from ledger.core.advice import Suggest
 from ledger.core.commands import Bookkeeping, Cut
 from ledger.core.entry import Step
+from ledger.core.hints import Suggest
 from ledger.core.vocabulary import Value, tag_of
 from ledger.kit.views import Outcome
 from ledger.mechanics.panel import Owed
 from projections.changes import Change, changes, counts_only
-from projections.published import Published, published
-from projections.rehearsal import Glimpse, Redecided, glimpse, redecided
+from projections.narration import Told, tell
+from projections.preview import Glimpse, Redecided, glimpse, redecided
 from projections.requests import open_requests
-from projections.telling import Told, tell
+from projections.revealed import Published, published
 
 RECUT = Owed(
     "This campaign was copied or moved, or an older file was put back, so its dice were sealed "

@@ -13,12 +13,12 @@ from ledger.core.vocabulary import Value
 from ledger.mechanics.turn import Reroll
 from projections.answer import details
 from projections.changes import Change, changes
+from projections.command_line import line_of
 from projections.disputes import Objection, disputes
+from projections.entry_status import Fate, fate_by, standing_told
+from projections.narration import Told, second_try, tell
 from projections.odds import Chance, chance_of
 from projections.proof import Claim, Verdict, examine, new_faces
-from projections.spelling import line_of
-from projections.standing import Fate, fate_by, standing_told
-from projections.telling import Told, second_try, tell
 
 MOST_TRIES = 10
 

@@ -8,7 +8,7 @@ from ledger.campaign import Campaign, History
 from ledger.core.commands import Dispute, OnRecord, Redo, Ruling, Travel, Undo, Uphold
 from ledger.core.entry import Entry
 from ledger.core.vocabulary import Value
-from projections.telling import tell
+from projections.narration import tell
 
 How = Literal["upheld", "struck", "corrected", "undone"]
 

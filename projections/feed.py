@@ -9,8 +9,8 @@ from ledger.core.vocabulary import Event, Value, Voice
 from ledger.dice.sources import CARD
 from ledger.mechanics.names import fold
 from ledger.mechanics.sessions import EndSession, StartSession
-from projections.standing import standing_told
-from projections.telling import Told, tell
+from projections.entry_status import standing_told
+from projections.narration import Told, tell
 
 LOOK_BACK = 200
 CUE_LASTS = 20  # steps

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from ledger.campaign import Campaign
 from ledger.core.commands import Travel
+from projections.entry_status import standing_told
+from projections.narration import Told
 from projections.replay import stretch_of
-from projections.standing import standing_told
-from projections.telling import Told
 
 
 class Node(NamedTuple):

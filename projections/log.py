@@ -10,8 +10,8 @@ from ledger.core.entry import Entry
 from ledger.core.refusals import Refusal
 from ledger.core.text import listed
 from ledger.mechanics.names import fold
-from projections.standing import standing_told
-from projections.telling import Told
+from projections.entry_status import standing_told
+from projections.narration import Told
 
 
 class Sought(NamedTuple):

@@ -3,12 +3,12 @@
 from msgspec.structs import replace
 
 from ledger.campaign import Apart, Campaign, History, Merged
-from ledger.core.advice import Suggest
 from ledger.core.commands import Bookkeeping, Dispute, Reseal
+from ledger.core.hints import Suggest
 from ledger.core.vocabulary import Value
 from ledger.mechanics.panel import Owed
 from projections.changes import Change, changes
-from projections.telling import Told, tell
+from projections.narration import Told, tell
 
 FORETOLD = Owed("The other copy has already rolled this one's next dice", (Suggest(Reseal),))
 

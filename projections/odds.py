@@ -17,8 +17,8 @@ from ledger.dice.counting import Budget, Fall, TooMany, Watched, count_ways
 from ledger.dice.notation import read
 from ledger.dice.sources import Dice, Recorded, StandIn
 from ledger.dice.totals import totals
+from ledger.kit.command_line import spelled
 from ledger.kit.game import Game
-from ledger.kit.spelling import spelled
 from ledger.mechanics.notes import RollDice
 from ledger.mechanics.turn import Reroll
 from projections.changes import Change, compare, readings

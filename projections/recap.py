@@ -13,10 +13,10 @@ from ledger.kit.game import Game
 from ledger.mechanics.imported import EpisodeOpened, ImportRoll
 from ledger.mechanics.panel import Panel, Reading
 from ledger.mechanics.table import Table
+from projections.best_and_worst import Standout, Standouts
 from projections.countdowns import clocks
+from projections.recap_scenes import Passage, Shot, gather
 from projections.replay import Beat, Stretch, beats, is_told, stretch_of
-from projections.scenes import Passage, Shot, gather
-from projections.standouts import Standout, Standouts
 
 # A longer stretch is told in parts, so that neither memory nor a slider has to hold it all.
 MOST_BEATS = 600

@@ -12,8 +12,8 @@ from ledger.core.refusals import Refusal
 from ledger.core.text import numbered
 from ledger.mechanics.table import Table
 from projections.changes import Change, Readings, compare, counts_only, readings
-from projections.standing import standing_told
-from projections.telling import Told, tell
+from projections.entry_status import standing_told
+from projections.narration import Told, tell
 
 
 class Beat(NamedTuple):

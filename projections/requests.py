@@ -1,9 +1,9 @@
 """What players have asked the GM for, and what became of it."""
 
 from ledger.campaign import History
-from ledger.core.advice import Suggest
 from ledger.core.commands import Approve, Decline, Request
 from ledger.core.entry import Entry
+from ledger.core.hints import Suggest
 from ledger.core.vocabulary import Value
 from ledger.mechanics.panel import Owed
 

@@ -10,8 +10,8 @@ from ledger.mechanics.notes import Noted
 from ledger.mechanics.sessions import SessionEnded, SessionStarted
 from projections.changes import Change, changes, counts_only
 from projections.recap import recaps
+from projections.recap_scenes import Passage
 from projections.replay import stretch_of
-from projections.scenes import Passage
 
 UNTOLD = (Noted, SessionStarted, SessionEnded)
 

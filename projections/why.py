@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
 from ledger.campaign import Campaign, Scene
-from ledger.core.advice import Terminal
+from ledger.core.hints import Terminal
 from ledger.core.refusals import Refusal
 from ledger.core.text import quoted
 from ledger.core.vocabulary import Value
@@ -12,8 +12,8 @@ from ledger.mechanics.names import candidates, match
 from ledger.mechanics.panel import Reading
 from ledger.mechanics.table import Table
 from projections.changes import Key, Readings, readings
-from projections.standing import standing_told
-from projections.telling import Told
+from projections.entry_status import standing_told
+from projections.narration import Told
 
 MOST_CHANGES, MOST_ENTRIES = 20, 1_000
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from ledger.bot.binding import Binding
 from ledger.bot.markup import said
 from ledger.campaign import Campaign, History, Session
-from ledger.core.advice import Suggest, for_a_page
+from ledger.core.hints import Suggest, for_a_page
 from ledger.core.refusals import Fault, Refusal
 from ledger.core.text import numbered, visible
 from ledger.mechanics.panel import Card, Owed, Reading
@@ -15,10 +15,10 @@ from ledger.mechanics.sessions import EndSession
 from ledger.wording import recap as wording
 from ledger.wording.table import amount, caption, flagged, in_words
 from projections.answer import Answer, answer
+from projections.narration import Told
 from projections.party import Status
 from projections.recap import recaps
 from projections.replay import stretch_of
-from projections.telling import Told
 
 MOST_REVISED = 10
 

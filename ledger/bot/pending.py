@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 from ledger.bot.binding import Seat
 from ledger.campaign import Campaign, History
-from ledger.core.advice import Suggest
 from ledger.core.envelope import digest
+from ledger.core.hints import Suggest
 from ledger.core.refusals import Refusal
 from ledger.core.usage import PLAYERS, Field
 from ledger.core.vocabulary import tag_of

@@ -13,7 +13,7 @@ from ledger import games
 from ledger.campaign import Campaign, Progress
 from ledger.cli import default_campaign, sync_conflicts
 from ledger.cli.screen import Screen
-from ledger.core.drafts import Drafts
+from ledger.core.atomic_files import Drafts
 from ledger.core.refusals import BadUsage, Locked, Refusal
 from ledger.core.text import listed, quoted
 from ledger.kit.game import Game

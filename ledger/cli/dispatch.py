@@ -13,7 +13,7 @@ from ledger.cli.context import Context
 from ledger.cli.help import summary
 from ledger.cli.options import offered
 from ledger.cli.run_command import give
-from ledger.core.advice import Terminal
+from ledger.core.hints import Terminal
 from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import listed, shortened
 from ledger.kit.catalogue import Verb, flags_of, spelling

@@ -12,7 +12,7 @@ from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import CONTROL, listed, quoted
 from ledger.core.usage import fields_of
 from ledger.kit.catalogue import Common
-from ledger.kit.slips import as_option
+from ledger.kit.secret_flag import as_option
 from ledger.mechanics.names import fold
 from ledger.mechanics.values import whole
 

@@ -9,7 +9,7 @@ from ledger.cli.context import Context
 from ledger.cli.render.answers import show_done
 from ledger.core.refusals import BadUsage, Fault, Refusal, RulesChanged
 from ledger.kit.lines import HelpAsked, Parsed, parse
-from ledger.kit.slips import as_option
+from ledger.kit.secret_flag import as_option
 from ledger.kit.views import View
 
 

@@ -12,7 +12,7 @@ from ledger.cli.context import Context, Pending
 from ledger.cli.main import invoke
 from ledger.cli.registry import SCRIPT
 from ledger.cli.screen import Screen
-from ledger.core.drafts import Drafts
+from ledger.core.atomic_files import Drafts
 from ledger.core.files import decoded, read_all, read_bytes
 from ledger.core.refusals import Refusal
 from ledger.kit.split import split

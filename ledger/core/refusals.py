@@ -1,6 +1,6 @@
 """The ways in which the ledger says no."""
 
-from ledger.core.advice import Advice, Suggest, Terminal, for_a_terminal
+from ledger.core.hints import Advice, Suggest, Terminal, for_a_terminal
 
 RECOVER = "ledger recover NEW.ledger saves every entry before the first bad one."
 

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from ledger.core import limits
-from ledger.core.advice import Suggest
+from ledger.core.hints import Suggest
 from ledger.core.text import listed
 from ledger.core.usage import Fresh, Usage
 

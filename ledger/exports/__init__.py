@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from ledger.campaign import PAGE, Campaign, Progress, is_database
-from ledger.core.drafts import Drafts, writing
+from ledger.core.atomic_files import Drafts, writing
 from ledger.core.refusals import Refusal
 from ledger.exports import markdown, rolls, withdrawn
 from ledger.exports.replacing import Scope, log_loss, stamped, stamped_loss

@@ -10,7 +10,7 @@ from ledger.core.commands import Bookkeeping, Secret
 from ledger.core.text import visible
 from ledger.dice.sources import CARD
 from ledger.mechanics.imported import ImportRoll
-from projections.standing import standing_told
+from projections.entry_status import standing_told
 
 HEADERS = (
     "entry,session,date,who,type,die,face,hope,fear,total,outcome,origin,all dice,told,note,flags,"

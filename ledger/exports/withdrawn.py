@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from ledger.campaign import History
 from ledger.core.refusals import Refusal
 from ledger.core.text import numbered, shortened
-from projections.telling import tell
+from projections.narration import tell
 
 MOST_ENTRIES_SHOWN = 20
 LONGEST_SHOWN = 200

@@ -16,9 +16,9 @@ from ledger.core.refusals import Refusal
 from ledger.core.text import listed, signed
 from ledger.core.vocabulary import Command
 from ledger.games.daggerheart import commands
-from ledger.games.daggerheart.blocks import TRAITS, Armor
 from ledger.games.daggerheart.character import HOPE_SLOTS, LOADOUT, MOST_SLOTS
 from ledger.games.daggerheart.rules.sheet import CLASSES
+from ledger.games.daggerheart.stat_blocks import TRAITS, Armor
 from ledger.games.daggerheart.state import MOST_GOLD, TRACKS
 from ledger.importers import foundry_features
 from ledger.importers.foundry_formulas import worked_out

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from msgspec.structs import asdict
 
 from ledger.core.text import sentence
-from ledger.games.daggerheart.blocks import Armor, Weapon
 from ledger.games.daggerheart.commands import Equip
+from ledger.games.daggerheart.stat_blocks import Armor, Weapon
 from ledger.importers.library import foundry
 from ledger.importers.library.listings import listing
 from ledger.importers.library.records import BadField, Json

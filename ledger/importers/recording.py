@@ -14,7 +14,7 @@ from ledger.importers.reimport.comparison import not_its_own
 from ledger.importers.reimport.plan import Plan
 from ledger.mechanics.imported import NOBODY, ImportRoll
 from ledger.mechanics.names import same_as
-from projections.telling import tell
+from projections.narration import tell
 
 PREVIEW = 5
 

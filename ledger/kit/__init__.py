@@ -1,6 +1,6 @@
 """What a game is written against. docs/add-a-game.md builds a whole one from these names."""
 
-from ledger.core.advice import Give, Omit, Suggest
+from ledger.core.hints import Give, Omit, Suggest
 from ledger.core.refusals import BadUsage, ForTheGM, Refusal
 from ledger.core.text import counted, listed, sentence, shortened, signed
 from ledger.core.usage import PLAYERS, Ask, Lookup, Named, Section

@@ -9,10 +9,10 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from ledger.core import commands as bookkeeping
-from ledger.core.advice import Suggest
 from ledger.core.commands import Bookkeeping, Create, Secret
 from ledger.core.entry import Entry, Part, Step, Unseen
 from ledger.core.envelope import Codec
+from ledger.core.hints import Suggest
 from ledger.core.refusals import Refusal
 from ledger.core.usage import fields_of
 from ledger.core.vocabulary import Command, Event, declared, tag_of

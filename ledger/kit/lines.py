@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from types import NoneType
 from typing import Any, NamedTuple, get_args
 
-from ledger.core.advice import Terminal
+from ledger.core.hints import Terminal
 from ledger.core.refusals import BadUsage
 from ledger.core.text import listed, shortened
 from ledger.core.usage import COMMAND, FURTHER, Field, Lookup, fields_of
 from ledger.core.vocabulary import Command
 from ledger.dice.pasted import is_bot_command
 from ledger.kit.catalogue import Catalogue, Common, Verb, flags_of, spelling
-from ledger.kit.slips import STRAY, as_option, stray_secret
+from ledger.kit.secret_flag import STRAY, as_option, stray_secret
 from ledger.kit.split import split
 from ledger.mechanics import values
 from ledger.mechanics.names import candidates

@@ -4,7 +4,7 @@ import re
 
 from ledger.core import limits
 from ledger.core.refusals import Refusal
-from ledger.kit.slips import COMMENTED, STRAY, stray_secret
+from ledger.kit.secret_flag import COMMENTED, STRAY, stray_secret
 
 SPECIAL = re.compile("[\"'“”‘#\\\\]")
 # As in a POSIX shell, except where that would trip someone at the table: an apostrophe within a

@@ -10,8 +10,8 @@ from ledger.core.refusals import Refusal
 from ledger.core.text import listed
 from ledger.core.usage import Ask
 from ledger.core.vocabulary import Command, Event, NewName, Value
-from ledger.mechanics.changes import has_change
 from ledger.mechanics.names import candidates, fold, require_room, require_unused, same_as
+from ledger.mechanics.relative_numbers import has_change
 from ledger.mechanics.table import Table
 from ledger.mechanics.targets import named
 from ledger.mechanics.turn import Events

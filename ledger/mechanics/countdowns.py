@@ -4,8 +4,8 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from ledger.core.advice import Give, Suggest
 from ledger.core.commands import AT_THE_TABLE
+from ledger.core.hints import Give, Suggest
 from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import shortened
 from ledger.core.usage import Ask, Named

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from ledger.core.advice import Advice, Suggest
+from ledger.core.hints import Advice, Suggest
 from ledger.core.refusals import Refusal
 from ledger.core.text import counted
 from ledger.core.usage import Section

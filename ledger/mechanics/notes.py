@@ -5,8 +5,8 @@ from typing import Annotated, Any, Self
 
 from msgspec.structs import replace
 
-from ledger.core.advice import Suggest
 from ledger.core.commands import AT_THE_TABLE, BY, Spoken
+from ledger.core.hints import Suggest
 from ledger.core.refusals import Refusal
 from ledger.core.usage import PLAYERS, Ask, Lookup
 from ledger.core.vocabulary import Command, Event, NewName, RollEvent, Text

@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 
 from msgspec.structs import replace
 
-from ledger.core.advice import Suggest, either
+from ledger.core.hints import Suggest, either
 from ledger.core.text import counted
 from ledger.core.vocabulary import Command, Event, Value
 from ledger.mechanics.table import Slots

@@ -7,7 +7,7 @@ and hands the character to `leave`.
 from collections.abc import Iterator
 from typing import Protocol, TypeVar
 
-from ledger.core.advice import Suggest
+from ledger.core.hints import Suggest
 from ledger.core.refusals import Refusal
 from ledger.core.usage import PLAYERS, Section
 from ledger.core.vocabulary import Command, Event

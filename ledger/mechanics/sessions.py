@@ -7,8 +7,8 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from ledger.core import limits
-from ledger.core.advice import Omit, Suggest
 from ledger.core.commands import AT_THE_TABLE
+from ledger.core.hints import Omit, Suggest
 from ledger.core.refusals import Refusal
 from ledger.core.text import sentence
 from ledger.core.usage import Ask

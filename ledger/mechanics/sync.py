@@ -6,7 +6,7 @@ A game says which values there are, as dials, and has an event that stores them.
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, NamedTuple
 
-from ledger.core.advice import Suggest
+from ledger.core.hints import Suggest
 from ledger.core.refusals import Refusal
 from ledger.core.text import listed, shortened
 from ledger.core.usage import Ask, Lookup, Named, Section

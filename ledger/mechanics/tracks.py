@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from typing import Annotated, Any, ClassVar, Self
 
-from ledger.core.advice import Suggest
+from ledger.core.hints import Suggest
 from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import shortened
 from ledger.core.usage import Ask, Lookup, Named

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from ledger.core.advice import Advice
 from ledger.core.commands import Correction
 from ledger.core.entry import Die, Step
+from ledger.core.hints import Advice
 from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Command, Event
 from ledger.dice.sources import Dice

@@ -7,8 +7,8 @@ from typing import Any, get_args
 from ledger.core.refusals import BadUsage
 from ledger.core.text import shortened
 from ledger.core.usage import Field, options
-from ledger.mechanics.changes import Change
 from ledger.mechanics.names import match
+from ledger.mechanics.relative_numbers import Change
 
 MOST_REPEATS = 100
 WHOLE = re.compile(r"[+-]?\d{1,15}")

@@ -12,7 +12,7 @@ from urllib.parse import quote
 from eventsourcing.persistence import IntegrityError, PersistenceError
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 
-from ledger.core.drafts import Drafts
+from ledger.core.atomic_files import Drafts
 from ledger.core.refusals import RECOVER, Conflict, Refusal, Unavailable
 from ledger.core.streams import NewRow, Row
 from ledger.store.base import TRY_SECONDS, Gone, patiently, stored

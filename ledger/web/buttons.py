@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from ledger.core.advice import Suggest, with_targets_joined
 from ledger.core.commands import Request, Reveal, Rewind, Ruling
+from ledger.core.hints import Suggest, with_targets_joined
 from ledger.core.usage import PLAYERS, Field, fields_of
 from ledger.core.vocabulary import Command, tag_of
 from ledger.kit.catalogue import Verb, verb_of

@@ -7,8 +7,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from ledger.campaign import History
-from ledger.core.advice import Suggest
 from ledger.core.commands import Cut, Decline, Reveal
+from ledger.core.hints import Suggest
 from ledger.core.text import shortened
 from ledger.mechanics import countdowns
 from ledger.mechanics.notes import Note, RollDice

@@ -8,14 +8,14 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from msgspec import Meta, Struct
 
-from ledger.core.advice import Suggest
+from ledger.core.hints import Suggest
 from ledger.core.refusals import Refusal
 from ledger.core.usage import FURTHER, PLAYERS, Field, fields_of, options
 from ledger.kit.catalogue import Verb
 from ledger.kit.completion import choices
 from ledger.kit.game import Game
-from ledger.mechanics.changes import Change
 from ledger.mechanics.library import Library
+from ledger.mechanics.relative_numbers import Change
 from ledger.mechanics.values import repeated
 
 MOST_UNFOLDED = 5

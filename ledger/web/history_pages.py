@@ -4,7 +4,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from ledger.campaign import Campaign
-from ledger.core.advice import Suggest
 from ledger.core.commands import (
     Bookkeeping,
     Dispute,
@@ -15,6 +14,7 @@ from ledger.core.commands import (
     Travel,
     Uphold,
 )
+from ledger.core.hints import Suggest
 from ledger.mechanics.panel import Offer
 from ledger.web import buttons as taps
 from ledger.web import recap, templating

@@ -14,8 +14,8 @@ from ledger.web import links, templating
 from ledger.web.controls import Controls
 from ledger.web.links import Seat
 from projections.feed import feed
+from projections.narration import tell
 from projections.party import Status, status
-from projections.telling import tell
 
 STORY = 40
 # The pieces of an update, by the id of the element that each one fills.

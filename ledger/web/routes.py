@@ -24,8 +24,8 @@ from starlette.responses import (
 from starlette.routing import Route
 
 from ledger.campaign import Campaign, DrawTaken
-from ledger.core.advice import for_a_page
 from ledger.core.envelope import digest
+from ledger.core.hints import for_a_page
 from ledger.core.refusals import BadUsage, Damaged, Fault, Refusal
 from ledger.core.vocabulary import Text
 from ledger.hosting import Clerk

@@ -6,8 +6,8 @@ from msgspec import Meta, Struct
 
 from ledger.campaign import Campaign, Done, NextDraw, Submission
 from ledger.core import limits
-from ledger.core.advice import Adjust, Give, Suggest
 from ledger.core.commands import Bookkeeping, Correct
+from ledger.core.hints import Adjust, Give, Suggest
 from ledger.core.refusals import BadUsage, Fault, Refusal
 from ledger.core.text import listed, visible
 from ledger.core.usage import fields_of

@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ledger.core.advice import for_a_page
+from ledger.core.hints import for_a_page
 from ledger.core.text import numbered, visible
 from ledger.mechanics.panel import Panel, Reading
 from ledger.wording.audit import sections

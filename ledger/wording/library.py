@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct, structs
 
 from ledger.core.text import counted, listed
-from ledger.games.daggerheart import blocks
+from ledger.games.daggerheart import stat_blocks
 from ledger.mechanics.library import Listing
 from projections.library import tier_of
 
@@ -42,15 +42,15 @@ def as_json(listing: Listing[Any]) -> dict[str, Any]:
 
 def heading(listing: Listing[Any]) -> str:
     match listing.numbers:
-        case blocks.StatBlock(tactics=tactics):
+        case stat_blocks.StatBlock(tactics=tactics):
             return f"tier {tactics.tier} " * bool(tactics.tier) + tactics.role.title()
-        case blocks.Weapon(tier=tier, secondary=secondary):
+        case stat_blocks.Weapon(tier=tier, secondary=secondary):
             return f"tier {tier} {'secondary' if secondary else 'primary'}"
-        case blocks.Armor(tier=tier):
+        case stat_blocks.Armor(tier=tier):
             return f"tier {tier}"
-        case blocks.Calling(domains=domains):
+        case stat_blocks.Calling(domains=domains):
             return listed(domains)
-        case blocks.PrintedCard(level=level, domain=domain, type=type):
+        case stat_blocks.PrintedCard(level=level, domain=domain, type=type):
             return " ".join(filter(None, [f"level {level}", domain, type]))
     return ""
 
@@ -58,15 +58,15 @@ def heading(listing: Listing[Any]) -> str:
 def figures(listing: Listing[Any]) -> list[str]:
     """The few numbers that tell it from its neighbours in a list."""
     match numbers := listing.numbers:
-        case blocks.StatBlock():
+        case stat_blocks.StatBlock():
             return [f"Difficulty {numbers.difficulty}", f"HP {numbers.hp}"]
-        case blocks.Weapon():
+        case stat_blocks.Weapon():
             return [numbers.trait.title(), _damage(numbers.damage, numbers.types, numbers.either)]
-        case blocks.Armor():
+        case stat_blocks.Armor():
             return [f"Thresholds {numbers.thresholds}", f"Score {numbers.score}"]
-        case blocks.Calling():
+        case stat_blocks.Calling():
             return [f"Evasion {numbers.evasion}", f"HP {numbers.hp}"]
-        case blocks.PrintedCard():
+        case stat_blocks.PrintedCard():
             return [f"Recall {numbers.recall}"]
     return []
 
@@ -74,12 +74,12 @@ def figures(listing: Listing[Any]) -> list[str]:
 def lines(listing: Listing[Any]) -> Iterator[str]:
     """All of its numbers, and what the ledger applies by itself."""
     numbers, first = listing.numbers, figures(listing)
-    applied = list(_bonuses(getattr(numbers, "bonuses", blocks.Bonuses())))
+    applied = list(_bonuses(getattr(numbers, "bonuses", stat_blocks.Bonuses())))
     rest: list[str] = []
-    if isinstance(numbers, blocks.StatBlock):
+    if isinstance(numbers, stat_blocks.StatBlock):
         first += [f"Stress {numbers.stress}", f"Thresholds {numbers.thresholds}"]
         rest, applied = list(_tactics(numbers.tactics)), list(_habits(numbers.tactics))
-    elif isinstance(numbers, blocks.Weapon):
+    elif isinstance(numbers, stat_blocks.Weapon):
         first += [numbers.range, ("", "one-handed", "two-handed")[numbers.hands]]
         if numbers.fixed:
             applied.append("dice that do not go by Proficiency")
@@ -93,7 +93,7 @@ def lines(listing: Listing[Any]) -> Iterator[str]:
 def feature(listing: Listing[Any], name: str) -> str:
     """Its name, with its form and its cost."""
     costs = getattr(getattr(listing.numbers, "tactics", listing.numbers), "features", {})
-    price = structs.asdict(costs.get(name, blocks.Cost())).items()
+    price = structs.asdict(costs.get(name, stat_blocks.Cost())).items()
     notes = [listing.forms.get(name), *(f"{n} {what.title()}" for what, n in price if n)]
     return f"{name} ({', '.join(filter(None, notes))})" if any(notes) else name
 
@@ -102,7 +102,7 @@ def _damage(roll: str, types: tuple[str, ...], either: bool = False) -> str:
     return f"{roll} {listed(types, 'or' if either else 'and')}"
 
 
-def _tactics(tactics: blocks.Tactics) -> Iterator[str]:
+def _tactics(tactics: stat_blocks.Tactics) -> Iterator[str]:
     damage = tactics.damage and _damage(tactics.damage, tactics.types)
     if parts := list(filter(None, [tactics.attack, tactics.weapon, tactics.range, damage])):
         yield f"Attack: {', '.join(parts)}"
@@ -110,7 +110,7 @@ def _tactics(tactics: blocks.Tactics) -> Iterator[str]:
         yield "Experience: " + ", ".join(f"{name} {n:+}" for name, n in tactics.experiences.items())
 
 
-def _habits(tactics: blocks.Tactics) -> Iterator[str]:
+def _habits(tactics: stat_blocks.Tactics) -> Iterator[str]:
     for has, words in (
         (tactics.minion, f"Minion ({tactics.minion})"),
         (tactics.horde, f"Horde ({tactics.horde})"),
@@ -123,6 +123,6 @@ def _habits(tactics: blocks.Tactics) -> Iterator[str]:
             yield words
 
 
-def _bonuses(bonuses: blocks.Bonuses) -> Iterator[str]:
+def _bonuses(bonuses: stat_blocks.Bonuses) -> Iterator[str]:
     yield from (f"{n:+} {words}" for key, words in RAISED.items() if (n := getattr(bonuses, key)))
     yield from (f"{n:+} {trait.title()}" for trait, n in bonuses.traits.items())

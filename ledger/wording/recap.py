@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from ledger.core.text import counted, listed, sentence, shortened
 from ledger.wording.table import amount
 from projections.recap import Recap
-from projections.scenes import Fight, Moment, Passage, Rest
+from projections.recap_scenes import Fight, Moment, Passage, Rest
 
 # A chat message holds 2,000 characters. The rest is for a file's title, receipt and stamp.
 ROOM = 1_680

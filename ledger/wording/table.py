@@ -7,7 +7,7 @@ from ledger.core.text import whose
 from ledger.mechanics.panel import Reading
 from projections.changes import PRESENT, Change
 from projections.countdowns import Clock
-from projections.telling import Told
+from projections.narration import Told
 
 
 def flagged(told: Told) -> str:

@@ -49,7 +49,7 @@ def test_streamed_json_is_the_same_as_any_other(items):
 def test_json_is_written_before_the_history_has_been_read(table, monkeypatch, line):
     table.given(["play", write("night.play", "note on\n" * 2 * BATCH)])
     told, writes = [], []
-    monkeypatch.setattr("projections.standing.fate", lambda _, entry: told.append(entry.n))
+    monkeypatch.setattr("projections.entry_status.fate", lambda _, entry: told.append(entry.n))
     monkeypatch.setattr(Screen, "write", lambda _, text="", **how: writes.append((len(told), text)))
     table.run(f"{line} --json")
     assert writes[0][0] <= BATCH < len(json.loads("".join(text for _, text in writes))["entries"])

@@ -7,7 +7,7 @@ from ledger.engine.log.journal import Journal
 from ledger.games.daggerheart.commands import LevelUp
 from ledger.kit.lines import parse
 from ledger.kit.split import split
-from projections.spelling import line_of
+from projections.command_line import line_of
 from tests.support.driver import Driver, write
 from tests.support.random_story import story
 from tests.support.tampering import alter

@@ -24,7 +24,7 @@ from ledger.dice.sources import CARD, Recorded, Scant
 from ledger.engine.log.play_path import PlayPath
 from ledger.engine.log.timeline import evolve
 from ledger.exports import export
-from ledger.kit.spelling import spelled
+from ledger.kit.command_line import spelled
 from ledger.mechanics.countdown_events import CountdownRevealed
 from ledger.mechanics.turn import Reroll
 from projections.answer import answer

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from ledger.core.advice import Suggest
+from ledger.core.hints import Suggest
 from ledger.core.refusals import Damaged, Refusal, Unavailable
 from ledger.mechanics.notes import Note
 from ledger.workers import Workers

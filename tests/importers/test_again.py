@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ledger.mechanics.likeness import likeness
+from ledger.mechanics.row_matching import likeness
 from tests.importers.support import bring, told, workbook
 from tests.support.driver import Driver, read, write
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from ledger.games.daggerheart.blocks import TRAITS
+from ledger.games.daggerheart.stat_blocks import TRAITS
 from tests.support.driver import Driver, read, write
 
 

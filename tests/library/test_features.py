@@ -1,6 +1,6 @@
 import pytest
 
-from ledger.games.daggerheart.blocks import TRAITS, Bonuses, Cost
+from ledger.games.daggerheart.stat_blocks import TRAITS, Bonuses, Cost
 from ledger.importers.library import features
 from ledger.importers.library.prose import plain
 from ledger.importers.library.records import Feature

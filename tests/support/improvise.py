@@ -15,9 +15,9 @@ from msgspec import inspect, to_builtins
 from msgspec.structs import asdict
 
 from ledger.core import limits
-from ledger.core.advice import Give, Omit, Suggest
 from ledger.core.commands import Bookkeeping, Create, Secret
 from ledger.core.entry import Die, Step
+from ledger.core.hints import Give, Omit, Suggest
 from ledger.core.refusals import Refusal
 from ledger.core.usage import fields_of
 from ledger.dice.sources import CARD, Dice

@@ -7,7 +7,7 @@ from msgspec.json import decode
 
 from ledger import games
 from ledger.campaign import Refusal
-from ledger.core.advice import Suggest
+from ledger.core.hints import Suggest
 from ledger.core.usage import PLAYERS
 from ledger.kit.lines import build, parse
 from ledger.kit.split import split

@@ -17,7 +17,7 @@ from ledger.cli.options import GAME, ID, NOTE, as_json, command, dry_run
 from ledger.core.commands import FORMAT, Create
 from ledger.core.text import counted
 from ledger.mechanics.values import assignments
-from projections.telling import tell
+from projections.narration import tell
 
 
 @contextmanager

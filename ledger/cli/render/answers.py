@@ -12,8 +12,8 @@ from ledger.mechanics.sessions import EndSession, StartSession
 from ledger.wording.table import flagged, in_words
 from projections.answer import Answer, answer
 from projections.changes import Change
-from projections.published import Published
-from projections.telling import Told
+from projections.narration import Told
+from projections.revealed import Published
 
 INDENT = 4
 MOST_REVISED = 30

@@ -7,7 +7,7 @@ from ledger.cli.screen import Screen
 from ledger.core.text import counted, listed, numbered, span
 from ledger.wording.table import flagged
 from projections.merge import Brought, Report, Sides
-from projections.telling import Told
+from projections.narration import Told
 
 # Of a long side, so many lines from each end.
 ENDS = 10

@@ -6,7 +6,7 @@ from ledger.cli.render.status import show_table
 from ledger.cli.screen import Screen
 from ledger.core.text import numbered
 from ledger.wording.table import flagged, in_words
-from projections.rehearsal import Glimpse, Redecided, Version
+from projections.preview import Glimpse, Redecided, Version
 
 INDENT = 4
 MOST = 30

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeVar
 
-from ledger.core.advice import Advice, Suggest
 from ledger.core.commands import Bookkeeping, OnRecord, Ruling
 from ledger.core.entry import Entry, Step
+from ledger.core.hints import Advice, Suggest
 from ledger.core.refusals import Damaged, Refusal
 from ledger.core.text import listed
 from ledger.engine.log import index, second_tries

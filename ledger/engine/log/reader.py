@@ -6,10 +6,10 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from ledger.core.advice import Terminal
 from ledger.core.commands import Correction, Reveal
 from ledger.core.entry import Entry, Step
 from ledger.core.envelope import UNREADABLE, digest
+from ledger.core.hints import Terminal
 from ledger.core.refusals import Damaged, Refusal
 from ledger.core.streams import ENTRIES, Buffer, Streams
 from ledger.engine.log import index

@@ -14,8 +14,8 @@ from msgspec.structs import replace
 
 from ledger.engine.merge.sides import Side
 from ledger.mechanics.imported import ImportRoll
-from ledger.mechanics.likeness import CERTAIN, likeness
 from ledger.mechanics.names import fold
+from ledger.mechanics.row_matching import CERTAIN, likeness
 
 
 class Row(NamedTuple):

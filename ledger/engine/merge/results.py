@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from ledger.core.advice import Advice
 from ledger.core.entry import Entry
+from ledger.core.hints import Advice
 from ledger.core.refusals import Refusal
 
 

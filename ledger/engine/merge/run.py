@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ledger.core.advice import Terminal
 from ledger.core.commands import Merge
+from ledger.core.hints import Terminal
 from ledger.core.refusals import Damaged, Refusal, TooNew
 from ledger.core.text import numbered
 from ledger.engine.log.reader import LogReader

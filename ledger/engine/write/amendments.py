@@ -1,8 +1,8 @@
 """Makes a correction that names only what changes into one with its whole command."""
 
-from ledger.core.advice import Suggest
 from ledger.core.commands import Correct, Reveal, Secret
 from ledger.core.entry import Entry
+from ledger.core.hints import Suggest
 from ledger.core.refusals import Refusal
 from ledger.engine.log.play_path import PlayPath
 from ledger.engine.log.reader import LogReader

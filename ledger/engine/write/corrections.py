@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from ledger.core.advice import Give, Suggest, Terminal
 from ledger.core.commands import ENGINE, Bookkeeping, Correction, Reveal, Ruling, Secret, Undo
 from ledger.core.entry import Die, Entry, Part, Step, Unseen
+from ledger.core.hints import Give, Suggest, Terminal
 from ledger.core.refusals import Fault, Refusal, RulesChanged, Withheld
 from ledger.core.text import numbered
 from ledger.core.vocabulary import Command, Counterparts

@@ -5,9 +5,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from ledger.core import limits
-from ledger.core.advice import Suggest, Terminal
 from ledger.core.commands import Cut, Decline, Dispute, OnRecord, Request, Reveal, Uphold
 from ledger.core.entry import Entry
+from ledger.core.hints import Suggest, Terminal
 from ledger.core.refusals import Damaged, Refusal
 from ledger.core.text import listed
 from ledger.core.vocabulary import Command, Event

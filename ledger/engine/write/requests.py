@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from ledger.core.advice import Suggest
 from ledger.core.commands import (
     Approve,
     Bookkeeping,
@@ -14,6 +13,7 @@ from ledger.core.commands import (
     Undo,
 )
 from ledger.core.entry import Entry
+from ledger.core.hints import Suggest
 from ledger.core.refusals import BadUsage, Fault, Refusal
 from ledger.core.text import quoted
 from ledger.core.vocabulary import Command, Counterparts

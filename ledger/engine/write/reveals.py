@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ledger.core.advice import Suggest, Terminal
 from ledger.core.commands import Reveal, Secret
 from ledger.core.entry import Entry, Step
 from ledger.core.envelope import digest
+from ledger.core.hints import Suggest, Terminal
 from ledger.core.refusals import Damaged, Refusal, Withheld
 from ledger.core.text import shortened
 from ledger.engine.log import index

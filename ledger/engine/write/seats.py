@@ -8,7 +8,6 @@ from typing import Any
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from ledger.core.advice import Advice, Give, Suggest, Terminal
 from ledger.core.commands import (
     Approve,
     Bookkeeping,
@@ -23,6 +22,7 @@ from ledger.core.commands import (
     Undo,
 )
 from ledger.core.entry import Entry, Step
+from ledger.core.hints import Advice, Give, Suggest, Terminal
 from ledger.core.refusals import Fault, ForTheGM, Refusal
 from ledger.core.text import listed
 from ledger.core.usage import PLAYERS, fields_of
@@ -32,8 +32,8 @@ from ledger.engine.log.play_path import PlayPath
 from ledger.engine.log.reader import LogReader
 from ledger.engine.write import corrections, on_record
 from ledger.engine.write.submission import DrawTaken, Submission, require_one_meaning
+from ledger.kit.command_line import spelled
 from ledger.kit.game import Game
-from ledger.kit.spelling import spelled
 from ledger.mechanics import targets
 from ledger.mechanics.turn import Reroll
 

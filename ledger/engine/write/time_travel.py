@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from ledger.core.advice import Suggest, Terminal
 from ledger.core.commands import Redo, Rewind, Travel, Undo
 from ledger.core.entry import Entry
+from ledger.core.hints import Suggest, Terminal
 from ledger.core.refusals import Damaged, Refusal
 from ledger.core.text import counted
 from ledger.engine.log.reader import LogReader

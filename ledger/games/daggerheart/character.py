@@ -5,7 +5,14 @@ from typing import Literal, Self
 
 from msgspec.structs import replace
 
-from ledger.games.daggerheart.blocks import Armor, Bonuses, Cost, DamageType, Thresholds, Weapon
+from ledger.games.daggerheart.stat_blocks import (
+    Armor,
+    Bonuses,
+    Cost,
+    DamageType,
+    Thresholds,
+    Weapon,
+)
 from ledger.kit import Member, Refusal, Value, listed
 from ledger.mechanics.table import Slots
 

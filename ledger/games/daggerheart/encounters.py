@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ledger.games.daggerheart.blocks import ROLES
+from ledger.games.daggerheart.descriptions import roster
+from ledger.games.daggerheart.stat_blocks import ROLES
 from ledger.games.daggerheart.state import Staged, Table
-from ledger.games.daggerheart.words import roster
 from ledger.kit import Underway, counted
 from ledger.kit.views import Seen, View
 

@@ -3,24 +3,24 @@
 from collections.abc import Collection
 from typing import Any
 
-from ledger.games.daggerheart import blocks, commands, encounters, status
+from ledger.games.daggerheart import commands, encounters, stat_blocks, status
 from ledger.games.daggerheart.character import CONDITIONS
 from ledger.games.daggerheart.events import EVENTS
 from ledger.games.daggerheart.offers import offers
 from ledger.games.daggerheart.reminders import reminders
 from ledger.games.daggerheart.rules import (
     RULES,
+    adversaries,
     attacks,
-    cards,
     conditions,
     death,
+    domain_cards,
+    downtime_moves,
+    effective_numbers,
     features,
-    foes,
     gear,
-    in_play,
     minions,
-    moves,
-    owed,
+    pending_hits,
     resources,
     rolls,
     sheet,
@@ -37,7 +37,7 @@ from ledger.mechanics.settings import yes_or_no
 def _traits(table: Table, command: Any) -> Collection[str]:
     """A roll may be a Spellcast roll, though `s` alone is Strength."""
     typed = (getattr(command, "trait", None) or "").lower()
-    return (*blocks.TRAITS, *[blocks.SPELLCAST] * typed.startswith("sp"))
+    return (*stat_blocks.TRAITS, *[stat_blocks.SPELLCAST] * typed.startswith("sp"))
 
 
 def _actor(command: Any) -> Any:
@@ -55,17 +55,17 @@ GAME = Game(
     version=3,
     fixes=(
         attacks.CONDITIONS_COUNT,
-        cards.SWAPS_GO_BACK,
+        domain_cards.SWAPS_GO_BACK,
         death.BLAZE_IS_A_ROLL,
         death.SCARS_BY_WORDS,
         features.SECRETS_STAY,
-        foes.STAGED_APART,
-        foes.STRESS_SHOWS,
+        adversaries.STAGED_APART,
+        adversaries.STRESS_SHOWS,
         gear.SHIELDS_KEEP_MARKS,
-        in_play.NUMBERS_IN_PLAY,
-        owed.HITS_OUTLAST,
-        owed.LAPSES_ARE_NAMED,
-        owed.ONE_DAMAGE_ROLL,
+        effective_numbers.NUMBERS_IN_PLAY,
+        pending_hits.HITS_OUTLAST,
+        pending_hits.LAPSES_ARE_NAMED,
+        pending_hits.ONE_DAMAGE_ROLL,
         rolls.TAG_TEAMS_ATTACK,
         sheet.LEVEL_OUTLIVES,
         sheet.LEVELS_ONLY_RAISE,
@@ -78,9 +78,9 @@ GAME = Game(
         "resource": resources.RESOURCES,
         "class": _classes,
         "period": features.PERIODS,
-        "downtime move": moves.MOVES,
+        "downtime move": downtime_moves.MOVES,
         "condition": CONDITIONS,
-        "role": blocks.ROLES,
+        "role": stat_blocks.ROLES,
         "type of damage": ("physical", "magic", "both"),
         "thing": on_sheet(lambda character: character.counts),
         "die to reroll": ("hope", "fear", "both"),
@@ -117,10 +117,10 @@ GAME = Game(
     reminders=reminders,
     views=(encounters.LIST,),
     shelves={
-        "adversary": Shelf(blocks.StatBlock, secret=True),
-        "weapon": Shelf(blocks.Weapon),
-        "armor": Shelf(blocks.Armor),
-        "class": Shelf(blocks.Calling),
-        "card": Shelf(blocks.PrintedCard),
+        "adversary": Shelf(stat_blocks.StatBlock, secret=True),
+        "weapon": Shelf(stat_blocks.Weapon),
+        "armor": Shelf(stat_blocks.Armor),
+        "class": Shelf(stat_blocks.Calling),
+        "card": Shelf(stat_blocks.PrintedCard),
     },
 )

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from ledger.core.vocabulary import Event
-from ledger.games.daggerheart import commands, words
-from ledger.games.daggerheart.blocks import SPELL, TRAITS, UNARMED, Cost
+from ledger.games.daggerheart import commands, descriptions
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.events.tracks import ArmorUsed, DamageTaken
 from ledger.games.daggerheart.rules.weapons import choices, wielded
+from ledger.games.daggerheart.stat_blocks import SPELL, TRAITS, UNARMED, Cost
 from ledger.games.daggerheart.state import TRACKS, Pending, Rest, Table
 from ledger.kit import Offer, Suggest, listed
 from ledger.mechanics import presence
@@ -72,7 +72,7 @@ def _unarmored_hit(event: Event) -> bool | None:
 def _damage(table: Table, hit: Pending) -> Offer:
     roll = Suggest(commands.Damage, **commands.choosing(table, hit))
     label = "Deal the same damage" if hit.owing.rolled else "Roll damage"
-    return Offer(_heading(table, hit), label, roll, "due", detail=words.owed(hit.owing))
+    return Offer(_heading(table, hit), label, roll, "due", detail=descriptions.owed(hit.owing))
 
 
 def _heading(table: Table, hit: Pending) -> str:
@@ -150,7 +150,7 @@ def _rolls(table: Table, character: Character) -> Iterator[Offer]:
             if table.standing
             else Suggest(commands.Roll, who=who, trait=arms.trait, **edges, vs=...)
         )
-        detail = ", ".join(filter(None, (bonus, words.summed(arms.damage))))
+        detail = ", ".join(filter(None, (bonus, descriptions.summed(arms.damage))))
         label = name[:1].upper() + name[1:]
         yield Offer("Attack", label, strike, "roll", detail=detail, shown=shown)
     usual = next(iter(held), UNARMED)
@@ -182,7 +182,7 @@ def _features(character: Character) -> Iterator[Offer]:
 
 
 def _price(cost: Cost) -> str:
-    return words.price(cost) * (cost != Cost())
+    return descriptions.price(cost) * (cost != Cost())
 
 
 def for_gm(table: Table) -> Iterator[Offer]:

@@ -5,18 +5,18 @@ from typing import Any
 
 from ledger.core.text import whose
 from ledger.games.daggerheart import commands
-from ledger.games.daggerheart.blocks import Bonuses
 from ledger.games.daggerheart.character import TIERS, Character, Sheet, has
 from ledger.games.daggerheart.events import (
+    adversaries,
     attacks,
     death,
     features,
-    foes,
     gear,
     rests,
     rolls,
 )
 from ledger.games.daggerheart.rules.conditions import SWAYS, swaying
+from ledger.games.daggerheart.stat_blocks import Bonuses
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Event, Owed, Suggest, listed
 from ledger.kit.views import Outcome
@@ -63,11 +63,11 @@ def _after(outcome: Outcome[Table], event: Event) -> Reminders:
             character = after.characters[who]
             yield from _text(outcome, "class", character.sheet.calling, name)
             yield from _text(outcome, "card", name) if name in character.cards else ()
-        case foes.FoeUsed(who, name) if name != foes.MOMENTUM and (
+        case adversaries.FoeUsed(who, name) if name != adversaries.MOMENTUM and (
             known := after.foes[who].numbers
         ):
             yield from _text(outcome, "adversary", known.tactics.name, name)
-        case foes.FoesNumbered(_, known) if listing := outcome.library.get(
+        case adversaries.FoesNumbered(_, known) if listing := outcome.library.get(
             "adversary", known.tactics.name
         ):
             if listing.texts:
@@ -78,7 +78,7 @@ def _after(outcome: Outcome[Table], event: Event) -> Reminders:
                 yield _say(f"{host} asked to prepare with {who}. For 2 Hope each, undo, and", join)
         case rests.RestFinished(length) if isinstance(command, commands.FinishRest):
             yield from _left_undone(before, after, length == "long" and not command.tick)
-        case death.Fell(who) | foes.FoeDefeated(who):
+        case death.Fell(who) | adversaries.FoeDefeated(who):
             yield from _still_waiting(after, who)
         case rests.RestBegun(salvaged=True):
             yield _say("The party can take that short rest now, before the fight.")

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple, Self
 
 from msgspec.structs import replace
 
-from ledger.games.daggerheart.blocks import PHYSICAL, DamageType, Tactics, Thresholds
 from ledger.games.daggerheart.character import VULNERABLE, Boon, Character, has, raised
+from ledger.games.daggerheart.stat_blocks import PHYSICAL, DamageType, Tactics, Thresholds
 from ledger.kit import Value
 from ledger.mechanics import table as shared
 from ledger.mechanics.table import Slots, without

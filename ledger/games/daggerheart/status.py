@@ -6,14 +6,14 @@ from typing import Any
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from ledger.games.daggerheart import cards, commands, offers, words
-from ledger.games.daggerheart.blocks import TRAITS, Weapon
+from ledger.games.daggerheart import commands, descriptions, offers, panel_cards
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.events.rests import gives
 from ledger.games.daggerheart.events.rolls import OUTCOMES
-from ledger.games.daggerheart.rules.moves import MOVES
-from ledger.games.daggerheart.rules.standing import death_moves
+from ledger.games.daggerheart.rules.downtime_moves import MOVES
+from ledger.games.daggerheart.rules.guards import death_moves
 from ledger.games.daggerheart.rules.teamwork import tag_team_roll
+from ledger.games.daggerheart.stat_blocks import TRAITS, Weapon
 from ledger.games.daggerheart.state import (
     MOST_FEAR,
     MOST_SHORT_RESTS,
@@ -38,8 +38,8 @@ def panel(table: Table) -> Panel:
                 alias="short-rests",
             ),
         ),
-        party=tuple(cards.character(table, each) for each in table.characters.values()),
-        foes=tuple(cards.foe(name, foe) for name, foe in table.foes.items()),
+        party=tuple(panel_cards.character(table, each) for each in table.characters.values()),
+        foes=tuple(panel_cards.foe(name, foe) for name, foe in table.foes.items()),
         underway=tuple(_underway(table)),
         owed=tuple(_owed(table)),
         rests=Rests(
@@ -89,7 +89,7 @@ def _owed(table: Table) -> Iterator[Owed]:
     pending = table.pending
     for hit in pending:
         fields = {} if hit is pending[-1] else commands.choosing(table, hit)
-        what = f"{words.owed(hit.owing)} damage".lstrip()
+        what = f"{descriptions.owed(hit.owing)} damage".lstrip()
         roll = Suggest(commands.Damage, **fields)
         yield Owed(f"{hit.by} owes {listed(hit.owing.targets)} {what}", (roll,))
     if table.rest and any(_resting(table, table.rest).values()):

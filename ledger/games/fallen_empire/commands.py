@@ -22,12 +22,12 @@ from ledger.kit import (
     Word,
 )
 from ledger.mechanics import countdowns, downtime, sync
-from ledger.mechanics.changes import Change, as_values
 from ledger.mechanics.characters import Name, OnSheet, OtherName
 from ledger.mechanics.downtime import DOWNTIME
 from ledger.mechanics.downtime import EndDowntime as EndDowntime
 from ledger.mechanics.equipment import NewItem, OnItem
 from ledger.mechanics.names import fold
+from ledger.mechanics.relative_numbers import Change, as_values
 from ledger.mechanics.tracks import HOLDING, Holding, OnTrack, holding
 
 PARTY, ROLLS = Section("the party"), Section("rolls and harm")

@@ -1,7 +1,7 @@
 """Fallen Empire, put together."""
 
 from ledger.games.fallen_empire import commands, events, projects, status
-from ledger.games.fallen_empire.rules import assets, downtime, harm, rolls, sheet, standing
+from ledger.games.fallen_empire.rules import assets, downtime, guards, harm, rolls, sheet
 from ledger.games.fallen_empire.state import ABILITIES, ACTIVITIES, LEVELS, OUTCOMES, TRACKS, Table
 from ledger.kit import Game, Setting, on_sheet
 from ledger.mechanics import downtime as rounds
@@ -44,7 +44,7 @@ HOUSE = (
     ),
 )
 
-RULES = (assets, downtime, harm, rolls, sheet, standing)
+RULES = (assets, downtime, harm, rolls, sheet, guards)
 
 GAME = Game(
     name="fallen-empire",
@@ -62,7 +62,7 @@ GAME = Game(
         "level of harm": LEVELS,
         "activity": ACTIVITIES,
         "kind of countdown": ("project", "manual"),
-        "value": standing.dials,
+        "value": guards.dials,
         "asset": lambda table, _: table.assets,
         "wound": on_sheet(lambda each: dict.fromkeys(filter(None, each.harm))),
         "item": on_sheet(lambda each: dict.fromkeys((*each.equipment, *each.enchanted))),

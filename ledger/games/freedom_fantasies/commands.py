@@ -24,9 +24,9 @@ from ledger.kit import (
     Word,
 )
 from ledger.mechanics import sync
-from ledger.mechanics.changes import Change
 from ledger.mechanics.characters import Name, OnSheet, OtherName, require_no_stub
 from ledger.mechanics.names import fold, same_as
+from ledger.mechanics.relative_numbers import Change
 from ledger.mechanics.tracks import HOLDING, Holding, OnTrack, holding
 
 PARTY, PLAY = Section("the party"), Section("play")

@@ -1,7 +1,7 @@
 """Freedom Fantasies, put together."""
 
 from ledger.games.freedom_fantasies import commands, events, status
-from ledger.games.freedom_fantasies.rules import rests, rolls, sheet, standing
+from ledger.games.freedom_fantasies.rules import guards, rests, rolls, sheet
 from ledger.games.freedom_fantasies.state import POOLS, RESOURCES, Table
 from ledger.kit import Game, Setting, on_sheet
 from ledger.mechanics import presence
@@ -19,11 +19,11 @@ GAME = Game(
     fixes=(rests.TENSION_BY_PLAYERS,),
     version=2,
     table=Table,
-    modules=(commands, presence, events, rests, rolls, sheet, standing),
+    modules=(commands, presence, events, rests, rolls, sheet, guards),
     names={
         "track": ("stress",),
         "resource": (*RESOURCES, "momentum", *POOLS),
-        "value": standing.dials,
+        "value": guards.dials,
         "ability": on_sheet(lambda each: each.sheet.abilities),
     },
     settings=(Setting("players", None, or_none(number(1, 999)), PLAYERS),),

@@ -2,7 +2,7 @@
 
 from ledger.games.jackrealms import commands, events, status
 from ledger.games.jackrealms.offers import offers
-from ledger.games.jackrealms.rules import downtime, hands, payouts, sheet, standing
+from ledger.games.jackrealms.rules import downtime, guards, hands, payouts, sheet
 from ledger.games.jackrealms.state import OTHER_LIMBS, VITALS, Table
 from ledger.kit import Game, Setting, on_sheet
 from ledger.mechanics import downtime as rounds
@@ -74,14 +74,14 @@ GAME = Game(
         hands,
         payouts,
         sheet,
-        standing,
+        guards,
     ),
     names={
         "resource": ("effort",),
         "activity": downtime.KINDS,
         "kind of countdown": ("stack", "project"),
         "limb": lambda table, _: table.limbs,
-        "value": standing.dials,
+        "value": guards.dials,
         "item": on_sheet(lambda each: each.equipment),
     },
     settings=SETTINGS,

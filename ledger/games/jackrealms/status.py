@@ -7,8 +7,8 @@ from msgspec import to_builtins
 
 from ledger.games.jackrealms import commands
 from ledger.games.jackrealms.events import in_play
+from ledger.games.jackrealms.rules.guards import playing
 from ledger.games.jackrealms.rules.payouts import applying
-from ledger.games.jackrealms.rules.standing import playing
 from ledger.games.jackrealms.state import CONDITIONS, EFFORT, Character, Table
 from ledger.kit import Card, Offer, Owed, Panel, Reading, Suggest, Underway, counted
 from ledger.mechanics import downtime, equipment, presence

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from ledger.core.text import shortened
-from ledger.games.daggerheart.blocks import TRAITS, Bonuses, Cost, DamageType
+from ledger.games.daggerheart.stat_blocks import TRAITS, Bonuses, Cost, DamageType
 from ledger.importers.library import values
 from ledger.importers.library.records import BadField, Feature, checked, key_of
 from ledger.mechanics.names import fold

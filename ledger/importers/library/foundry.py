@@ -7,7 +7,7 @@ from typing import Any
 
 from ledger.core import limits
 from ledger.core.text import listed, shortened
-from ledger.games.daggerheart.blocks import ROLES, SPELLCAST
+from ledger.games.daggerheart.stat_blocks import ROLES, SPELLCAST
 from ledger.importers.library import features, foundry_gear, values
 from ledger.importers.library import foundry_effects as effects
 from ledger.importers.library.foundry_parts import (

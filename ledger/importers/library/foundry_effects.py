@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from ledger.games.daggerheart.blocks import TRAITS
+from ledger.games.daggerheart.stat_blocks import TRAITS
 from ledger.importers.library import features
 from ledger.importers.library.foundry_parts import at, members
 from ledger.importers.library.records import Json

@@ -6,7 +6,7 @@ from msgspec.structs import asdict
 
 from ledger.core.text import listed
 from ledger.core.vocabulary import Value
-from ledger.games.daggerheart.blocks import StatBlock, Weapon
+from ledger.games.daggerheart.stat_blocks import StatBlock, Weapon
 from ledger.importers.library import values
 from ledger.importers.library.features import Read
 from ledger.importers.library.records import Record, checked

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from ledger.core.text import listed, shortened
-from ledger.games.daggerheart.blocks import ROLES
+from ledger.games.daggerheart.stat_blocks import ROLES
 from ledger.importers.library.records import BadField, Feature, Json, Record, key_of
 
 SHARED = ("name", "description", "features")

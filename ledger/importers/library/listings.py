@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from ledger.core.vocabulary import Value
-from ledger.games.daggerheart import blocks
-from ledger.games.daggerheart.blocks import PHYSICAL, Cost
+from ledger.games.daggerheart import stat_blocks
 from ledger.games.daggerheart.character import MOST_SLOTS
+from ledger.games.daggerheart.stat_blocks import PHYSICAL, Cost
 from ledger.importers.library import features, gaps, values
 from ledger.importers.library.features import Read
 from ledger.importers.library.records import BadField, Record, checked
@@ -36,7 +36,7 @@ def listing(record: Record, source: str) -> tuple[Listing[Any], list[str]]:
     return made, gaps.warnings(record, found, numbers)
 
 
-def _adversary(record: Record, found: list[Read]) -> blocks.StatBlock:
+def _adversary(record: Record, found: list[Read]) -> stat_blocks.StatBlock:
     damage = record.get("damage", values.damage, values.Damage(""))
     minion, horde = (features.in_brackets(found, word) for word in ("minion", "horde"))
     spill = checked("feature Minion", between(1, MOST), minion) if minion else 0
@@ -44,11 +44,11 @@ def _adversary(record: Record, found: list[Read]) -> blocks.StatBlock:
     reduced = checked("feature Horde", values.damage, horde) if horde else values.Damage("")
     reduced = record.get("horde", values.damage, reduced)
 
-    def guarded(key: str, pattern: Any) -> tuple[blocks.DamageType, ...]:
+    def guarded(key: str, pattern: Any) -> tuple[stat_blocks.DamageType, ...]:
         both = [record.get(key, values.types, None) or (), features.damage_types(found, pattern)]
         return values.types([each for types in both for each in types])
 
-    tactics = blocks.Tactics(
+    tactics = stat_blocks.Tactics(
         name=record.get("name", values.name),
         tier=record.get("tier", values.tier, 0),
         role=record.get(
@@ -76,7 +76,7 @@ def _adversary(record: Record, found: list[Read]) -> blocks.StatBlock:
             or _is_usable(each)
         },
     )
-    return blocks.StatBlock(
+    return stat_blocks.StatBlock(
         hp=record.get("hp", between(1, MOST)),
         stress=record.get("stress", between(0, MOST), 0),
         thresholds=record.get("thresholds", values.thresholds, None),
@@ -95,13 +95,13 @@ def _is_usable(feature: Read) -> bool:
     return feature.source.has_action and not is_applied
 
 
-def _weapon(record: Record, found: list[Read]) -> blocks.Weapon:
+def _weapon(record: Record, found: list[Read]) -> stat_blocks.Weapon:
     fixed, tier = record.get("fixed", values.yes, False), record.get("tier", values.tier, 1)
     damage = record.get("damage", values.damage if fixed else values.weapon_damage)
     types = damage.types or record.get("type", values.types, ()) or PHYSICAL
     either = damage.either or " or " in str(record.fields.get("type")).lower()
-    return blocks.Weapon(
-        trait=record.get("trait", values.one_of((*blocks.TRAITS, blocks.SPELLCAST))),
+    return stat_blocks.Weapon(
+        trait=record.get("trait", values.one_of((*stat_blocks.TRAITS, stat_blocks.SPELLCAST))),
         damage=damage.roll,
         types=types,
         either=len(types) > 1 and (either or features.offers_either_type(found)),
@@ -115,12 +115,12 @@ def _weapon(record: Record, found: list[Read]) -> blocks.Weapon:
     )
 
 
-def _armor(record: Record, found: list[Read]) -> blocks.Armor:
+def _armor(record: Record, found: list[Read]) -> stat_blocks.Armor:
     thresholds = record.get("thresholds", values.thresholds)
     if thresholds is None or thresholds.severe is None:
         raise BadField(record.labels.get("thresholds", "thresholds"), "armor has two, as in 5/11.")
     tier = record.get("tier", values.tier, 1)
-    return blocks.Armor(
+    return stat_blocks.Armor(
         thresholds=thresholds,
         score=record.get("score", between(0, MOST_SLOTS)),
         tier=tier,
@@ -128,8 +128,8 @@ def _armor(record: Record, found: list[Read]) -> blocks.Armor:
     )
 
 
-def _class(record: Record, found: list[Read]) -> blocks.Calling:
-    return blocks.Calling(
+def _class(record: Record, found: list[Read]) -> stat_blocks.Calling:
+    return stat_blocks.Calling(
         hp=record.get("hp", between(1, MOST_SLOTS)),
         evasion=record.get("evasion", between(0, values.MOST_BONUS)),
         domains=record.get("domains", values.domains, ()),
@@ -141,8 +141,8 @@ def _class(record: Record, found: list[Read]) -> blocks.Calling:
     )
 
 
-def _card(record: Record, found: list[Read]) -> blocks.PrintedCard:
-    return blocks.PrintedCard(
+def _card(record: Record, found: list[Read]) -> stat_blocks.PrintedCard:
+    return stat_blocks.PrintedCard(
         recall=record.get("recall", between(0, MOST_SLOTS)),
         level=record.get("level", between(1, 10), 1),
         domain=record.get("domain", values.name, ""),

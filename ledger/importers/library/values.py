@@ -9,7 +9,7 @@ from ledger.core import limits
 from ledger.core.refusals import Refusal
 from ledger.core.text import CONTROL, listed, shortened
 from ledger.dice import notation
-from ledger.games.daggerheart.blocks import ROLES, DamageType, Thresholds
+from ledger.games.daggerheart.stat_blocks import ROLES, DamageType, Thresholds
 from ledger.importers.library.prose import plain
 from ledger.importers.library.records import key_of
 from ledger.importers.numbers import as_whole

@@ -19,8 +19,8 @@ from ledger.core.text import shortened
 from ledger.importers.model import Roll
 from ledger.importers.reimport.previous import Earlier, Facts, Imports, facts
 from ledger.importers.sheets import cell_values
-from ledger.mechanics.likeness import CERTAIN, LIKELY, Likeness, likeness
 from ledger.mechanics.names import fold
+from ledger.mechanics.row_matching import CERTAIN, LIKELY, Likeness, likeness
 
 # How far ahead an edited row is looked for among new ones.
 REACH = 20

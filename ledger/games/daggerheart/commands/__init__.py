@@ -7,9 +7,9 @@ from ledger.games.daggerheart.commands.sheet import *
 from ledger.games.daggerheart.commands.rolls import *
 from ledger.games.daggerheart.commands.tracks import *
 from ledger.games.daggerheart.commands.fights import *
-from ledger.games.daggerheart.commands.foes import *
+from ledger.games.daggerheart.commands.adversaries import *
 from ledger.games.daggerheart.commands.gear import *
 from ledger.games.daggerheart.commands.rests import *
 from ledger.games.daggerheart.commands.death import *
 from ledger.games.daggerheart.commands.features import *
-from ledger.games.daggerheart.commands.held import *
+from ledger.games.daggerheart.commands.held_dice import *

@@ -6,8 +6,8 @@ from typing import Annotated, Literal, Self, get_args
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ledger.games.daggerheart.blocks import DamageType
 from ledger.games.daggerheart.character import MOST_SLOTS
+from ledger.games.daggerheart.stat_blocks import DamageType
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
     Ask,

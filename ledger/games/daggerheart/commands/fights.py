@@ -43,7 +43,7 @@ from ledger.kit import (
     Who,
     Word,
 )
-from ledger.kit.spelling import given_fields
+from ledger.kit.command_line import given_fields
 from ledger.mechanics.names import meanings, same_as
 from ledger.mechanics.targets import Also, named, preferred
 

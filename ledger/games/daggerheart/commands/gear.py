@@ -8,8 +8,8 @@ from typing import Annotated, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ledger.games.daggerheart.blocks import Armor, Weapon
 from ledger.games.daggerheart.commands.fields import TYPE, Bonus, Size, Trait, TypeName
+from ledger.games.daggerheart.stat_blocks import Armor, Weapon
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
     PLAYERS,

@@ -8,10 +8,10 @@ from typing import Annotated, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ledger.games.daggerheart.blocks import Calling
 from ledger.games.daggerheart.character import MOST_SLOTS
 from ledger.games.daggerheart.commands.fields import THRESHOLDS, ExperienceName, Size, Target, Trait
 from ledger.games.daggerheart.events.sheet import LevelReached
+from ledger.games.daggerheart.stat_blocks import Calling
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
     PLAYERS,
@@ -28,13 +28,13 @@ from ledger.kit import (
     Word,
 )
 from ledger.mechanics import sync
-from ledger.mechanics.changes import Change
 from ledger.mechanics.characters import Name, OnSheet, OtherName, require_no_stub
 from ledger.mechanics.library import Library
 from ledger.mechanics.names import candidates, match, same_as
 from ledger.mechanics.presence import Away as Away
 from ledger.mechanics.presence import Back as Back
 from ledger.mechanics.presence import Retire as Retire
+from ledger.mechanics.relative_numbers import Change
 from ledger.mechanics.targets import Also
 
 PARTY = Section("the party")

@@ -4,9 +4,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ledger.games.daggerheart import words
-from ledger.games.daggerheart.blocks import Cost
+from ledger.games.daggerheart import descriptions
 from ledger.games.daggerheart.character import CONDITIONS, Boon, DomainCard, Feature, HeldDice
+from ledger.games.daggerheart.stat_blocks import Cost
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Aside, Event, Voice, counted, listed
 from ledger.mechanics.table import without
@@ -35,7 +35,7 @@ class FeatureAdded(OnSheet, tag="feature-added"):
 
     def tell(self) -> str:
         uses = f": {counted(self.uses, 'use')} per {PER[self.per]}" if self.per else ""
-        cost = f", for {words.price(self.cost)}" * (self.cost != Cost())
+        cost = f", for {descriptions.price(self.cost)}" * (self.cost != Cost())
         return f"{self.who} has {self.name}{uses}{cost}."
 
 
@@ -100,7 +100,7 @@ class EffectAdded(EffectEvent, tag="effect-added"):
 
     def tell(self) -> str:
         has = "is" if self.name in CONDITIONS else "has the effect"
-        return f"{self.who} {has} {self.name}{words.boon(self.boon)}{words.UNTIL[self.until]}."
+        return f"{self.who} {has} {self.name}{descriptions.boon(self.boon)}{descriptions.UNTIL[self.until]}."
 
 
 class EffectEnded(EffectEvent, tag="effect-ended"):
@@ -182,9 +182,7 @@ class DiceHeld(OnSheet, tag="dice-held"):
         return self.put(table, "dice", self.dice)
 
     def tell(self) -> str:
-        return (
-            f"{self.who} holds {self.name} ({words.dice(self.dice)}){words.UNTIL[self.dice.until]}."
-        )
+        return f"{self.who} holds {self.name} ({descriptions.dice(self.dice)}){descriptions.UNTIL[self.dice.until]}."
 
 
 class DieSpent(OnSheet, tag="die-spent"):

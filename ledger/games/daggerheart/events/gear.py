@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from ledger.games.daggerheart import words
-from ledger.games.daggerheart.blocks import Armor, Thresholds, Weapon
+from ledger.games.daggerheart import descriptions
 from ledger.games.daggerheart.character import Sheet
 from ledger.games.daggerheart.events.features import OnSheet, refitted
+from ledger.games.daggerheart.stat_blocks import Armor, Thresholds, Weapon
 from ledger.games.daggerheart.state import Companion, Table
 from ledger.kit import Blow, Event, Voice, counted
 from ledger.mechanics.table import without
@@ -24,9 +24,7 @@ class WeaponEquipped(OnSheet, tag="weapon-equipped"):
 
     def tell(self) -> str:
         place = " as a secondary weapon" * self.weapon.secondary
-        return (
-            f"{self.who} equips {self.name}{place}: {words.weapon(self.weapon, self.proficiency)}."
-        )
+        return f"{self.who} equips {self.name}{place}: {descriptions.weapon(self.weapon, self.proficiency)}."
 
 
 class WeaponUnequipped(OnSheet, tag="weapon-unequipped"):
@@ -77,13 +75,13 @@ class ArmorChanged(OnSheet, tag="armor-changed"):
 
     def tell(self) -> str:
         thresholds = self.in_play.thresholds if self.in_play else self.thresholds
-        rest = words.WITH_BONUSES if self.in_play else ""
+        rest = descriptions.WITH_BONUSES if self.in_play else ""
         if self.armor is None:
             told = f"{self.who} takes off {self.name}, and is unarmored"
             return f"{told}: thresholds {thresholds}{rest}."
         slots = self.in_play.armor if self.in_play else self.armor.score
         gives = f"thresholds {thresholds}, {counted(slots, 'Armor slot')}{rest}"
-        told = ", ".join((gives, *words.bonuses(self.armor.bonuses)))
+        told = ", ".join((gives, *descriptions.bonuses(self.armor.bonuses)))
         return f"{self.who} puts on {self.name}: {told}."
 
 
@@ -97,7 +95,7 @@ class CompanionSet(Event, tag="companion-set"):
     def tell(self) -> str:
         it = self.companion
         has = f"Evasion {it.evasion}, {counted(it.stress.max, 'Stress slot')}"
-        deals = words.typed(it.damage, it.types)
+        deals = descriptions.typed(it.damage, it.types)
         return f"{self.name} is {it.owner}'s companion: {has}, damage {deals}."
 
 

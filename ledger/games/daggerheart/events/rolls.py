@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ledger.games.daggerheart.blocks import SPELL, UNARMED
+from ledger.games.daggerheart.stat_blocks import SPELL, UNARMED
 from ledger.games.daggerheart.state import GroupAction, HeldRoll, Table, TagTeam
 from ledger.kit import Aside, Blow, Event, RollEvent, listed, signed
 

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from ledger.games.daggerheart.character import Character, Life, Sheet
+from ledger.games.daggerheart.descriptions import WITH_BONUSES
 from ledger.games.daggerheart.state import TRACKS, Table
-from ledger.games.daggerheart.words import WITH_BONUSES
 from ledger.kit import Event, Voice, counted
 from ledger.mechanics.sync import OnTheGMsWord, assigned
 from ledger.mechanics.table import without

@@ -4,10 +4,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ledger.games.daggerheart.blocks import DamageType, Thresholds
 from ledger.games.daggerheart.character import Hit
+from ledger.games.daggerheart.descriptions import sourced, typed
+from ledger.games.daggerheart.stat_blocks import DamageType, Thresholds
 from ledger.games.daggerheart.state import Table
-from ledger.games.daggerheart.words import sourced, typed
 from ledger.kit import Blow, Event, Quiet, Voice, counted, listed
 
 SEVERITIES = ("nothing", "Minor", "Major", "Severe", "Massive")

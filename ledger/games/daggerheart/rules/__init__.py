@@ -3,7 +3,7 @@
 from importlib import import_module
 
 TOPICS = (
-    "attacks cards companions damage death features foes gear held moves owed resources rests "
-    "rolls sheet sync teamwork tracks"
+    "attacks domain_cards companions damage death features adversaries gear held_dice "
+    "downtime_moves pending_hits resources rests rolls sheet sync teamwork tracks"
 )
 RULES = [import_module(f"{__name__}.{topic}") for topic in TOPICS.split()]

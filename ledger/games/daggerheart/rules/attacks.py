@@ -7,19 +7,19 @@ from ledger.games.daggerheart.character import HIDDEN, has
 from ledger.games.daggerheart.commands import Attack, CallOff, React, Roll
 from ledger.games.daggerheart.commands.fields import types_of
 from ledger.games.daggerheart.events import attacks as events
-from ledger.games.daggerheart.events.foes import MOMENTUM, FoeUsed
+from ledger.games.daggerheart.events.adversaries import MOMENTUM, FoeUsed
 from ledger.games.daggerheart.events.rolls import reason
-from ledger.games.daggerheart.rules import conditions, owed, weapons
+from ledger.games.daggerheart.rules import conditions, pending_hits, weapons
 from ledger.games.daggerheart.rules.duality import Attempt, require_sense
-from ledger.games.daggerheart.rules.resources import gain_fear, spend_fear
-from ledger.games.daggerheart.rules.rolls import act, partners_roll
-from ledger.games.daggerheart.rules.standing import (
+from ledger.games.daggerheart.rules.guards import (
     active,
     evasion_of,
     numbers,
     require_in_reach,
     require_standing,
 )
+from ledger.games.daggerheart.rules.resources import gain_fear, spend_fear
+from ledger.games.daggerheart.rules.rolls import act, partners_roll
 from ledger.games.daggerheart.state import Numbers, Owing, Table
 from ledger.kit import Events, Fix, Give, Omit, Refusal, Suggest, Turn, admits, decides
 from ledger.mechanics.table import Slots
@@ -146,7 +146,9 @@ def _by_the_gm(turn: Turn[Table], command: Attack) -> Events:
     if rolled.hit and by and (command.damage or block.damage):
         given = (("", command.damage),) if command.damage else ()
         critical = tuple(aim.target for aim in aims if aim.outcome == "critical")
-        yield owed.owe(turn.table, by, Owing(rolled.hit, given, types_of(command.type), critical))
+        yield pending_hits.owe(
+            turn.table, by, Owing(rolled.hit, given, types_of(command.type), critical)
+        )
 
 
 def _kept(faces: tuple[int, ...], edge: int) -> int:

@@ -1,12 +1,12 @@
 """Companions: never in the party, and out of the scene at their last Stress."""
 
-from ledger.games.daggerheart.blocks import PHYSICAL
 from ledger.games.daggerheart.commands import AddCompanion, RemoveCompanion
 from ledger.games.daggerheart.commands.fields import types_of
 from ledger.games.daggerheart.events import gear as events
 from ledger.games.daggerheart.rules.gear import weapon_dice
-from ledger.games.daggerheart.rules.owed import lapse_with
-from ledger.games.daggerheart.rules.standing import living, require_in_reach
+from ledger.games.daggerheart.rules.guards import living, require_in_reach
+from ledger.games.daggerheart.rules.pending_hits import lapse_with
+from ledger.games.daggerheart.stat_blocks import PHYSICAL
 from ledger.games.daggerheart.state import Companion, Table
 from ledger.kit import Events, Turn, decides, require_new
 from ledger.mechanics.names import same_as

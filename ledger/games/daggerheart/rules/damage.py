@@ -8,17 +8,17 @@ from ledger.core.text import whose
 from ledger.dice.notation import parse
 from ledger.dice.sources import Typed
 from ledger.games.daggerheart import commands
-from ledger.games.daggerheart.blocks import DamageType, Thresholds
 from ledger.games.daggerheart.character import Boon, Hit
 from ledger.games.daggerheart.commands import Damage, UseArmor
+from ledger.games.daggerheart.events.adversaries import BlockUsed, FoeHit
 from ledger.games.daggerheart.events.death import Rose
-from ledger.games.daggerheart.events.foes import BlockUsed, FoeHit
 from ledger.games.daggerheart.events.tracks import ArmorMarked, ArmorUsed, DamageTaken
-from ledger.games.daggerheart.rules import companions, foes, held, minions
+from ledger.games.daggerheart.rules import adversaries, companions, held_dice, minions
 from ledger.games.daggerheart.rules.damage_roll import Source, dealt, roll, settle, source_of
-from ledger.games.daggerheart.rules.owed import waiting_hit
-from ledger.games.daggerheart.rules.standing import living, numbers, require_in_reach
+from ledger.games.daggerheart.rules.guards import living, numbers, require_in_reach
+from ledger.games.daggerheart.rules.pending_hits import waiting_hit
 from ledger.games.daggerheart.rules.tracks import mark_hp, payable_armor
+from ledger.games.daggerheart.stat_blocks import DamageType, Thresholds
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
     Event,
@@ -33,7 +33,7 @@ from ledger.kit import (
     decides,
     listed,
 )
-from ledger.kit.spelling import given_fields
+from ledger.kit.command_line import given_fields
 from ledger.mechanics.targets import named
 
 
@@ -140,11 +140,11 @@ def damage(turn: Turn[Table], command: Damage) -> Events:
     for by in dict.fromkeys(hit.by for hit in source.settles.values()):
         if command.from_hit and by in table.foes:
             yield BlockUsed(by, ())
-    spent = yield from held.take(turn, command.spend)
+    spent = yield from held_dice.take(turn, command.spend)
     shields = {die: _shielded(table, source, die[0]) for die in spent}
     rolled = roll(turn, command, source, [die for die in spent if not shields[die]])
     hits = dealt(source, rolled)
-    cuts = [(shields[die], held.value(turn, die)) for die in spent if shields[die]]
+    cuts = [(shields[die], held_dice.value(turn, die)) for die in spent if shields[die]]
     felled = []
     for hit in hits:
         reduced = command.reduce + sum(n for who, n in cuts if who == hit.who)
@@ -161,7 +161,7 @@ def damage(turn: Turn[Table], command: Damage) -> Events:
     yield from minions.spill(turn, felled, command.spill)
     yield from settle(turn, command, source, rolled)
     if source.rises and hits[0].dealt:
-        yield from held.turn_up(turn.table, source.by)
+        yield from held_dice.turn_up(turn.table, source.by)
 
 
 def _require_ready(table: Table, who: str) -> None:
@@ -260,7 +260,7 @@ def _damage_foe(
     is_minion = bool(block.tactics.minion and taken)
     yield replace(hit, taken=seen, less=less)
     yield FoeHit(hit.who, due, None if taken == seen else taken, is_minion, among)
-    yield from foes.mark(turn, hit.who, "hp", block.hp.free if is_minion else due)
+    yield from adversaries.mark(turn, hit.who, "hp", block.hp.free if is_minion else due)
     return taken
 
 

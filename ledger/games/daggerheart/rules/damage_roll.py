@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from ledger.core import limits
 from ledger.dice.notation import parse
 from ledger.games.daggerheart import commands
-from ledger.games.daggerheart.blocks import DamageType
 from ledger.games.daggerheart.commands import Damage
 from ledger.games.daggerheart.commands.fields import types_of
 from ledger.games.daggerheart.events.attacks import DamageSettled
 from ledger.games.daggerheart.events.tracks import DamageTaken
-from ledger.games.daggerheart.rules import held
-from ledger.games.daggerheart.rules.owed import place_of, waiting_hit
-from ledger.games.daggerheart.rules.standing import numbers
+from ledger.games.daggerheart.rules import held_dice
+from ledger.games.daggerheart.rules.guards import numbers
+from ledger.games.daggerheart.rules.pending_hits import place_of, waiting_hit
+from ledger.games.daggerheart.stat_blocks import DamageType
 from ledger.games.daggerheart.state import DamageRoll, Owing, Pending, Table
 from ledger.kit import Events, Omit, Refusal, Suggest, Turn, signed
 from ledger.mechanics.targets import named
@@ -111,7 +111,7 @@ def _owed(table: Table, command: Damage) -> Source:
             terms=(*(terms or [(own, block.damage or "0")]), *extra), block=True
         )
     elif not source.earlier:
-        dice = held.rising(table, by).items()
+        dice = held_dice.rising(table, by).items()
         rising = ((name, f"{die.faces[0]:+}") for name, die in dice)
         source = source._replace(terms=(*terms, *rising), rises=True)
     if not command.amount or source.earlier:
@@ -125,7 +125,7 @@ def _owed(table: Table, command: Damage) -> Source:
 
 
 def roll(
-    turn: Turn[Table], command: Damage, source: Source, spent: Sequence[held.Taken]
+    turn: Turn[Table], command: Damage, source: Source, spent: Sequence[held_dice.Taken]
 ) -> DamageRoll:
     """Roll the damage. If another target has taken it already, only what is added is rolled."""
     is_theirs = command.is_owed and source.by in turn.table.characters
@@ -144,7 +144,7 @@ def roll(
             shown = f" + {shown}".replace("+ -", "-") if shown else signed(value)
             working += f"{shown} {'' if source.block and name != 'bonus' else name}".rstrip()
     for die in spent:
-        total += (value := held.value(turn, die))
+        total += (value := held_dice.value(turn, die))
         working += f"{signed(value)} {die[1]}"
     return DamageRoll(total, most, working, source.kinds[source.targets[0]].direct)
 

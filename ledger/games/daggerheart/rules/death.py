@@ -5,8 +5,8 @@ from ledger.dice.notation import parse
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.events import death as events
+from ledger.games.daggerheart.rules.guards import death_moves, living, require_standing
 from ledger.games.daggerheart.rules.rolls import owe, require_dynamic, tick_for
-from ledger.games.daggerheart.rules.standing import death_moves, living, require_standing
 from ledger.games.daggerheart.rules.tracks import clear_track
 from ledger.games.daggerheart.rules.weapons import wielded
 from ledger.games.daggerheart.state import Owing, Table

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from ledger.core import limits
 from ledger.dice.notation import parse
-from ledger.games.daggerheart.blocks import SPELLCAST
 from ledger.games.daggerheart.commands import Check, Move, Roll, Set, Throw
-from ledger.games.daggerheart.events.foes import DifficultyUsed
+from ledger.games.daggerheart.events.adversaries import DifficultyUsed
 from ledger.games.daggerheart.events.rolls import Reasons, Rolled, reason
-from ledger.games.daggerheart.rules import conditions, held
+from ledger.games.daggerheart.rules import conditions, held_dice
+from ledger.games.daggerheart.rules.guards import active, evasion_of, numbers
 from ledger.games.daggerheart.rules.resources import spend_hope
-from ledger.games.daggerheart.rules.standing import active, evasion_of, numbers
 from ledger.games.daggerheart.shorthand import CALLED
+from ledger.games.daggerheart.stat_blocks import SPELLCAST
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Event, Omit, Refusal, Suggest, Turn, require_distinct
 from ledger.mechanics.targets import named
@@ -55,7 +55,7 @@ def make(turn: Turn[Table], roll: Throw, attempt: Attempt) -> Generator[Event, N
     require_distinct((who, *roll.helpers))
     for helper in roll.helpers:
         yield from spend_hope(turn, active(turn.table, helper).name, 1)
-    spent = yield from held.take(turn, roll.spend)
+    spent = yield from held_dice.take(turn, roll.spend)
     needed: dict[str, int | None] = dict.fromkeys(attempt.targets or [""], attempt.difficulty)
     for name in attempt.targets if attempt.difficulty is None else ():
         if name in turn.table.foes:
@@ -81,7 +81,7 @@ def make(turn: Turn[Table], roll: Throw, attempt: Attempt) -> Generator[Event, N
         terms = _modifiers(turn.table, roll, attempt, trait) + extra[common]
         role = f"{attempt.whose}bonus"
         terms += [(f"bonus {text}", bonus.roll(turn.dice, role).total) for text, bonus in bonuses]
-    terms += [(die[1], held.value(turn, die)) for die in spent]
+    terms += [(die[1], held_dice.value(turn, die)) for die in spent]
     total = None if total is None else total + _sum(terms)
     reached = {
         name: side == "critical" or (total or 0) + swings[name] >= (difficulty or 0)

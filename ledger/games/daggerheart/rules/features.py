@@ -6,22 +6,22 @@ from ledger.core import limits
 from ledger.core.entry import Step
 from ledger.core.refusals import Withheld
 from ledger.games.daggerheart import commands
-from ledger.games.daggerheart.blocks import Bonuses, Cost
 from ledger.games.daggerheart.character import Boon
 from ledger.games.daggerheart.commands.fields import types_of
 from ledger.games.daggerheart.events import features as events
-from ledger.games.daggerheart.events.foes import FoeActed, FoeFeatureSet, FoeUsed
+from ledger.games.daggerheart.events.adversaries import FoeActed, FoeFeatureSet, FoeUsed
 from ledger.games.daggerheart.events.rolls import TagTeamsRefreshed
-from ledger.games.daggerheart.rules import held, teamwork
+from ledger.games.daggerheart.rules import held_dice, teamwork
 from ledger.games.daggerheart.rules.conditions import effects_on, ended, endings
-from ledger.games.daggerheart.rules.resources import pay
-from ledger.games.daggerheart.rules.standing import (
+from ledger.games.daggerheart.rules.guards import (
     active,
     by_paper,
     living,
     numbers,
     require_standing,
 )
+from ledger.games.daggerheart.rules.resources import pay
+from ledger.games.daggerheart.stat_blocks import Bonuses, Cost
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
     Events,
@@ -54,7 +54,7 @@ def expire(table: Table, names: Collection[str], periods: Collection[str]) -> Ev
     for who in (*names, *table.foes):
         yield from (event for event, until in endings(table, who) if until in periods)
     for who in names:
-        yield from held.expire(table, who, periods)
+        yield from held_dice.expire(table, who, periods)
 
 
 @after(SessionStarted)

@@ -4,16 +4,16 @@ import re
 
 from msgspec.structs import replace
 
-from ledger.core.advice import Advice, Terminal
 from ledger.core.entry import Step
+from ledger.core.hints import Advice, Terminal
 from ledger.dice.notation import parse
-from ledger.games.daggerheart.blocks import Armor, Bonuses, Thresholds, Weapon, thresholds_from
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.commands import Equip, Unequip
 from ledger.games.daggerheart.commands.fields import types_of
 from ledger.games.daggerheart.events import gear as events
-from ledger.games.daggerheart.rules.in_play import with_numbers_in_play
-from ledger.games.daggerheart.rules.standing import living
+from ledger.games.daggerheart.rules.effective_numbers import with_numbers_in_play
+from ledger.games.daggerheart.rules.guards import living
+from ledger.games.daggerheart.stat_blocks import Armor, Bonuses, Thresholds, Weapon, thresholds_from
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Events, Fix, Give, Omit, Refusal, Turn, decides, shortened
 from ledger.mechanics.characters import filled

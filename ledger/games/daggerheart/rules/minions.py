@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from ledger.games.daggerheart.commands import Damage
-from ledger.games.daggerheart.rules import foes
-from ledger.games.daggerheart.rules.standing import numbers
+from ledger.games.daggerheart.rules import adversaries
+from ledger.games.daggerheart.rules.guards import numbers
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Events, Omit, Refusal, Turn, counted, listed, require_distinct
 
@@ -46,7 +46,7 @@ def spill(turn: Turn[Table], hit: Sequence[tuple[str, int]], named: Sequence[str
             chosen = [name for name in named if name in fellows] if named else fellows
             for name in chosen[: damage // each]:
                 fallen += 1
-                yield from foes.mark(turn, name, "hp", numbers(turn.table, name).hp.free)
+                yield from adversaries.mark(turn, name, "hp", numbers(turn.table, name).hp.free)
     # The ledger's own roll may not cause a refusal, so then the first that are named fall.
     if (
         fallen < len([name for name in named if name in turn.table.foes])

@@ -1,10 +1,10 @@
 """Gaining and spending Hope, Fear and gold."""
 
-from ledger.games.daggerheart.blocks import Cost
 from ledger.games.daggerheart.commands import Clear, Gain, Lose, Mark, Spend
 from ledger.games.daggerheart.events import tracks as events
-from ledger.games.daggerheart.rules import foes
-from ledger.games.daggerheart.rules.standing import active, by_paper, living, numbers
+from ledger.games.daggerheart.rules import adversaries
+from ledger.games.daggerheart.rules.guards import active, by_paper, living, numbers
+from ledger.games.daggerheart.stat_blocks import Cost
 from ledger.games.daggerheart.state import MOST_FEAR, MOST_GOLD, Table
 from ledger.kit import Events, Refusal, Suggest, Turn, counted, decides
 
@@ -41,7 +41,9 @@ def spend_stress(turn: Turn[Table], who: str, amount: int) -> Events:
     free = (numbers(table, who).stress if is_foe else table.characters[who].slots("stress")).free
     cause = f"{who} has {counted(free, 'free Stress slot')}, and this takes {amount}."
     paid = turn.afford(amount, free, cause, by_paper(who, "stress"))
-    yield from foes.mark(turn, who, "stress", paid) if is_foe else [events.StressMarked(who, paid)]
+    yield from (
+        adversaries.mark(turn, who, "stress", paid) if is_foe else [events.StressMarked(who, paid)]
+    )
 
 
 def pay(turn: Turn[Table], who: str, cost: Cost, times: int = 1) -> Events:

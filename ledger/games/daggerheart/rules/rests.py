@@ -3,10 +3,10 @@
 from ledger.games.daggerheart.commands import BeginRest, FinishRest, InterruptRest
 from ledger.games.daggerheart.events.death import Woke
 from ledger.games.daggerheart.events.rests import RestBegun, RestFinished, RestInterrupted
-from ledger.games.daggerheart.rules import cards, companions, features, teamwork
-from ledger.games.daggerheart.rules.moves import land, open_rest
+from ledger.games.daggerheart.rules import companions, domain_cards, features, teamwork
+from ledger.games.daggerheart.rules.downtime_moves import land, open_rest
+from ledger.games.daggerheart.rules.guards import nobody_dying
 from ledger.games.daggerheart.rules.resources import gain_fear
-from ledger.games.daggerheart.rules.standing import nobody_dying
 from ledger.games.daggerheart.state import MOST_SHORT_RESTS, Table
 from ledger.kit import Events, Omit, Refusal, Suggest, Turn, decides
 from ledger.mechanics.countdown_events import WorkEnded
@@ -74,7 +74,7 @@ def interrupt(turn: Turn[Table], command: InterruptRest) -> Events:
         # A broken night still earns a short rest, even after three of them.
         yield RestBegun("short", salvaged=True)
     else:
-        yield from cards.take_back_swaps(turn.table, rest)
+        yield from domain_cards.take_back_swaps(turn.table, rest)
 
 
 def _require_long_term(table: Table, name: str, long: bool) -> None:

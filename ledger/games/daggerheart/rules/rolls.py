@@ -8,10 +8,10 @@ from ledger.core.entry import Step
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.commands import Roll, Throw
 from ledger.games.daggerheart.events import rolls as events
-from ledger.games.daggerheart.rules import owed
+from ledger.games.daggerheart.rules import pending_hits
 from ledger.games.daggerheart.rules.duality import Attempt, make, require_sense
+from ledger.games.daggerheart.rules.guards import active
 from ledger.games.daggerheart.rules.resources import gain_fear, gain_hope
-from ledger.games.daggerheart.rules.standing import active
 from ledger.games.daggerheart.rules.tracks import clear_track
 from ledger.games.daggerheart.rules.weapons import wielded
 from ledger.games.daggerheart.state import GroupAction, HeldRoll, Owing, Table
@@ -125,7 +125,7 @@ def act(
 
 def owe(table: Table, by: str, damage: Owing | None) -> Events:
     if damage and damage.targets and damage.terms:
-        yield owed.owe(table, by, damage)
+        yield pending_hits.owe(table, by, damage)
 
 
 def follow(

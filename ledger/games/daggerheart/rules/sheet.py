@@ -6,7 +6,6 @@ from msgspec.structs import asdict, replace
 
 from ledger.core.commands import Correct
 from ledger.core.entry import Step
-from ledger.games.daggerheart.blocks import TRAITS, Thresholds, thresholds_from
 from ledger.games.daggerheart.character import Sheet
 from ledger.games.daggerheart.commands import (
     Add,
@@ -17,15 +16,16 @@ from ledger.games.daggerheart.commands import (
 )
 from ledger.games.daggerheart.events import sheet as events
 from ledger.games.daggerheart.events.features import FeatureAdded
-from ledger.games.daggerheart.rules.in_play import with_numbers_in_play
+from ledger.games.daggerheart.rules.effective_numbers import with_numbers_in_play
+from ledger.games.daggerheart.rules.guards import living, present
 from ledger.games.daggerheart.rules.resources import gain_fear
-from ledger.games.daggerheart.rules.standing import living, present
+from ledger.games.daggerheart.stat_blocks import TRAITS, Thresholds, thresholds_from
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Events, Fix, Give, Refusal, Suggest, Turn, admits, decides, require_new
-from ledger.mechanics.changes import Change, as_values
 from ledger.mechanics.characters import filled, given, merged, rename
 from ledger.mechanics.names import require_unused, same_as
 from ledger.mechanics.presence import leave
+from ledger.mechanics.relative_numbers import Change, as_values
 
 # Starting HP and Evasion.
 CLASSES = {

@@ -5,10 +5,10 @@ from typing import Any, get_args
 from ledger.core import limits
 from ledger.games.daggerheart.character import HOPE_SLOTS, Character, Life
 from ledger.games.daggerheart.commands import Sync
-from ledger.games.daggerheart.events.foes import FoeSynced
+from ledger.games.daggerheart.events.adversaries import FoeSynced
 from ledger.games.daggerheart.events.sheet import CharacterSynced, TableSynced
-from ledger.games.daggerheart.rules import foes
-from ledger.games.daggerheart.rules.standing import numbers
+from ledger.games.daggerheart.rules import adversaries
+from ledger.games.daggerheart.rules.guards import numbers
 from ledger.games.daggerheart.state import MOST_FEAR, MOST_GOLD, MOST_SHORT_RESTS, Table
 from ledger.kit import Events, Refusal, Suggest, Turn, decides
 from ledger.mechanics.names import match
@@ -42,7 +42,7 @@ def sync(turn: Turn[Table], command: Sync) -> Events:
         for track in sorted(said, reverse=True):
             slots = getattr(numbers(table, command.who), track)
             change = _number(said, track, slots.marked, slots.max) - slots.marked
-            rule = foes.mark if change > 0 else foes.clear
+            rule = adversaries.mark if change > 0 else adversaries.clear
             if change:
                 yield from rule(turn, command.who, track, abs(change))
     else:

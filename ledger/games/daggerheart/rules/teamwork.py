@@ -5,10 +5,10 @@ from msgspec.structs import replace
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.commands import CallOff, Keep, StartGroupAction, StartTagTeam
 from ledger.games.daggerheart.events import rolls as events
-from ledger.games.daggerheart.rules.owed import lapse_all
+from ledger.games.daggerheart.rules.guards import active
+from ledger.games.daggerheart.rules.pending_hits import lapse_all
 from ledger.games.daggerheart.rules.resources import spend_hope
 from ledger.games.daggerheart.rules.rolls import follow, owe, require_dynamic
-from ledger.games.daggerheart.rules.standing import active
 from ledger.games.daggerheart.state import Table, TagTeam
 from ledger.kit import Events, Owed, Refusal, Suggest, Turn, decides, listed, require_distinct
 from ledger.mechanics.names import fold

@@ -4,8 +4,8 @@ from ledger.games.daggerheart.character import Hit
 from ledger.games.daggerheart.commands import Clear, Mark
 from ledger.games.daggerheart.events import tracks as events
 from ledger.games.daggerheart.events.death import Fell, Woke
-from ledger.games.daggerheart.rules import companions, foes
-from ledger.games.daggerheart.rules.standing import by_paper, exposed, not_dying
+from ledger.games.daggerheart.rules import adversaries, companions
+from ledger.games.daggerheart.rules.guards import by_paper, exposed, not_dying
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Events, Refusal, Suggest, Turn, counted, decides
 
@@ -55,7 +55,7 @@ def clear_track(turn: Turn[Table], who: str, track: str, amount: int | None) -> 
 def mark(turn: Turn[Table], command: Mark) -> Events:
     who, amount = command.who, command.amount
     if who in turn.table.foes:
-        yield from foes.mark(turn, who, _foe_track(command), amount)
+        yield from adversaries.mark(turn, who, _foe_track(command), amount)
     elif who in turn.table.companions:
         _require_stress(command)
         yield from companions.mark(turn, who, amount)
@@ -73,7 +73,7 @@ def mark(turn: Turn[Table], command: Mark) -> Events:
 @decides(Clear)
 def clear(turn: Turn[Table], command: Clear) -> Events:
     if command.who in turn.table.foes:
-        yield from foes.clear(turn, command.who, _foe_track(command), command.amount)
+        yield from adversaries.clear(turn, command.who, _foe_track(command), command.amount)
     elif command.who in turn.table.companions:
         _require_stress(command)
         yield from companions.clear(turn, command.who, command.amount)

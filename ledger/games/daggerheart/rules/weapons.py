@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from ledger.games.daggerheart.blocks import (
+from ledger.games.daggerheart.rules.guards import require_in_reach
+from ledger.games.daggerheart.stat_blocks import (
     PHYSICAL,
     SPELL,
     SPELLCAST,
@@ -11,7 +12,6 @@ from ledger.games.daggerheart.blocks import (
     Weapon,
     scaled,
 )
-from ledger.games.daggerheart.rules.standing import require_in_reach
 from ledger.games.daggerheart.state import Table
 
 

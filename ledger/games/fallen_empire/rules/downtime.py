@@ -9,7 +9,7 @@ from ledger.games.fallen_empire import commands, events
 from ledger.games.fallen_empire.commands import Activity
 from ledger.games.fallen_empire.projects import retold
 from ledger.games.fallen_empire.rules import assets, harm, rolls, sheet
-from ledger.games.fallen_empire.rules.standing import present
+from ledger.games.fallen_empire.rules.guards import present
 from ledger.games.fallen_empire.state import OUTCOMES, Table
 from ledger.kit import (
     Event,

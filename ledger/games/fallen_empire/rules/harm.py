@@ -1,7 +1,7 @@
 """The harm bar: wounds land from the left, and slide back as they heal."""
 
 from ledger.games.fallen_empire import commands, events
-from ledger.games.fallen_empire.rules.standing import in_play
+from ledger.games.fallen_empire.rules.guards import in_play
 from ledger.games.fallen_empire.state import LEVELS, Bar, Character, Sheet, Table
 from ledger.kit import Events, Refusal, Suggest, Turn, decides
 

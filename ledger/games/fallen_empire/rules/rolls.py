@@ -3,7 +3,7 @@
 from typing import Any
 
 from ledger.games.fallen_empire import commands, events
-from ledger.games.fallen_empire.rules.standing import present
+from ledger.games.fallen_empire.rules.guards import present
 from ledger.games.fallen_empire.state import Character, Table
 from ledger.kit import Events, Omit, Refusal, Turn, admits, after, decides
 from ledger.mechanics.sessions import SessionEnded

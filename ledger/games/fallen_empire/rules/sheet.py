@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from ledger.core import limits
 from ledger.games.fallen_empire import commands, events
+from ledger.games.fallen_empire.rules.guards import in_play, present
 from ledger.games.fallen_empire.rules.harm import refitted
-from ledger.games.fallen_empire.rules.standing import in_play, present
 from ledger.games.fallen_empire.state import ABILITIES, TRACKS, Sheet, Table
 from ledger.kit import Events, Refusal, Suggest, Turn, decides, require_new
 from ledger.mechanics import equipment
-from ledger.mechanics.changes import as_values
 from ledger.mechanics.characters import filled, given, merged, rename
+from ledger.mechanics.relative_numbers import as_values
 
 
 @decides(commands.Add)

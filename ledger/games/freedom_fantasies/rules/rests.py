@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from ledger.core.entry import Step
 from ledger.games.freedom_fantasies import commands, events
 from ledger.games.freedom_fantasies.commands import BeginRest, FinishRest, InterruptRest
+from ledger.games.freedom_fantasies.rules.guards import present
 from ledger.games.freedom_fantasies.rules.sheet import gain_stress, gained
-from ledger.games.freedom_fantasies.rules.standing import present
 from ledger.games.freedom_fantasies.state import Character, Choice, Length, Table
 from ledger.kit import (
     Events,

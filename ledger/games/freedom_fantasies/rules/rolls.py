@@ -2,7 +2,7 @@
 
 from ledger.games.freedom_fantasies.commands import Roll
 from ledger.games.freedom_fantasies.events import Rolled
-from ledger.games.freedom_fantasies.rules.standing import present
+from ledger.games.freedom_fantasies.rules.guards import present
 from ledger.games.freedom_fantasies.state import Table
 from ledger.kit import Events, Give, Refusal, Turn, decides
 

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from ledger.core import limits
 from ledger.dice.notation import Result, parse
 from ledger.games.freedom_fantasies import commands, events
-from ledger.games.freedom_fantasies.rules.standing import in_the_story, present
+from ledger.games.freedom_fantasies.rules.guards import in_the_story, present
 from ledger.games.freedom_fantasies.state import (
     MOST_STRESS,
     RESOURCES,
@@ -13,8 +13,8 @@ from ledger.games.freedom_fantasies.state import (
     Table,
 )
 from ledger.kit import Events, Give, Refusal, Suggest, Turn, decides, require_new
-from ledger.mechanics.changes import as_values
 from ledger.mechanics.characters import filled, given, merged, rename
+from ledger.mechanics.relative_numbers import as_values
 
 
 def _maybe_end(table: Table, who: str) -> Events:

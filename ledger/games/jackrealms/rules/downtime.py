@@ -2,8 +2,8 @@
 
 from ledger.games.jackrealms import commands, events
 from ledger.games.jackrealms.commands import Activity
+from ledger.games.jackrealms.rules.guards import present, require_no_hand
 from ledger.games.jackrealms.rules.hands import require_obstacle, wager
-from ledger.games.jackrealms.rules.standing import present, require_no_hand
 from ledger.games.jackrealms.state import CONDITIONS, EFFORT, LOST, PROJECT_SIZES, Character, Table
 from ledger.kit import Events, Give, Omit, Refusal, Suggest, Turn, admits, decides
 from ledger.mechanics import downtime

@@ -9,8 +9,8 @@ from ledger.core.entry import Step
 from ledger.dice.cards import DECK, draw, parse_card
 from ledger.dice.sources import CARD
 from ledger.games.jackrealms import commands, events
+from ledger.games.jackrealms.rules.guards import present, require_no_hand
 from ledger.games.jackrealms.rules.sheet import spent
-from ledger.games.jackrealms.rules.standing import present, require_no_hand
 from ledger.games.jackrealms.state import BLACKJACK, Hand, Payout, Table, score
 from ledger.kit import Events, Fix, Give, Refusal, Suggest, Turn, admits, decides
 from ledger.mechanics.countdown_events import WorkEnded

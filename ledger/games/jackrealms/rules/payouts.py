@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ledger.games.jackrealms import events
 from ledger.games.jackrealms.commands import Apply, AskQuestion
 from ledger.games.jackrealms.rules.downtime import PLAN, improved, readied
-from ledger.games.jackrealms.rules.standing import present
+from ledger.games.jackrealms.rules.guards import present
 from ledger.games.jackrealms.state import Payout, Table
 from ledger.kit import Events, Refusal, Suggest, Turn, admits, counted, decides, listed
 from ledger.mechanics.countdowns import require_running, tick

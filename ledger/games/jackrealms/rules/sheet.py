@@ -3,7 +3,7 @@
 from msgspec.structs import asdict
 
 from ledger.games.jackrealms import commands, events
-from ledger.games.jackrealms.rules.standing import alive, present, require_no_hand
+from ledger.games.jackrealms.rules.guards import alive, present, require_no_hand
 from ledger.games.jackrealms.state import EFFORT, LOST, VITALS, Table
 from ledger.kit import Events, Refusal, Suggest, Turn, after, decides, require_new
 from ledger.mechanics import countdowns, equipment

@@ -10,8 +10,8 @@ from ledger.core.entry import Entry, Step
 from ledger.core.text import counted
 from ledger.core.vocabulary import Value
 from projections.disputes import disputed
+from projections.narration import Told, tell
 from projections.requests import fate_of_request
-from projections.telling import Told, tell
 
 How = Literal["undone", "rewound past", "struck", "corrected", "rerolled", "decided again"]
 

@@ -4,10 +4,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ledger.games.daggerheart.blocks import Cost
+from ledger.games.daggerheart.descriptions import block, price, roster, sourced
 from ledger.games.daggerheart.events.tracks import SEVERITIES
+from ledger.games.daggerheart.stat_blocks import Cost
 from ledger.games.daggerheart.state import TRACKS, Foe, Numbers, Staged, Table
-from ledger.games.daggerheart.words import block, price, roster, sourced
 from ledger.kit import Aside, Blow, Event, Voice, listed
 from ledger.mechanics.sync import assigned
 from ledger.mechanics.table import without

@@ -8,7 +8,7 @@ from ledger.campaign import History
 from ledger.core.entry import Entry, Step
 from ledger.core.vocabulary import Value
 from ledger.dice.sources import CARD
-from ledger.kit.spelling import spelled
+from ledger.kit.command_line import spelled
 
 
 class Published(Value, omit_defaults=False):

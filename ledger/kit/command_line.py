@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from msgspec import to_builtins
 
-from ledger.core.advice import Suggest
+from ledger.core.hints import Suggest
 from ledger.core.usage import FURTHER, Lookup, fields_of
 from ledger.core.vocabulary import Command
 

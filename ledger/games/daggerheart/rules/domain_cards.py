@@ -11,7 +11,7 @@ from ledger.games.daggerheart.commands import (
 )
 from ledger.games.daggerheart.events import features as events
 from ledger.games.daggerheart.events.tracks import StressMarked
-from ledger.games.daggerheart.rules.standing import by_paper, living, resting
+from ledger.games.daggerheart.rules.guards import by_paper, living, resting
 from ledger.games.daggerheart.state import Rest, Table
 from ledger.kit import Events, Fix, Refusal, Suggest, Turn, counted, decides, listed, require_new
 

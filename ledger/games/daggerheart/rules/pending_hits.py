@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection
 
 from ledger.core.entry import Step
 from ledger.games.daggerheart.commands import Attack, Damage, DropHit
+from ledger.games.daggerheart.events.adversaries import FoesLeft
 from ledger.games.daggerheart.events.attacks import (
     DamageDropped,
     DamageLapsed,
     DamageOwed,
     DamageSettled,
 )
-from ledger.games.daggerheart.events.foes import FoesLeft
 from ledger.games.daggerheart.events.gear import CompanionLeft
 from ledger.games.daggerheart.state import Owing, Pending, Table
 from ledger.kit import Events, Fix, Refusal, Suggest, Turn, closes, decides, listed

@@ -9,8 +9,8 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from ledger.games.daggerheart import shorthand
-from ledger.games.daggerheart.blocks import StatBlock
 from ledger.games.daggerheart.commands.fields import TYPE, Adversary, Immune, Resists, TypeName
+from ledger.games.daggerheart.stat_blocks import StatBlock
 from ledger.games.daggerheart.state import Staged, Table
 from ledger.kit import (
     Amount,

@@ -7,9 +7,9 @@ from ledger.games.daggerheart.commands import Check, Move
 from ledger.games.daggerheart.events.rests import MoveMade, PreparationJoined
 from ledger.games.daggerheart.rules import companions
 from ledger.games.daggerheart.rules.duality import Attempt, make, require_sense
+from ledger.games.daggerheart.rules.guards import present, resting
 from ledger.games.daggerheart.rules.resources import gain_hope
 from ledger.games.daggerheart.rules.rolls import TICKS, follow
-from ledger.games.daggerheart.rules.standing import present, resting
 from ledger.games.daggerheart.rules.tracks import clear_track
 from ledger.games.daggerheart.state import CLEARS, DowntimeMove, Rest, Table
 from ledger.kit import (

@@ -3,7 +3,7 @@
 from ledger.core.commands import Correct, Secret
 from ledger.core.entry import Entry, Step
 from ledger.core.text import quoted
-from ledger.kit.spelling import spelled
+from ledger.kit.command_line import spelled
 
 
 def line_of(step: Step) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import asdict
 
-from ledger.games.daggerheart.blocks import PHYSICAL, Armor, Bonuses, Cost, Weapon
 from ledger.games.daggerheart.character import Boon, HeldDice
+from ledger.games.daggerheart.stat_blocks import PHYSICAL, Armor, Bonuses, Cost, Weapon
 from ledger.games.daggerheart.state import Numbers, Owing, Staged
 from ledger.kit import listed
 

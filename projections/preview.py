@@ -11,7 +11,7 @@ from ledger.core.vocabulary import Value
 from ledger.mechanics.panel import Panel
 from projections.changes import Change, changes
 from projections.countdowns import Clock, clocks
-from projections.telling import Told, tell
+from projections.narration import Told, tell
 
 
 class Version(Value, omit_defaults=False):

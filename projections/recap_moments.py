@@ -13,7 +13,7 @@ from ledger.mechanics.imported import EpisodeOpened
 from ledger.mechanics.notes import Noted
 from ledger.mechanics.panel import Panel
 from ledger.mechanics.sessions import SessionEnded, SessionStarted
-from projections.telling import said_once
+from projections.narration import said_once
 
 # A recap's heading says these already.
 UNTOLD = (SessionStarted, SessionEnded, EpisodeOpened)

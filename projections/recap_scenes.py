@@ -12,7 +12,7 @@ from ledger.core.entry import Step
 from ledger.core.vocabulary import Event, RollEvent, Value
 from ledger.mechanics.downtime import ActivityTaken, DowntimeEnded
 from ledger.mechanics.panel import Card, Panel, Reading
-from projections.moments import EndsARest, Moment, Shot, moments, news_of
+from projections.recap_moments import EndsARest, Moment, Shot, moments, news_of
 
 __all__ = ["Cost", "Fight", "Moment", "Passage", "Rest", "Shot", "gather"]
 

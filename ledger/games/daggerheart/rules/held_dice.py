@@ -7,8 +7,8 @@ from ledger.games.daggerheart.character import HeldDice
 from ledger.games.daggerheart.commands import Cash, Hold
 from ledger.games.daggerheart.commands.fields import HeldDie
 from ledger.games.daggerheart.events import features as events
+from ledger.games.daggerheart.rules.guards import active, living, present
 from ledger.games.daggerheart.rules.resources import gain_hope
-from ledger.games.daggerheart.rules.standing import active, living, present
 from ledger.games.daggerheart.rules.tracks import clear_track
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Event, Events, Omit, Refusal, Suggest, Turn, decides

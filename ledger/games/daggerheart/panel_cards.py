@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
-from ledger.games.daggerheart import words
-from ledger.games.daggerheart.blocks import TRAITS, Cost
+from ledger.games.daggerheart import descriptions
 from ledger.games.daggerheart.character import HIDDEN, Boon, Character, has
 from ledger.games.daggerheart.events.features import PER
 from ledger.games.daggerheart.events.tracks import gold
+from ledger.games.daggerheart.stat_blocks import TRAITS, Cost
 from ledger.games.daggerheart.state import Foe, Table
 from ledger.kit import Card, Reading
 from ledger.mechanics.panel import slots
@@ -41,7 +41,7 @@ def character(table: Table, each: Character) -> Card:
         names("Experiences", experiences, glance=False),
         *_gear(each),
         _effects(each.effects, each.boons),
-        names("Dice", [f"{name} {words.dice(held)}" for name, held in each.dice.items()]),
+        names("Dice", [f"{name} {descriptions.dice(held)}" for name, held in each.dice.items()]),
         *(
             Reading(
                 f"{name}'s Stress", it.stress.marked, it.stress.max, marked=True, group="Companion"
@@ -80,25 +80,31 @@ def character(table: Table, each: Character) -> Card:
 def _gear(each: Character) -> Iterator[Reading]:
     for label, secondary in (("Primary", False), ("Secondary", True)):
         held = [
-            f"{name} ({words.weapon(weapon, each.proficiency)})"
+            f"{name} ({descriptions.weapon(weapon, each.proficiency)})"
             for name, weapon in each.weapons.items()
             if weapon.secondary == secondary
         ]
         yield names(label, held, glance=False)
     yield names(
-        "Worn", [f"{name} ({words.armor(worn)})" for name, worn in each.worn.items()], glance=False
+        "Worn",
+        [f"{name} ({descriptions.armor(worn)})" for name, worn in each.worn.items()],
+        glance=False,
     )
 
 
 def _effects(effects: Mapping[str, str], boons: Mapping[str, Boon]) -> Reading:
     told = (
-        name + words.boon(boons.get(name)) + words.UNTIL[until] for name, until in effects.items()
+        name + descriptions.boon(boons.get(name)) + descriptions.UNTIL[until]
+        for name, until in effects.items()
     )
     return names("Effects", sorted(told))
 
 
 def _priced(features: Mapping[str, Cost]) -> Reading:
-    told = [name + f" ({words.price(cost)})" * (cost != Cost()) for name, cost in features.items()]
+    told = [
+        name + f" ({descriptions.price(cost)})" * (cost != Cost())
+        for name, cost in features.items()
+    ]
     return names("Features", told, glance=False)
 
 
@@ -127,7 +133,7 @@ def foe(name: str, foe: Foe) -> Card:
     return Card(
         f"foe {name}",
         name,
-        ", ".join(words.tactics(numbers)),
+        ", ".join(descriptions.tactics(numbers)),
         alerts,
         readings,
         foe.defeated,

@@ -5,11 +5,10 @@ from itertools import count, islice
 
 from msgspec.structs import replace
 
-from ledger.core.advice import Terminal
 from ledger.core.entry import Step
+from ledger.core.hints import Terminal
 from ledger.core.refusals import Withheld
 from ledger.dice.notation import parse
-from ledger.games.daggerheart.blocks import StatBlock, Tactics, Thresholds, thresholds_from
 from ledger.games.daggerheart.commands import (
     AddFoe,
     ClearFoes,
@@ -18,9 +17,10 @@ from ledger.games.daggerheart.commands import (
     StartEncounter,
 )
 from ledger.games.daggerheart.commands.fields import types_of
-from ledger.games.daggerheart.events import foes as events
-from ledger.games.daggerheart.rules.owed import lapse_with
-from ledger.games.daggerheart.rules.standing import numbers, require_standing
+from ledger.games.daggerheart.events import adversaries as events
+from ledger.games.daggerheart.rules.guards import numbers, require_standing
+from ledger.games.daggerheart.rules.pending_hits import lapse_with
+from ledger.games.daggerheart.stat_blocks import StatBlock, Tactics, Thresholds, thresholds_from
 from ledger.games.daggerheart.state import Numbers, Staged, Table
 from ledger.kit import Event, Events, Fix, Give, Refusal, Suggest, Turn, decides, shortened
 from ledger.mechanics.names import fold, require_room, require_unused, same_as
