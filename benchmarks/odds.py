@@ -25,7 +25,7 @@ import httpx
 from ledger.bot import binding
 from ledger.bot.queries import look
 from ledger.campaign import Campaign, Refusal
-from ledger.hosting import Clerk, Club
+from ledger.hosting import CampaignPool, CampaignWorker
 from ledger.importers import library
 from ledger.workers import Workers
 
@@ -127,8 +127,12 @@ async def on_the_page(busy_link: str, other_link: str) -> None:
 
 async def in_the_bot(folder: str) -> None:
     """The bot's own part of a command, without Discord."""
-    with closing(Club(folder, whole=True)) as club:
-        busy, other, workers = Clerk(club, "busy.ledger"), Clerk(club, "other.ledger"), Workers()
+    with closing(CampaignPool(folder, whole=True)) as club:
+        busy, other, workers = (
+            CampaignWorker(club, "busy.ledger"),
+            CampaignWorker(club, "other.ledger"),
+            Workers(),
+        )
 
         async def ask_odds() -> None:
             with suppress(Refusal):

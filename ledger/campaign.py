@@ -419,11 +419,13 @@ class Campaign:
         """
         from ledger.engine.links.merging import merge_links
         from ledger.engine.merge.run import merge
-        from ledger.engine.merge.writer import Wishes
+        from ledger.engine.merge.writer import MergeOptions
 
         self._require_gm()
         with nullcontext(other) if isinstance(other, Campaign) else self.borrow(other) as copy:
-            wishes = Wishes(copy._called, set(drop), set(keep), forgive, under_new_rules, note, by)
+            wishes = MergeOptions(
+                copy._called, set(drop), set(keep), forgive, under_new_rules, note, by
+            )
             last = copy._transaction.newest()
 
             def work() -> Merged:

@@ -28,7 +28,7 @@ def open_for_visitors(location: str) -> Campaign:
         raise Unavailable(refusal.cause, *refusal.advice) from None
 
 
-class Club:
+class CampaignPool:
     """With `whole`, all in a folder or a database. Otherwise, the one campaign at `location`."""
 
     def __init__(self, location: str, *, whole: bool) -> None:
@@ -38,7 +38,7 @@ class Club:
         self.whole, self._only = whole, place.name
         self._site = place.site()
         self._threads = ThreadPoolExecutor(THREADS)
-        self._open: set[Clerk] = set()
+        self._open: set[CampaignWorker] = set()
 
     def names(self) -> list[str]:
         return self._site.names() if self.whole else [self._only]
@@ -64,10 +64,10 @@ class Club:
         self._site.close()
 
 
-class Clerk:
+class CampaignWorker:
     """Does one thing at a time with a campaign, off the event loop."""
 
-    def __init__(self, club: Club, name: str) -> None:
+    def __init__(self, club: CampaignPool, name: str) -> None:
         self._club, self._name = club, name
         self._campaign: Campaign | None = None
         # Those who queue hold no thread. The second lock outlasts an asker who is cancelled.

@@ -19,7 +19,7 @@ EXACT_WORK = 100_000
 Faces = defaultdict[int, Counter[int]]
 
 
-class Standing(NamedTuple):
+class Percentile(NamedTuple):
     """Where some dice stand among all the ways that they could have fallen."""
 
     height: float  # the mean of (face - 0.5) / sides, which is 0.5 for a fair die of any size
@@ -37,7 +37,7 @@ def pooled(groups: Iterable[Faces]) -> Faces:
     return together
 
 
-def standing(faces: Mapping[int, Counter[int]]) -> Standing:
+def standing(faces: Mapping[int, Counter[int]]) -> Percentile:
     """Each die is scaled to the same range, so that one d100 does not outweigh ten d6s."""
     pool = tuple(sorted((sides, seen.total()) for sides, seen in faces.items()))
     dice, scale = sum(count for _, count in pool), math.lcm(*faces)
@@ -62,7 +62,7 @@ def standing(faces: Mapping[int, Counter[int]]) -> Standing:
         share = NormalDist().cdf(score)
         p = math.erfc((abs(excess) - 1 / (2 * scale)) / spread / math.sqrt(2))
     least_p = 2 * math.prod(sides**-count for sides, count in pool)
-    return Standing(0.5 + excess / dice, share, score, min(p, 1.0), least_p)
+    return Percentile(0.5 + excess / dice, share, score, min(p, 1.0), least_p)
 
 
 @lru_cache(maxsize=64)

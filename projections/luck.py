@@ -76,7 +76,7 @@ class Fortunes:
         return (*found, *(Luck(who, 0, rolls) for who, rolls in others))
 
 
-def _measured(who: str, faces: Faces, without_dice: int, standing: fairness.Standing) -> Luck:
+def _measured(who: str, faces: Faces, without_dice: int, standing: fairness.Percentile) -> Luck:
     sides = max(faces, key=lambda size: (faces[size].total(), size))
     return Luck(
         who,
@@ -91,7 +91,7 @@ def _measured(who: str, faces: Faces, without_dice: int, standing: fairness.Stan
     )
 
 
-def _judged(luck: Luck, standing: fairness.Standing, adjusted: float, looks: int) -> Luck:
+def _judged(luck: Luck, standing: fairness.Percentile, adjusted: float, looks: int) -> Luck:
     verdict: Verdict = "within chance"
     if adjusted < fairness.ALPHA:
         verdict = "lucky" if standing.score > 0 else "unlucky"

@@ -121,7 +121,7 @@ def _store(campaign: Campaign, value: Binding | Posted) -> None:
         campaign.keep(BINDING if isinstance(value, Binding) else POSTED, msgspec.json.encode(value))
 
 
-class Seat(NamedTuple):
+class MemberSeat(NamedTuple):
     """A member at the table. `view` has their rights, and holds only what they may see."""
 
     member: int
@@ -130,13 +130,13 @@ class Seat(NamedTuple):
     who: str | None  # their character, or None for the GM
 
 
-def seat_of(campaign: Campaign, channel: int, member: int) -> Seat:
+def seat_of(campaign: Campaign, channel: int, member: int) -> MemberSeat:
     binding = current(campaign)
     if binding.channel != channel:
         raise Refusal(*UNBOUND)
     if member == binding.gm:
-        return Seat(member, binding, campaign, None)
+        return MemberSeat(member, binding, campaign, None)
     for name, each in campaign.for_players().history().table().characters.items():
         if each.joined == binding.seats.get(member):
-            return Seat(member, binding, campaign.for_players(name), name)
+            return MemberSeat(member, binding, campaign.for_players(name), name)
     raise Refusal("you have no seat at this table.", "The GM can give you a character with /seat.")

@@ -17,7 +17,7 @@ from ledger.bot.pending import Due, dues
 from ledger.campaign import Campaign
 from ledger.core.envelope import digest
 from ledger.core.text import visible
-from ledger.hosting import Clerk, Club
+from ledger.hosting import CampaignPool, CampaignWorker
 from projections.party import status
 
 AT_ONCE = 100
@@ -37,10 +37,14 @@ class _News(NamedTuple):
 
 
 class Channel:
-    def __init__(self, club: Club, bound: Binding, game: str, out: discord.PartialMessageable):
+    def __init__(
+        self, club: CampaignPool, bound: Binding, game: str, out: discord.PartialMessageable
+    ):
         self.name, self.guild, self.game, self._out = bound.name, bound.guild, game, out
         # Apart, so that neither a long reading nor a waiting write holds up the channel.
-        self.watcher, self.writer, self.reader = (Clerk(club, bound.name) for _ in range(3))
+        self.watcher, self.writer, self.reader = (
+            CampaignWorker(club, bound.name) for _ in range(3)
+        )
         self._telling = asyncio.Lock()
         self._mark: object = None
         self._not_before = 0.0

@@ -13,7 +13,7 @@ from ledger.bot import slash_commands
 from ledger.bot.interaction import Asking
 from ledger.bot.tables import Tables
 from ledger.core.refusals import Refusal
-from ledger.hosting import Club
+from ledger.hosting import CampaignPool
 
 POLL_SECONDS, MEND_SECONDS = 0.5, 60
 PERMISSIONS = discord.Permissions(
@@ -26,7 +26,9 @@ PERMISSIONS = discord.Permissions(
 
 
 class Bot(discord.Client):
-    def __init__(self, club: Club, owners: Collection[int], ready: Callable[[str], None]) -> None:
+    def __init__(
+        self, club: CampaignPool, owners: Collection[int], ready: Callable[[str], None]
+    ) -> None:
         """`owners` may bind, as the application's own may. `ready` is told the invitation link."""
         # It has no use for voice, so it need not warn that it lacks the means.
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from msgspec.structs import replace
 
 from ledger.bot import binding, messages, options, pending
-from ledger.bot.binding import Binding, Posted, Seat
+from ledger.bot.binding import Binding, MemberSeat, Posted
 from ledger.bot.markup import said
 from ledger.bot.queries import LOOKS
 from ledger.campaign import Campaign, Submission
@@ -16,7 +16,9 @@ from ledger.mechanics.names import match
 from projections.answer import answer
 
 
-def give(campaign: Campaign, seat: Seat, retry_id: str, asked: Callable[[], Parsed]) -> list[str]:
+def give(
+    campaign: Campaign, seat: MemberSeat, retry_id: str, asked: Callable[[], Parsed]
+) -> list[str]:
     """Make one entry, however often this id comes, and say what the channel will not."""
     if earlier := seat.view.entry_with_id(retry_id):
         return [said(f"That is done already, as #{earlier.n}.")]
@@ -38,7 +40,7 @@ def give(campaign: Campaign, seat: Seat, retry_id: str, asked: Callable[[], Pars
     return [*lines, *map(messages.hint, (*found.reminders, *unshown))]
 
 
-def typed(seat: Seat, line: str) -> Parsed:
+def typed(seat: MemberSeat, line: str) -> Parsed:
     """Only the catalogue's commands can be read from it, and none of those names a file."""
     words = split(line.strip().removeprefix("/"))
     words = words[1:] if words[:1] == ["ledger"] else words
@@ -47,13 +49,13 @@ def typed(seat: Seat, line: str) -> Parsed:
     return seat.view.parse(words)
 
 
-def pressed(campaign: Campaign, seat: Seat, key: str, answers: Mapping[str, str]) -> Parsed:
+def pressed(campaign: Campaign, seat: MemberSeat, key: str, answers: Mapping[str, str]) -> Parsed:
     due = pending.pressed(campaign, seat, key)
     given = options.for_fields((field, answers.get(field.name, "")) for field, _ in due.questions)
     return build(campaign.game.catalogue, due.verb, given, seat.view, **due.suggest.given)
 
 
-def reseat(seat: Seat, member: int, name: str | None = None) -> list[str]:
+def reseat(seat: MemberSeat, member: int, name: str | None = None) -> list[str]:
     """A member has one character, and a character one member."""
     if seat.who:
         raise Refusal("only the GM can do that.", "Ask the GM.")

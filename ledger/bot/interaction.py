@@ -14,13 +14,13 @@ from discord.app_commands import Choice
 from ledger.bot import handlers, pending, slash_commands, widgets
 from ledger.bot import messages as telling
 from ledger.bot import options as filling
-from ledger.bot.binding import Seat, seat_of
+from ledger.bot.binding import MemberSeat, seat_of
 from ledger.bot.markup import messages, said
 from ledger.bot.queries import HEAVY, LOOKS, look
 from ledger.bot.tables import Tables
 from ledger.campaign import Campaign
 from ledger.core.refusals import Refusal
-from ledger.hosting import Clerk
+from ledger.hosting import CampaignWorker
 from ledger.kit.lines import Parsed
 
 R = TypeVar("R")
@@ -78,7 +78,7 @@ class Asking:
         for text in others:
             await self._asked.followup.send(text, ephemeral=not shared, suppress_embeds=True)
 
-    async def _seated(self, clerk: Clerk, work: Callable[[Campaign, Seat], R]) -> R:
+    async def _seated(self, clerk: CampaignWorker, work: Callable[[Campaign, MemberSeat], R]) -> R:
         member = self._asked.user.id
         return await clerk.ask(lambda each: work(each, seat_of(each, self._channel, member)))
 
@@ -110,14 +110,16 @@ class Asking:
                 )
         return await self._give(retry_id, lambda _, seat: filling.command(seat, self._path, filled))
 
-    async def _give(self, retry_id: str, read: Callable[[Campaign, Seat], Parsed]) -> list[str]:
+    async def _give(
+        self, retry_id: str, read: Callable[[Campaign, MemberSeat], Parsed]
+    ) -> list[str]:
         return await self._write(
             lambda campaign, seat: handlers.give(
                 campaign, seat, f"discord:{retry_id}", partial(read, campaign, seat)
             )
         )
 
-    async def _write(self, work: Callable[[Campaign, Seat], list[str]]) -> list[str]:
+    async def _write(self, work: Callable[[Campaign, MemberSeat], list[str]]) -> list[str]:
         table = self._tables[self._channel]
         lines = await self._seated(table.writer, work)
         self._tables.tell(table)

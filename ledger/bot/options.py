@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from ledger.bot import slash_commands
-from ledger.bot.binding import Seat
+from ledger.bot.binding import MemberSeat
 from ledger.bot.markup import size
 from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import quoted
@@ -23,7 +23,7 @@ MOST_CHOICES, CHOICE = 25, 100
 PAIR = re.compile(r"[^=]+=\s*[^\s=,]+(?=\s+[^=,]+=)|[^=]+=[^=]*(?=,[^=,]+=)|.+")
 
 
-def verb_for(seat: Seat, path: Sequence[str]) -> Verb:
+def verb_for(seat: MemberSeat, path: Sequence[str]) -> Verb:
     game = seat.view.game
     verb = slash_commands.leaves(game.catalogue.family(path[0])).get("".join(path[1:]))
     if verb is None:
@@ -31,7 +31,7 @@ def verb_for(seat: Seat, path: Sequence[str]) -> Verb:
     return verb
 
 
-def command(seat: Seat, path: Sequence[str], filled: Mapping[str, Any]) -> Parsed:
+def command(seat: MemberSeat, path: Sequence[str], filled: Mapping[str, Any]) -> Parsed:
     """It comes out as the same words would in a typed line."""
     verb = verb_for(seat, path)
     fields = slash_commands.options_of(verb)
@@ -72,7 +72,9 @@ def _words(field: Field, typed: str) -> list[str]:
     return [typed]
 
 
-def names(seat: Seat, path: Sequence[str], filled: Mapping[str, Any], option: str) -> list[str]:
+def names(
+    seat: MemberSeat, path: Sequence[str], filled: Mapping[str, Any], option: str
+) -> list[str]:
     """Like all that a seat is told, they come from its own view."""
     view, typed = seat.view, str(filled[option])
     table = view.history().table()
@@ -89,7 +91,7 @@ def names(seat: Seat, path: Sequence[str], filled: Mapping[str, Any], option: st
     return fitting(found, last, f"{done}{comma} ".lstrip())
 
 
-def _lines(seat: Seat, table: Any, typed: str) -> list[str]:
+def _lines(seat: MemberSeat, table: Any, typed: str) -> list[str]:
     game, (done, space, last) = seat.view.game, typed.rpartition(" ")
     found: Iterable[str] = ()
     with suppress(Refusal):

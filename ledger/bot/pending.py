@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from ledger.bot.binding import Seat
+from ledger.bot.binding import MemberSeat
 from ledger.campaign import Campaign, History
 from ledger.core.envelope import digest
 from ledger.core.hints import Suggest
@@ -96,7 +96,7 @@ def _with_choices(history: History, table: Any, due: Due) -> Due:
     return due._replace(suggest=Suggest(due.suggest.command, **due.suggest.fields | lists))
 
 
-def pressed(campaign: Campaign, seat: Seat, key: str) -> Due:
+def pressed(campaign: Campaign, seat: MemberSeat, key: str) -> Due:
     """The GM presses for a character that nobody plays."""
     for due in dues(campaign.for_players().history()):
         if due.key == key:

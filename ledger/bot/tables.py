@@ -14,13 +14,13 @@ from ledger.bot.markup import said
 from ledger.bot.registration import Declarations
 from ledger.core.refusals import Fault, Refusal
 from ledger.core.text import visible
-from ledger.hosting import Clerk, Club
+from ledger.hosting import CampaignPool, CampaignWorker
 from ledger.mechanics.names import match
 from ledger.workers import Workers
 
 
 class Tables:
-    def __init__(self, client: discord.Client, club: Club) -> None:
+    def __init__(self, client: discord.Client, club: CampaignPool) -> None:
         self._client, self._club = client, club
         self.workers = Workers()
         self._channels: dict[int, Channel] = {}
@@ -40,7 +40,7 @@ class Tables:
     async def find(self, names: Iterable[str] = ()) -> None:
         """Take up these campaigns' channels, and those of any that could not be read before."""
         for name in sorted({*names, *self._unread}):
-            clerk = Clerk(self._club, name)
+            clerk = CampaignWorker(self._club, name)
             try:
                 bound, game = await clerk.ask(lambda c: (binding.read(c, Binding), c.game.name))
             except Refusal as refusal:
@@ -61,7 +61,7 @@ class Tables:
             name = match(typed, await self.names(), "campaign")
             if (here := self._channels.get(channel)) and here.name != name:
                 raise Refusal(f"{here.name} is played in this channel.", "First /unbind it.")
-            wanted, clerk = Binding(name, guild, channel, gm), Clerk(self._club, name)
+            wanted, clerk = Binding(name, guild, channel, gm), CampaignWorker(self._club, name)
             await clerk.ask(lambda each: each.atomically(lambda: handlers.bind(each, wanted)))
             clerk.let_go()
             for other, each in list(self._channels.items()):

@@ -179,7 +179,7 @@ def _marks(hint: Any) -> Iterator[Any]:
             yield from _marks(part)
 
 
-class Place(NamedTuple):
+class SyntaxWord(NamedTuple):
     """One word of a command's syntax. With no field, it is typed as it stands."""
 
     shape: str
@@ -196,12 +196,12 @@ FURTHER = {"who": "also", "vs": "vs_also"}
 
 
 @cache
-def places_of(command: Any) -> tuple[Place, ...]:
+def places_of(command: Any) -> tuple[SyntaxWord, ...]:
     free = [field for field in fields_of(command).values() if field.ask]
     places = []
     for word in command.usage.syntax.split():
         shape = word.strip("[].")
         field = next((each for each in free if each.shape == shape), None)
         free = [each for each in free if each is not field]
-        places.append(Place(shape, field, word[0] == "[", "..." in word))
+        places.append(SyntaxWord(shape, field, word[0] == "[", "..." in word))
     return tuple(places)

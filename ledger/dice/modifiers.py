@@ -6,7 +6,7 @@ from typing import NoReturn
 from ledger.core import limits
 from ledger.core.refusals import Refusal
 from ledger.core.text import shortened
-from ledger.dice.terms import MOST_AGAIN, PLAIN, Term, Twists
+from ledger.dice.terms import MOST_AGAIN, PLAIN, Modifiers, Term
 
 EXAMPLES = "Write dice as in 2d6+3, 4d6kh3, 4d6dl1, d6!, 2d6ro1, 4dF or (1d8+2)*2."
 
@@ -51,7 +51,7 @@ class _Reader:
             self._impossible(f"a die has 1 to {limits.SIDES:,} sides")
         if not count:
             self._impossible("it rolls zero dice")
-        self._term = Term(1, count, sides, count, False, True, Twists(fate=die["sides"] == "f"))
+        self._term = Term(1, count, sides, count, False, True, Modifiers(fate=die["sides"] == "f"))
 
     def multiplies(self, found: re.Match[str]) -> bool:
         """As treasure is printed: 2d6x10. A d6 has no 10 to explode on."""

@@ -14,7 +14,7 @@ class Result(NamedTuple):
     working: str  # such as "4 + 5 + 3", or "" for a plain number
 
 
-class Twists(NamedTuple):
+class Modifiers(NamedTuple):
     """What happens to each die, in this order, before any is dropped."""
 
     fate: bool = False  # its three faces count -1, 0 and 1
@@ -26,7 +26,7 @@ class Twists(NamedTuple):
     ceiling: int | None = None
 
 
-PLAIN = Twists()
+PLAIN = Modifiers()
 
 
 class Term(NamedTuple):
@@ -36,7 +36,7 @@ class Term(NamedTuple):
     keep: int
     lowest: bool
     drops: bool = False  # it names how many to drop, so dice from explosions are kept as well
-    twists: Twists = PLAIN
+    twists: Modifiers = PLAIN
 
     @property
     def faces(self) -> list[int]:

@@ -17,7 +17,7 @@ from ledger.engine.proof.custody import COPIED
 from ledger.engine.proof.seals import SEEDS
 from ledger.engine.verify.entry import Verifier
 from ledger.engine.verify.results import Progress, Verified
-from ledger.store import FilePlace, Location, Place, Store, is_database
+from ledger.store import FilePlace, Location, Store, StoreLocation, is_database
 from ledger.store.salvage import carve
 
 BATCH = 2048
@@ -84,7 +84,7 @@ def back_up(
     source: Streams,
     last: int,
     kept: Mapping[str, bytes | None],
-    target: Place,
+    target: StoreLocation,
     progress: Progress | None,
 ) -> int:
     def stored() -> Iterator[bytes]:
@@ -101,7 +101,7 @@ def back_up(
     return last
 
 
-def recover(damaged: Place, target: Place, kept: str) -> tuple[int, Refusal | None]:
+def recover(damaged: StoreLocation, target: StoreLocation, kept: str) -> tuple[int, Refusal | None]:
     """What is `kept` beside the history comes too, if the database still gives it."""
     with target.create() as store:
         found, fault = rebuild(_surviving(damaged), store, salvage=True)
@@ -113,7 +113,7 @@ def recover(damaged: Place, target: Place, kept: str) -> tuple[int, Refusal | No
     return found.entries, fault
 
 
-def _surviving(damaged: Place) -> Iterator[bytes]:
+def _surviving(damaged: StoreLocation) -> Iterator[bytes]:
     """Lines as the database gives them and, from where it fails, as a file's pages hold them."""
     if (
         isinstance(damaged, FilePlace)

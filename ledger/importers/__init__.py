@@ -11,7 +11,7 @@ from ledger.campaign import Campaign, Progress
 from ledger.core.files import decoded, read_bytes
 from ledger.core.refusals import Fault, Refusal
 from ledger.importers import file_kinds, recording
-from ledger.importers.model import Haul, Missing, Options
+from ledger.importers.model import FileContents, Missing, Options
 from ledger.importers.recording import Report
 
 __all__ = ["Missing", "Options", "Report", "import_file"]
@@ -63,7 +63,7 @@ def _for_the_library(
     return library.misplaced(name, data, options.encoding)
 
 
-def _require_used(name: str, haul: Haul, options: Options) -> None:
+def _require_used(name: str, haul: FileContents, options: Options) -> None:
     kind = haul.kind
     for option, given, used in (
         ("--die", options.die, kind == "spreadsheet"),
@@ -86,7 +86,7 @@ def _unused(name: str, kind: str, option: str) -> Refusal:
     return Refusal(f"{name} is a {kind}, so {option} would do nothing.", f"Leave out {option}.")
 
 
-def read(campaign: Campaign, path: Path, data: bytes, options: Options) -> Haul:
+def read(campaign: Campaign, path: Path, data: bytes, options: Options) -> FileContents:
     """Tell the kind of file by what is in it. Each reader's libraries load only when it is used."""
     name = path.name
     if file_kinds.is_workbook(name, data):

@@ -26,7 +26,7 @@ from ledger.importers.foundry_gear import Gear
 from ledger.importers.library.gaps import field_names
 from ledger.importers.library.unread import rule_paths
 from ledger.importers.library.values import short_name
-from ledger.importers.model import Haul, Missing, Newcomer, Options
+from ledger.importers.model import FileContents, Missing, Newcomer, Options
 from ledger.importers.numbers import as_whole
 from ledger.kit.game import Game
 from ledger.mechanics.names import fold, match, require_room, tidy
@@ -89,14 +89,14 @@ KNOWN_FIELDS = re.compile(
 TEXT_FIELDS = ("name", "description", "_id", "identifier", "data")
 
 
-def read(file: str, actors: Sequence[Json], game: Game[Any], options: Options) -> Haul:
+def read(file: str, actors: Sequence[Json], game: Game[Any], options: Options) -> FileContents:
     if game.name != "daggerheart":
         raise Refusal(
             f"{file} is a Foundry actor, and this campaign plays {game.title}.",
             "Write the party as TOML instead.",
         )
     answers = {match(field, LABELS, "number to set"): value for field, value in options.answers}
-    haul = Haul("Foundry actor")
+    haul = FileContents("Foundry actor")
     for actor in actors:
         system = actor.get("system")
         if (

@@ -85,7 +85,7 @@ class Newcomer(NamedTuple):
     derived: list[str]
 
 
-class Haul(Struct):
+class FileContents(Struct):
     kind: str
     rolls: list[Roll] = []
     characters: list[Newcomer] = []

@@ -21,7 +21,7 @@ from ledger.core import limits
 from ledger.core.refusals import Refusal
 from ledger.core.usage import fields_of
 from ledger.importers import documents
-from ledger.importers.model import Haul, Newcomer
+from ledger.importers.model import FileContents, Newcomer
 from ledger.kit.game import Game
 from ledger.mechanics.names import fold, match, require_distinct, require_room, tidy
 
@@ -32,7 +32,7 @@ SPELLINGS = {"class": "calling", "ability": "abilities", "hit-points": "hp", "ma
 SHAPE = "Give each character a [[character]] table with a name, or a [Name] table."
 
 
-def read(file: str, text: str, campaign: Campaign) -> Haul:
+def read(file: str, text: str, campaign: Campaign) -> FileContents:
     try:
         document = documents.parse_toml(text)
     except documents.TooLarge as refusal:
@@ -43,7 +43,7 @@ def read(file: str, text: str, campaign: Campaign) -> Haul:
     shelves = (key for key, value in document.items() if isinstance(value, list))
     if shelf := next((key for key in shelves if fold(key) in campaign.game.shelves), None):
         raise Refusal(f"{file} has a [[{shelf}]] table, which is for ledger library add.", SHAPE)
-    haul = Haul("TOML party")
+    haul = FileContents("TOML party")
     try:
         tables = list(islice(_characters(document, haul), limits.THINGS + 1))
     except RecursionError:
@@ -64,7 +64,7 @@ def read(file: str, text: str, campaign: Campaign) -> Haul:
     return haul
 
 
-def _characters(document: Table, haul: Haul) -> Iterator[Table]:
+def _characters(document: Table, haul: FileContents) -> Iterator[Table]:
     lists = [
         key
         for key, value in document.items()

@@ -9,9 +9,9 @@ from ledger.core import limits
 from ledger.core.refusals import Fault, Refusal, RulesChanged
 from ledger.core.text import counted, shortened
 from ledger.importers.file_kinds import READS
-from ledger.importers.model import Haul, Options, Remark, Roll
+from ledger.importers.model import FileContents, Options, Remark, Roll
 from ledger.importers.reimport.comparison import not_its_own
-from ledger.importers.reimport.plan import Plan
+from ledger.importers.reimport.plan import ImportPlan
 from ledger.mechanics.imported import NOBODY, ImportRoll
 from ledger.mechanics.names import same_as
 from projections.narration import tell
@@ -38,7 +38,7 @@ class Report(Struct):
 
 
 def take(
-    campaign: Campaign, file: str, haul: Haul, options: Options, progress: Progress | None
+    campaign: Campaign, file: str, haul: FileContents, options: Options, progress: Progress | None
 ) -> Report:
     file, table = shortened(file, limits.NAME), campaign.state()
     skipped, rolls = list(haul.skipped), []
@@ -50,7 +50,7 @@ def take(
     if not rolls and not haul.characters:
         why = f" {haul.unit.title()} {skipped[0].line}: {skipped[0].reason}." if skipped else ""
         raise Refusal(f"{file} has no rolls or characters in it.{why}", READS)
-    plan = Plan(campaign, file, not_its_own(campaign, rolls), options)
+    plan = ImportPlan(campaign, file, not_its_own(campaign, rolls), options)
     notes, new = [*haul.notes, *plan.notes], plan.new
     if nameless := sum(not roll.who for roll in new):
         notes.append(f"{counted(nameless, 'roll')} with no name: stats lists them as {NOBODY}.")

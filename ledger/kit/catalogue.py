@@ -6,7 +6,7 @@ from inspect import cleandoc
 from typing import Annotated, Any
 
 from ledger.core.commands import Correct
-from ledger.core.usage import FACES, Ask, Field, Place, Usage, fields_of, places_of
+from ledger.core.usage import FACES, Ask, Field, SyntaxWord, Usage, fields_of, places_of
 from ledger.core.vocabulary import Command, Value, tag_of
 from ledger.dice.pasted import is_bot_command
 from ledger.dice.sources import parse_faces
@@ -66,7 +66,7 @@ class Verb:
         return {field.name: field for field in found if field.ask}
 
     @cached_property
-    def places(self) -> list[Place]:
+    def places(self) -> list[SyntaxWord]:
         """The syntax after its first word."""
         own = fields_of(self.command)
         others = {field.shape: field for name, field in self.fields.items() if name not in own}

@@ -11,14 +11,14 @@ from ledger.core.usage import Ask, Named
 from ledger.core.vocabulary import Command, Event, NewName, Word
 from ledger.mechanics.names import Who, fold, require_room, same_as
 from ledger.mechanics.panel import Reading, words
-from ledger.mechanics.presence import Companion
+from ledger.mechanics.presence import PartyMember
 from ledger.mechanics.table import Table, without
 
 READY = "ready"
 ItemName = Annotated[Word, Named("item"), Ask("The item.", shape="ITEM")]
 
 
-class Equipped(Companion):
+class Equipped(PartyMember):
     equipment: dict[str, str] = {}
 
 

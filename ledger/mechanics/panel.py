@@ -53,7 +53,7 @@ class Owed(Value):
 
 # Where a page puts an offer: in a list under its heading, among what play is waiting for, with the
 # rolls on a sheet or the GM's tools, on a card, or on the empty and the filled boxes of a reading.
-Place = Literal["list", "due", "roll", "card", "up", "down"]
+OfferPlace = Literal["list", "due", "roll", "card", "up", "down"]
 
 
 class Offer(Value):
@@ -62,7 +62,7 @@ class Offer(Value):
     group: str
     label: str
     suggest: Suggest
-    place: Place = "list"
+    place: OfferPlace = "list"
     card: str = ""  # whose card it belongs to, if not that of the character it is offered to
     reading: str = ""  # the label of the reading that it moves up or down
     detail: str = ""  # its bonus, its cost, or what it does
@@ -71,7 +71,7 @@ class Offer(Value):
     # says True of that one, False of one that has answered it already, and else None.
     cue: Callable[[Event], bool | None] | None = None
 
-    def at(self, place: Place, **more: Any) -> Self:
+    def at(self, place: OfferPlace, **more: Any) -> Self:
         return replace(self, place=place, **more)
 
 

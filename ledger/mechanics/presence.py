@@ -21,7 +21,7 @@ from ledger.mechanics.turn import Events, Turn, decides
 PARTY = Section("the party")
 
 
-class Standing(Protocol):
+class Presence(Protocol):
     """What these rules read of a character."""
 
     @property
@@ -34,10 +34,10 @@ class Standing(Protocol):
     def state(self) -> str: ...
 
 
-C = TypeVar("C", bound=Standing)
+C = TypeVar("C", bound=Presence)
 
 
-class Companion(Member):
+class PartyMember(Member):
     """A character who can be away or retired. A game adds its own states to these."""
 
     away: bool = False
@@ -127,15 +127,15 @@ def here(character: C) -> C:
     return character
 
 
-def leave(character: Standing) -> WentAway:
+def leave(character: Presence) -> WentAway:
     return WentAway(here(character).name)
 
 
-def reading(character: Companion) -> Reading:
+def reading(character: PartyMember) -> Reading:
     return Reading("State", character.state + ", away" * character.away, glance=False)
 
 
-def offers(character: Companion) -> Iterator[Offer]:
+def offers(character: PartyMember) -> Iterator[Offer]:
     """All that a character who is not with the party can do."""
     if character.living:
         yield Offer("The party", "Come back", Suggest(Back, who=character.name))

@@ -12,7 +12,7 @@ from ledger.mechanics.names import same_as
 C = TypeVar("C", bound=Command)
 
 
-class Change(Value):
+class RelativeNumber(Value):
     """So much more, or less. It is stored as it is, so that a correction decides it again."""
 
     by: Modifier
@@ -38,7 +38,7 @@ def as_values(command: C, sheet: Value, **others: object) -> C:
 def has_change(given: object) -> bool:
     if isinstance(given, dict | tuple):
         return any(map(has_change, given.values() if isinstance(given, dict) else given))
-    return isinstance(given, Change)
+    return isinstance(given, RelativeNumber)
 
 
 def _value(given: Any, old: Any) -> Any:
@@ -46,4 +46,4 @@ def _value(given: Any, old: Any) -> Any:
         return {key: _value(new, old.get(same_as(key, old), 0)) for key, new in given.items()}
     if isinstance(given, tuple):
         return tuple(map(_value, given, old))
-    return old + given.by if isinstance(given, Change) else given
+    return old + given.by if isinstance(given, RelativeNumber) else given

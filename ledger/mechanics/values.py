@@ -8,7 +8,7 @@ from ledger.core.refusals import BadUsage
 from ledger.core.text import shortened
 from ledger.core.usage import Field, options
 from ledger.mechanics.names import match
-from ledger.mechanics.relative_numbers import Change
+from ledger.mechanics.relative_numbers import RelativeNumber
 
 MOST_REPEATS = 100
 WHOLE = re.compile(r"[+-]?\d{1,15}")
@@ -47,7 +47,9 @@ def _one(hint: Any, word: str) -> Any:
     kinds = options(hint)
     if int not in kinds or (str in kinds and not WHOLE.fullmatch(word.strip())):
         return word
-    return Change(whole(word)) if Change in kinds and is_signed(word) else whole(word)
+    return (
+        RelativeNumber(whole(word)) if RelativeNumber in kinds and is_signed(word) else whole(word)
+    )
 
 
 def whole(word: str) -> int:

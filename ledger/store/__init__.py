@@ -4,15 +4,15 @@ import os
 from pathlib import Path
 
 from ledger.core.refusals import Refusal
-from ledger.store.base import Gone, Place, Store, warn
+from ledger.store.base import Gone, Store, StoreLocation, warn
 from ledger.store.sqlite import FilePlace, is_database
 
 __all__ = [
     "FilePlace",
     "Gone",
     "Location",
-    "Place",
     "Store",
+    "StoreLocation",
     "is_database",
     "is_url",
     "locate",
@@ -26,7 +26,7 @@ def is_url(location: Location) -> bool:
     return isinstance(location, str) and "://" in location
 
 
-def locate(location: Location) -> Place:
+def locate(location: Location) -> StoreLocation:
     """A file, or a campaign in a PostgreSQL database."""
     if not is_url(location):
         return FilePlace(Path(location))

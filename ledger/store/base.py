@@ -58,7 +58,7 @@ class Site(Protocol):
     def close(self) -> None: ...
 
 
-class Place(Protocol):
+class StoreLocation(Protocol):
     """Where a campaign is, or will be. `str()` of it is safe to print."""
 
     name: str  # as its site lists it

@@ -12,7 +12,7 @@ from ledger.core.hints import Suggest
 from ledger.core.text import shortened
 from ledger.mechanics import countdowns
 from ledger.mechanics.notes import Note, RollDice
-from ledger.mechanics.panel import Offer, Owed, Panel, Place
+from ledger.mechanics.panel import Offer, OfferPlace, Owed, Panel
 from ledger.mechanics.sessions import EndSession, StartSession
 from ledger.web import buttons
 from ledger.web.buttons import Button
@@ -41,7 +41,7 @@ class Controls:
     def clock(name: str) -> str:
         return f"\n{name}"  # no name has a line break, so this is no card's
 
-    def step(self, card: str, reading: str, place: Place) -> Button | None:
+    def step(self, card: str, reading: str, place: OfferPlace) -> Button | None:
         """The button that is a reading's empty boxes, or its filled ones."""
         wanted = (each for each in self._at(card, place) if each.reading == reading)
         return next(map(buttons.button, wanted), None)
@@ -49,7 +49,7 @@ class Controls:
     def on(self, card: str) -> list[Button]:
         return [buttons.button(each) for each in self._at(card, "card")]
 
-    def groups(self, card: str, *places: Place) -> Groups:
+    def groups(self, card: str, *places: OfferPlace) -> Groups:
         return _grouped((each.group, each) for each in self._at(card, *places))
 
     def due(self) -> Groups:
@@ -84,7 +84,7 @@ class Controls:
         is_previewed = any(issubclass(verb.command, buttons.PREVIEWED) for verb in verbs)
         return [approve._replace(asks=is_previewed), decline]
 
-    def _at(self, card: str, *places: Place) -> Iterator[Offer]:
+    def _at(self, card: str, *places: OfferPlace) -> Iterator[Offer]:
         return (each for each in self.offers if each.card == card and each.place in places)
 
 

@@ -15,7 +15,7 @@ from ledger.kit.catalogue import Verb
 from ledger.kit.completion import choices
 from ledger.kit.game import Game
 from ledger.mechanics.library import Library
-from ledger.mechanics.relative_numbers import Change
+from ledger.mechanics.relative_numbers import RelativeNumber
 from ledger.mechanics.values import repeated
 
 MOST_UNFOLDED = 5
@@ -143,7 +143,9 @@ def _kind(verb: Verb, field: Field, offered: tuple[str, ...], *, closed: bool) -
     if field.kind == "pairs" and 0 < len(offered) <= MOST_PAIRS:
         return "pairs"
     # A number box would drop the sign that makes +1 a change.
-    is_plain = not (offered or (field.ask and field.ask.read) or Change in options(field.hint))
+    is_plain = not (
+        offered or (field.ask and field.ask.read) or RelativeNumber in options(field.hint)
+    )
     return "number" if field.kind == "number" and is_plain else "text"
 
 

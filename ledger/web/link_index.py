@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ledger.campaign import Gone
 from ledger.core.refusals import Refusal
 from ledger.core.text import listed, quoted, visible
-from ledger.hosting import Club
+from ledger.hosting import CampaignPool
 from ledger.web import links
 from ledger.web.links import Seat
 
@@ -27,7 +27,7 @@ class _Claim(NamedTuple):
 
 
 class Directory:
-    def __init__(self, club: Club, announce: Callable[[str, str], None]) -> None:
+    def __init__(self, club: CampaignPool, announce: Callable[[str, str], None]) -> None:
         """`announce` is told a campaign's name and its GM's token, whenever that token is new.
 
         Whoever serves only one campaign has shown its links already, so it is told only of changes.

@@ -14,7 +14,7 @@ from starlette.exceptions import HTTPException
 from ledger.campaign import Campaign, Gone
 from ledger.core.commands import Reseal
 from ledger.core.refusals import Refusal
-from ledger.hosting import Clerk, Club
+from ledger.hosting import CampaignPool, CampaignWorker
 from ledger.web import links, live_table
 from ledger.web.links import Seat
 
@@ -35,13 +35,13 @@ class _Visitor(NamedTuple):
 _visitor: ContextVar[_Visitor] = ContextVar("visitor")
 
 
-class _CheckingClerk(Clerk):
+class _CheckingClerk(CampaignWorker):
     """Checks the visitor's link on the very campaign that it then works with.
 
     A room learns of a change a moment late, and by then its file may be another campaign.
     """
 
-    def __init__(self, club: Club, name: str, room: "Room") -> None:
+    def __init__(self, club: CampaignPool, name: str, room: "Room") -> None:
         super().__init__(club, name)
         self._room = room
 
@@ -64,10 +64,12 @@ def _version(campaign: Campaign) -> Version:
 
 
 class Room:
-    def __init__(self, club: Club, name: str, seated: Callable[[dict[str, Seat]], None]) -> None:
+    def __init__(
+        self, club: CampaignPool, name: str, seated: Callable[[dict[str, Seat]], None]
+    ) -> None:
         """`seated` is told the seats, by token, whenever they change."""
         # Apart, so that neither a long replay nor a waiting write holds up the live table.
-        self._watcher = Clerk(club, name)
+        self._watcher = CampaignWorker(club, name)
         self.writer, self.reader = (_CheckingClerk(club, name, self) for _ in range(2))
         self._seated = seated
         self.version = UNSEEN

@@ -28,7 +28,7 @@ from ledger.core.envelope import digest
 from ledger.core.hints import for_a_page
 from ledger.core.refusals import BadUsage, Damaged, Fault, Refusal
 from ledger.core.vocabulary import Text
-from ledger.hosting import Clerk
+from ledger.hosting import CampaignWorker
 from ledger.web import dialogs, history_pages, library, links, live_table, submit, templating
 from ledger.web.forms import Tap
 from ledger.web.links import Seat
@@ -282,7 +282,7 @@ def static(name: str) -> Response:
     return Response(templating.static(name), media_type=STATIC[name])
 
 
-async def _seen(clerk: Clerk, seat: Seat, work: Reading) -> Response:
+async def _seen(clerk: CampaignWorker, seat: Seat, work: Reading) -> Response:
     return HTMLResponse(await clerk.ask(lambda campaign: work(live_table.view_for(campaign, seat))))
 
 

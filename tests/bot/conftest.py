@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager, closing
 
 import pytest
 
-from ledger.hosting import Club
+from ledger.hosting import CampaignPool
 
 DEFERRED = 5
 
@@ -89,7 +89,7 @@ async def simulated(place="."):
 
     from ledger.bot.client import Bot
 
-    with closing(Club(place, whole=True)) as club:
+    with closing(CampaignPool(place, whole=True)) as club:
         invitations = []
 
         def bot(owners=()):

@@ -6,7 +6,7 @@ import pytest
 from ledger import games
 from ledger.bot import options as filling
 from ledger.bot import slash_commands
-from ledger.bot.binding import Binding, Seat
+from ledger.bot.binding import Binding, MemberSeat
 from ledger.bot.markup import MESSAGE, messages, said, size
 from ledger.campaign import Campaign
 from ledger.core.refusals import Refusal
@@ -43,7 +43,7 @@ def test_any_mix_of_games_is_within_discords_limits():
 def test_every_example_gives_the_same_command_from_its_options_as_from_its_line(game):
     compared = 0
     with Campaign.create("t.ledger", "T", game=game) as campaign:
-        catalogue, seat = campaign.game.catalogue, Seat(1, Binding(), campaign, None)
+        catalogue, seat = campaign.game.catalogue, MemberSeat(1, Binding(), campaign, None)
         for verb in catalogue.verbs.values():
             names = {
                 field.name: option for option, field in slash_commands.options_of(verb).items()

@@ -6,7 +6,7 @@ import pytest
 from ledger.campaign import Campaign, Refusal, Submission
 from ledger.core.commands import ENGINE
 from ledger.dice import sealed
-from ledger.engine.log.snapshots import Moment
+from ledger.engine.log.snapshots import StateAt
 from ledger.games.daggerheart.commands import Roll
 from ledger.mechanics.notes import RollDice
 from projections.fairness import chi_square, p_value
@@ -62,7 +62,7 @@ def test_a_forged_snapshot_is_caught_and_recover_drops_it(table):
     table.given("note a", "strike 5")
     with table.open() as campaign:
         wrong = campaign.state().with_character("Mira", hope=6)
-        row = campaign._reader.snapshots.pack(campaign.entry().hash, Moment(wrong, wrong, 0))
+        row = campaign._reader.snapshots.pack(campaign.entry().hash, StateAt(wrong, wrong, 0))
     table.sql("UPDATE stored_events SET state = ? WHERE originator_id LIKE 'snapshots/%'", row)
     assert "entry #6 has a snapshot" in table.refused("verify")
     table.when("recover saved.ledger")

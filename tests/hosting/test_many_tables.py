@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from ledger.hosting import Clerk, Club
+from ledger.hosting import CampaignPool, CampaignWorker
 from ledger.web import links
 from ledger.web.link_index import Directory
 from ledger.web.open_tables import Lobby
@@ -79,7 +79,7 @@ def test_a_damaged_campaign_or_a_copy_does_not_stop_the_rest(start, client):
 
 def surveyed(place="."):
     """Which file each token opens, for a server that has just started."""
-    with closing(Club(place, whole=True)) as club:
+    with closing(CampaignPool(place, whole=True)) as club:
         directory = Directory(club, lambda *_: None)
         directory.survey()
     return directory.name_for
@@ -122,7 +122,7 @@ def test_a_running_server_gives_the_links_back_to_the_original_and_keeps_them_th
     original = made(".", "Witherwild")
     token, copy = tokens(original)["GM"], copy_of(original, "old.ledger")
     Path(original.location).rename("aside")
-    with closing(Club(".", whole=True)) as club:
+    with closing(CampaignPool(".", whole=True)) as club:
         directory = Directory(club, lambda *_: None)
         directory.survey()
         Path("aside").rename(original.location)
@@ -224,7 +224,7 @@ def test_a_table_is_opened_on_demand_and_let_go_when_idle(monkeypatch):
             assert list(lobby._tables) == ["Ash.ledger"]
 
         lobby = Lobby(directory, lambda room: rooms.append(room) or app)
-        clerk = Clerk(club, "Ash.ledger")
+        clerk = CampaignWorker(club, "Ash.ledger")
         first = await clerk.ask(lambda campaign: campaign)
         monkeypatch.setattr("ledger.hosting.IDLE_SECONDS", -1)
         for _ in range(2):
@@ -233,7 +233,7 @@ def test_a_table_is_opened_on_demand_and_let_go_when_idle(monkeypatch):
         assert (len(rooms), lobby._tables, club._open) == (2, {}, set())
         assert await clerk.ask(lambda campaign: campaign) is not first
 
-    with closing(Club(".", whole=True)) as club:
+    with closing(CampaignPool(".", whole=True)) as club:
         asyncio.run(visit(club))
 
 

@@ -29,7 +29,7 @@ def discord(app: Context, place: str | None, whole: bool, owners: tuple[int, ...
 
     Its token goes in the variable LEDGER_DISCORD_TOKEN.
     """
-    from ledger.hosting import Club
+    from ledger.hosting import CampaignPool
 
     if place and not whole:
         raise BadUsage("a folder or a database goes with --all.", "For one campaign, use -c.")
@@ -50,7 +50,7 @@ def discord(app: Context, place: str | None, whole: bool, owners: tuple[int, ...
     if not whole:
         app.campaign()
     location = (place or app.chosen or ".") if whole else app.location()
-    with closing(Club(location, whole=whole)) as club:
+    with closing(CampaignPool(location, whole=whole)) as club:
         offered = counted(len(club.names()), "campaign")
 
         def ready(invitation: str) -> None:

@@ -68,7 +68,7 @@ def serve(
 
     In a folder with no campaign, its first page makes one.
     """
-    from ledger.hosting import Club
+    from ledger.hosting import CampaignPool
     from ledger.web import links, server
     from ledger.web.link_index import Directory
     from ledger.web.proxy import PublicUrl
@@ -91,7 +91,7 @@ def serve(
 
     def open_tables() -> server.Tables:
         location = (place or app.chosen or ".") if whole else app.location()
-        club = stack.enter_context(closing(Club(location, whole=whole)))
+        club = stack.enter_context(closing(CampaignPool(location, whole=whole)))
         if not whole:
             _set_table(app, renew, address, is_shared=listener.is_open or bool(public))
         width = min(30, max(map(len, club.names()), default=0))

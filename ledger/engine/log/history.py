@@ -11,7 +11,7 @@ from ledger.core.text import listed
 from ledger.engine.log import index, second_tries
 from ledger.engine.log.index import OPENINGS
 from ledger.engine.log.play_path import PlayPath, Undoings, on_path
-from ledger.engine.log.reader import LogReader, Standing
+from ledger.engine.log.reader import EntryStatus, LogReader
 from ledger.engine.log.redaction import Withdrawn
 from ledger.engine.log.timeline import evolve
 from ledger.engine.write import reveals
@@ -91,7 +91,7 @@ class History:
         """This entry, or if it was undone, the latest before it that was not."""
         return self._path.latest(number)
 
-    def standing(self, number: int, at: Entry | None = None) -> Standing:
+    def standing(self, number: int, at: Entry | None = None) -> EntryStatus:
         return self._reader.standing(number, at or self.newest)
 
     def undone_by(self, number: int) -> Entry | None:

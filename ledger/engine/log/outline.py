@@ -10,7 +10,7 @@ from ledger.core.refusals import Damaged
 from ledger.core.streams import COMMITS, Streams
 from ledger.engine.log.journal import lines, newest_number
 from ledger.engine.proof.custody import last_backup, was_written_here_by
-from ledger.store import Place
+from ledger.store import StoreLocation
 
 
 class Outline(NamedTuple):
@@ -32,7 +32,7 @@ class _Public(msgspec.Struct):
     time: str = ""
 
 
-def outline(place: Place) -> Outline:
+def outline(place: StoreLocation) -> Outline:
     with closing(place.open()) as store:
         creation_hash, creation = _read(store, 1)
         backup = last_backup(store)

@@ -15,7 +15,7 @@ from ledger.core.streams import ENTRIES, Buffer, Streams
 from ledger.engine.log import index
 from ledger.engine.log.journal import Journal, newest_number
 from ledger.engine.log.play_path import PlayPath, Undoings, on_path
-from ledger.engine.log.snapshots import EVERY, Moment, Snapshots
+from ledger.engine.log.snapshots import EVERY, Snapshots, StateAt
 from ledger.engine.log.timeline import Timeline
 from ledger.kit.game import Game
 
@@ -24,7 +24,7 @@ S = TypeVar("S", bound=Step)
 RECENT_MOMENTS = 32
 
 
-class Standing(NamedTuple):
+class EntryStatus(NamedTuple):
     """An entry's step as it stands now (None if undone or struck), and the entry that did that."""
 
     step: Step | None
@@ -44,7 +44,7 @@ class LogReader:
         self.journal = Journal(streams, game.codec, players=players)
         self.snapshots = Snapshots(self.journal, game.empty, game.shape)
         self.timeline = Timeline(self.snapshots, game.empty)
-        self._moments: dict[int, Moment] = {}
+        self._moments: dict[int, StateAt] = {}
 
     def find(self, number: int, newest: Entry) -> Entry:
         """The entry that someone asks for by number."""
@@ -60,7 +60,7 @@ class LogReader:
             return moment.table
         return self.timeline.table(PlayPath(self.journal, at), at.n)
 
-    def moment(self, at: Entry) -> Moment:
+    def moment(self, at: Entry) -> StateAt:
         return self._moments.get(at.n) or self.timeline.moment(PlayPath(self.journal, at), at.n)
 
     def listed(self, stream: str, upto: int | None = None) -> list[Entry]:
@@ -76,23 +76,23 @@ class LogReader:
             (each for each in self.listed(index.by_id(retry_id)) if each.id == retry_id), None
         )
 
-    def standing(self, number: int, at: Entry) -> Standing:
+    def standing(self, number: int, at: Entry) -> EntryStatus:
         if travel := Undoings(self.journal, at).of(number):
-            return Standing(None, travel)
+            return EntryStatus(None, travel)
         return self._revised(number, at)
 
     def version(self, number: int, at: Entry) -> Step | None:
         """An entry's step as it stood after another, or None if it was not in force there."""
         return self._revised(number, at).step if on_path(self.journal, at, number) else None
 
-    def _revised(self, number: int, at: Entry) -> Standing:
+    def _revised(self, number: int, at: Entry) -> EntryStatus:
         for later in reversed(self.listed(index.about(number), at.n)):
             if isinstance(later.command, Correction) and on_path(self.journal, at, later.n):
                 if number in later.struck:
-                    return Standing(None, later)
+                    return EntryStatus(None, later)
                 if step := next((step for step in later.revised if step.n == number), None):
-                    return Standing(step, later)
-        return Standing(self.journal.entry(number))
+                    return EntryStatus(step, later)
+        return EntryStatus(self.journal.entry(number))
 
     def reveals(self, number: int, upto: int | None = None) -> list[Entry]:
         return [
@@ -124,14 +124,14 @@ class LogReader:
                 raise Damaged(number, "has a damaged row in the file's index", index.MEND) from None
         return sorted(openings, key=lambda opening: opening[1])
 
-    def remember(self, entry: Entry, moment: Moment) -> None:
+    def remember(self, entry: Entry, moment: StateAt) -> None:
         """Keep a recent state at hand, since most undos go back only a step or two."""
         self.journal.remember(entry)
         self._moments[entry.n] = moment
         if len(self._moments) > 2 * RECENT_MOMENTS:
             self._moments = dict(list(self._moments.items())[RECENT_MOMENTS:])
 
-    def shelve(self, buffer: Buffer, entry: Entry, line: bytes, moment: Moment) -> Moment:
+    def shelve(self, buffer: Buffer, entry: Entry, line: bytes, moment: StateAt) -> StateAt:
         """Put a new entry in the buffer, with its index rows and a snapshot if one is due."""
         buffer.put(ENTRIES, entry.n, line)
         for row in index.rows_for(entry):

@@ -13,7 +13,7 @@ EVERY = 100
 CHECKSUM = 64
 
 
-class Moment(Struct, frozen=True, gc=False):
+class StateAt(Struct, frozen=True, gc=False):
     """The state after an entry, and the state that its public events alone lead to."""
 
     table: Any
@@ -34,7 +34,7 @@ class Snapshots:
         self._journal = journal
         self._empty = empty
 
-    def pack(self, entry_hash: str, moment: Moment) -> bytes:
+    def pack(self, entry_hash: str, moment: StateAt) -> bytes:
         table = encode(moment.table)
         public = table if moment.public is moment.table else encode(moment.public)
         data = encode(
@@ -42,7 +42,7 @@ class Snapshots:
         )
         return digest(data).encode() + data
 
-    def unpack(self, entry_hash: str, row: bytes) -> Moment | None:
+    def unpack(self, entry_hash: str, row: bytes) -> StateAt | None:
         """The snapshot, unless it is damaged or belongs to some other entry."""
         try:
             data = row[CHECKSUM:]
@@ -54,14 +54,14 @@ class Snapshots:
             return None
         if self._journal.players:
             table = public or table
-        return Moment(table, public or table, 0)
+        return StateAt(table, public or table, 0)
 
     def _table(self, data: Raw) -> Any:
         table = msgspec.json.decode(data, type=type(self._empty) | None)
         # It may be older than some of the game's settings.
         return table and replace(table, settings=self._empty.settings | table.settings)
 
-    def latest(self, upto: int) -> tuple[int, Moment] | None:
+    def latest(self, upto: int) -> tuple[int, StateAt] | None:
         while rows := self._journal.streams.read(self.stream, upto=upto, newest=True, limit=1):
             number, row = rows[0]
             if moment := self.unpack(self._journal.entry(number).hash, row):

@@ -7,7 +7,7 @@ from ledger.core.entry import Step
 from ledger.core.refusals import Damaged
 from ledger.core.vocabulary import Event
 from ledger.engine.log.play_path import PlayPath
-from ledger.engine.log.snapshots import Moment, Snapshots
+from ledger.engine.log.snapshots import Snapshots, StateAt
 
 
 def evolve(table: Any, number: int, events: Iterable[Event]) -> Any:
@@ -20,13 +20,13 @@ def evolve(table: Any, number: int, events: Iterable[Event]) -> Any:
     return table.after_step(number)
 
 
-def advance(moment: Moment, step: Step, table: Any = None) -> Moment:
+def advance(moment: StateAt, step: Step, table: Any = None) -> StateAt:
     """The moment after a step. `table` saves work where the caller has the new state already."""
     if table is None:
         table = evolve(moment.table, step.n, step.full_events)
     if moment.public is moment.table and not (step.hidden and step.hidden.events):
-        return Moment(table, table, moment.since + 1)
-    return Moment(table, evolve(moment.public, step.n, step.events), moment.since + 1)
+        return StateAt(table, table, moment.since + 1)
+    return StateAt(table, evolve(moment.public, step.n, step.events), moment.since + 1)
 
 
 class Timeline:
@@ -42,13 +42,13 @@ class Timeline:
             table = evolve(table, step.n, step.full_events)
         return table
 
-    def moment(self, path: PlayPath, upto: int) -> Moment:
+    def moment(self, path: PlayPath, upto: int) -> StateAt:
         number, moment = self._start(path, upto)
         for _, step in path.steps(number + 1, upto):
             moment = advance(moment, step)
         return moment
 
-    def _start(self, path: PlayPath, upto: int) -> tuple[int, Moment]:
+    def _start(self, path: PlayPath, upto: int) -> tuple[int, StateAt]:
         """The latest snapshot on the path that no later correction reaches behind."""
         while found := self._snapshots.latest(upto):
             number = found[0]
@@ -57,4 +57,4 @@ class Timeline:
             upto = min(upto, min(reached, default=upto + 1) - 1)
             if upto == number:
                 return found
-        return 0, Moment(self._empty, self._empty, 0)
+        return 0, StateAt(self._empty, self._empty, 0)

@@ -9,7 +9,7 @@ from msgspec.structs import astuple, replace
 from ledger.core.entry import Carried, Die, Step
 from ledger.core.usage import FURTHER
 from ledger.core.vocabulary import Command
-from ledger.engine.log.snapshots import Moment
+from ledger.engine.log.snapshots import StateAt
 from ledger.kit.game import Game
 from ledger.mechanics.admission import name_fields
 
@@ -29,7 +29,7 @@ def words_in(value: object) -> Iterator[str]:
             yield from words_in(part)
 
 
-class Cargo(NamedTuple):
+class CarriedParts(NamedTuple):
     """No submission can hold this, so only a merge can write dice that were not rolled here."""
 
     carried: Carried | None = None  # None for the entry that opens the merge
@@ -45,7 +45,9 @@ class Cargo(NamedTuple):
         """The dice, which no seal of this copy's stands behind."""
         return tuple(replace(die, origin="carried") for die in self.dice)
 
-    def narrowly(self, decide: Callable[..., tuple[Step, Any]], before: Moment) -> tuple[Step, Any]:
+    def narrowly(
+        self, decide: Callable[..., tuple[Step, Any]], before: StateAt
+    ) -> tuple[Step, Any]:
         """Decide the step so that it touches nothing here that it did not touch there."""
         step, table = decide()
         # A new name has to be told apart from every other here, and touches nothing.

@@ -48,7 +48,7 @@ def has_more_to_show(reader: LogReader, step: Step, with_note: bool) -> bool:
     return public.withheld and bool(step.hidden.command or step.hidden.events)
 
 
-class Plan:
+class MergePlan:
     def __init__(self, here: Side, there: Side) -> None:
         self.here, self.there = here, there
         self.subjects: dict[int, str] = {}  # by its number there, what a record's line is about

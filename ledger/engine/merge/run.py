@@ -8,14 +8,14 @@ from ledger.core.hints import Terminal
 from ledger.core.refusals import Damaged, Refusal, TooNew
 from ledger.core.text import numbered
 from ledger.engine.log.reader import LogReader
-from ledger.engine.merge.carried import Cargo
+from ledger.engine.merge.carried import CarriedParts
 from ledger.engine.merge.duplicate_imports import Twins
 from ledger.engine.merge.duplicates import doubled
 from ledger.engine.merge.library import merge_library
-from ledger.engine.merge.plan import Load, Plan
+from ledger.engine.merge.plan import Load, MergePlan
 from ledger.engine.merge.results import Apart, Merged
 from ledger.engine.merge.sides import Side, last_shared
-from ledger.engine.merge.writer import Carrier, Wishes
+from ledger.engine.merge.writer import MergeOptions, MergeWriter
 from ledger.engine.write.submission import Submission
 from ledger.engine.write.transaction import Transaction
 
@@ -34,7 +34,7 @@ def reading(source: str) -> Iterator[None]:
         raise Refusal(f"in {source}, {fault.cause}", *fault.advice) from None
 
 
-def merge(transaction: Transaction, other: LogReader, last: int, wishes: Wishes) -> Merged:
+def merge(transaction: Transaction, other: LogReader, last: int, wishes: MergeOptions) -> Merged:
     """The caller makes it all or nothing."""
     reader, source = transaction.reader, wishes.source
     head = reader.journal.entry(transaction.newest())
@@ -54,7 +54,7 @@ def merge(transaction: Transaction, other: LogReader, last: int, wishes: Wishes)
     twins = Twins(here, there)
     for theirs, mine in twins.pairs.items():
         there.call(theirs, here.identity[mine])
-    plan, own = Plan(here, there), Plan(there, here).loads
+    plan, own = MergePlan(here, there), MergePlan(there, here).loads
     apart = Apart(source, parted, _sources(own), _sources(plan.loads))
     if both := sorted(set(wishes.drop) & set(wishes.keep)):
         raise Refusal(f"{numbered(both)} cannot be both dropped and kept.", "Choose one.")
@@ -74,8 +74,8 @@ def merge(transaction: Transaction, other: LogReader, last: int, wishes: Wishes)
     dropped = [load for load in plan.loads if load.source in wishes.drop]
     opening = Merge(source, parted, tuple(dict.fromkeys(load.identity for load in dropped)))
     made = Submission(opening, note=wishes.note, by=wishes.by)
-    first = transaction.write(made, cargo=Cargo()).entry
-    carrier = Carrier(transaction, plan, twins, wishes, first)
+    first = transaction.write(made, cargo=CarriedParts()).entry
+    carrier = MergeWriter(transaction, plan, twins, wishes, first)
     carrier.doubt(doubled(here, own, there, plan.loads, carrier.named_here) | twins.edited)
     for load in plan.loads:
         if load.source not in wishes.drop:

@@ -25,10 +25,10 @@ from ledger.core.refusals import Fault, Refusal, RulesChanged
 from ledger.core.text import listed, numbered
 from ledger.core.vocabulary import Counterparts
 from ledger.engine.log import second_tries
-from ledger.engine.merge.carried import Cargo, mentioned, words_in
+from ledger.engine.merge.carried import CarriedParts, mentioned, words_in
 from ledger.engine.merge.duplicate_imports import Twins
 from ledger.engine.merge.name_reuse import Namesakes
-from ledger.engine.merge.plan import Load, Plan, coined, gist, has_more_to_show
+from ledger.engine.merge.plan import Load, MergePlan, coined, gist, has_more_to_show
 from ledger.engine.merge.results import Apart, Unmergeable
 from ledger.engine.write import corrections, reveals
 from ledger.engine.write.submission import Submission
@@ -40,7 +40,7 @@ MOST_NAMED = 8
 DIGITS = "0123456789"
 
 
-class Wishes(NamedTuple):
+class MergeOptions(NamedTuple):
     source: str  # what the other copy is called
     drop: Collection[int] = ()
     keep: Collection[int] = ()
@@ -50,9 +50,14 @@ class Wishes(NamedTuple):
     by: str = ""
 
 
-class Carrier:
+class MergeWriter:
     def __init__(
-        self, transaction: Transaction, plan: Plan, twins: Twins, wishes: Wishes, first: Entry
+        self,
+        transaction: Transaction,
+        plan: MergePlan,
+        twins: Twins,
+        wishes: MergeOptions,
+        first: Entry,
     ) -> None:
         self._transaction, self._reader, self._wishes = transaction, transaction.reader, wishes
         self._here, self._there, self._names = plan.here, plan.there, dict(plan.names)
@@ -173,7 +178,7 @@ class Carrier:
         before = self._reader.table(self._reader.journal.entry(shown[0].n - 1))
         return listed(sorted(new.intersection(words_in(before))))
 
-    def _parcel(self, load: Load, forgive: bool) -> tuple[Submission, Cargo] | None:
+    def _parcel(self, load: Load, forgive: bool) -> tuple[Submission, CarriedParts] | None:
         """What to write for a load, or None if there turns out to be no need."""
         if load.clash:
             raise Refusal(load.clash)
@@ -185,11 +190,14 @@ class Carrier:
         if load.strikes or load.rewrites:
             submission, cargo = self._ruling(load, source, carried, forgive)
         elif isinstance(source.command, Request):
-            submission, cargo = Submission(self._request(source, source.command)), Cargo(carried)
+            submission, cargo = (
+                Submission(self._request(source, source.command)),
+                CarriedParts(carried),
+            )
         elif isinstance(source.command, OnRecord):
             if not (command := self._on_record(source)):
                 return None
-            submission, cargo = Submission(command), Cargo(carried)
+            submission, cargo = Submission(command), CarriedParts(carried)
         else:
             again = bool(source.repeats or (earlier and earlier.again))
             harmless = again and not second_tries.is_fresh_chance(self._there.reader, source)
@@ -217,7 +225,9 @@ class Carrier:
             raise Refusal("it asks about an entry by a number that is another's here.")
         return request
 
-    def _new_step(self, number: int, carried: Carried, forgive: bool) -> tuple[Submission, Cargo]:
+    def _new_step(
+        self, number: int, carried: Carried, forgive: bool
+    ) -> tuple[Submission, CarriedParts]:
         submission, cargo = self._step(number, carried, forgive)
         there = self._there.table_before(number)
         self._names |= self._namesakes.characters(there, self._table)
@@ -230,13 +240,17 @@ class Carrier:
         reach = {self.named_here(name) for name in touched & there.named()}
         return submission._replace(command=command), cargo._replace(reach=reach)
 
-    def _step(self, number: int, carried: Carried, forgive: bool) -> tuple[Submission, Cargo]:
+    def _step(
+        self, number: int, carried: Carried, forgive: bool
+    ) -> tuple[Submission, CarriedParts]:
         step, version = self._there.step(number), self._there.versions(number)[-1]
         if step.withheld:
             raise Refusal("it has a secret that is not in that copy.")
         dice = tuple(corrections.pool_of(self._there.entry(number), step))
         carried = replace(carried, version="" if version == carried.hash else version)
-        cargo = Cargo(carried, dice, forgive or step.forgiven, not step.note, names=self._names)
+        cargo = CarriedParts(
+            carried, dice, forgive or step.forgiven, not step.note, names=self._names
+        )
         command = step.full_command
         if isinstance(command, ImportRoll):
             command = self._twins.as_kept_here(command, self._table.last_session)
@@ -244,14 +258,14 @@ class Carrier:
 
     def _ruling(
         self, load: Load, source: Entry, carried: Carried, forgive: bool
-    ) -> tuple[Submission, Cargo]:
+    ) -> tuple[Submission, CarriedParts]:
         # What the GM agreed to there need not be agreed to again.
         ruled = source.command
         forgive |= isinstance(ruled, Reroll) or (isinstance(ruled, Ruling) and ruled.forgive)
         anew = self._wishes.under_new_rules or getattr(ruled, "under_new_rules", False)
         if not load.rewrites:
             strike = Strike(load.strikes[0], load.strikes[1:], forgive, anew)
-            return Submission(strike), Cargo(carried)
+            return Submission(strike), CarriedParts(carried)
         instead, cargo = self._step(load.rewrites[1], carried, forgive)
         correct = Correct(load.rewrites[0], load.strikes, cargo.forgiving, anew)
         return Submission(correct, instead=instead), cargo

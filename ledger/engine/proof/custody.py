@@ -27,7 +27,7 @@ MARK_BYTES = 32
 MOST_ALIASES = 64
 
 
-class Progress(msgspec.Struct, frozen=True):
+class LastPlayed(msgspec.Struct, frozen=True):
     """How far a campaign has got at one path. It is kept in the user's own folder."""
 
     entry: int = 0
@@ -36,11 +36,11 @@ class Progress(msgspec.Struct, frozen=True):
     arrivals: frozenset[int] = frozenset()
 
 
-class Standing(NamedTuple):
+class FileStatus(NamedTuple):
     first_own_seal: int
     known_marks: frozenset[bytes] = frozenset()  # of the place where the file was last written
     arrivals: frozenset[int] = frozenset()
-    remembered: Progress = Progress()
+    remembered: LastPlayed = LastPlayed()
     is_moved: bool = False
     is_put_back: bool = False
 
@@ -57,7 +57,7 @@ def last_backup(streams: Streams) -> int:
 
 def was_written_here_by(store: Store, number: int) -> bool:
     """Whether this user had written to the campaign at this file's path by a certain entry."""
-    arrivals = store.home.recall(campaign_id(store), Progress).arrivals if store.home else ()
+    arrivals = store.home.recall(campaign_id(store), LastPlayed).arrivals if store.home else ()
     return any(arrival <= number for arrival in arrivals)
 
 
@@ -71,14 +71,14 @@ class Custody:
     def __init__(self, store: Store) -> None:
         self._store, self._home = store, store.home
         self._newest = 0
-        self._standing: Standing | None = None
+        self._standing: FileStatus | None = None
 
     def forget(self, newest: int) -> None:
         """Judge the file anew when next asked. `newest` is its newest stored entry."""
         self._newest, self._standing = newest, None
 
     @property
-    def standing(self) -> Standing:
+    def standing(self) -> FileStatus:
         if self._standing is None:
             self._standing = self._judge()
         return self._standing
@@ -101,10 +101,10 @@ class Custody:
         campaign = campaign_id(self._store)
 
         def afterwards() -> None:
-            earlier = home.recall(campaign, Progress)
+            earlier = home.recall(campaign, LastPlayed)
             # A racing writer may have made a later entry, and remembered it first.
             if earlier == standing.remembered or earlier.entry < head.n:
-                home.remember(campaign, Progress(head.n, head.hash, earlier.arrivals | arrivals))
+                home.remember(campaign, LastPlayed(head.n, head.hash, earlier.arrivals | arrivals))
             if standing.is_put_back:
                 warn(
                     f"{self._store} is an older file that was put back: it lacked "
@@ -114,14 +114,14 @@ class Custody:
 
         return rows, afterwards
 
-    def _judge(self) -> Standing:
+    def _judge(self) -> FileStatus:
         store = self._store
         backup = last_backup(store)
         after_backup = backup + 1 if backup else 0
         if self._home is None:
-            return Standing(after_backup)
+            return FileStatus(after_backup)
         # This is read before the entry that it names, so a racing commit cannot look like a loss.
-        remembered = self._home.recall(campaign_id(store), Progress)
+        remembered = self._home.recall(campaign_id(store), LastPlayed)
         homes = store.read(HOMES)
         restorations = [number for number, _ in store.read(RESTORED)]
         arrivals = frozenset([*restorations, *(number for number, _ in homes)])
@@ -137,7 +137,7 @@ class Custody:
         starts = [after_backup, *restorations, *(number for number, _ in homes[1:])]
         if is_moved or is_put_back:
             starts.append(self._newest + 1)
-        return Standing(max(starts), known_marks, arrivals, remembered, is_moved, is_put_back)
+        return FileStatus(max(starts), known_marks, arrivals, remembered, is_moved, is_put_back)
 
     def _marks_of_last_home(self, homes: Sequence[Row]) -> frozenset[bytes]:
         if not homes:

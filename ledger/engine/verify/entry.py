@@ -28,7 +28,7 @@ from ledger.core.vocabulary import Event
 from ledger.dice.sources import Recorded, Typed
 from ledger.engine.log.play_path import PlayPath
 from ledger.engine.log.reader import LogReader
-from ledger.engine.log.snapshots import Moment
+from ledger.engine.log.snapshots import StateAt
 from ledger.engine.log.timeline import advance
 from ledger.engine.proof.seals import check_draw
 from ledger.engine.verify.results import Verified
@@ -52,7 +52,7 @@ class Verifier:
         self.found = Verified()
         self.fixed = 0, ""  # the latest entry that another revision decided, and what has changed
 
-    def check(self, entry: Entry) -> Moment:
+    def check(self, entry: Entry) -> StateAt:
         """Check the next entry, and return the state after it. The caller remembers that."""
         reader, previous, found = self._reader, self._previous, self.found
         if entry.prev != previous.hash:
@@ -117,7 +117,7 @@ class Verifier:
             self.fixed = entry.n, fix
         return bool(fix)
 
-    def _step(self, entry: Entry, withheld: bool) -> Moment:
+    def _step(self, entry: Entry, withheld: bool) -> StateAt:
         game, before = self._reader.game, self._reader.moment(self._previous)
         if withheld and entry.dice and isinstance(entry.command, Secret):
             raise Damaged(entry.n, NOT_DECIDED)
@@ -162,7 +162,7 @@ class Verifier:
             raise Damaged(entry.n, NOT_DECIDED)
         return advance(before, entry)
 
-    def _bookkeeping(self, entry: Entry) -> Moment:
+    def _bookkeeping(self, entry: Entry) -> StateAt:
         reader, command = self._reader, entry.command
         if isinstance(command, OnRecord):
             on_record.require_sound(reader, self._previous, command)
@@ -210,7 +210,7 @@ class Verifier:
         if step.full_dice or not (self._partial and changes_secrets):
             raise Damaged(holder.n, NOT_DECIDED)
 
-    def _correction(self, entry: Entry) -> Moment:
+    def _correction(self, entry: Entry) -> StateAt:
         reader, previous = self._reader, self._previous
         self._partial = self._partial or any(step.withheld for step in entry.revised)
         if entry.full_events or entry.full_command != entry.command:

@@ -17,9 +17,9 @@ from ledger.core.vocabulary import Command, Counterparts
 from ledger.dice.sources import Dice, NeverRolled, Recorded, Scant, Typed
 from ledger.engine.log.play_path import PlayPath
 from ledger.engine.log.reader import LogReader
-from ledger.engine.log.snapshots import Moment
+from ledger.engine.log.snapshots import StateAt
 from ledger.engine.log.timeline import advance, evolve
-from ledger.engine.merge.carried import Cargo
+from ledger.engine.merge.carried import CarriedParts
 from ledger.engine.write.on_record import unveiled
 from ledger.engine.write.submission import Submission
 from ledger.mechanics.admission import as_named_then
@@ -39,7 +39,7 @@ class Revision(NamedTuple):
 
     revised: tuple[Step, ...]
     struck: tuple[int, ...]
-    moment: Moment
+    moment: StateAt
 
 
 def rule(
@@ -117,7 +117,11 @@ def reroll(
 
 
 def instead(
-    reader: LogReader, submission: Submission, forgive: bool, today: Any, cargo: Cargo | None = None
+    reader: LogReader,
+    submission: Submission,
+    forgive: bool,
+    today: Any,
+    cargo: CarriedParts | None = None,
 ) -> Replacement:
     """What `correct` puts in a step's place. It keeps the step's dice, note and secrecy."""
 

@@ -30,9 +30,9 @@ from ledger.dice.sealed import Sealed
 from ledger.dice.sources import Dice, StandIn, Typed, describe
 from ledger.engine.log.play_path import crossed
 from ledger.engine.log.reader import LogReader
-from ledger.engine.log.snapshots import Moment
+from ledger.engine.log.snapshots import StateAt
 from ledger.engine.log.timeline import advance
-from ledger.engine.merge.carried import Cargo
+from ledger.engine.merge.carried import CarriedParts
 from ledger.engine.proof.custody import Custody
 from ledger.engine.proof.seals import SEEDS, Drawing, Seals, position_after
 from ledger.engine.write import corrections, on_record, reveals
@@ -52,14 +52,14 @@ NOTHING = Entry(0, Secret())
 
 class Written(NamedTuple):
     entry: Entry
-    before: Moment
-    after: Moment
+    before: StateAt
+    after: StateAt
     untold: str = ""
 
 
 class Decided(NamedTuple):
     step: Step
-    moment: Moment
+    moment: StateAt
     revised: tuple[Step, ...] = ()
     struck: tuple[int, ...] = ()
     disclosed: tuple[str, ...] = ()
@@ -82,7 +82,7 @@ class EntryWriter:
         *,
         joined: bool = False,
         trial: bool = False,
-        cargo: Cargo | None = None,
+        cargo: CarriedParts | None = None,
     ) -> Written:
         """Put the entry after `previous` in the buffer. A trial rolls no sealed dice."""
         reader, number = self._reader, previous.n + 1
@@ -166,11 +166,11 @@ class EntryWriter:
     def _decide(
         self,
         previous: Entry,
-        before: Moment,
+        before: StateAt,
         submission: Submission,
         command: Command,
         dice: Dice,
-        cargo: Cargo | None,
+        cargo: CarriedParts | None,
     ) -> Decided:
         reader, number = self._reader, previous.n + 1
         if isinstance(command, Correct) != (submission.instead is not None):
@@ -216,7 +216,7 @@ class EntryWriter:
     def _keep_books(
         self,
         previous: Entry,
-        moment: Moment,
+        moment: StateAt,
         submission: Submission,
         command: Travel | OnRecord | Merge,
     ) -> Decided:

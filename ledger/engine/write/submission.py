@@ -52,7 +52,7 @@ class Submission(NamedTuple):
         )
 
 
-class Trimmings(Value):
+class Attachments(Value):
     """A submission's text, so that it is held to its limits as a command's is."""
 
     note: Text
@@ -62,7 +62,9 @@ class Trimmings(Value):
 
 
 def require_within_limits(submission: Submission) -> None:
-    checked(Trimmings(submission.note, submission.by, submission.id, submission.salt), Trimmings)
+    checked(
+        Attachments(submission.note, submission.by, submission.id, submission.salt), Attachments
+    )
 
 
 def require_one_meaning(game: Game[Any], table: Any, submission: Submission) -> None:

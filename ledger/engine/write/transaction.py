@@ -12,7 +12,7 @@ from ledger.core.refusals import Conflict, Damaged, Refusal
 from ledger.core.streams import COMMITS, ENTRIES, KEPT, Buffer, NewRow, Row
 from ledger.engine.log.journal import lines, newest_number
 from ledger.engine.log.reader import LogReader
-from ledger.engine.merge.carried import Cargo
+from ledger.engine.merge.carried import CarriedParts
 from ledger.engine.proof.custody import Custody
 from ledger.engine.write import seats
 from ledger.engine.write.entry_writer import NOTHING, EntryWriter, Written
@@ -99,7 +99,7 @@ class Transaction:
         *,
         joined: bool = False,
         trial: bool = False,
-        cargo: Cargo | None = None,
+        cargo: CarriedParts | None = None,
     ) -> Written:
         written = self.writer.write(self._head, submission, joined=joined, trial=trial, cargo=cargo)
         if not written.untold:

@@ -27,7 +27,7 @@ from ledger.mechanics.downtime import DOWNTIME
 from ledger.mechanics.downtime import EndDowntime as EndDowntime
 from ledger.mechanics.equipment import NewItem, OnItem
 from ledger.mechanics.names import fold
-from ledger.mechanics.relative_numbers import Change, as_values
+from ledger.mechanics.relative_numbers import RelativeNumber, as_values
 from ledger.mechanics.tracks import HOLDING, Holding, OnTrack, holding
 
 PARTY, ROLLS = Section("the party"), Section("rolls and harm")
@@ -35,8 +35,8 @@ Ability = Annotated[Word, Named("ability"), Ask("The ability.", shape="ABILITY")
 Outcome = Annotated[
     Word, Named("outcome"), Ask("The table's own reading of the roll.", "-o", gm=True)
 ]
-Rating = Annotated[Annotated[int, Meta(ge=0, le=5)] | Change | None, Ask("From 0 to 5.")]
-Boxes = Annotated[int, Meta(ge=0, le=99)] | Change
+Rating = Annotated[Annotated[int, Meta(ge=0, le=5)] | RelativeNumber | None, Ask("From 0 to 5.")]
+Boxes = Annotated[int, Meta(ge=0, le=99)] | RelativeNumber
 Serves = Annotated[
     Service | None, Ask("What the asset serves as, on the GM's say.", "--as", label="service")
 ]
@@ -48,7 +48,7 @@ class SheetFields(OnSheet, kw_only=True):
     mental: Rating = None
     social: Rating = None
     magical: Rating = None
-    coins: Annotated[Count | Change | None, Ask("Coins.")] = None
+    coins: Annotated[Count | RelativeNumber | None, Ask("Coins.")] = None
     stress: Annotated[Boxes | None, Ask("Boxes of stress.")] = None
     burnout: Annotated[Boxes | None, Ask("Boxes of burnout.")] = None
     harm: Annotated[

@@ -26,12 +26,12 @@ from ledger.kit import (
 from ledger.mechanics import sync
 from ledger.mechanics.characters import Name, OnSheet, OtherName, require_no_stub
 from ledger.mechanics.names import fold, same_as
-from ledger.mechanics.relative_numbers import Change
+from ledger.mechanics.relative_numbers import RelativeNumber
 from ledger.mechanics.tracks import HOLDING, Holding, OnTrack, holding
 
 PARTY, PLAY = Section("the party"), Section("play")
 Edges = Annotated[int, Meta(ge=0, le=20)]
-Limit = Annotated[Count | Change | None, Ask("Its limit.")]
+Limit = Annotated[Count | RelativeNumber | None, Ask("Its limit.")]
 RESTS = Section("rests")
 Among = Literal["all", "willing", "nobody"]
 GROUPS: dict[str, Among] = {"all": "all", "everyone": "all", "nobody": "nobody", "none": "nobody"}
@@ -49,7 +49,7 @@ def _group(typed: tuple[str, ...], table: Table) -> Among | None:
 
 
 class SheetFields(OnSheet, kw_only=True):
-    hp: Annotated[Amount | Change | None, Ask("Hit Points.")] = None
+    hp: Annotated[Amount | RelativeNumber | None, Ask("Hit Points.")] = None
     stamina: Limit = None
     mana: Limit = None
     will: Limit = None

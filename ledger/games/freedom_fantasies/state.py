@@ -4,7 +4,7 @@ from typing import Literal
 
 from ledger.kit import Value
 from ledger.mechanics import table as shared
-from ledger.mechanics.presence import Companion
+from ledger.mechanics.presence import PartyMember
 
 RESOURCES = ("stamina", "mana", "will", "favors")
 POOLS = ("supplies", "tension")
@@ -24,7 +24,7 @@ class Sheet(Value):
     abilities: dict[str, int] = {}
 
 
-class Character(Companion, kw_only=True):
+class Character(PartyMember, kw_only=True):
     sheet: Sheet
     damage: int = 0
     stress: int = 0

@@ -13,7 +13,7 @@ from ledger.core.refusals import Refusal
 from ledger.core.text import shortened
 from ledger.importers import file_kinds
 from ledger.importers.chat_logs import Nights, has_dice
-from ledger.importers.model import DROPPED, Episode, Haul, Options, Remark, Roll
+from ledger.importers.model import DROPPED, Episode, FileContents, Options, Remark, Roll
 from ledger.importers.numbers import as_whole
 from ledger.kit.game import Game
 from ledger.mechanics.imported import Face
@@ -29,9 +29,9 @@ IN_THE_TEXT = re.compile(r"inline-result|dice-total")
 Json = dict[str, Any]
 
 
-def read(file: str, text: str, game: Game[Any], options: Options) -> Haul:
+def read(file: str, text: str, game: Game[Any], options: Options) -> FileContents:
     _require_proportion(file, text)
-    haul = Haul("Foundry chat log")
+    haul = FileContents("Foundry chat log")
     records = list(_records(file, text, haul))
     if any({"hash", "public"} <= record.keys() for _, record in records[:1]):
         raise Refusal(
@@ -99,7 +99,7 @@ def _foreign(file: str, records: list[Json]) -> Refusal:
     return file_kinds.foreign(file, "JSON from some tool other than Foundry", way)
 
 
-def _records(file: str, text: str, haul: Haul) -> Iterator[tuple[int, Json]]:
+def _records(file: str, text: str, haul: FileContents) -> Iterator[tuple[int, Json]]:
     """In one JSON document, a message's "line" is its place in the list."""
     try:
         whole = msgspec.json.decode(text)
@@ -128,7 +128,9 @@ def _records(file: str, text: str, haul: Haul) -> Iterator[tuple[int, Json]]:
             yield line, record
 
 
-def _messages(records: list[tuple[int, Json]], haul: Haul) -> Iterator[tuple[datetime, int, Json]]:
+def _messages(
+    records: list[tuple[int, Json]], haul: FileContents
+) -> Iterator[tuple[datetime, int, Json]]:
     # Foundry's file is a journal: a later line with the same id replaces or deletes the earlier.
     latest = {str(record.get("_id") or line): line for line, record in records}
     for line, record in records:
@@ -146,7 +148,9 @@ def _messages(records: list[tuple[int, Json]], haul: Haul) -> Iterator[tuple[dat
             haul.skipped.append(Remark(line, "it is not a chat message with a time"))
 
 
-def _rolls(message: Json, line: int, day: Episode, when: datetime, haul: Haul) -> Iterator[Roll]:
+def _rolls(
+    message: Json, line: int, day: Episode, when: datetime, haul: FileContents
+) -> Iterator[Roll]:
     alias = _plain((message.get("speaker") or {}).get("alias") or message.get("alias"))
     # With no speaker, the log has only the id of the user who rolled.
     user = message.get("author") or message.get("user")
@@ -207,7 +211,7 @@ def _decoded(stored: Any) -> Json:
     return roll
 
 
-def _faces(roll: Json, line: int, haul: Haul) -> Iterator[Face]:
+def _faces(roll: Json, line: int, haul: FileContents) -> Iterator[Face]:
     # The Hope Die comes first and the Fear Die second; later versions name them.
     duality = ["Hope", "Fear"] if roll.get("class") == "DualityRoll" else []
     terms = list(_dice([roll.get("terms"), roll.get("dice")]))

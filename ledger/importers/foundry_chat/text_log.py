@@ -9,7 +9,7 @@ from ledger.core import limits
 from ledger.core.text import listed, shortened
 from ledger.importers.chat_logs import LABEL, Nights, has_dice
 from ledger.importers.file_kinds import FOUNDRY_HEADER
-from ledger.importers.model import Haul, Options, Remark, Roll
+from ledger.importers.model import FileContents, Options, Remark, Roll
 from ledger.mechanics.imported import Face
 from ledger.mechanics.names import fold, meanings
 
@@ -20,8 +20,8 @@ ROLES = {"h": "Hope", "f": "Fear"}
 THE_GM = re.compile(r"game ?master|dungeon ?master|[gd]m")
 
 
-def read(text: str, party: Collection[str], duality: bool, options: Options) -> Haul:
-    haul, nights = Haul("Foundry text export"), Nights()
+def read(text: str, party: Collection[str], duality: bool, options: Options) -> FileContents:
+    haul, nights = FileContents("Foundry text export"), Nights()
     for line, header, body in _messages(text):
         try:
             when = parser.parse(f"{header['day']} {' '.join(header['time'].split())}")
@@ -64,7 +64,9 @@ def _messages(text: str) -> Iterator[tuple[int, re.Match[str], list[tuple[int, s
     return iter(starts)
 
 
-def _faces(line: int, formula: str, result: str, duality: bool, haul: Haul) -> tuple[Face, ...]:
+def _faces(
+    line: int, formula: str, result: str, duality: bool, haul: FileContents
+) -> tuple[Face, ...]:
     """Only a lone die's sum is a face. The better of two would make a fair die look lucky."""
     terms, sums = _terms(formula), _terms(result)
     roles = ["Hope", "Fear"] if duality and terms[:2] == ["1d12", "1d12"] else []
@@ -87,7 +89,7 @@ def _terms(text: str) -> list[str]:
     return [term.strip() for term in re.split(r"(?<=\S) +[-+*/] +", text)]
 
 
-def _keep_secrets(haul: Haul, party: Collection[str]) -> None:
+def _keep_secrets(haul: FileContents, party: Collection[str]) -> None:
     """The export does not mark whispers, so what may be the GM's is kept from the players."""
     theirs = {
         who

@@ -28,7 +28,7 @@ REACH = 20
 Verdict = Literal["version", "unsure", "another"]
 
 
-class Kin(NamedTuple):
+class Candidate(NamedTuple):
     """An earlier file, and how much this one is like it."""
 
     source: str
@@ -116,11 +116,11 @@ class Comparison:
 
     # Which files is this a version of?
 
-    def _versions(self, update: bool | None) -> list[Kin]:
+    def _versions(self, update: bool | None) -> list[Candidate]:
         worth = list(map(_worth, self._facts))
         every = [self._kin(source, rows, worth) for source, rows in self._imports.sources.items()]
         every.sort(key=lambda each: (each.like.bits, each.same_name), reverse=True)
-        found: list[Kin] = []
+        found: list[Candidate] = []
         claimed: set[int] = set()
         for each in every:
             # Two nights' files may have been pasted into one.
@@ -143,11 +143,11 @@ class Comparison:
             )
         return found
 
-    def _kin(self, source: str, rows: list[Earlier], worth: list[float]) -> Kin:
+    def _kin(self, source: str, rows: list[Earlier], worth: list[float]) -> Candidate:
         old, new = list(map(self._imports.facts, rows)), self._facts
         same_name = any(row.roll.file == self._file for row in rows)
         like = likeness(old, new, worth)
-        kin = Kin(source, rows, like, same_name, "version")
+        kin = Candidate(source, rows, like, same_name, "version")
         if old == new or like.is_version(same_name=same_name):
             return kin
         # Sorted afresh: the same rows, in a number or a variety that is not chance.
@@ -170,7 +170,7 @@ class Comparison:
             return kin._replace(verdict="unsure")
         return kin._replace(verdict="another")
 
-    def _unsure(self, kin: Kin) -> Refusal:
+    def _unsure(self, kin: Candidate) -> Refusal:
         same = Counter(map(self._imports.facts, kin.rows))
         differing = []
         for roll, each in zip(self._rolls, self._facts, strict=True):
@@ -215,7 +215,7 @@ class Comparison:
     def _old_moment(self, row: Earlier) -> Hashable:
         return _moment(self._imports.facts(row))
 
-    def _find_edits(self, kin: Kin) -> None:
+    def _find_edits(self, kin: Candidate) -> None:
         """Between two rows that stayed, one that went and a like one that came are an edit."""
         ends = [(-1, -1), *kin.like.pairs, (len(kin.rows), len(self._rolls))]
         for (a, b), (i, j) in pairwise(ends):

@@ -19,7 +19,7 @@ HIGHEST_EPISODE = 9_999
 MOST_DECIDED_AGAIN = 100_000
 
 
-class Plan:
+class ImportPlan:
     """`orders` are the corrections, then any strike and its replacements, and then `new`."""
 
     def __init__(self, campaign: Campaign, file: str, rolls: Sequence[Roll], options: Options):

@@ -11,7 +11,7 @@ from ledger.core import limits
 from ledger.core.text import shortened
 from ledger.importers import chat_logs
 from ledger.importers.chat_logs import Shown
-from ledger.importers.model import DROPPED, Haul, Remark, Roll
+from ledger.importers.model import DROPPED, FileContents, Remark, Roll
 from ledger.importers.roll20_chat.speakers import Talk, settle, sheet_label
 from ledger.mechanics.imported import Face
 
@@ -33,8 +33,8 @@ class Throw(NamedTuple):
     unused: bool = False
 
 
-def read(text: str) -> Haul:
-    haul, talk = Haul("Roll20 archive", unit="message"), Talk()
+def read(text: str) -> FileContents:
+    haul, talk = FileContents("Roll20 archive", unit="message"), Talk()
     for place, message in enumerate(LexborHTMLParser(text).css("div.message"), 1):
         kinds = _classes(message)
         if stamp := _own(message, ".tstamp"):
@@ -54,7 +54,7 @@ def read(text: str) -> Haul:
     return haul
 
 
-def _filled(roll: Roll, throws: list[Throw], haul: Haul) -> Roll:
+def _filled(roll: Roll, throws: list[Throw], haul: FileContents) -> Roll:
     settle(roll, [each.total for each in throws if each.total is not None and not each.unused])
     for each in throws:
         try:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ledger.importers import chat_logs
-from ledger.importers.model import Haul, Remark, Roll
+from ledger.importers.model import FileContents, Remark, Roll
 from ledger.importers.roll20_chat.speakers import Talk, settle, sheet_label
 
 Lines = Sequence[tuple[int, str]]
@@ -48,8 +48,8 @@ DAMAGE = {
 }
 
 
-def read(text: str) -> Haul:
-    haul = Haul("Roll20 chat")
+def read(text: str) -> FileContents:
+    haul = FileContents("Roll20 chat")
     lines = [
         (number, tidy)
         for number, line in enumerate(text.split("\n"), 1)
@@ -84,7 +84,7 @@ def read(text: str) -> Haul:
     return haul
 
 
-def _typed(roll: Roll, line: str, lines: Lines, at: int, haul: Haul) -> int:
+def _typed(roll: Roll, line: str, lines: Lines, at: int, haul: FileContents) -> int:
     """ "rolling 2d6+1", then each die's faces in brackets, then "=8". Returns the lines used."""
     found = ROLLING.fullmatch(line[:400])
     if found is None:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ledger.core.refusals import Refusal
 from ledger.core.text import quoted
 from ledger.importers import file_kinds
-from ledger.importers.model import Choice, Episode, Haul, Options, Unsettled
+from ledger.importers.model import Choice, Episode, FileContents, Options, Unsettled
 from ledger.importers.sheets import cell_values, columns, headers
 from ledger.importers.sheets.cells import Row, Sheet, is_comment
 from ledger.importers.sheets.columns import Columns, Result
@@ -25,7 +25,7 @@ PREVIEWED = 4 * headers.HEADER_WITHIN
 
 class Table(NamedTuple):
     columns: Columns
-    haul: Haul
+    haul: FileContents
 
 
 def read(file: str, sheet: Sheet, episode: Episode, options: Options) -> Table:

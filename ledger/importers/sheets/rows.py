@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ledger.core import limits
 from ledger.core.text import counted, shortened
 from ledger.dice.sources import ZEROED
-from ledger.importers.model import Episode, Haul, Remark, Roll, Unsettled
+from ledger.importers.model import Episode, FileContents, Remark, Roll, Unsettled
 from ledger.importers.sheets import cell_values, dates
 from ledger.importers.sheets.cells import MOST_ROWS, Row, Sheet, is_comment, too_many
 from ledger.importers.sheets.columns import Columns, Result
@@ -41,11 +41,11 @@ class Draft(NamedTuple):
 class Rows:
     def __init__(self, file: str, sheet: Sheet, found: Columns, body: Sequence[Row]) -> None:
         self._file, self._sheet, self._found, self._body = file, sheet, found, body
-        self._haul = Haul("spreadsheet", notes=list(found.notes))
+        self._haul = FileContents("spreadsheet", notes=list(found.notes))
         self._drafts: list[Draft] = []
         self._worded: list[int] = []
 
-    def read(self, episode: Episode) -> Haul:
+    def read(self, episode: Episode) -> FileContents:
         found, merged = self._found, self._sheet.merged
         dated = "episode" if "episode" in found.at else "date"
         rows = list(self._rows())

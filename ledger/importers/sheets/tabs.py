@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ledger.core.refusals import Refusal
 from ledger.core.text import listed, quoted
-from ledger.importers.model import Episode, Haul, Options, Remark
+from ledger.importers.model import Episode, FileContents, Options, Remark
 from ledger.importers.sheets import dates, find_table
 from ledger.importers.sheets.cells import Sheet
 from ledger.importers.sheets.find_table import Table
@@ -21,7 +21,7 @@ SECRET = re.compile(r"\b(?:secrets?|hidden|private|whispers?|[gd]m only)\b", re.
 COPIED = 8
 
 
-def read(file: str, sheets: Sequence[Sheet], options: Options) -> Haul:
+def read(file: str, sheets: Sequence[Sheet], options: Options) -> FileContents:
     sheets = [replace(each, hidden=True) if SECRET.search(each.name) else each for each in sheets]
     names = [each.name for each in sheets]
     chosen = {match(typed, names, "tab") for typed in options.tabs}
@@ -38,7 +38,9 @@ def read(file: str, sheets: Sequence[Sheet], options: Options) -> Haul:
     return haul
 
 
-def _workbook(file: str, sheets: Sequence[Sheet], chosen: set[str], options: Options) -> Haul:
+def _workbook(
+    file: str, sheets: Sequence[Sheet], chosen: set[str], options: Options
+) -> FileContents:
     tables, left, refusals = {}, {}, []
     for each in sheets:
         if chosen and each.name not in chosen:
@@ -104,8 +106,8 @@ def _require_no_copy(file: str, tables: dict[str, Table]) -> None:
             )
 
 
-def _joined(tables: dict[str, Table]) -> Haul:
-    haul, notes = Haul("spreadsheet"), defaultdict(list)
+def _joined(tables: dict[str, Table]) -> FileContents:
+    haul, notes = FileContents("spreadsheet"), defaultdict(list)
     for name, (columns, tab) in tables.items():
         # Tabs that have no names, but say when each roll was, are one for each roller.
         is_dated = not columns.at.keys().isdisjoint({"episode", "date"})

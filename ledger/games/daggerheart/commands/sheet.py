@@ -34,7 +34,7 @@ from ledger.mechanics.names import candidates, match, same_as
 from ledger.mechanics.presence import Away as Away
 from ledger.mechanics.presence import Back as Back
 from ledger.mechanics.presence import Retire as Retire
-from ledger.mechanics.relative_numbers import Change
+from ledger.mechanics.relative_numbers import RelativeNumber
 from ledger.mechanics.targets import Also
 
 PARTY = Section("the party")
@@ -43,19 +43,23 @@ EXPERIENCES = Ask("As in Sailor=2.", "--experience -x")
 
 
 class SheetFields(OnSheet, kw_only=True):
-    hp: Annotated[Annotated[int, Meta(ge=1, le=MOST_SLOTS)] | Change | None, Ask("HP slots.")] = (
-        None
-    )
+    hp: Annotated[
+        Annotated[int, Meta(ge=1, le=MOST_SLOTS)] | RelativeNumber | None, Ask("HP slots.")
+    ] = None
     level: Annotated[
-        Annotated[int, Meta(ge=1, le=10)] | Change | None,
+        Annotated[int, Meta(ge=1, le=10)] | RelativeNumber | None,
         Ask("From 1 to 10. A change moves both thresholds by as much."),
     ] = None
-    stress: Annotated[Size | Change | None, Ask("Stress slots; 6 at first.")] = None
-    armor: Annotated[Size | Change | None, Ask("Armor Slots; none at first.")] = None
-    thresholds: Annotated[tuple[Amount | Change, Amount | Change] | None, THRESHOLDS] = None
+    stress: Annotated[Size | RelativeNumber | None, Ask("Stress slots; 6 at first.")] = None
+    armor: Annotated[Size | RelativeNumber | None, Ask("Armor Slots; none at first.")] = None
+    thresholds: Annotated[
+        tuple[Amount | RelativeNumber, Amount | RelativeNumber] | None, THRESHOLDS
+    ] = None
     unarmored: Annotated[bool, Ask("Thresholds are the level and twice the level.")] = False
-    evasion: Annotated[Count | Change | None, Ask("Evasion.")] = None
-    moves: Annotated[Size | Change | None, Ask("Downtime moves at each rest; 2 at first.")] = None
+    evasion: Annotated[Count | RelativeNumber | None, Ask("Evasion.")] = None
+    moves: Annotated[
+        Size | RelativeNumber | None, Ask("Downtime moves at each rest; 2 at first.")
+    ] = None
     calling: Annotated[
         Word | None,
         Named("class"),
@@ -64,7 +68,8 @@ class SheetFields(OnSheet, kw_only=True):
     traits: Annotated[dict[Trait, Modifier], TRAITS] = {}
     experiences: Annotated[dict[NewName, Modifier], EXPERIENCES] = {}
     proficiency: Annotated[
-        Annotated[int, Meta(ge=1, le=12)] | Change | None, Ask("Proficiency; the tier at first.")
+        Annotated[int, Meta(ge=1, le=12)] | RelativeNumber | None,
+        Ask("Proficiency; the tier at first."),
     ] = None
     spellcast: Annotated[
         Trait | None, Ask("The Spellcast trait, if not the class's.", shape="TRAIT")
@@ -119,14 +124,14 @@ class LevelUp(Set, tag="level-up", kw_only=True):
     usage = PARTY(
         "level-up NAME", "level-up mira --hp +1 --experience Scout=2", "level-up party", by=PLAYERS
     )
-    traits: Annotated[dict[Trait, Modifier | Change], TRAITS] = {}  # type: ignore[assignment]
-    experiences: Annotated[dict[NewName, Modifier | Change], EXPERIENCES] = {}  # type: ignore[assignment]
+    traits: Annotated[dict[Trait, Modifier | RelativeNumber], TRAITS] = {}  # type: ignore[assignment]
+    experiences: Annotated[dict[NewName, Modifier | RelativeNumber], EXPERIENCES] = {}  # type: ignore[assignment]
 
     def resolved(self, table: Table) -> Self:
         held = table.characters[self.who].sheet.experiences
         experiences = {
             match(name, held, "Experience")
-            if n == Change(1) and candidates(name, held)
+            if n == RelativeNumber(1) and candidates(name, held)
             else name: n
             for name, n in self.experiences.items()
         }

@@ -25,7 +25,7 @@ from ledger.kit import Events, Fix, Give, Refusal, Suggest, Turn, admits, decide
 from ledger.mechanics.characters import filled, given, merged, rename
 from ledger.mechanics.names import require_unused, same_as
 from ledger.mechanics.presence import leave
-from ledger.mechanics.relative_numbers import Change, as_values
+from ledger.mechanics.relative_numbers import RelativeNumber, as_values
 
 # Starting HP and Evasion.
 CLASSES = {
@@ -65,7 +65,7 @@ def add(turn: Turn[Table], command: Add) -> Events:
     level = max((each.sheet.level for each in party), default=1)
     usual = Sheet(level, hp, stress=6, armor=0, evasion=evasion)
     for field in SIZES:
-        if isinstance(change := getattr(command, field), Change) and (
+        if isinstance(change := getattr(command, field), RelativeNumber) and (
             start := getattr(usual, field)
         ):
             raise Refusal(
@@ -154,7 +154,7 @@ def one_reading(table: Table, command: LevelUp, typed: bool) -> None:
     for held, rises in ((sheet.traits, command.traits), (sheet.experiences, command.experiences)):
         for name, rise in rises.items():
             now = held.get(same_as(name, held) or name, 0)
-            if isinstance(rise, Change) and rise.by != 1 and now:
+            if isinstance(rise, RelativeNumber) and rise.by != 1 and now:
                 raise Refusal(
                     f"{name}={rise.by:+} could mean {rise.by} or {now + rise.by}, "
                     f"since it is {now:+} now.",
