@@ -112,9 +112,9 @@ def read(campaign: Campaign, path: Path, data: bytes, options: Options) -> FileC
             duality = campaign.game.name == "daggerheart"
             return text_log.read(text, campaign.state().characters, duality, options)
         case "roll20":
-            from ledger.importers.roll20_chat import text_log
+            from ledger.importers.roll20_chat import pasted_text
 
-            return text_log.read(text)
+            return pasted_text.read(text)
         case "roll20 archive":
             from ledger.importers.roll20_chat import html_archive
 

@@ -100,7 +100,8 @@ class EffectAdded(EffectEvent, tag="effect-added"):
 
     def tell(self) -> str:
         has = "is" if self.name in CONDITIONS else "has the effect"
-        return f"{self.who} {has} {self.name}{descriptions.boon(self.boon)}{descriptions.UNTIL[self.until]}."
+        boon, until = descriptions.boon(self.boon), descriptions.UNTIL[self.until]
+        return f"{self.who} {has} {self.name}{boon}{until}."
 
 
 class EffectEnded(EffectEvent, tag="effect-ended"):
@@ -182,7 +183,8 @@ class DiceHeld(OnSheet, tag="dice-held"):
         return self.put(table, "dice", self.dice)
 
     def tell(self) -> str:
-        return f"{self.who} holds {self.name} ({descriptions.dice(self.dice)}){descriptions.UNTIL[self.dice.until]}."
+        dice, until = descriptions.dice(self.dice), descriptions.UNTIL[self.dice.until]
+        return f"{self.who} holds {self.name} ({dice}){until}."
 
 
 class DieSpent(OnSheet, tag="die-spent"):

@@ -24,7 +24,8 @@ class WeaponEquipped(OnSheet, tag="weapon-equipped"):
 
     def tell(self) -> str:
         place = " as a secondary weapon" * self.weapon.secondary
-        return f"{self.who} equips {self.name}{place}: {descriptions.weapon(self.weapon, self.proficiency)}."
+        numbers = descriptions.weapon(self.weapon, self.proficiency)
+        return f"{self.who} equips {self.name}{place}: {numbers}."
 
 
 class WeaponUnequipped(OnSheet, tag="weapon-unequipped"):
