@@ -28,48 +28,48 @@ class Bug(NamedTuple):
 DAGGERHEART = "games/daggerheart/rules"
 # The bugs that each test, or file of tests, has to catch.
 BUGS = {
-    "rules/test_daggerheart.py": [
+    "games/daggerheart/test_rules.py": [
         Bug(f"{DAGGERHEART}/damage.py", "damage >= thresholds.major", "damage > thresholds.major"),
         Bug(f"{DAGGERHEART}/death.py", "command.mod <= level", "command.mod < level"),
         Bug(f"{DAGGERHEART}/rests.py", "face + len(party) * long", "face + len(party)"),
         Bug(f"{DAGGERHEART}/duality.py", "[max(added,", "[min(added,"),
     ],
-    "rules/test_fallen_empire.py": [
+    "games/fallen_empire/test_rules.py": [
         Bug("games/fallen_empire/rules/rolls.py", "else min(faces)", "else max(faces)")
     ],
-    "rules/test_freedom_fantasies.py": [
+    "games/freedom_fantasies/test_rules.py": [
         Bug("games/freedom_fantasies/rules/rolls.py", "if total >= dc else", "if total > dc else")
     ],
-    "rules/test_jackrealms.py": [
+    "games/jackrealms/test_rules.py": [
         Bug("games/jackrealms/state.py", "total + 10 <= BLACKJACK", "total + 10 < BLACKJACK")
     ],
-    "engine/test_time_travel.py::test_undo_and_redo_work_as_in_an_editor": [
+    "engine/write/test_time_travel.py::test_undo_and_redo_work_as_in_an_editor": [
         Bug(
             "engine/write/time_travel.py",
             "base.pointers.undo, previous.n,",
             "previous.n, previous.n,",
         )
     ],
-    "engine/test_time_travel.py::test_undo_passes_over_the_record": [
+    "engine/write/test_time_travel.py::test_undo_passes_over_the_record": [
         Bug("engine/write/placement.py", "joined or isinstance(command, OnRecord)", "joined")
     ],
-    "engine/test_corrections.py::test_the_latest_correction_of_a_step_is_the_one_in_force": [
+    "engine/write/test_corrections.py::test_the_latest_correction_of_a_step_is_the_one_in_force": [
         Bug(
             "engine/log/play_path.py",
             "self.revised.setdefault(step.n, (step, turn.n))",
             "self.revised[step.n] = (step, turn.n)",
         )
     ],
-    "engine/test_corrections.py::test_a_snapshot_from_before_a_strike_does_not_bring_it_back": [
+    "engine/write/test_corrections.py::test_a_snapshot_from_before_a_strike_does_not_bring_it_back": [
         Bug("engine/log/timeline.py", "if by > number", "if by < number")
     ],
-    "engine/test_proof.py::test_a_players_export_verifies_alone_and_for_a_stranger": [
+    "engine/proof/test_seals.py::test_a_players_export_verifies_alone_and_for_a_stranger": [
         Bug("engine/proof/seals.py", "used.draw + 1, used.link", "used.draw + 2, used.link")
     ],
     "engine/test_secrets.py::test_no_secret_is_in_any_export_after_undos_and_corrections": [
         Bug("core/envelope.py", "envelope.public, ())", "envelope.public, envelope.hidden)")
     ],
-    "engine/test_seats.py::test_a_players_dry_run_at_an_adversary_gives_no_outcome": [
+    "engine/write/test_seats.py::test_a_players_dry_run_at_an_adversary_gives_no_outcome": [
         Bug("engine/write/seats.py", "aimed = step.hidden is not None", "aimed = False")
     ],
 }

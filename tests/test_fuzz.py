@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.engine.test_proof import forged
-from tests.importers import test_characters, test_chat_logs, test_spreadsheets
+from tests.engine.proof.test_seals import forged
+from tests.importers import test_characters, test_chat_logs
+from tests.importers.sheets import test_spreadsheets
 from tests.support.driver import ROOT, Driver, ledger, read
 
 ROUNDS = 150 * int(os.environ.get("LEDGER_TEST_FAULTS", "1"))

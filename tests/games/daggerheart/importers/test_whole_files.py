@@ -4,7 +4,16 @@ from pathlib import Path
 
 import pytest
 
-from tests.library.files import HAG, POLE, RIPPLE, as_csv, as_json, as_zip, names, numbers
+from tests.games.daggerheart.importers.files import (
+    HAG,
+    POLE,
+    RIPPLE,
+    as_csv,
+    as_json,
+    as_zip,
+    names,
+    numbers,
+)
 from tests.support.driver import read, write
 
 STOAT = {

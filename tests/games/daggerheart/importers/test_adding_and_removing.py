@@ -6,7 +6,16 @@ import pytest
 
 from ledger.importers import library
 from ledger.importers.library import files, reading
-from tests.library.files import HAG, POLE, SMOCK, as_csv, as_json, as_zip, names, numbers
+from tests.games.daggerheart.importers.files import (
+    HAG,
+    POLE,
+    SMOCK,
+    as_csv,
+    as_json,
+    as_zip,
+    names,
+    numbers,
+)
 from tests.support.driver import Driver, ledger, read, write
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.daggerheart.looks import marked
+from tests.games.daggerheart.support import marked
 
 OGRE_HITS_MIRA = "attack mira 15 --by ogre"
 MIRA_HITS_OGRE = "attack ogre 9,4 --by mira"

@@ -9,7 +9,7 @@ from ledger.core.refusals import Refusal
 from ledger.importers.library.files import File
 from ledger.importers.library.reading import Haul
 from ledger.mechanics.library import packed
-from tests.library.files import (
+from tests.games.daggerheart.importers.files import (
     EELER,
     HAG,
     HAG_FEATURES,

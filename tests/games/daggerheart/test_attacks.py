@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.daggerheart.looks import marked, reminders, result, sides
+from tests.games.daggerheart.support import marked, reminders, result, sides
 from tests.support.driver import write
 
 HIT = "attack ogre 9,4 --by mira"

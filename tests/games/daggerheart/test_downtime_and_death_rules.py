@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.daggerheart.looks import marked, reminders
+from tests.games.daggerheart.support import marked, reminders
 
 SHORT = "rest short", "rest finish 1"
 LONG = "rest long", "rest finish 1"

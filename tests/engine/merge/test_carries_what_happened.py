@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.engine.test_merge import OTHER, copy_of, settled, sound
+from tests.engine.merge.test_merge import OTHER, copy_of, settled, sound
 from tests.support.driver import Driver, read, write
 
 MERGE = f"merge {OTHER}"

@@ -7,7 +7,7 @@ import pytest
 
 from ledger.campaign import Refusal
 from projections.answer import answer
-from tests.daggerheart.looks import fallen, marked
+from tests.games.daggerheart.support import fallen, marked
 from tests.support.driver import read
 
 HIT = "attack ogre 9,4 --by mira"

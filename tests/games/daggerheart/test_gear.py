@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.daggerheart.looks import marked, reminders, result, sides
+from tests.games.daggerheart.support import marked, reminders, result, sides
 from tests.support.driver import read, thawed, write
 
 MAIL = "equip mira Mail --thresholds 5/11 --score 4"

@@ -6,7 +6,7 @@ import pytest
 
 from ledger import games
 from ledger.games.daggerheart.events.attacks import DamageOwed
-from tests.daggerheart.looks import fallen, marked, result, state
+from tests.games.daggerheart.support import fallen, marked, result, state
 from tests.support import stranger
 from tests.support.driver import Driver, read, thawed
 from tests.support.forgery import exported, forged, verdict

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.daggerheart.looks import fallen, marked, state
+from tests.games.daggerheart.support import fallen, marked, state
 
 
 @pytest.mark.parametrize("who", ["mira,bram", "party", "PARTY", "'mi, br'", "bram, mira"])

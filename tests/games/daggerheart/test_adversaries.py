@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.daggerheart.looks import fallen, marked, reminders, sides
+from tests.games.daggerheart.support import fallen, marked, reminders, sides
 from tests.support.driver import write
 
 RATS = "foe add Rat --count 4 --minion 3 --difficulty 10"
