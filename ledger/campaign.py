@@ -180,11 +180,11 @@ class Campaign:
             lambda: self._transaction.kept(LIBRARY),
         )
 
-    def filled(self, command: Command) -> Command:
+    def with_library(self, command: Command) -> Command:
         """A command with the library's numbers for the names in it, as it would be admitted."""
-        if getattr(type(command), "filled", Command.filled) is Command.filled:
+        if not self.game.uses_library(command):
             return command
-        return self.game.filled(self.history().table(), command, self.library())
+        return self.game.with_library(self.history().table(), command, self.library())
 
     def export(self, *, upto: int | None = None, gm: bool = False) -> Iterator[bytes]:
         """The verifiable log, as the lines of a JSONL file. Secrets are left out unless `gm`."""
@@ -337,9 +337,9 @@ class Campaign:
             if earlier and requests.made(submission.command, earlier):
                 return self.recall(earlier.n)._replace(repeated=True)
             submission = self._about_a_request(submission)
-        submission = submission._replace(command=self.filled(submission.command))
+        submission = submission._replace(command=self.with_library(submission.command))
         if instead := submission.instead:
-            instead = instead._replace(command=self.filled(instead.command))
+            instead = instead._replace(command=self.with_library(instead.command))
             submission = submission._replace(instead=instead)
         if submission.change is not None:
             from ledger.engine.write.amendments import spelled_out
@@ -373,7 +373,7 @@ class Campaign:
 
     def _as_asked(self, line: str) -> Parsed:
         typed = self.parse(split(line))
-        return typed._replace(command=self.filled(typed.command))
+        return typed._replace(command=self.with_library(typed.command))
 
     # Copies
 

@@ -68,7 +68,7 @@ def odds(campaign: Campaign, command: Command) -> Odds:
     """In the present state. The players' view has no secret number, so its odds can tell none."""
     history, game = campaign.history(), campaign.game
     table = history.table()
-    command = game.admit(table, campaign.filled(command))
+    command = game.admit(table, campaign.with_library(command))
     line, decide = spelled(command), _decider(history, table, command)
     budget, trial = Budget(MOST_WAYS, MOST_SECONDS), Watched(StandIn())
     step, after = decide(trial) if decide else (None, table)

@@ -60,7 +60,7 @@ BUGS = {
             "self.revised[step.n] = (step, turn.n)",
         )
     ],
-    "engine/write/test_corrections.py::test_a_snapshot_from_before_a_strike_does_not_bring_it_back": [
+    "engine/write/test_corrections.py::test_a_snapshot_from_before_a_strike_does_not_restore_it": [
         Bug("engine/log/timeline.py", "if by > number", "if by < number")
     ],
     "engine/proof/test_seals.py::test_a_players_export_verifies_alone_and_for_a_stranger": [

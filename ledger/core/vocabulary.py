@@ -36,15 +36,15 @@ class Command(Value, tag_field="do"):
         """
         return getattr(self, "who", None) in own
 
-    def shown(self, table: Any) -> "Command | None":
+    def public_part(self, table: Any) -> "Command | None":
         """What players may see of this command: itself, a part of it, or nothing."""
         return self
 
-    def filled(self, library: Any, table: Any) -> Self:
+    def with_library(self, library: Any, table: Any) -> Self:
         """This command with the numbers that the GM's library has for the names in it."""
         return self
 
-    def as_typed(self, table: Any, known: Callable[[str], Collection[str]]) -> Self:
+    def before_matching(self, table: Any, known: Callable[[str], Collection[str]]) -> Self:
         """This command before its names are matched. `known` gives the names of a kind."""
         return self
 
@@ -57,10 +57,10 @@ class Command(Value, tag_field="do"):
         return self
 
     def as_given(self) -> Self:
-        """This command with whatever `as_typed` moved put back where people give it."""
+        """This command with whatever `before_matching` moved put back where people give it."""
         return self
 
-    def resolved(self, table: Any) -> Self:
+    def after_matching(self, table: Any) -> Self:
         """This command with any names matched that a `Named` field cannot describe."""
         return self
 
@@ -159,7 +159,7 @@ class Event(Value, tag_field="is"):
         """Whether this goes in the hidden part. A secret event may change only secret things."""
         return False
 
-    def coined(self) -> tuple[str, ...]:
+    def new_words(self) -> tuple[str, ...]:
         """The GM's own words in this, which may have been meant as a secret: a text, or new names.
 
         Players' screens stop showing them once the step is taken back.

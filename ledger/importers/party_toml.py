@@ -54,7 +54,7 @@ def read(file: str, text: str, campaign: Campaign) -> FileContents:
         if not isinstance(name, str):
             raise Refusal(f"{file} has a character with no name.", SHAPE)
         try:
-            add = campaign.filled(_add(campaign.game, table))
+            add = campaign.with_library(_add(campaign.game, table))
             haul.characters.append(Newcomer(tidy(name), [add], []))
         except msgspec.ValidationError as error:
             raise Refusal(f"{file}: {name}: {error}.", "See ledger add --help.") from None

@@ -23,7 +23,7 @@ def choices(
         return [name for shelf in shelves if library for name in library.names(shelf)]
     try:
         about: Any = SimpleNamespace(
-            who=who and match(who, [*table.characters, *table.coined()], "")
+            who=who and match(who, [*table.characters, *table.new_words()], "")
         )
         return game.known(table, kind, about) if kind else field.choices
     except (Refusal, LookupError, AttributeError):

@@ -187,20 +187,24 @@ class Game(Generic[T]):
         names = self._names[kind]
         return names(table, command) if callable(names) else names
 
-    def filled(self, table: T, command: Command, library: Library) -> Command:
-        return self.checked(command).filled(library, table)
+    def uses_library(self, command: Command) -> bool:
+        hook = getattr(type(command), "with_library", Command.with_library)
+        return hook is not Command.with_library
+
+    def with_library(self, table: T, command: Command, library: Library) -> Command:
+        return self.checked(command).with_library(library, table)
 
     def admit(self, table: T, command: Command, typed: bool = False) -> Command:
         """The command as it will be stored: within its limits, and with its names resolved."""
         command = self.checked(command)
-        command = command.as_typed(table, lambda of: self.known(table, of, command))
+        command = command.before_matching(table, lambda of: self.known(table, of, command))
         command = targets.spread(
             table, command, lambda of: self.known(table, of, command), lambda: self.groups(table)
         )
         command = admission.resolve(table, command, self.known)
         if isinstance(command, bookkeeping.Dispute | bookkeeping.Cut) and command.who:
             return replace(command, who=notes.speaker(table, command.who))
-        command = command.resolved(table)
+        command = command.after_matching(table)
         if check := self._checks.get(type(command)):
             for each in _decided(command):
                 check(table, each, typed)
@@ -282,9 +286,9 @@ class Game(Generic[T]):
 
     def _shown(self, table: T, command: Command) -> Command | None:
         """What players may see of a command: no more than it says, and no secret countdown."""
-        if any(each.shown(table) is None for each in targets.each(command)[1:]):
+        if any(each.public_part(table) is None for each in targets.each(command)[1:]):
             return None
-        shown = command.shown(table)
+        shown = command.public_part(table)
         if shown is None or not table.countdowns:
             return shown
         for field, kind in admission.name_fields(type(command)):

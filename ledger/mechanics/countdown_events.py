@@ -27,7 +27,7 @@ class CountdownAdded(CountdownEvent, tag="countdown-added"):
     def is_secret(self, table: Table) -> bool:
         return bool(self.clock.secret)
 
-    def coined(self) -> tuple[str, ...]:
+    def new_words(self) -> tuple[str, ...]:
         return (self.countdown,)
 
     def tell(self) -> str:
@@ -38,7 +38,7 @@ class CountdownAdded(CountdownEvent, tag="countdown-added"):
 
 
 class CountdownRevealed(CountdownAdded, tag="countdown-revealed"):
-    def coined(self) -> tuple[str, ...]:
+    def new_words(self) -> tuple[str, ...]:
         return ()
 
     def voice(self) -> Voice:

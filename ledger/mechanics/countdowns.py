@@ -31,7 +31,7 @@ class AddCountdown(Command, tag="countdown-add"):
     paused: Annotated[bool, Ask("Hold it until it is resumed.")] = False
     secret: Hidden = False
 
-    def shown(self, table: Table) -> Command | None:
+    def public_part(self, table: Table) -> Command | None:
         return None if self.secret else self
 
 

@@ -49,7 +49,7 @@ class ImportRoll(Command, tag="import"):
     def roller(self, role: str) -> str:
         return self.who or NOBODY
 
-    def shown(self, table: Table) -> Command | None:
+    def public_part(self, table: Table) -> Command | None:
         return None if self.secret else self
 
 

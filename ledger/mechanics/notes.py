@@ -26,7 +26,7 @@ class Note(Spoken, tag="note"):
     text: Annotated[Text, Ask("What to write.")]
     secret: Hidden = False
 
-    def shown(self, table: Table) -> Command | None:
+    def public_part(self, table: Table) -> Command | None:
         return None if self.secret else self
 
 
@@ -64,13 +64,13 @@ class RollDice(Spoken, tag="dice"):
     who: Annotated[NewName | None, BY] = None
     secret: Hidden = False
 
-    def resolved(self, table: Table) -> Self:
+    def after_matching(self, table: Table) -> Self:
         roll = replace(self, who=speaker(table, self.who)) if self.who else self
         if is_bot_command(self.expression.lstrip()):
             return replace(roll, expression=unwrapped(self.expression).strip())
         return roll
 
-    def shown(self, table: Table) -> Command | None:
+    def public_part(self, table: Table) -> Command | None:
         return None if self.secret else self
 
 
@@ -83,7 +83,7 @@ class Noted(Event, tag="noted"):
     def is_secret(self, table: Table) -> bool:
         return self.secret
 
-    def coined(self) -> tuple[str, ...]:
+    def new_words(self) -> tuple[str, ...]:
         return (self.text,)
 
 

@@ -80,8 +80,8 @@ class Table(Value):
         """Whether a countdown is drawn as a bar that fills. Its value falls to 0 either way."""
         return False
 
-    def coined(self) -> set[str]:
-        """The names on the table that some event `coined`. A game adds its own."""
+    def new_words(self) -> set[str]:
+        """The names on the table that are some event's `new_words`. A game adds its own."""
         return set(self.countdowns)
 
     def after_step(self, number: int) -> Self:

@@ -44,7 +44,7 @@ class Holding(Command):
     def allowed(self, table: Any, own: Collection[str]) -> bool:
         return self.pools.get(self.resource, self.who is None or self.who in own)
 
-    def as_typed(self, table: Any, known: Callable[[str], Collection[str]]) -> Self:
+    def before_matching(self, table: Any, known: Callable[[str], Collection[str]]) -> Self:
         """A character called Ten is not short for Tension."""
         name = None if self.who else same_as(self.resource, table.characters)
         if name and not same_as(self.resource, known("resource")):

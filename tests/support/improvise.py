@@ -109,7 +109,7 @@ class Improviser:
         return None
 
     def decide(self, command, table, number):
-        admitted = self.game.admit(table, self.game.filled(table, command, self.library))
+        admitted = self.game.admit(table, self.game.with_library(table, command, self.library))
         return Played(*self.game.decide(table, admitted, Luck(self.chance), number))
 
     def attempt(self, kind, table, number):

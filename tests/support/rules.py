@@ -55,7 +55,7 @@ class Story:
         typed = Parsed(line)
         if isinstance(line, str):
             typed = parse(self.game.catalogue, split(line), None)
-        command = self.game.filled(self.table, typed.command, self.library)
+        command = self.game.with_library(self.table, typed.command, self.library)
         command = self.game.admit(self.table, command, typed.dice is not None)
         dice = Loaded(rolls) if typed.dice is None else Typed(typed.dice)
         self.step, self.table = self.game.decide(

@@ -238,7 +238,7 @@ class History:
                 step = self._path.version(entry)
                 stands = evolve(stands, entry.n, step.full_events if step else ())
                 # Only a name that the story has lost can have been withdrawn.
-                if played.coined() - stands.coined():
+                if played.new_words() - stands.new_words():
                     shown = self.table(entry.n)
             yield Scene(entry, self.withdrawn.step(entry), before, shown)
 

@@ -42,7 +42,7 @@ class Withdrawn:
         if not (note or words):
             return step
         # A command may hold a name in another form, as Rat for Rat1 and Rat2.
-        coined = any(words.intersection(event.coined()) for event in step.events)
+        coined = any(words.intersection(event.new_words()) for event in step.events)
         return replace(
             step,
             command=_blanked(step.command, None if coined else words),
@@ -112,7 +112,7 @@ class Withdrawn:
 
     def _lost(self, entry: Entry, step: Step) -> tuple[bool, set[str]]:
         """Whether a version's note is withdrawn, and which of the words that it coined are."""
-        words = {word for event in step.events for word in event.coined()}
+        words = {word for event in step.events for word in event.new_words()}
         if not (words or step.note) or isinstance(entry.command, OnRecord | Travel):
             return False, set()
         now = self._version(entry)
@@ -132,7 +132,7 @@ class Withdrawn:
 
 def _public(table: Any) -> set[str]:
     secret = {name for name, countdown in table.countdowns.items() if countdown.secret}
-    names: set[str] = table.coined()
+    names: set[str] = table.new_words()
     return names - secret
 
 

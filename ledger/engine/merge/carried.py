@@ -51,7 +51,7 @@ class CarriedParts(NamedTuple):
         """Decide the step so that it touches nothing here that it did not touch there."""
         step, table = decide()
         # A new name has to be told apart from every other here, and touches nothing.
-        if any(event.coined() for event in step.full_events):
+        if any(event.new_words() for event in step.full_events):
             return step, table
         reach, countdowns = {*self.reach, *before.table.engaged()}, before.table.countdowns
         names = sorted(before.public.named() - reach)

@@ -45,8 +45,8 @@ class Namesakes:
                 joining = self._there.identity[there.characters[name].joined]
                 if self._differ(joining, self._joining(character)):
                     yield character.name
-        for name in sorted(words & there.coined()):
-            if named_here(name) in here.coined() and self._is_another(number, name, named_here):
+        for name in sorted(words & there.new_words()):
+            if named_here(name) in here.new_words() and self._is_another(number, name, named_here):
                 yield named_here(name)
         if isinstance(step.full_command, EndSession) and self._is_another(number, SESSION, str):
             yield "session"
@@ -77,4 +77,4 @@ def _beginnings(side: Side) -> dict[str, list[int]]:
 
 def _begun_by(step: Step) -> Iterator[str]:
     for event in step.full_events:
-        yield from (SESSION,) if isinstance(event, SessionStarted) else event.coined()
+        yield from (SESSION,) if isinstance(event, SessionStarted) else event.new_words()

@@ -35,7 +35,7 @@ def gist(step: Step, *, note: bool = True) -> object:
 
 
 def coined(step: Step) -> list[str]:
-    return [name for event in step.full_events for name in event.coined()]
+    return [name for event in step.full_events for name in event.new_words()]
 
 
 def has_more_to_show(reader: LogReader, step: Step, with_note: bool) -> bool:

@@ -311,7 +311,7 @@ def _outcomes(step: Step) -> list[object]:
 
 def _public(step: Step) -> list[str]:
     """The GM's own words that a step makes public."""
-    return [word for event in step.events for word in event.coined()]
+    return [word for event in step.events for word in event.new_words()]
 
 
 def _option(numbers: Iterable[int]) -> str:

@@ -28,7 +28,7 @@ def spelled_out(
     command, dice = amended(
         game.catalogue, old, submission.change or (), lambda kind: game.known(table, kind, old)
     )
-    command = refilled(old, command, lambda bare: game.filled(table, bare, library))
+    command = refilled(old, command, lambda bare: game.with_library(table, bare, library))
     if dice and submission.dice:
         raise Refusal("the faces are given twice.", "Give them once.")
     dice = dice or submission.dice

@@ -208,7 +208,7 @@ def _is_secret(game: Game[Any], table: Any, command: Command) -> bool:
     """Whether the players would see less of a command than was typed, whoever it is about."""
     with suppress(Refusal):
         command = game.admit(table, command)
-    return command.shown(table) != command
+    return command.public_part(table) != command
 
 
 def _tried(

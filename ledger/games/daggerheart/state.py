@@ -263,8 +263,8 @@ class Table(shared.Table):
     def with_foe(self, name: str, /, **changes: object) -> Self:
         return replace(self, foes={**self.foes, name: replace(self.foes[name], **changes)})
 
-    def coined(self) -> set[str]:
-        return {*super().coined(), *self.foes}
+    def new_words(self) -> set[str]:
+        return {*super().new_words(), *self.foes}
 
     def engaged(self) -> set[str]:
         moves = self.rest.moves if self.rest else ()

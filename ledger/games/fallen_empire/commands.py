@@ -65,7 +65,7 @@ class Add(SheetFields, tag="add"):
     usage = PARTY("add NAME", "add Oda --physical 2 --mental 3 --coins 2")
     name: Name
 
-    def resolved(self, table: Table) -> Self:
+    def after_matching(self, table: Table) -> Self:
         """On a new sheet, +2 is 2."""
         return as_values(
             self, self, **dict.fromkeys(self.__struct_fields__, 0) | {"harm": (0, 0, 0)}
@@ -208,7 +208,7 @@ class AddAsset(Command, tag="asset-add"):
     asset: Annotated[NewName, Ask("What it is called.")]
     serves: Serves = None
 
-    def resolved(self, table: Table) -> Self:
+    def after_matching(self, table: Table) -> Self:
         return replace(self, serves=self.serves or services.usual(self.asset))
 
 
@@ -254,7 +254,7 @@ class Activity(Command, tag="activity"):
     outcome: Outcome | None = None
     serves: Serves = None
 
-    def resolved(self, table: Table) -> Self:
+    def after_matching(self, table: Table) -> Self:
         usual = services.usual(self.asset) if self.asset and self.kind == "acquire" else None
         return replace(self, serves=self.serves or usual)
 

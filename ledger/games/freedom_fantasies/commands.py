@@ -74,7 +74,7 @@ class Set(SheetFields, tag="set"):
     who: Who
     name: OtherName = None
 
-    def resolved(self, table: Table) -> Self:
+    def after_matching(self, table: Table) -> Self:
         require_no_stub(table.characters[self.who].sheet.abilities, self.abilities, "ability")
         return self
 
@@ -226,7 +226,7 @@ class FinishRest(Command, tag="rest-finish"):
     momentum_for: Annotated[dict[Who, Amount], Ask("One character's Momentum: ilse=2.")] = {}
     among: Among | None = None  # filled in from `resting`. An entry without it was for all
 
-    def as_typed(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
+    def before_matching(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
         if group := _group(self.resting, table):
             return replace(self, resting=(), among=group)
         return replace(self, among=self.among or "willing")
@@ -252,6 +252,6 @@ class InterruptRest(Command, tag="rest-interrupt"):
     def as_given(self) -> Self:
         return replace(self, resting=(self.among,)) if self.among in ("all", "nobody") else self
 
-    def as_typed(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
+    def before_matching(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
         group = _group(self.resting, table)
         return replace(self, resting=(), among=group) if group else self

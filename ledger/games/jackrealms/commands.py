@@ -107,7 +107,7 @@ class Sync(sync.Sync, tag="sync"):
         shorthand=sync.owner_and_values,
     )
 
-    def as_typed(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
+    def before_matching(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
         if self.who is None:
             raise Refusal("whose values?", Suggest(Sync, who=..., values=self.values or ...))
         return self
@@ -185,7 +185,7 @@ class Wager(Play, kw_only=True):
     payout: Figure = None
     action: Annotated[NewName | None, Ask("The action that it is, such as treat.")] = None
 
-    def resolved(self, table: Table) -> Self:
+    def after_matching(self, table: Table) -> Self:
         if self.action and _is_stray(self.action):
             raise Refusal(
                 f"{self.action!r} looks like a bet or a card, not the name of an action.",
@@ -296,7 +296,7 @@ class Apply(Command, tag="apply"):
         CountdownName | None, Ask("After plan: take 1 chip off it.", "-s", "STACK")
     ] = None
 
-    def resolved(self, table: Table) -> Self:
+    def after_matching(self, table: Table) -> Self:
         def owner(typed: str) -> str:
             return match(typed, table.characters, "character") if typed else self.who
 

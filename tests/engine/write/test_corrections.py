@@ -28,7 +28,7 @@ def test_the_latest_correction_of_a_step_is_the_one_in_force(table):
     assert table.given("strike 6")["fear"] == 6
 
 
-def test_a_snapshot_from_before_a_strike_does_not_bring_it_back(table):
+def test_a_snapshot_from_before_a_strike_does_not_restore_it(table):
     Path("long.play").write_text("gain fear 4\n" + "note on the road\n" * 300 + "gain fear 1\n")
     table.given("play long.play", "strike 5", 'correct 306 "gain fear 2"')
     assert table["fear"] == 4

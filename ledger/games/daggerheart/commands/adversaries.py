@@ -79,7 +79,7 @@ class AddFoe(Command, tag="foe-add"):
     ] = None
     block: StatBlock | None = None
 
-    def filled(self, library: Library, table: Table) -> Self:
+    def with_library(self, library: Library, table: Table) -> Self:
         if self.block:
             return self
         by_hand = self.hp or (self.minion and self.difficulty)
@@ -95,7 +95,7 @@ class AddFoe(Command, tag="foe-add"):
         staging = self.encounter, self.called or self.name, self.count
         return [("", fold(f"staged {staging}"))] if self.encounter else []
 
-    def shown(self, table: Table) -> Command | None:
+    def public_part(self, table: Table) -> Command | None:
         return None if self.encounter else AddFoe(self.called or self.name, self.count)
 
 
@@ -149,7 +149,7 @@ class StartEncounter(OnEncounter, tag="encounter-start"):
     usage = FOES("encounter start ENCOUNTER...", "encounter start ambush")
     encounter: Encounter
 
-    def shown(self, table: Table) -> Command | None:
+    def public_part(self, table: Table) -> Command | None:
         return StartEncounter("")
 
 
@@ -162,5 +162,5 @@ class RemoveEncounter(OnEncounter, tag="encounter-remove"):
         None
     )
 
-    def shown(self, table: Table) -> Command | None:
+    def public_part(self, table: Table) -> Command | None:
         return None

@@ -89,7 +89,7 @@ class Use(OnTarget, tag="use"):
     def remarks(self) -> Iterable[str]:
         return [f"It was used {self.times} times."] if self.times > 1 else []
 
-    def shown(self, table: Table) -> Command | None:
+    def public_part(self, table: Table) -> Command | None:
         return replace(self, feature="") if set(named(self)) & set(table.foes) else self
 
 
@@ -133,7 +133,7 @@ class AddEffect(OnTarget, tag="effect-add"):
     public: bool = False  # filled in by the ledger: a condition that is in the open on an adversary
     unveils: bool = False  # filled in for the GM: it takes the place of a secret one of its name
 
-    def resolved(self, table: Table) -> Self:
+    def after_matching(self, table: Table) -> Self:
         is_stub = self.name.islower() and len(self.name) > 3
         found = candidates(self.name, CONDITIONS) if is_stub else [same_as(self.name, CONDITIONS)]
         condition = next(iter(found), None)
@@ -146,8 +146,8 @@ class AddEffect(OnTarget, tag="effect-add"):
         )
         return replace(self, name=condition or self.name, public=public, unveils=unveils)
 
-    def shown(self, table: Table) -> Command | None:
-        return self if self.public else super().shown(table)
+    def public_part(self, table: Table) -> Command | None:
+        return self if self.public else super().public_part(table)
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
         return self.who in own or (self.public and self.who in table.foes)
@@ -160,7 +160,7 @@ class EndEffect(OnTarget, tag="effect-end"):
     effect: Annotated[Word, Named("effect"), Ask("The effect.")]
     also: Also = ()
 
-    def shown(self, table: Table) -> Command | None:
+    def public_part(self, table: Table) -> Command | None:
         foe = table.foes.get(self.who)
         return None if foe and self.effect not in foe.conditions else self
 
@@ -181,7 +181,7 @@ class AddCard(Command, tag="card-add"):
     name: Annotated[NewName, Ask("What it is called.", shape="CARD", names="library card")]
     recall: Annotated[Size | None, Ask("Its recall cost.", read=shorthand.own_number)] = 0
 
-    def filled(self, library: Library, table: Table) -> Self:
+    def with_library(self, library: Library, table: Table) -> Self:
         by_hand = self.recall != 0
         found = library.get("card", self.name) if by_hand else library.find(self.name, "card")
         if found is None and not by_hand and (cards := library.names("card")):
@@ -242,7 +242,7 @@ class KeepCount(Command, tag="count"):
     relative: Annotated[bool, Ask("The number is a change, as when it has a sign.")] = False
     also: Also = ()
 
-    def resolved(self, table: Table) -> Self:
+    def after_matching(self, table: Table) -> Self:
         if not self.relative:
             require_no_stub(table.characters[self.who].counts, [self.thing], "count")
         return self

@@ -66,7 +66,7 @@ class OnTarget(Command):
 
     who: Target
 
-    def shown(self, table: Table) -> Command | None:
+    def public_part(self, table: Table) -> Command | None:
         return None if self.who in table.foes else self
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:

@@ -117,7 +117,7 @@ class Attack(Throw, tag="attack"):
     def from_seat(self, table: Table, own: Collection[str]) -> Self:
         return self if self.by else replace(self, by=next(iter(own)))
 
-    def as_typed(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
+    def before_matching(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
         """The attacker is on the other side from the target. A companion's roll is its owner's."""
         if not self.by:
             return self
@@ -132,9 +132,9 @@ class Attack(Throw, tag="attack"):
     def likely(self, table: Table) -> Collection[str]:
         return table.standing if self.by in table.characters else table.characters
 
-    def resolved(self, table: Table) -> Self:
+    def after_matching(self, table: Table) -> Self:
         known = self.by in table.foes and table.foes[self.by].numbers is not None
-        return replace(super().resolved(table), from_block=known)
+        return replace(super().after_matching(table), from_block=known)
 
     def remarks(self) -> Iterable[str]:
         if self.evasion is not None:
@@ -241,13 +241,13 @@ class Damage(Command, tag="damage"):
             return self
         return self if self.by else replace(self, by=next(iter(own)))
 
-    def as_typed(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
+    def before_matching(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
         """Someone may be called D4. A companion's damage is its owner's."""
         if self.total is not None:
             if self.amount not in ("", str(self.total)) and not self.is_total:
                 raise Refusal("the damage is given twice.", Omit(self, "total", "amount"))
             called = replace(self, amount=str(self.total), total=None, is_total=True)
-            return called.as_typed(table, known)
+            return called.before_matching(table, known)
         if not self.who and same_as(self.amount, table.everyone):
             return replace(self, who=self.amount, amount="")
         amount, words = shorthand.typed_damage(self.amount)
@@ -256,7 +256,7 @@ class Damage(Command, tag="damage"):
             printed: TypeName | None = "both" if types[1:] else types[0] if types else None
             direct = self.direct or "direct" in words
             bare = replace(self, amount=amount, type=self.type or printed, direct=direct)
-            return bare.as_typed(table, known)
+            return bare.before_matching(table, known)
         if not self.by:
             return self
         return replace(self, by=_attacker(table, self.by))
@@ -264,7 +264,7 @@ class Damage(Command, tag="damage"):
     def likely(self, table: Table) -> Collection[str]:
         return (*table.characters, *table.standing)
 
-    def resolved(self, table: Table) -> Self:
+    def after_matching(self, table: Table) -> Self:
         owed = table.latest_hit(named(self), self.by, self.hit)
         by = self.by or (owed.by if owed and self.is_owed else None)
         targets = named(self) or (owed.owing.targets if owed else ())
@@ -315,10 +315,10 @@ class DropHit(Command, tag="drop"):
     hit: WhichHit = 0
     also: Also = ()
 
-    def as_typed(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
+    def before_matching(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
         return replace(self, by=_attacker(table, self.by)) if self.by else self
 
-    def resolved(self, table: Table) -> Self:
+    def after_matching(self, table: Table) -> Self:
         latest = table.latest_hit(named(self), self.by, self.hit)
         return replace(self, by=latest.by) if latest else self
 

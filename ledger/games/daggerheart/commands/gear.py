@@ -65,7 +65,7 @@ class Equip(Command, tag="equip"):
     weapon: Weapon | None = None
     armor: Armor | None = None
 
-    def filled(self, library: Library, table: Table) -> Self:
+    def with_library(self, library: Library, table: Table) -> Self:
         if self.weapon or self.armor:
             return self
         if self.damage or self.thresholds:

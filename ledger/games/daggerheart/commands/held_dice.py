@@ -64,7 +64,7 @@ class Boost(turn.Reroll, tag="boost"):
     face: Face = 0
     sides: Count = 0  # filled in by the ledger, for a die that is not rolled yet
 
-    def resolved(self, table: Table) -> Self:
+    def after_matching(self, table: Table) -> Self:
         held = table.characters[self.who].dice[self.pool]
         face = held.pick(self.face, self.who, self.pool)
         return replace(self, face=face, sides=0 if face else held.sides)

@@ -89,7 +89,7 @@ class Throw(Command, kw_only=True):
         payers = (self.actor, *self.helpers, *(die.who for die in self.spend))
         return all(each in own for each in payers)
 
-    def resolved(self, table: Table) -> Self:
+    def after_matching(self, table: Table) -> Self:
         return replace(self, spend=tuple(die.found(table, self.actor) for die in self.spend))
 
     def remarks(self) -> Iterable[str]:

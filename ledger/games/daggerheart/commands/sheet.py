@@ -76,7 +76,7 @@ class SheetFields(OnSheet, kw_only=True):
     ] = None
     printed: Calling | None = None  # the class, as the library has it
 
-    def filled(self, library: Library, table: Table) -> Self:
+    def with_library(self, library: Library, table: Table) -> Self:
         """A class that only the library knows is taken on its word."""
         found = library.find(self.calling, "class") if self.calling and not self.printed else None
         return replace(self, calling=found.name.lower(), printed=found.numbers) if found else self
@@ -108,7 +108,7 @@ class Set(SheetFields, tag="set"):
         levels = [(e.who, f"level {e.level}") for e in events if isinstance(e, LevelReached)]
         return [*levels, *super().once(events)]
 
-    def resolved(self, table: Table) -> Self:
+    def after_matching(self, table: Table) -> Self:
         require_no_stub(
             table.characters[self.who].sheet.experiences, self.experiences, "Experience"
         )
@@ -127,7 +127,7 @@ class LevelUp(Set, tag="level-up", kw_only=True):
     traits: Annotated[dict[Trait, Modifier | RelativeNumber], TRAITS] = {}  # type: ignore[assignment]
     experiences: Annotated[dict[NewName, Modifier | RelativeNumber], EXPERIENCES] = {}  # type: ignore[assignment]
 
-    def resolved(self, table: Table) -> Self:
+    def after_matching(self, table: Table) -> Self:
         held = table.characters[self.who].sheet.experiences
         experiences = {
             match(name, held, "Experience")
@@ -138,7 +138,7 @@ class LevelUp(Set, tag="level-up", kw_only=True):
         require_no_stub(held, experiences, "Experience")
         return replace(self, experiences=experiences)
 
-    def as_typed(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
+    def before_matching(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
         """The party levels together, with those who are away or down."""
         living = [name for name, each in table.characters.items() if each.living]
         if not living or not same_as(self.who, ["party"]) or candidates(self.who, table.characters):
@@ -170,5 +170,5 @@ class Sync(sync.Sync, tag="sync"):
     who: Target | None = None
     also: Also = ()
 
-    def shown(self, table: Table) -> Command | None:
+    def public_part(self, table: Table) -> Command | None:
         return None if self.who in table.foes else self

@@ -77,7 +77,7 @@ class Spend(_Holding, tag="spend"):
     )
     who: Annotated[Target, Ask("Who pays.", shape="NAME", label="character")] | None
 
-    def shown(self, table: Table) -> Command | None:
+    def public_part(self, table: Table) -> Command | None:
         return None if self.who in table.foes else self
 
     def likely(self, table: Table) -> Collection[str]:

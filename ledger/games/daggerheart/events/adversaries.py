@@ -23,7 +23,7 @@ class FoesAppeared(Event, tag="foes-appeared"):
     def apply(self, table: Table) -> Table:
         return replace(table, foes=table.foes | dict.fromkeys(self.names, Foe()))
 
-    def coined(self) -> tuple[str, ...]:
+    def new_words(self) -> tuple[str, ...]:
         return self.names
 
 
