@@ -98,6 +98,7 @@ class Game(Generic[T]):
         offers: Callable[[T, str], Iterable[Offer]] = lambda table, who: (),
         groups: Callable[[T], targets.Groups] = lambda table: {},
         shelves: Mapping[str, Shelf] = {},
+        importers: str = "",
         reminders: Callable[[Outcome[T]], Iterable[Owed]] = lambda outcome: (),
         views: Sequence[View] = (),
         revision: int = 1,
@@ -107,9 +108,10 @@ class Game(Generic[T]):
         self.name, self.title, self.table, self.settings = name, title, table, settings
         self.panel, self.facts, self.offers, self.shelves = panel, facts, offers, shelves
         self.groups, self.reminders, self.views = groups, reminders, views
+        self.importers = importers  # the module that reads this game's own files, loaded on demand
         self.revision, self.fixes, self.shape = revision, fixes, f"{VERSION}.{version}"
         self.empty = self.with_defaults(table())
-        modules = (*SHARED, *modules)
+        self.modules = modules = (*SHARED, *modules)
         self.commands, self.events = declared(Command, modules), declared(Event, modules)
         self.catalogue = Catalogue(self.commands.values())
         self._names: dict[str, Names] = {

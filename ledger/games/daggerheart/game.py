@@ -27,10 +27,10 @@ from ledger.games.daggerheart.rules import (
     sync,
     weapons,
 )
+from ledger.games.daggerheart.shelves import SHELVES
 from ledger.games.daggerheart.state import TRACKS, Table
 from ledger.kit import Game, Setting, on_sheet
 from ledger.mechanics import presence
-from ledger.mechanics.library import Shelf
 from ledger.mechanics.settings import yes_or_no
 
 
@@ -116,11 +116,6 @@ GAME = Game(
     groups=Table.groups,
     reminders=reminders,
     views=(encounters.LIST,),
-    shelves={
-        "adversary": Shelf(stat_blocks.StatBlock, secret=True),
-        "weapon": Shelf(stat_blocks.Weapon),
-        "armor": Shelf(stat_blocks.Armor),
-        "class": Shelf(stat_blocks.Calling),
-        "card": Shelf(stat_blocks.PrintedCard),
-    },
+    shelves=SHELVES,
+    importers="ledger.games.daggerheart.importers",
 )

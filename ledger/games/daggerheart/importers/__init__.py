@@ -1,0 +1,1 @@
+"""Reads Daggerheart's own files: libraries, and characters from Foundry VTT."""
