@@ -1,92 +1,114 @@
 """Looks things up in the GM's library."""
 
-from collections.abc import Iterator
 from difflib import get_close_matches
 from typing import Any
 
 from ledger.campaign import Campaign
 from ledger.core.refusals import Refusal
 from ledger.core.text import listed, quoted, shortened
-from ledger.mechanics.library import Library, Listing
-from ledger.mechanics.names import by_words, fold, match, meanings
+from ledger.kit.game import Game
+from ledger.mechanics.library import Description, Library, Listing, kind_spellings, plural_of
+from ledger.mechanics.names import by_words, close_to, fold, match, meanings
 
 FILL = "Add your own files with ledger library add PATH, or try ledger library add --sample."
-SPELLINGS = {
-    **dict.fromkeys(("adversaries", "foe", "foes"), "adversary"),
-    **dict.fromkeys(("class", "classes"), "class"),
-}
+WORD_LIKENESS = 0.85
+MOST_SUGGESTIONS = 3
+
+
+def describe(game: Game[Any], listing: Listing[Any]) -> Description:
+    return game.shelves[listing.kind].describe(listing)
 
 
 def listings(
     campaign: Campaign, *, find: str = "", kind: str = "", tier: int | None = None, source: str = ""
 ) -> list[Listing[Any]]:
-    """`find` is a kind, or is sought in names, roles and domains, and then in the texts."""
+    """Return the listings that pass all of the given filters.
+
+    `find` may name a kind. Any other text is looked for in names and keywords, and if nothing
+    matches there, in the listings' texts.
+    """
+    game = campaign.game
     library = campaign.library()
-    if not kind and _singular(find) in campaign.game.shelves:
-        find, kind = "", find
-    found = [
-        each
-        for each in library.listings(*_kinds(campaign, library, kind))
-        if (tier is None or tier_of(each) == tier)
-        and f"/{fold(source)}/" in f"/{fold(each.source)}//"
-    ]
+    if not kind and fold(find) in kind_spellings(game.shelves):
+        kind = find
+        find = ""
+    candidates = library.listings(*_kinds(game, library, kind))
+    if source:
+        candidates = [listing for listing in candidates if _came_from(listing, source)]
+    if tier is not None:
+        candidates = [listing for listing in candidates if describe(game, listing).tier == tier]
     if not find:
-        return found
-    wanted = fold(find)
-    return [
-        each
-        for each in found
-        if wanted in fold(each.name) or by_words(find, [" ".join(_headings(each))])
-    ] or [
-        each
-        for each in found
-        if wanted in fold(" ".join([*each.texts, *each.texts.values(), *each.about.values()]))
-    ]
+        return candidates
+    by_name = [listing for listing in candidates if _is_in_name_or_keywords(find, game, listing)]
+    return by_name or [listing for listing in candidates if _is_in_texts(find, listing)]
+
+
+def _came_from(listing: Listing[Any], source: str) -> bool:
+    """Return whether `source` is the listing's file, or a folder or a zip that held the file."""
+    return f"/{fold(source)}/" in f"/{fold(listing.source)}/"
+
+
+def _is_in_name_or_keywords(find: str, game: Game[Any], listing: Listing[Any]) -> bool:
+    if fold(find) in fold(listing.name):
+        return True
+    words = " ".join([listing.name, *describe(game, listing).keywords])
+    return bool(by_words(find, [words]))
+
+
+def _is_in_texts(find: str, listing: Listing[Any]) -> bool:
+    texts = [*listing.texts, *listing.texts.values(), *listing.about.values()]
+    return fold(find) in fold(" ".join(texts))
 
 
 def named(campaign: Campaign, typed: str, kind: str = "") -> Listing[Any]:
+    """Return the one listing that a typed name means, or refuse."""
     library = campaign.library()
-    kinds = _kinds(campaign, library, kind)
-    names = dict.fromkeys(name for each in kinds for name in library.names(each))
+    kinds = _kinds(campaign.game, library, kind)
+    names = list(dict.fromkeys(name for kind in kinds for name in library.names(kind)))
     if not meanings(typed, names):
-        folded = {fold(name): name for name in names}
-        close = [folded[each] for each in get_close_matches(fold(typed)[:100], folded, 3)]
-        search = f"Search the texts with ledger library list --find {quoted(shortened(typed))}."
-        hint = f"Did you mean {listed(close, 'or')}?" if close else search if names else FILL
-        raise Refusal(f"the library has nothing called {shortened(typed)!r}.", hint)
+        raise _not_found(library, typed, names, kinds[0] if kind else "")
     name = match(typed, names, "listing")
-    found = [listing for each in kinds if (listing := library.get(each, name))]
-    if found[1:]:
+    matches = [listing for kind in kinds if (listing := library.get(kind, name))]
+    if len(matches) > 1:
         raise Refusal(
-            f"{name} is in the library as {listed(each.kind for each in found)}.",
-            f"Say which, as in --kind {found[0].kind}.",
+            f"{name} is in the library as {listed(listing.kind for listing in matches)}.",
+            f"Say which, as in --kind {matches[0].kind}.",
         )
-    return found[0]
+    return matches[0]
 
 
-def tier_of(listing: Listing[Any]) -> int | None:
-    """A card's is that of its level."""
-    numbers = getattr(listing.numbers, "tactics", listing.numbers)
-    if level := getattr(numbers, "level", 0):
-        return 1 + sum(level >= start for start in (2, 5, 8))
-    return getattr(numbers, "tier", None)
+def _not_found(library: Library, typed: str, names: list[str], only_kind: str) -> Refusal:
+    typed = shortened(typed)
+    missing = f"no {only_kind}" if only_kind else "nothing"
+    cause = f"the library has {missing} called {typed!r}."
+    if close := close_to(typed, names) or _with_a_close_word(typed, names):
+        return Refusal(cause, f"Did you mean {listed(close[:MOST_SUGGESTIONS], 'or')}?")
+    stocked = [plural_of(library.shelves, kind) for kind in library.shelves if library.names(kind)]
+    if not stocked:
+        return Refusal(cause, FILL)
+    return Refusal(
+        f"{cause} It holds {listed(stocked)}.",
+        f"Search their texts with ledger library list --find {quoted(typed)}.",
+    )
 
 
-def _headings(listing: Listing[Any]) -> Iterator[str]:
-    numbers = getattr(listing.numbers, "tactics", listing.numbers)
-    yield listing.name
-    yield from (getattr(numbers, field, "") for field in ("role", "domain", "trait"))
-    yield from getattr(numbers, "domains", ())
+def _with_a_close_word(typed: str, names: list[str]) -> list[str]:
+    """Return the names that have a word of which the typed text is a slight misspelling."""
+    return [
+        name
+        for name in names
+        if get_close_matches(fold(typed), fold(name).split("-"), cutoff=WORD_LIKENESS)
+    ]
 
 
-def _kinds(campaign: Campaign, library: Library, typed: str) -> list[str]:
-    shelves = campaign.game.shelves
-    if not shelves:
-        raise Refusal(f"{campaign.game.title} has no library.", "Give each command its numbers.")
+def _kinds(game: Game[Any], library: Library, typed: str) -> list[str]:
+    """Return the kind that was typed, or if none was, every kind that this reader may see."""
+    require_library(game)
     if not typed:
         return list(library.shelves)
-    return [match(_singular(typed), shelves, "kind")]
+    return [match(kind_spellings(game.shelves).get(fold(typed), typed), game.shelves, "kind")]
 
 
-def _singular(word: str) -> str:
-    return SPELLINGS.get(fold(word), fold(word).removesuffix("s"))
+def require_library(game: Game[Any]) -> None:
+    if not game.shelves:
+        raise Refusal(f"{game.title} has no library.", "Give each command its numbers.")

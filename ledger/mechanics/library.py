@@ -1,13 +1,13 @@
-"""The GM's library: numbers and texts that are kept with a campaign, outside its history.
+"""The GM's library: numbers and texts that are stored with a campaign, outside its history.
 
-A name becomes numbers before its entry is made. No rule reads the library.
+A name in a command is replaced by its numbers before the entry is made. No rule reads the library.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from msgspec import MsgspecError, Raw, json
+from msgspec import MsgspecError, Raw, json, structs
 
 from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Value
@@ -15,12 +15,14 @@ from ledger.mechanics.names import fold, match, meanings, same_as
 
 N = TypeVar("N")
 
-LIBRARY = "library"  # its name among what is kept beside the history
+LIBRARY = "library"  # the key under which a campaign stores it
 MOST_LISTINGS = 5_000
 MOST_BYTES = 8 * 2**20
 
 
 class Unreadable(Refusal):
+    """The stored library cannot be decoded."""
+
     def __init__(self) -> None:
         super().__init__(
             "the library is damaged, or a newer release wrote it. The history is not affected.",
@@ -28,76 +30,118 @@ class Unreadable(Refusal):
         )
 
 
-class Shelf(NamedTuple):
-    """One kind of thing that a game's library holds."""
-
-    numbers: type[Value]
-    secret: bool = False  # no player's seat can read it
-
-
 class Listing(Value, Generic[N]):
-    """`numbers` may go into an entry. `texts`, by each feature's name, never do."""
+    """One thing in the library. Its `numbers` may be copied into an entry, but never its texts."""
 
     kind: str
     name: str
     numbers: N
-    texts: dict[str, str] = {}
+    texts: dict[str, str] = {}  # by feature; the thing's own text is under its own name
     source: str = ""  # the file that it came from, after the name of any folder or zip
-    forms: dict[str, str] = {}  # of each feature that has one: action, reaction or passive
-    about: dict[str, str] = {}  # its description and motives
+    forms: dict[str, str] = {}  # how each feature is used, such as "action", where that is known
+    about: dict[str, str] = {}  # prose that holds no rule, such as a description
+
+
+class Description(Value):
+    """A listing in its game's words."""
+
+    heading: str = ""  # as in "tier 1 Bruiser"
+    figures: Sequence[str] = ()  # the few numbers that a list shows
+    lines: Sequence[str] = ()  # all of its numbers; by default, the figures on one line
+    about: Sequence[str] = ()  # paragraphs of prose; by default, the listing's `about`
+    costs: Mapping[str, str] = {}  # what each feature costs to use
+    tier: int | None = None  # for `library list --tier`
+    keywords: Sequence[str] = ()  # what a search matches, besides the name
+
+
+def describe_fields(listing: Listing[Any]) -> Description:
+    """Describe a listing by the name and the value of each of its numbers."""
+    fields = structs.asdict(listing.numbers).items()
+    return Description(
+        figures=[f"{name.replace('_', ' ').capitalize()} {value}" for name, value in fields]
+    )
+
+
+class Shelf(NamedTuple):
+    """One kind of thing that a game's library holds."""
+
+    numbers: type[Value]
+    secret: bool = False  # whether it is hidden from the players
+    describe: Callable[[Listing[Any]], Description] = describe_fields
+    plural: str = ""  # needed only if adding an "s" is wrong
+    synonyms: Sequence[str] = ()  # other words that people may type for this kind
+
+
+def plural_of(shelves: Mapping[str, Shelf], kind: str) -> str:
+    return shelves[kind].plural or f"{kind}s"
+
+
+def kind_spellings(shelves: Mapping[str, Shelf]) -> dict[str, str]:
+    """Map each word that means a kind, singular or plural, to that kind."""
+    spellings = {}
+    for kind, shelf in shelves.items():
+        spellings[plural_of(shelves, kind)] = kind
+        for word in (kind, *shelf.synonyms):
+            spellings[word] = kind
+            spellings[f"{word}s"] = kind
+    return spellings
 
 
 class Library:
-    """Nothing is read until it is asked for, and then only the listings that are."""
+    """Looks up listings. The stored bytes are read on first use, and decoded only as needed."""
 
     def __init__(self, shelves: Mapping[str, Shelf], read: Callable[[], bytes | None]) -> None:
-        self.shelves, self._read = shelves, read
+        self.shelves = shelves
+        self._read = read
 
     @cached_property
     def _stored(self) -> dict[str, dict[str, Raw]]:
-        return _decoded(self._read() or b"{}", dict[str, dict[str, Raw]])
+        return _decode(self._read() or b"{}", dict[str, dict[str, Raw]])
 
     def names(self, kind: str) -> Collection[str]:
         return self._stored.get(kind, {}) if kind in self.shelves else ()
 
     def get(self, kind: str, name: str) -> Listing[Any] | None:
-        """The listing of this whole name."""
-        found = name if name in self.names(kind) else same_as(name, self.names(kind))
-        return None if found is None else self._listing(kind, found)
+        """Return the listing that has this whole name, in any letter case."""
+        names = self.names(kind)
+        stored_name = name if name in names else same_as(name, names)
+        return None if stored_name is None else self._listing(kind, stored_name)
 
     def listings(self, *kinds: str) -> list[Listing[Any]]:
-        """All of these kinds, or of every kind."""
+        """Return all the listings of these kinds, or of every kind if none is given."""
         kinds = kinds or tuple(self.shelves)
         return [self._listing(kind, name) for kind in kinds for name in self.names(kind)]
 
     def _listing(self, kind: str, name: str) -> Listing[Any]:
-        shape: Any = Listing
-        listing: Listing[Any] = _decoded(
-            self._stored[kind][name], shape[self.shelves[kind].numbers]
-        )
+        generic: Any = Listing
+        listing_type = generic[self.shelves[kind].numbers]
+        listing: Listing[Any] = _decode(self._stored[kind][name], listing_type)
         return listing
 
     def find(self, typed: str, *kinds: str) -> Listing[Any] | None:
-        """The listing that a typed name means, if any. One that could be several is refused."""
-        names = {name: kind for kind in kinds[::-1] for name in self.names(kind)}
-        if not meanings(typed, names):
-            return None
-        name = match(typed, names, " or ".join(kinds))
-        return self.get(names[name], name)
+        """Return the listing that a typed name means, if any, and refuse an ambiguous name.
 
-    def texts(self, held: Iterable[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
-        """Each feature's name and text, for the things of these kinds and names."""
-        found = (self.get(kind, name) for kind, name in held)
-        return tuple(text for each in found if each for text in each.texts.items())
+        If two kinds have a listing of the same name, the kind that is given first wins.
+        """
+        kind_by_name = {name: kind for kind in reversed(kinds) for name in self.names(kind)}
+        if not meanings(typed, kind_by_name):
+            return None
+        name = match(typed, kind_by_name, " or ".join(kinds))
+        return self.get(kind_by_name[name], name)
+
+    def texts(self, kinds_and_names: Iterable[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
+        """Return the name and the text of each feature of these listings."""
+        listings = (self.get(kind, name) for kind, name in kinds_and_names)
+        return tuple(text for listing in listings if listing for text in listing.texts.items())
 
 
 def packed(listings: Iterable[Listing[Any]]) -> bytes:
-    """The stored form: by kind, and then by name in order."""
-    shelves: dict[str, dict[str, Listing[Any]]] = {}
-    for each in sorted(listings, key=lambda each: (each.kind, fold(each.name))):
-        shelves.setdefault(each.kind, {})[each.name] = each
-    data = json.encode(shelves)
-    if sum(map(len, shelves.values())) > MOST_LISTINGS or len(data) > MOST_BYTES:
+    """Encode listings as they are stored: grouped by kind, and sorted by name."""
+    by_kind: dict[str, dict[str, Listing[Any]]] = {}
+    for listing in sorted(listings, key=lambda listing: (listing.kind, fold(listing.name))):
+        by_kind.setdefault(listing.kind, {})[listing.name] = listing
+    data = json.encode(by_kind)
+    if sum(map(len, by_kind.values())) > MOST_LISTINGS or len(data) > MOST_BYTES:
         raise Refusal(
             f"a library holds at most {MOST_LISTINGS:,} things and {MOST_BYTES >> 20} MiB.",
             "Add fewer, or make room with ledger library remove.",
@@ -105,8 +149,8 @@ def packed(listings: Iterable[Listing[Any]]) -> bytes:
     return data
 
 
-def _decoded(data: bytes | Raw, shape: type[N]) -> N:
+def _decode(data: bytes | Raw, expected: type[N]) -> N:
     try:
-        return json.decode(data, type=shape)
+        return json.decode(data, type=expected)
     except (MsgspecError, UnicodeError):
         raise Unreadable from None

@@ -12,16 +12,15 @@ MOST_SHOWN = 60
 
 
 def library(view: Campaign, seat: Seat, find: str) -> str:
-    has_one = bool(view.game.shelves)
-    found = listings(view, find=find) if has_one else []
+    game = view.game
+    matches = listings(view, find=find) if game.shelves else []
     return templating.render(
         "library.html",
         seat=seat,
         name=view.history().table().campaign,
-        game=view.game,
+        game=game,
         find=find,
-        counted=wording.counts(Counter(each.kind for each in found)),
-        found=found[:MOST_SHOWN],
-        more=len(found[MOST_SHOWN:]),
-        say=wording,
+        counted=wording.counts(game, Counter(listing.kind for listing in matches)),
+        listings=[wording.in_words(game, listing) for listing in matches[:MOST_SHOWN]],
+        more=len(matches[MOST_SHOWN:]),
     )

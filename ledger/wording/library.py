@@ -1,128 +1,78 @@
-"""A library's listings in the game's words."""
+"""Puts a library's listings into words for any front end, with the help of the game's shelves."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from msgspec import Struct, structs
 
 from ledger.core.text import counted, listed
-from ledger.games.daggerheart import stat_blocks
-from ledger.mechanics.library import Listing
-from projections.library import tier_of
+from ledger.kit.game import Game
+from ledger.mechanics.library import Listing, plural_of
+from projections.library import describe
 
-PLURALS = {"adversary": "adversaries", "armor": "armor", "class": "classes"}
-RAISED = {
-    "evasion": "Evasion",
-    "armor": "Armor Score",
-    "major": "Major threshold",
-    "severe": "Severe threshold",
-    "attack": "attack rolls",
-    "damage": "damage",
-    "proficiency": "Proficiency",
-}
+# A listing's texts are stored on one line, with this before each item of a list.
+BULLET = " • "
 
 
-def plural(kind: str) -> str:
-    return PLURALS.get(kind, kind + "s")
+class FeatureText(NamedTuple):
+    label: str  # as in "Sweep (action, 1 Stress)"; empty for a listing's own text
+    text: str
+    points: list[str]  # the items of a list that follows the text
 
 
-def counts(by_kind: Mapping[str, int]) -> str:
-    return listed(counted(n, kind, plural(kind)) for kind, n in by_kind.items() if n) or "nothing"
+class ListingText(NamedTuple):
+    name: str
+    heading: str  # as in "adversary, tier 1 Bruiser"
+    summary: str  # for a list, as in "tier 1 Bruiser, Difficulty 13, HP 6"
+    about: list[str]  # paragraphs of prose
+    lines: list[str]  # all of its numbers
+    features: list[FeatureText]
+    source: str
 
 
-def as_json(listing: Listing[Any]) -> dict[str, Any]:
-    """With every field, though the stored form leaves out those at their defaults."""
-
-    def whole(value: Any) -> Any:
-        fields = structs.asdict(value) if isinstance(value, Struct) else value
-        return {k: whole(v) for k, v in fields.items()} if isinstance(fields, dict) else value
-
-    return {**whole(listing), "tier": tier_of(listing)}
-
-
-def heading(listing: Listing[Any]) -> str:
-    match listing.numbers:
-        case stat_blocks.StatBlock(tactics=tactics):
-            return f"tier {tactics.tier} " * bool(tactics.tier) + tactics.role.title()
-        case stat_blocks.Weapon(tier=tier, secondary=secondary):
-            return f"tier {tier} {'secondary' if secondary else 'primary'}"
-        case stat_blocks.Armor(tier=tier):
-            return f"tier {tier}"
-        case stat_blocks.Calling(domains=domains):
-            return listed(domains)
-        case stat_blocks.PrintedCard(level=level, domain=domain, type=type):
-            return " ".join(filter(None, [f"level {level}", domain, type]))
-    return ""
+def in_words(game: Game[Any], listing: Listing[Any]) -> ListingText:
+    description = describe(game, listing)
+    figures = _joined(*description.figures)
+    return ListingText(
+        name=listing.name,
+        heading=_joined(listing.kind, description.heading),
+        summary=_joined(description.heading, figures),
+        about=list(description.about or listing.about.values()),
+        lines=list(description.lines or filter(None, [figures])),
+        features=[_feature(listing, name, description.costs) for name in listing.texts],
+        source=listing.source,
+    )
 
 
-def figures(listing: Listing[Any]) -> list[str]:
-    """The few numbers that tell it from its neighbours in a list."""
-    match numbers := listing.numbers:
-        case stat_blocks.StatBlock():
-            return [f"Difficulty {numbers.difficulty}", f"HP {numbers.hp}"]
-        case stat_blocks.Weapon():
-            return [numbers.trait.title(), _damage(numbers.damage, numbers.types, numbers.either)]
-        case stat_blocks.Armor():
-            return [f"Thresholds {numbers.thresholds}", f"Score {numbers.score}"]
-        case stat_blocks.Calling():
-            return [f"Evasion {numbers.evasion}", f"HP {numbers.hp}"]
-        case stat_blocks.PrintedCard():
-            return [f"Recall {numbers.recall}"]
-    return []
+def _feature(listing: Listing[Any], name: str, costs: Mapping[str, str]) -> FeatureText:
+    text, *points = listing.texts[name].split(BULLET)
+    if name == listing.name:
+        return FeatureText("", text, points)
+    notes = _joined(listing.forms.get(name, ""), costs.get(name, ""))
+    return FeatureText(f"{name} ({notes})" if notes else name, text, points)
 
 
-def lines(listing: Listing[Any]) -> Iterator[str]:
-    """All of its numbers, and what the ledger applies by itself."""
-    numbers, first = listing.numbers, figures(listing)
-    applied = list(_bonuses(getattr(numbers, "bonuses", stat_blocks.Bonuses())))
-    rest: list[str] = []
-    if isinstance(numbers, stat_blocks.StatBlock):
-        first += [f"Stress {numbers.stress}", f"Thresholds {numbers.thresholds}"]
-        rest, applied = list(_tactics(numbers.tactics)), list(_habits(numbers.tactics))
-    elif isinstance(numbers, stat_blocks.Weapon):
-        first += [numbers.range, ("", "one-handed", "two-handed")[numbers.hands]]
-        if numbers.fixed:
-            applied.append("dice that do not go by Proficiency")
-        applied += ["an extra damage die (the lowest is dropped)"] * numbers.powerful
-    yield ", ".join(filter(None, first))
-    yield from rest
-    if applied:
-        yield f"The ledger applies: {', '.join(applied)}"
+def _joined(*parts: str) -> str:
+    return ", ".join(filter(None, parts))
 
 
-def feature(listing: Listing[Any], name: str) -> str:
-    """Its name, with its form and its cost."""
-    costs = getattr(getattr(listing.numbers, "tactics", listing.numbers), "features", {})
-    price = structs.asdict(costs.get(name, stat_blocks.Cost())).items()
-    notes = [listing.forms.get(name), *(f"{n} {what.title()}" for what, n in price if n)]
-    return f"{name} ({', '.join(filter(None, notes))})" if any(notes) else name
+def counts(game: Game[Any], by_kind: Mapping[str, int]) -> str:
+    """Return words such as "5 adversaries and 1 class", or "nothing"."""
+    parts = [
+        counted(count, kind, plural_of(game.shelves, kind))
+        for kind, count in by_kind.items()
+        if count
+    ]
+    return listed(parts) or "nothing"
 
 
-def _damage(roll: str, types: tuple[str, ...], either: bool = False) -> str:
-    return f"{roll} {listed(types, 'or' if either else 'and')}"
+def as_json(game: Game[Any], listing: Listing[Any]) -> dict[str, Any]:
+    """Return a listing with every field, including those that the stored form leaves out."""
+    return {**_with_defaults(listing), "tier": describe(game, listing).tier}
 
 
-def _tactics(tactics: stat_blocks.Tactics) -> Iterator[str]:
-    damage = tactics.damage and _damage(tactics.damage, tactics.types)
-    if parts := list(filter(None, [tactics.attack, tactics.weapon, tactics.range, damage])):
-        yield f"Attack: {', '.join(parts)}"
-    if tactics.experiences:
-        yield "Experience: " + ", ".join(f"{name} {n:+}" for name, n in tactics.experiences.items())
-
-
-def _habits(tactics: stat_blocks.Tactics) -> Iterator[str]:
-    for has, words in (
-        (tactics.minion, f"Minion ({tactics.minion})"),
-        (tactics.horde, f"Horde ({tactics.horde})"),
-        (tactics.momentum, "Momentum"),
-        (tactics.direct, f"direct damage{' in every attack' * tactics.always_direct}"),
-        (tactics.resists, f"resistance to {listed(tactics.resists)} damage"),
-        (tactics.immune, f"immunity to {listed(tactics.immune)} damage"),
-    ):
-        if has:
-            yield words
-
-
-def _bonuses(bonuses: stat_blocks.Bonuses) -> Iterator[str]:
-    yield from (f"{n:+} {words}" for key, words in RAISED.items() if (n := getattr(bonuses, key)))
-    yield from (f"{n:+} {trait.title()}" for trait, n in bonuses.traits.items())
+def _with_defaults(value: Any) -> Any:
+    fields = structs.asdict(value) if isinstance(value, Struct) else value
+    if not isinstance(fields, dict):
+        return value
+    return {name: _with_defaults(field) for name, field in fields.items()}

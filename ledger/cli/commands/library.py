@@ -15,6 +15,7 @@ from ledger.cli.registry import PAGE
 from ledger.cli.render import library as render
 from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import listed
+from ledger.kit.game import Game
 from ledger.mechanics.library import Listing, Unreadable
 from ledger.wording import library as wording
 from projections.library import FILL, listings, named
@@ -56,7 +57,7 @@ def library(ctx: click.Context, as_json: bool, players: bool) -> None:
     if as_json:
         screen.json({"counts": {kind: counts[kind] for kind in campaign.library().shelves}})
     else:
-        screen.say(f"The library has {wording.counts(counts)}.")
+        screen.say(f"The library has {wording.counts(campaign.game, counts)}.")
         screen.say("See ledger library list." if counts else FILL, "dim")
 
 
@@ -92,7 +93,7 @@ def add(app: Context, paths: tuple[Path, ...], as_json: bool, **how: Any) -> Non
         app.screen.json(to_builtins(report) | {"dry_run": how["dry_run"]})
     else:
         origins = [*[shelving.SAMPLE] * how["sample"], *(each.resolve().name for each in paths)]
-        render.show_report(app.screen, report, listed(origins), how["dry_run"])
+        render.show_report(app.screen, app.campaign().game, report, listed(origins), how["dry_run"])
 
 
 @command("list", "library list --kind adversary --tier 1\nlibrary list --find minion")
@@ -109,9 +110,11 @@ def list_all(
     campaign = app.campaign(players)
     found = listings(campaign, find=" ".join([find, *words]).strip(), **only)
     if as_json:
-        app.screen.json({"listings": list(map(wording.as_json, found))})
+        app.screen.json(
+            {"listings": [wording.as_json(campaign.game, listing) for listing in found]}
+        )
     elif found:
-        render.show_list(app.screen, found)
+        render.show_list(app.screen, campaign.game, found)
     elif listings(campaign):
         app.screen.say("Nothing in the library fits that.")
     else:
@@ -124,11 +127,12 @@ def list_all(
 @reads
 def show(app: Context, words: tuple[str, ...], kind: str, as_json: bool, players: bool) -> None:
     """Show one thing's numbers and features."""
-    found = named(app.campaign(players), " ".join(words), kind)
+    campaign = app.campaign(players)
+    found = named(campaign, " ".join(words), kind)
     if as_json:
-        app.screen.json(wording.as_json(found))
+        app.screen.json(wording.as_json(campaign.game, found))
     else:
-        render.show_listing(app.screen, found)
+        render.show_listing(app.screen, wording.in_words(campaign.game, found))
 
 
 @command("remove", "library remove mudling\nlibrary remove --source homebrew.toml")
@@ -171,7 +175,7 @@ def remove(
     except Unreadable:
         if kind or not everything:
             raise
-    what = _described(gone)
+    what = _described(campaign.game, gone)
     if len(gone) != 1 and not (yes or dry_run):
         _confirm_removal(app, what)
     if gone:
@@ -208,11 +212,11 @@ def _confirm_removal(app: Context, what: str) -> None:
         raise Refusal("nothing was removed.", "ledger library remove NAME takes out one thing.")
 
 
-def _described(things: Sequence[Listing[Any]]) -> str:
+def _described(game: Game[Any], things: Sequence[Listing[Any]]) -> str:
     """No things stand for all of a library that cannot be read."""
     if len(things) == 1:
         return things[0].name
-    return wording.counts(Counter(thing.kind for thing in things)) if things else "everything"
+    return wording.counts(game, Counter(thing.kind for thing in things)) if things else "everything"
 
 
 def _as_json(things: Sequence[Listing[Any]]) -> list[dict[str, str]]:
@@ -232,7 +236,9 @@ def restore(app: Context, dry_run: bool, as_json: bool) -> None:
         app.screen.json({"restored": _as_json(restored), "dry_run": dry_run})
     else:
         start = "Dry run: nothing was written. It would restore" if dry_run else "Restored"
-        app.screen.say(f"{start} {_described(restored)} to the library.", "bold")
+        app.screen.say(
+            f"{start} {_described(app.campaign().game, restored)} to the library.", "bold"
+        )
 
 
 for each in (add, list_all, show, remove, restore):

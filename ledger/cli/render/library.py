@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from ledger.cli.screen import Screen, columns, padded
 from ledger.core.text import counted, listed
-from ledger.mechanics.library import Listing
+from ledger.kit.game import Game
+from ledger.mechanics.library import Listing, plural_of
 from ledger.wording import library as wording
 
 if TYPE_CHECKING:
@@ -16,37 +17,36 @@ WIDEST_NAME = 26
 SHOWN = 12
 
 
-def show_list(screen: Screen, listings: Sequence[Listing[Any]]) -> None:
-    for kind, group in groupby(listings, lambda each: each.kind):
-        shelf = list(group)
-        screen.say(f"{wording.plural(kind).capitalize()} ({len(shelf):,})", "bold")
-        width = min(WIDEST_NAME, max(columns(each.name) for each in shelf))
-        for each in shelf:
-            facts = ", ".join(filter(None, [wording.heading(each), *wording.figures(each)]))
-            screen.say(facts, lead=(padded(each.name, width) + "  ", "cyan"), indent=2)
+def show_list(screen: Screen, game: Game[Any], listings: Sequence[Listing[Any]]) -> None:
+    for kind, group in groupby(listings, lambda listing: listing.kind):
+        rows = [wording.in_words(game, listing) for listing in group]
+        screen.say(f"{plural_of(game.shelves, kind).capitalize()} ({len(rows):,})", "bold")
+        width = min(WIDEST_NAME, max(columns(row.name) for row in rows))
+        for row in rows:
+            screen.say(row.summary, lead=(padded(row.name, width) + "  ", "cyan"), indent=2)
 
 
-def show_listing(screen: Screen, listing: Listing[Any]) -> None:
-    heading = ", ".join(filter(None, [listing.kind, wording.heading(listing)]))
-    screen.say(f"({heading})", lead=(listing.name + " ", "bold"), hang=2)
-    for key, text in listing.about.items():
-        screen.say(("Motives: " if key == "motives" else "") + text, "dim", indent=2)
-    for line in wording.lines(listing):
+def show_listing(screen: Screen, listing: wording.ListingText) -> None:
+    screen.say(f"({listing.heading})", lead=(listing.name + " ", "bold"), hang=2)
+    for paragraph in listing.about:
+        screen.say(paragraph, "dim", indent=2)
+    for line in listing.lines:
         screen.say(line, indent=2, hang=4)
-    for name, text in listing.texts.items():
-        first, *points = text.split(" • ")
-        label = wording.feature(listing, name) + ": " * bool(text)
-        screen.say(first, lead=(label * (name != listing.name), "cyan"), indent=2, hang=4)
-        for point in points:
+    for feature in listing.features:
+        label = f"{feature.label}: " if feature.label and feature.text else feature.label
+        screen.say(feature.text, lead=(label, "cyan"), indent=2, hang=4)
+        for point in feature.points:
             screen.say(point, lead=("- ", ""), indent=4)
     screen.say(f"From {listing.source}", "dim", indent=2)
 
 
-def show_report(screen: Screen, report: "Report", origin: str, dry_run: bool) -> None:
+def show_report(
+    screen: Screen, game: Game[Any], report: "Report", origin: str, dry_run: bool
+) -> None:
     from ledger.importers.file_kinds import AS_HOMEBREW
     from ledger.importers.library.records import OTHER_LAYOUT
 
-    what = f"{wording.counts(report.added)} from {origin}"
+    what = f"{wording.counts(game, report.added)} from {origin}"
     changed = report.new or report.updated
     if dry_run:
         screen.say(f"Dry run: nothing was written. It would add {what}.", "bold")
