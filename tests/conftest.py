@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.driver import Driver
+from tests.support.party import MIRA_AND_BRAM
 
 settings.register_profile(
     "seeded",
@@ -46,9 +47,4 @@ def _odds_are_in_no_hurry(monkeypatch):
 @pytest.fixture
 def table():
     """A Daggerheart table with two characters, in session 1. The next entry is #5."""
-    return Driver().given(
-        "new Test",
-        "add Mira --hp 6 --armor 2 --thresholds 7/14 --evasion 11 --trait agility=2 -x Sailor=2",
-        "add Bram --hp 7 --armor 3 --thresholds 8/16 --level 2",
-        "session start",
-    )
+    return Driver().given("new Test", *MIRA_AND_BRAM)

@@ -52,10 +52,10 @@ WIN = "--bet 1 --cards K,9 --dealer 9,9"
 def test_a_player_is_offered_what_is_open_to_them(table, past, group, labels):
     story = given(*table, *past)
     who = next(iter(story.table.characters))
-    offers = [each for each in story.game.offers(story.table, who) if each.group == group]
-    assert [each.label for each in offers] == labels
+    offers = [offer for offer in story.game.offers(story.table, who) if offer.group == group]
+    assert [offer.label for offer in offers] == labels
 
 
 def test_with_cards_in_hand_the_only_offers_are_to_hit_and_to_stand():
     story = given(*PIM).when("action pim --bet 1", rolls=[1, 1, 1])
-    assert [each.label for each in story.game.offers(story.table, "Pim")] == ["Hit", "Stand"]
+    assert [offer.label for offer in story.game.offers(story.table, "Pim")] == ["Hit", "Stand"]

@@ -1,9 +1,19 @@
-"""What the tests of fights read off a table."""
+"""The fight that many tests start from, and shortcuts for reading a `Driver` or a `Story`."""
+
+# Two armed characters with 2 Hope each, two adversaries and 2 Fear. The next entry is #9.
+FIGHT = (
+    "add Mira --hp 6 --armor 2 -t 7/14 --evasion 11 --trait agility=2 -x Sailor=2",
+    "add Bram --hp 7 --armor 3 -t 8/16 --evasion 9 --trait strength=1 --level 2",
+    "session start",
+    "equip mira Longbow --trait agility --damage d8+3",
+    "equip bram Axe --trait strength --damage d10+1",
+    "foe add Ogre --hp 8 --stress 2 -t 8/15 --difficulty 13 --attack +3 --damage 1d10+2",
+    "foe add Wolf --hp 4 -t 5/10 --difficulty 16 --attack -1 --damage 2d6",
+)
 
 
 def marked(table, *names, track="hp"):
-    status = table.json("status")
-    everyone = status["characters"] | status["foes"] | status["companions"]
+    everyone = table["characters"] | table["foes"] | table["companions"]
     return [everyone[name][track]["marked"] for name in names]
 
 
@@ -11,8 +21,7 @@ def fallen(table):
     return [name for name, foe in table["foes"].items() if foe["defeated"]]
 
 
-def result(table, line):
-    answer = table.json(line)
+def roll_summary(answer):
     return answer["total"], answer["outcome"], answer["hit"]
 
 
@@ -21,9 +30,10 @@ def sides(answer):
 
 
 def reminders(table, line):
-    return " ".join(f"{each['text']} {each['command']}" for each in table.json(line)["reminders"])
+    answer = table.json(line)
+    return " ".join(f"{reminder['text']} {reminder['command']}" for reminder in answer["reminders"])
 
 
 def state(table):
-    """The status, but for its place in the log."""
+    """Return `status --json` without the number of the newest entry."""
     return table.json("status") | {"entry": None}

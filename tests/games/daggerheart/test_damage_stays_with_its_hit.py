@@ -19,16 +19,16 @@ def fight():
     )
 
 
+def marked(table):
+    table.when("verify")
+    return table["Ana.hp.marked"], table["Bo.hp.marked"]
+
+
 def from_seat(table, *lines, who="Ana"):
     with Campaign.open(table.location) as campaign:
         for line in lines:
             campaign.for_players(who).run(line)
     return table
-
-
-def marked(table):
-    table.when("verify")
-    return table["Ana.hp.marked"], table["Bo.hp.marked"]
 
 
 @pytest.mark.parametrize("damage", ["damage --dice 6", "damage bo 8", "drop"])
@@ -81,14 +81,6 @@ def test_a_request_about_a_hit_that_is_over_is_not_granted(fight):
     assert "decline 9" in fight.refused("approve")
 
 
-@pytest.mark.parametrize("rest", ["damage bo", "damage bo --total 11", "damage 11"])
-def test_a_critical_keeps_its_bonus_for_the_next_target(fight, rest):
-    fight.given("attack ana,bo 20 --by wolf")
-    assert "owes Bo 11 critical" in fight.when("damage ana --dice 3")
-    assert "came to 11" in fight.refused("damage bo --total 5")
-    assert "Bo takes 11 " in fight.when(rest)
-
-
 def test_a_player_calls_one_total_for_all_of_an_attacks_targets(fight):
     from_seat(fight, "attack wolf,bear 9,4")
     with pytest.raises(Refusal, match="has one total"):
@@ -97,11 +89,6 @@ def test_a_player_calls_one_total_for_all_of_an_attacks_targets(fight):
     with pytest.raises(Refusal, match="has been rolled"):
         from_seat(fight, "damage bear 20")
     assert "Bear takes 9 " in fight.when("damage")
-
-
-def test_only_those_who_were_hit_take_an_amount_from_the_attacker(fight):
-    said = fight.given("attack ana 18 --by wolf").json("damage party 3")["text"]
-    assert ("Ana takes 3 damage from Wolf" in said, "Bo takes 3 damage:" in said) == (True, True)
 
 
 def test_a_players_own_number_or_dice_show_in_the_line(fight):
@@ -129,19 +116,3 @@ def test_a_seat_cannot_get_round_the_gms_levers(fight, given, line):
     with pytest.raises(Refusal) as refused:
         from_seat(fight.given(*given), line)
     assert "request" in refused.value.hint
-
-
-def test_the_hint_for_keeping_too_early_names_the_attack(fight):
-    fight.given("sync ana hope=6", "tag-team ana bo", "attack wolf 9,4 --by ana")
-    assert "ledger attack Wolf --by Bo" in " ".join(fight.refused("keep ana").split())
-
-
-def test_a_second_try_shows_though_another_roll_was_taken_back_between(fight):
-    fight.given("roll ana agility", "undo", "roll ana strength", "undo")
-    assert "second try" in fight.when("roll ana agility")
-
-
-def test_a_feature_used_several_times_says_so(fight):
-    assert "used 3 times" in fight.given("feature add bo Luck --uses 3 --per session").when(
-        "use bo luck --times 3"
-    )

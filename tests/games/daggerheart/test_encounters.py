@@ -1,0 +1,64 @@
+"""Preparing encounters, and their Battle Points."""
+
+import pytest
+
+
+def test_an_encounter_waits_until_it_starts(fight):
+    fight.given("foe add Wolf --count 2 --hp 3 --in Pack", "foe add Hag --hp 5 --in pack")
+    assert list(fight["foes"]) == ["Ogre", "Wolf"]
+    assert fight.json("encounter list")["encounters"]["Pack"]["adversaries"] == [
+        {"name": "Wolf", "count": 2, "role": "standard"},
+        {"name": "Hag", "count": 1, "role": "standard"},
+    ]
+    foes = fight.given("encounter start pa")["foes"]
+    assert {name: foe["hp"]["max"] for name, foe in foes.items()} == {
+        "Ogre": 8,
+        "Wolf": 4,
+        "Wolf2": 3,
+        "Wolf3": 3,
+        "Hag": 5,
+    }
+    assert fight.json("encounter list")["encounters"] == {}
+    assert list(fight.given("undo").json("encounter list")["encounters"]) == ["Pack"]
+
+
+def test_an_encounter_or_a_part_of_it_can_be_dropped(table):
+    table.given("foe add Imp --hp 1 --in Pit", "foe add Hag --hp 5 --in Pit")
+    left = table.given("encounter remove pit imp").json("encounter list")["encounters"]
+    assert [adversary["name"] for adversary in left["Pit"]["adversaries"]] == ["Hag"]
+    assert table.given("encounter remove pit").json("encounter list")["encounters"] == {}
+
+
+@pytest.mark.parametrize(
+    ("options", "points", "budget"),
+    [
+        ("", 2, 9),
+        ("--role social", 1, 9),
+        ("--role support", 1, 9),
+        ("--role ranged", 2, 9),
+        ("--role skulk --count 3", 6, 9),
+        ("--horde 1d4", 2, 8),
+        ("--role leader", 3, 8),
+        ("--role bruiser", 4, 8),
+        ("--role solo", 5, 8),
+        ("--role solo --count 2", 10, 6),
+        ("--minion 3 --count 2", 1, 9),
+        ("--minion 3 --count 5", 3, 9),
+    ],
+)
+def test_battle_points_stand_against_three_for_each_character_and_two(
+    table, options, points, budget
+):
+    table.given(f"foe add Imp --hp 1 {options} --in Pit")
+    pit = table.json("encounter list")["encounters"]["Pit"]
+    assert (pit["battle_points"], pit["budget"]) == (points, budget)
+
+
+def test_the_budget_counts_who_is_present_and_a_lower_tier(stocked):
+    def budget():
+        return stocked.json("encounter list")["encounters"]["Toll"]["budget"]
+
+    stocked.given("foe add troll --in Toll")
+    assert budget() == 3 * 2 + 2 + 1
+    stocked.given("away bram")
+    assert budget() == 3 * 1 + 2
