@@ -13,7 +13,7 @@ from ledger.core.vocabulary import Command, Event, NewName, Value
 from ledger.mechanics.names import candidates, fold, require_room, require_unused, same_as
 from ledger.mechanics.relative_numbers import has_change
 from ledger.mechanics.table import Table
-from ledger.mechanics.targets import named
+from ledger.mechanics.targets import targets_of
 from ledger.mechanics.turn import Events
 
 V = TypeVar("V", bound=Value)
@@ -35,7 +35,7 @@ class OnSheet(Command, kw_only=True):
                 changed += (f"{field} {fold(key)}" for key in value)
             elif has_change(given := getattr(self, field, None)) or type(given) is int:
                 changed.append(field)
-        names = named(self) if hasattr(self, "who") else ()
+        names = targets_of(self) if hasattr(self, "who") else ()
         return [(who, what) for who in names for what in changed]
 
 

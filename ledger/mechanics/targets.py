@@ -21,7 +21,7 @@ Also = Annotated[tuple[Word, ...], Meta(max_length=limits.THINGS)]
 Groups = Mapping[str, Sequence[str]]
 
 
-def named(command: Command, field: str = "who") -> tuple[str, ...]:
+def targets_of(command: Command, field: str = "who") -> tuple[str, ...]:
     first = getattr(command, field)
     return (first, *getattr(command, FURTHER[field], ())) if isinstance(first, str) else ()
 
@@ -30,7 +30,7 @@ def each(command: C) -> list[C]:
     """The command once for each of its targets."""
     if not getattr(command, "also", ()):
         return [command]
-    return [replace(command, who=name, also=()) for name in named(command)]
+    return [replace(command, who=name, also=()) for name in targets_of(command)]
 
 
 def spread(
@@ -39,7 +39,7 @@ def spread(
     """The command with its lists and groups made into names. A real name wins over both."""
     fields = fields_of(type(command))
     for field, further in FURTHER.items():
-        if further not in fields or not (typed := named(command, field)):
+        if further not in fields or not (typed := targets_of(command, field)):
             continue
         kind = fields[field].named or ""
         choices, likely = known(kind), command.likely(table)

@@ -21,7 +21,7 @@ from ledger.games.daggerheart.state import Table
 from ledger.kit import Event, Owed, Suggest, listed
 from ledger.kit.views import Outcome
 from ledger.mechanics.countdowns import TickCountdown, running
-from ledger.mechanics.targets import named
+from ledger.mechanics.targets import targets_of
 
 Reminders = Iterator[Owed]
 
@@ -45,7 +45,7 @@ def _after(outcome: Outcome[Table], event: Event) -> Reminders:
             if (known := before.foes[who].numbers) and not (known.tactics.attack or event.mod):
                 yield _say(f"{who} has no attack modifier on record, so that was at +0.")
         case attacks.Attacked() if isinstance(command, commands.Attack):
-            if because := swaying(before, command, named(command)):
+            if because := swaying(before, command, targets_of(command)):
                 yield _say(f"{rolls.reason(because)}.")
         case gear.WeaponEquipped(who, name, weapon):
             yield from _equipped(outcome, after.characters[who], "weapon", name, weapon.tier)
@@ -153,7 +153,7 @@ def _lost_by_hand(old: Character) -> Reminders:
 
 def _to_choose(outcome: Outcome[Table]) -> Reminders:
     command, left = outcome.step.full_command, dict[str, list[str]]()
-    for who in named(command) if isinstance(command, commands.LevelUp) else ():
+    for who in targets_of(command) if isinstance(command, commands.LevelUp) else ():
         if who in outcome.after.characters:
             old, new = outcome.before.characters[who].sheet, outcome.after.characters[who].sheet
             left.setdefault(listed(_choices(old, new)), []).append(who)

@@ -39,7 +39,7 @@ from ledger.kit import (
 from ledger.mechanics.characters import require_no_stub
 from ledger.mechanics.library import Library
 from ledger.mechanics.names import candidates, close_to, same_as
-from ledger.mechanics.targets import Also, named
+from ledger.mechanics.targets import Also, targets_of
 
 FEATURES = Section("features and cards")
 PERIODS = "rest|long-rest|session"
@@ -90,7 +90,7 @@ class Use(OnTarget, tag="use"):
         return [f"It was used {self.times} times."] if self.times > 1 else []
 
     def public_part(self, table: Table) -> Command | None:
-        return replace(self, feature="") if set(named(self)) & set(table.foes) else self
+        return replace(self, feature="") if set(targets_of(self)) & set(table.foes) else self
 
 
 class RefreshSession(Command, tag="session-refresh"):
@@ -137,10 +137,10 @@ class AddEffect(OnTarget, tag="effect-add"):
         is_stub = self.name.islower() and len(self.name) > 3
         found = candidates(self.name, CONDITIONS) if is_stub else [same_as(self.name, CONDITIONS)]
         condition = next(iter(found), None)
-        on_a_foe = any(name in table.foes for name in named(self))
+        on_a_foe = any(name in table.foes for name in targets_of(self))
         public = bool(condition and on_a_foe and not self.secret)
         # A seat's view has no secret effects, so a player never ends one.
-        secrets = (table.foes[name].numbers for name in named(self) if name in table.foes)
+        secrets = (table.foes[name].numbers for name in targets_of(self) if name in table.foes)
         unveils = public and any(
             known and same_as(condition or "", known.effects) for known in secrets
         )

@@ -45,7 +45,7 @@ from ledger.kit import (
 )
 from ledger.kit.command_line import given_fields
 from ledger.mechanics.names import meanings, same_as
-from ledger.mechanics.targets import Also, named, preferred
+from ledger.mechanics.targets import Also, preferred, targets_of
 
 FIGHTS = Section("fights")
 Attacker = Annotated[Word, Named("target")]
@@ -200,7 +200,7 @@ class Damage(Command, tag="damage"):
         """For an amount that is given, the hit that it settles on each target."""
         if self.is_owed or self.other:
             return {}
-        hits = {name: table.latest_hit([name], self.by, self.hit) for name in named(self)}
+        hits = {name: table.latest_hit([name], self.by, self.hit) for name in targets_of(self)}
         return {name: hit for name, hit in hits.items() if hit}
 
     def as_meant(self, then: Table, now: Table, same: Counterparts) -> Self:
@@ -213,7 +213,7 @@ class Damage(Command, tag="damage"):
         for who, hit in settled.items():
             ways.append(replace(self, by=hit.by, hit=wanted[same.name(who)].place))
         for way in ways:
-            who, *also = map(same.name, named(way))
+            who, *also = map(same.name, targets_of(way))
             renamed = replace(way, who=who, also=tuple(also), by=way.by and same.name(way.by))
             if renamed.settles(now) == wanted:
                 return way
@@ -265,9 +265,9 @@ class Damage(Command, tag="damage"):
         return (*table.characters, *table.standing)
 
     def after_matching(self, table: Table) -> Self:
-        owed = table.latest_hit(named(self), self.by, self.hit)
+        owed = table.latest_hit(targets_of(self), self.by, self.hit)
         by = self.by or (owed.by if owed and self.is_owed else None)
-        targets = named(self) or (owed.owing.targets if owed else ())
+        targets = targets_of(self) or (owed.owing.targets if owed else ())
         spend = tuple(die.found(table, by, *targets) for die in self.spend)
         return replace(self, by=by, spend=spend, from_hit=bool(self.settles(table)))
 
@@ -275,13 +275,13 @@ class Damage(Command, tag="damage"):
         if not all(die.who in own for die in self.spend):
             return False
         if self.is_owed:
-            hit = table.latest_hit(named(self), self.by, self.hit)
+            hit = table.latest_hit(targets_of(self), self.by, self.hit)
             targets = hit.owing.targets if hit else ()
             at_allies = any(name not in (*own, *table.foes) for name in targets)
             return self.by in (None, *own) and not at_allies
         if self.by not in (None, *own) or self.who not in (*table.theirs(own), *table.foes):
             return False
-        for name in named(self):
+        for name in targets_of(self):
             self._require_players_amount(table, name)
         return True
 
@@ -296,7 +296,7 @@ class Damage(Command, tag="damage"):
         if name in table.foes and (hit is None or hit.owing.rolled):
             why = "its damage has been rolled" if hit else "no hit of yours waits on it"
             raise ForTheGM(f"an amount for {name} is for the GM, since {why}.")
-        if name in table.foes and hit and not set(hit.owing.targets) <= set(named(self)):
+        if name in table.foes and hit and not set(hit.owing.targets) <= set(targets_of(self)):
             call = Suggest(Damage, "To call it", who=name, by=hit.by, total=...)
             raise Refusal(f"that attack hit {listed(hit.owing.targets)}, and has one total.", call)
 
@@ -319,7 +319,7 @@ class DropHit(Command, tag="drop"):
         return replace(self, by=_attacker(table, self.by)) if self.by else self
 
     def after_matching(self, table: Table) -> Self:
-        latest = table.latest_hit(named(self), self.by, self.hit)
+        latest = table.latest_hit(targets_of(self), self.by, self.hit)
         return replace(self, by=latest.by) if latest else self
 
     def as_meant(self, then: Table, now: Table, same: Counterparts) -> Self:
@@ -337,10 +337,10 @@ def _counterpart(hit: Pending, now: Table, same: Counterparts) -> Pending:
 
 def _same_place(command: Damage | DropHit, then: Table, now: Table, same: Counterparts) -> int:
     """The `hit` that picks out the one that a command meant when it was given."""
-    meant = then.latest_hit(named(command), command.by, command.hit)
+    meant = then.latest_hit(targets_of(command), command.by, command.hit)
     if meant is None:
         return command.hit
-    wanted, targets = _counterpart(meant, now, same), [*map(same.name, named(command))]
+    wanted, targets = _counterpart(meant, now, same), [*map(same.name, targets_of(command))]
     is_right = now.latest_hit(targets, wanted.by, command.hit) == wanted
     return command.hit if is_right else wanted.place
 
@@ -365,7 +365,7 @@ class UseArmor(Command, tag="armor"):
     also: Also = ()
 
     def carried(self, there: Table, here: Table, named_here: Callable[[str], str]) -> Self:
-        for name in named(self):
+        for name in targets_of(self):
             wearer = here.characters.get(named_here(name))
             if wearer and wearer.hit and wearer.hit != there.characters[name].hit:
                 raise Refusal(f"it was against another hit than {wearer.name}'s latest here.")

@@ -23,7 +23,7 @@ from ledger.games.daggerheart.rules.rolls import act, partners_roll
 from ledger.games.daggerheart.state import Numbers, Owing, Table
 from ledger.kit import Events, Fix, Give, Omit, Refusal, Suggest, Turn, admits, decides
 from ledger.mechanics.table import Slots
-from ledger.mechanics.targets import named
+from ledger.mechanics.targets import targets_of
 
 # What only a character's attack takes.
 DUALITY = (
@@ -56,9 +56,9 @@ def all_counts(table: Table, command: Attack, typed: bool) -> None:
                     Roll, "For a Tag Team that is no attack", who=command.by, trait=..., vs=...
                 ),
             )
-        require_sense(table, command, named(command) if command.evasion is None else ())
+        require_sense(table, command, targets_of(command) if command.evasion is None else ())
         return
-    if foes := [name for name in named(command) if name in table.foes]:
+    if foes := [name for name in targets_of(command) if name in table.foes]:
         cause = f"{foes[0]} is an adversary, so the attacker has to be a character."
         raise Refusal(cause, Suggest(Attack, who=foes[0], by=table.groups()["party"] or ...))
     plain = Attack(who=command.who)
@@ -71,9 +71,9 @@ def all_counts(table: Table, command: Attack, typed: bool) -> None:
 @decides(Attack)
 def attack(turn: Turn[Table], command: Attack) -> Events:
     table, by = turn.table, command.by
-    for name in named(command):
+    for name in targets_of(command):
         require_in_reach(table, name)
-    if by in named(command):
+    if by in targets_of(command):
         raise Refusal(f"{by} is both the attacker and a target.", "Leave them out of the targets.")
     if by in table.characters:
         yield from _by_a_character(turn, command, by)
@@ -91,14 +91,19 @@ def _by_a_character(turn: Turn[Table], command: Attack, by: str) -> Events:
         raise Refusal(cause, Suggest(CallOff))
     arms = weapons.wielded(table, by, command.weapon, command.damage)
     attempt = Attempt(
-        by, command.trait or arms.trait, named(command), command.evasion, arms.name, arms.attack
+        by,
+        command.trait or arms.trait,
+        targets_of(command),
+        command.evasion,
+        arms.name,
+        arms.attack,
     )
     damage = Owing((), arms.damage, types_of(command.type) or arms.types)
     yield from act(turn, command, attempt, command.countdowns, damage)
 
 
 def _by_the_gm(turn: Turn[Table], command: Attack) -> Events:
-    table, by, targets = turn.table, command.by or "", named(command)
+    table, by, targets = turn.table, command.by or "", targets_of(command)
     if any(name in table.foes for name in targets) or (by and by not in table.foes):
         raise Refusal("only a character attacks an adversary.", Give(command, "by"))
     evasions = [

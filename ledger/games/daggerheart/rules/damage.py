@@ -34,7 +34,7 @@ from ledger.kit import (
     listed,
 )
 from ledger.kit.command_line import given_fields
-from ledger.mechanics.targets import named
+from ledger.mechanics.targets import targets_of
 
 
 def severity(table: Table, damage: int, thresholds: Thresholds | None) -> int:
@@ -76,11 +76,11 @@ def all_counts(table: Table, command: Damage, typed: bool) -> None:
 
 def _require_one_roll(table: Table, command: Damage, typed: bool) -> None:
     """Once one target has taken a hit's damage, new faces or another total are a second roll."""
-    hit = table.latest_hit(named(command), command.by, command.hit)
+    hit = table.latest_hit(targets_of(command), command.by, command.hit)
     if hit is None or (rolled := hit.owing.rolled) is None:
         return
     has_new_faces = typed and not (command.bonus or command.spend)
-    targets = named(command) or hit.owing.targets
+    targets = targets_of(command) or hit.owing.targets
     amounts = dict.fromkeys(str(rolled.against(name, hit.owing)) for name in targets)
     if has_new_faces or command.amount not in ("", *amounts):
         who = ",".join(targets)

@@ -18,7 +18,7 @@ from ledger.games.daggerheart.rules.pending_hits import place_of, waiting_hit
 from ledger.games.daggerheart.stat_blocks import DamageType
 from ledger.games.daggerheart.state import DamageRoll, Owing, Pending, Table
 from ledger.kit import Events, Omit, Refusal, Suggest, Turn, signed
-from ledger.mechanics.targets import named
+from ledger.mechanics.targets import targets_of
 
 
 class Kind(NamedTuple):
@@ -84,7 +84,7 @@ def _kind_of(table: Table, hit: Pending) -> Kind:
 
 def _given(table: Table, command: Damage) -> Source:
     """An amount for a target settles the latest hit on it, and is of that hit's kind."""
-    targets, settles = named(command), command.settles(table)
+    targets, settles = targets_of(command), command.settles(table)
     kinds = dict.fromkeys(targets, Kind())
     if command.from_hit:
         kinds |= {who: _kind_of(table, hit) for who, hit in settles.items()}
@@ -98,7 +98,7 @@ def _given(table: Table, command: Damage) -> Source:
 
 def _owed(table: Table, command: Damage) -> Source:
     hit = waiting_hit(table, command)
-    by, terms, targets = hit.by, hit.owing.terms, named(command) or hit.owing.targets
+    by, terms, targets = hit.by, hit.owing.terms, targets_of(command) or hit.owing.targets
     kinds = dict.fromkeys(targets, _kind_of(table, hit))
     source = Source(targets, terms, hit.owing.critical, by, kinds, {}, hit)
     if by in table.foes:
@@ -174,7 +174,7 @@ def dealt(source: Source, rolled: DamageRoll) -> list[DamageTaken]:
 def settle(turn: Turn[Table], command: Damage, source: Source, rolled: DamageRoll) -> Events:
     """End the hits that this was the damage of. Any other targets will take the same roll."""
     if hit := source.owed:
-        only, owing = named(command), turn.table.owed[hit.by][hit.place - 1].owing
+        only, owing = targets_of(command), turn.table.owed[hit.by][hit.place - 1].owing
         others = tuple(name for name in owing.targets if only and name not in only)
         left = _left_for(others, owing, command, source, rolled) if others else None
         yield DamageSettled(hit.by, only, place_of(turn.table, hit.by, hit.place), left)

@@ -13,13 +13,13 @@ from ledger.games.daggerheart.state import Owing, Table
 from ledger.kit import Events, Fix, Give, Refusal, Suggest, Turn, decides, listed, shortened
 from ledger.mechanics.countdowns import running
 from ledger.mechanics.names import by_words
-from ledger.mechanics.targets import named
+from ledger.mechanics.targets import targets_of
 
 
 @decides(commands.BlazeOfGlory)
 def blaze_of_glory(turn: Turn[Table], command: commands.BlazeOfGlory) -> Events:
     who = _choosing(turn.table, command.who).name
-    targets = named(command, "vs")
+    targets = targets_of(command, "vs")
     require_dynamic(turn.table, command.countdowns, has_difficulty=True)
     if (command.weapon or command.damage) and not targets:
         raise Refusal("an attack needs its target.", Give(command, "vs"))

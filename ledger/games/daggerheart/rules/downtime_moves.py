@@ -26,7 +26,7 @@ from ledger.kit import (
 )
 from ledger.mechanics.countdown_events import WorkBegun
 from ledger.mechanics.countdowns import AddCountdown, require_running
-from ledger.mechanics.targets import named
+from ledger.mechanics.targets import targets_of
 
 MOVES = (*CLEARS, "prepare", "project")
 # The moves that each of these fields goes with.
@@ -44,7 +44,7 @@ def open_rest(table: Table) -> Rest:
 
 @admits(Move)
 def all_counts(table: Table, command: Move, typed: bool) -> None:
-    require_sense(table, command, named(command, "vs"))
+    require_sense(table, command, targets_of(command, "vs"))
     if command.long and (command.move == "prepare" or open_rest(table).length == "long"):
         raise Refusal("a long move would change nothing here.", Omit(command, "long"))
     if command.on and command.move not in ONLY_FOR["on"]:

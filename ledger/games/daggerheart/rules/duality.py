@@ -15,7 +15,7 @@ from ledger.games.daggerheart.shorthand import CALLED
 from ledger.games.daggerheart.stat_blocks import SPELLCAST
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Event, Omit, Refusal, Suggest, Turn, require_distinct
-from ledger.mechanics.targets import named
+from ledger.mechanics.targets import targets_of
 
 Terms = list[tuple[str, int]]
 
@@ -37,7 +37,7 @@ class Attempt(NamedTuple):
     @classmethod
     def of(cls, roll: Roll | Move) -> "Attempt":
         difficulty = roll.vs if isinstance(roll.vs, int) else None
-        return cls(roll.who, roll.trait or "", named(roll, "vs"), difficulty)
+        return cls(roll.who, roll.trait or "", targets_of(roll, "vs"), difficulty)
 
     @property
     def has_difficulty(self) -> bool:

@@ -14,7 +14,7 @@ from ledger.games.daggerheart.events.attacks import (
 from ledger.games.daggerheart.events.gear import CompanionLeft
 from ledger.games.daggerheart.state import Owing, Pending, Table
 from ledger.kit import Events, Fix, Refusal, Suggest, Turn, closes, decides, listed
-from ledger.mechanics.targets import named
+from ledger.mechanics.targets import targets_of
 
 
 def owe(table: Table, by: str, owing: Owing) -> DamageOwed:
@@ -28,7 +28,7 @@ def place_of(table: Table, by: str, place: int) -> int:
 
 def waiting_hit(table: Table, command: Damage | DropHit) -> Pending:
     """The hit that a command means."""
-    targets = named(command)
+    targets = targets_of(command)
     if hit := table.latest_hit(targets, command.by, command.hit):
         return hit
     which = f" by {command.by}" if command.by else ""
@@ -45,7 +45,7 @@ def waiting_hit(table: Table, command: Damage | DropHit) -> Pending:
 @decides(DropHit)
 def drop(turn: Turn[Table], command: DropHit) -> Events:
     hit = waiting_hit(turn.table, command)
-    targets = named(command) or hit.owing.targets
+    targets = targets_of(command) or hit.owing.targets
     yield DamageDropped(hit.by, targets, place_of(turn.table, hit.by, hit.place))
 
 
@@ -120,8 +120,8 @@ def _rolled_for_some(table: Table, step: Step) -> bool:
     command = step.full_command
     if not (isinstance(command, Damage) and command.is_owed and command.who):
         return False
-    hit = table.latest_hit(named(command), command.by)
-    return bool(hit and set(table.owed[hit.by][-1].owing.targets) - set(named(command)))
+    hit = table.latest_hit(targets_of(command), command.by)
+    return bool(hit and set(table.owed[hit.by][-1].owing.targets) - set(targets_of(command)))
 
 
 HITS_OUTLAST = Fix(3, "a hit now outlasts its attacker's next attack", _attacked_again)

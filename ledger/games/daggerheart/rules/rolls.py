@@ -28,7 +28,7 @@ from ledger.kit import (
     require_distinct,
 )
 from ledger.mechanics.countdowns import TickCountdown, require_running, tick
-from ledger.mechanics.targets import each, named
+from ledger.mechanics.targets import each, targets_of
 
 KINDS = ("manual", "standard", "progress", "consequence", "long-term")
 BACKING = {"failure": -1, None: 0}
@@ -40,7 +40,7 @@ TICKS = {
 
 @admits(Roll)
 def all_counts(table: Table, command: Roll, typed: bool) -> None:
-    require_sense(table, command, named(command, "vs"))
+    require_sense(table, command, targets_of(command, "vs"))
     if _joins_an_attack(table, command) and not _is_at_foes(table, command):
         raise Refusal(
             "this Tag Team is an attack, so both attack and both roll damage.",
@@ -83,7 +83,7 @@ def _joins_an_attack(table: Table, command: Roll) -> bool:
 
 
 def _is_at_foes(table: Table, command: Roll) -> bool:
-    targets = named(command, "vs")
+    targets = targets_of(command, "vs")
     return bool(targets) and all(name in table.standing for name in targets)
 
 
@@ -179,7 +179,7 @@ def _react(turn: Turn[Table], command: Roll, attempt: Attempt) -> Events:
 
 def _react_together(turn: Turn[Table], command: Roll) -> Events:
     group = turn.table.group
-    backing = group and group.leader not in named(command)
+    backing = group and group.leader not in targets_of(command)
     if not (command.reaction or backing):
         raise Refusal(
             "only a reaction roll is made by several at once.",
