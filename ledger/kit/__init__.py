@@ -1,9 +1,22 @@
-"""What a game is written against. docs/add-a-game.md builds a whole one from these names."""
+"""Everything that a game imports. docs/add-a-game.md builds a whole game from these names.
 
-from ledger.core.hints import Give, Omit, Suggest
-from ledger.core.refusals import BadUsage, ForTheGM, Refusal
-from ledger.core.text import counted, listed, sentence, shortened, signed
-from ledger.core.usage import PLAYERS, Ask, Lookup, Named, Section
+The classes and functions are the ones that most games need. Each module holds one optional
+mechanic or one set of helpers, and is imported in the same way: `from ledger.kit import presence`.
+
+The other files in this package are the ledger's own machinery, which a game does not import.
+"""
+
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from ledger.core import commands as ledger_commands
+from ledger.core import limits
+from ledger.core.entry import Die, Sides, Step
+from ledger.core.hints import Advice, Give, Omit, Suggest, Terminal
+from ledger.core.refusals import BadUsage, ForTheGM, Refusal, Withheld
+from ledger.core.text import counted, listed, sentence, shortened, signed, whose
+from ledger.core.usage import PLAYERS, Ask, Lookup, Named, Section, fields_of
 from ledger.core.vocabulary import (
     Amount,
     Aside,
@@ -20,21 +33,103 @@ from ledger.core.vocabulary import (
     Value,
     Voice,
     Word,
+    tag_of,
 )
+from ledger.dice import notation
+from ledger.dice import sources as dice_sources
 from ledger.dice.notation import Notation
+from ledger.kit.command_line import given_fields
 from ledger.kit.game import Game, on_sheet
-from ledger.mechanics.names import CountdownName, Who, require_distinct, require_new
+from ledger.kit.views import Outcome
+from ledger.mechanics import (
+    characters,
+    countdown_events,
+    countdowns,
+    names,
+    presence,
+    relative_numbers,
+    sessions,
+    settings,
+    sync,
+    targets,
+    tracks,
+)
+from ledger.mechanics import panel as panels
+from ledger.mechanics import table as tables
+from ledger.mechanics import values as parsing
+from ledger.mechanics.library import Description, Library, Listing, Shelf
+from ledger.mechanics.names import (
+    CountdownName,
+    Who,
+    fold,
+    match,
+    require_distinct,
+    require_new,
+    same_as,
+)
 from ledger.mechanics.panel import Card, Offer, Owed, Panel, Reading, Underway
+from ledger.mechanics.relative_numbers import RelativeNumber
 from ledger.mechanics.settings import Setting
-from ledger.mechanics.table import Member, Table
-from ledger.mechanics.turn import Events, Fix, Turn, admits, after, closes, confirms, decides
+from ledger.mechanics.table import Member, Slots, Table
+from ledger.mechanics.targets import Also, targets_of
+from ledger.mechanics.turn import (
+    Events,
+    Fix,
+    Reroll,
+    Turn,
+    admits,
+    after,
+    closes,
+    confirms,
+    decides,
+)
 
-__all__ = [
-    "PLAYERS", "Amount", "Aside", "Ask", "BadUsage", "Blow", "Card", "Command", "Count",
-    "CountdownName", "Counterparts", "Event", "Events", "Fix", "ForTheGM", "Game", "Give", "Lookup",
-    "Member", "Modifier", "Named", "NewName", "Notation", "Offer", "Omit", "Owed", "Panel", "Quiet",
-    "Reading", "Refusal", "RollEvent", "Section", "Setting", "Suggest", "Table", "Text", "Turn",
-    "Underway", "Value", "Voice", "Who", "Word", "admits", "after", "closes", "confirms", "counted",
-    "decides", "listed", "on_sheet", "require_distinct", "require_new", "sentence", "shortened",
-    "signed",
+# Only some games use these modules, so they are imported on demand to keep start-up short.
+_ON_DEMAND = {
+    "downtime": "ledger.mechanics.downtime",
+    "equipment": "ledger.mechanics.equipment",
+    "playing_cards": "ledger.dice.cards",
+    "replacing": "ledger.mechanics.replacing",
+}
+
+if TYPE_CHECKING:
+    from ledger.dice import cards as playing_cards
+    from ledger.mechanics import downtime, equipment, replacing
+else:
+
+    def __getattr__(name: str) -> ModuleType:
+        if name not in _ON_DEMAND:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return import_module(_ON_DEMAND[name])
+
+
+__all__ = [  # noqa: RUF022 (grouped by topic)
+    # The game and its state
+    "Game", "Setting", "on_sheet", "Table", "Member", "Slots", "Value",
+    # Commands
+    "Command", "Section", "PLAYERS", "Ask", "Named", "Lookup", "Reroll", "Counterparts",
+    "fields_of", "given_fields", "tag_of", "targets_of",
+    # Types for a command's fields
+    "Who", "Also", "NewName", "CountdownName", "Word", "Text", "Amount", "Count", "Modifier",
+    "RelativeNumber", "Notation", "Sides",
+    # Events
+    "Event", "Quiet", "Aside", "RollEvent", "Voice", "Blow",
+    # Rules
+    "decides", "admits", "confirms", "after", "closes", "Turn", "Events", "Fix", "Step", "Die",
+    "Outcome",
+    # Refusals and their hints
+    "Refusal", "BadUsage", "ForTheGM", "Withheld", "Advice", "Suggest", "Give", "Omit", "Terminal",
+    # The display
+    "Panel", "Card", "Reading", "Underway", "Owed", "Offer",
+    # The library
+    "Library", "Shelf", "Listing", "Description",
+    # Names and sentences
+    "match", "same_as", "fold", "require_new", "require_distinct",
+    "counted", "listed", "sentence", "shortened", "signed", "whose",
+    # Modules of shared mechanics
+    "characters", "countdowns", "countdown_events", "downtime", "equipment", "ledger_commands",
+    "presence", "sessions", "settings", "sync", "tracks",
+    # Modules of helpers
+    "dice_sources", "limits", "names", "notation", "panels", "parsing", "playing_cards",
+    "relative_numbers", "replacing", "tables", "targets",
 ]  # fmt: skip

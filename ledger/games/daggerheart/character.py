@@ -13,8 +13,7 @@ from ledger.games.daggerheart.stat_blocks import (
     Thresholds,
     Weapon,
 )
-from ledger.kit import Member, Refusal, Value, listed
-from ledger.mechanics.table import Slots
+from ledger.kit import Member, Refusal, Slots, Value, listed
 
 MOST_SLOTS = 12
 HOPE_SLOTS = 6

@@ -29,9 +29,7 @@ from ledger.games.daggerheart.rules import (
 )
 from ledger.games.daggerheart.shelves import SHELVES
 from ledger.games.daggerheart.state import TRACKS, Table
-from ledger.kit import Game, Setting, on_sheet
-from ledger.mechanics import presence
-from ledger.mechanics.settings import yes_or_no
+from ledger.kit import Game, Setting, on_sheet, presence, settings
 
 
 def _traits(table: Table, command: Any) -> Collection[str]:
@@ -107,7 +105,10 @@ GAME = Game(
     },
     settings=(
         Setting(
-            "massive-damage", False, yes_or_no, "Damage of twice the Severe threshold marks 4 HP."
+            "massive-damage",
+            False,
+            settings.yes_or_no,
+            "Damage of twice the Severe threshold marks 4 HP.",
         ),
     ),
     panel=status.panel,

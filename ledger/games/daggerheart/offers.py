@@ -3,17 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ledger.core.vocabulary import Event
 from ledger.games.daggerheart import commands, descriptions
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.events.tracks import ArmorUsed, DamageTaken
 from ledger.games.daggerheart.rules.weapons import choices, wielded
 from ledger.games.daggerheart.stat_blocks import SPELL, TRAITS, UNARMED, Cost
 from ledger.games.daggerheart.state import TRACKS, Pending, Rest, Table
-from ledger.kit import Offer, Suggest, listed
-from ledger.mechanics import presence
-from ledger.mechanics.countdowns import running
-from ledger.mechanics.panel import due, offering, stepping
+from ledger.kit import Event, Offer, Suggest, countdowns, listed, panels, presence
 
 AVOID = (
     "You fall unconscious and live, and things get worse for the others. If the Hope Die is at or "
@@ -28,7 +24,7 @@ BLAZE = "Your one last action is a critical success, and then you die."
 
 
 def offers(table: Table, who: str) -> Iterator[Offer]:
-    character, offer = table.characters[who], offering(who)
+    character, offer = table.characters[who], panels.offering(who)
     yield from _death_moves(character)
     if (hit := character.hit) and hit.due and not hit.direct and character.slots("armor").free:
         armor = offer("The last hit", "Mark an Armor Slot", commands.UseArmor)
@@ -39,7 +35,7 @@ def offers(table: Table, who: str) -> Iterator[Offer]:
         yield offer("The party", "Come back", presence.Back).at("due")
         return
     if table.rest and table.rest.can_move(character) and table.rest.moves_left(character):
-        yield from due(_moves(table, table.rest, character))
+        yield from panels.due(_moves(table, table.rest, character))
     if character.living:
         yield from _tracks(character)
     if character.state != "active":
@@ -81,7 +77,7 @@ def _heading(table: Table, hit: Pending) -> str:
 
 
 def _death_moves(character: Character) -> Iterator[Offer]:
-    dying = partial(offering(character.name), "Death move")
+    dying = partial(panels.offering(character.name), "Death move")
     if character.split:
         split = dying("Divide the Hope Die", commands.SplitHopeDie, hp=...)
         yield split.at("due", detail=f"It shows {character.split}.")
@@ -94,7 +90,7 @@ def _death_moves(character: Character) -> Iterator[Offer]:
 def _moves(table: Table, rest: Rest, character: Character) -> Iterator[Offer]:
     who = character.name
     heading = f"Downtime moves, {rest.moves_left(character)} left"
-    move = partial(offering(who), heading, command=commands.Move)
+    move = partial(panels.offering(who), heading, command=commands.Move)
     allies = [each.name for each in table.party if each.name != who]
     for label, kind in (("Tend to wounds", "tend"), ("Repair armor", "repair")):
         yield move(label, move=kind, on=allies).at("due", shown={"": f"No, on {who}"})
@@ -107,30 +103,36 @@ def _moves(table: Table, rest: Rest, character: Character) -> Iterator[Offer]:
     if company := [name for name in free if name != who]:
         invite = move("Prepare together", move="prepare", together=company)
         yield invite.at("due", detail="2 Hope each")
-    projects = [name for name in running(table) if table.countdowns[name].kind == "progress"]
+    projects = [
+        name for name in countdowns.running(table) if table.countdowns[name].kind == "progress"
+    ]
     if projects and rest.length == "long":
         yield move("Work on a project", move="project", project=projects)
 
 
 def _tracks(character: Character) -> Iterator[Offer]:
-    offer = partial(offering(character.name), "Tracks")
+    offer = partial(panels.offering(character.name), "Tracks")
     for track, label in TRACKS.items():
         if character.slots(track).max:
             yield from _slots(character.name, track, label)
     gain = offer("Gain Hope", commands.Gain, resource="hope")
-    yield from stepping("Hope", gain, offer("Spend Hope", commands.Spend, resource="hope"))
+    yield from panels.stepping("Hope", gain, offer("Spend Hope", commands.Spend, resource="hope"))
 
 
 def _slots(who: str, track: str, label: str) -> Iterator[Offer]:
-    offer = partial(offering(who), "Tracks", track=track)
+    offer = partial(panels.offering(who), "Tracks", track=track)
     mark, clear = offer(f"Mark {label}", commands.Mark), offer(f"Clear {label}", commands.Clear)
-    return stepping(label, mark, clear, who)
+    return panels.stepping(label, mark, clear, who)
 
 
 def _rolls(table: Table, character: Character) -> Iterator[Offer]:
     who, experiences = character.name, character.sheet.experiences
     shown = {name: f"{name} {bonus:+}" for name, bonus in experiences.items()}
-    toward = [n for n in running(table) if table.countdowns[n].kind in ("progress", "consequence")]
+    toward = [
+        n
+        for n in countdowns.running(table)
+        if table.countdowns[n].kind in ("progress", "consequence")
+    ]
     edges = {"experiences": list(experiences), "advantage": ..., "disadvantage": ...}
     for trait in TRAITS:
         roll = Suggest(
@@ -163,7 +165,7 @@ def _rolls(table: Table, character: Character) -> Iterator[Offer]:
 
 
 def _features(character: Character) -> Iterator[Offer]:
-    offer = offering(character.name)
+    offer = panels.offering(character.name)
     # One that is spent stays, so that the next does not slide into its place.
     for name, feature in character.features.items():
         left = f"{feature.left} of {feature.uses} left" * bool(feature.per)
@@ -188,7 +190,7 @@ def _price(cost: Cost) -> str:
 def for_gm(table: Table) -> Iterator[Offer]:
     gain = Offer("Fear", "Gain Fear", Suggest(commands.Gain, resource="fear"))
     spend = Offer("Fear", "Spend Fear", Suggest(commands.Spend, resource="fear"))
-    yield from stepping("Fear", gain, spend)
+    yield from panels.stepping("Fear", gain, spend)
     yield from (_damage(table, hit) for hit in table.pending if hit.by in table.foes)
     sheet = dict.fromkeys(("name", "calling", "thresholds", "armor", "hp", "evasion", "level"), ...)
     add = Suggest(commands.Add, **sheet, traits=..., experiences=...)
@@ -217,13 +219,13 @@ def for_gm(table: Table) -> Iterator[Offer]:
 
 
 def _harm(who: str, **asked: object) -> Iterator[Offer]:
-    offer = partial(offering(who), "Harm")
+    offer = partial(panels.offering(who), "Harm")
     yield offer("Damage", commands.Damage, amount=..., **asked).at("card", card=who)
     yield offer("Add an effect", commands.AddEffect, name=..., until=...).at("list", card=who)
 
 
 def _adversary(table: Table, name: str) -> Iterator[Offer]:
-    offer, foe = offering(name), table.foes[name]
+    offer, foe = panels.offering(name), table.foes[name]
     yield offer("The scene", "Remove", commands.RemoveFoe).at("list", card=name)
     if foe.defeated or foe.numbers is None:
         return

@@ -8,9 +8,7 @@ from ledger.games.daggerheart.events.features import PER
 from ledger.games.daggerheart.events.tracks import gold
 from ledger.games.daggerheart.stat_blocks import TRAITS, Cost
 from ledger.games.daggerheart.state import Foe, Table
-from ledger.kit import Card, Reading
-from ledger.mechanics.panel import slots
-from ledger.mechanics.panel import words as names
+from ledger.kit import Card, Reading, panels
 
 
 def character(table: Table, each: Character) -> Card:
@@ -23,12 +21,12 @@ def character(table: Table, each: Character) -> Card:
     caption += [f"thresholds {thresholds}"] if thresholds else []
     experiences = [f"{name} {bonus:+}" for name, bonus in sheet.experiences.items()]
     readings = (
-        slots("HP", each.slots("hp"), chart=True),
-        slots("Stress", each.slots("stress"), chart=True),
-        slots("Armor", each.slots("armor")),
+        panels.slots("HP", each.slots("hp"), chart=True),
+        panels.slots("Stress", each.slots("stress"), chart=True),
+        panels.slots("Armor", each.slots("armor")),
         Reading("Hope", each.hope, each.hope_slots, crossed=len(each.scars), chart=True),
         Reading("Scars", len(each.scars), glance=False),
-        names("Scarred by", [scar for scar in each.scars if scar], glance=False),
+        panels.words("Scarred by", [scar for scar in each.scars if scar], glance=False),
         Reading("State", each.state + (", away" if each.away else ""), glance=False),
         Reading("Level", sheet.level, glance=False),
         Reading("Thresholds", str(thresholds or ""), glance=False),
@@ -36,12 +34,14 @@ def character(table: Table, each: Character) -> Card:
         Reading("Proficiency", each.proficiency, glance=False),
         Reading("Downtime moves", sheet.moves, glance=False),
         Reading("Player", each.player, glance=False),
-        names("Traits", [f"{t.title()} {each.trait(t):+}" for t in TRAITS], glance=False),
+        panels.words("Traits", [f"{t.title()} {each.trait(t):+}" for t in TRAITS], glance=False),
         Reading("Spellcast", each.spellcast.title(), glance=False),
-        names("Experiences", experiences, glance=False),
+        panels.words("Experiences", experiences, glance=False),
         *_gear(each),
         _effects(each.effects, each.boons),
-        names("Dice", [f"{name} {descriptions.dice(held)}" for name, held in each.dice.items()]),
+        panels.words(
+            "Dice", [f"{name} {descriptions.dice(held)}" for name, held in each.dice.items()]
+        ),
         *(
             Reading(
                 f"{name}'s Stress", it.stress.marked, it.stress.max, marked=True, group="Companion"
@@ -57,8 +57,8 @@ def character(table: Table, each: Character) -> Card:
         _priced({name: f.cost for name, f in each.features.items() if f.cost != Cost()}),
         *(Reading(name, n, group="Counts", glance=n > 0) for name, n in each.counts.items()),
         Reading("Gold", gold(each.gold) if each.gold else "", glance=each.gold > 0),
-        names("Loadout", each.loadout, glance=False),
-        names("Vault", each.vault, glance=False),
+        panels.words("Loadout", each.loadout, glance=False),
+        panels.words("Vault", each.vault, glance=False),
     )
     held = {
         "class": [sheet.calling],
@@ -84,8 +84,8 @@ def _gear(each: Character) -> Iterator[Reading]:
             for name, weapon in each.weapons.items()
             if weapon.secondary == secondary
         ]
-        yield names(label, held, glance=False)
-    yield names(
+        yield panels.words(label, held, glance=False)
+    yield panels.words(
         "Worn",
         [f"{name} ({descriptions.armor(worn)})" for name, worn in each.worn.items()],
         glance=False,
@@ -97,7 +97,7 @@ def _effects(effects: Mapping[str, str], boons: Mapping[str, Boon]) -> Reading:
         name + descriptions.boon(boons.get(name)) + descriptions.UNTIL[until]
         for name, until in effects.items()
     )
-    return names("Effects", sorted(told))
+    return panels.words("Effects", sorted(told))
 
 
 def _priced(features: Mapping[str, Cost]) -> Reading:
@@ -105,7 +105,7 @@ def _priced(features: Mapping[str, Cost]) -> Reading:
         name + f" ({descriptions.price(cost)})" * (cost != Cost())
         for name, cost in features.items()
     ]
-    return names("Features", told, glance=False)
+    return panels.words("Features", told, glance=False)
 
 
 def foe(name: str, foe: Foe) -> Card:
@@ -118,13 +118,13 @@ def foe(name: str, foe: Foe) -> Card:
     how = numbers.tactics
     role = f"tier {how.tier} {how.role}" if how.tier else how.role
     readings = (
-        slots("HP", numbers.hp),
-        slots("Stress", numbers.stress),
+        panels.slots("HP", numbers.hp),
+        panels.slots("Stress", numbers.stress),
         conditions,
         _effects(numbers.effects, numbers.boons),
         Reading("Role", role, glance=False),
-        names("Weapon", list(filter(None, (how.weapon, how.range))), glance=False),
-        names(
+        panels.words("Weapon", list(filter(None, (how.weapon, how.range))), glance=False),
+        panels.words(
             "Experiences", [f"{what} {n:+}" for what, n in how.experiences.items()], glance=False
         ),
         _priced(how.features),

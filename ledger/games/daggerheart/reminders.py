@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ledger.core.text import whose
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.character import TIERS, Character, Sheet, has
 from ledger.games.daggerheart.events import (
@@ -18,10 +17,7 @@ from ledger.games.daggerheart.events import (
 from ledger.games.daggerheart.rules.conditions import SWAYS, swaying
 from ledger.games.daggerheart.stat_blocks import Bonuses
 from ledger.games.daggerheart.state import Table
-from ledger.kit import Event, Owed, Suggest, listed
-from ledger.kit.views import Outcome
-from ledger.mechanics.countdowns import TickCountdown, running
-from ledger.mechanics.targets import targets_of
+from ledger.kit import Event, Outcome, Owed, Suggest, countdowns, listed, targets_of, whose
 
 Reminders = Iterator[Owed]
 
@@ -187,9 +183,13 @@ def _left_undone(before: Table, after: Table, could_tick: bool) -> Reminders:
     }
     if unused := listed(f"{n} of {who}'s" for who, n in left.items() if n):
         yield _say(f"Moves went unused: {unused}. An undo opens the rest again.")
-    waiting = [name for name in running(after) if after.countdowns[name].kind == "long-term"]
+    waiting = [
+        name for name in countdowns.running(after) if after.countdowns[name].kind == "long-term"
+    ]
     if could_tick and waiting:
-        yield _say("A long-term countdown could tick", Suggest(TickCountdown, countdown=waiting))
+        yield _say(
+            "A long-term countdown could tick", Suggest(countdowns.TickCountdown, countdown=waiting)
+        )
 
 
 def _thinned(outcome: Outcome[Table]) -> Reminders:

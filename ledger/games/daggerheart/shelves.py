@@ -15,8 +15,7 @@ from ledger.games.daggerheart.stat_blocks import (
     Tactics,
     Weapon,
 )
-from ledger.kit import listed
-from ledger.mechanics.library import Description, Listing, Shelf
+from ledger.kit import Description, Listing, Shelf, listed
 
 BONUS_LABELS = {
     "evasion": "Evasion",

@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ledger.dice.notation import read
-from ledger.kit import BadUsage, Lookup, Refusal, shortened
-from ledger.mechanics.values import PARTS, is_signed, whole
+from ledger.kit import BadUsage, Lookup, Refusal, notation, parsing, shortened
 
 Given = dict[str, list[str]]
 Sorted = Iterator[tuple[str, str]]
@@ -18,7 +16,7 @@ DAMAGE_WORDS = {"phy": "physical", "mag": "magic", "magical": "magic"} | {
 
 
 def sides(word: str) -> int:
-    return whole(word.lower().removeprefix("1d").removeprefix("d"))
+    return parsing.whole(word.lower().removeprefix("1d").removeprefix("d"))
 
 
 def roll(words: list[str], given: Given, lookup: Lookup) -> Sorted:
@@ -49,7 +47,7 @@ def damage(words: list[str], given: Given, lookup: Lookup) -> Sorted:
 
 def _is_damage(text: str) -> bool:
     try:
-        read(text)
+        notation.read(text)
     except Refusal:
         return False
     return True
@@ -59,7 +57,7 @@ def typed_damage(text: str) -> tuple[str, set[str]]:
     """Parts what a stat block prints, `3d8+2 phy`, into the amount and the words of its type."""
     if not _is_damage(text):
         return text, set()
-    written = read(text)
+    written = notation.read(text)
     words = set(re.findall(r"\w+", " ".join((*written.labels, written.note)).lower()))
     known = {DAMAGE_WORDS[word] for word in words & DAMAGE_WORDS.keys()}
     unknown = set(re.findall(r"\w+", written.note.lower())) - DAMAGE_WORDS.keys()
@@ -83,8 +81,8 @@ def avoid(words: list[str], given: Given, lookup: Lookup) -> Sorted:
 
 def limits(word: str) -> tuple[int | None, int | None]:
     """An adversary's thresholds, of which the Severe one or both may be None."""
-    parts = PARTS.split(word.strip().lower())
-    found = [None if part == "none" else whole(part) for part in parts]
+    parts = parsing.PARTS.split(word.strip().lower())
+    found = [None if part == "none" else parsing.whole(part) for part in parts]
     if found == [None]:
         return None, None
     if len(found) != 2 or (found[0] is None and found[1]):
@@ -118,10 +116,10 @@ def _loose(words: list[str]) -> Sorted:
 
 def count(words: list[str], given: Given, lookup: Lookup) -> Sorted:
     yield from zip(("who", "thing", *["amount"] * len(words)), words, strict=False)
-    if words[2:] and is_signed(words[2]):
+    if words[2:] and parsing.is_signed(words[2]):
         yield "relative", ""
 
 
 def own_number(word: str) -> int | None:
     """For a field whose default is 0: a typed 0 is None, so that it can outrank the library."""
-    return whole(word) or None
+    return parsing.whole(word) or None

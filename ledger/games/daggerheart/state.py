@@ -5,11 +5,10 @@ from typing import Literal, NamedTuple, Self
 
 from msgspec.structs import replace
 
+from ledger import kit
 from ledger.games.daggerheart.character import VULNERABLE, Boon, Character, has, raised
 from ledger.games.daggerheart.stat_blocks import PHYSICAL, DamageType, Tactics, Thresholds
-from ledger.kit import Value
-from ledger.mechanics import table as shared
-from ledger.mechanics.table import Slots, without
+from ledger.kit import Slots, Value, tables
 
 MOST_FEAR = 12
 MOST_SHORT_RESTS = 3
@@ -175,7 +174,7 @@ class GroupAction(Value):
     reactions: dict[str, int] = {}
 
 
-class Table(shared.Table):
+class Table(kit.Table):
     characters: dict[str, Character] = {}
     fear: int = 0
     underway: bool = False  # there has been an action roll or a rest
@@ -239,7 +238,9 @@ class Table(shared.Table):
     def with_hits(self, by: str, hits: Iterable[OwedHit]) -> Self:
         """The state with these as an attacker's waiting hits, less any that have no target left."""
         kept = tuple(hit for hit in hits if hit.owing.targets)
-        return replace(self, owed={**self.owed, by: kept} if kept else without(self.owed, by))
+        return replace(
+            self, owed={**self.owed, by: kept} if kept else tables.without(self.owed, by)
+        )
 
     def groups(self) -> dict[str, list[str]]:
         """`party`, `foes`, and a plural such as `rats` for those who are numbered."""
@@ -255,7 +256,7 @@ class Table(shared.Table):
 
     def forgetting(self, names: Collection[str]) -> Self:
         """The state with no damage owed by or to those who have left."""
-        table = replace(self, owed=without(self.owed, *names))
+        table = replace(self, owed=tables.without(self.owed, *names))
         for by, hits in table.owed.items():
             table = table.with_hits(by, (spared(hit, names) for hit in hits))
         return table
@@ -300,12 +301,12 @@ class Table(shared.Table):
                 )
                 for move in rest.moves
             )
-            rest = replace(rest, moves=tuple(moves), vaults=shared.rekeyed(rest.vaults, old, new))
+            rest = replace(rest, moves=tuple(moves), vaults=tables.rekeyed(rest.vaults, old, new))
         if team:
             rolls = tuple(replace(roll, who=now(roll.who)) for roll in team.rolls)
             team = TagTeam((now(team.pair[0]), now(team.pair[1])), rolls)
         if group:
-            group = GroupAction(now(group.leader), shared.rekeyed(group.reactions, old, new))
+            group = GroupAction(now(group.leader), tables.rekeyed(group.reactions, old, new))
         owed = {
             now(by): tuple(replace(hit, owing=with_new_names(hit.owing)) for hit in hits)
             for by, hits in self.owed.items()

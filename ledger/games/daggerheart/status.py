@@ -22,9 +22,7 @@ from ledger.games.daggerheart.state import (
     Rest,
     Table,
 )
-from ledger.kit import Owed, Panel, Reading, Suggest, Underway, listed
-from ledger.mechanics.countdowns import pending_work
-from ledger.mechanics.panel import Resting, Rests
+from ledger.kit import Owed, Panel, Reading, Suggest, Underway, countdowns, listed, panels
 
 
 def panel(table: Table) -> Panel:
@@ -42,7 +40,7 @@ def panel(table: Table) -> Panel:
         foes=tuple(panel_cards.foe(name, foe) for name, foe in table.foes.items()),
         underway=tuple(_underway(table)),
         owed=tuple(_owed(table)),
-        rests=Rests(
+        rests=panels.Rests(
             _rest(table, table.rest) if table.rest else None,
             MOST_SHORT_RESTS - len(table.short_rests),
         ),
@@ -54,18 +52,18 @@ def _resting(table: Table, rest: Rest) -> dict[str, int]:
     return {each.name: rest.moves_left(each) for each in table.party if rest.can_move(each)}
 
 
-def _rest(table: Table, rest: Rest) -> Resting:
+def _rest(table: Table, rest: Rest) -> panels.Resting:
     def made(who: str) -> Iterator[str]:
         for move in rest.moves:
             if move.kind != "project" and (
                 who == move.who or (move.kind == "prepare" and who in move.targets)
             ):
                 yield gives(move, who)
-        yield from (f"ticks {name} by {n}" for name, _, n in pending_work(table, who))
+        yield from (f"ticks {name} by {n}" for name, _, n in countdowns.pending_work(table, who))
 
     left = _resting(table, rest)
     remark = "It is what an interrupted long one left." * rest.salvaged
-    return Resting(
+    return panels.Resting(
         f"{rest.length} rest", {who: tuple(made(who)) for who in left}, left, remark=remark
     )
 

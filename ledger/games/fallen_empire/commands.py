@@ -17,18 +17,21 @@ from ledger.kit import (
     Event,
     Named,
     NewName,
+    RelativeNumber,
     Section,
     Who,
     Word,
+    characters,
+    countdowns,
+    downtime,
+    equipment,
+    fold,
+    relative_numbers,
+    sync,
+    tracks,
 )
-from ledger.mechanics import countdowns, downtime, sync
-from ledger.mechanics.characters import Name, OnSheet, OtherName
-from ledger.mechanics.downtime import DOWNTIME
-from ledger.mechanics.downtime import EndDowntime as EndDowntime
-from ledger.mechanics.equipment import NewItem, OnItem
-from ledger.mechanics.names import fold
-from ledger.mechanics.relative_numbers import RelativeNumber, as_values
-from ledger.mechanics.tracks import HOLDING, Holding, OnTrack, holding
+
+EndDowntime = downtime.EndDowntime
 
 PARTY, ROLLS = Section("the party"), Section("rolls and harm")
 Ability = Annotated[Word, Named("ability"), Ask("The ability.", shape="ABILITY")]
@@ -43,7 +46,7 @@ Serves = Annotated[
 Bonus = Annotated[int, Meta(ge=-99, le=99), Ask("More dice, or fewer.", "-b")]
 
 
-class SheetFields(OnSheet, kw_only=True):
+class SheetFields(characters.OnSheet, kw_only=True):
     physical: Rating = None
     mental: Rating = None
     social: Rating = None
@@ -63,11 +66,11 @@ class Add(SheetFields, tag="add"):
     """Add a character. What is left out takes a house value from `settings`."""
 
     usage = PARTY("add NAME", "add Oda --physical 2 --mental 3 --coins 2")
-    name: Name
+    name: characters.Name
 
     def after_matching(self, table: Table) -> Self:
         """On a new sheet, +2 is 2."""
-        return as_values(
+        return relative_numbers.as_values(
             self, self, **dict.fromkeys(self.__struct_fields__, 0) | {"harm": (0, 0, 0)}
         )
 
@@ -80,7 +83,7 @@ class Set(SheetFields, tag="set"):
 
     usage = PARTY("set NAME", "set oda --magical 2 --path enchant", by=PLAYERS)
     who: Who
-    name: OtherName = None
+    name: characters.OtherName = None
 
 
 class Sync(sync.Sync, tag="sync"):
@@ -96,49 +99,53 @@ class Sync(sync.Sync, tag="sync"):
     )
 
 
-class Mark(OnTrack, tag="mark"):
+class Mark(tracks.OnTrack, tag="mark"):
     """Mark stress or burnout."""
 
     usage = PARTY("mark NAME TRACK [N]", "mark oda stress 2", by=PLAYERS)
 
 
-class Clear(OnTrack, tag="clear"):
+class Clear(tracks.OnTrack, tag="clear"):
     """Clear stress or burnout."""
 
     usage = PARTY("clear NAME TRACK [N]", "clear oda burnout", by=PLAYERS)
 
 
-class Gain(Holding, tag="gain"):
+class Gain(tracks.Holding, tag="gain"):
     """Gain coins or character points."""
 
-    usage = PARTY(f"gain {HOLDING}", "gain oda coins 3", by=PLAYERS, shorthand=holding)
+    usage = PARTY(
+        f"gain {tracks.HOLDING}", "gain oda coins 3", by=PLAYERS, shorthand=tracks.holding
+    )
 
 
-class Spend(Holding, tag="spend"):
+class Spend(tracks.Holding, tag="spend"):
     """Spend coins or character points."""
 
-    usage = PARTY(f"spend {HOLDING}", "spend oda points", by=PLAYERS, shorthand=holding)
+    usage = PARTY(
+        f"spend {tracks.HOLDING}", "spend oda points", by=PLAYERS, shorthand=tracks.holding
+    )
 
 
-class AddItem(NewItem, tag="item-add"):
+class AddItem(equipment.NewItem, tag="item-add"):
     """Have an item on hand, up to the equipment rating."""
 
     usage = PARTY("item add NAME ITEM...", "item add oda rope", by=PLAYERS)
 
 
-class DamageItem(OnItem, tag="item-damage"):
+class DamageItem(equipment.OnItem, tag="item-damage"):
     """Damage an item. It keeps its place until a restock."""
 
     usage = PARTY("item damage NAME ITEM...", "item damage oda rope", by=PLAYERS)
 
 
-class UseItem(OnItem, tag="item-use"):
+class UseItem(equipment.OnItem, tag="item-use"):
     """Use up an item, such as an enchanted one."""
 
     usage = PARTY("item use NAME ITEM...", "item use oda scroll", by=PLAYERS)
 
 
-class DropItem(OnItem, tag="item-drop"):
+class DropItem(equipment.OnItem, tag="item-drop"):
     """Drop an item."""
 
     usage = PARTY("item drop NAME ITEM...", "item drop oda rope", by=PLAYERS)
@@ -183,7 +190,9 @@ class Mend(Command, tag="mend"):
 class AddCountdown(countdowns.AddCountdown, tag="countdown-add"):
     """Set out a project, typically of 4 to 8 boxes, or any other countdown."""
 
-    usage = DOWNTIME("countdown add NAME START", "countdown add Map 8 --needs library", rolls=True)
+    usage = downtime.DOWNTIME(
+        "countdown add NAME START", "countdown add Map 8 --needs library", rolls=True
+    )
     needs: Annotated[
         NewName | None, Ask("An asset that must be at hand for the first work.", shape="ASSET")
     ] = None
@@ -192,7 +201,7 @@ class AddCountdown(countdowns.AddCountdown, tag="countdown-add"):
 class StartDowntime(downtime.StartDowntime, tag="downtime-start"):
     """Start a downtime. Last time's assets and enchantments fade."""
 
-    usage = DOWNTIME("downtime start", "downtime start --upkeep 1")
+    usage = downtime.DOWNTIME("downtime start", "downtime start --upkeep 1")
     no_market: Annotated[bool, Ask("Restocking needs an acquired market.")] = False
     upkeep: Annotated[Count, Ask("Coins from each, as far as they have them.")] = 0
     rule_out: Annotated[
@@ -204,7 +213,7 @@ class StartDowntime(downtime.StartDowntime, tag="downtime-start"):
 class AddAsset(Command, tag="asset-add"):
     """Give the party an asset until the next downtime, or say what one that it has serves as."""
 
-    usage = DOWNTIME("asset add ASSET...", "asset add caravan --as market")
+    usage = downtime.DOWNTIME("asset add ASSET...", "asset add caravan --as market")
     asset: Annotated[NewName, Ask("What it is called.")]
     serves: Serves = None
 
@@ -215,7 +224,7 @@ class AddAsset(Command, tag="asset-add"):
 class RemoveAsset(Command, tag="asset-remove"):
     """Take an asset from the party."""
 
-    usage = DOWNTIME("asset remove ASSET...", "asset remove caravan")
+    usage = downtime.DOWNTIME("asset remove ASSET...", "asset remove caravan")
     asset: Annotated[Word, Named("asset"), Ask("The asset.")]
 
 
@@ -225,7 +234,7 @@ class Activity(Command, tag="activity"):
     KIND is recover, relax, meditate, restock, train, work, project, enchant or acquire.
     """
 
-    usage = DOWNTIME(
+    usage = downtime.DOWNTIME(
         "activity NAME KIND",
         "activity oda recover --healer",
         "activity oda project --project map --ability mental",

@@ -14,12 +14,21 @@ from ledger.games.fallen_empire.state import (
     Sheet,
     Table,
 )
-from ledger.kit import Aside, Event, Quiet, RollEvent, Suggest, counted, listed, signed
-from ledger.mechanics import sync
-from ledger.mechanics.countdown_events import CountdownEvent
-from ledger.mechanics.equipment import READY
-from ledger.mechanics.names import fold
-from ledger.mechanics.tracks import Moved
+from ledger.kit import (
+    Aside,
+    Event,
+    Quiet,
+    RollEvent,
+    Suggest,
+    countdown_events,
+    counted,
+    equipment,
+    fold,
+    listed,
+    signed,
+    sync,
+    tracks,
+)
 
 RESULTS = {
     "critical": "A critical success",
@@ -124,7 +133,7 @@ class Synced(sync.Synced, tag="synced"):
         return table.with_character(self.who, equipment=old.equipment | values, **changes)
 
 
-class OnSheet(Moved):
+class OnSheet(tracks.Moved):
     def unit(self) -> str:
         return self.what.removesuffix("s" if self.amount == 1 and self.what != "stress" else "")
 
@@ -312,7 +321,7 @@ class Restocked(Event, tag="restocked"):
     items: tuple[str, ...]
 
     def apply(self, table: Table) -> Table:
-        return table.with_character(self.who, equipment=dict.fromkeys(self.items, READY))
+        return table.with_character(self.who, equipment=dict.fromkeys(self.items, equipment.READY))
 
     def tell(self) -> str:
         return f"{self.who} restocks, and has {listed(self.items) or 'nothing'} on hand."
@@ -332,7 +341,7 @@ class WorkUnpaid(Aside, tag="work-unpaid"):
         return (Suggest(Gain, "To pay", who=self.who, resource="coins", amount=...),)
 
 
-class ProjectStarted(CountdownEvent, tag="project-started"):
+class ProjectStarted(countdown_events.CountdownEvent, tag="project-started"):
     """The asset that a project needed was at hand, and is needed no more."""
 
     says = "Work on {countdown} has started."

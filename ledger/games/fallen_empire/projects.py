@@ -4,9 +4,8 @@ from msgspec.structs import asdict
 
 from ledger.games.fallen_empire import commands
 from ledger.games.fallen_empire.state import Table
-from ledger.kit import Events, Turn, counted, decides
-from ledger.mechanics import countdown_events as shared
-from ledger.mechanics import countdowns
+from ledger.kit import Events, Turn, countdowns, counted, decides
+from ledger.kit import countdown_events as shared
 
 
 class SetOut(shared.CountdownAdded, tag="countdown-added"):

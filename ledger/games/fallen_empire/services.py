@@ -3,7 +3,7 @@
 import re
 
 from ledger.games.fallen_empire.state import Service
-from ledger.mechanics.names import fold
+from ledger.kit import fold
 
 NAMES: dict[Service, str] = {
     "market": r"\w*(market|marketplace|smith|smithy|trader|merchant)|bazaar|pedd?l[ae]r|shop",

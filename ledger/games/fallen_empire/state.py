@@ -2,10 +2,7 @@
 
 from typing import Literal
 
-from ledger.kit import Value
-from ledger.mechanics.downtime import DowntimeTable
-from ledger.mechanics.equipment import Equipped
-from ledger.mechanics.table import Slots
+from ledger.kit import Slots, Value, downtime, equipment
 
 ABILITIES = ("physical", "mental", "social", "magical")
 LEVELS = ("lesser", "moderate", "severe")
@@ -36,7 +33,7 @@ class Sheet(Value):
         return [level for level, boxes in zip(LEVELS, self.harm, strict=True) for _ in range(boxes)]
 
 
-class Character(Equipped, kw_only=True):
+class Character(equipment.Equipped, kw_only=True):
     sheet: Sheet
     harm: Bar
     coins: int = 0
@@ -55,7 +52,7 @@ class Character(Equipped, kw_only=True):
         return [wound for wound, box in boxes if wound is not None and box == level]
 
 
-class Table(DowntimeTable):
+class Table(downtime.DowntimeTable):
     characters: dict[str, Character] = {}
     assets: tuple[str, ...] = ()
     markets: tuple[str, ...] = ()  # those of the assets that serve as one

@@ -8,12 +8,20 @@ from msgspec import to_builtins
 from ledger.games.fallen_empire import commands
 from ledger.games.fallen_empire.rules.downtime import KINDS, NOT_FOR_SALE, RELAXING
 from ledger.games.fallen_empire.state import ABILITIES, LEVELS, TRACKS, Character, Table
-from ledger.kit import Card, Offer, Panel, Reading, Suggest
-from ledger.mechanics import downtime, equipment, presence
-from ledger.mechanics.countdowns import running
-from ledger.mechanics.names import fold
-from ledger.mechanics.panel import due, offering, slots, stepping, words
-from ledger.mechanics.replacing import Replaces
+from ledger.kit import (
+    Card,
+    Offer,
+    Panel,
+    Reading,
+    Suggest,
+    countdowns,
+    downtime,
+    equipment,
+    fold,
+    panels,
+    presence,
+    replacing,
+)
 
 RESTOCKING = (
     "All that is on hand afterwards. This replaces the equipment: what is left out is gone."
@@ -23,8 +31,8 @@ RESTOCKING = (
 def panel(table: Table) -> Panel:
     return Panel(
         readings=(
-            words("Assets", [_asset(table, each) for each in table.assets]),
-            words("Ruled out", _ruled_out(table), glance=table.downtime is not None),
+            panels.words("Assets", [_asset(table, each) for each in table.assets]),
+            panels.words("Ruled out", _ruled_out(table), glance=table.downtime is not None),
         ),
         party=tuple(map(_card, table.characters.values())),
         rests=downtime.rests(table, table.party),
@@ -60,15 +68,15 @@ def _card(each: Character) -> Card:
         ["-1 die"] if each.wounds("moderate") else []
     )
     readings = (
-        *(slots(track.title(), each.slots(track), chart=True) for track in TRACKS),
+        *(panels.slots(track.title(), each.slots(track), chart=True) for track in TRACKS),
         Reading("Coins", each.coins, chart=True),
         Reading("Points", each.points),
         Reading("Harm", f"{bar} {', '.join(wounds)}".strip()),
         equipment.reading(each),
-        words("Enchanted", each.enchanted),
+        panels.words("Enchanted", each.enchanted),
         *(Reading(ability.title(), getattr(sheet, ability), glance=False) for ability in ABILITIES),
         Reading("Equipment rating", sheet.equipment, glance=False),
-        words("Paths", sheet.paths, glance=False),
+        panels.words("Paths", sheet.paths, glance=False),
         presence.reading(each),
         Reading("Player", each.player, glance=False),
     )
@@ -113,9 +121,9 @@ def facts(table: Table) -> dict[str, Any]:
 
 
 def offers(table: Table, who: str) -> Iterator[Offer]:
-    character, offer = table.characters[who], offering(who)
+    character, offer = table.characters[who], panels.offering(who)
     if not character.present:
-        yield from due(presence.offers(character))
+        yield from panels.due(presence.offers(character))
         return
     if table.downtime and (table.downtime.left(who) or character.coins):
         buy = not table.downtime.left(who)
@@ -131,11 +139,11 @@ def offers(table: Table, who: str) -> Iterator[Offer]:
     for track in TRACKS:
         mark = offer("Tracks", f"Mark {track}", commands.Mark, track=track)
         clear = offer("Tracks", f"Clear {track}", commands.Clear, track=track)
-        yield from stepping(track.title(), mark, clear)
+        yield from panels.stepping(track.title(), mark, clear)
     for resource, one in (("coins", "a coin"), ("points", "a point")):
         gain = offer("Tracks", f"Gain {one}", commands.Gain, resource=resource)
         spend = offer("Tracks", f"Spend {one}", commands.Spend, resource=resource)
-        yield from stepping(resource.title(), gain, spend)
+        yield from panels.stepping(resource.title(), gain, spend)
     yield offer("Tracks", "Take harm", commands.Harm, level=..., wound=...)
     for item in character.enchanted:
         yield offer("Items", f"Use {item}", commands.UseItem, item=item)
@@ -161,7 +169,10 @@ def _for_gm(table: Table) -> Iterator[Offer]:
 
 def _asked(table: Table, character: Character, name: str, buy: bool) -> dict[str, Any] | None:
     """What a player has to say for an activity, or None if it is not open to them."""
-    paths, projects = list(character.sheet.paths), list(filter(table.fills, running(table)))
+    paths, projects = (
+        list(character.sheet.paths),
+        list(filter(table.fills, countdowns.running(table))),
+    )
     possible = {
         "restock": table.has_market,
         "project": bool(projects),
@@ -173,7 +184,7 @@ def _asked(table: Table, character: Character, name: str, buy: bool) -> dict[str
     if name == "relax":
         choices["ability"] = list(RELAXING)
     if name == "restock" and character.equipment:
-        choices["items"] = Replaces(character.equipment, RESTOCKING)
+        choices["items"] = replacing.Replaces(character.equipment, RESTOCKING)
     optional = {"restock": ["items"], "recover": [] if buy or table.healers else ["healer"]}
     fields = (*KINDS[name].asks(buy), *optional.get(name, ()))
     return {field: choices.get(field, ...) for field in fields}

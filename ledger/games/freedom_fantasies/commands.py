@@ -18,16 +18,17 @@ from ledger.kit import (
     NewName,
     Notation,
     Refusal,
+    RelativeNumber,
     Section,
     Text,
     Who,
     Word,
+    characters,
+    fold,
+    same_as,
+    sync,
+    tracks,
 )
-from ledger.mechanics import sync
-from ledger.mechanics.characters import Name, OnSheet, OtherName, require_no_stub
-from ledger.mechanics.names import fold, same_as
-from ledger.mechanics.relative_numbers import RelativeNumber
-from ledger.mechanics.tracks import HOLDING, Holding, OnTrack, holding
 
 PARTY, PLAY = Section("the party"), Section("play")
 Edges = Annotated[int, Meta(ge=0, le=20)]
@@ -48,7 +49,7 @@ def _group(typed: tuple[str, ...], table: Table) -> Among | None:
     return GROUPS[fold(found[0])] if found else None
 
 
-class SheetFields(OnSheet, kw_only=True):
+class SheetFields(characters.OnSheet, kw_only=True):
     hp: Annotated[Amount | RelativeNumber | None, Ask("Hit Points.")] = None
     stamina: Limit = None
     mana: Limit = None
@@ -61,7 +62,7 @@ class Add(SheetFields, tag="add"):
     """Add a character. The four resources start full."""
 
     usage = PARTY("add NAME", "add Ilse --hp 8 --stamina 4 --ability fight=2")
-    name: Name
+    name: characters.Name
 
 
 class Set(SheetFields, tag="set"):
@@ -72,10 +73,12 @@ class Set(SheetFields, tag="set"):
 
     usage = PARTY("set NAME", "set ilse --mana 3", by=PLAYERS)
     who: Who
-    name: OtherName = None
+    name: characters.OtherName = None
 
     def after_matching(self, table: Table) -> Self:
-        require_no_stub(table.characters[self.who].sheet.abilities, self.abilities, "ability")
+        characters.require_no_stub(
+            table.characters[self.who].sheet.abilities, self.abilities, "ability"
+        )
         return self
 
 
@@ -121,7 +124,7 @@ class Heal(Damage, tag="heal"):
     usage = PLAY("heal NAME AMOUNT...", "heal ilse 1d6+1", by=PLAYERS, rolls=True)
 
 
-class _Holding(Holding):
+class _Holding(tracks.Holding):
     pools = {"supplies": True, "tension": False}
 
 
@@ -129,7 +132,11 @@ class Gain(_Holding, tag="gain"):
     """Gain Stamina, Mana, Will, Favors or Momentum or, with no name, Supplies or Tension."""
 
     usage = PLAY(
-        f"gain {HOLDING}", "gain ilse momentum", "gain supplies 3", by=PLAYERS, shorthand=holding
+        f"gain {tracks.HOLDING}",
+        "gain ilse momentum",
+        "gain supplies 3",
+        by=PLAYERS,
+        shorthand=tracks.holding,
     )
 
 
@@ -137,17 +144,21 @@ class Spend(_Holding, tag="spend"):
     """Spend Stamina, Mana, Will, Favors or Momentum or, with no name, Supplies or Tension."""
 
     usage = PLAY(
-        f"spend {HOLDING}", "spend ilse stamina 2", "spend tension", by=PLAYERS, shorthand=holding
+        f"spend {tracks.HOLDING}",
+        "spend ilse stamina 2",
+        "spend tension",
+        by=PLAYERS,
+        shorthand=tracks.holding,
     )
 
 
-class Mark(OnTrack, tag="mark"):
+class Mark(tracks.OnTrack, tag="mark"):
     """Gain Stress. Above 20, the story ends."""
 
     usage = PLAY("mark NAME TRACK [N]", "mark ilse stress 2", by=PLAYERS)
 
 
-class Clear(OnTrack, tag="clear"):
+class Clear(tracks.OnTrack, tag="clear"):
     """Lose Stress, which no rest does."""
 
     usage = PLAY("clear NAME TRACK [N]", "clear ilse stress", by=PLAYERS)

@@ -5,9 +5,7 @@ from typing import Any, ClassVar
 from msgspec.structs import asdict, replace
 
 from ledger.games.freedom_fantasies.state import RESOURCES, Character, Choice, Length, Sheet, Table
-from ledger.kit import Aside, Event, RollEvent, listed, sentence, signed
-from ledger.mechanics import sync
-from ledger.mechanics.tracks import Moved
+from ledger.kit import Aside, Event, RollEvent, listed, sentence, signed, sync, tracks
 
 OUTCOMES = {
     "failure": "A failure",
@@ -154,7 +152,7 @@ class StoryEnded(Aside, tag="story-ended"):
         return table.with_character(self.who, ended=True)
 
 
-class Gained(Moved, tag="gained"):
+class Gained(tracks.Moved, tag="gained"):
     verb = "gains"
     sign: ClassVar[int] = 1
 

@@ -3,9 +3,7 @@
 from ledger.games.freedom_fantasies import commands, events, status
 from ledger.games.freedom_fantasies.rules import guards, rests, rolls, sheet
 from ledger.games.freedom_fantasies.state import POOLS, RESOURCES, Table
-from ledger.kit import Game, Setting, on_sheet
-from ledger.mechanics import presence
-from ledger.mechanics.settings import number, or_none
+from ledger.kit import Game, Setting, on_sheet, presence, settings
 
 PLAYERS = (
     "Everyone at the table, the GM included: the Tension that a long rest gives. "
@@ -26,7 +24,7 @@ GAME = Game(
         "value": guards.dials,
         "ability": on_sheet(lambda each: each.sheet.abilities),
     },
-    settings=(Setting("players", None, or_none(number(1, 999)), PLAYERS),),
+    settings=(Setting("players", None, settings.or_none(settings.number(1, 999)), PLAYERS),),
     panel=status.panel,
     facts=status.facts,
     offers=status.offers,

@@ -2,9 +2,8 @@
 
 from typing import Literal
 
-from ledger.kit import Value
-from ledger.mechanics import table as shared
-from ledger.mechanics.presence import PartyMember
+from ledger import kit
+from ledger.kit import Value, presence
 
 RESOURCES = ("stamina", "mana", "will", "favors")
 POOLS = ("supplies", "tension")
@@ -24,7 +23,7 @@ class Sheet(Value):
     abilities: dict[str, int] = {}
 
 
-class Character(PartyMember, kw_only=True):
+class Character(presence.PartyMember, kw_only=True):
     sheet: Sheet
     damage: int = 0
     stress: int = 0
@@ -59,7 +58,7 @@ class Character(PartyMember, kw_only=True):
         return not (self.ended or self.retired)
 
 
-class Table(shared.Table):
+class Table(kit.Table):
     characters: dict[str, Character] = {}
     supplies: int = 0
     tension: int = 0

@@ -13,10 +13,19 @@ from ledger.games.freedom_fantasies.state import (
     Choice,
     Table,
 )
-from ledger.kit import Card, Offer, Owed, Panel, Reading, Suggest, counted, listed
-from ledger.kit.views import Outcome
-from ledger.mechanics import presence
-from ledger.mechanics.panel import Resting, Rests, due, offering, stepping
+from ledger.kit import (
+    Card,
+    Offer,
+    Outcome,
+    Owed,
+    Panel,
+    Reading,
+    Suggest,
+    counted,
+    listed,
+    panels,
+    presence,
+)
 
 HEADINGS: dict[Choice | None, str] = {
     "take": "Taking the benefit",
@@ -31,11 +40,11 @@ HEADINGS: dict[Choice | None, str] = {
 def panel(table: Table) -> Panel:
     pools = tuple(Reading(pool.title(), getattr(table, pool), chart=True) for pool in POOLS)
     party = tuple(map(_card, table.characters.values()))
-    rests = Rests(_resting(table)) if table.rest else Rests()
+    rests = panels.Rests(_resting(table)) if table.rest else panels.Rests()
     return Panel(pools, party, rests=rests, owed=tuple(_owed(table)), for_gm=_for_gm)
 
 
-def _resting(table: Table) -> Resting:
+def _resting(table: Table) -> panels.Resting:
     if table.rest == "long":
         choices: dict[str, Choice | None] = dict(beds(table, commands.FinishRest()))
         cost = counted(list(choices.values()).count("camp"), "Supply", "Supplies")
@@ -48,7 +57,7 @@ def _resting(table: Table) -> Resting:
         for choice, heading in HEADINGS.items()
         if (names := [who for who in choices if choices[who] == choice])
     )
-    return Resting(f"{table.rest} rest", remark=" ".join((start, *lines)).strip())
+    return panels.Resting(f"{table.rest} rest", remark=" ".join((start, *lines)).strip())
 
 
 def _owed(table: Table) -> Iterator[Owed]:
@@ -132,17 +141,17 @@ def facts(table: Table) -> dict[str, Any]:
 
 
 def offers(table: Table, who: str) -> Iterator[Offer]:
-    character, offer = table.characters[who], offering(who)
+    character, offer = table.characters[who], panels.offering(who)
     if not character.present:
-        yield from due(presence.offers(character))
+        yield from panels.due(presence.offers(character))
         return
-    yield from due(_rest_choices(table, character))
+    yield from panels.due(_rest_choices(table, character))
     asked = dict.fromkeys(("vs", "mod", "advantage", "disadvantage"), ...)
     for ability, bonus in character.sheet.abilities.items():
         roll = offer("Roll", ability.title(), commands.Roll, ability=ability, **asked)
         yield roll.at("roll", detail=f"{bonus:+}")
     yield offer("Roll", "Roll the d20", commands.Roll, **asked).at("roll")
-    yield from stepping(
+    yield from panels.stepping(
         "Damage",
         offer("Damage", "Take Damage", commands.Damage, amount=...),
         offer("Damage", "Heal Damage", commands.Heal, amount=...),
@@ -150,8 +159,8 @@ def offers(table: Table, who: str) -> Iterator[Offer]:
     for name in filter(character.limit, (*RESOURCES, "momentum")):
         gain = offer("Tracks", f"Gain {name.title()}", commands.Gain, resource=name)
         spend = offer("Tracks", f"Spend {name.title()}", commands.Spend, resource=name)
-        yield from stepping(name.title(), gain, spend)
-    yield from stepping(
+        yield from panels.stepping(name.title(), gain, spend)
+    yield from panels.stepping(
         "Stress",
         offer("Tracks", "Gain Stress", commands.Mark, track="stress"),
         offer("Tracks", "Lose Stress", commands.Clear, track="stress"),
@@ -159,7 +168,7 @@ def offers(table: Table, who: str) -> Iterator[Offer]:
 
 
 def _rest_choices(table: Table, character: Character) -> Iterator[Offer]:
-    offer = offering(character.name)
+    offer = panels.offering(character.name)
     if table.rest == "long":
         yield offer("The long rest", "Camp, for 1 Supply", commands.Camp)
         yield offer("The long rest", "Lodge, if there is a bed to be had", commands.Lodge)
@@ -179,7 +188,7 @@ def _for_gm(table: Table) -> Iterator[Offer]:
     for pool in POOLS:
         gain = Offer("Pools", f"Gain {pool.title()}", Suggest(commands.Gain, resource=pool))
         spend = Offer("Pools", f"Spend {pool.title()}", Suggest(commands.Spend, resource=pool))
-        yield from stepping(pool.title(), gain, spend)
+        yield from panels.stepping(pool.title(), gain, spend)
     if table.rest:
         asked = {"inn": ...} if table.rest == "long" else {"resting": ...}
         heading = f"The {table.rest} rest"

@@ -7,9 +7,6 @@ from typing import Annotated, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ledger.core import limits
-from ledger.core.commands import AT_THE_TABLE
-from ledger.dice.cards import TYPED, parse_card
 from ledger.games.jackrealms.state import Table
 from ledger.kit import (
     PLAYERS,
@@ -28,14 +25,20 @@ from ledger.kit import (
     Text,
     Who,
     Word,
+    characters,
+    countdowns,
+    downtime,
+    equipment,
+    ledger_commands,
+    limits,
+    match,
+    playing_cards,
+    presence,
+    sync,
+    tracks,
 )
-from ledger.mechanics import countdowns, downtime, presence, sync
-from ledger.mechanics.characters import Name, OnSheet, OtherName
-from ledger.mechanics.downtime import DOWNTIME
-from ledger.mechanics.downtime import StartDowntime as StartDowntime
-from ledger.mechanics.equipment import ItemName, NewItem, OnItem
-from ledger.mechanics.names import match
-from ledger.mechanics.tracks import HOLDING, Holding, holding
+
+StartDowntime = downtime.StartDowntime
 
 
 def _cards(word: str) -> list[str]:
@@ -50,7 +53,9 @@ def _aid(word: str) -> list[tuple[str, str]]:
 
 def _is_stray(word: str) -> bool:
     """What a space between cards, or a bet without its flag, leaves where the action goes."""
-    return all(each.isdecimal() or TYPED.fullmatch(each.upper()) for each in _cards(word))
+    return all(
+        each.isdecimal() or playing_cards.TYPED.fullmatch(each.upper()) for each in _cards(word)
+    )
 
 
 TEAM, HANDS = Section("the team"), Section("hands")
@@ -60,20 +65,20 @@ Aid = Annotated[tuple[tuple[Word, Word], ...], Meta(max_length=limits.THINGS)]
 Figure = Annotated[Count | None, Ask("The table's own figure for a win.", gm=True)]
 
 
-class Add(OnSheet, tag="add"):
+class Add(characters.OnSheet, tag="add"):
     """Add a character, with 6 effort and the items that they start with."""
 
     usage = TEAM("add NAME", "add Pim --item torch --item rope")
-    name: Name
+    name: characters.Name
     items: Annotated[tuple[NewName, ...], Ask("An item to start with.", "--item", "ITEM")] = ()
 
 
-class Set(OnSheet, tag="set"):
+class Set(characters.OnSheet, tag="set"):
     """Rename a character, or say who plays them."""
 
     usage = TEAM("set NAME", "set pim --name Pimm", by=PLAYERS)
     who: Who
-    name: OtherName = None
+    name: characters.OtherName = None
 
 
 class Away(presence.Away, tag="away"):
@@ -113,16 +118,20 @@ class Sync(sync.Sync, tag="sync"):
         return self
 
 
-class Gain(Holding, tag="gain"):
+class Gain(tracks.Holding, tag="gain"):
     """Gain effort."""
 
-    usage = TEAM(f"gain {HOLDING}", "gain pim effort 2", by=PLAYERS, shorthand=holding)
+    usage = TEAM(
+        f"gain {tracks.HOLDING}", "gain pim effort 2", by=PLAYERS, shorthand=tracks.holding
+    )
 
 
-class Spend(Holding, tag="spend"):
+class Spend(tracks.Holding, tag="spend"):
     """Spend effort."""
 
-    usage = TEAM(f"spend {HOLDING}", "spend pim effort", by=PLAYERS, shorthand=holding)
+    usage = TEAM(
+        f"spend {tracks.HOLDING}", "spend pim effort", by=PLAYERS, shorthand=tracks.holding
+    )
 
 
 class BuyIn(Command, tag="buy-in"):
@@ -142,13 +151,13 @@ class Injure(Command, tag="injure"):
     steps: Annotated[Amount, Ask("By how many steps; 1 by default.")] = 1
 
 
-class AddItem(NewItem, tag="item-add"):
+class AddItem(equipment.NewItem, tag="item-add"):
     """Give a character an item. A second of the same name gets a number, as in "torch 2"."""
 
     usage = TEAM("item add NAME ITEM...", "item add pim chalk", by=PLAYERS)
 
 
-class SpendItem(OnItem, tag="item-spend"):
+class SpendItem(equipment.OnItem, tag="item-spend"):
     """Spend an item. A scrounged one is gone for good."""
 
     usage = TEAM("item spend NAME ITEM...", "item spend pim torch", by=PLAYERS)
@@ -160,7 +169,7 @@ class AddStack(countdowns.AddCountdown, tag="countdown-add"):
     A project has 6 chips if it is simple, and up to 12 if it is very hard.
     """
 
-    usage = AT_THE_TABLE(
+    usage = ledger_commands.AT_THE_TABLE(
         "countdown add NAME START",
         "countdown add Maze 8",
         "countdown add Raft 6 --kind project",
@@ -194,8 +203,8 @@ class Wager(Play, kw_only=True):
             )
         return replace(
             self,
-            cards=tuple(map(parse_card, self.cards)),
-            dealer=tuple(map(parse_card, self.dealer)),
+            cards=tuple(map(playing_cards.parse_card, self.cards)),
+            dealer=tuple(map(playing_cards.parse_card, self.dealer)),
         )
 
     def correcting(self, old: Command) -> Self:
@@ -251,7 +260,7 @@ class Stand(InHand, tag="stand"):
 class EndDowntime(downtime.EndDowntime, tag="downtime-end"):
     """End the round. What is left of any payout lapses, and so do unasked questions."""
 
-    usage = DOWNTIME("downtime end")
+    usage = downtime.DOWNTIME("downtime end")
     stack: Annotated[
         CountdownName | None, Ask("In a dungeon: the stack that the round moves.", "-s")
     ] = None
@@ -264,7 +273,7 @@ class Activity(Wager, tag="activity"):
     All but rest are a hand, whose payout is then used with `apply`.
     """
 
-    usage = DOWNTIME(
+    usage = downtime.DOWNTIME(
         "activity NAME KIND [ACTION]",
         "activity pim rest --chips",
         "activity pim heal treat --bet 2",
@@ -273,7 +282,7 @@ class Activity(Wager, tag="activity"):
     who: Who
     kind: Annotated[Word, Named("activity"), Ask("The activity.", label="activity")]
     limb: Annotated[Limb | None, Ask("Rest to improve a scuffed or broken limb.")] = None
-    item: Annotated[ItemName | None, Ask("Rest to ready a spent item.")] = None
+    item: Annotated[equipment.ItemName | None, Ask("Rest to ready a spent item.")] = None
     chips: Annotated[bool, Ask("Rest for up to 3 effort, but not above 6.")] = False
     point: Annotated[bool, Ask("Rest for 1 effort, at any total.")] = False
     find: Annotated[NewName | None, Ask("A new item to scrounge for.", shape="ITEM")] = None
@@ -284,7 +293,9 @@ class Activity(Wager, tag="activity"):
 class Apply(Command, tag="apply"):
     """Use a downtime payout, a point for each choice, left to right, all or none."""
 
-    usage = DOWNTIME("apply NAME", "apply pim --limb pim:left-arm --limb quin:eyes", by=PLAYERS)
+    usage = downtime.DOWNTIME(
+        "apply NAME", "apply pim --limb pim:left-arm --limb quin:eyes", by=PLAYERS
+    )
     who: Who
     limbs: Annotated[Aid, Ask("After heal: a limb.", "--limb", "WHO:LIMB", read=_aid)] = ()
     items: Annotated[Aid, Ask("After scrounge: an item.", "--item", "WHO:ITEM", read=_aid)] = ()
@@ -311,7 +322,7 @@ class Apply(Command, tag="apply"):
 class AskQuestion(Command, tag="ask"):
     """Ask the dealer one of the questions that a plan won."""
 
-    usage = DOWNTIME(
+    usage = downtime.DOWNTIME(
         "ask NAME QUESTION...", 'ask pim "which door is warm?" --answer "the left"', by=PLAYERS
     )
     who: Who

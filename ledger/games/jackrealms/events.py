@@ -4,7 +4,6 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
-from ledger.core.commands import Undo
 from ledger.games.jackrealms import commands
 from ledger.games.jackrealms.state import (
     BLACKJACK,
@@ -18,14 +17,28 @@ from ledger.games.jackrealms.state import (
     Table,
     score,
 )
-from ledger.kit import Aside, Event, Quiet, RollEvent, Suggest, Voice, counted, listed, sentence
-from ledger.mechanics import countdown_events, sync
-from ledger.mechanics.countdown_events import CountdownEvent
-from ledger.mechanics.equipment import READY, ItemEvent
-from ledger.mechanics.presence import CameBack as CameBack
-from ledger.mechanics.presence import Retired as Retired
-from ledger.mechanics.presence import WentAway as WentAway
-from ledger.mechanics.tracks import Moved
+from ledger.kit import (
+    Aside,
+    Event,
+    Quiet,
+    RollEvent,
+    Suggest,
+    Voice,
+    countdown_events,
+    counted,
+    equipment,
+    ledger_commands,
+    listed,
+    presence,
+    sentence,
+    sync,
+    tracks,
+)
+
+# The game has its own `away`, `back` and `retire`, which lead to these shared events.
+CameBack = presence.CameBack
+Retired = presence.Retired
+WentAway = presence.WentAway
 
 PURPOSES = {
     "action": "",
@@ -66,7 +79,7 @@ def means_to_heal(who: str, hand: Hand) -> tuple[Suggest, ...]:
     why = (
         f"The dealer judges whether {who} has the means to treat, such as a kit or training. If not"
     )
-    return (Suggest(Undo, why),) if hand.purpose == "heal" else ()
+    return (Suggest(ledger_commands.Undo, why),) if hand.purpose == "heal" else ()
 
 
 def shown(cards: tuple[str, ...]) -> str:
@@ -88,7 +101,7 @@ class CharacterAdded(Event, tag="character-added"):
     player: str = ""
 
     def apply(self, table: Table) -> Table:
-        kit = dict.fromkeys(self.items, READY)
+        kit = dict.fromkeys(self.items, equipment.READY)
         return table.joined_by(
             Character(self.who, self.joined, self.player, equipment=kit, started_with=self.items)
         )
@@ -125,14 +138,14 @@ class Synced(sync.Synced, tag="synced"):
         return f"On the dealer's word, {self.who} has {sync.assigned(self.values)}."
 
 
-class EffortGained(Moved, tag="effort-gained"):
+class EffortGained(tracks.Moved, tag="effort-gained"):
     verb = "gains"
 
     def apply(self, table: Table) -> Table:
         return table.plus(self.who, "effort", self.amount)
 
 
-class EffortSpent(Moved, tag="effort-spent"):
+class EffortSpent(tracks.Moved, tag="effort-spent"):
     verb = "spends"
 
     def apply(self, table: Table) -> Table:
@@ -198,28 +211,28 @@ class Died(Aside, tag="died"):
         return table.with_character(self.who, dead=True, hand=None, payout=None, questions=0)
 
 
-class ItemReadied(ItemEvent, tag="item-readied"):
+class ItemReadied(equipment.ItemEvent, tag="item-readied"):
     says = "{who}'s {item} is ready again."
     milestone = True
 
     def apply(self, table: Table) -> Any:
-        return self.with_state(table, READY)
+        return self.with_state(table, equipment.READY)
 
 
-class ItemScrounged(ItemEvent, tag="item-scrounged"):
+class ItemScrounged(equipment.ItemEvent, tag="item-scrounged"):
     says = "{who} has a scrounged {item}."
     milestone = True
 
     def apply(self, table: Table) -> Any:
         old = table.characters[self.who]
         found = {"scrounged": (*old.scrounged, self.item), "finds": (*old.finds, table.finder)}
-        return self.with_state(table.with_character(self.who, **found), READY)
+        return self.with_state(table.with_character(self.who, **found), equipment.READY)
 
     def voice(self) -> Voice:
         return Voice.ASIDE
 
 
-class ScroungedItemSpent(ItemEvent, tag="scrounged-item-spent"):
+class ScroungedItemSpent(equipment.ItemEvent, tag="scrounged-item-spent"):
     says = "{who} spends the scrounged {item}, and it is gone for good."
     rule = "A scrounged item leaves the playbook when it is spent, and nothing brings it back."
     milestone = True
@@ -417,7 +430,7 @@ class PlanLaid(countdown_events.WorkBegun, tag="plan-laid"):
         return Voice.QUIET
 
 
-class PlanWorks(CountdownEvent, tag="plan-works"):
+class PlanWorks(countdown_events.CountdownEvent, tag="plan-works"):
     says = "The plan works: {countdown} is overcome."
     rule = "A plan that empties a stack is carried out as the downtime ends."
     milestone = True

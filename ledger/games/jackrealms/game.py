@@ -4,23 +4,20 @@ from ledger.games.jackrealms import commands, events, status
 from ledger.games.jackrealms.offers import offers
 from ledger.games.jackrealms.rules import downtime, guards, hands, payouts, sheet
 from ledger.games.jackrealms.state import OTHER_LIMBS, VITALS, Table
-from ledger.kit import Game, Setting, on_sheet
-from ledger.mechanics import downtime as rounds
-from ledger.mechanics import equipment
-from ledger.mechanics.names import fold, tidy
-from ledger.mechanics.settings import number, one_of, yes_or_no
+from ledger.kit import Game, Setting, equipment, fold, names, on_sheet, settings
+from ledger.kit import downtime as rounds
 
 
 def _limbs(text: str) -> str:
-    names = [fold(tidy(name)) for name in text.split(",")]
-    if len({*names, *VITALS}) != len(OTHER_LIMBS + VITALS) or len(names) != len(OTHER_LIMBS):
+    limbs = [fold(names.tidy(name)) for name in text.split(",")]
+    if len({*limbs, *VITALS}) != len(OTHER_LIMBS + VITALS) or len(limbs) != len(OTHER_LIMBS):
         raise ValueError("six different names, with commas between them")
-    return ",".join(names)
+    return ",".join(limbs)
 
 
 def _realm(text: str) -> str:
     """Any realm has a name, but a slip in one of the two with rules would quietly lose them."""
-    name = fold(tidy(text))
+    name = fold(names.tidy(text))
     if near := next(
         (realm for realm in ("jackrooms", "dungeon") if realm != name and name[:5] == realm[:5]),
         None,
@@ -42,20 +39,40 @@ SETTINGS = (
         "limbs", ",".join(OTHER_LIMBS), _limbs, "The six limbs that are not vital.", house=True
     ),
     Setting(
-        "dealer-draws-to", 17, number(2, 21), "The total at which the dealer stops.", house=True
+        "dealer-draws-to",
+        17,
+        settings.number(2, 21),
+        "The total at which the dealer stops.",
+        house=True,
     ),
-    Setting("win-pays", 1, number(0, 100), "A win's payout, as a multiple of the bet.", house=True),
+    Setting(
+        "win-pays",
+        1,
+        settings.number(0, 100),
+        "A win's payout, as a multiple of the bet.",
+        house=True,
+    ),
     Setting(
         "tie",
         "push",
-        one_of("push", "loss", "win"),
+        settings.one_of("push", "loss", "win"),
         "What equal hands come to. A push returns the bet.",
         house=True,
     ),
     Setting(
-        "bust-loses", True, yes_or_no, "A player's bust loses even if the dealer busts.", house=True
+        "bust-loses",
+        True,
+        settings.yes_or_no,
+        "A player's bust loses even if the dealer busts.",
+        house=True,
     ),
-    Setting("heal-lost", True, yes_or_no, "The heal activity can improve a lost limb.", house=True),
+    Setting(
+        "heal-lost",
+        True,
+        settings.yes_or_no,
+        "The heal activity can improve a lost limb.",
+        house=True,
+    ),
 )
 
 GAME = Game(

@@ -7,43 +7,39 @@ from ledger.games.jackrealms import commands
 from ledger.games.jackrealms.rules.payouts import choice_for
 from ledger.games.jackrealms.state import Character, Payout, Table
 from ledger.games.jackrealms.status import hurt
-from ledger.kit import Offer
-from ledger.mechanics import presence
-from ledger.mechanics.countdowns import running
-from ledger.mechanics.equipment import READY
-from ledger.mechanics.panel import due, offering, stepping
+from ledger.kit import Offer, countdowns, equipment, panels, presence
 
 
 def offers(table: Table, who: str) -> Iterator[Offer]:
-    character, offer = table.characters[who], offering(who)
-    obstacles = [stack for stack in running(table) if not table.is_project(stack)]
+    character, offer = table.characters[who], panels.offering(who)
+    obstacles = [stack for stack in countdowns.running(table) if not table.is_project(stack)]
     if not character.present:
-        yield from due(presence.offers(character))
+        yield from panels.due(presence.offers(character))
         return
     if character.hand:
         yield offer("Your hand", "Hit", commands.Hit).at("due")
         yield offer("Your hand", "Stand", commands.Stand).at("due")
         return
-    yield from due(_choices(table, character))
+    yield from panels.due(_choices(table, character))
     if character.effort:
         deal = offer("Action", "Deal a hand", commands.Action, bet=..., stack=obstacles, action=...)
         yield deal.at("roll")
     else:
         yield offer("Action", "Buy in", commands.BuyIn, limbs=...).at("roll")
-    yield from stepping(
+    yield from panels.stepping(
         "Effort",
         offer("Tracks", "Gain effort", commands.Gain, resource="effort"),
         offer("Tracks", "Spend effort", commands.Spend, resource="effort"),
     )
     yield offer("Tracks", "Take an injury", commands.Injure, limb=...)
     for item, state in character.equipment.items():
-        if state == READY:
+        if state == equipment.READY:
             yield offer("Items", f"Spend {item}", commands.SpendItem, item=item)
 
 
 def _choices(table: Table, character: Character) -> Iterator[Offer]:
-    who, offer = character.name, offering(character.name)
-    projects = [stack for stack in running(table) if table.is_project(stack)]
+    who, offer = character.name, panels.offering(character.name)
+    projects = [stack for stack in countdowns.running(table) if table.is_project(stack)]
     for label, fields in _payouts(table, character, character.payout) if character.payout else ():
         yield offer("Your payout", label, commands.Apply, **fields)
     if character.questions:
@@ -71,7 +67,7 @@ def _payouts(
     table: Table, holder: Character, payout: Payout
 ) -> Iterator[tuple[str, dict[str, object]]]:
     choice = choice_for(payout)
-    for name in running(table) if choice == "stack" else ():
+    for name in countdowns.running(table) if choice == "stack" else ():
         yield f"Take a chip off {name}", {choice: name}
     for name in table.team:
         other = table.characters[name]

@@ -1,9 +1,6 @@
 """A Jackrealms table."""
 
-from ledger.dice.cards import rank
-from ledger.kit import Value
-from ledger.mechanics.downtime import DowntimeTable
-from ledger.mechanics.equipment import READY, Equipped
+from ledger.kit import Value, downtime, equipment, playing_cards
 
 VITALS = ("airways", "blood", "cranium", "guts", "sanity")
 OTHER_LIMBS = ("left-arm", "right-arm", "left-leg", "right-leg", "eyes", "ears")
@@ -16,7 +13,7 @@ PROJECT_SIZES = "6 chips if it is simple, and up to 12 if it is very hard"
 
 def score(cards: tuple[str, ...]) -> int:
     """Faces count 10, and an ace 11 unless that would bust."""
-    ranks = [rank(card) for card in cards]
+    ranks = [playing_cards.rank(card) for card in cards]
     total = sum(1 if each == "A" else int(each) if each.isdecimal() else 10 for each in ranks)
     return total + 10 if "A" in ranks and total + 10 <= BLACKJACK else total
 
@@ -41,7 +38,7 @@ class Payout(Value):
     find: str = ""
 
 
-class Character(Equipped):
+class Character(equipment.Equipped):
     effort: int = EFFORT
     # By place rather than by name, since a setting names the limbs.
     injuries: tuple[int, ...] = (0,) * len(VITALS + OTHER_LIMBS)
@@ -68,10 +65,10 @@ class Character(Equipped):
 
     @property
     def spent(self) -> tuple[str, ...]:
-        return tuple(item for item, state in self.equipment.items() if state != READY)
+        return tuple(item for item, state in self.equipment.items() if state != equipment.READY)
 
 
-class Table(DowntimeTable):
+class Table(downtime.DowntimeTable):
     characters: dict[str, Character] = {}
     wins: int = 0  # less losses, in this round of downtime
     finder: int = 0  # whose win is being shared out, by `joined`

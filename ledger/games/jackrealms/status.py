@@ -10,9 +10,20 @@ from ledger.games.jackrealms.events import in_play
 from ledger.games.jackrealms.rules.guards import playing
 from ledger.games.jackrealms.rules.payouts import applying
 from ledger.games.jackrealms.state import CONDITIONS, EFFORT, Character, Table
-from ledger.kit import Card, Offer, Owed, Panel, Reading, Suggest, Underway, counted
-from ledger.mechanics import downtime, equipment, presence
-from ledger.mechanics.panel import words
+from ledger.kit import (
+    Card,
+    Offer,
+    Owed,
+    Panel,
+    Reading,
+    Suggest,
+    Underway,
+    counted,
+    downtime,
+    equipment,
+    panels,
+    presence,
+)
 
 SAFETY = "The dealer judges whether the team has left the dungeon, or made a place in it safe."
 
@@ -81,13 +92,15 @@ def _card(table: Table, each: Character) -> Card:
         Reading("Effort", each.effort, EFFORT, chart=True),
         Reading("Payout", points, glance=points > 0),
         Reading("Questions", each.questions, glance=each.questions > 0),
-        words("Injuries", [f"{limb} {condition}" for limb, condition in hurt(table, each).items()]),
+        panels.words(
+            "Injuries", [f"{limb} {condition}" for limb, condition in hurt(table, each).items()]
+        ),
         equipment.reading(each),
         *(
             Reading(limb, condition, group="Limbs", glance=False)
             for limb, condition in limbs(table, each).items()
         ),
-        words("Scrounged", each.scrounged, glance=False),
+        panels.words("Scrounged", each.scrounged, glance=False),
         presence.reading(each),
         Reading("Player", each.player, glance=False),
     )

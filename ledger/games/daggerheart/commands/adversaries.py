@@ -13,21 +13,21 @@ from ledger.games.daggerheart.commands.fields import TYPE, Adversary, Immune, Re
 from ledger.games.daggerheart.stat_blocks import StatBlock
 from ledger.games.daggerheart.state import Staged, Table
 from ledger.kit import (
+    Also,
     Amount,
     Ask,
     Command,
     Count,
     Event,
+    Library,
     Named,
     NewName,
     Notation,
     Refusal,
     Section,
     Word,
+    fold,
 )
-from ledger.mechanics.library import Library
-from ledger.mechanics.names import fold
-from ledger.mechanics.targets import Also
 
 FOES = Section("adversaries")
 Encounter = Annotated[Word, Named("encounter"), Ask("The encounter.", shape="ENCOUNTER")]

@@ -7,16 +7,13 @@ from typing import Annotated, Self
 
 from msgspec.structs import replace
 
-from ledger.core.vocabulary import tag_of
 from ledger.games.daggerheart import shorthand
 from ledger.games.daggerheart.commands.fields import Adversary, Mod, Toward
 from ledger.games.daggerheart.commands.fights import OwnDamage, WeaponName, given_damage
 from ledger.games.daggerheart.commands.rests import RESTS
 from ledger.games.daggerheart.events.death import ScarGained, ScarHealed
 from ledger.games.daggerheart.state import Table
-from ledger.kit import PLAYERS, Amount, Ask, Command, Count, Event, Text, Who
-from ledger.mechanics.names import fold
-from ledger.mechanics.targets import Also
+from ledger.kit import PLAYERS, Also, Amount, Ask, Command, Count, Event, Text, Who, fold, tag_of
 
 
 class DeathMove(Command):

@@ -22,10 +22,12 @@ from ledger.games.daggerheart.commands.fields import (
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
     PLAYERS,
+    Also,
     Ask,
     Command,
     ForTheGM,
     Give,
+    Library,
     Modifier,
     Named,
     NewName,
@@ -34,12 +36,12 @@ from ledger.kit import (
     Suggest,
     Who,
     Word,
+    characters,
+    names,
+    same_as,
     shortened,
+    targets_of,
 )
-from ledger.mechanics.characters import require_no_stub
-from ledger.mechanics.library import Library
-from ledger.mechanics.names import candidates, close_to, same_as
-from ledger.mechanics.targets import Also, targets_of
 
 FEATURES = Section("features and cards")
 PERIODS = "rest|long-rest|session"
@@ -135,7 +137,9 @@ class AddEffect(OnTarget, tag="effect-add"):
 
     def after_matching(self, table: Table) -> Self:
         is_stub = self.name.islower() and len(self.name) > 3
-        found = candidates(self.name, CONDITIONS) if is_stub else [same_as(self.name, CONDITIONS)]
+        found = (
+            names.candidates(self.name, CONDITIONS) if is_stub else [same_as(self.name, CONDITIONS)]
+        )
         condition = next(iter(found), None)
         on_a_foe = any(name in table.foes for name in targets_of(self))
         public = bool(condition and on_a_foe and not self.secret)
@@ -189,7 +193,7 @@ class AddCard(Command, tag="card-add"):
                 f"the library has no card called {shortened(self.name)!r}.",
                 *(
                     Suggest(AddCard, f"If you mean {name}", who=self.who, name=name)
-                    for name in close_to(self.name, cards)
+                    for name in names.close_to(self.name, cards)
                 ),
                 "Add one card at a time." if "," in self.name else "",
                 Give(self, "recall", why="for a card of your own"),
@@ -244,5 +248,5 @@ class KeepCount(Command, tag="count"):
 
     def after_matching(self, table: Table) -> Self:
         if not self.relative:
-            require_no_stub(table.characters[self.who].counts, [self.thing], "count")
+            characters.require_no_stub(table.characters[self.who].counts, [self.thing], "count")
         return self

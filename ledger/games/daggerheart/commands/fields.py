@@ -20,9 +20,10 @@ from ledger.kit import (
     Value,
     Word,
     listed,
+    match,
+    names,
+    parsing,
 )
-from ledger.mechanics.names import match, meanings
-from ledger.mechanics.values import whole
 
 Trait = Annotated[Word, Named("trait"), Ask("The trait.", shape="TRAIT")]
 Target = Annotated[
@@ -91,12 +92,12 @@ class HeldDie(Value):
         for piece in word.split(","):
             who, _, rest = piece.rpartition(":")
             pool, _, face = rest.partition("=")
-            yield cls(pool.strip(), who.strip(), whole(face) if face else 0)
+            yield cls(pool.strip(), who.strip(), parsing.whole(face) if face else 0)
 
     def found(self, table: Table, *near: str | None) -> Self:
         """With its names matched. Unless told, it is on the first of these sheets that has it."""
         holders = [
-            name for name, each in table.characters.items() if meanings(self.pool, each.dice)
+            name for name, each in table.characters.items() if names.meanings(self.pool, each.dice)
         ]
         if self.who:
             who = match(self.who, table.characters, "character")

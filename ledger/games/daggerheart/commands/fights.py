@@ -8,7 +8,6 @@ from typing import Annotated, Any, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ledger.core.text import listed, whose
 from ledger.games.daggerheart import shorthand
 from ledger.games.daggerheart.commands.fields import (
     TYPE,
@@ -28,6 +27,7 @@ from ledger.games.daggerheart.commands.rolls import Throw
 from ledger.games.daggerheart.state import Pending, Table
 from ledger.kit import (
     PLAYERS,
+    Also,
     Ask,
     Command,
     Count,
@@ -42,10 +42,14 @@ from ledger.kit import (
     Suggest,
     Who,
     Word,
+    given_fields,
+    listed,
+    names,
+    same_as,
+    targets,
+    targets_of,
+    whose,
 )
-from ledger.kit.command_line import given_fields
-from ledger.mechanics.names import meanings, same_as
-from ledger.mechanics.targets import Also, preferred, targets_of
 
 FIGHTS = Section("fights")
 Attacker = Annotated[Word, Named("target")]
@@ -122,9 +126,9 @@ class Attack(Throw, tag="attack"):
         if not self.by:
             return self
         first = self.who.partition(",")[0]
-        at_the_party = meanings(first, table.characters) or same_as(first, ["party"])
+        at_the_party = names.meanings(first, table.characters) or same_as(first, ["party"])
         side = table.standing if at_the_party else (*table.characters, *table.companions)
-        by = preferred(self.by, side, table.everyone, "character or adversary")
+        by = targets.preferred(self.by, side, table.everyone, "character or adversary")
         if by in table.companions:
             return replace(self, by=table.companions[by].owner, weapon=by)
         return replace(self, by=by)
@@ -237,7 +241,7 @@ class Damage(Command, tag="damage"):
         return self
 
     def from_seat(self, table: Table, own: Collection[str]) -> Self:
-        if self.who and meanings(self.who, [*own, *table.companions]):
+        if self.who and names.meanings(self.who, [*own, *table.companions]):
             return self
         return self if self.by else replace(self, by=next(iter(own)))
 
@@ -347,7 +351,7 @@ def _same_place(command: Damage | DropHit, then: Table, now: Table, same: Counte
 
 def _attacker(table: Table, typed: str) -> str:
     """Whose hit a name means. A companion's is its owner's."""
-    by = preferred(typed, table.owed, table.everyone, "character or adversary")
+    by = targets.preferred(typed, table.owed, table.everyone, "character or adversary")
     return table.companions[by].owner if by in table.companions else by
 
 

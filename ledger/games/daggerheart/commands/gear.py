@@ -13,11 +13,13 @@ from ledger.games.daggerheart.stat_blocks import Armor, Weapon
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
     PLAYERS,
+    Also,
     Amount,
     Ask,
     Command,
     Count,
     ForTheGM,
+    Library,
     Named,
     NewName,
     Notation,
@@ -25,8 +27,6 @@ from ledger.kit import (
     Who,
     Word,
 )
-from ledger.mechanics.library import Library
-from ledger.mechanics.targets import Also
 
 GEAR = Section("gear and companions")
 Dice = Annotated[Notation, Ask("Its damage, as in d8+3.", shape="DICE")]

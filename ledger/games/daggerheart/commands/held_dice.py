@@ -7,18 +7,30 @@ from typing import Annotated, Literal, Self
 
 from msgspec.structs import replace
 
-from ledger.core.entry import Die, Step
-from ledger.dice.sources import Dice
+from ledger import kit
 from ledger.games.daggerheart.commands.features import FEATURES, PERIODS, Period
 from ledger.games.daggerheart.commands.fields import HeldDie
 from ledger.games.daggerheart.commands.fights import Damage
 from ledger.games.daggerheart.commands.rolls import Throw, latest_step
 from ledger.games.daggerheart.events.rolls import Rolled
 from ledger.games.daggerheart.state import Table
-from ledger.kit import PLAYERS, Ask, Command, Count, Named, NewName, Notation, Refusal, Who, Word
-from ledger.mechanics import turn
-from ledger.mechanics.names import same_as
-from ledger.mechanics.targets import Also
+from ledger.kit import (
+    PLAYERS,
+    Also,
+    Ask,
+    Command,
+    Count,
+    Die,
+    Named,
+    NewName,
+    Notation,
+    Refusal,
+    Step,
+    Who,
+    Word,
+    dice_sources,
+    same_as,
+)
 
 Pool = Annotated[Word, Named("held die"), Ask("Which of their dice.", shape="DIE")]
 Face = Annotated[Count, Ask("Which of several that are rolled; by default the highest.")]
@@ -54,7 +66,7 @@ class Hold(Command, tag="hold"):
         return self.who in own or not (self.rolled or self.rising or takes_away)
 
 
-class Boost(turn.Reroll, tag="boost"):
+class Boost(kit.Reroll, tag="boost"):
     """Spend a held die on the roll just made, or against the damage just taken."""
 
     usage = FEATURES("boost NAME DIE [FACES...]", "boost mira prayer", by=PLAYERS, rolls=True)
@@ -87,7 +99,7 @@ class Boost(turn.Reroll, tag="boost"):
         assert isinstance(command, Throw | Damage)
         return replace(command, spend=(*command.spend, HeldDie(self.pool, self.who, self.face)))
 
-    def redraw(self, old: Sequence[Die], dice: Dice) -> list[Die]:
+    def redraw(self, old: Sequence[Die], dice: dice_sources.Dice) -> list[Die]:
         if self.sides:
             dice.roll(f"{self.who}'s {self.pool}", self.sides)
         return [*old, *dice.rolled]

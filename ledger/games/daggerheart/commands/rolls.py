@@ -8,9 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ledger.core.entry import Die, Sides, Step
-from ledger.core.vocabulary import tag_of
-from ledger.dice.sources import Dice
+from ledger import kit
 from ledger.games.daggerheart import shorthand
 from ledger.games.daggerheart.commands.features import KeepCount, Use
 from ledger.games.daggerheart.commands.fields import (
@@ -26,19 +24,23 @@ from ledger.games.daggerheart.commands.fields import (
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
     PLAYERS,
+    Also,
     Ask,
     Command,
+    Die,
     ForTheGM,
     Modifier,
     Named,
     Notation,
     Refusal,
     Section,
+    Sides,
+    Step,
     Who,
     Word,
+    dice_sources,
+    tag_of,
 )
-from ledger.mechanics import turn
-from ledger.mechanics.targets import Also
 
 ROLLS = Section("rolls")
 
@@ -149,7 +151,7 @@ def latest_step(steps_back: Iterator[Step], *also: str) -> Step:
     return next(step for step in steps_back if not may_come_between(step.full_command))
 
 
-class Reroll(turn.Reroll, tag="reroll"):
+class Reroll(kit.Reroll, tag="reroll"):
     """Roll the latest roll's Hope Die, Fear Die or both again.
 
     A player first pays with `use`, for a feature that allows it.
@@ -175,7 +177,7 @@ class Reroll(turn.Reroll, tag="reroll"):
         uses = sum(used.times for used in commands if isinstance(used, Use) and used.who in own)
         return uses > sum(isinstance(command, Reroll) for command in commands)
 
-    def redraw(self, old: Sequence[Die], dice: Dice) -> list[Die]:
+    def redraw(self, old: Sequence[Die], dice: dice_sources.Dice) -> list[Die]:
         roles = ("Hope", "Fear") if self.which == "both" else (self.which.title(),)
         for die in old:
             if die.role in roles:

@@ -15,34 +15,39 @@ from ledger.games.daggerheart.stat_blocks import Calling
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
     PLAYERS,
+    Also,
     Amount,
     Ask,
     Command,
     Count,
     Event,
+    Library,
     Modifier,
     Named,
     NewName,
+    RelativeNumber,
     Section,
     Who,
     Word,
+    characters,
+    match,
+    names,
+    presence,
+    same_as,
+    sync,
 )
-from ledger.mechanics import sync
-from ledger.mechanics.characters import Name, OnSheet, OtherName, require_no_stub
-from ledger.mechanics.library import Library
-from ledger.mechanics.names import candidates, match, same_as
-from ledger.mechanics.presence import Away as Away
-from ledger.mechanics.presence import Back as Back
-from ledger.mechanics.presence import Retire as Retire
-from ledger.mechanics.relative_numbers import RelativeNumber
-from ledger.mechanics.targets import Also
+
+# These shared commands are named here so that the help lists them with the sheet's commands.
+Away = presence.Away
+Back = presence.Back
+Retire = presence.Retire
 
 PARTY = Section("the party")
 TRAITS = Ask("As in agility=2.", "--trait")
 EXPERIENCES = Ask("As in Sailor=2.", "--experience -x")
 
 
-class SheetFields(OnSheet, kw_only=True):
+class SheetFields(characters.OnSheet, kw_only=True):
     hp: Annotated[
         Annotated[int, Meta(ge=1, le=MOST_SLOTS)] | RelativeNumber | None, Ask("HP slots.")
     ] = None
@@ -90,7 +95,7 @@ class Add(SheetFields, tag="add"):
         "add Mira --hp 6 --armor 3 --thresholds 7/14 --trait agility=2",
         "add Bram --class guardian --thresholds 8/16 --player Sam",
     )
-    name: Name
+    name: characters.Name
 
 
 class Set(SheetFields, tag="set"):
@@ -101,7 +106,7 @@ class Set(SheetFields, tag="set"):
 
     usage = PARTY("set NAME", "set mira --armor 4 --thresholds 9/20", by=PLAYERS)
     who: Who
-    name: OtherName = None
+    name: characters.OtherName = None
     also: Also = ()
 
     def once(self, events: Sequence[Event]) -> Iterable[tuple[str, str]]:
@@ -109,7 +114,7 @@ class Set(SheetFields, tag="set"):
         return [*levels, *super().once(events)]
 
     def after_matching(self, table: Table) -> Self:
-        require_no_stub(
+        characters.require_no_stub(
             table.characters[self.who].sheet.experiences, self.experiences, "Experience"
         )
         return self
@@ -131,17 +136,21 @@ class LevelUp(Set, tag="level-up", kw_only=True):
         held = table.characters[self.who].sheet.experiences
         experiences = {
             match(name, held, "Experience")
-            if n == RelativeNumber(1) and candidates(name, held)
+            if n == RelativeNumber(1) and names.candidates(name, held)
             else name: n
             for name, n in self.experiences.items()
         }
-        require_no_stub(held, experiences, "Experience")
+        characters.require_no_stub(held, experiences, "Experience")
         return replace(self, experiences=experiences)
 
     def before_matching(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
         """The party levels together, with those who are away or down."""
         living = [name for name, each in table.characters.items() if each.living]
-        if not living or not same_as(self.who, ["party"]) or candidates(self.who, table.characters):
+        if (
+            not living
+            or not same_as(self.who, ["party"])
+            or names.candidates(self.who, table.characters)
+        ):
             return self
         return replace(self, who=living[0], also=tuple(living[1:]))
 

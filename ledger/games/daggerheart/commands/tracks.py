@@ -11,9 +11,7 @@ from ledger.games.daggerheart.commands.fields import (
     Target,
 )
 from ledger.games.daggerheart.state import Table
-from ledger.kit import PLAYERS, Ask, Command, ForTheGM, Section
-from ledger.mechanics.targets import Also
-from ledger.mechanics.tracks import HOLDING, Holding, Times, TrackName, holding
+from ledger.kit import PLAYERS, Also, Ask, Command, ForTheGM, Section, tracks
 
 TRACKS = Section("tracks and resources")
 
@@ -23,8 +21,8 @@ class Mark(OnTarget, tag="mark"):
 
     usage = TRACKS("mark TARGET TRACK [N]", "mark mira stress 2", by=PLAYERS)
     who: Anyone
-    track: TrackName
-    amount: Times = 1
+    track: tracks.TrackName
+    amount: tracks.Times = 1
     also: Also = ()
 
 
@@ -33,8 +31,8 @@ class Clear(OnTarget, tag="clear"):
 
     usage = TRACKS("clear TARGET TRACK [N]", "clear mira hp", by=PLAYERS)
     who: Anyone
-    track: TrackName
-    amount: Times = 1
+    track: tracks.TrackName
+    amount: tracks.Times = 1
     also: Also = ()
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
@@ -46,7 +44,7 @@ class Clear(OnTarget, tag="clear"):
         raise ForTheGM(f"{self.who} is unconscious, and it takes an ally to clear their HP.")
 
 
-class _Holding(Holding):
+class _Holding(tracks.Holding):
     pools = {"fear": False}
     also: Also = ()
 
@@ -55,12 +53,12 @@ class Gain(_Holding, tag="gain"):
     """Gain Hope or gold or, with no character named, Fear."""
 
     usage = TRACKS(
-        f"gain {HOLDING}",
+        f"gain {tracks.HOLDING}",
         "gain mira hope",
         "gain fear 2",
         "gain mira bags 3",
         by=PLAYERS,
-        shorthand=holding,
+        shorthand=tracks.holding,
     )
 
 
@@ -68,12 +66,12 @@ class Spend(_Holding, tag="spend"):
     """Spend Hope or gold, pay Stress as a cost or, with no character named, spend Fear."""
 
     usage = TRACKS(
-        f"spend {HOLDING}",
+        f"spend {tracks.HOLDING}",
         "spend mira hope 3",
         "spend mira stress",
         "spend fear",
         by=PLAYERS,
-        shorthand=holding,
+        shorthand=tracks.holding,
     )
     who: Annotated[Target, Ask("Who pays.", shape="NAME", label="character")] | None
 
@@ -87,4 +85,6 @@ class Spend(_Holding, tag="spend"):
 class Lose(_Holding, tag="lose"):
     """Lose Hope or gold, as far as there is any."""
 
-    usage = TRACKS(f"lose {HOLDING}", "lose mira hope 2", by=PLAYERS, shorthand=holding)
+    usage = TRACKS(
+        f"lose {tracks.HOLDING}", "lose mira hope 2", by=PLAYERS, shorthand=tracks.holding
+    )

@@ -8,9 +8,7 @@ from ledger.games.daggerheart.descriptions import block, price, roster, sourced
 from ledger.games.daggerheart.events.tracks import SEVERITIES
 from ledger.games.daggerheart.stat_blocks import Cost
 from ledger.games.daggerheart.state import TRACKS, Foe, Numbers, Staged, Table
-from ledger.kit import Aside, Blow, Event, Voice, listed
-from ledger.mechanics.sync import assigned
-from ledger.mechanics.table import without
+from ledger.kit import Aside, Blow, Event, Voice, listed, sync, tables
 
 MOMENTUM = "Momentum"
 
@@ -32,7 +30,7 @@ class FoesLeft(Event, tag="foes-left"):
     names: tuple[str, ...]
 
     def apply(self, table: Table) -> Table:
-        return replace(table, foes=without(table.foes, *self.names)).forgetting(self.names)
+        return replace(table, foes=tables.without(table.foes, *self.names)).forgetting(self.names)
 
 
 class FoeDefeated(Aside, tag="foe-defeated"):
@@ -123,7 +121,7 @@ class FoeSynced(BehindTheScreen, tag="foe-synced"):
     said: dict[str, str]
 
     def tell(self) -> str:
-        return f"On the GM's word, {self.who} has {assigned(self.said)}."
+        return f"On the GM's word, {self.who} has {sync.assigned(self.said)}."
 
 
 class FoeOverflowed(BehindTheScreen, tag="foe-overflowed"):
@@ -194,7 +192,7 @@ class FoeFeatureSet(BehindTheScreen, tag="foe-feature-set"):
 
     def apply(self, table: Table) -> Table:
         numbers: Any = table.foes[self.who].numbers
-        features = without(numbers.tactics.features, self.name)
+        features = tables.without(numbers.tactics.features, self.name)
         features |= {} if self.cost is None else {self.name: self.cost}
         return table.with_numbers(self.who, tactics=replace(numbers.tactics, features=features))
 

@@ -4,11 +4,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ledger.core.text import whose
 from ledger.games.daggerheart.events.adversaries import BehindTheScreen
 from ledger.games.daggerheart.events.rolls import Reasons, reasons
 from ledger.games.daggerheart.state import OwedHit, Owing, Table, spared
-from ledger.kit import Aside, Blow, RollEvent, Value, Voice, listed, signed
+from ledger.kit import Aside, Blow, RollEvent, Value, Voice, listed, signed, whose
 
 RESULTS = {"critical": "A critical hit!", "hit": "A hit.", "miss": "A miss."}
 

@@ -8,8 +8,7 @@ from ledger.games.daggerheart import descriptions
 from ledger.games.daggerheart.character import CONDITIONS, Boon, DomainCard, Feature, HeldDice
 from ledger.games.daggerheart.stat_blocks import Cost
 from ledger.games.daggerheart.state import Table
-from ledger.kit import Aside, Event, Voice, counted, listed
-from ledger.mechanics.table import without
+from ledger.kit import Aside, Event, Voice, counted, listed, tables
 
 PER = {"rest": "rest", "long-rest": "long rest", "session": "session"}
 
@@ -21,7 +20,7 @@ class OnSheet(Event):
     def put(self, table: Table, field: str, value: Any) -> Table:
         """Set this name's value in one of the sheet's lists, or take it off with None."""
         old = getattr(table.characters[self.who], field)
-        new = without(old, self.name) if value is None else {**old, self.name: value}
+        new = tables.without(old, self.name) if value is None else {**old, self.name: value}
         return table.with_character(self.who, **{field: new})
 
 
@@ -80,7 +79,7 @@ class EffectEvent(OnSheet, kw_only=True):
 
     def put_effect(self, table: Table, until: str | None, boon: Boon | None = None) -> Table:
         def put(old: dict[str, Any], value: object) -> dict[str, Any]:
-            return without(old, self.name) | ({} if value is None else {self.name: value})
+            return tables.without(old, self.name) | ({} if value is None else {self.name: value})
 
         if self.who not in table.foes:
             return refitted(self.put(self.put(table, "effects", until), "boons", boon), self.who)

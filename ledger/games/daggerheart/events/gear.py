@@ -7,8 +7,7 @@ from ledger.games.daggerheart.character import Sheet
 from ledger.games.daggerheart.events.features import OnSheet, refitted
 from ledger.games.daggerheart.stat_blocks import Armor, Thresholds, Weapon
 from ledger.games.daggerheart.state import Companion, Table
-from ledger.kit import Blow, Event, Voice, counted
-from ledger.mechanics.table import without
+from ledger.kit import Blow, Event, Voice, counted, tables
 
 
 class WeaponEquipped(OnSheet, tag="weapon-equipped"):
@@ -105,7 +104,7 @@ class CompanionLeft(Event, tag="companion-left"):
     name: str
 
     def apply(self, table: Table) -> Table:
-        table = replace(table, companions=without(table.companions, self.name))
+        table = replace(table, companions=tables.without(table.companions, self.name))
         return table.forgetting((self.name,))
 
 

@@ -8,9 +8,7 @@ from msgspec.structs import replace
 
 from ledger.games.daggerheart.events import tracks
 from ledger.games.daggerheart.state import CLEARS, TRACKS, DowntimeMove, Length, Rest, Table
-from ledger.kit import Aside, Event, Voice, listed, sentence
-from ledger.mechanics.countdown_events import CountdownTicked
-from ledger.mechanics.countdowns import pending_work
+from ledger.kit import Aside, Event, Voice, countdown_events, countdowns, listed, sentence
 
 MOVES = {
     "tend": "tends to wounds",
@@ -133,7 +131,7 @@ class RestFinished(Event, tag="rest-finished"):
         """What each character's moves really gave, which is no more than there was room for."""
         moved: Counter[tuple[str, str]] = Counter()
         for event in events:
-            if isinstance(event, CountdownTicked):
+            if isinstance(event, countdown_events.CountdownTicked):
                 moved["project", event.countdown] += event.amount
             elif isinstance(event, tracks.Amounted | tracks.HopeGained) and type(event) in LANDINGS:
                 moved[LANDINGS[type(event)], event.who] += event.amount
@@ -151,7 +149,7 @@ class RestFinished(Event, tag="rest-finished"):
                 who = target if move.kind == "prepare" else move.who
                 words = _gave(move, target, share(move.kind, target, move.amount))
                 done.setdefault(who, []).append(words)
-        for name, who, ticks in pending_work(table):
+        for name, who, ticks in countdowns.pending_work(table):
             amount = share("project", name, ticks)
             words = f"ticks {name} by {amount}" if amount else f"works on {name} for no tick"
             done.setdefault(who, []).append(words)

@@ -5,9 +5,7 @@ from msgspec.structs import replace
 from ledger.games.daggerheart.character import Character, Life, Sheet
 from ledger.games.daggerheart.descriptions import WITH_BONUSES
 from ledger.games.daggerheart.state import TRACKS, Table
-from ledger.kit import Event, Voice, counted
-from ledger.mechanics.sync import OnTheGMsWord, assigned
-from ledger.mechanics.table import without
+from ledger.kit import Event, Voice, counted, sync, tables
 
 
 class CharacterAdded(Event, tag="character-added"):
@@ -70,11 +68,11 @@ class ExperienceRemoved(Event, tag="experience-removed"):
 
     def apply(self, table: Table) -> Table:
         sheet = table.characters[self.who].sheet
-        experiences = without(sheet.experiences, self.experience)
+        experiences = tables.without(sheet.experiences, self.experience)
         return table.with_character(self.who, sheet=replace(sheet, experiences=experiences))
 
 
-class CharacterSynced(OnTheGMsWord, tag="character-synced"):
+class CharacterSynced(sync.OnTheGMsWord, tag="character-synced"):
     """The GM's word for what a sheet shows. `said` is that word, and the rest is its result."""
 
     who: str
@@ -109,10 +107,10 @@ class CharacterSynced(OnTheGMsWord, tag="character-synced"):
         )
 
     def tell(self) -> str:
-        return f"On the GM's word, {self.who} has {assigned(self.said)}."
+        return f"On the GM's word, {self.who} has {sync.assigned(self.said)}."
 
 
-class TableSynced(OnTheGMsWord, tag="table-synced"):
+class TableSynced(sync.OnTheGMsWord, tag="table-synced"):
     said: dict[str, str]
     fear: int
     short_rests: tuple[int, ...]
@@ -121,7 +119,7 @@ class TableSynced(OnTheGMsWord, tag="table-synced"):
         return replace(table, fear=self.fear, short_rests=self.short_rests)
 
     def tell(self) -> str:
-        return f"On the GM's word, {assigned(self.said)}."
+        return f"On the GM's word, {sync.assigned(self.said)}."
 
 
 def _fields(numbers: Sheet, fields: list[str], player: str) -> str:

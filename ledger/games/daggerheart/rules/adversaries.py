@@ -5,10 +5,6 @@ from itertools import count, islice
 
 from msgspec.structs import replace
 
-from ledger.core.entry import Step
-from ledger.core.hints import Terminal
-from ledger.core.refusals import Withheld
-from ledger.dice.notation import parse
 from ledger.games.daggerheart.commands import (
     AddFoe,
     ClearFoes,
@@ -22,9 +18,25 @@ from ledger.games.daggerheart.rules.guards import numbers, require_standing
 from ledger.games.daggerheart.rules.pending_hits import lapse_with
 from ledger.games.daggerheart.stat_blocks import StatBlock, Tactics, Thresholds, thresholds_from
 from ledger.games.daggerheart.state import Numbers, Staged, Table
-from ledger.kit import Event, Events, Fix, Give, Refusal, Suggest, Turn, decides, shortened
-from ledger.mechanics.names import fold, require_room, require_unused, same_as
-from ledger.mechanics.table import Slots
+from ledger.kit import (
+    Event,
+    Events,
+    Fix,
+    Give,
+    Refusal,
+    Slots,
+    Step,
+    Suggest,
+    Terminal,
+    Turn,
+    Withheld,
+    decides,
+    fold,
+    names,
+    notation,
+    same_as,
+    shortened,
+)
 
 
 @decides(AddFoe)
@@ -32,14 +44,14 @@ def add(turn: Turn[Table], command: AddFoe) -> Events:
     table = turn.table
     staged = Staged(command.called or command.name, command.count, _numbers(command))
     if not command.encounter:
-        require_unused(staged.name, [*table.characters, *table.companions], "adversary")
+        names.require_unused(staged.name, [*table.characters, *table.companions], "adversary")
         yield from _bring_in(table, [staged])
         return
     name = same_as(command.encounter, table.encounters) or command.encounter
     every = (*table.encounters.get(name, ()), staged)
-    require_unused(staged.name, table.characters, "adversary")
-    require_room(len({*table.encounters, name}), "encounter")
-    require_room(sum(each.count for each in every), "adversary")
+    names.require_unused(staged.name, table.characters, "adversary")
+    names.require_room(len({*table.encounters, name}), "encounter")
+    names.require_room(sum(each.count for each in every), "adversary")
     yield _staging(name, every)
 
 
@@ -93,7 +105,7 @@ def _numbers(command: AddFoe) -> Numbers:
 def _tactics(listed: Tactics, command: AddFoe) -> Tactics:
     attack = command.attack.strip()
     for dice in filter(None, (attack, command.damage, command.horde)):
-        parse(dice)
+        notation.parse(dice)
     role = "minion" if command.minion else "horde" if command.horde else ""
     given = {
         "attack": attack if attack[:1] in "+-−" else f"+{attack}",
@@ -112,7 +124,7 @@ def _tactics(listed: Tactics, command: AddFoe) -> Tactics:
 
 def _bring_in(table: Table, every: Sequence[Staged]) -> Events:
     """One whose name was taken while it was staged, as by a companion, comes in with a number."""
-    require_room(len(table.foes) + sum(each.count for each in every), "adversary")
+    names.require_room(len(table.foes) + sum(each.count for each in every), "adversary")
     taken = {fold(each) for each in table.everyone}
     numbered = []
     for staged in every:

@@ -1,8 +1,5 @@
 """Attacks, by characters and by adversaries."""
 
-from ledger.core.commands import Undo
-from ledger.core.entry import Step
-from ledger.dice.notation import parse
 from ledger.games.daggerheart.character import HIDDEN, has
 from ledger.games.daggerheart.commands import Attack, CallOff, React, Roll
 from ledger.games.daggerheart.commands.fields import types_of
@@ -21,9 +18,22 @@ from ledger.games.daggerheart.rules.guards import (
 from ledger.games.daggerheart.rules.resources import gain_fear, spend_fear
 from ledger.games.daggerheart.rules.rolls import act, partners_roll
 from ledger.games.daggerheart.state import Numbers, Owing, Table
-from ledger.kit import Events, Fix, Give, Omit, Refusal, Suggest, Turn, admits, decides
-from ledger.mechanics.table import Slots
-from ledger.mechanics.targets import targets_of
+from ledger.kit import (
+    Events,
+    Fix,
+    Give,
+    Omit,
+    Refusal,
+    Slots,
+    Step,
+    Suggest,
+    Turn,
+    admits,
+    decides,
+    ledger_commands,
+    notation,
+    targets_of,
+)
 
 # What only a character's attack takes.
 DUALITY = (
@@ -44,14 +54,14 @@ NO_BLOCK = Numbers(Slots(0, 1), Slots(0, 0))
 @admits(Attack)
 def all_counts(table: Table, command: Attack, typed: bool) -> None:
     if command.damage:
-        parse(command.damage)
+        notation.parse(command.damage)
     if command.by in table.characters:
         if command.fear:
             raise Refusal("only the GM's side spends Fear on an attack.", Omit(command, "fear"))
         if (first := partners_roll(table, command.by)) and not first.owing:
             raise Refusal(
                 f"{first.who}'s Tag Team roll was no attack, so it would deal no damage if kept.",
-                Suggest(Undo, f"To let {first.who} attack instead"),
+                Suggest(ledger_commands.Undo, f"To let {first.who} attack instead"),
                 Suggest(
                     Roll, "For a Tag Team that is no attack", who=command.by, trait=..., vs=...
                 ),
@@ -117,7 +127,7 @@ def _by_the_gm(turn: Turn[Table], command: Attack) -> Events:
     because = conditions.swaying(table, command, targets)
     edges = [conditions.edge(command, because, name) for name in targets]
     faces = turn.pool("attack", 20, 1 + any(edges), reason(because))
-    own = parse(block.tactics.attack or "0").roll(turn.dice, "attack modifier").total
+    own = notation.parse(block.tactics.attack or "0").roll(turn.dice, "attack modifier").total
     terms = [("", own), *((name, boon.bonuses.attack) for name, boon in block.boons.items())]
     bonus = command.mod + sum(n for _, n in terms)
     aims = []

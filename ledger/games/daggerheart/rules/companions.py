@@ -8,9 +8,7 @@ from ledger.games.daggerheart.rules.guards import living, require_in_reach
 from ledger.games.daggerheart.rules.pending_hits import lapse_with
 from ledger.games.daggerheart.stat_blocks import PHYSICAL
 from ledger.games.daggerheart.state import Companion, Table
-from ledger.kit import Events, Turn, decides, require_new
-from ledger.mechanics.names import same_as
-from ledger.mechanics.table import Slots
+from ledger.kit import Events, Slots, Turn, decides, require_new, same_as
 
 
 @decides(AddCompanion)

@@ -4,9 +4,6 @@ from collections.abc import Generator, Iterable, Sequence
 
 from msgspec.structs import replace
 
-from ledger.core.text import whose
-from ledger.dice.notation import parse
-from ledger.dice.sources import Typed
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.character import Boon, Hit
 from ledger.games.daggerheart.commands import Damage, UseArmor
@@ -31,10 +28,13 @@ from ledger.kit import (
     admits,
     confirms,
     decides,
+    dice_sources,
+    given_fields,
     listed,
+    notation,
+    targets_of,
+    whose,
 )
-from ledger.kit.command_line import given_fields
-from ledger.mechanics.targets import targets_of
 
 
 def severity(table: Table, damage: int, thresholds: Thresholds | None) -> int:
@@ -65,7 +65,7 @@ def all_counts(table: Table, command: Damage, typed: bool) -> None:
         and command.amount
         and not command.bonus
     ):
-        dice = parse(command.amount)
+        dice = notation.parse(command.amount)
         most = dice.bounds[1] + dice.dice_maximum * command.critical
         taken = _lessened(most, command.resist, command.reduce)
         due = severity(table, taken, table.characters[command.who].thresholds)
@@ -97,7 +97,7 @@ def _require_one_reading(table: Table, command: Damage, number: int) -> None:
     source = source_of(table, by_dice)
     if source.earlier:
         return
-    faces = Typed([number])
+    faces = dice_sources.Typed([number])
     try:
         rolled = roll(Turn(table, faces, 0, forgiving=False), by_dice, source, ())
         faces.finish()

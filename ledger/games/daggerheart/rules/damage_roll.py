@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ledger.core import limits
-from ledger.dice.notation import parse
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.commands import Damage
 from ledger.games.daggerheart.commands.fields import types_of
@@ -17,8 +15,7 @@ from ledger.games.daggerheart.rules.guards import numbers
 from ledger.games.daggerheart.rules.pending_hits import place_of, waiting_hit
 from ledger.games.daggerheart.stat_blocks import DamageType
 from ledger.games.daggerheart.state import DamageRoll, Owing, Pending, Table
-from ledger.kit import Events, Omit, Refusal, Suggest, Turn, signed
-from ledger.mechanics.targets import targets_of
+from ledger.kit import Events, Omit, Refusal, Suggest, Turn, limits, notation, signed, targets_of
 
 
 class Kind(NamedTuple):
@@ -47,7 +44,7 @@ class Source(NamedTuple):
 def source_of(table: Table, command: Damage) -> Source:
     source = _owed(table, command) if command.is_owed else _given(table, command)
     terms = (*source.terms, *(("bonus", text) for text in command.bonus))
-    parsed = [parse(text) for _, text in terms]
+    parsed = [notation.parse(text) for _, text in terms]
     if sum(term.dice for each in parsed for term in each.terms) > limits.DICE:
         raise Refusal(f"a roll has at most {limits.DICE:,} dice.", "Give fewer bonus dice.")
     if not source.earlier and not parsed[0].terms and parsed[0].constant < 0:
@@ -116,7 +113,7 @@ def _owed(table: Table, command: Damage) -> Source:
         source = source._replace(terms=(*terms, *rising), rises=True)
     if not command.amount or source.earlier:
         return source
-    if parse(command.amount).terms:
+    if notation.parse(command.amount).terms:
         return source._replace(terms=(("", command.amount), *source.terms[1:]))
     if command.bonus:
         cause = f"{command.amount} is the final total, so more would change nothing."
@@ -135,7 +132,7 @@ def roll(
         terms = tuple(("bonus", text) for text in command.bonus)
         total, most, working = earlier.total, earlier.most, earlier.working or str(earlier.total)
     for at, (name, text) in enumerate(terms):
-        expression = parse(text)
+        expression = notation.parse(text)
         value, shown = expression.roll(turn.dice, role)
         total, most = total + value, most + expression.dice_maximum
         if not (at or earlier):

@@ -1,7 +1,5 @@
 """Death moves and scars. A death move's dice give no Hope or Fear."""
 
-from ledger.core.entry import Step
-from ledger.dice.notation import parse
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.events import death as events
@@ -10,10 +8,22 @@ from ledger.games.daggerheart.rules.rolls import owe, require_dynamic, tick_for
 from ledger.games.daggerheart.rules.tracks import clear_track
 from ledger.games.daggerheart.rules.weapons import wielded
 from ledger.games.daggerheart.state import Owing, Table
-from ledger.kit import Events, Fix, Give, Refusal, Suggest, Turn, decides, listed, shortened
-from ledger.mechanics.countdowns import running
-from ledger.mechanics.names import by_words
-from ledger.mechanics.targets import targets_of
+from ledger.kit import (
+    Events,
+    Fix,
+    Give,
+    Refusal,
+    Step,
+    Suggest,
+    Turn,
+    countdowns,
+    decides,
+    listed,
+    names,
+    notation,
+    shortened,
+    targets_of,
+)
 
 
 @decides(commands.BlazeOfGlory)
@@ -27,7 +37,7 @@ def blaze_of_glory(turn: Turn[Table], command: commands.BlazeOfGlory) -> Events:
         require_standing(turn.table, name)
     arms = wielded(turn.table, who, command.weapon, command.damage)
     if command.damage:
-        parse(command.damage)
+        notation.parse(command.damage)
     yield events.BlazedOut(who, command.action, targets)
     yield from tick_for(turn, "critical", command.countdowns)
     yield from owe(turn.table, who, Owing(targets, arms.damage, arms.types, targets))
@@ -35,7 +45,7 @@ def blaze_of_glory(turn: Turn[Table], command: commands.BlazeOfGlory) -> Events:
 
 
 def _had_a_clock_running(table: Table, step: Step) -> bool:
-    standard = (table.countdowns[name].kind == "standard" for name in running(table))
+    standard = (table.countdowns[name].kind == "standard" for name in countdowns.running(table))
     return isinstance(step.command, commands.BlazeOfGlory) and any(standard)
 
 
@@ -113,7 +123,7 @@ def heal_scar(turn: Turn[Table], command: commands.HealScar) -> Events:
     if not scars:
         raise Refusal(f"{who} has no scar.", "There is nothing to heal.")
     described = dict.fromkeys(filter(None, scars))
-    found = by_words(command.text, described)
+    found = names.by_words(command.text, described)
     if command.text and len(found) != 1:
         choices = listed((f'"{scar}"' for scar in found or described), "or")
         raise Refusal(

@@ -1,6 +1,5 @@
 """Domain cards: five in the loadout, and the rest in the vault."""
 
-from ledger.core.entry import Step
 from ledger.games.daggerheart.character import LOADOUT, Character, DomainCard
 from ledger.games.daggerheart.commands import (
     AddCard,
@@ -13,7 +12,18 @@ from ledger.games.daggerheart.events import features as events
 from ledger.games.daggerheart.events.tracks import StressMarked
 from ledger.games.daggerheart.rules.guards import by_paper, living, resting
 from ledger.games.daggerheart.state import Rest, Table
-from ledger.kit import Events, Fix, Refusal, Suggest, Turn, counted, decides, listed, require_new
+from ledger.kit import (
+    Events,
+    Fix,
+    Refusal,
+    Step,
+    Suggest,
+    Turn,
+    counted,
+    decides,
+    listed,
+    require_new,
+)
 
 
 @decides(AddCard)

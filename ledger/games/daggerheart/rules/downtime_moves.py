@@ -20,13 +20,13 @@ from ledger.kit import (
     Suggest,
     Turn,
     admits,
+    countdown_events,
+    countdowns,
     decides,
     listed,
     require_distinct,
+    targets_of,
 )
-from ledger.mechanics.countdown_events import WorkBegun
-from ledger.mechanics.countdowns import AddCountdown, require_running
-from ledger.mechanics.targets import targets_of
 
 MOVES = (*CLEARS, "prepare", "project")
 # The moves that each of these fields goes with.
@@ -103,10 +103,10 @@ def _work(turn: Turn[Table], command: Move, long: bool) -> Events:
         )
     if name is None:
         raise Refusal("which project?", Give(command, "project"))
-    if (kind := require_running(turn.table, name).kind) != "progress":
+    if (kind := countdowns.require_running(turn.table, name).kind) != "progress":
         raise Refusal(
             f"{name} is a {kind} countdown, and a project is a progress one.",
-            Suggest(AddCountdown, start="6", kind="progress"),
+            Suggest(countdowns.AddCountdown, start="6", kind="progress"),
         )
     if _asks_for_a_roll(command):
         if command.vs is None:
@@ -115,7 +115,7 @@ def _work(turn: Turn[Table], command: Move, long: bool) -> Events:
         yield from follow(turn, (command.who,), rolled.outcome)
         ticks = TICKS["progress"].get(rolled.outcome or "", 0)
     if ticks:
-        yield WorkBegun(name, command.who, ticks)
+        yield countdown_events.WorkBegun(name, command.who, ticks)
 
 
 def _asks_for_a_roll(command: Move) -> bool:

@@ -3,8 +3,6 @@
 from collections.abc import Generator, Sequence
 from typing import NamedTuple
 
-from ledger.core import limits
-from ledger.dice.notation import parse
 from ledger.games.daggerheart.commands import Check, Move, Roll, Set, Throw
 from ledger.games.daggerheart.events.adversaries import DifficultyUsed
 from ledger.games.daggerheart.events.rolls import Reasons, Rolled, reason
@@ -14,8 +12,17 @@ from ledger.games.daggerheart.rules.resources import spend_hope
 from ledger.games.daggerheart.shorthand import CALLED
 from ledger.games.daggerheart.stat_blocks import SPELLCAST
 from ledger.games.daggerheart.state import Table
-from ledger.kit import Event, Omit, Refusal, Suggest, Turn, require_distinct
-from ledger.mechanics.targets import targets_of
+from ledger.kit import (
+    Event,
+    Omit,
+    Refusal,
+    Suggest,
+    Turn,
+    limits,
+    notation,
+    require_distinct,
+    targets_of,
+)
 
 Terms = list[tuple[str, int]]
 
@@ -46,7 +53,7 @@ class Attempt(NamedTuple):
 
 def make(turn: Turn[Table], roll: Throw, attempt: Attempt) -> Generator[Event, None, Rolled]:
     """Pay for a roll, and then make it."""
-    who, bonuses = attempt.who, [(text, parse(text)) for text in roll.bonus]
+    who, bonuses = attempt.who, [(text, notation.parse(text)) for text in roll.bonus]
     if sum(term.dice for _, bonus in bonuses for term in bonus.terms) > limits.DICE:
         raise Refusal(f"a roll has at most {limits.DICE:,} dice.", "Give fewer bonus dice.")
     if roll.experiences:

@@ -5,11 +5,10 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from ledger.core.entry import Step
 from ledger.games.daggerheart.events.gear import ArmorChanged
 from ledger.games.daggerheart.events.sheet import SheetChanged
 from ledger.games.daggerheart.state import Table
-from ledger.kit import Fix
+from ledger.kit import Fix, Step
 
 E = TypeVar("E", SheetChanged, ArmorChanged)
 

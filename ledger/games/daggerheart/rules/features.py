@@ -2,9 +2,6 @@
 
 from collections.abc import Collection
 
-from ledger.core import limits
-from ledger.core.entry import Step
-from ledger.core.refusals import Withheld
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.character import Boon
 from ledger.games.daggerheart.commands.fields import types_of
@@ -29,16 +26,21 @@ from ledger.kit import (
     Give,
     Omit,
     Refusal,
+    Step,
     Suggest,
     Turn,
+    Withheld,
     admits,
     after,
     counted,
     decides,
+    limits,
+    match,
+    names,
     require_new,
+    same_as,
+    sessions,
 )
-from ledger.mechanics.names import candidates, match, require_room, same_as
-from ledger.mechanics.sessions import SessionEnded, SessionStarted
 
 PERIODS = ("rest", "long-rest", "session")
 
@@ -57,14 +59,14 @@ def expire(table: Table, names: Collection[str], periods: Collection[str]) -> Ev
         yield from held_dice.expire(table, who, periods)
 
 
-@after(SessionStarted)
+@after(sessions.SessionStarted)
 def refresh_for_the_session(turn: Turn[Table]) -> Events:
     yield from refresh(turn.table, turn.table.characters, ("session",))
     if used := tuple(name for name, each in turn.table.characters.items() if each.tag_teamed):
         yield TagTeamsRefreshed(used)
 
 
-@after(SessionEnded)
+@after(sessions.SessionEnded)
 def end_with_the_session(turn: Turn[Table]) -> Events:
     yield from expire(turn.table, turn.table.characters, ("session",))
     yield from teamwork.lapse(turn.table)
@@ -175,7 +177,7 @@ def add_effect(turn: Turn[Table], command: commands.AddEffect) -> Events:
     elif not public:
         numbers(table, who)
     effects = table.foes[who].conditions if public else effects_on(table, who)
-    require_room(len(effects) + 1, "effect")
+    names.require_room(len(effects) + 1, "effect")
     # The same effect again is not a second one: it takes the new duration and numbers.
     old = same_as(command.name, effects)
     if public and command.unveils:
@@ -208,9 +210,9 @@ def keep_count(turn: Turn[Table], command: commands.KeepCount) -> Events:
     who, amount = command.who, command.amount
     counts = turn.table.characters[who].counts
     name = same_as(command.thing, counts) or command.thing
-    if command.relative and candidates(name, counts):
+    if command.relative and names.candidates(name, counts):
         name = match(name, counts, "thing")
-    require_room(len({*counts, name}), "thing")
+    names.require_room(len({*counts, name}), "thing")
     have = counts.get(name, 0) if command.relative else 0
     if amount < 0:
         cause = f"{who} has {have} of {name}, and this takes {-amount}."

@@ -4,9 +4,6 @@ import re
 
 from msgspec.structs import replace
 
-from ledger.core.entry import Step
-from ledger.core.hints import Advice, Terminal
-from ledger.dice.notation import parse
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.commands import Equip, Unequip
 from ledger.games.daggerheart.commands.fields import types_of
@@ -15,10 +12,24 @@ from ledger.games.daggerheart.rules.effective_numbers import with_numbers_in_pla
 from ledger.games.daggerheart.rules.guards import living
 from ledger.games.daggerheart.stat_blocks import Armor, Bonuses, Thresholds, Weapon, thresholds_from
 from ledger.games.daggerheart.state import Table
-from ledger.kit import Events, Fix, Give, Omit, Refusal, Turn, decides, shortened
-from ledger.mechanics.characters import filled
-from ledger.mechanics.names import require_unused, same_as
-from ledger.mechanics.table import without
+from ledger.kit import (
+    Advice,
+    Events,
+    Fix,
+    Give,
+    Omit,
+    Refusal,
+    Step,
+    Terminal,
+    Turn,
+    characters,
+    decides,
+    names,
+    notation,
+    same_as,
+    shortened,
+    tables,
+)
 
 ONLY_WEAPONS = ("trait", "damage", "type", "secondary", "powerful", "fixed")
 NOT_PLAIN_DICE = r"[^\dd\s+−-]"
@@ -28,12 +39,12 @@ NOT_PLAIN_DICE = r"[^\dd\s+−-]"
 def equip(turn: Turn[Table], command: Equip) -> Events:
     character, name = living(turn.table, command.who), command.name
     if command.armor or command.thresholds:
-        require_unused(name, character.weapons, "armor")
+        names.require_unused(name, character.weapons, "armor")
         name = same_as(name, [*character.worn, *character.stowed]) or name
         yield with_numbers_in_play(turn.table, _worn(character, name, _armor(command)))
         return
     weapon = _weapon(command)
-    require_unused(name, character.worn, "weapon")
+    names.require_unused(name, character.worn, "weapon")
     for old, held in character.weapons.items():
         if held.secondary == weapon.secondary or same_as(name, [old]):
             yield _put_away(turn.table, command.who, old)
@@ -62,7 +73,7 @@ def _put_away(table: Table, who: str, weapon: str) -> events.WeaponUnequipped:
 
 def _marks_on(character: Character, *weapons: str) -> int:
     """The marked Armor Slots that these weapons give. A shield's are the last to be marked."""
-    bare = replace(character, weapons=without(character.weapons, *weapons))
+    bare = replace(character, weapons=tables.without(character.weapons, *weapons))
     return max(0, character.armor - bare.slots("armor").max)
 
 
@@ -90,7 +101,8 @@ def _worn(character: Character, name: str, armor: Armor) -> events.ArmorChanged:
 
 def _bonuses(listed: Bonuses, command: Equip) -> Bonuses:
     return replace(
-        filled(listed, command, "evasion", "attack"), traits=listed.traits | command.traits
+        characters.filled(listed, command, "evasion", "attack"),
+        traits=listed.traits | command.traits,
     )
 
 
@@ -140,7 +152,7 @@ def _weapon(command: Equip) -> Weapon:
 
 def _fixed_dice(text: str) -> str:
     """Return damage whose counted dice stay as they are written, such as 3d6+2."""
-    parse(text)
+    notation.parse(text)
     if re.search(NOT_PLAIN_DICE, text.lower()):
         raise Refusal(
             f"{shortened(text)!r} is not a weapon's damage.",
@@ -151,7 +163,7 @@ def _fixed_dice(text: str) -> str:
 
 def weapon_dice(text: str, *advice: Advice) -> str:
     """A weapon's damage as it is kept: d8+3."""
-    terms = parse(text).terms
+    terms = notation.parse(text).terms
     if not terms or any(term.dice > 1 for term in terms) or re.search(NOT_PLAIN_DICE, text.lower()):
         raise Refusal(
             f"{shortened(text)!r} is not a weapon's damage: Proficiency gives the number of dice.",

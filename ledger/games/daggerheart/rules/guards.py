@@ -1,18 +1,16 @@
 """Who may act, and who may be acted on."""
 
-from ledger.core.refusals import Withheld
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.state import Numbers, Table
-from ledger.kit import Give, Refusal, Suggest, listed
-from ledger.mechanics.presence import here, not_retired
+from ledger.kit import Give, Refusal, Suggest, Withheld, listed, presence
 
 
 def living(table: Table, who: str) -> Character:
     character = table.characters[who]
     if character.state == "dead":
         raise Refusal(f"{who} is dead.", Suggest(commands.Resurrect, who=who))
-    return not_retired(character)
+    return presence.not_retired(character)
 
 
 def not_dying(table: Table, who: str) -> Character:
@@ -23,7 +21,7 @@ def not_dying(table: Table, who: str) -> Character:
 
 
 def present(table: Table, who: str) -> Character:
-    return here(not_dying(table, who))
+    return presence.here(not_dying(table, who))
 
 
 def active(table: Table, who: str) -> Character:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Generator, Iterable
 
-from ledger.dice.notation import parse
 from ledger.games.daggerheart.character import HeldDice
 from ledger.games.daggerheart.commands import Cash, Hold
 from ledger.games.daggerheart.commands.fields import HeldDie
@@ -11,8 +10,18 @@ from ledger.games.daggerheart.rules.guards import active, living, present
 from ledger.games.daggerheart.rules.resources import gain_hope
 from ledger.games.daggerheart.rules.tracks import clear_track
 from ledger.games.daggerheart.state import Table
-from ledger.kit import Event, Events, Omit, Refusal, Suggest, Turn, decides
-from ledger.mechanics.names import require_room, same_as
+from ledger.kit import (
+    Event,
+    Events,
+    Omit,
+    Refusal,
+    Suggest,
+    Turn,
+    decides,
+    names,
+    notation,
+    same_as,
+)
 
 MOST_HELD = 20
 # A die that is taken off a sheet: whose, its name, its sides, and its face if it has one.
@@ -21,7 +30,7 @@ Taken = tuple[str, str, int, int]
 
 @decides(Hold)
 def hold(turn: Turn[Table], command: Hold) -> Events:
-    who, asked = command.who, parse(command.held)
+    who, asked = command.who, notation.parse(command.held)
     dice = living(turn.table, who).dice
     if (
         len(asked.terms) != 1
@@ -35,7 +44,7 @@ def hold(turn: Turn[Table], command: Hold) -> Events:
         raise Refusal(f"a sheet holds at most {MOST_HELD} dice of a kind.", "Give fewer.")
     if command.rising and (command.rolled or count > 1):
         raise Refusal("a rising die is one die, and starts at 1.", Omit(command, "rising"))
-    require_room(len({*dice, name}), "die")
+    names.require_room(len({*dice, name}), "die")
     if command.rolled:
         faces = tuple(turn.dice.roll(f"{who}'s {name}", sides) for _ in range(count))
     else:

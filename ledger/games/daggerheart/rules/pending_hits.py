@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection
 
-from ledger.core.entry import Step
 from ledger.games.daggerheart.commands import Attack, Damage, DropHit
 from ledger.games.daggerheart.events.adversaries import FoesLeft
 from ledger.games.daggerheart.events.attacks import (
@@ -13,8 +12,18 @@ from ledger.games.daggerheart.events.attacks import (
 )
 from ledger.games.daggerheart.events.gear import CompanionLeft
 from ledger.games.daggerheart.state import Owing, Pending, Table
-from ledger.kit import Events, Fix, Refusal, Suggest, Turn, closes, decides, listed
-from ledger.mechanics.targets import targets_of
+from ledger.kit import (
+    Events,
+    Fix,
+    Refusal,
+    Step,
+    Suggest,
+    Turn,
+    closes,
+    decides,
+    listed,
+    targets_of,
+)
 
 
 def owe(table: Table, by: str, owing: Owing) -> DamageOwed:

@@ -8,9 +8,7 @@ from ledger.games.daggerheart.rules.downtime_moves import land, open_rest
 from ledger.games.daggerheart.rules.guards import nobody_dying
 from ledger.games.daggerheart.rules.resources import gain_fear
 from ledger.games.daggerheart.state import MOST_SHORT_RESTS, Table
-from ledger.kit import Events, Omit, Refusal, Suggest, Turn, decides
-from ledger.mechanics.countdown_events import WorkEnded
-from ledger.mechanics.countdowns import TickCountdown, pending_work, require_running, tick
+from ledger.kit import Events, Omit, Refusal, Suggest, Turn, countdown_events, countdowns, decides
 
 
 @decides(BeginRest)
@@ -46,9 +44,9 @@ def finish(turn: Turn[Table], command: FinishRest) -> Events:
         yield RestFinished("short", face, 0, (*table.short_rests, turn.number)[:MOST_SHORT_RESTS])
     for move in rest.moves:
         yield from land(turn, move, party)
-    for name, who, ticks in pending_work(table):
-        yield WorkEnded(name, who)
-        yield from tick(turn, name, ticks)
+    for name, who, ticks in countdowns.pending_work(table):
+        yield countdown_events.WorkEnded(name, who)
+        yield from countdowns.tick(turn, name, ticks)
     if long:
         yield from (Woke(each.name) for each in turn.table.party if each.state == "unconscious")
     periods = ("rest", "long-rest") if long else ("rest",)
@@ -56,7 +54,7 @@ def finish(turn: Turn[Table], command: FinishRest) -> Events:
     yield from features.expire(turn.table, party, periods)
     yield from gain_fear(turn, face + len(party) * long)
     if command.tick:
-        yield from tick(turn, command.tick, 1)
+        yield from countdowns.tick(turn, command.tick, 1)
 
 
 @decides(InterruptRest)
@@ -69,7 +67,10 @@ def interrupt(turn: Turn[Table], command: InterruptRest) -> Events:
             Suggest(FinishRest),
         )
     yield RestInterrupted(rest.length, command.reason)
-    yield from (WorkEnded(name, who) for name, who, _ in pending_work(turn.table))
+    yield from (
+        countdown_events.WorkEnded(name, who)
+        for name, who, _ in countdowns.pending_work(turn.table)
+    )
     if rest.length == "long":
         # A broken night still earns a short rest, even after three of them.
         yield RestBegun("short", salvaged=True)
@@ -78,8 +79,11 @@ def interrupt(turn: Turn[Table], command: InterruptRest) -> Events:
 
 
 def _require_long_term(table: Table, name: str, long: bool) -> None:
-    by_hand = Omit(FinishRest, "tick"), Suggest(TickCountdown, "To tick it by hand", countdown=name)
+    by_hand = (
+        Omit(FinishRest, "tick"),
+        Suggest(countdowns.TickCountdown, "To tick it by hand", countdown=name),
+    )
     if not long:
         raise Refusal("only a long rest ticks a long-term countdown.", *by_hand)
-    if (kind := require_running(table, name).kind) != "long-term":
+    if (kind := countdowns.require_running(table, name).kind) != "long-term":
         raise Refusal(f"{name} is a {kind} countdown, not a long-term one.", *by_hand)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from ledger.core.entry import Step
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.commands import Roll, Throw
 from ledger.games.daggerheart.events import rolls as events
@@ -21,14 +20,16 @@ from ledger.kit import (
     Give,
     Omit,
     Refusal,
+    Step,
     Suggest,
     Turn,
     admits,
+    countdowns,
     decides,
     require_distinct,
+    targets,
+    targets_of,
 )
-from ledger.mechanics.countdowns import TickCountdown, require_running, tick
-from ledger.mechanics.targets import each, targets_of
 
 KINDS = ("manual", "standard", "progress", "consequence", "long-term")
 BACKING = {"failure": -1, None: 0}
@@ -100,14 +101,14 @@ def act(
     turn: Turn[Table],
     command: Throw,
     attempt: Attempt,
-    countdowns: Sequence[str],
+    toward: Sequence[str],
     damage: Owing | None = None,
 ) -> Events:
     """An action roll, with all that follows. An attack has the `damage` that it would deal."""
     who, group, team = attempt.who, turn.table.group, turn.table.tag_team
     if in_a_team := bool(team and who in team.pair):
-        _require_turn(turn.table, who, countdowns)
-    require_dynamic(turn.table, countdowns, attempt.has_difficulty)
+        _require_turn(turn.table, who, toward)
+    require_dynamic(turn.table, toward, attempt.has_difficulty)
     backing = (("group", sum(group.reactions.values())),) if group else ()
     rolled = yield from make(turn, command, attempt._replace(terms=attempt.terms + backing))
     if damage:
@@ -119,7 +120,7 @@ def act(
         return
     if group:
         yield events.GroupActionEnded()
-    yield from follow(turn, (who,), rolled.outcome, countdowns)
+    yield from follow(turn, (who,), rolled.outcome, toward)
     yield from owe(turn.table, who, damage)
 
 
@@ -129,7 +130,7 @@ def owe(table: Table, by: str, damage: Owing | None) -> Events:
 
 
 def follow(
-    turn: Turn[Table], rollers: Sequence[str], outcome: str | None, countdowns: Sequence[str] = ()
+    turn: Turn[Table], rollers: Sequence[str], outcome: str | None, toward: Sequence[str] = ()
 ) -> Events:
     """What an action roll gives each who made it, and what it ticks, once."""
     if outcome and outcome.endswith("fear"):
@@ -139,32 +140,32 @@ def follow(
             yield from gain_hope(turn, who, 1)
             if outcome == "critical" and turn.table.characters[who].stress:
                 yield from clear_track(turn, who, "stress", 1)
-    yield from tick_for(turn, outcome, countdowns)
+    yield from tick_for(turn, outcome, toward)
 
 
-def tick_for(turn: Turn[Table], outcome: str | None, countdowns: Sequence[str]) -> Events:
+def tick_for(turn: Turn[Table], outcome: str | None, toward: Sequence[str]) -> Events:
     for name, countdown in turn.table.countdowns.items():
         if countdown.kind == "standard":
-            yield from tick(turn, name, 1)
-        elif name in countdowns:
-            yield from tick(turn, name, TICKS[countdown.kind].get(outcome or "", 0))
+            yield from countdowns.tick(turn, name, 1)
+        elif name in toward:
+            yield from countdowns.tick(turn, name, TICKS[countdown.kind].get(outcome or "", 0))
 
 
-def require_dynamic(table: Table, countdowns: Sequence[str], has_difficulty: bool) -> None:
-    if not countdowns:
+def require_dynamic(table: Table, toward: Sequence[str], has_difficulty: bool) -> None:
+    if not toward:
         return
     if not has_difficulty:
         raise Refusal(
             "a roll for a countdown needs a difficulty, to tell success from failure.",
             Give(Roll, "vs"),
         )
-    require_distinct(countdowns)
-    for name in countdowns:
-        if (kind := require_running(table, name).kind) not in TICKS:
+    require_distinct(toward)
+    for name in toward:
+        if (kind := countdowns.require_running(table, name).kind) not in TICKS:
             raise Refusal(
                 f"{name} is a {kind} countdown, and a roll ticks progress and consequence ones.",
                 Omit(Roll, "countdowns"),
-                Suggest(TickCountdown, "To tick it by hand", countdown=name),
+                Suggest(countdowns.TickCountdown, "To tick it by hand", countdown=name),
             )
 
 
@@ -191,9 +192,9 @@ def _react_together(turn: Turn[Table], command: Roll) -> Events:
             "a called result, an Experience or a held die is one character's own.",
             "Let that one roll alone.",
         )
-    for one in each(command):
+    for one in targets.each(command):
         active(turn.table, one.who)
-    for one in each(command):
+    for one in targets.each(command):
         attempt = Attempt.of(one)._replace(whose=f"{one.who}'s ")
         yield from (
             _back_the_leader(turn, one, group, attempt)
@@ -218,14 +219,14 @@ def _back_the_leader(
             yield events.LeaderBacked(who, group.leader, BACKING.get(event.outcome, 1))
 
 
-def _require_turn(table: Table, who: str, countdowns: Sequence[str]) -> None:
+def _require_turn(table: Table, who: str, toward: Sequence[str]) -> None:
     if table.tag_team and any(held.who == who for held in table.tag_team.rolls):
         raise Refusal(
             f"{who} has made their Tag Team roll already.",
             Suggest(commands.Keep, "When both have rolled"),
             Suggest(commands.CallOff),
         )
-    if countdowns:
+    if toward:
         raise Refusal(
             "a Tag Team is one roll for countdowns.",
             Suggest(commands.Keep, "Name them when one is kept", countdowns=...),

@@ -4,8 +4,6 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from ledger.core.commands import Correct
-from ledger.core.entry import Step
 from ledger.games.daggerheart.character import Sheet
 from ledger.games.daggerheart.commands import (
     Add,
@@ -21,11 +19,25 @@ from ledger.games.daggerheart.rules.guards import living, present
 from ledger.games.daggerheart.rules.resources import gain_fear
 from ledger.games.daggerheart.stat_blocks import TRAITS, Thresholds, thresholds_from
 from ledger.games.daggerheart.state import Table
-from ledger.kit import Events, Fix, Give, Refusal, Suggest, Turn, admits, decides, require_new
-from ledger.mechanics.characters import filled, given, merged, rename
-from ledger.mechanics.names import require_unused, same_as
-from ledger.mechanics.presence import leave
-from ledger.mechanics.relative_numbers import RelativeNumber, as_values
+from ledger.kit import (
+    Events,
+    Fix,
+    Give,
+    Refusal,
+    RelativeNumber,
+    Step,
+    Suggest,
+    Turn,
+    admits,
+    characters,
+    decides,
+    ledger_commands,
+    names,
+    presence,
+    relative_numbers,
+    require_new,
+    same_as,
+)
 
 # Starting HP and Evasion.
 CLASSES = {
@@ -51,7 +63,7 @@ SIZES = ("level", "hp", "stress", "armor", "evasion", "moves")
 def add(turn: Turn[Table], command: Add) -> Events:
     table = turn.table
     require_new(command.name, table.characters, "character")
-    require_unused(command.name, table.everyone, "character")
+    names.require_unused(command.name, table.everyone, "character")
     printed = command.printed
     hp, evasion = (
         (printed.hp, printed.evasion) if printed else CLASSES.get(command.calling or "", (0, None))
@@ -73,7 +85,10 @@ def add(turn: Turn[Table], command: Add) -> Events:
                 f"since {command.name} would start with {start}.",
                 "Give the number without a sign.",
             )
-    sheet = _filled(usual, as_values(command, usual, evasion=0, thresholds=(0, 0), proficiency=0))
+    sheet = _filled(
+        usual,
+        relative_numbers.as_values(command, usual, evasion=0, thresholds=(0, 0), proficiency=0),
+    )
     yield events.CharacterAdded(command.name, turn.number, sheet, command.player or "")
     for name, cost in printed.features.items() if printed else ():
         yield FeatureAdded(command.name, name, 1, "", cost)
@@ -100,7 +115,7 @@ def keeps_the_class(table: Table, command: Set, typed: bool) -> None:
             f"{command.who}'s class is {character.sheet.calling}, and a sheet holds only one.",
             "For a multiclass, add its features and cards by hand.",
             Suggest(
-                Correct,
+                ledger_commands.Correct,
                 "If the class was a slip",
                 entry=character.joined,
                 instead=f"--class {command.calling}",
@@ -111,8 +126,11 @@ def keeps_the_class(table: Table, command: Set, typed: bool) -> None:
 @decides(Set)
 def set_sheet(turn: Turn[Table], command: Set) -> Events:
     who, character = command.who, turn.table.characters[command.who]
-    old, new = character.sheet, _filled(character.sheet, as_values(command, character.sheet))
-    changed = given(replace(command, printed=None))
+    old, new = (
+        character.sheet,
+        _filled(character.sheet, relative_numbers.as_values(command, character.sheet)),
+    )
+    changed = characters.given(replace(command, printed=None))
     if new.thresholds != old.thresholds and "thresholds" not in changed:
         changed.append("thresholds")
     if changed:
@@ -122,8 +140,8 @@ def set_sheet(turn: Turn[Table], command: Set) -> Events:
         if levelling:
             yield events.LevelReached(who, new.level, turn.table.characters[who].tier)
     if command.name:
-        require_unused(command.name, [*turn.table.foes, *turn.table.companions], "character")
-    yield from rename(turn.table, who, command.name)
+        names.require_unused(command.name, [*turn.table.foes, *turn.table.companions], "character")
+    yield from characters.rename(turn.table, who, command.name)
 
 
 @decides(LevelUp)
@@ -135,8 +153,8 @@ def level_up(turn: Turn[Table], command: LevelUp) -> Events:
         )
     command = replace(command, level=command.level or old.level + 1)
     # A rise of Proficiency comes on top of the new tier's.
-    reached = _filled(old, as_values(replace(command, proficiency=None), old))
-    command = as_values(command, old, proficiency=reached.proficiency)
+    reached = _filled(old, relative_numbers.as_values(replace(command, proficiency=None), old))
+    command = relative_numbers.as_values(command, old, proficiency=reached.proficiency)
     if fall := _fall(old, _filled(old, command)):
         raise Refusal(
             f"a level-up takes nothing away, and {command.who}'s {fall}.",
@@ -192,10 +210,10 @@ LEVELS_ONLY_RAISE = Fix(2, "a level-up may no longer lower anything", _took_away
 
 
 def _filled(sheet: Sheet, command: Any) -> Sheet:
-    new = filled(sheet, command, *SIZES, "calling", "spellcast")
+    new = characters.filled(sheet, command, *SIZES, "calling", "spellcast")
     if command.proficiency:
         new = replace(new, advanced=command.proficiency - new.tier)
-    experiences = merged(sheet.experiences, command.experiences, "Experience")
+    experiences = characters.merged(sheet.experiences, command.experiences, "Experience")
     if command.thresholds and command.unarmored:
         raise Refusal(
             "an unarmored character's thresholds follow their level.", "Give one or the other."
@@ -223,4 +241,4 @@ def remove_experience(turn: Turn[Table], command: RemoveExperience) -> Events:
 
 @decides(Away)
 def away(turn: Turn[Table], command: Away) -> Events:
-    yield leave(present(turn.table, command.who))
+    yield presence.leave(present(turn.table, command.who))

@@ -2,7 +2,6 @@
 
 from typing import Any, get_args
 
-from ledger.core import limits
 from ledger.games.daggerheart.character import HOPE_SLOTS, Character, Life
 from ledger.games.daggerheart.commands import Sync
 from ledger.games.daggerheart.events.adversaries import FoeSynced
@@ -10,9 +9,7 @@ from ledger.games.daggerheart.events.sheet import CharacterSynced, TableSynced
 from ledger.games.daggerheart.rules import adversaries
 from ledger.games.daggerheart.rules.guards import numbers
 from ledger.games.daggerheart.state import MOST_FEAR, MOST_GOLD, MOST_SHORT_RESTS, Table
-from ledger.kit import Events, Refusal, Suggest, Turn, decides
-from ledger.mechanics.names import match
-from ledger.mechanics.sync import UpTo
+from ledger.kit import Events, Refusal, Suggest, Turn, decides, limits, match, sync
 
 SHEET = ("hp", "stress", "armor", "hope", "scars", "gold", "state")
 
@@ -25,7 +22,7 @@ def values(table: Table, who: str | None) -> tuple[str, ...]:
 
 
 @decides(Sync)
-def sync(turn: Turn[Table], command: Sync) -> Events:
+def sync_values(turn: Turn[Table], command: Sync) -> Events:
     table, said = turn.table, command.values
     if not said:
         raise Refusal(
@@ -78,4 +75,4 @@ def _extent(character: Character, track: str) -> tuple[int, int]:
 
 
 def _number(said: dict[str, str], name: str, current: int, most: int) -> int:
-    return UpTo(most).read(name, said.get(name, str(current)))
+    return sync.UpTo(most).read(name, said.get(name, str(current)))

@@ -10,8 +10,7 @@ from ledger.games.daggerheart.rules.pending_hits import lapse_all
 from ledger.games.daggerheart.rules.resources import spend_hope
 from ledger.games.daggerheart.rules.rolls import follow, owe, require_dynamic
 from ledger.games.daggerheart.state import Table, TagTeam
-from ledger.kit import Events, Owed, Refusal, Suggest, Turn, decides, listed, require_distinct
-from ledger.mechanics.names import fold
+from ledger.kit import Events, Owed, Refusal, Suggest, Turn, decides, fold, listed, require_distinct
 
 TAG_TEAM_HOPE = 3
 

@@ -2,8 +2,7 @@
 
 from ledger.games.fallen_empire import commands, events
 from ledger.games.fallen_empire.state import Service, Table
-from ledger.kit import Events, Refusal, Suggest, Turn, decides
-from ledger.mechanics.names import fold, require_room, same_as
+from ledger.kit import Events, Refusal, Suggest, Turn, decides, fold, names, same_as
 
 
 def at_hand(table: Table, asset: str) -> bool:
@@ -26,7 +25,7 @@ def require_market(table: Table, who: str) -> None:
 
 
 def acquired(table: Table, asset: str, serves: Service | None) -> events.AssetAcquired:
-    require_room(len(table.assets) + 1, "asset")
+    names.require_room(len(table.assets) + 1, "asset")
     return events.AssetAcquired(same_as(asset, table.assets) or asset, serves)
 
 

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Generator
 from typing import Any, NamedTuple
 
-from ledger.core.entry import Step
-from ledger.core.usage import fields_of
 from ledger.games.fallen_empire import commands, events
 from ledger.games.fallen_empire.commands import Activity
 from ledger.games.fallen_empire.projects import retold
@@ -18,14 +16,19 @@ from ledger.kit import (
     Give,
     Omit,
     Refusal,
+    Step,
     Suggest,
     Turn,
     admits,
+    countdowns,
     decides,
+    downtime,
+    fields_of,
+    fold,
+    names,
     require_distinct,
+    same_as,
 )
-from ledger.mechanics import countdowns, downtime
-from ledger.mechanics.names import fold, require_room, same_as
 
 ACTIVITIES_EACH = 2
 PROJECT_BOXES = {"critical": 5, "full": 3, "partial": 2, "bad": 1}
@@ -222,7 +225,7 @@ def _enchant(turn: Turn[Table], command: Activity) -> Events:
         )
     if len(command.items) > 1:
         raise Refusal("one activity enchants one item.", "Name only one.")
-    require_room(len(character.enchanted) + 1, "enchanted item")
+    names.require_room(len(character.enchanted) + 1, "enchanted item")
     rolled = yield from _roll(turn, command, "magical")
     made = _good_enough(turn.table, rolled.outcome, "enchant-needs")
     yield (

@@ -1,12 +1,8 @@
 """Who is with the party, and the GM's word on a sheet."""
 
-from ledger.core import limits
 from ledger.games.fallen_empire import commands, events
 from ledger.games.fallen_empire.state import ACTIVITIES, TRACKS, Character, Table
-from ledger.kit import Events, Turn, decides
-from ledger.mechanics import presence, sync
-from ledger.mechanics.equipment import READY
-from ledger.mechanics.sync import OneOf, UpTo
+from ledger.kit import Events, Turn, decides, equipment, limits, presence, sync
 
 
 def in_play(table: Table, who: str) -> Character:
@@ -19,15 +15,19 @@ def present(table: Table, who: str) -> Character:
 
 def dials(table: Table, command: commands.Sync) -> sync.Dials:
     if command.who is None:
-        return dict.fromkeys(("market", *ACTIVITIES), OneOf(("yes", "no")))
+        return dict.fromkeys(("market", *ACTIVITIES), sync.OneOf(("yes", "no")))
     character = table.characters[command.who]
     own: sync.Dials = {
-        **{track: UpTo(character.slots(track).max) for track in TRACKS},
-        **dict.fromkeys(("coins", "points"), UpTo(limits.NUMBER)),
-        "penalty": UpTo(99),
-        "state": OneOf(("active", "retired")),
+        **{track: sync.UpTo(character.slots(track).max) for track in TRACKS},
+        **dict.fromkeys(("coins", "points"), sync.UpTo(limits.NUMBER)),
+        "penalty": sync.UpTo(99),
+        "state": sync.OneOf(("active", "retired")),
     }
-    return {**own, **dict.fromkeys(character.equipment, OneOf((READY, "damaged"))), **own}
+    return {
+        **own,
+        **dict.fromkeys(character.equipment, sync.OneOf((equipment.READY, "damaged"))),
+        **own,
+    }
 
 
 @decides(commands.Sync)

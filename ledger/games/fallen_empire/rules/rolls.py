@@ -5,8 +5,7 @@ from typing import Any
 from ledger.games.fallen_empire import commands, events
 from ledger.games.fallen_empire.rules.guards import present
 from ledger.games.fallen_empire.state import Character, Table
-from ledger.kit import Events, Omit, Refusal, Turn, admits, after, decides
-from ledger.mechanics.sessions import SessionEnded
+from ledger.kit import Events, Omit, Refusal, Turn, admits, after, decides, sessions
 
 Pool = dict[str, int]
 
@@ -80,6 +79,6 @@ def throw(
     )
 
 
-@after(SessionEnded)
+@after(sessions.SessionEnded)
 def end_the_scene(turn: Turn[Table]) -> Events:
     yield from (events.Steadied(who) for who, each in turn.table.characters.items() if each.shaken)

@@ -4,15 +4,22 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ledger.core import limits
 from ledger.games.fallen_empire import commands, events
 from ledger.games.fallen_empire.rules.guards import in_play, present
 from ledger.games.fallen_empire.rules.harm import refitted
 from ledger.games.fallen_empire.state import ABILITIES, TRACKS, Sheet, Table
-from ledger.kit import Events, Refusal, Suggest, Turn, decides, require_new
-from ledger.mechanics import equipment
-from ledger.mechanics.characters import filled, given, merged, rename
-from ledger.mechanics.relative_numbers import as_values
+from ledger.kit import (
+    Events,
+    Refusal,
+    Suggest,
+    Turn,
+    characters,
+    decides,
+    equipment,
+    limits,
+    relative_numbers,
+    require_new,
+)
 
 
 @decides(commands.Add)
@@ -30,21 +37,22 @@ def add(turn: Turn[Table], command: commands.Add) -> Events:
 @decides(commands.Set)
 def set_sheet(turn: Turn[Table], command: commands.Set) -> Events:
     old = turn.table.characters[command.who]
-    if changed := given(command):
-        command = as_values(command, old.sheet, coins=old.coins)
+    if changed := characters.given(command):
+        command = relative_numbers.as_values(command, old.sheet, coins=old.coins)
         sheet = _filled(old.sheet, command)
         coins = command.coins if isinstance(command.coins, int) else old.coins
         player = command.player or old.player
         yield events.SheetChanged(
             old.name, tuple(changed), sheet, refitted(old, sheet), coins, player
         )
-    yield from rename(turn.table, command.who, command.name)
+    yield from characters.rename(turn.table, command.who, command.name)
 
 
 def _filled(sheet: Sheet, command: commands.SheetFields) -> Sheet:
-    paths = merged(dict.fromkeys(sheet.paths), dict.fromkeys(command.paths), "path")
+    paths = characters.merged(dict.fromkeys(sheet.paths), dict.fromkeys(command.paths), "path")
     return replace(
-        filled(sheet, command, *ABILITIES, *TRACKS, "harm", "equipment"), paths=tuple(paths)
+        characters.filled(sheet, command, *ABILITIES, *TRACKS, "harm", "equipment"),
+        paths=tuple(paths),
     )
 
 

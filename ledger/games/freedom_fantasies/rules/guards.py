@@ -1,18 +1,26 @@
 """Who is in the story, and the GM's word on a sheet."""
 
-from ledger.core import limits
-from ledger.core.commands import Undo
 from ledger.games.freedom_fantasies import commands, events
 from ledger.games.freedom_fantasies.state import MOST_STRESS, POOLS, RESOURCES, Character, Table
-from ledger.kit import Events, Refusal, Suggest, Turn, decides
-from ledger.mechanics import presence, sync
-from ledger.mechanics.sync import OneOf, UpTo
+from ledger.kit import (
+    Events,
+    Refusal,
+    Suggest,
+    Turn,
+    decides,
+    ledger_commands,
+    limits,
+    presence,
+    sync,
+)
 
 
 def in_the_story(table: Table, who: str) -> Character:
     if table.characters[who].ended:
         raise Refusal(
-            f"{who}'s story has ended.", Suggest(Undo, "To take that back"), presence.returning(who)
+            f"{who}'s story has ended.",
+            Suggest(ledger_commands.Undo, "To take that back"),
+            presence.returning(who),
         )
     return presence.not_retired(table.characters[who])
 
@@ -33,14 +41,14 @@ def retire(turn: Turn[Table], command: presence.Retire) -> Events:
 
 def dials(table: Table, command: commands.Sync) -> sync.Dials:
     if command.who is None:
-        return dict.fromkeys(POOLS, UpTo(limits.NUMBER))
+        return dict.fromkeys(POOLS, sync.UpTo(limits.NUMBER))
     character = table.characters[command.who]
     return {
-        "damage": UpTo(2 * character.sheet.hp),
-        "stress": UpTo(MOST_STRESS),
-        **{name: UpTo(character.limit(name)) for name in ("momentum", *RESOURCES)},
-        "short-rest": OneOf(("ready", "used")),
-        "state": OneOf(("active", "ended", "retired")),
+        "damage": sync.UpTo(2 * character.sheet.hp),
+        "stress": sync.UpTo(MOST_STRESS),
+        **{name: sync.UpTo(character.limit(name)) for name in ("momentum", *RESOURCES)},
+        "short-rest": sync.OneOf(("ready", "used")),
+        "state": sync.OneOf(("active", "ended", "retired")),
     }
 
 

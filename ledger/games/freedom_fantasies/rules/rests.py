@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from ledger.core.entry import Step
 from ledger.games.freedom_fantasies import commands, events
 from ledger.games.freedom_fantasies.commands import BeginRest, FinishRest, InterruptRest
 from ledger.games.freedom_fantasies.rules.guards import present
@@ -14,15 +13,16 @@ from ledger.kit import (
     Give,
     Omit,
     Refusal,
+    Step,
     Suggest,
     Turn,
     admits,
     counted,
     decides,
+    fold,
     listed,
     require_distinct,
 )
-from ledger.mechanics.names import fold
 
 STRESS_WITHOUT_SUPPLIES = 4
 BEDS: tuple[Choice, ...] = ("camp", "lodge", "without")

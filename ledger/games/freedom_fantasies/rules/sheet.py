@@ -2,8 +2,6 @@
 
 from msgspec.structs import replace
 
-from ledger.core import limits
-from ledger.dice.notation import Result, parse
 from ledger.games.freedom_fantasies import commands, events
 from ledger.games.freedom_fantasies.rules.guards import in_the_story, present
 from ledger.games.freedom_fantasies.state import (
@@ -12,9 +10,19 @@ from ledger.games.freedom_fantasies.state import (
     Sheet,
     Table,
 )
-from ledger.kit import Events, Give, Refusal, Suggest, Turn, decides, require_new
-from ledger.mechanics.characters import filled, given, merged, rename
-from ledger.mechanics.relative_numbers import as_values
+from ledger.kit import (
+    Events,
+    Give,
+    Refusal,
+    Suggest,
+    Turn,
+    characters,
+    decides,
+    limits,
+    notation,
+    relative_numbers,
+    require_new,
+)
 
 
 def _maybe_end(table: Table, who: str) -> Events:
@@ -26,8 +34,11 @@ def _maybe_end(table: Table, who: str) -> Events:
 
 
 def _filled(sheet: Sheet, command: commands.SheetFields) -> Sheet:
-    abilities = merged(sheet.abilities, command.abilities, "ability")
-    return replace(filled(sheet, as_values(command, sheet), "hp", *RESOURCES), abilities=abilities)
+    abilities = characters.merged(sheet.abilities, command.abilities, "ability")
+    return replace(
+        characters.filled(sheet, relative_numbers.as_values(command, sheet), "hp", *RESOURCES),
+        abilities=abilities,
+    )
 
 
 @decides(commands.Add)
@@ -43,12 +54,12 @@ def add(turn: Turn[Table], command: commands.Add) -> Events:
 @decides(commands.Set)
 def set_sheet(turn: Turn[Table], command: commands.Set) -> Events:
     who, old = command.who, turn.table.characters[command.who]
-    if changed := given(command):
+    if changed := characters.given(command):
         yield events.SheetChanged(
             who, _filled(old.sheet, command), command.player or old.player, tuple(changed)
         )
         yield from _maybe_end(turn.table, who)
-    yield from rename(turn.table, who, command.name)
+    yield from characters.rename(turn.table, who, command.name)
 
 
 @decides(commands.Damage)
@@ -73,14 +84,14 @@ def heal(turn: Turn[Table], command: commands.Heal) -> Events:
     yield events.Healed(command.who, min(amount, taken), working)
 
 
-def _amount(turn: Turn[Table], command: commands.Damage) -> Result:
-    expression = parse(command.amount)
+def _amount(turn: Turn[Table], command: commands.Damage) -> notation.Result:
+    expression = notation.parse(command.amount)
     if not expression.terms and expression.constant < 1:
         raise Refusal(
             f"the amount must be at least 1, not {expression.constant}.", "Give a number, or dice."
         )
     total, working = expression.roll(turn.dice)
-    return Result(max(0, total), working)
+    return notation.Result(max(0, total), working)
 
 
 @decides(commands.Mark)

@@ -5,12 +5,21 @@ from ledger.games.jackrealms.commands import Activity
 from ledger.games.jackrealms.rules.guards import present, require_no_hand
 from ledger.games.jackrealms.rules.hands import require_obstacle, wager
 from ledger.games.jackrealms.state import CONDITIONS, EFFORT, LOST, PROJECT_SIZES, Character, Table
-from ledger.kit import Events, Give, Omit, Refusal, Suggest, Turn, admits, decides
-from ledger.mechanics import downtime
-from ledger.mechanics.countdown_events import CountdownSet, WorkEnded
-from ledger.mechanics.countdowns import pending_work, tick
-from ledger.mechanics.equipment import READY, one_like
-from ledger.mechanics.settings import ChangeSettings
+from ledger.kit import (
+    Events,
+    Give,
+    Omit,
+    Refusal,
+    Suggest,
+    Turn,
+    admits,
+    countdown_events,
+    countdowns,
+    decides,
+    downtime,
+    equipment,
+    settings,
+)
 
 HAND = ("bet", "cards", "dealer", "payout", "action")
 RESTS = ("limb", "item", "chips", "point")
@@ -58,7 +67,7 @@ def end(turn: Turn[Table], command: commands.EndDowntime) -> Events:
         raise Refusal(
             "a round moves a stack only in a dungeon.",
             Omit(command, "stack"),
-            Suggest(ChangeSettings, "If this is one", values={"realm": "dungeon"}),
+            Suggest(settings.ChangeSettings, "If this is one", values={"realm": "dungeon"}),
         )
     yield downtime.DowntimeEnded()
     for who, each in table.characters.items():
@@ -66,13 +75,13 @@ def end(turn: Turn[Table], command: commands.EndDowntime) -> Events:
             yield events.ChipLapsed(who, None)
         elif each.payout:
             yield events.PayoutLapsed(who, None)
-    for name, _, _ in pending_work(table, PLAN):
-        yield WorkEnded(name, PLAN)
+    for name, _, _ in countdowns.pending_work(table, PLAN):
+        yield countdown_events.WorkEnded(name, PLAN)
         yield events.PlanWorks(name)
     if stack and table.wins > 0:
-        yield from tick(turn, stack, 1)
+        yield from countdowns.tick(turn, stack, 1)
     elif stack and table.wins < 0 and table.countdowns[stack].value:
-        yield CountdownSet(stack, table.countdowns[stack].value + 1)
+        yield countdown_events.CountdownSet(stack, table.countdowns[stack].value + 1)
     yield events.RoundTallied()
 
 
@@ -128,7 +137,7 @@ def _rest(table: Table, character: Character, command: Activity) -> Events:
     if command.limb:
         yield improved(table, who, command.limb, even_lost=False)
     elif command.item:
-        item = one_like(character, command.item, ready=False)
+        item = equipment.one_like(character, command.item, ready=False)
         if table.settings["realm"] == "jackrooms" and item not in character.started_with:
             raise Refusal(
                 f"in the jackrooms, a rest readies only an item that {who} started with.",
@@ -161,7 +170,7 @@ def improved(table: Table, who: str, limb: str, *, even_lost: bool) -> events.Li
 
 def readied(table: Table, who: str, item: str) -> events.ItemReadied:
     character = present(table, who)
-    item = one_like(character, item, ready=False)
-    if character.equipment.get(item, READY) == READY:
+    item = equipment.one_like(character, item, ready=False)
+    if character.equipment.get(item, equipment.READY) == equipment.READY:
         raise Refusal(f"{who}'s {item} is not spent.", "Choose another.")
     return events.ItemReadied(who, item)

@@ -1,13 +1,19 @@
 """Who is with the team, and the dealer's word on a playbook."""
 
-from ledger.core import limits
-from ledger.core.commands import Undo
 from ledger.games.jackrealms import commands, events
 from ledger.games.jackrealms.state import CONDITIONS, Character, Table
-from ledger.kit import Events, Refusal, Suggest, Turn, decides
-from ledger.mechanics import presence, sync
-from ledger.mechanics.equipment import READY
-from ledger.mechanics.sync import OneOf, UpTo
+from ledger.kit import (
+    Events,
+    Refusal,
+    Suggest,
+    Turn,
+    decides,
+    equipment,
+    ledger_commands,
+    limits,
+    presence,
+    sync,
+)
 
 
 def alive(table: Table, who: str) -> Character:
@@ -16,7 +22,9 @@ def alive(table: Table, who: str) -> Character:
         raise Refusal(f"{who} is not in the team.", Suggest(commands.Add))
     if character.dead:
         raise Refusal(
-            f"{who} is dead.", Suggest(Undo, "To take that back"), presence.returning(who)
+            f"{who} is dead.",
+            Suggest(ledger_commands.Undo, "To take that back"),
+            presence.returning(who),
         )
     return presence.not_retired(character)
 
@@ -55,13 +63,15 @@ def dials(table: Table, command: commands.Sync) -> sync.Dials:
         return {}
     character = table.characters[command.who]
     own: sync.Dials = {
-        **dict.fromkeys(table.limbs, OneOf(CONDITIONS)),
-        **dict.fromkeys(("effort", "questions"), UpTo(limits.NUMBER)),
-        "state": OneOf(("active", "dead", "retired")),
+        **dict.fromkeys(table.limbs, sync.OneOf(CONDITIONS)),
+        **dict.fromkeys(("effort", "questions"), sync.UpTo(limits.NUMBER)),
+        "state": sync.OneOf(("active", "dead", "retired")),
     }
     # A scrounged item is never kept once it is spent.
     items = {
-        item: OneOf((READY,) if item in character.scrounged else (READY, "spent"))
+        item: sync.OneOf(
+            (equipment.READY,) if item in character.scrounged else (equipment.READY, "spent")
+        )
         for item in character.equipment
     }
     return {**own, **items, **own}

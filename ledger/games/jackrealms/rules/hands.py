@@ -4,21 +4,30 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ledger.core import limits
-from ledger.core.entry import Step
-from ledger.dice.cards import DECK, draw, parse_card
-from ledger.dice.sources import CARD
 from ledger.games.jackrealms import commands, events
 from ledger.games.jackrealms.rules.guards import present, require_no_hand
 from ledger.games.jackrealms.rules.sheet import spent
 from ledger.games.jackrealms.state import BLACKJACK, Hand, Payout, Table, score
-from ledger.kit import Events, Fix, Give, Refusal, Suggest, Turn, admits, decides
-from ledger.mechanics.countdown_events import WorkEnded
-from ledger.mechanics.countdowns import pending_work, require_running, tick
-from ledger.mechanics.equipment import another
-from ledger.mechanics.names import same_as
+from ledger.kit import (
+    Events,
+    Fix,
+    Give,
+    Refusal,
+    Step,
+    Suggest,
+    Turn,
+    admits,
+    countdown_events,
+    countdowns,
+    decides,
+    dice_sources,
+    equipment,
+    limits,
+    playing_cards,
+    same_as,
+)
 
-WORTH = {card: score((card,)) for card in DECK}
+WORTH = {card: score((card,)) for card in playing_cards.DECK}
 
 
 @admits(commands.Action)
@@ -52,7 +61,7 @@ def wager(
     if command.bet is None:
         raise Refusal("a hand needs a bet.", Give(command, "bet"))
     if stack:
-        require_running(turn.table, stack)
+        countdowns.require_running(turn.table, stack)
     yield (bet := spent(turn, who, command.bet))
     if stack:
         yield events.StackPlayed(stack, who)
@@ -62,14 +71,16 @@ def wager(
         return
     dealt: list[str] = []
     for _ in range(3):
-        dealt.append(draw(turn.dice, dealt, WORTH))
+        dealt.append(playing_cards.draw(turn.dice, dealt, WORTH))
     yield events.HandDealt(who, replace(hand, cards=tuple(dealt[:2]), dealer=(dealt[2],)))
 
 
 @decides(commands.Hit)
 def hit(turn: Turn[Table], command: commands.Hit) -> Events:
     hand = _in_play(turn.table, command.who)
-    hand = replace(hand, cards=(*hand.cards, draw(turn.dice, hand.cards + hand.dealer, WORTH)))
+    hand = replace(
+        hand, cards=(*hand.cards, playing_cards.draw(turn.dice, hand.cards + hand.dealer, WORTH))
+    )
     if score(hand.cards) <= BLACKJACK:
         yield events.CardTaken(command.who, hand)
     else:
@@ -93,7 +104,9 @@ def _in_play(table: Table, who: str) -> Hand:
 
 
 def _real(table: Table, hand: Hand, command: commands.Wager) -> Hand:
-    cards, dealer = (tuple(map(parse_card, each)) for each in (command.cards, command.dealer))
+    cards, dealer = (
+        tuple(map(playing_cards.parse_card, each)) for each in (command.cards, command.dealer)
+    )
     lost_anyway = table.settings["bust-loses"] and score(cards) > BLACKJACK
     if len(cards) < 2 or (len(dealer) < 2 and not lost_anyway):
         raise Refusal(
@@ -106,10 +119,13 @@ def _real(table: Table, hand: Hand, command: commands.Wager) -> Hand:
 def _dealt_out(turn: Turn[Table], hand: Hand) -> Hand:
     stands_on: Any = turn.table.settings["dealer-draws-to"]
     while len(hand.dealer) < 2 or score(hand.dealer) < stands_on:
-        if hand.dealer[1:] and turn.goes_without(CARD, len(DECK) - len(hand.cards + hand.dealer)):
+        if hand.dealer[1:] and turn.goes_without(
+            dice_sources.CARD, len(playing_cards.DECK) - len(hand.cards + hand.dealer)
+        ):
             break
         hand = replace(
-            hand, dealer=(*hand.dealer, draw(turn.dice, hand.cards + hand.dealer, WORTH))
+            hand,
+            dealer=(*hand.dealer, playing_cards.draw(turn.dice, hand.cards + hand.dealer, WORTH)),
         )
     return hand
 
@@ -134,11 +150,13 @@ def _settle(turn: Turn[Table], who: str, hand: Hand, *, typed: bool = False) -> 
         yield events.EffortGained(
             who, "effort", hand.bet + (payout if hand.purpose == "action" else 0)
         )
-    for stack, _, _ in pending_work(turn.table, who):
-        yield WorkEnded(stack, who)
-        yield from tick(turn, stack, payout)
+    for stack, _, _ in countdowns.pending_work(turn.table, who):
+        yield countdown_events.WorkEnded(stack, who)
+        yield from countdowns.tick(turn, stack, payout)
     if payout and hand.find:
-        yield events.ItemScrounged(who, another(hand.find, turn.table.characters[who].equipment))
+        yield events.ItemScrounged(
+            who, equipment.another(hand.find, turn.table.characters[who].equipment)
+        )
         payout -= 1
     if payout and hand.purpose not in ("action", "project"):
         yield events.PayoutHeld(who, Payout(hand.purpose, payout, hand.find))

@@ -9,9 +9,18 @@ from ledger.games.jackrealms.commands import Apply, AskQuestion
 from ledger.games.jackrealms.rules.downtime import PLAN, improved, readied
 from ledger.games.jackrealms.rules.guards import present
 from ledger.games.jackrealms.state import Payout, Table
-from ledger.kit import Events, Refusal, Suggest, Turn, admits, counted, decides, listed
-from ledger.mechanics.countdowns import require_running, tick
-from ledger.mechanics.equipment import another
+from ledger.kit import (
+    Events,
+    Refusal,
+    Suggest,
+    Turn,
+    admits,
+    countdowns,
+    counted,
+    decides,
+    equipment,
+    listed,
+)
 
 CHOICES = ("limbs", "items", "give", "stack")
 
@@ -78,10 +87,10 @@ def apply(turn: Turn[Table], command: Apply) -> Events:
         yield readied(turn.table, owner, item)
     for teammate in command.give:
         held = present(turn.table, teammate).equipment
-        yield events.ItemScrounged(teammate, another(payout.find, held))
+        yield events.ItemScrounged(teammate, equipment.another(payout.find, held))
     if command.stack:
-        emptied = require_running(turn.table, command.stack).value == 1
-        yield from tick(turn, command.stack, 1)
+        emptied = countdowns.require_running(turn.table, command.stack).value == 1
+        yield from countdowns.tick(turn, command.stack, 1)
         if emptied:
             yield events.PlanLaid(command.stack, PLAN)
 

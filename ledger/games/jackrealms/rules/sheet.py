@@ -5,11 +5,20 @@ from msgspec.structs import asdict
 from ledger.games.jackrealms import commands, events
 from ledger.games.jackrealms.rules.guards import alive, present, require_no_hand
 from ledger.games.jackrealms.state import EFFORT, LOST, VITALS, Table
-from ledger.kit import Events, Refusal, Suggest, Turn, after, decides, require_new
-from ledger.mechanics import countdowns, equipment
-from ledger.mechanics.characters import given, rename
-from ledger.mechanics.countdown_events import WorkEnded
-from ledger.mechanics.sessions import SessionStarted
+from ledger.kit import (
+    Events,
+    Refusal,
+    Suggest,
+    Turn,
+    after,
+    characters,
+    countdown_events,
+    countdowns,
+    decides,
+    equipment,
+    require_new,
+    sessions,
+)
 
 BUY_IN_INJURIES = 3
 
@@ -25,9 +34,9 @@ def add(turn: Turn[Table], command: commands.Add) -> Events:
 
 @decides(commands.Set)
 def set_names(turn: Turn[Table], command: commands.Set) -> Events:
-    if given(command):
+    if characters.given(command):
         yield events.PlayerNamed(command.who, command.player or "")
-    yield from rename(turn.table, command.who, command.name)
+    yield from characters.rename(turn.table, command.who, command.name)
 
 
 @decides(commands.AddStack)
@@ -36,7 +45,7 @@ def add_stack(turn: Turn[Table], command: commands.AddStack) -> Events:
         yield events.StackSetOut(**asdict(added))
 
 
-@after(SessionStarted)
+@after(sessions.SessionStarted)
 def renew_effort(turn: Turn[Table]) -> Events:
     for who in turn.table.living:
         # Or the new session's effort would hand the bet back.
@@ -95,7 +104,10 @@ def _injure(turn: Turn[Table], who: str, limb: str, steps: int) -> Events:
     yield events.Injured(who, limb, place, condition)
     if condition == LOST and limb in VITALS and not character.dead:
         yield events.Died(who)
-        yield from (WorkEnded(name, who) for name, _, _ in countdowns.pending_work(turn.table, who))
+        yield from (
+            countdown_events.WorkEnded(name, who)
+            for name, _, _ in countdowns.pending_work(turn.table, who)
+        )
 
 
 @decides(commands.AddItem)
