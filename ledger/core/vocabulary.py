@@ -1,6 +1,6 @@
 """What every game's commands and events are made of."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from enum import IntEnum
 from types import ModuleType
 from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
@@ -222,11 +222,33 @@ def tag_of(value: Value | type[Value]) -> str:
     return str(value.__struct_config__.tag)
 
 
+def is_shared(declaration: Any) -> bool:
+    """Return whether a class or a function is the ledger's own, as opposed to a game's."""
+    module: str = declaration.__module__
+    return module.startswith(("ledger.core.", "ledger.mechanics."))
+
+
+def tagged(base: type[V], modules: Iterable[ModuleType]) -> Iterator[tuple[str, type[V]]]:
+    """Yield the subclasses of `base` that these modules define or import, each with its tag.
+
+    A class that was given no tag, such as a base class, is skipped. msgspec tags such a class with
+    its own name, which is never in lower case.
+    """
+    for module in modules:
+        for value in vars(module).values():
+            if isinstance(value, type) and issubclass(value, base):
+                tag = tag_of(value)
+                if tag.islower():
+                    yield tag, value
+
+
 def declared(base: type[V], modules: Iterable[ModuleType]) -> dict[str, type[V]]:
-    """The commands or events that these modules hold, by tag. A later module overrides."""
-    return {
-        tag_of(found): found
-        for module in modules
-        for found in vars(module).values()
-        if isinstance(found, type) and issubclass(found, base) and tag_of(found).islower()
-    }
+    """Return the commands or the events in these modules, by tag.
+
+    A game's own class replaces a shared class with the same tag.
+    """
+    classes: dict[str, type[V]] = {}
+    for tag, struct in tagged(base, modules):
+        if tag not in classes or not is_shared(struct):
+            classes[tag] = struct
+    return classes

@@ -82,6 +82,7 @@ from ledger.mechanics.turn import (
     closes,
     confirms,
     decides,
+    reminds,
 )
 
 # Only some games use these modules, so they are imported on demand to keep start-up short.
@@ -115,8 +116,8 @@ __all__ = [  # noqa: RUF022 (grouped by topic)
     # Events
     "Event", "Quiet", "Aside", "RollEvent", "Voice", "Blow",
     # Rules
-    "decides", "admits", "confirms", "after", "closes", "Turn", "Events", "Fix", "Step", "Die",
-    "Outcome",
+    "decides", "admits", "confirms", "after", "closes", "reminds", "Turn", "Events", "Outcome",
+    "Fix", "Step", "Die",
     # Refusals and their hints
     "Refusal", "BadUsage", "ForTheGM", "Withheld", "Advice", "Suggest", "Give", "Omit", "Terminal",
     # The display

@@ -1,20 +1,20 @@
-"""The part of the state that every game has."""
+"""Defines the part of a campaign's state that every game has."""
 
-from collections.abc import Callable, Collection
-from typing import Any, Self
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any, ClassVar, Self
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ledger.core.vocabulary import Value
 
-# Names the snapshots' stream, with the game's own version. Raise it when these structs change.
+# Raise this when a struct in this file changes, so that older snapshots are not read.
 VERSION = 1
 
 SettingValue = bool | int | str | tuple[int, ...] | None
 
 
 class Slots(Value):
-    """A track whose slots get marked. 0 marked is unhurt."""
+    """A track of slots that get marked, such as HP. An unhurt character has none marked."""
 
     marked: int
     max: int
@@ -28,31 +28,37 @@ class Slots(Value):
 
 
 class Member(Value):
-    """What every game knows of a character. `joined`, an entry's number, outlives a renaming."""
+    """The base of a game's character."""
 
     name: str
-    joined: int
+    joined: int  # the entry that added them, which still identifies them after a renaming
     player: str = ""
-    formerly: tuple[str, ...] = ()
+    formerly: tuple[str, ...] = ()  # their earlier names
 
 
 class Countdown(Value):
-    """All that is known of a countdown lives here, so that revealing it publishes it whole."""
+    """A countdown. Keep all of its state here, so that revealing a secret one publishes it all."""
 
     value: int
     start: int
     kind: str
-    fired: int = 0
+    fired: int = 0  # how many times it has reached 0
     loop: bool = False
-    grow: int = 0
+    grow: int = 0  # added to `start` each time it loops
     paused: bool = False
-    secret: int = 0  # the entry that made it in secret
-    work: dict[str, int] = {}  # by character, ticks that have not landed yet
-    needs: str = ""
+    secret: int = 0  # the entry that created it in secret, or 0 if it is public
+    work: dict[str, int] = {}  # by character, the ticks that will be applied later
+    needs: str = ""  # an asset that must be at hand before work on it starts
 
 
 class Table(Value):
-    """The state of a campaign. Nothing here grows with the length of its history."""
+    """The state of a campaign. Nothing in it may grow with the length of the history.
+
+    A game extends this class with its own fields, and overrides the methods that concern them.
+    """
+
+    # A game raises this when the shape of its state changes, so that older snapshots are not read.
+    version: ClassVar[int] = 1
 
     campaign: str = ""
     settings: dict[str, SettingValue] = {}
@@ -67,6 +73,7 @@ class Table(Value):
         return replace(self, characters={**self.characters, who: changed})
 
     def plus(self, who: str, field: str, amount: int) -> Self:
+        """Return the state with an amount added to one of a character's numbers."""
         return self.with_character(who, **{field: getattr(self.characters[who], field) + amount})
 
     def joined_by(self, character: Member) -> Self:
@@ -76,50 +83,38 @@ class Table(Value):
         changed = replace(self.countdowns[name], **changes)
         return replace(self, countdowns={**self.countdowns, name: changed})
 
+    def groups(self) -> Mapping[str, Sequence[str]]:
+        """Return the words that stand for several targets, such as `party`, with their names."""
+        return {}
+
     def fills(self, countdown: str) -> bool:
-        """Whether a countdown is drawn as a bar that fills. Its value falls to 0 either way."""
+        """Return whether a countdown is drawn as a bar that fills. Its value still falls to 0."""
         return False
 
     def new_words(self) -> set[str]:
-        """The names on the table that are some event's `new_words`. A game adds its own."""
+        """Return the names in the state that came from an `Event.new_words`."""
         return set(self.countdowns)
 
     def after_step(self, number: int) -> Self:
-        """The state at the end of a step, for a game that notes which entry began something."""
+        """Return the state at the end of entry `number`, for a game that records entry numbers."""
         return self
 
     def guessed(self) -> Self:
-        """The players' state with stand-ins for any secret numbers, to try their commands on."""
+        """Return the players' state with placeholders for any secret numbers.
+
+        A player's command is tried on this state first, so that no refusal can reveal a secret.
+        """
         return self
 
-    def only(self, wanted: Callable[[str], bool]) -> Self:
-        """The state with only some of its characters, countdowns and other named things."""
-        held = {field: getattr(self, field) for field in self.__struct_fields__}
-        return replace(
-            self,
-            **{
-                field: {name: thing for name, thing in things.items() if wanted(name)}
-                for field, things in held.items()
-                if isinstance(things, dict) and field != "settings"
-            },
-        )
-
-    def less(self, unseen: Collection[str | int]) -> Self:
-        """The state without these named things, nor the secret countdowns of these entries."""
-        secret = {name for name, countdown in self.countdowns.items() if countdown.secret in unseen}
-        return self.only(lambda name: name not in unseen and name not in secret)
-
-    def named(self) -> set[str]:
-        """The names of all that `only` chooses among."""
-        held = (getattr(self, field) for field in self.__struct_fields__ if field != "settings")
-        return {name for things in held if isinstance(things, dict) for name in things}
-
     def engaged(self) -> set[str]:
-        """The things with a part in something under way, which must be there when it ends."""
+        """Return the names of everything that is part of something under way, such as a rest.
+
+        A merge never hides these from a rule, since they must be there when it ends.
+        """
         return {name for name, countdown in self.countdowns.items() if countdown.work}
 
     def renamed(self, old: str, new: str) -> Self:
-        """The state with a character renamed. A game extends this where it stores names."""
+        """Return the state with a character renamed. Extend this wherever a game stores a name."""
         table = self.with_character(old, name=new, formerly=(*self.characters[old].formerly, old))
         countdowns = {
             name: replace(countdown, work=rekeyed(countdown.work, old, new))
@@ -127,8 +122,35 @@ class Table(Value):
         }
         return replace(table, characters=rekeyed(table.characters, old, new), countdowns=countdowns)
 
+    def named(self) -> set[str]:
+        """Return the names of all the characters, countdowns and other things kept by name."""
+        return {name for things in self._things_by_field().values() for name in things}
+
+    def only(self, wanted: Callable[[str], bool]) -> Self:
+        """Return the state with only those of its named things whose names are wanted."""
+        kept = {
+            field: {name: thing for name, thing in things.items() if wanted(name)}
+            for field, things in self._things_by_field().items()
+        }
+        return replace(self, **kept)
+
+    def less(self, unseen: Collection[str | int]) -> Self:
+        """Return the state without some things.
+
+        `unseen` holds their names or, for a secret countdown, the number of the entry that made it.
+        """
+        secret = {name for name, countdown in self.countdowns.items() if countdown.secret in unseen}
+        return self.only(lambda name: name not in unseen and name not in secret)
+
+    def _things_by_field(self) -> dict[str, dict[str, Any]]:
+        """Return the fields that hold things by name. Those are all the dicts but the settings."""
+        values = asdict(self)
+        del values["settings"]
+        return {field: value for field, value in values.items() if isinstance(value, dict)}
+
 
 def rekeyed(mapping: dict[str, Any], old: str, new: str) -> dict[str, Any]:
+    """Return a copy of a dict with one key renamed, in the same order."""
     return {new if key == old else key: value for key, value in mapping.items()}
 
 

@@ -1,7 +1,7 @@
-"""What a rule is given, and how a rule is declared."""
+"""Defines what a rule is given, and the decorators that declare a function to be a rule."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from ledger.core.commands import Correction
 from ledger.core.entry import Die, Step
@@ -18,7 +18,12 @@ Events = Iterator[Event]
 
 
 class Turn(Generic[T]):
-    """One command being decided. `table` moves on as each event is yielded."""
+    """What a rule has to work with while it decides one command.
+
+    `table` is the state, and is updated as soon as the rule yields an event. `number` is the number
+    of the entry. `forgiving` is true in a correction that was given `--forgive`, and `forgiven`
+    records that the rule has made use of that.
+    """
 
     __slots__ = ("dice", "forgiven", "forgiving", "number", "table")
 
@@ -30,7 +35,10 @@ class Turn(Generic[T]):
         self.forgiven = False
 
     def afford(self, cost: int, have: int, cause: str, *advice: Advice) -> int:
-        """What is paid of a cost. A correction may forgive the part that is no longer there."""
+        """Return how much of a cost is paid, or refuse with `cause` if there is too little.
+
+        In a forgiving correction, the character pays what they have and the rest is waived.
+        """
         if cost <= have:
             return cost
         if not self.forgiving:
@@ -39,68 +47,74 @@ class Turn(Generic[T]):
         return have
 
     def extra_die(self, role: str, sides: int) -> int | None:
-        """Roll a die that the rule can do without, such as one for advantage.
+        """Roll a die that the rule can do without, such as a die for advantage.
 
-        It is None only where a forgiving correction would give an old roll a die that it never
-        had. The roll then stays on the dice that it has.
+        Return None if a forgiving correction would give an old roll a die that was never rolled.
+        The old roll then keeps the dice that it had.
         """
         return None if self.goes_without(role, sides) else self.dice.roll(role, sides)
 
     def goes_without(self, role: str, sides: int) -> bool:
-        """Whether an `extra_die` is missing, and forgiven."""
-        if lacking := self.dice.lacks(role, sides):
+        """Return whether a forgiving correction lacks this die, and if so mark it as forgiven."""
+        is_missing = self.dice.lacks(role, sides)
+        if is_missing:
             self.forgiven = True
             self.dice.because("")
-        return lacking
+        return is_missing
 
     def pool(self, role: str, sides: int, count: int, because: str = "") -> tuple[int, ...]:
-        """Roll `count` like dice, of which all but the first are an `extra_die`.
+        """Roll `count` dice of one size. Each die after the first is an `extra_die`.
 
-        `because` is why there is a last one, as in "Mira is Vulnerable".
+        `because` gives the reason for the last die, as in "Mira is Vulnerable".
         """
         faces = [self.dice.roll(role, sides)]
-        for place in range(2, count + 1):
-            self.dice.because(because if place == count else "")
+        for position in range(2, count + 1):
+            self.dice.because(because if position == count else "")
             if face := self.extra_die(role, sides):
                 faces.append(face)
         return tuple(faces)
 
 
 class Reroll(Correction):
-    """A game's command that replaces dice of a recent step, whose costs stay paid."""
+    """The base of a game's command that changes the dice of a recent step.
 
-    replaces_dice: ClassVar[bool] = True  # False for one that only adds a die
+    It needs no rule. The ledger decides the earlier step again on the new dice, and any costs that
+    have been paid since stay paid.
+    """
+
+    replaces_dice: ClassVar[bool] = True  # False for a command that only adds a die
 
     def aim(self, steps_back: Iterator[Step]) -> Step:
-        """The step to roll again, or a refusal."""
+        """Return the step to roll again, given the steps from the latest backwards, or refuse."""
         raise NotImplementedError
 
     def redraw(self, old: Sequence[Die], dice: Dice) -> list[Die]:
-        """The step's dice, with some of them rolled afresh."""
+        """Return the step's dice, with some of them rolled again from `dice`."""
         raise NotImplementedError
 
     def amended(self, command: Command) -> Command:
-        """The step's command as it is decided again."""
+        """Return the earlier step's command, with any change that it needs for the new dice."""
         return command
 
     def may_aim(self, step: Step, own: Collection[str]) -> bool:
-        """Whether whoever plays these characters may do this to the step."""
+        """Return whether the player who owns these characters may reroll this step."""
         return step.command.roller("") in own
 
     def is_paid_for(self, since: Sequence[Step], own: Collection[str]) -> bool:
-        """Whether the steps since the one that it is aimed at entitle a player to this."""
+        """Return whether the player has paid for this reroll in the steps since the roll."""
         return True
 
     def headline(self, number: int) -> str:
-        """Its words, if it is more than new faces for old."""
+        """Return the sentence for a reroll of entry `number`, or "" for the usual one."""
         return ""
 
 
 class Fix(NamedTuple):
-    """A case that a revision of the rules decides differently from those before it.
+    """A case that one revision of the rules decides differently from the revisions before it.
 
-    `covers(table, step)` picks out the older steps, as narrowly as it can. `verify` lets such a
-    step differ from today's result, and calls any other difference damage.
+    Declare it as a constant beside the rule. `covers(table, step)` returns whether an older step is
+    such a case, and should be as narrow as possible. `verify` lets a step that is covered differ
+    from today's result, and reports any other difference as damage.
     """
 
     revision: int
@@ -108,40 +122,67 @@ class Fix(NamedTuple):
     covers: Callable[[Any, Step], bool]
 
 
+class Duty(NamedTuple):
+    """What a decorator below says about a function. A function keeps these in its `duties`."""
+
+    decorator: Literal["decides", "admits", "confirms", "after", "closes", "reminds"]
+    subject: type  # the command or the event that the function is for
+
+
 def decides(command: type[Command]) -> Callable[[F], F]:
-    """Marks `rule(turn, command)`, which yields the command's events or raises a refusal."""
-    return _marker("decides", command)
+    """Declare `rule(turn, command)`, which yields the command's events or raises a refusal.
+
+    A game has one rule for each command. Its own rule replaces that of a shared mechanic.
+    """
+    return _decorator(Duty("decides", command))
 
 
 def admits(command: type[Command]) -> Callable[[F], F]:
-    """Marks `check(table, command, typed)`, which refuses a slip as a command is entered.
+    """Declare `check(table, command, typed)`, which refuses a likely mistake in new input.
 
-    `typed` is whether faces came with it. Unlike a rule, it does not run for a later decision.
+    `typed` is whether the faces of real dice came with the command. Unlike a rule, the check does
+    not run again when a correction or `verify` decides a stored step again.
     """
-    return _marker("admits", command)
+    return _decorator(Duty("admits", command))
 
 
 def confirms(command: type[Command]) -> Callable[[F], F]:
-    """Marks `check(table, command)`, which refuses to guess where a tap cannot say enough.
+    """Declare `check(table, command)`, which refuses a command that could mean several things.
 
-    It runs for the page and for Discord. Its refusal suggests each thing that could be meant.
+    It runs only for the page and Discord, where a tap says less than a typed line. Its refusal
+    suggests a command for each meaning.
     """
-    return _marker("confirms", command)
-
-
-def closes(rule: F) -> F:
-    """Marks `rule(turn, before)`, which yields what follows from any step, once it is decided."""
-    return _marker("closes", Command)(rule)
+    return _decorator(Duty("confirms", command))
 
 
 def after(event: type[Event]) -> Callable[[F], F]:
-    """Marks `rule(turn)`, which yields what a game adds to a shared event."""
-    return _marker("after", event)
+    """Declare the reaction `rule(turn, event)`, which yields the events that follow from an event.
+
+    It runs as soon as an event of exactly this class has been applied. An event may have several
+    reactions. They run in the order of the game's `modules`, and from the top of each module down.
+    """
+    return _decorator(Duty("after", event))
 
 
-def _marker(name: str, kind: type) -> Callable[[F], F]:
-    def mark(rule: F) -> F:
-        setattr(rule, name, kind)
-        return rule
+def closes(rule: F) -> F:
+    """Declare `rule(turn, before)`, which yields further events at the end of every step.
 
-    return mark
+    `before` is the state as it was before the step.
+    """
+    return _decorator(Duty("closes", Command))(rule)
+
+
+def reminds(function: F) -> F:
+    """Declare `reminders(outcome)`, which yields an `Owed` for each thing to add to an answer.
+
+    Reminders are for what the ledger leaves to the table. They are never stored.
+    """
+    return _decorator(Duty("reminds", Command))(function)
+
+
+def _decorator(duty: Duty) -> Callable[[F], F]:
+    def decorate(function: F) -> F:
+        vars(function).setdefault("duties", []).append(duty)
+        return function
+
+    return decorate

@@ -65,7 +65,9 @@ def rule_for(command):
 
 
 def built(*parts, **more):
-    module = SimpleNamespace(**{f"part{at}": part for at, part in enumerate(parts)})
+    module = SimpleNamespace(
+        __name__="tiny", **{f"part{at}": part for at, part in enumerate(parts)}
+    )
     game = Game(name="tiny", title="Tiny", table=Table, modules=[module], **more)
     game.check()
     return game

@@ -3,24 +3,16 @@
 from collections.abc import Collection
 from typing import Any
 
-from ledger.games.daggerheart import commands, encounters, stat_blocks, status
+from ledger.games.daggerheart import commands, encounters, reminders, stat_blocks, status
 from ledger.games.daggerheart.character import CONDITIONS
 from ledger.games.daggerheart.events import EVENTS
 from ledger.games.daggerheart.offers import offers
-from ledger.games.daggerheart.reminders import reminders
 from ledger.games.daggerheart.rules import (
     RULES,
-    adversaries,
-    attacks,
     conditions,
-    death,
-    domain_cards,
     downtime_moves,
-    effective_numbers,
     features,
-    gear,
     minions,
-    pending_hits,
     resources,
     rolls,
     sheet,
@@ -49,27 +41,8 @@ def _classes(table: Table, command: Any) -> Collection[str]:
 GAME = Game(
     name="daggerheart",
     title="Daggerheart",
-    revision=3,
-    version=3,
-    fixes=(
-        attacks.CONDITIONS_COUNT,
-        domain_cards.SWAPS_GO_BACK,
-        death.BLAZE_IS_A_ROLL,
-        death.SCARS_BY_WORDS,
-        features.SECRETS_STAY,
-        adversaries.STAGED_APART,
-        adversaries.STRESS_SHOWS,
-        gear.SHIELDS_KEEP_MARKS,
-        effective_numbers.NUMBERS_IN_PLAY,
-        pending_hits.HITS_OUTLAST,
-        pending_hits.LAPSES_ARE_NAMED,
-        pending_hits.ONE_DAMAGE_ROLL,
-        rolls.TAG_TEAMS_ATTACK,
-        sheet.LEVEL_OUTLIVES,
-        sheet.LEVELS_ONLY_RAISE,
-    ),
     table=Table,
-    modules=(commands, presence, *EVENTS, *RULES),
+    modules=(commands, presence, *EVENTS, *RULES, reminders),
     names={
         "trait": _traits,
         "track": TRACKS,
@@ -114,8 +87,6 @@ GAME = Game(
     panel=status.panel,
     facts=status.facts,
     offers=offers,
-    groups=Table.groups,
-    reminders=reminders,
     views=(encounters.LIST,),
     shelves=SHELVES,
     importers="ledger.games.daggerheart.importers",

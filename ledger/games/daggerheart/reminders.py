@@ -17,15 +17,15 @@ from ledger.games.daggerheart.events import (
 from ledger.games.daggerheart.rules.conditions import SWAYS, swaying
 from ledger.games.daggerheart.stat_blocks import Bonuses
 from ledger.games.daggerheart.state import Table
-from ledger.kit import Event, Outcome, Owed, Suggest, countdowns, listed, targets_of, whose
+from ledger.kit import Event, Outcome, Owed, Suggest, countdowns, listed, reminds, targets_of, whose
 
 Reminders = Iterator[Owed]
 
 
-def reminders(outcome: Outcome[Table]) -> Reminders:
-    found = [each for event in outcome.step.full_events for each in _after(outcome, event)]
-    found += (*_to_choose(outcome), *_thinned(outcome))
-    return (each for at, each in enumerate(found) if each not in found[:at])
+@reminds
+def after_each_event(outcome: Outcome[Table]) -> Reminders:
+    for event in outcome.step.full_events:
+        yield from _after(outcome, event)
 
 
 def _say(text: str, *options: Suggest) -> Owed:
@@ -147,7 +147,8 @@ def _lost_by_hand(old: Character) -> Reminders:
                 yield _say("To keep what was added to the thresholds by hand", keep)
 
 
-def _to_choose(outcome: Outcome[Table]) -> Reminders:
+@reminds
+def choices_after_a_level(outcome: Outcome[Table]) -> Reminders:
     command, left = outcome.step.full_command, dict[str, list[str]]()
     for who in targets_of(command) if isinstance(command, commands.LevelUp) else ():
         if who in outcome.after.characters:
@@ -192,7 +193,8 @@ def _left_undone(before: Table, after: Table, could_tick: bool) -> Reminders:
         )
 
 
-def _thinned(outcome: Outcome[Table]) -> Reminders:
+@reminds
+def thinned_hordes(outcome: Outcome[Table]) -> Reminders:
     for name, foe in outcome.after.foes.items():
         old = outcome.before.foes.get(name, foe).numbers
         if old and foe.numbers and foe.numbers.thinned and not (old.thinned or foe.defeated):

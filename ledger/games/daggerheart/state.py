@@ -175,6 +175,8 @@ class GroupAction(Value):
 
 
 class Table(kit.Table):
+    version = 3
+
     characters: dict[str, Character] = {}
     fear: int = 0
     underway: bool = False  # there has been an action roll or a rest

@@ -53,6 +53,8 @@ class Character(equipment.Equipped, kw_only=True):
 
 
 class Table(downtime.DowntimeTable):
+    version = 2
+
     characters: dict[str, Character] = {}
     assets: tuple[str, ...] = ()
     markets: tuple[str, ...] = ()  # those of the assets that serve as one

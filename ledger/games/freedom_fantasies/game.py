@@ -13,11 +13,8 @@ PLAYERS = (
 GAME = Game(
     name="freedom-fantasies",
     title="Freedom Fantasies",
-    revision=2,
-    fixes=(rests.TENSION_BY_PLAYERS,),
-    version=2,
     table=Table,
-    modules=(commands, presence, events, rests, rolls, sheet, guards),
+    modules=(commands, presence, events, rests, rolls, sheet, guards, status),
     names={
         "track": ("stress",),
         "resource": (*RESOURCES, "momentum", *POOLS),
@@ -28,5 +25,4 @@ GAME = Game(
     panel=status.panel,
     facts=status.facts,
     offers=status.offers,
-    reminders=status.reminders,
 )

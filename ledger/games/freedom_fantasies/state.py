@@ -59,6 +59,8 @@ class Character(presence.PartyMember, kw_only=True):
 
 
 class Table(kit.Table):
+    version = 2
+
     characters: dict[str, Character] = {}
     supplies: int = 0
     tension: int = 0

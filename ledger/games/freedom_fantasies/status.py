@@ -25,6 +25,7 @@ from ledger.kit import (
     listed,
     panels,
     presence,
+    reminds,
 )
 
 HEADINGS: dict[Choice | None, str] = {
@@ -72,7 +73,8 @@ def _owed(table: Table) -> Iterator[Owed]:
         yield Owed("Before the conflict, there is time for a short rest's benefit", (take,))
 
 
-def reminders(outcome: Outcome[Table]) -> Iterator[Owed]:
+@reminds
+def left_out_of_the_rest(outcome: Outcome[Table]) -> Iterator[Owed]:
     """Name those who were left out of a short rest only because they had not spoken."""
     command = outcome.step.command
     if not isinstance(command, commands.FinishRest) or outcome.before.rest != "short":

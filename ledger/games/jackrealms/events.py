@@ -29,16 +29,10 @@ from ledger.kit import (
     equipment,
     ledger_commands,
     listed,
-    presence,
     sentence,
     sync,
     tracks,
 )
-
-# The game has its own `away`, `back` and `retire`, which lead to these shared events.
-CameBack = presence.CameBack
-Retired = presence.Retired
-WentAway = presence.WentAway
 
 PURPOSES = {
     "action": "",

@@ -4,7 +4,7 @@ from ledger.games.jackrealms import commands, events, status
 from ledger.games.jackrealms.offers import offers
 from ledger.games.jackrealms.rules import downtime, guards, hands, payouts, sheet
 from ledger.games.jackrealms.state import OTHER_LIMBS, VITALS, Table
-from ledger.kit import Game, Setting, equipment, fold, names, on_sheet, settings
+from ledger.kit import Game, Setting, equipment, fold, names, on_sheet, presence, settings
 from ledger.kit import downtime as rounds
 
 
@@ -78,14 +78,12 @@ SETTINGS = (
 GAME = Game(
     name="jackrealms",
     title="Jackrealms",
-    revision=2,
-    fixes=(hands.SECOND_OF_A_NAME,),
-    version=2,
     table=Table,
     modules=(
         rounds,
         equipment,
         commands,
+        presence,
         events,
         downtime,
         hands,

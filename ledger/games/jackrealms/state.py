@@ -69,6 +69,8 @@ class Character(equipment.Equipped):
 
 
 class Table(downtime.DowntimeTable):
+    version = 2
+
     characters: dict[str, Character] = {}
     wins: int = 0  # less losses, in this round of downtime
     finder: int = 0  # whose win is being shared out, by `joined`

@@ -60,6 +60,10 @@ def expire(table: Table, names: Collection[str], periods: Collection[str]) -> Ev
 
 
 @after(sessions.SessionStarted)
+def start_with_the_session(turn: Turn[Table], event: sessions.SessionStarted) -> Events:
+    return refresh_for_the_session(turn)
+
+
 def refresh_for_the_session(turn: Turn[Table]) -> Events:
     yield from refresh(turn.table, turn.table.characters, ("session",))
     if used := tuple(name for name, each in turn.table.characters.items() if each.tag_teamed):
@@ -67,7 +71,7 @@ def refresh_for_the_session(turn: Turn[Table]) -> Events:
 
 
 @after(sessions.SessionEnded)
-def end_with_the_session(turn: Turn[Table]) -> Events:
+def end_with_the_session(turn: Turn[Table], event: sessions.SessionEnded) -> Events:
     yield from expire(turn.table, turn.table.characters, ("session",))
     yield from teamwork.lapse(turn.table)
 

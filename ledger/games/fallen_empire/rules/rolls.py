@@ -79,6 +79,10 @@ def throw(
     )
 
 
-@after(sessions.SessionEnded)
 def end_the_scene(turn: Turn[Table]) -> Events:
     yield from (events.Steadied(who) for who, each in turn.table.characters.items() if each.shaken)
+
+
+@after(sessions.SessionEnded)
+def end_with_the_session(turn: Turn[Table], event: sessions.SessionEnded) -> Events:
+    return end_the_scene(turn)

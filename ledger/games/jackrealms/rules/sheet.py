@@ -46,7 +46,7 @@ def add_stack(turn: Turn[Table], command: commands.AddStack) -> Events:
 
 
 @after(sessions.SessionStarted)
-def renew_effort(turn: Turn[Table]) -> Events:
+def renew_effort(turn: Turn[Table], event: sessions.SessionStarted) -> Events:
     for who in turn.table.living:
         # Or the new session's effort would hand the bet back.
         require_no_hand(turn.table.characters[who])

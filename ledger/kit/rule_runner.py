@@ -1,0 +1,198 @@
+"""Runs a game's rules: validates a command, decides it, and splits off what is secret."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from types import ModuleType
+from typing import Any, Generic, TypeVar
+
+from msgspec.structs import replace
+
+from ledger.core.commands import Cut, Dispute, Secret
+from ledger.core.entry import Part, Step, Unseen
+from ledger.core.refusals import Refusal
+from ledger.core.usage import fields_of
+from ledger.core.vocabulary import Command, Event, declared, tag_of
+from ledger.dice.sources import Dice
+from ledger.kit.rulebook import Rulebook
+from ledger.mechanics import admission, notes, targets
+from ledger.mechanics.table import Table
+from ledger.mechanics.turn import Events, Turn
+
+T = TypeVar("T", bound=Table)
+
+# The choices for one kind of name: a fixed list, or a function of the state and the command.
+Names = Collection[str] | Callable[[Any, Any], Collection[str]]
+
+SHARED_NAMES: dict[str, Names] = {
+    "character": lambda table, command: table.characters,
+    "countdown": lambda table, command: table.countdowns,
+    "kind of countdown": ("manual",),
+}
+
+
+class RuleRunner(Generic[T]):
+    """The part of a `Game` that turns commands into events.
+
+    A new command goes through `admit` and then `decide`. A stored command has been admitted
+    already, so a correction or `verify` calls only `decide`.
+    """
+
+    def __init__(
+        self, title: str, modules: Sequence[ModuleType], names: Mapping[str, Names]
+    ) -> None:
+        self.title = title
+        self.modules = modules
+        self.names = {**SHARED_NAMES, **names}
+        self.commands = declared(Command, modules)
+        self.events = declared(Event, modules)
+        self.rulebook = Rulebook(modules)
+
+    def known(self, table: T, kind: str, command: Command | None) -> Collection[str]:
+        """Return the names that a field of this kind may hold."""
+        names = self.names[kind]
+        return names(table, command) if callable(names) else names
+
+    def checked(self, command: Command) -> Command:
+        """Validate a command's fields, and return it as this game's own class for its tag."""
+        own_class = self.commands.get(tag_of(command)) if isinstance(command, Command) else None
+        if own_class is None or not issubclass(own_class, type(command)):
+            raise Refusal(
+                f"{type(command).__module__}.{type(command).__name__} is not a command of "
+                f"{self.title}.",
+                "Use the commands of the game that this campaign plays.",
+            )
+        return admission.checked(command, own_class)
+
+    def admit(self, table: T, command: Command, typed: bool = False) -> Command:
+        """Return a new command as it will be stored: validated, and with its names in full.
+
+        `typed` is whether the faces of real dice came with the command.
+        """
+        command = self.checked(command)
+        command = command.before_matching(table, lambda of: self.known(table, of, command))
+        command = targets.spread(
+            table, command, lambda of: self.known(table, of, command), table.groups
+        )
+        command = admission.resolve(table, command, self.known)
+        command = command.after_matching(table)
+        if isinstance(command, Dispute | Cut) and command.who:
+            # These may be signed by a player as well as by a character.
+            command = replace(command, who=notes.speaker(table, command.who))
+        for check in self.rulebook.checks.get(type(command), ()):
+            for part in [command] if command.at_once else targets.each(command):
+                check(table, part, typed)
+        return command
+
+    def confirm(self, table: T, command: Command) -> None:
+        """Refuse a command that could mean several things. A terminal takes the likeliest."""
+        for check in self.rulebook.confirmations.get(type(command), ()):
+            check(table, self.admit(table, command))
+
+    def decide(
+        self,
+        table: T,
+        command: Command,
+        dice: Dice,
+        number: int,
+        *,
+        note: str = "",
+        forgiving: bool = False,
+        unseen: Unseen = (),
+    ) -> tuple[Step, T]:
+        """Run an admitted command's rule. Return the step, and the state after it.
+
+        The things named in `unseen` are hidden from the rule, so that it cannot change them.
+        """
+        if unseen:
+            step, _ = self.decide(
+                table.less(unseen), command, dice, number, note=note, forgiving=forgiving
+            )
+            for event in step.full_events:
+                table = event.apply(table)
+            return replace(step, unseen=unseen), table.after_step(number)
+
+        rule = self.rulebook.rules.get(type(command))
+        if rule is None:
+            raise Refusal(
+                f"`{tag_of(command)}` is not a step of play.", "Give a command of the game."
+            )
+        per_target = targets.each(command)
+        for part in per_target:
+            admission.require_known(table, part, self.known)
+
+        turn = Turn(table, dice, number, forgiving)
+        public: list[Event] = []
+        secret: list[Event] = []
+        for part in [command] if command.at_once else per_target:
+            self._apply(turn, rule(turn, part), public, secret)
+        for closing_rule in self.rulebook.closing_rules:
+            self._apply(turn, closing_rule(turn, table), public, secret)
+        dice.finish()
+
+        public_command = _public_command(table, command, per_target)
+        step = _step(turn, command, public_command, tuple(public), tuple(secret), note)
+        return step, turn.table.after_step(number)
+
+    def _apply(
+        self, turn: Turn[T], events: Events, public: list[Event], secret: list[Event]
+    ) -> None:
+        """Apply each event as a rule yields it, and run its reactions before the rule goes on."""
+        for event in events:
+            if event.is_secret(turn.table):
+                secret.append(event)
+            else:
+                public.append(event)
+            turn.table = event.apply(turn.table)
+            for reaction in self.rulebook.reactions.get(type(event), ()):
+                self._apply(turn, reaction(turn, event), public, secret)
+
+
+def _step(
+    turn: Turn[Any],
+    command: Command,
+    public_command: Command | None,
+    public: tuple[Event, ...],
+    secret: tuple[Event, ...],
+    note: str,
+) -> Step:
+    """Build a step, with everything that the players may not see in its hidden part."""
+    number = turn.number
+    dice = tuple(turn.dice.rolled)
+    if public_command is command:
+        hidden = Part(number, events=secret) if secret else None
+        return Step(number, command, dice, public, note, turn.forgiven, hidden=hidden)
+    if public_command is None:
+        hidden = Part(number, "", command, dice, secret, note)
+        return Step(number, Secret(bool(dice)), (), public, "", turn.forgiven, hidden=hidden)
+    hidden = Part(number, "", command, (), secret, note)
+    return Step(number, public_command, dice, public, "", turn.forgiven, hidden=hidden)
+
+
+def _public_command(
+    table: Table, command: Command, per_target: Sequence[Command]
+) -> Command | None:
+    """Return what the players may see of a command, or None if all of it is secret."""
+    for further_target in per_target[1:]:
+        if further_target.public_part(table) is None:
+            return None
+    public = command.public_part(table)
+    if public is None or not table.countdowns:
+        return public
+    return _without_secret_countdowns(table, command, public)
+
+
+def _without_secret_countdowns(table: Table, command: Command, public: Command) -> Command | None:
+    """Remove the names of secret countdowns, or return None if the command needs one of them."""
+    for field, kind in admission.name_fields(type(command)):
+        if kind != "countdown":
+            continue
+        value = getattr(command, field)
+        if not value:
+            continue
+        names = (value,) if isinstance(value, str) else value
+        public_names = tuple(name for name in names if not table.countdowns[name].secret)
+        if public_names == names:
+            continue
+        if fields_of(type(command))[field].required:
+            return None
+        public = replace(public, **{field: None if isinstance(value, str) else public_names})
+    return public
