@@ -17,7 +17,7 @@ from ledger.engine.proof.custody import COPIED
 from ledger.engine.proof.seals import SEEDS
 from ledger.engine.verify.entry import Verifier
 from ledger.engine.verify.results import Progress, Verified
-from ledger.store import FilePlace, Location, Store, StoreLocation, is_database
+from ledger.store import FileLocation, Location, Store, StoreLocation, is_database
 from ledger.store.salvage import carve
 
 BATCH = 2048
@@ -116,7 +116,7 @@ def recover(damaged: StoreLocation, target: StoreLocation, kept: str) -> tuple[i
 def _surviving(damaged: StoreLocation) -> Iterator[bytes]:
     """Lines as the database gives them and, from where it fails, as a file's pages hold them."""
     if (
-        isinstance(damaged, FilePlace)
+        isinstance(damaged, FileLocation)
         and damaged.path.suffix == ".jsonl"
         and not is_database(damaged.path)
     ):
@@ -132,9 +132,9 @@ def _surviving(damaged: StoreLocation) -> Iterator[bytes]:
                 given = number
             whole = True
     except Refusal as refusal:
-        if isinstance(refusal, Locked) or not isinstance(damaged, FilePlace):
+        if isinstance(refusal, Locked) or not isinstance(damaged, FileLocation):
             raise
-    if whole or not isinstance(damaged, FilePlace):
+    if whole or not isinstance(damaged, FileLocation):
         return
     for number, claims in enumerate(carve(damaged.path), 1):
         if number > given:

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from ledger.core.refusals import Refusal
 from ledger.store.base import Gone, Store, StoreLocation, warn
-from ledger.store.sqlite import FilePlace, is_database
+from ledger.store.sqlite import FileLocation, is_database
 
 __all__ = [
-    "FilePlace",
+    "FileLocation",
     "Gone",
     "Location",
     "Store",
@@ -29,17 +29,17 @@ def is_url(location: Location) -> bool:
 def locate(location: Location) -> StoreLocation:
     """A file, or a campaign in a PostgreSQL database."""
     if not is_url(location):
-        return FilePlace(Path(location))
+        return FileLocation(Path(location))
     if not str(location).lower().startswith(("postgresql://", "postgres://")):
         raise Refusal(
             "a campaign is a file or a postgresql:// URL, and this is some other URL.",
             "Use -c FILE, or -c postgresql://USER@HOST/DATABASE/CAMPAIGN.",
         )
     try:
-        from ledger.store.postgres import DatabasePlace
+        from ledger.store.postgres import DatabaseLocation
     except ImportError:
         raise Refusal(
             "PostgreSQL support is not installed.",
             'Install with the postgres extra: pip install ".[postgres]" in a clone.',
         ) from None
-    return DatabasePlace(str(location))
+    return DatabaseLocation(str(location))

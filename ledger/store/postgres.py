@@ -15,10 +15,10 @@ from psycopg.conninfo import conninfo_to_dict
 from ledger.core.refusals import Conflict, Refusal, Unavailable
 from ledger.core.streams import ENTRIES, KEPT, NewRow, Row
 from ledger.store.base import Gone, Store, stored
-from ledger.store.connection import DEFAULT_OPTIONS
 from ledger.store.home import Home
-from ledger.store.pool import CONNECT_SECONDS, TABLE, Pool
-from ledger.store.sqlite import FilePlace
+from ledger.store.postgres_connection import DEFAULT_OPTIONS
+from ledger.store.postgres_pool import CONNECT_SECONDS, TABLE, Pool
+from ledger.store.sqlite import FileLocation
 
 # One row for each campaign, so that listing them reads no entries.
 LISTED = "campaigns/"
@@ -51,7 +51,7 @@ def _prefix(name: str) -> str:
 class Database:
     """One share in the pool, for as long as it is not closed."""
 
-    def __init__(self, place: "DatabasePlace") -> None:
+    def __init__(self, place: "DatabaseLocation") -> None:
         self._place = place
         try:
             self._pool: Pool | None = Pool.share(place.options, place.database)
@@ -113,7 +113,7 @@ class Database:
 class DatabaseStore(Database):
     home: Home | None = None
 
-    def __init__(self, place: "DatabasePlace") -> None:
+    def __init__(self, place: "DatabaseLocation") -> None:
         super().__init__(place)
         self._prefix = _prefix(place.name)
         # Reads that end at an entry, since the last refresh. No row up to there can change.
@@ -174,7 +174,7 @@ class DatabaseStore(Database):
         self._read.clear()
 
 
-class DatabasePlace:
+class DatabaseLocation:
     def __init__(self, url: str) -> None:
         # No error here repeats the URL: in a malformed one, the password could be anywhere.
         parts = URL.fullmatch(url)
@@ -206,7 +206,7 @@ class DatabasePlace:
         return f"{self._start}campaign={quote(name, safe='')}"
 
     def site(self) -> Database:
-        return Database(DatabasePlace(self._start))
+        return Database(DatabaseLocation(self._start))
 
     def exists(self) -> bool:
         with closing(self._connect()) as store:
@@ -237,7 +237,7 @@ class DatabasePlace:
             # It is drafted in a file, so that it reaches the database in one atomic insert.
             with (
                 tempfile.TemporaryDirectory() as folder,
-                FilePlace(Path(folder, "draft")).create() as draft,
+                FileLocation(Path(folder, "draft")).create() as draft,
             ):
                 draft.home = DatabaseStore.home
                 yield draft

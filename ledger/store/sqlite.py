@@ -228,7 +228,7 @@ class Folder:
         """Nothing is held."""
 
 
-class FilePlace:
+class FileLocation:
     def __init__(self, path: Path) -> None:
         self.path, self.name = path, path.name
 

@@ -12,8 +12,8 @@ from functools import partial
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from ledger import hosting
 from ledger.core.refusals import Refusal
+from ledger.hosting import pool
 from ledger.web import links
 from ledger.web.link_index import Directory
 from ledger.web.live_updates import Room
@@ -137,7 +137,7 @@ class Lobby:
 
     def _let_go(self) -> None:
         for name, table in list(self._tables.items()):
-            if not table.requests and time.monotonic() - table.left > hosting.IDLE_SECONDS:
+            if not table.requests and time.monotonic() - table.left > pool.IDLE_SECONDS:
                 del self._tables[name]
         self._pages = +self._pages
         self._club.tidy()

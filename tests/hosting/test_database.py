@@ -60,7 +60,7 @@ def test_the_grants_that_the_hints_give_are_enough_and_so_is_one_connection(club
 
 
 def test_a_url_means_what_it_does_to_psql(club, monkeypatch):
-    from ledger.store.postgres import DatabasePlace
+    from ledger.store.postgres import DatabaseLocation
 
     url = urlsplit(club)
     Path("services").write_text(
@@ -70,7 +70,7 @@ def test_a_url_means_what_it_does_to_psql(club, monkeypatch):
     monkeypatch.setenv("PGSERVICEFILE", str(Path("services").absolute()))
     Driver(f"postgresql://?service=club&campaign={quote('a b&c')}").when("new T")
     assert ledger("campaigns", "postgresql://?service=club").said == "a b&c"
-    assert DatabasePlace(f"{club}/a?ssl=true").options["sslmode"] == "require"
+    assert DatabaseLocation(f"{club}/a?ssl=true").options["sslmode"] == "require"
     assert "***" not in ledger("status", "postgresql://a@b@c/d").said
 
 
@@ -151,7 +151,7 @@ class Relay:
 @pytest.fixture
 def relayed(club, monkeypatch):
     """A relay, and the URL of a campaign by way of it."""
-    monkeypatch.setattr("ledger.store.connection.SILENCE_SECONDS", 1)
+    monkeypatch.setattr("ledger.store.postgres_connection.SILENCE_SECONDS", 1)
     Driver(f"{club}/ash").when("new Ash")
     url = urlsplit(club)
     with closing(Relay(url)) as relay:
@@ -172,7 +172,7 @@ def test_play_goes_on_over_a_new_connection_when_the_open_ones_go_silent(relayed
 
 
 def test_a_write_whose_answer_is_lost_is_made_once(relayed, monkeypatch):
-    from ledger.store.pool import Pool
+    from ledger.store.postgres_pool import Pool
 
     (relay, url), insert = relayed, Pool.insert
 

@@ -226,7 +226,7 @@ def test_a_table_is_opened_on_demand_and_let_go_when_idle(monkeypatch):
         lobby = Lobby(directory, lambda room: rooms.append(room) or app)
         clerk = CampaignWorker(club, "Ash.ledger")
         first = await clerk.ask(lambda campaign: campaign)
-        monkeypatch.setattr("ledger.hosting.IDLE_SECONDS", -1)
+        monkeypatch.setattr("ledger.hosting.pool.IDLE_SECONDS", -1)
         for _ in range(2):
             await lobby({"path": f"/t/{token}/"}, None, None)
             lobby._let_go()

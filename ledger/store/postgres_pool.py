@@ -21,7 +21,7 @@ from psycopg.rows import DictRow, dict_row
 from psycopg.sql import SQL
 
 from ledger.store.base import TRY_SECONDS, patiently
-from ledger.store.connection import Connection
+from ledger.store.postgres_connection import Connection
 
 TABLE = "campaign_ledger"
 MOST_CONNECTIONS = 10
