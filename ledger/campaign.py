@@ -1,43 +1,33 @@
-"""The front door. The command line, the web page and Python programs all go through it.
+"""`Campaign`, through which the command line, the live page, the bot and Python programs all work.
 
 A campaign is the aggregate. Its stream is `entries`, and its version is the newest entry's number.
+The work itself is done in `ledger.engine`. Methods import the parts that a roll does not need only
+when they are called, so that a roll starts quickly.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from copy import deepcopy
-from functools import partial
 from typing import Any, Self, TypedDict, TypeVar, Unpack
 
 from ledger import games
-from ledger.core.commands import (
-    FORMAT,
-    Approve,
-    Correct,
-    Create,
-    Decline,
-    Redo,
-    Request,
-    Rewind,
-    Strike,
-    Undo,
-)
+from ledger.core.commands import FORMAT, Correct, Create, Redo, Rewind, Strike, Undo
 from ledger.core.entry import Entry
-from ledger.core.envelope import encode, game_of
-from ledger.core.refusals import BadUsage, Fault, Refusal
+from ledger.core.envelope import encode
+from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.vocabulary import Command
 from ledger.engine.log.history import History, Scene, Session, involved
-from ledger.engine.log.journal import PAGE, lines
+from ledger.engine.log.journal import PAGE
 from ledger.engine.log.outline import Outline, last_played, outline
 from ledger.engine.merge.results import Apart, Merged, Unmergeable
-from ledger.engine.proof.custody import was_at
+from ledger.engine.opening import open_campaign
+from ledger.engine.proof.custody import was_copied_from
 from ledger.engine.verify.results import Progress, Verified
-from ledger.engine.write import requests, seats
+from ledger.engine.write import seats
 from ledger.engine.write.corrections import pool_of, yields
-from ledger.engine.write.on_record import require_open_request
-from ledger.engine.write.retries import retried
 from ledger.engine.write.seats import UNEXPLAINED
 from ledger.engine.write.submission import GM, Done, DrawTaken, NextDraw, Submission
+from ledger.engine.write.submitter import GM_SEAT, Submitter, require_gm
 from ledger.engine.write.transaction import Transaction
 from ledger.kit.game import Game
 from ledger.kit.lines import Parsed, build, parse
@@ -55,8 +45,8 @@ __all__ = [
 R = TypeVar("R")
 
 
-class How(TypedDict, total=False):
-    """What any call that writes may be given. `Campaign.do` explains each."""
+class WriteOptions(TypedDict, total=False):
+    """The options that every method which makes an entry accepts. See `Campaign.do`."""
 
     note: str
     by: str
@@ -68,26 +58,23 @@ class Campaign:
     """One campaign, in a file or in PostgreSQL.
 
     Every method either does all that it says or raises `Refusal` with nothing written. Many
-    processes may use one campaign at once; each thread needs a `Campaign` of its own.
+    processes may use one campaign at once, but each thread needs a `Campaign` of its own.
     """
 
-    def __init__(self, transaction: Transaction, seat: int = 0) -> None:
-        self._transaction, self._seat = transaction, seat
-        self.players = bool(seat)
-        self._called = "another copy"
-        self._reader = transaction.players_reader if seat else transaction.reader
+    def __init__(self, transaction: Transaction, seat: int = GM_SEAT) -> None:
+        self._transaction = transaction
+        self._seat = seat
+        self.players = seat != GM_SEAT
+        self._reader = transaction.players_reader if self.players else transaction.reader
+        self._name_in_merge = "another copy"
         self.game: Game[Any] = self._reader.game
+
+    # Opening and closing
 
     @classmethod
     def open(cls, location: Location) -> Self:
         """Open a campaign that exists. `location` is a path or a `postgresql://` URL."""
-        store = locate(location).open()
-        try:
-            _, first = next(lines(store, 1, 1))
-            return cls(Transaction(store, games.load(game_of(first))))
-        except BaseException:
-            store.close()
-            raise
+        return cls(open_campaign(location))
 
     @classmethod
     def create(
@@ -98,7 +85,7 @@ class Campaign:
         game: str = games.DEFAULT,
         settings: Mapping[str, str] | None = None,
     ) -> Self:
-        """Start a campaign. It is never written over anything."""
+        """Start a campaign. This refuses to overwrite anything that is at `location`."""
         with cls.drafted(location, Submission(Create(name, game, FORMAT, dict(settings or {})))):
             pass
         return cls.open(location)
@@ -106,16 +93,15 @@ class Campaign:
     @classmethod
     @contextmanager
     def drafted(cls, location: Location, creation: Submission) -> Iterator[Self]:
-        """A new campaign that appears when the block ends, with all that was done in it."""
+        """Start a campaign that appears at `location` only if the `with` block succeeds."""
         command = creation.command
         assert isinstance(command, Create)
         game = games.find(command.game)
         game.check()
+        command = Create(command.name, game.name, FORMAT, command.settings)
         with locate(location).create() as store:
             campaign = cls(Transaction(store, game))
-            campaign.submit(
-                creation._replace(command=Create(command.name, game.name, FORMAT, command.settings))
-            )
+            campaign.submit(creation._replace(command=command))
             yield campaign
 
     def close(self) -> None:
@@ -128,85 +114,99 @@ class Campaign:
         self.close()
 
     def for_players(self, who: str | None = None) -> Self:
-        """A seat: the campaign as the players see it, with no secret in any answer or refusal.
+        """Return a seat: this campaign with a player's rights, and with no secret in any answer.
 
-        It can do what a player does for this character or, with none named, for any.
+        The seat acts for the character `who`, or for any character if none is named.
         """
         if who is None:
-            return self if self._seat else type(self)(self._transaction, seats.ANY_PLAYER)
-        table = self.for_players().history().table()
-        name = match(who, seats.own(table, self._seat or seats.ANY_PLAYER), "character")
+            return self if self.players else type(self)(self._transaction, seats.ANY_PLAYER)
+        players = self.for_players()
+        table = players.history().table()
+        name = match(who, seats.own(table, players._seat), "character")
         return type(self)(self._transaction, table.characters[name].joined)
 
     # Reading
 
     def history(self) -> History:
-        """Everything there is to read, as of now."""
+        """Return a read-only view of the whole campaign, up to its newest entry."""
         return History(self._reader, self._reader.journal.entry(self._transaction.newest()))
 
     def entry(self, number: int | None = None) -> Entry:
-        """An entry by its number, or the newest."""
+        """Return the entry with this number, or the newest entry."""
         history = self.history()
         return history.newest if number is None else history.entry(number)
 
     def entry_with_id(self, id: str) -> Entry | None:
-        """The entry that a command with this id has made, if there is one."""
-        self._transaction.newest()
+        """Return the entry that was made with this retry id, if there is one."""
+        self._transaction.newest()  # This notices other programs' writes.
         return self._reader.with_id(id)
 
     def state(self, at: int | None = None) -> Any:
-        """A copy of the game's state now, or as it stood after an entry."""
+        """Return a copy of the game's state now, or as it was after entry `at`."""
         return deepcopy(self.history().table(at))
 
     def recall(self, number: int) -> Done:
-        """An entry that was made before, with the state before and after it."""
-        before, after = self.state(max(1, number - 1)), self.state(number)
-        return Done(self.entry(number), before, after, public=self.players)
+        """Return an earlier entry, with the state before and after it."""
+        before = self.state(max(1, number - 1))
+        return Done(self.entry(number), before, self.state(number), public=self.players)
 
     def session_start(self, session: int) -> int:
+        """Return the number of a session's first entry."""
         return self.history().session(session).first
 
     def secret_countdown(self, name: str) -> int:
-        """The entry that made a secret countdown."""
+        """Return the number of the entry that made the secret countdown with this name."""
         countdowns = self.history().table().countdowns
-        made = {name: each.secret for name, each in countdowns.items() if each.secret}
-        return int(made[match(name, made, "secret countdown")])
+        secret_names = [known for known, countdown in countdowns.items() if countdown.secret]
+        return int(countdowns[match(name, secret_names, "secret countdown")].secret)
 
     def library(self) -> Library:
-        """The GM's library. A seat's has only the kinds that are no secret."""
-        shelves = self.game.shelves.items()
-        return Library(
-            {kind: shelf for kind, shelf in shelves if not (self.players and shelf.secret)},
-            lambda: self._transaction.kept(LIBRARY),
-        )
+        """Return the GM's library. A seat gets only the kinds of thing that are not secret."""
+        shelves = {
+            kind: shelf
+            for kind, shelf in self.game.shelves.items()
+            if not (self.players and shelf.secret)
+        }
+        return Library(shelves, lambda: self._transaction.kept(LIBRARY))
 
     def with_library(self, command: Command) -> Command:
-        """A command with the library's numbers for the names in it, as it would be admitted."""
+        """Return a command with the library's numbers filled in for the names that it uses."""
         if not self.game.uses_library(command):
             return command
         return self.game.with_library(self.history().table(), command, self.library())
 
+    # Proof
+
     def export(self, *, upto: int | None = None, gm: bool = False) -> Iterator[bytes]:
-        """The verifiable log, as the lines of a JSONL file. Secrets are left out unless `gm`."""
+        """Yield the verifiable log as the lines of a JSONL file, without secrets unless `gm`."""
         view = self if gm else self.for_players()
         for envelope in view._reader.journal.envelopes(1, self.entry(upto).n):
             yield encode(envelope) + b"\n"
 
     def receipt(self) -> str:
-        """`ENTRY:HASH`. Whoever keeps it can later show that nothing up to here was rewritten."""
+        """Return `ENTRY:HASH`, with which anyone can later check that nothing was rewritten."""
         return self.entry().receipt
 
     def next_draw(self) -> NextDraw | None:
-        """The draw that the next sealed roll will use, or None if that roll must seal afresh."""
+        """Return the draw that the next sealed roll will use, or None if it needs a new seal."""
         position = self.entry().position
-        found = self._transaction.writer.seals.usable(position)
-        return found[0] if found else None
+        draw_and_seal = self._transaction.writer.seals.usable(position)
+        return draw_and_seal[0] if draw_and_seal else None
 
     def verify(self, receipt: str = "", progress: Progress | None = None) -> Verified:
-        """Check the chain, the sealed dice, the rules and the snapshots. Raises `Damaged`."""
+        """Check the chain, the sealed dice, the rules and the snapshots, or raise `Damaged`."""
         from ledger.engine.verify.campaign import verify_campaign
 
         return verify_campaign(self._reader, self.entry().n, receipt, progress)
+
+    @staticmethod
+    def verify_export(
+        export: Location, receipt: str = "", progress: Progress | None = None
+    ) -> Verified:
+        """Verify a `.jsonl` export, without needing the campaign that it came from."""
+        from ledger.engine.verify.campaign import verify_export
+
+        return verify_export(export, receipt, progress)
 
     # Writing
 
@@ -220,41 +220,52 @@ class Campaign:
         id: str = "",
         dry_run: bool = False,
     ) -> Done:
-        """Make one entry.
+        """Make one entry from a command.
 
-        `dice` are the faces of real dice; without them the ledger rolls. A second call with the
-        same `id` writes nothing and returns the first one's entry.
+        `dice` are the faces of real dice; without them the ledger rolls. `note` and `by`, who
+        entered the command, are stored with the entry. A second call with the same `id` writes
+        nothing and returns the first call's entry. A `dry_run` writes nothing.
         """
-        return self._hand_over(Submission(command, _faces(dice)), note, by, id, dry_run)
+        return self._submit_and_copy(Submission(command, _faces(dice)), note, by, id, dry_run)
 
-    def run(self, line: str, **how: Unpack[How]) -> Done:
-        """`do`, for a line as it is typed: `roll mira agi 9,4`."""
-        typed = self.parse(split(line))
-        if typed.json or typed.players:
+    def run(self, line: str, **options: Unpack[WriteOptions]) -> Done:
+        """Make one entry from a line as people type it, such as `roll mira agi 9,4`."""
+        parsed = self.parse(split(line))
+        if parsed.json or parsed.players:
             raise BadUsage("--json and --players shape a terminal's answer.", "Leave them out.")
-        # The caller's id outranks a typed one, which could otherwise defeat its retries.
-        given: Any = {"note": typed.note, "id": typed.id} | {k: v for k, v in how.items() if v}
-        given["dry_run"] = typed.dry_run or how.get("dry_run", False)
-        return self._hand_over(Submission.of(typed), **given)
+        return self._submit_and_copy(
+            Submission.of(parsed),
+            note=options.get("note") or parsed.note,
+            by=options.get("by") or "",
+            # The caller's id wins, since an id in the line could otherwise defeat its retries.
+            id=options.get("id") or parsed.id,
+            dry_run=options.get("dry_run") or parsed.dry_run,
+        )
 
     def parse(self, words: Sequence[str]) -> Parsed:
+        """Parse the words of a typed line into a command and its options."""
         return parse(self.game.catalogue, words, self)
 
-    def undo(self, steps: int = 1, **how: Unpack[How]) -> Done:
-        return self.do(Undo(steps), **how)
+    def undo(self, steps: int = 1, **options: Unpack[WriteOptions]) -> Done:
+        return self.do(Undo(steps), **options)
 
-    def redo(self, **how: Unpack[How]) -> Done:
-        return self.do(Redo(), **how)
+    def redo(self, **options: Unpack[WriteOptions]) -> Done:
+        return self.do(Redo(), **options)
 
-    def rewind(self, to: int, **how: Unpack[How]) -> Done:
-        """Return to the state after an entry. One undo cancels it."""
-        return self.do(Rewind(to), **how)
+    def rewind(self, to: int, **options: Unpack[WriteOptions]) -> Done:
+        """Go back to the state after an entry. One undo cancels the rewind."""
+        return self.do(Rewind(to), **options)
 
     def strike(
-        self, entry: int, *, drop: Iterable[int] = (), forgive: bool = False, **how: Unpack[How]
+        self,
+        entry: int,
+        *,
+        drop: Iterable[int] = (),
+        forgive: bool = False,
+        **options: Unpack[WriteOptions],
     ) -> Done:
-        """As if an entry had never happened, with all later play kept."""
-        return self.do(Strike(entry, tuple(drop), forgive), **how)
+        """Play on as if an entry had never happened, with all later play kept."""
+        return self.do(Strike(entry, tuple(drop), forgive), **options)
 
     def correct(
         self,
@@ -264,23 +275,23 @@ class Campaign:
         dice: Sequence[int] | None = None,
         drop: Iterable[int] = (),
         forgive: bool = False,
-        **how: Unpack[How],
+        **options: Unpack[WriteOptions],
     ) -> Done:
-        """As if an entry had been this command. It keeps its dice, unless `dice` are given.
+        """Play on as if an entry had been this command. It keeps its dice unless `dice` are given.
 
-        Text is a line as it is typed, or only what differs: `+2`, `--vs 12`.
+        A `command` that is text is either a whole line, or only what differs: `+2`, `--vs 12`.
         """
         ruling = Correct(entry, tuple(drop), forgive)
         if isinstance(command, str):
-            given = {"entry": [str(entry)], "instead": [command]}
-            verb, faces = self.game.catalogue.verbs["correct"], _faces(dice)
-            typed = build(self.game.catalogue, verb, given, self, dice=faces)
-            submission = Submission.of(typed._replace(command=ruling))
+            catalogue = self.game.catalogue
+            words = {"entry": [str(entry)], "instead": [command]}
+            parsed = build(catalogue, catalogue.verbs["correct"], words, self, dice=_faces(dice))
+            submission = Submission.of(parsed._replace(command=ruling))
         else:
             submission = Submission(ruling, instead=Submission(command, _faces(dice)))
-        return self._hand_over(submission, **how)
+        return self._submit_and_copy(submission, **options)
 
-    def _hand_over(
+    def _submit_and_copy(
         self,
         submission: Submission,
         note: str = "",
@@ -288,116 +299,76 @@ class Campaign:
         id: str = "",
         dry_run: bool = False,
     ) -> Done:
-        # A copy, so that nothing a caller does to it can reach the next snapshot.
-        return deepcopy(self.submit(submission._replace(note=note, by=by, id=id), dry_run=dry_run))
+        done = self.submit(submission._replace(note=note, by=by, id=id), dry_run=dry_run)
+        # The caller gets a copy, so that changing its states cannot corrupt the next snapshot.
+        return deepcopy(done)
 
     def submit(
         self, submission: Submission, *, dry_run: bool = False, overheard: bool = False
     ) -> Done:
-        """`do` without its copying, for the ledger's own front ends.
+        """Make one entry, for the ledger's own front ends, which must not change the result.
 
-        If the answer is `overheard` by players, a refusal names no secret.
+        Pass `overheard` if players will see the GM's answer. A refusal then names no secret.
         """
-        alone = self._transaction.buffer.pinned is None
-        submission = submission._replace(seat=0, approves=0)
-        try:
-            return self.atomically(lambda: self._write(submission, dry_run, alone), dry_run=dry_run)
-        except Refusal as refusal:
-            if isinstance(refusal, Fault) or not (self._seat or overheard):
-                raise
-            table = self.for_players().history().table()
-            if not self._seat:
-                raise seats.public_refusal(self.game, table, submission, refusal) from None
-            refusal.advice = seats.advice_for(self.game, table, self._seat, submission, refusal)
-            raise
+        submitter = Submitter(self._transaction, self._seat, self)
+        return submitter.submit(submission, dry_run=dry_run, overheard=overheard)
 
     def submit_as_one(self, submissions: Iterable[Submission]) -> range:
-        """Make many entries that one undo takes back."""
-        self._require_gm()
-        if self._transaction.buffer.pinned is None:
-            every = list(submissions)
-            return self.atomically(lambda: self.submit_as_one(every))
-        first = self._transaction.newest() + 1
-        for count, submission in enumerate(submissions):
-            self._transaction.write(submission, joined=count > 0)
-        return range(first, self._transaction.newest() + 1)
+        """Make many entries that one undo takes back, and return their numbers."""
+        return Submitter(self._transaction, self._seat, self).submit_as_one(submissions)
 
     def atomically(self, work: Callable[[], R], *, dry_run: bool = False) -> R:
-        """Keep all that `work` does here, or none of it. It runs again if another writer wins.
+        """Run `work` in one transaction. It is run again if another writer commits first.
 
         A dry run rolls dice that are made up for it, so that it shows none of the sealed ones.
         """
         return self._transaction.atomically(work, keep=not dry_run)
 
-    def _write(self, submission: Submission, dry_run: bool, alone: bool) -> Done:
-        transaction = self._transaction
-        rehearsed = bool(transaction.writer.seals.rehearsal)
-        if isinstance(submission.command, Request | Approve | Decline):
-            earlier = self._reader.with_id(submission.id) if submission.id else None
-            if earlier and requests.made(submission.command, earlier):
-                return self.recall(earlier.n)._replace(repeated=True)
-            submission = self._about_a_request(submission)
-        submission = submission._replace(command=self.with_library(submission.command))
-        if instead := submission.instead:
-            instead = instead._replace(command=self.with_library(instead.command))
-            submission = submission._replace(instead=instead)
-        if submission.change is not None:
-            from ledger.engine.write.amendments import spelled_out
-
-            self._require_gm()
-            submission = spelled_out(self._reader, self.entry(), submission, self.library())
-        if submission.id and (earlier := retried(self._reader, submission)):
-            return self.recall(earlier.n)._replace(repeated=True)
-        if not self._seat:
-            entry, before, after, untold = transaction.write(submission, trial=dry_run)
-            return Done(entry, before.table, after.table, dry_run, False, untold, False, rehearsed)
-        entry, before, after, untold = transaction.write_from(
-            self._seat, submission, trial=dry_run, alone=alone
-        )
-        entry = entry if untold else self._reader.journal.entry(entry.n)
-        return Done(entry, before.public, after.public, dry_run, False, untold, True, rehearsed)
-
-    def _about_a_request(self, submission: Submission) -> Submission:
-        """What is stored for a request, or for the answer to one."""
-        command, reader = self.game.checked(submission.command), self._transaction.reader
-        head = reader.journal.entry(self._transaction.newest())
-        if isinstance(command, Request):
-            players = self.for_players()
-            command = requests.spelled_out(reader, head, self._seat, command, players._as_asked)
-        elif isinstance(command, Decline):
-            command = Decline(require_open_request(head, command.entry))
-        else:
-            self._require_gm()
-            return requests.granted(reader, head, submission, self._as_asked)
-        return submission._replace(command=command)
-
-    def _as_asked(self, line: str) -> Parsed:
-        typed = self.parse(split(line))
-        return typed._replace(command=self.with_library(typed.command))
-
     # Copies
 
     def backup(self, location: Location, progress: Progress | None = None) -> int:
-        """Copy everything, secrets and seeds too, even while others write. Returns the count."""
+        """Copy the campaign with its secrets, even during play. Return the number of entries."""
         from ledger.engine import copies
 
-        self._require_gm()
-        last, kept = self.entry().n, {LIBRARY: self.kept(LIBRARY)}
-        return copies.back_up(self._transaction.buffer, last, kept, locate(location), progress)
+        require_gm(self._seat)
+        return copies.back_up(self._transaction, locate(location), progress)
+
+    @classmethod
+    def restore(
+        cls, location: Location, export: Location, progress: Progress | None = None
+    ) -> Self:
+        """Verify a whole `.jsonl` export, make a campaign from it, and open that campaign."""
+        cls.rebuild(location, export, progress)
+        return cls.open(location)
+
+    @staticmethod
+    def rebuild(location: Location, export: Location, progress: Progress | None = None) -> Verified:
+        """Do what `restore` does, but return the result of verifying instead of the campaign."""
+        from ledger.engine import copies
+
+        return copies.restore(export, locate(location), progress)
+
+    @staticmethod
+    def recover(damaged: Location, location: Location) -> tuple[int, Refusal | None]:
+        """Save every entry before the first bad one. Return their count, and the fault if any."""
+        from ledger.engine import copies
+
+        return copies.recover(locate(damaged), locate(location))
 
     @classmethod
     @contextmanager
     def borrow(cls, location: Location, called: Location = "") -> Iterator[Self]:
-        """Another copy, to read and to merge: a file, an export or a URL. It is left as it is."""
-        from ledger.engine.merge.read_only import borrowed, name_of
-        from ledger.engine.merge.run import reading
+        """Open a file, an export or a URL to read or merge it, without changing it.
+
+        Errors and the merge's entry name the copy after `called`, or else after `location`.
+        """
+        from ledger.engine.merge.other_copy import open_other_copy
+        from ledger.engine.merge.read_only import name_of
 
         name = name_of(called or location)
-        with borrowed(location) as store:
-            with reading(name):
-                copy = cls(Transaction(store, games.load(game_of(next(lines(store, 1, 1))[1]))))
-                copy._transaction.newest()
-            copy._called = name
+        with open_other_copy(location, name) as transaction:
+            copy = cls(transaction)
+            copy._name_in_merge = name
             yield copy
 
     def merge(
@@ -412,121 +383,81 @@ class Campaign:
         by: str = "",
         dry_run: bool = False,
     ) -> Merged:
-        """Decide another copy's play again on top of this one's. One undo takes it back.
+        """Decide another copy's play again on top of this copy's. One undo takes the merge back.
 
-        What can no longer happen, or may be here already, raises `Unmergeable`. `drop` leaves such
-        entries behind and `keep` carries them, each by the other's numbers.
+        Entries that can no longer happen, or may be here already, raise `Unmergeable`. `drop`
+        leaves such entries behind and `keep` carries them. Both take the other copy's numbers.
         """
-        from ledger.engine.links.merging import merge_links
-        from ledger.engine.merge.run import merge
+        from ledger.engine.merge.other_copy import merge_other_copy
         from ledger.engine.merge.writer import MergeOptions
 
-        self._require_gm()
+        require_gm(self._seat)
         with nullcontext(other) if isinstance(other, Campaign) else self.borrow(other) as copy:
-            wishes = MergeOptions(
-                copy._called, set(drop), set(keep), forgive, under_new_rules, note, by
+            options = MergeOptions(
+                copy._name_in_merge, set(drop), set(keep), forgive, under_new_rules, note, by
             )
-            last = copy._transaction.newest()
-
-            def work() -> Merged:
-                merged = merge(self._transaction, copy._reader, last, wishes)
-                merge_links(self._transaction, copy._transaction, merged.apart.parted)
-                return merged
-
-            return deepcopy(self.atomically(work, dry_run=dry_run))
-
-    @classmethod
-    def restore(
-        cls, location: Location, export: Location, progress: Progress | None = None
-    ) -> Self:
-        """Rebuild a campaign from a whole `.jsonl` export, after verifying it."""
-        cls.rebuild(location, export, progress)
-        return cls.open(location)
-
-    @staticmethod
-    def rebuild(location: Location, export: Location, progress: Progress | None = None) -> Verified:
-        """`restore`, which returns what the check found."""
-        from ledger.engine import copies
-
-        with locate(location).create() as store:
-            return copies.rebuild(copies.read_export(export, progress), store)[0]
-
-    @staticmethod
-    def verify_export(
-        export: Location, receipt: str = "", progress: Progress | None = None
-    ) -> Verified:
-        """`verify`, for a `.jsonl` export on a machine that has nothing else."""
-        from ledger.engine.verify.campaign import verify_export
-
-        return verify_export(export, receipt, progress)
-
-    @staticmethod
-    def recover(damaged: Location, location: Location) -> tuple[int, Refusal | None]:
-        """Save every entry before the first bad one. Returns their count, and the fault, if any."""
-        from ledger.engine import copies
-
-        return copies.recover(locate(damaged), locate(location), LIBRARY)
+            merged = merge_other_copy(
+                self._transaction, copy._transaction, options, dry_run=dry_run
+            )
+        return deepcopy(merged)
 
     def is_put_back(self) -> bool:
-        """Whether this is an older file than was last played here, with no entry made since."""
-        self._transaction.newest()
-        return self._transaction.custody.standing.is_put_back
+        """Return whether this file is older than the last one played here, and has no new entry."""
+        self._transaction.newest()  # This notices a replaced file.
+        return self._transaction.custody.status.is_put_back
 
     def was_copied_from(self, other: "Campaign") -> bool:
-        """Whether this file came from where the other is, and the other never from here."""
-        here, there = self._transaction.store, other._transaction.store
-        return was_at(here, there) and not was_at(there, here)
+        """Return whether this file was copied from the other's path, and not the other way too."""
+        return was_copied_from(self._transaction.store, other._transaction.store)
 
     def has_all_play_of(self, other: "Campaign") -> bool:
-        """Whether this copy has every entry of the other's, but for any reseals at its end."""
-        last = other.entry(last_played(other._transaction.store))
-        return last.n <= self.entry().n and self.entry(last.n) == last
+        """Return whether this copy has all of the other's entries, apart from final reseals."""
+        their_last = other.entry(last_played(other._transaction.store))
+        return their_last.n <= self.entry().n and self.entry(their_last.n) == their_last
 
     @staticmethod
     def list_beside(location: Location) -> list[str]:
-        """The campaigns in a database, or in a folder."""
+        """Return the names of the campaigns in the same database or folder as `location`."""
         return locate(location).campaigns()
 
     @staticmethod
     def outline(location: Location) -> Outline:
-        """A campaign's name and origin, without the cost of opening it for play."""
+        """Return a campaign's name and origin, without the cost of loading its game."""
         return outline(locate(location))
 
-    # What belongs with a campaign but is no part of its history, such as the live page's links
+    # Values that are kept beside the log and are no part of its history. Only the GM has them.
 
     def kept(self, name: str) -> bytes | None:
-        self._require_gm()
+        """Return the newest value that was kept under a name, if there is one."""
+        require_gm(self._seat)
         return self._transaction.kept(name)
 
     def keep(self, name: str, data: bytes) -> None:
-        self._require_gm()
+        """Store a new value under a name."""
+        require_gm(self._seat)
         self._transaction.keep(name, data)
 
     def revived(self, name: str, rights_in: Callable[[bytes], set[str]]) -> set[str]:
-        """The rights that are kept under a name only because an older file was put back."""
-        from ledger.engine.links.revocations import revived
+        """Return the revoked rights that a kept value grants because an older file was put back."""
+        from ledger.engine.links import revocations
 
-        self._require_gm()
-        self._transaction.newest()
-        return revived(self._transaction.store, name, rights_in)
+        require_gm(self._seat)
+        self._transaction.newest()  # This notices a replaced file.
+        return revocations.revived(self._transaction.store, name, rights_in)
 
     def link_tokens(self) -> dict[str, str]:
-        """The live page's links, by seat: "gm", "watch", or the entry that added a character."""
-        from ledger.engine.links.issuing import tokens
+        """Return the live page's tokens by seat: "gm", "watch", or a character's first entry."""
+        from ledger.engine.links import issuing
 
-        self._require_gm()
-        return self.atomically(partial(tokens, self._transaction))
+        require_gm(self._seat)
+        return issuing.tokens(self._transaction)
 
     def renew_link(self, seat: str) -> None:
         """Replace one seat's link or, for "all", every link."""
-        from ledger.engine.links.issuing import renew
+        from ledger.engine.links import issuing
 
-        self._require_gm()
-        self.atomically(partial(renew, self._transaction, seat))
-
-    def _require_gm(self) -> None:
-        if self.players:
-            raise Refusal("only the GM can do that.", "Ask the GM.")
+        require_gm(self._seat)
+        issuing.renew(self._transaction, seat)
 
 
 def _faces(dice: Sequence[int] | None) -> tuple[int, ...] | None:

@@ -1,7 +1,7 @@
-"""Builds a campaign from the lines of another: to restore, back up, recover or check an export."""
+"""Builds a campaign from another's entries: to back up, restore, recover or verify an export."""
 
 import codecs
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from itertools import chain
 from pathlib import Path
@@ -10,141 +10,167 @@ from ledger import games
 from ledger.core import limits
 from ledger.core.envelope import encode, game_of, unwrap
 from ledger.core.refusals import Damaged, Locked, Refusal
-from ledger.core.streams import COMMITS, KEPT, Buffer, Row, Streams
+from ledger.core.streams import COMMITS, KEPT, Buffer, NewRow, Row
 from ledger.engine.log.journal import lines, newest_number
 from ledger.engine.log.reader import LogReader
 from ledger.engine.proof.custody import COPIED
 from ledger.engine.proof.seals import SEEDS
 from ledger.engine.verify.entry import Verifier
 from ledger.engine.verify.results import Progress, Verified
+from ledger.engine.write.transaction import Transaction
+from ledger.mechanics.library import LIBRARY
 from ledger.store import FileLocation, Location, Store, StoreLocation, is_database
-from ledger.store.salvage import carve
+from ledger.store.salvage import scan_pages
 
+# How many entries are written in one commit, and between two reports of progress.
 BATCH = 2048
+
+
+def back_up(source: Transaction, target: StoreLocation, progress: Progress | None) -> int:
+    """Copy the entries, the seeds and the library to a new campaign. Return the entries' count."""
+    last = source.reader.journal.entry(source.newest()).n
+    library = source.kept(LIBRARY)
+
+    def source_lines() -> Iterator[bytes]:
+        for number, line in lines(source.buffer, 1, last):
+            if progress and number % BATCH == 0:
+                progress(number, last)
+            yield line
+
+    with target.create() as store:
+        rebuild(source_lines(), store, rules=False)
+        seeds = source.buffer.read(SEEDS, upto=last)
+        rows: list[NewRow] = [(SEEDS, number, seed) for number, seed in seeds]
+        if library:
+            rows.append((KEPT + LIBRARY, 1, library))
+        rows.append((COPIED, last, b""))
+        store.append(rows)
+    return last
+
+
+def restore(export: Location, target: StoreLocation, progress: Progress | None) -> Verified:
+    """Verify a whole `.jsonl` export, and make a new campaign from it."""
+    with target.create() as store:
+        verified, _ = rebuild(read_export(export, progress), store)
+    return verified
+
+
+def recover(damaged: StoreLocation, target: StoreLocation) -> tuple[int, Refusal | None]:
+    """Save every entry before the first bad one, and the library if it can still be read.
+
+    Return how many entries were saved, and the fault that ended them, if there was one.
+    """
+    with target.create() as store:
+        verified, fault = rebuild(_surviving_lines(damaged), store, salvage=True)
+        library_rows: Sequence[Row] = ()
+        with suppress(Refusal), closing(damaged.open()) as source:
+            library_rows = source.read(KEPT + LIBRARY, newest=True, limit=1)
+        for _, library in library_rows:
+            store.append([(KEPT + LIBRARY, 1, library)])
+    return verified.entries, fault
 
 
 def rebuild(
     source: Iterable[bytes], store: Store, *, rules: bool = True, salvage: bool = False
 ) -> tuple[Verified, Refusal | None]:
-    """Check each line and write it to an empty store. To salvage is to keep all before a fault."""
-    source, buffer = iter(source), Buffer(store)
+    """Verify each line, and write it to an empty store with its index rows and snapshots.
+
+    With `rules`, each command is also decided again. With `salvage`, the entries before a damaged
+    one are kept, and the fault is returned instead of raised.
+    """
+    source = iter(source)
+    buffer = Buffer(store)
     buffer.pinned = 0
-    verifier = fault = None
+    verifier = None
+    fault = None
     try:
-        first = next(source, None)
-        if first is None:
+        first_line = next(source, None)
+        if first_line is None:
             raise Damaged(1, "is missing: there are no entries at all")
-        reader = LogReader(buffer, games.load(game_of(first)))
+        reader = LogReader(buffer, games.load(game_of(first_line)))
         verifier = Verifier(reader, rules=rules)
-        for number, line in enumerate(chain([first], source), 1):
+        for number, line in enumerate(chain([first_line], source), 1):
             envelope = unwrap(number, line)
             entry = reader.game.codec.entry(number, envelope)
             reader.shelve(buffer, entry, encode(envelope), verifier.check(entry))
-            if not number % BATCH:
+            if number % BATCH == 0:
                 store.append(buffer.take())
                 buffer.pinned = number
     except Damaged as damage:
         if not (salvage and verifier and verifier.found.entries):
-            raise Damaged(damage.entry, damage.fault, _hint(rules, salvage)) from None
+            raise Damaged(damage.entry, damage.fault, _damage_hint(rules, salvage)) from None
         fault = damage
     store.append([*buffer.take(), (COMMITS, verifier.found.entries, b"")])
     return verifier.found, fault
 
 
-def _hint(rules: bool, salvage: bool) -> str:
+def _damage_hint(rules: bool, salvage: bool) -> str:
     if salvage:
         return "Nothing before it can be saved. Use a backup or an export."
-    return "Ask for a whole, unedited export: ledger export FILE.jsonl" if rules else ""
+    if rules:
+        return "Ask for a whole, unedited export: ledger export FILE.jsonl"
+    return ""
 
 
 def read_export(export: Location, progress: Progress | None = None) -> Iterator[bytes]:
-    """The lines of a JSONL export. They split on "\\n" alone, since a note may hold U+2028."""
+    """Yield the lines of a JSONL export. Only "\\n" ends a line, since a note may hold U+2028."""
     path = Path(export)
     try:
         with path.open("rb") as file:
-            size, count = path.stat().st_size, 0
-            while line := file.readline(limits.ENTRY_BYTES):
-                if line := line.removeprefix(codecs.BOM_UTF8).strip():
-                    if not count and not line.startswith(b'{"'):
-                        raise Refusal(
-                            f"{path} is not a JSONL export in UTF-8: "
-                            "it does not start with an entry.",
-                            "Use the .jsonl file just as ledger export wrote it. "
-                            "A backup needs no rebuilding: open it with -c.",
-                        )
+            size = path.stat().st_size
+            count = 0
+            while raw_line := file.readline(limits.ENTRY_BYTES):
+                line = raw_line.removeprefix(codecs.BOM_UTF8).strip()
+                if line:
+                    if count == 0 and not line.startswith(b'{"'):
+                        raise _not_an_export(path)
                     count += 1
                     yield line
-                if progress and not count % BATCH:
+                if progress and count % BATCH == 0:
                     progress(file.tell(), size)
     except OSError as error:
         raise Refusal(f"{path} cannot be read: {error.strerror}.", "Check the path.") from None
 
 
-def back_up(
-    source: Streams,
-    last: int,
-    kept: Mapping[str, bytes | None],
-    target: StoreLocation,
-    progress: Progress | None,
-) -> int:
-    def stored() -> Iterator[bytes]:
-        for number, line in lines(source, 1, last):
-            if progress and not number % BATCH:
-                progress(number, last)
-            yield line
-
-    with target.create() as store:
-        rebuild(stored(), store, rules=False)
-        seeds = [(SEEDS, number, seed) for number, seed in source.read(SEEDS, upto=last)]
-        beside = [(KEPT + name, 1, data) for name, data in kept.items() if data]
-        store.append([*seeds, *beside, (COPIED, last, b"")])
-    return last
+def _not_an_export(path: Path) -> Refusal:
+    return Refusal(
+        f"{path} is not a JSONL export in UTF-8: it does not start with an entry.",
+        "Use the .jsonl file just as ledger export wrote it. "
+        "A backup needs no rebuilding: open it with -c.",
+    )
 
 
-def recover(damaged: StoreLocation, target: StoreLocation, kept: str) -> tuple[int, Refusal | None]:
-    """What is `kept` beside the history comes too, if the database still gives it."""
-    with target.create() as store:
-        found, fault = rebuild(_surviving(damaged), store, salvage=True)
-        rows: Iterable[Row] = ()
-        with suppress(Refusal), closing(damaged.open()) as source:
-            rows = source.read(KEPT + kept, newest=True, limit=1)
-        for _, data in rows:
-            store.append([(KEPT + kept, 1, data)])
-    return found.entries, fault
-
-
-def _surviving(damaged: StoreLocation) -> Iterator[bytes]:
-    """Lines as the database gives them and, from where it fails, as a file's pages hold them."""
-    if (
-        isinstance(damaged, FileLocation)
-        and damaged.path.suffix == ".jsonl"
-        and not is_database(damaged.path)
-    ):
-        yield from read_export(damaged.path)
+def _surviving_lines(damaged: StoreLocation) -> Iterator[bytes]:
+    """Yield entries from the database until it fails, and then from the file's raw pages."""
+    path = damaged.path if isinstance(damaged, FileLocation) else None
+    if path and path.suffix == ".jsonl" and not is_database(path):
+        yield from read_export(path)
         return
-    given, last, whole = 0, 0, False
+    last_yielded = 0
+    newest = 0
     try:
         with closing(damaged.open()) as store:
-            last = newest_number(store)
-            for number, line in lines(store, 1, last):
+            newest = newest_number(store)
+            for number, line in lines(store, 1, newest):
                 unwrap(number, line)
                 yield line
-                given = number
-            whole = True
-    except Refusal as refusal:
-        if isinstance(refusal, Locked) or not isinstance(damaged, FileLocation):
-            raise
-    if whole or not isinstance(damaged, FileLocation):
+                last_yielded = number
         return
-    for number, claims in enumerate(carve(damaged.path), 1):
-        if number > given:
-            yield next((line for line in claims if _is_whole(number, line)), b"")
-            given = number
-    if given < last or not last:
-        raise Damaged(given + 1, "is missing, if there was one")
+    except Refusal as refusal:
+        if path is None or isinstance(refusal, Locked):
+            raise
+    for number, candidates in enumerate(scan_pages(path), 1):
+        if number > last_yielded:
+            # If none is intact, an empty line makes the caller report this entry as damaged.
+            yield next((line for line in candidates if _matches_its_hash(number, line)), b"")
+            last_yielded = number
+    if last_yielded < newest or not newest:
+        raise Damaged(last_yielded + 1, "is missing, if there was one")
 
 
-def _is_whole(number: int, line: bytes) -> bool:
-    with suppress(Damaged):
-        return bool(unwrap(number, line))
-    return False
+def _matches_its_hash(number: int, line: bytes) -> bool:
+    try:
+        unwrap(number, line)
+    except Damaged:
+        return False
+    return True

@@ -1,4 +1,4 @@
-"""A file's home: its path on this machine, and what this user remembers about that path."""
+"""Identifies a file's home, which is its path on this machine, and keeps local records for it."""
 
 import os
 import platform
@@ -20,40 +20,45 @@ class Machine(msgspec.Struct):
 
 
 class Home:
+    """One path on this machine. Its records stay in the user's folder if the file is replaced."""
+
     def __init__(self, path: Path, *, is_draft: bool = False) -> None:
-        """Nothing is remembered about a draft, since it may never appear at its path."""
+        """Nothing is recorded for a draft, since it may never appear at its path."""
         self._path = os.path.normcase(os.path.realpath(path))
         self._is_draft = is_draft
 
-    def marks(self) -> list[bytes]:
-        """Hashes that stand for this path on this machine: by host name, and by the machine's id.
+    def path_hashes(self) -> list[bytes]:
+        """Return the path's hash with the host name, and with the machine's id if it has one.
 
         A laptop's host name can change with the network, and the id is lost with the user's
-        folder, so either is enough. They are hashed because the file passes between people.
+        folder, so a match with either hash is enough. The file stores only hashes of them,
+        because it passes between people.
         """
-        marks = [self._hashed(platform.node())]
+        hashes = [self._hash_with_path(platform.node())]
         if machine_id := local_state.read(MACHINE_FILE, Machine).id:
-            marks.append(self._hashed(machine_id))
-        return marks
+            hashes.append(self._hash_with_path(machine_id))
+        return hashes
 
-    def marks_to_store(self) -> list[bytes]:
-        """`marks`, after giving the machine an id if it has none."""
+    def path_hashes_to_store(self) -> list[bytes]:
+        """Give the machine an id if it has none, and then return `path_hashes`."""
         if not local_state.read(MACHINE_FILE, Machine).id:
-            import secrets  # slow to import, and needed only this once
+            import secrets  # It is slow to import, and is needed only once on a machine.
 
             local_state.write(MACHINE_FILE, Machine(secrets.token_hex(16)))
-        return self.marks()
+        return self.path_hashes()
 
-    def recall(self, campaign_id: str, kind: type[S]) -> S:
-        """What was last remembered of this kind, for one campaign at this path."""
-        return local_state.read(self._file_name(campaign_id, kind), kind)
+    def recall(self, campaign_id: str, record_type: type[S]) -> S:
+        """Return a campaign's record of this type at this path, or an empty one."""
+        return local_state.read(self._file_name(campaign_id, record_type), record_type)
 
-    def remember(self, campaign_id: str, value: msgspec.Struct) -> None:
+    def remember(self, campaign_id: str, record: msgspec.Struct) -> None:
+        """Replace a campaign's record of this type at this path."""
         if not self._is_draft:
-            local_state.write(self._file_name(campaign_id, type(value)), value)
+            local_state.write(self._file_name(campaign_id, type(record)), record)
 
-    def _file_name(self, campaign_id: str, kind: type) -> str:
-        return f"{self._hashed(campaign_id).hex()[:32]}.{kind.__name__.lower()}"
+    def _file_name(self, campaign_id: str, record_type: type) -> str:
+        # The class's name is part of the file's name, so renaming a record's class loses it.
+        return f"{self._hash_with_path(campaign_id).hex()[:32]}.{record_type.__name__.lower()}"
 
-    def _hashed(self, name: str) -> bytes:
-        return sha256(os.fsencode(f"{name}\0{self._path}")).digest()
+    def _hash_with_path(self, text: str) -> bytes:
+        return sha256(os.fsencode(f"{text}\0{self._path}")).digest()

@@ -1,1 +1,1 @@
-"""The live page's links. They are kept beside the history, and worked out from one secret."""
+"""The live page's links. All of them derive from one secret, which is stored beside the log."""

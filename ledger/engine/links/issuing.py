@@ -1,4 +1,4 @@
-"""Gives out a campaign's links, and renews them. The caller makes each call all or nothing."""
+"""Gives out a campaign's links, and renews them."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -9,70 +9,93 @@ from ledger.core.entry import Entry
 from ledger.core.links import ALL, GM, KEPT, WATCH
 from ledger.core.refusals import Refusal
 from ledger.engine.links import local_record
-from ledger.engine.links.keys import Keys, is_numbered
+from ledger.engine.links.keys import Keys, may_have_numbered_link
 from ledger.engine.write.transaction import Transaction
 from ledger.store import warn
 
 
 def tokens(transaction: Transaction) -> dict[str, str]:
-    """Each link's token, by its seat: "gm", "watch", or the entry that added a character."""
-    additions = _additions(transaction)
-    keys = _current_keys(transaction, additions)
-    _remember(transaction, keys, additions)
-    return _tokens(keys, additions)
+    """Return each link's token by its seat: "gm", "watch", or the entry that added a character."""
+
+    def issue() -> dict[str, str]:
+        additions = _character_additions(transaction)
+        keys = _current_keys(transaction, additions)
+        _remember_after_commit(transaction, keys, additions)
+        return _tokens_by_seat(keys, additions)
+
+    return transaction.atomically(issue)
 
 
 def renew(transaction: Transaction, seat: str) -> None:
     """Replace one seat's link or, for "all", every link."""
-    additions = _additions(transaction)
-    if seat == ALL:
-        keys = Keys.fresh()
-    else:
-        keys = _current_keys(transaction, additions)
-        link_names = _link_names(keys, additions)
-        if seat not in link_names:
-            raise Refusal("that link's character is no longer in the campaign.", "Look again.")
-        keys = keys.renewed(link_names[seat])
-    transaction.keep(KEPT, msgspec.json.encode(keys))
-    _remember(transaction, keys, additions)
+
+    def replace_keys() -> None:
+        additions = _character_additions(transaction)
+        if seat == ALL:
+            keys = Keys.generate()
+        else:
+            keys = _current_keys(transaction, additions)
+            link_names = _link_names_by_seat(keys, additions)
+            if seat not in link_names:
+                raise Refusal(
+                    "that link's character is no longer in the campaign.",
+                    "Check the list of links, and choose again.",
+                )
+            keys = keys.renewed(link_names[seat])
+        transaction.keep(KEPT, msgspec.json.encode(keys))
+        _remember_after_commit(transaction, keys, additions)
+
+    transaction.atomically(replace_keys)
 
 
-def _additions(transaction: Transaction) -> list[Entry]:
-    """The entries that added the present characters."""
+def _character_additions(transaction: Transaction) -> list[Entry]:
+    """Return the entries that added the campaign's present characters."""
     reader = transaction.reader
     table = reader.table(reader.journal.entry(transaction.newest()))
     return [reader.journal.entry(character.joined) for character in table.characters.values()]
 
 
-def _link_names(keys: Keys, additions: Sequence[Entry]) -> dict[str, str]:
-    return {GM: GM, WATCH: WATCH} | {str(added.n): keys.link_name(added) for added in additions}
+def _link_names_by_seat(keys: Keys, additions: Sequence[Entry]) -> dict[str, str]:
+    characters = {str(addition.n): keys.link_name(addition) for addition in additions}
+    return {GM: GM, WATCH: WATCH, **characters}
 
 
-def _tokens(keys: Keys, additions: Sequence[Entry]) -> dict[str, str]:
-    return {seat: keys.token(name) for seat, name in _link_names(keys, additions).items()}
+def _tokens_by_seat(keys: Keys, additions: Sequence[Entry]) -> dict[str, str]:
+    link_names = _link_names_by_seat(keys, additions)
+    return {seat: keys.token(link_name) for seat, link_name in link_names.items()}
 
 
 def _current_keys(transaction: Transaction, additions: Sequence[Entry]) -> Keys:
-    """The file's keys, made if it has none, and mended if it is older than what is remembered."""
+    """Return the campaign's keys, first storing new ones if it has none or has outdated ones.
+
+    The stored keys are outdated if they give a link that the local record knows to be revoked.
+    """
     store = transaction.store
-    stored = Keys.read(transaction.kept(KEPT))
-    keys = local_record.recall(store).applied_to(stored) if stored else None
+    stored = Keys.decode(transaction.kept(KEPT))
+    keys = local_record.recall(store).apply_to(stored) if stored else None
     if stored is None or keys is None:
-        keys = Keys.fresh()
-    elif _tokens(keys, additions) == _tokens(stored, additions):
+        keys = Keys.generate()
+    elif _tokens_by_seat(keys, additions) == _tokens_by_seat(stored, additions):
         return keys
     else:
-        text = (
+        warning = (
             f"{store} was replaced by an older file or another copy, which has a link that was "
             "since renewed, or was someone else's. That link stays closed."
         )
-        transaction.after_commit(partial(warn, text))
+        transaction.after_commit(partial(warn, warning))
     transaction.keep(KEPT, msgspec.json.encode(keys))
     return keys
 
 
-def _remember(transaction: Transaction, keys: Keys, additions: Sequence[Entry]) -> None:
-    numbers = {str(added.n): added.identity for added in additions if is_numbered(added)}
+def _remember_after_commit(
+    transaction: Transaction, keys: Keys, additions: Sequence[Entry]
+) -> None:
+    """Put the keys in the local record, with the owner of each numbered link that is in use."""
+    owners = {
+        str(addition.n): addition.identity
+        for addition in additions
+        if may_have_numbered_link(addition)
+    }
     transaction.after_commit(
-        partial(local_record.remember, transaction.store, keys.with_numbers(numbers))
+        partial(local_record.remember, transaction.store, keys.with_numbers(owners))
     )

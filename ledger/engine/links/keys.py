@@ -1,8 +1,8 @@
-"""What is stored of a campaign's links, and how each link's token follows from it.
+"""The stored secret behind a campaign's links, and how each link's token is derived from it.
 
-A character's link is tied to the identity of the entry that added them, which a merge keeps.
-Up to engine 2 it was tied to that entry's number, which two copies can give to different people.
-Such a link keeps working for as long as its number is known to have meant only one character.
+A character's link is named after the identity of the entry that added them, which a merge keeps.
+Up to engine 2 it was named after that entry's number, which two copies can give to different
+characters. Such a "numbered link" works for as long as its number has meant only one character.
 """
 
 import base64
@@ -22,31 +22,35 @@ NOBODY = ""
 
 
 class Keys(msgspec.Struct, frozen=True):
-    """Tokens are derived, so a character who joins has a link without anything being stored."""
+    """Tokens are derived from these keys, so a new character has a link without any write."""
 
     secret: bytes
-    renewals: dict[str, int] = {}  # how often each link has been renewed, by its name
-    # Whose link each number was, in any copy: an identity, or NOBODY if the copies disagree.
+    # How often each link has been renewed, by the link's name.
+    renewals: dict[str, int] = {}
+    # The owner of each numbered link: an entry's identity, or NOBODY if two copies disagree.
     numbers: dict[str, str] = {}
 
     @classmethod
-    def fresh(cls) -> "Keys":
+    def generate(cls) -> "Keys":
         return cls(os.urandom(SECRET_BYTES))
 
     @classmethod
-    def read(cls, data: bytes | None) -> "Keys | None":
+    def decode(cls, data: bytes | None) -> "Keys | None":
+        """Return the stored keys, or None if they are missing or damaged."""
         try:
             return msgspec.json.decode(data or b"", type=cls)
         except (msgspec.DecodeError, UnicodeError):
             return None
 
-    def link_name(self, added: Entry) -> str:
-        """The name of the link of the character whom this entry added."""
-        own_number = str(added.n)
-        if is_numbered(added) and self.numbers.get(own_number, added.identity) == added.identity:
+    def link_name(self, addition: Entry) -> str:
+        """Return the name of the link for the character whom this entry added."""
+        identity = addition.identity
+        own_number = str(addition.n)
+        if may_have_numbered_link(addition) and self.numbers.get(own_number, identity) == identity:
             return own_number
-        earlier_numbers = (n for n, owner in self.numbers.items() if owner == added.identity)
-        return min(earlier_numbers, default=added.identity)
+        # A merge may have carried the character from a copy where they had a numbered link.
+        earlier_numbers = (number for number, owner in self.numbers.items() if owner == identity)
+        return min(earlier_numbers, default=identity)
 
     def token(self, link_name: str) -> str:
         renewals = self.renewals.get(link_name, 0)
@@ -54,14 +58,16 @@ class Keys(msgspec.Struct, frozen=True):
         return base64.urlsafe_b64encode(digest[:TOKEN_BYTES]).decode()
 
     def renewed(self, link_name: str) -> "Keys":
+        """Return keys under which this one link has a new token."""
         return self.with_renewals({link_name: self.renewals.get(link_name, 0) + 1})
 
     def with_renewals(self, renewals: Mapping[str, int]) -> "Keys":
-        """A count never falls, since that would bring a revoked link back."""
-        raised = {name: max(count, self.renewals.get(name, 0)) for name, count in renewals.items()}
-        return replace(self, renewals=self.renewals | raised)
+        """Return keys with the higher of each count. A lower one would restore a revoked link."""
+        highest = {name: max(count, self.renewals.get(name, 0)) for name, count in renewals.items()}
+        return replace(self, renewals=self.renewals | highest)
 
     def with_numbers(self, numbers: Mapping[str, str]) -> "Keys":
+        """Return keys with these owners of numbered links. One with two owners goes to NOBODY."""
         owners = {
             number: owner if self.numbers.get(number, owner) == owner else NOBODY
             for number, owner in numbers.items()
@@ -69,6 +75,6 @@ class Keys(msgspec.Struct, frozen=True):
         return replace(self, numbers=self.numbers | owners)
 
 
-def is_numbered(entry: Entry) -> bool:
-    """Whether a character whom this entry added may have been given a link by its number."""
+def may_have_numbered_link(entry: Entry) -> bool:
+    """Return whether this entry was written by an engine that named links by number."""
     return entry.engine <= LAST_NUMBERED_ENGINE

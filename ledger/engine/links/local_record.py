@@ -1,4 +1,4 @@
-"""What the user's own folder remembers of a file's links, so that an older file revives none."""
+"""Records a file's links in the user's folder, so that an older file restores no revoked link."""
 
 from hashlib import sha256
 
@@ -12,16 +12,16 @@ from ledger.store import Store, warn
 
 
 class Links(msgspec.Struct, frozen=True):
-    """No link can be worked out from this: a secret is here only as its hash."""
+    """The local record of a file's links. It holds only hashes of secrets, so it gives no token."""
 
-    secret: str = ""  # the one in use. The renewals and the numbers are those that go with it.
+    secret: str = ""  # The secret in use. `renewals` and `numbers` belong to this secret.
     renewals: dict[str, int] = {}
     numbers: dict[str, str] = {}
     revoked_secrets: frozenset[str] = frozenset()
 
-    def applied_to(self, keys: Keys) -> Keys | None:
-        """A file's keys, less the links that have been revoked. None if all of them have been."""
-        secret = _hashed(keys)
+    def apply_to(self, keys: Keys) -> Keys | None:
+        """Return a file's keys without the revoked links, or None if every link was revoked."""
+        secret = _secret_hash(keys)
         if secret in self.revoked_secrets:
             return None
         if secret != self.secret:
@@ -30,38 +30,46 @@ class Links(msgspec.Struct, frozen=True):
 
 
 def recall(store: Store) -> Links:
+    """Return the local record for this store's path. It is empty for a database."""
     return store.home.recall(campaign_id(store), Links) if store.home else Links()
 
 
 def remember_stored(store: Store) -> None:
+    """Add the keys that the store holds now to the local record."""
     for _, data in store.read(streams.KEPT + KEPT, newest=True, limit=1):
-        if keys := Keys.read(data):
+        if keys := Keys.decode(data):
             remember(store, keys)
 
 
 def remember(store: Store, keys: Keys) -> None:
-    """Note keys that have been committed. A new secret revokes every earlier one."""
-    earlier = recall(store)
+    """Add keys that have been committed to the local record. A new secret revokes all others."""
+    old_record = recall(store)
     # Another program may have renewed a link since these keys were read.
-    latest = earlier.applied_to(keys)
-    if store.home is None or latest is None:
+    latest_keys = old_record.apply_to(keys)
+    if store.home is None or latest_keys is None:
         return
-    secret, revoked = _hashed(keys), earlier.revoked_secrets
-    if secret != earlier.secret:
-        versions = [Keys.read(data) for _, data in store.read(streams.KEPT + KEPT)]
-        secrets = [_hashed(version) for version in versions if version]
-        if secrets[-1:] != [secret]:
-            return
-        if earlier.secret and earlier.secret not in secrets:
+    secret = _secret_hash(keys)
+    revoked = old_record.revoked_secrets
+    if secret != old_record.secret:
+        stored_secrets = _stored_secret_hashes(store)
+        if not stored_secrets or stored_secrets[-1] != secret:
+            return  # Another program has replaced the secret again, and will record that itself.
+        if old_record.secret and old_record.secret not in stored_secrets:
             warn(
                 f"{store} was replaced by an older file or another copy, which lacks the links "
                 "that were last given out. Those now show nothing, so give out the new ones."
             )
-        revoked = frozenset({*revoked, earlier.secret, *secrets} - {secret, ""})
-    links = Links(secret, latest.renewals, latest.numbers, revoked)
-    if links != earlier:
-        store.home.remember(campaign_id(store), links)
+        revoked = frozenset({*revoked, old_record.secret, *stored_secrets} - {secret, ""})
+    new_record = Links(secret, latest_keys.renewals, latest_keys.numbers, revoked)
+    if new_record != old_record:
+        store.home.remember(campaign_id(store), new_record)
 
 
-def _hashed(keys: Keys) -> str:
+def _stored_secret_hashes(store: Store) -> list[str]:
+    """Return the hash of the secret in every stored version of the keys, oldest first."""
+    versions = [Keys.decode(data) for _, data in store.read(streams.KEPT + KEPT)]
+    return [_secret_hash(keys) for keys in versions if keys]
+
+
+def _secret_hash(keys: Keys) -> str:
     return sha256(keys.secret).hexdigest()

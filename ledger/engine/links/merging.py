@@ -1,41 +1,55 @@
-"""Makes a merged copy fit to replace the other: each link opens its own character, or nobody."""
+"""Merges two copies' links, so that afterwards each link opens its own character or nobody's."""
 
 import msgspec
 
 from ledger.core.links import KEPT
-from ledger.engine.links.keys import NOBODY, Keys, is_numbered
+from ledger.engine.links.keys import NOBODY, Keys, may_have_numbered_link
 from ledger.engine.log.history import History
 from ledger.engine.proof.seals import SEEDS
 from ledger.engine.write.transaction import Transaction
 
 
-def merge_links(here: Transaction, there: Transaction, parted: int) -> None:
-    """`parted` is the last entry that the two share. Only a copy made by hand shares links."""
-    ours, theirs = Keys.read(here.kept(KEPT)), Keys.read(there.kept(KEPT))
-    shares_links = ours and theirs and ours.secret == theirs.secret
-    # An export has neither seeds nor links, so the file that it came from may share them.
-    is_export = not (theirs or there.store.read(SEEDS, limit=1))
-    if ours is None or not (shares_links or is_export):
+def merge_links(here: Transaction, there: Transaction, last_shared: int) -> None:
+    """Add the other copy's renewals and numbered links to this copy's keys.
+
+    `last_shared` is the last entry that both copies have. Only a file that was copied by hand
+    shares its original's links. A backup has links of its own, and then there is nothing to do.
+    """
+    our_keys = Keys.decode(here.kept(KEPT))
+    their_keys = Keys.decode(there.kept(KEPT))
+    shares_links = our_keys and their_keys and our_keys.secret == their_keys.secret
+    # An export has neither seeds nor links, but the file that it came from may share our links.
+    is_export = not (their_keys or there.store.read(SEEDS, limit=1))
+    if our_keys is None or not (shares_links or is_export):
         return
-    keys, their_numbers = ours.with_numbers(_numbers(here, parted)), _numbers(there, parted)
-    if theirs:
-        keys = keys.with_renewals(theirs.renewals)
-        keys = keys.with_numbers(theirs.numbers).with_numbers(their_numbers)
+    keys = our_keys.with_numbers(_numbered_link_owners(here, last_shared))
+    their_owners = _numbered_link_owners(there, last_shared)
+    if their_keys:
+        keys = keys.with_renewals(their_keys.renewals)
+        keys = keys.with_numbers(their_keys.numbers).with_numbers(their_owners)
     else:
-        # It does not say which links were revoked there, so none of them is taken over.
-        foreign = (n for n, owner in their_numbers.items() if keys.numbers.get(n) != owner)
-        keys = keys.with_numbers(dict.fromkeys(foreign, NOBODY))
-    if keys != ours:
+        # An export does not say which of its links were revoked, so all of its own are closed.
+        closed = {
+            number: NOBODY
+            for number, owner in their_owners.items()
+            if keys.numbers.get(number) != owner
+        }
+        keys = keys.with_numbers(closed)
+    if keys != our_keys:
         here.keep(KEPT, msgspec.json.encode(keys))
 
 
-def _numbers(transaction: Transaction, parted: int) -> dict[str, str]:
-    """The numbered links that a copy has had since the parting, even of characters now undone."""
+def _numbered_link_owners(transaction: Transaction, after: int) -> dict[str, str]:
+    """Return the owner of each numbered link made after an entry, even if it was later undone."""
     reader = transaction.reader
     history = History(reader, reader.journal.entry(transaction.newest()))
-    joined: set[int] = set()
-    for scene in history.scenes_as_played(parted + 1):
-        if not is_numbered(scene.entry):
+    additions: set[int] = set()
+    for scene in history.scenes_as_played(after + 1):
+        if not may_have_numbered_link(scene.entry):
             break
-        joined.update(character.joined for character in scene.after.characters.values())
-    return {str(n): history.entry(n).identity for n in sorted(joined) if n > parted}
+        additions.update(character.joined for character in scene.after.characters.values())
+    return {
+        str(number): history.entry(number).identity
+        for number in sorted(additions)
+        if number > after
+    }

@@ -1,4 +1,4 @@
-"""Keeps an older file that is put back from restoring a right that has been taken away."""
+"""Stops an older file that is put back from restoring a revoked right, such as a Discord seat."""
 
 from collections.abc import Callable
 from hashlib import sha256
@@ -11,16 +11,17 @@ from ledger.store import Store
 
 
 class Revoked(msgspec.Struct):
-    """It is kept in the user's own folder."""
+    """The hashes of the rights that were revoked at one path, kept in the user's own folder."""
 
     hashes: set[str] = set()
 
 
 def revived(store: Store, name: str, rights_in: Callable[[bytes], set[str]]) -> set[str]:
-    """The rights that the file gives under a kept name, though they were revoked at its path.
+    """Return the rights that the file grants although they were revoked earlier at its path.
 
-    `rights_in` names the rights that one version gives. Those that an earlier version gave, and
-    the newest does not, are remembered as revoked. So one that is given again needs a new name.
+    `name` is the kept value that grants them, and `rights_in` lists the rights in one version of
+    that value. This call also records as revoked every right that an earlier version has and the
+    newest lacks. So a right that is granted a second time must be given a new name.
     """
     if store.home is None:
         return set()
@@ -28,11 +29,11 @@ def revived(store: Store, name: str, rights_in: Callable[[bytes], set[str]]) -> 
     remembered = store.home.recall(campaign, Revoked).hashes
     versions = [rights_in(data) for _, data in store.read(KEPT + name)]
     current = versions[-1] if versions else set()
-    revoked = {_hashed(right) for version in versions for right in version - current}
-    if not revoked <= remembered:
+    revoked = {_hash(right) for version in versions for right in version - current}
+    if not revoked.issubset(remembered):
         store.home.remember(campaign, Revoked(remembered | revoked))
-    return {right for right in current if _hashed(right) in remembered}
+    return {right for right in current if _hash(right) in remembered}
 
 
-def _hashed(right: str) -> str:
+def _hash(right: str) -> str:
     return sha256(right.encode()).hexdigest()

@@ -1,1 +1,1 @@
-"""Keeps sealed dice provable: which draw comes next, and which file may use it."""
+"""Keeps sealed dice provable: which draw comes next, and which copy of a file may use it."""

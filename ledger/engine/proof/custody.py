@@ -1,7 +1,7 @@
-"""Whether a file is still the one that was last played here, and so which seals are its own.
+"""Detects that a campaign's file was copied, moved or replaced by an older version of itself.
 
-Two files that roll from one seal roll the same dice. So a backup, a copy and an older file that
-was put back may only use seals that they have published since.
+Two files that roll from one seal roll the same dice. So a backup, a copy, or an older file that
+was put back may use only the seals that it has published since then.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -14,21 +14,23 @@ from ledger.core.envelope import unwrap
 from ledger.core.streams import ENTRIES, NewRow, Row, Streams
 from ledger.store import Store, warn
 
-# The entry at which a backup was taken.
+# The streams that record where a file has been. A row's version is an entry's number.
+# A row at the entry where a backup was taken.
 COPIED = "copied"
-# The marks of each place that the file has been in, at the first entry that was written there.
+# The hashes of each path that the file has been at, in a row at the first entry written there.
 HOMES = "homes"
-# Further marks of the same place, after its host name or its machine's id changed.
+# More hashes for the same path, after the host name or the machine's id has changed.
 ALIASES = "aliases"
-# The first entry that was written after an older file was put back.
+# A row at the first entry that was written after an older file was put back.
 RESTORED = "restored"
-MARK_BYTES = 32
-# A container may have a new host name each time that it starts.
-MOST_ALIASES = 64
+
+PATH_HASH_BYTES = 32
+# Only this many aliases are read, since a container may get a new host name at every start.
+MAX_ALIASES = 64
 
 
 class LastPlayed(msgspec.Struct, frozen=True):
-    """How far a campaign has got at one path. It is kept in the user's own folder."""
+    """The newest entry that this user has written at one path, kept in the user's own folder."""
 
     entry: int = 0
     hash: str = ""
@@ -37,124 +39,151 @@ class LastPlayed(msgspec.Struct, frozen=True):
 
 
 class FileStatus(NamedTuple):
-    first_own_seal: int
-    known_marks: frozenset[bytes] = frozenset()  # of the place where the file was last written
-    arrivals: frozenset[int] = frozenset()
+    """What is known of where a file came from."""
+
+    first_own_seal: int  # The file must not roll from a seal that an earlier entry published.
+    home_hashes: frozenset[bytes] = frozenset()  # of the path where the file was last written
+    arrivals: frozenset[int] = frozenset()  # the versions of its `homes` and `restored` rows
     remembered: LastPlayed = LastPlayed()
     is_moved: bool = False
     is_put_back: bool = False
 
 
 def campaign_id(store: Store) -> str:
-    """What all copies of a campaign share: the hash of its first entry."""
-    return _hash_of(store, 1)
+    """Return the hash of the first entry, which all copies of a campaign share."""
+    return _entry_hash(store, 1)
 
 
 def last_backup(streams: Streams) -> int:
-    """The entry at which this copy was made as a backup, or 0 if it never was."""
-    return max((number for number, _ in streams.read(COPIED, newest=True, limit=1)), default=0)
+    """Return the entry at which this copy was made as a backup, or 0 if it is no backup."""
+    rows = streams.read(COPIED, newest=True, limit=1)
+    return rows[0][0] if rows else 0
 
 
 def was_written_here_by(store: Store, number: int) -> bool:
-    """Whether this user had written to the campaign at this file's path by a certain entry."""
-    arrivals = store.home.recall(campaign_id(store), LastPlayed).arrivals if store.home else ()
+    """Return whether this user had written to the campaign at this path by entry `number`."""
+    if store.home is None:
+        return False
+    arrivals = store.home.recall(campaign_id(store), LastPlayed).arrivals
     return any(arrival <= number for arrival in arrivals)
 
 
-def was_at(store: Store, other: Store) -> bool:
-    """Whether a file, or one that it was copied from, was ever written where another one is."""
-    marks = _marks_in([*store.read(HOMES), *store.read(ALIASES)])
-    return other.home is not None and not marks.isdisjoint(other.home.marks())
+def was_copied_from(copy: Store, original: Store) -> bool:
+    """Return whether `copy` was once written at the original's path, and never the reverse."""
+    return _was_written_at(copy, original) and not _was_written_at(original, copy)
+
+
+def _was_written_at(store: Store, other: Store) -> bool:
+    """Return whether a file, or one that it was copied from, was written at the other's path."""
+    path_hashes = _path_hashes_in([*store.read(HOMES), *store.read(ALIASES)])
+    return other.home is not None and not path_hashes.isdisjoint(other.home.path_hashes())
 
 
 class Custody:
+    """Works out one open file's `FileStatus`, and records the file's path with each commit."""
+
     def __init__(self, store: Store) -> None:
-        self._store, self._home = store, store.home
+        self._store = store
+        self._home = store.home
         self._newest = 0
-        self._standing: FileStatus | None = None
+        self._cached_status: FileStatus | None = None
 
     def forget(self, newest: int) -> None:
-        """Judge the file anew when next asked. `newest` is its newest stored entry."""
-        self._newest, self._standing = newest, None
+        """Drop the cached status. `newest` is the number of the file's newest stored entry."""
+        self._newest = newest
+        self._cached_status = None
 
     @property
-    def standing(self) -> FileStatus:
-        if self._standing is None:
-            self._standing = self._judge()
-        return self._standing
+    def status(self) -> FileStatus:
+        if self._cached_status is None:
+            self._cached_status = self._read_status()
+        return self._cached_status
 
     def prepare(self, head: Entry) -> tuple[list[NewRow], Callable[[], None]]:
-        """For a commit that ends at `head`: the rows to add to it, and what to do after it."""
+        """Return the rows to add to a commit that ends at `head`, and a task to run after it."""
         home = self._home
         if home is None:
             return [], lambda: None
-        standing, first = self.standing, self._newest + 1
-        marks = home.marks_to_store()
+        status = self.status
+        first_new = self._newest + 1
+        path_hashes = home.path_hashes_to_store()
+        is_new_home = status.is_moved or not status.home_hashes
+
         rows: list[NewRow] = []
-        if standing.is_put_back:
-            rows.append((RESTORED, first, b""))
-        if standing.is_moved or not standing.known_marks:
-            rows.append((HOMES, first, b"".join(marks)))
-        arrivals = standing.arrivals | {first} if rows else standing.arrivals
-        if standing.known_marks and not (standing.is_moved or standing.known_marks >= set(marks)):
-            rows.append((ALIASES, first, b"".join(marks)))
+        if status.is_put_back:
+            rows.append((RESTORED, first_new, b""))
+        if is_new_home:
+            rows.append((HOMES, first_new, b"".join(path_hashes)))
+        elif not status.home_hashes.issuperset(path_hashes):
+            rows.append((ALIASES, first_new, b"".join(path_hashes)))
+
+        arrivals = status.arrivals
+        if status.is_put_back or is_new_home:
+            arrivals |= {first_new}
         campaign = campaign_id(self._store)
 
-        def afterwards() -> None:
+        def after_commit() -> None:
             earlier = home.recall(campaign, LastPlayed)
             # A racing writer may have made a later entry, and remembered it first.
-            if earlier == standing.remembered or earlier.entry < head.n:
+            if earlier == status.remembered or earlier.entry < head.n:
                 home.remember(campaign, LastPlayed(head.n, head.hash, earlier.arrivals | arrivals))
-            if standing.is_put_back:
+            if status.is_put_back:
                 warn(
                     f"{self._store} is an older file that was put back: it lacked "
-                    f"#{standing.remembered.entry}, as it was last played here. "
+                    f"#{status.remembered.entry}, as it was last played here. "
                     "Play goes on from this file, and its dice are sealed afresh."
                 )
 
-        return rows, afterwards
+        return rows, after_commit
 
-    def _judge(self) -> FileStatus:
+    def _read_status(self) -> FileStatus:
         store = self._store
         backup = last_backup(store)
         after_backup = backup + 1 if backup else 0
         if self._home is None:
             return FileStatus(after_backup)
-        # This is read before the entry that it names, so a racing commit cannot look like a loss.
+        # Read this before the entry that it names, or a racing commit would look like a lost one.
         remembered = self._home.recall(campaign_id(store), LastPlayed)
         homes = store.read(HOMES)
-        restorations = [number for number, _ in store.read(RESTORED)]
-        arrivals = frozenset([*restorations, *(number for number, _ in homes)])
-        known_marks = self._marks_of_last_home(homes)
-        is_moved = bool(known_marks) and known_marks.isdisjoint(self._home.marks())
-        # After an arrival that this user has not seen, someone else has already sealed afresh.
-        is_dealt_with = bool(arrivals) and max(arrivals) not in remembered.arrivals
+        home_entries = [number for number, _ in homes]
+        restored_entries = [number for number, _ in store.read(RESTORED)]
+        arrivals = frozenset(restored_entries + home_entries)
+
+        home_hashes = self._hashes_of_last_home(homes)
+        is_moved = bool(home_hashes) and home_hashes.isdisjoint(self._home.path_hashes())
+        # Another user who wrote an arrival that is new to this one has already made a new seal.
+        is_resealed_by_another = bool(arrivals) and max(arrivals) not in remembered.arrivals
         is_put_back = (
             remembered.entry > 0
-            and not (is_moved or is_dealt_with)
-            and _hash_of(store, remembered.entry) != remembered.hash
+            and not is_moved
+            and not is_resealed_by_another
+            and _entry_hash(store, remembered.entry) != remembered.hash
         )
-        starts = [after_backup, *restorations, *(number for number, _ in homes[1:])]
-        if is_moved or is_put_back:
-            starts.append(self._newest + 1)
-        return FileStatus(max(starts), known_marks, arrivals, remembered, is_moved, is_put_back)
 
-    def _marks_of_last_home(self, homes: Sequence[Row]) -> frozenset[bytes]:
+        # The first home is where the campaign began, so only the later ones are moves.
+        first_own_seal = max([after_backup, *restored_entries, *home_entries[1:]])
+        if is_moved or is_put_back:
+            first_own_seal = max(first_own_seal, self._newest + 1)
+        return FileStatus(first_own_seal, home_hashes, arrivals, remembered, is_moved, is_put_back)
+
+    def _hashes_of_last_home(self, homes: Sequence[Row]) -> frozenset[bytes]:
         if not homes:
             return frozenset()
-        aliases = self._store.read(ALIASES, after=homes[-1][0], newest=True, limit=MOST_ALIASES)
-        return _marks_in([homes[-1], *aliases])
+        last_home = homes[-1]
+        aliases = self._store.read(ALIASES, after=last_home[0], newest=True, limit=MAX_ALIASES)
+        return _path_hashes_in([last_home, *aliases])
 
 
-def _marks_in(rows: Iterable[Row]) -> frozenset[bytes]:
+def _path_hashes_in(rows: Iterable[Row]) -> frozenset[bytes]:
+    """Split `homes` and `aliases` rows, which each hold one or two hashes joined together."""
     return frozenset(
-        marks[start : start + MARK_BYTES]
-        for _, marks in rows
-        for start in range(0, len(marks), MARK_BYTES)
+        joined[start : start + PATH_HASH_BYTES]
+        for _, joined in rows
+        for start in range(0, len(joined), PATH_HASH_BYTES)
     )
 
 
-def _hash_of(store: Store, number: int) -> str:
-    """The hash of a stored entry, or "" if there is none with that number."""
+def _entry_hash(store: Store, number: int) -> str:
+    """Return the hash of a stored entry, or "" if no entry has that number."""
     rows = store.read(ENTRIES, after=number - 1, upto=number)
     return unwrap(number, rows[0][1]).hash if rows else ""

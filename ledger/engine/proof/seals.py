@@ -1,4 +1,7 @@
-"""Which sealed draw comes next, how the writer opens it, and how anyone checks it."""
+"""Chooses the next sealed draw for a new entry, and checks the draw of a stored entry.
+
+"Sealed dice" in docs/format.md defines seals, draws, links and positions.
+"""
 
 import os
 from collections.abc import Iterator
@@ -7,7 +10,7 @@ from hashlib import sha256
 from msgspec.structs import replace
 
 from ledger.core.commands import Create, Cut, Reseal, Secret
-from ledger.core.entry import Entry, Position
+from ledger.core.entry import Draw, Entry, Position
 from ledger.core.refusals import Damaged
 from ledger.core.vocabulary import Command
 from ledger.dice import sealed
@@ -16,12 +19,14 @@ from ledger.engine.log.reader import LogReader
 from ledger.engine.proof.custody import Custody
 from ledger.engine.write.submission import DrawTaken, NextDraw
 
-# Seeds have a stream of their own, which only a backup copies.
+# Seeds have a stream of their own, which a backup copies and an export does not.
 SEEDS = "seeds"
 SEED_BYTES = 32
+HASH_BYTES = 32
 
 
 def next_draw(reader: LogReader, position: Position) -> NextDraw | None:
+    """Return the draw that follows a position, or None if the seal is used up and has no spare."""
     if position.draw < DRAWS:
         return NextDraw(position.seal, position.draw, position.link, position.cuts)
     if position.spare:
@@ -32,10 +37,18 @@ def next_draw(reader: LogReader, position: Position) -> NextDraw | None:
 def position_after(
     old: Position, number: int, command: Command, published: str, used: NextDraw | None
 ) -> Position:
-    """`used` is the draw that this entry made, with the link that follows it."""
+    """Return where the sealed dice stand after entry `number`.
+
+    `published` is the seal that the entry publishes, if any. `used` is the draw that it made, if
+    any, but with the link that follows that draw.
+    """
     if used:
-        kept = old.spare if used.seal == old.seal else 0
-        spare = number if published and used.seal != number else kept
+        if published and used.seal != number:
+            spare = number
+        elif used.seal == old.seal:
+            spare = old.spare
+        else:
+            spare = 0
         return Position(used.seal, used.draw + 1, used.link, spare, old.cuts)
     if type(command) in (Create, Reseal):
         return Position(number, 0, published, 0, old.cuts)
@@ -45,62 +58,72 @@ def position_after(
 
 
 class Seals:
-    """The writer's seeds."""
+    """Loads the seed behind the next draw, if this copy of the campaign may use it."""
 
     def __init__(self, reader: LogReader, custody: Custody) -> None:
-        self._reader, self._custody = reader, custody
-        self._open: Seal | None = None
-        # The first entry of work that will be thrown away, which may not see the real draws.
+        self._reader = reader
+        self._custody = custody
+        self._cached_seal: Seal | None = None
+        # During a dry run, the number of its first entry. A dry run must not see the real draws,
+        # so it may use only seals from that entry on.
         self.rehearsal = 0
 
     def usable(self, position: Position) -> tuple[NextDraw, Seal] | None:
-        """The next draw and its seal, unless this copy has to seal afresh."""
+        """Return the next draw and its seal, or None if this copy must publish a new seal."""
         draw = next_draw(self._reader, position)
-        if draw is None or draw.seal < max(self.rehearsal, self._custody.standing.first_own_seal):
+        if draw is None or draw.seal < max(self.rehearsal, self._custody.status.first_own_seal):
             return None
-        if not self._opens(draw):
+        seal = self._cached_seal
+        if seal is None or seal.link(draw.draw) != draw.link:
             seeds = self._reader.streams.read(SEEDS, after=draw.seal - 1, upto=draw.seal)
-            self._open = Seal(seeds[0][1]) if seeds else None
-        return (draw, self._open) if self._open and self._opens(draw) else None
-
-    def _opens(self, draw: NextDraw) -> bool:
-        return self._open is not None and self._open.link(draw.draw) == draw.link
+            seal = self._cached_seal = Seal(seeds[0][1]) if seeds else None
+            if seal is None or seal.link(draw.draw) != draw.link:
+                return None
+        return draw, seal
 
 
 class Drawing:
-    """What one new entry takes from the seals, and what it adds to them."""
+    """The sealed draw that one new entry uses, and the seal that it publishes, if any."""
 
-    def __init__(self, seals: Seals, previous: Entry, salt: str, named: NextDraw | None) -> None:
-        self._seals, self._previous, self._salt, self._named = seals, previous, salt, named
+    def __init__(self, seals: Seals, previous: Entry, salt: str, expected: NextDraw | None) -> None:
+        """`expected` is the draw that the roller's own device was told would be next."""
+        self._seals = seals
+        self._previous = previous
+        self._salt = salt
+        self._expected = expected
         self.used: NextDraw | None = None
         self.value = b""
         self.published: Seal | None = None
 
     def publish(self) -> Seal:
+        """Make a new seal for this entry to publish."""
         self.published = Seal(os.urandom(SEED_BYTES))
         return self.published
 
     def open(self) -> Iterator[int]:
+        """Use up the next draw, and return the random numbers from which the faces are taken."""
         position = self._previous.position
-        found = self._seals.usable(position)
-        if self._named and (found is None or found[0] != self._named):
+        usable = self._seals.usable(position)
+        if self._expected and (usable is None or usable[0] != self._expected):
             raise DrawTaken(
                 "someone rolled or cut first, so the draw that you named is gone.", "Roll again."
             )
-        if found is None:
-            found = NextDraw(self._previous.n + 1, 0, ""), self.publish()
-        elif found[0].draw >= DRAWS // 2 and not position.spare:
-            self.publish()
-        (number, index, _, _), seal = found
-        self.used = NextDraw(number, index, seal.link(index + 1))
-        self.value = seal.draw(index)
+        if usable is None:
+            draw = NextDraw(self._previous.n + 1, 0, "")
+            seal = self.publish()
+        else:
+            draw, seal = usable
+            if draw.draw >= DRAWS // 2 and not position.spare:
+                self.publish()  # This is the spare, which is fixed long before it is needed.
+        self.used = NextDraw(draw.seal, draw.draw, seal.link(draw.draw + 1))
+        self.value = seal.draw(draw.draw)
         return sealed.numbers(self.value, position.cuts, self._salt)
 
 
 def check_draw(reader: LogReader, old: Position, entry: Entry) -> None:
-    """Check an entry's sealed dice against the link that was published before it."""
+    """Check an entry's sealed dice against the link that was published before the entry."""
     try:
-        used = _opened(reader, old, entry)
+        used = _check_sealed_dice(reader, old, entry)
         expected = position_after(old, entry.n, entry.command, entry.seal, used)
     except ValueError:
         raise Damaged(entry.n, "has a proof of its dice that cannot be read") from None
@@ -112,34 +135,46 @@ def check_draw(reader: LogReader, old: Position, entry: Entry) -> None:
         raise Damaged(entry.n, "replaces a seal without saying so")
 
 
-def _opened(reader: LogReader, old: Position, entry: Entry) -> NextDraw | None:
-    rolled = entry.full_dice
-    dice = rolled and [die for die in rolled if die.origin == "sealed"]
+def _check_sealed_dice(reader: LogReader, old: Position, entry: Entry) -> NextDraw | None:
+    """Check the draw and the faces. Return the draw that was used, with the link that follows."""
+    all_dice = entry.full_dice
+    sealed_dice = [die for die in all_dice if die.origin == "sealed"] if all_dice else ()
     if entry.draw is None:
-        if dice:
+        if sealed_dice:
             raise Damaged(entry.n, "has sealed dice with no draw behind them")
         return None
-    secret = type(entry.command) is Secret
-    value = bytes.fromhex(entry.hidden.draw if secret and entry.hidden else entry.draw.value)
-    digest = sha256(value).digest()
-    if secret and entry.hidden is None and not dice:
-        digest = bytes.fromhex(entry.draw.digest)
-    elif not dice or len(value) != len(digest) or (secret and entry.draw.digest != digest.hex()):
-        raise Damaged(entry.n, "uses a sealed draw without showing it")
-    draw = (
-        NextDraw(entry.n, 0, entry.seal)
-        if entry.position.seal == entry.n
-        else next_draw(reader, old)
-    )
-    link = bytes.fromhex(entry.position.link)
+    value, digest = _value_and_digest(entry, entry.draw, has_sealed_dice=bool(sealed_dice))
+
+    if entry.position.seal == entry.n:
+        draw: NextDraw | None = NextDraw(entry.n, 0, entry.seal)
+    else:
+        draw = next_draw(reader, old)
+    next_link = bytes.fromhex(entry.position.link)
     if (
         draw is None
-        or len(link) != len(digest)
-        or sealed.link_before(link, digest).hex() != draw.link
+        or len(next_link) != len(digest)
+        or sealed.link_before(next_link, digest).hex() != draw.link
     ):
         raise Damaged(entry.n, "has a draw that is not the one that was sealed")
-    source = sealed.numbers(value, old.cuts, entry.draw.salt)
-    for die in dice:
-        if die.face != sealed.face(source, die.sides):
+
+    numbers = sealed.numbers(value, old.cuts, entry.draw.salt)
+    for die in sealed_dice:
+        if die.face != sealed.face(numbers, die.sides):
             raise Damaged(entry.n, "has a sealed die whose face is not the one that was sealed")
     return NextDraw(draw.seal, draw.draw, entry.position.link)
+
+
+def _value_and_digest(entry: Entry, draw: Draw, *, has_sealed_dice: bool) -> tuple[bytes, bytes]:
+    """Return a draw's value and its digest. Players know only the digest of a secret roll."""
+    is_secret = type(entry.command) is Secret
+    value = bytes.fromhex(entry.hidden.draw if is_secret and entry.hidden else draw.value)
+    if is_secret and entry.hidden is None and not has_sealed_dice:
+        return value, bytes.fromhex(draw.digest)
+    digest = sha256(value).digest()
+    if (
+        not has_sealed_dice
+        or len(value) != HASH_BYTES
+        or (is_secret and draw.digest != digest.hex())
+    ):
+        raise Damaged(entry.n, "uses a sealed draw without showing it")
+    return value, digest

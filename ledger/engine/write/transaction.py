@@ -187,7 +187,7 @@ class Transaction:
         start = self._last
         whereabouts, afterwards = self.custody.prepare(self._head)
         self.after_commit(afterwards)
-        if self.store.home and not self.custody.standing.remembered.entry:
+        if self.store.home and not self.custody.status.remembered.entry:
             self.after_commit(self._remember_links)
         self._look()
         if self._last != start:
