@@ -1,19 +1,21 @@
-"""What the ledger needs of a store, and a buffer that makes many writes into one."""
+"""The streams of rows that a store holds, and a buffer that gathers many writes into one commit."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
 from operator import itemgetter
 from typing import Protocol
 
-Row = tuple[int, bytes]
-NewRow = tuple[str, int, bytes]
+Row = tuple[int, bytes]  # (version, data)
+NewRow = tuple[str, int, bytes]  # (stream, version, data)
 
 ENTRIES = "entries"
-# A second witness of the newest entry, so that damage cannot silently lose the last ones. Its name
-# sorts before "entries", which keeps it off the page that holds them.
+# A second record of the newest entry's number, so that damage cannot lose the last entries
+# unnoticed. Its name sorts before "entries", which keeps it off the page that holds those entries.
 COMMITS = "commits"
-# Starts the name of a stream that is no part of the history. Its newest row is the one that counts.
+# The prefix of a stream that is no part of the history. Only such a stream's newest row counts.
 KEPT = "kept/"
+
+_version = itemgetter(0)
 
 
 class Streams(Protocol):
@@ -28,27 +30,32 @@ class Streams(Protocol):
         newest: bool = False,
         limit: int | None = None,
     ) -> Sequence[Row]:
-        """Rows in order of version, or from the newest back."""
+        """Return the rows with `after < version <= upto`: oldest first, or `newest` first."""
 
 
 class Buffer:
-    """A store as it stood at one entry, plus rows that are not committed yet."""
+    """Reads a store as it was at one entry, together with rows that are not committed yet."""
 
     def __init__(self, store: Streams) -> None:
         self._store = store
         self._pending: dict[str, list[Row]] = {}
+        # During a transaction, the newest stored entry at its start. Reads ignore stored rows
+        # after that entry. Outside a transaction this is None, and reads go straight to the store.
         self.pinned: int | None = None
 
     def put(self, stream: str, version: int, data: bytes) -> None:
+        """Add a pending row. Each stream's rows must be added in order of version."""
         self._pending.setdefault(stream, []).append((version, data))
 
     def discard(self, after: int) -> None:
+        """Drop the pending rows of every entry after this one."""
         for rows in self._pending.values():
-            del rows[bisect_right(rows, after, key=itemgetter(0)) :]
+            del rows[bisect_right(rows, after, key=_version) :]
 
     def take(self) -> list[NewRow]:
-        """Hand over the pending rows, and forget them."""
-        pending, self._pending = self._pending, {}
+        """Remove the pending rows, and return them for the caller to commit."""
+        pending = self._pending
+        self._pending = {}
         return [(stream, *row) for stream, rows in pending.items() for row in rows]
 
     def read(
@@ -62,16 +69,21 @@ class Buffer:
     ) -> Sequence[Row]:
         if self.pinned is None:
             return self._store.read(stream, after=after, upto=upto, newest=newest, limit=limit)
+
         rows = self._pending.get(stream, [])
-        start = bisect_right(rows, after, key=itemgetter(0))
-        stop = len(rows) if upto is None else bisect_right(rows, upto, key=itemgetter(0))
-        if limit is not None:
-            start, stop = (
-                (max(start, stop - limit), stop) if newest else (start, min(stop, start + limit))
-            )
-        mine = rows[start:stop][:: -1 if newest else 1]
-        if after >= self.pinned or (newest and len(mine) == limit):
-            return mine
-        top = self.pinned if upto is None else min(upto, self.pinned)
-        stored = self._store.read(stream, after=after, upto=top, newest=newest, limit=limit)
-        return ([*mine, *stored] if newest else [*stored, *mine])[:limit]
+        start = bisect_right(rows, after, key=_version)
+        stop = len(rows) if upto is None else bisect_right(rows, upto, key=_version)
+        if limit is not None and newest:
+            start = max(start, stop - limit)
+        elif limit is not None:
+            stop = min(stop, start + limit)
+        pending = rows[start:stop]
+        if newest:
+            pending.reverse()
+        if after >= self.pinned or (newest and len(pending) == limit):
+            return pending
+
+        last_stored = self.pinned if upto is None else min(upto, self.pinned)
+        stored = self._store.read(stream, after=after, upto=last_stored, newest=newest, limit=limit)
+        combined = [*pending, *stored] if newest else [*stored, *pending]
+        return combined[:limit]

@@ -49,7 +49,7 @@ class CampaignPool:
 
     def marks(self, names: Sequence[str], kept: str) -> dict[str, object]:
         """For each, a value that differs once it has a new entry, or keeps `kept` anew."""
-        return dict(zip(names, self._site.marks(names, kept), strict=True))
+        return dict(zip(names, self._site.fingerprints(names, kept), strict=True))
 
     def tidy(self) -> None:
         """Close the campaigns that nobody has asked about for a while."""

@@ -1,10 +1,10 @@
-"""Where campaigns are kept. This is the only code that imports eventsourcing."""
+"""Stores campaigns in SQLite files or in PostgreSQL. No other package imports eventsourcing."""
 
 import os
 from pathlib import Path
 
 from ledger.core.refusals import Refusal
-from ledger.store.base import Gone, Store, StoreLocation, warn
+from ledger.store.base import Gone, Store, StoreLocation
 from ledger.store.sqlite import FileLocation, is_database
 
 __all__ = [
@@ -16,7 +16,6 @@ __all__ = [
     "is_database",
     "is_url",
     "locate",
-    "warn",
 ]
 
 Location = str | os.PathLike[str]
@@ -27,7 +26,7 @@ def is_url(location: Location) -> bool:
 
 
 def locate(location: Location) -> StoreLocation:
-    """A file, or a campaign in a PostgreSQL database."""
+    """Choose the back end for a path or a URL, without opening anything."""
     if not is_url(location):
         return FileLocation(Path(location))
     if not str(location).lower().startswith(("postgresql://", "postgres://")):

@@ -1,4 +1,4 @@
-"""What both back ends provide."""
+"""The interfaces that the SQLite and PostgreSQL back ends implement, and the code they share."""
 
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -7,17 +7,18 @@ from typing import Protocol, TypeVar
 
 from eventsourcing.persistence import StoredEvent
 
+from ledger.core.operator_log import warn
 from ledger.core.refusals import Locked, Unavailable
 from ledger.core.streams import NewRow, Streams
-from ledger.core.text import visible
 from ledger.store.home import Home
 
-# Topics are never resolved to code. The stream's name says what a row is.
+# Every row has this topic. The stream's name says what a row is, so a file can name no code to run.
 TOPIC = "row"
+# How long to wait in all for another program's lock, and how long before saying so.
 LOCK_SECONDS = 30
-# The database waits only this long at a time, since Ctrl-C cannot reach it meanwhile.
-TRY_SECONDS = 0.1
 QUIET_SECONDS = 0.7
+# The database itself waits only this long at a time, since Ctrl-C cannot interrupt its wait.
+TRY_SECONDS = 0.1
 
 R = TypeVar("R")
 
@@ -27,77 +28,79 @@ class Gone(Unavailable):
 
 
 class Store(Streams, Protocol):
-    """`str()` of it is safe to print."""
+    """One open campaign's rows. Its `str()` holds no password, so it is safe to print."""
 
-    # It is None where nobody copies by hand, as in a database.
+    # The file's path on this machine. It is None for a database, which nobody copies by hand.
     home: Home | None
 
     def refresh(self) -> None:
-        """Make the next read see what is there now, even if the file has been replaced."""
+        """Make the next read see what is stored now, even if the file has been replaced."""
 
     def append(self, rows: Sequence[NewRow]) -> None:
-        """Add all of the rows or none. Raises `Conflict` if one of them is there already."""
+        """Insert all of the rows or none. Raise `Conflict` if one of them exists already."""
 
     def close(self) -> None: ...
 
 
 class Site(Protocol):
-    """A folder or a database, held open by a server. Any thread may use it."""
+    """A folder or a database of campaigns, which a server holds open. Any thread may use it."""
 
-    def names(self) -> list[str]: ...
+    def names(self) -> list[str]:
+        """Return the names of the campaigns here, sorted."""
 
     def location(self, name: str) -> str:
-        """Where to open one of its campaigns. It may hold a password."""
+        """Return the path or the URL of a campaign here. A URL may hold a password."""
 
-    def marks(self, names: Sequence[str], kept: str) -> list[object]:
-        """For each campaign, a value that differs once it has a new entry, or keeps `kept` anew.
+    def fingerprints(self, names: Sequence[str], kept: str) -> list[object]:
+        """Return a value for each campaign that changes with a new entry or a new `kept` value.
 
-        It opens none of them, so it is cheap enough to ask many times a second.
+        This opens no campaign, so it is cheap enough to call many times a second.
         """
 
     def close(self) -> None: ...
 
 
 class StoreLocation(Protocol):
-    """Where a campaign is, or will be. `str()` of it is safe to print."""
+    """Where a campaign is, or will be. Its `str()` holds no password, so it is safe to print."""
 
-    name: str  # as its site lists it
+    name: str  # the campaign's name, as `Site.names` gives it
 
-    def site(self) -> Site: ...
+    def site(self) -> Site:
+        """Open the folder or the database that this location is in."""
 
     def exists(self) -> bool: ...
 
     def require_free(self) -> None:
-        """Refuse unless a new campaign could be made here."""
+        """Raise a refusal unless a new campaign could be made here."""
 
     def open(self) -> Store: ...
 
     def create(self) -> AbstractContextManager[Store]:
-        """An empty store, which appears here whole when the block ends, or not at all."""
+        """Make an empty store, which appears here only if the `with` block succeeds."""
 
     def campaigns(self) -> list[str]:
-        """The names of the campaigns that are kept beside this one."""
+        """Return the names of the campaigns in the same folder or database."""
 
 
-def stored(rows: Iterable[NewRow], prefix: str = "") -> list[StoredEvent]:
+def to_stored_events(rows: Iterable[NewRow], prefix: str = "") -> list[StoredEvent]:
+    """Convert rows for eventsourcing's recorders, with `prefix` before each stream's name."""
     return [StoredEvent(prefix + stream, version, TOPIC, data) for stream, version, data in rows]
 
 
-def warn(text: str) -> None:
-    """Tell whoever runs the program. Unless it has set up logging, this goes to stderr."""
-    import logging  # slow to import, and seldom needed
+def retry_while_locked(
+    work: Callable[[], R], is_lock_error: Callable[[Exception], bool], label: str
+) -> R:
+    """Retry `work` until another program releases its lock, or raise `Locked` at the time limit.
 
-    logging.getLogger("ledger").warning("%s", visible(text))
-
-
-def patiently(work: Callable[[], R], is_locked: Callable[[Exception], bool], label: str) -> R:
-    """Do work again for as long as another program's lock stops it, and say so meanwhile."""
-    started, said = time.monotonic(), False
+    If the wait is long enough to notice, warn once that the campaign named `label` is locked.
+    """
+    started = time.monotonic()
+    has_warned = False
     while True:
         try:
             return work()
         except Exception as error:
-            if not is_locked(error):
+            if not is_lock_error(error):
                 raise
         waited = time.monotonic() - started
         if waited >= LOCK_SECONDS:
@@ -105,11 +108,11 @@ def patiently(work: Callable[[], R], is_locked: Callable[[Exception], bool], lab
                 f"{label} has been locked by another program for {LOCK_SECONDS} seconds.",
                 "Nothing was written. Close that program, and try again.",
             )
-        if waited >= QUIET_SECONDS and not said:
-            said = True
+        if waited >= QUIET_SECONDS and not has_warned:
+            has_warned = True
             warn(
                 f"{label} is locked by another program. "
                 f"Waiting up to {LOCK_SECONDS} seconds; Ctrl-C stops."
             )
-        # SQLite does not wait at all where waiting could deadlock.
+        # SQLite fails at once where waiting could deadlock, so without a pause this would spin.
         time.sleep(0.005)

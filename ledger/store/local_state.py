@@ -1,7 +1,7 @@
-"""Small files in the user's own folder, which stay put when a campaign's file is replaced.
+"""Reads and writes small files in the user's own folder, which outlast a replaced campaign file.
 
-Play never depends on them. One that is missing or damaged reads as empty, and a write that fails
-is left undone.
+Play never depends on them. A file that is missing or damaged reads as empty, and a write that
+fails is skipped.
 """
 
 import os
@@ -13,34 +13,35 @@ from typing import TypeVar
 
 import msgspec
 
-VARIABLE = "LEDGER_HOME"
-# RuntimeError is what a user with no home folder gets.
-UNUSABLE = (OSError, ValueError, RuntimeError)
+FOLDER_VARIABLE = "LEDGER_HOME"
+# A user who has no home folder gets RuntimeError.
+FOLDER_ERRORS = (OSError, ValueError, RuntimeError)
 
 S = TypeVar("S", bound=msgspec.Struct)
 
 
 def folder() -> Path:
-    if chosen := os.environ.get(VARIABLE):
+    if chosen := os.environ.get(FOLDER_VARIABLE):
         return Path(chosen).expanduser()
-    import platformdirs  # not needed where the variable is set
+    import platformdirs  # It is not needed where the variable is set.
 
-    # Without a home folder, the path still starts with "~". Expanding it then raises.
+    # Without a home folder, the path still starts with "~", and expanding it raises an error.
     return Path(platformdirs.user_state_dir("campaign-ledger", appauthor=False)).expanduser()
 
 
-def read(name: str, kind: type[S]) -> S:
-    with suppress(*UNUSABLE, msgspec.DecodeError):
+def read(name: str, record_type: type[S]) -> S:
+    """Return the record in a file, or an empty record if the file is missing or damaged."""
+    with suppress(*FOLDER_ERRORS, msgspec.DecodeError):
         checksum, _, data = (folder() / name).read_bytes().partition(b"\n")
         if checksum == _checksum(data):
-            return msgspec.json.decode(data, type=kind)
-    return kind()
+            return msgspec.json.decode(data, type=record_type)
+    return record_type()
 
 
-def write(name: str, value: msgspec.Struct) -> bool:
-    """Replace a file in one step, and return whether that worked."""
-    data = msgspec.json.encode(value)
-    with suppress(*UNUSABLE):
+def write(name: str, record: msgspec.Struct) -> bool:
+    """Replace a file atomically, and return whether that worked."""
+    data = msgspec.json.encode(record)
+    with suppress(*FOLDER_ERRORS):
         path = folder() / name
         path.parent.mkdir(0o700, parents=True, exist_ok=True)
         draft = path.with_name(f".{os.getpid()}-{threading.get_ident()}.draft")
@@ -55,5 +56,5 @@ def write(name: str, value: msgspec.Struct) -> bool:
 
 
 def _checksum(data: bytes) -> bytes:
-    """Damage that left valid JSON could otherwise make a sound campaign look out of date."""
+    # Without a checksum, damage that left valid JSON could make a good campaign look out of date.
     return sha256(data).hexdigest().encode()

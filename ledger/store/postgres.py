@@ -1,11 +1,14 @@
-"""Many campaigns in one PostgreSQL database: `postgresql://USER@HOST/DATABASE/CAMPAIGN`."""
+"""The PostgreSQL back end: many campaigns in one database.
+
+A campaign's URL is `postgresql://USER@HOST/DATABASE/CAMPAIGN`.
+"""
 
 import re
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote, unquote, unquote_plus
 
 import psycopg
@@ -14,27 +17,34 @@ from psycopg.conninfo import conninfo_to_dict
 
 from ledger.core.refusals import Conflict, Refusal, Unavailable
 from ledger.core.streams import ENTRIES, KEPT, NewRow, Row
-from ledger.store.base import Gone, Store, stored
+from ledger.store.base import Gone, Store, to_stored_events
 from ledger.store.home import Home
 from ledger.store.postgres_connection import DEFAULT_OPTIONS
-from ledger.store.postgres_pool import CONNECT_SECONDS, TABLE, Pool
+from ledger.store.postgres_pool import SharedPool
+from ledger.store.postgres_recorder import TABLE, Recorder
 from ledger.store.sqlite import FileLocation
 
-# One row for each campaign, so that listing them reads no entries.
-LISTED = "campaigns/"
-# LIKE alone would read the whole table, in any collation but C.
-NAMES = (
+# Each campaign has one row in a stream named this plus its name, so listing them reads no entries.
+LISTING_PREFIX = "campaigns/"
+# The range lets the index be used. LIKE alone would scan the whole table, in any collation but C.
+SELECT_NAMES = (
     f"SELECT originator_id FROM public.{TABLE} WHERE originator_id LIKE %s"
     " AND originator_id > 'campaigns' AND originator_id < 'campaignt' ORDER BY 1"
 )
-NEWEST = f"(SELECT max(originator_version) FROM public.{TABLE} WHERE originator_id = prefix || %s)"
-MARKS = (
-    f"SELECT string_agg(concat({NEWEST}, '/', {NEWEST}), ' ' ORDER BY place) AS marks"
+NEWEST_VERSION = (
+    f"(SELECT max(originator_version) FROM public.{TABLE} WHERE originator_id = prefix || %s)"
+)
+# For each campaign's prefix in a list, the newest versions of two of its streams, as "41/2".
+SELECT_FINGERPRINTS = (
+    f"SELECT string_agg(concat({NEWEST_VERSION}, '/', {NEWEST_VERSION}), ' ' ORDER BY place)"
+    " AS fingerprints"
     " FROM unnest(string_to_array(%s, ' ')) WITH ORDINALITY AS asked (prefix, place)"
 )
-# A walk back through the entries, as for a page's story, fetches this many in one trip.
-AT_ONCE = 64
-FORM = (
+# When entries are read one by one from the newest back, as for a page's story, this many are
+# fetched in one round trip.
+PREFETCH_ROWS = 64
+MAX_CACHED_READS = 4 * PREFETCH_ROWS
+URL_HINT = (
     "Write it as postgresql://USER@HOST/DATABASE/CAMPAIGN. A password follows USER and a colon, "
     "with @ / ? # in it as %40 %2F %3F %23."
 )
@@ -44,91 +54,114 @@ URL = re.compile(
 )
 
 
-def _prefix(name: str) -> str:
+def _stream_prefix(name: str) -> str:
+    """Return the text that starts the name of each of a campaign's streams."""
     return f"campaign/{quote(name, safe='')}/"
 
 
 class Database:
-    """One share in the pool, for as long as it is not closed."""
+    """The `Site` for one database. It holds the shared pool open until it is closed."""
 
-    def __init__(self, place: "DatabaseLocation") -> None:
-        self._place = place
+    def __init__(self, location: "DatabaseLocation") -> None:
+        self._location = location
         try:
-            self._pool: Pool | None = Pool.share(place.options, place.database)
+            self._pool: SharedPool | None = SharedPool.acquire(location.options, location.database)
         except (PersistenceError, psycopg.Error) as error:
-            raise place.failure(
+            raise location.refusal_for(
                 error, "Check that the server runs, and the URL's user and database."
             ) from None
 
     def names(self) -> list[str]:
-        with self._using() as pool:
-            rows = pool.select(NAMES, f"{LISTED}%") if pool.has_table() else ()
-        return [row["originator_id"].removeprefix(LISTED) for row in rows]
+        with self._recorder() as recorder:
+            if not recorder.has_table():
+                return []
+            rows = recorder.query(SELECT_NAMES, f"{LISTING_PREFIX}%")
+        return [row["originator_id"].removeprefix(LISTING_PREFIX) for row in rows]
 
     def location(self, name: str) -> str:
-        return self._place.beside(name)
+        return self._location.url_of(name)
 
-    def marks(self, names: Sequence[str], kept: str) -> list[object]:
+    def fingerprints(self, names: Sequence[str], kept: str) -> list[object]:
         if not names:
             return []
-        # Asking works through a pooler, which LISTEN does not, and whichever release writes.
-        with self._using() as pool:
-            [row] = pool.select(MARKS, ENTRIES, KEPT + kept, " ".join(map(_prefix, names)))
-        return list(row["marks"].split())
+        prefixes = " ".join(_stream_prefix(name) for name in names)
+        # Unlike LISTEN, polling works through a pooler, and sees the writes of every release.
+        with self._recorder() as recorder:
+            [row] = recorder.query(SELECT_FINGERPRINTS, ENTRIES, KEPT + kept, prefixes)
+        return list(row["fingerprints"].split())
 
     def close(self) -> None:
-        pool, self._pool = self._pool, None
+        pool = self._pool
+        self._pool = None
         if pool:
             pool.release()
 
     @contextmanager
-    def _using(self) -> Iterator[Pool]:
+    def _recorder(self) -> Iterator[Recorder]:
+        """Give the recorder to a `with` block, and turn the database's errors into refusals."""
         if self._pool is None:
-            raise Unavailable(f"{self._place} has been closed.", "Open it again.")
+            raise Unavailable(f"{self._location} has been closed.", "Open it again.")
         try:
-            yield self._pool
+            yield self._pool.recorder
         except IntegrityError:
             raise Conflict from None
         except UnicodeError:
             raise Unavailable(
-                f"{self._place} has a letter that this database's encoding cannot hold.",
+                f"{self._location} has a letter that this database's encoding cannot hold.",
                 "Use plainer letters in the URL's last part, or a database in UTF8.",
             ) from None
         except ProgrammingError as error:
-            raise self._place.failure(error, self._rights(error)) from None
+            raise self._location.refusal_for(error, self._permission_hint(error)) from None
         except (PersistenceError, psycopg.Error) as error:
-            raise self._place.failure(
+            raise self._location.refusal_for(
                 error, "Check the server, then ledger log --last 1 to see where play stands."
             ) from None
 
-    def _rights(self, error: Exception) -> str:
+    def _permission_hint(self, error: Exception) -> str:
         if not isinstance(error.__cause__, psycopg.errors.InsufficientPrivilege):
             return "Check this user's rights in the database."
-        is_making = "CREATE" in str(error) or TABLE not in str(error)
-        right = "CREATE ON SCHEMA public" if is_making else f"SELECT, INSERT ON {TABLE}"
-        user = self._place.options.get("user", "USER")
-        return f'Its owner can allow that: GRANT {right} TO "{user}"'
+        was_creating = "CREATE" in str(error) or TABLE not in str(error)
+        privilege = "CREATE ON SCHEMA public" if was_creating else f"SELECT, INSERT ON {TABLE}"
+        user = self._location.options.get("user", "USER")
+        return f'Its owner can allow that: GRANT {privilege} TO "{user}"'
+
+
+class _Read(NamedTuple):
+    """The arguments of one call to `read`."""
+
+    stream: str
+    after: int
+    upto: int | None
+    newest: bool = False
+    limit: int | None = None
+
+    @classmethod
+    def of_entry(cls, number: int) -> "_Read":
+        return cls(ENTRIES, number - 1, number)
 
 
 class DatabaseStore(Database):
+    """The `Store` for one campaign in a database."""
+
     home: Home | None = None
 
-    def __init__(self, place: "DatabaseLocation") -> None:
-        super().__init__(place)
-        self._prefix = _prefix(place.name)
-        # Reads that end at an entry, since the last refresh. No row up to there can change.
-        self._read: dict[tuple[str, int, int, bool, int | None], Sequence[Row]] = {}
+    def __init__(self, location: "DatabaseLocation") -> None:
+        super().__init__(location)
+        self._prefix = _stream_prefix(location.name)
+        # Only reads with an upper bound are cached, since no row up to an entry can change.
+        self._cache: dict[_Read, Sequence[Row]] = {}
 
     def __str__(self) -> str:
-        return str(self._place)
+        return str(self._location)
 
     def create_table(self) -> None:
-        with self._using() as pool:
-            pool.create_table()
+        with self._recorder() as recorder:
+            recorder.create_table()
 
-    def is_listed(self) -> bool:
-        with self._using() as pool:
-            return pool.has_table() and bool(pool.recorder.select_events(LISTED + self._place.name))
+    def exists(self) -> bool:
+        listing = LISTING_PREFIX + self._location.name
+        with self._recorder() as recorder:
+            return recorder.has_table() and bool(recorder.select_events(listing))
 
     def read(
         self,
@@ -139,125 +172,141 @@ class DatabaseStore(Database):
         newest: bool = False,
         limit: int | None = None,
     ) -> Sequence[Row]:
+        read = _Read(stream, after, upto, newest, limit)
         if upto is None:
-            return self._select(stream, after, upto, newest, limit)
-        asked = stream, after, upto, newest, limit
-        if (rows := self._read.get(asked)) is not None:
-            return rows
-        is_walking_back = (stream, upto, upto + 1, False, None) in self._read
-        if len(self._read) > 4 * AT_ONCE:
-            self._read.clear()
-        if is_walking_back and asked == (ENTRIES, upto - 1, upto, False, None):
-            for row in self._select(stream, upto - AT_ONCE, upto, False, None):
-                self._read[stream, row[0] - 1, row[0], False, None] = [row]
-            return self._read.get(asked, [])
-        if len(rows := self._select(*asked)) <= AT_ONCE:
-            self._read[asked] = rows
+            return self._select(read)
+        if read in self._cache:
+            return self._cache[read]
+        is_walking_back = read == _Read.of_entry(upto) and _Read.of_entry(upto + 1) in self._cache
+        if len(self._cache) > MAX_CACHED_READS:
+            self._cache.clear()
+        if is_walking_back:
+            for number, line in self._select(_Read(ENTRIES, upto - PREFETCH_ROWS, upto)):
+                self._cache[_Read.of_entry(number)] = [(number, line)]
+            return self._cache.get(read, [])
+        rows = self._select(read)
+        if len(rows) <= PREFETCH_ROWS:
+            self._cache[read] = rows
         return rows
 
-    def _select(
-        self, stream: str, after: int, upto: int | None, newest: bool, limit: int | None
-    ) -> Sequence[Row]:
-        with self._using() as pool:
-            rows = pool.recorder.select_events(
-                self._prefix + stream, gt=after, lte=upto, desc=newest, limit=limit
+    def _select(self, read: _Read) -> Sequence[Row]:
+        with self._recorder() as recorder:
+            events = recorder.select_events(
+                self._prefix + read.stream,
+                gt=read.after,
+                lte=read.upto,
+                desc=read.newest,
+                limit=read.limit,
             )
-        return [(row.originator_version, row.state) for row in rows]
+        return [(event.originator_version, event.state) for event in events]
 
-    def append(self, rows: Sequence[NewRow], *, first: bool = False) -> None:
+    def append(self, rows: Sequence[NewRow], *, is_new_campaign: bool = False) -> None:
         self.refresh()
-        listing = stored([(LISTED + self._place.name, 1, b"")]) if first else []
-        with self._using() as pool:
-            pool.insert(listing + stored(rows, self._prefix))
+        events = to_stored_events(rows, self._prefix)
+        if is_new_campaign:
+            events = to_stored_events([(LISTING_PREFIX + self._location.name, 1, b"")]) + events
+        with self._recorder() as recorder:
+            recorder.insert_events(events)
 
     def refresh(self) -> None:
-        self._read.clear()
+        self._cache.clear()
 
 
 class DatabaseLocation:
+    """The `StoreLocation` for a `postgresql://` URL, which may name a campaign or a database."""
+
     def __init__(self, url: str) -> None:
-        # No error here repeats the URL: in a malformed one, the password could be anywhere.
+        # No error here repeats the URL, since in a malformed one the password could be anywhere.
         parts = URL.fullmatch(url)
         if parts is None or parts["server"].count("@") > 1:
-            raise Refusal("that PostgreSQL URL cannot be understood.", FORM)
-        server, database = parts["server"], parts["database"] or ""
-        query = dict(pair.partition("=")[::2] for pair in (parts["query"] or "").split("&") if pair)
-        named = unquote_plus(query.pop("campaign", ""))
-        self.name = named or unquote(parts["name"] or "").strip("/")
+            raise Refusal("that PostgreSQL URL cannot be understood.", URL_HINT)
+        server = parts["server"]
+        database = parts["database"] or ""
+        query = _split_query(parts["query"] or "")
+        name_in_query = unquote_plus(query.pop("campaign", ""))
+        self.name = name_in_query or unquote(parts["name"] or "").strip("/")
         try:
-            # The rest is for libpq to read, so that it means what it does to psql.
-            rest = "".join(f"{key}={quote(unquote(value))}&" for key, value in query.items())
-            self._start = f"postgresql://{server}/{database}?{rest}"
-            self.options: dict[str, Any] = conninfo_to_dict(self._start.rstrip("&?"))
+            # libpq parses the rest, so that the URL means what it would mean to psql.
+            pairs = "".join(f"{key}={quote(unquote(value))}&" for key, value in query.items())
+            # This ends in "?" or "&", so that `url_of` can add a campaign to it.
+            self._database_url = f"postgresql://{server}/{database}?{pairs}"
+            url_options = conninfo_to_dict(self._database_url.rstrip("&?"))
         except (psycopg.Error, UnicodeError):
             raise Refusal(
-                "that PostgreSQL URL has a part that libpq does not know.", FORM
+                "that PostgreSQL URL has a part that libpq does not know.", URL_HINT
             ) from None
-        if not re.fullmatch(r"[\d,]*", str(self.options.get("port", ""))):
-            raise Refusal("that PostgreSQL URL has a port that is not a number.", FORM)
-        self.options = {"connect_timeout": CONNECT_SECONDS, **DEFAULT_OPTIONS, **self.options}
+        if not re.fullmatch(r"[\d,]*", str(url_options.get("port", ""))):
+            raise Refusal("that PostgreSQL URL has a port that is not a number.", URL_HINT)
+        self.options: dict[str, Any] = {**DEFAULT_OPTIONS, **url_options}
+        # This is for messages, so it has no user and no password.
         self.database = f"postgresql://{server.rpartition('@')[2]}/{database}"
 
     def __str__(self) -> str:
-        joint = "?campaign=" if self.database.endswith("/") else "/"
-        return f"{self.database}{joint}{self.name}" if self.name else self.database
+        if not self.name:
+            return self.database
+        separator = "?campaign=" if self.database.endswith("/") else "/"
+        return f"{self.database}{separator}{self.name}"
 
-    def beside(self, name: str) -> str:
-        return f"{self._start}campaign={quote(name, safe='')}"
+    def url_of(self, name: str) -> str:
+        """Return the URL of a campaign in the same database. It may hold a password."""
+        return f"{self._database_url}campaign={quote(name, safe='')}"
 
     def site(self) -> Database:
-        return Database(DatabaseLocation(self._start))
+        return Database(DatabaseLocation(self._database_url))
 
     def exists(self) -> bool:
         with closing(self._connect()) as store:
-            return store.is_listed()
+            return store.exists()
 
     def open(self) -> DatabaseStore:
-        with ExitStack() as unless_found:
-            store = unless_found.enter_context(closing(self._connect()))
-            if not store.is_listed():
+        store = self._connect()
+        try:
+            if not store.exists():
                 raise Gone(
                     f"there is no campaign at {self}.",
                     "ledger campaigns lists those in the database.",
                 )
-            unless_found.pop_all()
+        except BaseException:
+            store.close()
+            raise
         return store
 
     def require_free(self) -> None:
         if self.exists():
-            raise self._taken()
-
-    def _taken(self) -> Refusal:
-        return Refusal(f"{self} exists already.", "Choose another name, or use this one as it is.")
+            raise self._exists_refusal()
 
     @contextmanager
     def create(self) -> Iterator[Store]:
         with closing(self._connect()) as store:
             self.require_free()
-            # It is drafted in a file, so that it reaches the database in one atomic insert.
+            # The campaign is drafted in a file, so that it reaches the database in one insert.
             with (
                 tempfile.TemporaryDirectory() as folder,
                 FileLocation(Path(folder, "draft")).create() as draft,
             ):
-                draft.home = DatabaseStore.home
+                draft.home = None  # The scratch file's path must not be stored as a home.
                 yield draft
                 rows = [(stream, *row) for stream in draft.streams() for row in draft.read(stream)]
             store.create_table()
             try:
-                store.append(rows, first=True)
+                store.append(rows, is_new_campaign=True)
             except Conflict:
-                raise self._taken() from None
+                raise self._exists_refusal() from None
 
     def campaigns(self) -> list[str]:
         with closing(self.site()) as database:
             return database.names()
 
-    def failure(self, error: Exception, hint: str) -> Refusal:
-        # What follows would quote the statement, and with it the rows that were being written.
+    def refusal_for(self, error: Exception, hint: str) -> Refusal:
+        """Return a refusal that gives a database error's reason, but no password and no row."""
+        # From "LINE" on, the error quotes the statement, and so any rows that were in it.
         reason = " ".join(str(error).partition("\nLINE ")[0].split())
         if password := self.options.get("password"):
             reason = reason.replace(password, "***")
         return Unavailable(f"{self} could not be used: {reason}", hint)
+
+    def _exists_refusal(self) -> Refusal:
+        return Refusal(f"{self} exists already.", "Choose another name, or use this one as it is.")
 
     def _connect(self) -> DatabaseStore:
         if not self.name:
@@ -266,3 +315,13 @@ class DatabaseLocation:
                 "Add /NAME to the URL. ledger campaigns lists those in the database.",
             )
         return DatabaseStore(self)
+
+
+def _split_query(query: str) -> dict[str, str]:
+    """Split a URL's query without decoding it. `parse_qs` would read a password's + as a space."""
+    values = {}
+    for pair in query.split("&"):
+        if pair:
+            key, _, value = pair.partition("=")
+            values[key] = value
+    return values

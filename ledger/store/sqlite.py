@@ -1,4 +1,4 @@
-"""One campaign in one SQLite file."""
+"""The SQLite back end: one campaign in one file."""
 
 import os
 import sqlite3
@@ -10,105 +10,129 @@ from typing import Any, TypeVar
 from urllib.parse import quote
 
 from eventsourcing.persistence import IntegrityError, PersistenceError
-from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
+from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteConnection, SQLiteDatastore
 
 from ledger.core.atomic_files import Drafts
 from ledger.core.refusals import RECOVER, Conflict, Refusal, Unavailable
 from ledger.core.streams import NewRow, Row
-from ledger.store.base import TRY_SECONDS, Gone, patiently, stored
+from ledger.store.base import TRY_SECONDS, Gone, retry_while_locked, to_stored_events
 from ledger.store.home import Home
 
-HEADER = b"SQLite format 3\0"
-RANGE = (
+SQLITE_HEADER = b"SQLite format 3\0"
+SELECT_RANGE = (
     "SELECT originator_version, state FROM stored_events"
     " WHERE originator_id = ? AND originator_version > ? AND originator_version <= ?"
     " ORDER BY originator_version"
 )
-NO_BOUND = 2**62
-# FAT, as on a USB stick, keeps a file's time to two seconds.
+MAX_VERSION = 2**62
+# FAT, as on a USB stick, stores a file's time only to the nearest two seconds.
 COARSEST_CLOCK_SECONDS = 2.5
 
 R = TypeVar("R")
 
 
 def uri_of(path: PurePath) -> str:
-    """As a URI, `mode=rw` creates no file by mistake, and a name like `file:x` is only a name."""
-    # `as_uri` would make a network share's server the URI's host, which SQLite refuses.
+    """Return a path as a SQLite URI that never creates a file, and escapes names like `file:x`."""
+    # `Path.as_uri` would make a network share's server the URI's host, which SQLite refuses.
     text = path.as_posix()
-    return f"file://{'' if text[0] == '/' else '/'}{quote(os.fsencode(text), '/:')}?mode=rw"
+    if not text.startswith("/"):
+        text = "/" + text
+    return f"file://{quote(os.fsencode(text), '/:')}?mode=rw"
+
+
+class _OneConnectionDatastore(SQLiteDatastore):
+    """Gives eventsourcing's recorder a connection of ours, and leaves the library's pool unused.
+
+    That pool has no way to configure a connection, and it would switch the file to WAL mode.
+    """
+
+    def __init__(self, uri: str, connection: sqlite3.Connection) -> None:
+        self._our_connection = SQLiteConnection(connection, max_age=None)
+        super().__init__(uri, originator_id_type="text")
+
+    @contextmanager
+    def get_connection(self, *, commit: bool) -> Iterator[SQLiteConnection]:
+        yield self._our_connection
 
 
 class FileStore:
+    """An open campaign file. Messages call it `label`. With `empty`, its table is created."""
+
     def __init__(self, path: Path, label: str, home: Home | None, *, empty: bool = False) -> None:
-        self._path, self._label, self.home = path.absolute(), label, home
-        self._closed = False
-        self._connect(empty)
+        self.home = home
+        self._path = path.absolute()
+        self._label = label
+        self._is_closed = False
+        self._connect(create_table=empty)
 
     def __str__(self) -> str:
         return self._label
 
-    def _connect(self, empty: bool = False) -> None:
-        self._datastore = SQLiteDatastore(uri_of(self._path), originator_id_type="text")
-        # Or the library would switch the file to WAL.
-        self._datastore.pool.is_journal_mode_wal = True
-        self._recorder = SQLiteAggregateRecorder(self._datastore)
-        try:
-            with self._explained(), self._datastore.get_connection(commit=False) as connection:
-                # The library has no way to configure a connection. Its pool holds only this one.
-                self._connection = connection.cursor().sqlite_cursor.connection
-                # A row that another tool saved as text is still judged by its bytes.
-                self._connection.text_factory = bytes
-                self._connection.execute(f"PRAGMA busy_timeout = {TRY_SECONDS * 1000:.0f}")
-                # EXTRA also syncs the journal's removal, which is the moment of commit. Without
-                # fullfsync, macOS leaves what was synced in the drive's own cache.
-                self._execute("PRAGMA synchronous = EXTRA")
-                self._execute("PRAGMA fullfsync = ON")
-            with self._explained():
-                if empty:
+    def _connect(self, *, create_table: bool = False) -> None:
+        uri = uri_of(self._path)
+        with self._errors_as_refusals():
+            # The recorder begins its own transactions, and a server moves a store between threads.
+            self._connection = sqlite3.connect(
+                uri, uri=True, timeout=TRY_SECONDS, isolation_level=None, check_same_thread=False
+            )
+            try:
+                self._configure_connection()
+                datastore = _OneConnectionDatastore(uri, self._connection)
+                self._recorder = SQLiteAggregateRecorder(datastore)
+                if create_table:
                     self._recorder.create_table()
-                self._require_ours()
-                self._wal = self._leave_wal()
-        except BaseException:
-            self._datastore.close()
-            raise
+                self._require_campaign_schema()
+                self._is_in_wal_mode = not self._leave_wal_mode()
+            except BaseException:
+                self._connection.close()
+                raise
 
-    def _require_ours(self) -> None:
-        """Campaign files pass between people, and a view or a trigger in one would run here."""
-        found = self._execute("SELECT type, name FROM sqlite_master")
-        if (b"table", b"stored_events") not in found or b"trigger" in dict(found):
-            raise _foreign(self._label)
+    def _configure_connection(self) -> None:
+        # The recorder reads columns by name.
+        self._connection.row_factory = sqlite3.Row
+        # A row that another tool saved as text is still read, and hashed, as its bytes.
+        self._connection.text_factory = bytes
+        # EXTRA also syncs the journal's removal, which is the moment of commit.
+        self._execute("PRAGMA synchronous = EXTRA")
+        # Without this, macOS leaves what was synced in the drive's own cache.
+        self._execute("PRAGMA fullfsync = ON")
 
-    def _leave_wal(self) -> bool:
-        """Under WAL, which another tool may have set, a copy of the file can lack recent entries.
+    def _require_campaign_schema(self) -> None:
+        """Refuse a file that lacks our table or has a trigger.
 
-        Returns whether it is still on, because that tool has the file open.
+        Campaign files pass between people, and a trigger, or a view with our table's name, would
+        run its author's SQL here.
+        """
+        schema = self._execute("SELECT type, name FROM sqlite_master")
+        has_trigger = any(kind == b"trigger" for kind, _ in schema)
+        if has_trigger or (b"table", b"stored_events") not in schema:
+            raise _not_a_campaign(self._label)
+
+    def _leave_wal_mode(self) -> bool:
+        """Turn off WAL mode if another tool has set it, and return whether it is now off.
+
+        In WAL mode, a copy of the file alone can lack recent entries. The mode cannot be changed
+        while that tool has the file open.
         """
         with suppress(sqlite3.OperationalError):
             self._connection.execute("PRAGMA journal_mode = DELETE")
-        return self._execute("PRAGMA journal_mode") == [(b"wal",)]
+        return self._execute("PRAGMA journal_mode") != [(b"wal",)]
 
     def refresh(self) -> None:
-        # SQLite trusts the pages that it has read whenever the file's count of commits is the
-        # same, and keeps to a file that was renamed away. A new connection does neither.
-        if self._closed:
+        # SQLite trusts its cached pages whenever the file's count of commits is unchanged, and it
+        # stays with a file that was renamed. A new connection does neither.
+        if self._is_closed:
             raise Unavailable(f"{self._label} has been closed.", "Open it again.")
-        self._datastore.close()
+        self._connection.close()
         if not self._path.exists():
             raise Gone(f"{self._label} is gone.", "Put it back, or open it where it is now.")
         self._connect()
 
-    def _execute(self, statement: str, parameters: Sequence[object] = ()) -> list[Any]:
-        cursor = self._connection.cursor()
-        cursor.row_factory = None
-        return self._patiently(lambda: cursor.execute(statement, parameters).fetchall())
-
-    def _patiently(self, work: Callable[[], R]) -> R:
-        return patiently(work, _is_locked, self._label)
-
     def streams(self) -> list[str]:
-        with self._explained():
-            found = self._execute("SELECT DISTINCT originator_id FROM stored_events")
-            return [name.decode() for (name,) in found]
+        """Return the name of every stream in the file."""
+        with self._errors_as_refusals():
+            rows = self._execute("SELECT DISTINCT originator_id FROM stored_events")
+            return [name.decode() for (name,) in rows]
 
     def read(
         self,
@@ -119,118 +143,135 @@ class FileStore:
         newest: bool = False,
         limit: int | None = None,
     ) -> Sequence[Row]:
-        upto = NO_BOUND if upto is None else min(upto, NO_BOUND)
-        with self._explained():
+        upto = MAX_VERSION if upto is None else min(upto, MAX_VERSION)
+        with self._errors_as_refusals():
             if newest or limit:
                 select = self._recorder.select_events
-                found = self._patiently(
+                events = self._retry_while_locked(
                     lambda: select(stream, gt=after, lte=upto, desc=newest, limit=limit)
                 )
-                rows = [(each.originator_version, each.state) for each in found]
+                rows = [(event.originator_version, event.state) for event in events]
             else:
-                # Only ranges go round the recorder. A replay reads them by the thousand, as pages
-                # of entries and their index rows, and the recorder's transaction for each read
-                # and StoredEvent for each row would make it take 1.6 times as long.
-                rows = self._execute(RANGE, (stream, after, upto))
-        # SQLite trusts its own pages, so a damaged one can give back anything.
+                # Plain ranges bypass the recorder, because a replay reads thousands of them. The
+                # recorder opens a transaction for each read and makes a StoredEvent for each row,
+                # which would make a replay take 1.6 times as long.
+                rows = self._execute(SELECT_RANGE, (stream, after, upto))
+        # SQLite does not check its own pages, so a damaged page can return anything.
         for version, data in rows:
             if type(version) is not int or not after < version <= upto or type(data) is not bytes:
-                raise self._refusal(ValueError("a row is malformed"))
+                raise self._refusal_for(ValueError("a row is malformed"))
         return rows
 
     def append(self, rows: Sequence[NewRow]) -> None:
+        events = to_stored_events(rows)
+
         def insert() -> None:
             try:
                 self._recorder.insert_events(events)
             finally:
-                # A commit that met a lock leaves its transaction open.
+                # A commit that fails on a lock leaves its transaction open.
                 self._connection.rollback()
 
-        events = stored(rows)
-        with self._explained():
-            # Checked here as well, because SQLite lets an administrator write to any file.
+        with self._errors_as_refusals():
+            # SQLite would let an administrator write to a file that is marked read-only.
             if not self._path.stat().st_mode & 0o222:
-                raise self._read_only()
-            self._patiently(insert)
-        if self._wal:
-            # The entry is safe by now, so this may not fail it.
+                raise self._read_only_refusal()
+            self._retry_while_locked(insert)
+        if self._is_in_wal_mode:
+            # Copy the commit into the main file. It is durable already, so a failure is no error.
             with suppress(sqlite3.Error):
                 self._connection.execute("PRAGMA wal_checkpoint(FULL)")
 
     def close(self) -> None:
-        self._closed = True
-        self._datastore.close()
+        self._is_closed = True
+        self._connection.close()
+
+    def _execute(self, statement: str, parameters: Sequence[object] = ()) -> list[Any]:
+        """Run a statement, and return its rows as plain tuples."""
+        cursor = self._connection.cursor()
+        cursor.row_factory = None
+        return self._retry_while_locked(lambda: cursor.execute(statement, parameters).fetchall())
+
+    def _retry_while_locked(self, work: Callable[[], R]) -> R:
+        return retry_while_locked(work, _is_lock_error, self._label)
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _errors_as_refusals(self) -> Iterator[None]:
         try:
             yield
         except IntegrityError:
             raise Conflict from None
-        # The recorder finds columns by name, so a damaged name is an IndexError.
+        # The recorder finds columns by name, so a damaged column name raises IndexError.
         except (PersistenceError, sqlite3.Error, UnicodeError, OSError, IndexError) as error:
-            raise self._refusal(error) from None
+            raise self._refusal_for(error) from None
 
-    def _refusal(self, error: Exception) -> Refusal:
-        name = _name(error)
-        if name == "SQLITE_NOTADB":
-            return _foreign(self._label)
-        if name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")):
-            return self._read_only()
-        if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")) or isinstance(error, OSError):
+    def _refusal_for(self, error: Exception) -> Refusal:
+        code = _error_code(error)
+        if code == "SQLITE_NOTADB":
+            return _not_a_campaign(self._label)
+        if code.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")):
+            return self._read_only_refusal()
+        if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")) or isinstance(error, OSError):
             return Unavailable(
                 f"{self._label} could not be used: the disk is full or failing ({error}).",
                 "Nothing was written. Free some space, and try again.",
             )
         return Unavailable(f"{self._label} is damaged or cut short ({error}).", RECOVER)
 
-    def _read_only(self) -> Refusal:
+    def _read_only_refusal(self) -> Refusal:
         return Unavailable(
             f"{self._label}, or its folder, is read-only.",
             "Make it writable, or play on a copy: ledger backup COPY.ledger",
         )
 
 
-def _name(error: Exception) -> str:
+def _error_code(error: Exception) -> str:
+    """Return SQLite's name for an error, such as SQLITE_BUSY, even if eventsourcing wrapped it."""
     return getattr(error.__cause__ or error, "sqlite_errorname", "")
 
 
-def _is_locked(error: Exception) -> bool:
-    return _name(error).startswith(("SQLITE_BUSY", "SQLITE_LOCKED"))
+def _is_lock_error(error: Exception) -> bool:
+    return _error_code(error).startswith(("SQLITE_BUSY", "SQLITE_LOCKED"))
 
 
 class Folder:
+    """The `Site` for the campaign files in one folder."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
 
     def names(self) -> list[str]:
-        found = (path.name for path in self._path.glob("*.ledger") if path.is_file())
-        # macOS keeps a file's attributes in ._NAME, on USB sticks and shares.
-        return sorted(name for name in found if not name.startswith("._"))
+        names = (path.name for path in self._path.glob("*.ledger") if path.is_file())
+        # On USB sticks and network shares, macOS keeps a file's attributes in ._NAME.
+        return sorted(name for name in names if not name.startswith("._"))
 
     def location(self, name: str) -> str:
         return str(self._path / name)
 
-    def marks(self, names: Sequence[str], kept: str) -> list[object]:
-        return [(self._mark(name), self._mark(f"{name}-wal")) for name in names]
+    def fingerprints(self, names: Sequence[str], kept: str) -> list[object]:
+        return [(self._fingerprint(name), self._fingerprint(f"{name}-wal")) for name in names]
 
-    def _mark(self, name: str) -> object:
-        # The file is not read: closing it would drop the locks that SQLite holds in this process.
+    def _fingerprint(self, name: str) -> object:
+        # Do not open the file: closing it would drop the locks that SQLite holds in this process.
         try:
-            found = (self._path / name).stat()
+            stat = (self._path / name).stat()
         except OSError:
             return None
-        if time.time() - found.st_mtime < COARSEST_CLOCK_SECONDS:
-            return object()  # a second write this soon could leave the same time on it
-        return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+        if time.time() - stat.st_mtime < COARSEST_CLOCK_SECONDS:
+            # A second write this soon could leave the same time, so never compare as equal.
+            return object()
+        return stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns
 
     def close(self) -> None:
-        """Nothing is held."""
+        """Do nothing, since a folder is not held open."""
 
 
 class FileLocation:
+    """The `StoreLocation` for a path."""
+
     def __init__(self, path: Path) -> None:
-        self.path, self.name = path, path.name
+        self.path = path
+        self.name = path.name
 
     def __str__(self) -> str:
         return str(self.path)
@@ -244,7 +285,7 @@ class FileLocation:
                 f"there is no campaign at {self}.", "Check the path, or start one: ledger new NAME"
             )
         if not self.path.is_file():
-            raise _foreign(str(self))
+            raise _not_a_campaign(str(self))
         if not os.access(self.path, os.R_OK):
             raise Refusal(f"{self} cannot be read by this user.", "Check the file's permissions.")
         return FileStore(self.path, str(self), Home(self.path))
@@ -253,7 +294,7 @@ class FileLocation:
     def create(self) -> Iterator[FileStore]:
         self.require_free()
         with Drafts() as drafts:
-            # The file holds the GM's secrets and seed, so it starts as its owner's alone.
+            # The file holds the GM's secrets and seeds, so at first only its owner may read it.
             draft = drafts.start(self.path, 0o600, replace=False)
             home = Home(self.path, is_draft=True)
             with closing(FileStore(draft, str(self), home, empty=True)) as store:
@@ -279,18 +320,19 @@ class FileLocation:
 
 
 def is_database(path: Path) -> bool:
+    """Return whether a file starts as a SQLite database does."""
     try:
         if not path.is_file():
             return False
         with path.open("rb") as file:
-            return file.read(len(HEADER)) == HEADER
+            return file.read(len(SQLITE_HEADER)) == SQLITE_HEADER
     except OSError as error:
         raise Refusal(
             f"{path} cannot be read: {error.strerror}.", "Check its permissions."
         ) from None
 
 
-def _foreign(label: str) -> Refusal:
+def _not_a_campaign(label: str) -> Refusal:
     return Unavailable(
         f"{label} is not a campaign file.",
         "Point -c at a .ledger file. If it was one, try ledger recover NEW.ledger; "

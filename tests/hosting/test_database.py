@@ -172,15 +172,15 @@ def test_play_goes_on_over_a_new_connection_when_the_open_ones_go_silent(relayed
 
 
 def test_a_write_whose_answer_is_lost_is_made_once(relayed, monkeypatch):
-    from ledger.store.postgres_pool import Pool
+    from ledger.store.postgres_recorder import Recorder
 
-    (relay, url), insert = relayed, Pool.insert
+    (relay, url), insert = relayed, Recorder.insert_events
 
-    def insert_unanswered(pool, events):
+    def insert_unanswered(recorder, events):
         relay.go_silent(only_answers=True)
-        insert(pool, events)
+        insert(recorder, events)
 
-    monkeypatch.setattr(Pool, "insert", insert_unanswered)
+    monkeypatch.setattr(Recorder, "insert_events", insert_unanswered)
     with Campaign.open(url) as campaign:
         assert (campaign.run("note once").entry.n, campaign.entry().n) == (2, 2)
 

@@ -7,11 +7,11 @@ import msgspec
 
 from ledger.core.entry import Entry
 from ledger.core.links import ALL, GM, KEPT, WATCH
+from ledger.core.operator_log import warn
 from ledger.core.refusals import Refusal
 from ledger.engine.links import local_record
 from ledger.engine.links.keys import Keys, may_have_numbered_link
 from ledger.engine.write.transaction import Transaction
-from ledger.store import warn
 
 
 def tokens(transaction: Transaction) -> dict[str, str]:

@@ -6,9 +6,10 @@ import msgspec
 
 from ledger.core import streams
 from ledger.core.links import KEPT
+from ledger.core.operator_log import warn
 from ledger.engine.links.keys import Keys
 from ledger.engine.proof.custody import campaign_id
-from ledger.store import Store, warn
+from ledger.store import Store
 
 
 class Links(msgspec.Struct, frozen=True):

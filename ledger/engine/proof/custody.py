@@ -11,8 +11,9 @@ import msgspec
 
 from ledger.core.entry import Entry
 from ledger.core.envelope import unwrap
+from ledger.core.operator_log import warn
 from ledger.core.streams import ENTRIES, NewRow, Row, Streams
-from ledger.store import Store, warn
+from ledger.store import Store
 
 # The streams that record where a file has been. A row's version is an entry's number.
 # A row at the entry where a backup was taken.
