@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self
 
 from msgspec.structs import replace
 
+from ledger.core.hooks import FillsFromSeat
 from ledger.core.refusals import BadUsage
 from ledger.core.usage import COMMAND, PLAYERS, Ask, Lookup, Section
 from ledger.core.vocabulary import Amount, Command, Count, EntryNumber, NewName, Text, Value, Word
@@ -37,7 +38,7 @@ class Secret(Command, tag="secret"):
     rolled: bool = False
 
 
-class Spoken(Command):
+class Spoken(FillsFromSeat):
     """Anyone may give it, under their own name or that of someone who is no character."""
 
     def allowed(self, table: Any, own: Collection[str]) -> bool:

@@ -1,9 +1,18 @@
-"""What every game's commands and events are made of."""
+"""Defines the base classes of every game's commands and events, and the types of their fields."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from enum import IntEnum
 from types import ModuleType
-from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
+from typing import (
+    Annotated,
+    Any,
+    ClassVar,
+    NamedTuple,
+    Protocol,
+    Self,
+    TypeVar,
+    dataclass_transform,
+)
 
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
@@ -13,156 +22,133 @@ from ledger.core.hints import Suggest
 from ledger.core.text import listed
 from ledger.core.usage import Fresh, Usage
 
+C = TypeVar("C", bound="Command")
+
 
 @dataclass_transform(frozen_default=True)
 class Value(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
-    """An immutable struct. Defaults are not stored, so they are part of the format."""
+    """An immutable struct. A field at its default is not stored, so a default must never change."""
+
+
+class Matcher(Protocol):
+    """Turns the names that people type into the full names on the table, for `Command.resolve`."""
+
+    def match(self, command: C, prefer: Collection[str] = ()) -> C:
+        """Return the command with each `Named` field matched, or refuse.
+
+        Where a typed target could be several names, a name in `prefer` wins.
+        """
+
+    def known(self, kind: str, command: "Command") -> Collection[str]:
+        """Return the names that a field of this kind may hold."""
 
 
 class Command(Value, tag_field="do"):
-    """Something that the table asks for. Each has a short lower-case tag."""
+    """Something that the table asks for. Each command has a short lower-case tag.
 
-    # Undoing a roll and making another of its family is a second try. By default, the tag's
-    # first word is the family.
+    Most commands override none of these methods. Rarer needs have base classes of their own in
+    `ledger/core/hooks.py`, which also gives the order in which everything runs.
+    """
+
+    usage: ClassVar[Usage | None] = None  # None for a command that only the ledger itself gives
+    grave: ClassVar[bool] = False  # a player cannot undo it
+    at_once: ClassVar[bool] = False  # its rule runs once for all targets, and not once for each
+    # A roll that is made after another of the same family was undone is flagged as a second try.
+    # The default family is the first word of the tag.
     family: ClassVar[str] = ""
-    usage: ClassVar[Usage | None] = None  # None for one that only the ledger itself makes
-    grave: ClassVar[bool] = False  # a player cannot take it back
-    at_once: ClassVar[bool] = False  # its rule takes several targets together, not one by one
 
     def allowed(self, table: Any, own: Collection[str]) -> bool:
-        """Whether whoever plays these characters may give this, if players may at all.
+        """Return whether the player who owns these characters may give this command.
 
-        To say why not, raise `ForTheGM`.
+        It is asked only if `usage` has `by=PLAYERS`. To give a reason, raise `ForTheGM`.
         """
         return getattr(self, "who", None) in own
 
     def public_part(self, table: Any) -> "Command | None":
-        """What players may see of this command: itself, a part of it, or nothing."""
+        """Return what players may see of this command: itself, a copy with less in it, or None."""
         return self
-
-    def with_library(self, library: Any, table: Any) -> Self:
-        """This command with the numbers that the GM's library has for the names in it."""
-        return self
-
-    def before_matching(self, table: Any, known: Callable[[str], Collection[str]]) -> Self:
-        """This command before its names are matched. `known` gives the names of a kind."""
-        return self
-
-    def likely(self, table: Any) -> Collection[str]:
-        """The targets to prefer, where what was typed could be several."""
-        return ()
-
-    def from_seat(self, table: Any, own: Collection[str]) -> Self:
-        """This command with what a player need not say, since their seat says it."""
-        return self
-
-    def as_given(self) -> Self:
-        """This command with whatever `before_matching` moved put back where people give it."""
-        return self
-
-    def after_matching(self, table: Any) -> Self:
-        """This command with any names matched that a `Named` field cannot describe."""
-        return self
-
-    def correcting(self, old: "Command") -> Self:
-        """This command in another's place, with any typed result of that one's that it lacks."""
-        return self
-
-    def as_meant(self, then: Any, now: Any, same: "Counterparts") -> Self:
-        """This command, which was given on one table, about the same things on another.
-
-        A correction, a merge and a request each decide a command on a table that has changed. One
-        that means "the latest" has to say which that was, or raise a refusal if it is gone.
-        """
-        return self
-
-    def carried(self, there: Any, here: Any, named_here: Callable[[str], str]) -> Self:
-        """This command for a merge, kept from whatever only this copy has. It may raise a refusal.
-
-        Unlike a correction, a merge must not let "all" or "the latest" take in something new.
-        """
-        return self
-
-    def once(self, events: Sequence["Event"]) -> Iterable[tuple[str, str]]:
-        """What this step does that would hardly happen twice, as (character or "", what).
-
-        A merge stops to ask when both copies have the same.
-        """
-        return ()
 
     def remarks(self) -> Iterable[str]:
-        """Sentences for the entry's line, about what was given by hand and no event tells."""
+        """Return sentences for the entry's line, about any option that no event mentions."""
         return ()
+
+    def resolve(self, table: Any, matcher: Matcher) -> Self:
+        """Return this command as it will be stored, with its names in full.
+
+        Override this to rewrite or refuse what was typed, before or after `matcher.match`.
+        """
+        return matcher.match(self)
+
+    def as_given(self) -> Self:
+        """Return this stored command as someone would type it, if `resolve` moved any value."""
+        return self
+
+    def roller(self, role: str) -> str:
+        """Return the character who rolls this command's die with this role, or "" for the GM."""
+        return getattr(self, "who", None) or ""
 
     @property
     def calls_a_result(self) -> bool:
-        """Whether it takes someone's word for a roll, though none of its events is a roll."""
+        """Return whether this command states a roll's result, although it has no `RollEvent`."""
         return False
-
-    def roller(self, role: str) -> str:
-        """Whose die this is, among those that the command rolls. "" is the GM."""
-        return getattr(self, "who", None) or ""
-
-
-class Counterparts(NamedTuple):
-    """What a name and an entry's number have become. Only a merge changes them."""
-
-    name: Callable[[str], str] = str
-    entry: Callable[[int], int] = int
 
 
 class Voice(IntEnum):
-    """How an event is told. An entry's headline is its first event of the lowest voice."""
+    """How prominently an event is told. The first event with the lowest voice is the headline."""
 
     PLAIN = 0
-    QUIET = 1  # told only as a headline, since the changed values already say it
-    ASIDE = 2  # a consequence, told after the headline
+    QUIET = 1  # told only if it is the headline, because the changed values already show it
+    ASIDE = 2  # a consequence, which is told after the headline
 
 
 class Blow(NamedTuple):
-    """A moment of a fight, for a recap. `by` is "" if it is not known who struck."""
+    """One attack or hit in a fight, for a recap."""
 
-    by: str
+    by: str  # "" if the attacker is not known
     at: tuple[str, ...]
-    hp: int = 0  # that it marked
+    hp: int = 0  # the HP that it marked
     fell: bool = False
 
 
 class Event(Value, tag_field="is"):
-    """A fact with its result. Replay applies events and never decides again."""
+    """A fact, together with its result. A replay applies events, and never runs a rule again."""
 
-    # Its words, with {fields} filled in. One that needs more than that overrides `tell`.
+    # Its sentence, in which {field} stands for a field. Override `tell` if that is not enough.
     says: ClassVar[str | None] = None
-    rule: ClassVar[str] = ""  # the rule behind it, for an audit
-    milestone: ClassVar[bool] = False  # kept by `replay --brief`
+    rule: ClassVar[str] = ""  # the rule behind it, which an audit shows
+    milestone: ClassVar[bool] = False  # `replay --brief` keeps it
     is_roll: ClassVar[bool] = False
-    landmark: ClassVar[str] = ""  # "fight", "rest", "fall" or "death": a turn in a session's story
+    landmark: ClassVar[str] = ""  # "fight", "rest", "fall" or "death", which a recap marks
 
     def apply(self, table: Any) -> Any:
-        """The state after this event."""
+        """Return the state after this event."""
         return table
 
     def tell(self) -> str:
-        """This fact in the game's own words, or "" if it needs none."""
-        values = asdict(self).items()
-        words = {name: listed(each) if isinstance(each, tuple) else each for name, each in values}
+        """Return this event as a sentence in the game's words, or "" if it needs none."""
+        words = {
+            name: listed(value) if isinstance(value, tuple) else value
+            for name, value in asdict(self).items()
+        }
         return (self.says or "").format_map(words)
 
     def explain(self) -> str:
+        """Return the rule behind this event, for an audit."""
         return self.rule
 
     def suggests(self) -> tuple[Suggest, ...]:
-        """Commands that may follow, each with why. The answer shows them once."""
+        """Return commands that may follow, each with its reason. Only the answer shows them."""
         return ()
 
     def is_secret(self, table: Any) -> bool:
-        """Whether this goes in the hidden part. A secret event may change only secret things."""
+        """Return whether players must not see this event. If so, it may change only secrets."""
         return False
 
     def new_words(self) -> tuple[str, ...]:
-        """The GM's own words in this, which may have been meant as a secret: a text, or new names.
+        """Return any free text or new names in this event.
 
-        Players' screens stop showing them once the step is taken back.
+        The GM may have meant them to be secret, so the players' screens stop showing them if the
+        step is undone.
         """
         return ()
 
@@ -170,40 +156,47 @@ class Event(Value, tag_field="is"):
         return Voice.PLAIN
 
     def facts(self) -> dict[str, Any]:
-        """Keys for the JSON answer, such as `total` and `outcome`."""
+        """Return extra keys for the JSON answer, such as `total` and `outcome`."""
         return {}
 
     def blow(self) -> Blow | None:
-        """Its part in a fight, if it has one."""
+        """Return this event's part in a fight, if it has one."""
         return None
 
 
 class Quiet(Event):
+    """An event that is told only if its entry has nothing else to tell."""
+
     def voice(self) -> Voice:
         return Voice.QUIET
 
 
 class Aside(Event):
+    """An event that is told after its entry's headline, as a consequence."""
+
     def voice(self) -> Voice:
         return Voice.ASIDE
 
 
 class RollEvent(Event):
-    """The result of a roll or a hand, as statistics and exports see it. `who` is "" for the GM."""
+    """The result of a roll or a hand of cards. Statistics and exports count these."""
 
     is_roll = True
-    who: str
+    who: str  # "" for the GM
 
     def sort(self) -> str:
-        """What sets this roll apart from others of its command, so that it is not their retry."""
+        """Return the kind of roll, if a command makes several kinds, such as reactions.
+
+        A roll is never a second try at a roll of another kind.
+        """
         return ""
 
     def aim(self) -> tuple[str, ...]:
-        """What was rolled, and at whom. Only a roll with the same aim is shown as a second try."""
+        """Return what was rolled and at whom. A second try is flagged only if its aim is equal."""
         return ()
 
     def tallies(self) -> dict[str, str]:
-        """What this roll counts toward in `stats`, as heading: row."""
+        """Return the rows of `stats` that count this roll, by the heading of each one's table."""
         return {}
 
 

@@ -11,9 +11,10 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from ledger.core import commands as ledger_commands
-from ledger.core import limits
+from ledger.core import hooks, limits
 from ledger.core.entry import Die, Sides, Step
 from ledger.core.hints import Advice, Give, Omit, Suggest, Terminal
+from ledger.core.hooks import Counterparts
 from ledger.core.refusals import BadUsage, ForTheGM, Refusal, Withheld
 from ledger.core.text import counted, listed, sentence, shortened, signed, whose
 from ledger.core.usage import PLAYERS, Ask, Lookup, Named, Section, fields_of
@@ -23,8 +24,8 @@ from ledger.core.vocabulary import (
     Blow,
     Command,
     Count,
-    Counterparts,
     Event,
+    Matcher,
     Modifier,
     NewName,
     Quiet,
@@ -108,7 +109,7 @@ __all__ = [  # noqa: RUF022 (grouped by topic)
     # The game and its state
     "Game", "Setting", "on_sheet", "Table", "Member", "Slots", "Value",
     # Commands
-    "Command", "Section", "PLAYERS", "Ask", "Named", "Lookup", "Reroll", "Counterparts",
+    "Command", "Section", "PLAYERS", "Ask", "Named", "Lookup", "Matcher", "Reroll", "Counterparts",
     "fields_of", "given_fields", "tag_of", "targets_of",
     # Types for a command's fields
     "Who", "Also", "NewName", "CountdownName", "Word", "Text", "Amount", "Count", "Modifier",
@@ -131,6 +132,6 @@ __all__ = [  # noqa: RUF022 (grouped by topic)
     "characters", "countdowns", "countdown_events", "downtime", "equipment", "ledger_commands",
     "presence", "sessions", "settings", "sync", "tracks",
     # Modules of helpers
-    "dice_sources", "limits", "names", "notation", "panels", "parsing", "playing_cards",
-    "relative_numbers", "replacing", "tables", "targets",
+    "dice_sources", "hooks", "limits", "names", "notation", "panels", "parsing",
+    "playing_cards", "relative_numbers", "replacing", "tables", "targets",
 ]  # fmt: skip

@@ -9,6 +9,7 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from ledger.core import commands as ledger_commands
+from ledger.core import hooks
 from ledger.core.commands import Bookkeeping, Create, Secret
 from ledger.core.entry import Entry, Step
 from ledger.core.envelope import Codec
@@ -151,12 +152,14 @@ class Game(RuleRunner[T]):
         return reminders
 
     def uses_library(self, command: Command) -> bool:
-        hook = getattr(type(command), "with_library", Command.with_library)
-        return hook is not Command.with_library
+        return isinstance(command, hooks.UsesLibrary)
 
     def with_library(self, table: T, command: Command, library: Library) -> Command:
         """Validate a command, and fill in any numbers that it takes from the library."""
-        return self.checked(command).with_library(library, table)
+        command = self.checked(command)
+        if isinstance(command, hooks.UsesLibrary):
+            return command.with_library(library, table)
+        return command
 
     def check(self) -> None:
         """Run the checks that are too slow for every start. Creating a campaign runs them."""
@@ -186,6 +189,10 @@ class Game(RuleRunner[T]):
                     yield f"the field {field.name} of {tag} has no Ask"
                 if field.named and field.named not in self.names:
                     yield f"`names` lacks {field.named!r}, which {tag} uses"
+            for method, base in hooks.BASES.items():
+                has_method = callable(getattr(verb.command, method, None))
+                if has_method and not issubclass(verb.command, base):
+                    yield f"{tag} has `{method}`, so it must extend hooks.{base.__name__}"
             if verb.usage.shorthand:
                 continue  # the shorthand decides which field each word belongs to
             for place in verb.places:

@@ -67,13 +67,7 @@ class RuleRunner(Generic[T]):
 
         `typed` is whether the faces of real dice came with the command.
         """
-        command = self.checked(command)
-        command = command.before_matching(table, lambda of: self.known(table, of, command))
-        command = targets.spread(
-            table, command, lambda of: self.known(table, of, command), table.groups
-        )
-        command = admission.resolve(table, command, self.known)
-        command = command.after_matching(table)
+        command = self.checked(command).resolve(table, admission.TableMatcher(table, self.known))
         if isinstance(command, Dispute | Cut) and command.who:
             # These may be signed by a player as well as by a character.
             command = replace(command, who=notes.speaker(table, command.who))

@@ -14,8 +14,10 @@ from ledger.core.refusals import Refusal
 from ledger.core.text import shortened
 from ledger.core.usage import FURTHER, fields_of
 from ledger.core.vocabulary import Command, Value
-from ledger.mechanics import names
+from ledger.mechanics import names, targets
+from ledger.mechanics.table import Table
 
+C = TypeVar("C", bound=Command)
 V = TypeVar("V", bound=Value)
 Known = Callable[[Any, str, Command], Collection[str]]
 
@@ -75,7 +77,24 @@ def name_fields(command: type[Command]) -> tuple[tuple[str, str | None], ...]:
     return tuple((f.name, f.named) for f in fields_of(command).values() if f.named or f.fresh)
 
 
-def resolve(table: Any, command: Command, known: Known) -> Command:
+class TableMatcher:
+    """The `Matcher` that a command is given, for the names in one state."""
+
+    def __init__(self, table: Table, known: Known) -> None:
+        self._table = table
+        self._known = known
+
+    def known(self, kind: str, command: Command) -> Collection[str]:
+        return self._known(self._table, kind, command)
+
+    def match(self, command: C, prefer: Collection[str] = ()) -> C:
+        expanded = targets.spread(
+            command, lambda kind: self.known(kind, command), self._table.groups, prefer
+        )
+        return _with_full_names(self._table, expanded, self._known)
+
+
+def _with_full_names(table: Table, command: C, known: Known) -> C:
     """The command with each name matched, in the order of its fields."""
     for field, kind in name_fields(type(command)):
         typed = getattr(command, field)

@@ -6,6 +6,7 @@ from typing import Annotated, Any, TypeVar
 from msgspec import to_builtins
 from msgspec.structs import replace
 
+from ledger.core.hooks import HappensOnce
 from ledger.core.refusals import Refusal
 from ledger.core.text import listed
 from ledger.core.usage import Ask
@@ -22,7 +23,7 @@ Name = Annotated[NewName, Ask("What they are called.")]
 OtherName = Annotated[NewName | None, Ask("A new name.", shape="NEW")]
 
 
-class OnSheet(Command, kw_only=True):
+class OnSheet(HappensOnce, kw_only=True):
     """The base of a game's `add` and `set`."""
 
     player: Annotated[NewName | None, Ask("Who plays them.", shape="PLAYER")] = None

@@ -9,7 +9,7 @@ from ledger.core.commands import AT_THE_TABLE, BY, Spoken
 from ledger.core.hints import Suggest
 from ledger.core.refusals import Refusal
 from ledger.core.usage import PLAYERS, Ask, Lookup
-from ledger.core.vocabulary import Command, Event, NewName, RollEvent, Text
+from ledger.core.vocabulary import Command, Event, Matcher, NewName, RollEvent, Text
 from ledger.dice.notation import Notation, read
 from ledger.dice.pasted import is_bot_command, unwrapped
 from ledger.mechanics.names import candidates, match, same_as
@@ -64,8 +64,10 @@ class RollDice(Spoken, tag="dice"):
     who: Annotated[NewName | None, BY] = None
     secret: Hidden = False
 
-    def after_matching(self, table: Table) -> Self:
-        roll = replace(self, who=speaker(table, self.who)) if self.who else self
+    def resolve(self, table: Table, matcher: Matcher) -> Self:
+        roll = matcher.match(self)
+        if roll.who:
+            roll = replace(roll, who=speaker(table, roll.who))
         if is_bot_command(self.expression.lstrip()):
             return replace(roll, expression=unwrapped(self.expression).strip())
         return roll

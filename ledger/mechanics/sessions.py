@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from ledger.core import limits
 from ledger.core.commands import AT_THE_TABLE
 from ledger.core.hints import Omit, Suggest
+from ledger.core.hooks import HappensOnce
 from ledger.core.refusals import Refusal
 from ledger.core.text import sentence
 from ledger.core.usage import Ask
@@ -21,7 +22,7 @@ from ledger.mechanics.values import unsigned
 Title = Annotated[str, Meta(max_length=4 * limits.NAME)]
 
 
-class StartSession(Command, tag="session-start"):
+class StartSession(HappensOnce, tag="session-start"):
     """Start a session. This ends the one before."""
 
     usage = AT_THE_TABLE("session start [TITLE...]", 'session start "The ford"')

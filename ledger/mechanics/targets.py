@@ -34,20 +34,27 @@ def each(command: C) -> list[C]:
 
 
 def spread(
-    table: object, command: C, known: Callable[[str], Collection[str]], groups: Callable[[], Groups]
+    command: C,
+    known: Callable[[str], Collection[str]],
+    groups: Callable[[], Groups],
+    likely: Collection[str],
 ) -> C:
-    """The command with its lists and groups made into names. A real name wins over both."""
+    """Return the command with its lists and groups of targets expanded into full names.
+
+    A real name wins over a list or a group that is spelled the same.
+    """
     fields = fields_of(type(command))
     for field, further in FURTHER.items():
         if further not in fields or not (typed := targets_of(command, field)):
             continue
         kind = fields[field].named or ""
-        choices, likely = known(kind), command.likely(table)
-        found = tuple(
+        choices = known(kind)
+        names = tuple(
             name for word in typed for name in _meant(word, kind, choices, likely, groups)
         )
-        require_distinct(found)
-        command = replace(command, **{field: found[0], further: found[1:]})
+        require_distinct(names)
+        if names != typed:
+            command = replace(command, **{field: names[0], further: names[1:]})
     return command
 
 

@@ -1,14 +1,14 @@
 """The commands that mark tracks and move resources. Each game that has them gives their rules."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from typing import Annotated, Any, ClassVar, Self
 
 from ledger.core.hints import Suggest
 from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import shortened
 from ledger.core.usage import Ask, Lookup, Named
-from ledger.core.vocabulary import Amount, Command, Event, Voice, Word
+from ledger.core.vocabulary import Amount, Command, Event, Matcher, Voice, Word
 from ledger.mechanics.names import Who, same_as
 
 TrackName = Annotated[Word, Named("track"), Ask("The track.", shape="TRACK")]
@@ -44,13 +44,16 @@ class Holding(Command):
     def allowed(self, table: Any, own: Collection[str]) -> bool:
         return self.pools.get(self.resource, self.who is None or self.who in own)
 
-    def before_matching(self, table: Any, known: Callable[[str], Collection[str]]) -> Self:
-        """A character called Ten is not short for Tension."""
+    def resolve(self, table: Any, matcher: Matcher) -> Self:
+        self.require_resource(table, matcher)
+        return matcher.match(self)
+
+    def require_resource(self, table: Any, matcher: Matcher) -> None:
+        """Refuse a character's name where the resource goes, so that Ten is not read as Tension."""
         name = None if self.who else same_as(self.resource, table.characters)
-        if name and not same_as(self.resource, known("resource")):
+        if name and not same_as(self.resource, matcher.known("resource", self)):
             again = Suggest(type(self), who=name, amount=self.amount)
             raise Refusal(f"{name} is a character, so this needs a resource too.", again)
-        return self
 
     def owner(self) -> str | None:
         if self.resource in self.pools and self.who:

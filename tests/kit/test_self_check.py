@@ -56,6 +56,15 @@ class Misshapen(Command, tag="misshapen"):
     usage = PLAY("misshapen THING")
 
 
+class Unhooked(Command, tag="unhooked"):
+    """It has a hook's method without the hook's base class."""
+
+    usage = PLAY("unhooked")
+
+    def once(self, events):
+        return [("", "unhooked")]
+
+
 def rule_for(command):
     @decides(command)
     def rule(turn, command):
@@ -95,6 +104,7 @@ def test_a_game_needs_only_a_name_a_table_and_its_modules():
         (Unasked, "the field word of unasked has no Ask"),
         (Paint, "`names` lacks 'colour', which paint uses"),
         (Misshapen, "no field of misshapen has the shape THING"),
+        (Unhooked, "unhooked has `once`, so it must extend hooks.HappensOnce"),
     ],
 )
 def test_a_command_that_cannot_be_given_is_named(command, fault):

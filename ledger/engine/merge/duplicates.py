@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from ledger.core.commands import Bookkeeping
+from ledger.core.hooks import HappensOnce
 from ledger.engine.merge.plan import Load
 from ledger.engine.merge.sides import Side
 
@@ -33,7 +34,9 @@ def _deeds(
         entry = side.entry(load.source)
         if entry.approves:
             yield entry.n, ("", side.identity[entry.approves])
-        if not isinstance(entry.command, Bookkeeping):
-            step = side.step(entry.n)
+        if isinstance(entry.command, Bookkeeping):
+            continue
+        step = side.step(entry.n)
+        if isinstance(step.full_command, HappensOnce):
             for who, what in step.full_command.once(step.full_events):
                 yield entry.n, (named_here(who), what)

@@ -21,9 +21,9 @@ from ledger.core.commands import (
 )
 from ledger.core.entry import Carried, Entry, Step
 from ledger.core.envelope import digest
+from ledger.core.hooks import Counterparts, KeepsMeaning
 from ledger.core.refusals import Fault, Refusal, RulesChanged
 from ledger.core.text import listed, numbered
-from ledger.core.vocabulary import Counterparts
 from ledger.engine.log import second_tries
 from ledger.engine.merge.carried import CarriedParts, mentioned, words_in
 from ledger.engine.merge.duplicate_imports import Twins
@@ -233,9 +233,10 @@ class MergeWriter:
         self._names |= self._namesakes.characters(there, self._table)
         if others := list(self._namesakes.mistaken(number, there, self._table, self.named_here)):
             self._ask(number, f"it was about another {listed(others)} than this copy now has.")
-        same = Counterparts(self.named_here, self._step_here)
-        command = submission.command.as_meant(there, self._table, same)
-        command = command.carried(there, self._table, self.named_here)
+        command = submission.command
+        if isinstance(command, KeepsMeaning):
+            counterparts = Counterparts(self.named_here, self._step_here, is_merge=True)
+            command = command.as_meant(there, self._table, counterparts)
         touched = {*mentioned(self._there.step(number)), *there.characters}
         reach = {self.named_here(name) for name in touched & there.named()}
         return submission._replace(command=command), cargo._replace(reach=reach)

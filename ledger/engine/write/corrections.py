@@ -11,9 +11,10 @@ from msgspec.structs import replace
 from ledger.core.commands import ENGINE, Bookkeeping, Correction, Reveal, Ruling, Secret, Undo
 from ledger.core.entry import Die, Entry, Part, Step, Unseen
 from ledger.core.hints import Give, Suggest, Terminal
+from ledger.core.hooks import Counterparts, KeepsMeaning, KeepsTypedResult
 from ledger.core.refusals import Fault, Refusal, RulesChanged, Withheld
 from ledger.core.text import numbered
-from ledger.core.vocabulary import Command, Counterparts
+from ledger.core.vocabulary import Command
 from ledger.dice.sources import Dice, NeverRolled, Recorded, Scant, Typed
 from ledger.engine.log.play_path import PlayPath
 from ledger.engine.log.reader import LogReader
@@ -135,7 +136,9 @@ def instead(
         else:
             meant = as_named_then(submission.command, step.full_command, table, today)
             typed = bool(submission.dice or step.full_dice)
-            command = reader.game.admit(table, meant, typed).correcting(step.full_command)
+            command = reader.game.admit(table, meant, typed)
+            if isinstance(command, KeepsTypedResult):
+                command = command.with_result_of(step.full_command)
         was_secret = isinstance(step.command, Secret) and not reader.reveal_of(step)
         if was_secret and "secret" in command.__struct_fields__:
             command = replace(command, secret=True)
@@ -262,7 +265,9 @@ def _revise(
     def as_it_was(table: Any, entry: Entry, step: Step) -> tuple[Step, Any]:
         def as_meant(command: Command) -> Command:
             # Up to engine 2, "the latest" meant whatever had become the latest.
-            return command.as_meant(then, table, Counterparts()) if engine > 2 else command
+            if engine > 2 and isinstance(command, KeepsMeaning):
+                return command.as_meant(then, table, Counterparts())
+            return command
 
         return _decide_again(reader, table, step, pool_of(entry, step), forgive, sparing, as_meant)
 

@@ -14,9 +14,10 @@ from ledger.core.commands import (
 )
 from ledger.core.entry import Entry
 from ledger.core.hints import Suggest
+from ledger.core.hooks import Counterparts, KeepsMeaning
 from ledger.core.refusals import BadUsage, Fault, Refusal
 from ledger.core.text import quoted
-from ledger.core.vocabulary import Command, Counterparts
+from ledger.core.vocabulary import Command
 from ledger.engine.log.reader import LogReader
 from ledger.engine.write import corrections, on_record, seats
 from ledger.engine.write.submission import Submission
@@ -90,6 +91,8 @@ def _as_meant(reader: LogReader, head: Entry, number: int, asked: Submission) ->
     """A request is about the hit or the hand that was there when it was made."""
     then = reader.table(reader.journal.entry(number))
     command = reader.game.admit(then, asked.command, asked.dice is not None)
+    if not isinstance(command, KeepsMeaning):
+        return command.as_given()
     try:
         meant = command.as_meant(then, reader.table(head), Counterparts())
     except Refusal as refusal:

@@ -23,6 +23,7 @@ from ledger.core.commands import (
 )
 from ledger.core.entry import Entry, Step
 from ledger.core.hints import Advice, Give, Suggest, Terminal
+from ledger.core.hooks import FillsFromSeat
 from ledger.core.refusals import Fault, ForTheGM, Refusal
 from ledger.core.text import listed
 from ledger.core.usage import PLAYERS, fields_of
@@ -80,7 +81,7 @@ def admit(
 
 def _admitted(game: Game[Any], table: Any, seat: int, submission: Submission) -> Command:
     command = game.checked(submission.command)
-    if seat > 0:
+    if seat > 0 and isinstance(command, FillsFromSeat):
         command = command.from_seat(table, own(table, seat))
     return game.admit(table, command, submission.dice is not None)
 

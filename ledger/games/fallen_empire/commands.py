@@ -15,6 +15,7 @@ from ledger.kit import (
     Count,
     CountdownName,
     Event,
+    Matcher,
     Named,
     NewName,
     RelativeNumber,
@@ -26,6 +27,7 @@ from ledger.kit import (
     downtime,
     equipment,
     fold,
+    hooks,
     relative_numbers,
     sync,
     tracks,
@@ -68,11 +70,11 @@ class Add(SheetFields, tag="add"):
     usage = PARTY("add NAME", "add Oda --physical 2 --mental 3 --coins 2")
     name: characters.Name
 
-    def after_matching(self, table: Table) -> Self:
-        """On a new sheet, +2 is 2."""
-        return relative_numbers.as_values(
-            self, self, **dict.fromkeys(self.__struct_fields__, 0) | {"harm": (0, 0, 0)}
-        )
+    def resolve(self, table: Table, matcher: Matcher) -> Self:
+        """Read a signed number as a plain one, since a new sheet has nothing to add it to."""
+        add = matcher.match(self)
+        zeros = dict.fromkeys(self.__struct_fields__, 0) | {"harm": (0, 0, 0)}
+        return relative_numbers.as_values(add, add, **zeros)
 
 
 class Set(SheetFields, tag="set"):
@@ -167,7 +169,7 @@ class Roll(Command, tag="roll"):
     outcome: Outcome | None = None
 
 
-class Harm(Command, tag="harm"):
+class Harm(hooks.HappensOnce, tag="harm"):
     """Fill the first free box of a level, or else the next free one to its right."""
 
     usage = ROLLS("harm NAME LEVEL WOUND...", 'harm oda moderate "cracked ribs"', by=PLAYERS)
@@ -217,8 +219,9 @@ class AddAsset(Command, tag="asset-add"):
     asset: Annotated[NewName, Ask("What it is called.")]
     serves: Serves = None
 
-    def after_matching(self, table: Table) -> Self:
-        return replace(self, serves=self.serves or services.usual(self.asset))
+    def resolve(self, table: Table, matcher: Matcher) -> Self:
+        add = matcher.match(self)
+        return replace(add, serves=add.serves or services.usual(add.asset))
 
 
 class RemoveAsset(Command, tag="asset-remove"):
@@ -263,9 +266,11 @@ class Activity(Command, tag="activity"):
     outcome: Outcome | None = None
     serves: Serves = None
 
-    def after_matching(self, table: Table) -> Self:
-        usual = services.usual(self.asset) if self.asset and self.kind == "acquire" else None
-        return replace(self, serves=self.serves or usual)
+    def resolve(self, table: Table, matcher: Matcher) -> Self:
+        activity = matcher.match(self)
+        if activity.kind == "acquire" and activity.asset and not activity.serves:
+            return replace(activity, serves=services.usual(activity.asset))
+        return activity
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
         return self.who in own and self.serves in (None, services.usual(self.asset or ""))

@@ -1,6 +1,5 @@
 """What a Freedom Fantasies table can ask for."""
 
-from collections.abc import Callable, Collection
 from typing import Annotated, Literal, Self
 
 from msgspec import Meta
@@ -13,6 +12,7 @@ from ledger.kit import (
     Ask,
     Command,
     Count,
+    Matcher,
     Modifier,
     Named,
     NewName,
@@ -75,11 +75,11 @@ class Set(SheetFields, tag="set"):
     who: Who
     name: characters.OtherName = None
 
-    def after_matching(self, table: Table) -> Self:
-        characters.require_no_stub(
-            table.characters[self.who].sheet.abilities, self.abilities, "ability"
-        )
-        return self
+    def resolve(self, table: Table, matcher: Matcher) -> Self:
+        change = matcher.match(self)
+        on_sheet = table.characters[change.who].sheet.abilities
+        characters.require_no_stub(on_sheet, change.abilities, "ability")
+        return change
 
 
 class Sync(sync.Sync, tag="sync"):
@@ -237,10 +237,10 @@ class FinishRest(Command, tag="rest-finish"):
     momentum_for: Annotated[dict[Who, Amount], Ask("One character's Momentum: ilse=2.")] = {}
     among: Among | None = None  # filled in from `resting`. An entry without it was for all
 
-    def before_matching(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
+    def resolve(self, table: Table, matcher: Matcher) -> Self:
         if group := _group(self.resting, table):
-            return replace(self, resting=(), among=group)
-        return replace(self, among=self.among or "willing")
+            return matcher.match(replace(self, resting=(), among=group))
+        return matcher.match(replace(self, among=self.among or "willing"))
 
     def as_given(self) -> Self:
         return replace(self, resting=(self.among,)) if self.among in ("all", "nobody") else self
@@ -263,6 +263,7 @@ class InterruptRest(Command, tag="rest-interrupt"):
     def as_given(self) -> Self:
         return replace(self, resting=(self.among,)) if self.among in ("all", "nobody") else self
 
-    def before_matching(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
-        group = _group(self.resting, table)
-        return replace(self, resting=(), among=group) if group else self
+    def resolve(self, table: Table, matcher: Matcher) -> Self:
+        if group := _group(self.resting, table):
+            return matcher.match(replace(self, resting=(), among=group))
+        return matcher.match(self)

@@ -1,7 +1,6 @@
 """What a Jackrealms table can ask for."""
 
 import re
-from collections.abc import Callable, Collection
 from typing import Annotated, Self
 
 from msgspec import Meta
@@ -17,6 +16,7 @@ from ledger.kit import (
     CountdownName,
     Counterparts,
     Give,
+    Matcher,
     Named,
     NewName,
     Refusal,
@@ -29,6 +29,7 @@ from ledger.kit import (
     countdowns,
     downtime,
     equipment,
+    hooks,
     ledger_commands,
     limits,
     match,
@@ -112,10 +113,10 @@ class Sync(sync.Sync, tag="sync"):
         shorthand=sync.owner_and_values,
     )
 
-    def before_matching(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
+    def resolve(self, table: Table, matcher: Matcher) -> Self:
         if self.who is None:
             raise Refusal("whose values?", Suggest(Sync, who=..., values=self.values or ...))
-        return self
+        return matcher.match(self)
 
 
 class Gain(tracks.Holding, tag="gain"):
@@ -183,7 +184,7 @@ class Play(Command):
     family = "hand"
 
 
-class Wager(Play, kw_only=True):
+class Wager(Play, hooks.KeepsTypedResult, kw_only=True):
     bet: Annotated[Amount | None, Ask("The bet, from 1 to their effort.", "-b")] = None
     cards: Annotated[
         Cards, Ask("The player's final hand of real cards, as in K,9.", read=_cards, once=True)
@@ -194,22 +195,23 @@ class Wager(Play, kw_only=True):
     payout: Figure = None
     action: Annotated[NewName | None, Ask("The action that it is, such as treat.")] = None
 
-    def after_matching(self, table: Table) -> Self:
-        if self.action and _is_stray(self.action):
+    def resolve(self, table: Table, matcher: Matcher) -> Self:
+        wager = matcher.match(self)
+        if wager.action and _is_stray(wager.action):
             raise Refusal(
-                f"{self.action!r} looks like a bet or a card, not the name of an action.",
-                Give(self, "bet", why="for a bet"),
+                f"{wager.action!r} looks like a bet or a card, not the name of an action.",
+                Give(wager, "bet", why="for a bet"),
                 "Put commas between cards, as in K,2,9.",
             )
         return replace(
-            self,
-            cards=tuple(map(playing_cards.parse_card, self.cards)),
-            dealer=tuple(map(playing_cards.parse_card, self.dealer)),
+            wager,
+            cards=tuple(map(playing_cards.parse_card, wager.cards)),
+            dealer=tuple(map(playing_cards.parse_card, wager.dealer)),
         )
 
-    def correcting(self, old: Command) -> Self:
-        if self.bet and not (self.cards or self.dealer) and isinstance(old, Wager):
-            return replace(self, cards=old.cards, dealer=old.dealer)
+    def with_result_of(self, corrected: Command) -> Self:
+        if self.bet and not (self.cards or self.dealer) and isinstance(corrected, Wager):
+            return replace(self, cards=corrected.cards, dealer=corrected.dealer)
         return self
 
 
@@ -231,13 +233,13 @@ class Action(Wager, tag="action"):
     ] = None
 
 
-class InHand(Play):
+class InHand(Play, hooks.KeepsMeaning):
     """A move in the hand that is being played."""
 
     who: Who
 
-    def as_meant(self, then: Table, now: Table, same: Counterparts) -> Self:
-        player = now.characters.get(same.name(self.who))
+    def as_meant(self, then: Table, now: Table, counterparts: Counterparts) -> Self:
+        player = now.characters.get(counterparts.name(self.who))
         old, new = then.characters[self.who].hand, player and player.hand
         if old and new and (old.cards[:2], old.dealer[:1]) != (new.cards[:2], new.dealer[:1]):
             raise Refusal(f"it was for another hand than the one that {self.who} holds now.")
@@ -307,7 +309,12 @@ class Apply(Command, tag="apply"):
         CountdownName | None, Ask("After plan: take 1 chip off it.", "-s", "STACK")
     ] = None
 
-    def after_matching(self, table: Table) -> Self:
+    def resolve(self, table: Table, matcher: Matcher) -> Self:
+        return matcher.match(self)._with_aid_matched(table)
+
+    def _with_aid_matched(self, table: Table) -> Self:
+        """Match the names in each WHO:LIMB and WHO:ITEM, which `Named` cannot describe."""
+
         def owner(typed: str) -> str:
             return match(typed, table.characters, "character") if typed else self.who
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Self
 
 from msgspec import Meta
@@ -18,6 +18,7 @@ from ledger.kit import (
     Ask,
     Command,
     Count,
+    Counterparts,
     Event,
     Library,
     Named,
@@ -27,13 +28,14 @@ from ledger.kit import (
     Section,
     Word,
     fold,
+    hooks,
 )
 
 FOES = Section("adversaries")
 Encounter = Annotated[Word, Named("encounter"), Ask("The encounter.", shape="ENCOUNTER")]
 
 
-class AddFoe(Command, tag="foe-add"):
+class AddFoe(hooks.UsesLibrary, hooks.HappensOnce, tag="foe-add"):
     """Bring adversaries into the scene. Players see their names and nothing else.
 
     The stat block comes from the library, and options override it. With --hp, only a whole name
@@ -113,13 +115,14 @@ class ClearFoes(Command, tag="foe-clear"):
     usage = FOES("foe clear")
 
 
-class OnEncounter(Command, kw_only=True):
+class OnEncounter(hooks.KeepsMeaning, hooks.HappensOnce, kw_only=True):
     only: tuple[Staged, ...] = ()  # filled in by a merge: all that was staged in the other copy
 
-    def carried(self, there: Table, here: Table, named_here: Callable[[str], str]) -> Self:
+    def as_meant(self, then: Table, now: Table, counterparts: Counterparts) -> Self:
+        """Keep a merged command to the adversaries that were staged in the other copy."""
         name = getattr(self, "encounter", "")
-        staged = there.encounters.get(name, ())
-        if self.only or staged == here.encounters.get(name):
+        staged = then.encounters.get(name, ())
+        if not counterparts.is_merge or self.only or staged == now.encounters.get(name):
             return self
         kind = getattr(self, "name", None)
         return replace(self, only=tuple(one for one in staged if kind in (None, one.name)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Self
 
 from msgspec.structs import replace
@@ -13,7 +13,21 @@ from ledger.games.daggerheart.commands.fights import OwnDamage, WeaponName, give
 from ledger.games.daggerheart.commands.rests import RESTS
 from ledger.games.daggerheart.events.death import ScarGained, ScarHealed
 from ledger.games.daggerheart.state import Table
-from ledger.kit import PLAYERS, Also, Amount, Ask, Command, Count, Event, Text, Who, fold, tag_of
+from ledger.kit import (
+    PLAYERS,
+    Also,
+    Amount,
+    Ask,
+    Command,
+    Count,
+    Counterparts,
+    Event,
+    Text,
+    Who,
+    fold,
+    hooks,
+    tag_of,
+)
 
 
 class DeathMove(Command):
@@ -74,7 +88,7 @@ class Spare(DeathMove, tag="death-spare"):
     hp: Annotated[Amount, Ask("The HP to clear.", "--hp")] = 1
 
 
-class ScarChange(Command):
+class ScarChange(hooks.HappensOnce):
     def once(self, events: Sequence[Event]) -> Iterable[tuple[str, str]]:
         scars = (event for event in events if isinstance(event, ScarGained | ScarHealed))
         return [(scar.who, f"{tag_of(scar)} {fold(scar.text)}") for scar in scars]
@@ -96,16 +110,19 @@ class DescribeScar(Command, tag="scar-describe"):
     text: Annotated[Text, Ask("What the scar is.")]
 
 
-class HealScar(ScarChange, tag="scar-heal"):
+class HealScar(ScarChange, hooks.KeepsMeaning, tag="scar-heal"):
     """Heal a scar: the one with these words in it, or else the latest."""
 
     usage = RESTS("scar NAME heal [TEXT...]", "scar mira heal burned")
     who: Who
     text: Annotated[Text, Ask("Words from the scar.")] = ""
 
-    def carried(self, there: Table, here: Table, named_here: Callable[[str], str]) -> Self:
-        scars = there.characters[self.who].scars
-        return replace(self, text=scars[-1]) if scars and not self.text else self
+    def as_meant(self, then: Table, now: Table, counterparts: Counterparts) -> Self:
+        """In a merge, heal the scar that was the latest in the other copy."""
+        if not counterparts.is_merge or self.text:
+            return self
+        scars = then.characters[self.who].scars
+        return replace(self, text=scars[-1]) if scars else self
 
 
 class Resurrect(Command, tag="resurrect"):

@@ -28,6 +28,7 @@ from ledger.kit import (
     ForTheGM,
     Give,
     Library,
+    Matcher,
     Modifier,
     Named,
     NewName,
@@ -37,6 +38,7 @@ from ledger.kit import (
     Who,
     Word,
     characters,
+    hooks,
     names,
     same_as,
     shortened,
@@ -135,7 +137,11 @@ class AddEffect(OnTarget, tag="effect-add"):
     public: bool = False  # filled in by the ledger: a condition that is in the open on an adversary
     unveils: bool = False  # filled in for the GM: it takes the place of a secret one of its name
 
-    def after_matching(self, table: Table) -> Self:
+    def resolve(self, table: Table, matcher: Matcher) -> Self:
+        return super().resolve(table, matcher)._as_condition(table)
+
+    def _as_condition(self, table: Table) -> Self:
+        """Give a condition its full name, and note whether it is public on an adversary."""
         is_stub = self.name.islower() and len(self.name) > 3
         found = (
             names.candidates(self.name, CONDITIONS) if is_stub else [same_as(self.name, CONDITIONS)]
@@ -174,7 +180,7 @@ class EndEffect(OnTarget, tag="effect-end"):
         return self.who in own or self.who in table.foes
 
 
-class AddCard(Command, tag="card-add"):
+class AddCard(hooks.UsesLibrary, tag="card-add"):
     """Add a domain card to the loadout or, if that is full, to the vault.
 
     Its recall cost comes from the library. A card that is not there needs --recall.
@@ -246,7 +252,8 @@ class KeepCount(Command, tag="count"):
     relative: Annotated[bool, Ask("The number is a change, as when it has a sign.")] = False
     also: Also = ()
 
-    def after_matching(self, table: Table) -> Self:
-        if not self.relative:
-            characters.require_no_stub(table.characters[self.who].counts, [self.thing], "count")
-        return self
+    def resolve(self, table: Table, matcher: Matcher) -> Self:
+        count = matcher.match(self)
+        if not count.relative:
+            characters.require_no_stub(table.characters[count.who].counts, [count.thing], "count")
+        return count

@@ -14,6 +14,7 @@ from ledger.kit import (
     Command,
     Count,
     CountdownName,
+    Matcher,
     Modifier,
     Named,
     Refusal,
@@ -73,8 +74,8 @@ class OnTarget(Command):
     def allowed(self, table: Table, own: Collection[str]) -> bool:
         return self.who in table.theirs(own)
 
-    def likely(self, table: Table) -> Collection[str]:
-        return (*table.characters, *table.standing)
+    def resolve(self, table: Table, matcher: Matcher) -> Self:
+        return matcher.match(self, prefer=(*table.characters, *table.standing))
 
 
 class HeldDie(Value):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from typing import Annotated, Any, Self
 
 from msgspec import Meta
@@ -33,6 +33,7 @@ from ledger.kit import (
     Count,
     Counterparts,
     ForTheGM,
+    Matcher,
     Modifier,
     Named,
     Notation,
@@ -43,6 +44,7 @@ from ledger.kit import (
     Who,
     Word,
     given_fields,
+    hooks,
     listed,
     names,
     same_as,
@@ -71,7 +73,7 @@ def given_damage(damage: str) -> list[str]:
     return [f"Its damage was given as {damage}."] if damage else []
 
 
-class Attack(Throw, tag="attack"):
+class Attack(Throw, hooks.FillsFromSeat, tag="attack"):
     """Attack one target or several. A hit leaves damage owed, which `damage` rolls.
 
     By a character it is an action roll, and by an adversary the GM's d20.
@@ -121,8 +123,15 @@ class Attack(Throw, tag="attack"):
     def from_seat(self, table: Table, own: Collection[str]) -> Self:
         return self if self.by else replace(self, by=next(iter(own)))
 
-    def before_matching(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
-        """The attacker is on the other side from the target. A companion's roll is its owner's."""
+    def resolve(self, table: Table, matcher: Matcher) -> Self:
+        attack = self._with_attacker_matched(table)
+        other_side = table.standing if attack.by in table.characters else table.characters
+        attack = matcher.match(attack, prefer=other_side).with_held_dice_matched(table)
+        has_block = attack.by in table.foes and table.foes[attack.by].numbers is not None
+        return replace(attack, from_block=has_block)
+
+    def _with_attacker_matched(self, table: Table) -> Self:
+        """Prefer an attacker on the other side from the target. An owner rolls for a companion."""
         if not self.by:
             return self
         first = self.who.partition(",")[0]
@@ -132,13 +141,6 @@ class Attack(Throw, tag="attack"):
         if by in table.companions:
             return replace(self, by=table.companions[by].owner, weapon=by)
         return replace(self, by=by)
-
-    def likely(self, table: Table) -> Collection[str]:
-        return table.standing if self.by in table.characters else table.characters
-
-    def after_matching(self, table: Table) -> Self:
-        known = self.by in table.foes and table.foes[self.by].numbers is not None
-        return replace(super().after_matching(table), from_block=known)
 
     def remarks(self) -> Iterable[str]:
         if self.evasion is not None:
@@ -150,7 +152,7 @@ class Attack(Throw, tag="attack"):
         return "" if role in GM_DICE else super().roller(role)
 
 
-class Damage(Command, tag="damage"):
+class Damage(hooks.FillsFromSeat, hooks.KeepsMeaning, tag="damage"):
     """Roll the damage that a hit left owed, or deal any amount to a target.
 
     Alone, it rolls the latest that is owed: 5,6 are its faces, and --total 13 calls its total.
@@ -207,18 +209,23 @@ class Damage(Command, tag="damage"):
         hits = {name: table.latest_hit([name], self.by, self.hit) for name in targets_of(self)}
         return {name: hit for name, hit in hits.items() if hit}
 
-    def as_meant(self, then: Table, now: Table, same: Counterparts) -> Self:
+    def as_meant(self, then: Table, now: Table, counterparts: Counterparts) -> Self:
         """It is the damage of the same hits as then, and of no hit that has come since."""
         if self.is_owed:
-            return replace(self, hit=_same_place(self, then, now, same))
+            return replace(self, hit=_same_place(self, then, now, counterparts))
         settled = self.settles(then)
-        wanted = {same.name(who): _counterpart(hit, now, same) for who, hit in settled.items()}
+        wanted = {
+            counterparts.name(who): _counterpart(hit, now, counterparts)
+            for who, hit in settled.items()
+        }
         ways = [self] if wanted else [self, replace(self, other=True, hit=0)]
         for who, hit in settled.items():
-            ways.append(replace(self, by=hit.by, hit=wanted[same.name(who)].place))
+            ways.append(replace(self, by=hit.by, hit=wanted[counterparts.name(who)].place))
         for way in ways:
-            who, *also = map(same.name, targets_of(way))
-            renamed = replace(way, who=who, also=tuple(also), by=way.by and same.name(way.by))
+            who, *also = map(counterparts.name, targets_of(way))
+            renamed = replace(
+                way, who=who, also=tuple(also), by=way.by and counterparts.name(way.by)
+            )
             if renamed.settles(now) == wanted:
                 return way
         raise Refusal("it would not settle the same hits as it did.")
@@ -245,14 +252,24 @@ class Damage(Command, tag="damage"):
             return self
         return self if self.by else replace(self, by=next(iter(own)))
 
-    def before_matching(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
-        """Someone may be called D4. A companion's damage is its owner's."""
+    def resolve(self, table: Table, matcher: Matcher) -> Self:
+        prefer = (*table.characters, *table.standing)
+        damage = matcher.match(self._in_stored_form(table), prefer)
+        owed = table.latest_hit(targets_of(damage), damage.by, damage.hit)
+        by = damage.by or (owed.by if owed and damage.is_owed else None)
+        victims = targets_of(damage) or (owed.owing.targets if owed else ())
+        spend = tuple(die.found(table, by, *victims) for die in damage.spend)
+        return replace(damage, by=by, spend=spend, from_hit=bool(damage.settles(table)))
+
+    def _in_stored_form(self, table: Table) -> Self:
+        """Move what was typed into the fields that store it, and match the attacker's name."""
         if self.total is not None:
             if self.amount not in ("", str(self.total)) and not self.is_total:
                 raise Refusal("the damage is given twice.", Omit(self, "total", "amount"))
             called = replace(self, amount=str(self.total), total=None, is_total=True)
-            return called.before_matching(table, known)
+            return called._in_stored_form(table)
         if not self.who and same_as(self.amount, table.everyone):
+            # What looked like dice, such as D4, is someone's name.
             return replace(self, who=self.amount, amount="")
         amount, words = shorthand.typed_damage(self.amount)
         if words:
@@ -260,20 +277,10 @@ class Damage(Command, tag="damage"):
             printed: TypeName | None = "both" if types[1:] else types[0] if types else None
             direct = self.direct or "direct" in words
             bare = replace(self, amount=amount, type=self.type or printed, direct=direct)
-            return bare.before_matching(table, known)
+            return bare._in_stored_form(table)
         if not self.by:
             return self
         return replace(self, by=_attacker(table, self.by))
-
-    def likely(self, table: Table) -> Collection[str]:
-        return (*table.characters, *table.standing)
-
-    def after_matching(self, table: Table) -> Self:
-        owed = table.latest_hit(targets_of(self), self.by, self.hit)
-        by = self.by or (owed.by if owed and self.is_owed else None)
-        targets = targets_of(self) or (owed.owing.targets if owed else ())
-        spend = tuple(die.found(table, by, *targets) for die in self.spend)
-        return replace(self, by=by, spend=spend, from_hit=bool(self.settles(table)))
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
         if not all(die.who in own for die in self.spend):
@@ -309,7 +316,7 @@ class Damage(Command, tag="damage"):
         return next((who for who in holders if who and role.startswith(f"{who}'s ")), "")
 
 
-class DropHit(Command, tag="drop"):
+class DropHit(hooks.KeepsMeaning, tag="drop"):
     """Drop a hit that waits for its damage, so that it deals none. Alone, it drops the latest."""
 
     at_once = True
@@ -319,32 +326,35 @@ class DropHit(Command, tag="drop"):
     hit: WhichHit = 0
     also: Also = ()
 
-    def before_matching(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
-        return replace(self, by=_attacker(table, self.by)) if self.by else self
+    def resolve(self, table: Table, matcher: Matcher) -> Self:
+        drop = matcher.match(replace(self, by=_attacker(table, self.by)) if self.by else self)
+        latest = table.latest_hit(targets_of(drop), drop.by, drop.hit)
+        return replace(drop, by=latest.by) if latest else drop
 
-    def after_matching(self, table: Table) -> Self:
-        latest = table.latest_hit(targets_of(self), self.by, self.hit)
-        return replace(self, by=latest.by) if latest else self
-
-    def as_meant(self, then: Table, now: Table, same: Counterparts) -> Self:
-        return replace(self, hit=_same_place(self, then, now, same))
+    def as_meant(self, then: Table, now: Table, counterparts: Counterparts) -> Self:
+        return replace(self, hit=_same_place(self, then, now, counterparts))
 
 
-def _counterpart(hit: Pending, now: Table, same: Counterparts) -> Pending:
-    by, entry = same.name(hit.by), same.entry(hit.entry)
+def _counterpart(hit: Pending, now: Table, counterparts: Counterparts) -> Pending:
+    by, entry = counterparts.name(hit.by), counterparts.entry(hit.entry)
     for waiting in now.pending:
         if (waiting.by, waiting.entry) == (by, entry):
             return waiting
-    targets = listed(map(same.name, hit.owing.targets))
+    targets = listed(map(counterparts.name, hit.owing.targets))
     raise Refusal(f"it was for {whose(by)} hit on {targets}, which is no longer waiting.")
 
 
-def _same_place(command: Damage | DropHit, then: Table, now: Table, same: Counterparts) -> int:
+def _same_place(
+    command: Damage | DropHit, then: Table, now: Table, counterparts: Counterparts
+) -> int:
     """The `hit` that picks out the one that a command meant when it was given."""
     meant = then.latest_hit(targets_of(command), command.by, command.hit)
     if meant is None:
         return command.hit
-    wanted, targets = _counterpart(meant, now, same), [*map(same.name, targets_of(command))]
+    wanted, targets = (
+        _counterpart(meant, now, counterparts),
+        [*map(counterparts.name, targets_of(command))],
+    )
     is_right = now.latest_hit(targets, wanted.by, command.hit) == wanted
     return command.hit if is_right else wanted.place
 
@@ -361,17 +371,20 @@ def choosing(table: Table, hit: Pending) -> dict[str, Any]:
     return {"by": hit.by} if is_their_latest else {"by": hit.by, "hit": hit.place}
 
 
-class UseArmor(Command, tag="armor"):
+class UseArmor(hooks.KeepsMeaning, tag="armor"):
     """Mark an Armor Slot against the hit just taken."""
 
     usage = FIGHTS("armor NAME", "armor bram", by=PLAYERS)
     who: Who
     also: Also = ()
 
-    def carried(self, there: Table, here: Table, named_here: Callable[[str], str]) -> Self:
+    def as_meant(self, then: Table, now: Table, counterparts: Counterparts) -> Self:
+        """Refuse to merge armor that was marked against another hit than the latest here."""
+        if not counterparts.is_merge:
+            return self
         for name in targets_of(self):
-            wearer = here.characters.get(named_here(name))
-            if wearer and wearer.hit and wearer.hit != there.characters[name].hit:
+            wearer = now.characters.get(counterparts.name(name))
+            if wearer and wearer.hit and wearer.hit != then.characters[name].hit:
                 raise Refusal(f"it was against another hit than {wearer.name}'s latest here.")
         return self
 

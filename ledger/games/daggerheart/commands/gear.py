@@ -26,13 +26,14 @@ from ledger.kit import (
     Section,
     Who,
     Word,
+    hooks,
 )
 
 GEAR = Section("gear and companions")
 Dice = Annotated[Notation, Ask("Its damage, as in d8+3.", shape="DICE")]
 
 
-class Equip(Command, tag="equip"):
+class Equip(hooks.UsesLibrary, tag="equip"):
     """Take up a weapon or armor, from the library or by hand. It replaces the last of its kind.
 
     A weapon by hand needs --trait and --damage, and armor needs --thresholds and --score.

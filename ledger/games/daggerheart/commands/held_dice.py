@@ -21,6 +21,7 @@ from ledger.kit import (
     Command,
     Count,
     Die,
+    Matcher,
     Named,
     NewName,
     Notation,
@@ -76,10 +77,11 @@ class Boost(kit.Reroll, tag="boost"):
     face: Face = 0
     sides: Count = 0  # filled in by the ledger, for a die that is not rolled yet
 
-    def after_matching(self, table: Table) -> Self:
-        held = table.characters[self.who].dice[self.pool]
-        face = held.pick(self.face, self.who, self.pool)
-        return replace(self, face=face, sides=0 if face else held.sides)
+    def resolve(self, table: Table, matcher: Matcher) -> Self:
+        boost = matcher.match(self)
+        dice = table.characters[boost.who].dice[boost.pool]
+        face = dice.pick(boost.face, boost.who, boost.pool)
+        return replace(boost, face=face, sides=0 if face else dice.sides)
 
     def may_aim(self, step: Step, own: Collection[str]) -> bool:
         return self.who in own

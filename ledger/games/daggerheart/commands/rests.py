@@ -11,7 +11,18 @@ from ledger.games.daggerheart import shorthand
 from ledger.games.daggerheart.commands.fields import Trait
 from ledger.games.daggerheart.commands.rolls import Check
 from ledger.games.daggerheart.state import Length, Table
-from ledger.kit import PLAYERS, Ask, Command, CountdownName, Named, Section, Text, Who, Word
+from ledger.kit import (
+    PLAYERS,
+    Ask,
+    Command,
+    CountdownName,
+    Named,
+    Section,
+    Text,
+    Who,
+    Word,
+    hooks,
+)
 
 RESTS = Section("rests and death")
 
@@ -23,7 +34,7 @@ class BeginRest(Command, tag="rest"):
     length: Annotated[Length, Ask("How long it is.")]
 
 
-class Move(Check, tag="move"):
+class Move(Check, hooks.FillsFromSeat, tag="move"):
     """Make a downtime move: tend, clear-stress, repair, prepare or project.
 
     It lands when the rest finishes. A project may take a trait and --vs, if the GM asks for a roll.

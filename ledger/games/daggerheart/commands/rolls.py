@@ -29,6 +29,7 @@ from ledger.kit import (
     Command,
     Die,
     ForTheGM,
+    Matcher,
     Modifier,
     Named,
     Notation,
@@ -91,7 +92,10 @@ class Throw(Command, kw_only=True):
         payers = (self.actor, *self.helpers, *(die.who for die in self.spend))
         return all(each in own for each in payers)
 
-    def after_matching(self, table: Table) -> Self:
+    def with_held_dice_matched(self, table: Table) -> Self:
+        """Return this roll with the holder and the full name of each die that it spends."""
+        if not self.spend:
+            return self
         return replace(self, spend=tuple(die.found(table, self.actor) for die in self.spend))
 
     def remarks(self) -> Iterable[str]:
@@ -112,8 +116,9 @@ class Check(Throw, kw_only=True):
     ] = None
     vs_also: Also = ()
 
-    def likely(self, table: Table) -> Collection[str]:
-        return table.standing or table.foes
+    def resolve(self, table: Table, matcher: Matcher) -> Self:
+        check = matcher.match(self, prefer=table.standing or table.foes)
+        return check.with_held_dice_matched(table)
 
 
 class Roll(Check, tag="roll"):

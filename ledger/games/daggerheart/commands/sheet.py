@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Self
 
 from msgspec import Meta
@@ -22,6 +22,7 @@ from ledger.kit import (
     Count,
     Event,
     Library,
+    Matcher,
     Modifier,
     Named,
     NewName,
@@ -30,6 +31,7 @@ from ledger.kit import (
     Who,
     Word,
     characters,
+    hooks,
     match,
     names,
     presence,
@@ -47,7 +49,7 @@ TRAITS = Ask("As in agility=2.", "--trait")
 EXPERIENCES = Ask("As in Sailor=2.", "--experience -x")
 
 
-class SheetFields(characters.OnSheet, kw_only=True):
+class SheetFields(characters.OnSheet, hooks.UsesLibrary, kw_only=True):
     hp: Annotated[
         Annotated[int, Meta(ge=1, le=MOST_SLOTS)] | RelativeNumber | None, Ask("HP slots.")
     ] = None
@@ -113,11 +115,11 @@ class Set(SheetFields, tag="set"):
         levels = [(e.who, f"level {e.level}") for e in events if isinstance(e, LevelReached)]
         return [*levels, *super().once(events)]
 
-    def after_matching(self, table: Table) -> Self:
-        characters.require_no_stub(
-            table.characters[self.who].sheet.experiences, self.experiences, "Experience"
-        )
-        return self
+    def resolve(self, table: Table, matcher: Matcher) -> Self:
+        change = matcher.match(self)
+        on_sheet = table.characters[change.who].sheet.experiences
+        characters.require_no_stub(on_sheet, change.experiences, "Experience")
+        return change
 
 
 class LevelUp(Set, tag="level-up", kw_only=True):
@@ -132,19 +134,20 @@ class LevelUp(Set, tag="level-up", kw_only=True):
     traits: Annotated[dict[Trait, Modifier | RelativeNumber], TRAITS] = {}  # type: ignore[assignment]
     experiences: Annotated[dict[NewName, Modifier | RelativeNumber], EXPERIENCES] = {}  # type: ignore[assignment]
 
-    def after_matching(self, table: Table) -> Self:
-        held = table.characters[self.who].sheet.experiences
-        experiences = {
-            match(name, held, "Experience")
-            if n == RelativeNumber(1) and names.candidates(name, held)
-            else name: n
-            for name, n in self.experiences.items()
-        }
-        characters.require_no_stub(held, experiences, "Experience")
-        return replace(self, experiences=experiences)
+    def resolve(self, table: Table, matcher: Matcher) -> Self:
+        level_up = matcher.match(self._for_whole_party(table))
+        on_sheet = table.characters[level_up.who].sheet.experiences
+        experiences = {}
+        for name, bonus in level_up.experiences.items():
+            # A rise of one is for an Experience that they have, so its name may be cut short.
+            if bonus == RelativeNumber(1) and names.candidates(name, on_sheet):
+                name = match(name, on_sheet, "Experience")
+            experiences[name] = bonus
+        characters.require_no_stub(on_sheet, experiences, "Experience")
+        return replace(level_up, experiences=experiences)
 
-    def before_matching(self, table: Table, known: Callable[[str], Collection[str]]) -> Self:
-        """The party levels together, with those who are away or down."""
+    def _for_whole_party(self, table: Table) -> Self:
+        """Expand `party` to every living character, including those who are away or down."""
         living = [name for name, each in table.characters.items() if each.living]
         if (
             not living

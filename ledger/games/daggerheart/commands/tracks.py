@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import Annotated
+from typing import Annotated, Self
 
 from ledger.games.daggerheart.commands.fields import (
     Anyone,
@@ -11,7 +11,16 @@ from ledger.games.daggerheart.commands.fields import (
     Target,
 )
 from ledger.games.daggerheart.state import Table
-from ledger.kit import PLAYERS, Also, Ask, Command, ForTheGM, Section, tracks
+from ledger.kit import (
+    PLAYERS,
+    Also,
+    Ask,
+    Command,
+    ForTheGM,
+    Matcher,
+    Section,
+    tracks,
+)
 
 TRACKS = Section("tracks and resources")
 
@@ -78,8 +87,9 @@ class Spend(_Holding, tag="spend"):
     def public_part(self, table: Table) -> Command | None:
         return None if self.who in table.foes else self
 
-    def likely(self, table: Table) -> Collection[str]:
-        return table.characters
+    def resolve(self, table: Table, matcher: Matcher) -> Self:
+        self.require_resource(table, matcher)
+        return matcher.match(self, prefer=table.characters)
 
 
 class Lose(_Holding, tag="lose"):
