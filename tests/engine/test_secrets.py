@@ -1,3 +1,5 @@
+"""Nothing that players can read or export holds the GM's secrets."""
+
 import pytest
 
 from ledger.campaign import Refusal

@@ -25,7 +25,7 @@ from tests.support.driver import thawed, write
         ("roll mira | reroll hope | rewind 4 | undo | roll mira", None),
     ],
 )
-def test_a_second_try(table, lines, repeats):
+def test_a_roll_names_the_taken_back_roll_that_it_repeats(table, lines, repeats):
     table.given(*lines.split(" | "))
     assert table.json(f"audit {table['entry']}")["repeats"] == repeats
     assert table.json("verify")["ok"]

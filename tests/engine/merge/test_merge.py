@@ -1,3 +1,5 @@
+"""Merging two copies of a campaign that were both played in."""
+
 import random
 import re
 import shutil
@@ -132,7 +134,7 @@ def test_a_file_that_opening_would_change_is_left_as_it_is(table):
     assert Path(OTHER).read_bytes() == before
 
 
-def test_cards_are_carried():
+def test_a_merge_carries_a_dealt_hand_of_cards():
     table = Driver().given("new Deck -g jackrealms", "add Pim")
     laptop = copy_of(table).given("action pim --bet 1", "stand pim")
     table.when(f"merge {OTHER}")

@@ -1,3 +1,5 @@
+"""Sealed dice can be checked afterwards, and a forged export is caught."""
+
 import json
 from collections import Counter
 

@@ -1,3 +1,5 @@
+"""A correction that gives only what differs, such as `+2` or `--vs 12`."""
+
 import pytest
 
 from tests.support.driver import Driver
@@ -62,7 +64,7 @@ def test_a_correction_can_name_only_what_differs(table, first, change, whole):
         ("jackrealms", "", "action oda --bet 1", "--bet 2", "action oda --bet 2"),
     ],
 )
-def test_in_every_game(game, sheet, first, change, whole):
+def test_a_correction_can_name_only_what_differs_in_every_game(game, sheet, first, change, whole):
     alike(Driver().given(f"new Test -g {game}", f"add Oda {sheet}"), first, change, whole)
 
 

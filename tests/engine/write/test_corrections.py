@@ -1,3 +1,5 @@
+"""Correcting or striking an entry decides all later play again."""
+
 import random
 from pathlib import Path
 

@@ -1,3 +1,5 @@
+"""A correction that would give an old roll a die that it never had."""
+
 import pytest
 
 from ledger.core.refusals import Refusal

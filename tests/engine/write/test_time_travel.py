@@ -1,3 +1,5 @@
+"""Undo, redo and rewind, and the snapshots that make them quick."""
+
 import pytest
 
 from ledger.core.commands import Undo
