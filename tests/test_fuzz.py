@@ -110,7 +110,16 @@ def cases(kind, chance):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits on a process")
-@pytest.mark.parametrize("kind", ["dice", "scripts", "exports", "imports"])
+@pytest.mark.no_cover  # measuring would use up the process's allowance of time
+@pytest.mark.parametrize(
+    "kind",
+    [
+        "dice",
+        pytest.param("scripts", marks=pytest.mark.slow),
+        pytest.param("exports", marks=pytest.mark.slow),
+        pytest.param("imports", marks=pytest.mark.slow),
+    ],
+)
 def test_mangled_input_is_accepted_or_refused_and_never_crashes(kind):
     done = subprocess.run(
         [sys.executable, "-m", "tests.test_fuzz", kind],

@@ -52,6 +52,8 @@ FIGHT = (
     "sync {who} hp=0 state=active",
 )
 
+pytestmark = pytest.mark.no_cover  # a line should not count as tested because chance reached it
+
 
 @pytest.fixture(autouse=True)
 def _seeded(monkeypatch):
@@ -172,7 +174,7 @@ def require_sound(campaign, name):
 @pytest.mark.parametrize(
     ("game", "seed"),
     [
-        (game, seed)
+        pytest.param(game, seed, marks=[pytest.mark.slow] if seed else [])
         for game in games.GAMES
         for seed in range((1 + EXTRA) * (4 if game == "daggerheart" else 1))
     ],

@@ -39,6 +39,13 @@ from tests.support.improvise import A_SECRET, Unfillable
 MOVES = 6 + int(os.environ.get("LEDGER_TEST_EXAMPLES", "10"))
 LONGEST_SEARCH = 200_000
 CAMPAIGNS = 3
+# Daggerheart has so many events that the search for them takes longer than all the other games'.
+GAMES = [
+    pytest.param(game, marks=pytest.mark.slow) if game == "daggerheart" else game
+    for game in games.GAMES
+]
+
+pytestmark = pytest.mark.no_cover  # a line should not count as tested because chance reached it
 
 
 def names(classes):
@@ -83,9 +90,9 @@ def check_rules(game, node):
     assert not secrets_in(step.command, step.events, shown_to_players(game, public))
 
 
-@pytest.fixture(scope="module", params=games.GAMES)
-def search(request):
-    search = Search(games.load(request.param), seed=1)
+def searched(name):
+    """Search a game until every command and event is found, checking the steps on the way."""
+    search = Search(games.load(name), seed=1)
     for count, node in enumerate(islice(search, LONGEST_SEARCH)):
         if count % 16 == 0 or node.is_new:
             try:
@@ -96,10 +103,6 @@ def search(request):
         if count > 2000 and not search.missing:
             break
     return search
-
-
-def test_the_rules_accept_every_command_and_make_every_event(search):
-    assert names(search.missing) == []
 
 
 class Play:
@@ -359,7 +362,11 @@ class Play:
                     assert status(view, number).facts == status(original, number).facts
 
 
-def test_random_play_keeps_every_promise(search, monkeypatch):
+@pytest.mark.parametrize("name", GAMES)
+def test_random_play_reaches_every_event_and_agrees_with_the_model(name, monkeypatch):
+    search = searched(name)
+    assert names(search.missing) == []
+
     monkeypatch.setattr("os.urandom", random.Random(0).randbytes)
     monkeypatch.setattr("ledger.engine.log.reader.EVERY", 5)
     game, seen = search.game, set()

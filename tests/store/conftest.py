@@ -7,7 +7,8 @@ from tests.support.driver import Driver
 
 
 @pytest.fixture
-def database():
+def database(request):
+    assert request.node.get_closest_marker("postgres"), "mark this test, or CI will not run it"
     if "LEDGER_TEST_POSTGRES" not in os.environ:
         pytest.skip("set LEDGER_TEST_POSTGRES to a scratch database's URL to test PostgreSQL")
     return os.environ["LEDGER_TEST_POSTGRES"]

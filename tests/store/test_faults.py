@@ -1,11 +1,13 @@
 """Real processes and files: killed, starved of disk, copied, flipped and cut short."""
 
+import contextlib
 import random
 import re
 import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -22,6 +24,14 @@ BULK = {
 }
 
 
+@pytest.fixture(autouse=True)
+def _on_a_real_disk():
+    """Other tests may run on a RAM disk, where a commit is too quick to be interrupted."""
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        yield
+
+
+@pytest.mark.no_cover
 def test_an_acknowledged_entry_survives_a_kill_at_any_moment(kept, rounds):
     chance = random.Random(0)
     for _ in range(4 * rounds):
@@ -41,6 +51,8 @@ def _signalled(table, command, sign, wait):
     return process.communicate()[0]
 
 
+@pytest.mark.no_cover
+@pytest.mark.slow
 @pytest.mark.parametrize("command", BULK)
 def test_bulk_work_that_is_killed_is_all_there_or_not_at_all(table, command, rounds):
     chance, journal, midway = random.Random(0), Path("copy.ledger-journal"), 0
@@ -64,6 +76,7 @@ def test_bulk_work_that_is_killed_is_all_there_or_not_at_all(table, command, rou
     print(f"{command}: {4 * rounds} kills, {midway} of them inside the commit")
 
 
+@pytest.mark.slow
 def test_ctrl_c_leaves_the_campaign_as_it_was(table):
     process = table.process("play", "-", stdin=subprocess.PIPE)
     # The pipe is smaller than this, so once it is written the command has begun.
@@ -74,6 +87,7 @@ def test_ctrl_c_leaves_the_campaign_as_it_was(table):
     assert (process.returncode, "Traceback" in said, table["entry"]) == (130, False, 4)
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize(
     "words",
     [
@@ -85,11 +99,13 @@ def test_ctrl_c_leaves_the_campaign_as_it_was(table):
     ],
     ids=lambda words: words[0],
 )
-def test_a_full_disk_is_a_refusal_with_nothing_lost(table, words):
+def test_a_full_disk_is_a_refusal_with_nothing_lost(table, words, monkeypatch):
     import resource
 
-    for each in BULK.values():
-        write(*each)
+    # Python would save its bytecode cut short at the limit, and every later import would fail.
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    for name, text in BULK.values():
+        write(name, text)
     room = Path(table.location).stat().st_size if words[0] not in ("backup", "export") else 1024
     files = set(Path().iterdir())
     process = table.process(
@@ -114,6 +130,7 @@ def test_the_one_file_copied_while_a_shell_is_open_has_every_entry(table):
     shell.communicate()
 
 
+@pytest.mark.slow
 def test_a_backup_taken_while_others_write_is_whole(table):
     with Path(write("typed.txt", "roll mira\n" * 300)).open() as typed:
         shell = table.process("shell", stdin=typed, stdout=subprocess.DEVNULL)
@@ -154,13 +171,14 @@ def _judge(table, data, expected):
     return results != expected
 
 
+@pytest.mark.slow
 def test_a_flipped_byte_is_harmless_or_reported(night, rounds):
     table, data = night
     chance, expected = random.Random(0), [table.run(line) for line in READINGS]
     # Most of a file is entries. Page headers and the keys of rows are where a flip could hide.
     keys = [
-        found.start() + at
-        for found in re.finditer(rb"entries|commits|about/|sessions|snapshots/", data)
+        match.start() + at
+        for match in re.finditer(rb"entries|commits|about/|sessions|snapshots/", data)
         for at in range(-6, 10)
     ]
     heads = [page + at for page in range(0, len(data), 4096) for at in range(24 if page else 124)]
@@ -175,6 +193,7 @@ def test_a_flipped_byte_is_harmless_or_reported(night, rounds):
     assert reported
 
 
+@pytest.mark.slow
 def test_a_file_cut_short_is_reported_and_recovers_what_is_left(night, rounds):
     table, data = night
     chance, expected = random.Random(0), [table.run(line) for line in READINGS]

@@ -88,6 +88,7 @@ def test_a_terminals_command_shows_up_and_players_pick_their_moves(table, serve,
     assert page.evaluate("document.documentElement.scrollWidth") <= WIDTH
 
 
+@pytest.mark.representative
 def test_a_page_catches_up_after_its_connection_drops(table, serve, visit):
     served = serve(table)
     page = visit(served.links["Players"])

@@ -96,6 +96,7 @@ def checker(phone):
     assert faults == []
 
 
+@pytest.mark.representative
 def test_a_sound_export_says_what_was_proved_and_what_was_not(checker, table):
     assert checker.check(played(table)) == "sound"
     assert checker.text("#sentence") == (

@@ -13,10 +13,12 @@ from tests.support.driver import ROOT, Driver
 PAGES = ("", "replay", "audit?entry=2", "static/table.css", "stream", "links", "now", "log")
 LOOKS = ("", "now", "replay", "replay?past=played", "log", "luck", "commands", "library")
 LOOKS += ("sheet?of=foe Rat", "sheet?of=2", 'form?tap={"action":"roll"}', "log?find=zzyz")
+# The server speaks plain HTTP, and loading certificates would take longer than a request does.
+LOOPBACK = {"trust_env": False, "verify": False}
 
 
 def get(url, **headers):
-    return httpx.get(url, headers=headers, trust_env=False)
+    return httpx.get(url, headers=headers, **LOOPBACK)
 
 
 def post(served, who, path, origin=None, **body):
@@ -25,7 +27,7 @@ def post(served, who, path, origin=None, **body):
         served.links[who] + path,
         json=body,
         headers={"Origin": origin or served.origin},
-        trust_env=False,
+        **LOOPBACK,
     )
 
 
@@ -37,7 +39,7 @@ def tap(served, who, label):
 
 
 def first_update(url):
-    with httpx.stream("GET", url + "stream", trust_env=False) as response:
+    with httpx.stream("GET", url + "stream", **LOOPBACK) as response:
         return json.loads(
             next(line for line in response.iter_lines() if line.startswith("data: {"))[6:]
         )
@@ -81,14 +83,14 @@ def test_the_host_and_origin_are_checked_and_the_content_policy_is_strict(table,
         post(served, "GM", "command", origin="http://evil.example", line="gain fear").status_code
         == 403
     )
-    assert httpx.post(served.links["GM"] + "command", json={}, trust_env=False).status_code == 403
+    assert httpx.post(served.links["GM"] + "command", json={}, **LOOPBACK).status_code == 403
     policy = get(served.links["GM"]).headers["Content-Security-Policy"]
     assert ("default-src 'none'" in policy, "unsafe" in policy, table["entry"]) == (True, False, 4)
 
 
 def test_requests_are_limited_in_size_and_rate(served):
     assert post(served, "GM", "command", line="x" * 70_000).status_code == 413
-    with httpx.Client(headers={"Origin": served.origin}, trust_env=False) as client:
+    with httpx.Client(headers={"Origin": served.origin}, **LOOPBACK) as client:
         codes = [
             client.post(served.links["Mira"] + "act", content=b"{").status_code for _ in range(60)
         ]
@@ -259,7 +261,7 @@ def test_replay_has_both_pasts_and_a_whole_session(table, serve):
 def test_only_the_gm_uploads_and_a_bad_file_is_refused_by_its_name(table, served):
     def upload(who, name, content):
         url, origin = f"{served.links[who]}library?name={name}", {"Origin": served.origin}
-        return httpx.post(url, content=content, headers=origin, trust_env=False)
+        return httpx.post(url, content=content, headers=origin, **LOOPBACK)
 
     sample = (ROOT / "ledger/importers/library/sample.toml").read_bytes()
     assert upload("Mira", "mine.toml", sample).status_code == 403
