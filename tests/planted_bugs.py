@@ -1,118 +1,260 @@
-"""Plants bugs in a copy of the code, one at a time, to show that the tests catch each.
+"""Plants bugs in a copy of the code, one at a time, to show that the tests catch each of them.
+
+    python -m tests.planted_bugs            plant them all
+    python -m tests.planted_bugs web bot    plant those whose file's path has one of these words
+    python -m tests.planted_bugs --check    only check that every bug can still be planted
 
 A control run comes first: with no bug planted, the same tests have to pass.
-
-python -m tests.planted_bugs
 """
 
+import argparse
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
-from importlib.util import cache_from_source
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.support.driver import ROOT
+import pytest
 
-PASSED, FAILED = 0, 1
+ROOT = Path(__file__).parents[1]
 
 
 class Bug(NamedTuple):
-    file: str
-    right: str
+    file: str  # under ledger/
+    right: str  # this must be in the file exactly once
     wrong: str
+    caught_by: str  # a file or a test, under tests/
 
 
 DAGGERHEART = "games/daggerheart/rules"
-# The bugs that each test, or file of tests, has to catch.
-BUGS = {
-    "games/daggerheart/test_rules.py": [
-        Bug(f"{DAGGERHEART}/damage.py", "damage >= thresholds.major", "damage > thresholds.major"),
-        Bug(f"{DAGGERHEART}/death.py", "command.mod <= level", "command.mod < level"),
-        Bug(f"{DAGGERHEART}/rests.py", "face + len(party) * long", "face + len(party)"),
-        Bug(f"{DAGGERHEART}/duality.py", "[max(added,", "[min(added,"),
-    ],
-    "games/fallen_empire/test_rules.py": [
-        Bug("games/fallen_empire/rules/rolls.py", "else min(faces)", "else max(faces)")
-    ],
-    "games/freedom_fantasies/test_rules.py": [
-        Bug("games/freedom_fantasies/rules/rolls.py", "if total >= dc else", "if total > dc else")
-    ],
-    "games/jackrealms/test_rules.py": [
-        Bug("games/jackrealms/state.py", "total + 10 <= BLACKJACK", "total + 10 < BLACKJACK")
-    ],
-    "engine/write/test_time_travel.py::test_undo_and_redo_work_as_in_an_editor": [
-        Bug(
-            "engine/write/time_travel.py",
-            "base.pointers.undo, previous.n,",
-            "previous.n, previous.n,",
-        )
-    ],
-    "engine/write/test_time_travel.py::test_undo_passes_over_the_record": [
-        Bug("engine/write/placement.py", "joined or isinstance(command, OnRecord)", "joined")
-    ],
-    "engine/write/test_corrections.py::test_the_latest_correction_of_a_step_is_the_one_in_force": [
-        Bug(
-            "engine/log/play_path.py",
-            "self.revised.setdefault(step.n, (step, turn.n))",
-            "self.revised[step.n] = (step, turn.n)",
-        )
-    ],
-    "engine/write/test_corrections.py::test_a_snapshot_from_before_a_strike_does_not_restore_it": [
-        Bug("engine/log/timeline.py", "if by > number", "if by < number")
-    ],
-    "engine/proof/test_seals.py::test_a_players_export_verifies_alone_and_for_a_stranger": [
-        Bug("engine/proof/seals.py", "used.draw + 1, used.link", "used.draw + 2, used.link")
-    ],
-    "engine/test_secrets.py::test_no_secret_is_in_any_export_after_undos_and_corrections": [
-        Bug("core/envelope.py", "envelope.public, ())", "envelope.public, envelope.hidden)")
-    ],
-    "engine/write/test_seats.py::test_a_players_dry_run_at_an_adversary_gives_no_outcome": [
-        Bug("engine/write/seats.py", "aimed = step.hidden is not None", "aimed = False")
-    ],
-}
+BUGS = [
+    # The games' rules
+    Bug(
+        f"{DAGGERHEART}/damage.py",
+        "damage >= thresholds.major",
+        "damage > thresholds.major",
+        f"{DAGGERHEART}/test_damage.py",
+    ),
+    Bug(
+        f"{DAGGERHEART}/death.py",
+        "command.mod <= level",
+        "command.mod < level",
+        f"{DAGGERHEART}/test_scars.py",
+    ),
+    Bug(
+        f"{DAGGERHEART}/rests.py",
+        "face + len(party) * long",
+        "face + len(party)",
+        f"{DAGGERHEART}/test_rests.py",
+    ),
+    Bug(
+        f"{DAGGERHEART}/duality.py",
+        "[max(added,",
+        "[min(added,",
+        f"{DAGGERHEART}/test_duality.py",
+    ),
+    Bug(
+        "games/fallen_empire/rules/rolls.py",
+        "else min(faces)",
+        "else max(faces)",
+        "games/fallen_empire/rules/test_rolls.py",
+    ),
+    Bug(
+        "games/freedom_fantasies/rules/rolls.py",
+        "if total >= dc else",
+        "if total > dc else",
+        "games/freedom_fantasies/rules/test_rolls.py",
+    ),
+    Bug(
+        "games/jackrealms/state.py",
+        "total + 10 <= BLACKJACK",
+        "total + 10 < BLACKJACK",
+        "games/jackrealms/rules/test_hands.py",
+    ),
+    # The engine
+    Bug(
+        "engine/write/time_travel.py",
+        "base.pointers.undo, previous.n,",
+        "previous.n, previous.n,",
+        "engine/write/test_time_travel.py::test_undo_and_redo_work_as_in_an_editor",
+    ),
+    Bug(
+        "engine/write/placement.py",
+        "joined or isinstance(command, OnRecord)",
+        "joined",
+        "engine/write/test_time_travel.py::test_undo_passes_over_the_record",
+    ),
+    Bug(
+        "engine/log/play_path.py",
+        "self.revised.setdefault(step.n, (step, turn.n))",
+        "self.revised[step.n] = (step, turn.n)",
+        "engine/write/test_corrections.py::test_the_latest_correction_of_a_step_is_the_one_in_force",
+    ),
+    Bug(
+        "engine/log/timeline.py",
+        "if by > number",
+        "if by < number",
+        "engine/write/test_corrections.py::test_a_snapshot_from_before_a_strike_does_not_restore_it",
+    ),
+    Bug(
+        "engine/proof/seals.py",
+        "used.draw + 1, used.link",
+        "used.draw + 2, used.link",
+        "engine/proof/test_seals.py::test_a_players_export_verifies_alone_and_for_a_stranger",
+    ),
+    Bug(
+        "core/envelope.py",
+        "envelope.public, ())",
+        "envelope.public, envelope.hidden)",
+        "engine/test_secrets.py::test_no_secret_is_in_any_export_after_undos_and_corrections",
+    ),
+    Bug(
+        "engine/write/seats.py",
+        "aimed = step.hidden is not None",
+        "aimed = False",
+        "engine/write/test_seats.py::test_a_players_dry_run_at_an_adversary_gives_no_outcome",
+    ),
+    # The page
+    Bug(
+        "web/routes.py",
+        "not seat.is_gm and isinstance(refusal, Fault)",
+        "False",
+        "web/test_storage_faults.py",
+    ),
+    Bug(
+        "web/routes.py",
+        "if not allowed:",
+        "if False:",
+        "web/test_server.py::test_a_player_acts_only_for_their_own_character",
+    ),
+    Bug(
+        "web/connections.py",
+        "call_later(SILENT_SECONDS,",
+        "call_later(SILENT_SECONDS * 1000,",
+        "web/test_connections.py",
+    ),
+    # The bot
+    Bug(
+        "bot/channel.py",
+        "campaign.for_players()",
+        "campaign",
+        "bot/test_session.py::test_secrets_go_only_to_the_gm",
+    ),
+    Bug(
+        "bot/channel.py",
+        "else RETRY_SECONDS",
+        "else 0",
+        "bot/test_rate_limits.py::test_the_bot_pauses_between_attempts_while_it_is_rate_limited",
+    ),
+    Bug(
+        "bot/interaction.py",
+        "if not self._is_owner:",
+        "if False:",
+        "bot/test_session.py::test_nobody_else_can_act_or_open_a_file",
+    ),
+    # The importers
+    Bug(
+        "importers/sheets/dates.py",
+        "date(1899, 12, 30)",
+        "date(1899, 12, 31)",
+        "importers/sheets/test_spreadsheets.py::test_a_day_is_the_same_session_however_it_is_spelled",
+    ),
+    Bug(
+        "importers/reimport/plan.py",
+        "or new.secret > was.secret",
+        "or False",
+        "importers/test_reimport.py",
+    ),
+]
 
 
-def run(copy, *tests):
-    command = [sys.executable, "-m", "pytest", "-xq", *(f"tests/{each}" for each in tests)]
-    return subprocess.run(
-        command, cwd=copy, env=os.environ | {"PYTHONPATH": copy}, capture_output=True, text=True
-    )
+def reasons_it_cannot_be_planted(bug):
+    source = ROOT / "ledger" / bug.file
+    if not source.is_file():
+        yield f"ledger/{bug.file} does not exist"
+    elif (count := source.read_text("utf-8").count(bug.right)) != 1:
+        yield f"ledger/{bug.file} has {bug.right!r} {count} times, and must have it once"
+    test_file, _, test_name = bug.caught_by.partition("::")
+    tests = ROOT / "tests" / test_file
+    if not tests.is_file():
+        yield f"tests/{test_file} does not exist"
+    elif test_name and f"def {test_name}(" not in tests.read_text("utf-8"):
+        yield f"tests/{test_file} has no {test_name}"
+
+
+def copy_project(copy):
+    ignored = shutil.ignore_patterns("__pycache__")
+    for name in ("ledger", "projections", "tests", "docs", "fixtures"):
+        shutil.copytree(ROOT / name, copy / name, ignore=ignored)
+    shutil.copy(ROOT / "pyproject.toml", copy)
+
+
+def run_tests(copy, tests):
+    command = [sys.executable, "-m", "pytest", "-xq", *(f"tests/{test}" for test in tests)]
+    environment = os.environ | {"PYTHONPATH": str(copy)}
+    return subprocess.run(command, cwd=copy, env=environment, capture_output=True, text=True)
 
 
 def rewrite(path, text):
+    # Python would reuse its bytecode for a change of the same length within the same second.
+    later = path.stat().st_mtime + 1
     path.write_text(text, "utf-8")
-    # Python would miss a change of the same length within the same second.
-    Path(cache_from_source(path)).unlink(missing_ok=True)
+    os.utime(path, (later, later))
 
 
-def is_caught(copy, tests, bug):
-    target = Path(copy, "ledger", bug.file)
-    source = target.read_text("utf-8")
-    rewrite(target, source.replace(bug.right, bug.wrong))
+def is_caught(copy, bug):
+    path = copy / "ledger" / bug.file
+    source = path.read_text("utf-8")
+    rewrite(path, source.replace(bug.right, bug.wrong))
     try:
-        return run(copy, tests).returncode == FAILED
+        return run_tests(copy, [bug.caught_by]).returncode == pytest.ExitCode.TESTS_FAILED
     finally:
-        rewrite(target, source)
+        rewrite(path, source)
+
+
+def plant(bugs):
+    """Plant these bugs in turn in one copy, and return a sentence for each thing that is wrong."""
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder)
+        copy_project(copy)
+        control = run_tests(copy, [bug.caught_by for bug in bugs])
+        if control.returncode != pytest.ExitCode.OK:
+            return [f"The tests fail with no bug planted.\n{control.stdout}{control.stderr}"]
+        return [
+            f"tests/{bug.caught_by} missed {bug.wrong!r} for {bug.right!r} in ledger/{bug.file}"
+            for bug in bugs
+            if not is_caught(copy, bug)
+        ]
 
 
 def main():
-    planted = [(tests, bug) for tests, bugs in BUGS.items() for bug in bugs]
-    for _, bug in planted:
-        if (ROOT / "ledger" / bug.file).read_text("utf-8").count(bug.right) != 1:
-            return f"{bug.file} no longer has {bug.right!r} once"
-    with tempfile.TemporaryDirectory() as copy:
-        for name in ("ledger", "projections", "tests", "docs", "fixtures"):
-            ignored = shutil.ignore_patterns("__pycache__")
-            shutil.copytree(ROOT / name, Path(copy, name), ignore=ignored)
-        if (control := run(copy, *BUGS)).returncode != PASSED:
-            return f"The tests fail with no bug planted.\n{control.stdout}{control.stderr}"
-        missed = [bug for tests, bug in planted if not is_caught(copy, tests, bug)]
-    caught = len(planted) - len(missed)
-    print(f"planted bugs: the control passed, {caught} of {len(planted)} caught", *missed, sep="\n")
-    return bool(missed)
+    parser = argparse.ArgumentParser()
+    parser.add_argument("words", nargs="*", default=[""])
+    parser.add_argument("--check", action="store_true")
+    options = parser.parse_args()
+    bugs = [bug for bug in BUGS if any(word in bug.file for word in options.words)]
+    if not bugs:
+        return "No planted bug is in such a file."
+
+    outdated = [reason for bug in bugs for reason in reasons_it_cannot_be_planted(bug)]
+    if outdated:
+        heading = "Nothing was run. Bring BUGS in tests/planted_bugs.py up to date:"
+        return "\n  ".join([heading, *outdated])
+    if options.check:
+        print(f"planted bugs: all {len(bugs)} can be planted")
+        return 0
+
+    copies = min(os.cpu_count() or 1, len(bugs))
+    shares = [bugs[start::copies] for start in range(copies)]
+    with ThreadPoolExecutor(copies) as pool:
+        failures = [failure for share in pool.map(plant, shares) for failure in share]
+    if failures:
+        return "\n".join(failures)
+    print(f"planted bugs: the control passed, and all {len(bugs)} were caught")
+    return 0
 
 
 if __name__ == "__main__":
