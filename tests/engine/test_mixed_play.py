@@ -174,7 +174,9 @@ def require_sound(campaign, name):
 @pytest.mark.parametrize(
     ("game", "seed"),
     [
-        pytest.param(game, seed, marks=[pytest.mark.slow] if seed else [])
+        pytest.param(
+            game, seed, marks=[] if (game, seed) == ("daggerheart", 0) else pytest.mark.slow
+        )
         for game in games.GAMES
         for seed in range((1 + EXTRA) * (4 if game == "daggerheart" else 1))
     ],

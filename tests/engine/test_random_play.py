@@ -39,9 +39,10 @@ from tests.support.improvise import A_SECRET, Unfillable
 MOVES = 6 + int(os.environ.get("LEDGER_TEST_EXAMPLES", "10"))
 LONGEST_SEARCH = 200_000
 CAMPAIGNS = 3
-# Daggerheart has so many events that the search for them takes longer than all the other games'.
+# The search for every event takes several times as long in these games as in the others.
+SLOW_GAMES = ("daggerheart", "jackrealms")
 GAMES = [
-    pytest.param(game, marks=pytest.mark.slow) if game == "daggerheart" else game
+    pytest.param(game, marks=pytest.mark.slow) if game in SLOW_GAMES else game
     for game in games.GAMES
 ]
 
