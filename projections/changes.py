@@ -1,16 +1,18 @@
-"""What differs between two states, value by value."""
+"""Lists the values that differ between two states."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ledger.core.vocabulary import Value
 from ledger.kit.game import Game
-from ledger.mechanics.panel import Reading, Underway
+from ledger.mechanics.panel import Card, Panel, Reading, Underway
 from ledger.mechanics.settings import spelled
 from ledger.mechanics.table import Table
+from projections.countdowns import clocks
 
-# A reading's place: its owner's key ("" for the table), its group and its label.
+# Identifies a reading by the key of its card ("" for the table's own), its group and its label.
 Key = tuple[str, str, str]
+# Each reading, with the name on its card.
 Readings = dict[Key, tuple[str, Reading]]
 
 COUNTDOWNS = "Countdowns"
@@ -18,10 +20,10 @@ PRESENT = "at the table"
 
 
 class Change(Value, omit_defaults=False):
-    """`before` or `after` is None where the thing was not there."""
+    """One value that changed. `before` or `after` is None if the value did not exist then."""
 
-    owner: str
-    label: str
+    owner: str  # "" for a value of the table's own
+    label: str  # "" if the owner joined or left
     before: int | str | None
     after: int | str | None
     limit_before: int | None = None
@@ -34,74 +36,95 @@ class Change(Value, omit_defaults=False):
         return isinstance(self.before, int) and isinstance(self.after, int)
 
 
+def changes(game: Game[Any], before: Table, after: Table) -> list[Change]:
+    """Return every value that differs between two states."""
+    if before is after:
+        return []
+    old_panel = game.panel(before)
+    new_panel = game.panel(after)
+    # A step changes few of the cards, and taking the others apart would be most of the work.
+    old_cards = {card.key: card for card in _cards(old_panel)}
+    unchanged = {card.key for card in _cards(new_panel) if card == old_cards.get(card.key)}
+    return compare(_readings(before, old_panel, unchanged), _readings(after, new_panel, unchanged))
+
+
+def counts_only(all_changes: Iterable[Change]) -> list[Change]:
+    """Keep only the numbers that changed. A step's own sentences describe its other changes."""
+    return [change for change in all_changes if change.is_count and change.before != change.after]
+
+
 def readings(game: Game[Any], table: Table) -> Readings:
-    """Every value on the table, the game's own and those that all games have."""
-    panel = game.panel(table)
-    found: Readings = {}
-    for card in (*panel.party, *panel.foes):
-        found[card.key, "", ""] = card.name, Reading("", PRESENT)
-        found[card.key, "", "Name"] = card.name, Reading("Name", card.name)
-        for reading in card.readings:
-            found[card.key, reading.group, reading.label] = card.name, reading
-    own = (
-        *panel.readings,
-        *_countdowns(table),
-        Reading("Session", "" if table.session is None else str(table.session)),
-        Reading("Under way:", "; ".join(map(_underway, panel.in_progress))),
-        *(
-            Reading(name, spelled(value), group="Settings")
-            for name, value in table.settings.items()
-        ),
-    )
-    return found | {("", reading.group, reading.label): ("", reading) for reading in own}
-
-
-def _underway(each: Underway) -> str:
-    return f"{each.title} ({' / '.join(each.lines)})" if each.lines else each.title
-
-
-def _countdowns(table: Table) -> Iterator[Reading]:
-    for name, countdown in table.countdowns.items():
-        yield Reading(
-            name, countdown.value, countdown.start, group=COUNTDOWNS, fills=table.fills(name)
-        )
-        yield Reading(f"{name}, times fired:", str(countdown.fired or ""), group=COUNTDOWNS)
-        yield Reading(f"{name}, hold:", "paused" if countdown.paused else "", group=COUNTDOWNS)
+    """Return every value in a state: those on the game's panel, and those that all games have."""
+    return _readings(table, game.panel(table), skipped_cards=set())
 
 
 def compare(old: Readings, new: Readings) -> list[Change]:
-    found = []
+    """Return the changes from one set of readings to another."""
+    differences = []
     for key in new | old:
-        (owner, before), (name, after) = old.get(key, ("", None)), new.get(key, ("", None))
+        old_owner, before = old.get(key, ("", None))
+        new_owner, after = new.get(key, ("", None))
         reading = after or before
-        # A card that comes or goes is one change, not one for each of its values.
-        card = key[0], "", ""
-        if (
-            before == after
-            or reading is None
-            or (key[0] and key != card and (card in old) != (card in new))
-        ):
+        if before == after or reading is None:
+            continue
+        # A card that joins or leaves is one change, and not a change for each of its values.
+        presence = _presence_key(key[0])
+        if key != presence and (presence in old) != (presence in new):
             continue
         change = Change(
-            name or owner,
-            reading.label,
-            before.value if before else None,
-            after.value if after else None,
-            before.limit if before else None,
-            reading.limit,
-            reading.marked,
-            reading.fills,
+            owner=new_owner or old_owner,
+            label=reading.label,
+            before=before.value if before else None,
+            after=after.value if after else None,
+            limit_before=before.limit if before else None,
+            limit=reading.limit,
+            marked=reading.marked,
+            fills=reading.fills,
         )
-        moved = change.before != change.after or change.limit_before != change.limit
-        if moved and {change.before, change.after} - {None, ""}:
-            found.append(change)
-    return found
+        differs = change.before != change.after or change.limit_before != change.limit
+        is_blank = change.before in (None, "") and change.after in (None, "")
+        if differs and not is_blank:
+            differences.append(change)
+    return differences
 
 
-def changes(game: Game[Any], before: Table, after: Table) -> list[Change]:
-    return [] if before is after else compare(readings(game, before), readings(game, after))
+def _cards(panel: Panel) -> tuple[Card, ...]:
+    return (*panel.party, *panel.foes)
 
 
-def counts_only(found: Iterable[Change]) -> list[Change]:
-    """The numbers that moved. The words of an ordinary step tell the rest."""
-    return [change for change in found if change.is_count and change.before != change.after]
+def _presence_key(card_key: str) -> Key:
+    """Return the key of the reading that says that a card is at the table."""
+    return card_key, "", ""
+
+
+def _readings(table: Table, panel: Panel, skipped_cards: set[str]) -> Readings:
+    by_key: Readings = {}
+    for card in _cards(panel):
+        if card.key in skipped_cards:
+            continue
+        by_key[_presence_key(card.key)] = card.name, Reading("", PRESENT)
+        for reading in (Reading("Name", card.name), *card.readings):
+            by_key[card.key, reading.group, reading.label] = card.name, reading
+    for reading in _table_readings(table, panel):
+        by_key["", reading.group, reading.label] = "", reading
+    return by_key
+
+
+def _table_readings(table: Table, panel: Panel) -> Iterator[Reading]:
+    """Yield the readings that belong to no card."""
+    yield from panel.readings
+    for clock in clocks(table):
+        name = clock.name
+        yield Reading(name, clock.value, clock.start, group=COUNTDOWNS, fills=clock.fills)
+        yield Reading(f"{name}, times fired:", str(clock.fired or ""), group=COUNTDOWNS)
+        yield Reading(f"{name}, hold:", "paused" if clock.paused else "", group=COUNTDOWNS)
+    yield Reading("Session", "" if table.session is None else str(table.session))
+    yield Reading("Under way:", "; ".join(map(_on_one_line, panel.in_progress)))
+    for name, value in table.settings.items():
+        yield Reading(name, spelled(value), group="Settings")
+
+
+def _on_one_line(underway: Underway) -> str:
+    if underway.lines:
+        return f"{underway.title} ({' / '.join(underway.lines)})"
+    return underway.title

@@ -1,14 +1,15 @@
-"""The table as it stands: the party, the countdowns, and what play is waiting for."""
+"""Reports the table at one entry: the party, the countdowns, and what play is waiting for."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from ledger.campaign import Campaign, History
+from ledger.campaign import Campaign, History, Refusal
 from ledger.core.vocabulary import Value
 from ledger.mechanics.names import match
 from ledger.mechanics.panel import Panel
+from ledger.mechanics.party import Party
 from ledger.mechanics.settings import spelled
 from ledger.mechanics.table import Table
 from projections.changes import Change, changes
@@ -16,15 +17,19 @@ from projections.countdowns import Clock, clocks
 from projections.disputes import open_disputes
 from projections.requests import open_requests
 
+P = TypeVar("P", bound=Party)
+
 
 class Parting(Value):
-    """How a moment as it was played differs from that moment as it now stands."""
+    """How the table after an entry differs between the story as played and as since corrected."""
 
-    by: tuple[int, ...]  # the undos, rewinds and corrections that did it
-    changes: tuple[Change, ...]  # from as played, to as it stands
+    by: tuple[int, ...]  # the undos, rewinds and corrections that made the difference
+    changes: tuple[Change, ...]  # from as played to as corrected
 
 
 class Status(Value):
+    """All that `status` shows."""
+
     campaign: str
     game: str
     entry: int
@@ -36,81 +41,118 @@ class Status(Value):
     facts: dict[str, Any]  # what `status --json` prints
     corrected: bool = False
     parting: Parting | None = None
-    texts: tuple[tuple[str, str], ...] = ()  # of one sheet's features, from the library
+    texts: tuple[tuple[str, str], ...] = ()  # for one sheet, each feature's name and library text
 
 
 class HouseRule(Value, omit_defaults=False):
+    """A setting, with its value and its default as they would be typed."""
+
     name: str
     value: str
     default: str
-    house: bool
+    house: bool  # the game's author gives no default, so this one is ours
     help: str
+
+
+def party(campaign: Campaign, party_class: type[P], at: int | None = None) -> P:
+    """Return the party after entry `at`, or by default now.
+
+    `party_class` is the `Party` of the campaign's game, which gives the result its type.
+    """
+    game = campaign.game
+    result = game.party.of(campaign.history().table(at))
+    if not isinstance(result, party_class):
+        raise Refusal(
+            f"this is a {game.title} campaign, and that party is another game's.",
+            f"Use {game.party.__module__}.{game.party.__name__}.",
+        )
+    return result
 
 
 def status(
     campaign: Campaign, at: int | None = None, who: str | None = None, *, corrected: bool = False
 ) -> Status:
-    """An earlier entry's table is as it was then, or if `corrected`, as the story now has it."""
-    history, game = campaign.history(), campaign.game
-    entry, table = history.newest if at is None else history.entry(at), history.table(at)
+    """Return the table after entry `at`, or by default now. `who` narrows it to one sheet.
+
+    An earlier table is shown as it was played or, if `corrected`, with later corrections applied.
+    """
+    history = campaign.history()
+    game = campaign.game
+    entry = history.newest if at is None else history.entry(at)
+    table = history.table(at)
     parting = None
     if entry.n < history.newest.n and history.may_have_changed(entry.n):
-        stands = history.corrected_table(entry.n)
-        parting = _parting(history, entry.n, table, stands)
-        table = stands if corrected else table
-    panel, disputed = game.panel(table), open_disputes(history, entry)
+        corrected_table = history.corrected_table(entry.n)
+        parting = _parting(history, entry.n, table, corrected_table)
+        if corrected:
+            table = corrected_table
+
+    disputes = open_disputes(history, entry)
     requests = open_requests(history, entry)
+    countdowns = clocks(table)
+    panel = game.panel(table)
     panel = replace(panel, owed=(*panel.owed, *(request.owed for request in requests)))
     facts = {
         "campaign": table.campaign,
         "game": game.name,
         "entry": entry.n,
         "session": table.session,
-        "open_disputes": list(disputed),
+        "open_disputes": list(disputes),
         "open_requests": to_builtins(requests),
         "settings": table.settings,
         **game.facts(table),
-        "countdowns": {clock.name: to_builtins(clock) for clock in clocks(table)},
+        "countdowns": {clock.name: to_builtins(clock) for clock in countdowns},
         "owed": [owed.text for owed in panel.owed],
     }
     if corrected:
         facts["changed_by"] = list(parting.by) if parting else []
-    texts: tuple[tuple[str, str], ...] = ()
-    if who is not None:
-        cards = {card.name: card for card in (*panel.party, *panel.foes)}
-        name = match(who, cards, "character")
-        panel = replace(panel, party=(cards[name],), foes=())
-        facts["characters"] = {
-            key: each for key, each in facts["characters"].items() if key == name
-        }
-        texts = campaign.library().texts(cards[name].listings)
-        facts["texts"] = dict(texts)
-    return Status(
-        table.campaign,
-        game.title,
-        entry.n,
-        table.session,
-        table.session_title,
-        disputed,
-        panel,
-        clocks(table),
-        facts,
-        corrected,
-        parting,
-        texts,
+    whole_table = Status(
+        campaign=table.campaign,
+        game=game.title,
+        entry=entry.n,
+        session=table.session,
+        session_title=table.session_title,
+        open_disputes=disputes,
+        panel=panel,
+        clocks=countdowns,
+        facts=facts,
+        corrected=corrected,
+        parting=parting,
     )
+    return whole_table if who is None else _one_sheet(campaign, whole_table, who)
 
 
-def _parting(history: History, number: int, played: Table, stands: Table) -> Parting | None:
-    found = changes(history.game, played, stands)
-    return Parting(tuple(history.changed_by(number, number)), tuple(found)) if found else None
+def _one_sheet(campaign: Campaign, whole_table: Status, who: str) -> Status:
+    """Narrow a status to one character or adversary, and add the library's texts for them."""
+    panel = whole_table.panel
+    cards = {card.name: card for card in (*panel.party, *panel.foes)}
+    card = cards[match(who, cards, "character")]
+    texts = campaign.library().texts(card.listings)
+    characters = whole_table.facts["characters"]
+    facts = whole_table.facts | {
+        "characters": {name: sheet for name, sheet in characters.items() if name == card.name},
+        "texts": dict(texts),
+    }
+    panel = replace(panel, party=(card,), foes=())
+    return replace(whole_table, panel=panel, facts=facts, texts=texts)
+
+
+def _parting(history: History, number: int, played: Table, corrected: Table) -> Parting | None:
+    differences = changes(history.game, played, corrected)
+    if not differences:
+        return None
+    return Parting(tuple(history.changed_by(number, number)), tuple(differences))
 
 
 def house_rules(campaign: Campaign) -> list[HouseRule]:
     values = campaign.state().settings
     return [
         HouseRule(
-            each.name, spelled(values[each.name]), spelled(each.default), each.house, each.help
+            name=setting.name,
+            value=spelled(values[setting.name]),
+            default=spelled(setting.default),
+            house=setting.house,
+            help=setting.help,
         )
-        for each in campaign.game.settings
+        for setting in campaign.game.settings
     ]

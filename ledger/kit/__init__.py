@@ -15,6 +15,7 @@ from ledger.core import hooks, limits
 from ledger.core.entry import Die, Sides, Step
 from ledger.core.hints import Advice, Give, Omit, Suggest, Terminal
 from ledger.core.hooks import Counterparts
+from ledger.core.identity_cache import cached_by_identity
 from ledger.core.refusals import BadUsage, ForTheGM, Refusal, Withheld
 from ledger.core.text import counted, listed, sentence, shortened, signed, whose
 from ledger.core.usage import PLAYERS, Ask, Lookup, Named, Section, fields_of
@@ -56,6 +57,7 @@ from ledger.mechanics import (
     tracks,
 )
 from ledger.mechanics import panel as panels
+from ledger.mechanics import party as parties
 from ledger.mechanics import table as tables
 from ledger.mechanics import values as parsing
 from ledger.mechanics.library import Description, Library, Listing, Shelf
@@ -69,6 +71,7 @@ from ledger.mechanics.names import (
     same_as,
 )
 from ledger.mechanics.panel import Card, Offer, Owed, Panel, Reading, Underway
+from ledger.mechanics.party import Facts, Party
 from ledger.mechanics.relative_numbers import RelativeNumber
 from ledger.mechanics.settings import Setting
 from ledger.mechanics.table import Member, Slots, Table
@@ -121,8 +124,8 @@ __all__ = [  # noqa: RUF022 (grouped by topic)
     "Fix", "Step", "Die",
     # Refusals and their hints
     "Refusal", "BadUsage", "ForTheGM", "Withheld", "Advice", "Suggest", "Give", "Omit", "Terminal",
-    # The display
-    "Panel", "Card", "Reading", "Underway", "Owed", "Offer",
+    # The party and its display
+    "Party", "Facts", "cached_by_identity", "Panel", "Card", "Reading", "Underway", "Owed", "Offer",
     # The library
     "Library", "Shelf", "Listing", "Description",
     # Names and sentences
@@ -132,6 +135,6 @@ __all__ = [  # noqa: RUF022 (grouped by topic)
     "characters", "countdowns", "countdown_events", "downtime", "equipment", "ledger_commands",
     "presence", "sessions", "settings", "sync", "tracks",
     # Modules of helpers
-    "dice_sources", "hooks", "limits", "names", "notation", "panels", "parsing",
+    "dice_sources", "hooks", "limits", "names", "notation", "panels", "parsing", "parties",
     "playing_cards", "relative_numbers", "replacing", "tables", "targets",
 ]  # fmt: skip

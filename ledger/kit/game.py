@@ -5,7 +5,6 @@ from functools import cached_property
 from types import ModuleType
 from typing import Any, TypeVar
 
-from msgspec import to_builtins
 from msgspec.structs import replace
 
 from ledger.core import commands as ledger_commands
@@ -14,6 +13,7 @@ from ledger.core.commands import Bookkeeping, Create, Secret
 from ledger.core.entry import Entry, Step
 from ledger.core.envelope import Codec
 from ledger.core.hints import Suggest
+from ledger.core.identity_cache import cached_by_identity
 from ledger.core.refusals import Refusal
 from ledger.core.usage import fields_of
 from ledger.core.vocabulary import Command, Event, Value, is_shared, tagged
@@ -33,6 +33,7 @@ from ledger.mechanics.imported import ImportRoll
 from ledger.mechanics.library import Library, Shelf
 from ledger.mechanics.names import match, require_distinct
 from ledger.mechanics.panel import Card, Offer, Owed, Panel
+from ledger.mechanics.party import Party, StoredParty
 from ledger.mechanics.settings import CampaignBegun, ChangeSettings, Setting, SettingsChanged
 from ledger.mechanics.table import VERSION, Table
 from ledger.mechanics.turn import Events, Turn
@@ -78,7 +79,7 @@ class Game(RuleRunner[T]):
     modules: the modules that hold its commands, events, rules, reminders and fixes.
     names: the choices for each kind of `Named` field.
     settings: its house rules.
-    facts: a function that returns the game's part of `status --json`.
+    party: the class that reports its party's values, for programs and for `status --json`.
     panel: a function that describes the state for the displays.
     offers: a function that yields the buttons on a character's page.
     shelves: the kinds of thing that its library holds.
@@ -94,9 +95,7 @@ class Game(RuleRunner[T]):
         modules: Sequence[ModuleType],
         names: Mapping[str, Names] = {},
         settings: Sequence[Setting] = (),
-        facts: Callable[[T], dict[str, Any]] = lambda table: {
-            "characters": to_builtins(table.characters)
-        },
+        party: type[Party] = StoredParty,
         panel: Callable[[T], Panel] = _panel_of_names,
         offers: Callable[[T, str], Iterable[Offer]] = _no_offers,
         shelves: Mapping[str, Shelf] = {},
@@ -107,8 +106,9 @@ class Game(RuleRunner[T]):
         self.name = name
         self.table = table
         self.settings = settings
-        self.facts = facts
-        self.panel = panel
+        self.party = party
+        # An answer asks for the panels before and after a step several times.
+        self.panel = cached_by_identity(size=16)(panel)
         self.offers = offers
         self.shelves = shelves
         self.importers = importers
@@ -141,6 +141,10 @@ class Game(RuleRunner[T]):
         later_fixes = [fix for fix in self.fixes if fix.revision > entry.rules]
         later_fixes += [fix for fix in self.rulebook.shared_fixes if fix.revision > entry.engine]
         return next((fix.what for fix in later_fixes if fix.covers(table, step)), "")
+
+    def facts(self, table: T) -> dict[str, Any]:
+        """Return the game's part of `status --json`."""
+        return self.party.of(table).as_json()
 
     def reminders(self, outcome: Outcome[T]) -> list[Owed]:
         """Return what the game's `@reminds` functions add to an answer, without repeats."""

@@ -10,7 +10,8 @@ from ledger.core.refusals import Refusal
 from ledger.core.text import counted
 from ledger.core.usage import Section
 from ledger.core.vocabulary import Command, Event, Quiet, Value
-from ledger.mechanics.panel import Owed, Resting, Rests
+from ledger.mechanics.panel import Owed
+from ledger.mechanics.party import Facts, Resting, Rests
 from ledger.mechanics.table import Table, rekeyed
 
 DOWNTIME = Section("downtime")
@@ -98,16 +99,23 @@ def take(table: DowntimeTable, who: str, kind: str, *advice: Advice) -> Activity
     return ActivityTaken(who, kind)
 
 
-def facts(table: DowntimeTable, names: Iterable[str]) -> dict[str, Any] | None:
-    round_ = table.downtime
-    return {"activities_left": {who: round_.left(who) for who in names}} if round_ else None
+class DowntimeFacts(Facts):
+    activities_left: dict[str, int]
 
 
-def rests(table: DowntimeTable, names: Iterable[str]) -> Rests:
-    if (round_ := table.downtime) is None:
+def facts(table: DowntimeTable, names: Iterable[str]) -> DowntimeFacts | None:
+    """Return how many activities these characters have left, or None outside a downtime."""
+    if table.downtime is None:
+        return None
+    return DowntimeFacts({who: table.downtime.left(who) for who in names})
+
+
+def rests(table: DowntimeTable, downtime: DowntimeFacts | None) -> Rests:
+    """Return a downtime in the form that all games use for a rest."""
+    if table.downtime is None or downtime is None:
         return Rests()
-    left = {who: round_.left(who) for who in names}
-    return Rests(Resting("downtime", round_.taken, left, ("activity", "activities")))
+    unit = ("activity", "activities")
+    return Rests(Resting("downtime", table.downtime.taken, downtime.activities_left, unit))
 
 
 def owed(table: DowntimeTable, names: Iterable[str], activity: type[Command]) -> Iterator[Owed]:

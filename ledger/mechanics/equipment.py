@@ -1,7 +1,7 @@
 """Items that are ready, or worn in a way that the game names."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from itertools import chain, count
 from typing import Annotated
 
@@ -93,8 +93,7 @@ def one_like(character: Equipped, item: str, *, ready: bool) -> str:
     return item if item in fitting else next((n for n in fitting if alike.fullmatch(fold(n))), item)
 
 
-def reading(character: Equipped) -> Reading:
-    items = character.equipment.items()
-    return words(
-        "Equipment", [item if state == READY else f"{item} ({state})" for item, state in items]
-    )
+def reading(items: Mapping[str, str]) -> Reading:
+    """Return the reading for a character's equipment, given the state of each item."""
+    labels = [item if state == READY else f"{item} ({state})" for item, state in items.items()]
+    return words("Equipment", labels)

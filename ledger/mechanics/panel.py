@@ -1,6 +1,6 @@
-"""How a game describes its table. `status`, `diff`, `why` and the page are drawn from this."""
+"""Defines the panel: the display of a table that `status`, `diff`, `why` and the page draw."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal, Self
 
 from msgspec.structs import replace
@@ -8,71 +8,78 @@ from msgspec.structs import replace
 from ledger.core.hints import Suggest, either
 from ledger.core.text import counted
 from ledger.core.vocabulary import Command, Event, Value
+from ledger.mechanics.party import Resting, Rests
 from ledger.mechanics.table import Slots
 
 
 class Reading(Value):
-    """One value that can be read off the table. With a `limit`, it is drawn as boxes."""
+    """One labelled value on the display. A number with a `limit` is drawn as boxes."""
 
     label: str
     value: int | str
     limit: int | None = None
-    marked: bool = False  # slots that get marked, rather than a pool that is held
-    harmful: bool = False  # counts up toward trouble, in a game that does not say "marked"
-    crossed: int = 0  # further boxes that are crossed out
-    group: str = ""  # listed on a line of that name, rather than drawn
-    glance: bool = True  # shown in the party's status, not only on the one sheet
-    chart: bool = False
-    alias: str = ""  # another name that `why` knows it by
-    fills: bool = False  # the value is what is left to do of a bar that fills
+    marked: bool = False  # the value counts marked slots, and not something that is held
+    harmful: bool = False  # a higher value is worse, in a game that does not say "marked"
+    crossed: int = 0  # the number of further boxes that are crossed out
+    group: str = ""  # if given, the reading is listed on a line with this heading, and not drawn
+    glance: bool = True  # shown in the whole party's status, and not only on the one sheet
+    chart: bool = False  # plotted on the recap's chart
+    alias: str = ""  # another name that `why` accepts for it
+    fills: bool = False  # the value is what remains to be done of a bar that fills
 
 
 class Card(Value):
-    """A character or an adversary. `key` stays the same when the name changes."""
+    """A character or an adversary on the display."""
 
-    key: str
+    key: str  # identifies the card, even after a renaming
     name: str
     caption: str = ""
     alerts: tuple[str, ...] = ()
     readings: tuple[Reading, ...] = ()
     gone: bool = False  # dead, retired or away, so one line is enough
-    listings: tuple[tuple[str, str], ...] = ()  # the kind and name of what it has from the library
+    listings: tuple[tuple[str, str], ...] = ()  # the kind and name of each thing from the library
 
 
 class Owed(Value):
-    """Something that play is waiting for, and the commands that can give it."""
+    """Something that play is waiting for, with the commands that can provide it."""
 
     text: str
     options: tuple[Suggest, ...]
 
     @property
     def command(self) -> str:
-        """The commands as a terminal shows them."""
+        """Return the commands as a terminal shows them."""
         return either(self.options)
 
 
-# Where a page puts an offer: in a list under its heading, among what play is waiting for, with the
-# rolls on a sheet or the GM's tools, on a card, or on the empty and the filled boxes of a reading.
+# Where a page puts an offer:
+# - "list": in a list under its heading
+# - "due": among the things that play is waiting for
+# - "roll": with the rolls on a sheet, or with the GM's tools
+# - "card": on a card
+# - "up" and "down": on the empty boxes and on the filled boxes of a reading
 OfferPlace = Literal["list", "due", "roll", "card", "up", "down"]
 
 
 class Offer(Value):
-    """A command that a page puts within one tap, under a heading."""
+    """A command that a page shows as a button."""
 
-    group: str
+    group: str  # the heading that it goes under
     label: str
     suggest: Suggest
     place: OfferPlace = "list"
-    card: str = ""  # whose card it belongs to, if not that of the character it is offered to
+    card: str = ""  # the name on its card, if that is not the character who is offered it
     reading: str = ""  # the label of the reading that it moves up or down
     detail: str = ""  # its bonus, its cost, or what it does
-    shown: dict[str, str] = {}  # how its form words a choice. "" is the choice of none
-    # For an offer that answers one event. It is asked about the character's latest events, and
-    # says True of that one, False of one that has answered it already, and else None.
+    shown: dict[str, str] = {}  # its form's label for each choice. The key "" is for no choice
+    # For an offer that responds to an event. It is called with each of the character's latest
+    # events. It returns True for an event to respond to, False for an event which shows that the
+    # response has been made, and None for any other.
     cue: Callable[[Event], bool | None] | None = None
 
-    def at(self, place: OfferPlace, **more: Any) -> Self:
-        return replace(self, place=place, **more)
+    def at(self, place: OfferPlace, **changes: Any) -> Self:
+        """Return this offer in another place, and with any other changes."""
+        return replace(self, place=place, **changes)
 
 
 class Underway(Value):
@@ -82,65 +89,57 @@ class Underway(Value):
     lines: tuple[str, ...] = ()
 
 
-class Resting(Value):
-    """A rest or a downtime that is under way, with what each character has done and has left."""
-
-    kind: str  # as in "short rest"
-    taken: dict[str, tuple[str, ...]] = {}
-    left: dict[str, int] = {}
-    unit: tuple[str, str] = ("move", "moves")
-    remark: str = ""
-
-    @property
-    def underway(self) -> Underway:
-        lines = (
-            f"{who}: {'; '.join([*self.taken.get(who, ()), f'{counted(left, *self.unit)} left'])}"
-            for who, left in self.left.items()
-        )
-        return Underway(f"A {self.kind}", (*filter(None, [self.remark]), *lines))
-
-
-class Rests(Value):
-    open: Resting | None = None
-    short_left: int | None = None  # before the next must be long, in a game that counts them
-
-
 class Panel(Value):
-    readings: tuple[Reading, ...] = ()
+    """Everything that a game shows of its table."""
+
+    readings: tuple[Reading, ...] = ()  # those that belong to no one character
     party: tuple[Card, ...] = ()
     foes: tuple[Card, ...] = ()
     underway: tuple[Underway, ...] = ()
     owed: tuple[Owed, ...] = ()
-    rests: Rests = Rests()
-    # The GM's offers, from the state. A function, since a replay reads many panels and taps none.
+    rests: Rests = Rests()  # the game passes on its party's `rests`
+    # Yields the GM's offers for a state. It is a function because most panels never need them.
     for_gm: Callable[[Any], Iterable[Offer]] | None = None
 
     @property
     def in_progress(self) -> tuple[Underway, ...]:
-        return (*([self.rests.open.underway] if self.rests.open else ()), *self.underway)
+        """Return all that is under way, starting with any rest."""
+        if self.rests.open is None:
+            return self.underway
+        return (_describe_rest(self.rests.open), *self.underway)
+
+
+def _describe_rest(rest: Resting) -> Underway:
+    lines = [rest.remark] if rest.remark else []
+    for who, left in rest.left.items():
+        moves = [*rest.taken.get(who, ()), f"{counted(left, *rest.unit)} left"]
+        lines.append(f"{who}: {'; '.join(moves)}")
+    return Underway(f"A {rest.kind}", tuple(lines))
 
 
 def slots(label: str, track: Slots, *, chart: bool = False) -> Reading:
+    """Return a reading for a track. `status` leaves it out if the track has no slots."""
     return Reading(label, track.marked, track.max, marked=True, chart=chart, glance=track.max > 0)
 
 
-def words(label: str, names: list[str] | tuple[str, ...], *, glance: bool = True) -> Reading:
-    """A list of names as one reading, which is left out of `status` while it is empty."""
+def words(label: str, names: Sequence[str], *, glance: bool = True) -> Reading:
+    """Return one reading for a list of names. `status` leaves it out while the list is empty."""
     return Reading(label, ", ".join(names), glance=glance and bool(names))
 
 
 def stepping(reading: str, up: Offer, down: Offer, card: str = "") -> Iterator[Offer]:
-    """Two offers that make a reading's boxes tappable."""
+    """Place two offers on a reading's boxes, so that a tap moves the reading up or down."""
     yield up.at("up", reading=reading, card=card)
     yield down.at("down", reading=reading, card=card)
 
 
 def due(offers: Iterable[Offer]) -> Iterator[Offer]:
-    return (each.at("due") for each in offers)
+    """Place offers among the things that play is waiting for."""
+    return (offer.at("due") for offer in offers)
 
 
 def offering(character: str) -> Callable[..., Offer]:
-    """Makes offers to one character, from a group, a label, a command and its fields."""
+    """Return a function that builds offers whose `who` is this character."""
 
     def offer(group: str, label: str, command: type[Command], **fields: object) -> Offer:
         return Offer(group, label, Suggest(command, **{"who": character} | fields))

@@ -131,8 +131,9 @@ def leave(character: Presence) -> WentAway:
     return WentAway(here(character).name)
 
 
-def reading(character: PartyMember) -> Reading:
-    return Reading("State", character.state + ", away" * character.away, glance=False)
+def reading(character: Presence) -> Reading:
+    state = f"{character.state}, away" if character.away else character.state
+    return Reading("State", state, glance=False)
 
 
 def offers(character: PartyMember) -> Iterator[Offer]:

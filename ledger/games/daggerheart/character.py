@@ -6,6 +6,7 @@ from typing import Literal, Self
 from msgspec.structs import replace
 
 from ledger.games.daggerheart.stat_blocks import (
+    TRAITS,
     Armor,
     Bonuses,
     Cost,
@@ -151,6 +152,15 @@ class Character(Member, kw_only=True):
     def trait(self, name: str) -> int:
         bonuses = (each.traits.get(name, 0) for _, each in self.sources)
         return self.sheet.traits.get(name, 0) + sum(bonuses)
+
+    @property
+    def traits(self) -> dict[str, int]:
+        """Return all six traits, with their bonuses added."""
+        traits = {name: self.sheet.traits.get(name, 0) for name in TRAITS}
+        for _, bonuses in self.sources:
+            for name in traits:
+                traits[name] += bonuses.traits.get(name, 0)
+        return traits
 
     @property
     def evasion(self) -> int | None:

@@ -7,6 +7,7 @@ from ledger.games.daggerheart import commands, encounters, reminders, stat_block
 from ledger.games.daggerheart.character import CONDITIONS
 from ledger.games.daggerheart.events import EVENTS
 from ledger.games.daggerheart.offers import offers
+from ledger.games.daggerheart.party import Party
 from ledger.games.daggerheart.rules import (
     RULES,
     conditions,
@@ -84,8 +85,8 @@ GAME = Game(
             "Damage of twice the Severe threshold marks 4 HP.",
         ),
     ),
+    party=Party,
     panel=status.panel,
-    facts=status.facts,
     offers=offers,
     views=(encounters.LIST,),
     shelves=SHELVES,

@@ -1,141 +1,185 @@
-"""A character or an adversary, as a card on the table."""
+"""Builds the panel's card for a character or an adversary."""
 
 from collections.abc import Iterator, Mapping
 
 from ledger.games.daggerheart import descriptions
-from ledger.games.daggerheart.character import HIDDEN, Boon, Character, has
+from ledger.games.daggerheart.character import HIDDEN, VULNERABLE, Boon, has
 from ledger.games.daggerheart.events.features import PER
 from ledger.games.daggerheart.events.tracks import gold
-from ledger.games.daggerheart.stat_blocks import TRAITS, Cost
-from ledger.games.daggerheart.state import Foe, Table
-from ledger.kit import Card, Reading, panels
+from ledger.games.daggerheart.party import CharacterFacts, FoeFacts
+from ledger.games.daggerheart.stat_blocks import Cost
+from ledger.games.daggerheart.state import Companion
+from ledger.kit import Card, Reading, cached_by_identity, panels, presence
+
+FREE = Cost()
 
 
-def character(table: Table, each: Character) -> Card:
-    sheet, thresholds, evasion = each.sheet, each.thresholds, each.evasion
-    alerts = ["" if each.state == "active" else each.state, "away" if each.away else ""]
-    alerts.append("vulnerable" if each.vulnerable and each.living else "")
-    alerts.append("hidden" if has(each.effects, HIDDEN) and each.living else "")
-    caption = [f"level {sheet.level} {sheet.calling}".strip()]
-    caption += [f"Evasion {evasion}"] if evasion is not None else []
-    caption += [f"thresholds {thresholds}"] if thresholds else []
-    experiences = [f"{name} {bonus:+}" for name, bonus in sheet.experiences.items()]
+@cached_by_identity(size=128)
+def character_card(character: CharacterFacts, companions: Mapping[str, Companion]) -> Card:
     readings = (
-        panels.slots("HP", each.slots("hp"), chart=True),
-        panels.slots("Stress", each.slots("stress"), chart=True),
-        panels.slots("Armor", each.slots("armor")),
-        Reading("Hope", each.hope, each.hope_slots, crossed=len(each.scars), chart=True),
-        Reading("Scars", len(each.scars), glance=False),
-        panels.words("Scarred by", [scar for scar in each.scars if scar], glance=False),
-        Reading("State", each.state + (", away" if each.away else ""), glance=False),
-        Reading("Level", sheet.level, glance=False),
-        Reading("Thresholds", str(thresholds or ""), glance=False),
-        Reading("Evasion", "" if evasion is None else evasion, glance=False),
-        Reading("Proficiency", each.proficiency, glance=False),
-        Reading("Downtime moves", sheet.moves, glance=False),
-        Reading("Player", each.player, glance=False),
-        panels.words("Traits", [f"{t.title()} {each.trait(t):+}" for t in TRAITS], glance=False),
-        Reading("Spellcast", each.spellcast.title(), glance=False),
-        panels.words("Experiences", experiences, glance=False),
-        *_gear(each),
-        _effects(each.effects, each.boons),
-        panels.words(
-            "Dice", [f"{name} {descriptions.dice(held)}" for name, held in each.dice.items()]
-        ),
-        *(
-            Reading(
-                f"{name}'s Stress", it.stress.marked, it.stress.max, marked=True, group="Companion"
-            )
-            for name, it in table.companions.items()
-            if it.owner == each.name
-        ),
-        *(
-            Reading(name, f.left, f.uses, group=f"Per {PER[f.per]}")
-            for name, f in each.features.items()
-            if f.per
-        ),
-        _priced({name: f.cost for name, f in each.features.items() if f.cost != Cost()}),
-        *(Reading(name, n, group="Counts", glance=n > 0) for name, n in each.counts.items()),
-        Reading("Gold", gold(each.gold) if each.gold else "", glance=each.gold > 0),
-        panels.words("Loadout", each.loadout, glance=False),
-        panels.words("Vault", each.vault, glance=False),
+        *_tracks(character),
+        *_sheet(character),
+        *_gear(character),
+        _effects(character.effect_ends, character.boons),
+        _held_dice(character),
+        *_companions(character.name, companions),
+        *_features(character),
+        *_belongings(character),
     )
-    held = {
-        "class": [sheet.calling],
-        "weapon": each.weapons,
-        "armor": each.worn,
-        "card": each.loadout,
-    }
     return Card(
-        str(each.joined),
-        each.name,
-        ", ".join(caption),
-        tuple(filter(None, alerts)),
-        readings,
-        each.away or not each.living,
-        tuple((kind, name) for kind, every in held.items() for name in every if name),
+        key=str(character.joined),
+        name=character.name,
+        caption=_caption(character),
+        alerts=tuple(_alerts(character)),
+        readings=readings,
+        gone=character.away or not character.living,
+        listings=tuple(_listings(character)),
     )
 
 
-def _gear(each: Character) -> Iterator[Reading]:
+def _caption(character: CharacterFacts) -> str:
+    parts = [f"level {character.level} {character.class_name or ''}".strip()]
+    if character.evasion is not None:
+        parts.append(f"Evasion {character.evasion}")
+    if character.thresholds:
+        parts.append(f"thresholds {character.thresholds}")
+    return ", ".join(parts)
+
+
+def _alerts(character: CharacterFacts) -> Iterator[str]:
+    if character.state != "active":
+        yield character.state
+    if character.away:
+        yield "away"
+    if character.living and character.vulnerable:
+        yield "vulnerable"
+    if character.living and has(character.effects, HIDDEN):
+        yield "hidden"
+
+
+def _listings(character: CharacterFacts) -> Iterator[tuple[str, str]]:
+    if character.class_name:
+        yield "class", character.class_name
+    for weapon in character.weapons:
+        yield "weapon", weapon
+    if character.worn:
+        yield "armor", character.worn
+    for card in character.loadout:
+        yield "card", card
+
+
+def _tracks(character: CharacterFacts) -> Iterator[Reading]:
+    hope = character.hope
+    yield panels.slots("HP", character.hp, chart=True)
+    yield panels.slots("Stress", character.stress, chart=True)
+    yield panels.slots("Armor", character.armor)
+    yield Reading("Hope", hope.value, hope.max, crossed=character.scars, chart=True)
+    yield Reading("Scars", character.scars, glance=False)
+    yield panels.words("Scarred by", [text for text in character.scar_texts if text], glance=False)
+    yield presence.reading(character)
+
+
+def _sheet(character: CharacterFacts) -> Iterator[Reading]:
+    traits = [f"{name.title()} {bonus:+}" for name, bonus in character.traits.items()]
+    yield Reading("Level", character.level, glance=False)
+    yield Reading("Thresholds", str(character.thresholds or ""), glance=False)
+    yield Reading("Evasion", "" if character.evasion is None else character.evasion, glance=False)
+    yield Reading("Proficiency", character.proficiency, glance=False)
+    yield Reading("Downtime moves", character.moves, glance=False)
+    yield Reading("Player", character.player or "", glance=False)
+    yield panels.words("Traits", traits, glance=False)
+    yield Reading("Spellcast", (character.spellcast or "").title(), glance=False)
+    yield _experiences(character.experiences)
+
+
+def _gear(character: CharacterFacts) -> Iterator[Reading]:
     for label, secondary in (("Primary", False), ("Secondary", True)):
-        held = [
-            f"{name} ({descriptions.weapon(weapon, each.proficiency)})"
-            for name, weapon in each.weapons.items()
+        weapons = [
+            f"{name} ({descriptions.weapon(weapon, character.proficiency)})"
+            for name, weapon in character.weapons.items()
             if weapon.secondary == secondary
         ]
-        yield panels.words(label, held, glance=False)
-    yield panels.words(
-        "Worn",
-        [f"{name} ({descriptions.armor(worn)})" for name, worn in each.worn.items()],
-        glance=False,
-    )
+        yield panels.words(label, weapons, glance=False)
+    armor = character.worn_armor
+    worn = f"{character.worn} ({descriptions.armor(armor)})" if armor else ""
+    yield Reading("Worn", worn, glance=False)
 
 
-def _effects(effects: Mapping[str, str], boons: Mapping[str, Boon]) -> Reading:
-    told = (
+def _held_dice(character: CharacterFacts) -> Reading:
+    labels = [f"{name} {descriptions.dice(dice)}" for name, dice in character.dice.items()]
+    return panels.words("Dice", labels)
+
+
+def _companions(owner: str, companions: Mapping[str, Companion]) -> Iterator[Reading]:
+    for name, companion in companions.items():
+        if companion.owner == owner:
+            stress = companion.stress
+            label = f"{name}'s Stress"
+            yield Reading(label, stress.marked, stress.max, marked=True, group="Companion")
+
+
+def _features(character: CharacterFacts) -> Iterator[Reading]:
+    costs = {}
+    for name, feature in character.features.items():
+        if feature.per:
+            yield Reading(name, feature.left, feature.uses, group=f"Per {PER[feature.per]}")
+        if feature.cost != FREE:
+            costs[name] = feature.cost
+    yield _feature_costs(costs)
+
+
+def _belongings(character: CharacterFacts) -> Iterator[Reading]:
+    for name, count in character.counts.items():
+        yield Reading(name, count, group="Counts", glance=count > 0)
+    handfuls = character.gold.in_handfuls
+    yield Reading("Gold", gold(handfuls) if handfuls else "", glance=handfuls > 0)
+    yield panels.words("Loadout", character.loadout, glance=False)
+    yield panels.words("Vault", character.vault, glance=False)
+
+
+def _experiences(bonuses: Mapping[str, int]) -> Reading:
+    labels = [f"{name} {bonus:+}" for name, bonus in bonuses.items()]
+    return panels.words("Experiences", labels, glance=False)
+
+
+def _effects(ends: Mapping[str, str], boons: Mapping[str, Boon], label: str = "Effects") -> Reading:
+    labels = (
         name + descriptions.boon(boons.get(name)) + descriptions.UNTIL[until]
-        for name, until in effects.items()
+        for name, until in ends.items()
     )
-    return panels.words("Effects", sorted(told))
+    return panels.words(label, sorted(labels))
 
 
-def _priced(features: Mapping[str, Cost]) -> Reading:
-    told = [
-        name + f" ({descriptions.price(cost)})" * (cost != Cost())
-        for name, cost in features.items()
+def _feature_costs(costs: Mapping[str, Cost]) -> Reading:
+    labels = [
+        name if cost == FREE else f"{name} ({descriptions.price(cost)})"
+        for name, cost in costs.items()
     ]
-    return panels.words("Features", told, glance=False)
+    return panels.words("Features", labels, glance=False)
 
 
-def foe(name: str, foe: Foe) -> Card:
-    numbers, alerts = foe.numbers, ("defeated",) if foe.defeated else ()
-    strained = {"Vulnerable": ""} if foe.strained else {}
-    public = _effects(strained | foe.conditions, {})
-    conditions = Reading("Conditions", public.value, glance=public.glance)
-    if numbers is None:
-        return Card(f"foe {name}", name, "", alerts, (conditions,), foe.defeated)
-    how = numbers.tactics
-    role = f"tier {how.tier} {how.role}" if how.tier else how.role
+@cached_by_identity(size=128)
+def foe_card(name: str, foe: FoeFacts) -> Card:
+    key = f"foe {name}"
+    alerts = ("defeated",) if foe.defeated else ()
+    from_stress = {VULNERABLE: ""} if foe.strained else {}
+    conditions = _effects(from_stress | foe.conditions, {}, "Conditions")
+    if foe.numbers is None or foe.hp is None or foe.stress is None:
+        return Card(key, name, "", alerts, (conditions,), foe.defeated)
+
+    tactics = foe.numbers.tactics
+    role = f"tier {tactics.tier} {tactics.role}" if tactics.tier else tactics.role
+    weapon = [part for part in (tactics.weapon, tactics.range) if part]
     readings = (
-        panels.slots("HP", numbers.hp),
-        panels.slots("Stress", numbers.stress),
+        panels.slots("HP", foe.hp),
+        panels.slots("Stress", foe.stress),
         conditions,
-        _effects(numbers.effects, numbers.boons),
+        _effects(foe.numbers.effects, foe.numbers.boons),
         Reading("Role", role, glance=False),
-        panels.words("Weapon", list(filter(None, (how.weapon, how.range))), glance=False),
-        panels.words(
-            "Experiences", [f"{what} {n:+}" for what, n in how.experiences.items()], glance=False
-        ),
-        _priced(how.features),
+        panels.words("Weapon", weapon, glance=False),
+        _experiences(tactics.experiences),
+        _feature_costs(tactics.features),
     )
-    listings = (("adversary", how.name),) if how.name else ()
-    return Card(
-        f"foe {name}",
-        name,
-        ", ".join(descriptions.tactics(numbers)),
-        alerts,
-        readings,
-        foe.defeated,
-        listings,
-    )
+    caption = ", ".join(descriptions.tactics(foe.numbers))
+    listings = (("adversary", tactics.name),) if tactics.name else ()
+    return Card(key, name, caption, alerts, readings, foe.defeated, listings)

@@ -1,6 +1,7 @@
 """Fallen Empire, put together."""
 
 from ledger.games.fallen_empire import commands, events, projects, status
+from ledger.games.fallen_empire.party import Party
 from ledger.games.fallen_empire.rules import assets, downtime, guards, harm, rolls, sheet
 from ledger.games.fallen_empire.state import ABILITIES, ACTIVITIES, LEVELS, OUTCOMES, TRACKS, Table
 from ledger.kit import Game, Setting, equipment, on_sheet, presence, settings
@@ -73,7 +74,7 @@ GAME = Game(
         "path": on_sheet(lambda each: each.sheet.paths),
     },
     settings=[setting._replace(house=True) for setting in HOUSE],
+    party=Party,
     panel=status.panel,
-    facts=status.facts,
     offers=status.offers,
 )

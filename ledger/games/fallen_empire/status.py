@@ -1,11 +1,10 @@
-"""The table at a glance, as JSON, and as a player's choices."""
+"""Builds the Fallen Empire panel, and the buttons that the page offers."""
 
 from collections.abc import Iterator
 from typing import Any
 
-from msgspec import to_builtins
-
 from ledger.games.fallen_empire import commands
+from ledger.games.fallen_empire.party import CharacterFacts, Party
 from ledger.games.fallen_empire.rules.downtime import KINDS, NOT_FOR_SALE, RELAXING
 from ledger.games.fallen_empire.state import ABILITIES, LEVELS, TRACKS, Character, Table
 from ledger.kit import (
@@ -14,6 +13,7 @@ from ledger.kit import (
     Panel,
     Reading,
     Suggest,
+    cached_by_identity,
     countdowns,
     downtime,
     equipment,
@@ -29,95 +29,77 @@ RESTOCKING = (
 
 
 def panel(table: Table) -> Panel:
+    party = Party.of(table)
     return Panel(
         readings=(
-            panels.words("Assets", [_asset(table, each) for each in table.assets]),
-            panels.words("Ruled out", _ruled_out(table), glance=table.downtime is not None),
+            panels.words("Assets", [_asset(party, asset) for asset in party.assets]),
+            panels.words("Ruled out", _ruled_out(party), glance=party.downtime is not None),
         ),
-        party=tuple(map(_card, table.characters.values())),
-        rests=downtime.rests(table, table.party),
+        party=tuple(map(_card, party.characters.values())),
+        rests=party.rests,
         owed=tuple(downtime.owed(table, table.party, commands.Activity)),
         for_gm=_for_gm,
     )
 
 
-def _asset(table: Table, asset: str) -> str:
-    serves = "market" if asset in table.markets else "healer" if asset in table.healers else ""
-    return asset if serves in ("", fold(asset)) else f"{asset} ({serves})"
+def _asset(party: Party, asset: str) -> str:
+    """Return an asset's name, followed by what it serves as unless the name says so."""
+    if asset in party.markets:
+        service = "market"
+    elif asset in party.healers:
+        service = "healer"
+    else:
+        return asset
+    return asset if service == fold(asset) else f"{asset} ({service})"
 
 
-def _ruled_out(table: Table) -> list[str]:
-    needs_market = not table.has_market and "restock" not in table.barred
-    return [*table.barred, *["restock (no market)"] * needs_market]
+def _ruled_out(party: Party) -> list[str]:
+    if party.market or "restock" in party.ruled_out:
+        return party.ruled_out
+    return [*party.ruled_out, "restock (no market)"]
 
 
-def _card(each: Character) -> Card:
-    sheet, wounds = (
-        each.sheet,
-        [f"{wound} ({level})" for level in LEVELS for wound in each.wounds(level)],
-    )
-    bar = "|".join(
-        "".join(
-            "□" if w is None else "■"
-            for w, box in zip(each.harm, sheet.levels, strict=True)
-            if box == level
-        )
-        for level in LEVELS
-    )
-    alerts = (["severe harm"] if each.wounds("severe") else []) + (
-        ["-1 die"] if each.wounds("moderate") else []
-    )
+@cached_by_identity(size=128)
+def _card(character: CharacterFacts) -> Card:
+    ratings: dict[str, int] = {ability: getattr(character, ability) for ability in ABILITIES}
     readings = (
-        *(panels.slots(track.title(), each.slots(track), chart=True) for track in TRACKS),
-        Reading("Coins", each.coins, chart=True),
-        Reading("Points", each.points),
-        Reading("Harm", f"{bar} {', '.join(wounds)}".strip()),
-        equipment.reading(each),
-        panels.words("Enchanted", each.enchanted),
-        *(Reading(ability.title(), getattr(sheet, ability), glance=False) for ability in ABILITIES),
-        Reading("Equipment rating", sheet.equipment, glance=False),
-        panels.words("Paths", sheet.paths, glance=False),
-        presence.reading(each),
-        Reading("Player", each.player, glance=False),
+        panels.slots("Stress", character.stress, chart=True),
+        panels.slots("Burnout", character.burnout, chart=True),
+        Reading("Coins", character.coins, chart=True),
+        Reading("Points", character.points),
+        Reading("Harm", _harm(character)),
+        equipment.reading(character.equipment),
+        panels.words("Enchanted", character.enchanted),
+        *(Reading(ability.title(), rating, glance=False) for ability, rating in ratings.items()),
+        Reading("Equipment rating", character.equipment_rating, glance=False),
+        panels.words("Paths", character.paths, glance=False),
+        presence.reading(character),
+        Reading("Player", character.player, glance=False),
     )
-    caption = ", ".join(f"{ability} {getattr(sheet, ability)}" for ability in ABILITIES)
-    return Card(
-        str(each.joined),
-        each.name,
-        caption,
-        (*each.alerts, *alerts, *([f"next roll -{each.shaken}"] if each.shaken else [])),
-        readings,
-        not each.present,
-    )
+    caption = ", ".join(f"{ability} {rating}" for ability, rating in ratings.items())
+    alerts = tuple(_alerts(character))
+    gone = not character.present
+    return Card(str(character.joined), character.name, caption, alerts, readings, gone)
 
 
-def facts(table: Table) -> dict[str, Any]:
-    characters = {
-        name: {
-            **{ability: getattr(each.sheet, ability) for ability in ABILITIES},
-            **{track: to_builtins(each.slots(track)) for track in TRACKS},
-            "state": each.state,
-            "away": each.away,
-            "coins": each.coins,
-            "points": each.points,
-            "harm": list(each.harm),
-            "harm_boxes": dict(zip(LEVELS, each.sheet.harm, strict=True)),
-            "next_roll_penalty": each.shaken,
-            "equipment": each.equipment,
-            "equipment_rating": each.sheet.equipment,
-            "enchanted": sorted(each.enchanted),
-            "paths": sorted(each.sheet.paths),
-        }
-        for name, each in table.characters.items()
-    }
-    return {
-        "downtime": downtime.facts(table, table.party),
-        "assets": list(table.assets),
-        "market": table.has_market,
-        "healer": bool(table.healers),
-        "ruled_out": list(table.barred),
-        "characters": characters,
-    }
+def _harm(character: CharacterFacts) -> str:
+    """Draw the harm bar, followed by the name and the level of each wound."""
+    sections = []
+    wounds = []
+    for level in LEVELS:
+        sections.append("".join("□" if box is None else "■" for box in character.boxes(level)))
+        wounds += [f"{wound} ({level})" for wound in character.wounds(level)]
+    return f"{'|'.join(sections)} {', '.join(wounds)}".strip()
+
+
+def _alerts(character: CharacterFacts) -> Iterator[str]:
+    yield from character.alerts
+    if character.wounds("severe"):
+        yield "severe harm"
+    if character.wounds("moderate"):
+        yield "-1 die"
+    if character.next_roll_penalty:
+        yield f"next roll -{character.next_roll_penalty}"
 
 
 def offers(table: Table, who: str) -> Iterator[Offer]:

@@ -1,6 +1,7 @@
 """Freedom Fantasies, put together."""
 
 from ledger.games.freedom_fantasies import commands, events, status
+from ledger.games.freedom_fantasies.party import Party
 from ledger.games.freedom_fantasies.rules import guards, rests, rolls, sheet
 from ledger.games.freedom_fantasies.state import POOLS, RESOURCES, Table
 from ledger.kit import Game, Setting, on_sheet, presence, settings
@@ -22,7 +23,7 @@ GAME = Game(
         "ability": on_sheet(lambda each: each.sheet.abilities),
     },
     settings=(Setting("players", None, settings.or_none(settings.number(1, 999)), PLAYERS),),
+    party=Party,
     panel=status.panel,
-    facts=status.facts,
     offers=status.offers,
 )

@@ -1,16 +1,16 @@
-"""The table at a glance, as JSON, and as a player's choices."""
+"""Builds the Freedom Fantasies panel, its reminders, and the buttons that the page offers."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from ledger.games.freedom_fantasies import commands
-from ledger.games.freedom_fantasies.rules.rests import beds, is_unasked, undecided
+from ledger.games.freedom_fantasies.party import CharacterFacts, Party
+from ledger.games.freedom_fantasies.rules.rests import is_unasked, undecided
 from ledger.games.freedom_fantasies.state import (
+    MOST_MOMENTUM,
     MOST_STRESS,
     POOLS,
     RESOURCES,
     Character,
-    Choice,
     Table,
 )
 from ledger.kit import (
@@ -21,44 +21,27 @@ from ledger.kit import (
     Panel,
     Reading,
     Suggest,
-    counted,
+    cached_by_identity,
     listed,
     panels,
+    parties,
     presence,
     reminds,
 )
 
-HEADINGS: dict[Choice | None, str] = {
-    "take": "Taking the benefit",
-    "camp": "Camping",
-    "lodge": "Lodging",
-    "without": "Going without",
-    "pass": "Passing",
-    None: "Yet to say",
-}
-
 
 def panel(table: Table) -> Panel:
-    pools = tuple(Reading(pool.title(), getattr(table, pool), chart=True) for pool in POOLS)
-    party = tuple(map(_card, table.characters.values()))
-    rests = panels.Rests(_resting(table)) if table.rest else panels.Rests()
-    return Panel(pools, party, rests=rests, owed=tuple(_owed(table)), for_gm=_for_gm)
-
-
-def _resting(table: Table) -> panels.Resting:
-    if table.rest == "long":
-        choices: dict[str, Choice | None] = dict(beds(table, commands.FinishRest()))
-        cost = counted(list(choices.values()).count("camp"), "Supply", "Supplies")
-        start = f"It will take {cost}, unless at an inn."
-    else:
-        choices = {each.name: each.choice for each in table.party if each.would_benefit}
-        start = "" if choices else "Nobody could gain from it."
-    lines = (
-        f"{heading}: {listed(names)}."
-        for choice, heading in HEADINGS.items()
-        if (names := [who for who in choices if choices[who] == choice])
+    party = Party.of(table)
+    return Panel(
+        readings=(
+            Reading("Supplies", party.supplies, chart=True),
+            Reading("Tension", party.tension, chart=True),
+        ),
+        party=tuple(map(_card, party.characters.values())),
+        rests=party.rests,
+        owed=tuple(_owed(table)),
+        for_gm=_for_gm,
     )
-    return panels.Resting(f"{table.rest} rest", remark=" ".join((start, *lines)).strip())
 
 
 def _owed(table: Table) -> Iterator[Owed]:
@@ -89,57 +72,36 @@ def left_out_of_the_rest(outcome: Outcome[Table]) -> Iterator[Owed]:
         )
 
 
-def _card(each: Character) -> Card:
+@cached_by_identity(size=128)
+def _card(character: CharacterFacts) -> Card:
+    abilities = ", ".join(f"{name} {bonus:+}" for name, bonus in character.abilities.items())
+    is_ready = character.short_rest_ready
     readings = (
-        Reading("Damage", each.damage, each.sheet.hp, harmful=True, chart=True),
-        Reading("Stress", each.stress, MOST_STRESS, harmful=True, chart=True),
-        *(
-            Reading(
-                name.title(),
-                each.has(name),
-                each.limit(name),
-                glance=each.limit(name) > 0,
-                chart=name == "momentum",
-            )
-            for name in (*RESOURCES, "momentum")
-        ),
+        Reading("Damage", character.damage, character.hp, harmful=True, chart=True),
+        Reading("Stress", character.stress, MOST_STRESS, harmful=True, chart=True),
+        _resource("Stamina", character.stamina),
+        _resource("Mana", character.mana),
+        _resource("Will", character.will),
+        _resource("Favors", character.favors),
+        Reading("Momentum", character.momentum, MOST_MOMENTUM, chart=True),
         Reading(
             "Short rest",
-            "ready" if each.short_rest_ready else "used",
-            glance=not each.short_rest_ready,
+            "ready" if is_ready else "used",
+            glance=not is_ready,
             alias="short rest ready",
         ),
-        presence.reading(each),
-        Reading("Hit Points", each.sheet.hp, glance=False, alias="hp"),
-        Reading("Abilities", _abilities(each), glance=False),
-        Reading("Player", each.player, glance=False),
+        presence.reading(character),
+        Reading("Hit Points", character.hp, glance=False, alias="hp"),
+        Reading("Abilities", abilities, glance=False),
+        Reading("Player", character.player, glance=False),
     )
-    alerts = ("story ended",) if each.ended else each.alerts
-    return Card(str(each.joined), each.name, _abilities(each), alerts, readings, not each.present)
+    alerts = ("story ended",) if character.state == "ended" else character.alerts
+    gone = not character.present
+    return Card(str(character.joined), character.name, abilities, alerts, readings, gone)
 
 
-def _abilities(character: Character) -> str:
-    return ", ".join(f"{name} {bonus:+}" for name, bonus in character.sheet.abilities.items())
-
-
-def facts(table: Table) -> dict[str, Any]:
-    return {
-        **{pool: getattr(table, pool) for pool in POOLS},
-        "rest": table.rest and {"length": table.rest},
-        "characters": {
-            name: {
-                **{
-                    key: getattr(each, key)
-                    for key in ("state", "away", "damage", "stress", "momentum", "short_rest_ready")
-                },
-                "rest_choice": each.choice,
-                **{key: {"value": each.has(key), "max": each.limit(key)} for key in RESOURCES},
-                "hp": each.sheet.hp,
-                "abilities": each.sheet.abilities,
-            }
-            for name, each in table.characters.items()
-        },
-    }
+def _resource(label: str, resource: parties.Resource) -> Reading:
+    return Reading(label, resource.value, resource.max, glance=resource.max > 0)
 
 
 def offers(table: Table, who: str) -> Iterator[Offer]:

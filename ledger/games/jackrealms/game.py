@@ -2,6 +2,7 @@
 
 from ledger.games.jackrealms import commands, events, status
 from ledger.games.jackrealms.offers import offers
+from ledger.games.jackrealms.party import Party
 from ledger.games.jackrealms.rules import downtime, guards, hands, payouts, sheet
 from ledger.games.jackrealms.state import OTHER_LIMBS, VITALS, Table
 from ledger.kit import Game, Setting, equipment, fold, names, on_sheet, presence, settings
@@ -100,7 +101,7 @@ GAME = Game(
         "item": on_sheet(lambda each: each.equipment),
     },
     settings=SETTINGS,
+    party=Party,
     panel=status.panel,
-    facts=status.facts,
     offers=offers,
 )

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from ledger.games.jackrealms import commands
+from ledger.games.jackrealms.party import character_facts
 from ledger.games.jackrealms.rules.payouts import choice_for
 from ledger.games.jackrealms.state import Character, Payout, Table
-from ledger.games.jackrealms.status import hurt
 from ledger.kit import Offer, countdowns, equipment, panels, presence
 
 
@@ -53,7 +53,10 @@ def _choices(table: Table, character: Character) -> Iterator[Offer]:
         activity = partial(offer, "Downtime activity", command=commands.Activity)
         yield activity("Rest for up to 3 effort", kind="rest", chips=True)
         yield activity("Rest for 1 effort", kind="rest", point=True)
-        for field, mendable in (("limb", hurt(table, character)), ("item", character.spent)):
+        for field, mendable in (
+            ("limb", character_facts(table, character).injuries),
+            ("item", character.spent),
+        ):
             if mendable:
                 yield activity(f"Rest to mend one {field}", kind="rest", **{field: list(mendable)})
         yield activity("Heal", kind="heal", bet=..., action=...)
@@ -71,7 +74,7 @@ def _payouts(
         yield f"Take a chip off {name}", {choice: name}
     for name in table.team:
         other = table.characters[name]
-        for limb in hurt(table, other) if choice == "limbs" else ():
+        for limb in character_facts(table, other).injuries if choice == "limbs" else ():
             yield f"Heal {name}'s {limb}", {choice: ((name, limb),)}
         may_ready = choice == "items" and (other is holder or not holder.spent)
         for item in other.spent if may_ready else ():

@@ -1,15 +1,13 @@
-"""The table at a glance, and as JSON."""
+"""Builds the Jackrealms panel, and the buttons on the GM's page."""
 
 from collections.abc import Iterator
-from typing import Any
-
-from msgspec import to_builtins
 
 from ledger.games.jackrealms import commands
 from ledger.games.jackrealms.events import in_play
+from ledger.games.jackrealms.party import CharacterFacts, Party
 from ledger.games.jackrealms.rules.guards import playing
 from ledger.games.jackrealms.rules.payouts import applying
-from ledger.games.jackrealms.state import CONDITIONS, EFFORT, Character, Table
+from ledger.games.jackrealms.state import EFFORT, Character, Table
 from ledger.kit import (
     Card,
     Offer,
@@ -31,18 +29,25 @@ SAFETY = "The dealer judges whether the team has left the dungeon, or made a pla
 def panel(table: Table) -> Panel:
     underway: list[Underway] = []
     owed: list[Owed] = []
-    for who, each in table.characters.items():
-        if each.hand:
+    for who, character in table.characters.items():
+        if character.hand:
             underway.append(
-                Underway(f"{who}'s hand, for a bet of {each.hand.bet}", (in_play(each.hand),))
+                Underway(
+                    f"{who}'s hand, for a bet of {character.hand.bet}", (in_play(character.hand),)
+                )
             )
             owed.append(Owed(f"{who} must hit or stand", playing(who)))
-        owed += _winnings(each) if each.present else ()
+        owed += _winnings(character) if character.present else ()
     if not owed:
         owed += _activities(table)
-    party = tuple(_card(table, each) for each in table.characters.values())
-    rests = downtime.rests(table, table.team)
-    return Panel((), party, (), tuple(underway), tuple(owed), rests, _for_gm)
+    party = Party.of(table)
+    return Panel(
+        party=tuple(map(_card, party.characters.values())),
+        underway=tuple(underway),
+        owed=tuple(owed),
+        rests=party.rests,
+        for_gm=_for_gm,
+    )
 
 
 def _for_gm(table: Table) -> Iterator[Offer]:
@@ -75,51 +80,23 @@ def _activities(table: Table) -> Iterator[Owed]:
             yield owed
 
 
-def limbs(table: Table, character: Character) -> dict[str, str]:
-    return {
-        limb: CONDITIONS[injury]
-        for limb, injury in zip(table.limbs, character.injuries, strict=True)
-    }
-
-
-def hurt(table: Table, character: Character) -> dict[str, str]:
-    return {limb: each for limb, each in limbs(table, character).items() if each != "fresh"}
-
-
-def _card(table: Table, each: Character) -> Card:
-    points = each.payout.points if each.payout and not each.has_plan else 0
+def _card(character: CharacterFacts) -> Card:
+    points = 0 if character.has_plan else character.payout
+    injuries = [f"{limb} {condition}" for limb, condition in character.injuries.items()]
+    limbs = [
+        Reading(limb, condition, group="Limbs", glance=False)
+        for limb, condition in character.limbs.items()
+    ]
     readings = (
-        Reading("Effort", each.effort, EFFORT, chart=True),
+        Reading("Effort", character.effort, EFFORT, chart=True),
         Reading("Payout", points, glance=points > 0),
-        Reading("Questions", each.questions, glance=each.questions > 0),
-        panels.words(
-            "Injuries", [f"{limb} {condition}" for limb, condition in hurt(table, each).items()]
-        ),
-        equipment.reading(each),
-        *(
-            Reading(limb, condition, group="Limbs", glance=False)
-            for limb, condition in limbs(table, each).items()
-        ),
-        panels.words("Scrounged", each.scrounged, glance=False),
-        presence.reading(each),
-        Reading("Player", each.player, glance=False),
+        Reading("Questions", character.questions, glance=character.questions > 0),
+        panels.words("Injuries", injuries),
+        equipment.reading(character.equipment),
+        *limbs,
+        panels.words("Scrounged", character.scrounged, glance=False),
+        presence.reading(character),
+        Reading("Player", character.player, glance=False),
     )
-    return Card(str(each.joined), each.name, "", each.alerts, readings, not each.present)
-
-
-def facts(table: Table) -> dict[str, Any]:
-    characters = {
-        name: {
-            "state": each.state,
-            "away": each.away,
-            "effort": each.effort,
-            "payout": each.payout.points if each.payout else 0,
-            "questions": each.questions,
-            "limbs": limbs(table, each),
-            "equipment": each.equipment,
-            "scrounged": sorted(each.scrounged),
-            "hand": to_builtins(each.hand),
-        }
-        for name, each in table.characters.items()
-    }
-    return {"downtime": downtime.facts(table, table.team), "characters": characters}
+    gone = not character.present
+    return Card(str(character.joined), character.name, "", character.alerts, readings, gone)

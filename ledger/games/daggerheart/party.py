@@ -1,0 +1,248 @@
+"""Defines `Party`, the typed report of a Daggerheart table, with every bonus added."""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from ledger import kit
+from ledger.games.daggerheart.character import Boon, Character, Feature, HeldDice, Life
+from ledger.games.daggerheart.events.rests import gives
+from ledger.games.daggerheart.stat_blocks import Armor, Thresholds, Weapon
+from ledger.games.daggerheart.state import (
+    MOST_SHORT_RESTS,
+    Companion,
+    DowntimeMove,
+    Foe,
+    GroupAction,
+    Length,
+    Numbers,
+    Rest,
+    Table,
+    TagTeam,
+)
+from ledger.kit import Facts, Slots, cached_by_identity, countdowns, parties
+
+
+class Gold(Facts):
+    handfuls: int
+    bags: int
+    chests: int
+
+    @property
+    def in_handfuls(self) -> int:
+        return self.handfuls + 10 * self.bags + 100 * self.chests
+
+
+class CharacterFacts(Facts, rename={"class_name": "class"}):
+    """A character as they are in play."""
+
+    not_in_json = ("name", "joined", "living", "scar_texts", "worn_armor", "effect_ends", "boons")
+
+    name: str
+    joined: int  # the entry that added them
+    level: int
+    tier: int
+    class_name: str | None
+    player: str | None
+    state: Life
+    living: bool
+    away: bool
+    scars: int
+    scar_texts: tuple[str, ...]  # "" for a scar that has not been described
+    vulnerable: bool
+    hp: Slots
+    stress: Slots
+    armor: Slots
+    hope: parties.Resource
+    thresholds: Thresholds | None
+    evasion: int | None
+    proficiency: int
+    spellcast: str | None
+    weapons: dict[str, Weapon]  # with the number of damage dice that their Proficiency gives
+    worn: str | None  # the name of their armor
+    worn_armor: Armor | None
+    dice: dict[str, HeldDice]
+    moves: int  # downtime moves at each rest
+    traits: dict[str, int]
+    experiences: dict[str, int]
+    features: dict[str, Feature]
+    effects: list[str]
+    effect_ends: dict[str, str]  # by effect: "rest", "long-rest", "session", or "" for never
+    boons: dict[str, Boon]  # by effect, the numbers that it adds
+    loadout: list[str]
+    vault: list[str]
+    counts: dict[str, int]
+    gold: Gold
+
+    def as_json(self) -> dict[str, Any]:
+        facts = super().as_json()
+        for name, weapon in self.weapons.items():
+            # These two keys are there even when they have their default values.
+            facts["weapons"][name] |= {"types": weapon.types, "secondary": weapon.secondary}
+        return facts
+
+
+class FoeFacts(Facts):
+    """An adversary as it is in play. In the players' view, the fields from `hp` on are None."""
+
+    defeated: bool
+    vulnerable: bool
+    strained: bool  # all of its Stress is marked
+    conditions: dict[str, str]  # when each ends, as for a character's effects
+    hp: Slots | None = None
+    stress: Slots | None = None
+    thresholds: Thresholds | None = None
+    difficulty: int | None = None
+    numbers: Numbers | None = None  # its stat block and secret effects, before any bonus is added
+
+    def as_json(self) -> dict[str, Any]:
+        public = {
+            "defeated": self.defeated,
+            "vulnerable": self.vulnerable,
+            "conditions": sorted(self.conditions),
+        }
+        if self.numbers is None:
+            return public
+        in_play = replace(
+            self.numbers,
+            thresholds=self.thresholds,
+            difficulty=self.difficulty,
+            effects=self.conditions | self.numbers.effects,
+        )
+        return {"thresholds": None, **public, **to_builtins(in_play)}
+
+
+class RestFacts(Facts):
+    """The rest that is under way."""
+
+    length: Length
+    moves_left: dict[str, int]  # for each character who can make a move
+    moves: tuple[DowntimeMove, ...]
+
+
+class Party(kit.Party):
+    """A Daggerheart table: its characters, Fear, rests and adversaries."""
+
+    fear: int
+    short_rests: int  # taken since the last long rest
+    rest: RestFacts | None
+    characters: dict[str, CharacterFacts]
+    foes: dict[str, FoeFacts]
+    companions: dict[str, Companion]
+    # By attacker, the targets of their waiting hits. A target that was hit twice is listed twice.
+    damage_owed: dict[str, tuple[str, ...]]
+    tag_team: TagTeam | None
+    group: GroupAction | None
+
+    @classmethod
+    def of(cls, table: Table) -> Self:
+        rest = None
+        resting = None
+        if table.rest:
+            rest = RestFacts(table.rest.length, _moves_left(table, table.rest), table.rest.moves)
+            resting = _resting(table, table.rest, rest.moves_left)
+        short_rests = len(table.short_rests)
+        return cls(
+            fear=table.fear,
+            short_rests=short_rests,
+            rest=rest,
+            rests=parties.Rests(resting, short_left=MOST_SHORT_RESTS - short_rests),
+            characters={name: _character(member) for name, member in table.characters.items()},
+            foes={name: _foe(foe) for name, foe in table.foes.items()},
+            companions=table.companions,
+            damage_owed=_damage_owed(table),
+            tag_team=table.tag_team,
+            group=table.group,
+        )
+
+
+@cached_by_identity(size=128)
+def _character(character: Character) -> CharacterFacts:
+    sheet = character.sheet
+    proficiency = character.proficiency
+    gold = character.gold
+    return CharacterFacts(
+        name=character.name,
+        joined=character.joined,
+        level=sheet.level,
+        tier=character.tier,
+        class_name=sheet.calling or None,
+        player=character.player or None,
+        state=character.state,
+        living=character.living,
+        away=character.away,
+        scars=len(character.scars),
+        scar_texts=character.scars,
+        vulnerable=character.vulnerable,
+        hp=character.slots("hp"),
+        stress=character.slots("stress"),
+        armor=character.slots("armor"),
+        hope=parties.Resource(character.hope, character.hope_slots),
+        thresholds=character.thresholds,
+        evasion=character.evasion,
+        proficiency=proficiency,
+        spellcast=character.spellcast or None,
+        weapons={
+            name: replace(weapon, damage=weapon.dice(proficiency))
+            for name, weapon in character.weapons.items()
+        },
+        worn=next(iter(character.worn), None),
+        worn_armor=next(iter(character.worn.values()), None),
+        dice=character.dice,
+        moves=sheet.moves,
+        traits=character.traits,
+        experiences=sheet.experiences,
+        features=character.features,
+        effects=sorted(character.effects),
+        effect_ends=character.effects,
+        boons=character.boons,
+        loadout=character.loadout,
+        vault=character.vault,
+        counts=character.counts,
+        gold=Gold(handfuls=gold % 10, bags=gold // 10 % 10, chests=gold // 100),
+    )
+
+
+@cached_by_identity(size=128)
+def _foe(foe: Foe) -> FoeFacts:
+    public = FoeFacts(foe.defeated, foe.vulnerable, foe.strained, foe.conditions)
+    numbers = foe.numbers
+    if numbers is None:
+        return public
+    return replace(
+        public,
+        hp=numbers.hp,
+        stress=numbers.stress,
+        thresholds=numbers.limits,
+        difficulty=numbers.to_hit,
+        numbers=numbers,
+    )
+
+
+def _damage_owed(table: Table) -> dict[str, tuple[str, ...]]:
+    targets: dict[str, tuple[str, ...]] = {}
+    for hit in table.pending:
+        targets[hit.by] = targets.get(hit.by, ()) + hit.owing.targets
+    return targets
+
+
+def _moves_left(table: Table, rest: Rest) -> dict[str, int]:
+    return {member.name: rest.moves_left(member) for member in table.party if rest.can_move(member)}
+
+
+def _resting(table: Table, rest: Rest, moves_left: dict[str, int]) -> parties.Resting:
+    taken = {who: tuple(_moves_in_words(table, rest, who)) for who in moves_left}
+    remark = "It is what an interrupted long one left." if rest.salvaged else ""
+    return parties.Resting(f"{rest.length} rest", taken, moves_left, remark=remark)
+
+
+def _moves_in_words(table: Table, rest: Rest, who: str) -> Iterator[str]:
+    for move in rest.moves:
+        has_joined = move.kind == "prepare" and who in move.targets
+        if move.kind != "project" and (who == move.who or has_joined):
+            yield gives(move, who)
+    # Work on a project is read from its countdown, so that a secret project stays secret.
+    for countdown, _, ticks in countdowns.pending_work(table, who):
+        yield f"ticks {countdown} by {ticks}"

@@ -1,0 +1,108 @@
+"""Defines `Party`, the typed report of a Fallen Empire table."""
+
+from typing import Any, Self
+
+from ledger import kit
+from ledger.games.fallen_empire.state import LEVELS, Character, Table
+from ledger.kit import Facts, Slots, cached_by_identity
+from ledger.kit import downtime as rounds
+
+
+class CharacterFacts(Facts):
+    not_in_json = ("name", "joined", "player", "present", "alerts", "harm_levels")
+
+    name: str
+    joined: int  # the entry that added them
+    player: str
+    physical: int
+    mental: int
+    social: int
+    magical: int
+    stress: Slots
+    burnout: Slots
+    state: str
+    away: bool
+    present: bool
+    alerts: tuple[str, ...]  # "retired" or "away", where either applies
+    coins: int
+    points: int
+    harm: list[str | None]  # the wound in each box of the harm bar, from left to right
+    harm_levels: list[str]  # the level of each of those boxes
+    harm_boxes: dict[str, int]  # how many boxes each level has
+    next_roll_penalty: int
+    equipment: dict[str, str]  # the state of each item
+    equipment_rating: int
+    enchanted: tuple[str, ...]
+    paths: tuple[str, ...]
+
+    def boxes(self, level: str) -> list[str | None]:
+        """Return the wound in each box of this level of harm, or None for an empty box."""
+        boxes = zip(self.harm, self.harm_levels, strict=True)
+        return [wound for wound, box_level in boxes if box_level == level]
+
+    def wounds(self, level: str) -> list[str]:
+        return [wound for wound in self.boxes(level) if wound is not None]
+
+    def as_json(self) -> dict[str, Any]:
+        in_order = {"enchanted": sorted(self.enchanted), "paths": sorted(self.paths)}
+        return super().as_json() | in_order
+
+
+class Party(kit.Party):
+    """A Fallen Empire table: its characters, its assets and any downtime."""
+
+    not_in_json = (*kit.Party.not_in_json, "markets", "healers")
+
+    downtime: rounds.DowntimeFacts | None
+    assets: list[str]
+    markets: tuple[str, ...]  # the assets that serve as a market
+    healers: tuple[str, ...]  # the assets that serve as a healer
+    market: bool  # whether the party can restock, with an asset or without
+    healer: bool
+    ruled_out: list[str]  # the activities that the GM has ruled out in this downtime
+    characters: dict[str, CharacterFacts]
+
+    @classmethod
+    def of(cls, table: Table) -> Self:
+        downtime = rounds.facts(table, table.party)
+        return cls(
+            downtime=downtime,
+            rests=rounds.rests(table, downtime),
+            assets=list(table.assets),
+            markets=table.markets,
+            healers=table.healers,
+            market=table.has_market,
+            healer=bool(table.healers),
+            ruled_out=list(table.barred),
+            characters={name: _character(member) for name, member in table.characters.items()},
+        )
+
+
+@cached_by_identity(size=128)
+def _character(character: Character) -> CharacterFacts:
+    sheet = character.sheet
+    return CharacterFacts(
+        name=character.name,
+        joined=character.joined,
+        player=character.player,
+        physical=sheet.physical,
+        mental=sheet.mental,
+        social=sheet.social,
+        magical=sheet.magical,
+        stress=character.slots("stress"),
+        burnout=character.slots("burnout"),
+        state=character.state,
+        away=character.away,
+        present=character.present,
+        alerts=character.alerts,
+        coins=character.coins,
+        points=character.points,
+        harm=list(character.harm),
+        harm_levels=sheet.levels,
+        harm_boxes=dict(zip(LEVELS, sheet.harm, strict=True)),
+        next_roll_penalty=character.shaken,
+        equipment=character.equipment,
+        equipment_rating=sheet.equipment,
+        enchanted=character.enchanted,
+        paths=sheet.paths,
+    )

@@ -1,0 +1,109 @@
+"""Defines `Party`, the typed report of a Freedom Fantasies table."""
+
+from typing import Self
+
+from ledger import kit
+from ledger.games.freedom_fantasies.commands import FinishRest
+from ledger.games.freedom_fantasies.rules.rests import beds
+from ledger.games.freedom_fantasies.state import Character, Choice, Length, Table
+from ledger.kit import Facts, cached_by_identity, counted, listed, parties
+
+HEADINGS: dict[Choice | None, str] = {
+    "take": "Taking the benefit",
+    "camp": "Camping",
+    "lodge": "Lodging",
+    "without": "Going without",
+    "pass": "Passing",
+    None: "Yet to say",
+}
+
+
+class CharacterFacts(Facts):
+    not_in_json = ("name", "joined", "player", "present", "alerts")
+
+    name: str
+    joined: int  # the entry that added them
+    player: str
+    state: str
+    away: bool
+    present: bool
+    alerts: tuple[str, ...]  # their state unless it is "active", and "away" if they are
+    damage: int
+    stress: int
+    momentum: int
+    short_rest_ready: bool
+    rest_choice: Choice | None  # what their player has chosen for the rest that is under way
+    stamina: parties.Resource
+    mana: parties.Resource
+    will: parties.Resource
+    favors: parties.Resource
+    hp: int
+    abilities: dict[str, int]
+
+
+class RestFacts(Facts):
+    length: Length
+
+
+class Party(kit.Party):
+    """A Freedom Fantasies table: its characters, its two pools and any rest."""
+
+    supplies: int
+    tension: int
+    rest: RestFacts | None
+    characters: dict[str, CharacterFacts]
+
+    @classmethod
+    def of(cls, table: Table) -> Self:
+        return cls(
+            supplies=table.supplies,
+            tension=table.tension,
+            rest=RestFacts(table.rest) if table.rest else None,
+            rests=parties.Rests(_resting(table) if table.rest else None),
+            characters={name: _character(member) for name, member in table.characters.items()},
+        )
+
+
+@cached_by_identity(size=128)
+def _character(character: Character) -> CharacterFacts:
+    def resource(name: str) -> parties.Resource:
+        return parties.Resource(character.has(name), character.limit(name))
+
+    return CharacterFacts(
+        name=character.name,
+        joined=character.joined,
+        player=character.player,
+        state=character.state,
+        away=character.away,
+        present=character.present,
+        alerts=character.alerts,
+        damage=character.damage,
+        stress=character.stress,
+        momentum=character.momentum,
+        short_rest_ready=character.short_rest_ready,
+        rest_choice=character.choice,
+        stamina=resource("stamina"),
+        mana=resource("mana"),
+        will=resource("will"),
+        favors=resource("favors"),
+        hp=character.sheet.hp,
+        abilities=character.sheet.abilities,
+    )
+
+
+def _resting(table: Table) -> parties.Resting:
+    """Describe the rest that is under way by what each character has chosen."""
+    sentences = []
+    choices: dict[str, Choice | None]
+    if table.rest == "long":
+        choices = dict(beds(table, FinishRest()))
+        cost = counted(list(choices.values()).count("camp"), "Supply", "Supplies")
+        sentences.append(f"It will take {cost}, unless at an inn.")
+    else:
+        choices = {member.name: member.choice for member in table.party if member.would_benefit}
+        if not choices:
+            sentences.append("Nobody could gain from it.")
+    for choice, heading in HEADINGS.items():
+        if names := [who for who in choices if choices[who] == choice]:
+            sentences.append(f"{heading}: {listed(names)}.")
+    return parties.Resting(f"{table.rest} rest", remark=" ".join(sentences))
