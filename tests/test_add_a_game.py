@@ -61,6 +61,15 @@ def test_the_ledgers_own_commands_work_for_it(caves):
     assert caves.json("verify log.jsonl")["sealed_rolls"] == 1
 
 
+def test_its_party_gives_the_json_of_its_status(install):
+    party = plugin.block("py")
+    source = plugin.block("python").replace("import Annotated", "import Annotated, Self")
+    source = source.replace("GAME = kit.Game(", f"{party}\n\nGAME = kit.Game(party=Party,")
+    install(source)
+    caves = Driver().given("new Caves --game lantern", "add Wren", "delve wren --dice 3")
+    assert caves["characters"] == {"Wren": {"oil": {"value": 2, "max": 3}}}
+
+
 def test_a_player_delves_only_for_their_own_explorer(caves):
     with caves.open() as campaign:
         seat = campaign.for_players("Wren")
