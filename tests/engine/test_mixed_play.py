@@ -79,7 +79,7 @@ class Evening:
             pass
 
     def give(self, campaign, submission):
-        """Often from a seat, which asks the GM for what it is refused."""
+        """Submit as the GM or as a player. A player who is refused asks the GM."""
         party = list(campaign.state().characters)
         if not party or self.chance.random() < 0.6:
             return campaign.submit(submission)
@@ -140,7 +140,7 @@ class Evening:
         return campaign.do(Dispute(self.recent(campaign), "no"))
 
     def merge(self, campaign, other):
-        """As a GM would: keep some of what it asks about, and drop all else that stops it."""
+        """Merge as a GM would, keeping some doubtful entries and dropping impossible ones."""
         drop, keep = set(), set()
         while True:
             try:

@@ -50,7 +50,7 @@ pytestmark = pytest.mark.no_cover  # a line should not count as tested because c
 
 
 def names(classes):
-    return sorted(each.__name__ for each in classes)
+    return sorted(kind.__name__ for kind in classes)
 
 
 def secrets_in(*things):
@@ -60,7 +60,7 @@ def secrets_in(*things):
 def check_tracks(game, table):
     panel = game.panel(table)
     cards = panel.party + panel.foes
-    for reading in (*panel.readings, *(each for card in cards for each in card.readings)):
+    for reading in (*panel.readings, *(shown for card in cards for shown in card.readings)):
         if isinstance(reading.value, int):
             assert reading.value >= 0, reading
             # These count on past the boxes that are drawn for them.
@@ -86,8 +86,8 @@ def check_rules(game, node):
         assert "{" not in event.tell() + event.explain()
     check_tracks(game, table)
     public = game.empty
-    for each in node.steps:
-        public = evolve(public, each.n, each.events)
+    for earlier in node.steps:
+        public = evolve(public, earlier.n, earlier.events)
     assert not secrets_in(step.command, step.events, shown_to_players(game, public))
 
 
@@ -107,7 +107,7 @@ def searched(name):
 
 
 class Play:
-    """The model is an editor's: the steps in force, with stacks to undo and redo."""
+    """Checks a campaign against a simple model: the steps in force, and undo and redo stacks."""
 
     def __init__(self, campaign, improviser, tried):
         self.campaign, self.game = campaign, campaign.game
@@ -167,10 +167,10 @@ class Play:
                 self.model[entry.n] = steps, undo if entry.joined else (*undo, entry.n - 1), ()
 
     def let_out(self, reveal):
-        """A reveal may show its own entry, as it stands and as it was first rolled, and no more."""
+        """Allow the secrets of the revealed entry, in its first and later versions."""
         command = reveal.command
         first = self.campaign.entry(command.entry)
-        versions = (each[0].get(first.n, first) for each in self.model.values())
+        versions = (moment[0].get(first.n, first) for moment in self.model.values())
         for step in (first, *versions):
             note = step.full_note if command.with_note else ""
             self.told |= secrets_in(step.full_command, step.full_events, note)
@@ -204,8 +204,8 @@ class Play:
             self.move()
 
     def chase(self, kind):
-        """A reroll has to follow a roll at once, so rolls are made for it."""
-        rolls = [each for each in self.improviser.steps if each.usage and each.usage.rolls]
+        """Make rolls until this kind of reroll is accepted, since it must directly follow one."""
+        rolls = [kind for kind in self.improviser.steps if kind.usage and kind.usage.rolls]
         for _ in range(10):
             try:
                 command = self.improviser.command(kind, self.campaign.state())
@@ -220,7 +220,7 @@ class Play:
     def move(self):
         kept = [k for k in self.game.commands.values() if issubclass(k, commands.Bookkeeping)]
         weights = [
-            2 if issubclass(each, commands.Correction | commands.Reveal) else 1 for each in kept
+            2 if issubclass(kind, commands.Correction | commands.Reveal) else 1 for kind in kept
         ]
         if self.model[self.newest][2] and self.chance.random() < 0.3:
             self.keep_books(commands.Redo)
@@ -236,7 +236,7 @@ class Play:
                 self.attempt(submission, self.seat())
 
     def merge(self, copy):
-        """Play goes on in two copies, and then the other's is carried over."""
+        """Play in two copies, and then merge the other copy into this one."""
         self.campaign.backup(copy)
         with Campaign.open(copy) as other:
             other.atomically(lambda: [self.improviser.play_in(other) for _ in range(6)])
@@ -289,7 +289,7 @@ class Play:
                 return
 
     def aim(self, kind):
-        """Few entries can be revealed or upheld, so chance gets some help in finding them."""
+        """Return the entries that suit this command, since few can be revealed or upheld."""
         hiding = [n for n, step in self.model[self.newest][0].items() if step.hidden]
         pointers = self.campaign.entry().pointers
         likely = {commands.Reveal: hiding, commands.Uphold: pointers.disputed}
@@ -306,7 +306,7 @@ class Play:
         assert table == self.played_afresh()
 
     def played_afresh(self):
-        """The state from playing only the steps in force. A reveal stands whatever else goes."""
+        """Return the state from playing only the steps in force. Reveals are never undone."""
         table = self.game.empty
         for step in self.model[self.newest][0].values():
             dice = (Scant if step.forgiven else Recorded)(step.full_dice)
@@ -335,8 +335,8 @@ class Play:
                 table = evolve(table, step.n, step.full_events)
             assert table == campaign.state()
             assert {n: status(campaign, n).facts for n in self.seen} == self.seen
-            found = campaign.verify()
-        assert (found.entries, found.withheld) == (newest.n, 0)
+            verified = campaign.verify()
+        assert (verified.entries, verified.withheld) == (newest.n, 0)
         assert stats(campaign).rolls >= stats(players).rolls
         in_force, modelled = (
             {told.entry for told in log(campaign, Sought())},

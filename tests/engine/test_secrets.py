@@ -160,7 +160,7 @@ def test_an_entry_corrected_into_a_secret_is_told_as_one(table):
 
 
 def public(table):
-    """All that the players can get at."""
+    """Return everything that the players can read."""
     table.when("export players.jsonl --force --with-withdrawn")
     assert table.json("verify players.jsonl")["ok"]
     return read("players.jsonl") + table.when("log --all --players")

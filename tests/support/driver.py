@@ -1,4 +1,4 @@
-"""Given, when, then: the real command line, run in this process."""
+"""Runs the real command line in this process, on a real campaign file."""
 
 import io
 import json
@@ -61,7 +61,7 @@ class Driver:
         return result.said
 
     def then(self, *events):
-        """The newest entry has exactly these events."""
+        """Check that the newest entry has exactly these events."""
         with self.open() as campaign:
             assert campaign.entry().full_events == events
 
@@ -71,7 +71,7 @@ class Driver:
         return json.loads(result.out)
 
     def refused(self, line):
-        """What a refusal says, having checked that it has a cause and a hint and wrote nothing."""
+        """Return a refusal's text, after checking that it has a hint and wrote nothing."""
         before = self.json("receipt")
         result = self.run(line)
         assert result.code in (1, 2), f"{line} was accepted: {result.said}"
@@ -81,7 +81,7 @@ class Driver:
         return result.said
 
     def __getitem__(self, path):
-        """A value of `status --json`, as "fear" or "Mira.hp.marked"."""
+        """Return a value of `status --json` by its path, such as "Mira.hp.marked"."""
         status = self.json("status")
         value = status | status["characters"]
         for key in path.split("."):
@@ -101,7 +101,7 @@ class Driver:
 
 
 def thawed(name):
-    """A copy of a campaign that an earlier release made."""
+    """Return a driver for a copy of a campaign that an earlier release made."""
     shutil.copyfile(FROZEN / f"{name}.ledger", "table.ledger")
     return Driver()
 

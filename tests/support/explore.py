@@ -1,4 +1,7 @@
-"""A search of a game's rules that goes on from wherever something rare happened."""
+"""Searches a game's rules for every event, continuing from states where something rare happened.
+
+A *feature* is a rough trait of a step or of a change of state, which is used to tell what is rare.
+"""
 
 import random
 import re
@@ -20,7 +23,7 @@ from ledger.kit.split import split
 from tests.support.improvise import Improviser, Luck
 
 STRIDE = 8
-# With this few commands and events still missing, it tries commands one by one as well.
+# Once this few commands and events are missing, the search also tries each command in turn.
 FEW = 8
 # Openings for the few events that chance is slow to reach. The search has to finish each.
 # A line that starts with a name and a colon is given from that character's seat.
@@ -42,7 +45,7 @@ HEAD_STARTS = {
 
 
 class Reached(NamedTuple):
-    """A state, with the way to it."""
+    """A state, with the steps that lead to it."""
 
     table: object
     step: Step
@@ -52,24 +55,28 @@ class Reached(NamedTuple):
 
     @property
     def steps(self):
-        node, found = self, []
+        node, steps = self, []
         while node:
-            node, found = node.before, [node.step, *found]
-        return found
+            node, steps = node.before, [node.step, *steps]
+        return steps
 
 
 def kinds(step):
-    """The command and the events that a step shows."""
-    return {type(each) for each in (step.full_command, *step.full_events)}
+    """Return the classes of a step's command and events."""
+    return {type(part) for part in (step.full_command, *step.full_events)}
 
 
 @cache
 def _made_together(game):
-    """For each file of the game and of the shared rules, the events that it makes."""
-    folders = (import_module(each).__path__[0] for each in (_package(game), "ledger.mechanics"))
-    sources = (path.read_text("utf-8") for each in folders for path in Path(each).rglob("*.py"))
+    """Return the events that each source file makes, for the game and the shared rules."""
+    folders = (
+        import_module(package).__path__[0] for package in (_package(game), "ledger.mechanics")
+    )
+    sources = (path.read_text("utf-8") for folder in folders for path in Path(folder).rglob("*.py"))
     called = (set(re.findall(r"(?<!class )\b(\w+)\(", source)) for source in sources)
-    return [{event for event in game.events.values() if event.__name__ in each} for each in called]
+    return [
+        {event for event in game.events.values() if event.__name__ in names} for names in called
+    ]
 
 
 def _package(game):
@@ -77,13 +84,13 @@ def _package(game):
 
 
 def events_of(game):
-    """A game's own events, and the shared ones that its rules or the shared rules make."""
+    """Return a game's own events, and the shared events that any of its rules make."""
     own = {event for event in game.events.values() if _package(game) in event.__module__}
     return own.union(*_made_together(game))
 
 
 class Search:
-    """`firsts` has a way to each command and event that has been seen, and `missing` the rest."""
+    """`firsts` has the shortest route to each command and event seen, and `missing` the rest."""
 
     def __init__(self, game, seed):
         self.game, self.chance = game, random.Random(seed)
@@ -94,7 +101,7 @@ class Search:
         self.missing = {*self.improviser.steps, *events_of(game)} - kinds(step)
         # For each feature of a step or a state: a way to it, and how often that has been followed.
         self._ways, self._followed = {None: Reached(table, step)}, Counter()
-        self._head_starts = [self._opened(each) for each in HEAD_STARTS.get(game.name, ())]
+        self._head_starts = [self._opened(opening) for opening in HEAD_STARTS.get(game.name, ())]
 
     def _opened(self, lines):
         game, node = self.game, self._ways[None]
@@ -108,7 +115,7 @@ class Search:
         return node
 
     def __iter__(self):
-        """Each state that it reaches, without end."""
+        """Yield each state that the search reaches, without end."""
         for round_ in count():
             for node in self._head_starts if round_ % 10 == 0 else ():
                 yield from self._try_each(node, self._wanted() * 10)
@@ -120,7 +127,7 @@ class Search:
                 yield from self._stride(node, self._ways[other])
 
     def _stride(self, node, other):
-        """A few random steps, or the last steps of another story, which may lead elsewhere here."""
+        """Play a few random steps from `node`, or the last steps of `other`'s route."""
         focus = self.improviser.focus(type(node.step.full_command), *self._nearby[:4])
         borrowed = other.steps[1:][-self.chance.choice((1, 2, 4, STRIDE)) :]
         borrowed = [step.full_command for step in borrowed] * self.chance.choice((0, 1, 2))
@@ -137,7 +144,7 @@ class Search:
                     yield from self._try_each(node, self.chance.sample(wanted, min(2, len(wanted))))
 
     def _wanted(self):
-        """Commands that were never accepted, and those beside the rule that is being sought."""
+        """Return the commands never yet accepted, and those related to the missing event."""
         steps = self.improviser.steps
         return [kind for kind in steps if kind in self.missing or kind in self._nearby]
 
@@ -147,9 +154,9 @@ class Search:
                 yield self._note(Reached(played.table, played.step, node))
 
     def _promising(self):
-        """Pairs of features, most likely from beside the rule for an event that is missing."""
+        """Choose pairs of features to follow, favouring those related to a missing event."""
         sought = self.chance.choice(sorted(self.missing, key=lambda e: e.__name__) or [None])
-        near = set().union(*(each for each in _made_together(self.game) if sought in each))
+        near = set().union(*(events for events in _made_together(self.game) if sought in events))
         nearby = (node.step.full_command for kind, node in self.firsts.items() if kind in near)
         self._nearby = sorted(set(map(type, nearby)), key=tag_of)
         self.chance.shuffle(self._nearby)
@@ -189,8 +196,8 @@ def _features(node):
 
 
 def _underway(table):
-    """Roughly what is open, such as a rest, since the same command may mean more within it."""
-    parts = (each for each in asdict(table).values() if isinstance(each, Struct))
+    """Describe what is under way, such as a rest, in which a command may have other events."""
+    parts = (part for part in asdict(table).values() if isinstance(part, Struct))
     return tuple(
         (name, value if isinstance(value, str) and value.islower() else True)
         for part in parts
@@ -200,16 +207,16 @@ def _underway(table):
 
 
 def _changes(old, new, place):
-    """Where the state changed, and roughly to what."""
+    """Yield each place where the state changed, and roughly its new value."""
     if old is new:
         return
     if isinstance(new, Struct):
         for name in new.__struct_fields__:
             yield from _changes(getattr(old, name, None), getattr(new, name), (*place, name))
     elif isinstance(new, dict | tuple):
-        held = [each for each in new if each is not None]
+        held = [item for item in new if item is not None]
         yield place, min(len(held), 5), len(held) == len(new)
-        for key, each in new.items() if isinstance(new, dict) else ():
-            yield from _changes((old or {}).get(key), each, (*place, ""))
+        for key, item in new.items() if isinstance(new, dict) else ():
+            yield from _changes((old or {}).get(key), item, (*place, ""))
     elif old != new:
         yield place, new.islower() if isinstance(new, str) else new and max(-1, min(new, 3))

@@ -11,13 +11,13 @@ def compact(value):
 
 
 def exported(table):
-    """The lines of the players' export."""
+    """Return the lines of the players' export."""
     table.when("export players.jsonl --force --with-withdrawn")
     return read("players.jsonl").splitlines()
 
 
 def forged(lines, number, change):
-    """The lines with one entry changed, and every hash from there on made right again."""
+    """Return the lines with one entry changed, and every later hash computed again."""
     entries, result, previous = [json.loads(line) for line in lines], [], None
     change(entries[number - 1]["public"])
     for envelope in entries:

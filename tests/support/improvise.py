@@ -84,17 +84,17 @@ class Improviser:
             for line in verb.usage.examples if verb.command in self.steps else ():
                 self._learn(parse(game.catalogue, split(line), None).command)
         for patterns in self.patterns.values():
-            for name, value in (pair for each in patterns for pair in each.items()):
+            for name, value in (pair for pattern in patterns for pair in pattern.items()):
                 self.words[name] += _strings(to_builtins(value))
 
     def focus(self, *kinds):
-        """A few commands to dwell on, since some events need one of them again and again."""
+        """Choose a few commands to favour, since some events need one to be repeated."""
         return [k for k in (*kinds, *self.chance.sample(self.steps, 2)) if k in self.steps]
 
     def play(self, table, number, focus=(), tries=40):
-        """A step that the rules accept in this state, or None."""
+        """Return a random step that the rules accept in this state, or None."""
         self.newest = number - 1
-        owed = [option for each in self.game.panel(table).owed for option in each.options]
+        owed = [option for duty in self.game.panel(table).owed for option in duty.options]
         for _ in range(tries):
             kind, start = self._start(table, owed, focus)
             if played := self._try(table, number, kind, start):
@@ -113,15 +113,15 @@ class Improviser:
         return Played(*self.game.decide(table, admitted, Luck(self.chance), number))
 
     def attempt(self, kind, table, number):
-        """One try at a command of this kind, or None."""
+        """Try a command of this kind once, and return its step or None."""
         return self._try(table, number, kind, self._pattern(kind, 0.5))
 
     def repeat(self, command, table, number):
-        """Much the same command as one from another story, or None."""
+        """Try a command from another story, adapted to this state. Return its step or None."""
         return self._try(table, number, type(command), _given(command))
 
     def command(self, kind, table, start=None):
-        """A command of this kind, which may well be refused."""
+        """Return a random command of this kind, which the rules may refuse."""
         start, values = start or {}, Partly(kind)
         eager = self.chance.choice((0, 0.1, 0.1, 0.3)) * (0.5 if start else 1.5)
         types = _types(kind)
@@ -170,7 +170,7 @@ class Improviser:
         return {n: ... if self.chance.random() < 0.25 else v for n, v in pattern.items()}
 
     def _try(self, table, number, kind, start):
-        """As a person would, it takes a refusal's advice, and then tries again."""
+        """Try a command, and follow a refusal's advice a few times, as a person would."""
         put_off = []
         for _ in range(MOST_HINTS):
             try:
@@ -195,14 +195,16 @@ class Improviser:
             else:
                 self.accepted[kind] += 1
                 self._learn(admitted := played.step.full_command)
-                # Many an event is at the end of a track, so the same again is always worth a try.
+                # Many events come only when a track fills, so a command is worth repeating.
                 self.hints = put_off or [Suggest(kind, **_given(admitted))]
-                self.hints += [each for e in played.step.full_events for each in e.suggests()]
+                self.hints += [
+                    hint for event in played.step.full_events for hint in event.suggests()
+                ]
                 return played
         return None
 
     def _learn(self, command):
-        """One pattern is kept for each way of giving a command, less what the ledger fills in."""
+        """Keep one pattern for each form of a command, without fields that the ledger fills."""
         fields = fields_of(type(command))
         new = {n: v for n, v in _given(command).items() if fields[n].ask or fields[n].required}
         if (way := _way(command, new)) not in self.ways:
@@ -233,7 +235,7 @@ class Improviser:
         match info:
             case inspect.UnionType(types=types):
                 absent = field.required and info.includes_none and chance.random() < 0.3
-                real = [each for each in types if not isinstance(each, inspect.NoneType)]
+                real = [option for option in types if not isinstance(option, inspect.NoneType)]
                 return None if absent else part(chance.choice(real))
             case inspect.BoolType():
                 return True
@@ -255,7 +257,7 @@ class Improviser:
                 return {part(key): part(value, False) for _ in range(chance.choice((1, 1, 2)))}
             case inspect.StructType(cls=struct, fields=fields):
                 inner = fields_of(struct)
-                wanted = (each for each in fields if each.required or chance.random() < 0.3)
+                wanted = (member for member in fields if member.required or chance.random() < 0.3)
                 return struct(
                     **{e.name: self._value(e.type, inner[e.name], table, values) for e in wanted}
                 )
@@ -273,10 +275,10 @@ class Improviser:
         helped = _words(field.ask.help) if field.ask else ()
         pools = [NAMES, NAMES, seen, helped] if field.fresh else [seen, seen, helped, None, None]
         # Some rules ask for a name that is on the table already, as an asset that a project needs.
-        pool = chance.choice([*pools, None]) if named else [str(abs(each)) for each in NUMBERS]
+        pool = chance.choice([*pools, None]) if named else [str(abs(number)) for number in NUMBERS]
         if pool is None:
-            held = _strings(to_builtins(chance.choice([table, *table.characters.values()])))
-            pool = [each for each in held if not A_SECRET.search(each)]
+            in_use = _strings(to_builtins(chance.choice([table, *table.characters.values()])))
+            pool = [word for word in in_use if not A_SECRET.search(word)]
         return chance.choice(pool or NAMES)
 
 
@@ -297,7 +299,7 @@ def _given(command):
 
 
 def _way(command, pattern):
-    """Which fields are given, and which of the game's own words they hold."""
+    """Return a command's form: which fields are given, and which game terms they hold."""
     fields = fields_of(type(command))
     return type(command), *(
         (name, fields[name].named and isinstance(value, str) and value.islower() and value)
@@ -322,5 +324,5 @@ def _strings(value):
     if isinstance(value, dict):
         return _strings([*value, *value.values()])
     if isinstance(value, list | tuple):
-        return [word for each in value for word in _strings(each)]
+        return [word for item in value for word in _strings(item)]
     return [value] if isinstance(value, str) and value else []

@@ -7,7 +7,7 @@ from tests.support.improvise import Improviser
 
 
 def story(name, length):
-    """Each step, with its game and the state before it."""
+    """Yield each step, with its game and the state before it."""
     game = games.load(name)
     improviser, table = Improviser(game, random.Random(name)), game.empty
     rolling = [verb.command for verb in game.catalogue.verbs.values() if verb.usage.rolls]

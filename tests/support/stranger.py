@@ -10,7 +10,7 @@ ENGINE = 3
 
 
 def pieces(line):
-    """An envelope's hash, and the exact text of its public part and of each hidden part."""
+    """Return an envelope's hash, and the exact text of its public part and of each hidden part."""
     read, start = json.JSONDecoder().raw_decode, line.index('"public":') + len('"public":')
     end = read(line, start)[1]
     at, hidden = line.index("[", end) + 1, []
@@ -50,15 +50,15 @@ def require(condition):
 
 
 def dealt(pool, wanted):
-    """The dice that a step gets from its pool, for the roles and sizes that it asks for."""
-    pool, found = list(pool), []
+    """Return the dice that a step gets from its pool, for the roles and sizes that it asks for."""
+    pool, dice = list(pool), []
     for role, sides, *_ in wanted:
         alike = [die for die in pool if die[1] == sides and "card" not in (role, die[0])]
         die = next((die for die in pool if die[:2] == [role, sides]), alike[0] if alike else None)
         require(die)
         pool.remove(die)
-        found.append([role, *die[1:]])
-    return found
+        dice.append([role, *die[1:]])
+    return dice
 
 
 def pool(first, current):
@@ -110,7 +110,7 @@ class Log:
             require(drawn == [die[2] for die in sealed])
 
     def version(self, number, at):
-        """A step as it stood after an entry."""
+        """Return a step as it stood after an entry."""
         while at > number:
             revised = self.entries[at].get("revised", ())
             if step := next((step for step in revised if step["n"] == number), None):
@@ -142,7 +142,7 @@ class Log:
         parts = {hexdigest(text): json.loads(text) for text in texts}
         first = self.entries[entry["command"]["entry"]]
         steps = (
-            step for each in self.entries.values() for step in (each, *each.get("revised", ()))
+            step for other in self.entries.values() for step in (other, *other.get("revised", ()))
         )
         held = {step.get("part") for step in steps if step["n"] == first["n"]}
         require(parts.keys() <= held.union(*(part.get("apart", ()) for part in parts.values())))

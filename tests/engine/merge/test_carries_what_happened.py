@@ -252,7 +252,7 @@ def test_requests_and_their_answers_are_carried(table):
     laptop = copy_of(table.given("request gain fear", "request rest short"))
     laptop.given("approve 5", "decline 6", "request gain fear 2", "approve", "request rest long")
     table.given("note dawn", MERGE)
-    assert (table["fear"], [each["command"] for each in table["open_requests"]]) == (
+    assert (table["fear"], [request["command"] for request in table["open_requests"]]) == (
         5,
         ["rest long"],
     )

@@ -33,7 +33,7 @@ def sound(*tables):
 
 
 def settled(one, other):
-    """Merging each way, as often as one likes, adds nothing."""
+    """Check that merging again, in either direction, adds nothing."""
     for table, source in ((one, other), (other, one)):
         assert table.json(f"merge {source.location}")["entry"] is None
 
@@ -57,7 +57,7 @@ def test_the_other_copys_play_is_decided_again_on_top_and_one_undo_takes_it_back
 
     merged = table.json(f"merge {OTHER}")
     assert (merged["parted"], merged["entry"]) == (4, 6)
-    assert [each["source"] for each in merged["carried"]] == [5, 6]
+    assert [entry["source"] for entry in merged["carried"]] == [5, 6]
     assert (table["Mira.hp.marked"], table["Bram.stress.marked"]) == (3, 0)
     assert dice_of(table, 8) == [(face, "carried") for face, _ in dice_of(laptop, 6)]
     assert "a rockfall" in table.when("log --players")
@@ -68,7 +68,7 @@ def test_the_other_copys_play_is_decided_again_on_top_and_one_undo_takes_it_back
     assert "the merge of laptop.bak" in table.when("undo")
     assert table.json("status")["characters"] == before
     assert laptop.json("merge table.ledger")["carried"][0]["source"] == 5
-    assert [each["source"] for each in table.json(f"merge {OTHER}")["carried"]] == [5, 6]
+    assert [entry["source"] for entry in table.json(f"merge {OTHER}")["carried"]] == [5, 6]
     assert "second try" not in table.given("roll bram").when("log")
     laptop.when("merge table.ledger")
     settled(table, laptop)
@@ -110,9 +110,9 @@ def test_an_audit_says_where_carried_dice_came_from(table):
     copy_of(table).given("reroll hope", "roll mira", "note rain", 'correct 5 "roll mira +1"')
     table.given(f"merge {OTHER}")
     for number, source in ((6, 7), (10, 8)):
-        found = table.json(f"audit {number} --players")
-        assert found["verdict"] == "taken on trust"
-        assert f"came from #{source} of laptop.bak in the merge at #7" in found["sentence"]
+        audit = table.json(f"audit {number} --players")
+        assert audit["verdict"] == "taken on trust"
+        assert f"came from #{source} of laptop.bak in the merge at #7" in audit["sentence"]
     assert table.json("audit 5")["verdict"] == "proved"
     assert "It came from #9 of laptop.bak" in table.when("audit 11")
 
@@ -248,7 +248,7 @@ def test_a_third_copy_brings_nothing_twice(table):
     phone.given("mark mira stress 2", f"merge {OTHER}")
     table.given(f"merge {OTHER}", "merge phone.bak")
     laptop.given("merge table.ledger", "merge phone.bak")
-    assert [each["Mira.stress.marked"] for each in (table, laptop, phone)] == [3, 3, 3]
+    assert [copy["Mira.stress.marked"] for copy in (table, laptop, phone)] == [3, 3, 3]
 
 
 def test_an_export_can_be_merged_but_not_the_secrets_that_it_lacks(table):
@@ -331,12 +331,12 @@ def test_two_copies_that_merge_both_ways_at_random_end_with_the_same_steps(table
             here.merge(there)
         except Unmergeable as refusal:
             # Two rulings on one entry: the GM strikes it, in the copy where it still stands.
-            for each in (here, there):
+            for copy in (here, there):
                 for number in refusal.impossible:
                     aim = there.entry(number).revised[0].n
                     text = notes(there).get(aim, "").split()[:1]
-                    for n in [n for n, said in notes(each).items() if said.split()[:1] == text]:
-                        each.strike(n)
+                    for n in [n for n, said in notes(copy).items() if said.split()[:1] == text]:
+                        copy.strike(n)
             merge(here, there)
 
     def notes(campaign):
@@ -430,7 +430,9 @@ def test_any_play_in_any_game_can_be_merged_both_ways(game):
 
     def secrets(*campaigns):
         return {
-            word for each in campaigns for word in re.findall(r"Zzyzx\w*", str(list(each.export())))
+            word
+            for campaign in campaigns
+            for word in re.findall(r"Zzyzx\w*", str(list(campaign.export())))
         }
 
     with Campaign.create("table.ledger", "Random", game=game) as one:

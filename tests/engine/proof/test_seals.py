@@ -24,8 +24,8 @@ def lines(table):
 
 
 def test_a_players_export_verifies_alone_and_for_a_stranger(lines):
-    found = json.loads(verdict(forged(lines, 1, lambda entry: None), "--json").out)
-    assert [found[key] for key in ("entries", "sealed_rolls", "secret_rolls", "withheld")] == [
+    verified = json.loads(verdict(forged(lines, 1, lambda entry: None), "--json").out)
+    assert [verified[key] for key in ("entries", "sealed_rolls", "secret_rolls", "withheld")] == [
         12,
         2,
         1,
@@ -54,9 +54,9 @@ def test_a_stranger_stops_at_a_later_engine_and_calls_it_no_forgery(lines, monke
 def test_only_a_receipt_shows_a_lost_tail_or_a_rewritten_chain(table, lines):
     receipt = table.json("receipt")["receipt"]
     rewritten = forged(lines, 7, lambda entry: entry.update(note="fair"))
-    assert [verdict(each).code for each in (lines[:-1], rewritten)] == [0, 0]
+    assert [verdict(export).code for export in (lines[:-1], rewritten)] == [0, 0]
     assert [
-        verdict(each, "--receipt", receipt).code for each in (lines[:-1], rewritten, lines)
+        verdict(export, "--receipt", receipt).code for export in (lines[:-1], rewritten, lines)
     ] == [1, 1, 0]
 
 

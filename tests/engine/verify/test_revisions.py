@@ -88,10 +88,10 @@ def test_an_entry_cannot_claim_older_rules_than_the_one_before(table, next_relea
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in FROZEN.glob("*.ledger")))
 def test_nearly_all_of_an_earlier_releases_campaign_is_still_decided_again(name):
-    found = thawed(name).json("verify")
+    verified = thawed(name).json("verify")
     # This one was played to hold a case of each rule that has been fixed since.
     share = 0.07 if name == "daggerheart-merged" else 0.05
-    assert found["withheld"] + found["other_rules"] <= share * found["entries"]
+    assert verified["withheld"] + verified["other_rules"] <= share * verified["entries"]
 
 
 def test_a_forged_entry_of_the_first_release_is_damage():

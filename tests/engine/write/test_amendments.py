@@ -12,7 +12,7 @@ def standing(table, number):
 
 
 def alike(table, first, change, whole):
-    """A correction that names one thing comes to the same as the whole command."""
+    """Check that correcting one part has the same result as giving the whole command."""
     number = table.json(first)["entry"]
     table.when(f'correct {number} "{whole}"')
     wanted = standing(table, number)
@@ -107,9 +107,9 @@ def test_a_dry_run_shows_each_step_as_it_would_become_and_the_table_before_and_a
     assert "#6" not in said
     before, after = said.partition("The table before:")[2].split("The table after:")
     assert ("□□□□□□ 0/6" in before, "HP ■□□□□□ 1/6" in after) == (True, True)
-    found = table.json("correct 5 +1 --drop 8 --dry-run")["would_become"]
-    assert [each["entry"] for each in found] == [5, 7, 8]
-    assert [change["label"] for change in found[1]["now"]["changes"]] == ["HP"]
+    steps = table.json("correct 5 +1 --drop 8 --dry-run")["would_become"]
+    assert [step["entry"] for step in steps] == [5, 7, 8]
+    assert [change["label"] for change in steps[1]["now"]["changes"]] == ["HP"]
     assert table["entry"] == 8
 
 

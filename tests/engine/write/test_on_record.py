@@ -54,7 +54,7 @@ def test_a_players_retry_is_applied_once(table, line):
         mira = campaign.for_players("Mira")
         mira.run("spend mira hope")
         tries = [mira.run(line, id="tap") for _ in range(2)]
-        assert [(each.entry.n, each.repeated) for each in tries] == [(6, False), (6, True)]
+        assert [(done.entry.n, done.repeated) for done in tries] == [(6, False), (6, True)]
         with pytest.raises(Refusal, match="used for another command, at #6"):
             mira.run("spend nobody hope", id="tap")
 

@@ -74,7 +74,7 @@ def follow(seat, suggest):
     return seat.run(" ".join(suggest.words()))
 
 
-@pytest.mark.parametrize(("game", "before", "line"), LEVERS, ids=[each[2] for each in LEVERS])
+@pytest.mark.parametrize(("game", "before", "line"), LEVERS, ids=[lever[2] for lever in LEVERS])
 def test_a_lever_is_refused_asked_for_and_pulled_by_the_gm(seated, game, before, line):
     table, mira = seated(*before, game=game)
     refused = refusal(mira, line)
@@ -147,7 +147,7 @@ def test_a_declined_or_withdrawn_request_changes_nothing_and_stays_on_the_record
     table.given("decline 4 --note 'not now'")
     mira.run("decline 5")
     table.given("undo")
-    assert [each["entry"] for each in table["open_requests"]] == [6]
+    assert [request["entry"] for request in table["open_requests"]] == [6]
     assert "no open request" in table.refused("approve 4")
     assert all(flag in table.when("log") for flag in ("[declined in #7]", "[withdrawn in #8]"))
 
@@ -206,8 +206,8 @@ def test_open_requests_stop_at_their_limit(seated):
 
 def test_an_entry_cannot_claim_a_request_that_was_not_open(seated):
     table, _ = seated("gain fear")
-    found = verdict(forged(exported(table), 4, lambda entry: entry.update(approves=3)))
-    assert "entry #4 breaks a rule" in found.said
+    verified = verdict(forged(exported(table), 4, lambda entry: entry.update(approves=3)))
+    assert "entry #4 breaks a rule" in verified.said
 
 
 @pytest.mark.parametrize(

@@ -114,7 +114,7 @@ def test_a_seat_plays_its_own_character_and_no_other(start, game):
 def test_the_players_seat_plays_any_character(start, game):
     players = start(game).for_players()
     entries = [players.run(COSTS[game].format(who)).entry for who in ("mira", "bram")]
-    assert [(each.command.who, each.by) for each in entries] == [
+    assert [(entry.command.who, entry.by) for entry in entries] == [
         ("Mira", "a player"),
         ("Bram", "a player"),
     ]
@@ -325,7 +325,7 @@ def test_no_refusal_and_no_dry_run_depends_on_a_secret(start, game):
     seats = [campaign.for_players("Mira") for campaign in campaigns]
     improviser, table = Improviser(campaigns[0].game, random.Random(1)), campaigns[0].state()
     assert seats[0].state() == seats[1].state()
-    kinds = [each for each in improviser.steps if each.usage and each.usage.by == PLAYERS]
+    kinds = [kind for kind in improviser.steps if kind.usage and kind.usage.by == PLAYERS]
     outcomes = set()
     for kind in kinds * 12:
         own = {"who": ["Mira", "Mira", "Ogre"]} if "who" in fields_of(kind) else {}
@@ -415,7 +415,7 @@ def test_what_cannot_be_taken_back_always_gets_the_same_message(start, game, lin
         seat.run(line.format(cost=COSTS[game], roll=ROLLS[game]).format("mira"))
     refused = refusal(campaign.for_players("Mira" if "Myra" not in repr(lines) else "Myra"), asked)
     assert refused.cause == NO_TAKING_BACK
-    assert [each.command for each in refused.next] in ([Dispute], [Request])
+    assert [suggestion.command for suggestion in refused.next] in ([Dispute], [Request])
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,9 @@ def test_a_long_history_of_undos_is_searched_in_few_reads(table):
     with table.open() as campaign:
         campaign.atomically(
             lambda: [
-                campaign.do(each) for _ in range(1500) for each in (Note("a"), Note("b"), Undo())
+                campaign.do(command)
+                for _ in range(1500)
+                for command in (Note("a"), Note("b"), Undo())
             ]
         )
     with table.open() as campaign:
