@@ -44,7 +44,7 @@ def show_report(
     screen: Screen, game: Game[Any], report: "Report", origin: str, dry_run: bool
 ) -> None:
     from ledger.importers.file_kinds import AS_HOMEBREW
-    from ledger.importers.library.records import OTHER_LAYOUT
+    from ledger.kit.importing.records import OTHER_LAYOUT
 
     what = f"{wording.counts(game, report.added)} from {origin}"
     changed = report.new or report.updated

@@ -14,8 +14,8 @@ from ledger.core.text import shortened
 from ledger.importers import file_kinds
 from ledger.importers.chat_logs import Nights, has_dice
 from ledger.importers.model import DROPPED, Episode, FileContents, Options, Remark, Roll
-from ledger.importers.numbers import as_whole
 from ledger.kit.game import Game
+from ledger.kit.importing.parsers import as_whole
 from ledger.mechanics.imported import Face
 
 # Foundry counts milliseconds; a smaller number has been through a tool that counts seconds.
@@ -38,9 +38,9 @@ def read(file: str, text: str, game: Game[Any], options: Options) -> FileContent
             f"{file} is a campaign's own export.", f"ledger new NAME --from {file} rebuilds it."
         )
     if actors := [record for _, record in records if _is_actor(record)]:
-        from ledger.importers import foundry_actor
+        from ledger.games.daggerheart.importers.foundry import actor
 
-        haul = foundry_actor.read(file, actors, game, options)
+        haul = actor.read(file, actors, game, options)
         haul.unit = "document"
         haul.skipped += (
             Remark(line, "it is not an actor") for line, record in records if not _is_actor(record)

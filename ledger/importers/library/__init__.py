@@ -18,9 +18,9 @@ from ledger.campaign import LIBRARY, Campaign
 from ledger.core.refusals import Refusal
 from ledger.core.text import counted, quoted
 from ledger.importers.file_kinds import AS_HOMEBREW
+from ledger.importers.library.collector import UNKNOWN, UNKNOWN_JSON, Haul, Remark
 from ledger.importers.library.files import File, files_at
-from ledger.importers.library.reading import UNKNOWN, UNKNOWN_JSON, Haul, Remark
-from ledger.importers.library.records import OTHER_LAYOUT
+from ledger.kit.importing.records import OTHER_LAYOUT
 from ledger.mechanics.library import Library, Listing, Unreadable, packed
 from ledger.mechanics.names import fold
 
@@ -60,7 +60,7 @@ def add(
         )
     haul = Haul(encoding, skip_bad)
     if sample:
-        haul.read(File(SAMPLE, resources.files(__name__).joinpath("sample.toml").read_bytes()))
+        haul.read(File(SAMPLE, resources.files(campaign.game.importers).joinpath("sample.toml").read_bytes()))
     for path in paths:
         earlier = len(haul.skipped)
         if not sum(map(haul.read, files_at(path))):

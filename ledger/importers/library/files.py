@@ -13,7 +13,7 @@ from ledger.core import limits
 from ledger.core.refusals import Refusal
 from ledger.core.text import counted
 from ledger.importers import file_kinds
-from ledger.importers.library.budget import NARROWER
+from ledger.kit.importing.budget import NARROWER
 
 FILE_BYTES = 8 * 2**20
 ALL_BYTES = 64 * 2**20

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from ledger.importers import library
-from ledger.importers.library import files, reading
+from ledger.importers.library import collector, files
 from tests.games.daggerheart.importers.files import (
     HAG,
     POLE,
@@ -124,7 +124,7 @@ def test_limits(table, monkeypatch):
     for module, limit, value, said in (
         (files, "MOST_FILES", 3, "holds over 3 files"),
         (files, "ALL_BYTES", 500, "MiB of JSON, CSV and TOML"),
-        (reading, "MOST_LISTINGS", 3, "over 3 entries"),
+        (collector, "MOST_LISTINGS", 3, "over 3 entries"),
     ):
         with monkeypatch.context() as patch:
             patch.setattr(module, limit, value)

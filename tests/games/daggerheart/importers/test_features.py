@@ -1,9 +1,9 @@
 import pytest
 
+from ledger.games.daggerheart.importers import features
 from ledger.games.daggerheart.stat_blocks import TRAITS, Bonuses, Cost
-from ledger.importers.library import features
-from ledger.importers.library.prose import plain
-from ledger.importers.library.records import Feature
+from ledger.kit.importing.markup import plain
+from ledger.kit.importing.records import Feature
 
 
 def read(text, name="Knack"):

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from msgspec import json
 
 from ledger.core.refusals import Refusal
+from ledger.importers.library.collector import Haul
 from ledger.importers.library.files import File
-from ledger.importers.library.reading import Haul
 from ledger.mechanics.library import packed
 from tests.games.daggerheart.importers.files import (
     EELER,

@@ -6,7 +6,7 @@ from typing import Any
 
 from ledger.core.text import listed, shortened
 from ledger.games.daggerheart.stat_blocks import ROLES
-from ledger.importers.library.records import BadField, Feature, Json, Record, key_of
+from ledger.kit.importing.records import BadField, Feature, Json, Record, key_of
 
 SHARED = ("name", "description", "features")
 KEYS = {

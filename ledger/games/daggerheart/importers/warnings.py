@@ -6,10 +6,10 @@ from msgspec.structs import asdict
 
 from ledger.core.text import listed
 from ledger.core.vocabulary import Value
+from ledger.games.daggerheart.importers import values
+from ledger.games.daggerheart.importers.features import Read
 from ledger.games.daggerheart.stat_blocks import StatBlock, Weapon
-from ledger.importers.library import values
-from ledger.importers.library.features import Read
-from ledger.importers.library.records import Record, checked
+from ledger.kit.importing.records import Record, checked
 
 MOST_NAMED = 20
 # What `use` can charge, for each kind that has features with a cost.

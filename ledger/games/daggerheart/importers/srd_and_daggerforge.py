@@ -7,9 +7,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ledger.importers.library import features, gaps, values
-from ledger.importers.library.prose import plain
-from ledger.importers.library.records import (
+from ledger.games.daggerheart.importers import features, values, warnings
+from ledger.games.daggerheart.importers.unread_fields import could_hold_a_rule, is_blank, rule_paths
+from ledger.kit.importing.markup import plain
+from ledger.kit.importing.records import (
     OTHER_LAYOUT,
     BadField,
     Feature,
@@ -17,7 +18,6 @@ from ledger.importers.library.records import (
     Record,
     key_of,
 )
-from ledger.importers.library.unread import could_hold_a_rule, is_blank, rule_paths
 
 # For each of our fields, the keys that may hold it. Where there are two, the first is the SRD's.
 KEYS = {
@@ -145,7 +145,7 @@ def record(kind: str, place: str, entry: Json) -> Record:
 
 
 def in_another_layout(place: str, name: Any, unread: Iterable[str]) -> Record:
-    fields = gaps.field_names(list(unread))
+    fields = warnings.field_names(list(unread))
     reason = f"{OTHER_LAYOUT}, with {fields}" if fields else OTHER_LAYOUT
     return Record("", place, {"name": name}, unfit=reason)
 

@@ -7,9 +7,14 @@ from ledger.core import limits
 from ledger.core.text import listed, shortened
 from ledger.core.vocabulary import Command
 from ledger.games.daggerheart.commands import AddFeature, Sync
-from ledger.importers.foundry_formulas import worked_out
-from ledger.importers.library.foundry_parts import fixed_cost, members, resource_name, word
-from ledger.importers.library.records import Json
+from ledger.games.daggerheart.importers.foundry.damage import (
+    fixed_cost,
+    members,
+    resource_name,
+    word,
+)
+from ledger.games.daggerheart.importers.foundry.formulas import worked_out
+from ledger.kit.importing.records import Json
 from ledger.mechanics.names import fold
 
 RECOVERY = {"shortRest": "rest", "longRest": "long-rest", "session": "session"}

@@ -5,9 +5,11 @@ from typing import Any
 
 from ledger.core.refusals import Refusal
 from ledger.core.text import shortened
-from ledger.importers.library import flat, foundry
-from ledger.importers.library.budget import Budget
-from ledger.importers.library.records import (
+from ledger.games.daggerheart.importers import srd_and_daggerforge
+from ledger.games.daggerheart.importers.foundry import documents
+from ledger.kit.importing.budget import Budget
+from ledger.kit.importing.parsers import as_whole
+from ledger.kit.importing.records import (
     OTHER_LAYOUT,
     UNKNOWN_ENTRY,
     BadField,
@@ -16,7 +18,6 @@ from ledger.importers.library.records import (
     key_of,
     not_kept,
 )
-from ledger.importers.numbers import as_whole
 
 MOST_MEMBERS = 10_000
 ENVIRONMENT = {"impulse", "impulses", "potentialadversaries"}
@@ -30,7 +31,9 @@ def records(document: Any, budget: Budget) -> list[Record]:
     # One tool wrote the file. Those of its entries that only seem to fit are not half read.
     if sum(map(is_in_another_layout, found)) > sum(bool(record.kind) for record in found):
         return [
-            flat.in_another_layout(record.place, record.fields.get("name"), record.unread)
+            srd_and_daggerforge.in_another_layout(
+                record.place, record.fields.get("name"), record.unread
+            )
             if record.unread
             else record
             for record in found
@@ -58,12 +61,12 @@ def _within(collection: list[Any] | Json, budget: Budget) -> list[Record]:
     found: list[Record] = []
     for key, value, kind in zip(keys, values, kinds, strict=True):
         place = f"entry {shortened(str(key), 40)}"
-        if foundry.is_one(value):
+        if documents.is_one(value):
             budget.spend("entries")
-            found.append(foundry.record(value, place))
+            found.append(documents.record(value, place))
         elif kind or (usual and _is_like(usual, value)):
             budget.spend("entries")
-            found.append(flat.record(kind or usual or "", place, value))
+            found.append(srd_and_daggerforge.record(kind or usual or "", place, value))
         elif isinstance(value, dict):
             found += _in_object(value, place, budget, is_listed=is_list)
         elif isinstance(value, list):
@@ -76,7 +79,7 @@ def _within(collection: list[Any] | Json, budget: Budget) -> list[Record]:
 
 def _in_object(value: Json, place: str, budget: Budget, *, is_listed: bool) -> list[Record]:
     """An object that no reader knows is either a wrapper, or an entry that has to be left."""
-    if len(value) > flat.MOST_FIELDS:
+    if len(value) > srd_and_daggerforge.MOST_FIELDS:
         return _within(value, budget)
     keyed = {key_of(label): part for label, part in value.items()}
     name = keyed.get("name") or keyed.get("title")
@@ -84,12 +87,12 @@ def _in_object(value: Json, place: str, budget: Budget, *, is_listed: bool) -> l
         return [Record("", place, {"name": name}, unfit=not_kept("environments"))]
     if is_listed and not name and (kind := _fitting_kind(value)):
         budget.spend("entries")
-        return [flat.record(kind, place, value)]
+        return [srd_and_daggerforge.record(kind, place, value)]
     # The numbers are there, but in an object of their own, or with no `name` beside them.
     parts = [part for part in value.values() if isinstance(part, dict) and not _has_name(part)]
     candidates = [value, *parts] if name else [value]
     if any(_fitting_kind(part) and _has_a_number(part) for part in candidates):
-        return [flat.in_another_layout(place, name, (label[:40] for label in value))]
+        return [srd_and_daggerforge.in_another_layout(place, name, (label[:40] for label in value))]
     inner = _within(value, budget)
     if any(record.unfit != UNKNOWN_ENTRY for record in inner) or not (name or is_listed):
         return inner
@@ -97,8 +100,8 @@ def _in_object(value: Json, place: str, budget: Budget, *, is_listed: bool) -> l
 
 
 def _fitting_kind(value: Any) -> str | None:
-    is_entry = isinstance(value, dict) and 0 < len(value) <= flat.MOST_FIELDS
-    return flat.kind_of(value) if is_entry else None
+    is_entry = isinstance(value, dict) and 0 < len(value) <= srd_and_daggerforge.MOST_FIELDS
+    return srd_and_daggerforge.kind_of(value) if is_entry else None
 
 
 def _flat_kind(value: Any) -> str | None:
@@ -112,17 +115,19 @@ def _has_a_number(value: Json) -> bool:
 
 
 def _has_name(value: Json) -> bool:
-    return len(value) <= flat.MOST_FIELDS and any(
+    return len(value) <= srd_and_daggerforge.MOST_FIELDS and any(
         key_of(label) == "name" and not isinstance(part, dict) for label, part in value.items()
     )
 
 
 def _is_like(kind: str, value: Any) -> bool:
     """Return whether this is an entry of the kind that lacks some of its fields."""
-    if not isinstance(value, dict) or len(value) > flat.MOST_FIELDS:
+    if not isinstance(value, dict) or len(value) > srd_and_daggerforge.MOST_FIELDS:
         return False
     keyed = {key_of(label): part for label, part in value.items()}
-    own_keys = {key_of(key) for keys in flat.KEYS[kind].values() for key in keys.split()}
+    own_keys = {
+        key_of(key) for keys in srd_and_daggerforge.KEYS[kind].values() for key in keys.split()
+    }
     return bool(keyed.keys() & (own_keys - COMMON_KEYS)) and not _is_environment(keyed)
 
 

@@ -10,9 +10,9 @@ from ledger.core.refusals import Refusal
 from ledger.core.text import CONTROL, listed, shortened
 from ledger.dice import notation
 from ledger.games.daggerheart.stat_blocks import ROLES, DamageType, Thresholds
-from ledger.importers.library.prose import plain
-from ledger.importers.library.records import key_of
-from ledger.importers.numbers import as_whole
+from ledger.kit.importing.markup import plain
+from ledger.kit.importing.parsers import as_whole
+from ledger.kit.importing.records import key_of
 from ledger.mechanics.names import tidy
 
 MOST = 999

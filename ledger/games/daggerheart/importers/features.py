@@ -11,9 +11,9 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from ledger.core.text import shortened
+from ledger.games.daggerheart.importers import values
 from ledger.games.daggerheart.stat_blocks import TRAITS, Bonuses, Cost, DamageType
-from ledger.importers.library import values
-from ledger.importers.library.records import BadField, Feature, checked, key_of
+from ledger.kit.importing.records import BadField, Feature, checked, key_of
 from ledger.mechanics.names import fold
 
 FORMS = ("action", "reaction", "passive")

@@ -8,11 +8,11 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from ledger.games.daggerheart.importers import features
+from ledger.games.daggerheart.importers.foundry.damage import at, members
 from ledger.games.daggerheart.stat_blocks import TRAITS
-from ledger.importers.library import features
-from ledger.importers.library.foundry_parts import at, members
-from ledger.importers.library.records import Json
-from ledger.importers.numbers import as_whole
+from ledger.kit.importing.parsers import as_whole
+from ledger.kit.importing.records import Json
 
 BONUSES = {
     "system.evasion": "evasion",

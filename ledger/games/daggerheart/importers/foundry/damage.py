@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ledger.core.text import listed, shortened
-from ledger.importers.library.records import BadField, Json, key_of
-from ledger.importers.numbers import as_whole
+from ledger.kit.importing.parsers import as_whole
+from ledger.kit.importing.records import BadField, Json, key_of
 
 MOST_MEMBERS = 100
 RESOURCES = {"hitpoints": "HP", "armor": "Armor Slots", "resource": "tokens"}

@@ -6,11 +6,11 @@ from typing import Any
 from ledger.core.vocabulary import Value
 from ledger.games.daggerheart import stat_blocks
 from ledger.games.daggerheart.character import MOST_SLOTS
+from ledger.games.daggerheart.importers import features, values, warnings
+from ledger.games.daggerheart.importers.features import Read
+from ledger.games.daggerheart.importers.values import MOST, between
 from ledger.games.daggerheart.stat_blocks import PHYSICAL, Cost
-from ledger.importers.library import features, gaps, values
-from ledger.importers.library.features import Read
-from ledger.importers.library.records import BadField, Record, checked
-from ledger.importers.library.values import MOST, between
+from ledger.kit.importing.records import BadField, Record, checked
 from ledger.mechanics.library import Listing
 
 
@@ -33,7 +33,7 @@ def listing(record: Record, source: str) -> tuple[Listing[Any], list[str]]:
         {each.name: each.form for each in found if each.form},
         {key: text for key, text in about.items() if text},
     )
-    return made, gaps.warnings(record, found, numbers)
+    return made, warnings.warnings(record, found, numbers)
 
 
 def _adversary(record: Record, found: list[Read]) -> stat_blocks.StatBlock:

@@ -12,12 +12,14 @@ from msgspec import Struct
 from ledger.core.files import decoded
 from ledger.core.refusals import Refusal
 from ledger.core.text import shortened
+from ledger.games.daggerheart.importers import homebrew_toml, json_search, values
+from ledger.games.daggerheart.importers import warnings as gaps
+from ledger.games.daggerheart.importers.library import listing
 from ledger.importers import documents, file_kinds
-from ledger.importers.library import csv_entries, gaps, homebrew, json_entries, values
-from ledger.importers.library.budget import Budget, OverBudget
+from ledger.importers.library import csv_records
 from ledger.importers.library.files import FILE_BYTES, SUFFIXES, UNREAD_FORMATS, File
-from ledger.importers.library.listings import listing
-from ledger.importers.library.records import UNKNOWN_ENTRY, BadField, Record
+from ledger.kit.importing.budget import Budget, OverBudget
+from ledger.kit.importing.records import UNKNOWN_ENTRY, BadField, Record
 from ledger.mechanics.library import MOST_LISTINGS, Listing
 from ledger.mechanics.names import fold
 
@@ -102,12 +104,12 @@ class Haul:
             documents.require_small_toml(file.data)
             self._budget.spend("bytes of TOML", len(file.data))
             self._budget.spend("TOML values", documents.toml_values(file.data))
-            records = self._counted(homebrew.records(documents.parse_toml(text)))
+            records = self._counted(homebrew_toml.records(documents.parse_toml(text)))
         elif suffix == ".json" or re.match(r"\s*(\{|\[\s*\{)", text[:1024]):
             if (count := documents.json_values(file.data)) > FILE_VALUES:
                 raise Refusal(f"it is over the limit of {FILE_VALUES:,} JSON values.")
             self._budget.spend("JSON values", count)
-            records = json_entries.records(documents.parse_json(text), self._budget)
+            records = json_search.records(documents.parse_json(text), self._budget)
             if all(record.unfit == UNKNOWN_ENTRY for record in records):
                 return self._leave(file, UNKNOWN_JSON)
         else:
@@ -118,7 +120,7 @@ class Haul:
 
     def _rows(self, text: str, suffix: str) -> list[Record]:
         try:
-            return self._counted(csv_entries.records(text, self._budget))
+            return self._counted(csv_records.records(text, self._budget))
         except Refusal as refusal:
             # Prose after a table makes Markdown a note, and no CSV that could be mended.
             if suffix in file_kinds.MARKDOWN and not isinstance(refusal, OverBudget):

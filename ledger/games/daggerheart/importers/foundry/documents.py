@@ -7,10 +7,10 @@ from typing import Any
 
 from ledger.core import limits
 from ledger.core.text import listed, shortened
-from ledger.games.daggerheart.stat_blocks import ROLES, SPELLCAST
-from ledger.importers.library import features, foundry_gear, values
-from ledger.importers.library import foundry_effects as effects
-from ledger.importers.library.foundry_parts import (
+from ledger.games.daggerheart.importers import features, values
+from ledger.games.daggerheart.importers.foundry import effects as effects
+from ledger.games.daggerheart.importers.foundry import gear
+from ledger.games.daggerheart.importers.foundry.damage import (
     at,
     damage_of,
     fixed_cost,
@@ -18,10 +18,11 @@ from ledger.importers.library.foundry_parts import (
     members,
     unsaid_numbers,
 )
-from ledger.importers.library.prose import plain
-from ledger.importers.library.records import BadField, Feature, Json, Record, key_of, not_kept
-from ledger.importers.library.unread import rule_paths
-from ledger.importers.numbers import as_whole
+from ledger.games.daggerheart.importers.unread_fields import rule_paths
+from ledger.games.daggerheart.stat_blocks import ROLES, SPELLCAST
+from ledger.kit.importing.markup import plain
+from ledger.kit.importing.parsers import as_whole
+from ledger.kit.importing.records import BadField, Feature, Json, Record, key_of, not_kept
 
 KINDS = {"adversary": "adversary", "weapon": "weapon", "armor": "armor", "domaincard": "card"}
 PATHS = {
@@ -126,7 +127,7 @@ def record(document: Json, place: str, applied_elsewhere: Collection[str] = ()) 
         if kind == "card":
             return _card(found, document)
         found = _weapon(found, document) if kind == "weapon" else _armor(found, document)
-        return foundry_gear.with_features(found, document, applied_elsewhere)
+        return gear.with_features(found, document, applied_elsewhere)
     except BadField as fault:
         return found._replace(fault=fault)
 
@@ -193,7 +194,7 @@ def _unapplied(changes: list[tuple[Json, Json, str]], by_item: dict[int, Feature
         feature = by_item.get(id(holder))
         if not (feature and _is_in_text(key, feature)):
             left.setdefault(label(holder if feature else effect), []).append(key)
-    return [foundry_gear.not_applied(name, keys) for name, keys in left.items()]
+    return [gear.not_applied(name, keys) for name, keys in left.items()]
 
 
 def _is_in_text(key: str, feature: Feature) -> bool:

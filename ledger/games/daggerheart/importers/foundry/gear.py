@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterator
 
 from ledger.core import limits
 from ledger.core.text import listed
-from ledger.importers.library import features
-from ledger.importers.library import foundry_effects as effects
-from ledger.importers.library.foundry_parts import at, label, members, unsaid_numbers
-from ledger.importers.library.prose import plain
-from ledger.importers.library.records import Feature, Json, Record, key_of
+from ledger.games.daggerheart.importers import features
+from ledger.games.daggerheart.importers.foundry import effects as effects
+from ledger.games.daggerheart.importers.foundry.damage import at, label, members, unsaid_numbers
+from ledger.kit.importing.markup import plain
+from ledger.kit.importing.records import Feature, Json, Record, key_of
 
 # Older versions of the system carry out Powerful and Massive with these.
 EXTRA_DIE = (

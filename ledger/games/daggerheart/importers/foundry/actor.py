@@ -17,18 +17,18 @@ from ledger.core.text import listed, signed
 from ledger.core.vocabulary import Command
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.character import HOPE_SLOTS, LOADOUT, MOST_SLOTS
+from ledger.games.daggerheart.importers.foundry import actor_features
+from ledger.games.daggerheart.importers.foundry.actor_gear import Gear
+from ledger.games.daggerheart.importers.foundry.formulas import worked_out
+from ledger.games.daggerheart.importers.unread_fields import rule_paths
+from ledger.games.daggerheart.importers.values import short_name
+from ledger.games.daggerheart.importers.warnings import field_names
 from ledger.games.daggerheart.rules.sheet import CLASSES
 from ledger.games.daggerheart.stat_blocks import TRAITS, Armor
 from ledger.games.daggerheart.state import MOST_GOLD, TRACKS
-from ledger.importers import foundry_features
-from ledger.importers.foundry_formulas import worked_out
-from ledger.importers.foundry_gear import Gear
-from ledger.importers.library.gaps import field_names
-from ledger.importers.library.unread import rule_paths
-from ledger.importers.library.values import short_name
 from ledger.importers.model import FileContents, Missing, Newcomer, Options
-from ledger.importers.numbers import as_whole
 from ledger.kit.game import Game
+from ledger.kit.importing.parsers import as_whole
 from ledger.mechanics.names import fold, match, require_room, tidy
 
 Json = dict[str, Any]
@@ -200,7 +200,7 @@ def _character(actor: Json, answers: dict[str, int]) -> Newcomer:
             )
     made += [_current(name, actor, armor, slots, warnings), *_cards(name, items, warnings)]
     usable = [item for item in _of(items, "feature") if _is_live(item, items)]
-    made += foundry_features.commands(name, [*usable, *_of(items, "domainCard")], known, warnings)
+    made += actor_features.commands(name, [*usable, *_of(items, "domainCard")], known, warnings)
     made += _coins(name, system, warnings)
     return Newcomer(name, made, [*derived, *gear.remarks, *warnings, *_left_out(actor)])
 
@@ -423,7 +423,7 @@ def _cards(name: str, items: Sequence[Json], warnings: list[str]) -> Iterator[Co
         return bool(card["system"].get("inVault")), bool(card["system"].get("loadoutIgnore"))
 
     for card in sorted(cards.values(), key=order):
-        title = foundry_features.title_of(card)
+        title = actor_features.title_of(card)
         yield commands.AddCard(name, title, int(card["system"].get("recallCost") or 0))
         if not card["system"].get("inVault"):
             in_loadout += 1

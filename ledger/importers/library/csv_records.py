@@ -5,9 +5,9 @@ import io
 from collections.abc import Iterator
 
 from ledger.core.refusals import Refusal
-from ledger.importers.library import flat
-from ledger.importers.library.budget import Budget, OverBudget
-from ledger.importers.library.records import BadField, Record, key_of
+from ledger.games.daggerheart.importers import srd_and_daggerforge
+from ledger.kit.importing.budget import Budget, OverBudget
+from ledger.kit.importing.records import BadField, Record, key_of
 
 DELIMITERS = ",;\t|"
 HEADER_WITHIN = 8_000  # characters
@@ -20,7 +20,7 @@ def records(text: str, budget: Budget) -> Iterator[Record]:
     start = text[:HEADER_WITHIN]
     for delimiter in filter(start.__contains__, DELIMITERS):
         top, header = _header(start, delimiter, budget)
-        if kind := flat.kind_of(header):
+        if kind := srd_and_daggerforge.kind_of(header):
             budget.spend("CSV cells", text.count(delimiter))
             labels = _distinct(header)
             for line, cells in _rows(text, delimiter, budget):
@@ -34,7 +34,7 @@ def _header(start: str, delimiter: str, budget: Budget) -> Row:
     try:
         for line, cells in _rows(start, delimiter, budget):
             budget.spend("CSV cells", len(cells))
-            if len(cells) <= flat.MOST_FIELDS and flat.kind_of(cells):
+            if len(cells) <= srd_and_daggerforge.MOST_FIELDS and srd_and_daggerforge.kind_of(cells):
                 return line, cells
     except OverBudget:
         raise
@@ -71,7 +71,7 @@ def _record(kind: str, line: int, labels: list[str], cells: list[str]) -> Record
     entry = dict.fromkeys(labels, "") | dict(zip(labels, cells, strict=False))
     # A first column without a header numbers the rows.
     entry.pop("column 1", None)
-    record = flat.record(kind, f"line {line}", entry)
+    record = srd_and_daggerforge.record(kind, f"line {line}", entry)
     if any(cells[len(labels) :]):
         fault = BadField(f"column {len(cells)}", "it has no header.", "Quote any cell with commas.")
         return record._replace(fault=fault)

@@ -8,10 +8,10 @@ from msgspec.structs import asdict
 
 from ledger.core.text import sentence
 from ledger.games.daggerheart.commands import Equip
+from ledger.games.daggerheart.importers.foundry import documents
+from ledger.games.daggerheart.importers.library import listing
 from ledger.games.daggerheart.stat_blocks import Armor, Weapon
-from ledger.importers.library import foundry
-from ledger.importers.library.listings import listing
-from ledger.importers.library.records import BadField, Json
+from ledger.kit.importing.records import BadField, Json
 from ledger.mechanics.names import fold
 
 
@@ -54,7 +54,7 @@ class Gear:
             return f"{item['name']} is not equipped, so it is not counted."
         left_out, record = (
             f"{item['name']} is left for ledger equip",
-            foundry.record(item, "", foundry.SLOTS),
+            documents.record(item, "", documents.SLOTS),
         )
         if record.unfit:
             return sentence(left_out, record.unfit)
