@@ -1,4 +1,4 @@
-"""Brings in the rolls and characters that a table already has.
+"""Imports the rolls and characters that a table already has.
 
     report = import_file(campaign, Path("rolls.csv"), Options(die=20))
 
@@ -10,15 +10,16 @@ from pathlib import Path
 from ledger.campaign import Campaign, Progress
 from ledger.core.files import decoded, read_bytes
 from ledger.core.refusals import Fault, Refusal
-from ledger.importers import file_kinds, recording
-from ledger.importers.model import FileContents, Missing, Options
-from ledger.importers.recording import Report
+from ledger.importers import file_kinds
+from ledger.importers.model import FileContents, Options
+from ledger.importers.recording import Report, record_contents
+from ledger.kit.importing import Missing
 
 __all__ = ["Missing", "Options", "Report", "import_file"]
 
 DEFAULTS = Options()
 # A larger file is not read a second time just to give a better hint.
-MOST_TO_EXPLAIN = 256 * 2**10
+MOST_BYTES_TO_EXPLAIN = 256 * 2**10
 
 
 def import_file(
@@ -30,87 +31,83 @@ def import_file(
     progress: Progress | None = None,
     source: Path | None = None,
 ) -> Report:
-    """`source` is where the bytes are, if they are not yet at `path`."""
+    """Import a file. Give `source` if its bytes are somewhere else, and not yet at `path`."""
     name = Path(path).name
     data = read_bytes(source or Path(path))
     try:
-        haul = read(campaign, Path(path), data, options)
+        contents = _read(campaign, name, data, options)
     except (Fault, Missing):
         raise
     except Refusal as refusal:
-        raise _for_the_library(campaign, name, data, options) or refusal from None
-    _require_used(name, haul, options)
-    for roll in haul.rolls if options.secret else ():
-        roll.secret = True
+        raise _library_refusal(campaign, name, data, options) or refusal from None
+    _require_options_apply(name, contents, options)
+    if options.secret:
+        for roll in contents.rolls:
+            roll.secret = True
     return campaign.atomically(
-        lambda: recording.take(campaign, name, haul, options, progress), dry_run=dry_run
+        lambda: record_contents(campaign, name, contents, options, progress), dry_run=dry_run
     )
 
 
-def _for_the_library(
+def _library_refusal(
     campaign: Campaign, name: str, data: bytes, options: Options
 ) -> Refusal | None:
-    """A list of stat blocks looks like a table of rolls or a party that has something wrong."""
-    if (
-        not campaign.game.shelves
-        or options.columns
-        or options.answers
-        or len(data) > MOST_TO_EXPLAIN
-    ):
+    """Return a better refusal if the file is meant for the library.
+
+    To the other readers, such a file looks like a table of rolls or a party with an error in it.
+    """
+    if options.columns or options.answers or len(data) > MOST_BYTES_TO_EXPLAIN:
         return None
     from ledger.importers import library
 
-    return library.misplaced(name, data, options.encoding)
+    return library.explain_misplaced(campaign.game, name, data, options.encoding)
 
 
-def _require_used(name: str, haul: FileContents, options: Options) -> None:
-    kind = haul.kind
-    for option, given, used in (
-        ("--die", options.die, kind == "spreadsheet"),
-        ("--column", options.columns, kind == "spreadsheet"),
-        ("--tab", options.tabs, kind == "spreadsheet"),
-        ("--set", options.answers, kind.endswith("actor")),
-        (
-            "--update" if options.update else "--new",
-            options.update is not None,
-            not haul.characters,
-        ),
-        ("--secret", options.secret, not haul.characters),
-        ("--public", options.secret is False, kind == "Foundry text export"),
+def _require_options_apply(name: str, contents: FileContents, options: Options) -> None:
+    """Refuse an option that does nothing for this kind of file."""
+    is_spreadsheet = contents.kind == "spreadsheet"
+    has_rolls = not contents.characters
+    for option, is_given, applies in (
+        ("--die", options.die, is_spreadsheet),
+        ("--column", options.columns, is_spreadsheet),
+        ("--tab", options.tabs, is_spreadsheet),
+        ("--set", options.answers, contents.takes_answers),
+        ("--update", options.update is True, has_rolls),
+        ("--new", options.update is False, has_rolls),
+        ("--secret", options.secret is True, has_rolls),
+        ("--public", options.secret is False, contents.guesses_secrets),
     ):
-        if given and not used:
-            raise _unused(name, kind, option)
+        if is_given and not applies:
+            raise _useless_option(name, contents.kind, option)
 
 
-def _unused(name: str, kind: str, option: str) -> Refusal:
+def _useless_option(name: str, kind: str, option: str) -> Refusal:
     return Refusal(f"{name} is a {kind}, so {option} would do nothing.", f"Leave out {option}.")
 
 
-def read(campaign: Campaign, path: Path, data: bytes, options: Options) -> FileContents:
-    """Tell the kind of file by what is in it. Each reader's libraries load only when it is used."""
-    name = path.name
+def _read(campaign: Campaign, name: str, data: bytes, options: Options) -> FileContents:
+    """Hand a file to the reader for its kind. Each reader is imported only when it is needed."""
     if file_kinds.is_workbook(name, data):
         if options.encoding:
-            raise _unused(name, "workbook", "--encoding")
+            raise _useless_option(name, "workbook", "--encoding")
         from ledger.importers.sheets import tabs, xlsx
 
         return tabs.read(name, xlsx.read(name, data), options)
     file_kinds.require_parsable(name, data)
     text = decoded(data, name, options.encoding)
-    match file_kinds.of_text(name, text):
+    match file_kinds.of_text(name, text, campaign.game):
         case "party":
             from ledger.importers import party_toml
 
             return party_toml.read(name, text, campaign)
-        case "foundry":
-            from ledger.importers.foundry_chat import json_log
+        case "json":
+            from ledger.importers import json_file
 
-            return json_log.read(name, text, campaign.game, options)
+            return json_file.read(name, text, campaign.game, options)
         case "foundry text":
             from ledger.importers.foundry_chat import text_log
 
-            duality = campaign.game.name == "daggerheart"
-            return text_log.read(text, campaign.state().characters, duality, options)
+            return text_log.read(text, campaign.game, campaign.state().characters, options)
         case "roll20":
             from ledger.importers.roll20_chat import pasted_text
 
@@ -121,7 +118,7 @@ def read(campaign: Campaign, path: Path, data: bytes, options: Options) -> FileC
             return html_archive.read(text)
         case "table":
             if options.tabs:
-                raise _unused(name, "file with no tabs", "--tab")
+                raise _useless_option(name, "file with no tabs", "--tab")
             from ledger.importers.sheets import cells, tabs
 
             return tabs.read(name, cells.from_text(name, text, options), options)

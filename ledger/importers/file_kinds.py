@@ -1,36 +1,36 @@
-"""Tells what kind of file this is, before anything in it is read as a roll."""
+"""Detects a file's kind from its name and contents, and refuses the kinds that have no reader."""
 
 import io
 import re
 import zipfile
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
-from typing import IO, Literal
+from typing import IO, Any, Literal
 
 from ledger.core.refusals import Refusal
 from ledger.importers import documents
+from ledger.kit.game import Game
+from ledger.kit.importing import importers_of
 
-Kind = Literal["table", "party", "foundry", "foundry text", "roll20", "roll20 archive"]
+Kind = Literal["table", "party", "json", "foundry text", "roll20", "roll20 archive"]
 
 ZIP = b"PK\x03\x04"
 ZIP_INDEX_ENTRY = b"PK\x01\x02"
 MOST_WORKBOOK_PARTS = 20_000
 MARKDOWN = (".md", ".markdown")
-# A stat block of an Obsidian plugin, in a fenced block or in a note's properties.
-STAT_BLOCK = re.compile(
-    r"^[> ]*(?:```|~~~) ?(?:statblock|daggerheart|adversary)|^statblock: ", re.M
-)
-# JSON with more values than this, and less than a short key for each, is no log or actor.
-MANY_VALUES, LEAST_BYTES_A_VALUE = 100_000, 6
+MARKDOWN_TABLE = re.compile(r"^[ |:]*-{3}[ :-]*\|", re.MULTILINE)
+TOP = 65_536  # how many characters are searched for most signs of a file's kind
+# JSON with this many values, and too few bytes to give each a key, is not a log or a character.
+MANY_VALUES = 100_000
+LEAST_BYTES_PER_VALUE = 6
 LEVELDB_END = bytes.fromhex("57fb808b247547db")
 LEVELDB_NAME = re.compile(r"\d{6}\.(ldb|log)|MANIFEST-\d+")
 
+# Hints.
 READS = "See ledger import --help for what it reads."
 AS_A_SHEET = "Put its rolls in a spreadsheet with the columns Who, Die, Face and Total."
-AS_HOMEBREW = (
-    "Write adversaries, gear or cards as homebrew: a TOML file in which each starts with a line "
-    "like [[adversary]]. ledger library add --help says more."
-)
+UNPACK = "Unpack it, and import the file inside."
 IF_ROLLS = "If it has rolls, put them in a spreadsheet with the columns Who, Die, Face and Total."
 SAVE_AS = "Save it as .xlsx or .csv first."
 FROM_FOUNDRY = (
@@ -39,6 +39,7 @@ FROM_FOUNDRY = (
 )
 FROM_ROLL20 = 'Open the archive, choose Show on One Page, and save it as "Web Page, Complete".'
 
+# Binary formats that have no reader: what to call each, and a hint.
 BY_FIRST_BYTES = {
     b"\xd0\xcf\x11\xe0": ("an old Excel workbook, or one with a password", SAVE_AS),
     b"SQLite format": ("a database", "ledger merge takes a campaign. Save other tables as .csv."),
@@ -46,9 +47,9 @@ BY_FIRST_BYTES = {
     b"{\\rtf": ("a formatted document", "Save it as plain text first."),
     b"\x89PNG": ("a picture", AS_A_SHEET),
     b"\xff\xd8\xff": ("a picture", AS_A_SHEET),
-    b"\x1f\x8b": ("a compressed archive", "Unpack it, and import the file inside."),
+    b"\x1f\x8b": ("a compressed archive", UNPACK),
 }
-BY_PART = {
+BY_ZIP_MEMBER = {
     "content.xml": ("an OpenDocument file", SAVE_AS),
     "Index/Document.iwa": ("a Numbers or Pages file", SAVE_AS),
     "xl/workbook.bin": ("a binary Excel workbook", SAVE_AS),
@@ -63,18 +64,18 @@ FOUNDRY_HEADER = re.compile(
     r"^\[(?P<day>\d{1,2}/\d{1,2}/\d{4}),? (?P<time>\d{1,2}:\d\d:\d\d(?:\s?[AP]M)?)\] ?(?P<who>.*)$",
     re.MULTILINE,
 )
+FOUNDRY_SEPARATOR_OR_ROLL = re.compile(r"^-{20,}\s*$| = .* = ", re.MULTILINE)
 ROLL20_PASTE = re.compile(
     r"rolling .*d[\dF%].*\n\s*[({]|^[\d. ]+\n\s*[A-Z][A-Z ]+ \([+-]?\d[\d.+-]*\)\s*$", re.MULTILINE
 )
-# Each is looked for near the top of a file that is of no kind above.
-MARKUP_KINDS = {
+# Text formats that have no reader, by a pattern that each contains.
+UNREAD_MARKUP = {
     r"\bmsgdata\b|textchatcontainer": ("a Roll20 archive without its rolls drawn", FROM_ROLL20),
     r"(?:Session|Chat log) started at": ("a Fantasy Grounds chat log", AS_A_SHEET),
     r"chatlog__message": ("a Discord chat export", AS_A_SHEET),
     r"<table|<Workbook": ("a web page or XML file with a table", SAVE_AS),
-    "": ("a web page or XML file, and not a Roll20 chat archive", READS),
 }
-TEXT_KINDS = {
+UNREAD_TEXT = {
     r"(?m)^MIME-Version: ": ("a web page saved as a single file", FROM_ROLL20),
     r"(?m)^ ?(?:BOT|APP) ?$|^\[\d{1,2}:\d\d(?:\s?[AP]M)?\] ?[^\n:,;\t]{1,40}: "
     r"| — (?:Today at|Yesterday at|[\d/.]+,?) \d{1,2}:\d\d|^AuthorID,Author,Date,Content": (
@@ -86,80 +87,112 @@ TEXT_KINDS = {
 
 
 def is_workbook(file: str, data: bytes) -> bool:
-    """Any other file that is not text is refused by name."""
+    """Return whether a file is an Excel workbook, and refuse any other known binary format."""
     if data.endswith(LEVELDB_END) or (LEVELDB_NAME.fullmatch(file) and b"\0" in data):
         raise foreign(file, "a part of a LevelDB folder, as Foundry 11 and up keep", FROM_FOUNDRY)
-    for start, (what, way) in BY_FIRST_BYTES.items():
+    for start, (what, hint) in BY_FIRST_BYTES.items():
         if data.startswith(start):
-            raise foreign(file, what, way)
+            raise foreign(file, what, hint)
     if not data.startswith(ZIP):
         return False
-    if files_in_zip(io.BytesIO(data)) > MOST_WORKBOOK_PARTS:
-        raise foreign(file, "a zip archive", "Unpack it, and import the file inside.")
-    # A damaged one is left for the workbook's reader to describe.
+    if count_zip_members(io.BytesIO(data)) > MOST_WORKBOOK_PARTS:
+        raise foreign(file, "a zip archive", UNPACK)
+    # A damaged zip is left for the workbook's reader to describe.
     with suppress(zipfile.BadZipFile, ValueError, NotImplementedError):
-        parts = zipfile.ZipFile(io.BytesIO(data)).namelist()
-        for part in BY_PART.keys() & parts:
-            raise foreign(file, *BY_PART[part])
-        if not any(part.startswith("xl/") for part in parts):
-            raise foreign(file, "a zip archive", "Unpack it, and import the file inside.")
+        members = zipfile.ZipFile(io.BytesIO(data)).namelist()
+        for member, (what, hint) in BY_ZIP_MEMBER.items():
+            if member in members:
+                raise foreign(file, what, hint)
+        if not any(member.startswith("xl/") for member in members):
+            raise foreign(file, "a zip archive", UNPACK)
     return True
 
 
-def files_in_zip(file: IO[bytes]) -> int:
-    """Estimate their number without `zipfile`, which builds an object for each before it tells."""
+def count_zip_members(file: IO[bytes]) -> int:
+    """Estimate the number of files in a zip. `zipfile` would first build an object for each."""
     file.seek(0)
-    return sum(block.count(ZIP_INDEX_ENTRY) for block in iter(partial(file.read, 2**20), b""))
+    blocks = iter(partial(file.read, 2**20), b"")
+    return sum(block.count(ZIP_INDEX_ENTRY) for block in blocks)
 
 
 def require_parsable(file: str, data: bytes) -> None:
     """Refuse TOML or JSON that would take too long to parse, before it is even decoded."""
-    suffix = file.lower().rpartition(".")[2]
+    suffix = _suffix(file)
     if suffix == "toml":
         try:
             documents.require_small_toml(data)
         except Refusal as refusal:
             raise Refusal(f"{file}: {refusal.cause}", "Split it into smaller files.") from None
     elif suffix in JSON_SUFFIXES or JSON.match(data[:1024].decode("ascii", "ignore")):
-        count = documents.json_values(data)
-        if count > MANY_VALUES and len(data) < count * LEAST_BYTES_A_VALUE:
+        count = documents.count_json_values(data)
+        if count > MANY_VALUES and len(data) < count * LEAST_BYTES_PER_VALUE:
             raise foreign(file, f"JSON with over {MANY_VALUES:,} values and hardly any text", READS)
 
 
-def is_markdown_note(file: str, text: str) -> bool:
-    """A Markdown file that has a table, and no stat block, may be a list that can be read."""
-    top = text[:65_536]
-    if STAT_BLOCK.search(top):
+def is_markdown_note(file: str, text: str, game: Game[Any]) -> bool:
+    """Return whether a file is Markdown prose or a stat block, and not a table to be read."""
+    top = text[:TOP]
+    # Obsidian's plugins keep a stat block in a fenced block, or in the note's properties.
+    languages = "|".join(map(re.escape, ("statblock", game.name, *game.shelves)))
+    if re.search(rf"(?m)^[> ]*(?:```|~~~) ?(?:{languages})|^statblock: ", top):
         return True
-    is_statted = re.search(r"(?i)\b(?:Difficulty|Thresholds)\W*:", top)
-    has_table = re.search(r"(?m)^[ |:]*-{3}[ :-]*\|", top)
-    return file.lower().endswith(MARKDOWN) and bool(is_statted or not has_table)
+    if not file.lower().endswith(MARKDOWN):
+        return False
+    if not MARKDOWN_TABLE.search(top):
+        return True
+    reader = importers_of(game).library
+    labels = reader.stat_block_labels if reader else ()
+    return any(re.search(rf"(?i)\b{re.escape(label)}\W*:", top) for label in labels)
 
 
-def of_text(file: str, text: str) -> Kind:
-    suffix, top = file.lower().rpartition(".")[2], text[:65_536]
+def of_text(file: str, text: str, game: Game[Any]) -> Kind:
+    """Return the kind of a text file, or refuse it if it is of a kind that has no reader."""
+    suffix = _suffix(file)
+    is_csv = suffix in ("csv", "tsv")
+    top = text[:TOP]
     if "\0" in text:
         raise Refusal(f"{file} is not a text file.", READS)
     if suffix == "toml":
         return "party"
-    if MARKUP.match(top) and (suffix not in ("csv", "tsv") or "<html" in top.lower()):
+    if MARKUP.match(top) and (not is_csv or "<html" in top.lower()):
         if ROLL20_MESSAGE.search(text):
             return "roll20 archive"
-        raise foreign(file, *next(v for sign, v in MARKUP_KINDS.items() if re.search(sign, text)))
+        _refuse_if_matching(file, text, UNREAD_MARKUP)
+        raise foreign(file, "a web page or XML file, and not a Roll20 chat archive", READS)
     if suffix in JSON_SUFFIXES or JSON.match(top):
-        return "foundry"
-    if FOUNDRY_HEADER.search(top[:1024]) and re.search(r"(?m)^-{20,}\s*$| = .* = ", top):
+        return "json"
+    if FOUNDRY_HEADER.search(top[:1024]) and FOUNDRY_SEPARATOR_OR_ROLL.search(top):
         return "foundry text"
-    windows = (text[at : at + 2048] for at in range(0, len(text), 1024))
-    if suffix not in ("csv", "tsv") and any(map(ROLL20_PASTE.search, windows)):
+    if not is_csv and _has_roll20_roll(text):
         return "roll20"
-    if is_markdown_note(file, text):
-        raise foreign(file, "a Markdown note", f"{AS_HOMEBREW} {IF_ROLLS}")
-    for sign, (what, way) in TEXT_KINDS.items():
-        if re.search(sign, top[:4096]):
-            raise foreign(file, what, way)
+    if is_markdown_note(file, text, game):
+        raise foreign(file, "a Markdown note", homebrew_hint(game), IF_ROLLS)
+    _refuse_if_matching(file, top[:4096], UNREAD_TEXT)
     return "table"
 
 
-def foreign(file: str, what: str, way: str) -> Refusal:
-    return Refusal(f"{file} is {what}, which cannot be imported.", way)
+def _suffix(file: str) -> str:
+    return file.lower().rpartition(".")[2]
+
+
+def _has_roll20_roll(text: str) -> bool:
+    # The pattern is slow on a very long line, so it is tried on short, overlapping pieces.
+    pieces = (text[start : start + 2048] for start in range(0, len(text), 1024))
+    return any(map(ROLL20_PASTE.search, pieces))
+
+
+def _refuse_if_matching(file: str, text: str, formats: Mapping[str, tuple[str, str]]) -> None:
+    for pattern, (what, hint) in formats.items():
+        if re.search(pattern, text):
+            raise foreign(file, what, hint)
+
+
+def homebrew_hint(game: Game[Any]) -> str:
+    """Return the game's advice on writing library entries by hand, if it has any."""
+    reader = importers_of(game).library
+    return reader.homebrew_hint if reader else ""
+
+
+def foreign(file: str, what: str, *hints: str) -> Refusal:
+    """Make the refusal for a file of a kind that has no reader."""
+    return Refusal(f"{file} is {what}, which cannot be imported.", " ".join(filter(None, hints)))

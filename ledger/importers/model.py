@@ -1,27 +1,33 @@
-"""What a reader is told, and what it finds."""
+"""The options that the readers of rolls and characters take, and the data that they return."""
 
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from ledger.core.refusals import Refusal
-from ledger.core.vocabulary import Command
+from ledger.kit.importing import Newcomer
 from ledger.mechanics.imported import NOBODY, Face, RollImported
 
+__all__ = [
+    "DROPPED", "Choice", "Episode", "FileContents", "Newcomer", "Options", "Remark", "Roll",
+    "Unsettled",
+]  # fmt: skip
+
+# The role of a die that was rolled but does not count toward the total.
 DROPPED = "dropped"
 
 
 class Options(NamedTuple):
-    die: int | None = None  # its sides, where the file does not say
-    columns: tuple[tuple[str, str], ...] = ()  # (field, header)
-    answers: tuple[tuple[str, int], ...] = ()  # for what cannot be derived of a character
+    die: int | None = None  # the die's number of sides, for a file that does not give it
+    columns: tuple[tuple[str, str], ...] = ()  # pairs of a field and the header of its column
+    answers: tuple[tuple[str, int], ...] = ()  # a character's numbers, as given with `--set`
     encoding: str | None = None
     by: str = ""
     note: str = ""
-    tabs: tuple[str, ...] = ()  # those of a workbook to read, if not all that hold rolls
-    update: bool | None = None  # whether it is a version of an earlier file, if that is known
-    secret: bool | None = None  # True hides all. False hides only what the file marks as secret
-    under_new_rules: bool = False  # as for the corrections that edited rows make
+    tabs: tuple[str, ...] = ()  # the workbook's tabs to read; by default, all that hold rolls
+    update: bool | None = None  # whether the file is a new version of an earlier one, if known
+    secret: bool | None = None  # True hides every roll; False, only those that the file marks
+    under_new_rules: bool = False  # replace edited rows even if a rule has since been fixed
 
 
 class Choice(NamedTuple):
@@ -32,27 +38,19 @@ class Choice(NamedTuple):
 
 
 class Unsettled(Refusal):
-    """A table that can be read in more ways than one."""
+    """A table that can be read in more than one way."""
 
     def __init__(self, cause: str, *choices: Choice) -> None:
         super().__init__(cause)
         self.choices = choices
 
 
-class Missing(Refusal):
-    """A number that the file does not give, and that the caller can ask for."""
-
-    def __init__(self, field: str, cause: str) -> None:
-        super().__init__(cause, f"Give it with --set {field}=N.")
-        self.field = field
-
-
 class Episode(NamedTuple):
-    """Rolls with the same `key` share a session. It takes `number` if that is still free."""
+    """A session as a file gives it."""
 
-    key: str = ""
+    key: str = ""  # rolls with the same key go into the same session
     title: str = ""
-    number: int | None = None
+    number: int | None = None  # used as the session's number if no other session has it
 
 
 class Roll(Struct, gc=False):
@@ -65,31 +63,32 @@ class Roll(Struct, gc=False):
     when: str = ""
     remark: str = ""
     secret: bool = False
-    identity: str = ""  # an id that the other tool gave it
-    receipt: str = ""  # of the entry that it was exported from
-    critical: bool = False  # whatever its dice show
+    identity: str = ""  # the id that the other tool gave the roll
+    receipt: str = ""  # the receipt of the entry that the roll was exported from
+    critical: bool = False  # a critical success, whatever its dice show
 
     def gist(self) -> str:
-        told = RollImported(self.who, self.label, self.faces, self.total).tell()
-        return told.removeprefix(f"{NOBODY} rolls: ").removesuffix(".")
+        """Describe the roll in a few words, for a message."""
+        event = RollImported(self.who, self.label, self.faces, self.total)
+        if self.who or self.label:
+            return f"{self.who or NOBODY} {event.action()}: {event.result()}"
+        return event.result()
 
 
 class Remark(Struct, gc=False):
+    """Why a line of a file was skipped, or was read only in part."""
+
     line: int
     reason: str
 
 
-class Newcomer(NamedTuple):
-    name: str
-    commands: list[Command]
-    derived: list[str]
-
-
 class FileContents(Struct):
-    kind: str
+    kind: str  # what the report calls the file, as in "spreadsheet"
     rolls: list[Roll] = []
     characters: list[Newcomer] = []
     skipped: list[Remark] = []
     faces_lost: list[Remark] = []
     notes: list[str] = []
-    unit: str = "line"  # what a roll's `line` counts
+    unit: str = "line"  # what the `line` of a roll or a remark counts
+    takes_answers: bool = False  # whether its reader uses `Options.answers`
+    guesses_secrets: bool = False  # whether its reader has to guess which rolls are secret

@@ -1,8 +1,9 @@
-"""Turns what a reader found into entries, and reports on it."""
+"""Writes the rolls and characters of a file to a campaign, and reports what was done."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
 from ledger.campaign import PAGE, Campaign, Progress, Submission
 from ledger.core import limits
@@ -16,103 +17,139 @@ from ledger.mechanics.imported import NOBODY, ImportRoll
 from ledger.mechanics.names import same_as
 from projections.narration import tell
 
-PREVIEW = 5
+PREVIEWED_ROLLS = 5
 
 
 class Report(Struct):
     kind: str
     imported: int
-    already: int
+    already: int  # the rolls or characters that the campaign had before
     skipped: list[Remark]
     faces_lost: list[Remark]
     notes: list[str]
-    characters: dict[str, list[str]]  # with what was derived for each
+    characters: dict[str, list[str]]  # each new character, with how their numbers were derived
     secrets: int
     sessions: list[int]
-    first: int | None
+    first: int | None  # the first and the last of the new entries
     last: int | None
     preview: list[str]
     edited: list[int]  # the entries that edited rows have replaced
     removed: list[int]  # the entries whose rows the file no longer has
     unit: str  # what a remark's `line` counts
+    noun: str  # what `imported` counts: "roll" or "character"
+
+    def as_json(self) -> dict[str, Any]:
+        fields: dict[str, Any] = to_builtins(self)
+        del fields["noun"]
+        return fields
 
 
-def take(
-    campaign: Campaign, file: str, haul: FileContents, options: Options, progress: Progress | None
+def record_contents(
+    campaign: Campaign,
+    file: str,
+    contents: FileContents,
+    options: Options,
+    progress: Progress | None,
 ) -> Report:
-    file, table = shortened(file, limits.NAME), campaign.state()
-    skipped, rolls = list(haul.skipped), []
-    for roll in haul.rolls:
-        if reason := _too_much(roll):
-            skipped.append(Remark(roll.line, reason))
-        else:
-            rolls.append(roll)
-    if not rolls and not haul.characters:
-        why = f" {haul.unit.title()} {skipped[0].line}: {skipped[0].reason}." if skipped else ""
-        raise Refusal(f"{file} has no rolls or characters in it.{why}", READS)
+    file = shortened(file, limits.NAME)
+    party = campaign.state().characters
+    rolls, skipped = _within_limits(contents)
+    if not rolls and not contents.characters:
+        cause = f"{file} has no rolls or characters in it."
+        if skipped:
+            cause += f" {contents.unit.title()} {skipped[0].line}: {skipped[0].reason}."
+        raise Refusal(cause, READS)
+
     plan = ImportPlan(campaign, file, not_its_own(campaign, rolls), options)
-    notes, new = [*haul.notes, *plan.notes], plan.new
-    if nameless := sum(not roll.who for roll in new):
+    new_rolls = plan.new
+    notes = [*contents.notes, *plan.notes]
+    if nameless := sum(not roll.who for roll in new_rolls):
         notes.append(f"{counted(nameless, 'roll')} with no name: stats lists them as {NOBODY}.")
-    joining = [each for each in haul.characters if not same_as(each.name, table.characters)]
-    orders = [*plan.orders, *(Submission(step) for each in joining for step in each.commands)]
-    made = _submit(campaign, file, orders, options, progress)
-    added = made[len(made) - len(new) :] if new else ()
+    newcomers = [
+        character for character in contents.characters if not same_as(character.name, party)
+    ]
+    submissions = list(plan.orders)
+    for newcomer in newcomers:
+        submissions += map(Submission, newcomer.commands)
+    entries = _submit(campaign, file, submissions, options, progress)
+
+    imported = len(new_rolls) + len(newcomers)
+    previewed = entries[len(entries) - len(new_rolls) :][:PREVIEWED_ROLLS]
     return Report(
-        haul.kind,
-        len(new) + len(joining),
-        len(rolls) - len(new) - len(plan.edited) + len(haul.characters) - len(joining),
-        sorted(skipped, key=lambda each: each.line),
-        haul.faces_lost,
-        notes,
-        {each.name: each.derived for each in joining},
-        sum(roll.secret for roll in new),
-        sorted({roll.session for roll in new}),
-        made[0] if made else None,
-        made[-1] if made else None,
-        [tell(campaign.history(), campaign.entry(n)).headline for n in added[:PREVIEW]],
-        plan.edited,
-        plan.removed,
-        haul.unit,
+        kind=contents.kind,
+        imported=imported,
+        already=len(rolls) + len(contents.characters) - imported - len(plan.edited),
+        skipped=sorted(skipped, key=lambda remark: remark.line),
+        faces_lost=contents.faces_lost,
+        notes=notes,
+        characters={newcomer.name: newcomer.derived for newcomer in newcomers},
+        secrets=sum(roll.secret for roll in new_rolls),
+        sessions=sorted({roll.session for roll in new_rolls}),
+        first=entries[0] if entries else None,
+        last=entries[-1] if entries else None,
+        preview=[tell(campaign.history(), campaign.entry(number)).headline for number in previewed],
+        edited=plan.edited,
+        removed=plan.removed,
+        unit=contents.unit,
+        noun="character" if contents.characters else "roll",
     )
 
 
-def _submit(
-    campaign: Campaign,
-    file: str,
-    orders: list[Submission],
-    options: Options,
-    progress: Progress | None,
-) -> range:
-    at = 0
-
-    def signed() -> Iterator[Submission]:
-        nonlocal at
-        for at, order in enumerate(orders):
-            if progress and (order.instead or not at % PAGE):
-                progress(at, len(orders))
-            yield order._replace(note="" if at else options.note, by=options.by)
-
-    try:
-        return campaign.submit_as_one(signed())
-    except (Fault, RulesChanged):
-        raise
-    except Refusal as refusal:
-        culprit = (orders[at].instead or orders[at]).command
-        name = getattr(culprit, "who", None) or getattr(culprit, "name", "")
-        place = f":{culprit.line}" if isinstance(culprit, ImportRoll) else name and f": {name}"
-        raise Refusal(
-            f"{file}{place}: {refusal.cause} Nothing was imported.", *refusal.advice
-        ) from None
+def _within_limits(contents: FileContents) -> tuple[list[Roll], list[Remark]]:
+    """Return the rolls that an entry can hold, and a remark for everything that is skipped."""
+    rolls = []
+    skipped = list(contents.skipped)
+    for roll in contents.rolls:
+        if reason := _why_over_limit(roll):
+            skipped.append(Remark(roll.line, reason))
+        else:
+            rolls.append(roll)
+    return rolls, skipped
 
 
-def _too_much(roll: Roll) -> str:
+def _why_over_limit(roll: Roll) -> str:
     if (
         max(len(roll.who), len(roll.when)) > limits.NAME
         or len(roll.label) > 4 * limits.NAME
         or len(roll.remark) > limits.TEXT
     ):
-        return "its name, label or note is over the limit of length"
+        return "its name, label or note is too long"
     if len(roll.faces) > limits.DICE or abs(roll.total or 0) > limits.NUMBER:
         return "it has more dice, or a larger total, than the limit"
     return ""
+
+
+def _submit(
+    campaign: Campaign,
+    file: str,
+    submissions: list[Submission],
+    options: Options,
+    progress: Progress | None,
+) -> range:
+    """Submit everything as one step for undo, and return the numbers of the new entries."""
+    current = 0
+
+    def with_author_and_note() -> Iterator[Submission]:
+        nonlocal current
+        for current, submission in enumerate(submissions):
+            # A correction is slow, so progress is reported at every one.
+            if progress and (submission.instead or current % PAGE == 0):
+                progress(current, len(submissions))
+            yield submission._replace(note=options.note if current == 0 else "", by=options.by)
+
+    try:
+        return campaign.submit_as_one(with_author_and_note())
+    except (Fault, RulesChanged):
+        raise
+    except Refusal as refusal:
+        place = _place_of(file, submissions[current])
+        raise Refusal(f"{place}: {refusal.cause} Nothing was imported.", *refusal.advice) from None
+
+
+def _place_of(file: str, submission: Submission) -> str:
+    """Name the line or the character of the file that a submission came from."""
+    command = (submission.instead or submission).command
+    if isinstance(command, ImportRoll):
+        return f"{file}:{command.line}"
+    name = getattr(command, "who", None) or getattr(command, "name", "")
+    return f"{file}: {name}" if name else file

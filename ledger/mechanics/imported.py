@@ -1,4 +1,7 @@
-"""Rolls that were made elsewhere. They change no track, and leave an open session open."""
+"""The command, events and rule for rolls that are imported from a file.
+
+An imported roll changes no track, and does not end a session that is open.
+"""
 
 from typing import Annotated, Any
 
@@ -13,8 +16,8 @@ from ledger.mechanics.sessions import Title
 from ledger.mechanics.table import Table
 from ledger.mechanics.turn import Events, Fix, Turn, decides
 
-# Whose a roll is if its file gives no name.
-NOBODY = "Someone"
+NOBODY = "Someone"  # who a roll is credited to if its file gives no name
+MOST_FACES_TOLD = 12
 
 
 class Face(Value, array_like=True):
@@ -24,14 +27,14 @@ class Face(Value, array_like=True):
 
 
 class ImportRoll(Command, tag="import"):
-    """One roll from a file. `mark` tells it from every other, so that it comes in only once."""
+    """Record one roll from a file. `mark` is its unique id, so that it is imported only once."""
 
     file: Title
     line: int
     mark: Word
     session: Count
     episode: Title = ""
-    opens: bool = False  # the first of a run of rolls from this episode
+    opens: bool = False  # whether it is the first of a run of rolls from this episode
     who: Word = ""
     label: Title = ""
     faces: Annotated[tuple[Face, ...], Meta(max_length=limits.DICE)] = ()
@@ -39,12 +42,12 @@ class ImportRoll(Command, tag="import"):
     when: Word = ""
     remark: Text = ""
     secret: bool = False
-    critical: bool = False  # whatever its dice show
+    critical: bool = False  # a critical success, whatever its dice show
     # These three let a later version of the file be compared with this one.
-    source: Word = ""  # which file it is a row of, where the mark does not say
-    place: Count | None = None  # among that file's rows, if it went in above the last
-    replaces: Word = ""  # the mark of its own struck self
-    untitled: bool = False  # its session has only secrets, so the session's title is one too
+    source: Word = ""  # the id of its file, if the mark does not include that
+    place: Count | None = None  # its position in the file, if it was inserted above the last row
+    replaces: Word = ""  # the mark of the struck roll that this one replaces
+    untitled: bool = False  # hide the session's title, because all of its rolls are secret
 
     def roller(self, role: str) -> str:
         return self.who or NOBODY
@@ -92,42 +95,52 @@ class RollImported(RollEvent, tag="roll-imported"):
         return {"Hope against Fear": "Critical" if is_critical else higher}
 
     def tell(self) -> str:
-        faces = ", ".join(f"{d.role} {d.face} on a d{d.sides}".lstrip() for d in self.faces[:12])
-        if len(self.faces) > 12:
-            faces += f" and {counted(len(self.faces) - 12, 'more die', 'more dice')}"
+        result = f"{self.result()}, a sure critical" if self.critical else self.result()
+        headline = f"{self.who or NOBODY} {self.action()}: {result}."
+        if not self.remark:
+            return headline
+        # A remark that an importer added is in brackets. The file's own words are quoted.
+        if self.remark.startswith("("):
+            return f"{headline} {self.remark}".rstrip()
+        return f'{headline} "{self.remark}"'
+
+    def action(self) -> str:
+        return f"rolls {self.label}" if self.label else "rolls"
+
+    def result(self) -> str:
+        """Describe the total and the faces, as far as they are known."""
+        shown = self.faces[:MOST_FACES_TOLD]
+        faces = ", ".join(f"{die.role} {die.face} on a d{die.sides}".lstrip() for die in shown)
+        if more := len(self.faces) - len(shown):
+            faces += f" and {counted(more, 'more die', 'more dice')}"
         if self.total is None or [die.face for die in self.faces] == [self.total]:
-            result = faces or "the result is not known"
-        else:
-            result = f"{self.total} ({faces})" if faces else str(self.total)
-        result += ", a sure critical" * self.critical
-        told = f"{self.who or NOBODY} rolls{' ' if self.label else ''}{self.label}: {result}."
-        # The file's own words are quoted. What an importer adds to them starts with a bracket.
-        remark = f'"{self.remark}"' if self.remark[:1] not in ("", "(") else self.remark
-        return f"{told} {remark}".rstrip()
+            return faces or "the result is not known"
+        return f"{self.total} ({faces})" if faces else str(self.total)
 
 
 @decides(ImportRoll)
 def import_roll(turn: Turn[Table], roll: ImportRoll) -> Events:
     for die in roll.faces:
         turn.dice.report(die.role, die.sides, die.face)
-    last = turn.table.last_session
-    # The roll that opened the session may have been struck.
-    if roll.opens or last is None or roll.session > last:
+    last_session = turn.table.last_session
+    is_new_session = last_session is None or roll.session > last_session
+    # A roll that is not marked to open its session must still do so if the first was struck.
+    if roll.opens or is_new_session:
         title = "" if roll.untitled else roll.episode
-        yield EpisodeOpened(roll.session, title, last is not None and roll.session <= last)
-    yield _told(roll)
+        yield EpisodeOpened(roll.session, title, resumed=not is_new_session)
+    yield _event_for(roll)
 
 
-def _told(roll: ImportRoll) -> RollImported:
+def _event_for(roll: ImportRoll) -> RollImported:
     return RollImported(
         roll.who, roll.label, roll.faces, roll.total, roll.remark, roll.secret, roll.critical
     )
 
 
 def _opened_nothing(table: Table, step: Step) -> bool:
-    if not isinstance(roll := step.full_command, ImportRoll):
-        return False
-    return step.full_events == (_told(roll),)
+    """Return whether a step imported a roll without opening a session for it."""
+    roll = step.full_command
+    return isinstance(roll, ImportRoll) and step.full_events == (_event_for(roll),)
 
 
 KEEPS_ITS_SESSION = Fix(2, "a session outlasts its first imported roll", _opened_nothing)

@@ -18,6 +18,8 @@ N = TypeVar("N")
 LIBRARY = "library"  # the key under which a campaign stores it
 MOST_LISTINGS = 5_000
 MOST_BYTES = 8 * 2**20
+# A listing's texts are stored on one line, with this before each item of a list.
+BULLET = " • "
 
 
 class Unreadable(Refusal):

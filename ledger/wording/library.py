@@ -7,11 +7,8 @@ from msgspec import Struct, structs
 
 from ledger.core.text import counted, listed
 from ledger.kit.game import Game
-from ledger.mechanics.library import Listing, plural_of
+from ledger.mechanics.library import BULLET, Listing, plural_of
 from projections.library import describe
-
-# A listing's texts are stored on one line, with this before each item of a list.
-BULLET = " • "
 
 
 class FeatureText(NamedTuple):

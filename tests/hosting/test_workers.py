@@ -108,7 +108,7 @@ def test_odds_and_uploads_are_worked_out_by_the_servers_children(table, start, c
         return client.post(gm + "act", json={"id": uuid.uuid4().hex, "line": line}, headers=origin)
 
     def upload():
-        sample = (ROOT / "ledger/importers/library/sample.toml").read_bytes()
+        sample = (ROOT / "ledger/games/daggerheart/importers/sample.toml").read_bytes()
         return client.post(gm + "library?name=mine.toml", content=sample, headers=origin)
 
     for request, words, in_a_child in (

@@ -43,7 +43,7 @@ def as_the_manual_says():
 
 def upload_three_megabytes(gm):
     with zipfile.ZipFile("homebrew.zip", "w") as archive:
-        archive.write(ROOT / "ledger/importers/library/sample.toml", "sample.toml")
+        archive.write(ROOT / "ledger/games/daggerheart/importers/sample.toml", "sample.toml")
         archive.writestr("map.png", bytes(3 * 2**20))
     gm.locator("[type=file]").set_input_files("homebrew.zip")
     button(gm, "Add the file").click()

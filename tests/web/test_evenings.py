@@ -17,7 +17,9 @@ def test_from_an_empty_folder_to_a_fight_and_a_rest(serve, visit):
     button(gm, "Start the campaign").click()
     gm.get_by_role("link", name="Fill the library").click()
     gm.wait_for_selector("body[data-entry] [data-upload]")
-    gm.locator("[type=file]").set_input_files(ROOT / "ledger/importers/library/sample.toml")
+    gm.locator("[type=file]").set_input_files(
+        ROOT / "ledger/games/daggerheart/importers/sample.toml"
+    )
     button(gm, "Add the file").click()
     expect(gm.locator("main")).to_contain_text("5 adversaries")
     gm.reload()

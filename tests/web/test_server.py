@@ -263,7 +263,7 @@ def test_only_the_gm_uploads_and_a_bad_file_is_refused_by_its_name(table, served
         url, origin = f"{served.links[who]}library?name={name}", {"Origin": served.origin}
         return httpx.post(url, content=content, headers=origin, **LOOPBACK)
 
-    sample = (ROOT / "ledger/importers/library/sample.toml").read_bytes()
+    sample = (ROOT / "ledger/games/daggerheart/importers/sample.toml").read_bytes()
     assert upload("Mira", "mine.toml", sample).status_code == 403
     assert upload("GM", "junk.json", b"{" * 70_000).json()["error"].startswith("Junk.json")
     assert "mine.toml" in upload("GM", "my/mine.toml", sample).json()["output"]

@@ -1,43 +1,40 @@
-"""`import`."""
+"""The `import` command."""
 
 from collections.abc import Sequence
-from itertools import groupby
 from pathlib import Path
 
 import click
-from msgspec import to_builtins
 
 from ledger.cli.context import Context
 from ledger.cli.options import ENCODING, NOTE, NUMBER, as_json, command, dry_run
-from ledger.cli.screen import Screen
-from ledger.core.text import counted, numbered, span
+from ledger.cli.render.import_report import show_report
 from ledger.importers import Missing, Options, Report, import_file
-from ledger.importers.model import Remark
 from ledger.importers.sheets import cell_values
 from ledger.importers.sheets.headers import HEADERS
 from ledger.mechanics.names import fold, require_distinct
 
-# The rest are in --json.
-MOST_REASONS, MOST_SPANS = 8, 6
+# Several columns may hold these fields, if the field is spelled the same each time.
+REPEATABLE_FIELDS = ("face", "total", "secret", "skip")
 
 
-def _die(ctx: click.Context, param: click.Parameter, typed: str | None) -> int | None:
-    found = cell_values.formula(typed.strip()) if typed else None
-    if typed is not None and not (found and found.sides and found.dice == 1 and not found.modified):
+def _parse_die(ctx: click.Context, param: click.Parameter, typed: str | None) -> int | None:
+    if typed is None:
+        return None
+    formula = cell_values.formula(typed.strip()) if typed else None
+    if not (formula and formula.sides and formula.dice == 1 and not formula.modified):
         raise click.BadParameter(f"{typed!r} is not one die, such as d20.")
-    return found.sides if found else None
+    return formula.sides
 
 
-def _pairs(
+def _parse_pairs(
     ctx: click.Context, param: click.Parameter, typed: Sequence[str]
 ) -> tuple[tuple[str, str], ...]:
-    if not all("=" in each for each in typed):
+    if not all("=" in pair for pair in typed):
         raise click.BadParameter(f"give it as {param.metavar}.")
-    pairs = [each.partition("=") for each in typed]
-    # Several columns may hold faces or totals, if their field is spelled the same each time.
-    several = {key for key, _, _ in pairs if key in ("face", "total", "secret", "skip")}
-    require_distinct([*several, *(fold(key) for key, _, _ in pairs if key not in several)])
-    return tuple((key.strip(), value.strip()) for key, _, value in pairs)
+    pairs = [pair.split("=", 1) for pair in typed]
+    repeatable = {key for key, _ in pairs if key in REPEATABLE_FIELDS}
+    require_distinct([*repeatable, *(fold(key) for key, _ in pairs if key not in repeatable)])
+    return tuple((key.strip(), value.strip()) for key, value in pairs)
 
 
 @command(
@@ -46,14 +43,14 @@ def _pairs(
 )
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option(
-    "--die", metavar="DIE", callback=_die, help="The die, where the file does not name it."
+    "--die", metavar="DIE", callback=_parse_die, help="The die, where the file does not name it."
 )
 @click.option(
     "--column",
     "columns",
     metavar="FIELD=HEADER",
     multiple=True,
-    callback=_pairs,
+    callback=_parse_pairs,
     help=f"The column that holds a field: {', '.join(HEADERS)}. Repeatable.",
 )
 @click.option(
@@ -61,7 +58,7 @@ def _pairs(
     "answers",
     metavar="FIELD=N",
     multiple=True,
-    callback=_pairs,
+    callback=_parse_pairs,
     help="For a Foundry actor: hp, stress, armor, evasion, major, severe or proficiency. "
     "Repeatable.",
 )
@@ -104,12 +101,32 @@ def bring_in(
     Roll20 chat (the archive, or pasted), and a party in TOML. It is all or nothing, and one undo.
     A new version of a file adds its new rows, and replaces its edited ones.
     """
-    given = tuple((field, NUMBER.convert(value, None, None)) for field, value in answers)
-    options = Options(die, columns, given, encoding, app.by, note, tabs, update, secret, yes)
+    options = Options(
+        die=die,
+        columns=columns,
+        answers=tuple((field, NUMBER.convert(value, None, None)) for field, value in answers),
+        encoding=encoding,
+        by=app.by,
+        note=note,
+        tabs=tabs,
+        update=update,
+        secret=secret,
+        under_new_rules=yes,
+    )
+    report = _import_asking_for_numbers(app, file, options, dry_run)
+    app.did(f"{file} is imported", dry_run)
+    if as_json:
+        app.screen.json(report.as_json() | {"dry_run": dry_run})
+    else:
+        show_report(app.screen, file.name, report, dry_run)
+
+
+def _import_asking_for_numbers(app: Context, file: Path, options: Options, dry_run: bool) -> Report:
+    """Import a file. At a terminal, ask for any number that it lacks, and try again."""
     while True:
         try:
             with app.progress("Importing") as progress:
-                report = import_file(
+                return import_file(
                     app.campaign(),
                     file,
                     options,
@@ -117,91 +134,9 @@ def bring_in(
                     progress=progress,
                     source=app.readable(file),
                 )
-            app.did(f"{file} is imported", dry_run)
-            break
         except Missing as missing:
             if not app.is_attended():
                 raise
             app.screen.say(missing.cause)
-            options = options._replace(
-                answers=(
-                    *options.answers,
-                    (missing.field, click.prompt(missing.field, type=NUMBER)),
-                )
-            )
-    if as_json:
-        app.screen.json(to_builtins(report) | {"dry_run": dry_run})
-    else:
-        _show(app.screen, file.name, report, dry_run)
-
-
-def _show(screen: Screen, file: str, report: Report, dry_run: bool) -> None:
-    what = counted(
-        report.imported, "character" if report.kind.endswith(("actor", "party")) else "roll"
-    )
-    entries = f", as {span(report.first, report.last)}" if report.first and report.last else ""
-    start = "Dry run: nothing was written. It would import" if dry_run else "Imported"
-    screen.say(f"{start} {what} from {file} ({report.kind}){entries}.", "bold")
-    lines = (
-        [*report.preview, "..."]
-        if report.imported > len(report.preview) > 0
-        else list(report.preview)
-    )
-    for line in lines if dry_run else ():
-        screen.say(line, "dim", indent=4)
-    counts = {"here already": report.already, "secret": report.secrets}
-    facts = [f"{count:,} {label}." for label, count in counts.items() if count]
-    if report.sessions:
-        facts.append(
-            f"Session {report.sessions[0]}."
-            if len(report.sessions) == 1
-            else (
-                f"{len(report.sessions):,} sessions, {report.sessions[0]} to {report.sessions[-1]}."
-            )
-        )
-    changes = []
-    if report.edited:
-        rows = counted(len(report.edited), "edited row")
-        changes.append(f"Replaced, from {rows}: {numbered(report.edited)}.")
-    if report.removed:
-        changes.append(
-            f"No longer in the file, but still counted: {numbered(report.removed)}. "
-            "ledger strike N takes one out."
-        )
-    for line in (" ".join(facts), *changes, *report.notes):
-        if line:
-            screen.say(line, indent=4)
-    for name, derived in report.characters.items():
-        screen.say(name + (", derived:" if derived else ""), "bold", indent=4)
-        for line in derived:
-            screen.say(line, indent=6)
-    _remarks(screen, "Kept without their faces", report.faces_lost, report.unit)
-    _remarks(screen, "Skipped", report.skipped, report.unit)
-    if report.first and not dry_run:
-        look = (
-            f"ledger replay --session {report.sessions[0]}, ledger stats"
-            if report.sessions
-            else "ledger log"
-            if report.edited
-            else "ledger status"
-        )
-        screen.say(f"Next: {look}. One ledger undo takes it all back.", "dim")
-
-
-def _remarks(screen: Screen, title: str, remarks: Sequence[Remark], unit: str) -> None:
-    if remarks:
-        screen.say(f"{title}: {len(remarks):,}", "yellow", indent=4)
-    by_reason: dict[str, list[int]] = {}
-    for remark in remarks:
-        by_reason.setdefault(remark.reason, []).append(remark.line)
-    for reason, lines in list(by_reason.items())[:MOST_REASONS]:
-        runs = (
-            [line for _, line in run]
-            for _, run in groupby(enumerate(sorted(set(lines))), key=lambda pair: pair[1] - pair[0])
-        )
-        spans = [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs]
-        more = f" and more, {len(lines):,} in all" * (len(spans) > MOST_SPANS)
-        where = f"{unit}{'s' * bool(lines[1:])} {', '.join(spans[:MOST_SPANS])}{more}"
-        screen.say(f"{reason}: {where}", indent=6)
-    if (others := len(by_reason) - MOST_REASONS) > 0:
-        screen.say(f"and {counted(others, 'more reason')}, which --json lists", "dim", indent=6)
+            answer = (missing.field, click.prompt(missing.field, type=NUMBER))
+            options = options._replace(answers=(*options.answers, answer))

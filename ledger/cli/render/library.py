@@ -1,4 +1,4 @@
-"""The library on a terminal."""
+"""Prints the library's listings, and the report of `library add`."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ledger.importers.library import Remark, Report
 
 WIDEST_NAME = 26
-SHOWN = 12
+MOST_NAMES = 12
 
 
 def show_list(screen: Screen, game: Game[Any], listings: Sequence[Listing[Any]]) -> None:
@@ -43,9 +43,7 @@ def show_listing(screen: Screen, listing: wording.ListingText) -> None:
 def show_report(
     screen: Screen, game: Game[Any], report: "Report", origin: str, dry_run: bool
 ) -> None:
-    from ledger.importers.file_kinds import AS_HOMEBREW
-    from ledger.kit.importing.records import OTHER_LAYOUT
-
+    """Print what `library add` did. `origin` names the files that were given."""
     what = f"{wording.counts(game, report.added)} from {origin}"
     changed = report.new or report.updated
     if dry_run:
@@ -55,31 +53,31 @@ def show_report(
     else:
         screen.say(f"Nothing changed: the library already has the {what}.", "bold")
     if report.updated or (report.unchanged and (changed or dry_run)):
-        updated = f"{len(report.updated):,} updated" + f" ({_some(report.updated)})" * bool(
-            report.updated
-        )
+        updated = f"{len(report.updated):,} updated"
+        if report.updated:
+            updated += f" ({_first_few(report.updated)})"
         screen.say(f"{report.new:,} new, {updated}, {report.unchanged:,} unchanged.", indent=4)
-    by_reason: dict[str, list[str]] = {}
-    for each in report.skipped:
-        by_reason.setdefault(each.reason, []).append(each.name or each.file.rpartition("/")[2])
-    for reason, names in by_reason.items():
-        screen.say(f"Skipped {_some(names)}: {reason}.", "yellow", indent=4, hang=6)
-    _show_warnings(screen, report.warnings)
-    if any(skipped.reason.startswith(OTHER_LAYOUT) for skipped in report.skipped):
-        screen.say(AS_HOMEBREW, "dim", indent=4)
+    for reason, names in _names_by_reason(report.skipped).items():
+        screen.say(f"Skipped {_first_few(names)}: {reason}.", "yellow", indent=4, hang=6)
+    # A warning names every entry, since an upload on the page has no --json to give the rest.
+    for reason, names in _names_by_reason(report.warnings).items():
+        screen.say(f"Check {listed(names)}: {reason}.", "yellow", indent=4, hang=6)
+    if report.hint:
+        screen.say(report.hint, "dim", indent=4)
     if changed and not dry_run:
         screen.say("Next: ledger library list, ledger library show NAME.", "dim")
 
 
-def _show_warnings(screen: Screen, warnings: Sequence["Remark"]) -> None:
-    """Name every entry, since an upload on the page has no --json to give the rest."""
-    by_reason: dict[str, list[str]] = {}
-    for warning in warnings:
-        by_reason.setdefault(warning.reason, []).append(warning.name)
-    for reason, names in by_reason.items():
-        screen.say(f"Check {listed(names)}: {reason}.", "yellow", indent=4, hang=6)
+def _names_by_reason(remarks: Sequence["Remark"]) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for remark in remarks:
+        file_name = remark.file.rpartition("/")[2]
+        names.setdefault(remark.reason, []).append(remark.name or file_name)
+    return names
 
 
-def _some(names: Sequence[str]) -> str:
-    more = counted(len(names) - SHOWN, "other") + " (--json lists all)"
-    return listed(names if len(names) <= SHOWN else [*names[:SHOWN], more])
+def _first_few(names: Sequence[str]) -> str:
+    if len(names) <= MOST_NAMES:
+        return listed(names)
+    others = counted(len(names) - MOST_NAMES, "other")
+    return listed([*names[:MOST_NAMES], f"{others} (--json lists all)"])

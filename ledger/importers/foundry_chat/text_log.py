@@ -1,7 +1,12 @@
-"""What Foundry's Export Chat Log saves: plain text, with the sum of each term of a roll."""
+"""Reads the plain text that Foundry's Export Chat Log saves.
+
+A roll there is a line such as `1d20 + 2d4 = 14 + 5 = 19`: the formula, the sum of each of its
+terms, and the total.
+"""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
+from typing import Any, NamedTuple
 
 from dateutil import parser
 
@@ -10,100 +15,142 @@ from ledger.core.text import listed, shortened
 from ledger.importers.chat_logs import LABEL, Nights, has_dice
 from ledger.importers.file_kinds import FOUNDRY_HEADER
 from ledger.importers.model import FileContents, Options, Remark, Roll
+from ledger.kit.game import Game
+from ledger.kit.importing import FoundryChat, importers_of
 from ledger.mechanics.imported import Face
 from ledger.mechanics.names import fold, meanings
 
-TOTAL = re.compile(r"-?\d{1,9}(\.\d+)?")
-# Daggerheart tags its dice with a letter: Hope, Fear, advantage or disadvantage.
-ONE_DIE = re.compile(r"1?d(\d{1,4})([hfad]?)")
-ROLES = {"h": "Hope", "f": "Fear"}
-THE_GM = re.compile(r"game ?master|dungeon ?master|[gd]m")
+TOTAL = re.compile(r"-?\d{1,9}(?P<fraction>\.\d+)?")
+ONE_DIE = re.compile(r"1?d(?P<sides>\d{1,4})(?P<suffix>[a-z]?)")
+INNERMOST_BRACKET = re.compile(r"[({][^(){}]*[)}]")
+GM_NAME = re.compile(r"game ?master|dungeon ?master|[gd]m")
 
 
-def read(text: str, party: Collection[str], duality: bool, options: Options) -> FileContents:
-    haul, nights = FileContents("Foundry text export"), Nights()
-    for line, header, body in _messages(text):
+class Message(NamedTuple):
+    line: int
+    header: re.Match[str]
+    body: list[tuple[int, str]]  # each line, after its number
+
+
+def read(text: str, game: Game[Any], party: Collection[str], options: Options) -> FileContents:
+    system = importers_of(game).foundry_chat
+    contents = FileContents("Foundry text export", guesses_secrets=True)
+    nights = Nights()
+    for message in _messages(text):
+        header = message.header
         try:
             when = parser.parse(f"{header['day']} {' '.join(header['time'].split())}")
         except (ValueError, OverflowError):
-            haul.skipped.append(Remark(line, "its time cannot be read"))
+            contents.skipped.append(Remark(message.line, "its time cannot be read"))
             continue
-        night, before = nights.at(when), len(haul.rolls)
-        for number, each in body:
-            parts = each.rsplit(" = ", 2)
-            if len(parts) < 3 or not (has_dice(parts[0]) and (total := TOTAL.fullmatch(parts[2]))):
-                continue
-            label = shortened(parts[0], 4 * limits.NAME)
-            roll = Roll(number, night, header["who"], label, when=str(when))
-            if total[1]:
-                roll.remark = f"(total: {total[0]})"
-            else:
-                roll.total = int(total[0])
-            roll.faces = _faces(number, parts[0], parts[1], duality, haul)
-            haul.rolls.append(roll)
-        if len(haul.rolls) == before:
-            haul.skipped.append(Remark(line, "it is chat, with no roll attached"))
+        episode = nights.at(when)
+        rolls = [roll for line in message.body if (roll := _roll(*line, system, contents))]
+        for roll in rolls:
+            roll.episode = episode
+            roll.who = header["who"]
+            roll.when = str(when)
+        contents.rolls += rolls
+        if not rolls:
+            contents.skipped.append(Remark(message.line, "it is chat, with no roll attached"))
     if options.secret is None:
-        _keep_secrets(haul, party)
-    if duality:
-        haul.notes.append(
-            "A roll that starts with two d12s was read as Hope and then Fear. This export has no "
-            "damage rolls, titles or sure criticals; a JSON log has them."
-        )
-    return haul
+        _hide_the_gms_rolls(contents, party)
+    if system.text_export_note:
+        contents.notes.append(system.text_export_note)
+    return contents
 
 
-def _messages(text: str) -> Iterator[tuple[int, re.Match[str], list[tuple[int, str]]]]:
-    starts: list[tuple[int, re.Match[str], list[tuple[int, str]]]] = []
-    for number, line in enumerate(text.split("\n"), 1):
-        tidy = " ".join(line.split())
-        if header := FOUNDRY_HEADER.match(tidy):
-            starts.append((number, header, []))
-        elif starts:
-            starts[-1][2].append((number, tidy))
-    return iter(starts)
+def _messages(text: str) -> list[Message]:
+    messages: list[Message] = []
+    for number, raw_line in enumerate(text.split("\n"), 1):
+        line = " ".join(raw_line.split())
+        if header := FOUNDRY_HEADER.match(line):
+            messages.append(Message(number, header, []))
+        elif messages:
+            messages[-1].body.append((number, line))
+    return messages
 
 
-def _faces(
-    line: int, formula: str, result: str, duality: bool, haul: FileContents
-) -> tuple[Face, ...]:
-    """Only a lone die's sum is a face. The better of two would make a fair die look lucky."""
-    terms, sums = _terms(formula), _terms(result)
-    roles = ["Hope", "Fear"] if duality and terms[:2] == ["1d12", "1d12"] else []
+def _roll(number: int, line: str, system: FoundryChat, contents: FileContents) -> Roll | None:
+    """Return the roll on a line of a message, if it has one."""
+    parts = line.rsplit(" = ", 2)
+    if len(parts) < 3:
+        return None
+    formula, sums, written_total = parts
+    total = TOTAL.fullmatch(written_total)
+    if not total or not has_dice(formula):
+        return None
+    roll = Roll(number, label=shortened(formula, 4 * limits.NAME))
+    if total["fraction"]:
+        roll.remark = f"(total: {written_total})"
+    else:
+        roll.total = int(written_total)
+    terms = _terms(formula)
+    roll.faces = _faces(terms, _terms(sums), system)
+    if len(roll.faces) < sum(map(has_dice, terms)):
+        contents.faces_lost.append(Remark(number, "the export has only the sum of several dice"))
+    return roll
+
+
+def _faces(terms: list[str], sums: list[str], system: FoundryChat) -> tuple[Face, ...]:
+    """Return the faces of the terms that are a single die.
+
+    No other term's sum is a face. The better of two dice would make a fair die look lucky.
+    """
+    if len(terms) != len(sums):
+        return ()
+    leading_roles = list(system.leading_roles(terms))
+    role_by_suffix = {"": "", **system.die_suffixes}
     faces = []
-    for term, shown in zip(terms, sums, strict=True) if len(terms) == len(sums) else ():
+    for term, term_sum in zip(terms, sums, strict=True):
         die = ONE_DIE.fullmatch(term)
-        if die and shown.isdecimal() and 1 <= int(shown[:9]) <= int(die[1]):
-            role = roles.pop(0) if roles else ROLES.get(die[2], "")
-            faces.append(Face(role, int(die[1]), int(shown[:9])))
-    if len(faces) < sum(map(has_dice, terms)):
-        haul.faces_lost.append(Remark(line, "the export has only the sum of several dice"))
+        if not die or die["suffix"] not in role_by_suffix or not term_sum.isdecimal():
+            continue
+        sides = int(die["sides"])
+        face = int(term_sum[:9])
+        if 1 <= face <= sides:
+            role = leading_roles.pop(0) if leading_roles else role_by_suffix[die["suffix"]]
+            faces.append(Face(role, sides, face))
     return tuple(faces)
 
 
 def _terms(text: str) -> list[str]:
-    """Those at the top level, since a bracket has one sum."""
-    text, count = LABEL.sub("", text[: limits.TEXT]).lower(), 1
-    while count:
-        text, count = re.subn(r"[({][^(){}]*[)}]", lambda f: "<2d2>" * has_dice(f[0]) or "0", text)
+    """Split a formula or its sums into terms. A bracket has one sum, so it is one term."""
+    text = LABEL.sub("", text[: limits.TEXT]).lower()
+    while INNERMOST_BRACKET.search(text):
+        text = INNERMOST_BRACKET.sub(_bracket_placeholder, text)
     return [term.strip() for term in re.split(r"(?<=\S) +[-+*/] +", text)]
 
 
-def _keep_secrets(haul: FileContents, party: Collection[str]) -> None:
-    """The export does not mark whispers, so what may be the GM's is kept from the players."""
-    theirs = {
-        who
-        for who in {roll.who for roll in haul.rolls}
-        if THE_GM.fullmatch(fold(who)) or (party and not meanings(who.partition(" ")[0], party))
-    }
-    for roll in haul.rolls:
-        roll.secret = roll.who in theirs
-    names = sorted(filter(None, theirs))
-    some = listed(names if len(names) < 7 else [*names[:5], f"{len(names) - 5:,} more"])
-    hidden = f" Those of {some}, who may be the GM's, are secrets; the rest are public."
-    haul.notes.append(
-        "This export does not mark whispered or blind rolls."
-        + (hidden if names else " All are public.")
-        + " Importing it again with --secret hides them all."
-        + " To show them all, undo and add --public." * bool(names)
-    )
+def _bracket_placeholder(bracket: re.Match[str]) -> str:
+    """Stand in for a bracket. One with dice still counts as dice, but never as a single die."""
+    return "<2d2>" if has_dice(bracket[0]) else "0"
+
+
+def _hide_the_gms_rolls(contents: FileContents, party: Collection[str]) -> None:
+    """Make a secret of every roll that may be the GM's, since the export does not mark whispers."""
+    speakers = {roll.who for roll in contents.rolls}
+    hidden = {speaker for speaker in speakers if _may_be_the_gm(speaker, party)}
+    for roll in contents.rolls:
+        roll.secret = roll.who in hidden
+    names = sorted(filter(None, hidden))
+    if len(names) > 6:
+        names = [*names[:5], f"{len(names) - 5:,} more"]
+    sentences = ["This export does not mark whispered or blind rolls."]
+    if names:
+        sentences.append(
+            f"The rolls of {listed(names)} may be the GM's, so they are secrets; "
+            "the rest are public."
+        )
+    else:
+        sentences.append("All are public.")
+    sentences.append("Importing it again with --secret hides them all.")
+    if names:
+        sentences.append("To show them all, undo and add --public.")
+    contents.notes.append(" ".join(sentences))
+
+
+def _may_be_the_gm(speaker: str, party: Collection[str]) -> bool:
+    if GM_NAME.fullmatch(fold(speaker)):
+        return True
+    first_name = speaker.partition(" ")[0]
+    return bool(party) and not meanings(first_name, party)

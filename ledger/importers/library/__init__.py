@@ -1,46 +1,49 @@
 """Fills a campaign's library from the GM's own files, and takes things out of it.
 
-    report = library.add(campaign, [Path("daggerheart-srd-main.zip")])
+    report = library.add(campaign, [Path("monsters.zip")])
 
-Each call does all that it says or nothing. None makes an entry.
+Each function makes all of its changes or none, and adds no entry to the history. The game's
+`LibraryReader` decides what the files mean.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
 from ledger.campaign import LIBRARY, Campaign
 from ledger.core.refusals import Refusal
 from ledger.core.text import counted, quoted
-from ledger.importers.file_kinds import AS_HOMEBREW
-from ledger.importers.library.collector import UNKNOWN, UNKNOWN_JSON, Haul, Remark
+from ledger.importers.library.collector import Collector, Remark, listing_key
 from ledger.importers.library.files import File, files_at
-from ledger.kit.importing.records import OTHER_LAYOUT
+from ledger.kit.game import Game
+from ledger.kit.importing import importers_of
 from ledger.mechanics.library import Library, Listing, Unreadable, packed
-from ledger.mechanics.names import fold
+from projections.library import require_library
 
-__all__ = ["SAMPLE", "Remark", "Report", "add", "clear", "misplaced", "remove", "restore"]
+__all__ = ["SAMPLE", "Remark", "Report", "add", "clear", "explain_misplaced", "remove", "restore"]
 
-SAMPLE = "the made-up sample"
-REMOVED = "library-removed"
-FORMATS = (
-    "The library reads the community SRD's JSON and CSV, Foundry's JSON, DaggerForge's JSON, "
-    "and its own TOML."
-)
+SAMPLE = "the made-up sample"  # the source of the sample's listings
+REMOVED = "library-removed"  # the key under which the last removal is stored
+MOST_REASONS = 3
 
 
 class Report(Struct):
-    added: dict[str, int]  # all that the files gave, by kind
+    added: dict[str, int]  # how many of each kind the files gave, whether new or not
     new: int
     updated: list[str]
     unchanged: int
-    skipped: list[Remark]  # entries and files that were left out
-    warnings: list[Remark]  # what an added entry lacks, or has that was not taken
+    skipped: list[Remark]  # the entries and files that were left out
+    warnings: list[Remark]  # what an added entry lacks, or has that the library cannot hold
+    hint: str  # how to add the entries that were skipped for their layout, if any were
+
+    def as_json(self) -> dict[str, Any]:
+        fields: dict[str, Any] = to_builtins(self)
+        del fields["hint"]
+        return fields
 
 
 def add(
@@ -52,95 +55,112 @@ def add(
     skip_bad: bool = False,
     dry_run: bool = False,
 ) -> Report:
-    """Add what is new, and update what has the kind and the name of something that is here."""
-    if campaign.game.name != "daggerheart":
-        raise Refusal(
-            f"library files are for Daggerheart, and this campaign plays {campaign.game.title}.",
-            "Give each command its numbers.",
-        )
-    haul = Haul(encoding, skip_bad)
+    """Add the listings in some files. Each replaces any listing of the same kind and name."""
+    game = campaign.game
+    require_library(game)
+    reader = importers_of(game).library
+    if reader is None:
+        raise Refusal(f"{game.title} cannot read library files.", "Give each command its numbers.")
+    collector = Collector(game, reader, encoding=encoding, skip_bad=skip_bad)
     if sample:
-        haul.read(File(SAMPLE, resources.files(campaign.game.importers).joinpath("sample.toml").read_bytes()))
+        data = reader.sample()
+        if data is None:
+            raise Refusal(f"{game.title} has no sample.", "Give ledger library add a PATH.")
+        collector.read(File(SAMPLE, data))
     for path in paths:
-        earlier = len(haul.skipped)
-        if not sum(map(haul.read, files_at(path))):
-            raise _nothing_in(path, haul.skipped[earlier:])
-    return campaign.atomically(lambda: _shelve(campaign, haul), dry_run=dry_run)
+        skipped_before = len(collector.skipped)
+        recognized = sum(collector.read(file) for file in files_at(path))
+        if not recognized:
+            raise _nothing_in(path, collector, collector.skipped[skipped_before:])
+    return campaign.atomically(lambda: _store(campaign, collector), dry_run=dry_run)
 
 
-def misplaced(name: str, data: bytes, encoding: str | None) -> Refusal | None:
-    """Explain a file that was given to `import`, if it holds things for the library."""
-    haul = Haul(encoding, skip_bad=True)
+def _nothing_in(path: Path, collector: Collector, skipped: Sequence[Remark]) -> Refusal:
+    """Refuse a path that gave nothing, and say what it holds instead."""
+    parser = collector.parser
+    by_reason: dict[str, list[Remark]] = {}
+    for remark in skipped:
+        by_reason.setdefault(remark.reason, []).append(remark)
+    # A reason that names a format or a layout helps more than "nothing was found", so it is first.
+    vague = (parser.nothing_found, parser.unknown_json)
+    sentences = []
+    for reason in sorted(by_reason, key=lambda reason: reason in vague)[:MOST_REASONS]:
+        first, *others = by_reason[reason]
+        where = f"{first.file}: {first.name}" if first.name else first.file
+        if others:
+            where += f" and {counted(len(others), 'other')}"
+        sentences.append(f"{where}: {reason}.")
+    cause = " ".join(sentences) or f"{path}: {parser.nothing_found}."
+    reader = collector.reader
+    formats = reader.formats_hint or "See the game's manual for the files that its library reads."
+    return Refusal(f"{cause} Nothing was added.", formats, reader.homebrew_hint)
+
+
+def _store(campaign: Campaign, collector: Collector) -> Report:
+    library = campaign.library()
+    stored = {listing_key(listing): listing for listing in library.listings()}
+    changed = {
+        key: listing
+        for key, listing in collector.listings.items()
+        # A listing that differs only in the file that it came from is unchanged.
+        if key not in stored or replace(stored[key], source=listing.source) != listing
+    }
+    if changed:
+        campaign.keep(LIBRARY, packed((stored | changed).values()))
+    counts = Counter(listing.kind for listing in collector.listings.values())
+    return Report(
+        added={kind: counts[kind] for kind in library.shelves},
+        new=len(changed.keys() - stored.keys()),
+        updated=[listing.name for key, listing in changed.items() if key in stored],
+        unchanged=len(collector.listings) - len(changed),
+        skipped=collector.skipped,
+        warnings=collector.warnings,
+        hint=collector.reader.homebrew_hint if collector.met_other_layout else "",
+    )
+
+
+def explain_misplaced(
+    game: Game[Any], name: str, data: bytes, encoding: str | None
+) -> Refusal | None:
+    """Return a refusal for a file that was given to `import`, if it is meant for the library."""
+    reader = importers_of(game).library
+    if reader is None:
+        return None
+    collector = Collector(game, reader, encoding=encoding, skip_bad=True)
     try:
-        haul.read(File(name, data))
+        collector.read(File(name, data))
     except Refusal:
         return None
-    if haul.listings:
-        first = next(iter(haul.listings.values()))
+    if collector.listings:
+        first = next(iter(collector.listings.values()))
         return Refusal(
             f"{name} holds things for the library, such as {first.name}, not rolls or characters.",
             f"Add them with ledger library add {quoted(name)}",
         )
-    if any(remark.reason.startswith(OTHER_LAYOUT) for remark in haul.skipped):
+    if collector.met_other_layout:
         return Refusal(
-            f"{name} has adversaries, gear or cards in another tool's layout, "
-            "which cannot be imported.",
-            AS_HOMEBREW,
+            f"{name} holds things for the library in another tool's layout, which cannot be read.",
+            reader.homebrew_hint or reader.formats_hint,
         )
     return None
 
 
-def _nothing_in(path: Path, skipped: Sequence[Remark]) -> Refusal:
-    """Refuse a path that gave nothing, and say what it holds instead."""
-    by_reason: dict[str, list[Remark]] = {}
-    for remark in skipped:
-        by_reason.setdefault(remark.reason, []).append(remark)
-    sentences = []
-    # A reason that names a format or a layout says more than that nothing was found.
-    for reason in sorted(by_reason, key=lambda reason: reason in (UNKNOWN, UNKNOWN_JSON))[:3]:
-        first, *others = by_reason[reason]
-        where = f"{first.file}: {first.name}" if first.name else first.file
-        more = f" and {counted(len(others), 'other')}" if others else ""
-        sentences.append(f"{where}{more}: {reason}.")
-    cause = " ".join(sentences) or f"{path}: {UNKNOWN}."
-    return Refusal(f"{cause} Nothing was added.", FORMATS, AS_HOMEBREW)
-
-
-def _shelve(campaign: Campaign, haul: Haul) -> Report:
-    library = campaign.library()
-    here = {(each.kind, fold(each.name)): each for each in library.listings()}
-    changed = {
-        key: each
-        for key, each in haul.listings.items()
-        if key not in here or replace(here[key], source=each.source) != each
-    }
-    if changed:
-        campaign.keep(LIBRARY, packed((here | changed).values()))
-    counts = Counter(kind for kind, _ in haul.listings)
-    return Report(
-        added={kind: counts[kind] for kind in library.shelves},
-        new=len(changed.keys() - here.keys()),
-        updated=[each.name for key, each in changed.items() if key in here],
-        unchanged=len(haul.listings) - len(changed),
-        skipped=haul.skipped,
-        warnings=haul.warnings,
-    )
-
-
 def remove(campaign: Campaign, listings: Iterable[Listing[Any]], *, dry_run: bool = False) -> None:
-    """Take these out, and keep them for `restore` until the next removal."""
-    gone = {(each.kind, each.name) for each in listings}
+    """Take these listings out, and keep them for `restore` until the next removal."""
+    keys = set(map(listing_key, listings))
 
     def work() -> None:
-        held = campaign.library().listings()
-        campaign.keep(REMOVED, packed(each for each in held if (each.kind, each.name) in gone))
-        campaign.keep(LIBRARY, packed(each for each in held if (each.kind, each.name) not in gone))
+        stored = campaign.library().listings()
+        removed = [listing for listing in stored if listing_key(listing) in keys]
+        remaining = [listing for listing in stored if listing_key(listing) not in keys]
+        campaign.keep(REMOVED, packed(removed))
+        campaign.keep(LIBRARY, packed(remaining))
 
     campaign.atomically(work, dry_run=dry_run)
 
 
 def clear(campaign: Campaign, *, dry_run: bool = False) -> None:
-    """This decodes nothing, and so also mends a library that cannot be read."""
+    """Empty the library without decoding it, so that this works on a damaged one too."""
 
     def work() -> None:
         campaign.keep(REMOVED, campaign.kept(LIBRARY) or packed(()))
@@ -161,15 +181,15 @@ def restore(campaign: Campaign, *, dry_run: bool = False) -> list[Listing[Any]]:
                 "what was removed is damaged, or a newer release wrote it.",
                 "Upgrade, or add its files again.",
             ) from None
-        held = library.listings()
-        taken = {(each.kind, fold(each.name)) for each in held}
-        missing = [each for each in removed if (each.kind, fold(each.name)) not in taken]
-        if not missing:
+        stored = library.listings()
+        keys = set(map(listing_key, stored))
+        restored = [listing for listing in removed if listing_key(listing) not in keys]
+        if not restored:
             raise Refusal(
                 "there is nothing to restore.",
                 "It brings back what the last ledger library remove took out.",
             )
-        campaign.keep(LIBRARY, packed([*held, *missing]))
-        return missing
+        campaign.keep(LIBRARY, packed([*stored, *restored]))
+        return restored
 
     return campaign.atomically(work, dry_run=dry_run)

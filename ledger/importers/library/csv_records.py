@@ -1,78 +1,90 @@
-"""Finds the header of a CSV file, and reads each row under it as an entry."""
+"""Finds the header of a CSV file, and has the game's reader make a record of each row under it."""
 
 import csv
 import io
 from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from ledger.core.refusals import Refusal
-from ledger.games.daggerheart.importers import srd_and_daggerforge
-from ledger.kit.importing.budget import Budget, OverBudget
-from ledger.kit.importing.records import BadField, Record, key_of
+from ledger.kit.importing import BadField, Budget, LibraryReader, Record, key_of
+from ledger.kit.importing.budget import OverBudget
 
 DELIMITERS = ",;\t|"
-HEADER_WITHIN = 8_000  # characters
+HEADER_WITHIN = 8_000  # characters from the start of the file
+MOST_COLUMNS = 200
 
-Row = tuple[int, list[str]]
+
+class Header(NamedTuple):
+    kind: str
+    delimiter: str
+    line: int
+    cells: list[str]
 
 
-def records(text: str, budget: Budget) -> Iterator[Record]:
+def records(text: str, reader: LibraryReader[Any], budget: Budget) -> Iterator[Record]:
     budget.spend("CSV files")
-    start = text[:HEADER_WITHIN]
-    for delimiter in filter(start.__contains__, DELIMITERS):
-        top, header = _header(start, delimiter, budget)
-        if kind := srd_and_daggerforge.kind_of(header):
-            budget.spend("CSV cells", text.count(delimiter))
-            labels = _distinct(header)
-            for line, cells in _rows(text, delimiter, budget):
-                if line > top and cells != header and key_of(cells[0]) != "total":
-                    budget.spend("CSV cells", max(0, len(labels) - len(cells)))
-                    yield _record(kind, line, labels, cells)
-            return
+    header = _find_header(text[:HEADER_WITHIN], reader, budget)
+    if header is None:
+        return
+    budget.spend("CSV cells", text.count(header.delimiter))
+    labels = _distinct_labels(header.cells)
+    for line, cells in _rows(text, header.delimiter, budget):
+        if line <= header.line or cells == header.cells or key_of(cells[0]) == "total":
+            continue
+        # A short row is padded with empty cells, which are work too.
+        budget.spend("CSV cells", max(0, len(labels) - len(cells)))
+        row = dict.fromkeys(labels, "") | dict(zip(labels, cells, strict=False))
+        # A first column without a header only numbers the rows.
+        row.pop("column 1", None)
+        record = reader.from_csv(header.kind, f"line {line}", row)
+        if any(cells[len(labels) :]):
+            column = f"column {len(cells)}"
+            record.fault = BadField(column, "it has no header.", "Quote any cell with commas.")
+        yield record
 
 
-def _header(start: str, delimiter: str, budget: Budget) -> Row:
-    try:
-        for line, cells in _rows(start, delimiter, budget):
-            budget.spend("CSV cells", len(cells))
-            if len(cells) <= srd_and_daggerforge.MOST_FIELDS and srd_and_daggerforge.kind_of(cells):
-                return line, cells
-    except OverBudget:
-        raise
-    except Refusal:
-        # With the wrong delimiter, quotes seem to be in the wrong places.
-        pass
-    return 0, []
+def _find_header(start: str, reader: LibraryReader[Any], budget: Budget) -> Header | None:
+    """Try each delimiter, and return the first row that the game recognizes as a header."""
+    for delimiter in DELIMITERS:
+        if delimiter not in start:
+            continue
+        try:
+            for line, cells in _rows(start, delimiter, budget):
+                budget.spend("CSV cells", len(cells))
+                if len(cells) <= MOST_COLUMNS and (kind := reader.kind_of_header(cells)):
+                    return Header(kind, delimiter, line, cells)
+        except OverBudget:
+            raise
+        except Refusal:
+            # With the wrong delimiter, quotes seem to be in the wrong places.
+            continue
+    return None
 
 
-def _distinct(header: list[str]) -> list[str]:
-    """Number each column whose header is empty or repeated, so that it hides no other."""
-    return [
-        label if label and label not in header[:at] else f"column {at + 1} {label}".strip()
-        for at, label in enumerate(header)
-    ]
+def _distinct_labels(header: list[str]) -> list[str]:
+    """Number each column whose header is empty or repeated, so that it hides no other column."""
+    labels = []
+    for index, label in enumerate(header):
+        if label and label not in header[:index]:
+            labels.append(label)
+        else:
+            labels.append(f"column {index + 1} {label}".strip())
+    return labels
 
 
-def _rows(text: str, delimiter: str, budget: Budget) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+def _rows(text: str, delimiter: str, budget: Budget) -> Iterator[tuple[int, list[str]]]:
+    """Yield the line number and the cells of each row that is not blank or a comment."""
+    rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     line = 1
     try:
-        for cells in reader:
+        for cells in rows:
             budget.spend("objects, lists and rows")
-            if "".join(cells).strip() and not (
-                cells[0].startswith(("#", "```")) and not any(cells[1:])
-            ):
+            if "".join(cells).strip() and not _is_comment(cells):
                 yield line, [cell.strip() for cell in cells]
-            line = reader.line_num + 1
+            line = rows.line_num + 1
     except csv.Error as error:
-        raise Refusal(f"line {line} is not sound CSV ({error}).") from None
+        raise Refusal(f"line {line} is not valid CSV ({error}).") from None
 
 
-def _record(kind: str, line: int, labels: list[str], cells: list[str]) -> Record:
-    entry = dict.fromkeys(labels, "") | dict(zip(labels, cells, strict=False))
-    # A first column without a header numbers the rows.
-    entry.pop("column 1", None)
-    record = srd_and_daggerforge.record(kind, f"line {line}", entry)
-    if any(cells[len(labels) :]):
-        fault = BadField(f"column {len(cells)}", "it has no header.", "Quote any cell with commas.")
-        return record._replace(fault=fault)
-    return record
+def _is_comment(cells: list[str]) -> bool:
+    return cells[0].startswith(("#", "```")) and not any(cells[1:])

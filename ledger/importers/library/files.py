@@ -1,4 +1,4 @@
-"""The files that a path stands for: itself, or those in a folder or a zip."""
+"""Reads the bytes of a library file, or of each such file in a folder or a zip."""
 
 import os
 import zipfile
@@ -13,15 +13,17 @@ from ledger.core import limits
 from ledger.core.refusals import Refusal
 from ledger.core.text import counted
 from ledger.importers import file_kinds
-from ledger.kit.importing.budget import NARROWER
+from ledger.kit.importing.budget import GIVE_FEWER_FILES
 
 FILE_BYTES = 8 * 2**20
+# These three limit one folder or zip.
 ALL_BYTES = 64 * 2**20
 MOST_FILES = 20_000
-MOST_READ = 6_000
+MOST_FILES_READ = 6_000
+
 SUFFIXES = (".csv", ".tsv", ".json", ".toml")
-PASSED_OVER = (".git", "node_modules", "__MACOSX")
-# Other tools keep stat blocks in these, so the report says that they were left.
+IGNORED_FOLDERS = (".git", "node_modules", "__MACOSX")
+# Other tools keep stat blocks in these formats, so the report says that they were skipped.
 UNREAD_FORMATS = {
     **dict.fromkeys(file_kinds.MARKDOWN, "Markdown"),
     **dict.fromkeys((".yaml", ".yml"), "YAML"),
@@ -30,18 +32,21 @@ UNREAD_FORMATS = {
     ".pdf": "PDF",
     ".zip": "zip",
 }
-PAPERWORK = ("readme", "license", "licence", "changelog", "contributing")
-UNSOUND = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
+# Every download has files of these names, so the report does not mention them.
+PROJECT_FILES = ("readme", "license", "licence", "changelog", "contributing")
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
 class File(NamedTuple):
-    name: str  # from the folder or zip that was given, as in "srd.zip/json/armor.json"
-    data: bytes  # cut off just past the limit
-    among_others: bool = False
-    left_because: str = ""  # set if it stands for the files of a folder that were not opened
+    name: str  # starting at the folder or zip that was given, as in "srd.zip/json/armor.json"
+    data: bytes  # cut off just past `FILE_BYTES`
+    among_others: bool = False  # whether it is in a folder or a zip
+    skip_reason: str = ""  # set if this stands for several files that were not opened
 
 
 class Member(NamedTuple):
+    """A file in a folder or a zip, not yet opened."""
+
     path: str
     open: Callable[[], IO[bytes]]
 
@@ -49,84 +54,102 @@ class Member(NamedTuple):
 def files_at(path: Path) -> Iterator[File]:
     try:
         if path.is_dir():
-            yield from _read(path.resolve().name, _in_folder(path))
+            yield from _read_members(path.resolve().name, _folder_members(path))
             return
+        suffix = path.suffix.lower()
         with path.open("rb") as file:
             data = file.read(FILE_BYTES + 1)
-            is_zip = data.startswith(file_kinds.ZIP) and path.suffix.lower() not in UNREAD_FORMATS
-            if not (is_zip or path.suffix.lower() == ".zip"):
+            # A workbook is a zip too, but it is not unpacked.
+            looks_zipped = data.startswith(file_kinds.ZIP) and suffix not in UNREAD_FORMATS
+            if suffix != ".zip" and not looks_zipped:
                 yield File(path.name, data)
             elif path.stat().st_size > limits.FILE_BYTES:
-                raise Refusal(
-                    f"{path} is over the limit of {limits.FILE_BYTES >> 20} MiB.", NARROWER
-                )
+                cause = f"{path} is over the limit of {limits.FILE_BYTES >> 20} MiB."
+                raise Refusal(cause, GIVE_FEWER_FILES)
             else:
-                yield from _in_zip(path.name, file)
+                yield from _read_zip(path.name, file)
     except OSError as error:
         cause = f"{error.filename or path} cannot be read: {error.strerror or error}."
         raise Refusal(cause, "Check the path.") from None
 
 
-def _in_folder(folder: Path) -> list[Member]:
-    found, seen = [], 0
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [each for each in folders if each not in PASSED_OVER]
-        _require_few(str(folder), seen := seen + len(names) + len(folders))
-        # Reading a pipe or a device might never end.
-        for path in filter(Path.is_file, (Path(parent, name) for name in names)):
-            found.append(Member(path.relative_to(folder).as_posix(), partial(_opened, path)))
-    return found
+def _folder_members(folder: Path) -> list[Member]:
+    members = []
+    count = 0
+    for parent, subfolders, names in os.walk(folder):
+        subfolders[:] = [name for name in subfolders if name not in IGNORED_FOLDERS]
+        count += len(names) + len(subfolders)
+        _require_few_files(str(folder), count)
+        for name in names:
+            path = Path(parent, name)
+            # Reading a pipe or a device might never end.
+            if path.is_file():
+                members.append(Member(path.relative_to(folder).as_posix(), partial(_open, path)))
+    return members
 
 
-def _opened(path: Path) -> IO[bytes]:
+def _open(path: Path) -> IO[bytes]:
     return path.open("rb")
 
 
-def _in_zip(name: str, file: IO[bytes]) -> Iterator[File]:
-    _require_few(name, file_kinds.files_in_zip(file))
+def _read_zip(name: str, file: IO[bytes]) -> Iterator[File]:
+    _require_few_files(name, file_kinds.count_zip_members(file))
     try:
         with zipfile.ZipFile(file) as archive:
-            parts = archive.infolist()
+            infos = archive.infolist()
             # Other methods unpack a whole block at once, however large it turns out to be.
-            if any(part.compress_type > zipfile.ZIP_DEFLATED for part in parts):
+            if any(info.compress_type > zipfile.ZIP_DEFLATED for info in infos):
                 raise NotImplementedError("it is packed in an unusual way")
-            members = [Member(part.filename, partial(archive.open, part)) for part in parts]
-            yield from _read(name, members)
-    except UNSOUND as error:
+            members = [Member(info.filename, partial(archive.open, info)) for info in infos]
+            yield from _read_members(name, members)
+    except ZIP_ERRORS as error:
         reason = "it needs a password" if "encrypted" in str(error) else error
         raise Refusal(
             f"{name} is not a readable zip: {reason}.", "Download it again, or unpack it first."
         ) from None
 
 
-def _require_few(name: str, count: int) -> None:
+def _require_few_files(name: str, count: int) -> None:
     if count > MOST_FILES:
-        raise Refusal(f"{name} holds over {MOST_FILES:,} files.", NARROWER)
+        raise Refusal(f"{name} holds over {MOST_FILES:,} files.", GIVE_FEWER_FILES)
 
 
-def _read(name: str, members: list[Member]) -> Iterator[File]:
-    """Later files outrank earlier ones: by path, with JSON after CSV and homebrew last."""
-    room = ALL_BYTES
-    wanted: list[tuple[bool, str, Member]] = []
-    unread: Counter[str] = Counter()
+def _read_members(name: str, members: list[Member]) -> Iterator[File]:
+    """Yield the files of a folder or a zip, in order of their paths, but with TOML last.
+
+    A later file's listings replace an earlier one's, so the GM's own TOML always wins.
+    """
+    readable, unread_formats = _sort_out(members)
+    if len(readable) > MOST_FILES_READ:
+        cause = f"{name} holds over {MOST_FILES_READ:,} files of JSON, CSV and TOML."
+        raise Refusal(cause, GIVE_FEWER_FILES)
+    for format, count in unread_formats.most_common():
+        reason = f"it has {counted(count, f'{format} file')}, which the library does not read"
+        yield File(name, b"", among_others=True, skip_reason=reason)
+    readable.sort(key=lambda member: (member.path.lower().endswith(".toml"), member.path))
+    bytes_read = 0
+    for member in readable:
+        with member.open() as file:
+            data = file.read(FILE_BYTES + 1)
+        bytes_read += len(data)
+        if bytes_read > ALL_BYTES:
+            cause = f"{name} holds over {ALL_BYTES >> 20} MiB of JSON, CSV and TOML."
+            raise Refusal(cause, GIVE_FEWER_FILES)
+        yield File(f"{name}/{member.path}", data, among_others=True)
+
+
+def _sort_out(members: list[Member]) -> tuple[list[Member], Counter[str]]:
+    """Return the members that can be read, and how many there are in each unread format."""
+    readable = []
+    unread_formats: Counter[str] = Counter()
     for member in members:
         path = PurePosixPath(member.path.replace("\\", "/"))
         suffix = path.suffix.lower()
-        if path.name.startswith("._") or not set(path.parts).isdisjoint(PASSED_OVER):
+        # macOS keeps a file's metadata in another whose name starts with "._".
+        if path.name.startswith("._") or any(part in IGNORED_FOLDERS for part in path.parts):
             continue
         if suffix in SUFFIXES:
-            wanted.append((suffix == ".toml", str(path), member))
-        elif suffix in UNREAD_FORMATS and path.stem.lower() not in PAPERWORK:
-            unread[UNREAD_FORMATS[suffix]] += 1
-    if len(wanted) > MOST_READ:
-        raise Refusal(f"{name} holds over {MOST_READ:,} files of JSON, CSV and TOML.", NARROWER)
-    for format, count in unread.most_common():
-        reason = f"it has {counted(count, f'{format} file')}, which the library does not read"
-        yield File(name, b"", among_others=True, left_because=reason)
-    for _, inner, member in sorted(wanted, key=lambda each: each[:2]):
-        with member.open() as file:
-            data = file.read(FILE_BYTES + 1)
-        if (room := room - len(data)) < 0:
-            cause = f"{name} holds over {ALL_BYTES >> 20} MiB of JSON, CSV and TOML."
-            raise Refusal(cause, NARROWER)
-        yield File(f"{name}/{inner}", data, among_others=True)
+            readable.append(member._replace(path=str(path)))
+        elif suffix in UNREAD_FORMATS and path.stem.lower() not in PROJECT_FILES:
+            unread_formats[UNREAD_FORMATS[suffix]] += 1
+    return readable, unread_formats

@@ -1,70 +1,69 @@
-"""One entry of a library file, as every reader hands it over."""
+"""A record: one entry of a library file, after it is found and before its fields are validated."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
+
+from msgspec import Struct
 
 from ledger.core.refusals import Refusal
+from ledger.core.text import listed
 
 T = TypeVar("T")
 Json = dict[str, Any]
 
-NEEDED: Any = object()
-UNKNOWN_ENTRY = "it is no adversary, weapon, armor, class or card in a layout that can be read"
-OTHER_LAYOUT = "it is in another tool's layout"
+REQUIRED: Any = object()
+MOST_FIELDS_NAMED = 20
+# If every record of a file is skipped for this reason, the report names only the file.
+UNRECOGNIZED = "the library does not recognize its kind or its layout"
 
 
 class BadField(Refusal):
-    """A field that cannot be used. Whoever catches this adds the file and the entry."""
+    """A field that cannot be used. The importer adds the file and the entry to the message."""
 
     def __init__(self, field: str, cause: str, hint: str = "") -> None:
         super().__init__(f"{field}: {cause}", hint)
 
 
-class Feature(NamedTuple):
-    name: Any
-    text: Any
-    form: Any = ""  # action, reaction or passive
-    cost: Mapping[str, Any] = {}  # if the file gives it apart from the text
-    action_cost: Mapping[str, Any] = {}  # what another tool charges, for a text that names no cost
-    has_action: bool = False  # another tool has a button for it, whatever its form
-    standing: bool = True  # false if the file says that its bonuses are not always on
-    standard: str | None = None  # the standard feature that it is, if its name does not tell
+class Record(Struct):
+    """One entry of a file. A game may subclass this to pass more from its file to its listing."""
 
+    kind: str  # one of the game's shelves, or "" for an entry that the library cannot hold
+    place: str  # where it is in its file, as in "entry 3" or "line 4"
+    fields: Json  # unvalidated values, under the game's own keys
+    labels: dict[str, str] = {}  # the file's own name for each key, for messages
+    fault: BadField | None = None  # an error in this entry, which `--skip-bad` may skip
+    skip_reason: str = ""  # why the entry is left out, though the file has no error
+    other_layout: bool = False  # whether it is left out because another tool's layout is used
+    unread: list[str] = []  # the fields that were not read, but that could hold a rule
 
-class Record(NamedTuple):
-    """`fields` go by the keys of our own TOML, and `labels` are the file's words for them."""
-
-    kind: str  # "" for an entry that the library cannot hold, or cannot read
-    place: str  # as in "entry 3" or "line 4"
-    fields: Json
-    labels: Mapping[str, str] = {}
-    features: Sequence[Feature] = ()
-    bonuses: Mapping[str, int] = {}  # those that the file gives as numbers
-    fault: BadField | None = None
-    unfit: str = ""  # why it is left out, though nothing is wrong with the file
-    unread: Sequence[str] = ()  # the file's fields that were left, though they could hold a rule
-    warnings: Sequence[str] = ()  # whatever else of the entry is not in the record
-
-    def get(self, key: str, read: Callable[[Any], T], default: T = NEEDED) -> T:
-        value, label = self.fields.get(key), self.labels.get(key, key)
+    def get(self, key: str, parse: Callable[[Any], T], default: T = REQUIRED) -> T:
+        """Parse a field. If it is missing or blank, return the default, or refuse without one."""
+        value = self.fields.get(key)
+        label = self.labels.get(key, key)
         if value is None or (isinstance(value, str) and not value.strip()):
-            if default is NEEDED:
+            if default is REQUIRED:
                 raise BadField(label, "it is missing.")
             return default
-        return checked(label, read, value)
+        return parse_field(label, parse, value)
+
+    def feature_texts(self) -> Sequence[Any]:
+        """Return the text of each feature that is kept outside `fields`, to count it to a limit."""
+        return ()
 
 
-def checked(label: str, read: Callable[[Any], T], value: Any) -> T:
+def parse_field(label: str, parse: Callable[[Any], T], value: Any) -> T:
+    """Parse a value, and name its field if it is refused."""
     try:
-        return read(value)
+        return parse(value)
     except Refusal as refusal:
         raise BadField(label, refusal.cause, refusal.hint) from None
 
 
 def key_of(label: str) -> str:
-    """`Motives and Tactics`, `motivesAndTactics` and `motives_and_tactics` are one key."""
+    """Reduce a label to a key, so that `Hit Points`, `hitPoints` and `hit_points` are the same."""
+    # The label is cut first, so that the cache never holds a long text.
     return _key_of(label[:200])
 
 
@@ -73,5 +72,9 @@ def _key_of(label: str) -> str:
     return re.sub(r"[\W_]+", "", label.casefold()).replace("armour", "armor")
 
 
-def not_kept(kinds: str) -> str:
-    return f"the library keeps no {kinds}"
+def field_names(fields: Iterable[str]) -> str:
+    """List some fields for a message, each once, and cut a long list short."""
+    names = list(dict.fromkeys(fields))
+    if len(names) > MOST_FIELDS_NAMED:
+        return listed([*names[:MOST_FIELDS_NAMED], "more"])
+    return listed(names)

@@ -1,114 +1,113 @@
-"""The ledger's own TOML. It is written by hand, so a key that it does not know is a slip."""
+"""Reads the ledger's own TOML. People write it by hand, so an unknown key is refused as a typo."""
 
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 from typing import Any
 
-from ledger.core.text import listed, shortened
+from ledger.games.daggerheart.importers.kinds.registry import KINDS
+from ledger.games.daggerheart.importers.records import RawFeature, Record
+from ledger.games.daggerheart.shelves import SHELVES
 from ledger.games.daggerheart.stat_blocks import ROLES
-from ledger.kit.importing.records import BadField, Feature, Json, Record, key_of
+from ledger.kit import listed, shortened
+from ledger.kit.importing import BadField, Json, key_of, kind_spellings
 
-SHARED = ("name", "description", "features")
-KEYS = {
-    "adversary": (
-        *("tier", "role", "difficulty", "thresholds", "hp", "stress", "attack", "weapon", "range"),
-        *("damage", "type", "direct", "minion", "horde", "momentum", "resists", "immune"),
-        *("experiences", "motives", "actions", "reactions", "passives"),
-    ),
-    "weapon": (
-        *("tier", "trait", "damage", "type", "range", "hands"),
-        *("secondary", "powerful", "fixed"),
-    ),
-    "armor": ("tier", "thresholds", "score"),
-    "class": ("hp", "evasion", "domains"),
-    "card": ("level", "domain", "type", "recall", "text"),
-}
+KEYS_OF_EVERY_KIND = ("name", "description", "features")
 SPELLINGS = {
-    **dict.fromkeys(("adversaries", "foe", "foes"), "adversary"),
-    **{f"{kind}s": kind for kind in ("weapon", "armor", "card")},
+    **kind_spellings(SHELVES),
     **{key: f"{key}s" for key in ("feature", "action", "reaction", "passive", "experience")},
-    "classes": "class",
     "atk": "attack",
     "burden": "hands",
     "hitpoints": "hp",
     "recallcost": "recall",
 }
-FORMS = {"features": "", "passives": "passive", "actions": "action", "reactions": "reaction"}
-COSTS = ("fear", "stress", "hope")
-
-
-def is_one(document: Json) -> bool:
-    return any(_key(label) in KEYS and _holds_tables(value) for label, value in document.items())
+# The keys that hold features, and the form that each gives them.
+FEATURE_KEYS = {"features": "", "passives": "passive", "actions": "action", "reactions": "reaction"}
+COST_KEYS = ("fear", "stress", "hope")
 
 
 def records(document: Json) -> Iterator[Record]:
-    if not is_one(document):
+    if not _is_homebrew(document):
         return
     for label, value in document.items():
-        kind = _known(label, KEYS)
+        kind = _require_known_key(label, KINDS)
         if not _holds_tables(value):
             raise BadField(label, "it is not a table.", f"Start each with a line [[{kind}]].")
         for number, entry in enumerate(_entries(value), 1):
-            yield _record(kind, f"{kind} {number}", entry)
+            yield _read_entry(kind, f"{kind} {number}", entry)
+
+
+def _is_homebrew(document: Json) -> bool:
+    return any(_key(label) in KINDS and _holds_tables(value) for label, value in document.items())
 
 
 def _key(label: str) -> str:
-    return SPELLINGS.get(key_of(label), key_of(label))
+    key = key_of(label)
+    return SPELLINGS.get(key, key)
 
 
-def _known(label: str, keys: Collection[str]) -> str:
-    if _key(label) in keys:
-        return _key(label)
-    close = get_close_matches(_key(label)[:50], keys, 1)
+def _require_known_key(label: str, keys: Collection[str]) -> str:
+    key = _key(label)
+    if key in keys:
+        return key
+    close = get_close_matches(key[:50], keys, 1)
     hint = f"Did you mean {close[0]}?" if close else f"The keys are {listed(keys)}."
     raise BadField(shortened(label), "there is no such key.", hint)
 
 
 def _holds_tables(value: Any) -> bool:
-    return isinstance(value, dict) or (
-        isinstance(value, list) and all(isinstance(each, dict) for each in value)
-    )
+    if isinstance(value, list):
+        return all(isinstance(item, dict) for item in value)
+    return isinstance(value, dict)
 
 
 def _entries(value: Any) -> list[Json]:
-    """`[[weapon]]` with a name, or `[weapon.Name]`."""
+    """Return the entries of one kind, written as `[[weapon]]`, `[weapon.Name]` or `[weapon]`."""
     if isinstance(value, list):
         return value
-    if all(isinstance(each, dict) for each in value.values()):
-        return [{"name": name} | each for name, each in value.items()]
+    if all(isinstance(entry, dict) for entry in value.values()):
+        return [{"name": name} | entry for name, entry in value.items()]
     return [value]
 
 
-def _record(kind: str, place: str, entry: Json) -> Record:
+def _read_entry(kind: str, place: str, entry: Json) -> Record:
     fields = {_key(label): value for label, value in entry.items()}
-    record = Record(kind, place, fields, {_key(label): label for label in entry})
+    record = Record(kind, place, fields, labels={_key(label): label for label in entry})
+    known_keys = (*KEYS_OF_EVERY_KIND, *KINDS[kind].homebrew_keys)
     try:
         for label in entry:
-            if record.labels[_known(label, (*SHARED, *KEYS[kind]))] != label:
+            if record.labels[_require_known_key(label, known_keys)] != label:
                 raise BadField(label, "it is given twice.")
-        features = [each for key in FORMS for each in _features(key, fields.get(key, {}))]
+        for key in FEATURE_KEYS:
+            record.features += _features(key, fields.get(key, {}))
     except BadField as fault:
-        return record._replace(fault=fault)
-    # A stat block's "type" is its role, and `foe add --type` is its damage's.
-    if kind == "adversary" and "role" not in fields and key_of(str(fields.get("type"))) in ROLES:
+        record.fault = fault
+    # In a printed stat block, "type" is the role. In `foe add --type` it is the damage's type.
+    if "role" in known_keys and "role" not in fields and key_of(str(fields.get("type"))) in ROLES:
         fields["role"] = fields.pop("type")
-    return record._replace(features=features)
+    return record
 
 
-def _features(key: str, value: Any) -> Iterator[Feature]:
-    """`Name = "Text"`, `Name = {text = "Text", fear = 1}`, or a list with `"Name: Text"`."""
+def _features(key: str, value: Any) -> Iterator[RawFeature]:
+    """Read `Name = "Text"`, `Name = {text = "Text", fear = 1}`, or a list of `"Name: Text"`."""
+    form = FEATURE_KEYS[key]
     if isinstance(value, dict):
-        value = [
-            {"name": name} | (each if isinstance(each, dict) else {"text": each})
-            for name, each in value.items()
-        ]
-    for each in value if isinstance(value, list) else [value]:
-        if isinstance(each, str):
-            name, _, text = each.partition(":")
-            yield Feature(name, text, FORMS[key])
-        elif isinstance(each, dict):
-            parts = {_known(label, ("name", "text", *COSTS)): part for label, part in each.items()}
-            cost = {what: parts[what] for what in COSTS if what in parts}
-            yield Feature(parts.get("name"), parts.get("text"), FORMS[key], cost)
+        items = [_as_table(name, item) for name, item in value.items()]
+    else:
+        items = value if isinstance(value, list) else [value]
+    for item in items:
+        if isinstance(item, str):
+            name, _, text = item.partition(":")
+            yield RawFeature(name, text, form)
+        elif isinstance(item, dict):
+            known_keys = ("name", "text", *COST_KEYS)
+            parts = {_require_known_key(label, known_keys): part for label, part in item.items()}
+            cost = {resource: parts[resource] for resource in COST_KEYS if resource in parts}
+            yield RawFeature(parts.get("name"), parts.get("text"), form, cost)
         else:
             raise BadField(key, 'each is written as Name = "What it does."')
+
+
+def _as_table(name: str, feature: Any) -> Any:
+    if isinstance(feature, dict):
+        return {"name": name} | feature
+    return {"name": name, "text": feature}

@@ -1,136 +1,144 @@
-"""Finds the entries in a JSON document by their own fields, whatever they are wrapped in."""
+"""Searches a JSON document for library entries, whatever they are wrapped in."""
 
 from collections import Counter
 from typing import Any
 
-from ledger.core.refusals import Refusal
-from ledger.core.text import shortened
-from ledger.games.daggerheart.importers import srd_and_daggerforge
-from ledger.games.daggerheart.importers.foundry import documents
-from ledger.kit.importing.budget import Budget
-from ledger.kit.importing.parsers import as_whole
-from ledger.kit.importing.records import (
-    OTHER_LAYOUT,
-    UNKNOWN_ENTRY,
-    BadField,
-    Json,
-    Record,
-    key_of,
-    not_kept,
-)
+from ledger.games.daggerheart.importers import srd_and_daggerforge as srd
+from ledger.games.daggerheart.importers.foundry import documents as foundry
+from ledger.games.daggerheart.importers.records import Record, in_another_layout, not_kept, skipped
+from ledger.kit import Refusal, shortened
+from ledger.kit.importing import UNRECOGNIZED, BadField, Budget, Json, as_whole, key_of
 
-MOST_MEMBERS = 10_000
-ENVIRONMENT = {"impulse", "impulses", "potentialadversaries"}
+LONGEST_LIST = 10_000
+ENVIRONMENT_KEYS = {"impulse", "impulses", "potentialadversaries"}
 ENVIRONMENT_TYPES = ("event", "exploration", "traversal")
-# Every kind of thing may have these, so they do not make an entry one of its neighbours' kind.
+# Any kind of thing may have these keys, so they do not show that an entry is like its neighbours.
 COMMON_KEYS = {"name", "description", "desc", "tier", "type", "text", "level"}
 
 
 def records(document: Any, budget: Budget) -> list[Record]:
-    found = _within(document if isinstance(document, list) else [document], budget)
-    # One tool wrote the file. Those of its entries that only seem to fit are not half read.
-    if sum(map(is_in_another_layout, found)) > sum(bool(record.kind) for record in found):
-        return [
-            srd_and_daggerforge.in_another_layout(
-                record.place, record.fields.get("name"), record.unread
-            )
-            if record.unread
-            else record
-            for record in found
-        ]
-    return found
+    entries = _search(document if isinstance(document, list) else [document], budget)
+    foreign = sum(record.other_layout for record in entries)
+    readable = sum(bool(record.kind) for record in entries)
+    if foreign <= readable:
+        return entries
+    # Another tool wrote this file. An entry that only seems to fit is skipped, and not half read.
+    return [
+        in_another_layout(record.place, record.fields.get("name"), record.unread)
+        if record.unread
+        else record
+        for record in entries
+    ]
 
 
-def is_in_another_layout(record: Record) -> bool:
-    return record.unfit.startswith(OTHER_LAYOUT)
-
-
-def _within(collection: list[Any] | Json, budget: Budget) -> list[Record]:
+def _search(collection: list[Any] | Json, budget: Budget) -> list[Record]:
     """Return a record for each entry in a list or an object, however deep it lies."""
     is_list = isinstance(collection, list)
-    values = collection if isinstance(collection, list) else list(collection.values())
-    if {dict, list}.isdisjoint(map(type, values)):
+    members = collection if isinstance(collection, list) else list(collection.values())
+    if {dict, list}.isdisjoint(map(type, members)):
         return []
-    if len(values) > MOST_MEMBERS:
-        raise Refusal(f"it has a list of over {MOST_MEMBERS:,} entries.")
-    budget.spend("objects, lists and rows", len(values))
-    kinds = [_flat_kind(value) for value in values]
-    commonest = Counter(filter(None, kinds)).most_common(1)
-    usual = commonest[0][0] if commonest and is_list else None
-    keys = range(1, len(values) + 1) if is_list else collection
-    found: list[Record] = []
-    for key, value, kind in zip(keys, values, kinds, strict=True):
+    if len(members) > LONGEST_LIST:
+        raise Refusal(f"it has a list of over {LONGEST_LIST:,} entries.")
+    budget.spend("objects, lists and rows", len(members))
+    kinds = [_kind_of_named(member) for member in members]
+    usual_kind = _commonest(kinds) if is_list else None
+    keys = range(1, len(members) + 1) if is_list else collection
+    entries: list[Record] = []
+    for key, member, kind in zip(keys, members, kinds, strict=True):
         place = f"entry {shortened(str(key), 40)}"
-        if documents.is_one(value):
+        if not kind and usual_kind and _is_incomplete_entry(usual_kind, member):
+            kind = usual_kind
+        if foundry.is_document(member):
             budget.spend("entries")
-            found.append(documents.record(value, place))
-        elif kind or (usual and _is_like(usual, value)):
+            entries.append(foundry.read_document(member, place))
+        elif kind:
             budget.spend("entries")
-            found.append(srd_and_daggerforge.record(kind or usual or "", place, value))
-        elif isinstance(value, dict):
-            found += _in_object(value, place, budget, is_listed=is_list)
-        elif isinstance(value, list):
-            found += _within(value, budget)
-        elif usual:
+            entries.append(srd.read_entry(kind, place, member))
+        elif isinstance(member, dict):
+            entries += _search_unknown_object(member, place, budget, is_in_list=is_list)
+        elif isinstance(member, list):
+            entries += _search(member, budget)
+        elif usual_kind:
             fault = BadField("fields", "it has none, unlike the others.")
-            found.append(Record(usual, place, {}, fault=fault))
-    return found
+            entries.append(Record(usual_kind, place, {}, fault=fault))
+    return entries
 
 
-def _in_object(value: Json, place: str, budget: Budget, *, is_listed: bool) -> list[Record]:
-    """An object that no reader knows is either a wrapper, or an entry that has to be left."""
-    if len(value) > srd_and_daggerforge.MOST_FIELDS:
-        return _within(value, budget)
-    keyed = {key_of(label): part for label, part in value.items()}
-    name = keyed.get("name") or keyed.get("title")
-    if _is_environment(keyed):
-        return [Record("", place, {"name": name}, unfit=not_kept("environments"))]
-    if is_listed and not name and (kind := _fitting_kind(value)):
+def _commonest(kinds: list[str | None]) -> str | None:
+    counts = Counter(filter(None, kinds))
+    return counts.most_common(1)[0][0] if counts else None
+
+
+def _search_unknown_object(
+    value: Json, place: str, budget: Budget, *, is_in_list: bool
+) -> list[Record]:
+    """Search an object that no layout fits. It is either a wrapper, or an entry to be skipped."""
+    if len(value) > srd.MOST_FIELDS:
+        return _search(value, budget)
+    by_key = _by_key(value)
+    name = by_key.get("name") or by_key.get("title")
+    if _is_environment(by_key):
+        return [skipped(place, name, not_kept("environments"))]
+    if is_in_list and not name and (kind := _kind_of(value)):
         budget.spend("entries")
-        return [srd_and_daggerforge.record(kind, place, value)]
-    # The numbers are there, but in an object of their own, or with no `name` beside them.
-    parts = [part for part in value.values() if isinstance(part, dict) and not _has_name(part)]
-    candidates = [value, *parts] if name else [value]
-    if any(_fitting_kind(part) and _has_a_number(part) for part in candidates):
-        return [srd_and_daggerforge.in_another_layout(place, name, (label[:40] for label in value))]
-    inner = _within(value, budget)
-    if any(record.unfit != UNKNOWN_ENTRY for record in inner) or not (name or is_listed):
-        return inner
-    return [Record("", place, {"name": name}, unfit=UNKNOWN_ENTRY)]
+        return [srd.read_entry(kind, place, value)]
+    # Another tool may keep the numbers in an object of their own, or have no `name` beside them.
+    candidates = [value]
+    if name:
+        candidates += (part for part in value.values() if _is_nameless_object(part))
+    if any(_kind_of(candidate) and _has_a_number(candidate) for candidate in candidates):
+        return [in_another_layout(place, name, (label[:40] for label in value))]
+    inner = _search(value, budget)
+    looks_like_an_entry = name or is_in_list
+    if looks_like_an_entry and all(record.skip_reason == UNRECOGNIZED for record in inner):
+        return [skipped(place, name, UNRECOGNIZED)]
+    return inner
 
 
-def _fitting_kind(value: Any) -> str | None:
-    is_entry = isinstance(value, dict) and 0 < len(value) <= srd_and_daggerforge.MOST_FIELDS
-    return srd_and_daggerforge.kind_of(value) if is_entry else None
+def _by_key(value: Json) -> Json:
+    return {key_of(label): part for label, part in value.items()}
 
 
-def _flat_kind(value: Any) -> str | None:
-    kind = _fitting_kind(value)
+def _could_be_an_entry(value: Any) -> bool:
+    return isinstance(value, dict) and 0 < len(value) <= srd.MOST_FIELDS
+
+
+def _kind_of(value: Any) -> str | None:
+    return srd.kind_of(value) if _could_be_an_entry(value) else None
+
+
+def _kind_of_named(value: Any) -> str | None:
+    kind = _kind_of(value)
     return kind if kind and _has_name(value) else None
 
 
-def _has_a_number(value: Json) -> bool:
-    """A file of translations has the same keys as a stat block, but only words under them."""
-    return any(type(as_whole(part)) is int for part in value.values())
-
-
 def _has_name(value: Json) -> bool:
-    return len(value) <= srd_and_daggerforge.MOST_FIELDS and any(
+    return _could_be_an_entry(value) and any(
         key_of(label) == "name" and not isinstance(part, dict) for label, part in value.items()
     )
 
 
-def _is_like(kind: str, value: Any) -> bool:
-    """Return whether this is an entry of the kind that lacks some of its fields."""
-    if not isinstance(value, dict) or len(value) > srd_and_daggerforge.MOST_FIELDS:
+def _is_nameless_object(value: Any) -> bool:
+    return isinstance(value, dict) and not _has_name(value)
+
+
+def _has_a_number(value: Json) -> bool:
+    """Tell a stat block from a file of translations, which has the same keys but only words."""
+    return any(type(as_whole(part)) is int for part in value.values())
+
+
+def _is_incomplete_entry(kind: str, value: Any) -> bool:
+    """Return whether a value is an entry of this kind that lacks some of its fields."""
+    if not _could_be_an_entry(value):
         return False
-    keyed = {key_of(label): part for label, part in value.items()}
-    own_keys = {
-        key_of(key) for keys in srd_and_daggerforge.KEYS[kind].values() for key in keys.split()
-    }
-    return bool(keyed.keys() & (own_keys - COMMON_KEYS)) and not _is_environment(keyed)
+    by_key = _by_key(value)
+    own_keys = {key_of(key) for keys in srd.keys_of(kind).values() for key in keys}
+    return bool(by_key.keys() & (own_keys - COMMON_KEYS)) and not _is_environment(by_key)
 
 
-def _is_environment(keyed: Json) -> bool:
-    is_typed = isinstance(keyed.get("type"), str) and key_of(keyed["type"]) in ENVIRONMENT_TYPES
-    return "name" in keyed and (is_typed or bool(keyed.keys() & ENVIRONMENT))
+def _is_environment(by_key: Json) -> bool:
+    if "name" not in by_key:
+        return False
+    if isinstance(by_key.get("type"), str) and key_of(by_key["type"]) in ENVIRONMENT_TYPES:
+        return True
+    return bool(by_key.keys() & ENVIRONMENT_KEYS)

@@ -1,144 +1,88 @@
-"""A field's value, however it is written, within the bounds of what an entry can hold."""
+"""Parsers for Daggerheart's own kinds of value, such as thresholds and damage."""
 
 import re
-import unicodedata
-from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
-from ledger.core import limits
-from ledger.core.refusals import Refusal
-from ledger.core.text import CONTROL, listed, shortened
-from ledger.dice import notation
 from ledger.games.daggerheart.stat_blocks import ROLES, DamageType, Thresholds
-from ledger.kit.importing.markup import plain
-from ledger.kit.importing.parsers import as_whole
-from ledger.kit.importing.records import key_of
-from ledger.mechanics.names import tidy
+from ledger.kit import Refusal, notation
+from ledger.kit.importing import key_of, parsers, strip_markup
+from ledger.kit.importing.parsers import between, mismatch, normalized, one_of
 
-MOST = 999
-MOST_BONUS = 99
+LARGEST_STAT = 999
+LARGEST_BONUS = 99
 MOST_FEATURES = 50
-# Adversaries in play are numbered, up to " 100".
-LONGEST_NAME = limits.NAME - 4
-NOTHING = ("", "none", "na", "null")
-TYPE_WORDS: dict[DamageType, str] = {
+WORDS_FOR_NONE = ("", "none", "na", "null")
+DAMAGE_TYPE_WORDS: dict[DamageType, str] = {
     "physical": r"\bphy(?:s|sical)?\b|物理",
     "magic": r"\bmag(?:ic|ical)?\b|魔法",
 }
+# What else may stand among the types of damage.
+DAMAGE_FILLER = r"\b(?:and|or|damage|direct)\b|伤害|[\s/,&.()]"
 ROLL = re.compile(r"[+-]? ?(?:\d*d\d+|\d+)(?: ?[+-] ?(?:\d*d\d+|\d+))*")
 RANGES = ("Melee", "Very Close", "Close", "Far", "Very Far")
+# Text that was extracted from the SRD's PDF has a footer wherever a page ended.
+PAGE_FOOTER = re.compile(r"\n(?:\d+\n)?Daggerheart SRD\n+<!--[^<>]*-->(?:\n[A-Z ’'-]+\Z)?")
 
 
 class Damage(NamedTuple):
     roll: str
     types: tuple[DamageType, ...] = ()
-    either: bool = False
+    either: bool = False  # whether the attacker chooses one of the types
     direct: bool = False
 
 
-def _not(value: Any, wanted: str) -> Refusal:
-    return Refusal(f"{shortened(repr(value), 40)} is not {wanted}.")
+NO_DAMAGE = Damage("")
+
+bonus = between(-LARGEST_BONUS, LARGEST_BONUS)
 
 
-def _scalar(value: Any) -> str:
-    if isinstance(value, bool) or not isinstance(value, str | int | float):
-        raise _not(value, "a number or text")
-    if not isinstance(value, str) and not abs(value) <= limits.NUMBER:
-        raise Refusal("that number is too large.")
-    if len(written := str(value)) > limits.TEXT:
-        raise Refusal(f"it is over the limit of {limits.TEXT:,} characters.")
-    if re.search("[\ud800-\udfff]", written):
-        raise _not(value, "valid Unicode")
-    return written
-
-
-def _typed(value: Any) -> str:
-    """With one kind of digit, dash and space, and without a spreadsheet's mark for text."""
-    written = re.sub("[−–—‐]", "-", unicodedata.normalize("NFKC", _scalar(value)))
-    written = " ".join(written.split()).removeprefix("'")
-    if isinstance(number := as_whole(written), int):
-        return f"{number:+}" if written.startswith("+") else str(number)
-    return re.sub(r"(?<=\d)\.0+$", "", written)
+def plain_text(written: str) -> str:
+    """Return prose on one line, without its markup or the SRD's page footers."""
+    return strip_markup(PAGE_FOOTER.sub("", written.replace("\r\n", "\n")))
 
 
 def text(value: Any) -> str:
-    return plain(_scalar(value))
-
-
-def name(value: Any) -> str:
-    written = tidy(re.sub(r"[ \t\n\xa0]+", " ", _scalar(value)).replace("’", "'"))
-    if len(written) > LONGEST_NAME:
-        raise Refusal(f"{shortened(written, 30)!r} is over {LONGEST_NAME} characters long.")
-    return written
-
-
-def short_name(value: Any) -> str:
-    """A name that only labels a part of an entry is cut short rather than refused."""
-    return name(shortened(" ".join(CONTROL.sub(" ", _scalar(value)).split()), LONGEST_NAME))
-
-
-def between(least: int, most: int) -> Callable[[Any], int]:
-    def read(value: Any) -> int:
-        written = re.sub(r"^([+-]) ", r"\1", _typed(value))
-        if not re.fullmatch(r"[+-]?\d{1,9}", written) or not least <= int(written) <= most:
-            raise _not(value, f"a whole number from {least} to {most}")
-        return int(written)
-
-    return read
+    return plain_text(parsers.scalar(value))
 
 
 def tier(value: Any) -> int:
-    return between(0, 10)(_typed(value).lower().removeprefix("tier").strip())
-
-
-def one_of(words: Collection[str]) -> Callable[[Any], str]:
-    def read(value: Any) -> str:
-        if (word := _typed(value).lower()) not in words:
-            raise _not(value, listed(words, "or"))
-        return word
-
-    return read
+    return between(0, 10)(normalized(value).lower().removeprefix("tier").strip())
 
 
 def role(value: Any) -> str:
-    """A Horde's has its creatures per HP after it."""
-    return one_of(ROLES)(_typed(value).partition("(")[0])
+    # A Horde's role is followed by its creatures per HP, in brackets.
+    return one_of(ROLES)(normalized(value).partition("(")[0])
 
 
-def yes(value: Any) -> bool:
+def is_secondary(value: Any) -> bool:
     if isinstance(value, bool):
         return value
-    return one_of(("true", "false", "yes", "no"))(value) in ("true", "yes")
-
-
-def secondary(value: Any) -> bool:
-    if isinstance(value, bool):
-        return value
-    meaning = {"primary": False, "secondary": True, "yes": True, "no": False}
-    return meaning[one_of(meaning)(value)]
+    return one_of(("primary", "secondary", "yes", "no"))(value) in ("secondary", "yes")
 
 
 def hands(value: Any) -> int:
-    word = key_of(_typed(value)).removesuffix("handed").removesuffix("h")
-    if word not in ("1", "one", "2", "two"):
-        raise _not(value, "One-Handed, Two-Handed, 1 or 2")
-    return 1 if word in ("1", "one") else 2
+    word = key_of(normalized(value)).removesuffix("handed").removesuffix("h")
+    if word in ("1", "one"):
+        return 1
+    if word in ("2", "two"):
+        return 2
+    raise mismatch(value, "One-Handed, Two-Handed, 1 or 2")
 
 
-def reach(value: Any) -> str:
-    return next((each for each in RANGES if key_of(each) == key_of(_typed(value))), name(value))
+def attack_range(value: Any) -> str:
+    """Return a standard range in its usual spelling, and any other range as it is written."""
+    key = key_of(normalized(value))
+    written = parsers.name(value)
+    return next((standard for standard in RANGES if key_of(standard) == key), written)
 
 
 def thresholds(value: Any) -> Thresholds | None:
-    """`8/15`, `4/None` or `None`, or the two apart."""
+    """Parse `8/15`, `4/None` or `None`, or a list or a table of the two numbers."""
     if isinstance(value, dict) and set(value) <= {"major", "severe"}:
         value = [value.get("major"), value.get("severe")]
-    parts = value if isinstance(value, list) else re.split("[/,]", _typed(value))
-    read = between(0, MOST)
+    parts = value if isinstance(value, list) else re.split("[/,]", normalized(value))
     try:
-        numbers = [
-            0 if each is None or key_of(_typed(each)) in NOTHING else read(each) for each in parts
-        ]
+        numbers = [_threshold(part) for part in parts]
     except Refusal:
         numbers = []
     match numbers:
@@ -146,67 +90,80 @@ def thresholds(value: Any) -> Thresholds | None:
             return None
         case [major, severe] if major and (major <= severe or not severe):
             return Thresholds(major, severe or None)
-    raise _not(value, "Major and then Severe, as in 8/15, 4/None or None")
+    raise mismatch(value, "Major and then Severe, as in 8/15, 4/None or None")
 
 
-def types(value: Any) -> tuple[DamageType, ...]:
-    written = " ".join(map(_typed, value if isinstance(value, list) else [value])).lower()
-    known = "|".join([*TYPE_WORDS.values(), r"\b(?:and|or|damage|direct)\b|伤害|[\s/,&.()]"])
-    if re.sub(known, "", written):
-        raise _not(value, "physical or magic")
-    return tuple(kind for kind, words in TYPE_WORDS.items() if re.search(words, written))
+def _threshold(value: Any) -> int:
+    """Parse one threshold, and return 0 if there is none."""
+    if value is None or key_of(normalized(value)) in WORDS_FOR_NONE:
+        return 0
+    return between(0, LARGEST_STAT)(value)
+
+
+def damage_types(value: Any) -> tuple[DamageType, ...]:
+    written = " ".join(map(normalized, _as_list(value))).lower()
+    if re.sub("|".join([*DAMAGE_TYPE_WORDS.values(), DAMAGE_FILLER]), "", written):
+        raise mismatch(value, "physical or magic")
+    return tuple(name for name, words in DAMAGE_TYPE_WORDS.items() if re.search(words, written))
 
 
 def damage(value: Any) -> Damage:
-    written = _typed(value).lower()
-    found = ROLL.match(written)
-    wanted = _not(value, "damage, as in 1d8+3 phy or 2 mag")
-    if not found or found[0][0] == "-":
-        raise wanted
-    roll, rest = found[0].replace(" ", "").removeprefix("+"), written[found.end() :]
-    notation.parse(roll)
+    written = normalized(value).lower()
+    not_damage = mismatch(value, "damage, as in 1d8+3 phy or 2 mag")
+    dice = ROLL.match(written)
+    if not dice or written.startswith("-"):
+        raise not_damage
+    roll = dice[0].replace(" ", "").removeprefix("+")
+    notation.parse(roll)  # This refuses impossible dice, with its own message.
+    words = written[dice.end() :]
     try:
-        return Damage(roll, types(rest), " or " in rest, "direct" in rest)
+        return Damage(roll, damage_types(words), either=" or " in words, direct="direct" in words)
     except Refusal:
-        raise wanted from None
+        raise not_damage from None
 
 
 def weapon_damage(value: Any) -> Damage:
-    found = damage(value)
-    if not re.fullmatch(r"1?d\d+([+-]\d+)?", found.roll):
-        wanted = "one die and a bonus, as in d8+3: Proficiency gives the number of dice"
+    """Parse damage whose number of dice is the wielder's Proficiency."""
+    parsed = damage(value)
+    if not re.fullmatch(r"1?d\d+([+-]\d+)?", parsed.roll):
+        expected = "one die and a bonus, as in d8+3: Proficiency gives the number of dice"
         hint = "In homebrew, add fixed = true if its damage does not go by Proficiency."
-        raise Refusal(_not(value, wanted).cause, hint)
-    return found._replace(roll=found.roll.removeprefix("1").removesuffix("+0"))
+        raise Refusal(mismatch(value, expected).cause, hint)
+    return parsed._replace(roll=parsed.roll.removeprefix("1").removesuffix("+0"))
 
 
-def modifier(value: Any) -> str:
-    """An attack's, as in `+3` or `+2d4`."""
-    if not ROLL.fullmatch(written := _typed(value).lower()):
-        raise _not(value, "a modifier, as in +3 or +2d4")
+def attack_modifier(value: Any) -> str:
+    """Parse a modifier such as `+3` or `+2d4`. The result always has a sign."""
+    written = normalized(value).lower()
+    if not ROLL.fullmatch(written):
+        raise mismatch(value, "a modifier, as in +3 or +2d4")
     written = written.replace(" ", "")
-    if not (roll := notation.parse(written)).terms:
-        return f"{between(-MOST_BONUS, MOST_BONUS)(roll.constant):+}"
-    return written if written[0] in "+-" else "+" + written
+    roll = notation.parse(written)
+    if not roll.terms:
+        return f"{bonus(roll.constant):+}"
+    return written if written[0] in "+-" else f"+{written}"
 
 
 def experiences(value: Any) -> dict[str, int]:
-    """`Ambusher +3, Keen Senses +2`, or a table of the same."""
+    """Parse `Ambusher +3, Keen Senses +2`, or a list or a table of the same."""
     if isinstance(value, dict):
         pairs = list(value.items())
     else:
-        written = ", ".join(map(_typed, value if isinstance(value, list) else [value]))
+        written = ", ".join(map(normalized, _as_list(value)))
         *parts, rest = re.split(r"([+-] ?\d+)\)?", written)
-        if key_of(rest) not in NOTHING:
-            raise _not(value, "Experiences with their bonuses, as in Ambusher +3, Climber +2")
-        pairs = [
-            (each.strip(" ,;、:("), n) for each, n in zip(parts[::2], parts[1::2], strict=True)
-        ]
+        if key_of(rest) not in WORDS_FOR_NONE:
+            raise mismatch(value, "Experiences with their bonuses, as in Ambusher +3, Climber +2")
+        names = [name.strip(" ,;、:(") for name in parts[::2]]
+        pairs = list(zip(names, parts[1::2], strict=True))
     if len(pairs) > MOST_FEATURES:
         raise Refusal(f"there are over {MOST_FEATURES} of them.")
-    return {short_name(each): between(-MOST_BONUS, MOST_BONUS)(bonus) for each, bonus in pairs}
+    return {parsers.short_name(name): bonus(amount) for name, amount in pairs}
 
 
 def domains(value: Any) -> tuple[str, ...]:
-    parts = value if isinstance(value, list) else re.split(",|&| and ", _typed(value))
-    return tuple(name(each) for each in parts[:MOST_FEATURES] if each)
+    names = value if isinstance(value, list) else re.split(",|&| and ", normalized(value))
+    return tuple(parsers.name(name) for name in names[:MOST_FEATURES] if name)
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from ledger.importers import library
-from ledger.importers.library import collector, files
+from ledger.importers.library import file_parser, files
 from tests.games.daggerheart.importers.files import (
     HAG,
     POLE,
@@ -93,14 +93,14 @@ def test_a_bad_field_is_named_and_nothing_is_added(table, change, said):
     [
         ("a.toml", '[[armor]]\nname = "V"\nscor = 1', "V (armor 1): scor: there is no such key"),
         ("a.toml", '[[armor]]\nname = "V"\n[[wepon]]', "Did you mean weapon?"),
-        ("a.toml", "[[armor]]\nname = V", "not sound TOML"),
+        ("a.toml", "[[armor]]\nname = V", "not valid TOML"),
         ("a.toml", "[[weapon]]\nname='V'\ntrait='agility'\ndamage='2d8'", "Proficiency gives"),
         ("a.toml", "[Mira]\nhp = 6", "no adversaries"),
-        ("a.toml", "[[armor]]\nscore = [0x" + "f" * 9_000 + "]", "not sound TOML"),
+        ("a.toml", "[[armor]]\nscore = [0x" + "f" * 9_000 + "]", "not valid TOML"),
         ("a.json", "[" * 100_000, "nested too deeply"),
         ("a.json", '{"a": 1}', "no adversaries"),
         ("a.csv", "Name,Base Thresholds,Base Score\nV,5/9,2,3", "V (line 2): column 4"),
-        ("a.csv", 'Name,Base Thresholds,Base Score\n"V,5/9,2', "line 2 is not sound CSV"),
+        ("a.csv", 'Name,Base Thresholds,Base Score\n"V,5/9,2', "line 2 is not valid CSV"),
         ("a.zip", "not a zip", "not a readable zip"),
         ("a.txt", "", "no adversaries"),
     ],
@@ -113,7 +113,7 @@ def test_a_bad_or_unknown_file(table, name, text, said):
 
 def test_a_broken_list_in_a_zip_stops_it_all(table):
     as_zip("srd.zip", {"armor.json": [SMOCK], "weapons.json": '[{"name": '})
-    assert "srd.zip/weapons.json: it is not sound JSON" in table.refused("library add srd.zip")
+    assert "srd.zip/weapons.json: it is not valid JSON" in table.refused("library add srd.zip")
     assert names(table) == []
 
 
@@ -124,7 +124,7 @@ def test_limits(table, monkeypatch):
     for module, limit, value, said in (
         (files, "MOST_FILES", 3, "holds over 3 files"),
         (files, "ALL_BYTES", 500, "MiB of JSON, CSV and TOML"),
-        (collector, "MOST_LISTINGS", 3, "over 3 entries"),
+        (file_parser, "MOST_LISTINGS", 3, "over 3 entries"),
     ):
         with monkeypatch.context() as patch:
             patch.setattr(module, limit, value)
@@ -252,5 +252,5 @@ def test_the_page_cannot_read_the_hosts_files(table, monkeypatch):
 
 def test_another_game_has_none():
     ledger("new T --game jackrealms")
-    assert "for Daggerheart" in ledger("library add --sample").said
+    assert "has no library" in ledger("library add --sample").said
     assert "has no library" in ledger("library list").said

@@ -1,13 +1,15 @@
 import pytest
 
-from ledger.games.daggerheart.importers import features
+from ledger.games.daggerheart.importers import feature_rules
+from ledger.games.daggerheart.importers.bonuses import total_bonuses
+from ledger.games.daggerheart.importers.features import parse_features
+from ledger.games.daggerheart.importers.records import RawFeature
+from ledger.games.daggerheart.importers.values import plain_text
 from ledger.games.daggerheart.stat_blocks import TRAITS, Bonuses, Cost
-from ledger.kit.importing.markup import plain
-from ledger.kit.importing.records import Feature
 
 
 def read(text, name="Knack"):
-    return features.read([Feature(name, text)])
+    return parse_features([RawFeature(name, text)])
 
 
 @pytest.mark.parametrize(
@@ -29,7 +31,7 @@ def read(text, name="Knack"):
     ],
 )
 def test_only_a_bonus_without_a_condition_stands(text, bonuses):
-    assert features.bonuses(read(text), {}) == bonuses
+    assert total_bonuses(read(text), {}) == bonuses
 
 
 @pytest.mark.parametrize(
@@ -62,23 +64,26 @@ def test_a_cost_is_the_price_of_using_it(text, cost):
     ],
 )
 def test_resistance_immunity_and_direct_damage(text, resists, immune, direct):
-    found = read(text)
-    assert features.damage_types(found, features.RESISTS) == resists
-    assert features.damage_types(found, features.IMMUNE) == immune
-    assert features.is_direct(found) == direct
+    features = read(text)
+    assert feature_rules.damage_types(features, feature_rules.RESISTS) == resists
+    assert feature_rules.damage_types(features, feature_rules.IMMUNE) == immune
+    assert feature_rules.is_direct(features) == direct
 
 
 def test_a_rule_is_known_by_its_name_or_its_text():
-    assert features.is_powerful(read("", "Massive"))
-    assert not features.is_powerful(read("It is powerful."))
+    assert feature_rules.is_powerful(read("", "Massive"))
+    assert not feature_rules.is_powerful(read("It is powerful."))
     gloat = "When the Eel makes a successful attack against a PC, you gain a Fear"
-    assert features.is_momentum(read(gloat + ".")[0])
-    assert not features.is_momentum(read(gloat + " if it is night.")[0])
+    assert feature_rules.is_momentum(read(gloat + ".")[0])
+    assert not feature_rules.is_momentum(read(gloat + " if it is night.")[0])
 
 
 def test_two_features_of_one_name_are_both_kept():
-    found = features.read([Feature("Bite", "One."), Feature("bite", "Two.")])
-    assert [(each.name, each.text) for each in found] == [("Bite", "One."), ("bite 2", "Two.")]
+    features = parse_features([RawFeature("Bite", "One."), RawFeature("bite", "Two.")])
+    assert [(feature.name, feature.text) for feature in features] == [
+        ("Bite", "One."),
+        ("bite 2", "Two."),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -90,8 +95,8 @@ def test_two_features_of_one_name_are_both_kept():
         ("a\x1bb&#27;c", "a bc"),
     ],
 )
-def test_texts_are_plain(marked, text):
-    assert plain(marked) == text
+def test_texts_are_plain_text(marked, text):
+    assert plain_text(marked) == text
 
 
 @pytest.mark.parametrize(
@@ -103,8 +108,11 @@ def test_texts_are_plain(marked, text):
     ],
 )
 def test_direct_damage_covers_every_attack_unless_it_names_the_standard_one(text, always):
-    found = features.read([Feature("Bite - Passive", text)])
-    assert (features.is_direct(found), features.is_always_direct(found)) == (True, always)
+    features = parse_features([RawFeature("Bite - Passive", text)])
+    assert (feature_rules.is_direct(features), feature_rules.is_always_direct(features)) == (
+        True,
+        always,
+    )
 
 
 @pytest.mark.parametrize(
@@ -112,4 +120,4 @@ def test_direct_damage_covers_every_attack_unless_it_names_the_standard_one(text
     [("<ul><li>Spend a Fear to run.</li></ul>", 1), ("Spend five Fear to run.", 5)],
 )
 def test_a_cost_is_read_after_a_bullet_and_in_words(text, fear):
-    assert features.read([Feature("Bolt - Action", text)])[0].cost.fear == fear
+    assert parse_features([RawFeature("Bolt - Action", text)])[0].cost.fear == fear

@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 from msgspec import json
 
 from ledger.core.refusals import Refusal
-from ledger.importers.library.collector import Haul
+from ledger.games.daggerheart.game import GAME
+from ledger.games.daggerheart.importers import IMPORTERS
+from ledger.importers.library.collector import Collector
 from ledger.importers.library.files import File
 from ledger.mechanics.library import packed
 from tests.games.daggerheart.importers.files import (
@@ -316,15 +318,15 @@ def test_any_one_wrong_field_is_refused_or_can_be_stored(document, place, junk):
     every = list(places(document))
     holder, key = every[place % len(every)]
     holder[key] = junk
-    haul = Haul(None, skip_bad=False)
+    collector = Collector(GAME, IMPORTERS.library)
     try:
-        haul.read(File("odd.json", json.encode(document)))
+        collector.read(File("odd.json", json.encode(document)))
     except Refusal as refusal:
         said = refusal.cause
     else:
         said = "odd.json: "
-        stored = json.decode(packed(haul.listings.values()))
-        for each in haul.listings.values():
+        stored = json.decode(packed(collector.listings.values()))
+        for each in collector.listings.values():
             numbers = json.encode(stored[each.kind][each.name]["numbers"])
             assert json.decode(numbers, type=type(each.numbers)) == each.numbers
     assert said.startswith("odd.json: ")

@@ -1,0 +1,1 @@
+"""Reads the documents, characters and chat of Foundry VTT's Daggerheart system."""

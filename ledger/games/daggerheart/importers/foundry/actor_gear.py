@@ -1,18 +1,18 @@
-"""What a Foundry character has equipped, read as the library reads it."""
+"""Reads what a Foundry character has equipped, in the same way as the library reads gear."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
 
-from ledger.core.text import sentence
 from ledger.games.daggerheart.commands import Equip
-from ledger.games.daggerheart.importers.foundry import documents
-from ledger.games.daggerheart.importers.library import listing
+from ledger.games.daggerheart.importers.foundry.documents import read_document
+from ledger.games.daggerheart.importers.foundry.effects import SLOT_KEYS
+from ledger.games.daggerheart.importers.listings import make_listing
 from ledger.games.daggerheart.stat_blocks import Armor, Weapon
-from ledger.kit.importing.records import BadField, Json
-from ledger.mechanics.names import fold
+from ledger.kit import fold, sentence
+from ledger.kit.importing import BadField, Json
 
 
 class Piece(NamedTuple):
@@ -22,13 +22,13 @@ class Piece(NamedTuple):
 
     @property
     def bonuses(self) -> dict[str, int]:
-        """By the field or the trait that each raises."""
-        fields: dict[str, Any] = asdict(self.numbers.bonuses)
-        every: dict[str, int] = fields.pop("traits") | fields
-        return {field: bonus for field, bonus in every.items() if bonus}
+        """The piece's bonuses, by the stat or the trait that each raises."""
+        stats: dict[str, Any] = asdict(self.numbers.bonuses)
+        traits = stats.pop("traits")
+        return {stat: bonus for stat, bonus in (traits | stats).items() if bonus}
 
     @property
-    def place(self) -> str:
+    def slot(self) -> str:
         if isinstance(self.numbers, Armor):
             return "armor"
         return "secondary weapon" if self.numbers.secondary else "primary weapon"
@@ -40,45 +40,42 @@ class Piece(NamedTuple):
 
 
 class Gear:
-    """One piece for each place. `remarks` name each piece, and say why any was left out."""
+    """A character's armor and weapons, with at most one piece in each slot."""
 
     def __init__(self, items: Sequence[Json]) -> None:
         self.pieces: list[Piece] = []
-        self.remarks: list[str] = []
+        self.remarks: list[str] = []  # a line of the report for each item, whether taken or not
         for item in items:
             if item.get("type") in ("weapon", "armor"):
-                self.remarks.append(self._take(item))
+                self.remarks.append(self._add(item))
 
-    def _take(self, item: Json) -> str:
+    def _add(self, item: Json) -> str:
+        """Add an item if it is equipped and can be read. Return its line of the report."""
         if not item["system"].get("equipped"):
             return f"{item['name']} is not equipped, so it is not counted."
-        left_out, record = (
-            f"{item['name']} is left for ledger equip",
-            documents.record(item, "", documents.SLOTS),
-        )
-        if record.unfit:
-            return sentence(left_out, record.unfit)
+        left_out = f"{item['name']} is left for ledger equip"
+        record = read_document(item, place="", applied_elsewhere=SLOT_KEYS)
+        if record.skip_reason:
+            return sentence(left_out, record.skip_reason)
+        if record.fault:
+            return sentence(left_out, record.fault.cause)
         try:
-            found, warnings = listing(record, "")
+            listing, warnings = make_listing(record)
         except BadField as fault:
             return sentence(left_out, fault.cause)
-        piece = Piece(item, found.name, found.numbers)
-        for held in self.pieces:
-            if held.place == piece.place or fold(held.name) == fold(piece.name):
-                return sentence(left_out, f"{held.name} is the {held.place} already")
+        piece = Piece(item, listing.name, listing.numbers)
+        for other in self.pieces:
+            if other.slot == piece.slot or fold(other.name) == fold(piece.name):
+                return sentence(left_out, f"{other.name} is the {other.slot} already")
         self.pieces.append(piece)
-        taken = f"{piece.place.capitalize()}: {piece.name}"
-        return f"{taken} ({'; '.join(warnings)})" if warnings else taken
+        line = f"{piece.slot.capitalize()}: {piece.name}"
+        return f"{line} ({'; '.join(warnings)})" if warnings else line
 
-    def piece(self, item: Json) -> Piece | None:
-        return next((each for each in self.pieces if each.item is item), None)
+    def piece_for(self, item: Json | None) -> Piece | None:
+        return next((piece for piece in self.pieces if piece.item is item), None)
 
-    @property
     def bonuses(self) -> Counter[str]:
-        sums: Counter[str] = Counter()
+        totals: Counter[str] = Counter()
         for piece in self.pieces:
-            sums.update(piece.bonuses)
-        return sums
-
-    def commands(self, who: str) -> Iterator[Equip]:
-        return (piece.equip(who) for piece in self.pieces)
+            totals.update(piece.bonuses)
+        return totals

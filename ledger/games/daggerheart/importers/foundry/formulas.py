@@ -1,4 +1,4 @@
-"""Works out the small sums that Foundry's effects are written in: `ceil(@prof / 2)`."""
+"""Evaluates the small formulas in Foundry's effects, such as `ceil(@prof / 2)`."""
 
 import ast
 import math
@@ -8,9 +8,9 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from ledger.core import limits
+from ledger.kit import limits
 
-REFERENCE = re.compile(r"(ITEM\.)?@(?:system\.)?([\w.]+)", re.IGNORECASE)
+REFERENCE = re.compile(r"(?P<of_item>ITEM\.)?@(?:system\.)?(?P<name>[\w.]+)", re.IGNORECASE)
 OPERATORS: dict[type, Callable[..., float]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -29,29 +29,31 @@ FUNCTIONS: dict[str, Callable[..., float]] = {
 }
 
 
-def worked_out(formula: object, known: Mapping[str, int], item: Mapping[str, Any]) -> int | None:
-    """None unless it comes to a whole number from what is known of the actor and the item."""
+def evaluate(formula: object, variables: Mapping[str, int], item: Mapping[str, Any]) -> int | None:
+    """Return a formula's value, or None if that is not a whole number or cannot be worked out."""
 
-    def looked_up(found: re.Match[str]) -> str:
-        return f"({int((item if found[1] else known)[found[2]])})"
+    def look_up(reference: re.Match[str]) -> str:
+        values = item if reference["of_item"] else variables
+        return f"({int(values[reference['name']])})"
 
-    if len(text := str(formula).strip().replace("Math.", "")) > limits.EXPRESSION:
+    text = str(formula).strip().replace("Math.", "")
+    if len(text) > limits.EXPRESSION:
         return None
     with suppress(ArithmeticError, LookupError, SyntaxError, TypeError, ValueError):
-        value = _value(ast.parse(REFERENCE.sub(looked_up, text), mode="eval").body)
+        value = _evaluate_node(ast.parse(REFERENCE.sub(look_up, text), mode="eval").body)
         if value == int(value) and abs(value) <= limits.NUMBER:
             return int(value)
     return None
 
 
-def _value(node: ast.expr) -> float:
+def _evaluate_node(node: ast.expr) -> float:
     match node:
         case ast.Constant(int(number) | float(number)):
             return number
         case ast.UnaryOp(sign, operand):
-            return OPERATORS[type(sign)](_value(operand))
+            return OPERATORS[type(sign)](_evaluate_node(operand))
         case ast.BinOp(left, sign, right):
-            return OPERATORS[type(sign)](_value(left), _value(right))
+            return OPERATORS[type(sign)](_evaluate_node(left), _evaluate_node(right))
         case ast.Call(ast.Name(name), arguments):
-            return FUNCTIONS[name](*map(_value, arguments))
+            return FUNCTIONS[name](*map(_evaluate_node, arguments))
     raise ValueError(node)

@@ -1,120 +1,147 @@
-"""The features and bonuses of a weapon or armor in Foundry's Daggerheart system."""
+"""Reads the features and bonuses of a Foundry weapon or armor."""
 
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 
-from ledger.core import limits
-from ledger.core.text import listed
-from ledger.games.daggerheart.importers import features
-from ledger.games.daggerheart.importers.foundry import effects as effects
-from ledger.games.daggerheart.importers.foundry.damage import at, label, members, unsaid_numbers
-from ledger.kit.importing.markup import plain
-from ledger.kit.importing.records import Feature, Json, Record, key_of
+from ledger.games.daggerheart.importers.bonuses import (
+    STANDARD_FEATURES,
+    has_later_condition,
+    opening_bonuses,
+)
+from ledger.games.daggerheart.importers.feature_rules import POWERFUL_NAMES
+from ledger.games.daggerheart.importers.features import sentences_of
+from ledger.games.daggerheart.importers.foundry import actions, effects
+from ledger.games.daggerheart.importers.foundry.effect_conditions import always_applies
+from ledger.games.daggerheart.importers.foundry.fields import label, members
+from ledger.games.daggerheart.importers.records import RawFeature, Record
+from ledger.games.daggerheart.importers.values import plain_text
+from ledger.kit import limits, listed
+from ledger.kit.importing import Json, key_of
 
-# Older versions of the system carry out Powerful and Massive with these.
-EXTRA_DIE = (
+# Older versions of the system carry out Powerful and Massive with changes to these keys.
+EXTRA_DIE_KEYS = (
     "system.bonuses.damage.primaryWeapon.extraDice",
     "system.rules.weapon.dropLowestDamageDice",
 )
 PARAGRAPH_END = re.compile(r"</p>|</li>|<br ?/?>|\n")
+LABELLED_LINE = re.compile(r"(?:• )?(?:Feature: )?(?P<name>[^:.]{1,40}): (?P<text>.+)")
+
+Features = dict[str, RawFeature]
 
 
-def with_features(record: Record, document: Json, applied_elsewhere: Collection[str]) -> Record:
-    system, own_effects = document["system"], members(document.get("effects"))
-    by_name = _features(record.kind, system, own_effects)
+def read_gear_features(record: Record, document: Json) -> None:
+    """Add the gear's features and bonuses to its record, with warnings on what is not applied."""
+    system = document["system"]
+    own_effects = members(document.get("effects"))
+    features = _gather_features(record.kind, system, own_effects)
     bonuses: Counter[str] = Counter()
-    warnings = list(record.warnings)
     for effect in own_effects:
-        feature, left = by_name[_name(effect)], []
-        for change in effects.changes(effect):
-            key, bonus = (
-                effects.key_of_change(change),
-                effects.plain_bonus(change, system.get("tier")),
-            )
-            if bonus and _is_always_on(effect, bonus[0], feature, system):
-                bonuses[bonus[0]] += bonus[1]
-            elif key in EXTRA_DIE and key_of(feature.name) in features.POWERFUL:
-                continue
-            elif effect.get("transfer", True) and key not in applied_elsewhere:
-                left.append(key)
-        worded = _worded_bonuses(feature) if left else ()
-        if left := [key for key in left if effects.BONUSES.get(key) not in worded]:
-            warnings.append(not_applied(label(effect), left))
-    said = plain(" ".join([_description(system), *(f.text for f in by_name.values())]))
+        _read_effect(record, effect, features[_name(effect)], system, bonuses)
+    texts = [_description(system), *(feature.text for feature in features.values())]
+    all_text = plain_text(" ".join(texts))
     for action in members(system.get("actions")):
-        if numbers := list(unsaid_numbers(action, said, {})):
-            warnings.append(f"{label(action)} has {listed(numbers)}, which no text gives")
-    for feature in by_name.values():
-        is_known = key_of(feature.standard or "") in (*features.STANDARD, *features.POWERFUL)
-        if feature.standard and not (feature.text or is_known):
-            warnings.append(f"the file has only the name of its feature {feature.name[:40]}")
-    return record._replace(features=list(by_name.values()), bonuses=bonuses, warnings=warnings)
+        if numbers := list(actions.unmentioned(action, all_text, charged={})):
+            record.warnings.append(f"{label(action)} has {listed(numbers)}, which no text gives")
+    for feature in features.values():
+        is_known = key_of(feature.standard_key or "") in (*STANDARD_FEATURES, *POWERFUL_NAMES)
+        if feature.standard_key and not feature.text and not is_known:
+            record.warnings.append(f"the file has only the name of its feature {feature.name[:40]}")
+    record.features = list(features.values())
+    record.bonuses = bonuses
 
 
-def not_applied(name: str, keys: list[str]) -> str:
-    changed = listed(dict.fromkeys(key.removeprefix("system.") for key in keys))
-    return f"{name} is only a reminder: its effect on {changed} is not applied"
+def _read_effect(
+    record: Record, effect: Json, feature: RawFeature, system: Json, bonuses: Counter[str]
+) -> None:
+    """Add to `bonuses` each change that always applies, and warn of the others."""
+    unapplied = []
+    for change in effects.changes(effect):
+        key = effects.key_of_change(change)
+        if bonus := effects.gear_bonus(change, system.get("tier")):
+            stat, amount = bonus
+            if always_applies(effect, stat, feature, _description(system)):
+                bonuses[stat] += amount
+                continue
+        is_powerful = key in EXTRA_DIE_KEYS and key_of(feature.name) in POWERFUL_NAMES
+        if effect.get("transfer", True) and not is_powerful and key not in record.applied_elsewhere:
+            unapplied.append(key)
+    if unapplied:
+        from_text = _stats_raised_by_text(feature)
+        unapplied = [key for key in unapplied if effects.GEAR_KEYS.get(key) not in from_text]
+    if unapplied:
+        record.warnings.append(effects.not_applied_warning(label(effect), unapplied))
 
 
-def _worded_bonuses(feature: Feature) -> Collection[str]:
-    """Return the bonuses that a feature's text gives, whatever becomes of its effect."""
-    sentences = features.sentences_of(feature.name, plain(feature.text[: limits.TEXT]))
-    is_standing = feature.standing and not features.is_limited(sentences)
-    return features.opening_bonuses(sentences) if is_standing else ()
+def _stats_raised_by_text(feature: RawFeature) -> Collection[str]:
+    """Return the stats that a feature's text raises, whatever becomes of its effect."""
+    sentences = sentences_of(feature.name, plain_text(feature.text[: limits.TEXT]))
+    if not feature.always_on or has_later_condition(sentences):
+        return ()
+    return opening_bonuses(sentences)
+
+
+def _gather_features(kind: str, system: Json, own_effects: list[Json]) -> Features:
+    """Return the gear's features by name.
+
+    One feature may be spread over effects, actions, a line of the description and a standard key.
+    """
+    parts = [*own_effects, *members(system.get("actions"))]
+    features: Features = {}
+    for part in parts:
+        name = _name(part)
+        if name not in features or not features[name].text:
+            features[name] = RawFeature(name, str(part.get("description") or ""))
+    _add_described_features(features, _description(system))
+    for choice in members(system.get(f"{kind}Features")):
+        _add_standard_feature(features, choice, parts)
+    for name, feature in features.items():
+        with_changes = [
+            effect for effect in own_effects if _name(effect) == name and effects.changes(effect)
+        ]
+        # Where an effect has the numbers, the feature's name adds none of its own.
+        if with_changes:
+            is_on = any(map(effects.is_on, with_changes))
+            features[name] = feature._replace(standard_key="", always_on=is_on)
+    return features
+
+
+def _add_described_features(features: Features, description: str) -> None:
+    """Take each `Name: text` line that gives a bonus, or that explains a feature with no text."""
+    for name, text in _labelled_lines(description):
+        known_name = _same_name(name, features)
+        if known_name is None:
+            if opening_bonuses(sentences_of(name, text)):
+                features[name] = RawFeature(name, text)
+        elif not features[known_name].text:
+            features[known_name] = RawFeature(known_name, text)
+
+
+def _labelled_lines(description: str) -> Iterator[tuple[str, str]]:
+    for line in PARAGRAPH_END.split(description)[:50]:
+        if labelled := LABELLED_LINE.match(plain_text(line)):
+            yield labelled["name"].strip(), labelled["text"]
+
+
+def _add_standard_feature(features: Features, choice: Json, parts: list[Json]) -> None:
+    """Mark or add the feature that the author chose from the system's list of standard ones."""
+    key = str(choice.get("value"))
+    linked_ids = str([choice.get("effectIds"), choice.get("actionIds")])
+    linked = (part for part in parts if part.get("_id") and repr(part["_id"]) in linked_ids)
+    name = next(map(_name, linked), None) or _same_name(key, features)
+    if name is None:
+        # A key such as `veryHeavy` becomes "Very Heavy".
+        name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", key).title()
+    features[name] = features.get(name, RawFeature(name, ""))._replace(standard_key=key)
+
+
+def _same_name(name: str, features: Features) -> str | None:
+    return next((other for other in features if key_of(other) == key_of(name)), None)
 
 
 def _name(part: Json) -> str:
     return str(part.get("name") or "Feature")
 
 
-def _description(part: Json) -> str:
-    return str(part.get("description") or "")[: limits.TEXT]
-
-
-def _features(kind: str, system: Json, own_effects: list[Json]) -> dict[str, Feature]:
-    """One feature may be spread over effects, actions, a key and a line of the description."""
-    parts = [*own_effects, *members(system.get("actions"))]
-    by_name: dict[str, Feature] = {}
-    for part in parts:
-        if _name(part) not in by_name or not by_name[_name(part)].text:
-            by_name[_name(part)] = Feature(_name(part), str(part.get("description") or ""))
-    for name, text in _labelled_lines(_description(system)):
-        same = next((other for other in by_name if key_of(other) == key_of(name)), name)
-        if same in by_name and not by_name[same].text:
-            by_name[same] = Feature(same, text)
-        elif same not in by_name and features.opening_bonuses(features.sentences_of(name, text)):
-            by_name[name] = Feature(name, text)
-    for chosen in members(system.get(f"{kind}Features")):
-        key, ids = str(chosen.get("value")), str([chosen.get("effectIds"), chosen.get("actionIds")])
-        linked = [_name(part) for part in parts if part.get("_id") and repr(part["_id"]) in ids]
-        alike = [name for name in by_name if key_of(name) == key_of(key)]
-        name = [*linked, *alike, re.sub(r"(?<=[a-z])(?=[A-Z])", " ", key).title()][0]
-        by_name[name] = by_name.get(name, Feature(name, ""))._replace(standard=key)
-    for name, feature in by_name.items():
-        numbered = [e for e in own_effects if _name(e) == name and effects.changes(e)]
-        # Where an effect has the numbers, the feature's name gives none of its own.
-        if numbered:
-            is_on = any(map(effects.is_on, numbered))
-            by_name[name] = feature._replace(standard="", standing=is_on)
-    return by_name
-
-
-def _labelled_lines(description: str) -> Iterator[tuple[str, str]]:
-    for line in PARAGRAPH_END.split(description)[:50]:
-        if labelled := re.match(r"(?:• )?(?:Feature: )?([^:.]{1,40}): (.+)", plain(line)):
-            yield labelled[1].strip(), labelled[2]
-
-
-def _is_always_on(effect: Json, bonus: str, feature: Feature, system: Json) -> bool:
-    own_text = _description(effect) or feature.text[: limits.TEXT]
-    sentences = features.sentences_of(feature.name, plain(own_text))
-    if not own_text:
-        # The condition may be in the effect's name, or in what the item says of that bonus.
-        described = features.sentences_of("", plain(_description(system)))
-        candidates = [feature.name[: limits.TEXT].lower(), *described]
-        sentences = [text for text in candidates if effects.mentions(bonus, text)]
-        if re.match(r"(when|while|if)\b", candidates[0]):
-            return False
-    is_timed = any(at(effect, f"duration.{unit}") for unit in ("rounds", "turns", "seconds"))
-    return effects.is_on(effect) and not is_timed and effects.is_standing(effect, bonus, sentences)
+def _description(system: Json) -> str:
+    return str(system.get("description") or "")[: limits.TEXT]

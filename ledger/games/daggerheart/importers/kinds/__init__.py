@@ -1,0 +1,4 @@
+"""How each kind of thing in the library is read: one file a kind, listed in `registry`.
+
+A new kind also needs a struct for its numbers in `stat_blocks.py`, and a shelf in `shelves.py`.
+"""

@@ -1,0 +1,55 @@
+"""Reads a domain card. The library keeps its recall cost and its text, and applies no effects."""
+
+from ledger.games.daggerheart.character import MOST_SLOTS
+from ledger.games.daggerheart.importers.features import Feature
+from ledger.games.daggerheart.importers.foundry import actions, effects
+from ledger.games.daggerheart.importers.foundry.fields import at, members
+from ledger.games.daggerheart.importers.kinds.declaration import FoundryLayout, Kind, SrdLayout
+from ledger.games.daggerheart.importers.records import Record
+from ledger.games.daggerheart.stat_blocks import PrintedCard
+from ledger.kit.importing import Json, parsers
+
+FIELDS = ("level", "domain", "type", "recall", "text")
+
+
+def _numbers(record: Record, features: list[Feature]) -> PrintedCard:
+    return PrintedCard(
+        recall=record.get("recall", parsers.between(0, MOST_SLOTS)),
+        level=record.get("level", parsers.between(1, 10), 1),
+        domain=record.get("domain", parsers.name, ""),
+        type=record.get("type", parsers.name, "").lower(),
+    )
+
+
+def _finish_foundry(record: Record, document: Json) -> None:
+    domain = record.fields["domain"]
+    if isinstance(domain, str):
+        record.fields["domain"] = domain[:1].upper() + domain[1:]
+    own_actions = members(at(document, "system.actions"))
+    text = str(record.fields["text"] or "")
+    record.warnings += actions.warn_of_unmentioned("it", own_actions, text, charged={})
+    if any(map(effects.changes, filter(effects.is_on, members(document.get("effects"))))):
+        record.warnings.append(
+            "a card's standing effect is not applied: give it with ledger effect add"
+        )
+
+
+KIND = Kind(
+    numbers=_numbers,
+    homebrew_keys=FIELDS,
+    srd=SrdLayout(
+        identifying_keys=({"recall", "domain"}, {"recall", "text"}, {"level", "domain"}),
+        keys={field: (field,) for field in FIELDS},
+    ),
+    foundry=FoundryLayout(
+        document_type="domaincard",
+        paths={
+            "text": "description",
+            "recall": "recallCost",
+            "level": "level",
+            "domain": "domain",
+            "type": "type",
+        },
+        finish=_finish_foundry,
+    ),
+)

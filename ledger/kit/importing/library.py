@@ -1,0 +1,56 @@
+"""The base class for a game's reader of library files."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Any, Generic, TypeVar, cast
+
+from ledger.kit.importing.budget import Budget
+from ledger.kit.importing.records import Json, Record, key_of
+from ledger.mechanics.library import Listing
+
+R = TypeVar("R", bound=Record)
+
+
+class LibraryReader(ABC, Generic[R]):
+    """Finds the records in a parsed file, and turns each record into a listing.
+
+    Write `listing`, and override the methods for the formats that the game reads.
+    """
+
+    # Hints for a file that cannot be read: what can be read, and how to write entries by hand.
+    formats_hint = ""
+    homebrew_hint = ""
+    # A broken file in a folder or a zip stops `library add` only if its name or its start has one
+    # of these lower-case words, which are by default the kinds. Any other broken file is skipped.
+    keywords: Sequence[str] = ()
+    # A Markdown file with one of these labels before a colon is a note, even if it has a table.
+    stat_block_labels: Sequence[str] = ()
+
+    @abstractmethod
+    def listing(self, record: R) -> tuple[Listing[Any], list[str]]:
+        """Return a record's listing, and a warning for each thing that it lacks or leaves out.
+
+        Raise `BadField` if the record cannot be used, as `Record.get` does.
+        """
+
+    def from_toml(self, document: Json) -> Iterable[R]:
+        """Return the records in a TOML file."""
+        return ()
+
+    def from_json(self, document: Any, budget: Budget) -> Iterable[R]:
+        """Return the records in a JSON file. A long search should spend from the budget."""
+        return ()
+
+    def kind_of_header(self, cells: Sequence[str]) -> str | None:
+        """Return the kind of thing that a CSV file lists, if these cells are its header."""
+        return None
+
+    def from_csv(self, kind: str, place: str, row: Json) -> R:
+        """Return the record for a row of CSV. By default, a column's key is `key_of` its header."""
+        fields = {key_of(label): cell for label, cell in row.items()}
+        labels = {key_of(label): label for label in row}
+        return cast(R, Record(kind, place, fields, labels))
+
+    def sample(self) -> bytes | None:
+        """Return the TOML or JSON that `library add --sample` adds."""
+        return None
