@@ -1,42 +1,52 @@
-"""How much work a count of chances may take."""
+"""Limits the work that is spent on counting odds."""
 
 import math
 from time import thread_time
 
-# A count's pace is judged only after this long, since its first cases also fill caches.
-SETTLING_SECONDS = 0.2
-# The number of cases is only a guess, so a count is given up early only if it is this far out.
-HOPELESS = 2
+# The first cases also fill caches, so the pace of a count is judged only after this long.
+WARM_UP_SECONDS = 0.2
+# The number of cases is only an estimate, so a count is abandoned early only if it looks set to
+# take this many times the limit.
+OVERRUN_FACTOR = 2
 
 
 class TooMany(Exception):
-    """The dice can fall in more ways than were allowed for."""
+    """The dice can fall in too many ways to count within the budget."""
 
 
 class Budget:
-    """At most so many cases, in so many seconds from now.
+    """A limit on the number of cases to try, and on the time to spend from now on.
 
-    What a case costs depends on the rule and on the size of the table, so their number alone
-    bounds nothing. The seconds are this thread's own, so a busy machine refuses no more.
+    The cost of a case depends on the rule and on the size of the table, so a limit on cases alone
+    would not bound the time. The time is this thread's CPU time, so a busy machine does not cause
+    more refusals than an idle one.
     """
 
     def __init__(self, cases: int, seconds: float = math.inf) -> None:
-        self.cases, self._seconds = cases, seconds
+        self.cases = cases
+        self._seconds = seconds
         self._started = thread_time()
 
     def spent(self) -> float:
+        """Return the CPU seconds used so far."""
         return thread_time() - self._started
 
     def check(self) -> None:
+        """Raise `TooMany` if the time is up."""
         if self.spent() > self._seconds:
             raise TooMany
 
     def check_pace(self, since: float, done: int, expected: int) -> None:
-        """Give up early on cases that are too slow. `since` is what was spent before them."""
+        """Raise `TooMany` if the time is up, or if the remaining cases would take far too long.
+
+        `done` out of `expected` cases are finished. `since` is what `spent` returned when they
+        began.
+        """
         spent = self.spent()
-        taken = spent - since
-        is_hopeless = (
-            taken > SETTLING_SECONDS and taken * expected / done > HOPELESS * self._seconds
-        )
-        if spent > self._seconds or is_hopeless:
+        if spent > self._seconds:
             raise TooMany
+        elapsed = spent - since
+        if elapsed > WARM_UP_SECONDS:
+            projected = elapsed * expected / done
+            if projected > OVERRUN_FACTOR * self._seconds:
+                raise TooMany

@@ -1,4 +1,7 @@
-"""A deck of playing cards. A card is not drawn until it is turned face up."""
+"""Draws playing cards, and parses the cards that people type.
+
+There is no shuffled deck to keep secret: a card is chosen only when it is turned face up.
+"""
 
 import re
 from collections.abc import Collection, Mapping
@@ -11,7 +14,7 @@ from ledger.dice.sources import CARD, Dice
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = "♠♥♦♣"
 DECK = tuple(rank + suit for suit in SUITS for rank in RANKS)
-SPELLED = {
+RANK_SPELLINGS = {
     "ACE": "A",
     "1": "A",
     "11": "A",
@@ -21,21 +24,24 @@ SPELLED = {
     "QUEEN": "Q",
     "KING": "K",
 }
+SUIT_LETTERS = str.maketrans("SHDC", SUITS)
+# A rank and an optional suit, in capitals. A suit that is typed as an emoji ends in U+FE0F.
 TYPED = re.compile(r"(ACE|TEN|JACK|QUEEN|KING|1[01]|[1-9ATJQK])([SHDC♠♥♦♣]?)\ufe0f?")
 
 
 def draw(dice: Dice, dealt: Collection[str], worth: Mapping[str, int]) -> str:
-    """One of the cards that are still in the deck, each as likely as the next.
+    """Draw one of the cards that have not been dealt, each with the same chance.
 
-    `worth` has a number for every card, the same for those that the game cannot tell apart.
+    `worth` gives every card a number. Cards that the game treats alike share a number, so that
+    counting the odds has to try only one of them.
     """
-    left = _left(tuple(dealt))
-    return left[dice.pick(CARD, [worth[card] for card in left])]
+    remaining = _remaining_cards(tuple(dealt))
+    return remaining[dice.pick(CARD, [worth[card] for card in remaining])]
 
 
+# Cached, because counting the odds deals the same opening cards thousands of times.
 @lru_cache(maxsize=256)
-def _left(dealt: tuple[str, ...]) -> tuple[str, ...]:
-    """Odds deal the same first cards thousands of times."""
+def _remaining_cards(dealt: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(card for card in DECK if card not in dealt)
 
 
@@ -44,10 +50,11 @@ def rank(card: str) -> str:
 
 
 def parse_card(text: str) -> str:
-    """A real card as people type it: `K`, `10`, `ace`, or with a suit, `KH`."""
-    found = TYPED.fullmatch(text.strip().upper())
-    if found is None:
+    """Return the standard spelling of a typed card: `ace` gives `A`, and `KH` gives `K♥`."""
+    match = TYPED.fullmatch(text.strip().upper())
+    if match is None:
         raise Refusal(
             f"{shortened(text)!r} is not a card.", "Cards are A, 2 to 10, J, Q and K, as in K,9."
         )
-    return SPELLED.get(found[1], found[1]) + found[2].translate(str.maketrans("SHDC", SUITS))
+    typed_rank, typed_suit = match.groups()
+    return RANK_SPELLINGS.get(typed_rank, typed_rank) + typed_suit.translate(SUIT_LETTERS)

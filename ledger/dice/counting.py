@@ -1,8 +1,14 @@
-"""Runs a rule once for each way that its dice can fall, and weighs what comes of each.
+"""Works out exact odds by running a rule once for each case, that is, each way its dice can fall.
 
-Three things keep the count small. A written roll, such as 20d12, falls once for each total. Dice of
-one role and size that are rolled in a row fall once for each set of faces, in rising order. Dice
-that a rule rolls together fall once for each value that it reads from them.
+Three shortcuts keep the number of cases small:
+
+- A dice expression, such as 20d12, gets one case for each total.
+- A pool, which is a run of dice with the same role and size, gets one case for each combination of
+  faces, given in rising order. If the rule turns out to depend on their order, the count starts
+  again without this shortcut.
+- Dice that a rule rolls with `roll_together` get one case for each value that they combine into.
+
+Each case is weighted by the number of equally likely falls that it stands for.
 """
 
 from collections import Counter
@@ -14,23 +20,23 @@ from typing import TypeVar
 
 from ledger.core.entry import Die
 from ledger.dice.budget import Budget, TooMany
-from ledger.dice.expressions import Expression, Summing
+from ledger.dice.expressions import Expression, TotalsOnlyDice
 from ledger.dice.sources import Dice, Join
 from ledger.dice.totals import totals
 
 __all__ = ["Budget", "Fall", "TooMany", "Watched", "chances", "count_ways"]
 
-R = TypeVar("R", bound=Hashable)
-# Each total of a written roll with its ways, and how many ways there are in all.
-Totals = tuple[list[tuple[int, int]], int]
+Outcome = TypeVar("Outcome", bound=Hashable)
+# For each expression: its (total, ways) pairs, and the sum of those ways.
+TotalsCache = dict[Expression, tuple[list[tuple[int, int]], int]]
 
 
 class _OrderMatters(Exception):
-    """The rule does not treat a row of like dice as a pool."""
+    """The rule depends on the order of the dice in a pool, so every order has to be tried."""
 
 
-class Fall(Summing):
-    """One fall of the dice. `values` has each face or total that the rule was given."""
+class Fall(TotalsOnlyDice):
+    """The dice for one run of a rule. `values` lists each face or total that the rule was given."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -38,124 +44,158 @@ class Fall(Summing):
 
 
 class Watched(Fall):
-    """The fall that other dice make."""
+    """Takes its faces from another source of dice, and records them in `values`."""
 
     def __init__(self, dice: Dice) -> None:
         super().__init__()
-        self._dice, self.given = dice, dice.given
+        self._dice = dice
+        self.given = dice.given
 
     def total(self, expression: Expression, role: str) -> int:
-        self.values.append(expression.roll(self._dice, role).total)
-        return self.values[-1]
+        total = expression.roll(self._dice, role).total
+        self.values.append(total)
+        return total
 
     def _next(self, role: str, sides: int) -> Die:
         self.values.append(self._dice.roll(role, sides))
         return self._dice.rolled[-1]
 
 
-def chances(rule: Callable[[Fall], R], most: int) -> dict[R, Fraction]:
-    """The exact chance of each result. Raises `TooMany` rather than try over `most` cases."""
-    ways = count_ways(rule, Budget(most))
-    every = ways.total()
-    return {result: Fraction(count, every) for result, count in ways.items()}
+def chances(rule: Callable[[Fall], Outcome], max_cases: int) -> dict[Outcome, Fraction]:
+    """Return the exact chance of each outcome. Raise `TooMany` if that takes over `max_cases`."""
+    ways = count_ways(rule, Budget(max_cases))
+    all_ways = ways.total()
+    return {outcome: Fraction(count, all_ways) for outcome, count in ways.items()}
 
 
-def count_ways(rule: Callable[[Fall], R], budget: Budget) -> Counter[R]:
-    """How many equally likely falls give each result. Whole numbers add faster than fractions."""
+def count_ways(rule: Callable[[Fall], Outcome], budget: Budget) -> Counter[Outcome]:
+    """Count the equally likely falls that give each outcome.
+
+    These are counts rather than chances because whole numbers add up faster than fractions.
+    """
     try:
-        return _weighed(rule, budget, pooled=True)
+        return _try_every_case(rule, budget, use_pools=True)
     except _OrderMatters:
-        return _weighed(rule, budget, pooled=False)
+        return _try_every_case(rule, budget, use_pools=False)
 
 
-def _weighed(rule: Callable[[Fall], R], budget: Budget, *, pooled: bool) -> Counter[R]:
-    tally: Counter[tuple[R, int]] = Counter()
-    picks: list[int] = []
-    known: dict[Expression, Totals] = {}
+def _try_every_case(
+    rule: Callable[[Fall], Outcome], budget: Budget, *, use_pools: bool
+) -> Counter[Outcome]:
+    """Run the rule on each case in turn, depth first. See `_Case` for what `path` holds."""
+    tally: Counter[tuple[Outcome, int]] = Counter()
+    path: list[int] = []
+    totals_cache: TotalsCache = {}
     for tried in range(budget.cases):
-        way = _Way(picks, pooled, known, budget)
-        result = rule(way)
-        if not tried:
-            # The first way is a fair guess at the shape of the others, so a refusal is quick.
-            expected, since = way.breadth, budget.spent()
-            if expected > budget.cases:
-                break
-        budget.check_pace(since, tried + 1, expected)
-        if (turned := way.turned()) != way.values and rule(_Given(turned)) != result:
+        case = _Case(path, use_pools, totals_cache, budget)
+        outcome = rule(case)
+        if tried == 0:
+            # The other cases usually roll the same dice as the first, so a count that is far too
+            # large can be refused now.
+            expected_cases = case.estimated_cases
+            if expected_cases > budget.cases:
+                raise TooMany
+            started = budget.spent()
+        budget.check_pace(started, tried + 1, expected_cases)
+
+        reordered = case.values_with_pools_rotated()
+        if reordered != case.values and rule(_FixedValues(reordered)) != outcome:
             raise _OrderMatters
-        tally[result, way.every] += way.ways
-        while picks and picks[-1] + 1 == way.widths[len(picks) - 1]:
-            picks.pop()
-        if not picks:
-            return _on_one_scale(tally)
-        picks[-1] += 1
+        tally[outcome, case.out_of] += case.ways
+
+        # Move on as an odometer does: advance the last choice that still has an untried option.
+        while path and path[-1] + 1 == case.option_counts[len(path) - 1]:
+            path.pop()
+        if not path:
+            return _over_common_denominator(tally)
+        path[-1] += 1
     raise TooMany
 
 
-def _on_one_scale(tally: Counter[tuple[R, int]]) -> Counter[R]:
-    """Falls with more dice in them are each less likely, so their ways count for less."""
-    common = lcm(*{every for _, every in tally})
-    scaled: Counter[R] = Counter()
-    for (result, every), ways in tally.items():
-        scaled[result] += ways * (common // every)
-    # They do not add up if the size of a pool hung on its own faces.
-    if scaled.total() != common:
+def _over_common_denominator(tally: Counter[tuple[Outcome, int]]) -> Counter[Outcome]:
+    """Add up the ways of each outcome, given a tally by (outcome, denominator).
+
+    A case that rolled more dice has a larger denominator, so each of its ways counts for less.
+    """
+    denominator = lcm(*{out_of for _, out_of in tally})
+    scaled: Counter[Outcome] = Counter()
+    for (outcome, out_of), ways in tally.items():
+        scaled[outcome] += ways * (denominator // out_of)
+    # The chances fail to add up to 1 if the size of a pool depended on the pool's own faces.
+    if scaled.total() != denominator:
         raise _OrderMatters
     return scaled
 
 
 @lru_cache(maxsize=256)
-def _grouped(kinds: tuple[Hashable, ...]) -> list[tuple[int, int]]:
-    """Where each kind first comes, and how many there are of it."""
+def _distinct_kinds(kinds: tuple[Hashable, ...]) -> list[tuple[int, int]]:
+    """Return, for each distinct kind, the index where it first occurs and how often it occurs."""
     return [(kinds.index(kind), count) for kind, count in Counter(kinds).items()]
 
 
 @lru_cache(maxsize=32)
-def _joined(sizes: tuple[int, ...], join: Join) -> list[tuple[tuple[int, ...], int]]:
-    """For each value that these dice can be joined into, one set of faces, and how many sets."""
-    values: dict[Hashable, tuple[tuple[int, ...], int]]
-    values = {face: ((face,), 1) for face in range(1, sizes[0] + 1)}
+def _distinct_joins(sizes: tuple[int, ...], join: Join) -> list[tuple[tuple[int, ...], int]]:
+    """Return (example faces, ways) for each value that `join` can make from dice of these sizes."""
+    by_value: dict[Hashable, tuple[tuple[int, ...], int]]
+    by_value = {face: ((face,), 1) for face in range(1, sizes[0] + 1)}
     for sides in sizes[1:]:
-        earlier, values = values, {}
-        for value, (faces, ways) in earlier.items():
+        before_this_die = by_value
+        by_value = {}
+        for value, (faces, ways) in before_this_die.items():
             for face in range(1, sides + 1):
                 joined = join(value, face)
-                example, so_far = values.get(joined, ((*faces, face), 0))
-                values[joined] = example, so_far + ways
-    return list(values.values())
+                example, ways_so_far = by_value.get(joined, ((*faces, face), 0))
+                by_value[joined] = example, ways_so_far + ways
+    return list(by_value.values())
 
 
-class _Way(Fall):
-    """The fall that `picks` choose. Past their end it takes each first option, and adds that."""
+class _Case(Fall):
+    """The dice for one case of a count.
+
+    Each time the rule asks for dice, there is a choice among numbered options. `path` lists the
+    option to take at each choice. Beyond its end, the first option is taken and appended to it.
+    """
 
     def __init__(
-        self, picks: list[int], pooled: bool, known: dict[Expression, Totals], budget: Budget
+        self, path: list[int], use_pools: bool, totals_cache: TotalsCache, budget: Budget
     ) -> None:
         super().__init__()
-        self._picks, self._pooled, self._known, self._budget = picks, pooled, known, budget
-        self.widths: list[int] = []  # how many options each choice had
-        self.ways = self.every = 1  # this stands for `ways` falls in `every`
-        self.breadth = 1  # how many there would be to try, were all of this shape
+        self._path = path
+        self._use_pools = use_pools
+        self._totals_cache = totals_cache
+        self._budget = budget
+        # The number of options at each choice so far.
+        self.option_counts: list[int] = []
+        # The chance of this case is `ways / out_of`.
+        self.ways = 1
+        self.out_of = 1
+        # The number of cases that there would be if they all rolled the same dice as this one.
+        self.estimated_cases = 1
+        # Where each pool of two or more dice is in `values`.
         self._pools: list[slice] = []
-        self._kind: tuple[str, int] | None = None
-        self._size = self._alike = 0  # of the present pool, and of its dice with the last face
+        # The current pool: the role and sides of its dice, its size, and how many of its dice
+        # show its latest face.
+        self._pool_die: tuple[str, int] | None = None
+        self._pool_size = 0
+        self._equal_faces = 0
 
-    def turned(self) -> list[int]:
-        """The same values, with the first die of each pool moved to its end."""
+    def values_with_pools_rotated(self) -> list[int]:
+        """Return `values`, with the first die of each pool moved to the end of that pool."""
         values = self.values.copy()
         for pool in self._pools:
             values[pool] = [*values[pool][1:], values[pool.start]]
         return values
 
     def total(self, expression: Expression, role: str) -> int:
-        if expression not in self._known:
-            found = totals(expression, self._budget)
-            self._known[expression] = found, sum(ways for _, ways in found)
-        found, every = self._known[expression]
-        (total, ways), self._kind = found[self._pick(len(found))], None
+        if expression not in self._totals_cache:
+            options = totals(expression, self._budget)
+            self._totals_cache[expression] = options, sum(ways for _, ways in options)
+        options, out_of = self._totals_cache[expression]
+        total, ways = options[self._choose(len(options))]
+        self._pool_die = None
         self.ways *= ways
-        self.every *= every
-        self.breadth *= len(found)
+        self.out_of *= out_of
+        self.estimated_cases *= len(options)
         self.values.append(total)
         return total
 
@@ -163,63 +203,81 @@ class _Way(Fall):
         if not dice:
             return []
         sizes = tuple(sides for _, sides in dice)
-        options = _joined(sizes, join)
-        (faces, ways), self._kind = options[self._pick(len(options))], None
+        options = _distinct_joins(sizes, join)
+        faces, ways = options[self._choose(len(options))]
+        self._pool_die = None
         self.ways *= ways
-        self.every *= prod(sizes)
-        self.breadth *= len(options)
+        self.out_of *= prod(sizes)
+        self.estimated_cases *= len(options)
         self.values += faces
-        self.rolled += (Die(*die, face, "sealed") for die, face in zip(dice, faces, strict=True))
+        for (role, sides), face in zip(dice, faces, strict=True):
+            self.rolled.append(Die(role, sides, face, "sealed"))
         return list(faces)
 
     def pick(self, role: str, kinds: Sequence[Hashable]) -> int:
-        # The first way through a deck is its longest, so this adds nothing to the guess.
-        alike = _grouped(tuple(kinds))
-        (index, ways), self._kind = alike[self._pick(len(alike))], None
+        # `estimated_cases` is left alone. The first case deals the longest run of cards, so an
+        # estimate that was based on it would be far too high.
+        options = _distinct_kinds(tuple(kinds))
+        index, ways = options[self._choose(len(options))]
+        self._pool_die = None
         self.ways *= ways
-        self.every *= len(kinds)
+        self.out_of *= len(kinds)
         self.values.append(index + 1)
         return index
 
     def _next(self, role: str, sides: int) -> Die:
-        if self._pooled and self._kind == (role, sides):
-            last, at = self.values[-1], len(self.values)
-            face = last + self._pick(sides - last + 1)
-            self._size, self._alike = self._size + 1, self._alike + 1 if face == last else 1
-            self.ways = self.ways * self._size // self._alike
-            self._pools[len(self._pools) - (self._size > 2) :] = [
-                slice(at + 1 - self._size, at + 1)
-            ]
+        if self._use_pools and self._pool_die == (role, sides):
+            # A pool's faces are given in rising order, so lower faces are not among the options.
+            previous_face = self.values[-1]
+            face = previous_face + self._choose(sides - previous_face + 1)
+            self._pool_size += 1
+            self._equal_faces = self._equal_faces + 1 if face == previous_face else 1
+            # This builds up the multinomial coefficient: the number of orders of these faces.
+            self.ways = self.ways * self._pool_size // self._equal_faces
+            end = len(self.values) + 1
+            pool = slice(end - self._pool_size, end)
+            if self._pool_size == 2:
+                self._pools.append(pool)
+            else:
+                self._pools[-1] = pool
         else:
-            face = 1 + self._pick(sides)
-            self._kind, self._size, self._alike = (role, sides), 1, 1
-        self.every *= sides
-        self.breadth = self.breadth * (sides + self._size - 1) // self._size
+            face = 1 + self._choose(sides)
+            self._pool_die = (role, sides)
+            self._pool_size = 1
+            self._equal_faces = 1
+        self.out_of *= sides
+        # This builds up the number of combinations, with repetition, of the pool's faces.
+        size = self._pool_size
+        self.estimated_cases = self.estimated_cases * (sides + size - 1) // size
         self.values.append(face)
         return Die(role, sides, face, "sealed")
 
-    def _pick(self, width: int) -> int:
-        if len(self.widths) == len(self._picks):
-            self._picks.append(0)
-        self.widths.append(width)
-        return self._picks[len(self.widths) - 1]
+    def _choose(self, option_count: int) -> int:
+        """Return the index of the option that this case takes at its next choice."""
+        depth = len(self.option_counts)
+        if depth == len(self._path):
+            self._path.append(0)
+        self.option_counts.append(option_count)
+        return self._path[depth]
 
 
-class _Given(Fall):
-    """Gives a rule these faces and totals."""
+class _FixedValues(Fall):
+    """Gives a rule these faces and totals. Raises `_OrderMatters` if the rule asks for others."""
 
     def __init__(self, values: Iterable[int]) -> None:
         super().__init__()
-        self._left = iter(values)
+        self._remaining = iter(values)
 
     def total(self, expression: Expression, role: str) -> int:
-        if (value := next(self._left, None)) is None:
+        total = next(self._remaining, None)
+        if total is None:
             raise _OrderMatters
-        self.values.append(value)
-        return value
+        self.values.append(total)
+        return total
 
     def _next(self, role: str, sides: int) -> Die:
-        if not 1 <= (face := next(self._left, 0)) <= sides:
+        face = next(self._remaining, None)
+        if face is None or not 1 <= face <= sides:
             raise _OrderMatters
         self.values.append(face)
         return Die(role, sides, face, "sealed")

@@ -1,4 +1,4 @@
-"""A written roll: dice and numbers, added up and multiplied."""
+"""A parsed dice expression, such as 2d6+3 or (1d8+2)*2, and how it is rolled."""
 
 from collections.abc import Callable
 from math import prod
@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from ledger.core.text import signed
 from ledger.dice.sources import Dice
-from ledger.dice.terms import PLAIN, Result, Term
+from ledger.dice.terms import NO_MODIFIERS, Result, Term
 
 
-class Summing(Dice):
-    """Dice that give a written roll its total at once, with no faces. Odds are counted on them."""
+class TotalsOnlyDice(Dice):
+    """Dice that give an expression its total in one step, with no faces. Used to count odds."""
 
     @property
     def any_sealed(self) -> bool:
@@ -21,80 +21,109 @@ class Summing(Dice):
 
 
 class Product(NamedTuple):
-    """Factors with dice among them. A bracket on its own is a product of one."""
+    """Expressions that are multiplied, at least one of which has dice.
+
+    A sum in brackets that is not multiplied by anything is a product with one factor.
+    """
 
     sign: int
     factors: tuple["Expression", ...]
 
     @property
     def bounds(self) -> tuple[int, int]:
-        """Before its sign."""
-        ends = [1]
+        """The lowest and the highest total, ignoring `sign`."""
+        lowest = highest = 1
         for factor in self.factors:
-            ends = sorted(end * own for end in (ends[0], ends[-1]) for own in factor.bounds)
-        return ends[0], ends[-1]
+            # A factor can be negative, so any pair of extremes may give the new extreme.
+            extremes = [so_far * bound for bound in factor.bounds for so_far in (lowest, highest)]
+            lowest, highest = min(extremes), max(extremes)
+        return lowest, highest
 
     def roll(self, dice: Dice, role: str) -> Result:
-        results = [factor.roll(dice, role) for factor in self.factors]
-        shown = (working or str(total) for total, working in results)
-        working = " × ".join(f"({each})" if " " in each else each for each in shown)
-        total = self.sign * prod(total for total, _ in results)
-        return Result(total, f" {'-' if self.sign < 0 else '+'} {working}")
+        total = self.sign
+        workings = []
+        for factor in self.factors:
+            result = factor.roll(dice, role)
+            total *= result.total
+            working = result.working or str(result.total)
+            workings.append(f"({working})" if " " in working else working)
+        operator = "-" if self.sign < 0 else "+"
+        return Result(total, f" {operator} {' × '.join(workings)}")
 
 
 class Expression(NamedTuple):
+    """A sum of parts that have dice, plus a number."""
+
     parts: tuple[Term | Product, ...]
     number: int
 
     @property
     def terms(self) -> tuple[Term, ...]:
-        """All of its dice, those in brackets too."""
-        found: list[Term] = []
+        """Every term of dice, including those in brackets."""
+        terms: list[Term] = []
         for part in self.parts:
             if isinstance(part, Term):
-                found.append(part)
+                terms.append(part)
             else:
-                found += (term for factor in part.factors for term in factor.terms)
-        return tuple(found)
+                for factor in part.factors:
+                    terms += factor.terms
+        return tuple(terms)
 
     @property
     def is_plain(self) -> bool:
-        """Whether nothing is multiplied, and each die counts as it first falls or not at all."""
-        return all(isinstance(part, Term) and part.twists == PLAIN for part in self.parts)
+        """Whether there are no products, and no modifiers other than keeping or dropping dice."""
+        return all(isinstance(part, Term) and part.modifiers == NO_MODIFIERS for part in self.parts)
 
     @property
     def constant(self) -> int:
-        """What it comes to without its dice."""
-        return self._with(lambda term, sign: 0)
+        """The total if every term of dice counted as zero."""
+        return self._evaluate(lambda term, sign: 0)
 
     @property
     def dice_maximum(self) -> int:
-        """The most that the added dice can show, without the constant or any explosion."""
-        return self._with(lambda term, sign: term.top * (sign > 0)) - self.constant
+        """The most that the dice can add to the constant, ignoring explosions and subtractions."""
+        maximum = self._evaluate(lambda term, sign: term.maximum if sign > 0 else 0)
+        return maximum - self.constant
 
     @property
     def bounds(self) -> tuple[int, int]:
-        ends = [sorted(part.sign * end for end in part.bounds) for part in self.parts]
-        return self.number + sum(e[0] for e in ends), self.number + sum(e[1] for e in ends)
+        """The lowest and the highest total."""
+        lowest = highest = self.number
+        for part in self.parts:
+            part_lowest, part_highest = sorted(part.sign * bound for bound in part.bounds)
+            lowest += part_lowest
+            highest += part_highest
+        return lowest, highest
 
     @property
     def least(self) -> int:
+        """The lowest total."""
         return self.bounds[0]
 
     def roll(self, dice: Dice, role: str = "") -> Result:
-        if self.parts and isinstance(dice, Summing):
+        if self.parts and isinstance(dice, TotalsOnlyDice):
             return Result(dice.total(self, role), "")
-        results = [part.roll(dice, role) for part in self.parts]
-        if working := "".join(each.working for each in results):
+        total = self.number
+        working = ""
+        for part in self.parts:
+            result = part.roll(dice, role)
+            total += result.total
+            working += result.working
+        if working:
             working = (working + signed(self.number)).removeprefix(" + ").strip()
-        return Result(self.number + sum(each.total for each in results), working)
+        return Result(total, working)
 
-    def _with(self, worth: Callable[[Term, int], int], sign: int = 1) -> int:
-        """Its total, given the worth of each term by whether it is added or taken away."""
+    def _evaluate(self, value_of: Callable[[Term, int], int], outer_sign: int = 1) -> int:
+        """Return the total, with `value_of(term, sign)` in the place of each term of dice.
+
+        The sign is -1 if the term is subtracted from the whole expression, and 1 if it is added.
+        """
         total = self.number
         for part in self.parts:
+            sign = outer_sign * part.sign
             if isinstance(part, Term):
-                total += part.sign * worth(part, sign * part.sign)
+                value = value_of(part, sign)
             else:
-                total += part.sign * prod(f._with(worth, sign * part.sign) for f in part.factors)
+                value = prod(factor._evaluate(value_of, sign) for factor in part.factors)
+            total += part.sign * value
         return total

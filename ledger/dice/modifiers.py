@@ -1,4 +1,8 @@
-"""Reads one term of a roll, such as 4d6ro1dl1. What dice bots disagree on is refused."""
+"""Parses one term of a dice expression with its modifiers, such as 4d6ro1dl1.
+
+A spelling that means different things to different dice bots is refused, with the clear spellings
+of each meaning as the hint.
+"""
 
 import re
 from typing import NoReturn
@@ -6,142 +10,216 @@ from typing import NoReturn
 from ledger.core import limits
 from ledger.core.refusals import Refusal
 from ledger.core.text import shortened
-from ledger.dice.terms import MOST_AGAIN, PLAIN, Modifiers, Term
+from ledger.dice.sources import FATE_SIDES
+from ledger.dice.terms import MOST_AGAIN, NO_MODIFIERS, Modifiers, Term
 
 EXAMPLES = "Write dice as in 2d6+3, 4d6kh3, 4d6dl1, d6!, 2d6ro1, 4dF or (1d8+2)*2."
 
+# These patterns are compiled on first use, because most commands parse no dice.
 DIE = r"(?P<count>\d*)d(?P<sides>\d+|%|f(?![a-z]{3}))"
 MODIFIER = (
-    r"(?:\s+(?=(?:k[hl]?|d[hl])\d))?"
-    r"(?P<name>k[hl]?|[dp][hl]|d(?=\d)|r[or]?|!!?|x|e(?=[\d<>=]|\b)|min?|max?)"
-    r"(?P<test>[<>]=?|=)?(?P<number>\d*)"
+    r"(?:\s+(?=(?:k[hl]?|d[hl])\d))?"  # only a keep or a drop may come after a space
+    r"(?P<name>"
+    r"k[hl]?|[dp][hl]|d(?=\d)"  # keep or drop
+    r"|r[or]?"  # reroll
+    r"|!!?|x|e(?=[\d<>=]|\b)"  # explode
+    r"|min?|max?"  # minimum or maximum
+    r")"
+    r"(?P<comparison>[<>]=?|=)?(?P<number>\d*)"
 )
-STAGES = {"r": 0, "!": 1, "x": 1, "e": 1, "m": 2, "k": 3, "d": 3, "p": 3}
+NAMED_SIDES = {"%": 100, "00": 100, "f": FATE_SIDES}
+
+# The stages of a roll, in the order in which their modifiers must be written.
+REROLL, EXPLODE, LIMIT, KEEP = range(4)
+STAGE_BY_FIRST_CHARACTER = {
+    "r": REROLL,
+    "!": EXPLODE,
+    "x": EXPLODE,
+    "e": EXPLODE,
+    "m": LIMIT,
+    "k": KEEP,
+    "d": KEEP,
+    "p": KEEP,
+}
 
 
-def read_term(source: str, at: int) -> tuple[Term, int] | None:
-    """The dice that start here, and where they end."""
-    if (die := re.compile(DIE).match(source, at)) is None:
+def parse_term(text: str, position: int) -> tuple[Term, int] | None:
+    """Return the term that starts at `position` and where it ends, or None if none starts there."""
+    die = re.compile(DIE).match(text, position)
+    if die is None:
         return None
-    reader, at = _Reader(die), die.end()
-    while (found := re.compile(MODIFIER).match(source, at)) and not reader.multiplies(found):
-        reader.take(found)
-        at = found.end()
-    return reader.finished(), at
+    builder = _TermBuilder(die)
+    position = die.end()
+    while modifier := re.compile(MODIFIER).match(text, position):
+        if builder.is_multiplication(modifier):
+            break
+        builder.add(modifier)
+        position = modifier.end()
+    return builder.finish(), position
 
 
 def expected_dice(term: Term) -> float:
-    """About how many dice it rolls, with those that go again."""
-    twists, count = term.twists, float(term.dice)
-    if twists.rerolls:
-        share = len(twists.rerolls) / term.sides
-        count *= 1 + share if twists.once else min(MOST_AGAIN, 1 / (1 - share))
-    if twists.explodes:
-        faces = term.faces
-        count *= min(MOST_AGAIN, len(faces) / len(set(faces) - twists.explodes))
+    """Estimate how many dice a term rolls, including its rerolls and explosions."""
+    modifiers = term.modifiers
+    count = float(term.dice)
+    if modifiers.rerolls:
+        reroll_chance = len(modifiers.rerolls) / term.sides
+        if modifiers.rerolls_once:
+            count *= 1 + reroll_chance
+        else:
+            count *= min(MOST_AGAIN, 1 / (1 - reroll_chance))
+    if modifiers.explodes:
+        faces = term.final_faces
+        count *= min(MOST_AGAIN, len(faces) / len(set(faces) - modifiers.explodes))
     return count
 
 
-class _Reader:
+class _TermBuilder:
+    """Builds a term from its dice, adding and validating one modifier at a time."""
+
     def __init__(self, die: re.Match[str]) -> None:
-        self._text, self._stage = die[0], 0
-        count, named = int(die["count"] or 1), {"%": 100, "00": 100, "f": 3}
-        sides = named.get(die["sides"]) or int(die["sides"])
+        self._text = die[0]  # the term so far, to quote in a refusal
+        self._stage = REROLL
+        count = int(die["count"] or 1)
+        sides = NAMED_SIDES.get(die["sides"]) or int(die["sides"])
         if not 1 <= sides <= limits.SIDES:
-            self._impossible(f"a die has 1 to {limits.SIDES:,} sides")
+            self._refuse_as_impossible(f"a die has 1 to {limits.SIDES:,} sides")
         if not count:
-            self._impossible("it rolls zero dice")
-        self._term = Term(1, count, sides, count, False, True, Modifiers(fate=die["sides"] == "f"))
+            self._refuse_as_impossible("it rolls zero dice")
+        self._term = Term(
+            sign=1,
+            dice=count,
+            sides=sides,
+            keep=count,
+            keeps_lowest=False,
+            drops=True,  # keeping every die, even those from explosions, is dropping none
+            modifiers=Modifiers(fate=die["sides"] == "f"),
+        )
 
-    def multiplies(self, found: re.Match[str]) -> bool:
-        """As treasure is printed: 2d6x10. A d6 has no 10 to explode on."""
-        bare = found["name"] == "x" and not found["test"]
-        if bare and not found["number"]:
-            return bool(re.compile(r"\s*[\d(]").match(found.string, found.end()))
-        return bare and int(found["number"]) > self._term.sides
+    def is_multiplication(self, modifier: re.Match[str]) -> bool:
+        """Return whether an "x" means "times" rather than "explode".
 
-    def take(self, found: re.Match[str]) -> None:
-        name, test, number = found["name"], found["test"] or "", found["number"]
-        before, stage = self._text, STAGES[name[0]]
-        self._text += found[0].strip()
-        if stage < self._stage or stage == self._stage == STAGES["k"]:
+        Treasure is often printed as 2d6x10, which is clear because a d6 has no 10 to explode on.
+        """
+        if modifier["name"] != "x" or modifier["comparison"]:
+            return False
+        if modifier["number"]:
+            return int(modifier["number"]) > self._term.sides
+        number_or_bracket = re.compile(r"\s*[\d(]")
+        return number_or_bracket.match(modifier.string, modifier.end()) is not None
+
+    def add(self, modifier: re.Match[str]) -> None:
+        name = modifier["name"]
+        comparison = modifier["comparison"] or ""
+        number = modifier["number"]
+        stage = STAGE_BY_FIRST_CHARACTER[name[0]]
+        text_before = self._text
+        self._text += modifier[0].strip()
+
+        is_second_keep = stage == self._stage == KEEP
+        if stage < self._stage or is_second_keep:
             raise Refusal(
                 f"dice bots take the parts of {shortened(self._text)} in different orders.",
                 "Write rerolls, explosions, a minimum and then one keep or drop: 4d6ro1!kh3.",
             )
         self._stage = stage
-        if stage < STAGES["k"] and self._term.twists.fate:
-            self._impossible("Fate dice can only be kept or dropped")
-        if (test and not number) or (stage >= STAGES["m"] and test):
-            self._impossible("it needs a plain number at its end")
-        if stage <= STAGES["!"]:
-            self._require_clear(before, name, test, number)
-            self._again(name, test, number)
-        elif stage == STAGES["m"]:
-            self._limit(name, number)
-        else:
-            self._keep(name, int(number or 1))
+        if self._term.modifiers.fate and stage != KEEP:
+            self._refuse_as_impossible("Fate dice can only be kept or dropped")
+        if comparison and (not number or stage in (LIMIT, KEEP)):
+            self._refuse_as_impossible("it needs a plain number at its end")
 
-    def finished(self) -> Term:
+        if stage in (REROLL, EXPLODE):
+            self._require_unambiguous(text_before, name, comparison, number)
+        if stage == REROLL:
+            faces = self._matching_faces(comparison, int(number or 1))
+            self._add_reroll(faces, once=name == "ro")
+        elif stage == EXPLODE:
+            faces = self._matching_faces(comparison, int(number or self._term.sides))
+            self._add_explosion(faces, compounds=name == "!!")
+        elif stage == LIMIT:
+            self._add_limit(name, int(number or 0))
+        else:
+            self._add_keep_or_drop(name, int(number or 1))
+
+    def finish(self) -> Term:
         term = self._term
-        if term.twists != PLAIN and not set(term.faces) - term.twists.explodes:
-            self._impossible("every face would be rolled again, so it would never end")
+        if term.modifiers != NO_MODIFIERS and term.modifiers.explodes.issuperset(term.final_faces):
+            self._refuse_as_impossible("every face would be rolled again, so it would never end")
         return term
 
-    def _require_clear(self, before: str, name: str, test: str, number: str) -> None:
-        if test in ("<", ">"):
-            other = int(number) + (1 if test == ">" else -1)
-            start = before + {"r": "ro", "e": "!"}.get(name, name) + test
-            self._unclear(
-                f"{start}={number} to count the {number} in", f"{start}={other} to leave it out"
+    def _require_unambiguous(
+        self, text_before: str, name: str, comparison: str, number: str
+    ) -> None:
+        """Refuse a reroll or an explosion whose meaning depends on the dice bot."""
+        if comparison in ("<", ">"):
+            next_number = int(number) + (1 if comparison == ">" else -1)
+            clear_name = {"r": "ro", "e": "!"}.get(name, name)
+            start = text_before + clear_name + comparison
+            self._refuse_as_ambiguous(
+                f"{start}={number} to count the {number} in",
+                f"{start}={next_number} to leave it out",
             )
         if name == "r":
-            faces = test + (number or "1")
-            self._unclear(
-                f"{before}ro{faces} to reroll once", f"{before}rr{faces} to go on rerolling"
+            faces = comparison + (number or "1")
+            self._refuse_as_ambiguous(
+                f"{text_before}ro{faces} to reroll once",
+                f"{text_before}rr{faces} to go on rerolling",
             )
         if name == "e":
-            self._unclear(f"{before}!{test}{number} to explode again and again")
-        if name == "x" and number and not test:
-            self._unclear(f"{before}*{number} to multiply", f"{before}!{number} to explode")
+            self._refuse_as_ambiguous(
+                f"{text_before}!{comparison}{number} to explode again and again"
+            )
+        if name == "x" and number and not comparison:
+            self._refuse_as_ambiguous(
+                f"{text_before}*{number} to multiply", f"{text_before}!{number} to explode"
+            )
 
-    def _again(self, name: str, test: str, number: str) -> None:
-        twists, sides, rerolls = self._term.twists, self._term.sides, name[0] == "r"
-        face = int(number) if number else 1 if rerolls else sides
-        first, last = 1 if test == "<=" else face, sides if test == ">=" else face
-        if not (faces := frozenset(range(max(1, first), min(last, sides) + 1))):
-            self._impossible(f"a d{sides} has no such face")
-        if rerolls:
-            mixed = twists.rerolls and twists.once != (name == "ro")
-            twists = twists._replace(rerolls=twists.rerolls | faces, once=name == "ro")
+    def _matching_faces(self, comparison: str, number: int) -> frozenset[int]:
+        """Return the faces that a condition such as "<=2" or a lone "6" selects."""
+        sides = self._term.sides
+        first = 1 if comparison == "<=" else max(1, number)
+        last = sides if comparison == ">=" else min(number, sides)
+        if first > last:
+            self._refuse_as_impossible(f"a d{sides} has no such face")
+        return frozenset(range(first, last + 1))
+
+    def _add_reroll(self, faces: frozenset[int], *, once: bool) -> None:
+        modifiers = self._term.modifiers
+        if modifiers.rerolls and modifiers.rerolls_once != once:
+            self._refuse_as_impossible("its dice can go again in only one way")
+        modifiers = modifiers._replace(rerolls=modifiers.rerolls | faces, rerolls_once=once)
+        self._term = self._term._replace(modifiers=modifiers)
+
+    def _add_explosion(self, faces: frozenset[int], *, compounds: bool) -> None:
+        modifiers = self._term.modifiers
+        if modifiers.explodes and modifiers.compounds != compounds:
+            self._refuse_as_impossible("its dice can go again in only one way")
+        modifiers = modifiers._replace(explodes=modifiers.explodes | faces, compounds=compounds)
+        self._term = self._term._replace(modifiers=modifiers)
+
+    def _add_limit(self, name: str, face: int) -> None:
+        sides = self._term.sides
+        if name.startswith("mi"):
+            modifiers = self._term.modifiers._replace(minimum=face)
         else:
-            mixed = twists.explodes and twists.compounds != (name == "!!")
-            twists = twists._replace(explodes=twists.explodes | faces, compounds=name == "!!")
-        if mixed:
-            self._impossible("its dice can go again in only one way")
-        self._term = self._term._replace(twists=twists)
+            modifiers = self._term.modifiers._replace(maximum=face)
+        if not face or not (modifiers.minimum or 1) <= (modifiers.maximum or sides) <= sides:
+            self._refuse_as_impossible(f"a minimum or a maximum is one of its faces, 1 to {sides}")
+        self._term = self._term._replace(modifiers=modifiers)
 
-    def _limit(self, name: str, number: str) -> None:
-        twists, sides = self._term.twists, self._term.sides
-        face = int(number or 0)
-        twists = twists._replace(floor=face) if name[1] == "i" else twists._replace(ceiling=face)
-        if not face or not (twists.floor or 1) <= (twists.ceiling or sides) <= sides:
-            self._impossible(f"a minimum or a maximum is one of its faces, 1 to {sides}")
-        self._term = self._term._replace(twists=twists)
-
-    def _keep(self, name: str, number: int) -> None:
-        drops = name[0] != "k"
+    def _add_keep_or_drop(self, name: str, number: int) -> None:
+        drops = not name.startswith("k")
         keep = self._term.dice - number if drops else number
         if not 1 <= keep <= self._term.dice:
-            self._impossible("it must keep from one die to all it rolls")
-        lowest = name[1:] == ("h" if drops else "l")
-        self._term = self._term._replace(keep=keep, lowest=lowest, drops=drops)
+            self._refuse_as_impossible("it must keep from one die to all it rolls")
+        keeps_lowest = name in ("kl", "dh", "ph")
+        self._term = self._term._replace(keep=keep, keeps_lowest=keeps_lowest, drops=drops)
 
-    def _impossible(self, why: str) -> NoReturn:
-        raise Refusal(f"{shortened(self._text)} is impossible: {why}.", EXAMPLES)
+    def _refuse_as_impossible(self, reason: str) -> NoReturn:
+        raise Refusal(f"{shortened(self._text)} is impossible: {reason}.", EXAMPLES)
 
-    def _unclear(self, *ways: str) -> NoReturn:
+    def _refuse_as_ambiguous(self, *clear_spellings: str) -> NoReturn:
         raise Refusal(
             f"dice bots disagree on what {shortened(self._text)} means.",
-            f"Write {', or '.join(ways)}.",
+            f"Write {', or '.join(clear_spellings)}.",
         )

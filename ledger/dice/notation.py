@@ -1,4 +1,4 @@
-"""Reads a roll as people write it: `2d6+3`, `4d6dl1`, `(1d8+2)*2`, `1d20+6 dex save`."""
+"""Parses a roll as people write it: `2d6+3`, `4d6dl1`, `(1d8+2)*2` or `1d20+6 dex save`."""
 
 import re
 from functools import lru_cache
@@ -11,174 +11,221 @@ from ledger.core import limits
 from ledger.core.refusals import Refusal
 from ledger.core.text import shortened
 from ledger.dice.expressions import Expression, Product
-from ledger.dice.modifiers import EXAMPLES, expected_dice, read_term
+from ledger.dice.modifiers import EXAMPLES, expected_dice, parse_term
 from ledger.dice.pasted import is_bot_command, unwrapped
 from ledger.dice.terms import Result
 
-__all__ = ["Expression", "Notation", "Result", "Written", "is_roll", "parse", "read"]
+__all__ = ["Expression", "Notation", "Result", "WrittenRoll", "is_roll", "parse", "read"]
 
+# The type of a command's field that holds dice notation.
 Notation = Annotated[str, Meta(max_length=limits.EXPRESSION)]
 
-DEEPEST = 10
-MOST_PRODUCT = limits.DICE * limits.SIDES
-# One character for one, so that a place in the source is a place in what was typed.
-SPELLINGS = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ−–×", "abcdefghijklmnopqrstuvwxyz--*")
+MAX_BRACKET_DEPTH = 10
+MAX_PRODUCT = limits.DICE * limits.SIDES
+# Maps capitals to lower case, and typographic signs to ASCII. Each character becomes exactly one
+# character, so a position in the result is also a position in the typed text.
+NORMALIZE = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ−–×", "abcdefghijklmnopqrstuvwxyz--*")
+
+# These patterns are compiled on first use, because most commands parse no dice.
+# The first die of a roll, with any signs, brackets and numbers that come before it.
+START_OF_ROLL = r"[\s(+-]*(?:\d+\s*[-+*x(][\s(+-]*)*\d*d(?:\d|%|f\b)"
+# The 7 in "7 (2d6)". A stat block prints the average before the dice.
+AVERAGE = r"\s*(\d+)\s+(?=\()"
+FIRST_SIGN = r"\s*[+-]?"
+PLUS_OR_MINUS = r"\s*[+-](?:\s*[+-])?"  # two signs may come together, as in "1d20 + -1"
+TIMES = r"\s*(?:\*|x(?=\s*[\d(]))"
+# A word of letters, or a pair such as "phy/mag".
 WORD = r"[^\W\d_]+(?:/[^\W\d_]+)?"
-# Words count as a label only if the sum goes on after them, as in 1d8 fire + 1d6 cold.
+# A label is in square brackets, or else is up to three words after which the sum continues, as
+# with "fire" in "1d8 fire + 1d6 cold".
 LABEL = (
     r"\s*\[(?P<bracketed>[^\[\]]*)\]"
-    rf"|\s+(?P<bare>{WORD}(?: {WORD}){{0,2}})(?=(?:\s*\+|\s+-)\s*(?:\(|\d*d[\d%]|\d+\b))"
+    rf"|\s+(?P<words>{WORD}(?: {WORD}){{0,2}})(?=(?:\s*\+|\s+-)\s*(?:\(|\d*d[\d%]|\d+\b))"
 )
-# Words that would have changed the roll for some bot, or that are a part of it gone astray.
+# The space, and perhaps a comma, colon or "!", between a roll and a note that starts with a word.
+BEFORE_NOTE = r"(?:\s*[,:]|\s+!)?\s+(?=[(\"'“]?[^\W\d_])"
+# Words that change the roll for some dice bots.
 ADVANTAGE = r"\b(?:adv|dis|disadv|(?:dis)?advantage)\b"
-ASTRAY = (
-    r"\b\d*d(?:\d+\b|%)|\b\d+d\d|(?:\+|\s-)\s*\d+\b|\*\s*\d|^(?:plus|minus|times|x|df)\b"
-    r"|^(?:(?:drop|keep|reroll|explod)\w*|k[hl]?|d[hl]|r[or]?)\b"
-    r"|^(?:k[hl]?|[dp][hl]|r[or]?|i?[er]|[tfx]|min?|max?|c[sf])[<>=]*\d"
+# Text in a note or a label that was probably meant as a part of the roll.
+LOOKS_LIKE_NOTATION = (
+    r"\b\d*d(?:\d+\b|%)|\b\d+d\d"  # dice
+    r"|(?:\+|\s-)\s*\d+\b|\*\s*\d"  # arithmetic
+    r"|^(?:plus|minus|times|x|df)\b"  # arithmetic in words, or Fate dice
+    r"|^(?:(?:drop|keep|reroll|explod)\w*|k[hl]?|d[hl]|r[or]?)\b"  # a modifier's name
+    r"|^(?:k[hl]?|[dp][hl]|r[or]?|i?[er]|[tfx]|min?|max?|c[sf])[<>=]*\d"  # a modifier and a number
 )
+DIVISION = r"\s*[/÷]"
+SUCCESS_COUNT = r"\s*(?:c[sf])?[<>]"
 
 
-class Written(NamedTuple):
+class WrittenRoll(NamedTuple):
+    """A parsed expression, and the words that were written with it."""
+
     expression: Expression
-    bare: str  # the dice and numbers alone
-    labels: tuple[str, ...]  # in square brackets, or between its terms
-    note: str  # the words after it
-    noted_at: int  # where those start
+    bare: str  # the text of the dice and numbers, without the average, labels or note
+    labels: tuple[str, ...]  # the words in square brackets, or between terms
+    note: str  # the words after the expression
+    noted_at: int  # the position in the text where the expression ends and the note begins
 
 
 def parse(text: str) -> Expression:
-    """A roll with no words after it, which a command could not act on."""
-    written = read(text)
-    if written.note:
-        raise _unreadable(text)
-    return written.expression
+    """Parse a roll that must have no note, because the command would have no use for one."""
+    roll = read(text)
+    if roll.note:
+        raise _not_a_roll(text)
+    return roll.expression
 
 
 def is_roll(text: str) -> bool:
-    """Whether this starts as dice do, even if it goes wrong later."""
-    start = r"[\s(+-]*(?:\d+\s*[-+*x(][\s(+-]*)*\d*d(?:\d|%|f\b)"
+    """Return whether the text starts like a roll. The rest of it may still be invalid."""
     text = text[: limits.EXPRESSION]
-    return is_bot_command(text.lstrip()) or bool(re.match(start, text.translate(SPELLINGS)))
+    if is_bot_command(text.lstrip()):
+        return True
+    return re.match(START_OF_ROLL, text.translate(NORMALIZE)) is not None
 
 
 @lru_cache(maxsize=256)
-def read(text: str) -> Written:
+def read(text: str) -> WrittenRoll:
+    """Parse a roll, with any labels and any note."""
     if len(text) > limits.EXPRESSION:
         raise Refusal(f"a roll is written in at most {limits.EXPRESSION} characters.", EXAMPLES)
-    written = _Parser(text).written()
-    if sum(map(expected_dice, written.expression.terms)) > limits.DICE:
+    roll = _Parser(text).parse()
+    if sum(map(expected_dice, roll.expression.terms)) > limits.DICE:
         raise Refusal(f"a roll has at most {limits.DICE:,} dice.", "Split it into several rolls.")
-    return written
+    return roll
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
-        self._typed, self._text = text, unwrapped(text)
-        self._source, self._at = self._text.translate(SPELLINGS), 0
-        self._labels: list[str] = []
-        self._cut: list[tuple[int, int]] = []
+    """A recursive descent parser: a sum of products of factors, followed by a note."""
 
-    def written(self) -> Written:
-        # A stat block prints the average first: 7 (2d6).
-        average = self._take(r"\s*(\d+)\s+(?=\()")
-        self._cut.append((0, self._at))
-        expression = self._sum(0)
+    def __init__(self, text: str) -> None:
+        # The three versions of the text line up, so one position serves for all of them.
+        self._typed = text
+        self._unwrapped = unwrapped(text)
+        self._normalized = self._unwrapped.translate(NORMALIZE)
+        self._position = 0
+        self._labels: list[str] = []
+        self._label_spans: list[tuple[int, int]] = []
+
+    def parse(self) -> WrittenRoll:
+        average = self._consume(AVERAGE)
+        start = self._position
+        expression = self._sum(depth=0)
         if average and int(average[1]) != sum(expression.bounds) // 2:
-            raise _unreadable(self._typed)
-        end, note = self._at, self._note()
-        starts = (*(start for start, _ in self._cut[1:]), end)
-        bare = "".join(self._text[a:b] for (_, a), b in zip(self._cut, starts, strict=True))
-        closing = re.compile(r"\s*\]\]").match(self._typed, end)
-        noted_at = closing.end() if closing else end
-        return Written(expression, bare.strip(), tuple(self._labels), note, noted_at)
+            raise _not_a_roll(self._typed)
+        end = self._position
+        note = self._note()
+        bare = self._without_labels(start, end)
+        # In "[[d20]] Stealth", the closing brackets belong to the roll rather than to the note.
+        closing_brackets = re.compile(r"\s*\]\]").match(self._typed, end)
+        noted_at = closing_brackets.end() if closing_brackets else end
+        return WrittenRoll(expression, bare, tuple(self._labels), note, noted_at)
 
     def _sum(self, depth: int) -> Expression:
-        if depth > DEEPEST:
-            raise Refusal(f"a roll has brackets at most {DEEPEST} deep.", EXAMPLES)
-        parts, number = [], 0
-        signs = self._take(r"\s*[+-]?")
+        if depth > MAX_BRACKET_DEPTH:
+            raise Refusal(f"a roll has brackets at most {MAX_BRACKET_DEPTH} deep.", EXAMPLES)
+        parts = []
+        number = 0
+        signs = self._consume(FIRST_SIGN)
         while signs:
-            sign, added = (-1) ** signs[0].count("-"), self._product(depth)
-            parts += [part._replace(sign=sign * part.sign) for part in added.parts]
-            number += sign * added.number
-            signs = self._take(r"\s*[+-](?:\s*[+-])?")
+            sign = -1 if signs[0].count("-") == 1 else 1
+            operand = self._product(depth)
+            parts += [part._replace(sign=sign * part.sign) for part in operand.parts]
+            number += sign * operand.number
+            signs = self._consume(PLUS_OR_MINUS)
         if abs(number) > limits.NUMBER:
             raise Refusal(f"a number in a roll is at most {limits.NUMBER:,}.", EXAMPLES)
         return Expression(tuple(parts), number)
 
     def _product(self, depth: int) -> Expression:
         factors = [self._factor(depth)]
-        while self._take(r"\s*(?:\*|x(?=\s*[\d(]))"):
+        while self._consume(TIMES):
             factors.append(self._factor(depth))
-        if not any(factor.parts for factor in factors):
+        has_dice = any(factor.parts for factor in factors)
+        if not has_dice:
             return Expression((), prod(factor.number for factor in factors))
-        if not (factors[1:] or factors[0].number or factors[0].parts[1:]):
-            return factors[0]
+        first = factors[0]
+        if len(factors) == 1 and len(first.parts) == 1 and first.number == 0:
+            return first
         product = Product(1, tuple(factors))
-        if max(map(abs, product.bounds)) > MOST_PRODUCT:
-            raise Refusal(f"a roll multiplies up to at most {MOST_PRODUCT:,}.", EXAMPLES)
+        if max(map(abs, product.bounds)) > MAX_PRODUCT:
+            raise Refusal(f"a roll multiplies up to at most {MAX_PRODUCT:,}.", EXAMPLES)
         return Expression((product,), 0)
 
     def _factor(self, depth: int) -> Expression:
-        self._take(r"\s*")
-        if dice := read_term(self._source, self._at):
-            factor, self._at = Expression((dice[0],), 0), dice[1]
-        elif number := self._take(r"\d+"):
+        """Parse a term of dice, a number or a sum in brackets, and any labels after it."""
+        self._consume(r"\s*")
+        if term_and_end := parse_term(self._normalized, self._position):
+            term, self._position = term_and_end
+            factor = Expression((term,), 0)
+        elif number := self._consume(r"\d+"):
             factor = Expression((), int(number[0]))
-        elif self._take(r"\("):
+        elif self._consume(r"\("):
             factor = self._sum(depth + 1)
-            if not self._take(r"\s*\)"):
-                self._fail()
+            if not self._consume(r"\s*\)"):
+                self._refuse()
         else:
-            self._fail()
-        while label := self._take(LABEL):
-            kind = "bare" if label["bare"] else "bracketed"
-            if label["bare"]:
-                self._require_mere_words(label["bare"])
-            self._labels.append(self._text[slice(*label.span(kind))].strip())
-            self._cut.append(label.span())
+            self._refuse()
+        while label := self._consume(LABEL):
+            if label["words"]:
+                _require_no_notation(label["words"])
+            start, end = label.span("words" if label["words"] else "bracketed")
+            self._labels.append(self._unwrapped[start:end].strip())
+            self._label_spans.append(label.span())
         return factor
 
     def _note(self) -> str:
-        if self._take(r"\s*(?:#|$)"):
-            return self._text[self._at :].strip()
-        if not self._take(r"(?:\s*[,:]|\s+!)?\s+(?=[(\"'“]?[^\W\d_])"):
-            self._fail()
-        self._require_mere_words(self._source[self._at :])
-        return self._text[self._at :].strip()
+        """Return the rest of the text. Unless it follows a #, it must not look like notation."""
+        if not self._consume(r"\s*(?:#|$)"):
+            if not self._consume(BEFORE_NOTE):
+                self._refuse()
+            _require_no_notation(self._normalized[self._position :])
+        return self._unwrapped[self._position :].strip()
 
-    def _require_mere_words(self, words: str) -> None:
-        keep = "Put # before words that are only a note."
-        if found := re.search(ADVANTAGE, words):
-            raise Refusal(
-                f"some dice bots act on {found[0]!r}, and others take it for a note.",
-                f"Write 2d20kh1 for advantage, or 2d20kl1 for disadvantage. {keep}",
-            )
-        if re.search(ASTRAY, words):
-            raise Refusal(
-                f"{shortened(words.strip())!r} could be a part of the roll, or a note.",
-                f"{EXAMPLES} {keep}",
-            )
+    def _without_labels(self, start: int, end: int) -> str:
+        text = ""
+        for label_start, label_end in self._label_spans:
+            text += self._unwrapped[start:label_start]
+            start = label_end
+        return (text + self._unwrapped[start:end]).strip()
 
-    def _take(self, pattern: str) -> re.Match[str] | None:
-        # Compiled on first use, since most commands read no roll.
-        if found := re.compile(pattern).match(self._source, self._at):
-            self._at = found.end()
-        return found
+    def _consume(self, pattern: str) -> re.Match[str] | None:
+        """Match a pattern at the current position, and move past it if it matches."""
+        match = re.compile(pattern).match(self._normalized, self._position)
+        if match:
+            self._position = match.end()
+        return match
 
-    def _fail(self) -> NoReturn:
-        if self._source[: self._at].strip() and self._take(r"\s*[/÷]"):
+    def _refuse(self) -> NoReturn:
+        """Refuse the text at the current position, with the most specific reason that applies."""
+        has_started = self._normalized[: self._position].strip() != ""
+        if has_started and self._consume(DIVISION):
             raise Refusal(
                 "dice bots disagree on how a division rounds.",
                 "Roll it whole, and divide the total as your game says.",
             )
-        if self._take(r"\s*(?:c[sf])?[<>]"):
+        if self._consume(SUCCESS_COUNT):
             raise Refusal(
                 "a roll is added up: it does not count successes, or compare with a target.",
                 "Roll the dice alone. The answer shows each face.",
             )
-        raise _unreadable(self._typed)
+        raise _not_a_roll(self._typed)
 
 
-def _unreadable(text: str) -> Refusal:
+def _require_no_notation(words: str) -> None:
+    """Refuse a note or a label that may have been meant to change the roll."""
+    how_to_keep = "Put # before words that are only a note."
+    if advantage := re.search(ADVANTAGE, words):
+        raise Refusal(
+            f"some dice bots act on {advantage[0]!r}, and others take it for a note.",
+            f"Write 2d20kh1 for advantage, or 2d20kl1 for disadvantage. {how_to_keep}",
+        )
+    if re.search(LOOKS_LIKE_NOTATION, words):
+        raise Refusal(
+            f"{shortened(words.strip())!r} could be a part of the roll, or a note.",
+            f"{EXAMPLES} {how_to_keep}",
+        )
+
+
+def _not_a_roll(text: str) -> Refusal:
     return Refusal(f"{shortened(text)!r} is not a number or a roll of dice.", EXAMPLES)

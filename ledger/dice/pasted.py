@@ -1,45 +1,60 @@
-"""What surrounds a roll that is pasted from a dice bot or a virtual tabletop, as in `/r 1d20+3`."""
+"""Finds the roll in text that is pasted from a dice bot or a virtual tabletop: `/r 1d20+3`."""
 
 import re
 
 from ledger.core.refusals import Refusal
 
 PREFIX = r"[/!.$?]"
-OPEN = r"r|roll|dice|pr|publicroll"
-PRIVATE = r"gr|gmr|gmroll|br|broll|blindroll|sr|selfroll|secretroll|privateroll|rh"
-REPEATED = r"rr|rrr|multiroll|iterroll"
-# The dice may follow with no space, as in !rd20.
-WORD_ENDS = r"(?=d[\d%]|[^a-z]|$)"
+PUBLIC_COMMANDS = r"r|roll|dice|pr|publicroll"
+PRIVATE_COMMANDS = r"gr|gmr|gmroll|br|broll|blindroll|sr|selfroll|secretroll|privateroll|rh"
+REPEATING_COMMANDS = r"rr|rrr|multiroll|iterroll"
+# The dice may follow the command with no space, as in !rd20.
+END_OF_COMMAND = r"(?=d[\d%]|[^a-z]|$)"
 COMMAND = (
-    rf"(?i){PREFIX}(?:(?P<private>{PRIVATE})|(?P<repeated>{REPEATED})|{OPEN}){WORD_ENDS}"
-    # Discord puts the name of the option into a slash command that is copied.
+    rf"(?i){PREFIX}"
+    rf"(?:(?P<private>{PRIVATE_COMMANDS})|(?P<repeating>{REPEATING_COMMANDS})|{PUBLIC_COMMANDS})"
+    rf"{END_OF_COMMAND}"
+    # A slash command that is copied from Discord includes the name of its option.
     r"(?:\s+(?:dice|expression|roll|input|message|notation):)?"
+    # Some bots take the dice straight after the prefix, as in !1d20.
     r"|[/!](?=\d*d[\d%])"
 )
-INLINE = r"(?s)(\s*)\[\[(.*)\]\]"
+# A roll in double square brackets, such as [[2d6]].
+INLINE_ROLL = r"(?s)(\s*)\[\[(.*)\]\]"
 
 
 def is_bot_command(word: str) -> bool:
-    """Whether a line that starts with this word is a roll as a dice bot takes it."""
-    return word.startswith("[[") or (not word[:1].isalpha() and bool(re.match(COMMAND, word)))
+    """Return whether a line that starts with this word is a roll that was written for a bot."""
+    if word.startswith("[["):
+        return True
+    # Most lines start with a letter, and they need not pay for compiling the pattern.
+    if word[:1].isalpha():
+        return False
+    return re.match(COMMAND, word) is not None
 
 
 def unwrapped(text: str) -> str:
-    """The roll, with spaces where the bot's own marks were, so that each place stays the same."""
+    """Replace a bot's command and brackets with spaces, so that the roll keeps its position.
+
+    A command for a hidden roll, or for several rolls, is refused.
+    """
     if not is_bot_command(text.lstrip()):
         return text
-    text = re.sub(INLINE, r"\1  \2  ", text, count=1)
-    command = re.compile(COMMAND).match(text, len(text) - len(text.lstrip()))
+    text = re.sub(INLINE_ROLL, r"\1  \2  ", text, count=1)
+    indent = len(text) - len(text.lstrip())
+    command = re.compile(COMMAND).match(text, indent)
+    # A command with nothing after it is left in place, for the parser to refuse.
     if command is None or command.end() == len(text.rstrip()):
         return text
+    command_name = command[0].split()[0]
     if command["private"]:
         raise Refusal(
-            f"{command[0].split()[0]} asks for a hidden roll, and this one would be public.",
+            f"{command_name} asks for a hidden roll, and this one would be public.",
             "Give the dice alone. The GM can hide a roll, as in: dice 1d20+3 --secret",
         )
-    if command["repeated"]:
+    if command["repeating"]:
         raise Refusal(
-            f"{command[0].split()[0]} asks for several rolls, and an entry is one.",
+            f"{command_name} asks for several rolls, and an entry is one.",
             "Give the dice alone, once for each roll.",
         )
     return " " * command.end() + text[command.end() :]

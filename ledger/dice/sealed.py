@@ -1,4 +1,8 @@
-"""Dice that are fixed before play and can be checked afterwards. See docs/format.md."""
+"""Sealed dice: rolls that are fixed by a secret seed before play, and can be checked afterwards.
+
+A seed gives a series of draws, and an entry takes all of its dice from one draw. A chain of hashes
+commits to the draws in advance. docs/format.md specifies every step.
+"""
 
 import hmac
 import struct
@@ -9,62 +13,69 @@ from itertools import count
 from ledger.core.entry import Die
 from ledger.dice.sources import Dice
 
+# The number of draws that one seed gives.
 DRAWS = 1024
-NOTHING = bytes(32)
-WORD = 2**32
-_words = struct.Struct(">8I").unpack
+ZERO_HASH = bytes(32)
+UINT32_VALUES = 2**32
+_split_into_uint32s = struct.Struct(">8I").unpack
 
 
 class Seal:
-    """A seed's draws, and the links that commit to them in order."""
+    """The draws of one seed, and the chain of hashes that commits to them."""
 
     def __init__(self, seed: bytes) -> None:
         self.seed = seed
-        self._links = [NOTHING]  # from the last one back, as far as has been asked for
+        # The chain is computed from its end, and only as far back as has been needed.
+        self._links_from_end = [ZERO_HASH]
 
     def draw(self, index: int) -> bytes:
         return hmac.digest(self.seed, index.to_bytes(8), "sha256")
 
     def link(self, index: int) -> str:
-        links = self._links
-        for earlier in range(DRAWS - len(links), index - 1, -1):
-            links.append(link_before(links[-1], sha256(self.draw(earlier)).digest()))
+        """Return the hash, in hex, that commits to the draw at `index` and to every later draw."""
+        links = self._links_from_end
+        for missing_index in range(DRAWS - len(links), index - 1, -1):
+            links.append(link_before(links[-1], sha256(self.draw(missing_index)).digest()))
         return links[DRAWS - index].hex()
 
 
 def link_before(link: bytes, draw_digest: bytes) -> bytes:
+    """Return a draw's link in the chain, given the next link and the hash of the draw."""
     return sha256(link + draw_digest).digest()
 
 
 def cut(cuts: str, phrase: str) -> str:
-    """The running hash of the players' cuts, after one more."""
-    return sha256((bytes.fromhex(cuts) or NOTHING) + phrase.encode()).hexdigest()
+    """Add a player's phrase to `cuts`, the running hash of all the phrases that cut the dice."""
+    return sha256((bytes.fromhex(cuts) or ZERO_HASH) + phrase.encode()).hexdigest()
 
 
 def numbers(draw: bytes, cuts: str, salt: str) -> Iterator[int]:
-    """The endless run of 32-bit numbers that one draw's faces are taken from."""
-    start, end = draw + (bytes.fromhex(cuts) or NOTHING), salt.encode()
+    """Yield the endless series of 32-bit numbers from which a draw's faces are taken."""
+    prefix = draw + (bytes.fromhex(cuts) or ZERO_HASH)
+    suffix = salt.encode()
     for block in count():
-        yield from _words(sha256(start + block.to_bytes(4) + end).digest())
+        yield from _split_into_uint32s(sha256(prefix + block.to_bytes(4) + suffix).digest())
 
 
 def face(source: Iterator[int], sides: int) -> int:
-    # Numbers past the last whole multiple are skipped, so every face is exactly as likely.
-    limit = WORD - WORD % sides
-    while (number := next(source)) >= limit:
-        pass
+    """Take the face of one die from a series of 32-bit numbers."""
+    # Numbers beyond the last whole multiple of `sides` are skipped, so that no face is favoured.
+    limit = UINT32_VALUES - UINT32_VALUES % sides
+    number = next(source)
+    while number >= limit:
+        number = next(source)
     return number % sides + 1
 
 
 class Sealed(Dice):
-    """Rolls from the next draw, which is opened only if the rule wants a die."""
+    """Rolls dice from the next draw. The draw is used up only if the rule asks for a die."""
 
     def __init__(self, open_draw: Callable[[], Iterator[int]]) -> None:
         super().__init__()
         self._open_draw = open_draw
-        self._source: Iterator[int] | None = None
+        self._numbers: Iterator[int] | None = None
 
     def _next(self, role: str, sides: int) -> Die:
-        if self._source is None:
-            self._source = self._open_draw()
-        return Die(role, sides, face(self._source, sides), "sealed")
+        if self._numbers is None:
+            self._numbers = self._open_draw()
+        return Die(role, sides, face(self._numbers, sides), "sealed")

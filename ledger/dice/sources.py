@@ -1,4 +1,8 @@
-"""Where a rule's dice come from. A rule only ever calls `roll`."""
+"""The sources of a rule's dice: faces that were typed in, dice from the log, and placeholders.
+
+A rule is handed a `Dice`, and works in the same way whichever source that is. The dice that the
+ledger rolls for itself are in `sealed`.
+"""
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -11,178 +15,207 @@ from ledger.core.entry import Die
 from ledger.core.refusals import Refusal
 from ledger.core.text import counted, listed, shortened
 
-# A card is recorded as a die with one side for each card left in the deck.
+# The role of a card. A card is recorded as a die with one side for each card left in the deck.
 CARD = "card"
-# A Fate die is recorded as a d3, whose faces stand for minus, blank and plus.
+# The role of a Fate die. It is recorded as a d3, whose faces 1, 2 and 3 stand for -1, 0 and 1.
 FATE = "Fate"
-# The top face of these is printed as 0 or 00.
-ZEROED = (10, 100)
+FATE_SIDES = 3
+FATE_OFFSET = 2
+# The sizes of dice whose highest face is printed as 0 or 00.
+SIZES_WITH_A_ZERO = (10, 100)
+
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
-# Combines what the earlier dice came to with the next die's face.
+MAX_DICE_DESCRIBED = 8
+
+# A function that combines the value of the dice so far with the face of the next die.
 Join = Callable[[Any, int], Hashable]
 
 
 class NeverRolled(Refusal):
-    """A step that is decided again wants a die that it did not have."""
+    """A step that is being decided again needs a die that it did not roll the first time."""
 
 
 class Dice:
-    # Whether there are faces already, as against dice that would only now be rolled.
+    """The base class of every source of dice. A subclass implements `_next`.
+
+    A die's role says what it is for, such as "Hope", and may be empty. `rolled` lists the dice
+    that have been handed out.
+    """
+
+    # Whether the faces existed before the rule ran, because they were typed in or recorded.
     given = False
-    # Whether the last face was made up, to let a rule go on.
-    stands_in = False
+    # Whether the latest face was a placeholder, which was made up to let the rule continue.
+    gave_placeholder = False
     _reason = ""
 
     def __init__(self) -> None:
         self.rolled: list[Die] = []
 
     def roll(self, role: str, sides: int) -> int:
+        """Roll one die, and return its face."""
         die = self._next(role, sides)
         self.rolled.append(die)
         self._reason = ""
         return die.face
 
     def fate(self, role: str) -> int:
-        return self.roll(role or FATE, 3)
+        """Roll one Fate die, and return its face as a d3's."""
+        return self.roll(role or FATE, FATE_SIDES)
 
     def roll_together(self, dice: Sequence[tuple[str, int]], join: Join) -> list[int]:
-        """Roll these roles and sizes, where only `reduce(join, faces)` decides what follows.
+        """Roll a die for each (role, sides), and return the faces.
 
-        Odds try one set of faces for each value of that, rather than every set.
+        The rule promises that what happens next depends only on `reduce(join, faces)`. Counting
+        the odds can then try one set of faces for each such value, rather than every set.
         """
         return [self.roll(role, sides) for role, sides in dice]
 
     def pick(self, role: str, kinds: Sequence[Hashable]) -> int:
-        """Roll for the index of one of these things. Odds try only one thing of each kind."""
+        """Roll for an index into `kinds`. Counting the odds tries equal items only once."""
         return self.roll(role, len(kinds)) - 1
 
     def because(self, reason: str) -> None:
-        """Say why the next die is rolled, as in "Mira is Vulnerable". Only refusals use it."""
+        """Say why the next die is rolled, as in "Mira is Vulnerable". Only refusals show this."""
         self._reason = reason
 
     def lacks(self, role: str, sides: int) -> bool:
-        """Whether a rule that can do without this die has to."""
+        """Return whether an optional die is unavailable, so that the rule must do without it."""
         return False
 
     def report(self, role: str, sides: int, face: int) -> None:
-        """Record a die that was rolled elsewhere, as a file reports it."""
+        """Record a die that was rolled elsewhere and imported from a file."""
         if not 1 <= face <= sides:
-            raise _impossible(role, sides, face)
+            raise _impossible_face(role, sides, face)
         self.rolled.append(Die(role, sides, face, "imported"))
 
     @property
     def any_sealed(self) -> bool:
-        """Whether the ledger has rolled. From then on a refusal would let someone peek."""
+        """Whether the ledger has rolled a die. A refusal after that could give its face away."""
         return any(die.origin == "sealed" for die in self.rolled)
 
     def finish(self) -> None:
-        """Called once the rule has all the dice that it wants."""
+        """Run any final check. This is called when the rule has all of the dice that it needs."""
 
     def _next(self, role: str, sides: int) -> Die:
         raise NotImplementedError
 
 
 class Typed(Dice):
-    """The faces of real dice, in the order that the rule asks for them."""
+    """The faces of real dice, typed in the order in which the rule asks for them."""
 
     def __init__(self, faces: Sequence[int]) -> None:
         super().__init__()
-        self._faces, self.given = list(faces), True
-        self._reasons: dict[int, str] = {}
+        self.given = True
+        self._faces = list(faces)
+        self._reasons: dict[int, str] = {}  # by the index of the die in `rolled`
 
     def fate(self, role: str) -> int:
-        if (index := len(self.rolled)) < len(self._faces):
-            if (face := self._faces[index]) not in (-1, 0, 1):
+        index = len(self.rolled)
+        if index < len(self._faces):
+            face = self._faces[index]
+            if face not in (-1, 0, 1):
                 raise Refusal(f"a Fate die cannot show {face!r}.", "Give +, 0 or - for each.")
-            self._faces[index] += 2
+            self._faces[index] += FATE_OFFSET
         return super().fate(role)
 
     def _next(self, role: str, sides: int) -> Die:
         if role == CARD:
             raise Refusal("cards are not dice.", "Name real cards, or let the ledger deal.")
-        # Past the end, let the rule go on, so that the refusal can list every die it wants.
         index = len(self.rolled)
         if self._reason:
             self._reasons[index] = self._reason
-        self.stands_in = index >= len(self._faces)
-        face = 1 if self.stands_in else self._faces[index]
-        if type(face) is int and face == 0 and sides in ZEROED:
+        # If too few faces were typed, the rule continues on placeholders, so that `finish` can
+        # list every die that it needs.
+        self.gave_placeholder = index >= len(self._faces)
+        face = 1 if self.gave_placeholder else self._faces[index]
+        # A Python caller can pass anything, and isinstance would accept a bool.
+        if type(face) is not int:
+            raise _impossible_face(role, sides, face)
+        if face == 0 and sides in SIZES_WITH_A_ZERO:
             face = sides
-        if type(face) is not int or not 1 <= face <= sides:
-            raise _impossible(role, sides, face)
+        if not 1 <= face <= sides:
+            raise _impossible_face(role, sides, face)
         return Die(role, sides, face, "typed")
 
     def finish(self) -> None:
-        wanted = [die for die in self.rolled if die.origin == "typed"]
-        if len(wanted) == len(self._faces):
+        """Refuse if the rule asked for more dice, or for fewer, than were typed."""
+        needed = [die for die in self.rolled if die.origin == "typed"]
+        if len(needed) == len(self._faces):
             return
-        if not wanted:
+        if not needed:
             raise Refusal("this rolls no dice, but faces were given.", "Leave out the faces.")
+        reasons = "".join(f"; {self._explain_die(index)}" for index in self._reasons)
         raise Refusal(
-            f"this takes {counted(len(wanted), 'die', 'dice')} ({describe(wanted)}), "
-            f"but got {counted(len(self._faces), 'face')}"
-            + "".join(map(self._explained, self._reasons))
-            + ".",
+            f"this takes {counted(len(needed), 'die', 'dice')} ({describe(needed)}), "
+            f"but got {counted(len(self._faces), 'face')}{reasons}.",
             "Give one face for each, in that order, or give none and the ledger rolls.",
         )
 
-    def _explained(self, index: int) -> str:
-        die = self.rolled[index]
-        alike = [at for at, other in enumerate(self.rolled) if other.sides == die.sides]
-        place = alike.index(index)
-        if len(alike) == 1:
+    def _explain_die(self, index: int) -> str:
+        """Say why a die is needed, as in "the second d6 is because a die exploded"."""
+        sides = self.rolled[index].sides
+        same_size = [position for position, die in enumerate(self.rolled) if die.sides == sides]
+        place = same_size.index(index)
+        if len(same_size) == 1:
             which = "the"
+        elif place < len(ORDINALS):
+            which = f"the {ORDINALS[place]}"
         else:
-            which = f"the {ORDINALS[place]}" if place < len(ORDINALS) else "one"
-        return f"; {which} d{die.sides} is because {self._reasons[index]}"
+            which = "one"
+        return f"{which} d{sides} is because {self._reasons[index]}"
 
 
 class Recorded(Dice):
-    """Dice that were rolled before, for deciding a step again."""
+    """Hands out dice that were rolled earlier, so that a step can be decided again."""
 
     def __init__(self, pool: Iterable[Die]) -> None:
-        self.rolled, self._pool = [], list(pool)
-        self.given = bool(self._pool)
+        self.rolled = []
+        self._unused = list(pool)
+        self.given = bool(self._unused)
 
     def _next(self, role: str, sides: int) -> Die:
-        for at, die in enumerate(self._pool):
+        for index, die in enumerate(self._unused):
             if die.role == role and die.sides == sides:
-                return self._pool.pop(at)
+                return self._unused.pop(index)
         # A die keeps its face if its role changes, as from advantage to disadvantage.
-        for at, die in enumerate(self._pool):
+        for index, die in enumerate(self._unused):
             if die.sides == sides and CARD not in (role, die.role):
-                return replace(self._pool.pop(at), role=role)
-        why = f", because {self._reason}" if self._reason else ""
+                return replace(self._unused.pop(index), role=role)
+        reason = f", because {self._reason}" if self._reason else ""
+        missing = "its cards" if role == CARD else "all of its faces"
         raise NeverRolled(
-            f"it needs {_name(role, sides, 'a ')} that was never rolled{why}.",
-            "Give the corrected command its cards."
-            if role == CARD
-            else "Give the corrected command all of its faces.",
+            f"it needs a {_die_name(role, sides)} that was never rolled{reason}.",
+            f"Give the corrected command {missing}.",
         )
 
 
 class Scant(Recorded):
-    """Recorded dice that are too few. A die that the rule can spare takes no other's place."""
+    """Recorded dice, for a step that now asks for more dice than it rolled.
+
+    An optional die is left out unless the same die was recorded. It therefore never takes a
+    recorded die that the rule needs for something else.
+    """
 
     def lacks(self, role: str, sides: int) -> bool:
-        return not any(die.role == role and die.sides == sides for die in self._pool)
+        return not any(die.role == role and die.sides == sides for die in self._unused)
 
 
 class StandIn(Dice):
-    """Takes the place of sealed dice in a trial run, which must not show them."""
+    """Rolls only 1s. It replaces the sealed dice in a trial run, which must not reveal them."""
 
-    stands_in = True
+    gave_placeholder = True
 
     def _next(self, role: str, sides: int) -> Die:
         return Die(role, sides, 1, "sealed")
 
 
 def parse_faces(text: str) -> tuple[int, ...]:
-    """Faces as people type them: `9,4`, `9, 4` or `9 4`, and for Fate dice `+,0,-,+` or `+0-+`."""
+    """Parse typed faces: `9,4`, `9, 4` or `9 4`, and for Fate dice `+,0,-,+` or `+0-+`."""
     words = re.split(r"[\s,;/]+", text.strip(" ,;"))
-    signs = "".join(words)
-    if len(signs) > 1 and re.fullmatch("0*[+-][0+-]*", signs):
-        words = [{"+": "1", "-": "-1"}.get(sign, sign) for sign in signs]
+    symbols = "".join(words)
+    are_fate_symbols = len(symbols) > 1 and re.fullmatch("0*[+-][0+-]*", symbols)
+    if are_fate_symbols:
+        words = [{"+": "1", "0": "0", "-": "-1"}[symbol] for symbol in symbols]
     if len(words) > limits.DICE or not all(re.fullmatch(r"[+-]?\d{1,9}", word) for word in words):
         raise Refusal(
             f"{shortened(text)!r} is not a list of up to {limits.DICE:,} faces.",
@@ -192,28 +225,38 @@ def parse_faces(text: str) -> tuple[int, ...]:
 
 
 def were_typed(faces: Sequence[int], dice: Iterable[Die]) -> bool:
-    """Whether typing these faces gives the typed ones among these dice."""
-    typed = [die for die in dice if die.origin == "typed"]
-    return len(faces) == len(typed) and all(
-        die.face == (face + 2 if die.role == FATE else face or die.sides * (die.sides in ZEROED))
-        for face, die in zip(faces, typed, strict=True)
-    )
+    """Return whether `faces` are the faces that were typed in for these recorded dice."""
+    typed_dice = [die for die in dice if die.origin == "typed"]
+    if len(faces) != len(typed_dice):
+        return False
+    return all(map(_is_typed_as, typed_dice, faces))
+
+
+def _is_typed_as(die: Die, typed_face: int) -> bool:
+    if die.role == FATE:
+        return die.face == typed_face + FATE_OFFSET
+    if typed_face == 0 and die.sides in SIZES_WITH_A_ZERO:
+        return die.face == die.sides
+    return die.face == typed_face
 
 
 def describe(dice: Sequence[Die]) -> str:
+    """List dice without their faces, as in "d12 for Hope and d12 for Fear"."""
     if any(die.role == CARD for die in dice):
         return "cards"
-    names = [_name(die.role, die.sides) for die in dice[:8]]
-    return listed([*names, "more"] if len(dice) > len(names) else names)
+    names = [_die_name(die.role, die.sides) for die in dice[:MAX_DICE_DESCRIBED]]
+    if len(dice) > MAX_DICE_DESCRIBED:
+        names.append("more")
+    return listed(names)
 
 
-def _name(role: str, sides: int, article: str = "") -> str:
+def _die_name(role: str, sides: int) -> str:
     if role == CARD:
-        return f"{article}card"
-    return f"{article}d{sides} for {role}" if role else f"{article}d{sides}"
+        return "card"
+    return f"d{sides} for {role}" if role else f"d{sides}"
 
 
-def _impossible(role: str, sides: int, face: object) -> Refusal:
+def _impossible_face(role: str, sides: int, face: object) -> Refusal:
     return Refusal(
-        f"{_name(role, sides, 'the ')} cannot show {face!r}.", f"Its faces run from 1 to {sides}."
+        f"the {_die_name(role, sides)} cannot show {face!r}.", f"Its faces run from 1 to {sides}."
     )

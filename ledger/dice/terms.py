@@ -1,122 +1,162 @@
-"""Like dice that are rolled together, as in 4d6kh3 or 2d6ro1, and what is done with their faces."""
+"""One term of a dice expression, such as 4d6kh3 or 2d6ro1, and how it is rolled."""
 
 from typing import NamedTuple
 
 from ledger.core.text import signed
-from ledger.dice.sources import Dice
+from ledger.dice.sources import FATE_OFFSET, Dice
 
-# How often one die may explode, and how often it is rerolled before its face is picked outright.
+# The most times that one die explodes, and the most times that one die is rerolled before a face
+# is picked for it in a single step.
 MOST_AGAIN = 20
 
 
 class Result(NamedTuple):
     total: int
-    working: str  # such as "4 + 5 + 3", or "" for a plain number
+    working: str  # how the total was reached, such as "4 + 5 + 3", or "" for a plain number
 
 
 class Modifiers(NamedTuple):
-    """What happens to each die, in this order, before any is dropped."""
+    """What happens to each die, in this order, before any die is dropped."""
 
-    fate: bool = False  # its three faces count -1, 0 and 1
-    rerolls: frozenset[int] = frozenset()
-    once: bool = False  # a reroll stands, whatever it shows
-    explodes: frozenset[int] = frozenset()
-    compounds: bool = False  # an explosion adds to its die, and is no die of its own
-    floor: int | None = None
-    ceiling: int | None = None
+    fate: bool = False  # the die's three faces count as -1, 0 and 1
+    rerolls: frozenset[int] = frozenset()  # the faces that are rerolled
+    rerolls_once: bool = False  # the second face stands, whatever it is
+    explodes: frozenset[int] = frozenset()  # the faces that explode, that is, add another die
+    compounds: bool = False  # an explosion adds to its die, rather than being a die of its own
+    minimum: int | None = None  # a lower face counts as this one
+    maximum: int | None = None  # a higher face counts as this one
 
 
-PLAIN = Modifiers()
+NO_MODIFIERS = Modifiers()
 
 
 class Term(NamedTuple):
-    sign: int
+    """Dice of one size that are rolled together."""
+
+    sign: int  # 1 if the term is added, and -1 if it is subtracted
     dice: int
     sides: int
-    keep: int
-    lowest: bool
-    drops: bool = False  # it names how many to drop, so dice from explosions are kept as well
-    twists: Modifiers = PLAIN
+    keep: int  # how many of the dice count
+    keeps_lowest: bool
+    # The term says how many dice to drop (dl1), rather than how many to keep (kh3). Each
+    # explosion then adds one to the number of dice that are kept.
+    drops: bool = False
+    modifiers: Modifiers = NO_MODIFIERS
 
     @property
-    def faces(self) -> list[int]:
-        """Those that a die can come to rest on."""
-        gone = () if self.twists.once else self.twists.rerolls
-        return [face for face in range(1, self.sides + 1) if face not in gone]
+    def final_faces(self) -> list[int]:
+        """The faces that a die can show when its rerolls are over."""
+        excluded = () if self.modifiers.rerolls_once else self.modifiers.rerolls
+        return [face for face in range(1, self.sides + 1) if face not in excluded]
 
     @property
-    def top(self) -> int:
-        """The most that its kept dice can count, short of exploding."""
-        return self.keep * self.worth(self.faces[-1] if self.twists.rerolls else self.sides)
+    def maximum(self) -> int:
+        """The highest total, ignoring explosions and `sign`."""
+        highest_face = self.final_faces[-1] if self.modifiers.rerolls else self.sides
+        return self.keep * self.value(highest_face)
 
     @property
     def bounds(self) -> tuple[int, int]:
-        """Its total lies within these, before its sign."""
-        least = self.keep * self.worth(self.faces[0] if self.twists.rerolls else 1)
-        return least, self.top * (1 + MOST_AGAIN * bool(self.twists.explodes))
+        """A lower and an upper bound on the total, ignoring `sign`."""
+        lowest_face = self.final_faces[0] if self.modifiers.rerolls else 1
+        highest = self.maximum
+        if self.modifiers.explodes:
+            highest *= 1 + MOST_AGAIN
+        return self.keep * self.value(lowest_face), highest
 
-    def worth(self, face: int) -> int:
-        twists = self.twists
-        if twists.fate:
-            return face - 2
-        return min(max(face, twists.floor or face), twists.ceiling or self.sides)
+    def value(self, face: int) -> int:
+        """Return the number that a face counts as."""
+        modifiers = self.modifiers
+        if modifiers.fate:
+            return face - FATE_OFFSET
+        return min(max(face, modifiers.minimum or face), modifiers.maximum or self.sides)
 
     def roll(self, dice: Dice, role: str) -> Result:
-        """All of its dice are rolled first, and then those that go again, as at a table."""
-        remarks: dict[str, list[int]] = {"rerolled": [], "raised": [], "lowered": []}
-        chains = [[face] for face in self._thrown(dice, role, self.dice, remarks["rerolled"])]
-        for _ in range(MOST_AGAIN if self.twists.explodes else 0):
-            if not (live := [each for each in chains if each[-1] in self.twists.explodes]):
-                break
-            faces = self._thrown(dice, role, len(live), remarks["rerolled"], "a die exploded")
-            for chain, face in zip(live, faces, strict=True):
+        """Roll in the order that a table does: all of the dice, then rerolls, then explosions."""
+        modifiers = self.modifiers
+        rerolled: list[int] = []
+        # A chain is the face of one die, followed by the faces that its explosions added.
+        chains = [[face] for face in self._roll_faces(dice, role, self.dice, rerolled)]
+        if modifiers.explodes:
+            self._explode(chains, dice, role, rerolled)
+            if not modifiers.compounds:
+                chains = [[face] for chain in chains for face in chain]
+
+        values = [sum(map(self.value, chain)) for chain in chains]
+        best_first = sorted(
+            range(len(chains)), key=values.__getitem__, reverse=not self.keeps_lowest
+        )
+        keep = self.keep
+        if self.drops:
+            keep += len(chains) - self.dice
+
+        total = 0
+        working = ""
+        for index in sorted(best_first[:keep]):
+            total += values[index]
+            for face in chains[index]:
+                working += signed(self.sign * self.value(face)) or " + 0"
+                if face in modifiers.explodes:
+                    working += "!"
+
+        working += _remark("rerolled", rerolled)
+        if modifiers.minimum or modifiers.maximum:
+            faces = [face for chain in chains for face in chain]
+            working += _remark("raised", [face for face in faces if self.value(face) > face])
+            working += _remark("lowered", [face for face in faces if self.value(face) < face])
+        working += _remark("dropped", [values[index] for index in best_first[keep:]])
+        return Result(self.sign * total, working)
+
+    def _explode(self, chains: list[list[int]], dice: Dice, role: str, rerolled: list[int]) -> None:
+        """Add a face to each chain that ends in an exploding face, until none does."""
+        for _ in range(MOST_AGAIN):
+            exploding = [chain for chain in chains if chain[-1] in self.modifiers.explodes]
+            if not exploding:
+                return
+            faces = self._roll_faces(dice, role, len(exploding), rerolled, "a die exploded")
+            for chain, face in zip(exploding, faces, strict=True):
                 chain.append(face)
-        for face in (face for chain in chains for face in chain if not self.twists.fate):
-            if self.worth(face) != face:
-                remarks["raised" if self.worth(face) > face else "lowered"].append(face)
-        pool = chains if self.twists.compounds else [[face] for each in chains for face in each]
-        worths = [sum(map(self.worth, each)) for each in pool]
-        ranked = sorted(range(len(pool)), key=worths.__getitem__, reverse=not self.lowest)
-        keep = self.keep + (len(pool) - self.dice) * self.drops
-        kept = sorted(ranked[:keep])
-        remarks["dropped"] = [worths[index] for index in ranked[keep:]]
-        working = "".join(
-            (signed(self.sign * self.worth(face)) or " + 0") + "!" * (face in self.twists.explodes)
-            for index in kept
-            for face in pool[index]
-        )
-        working += "".join(
-            f" ({what} {', '.join(map(str, faces))})" for what, faces in remarks.items() if faces
-        )
-        return Result(self.sign * sum(worths[index] for index in kept), working)
 
-    def _thrown(
-        self, dice: Dice, role: str, count: int, rerolled: list[int], because: str = ""
+    def _roll_faces(
+        self, dice: Dice, role: str, count: int, rerolled: list[int], reason: str = ""
     ) -> list[int]:
-        twists = self.twists
-        if twists.fate:
+        """Roll `count` dice and their rerolls. Each face that is replaced goes in `rerolled`."""
+        modifiers = self.modifiers
+        if modifiers.fate:
             return [dice.fate(role) for _ in range(count)]
-
-        def one(reason: str) -> int:
-            if reason:
-                dice.because(reason)
-            face = dice.roll(role, self.sides)
-            # A face that nobody rolled calls for no more dice.
-            return self._calm if dice.stands_in and twists != PLAIN else face
-
-        faces = [one(because) for _ in range(count)]
-        for turn in range((1 if twists.once else MOST_AGAIN + 1) if twists.rerolls else 0):
-            for at in [at for at, face in enumerate(faces) if face in twists.rerolls]:
-                rerolled.append(faces[at])
-                if turn < MOST_AGAIN:
-                    faces[at] = one(f"a {faces[at]} is rerolled")
+        faces = [self._roll_face(dice, role, reason) for _ in range(count)]
+        if not modifiers.rerolls:
+            return faces
+        for attempt in range(1 if modifiers.rerolls_once else MOST_AGAIN + 1):
+            for index, face in enumerate(faces):
+                if face not in modifiers.rerolls:
+                    continue
+                rerolled.append(face)
+                if attempt < MOST_AGAIN:
+                    faces[index] = self._roll_face(dice, role, f"a {face} is rerolled")
                 else:
-                    # One die over the faces that are left has the chances of rolling on for ever.
-                    left = self.faces
-                    faces[at] = left[dice.roll(role, len(left)) - 1]
+                    # Picking among the final faces gives the same chances as rerolling for ever.
+                    final_faces = self.final_faces
+                    faces[index] = final_faces[dice.roll(role, len(final_faces)) - 1]
         return faces
 
-    @property
-    def _calm(self) -> int:
-        lively = self.twists.rerolls | self.twists.explodes
-        return next((face for face in range(1, self.sides + 1) if face not in lively), 1)
+    def _roll_face(self, dice: Dice, role: str, reason: str) -> int:
+        if reason:
+            dice.because(reason)
+        face = dice.roll(role, self.sides)
+        if dice.gave_placeholder and self.modifiers != NO_MODIFIERS:
+            # Nobody rolled this face, so it must not call for more dice.
+            return self._uneventful_face()
+        return face
+
+    def _uneventful_face(self) -> int:
+        """Return the lowest face that is not rerolled and does not explode, or 1 if none is."""
+        eventful = self.modifiers.rerolls | self.modifiers.explodes
+        return next((face for face in range(1, self.sides + 1) if face not in eventful), 1)
+
+
+def _remark(what_happened: str, numbers: list[int]) -> str:
+    """Return text such as " (dropped 1, 2)", or "" if there are no numbers."""
+    if not numbers:
+        return ""
+    return f" ({what_happened} {', '.join(map(str, numbers))})"

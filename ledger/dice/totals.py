@@ -1,246 +1,247 @@
-"""In how many ways a written roll makes each total, found without listing its faces."""
+"""Counts the ways in which a dice expression can make each total, without listing every roll.
+
+A "way" is one of a set of equally likely rolls, so a total's chance is its share of all the ways.
+Terms with no modifiers are left to `plain_totals`, which is faster.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
-from itertools import accumulate
 from math import comb, log10
 from operator import add, mul
 from typing import TypeVar
 
+from ledger.dice import plain_totals
 from ledger.dice.budget import Budget, TooMany
 from ledger.dice.expressions import Expression, Product
-from ledger.dice.terms import MOST_AGAIN, PLAIN, Term
+from ledger.dice.terms import MOST_AGAIN, NO_MODIFIERS, Term
 
-K = TypeVar("K", bound=Hashable)
-# The number of ways for each total that can come up. All ways are as likely.
+Outcome = TypeVar("Outcome", bound=Hashable)
+# The number of ways for each total that can come up.
 Ways = Mapping[int, int]
-# Some dice of a pool: the sum of those that are sure to count, and those that may yet be dropped.
-Hand = tuple[int, tuple[int, ...]]
+# A part of a pool that keeps or drops dice: the sum of the dice that are certain to count, and the
+# values of the dice that are still undecided.
+PartialPool = tuple[int, tuple[int, ...]]
+EMPTY_POOL: PartialPool = (0, ())
 
-# A step is one addition of small numbers in a list. These take about so many.
-STEPS_TO_A_PAIR, STEPS_TO_A_HAND = 4, 20
-# A budget's case, which is one run of a rule, takes about as long as this many steps.
-STEPS_TO_A_CASE = 100
-# Of a chance's denominator. Python will not print a much longer number.
-MOST_DIGITS = 2_000
-# Of totals or hands that are held at once, which bounds the memory.
-MOST_HELD = 150_000
+# Work is measured in steps. A step is one addition of small numbers in a list.
+STEPS_TO_COMBINE_TOTALS = 4
+STEPS_TO_COMBINE_POOLS = 20
+# A budget is measured in cases. A case, which is one run of a rule, takes about this many steps.
+STEPS_PER_CASE = 100
+# The most digits in the denominator of a chance. Python refuses to print a much longer number.
+MAX_DIGITS = 2_000
+# The most totals or partial pools that are held at once, which limits the memory that is used.
+MAX_OUTCOMES = 150_000
 
 
 def totals(expression: Expression, budget: Budget) -> list[tuple[int, int]]:
-    """Each total with its ways, from the least. Raises `TooMany` rather than pass the budget."""
-    ways = _Counting(budget).of(expression)
+    """Return (total, ways) for each total, lowest first. Raise `TooMany` if over the budget."""
+    ways = _WayCounter(budget).count_expression(expression)
     if len(ways) > budget.cases:
         raise TooMany
     return sorted(ways.items())
 
 
-class _Counting:
-    """Steps are counted before they are taken, so most of what is too large is refused at once."""
+class _WayCounter:
+    """Counts ways within a budget.
+
+    Steps are charged before they are taken, so most expressions that are too large are refused
+    before any time is spent on them.
+    """
 
     def __init__(self, budget: Budget) -> None:
-        self._budget, self._steps = budget, budget.cases * STEPS_TO_A_CASE
+        self._budget = budget
+        self._steps_left = budget.cases * STEPS_PER_CASE
 
-    def of(self, expression: Expression) -> Ways:
-        plain = [p for p in expression.parts if isinstance(p, Term) and p.twists == PLAIN]
-        self._spend(_effort(plain))
-        least = Expression(tuple(plain), expression.number).least
-        ways: Ways = dict(enumerate(_plain(plain, self._budget), least))
+    def count_expression(self, expression: Expression) -> Ways:
+        plain_terms: list[Term] = []
+        other_parts: list[Term | Product] = []
         for part in expression.parts:
-            if isinstance(part, Product) or part.twists != PLAIN:
-                own = self._product(part) if isinstance(part, Product) else self._twisted(part)
-                ways = self._paired(ways, {part.sign * n: w for n, w in own.items()}, add)
-        if not expression.is_plain:
-            if (digits := int(log10(sum(ways.values())))) > MOST_DIGITS:
-                raise TooMany
-            self._spend(len(ways) * digits)
+            if isinstance(part, Term) and part.modifiers == NO_MODIFIERS:
+                plain_terms.append(part)
+            else:
+                other_parts.append(part)
+
+        self._charge(plain_totals.estimate_steps(plain_terms))
+        lowest_total = Expression(tuple(plain_terms), expression.number).least
+        ways: Ways = dict(enumerate(plain_totals.count(plain_terms, self._budget), lowest_total))
+        if not other_parts:
+            return ways
+
+        for part in other_parts:
+            if isinstance(part, Product):
+                part_ways = self._count_product(part)
+            else:
+                part_ways = self._count_modified_term(part)
+            signed_ways = {part.sign * total: count for total, count in part_ways.items()}
+            ways = self._combine(ways, signed_ways, add)
+        digits = int(log10(sum(ways.values())))
+        if digits > MAX_DIGITS:
+            raise TooMany
+        # The caller will turn each count into a fraction, which takes longer with more digits.
+        self._charge(len(ways) * digits)
         return ways
 
-    def _product(self, product: Product) -> Ways:
+    def _count_product(self, product: Product) -> Ways:
         ways: Ways = {1: 1}
         for factor in product.factors:
-            ways = self._paired(ways, self.of(factor), mul)
+            ways = self._combine(ways, self.count_expression(factor), mul)
         return ways
 
-    def _twisted(self, term: Term) -> Ways:
-        if term.keep < term.dice or not term.drops:
-            if term.twists.explodes and not term.twists.compounds:
-                return self._growing(term)
-            return self._ranked(term, self._chain(term, int, add))
-        return self._repeated(self._chain(term, int, add), term.dice)
+    def _count_modified_term(self, term: Term) -> Ways:
+        keeps_every_die = term.drops and term.keep == term.dice
+        explosions_add_dice = term.modifiers.explodes and not term.modifiers.compounds
+        if explosions_add_dice and not keeps_every_die:
+            return self._count_growing_pool(term)
+        one_die = self._count_one_die(term, int, add)
+        if keeps_every_die:
+            return self._count_sum(one_die, term.dice)
+        return self._count_kept_dice(term, one_die)
 
-    def _repeated(self, die: Ways, count: int) -> Ways:
-        """The sum of so many like dice, which is a power of one die's polynomial.
+    def _count_sum(self, die: Ways, dice_count: int) -> Ways:
+        """Count the sums of `dice_count` identical dice.
 
-        Each of its coefficients follows from those before it, by J. C. P. Miller's recurrence.
+        The answer is the coefficients of a power of one die's polynomial. Each coefficient follows
+        from those before it, by J. C. P. Miller's recurrence.
         """
-        if count == 1:
+        if dice_count == 1:
             return die
-        least = min(die)
-        higher = sorted((worth - least, ways) for worth, ways in die.items() if worth > least)
-        length = count * (max(die) - least) + 1
-        self._spend(length * len(higher) * STEPS_TO_A_PAIR)
-        sums = [die[least] ** count]
-        for at in range(1, length):
+        lowest = min(die)
+        # The polynomial is shifted so that the lowest value has degree 0.
+        higher_terms = sorted(
+            (value - lowest, ways) for value, ways in die.items() if value > lowest
+        )
+        length = dice_count * (max(die) - lowest) + 1
+        self._charge(length * len(higher_terms) * STEPS_TO_COMBINE_TOTALS)
+        coefficients = [die[lowest] ** dice_count]
+        for index in range(1, length):
             self._budget.check()
-            weighted = sum(
-                ((count + 1) * rise - at) * ways * sums[at - rise]
-                for rise, ways in higher
-                if rise <= at
+            weighted_sum = sum(
+                ((dice_count + 1) * degree - index) * ways * coefficients[index - degree]
+                for degree, ways in higher_terms
+                if degree <= index
             )
-            sums.append(weighted // (at * die[least]))
-        return {total: ways for total, ways in enumerate(sums, count * least) if ways}
+            coefficients.append(weighted_sum // (index * die[lowest]))
+        return {total: ways for total, ways in enumerate(coefficients, dice_count * lowest) if ways}
 
-    def _ranked(self, term: Term, die: Ways) -> Ways:
-        """From the best worth to the worst: how many dice show it, until enough are kept."""
-        found: Counter[int] = Counter()
-        filling: dict[int, Counter[int]] = {0: Counter({0: 1})}  # by how many are kept so far
-        worse = sum(die.values())
-        for worth in sorted(die, reverse=not term.lowest):
-            worse -= die[worth]
-            before, filling = filling, {kept: Counter() for kept in range(term.keep)}
-            for kept, sums in before.items():
-                left, wanted = term.dice - kept, term.keep - kept
-                self._spend((1 + len(sums)) * (1 + wanted) * STEPS_TO_A_PAIR)
-                enough = (die[worth] + worse) ** left
-                for count in range(wanted):
+    def _count_kept_dice(self, term: Term, die: Ways) -> Ways:
+        """Count the sums of the kept dice, in a pool of a fixed size.
+
+        This goes through a die's values from the best to the worst, and considers how many dice
+        show each value. A sum is finished as soon as enough dice have been kept.
+        """
+        finished: Counter[int] = Counter()
+        # The unfinished sums with their ways, by the number of dice that have been kept so far.
+        unfinished: dict[int, Counter[int]] = {0: Counter({0: 1})}
+        worse_ways = sum(die.values())  # the ways for one die to be worse than the current value
+        for value in sorted(die, reverse=not term.keeps_lowest):
+            worse_ways -= die[value]
+            before_this_value = unfinished
+            unfinished = {kept: Counter() for kept in range(term.keep)}
+            for kept, sums in before_this_value.items():
+                dice_left = term.dice - kept
+                still_to_keep = term.keep - kept
+                self._charge((1 + len(sums)) * (1 + still_to_keep) * STEPS_TO_COMBINE_TOTALS)
+                # Start from every roll of the remaining dice, and take away the rolls in which
+                # too few of them show this value to finish the sum.
+                finishing_ways = (die[value] + worse_ways) ** dice_left
+                for showing in range(still_to_keep):
                     self._budget.check()
-                    ways = comb(left, count) * die[worth] ** count
-                    enough -= ways * worse ** (left - count)
-                    for total, so_far in sums.items():
-                        filling[kept + count][total + count * worth] += so_far * ways
-                for total, so_far in sums.items():
-                    found[total + wanted * worth] += so_far * enough
-        return found
+                    ways = comb(dice_left, showing) * die[value] ** showing
+                    finishing_ways -= ways * worse_ways ** (dice_left - showing)
+                    for total, ways_so_far in sums.items():
+                        unfinished[kept + showing][total + showing * value] += ways_so_far * ways
+                for total, ways_so_far in sums.items():
+                    finished[total + still_to_keep * value] += ways_so_far * finishing_ways
+        return finished
 
-    def _growing(self, term: Term) -> Ways:
-        """A pool that explosions add dice to, remembering only those that are still in doubt."""
-        watched = term.dice - term.keep if term.drops else term.keep
-        # Watched dice are sorted so that the first ones stay: the worst to drop, or best to keep.
-        falling = term.lowest == term.drops
+    def _count_growing_pool(self, term: Term) -> Ways:
+        """Count the sums of the kept dice, in a pool to which explosions add dice.
 
-        def joined(one: Hand, other: Hand) -> Hand:
-            dice = sorted(one[1] + other[1], reverse=falling)
-            return one[0] + other[0] + sum(dice[watched:]) * term.drops, tuple(dice[:watched])
+        Only the undecided dice are remembered one by one. For a term that drops dice, those are
+        the worst so far, and the rest are certain to count. For a term that keeps dice, they are
+        the best so far, and the rest are certain not to count.
+        """
+        undecided_count = term.dice - term.keep if term.drops else term.keep
+        undecided_are_highest = term.keeps_lowest == term.drops
 
-        def hand(worth: int) -> Hand:
-            return joined((0, ()), (0, (worth,)))
+        def merge(first: PartialPool, second: PartialPool) -> PartialPool:
+            first_sum, first_undecided = first
+            second_sum, second_undecided = second
+            values = sorted(first_undecided + second_undecided, reverse=undecided_are_highest)
+            certain_sum = first_sum + second_sum
+            if term.drops:
+                certain_sum += sum(values[undecided_count:])
+            return certain_sum, tuple(values[:undecided_count])
 
-        die = self._chain(term, hand, joined)
-        hands: Mapping[Hand, int] = {(0, ()): 1}
+        def pool_of_one(value: int) -> PartialPool:
+            return merge(EMPTY_POOL, (0, (value,)))
+
+        one_die = self._count_one_die(term, pool_of_one, merge)
+        pools: Mapping[PartialPool, int] = {EMPTY_POOL: 1}
         for _ in range(term.dice):
-            hands = self._paired(hands, die, joined, STEPS_TO_A_HAND)
-        found: Counter[int] = Counter()
-        for (sure, dice), ways in hands.items():
-            found[sure if term.drops else sum(dice)] += ways
-        return found
+            pools = self._combine(pools, one_die, merge, STEPS_TO_COMBINE_POOLS)
+        sums: Counter[int] = Counter()
+        for (certain_sum, undecided), ways in pools.items():
+            sums[certain_sum if term.drops else sum(undecided)] += ways
+        return sums
 
-    def _chain(
-        self, term: Term, single: Callable[[int], K], join: Callable[[K, K], K]
-    ) -> Mapping[K, int]:
-        """One die with its explosions, built back from the last that it is allowed."""
-        twists = term.twists
-        calm: Counter[K] = Counter()
-        lively: Counter[K] = Counter()
-        self._spend(term.sides * STEPS_TO_A_HAND)
-        for face in term.faces:
-            first = term.sides * (face not in twists.rerolls)
-            ways = first + len(twists.rerolls) if twists.once else 1
-            (lively if face in twists.explodes else calm)[single(term.worth(face))] += ways
-        chain = calm + lively
-        for _ in range(MOST_AGAIN if lively else 0):
-            every, chain = chain.total(), self._paired(lively, chain, join, STEPS_TO_A_HAND)
-            chain.update({each: ways * every for each, ways in calm.items()})
+    def _count_one_die(
+        self,
+        term: Term,
+        outcome_of: Callable[[int], Outcome],
+        join: Callable[[Outcome, Outcome], Outcome],
+    ) -> Mapping[Outcome, int]:
+        """Count the outcomes of one die, including its rerolls and explosions.
+
+        `outcome_of` turns the value of a face into an outcome. `join` combines the outcome of an
+        exploding face with the outcome of the dice that follow it.
+        """
+        modifiers = term.modifiers
+        stopping: Counter[Outcome] = Counter()
+        exploding: Counter[Outcome] = Counter()
+        self._charge(term.sides * STEPS_TO_COMBINE_POOLS)
+        for face in term.final_faces:
+            if modifiers.rerolls_once:
+                # Of all pairs of a first roll and a reroll, count those that end on this face.
+                ways = len(modifiers.rerolls)
+                if face not in modifiers.rerolls:
+                    ways += term.sides
+            else:
+                ways = 1
+            outcomes = exploding if face in modifiers.explodes else stopping
+            outcomes[outcome_of(term.value(face))] += ways
+
+        # Start from the last die that the limit allows, and put one more die before it each time.
+        chain = stopping + exploding
+        if exploding:
+            for _ in range(MOST_AGAIN):
+                later_ways = chain.total()
+                chain = self._combine(exploding, chain, join, STEPS_TO_COMBINE_POOLS)
+                # A face that stops the chain counts once for each roll of the dice it leaves out.
+                chain.update({outcome: ways * later_ways for outcome, ways in stopping.items()})
         return chain
 
-    def _paired(
+    def _combine(
         self,
-        left: Mapping[K, int],
-        right: Mapping[K, int],
-        join: Callable[[K, K], K],
-        steps: int = STEPS_TO_A_PAIR,
-    ) -> Counter[K]:
-        self._spend(len(left) * len(right) * steps)
-        both: Counter[K] = Counter()
-        for one, first in left.items():
+        left: Mapping[Outcome, int],
+        right: Mapping[Outcome, int],
+        join: Callable[[Outcome, Outcome], Outcome],
+        steps_per_pair: int = STEPS_TO_COMBINE_TOTALS,
+    ) -> Counter[Outcome]:
+        """Count the outcomes of `join`, applied to the outcomes of two independent rolls."""
+        self._charge(len(left) * len(right) * steps_per_pair)
+        combined: Counter[Outcome] = Counter()
+        for left_outcome, left_ways in left.items():
             self._budget.check()
-            for other, second in right.items():
-                both[join(one, other)] += first * second
-            if len(both) > MOST_HELD:
+            for right_outcome, right_ways in right.items():
+                combined[join(left_outcome, right_outcome)] += left_ways * right_ways
+            if len(combined) > MAX_OUTCOMES:
                 raise TooMany
-        return both
+        return combined
 
-    def _spend(self, steps: int) -> None:
-        self._steps -= steps
-        if self._steps < 0:
+    def _charge(self, steps: int) -> None:
+        self._steps_left -= steps
+        if self._steps_left < 0:
             raise TooMany
         self._budget.check()
-
-
-def _plain(terms: list[Term], budget: Budget) -> list[int]:
-    """The ways for each total of dice with no twists, from the least."""
-    ways = [1]
-    for term in _in_order(terms):
-        if term.keep == term.dice:
-            for _ in range(term.dice):
-                budget.check()
-                ways = _with_die(ways, term.sides)
-        else:
-            # Keeping the lowest mirrors keeping the highest, and so does taking away.
-            kept = _highest(term, budget)
-            ways = _convolved(ways, kept[::-1] if term.lowest != (term.sign < 0) else kept, budget)
-    return ways
-
-
-def _effort(terms: list[Term]) -> int:
-    """About how many steps `_plain` and the use of its answer come to."""
-    steps, length = 0, 1
-    for term in _in_order(terms):
-        spread = term.keep * (term.sides - 1)
-        if term.keep == term.dice:
-            steps += term.dice * (length + spread // 2)
-        else:
-            steps += term.sides * term.keep * (spread - term.sides + 3) // 2 + length * spread
-        length += spread
-    digits = int(sum(term.dice * log10(term.sides) for term in terms))
-    return steps + length * digits
-
-
-def _in_order(terms: list[Term]) -> list[Term]:
-    """Pools that drop dice come first, while the list that they are convolved with is short."""
-    return sorted(terms, key=lambda term: term.keep == term.dice)
-
-
-def _with_die(ways: list[int], sides: int) -> list[int]:
-    sums = [0] * sides + list(accumulate(ways + [0] * (sides - 1)))
-    return [late - early for early, late in zip(sums, sums[sides:], strict=False)]
-
-
-def _convolved(left: list[int], right: list[int], budget: Budget) -> list[int]:
-    both = [0] * (len(left) + len(right) - 1)
-    for start, first in enumerate(left):
-        budget.check()
-        for at, second in enumerate(right, start):
-            both[at] += first * second
-    return both
-
-
-def _highest(term: Term, budget: Budget) -> list[int]:
-    """The ways for each sum of the kept dice, from the least.
-
-    Each fall is counted once: by its lowest kept face, and how many dice are above that face.
-    """
-    dice, sides, keep = term.dice, term.sides, term.keep
-    ways = [0] * (keep * (sides - 1) + 1)
-    for face in range(1, sides + 1):
-        excess = [1]  # by how much the dice above the face pass it, less one for each
-        for above in range(keep if face < sides else 1):
-            budget.check()
-            if above:
-                excess = _with_die(excess, sides - face)
-            rest = dice - above
-            too_few = sum(comb(rest, n) * (face - 1) ** (rest - n) for n in range(keep - above))
-            others = comb(dice, above) * (face**rest - too_few)
-            for at, count in enumerate(excess, keep * (face - 1) + above):
-                ways[at] += others * count
-    return ways

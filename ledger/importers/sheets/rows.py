@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ledger.core import limits
 from ledger.core.text import counted, shortened
-from ledger.dice.sources import ZEROED
+from ledger.dice.sources import SIZES_WITH_A_ZERO
 from ledger.importers.model import Episode, FileContents, Remark, Roll, Unsettled
 from ledger.importers.sheets import cell_values, dates
 from ledger.importers.sheets.cells import MOST_ROWS, Row, Sheet, is_comment, too_many
@@ -166,11 +166,11 @@ class Rows:
         """The face that each number stands for."""
         sides = die.sides if die.sides and die.sides <= limits.SIDES else 0
         is_tens = shown.keys() <= set(range(0, 101, 10)) and len(shown) > 2
-        if sides in ZEROED and is_tens and shown.total() >= SURELY_TENS:
+        if sides in SIZES_WITH_A_ZERO and is_tens and shown.total() >= SURELY_TENS:
             self._note("Faces that go up in tens were read as a tens die: a d10, with 00 as 10.")
             return {number: Face("tens", 10, number // 10 or 10) for number in shown}
         faces = {number: Face(die.role, sides, number) for number in shown if 1 <= number <= sides}
-        if sides in ZEROED and 0 in shown and sides not in shown:
+        if sides in SIZES_WITH_A_ZERO and 0 in shown and sides not in shown:
             self._note(f"A d{sides}'s 0 was read as {sides}.")
             faces[0] = Face(die.role, sides, sides)
         low, high = (end((each.face for each in faces.values()), default=0) for end in (min, max))
