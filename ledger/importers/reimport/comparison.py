@@ -47,7 +47,7 @@ def not_its_own(campaign: Campaign, rolls: Sequence[Roll]) -> list[Roll]:
     newest = campaign.entry().n
 
     def is_own(roll: Roll) -> bool:
-        number = cell_values.whole(roll.receipt.partition(":")[0]) or 0
+        number = cell_values.whole_number(roll.receipt.partition(":")[0]) or 0
         return 1 <= number <= newest and campaign.entry(number).receipt == roll.receipt
 
     return [roll for roll in rolls if not (roll.receipt and is_own(roll))]

@@ -37,7 +37,7 @@ class Earlier(Struct, eq=False):
 
 
 def facts(roll: Roll | ImportRoll, title: str) -> Facts:
-    night = dates.either_way(title)
+    night = dates.comparison_key(title)
     return Facts(night, fold(roll.who), fold(roll.label), roll.faces, roll.total, roll.when)
 
 

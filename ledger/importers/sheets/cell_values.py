@@ -1,4 +1,4 @@
-"""What a cell says, as people write it."""
+"""Parses the text of one cell as a number, a list of faces, a dice formula or a time."""
 
 import re
 from decimal import Decimal
@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ledger.core import limits
 
+# What people and programs write in a cell that has no value.
 BLANKS = {
     "",
     "null",
@@ -25,22 +26,40 @@ BLANKS = {
     "—",
     ".",
 }
-YES, NO = {"yes", "y", "true", "x", "1", "✓"}, {"no", "n", "false", "0"}
-# Results are whole, so 1.250 has a separator, though 17.000 has decimals.
-GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:[, '’]\d{3}|\.(?!000$)\d{3})+")
+YES = {"yes", "y", "true", "x", "1", "✓"}
+NO = {"no", "n", "false", "0"}
+
+# A number with thousands separators. Results are whole numbers, so the point in 1.250 is a
+# separator. The exception is a number such as 17.000, where it is a decimal point.
+WITH_SEPARATORS = re.compile(r"[+-]?[1-9]\d{0,2}(?:[, '’]\d{3}|\.(?!000$)\d{3})+")
 NUMBER = re.compile(r"[+-]?\d{1,9}(?:[.,]\d{1,15})?(?:e[+-]?\d\d?)?", re.IGNORECASE)
-NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
+NUMBER_LIMIT = 10**12
+# A negative number as accountants write it: "(1)" or "1-".
+ACCOUNTING_NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
+# "Nat20", "nat. 1" or "Natural 20!".
 NATURAL = re.compile(r"nat(?:ural)?\.? ?(\d{1,4})!?", re.IGNORECASE)
-FACES = re.compile(r"[\[(]\d{1,5}[\])]|[\[(]?\d{1,5}(?: ?[,;+/|& ] ?\d{1,5})+[\])]?")
-DIE = re.compile(r"(?<![a-z\d])(\d{0,4}) ?d ?(10%|\d{1,5}|%|f\b)")
+# One face in brackets, or several faces: "[4]", "2, 5", "[2 5]" or "2+5".
+LIST_OF_FACES = re.compile(r"[\[(]\d{1,5}[\])]|[\[(]?\d{1,5}(?: ?[,;+/|& ] ?\d{1,5})+[\])]?")
+# The count and the size of dice anywhere in a cell, as in "blue 2d6".
+DICE = re.compile(r"(?<![a-z\d])(\d{0,4}) ?d ?(10%|\d{1,5}|%|f\b)")
+# A Fate die has no numbered faces, so its size is given as 0.
+NAMED_SIZES = {"%": 100, "00": 100, "10%": 100, "f": 0}
+# A cell that holds a dice formula and nothing else, such as "2d6 + 3".
 FORMULA = re.compile(r"\d{0,4} ?d ?(?:\d|%|f\b)[\w!<>=%]*(?: ?[-+*] ?\w+)*", re.IGNORECASE)
-CLOCK = re.compile(r"(?<!\d)(\d{1,2}):(\d\d)(?::(\d\d))?(?: ?([ap])m)?", re.IGNORECASE)
+# What can make a result differ from a face: arithmetic, an explosion, a reroll, a minimum or Fate.
+MODIFIED = re.compile(r"[-+*] ?0*[1-9]|[\d%](?:!|r|mi|x)|df")
+TIME = re.compile(
+    r"(?<!\d)(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d))?(?: ?(?P<half>[ap])m)?",
+    re.IGNORECASE,
+)
 
 
 class Formula(NamedTuple):
+    """What a cell says about the dice that were rolled."""
+
     dice: int
-    sides: int | None  # None unless all of its dice are of one numbered size
-    modified: bool = False  # its result need not be a face
+    sides: int | None  # None unless the dice are all of one size, and have numbered faces
+    modified: bool = False  # the result may differ from the face, as with d20+5
 
 
 def is_blank(cell: str) -> bool:
@@ -48,66 +67,82 @@ def is_blank(cell: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def whole(cell: str) -> int | None:
-    """A whole number, in any of the ways that a spreadsheet shows one."""
+def whole_number(cell: str) -> int | None:
+    """Parse a whole number in any format that a spreadsheet uses. Return None for other text."""
+    # A spreadsheet may export a number as '17 or ="17", to keep it as text.
     text = cell.replace("−", "-").lstrip("'=").strip('"')
-    if negative := NEGATIVE.fullmatch(text):
+    if negative := ACCOUNTING_NEGATIVE.fullmatch(text):
         text = f"-{negative[1] or negative[2]}"
-    if GROUPED.fullmatch(text):
+    if WITH_SEPARATORS.fullmatch(text):
         text = re.sub(r"[, '’.]", "", text)
     if not NUMBER.fullmatch(text):
         return None
     value = Decimal(text.replace(",", "."))
-    return int(value) if value == value.to_integral_value() and abs(value) < 10**12 else None
+    if value != value.to_integral_value() or abs(value) >= NUMBER_LIMIT:
+        return None
+    return int(value)
 
 
-def natural(cell: str) -> int | None:
-    """The face in "Nat20"."""
-    found = NATURAL.fullmatch(cell)
-    return int(found[1]) if found else None
+def natural_face(cell: str) -> int | None:
+    """Return the face in a cell such as "Nat20", or None for any other cell."""
+    match = NATURAL.fullmatch(cell)
+    return int(match[1]) if match else None
 
 
 def numbers(cell: str) -> list[int]:
-    """One number, or several faces: "2, 5", "[2 5]" or "2+5"."""
-    if (one := whole(cell)) is not None:
-        return [one]
-    return [int(each) for each in re.findall(r"\d+", cell)] if FACES.fullmatch(cell) else []
+    """Return the one number or the list of faces in a cell, or [] if it holds neither."""
+    number = whole_number(cell)
+    if number is not None:
+        return [number]
+    if LIST_OF_FACES.fullmatch(cell):
+        return [int(digits) for digits in re.findall(r"\d+", cell)]
+    return []
 
 
 def is_result(cell: str) -> bool:
-    return bool(numbers(cell)) or natural(cell) is not None
+    """Return whether a cell could be the result of a roll: a number, some faces or "Nat20"."""
+    return bool(numbers(cell)) or natural_face(cell) is not None
 
 
 def is_yes_or_no(cell: str) -> bool:
+    """Return whether a cell says yes or no. The digits 1 and 0 do not count: they may be faces."""
     return cell.lower() in YES | NO and not cell.isdecimal()
 
 
 def is_formula(cell: str) -> bool:
+    """Return whether the whole cell is a dice formula, such as "2d6+3"."""
     return len(cell) <= limits.NAME and FORMULA.fullmatch(cell) is not None
 
 
-def names_a_die(cell: str) -> bool:
-    return whole(cell) is None and formula(cell) is not None
+def mentions_dice(cell: str) -> bool:
+    """Return whether dice are named anywhere in a cell, as in "blue d8"."""
+    return whole_number(cell) is None and formula(cell) is not None
 
 
 @lru_cache(maxsize=4096)
 def formula(cell: str) -> Formula | None:
-    """The dice in "d20", "2d6+3", "blue d8" or plain "12"."""
+    """Return the dice that a cell names: "d20", "2d6+3", "blue d8", or "12" for a d12."""
     text = cell.lower().replace("percentile", "d%")
-    if not (dice := DIE.findall(text)):
-        sides = whole(cell) or 0
-        return Formula(1, sides) if 1 <= sides <= limits.SIDES else None
-    named = {"%": 100, "00": 100, "10%": 100, "f": 0}
-    sizes = {named[size] if size in named else int(size) for _, size in dice}
-    sides = min(sizes) if len(sizes) == 1 and 1 <= min(sizes) <= limits.SIDES else 0
-    modified = re.search(r"[-+*] ?0*[1-9]|[\d%](?:!|r|mi|x)|df", text) is not None
-    return Formula(sum(int(count or 1) for count, _ in dice), sides or None, modified)
+    terms = DICE.findall(text)
+    if not terms:
+        number = whole_number(cell) or 0
+        return Formula(1, number) if 1 <= number <= limits.SIDES else None
+    dice_count = sum(int(count or 1) for count, _ in terms)
+    sizes = {NAMED_SIZES[size] if size in NAMED_SIZES else int(size) for _, size in terms}
+    sides = min(sizes)
+    has_one_size = len(sizes) == 1 and 1 <= sides <= limits.SIDES
+    is_modified = MODIFIED.search(text) is not None
+    return Formula(dice_count, sides if has_one_size else None, is_modified)
 
 
-def clock(cell: str) -> str:
-    """The time of day in a cell, in one spelling."""
-    found = CLOCK.search(cell)
-    if found is None:
+def time_of_day(cell: str) -> str:
+    """Return the time in a cell as HH:MM:SS on the 24-hour clock, or "" if there is none."""
+    match = TIME.search(cell)
+    if match is None:
         return ""
-    hour = int(found[1]) % 12 + 12 * (found[4].lower() == "p") if found[4] else int(found[1])
-    return f"{hour:02}:{found[2]}:{found[3] or '00'}"
+    hour = int(match["hour"])
+    if match["half"]:
+        hour %= 12
+        if match["half"].lower() == "p":
+            hour += 12
+    return f"{hour:02}:{match['minute']}:{match['second'] or '00'}"

@@ -1,4 +1,8 @@
-"""Rolls from the rows of a table whose columns are known."""
+"""Turns the rows of a table into rolls, once its layout is known.
+
+This takes two passes. The first drafts each roll with its faces still as text. The second turns
+that text into faces, because what a number means depends on the die's other numbers.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -6,225 +10,309 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from typing import NamedTuple
 
-from ledger.core import limits
 from ledger.core.text import counted, shortened
-from ledger.dice.sources import SIZES_WITH_A_ZERO
 from ledger.importers.model import Episode, FileContents, Remark, Roll, Unsettled
 from ledger.importers.sheets import cell_values, dates
-from ledger.importers.sheets.cells import MOST_ROWS, Row, Sheet, is_comment, too_many
-from ledger.importers.sheets.columns import Columns, Result
+from ledger.importers.sheets.cell_values import Formula
+from ledger.importers.sheets.column_options import column_choice
+from ledger.importers.sheets.die_faces import read_faces
+from ledger.importers.sheets.layout import Layout, ResultColumn
+from ledger.importers.sheets.sheet import MAX_ROWS, Row, Sheet, is_comment, too_many_rows
 from ledger.mechanics.imported import Face
 
-SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|average|avg|mean|count):?", re.IGNORECASE)
-LISTED_DIE = re.compile(r"(.{0,100}?) ?d(\d{1,5}): (\d{1,5})(?: / |$)")
-DUALITY = {"hope": "Hope", "fear": "Fear"}
-# So many multiples of ten and nothing else are no d100's doing.
-SURELY_TENS = 4
+# The first cell of a row that sums up other rows.
+SUMMARY_WORD = re.compile(r"(grand |sub)?(totals?|sum|average|avg|mean|count):?", re.IGNORECASE)
+# These summary words could also be the name of a character.
+POSSIBLE_NAMES = ("count", "mean")
+# The role, sides and face of a die in the ledger's own export, as in "Hope d12: 9 / Fear d12: 4".
+EXPORTED_DIE = re.compile(r"(.{0,100}?) ?d(\d{1,5}): (\d{1,5})(?: / |$)")
+DUALITY_ROLES = {"hope": "Hope", "fear": "Fear"}
+DUALITY_SIDES = 12
+# The user is asked about a die if at least this many of its numbers, and at least one in this
+# many, are not faces that it has.
+MIN_MISFITS = 3
+MISFITS_ONE_IN = 10
+MAX_CELL_LENGTH = 30
+
+# The cells of a row that are not results, by field. Blank cells are left out.
+Details = dict[str, str]
+# The results of one roll, each with the text of its cell.
+Results = list[tuple[ResultColumn, str]]
 
 
-class Die(NamedTuple):
-    """One die of a table. All of its faces together show how it is printed."""
+class TableDie(NamedTuple):
+    """Identifies one die across the rows of a table, so that its numbers can be judged together."""
 
-    column: int
-    called: str
+    column: int | None  # None for a die from the ledger's own export
+    name: str  # the row's cell for the "die" field
     role: str
     sides: int | None
 
 
 class Draft(NamedTuple):
+    """A roll whose faces have not been read yet."""
+
     roll: Roll
-    cells: list[tuple[Die, str]]
-    is_named: bool  # it is a roll even if it has no result
-    times: int
+    face_cells: list[tuple[TableDie, str]]
+    is_described: bool  # the row says enough to count as a roll, even if it has no result
+    times: int  # how many rolls the row stands for, which is 1 unless the table is a tally
 
 
-class Rows:
-    def __init__(self, file: str, sheet: Sheet, found: Columns, body: Sequence[Row]) -> None:
-        self._file, self._sheet, self._found, self._body = file, sheet, found, body
-        self._haul = FileContents("spreadsheet", notes=list(found.notes))
-        self._drafts: list[Draft] = []
-        self._worded: list[int] = []
+def read_rolls(
+    file: str, sheet: Sheet, layout: Layout, body: Sequence[Row], default_episode: Episode
+) -> FileContents:
+    """Read the rolls in `body`. Rows before the first episode or date get `default_episode`."""
+    return _RowReader(file, sheet, layout).read(body, default_episode)
 
-    def read(self, episode: Episode) -> FileContents:
-        found, merged = self._found, self._sheet.merged
-        dated = "episode" if "episode" in found.at else "date"
-        rows = list(self._rows())
+
+class _RowReader:
+    def __init__(self, file: str, sheet: Sheet, layout: Layout) -> None:
+        self._file = file
+        self._sheet = sheet
+        self._layout = layout
+        result_fields = [result.field for result in layout.results]
+        self._has_total_column = "total" in result_fields
+        self._has_one_face_per_roll = layout.has_separate_rolls or result_fields.count("face") == 1
+        self._contents = FileContents("spreadsheet", notes=list(layout.notes))
+        self._lines_with_text_totals: list[int] = []
+
+    def read(self, body: Sequence[Row], default_episode: Episode) -> FileContents:
+        drafts = list(self._draft_rolls(body, default_episode))
+        faces_by_die = self._read_dice(drafts)
+        if sum(draft.times for draft in drafts) > MAX_ROWS:
+            raise too_many_rows(self._file)
+        for draft in drafts:
+            self._add_roll(draft, faces_by_die)
+        self._add_closing_notes()
+        return self._contents
+
+    # The first pass
+
+    def _draft_rolls(self, body: Sequence[Row], episode: Episode) -> Iterator[Draft]:
+        rows = list(self._data_rows(body))
+        session_field = "episode" if "episode" in self._layout.details else "date"
         sessions = dates.sessions(
-            (row[dated] for _, _, row in rows if dated in row), numbered=dated == "episode"
+            (details[session_field] for _, details in rows if session_field in details),
+            numbered=session_field == "episode",
         )
-        for line, cells, row in rows:
-            # An empty cell means "as above".
-            episode = sessions.get(row.get(dated, ""), episode)
-            secret = self._sheet.hidden or line in self._sheet.hidden_lines
-            for column, public in found.secrecy:
-                cell = _cell(cells, column) or merged.get((line, column), "")
-                secret |= cell.lower() not in public or (line, column) in self._sheet.unsaved
-            given = [(each, cell) for each in found.results if (cell := _cell(cells, each.column))]
-            for results in [[each] for each in given] if found.apart and given else [given]:
-                self._draft(Roll(line, episode, secret=secret), row, results)
-        self._finish()
-        return self._haul
+        for row, details in rows:
+            # A row with no episode or date belongs to the same session as the row above.
+            if session_field in details:
+                episode = sessions[details[session_field]]
+            is_secret = self._is_secret(row)
+            for results in self._results_by_roll(row):
+                yield self._draft(Roll(row.line, episode, secret=is_secret), details, results)
 
-    def _rows(self) -> Iterator[tuple[int, list[str], dict[str, str]]]:
-        at, merged = self._found.at.items(), self._sheet.merged
-        headers = [each for each in self._found.headers if each]
-        for line, cells in self._body:
-            row = {
-                field: cell
-                for field, column in at
-                if (cell := _cell(cells, column) or merged.get((line, column)))
-            }
-            filled = [each for each in cells if each]
-            if len(cells) == 1 and is_comment(cells):
-                self._skip(line, "it is a comment")
-            elif filled == headers:
-                self._skip(line, "it repeats the header")
-            elif (
-                SUMMARY.fullmatch(first := filled[0])
-                and first != row.get("label")
-                and (first != row.get("who") or first.lower()[:3] not in ("cou", "mea"))
-            ):
-                self._skip(line, "it sums up other rows")
+    def _data_rows(self, body: Sequence[Row]) -> Iterator[tuple[Row, Details]]:
+        """Yield each row with its details. Skip comments, repeated headers and summaries."""
+        for row in body:
+            details = {}
+            for field, column in self._layout.details.items():
+                if value := column.value_in(row.cells) or self._merged_text(row, column.index):
+                    details[field] = value
+            filled_cells = [cell for cell in row.cells if cell]
+            if len(row.cells) == 1 and is_comment(row.cells):
+                self._skip(row.line, "it is a comment")
+            elif filled_cells == self._layout.headers:
+                self._skip(row.line, "it repeats the header")
+            elif _is_summary(filled_cells[0], details):
+                self._skip(row.line, "it sums up other rows")
             else:
-                yield line, cells, row
+                yield row, details
 
-    def _draft(self, roll: Roll, row: dict[str, str], results: list[tuple[Result, str]]) -> None:
-        is_named = bool(row.keys() & {"who", "label"} and (results or row.keys() - {"who", "note"}))
-        if results and results[0][0].name:
-            row = row | {"label" if "who" in row else "who": results[0][0].name}
-        roll.who, roll.label = row.get("who", ""), row.get("label", "")
-        roll.when = cell_values.clock(row.get("time") or row.get("date", ""))
-        roll.remark, roll.receipt = row.get("note", ""), row.get("receipt", "")
-        cells: list[tuple[Die, str]] = []
-        said = {result.field: cell for result, cell in results}
-        roll.total = cell_values.whole(said.get("total", ""))
-        formula = self._formula(row)
+    def _merged_text(self, row: Row, column_index: int) -> str:
+        return self._sheet.merged_text.get((row.line, column_index), "")
+
+    def _is_secret(self, row: Row) -> bool:
+        if self._sheet.hidden or row.line in self._sheet.hidden_lines:
+            return True
+        for secrecy in self._layout.secrecy:
+            column = secrecy.column
+            cell = column.value_in(row.cells) or self._merged_text(row, column.index)
+            # A formula with no saved value might have said "secret".
+            if secrecy.hides(cell) or (row.line, column.index) in self._sheet.uncalculated:
+                return True
+        return False
+
+    def _results_by_roll(self, row: Row) -> list[Results]:
+        """Group the results in a row into rolls. A row with no results gives one empty group."""
+        results = []
+        for result in self._layout.results:
+            if cell := result.column.value_in(row.cells):
+                results.append((result, cell))
+        if results and self._layout.has_separate_rolls:
+            return [[result_and_cell] for result_and_cell in results]
+        return [results]
+
+    def _draft(self, roll: Roll, details: Details, results: Results) -> Draft:
+        has_name_or_label = "who" in details or "label" in details
+        has_more_than_a_remark = bool(results or details.keys() - {"who", "note"})
+
+        roll.who = details.get("who", "")
+        roll.label = details.get("label", "")
+        if results:
+            first_result, _ = results[0]
+            if first_result.roll_name and roll.who:
+                roll.label = first_result.roll_name
+            elif first_result.roll_name:
+                roll.who = first_result.roll_name
+        roll.when = cell_values.time_of_day(details.get("time") or details.get("date", ""))
+        roll.remark = details.get("note", "")
+        roll.receipt = details.get("receipt", "")
+        face_cells = self._read_results(roll, details, results)
+
+        times = 1
+        if "times" in self._layout.details:
+            times = max(0, cell_values.whole_number(details.get("times", "")) or 0)
+        return Draft(roll, face_cells, has_name_or_label and has_more_than_a_remark, times)
+
+    def _read_results(
+        self, roll: Roll, details: Details, results: Results
+    ) -> list[tuple[TableDie, str]]:
+        """Set the roll's total, and return the cells that hold its faces, each with its die."""
+        cell_by_field = {result.field: cell for result, cell in results}
+        roll.total = cell_values.whole_number(cell_by_field.get("total", ""))
+        formula = self._formula(details)
+        face_cells = []
         for result, cell in results:
-            die = Die(result.column, row.get("die", ""), "", result.sides or formula.sides)
-            if result.field in DUALITY:
-                cells.append((Die(result.column, "", DUALITY[result.field], 12), cell))
-            elif result.field == "face" and self._is_a_sum(result, formula, cell):
-                roll.total = cell_values.whole(cell) if roll.total is None else roll.total
+            index = result.column.index
+            die = TableDie(index, details.get("die", ""), "", result.sides or formula.sides)
+            if result.field in DUALITY_ROLES:
+                die = TableDie(index, "", DUALITY_ROLES[result.field], DUALITY_SIDES)
+                face_cells.append((die, cell))
+            elif result.field == "face" and self._is_really_a_total(result, formula, cell):
+                if roll.total is None:
+                    roll.total = cell_values.whole_number(cell)
             elif result.field == "face":
-                # Beside a column of totals, a face is digits: "Nat1" there has strayed.
-                beside = any(each.field == "total" for each in self._found.results)
-                cells.append((die, cell if beside else str(cell_values.natural(cell) or cell)))
-            elif result.field == "total" and (face := cell_values.natural(cell)):
-                sides = die.sides or (None if row.keys() & {"die", "is-d20"} else 20)
-                cells += [(die._replace(sides=sides), str(face))] * ("face" not in said)
+                # In a table that has totals, "Nat1" belongs among them. In a column of faces it
+                # is a slip, so it is left as text and reported.
+                natural = None if self._has_total_column else cell_values.natural_face(cell)
+                face_cells.append((die, str(natural or cell)))
+            elif result.field == "total" and (natural := cell_values.natural_face(cell)):
+                # A total of "Nat20" gives the face, which is a d20's unless the row says otherwise.
+                if not die.sides and "die" not in details and "is-d20" not in details:
+                    die = die._replace(sides=20)
+                if "face" not in cell_by_field:
+                    face_cells.append((die, str(natural)))
             elif result.field == "total" and roll.total is None:
                 roll.remark = f"{roll.remark} (total: {cell})".lstrip()
-                self._worded.append(roll.line)
-        if listed := LISTED_DIE.findall(said.get("all-dice", "")):
-            cells = [(Die(-1, "", role, int(sides)), face) for role, sides, face in listed]
-        times = cell_values.whole(row.get("times", "")) or 0 if "times" in self._found.at else 1
-        self._drafts.append(Draft(roll, cells, is_named, max(0, times)))
+                self._lines_with_text_totals.append(roll.line)
 
-    def _formula(self, row: dict[str, str]) -> cell_values.Formula:
-        """What the row says of its die comes before what was said of the file."""
-        if "die" in row:
-            return cell_values.formula(row["die"]) or cell_values.Formula(1, None)
-        flag, sides = row.get("is-d20", "").lower(), self._found.sides
-        is_another = flag in cell_values.NO and sides == 20
-        return cell_values.Formula(
-            1, 20 if flag in cell_values.YES else None if is_another else sides
-        )
+        # The ledger's own export lists every die in one cell, which overrides the other columns.
+        if exported := EXPORTED_DIE.findall(cell_by_field.get("all-dice", "")):
+            return [(TableDie(None, "", role, int(sides)), face) for role, sides, face in exported]
+        return face_cells
 
-    def _is_a_sum(self, result: Result, formula: cell_values.Formula, cell: str) -> bool:
-        """One number for several dice is their sum, and the result of d20+5 is no face."""
-        is_alone = self._found.apart or sum(e.field == "face" for e in self._found.results) == 1
-        is_more = formula.dice > 1 or (formula.modified and result.vague)
-        return is_more and is_alone and cell_values.whole(cell) is not None
+    def _formula(self, details: Details) -> Formula:
+        """Return the dice of a row. What the row says overrides the die of the whole table."""
+        if "die" in details:
+            return cell_values.formula(details["die"]) or Formula(1, None)
+        is_d20 = details.get("is-d20", "").lower()
+        if is_d20 in cell_values.YES:
+            return Formula(1, 20)
+        if is_d20 in cell_values.NO and self._layout.sides == 20:
+            return Formula(1, None)
+        return Formula(1, self._layout.sides)
 
-    def _finish(self) -> None:
-        haul, seen = self._haul, defaultdict[Die, Counter[int]](Counter)
-        for draft in self._drafts:
-            for die, cell in draft.cells:
-                seen[die].update(cell_values.numbers(cell))
-        printed = {die: self._faces_of(die, shown) for die, shown in seen.items()}
-        self._require_likely(seen, printed)
-        if sum(draft.times for draft in self._drafts) > MOST_ROWS:
-            raise too_many(self._file)
-        for roll, cells, is_named, times in self._drafts:
-            lost = []
-            for die, cell in cells:
-                numbers, faces = cell_values.numbers(cell), printed[die]
-                if numbers and all(number in faces for number in numbers):
-                    roll.faces += tuple(faces[number] for number in numbers)
-                elif die.sides:
-                    lost.append(f"{shortened(cell, 30)!r} is not a face of a d{die.sides}")
-                else:
-                    lost.append("the row does not say which die it was")
-            if times and (roll.faces or roll.total is not None or is_named):
-                haul.rolls += [roll, *(copy(roll) for _ in range(times - 1))]
-                haul.faces_lost += (Remark(roll.line, reason) for reason in lost)
-            else:
-                self._skip(roll.line, lost[0] if lost else "it holds no roll")
-        self._account()
+    def _is_really_a_total(self, result: ResultColumn, formula: Formula, cell: str) -> bool:
+        """Return whether a cell in a column of faces holds a total instead.
 
-    def _faces_of(self, die: Die, shown: Counter[int]) -> dict[int, Face]:
-        """The face that each number stands for."""
-        sides = die.sides if die.sides and die.sides <= limits.SIDES else 0
-        is_tens = shown.keys() <= set(range(0, 101, 10)) and len(shown) > 2
-        if sides in SIZES_WITH_A_ZERO and is_tens and shown.total() >= SURELY_TENS:
-            self._note("Faces that go up in tens were read as a tens die: a d10, with 00 as 10.")
-            return {number: Face("tens", 10, number // 10 or 10) for number in shown}
-        faces = {number: Face(die.role, sides, number) for number in shown if 1 <= number <= sides}
-        if sides in SIZES_WITH_A_ZERO and 0 in shown and sides not in shown:
-            self._note(f"A d{sides}'s 0 was read as {sides}.")
-            faces[0] = Face(die.role, sides, sides)
-        low, high = (end((each.face for each in faces.values()), default=0) for end in (min, max))
-        if faces and ((high - low + 1) / sides) ** min(shown.total(), 10_000) < 1e-9:
-            self._note(
-                f"The d{sides}'s faces run only from {low} to {high}. If they are totals, or "
-                "another die's, stats will wrongly call it uneven."
-            )
-        return faces
+        A single number for 2d6 is their sum, and the "Result" of d20+5 includes the 5.
+        """
+        if not self._has_one_face_per_roll or cell_values.whole_number(cell) is None:
+            return False
+        return formula.dice > 1 or (formula.modified and result.is_ambiguous)
 
-    def _require_likely(
-        self, seen: dict[Die, Counter[int]], printed: dict[Die, dict[int, Face]]
+    # The second pass
+
+    def _read_dice(self, drafts: list[Draft]) -> dict[TableDie, dict[int, Face]]:
+        """Return, for each die, the face that each of its numbers stands for."""
+        counts_by_die: defaultdict[TableDie, Counter[int]] = defaultdict(Counter)
+        for draft in drafts:
+            for die, cell in draft.face_cells:
+                counts_by_die[die].update(cell_values.numbers(cell))
+        faces_by_die = {}
+        for die, number_counts in counts_by_die.items():
+            faces, notes = read_faces(die.role, die.sides, number_counts)
+            self._require_numbers_to_fit(die, number_counts, faces)
+            faces_by_die[die] = faces
+            for note in notes:
+                self._note(note)
+        return faces_by_die
+
+    def _require_numbers_to_fit(
+        self, die: TableDie, number_counts: Counter[int], faces: dict[int, Face]
     ) -> None:
-        """Totals that are cut down to a die's faces would make a fair die look uneven."""
-        found = self._found
-        if found.settled or any(each.field != "face" for each in found.results):
-            return
-        for die, shown in seen.items():
-            wrong = sum(times for number, times in shown.items() if number not in printed[die])
-            if die.sides and wrong >= max(3, shown.total() / 10):
-                columns = [each.column for each in found.results]
-                raise Unsettled(
-                    f"{wrong:,} of {shown.total():,} faces in {self._file} do not fit a "
-                    f"d{die.sides}: they may all be totals, or another die's.",
-                    found.choice("total", *columns),
-                    found.choice("face", *columns),
-                )
+        """Ask whether the faces are really totals, if many of them do not fit their die.
 
-    def _account(self) -> None:
-        found, sheet = self._found, self._sheet
-        if self._worded:
-            self._note(
-                f"Kept as words, not as numbers: {counted(len(self._worded), 'total')}, "
-                f"first on line {self._worded[0]}."
+        Keeping only those totals that happen to fit would make a fair die look uneven.
+        """
+        results = self._layout.results
+        has_only_faces = all(result.field == "face" for result in results)
+        if self._layout.faces_are_confirmed or not has_only_faces or not die.sides:
+            return
+        misfits = sum(count for number, count in number_counts.items() if number not in faces)
+        if misfits >= max(MIN_MISFITS, number_counts.total() / MISFITS_ONE_IN):
+            columns = [result.column for result in results]
+            raise Unsettled(
+                f"{misfits:,} of {number_counts.total():,} faces in {self._file} do not fit a "
+                f"d{die.sides}: they may all be totals, or another die's.",
+                column_choice("total", columns),
+                column_choice("face", columns),
             )
-        read = {*found.at.values(), *(each.column for each in found.results)}
-        read |= {each.column for each in found.secrecy}
-        if unsaved := sorted(line for line, column in sheet.unsaved if column in read):
+
+    def _add_roll(self, draft: Draft, faces_by_die: dict[TableDie, dict[int, Face]]) -> None:
+        """Give a draft its faces and add it to the rolls, or skip it if it holds no roll."""
+        roll = draft.roll
+        problems = []
+        for die, cell in draft.face_cells:
+            numbers = cell_values.numbers(cell)
+            faces = faces_by_die[die]
+            if numbers and all(number in faces for number in numbers):
+                roll.faces += tuple(faces[number] for number in numbers)
+            elif die.sides:
+                excerpt = shortened(cell, MAX_CELL_LENGTH)
+                problems.append(f"{excerpt!r} is not a face of a d{die.sides}")
+            else:
+                problems.append("the row does not say which die it was")
+        if draft.times and (roll.faces or roll.total is not None or draft.is_described):
+            self._contents.rolls.append(roll)
+            self._contents.rolls += [copy(roll) for _ in range(draft.times - 1)]
+            self._contents.faces_lost += [Remark(roll.line, problem) for problem in problems]
+        else:
+            self._skip(roll.line, problems[0] if problems else "it holds no roll")
+
+    # The report
+
+    def _add_closing_notes(self) -> None:
+        sheet = self._sheet
+        if lines := self._lines_with_text_totals:
             self._note(
-                f"Left empty: {counted(len(unsaved), 'formula')} with no saved value, first on "
-                f"line {unsaved[0]}. Save the file from a spreadsheet program to fill them in."
+                f"Kept as words, not as numbers: {counted(len(lines), 'total')}, "
+                f"first on line {lines[0]}."
+            )
+        indexes_read = {column.index for column, _ in self._layout.columns_read()}
+        if lines := sorted(line for line, index in sheet.uncalculated if index in indexes_read):
+            self._note(
+                f"Left empty: {counted(len(lines), 'formula')} with no saved value, first on "
+                f"line {lines[0]}. Save the file from a spreadsheet program to fill them in."
             )
         if sheet.hidden:
             self._note("It is hidden, or named as secret, so its rolls are secrets.")
-        elif any(roll.line in sheet.hidden_lines for roll in self._haul.rolls):
+        elif any(roll.line in sheet.hidden_lines for roll in self._contents.rolls):
             self._note("Rolls in rows that are hidden or filtered out are secrets.")
 
     def _note(self, text: str) -> None:
-        if text not in self._haul.notes:
-            self._haul.notes.append(text)
+        if text not in self._contents.notes:
+            self._contents.notes.append(text)
 
     def _skip(self, line: int, reason: str) -> None:
-        self._haul.skipped.append(Remark(line, reason))
+        self._contents.skipped.append(Remark(line, reason))
 
 
-def _cell(cells: Sequence[str], column: int) -> str:
-    return cells[column] if column < len(cells) and not cell_values.is_blank(cells[column]) else ""
+def _is_summary(first_cell: str, details: Details) -> bool:
+    """Return whether a row starts with a word such as "Total" that is not its label or roller."""
+    if not SUMMARY_WORD.fullmatch(first_cell) or first_cell == details.get("label"):
+        return False
+    is_roller = first_cell == details.get("who") and first_cell.lower().startswith(POSSIBLE_NAMES)
+    return not is_roller

@@ -1,8 +1,11 @@
-"""A spreadsheet's tabs: which of them hold rolls, and what each one's name means."""
+"""Decides which tabs of a spreadsheet hold rolls, and combines their rolls.
+
+A tab's name can give its session or its roller, or mark it as a summary or as secret.
+"""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import permutations
 
 from msgspec.structs import replace
@@ -11,116 +14,166 @@ from ledger.core.refusals import Refusal
 from ledger.core.text import listed, quoted
 from ledger.importers.model import Episode, FileContents, Options, Remark
 from ledger.importers.sheets import dates, find_table
-from ledger.importers.sheets.cells import Sheet
 from ledger.importers.sheets.find_table import Table
+from ledger.importers.sheets.sheet import Sheet
 from ledger.mechanics.names import match
 
-SUMMARY = re.compile(r"\b(?:summary|totals?|stats|statistics|overview|averages?)\b", re.IGNORECASE)
-SECRET = re.compile(r"\b(?:secrets?|hidden|private|whispers?|[gd]m only)\b", re.IGNORECASE)
-# So many equal rolls in a row are a copy.
-COPIED = 8
+SUMMARY_NAME = re.compile(
+    r"\b(?:summary|totals?|stats|statistics|overview|averages?)\b", re.IGNORECASE
+)
+SECRET_NAME = re.compile(r"\b(?:secrets?|hidden|private|whispers?|[gd]m only)\b", re.IGNORECASE)
+# A run of this many equal rolls in two tabs is a copy, rather than chance.
+MIN_ROLLS_IN_A_COPY = 8
+# A note names at most this many tabs. If there are more, the last place says how many more.
+MAX_TABS_NAMED = 4
 
 
 def read(file: str, sheets: Sequence[Sheet], options: Options) -> FileContents:
-    sheets = [replace(each, hidden=True) if SECRET.search(each.name) else each for each in sheets]
-    names = [each.name for each in sheets]
-    chosen = {match(typed, names, "tab") for typed in options.tabs}
+    """Read the rolls of a whole spreadsheet. A CSV file is a spreadsheet with one tab."""
+    sheets = [
+        replace(sheet, hidden=True) if SECRET_NAME.search(sheet.name) else sheet for sheet in sheets
+    ]
+    names = [sheet.name for sheet in sheets]
+    chosen_tabs = {match(typed, names, "tab") for typed in options.tabs}
     if len(sheets) == 1:
-        haul = find_table.read(file, sheets[0], Episode(), options).haul
+        contents = find_table.read(file, sheets[0], Episode(), options).contents
     else:
-        haul = _workbook(file, sheets, chosen, options)
-    sizes = {face.sides for roll in haul.rolls for face in roll.faces}
-    if options.die and options.die not in sizes and not (options.die == 100 and 10 in sizes):
-        haul.notes.append(
+        contents = _read_workbook(file, sheets, chosen_tabs, options)
+    if options.die and not _has_faces_of(options.die, contents):
+        contents.notes.append(
             f"No face was read as a d{options.die}'s, in spite of --die. "
             "--column face=HEADER names a column of faces."
         )
-    return haul
+    return contents
 
 
-def _workbook(
-    file: str, sheets: Sequence[Sheet], chosen: set[str], options: Options
+def _has_faces_of(sides: int, contents: FileContents) -> bool:
+    sizes = {face.sides for roll in contents.rolls for face in roll.faces}
+    # A d100 that shows only multiples of ten is read as a d10.
+    return sides in sizes or (sides == 100 and 10 in sizes)
+
+
+def _read_workbook(
+    file: str, sheets: Sequence[Sheet], chosen_tabs: set[str], options: Options
 ) -> FileContents:
-    tables, left, refusals = {}, {}, []
-    for each in sheets:
-        if chosen and each.name not in chosen:
-            left[each.name] = "--tab does not name it"
-        elif not chosen and SUMMARY.search(each.name):
-            left[each.name] = "it is named as a summary of other tabs"
+    tables: dict[str, Table] = {}
+    left_out: dict[str, str] = {}  # the reason, by the name of the tab
+    refusals = []
+    for sheet in sheets:
+        name = sheet.name
+        if chosen_tabs and name not in chosen_tabs:
+            left_out[name] = "--tab does not name it"
+        elif not chosen_tabs and SUMMARY_NAME.search(name):
+            left_out[name] = "it is named as a summary of other tabs"
         else:
             try:
-                tables[each.name] = find_table.read("it", each, dates.session(each.name), options)
+                # A refusal starts with the name that is given here, and follows the tab's name.
+                tables[name] = find_table.read("it", sheet, dates.session(name), options)
             except Refusal as refusal:
-                # A workbook often has other things beside its rolls.
-                refusals.append(
-                    Refusal(f"{file}, tab {each.name}: {refusal.cause}", *refusal.advice)
-                )
-                left[each.name] = refusal.cause[:-1]
-    if refusals and (chosen or not any(table.haul.rolls for table in tables.values())):
+                refusals.append(Refusal(f"{file}, tab {name}: {refusal.cause}", *refusal.advice))
+                left_out[name] = refusal.cause.removesuffix(".")
+    # A workbook often has other things beside its rolls. So an unreadable tab is an error only if
+    # the user asked for it, or if no other tab has rolls.
+    if refusals and (chosen_tabs or not any(table.contents.rolls for table in tables.values())):
         raise refusals[0]
-    if not chosen:
-        left |= dict(_side_tabs(tables))
-        tables = {name: table for name, table in tables.items() if name not in left}
-        _require_no_copy(file, tables)
-    haul = _joined(tables)
-    for each in sheets:
-        if why := left.get(each.name):
-            haul.skipped.append(Remark(each.rows[0][0], f"tab {each.name} was left out: {why}"))
-    if left.keys() - chosen and not chosen:
-        haul.notes.append("--tab NAME chooses the tabs to read.")
-    return haul
+    if not chosen_tabs:
+        left_out |= _tabs_of_other_numbers(tables)
+        tables = {name: table for name, table in tables.items() if name not in left_out}
+        _require_no_copied_tab(file, tables)
+
+    contents = _combine(tables)
+    for sheet in sheets:
+        if sheet.name in left_out:
+            reason = f"tab {sheet.name} was left out: {left_out[sheet.name]}"
+            contents.skipped.append(Remark(sheet.rows[0].line, reason))
+    if left_out and not chosen_tabs:
+        contents.notes.append("--tab NAME chooses the tabs to read.")
+    return contents
 
 
-def _side_tabs(tables: dict[str, Table]) -> Iterator[tuple[str, str]]:
-    """Beside a tab that is plainly a log of rolls, mere numbers are something else."""
-    logs = [table for table in tables.values() if table.haul.rolls and not table.columns.guessed]
-    for name, (columns, haul) in tables.items():
-        people = [roll.who for roll in haul.rolls]
-        if logs and columns.guessed:
-            yield name, "no header says that its numbers are rolls"
-        elif (
-            _fields(tables[name]) == {"who", "total"}
-            and len(set(people)) == len(people)
-            and any(_fields(log) - {"who", "total"} for log in logs)
-        ):
-            yield name, "it has one total for each name, as a summary does"
+def _tabs_of_other_numbers(tables: dict[str, Table]) -> dict[str, str]:
+    """Return the tabs whose numbers are probably not rolls, with the reason for each.
+
+    A tab is doubted only if another tab is more clearly a log of rolls.
+    """
+    logs = [
+        table for table in tables.values() if table.contents.rolls and not table.layout.is_guessed
+    ]
+    has_detailed_log = any(_fields(log) - {"who", "total"} for log in logs)
+    reasons = {}
+    for name, table in tables.items():
+        if logs and table.layout.is_guessed:
+            reasons[name] = "no header says that its numbers are rolls"
+        elif has_detailed_log and _has_one_total_per_name(table):
+            reasons[name] = "it has one total for each name, as a summary does"
+    return reasons
+
+
+def _has_one_total_per_name(table: Table) -> bool:
+    names = [roll.who for roll in table.contents.rolls]
+    return _fields(table) == {"who", "total"} and len(set(names)) == len(names)
 
 
 def _fields(table: Table) -> set[str]:
-    return {*table.columns.at, *(each.field for each in table.columns.results)}
+    return {*table.layout.details, *(result.field for result in table.layout.results)}
 
 
-def _require_no_copy(file: str, tables: dict[str, Table]) -> None:
-    """A tab of all nights together would count each roll twice."""
-    prints = {
-        name: "".join(f"<{hash((roll.who, roll.faces, roll.total))}>" for roll in table.haul.rolls)
-        for name, table in tables.items()
-        if len(table.haul.rolls) >= COPIED
-    }
-    for part, whole in permutations(prints, 2):
-        if prints[part] in prints[whole]:
-            first = "; ".join(roll.gist() for roll in tables[part].haul.rolls[: find_table.SHOWN])
+def _require_no_copied_tab(file: str, tables: dict[str, Table]) -> None:
+    """Refuse if one tab contains all the rolls of another, which would then be counted twice."""
+    # With each roll written as a short token, a search for a run of rolls is a search for text.
+    fingerprints = {}
+    for name, table in tables.items():
+        rolls = table.contents.rolls
+        if len(rolls) >= MIN_ROLLS_IN_A_COPY:
+            tokens = (f"<{hash((roll.who, roll.faces, roll.total))}>" for roll in rolls)
+            fingerprints[name] = "".join(tokens)
+    for part, whole in permutations(fingerprints, 2):
+        if fingerprints[part] in fingerprints[whole]:
+            preview = find_table.preview(tables[part].contents.rolls)
             raise Refusal(
-                f"{file}: every roll of the tab {part} is in the tab {whole} too, from {first}.",
+                f"{file}: every roll of the tab {part} is in the tab {whole} too, from {preview}.",
                 f"Name each tab to read, as in --tab {quoted(whole)}.",
             )
 
 
-def _joined(tables: dict[str, Table]) -> FileContents:
-    haul, notes = FileContents("spreadsheet"), defaultdict(list)
-    for name, (columns, tab) in tables.items():
-        # Tabs that have no names, but say when each roll was, are one for each roller.
-        is_dated = not columns.at.keys().isdisjoint({"episode", "date"})
-        if is_dated and dates.session(name).number is None and not any(r.who for r in tab.rolls):
+def _combine(tables: dict[str, Table]) -> FileContents:
+    """Put the contents of the tabs together, marking each remark and note with its tab's name."""
+    combined = FileContents("spreadsheet")
+    tabs_by_note = defaultdict(list)
+    for name, table in tables.items():
+        tab = table.contents
+        if _is_named_after_roller(name, table):
             tab.notes.append("It has no column of names, so the tab's name is the roller's.")
             for roll in tab.rolls:
                 roll.who = name
-        haul.rolls += tab.rolls
+        combined.rolls += tab.rolls
+        combined.skipped += _with_tab_name(name, tab.skipped)
+        combined.faces_lost += _with_tab_name(name, tab.faces_lost)
         for note in tab.notes:
-            notes[note].append(name)
-        for remarks, own in ((haul.skipped, tab.skipped), (haul.faces_lost, tab.faces_lost)):
-            remarks += (Remark(each.line, f"tab {name}: {each.reason}") for each in own)
-    for note, names in notes.items():
-        some = names if len(names) < 5 else [*names[:3], f"{len(names) - 3:,} more"]
-        haul.notes.append(f"{'Tabs' if names[1:] else 'Tab'} {listed(some)}: {note}")
-    return haul
+            tabs_by_note[note].append(name)
+    for note, names in tabs_by_note.items():
+        combined.notes.append(f"{_list_tabs(names)}: {note}")
+    return combined
+
+
+def _is_named_after_roller(name: str, table: Table) -> bool:
+    """Return whether a tab's rows say when each roll was made but not by whom.
+
+    The tab's name is then the roller's, unless it is the name of an episode.
+    """
+    has_sessions = "episode" in table.layout.details or "date" in table.layout.details
+    has_rollers = any(roll.who for roll in table.contents.rolls)
+    return has_sessions and not has_rollers and dates.session(name).number is None
+
+
+def _with_tab_name(name: str, remarks: list[Remark]) -> list[Remark]:
+    return [Remark(remark.line, f"tab {name}: {remark.reason}") for remark in remarks]
+
+
+def _list_tabs(names: list[str]) -> str:
+    if len(names) == 1:
+        return f"Tab {names[0]}"
+    if len(names) > MAX_TABS_NAMED:
+        shown = MAX_TABS_NAMED - 1
+        names = [*names[:shown], f"{len(names) - shown:,} more"]
+    return f"Tabs {listed(names)}"

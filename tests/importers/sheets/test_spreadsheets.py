@@ -212,7 +212,7 @@ def test_a_file_past_the_limits_is_refused_unread(table, monkeypatch):
     with Path("huge.csv").open("wb") as file:
         file.truncate(129 * 2**20)
     assert "128 MiB" in table.refused("import huge.csv")
-    monkeypatch.setattr("ledger.importers.sheets.xlsx.MOST_UNPACKED", 2**20)
+    monkeypatch.setattr("ledger.importers.sheets.xlsx.MAX_UNPACKED_BYTES", 2**20)
     with zipfile.ZipFile("bomb.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sheet.xml", " " * 2**21)
     assert "unpacks to over" in table.refused("import bomb.xlsx")
