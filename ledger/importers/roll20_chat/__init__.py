@@ -1,1 +1,1 @@
-"""Reads rolls from the chat logs of Roll20."""
+"""Reads rolls from Roll20's chat, either saved as an archive or pasted as text."""

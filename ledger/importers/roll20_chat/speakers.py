@@ -1,4 +1,4 @@
-"""Who is speaking in Roll20's chat, and when. It says so only when either changes."""
+"""Keeps track of who is speaking in Roll20's chat, and when. The chat shows only the changes."""
 
 import re
 from contextlib import suppress
@@ -8,47 +8,47 @@ from dateutil import parser
 from ledger.importers.chat_logs import Nights
 from ledger.importers.model import Roll
 
-STAMP = re.compile(r"(?P<day>[A-Z][a-z]+ \d{1,2}, \d{4})? ?\d{1,2}:\d\d ?[AP]M ?")
-WHISPER = re.compile(r"\((To|From) ([^)]*\)?)\)", re.IGNORECASE)
+# "May 2, 2025 7:10PM", or only "7:10PM".
+TIMESTAMP = re.compile(r"(?P<date>[A-Z][a-z]+ \d{1,2}, \d{4})? ?\d{1,2}:\d\d ?[AP]M ?")
+# "(To Pell)" or "(From Wren (GM))", in the place of a speaker's name.
+WHISPER = re.compile(r"\((?P<direction>To|From) (?P<name>[^)]*\)?)\)", re.IGNORECASE)
 
 
-class Talk:
+class Conversation:
+    """The current speaker, time and session, as a chat is read from the top."""
+
     def __init__(self) -> None:
-        self._nights, self._who, self._whispered = Nights(), "", False
-        self.when = ""
+        self.when = ""  # the latest timestamp, or "" if that had no date
+        self._sessions = Nights()
+        self._speaker = ""
+        self._is_whisper = False
 
-    def stamped(self, line: str) -> str:
-        """Take the time from the start of a line, and give back the rest."""
-        if not (stamp := STAMP.match(line)):
+    def take_timestamp(self, line: str) -> str:
+        """Note the timestamp at the start of a line, if any, and return the rest of the line."""
+        timestamp = TIMESTAMP.match(line)
+        if timestamp is None:
             return line
         with suppress(ValueError, OverflowError):
-            when = parser.parse(stamp[0])
-            if stamp["day"]:
-                self._nights.at(when)
+            when = parser.parse(timestamp[0])
+            if timestamp["date"]:
+                self._sessions.at(when)
+                self.when = f"{when:%Y-%m-%d %H:%M}"
             else:
-                self._nights.at_time(when.time())
-            self.when = f"{when:%Y-%m-%d %H:%M}" if stamp["day"] else ""
-        return line[stamp.end() :]
+                self._sessions.at_time(when.time())
+                self.when = ""
+        return line[timestamp.end() :]
 
-    def speaks(self, name: str) -> None:
-        """A whisper names the other end, so the sender of one "To" someone is not known."""
+    def set_speaker(self, name: str) -> None:
         whisper = WHISPER.fullmatch(name)
-        self._whispered = whisper is not None
-        self._who = name if whisper is None else whisper[2] * (whisper[1].lower() == "from")
+        self._is_whisper = whisper is not None
+        if whisper is None:
+            self._speaker = name
+        elif whisper["direction"].lower() == "from":
+            self._speaker = whisper["name"]
+        else:
+            # A whisper "To" someone names only the listener, so the speaker is unknown.
+            self._speaker = ""
 
-    def roll(self, line: int) -> Roll:
-        return Roll(line, self._nights.night, self._who, secret=self._whispered)
-
-
-def settle(roll: Roll, totals: list[float]) -> None:
-    """A sheet may always roll twice, and not say which counted. Initiative has a tie-breaker."""
-    is_initiative = "init" in roll.label.lower()
-    numbers = [int(each // 1) if is_initiative or each % 1 == 0 else each for each in totals]
-    if len(numbers) == 1 and isinstance(numbers[0], int):
-        roll.total = numbers[0]
-    elif numbers:
-        roll.remark = f"(total{'s' * bool(numbers[1:])}: {' and '.join(map(str, numbers))})"
-
-
-def sheet_label(text: str) -> str:
-    return text.title() if text.isupper() else text
+    def new_roll(self, line: int) -> Roll:
+        """Return a roll by the current speaker in the current session, with no result yet."""
+        return Roll(line, self._sessions.current, self._speaker, secret=self._is_whisper)
