@@ -1,65 +1,137 @@
-"""Lines up two lists of rows, and weighs whether their likeness could be chance."""
+"""Lines up two lists of rows, as a diff does, and measures whether their likeness could be chance.
+
+Evidence is measured in bits. Each bit halves the chance that two unrelated lists would be so alike.
+"""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import pairwise
 from math import log2
 from typing import NamedTuple
 
 Rows = Sequence[Hashable]
-Pairs = list[tuple[int, int]]  # places in the old list and the new one, both rising
+# The indexes of two equal rows, in the old list and in the new list.
+Pair = tuple[int, int]
 
-# Old rows times new ones. difflib is quadratic where rows repeat, as the faces of a die do.
-ROW_BY_ROW = 100_000
-# In bits: a likeness that is hardly chance, and one that cannot be.
-LIKELY, CERTAIN = 14, 40
+# The bits of evidence at which a likeness is probably not chance, and at which it cannot be.
+LIKELY = 14
+CERTAIN = 40
+# Thresholds for the share of rows that match.
+HALF = 0.5
+MOST = 0.75
+
+# Lists are compared row by row only if the product of their lengths is at most this. difflib takes
+# quadratic time when rows repeat, as the faces of a die do.
+MAX_ROW_COMPARISONS = 100_000
+# Longer lists are compared by runs of rows, of one of these lengths.
+RUN_LENGTHS = (1, 4, 8, 16)
 
 
 class Likeness(NamedTuple):
-    pairs: Pairs
-    share: float  # of the shorter list
-    bits: float  # each one halves the chance that two separate lists would be so alike
+    pairs: list[Pair]  # in rising order of both indexes
+    share: float  # the share of the shorter list that is paired
+    bits: float  # the evidence that the lists are related
 
     def is_version(self, *, same_name: bool) -> bool:
-        """Whether the lists are two versions of one file. A shared name lowers the bar."""
-        share, bits = (0.5, 0) if same_name else (0.75, LIKELY)
-        return self.share >= share and self.bits > bits
+        """Return whether the lists are two versions of one file.
+
+        Less is needed if the files have the same name.
+        """
+        if same_name:
+            return self.share >= HALF and self.bits > 0
+        return self.share >= MOST and self.bits > LIKELY
 
 
-def likeness(old: Rows, new: Rows, worth: Sequence[float]) -> Likeness:
-    """`worth` is how many bits of chance each new row holds. Each break in the run costs some."""
-    pairs, counts = list(_pairs(old, new)), Counter([*old, *new])
-    ends = [(-1, -1), *pairs]
-    breaks = sum((i - a, j - b) != (1, 1) for (a, b), (i, j) in pairwise(ends))
-    breaks += ends[-1][0] != len(old) - 1
-    # A row that both lists are full of proves little.
-    rarity = {row: log2(counts.total() / (n - 2)) for row, n in counts.items() if n > 2}
-    bits = sum(min(worth[at], rarity.get(new[at], worth[at])) for _, at in pairs)
-    cost = breaks * (1 + log2(len(old)))
-    return Likeness(pairs, len(pairs) / min(len(old), len(new)), bits - cost)
+def likeness(old: Rows, new: Rows, row_bits: Sequence[float]) -> Likeness:
+    """Compare two lists. `row_bits` gives, for each new row, the evidence that a match would be."""
+    pairs = list(_line_up(old, new))
+    counts = Counter([*old, *new])
+    bits = 0.0
+    for _, new_index in pairs:
+        # A row that both lists are full of proves little, so its rarity caps its evidence.
+        other_copies = counts[new[new_index]] - 2
+        if other_copies > 0:
+            rarity = log2((len(old) + len(new)) / other_copies)
+            bits += min(row_bits[new_index], rarity)
+        else:
+            bits += row_bits[new_index]
+    # After a break, the match could have resumed at any row, which makes a coincidence likelier.
+    bits -= _count_breaks(pairs, len(old)) * (1 + log2(len(old)))
+    return Likeness(pairs, len(pairs) / min(len(old), len(new)), bits)
 
 
-def _pairs(
-    old: Rows, new: Rows, i: int = 0, j: int = 0, long: bool = True
-) -> Iterator[tuple[int, int]]:
-    same = next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), None)
-    same = min(len(old), len(new)) if same is None else same
-    yield from ((i + at, j + at) for at in range(same))
-    old, new, i, j = old[same:], new[same:], i + same, j + same
-    if len(old) * len(new) <= ROW_BY_ROW:
-        for a, b, size in SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks():
-            yield from ((i + a + at, j + b + at) for at in range(size))
-    elif long:
-        # Runs of rows are rare where single rows are not. What lies between them is short.
-        width = next((w for w in (1, 4, 8) if 2 * len(set(_runs(old, w))) > len(old) - w), 16)
-        x = y = 0
-        blocks = SequenceMatcher(None, _runs(old, width), _runs(new, width)).get_matching_blocks()
-        for a, b, size in (*blocks[:-1], (len(old), len(new), 0)):
-            yield from _pairs(old[x:a], new[y:b], i + x, j + y, long=False)
-            yield from ((i + a + at, j + b + at) for at in range(size))
-            x, y = a + size, b + size
+def _count_breaks(pairs: list[Pair], old_length: int) -> int:
+    """Count the places where rows were inserted, changed or removed. Appending is not a break."""
+    breaks = 0
+    next_old = next_new = 0
+    for old_index, new_index in pairs:
+        if old_index != next_old or new_index != next_new:
+            breaks += 1
+        next_old, next_new = old_index + 1, new_index + 1
+    if next_old != old_length:
+        breaks += 1
+    return breaks
 
 
-def _runs(rows: Rows, width: int) -> Rows:
-    return [tuple(rows[at : at + width]) for at in range(len(rows) - width + 1)]
+def _line_up(
+    old: Rows, new: Rows, old_offset: int = 0, new_offset: int = 0, *, use_runs: bool = True
+) -> Iterator[Pair]:
+    """Yield the pairs of equal rows. The offsets are where these slices start in the full lists."""
+    prefix = _common_prefix_length(old, new)
+    yield from _consecutive_pairs(old_offset, new_offset, prefix)
+    old, new = old[prefix:], new[prefix:]
+    old_offset += prefix
+    new_offset += prefix
+
+    if len(old) * len(new) <= MAX_ROW_COMPARISONS:
+        matcher = SequenceMatcher(None, old, new, autojunk=False)
+        for old_start, new_start, size in matcher.get_matching_blocks():
+            yield from _consecutive_pairs(old_offset + old_start, new_offset + new_start, size)
+    elif use_runs:
+        yield from _line_up_by_runs(old, new, old_offset, new_offset)
+
+
+def _line_up_by_runs(old: Rows, new: Rows, old_offset: int, new_offset: int) -> Iterator[Pair]:
+    """Line up long lists by runs of rows, which seldom repeat even where single rows do.
+
+    The gaps between the matching runs are usually short enough to compare row by row.
+    """
+    length = _distinctive_run_length(old)
+    matcher = SequenceMatcher(None, _runs(old, length), _runs(new, length))
+    # difflib ends with an empty block after the last run. It is needed after the last row instead.
+    blocks = [*matcher.get_matching_blocks()[:-1], (len(old), len(new), 0)]
+    old_gap_start = new_gap_start = 0
+    for old_start, new_start, size in blocks:
+        yield from _line_up(
+            old[old_gap_start:old_start],
+            new[new_gap_start:new_start],
+            old_offset + old_gap_start,
+            new_offset + new_gap_start,
+            use_runs=False,
+        )
+        yield from _consecutive_pairs(old_offset + old_start, new_offset + new_start, size)
+        old_gap_start, new_gap_start = old_start + size, new_start + size
+
+
+def _distinctive_run_length(rows: Rows) -> int:
+    """Return the shortest of `RUN_LENGTHS` at which about half of the runs or more are distinct."""
+    for length in RUN_LENGTHS[:-1]:
+        if len(set(_runs(rows, length))) > (len(rows) - length) / 2:
+            return length
+    return RUN_LENGTHS[-1]
+
+
+def _runs(rows: Rows, length: int) -> Rows:
+    """Return every run of `length` consecutive rows. The runs overlap."""
+    return [tuple(rows[start : start + length]) for start in range(len(rows) - length + 1)]
+
+
+def _common_prefix_length(old: Rows, new: Rows) -> int:
+    for index, (old_row, new_row) in enumerate(zip(old, new, strict=False)):
+        if old_row != new_row:
+            return index
+    return min(len(old), len(new))
+
+
+def _consecutive_pairs(old_start: int, new_start: int, count: int) -> Iterator[Pair]:
+    return ((old_start + step, new_start + step) for step in range(count))

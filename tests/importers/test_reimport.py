@@ -74,7 +74,7 @@ def test_a_tab_that_is_hidden_later_leaves_the_players_screens(table):
 
 
 def test_many_edits_are_replaced_with_one_strike(table, monkeypatch):
-    monkeypatch.setattr("ledger.importers.reimport.plan.MOST_DECIDED_AGAIN", 10)
+    monkeypatch.setattr("ledger.importers.reimport.plan.MAX_ENTRIES_DECIDED_AGAIN", 10)
     bring(table, text := sheet(rows(30)))
     report = bring(table, renamed := text.replace("Ana", "Anna").replace("Bo", "Bob"))
     assert report["last"] - report["first"] == len(report["edited"]) == 30 - text.count("Cy")

@@ -1,94 +1,91 @@
-"""Compares a file with what was imported before: which rows are old, edited, new or gone.
+"""Pairs the rows of a file with rows that were imported before, to find what is new or removed.
 
-Equal rolls are common, so a roll alone proves nothing unless it has an id, or a name and a time.
-The others count as old only if the whole file is a version of an earlier one.
+Equal rolls are common, so two rows are not the same roll just because they are equal. A row is
+recognised in any file if it has an id, or a session, a roller and a time. Any other row is
+recognised only if its whole file is a version of an earlier file.
+
+An "index" here is the position of a roll in the new file.
 """
 
 import os
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import pairwise
-from math import log2
-from typing import Literal, NamedTuple
 
 from ledger.campaign import Campaign
 from ledger.core import limits
 from ledger.core.envelope import digest, encode
-from ledger.core.refusals import Refusal
 from ledger.core.text import shortened
 from ledger.importers.model import Roll
-from ledger.importers.reimport.previous import Earlier, Facts, Imports, facts
+from ledger.importers.reimport.previous import PreviousImports, PreviousRow, RowKey, row_key
+from ledger.importers.reimport.versions import EarlierFile, VersionFinder
 from ledger.importers.sheets import cell_values
 from ledger.mechanics.names import fold
-from ledger.mechanics.row_matching import CERTAIN, LIKELY, Likeness, likeness
 
-# How far ahead an edited row is looked for among new ones.
-REACH = 20
-
-Verdict = Literal["version", "unsure", "another"]
-
-
-class Candidate(NamedTuple):
-    """An earlier file, and how much this one is like it."""
-
-    source: str
-    rows: list[Earlier]
-    like: Likeness
-    same_name: bool
-    verdict: Verdict
-
-    @property
-    def file(self) -> str:
-        return max(self.rows, key=lambda row: row.entry).roll.file
+SOURCE_ID_BYTES = 4
+MARK_DIGITS = 16
+# The edited form of a row is looked for among this many of the unpaired rows that follow.
+EDIT_LOOKAHEAD = 20
+# Two rows are taken for an edit if they are at least this similar, on a scale from 0 to 1.
+MIN_SIMILARITY = 0.5
+# A result is what people edit most often, so a different result still counts as half a match.
+CHANGED_RESULT_SCORE = 0.5
 
 
 def not_its_own(campaign: Campaign, rolls: Sequence[Roll]) -> list[Roll]:
-    """Leave out the rows that this very campaign exported."""
+    """Return the rolls, without those that were exported from this same campaign."""
     newest = campaign.entry().n
 
-    def is_own(roll: Roll) -> bool:
-        number = cell_values.whole_number(roll.receipt.partition(":")[0]) or 0
-        return 1 <= number <= newest and campaign.entry(number).receipt == roll.receipt
+    def is_from_campaign(receipt: str) -> bool:
+        entry_number = cell_values.whole_number(receipt.partition(":")[0]) or 0
+        return 1 <= entry_number <= newest and campaign.entry(entry_number).receipt == receipt
 
-    return [roll for roll in rolls if not (roll.receipt and is_own(roll))]
+    return [roll for roll in rolls if not (roll.receipt and is_from_campaign(roll.receipt))]
 
 
 class Comparison:
-    """`old` has each roll's earlier self, by its place in the file. `gone` have no later one."""
+    """The result of comparing a file with the earlier imports.
 
-    def __init__(self, imports: Imports, file: str, rolls: Sequence[Roll], update: bool | None):
-        self._imports, self._file, self._rolls = imports, file, rolls
-        self._facts = [facts(roll, shortened(roll.episode.title, limits.NAME)) for roll in rolls]
-        self.old: dict[int, Earlier] = {}
-        self._taken: set[int] = set()
+    `update` is True for --update, False for --new, and None if the user gave neither.
+    """
+
+    def __init__(
+        self, previous: PreviousImports, file: str, rolls: Sequence[Roll], update: bool | None
+    ) -> None:
+        self._previous = previous
+        self._rolls = rolls
+        self._keys = [row_key(roll, shortened(roll.episode.title, limits.NAME)) for roll in rolls]
+        # By index, the earlier row for each roll that has been imported before.
+        self.old_rows: dict[int, PreviousRow] = {}
+        self._paired_entries: set[int] = set()
+
+        self._versions: list[EarlierFile] = []
         self.notes: list[str] = []
-        # A log whose rolls have ids may be cleared or cut at any point, so it has no versions.
-        has_ids = all(roll.identity for roll in rolls)
-        kin = [] if has_ids or update is False else self._versions(update)
-        self.source = kin[0].source if kin else os.urandom(4).hex()
-        self._anchors = {new: old for old, new in kin[0].like.pairs} if kin else {}
-        self._length = len(kin[0].rows) if kin else 0
-        every = [row for rows in imports.sources.values() for row in rows]
-        with_id = (at for at, roll in enumerate(rolls) if roll.identity)
-        self._match(with_id, every, self.mark, lambda row: row.roll.mark)
-        for each in kin:
-            for old, new in each.like.pairs:
-                self._pair(new, each.rows[old])
-        for each in kin:
-            self._match(range(len(rolls)), each.rows, self._facts.__getitem__, imports.facts)
-        timed = [at for at, each in enumerate(self._facts) if each.is_timed and update is not False]
-        timed = [at for at in timed if not rolls[at].identity]
-        self._match(timed, every, self._facts.__getitem__, imports.facts)
-        self._match(timed, every, lambda at: _moment(self._facts[at]), self._old_moment)
-        for each in kin:
-            self._find_edits(each)
-        left = (row for each in kin for row in each.rows if row.entry not in self._taken)
-        self.gone = sorted(row.entry for row in left if not row.struck)
+        # A chat log whose rolls have ids may be cleared or cut at any point, so it has no versions.
+        if update is not False and not all(roll.identity for roll in rolls):
+            finder = VersionFinder(previous, file, rolls, self._keys)
+            self._versions, self.notes = finder.find(force_update=bool(update))
+        if self._versions:
+            self.source = self._versions[0].source
+        else:
+            self.source = os.urandom(SOURCE_ID_BYTES).hex()
 
-    def mark(self, at: int) -> str:
-        """It has no source if the roll names itself, so that a merge knows it in any copy."""
-        roll = self._rolls[at]
-        told = (
+        all_rows = [row for rows in previous.rows_by_source.values() for row in rows]
+        self._pair_by_id(all_rows)
+        self._pair_with_versions()
+        if update is not False:
+            self._pair_by_time(all_rows)
+        for version in self._versions:
+            self._pair_edited_rows(version)
+
+    def mark(self, index: int) -> str:
+        """Return the id to store with a roll, in the form "source:hash".
+
+        The source is left empty for a roll that has its own id or a time, so that a merge can
+        recognise the roll in any copy of the campaign.
+        """
+        roll = self._rolls[index]
+        values = (
             roll.episode.key,
             fold(roll.who),
             fold(roll.label),
@@ -96,163 +93,143 @@ class Comparison:
             roll.total,
             roll.when,
         )
-        source = "" if roll.identity or self._facts[at].is_timed else self.source
-        return f"{source}:{digest(encode(roll.identity or told))[:16]}"
+        source = "" if roll.identity or self._keys[index].is_timed else self.source
+        return f"{source}:{digest(encode(roll.identity or values))[:MARK_DIGITS]}"
 
-    def has_moved(self, at: int) -> bool:
-        """Whether an edit has put a row in another session."""
-        was = self._imports.facts(self.old[at]).night
-        return not self._rolls[at].identity and was != self._facts[at].night
+    def changed_session(self, index: int) -> bool:
+        """Return whether an edit has moved a row, which was imported before, to another session."""
+        old_session = self._previous.key(self.old_rows[index]).session
+        return not self._rolls[index].identity and old_session != self._keys[index].session
 
-    def places(self) -> dict[int, int | None]:
-        """Where each new row goes among its source's rows. None is the end."""
-        found: dict[int, int | None] = {}
-        after = 0
-        for at in range(len(self._rolls)):
-            after = self._anchors.get(at, after - 1) + 1
-            if at not in self.old:
-                found[at] = after + len(found) if after < self._length else None
-        return found
-
-    # Which files is this a version of?
-
-    def _versions(self, update: bool | None) -> list[Candidate]:
-        worth = list(map(_worth, self._facts))
-        every = [self._kin(source, rows, worth) for source, rows in self._imports.sources.items()]
-        every.sort(key=lambda each: (each.like.bits, each.same_name), reverse=True)
-        found: list[Candidate] = []
-        claimed: set[int] = set()
-        for each in every:
-            # Two nights' files may have been pasted into one.
-            own = {new for _, new in each.like.pairs}
-            if each.verdict == "version" and 2 * len(own & claimed) <= len(own):
-                found.append(each)
-                claimed |= own
-        unsure = [each for each in every if each.verdict == "unsure"]
-        namesakes = [each for each in every if each.same_name]
-        if not found and update:
-            found = (unsure or namesakes or every)[:1]
-        elif not found and unsure:
-            raise self._unsure(unsure[0])
-        if found and found[0].file != self._file:
-            self.notes.append(f"Read as a version of {found[0].file}. --new takes it as another.")
-        elif namesakes and not found:
-            self.notes.append(
-                f"It is not like the earlier {self._file}, so it was taken as other rolls. "
-                "--update takes it as a new version."
-            )
-        return found
-
-    def _kin(self, source: str, rows: list[Earlier], worth: list[float]) -> Candidate:
-        old, new = list(map(self._imports.facts, rows)), self._facts
-        same_name = any(row.roll.file == self._file for row in rows)
-        like = likeness(old, new, worth)
-        kin = Candidate(source, rows, like, same_name, "version")
-        if old == new or like.is_version(same_name=same_name):
-            return kin
-        # Sorted afresh: the same rows, in a number or a variety that is not chance.
-        shared, shorter = Counter(old) & Counter(new), min(len(old), len(new))
-        rare = dict(zip(new, worth, strict=True))
-        bits = sum(rare[row] - log2(max(len(old), len(new))) for row in shared)
-        if (shared.total() == len(old) == len(new) and (same_name or bits >= LIKELY)) or (
-            4 * shared.total() >= 3 * shorter and bits >= (LIKELY if same_name else CERTAIN)
-        ):
-            return kin
-        # A name changed throughout, or a column added: the results alone still line up.
-        results = likeness([*map(_result, old)], [*map(_result, new)], [4.0] * len(new))
-        if results.share >= 0.75 and results.bits >= (LIKELY if same_name else CERTAIN):
-            return kin._replace(like=results, verdict="version" if same_name else "unsure")
-        is_close = like.bits >= (LIKELY if like.share >= 0.5 else CERTAIN)
-        is_resorted = (
-            shared.total() == len(old) >= max(LIKELY, len(new) * (0.8 if same_name else 1))
-        )
-        if is_resorted or (is_close and not all(new[at].is_timed for _, at in like.pairs)):
-            return kin._replace(verdict="unsure")
-        return kin._replace(verdict="another")
-
-    def _unsure(self, kin: Candidate) -> Refusal:
-        same = Counter(map(self._imports.facts, kin.rows))
-        differing = []
-        for roll, each in zip(self._rolls, self._facts, strict=True):
-            same[each] -= 1
-            differing += [roll] * (same[each] < 0)
-
-        def first(rolls: Sequence[Roll]) -> str:
-            return f"{len(rolls):,}" + "".join(f"; {roll.gist()}" for roll in rolls[:3])
-
-        return Refusal(
-            f"{self._file} is partly like the {kin.file} that was imported before: it may be a "
-            "new version of that, or other rolls.",
-            f"With --update, the new or edited rolls are {first(differing)}.",
-            f"With --new, they are all {first(self._rolls)}.",
+    def removed_entries(self) -> list[int]:
+        """Return the entries, other than struck ones, whose rows the file no longer has."""
+        return sorted(
+            row.entry
+            for version in self._versions
+            for row in version.rows
+            if row.entry not in self._paired_entries and not row.struck
         )
 
-    # Which row was which?
+    def new_row_positions(self) -> dict[int, int | None]:
+        """Return, by index, where to insert each new row among its source's rows.
 
-    def _pair(self, at: int, row: Earlier) -> None:
-        if at not in self.old and row.entry not in self._taken:
-            self.old[at] = row
-            self._taken.add(row.entry)
+        The position is None for a row that goes at the end.
+        """
+        old_position_by_index = {}
+        old_length = 0
+        if self._versions:
+            version = self._versions[0]
+            old_position_by_index = {new: old for old, new in version.likeness.pairs}
+            old_length = len(version.rows)
+        positions: dict[int, int | None] = {}
+        old_rows_above = 0
+        for index in range(len(self._rolls)):
+            if index in old_position_by_index:
+                old_rows_above = old_position_by_index[index] + 1
+            if index not in self.old_rows:
+                new_rows_above = len(positions)
+                is_at_end = old_rows_above >= old_length
+                positions[index] = None if is_at_end else old_rows_above + new_rows_above
+        return positions
 
-    def _match(
-        self,
-        places: Iterable[int],
-        rows: Sequence[Earlier],
-        new_key: Callable[[int], Hashable],
-        old_key: Callable[[Earlier], Hashable],
-    ) -> None:
-        """Pair off whatever is still free and has the same key, in order."""
-        if not (free := [at for at in places if at not in self.old]) or not rows:
-            return
-        waiting = defaultdict(list)
-        for row in reversed(rows):
-            if row.entry not in self._taken:
-                waiting[old_key(row)].append(row)
-        for at in free:
-            if alike := waiting.get(new_key(at)):
-                self._pair(at, alike.pop())
+    # The ways to pair rows, from the most certain to the least
 
-    def _old_moment(self, row: Earlier) -> Hashable:
-        return _moment(self._imports.facts(row))
+    def _pair_by_id(self, rows: Sequence[PreviousRow]) -> None:
+        indexes = [index for index, roll in enumerate(self._rolls) if roll.identity]
+        self._pair_equal(indexes, self.mark, rows, lambda row: row.roll.mark)
 
-    def _find_edits(self, kin: Candidate) -> None:
-        """Between two rows that stayed, one that went and a like one that came are an edit."""
-        ends = [(-1, -1), *kin.like.pairs, (len(kin.rows), len(self._rolls))]
-        for (a, b), (i, j) in pairwise(ends):
-            went = [row for row in kin.rows[a + 1 : i] if row.entry not in self._taken]
-            came = [at for at in range(b + 1, j) if at not in self.old][::-1]
-            for row in went:
-                was = self._imports.facts(row)
-                near = {at: _closeness(was, self._facts[at]) for at in came[: -REACH - 1 : -1]}
-                best = max(near, key=near.__getitem__, default=None)
-                if best is not None and near[best] >= 0.5:
+    def _pair_with_versions(self) -> None:
+        """Pair the rows that line up with an earlier version, and then those that have moved."""
+        for version in self._versions:
+            for old_position, index in version.likeness.pairs:
+                self._pair(index, version.rows[old_position])
+        indexes = range(len(self._rolls))
+        for version in self._versions:
+            self._pair_equal(indexes, self._keys.__getitem__, version.rows, self._previous.key)
+
+    def _pair_by_time(self, rows: Sequence[PreviousRow]) -> None:
+        """Pair the timed rows that are equal, and then those that differ only in their result."""
+        indexes = [
+            index
+            for index, key in enumerate(self._keys)
+            if key.is_timed and not self._rolls[index].identity
+        ]
+        self._pair_equal(indexes, self._keys.__getitem__, rows, self._previous.key)
+        self._pair_equal(
+            indexes,
+            lambda index: _without_result(self._keys[index]),
+            rows,
+            lambda row: _without_result(self._previous.key(row)),
+        )
+
+    def _pair_edited_rows(self, version: EarlierFile) -> None:
+        """In each gap between rows that line up, pair each removed row with a similar new row."""
+        before_start = (-1, -1)
+        after_end = (len(version.rows), len(self._rolls))
+        anchors = [before_start, *version.likeness.pairs, after_end]
+        for (old_above, new_above), (old_below, new_below) in pairwise(anchors):
+            old_gap = version.rows[old_above + 1 : old_below]
+            new_gap = range(new_above + 1, new_below)
+            removed = [row for row in old_gap if row.entry not in self._paired_entries]
+            added = [index for index in new_gap if index not in self.old_rows]
+            for row in removed:
+                old_key = self._previous.key(row)
+                scores = {
+                    index: _similarity(old_key, self._keys[index])
+                    for index in added[:EDIT_LOOKAHEAD]
+                }
+                best = max(scores, key=scores.__getitem__, default=None)
+                if best is not None and scores[best] >= MIN_SIMILARITY:
                     self._pair(best, row)
-                    came.remove(best)
+                    added.remove(best)
+
+    def _pair_equal(
+        self,
+        indexes: Iterable[int],
+        key_of_index: Callable[[int], Hashable],
+        rows: Sequence[PreviousRow],
+        key_of_row: Callable[[PreviousRow], Hashable],
+    ) -> None:
+        """Pair each unpaired roll with the first unpaired earlier row that has the same key."""
+        unpaired = [index for index in indexes if index not in self.old_rows]
+        if not unpaired or not rows:
+            return
+        # The rows are stacked in reverse, so that `pop` takes the earliest.
+        rows_by_key = defaultdict(list)
+        for row in reversed(rows):
+            if row.entry not in self._paired_entries:
+                rows_by_key[key_of_row(row)].append(row)
+        for index in unpaired:
+            if equal_rows := rows_by_key.get(key_of_index(index)):
+                self._pair(index, equal_rows.pop())
+
+    def _pair(self, index: int, row: PreviousRow) -> None:
+        """Record that a roll is an earlier row, unless either of them is already paired."""
+        if index not in self.old_rows and row.entry not in self._paired_entries:
+            self.old_rows[index] = row
+            self._paired_entries.add(row.entry)
 
 
-def _worth(row: Facts) -> float:
-    """About how many bits of chance there are in a row."""
-    dice = sum(log2(face.sides) for face in row.faces)
-    total = 0 if row.total is None else 1 if row.faces else 4
-    return dice + total + bool(row.who) + bool(row.label) + 2 * bool(row.night) + 8 * bool(row.when)
+def _without_result(key: RowKey) -> Hashable:
+    return key.session, key.who, key.label, key.when
 
 
-def _result(row: Facts) -> Hashable:
-    return row.night, sum(face.face for face in row.faces) if row.total is None else row.total
+def _similarity(old: RowKey, new: RowKey) -> float:
+    """Return the share of two rows' values that agree, ignoring values that neither row has.
 
-
-def _moment(row: Facts) -> Hashable:
-    return row.night, row.who, row.label, row.when
-
-
-def _closeness(old: Facts, new: Facts) -> float:
-    """The share of their fields that agree. Two rows of nothing but a result are as near as any."""
-    fields = [(old.who, new.who), (old.label, new.label), (old.when, new.when)]
-    agree = [a == b for a, b in fields if a or b]
-    same = (old.faces, old.total) == (new.faces, new.total)
-    if old.night != new.night:
-        return 0.5 * (same and all(agree))
-    partly = (old.faces and old.faces == new.faces) or (
-        old.total is not None and old.total == new.total
+    Two rows that have nothing but a result always reach `MIN_SIMILARITY`. Rows in different
+    sessions reach it only if everything else agrees.
+    """
+    details = [(old.who, new.who), (old.label, new.label), (old.when, new.when)]
+    agreements = [before == after for before, after in details if before or after]
+    same_faces = old.faces == new.faces
+    same_total = old.total == new.total
+    if old.session != new.session:
+        return MIN_SIMILARITY if same_faces and same_total and all(agreements) else 0
+    result_agrees = (
+        (same_faces and same_total)
+        or (same_faces and len(old.faces) > 0)
+        or (same_total and old.total is not None)
     )
-    return (sum(agree) + (1 if same or partly else 0.5)) / (len(agree) + 1)
+    result_score = 1 if result_agrees else CHANGED_RESULT_SCORE
+    return (sum(agreements) + result_score) / (len(agreements) + 1)

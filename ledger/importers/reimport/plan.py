@@ -1,4 +1,7 @@
-"""The entries that bring a campaign in line with a file's rolls."""
+"""Plans the commands that bring a campaign up to date with the rolls in a file.
+
+An "index" here is the position of a roll in the file.
+"""
 
 from collections.abc import Sequence
 
@@ -8,121 +11,187 @@ from ledger.campaign import Campaign, Submission
 from ledger.core import limits
 from ledger.core.commands import Correct, Strike
 from ledger.core.text import numbered, shortened
-from ledger.importers.model import Options, Roll
+from ledger.importers.model import Episode, Options, Roll
 from ledger.importers.reimport.comparison import Comparison
-from ledger.importers.reimport.previous import Imports
+from ledger.importers.reimport.previous import PreviousImports
 from ledger.importers.sheets import dates
 from ledger.mechanics.imported import ImportRoll
 
-HIGHEST_EPISODE = 9_999
-# A correction decides every later entry again. Past this many, one strike does for all the edits.
-MOST_DECIDED_AGAIN = 100_000
+# An episode with a higher number gets the next free session number instead.
+MAX_EPISODE_NUMBER = 9_999
+# Each correction decides every later entry again. If the corrections for a file's edits would
+# decide more entries than this in all, the edited rows are struck together and added again instead.
+MAX_ENTRIES_DECIDED_AGAIN = 100_000
+# The fields that describe a roll, as opposed to its result.
+DESCRIPTIVE_FIELDS = ("who", "label", "when", "remark", "critical")
 
 
 class ImportPlan:
-    """`orders` are the corrections, then any strike and its replacements, and then `new`."""
+    """What importing a file would do to a campaign."""
 
-    def __init__(self, campaign: Campaign, file: str, rolls: Sequence[Roll], options: Options):
+    def __init__(
+        self, campaign: Campaign, file: str, rolls: Sequence[Roll], options: Options
+    ) -> None:
+        # The commands to submit: the corrections, then any strike and the rolls that replace the
+        # struck ones, and last the rolls in `new`.
         self.orders: list[Submission] = []
         self.new: list[ImportRoll] = []
+        # The numbers of the entries whose rows were edited, or are no longer in the file.
         self.edited: list[int] = []
         self.removed: list[int] = []
         self.notes: list[str] = []
         if not rolls:
             return
+
         history = campaign.history()
-        self._file, self._rolls, self._last = file, rolls, history.table().last_session
-        self._found = found = Comparison(Imports(history), file, rolls, options.update)
-        self._sessions = {
-            rolls[at].episode.key: old.roll.session
-            for at, old in sorted(found.old.items())
-            if not found.has_moved(at)
+        self._file = file
+        self._rolls = rolls
+        self._comparison = Comparison(PreviousImports(history), file, rolls, options.update)
+        self._old_rows = self._comparison.old_rows
+        self._highest_session = history.table().last_session
+        self._session_by_episode = {
+            rolls[index].episode.key: old.roll.session
+            for index, old in sorted(self._old_rows.items())
+            if not self._comparison.changed_session(index)
         }
-        self._previous: int | None = None
-        self._open = {roll.episode.key for roll in rolls if not roll.secret}
-        edits = sorted(at for at in found.old if self._is_edited(at))
-        self.edited, self.removed = sorted(found.old[at].entry for at in edits), found.gone
-        self._replace(edits, history.newest.n, options.under_new_rules)
-        self.new = [self._added(at, place=place) for at, place in found.places().items()]
+        self._session_of_last_added: int | None = None
+        self._episodes_with_public_rolls = {roll.episode.key for roll in rolls if not roll.secret}
+
+        edits = sorted(index for index in self._old_rows if self._is_edited(index))
+        self.edited = sorted(self._old_rows[index].entry for index in edits)
+        self.removed = self._comparison.removed_entries()
+        self._plan_edits(edits, history.newest.n, options.under_new_rules)
+        for index, position in self._comparison.new_row_positions().items():
+            self.new.append(self._roll_to_add(index, position=position))
         self.orders += map(Submission, self.new)
-        self._explain(edits)
+        self.notes = self._comparison.notes + self._secrecy_notes(edits)
 
-    def _is_edited(self, at: int) -> bool:
-        old, new = self._found.old[at], self._rolls[at]
-        was = old.roll
-        if (was.faces, was.total) != (new.faces, new.total) or self._found.has_moved(at):
+    def _is_edited(self, index: int) -> bool:
+        old_row = self._old_rows[index]
+        old, new = old_row.roll, self._rolls[index]
+        if old.faces != new.faces or old.total != new.total:
             return True
-        words = ("who", "label", "when", "remark", "critical")
-        reworded = any(getattr(was, field) != getattr(new, field) for field in words)
-        return not old.struck and (reworded or new.secret > was.secret)
+        if self._comparison.changed_session(index):
+            return True
+        # A roll that was struck does not come back for a smaller change than those above.
+        if old_row.struck:
+            return False
+        is_reworded = any(
+            getattr(old, field) != getattr(new, field) for field in DESCRIPTIVE_FIELDS
+        )
+        return is_reworded or self._became_secret(index)
 
-    def _replace(self, edits: list[int], newest: int, under_new_rules: bool) -> None:
-        """A correction keeps a roll's place in the story, and can make it a secret."""
-        found = self._found
-        standing = [at for at in edits if not found.old[at].struck]
-        standing = [at for at in standing if self._is_made_secret(at) or not found.has_moved(at)]
-        if sum(newest - found.old[at].entry for at in standing) > MOST_DECIDED_AGAIN:
-            standing = [at for at in standing if self._is_made_secret(at)]
-        for at in standing:
-            old = found.old[at]
-            roll = self._command(at, old.roll.session, old.roll.episode, old.roll.opens)
+    def _became_secret(self, index: int) -> bool:
+        return self._rolls[index].secret and not self._old_rows[index].roll.secret
+
+    def _plan_edits(self, edits: list[int], newest_entry: int, under_new_rules: bool) -> None:
+        """Plan to correct the entry of each edited row, or else to strike it and add a new one."""
+        to_correct = self._edits_to_correct(edits, newest_entry)
+        for index in to_correct:
+            old = self._old_rows[index]
+            roll = self._command(index, old.roll.session, old.roll.episode, old.roll.opens)
             roll = replace(roll, untitled=old.roll.untitled)
-            ruling = Correct(old.entry, under_new_rules=under_new_rules)
-            self.orders.append(Submission(ruling, instead=Submission(roll)))
-        rest = sorted(set(edits).difference(standing))
-        if struck := sorted(found.old[at].entry for at in rest if not found.old[at].struck):
-            strike = Strike(struck[0], tuple(struck[1:]), under_new_rules=under_new_rules)
+            correction = Correct(old.entry, under_new_rules=under_new_rules)
+            self.orders.append(Submission(correction, instead=Submission(roll)))
+
+        to_replace = sorted(set(edits).difference(to_correct))
+        replaced_rows = [self._old_rows[index] for index in to_replace]
+        if to_strike := sorted(row.entry for row in replaced_rows if not row.struck):
+            strike = Strike(to_strike[0], tuple(to_strike[1:]), under_new_rules=under_new_rules)
             self.orders.append(Submission(strike))
-        self.orders += (Submission(self._added(at, found.old[at].roll.mark)) for at in rest)
+        for index in to_replace:
+            roll = self._roll_to_add(index, replaces=self._old_rows[index].roll.mark)
+            self.orders.append(Submission(roll))
 
-    def _is_made_secret(self, at: int) -> bool:
-        return self._rolls[at].secret > self._found.old[at].roll.secret
+    def _edits_to_correct(self, edits: list[int], newest_entry: int) -> list[int]:
+        """Choose the edits to make by a correction, which keeps the roll's place in the story.
 
-    def _added(self, at: int, replaces: str = "", place: int | None = None) -> ImportRoll:
-        key, title, wanted = self._rolls[at].episode
-        if key not in self._sessions:
-            last = self._last
-            if wanted is None or wanted > HIGHEST_EPISODE or (last is not None and wanted <= last):
-                wanted = (last or 0) + 1
-            self._sessions[key] = self._last = wanted
-        session, title = self._sessions[key], shortened(title or self._file, limits.NAME)
-        roll, self._previous = self._command(at, session, title, session != self._previous), session
-        is_unsourced = roll.mark.startswith(":") and not self._rolls[at].identity
-        source = self._found.source if is_unsourced else ""
-        untitled = key not in self._open and not dates.is_date(title)
-        return replace(roll, source=source, place=place, replaces=replaces, untitled=untitled)
+        A roll that has become secret is always corrected, because only a correction can hide it.
+        """
+        in_force = [index for index in edits if not self._old_rows[index].struck]
+        correctable = [
+            index
+            for index in in_force
+            if self._became_secret(index) or not self._comparison.changed_session(index)
+        ]
+        decided_again = sum(newest_entry - self._old_rows[index].entry for index in correctable)
+        if decided_again > MAX_ENTRIES_DECIDED_AGAIN:
+            return [index for index in correctable if self._became_secret(index)]
+        return correctable
 
-    def _command(self, at: int, session: int, title: str, opens: bool) -> ImportRoll:
-        roll, old = self._rolls[at], self._found.old.get(at)
-        return ImportRoll(
-            self._file,
-            roll.line,
-            self._found.mark(at),
-            session,
-            title,
-            opens,
-            roll.who,
-            roll.label,
-            roll.faces,
-            roll.total,
-            roll.when,
-            roll.remark,
-            roll.secret or bool(old and old.roll.secret),
-            roll.critical,
+    def _roll_to_add(
+        self, index: int, *, replaces: str = "", position: int | None = None
+    ) -> ImportRoll:
+        """Return the command that adds a roll. Call this in the order that rolls will be added."""
+        roll = self._rolls[index]
+        session = self._session_number(roll.episode)
+        title = shortened(roll.episode.title or self._file, limits.NAME)
+        command = self._command(index, session, title, opens=session != self._session_of_last_added)
+        self._session_of_last_added = session
+        # The mark of a timed roll has no source, so the source is stored beside it.
+        needs_source = command.mark.startswith(":") and not roll.identity
+        # If all of a session's rolls are secret then so is its title, unless that is only a date.
+        is_all_secret = roll.episode.key not in self._episodes_with_public_rolls
+        return replace(
+            command,
+            source=self._comparison.source if needs_source else "",
+            place=position,
+            replaces=replaces,
+            untitled=is_all_secret and not dates.is_date(title),
         )
 
-    def _explain(self, edits: list[int]) -> None:
-        old = self._found.old
-        self.notes += self._found.notes
-        if hidden := [old[at].entry for at in edits if self._is_made_secret(at)]:
-            self.notes.append(
-                f"Now secret, and off the players' screens: {numbered(hidden)}. What was once "
+    def _session_number(self, episode: Episode) -> int:
+        """Return an episode's session. A new episode keeps its own number, if that is free."""
+        if episode.key not in self._session_by_episode:
+            number = episode.number
+            highest = self._highest_session
+            if (
+                number is None
+                or number > MAX_EPISODE_NUMBER
+                or (highest is not None and number <= highest)
+            ):
+                number = (highest or 0) + 1
+            self._session_by_episode[episode.key] = number
+            self._highest_session = number
+        return self._session_by_episode[episode.key]
+
+    def _command(self, index: int, session: int, title: str, opens: bool) -> ImportRoll:
+        roll = self._rolls[index]
+        # An import never makes a secret public.
+        was_secret = index in self._old_rows and self._old_rows[index].roll.secret
+        return ImportRoll(
+            file=self._file,
+            line=roll.line,
+            mark=self._comparison.mark(index),
+            session=session,
+            episode=title,
+            opens=opens,
+            who=roll.who,
+            label=roll.label,
+            faces=roll.faces,
+            total=roll.total,
+            when=roll.when,
+            remark=roll.remark,
+            secret=roll.secret or was_secret,
+            critical=roll.critical,
+        )
+
+    def _secrecy_notes(self, edits: list[int]) -> list[str]:
+        notes = []
+        now_secret = [self._old_rows[index].entry for index in edits if self._became_secret(index)]
+        if now_secret:
+            notes.append(
+                f"Now secret, and off the players' screens: {numbered(now_secret)}. What was once "
                 "public stays in the log, so a .jsonl export still holds it."
             )
-        if kept := [
-            row.entry for at, row in old.items() if row.roll.secret > self._rolls[at].secret
-        ]:
-            self.notes.append(
-                f"Still secret, though the file no longer says so: {numbered(sorted(kept))}. "
+        still_secret = sorted(
+            old.entry
+            for index, old in self._old_rows.items()
+            if old.roll.secret and not self._rolls[index].secret
+        )
+        if still_secret:
+            notes.append(
+                f"Still secret, though the file no longer says so: {numbered(still_secret)}. "
                 "ledger reveal N makes one public."
             )
+        return notes

@@ -1,4 +1,4 @@
-"""What has been imported before, put back in the order that its files had."""
+"""Rebuilds the rows of the files that were imported before, in the order that those files had."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -12,10 +12,10 @@ from ledger.mechanics.imported import Face, ImportRoll
 from ledger.mechanics.names import fold
 
 
-class Facts(NamedTuple):
-    """What makes two rows the same roll."""
+class RowKey(NamedTuple):
+    """The values by which rows are compared, in a form that ignores how they are spelled."""
 
-    night: str
+    session: str
     who: str
     label: str
     faces: tuple[Face, ...]
@@ -24,54 +24,81 @@ class Facts(NamedTuple):
 
     @property
     def is_timed(self) -> bool:
-        """Whether these are enough to know it again in any file."""
-        return bool(self.night and self.who and self.when)
+        """Whether the row has a session, a roller and a time, which identify it in any file."""
+        return bool(self.session and self.who and self.when)
 
 
-class Earlier(Struct, eq=False):
-    """A row as it was last imported. One that was struck is kept, so that it does not come back."""
+class PreviousRow(Struct, eq=False):
+    """A row as it was last imported. A struck row is kept, so that it is not imported again."""
 
-    entry: int
+    entry: int  # the number of its entry
     roll: ImportRoll
     struck: bool = False
 
 
-def facts(roll: Roll | ImportRoll, title: str) -> Facts:
-    night = dates.comparison_key(title)
-    return Facts(night, fold(roll.who), fold(roll.label), roll.faces, roll.total, roll.when)
+def row_key(roll: Roll | ImportRoll, session_title: str) -> RowKey:
+    session = dates.comparison_key(session_title)
+    return RowKey(session, fold(roll.who), fold(roll.label), roll.faces, roll.total, roll.when)
 
 
-class Imports:
-    """`sources` has the rows of each file, through all of its versions."""
+class PreviousImports:
+    """Every imported row in a campaign, grouped by its source,
+        and that of the file's later rolls.
+
+    A source is the id of a file. It stays the same through all the versions of the file, even if
+    they have different names.
+    """
 
     def __init__(self, history: History) -> None:
-        self.sources: defaultdict[str, list[Earlier]] = defaultdict(list)
-        self._files: set[str] = set()
-        by_entry: dict[int, Earlier] = {}
-        struck: defaultdict[str, list[Earlier]] = defaultdict(list)
-        # Release 0.1.0 named no source for a roll with a time.
-        by_file: dict[str, str] = {}
+        self.rows_by_source: defaultdict[str, list[PreviousRow]] = defaultdict(list)
+        self._file_names: set[str] = set()
+        self._latest_source_by_file: dict[str, str] = {}
+        self._row_by_entry: dict[int, PreviousRow] = {}
+        self._struck_rows_by_mark: defaultdict[str, list[PreviousRow]] = defaultdict(list)
         for entry in history.entries_on_path():
-            for row in filter(None, map(by_entry.get, entry.struck)):
-                row.struck = True
-                struck[row.roll.mark].append(row)
+            for number in entry.struck:
+                if row := self._row_by_entry.get(number):
+                    row.struck = True
+                    self._struck_rows_by_mark[row.roll.mark].append(row)
             for step in entry.revised:
-                if step.n in by_entry and isinstance(step.full_command, ImportRoll):
-                    by_entry[step.n].roll = step.full_command
-            if not isinstance(roll := entry.full_command, ImportRoll):
-                continue
-            self._files.add(roll.file)
-            if struck.get(roll.replaces):
-                row = by_entry[entry.n] = struck[roll.replaces].pop()
-                row.entry, row.roll, row.struck = entry.n, roll, False
-                continue
-            source = roll.source or roll.mark.partition(":")[0]
-            if not source or (not roll.source and by_file.get(roll.file) == roll.file):
-                source = by_file.get(roll.file, roll.file)
-            by_file[roll.file] = source
-            rows, by_entry[entry.n] = self.sources[source], Earlier(entry.n, roll)
-            rows.insert(len(rows) if roll.place is None else roll.place, by_entry[entry.n])
+                if step.n in self._row_by_entry and isinstance(step.full_command, ImportRoll):
+                    self._row_by_entry[step.n].roll = step.full_command
+            if isinstance(entry.full_command, ImportRoll):
+                self._add(entry.n, entry.full_command)
 
-    def facts(self, row: Earlier) -> Facts:
-        # Rolls with no night of their own are in a session that is titled with a file's name.
-        return facts(row.roll, "" if row.roll.episode in self._files else row.roll.episode)
+    def key(self, row: PreviousRow) -> RowKey:
+        # A roll whose file gave it no session is in a session that is named after the file.
+        has_session = row.roll.episode not in self._file_names
+        return row_key(row.roll, row.roll.episode if has_session else "")
+
+    def _add(self, entry_number: int, roll: ImportRoll) -> None:
+        self._file_names.add(roll.file)
+        if replaced_rows := self._struck_rows_by_mark.get(roll.replaces):
+            # The roll is the edited form of a row that was struck, and takes that row's place.
+            row = replaced_rows.pop()
+            row.entry = entry_number
+            row.roll = roll
+            row.struck = False
+        else:
+            row = PreviousRow(entry_number, roll)
+            source = self._source_of(roll)
+            self._latest_source_by_file[roll.file] = source
+            rows = self.rows_by_source[source]
+            rows.insert(len(rows) if roll.place is None else roll.place, row)
+        self._row_by_entry[entry_number] = row
+
+    def _source_of(self, roll: ImportRoll) -> str:
+        """Return the source that a roll records, either in a field or at the start of its mark.
+
+        Some rolls record none: those with an id, and those with a time from release 0.1.0. Such a
+        roll joins the latest source with the same file name, or else that name becomes its source,
+        and that of the file's later rolls.
+        """
+        if roll.source:
+            return roll.source
+        latest_source = self._latest_source_by_file.get(roll.file)
+        if latest_source == roll.file:
+            return roll.file
+        if source_in_mark := roll.mark.partition(":")[0]:
+            return source_in_mark
+        return roll.file if latest_source is None else latest_source
