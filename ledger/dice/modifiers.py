@@ -119,14 +119,15 @@ class _TermBuilder:
         is_second_keep = stage == self._stage == KEEP
         if stage < self._stage or is_second_keep:
             raise Refusal(
-                f"dice bots take the parts of {shortened(self._text)} in different orders.",
-                "Write rerolls, explosions, a minimum and then one keep or drop: 4d6ro1!kh3.",
+                f"dice bots apply the modifiers in {shortened(self._text)} in different orders.",
+                "Write rerolls first, then explosions, then a minimum or maximum, and last one "
+                "keep or drop, as in 4d6ro1!kh3.",
             )
         self._stage = stage
         if self._term.modifiers.fate and stage != KEEP:
             self._refuse_as_impossible("Fate dice can only be kept or dropped")
         if comparison and (not number or stage in (LIMIT, KEEP)):
-            self._refuse_as_impossible("it needs a plain number at its end")
+            self._refuse_as_impossible("its last modifier needs a plain number")
 
         if stage in (REROLL, EXPLODE):
             self._require_unambiguous(text_before, name, comparison, number)
@@ -156,7 +157,7 @@ class _TermBuilder:
             clear_name = {"r": "ro", "e": "!"}.get(name, name)
             start = text_before + clear_name + comparison
             self._refuse_as_ambiguous(
-                f"{start}={number} to count the {number} in",
+                f"{start}={number} to include the {number}",
                 f"{start}={next_number} to leave it out",
             )
         if name == "r":
@@ -186,14 +187,14 @@ class _TermBuilder:
     def _add_reroll(self, faces: frozenset[int], *, once: bool) -> None:
         modifiers = self._term.modifiers
         if modifiers.rerolls and modifiers.rerolls_once != once:
-            self._refuse_as_impossible("its dice can go again in only one way")
+            self._refuse_as_impossible("it cannot reroll both once (ro) and repeatedly (rr)")
         modifiers = modifiers._replace(rerolls=modifiers.rerolls | faces, rerolls_once=once)
         self._term = self._term._replace(modifiers=modifiers)
 
     def _add_explosion(self, faces: frozenset[int], *, compounds: bool) -> None:
         modifiers = self._term.modifiers
         if modifiers.explodes and modifiers.compounds != compounds:
-            self._refuse_as_impossible("its dice can go again in only one way")
+            self._refuse_as_impossible("it cannot explode with both ! and !!")
         modifiers = modifiers._replace(explodes=modifiers.explodes | faces, compounds=compounds)
         self._term = self._term._replace(modifiers=modifiers)
 
@@ -204,14 +205,17 @@ class _TermBuilder:
         else:
             modifiers = self._term.modifiers._replace(maximum=face)
         if not face or not (modifiers.minimum or 1) <= (modifiers.maximum or sides) <= sides:
-            self._refuse_as_impossible(f"a minimum or a maximum is one of its faces, 1 to {sides}")
+            self._refuse_as_impossible(
+                f"a minimum or a maximum must be one of its faces, 1 to {sides}, and the minimum "
+                "cannot be above the maximum"
+            )
         self._term = self._term._replace(modifiers=modifiers)
 
     def _add_keep_or_drop(self, name: str, number: int) -> None:
         drops = not name.startswith("k")
         keep = self._term.dice - number if drops else number
         if not 1 <= keep <= self._term.dice:
-            self._refuse_as_impossible("it must keep from one die to all it rolls")
+            self._refuse_as_impossible("it must keep at least one die, and no more than it rolls")
         keeps_lowest = name in ("kl", "dh", "ph")
         self._term = self._term._replace(keep=keep, keeps_lowest=keeps_lowest, drops=drops)
 

@@ -88,10 +88,12 @@ def is_roll(text: str) -> bool:
 def read(text: str) -> WrittenRoll:
     """Parse a roll, with any labels and any note."""
     if len(text) > limits.EXPRESSION:
-        raise Refusal(f"a roll is written in at most {limits.EXPRESSION} characters.", EXAMPLES)
+        raise Refusal(f"a roll can be at most {limits.EXPRESSION} characters long.", EXAMPLES)
     roll = _Parser(text).parse()
     if sum(map(expected_dice, roll.expression.terms)) > limits.DICE:
-        raise Refusal(f"a roll has at most {limits.DICE:,} dice.", "Split it into several rolls.")
+        raise Refusal(
+            f"a roll can have at most {limits.DICE:,} dice.", "Split it into several rolls."
+        )
     return roll
 
 
@@ -123,7 +125,7 @@ class _Parser:
 
     def _sum(self, depth: int) -> Expression:
         if depth > MAX_BRACKET_DEPTH:
-            raise Refusal(f"a roll has brackets at most {MAX_BRACKET_DEPTH} deep.", EXAMPLES)
+            raise Refusal(f"brackets can be nested at most {MAX_BRACKET_DEPTH} deep.", EXAMPLES)
         parts = []
         number = 0
         signs = self._consume(FIRST_SIGN)
@@ -134,7 +136,7 @@ class _Parser:
             number += sign * operand.number
             signs = self._consume(PLUS_OR_MINUS)
         if abs(number) > limits.NUMBER:
-            raise Refusal(f"a number in a roll is at most {limits.NUMBER:,}.", EXAMPLES)
+            raise Refusal(f"a number in a roll can be at most {limits.NUMBER:,}.", EXAMPLES)
         return Expression(tuple(parts), number)
 
     def _product(self, depth: int) -> Expression:
@@ -149,7 +151,7 @@ class _Parser:
             return first
         product = Product(1, tuple(factors))
         if max(map(abs, product.bounds)) > MAX_PRODUCT:
-            raise Refusal(f"a roll multiplies up to at most {MAX_PRODUCT:,}.", EXAMPLES)
+            raise Refusal(f"a multiplied roll can come to at most {MAX_PRODUCT:,}.", EXAMPLES)
         return Expression((product,), 0)
 
     def _factor(self, depth: int) -> Expression:
@@ -202,11 +204,11 @@ class _Parser:
         if has_started and self._consume(DIVISION):
             raise Refusal(
                 "dice bots disagree on how a division rounds.",
-                "Roll it whole, and divide the total as your game says.",
+                "Roll without the division, and then divide the total as your game says.",
             )
         if self._consume(SUCCESS_COUNT):
             raise Refusal(
-                "a roll is added up: it does not count successes, or compare with a target.",
+                "the ledger adds dice up. It cannot count successes, or compare with a target.",
                 "Roll the dice alone. The answer shows each face.",
             )
         raise _not_a_roll(self._typed)

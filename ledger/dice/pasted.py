@@ -54,7 +54,7 @@ def unwrapped(text: str) -> str:
         )
     if command["repeating"]:
         raise Refusal(
-            f"{command_name} asks for several rolls, and an entry is one.",
+            f"{command_name} asks for several rolls, but the ledger makes one at a time.",
             "Give the dice alone, once for each roll.",
         )
     return " " * command.end() + text[command.end() :]

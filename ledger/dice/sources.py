@@ -114,13 +114,16 @@ class Typed(Dice):
         if index < len(self._faces):
             face = self._faces[index]
             if face not in (-1, 0, 1):
-                raise Refusal(f"a Fate die cannot show {face!r}.", "Give +, 0 or - for each.")
+                raise Refusal(f"a Fate die cannot show {face!r}.", "Give +, 0 or - for each die.")
             self._faces[index] += FATE_OFFSET
         return super().fate(role)
 
     def _next(self, role: str, sides: int) -> Die:
         if role == CARD:
-            raise Refusal("cards are not dice.", "Name real cards, or let the ledger deal.")
+            raise Refusal(
+                "this deals cards, so it cannot use the faces of dice.",
+                "Name the real cards that were dealt, or let the ledger deal.",
+            )
         index = len(self.rolled)
         if self._reason:
             self._reasons[index] = self._reason
@@ -148,7 +151,7 @@ class Typed(Dice):
         raise Refusal(
             f"this takes {counted(len(needed), 'die', 'dice')} ({describe(needed)}), "
             f"but got {counted(len(self._faces), 'face')}{reasons}.",
-            "Give one face for each, in that order, or give none and the ledger rolls.",
+            "Give one face for each die, in that order, or give none to have the ledger roll.",
         )
 
     def _explain_die(self, index: int) -> str:

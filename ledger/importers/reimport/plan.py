@@ -192,6 +192,6 @@ class ImportPlan:
         if still_secret:
             notes.append(
                 f"Still secret, though the file no longer says so: {numbered(still_secret)}. "
-                "ledger reveal N makes one public."
+                "Use ledger reveal N to make one public."
             )
         return notes

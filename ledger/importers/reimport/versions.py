@@ -10,6 +10,7 @@ from math import log2
 from typing import Literal, NamedTuple
 
 from ledger.core.refusals import Refusal
+from ledger.core.text import counted
 from ledger.importers.model import Roll
 from ledger.importers.reimport.previous import PreviousImports, PreviousRow, RowKey
 from ledger.mechanics.row_matching import CERTAIN, HALF, LIKELY, MOST, Likeness, likeness
@@ -80,11 +81,14 @@ class VersionFinder:
 
         notes = []
         if versions and versions[0].name != self._file:
-            notes.append(f"Read as a version of {versions[0].name}. --new takes it as another.")
+            notes.append(
+                f"This file was read as a new version of {versions[0].name}. "
+                "With --new it would be read as different rolls."
+            )
         elif namesakes and not versions:
             notes.append(
-                f"It is not like the earlier {self._file}, so it was taken as other rolls. "
-                "--update takes it as a new version."
+                f"This file has little in common with the earlier {self._file}, so it was read as "
+                "different rolls. With --update it would be read as a new version."
             )
         return versions, notes
 
@@ -146,9 +150,9 @@ class VersionFinder:
                 differing.append(roll)
         return Refusal(
             f"{self._file} is partly like the {earlier.name} that was imported before: it may be a "
-            "new version of that, or other rolls.",
-            f"With --update, the new or edited rolls are {_count_and_preview(differing)}.",
-            f"With --new, they are all {_count_and_preview(self._rolls)}.",
+            "new version of that file, or hold different rolls.",
+            f"With --update, it has {_count_and_preview(differing, 'new or edited roll')}.",
+            f"With --new, it has {_count_and_preview(self._rolls, 'new roll')}.",
         )
 
 
@@ -192,5 +196,9 @@ def _session_and_result(key: RowKey) -> Hashable:
     return key.session, result
 
 
-def _count_and_preview(rolls: Sequence[Roll]) -> str:
-    return f"{len(rolls):,}" + "".join(f"; {roll.gist()}" for roll in rolls[:ROLLS_IN_PREVIEW])
+def _count_and_preview(rolls: Sequence[Roll], noun: str) -> str:
+    count = counted(len(rolls), noun)
+    if not rolls:
+        return count
+    preview = "; ".join(roll.gist() for roll in rolls[:ROLLS_IN_PREVIEW])
+    return f"{count}, starting with {preview}"

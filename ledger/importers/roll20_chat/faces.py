@@ -48,7 +48,7 @@ def match_faces(formula: str, groups: Sequence[Group]) -> tuple[Face, ...]:
     if any(term.size == "f" for term in terms):
         raise UnreadableFaces("Fate dice have no numbered faces")
     if any("!!" in term.modifiers or "!p" in term.modifiers for term in terms):
-        raise UnreadableFaces("Roll20 shows sums, not faces, for its kind of exploding dice")
+        raise UnreadableFaces("Roll20 does not show the faces of dice that explode with !! or !p")
     if len(groups) != len(terms):
         # A term such as 0d6 may have no group, or a group with nothing in it but 0.
         terms = [term for term in terms if term.is_rolled]

@@ -95,7 +95,8 @@ def read(text: str) -> FileContents:
             contents.skipped.append(Remark(roll.line, "it is chat or a description, not a roll"))
     if not all(roll.faces for roll in contents.rolls):
         contents.notes.append(
-            "Rolls from a character sheet are pasted without their faces. The archive has them."
+            "Pasted chat does not show the faces of rolls from a character sheet. "
+            "To get those, import Roll20's chat archive instead."
         )
     return contents
 

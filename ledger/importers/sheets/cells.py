@@ -58,8 +58,8 @@ def _split_rows(file: str, text: str, delimiter: str) -> Iterator[Row]:
             line = reader.line_num + 1
     except csv.Error as error:
         raise Refusal(
-            f"{file}:{line}: this is not sound CSV ({error}).",
-            "Mend that line, or save it as .xlsx.",
+            f"{file}:{line}: this line is not valid CSV ({error}).",
+            "Fix that line, or save the file as .xlsx.",
         ) from None
 
 

@@ -55,7 +55,9 @@ def split_into_columns(file: str, headers: Sequence[str], rows: Sequence[Row]) -
     """Return a column for each header, and for any cells that lie beyond the last header."""
     width = max([len(headers), *(len(row.cells) for row in rows)])
     if width > MAX_COLUMNS:
-        raise Refusal(f"{file} has over {MAX_COLUMNS} columns.", "Give each roll a row.")
+        raise Refusal(
+            f"{file} has over {MAX_COLUMNS} columns.", "Put each roll in a row of its own."
+        )
     columns = []
     for index in range(width):
         header = headers[index] if index < len(headers) else ""

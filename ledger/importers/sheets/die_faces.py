@@ -32,7 +32,7 @@ def read_faces(role: str, sides: int | None, number_counts: Counter[int]) -> Die
     if sides in SIZES_WITH_A_ZERO and _is_tens_die(number_counts):
         return DieFaces(
             {number: Face("tens", 10, number // 10 or 10) for number in number_counts},
-            ["Faces that go up in tens were read as a tens die: a d10, with 00 as 10."],
+            ["A die that shows only multiples of ten was read as a d10, with 00 as its 10."],
         )
 
     by_number = {
@@ -49,8 +49,8 @@ def read_faces(role: str, sides: int | None, number_counts: Counter[int]) -> Die
         chance_of_this_range = ((highest - lowest + 1) / sides) ** rolls
         if chance_of_this_range < IMPLAUSIBLE_CHANCE:
             notes.append(
-                f"The d{sides}'s faces run only from {lowest} to {highest}. If they are totals, or "
-                "another die's, stats will wrongly call it uneven."
+                f"The d{sides}'s faces run only from {lowest} to {highest}. If they are really "
+                "totals, or the faces of another die, stats will wrongly call the die uneven."
             )
     return DieFaces(by_number, notes)
 

@@ -72,7 +72,7 @@ class DraftLayout:
             shortened(cell, MAX_CELL_LENGTH) for cell in top_row[:MAX_CELLS_QUOTED] if cell
         )
         return Refusal(
-            f"{self.file} has no column of results that can be told by its top row: "
+            f"{self.file} has no column that is clearly the results. Its top row is: "
             f"{quoted_cells}.",
             "Name its columns by header or number, as in --column who=1 --column total=2, "
             "or --column face=2 --die d20.",

@@ -126,7 +126,8 @@ def require_no_tally(draft: DraftLayout) -> None:
     distinct_rows = {tuple(column.cell_in(row.cells) for column in assigned) for row in draft.rows}
     if len(draft.rows) > 1 and len(distinct_rows) == len(draft.rows):
         raise Unsettled(
-            f"{draft.file} may be a tally, with how often each result came in {counts.header}.",
+            f"{draft.file} may be a tally, in which {counts.header} says how often each result "
+            "came up.",
             column_choice("times", [counts]),
             column_choice("skip", [counts]),
         )
@@ -143,7 +144,7 @@ def require_known_die(draft: DraftLayout) -> None:
     if not column.name.startswith("nat"):
         raise Refusal(
             f"{draft.file} lists faces, but not which die they are from.",
-            f"Name it, as in --die d{_likely_die_of([column])}.",
+            f"Name the die, as in --die d{_likely_die_of([column])}.",
         )
     draft.sides = 20
     draft.notes.append(f"{column.header} was read as a d20's face. --die names another die.")
@@ -152,7 +153,7 @@ def require_known_die(draft: DraftLayout) -> None:
 def _note_possible_faces(draft: DraftLayout, columns: list[Column]) -> None:
     titles = listed(column.title for column in columns)
     draft.notes.append(
-        f"{titles} may hold faces, but of no named die. "
+        f"{titles} may hold faces, but the file does not say of which die. "
         f"To keep them, undo and import again with --die d{_likely_die_of(columns)}."
     )
 

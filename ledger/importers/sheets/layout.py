@@ -44,7 +44,7 @@ class Layout(NamedTuple):
         notes = [f"Columns: {assignments}."]
         if any(result.roll_name for result in self.results):
             field = self.results[0].field
-            note = f"Each column of {field}s was read as rolls of its own, under its header."
+            note = f"Each column of {field}s was read as separate rolls, named after its header."
             if self.is_guessed and field == "total":
                 note += " If they are faces, add --die."
             notes.append(note)

@@ -36,14 +36,14 @@ def as_table(file: str, rows: Sequence[Row], options: Options) -> tuple[Layout, 
     if field == "face" and options.die is None:
         top_cells = (cell for row in rows[:ROWS_TO_GUESS_THE_DIE] for cell in row.cells)
         raise Unsettled(
-            f"{file} lists numbers, but not whether they are faces or totals, or of which die.",
+            f"{file} does not say whether its numbers are faces or totals, or of which die.",
             Choice(die=likely_die(top_cells)),
             Choice(columns=(("total", ALL),)),
         )
     notes = []
     if _starts_with_row_numbers(rows):
         rows = [Row(line, cells[1:]) for line, cells in rows]
-        notes.append("The first column counts the rows, so it was not read as faces.")
+        notes.append("The first column numbers the rows, so it was not read as faces.")
     if _ends_with_sums(rows):
         rows = [Row(line, cells[:-1]) for line, cells in rows]
         notes.append("The last column adds up the others, so it was not read as faces.")

@@ -256,7 +256,7 @@ class _RowReader:
             columns = [result.column for result in results]
             raise Unsettled(
                 f"{misfits:,} of {number_counts.total():,} faces in {self._file} do not fit a "
-                f"d{die.sides}: they may all be totals, or another die's.",
+                f"d{die.sides}: they may all be totals, or the faces of another die.",
                 column_choice("total", columns),
                 column_choice("face", columns),
             )
@@ -288,8 +288,8 @@ class _RowReader:
         sheet = self._sheet
         if lines := self._lines_with_text_totals:
             self._note(
-                f"Kept as words, not as numbers: {counted(len(lines), 'total')}, "
-                f"first on line {lines[0]}."
+                "A total that is not a whole number was kept as a note on its roll: "
+                f"{counted(len(lines), 'total')}, first on line {lines[0]}."
             )
         indexes_read = {column.index for column, _ in self._layout.columns_read()}
         if lines := sorted(line for line, index in sheet.uncalculated if index in indexes_read):
@@ -298,7 +298,7 @@ class _RowReader:
                 f"line {lines[0]}. Save the file from a spreadsheet program to fill them in."
             )
         if sheet.hidden:
-            self._note("It is hidden, or named as secret, so its rolls are secrets.")
+            self._note("The tab is hidden or has a name such as Secret, so its rolls are secrets.")
         elif any(roll.line in sheet.hidden_lines for roll in self._contents.rolls):
             self._note("Rolls in rows that are hidden or filtered out are secrets.")
 

@@ -41,8 +41,8 @@ def read(file: str, sheets: Sequence[Sheet], options: Options) -> FileContents:
         contents = _read_workbook(file, sheets, chosen_tabs, options)
     if options.die and not _has_faces_of(options.die, contents):
         contents.notes.append(
-            f"No face was read as a d{options.die}'s, in spite of --die. "
-            "--column face=HEADER names a column of faces."
+            f"--die was given, but no face of a d{options.die} was found. "
+            "Use --column face=HEADER to name a column of faces."
         )
     return contents
 
@@ -64,7 +64,7 @@ def _read_workbook(
         if chosen_tabs and name not in chosen_tabs:
             left_out[name] = "--tab does not name it"
         elif not chosen_tabs and SUMMARY_NAME.search(name):
-            left_out[name] = "it is named as a summary of other tabs"
+            left_out[name] = "its name suggests a summary of other tabs"
         else:
             try:
                 # A refusal starts with the name that is given here, and follows the tab's name.
@@ -87,7 +87,7 @@ def _read_workbook(
             reason = f"tab {sheet.name} was left out: {left_out[sheet.name]}"
             contents.skipped.append(Remark(sheet.rows[0].line, reason))
     if left_out and not chosen_tabs:
-        contents.notes.append("--tab NAME chooses the tabs to read.")
+        contents.notes.append("Use --tab NAME to choose the tabs to read.")
     return contents
 
 
@@ -131,7 +131,8 @@ def _require_no_copied_tab(file: str, tables: dict[str, Table]) -> None:
         if fingerprints[part] in fingerprints[whole]:
             preview = find_table.preview(tables[part].contents.rolls)
             raise Refusal(
-                f"{file}: every roll of the tab {part} is in the tab {whole} too, from {preview}.",
+                f"{file}: every roll in the tab {part} is also in the tab {whole}, and would "
+                f"count twice. They start with {preview}.",
                 f"Name each tab to read, as in --tab {quoted(whole)}.",
             )
 
@@ -143,7 +144,7 @@ def _combine(tables: dict[str, Table]) -> FileContents:
     for name, table in tables.items():
         tab = table.contents
         if _is_named_after_roller(name, table):
-            tab.notes.append("It has no column of names, so the tab's name is the roller's.")
+            tab.notes.append("No column names the roller, so the tab's name was used.")
             for roll in tab.rolls:
                 roll.who = name
         combined.rolls += tab.rolls
