@@ -11,6 +11,7 @@ import pytest
 
 from tests.engine.proof.test_seals import forged
 from tests.importers import test_characters, test_chat_logs
+from tests.importers.roll20_chat import test_pasted_text
 from tests.importers.sheets import test_spreadsheets
 from tests.support.driver import ROOT, Driver, ledger, read
 
@@ -73,7 +74,7 @@ def cases(kind, chance):
     log = json.dumps(test_chat_logs.LOG)
     files = {
         "a.csv": test_spreadsheets.SHEET,
-        "a.txt": test_chat_logs.CHAT,
+        "a.txt": test_pasted_text.CHAT,
         "a.db": log,
         "a.json": actor,
         "a.toml": '[A]\nhp = 6\nthresholds = "7/14"\ntraits = { agility = 2 }',

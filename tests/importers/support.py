@@ -26,3 +26,11 @@ def workbook(**tabs):
         for row in rows:
             tab.append(row)
     return book
+
+
+def headlines(table, options=""):
+    return [each["headline"] for each in table.json(f"log {options}")["entries"][4:]]
+
+
+def previewed(table, name, text, options=""):
+    return table.json(f"import {write(name, text)} {options}")["preview"]

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.importers.support import headlines, previewed
 from tests.support.driver import read, write
 
 HOUR = 3_600_000
@@ -33,10 +34,6 @@ LOG = [
     message("d", 1),
     message("b", 3, die(20, 9), whisper=["gm"], flavor="zzyzx"),
 ]
-
-
-def headlines(table, options=""):
-    return [each["headline"] for each in table.json(f"log {options}")["entries"][4:]]
 
 
 @pytest.mark.parametrize("text", ["\n".join(map(json.dumps, LOG)), json.dumps(LOG, indent=2)])
@@ -106,49 +103,6 @@ def test_replaced_deleted_and_broken_messages_are_each_reported(table):
     assert list(table.json("stats")["dice"]) == ["d8"]
 
 
-CHAT = """Pell:
-22
-NATURE (3)
-Wren (GM):well rolled
-Ember
-Range: 60 ft
-rolling 2d6+1d20+3
-(
-2
-+
-5
-)+(
-11
-)+3
-=21
-(From Pell):rolling d20
-(
-4
-)
-=4
-Pell:
-19  7
-80/320
-Shortbow (+4)
-"""
-
-
-@pytest.mark.parametrize("ending", ["\n", "\r\n", "\n\n"])
-def test_pasted_roll20_chat_keeps_its_speaker_past_a_spells_lines(table, ending):
-    report = table.json("import " + write("chat.txt", CHAT.replace("\n", ending)))
-    assert (len(report["skipped"]), report["secrets"]) == (3, 1)
-    assert headlines(table) == [
-        "Pell rolls Nature: 22.",
-        "Wren (GM) rolls 2d6+1d20+3: 21 (2 on a d6, 5 on a d6, 11 on a d20).",
-        "Pell rolls d20: 4 on a d20.",
-        "Pell rolls Shortbow: the result is not known. (totals: 19 and 7)",
-    ]
-
-
-def previewed(table, name, text, options=""):
-    return table.json(f"import {write(name, text)} {options}")["preview"]
-
-
 HIT = {"formula": "2d8+3", "terms": [die(8, 5, 6)], "total": 14}
 SUMMED = {"formula": "2d8+3", "dice": [{"dice": "d8", "results": die(8, 5, 6)["results"]}]}
 
@@ -207,51 +161,6 @@ def test_foundrys_text_export_gives_only_true_faces_and_hides_what_may_be_the_gm
         "The GM rolls in secret.",
     ]
     assert table.given("undo").json("import fvtt-log.txt --public")["secrets"] == 0
-
-
-def test_pasted_roll20_chat_keeps_initiative_dropped_dice_and_an_undated_night(table):
-    text = (
-        "May 2, 2025 11:40PM\nWren:\n9.14\nINITIATIVE (-0.86)\n12:10AM\nrolling 2d20kh1\n(3+20)\n"
-        "=20\n6:05PM\nPell:rolling 2d6ro<2\n(2+1+5)\n=6\n"
-    )
-    assert previewed(table, "chat.txt", text) == [
-        "Wren rolls Initiative: 9.",
-        "Wren rolls 2d20kh1: 20 (dropped 3 on a d20, 20 on a d20).",
-        "Pell rolls 2d6ro<2: 6 (dropped 2 on a d6, 1 on a d6, 5 on a d6).",
-    ]
-    assert [each["entry"] for each in table.json("replay --session 3")["entries"]] == [7]
-
-
-def inline(formula, face, total):
-    working = f"(<span class=&quot;basicdiceroll&quot;>{face}</span>)+2"
-    return f'<span class="inlinerollresult" title="Rolling {formula} = {working}">{total}</span>'
-
-
-ARCHIVE = f"""<!DOCTYPE html><div class="content">
-<div class="message rollresult" data-messageid="-a"><span class="tstamp">May 2, 2025 7:10PM</span>
-<span class="by">Wren:</span><div class="formula">rolling 2d20kl1</div>
-<div class="formula formattedformula"><div class="dicegrouping">(
-<div class="diceroll d20 dropped"><div class="didroll">12</div>+</div>
-<div class="diceroll d20"><div class="didroll">9</div></div>)</div></div>
-<div class="rolled">9</div></div>
-<div class="message general" data-messageid="-b"><div class="sheet-rolltemplate-simple"><div>
-<div class="sheet-adv"><span class="sheet-grey">{inline("1d20cs>20+2[DEX]", 4, 6)}</span></div>
-<div class="sheet-adv"><span>{inline("1d20cs>20+2[DEX]", 15, 17)}</span></div></div>
-<div class="sheet-label">STEALTH <span>(2)</span></div></div></div>
-<div class="message general" data-messageid="-c">DC {inline("(11)+2", 11, 13)}</div>
-<div class="message private" data-messageid="-d"><span class="by">(From Pell):</span>
-{inline("1d8+2", 3, 5)}</div></div>"""
-
-
-def test_a_roll20_archive_keeps_faces_speakers_and_whispers(table):
-    assert previewed(table, "archive.html", ARCHIVE) == [
-        "Wren rolls 2d20kl1: 9 (dropped 12 on a d20, 9 on a d20).",
-        "Wren rolls Stealth: 17 (dropped 4 on a d20, 15 on a d20).",
-        "Pell rolls 1d8+2: 5 (3 on a d8).",
-    ]
-    assert headlines(table, "--players")[2] == "The GM rolls in secret."
-    again = table.json(f"import {write('later.htm', ARCHIVE)}")
-    assert (again["already"], again["skipped"][0]["line"], again["unit"]) == (3, 3, "message")
 
 
 @pytest.mark.parametrize("spell", [float, str, "{:.1f}".format, "{:e}".format])

@@ -1,12 +1,11 @@
+"""Importing a later version of a file: which rows are new, edited or removed."""
+
 import random
 import shutil
 from collections import Counter
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from ledger.mechanics.row_matching import likeness
 from tests.importers.support import bring, told, workbook
 from tests.support.driver import Driver, read, write
 
@@ -119,17 +118,3 @@ def test_an_update_in_another_copy_can_be_merged(table):
     table.given("note meanwhile", "merge copy.ledger")
     assert "Sound" in table.when("verify")
     assert counts(table.json("import rolls.csv")) == (0, 0, 0)
-
-
-@settings(max_examples=20)
-@given(st.integers(0, 999), st.sampled_from([40, 1500]), st.sets(st.integers(0, 39), max_size=4))
-def test_inserted_faces_are_found_in_a_list_of_any_length(seed, length, places):
-    chance = random.Random(seed)
-    old, other = ([chance.randint(1, 6) for _ in range(length)] for _ in range(2))
-    new = old.copy()
-    for place in places:
-        new.insert(place * length // 40, 7)
-    found = likeness(old, new, [2.6] * len(new))
-    assert all(old[a] == new[b] for a, b in found.pairs)
-    assert found.share > 0.75
-    assert likeness(old, other, [2.6] * length).bits < 14 < found.bits
