@@ -10,6 +10,8 @@ from ledger.importers.sheets.headers import HEADERS, KNOWN_HEADERS, normalize
 from ledger.mechanics.names import match
 
 MAX_COLUMNS_LISTED = 30
+# In a column's number. Python refuses to convert a very long string of digits.
+MAX_DIGITS = 9
 
 
 def chosen_columns(
@@ -44,7 +46,8 @@ def _find_column(file: str, columns: Sequence[Column], typed: str) -> Column:
     for column in columns:
         if name and column.name == name:
             return column
-    if typed.isdecimal() and 1 <= int(typed[:9]) <= len(columns):
+    is_number = typed.isdecimal() and len(typed) <= MAX_DIGITS
+    if is_number and 1 <= int(typed) <= len(columns):
         return columns[int(typed) - 1]
     titles = (column.title for column in columns[:MAX_COLUMNS_LISTED])
     raise Refusal(f"{file} has no column called {typed!r}.", f"Its columns are {listed(titles)}.")

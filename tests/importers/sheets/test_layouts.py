@@ -159,3 +159,9 @@ def test_an_export_brings_every_die_into_another_campaign(table):
     table.given("dice d8+d6 -d 7,2", "export out.csv")
     other = Driver("other.ledger").given("new Other", "import out.csv")
     assert list(other.json("stats")["dice"]) == ["d6", "d8"]
+
+
+@pytest.mark.parametrize("number", ["0", "3", "0000000019", pytest.param("9" * 5000, id="huge")])
+def test_a_column_number_that_the_file_lacks_is_refused(table, number):
+    file = write("rolls.csv", "Who,Total\nWren,14\n")
+    assert "has no column called" in table.refused(f"import {file} --column who={number}")
