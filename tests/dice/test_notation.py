@@ -114,7 +114,7 @@ def test_what_is_unclear_or_endless_is_refused_with_what_to_write(text, said):
         ("4dF", 4 @ (d(3) - 2)),
         ("(d8+2)*2-d4*d4", (d(8) + 2) * 2 - d(4) * d(4)),
     ],
-    ids=lambda each: each if isinstance(each, str) else "",
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_odds_agree_with_icepool(text, die):
     assert odds(text) == {outcome: die.probability(outcome) for outcome in die}
@@ -143,7 +143,7 @@ ROLLS = st.recursive(
 @settings(max_examples=40)
 @given(TERMS.filter(lambda text: "rr" not in text))
 def test_odds_agree_with_rolling_every_face_in_turn(text):
-    found, waiting = Counter(), [()]
+    expected, waiting = Counter(), [()]
     with pytest.MonkeyPatch.context() as patch:
         for module in ("terms", "totals"):
             patch.setattr(f"ledger.dice.{module}.MOST_AGAIN", 1)
@@ -154,8 +154,8 @@ def test_odds_agree_with_rolling_every_face_in_turn(text):
             if len(dice.rolled) > len(faces):
                 waiting += [(*faces, face) for face in range(1, sides + 1)]
             else:
-                found[total] += Fraction(1, sides ** len(faces))
-        assert odds(text) == found
+                expected[total] += Fraction(1, sides ** len(faces))
+        assert odds(text) == expected
 
 
 @settings(max_examples=150)

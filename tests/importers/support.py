@@ -11,10 +11,10 @@ def told(table, options=""):
     """The imported rolls that still count."""
     entries = table.json(f"log --last 9999 {options}")["entries"][4:]
     return [
-        each["headline"]
-        for each in entries
-        if " rolls" in each["headline"] and not any("struck" in flag for flag in each["flags"])
-        if not each["headline"].startswith(("Struck", "Corrected", "Und"))
+        entry["headline"]
+        for entry in entries
+        if " rolls" in entry["headline"] and not any("struck" in flag for flag in entry["flags"])
+        if not entry["headline"].startswith(("Struck", "Corrected", "Und"))
     ]
 
 
@@ -29,7 +29,7 @@ def workbook(**tabs):
 
 
 def headlines(table, options=""):
-    return [each["headline"] for each in table.json(f"log {options}")["entries"][4:]]
+    return [entry["headline"] for entry in table.json(f"log {options}")["entries"][4:]]
 
 
 def previewed(table, name, text, options=""):

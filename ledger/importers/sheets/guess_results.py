@@ -30,7 +30,8 @@ def assign_a_column_per_die(draft: DraftLayout) -> None:
         if headers.die_size(column.header) and (column in numeric or not column.cells)
     ]
     unsized = [column for column in numeric if headers.NUMBERED_DIE.fullmatch(column.name)]
-    if len({column.name for column in draft.ambiguous}) < len(draft.ambiguous):
+    has_repeated_header = len({column.name for column in draft.ambiguous}) < len(draft.ambiguous)
+    if has_repeated_header:
         unsized += draft.ambiguous
         draft.ambiguous = []
     if not sized and not unsized:
@@ -63,7 +64,10 @@ def _add_up_to_total(draft: DraftLayout, columns: list[Column]) -> bool:
 
 
 def assign_ambiguous_results(draft: DraftLayout) -> None:
-    """Read each ambiguous column as faces or as totals, whichever the table still lacks."""
+    """Read each ambiguous column as faces or as totals, whichever the table still lacks.
+
+    A column that can be neither goes back among the unassigned ones, and is reported as not read.
+    """
     for column in draft.ambiguous:
         has_faces = draft.has_result("face", "hope")
         has_total = draft.has_result("total")

@@ -44,7 +44,7 @@ def test_edits_and_new_rows_are_one_undo_and_verify(table):
     before = told(table)
     edited = SHEET.replace("17", "18").replace("2,Wren", "3,Wren") + "3,Al,Swim,4,\n"
     assert counts(bring(table, edited, "--update")) == (1, 2, 0)
-    assert [each["entry"] for each in table.json("replay --session 2")["entries"]] == [5, 6]
+    assert [entry["entry"] for entry in table.json("replay --session 2")["entries"]] == [5, 6]
     assert counts(bring(table, edited)) == (0, 0, 0)
     assert "Sound" in table.when("verify")
     assert table.given("undo").json("stats")["rolls"] == 3
@@ -56,7 +56,7 @@ def test_a_row_made_secret_leaves_the_players_screens_but_not_the_log(table):
     said = table.when(f"import {write('rolls.csv', SHEET.replace('9,', '9,yes'))}")
     assert ".jsonl" in said
     screens = ("log --all", "audit 6", "audit 8", "replay --session 2", "stats")
-    assert not any("Pell" in table.when(f"{each} --players") for each in screens)
+    assert not any("Pell" in table.when(f"{screen} --players") for screen in screens)
     assert "#6" in table.when("export log.jsonl --with-withdrawn")
     assert "Insight" in read("log.jsonl")
     assert "Sound" in table.when("verify log.jsonl")
@@ -101,7 +101,7 @@ def test_other_nights_are_not_repeats_even_if_they_start_alike(table, first, sec
 def test_a_file_that_is_half_the_same_is_asked_about(table):
     bring(table, sheet(rows(20)))
     said = table.refused("import " + write("b.csv", sheet([*rows(12), *rows(8, seed=2)])))
-    assert all(each in said for each in ("--update", "--new"))
+    assert all(option in said for option in ("--update", "--new"))
     assert table.json("import b.csv --new")["imported"] == 20
 
 

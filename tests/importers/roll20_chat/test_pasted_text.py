@@ -54,4 +54,4 @@ def test_pasted_roll20_chat_keeps_initiative_dropped_dice_and_an_undated_night(t
         "Wren rolls 2d20kh1: 20 (dropped 3 on a d20, 20 on a d20).",
         "Pell rolls 2d6ro<2: 6 (dropped 2 on a d6, 1 on a d6, 5 on a d6).",
     ]
-    assert [each["entry"] for each in table.json("replay --session 3")["entries"]] == [7]
+    assert [entry["entry"] for entry in table.json("replay --session 3")["entries"]] == [7]

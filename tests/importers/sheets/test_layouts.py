@@ -58,7 +58,7 @@ def test_each_layout_gives_the_roll_that_it_means(table, text, options, first):
 )
 def test_two_readings_are_both_shown_with_the_option_for_each(table, text, options, readings):
     said = table.refused(f"import {write('rolls.csv', text)} {options}")
-    assert all(each in said for each in readings)
+    assert all(reading in said for reading in readings)
 
 
 def test_a_tally_comes_in_as_that_many_rolls(table):
@@ -134,7 +134,7 @@ def test_a_tab_that_repeats_another_is_not_counted_twice(table):
     ],
 )
 def test_a_column_of_dates_is_read_one_way(cells, days):
-    assert [each.title for each in dates.sessions(cells, numbered=False).values()] == days
+    assert [session.title for session in dates.sessions(cells, numbered=False).values()] == days
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ TOLD = [
 
 
 def told(table):
-    return [each["headline"] for each in table.json("log --kind import")["entries"]]
+    return [entry["headline"] for entry in table.json("log --kind import")["entries"]]
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,7 @@ def test_an_import_changes_no_track_leaves_the_session_open_and_is_one_undo(tabl
     table.given("import rolls.csv", "note live")
     assert table.json("status") == before | {"entry": 8}
     assert [
-        [each["entry"] for each in table.json(f"replay --session {k}")["entries"]]
+        [entry["entry"] for entry in table.json(f"replay --session {k}")["entries"]]
         for k in (1, 2, 3)
     ] == [[4, 8], [5, 6], [7]]
     assert "the import of rolls.csv" in table.given("undo").when("undo")
@@ -89,7 +89,7 @@ def test_a_longer_version_adds_only_the_new_rolls_and_equal_rolls_both_count(tab
             (SHEET + again * 3, "a.csv"),
         )
     ]
-    assert [(each["imported"], each["already"]) for each in counts] == [
+    assert [(report["imported"], report["already"]) for report in counts] == [
         (3, 0),
         (0, 3),
         (2, 3),
@@ -147,7 +147,7 @@ def test_an_impossible_face_is_lost_its_total_kept_and_no_row_vanishes(table):
         "remark\nWho,Total,Natural,Notes\n",
     )
     assert report["faces_lost"] == [{"line": 2, "reason": "'21' is not a face of a d20"}]
-    assert [(each["line"], each["reason"]) for each in report["skipped"]] == [
+    assert [(row["line"], row["reason"]) for row in report["skipped"]] == [
         (4, "it holds no roll"),
         (5, "it repeats the header"),
     ]
@@ -231,7 +231,7 @@ def test_faces_of_no_named_die_beside_totals_are_pointed_out(table):
 def test_the_result_of_a_formula_with_a_modifier_is_a_total(table):
     write("rolls.csv", "Character,Dice,Result\nWren,1d20+5,22\nWren,d20+5,12\nWren,d20,9\n")
     told = table.given("import rolls.csv").when("log --last 3")
-    assert all(each in told for each in ("rolls: 22.", "rolls: 12.", "rolls: 9 on a d20."))
+    assert all(text in told for text in ("rolls: 22.", "rolls: 12.", "rolls: 9 on a d20."))
 
 
 def test_an_edited_row_and_a_total_in_words_are_pointed_out(table):
