@@ -95,13 +95,17 @@ class TableMatcher:
 
 
 def _with_full_names(table: Table, command: C, known: Known) -> C:
-    """The command with each name matched, in the order of its fields."""
+    """Return the command with each name matched, in the order of its fields."""
     for field, kind in name_fields(type(command)):
         typed = getattr(command, field)
-        if (typed or typed == "") and not isinstance(typed, int):
-            found = _matched(typed, kind, known(table, kind, command) if kind else ())
-            if found != typed:
-                command = replace(command, **{field: found})
+        if isinstance(typed, int) or not (typed or typed == ""):
+            continue
+        choices = known(table, kind, command) if kind else ()
+        if isinstance(typed, str) and typed in choices:
+            continue
+        matched = _matched(typed, kind, choices)
+        if matched != typed:
+            command = replace(command, **{field: matched})
     return command
 
 

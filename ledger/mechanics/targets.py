@@ -49,12 +49,13 @@ def spread(
             continue
         kind = fields[field].named or ""
         choices = known(kind)
+        if len(typed) == 1 and typed[0] in choices:
+            continue
         names = tuple(
             name for word in typed for name in _meant(word, kind, choices, likely, groups)
         )
         require_distinct(names)
-        if names != typed:
-            command = replace(command, **{field: names[0], further: names[1:]})
+        command = replace(command, **{field: names[0], further: names[1:]})
     return command
 
 

@@ -193,8 +193,10 @@ def require_sense(table: Table, roll: Throw, targets: Sequence[str]) -> None:
         # A player's roll is not refused over this, which would tell them a secret.
         if known and known.difficulty is None:
             raise Refusal(f"{name} was added without a difficulty.", "Give a number with --vs.")
+    if not roll.called:
+        return
     plain = Check()
-    for field in ("mod", "advantage", "disadvantage", "bonus", "hope_die") if roll.called else ():
+    for field in ("mod", "advantage", "disadvantage", "bonus", "hope_die"):
         if getattr(roll, field) != getattr(plain, field):
             raise Refusal(
                 f"{roll.called} is the final total, so more would change nothing.",
