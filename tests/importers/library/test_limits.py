@@ -5,7 +5,7 @@ import json
 import pytest
 
 from ledger.importers import documents
-from tests.games.daggerheart.importers.files import HAG, as_json, as_zip, names
+from tests.games.daggerheart.importers.support import HAG, as_json, as_zip, names
 from tests.support.driver import write
 
 

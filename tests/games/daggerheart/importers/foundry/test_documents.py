@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.games.daggerheart.importers.files import as_json, names, numbers
+from tests.games.daggerheart.importers.support import as_json, names, numbers
 
 
 def hit(dice="d8", bonus=2, kind="physical", to="hitPoints", **value):

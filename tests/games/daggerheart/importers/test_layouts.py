@@ -11,7 +11,7 @@ from ledger.games.daggerheart.importers import IMPORTERS
 from ledger.importers.library.collector import Collector
 from ledger.importers.library.files import File
 from ledger.mechanics.library import packed
-from tests.games.daggerheart.importers.files import (
+from tests.games.daggerheart.importers.support import (
     EELER,
     HAG,
     HAG_FEATURES,

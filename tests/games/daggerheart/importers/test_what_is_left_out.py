@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.games.daggerheart.importers.files import (
+from tests.games.daggerheart.importers.support import (
     HAG,
     POLE,
     RIPPLE,

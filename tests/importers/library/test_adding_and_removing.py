@@ -6,7 +6,7 @@ import pytest
 
 from ledger.importers import library
 from ledger.importers.library import file_parser, files
-from tests.games.daggerheart.importers.files import (
+from tests.games.daggerheart.importers.support import (
     HAG,
     POLE,
     SMOCK,
