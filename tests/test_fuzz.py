@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from tests.engine.proof.test_seals import forged
-from tests.importers import test_characters, test_chat_logs
+from tests.games.daggerheart.importers.foundry import test_actor
+from tests.importers.foundry_chat import test_logs
 from tests.importers.roll20_chat import test_pasted_text
 from tests.importers.sheets import test_spreadsheets
 from tests.support.driver import ROOT, Driver, ledger, read
@@ -70,8 +71,8 @@ def cases(kind, chance):
         read("open.jsonl").splitlines(),
         [path.read_bytes() for path in sorted(ROOT.glob("fixtures/demos/*.play"))],
     )
-    actor = read(test_characters.actor(test_characters.RANGER, test_characters.COAT))
-    log = json.dumps(test_chat_logs.LOG)
+    actor = read(test_actor.actor(test_actor.RANGER, test_actor.COAT))
+    log = json.dumps(test_logs.LOG)
     files = {
         "a.csv": test_spreadsheets.SHEET,
         "a.txt": test_pasted_text.CHAT,

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.games.daggerheart.importers.support import names
+
 
 @pytest.fixture
 def stocked(table):
@@ -23,3 +25,24 @@ def test_only_the_kinds_that_are_there_to_see_are_named(stocked):
     stocked.when("library remove --all --kind card")
     assert "It holds weapons, armor and classes." in stocked.refused("library show elf --players")
     assert "no weapon called 'mudling'" in stocked.refused("library show mudling --kind weapon")
+
+
+def test_looking_things_up(table):
+    assert "--sample" in table.when("library list")
+    table.when("library add --sample")
+    assert names(table, "--find minion") == names(table, "mud") == ["Mudling"]
+    assert names(table, "--kind cards --tier 2") == ["False Dawn"]
+    assert names(table, "classes") == names(table, "--kind class") == ["Ferryman"]
+    assert names(table, "--find shallows") == ["Reed Queen"]
+    assert table.json("library")["counts"]["adversary"] == 5
+    assert "Muster (action, 2 Fear)" in table.when("library show reed queen")
+    assert "Did you mean Toll Troll?" in table.refused("library show tol trool")
+    assert "could be" in table.refused("library show fer")
+
+
+def test_players_never_see_an_adversary(table):
+    table.when("library add --sample")
+    assert "Troll" not in table.when("library list --players")
+    assert "Troll" not in table.refused("library show troll --players")
+    assert names(table, "--kind adversary --players") == []
+    assert "Heron Bow" in names(table, "--players")

@@ -134,32 +134,11 @@ def test_limits(table, monkeypatch):
     assert "at most 4 things" in table.refused("library add --sample")
 
 
-def test_looking_things_up(table):
-    assert "--sample" in table.when("library list")
-    table.when("library add --sample")
-    assert names(table, "--find minion") == names(table, "mud") == ["Mudling"]
-    assert names(table, "--kind cards --tier 2") == ["False Dawn"]
-    assert names(table, "classes") == names(table, "--kind class") == ["Ferryman"]
-    assert names(table, "--find shallows") == ["Reed Queen"]
-    assert table.json("library")["counts"]["adversary"] == 5
-    assert "Muster (action, 2 Fear)" in table.when("library show reed queen")
-    assert "Did you mean Toll Troll?" in table.refused("library show tol trool")
-    assert "could be" in table.refused("library show fer")
-
-
 def test_a_name_on_two_shelves_needs_its_kind(table):
     table.when(f"library add {as_json('a.json', [POLE, SMOCK | {'name': 'Punt Pole'}])}")
     assert "--kind" in table.refused("library remove pole")
     assert table.json("library remove pole --kind armor")["removed"][0]["kind"] == "armor"
     assert table.json("library show pole")["kind"] == "weapon"
-
-
-def test_players_never_see_an_adversary(table):
-    table.when("library add --sample")
-    assert "Troll" not in table.when("library list --players")
-    assert "Troll" not in table.refused("library show troll --players")
-    assert names(table, "--kind adversary --players") == []
-    assert "Heron Bow" in names(table, "--players")
 
 
 def test_removing(table):

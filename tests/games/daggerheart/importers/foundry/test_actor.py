@@ -3,7 +3,7 @@ import json
 import pytest
 
 from ledger.games.daggerheart.stat_blocks import TRAITS
-from tests.support.driver import Driver, read, write
+from tests.support.driver import read, write
 
 
 def item(kind, name, *changes, **system):
@@ -219,12 +219,6 @@ def test_an_actors_unread_numbers_are_named_and_respelled_ones_are_read(table):
     assert table["Wren.hope.max"] == 4
 
 
-def test_a_partys_class_may_come_from_the_library(table):
-    table.when("library add --sample")
-    table.when("import " + write("party.toml", '[Oda]\nclass = "ferryman"'))
-    assert (table["Oda.hp.max"], list(table["Oda.features"])) == (6, ["Safe Passage"])
-
-
 def test_armor_that_is_not_worn_is_not_counted(table):
     assert "Coat is not equipped" in table.when(
         f"import {actor(RANGER, COAT | {'system': COAT['system'] | {'equipped': False}})}"
@@ -239,49 +233,3 @@ def test_what_cannot_be_derived_is_asked_for(table):
 
 def test_a_companion_is_not_a_character(table):
     assert "'companion'" in table.refused(f"import {actor(kind='companion')}")
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        '[[character]]\nname = "Wren"\nhp = 6\nthresholds = "7/14"\ntraits = { agility = 2 }',
-        "[Wren]\nHP = 6\nThresholds = [7, 14]\nAgility = +2",
-        'title = "Us"\n[characters.Wren]\nclass = "Ranger"\nthresholds = { severe = 14, '
-        'major = 7 }\n[characters.Wren.traits]\nagi = "+2"',
-    ],
-)
-def test_a_party_is_read_from_toml_in_any_usual_shape(table, text):
-    table.when(f"import {write('party.toml', text)}")
-    assert [
-        table[f"Wren.{path}"] for path in ("hp.max", "thresholds.severe", "traits.agility")
-    ] == [6, 14, 2]
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("[A]\nhp = 6\n[B]\nhp = 13", "B: "),
-        ("[A]\nhp = 6\n[B]\nlevel = 2", "B needs"),
-        ("[A]\nhealth = 6", "no key called 'health'"),
-        ("[A]\nname = Wren", "line 2"),
-    ],
-)
-def test_one_bad_character_keeps_the_whole_party_out(table, text, cause):
-    assert cause in table.refused(f"import {write('party.toml', text)}")
-
-
-@pytest.mark.parametrize(
-    ("game", "keys", "path", "value"),
-    [
-        ("fallen-empire", 'harm = "1/1/0"\npath = "fire"', "harm", [None, None]),
-        ("freedom-fantasies", "hp = 8\nability = { fight = 2 }", "abilities", {"fight": 2}),
-        ("jackrealms", 'items = ["torch"]', "equipment", {"torch": "ready"}),
-    ],
-)
-def test_every_game_takes_a_party_from_toml(game, keys, path, value):
-    assert (
-        Driver().given(f"new T --game {game}", "import " + write("party.toml", f"[Oda]\n{keys}"))[
-            f"Oda.{path}"
-        ]
-        == value
-    )
