@@ -13,7 +13,7 @@ def die(faces, *results, kind="Die"):
     return {
         "class": kind,
         "faces": faces,
-        "results": [{"result": abs(each), "active": each > 0} for each in results],
+        "results": [{"result": abs(face), "active": face > 0} for face in results],
     }
 
 
@@ -42,7 +42,7 @@ def test_a_foundry_log_comes_in_by_time_with_dropped_dice_and_whispers_as_secret
     assert (
         report["imported"],
         report["sessions"],
-        [each["line"] for each in report["skipped"]],
+        [skip["line"] for skip in report["skipped"]],
     ) == (3, [2, 3], [3])
     assert headlines(table, "--players") == [
         "Pell rolls dice: 15 (dropped 4 on a d20, 15 on a d20).",
@@ -74,7 +74,7 @@ def test_a_duality_roll_keeps_its_hope_and_fear_dice(table, kinds):
     table.when(
         f"import {write('log.json', json.dumps([message('a', 0, *terms, kind='DualityRoll')]))}"
     )
-    assert [(each["role"], each["face"]) for each in table.json("audit 5")["dice"]] == [
+    assert [(rolled["role"], rolled["face"]) for rolled in table.json("audit 5")["dice"]] == [
         ("dropped", 2),
         ("Hope", 9),
         ("Fear", 4),
@@ -99,7 +99,7 @@ def test_replaced_deleted_and_broken_messages_are_each_reported(table):
     report = table.json(
         "import " + write("messages.db", "\n".join(map(json.dumps, records)) + '\n{"cut')
     )
-    assert [each["line"] for each in report["skipped"]] == [1, 3, 4, 5, 6]
+    assert [skip["line"] for skip in report["skipped"]] == [1, 3, 4, 5, 6]
     assert list(table.json("stats")["dice"]) == ["d8"]
 
 

@@ -57,8 +57,8 @@ def as_json(name, document):
 
 def as_csv(name, entry, features=(), stem="Feature", delimiter=","):
     row = {key.replace("_", " ").title(): value for key, value in entry.items()}
-    for number, each in enumerate(features, 1):
-        row |= {f"{stem} {number} Name": each["name"], f"{stem} {number} Text": each["text"]}
+    for number, feature in enumerate(features, 1):
+        row |= {f"{stem} {number} Name": feature["name"], f"{stem} {number} Text": feature["text"]}
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows([row, row.values()])
     return write(name, text.getvalue())
@@ -77,4 +77,4 @@ def numbers(table, file, name):
 
 
 def names(table, options=""):
-    return [each["name"] for each in table.json(f"library list {options}")["listings"]]
+    return [listing["name"] for listing in table.json(f"library list {options}")["listings"]]

@@ -168,8 +168,8 @@ def test_an_adversary_is_the_same_in_every_layout_of_the_srd(table, layout):
     ],
 )
 def test_a_stat_blocks_oddities(table, change, expected):
-    found = numbers(table, as_json("a.json", [HAG | change]), "hag")
-    assert {key: (found | found["tactics"])[key] for key in expected} == expected
+    block = numbers(table, as_json("a.json", [HAG | change]), "hag")
+    assert {key: (block | block["tactics"])[key] for key in expected} == expected
 
 
 def test_gear_classes_and_cards_of_the_srd(table):
@@ -205,8 +205,8 @@ def test_a_class_has_its_hope_feature(table, hope):
 def test_a_foundry_adversary_in_each_version(table, damage):
     gnats = copy.deepcopy(GNATS)
     gnats["system"]["attack"]["damage"] = damage
-    found = numbers(table, as_json("g.json", gnats), "gnats")
-    assert (found["hp"], found["stress"], found["thresholds"]) == (4, 2, None)
+    block = numbers(table, as_json("g.json", gnats), "gnats")
+    assert (block["hp"], block["stress"], block["thresholds"]) == (4, 2, None)
     expected = {
         "attack": "+0",
         "range": "Very Close",
@@ -217,7 +217,7 @@ def test_a_foundry_adversary_in_each_version(table, damage):
         "experiences": {"Whining": 2},
         "features": {"Itch": NO_COST | {"stress": 1}},
     }
-    assert {key: found["tactics"][key] for key in expected} == expected
+    assert {key: block["tactics"][key] for key in expected} == expected
     assert "have the Gnats deal d6 & flee." in table.when("library show gnats")
 
 
@@ -234,7 +234,7 @@ def test_a_foundry_adversary_that_effects_build_is_named(table):
     barge = GNATS | {"name": "Barge", "effects": [{"system": {"changes": [change]}}]}
     report = table.json(f"library add {as_json('g.json', [barge, GNATS])}")
     assert report["added"]["adversary"] == 1
-    assert [(each["name"], "effects" in each["reason"]) for each in report["skipped"]] == [
+    assert [(skip["name"], "effects" in skip["reason"]) for skip in report["skipped"]] == [
         ("Barge", True)
     ]
 
@@ -291,10 +291,10 @@ def test_homebrew_as_people_write_it(table):
 
 
 def places(value):
-    for key, each in value.items() if isinstance(value, dict) else enumerate(value):
+    for key, part in value.items() if isinstance(value, dict) else enumerate(value):
         yield value, key
-        if isinstance(each, dict | list):
-            yield from places(each)
+        if isinstance(part, dict | list):
+            yield from places(part)
 
 
 SCALARS = st.none() | st.booleans() | st.integers() | st.text(max_size=8) | st.just("2d0")
@@ -326,7 +326,7 @@ def test_any_one_wrong_field_is_refused_or_can_be_stored(document, place, junk):
     else:
         said = "odd.json: "
         stored = json.decode(packed(collector.listings.values()))
-        for each in collector.listings.values():
-            numbers = json.encode(stored[each.kind][each.name]["numbers"])
-            assert json.decode(numbers, type=type(each.numbers)) == each.numbers
+        for listing in collector.listings.values():
+            numbers = json.encode(stored[listing.kind][listing.name]["numbers"])
+            assert json.decode(numbers, type=type(listing.numbers)) == listing.numbers
     assert said.startswith("odd.json: ")

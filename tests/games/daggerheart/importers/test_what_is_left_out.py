@@ -51,7 +51,7 @@ NOTE = "# Bog Crab\n\n```statblock\nname: Bog Crab\nhp: 4\ndifficulty: 12\n```\n
 
 
 def warnings(table, file):
-    return [each["reason"] for each in table.json(f"library add {file}")["warnings"]]
+    return [warning["reason"] for warning in table.json(f"library add {file}")["warnings"]]
 
 
 @pytest.mark.parametrize(
@@ -110,9 +110,9 @@ def test_daggerforges_current_features_keep_their_texts_and_numbers(table):
 )
 def test_what_an_entry_leaves_or_lacks_is_reported_each_time(table, change, said):
     file = as_json("a.json", [HAG | change])
-    assert "Check Pond Hag: " in (told := table.when(f"library add {file}"))
-    assert said in told
-    assert [said in each for each in warnings(table, file)] == [True]
+    assert "Check Pond Hag: " in (report := table.when(f"library add {file}"))
+    assert said in report
+    assert [said in warning for warning in warnings(table, file)] == [True]
 
 
 def test_fields_without_a_rule_and_a_minions_thresholds_need_no_warning(table):
@@ -130,7 +130,7 @@ def test_a_csv_reports_an_unknown_or_repeated_column(table):
 
 def test_homebrew_without_thresholds_or_damage_is_reported(table):
     write("a.toml", "[[adversary]]\nname = 'Sack'\nhp = 3\ndifficulty = 8")
-    assert [each.split(",")[0] for each in warnings(table, "a.toml")] == [
+    assert [warning.split(",")[0] for warning in warnings(table, "a.toml")] == [
         "it has no thresholds",
         "it has no damage",
     ]
@@ -143,7 +143,7 @@ def test_homebrew_may_have_fixed_dice(table):
 
 def test_other_kinds_in_a_list_are_named(table):
     report = table.json(f"library add {as_json('a.json', [HAG, WEIR, {'name': 'Rope'}])}")
-    assert [each["name"] for each in report["skipped"]] == ["Weir", "Rope"]
+    assert [skip["name"] for skip in report["skipped"]] == ["Weir", "Rope"]
     assert "keeps no environments" in table.refused(f"library add {as_json('b.json', [WEIR])}")
 
 

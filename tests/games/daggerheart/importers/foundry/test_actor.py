@@ -177,7 +177,7 @@ def test_coins_an_items_own_limit_and_what_has_no_place_are_all_accounted_for(ta
     cards = [item("domainCard", f"Card {n}", loadoutIgnore=n == 0) for n in range(6)]
     said = table.when(f"import {actor(RANGER, field, odd, *cards, gold={'coins': 23})}")
     assert (table["Wren.gold.handfuls"], table["Wren.features.Field.left"]) == (2, 1)
-    assert all(each in said for each in ("count: 3", "those of Keen", "Card 0 is in the vault"))
+    assert all(phrase in said for phrase in ("count: 3", "those of Keen", "Card 0 is in the vault"))
 
 
 @pytest.mark.parametrize(

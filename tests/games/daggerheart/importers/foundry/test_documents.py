@@ -45,7 +45,7 @@ def added(table, document):
     """The listing's numbers, and the warnings as one text."""
     report = table.json(f"library add {as_json('a.json', document)}")
     listing = table.json(f"library show {document['name']}")
-    return listing["numbers"], " ".join(each["reason"] for each in report["warnings"])
+    return listing["numbers"], " ".join(warning["reason"] for warning in report["warnings"])
 
 
 @pytest.mark.parametrize(
@@ -92,8 +92,8 @@ def test_a_number_that_is_not_taken_is_reported(table, document, said):
     ("kind", "types"), [("physical", ["physical"]), ("magical", ["physical", "magic"])]
 )
 def test_every_part_of_an_attacks_damage_is_rolled(table, kind, types):
-    found, said = added(table, adversary(parts=[hit(), hit("d6", 0, kind, flatMultiplier=2)]))
-    assert (found["tactics"]["damage"], found["tactics"]["types"]) == ("1d8+2+2d6", types)
+    stats, said = added(table, adversary(parts=[hit(), hit("d6", 0, kind, flatMultiplier=2)]))
+    assert (stats["tactics"]["damage"], stats["tactics"]["types"]) == ("1d8+2+2d6", types)
     assert ("different types" in said) == (kind == "magical")
     table.given("foe add miller", "attack mira --by miller --dice 15")
     assert "takes 10 " in table.when("damage --dice 1,3,4")
@@ -115,8 +115,8 @@ def test_every_part_of_an_attacks_damage_is_rolled(table, kind, types):
     ],
 )
 def test_an_effect_with_a_condition_anywhere_in_its_text_is_a_reminder(table, text, bonus):
-    found, said = added(table, weapon(effect(text)))
-    assert (found["bonuses"]["attack"], "only a reminder" in said) == (bonus, not bonus)
+    stats, said = added(table, weapon(effect(text)))
+    assert (stats["bonuses"]["attack"], "only a reminder" in said) == (bonus, not bonus)
 
 
 @pytest.mark.parametrize(
@@ -179,8 +179,8 @@ def test_domain_cards_are_read(table):
         "type": "domainCard",
         "system": system | {"description": "<p>Spin.</p>"},
     }
-    found = numbers(table, as_json("cards.json", [card]), "eddy")
-    assert found == {"recall": 2, "level": 3, "domain": "River", "type": "spell"}
+    stats = numbers(table, as_json("cards.json", [card]), "eddy")
+    assert stats == {"recall": 2, "level": 3, "domain": "River", "type": "spell"}
     assert table.json("library show eddy")["texts"] == {"Eddy": "Spin."}
 
 
