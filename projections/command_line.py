@@ -1,18 +1,25 @@
-"""A stored step, as it could be typed again."""
+"""Writes a stored step as the line that would give it again."""
 
 from ledger.core.commands import Correct, Secret
 from ledger.core.entry import Entry, Step
 from ledger.core.text import quoted
+from ledger.core.usage import COMMAND
 from ledger.kit.command_line import spelled
 
 
 def line_of(step: Step) -> str:
-    """A step's command, with any faces that were typed in."""
+    """Return a step's command as a line, with any faces that were typed in.
+
+    The line is "" if nobody can type the command, or if it corrects a step that is hidden.
+    """
     line = spelled(step.full_command)
     if isinstance(step, Entry) and isinstance(step.command, Correct):
-        new = step.revised[0]
-        hidden = isinstance(new.full_command, Secret)
-        return "" if hidden else line.replace("COMMAND", quoted(line_of(new)), 1)
+        replacement = step.revised[0]
+        if isinstance(replacement.full_command, Secret):
+            return ""
+        # The replacement is not a field of `correct`, so the line has a placeholder for it.
+        return line.replace(COMMAND, quoted(line_of(replacement)), 1)
     if line and {die.origin for die in step.full_dice} == {"typed"}:
-        return f"{line} --dice {','.join(str(die.face) for die in step.full_dice)}"
+        faces = ",".join(str(die.face) for die in step.full_dice)
+        return f"{line} --dice {faces}"
     return line

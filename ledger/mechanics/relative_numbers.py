@@ -1,4 +1,4 @@
-"""A number on a sheet, given as a change to the one that is there."""
+"""Lets a number on a sheet be given as a change, as in `set mira --hp +1`."""
 
 from typing import Any, TypeVar
 
@@ -13,7 +13,7 @@ C = TypeVar("C", bound=Command)
 
 
 class RelativeNumber(Value):
-    """So much more, or less. It is stored as it is, so that a correction decides it again."""
+    """An amount to add. The change itself is stored, so that a correction works it out again."""
 
     by: Modifier
 
@@ -21,29 +21,36 @@ class RelativeNumber(Value):
         return f"{self.by:+}"
 
 
-def as_values(command: C, sheet: Value, **others: object) -> C:
-    """The command with each change made into the value that it comes to, within its limits."""
-    values = {}
-    for field in command.__struct_fields__:
-        if has_change(given := getattr(command, field)):
-            old = others[field] if field in others else getattr(sheet, field)
-            if old is None:
-                raise Refusal(
-                    f"the sheet has no {field} to change.", "Give the number without a sign."
-                )
-            values[field] = _value(given, astuple(old) if isinstance(old, Value) else old)
-    return checked(replace(command, **values), type(command)) if values else command
+def as_values(command: C, sheet: Value, **current: object) -> C:
+    """Return the command with each change replaced by its result, checked against the limits.
+
+    The current numbers come from `sheet`. Pass any that are kept elsewhere as keyword arguments.
+    """
+    results = {}
+    for name in command.__struct_fields__:
+        given = getattr(command, name)
+        if not has_change(given):
+            continue
+        old = current[name] if name in current else getattr(sheet, name)
+        if old is None:
+            raise Refusal(f"the sheet has no {name} to change.", "Give the number without a sign.")
+        results[name] = _applied(given, astuple(old) if isinstance(old, Value) else old)
+    return checked(replace(command, **results), type(command)) if results else command
 
 
-def has_change(given: object) -> bool:
-    if isinstance(given, dict | tuple):
-        return any(map(has_change, given.values() if isinstance(given, dict) else given))
-    return isinstance(given, RelativeNumber)
+def has_change(value: object) -> bool:
+    """Return whether a field's value is a `RelativeNumber`, or contains one."""
+    if isinstance(value, dict):
+        return any(map(has_change, value.values()))
+    if isinstance(value, tuple):
+        return any(map(has_change, value))
+    return isinstance(value, RelativeNumber)
 
 
-def _value(given: Any, old: Any) -> Any:
+def _applied(given: Any, old: Any) -> Any:
+    """Return a field's value with each change in it added to the matching old number."""
     if isinstance(given, dict):
-        return {key: _value(new, old.get(same_as(key, old), 0)) for key, new in given.items()}
+        return {key: _applied(new, old.get(same_as(key, old), 0)) for key, new in given.items()}
     if isinstance(given, tuple):
-        return tuple(map(_value, given, old))
+        return tuple(map(_applied, given, old))
     return old + given.by if isinstance(given, RelativeNumber) else given

@@ -1,15 +1,15 @@
-"""For an offer whose answer takes the place of a whole list on a sheet."""
+"""Marks a field of an offer whose answer replaces a whole list on a sheet."""
 
 from collections.abc import Iterable
 
 
 class Replaces(list[str]):
-    """A field that is still to be given, with what the list holds now.
+    """The current items of a list, used as the value of a field that the user still has to give.
 
-    Its form opens with these filled in, so that sending it untouched loses nothing. `label` tells
-    whoever fills it in that the rest will go.
+    The form opens with these items filled in, so that sending it unchanged loses nothing. `label`
+    is the input's label, and warns that any item which is left out will be lost.
     """
 
-    def __init__(self, held: Iterable[str], label: str) -> None:
-        super().__init__(held)
+    def __init__(self, items: Iterable[str], label: str) -> None:
+        super().__init__(items)
         self.label = label
