@@ -1,195 +1,246 @@
-// Sends each intent exactly once, in the order that they were given, and shows the answer.
+// Sends the user's commands to the server in order, each exactly once, and shows the answers.
+//
+// An "intent" is what the user asked for: a typed line, or an action with its values. A "request"
+// is an intent with a retry id, the draw that it expects, and a salt for its dice.
 import { close, paragraph, show } from "./dialog.js";
 import { morph, numb, parsed, steadily } from "./drawing.js";
 import { fault, random } from "./proof.js";
 import { Refused, request as send, wordsFor } from "./requests.js";
 
-const SHOWN_MS = 12000;
-const SLOW_MS = 2000;
-const ANSWER_MS = 6000;
+const ANSWER_SHOWN_MS = 12000;
+const SLOW_NOTICE_MS = 2000;
+const TIMEOUT_MS = 6000;
+const PREVIEW_TIMEOUT_MS = 30000;
 const CATCH_UP_MS = 1500;
-const TRIES = 4;
+const RETRY_DELAY_MS = 250;
+const MOST_ATTEMPTS = 4;
 export const IN_DOUBT = "The table cannot be reached, so that may not have counted.";
-const box = document.getElementById("answer");
-const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+const answerBox = document.getElementById("answer");
 let queue = Promise.resolve();
 let nextDraw = null;
-let table = null; // what follows the table for this tab
-let hiding = null;
-let lost = []; // requests that may or may not have arrived
+let follower = null; // This keeps the tab up to date with the table.
+let hideTimer = null;
+let unanswered = []; // These requests got no answer, so they may or may not have arrived.
 
+function sleep(ms) {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+// Record the sealed draw that the next roll will use.
 export function announceDraw(draw) {
   nextDraw = draw;
 }
 
-export function keepUpWith(follower) {
-  table = follower;
+export function keepUpWith(tableFollower) {
+  follower = tableFollower;
 }
 
+// Fetch the latest state of the table, but do not wait long for it.
 function catchUp() {
-  return Promise.race([table.catchUp(), sleep(CATCH_UP_MS)]);
+  return Promise.race([follower.catchUp(), sleep(CATCH_UP_MS)]);
 }
 
+// Show nodes in the answer box. Unless `stays` is set, they go away after a while.
 export function say(nodes, { bad = false, stays = bad } = {}) {
-  const body = document.createElement("div");
-  body.className = bad ? "bad" : "";
-  body.tabIndex = 0;
-  body.append(...nodes);
-  steadily(() => box.replaceChildren(body));
-  numb(body);
-  clearTimeout(hiding);
-  if (!stays) hiding = setTimeout(() => body.remove(), SHOWN_MS);
+  const message = document.createElement("div");
+  message.className = bad ? "bad" : "";
+  message.tabIndex = 0;
+  message.append(...nodes);
+  steadily(() => answerBox.replaceChildren(message));
+  numb(message);
+  clearTimeout(hideTimer);
+  if (!stays) hideTimer = setTimeout(() => message.remove(), ANSWER_SHOWN_MS);
 }
 
-// Newer play takes the place of an answer, but never of a doubt.
-export function outdate(entry) {
-  if (!lost.length && Number(box.firstChild?.dataset.entry) < entry) box.replaceChildren();
+// Clear the answer box if it is about an older entry. A warning about a lost request stays.
+export function outdate(newestEntry) {
+  const shownEntry = Number(answerBox.firstChild?.dataset.entry);
+  if (!unanswered.length && shownEntry < newestEntry) answerBox.replaceChildren();
 }
 
-export async function post(path, body, ms = ANSWER_MS) {
+// Post JSON or a file, and return the JSON answer. Any other answer is returned as an error.
+export async function post(path, body, timeoutMs = TIMEOUT_MS) {
   const isFile = body instanceof Blob;
-  const response = await send(path, ms, {
+  const response = await send(path, timeoutMs, {
     method: "POST",
     headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
     body: isFile ? body : JSON.stringify(body),
   });
   const text = await response.text();
-  return response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : { error: text };
+  const isJson = response.headers.get("Content-Type")?.includes("json");
+  return isJson ? JSON.parse(text) : { error: text };
 }
 
+// Return the part of a form that shows messages, if the form is in the open dialog.
+function outcomeArea(form) {
+  return form?.closest("dialog[open]") ? form.querySelector(".outcome") : null;
+}
+
+// Show a notice in the form if it is open, and otherwise in the answer box.
 export function tell(form, text, options) {
-  const outcome = form?.closest("dialog[open]") && form.querySelector(".outcome");
+  const outcome = outcomeArea(form);
   if (outcome) outcome.replaceChildren(paragraph(text, "notice"));
   else say([paragraph(text)], options);
 }
 
-// The same id goes with every try, so the ledger makes one entry however many arrive.
+// Send a request, with retries, and return its answer or null. Every attempt has the same id, so
+// the ledger makes one entry however many of them arrive.
 async function deliver(request, form) {
-  const slow = setTimeout(() => tell(form, "No answer yet. Still trying, and it will count only once.", { stays: true }), SLOW_MS);
+  const slowNotice = setTimeout(() => {
+    tell(form, "No answer yet. Still trying, and it will count only once.", { stays: true });
+  }, SLOW_NOTICE_MS);
   try {
-    for (let attempt = 1; attempt <= TRIES; attempt++) {
-      // A proxy that refuses a later try says nothing of whether an earlier one arrived.
-      const answer = await post("act", request).catch((error) => attempt === 1 && error instanceof Refused && { error: error.message });
-      if (answer) return answer;
-      await sleep(250 * attempt);
+    for (let attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
+      try {
+        return await post("act", request);
+      } catch (error) {
+        // If a proxy refuses a later attempt, an earlier one may still have arrived.
+        if (attempt === 1 && error instanceof Refused) return { error: error.message };
+      }
+      await sleep(RETRY_DELAY_MS * attempt);
     }
     return null;
   } finally {
-    clearTimeout(slow);
+    clearTimeout(slowNotice);
   }
 }
 
-function offerAgain(request, text) {
-  const again = paragraph("Send it again", "quiet", "button");
-  again.addEventListener("click", () => enqueue(() => request), { once: true });
-  say([paragraph(text), again], { bad: true });
+function offerToResend(request, text) {
+  const button = paragraph("Send it again", "quiet", "button");
+  button.addEventListener("click", () => enqueue(() => request), { once: true });
+  say([paragraph(text), button], { bad: true });
 }
 
-// Once the table is back, find out what became of each request whose answer never came.
+// Once the table can be reached again, find out what became of each unanswered request.
 export async function settle() {
-  for (const request of lost.splice(0)) {
+  for (const request of unanswered.splice(0)) {
     const answer = await post("act", { ...request, mode: "recall" }).catch(() => null);
-    if (!answer || answer.error) lost.push(request);
+    if (!answer || answer.error) unanswered.push(request);
     else if (answer.entry) showAnswer(answer, request);
-    else offerAgain(request, "The table is back, but your last tap was not recorded.");
+    else offerToResend(request, "The table is back, but your last tap was not recorded.");
   }
 }
 
-function proof(answer, { draw, salt }) {
-  const { draw: used, dice = [] } = JSON.parse(answer.public);
-  if (!document.body.matches(".player") || (!used && dice.every((die) => die[3] === "typed"))) return null;
-  const wrong = draw ? fault(answer, draw, salt) : "no draw could be named beforehand";
-  return wrong ? paragraph(`This device could not prove the roll: ${wrong}.`, "refused") : paragraph("✓ Checked on this device", "proved");
+// Check a player's roll against the draw and the salt of its request. Return a paragraph with the
+// verdict, or null if there is nothing to check.
+function checkRoll(answer, request) {
+  const entry = JSON.parse(answer.public);
+  const ledgerRolled = entry.draw || (entry.dice ?? []).some(([, , , origin]) => origin !== "typed");
+  if (!document.body.matches(".player") || !ledgerRolled) return null;
+  const problem = request.draw ? fault(answer, request.draw, request.salt) : "no draw could be named beforehand";
+  if (problem) return paragraph(`This device could not prove the roll: ${problem}.`, "refused");
+  return paragraph("✓ Checked on this device", "proved");
 }
 
 function showAnswer(answer, request) {
-  const checked = proof(answer, request);
-  const [nodes, bad] = [parsed(answer.html), checked?.className === "refused"];
-  if (checked) nodes.firstElementChild[bad ? "before" : "after"](checked);
-  say([nodes], { bad, stays: bad || !!nodes.querySelector("button") });
-  if (!bad) box.firstChild.dataset.entry = answer.entry;
+  const verdict = checkRoll(answer, request);
+  const failed = verdict?.className === "refused";
+  const nodes = parsed(answer.html);
+  if (failed) nodes.firstElementChild.before(verdict);
+  else if (verdict) nodes.firstElementChild.after(verdict);
+  const hasButtons = nodes.querySelector("button") !== null;
+  say([nodes], { bad: failed, stays: failed || hasButtons });
+  // A failed check gets no entry number, so that later play does not clear it away.
+  if (!failed) answerBox.firstChild.dataset.entry = answer.entry;
 }
 
 export function showRefusal(answer, form) {
   const nodes = answer.html ? parsed(answer.html) : paragraph(answer.error, "refused");
-  const outcome = form?.closest("dialog[open]") && form.querySelector(".outcome");
-  if (!lost.length) box.replaceChildren();
+  const outcome = outcomeArea(form);
+  if (!unanswered.length) answerBox.replaceChildren();
   if (outcome) steadily(() => outcome.replaceChildren(nodes));
   else show(paragraph("Nothing was written", "", "h2"), nodes);
 }
 
+// Show a command's plain text output in the dialog.
 export function showOutput(text) {
-  box.replaceChildren();
-  show(Object.assign(paragraph(text, "", "pre"), { tabIndex: 0 }));
+  const output = paragraph(text, "", "pre");
+  output.tabIndex = 0;
+  answerBox.replaceChildren();
+  show(output);
   document.dispatchEvent(new Event("acted"));
 }
 
-function enqueue(make, form, isHandled = () => false) {
-  const work = queue.then(async () => {
-    // Without a stream, the draw that this tab knows may be a second old.
-    if (!table.isStreaming()) await catchUp();
-    const request = await make();
-    if (!request) return false;
-    lost = lost.filter((each) => each.id !== request.id);
-    const answer = await deliver(request, form);
-    if (answer?.stale) await catchUp();
-    else if (!table.isStreaming()) table.catchUp();
-    if (answer?.error) {
-      if (!isHandled(answer)) showRefusal(answer, form);
-      return false;
-    }
-    if (form?.closest("dialog")) close();
-    if (!answer) {
-      lost.push(request);
-      offerAgain(request, IN_DOUBT);
-    } else if (answer.output !== undefined) showOutput(answer.output);
-    else {
-      showAnswer(answer, request);
-      document.dispatchEvent(new Event("acted"));
-    }
-    return true;
-  });
-  queue = work.catch(() => {});
-  return work;
+// Make a request, send it and show what happened. Return false if it was refused or not made.
+async function carryOut(makeRequest, form, handleRefusal) {
+  // Without a stream, the draw that this tab knows may be a second old.
+  if (!follower.isStreaming()) await catchUp();
+  const request = await makeRequest();
+  if (!request) return false;
+  unanswered = unanswered.filter((earlier) => earlier.id !== request.id);
+  const answer = await deliver(request, form);
+  if (answer?.stale) await catchUp();
+  else if (!follower.isStreaming()) follower.catchUp();
+  if (answer?.error) {
+    if (!handleRefusal?.(answer)) showRefusal(answer, form);
+    return false;
+  }
+  if (form?.closest("dialog")) close();
+  if (!answer) {
+    unanswered.push(request);
+    offerToResend(request, IN_DOUBT);
+  } else if (answer.output !== undefined) {
+    showOutput(answer.output);
+  } else {
+    showAnswer(answer, request);
+    document.dispatchEvent(new Event("acted"));
+  }
+  return true;
 }
 
-// Resolves to false if it was refused. Each call is a new intent, with an id of its own.
-// A function is asked for the intent when its turn comes, and may then give none.
-// `isHandled` is offered a refusal before it is shown.
-export async function act(intent, source, isHandled) {
-  async function make() {
-    const wanted = typeof intent === "function" ? await intent() : intent;
-    // The draw is named first and the salt made after, so the GM can neither foresee nor steer it.
-    return wanted && { id: random(), ...wanted, draw: nextDraw, salt: random() };
+// Carry out a request once all the earlier ones have finished.
+function enqueue(makeRequest, form, handleRefusal) {
+  const result = queue.then(() => carryOut(makeRequest, form, handleRefusal));
+  queue = result.catch(() => {});
+  return result;
+}
+
+// Send an intent under a new id, and resolve to false if it was refused.
+//
+// `intent` may be a function, which is called when its turn in the queue comes, and may return
+// nothing. `source` is the element that is marked as busy meanwhile. `handleRefusal` gets any
+// refusal first, and returns true to stop it being shown.
+export async function act(intent, source, handleRefusal) {
+  async function makeRequest() {
+    const fields = typeof intent === "function" ? await intent() : intent;
+    if (!fields) return null;
+    // The salt is made after the draw is known, so the GM can neither foresee nor steer the roll.
+    return { id: random(), ...fields, draw: nextDraw, salt: random() };
   }
 
   source.ariaBusy = "true";
   try {
-    return await enqueue(make, source.closest("dialog > div > *"), isHandled);
+    return await enqueue(makeRequest, source.closest("dialog > div > *"), handleRefusal);
   } finally {
     source.ariaBusy = null;
   }
 }
 
+// Return a form's intent: for each field, the texts of its filled boxes and its ticked choices.
 export function intentOf(form) {
   const values = {};
   for (const input of form.querySelectorAll("input[name]")) {
-    if (!input.value.trim() || (input.matches("[type=radio], [type=checkbox]") && !input.checked)) continue;
-    (values[input.name] ??= []).push(input.dataset.key ? `${input.dataset.key}=${input.value}` : input.value);
+    const isUnticked = input.matches("[type=radio], [type=checkbox]") && !input.checked;
+    if (isUnticked || !input.value.trim()) continue;
+    values[input.name] ??= [];
+    values[input.name].push(input.dataset.key ? `${input.dataset.key}=${input.value}` : input.value);
   }
   return { action: form.dataset.action, corrects: Number(form.dataset.corrects), values };
 }
 
-// A ruling can be given only once what it would do is in sight.
+// Show what a ruling would do. Its button stays disabled until that is on the screen.
 export async function preview(form) {
-  const [button, intent] = [form.lastElementChild, JSON.stringify(intentOf(form))];
+  const button = form.lastElementChild;
+  const intent = intentOf(form);
   button.disabled = true;
   if (!form.checkValidity()) return;
-  const answer = await post("act", { id: random(), ...JSON.parse(intent), mode: "preview" }, 5 * ANSWER_MS)
+  const answer = await post("act", { id: random(), ...intent, mode: "preview" }, PREVIEW_TIMEOUT_MS)
     .catch((error) => ({ error: wordsFor(error) }));
-  if (intent !== JSON.stringify(intentOf(form))) return;
-  const fresh = parsed(answer.html ?? "");
-  if (!answer.html) fresh.append(paragraph(answer.error, "refused"));
-  steadily(() => morph(form.querySelector(".preview"), fresh));
+  const formHasChanged = JSON.stringify(intent) !== JSON.stringify(intentOf(form));
+  if (formHasChanged) return;
+  const nodes = parsed(answer.html ?? "");
+  if (!answer.html) nodes.append(paragraph(answer.error, "refused"));
+  steadily(() => morph(form.querySelector(".preview"), nodes));
   button.disabled = !form.querySelector("[data-possible]");
 }

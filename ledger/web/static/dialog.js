@@ -1,27 +1,33 @@
-// The one dialog: forms, sheets, audits and refusals.
+// Controls the page's one dialog, which shows forms, sheets, audits and refusals.
 import { morph, numb, parsed } from "./drawing.js";
 import { Refused, request, wordsFor } from "./requests.js";
 
-const ANSWER_MS = 15000;
+const TIMEOUT_MS = 15000;
+
 const dialog = document.getElementById("dialog");
 const content = dialog.lastElementChild;
-let opened = 0;
-let following = null;
+// This rises whenever something else is asked for, so that a fetch which comes back late is dropped.
+let version = 0;
+// The URL and the selector of the content, if `refresh` should keep it up to date.
+let liveSource = null;
 
+// Make an element that holds this text. It is a paragraph unless `tag` says otherwise.
 export function paragraph(text, className = "", tag = "p") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
+// Open the dialog with these nodes as its content.
 export function show(...nodes) {
-  opened++;
-  following = null;
+  version++;
+  liveSource = null;
   content.replaceChildren(...nodes);
   dialog.ariaLabel = content.querySelector("h2")?.textContent ?? "Details";
   numb(dialog);
   if (!dialog.open) dialog.showModal();
-  // On a phone, a focused box would raise the keyboard over the choices.
-  const wanted = matchMedia("(pointer: fine)").matches && content.querySelector("input:required:not([type=radio])");
-  (wanted || dialog.querySelector("button")).focus();
+  // On a phone, focusing a box would raise the keyboard over the choices.
+  const hasMouse = matchMedia("(pointer: fine)").matches;
+  const firstBox = hasMouse ? content.querySelector("input:required:not([type=radio])") : null;
+  (firstBox ?? dialog.querySelector("button")).focus();
   content.dispatchEvent(new Event("shown", { bubbles: true }));
 }
 
@@ -29,28 +35,31 @@ export function close() {
   dialog.close();
 }
 
+// Fetch HTML and return it as nodes, or only the element that matches the selector.
 export async function fetched(url, selector) {
-  const response = await request(url, ANSWER_MS);
+  const response = await request(url, TIMEOUT_MS);
   const text = await response.text();
   if (!response.ok) throw new Refused(text);
   return selector ? parsed(text).querySelector(selector) : parsed(text);
 }
 
-// With a selector, the address is a whole page, and that part of it is kept current.
+// Show the HTML at a URL. With a selector, the URL is a whole page, and only that part of it is
+// shown and kept up to date.
 export async function open(url, selector) {
-  const turn = ++opened;
+  const askedAt = ++version;
   const node = await fetched(url, selector).catch((error) => paragraph(wordsFor(error), "refused"));
-  if (turn !== opened) return;
+  if (askedAt !== version) return;
   show(node);
-  if (selector) following = [url, selector];
+  if (selector) liveSource = { url, selector };
 }
 
+// Fetch the dialog's content again, if it is a part of a page.
 export async function refresh() {
-  if (!dialog.open || !following) return;
-  const turn = opened;
-  const fresh = await fetched(...following).catch(() => null);
-  if (!fresh || turn !== opened) return;
-  morph(content.firstElementChild, fresh);
-  // An own-roll words itself as it is put in.
-  for (const each of content.querySelectorAll("own-roll")) each.replaceWith(each.cloneNode(true));
+  if (!dialog.open || !liveSource) return;
+  const askedAt = version;
+  const node = await fetched(liveSource.url, liveSource.selector).catch(() => null);
+  if (!node || askedAt !== version) return;
+  morph(content.firstElementChild, node);
+  // An <own-roll> writes its text when it is inserted, so each one has to be inserted again.
+  for (const ownRoll of content.querySelectorAll("own-roll")) ownRoll.replaceWith(ownRoll.cloneNode(true));
 }

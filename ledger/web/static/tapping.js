@@ -1,4 +1,4 @@
-// Turns taps and forms into intents, and tells a second intent from a double tap.
+// Handles taps on buttons and submitted forms, and ignores the second tap of a double tap.
 import { IN_DOUBT, act, intentOf, post, preview, say, showOutput, showRefusal, tell } from "./acting.js";
 import { open, paragraph, show } from "./dialog.js";
 import { give, load } from "./finder.js";
@@ -6,63 +6,85 @@ import { Refused } from "./requests.js";
 
 const DOUBLE_TAP_MS = 700;
 const SAME_SPOT_PX = 24;
-const TYPING_MS = 300;
-const UPLOAD_MS = 300000;
+const TYPING_PAUSE_MS = 300;
+const UPLOAD_TIMEOUT_MS = 300000;
 const CONTROLS = "button, a[data-audit]";
-let last = null;
-let previewing = null;
 
-// The same spot again, at once or while the first is still on its way, whatever is there by now.
-function isRepeat(event, control, acts) {
-  const now = { at: event.timeStamp, x: event.clientX, y: event.clientY, byKey: !event.detail, control };
-  const before = last;
-  const box = control.closest(".boxes")?.querySelector("i");
-  const reach = box ? Math.min(SAME_SPOT_PX, 0.7 * box.offsetWidth) : SAME_SPOT_PX;
-  const close = before && (now.byKey ? before.control === control : Math.hypot(now.x - before.x, now.y - before.y) < reach);
-  const same = close || (before?.control === control && !box);
-  const repeat = acts && same && (now.at - before.at < DOUBLE_TAP_MS || before.control.ariaBusy);
-  if (!repeat) last = now;
-  return repeat;
+let lastTap = null;
+let previewTimer = null;
+
+// Return whether two taps were aimed at the same thing. The position counts as well as the control,
+// because the first tap may have put another control under the finger.
+function isSameSpot(first, second) {
+  // A row of boxes is one control, but tapping another box in it is deliberate.
+  const box = second.control.closest(".boxes")?.querySelector("i");
+  if (first.control === second.control && (second.byKeyboard || !box)) return true;
+  if (second.byKeyboard) return false;
+  const radius = box ? Math.min(SAME_SPOT_PX, 0.7 * box.offsetWidth) : SAME_SPOT_PX;
+  return Math.hypot(second.x - first.x, second.y - first.y) < radius;
 }
 
-function tapped(control, source = control) {
-  const { tap, asks, seen, typed } = control.dataset;
-  if (source === control && control.closest(".toolbar .finder")) document.getElementById("line").value = "";
+// Return whether a tap repeats the last one, either at once or while that is still being sent.
+function isDoubleTap(tap) {
+  if (!lastTap || !isSameSpot(lastTap, tap)) return false;
+  return tap.time - lastTap.time < DOUBLE_TAP_MS || Boolean(lastTap.control.ariaBusy);
+}
+
+// Return whether a control gives a command, and does not just open something.
+function givesACommand(control) {
+  const { tap, typed, asks } = control.dataset;
+  return Boolean(typed || (tap && asks === undefined) || control.form?.matches("[data-action]"));
+}
+
+// Give a button's command, or open its form. `source` is the element to mark as busy.
+function press(button, source = button) {
+  const { tap, asks, seen, typed } = button.dataset;
+  const isSearchResult = source === button && button.closest(".toolbar .finder");
+  if (isSearchResult) document.getElementById("line").value = "";
   if (asks !== undefined) return open(`form?${new URLSearchParams({ tap })}`);
-  if (typed) return act({ line: typed }, control);
+  if (typed) return act({ line: typed }, button);
   const { action, values } = JSON.parse(tap);
   return act({ action, values, seen: Number(seen ?? 0) }, source);
 }
 
-function copy(button) {
-  // The clipboard's newer interface needs HTTPS, which a table's network does not have.
+function copyLink(button) {
+  // The newer clipboard API needs HTTPS, which a table's own network does not have.
   button.parentElement.querySelector("input").select();
-  say([paragraph(document.execCommand("copy") ? "Copied." : "The link is selected. Copy it from there.")]);
+  const copied = document.execCommand("copy");
+  say([paragraph(copied ? "Copied." : "The link is selected. Copy it from there.")]);
   button.focus();
 }
 
 document.addEventListener("click", (event) => {
   const control = event.target.closest(CONTROLS);
   if (!control) return;
-  const { tap, typed, asks } = control.dataset;
-  const acts = typed || (tap && asks === undefined) || control.form?.matches("[data-action]");
-  if (isRepeat(event, control, acts)) {
+  const tap = { control, time: event.timeStamp, x: event.clientX, y: event.clientY, byKeyboard: !event.detail };
+  if (givesACommand(control) && isDoubleTap(tap)) {
     control.animate({ opacity: [0.3, 1] }, 300);
-    return event.preventDefault();
+    event.preventDefault();
+    return;
   }
-  if (tap || typed) tapped(control);
-  else if (control.dataset.open) open(control.dataset.open);
-  else if (control.dataset.show) show(document.getElementById(control.dataset.show).content.cloneNode(true));
-  else if ("copy" in control.dataset) copy(control);
-  else if ("audit" in control.dataset && !(event.ctrlKey || event.metaKey)) {
+  lastTap = tap;
+  const data = control.dataset;
+  if (data.tap || data.typed) press(control);
+  else if (data.open) open(data.open);
+  else if (data.show) show(document.getElementById(data.show).content.cloneNode(true));
+  else if ("copy" in data) copyLink(control);
+  else if ("audit" in data && !(event.ctrlKey || event.metaKey)) {
     event.preventDefault();
     open(control.href, ".audit");
   }
 });
 
-async function send(form, path, body, ms) {
+// Send a form that gives no command: one that renews a link or uploads a file.
+async function sendForm(form, path, body, timeoutMs) {
+  let answer = null;
   form.ariaBusy = "true";
-  const answer = await post(path, body, ms).catch((error) => error instanceof Refused && { error: error.message });
+  try {
+    answer = await post(path, body, timeoutMs);
+  } catch (error) {
+    if (error instanceof Refused) answer = { error: error.message };
+  }
   form.ariaBusy = null;
   if (!answer) tell(form, `${IN_DOUBT} It is safe to send it again.`, { bad: true });
   else if (answer.error) showRefusal(answer, form);
@@ -70,32 +92,40 @@ async function send(form, path, body, ms) {
   else showOutput(answer.output);
 }
 
+function uploadFile(form) {
+  const [file] = form.elements.file.files;
+  const query = new URLSearchParams({ name: file.name });
+  say([paragraph(`Reading ${file.name}…`)], { stays: true });
+  sendForm(form, `${form.dataset.upload}?${query}`, file, UPLOAD_TIMEOUT_MS);
+}
+
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (!form.matches("[data-action], [data-line], [data-renew], [data-upload]")) return;
   event.preventDefault();
-  const { action, renew, upload } = form.dataset;
-  if ("line" in form.dataset) give(form, tapped);
-  else if (form.ariaBusy) return;
-  else if (action) act(intentOf(form), form);
-  else if (renew) send(form, "renew", { seat: renew });
-  else {
-    const [file] = form.elements.file.files;
-    say([paragraph(`Reading ${file.name}…`)], { stays: true });
-    send(form, `${upload}?${new URLSearchParams({ name: file.name })}`, file, UPLOAD_MS);
+  if ("line" in form.dataset) {
+    // Typed lines are queued, so one may be sent while the last is still on its way.
+    give(form, press);
+    return;
   }
+  if (form.ariaBusy) return;
+  if (form.dataset.action) act(intentOf(form), form);
+  else if (form.dataset.renew) sendForm(form, "renew", { seat: form.dataset.renew });
+  else uploadFile(form);
 });
 
+// The dialog has new content.
 document.addEventListener("shown", ({ target }) => {
   const form = target.querySelector("[data-previews]");
   if (form) preview(form);
   if (target.querySelector(".finder")) load();
 });
 
+// When a ruling's form changes, its preview is out of date until the user pauses.
 document.addEventListener("input", ({ target }) => {
-  if (!target.form?.matches("[data-previews]")) return;
   const form = target.form;
+  if (!form?.matches("[data-previews]")) return;
   form.lastElementChild.disabled = true;
-  clearTimeout(previewing);
-  previewing = setTimeout(() => preview(form), TYPING_MS);
+  clearTimeout(previewTimer);
+  previewTimer = setTimeout(() => preview(form), TYPING_PAUSE_MS);
 });
