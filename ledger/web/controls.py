@@ -1,153 +1,150 @@
-"""What each seat can tap, sorted by where it goes on the page."""
+"""Collects the buttons that a seat gets, and finds those that belong in each part of the page."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from typing import Any
-
-from msgspec.structs import replace
+from typing import Any, NamedTuple
 
 from ledger.campaign import History
 from ledger.core.commands import Cut, Decline, Reveal
 from ledger.core.hints import Suggest
-from ledger.core.text import shortened
 from ledger.mechanics import countdowns
 from ledger.mechanics.notes import Note, RollDice
-from ledger.mechanics.panel import Offer, OfferPlace, Owed, Panel
+from ledger.mechanics.panel import Offer, OfferPlace
 from ledger.mechanics.sessions import EndSession, StartSession
+from ledger.mechanics.table import Countdown
 from ledger.web import buttons
 from ledger.web.buttons import Button
-from projections.feed import cued
-from projections.requests import OpenRequest, open_requests
+from projections.offers import Offers
+from projections.pending import Pending, pending
+from projections.requests import open_requests
 
+# Buttons, under their headings.
 Groups = dict[str, list[Button]]
 
 
-class Controls:
-    """A character's controls or, with no character, the GM's.
+class CountdownKey(NamedTuple):
+    """Identifies a countdown's offers. A character may have the same name as a countdown."""
 
-    Each offer's `card` is filled in here. That of a countdown's offers is `clock(name)`.
-    """
+    name: str
+
+
+# What an offer is shown on: a countdown, the card with this name, or "" for the table itself.
+Holder = str | CountdownKey
+
+
+class Controls:
+    """The buttons of one character's player or, if `who` is None, of the GM."""
 
     def __init__(self, history: History, table: Any, who: str | None) -> None:
-        self.who, self._game, self._requests = who, history.game, open_requests(history)
-        self._owed: tuple[Owed, ...] = ()
-        if who:
-            self.offers = list(_of_character(history, table, who))
-        else:
-            panel = history.game.panel(table)
-            self.offers, self._owed = list(_of_gm(history, table, panel)), panel.owed
+        self.who = who
+        self._history = history
+        self._game_offers = Offers(history, table)
+        offers = _player_offers(self._game_offers, who) if who else _gm_offers(self._game_offers)
+        self._offers: list[tuple[Holder, Offer]] = [(offer.card, offer) for offer in offers]
+        if not who:
+            for name, countdown in table.countdowns.items():
+                key = CountdownKey(name)
+                self._offers += ((key, offer) for offer in _countdown_offers(name, countdown))
 
     @staticmethod
-    def clock(name: str) -> str:
-        return f"\n{name}"  # no name has a line break, so this is no card's
+    def clock(name: str) -> CountdownKey:
+        """Return the holder of a countdown's buttons. Templates cannot name the class itself."""
+        return CountdownKey(name)
 
-    def step(self, card: str, reading: str, place: OfferPlace) -> Button | None:
-        """The button that is a reading's empty boxes, or its filled ones."""
-        wanted = (each for each in self._at(card, place) if each.reading == reading)
-        return next(map(buttons.button, wanted), None)
+    def step(self, holder: Holder, reading: str, place: OfferPlace) -> Button | None:
+        """Return the button for a reading's empty boxes ("up") or its filled ones ("down")."""
+        for offer in self._offers_at(holder, place):
+            if offer.reading == reading:
+                return buttons.button(offer)
+        return None
 
     def on(self, card: str) -> list[Button]:
-        return [buttons.button(each) for each in self._at(card, "card")]
+        """Return the buttons at the top of a card, such as Attack."""
+        return [buttons.button(offer) for offer in self._offers_at(card, "card")]
 
-    def groups(self, card: str, *places: OfferPlace) -> Groups:
-        return _grouped((each.group, each) for each in self._at(card, *places))
+    def groups(self, holder: Holder, *places: OfferPlace) -> Groups:
+        groups: Groups = {}
+        for offer in self._offers_at(holder, *places):
+            groups.setdefault(offer.group, []).append(buttons.button(offer))
+        return groups
 
     def due(self) -> Groups:
-        """What play is waiting for. The GM also gets whatever is owed and has no offer."""
-        offers = [each for each in self.offers if each.place == "due"]
-        found = _grouped((self.heading(each), each) for each in offers)
-        for request in self._requests:
-            if self.who is None:
-                found[request.owed.text] = self._answers(request)
-            elif request.who == self.who:
+        """Return what play is waiting for. The GM can act for anyone, and so gets all of it.
+
+        A player also gets a button to withdraw each of their own open requests.
+        """
+        groups: Groups = {}
+        for item in pending(self._game_offers, self.who):
+            heading = self._heading(item.owner, item.text)
+            groups.setdefault(heading, []).extend(self._pending_buttons(item))
+        for request in open_requests(self._history):
+            if request.who == self.who:
                 withdraw = Offer("", "Withdraw it", Suggest(Decline, entry=request.entry))
-                found[f'You asked the GM for "{request.command}"'] = [buttons.button(withdraw)]
-        offered = {each.suggest.command for each in offers}
-        for owed in self._owed:
-            if offered.isdisjoint(each.command for each in owed.options):
-                found[owed.text] = buttons.suggested(owed.options, gm=True)
-        return found
+                groups[f'You asked the GM for "{request.command}"'] = [buttons.button(withdraw)]
+        return groups
 
     def everything(self) -> Iterator[tuple[str, Button]]:
-        """For the search box: each offer, and what it is about."""
-        return ((self.heading(each), buttons.button(each)) for each in self.offers)
+        """Yield every button with its heading, for the search box."""
+        for _, offer in self._offers:
+            yield self._heading(offer.card, offer.group), buttons.button(offer)
 
-    def heading(self, offer: Offer) -> str:
-        whose = "" if offer.card == self.who else offer.card.strip()
-        is_said = not whose or offer.group.startswith(whose)
-        return offer.group if is_said else f"{whose}: {offer.group}"
+    def _heading(self, about: str | None, text: str) -> str:
+        """Put the name of whoever a heading is about before it, unless that is clear already."""
+        if not about or about == self.who or text.startswith(about):
+            return text
+        return f"{about}: {text}"
 
-    def _answers(self, request: OpenRequest) -> list[Button]:
-        """To approve a ruling or a reveal shows a dry run first, as to give it would."""
-        approve, decline = buttons.suggested(request.owed.options, gm=True)
-        verbs = self._game.catalogue.family(request.command.partition(" ")[0])
+    def _pending_buttons(self, item: Pending) -> list[Button]:
+        if item.request is None:
+            return [buttons.button(offer) for offer in item.offers]
+        # Approving a ruling or a reveal shows a dry run first, just as giving one does.
+        approve, decline = map(buttons.button, item.offers)
+        verbs = self._history.game.catalogue.family(item.request.command.partition(" ")[0])
         is_previewed = any(issubclass(verb.command, buttons.PREVIEWED) for verb in verbs)
         return [approve._replace(asks=is_previewed), decline]
 
-    def _at(self, card: str, *places: OfferPlace) -> Iterator[Offer]:
-        return (each for each in self.offers if each.card == card and each.place in places)
+    def _offers_at(self, holder: Holder, *places: OfferPlace) -> Iterator[Offer]:
+        return (offer for key, offer in self._offers if key == holder and offer.place in places)
 
 
-def _grouped(offers: Iterable[tuple[str, Offer]]) -> Groups:
-    found: Groups = {}
-    for heading, offer in offers:
-        found.setdefault(heading, []).append(buttons.button(offer))
-    return found
+def _player_offers(game_offers: Offers, who: str) -> Iterator[Offer]:
+    yield from game_offers.to_character(who)
+    at_the_table = partial(Offer, "At the table", card=who)
+    yield at_the_table("Roll other dice", Suggest(RollDice, expression=...))
+    yield at_the_table("Add a note", Suggest(Note, text=...))
+    yield at_the_table("Cut the dice", Suggest(Cut, phrase=...))
 
 
-def _of_character(
-    history: History, table: Any, who: str, *, for_gm: bool = False
-) -> Iterator[Offer]:
-    for offer in history.game.offers(table, who):
-        if for_gm and offer.card not in ("", who):
-            continue
-        if offer.cue is None:
-            yield replace(offer, card=offer.card or who)
-        elif told := cued(history, who, offer.cue):
-            yield replace(offer, card=who, group=f"{shortened(told.headline, 120)} (#{told.entry})")
-    if not for_gm:
-        anyone = partial(Offer, "At the table", card=who)
-        yield anyone("Roll other dice", Suggest(RollDice, expression=...))
-        yield anyone("Add a note", Suggest(Note, text=...))
-        yield anyone("Cut the dice", Suggest(Cut, phrase=...))
-
-
-def _of_gm(history: History, table: Any, panel: Panel) -> Iterator[Offer]:
-    if panel.for_gm:
-        yield from panel.for_gm(table)
-    for card in panel.party:
-        for offer in _of_character(history, table, card.name, for_gm=True):
-            # Play does not wait for someone who is away.
-            yield offer.at("list") if card.gone and offer.place == "due" else offer
+def _gm_offers(game_offers: Offers) -> Iterator[Offer]:
+    yield from game_offers.to_gm
+    # The GM can act for any character, but only from that character's own card.
+    for card in game_offers.panel.party:
+        yield from (
+            offer for offer in game_offers.to_character(card.name) if offer.card == card.name
+        )
     scene = partial(Offer, "The scene", place="roll")
-    add = history.game.commands["countdown-add"]
-    yield scene("Countdown", Suggest(add, name=..., start=..., kind=..., secret=...))
+    add_countdown = game_offers.history.game.commands["countdown-add"]
+    yield scene("Countdown", Suggest(add_countdown, name=..., start=..., kind=..., secret=...))
     yield scene("Dice", Suggest(RollDice, expression=..., secret=...))
     yield scene("Note", Suggest(Note, text=..., secret=...))
-    # Only the search box lists these.
+    # Only the search box lists these two.
     yield scene("Secret note", Suggest(Note, text=..., secret=True)).at("list")
     yield scene("Secret dice roll", Suggest(RollDice, expression=..., secret=True)).at("list")
-    if table.session is None:
+    if game_offers.table.session is None:
         yield scene("Start a session", Suggest(StartSession, title=...))
     else:
         yield scene("End the session", Suggest(EndSession))
-    for name, countdown in table.countdowns.items():
-        yield from _of_clock(name, countdown)
 
 
-def _of_clock(name: str, countdown: Any) -> Iterator[Offer]:
-    def offer(label: str, command: Any, **fields: Any) -> Offer:
-        suggest = Suggest(command, countdown=name, **fields)
-        return Offer("Countdown", label, suggest, card=Controls.clock(name))
-
+def _countdown_offers(name: str, countdown: Countdown) -> Iterator[Offer]:
+    offer = partial(Offer, "Countdown", card=name)
     if countdown.value:
-        yield offer("Tick", countdowns.TickCountdown).at("down")
-    yield offer("Set", countdowns.SetCountdown, value=...)
+        yield offer("Tick", Suggest(countdowns.TickCountdown, countdown=name), place="down")
+    yield offer("Set", Suggest(countdowns.SetCountdown, countdown=name, value=...))
     if countdown.paused:
-        yield offer("Resume", countdowns.ResumeCountdown)
+        yield offer("Resume", Suggest(countdowns.ResumeCountdown, countdown=name))
     else:
-        yield offer("Pause", countdowns.PauseCountdown)
-    yield offer("Remove", countdowns.RemoveCountdown)
+        yield offer("Pause", Suggest(countdowns.PauseCountdown, countdown=name))
+    yield offer("Remove", Suggest(countdowns.RemoveCountdown, countdown=name))
     if countdown.secret:
-        reveal = Suggest(Reveal, entry=countdown.secret)
-        yield Offer("Countdown", f"Reveal {name}", reveal, card=Controls.clock(name))
+        yield offer(f"Reveal {name}", Suggest(Reveal, entry=countdown.secret))
