@@ -1,86 +1,113 @@
-"""What a member asks for, done with their seat's rights. The answers are for their eyes alone."""
+"""Carries out what a member asks for, with the rights of their seat.
 
-from collections.abc import Callable, Mapping
+The lines that these functions return are shown only to that member.
+"""
+
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from ledger.bot import binding, messages, options, pending
+from ledger.bot import binding, messages, pending
 from ledger.bot.binding import Binding, MemberSeat, Posted
 from ledger.bot.markup import said
 from ledger.bot.queries import LOOKS
 from ledger.campaign import Campaign, Submission
 from ledger.core.refusals import BadUsage, Refusal
-from ledger.kit.lines import Parsed, build
+from ledger.kit.catalogue import verb_of
+from ledger.kit.forms import FormValues, draft_of, from_form
+from ledger.kit.lines import Parsed
 from ledger.kit.split import split
 from ledger.mechanics.names import match
 from projections.answer import answer
 
 
 def give(
-    campaign: Campaign, seat: MemberSeat, retry_id: str, asked: Callable[[], Parsed]
+    campaign: Campaign, seat: MemberSeat, retry_id: str, parse: Callable[[], Parsed]
 ) -> list[str]:
-    """Make one entry, however often this id comes, and say what the channel will not."""
+    """Give a command, at most once for its id, and return what the channel will not be told.
+
+    `parse` is called only for a new id, because a button that was just used is no longer owed.
+    """
     if earlier := seat.view.entry_with_id(retry_id):
         return [said(f"That is done already, as #{earlier.n}.")]
-    typed = asked()
-    submission = Submission.of(typed)._replace(id=retry_id, confirm=True)
-    done = seat.view.submit(submission, dry_run=typed.dry_run)
-    found = answer(seat.view, done)
-    lines = list(messages.result(found))
+    parsed = parse()
+    submission = Submission.of(parsed)._replace(id=retry_id, confirm=True)
+    done = seat.view.submit(submission, dry_run=parsed.dry_run)
+    result = answer(seat.view, done)
+    lines = list(messages.result(result))
     if done.dry_run:
         return [said("Dry run: nothing was written."), *lines]
     players = campaign.for_players()
-    public = answer(players, done)
-    if lines == list(messages.result(public)):
+    public_lines = list(messages.result(answer(players, done)))
+    if lines == public_lines:
         lines = [said("is recorded.", f"#{done.entry.n}")]
-    if found.withdrawn:
+    if result.withdrawn:
         lines.append(said("What the channel was told stays there, until someone deletes it."))
-    buttons = {each.suggest.command for each in pending.dues(players.history())}
-    unshown = (each for each in found.owed if buttons.isdisjoint(o.command for o in each.options))
-    return [*lines, *map(messages.hint, (*found.reminders, *unshown))]
+    commands_on_buttons = {due.suggest.command for due in pending.dues(players.history())}
+    owed_without_buttons = [
+        owed
+        for owed in result.owed
+        if not any(suggest.command in commands_on_buttons for suggest in owed.options)
+    ]
+    return [*lines, *map(messages.hint, (*result.reminders, *owed_without_buttons))]
 
 
 def typed(seat: MemberSeat, line: str) -> Parsed:
-    """Only the catalogue's commands can be read from it, and none of those names a file."""
+    """Parse the line of a `/do`. It can give only the game's commands, and none opens a file."""
     words = split(line.strip().removeprefix("/"))
-    words = words[1:] if words[:1] == ["ledger"] else words
+    if words[:1] == ["ledger"]:
+        words = words[1:]
     if words and words[0].lower() in LOOKS:
         raise BadUsage("that has a command of its own.", f"Use /{words[0].lower()}.")
     return seat.view.parse(words)
 
 
-def pressed(campaign: Campaign, seat: MemberSeat, key: str, answers: Mapping[str, str]) -> Parsed:
+def pressed(campaign: Campaign, seat: MemberSeat, key: str, answers: FormValues) -> Parsed:
+    """Build the command of a pressed button, with the answers from its form."""
     due = pending.pressed(campaign, seat, key)
-    given = options.for_fields((field, answers.get(field.name, "")) for field, _ in due.questions)
-    return build(campaign.game.catalogue, due.verb, given, seat.view, **due.suggest.given)
+    values = draft_of(due.suggest).values
+    for question in due.questions:
+        values[question.name] = answers.get(question.name, [])
+    verb = verb_of(due.suggest.command)
+    return from_form(verb, values, campaign.game.catalogue, seat.view, seat.who)
 
 
 def reseat(seat: MemberSeat, member: int, name: str | None = None) -> list[str]:
-    """A member has one character, and a character one member."""
+    """Give a member the named character or, with no name, take their character away.
+
+    A member has at most one character, and a character has at most one member.
+    """
     if seat.who:
         raise Refusal("only the GM can do that.", "Ask the GM.")
     if member == seat.binding.gm:
         raise Refusal("the GM needs no seat.", "The GM can act for any character.")
-    seats, line = dict(seat.binding.seats), f"<@{member}> has no seat now."
-    seats.pop(member, None)
-    if name is not None:
+    # `seats` maps a member to the entry that added their character.
+    seats = {other: entry for other, entry in seat.binding.seats.items() if other != member}
+    if name is None:
+        line = f"<@{member}> has no seat now."
+    else:
         characters = seat.view.for_players().history().table().characters
         name = match(name, characters, "character")
         joined = characters[name].joined
-        seats = {other: each for other, each in seats.items() if each != joined} | {member: joined}
+        seats = {other: entry for other, entry in seats.items() if entry != joined}
+        seats[member] = joined
         line = f"<@{member}> plays {said(name)}."
     binding.keep(seat.view, replace(seat.binding, seats=seats))
     return [line]
 
 
-def bind(campaign: Campaign, wanted: Binding) -> None:
-    """In the same channel as before, as for a new GM, the seats and the channel's place stay."""
-    before = binding.current(campaign)
-    if before.channel != wanted.channel:
+def bind(campaign: Campaign, new: Binding) -> None:
+    """Bind a campaign to a channel.
+
+    The seats are kept if the server is the same. If the channel is the same too, as when only the
+    GM changes, posting carries on from where it had got to.
+    """
+    old = binding.current(campaign)
+    if old.channel != new.channel:
         binding.keep(campaign, Posted(campaign.entry().n))
-    seats = before.seats if before.guild == wanted.guild else {}
-    seats.pop(wanted.gm, None)
-    binding.keep(campaign, replace(wanted, seats=seats))
+    seats = old.seats if old.guild == new.guild else {}
+    seats.pop(new.gm, None)
+    binding.keep(campaign, replace(new, seats=seats))
 
 
 def unbind(campaign: Campaign) -> None:

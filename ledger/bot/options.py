@@ -1,8 +1,6 @@
-"""What was filled in for a slash command, as a command; and the names to offer meanwhile."""
+"""Turns a slash command's options into a command, and suggests names while they are typed."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from typing import Any
 
 from ledger.bot import slash_commands
@@ -10,107 +8,109 @@ from ledger.bot.binding import MemberSeat
 from ledger.bot.markup import size
 from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import quoted
-from ledger.core.usage import PLAYERS, Field
+from ledger.core.usage import PLAYERS
 from ledger.kit.catalogue import Verb
 from ledger.kit.completion import choices, next_words
-from ledger.kit.lines import Given, Parsed, build
+from ledger.kit.forms import as_item, from_form
+from ledger.kit.lines import Parsed
 from ledger.kit.split import split
-from ledger.mechanics.names import fold, match
-from ledger.mechanics.values import repeated
+from ledger.mechanics.names import fold
 
-MOST_CHOICES, CHOICE = 25, 100
-# One KEY=VALUE ends at a comma or a space, if another follows it.
-PAIR = re.compile(r"[^=]+=\s*[^\s=,]+(?=\s+[^=,]+=)|[^=]+=[^=]*(?=,[^=,]+=)|.+")
+# These limits are Discord's.
+MOST_CHOICES = 25
+LONGEST_CHOICE = 100
 
 
 def verb_for(seat: MemberSeat, path: Sequence[str]) -> Verb:
-    game = seat.view.game
-    verb = slash_commands.leaves(game.catalogue.family(path[0])).get("".join(path[1:]))
+    """Return the command for a slash command's path: its name, and then any subcommand."""
+    family = seat.view.game.catalogue.family(path[0])
+    verb = slash_commands.leaves(family).get("".join(path[1:]))
     if verb is None:
         raise BadUsage(f"/{' '.join(path)} is for another game than this channel's.")
     return verb
 
 
 def command(seat: MemberSeat, path: Sequence[str], filled: Mapping[str, Any]) -> Parsed:
-    """It comes out as the same words would in a typed line."""
+    """Build the command that a slash command gives. `filled` has its options' values by name."""
     verb = verb_for(seat, path)
     fields = slash_commands.options_of(verb)
-    if foreign := filled.keys() - fields.keys():
-        raise BadUsage(f"{min(foreign)} is for another game than this channel's.", "Leave it out.")
-    given = for_fields((fields[name], value) for name, value in filled.items())
-    if seat.who and "who" in verb.fields and slash_commands.is_own(verb, verb.fields["who"]):
-        given.setdefault("who", [seat.who])
-    loose: list[str] = []
-    for at, (_, field, *_) in enumerate(verb.places):
-        if at in verb.plain and field:
-            given[field.name] = [path[1]]
-        if verb.usage.shorthand and at in verb.plain and not field:
-            loose.append(path[1])
-        elif verb.usage.shorthand and field and field.name != "dice":
-            loose += given.pop(field.name, ())
-    if verb.usage.shorthand:
-        for name, word in list(verb.usage.shorthand(loose, given, seat.view)):
-            given.setdefault(name, []).append(word)
-    return build(seat.view.game.catalogue, verb, given, seat.view)
-
-
-def for_fields(filled: Iterable[tuple[Field, Any]]) -> Given:
-    found = {field.name: _words(field, str(value).strip()) for field, value in filled}
-    return {name: words for name, words in found.items() if words}
-
-
-def _words(field: Field, typed: str) -> list[str]:
-    if not typed:
-        return []
-    if field.kind == "flag":
-        return [""] * (match(typed, ("true", "yes", "false", "no"), "answer") in ("true", "yes"))
-    if not field.takes_a_value:
-        return repeated(field, typed)
-    if field.repeats:
-        parts = PAIR.findall(typed) if field.kind == "pairs" else typed.split(",")
-        return [word for part in parts if (word := part.strip(" ,"))]
-    return [typed]
+    if unknown := filled.keys() - fields.keys():
+        raise BadUsage(f"{min(unknown)} is for another game than this channel's.", "Leave it out.")
+    values = {fields[option].name: [str(value)] for option, value in filled.items()}
+    # The subcommand may itself be the value of a field, as in `/rest short`.
+    for index in verb.plain:
+        if field := verb.places[index].field:
+            values[field.name] = [path[1]]
+    return from_form(verb, values, seat.view.game.catalogue, seat.view, seat.who)
 
 
 def names(
     seat: MemberSeat, path: Sequence[str], filled: Mapping[str, Any], option: str
 ) -> list[str]:
-    """Like all that a seat is told, they come from its own view."""
-    view, typed = seat.view, str(filled[option])
+    """Return suggestions for the option that is being typed.
+
+    They come from the seat's own view of the campaign, so they give away no secret.
+    """
+    view = seat.view
     table = view.history().table()
+    typed = str(filled[option])
     if option == "line" and path[0] in ("do", "odds"):
-        return _lines(seat, table, typed)
+        return _completed_lines(seat, table, typed)
     if not view.game.catalogue.family(path[0]):
         return fitting(table.characters, typed)
     verb = verb_for(seat, path)
-    if (field := slash_commands.options_of(verb).get(option)) is None:
+    field = slash_commands.options_of(verb).get(option)
+    if field is None:
         return []
-    who = filled.get("by") or (seat.who if "by" in verb.fields else filled.get("who", seat.who))
-    found = choices(view.game, table, field, None if field.name == "who" else who, view.library())
-    done, comma, last = typed.rpartition(",") if field.repeats else ("", "", typed)
-    return fitting(found, last, f"{done}{comma} ".lstrip())
+    actor = None if field.name == "who" else _actor(seat, verb, filled)
+    known = choices(view.game, table, verb, field, actor, view.library())
+    items = [as_item(field, name) for name in known]
+    if "," in typed and (field.repeats or verb.takes_several(field.name)):
+        earlier_items, _, last_item = typed.rpartition(",")
+        return fitting(items, last_item, prefix=f"{earlier_items}, ".lstrip())
+    return fitting(items, typed)
 
 
-def _lines(seat: MemberSeat, table: Any, typed: str) -> list[str]:
-    game, (done, space, last) = seat.view.game, typed.rpartition(" ")
-    found: Iterable[str] = ()
-    with suppress(Refusal):
-        if not (words := split(done)):
-            found = (
-                family
-                for family, verbs in game.catalogue.families.items()
-                if not seat.who or any(verb.usage.by == PLAYERS for verb in verbs)
-            )
-        elif verbs := game.catalogue.family(words[0]):
-            found = map(quoted, next_words(game, table, verbs, words[1:], seat.view.library()))
-    # Enter picks the first choice, so that has to be the line as it stands.
-    as_typed = fitting([typed.strip()], "")
-    return list(dict.fromkeys([*as_typed, *fitting(found, last, done + space)]))[:MOST_CHOICES]
+def fitting(names: Iterable[str], typed: str, prefix: str = "") -> list[str]:
+    """Return the names that start with what was typed, and then those that only contain it.
+
+    `prefix` goes before each. The result is cut down to Discord's limits.
+    """
+    wanted = fold(typed)
+    matches = [name for name in dict.fromkeys(names) if name and wanted in fold(name)]
+    matches.sort(key=lambda name: not fold(name).startswith(wanted))
+    suggestions = [prefix + name for name in matches]
+    return [text for text in suggestions if size(text) <= LONGEST_CHOICE][:MOST_CHOICES]
 
 
-def fitting(found: Iterable[str], typed: str, lead: str = "") -> list[str]:
-    """Those that start with what was typed, and then those that only hold it."""
-    sought = fold(typed)
-    held = (each for each in dict.fromkeys(found) if each and sought in fold(each))
-    ranked = sorted(held, key=lambda each: not fold(each).startswith(sought))
-    return [lead + each for each in ranked if size(lead + each) <= CHOICE][:MOST_CHOICES]
+def _actor(seat: MemberSeat, verb: Verb, filled: Mapping[str, Any]) -> str | None:
+    """Return the character who acts, whose sheet has the names to suggest."""
+    actor_option = "by" if "by" in verb.fields else "who"
+    return filled.get(actor_option) or seat.who
+
+
+def _completed_lines(seat: MemberSeat, table: Any, typed: str) -> list[str]:
+    """Return a half-typed line with each way to complete its last word."""
+    earlier_words, space, last_word = typed.rpartition(" ")
+    try:
+        words = _next_words(seat, table, split(earlier_words))
+    except Refusal:
+        words = []
+    # Enter picks the first suggestion, so that one has to be the line as it stands.
+    unchanged = fitting([typed.strip()], "")
+    completed = fitting(words, last_word, prefix=earlier_words + space)
+    return list(dict.fromkeys([*unchanged, *completed]))[:MOST_CHOICES]
+
+
+def _next_words(seat: MemberSeat, table: Any, words: list[str]) -> list[str]:
+    game = seat.view.game
+    if not words:
+        return [
+            first_word
+            for first_word, family in game.catalogue.families.items()
+            if not seat.who or any(verb.usage.by == PLAYERS for verb in family)
+        ]
+    family = game.catalogue.family(words[0])
+    if not family:
+        return []
+    return list(map(quoted, next_words(game, table, family, words[1:], seat.view.library())))

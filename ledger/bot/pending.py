@@ -1,106 +1,87 @@
-"""What play is waiting for, as buttons. A button names all that it needs, so none is stored."""
+"""Turns what play is waiting for into the channel's buttons.
 
-from typing import Any, NamedTuple
+Nothing is stored about a button. Its id identifies its command, which is looked up again among the
+current buttons when someone presses it.
+"""
+
+from collections import Counter
+from typing import NamedTuple
 
 from ledger.bot.binding import MemberSeat
 from ledger.campaign import Campaign, History
 from ledger.core.envelope import digest
 from ledger.core.hints import Suggest
 from ledger.core.refusals import Refusal
-from ledger.core.usage import PLAYERS, Field
 from ledger.core.vocabulary import tag_of
-from ledger.kit.catalogue import Verb, verb_of
-from ledger.kit.completion import choices
-from ledger.mechanics.presence import Back
-from projections.feed import cued
-from projections.requests import open_requests
+from ledger.kit.catalogue import verb_of
+from ledger.kit.forms import draft_of
+from ledger.kit.inputs import Input, inputs
+from ledger.mechanics.panel import Offer
+from projections.offers import Offers
+from projections.pending import Pending, pending
 
-GM = 0
-# Discord allows a button's name 100 characters.
+# Discord allows 100 characters for a button's id, so the hashes in it are shortened.
 IDENTITY_DIGITS = 16
+COMMAND_DIGITS = 12
 
 
 class Due(NamedTuple):
-    owner: int  # the entry that added a character, or GM
+    """One button in the channel."""
+
+    key: str  # This identifies the button's owner and its command.
+    owner: str | None  # The character whose player may press it, or None for the GM.
     label: str
     suggest: Suggest
-    # A button outlasts the file, and in another copy its owner's number may be someone else's.
-    owner_identity: str = ""
-
-    @property
-    def key(self) -> str:
-        named = f"{tag_of(self.suggest.command)} {sorted(self.suggest.given.items())}"
-        return f"{self.owner_identity}:{digest(named.encode())[:12]}"
-
-    @property
-    def verb(self) -> Verb:
-        return verb_of(self.suggest.command)
-
-    @property
-    def questions(self) -> list[tuple[Field, list[str]]]:
-        """What is still to be said, each with its choices, if it has a list of them."""
-        fields, given = self.verb.fields, self.suggest.given
-        return [
-            (fields[name], [] if value is ... else list(map(str, value)))
-            for name, value in self.suggest.fields.items()
-            if name not in given and name in fields and value != []
-        ]
+    questions: tuple[Input, ...] = ()  # What to ask in a form first. Only `pressed` fills this in.
 
 
 def dues(history: History) -> list[Due]:
-    """From the players' history, since the whole channel sees them."""
-    game, table = history.game, history.table()
-    found = [
-        Due(character.joined, f"{name}: {offer.label}", offer.suggest)
-        for name, character in table.characters.items()
-        for offer in game.offers(table, name)
-        # Whoever is away may come back, but play does not wait for that.
-        if offer.place == "due" and offer.suggest.command is not Back
-        if offer.cue is None or cued(history, name, offer.cue)
-    ]
-    offered = {each.suggest.command for each in found}
-    for suggest in (each for owed in game.panel(table).owed for each in owed.options):
-        verb = verb_of(suggest.command)
-        name = suggest.given.get("by") or suggest.given.get("who")
-        character = table.characters.get(name) if verb.usage.by == PLAYERS else None
-        is_nobodys = not name and "who" in verb.fields and verb.fields["who"].named == "character"
-        if not is_nobodys and (suggest.command not in offered or (name and not character)):
-            owner, lead = (character.joined, name) if character else (GM, "GM")
-            found.append(Due(owner, f"{lead}: {suggest.why or verb.name.capitalize()}", suggest))
-    found += (
-        Due(GM, f"GM: {verb_of(answer.command).name.capitalize()} #{request.entry}", answer)
-        for request in open_requests(history)
-        for answer in request.owed.options
-    )
-    found = [due._replace(owner_identity=_identity(history, due.owner)) for due in found]
-    return list({each.key: _with_choices(history, table, each) for each in found}.values())
-
-
-def _identity(history: History, owner: int) -> str:
-    return "gm" if owner == GM else history.entry(owner).identity[:IDENTITY_DIGITS]
-
-
-def _with_choices(history: History, table: Any, due: Due) -> Due:
-    """A name that is still to be given is picked from a list, where the table has one."""
-    who = next((name for name, x in table.characters.items() if x.joined == due.owner), None)
-    lists: dict[str, Any] = {
-        field.name: list(names)
-        for field, listed in due.questions
-        if not listed
-        and field.kind in ("text", "many")
-        and (field.named or field.choices)
-        and (names := choices(history.game, table, field, who))
-    }
-    # Advice for a terminal may list a placeholder among its choices, so that one has to be typed.
-    lists |= {field.name: ... for field, listed in due.questions if "NAMES" in listed}
-    return due._replace(suggest=Suggest(due.suggest.command, **due.suggest.fields | lists))
+    """Return the buttons. Pass the players' history, because the whole channel sees them."""
+    table = history.table()
+    offers = [(item, offer) for item in pending(Offers(history, table)) for offer in item.offers]
+    label_counts = Counter(_label(item, offer) for item, offer in offers)
+    buttons: dict[str, Due] = {}
+    for item, offer in offers:
+        label = _label(item, offer)
+        # Discord has no headings over buttons, so those that look alike each say what they are for.
+        if label_counts[label] > 1:
+            label += f" ({item.text})"
+        identity = "gm"
+        if item.owner:
+            # A button can outlast its campaign file, and in another copy the same name or entry
+            # number may be someone else's. The identity of the entry that added them cannot be.
+            joined = table.characters[item.owner].joined
+            identity = history.entry(joined).identity[:IDENTITY_DIGITS]
+        key = f"{identity}:{_fingerprint(offer.suggest)}"
+        buttons[key] = Due(key, item.owner, label, offer.suggest)
+    return list(buttons.values())
 
 
 def pressed(campaign: Campaign, seat: MemberSeat, key: str) -> Due:
-    """The GM presses for a character that nobody plays."""
-    for due in dues(campaign.for_players().history()):
-        if due.key == key:
-            if seat.member != (seat.binding.player_of(due.owner) or seat.binding.gm):
-                raise Refusal("that button is someone else's.")
-            return due
-    raise Refusal("that is no longer owed.")
+    """Return the button that a member pressed, if it is theirs to press, with its questions."""
+    history = campaign.for_players().history()
+    due = next((due for due in dues(history) if due.key == key), None)
+    if due is None:
+        raise Refusal("that is no longer owed.")
+    table = history.table()
+    player = seat.binding.player_of(table.characters[due.owner].joined) if due.owner else None
+    # The GM presses for a character that nobody plays.
+    if seat.member != (player or seat.binding.gm):
+        raise Refusal("that button is someone else's.")
+    draft = draft_of(due.suggest)
+    form = inputs(history.game, table, verb_of(due.suggest.command), draft, due.owner)
+    questions = [question for question in form if question.required or question.name in draft.ask]
+    return due._replace(questions=tuple(questions))
+
+
+def _label(item: Pending, offer: Offer) -> str:
+    label = f"{item.owner or 'GM'}: {offer.label}"
+    return f"{label} #{item.request.entry}" if item.request else label
+
+
+def _fingerprint(suggest: Suggest) -> str:
+    """Return a hash of a command, its values, and the names of the fields that it asks for."""
+    given = suggest.given
+    asked = sorted(suggest.fields.keys() - given.keys())
+    description = f"{tag_of(suggest.command)} {sorted(given.items())} {asked}"
+    return digest(description.encode())[:COMMAND_DIGITS]

@@ -1,4 +1,8 @@
-"""Buttons and forms. They are stopped before they are sent, so that discord.py keeps none."""
+"""Builds Discord's buttons and forms.
+
+Each is stopped before it is sent, so that discord.py does not keep it in memory. The bot handles
+a press or a submitted form from its id alone.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -6,48 +10,82 @@ from typing import Any
 from discord import ButtonStyle, SelectOption, ui
 
 from ledger.bot.markup import label, size
-from ledger.bot.options import CHOICE, MOST_CHOICES
+from ledger.bot.options import LONGEST_CHOICE, MOST_CHOICES
 from ledger.bot.pending import Due
-from ledger.mechanics.replacing import Replaces
+from ledger.kit.catalogue import verb_of
+from ledger.kit.forms import FormValues
+from ledger.kit.inputs import Input
 
-MOST_BUTTONS, MOST_QUESTIONS = 25, 5
-BUTTON, TITLE = 80, 45
+# These limits are Discord's.
+MOST_BUTTONS = 25
+MOST_QUESTIONS = 5
+LONGEST_BUTTON = 80
+LONGEST_TITLE = 45
+LONGEST_DESCRIPTION = 100
 
 
 def buttons(dues: Sequence[Due], entry: int) -> Iterator[ui.View]:
-    """A view for each message. `entry` tells these from the same buttons at another time."""
+    """Yield the buttons, in one view for each message.
+
+    `entry` goes into their ids, to tell them from the same buttons at another point in play.
+    """
     for start in range(0, len(dues), MOST_BUTTONS):
         view = ui.View(timeout=None)
         for due in dues[start : start + MOST_BUTTONS]:
             style = ButtonStyle.danger if due.suggest.command.grave else ButtonStyle.primary
-            text, name = label(due.label, BUTTON), f"{entry}/{due.key}"
-            view.add_item(ui.Button(label=text, custom_id=name, style=style))
+            text = label(due.label, LONGEST_BUTTON)
+            view.add_item(ui.Button(label=text, custom_id=f"{entry}/{due.key}", style=style))
         view.stop()
         yield view
 
 
-def form(due: Due, name: str) -> ui.Modal:
-    modal = ui.Modal(title=label(due.label, TITLE), custom_id=name, timeout=None)
-    for field, choices in due.questions[:MOST_QUESTIONS]:
-        choices = ["yes", "no"] if field.kind == "flag" else choices
-        item: ui.Item[Any] = ui.TextInput(custom_id=field.name, required=field.required)
-        about = label(field.ask.help, CHOICE) if field.ask else None
-        if isinstance(held := due.suggest.fields[field.name], Replaces):
-            item = ui.TextInput(custom_id=field.name, required=False, default=", ".join(held))
-            about = label(held.label, CHOICE)
-        elif 0 < len(choices) <= MOST_CHOICES and max(map(size, choices)) <= CHOICE:
-            options = [SelectOption(label=each) for each in choices]
-            most = len(options) if field.kind == "many" else 1
-            item = ui.Select(
-                custom_id=field.name, options=options, required=field.required, max_values=most
+def form(due: Due, button_id: str) -> ui.Modal:
+    """Return the form that asks a pressed button's questions."""
+    modal = ui.Modal(title=label(due.label, LONGEST_TITLE), custom_id=button_id, timeout=None)
+    fields = verb_of(due.suggest.command).fields
+    # Required questions come first, so that the limit cuts off only optional ones.
+    questions = sorted(due.questions, key=lambda question: not question.required)
+    for question in questions[:MOST_QUESTIONS]:
+        modal.add_item(
+            ui.Label(
+                text=label(fields[question.name].label.capitalize(), LONGEST_TITLE),
+                description=label(question.label, LONGEST_DESCRIPTION),
+                component=_component(question),
             )
-        text = label(field.label.capitalize(), TITLE)
-        modal.add_item(ui.Label(text=text, description=about, component=item))
+        )
     modal.stop()
     return modal
 
 
-def answers(data: Any) -> dict[str, str]:
-    """What a form came back with, by field."""
-    items = (row["component"] for row in data.get("components", ()))
-    return {x["custom_id"]: x.get("value") or ",".join(x.get("values") or ()) for x in items}
+def answers(data: Any) -> FormValues:
+    """Return what a submitted form holds: the text of each box, and the picks from each list."""
+    values: FormValues = {}
+    for row in data.get("components", ()):
+        component = row["component"]
+        text = component.get("value")
+        values[component["custom_id"]] = [text] if text else list(component.get("values") or ())
+    return values
+
+
+def _component(question: Input) -> ui.Item[Any]:
+    """Return a list to pick from if the choices fit Discord's limits, and else a text box."""
+    options: dict[str, str] = {}
+    if question.kind in ("flag", "count"):
+        options = {"yes": "yes", "no": "no"}
+    elif question.kind in ("choice", "choices"):
+        options = question.options
+    if 0 < len(options) <= MOST_CHOICES and max(map(size, options)) <= LONGEST_CHOICE:
+        return ui.Select(
+            custom_id=question.name,
+            options=[
+                SelectOption(label=name, value=text, default=text in question.filled)
+                for text, name in options.items()
+            ],
+            required=question.required,
+            max_values=len(options) if question.kind == "choices" else 1,
+        )
+    return ui.TextInput(
+        custom_id=question.name,
+        required=question.required,
+        default=", ".join(question.filled) or None,
+    )

@@ -1,21 +1,24 @@
-"""What to do next, as data. A terminal prints it, and a page or a chat can make it a button."""
+"""Describes what to do next, as data. A terminal prints it; the page and the bot make buttons."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+from ledger.core.field_words import write
 from ledger.core.text import listed, quoted
 from ledger.core.usage import COMMAND, FURTHER, Field, fields_of, places_of
 
 
 class Suggest:
-    """A command with some of its fields filled in, and perhaps why.
+    """A suggested command, with some of its fields filled in and an optional reason.
 
-    `...` is a field that is still to be given, and a list is the choices for one.
-    `dice` and `note` may be given too, as text, though they are no fields of the command.
+    A field that the user still has to give is `...`, or a list of the choices for it. `dice` and
+    `note` may be given too, as text, although they are not fields of the command.
     """
 
     def __init__(self, command: Any, why: str = "", /, **fields: Any) -> None:
-        self.command, self.why, self.fields = command, why, fields
+        self.command = command
+        self.why = why
+        self.fields = fields
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Suggest) and vars(self) == vars(other)
@@ -25,25 +28,35 @@ class Suggest:
 
     @property
     def given(self) -> dict[str, Any]:
-        return {name: value for name, value in self.fields.items() if not _is_open(value)}
+        """Return the fields that have a value, without those that are left to the user."""
+        return {
+            name: value
+            for name, value in self.fields.items()
+            if value is not ... and not isinstance(value, list)
+        }
 
     def unexplained(self) -> "Suggest":
+        """Return the same suggestion without its reason."""
         return Suggest(self.command, **self.fields)
 
     def words(self) -> list[str]:
-        """The command as it is typed."""
-        left = with_targets_joined(self.fields)
+        """Return the command as it is typed, with each word quoted for a shell."""
+        remaining = _with_targets_joined(self.fields)
         words: list[str] = []
-        for shape, field, optional, _ in places_of(self.command):
-            if shape == COMMAND and isinstance(left.get(field.name if field else "instead"), str):
-                words.append(left.pop(field.name if field else "instead"))
-            elif field and left.get(field.name) is not None:
-                words += _spelled(field, left[field.name])
-            elif not optional:
-                words.append(shape)
-            left.pop(field.name if field else "", None)
+        for place in places_of(self.command):
+            typed = []
+            if place.shape == COMMAND:
+                # A command inside another is a line already, so it is not quoted again.
+                line = remaining.pop(place.field.name if place.field else "instead", None)
+                typed = [line] if isinstance(line, str) else []
+            elif place.field and place.field.name in remaining:
+                typed = _shell_words(place.field, remaining.pop(place.field.name))
+            if typed or place.optional:
+                words += typed
+            else:
+                words.append(place.shape)
         fields = fields_of(self.command)
-        for name, value in left.items():
+        for name, value in remaining.items():
             if name in fields:
                 words += _as_option(fields[name], value)
             else:
@@ -52,28 +65,35 @@ class Suggest:
 
 
 class Adjust:
-    """Advice about the options of the command that was just refused."""
+    """Advice to change the options of the command that was just refused."""
 
     verb = ""
 
     def __init__(self, command: object, *names: str, why: str = "", **values: Any) -> None:
         fields = fields_of(command if isinstance(command, type) else type(command))
-        self.fields, self.why = [fields[name] for name in (*names, *values)], why and f" {why}"
+        self.fields = [fields[name] for name in (*names, *values)]
         self.values = values
+        self.why = why
 
     def sentence(self, *, typed: bool) -> str:
-        named = (self.option(each) if typed else f"the {each.label}" for each in self.fields)
-        return f"{self.verb} {listed(named, 'or')}{self.why}."
+        """Return the advice. It names fields by their flags if `typed`, and else by label."""
+        names = [self.option(field) if typed else f"the {field.label}" for field in self.fields]
+        reason = f" {self.why}" if self.why else ""
+        return f"{self.verb} {listed(names, 'or')}{reason}."
 
     def option(self, field: Field) -> str:
         return field.flags[0]
 
 
 class Omit(Adjust):
+    """Advice to leave an option out."""
+
     verb = "Leave out"
 
 
 class Give(Adjust):
+    """Advice to add an option."""
+
     verb = "Add"
 
     def option(self, field: Field) -> str:
@@ -87,68 +107,75 @@ class Terminal(str):
 Advice = str | Suggest | Adjust
 
 
-def with_targets_joined(fields: dict[str, Any]) -> dict[str, Any]:
-    """Several targets are one word, with commas."""
-    joined = dict(fields)
-    for first, others in FURTHER.items():
-        if further := joined.pop(others, ()):
-            joined[first] = ",".join((joined[first], *further))
-    return joined
-
-
 def for_a_terminal(advice: Sequence[Advice]) -> str:
-    text, last = "", None
-    for each in advice:
-        if isinstance(last, Suggest):
-            text += ", or " if isinstance(each, Suggest) and not each.why else ". "
-        elif last:
+    """Return advice as text, with its suggested commands written out."""
+    text = ""
+    previous: Advice | None = None
+    for piece in advice:
+        if isinstance(previous, Suggest):
+            is_alternative = isinstance(piece, Suggest) and not piece.why
+            text += ", or " if is_alternative else ". "
+        elif previous:
             text += " "
-        if isinstance(each, Suggest):
-            text += f"{each.why}{': ' if each.why else ''}ledger {' '.join(each.words())}"
+        if isinstance(piece, Suggest):
+            line = f"ledger {' '.join(piece.words())}"
+            text += f"{piece.why}: {line}" if piece.why else line
+        elif isinstance(piece, Adjust):
+            text += piece.sentence(typed=True)
         else:
-            text += each if isinstance(each, str) else each.sentence(typed=True)
-        last = each
+            text += piece
+        previous = piece
     return text
 
 
 def for_a_page(advice: Iterable[Advice]) -> str:
-    """The advice that needs no terminal, less the commands, which can be shown as buttons."""
-    kept = (each for each in advice if not isinstance(each, Suggest | Terminal))
-    return " ".join(e if isinstance(e, str) else e.sentence(typed=False) for e in kept)
+    """Return the advice that needs no terminal. Suggestions are left out, to become buttons."""
+    sentences = []
+    for piece in advice:
+        if isinstance(piece, Adjust):
+            sentences.append(piece.sentence(typed=False))
+        elif not isinstance(piece, Suggest | Terminal):
+            sentences.append(piece)
+    return " ".join(sentences)
 
 
 def either(commands: Sequence[Suggest]) -> str:
-    """Several commands, as one line if they differ in only one word: `death Bram avoid|risk`."""
-    lines = [each.words() for each in commands]
-    columns = [list(dict.fromkeys(column)) for column in zip(*lines, strict=False)]
-    alike = len(set(map(len, lines))) == 1 and sum(len(each) > 1 for each in columns) == 1
-    if alike and len(columns[0]) == 1:
-        return f"ledger {' '.join('|'.join(each) for each in columns)}"
+    """Return alternative commands as text.
+
+    Those that differ in only one word share a line: `ledger death Bram avoid|risk`.
+    """
+    lines = [command.words() for command in commands]
+    if len({len(line) for line in lines}) == 1:
+        columns = [list(dict.fromkeys(column)) for column in zip(*lines, strict=True)]
+        differing = [position for position, column in enumerate(columns) if len(column) > 1]
+        if len(differing) == 1 and differing[0] > 0:
+            return f"ledger {' '.join('|'.join(column) for column in columns)}"
     return for_a_terminal(commands)
 
 
-def _is_open(value: object) -> bool:
-    return value is ... or isinstance(value, list)
+def _with_targets_joined(fields: dict[str, Any]) -> dict[str, Any]:
+    """Return a copy of the fields in which several targets are one word, with commas."""
+    joined = dict(fields)
+    for first, others in FURTHER.items():
+        if other_targets := joined.pop(others, ()):
+            joined[first] = ",".join((joined[first], *other_targets))
+    return joined
 
 
 def _as_option(field: Field, value: Any) -> list[str]:
+    """Return the flag and the value that give a field on a line, once for each of its words."""
+    flag = field.flags[0]
     if not field.takes_a_value:
-        return field.flags[:1] * (1 if value is ... else int(value))
-    return [word for each in _spelled(field, value) for word in (field.flags[0], each)]
+        return [flag] if value is ... else [flag for _ in write(field, value)]
+    return [part for word in _shell_words(field, value) for part in (flag, word)]
 
 
-def _spelled(field: Field, value: Any) -> Iterator[str]:
+def _shell_words(field: Field, value: Any) -> list[str]:
+    """Return a value's words quoted for a shell, with placeholders for what is left to the user."""
     if value is ...:
-        yield field.shape
-    elif isinstance(value, list):
-        yield "|".join(map(quoted, value))
-    elif isinstance(value, dict):
-        yield from (
-            f"{quoted(key)}={'N' if n is ... else quoted(str(n))}" for key, n in value.items()
-        )
-    elif field.kind == "parts":
-        yield "/".join(map(str, value))
-    elif field.kind == "many":
-        yield from (quoted(":".join(e) if isinstance(e, tuple) else str(e)) for e in value)
-    elif value is not None:
-        yield quoted(str(value))
+        return [field.shape]
+    if isinstance(value, list):
+        return ["|".join(map(quoted, value)) or field.shape]
+    if isinstance(value, dict):
+        value = {key: "N" if item is ... else item for key, item in value.items()}
+    return [quoted(word) for word in write(field, value)]

@@ -1,4 +1,4 @@
-"""How a command is typed and who may give it. Every front end is derived from this."""
+"""Declares how a command is typed and who may give it. Every front end is derived from this."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
@@ -20,60 +20,77 @@ from msgspec import NODEFAULT
 Giver = Literal["gm", "players"]
 PLAYERS: Giver = "players"
 
+# The shape of the place in a syntax that holds the faces of real dice.
+FACES = "FACES"
+# The shape of a place that holds another command, or a part of one.
+COMMAND = "COMMAND"
+# Some fields can name several targets. The field itself holds the first target, and the field
+# that it is mapped to here holds the others.
+FURTHER = {"who": "also", "vs": "vs_also"}
+
+# The words that were given for each field, by the field's name.
+Given = dict[str, list[str]]
+
 
 class Ask(NamedTuple):
-    """Marks a command's field as one that people give, and says how.
+    """Marks a command's field as one that people give, and says how they give it.
 
-    A field is an option, `--its-name`, unless the command's syntax gives it a place.
+    The field is the option `--its-name`, unless the command's syntax has a place for it.
     """
 
     help: str
-    flags: str = ""  # further flags, as in "-m". A long one takes the place of `--its-name`
-    shape: str = ""  # what stands for its value, as in "NAME"
-    label: str = ""  # what a refusal calls it
-    read: Callable[[str], Any] | None = None  # for a value that its type does not explain
-    names: str = ""  # the kind of name to offer, where other words are allowed too
-    once: bool = False  # a list that comes as one word
-    counted: bool = False  # a number that is given by repeating a flag
-    gm: bool = False  # only the GM gives it, even in a command that is the players'
+    flags: str = ""  # More flags, as in "-m". If the first is long, it replaces `--its-name`.
+    shape: str = ""  # The placeholder for the value, as in "NAME".
+    label: str = ""  # What a refusal calls the field.
+    read: Callable[[str], Any] | None = None  # Parses a word, where the type is not enough.
+    names: str = ""  # The kind of name to suggest, in a field that allows other words too.
+    once: bool = False  # The field is a list, but is given as one word.
+    counted: bool = False  # The field is a number, which is given by repeating its flag.
+    gm: bool = False  # Only the GM may give the field, even in a command that players may give.
 
 
 class Named(NamedTuple):
-    """Marks a command's field as the name of something, matched as people type it."""
+    """Marks a field that names an existing thing. What is typed is matched to a known name."""
 
     kind: str
 
 
 class Fresh:
-    """Marks a command's field as a name being given, which is tidied before it is stored."""
+    """Marks a field that gives something a new name, which is tidied before it is stored."""
 
 
 class Lookup(Protocol):
-    """What a shorthand may ask of the campaign."""
+    """The questions that a shorthand may ask the campaign. Each returns an entry's number."""
 
     def session_start(self, session: int) -> int: ...
 
     def secret_countdown(self, name: str) -> int: ...
 
 
-# Sorts a line's loose words into fields, as (field, word). It is told what options were given.
-Shorthand = Callable[[list[str], dict[str, list[str]], Lookup], Iterable[tuple[str, str]]]
+# A shorthand assigns a line's positional words to fields, for a command whose syntax is too free
+# to be read by position alone. It gets those words and the options that were given, and yields
+# (field name, word) pairs.
+Shorthand = Callable[[list[str], Given, Lookup], Iterable[tuple[str, str]]]
 
 
 class Usage(NamedTuple):
-    """`syntax` is as in "death NAME avoid [FACES...]": plain words, and the shapes of fields."""
+    """How a command is typed.
+
+    `syntax` looks like "death NAME avoid [FACES...]". A word in lower case is typed as it stands,
+    and a word in capitals is the shape of a field.
+    """
 
     section: str
     syntax: str
     examples: tuple[str, ...]
-    by: Giver = "gm"  # `Command.allowed` says which of the players
-    rolls: bool = False  # it takes the faces of real dice
+    by: Giver = "gm"  # For PLAYERS, `Command.allowed` decides which players.
+    rolls: bool = False  # The command takes the faces of real dice.
     shorthand: Shorthand | None = None
-    extra: Any = None  # a struct of further options, for the shorthand
+    extra: Any = None  # A struct of further options, which only the shorthand reads.
 
 
 class Section(NamedTuple):
-    """A heading in the help. Call it for the `usage` of a command that goes under it."""
+    """A heading in the help. Call it to make the `usage` of a command that goes under it."""
 
     title: str
 
@@ -81,52 +98,75 @@ class Section(NamedTuple):
         return Usage(self.title, syntax, examples or (syntax,), **more)
 
 
+# "many" is a list of any length, "parts" is a fixed number of values, such as two thresholds,
+# and "pairs" is a dict.
 Kind = Literal["flag", "number", "text", "many", "parts", "pairs"]
 
 
 class Field(NamedTuple):
-    """All that is declared about one field of a command."""
+    """Everything that is declared about one field of a command."""
 
     name: str
-    hint: Any
-    required: bool
+    hint: Any  # The whole type annotation.
+    default: Any  # NODEFAULT if there is none.
     ask: Ask | None
-    named: str | None  # the kind of name that it holds
+    named: str | None  # The kind of name that the field holds, from its `Named` mark.
     fresh: bool
-    type: Any  # the first that its value may have
+    type: Any  # The first of the types that the value may have.
+
+    @property
+    def required(self) -> bool:
+        """Return whether the struct has no default for this field."""
+        return self.default is NODEFAULT
+
+    @property
+    def must_be_given(self) -> bool:
+        """Return whether people have to give this field. One that may be None can be left out."""
+        return self.required and NoneType not in get_args(self.hint)
 
     @property
     def kind(self) -> Kind:
-        first = self.type
-        if get_origin(first) is tuple:
-            return "many" if get_args(first)[-1] is ... else "parts"
-        if get_origin(first) is dict:
-            return "pairs"
-        return "flag" if first is bool else "number" if first is int else "text"
+        if self.type is bool:
+            return "flag"
+        if self.type is int:
+            return "number"
+        container = get_origin(self.type)
+        if container is tuple:
+            return "many" if get_args(self.type)[-1] is ... else "parts"
+        return "pairs" if container is dict else "text"
 
     @property
     def is_gms(self) -> bool:
+        """Return whether only the GM may give this field."""
         return bool(self.ask and self.ask.gm)
 
     @property
     def takes_a_value(self) -> bool:
-        return self.kind != "flag" and not (self.ask and self.ask.counted)
+        """Return whether a value follows this field's flag."""
+        return self.type is not bool and not (self.ask and self.ask.counted)
 
     @property
     def repeats(self) -> bool:
+        """Return whether a line may give this field more than once."""
         ask = self.ask or Ask("")
         return ask.counted or (self.kind in ("many", "pairs") and not ask.once)
 
     @property
     def flags(self) -> list[str]:
-        given = self.ask.flags.split() if self.ask else []
-        own = [] if given and given[0][:2] == "--" else [f"--{self.name.replace('_', '-')}"]
-        return own + given
+        """Return the field's flags, with the main one first."""
+        declared = self.ask.flags.split() if self.ask else []
+        if declared and declared[0].startswith("--"):
+            return declared
+        return [f"--{self.name.replace('_', '-')}", *declared]
 
     @property
     def shape(self) -> str:
-        usual = {"number": "N", "pairs": "NAME=N"}.get(self.kind, self.name.upper())
-        return (self.ask and self.ask.shape) or "|".join(self.choices) or usual
+        """Return the placeholder that stands for the value in a syntax or in the help."""
+        if self.ask and self.ask.shape:
+            return self.ask.shape
+        if self.choices:
+            return "|".join(self.choices)
+        return {"number": "N", "pairs": "NAME=N"}.get(self.kind, self.name.upper())
 
     @property
     def label(self) -> str:
@@ -134,44 +174,44 @@ class Field(NamedTuple):
 
     @property
     def choices(self) -> tuple[str, ...]:
+        """Return the values of a field whose type is a `Literal`."""
         return get_args(self.type) if get_origin(self.type) is Literal else ()
 
 
-def options(hint: Any) -> list[Any]:
-    """The types that a value may have, without their marks, and without None."""
+def value_types(hint: Any) -> list[Any]:
+    """Return the types that a value may have, without their annotations and without None."""
     if get_origin(hint) is Annotated:
-        return options(get_args(hint)[0])
+        return value_types(get_args(hint)[0])
     if get_origin(hint) in (Union, UnionType):
-        return [each for part in get_args(hint) for each in options(part)]
+        return [value_type for member in get_args(hint) for value_type in value_types(member)]
     return [] if hint is NoneType else [hint]
 
 
 @cache
 def fields_of(struct: Any) -> dict[str, Field]:
+    """Return the fields of a struct class by name, in the order of their declaration."""
     hints = get_type_hints(struct, include_extras=True)
-    names, defaults = struct.__struct_fields__, struct.__struct_defaults__
-    optional = {
-        n for n, each in zip(names[::-1], defaults[::-1], strict=False) if each is not NODEFAULT
-    }
-    found = {}
-    for name in names:
-        marks = list(_marks(hints[name]))
-        ask = next((mark for mark in marks[::-1] if isinstance(mark, Ask)), None)
-        named = next((mark.kind for mark in marks[::-1] if isinstance(mark, Named)), None)
-        found[name] = Field(
-            name,
-            hints[name],
-            name not in optional,
-            ask,
-            named,
-            Fresh in marks,
-            options(hints[name])[0],
-        )
-    return found
+    names = struct.__struct_fields__
+    # msgspec lists defaults only for the last fields.
+    defaults = dict(zip(reversed(names), reversed(struct.__struct_defaults__), strict=False))
+    return {name: _field(name, hints[name], defaults.get(name, NODEFAULT)) for name in names}
+
+
+def _field(name: str, hint: Any, default: Any) -> Field:
+    ask, named, fresh = None, None, False
+    # The outermost mark comes last, so a field's own help replaces the help of its type.
+    for mark in _marks(hint):
+        if isinstance(mark, Ask):
+            ask = mark
+        elif isinstance(mark, Named):
+            named = mark.kind
+        else:
+            fresh = True
+    return Field(name, hint, default, ask, named, fresh, value_types(hint)[0])
 
 
 def _marks(hint: Any) -> Iterator[Any]:
-    """Inner marks come first, so that a field's own help outranks that of its type."""
+    """Yield every `Ask`, `Named` and `Fresh` in a type annotation, innermost first."""
     for part in get_args(hint):
         if isinstance(part, Ask | Named) or part is Fresh:
             yield part
@@ -180,28 +220,22 @@ def _marks(hint: Any) -> Iterator[Any]:
 
 
 class SyntaxWord(NamedTuple):
-    """One word of a command's syntax. With no field, it is typed as it stands."""
+    """One word of a command's syntax. A word that has no field is typed as it stands."""
 
     shape: str
     field: Field | None
     optional: bool
-    rest: bool  # it takes all the words that are left
-
-
-FACES = "FACES"
-# The shape of a place that holds another command, or a part of one.
-COMMAND = "COMMAND"
-# A field that can name several holds the first, and its partner holds the others.
-FURTHER = {"who": "also", "vs": "vs_also"}
+    rest: bool  # This place takes all the remaining words.
 
 
 @cache
 def places_of(command: Any) -> tuple[SyntaxWord, ...]:
-    free = [field for field in fields_of(command).values() if field.ask]
+    """Return the words of a command's syntax, each with the field that has its shape."""
+    unplaced = [field for field in fields_of(command).values() if field.ask]
     places = []
     for word in command.usage.syntax.split():
         shape = word.strip("[].")
-        field = next((each for each in free if each.shape == shape), None)
-        free = [each for each in free if each is not field]
-        places.append(SyntaxWord(shape, field, word[0] == "[", "..." in word))
+        placed = next((field for field in unplaced if field.shape == shape), None)
+        unplaced = [field for field in unplaced if field is not placed]
+        places.append(SyntaxWord(shape, placed, word.startswith("["), "..." in word))
     return tuple(places)

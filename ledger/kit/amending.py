@@ -1,27 +1,30 @@
-"""Changes one thing in a stored command, as `correct 41 +2` and `correct 41 --vs 12` do."""
+"""Changes a part of a stored command, as `correct 41 +2` and `correct 41 --vs 12` do."""
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec import NODEFAULT, structs
 
 from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import listed, shortened
-from ledger.core.usage import Field, fields_of
+from ledger.core.usage import Field, Given, fields_of
 from ledger.core.vocabulary import Command, tag_of
 from ledger.dice import notation
 from ledger.dice.sources import parse_faces
 from ledger.kit.catalogue import Catalogue, Verb
-from ledger.kit.lines import require_no_stray_secret, sort
-from ledger.mechanics import values
+from ledger.kit.fields import is_notation, read
+from ledger.kit.options import separate_options
+from ledger.kit.secret_flag import require_no_stray_secret
 from ledger.mechanics.names import meanings, same_as
+from ledger.mechanics.values import whole
 
-NO = "--no-"
+# These tell what a word with no flag is: something to add, the faces of dice, or a new amount.
 SIGNED = re.compile(r"[+-]\s*(\d|d[\d%]).*", re.IGNORECASE)
 FACES = re.compile(r"\d+(\s*,\s*\d+)+")
 AMOUNT = re.compile(r"(\d|d[\d%])[\dd%khl+\s-]*", re.IGNORECASE)
+
+KnownNames = Callable[[str], Collection[str]]
 
 
 class Amended(NamedTuple):
@@ -29,156 +32,184 @@ class Amended(NamedTuple):
     dice: tuple[int, ...] | None
 
 
-def amended(
-    catalogue: Catalogue,
-    old: Command,
-    words: Sequence[str],
-    known: Callable[[str], Collection[str]],
-) -> Amended:
-    """`known` gives the names of a kind, as they were when the command was given."""
+def amended(catalogue: Catalogue, old: Command, words: Sequence[str], known: KnownNames) -> Amended:
+    """Return the command with the changes that these words describe, and any new faces.
+
+    `known` returns the names of a kind, as they were when the command was given.
+    """
     verb = catalogue.verbs.get(tag_of(old))
     if verb is None:
         raise Refusal("that entry was not typed, so no part of it can be changed.", "Strike it.")
-    draft = _Draft(verb, old, known)
+    editor = _CommandEditor(verb, old, known)
     try:
-        draft.change(words, catalogue)
+        editor.apply(words, catalogue)
     except BadUsage as error:
-        raise BadUsage(error.cause, *(error.advice or draft.advice())) from None
-    return Amended(draft.command, draft.dice)
+        raise BadUsage(error.cause, *(error.advice or [editor.advice()])) from None
+    return Amended(editor.command, editor.dice)
 
 
-def refilled(old: Command, new: Command, fill: Callable[[Command], Command]) -> Command:
-    """Stored numbers stay, unless the change names something else in the library."""
+def refilled(old: Command, new: Command, with_library: Callable[[Command], Command]) -> Command:
+    """Update the numbers that came from the library, if an amendment names another listing.
+
+    Otherwise the stored numbers stay, even if the library has changed since.
+    """
     fields = fields_of(type(old))
     changed = {name for name in fields if getattr(old, name) != getattr(new, name)}
+    kept = [name for name, field in fields.items() if field.required or name in changed]
 
-    def bare(command: Command) -> Command:
-        kept = (name for name, field in fields.items() if field.required or name in changed)
+    def stripped(command: Command) -> Command:
         return type(command)(**{name: getattr(command, name) for name in kept})
 
-    def looked_up(command: Command) -> Command:
-        with suppress(Refusal):
-            return fill(bare(command))
-        return bare(command)
+    def from_library(command: Command) -> Command:
+        try:
+            return with_library(stripped(command))
+        except Refusal:
+            return stripped(command)
 
-    was, now, blank = looked_up(old), looked_up(new), bare(new)
-    stale = {
-        name: getattr(blank, name)
-        for name, field in fields.items()
-        if name not in changed and getattr(was, name) != getattr(now, name)
+    old_listing = from_library(old)
+    new_listing = from_library(new)
+    defaults = stripped(new)
+    stale = {}
+    for name, field in fields.items():
+        if name in changed or getattr(old_listing, name) == getattr(new_listing, name):
+            continue
         # A number that was given by hand outranks the library's.
-        if not field.ask or getattr(old, name) == getattr(was, name)
-    }
-    return fill(structs.replace(new, **stale)) if stale else new
+        was_given_by_hand = field.ask and getattr(old, name) != getattr(old_listing, name)
+        if not was_given_by_hand:
+            stale[name] = getattr(defaults, name)
+    return with_library(structs.replace(new, **stale)) if stale else new
 
 
-class _Draft:
-    def __init__(self, verb: Verb, old: Command, known: Callable[[str], Collection[str]]) -> None:
+class _CommandEditor:
+    """Applies the words of an amendment to a command. `command` and `dice` hold the result."""
+
+    def __init__(self, verb: Verb, old: Command, known: KnownNames) -> None:
         self.command = old
         self.dice: tuple[int, ...] | None = None
-        self._verb, self._known = verb, known
-        self._fields = {name: f for name, f in fields_of(type(old)).items() if f.ask}
-        self._placed = [p.field for p in verb.places if p.field and p.field.name in self._fields]
-        # Here a field that has a place in the syntax is an option too, as in --who.
+        self._verb = verb
+        self._known = known
+        self._fields = {name: field for name, field in fields_of(type(old)).items() if field.ask}
+        self._placed = [
+            place.field for place in verb.places if place.field and place.field.name in self._fields
+        ]
+        # In an amendment, a field that has a place in the syntax is an option too, as in --who.
         self._flags = {flag: field for field in self._fields.values() for flag in field.flags}
 
-    def advice(self) -> tuple[str, ...]:
-        names = [field.flags[0] for field in self._fields.values()]
-        parts = f"Change {listed(names, 'or')}; " if names else ""
-        return (f"{parts}{'or g' if parts else 'G'}ive the whole command, in quotes.",)
+    def advice(self) -> str:
+        flags = [field.flags[0] for field in self._fields.values()]
+        if not flags:
+            return "Give the whole command, in quotes."
+        return f"Change {listed(flags, 'or')}; or give the whole command, in quotes."
 
-    def change(self, words: Sequence[str], catalogue: Catalogue) -> None:
-        undoing = {
-            NO + flag[2:]: field._replace(hint=bool, type=bool, ask=None)
-            for flag, field in self._flags.items()
-            if flag[:2] == "--" and NO + flag[2:] not in self._flags
-        }
-        loose, options, waiting = sort(words, undoing | self._flags, catalogue)
-        if waiting:
-            raise BadUsage(f"{waiting} needs a value.")
-        given: dict[str, list[str]] = {}
-        for flag, value in options:
-            if flag in undoing:
-                self._clear(self._fields[undoing[flag].name])
+    def apply(self, words: Sequence[str], catalogue: Catalogue) -> None:
+        clearing_flags = self._clearing_flags()
+        arguments = separate_options(words, clearing_flags | self._flags, catalogue.verbs.values())
+        arguments.require_finished()
+        given: Given = {}
+        for flag, value in arguments.options:
+            if flag in clearing_flags:
+                self._clear(self._fields[clearing_flags[flag].name])
             else:
                 given.setdefault(self._flags[flag].name, []).append(value)
         if "secret" not in given:
-            require_no_stray_secret([*loose, *(value for _, value in options)])
-        for name, typed in given.items():
-            self._give(self._fields[name], typed)
-        for word in loose:
-            self._take(word.strip().replace("−", "-"))
+            require_no_stray_secret(arguments.positional)
+            require_no_stray_secret(value for _, value in arguments.options)
+        for name, field_words in given.items():
+            self._give(self._fields[name], field_words)
+        for word in arguments.positional:
+            self._apply_positional(word.strip().replace("−", "-"))
+
+    def _clearing_flags(self) -> dict[str, Field]:
+        """Return a flag such as `--no-vs` for each long flag. It takes that option off."""
+        clearing_flags = {}
+        for flag, field in self._flags.items():
+            negated = f"--no-{flag.removeprefix('--')}"
+            if flag.startswith("--") and negated not in self._flags:
+                clearing_flags[negated] = field._replace(hint=bool, type=bool, ask=None)
+        return clearing_flags
 
     def _set(self, field: Field, value: object) -> None:
         self.command = structs.replace(self.command, **{field.name: value})
 
     def _clear(self, field: Field) -> None:
+        """Put a field back to its default."""
         if field.required:
             raise BadUsage(f"{self._verb.name} cannot do without its {field.label}.")
-        (info,) = (each for each in structs.fields(self.command) if each.name == field.name)
-        factory: Any = info.default_factory
-        self._set(field, factory() if info.default is NODEFAULT else info.default)
+        (info,) = (info for info in structs.fields(self.command) if info.name == field.name)
+        factory = info.default_factory
+        self._set(field, info.default if factory is NODEFAULT else factory())
 
     def _give(self, field: Field, words: Sequence[str]) -> None:
-        """An option that can be repeated adds to what is there. Any other takes its place."""
-        old, new = getattr(self.command, field.name), values.read(field, words)
+        """Set a field. If its option can be repeated, add to the old value instead."""
+        old = getattr(self.command, field.name)
+        new = read(field, words)
         if field.repeats and isinstance(old, dict):
             new = old | {same_as(key, old) or key: value for key, value in new.items()}
         elif field.repeats and old:
             new = old + new
         self._set(field, new)
 
-    def _take(self, word: str) -> None:
-        """A bare word is a change by so much, faces, an amount, or a name."""
+    def _apply_positional(self, word: str) -> None:
+        """Apply a word that has no flag: a number to add, faces, a new amount, or a name."""
+        amount_field = self._amount_field()
         if SIGNED.fullmatch(word):
-            return self._add(word)
-        if self._verb.usage.rolls and FACES.fullmatch(word):
+            self._add(word)
+        elif self._verb.usage.rolls and FACES.fullmatch(word):
             self.dice = parse_faces(word)
-            return None
-        if (AMOUNT.fullmatch(word) or notation.is_roll(word)) and (amount := self._amount()):
-            return self._give(amount, [word])
-        fitting = [field for field in self._placed if meanings(word, self._choices(field))]
-        if len(fitting) != 1:
-            why = f"could be its {listed((each.label for each in fitting), 'or')}"
-            why = why if fitting else f"is not a step of play, nor a part of `{self._verb.name}`"
-            raise BadUsage(f"{shortened(word)!r} {why}.")
-        return self._give(fitting[0], [word])
+        elif amount_field and (AMOUNT.fullmatch(word) or notation.is_roll(word)):
+            self._give(amount_field, [word])
+        else:
+            self._give(self._field_for_name(word), [word])
+
+    def _field_for_name(self, word: str) -> Field:
+        """Return the one positional field that could hold this name."""
+        fields = [field for field in self._placed if meanings(word, self._choices(field))]
+        if len(fields) > 1:
+            labels = listed((field.label for field in fields), "or")
+            raise BadUsage(f"{shortened(word)!r} could be its {labels}.")
+        if not fields:
+            raise BadUsage(
+                f"{shortened(word)!r} is not a step of play, nor a part of `{self._verb.name}`."
+            )
+        return fields[0]
 
     def _choices(self, field: Field) -> Collection[str]:
         return self._known(field.named) if field.named else field.choices
 
-    def _amount(self) -> Field | None:
-        """The number or the dice that the syntax has a place for."""
-        found = (each for each in self._placed if each.kind == "number" or _is_notation(each))
-        return next(found, None)
+    def _amount_field(self) -> Field | None:
+        """Return the first positional field that holds a number or dice."""
+        for field in self._placed:
+            if field.kind == "number" or is_notation(field):
+                return field
+        return None
+
+    def _modifier_field(self) -> Field | None:
+        for name in ("mod", "bonus"):
+            if name in self._fields and self._fields[name].kind == "number":
+                return self._fields[name]
+        return None
 
     def _add(self, word: str) -> None:
-        numbers = (self._fields.get(name) for name in ("mod", "bonus"))
-        field = next((each for each in numbers if each and each.kind == "number"), self._amount())
+        """Add a signed number, or dice, to the command's modifier or else to its amount."""
+        field = self._modifier_field() or self._amount_field()
         if field is None:
             raise BadUsage(f"`{self._verb.name}` has no one number to add {shortened(word)} to.")
         old = getattr(self.command, field.name) or 0
-        if not _is_notation(field):
-            self._set(field, old + values.whole(word))
+        if not is_notation(field):
+            self._set(field, old + whole(word))
         elif notation.parse(word).terms:
             self._set(field, f"{old}{word}")
         else:
-            dice, constant = _parted(str(old or ""))
-            constant += notation.parse(word).constant
-            self._set(field, dice + f"{constant:+}" * bool(constant) if dice else str(constant))
+            self._set(field, _plus(str(old or ""), notation.parse(word).constant))
 
 
-def _is_notation(field: Field) -> bool:
-    return field.kind == "text" and _holds(field.hint, notation.Notation.__metadata__[0])  # type: ignore[attr-defined]
-
-
-def _holds(hint: Any, mark: object) -> bool:
-    marks = getattr(hint, "__metadata__", ())
-    inner = getattr(hint, "__args__", ())
-    return any(each is mark for each in marks) or any(_holds(each, mark) for each in inner)
-
-
-def _parted(text: str) -> tuple[str, int]:
-    """Dice and the number at their end, as 2d6 and 3."""
-    found = re.search(r"(?:^\s*|([+-])\s*)(\d+)\s*$", text)
-    return (text[: found.start()].strip(), int((found[1] or "") + found[2])) if found else (text, 0)
+def _plus(expression: str, number: int) -> str:
+    """Add a number to the one at the end of some dice: 2d6+3 plus 2 is 2d6+5."""
+    dice = expression
+    constant = number
+    if last_number := re.search(r"(?:^\s*|([+-])\s*)(\d+)\s*$", expression):
+        dice = expression[: last_number.start()].strip()
+        constant += int("".join(last_number.groups("")))
+    if not dice:
+        return str(constant)
+    return f"{dice}{constant:+}" if constant else dice

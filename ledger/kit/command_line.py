@@ -1,4 +1,4 @@
-"""A command, as it could be typed again."""
+"""Writes a command as the line that would give it again."""
 
 from itertools import takewhile
 from typing import Any, cast
@@ -11,35 +11,41 @@ from ledger.core.vocabulary import Command
 
 
 def given_fields(command: Command) -> dict[str, Any]:
-    """The fields that someone would give to make this command, less those left at their default."""
-    command, fields, given = command.as_given(), fields_of(type(command)), {}
-    for name in sorted(fields.keys() & to_builtins(command).keys()):
-        if ask := fields[name].ask:
-            value = getattr(command, name)
-            given[name] = (",".join(map(str, value)),) if ask.once else value
-        elif name in FURTHER.values():
-            given[name] = getattr(command, name)
-    return given
+    """Return the fields that someone would give to make this command, without the defaults."""
+    command = command.as_given()
+    fields = fields_of(type(command))
+    # `to_builtins` leaves out the fields that have their default.
+    names = sorted(fields.keys() & to_builtins(command).keys())
+    return {
+        name: getattr(command, name)
+        for name in names
+        if fields[name].ask or name in FURTHER.values()
+    }
 
 
 def spelled(command: Command, without: str = "") -> str:
-    """The words that give this command, or "" if only the ledger itself makes it."""
+    """Return the line that gives a command, or "" if only the ledger itself makes that command.
+
+    `without` names a field to leave out.
+    """
     if command.usage is None:
         return ""
     given = given_fields(command)
     given.pop(without, None)
-    for name in _implied(command, given):
+    for name in _implied_flags(command, given):
         del given[name]
     return " ".join(Suggest(type(command), **given).words())
 
 
-def _implied(command: Command, given: dict[str, Any]) -> set[str]:
-    """The flags that a shorthand reads from the other words, as from the sign of a number."""
-    fields, usage = fields_of(type(command)), command.usage
+def _implied_flags(command: Command, given: dict[str, Any]) -> set[str]:
+    """Return the flags that a shorthand infers from other words, as from the sign of a number."""
+    fields = fields_of(type(command))
     flags = {name for name in given if fields[name].kind == "flag"}
-    if not (flags and usage and usage.shorthand):
+    shorthand = command.usage.shorthand if command.usage else None
+    if not (flags and shorthand):
         return set()
     words = Suggest(type(command), **given).words()[1:]
-    loose = list(takewhile(lambda word: not word.startswith("--"), words))
-    # A stored command has numbers where a typed one may have names, so nothing is looked up.
-    return flags & dict(usage.shorthand(loose, {}, cast(Lookup, None))).keys()
+    positional = list(takewhile(lambda word: not word.startswith("--"), words))
+    # A stored command has entry numbers where a typed one may have names, so nothing is looked up.
+    inferred = shorthand(positional, {}, cast(Lookup, None))
+    return flags & {name for name, _ in inferred}

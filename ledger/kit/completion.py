@@ -1,52 +1,75 @@
-"""What may come next in a half-typed line, and what a form may offer for a field."""
+"""Lists the names that a field may hold, for forms and for completing a half-typed line."""
 
 from collections.abc import Collection, Sequence
-from types import SimpleNamespace
 from typing import Any
 
 from ledger.core.refusals import Refusal
-from ledger.core.usage import Field
+from ledger.core.usage import Field, fields_of
 from ledger.kit.catalogue import Verb, flags_of
 from ledger.kit.game import Game
-from ledger.kit.lines import by_word, choose, sort
+from ledger.kit.lines import by_word, matching_verbs
+from ledger.kit.options import separate_options
 from ledger.mechanics.library import Library
 from ledger.mechanics.names import match
 
 
 def choices(
-    game: Game[Any], table: Any, field: Field, who: str | None, library: Library | None = None
+    game: Game[Any],
+    table: Any,
+    verb: Verb,
+    field: Field,
+    who: str | None,
+    library: Library | None = None,
 ) -> Collection[str]:
-    """The names that a field may hold, as far as they can be told without the other fields."""
+    """Return the names that a field may hold, when all that is known is who acts."""
     kind = field.named or (field.ask and field.ask.names)
-    first, *shelves = (kind or "-").split()
-    if first == "library":
-        return [name for shelf in shelves if library for name in library.names(shelf)]
+    if not kind:
+        return field.choices
+    source, *shelves = kind.split()
+    if source == "library":
+        return [name for shelf in shelves for name in library.names(shelf)] if library else ()
     try:
-        about: Any = SimpleNamespace(
-            who=who and match(who, [*table.characters, *table.new_words()], "")
-        )
-        return game.known(table, kind, about) if kind else field.choices
-    except (Refusal, LookupError, AttributeError):
+        # `new_words` has the names that the GM has made up, such as those of adversaries.
+        full_name = who and match(who, [*table.characters, *table.new_words()], "")
+        return game.known(table, kind, _blank_command(verb, full_name))
+    except (Refusal, LookupError):
+        # The names are on someone's sheet, and it is not known whose.
         return ()
 
 
 def next_words(
     game: Game[Any],
     table: Any,
-    verbs: Sequence[Verb],
+    family: Sequence[Verb],
     words: Sequence[str],
     library: Library | None = None,
 ) -> list[str]:
-    """What can follow the words after a command's first."""
-    loose, _, waiting = sort(words, flags_of(*verbs), game.catalogue)
-    if verbs[0].plain == [len(loose)] and not waiting:
-        return list(by_word(verbs))
-    verb = (choose(verbs, loose) or verbs)[0]
-    typed = zip(verb.places, loose, strict=False)
-    who = next((word for place, word in typed if place.field and place.field.name == "who"), None)
-    places = verb.places[len(loose) :] or [place for place in verb.places if place.rest]
-    # After a place that may be left out, the next one is offered as well.
-    fields = [place.field for place in places[: 1 + (bool(places) and places[0].optional)]]
-    if waiting:
-        fields = [flags_of(*verbs)[waiting]]
-    return [name for field in fields if field for name in choices(game, table, field, who, library)]
+    """Return the words that can come next on a line. `words` are those after its first."""
+    flags = flags_of(*family)
+    positional, _, unfinished = separate_options(words, flags)
+    if family[0].plain == [len(positional)] and not unfinished:
+        return list(by_word(family))
+    verb = (matching_verbs(family, positional) or family)[0]
+    who = None
+    for place, word in zip(verb.places, positional, strict=False):
+        if place.field and place.field.name == "who":
+            who = word
+    fields = [flags[unfinished]] if unfinished else _next_fields(verb, len(positional))
+    return [name for field in fields for name in choices(game, table, verb, field, who, library)]
+
+
+def _next_fields(verb: Verb, words_typed: int) -> list[Field]:
+    """Return the fields that the next positional word could be for."""
+    places = verb.places[words_typed:] or [place for place in verb.places if place.rest]
+    # If the next place may be left out, the one after it is possible too.
+    count = 2 if places and places[0].optional else 1
+    return [place.field for place in places[:count] if place.field]
+
+
+def _blank_command(verb: Verb, who: str | None) -> Any:
+    """Return the verb's struct with only who acts filled in, for a game to find names from."""
+    fields = fields_of(verb.command)
+    values: dict[str, str | None] = {name: "" for name in fields if fields[name].required}
+    for name in fields.keys() & {"who", "by"}:
+        values[name] = who
+    return verb.command(**values)

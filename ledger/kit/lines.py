@@ -1,239 +1,246 @@
-"""Turns a typed line into a command. The terminal, scripts, the page and bots all use this."""
+"""Parses a typed line into a command, for the terminal, scripts, the page and the bot.
+
+`struct_from_line` works for any struct that has a `usage`. `parse` and `build` add what is special
+to commands that make an entry: dice, a note, a retry id, and the command inside a `correct`.
+"""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from types import NoneType
-from typing import Any, NamedTuple, get_args
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 from ledger.core.hints import Terminal
 from ledger.core.refusals import BadUsage
 from ledger.core.text import listed, shortened
-from ledger.core.usage import COMMAND, FURTHER, Field, Lookup, fields_of
+from ledger.core.usage import COMMAND, Given, Lookup
 from ledger.core.vocabulary import Command
 from ledger.dice.pasted import is_bot_command
 from ledger.kit.catalogue import Catalogue, Common, Verb, flags_of, spelling
-from ledger.kit.secret_flag import STRAY, as_option, stray_secret
+from ledger.kit.fields import read_struct
+from ledger.kit.options import Arguments, separate_options
+from ledger.kit.secret_flag import require_no_stray_secret
 from ledger.kit.split import split
-from ledger.mechanics import values
 from ledger.mechanics.names import candidates
-
-Given = dict[str, list[str]]
-
-# Not a negative number, nor text that happens to start with a dash.
-OPTION = re.compile(r"-(?!\d)[^\s=]+(=.*)?", re.DOTALL)
-# "9, 4" or "9 4", but not "9,4 41", which ends in an entry's number.
-MORE_FACES = re.compile(r"[\d ]+|[\d, ]+(, [\d,]+| ,[\d,]*)")
 
 
 class Parsed(NamedTuple):
+    """A command, with the options that were given beside it."""
+
     command: Command
     dice: tuple[int, ...] | None = None
     note: str = ""
     id: str = ""
-    instead: "Parsed | None" = None
+    instead: "Parsed | None" = None  # For `correct`: the command that should have been given.
     dry_run: bool = False
     json: bool = False
     players: bool = False
-    change: tuple[str, ...] | None = None  # for `correct`, in place of a whole command
+    change: tuple[str, ...] | None = None  # For `correct`: the words that say only what differs.
 
 
 class HelpAsked(BadUsage):
+    """The line has `--help`. A front end that shows no help can report this as a refusal."""
+
     def __init__(self, verbs: Sequence[Verb]) -> None:
-        super().__init__(verbs[0].help.partition("\n\n")[0], *(each.usage.syntax for each in verbs))
+        summary = verbs[0].help.partition("\n\n")[0]
+        super().__init__(summary, *(verb.usage.syntax for verb in verbs))
         self.verbs = verbs
 
 
-class Sorted(NamedTuple):
-    """A line's words, sorted into options and the rest."""
-
-    loose: list[str]
-    options: list[tuple[str, str]]  # a flag, and its value
-    waiting: str = ""  # a last flag that has no value yet
-
-
 def parse(catalogue: Catalogue, words: Sequence[str], lookup: Lookup) -> Parsed:
+    """Parse the words of a whole line as a command that makes an entry."""
     if words and is_bot_command(words[0]):
         words = ["dice", *words]
-    verbs = catalogue.family(words[0]) if words else ()
-    if not verbs:
+    family = catalogue.family(words[0]) if words else ()
+    if not family:
         raise BadUsage(
             f"{shortened(' '.join(words))!r} is not a command that makes an entry.",
             f"Those start with {listed(catalogue.families, 'or')}.",
         )
+    verb, given = _sort_line(family, words[1:], lookup, Common, catalogue.verbs.values())
     try:
-        loose, options, waiting = sort(
-            words[1:],
-            flags_of(*verbs),
-            catalogue,
-            passing=verbs[0].usage.syntax.endswith(f"{COMMAND}..."),
-        )
-        chosen = choose(verbs, loose)
-        if any(flags_of(*verbs)[flag].name == "help" for flag, _ in options):
-            raise HelpAsked(chosen or verbs)
-        if len(chosen) != 1:
-            raise _unchosen(verbs, loose)
-        verbs = chosen
-        if waiting:
-            raise BadUsage(f"{waiting} needs a value.")
-        return build(catalogue, verbs[0], _given(verbs[0], loose, options, lookup), lookup)
+        return build(catalogue, verb, given, lookup)
     except BadUsage as error:
-        if error.advice:
-            raise
-        first = verbs[0].usage
-        see = f"See ledger {first.syntax.split()[0] if verbs[1:] else verbs[0].name} --help"
-        raise BadUsage(
-            error.cause, Terminal(f"For example: ledger {first.examples[0]}. {see}")
-        ) from None
+        raise _with_example(error, [verb]) from None
 
 
-def sort(
-    words: Sequence[str], flags: Mapping[str, Field], catalogue: Catalogue, *, passing: bool = False
-) -> Sorted:
-    """With `passing`, an option that is not known stays among the loose words."""
-    loose: list[str] = []
-    options: list[tuple[str, str]] = []
-    left = list(words)[::-1]
-    while left:
-        word = as_option(left.pop())
-        if word == "--":
-            if left and left[-1].lower() == "secret":
-                raise stray_secret("split by a space")
-            return Sorted(loose + left[::-1], options)
-        if word[:1] != "-" or not OPTION.fullmatch(word):
-            loose.append(word)
-            continue
-        flag, joined, value = (
-            word.partition("=") if word[1] == "-" else (word[:2], word[2:], word[2:])
-        )
-        field = flags.get(flag := spelling(flag))
-        if field is None and passing:
-            loose.append(word)
-            continue
-        if field is None:
-            raise _unknown(flag if word[1] == "-" else word, flags, catalogue)
-        if not field.takes_a_value and joined:
-            if word[1] == "-" or f"-{value[0].lower()}" not in flags:
-                raise _unknown(word, flags, catalogue)
-            left.append(f"-{value}")
-        elif field.takes_a_value and not joined:
-            if not left:
-                return Sorted(loose, options, flag)
-            value = left.pop()
-            while field.name == "dice" and left and MORE_FACES.fullmatch(f"{value} {left[-1]}"):
-                value += f" {left.pop()}"
-        options.append((flag, value))
-    return Sorted(loose, options)
+def struct_from_line(
+    family: Sequence[Verb], words: Sequence[str], lookup: Lookup, common: Any
+) -> tuple[Any, dict[str, Any]]:
+    """Parse the words after a line's first one, as one of the verbs that start with that word.
+
+    `common` is a struct that declares the shared options. Return the verb's struct, and the values
+    of those options. If one of them is `help` and the line gives it, raise `HelpAsked`.
+    """
+    verb, given = _sort_line(family, words, lookup, common)
+    try:
+        return read_struct(verb, given, common)
+    except BadUsage as error:
+        raise _with_example(error, [verb]) from None
 
 
-def choose(verbs: Sequence[Verb], loose: list[str]) -> Sequence[Verb]:
-    """Those of a family that these words may mean."""
-    if not verbs[0].plain:
-        return verbs
-    at, named = verbs[0].plain[0], by_word(verbs)
-    return [named[each] for each in candidates(loose[at], named)] if loose[at:] else ()
+def build(
+    catalogue: Catalogue,
+    verb: Verb,
+    given: Given,
+    lookup: Lookup,
+    dice: tuple[int, ...] | None = None,
+) -> Parsed:
+    """Build a command from the words for each field. `dice` are faces that are parsed already."""
+    command, options = read_struct(verb, given, Common)
+    if "secret" not in given:
+        # The line inside a `correct` is checked when it is parsed.
+        require_no_stray_secret(word for name in given if name != "instead" for word in given[name])
+    if dice is not None:
+        options["dice"] = dice
+    if "instead" not in verb.fields:
+        return Parsed(command, **options)
+    if "instead" not in options and "dice" not in options:
+        raise BadUsage(f"the command is missing from {verb.usage.syntax}.")
+    words = split(options.pop("instead", ""))
+    if words and catalogue.family(words[0]):
+        replacement = _parse_replacement(catalogue, words, options.pop("dice", None), lookup)
+        return Parsed(command, instead=replacement, **options)
+    return Parsed(command, change=tuple(words), **options)
 
 
-def by_word(verbs: Sequence[Verb]) -> dict[str, Verb]:
-    return {word: verb for verb in verbs for word in verb.places[verb.plain[0]].shape.split("|")}
+def by_word(family: Sequence[Verb]) -> dict[str, Verb]:
+    """Return a family's verbs by the fixed word that tells each from the others."""
+    return {word: verb for verb in family for word in verb.places[verb.plain[0]].shape.split("|")}
 
 
-def _given(verb: Verb, loose: list[str], options: list[tuple[str, str]], lookup: Lookup) -> Given:
-    """The words for each field."""
-    given: Given = {}
-    for flag, value in options:
-        if flag not in flags_of(verb):
-            raise BadUsage(f"{flag} does not go with {verb.name}.")
-        given.setdefault(flags_of(verb)[flag].name, []).append(value)
-    if FURTHER["who"] in fields_of(verb.command):
-        loose = _with_lists_joined(loose)
-    if verb.usage.shorthand:
-        for name, word in list(verb.usage.shorthand(loose, given, lookup)):
+def matching_verbs(family: Sequence[Verb], positional: list[str]) -> Sequence[Verb]:
+    """Return the verbs of a family that these positional words could mean."""
+    if not family[0].plain:
+        return family
+    index = family[0].plain[0]
+    if index >= len(positional):
+        return ()
+    verbs = by_word(family)
+    return [verbs[word] for word in candidates(positional[index], verbs)]
+
+
+def run_shorthand(verb: Verb, positional: list[str], options: Given, lookup: Lookup) -> Given:
+    """Return the words for each field: the options, and what the shorthand makes of the rest."""
+    assert verb.usage.shorthand
+    # A shorthand may remove the options that it has used, so it gets a copy.
+    given = {name: list(words) for name, words in options.items()}
+    for name, word in list(verb.usage.shorthand(positional, given, lookup)):
+        field = verb.fields.get(name)
+        if field and not field.takes_a_value and not field.repeats:
+            # A flag may be both typed and implied, as in `count mira arrows +2 --relative`.
+            given[name] = [word]
+        else:
             given.setdefault(name, []).append(word)
-        return given
-    for _, field, _, rest in verb.places:
-        taken, loose = (loose, []) if rest else (loose[:1], loose[1:])
-        if field and field.shape == COMMAND and taken[1:]:
-            # The first may be a command in quotes, which further options follow.
-            first = taken[0] if taken[1].startswith(("-", "+")) else quoted_again(taken[0])
-            taken = [" ".join([first, *map(quoted_again, taken[1:])])]
-        if field and taken:
-            given.setdefault(field.name, []).extend(taken if field.repeats else [" ".join(taken)])
-    if loose:
-        raise BadUsage(f"{shortened(' '.join(loose))!r} is more than {verb.usage.syntax} takes.")
     return given
 
 
-def _with_lists_joined(loose: list[str]) -> list[str]:
-    """`mira, bram` is one word, though `9, 4` is left for the faces."""
+def _sort_line(
+    family: Sequence[Verb],
+    words: Sequence[str],
+    lookup: Lookup,
+    common: Any,
+    other_verbs: Iterable[Verb] = (),
+) -> tuple[Verb, Given]:
+    """Choose the verb that a line means, and sort the line's words into that verb's fields."""
+    flags = flags_of(*family, common=common)
+    ends_in_a_command = family[0].usage.syntax.endswith(f"{COMMAND}...")
+    try:
+        arguments = separate_options(words, flags, other_verbs, keep_unknown=ends_in_a_command)
+        verbs = matching_verbs(family, arguments.positional)
+        if any(flags[flag].name == "help" for flag, _ in arguments.options):
+            raise HelpAsked(verbs or family)
+        if len(verbs) != 1:
+            raise _no_single_verb(family, arguments.positional)
+    except BadUsage as error:
+        raise _with_example(error, family) from None
+    try:
+        return verbs[0], _words_by_field(verbs[0], arguments, lookup, common)
+    except BadUsage as error:
+        raise _with_example(error, verbs) from None
+
+
+def _words_by_field(verb: Verb, arguments: Arguments, lookup: Lookup, common: Any) -> Given:
+    arguments.require_finished()
+    flags = flags_of(verb, common=common)
+    given: Given = {}
+    for flag, value in arguments.options:
+        if flag not in flags:
+            raise BadUsage(f"{flag} does not go with {verb.name}.")
+        given.setdefault(flags[flag].name, []).append(value)
+    remaining = arguments.positional
+    if verb.takes_several("who"):
+        remaining = _with_lists_joined(remaining)
+    if verb.usage.shorthand:
+        return run_shorthand(verb, remaining, given, lookup)
+    for place in verb.places:
+        count = len(remaining) if place.rest else 1
+        words, remaining = remaining[:count], remaining[count:]
+        if place.field and words:
+            if place.shape == COMMAND:
+                words = [_as_one_line(words)]
+            elif not place.field.repeats:
+                words = [" ".join(words)]
+            given.setdefault(place.field.name, []).extend(words)
+    if remaining:
+        extra = shortened(" ".join(remaining))
+        raise BadUsage(f"{extra!r} is more than {verb.usage.syntax} takes.")
+    return given
+
+
+def _with_lists_joined(words: list[str]) -> list[str]:
+    """Join a list of names such as `mira, bram` into one word. Faces such as `9, 4` stay apart."""
     joined: list[str] = []
-    for word in loose:
-        last = joined[-1] if joined else ""
-        if (last.endswith(",") or (last and word.startswith(","))) and re.search(r"[^\d,]", last):
+    for word in words:
+        previous = joined[-1] if joined else ""
+        has_comma_between = previous.endswith(",") or word.startswith(",")
+        if has_comma_between and re.search(r"[^\d,]", previous):
             joined[-1] += word
         else:
             joined.append(word)
     return joined
 
 
-def build(catalogue: Catalogue, verb: Verb, given: Given, lookup: Lookup, **fixed: Any) -> Parsed:
-    """A command from the words for each of its fields, as a line or a form gives them."""
-    fields = verb.fields | fields_of(Common)
-    read = {name: values.read(fields[name], words) for name, words in given.items()} | fixed
-    if "secret" not in read:
-        require_no_stray_secret(word for name in given if name != "instead" for word in given[name])
-    if "instead" in fields and "dice" in read:
-        read.setdefault("instead", "")
-    own = fields_of(verb.command)
-    for name, field in verb.fields.items():
-        if name not in read and (name == "instead" or (name in own and field.required)):
-            if NoneType not in get_args(field.hint):
-                raise BadUsage(f"the {field.label} is missing from {verb.usage.syntax}.")
-            read[name] = None
-    command = verb.command(**{name: read.pop(name) for name in own if name in read})
-    if "instead" in read:
-        words = split(read.pop("instead"))
-        if words and catalogue.family(words[0]):
-            read["instead"] = _instead(catalogue, words, read.pop("dice", None), lookup)
-        else:
-            read["change"] = tuple(words)
-    return Parsed(command, **read)
+def _as_one_line(words: list[str]) -> str:
+    """Join the words of a command inside another, so that `split` gives the same words again."""
+    first, *others = words
+    # The first word may be a whole command in quotes, with more options after it.
+    if others and not others[0].startswith(("-", "+")):
+        first = _in_double_quotes(first)
+    return " ".join([first, *map(_in_double_quotes, others)])
 
 
-def require_no_stray_secret(words: Iterable[str]) -> None:
-    for word in words:
-        if ("-" in word or not word.isascii()) and (found := re.search(STRAY, word)):
-            raise stray_secret(f"inside its text ({found[0].strip()})")
+def _in_double_quotes(word: str) -> str:
+    escaped = re.sub(r'["\\]', r"\\\g<0>", word)
+    return f'"{escaped}"'
 
 
-def _instead(
+def _parse_replacement(
     catalogue: Catalogue, words: list[str], dice: tuple[int, ...] | None, lookup: Lookup
 ) -> Parsed:
+    """Parse the command inside a `correct`. `dice` are the faces that were given after it."""
     if spelling(words[0]) == "correct":
         raise BadUsage("`correct` is not a step of play. Give the command as it should have been.")
-    step = parse(catalogue, words, lookup)
-    if step.dry_run or step.json or step.players or step.id:
+    replacement = parse(catalogue, words, lookup)
+    if replacement.dry_run or replacement.json or replacement.players or replacement.id:
         raise BadUsage("--dry-run, --json, --players and --id go after the quotes.")
-    if dice is not None and step.dice is not None:
+    if dice is None:
+        return replacement
+    if replacement.dice is not None:
         raise BadUsage("the faces are given twice, in the quotes and after them.")
-    return step if dice is None else step._replace(dice=dice)
+    return replacement._replace(dice=dice)
 
 
-def quoted_again(word: str) -> str:
-    return '"' + re.sub(r'["\\]', r"\\\g<0>", word) + '"'
+def _no_single_verb(family: Sequence[Verb], positional: list[str]) -> BadUsage:
+    index = family[0].plain[0]
+    opening = " ".join(family[0].usage.syntax.split()[: index + 1])
+    typed = f", not {shortened(positional[index])!r}" if index < len(positional) else ""
+    return BadUsage(f"{opening} takes {listed(by_word(family), 'or')}{typed}.")
 
 
-def _unchosen(verbs: Sequence[Verb], loose: list[str]) -> BadUsage:
-    at, first = verbs[0].plain[0], verbs[0].usage.syntax.split()
-    typed = f", not {shortened(loose[at])!r}" if loose[at:] else ""
-    return BadUsage(f"{' '.join(first[: at + 1])} takes {listed(by_word(verbs), 'or')}{typed}.")
-
-
-def _unknown(flag: str, flags: Mapping[str, Field], catalogue: Catalogue) -> BadUsage:
-    from difflib import get_close_matches
-
-    others = [verb.name for verb in catalogue.verbs.values() if flag[2:] and flag in flags_of(verb)]
-    close = get_close_matches(flag, flags, 1, 0.7)
-    if others and not close:
-        return BadUsage(f"No such option {flag!r} here. It goes with {listed(others[:6])}.")
-    meant = f" Did you mean {close[0]!r}?" if close else ""
-    return BadUsage(f"No such option {shortened(flag)!r}.{meant}")
+def _with_example(error: BadUsage, verbs: Sequence[Verb]) -> BadUsage:
+    """Return the error with an example line as its advice, unless it has advice already."""
+    if error.advice:
+        return error
+    usage = verbs[0].usage
+    name = verbs[0].name if len(verbs) == 1 else usage.syntax.split()[0]
+    example = f"For example: ledger {usage.examples[0]}. See ledger {name} --help"
+    return BadUsage(error.cause, Terminal(example))

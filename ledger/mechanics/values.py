@@ -1,70 +1,22 @@
-"""Reads a field's typed words as the value that its type asks for."""
+"""Parses typed numbers and KEY=VALUE words. A field's own `Ask(read=...)` can build on these."""
 
 import re
 from collections.abc import Sequence
-from typing import Any, get_args
 
 from ledger.core.refusals import BadUsage
 from ledger.core.text import shortened
-from ledger.core.usage import Field, options
-from ledger.mechanics.names import match
-from ledger.mechanics.relative_numbers import RelativeNumber
 
-MOST_REPEATS = 100
 WHOLE = re.compile(r"[+-]?\d{1,15}")
+# What separates the parts of one value, as in 7/14, 7,14, 7-14 or "7 14".
 PARTS = re.compile(r"\s*[/,|]\s*|(?<=\d)(?:-|\s+-\s+)(?=\d)|\s+")
-PAIR = re.compile(r"\s*(.+?)\s*(?:[=:]\s*|(?=[+-]\d))([+-]?\d{1,9})\s*(?:,|$)")
-
-
-def read(field: Field, words: Sequence[str]) -> Any:
-    """`words` has one for each time that the field was given."""
-    if words[1:] and not field.repeats:
-        raise BadUsage(f"the {field.label} is given twice, and it counts only once.")
-    if not field.takes_a_value:
-        return len(words) if field.repeats else True
-    parts = get_args(field.type)
-    own = field.ask.read if field.ask else None
-    match field.kind:
-        case "many" if own:
-            return tuple(each for word in words for each in own(word))
-        case "many":
-            return tuple(_one(parts[0], word) for word in words)
-        case "pairs" if options(parts[1]) == [str]:
-            return assignments(words)
-        case "pairs":
-            return _pairs(parts[1], words)
-        case "parts" if not own:
-            typed = PARTS.split(words[0].strip())
-            if len(typed) != len(parts):
-                raise BadUsage(f"{shortened(words[0])!r} is not {field.shape}, as whole numbers.")
-            return tuple(map(_one, parts, typed))
-    if field.choices:
-        return match(words[0], field.choices, field.label)
-    return own(words[0]) if own else _one(field.hint, words[0])
-
-
-def _one(hint: Any, word: str) -> Any:
-    kinds = options(hint)
-    if int not in kinds or (str in kinds and not WHOLE.fullmatch(word.strip())):
-        return word
-    return (
-        RelativeNumber(whole(word)) if RelativeNumber in kinds and is_signed(word) else whole(word)
-    )
 
 
 def whole(word: str) -> int:
-    """An entry may be typed as it is shown: #41."""
+    """Parse a whole number. An entry's number may be typed as it is shown: #41."""
     text = word.strip().removeprefix("#").replace("−", "-")
     if not WHOLE.fullmatch(text):
         raise BadUsage(f"{shortened(word)!r} is not a whole number of a sensible size.")
     return int(text)
-
-
-def repeated(field: Field, word: str) -> list[str]:
-    """The words for a flag that is given so many times, where a form takes that as a number."""
-    if (count := whole(word)) < 0:
-        raise BadUsage(f"the {field.label} is a whole number from 0 up.", "Leave out the sign.")
-    return [""] * min(count, MOST_REPEATS)
 
 
 def is_signed(word: str) -> bool:
@@ -72,32 +24,47 @@ def is_signed(word: str) -> bool:
 
 
 def unsigned(word: str) -> int:
-    """A value that is set, where a sign would be taken for a change."""
+    """Parse a number that sets a value. A sign is refused, because it looks like a change."""
     if is_signed(word):
-        raise BadUsage(f"this is the value itself, so {shortened(word)} cannot be a change.")
+        raise BadUsage(f"this number sets the value, so {shortened(word)} cannot be a change.")
     return whole(word)
 
 
-def _pairs(hint: Any, words: Sequence[str]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for word in words:
-        pieces = list(PAIR.finditer(word[:1000]))
-        if "".join(piece[0] for piece in pieces) != word or not pieces:
-            raise BadUsage(f"{shortened(word)!r} is not NAME=NUMBER.")
-        for name, value in (piece.groups() for piece in pieces):
-            if name in found:
-                raise BadUsage(f"{name} is given twice.")
-            found[name] = _one(hint, value)
-    return found
-
-
 def assignments(words: Sequence[str]) -> dict[str, str]:
-    """KEY=VALUE words, however they are spaced."""
-    found: dict[str, str] = {}
-    joined = re.sub(r"\0=\0?|=\0(?![^\0]*=)", "=", "\0".join(words))
-    for pair in joined.split("\0") if words else ():
-        key, equals, value = pair.rpartition("=")
-        if not equals or key.strip() in found:
-            raise BadUsage(f"{shortened(pair)!r} is not a KEY=VALUE of its own.")
-        found[key.strip()] = value.strip().rstrip(",")
-    return found
+    """Parse KEY=VALUE words. An equals sign may have spaces around it, and pairs may share a word.
+
+    So `a = 1 b=2,c=3` is three pairs, and `harm=2,2,1` is one.
+    """
+    values: dict[str, str] = {}
+    for word in _with_equals_joined(words):
+        for pair in _split_pairs(word):
+            key, equals, value = pair.rpartition("=")
+            if not equals:
+                raise BadUsage(f"{shortened(pair)!r} is not KEY=VALUE.")
+            if key.strip() in values:
+                raise BadUsage(f"{shortened(key.strip())} is given twice.")
+            values[key.strip()] = value.strip().rstrip(",")
+    return values
+
+
+def _with_equals_joined(words: Sequence[str]) -> list[str]:
+    """Join the words of a pair that was typed with spaces around its equals sign."""
+    joined: list[str] = []
+    for word in words:
+        is_missing_value = bool(joined) and joined[-1].endswith("=") and "=" not in word
+        if is_missing_value or (joined and word.startswith("=")):
+            joined[-1] += word
+        else:
+            joined.append(word)
+    return joined
+
+
+def _split_pairs(word: str) -> list[str]:
+    """Split a word at each comma that has a whole pair before it and a KEY= after it."""
+    pairs: list[str] = []
+    for piece in word.split(","):
+        if pairs and not ("=" in pairs[-1] and "=" in piece):
+            pairs[-1] += f",{piece}"
+        else:
+            pairs.append(piece)
+    return pairs

@@ -1,117 +1,86 @@
-"""A `Suggest` as a button. It carries its whole command, and the seat decides what may be given."""
+"""Makes the page's buttons.
+
+A button carries its whole command, so the server keeps nothing about it. When the command comes
+back, the seat decides whether it may be given.
+"""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
-from ledger.core.commands import Request, Reveal, Rewind, Ruling
-from ledger.core.hints import Suggest, with_targets_joined
-from ledger.core.usage import PLAYERS, Field, fields_of
-from ledger.core.vocabulary import Command, tag_of
-from ledger.kit.catalogue import Verb, verb_of
+from ledger.core.commands import Reveal, Rewind, Ruling
+from ledger.core.hints import Suggest
+from ledger.core.usage import PLAYERS
+from ledger.core.vocabulary import Command
+from ledger.kit.catalogue import verb_of
+from ledger.kit.command_line import given_fields
+from ledger.kit.forms import draft_of, to_form
 from ledger.mechanics.panel import Offer
-from ledger.mechanics.replacing import Replaces
-from ledger.web import forms
 from ledger.web.forms import Tap
+from projections.offers import offers_for
 
-# These rewrite or publish the record, so their forms show a dry run first.
+# These commands rewrite or publish the record, so their forms show a dry run first.
 PREVIEWED = (Ruling, Rewind, Reveal)
-MOST_TITLE = 24
 
 
 class Button(NamedTuple):
     label: str
     detail: str
-    tap: str  # as JSON
-    asks: bool  # it opens a form, rather than acting at once
-    rolls: bool  # it acts at once with the ledger's dice, so real ones need a way to its form
+    tap: str  # A `Tap`, as JSON.
+    asks: bool  # The button opens a form, and does not act at once.
+    rolls: bool  # The button rolls at once, so real dice need a second button for the form.
 
 
 def button(offer: Offer) -> Button:
-    command, made = offer.suggest.command, tap(offer)
-    grave = command.grave or issubclass(command, PREVIEWED)
-    missing = forms.needed(verb_of(command)) - made.values.keys()
-    asks = bool(made.ask or missing or grave)
-    # What a grave step does is too long for a button, and is told when it asks.
-    detail = "" if grave else offer.detail
-    text = msgspec.json.encode(made).decode()
-    return Button(offer.label, detail, text, asks, command.usage.rolls and not asks)
+    verb = verb_of(offer.suggest.command)
+    offered = tap(offer)
+    is_grave = verb.command.grave or issubclass(verb.command, PREVIEWED)
+    is_incomplete = any(
+        field.must_be_given and field.name not in offered.values for field in verb.required
+    )
+    asks = bool(offered.ask or is_incomplete or is_grave)
+    # What a grave step does is too long for a button, so its form says it.
+    detail = "" if is_grave else offer.detail
+    return Button(offer.label, detail, _as_json(offered), asks, verb.usage.rolls and not asks)
 
 
 def tap(offer: Offer) -> Tap:
-    suggest = offer.suggest
-    known = verb_of(suggest.command).fields
-    given = with_targets_joined(suggest.given)
-    values, filled, replaces = {}, {}, {}
-    ask: forms.Words = {}
-    for name, value in suggest.fields.items():
-        if name not in known or value is None or value == []:
-            continue
-        if isinstance(value, Replaces):
-            ask[name], filled[name], replaces[name] = [], list(value), value.label
-        elif name not in given:
-            ask[name] = [] if value is ... else value
-        elif isinstance(value, dict) and ... in value.values():
-            ask[name], filled[name] = [], [", ".join(f"{key}=" for key in value)]
-        else:
-            values[name] = words_of(known[name], given[name])
-    if note := given.get("note"):
-        values["note"] = [note]
-    # On a sheet, a trait's name is enough. Its form has to say that it is a roll.
-    is_bare = offer.place == "roll" and offer.card and not offer.label.startswith(offer.group)
-    label = f"{offer.group}: {offer.label}" if is_bare else offer.label
-    action = tag_of(suggest.command)
-    return Tap(action, values, ask, filled, offer.shown, label, offer.detail, replaces=replaces)
+    """Return the data that an offer's button holds."""
+    title = offer.label
+    # On a sheet, a trait's name is enough of a label. Its form has to say that it is a roll.
+    if offer.place == "roll" and offer.card and not offer.label.startswith(offer.group):
+        title = f"{offer.group}: {offer.label}"
+    return Tap(
+        verb_of(offer.suggest.command).tag,
+        shown=offer.shown,
+        title=title,
+        detail=offer.detail,
+        **msgspec.structs.asdict(draft_of(offer.suggest)),
+    )
+
+
+def opening_form(label: str, form: Tap) -> Button:
+    """Return a button that opens a form."""
+    return Button(label, "", _as_json(form), asks=True, rolls=False)
 
 
 def correcting(entry: int, command: Command) -> Button:
-    """Opens the command's own form, filled in as it was given."""
-    command = command.as_given()
-    given = {name: getattr(command, name) for name in fields_of(type(command))}
-    kept, filled = msgspec.to_builtins(command).keys(), {}
-    for name, value in with_targets_joined(given).items():
-        field = fields_of(type(command))[name]
-        if not field.ask or name not in kept:
-            continue
-        if value is not None:
-            filled[name] = words_of(field, value)
-        elif field.kind == "number" and not field.required:
-            filled[name] = ["0"]  # where 0 stands for "not given", a typed 0 is kept as None
-    made = Tap(tag_of(command), filled=filled, title=f"Correct #{entry}", corrects=entry)
-    return Button("Correct", "", msgspec.json.encode(made).decode(), True, False)
-
-
-def words_of(field: Field, value: Any) -> list[str]:
-    """What someone would put in a form's input to give this value."""
-    if not field.takes_a_value:
-        return [str(int(value)) if field.repeats else "yes"] * bool(value)
-    if isinstance(value, dict):
-        return [f"{name}={each}" for name, each in value.items()]
-    if field.kind == "parts":
-        return ["/".join(map(str, value))]
-    if isinstance(value, tuple):
-        parts = [":".join(each) if isinstance(each, tuple) else str(each) for each in value]
-        return parts if field.repeats else [",".join(parts)]
-    return [str(value)]
-
-
-def title(verb: Verb) -> str:
-    """A command's name in the game, where its help opens with that."""
-    name, colon, _ = verb.help.partition(":")
-    is_name = colon and len(name) <= MOST_TITLE and name.split()[-1].istitle()
-    return name if is_name else verb.name.replace("-", " ").replace("|", " or ").capitalize()
+    """Return a button that opens the form of an entry's command, filled in as it was given."""
+    verb = verb_of(type(command))
+    filled = to_form(verb, given_fields(command))
+    form = Tap(verb.tag, filled=filled, title=f"Correct #{entry}", corrects=entry)
+    return opening_form("Correct", form)
 
 
 def suggested(suggests: Iterable[Suggest], *, gm: bool) -> list[Button]:
-    """Buttons for advice, as far as the seat could follow it."""
-    found = []
-    for each in suggests:
-        usage = each.command.usage
-        if issubclass(each.command, Command) and (gm or usage.by == PLAYERS):
-            verb = verb_of(each.command)
-            values = (str(v) for v in each.given.values() if isinstance(v, str) and v)
-            name = each.given["line"] if each.command is Request and each.given else title(verb)
-            label, detail = (each.why, name) if each.why else (name, ", ".join(values))
-            found.append(button(Offer("", label, each, detail=detail)))
-    return found
+    """Return buttons for the suggested commands that the GM, or else a player, may give."""
+    return [
+        button(offer)
+        for offer in offers_for(suggests)
+        if gm or offer.suggest.command.usage.by == PLAYERS
+    ]
+
+
+def _as_json(form: Tap) -> str:
+    return msgspec.json.encode(form).decode()

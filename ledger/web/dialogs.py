@@ -1,87 +1,101 @@
-"""What opens over the table: a form, a whole sheet, and the list that the search box sifts."""
+"""Renders what opens over the table: a form, a whole sheet, and the search box's list."""
 
 from typing import NamedTuple
-
-import msgspec
 
 from ledger.campaign import Campaign
 from ledger.core.commands import Approve, Undo
 from ledger.core.refusals import Refusal
 from ledger.kit.catalogue import Verb
+from ledger.kit.inputs import inputs
 from ledger.web import buttons, forms, templating
 from ledger.web.buttons import Button
 from ledger.web.controls import Controls
 from ledger.web.forms import Tap
 from ledger.web.links import Seat
 
+# A form that has a preview shows only these optional fields. The preview offers the others, such
+# as `forgive`, when they would help.
 SHOWN_WITH_A_PREVIEW = ("entry", "instead", "with_note")
 
 
 def form(view: Campaign, seat: Seat, tap: Tap) -> str:
-    verb, table = forms.verb_for(view.game, tap.action), view.history().table()
-    takes_back = seat.is_player and verb.command is Undo
-    inputs = list(forms.inputs(view.game, table, tap, seat.character, view.library()))
-    is_previewed = takes_back or issubclass(verb.command, (*buttons.PREVIEWED, Approve))
+    """Render the form that a button opens."""
+    verb = forms.verb_for(view.game, tap.action)
+    table = view.history().table()
+    controls = list(inputs(view.game, table, verb, tap, seat.character, view.library()))
+    is_take_back = seat.is_player and verb.command is Undo
+    is_previewed = is_take_back or issubclass(verb.command, (*buttons.PREVIEWED, Approve))
     if is_previewed:
-        # The preview offers the others, when they are of use.
-        inputs = [each for each in inputs if each.required or each.name in SHOWN_WITH_A_PREVIEW]
-    about = (word for name in ("by", "who") for word in tap.values.get(name, ()))
+        controls = [
+            control
+            for control in controls
+            if control.required or control.name in SHOWN_WITH_A_PREVIEW
+        ]
+    names = [*tap.values.get("by", ()), *tap.values.get("who", ())]
+    subtitle = [name for name in names if name != seat.character]
+    # A grave command's detail is a warning, which gets a paragraph of its own.
+    if tap.detail and not verb.command.grave:
+        subtitle.append(tap.detail)
     return templating.render(
         "form.html",
         tap=tap,
-        title=tap.title or buttons.title(verb),
-        about=[name for name in about if name != seat.character],
-        help=verb.help.partition("\n\n")[0],
-        inputs=inputs,
+        title=tap.title or verb.title,
+        subtitle=", ".join(subtitle),
+        help=_summary(verb),
+        inputs=controls,
         grave=verb.command.grave,
         previews=bool(is_previewed or tap.corrects),
     )
 
 
 def sheet(view: Campaign, seat: Seat, key: str) -> str:
-    """All of a card or a countdown, with the library's texts and whatever the seat can do to it."""
+    """Render a whole card or countdown, with the library's texts and this seat's buttons for it."""
     history = view.history()
-    panel = view.game.panel(history.table())
-    card = next((each for each in (*panel.party, *panel.foes) if each.key == key), None)
-    clock = key.removeprefix("clock ")
-    if card is None and clock not in history.table().countdowns:
+    table = history.table()
+    panel = view.game.panel(table)
+    card = next((card for card in (*panel.party, *panel.foes) if card.key == key), None)
+    countdown = key.removeprefix("clock ")
+    if card is None and countdown not in table.countdowns:
         raise Refusal("that has left the table.", "The page shows what is there.")
     groups = {}
-    if seat.is_gm or (seat.is_player and key != seat.key):  # their own are on the page
-        name = card.name if card else Controls.clock(clock)
-        groups = Controls(history, history.table(), seat.character).groups(
-            name, "due", "roll", "card", "list"
-        )
+    # The buttons for a player's own character are on their page already.
+    if seat.is_gm or (seat.is_player and key != seat.key):
+        controls = Controls(history, table, seat.character)
+        holder = card.name if card else controls.clock(countdown)
+        groups = controls.groups(holder, "due", "roll", "card", "list")
     texts = view.library().texts(card.listings) if card else ()
-    return templating.render("sheet.html", card=card, clock=clock, groups=groups, texts=texts)
+    return templating.render("sheet.html", card=card, clock=countdown, groups=groups, texts=texts)
 
 
 def commands(view: Campaign, seat: Seat) -> str:
-    """Every offer to this seat, and a form for every command that it may give."""
+    """Render the search box's list: this seat's offers, and a form for each of its commands."""
     history = view.history()
     controls = Controls(history, history.table(), seat.character)
-    whole = [_whole_form(verb) for verb in forms.verbs_for(view.game, seat.character)]
-    return templating.piece("found", list(controls.everything()), whole)
+    general_forms = [_general_form(verb) for verb in forms.verbs_for(view.game, seat.character)]
+    return templating.piece("found", list(controls.everything()), general_forms)
 
 
-class _WholeForm(NamedTuple):
+class _GeneralForm(NamedTuple):
+    """The search result that opens a command's form with nothing filled in."""
+
     help: str
     button: Button
-    fields: str  # their names, which are words that someone may search for
-    takes_text: str  # the command's name, if any words at all may follow it
+    fields: str  # The labels of the fields, which someone may search for.
+    takes_text: str  # The command's name if any text at all may follow it, and otherwise "".
 
 
-def _whole_form(verb: Verb) -> _WholeForm:
-    button = Button(
-        buttons.title(verb), "", msgspec.json.encode(Tap(verb.tag)).decode(), True, False
+def _general_form(verb: Verb) -> _GeneralForm:
+    fields = [place.field for index, place in enumerate(verb.places) if index not in verb.plain]
+    first = fields[0] if fields else None
+    takes_any_text = first and first.kind == "text" and not (first.named or first.choices)
+    return _GeneralForm(
+        help=_summary(verb),
+        button=buttons.opening_form(verb.title, Tap(verb.tag)),
+        fields=" ".join(field.label for field in verb.fields.values()),
+        takes_text=verb.name if takes_any_text else "",
     )
-    first = next(
-        (place.field for at, place in enumerate(verb.places) if at not in verb.plain), None
-    )
-    is_free = first and first.kind == "text" and not (first.named or first.choices)
-    return _WholeForm(
-        verb.help.partition("\n\n")[0],
-        button,
-        " ".join(field.label for field in verb.fields.values()),
-        verb.name if is_free else "",
-    )
+
+
+def _summary(verb: Verb) -> str:
+    """Return the first paragraph of a command's help."""
+    return verb.help.partition("\n\n")[0]

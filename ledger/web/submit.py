@@ -1,4 +1,7 @@
-"""A tap, a form or a typed line, as a command. The campaign decides if the seat may give it."""
+"""Carries out a tap, a form or a typed line from the page.
+
+Nothing here checks permissions: the seat's view of the campaign refuses what it may not give.
+"""
 
 from typing import Annotated, Any, Literal
 
@@ -12,88 +15,98 @@ from ledger.core.refusals import BadUsage, Fault, Refusal
 from ledger.core.text import listed, visible
 from ledger.core.usage import fields_of
 from ledger.core.vocabulary import Command, Text
-from ledger.kit.lines import Parsed, build, require_no_stray_secret
+from ledger.kit.catalogue import CommonInForms, verb_of
+from ledger.kit.forms import FormValues, from_form, struct_from_form
+from ledger.kit.lines import Parsed
+from ledger.kit.secret_flag import require_no_stray_secret
 from ledger.kit.split import split
 from ledger.mechanics.replacing import Replaces
-from ledger.web import buttons as taps
-from ledger.web import forms, templating
+from ledger.web import buttons, forms, templating
 from ledger.web.links import Seat
 from ledger.wording.table import in_words
 from projections.answer import answer
 from projections.feed import item
 
 RetryId = Annotated[str, Meta(min_length=8, max_length=64)]
-WAYS_OUT = {
+# The labels of the options that can let a refused correction go ahead.
+OVERRIDE_LABELS = {
     "forgive": "Forgive: keep later play that is now short of a cost or a die",
     "under_new_rules": "Go on under today's rules",
 }
 
 
 class Request(Struct, forbid_unknown_fields=True):
+    """What the browser sends. It has either an `action` with its `values`, or a typed `line`."""
+
     id: RetryId
     action: str = ""
-    values: forms.Words = {}
+    values: FormValues = {}
     salt: Annotated[str, Meta(max_length=limits.NAME)] = ""
     draw: NextDraw | None = None
-    line: Text = ""  # in place of an action
-    corrects: int = 0  # the entry that should have been this command
-    seen: int = 0  # the newest entry, for a command whose meaning would change with another
-    # To recall is to ask what became of this id, and to write nothing.
+    line: Text = ""
+    corrects: int = 0  # The entry that should have been this command.
+    seen: int = 0  # If this is set, the command is refused unless that entry is still the newest.
+    # "recall" writes nothing. It asks what became of an earlier request with this id.
     mode: Literal["do", "preview", "recall"] = "do"
 
 
 def is_heavy(line: str) -> bool:
-    """Whether a typed line may keep a processor busy for long enough that others would notice."""
+    """Return whether a typed line may keep a processor busy for long enough to delay others."""
     command = next((word for word in split(line) if not word.startswith("-")), "")
     return command.lower() == "odds"
 
 
 def is_for_the_shell(campaign: Campaign, request: Request) -> bool:
-    """Whether a typed line is one that only the terminal's own code can answer, as `odds` is."""
+    """Return whether only the terminal's own code can answer a typed line, as for `odds`."""
     if not request.line or request.mode != "do":
         return False
     try:
-        typed = campaign.parse(split(request.line))
+        parsed = campaign.parse(split(request.line))
     except BadUsage:
         return True
-    return typed.json or typed.players or typed.dry_run
+    return parsed.json or parsed.players or parsed.dry_run
 
 
 def act(campaign: Campaign, seat: Seat, request: Request) -> dict[str, Any]:
-    # One seat's id can never stand for another's.
+    """Carry out a request, at most once for its id, and return the JSON answer."""
+    # The seat's key is part of the id, so that one seat's id can never stand for another's.
     retry_id = f"{seat.key}:{request.id}"
     if entry := campaign.entry_with_id(retry_id):
-        done = campaign.recall(entry.n)._replace(repeated=True)
-    elif request.mode == "recall":
+        return _answer(campaign, seat, campaign.recall(entry.n)._replace(repeated=True))
+    if request.mode == "recall":
         return {"entry": None}
-    else:
-        submission = _submission(campaign, seat, request)
-        if request.mode == "preview":
-            return {"html": _preview(campaign, seat, request, submission)}
-        done = _submit(campaign, request, submission._replace(id=retry_id))
-    said, history = answer(campaign, done), campaign.history()
-    standing = campaign.game.panel(done.after).owed
-    advice = [each for each in (*said.reminders, *said.owed) if each not in standing]
-    return {
-        "entry": done.entry.n,
-        "text": visible(said.told.text),
-        "changes": in_words(said.changes),
-        "html": templating.render(
-            "answer.html",
-            said=said,
-            item=item(history, history.entry(done.entry.n)),
-            advice=[(each.text, taps.suggested(each.options, gm=seat.is_gm)) for each in advice],
-        ),
-        # The entry's exact bytes, for the browser to check its draw and salt against.
-        "public": history.public_bytes(done.entry.n).decode(),
-        "hash": done.entry.hash,
-    }
+    submission = _submission(campaign, seat, request)
+    if request.mode == "preview":
+        return {"html": _preview(campaign, seat, request, submission)}
+    return _answer(campaign, seat, _submit(campaign, request, submission._replace(id=retry_id)))
 
 
 def refused(text: str, refusal: Refusal, seat: Seat) -> str:
-    """A refusal, with its advice as buttons."""
-    buttons = taps.suggested(refusal.next, gm=seat.is_gm)
-    return templating.render("refusal.html", text=text, buttons=buttons)
+    """Render a refusal, with buttons for the commands that it suggests."""
+    suggested = buttons.suggested(refusal.next, gm=seat.is_gm)
+    return templating.render("refusal.html", text=text, buttons=suggested)
+
+
+def _answer(campaign: Campaign, seat: Seat, done: Done) -> dict[str, Any]:
+    result = answer(campaign, done)
+    history = campaign.history()
+    # The page shows what the table is waiting for anyway, so the answer does not repeat that.
+    on_the_page = campaign.game.panel(done.after).owed
+    advice = [
+        (owed.text, buttons.suggested(owed.options, gm=seat.is_gm))
+        for owed in (*result.reminders, *result.owed)
+        if owed not in on_the_page
+    ]
+    entry = item(history, history.entry(done.entry.n))
+    return {
+        "entry": done.entry.n,
+        "text": visible(result.told.text),
+        "changes": in_words(result.changes),
+        "html": templating.render("answer.html", said=result, item=entry, advice=advice),
+        # The browser checks its draw and its salt against the entry's exact bytes.
+        "public": history.public_bytes(done.entry.n).decode(),
+        "hash": done.entry.hash,
+    }
 
 
 def _submit(campaign: Campaign, request: Request, submission: Submission) -> Done:
@@ -101,90 +114,103 @@ def _submit(campaign: Campaign, request: Request, submission: Submission) -> Don
     if not request.seen:
         return campaign.submit(submission)
 
-    def if_nothing_is_new() -> Done:
+    def submit_if_nothing_is_new() -> Done:
         if campaign.entry().n != request.seen:
             raise Refusal("play has moved on since that was shown.", "Look again, and then tap.")
         return campaign.submit(submission)
 
-    return campaign.atomically(if_nothing_is_new)
+    return campaign.atomically(submit_if_nothing_is_new)
 
 
 def _submission(campaign: Campaign, seat: Seat, request: Request) -> Submission:
     if request.line:
-        typed = campaign.parse(split(request.line))
-        if typed.dry_run:
-            raise Refusal("a player's page makes no dry runs.", "Leave that option out.")
-        return Submission.of(typed)._replace(confirm=True)
+        parsed = campaign.parse(split(request.line))
+    else:
+        parsed = _parse_form(campaign, seat, request)
+    if parsed.dry_run:
+        raise Refusal("the page cannot make that dry run.", "Leave that option out.")
+    return Submission.of(parsed)._replace(confirm=True)
+
+
+def _parse_form(campaign: Campaign, seat: Seat, request: Request) -> Parsed:
+    verb = forms.verb_for(campaign.game, request.action)
+    catalogue = campaign.game.catalogue
     values = dict(request.values)
-    note = " ".join(values.pop("note", [])).strip()
-    if "secret" not in values:
-        require_no_stray_secret([note])
-    shown_filled = values.pop("replaces", [])
+    # This hidden input names the lists that the form opened with already filled in.
+    prefilled_lists = values.pop("replaces", [])
     if not request.corrects:
-        parsed = _parsed(campaign, seat, request.action, values)
-        _require_nothing_wiped(campaign, parsed.command, shown_filled)
-        return Submission.of(parsed)._replace(note=note, confirm=True)
-    # The ruling's own options come in the same form as the command that it puts in.
-    own = {name: values.pop(name) for name in fields_of(Correct) if name in values}
-    own |= {"entry": [str(request.corrects)], "instead": ["+0"]}
-    ruling = _parsed(campaign, seat, "correct", own).command
-    instead = Submission.of(_parsed(campaign, seat, request.action, values))
-    return Submission(ruling, note=note, instead=instead)
+        parsed = from_form(verb, values, catalogue, campaign, seat.character)
+        _require_no_list_wiped(campaign, parsed.command, prefilled_lists)
+        return parsed
+    # One form has both the new command's fields and the correction's own, such as `forgive`.
+    # Its note says why the correction was made, so that is the correction's too.
+    own_names = (*fields_of(Correct), *fields_of(CommonInForms))
+    own_values = {name: values.pop(name) for name in own_names if name in values}
+    own_values["entry"] = [str(request.corrects)]
+    correction, options = struct_from_form(verb_of(Correct), own_values, campaign, CommonInForms)
+    replacement = from_form(verb, values, catalogue, campaign, seat.character)
+    if not getattr(replacement.command, "secret", False):
+        require_no_stray_secret(own_values.get("note", ()))
+    return Parsed(correction, instead=replacement, **options)
 
 
-def _require_nothing_wiped(campaign: Campaign, command: Command, shown_filled: list[str]) -> None:
-    """A command's general form cannot open filled in, so a blank list there is a slip."""
-    table, who = campaign.history().table(), getattr(command, "who", None)
+def _require_no_list_wiped(campaign: Campaign, command: Command, prefilled: list[str]) -> None:
+    """Refuse a blank list that would replace a list on a sheet, unless the user emptied it.
+
+    A command's general form cannot open with the list filled in, so a blank there is a mistake.
+    """
+    table = campaign.history().table()
+    who = getattr(command, "who", None)
     if not isinstance(who, str) or who not in table.characters:
         return
     for offer in campaign.game.offers(table, who):
         suggest = offer.suggest
-        if suggest.command is not type(command) or any(
-            getattr(command, name, None) != value for name, value in suggest.given.items()
-        ):
+        if not _follows(command, suggest):
             continue
-        for name, held in suggest.fields.items():
-            if isinstance(held, Replaces) and not (getattr(command, name) or name in shown_filled):
+        for name, old_list in suggest.fields.items():
+            if isinstance(old_list, Replaces) and not (getattr(command, name) or name in prefilled):
                 raise Refusal(
-                    f"with nothing filled in, {who} would lose {listed(held)}.",
+                    f"with nothing filled in, {who} would lose {listed(old_list)}.",
                     Suggest(suggest.command, "Say what to keep", **suggest.fields),
                 )
 
 
-def _parsed(campaign: Campaign, seat: Seat, action: str, values: forms.Words) -> Parsed:
-    verb = forms.verb_for(campaign.game, action)
-    form = forms.whole_form(verb, seat.character)
-    given = forms.words(verb, form, values)
-    if missing := sorted(forms.needed(verb) - given.keys() - form.given.keys()):
-        raise Refusal(f"the {verb.fields[missing[0]].label} is missing.", "Choose or fill it in.")
-    return build(campaign.game.catalogue, verb, given, campaign, **form.given)
+def _follows(command: Command, suggest: Suggest) -> bool:
+    """Return whether a command is the suggested one, with all the values that were suggested."""
+    return type(command) is suggest.command and all(
+        getattr(command, name, None) == value for name, value in suggest.given.items()
+    )
 
 
 def _preview(campaign: Campaign, seat: Seat, request: Request, submission: Submission) -> str:
-    """What a ruling or a take-back would do, or why it cannot be and the ways round that."""
+    """Render what a ruling or a take-back would do, or why it is refused and what would help."""
     if not isinstance(submission.command, Bookkeeping):
         raise Refusal("only a ruling has a preview.", "Give the command itself.")
-    said = refusal = None
+    result = refusal = None
     try:
-        said = answer(campaign, campaign.submit(submission, dry_run=True))
+        result = answer(campaign, campaign.submit(submission, dry_run=True))
     except Fault:
         raise
     except Refusal as error:
         refusal = error
     advice = refusal.advice if refusal else ()
-    gives = [each for each in advice if isinstance(each, Give)]
-    dropped = [*map(str, getattr(submission.command, "drop", ()))]
-    drops = [*dropped, *(str(n) for each in gives for n in each.values.get("drop", ()))]
-    advised = {field.name for each in gives for field in each.fields} | request.values.keys()
+    # The options that the refusal advises get checkboxes, and so do those that are ticked already.
+    ticked_drops = [str(number) for number in getattr(submission.command, "drop", ())]
+    drops = list(ticked_drops)
+    options = set(request.values)
+    for piece in advice:
+        if isinstance(piece, Give):
+            drops += map(str, piece.values.get("drop", ()))
+            options.update(field.name for field in piece.fields)
     history = campaign.history()
     return templating.render(
         "preview.html",
-        said=said,
+        said=result,
         refusal=refusal,
-        hints=[each for each in advice if not isinstance(each, Adjust) or not drops],
-        buttons=taps.suggested(refusal.next, gm=False) if refusal and seat.is_player else [],
-        drops={n: item(history, history.entry(int(n))).told for n in dict.fromkeys(drops)},
-        dropped=dropped,
-        ways={name: label for name, label in WAYS_OUT.items() if name in advised},
+        hints=[piece for piece in advice if not (drops and isinstance(piece, Adjust))],
+        buttons=buttons.suggested(refusal.next, gm=False) if refusal and seat.is_player else [],
+        drops={number: item(history, history.entry(int(number))).told for number in drops},
+        dropped=ticked_drops,
+        ways={name: label for name, label in OVERRIDE_LABELS.items() if name in options},
         chosen=request.values,
     )

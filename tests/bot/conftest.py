@@ -48,7 +48,8 @@ class Server:
         return [each["value"] for each in found]
 
     async def press(self, member, label, **answers):
-        [(message, button)] = [each for each in self.buttons() if label in each[1].label]
+        exact = [pair for pair in self.buttons() if label == pair[1].label]
+        [(message, button)] = exact or [pair for pair in self.buttons() if label in pair[1].label]
         result = await member.click(message, custom_id=button.custom_id)
         return self.read(await member.submit_modal(result, answers) if result.modal else result)
 

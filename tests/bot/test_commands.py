@@ -6,13 +6,7 @@ import pytest
 from ledger import games
 from ledger.bot import options as filling
 from ledger.bot import slash_commands
-from ledger.bot.binding import Binding, MemberSeat
 from ledger.bot.markup import MESSAGE, messages, said, size
-from ledger.campaign import Campaign
-from ledger.core.refusals import Refusal
-from ledger.kit import lines
-from ledger.kit.catalogue import flags_of
-from ledger.kit.split import split
 
 MIXES = [mix for count in range(1, 5) for mix in combinations(games.GAMES, count)]
 
@@ -37,39 +31,6 @@ def test_any_mix_of_games_is_within_discords_limits():
         assert {each["name"] for each in commands} == families
         assert len(commands) <= 100
         assert max(map(characters, [*commands, *slash_commands.OWN])) <= 8000
-
-
-@pytest.mark.parametrize("game", games.GAMES)
-def test_every_example_gives_the_same_command_from_its_options_as_from_its_line(game):
-    compared = 0
-    with Campaign.create("t.ledger", "T", game=game) as campaign:
-        catalogue, seat = campaign.game.catalogue, MemberSeat(1, Binding(), campaign, None)
-        for verb in catalogue.verbs.values():
-            names = {
-                field.name: option for option, field in slash_commands.options_of(verb).items()
-            }
-            for family, *words in map(split, verb.usage.examples):
-                if verb.name.split()[0] != family or "instead" in verb.fields:
-                    continue
-                try:
-                    typed = campaign.parse([family, *words])
-                except Refusal:
-                    continue  # it names a session or a countdown that is not here
-                loose, options, _ = lines.sort(words, flags_of(verb), catalogue)
-                path = [family, *(loose[at] for at in verb.plain[:1])]
-                filled = {
-                    names[name]: ", ".join(given)
-                    if (field := slash_commands.options_of(verb)[names[name]]).takes_a_value
-                    else len(given)
-                    if field.repeats
-                    else True
-                    for name, given in lines._given(verb, loose, options, campaign).items()
-                    # A flag that was not typed was worked out from the other words.
-                    if name in names and (given != [""] or any(not v for _, v in options))
-                }
-                assert filling.command(seat, path, filled) == typed, (words, filled)
-                compared += 1
-    assert compared > 30
 
 
 @pytest.mark.parametrize("letter", ["*", "😀", "@", "\n", "word "])

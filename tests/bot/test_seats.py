@@ -73,7 +73,7 @@ async def test_an_old_button_does_nothing_for_another_character_of_that_name_and
         laptop = Driver(shutil.copy(table.location, "laptop.bak"))
         table.given("add Tess --hp 6", "rest short")
         await s.wait()
-        [(message, button)] = [found for found in s.buttons() if "Tess: Prepare" in found[1].label]
+        [(message, button)] = [pair for pair in s.buttons() if pair[1].label == "Tess: Prepare"]
         s.env.inject_error("DELETE", "/channels/*/messages/*", status=403, times=None)
         shutil.copy(laptop.given("add Tess --hp 5", "rest short").location, table.location)
         answer = await s.gm.click(message, custom_id=button.custom_id)

@@ -9,7 +9,9 @@ from ledger import games
 from ledger.campaign import Refusal
 from ledger.core.hints import Suggest
 from ledger.core.usage import PLAYERS
-from ledger.kit.lines import build, parse
+from ledger.kit.forms import from_form
+from ledger.kit.inputs import inputs
+from ledger.kit.lines import parse
 from ledger.kit.split import split
 from ledger.mechanics.panel import Offer
 from ledger.web import buttons, forms
@@ -34,14 +36,16 @@ def story():
     )
 
 
+def inputs_for(game, table, tap, who):
+    return list(inputs(game, table, game.catalogue.verbs[tap.action], tap, who))
+
+
 def form(story, tag, who=None):
-    return {each.name: each for each in forms.inputs(story.game, story.table, Tap(tag), who)}
+    return {field.name: field for field in inputs_for(story.game, story.table, Tap(tag), who)}
 
 
 def sent(game, tag, **values):
-    verb = game.catalogue.verbs[tag]
-    words = forms.words(verb, forms.whole_form(verb, None), values)
-    return build(game.catalogue, verb, words, AnyCampaign())
+    return from_form(game.catalogue.verbs[tag], values, game.catalogue, AnyCampaign())
 
 
 @in_every_game
@@ -70,7 +74,7 @@ def test_every_form_can_be_drawn_whatever_is_on_the_table(name):
             offers = game.offers(node.table, who) if who else panel.for_gm(node.table)
             whole = (Tap(verb.tag) for verb in forms.verbs_for(game, who))
             for tap in (*whole, *map(buttons.tap, offers)):
-                for each in forms.inputs(game, node.table, tap, who):
+                for each in inputs_for(game, node.table, tap, who):
                     assert all(isinstance(word, str) for word in (each.label, *each.options))
                     drawn.add(each.kind)
     assert drawn >= {"choice", "number", "flag", "text"}
@@ -85,9 +89,24 @@ def test_each_field_gets_the_input_that_suits_its_type(story):
         "helpers": "choices",
         "dice": "text",
     }
-    assert (roll["experiences"].options, roll["countdowns"].options) == (("Sailor",), ("Flood",))
+    assert list(roll["experiences"].options) == ["Sailor"]
+    assert list(roll["countdowns"].options) == ["Flood"]
     assert (roll["who"].required, roll["trait"].required) == (True, False)
     assert form(story, "damage")["armor"].kind == "count"
+
+
+def test_a_number_whose_plus_sign_matters_is_not_a_number_box(story):
+    assert form(story, "count")["amount"].kind == "text"
+    assert form(story, "set")["hp"].kind == "text"
+    assert form(story, "gain")["amount"].kind == "number"
+
+
+def test_a_choice_that_has_a_comma_comes_back_as_one_name(story):
+    story.given('set mira -x "Slow, Steady=1"')
+    options = form(story, "roll", "Mira")["experiences"].options
+    assert list(options.values()) == ["Sailor", "Slow, Steady"]
+    roll = sent(story.game, "roll", who=["Mira"], experiences=list(options)).command
+    assert roll.experiences == ("Sailor", "Slow, Steady")
 
 
 def test_a_field_that_takes_a_number_or_a_name_is_open_to_both(story):
@@ -96,7 +115,7 @@ def test_a_field_that_takes_a_number_or_a_name_is_open_to_both(story):
 
 
 def test_the_gm_types_a_name_that_depends_on_whose_sheet_it_is(story):
-    assert form(story, "roll")["experiences"][2:4] == ("text", ())
+    assert form(story, "roll")["experiences"][2:4] == ("text", {})
 
 
 def test_a_player_is_not_asked_their_own_name_or_for_what_would_be_refused(story):
@@ -107,10 +126,10 @@ def test_a_player_is_not_asked_their_own_name_or_for_what_would_be_refused(story
 def test_a_suggestion_asks_only_for_what_is_open(story):
     suggest = Suggest(story.game.commands["move"], who="Mira", move="tend", on=["Bram"])
     tap = buttons.tap(Offer("", "", suggest))
-    found = list(forms.inputs(story.game, story.table, tap, "Mira"))
-    assert [each[:1] + each[2:4] for each in found if each.first] == [
-        ("on", "choice", ("Bram",)),
-        ("dice", "text", ()),
+    found = inputs_for(story.game, story.table, tap, "Mira")
+    assert [each[:1] + each[2:4] for each in found if each.prominent] == [
+        ("on", "choice", {"Bram": "Bram"}),
+        ("dice", "text", {}),
     ]
     assert {"who", "move"}.isdisjoint(each.name for each in found)
 

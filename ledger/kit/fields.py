@@ -1,0 +1,119 @@
+"""Converts between a field's value and its words.
+
+Lines, forms and party files all reduce their input to words for each field, and `read` turns those
+into values. Hints, buttons and filled-in forms go the other way, with `write`. Nothing here is
+special to commands: it works for any struct that has a `usage`.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Any, get_args
+
+from ledger.core.field_words import write
+from ledger.core.refusals import BadUsage
+from ledger.core.text import shortened
+from ledger.core.usage import Field, Given, fields_of, value_types
+from ledger.dice.notation import Notation
+from ledger.kit.catalogue import Verb
+from ledger.mechanics.names import match
+from ledger.mechanics.relative_numbers import RelativeNumber
+from ledger.mechanics.values import PARTS, WHOLE, assignments, is_signed, whole
+
+__all__ = ["is_notation", "read", "read_struct", "write"]
+
+# A name and its number, as in agility=2, agility:2 or agility+2, up to a comma or the end.
+NUMBER_PAIR = re.compile(r"\s*(.+?)\s*(?:[=:]\s*|(?=[+-]\d))([+-]?\d{1,9})\s*(?:,|$)")
+# That pattern is slow on long text, so it is given no more than this.
+LONGEST_PAIRS = 1000
+
+
+def read(field: Field, words: Sequence[str]) -> Any:
+    """Return the value that these words give a field. There is one word for each time it is given.
+
+    The field's type decides how a word is parsed, unless the field has its own `Ask(read=...)`.
+    """
+    if len(words) > 1 and not field.repeats:
+        raise BadUsage(f"the {field.label} is given twice, and it takes only one value.")
+    if not field.takes_a_value:
+        return len(words) if field.repeats else bool(words)
+    own_reader = field.ask.read if field.ask else None
+    kind = field.kind
+    if kind == "pairs":
+        return _read_pairs(field, words)
+    if kind == "many" and own_reader:
+        return tuple(item for word in words for item in own_reader(word))
+    if kind == "many":
+        return tuple(_read_word(get_args(field.type)[0], word) for word in words)
+    if field.choices:
+        return match(words[0], field.choices, field.label)
+    if own_reader:
+        return own_reader(words[0])
+    if kind == "parts":
+        return _read_parts(field, words[0])
+    return _read_word(field.hint, words[0])
+
+
+def read_struct(verb: Verb, given: Given, common: Any) -> tuple[Any, dict[str, Any]]:
+    """Build a verb's struct from the words for each of its fields.
+
+    `common` is a struct that declares the options which are shared with other verbs. The second
+    result holds the values that are not the struct's own: those options, and any faces of dice.
+    """
+    values = {
+        name: read(verb.fields.get(name) or fields_of(common)[name], words)
+        for name, words in given.items()
+    }
+    for field in verb.required:
+        if field.name not in values:
+            if field.must_be_given:
+                raise BadUsage(f"the {field.label} is missing from {verb.usage.syntax}.")
+            values[field.name] = None
+    own = {name: values.pop(name) for name in fields_of(verb.command) if name in values}
+    return verb.command(**own), values
+
+
+def is_notation(field: Field) -> bool:
+    """Return whether a field holds dice notation, such as 2d6+3."""
+    _, notation_mark = get_args(Notation)
+    return field.kind == "text" and _has_mark(field.hint, notation_mark)
+
+
+def _has_mark(hint: Any, mark: object) -> bool:
+    return any(part is mark or _has_mark(part, mark) for part in get_args(hint))
+
+
+def _read_word(hint: Any, word: str) -> Any:
+    """Parse one word as a number if its type allows that, and otherwise keep it as text."""
+    types = value_types(hint)
+    if int not in types:
+        return word
+    if str in types and not WHOLE.fullmatch(word.strip()):
+        return word
+    if RelativeNumber in types and is_signed(word):
+        return RelativeNumber(whole(word))
+    return whole(word)
+
+
+def _read_parts(field: Field, word: str) -> tuple[Any, ...]:
+    hints = get_args(field.type)
+    parts = PARTS.split(word.strip())
+    if len(parts) != len(hints):
+        raise BadUsage(f"{shortened(word)!r} is not {field.shape}, as whole numbers.")
+    return tuple(map(_read_word, hints, parts))
+
+
+def _read_pairs(field: Field, words: Sequence[str]) -> dict[str, Any]:
+    value_hint = get_args(field.type)[1]
+    if value_types(value_hint) == [str]:
+        return assignments(words)
+    numbers: dict[str, Any] = {}
+    for word in words:
+        pairs = list(NUMBER_PAIR.finditer(word[:LONGEST_PAIRS]))
+        if not pairs or "".join(pair[0] for pair in pairs) != word:
+            raise BadUsage(f"{shortened(word)!r} is not NAME=NUMBER.")
+        for pair in pairs:
+            name, number = pair.groups()
+            if name in numbers:
+                raise BadUsage(f"{name} is given twice.")
+            numbers[name] = _read_word(value_hint, number)
+    return numbers

@@ -1,0 +1,246 @@
+"""Converts between a command and the text in a form.
+
+A form is any input that is already sorted by field: a form or a button on the page, the options of
+a slash command, a Discord form, or a character in a party file. It has a list of texts for each
+field, with one text for each box that was filled in or choice that was ticked.
+
+- A flag is "yes" or "no". A flag that can be repeated may also be a number.
+- A list has commas between its items. An item that has a comma of its own goes in double quotes.
+- KEY=VALUE pairs have commas or spaces between them.
+- Any other text is the word that a typed line would have.
+
+`struct_from_form` works for any struct that has a `usage`. `from_form` adds what is special to
+commands that make an entry.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from ledger.core.hints import Suggest
+from ledger.core.refusals import BadUsage
+from ledger.core.text import shortened
+from ledger.core.usage import FURTHER, PLAYERS, Field, Given, Lookup, fields_of
+from ledger.core.vocabulary import Command
+from ledger.kit.catalogue import Catalogue, CommonInForms, Verb, verb_of
+from ledger.kit.fields import is_notation, read_struct, write
+from ledger.kit.lines import Parsed, build, run_shorthand
+from ledger.mechanics.names import candidates
+from ledger.mechanics.replacing import Replaces
+from ledger.mechanics.values import whole
+
+# The texts of a form, by the name of their field.
+FormValues = dict[str, list[str]]
+
+YES = ("yes", "true", "on", "1")
+NO = ("no", "false", "off", "0")
+MOST_REPEATS = 100
+
+# A whole item, or the key of a pair, in quotes. A straight quote inside it is doubled.
+QUOTED = re.compile(
+    r"""(?x) (?<![^,\s])
+    (?: "(?P<straight>(?:[^"]|"")*+)" | [“”](?P<curly>[^“”]*+)[“”] )
+    (?= \s*+ (?:[,=]|$) )
+    """
+)
+LIST_ITEM = re.compile(r"[^\s,][^,]*")
+# A pair ends where the next one starts. Its key may have spaces, and its value may have commas.
+PAIR = re.compile(
+    r"""(?x) (?![\s,])
+    (?: [^=]++ = \s*+ [^\s=,]++ (?= \s [^=,]++ = )  # before a space and another KEY=
+      | [^=]++ = [^=]*? (?= , [^=,]++ = )  # before a comma and another KEY=
+      | .+  # the last pair
+    )
+    """
+)
+
+
+class Draft(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A command that is partly filled in, as the texts of a form."""
+
+    values: FormValues = {}  # These fields are settled, and the form does not show them.
+    ask: FormValues = {}  # These are asked for first. Each has its choices, or [] for the usual.
+    filled: FormValues = {}  # These open with a value, which the user may change.
+    replaces: dict[str, str] = {}  # The label of each field that replaces a list on a sheet.
+
+
+def from_form(
+    verb: Verb,
+    values: Mapping[str, Sequence[str]],
+    catalogue: Catalogue,
+    lookup: Lookup,
+    character: str | None = None,
+) -> Parsed:
+    """Build the command that a form gives. It is the command that the same words give on a line.
+
+    `character` is the character of the player who sent the form, who may leave out their own name.
+    """
+    given = _words_by_field(verb, values, CommonInForms)
+    if character and "who" not in given and _is_about_the_sender(verb, given):
+        given["who"] = [character]
+    return build(catalogue, verb, _completed(verb, given, lookup), lookup)
+
+
+def struct_from_form(
+    verb: Verb, values: Mapping[str, Sequence[str]], lookup: Lookup, common: Any = Struct
+) -> tuple[Any, dict[str, Any]]:
+    """Build a verb's struct from a form.
+
+    `common` is a struct that declares any shared options. Return the verb's struct, and the values
+    of those options.
+    """
+    given = _words_by_field(verb, values, common)
+    return read_struct(verb, _completed(verb, given, lookup), common)
+
+
+def to_form(verb: Verb, values: Mapping[str, Any]) -> FormValues:
+    """Return the texts that give these values to a verb's fields. `from_form` reverses this."""
+    fields = verb.fields | fields_of(CommonInForms)
+    form: FormValues = {}
+    for name, value in values.items():
+        if name in fields and (texts := _texts(fields[name], value)):
+            other_targets = values.get(FURTHER[name], ()) if name in FURTHER else ()
+            form[name] = [*texts, *other_targets]
+    return form
+
+
+def draft_of(suggest: Suggest) -> Draft:
+    """Return a suggested command as a form: what is settled, and what is left to ask for."""
+    verb = verb_of(suggest.command)
+    settled = suggest.given
+    draft = Draft()
+    for name, value in suggest.fields.items():
+        if name not in verb.fields or value == []:
+            continue
+        field = verb.fields[name]
+        if isinstance(value, Replaces):
+            draft.ask[name] = []
+            draft.filled[name] = _texts(field, tuple(value))
+            draft.replaces[name] = value.label
+        elif isinstance(value, dict) and ... in value.values():
+            del settled[name]
+            draft.ask[name] = []
+            draft.filled[name] = _texts(field, dict.fromkeys(value, ""))
+        elif name not in settled:
+            draft.ask[name] = [] if value is ... else [str(choice) for choice in value]
+    draft.values = to_form(verb, settled)
+    return draft
+
+
+def as_item(field: Field, name: str) -> str:
+    """Return the text for one item of a list, or one key of a pair, in quotes if it needs them."""
+    if field.repeats and re.search('[,"“”]' if field.kind == "many" else '[,"“”=]', name):
+        doubled = name.replace('"', '""')
+        return f'"{doubled}"'
+    return name
+
+
+def is_own_name(verb: Verb, field: Field) -> bool:
+    """Return whether a player who leaves this field out of a form means their own character."""
+    if field.name != "who" or verb.usage.by != PLAYERS or not issubclass(verb.command, Command):
+        return False
+    # In a command that also has `by`, `who` is usually the target and not the one who acts.
+    return "by" not in verb.fields or field.named == "character"
+
+
+def _is_about_the_sender(verb: Verb, given: Given) -> bool:
+    """Return whether a form that names nobody is about the character of the player who sent it."""
+    if "who" not in verb.fields or not is_own_name(verb, verb.fields["who"]):
+        return False
+    # A pool, such as the party's Supplies, belongs to no character.
+    pools = getattr(verb.command, "pools", ())
+    return not any(candidates(resource, pools) for resource in given.get("resource", ()))
+
+
+def _texts(field: Field, value: Any) -> list[str]:
+    words = write(field, value)
+    if not field.takes_a_value and words:
+        return [str(len(words)) if field.repeats else YES[0]]
+    if field.kind == "pairs":
+        pairs = (word.rpartition("=") for word in words)
+        return [f"{as_item(field, key)}={item}" for key, _, item in pairs]
+    return [as_item(field, word) for word in words]
+
+
+def _words_by_field(verb: Verb, values: Mapping[str, Sequence[str]], common: Any) -> Given:
+    """Return the words that a line would have for each field. Blank fields are left out."""
+    fields = verb.fields | fields_of(common)
+    given: Given = {}
+    for name, texts in values.items():
+        if name not in fields:
+            raise BadUsage(f"`{verb.name}` has no field called {shortened(name)!r}.")
+        words = [
+            word for text in texts if text.strip() for word in _words(fields[name], text.strip())
+        ]
+        if words:
+            given[name] = [",".join(words)] if verb.takes_several(name) else words
+    return given
+
+
+def _words(field: Field, text: str) -> list[str]:
+    if not field.takes_a_value:
+        return ["" for _ in range(_times_given(field, text))]
+    if not field.repeats:
+        return [text]
+    return _split(" ".join(text.splitlines()), PAIR if field.kind == "pairs" else LIST_ITEM)
+
+
+def _times_given(flag: Field, text: str) -> int:
+    answers = candidates(text, (*YES, *NO))
+    if len(answers) == 1:
+        return 1 if answers[0] in YES else 0
+    if not flag.repeats:
+        raise BadUsage(f"the {flag.label} is yes or no, and not {shortened(text)!r}.")
+    count = whole(text)
+    if count < 0:
+        raise BadUsage(f"the {flag.label} is a whole number from 0 up.", "Leave out the sign.")
+    return min(count, MOST_REPEATS)
+
+
+def _split(text: str, item_pattern: re.Pattern[str]) -> list[str]:
+    """Split the text of a box into items, and take the quotes off those that have them."""
+    # The items are found in a copy whose quoted parts are blanked out, so these are never split.
+    masked = QUOTED.sub(lambda quoted: "_" * len(quoted[0]), text)
+    items = []
+    for span in item_pattern.finditer(masked):
+        item = text[span.start() : span.end()].strip(" ,")
+        if quoted := QUOTED.match(item):
+            inside = quoted["curly"] or (quoted["straight"] or "").replace('""', '"')
+            item = inside + item[quoted.end() :]
+        if item:
+            items.append(item)
+    return items
+
+
+def _completed(verb: Verb, given: Given, lookup: Lookup) -> Given:
+    """Check that no required field is missing, and add what the verb's shorthand implies."""
+    # An extra option can stand in for a required field, as `rewind --session` does.
+    has_stand_in = verb.usage.extra and given.keys() & fields_of(verb.usage.extra).keys()
+    for field in verb.required:
+        if field.must_be_given and field.name not in given and not has_stand_in:
+            raise BadUsage(f"the {field.label} is missing.", "Choose it, or fill it in.")
+    return _with_shorthand(verb, given, lookup) if verb.usage.shorthand else given
+
+
+def _with_shorthand(verb: Verb, given: Given, lookup: Lookup) -> Given:
+    """Run the verb's shorthand on a form's words, so that `+2` means what it means on a line."""
+    options = dict(given)
+    positional: list[str] = []
+    names_and_texts: list[str] = []
+    for index, place in enumerate(verb.places):
+        field = place.field
+        if field is None:
+            if index in verb.plain:
+                positional.append(place.shape)
+        elif field.name in given and field not in verb.options:
+            positional += options.pop(field.name)
+            if field.kind != "number" and not is_notation(field):
+                names_and_texts.append(field.name)
+    interpreted = run_shorthand(verb, positional, options, lookup)
+    # A shorthand has to guess which field each word is for, but a form has said so. Where it takes
+    # a name or a text for something else, such as a foe called D4 for dice, the form is right.
+    if any(interpreted.get(name) != given[name] for name in names_and_texts):
+        return given
+    return interpreted

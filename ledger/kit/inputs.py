@@ -1,0 +1,162 @@
+"""Decides which inputs a form has. The page and the bot each draw these in their own way.
+
+It works for any struct that has a `usage`.
+"""
+
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple, get_args
+
+from msgspec import Meta
+
+from ledger.core.usage import Field, fields_of, value_types
+from ledger.core.vocabulary import Command
+from ledger.kit.catalogue import Verb
+from ledger.kit.completion import choices
+from ledger.kit.forms import Draft, as_item, is_own_name
+from ledger.kit.game import Game
+from ledger.mechanics.library import Library
+from ledger.mechanics.relative_numbers import RelativeNumber
+
+# A form with no more fields than this shows them all at once.
+MOST_UNFOLDED = 5
+# KEY=VALUE pairs get a box for each key, if there are no more keys than this.
+MOST_PAIRS = 8
+
+# "choice" picks one option and "choices" picks any number. "count" is a flag that can be repeated.
+InputKind = Literal["choice", "choices", "number", "count", "flag", "text", "pairs"]
+
+
+class Input(NamedTuple):
+    name: str
+    label: str
+    kind: InputKind
+    options: dict[str, str]  # The names to offer, each under the text that the form sends for it.
+    required: bool
+    filled: list[str]  # The texts that the input opens with.
+    prominent: bool  # It is shown at once, and not folded away with the further options.
+    bounds: dict[str, Any]  # "min" and "max", if the field's type declares any limit.
+    example: str
+
+
+def inputs(
+    game: Game[Any],
+    table: Any,
+    verb: Verb,
+    draft: Draft,
+    character: str | None,
+    library: Library | None = None,
+) -> Iterator[Input]:
+    """Yield an input for each field that a draft leaves open, with those that it asks for first.
+
+    `character` is the character of the player who will see the form, or None for the GM.
+    """
+    names = [name for name in _visible_fields(verb, character) if name not in draft.values]
+    prominent = _prominent_fields(verb, draft, names)
+    known = draft.filled | draft.values
+    actors = known.get("by") or known.get("who")
+    actor = actors[0] if actors else character
+    asked = [name for name in draft.ask if name in names]
+    for name in dict.fromkeys([*asked, *names]):
+        field = verb.fields[name]
+        offered = draft.ask.get(name) or list(choices(game, table, verb, field, actor, library))
+        # In a command that has `who`, the name has to come from that character's sheet.
+        if library and field.named and "who" not in verb.fields:
+            listings = library.names(field.named)
+            offered = offered + [listing for listing in listings if listing.lower() not in offered]
+        options = {as_item(field, option): option for option in offered}
+        is_closed = bool(draft.ask.get(name) or (field.named and actor))
+        kind = _kind(verb, field, len(options), is_closed=is_closed)
+        required = field in verb.required and field.must_be_given
+        filled = draft.filled.get(name, [])
+        if kind in ("choice", "choices"):
+            # What is filled in stays a choice, even if it has left the table since.
+            options |= {text: text for text in filled if text not in options}
+            if not filled and character in options and _names_the_actor(verb, field):
+                filled = [character]
+            elif not filled and required and len(options) == 1:
+                filled = list(options)
+        yield Input(
+            name=name,
+            label=draft.replaces.get(name) or _label(field),
+            kind=kind,
+            options=options,
+            required=required,
+            filled=filled,
+            prominent=name in prominent,
+            bounds=_bounds(field.hint),
+            example=field.shape if field.kind in ("pairs", "parts") else "",
+        )
+
+
+def _visible_fields(verb: Verb, character: str | None) -> Iterator[str]:
+    """Yield the names of the fields that this user's form can show."""
+    only_for_shorthand = fields_of(verb.usage.extra) if verb.usage.extra else {}
+    for name, field in verb.fields.items():
+        # Only the GM keeps secrets and overrules the game. And a player is not asked to type
+        # their own name.
+        is_hidden_from_players = (
+            name == "secret" or field.is_gms or (is_own_name(verb, field) and not field.named)
+        )
+        if name not in only_for_shorthand and not (character and is_hidden_from_players):
+            yield name
+
+
+def _prominent_fields(verb: Verb, draft: Draft, open_fields: list[str]) -> set[str]:
+    prominent = {*draft.ask, *draft.filled, "dice"}
+    prominent.update(field.name for field in verb.required if field.must_be_given)
+    is_general_form = not (draft.ask or draft.values)
+    if is_general_form:
+        prominent.update(place.field.name for place in verb.places if place.field)
+        prominent.update(("by", "secret"))
+        if len(open_fields) <= MOST_UNFOLDED:
+            prominent.update(open_fields)
+    return prominent
+
+
+def _names_the_actor(verb: Verb, field: Field) -> bool:
+    """Return whether a field says who acts, so that a player's form opens with their own name."""
+    actor_field = "by" if "by" in verb.fields else "who"
+    return field.name == actor_field and issubclass(verb.command, Command)
+
+
+def _label(field: Field) -> str:
+    """Return the field's help. Help that opens with a range needs the field's name before it."""
+    text = field.ask.help if field.ask else field.label
+    if text.startswith("From "):
+        return f"{field.label.capitalize()}: from {text.removeprefix('From ')}"
+    return text
+
+
+def _kind(verb: Verb, field: Field, option_count: int, *, is_closed: bool) -> InputKind:
+    """Choose the kind of input. `is_closed` means that nothing but the options can be right."""
+    if not field.takes_a_value:
+        return "count" if field.repeats else "flag"
+    is_picked = is_closed or field.choices or (option_count and field.named)
+    if field.kind in ("text", "many") and is_picked:
+        return "choices" if field.kind == "many" or verb.takes_several(field.name) else "choice"
+    if field.kind == "pairs" and 0 < option_count <= MOST_PAIRS:
+        return "pairs"
+    has_own_reader = field.ask and field.ask.read
+    if field.kind == "number" and not (option_count or has_own_reader):
+        # A browser's number box drops a plus sign.
+        return "text" if _plus_sign_matters(verb, field) else "number"
+    return "text"
+
+
+def _plus_sign_matters(verb: Verb, field: Field) -> bool:
+    """Return whether +2 may mean something other than 2: a change, and not a new value."""
+    if RelativeNumber in value_types(field.hint):
+        return True
+    goes_through_shorthand = verb.usage.shorthand and field not in verb.options
+    least = _bounds(field.hint).get("min")
+    return bool(goes_through_shorthand) and (least is None or least < 0)
+
+
+def _bounds(hint: Any) -> dict[str, Any]:
+    bounds: dict[str, Any] = {}
+    for part in get_args(hint):
+        if isinstance(part, Meta):
+            bounds |= {"min": part.ge, "max": part.le}
+        else:
+            bounds |= _bounds(part)
+    return bounds
