@@ -76,7 +76,7 @@ class _Instead(Value):
 class Verb:
     """Describes how people give one command. It works for any tagged struct that has a `usage`."""
 
-    def __init__(self, command: type[Any], usage: Usage) -> None:
+    def __init__(self, command: Any, usage: Usage) -> None:
         self.command = command
         self.usage = usage
         self.tag = tag_of(command)
@@ -176,7 +176,7 @@ class Catalogue:
     `verbs` has them by tag, and `families` by the first word of their syntax.
     """
 
-    def __init__(self, commands: Iterable[type[Any]]) -> None:
+    def __init__(self, commands: Iterable[Any]) -> None:
         self.verbs = {tag_of(command): verb_of(command) for command in commands if command.usage}
         self.families: dict[str, list[Verb]] = {}
         for verb in self.verbs.values():
