@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ledger.games.fallen_empire import services
+from ledger.games.fallen_empire import markets_and_healers
 from ledger.games.fallen_empire.state import Service, Table
 from ledger.kit import (
     PLAYERS,
@@ -221,7 +221,7 @@ class AddAsset(Command, tag="asset-add"):
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
         add = matcher.match(self)
-        return replace(add, serves=add.serves or services.usual(add.asset))
+        return replace(add, serves=add.serves or markets_and_healers.usual(add.asset))
 
 
 class RemoveAsset(Command, tag="asset-remove"):
@@ -269,8 +269,11 @@ class Activity(Command, tag="activity"):
     def resolve(self, table: Table, matcher: Matcher) -> Self:
         activity = matcher.match(self)
         if activity.kind == "acquire" and activity.asset and not activity.serves:
-            return replace(activity, serves=services.usual(activity.asset))
+            return replace(activity, serves=markets_and_healers.usual(activity.asset))
         return activity
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
-        return self.who in own and self.serves in (None, services.usual(self.asset or ""))
+        return self.who in own and self.serves in (
+            None,
+            markets_and_healers.usual(self.asset or ""),
+        )

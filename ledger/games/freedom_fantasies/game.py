@@ -1,8 +1,11 @@
 """Freedom Fantasies, put together."""
 
-from ledger.games.freedom_fantasies import commands, events, status
+from ledger.games.freedom_fantasies import commands, reminders, status
+from ledger.games.freedom_fantasies.events import EVENTS
+from ledger.games.freedom_fantasies.offers import offers
 from ledger.games.freedom_fantasies.party import Party
-from ledger.games.freedom_fantasies.rules import guards, rests, rolls, sheet
+from ledger.games.freedom_fantasies.rules import RULES
+from ledger.games.freedom_fantasies.rules.sync import dials
 from ledger.games.freedom_fantasies.state import POOLS, RESOURCES, Table
 from ledger.kit import Game, Setting, on_sheet, presence, settings
 
@@ -15,15 +18,15 @@ GAME = Game(
     name="freedom-fantasies",
     title="Freedom Fantasies",
     table=Table,
-    modules=(commands, presence, events, rests, rolls, sheet, guards, status),
+    modules=(commands, presence, *EVENTS, *RULES, reminders),
     names={
         "track": ("stress",),
         "resource": (*RESOURCES, "momentum", *POOLS),
-        "value": guards.dials,
+        "value": dials,
         "ability": on_sheet(lambda each: each.sheet.abilities),
     },
     settings=(Setting("players", None, settings.or_none(settings.number(1, 999)), PLAYERS),),
     party=Party,
     panel=status.panel,
-    offers=status.offers,
+    offers=offers,
 )

@@ -4,7 +4,7 @@ from typing import Self
 
 from ledger import kit
 from ledger.games.freedom_fantasies.commands import FinishRest
-from ledger.games.freedom_fantasies.rules.rests import beds
+from ledger.games.freedom_fantasies.rules.long_rest import beds
 from ledger.games.freedom_fantasies.state import Character, Choice, Length, Table
 from ledger.kit import Facts, cached_by_identity, counted, listed, parties
 

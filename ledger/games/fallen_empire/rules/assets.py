@@ -1,6 +1,7 @@
 """What the party has the use of until the next downtime."""
 
-from ledger.games.fallen_empire import commands, events
+from ledger.games.fallen_empire import commands
+from ledger.games.fallen_empire.events.assets import AssetAcquired, AssetLost
 from ledger.games.fallen_empire.state import Service, Table
 from ledger.kit import Events, Refusal, Suggest, Turn, decides, fold, names, same_as
 
@@ -24,9 +25,9 @@ def require_market(table: Table, who: str) -> None:
         )
 
 
-def acquired(table: Table, asset: str, serves: Service | None) -> events.AssetAcquired:
+def acquired(table: Table, asset: str, serves: Service | None) -> AssetAcquired:
     names.require_room(len(table.assets) + 1, "asset")
-    return events.AssetAcquired(same_as(asset, table.assets) or asset, serves)
+    return AssetAcquired(same_as(asset, table.assets) or asset, serves)
 
 
 @decides(commands.AddAsset)
@@ -36,4 +37,4 @@ def add(turn: Turn[Table], command: commands.AddAsset) -> Events:
 
 @decides(commands.RemoveAsset)
 def remove(turn: Turn[Table], command: commands.RemoveAsset) -> Events:
-    yield events.AssetLost(command.asset)
+    yield AssetLost(command.asset)

@@ -1,8 +1,7 @@
 """Who is with the party, and the GM's word on a sheet."""
 
-from ledger.games.fallen_empire import commands, events
-from ledger.games.fallen_empire.state import ACTIVITIES, TRACKS, Character, Table
-from ledger.kit import Events, Turn, decides, equipment, limits, presence, sync
+from ledger.games.fallen_empire.state import Character, Table
+from ledger.kit import presence
 
 
 def in_play(table: Table, who: str) -> Character:
@@ -11,25 +10,3 @@ def in_play(table: Table, who: str) -> Character:
 
 def present(table: Table, who: str) -> Character:
     return presence.here(table.characters[who])
-
-
-def dials(table: Table, command: commands.Sync) -> sync.Dials:
-    if command.who is None:
-        return dict.fromkeys(("market", *ACTIVITIES), sync.OneOf(("yes", "no")))
-    character = table.characters[command.who]
-    own: sync.Dials = {
-        **{track: sync.UpTo(character.slots(track).max) for track in TRACKS},
-        **dict.fromkeys(("coins", "points"), sync.UpTo(limits.NUMBER)),
-        "penalty": sync.UpTo(99),
-        "state": sync.OneOf(("active", "retired")),
-    }
-    return {
-        **own,
-        **dict.fromkeys(character.equipment, sync.OneOf((equipment.READY, "damaged"))),
-        **own,
-    }
-
-
-@decides(commands.Sync)
-def by_paper(turn: Turn[Table], command: commands.Sync) -> Events:
-    yield events.Synced(command.who or "", sync.read(command, dials(turn.table, command)))

@@ -1,6 +1,8 @@
 """The harm bar: wounds land from the left, and slide back as they heal."""
 
-from ledger.games.fallen_empire import commands, events
+from ledger.games.fallen_empire import commands
+from ledger.games.fallen_empire.events.downtime import CameToNothing
+from ledger.games.fallen_empire.events.harm import Harmed, NoRoomForHarm, WoundsMoved
 from ledger.games.fallen_empire.rules.guards import in_play
 from ledger.games.fallen_empire.state import LEVELS, Bar, Character, Sheet, Table
 from ledger.kit import Events, Refusal, Suggest, Turn, decides
@@ -13,12 +15,12 @@ def _free_box(bar: Bar | list[str | None], sheet: Sheet, level: str) -> int | No
     return next((box for box in range(first, len(bar)) if bar[box] is None), None)
 
 
-def harmed(character: Character, level: str, wound: str) -> events.Harmed | None:
+def harmed(character: Character, level: str, wound: str) -> Harmed | None:
     box = _free_box(character.harm, character.sheet, level)
     return (
         None
         if box is None
-        else events.Harmed(character.name, wound, box, character.sheet.levels[box], level)
+        else Harmed(character.name, wound, box, character.sheet.levels[box], level)
     )
 
 
@@ -39,21 +41,19 @@ def harm(turn: Turn[Table], command: commands.Harm) -> Events:
 def mend(turn: Turn[Table], command: commands.Mend) -> Events:
     bar = list(in_play(turn.table, command.who).harm)
     bar[bar.index(command.wound)] = None
-    yield events.WoundsMoved(command.who, 0, tuple(bar), (command.wound,))
+    yield WoundsMoved(command.who, 0, tuple(bar), (command.wound,))
 
 
 def recover(character: Character, outcome: str) -> Events:
     if outcome == "terrible":
         # The roll is made by now, so a full bar cannot be a refusal.
-        yield harmed(character, "lesser", "infection") or events.NoRoomForHarm(
-            character.name, "infection"
-        )
+        yield harmed(character, "lesser", "infection") or NoRoomForHarm(character.name, "infection")
     elif boxes := RECOVERY[outcome]:
         healed = tuple(wound for wound in character.harm[:boxes] if wound is not None)
         bar = (*character.harm[boxes:], *[None] * boxes)[: len(character.harm)]
-        yield events.WoundsMoved(character.name, boxes, bar, healed)
+        yield WoundsMoved(character.name, boxes, bar, healed)
     else:
-        yield events.CameToNothing()
+        yield CameToNothing()
 
 
 def refitted(character: Character, sheet: Sheet) -> Bar:

@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from ledger.games.fallen_empire import commands, events
+from ledger.games.fallen_empire import commands
+from ledger.games.fallen_empire.events.harm import Steadied
+from ledger.games.fallen_empire.events.rolls import Rolled
 from ledger.games.fallen_empire.rules.guards import present
 from ledger.games.fallen_empire.state import Character, Table
 from ledger.kit import Events, Omit, Refusal, Turn, admits, after, decides, sessions
@@ -30,7 +32,7 @@ def roll(turn: Turn[Table], command: commands.Roll) -> Events:
     pool = pool_of(character, command.ability, command.bonus) | shaken(character)
     yield throw(turn, command.who, command.ability, pool, command.outcome)
     if character.shaken:
-        yield events.Steadied(command.who)
+        yield Steadied(command.who)
 
 
 def shaken(character: Character) -> Pool:
@@ -52,9 +54,9 @@ def throw(
     activity: str = "",
     *,
     needs_a_die: bool = False,
-) -> events.Rolled:
+) -> Rolled:
     if reading and not turn.dice.given and not needs_a_die:
-        return events.Rolled(who, ability, reading, activity=activity, reading=True)
+        return Rolled(who, ability, reading, activity=activity, reading=True)
     size = sum(pool.values())
     # With no dice, two are rolled and the lower counts.
     faces = turn.pool("", 6, size if size > 0 else 2)
@@ -74,13 +76,11 @@ def throw(
             else "terrible"
         )
     terms = tuple((source, dice) for source, dice in pool.items() if dice or source == ability)
-    return events.Rolled(
-        who, ability, reading or outcome, faces, counts, terms, activity, bool(reading)
-    )
+    return Rolled(who, ability, reading or outcome, faces, counts, terms, activity, bool(reading))
 
 
 def end_the_scene(turn: Turn[Table]) -> Events:
-    yield from (events.Steadied(who) for who, each in turn.table.characters.items() if each.shaken)
+    yield from (Steadied(who) for who, each in turn.table.characters.items() if each.shaken)
 
 
 @after(sessions.SessionEnded)

@@ -1,18 +1,8 @@
 """Who is in the story, and the GM's word on a sheet."""
 
-from ledger.games.freedom_fantasies import commands, events
-from ledger.games.freedom_fantasies.state import MOST_STRESS, POOLS, RESOURCES, Character, Table
-from ledger.kit import (
-    Events,
-    Refusal,
-    Suggest,
-    Turn,
-    decides,
-    ledger_commands,
-    limits,
-    presence,
-    sync,
-)
+from ledger.games.freedom_fantasies.commands import BeginRest
+from ledger.games.freedom_fantasies.state import Character, Length, Table
+from ledger.kit import Refusal, Suggest, ledger_commands, presence
 
 
 def in_the_story(table: Table, who: str) -> Character:
@@ -29,29 +19,7 @@ def present(table: Table, who: str) -> Character:
     return presence.here(in_the_story(table, who))
 
 
-@decides(presence.Away)
-def away(turn: Turn[Table], command: presence.Away) -> Events:
-    yield presence.leave(in_the_story(turn.table, command.who))
-
-
-@decides(presence.Retire)
-def retire(turn: Turn[Table], command: presence.Retire) -> Events:
-    yield presence.Retired(in_the_story(turn.table, command.who).name)
-
-
-def dials(table: Table, command: commands.Sync) -> sync.Dials:
-    if command.who is None:
-        return dict.fromkeys(POOLS, sync.UpTo(limits.NUMBER))
-    character = table.characters[command.who]
-    return {
-        "damage": sync.UpTo(2 * character.sheet.hp),
-        "stress": sync.UpTo(MOST_STRESS),
-        **{name: sync.UpTo(character.limit(name)) for name in ("momentum", *RESOURCES)},
-        "short-rest": sync.OneOf(("ready", "used")),
-        "state": sync.OneOf(("active", "ended", "retired")),
-    }
-
-
-@decides(commands.Sync)
-def by_paper(turn: Turn[Table], command: commands.Sync) -> Events:
-    yield events.Synced(command.who or "", sync.read(command, dials(turn.table, command)))
+def _open(table: Table) -> Length:
+    if table.rest is None:
+        raise Refusal("no rest is under way.", Suggest(BeginRest))
+    return table.rest

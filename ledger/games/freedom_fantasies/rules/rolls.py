@@ -1,7 +1,7 @@
 """A d20 and an ability against a DC."""
 
 from ledger.games.freedom_fantasies.commands import Roll
-from ledger.games.freedom_fantasies.events import Rolled
+from ledger.games.freedom_fantasies.events.rolls import Rolled
 from ledger.games.freedom_fantasies.rules.guards import present
 from ledger.games.freedom_fantasies.state import Table
 from ledger.kit import Events, Give, Refusal, Turn, decides

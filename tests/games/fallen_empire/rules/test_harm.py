@@ -1,17 +1,18 @@
 """Harm: where a wound goes, and the dice that it takes away."""
 
-from ledger.games.fallen_empire import events
+from ledger.games.fallen_empire.events.harm import Harmed
+from ledger.games.fallen_empire.events.rolls import Rolled
 from tests.games.fallen_empire.rules.support import dice_in
 
 
 def test_moderate_harm_takes_one_die_however_many_wounds(story):
     story.given("harm oda moderate ribs", "harm oda moderate knee")
-    assert story.when("roll oda physical", rolls=[5]).event(events.Rolled).faces == (5,)
+    assert story.when("roll oda physical", rolls=[5]).event(Rolled).faces == (5,)
 
 
 def test_harm_with_no_room_at_its_level_moves_to_the_right(story):
     story.given("harm oda lesser cut", "harm oda lesser bruise").when("harm oda lesser burn")
-    story.then(events.Harmed("Oda", "burn", 2, "moderate", "lesser"))
+    story.then(Harmed("Oda", "burn", 2, "moderate", "lesser"))
     story.given("harm oda severe break").refused("harm oda severe gash", "no free box")
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ledger.games.fallen_empire import events
+from ledger.games.fallen_empire.events.rolls import Rolled
 
 
 @pytest.mark.parametrize(
@@ -18,8 +18,8 @@ from ledger.games.fallen_empire import events
     ],
 )
 def test_the_highest_die_counts_or_with_no_dice_the_lower_of_two(story, ability, faces, outcome):
-    story.when(f"roll oda {ability}", rolls=faces).then(events.Rolled)
-    assert story.event(events.Rolled).outcome == outcome
+    story.when(f"roll oda {ability}", rolls=faces).then(Rolled)
+    assert story.event(Rolled).outcome == outcome
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ledger.games.freedom_fantasies import events
+from ledger.games.freedom_fantasies.events.rests import RestInterrupted
 from tests.support.rules import given
 
 
@@ -32,7 +32,7 @@ def resources(story):
 
 def test_nobody_takes_damage_in_a_rest(story):
     story.given("rest long").refused("damage ilse 1", "rest is under way")
-    story.when("rest interrupt raid").then(events.RestInterrupted("long", "raid"))
+    story.when("rest interrupt raid").then(RestInterrupted("long", "raid"))
 
 
 def test_benefits_wait_for_the_end_of_the_rest(story):

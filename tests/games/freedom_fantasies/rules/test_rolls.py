@@ -2,7 +2,7 @@
 
 import pytest
 
-from ledger.games.freedom_fantasies import events
+from ledger.games.freedom_fantasies.events.rolls import Rolled
 
 
 @pytest.mark.parametrize(
@@ -18,7 +18,7 @@ from ledger.games.freedom_fantasies import events
     ],
 )
 def test_a_d20_and_an_ability_against_a_dc(story, options, faces, total, outcome):
-    rolled = story.when(f"roll ilse fight {options}", rolls=faces).event(events.Rolled)
+    rolled = story.when(f"roll ilse fight {options}", rolls=faces).event(Rolled)
     assert (rolled.total, rolled.outcome) == (total, outcome)
 
 

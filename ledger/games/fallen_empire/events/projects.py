@@ -1,11 +1,18 @@
-"""Projects are the ledger's countdowns, told as bars that fill. What is stored is the same."""
+"""Events of projects."""
 
-from msgspec.structs import asdict
-
-from ledger.games.fallen_empire import commands
 from ledger.games.fallen_empire.state import Table
-from ledger.kit import Events, Turn, countdowns, counted, decides
+from ledger.kit import countdown_events, counted
 from ledger.kit import countdown_events as shared
+
+
+class ProjectStarted(countdown_events.CountdownEvent, tag="project-started"):
+    """The asset that a project needed was at hand, and is needed no more."""
+
+    says = "Work on {countdown} has started."
+    rule = "An asset that a project needs has to be at hand for its first work only."
+
+    def apply(self, table: Table) -> Table:
+        return table.with_countdown(self.countdown, needs="")
 
 
 class SetOut(shared.CountdownAdded, tag="countdown-added"):
@@ -43,27 +50,3 @@ class Completed(shared.CountdownFired, tag="countdown-fired"):
     def tell(self) -> str:
         again = f" It starts again, with {self.restart} to go." if self.restart else ""
         return f"{self.countdown} is complete!{again}"
-
-
-RETOLD = {each.__mro__[1]: each for each in (SetOut, Advanced, Placed, Completed)}
-
-
-def retold(events: Events) -> Events:
-    """Every rule that moves a countdown goes through this, as its events are read back so."""
-    for event in events:
-        yield RETOLD[type(event)](**asdict(event)) if type(event) in RETOLD else event
-
-
-@decides(commands.AddCountdown)
-def set_out(turn: Turn[Table], command: commands.AddCountdown) -> Events:
-    return retold(countdowns.begin(turn, command, "project", command.needs or ""))
-
-
-@decides(countdowns.TickCountdown)
-def advance(turn: Turn[Table], command: countdowns.TickCountdown) -> Events:
-    return retold(countdowns.tick_by_hand(turn, command))
-
-
-@decides(countdowns.SetCountdown)
-def place(turn: Turn[Table], command: countdowns.SetCountdown) -> Events:
-    return retold(countdowns.set_value(turn, command))
