@@ -1,103 +1,27 @@
 """Jackrealms, put together."""
 
-from ledger.games.jackrealms import commands, events, status
+from ledger.games.jackrealms import commands, status
+from ledger.games.jackrealms.events import EVENTS
+from ledger.games.jackrealms.house_rules import SETTINGS
 from ledger.games.jackrealms.offers import offers
 from ledger.games.jackrealms.party import Party
-from ledger.games.jackrealms.rules import downtime, guards, hands, payouts, sheet
-from ledger.games.jackrealms.state import OTHER_LIMBS, VITALS, Table
-from ledger.kit import Game, Setting, equipment, fold, names, on_sheet, presence, settings
-from ledger.kit import downtime as rounds
-
-
-def _limbs(text: str) -> str:
-    limbs = [fold(names.tidy(name)) for name in text.split(",")]
-    if len({*limbs, *VITALS}) != len(OTHER_LIMBS + VITALS) or len(limbs) != len(OTHER_LIMBS):
-        raise ValueError("six different names, with commas between them")
-    return ",".join(limbs)
-
-
-def _realm(text: str) -> str:
-    """Any realm has a name, but a slip in one of the two with rules would quietly lose them."""
-    name = fold(names.tidy(text))
-    if near := next(
-        (realm for realm in ("jackrooms", "dungeon") if realm != name and name[:5] == realm[:5]),
-        None,
-    ):
-        raise ValueError(f"{near}, or a name that is less like it")
-    return name
-
-
-SETTINGS = (
-    Setting(
-        "realm",
-        "jackrooms",
-        _realm,
-        "In the jackrooms, a rest readies only a starting item. In a dungeon, "
-        "a round of downtime moves a stack. "
-        "Any other name has neither rule.",
-    ),
-    Setting(
-        "limbs", ",".join(OTHER_LIMBS), _limbs, "The six limbs that are not vital.", house=True
-    ),
-    Setting(
-        "dealer-draws-to",
-        17,
-        settings.number(2, 21),
-        "The total at which the dealer stops.",
-        house=True,
-    ),
-    Setting(
-        "win-pays",
-        1,
-        settings.number(0, 100),
-        "A win's payout, as a multiple of the bet.",
-        house=True,
-    ),
-    Setting(
-        "tie",
-        "push",
-        settings.one_of("push", "loss", "win"),
-        "What equal hands come to. A push returns the bet.",
-        house=True,
-    ),
-    Setting(
-        "bust-loses",
-        True,
-        settings.yes_or_no,
-        "A player's bust loses even if the dealer busts.",
-        house=True,
-    ),
-    Setting(
-        "heal-lost",
-        True,
-        settings.yes_or_no,
-        "The heal activity can improve a lost limb.",
-        house=True,
-    ),
-)
+from ledger.games.jackrealms.rules import RULES
+from ledger.games.jackrealms.rules.activities import KINDS
+from ledger.games.jackrealms.rules.sync import dials
+from ledger.games.jackrealms.state import Table
+from ledger.kit import Game, downtime, equipment, on_sheet, presence
 
 GAME = Game(
     name="jackrealms",
     title="Jackrealms",
     table=Table,
-    modules=(
-        rounds,
-        equipment,
-        commands,
-        presence,
-        events,
-        downtime,
-        hands,
-        payouts,
-        sheet,
-        guards,
-    ),
+    modules=(downtime, equipment, commands, presence, *EVENTS, *RULES),
     names={
         "resource": ("effort",),
-        "activity": downtime.KINDS,
+        "activity": KINDS,
         "kind of countdown": ("stack", "project"),
         "limb": lambda table, _: table.limbs,
-        "value": guards.dials,
+        "value": dials,
         "item": on_sheet(lambda each: each.equipment),
     },
     settings=SETTINGS,

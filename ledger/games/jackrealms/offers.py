@@ -7,7 +7,7 @@ from ledger.games.jackrealms import commands
 from ledger.games.jackrealms.party import character_facts
 from ledger.games.jackrealms.rules.payouts import choice_for
 from ledger.games.jackrealms.state import Character, Payout, Table
-from ledger.kit import Offer, countdowns, equipment, panels, presence
+from ledger.kit import Offer, Suggest, countdowns, downtime, equipment, panels, presence
 
 
 def offers(table: Table, who: str) -> Iterator[Offer]:
@@ -81,3 +81,12 @@ def _payouts(
             yield f"Ready {name}'s {item}", {choice: ((name, item),)}
         if choice == "give" and holder.joined not in other.finds:
             yield f"Give {payout.find} to {name}", {choice: (name,)}
+
+
+def _for_gm(table: Table) -> Iterator[Offer]:
+    yield Offer("The team", "Add a character", Suggest(commands.Add, name=..., items=...), "roll")
+    yield Offer("The scene", "Start downtime", Suggest(downtime.StartDowntime), "roll")
+    if table.downtime:
+        yield Offer("Downtime", "End downtime", Suggest(commands.EndDowntime), "due")
+    for who in table.team:
+        yield Offer("Harm", "Injure", Suggest(commands.Injure, who=who, limb=...), "card", who)

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from ledger.games.jackrealms import commands
-from ledger.games.jackrealms.events import in_play
+from ledger.games.jackrealms.events.hands import in_play
+from ledger.games.jackrealms.offers import _for_gm
 from ledger.games.jackrealms.party import CharacterFacts, Party
 from ledger.games.jackrealms.rules.guards import playing
 from ledger.games.jackrealms.rules.payouts import applying
 from ledger.games.jackrealms.state import EFFORT, Character, Table
 from ledger.kit import (
     Card,
-    Offer,
     Owed,
     Panel,
     Reading,
@@ -48,15 +48,6 @@ def panel(table: Table) -> Panel:
         rests=party.rests,
         for_gm=_for_gm,
     )
-
-
-def _for_gm(table: Table) -> Iterator[Offer]:
-    yield Offer("The team", "Add a character", Suggest(commands.Add, name=..., items=...), "roll")
-    yield Offer("The scene", "Start downtime", Suggest(downtime.StartDowntime), "roll")
-    if table.downtime:
-        yield Offer("Downtime", "End downtime", Suggest(commands.EndDowntime), "due")
-    for who in table.team:
-        yield Offer("Harm", "Injure", Suggest(commands.Injure, who=who, limb=...), "card", who)
 
 
 def _winnings(character: Character) -> Iterator[Owed]:

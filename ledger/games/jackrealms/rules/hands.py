@@ -4,9 +4,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ledger.games.jackrealms import commands, events
+from ledger.games.jackrealms import commands
+from ledger.games.jackrealms.events.effort import EffortGained
+from ledger.games.jackrealms.events.hands import CardTaken, HandDealt, HandSettled
+from ledger.games.jackrealms.events.items import ItemScrounged
+from ledger.games.jackrealms.events.payouts import PayoutHeld
+from ledger.games.jackrealms.events.stacks import StackPlayed
+from ledger.games.jackrealms.rules.effort import spent
 from ledger.games.jackrealms.rules.guards import present, require_no_hand
-from ledger.games.jackrealms.rules.sheet import spent
+from ledger.games.jackrealms.rules.stacks import require_obstacle
 from ledger.games.jackrealms.state import BLACKJACK, Hand, Payout, Table, score
 from ledger.kit import (
     Events,
@@ -35,14 +41,6 @@ def against_an_obstacle(table: Table, command: commands.Action, typed: bool) -> 
     require_obstacle(table, command.stack, command.who)
 
 
-def require_obstacle(table: Table, stack: str | None, who: object = ...) -> None:
-    if stack and table.is_project(stack):
-        raise Refusal(
-            f"{stack} is a project, not an obstacle, and work on it is a downtime activity.",
-            Suggest(commands.Activity, who=who, kind="project", project=stack, bet=...),
-        )
-
-
 @decides(commands.Action)
 def action(turn: Turn[Table], command: commands.Action) -> Events:
     yield from wager(turn, command.who, command, "action", command.stack)
@@ -64,7 +62,7 @@ def wager(
         countdowns.require_running(turn.table, stack)
     yield (bet := spent(turn, who, command.bet))
     if stack:
-        yield events.StackPlayed(stack, who)
+        yield StackPlayed(stack, who)
     hand = Hand(purpose, bet.amount, payout=command.payout, find=find, action=command.action or "")
     if command.cards or command.dealer:
         yield from _settle(turn, who, _real(turn.table, hand, command), typed=True)
@@ -72,7 +70,7 @@ def wager(
     dealt: list[str] = []
     for _ in range(3):
         dealt.append(playing_cards.draw(turn.dice, dealt, WORTH))
-    yield events.HandDealt(who, replace(hand, cards=tuple(dealt[:2]), dealer=(dealt[2],)))
+    yield HandDealt(who, replace(hand, cards=tuple(dealt[:2]), dealer=(dealt[2],)))
 
 
 @decides(commands.Hit)
@@ -82,7 +80,7 @@ def hit(turn: Turn[Table], command: commands.Hit) -> Events:
         hand, cards=(*hand.cards, playing_cards.draw(turn.dice, hand.cards + hand.dealer, WORTH))
     )
     if score(hand.cards) <= BLACKJACK:
-        yield events.CardTaken(command.who, hand)
+        yield CardTaken(command.who, hand)
     else:
         yield from _settle(
             turn, command.who, hand if turn.table.settings["bust-loses"] else _dealt_out(turn, hand)
@@ -144,27 +142,23 @@ def _settle(turn: Turn[Table], who: str, hand: Hand, *, typed: bool = False) -> 
     rate: Any = turn.table.settings["win-pays"]
     usual = min(hand.bet * rate, limits.NUMBER)
     payout = (usual if hand.payout is None else hand.payout) if outcome == "win" else 0
-    yield events.HandSettled(who, hand, outcome, payout, typed)
+    yield HandSettled(who, hand, outcome, payout, typed)
     if outcome != "loss":
         # In downtime, the payout buys what the activity gives, never effort.
-        yield events.EffortGained(
-            who, "effort", hand.bet + (payout if hand.purpose == "action" else 0)
-        )
+        yield EffortGained(who, "effort", hand.bet + (payout if hand.purpose == "action" else 0))
     for stack, _, _ in countdowns.pending_work(turn.table, who):
         yield countdown_events.WorkEnded(stack, who)
         yield from countdowns.tick(turn, stack, payout)
     if payout and hand.find:
-        yield events.ItemScrounged(
-            who, equipment.another(hand.find, turn.table.characters[who].equipment)
-        )
+        yield ItemScrounged(who, equipment.another(hand.find, turn.table.characters[who].equipment))
         payout -= 1
     if payout and hand.purpose not in ("action", "project"):
-        yield events.PayoutHeld(who, Payout(hand.purpose, payout, hand.find))
+        yield PayoutHeld(who, Payout(hand.purpose, payout, hand.find))
 
 
 def _found_a_namesake(table: Table, step: Step) -> bool:
     return any(
-        isinstance(event, events.HandSettled)
+        isinstance(event, HandSettled)
         and event.payout
         and event.hand.find
         and same_as(event.hand.find, table.characters[event.who].equipment)

@@ -4,10 +4,15 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from ledger.games.jackrealms import events
-from ledger.games.jackrealms.commands import Apply, AskQuestion
-from ledger.games.jackrealms.rules.downtime import PLAN, improved, readied
+from ledger.games.jackrealms.commands import Apply
+from ledger.games.jackrealms.events.downtime import PlanLaid
+from ledger.games.jackrealms.events.items import ItemScrounged
+from ledger.games.jackrealms.events.payouts import PayoutApplied, PayoutHeld
+from ledger.games.jackrealms.rules.downtime import PLAN
 from ledger.games.jackrealms.rules.guards import present
+from ledger.games.jackrealms.rules.injuries import improved
+from ledger.games.jackrealms.rules.items import readied
+from ledger.games.jackrealms.rules.questions import _pass_on
 from ledger.games.jackrealms.state import Payout, Table
 from ledger.kit import (
     Events,
@@ -76,8 +81,8 @@ def apply(turn: Turn[Table], command: Apply) -> Events:
             f"{who} has {counted(payout.points, 'point')} to apply, and that takes {cost}.",
             "Choose fewer.",
         )
-    yield events.PayoutApplied(who, payout.purpose)
-    yield events.PayoutHeld(
+    yield PayoutApplied(who, payout.purpose)
+    yield PayoutHeld(
         who, replace(payout, points=payout.points - cost) if cost < payout.points else None
     )
     for patient, limb in command.limbs:
@@ -87,36 +92,12 @@ def apply(turn: Turn[Table], command: Apply) -> Events:
         yield readied(turn.table, owner, item)
     for teammate in command.give:
         held = present(turn.table, teammate).equipment
-        yield events.ItemScrounged(teammate, equipment.another(payout.find, held))
+        yield ItemScrounged(teammate, equipment.another(payout.find, held))
     if command.stack:
         emptied = countdowns.require_running(turn.table, command.stack).value == 1
         yield from countdowns.tick(turn, command.stack, 1)
         if emptied:
-            yield events.PlanLaid(command.stack, PLAN)
-
-
-def _pass_on(turn: Turn[Table], who: str, teammates: tuple[str, ...]) -> Events:
-    if who in teammates:
-        raise Refusal(f"{who} holds those questions already.", Suggest(AskQuestion, who=who))
-    _require_questions(turn.table, who, len(teammates))
-    for teammate, count in Counter(teammates).items():
-        yield events.QuestionsPassed(who, present(turn.table, teammate).name, count)
-
-
-@decides(AskQuestion)
-def ask(turn: Turn[Table], command: AskQuestion) -> Events:
-    if not command.question.strip():
-        raise Refusal("the question is empty.", Suggest(AskQuestion, who=command.who))
-    _require_questions(turn.table, command.who, 1)
-    yield events.QuestionAsked(command.who, command.question, command.answer)
-
-
-def _require_questions(table: Table, who: str, wanted: int) -> None:
-    if (held := present(table, who).questions) < wanted:
-        raise Refusal(
-            f"{who} has {counted(held, 'question')} left, and this takes {wanted}.",
-            "A won plan gives questions, and a teammate can pass theirs on.",
-        )
+            yield PlanLaid(command.stack, PLAN)
 
 
 def _require_own_first(table: Table, who: str, owner: str) -> None:

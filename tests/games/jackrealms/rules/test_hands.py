@@ -2,7 +2,8 @@
 
 import pytest
 
-from ledger.games.jackrealms import events
+from ledger.games.jackrealms.events.effort import EffortSpent
+from ledger.games.jackrealms.events.hands import HandDealt, HandSettled
 from tests.games.jackrealms.support import WIN
 
 
@@ -23,14 +24,14 @@ from tests.games.jackrealms.support import WIN
 )
 def test_a_hand_settles_the_bet(story, house, cards, dealer, outcome, effort):
     story.given(f"settings {house}").when(f"action pim --bet 2 --cards {cards} --dealer {dealer}")
-    assert story.event(events.HandSettled).outcome == outcome
+    assert story.event(HandSettled).outcome == outcome
     assert story.table.characters["Pim"].effort == effort
 
 
 def test_the_bet_leaves_the_pile_before_a_card_is_dealt(story):
     story.refused("action pim --bet 7", "6")
     story.when("action pim --bet 2", rolls=[1, 1, 1])
-    story.then(events.EffortSpent("Pim", "effort", 2), events.HandDealt)
+    story.then(EffortSpent("Pim", "effort", 2), HandDealt)
     hand = story.table.characters["Pim"].hand
     assert (len(hand.cards), len(hand.dealer), len({*hand.cards, *hand.dealer})) == (2, 1, 3)
     story.refused("action pim --bet 1", "hand")

@@ -1,6 +1,6 @@
 """Spending what a downtime activity won."""
 
-from ledger.games.jackrealms import events
+from ledger.games.jackrealms.events.injuries import LimbImproved
 from tests.games.jackrealms.support import WIN
 
 
@@ -11,7 +11,7 @@ def test_a_downtime_win_buys_healing_and_no_effort(story):
     assert story.table.characters["Pim"].payout.points == 1
     story.refused("apply pim --limb quin:eyes --limb quin:eyes", "1 point")
     story.when("apply pim --limb quin:eyes")
-    assert story.event(events.LimbImproved).who == "Quin"
+    assert story.event(LimbImproved).who == "Quin"
     assert story.table.characters["Pim"].payout is None
 
 

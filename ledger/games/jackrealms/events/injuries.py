@@ -1,0 +1,49 @@
+"""Events that injure and heal limbs."""
+
+from typing import ClassVar
+
+from ledger.games.jackrealms.state import CONDITIONS, LOST, Table
+from ledger.kit import Aside, Event
+
+
+class LimbEvent(Event):
+    """`place` is the limb's among the eleven, and `condition` is what it comes to."""
+
+    verb: ClassVar[str]
+    milestone = True
+    who: str
+    limb: str
+    place: int
+    condition: int
+
+    def apply(self, table: Table) -> Table:
+        injuries = list(table.characters[self.who].injuries)
+        injuries[self.place] = self.condition
+        return table.with_character(self.who, injuries=tuple(injuries))
+
+    def tell(self) -> str:
+        limb = self.limb.replace("-", " ")
+        return f"{self.who} {self.verb}: {limb} now {CONDITIONS[self.condition]}."
+
+
+class Injured(LimbEvent, tag="injured"):
+    verb = "is injured"
+    rule = "A limb goes from fresh to scuffed, broken and lost. Losing a vital one kills."
+
+    @property
+    def landmark(self) -> str:  # type: ignore[override]
+        return "fall" if self.condition == LOST else ""
+
+
+class LimbImproved(LimbEvent, tag="limb-improved"):
+    verb = "heals"
+
+
+class Died(Aside, tag="died"):
+    says = "{who} dies."
+    landmark = "death"
+    milestone = True
+    who: str
+
+    def apply(self, table: Table) -> Table:
+        return table.with_character(self.who, dead=True, hand=None, payout=None, questions=0)

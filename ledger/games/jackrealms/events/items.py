@@ -1,0 +1,39 @@
+"""Events for readied and scrounged items."""
+
+from typing import Any
+
+from ledger.games.jackrealms.state import Table
+from ledger.kit import Voice, equipment
+
+
+class ItemReadied(equipment.ItemEvent, tag="item-readied"):
+    says = "{who}'s {item} is ready again."
+    milestone = True
+
+    def apply(self, table: Table) -> Any:
+        return self.with_state(table, equipment.READY)
+
+
+class ItemScrounged(equipment.ItemEvent, tag="item-scrounged"):
+    says = "{who} has a scrounged {item}."
+    milestone = True
+
+    def apply(self, table: Table) -> Any:
+        old = table.characters[self.who]
+        found = {"scrounged": (*old.scrounged, self.item), "finds": (*old.finds, table.finder)}
+        return self.with_state(table.with_character(self.who, **found), equipment.READY)
+
+    def voice(self) -> Voice:
+        return Voice.ASIDE
+
+
+class ScroungedItemSpent(equipment.ItemEvent, tag="scrounged-item-spent"):
+    says = "{who} spends the scrounged {item}, and it is gone for good."
+    rule = "A scrounged item leaves the playbook when it is spent, and nothing brings it back."
+    milestone = True
+
+    def apply(self, table: Table) -> Any:
+        scrounged = tuple(
+            item for item in table.characters[self.who].scrounged if item != self.item
+        )
+        return self.with_state(table.with_character(self.who, scrounged=scrounged), None)
