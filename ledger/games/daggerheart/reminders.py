@@ -37,10 +37,10 @@ def _after(outcome: Outcome[Table], event: Event) -> Reminders:
     match event:
         case rolls.Rolled():
             yield from _rolled(outcome, event)
-        case attacks.Attacked(who=who) if event.from_block:
+        case attacks.GMAttacked(who=who) if event.from_block:
             if (known := before.foes[who].numbers) and not (known.tactics.attack or event.mod):
                 yield _say(f"{who} has no attack modifier on record, so that was at +0.")
-        case attacks.Attacked() if isinstance(command, commands.Attack):
+        case attacks.GMAttacked() if isinstance(command, commands.Attack):
             if because := swaying(before, command, targets_of(command)):
                 yield _say(f"{rolls.reason(because)}.")
         case gear.WeaponEquipped(who, name, weapon):
@@ -59,11 +59,11 @@ def _after(outcome: Outcome[Table], event: Event) -> Reminders:
             character = after.characters[who]
             yield from _text(outcome, "class", character.sheet.calling, name)
             yield from _text(outcome, "card", name) if name in character.cards else ()
-        case adversaries.FoeUsed(who, name) if name != adversaries.MOMENTUM and (
+        case adversaries.FoeFeatureUsed(who, name) if name != adversaries.MOMENTUM and (
             known := after.foes[who].numbers
         ):
             yield from _text(outcome, "adversary", known.tactics.name, name)
-        case adversaries.FoesNumbered(_, known) if listing := outcome.library.get(
+        case adversaries.FoeNumbersSet(_, known) if listing := outcome.library.get(
             "adversary", known.tactics.name
         ):
             if listing.texts:
@@ -74,7 +74,7 @@ def _after(outcome: Outcome[Table], event: Event) -> Reminders:
                 yield _say(f"{host} asked to prepare with {who}. For 2 Hope each, undo, and", join)
         case rests.RestFinished(length) if isinstance(command, commands.FinishRest):
             yield from _left_undone(before, after, length == "long" and not command.tick)
-        case death.Fell(who) | adversaries.FoeDefeated(who):
+        case death.BeganDying(who) | adversaries.FoeDefeated(who):
             yield from _still_waiting(after, who)
         case rests.RestBegun(salvaged=True):
             yield _say("The party can take that short rest now, before the fight.")
@@ -117,7 +117,7 @@ def _rolled(outcome: Outcome[Table], roll: rolls.Rolled) -> Reminders:
         yield from _text(outcome, "weapon", roll.weapon)
     if roll.weapon in character.cards:
         yield from _text(outcome, "card", roll.weapon)
-    is_owed = any(isinstance(event, attacks.DamageOwed) for event in outcome.step.events)
+    is_owed = any(isinstance(event, attacks.HitLanded) for event in outcome.step.events)
     if roll.hit and roll.weapon and not (before.tag_team or is_owed):
         deal = Suggest(
             commands.Damage, who=",".join(roll.hit), amount=..., critical=roll.outcome == "critical"

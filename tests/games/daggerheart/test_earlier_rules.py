@@ -5,7 +5,7 @@ from unittest import mock
 import pytest
 
 from ledger import games
-from ledger.games.daggerheart.events.attacks import DamageOwed
+from ledger.games.daggerheart.events.attacks import HitLanded
 from tests.support.driver import Driver, thawed
 
 
@@ -60,7 +60,7 @@ EARLIER = {
         ("Mira.hp.max", 1),
     ),
     "outlasts its attacker's next attack": (
-        {"pending_hits.owe": lambda table, by, owing: DamageOwed(by, owing)},
+        {"pending_hits.owe": lambda table, by, owing: HitLanded(by, owing)},
         [OGRE, "attack mira 19 --by ogre", "attack mira 19 --by ogre"],
         ("damage_owed", {"Ogre": ["Mira"]}),
     ),

@@ -45,7 +45,7 @@ class FoeDefeated(Aside, tag="foe-defeated"):
         return Blow("", (self.who,), fell=True)
 
 
-class FoeRose(Aside, tag="foe-rose"):
+class FoeRevived(Aside, tag="foe-rose"):
     says = "{who} is back in the fight."
     who: str
 
@@ -53,12 +53,12 @@ class FoeRose(Aside, tag="foe-rose"):
         return table.with_foe(self.who, defeated=False)
 
 
-class BehindTheScreen(Event):
+class SecretEvent(Event):
     def is_secret(self, table: Table) -> bool:
         return True
 
 
-class StrainChanged(Aside, tag="strain-changed"):
+class FoeVulnerabilityChanged(Aside, tag="strain-changed"):
     rule = "An adversary whose Stress is full is Vulnerable."
     who: str
     full: bool
@@ -79,7 +79,7 @@ class FoeActed(Event, tag="foe-acted"):
     who: str
 
 
-class FoesNumbered(BehindTheScreen, tag="foes-numbered"):
+class FoeNumbersSet(SecretEvent, tag="foes-numbered"):
     names: tuple[str, ...]
     numbers: Numbers
 
@@ -93,7 +93,7 @@ class FoesNumbered(BehindTheScreen, tag="foes-numbered"):
         return f"{who} has {block(self.numbers)}."
 
 
-class FoeMarked(BehindTheScreen, tag="foe-marked"):
+class FoeMarked(SecretEvent, tag="foe-marked"):
     """A negative amount clears."""
 
     who: str
@@ -116,7 +116,7 @@ class FoeMarked(BehindTheScreen, tag="foe-marked"):
         return f"{self.who} {verb} {abs(self.amount)} {TRACKS[self.track]}."
 
 
-class FoeSynced(BehindTheScreen, tag="foe-synced"):
+class FoeSynced(SecretEvent, tag="foe-synced"):
     who: str
     said: dict[str, str]
 
@@ -124,13 +124,13 @@ class FoeSynced(BehindTheScreen, tag="foe-synced"):
         return f"On the GM's word, {self.who} has {sync.assigned(self.said)}."
 
 
-class FoeOverflowed(BehindTheScreen, tag="foe-overflowed"):
+class FoeStressOverflowed(SecretEvent, tag="foe-overflowed"):
     says = "{who} has no room for {left_over} Stress, and marks 1 HP instead."
     who: str
     left_over: int
 
 
-class FoeHit(BehindTheScreen, tag="foe-hit"):
+class FoeDamaged(SecretEvent, tag="foe-hit"):
     """`taken` is given where its own resistance or immunity changed the damage."""
 
     who: str
@@ -156,7 +156,7 @@ class FoeHit(BehindTheScreen, tag="foe-hit"):
         return rule * self.minion
 
 
-class DifficultyUsed(BehindTheScreen, tag="difficulty-used"):
+class DifficultyUsed(SecretEvent, tag="difficulty-used"):
     who: str
     difficulty: int | None
 
@@ -167,7 +167,7 @@ class DifficultyUsed(BehindTheScreen, tag="difficulty-used"):
         return f"{self.who}'s difficulty is {self.difficulty or 'not given'}."
 
 
-class BlockUsed(BehindTheScreen, tag="block-used"):
+class StatBlockUsed(SecretEvent, tag="block-used"):
     """The damage of a stat block, as it was rolled. It has no terms if an amount was given."""
 
     says = ""
@@ -183,7 +183,7 @@ class BlockUsed(BehindTheScreen, tag="block-used"):
         return f"{self.who} deals {sourced(self.terms)}."
 
 
-class FoeFeatureSet(BehindTheScreen, tag="foe-feature-set"):
+class FoeFeatureSet(SecretEvent, tag="foe-feature-set"):
     """With no cost, the feature is taken away."""
 
     who: str
@@ -202,7 +202,7 @@ class FoeFeatureSet(BehindTheScreen, tag="foe-feature-set"):
         return f"{self.who} has {self.name}, for {price(self.cost)}."
 
 
-class FoeUsed(BehindTheScreen, tag="foe-used"):
+class FoeFeatureUsed(SecretEvent, tag="foe-used"):
     who: str
     name: str
 
@@ -215,7 +215,7 @@ class FoeUsed(BehindTheScreen, tag="foe-used"):
         )
 
 
-class EncounterSet(BehindTheScreen, tag="encounter-set"):
+class EncounterSet(SecretEvent, tag="encounter-set"):
     """All who are now staged for it. `added` is told, and `started` is not.
 
     A reveal publishes an event whole, so this is only for a step that leaves no others staged.
@@ -244,7 +244,7 @@ class EncounterSet(BehindTheScreen, tag="encounter-set"):
         )
 
 
-class FoeStaged(BehindTheScreen, tag="foe-staged"):
+class FoeStaged(SecretEvent, tag="foe-staged"):
     """One more kind for an encounter. It does not name the others, who may stay secret."""
 
     encounter: str
@@ -259,7 +259,7 @@ class FoeStaged(BehindTheScreen, tag="foe-staged"):
         return f"Staged for {self.encounter}: {roster([self.staged])}. {has}"
 
 
-class FoesUnstaged(BehindTheScreen, tag="foes-unstaged"):
+class FoesUnstaged(SecretEvent, tag="foes-unstaged"):
     """Some leave an encounter, by their places in it from 0. It does not name those who stay."""
 
     encounter: str

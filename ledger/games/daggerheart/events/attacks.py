@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ledger.games.daggerheart.events.adversaries import BehindTheScreen
+from ledger.games.daggerheart.events.adversaries import SecretEvent
 from ledger.games.daggerheart.events.rolls import Reasons, reasons
 from ledger.games.daggerheart.state import OwedHit, Owing, Table, spared
 from ledger.kit import Aside, Blow, RollEvent, Value, Voice, listed, signed, whose
@@ -12,7 +12,7 @@ from ledger.kit import Aside, Blow, RollEvent, Value, Voice, listed, signed, who
 RESULTS = {"critical": "A critical hit!", "hit": "A hit.", "miss": "A miss."}
 
 
-class Aim(Value):
+class TargetResult(Value):
     """The GM's roll against one target."""
 
     target: str
@@ -21,7 +21,7 @@ class Aim(Value):
     outcome: str
 
 
-class Attacked(RollEvent, tag="attacked"):
+class GMAttacked(RollEvent, tag="attacked"):
     """`mod` is what the GM typed. An adversary's own modifier is a secret, `from_block`."""
 
     rule = (
@@ -34,14 +34,14 @@ class Attacked(RollEvent, tag="attacked"):
     mod: int
     evasion: int
     outcome: str
-    also: tuple[Aim, ...] = ()
+    also: tuple[TargetResult, ...] = ()
     from_block: bool = False
     fear: int = 0
     because: Reasons = ()
 
     @property
-    def aims(self) -> tuple[Aim, ...]:
-        return Aim(self.target, self.kept, self.evasion, self.outcome), *self.also
+    def aims(self) -> tuple[TargetResult, ...]:
+        return TargetResult(self.target, self.kept, self.evasion, self.outcome), *self.also
 
     @property
     def best(self) -> str:
@@ -84,7 +84,7 @@ class Attacked(RollEvent, tag="attacked"):
         return f"{attack}: {die} against Evasion {evasions}. {result}{reasons(self.because)}"
 
 
-class AttackSummed(BehindTheScreen, tag="attack-summed"):
+class AttackBonusAdded(SecretEvent, tag="attack-summed"):
     who: str
     terms: tuple[tuple[str, int], ...]
     totals: tuple[int, ...]  # more than one, if the d20 that counts differs by target
@@ -101,7 +101,7 @@ class AttackSummed(BehindTheScreen, tag="attack-summed"):
         return f"{bonus}, which makes {listed(self.totals)}."
 
 
-class Reacted(RollEvent, tag="reacted"):
+class FoeReacted(RollEvent, tag="reacted"):
     rule = "An adversary reacts with a d20, at or above the difficulty. A natural 20 succeeds."
     faces: tuple[int, ...]
     total: int
@@ -117,7 +117,7 @@ class Reacted(RollEvent, tag="reacted"):
         return f"{told}. {self.outcome.title()}."
 
 
-class DamageOwed(Aside, tag="damage-owed"):
+class HitLanded(Aside, tag="damage-owed"):
     """With `adds`, the attacker's earlier hits still wait. Without it, this replaces them."""
 
     says = ""
@@ -150,7 +150,7 @@ class HitEnded(Aside):
         return spared(hit, self.targets or hit.owing.targets)
 
 
-class DamageSettled(HitEnded, tag="damage-settled"):
+class HitSettled(HitEnded, tag="damage-settled"):
     """`left` is what the other targets are still owed, now that its damage has been rolled."""
 
     says = ""
@@ -160,7 +160,7 @@ class DamageSettled(HitEnded, tag="damage-settled"):
         return replace(hit, owing=self.left) if self.left else super().left_of(hit)
 
 
-class DamageLapsed(HitEnded, tag="damage-lapsed"):
+class HitLapsed(HitEnded, tag="damage-lapsed"):
     rule = (
         "A hit waits for its damage until its target falls, an adversary or a companion in it is "
         "removed, a rest begins or the session ends."
@@ -170,7 +170,7 @@ class DamageLapsed(HitEnded, tag="damage-lapsed"):
         return f"{whose(self.by)} hit on {listed(self.targets)} lapses, and deals no damage."
 
 
-class DamageDropped(HitEnded, tag="damage-dropped"):
+class HitDropped(HitEnded, tag="damage-dropped"):
     def voice(self) -> Voice:
         return Voice.PLAIN
 

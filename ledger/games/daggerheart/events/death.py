@@ -21,7 +21,7 @@ class LifeEvent(Event):
         return Voice.ASIDE
 
 
-class Fell(LifeEvent, tag="fell"):
+class BeganDying(LifeEvent, tag="fell"):
     says = "{who} is dying."
     rule = "Marking the last HP calls for a death move."
     landmark = "fall"
@@ -41,7 +41,7 @@ class Woke(LifeEvent, tag="woke"):
     becomes = "active"
 
 
-class Rose(LifeEvent, tag="rose"):
+class StoodUp(LifeEvent, tag="rose"):
     says = "{who} is back on their feet."
     becomes = "active"
 

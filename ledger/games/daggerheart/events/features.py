@@ -13,7 +13,7 @@ from ledger.kit import Aside, Event, Voice, counted, listed, tables
 PER = {"rest": "rest", "long-rest": "long rest", "session": "session"}
 
 
-class OnSheet(Event):
+class SheetItemEvent(Event):
     who: str
     name: str
 
@@ -24,7 +24,7 @@ class OnSheet(Event):
         return table.with_character(self.who, **{field: new})
 
 
-class FeatureAdded(OnSheet, tag="feature-added"):
+class FeatureAdded(SheetItemEvent, tag="feature-added"):
     uses: int
     per: str
     cost: Cost = Cost()
@@ -38,14 +38,14 @@ class FeatureAdded(OnSheet, tag="feature-added"):
         return f"{self.who} has {self.name}{uses}{cost}."
 
 
-class FeatureRemoved(OnSheet, tag="feature-removed"):
+class FeatureRemoved(SheetItemEvent, tag="feature-removed"):
     says = "{who} no longer has {name}."
 
     def apply(self, table: Table) -> Table:
         return self.put(table, "features", None)
 
 
-class FeatureUsed(OnSheet, tag="feature-used"):
+class FeatureUsed(SheetItemEvent, tag="feature-used"):
     says = "{who} uses {name}."
     left: int
 
@@ -69,7 +69,7 @@ class SessionRefreshed(Event, tag="session-refreshed"):
     says = "A break in the session refreshes what is once per session."
 
 
-class EffectEvent(OnSheet, kw_only=True):
+class EffectEvent(SheetItemEvent, kw_only=True):
     """An adversary's effects are the GM's secret, unless one is a `public` condition."""
 
     public: bool = False
@@ -118,7 +118,7 @@ def refitted(table: Table, who: str) -> Table:
     return table.joined_by(table.characters[who].fitted())
 
 
-class CardAdded(OnSheet, tag="card-added"):
+class CardAdded(SheetItemEvent, tag="card-added"):
     card: DomainCard
 
     def apply(self, table: Table) -> Table:
@@ -129,14 +129,14 @@ class CardAdded(OnSheet, tag="card-added"):
         return f"{self.who} adds {self.name} to their {place}."
 
 
-class CardRemoved(OnSheet, tag="card-removed"):
+class CardRemoved(SheetItemEvent, tag="card-removed"):
     says = "{who} no longer has {name}."
 
     def apply(self, table: Table) -> Table:
         return self.put(table, "cards", None)
 
 
-class CardRecalled(OnSheet, tag="card-recalled"):
+class CardRecalled(SheetItemEvent, tag="card-recalled"):
     rule = "Recalling a card is free in a rest, and otherwise marks its recall cost in Stress."
     free: bool = False
 
@@ -149,7 +149,7 @@ class CardRecalled(OnSheet, tag="card-recalled"):
         return f"{self.who} recalls {self.name} from the vault{', free in a rest' * self.free}."
 
 
-class CardVaulted(OnSheet, tag="card-vaulted"):
+class CardVaulted(SheetItemEvent, tag="card-vaulted"):
     says = "{who} puts {name} in the vault."
 
     def apply(self, table: Table) -> Table:
@@ -175,7 +175,7 @@ class SwapsTakenBack(Aside, tag="swaps-taken-back"):
         return f"{self.who} has {listed(self.vaulted)} back in the vault{recalled}."
 
 
-class DiceHeld(OnSheet, tag="dice-held"):
+class DiceHeld(SheetItemEvent, tag="dice-held"):
     dice: HeldDice
 
     def apply(self, table: Table) -> Table:
@@ -186,7 +186,7 @@ class DiceHeld(OnSheet, tag="dice-held"):
         return f"{self.who} holds {self.name} ({dice}){until}."
 
 
-class DieSpent(OnSheet, tag="die-spent"):
+class DieSpent(SheetItemEvent, tag="die-spent"):
     """`face` is 0 for a die that had not been rolled."""
 
     face: int = 0
@@ -204,12 +204,12 @@ class DieSpent(OnSheet, tag="die-spent"):
         return f"{self.who} gives up a {self.name} die."
 
 
-class DieCashed(OnSheet, tag="die-cashed"):
+class DieCashed(SheetItemEvent, tag="die-cashed"):
     says = "{who} spends a {name} die: {value}."
     value: int
 
 
-class DieTurned(OnSheet, tag="die-turned"):
+class DieRaised(SheetItemEvent, tag="die-turned"):
     says = "{who}'s {name} die turns up to {face}."
     face: int
 
@@ -221,7 +221,7 @@ class DieTurned(OnSheet, tag="die-turned"):
         return Voice.ASIDE
 
 
-class DiceCleared(OnSheet, tag="dice-cleared"):
+class DiceCleared(SheetItemEvent, tag="dice-cleared"):
     says = "{who} no longer holds {name}."
 
     def apply(self, table: Table) -> Table:
@@ -231,7 +231,7 @@ class DiceCleared(OnSheet, tag="dice-cleared"):
         return Voice.ASIDE
 
 
-class Counted(OnSheet, tag="counted"):
+class CountSet(SheetItemEvent, tag="counted"):
     says = "{who}'s count of {name} is {count}."
     count: int
 

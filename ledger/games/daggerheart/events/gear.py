@@ -4,13 +4,13 @@ from msgspec.structs import replace
 
 from ledger.games.daggerheart import descriptions
 from ledger.games.daggerheart.character import Sheet
-from ledger.games.daggerheart.events.features import OnSheet, refitted
+from ledger.games.daggerheart.events.features import SheetItemEvent, refitted
 from ledger.games.daggerheart.stat_blocks import Armor, Thresholds, Weapon
 from ledger.games.daggerheart.state import Companion, Table
 from ledger.kit import Blow, Event, Voice, counted, tables
 
 
-class WeaponEquipped(OnSheet, tag="weapon-equipped"):
+class WeaponEquipped(SheetItemEvent, tag="weapon-equipped"):
     rule = "A weapon rolls as many dice as its wielder's Proficiency, and adds its flat bonus once."
     weapon: Weapon
     proficiency: int
@@ -27,7 +27,7 @@ class WeaponEquipped(OnSheet, tag="weapon-equipped"):
         return f"{self.who} equips {self.name}{place}: {numbers}."
 
 
-class WeaponUnequipped(OnSheet, tag="weapon-unequipped"):
+class WeaponUnequipped(SheetItemEvent, tag="weapon-unequipped"):
     """`marked` are the marked Armor Slots that go with a shield, and come back with it."""
 
     says = "{who} puts {name} away."
@@ -42,7 +42,7 @@ class WeaponUnequipped(OnSheet, tag="weapon-unequipped"):
         return Voice.ASIDE
 
 
-class ArmorChanged(OnSheet, tag="armor-changed"):
+class ArmorChanged(SheetItemEvent, tag="armor-changed"):
     """With no `armor`, it is taken off. Armor that comes off keeps the slots marked on it."""
 
     rule = (

@@ -133,7 +133,10 @@ class RestFinished(Event, tag="rest-finished"):
         for event in events:
             if isinstance(event, countdown_events.CountdownTicked):
                 moved["project", event.countdown] += event.amount
-            elif isinstance(event, tracks.Amounted | tracks.HopeGained) and type(event) in LANDINGS:
+            elif (
+                isinstance(event, tracks.AmountEvent | tracks.HopeGained)
+                and type(event) in LANDINGS
+            ):
                 moved[LANDINGS[type(event)], event.who] += event.amount
 
         def share(kind: str, name: str, most: int | None) -> int:

@@ -136,7 +136,7 @@ class TagTeamStarted(Event, tag="tag-team-started"):
         return replace(table, tag_team=TagTeam((self.who, self.partner)))
 
 
-class RollHeld(Aside, tag="roll-held"):
+class TagTeamRollHeld(Aside, tag="roll-held"):
     says = ""
     roll: HeldRoll
 
@@ -145,7 +145,7 @@ class RollHeld(Aside, tag="roll-held"):
         return replace(table, tag_team=replace(team, rolls=(*team.rolls, self.roll)))
 
 
-class RollKept(Event, tag="roll-kept"):
+class TagTeamRollKept(Event, tag="roll-kept"):
     rule = (
         "A Tag Team keeps one of its two rolls. With Hope each gains 1; with Fear the GM gains 1 "
         "for each."
@@ -202,7 +202,7 @@ class GroupActionEnded(Aside, tag="group-ended"):
         return replace(table, group=None)
 
 
-class CalledOff(Aside, tag="called-off"):
+class TeamworkCalledOff(Aside, tag="called-off"):
     says = "The {what} is called off."
     what: str
 

@@ -22,12 +22,12 @@ def gold(handfuls: int) -> str:
     return listed(counted(count, unit) for count, unit in parts if count) or "none"
 
 
-class Amounted(Quiet):
+class AmountEvent(Quiet):
     who: str
     amount: int
 
 
-class Gained(Event):
+class GainEvent(Event):
     """`lost` is the part of a gain that did not fit."""
 
     amount: int
@@ -43,7 +43,7 @@ class Gained(Event):
         return f"{who} gains {self.amount} {what}{over}."
 
 
-class HitPointsMarked(Amounted, tag="hp-marked"):
+class HitPointsMarked(AmountEvent, tag="hp-marked"):
     says = "{who} marks {amount} HP."
     hit: Hit | None = None
 
@@ -52,7 +52,7 @@ class HitPointsMarked(Amounted, tag="hp-marked"):
         return table.with_character(self.who, hp=hp, hit=self.hit)
 
 
-class HitPointsCleared(Amounted, tag="hp-cleared"):
+class HitPointsCleared(AmountEvent, tag="hp-cleared"):
     says = "{who} clears {amount} HP."
 
     def apply(self, table: Table) -> Table:
@@ -60,7 +60,7 @@ class HitPointsCleared(Amounted, tag="hp-cleared"):
         return table.with_character(self.who, hp=hp, hit=None)
 
 
-class StressMarked(Amounted, tag="stress-marked"):
+class StressMarked(AmountEvent, tag="stress-marked"):
     def tell(self) -> str:
         return (
             f"{self.who} marks {self.amount} Stress."
@@ -74,7 +74,7 @@ class StressMarked(Amounted, tag="stress-marked"):
         )
 
 
-class StressCleared(Amounted, tag="stress-cleared"):
+class StressCleared(AmountEvent, tag="stress-cleared"):
     says = "{who} clears {amount} Stress."
 
     def apply(self, table: Table) -> Table:
@@ -93,21 +93,21 @@ class StressOverflowed(Event, tag="stress-overflowed"):
         return Voice.ASIDE
 
 
-class ArmorMarked(Amounted, tag="armor-marked"):
+class ArmorMarked(AmountEvent, tag="armor-marked"):
     says = "{who} marks {amount} Armor."
 
     def apply(self, table: Table) -> Table:
         return table.with_character(self.who, armor=table.characters[self.who].armor + self.amount)
 
 
-class ArmorCleared(Amounted, tag="armor-cleared"):
+class ArmorCleared(AmountEvent, tag="armor-cleared"):
     says = "{who} clears {amount} Armor."
 
     def apply(self, table: Table) -> Table:
         return table.with_character(self.who, armor=table.characters[self.who].armor - self.amount)
 
 
-class HopeGained(Gained, tag="hope-gained", kw_only=True):
+class HopeGained(GainEvent, tag="hope-gained", kw_only=True):
     who: str
 
     def apply(self, table: Table) -> Table:
@@ -119,7 +119,7 @@ class HopeGained(Gained, tag="hope-gained", kw_only=True):
         return self.told(self.who, "Hope")
 
 
-class HopeSpent(Amounted, tag="hope-spent"):
+class HopeSpent(AmountEvent, tag="hope-spent"):
     says = "{who} spends {amount} Hope."
 
     def apply(self, table: Table) -> Table:
@@ -130,7 +130,7 @@ class HopeLost(HopeSpent, tag="hope-lost"):
     says = "{who} loses {amount} Hope."
 
 
-class GoldGained(Gained, tag="gold-gained", kw_only=True):
+class GoldGained(GainEvent, tag="gold-gained", kw_only=True):
     who: str
 
     def apply(self, table: Table) -> Table:
@@ -141,7 +141,7 @@ class GoldGained(Gained, tag="gold-gained", kw_only=True):
         return f"{self.who} gains gold: {gold(self.amount)}.{over if self.lost else ''}"
 
 
-class GoldSpent(Amounted, tag="gold-spent"):
+class GoldSpent(AmountEvent, tag="gold-spent"):
     def apply(self, table: Table) -> Table:
         return table.with_character(self.who, gold=table.characters[self.who].gold - self.amount)
 
@@ -154,7 +154,7 @@ class GoldLost(GoldSpent, tag="gold-lost"):
         return f"{self.who} loses gold: {gold(self.amount)}."
 
 
-class FearGained(Gained, tag="fear-gained"):
+class FearGained(GainEvent, tag="fear-gained"):
     def apply(self, table: Table) -> Table:
         return replace(table, fear=table.fear + self.amount) if self.amount else table
 

@@ -128,7 +128,7 @@ def _bring_in(table: Table, every: Sequence[Staged]) -> Events:
     taken = {fold(each) for each in table.everyone}
     numbered = []
     for staged in every:
-        numbered.append(events.FoesNumbered(_names(staged, taken), staged.numbers))
+        numbered.append(events.FoeNumbersSet(_names(staged, taken), staged.numbers))
         taken |= set(map(fold, numbered[-1].names))
     yield events.FoesAppeared(tuple(name for each in numbered for name in each.names))
     yield from numbered
@@ -181,7 +181,7 @@ def mark(turn: Turn[Table], who: str, track: str, amount: int) -> Events:
         yield events.FoeMarked(who, track, min(amount, free))
     yield from _strain(turn.table, who, track)
     if track == "stress" and amount > free:
-        yield events.FoeOverflowed(who, amount - free)
+        yield events.FoeStressOverflowed(who, amount - free)
         yield from mark(turn, who, "hp", 1)
     elif track == "hp" and amount >= free:
         yield events.FoeDefeated(who)
@@ -193,13 +193,13 @@ def clear(turn: Turn[Table], who: str, track: str, amount: int) -> Events:
     )
     yield from _strain(turn.table, who, track)
     if track == "hp" and turn.table.foes[who].defeated:
-        yield events.FoeRose(who)
+        yield events.FoeRevived(who)
 
 
 def _strain(table: Table, who: str, track: str) -> Events:
     stress = numbers(table, who).stress
     if track == "stress" and (full := 0 < stress.max <= stress.marked) != table.foes[who].strained:
-        yield events.StrainChanged(who, full)
+        yield events.FoeVulnerabilityChanged(who, full)
 
 
 def _filled_stress(table: Table, step: Step) -> bool:

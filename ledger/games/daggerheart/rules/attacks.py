@@ -4,7 +4,7 @@ from ledger.games.daggerheart.character import HIDDEN, has
 from ledger.games.daggerheart.commands import Attack, CallOff, React, Roll
 from ledger.games.daggerheart.commands.fields import types_of
 from ledger.games.daggerheart.events import attacks as events
-from ledger.games.daggerheart.events.adversaries import MOMENTUM, FoeUsed
+from ledger.games.daggerheart.events.adversaries import MOMENTUM, FoeFeatureUsed
 from ledger.games.daggerheart.events.rolls import reason
 from ledger.games.daggerheart.rules import conditions, pending_hits, weapons
 from ledger.games.daggerheart.rules.duality import Attempt, require_sense
@@ -134,10 +134,10 @@ def _by_the_gm(turn: Turn[Table], command: Attack) -> Events:
     for name, edge, evasion in zip(targets, edges, evasions, strict=True):
         kept = _kept(faces, edge)
         outcome = "critical" if kept == 20 else "hit" if kept + bonus >= evasion else "miss"
-        aims.append(events.Aim(name, kept, evasion, outcome))
+        aims.append(events.TargetResult(name, kept, evasion, outcome))
     first = aims[0]
     yield (
-        rolled := events.Attacked(
+        rolled := events.GMAttacked(
             by,
             first.target,
             faces,
@@ -154,9 +154,9 @@ def _by_the_gm(turn: Turn[Table], command: Attack) -> Events:
     )
     if rolled.from_block:
         totals = tuple(dict.fromkeys(aim.kept + bonus for aim in aims))
-        yield events.AttackSummed(by, tuple(term for term in terms if term[1]), totals)
+        yield events.AttackBonusAdded(by, tuple(term for term in terms if term[1]), totals)
     if rolled.hit and block.tactics.momentum:
-        yield FoeUsed(by, MOMENTUM)
+        yield FoeFeatureUsed(by, MOMENTUM)
         yield from gain_fear(turn, 1)
     if rolled.hit and by and (command.damage or block.damage):
         given = (("", command.damage),) if command.damage else ()
@@ -192,4 +192,4 @@ def react(turn: Turn[Table], command: React) -> Events:
     faces = turn.pool("reaction", 20, 1 + bool(edge))
     kept = _kept(faces, edge)
     outcome = "success" if kept == 20 or kept + command.mod >= command.vs else "failure"
-    yield events.Reacted(command.who, faces, kept + command.mod, command.vs, outcome)
+    yield events.FoeReacted(command.who, faces, kept + command.mod, command.vs, outcome)

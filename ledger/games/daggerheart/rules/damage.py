@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.character import Boon, Hit
 from ledger.games.daggerheart.commands import Damage, UseArmor
-from ledger.games.daggerheart.events.adversaries import BlockUsed, FoeHit
-from ledger.games.daggerheart.events.death import Rose
+from ledger.games.daggerheart.events.adversaries import FoeDamaged, StatBlockUsed
+from ledger.games.daggerheart.events.death import StoodUp
 from ledger.games.daggerheart.events.tracks import ArmorMarked, ArmorUsed, DamageTaken
 from ledger.games.daggerheart.rules import adversaries, companions, held_dice, minions
 from ledger.games.daggerheart.rules.damage_roll import Source, dealt, roll, settle, source_of
@@ -136,10 +136,10 @@ def damage(turn: Turn[Table], command: Damage) -> Events:
     armor = _armor(turn, command, source)
     minions.require_spillable(table, source.targets, command.spill)
     if source.block:
-        yield BlockUsed(source.by, () if source.earlier else source.terms)
+        yield StatBlockUsed(source.by, () if source.earlier else source.terms)
     for by in dict.fromkeys(hit.by for hit in source.settles.values()):
         if command.from_hit and by in table.foes:
-            yield BlockUsed(by, ())
+            yield StatBlockUsed(by, ())
     spent = yield from held_dice.take(turn, command.spend)
     shields = {die: _shielded(table, source, die[0]) for die in spent}
     rolled = roll(turn, command, source, [die for die in spent if not shields[die]])
@@ -259,7 +259,7 @@ def _damage_foe(
     due = max(0, severity(turn.table, taken, block.limits) - less)
     is_minion = bool(block.tactics.minion and taken)
     yield replace(hit, taken=seen, less=less)
-    yield FoeHit(hit.who, due, None if taken == seen else taken, is_minion, among)
+    yield FoeDamaged(hit.who, due, None if taken == seen else taken, is_minion, among)
     yield from adversaries.mark(turn, hit.who, "hp", block.hp.free if is_minion else due)
     return taken
 
@@ -282,7 +282,7 @@ def use_armor(turn: Turn[Table], command: UseArmor) -> Events:
     marked = min(hit.marked, hit.due - 1)
     yield ArmorUsed(who, Hit(hit.due - 1, marked), hit.marked - marked)
     if character.state == "dying" and (marked < hit.marked or hit.due == 1):
-        yield Rose(who)
+        yield StoodUp(who)
 
 
 def _direct() -> Refusal:

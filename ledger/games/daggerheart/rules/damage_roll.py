@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.commands import Damage
 from ledger.games.daggerheart.commands.fields import types_of
-from ledger.games.daggerheart.events.attacks import DamageSettled
+from ledger.games.daggerheart.events.attacks import HitSettled
 from ledger.games.daggerheart.events.tracks import DamageTaken
 from ledger.games.daggerheart.rules import held_dice
 from ledger.games.daggerheart.rules.guards import numbers
@@ -174,13 +174,13 @@ def settle(turn: Turn[Table], command: Damage, source: Source, rolled: DamageRol
         only, owing = targets_of(command), turn.table.owed[hit.by][hit.place - 1].owing
         others = tuple(name for name in owing.targets if only and name not in only)
         left = _left_for(others, owing, command, source, rolled) if others else None
-        yield DamageSettled(hit.by, only, place_of(turn.table, hit.by, hit.place), left)
+        yield HitSettled(hit.by, only, place_of(turn.table, hit.by, hit.place), left)
     settled: dict[tuple[str, int], list[str]] = {}
     for who, hit in source.settles.items():
         settled.setdefault((hit.by, hit.place), []).append(who)
     # The latest first, so that no hit's place changes before it is reached.
     for by, place in sorted(settled, key=lambda key: -key[1]):
-        yield DamageSettled(by, tuple(settled[by, place]), place_of(turn.table, by, place))
+        yield HitSettled(by, tuple(settled[by, place]), place_of(turn.table, by, place))
 
 
 def _left_for(

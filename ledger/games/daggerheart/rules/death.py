@@ -173,7 +173,7 @@ def _scar(turn: Turn[Table], who: str, text: str = "") -> Events:
 def _rise(turn: Turn[Table], who: str, hp: int | None, stress: int | None) -> Events:
     yield from clear_track(turn, who, "hp", hp)
     yield from clear_track(turn, who, "stress", stress)
-    yield events.Rose(who)
+    yield events.StoodUp(who)
 
 
 def _dying(table: Table, who: str) -> Character:

@@ -6,7 +6,7 @@ from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.character import Boon
 from ledger.games.daggerheart.commands.fields import types_of
 from ledger.games.daggerheart.events import features as events
-from ledger.games.daggerheart.events.adversaries import FoeActed, FoeFeatureSet, FoeUsed
+from ledger.games.daggerheart.events.adversaries import FoeActed, FoeFeatureSet, FoeFeatureUsed
 from ledger.games.daggerheart.events.rolls import TagTeamsRefreshed
 from ledger.games.daggerheart.rules import held_dice, teamwork
 from ledger.games.daggerheart.rules.conditions import effects_on, ended, endings
@@ -127,7 +127,7 @@ def use(turn: Turn[Table], command: commands.Use) -> Events:
     if who in turn.table.foes:
         require_standing(turn.table, who)
         cost = numbers(turn.table, who).tactics.features[name]
-        yield from (FoeActed(who), FoeUsed(who, name))
+        yield from (FoeActed(who), FoeFeatureUsed(who, name))
     else:
         feature = active(turn.table, who).features[name]
         cost, left = feature.cost, feature.left
@@ -225,4 +225,4 @@ def keep_count(turn: Turn[Table], command: commands.KeepCount) -> Events:
         )
     if have + amount > limits.NUMBER:
         raise Refusal(f"a count is at most {limits.NUMBER:,}.", "Count in larger units.")
-    yield events.Counted(who, name, have + amount)
+    yield events.CountSet(who, name, have + amount)

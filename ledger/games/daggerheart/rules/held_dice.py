@@ -94,7 +94,7 @@ def rising(table: Table, who: str) -> dict[str, HeldDice]:
 def turn_up(table: Table, who: str) -> Events:
     for name, held in rising(table, who).items():
         if held.faces[0] < held.sides:
-            yield events.DieTurned(who, name, held.faces[0] + 1)
+            yield events.DieRaised(who, name, held.faces[0] + 1)
         else:
             yield events.DiceCleared(who, name)
 

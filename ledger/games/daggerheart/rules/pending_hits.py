@@ -5,10 +5,10 @@ from collections.abc import Callable, Collection
 from ledger.games.daggerheart.commands import Attack, Damage, DropHit
 from ledger.games.daggerheart.events.adversaries import FoesLeft
 from ledger.games.daggerheart.events.attacks import (
-    DamageDropped,
-    DamageLapsed,
-    DamageOwed,
-    DamageSettled,
+    HitDropped,
+    HitLanded,
+    HitLapsed,
+    HitSettled,
 )
 from ledger.games.daggerheart.events.gear import CompanionLeft
 from ledger.games.daggerheart.state import Owing, Pending, Table
@@ -26,8 +26,8 @@ from ledger.kit import (
 )
 
 
-def owe(table: Table, by: str, owing: Owing) -> DamageOwed:
-    return DamageOwed(by, owing, adds=by in table.owed)
+def owe(table: Table, by: str, owing: Owing) -> HitLanded:
+    return HitLanded(by, owing, adds=by in table.owed)
 
 
 def place_of(table: Table, by: str, place: int) -> int:
@@ -55,7 +55,7 @@ def waiting_hit(table: Table, command: Damage | DropHit) -> Pending:
 def drop(turn: Turn[Table], command: DropHit) -> Events:
     hit = waiting_hit(turn.table, command)
     targets = targets_of(command) or hit.owing.targets
-    yield DamageDropped(hit.by, targets, place_of(turn.table, hit.by, hit.place))
+    yield HitDropped(hit.by, targets, place_of(turn.table, hit.by, hit.place))
 
 
 def lapse(table: Table, ends: Callable[[str, str], bool]) -> Events:
@@ -64,7 +64,7 @@ def lapse(table: Table, ends: Callable[[str, str], bool]) -> Events:
         # From the latest back, so that no hit's place changes before it is reached.
         for place, hit in reversed(list(enumerate(hits, 1))):
             if targets := tuple(name for name in hit.owing.targets if ends(by, name)):
-                yield DamageLapsed(by, targets, place)
+                yield HitLapsed(by, targets, place)
 
 
 def lapse_all(table: Table) -> Events:
@@ -107,7 +107,7 @@ def _attacked_again(table: Table, step: Step) -> bool:
     command = step.full_command
     if isinstance(command, Attack):
         return command.by in table.owed
-    return any(isinstance(event, DamageOwed) and event.by in table.owed for event in step.events)
+    return any(isinstance(event, HitLanded) and event.by in table.owed for event in step.events)
 
 
 def _lapsed_in_silence(table: Table, step: Step) -> bool:
@@ -115,7 +115,7 @@ def _lapsed_in_silence(table: Table, step: Step) -> bool:
         return False
     after = table
     for event in step.full_events:
-        if isinstance(event, DamageSettled) and not isinstance(step.command, Damage | Attack):
+        if isinstance(event, HitSettled) and not isinstance(step.command, Damage | Attack):
             return True
         if isinstance(event, FoesLeft | CompanionLeft):
             leaving = event.names if isinstance(event, FoesLeft) else (event.name,)

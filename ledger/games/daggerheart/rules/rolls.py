@@ -116,7 +116,7 @@ def act(
         damage = replace(damage, targets=hit, critical=hit * (rolled.outcome == "critical"))
     if in_a_team:
         held = HeldRoll(who, rolled.outcome or "", rolled.total, attempt.has_difficulty, damage)
-        yield events.RollHeld(held)
+        yield events.TagTeamRollHeld(held)
         return
     if group:
         yield events.GroupActionEnded()

@@ -62,7 +62,7 @@ def keep(turn: Turn[Table], command: Keep) -> Events:
         raise Refusal(f"{command.who} is not in this Tag Team.", f"Keep {listed(team.pair, 'or')}.")
     kept = rolls[command.who]
     require_dynamic(turn.table, command.countdowns, kept.had_difficulty)
-    yield events.RollKept(kept, team.pair)
+    yield events.TagTeamRollKept(kept, team.pair)
     yield from follow(turn, team.pair, kept.outcome, command.countdowns)
     if kept.owing:
         # Both roll their damage, and it counts as one blow.
@@ -87,8 +87,8 @@ def call_off(turn: Turn[Table], command: CallOff) -> Events:
     yield _called_off(turn.table)
 
 
-def _called_off(table: Table) -> events.CalledOff:
-    return events.CalledOff("Tag Team roll" if table.tag_team else "group action")
+def _called_off(table: Table) -> events.TeamworkCalledOff:
+    return events.TeamworkCalledOff("Tag Team roll" if table.tag_team else "group action")
 
 
 def lapse(table: Table) -> Events:

@@ -3,7 +3,7 @@
 from ledger.games.daggerheart.character import Hit
 from ledger.games.daggerheart.commands import Clear, Mark
 from ledger.games.daggerheart.events import tracks as events
-from ledger.games.daggerheart.events.death import Fell, Woke
+from ledger.games.daggerheart.events.death import BeganDying, Woke
 from ledger.games.daggerheart.rules import adversaries, companions
 from ledger.games.daggerheart.rules.guards import by_paper, exposed, not_dying
 from ledger.games.daggerheart.state import Table
@@ -22,7 +22,7 @@ def mark_hp(turn: Turn[Table], who: str, due: int, *, direct: bool | None = None
     marked = min(due, free)
     yield events.HitPointsMarked(who, marked, None if direct is None else Hit(due, marked, direct))
     if due and due >= free:
-        yield Fell(who)
+        yield BeganDying(who)
 
 
 def mark_stress(turn: Turn[Table], who: str, amount: int) -> Events:

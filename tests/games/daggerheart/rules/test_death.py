@@ -8,7 +8,7 @@ from ledger.games.daggerheart.events.death import (
     HopeDieSplit,
     Resurrected,
     RiskedItAll,
-    Rose,
+    StoodUp,
 )
 from ledger.games.daggerheart.events.tracks import HitPointsCleared, StressCleared
 from tests.games.daggerheart.support import marked
@@ -37,7 +37,7 @@ def test_a_critical_on_risking_it_all_clears_both_tracks_before_the_character_ri
         RiskedItAll("Bram", "critical", 4, 4),
         HitPointsCleared("Bram", 7),
         StressCleared("Bram", 4),
-        Rose("Bram"),
+        StoodUp("Bram"),
     )
 
 
@@ -50,7 +50,7 @@ def test_risking_it_all_with_hope_leaves_the_die_to_divide(bram_dying):
         HopeDieSplit("Bram", 3, 2),
         HitPointsCleared("Bram", 3),
         StressCleared("Bram", 2),
-        Rose("Bram"),
+        StoodUp("Bram"),
     )
 
 

@@ -6,8 +6,8 @@ from ledger.games.daggerheart.events.rolls import (
     GroupActionEnded,
     LeaderBacked,
     Rolled,
-    RollHeld,
-    RollKept,
+    TagTeamRollHeld,
+    TagTeamRollKept,
     TagTeamStarted,
 )
 from ledger.games.daggerheart.events.tracks import FearGained, HopeGained, HopeSpent
@@ -24,11 +24,11 @@ def hope(who, amount=1, lost=0):
 def test_a_tag_team_gives_nothing_until_one_roll_is_kept_for_both(story):
     story.given("gain mira hope").when("tag-team mira bram")
     story.then(TagTeamStarted("Mira", "Bram"), HopeSpent("Mira", 3))
-    story.when("roll mira 9,4").then(Rolled, RollHeld)
+    story.when("roll mira 9,4").then(Rolled, TagTeamRollHeld)
     story.refused("keep mira", "Bram must roll first")
     story.refused("roll mira 9,4", "made their Tag Team roll already")
     story.given("roll bram 4,9", "add Cy --hp 5").refused("keep cy", "not in this Tag Team")
-    story.when("keep bram").then(RollKept, FearGained(2))
+    story.when("keep bram").then(TagTeamRollKept, FearGained(2))
     story.given("gain mira hope 3").refused("tag-team mira bram", "this session already")
 
 
