@@ -8,13 +8,13 @@ when they are called, so that a roll starts quickly.
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from copy import deepcopy
-from typing import Any, Self, TypedDict, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, Self, TypedDict, TypeVar, Unpack
 
 from ledger import games
 from ledger.core.commands import FORMAT, Correct, Create, Redo, Rewind, Strike, Undo
 from ledger.core.entry import Entry
 from ledger.core.envelope import encode
-from ledger.core.refusals import BadUsage, Refusal
+from ledger.core.refusals import BadUsage, Refusal, Replaced
 from ledger.core.vocabulary import Command
 from ledger.engine.log.history import History, Scene, Session, involved
 from ledger.engine.log.journal import PAGE
@@ -36,10 +36,15 @@ from ledger.mechanics.library import LIBRARY, Library
 from ledger.mechanics.names import match
 from ledger.store import Gone, Location, is_database, is_url, locate
 
+if TYPE_CHECKING:
+    from ledger.engine.log.follower import Follower
+    from ledger.store.event_store import EntryStore
+
 __all__ = [
     "GM", "LIBRARY", "PAGE", "UNEXPLAINED", "Apart", "Campaign", "Done", "DrawTaken", "Gone",
-    "History", "Merged", "NextDraw", "Progress", "Refusal", "Scene", "Session", "Submission",
-    "Unmergeable", "Verified", "involved", "is_database", "is_url", "locate", "pool_of", "yields",
+    "History", "Merged", "NextDraw", "Progress", "Refusal", "Replaced", "Scene", "Session",
+    "Submission", "Unmergeable", "Verified", "involved", "is_database", "is_url", "locate",
+    "pool_of", "yields",
 ]  # fmt: skip
 
 R = TypeVar("R")
@@ -174,6 +179,27 @@ class Campaign:
         if not self.game.uses_library(command):
             return command
         return self.game.with_library(self.history().table(), command, self.library())
+
+    def follow(self, after: int | str | None = None) -> "Follower":
+        """Return a follower, which gives each committed entry once, in order, for this seat.
+
+        It starts after the entry with the number or the receipt `after`, or else after the newest.
+        """
+        from ledger.engine.log.follower import Follower
+
+        return Follower(self._transaction, self._reader, after)
+
+    def event_store(self, *, secrets: bool = False) -> "EntryStore":
+        """Return a read-only `EventStore` of the eventsourcing library, for the stream `entries`.
+
+        It leaves out secrets unless `secrets` is true, which only the GM may ask for.
+        """
+        from ledger.store.event_store import read_only_event_store
+
+        if secrets:
+            require_gm(self._seat)
+        journal = (self if secrets else self.for_players())._reader.journal
+        return read_only_event_store(journal, self._transaction.newest_committed, secrets=secrets)
 
     # Proof
 

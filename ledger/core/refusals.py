@@ -69,6 +69,10 @@ class Locked(Unavailable):
     """Another program held the campaign for longer than the ledger waits."""
 
 
+class Replaced(Refusal):
+    """The campaign no longer has an entry that a follower has read, since its file was replaced."""
+
+
 class RulesChanged(Refusal):
     """A correction would also apply rules that were fixed after the entries were made."""
 

@@ -1,4 +1,4 @@
-"""Reads a campaign's entries, and checks each one against its hash on the way."""
+"""Reads a campaign's entries from its store, and checks each one against its hash."""
 
 from collections.abc import Iterator
 
@@ -7,68 +7,92 @@ from ledger.core.envelope import Codec, Envelope, for_players, unwrap
 from ledger.core.refusals import Damaged
 from ledger.core.streams import COMMITS, ENTRIES, Streams
 
-# Reading in pages keeps memory flat, and a long read from blocking a commit.
+# How many entries are read at a time. Reading in pages keeps memory use flat, and stops a long
+# read from blocking another program's commit.
 PAGE = 256
+# How many decoded entries are cached.
 REMEMBERED = 64
 
 
 def newest_number(streams: Streams) -> int:
-    # The witness is read first, so a commit between the two reads cannot look like a loss.
-    witness = streams.read(COMMITS, newest=True, limit=1)
-    newest = streams.read(ENTRIES, newest=True, limit=1)
-    number = newest[0][0] if newest else 0
-    if witness and witness[0][0] > number:
+    """Return the newest entry's number, or 0. Raise `Damaged` if the last entries were lost."""
+    # Read the last commit first, or a commit between the two reads would look like a loss.
+    last_commit = streams.read(COMMITS, newest=True, limit=1)
+    last_entry = streams.read(ENTRIES, newest=True, limit=1)
+    number = last_entry[0][0] if last_entry else 0
+    if last_commit and last_commit[0][0] > number:
         raise Damaged(number + 1, "is missing")
     return number
 
 
 def lines(streams: Streams, first: int, last: int) -> Iterator[tuple[int, bytes]]:
-    """The stored rows from `first` to `last`, none missing."""
-    while first <= last:
-        upto = min(last, first + PAGE - 1)
-        for row in streams.read(ENTRIES, after=first - 1, upto=upto):
-            if row[0] != first:
+    """Yield the stored rows of entries `first` to `last`. Raise `Damaged` if one is missing."""
+    expected = first
+    while expected <= last:
+        page_end = min(last, expected + PAGE - 1)
+        for row in streams.read(ENTRIES, after=expected - 1, upto=page_end):
+            if row[0] != expected:
                 break
             yield row
-            first += 1
-        if first <= upto:
-            raise Damaged(first, "is missing")
+            expected += 1
+        if expected <= page_end:
+            raise Damaged(expected, "is missing")
 
 
 class Journal:
+    """Decodes a campaign's entries. With `players`, it drops their hidden parts first."""
+
     def __init__(self, streams: Streams, codec: Codec, *, players: bool = False) -> None:
         self.streams = streams
         self.codec = codec
         self.players = players
-        self._recent: dict[int, Entry] = {}
+        self._cache: dict[int, Entry] = {}
 
     def envelopes(self, first: int, last: int) -> Iterator[Envelope]:
+        """Yield the envelopes of entries `first` to `last`, each checked against its own hash."""
         for number, line in lines(self.streams, first, last):
             envelope = unwrap(number, line)
             yield for_players(envelope) if self.players else envelope
 
     def entries(self, first: int, last: int) -> Iterator[Entry]:
-        decode, previous = self.codec.entry, None
+        """Yield entries `first` to `last`, and also check that each follows the one before."""
+        decode = self.codec.entry
+        previous_hash = None
         for number, line in lines(self.streams, first, last):
             envelope = unwrap(number, line)
             entry = decode(number, for_players(envelope) if self.players else envelope)
-            if previous is not None and entry.prev != previous:
-                raise Damaged(number, f"does not follow #{number - 1}: the chain is broken")
-            previous = entry.hash
+            if previous_hash is not None and entry.prev != previous_hash:
+                raise _broken_chain(number)
+            previous_hash = entry.hash
             yield entry
 
+    def chained_envelopes(self, first: int, last: int) -> Iterator[Envelope]:
+        """Yield what `envelopes` does, with the checks that `entries` makes."""
+        previous_hash = None
+        for number, envelope in enumerate(self.envelopes(first, last), first):
+            entry = self.codec.entry(number, envelope)
+            if previous_hash is not None and entry.prev != previous_hash:
+                raise _broken_chain(number)
+            previous_hash = envelope.hash
+            yield envelope
+
     def entry(self, number: int) -> Entry:
-        entry = self._recent.get(number)
+        entry = self._cache.get(number)
         if entry is None:
             entry = next(self.entries(number, number))
             self.remember(entry)
         return entry
 
     def remember(self, entry: Entry) -> None:
-        if len(self._recent) >= REMEMBERED:
-            self._recent.clear()
-        self._recent[entry.n] = entry
+        """Add an entry to the cache, which is emptied whenever it is full."""
+        if len(self._cache) >= REMEMBERED:
+            self._cache.clear()
+        self._cache[entry.n] = entry
 
     def forget(self) -> None:
-        """Drop what was remembered, after uncommitted entries were discarded."""
-        self._recent.clear()
+        """Empty the cache, after a rollback or a change by another program."""
+        self._cache.clear()
+
+
+def _broken_chain(number: int) -> Damaged:
+    return Damaged(number, f"does not follow #{number - 1}: the chain is broken")

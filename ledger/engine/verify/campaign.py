@@ -1,14 +1,13 @@
 """Verifies a whole campaign or export, and holds it against a receipt."""
 
-import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from ledger.core.envelope import unwrap
-from ledger.core.refusals import Damaged, Refusal
+from ledger.core.receipts import parse_receipt
+from ledger.core.refusals import Damaged
 from ledger.core.streams import Row, Streams
-from ledger.core.text import shortened
 from ledger.engine import copies
 from ledger.engine.log import index
 from ledger.engine.log.journal import PAGE, lines
@@ -17,14 +16,12 @@ from ledger.engine.verify.entry import Verifier
 from ledger.engine.verify.results import Progress, Verified
 from ledger.store import Location, locate
 
-RECEIPT = re.compile(r"#?(\d{1,15})\s*:\s*([0-9a-f]{16,64})")
-
 
 def verify_campaign(
     shared: LogReader, last: int, receipt: str, progress: Progress | None
 ) -> Verified:
     """Check the entries, and the snapshots and index that are made from them."""
-    kept = _parse(receipt)
+    kept = parse_receipt(receipt) if receipt else None
     # A reader of its own, so that nothing is taken from memory.
     reader = LogReader(shared.streams, shared.game, players=shared.journal.players)
     verifier = Verifier(reader)
@@ -49,20 +46,10 @@ def verify_campaign(
 
 def verify_export(export: Location, receipt: str, progress: Progress | None) -> Verified:
     """Rebuild the export in a scratch file, since undos and corrections reach back at random."""
-    kept = _parse(receipt)
+    kept = parse_receipt(receipt) if receipt else None
     with tempfile.TemporaryDirectory() as folder, locate(Path(folder, "scratch")).create() as store:
         found, _ = copies.rebuild(copies.read_export(export, progress), store)
         return _with_receipt(store, found, kept)
-
-
-def _parse(receipt: str) -> tuple[int, str] | None:
-    found = RECEIPT.fullmatch(receipt.strip().lower())
-    if receipt and (found is None or not int(found[1])):
-        raise Refusal(
-            f"{shortened(receipt)!r} is not a receipt.",
-            "Give the whole ENTRY:HASH line that ledger receipt printed.",
-        )
-    return (int(found[1]), found[2]) if found else None
 
 
 def _with_receipt(streams: Streams, found: Verified, kept: tuple[int, str] | None) -> Verified:

@@ -48,6 +48,10 @@ class Transaction:
     def newest(self) -> int:
         return max(1, self._look()) if self.buffer.pinned is None else self._head.n
 
+    def newest_committed(self) -> int:
+        """Return the newest entry's number, leaving out entries that are not committed yet."""
+        return self.newest() if self.buffer.pinned is None else self.buffer.pinned
+
     def _look(self) -> int:
         """The newest entry's number. A copy or a sync program may have replaced the file."""
         self.store.refresh()
