@@ -1,7 +1,7 @@
-"""Heavy work on a campaign, done in a process of its own.
+"""Runs heavy work on a campaign in a separate process.
 
 Python runs one thread at a time, so in a server's or a bot's own process such work would hold up
-every table. A process that ends also gives back all of its memory.
+every table. A process also gives back all of its memory when it ends.
 """
 
 import asyncio
@@ -19,26 +19,26 @@ from ledger.hosting import open_for_visitors
 
 R = TypeVar("R")
 
-# `ledger.__main__` looks for this variable.
-WORKER = "_LEDGER_WORKER"
-# Enough that one table's work does not wait for another's, and few enough to bound the memory.
-MOST_AT_ONCE = 4
+# When `ledger.__main__` finds this variable set, it calls `do_one_job`.
+WORKER_VARIABLE = "_LEDGER_WORKER"
+# This is enough that one table seldom waits for another, and few enough to limit memory use.
+MAX_PROCESSES = 4
 
 
 class Workers:
-    """Each campaign's work is done one piece at a time, so no table can take every place."""
+    """Starts a process for each job. A campaign has one at a time, so it cannot use them all."""
 
     def __init__(self) -> None:
-        self._places = asyncio.Semaphore(MOST_AT_ONCE)
-        self._turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._process_slots = asyncio.Semaphore(MAX_PROCESSES)
+        self._campaign_locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def ask(self, location: str, work: Callable[[Campaign], R]) -> R:
-        """`work` and its result have to be things that `pickle` can send."""
-        async with self._turns[location], self._places:
-            reply = await _run_worker(pickle.dumps((location, work)))
+        """Call `work` with a campaign in a new process. It and its result must be picklable."""
+        async with self._campaign_locks[location], self._process_slots:
+            reply = await _run_process(pickle.dumps((location, work)))
         refusal_type, value = pickle.loads(reply)
         if refusal_type:
-            # Its own constructor would word the cause a second time.
+            # Skip the constructor, since some subclasses would add their words to the cause again.
             refusal = refusal_type.__new__(refusal_type, value["cause"])
             vars(refusal).update(value)
             raise refusal
@@ -46,15 +46,18 @@ class Workers:
         return result
 
 
-async def _run_worker(job: bytes) -> bytes:
-    """Start this program again. The job goes by a pipe, since a location may hold a password."""
-    environment = os.environ | {WORKER: "1"}
+async def _run_process(job: bytes) -> bytes:
+    """Start this program again as a worker, and return its reply.
+
+    The job is sent through a pipe and not as an argument, since a location may hold a password.
+    """
+    environment = os.environ | {WORKER_VARIABLE: "1"}
     if getattr(sys, "frozen", False):
         command = [sys.executable]
     else:
-        # It has to import what this process does, and nothing from the campaign's folder.
+        # The worker must import what this process does, and nothing from the campaign's folder.
         command = [sys.executable, "-P", "-m", "ledger"]
-        environment["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
+        environment["PYTHONPATH"] = os.pathsep.join(path for path in sys.path if path)
     try:
         process = await asyncio.create_subprocess_exec(
             *command, stdin=asyncio.subprocess.PIPE, stdout=asyncio.subprocess.PIPE, env=environment
@@ -64,6 +67,7 @@ async def _run_worker(job: bytes) -> bytes:
     try:
         reply, _ = await process.communicate(job)
     finally:
+        # If the caller was cancelled, the worker is still running.
         if process.returncode is None:
             with suppress(ProcessLookupError):
                 process.kill()
@@ -74,7 +78,7 @@ async def _run_worker(job: bytes) -> bytes:
 
 
 def do_one_job() -> None:
-    """What a worker's process does: read a job, and write its result or its refusal."""
+    """Act as a worker: read a job from stdin, and write its result or its refusal to stdout."""
     location, work = pickle.load(sys.stdin.buffer)
     reply: tuple[type[Refusal] | None, Any]
     try:

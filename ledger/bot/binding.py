@@ -1,6 +1,8 @@
-"""A campaign's channel, and who sits where. It is kept beside the history, to outlast the bot."""
+"""Stores a campaign's Discord channel, its members' seats, and how much has been posted there.
 
-import logging
+These are kept in the campaign, beside its history, so that they survive a restart of the bot.
+"""
+
 import os
 from typing import NamedTuple, TypeVar
 
@@ -8,27 +10,34 @@ import msgspec
 from msgspec.structs import replace
 
 from ledger.campaign import Campaign
+from ledger.core.operator_log import warn
 from ledger.core.refusals import Refusal
-from ledger.core.text import visible
 
-BINDING, POSTED = "discord", "discord-posted"
+# The names under which a campaign keeps its `Binding` and its `Posted`.
+BINDING = "discord"
+POSTED = "discord-posted"
 UNBOUND = "no campaign is bound to this channel.", "The bot's owner can bind one with /bind."
 
 
 class Binding(msgspec.Struct):
-    name: str = ""  # the campaign's own, so that a copy of its file does not claim its channel
+    """Where a campaign is played and by whom, as Discord ids. A channel of 0 means unbound."""
+
+    # The campaign's own name, so that a copy of its file does not claim its channel.
+    name: str = ""
     guild: int = 0
     channel: int = 0
     gm: int = 0
-    seats: dict[int, int] = {}  # each member's character, by the entry that added it
-    # A random name for each member's present role. A role that is taken away is remembered by it.
+    # Each member's character, as the number of the entry that added the character.
+    seats: dict[int, int] = {}
+    # A random id for each member's present role. A role that is revoked is remembered by this id.
     grants: dict[int, str] = {}
 
     def player_of(self, joined: int) -> int | None:
+        """Return the member who plays the character that entry `joined` added, if anyone does."""
         return next((member for member, seat in self.seats.items() if seat == joined), None)
 
     def rights(self) -> dict[int, str]:
-        """Each member's role, under a name that no later role of theirs will have."""
+        """Return a name for each member's role, which no later role of theirs will have."""
         roles = {member: f"seat {seat}" for member, seat in self.seats.items()}
         if self.channel:
             roles[self.gm] = f"gm {self.channel}"
@@ -39,54 +48,78 @@ class Binding(msgspec.Struct):
 
 
 class Posted(msgspec.Struct):
-    """How far the channel has been told, and the messages that are kept up to date."""
+    """What the bot has posted in a campaign's channel."""
 
-    entry: int = 0
-    table: int = 0
-    prompts: list[int] = []
-    buttons: list[str] = []
-
-
-K = TypeVar("K", Binding, Posted)
+    entry: int = 0  # the last entry that was posted in full
+    table: int = 0  # the id of the pinned message
+    prompts: list[int] = []  # the ids of the messages that have buttons
+    buttons: list[str] = []  # the keys of those buttons
 
 
-def read(campaign: Campaign, kind: type[K]) -> K:
-    """What is stored. To decide what a member may do, use `current`."""
-    return _decoded(campaign.kept(BINDING if kind is Binding else POSTED), kind)
+Record = TypeVar("Record", Binding, Posted)
 
 
-def _decoded(data: bytes | None, kind: type[K]) -> K:
-    try:
-        return msgspec.json.decode(data or b"", type=kind)
-    except msgspec.DecodeError:
-        return kind()
+def read(campaign: Campaign, record_type: type[Record]) -> Record:
+    """Return a record just as it is stored. To decide what a member may do, use `current`."""
+    return _decode(campaign.kept(BINDING if record_type is Binding else POSTED), record_type)
 
 
 def current(campaign: Campaign) -> Binding:
-    """The binding, with each seat at its character, and no role that an older file brought back."""
+    """Return the binding that is in force, with each seat at its character's present number.
+
+    If an older file has brought back roles that were revoked, this removes them again.
+    """
     binding = read(campaign, Binding)
-    revived = _revived(campaign)
-    if lapsed := {member for member, right in binding.rights().items() if right in revived}:
-        binding = replace(
-            binding,
-            channel=0 if binding.gm in lapsed else binding.channel,
-            seats={member: seat for member, seat in binding.seats.items() if member not in lapsed},
-        )
+    revived = _revived_rights(campaign)
+    revoked_members = {member for member, right in binding.rights().items() if right in revived}
+    if revoked_members:
+        seats = {
+            member: seat for member, seat in binding.seats.items() if member not in revoked_members
+        }
+        channel = 0 if binding.gm in revoked_members else binding.channel
+        binding = replace(binding, channel=channel, seats=seats)
         _store(campaign, binding)
-        logging.getLogger("ledger").warning(
-            "%s was replaced by an older file, which has Discord seats or a binding that were "
-            "since taken away. They stay taken away, until /seat or /bind.",
-            visible(binding.name),
+        warn(
+            f"{binding.name} was replaced by an older file, which has Discord seats or a binding "
+            "that were since taken away. They stay taken away, until /seat or /bind."
         )
-    return replace(binding, seats=_followed(campaign, binding.seats))
+    return replace(binding, seats=_renumber_seats(campaign, binding.seats))
 
 
-def _revived(campaign: Campaign) -> set[str]:
-    return campaign.revived(BINDING, lambda data: set(_decoded(data, Binding).rights().values()))
+def keep(campaign: Campaign, record: Binding | Posted) -> None:
+    """Store a record. For a binding, also remember the roles that it revokes."""
+    if isinstance(record, Posted):
+        _store(campaign, record)
+        return
+    _store(campaign, replace(record, grants=_grant_ids(current(campaign), record)))
+    # Asking for the revived rights is what records the revoked ones in the user's own folder.
+    _revived_rights(campaign)
 
 
-def _followed(campaign: Campaign, seats: dict[int, int]) -> dict[int, int]:
-    """A merge that is undone and made again brings a character back under another number."""
+def _decode(data: bytes | None, record_type: type[Record]) -> Record:
+    """Return the stored record, or an empty one if it is missing or damaged."""
+    try:
+        return msgspec.json.decode(data or b"", type=record_type)
+    except msgspec.DecodeError:
+        return record_type()
+
+
+def _store(campaign: Campaign, record: Binding | Posted) -> None:
+    """Store a record unless it is unchanged, since each version adds a row."""
+    if record != read(campaign, type(record)):  # type: ignore[type-var]
+        name = BINDING if isinstance(record, Binding) else POSTED
+        campaign.keep(name, msgspec.json.encode(record))
+
+
+def _revived_rights(campaign: Campaign) -> set[str]:
+    return campaign.revived(BINDING, lambda data: set(_decode(data, Binding).rights().values()))
+
+
+def _renumber_seats(campaign: Campaign, seats: dict[int, int]) -> dict[int, int]:
+    """Point each seat at the entry that now adds its character.
+
+    A merge that is undone and made again brings a character back under another entry's number.
+    """
     history = campaign.history()
     present = {character.joined for character in history.table().characters.values()}
     if present.issuperset(seats.values()):
@@ -97,46 +130,33 @@ def _followed(campaign: Campaign, seats: dict[int, int]) -> dict[int, int]:
     }
 
 
-def keep(campaign: Campaign, value: Binding | Posted) -> None:
-    if isinstance(value, Posted):
-        _store(campaign, value)
-        return
-    _store(campaign, replace(value, grants=_grants(current(campaign), value)))
-    # Reading it back is what has the roles that were taken away remembered.
-    _revived(campaign)
-
-
-def _grants(before: Binding, after: Binding) -> dict[int, str]:
-    """A member whose role stays keeps its name, and any other gets a new one."""
-    unchanged = {member for member, _ in before.seats.items() & after.seats.items()}
-    if (before.channel, before.gm) == (after.channel, after.gm):
-        unchanged.add(after.gm)
-    changed = after.rights().keys() - unchanged
-    kept = {member: grant for member, grant in before.grants.items() if member in unchanged}
-    return kept | {member: os.urandom(8).hex() for member in changed}
-
-
-def _store(campaign: Campaign, value: Binding | Posted) -> None:
-    if value != read(campaign, type(value)):  # type: ignore[type-var]
-        campaign.keep(BINDING if isinstance(value, Binding) else POSTED, msgspec.json.encode(value))
+def _grant_ids(old: Binding, new: Binding) -> dict[int, str]:
+    """Return the new binding's grants: the same id for a role that stays, or else a new id."""
+    unchanged = {member for member, seat in new.seats.items() if old.seats.get(member) == seat}
+    if old.channel == new.channel and old.gm == new.gm:
+        unchanged.add(new.gm)
+    changed = new.rights().keys() - unchanged
+    same_ids = {member: grant for member, grant in old.grants.items() if member in unchanged}
+    return same_ids | {member: os.urandom(8).hex() for member in changed}
 
 
 class MemberSeat(NamedTuple):
-    """A member at the table. `view` has their rights, and holds only what they may see."""
+    """A Discord member's seat at the table."""
 
     member: int
     binding: Binding
-    view: Campaign
-    who: str | None  # their character, or None for the GM
+    view: Campaign  # It has the member's rights, and shows only what they may see.
+    who: str | None  # the member's character, or None for the GM
 
 
 def seat_of(campaign: Campaign, channel: int, member: int) -> MemberSeat:
+    """Return a member's seat. Refuse if they have none, or the campaign is not in this channel."""
     binding = current(campaign)
     if binding.channel != channel:
         raise Refusal(*UNBOUND)
     if member == binding.gm:
         return MemberSeat(member, binding, campaign, None)
-    for name, each in campaign.for_players().history().table().characters.items():
-        if each.joined == binding.seats.get(member):
+    for name, character in campaign.for_players().history().table().characters.items():
+        if character.joined == binding.seats.get(member):
             return MemberSeat(member, binding, campaign.for_players(name), name)
     raise Refusal("you have no seat at this table.", "The GM can give you a character with /seat.")

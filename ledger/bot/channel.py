@@ -1,175 +1,233 @@
-"""Keeps a channel up to date: each entry in order, the pinned table, and what is owed."""
+"""Keeps a Discord channel up to date: each entry in order, the pinned table, and the buttons."""
 
-import asyncio
-import logging
 import re
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 import discord
 from msgspec.structs import replace
 
-from ledger.bot import binding, widgets
-from ledger.bot import messages as telling
+from ledger.bot import binding, markup, messages, widgets
 from ledger.bot.binding import Binding, Posted
-from ledger.bot.markup import MESSAGE, messages, said, size
+from ledger.bot.markup import MESSAGE, said, size
 from ledger.bot.pending import Due, dues
-from ledger.campaign import Campaign
+from ledger.campaign import Campaign, Replaced
+from ledger.core.entry import Entry
 from ledger.core.envelope import digest
-from ledger.core.text import visible
-from ledger.hosting import CampaignPool, CampaignWorker
-from projections.party import status
+from ledger.core.operator_log import warn
+from ledger.hosting import CampaignPool, CampaignWorker, ChangePoller
+from projections.party import Status, status
 
-AT_ONCE = 100
-# Discord bans an address that keeps making requests that it refuses.
-RETRY_SECONDS, REFUSED_SECONDS = 3, 60
-FOOT = 200
-RECEIPT = re.compile(r"`(\d+):(\w+)`\Z")
+ENTRIES_PER_BATCH = 100
+RETRY_SECONDS = 3
+# The wait after a refusal is longer, since Discord bans an address that keeps being refused.
+RETRY_REFUSED_SECONDS = 60
+# Room at the end of the pinned message for its last two lines.
+FOOTER_CHARACTERS = 200
+RECEIPT_AT_END = re.compile(r"`(\d+:[0-9a-f]+)`\Z")
 
 
-class _News(NamedTuple):
-    posted: Posted
-    told: list[tuple[str, int]]  # a message, and the last entry that is whole once it is sent
-    newest: int
-    table: str
-    waiting: str
+class _Post(NamedTuple):
+    text: str
+    last_entry: int  # the last entry that has been posted in full, once this message is sent
+
+
+class _Update(NamedTuple):
+    """What the channel should be sent, all read in one transaction."""
+
+    posted: Posted  # what the channel had been sent before
+    posts: list[_Post]
+    newest_entry: int
+    table_text: str
+    prompt_text: str
     dues: list[Due]
+
+    @property
+    def button_keys(self) -> list[str]:
+        return [due.key for due in self.dues]
 
 
 class Channel:
+    """A campaign's channel. `poller` has it catch up whenever the campaign changes."""
+
     def __init__(
-        self, club: CampaignPool, bound: Binding, game: str, out: discord.PartialMessageable
-    ):
-        self.name, self.guild, self.game, self._out = bound.name, bound.guild, game, out
-        # Apart, so that neither a long reading nor a waiting write holds up the channel.
-        self.watcher, self.writer, self.reader = (
-            CampaignWorker(club, bound.name) for _ in range(3)
+        self,
+        pool: CampaignPool,
+        poller: ChangePoller,
+        bound: Binding,
+        game: str,
+        discord_channel: discord.PartialMessageable,
+    ) -> None:
+        self.name = bound.name
+        self.guild = bound.guild
+        self.game = game
+        self._discord = discord_channel
+        # With three workers, neither a long read nor a waiting write holds up the channel.
+        self.watcher = CampaignWorker(pool, bound.name)
+        self.writer = CampaignWorker(pool, bound.name)
+        self.reader = CampaignWorker(pool, bound.name)
+        self.subscription = poller.subscribe(bound.name, self._catch_up)
+        self.failure = ""  # why the last catch-up failed, if it did
+        self._pinned_text: str | None = None  # None until the pinned message has been fetched
+
+    async def _catch_up(self) -> float | None:
+        """Post all that is new. After a failure, return the seconds to wait before a retry.
+
+        The retry starts where this try stopped.
+        """
+        try:
+            has_more = True
+            while has_more:
+                has_more = await self._post_batch()
+        except Exception as error:  # noqa: BLE001 (nothing awaits this, and it is tried again)
+            failure = str(error) or repr(error)
+            if failure != self.failure:
+                warn(f"The bot cannot post in the channel of {self.name}: {failure}")
+            self.failure = failure
+            is_refused = isinstance(error, discord.Forbidden | discord.NotFound)
+            return RETRY_REFUSED_SECONDS if is_refused else RETRY_SECONDS
+        self.failure = ""
+        return None
+
+    async def _post_batch(self) -> bool:
+        """Post one batch of entries, and return whether more are waiting.
+
+        After the last batch, this also updates the buttons and the pinned table.
+        """
+        update = await self.watcher.ask(
+            lambda campaign: campaign.atomically(partial(self._read_update, campaign))
         )
-        self._telling = asyncio.Lock()
-        self._mark: object = None
-        self._not_before = 0.0
-        self._complaint = ""
-        self._shown: str | None = None  # the pinned message, once it has been read or written
-
-    def is_behind(self, mark: object) -> bool:
-        is_free = asyncio.get_running_loop().time() >= self._not_before
-        return is_free and mark != self._mark and not self._telling.locked()
-
-    async def catch_up(self, mark: object = None) -> str:
-        """Returns what went wrong, if anything. The next try starts where this one stopped."""
-        async with self._telling:
-            try:
-                while not await self._tell():
-                    pass
-            except Exception as error:  # noqa: BLE001 (nobody awaits this, and it is tried again)
-                self._fail(error)
-            else:
-                self._mark, self._complaint, self._not_before = mark, "", 0
-            return self._complaint
-
-    def _fail(self, error: Exception) -> None:
-        is_refused = isinstance(error, discord.Forbidden | discord.NotFound)
-        pause = REFUSED_SECONDS if is_refused else RETRY_SECONDS
-        self._mark, self._not_before = None, asyncio.get_running_loop().time() + pause
-        if (complaint := str(error) or repr(error)) != self._complaint:
-            self._complaint = complaint
-            logging.getLogger("ledger").warning(
-                "%s", visible(f"The channel of {self.name} cannot be told: {complaint}")
-            )
-
-    async def _tell(self) -> bool:
-        """Returns whether there is no more to tell."""
-        news = await self.watcher.ask(lambda each: each.atomically(lambda: self._gather(each)))
-        if news is None:
-            return True
-        posted = news.posted
-        if self._shown is None:
-            self._shown = await self._pinned(posted)
-        if news.table != self._shown:
-            await self._compare(self._shown)
-        for at, (text, entry) in enumerate(news.told):
-            # Discord drops a repeat, should the bot stop between the message and its note of it.
-            nonce = digest(f"{self._out.id} {at} {text}".encode())[:24]
-            await self._out.send(text, nonce=nonce, suppress_embeds=True)
-            posted = await self._keep(replace(posted, entry=entry))
-        if posted.entry < news.newest:
+        if update is None:
             return False
-        if news.table != self._shown or posted.buttons != [due.key for due in news.dues]:
-            posted = await self._prompt(posted, news)
-            await self._pin(posted, news.table)
-        return True
+        posted = update.posted
+        if self._pinned_text is None:
+            self._pinned_text = await self._fetch_pinned_text(posted)
+        if update.table_text != self._pinned_text:
+            await self._announce_if_replaced(self._pinned_text)
+        for index, post in enumerate(update.posts):
+            # If the bot stops between sending and saving, the nonce makes Discord drop the repeat.
+            nonce = digest(f"{self._discord.id} {index} {post.text}".encode())[:24]
+            await self._discord.send(post.text, nonce=nonce, suppress_embeds=True)
+            posted = await self._save(replace(posted, entry=post.last_entry))
+        if posted.entry < update.newest_entry:
+            return True
+        if update.table_text != self._pinned_text or posted.buttons != update.button_keys:
+            posted = await self._update_buttons(posted, update)
+            await self._update_pinned_table(posted, update.table_text)
+        return False
 
-    def _gather(self, campaign: Campaign) -> _News | None:
-        bound, posted = binding.current(campaign), binding.read(campaign, Posted)
-        if bound.channel != self._out.id:
+    def _read_update(self, campaign: Campaign) -> _Update | None:
+        """Return what the channel lacks, or None if the campaign is no longer bound to it."""
+        bound = binding.current(campaign)
+        if bound.channel != self._discord.id:
             return None
-        players, told = campaign.for_players(), list[tuple[str, int]]()
+        players = campaign.for_players()
         now = status(players)
-        for number in range(posted.entry + 1, min(now.entry, posted.entry + AT_ONCE) + 1):
-            *parts, last = messages(telling.entry(players, number))
-            if told and not parts and size(joined := f"{told[-1][0]}\n{last}") <= MESSAGE:
-                told[-1] = joined, number
-            else:
-                told += [*((part, number - 1) for part in parts), (last, number)]
-        table, *more = messages(telling.table(now, bound), MESSAGE - FOOT)
-        table += "\n/status has the rest." * bool(more)
-        waiting = (said(each.text, "Waiting:") for each in now.panel.owed)
-        return _News(
+        posted = binding.read(campaign, Posted)
+        if posted.entry > now.entry:
+            # An older file was put back while a post was on its way, and got that post's number.
+            posted = replace(posted, entry=now.entry)
+            binding.keep(campaign, posted)
+        entries = players.follow(after=posted.entry).poll(ENTRIES_PER_BATCH)
+        return _Update(
             posted,
-            told,
+            _posts_for(players, entries),
             now.entry,
-            f"{table}\n-# {telling.receipt(players.receipt())}",
-            next(messages(waiting), said("", "If you wish:")),
+            _table_text(now, bound, players.receipt()),
+            _prompt_text(now),
             dues(players.history()),
         )
 
-    async def _keep(self, posted: Posted) -> Posted:
+    async def _save(self, posted: Posted) -> Posted:
         await self.watcher.ask(lambda campaign: binding.keep(campaign, posted))
         return posted
 
-    async def _pinned(self, posted: Posted) -> str:
-        with suppress(discord.NotFound):
-            return (await self._out.fetch_message(posted.table)).content if posted.table else ""
-        return ""
-
-    async def _compare(self, shown: str) -> None:
-        """The pinned table ends in a receipt, which the campaign's file has no way to change."""
-        if not (found := RECEIPT.search(shown)):
-            return
-        number, receipt = int(found[1]), found[0].strip("`")
-        if not await self.watcher.ask(
-            lambda each: number <= each.entry().n and each.entry(number).receipt == receipt
-        ):
-            warning = f"It no longer has #{number} as this channel was told it. Ask the GM why."
-            lines = said(warning, "The campaign has been replaced."), telling.receipt(receipt)
-            await self._out.send("\n".join(lines))
-            self._shown = ""
-
-    async def _pin(self, posted: Posted, table: str) -> None:
+    async def _fetch_pinned_text(self, posted: Posted) -> str:
         if posted.table:
             with suppress(discord.NotFound):
-                await self._out.get_partial_message(posted.table).edit(content=table)
-                self._shown = table
+                return (await self._discord.fetch_message(posted.table)).content
+        return ""
+
+    async def _announce_if_replaced(self, pinned_text: str) -> None:
+        """Tell the channel if the campaign no longer has the entry in the pinned receipt.
+
+        That receipt is kept by Discord, so replacing the campaign's file cannot change it.
+        """
+        pinned = RECEIPT_AT_END.search(pinned_text)
+        if pinned is None:
+            return
+        receipt = pinned[1]
+        try:
+            await self.watcher.ask(lambda campaign: campaign.follow(after=receipt).poll(limit=0))
+        except Replaced:
+            number = receipt.partition(":")[0]
+            detail = f"It no longer has #{number} as it was posted here. Ask the GM why."
+            warning = said(detail, "The campaign has been replaced.")
+            await self._discord.send(f"{warning}\n{messages.receipt(receipt)}")
+            self._pinned_text = ""
+
+    async def _update_pinned_table(self, posted: Posted, text: str) -> None:
+        """Edit the pinned message, or send and pin a new one if there is none."""
+        if posted.table:
+            with suppress(discord.NotFound):
+                await self._discord.get_partial_message(posted.table).edit(content=text)
+                self._pinned_text = text
                 return
-        message = await self._out.send(table, suppress_embeds=True)
-        await self._keep(replace(posted, table=message.id))
-        self._shown = table
+        message = await self._discord.send(text, suppress_embeds=True)
+        await self._save(replace(posted, table=message.id))
+        self._pinned_text = text
         try:
             await message.pin()
         except discord.HTTPException:
-            await self._out.send(said("I could not pin the table. Someone else will have to."))
+            await self._discord.send(said("I could not pin the table. Someone else will have to."))
 
-    async def _prompt(self, posted: Posted, news: _News) -> Posted:
-        """New buttons go at the foot of the channel. Otherwise they stay under people's fingers."""
-        views, keys = list(widgets.buttons(news.dues, news.newest)), [x.key for x in news.dues]
-        before = list(map(self._out.get_partial_message, posted.prompts))
-        if len(views) == len(before) and set(keys) <= set(posted.buttons):
+    async def _update_buttons(self, posted: Posted, update: _Update) -> Posted:
+        """Show the buttons for what is owed.
+
+        If any button is new, all are sent again at the foot of the channel. Otherwise the messages
+        are edited in place, so that no button moves just as someone presses it.
+        """
+        views = list(widgets.buttons(update.dues, update.newest_entry))
+        keys = update.button_keys
+        old_messages = [self._discord.get_partial_message(prompt) for prompt in posted.prompts]
+        if len(views) == len(old_messages) and set(keys).issubset(posted.buttons):
             with suppress(discord.NotFound):
-                for message, view in zip(before, views, strict=True):
-                    await message.edit(content=news.waiting, view=view)
-                return await self._keep(replace(posted, buttons=keys))
-        for message in before:
+                for message, view in zip(old_messages, views, strict=True):
+                    await message.edit(content=update.prompt_text, view=view)
+                return await self._save(replace(posted, buttons=keys))
+        for message in old_messages:
             with suppress(discord.NotFound):
                 await message.delete()
-        sent = [(await self._out.send(news.waiting, view=view)).id for view in views]
-        return await self._keep(replace(posted, prompts=sent, buttons=keys))
+        prompts = [(await self._discord.send(update.prompt_text, view=view)).id for view in views]
+        return await self._save(replace(posted, prompts=prompts, buttons=keys))
+
+
+def _posts_for(players: Campaign, entries: Sequence[Entry]) -> list[_Post]:
+    """Return the messages for some entries. Short entries share one, and a long entry has many."""
+    posts: list[_Post] = []
+    for entry in entries:
+        *first_parts, last_part = markup.messages(messages.entry(players, entry.n))
+        if posts and not first_parts:
+            joined = f"{posts[-1].text}\n{last_part}"
+            if size(joined) <= MESSAGE:
+                posts[-1] = _Post(joined, entry.n)
+                continue
+        posts.extend(_Post(part, entry.n - 1) for part in first_parts)
+        posts.append(_Post(last_part, entry.n))
+    return posts
+
+
+def _table_text(now: Status, bound: Binding, receipt: str) -> str:
+    """Return the pinned message: as much of the table as fits, and then a receipt."""
+    text, *overflow = markup.messages(messages.table(now, bound), MESSAGE - FOOTER_CHARACTERS)
+    if overflow:
+        text += "\n/status has the rest."
+    return f"{text}\n-# {messages.receipt(receipt)}"
+
+
+def _prompt_text(now: Status) -> str:
+    """Return the text that goes above the buttons."""
+    waiting = (said(owed.text, "Waiting:") for owed in now.panel.owed)
+    return next(markup.messages(waiting), said("", "If you wish:"))

@@ -1,4 +1,4 @@
-"""The bot's connection to Discord."""
+"""Connects the bot to Discord, handles Discord's events, and runs the bot's background tasks."""
 
 import asyncio
 import logging
@@ -15,7 +15,9 @@ from ledger.bot.tables import Tables
 from ledger.core.refusals import Refusal
 from ledger.hosting import CampaignPool
 
-POLL_SECONDS, MEND_SECONDS = 0.5, 60
+POLL_SECONDS = 0.5
+# How often to retry campaigns that could not be read, and commands that a server did not take.
+RECOVERY_SECONDS = 60
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
@@ -27,69 +29,75 @@ PERMISSIONS = discord.Permissions(
 
 class Bot(discord.Client):
     def __init__(
-        self, club: CampaignPool, owners: Collection[int], ready: Callable[[str], None]
+        self, pool: CampaignPool, owners: Collection[int], ready: Callable[[str], None]
     ) -> None:
-        """`owners` may bind, as the application's own may. `ready` is told the invitation link."""
-        # It has no use for voice, so it need not warn that it lacks the means.
-        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+        """Make a bot for the campaigns in `pool`.
+
+        The users in `owners` may bind channels, as the application's owner may. Once the bot has
+        started, `ready` is called with the link that invites it to a server.
+        """
+        # The bot has no use for voice, so it need not warn that the voice libraries are missing.
+        discord.VoiceClient.warn_nacl = False
+        discord.VoiceClient.warn_dave = False
         super().__init__(
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
         )
-        self.owners, self._announce = set(owners), ready
-        self._tables = Tables(self, club)
+        self.owners = set(owners)
+        self._announce_invitation = ready
+        self._tables = Tables(self, pool)
 
     async def setup_hook(self) -> None:
         application = self.application
         assert application
         team = application.team
-        self.owners.add((team and team.owner_id) or application.owner.id)
+        self.owners.add(team.owner_id if team and team.owner_id else application.owner.id)
         await self.http.bulk_upsert_global_commands(application.id, slash_commands.OWN)
-        await self._tables.find(await self._tables.names())
+        await self._tables.load_bindings(await self._tables.names())
         self._poll.start()
-        self._mend.start()
-        self._announce(discord.utils.oauth_url(application.id, permissions=PERMISSIONS))
+        self._retry_failures.start()
+        self._announce_invitation(discord.utils.oauth_url(application.id, permissions=PERMISSIONS))
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await Asking(interaction, self._tables, self.owners).answer()
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        # Discord drops a server's commands when the bot is kicked from it.
-        await self._tables.declare(guild.id, afresh=True)
+        # Discord drops a server's commands when the bot is kicked from that server.
+        await self._tables.register_commands(guild.id, force=True)
 
     async def on_ready(self) -> None:
-        # After a long break in the connection, Discord does not tell what happened meanwhile.
-        await self._tables.declare(afresh=True)
+        # After a long break in the connection, Discord does not say what happened meanwhile.
+        await self._tables.register_commands(force=True)
 
     async def close(self) -> None:
         self._poll.cancel()
-        self._mend.cancel()
+        self._retry_failures.cancel()
         await super().close()
 
     @tasks.loop(seconds=POLL_SECONDS)
     async def _poll(self) -> None:
-        # A database may be restarting. Whoever gives a command meanwhile is told.
-        with suppress(Refusal):
-            await self._tables.notice()
+        await self._tables.poller.poll()
 
-    @tasks.loop(seconds=MEND_SECONDS)
-    async def _mend(self) -> None:
-        await self._tables.find()
-        await self._tables.declare()
+    @tasks.loop(seconds=RECOVERY_SECONDS)
+    async def _retry_failures(self) -> None:
+        await self._tables.load_bindings()
+        await self._tables.register_commands()
 
 
 def run(bot: Bot, token: str) -> None:
-    async def play() -> None:
+    """Log in, and run the bot until Ctrl-C."""
+
+    async def start() -> None:
         async with bot:
             await bot.start(token)
 
-    # Threads take turns at Python. By default a roll would wait 5 ms for each of its turns.
+    # Python runs one thread at a time. By default a roll would wait 5 ms for each of its turns.
     sys.setswitchinterval(0.001)
     logging.getLogger("discord").setLevel(logging.ERROR)
     try:
         with suppress(KeyboardInterrupt):
-            asyncio.run(play())
+            asyncio.run(start())
     except discord.LoginFailure:
         raise Refusal(
             "Discord does not know that token.",

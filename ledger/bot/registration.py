@@ -1,59 +1,65 @@
-"""Tells each Discord server the slash commands of the games that are played in it."""
+"""Registers with each Discord server the slash commands of the games that are played there."""
 
 import asyncio
-import logging
 
 import aiohttp
 import discord
 
 from ledger import games
 from ledger.bot import slash_commands
-from ledger.core.text import visible
+from ledger.core.operator_log import warn
 
-# discord.py sleeps through a rate limit, and the one on new commands lasts for up to a day.
-PATIENCE_SECONDS = 20
-DAILY_LIMIT = 30034
+# discord.py sleeps through a rate limit, and the limit on new commands can last for a day.
+TIMEOUT_SECONDS = 20
+DAILY_LIMIT_ERROR = 30034
 
 
-class Declarations:
-    """Discord lets a server gain only 200 commands a day, so none is taken away needlessly."""
+class CommandRegistrar:
+    """Remembers which games' commands each server has, and sends them only when needed.
+
+    Discord lets a server gain only 200 commands a day. So a game's commands stay after its
+    campaign is unbound, until another game's commands have to be added.
+    """
 
     def __init__(self, client: discord.Client) -> None:
         self._client = client
-        self._taken: dict[int, set[str]] = {}  # by server, the games whose commands it has
+        self._registered_games: dict[int, set[str]] = {}  # by the server's id
         self._failures: dict[int, str] = {}
-        self._sending = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
     def failure(self, guild: int) -> str:
-        """Why a server did not take its commands, or "" if it did."""
+        """Return why a server did not take its commands, or "" if it took them."""
         return self._failures.get(guild, "")
 
-    async def declare(self, guild: int, played: set[str], *, afresh: bool = False) -> None:
-        """`afresh` sends them even if they were taken before, since Discord may have lost them."""
-        async with self._sending:
-            taken = self._taken.get(guild, set())
-            if played <= taken and not (afresh or self.failure(guild)):
+    async def register(self, guild: int, played: set[str], *, force: bool = False) -> None:
+        """Make sure that a server has the commands of the games in `played`.
+
+        With `force`, send them even if they were sent before, since Discord may have lost them.
+        """
+        async with self._lock:
+            registered = self._registered_games.get(guild, set())
+            has_all = played.issubset(registered)
+            if has_all and not force and not self.failure(guild):
                 return
-            wanted = taken if played <= taken else played
+            wanted = registered if has_all else played
             if failure := await self._send(guild, wanted):
                 if failure != self.failure(guild):
-                    said = f"Server {guild} did not take the commands, but /do works: {failure}."
-                    logging.getLogger("ledger").warning("%s", visible(said))
+                    warn(f"Server {guild} did not take the commands, but /do works: {failure}.")
                 self._failures[guild] = failure
             else:
-                self._taken[guild] = wanted
+                self._registered_games[guild] = wanted
                 self._failures.pop(guild, None)
 
-    async def _send(self, guild: int, played: set[str]) -> str:
-        """Returns why it failed, or "" if it did not."""
-        commands = slash_commands.of_games(map(games.load, sorted(played)))
+    async def _send(self, guild: int, game_names: set[str]) -> str:
+        """Replace a server's commands. Return why that failed, or "" if it worked."""
+        commands = slash_commands.of_games(games.load(name) for name in sorted(game_names))
         application = self._client.application_id
         assert application
         try:
-            async with asyncio.timeout(PATIENCE_SECONDS):
+            async with asyncio.timeout(TIMEOUT_SECONDS):
                 await self._client.http.bulk_upsert_guild_commands(application, guild, commands)
         except discord.HTTPException as error:
-            if error.code == DAILY_LIMIT:
+            if error.code == DAILY_LIMIT_ERROR:
                 return "this server has had all the new commands that Discord allows in a day"
             return f"Discord answered {error}"
         except TimeoutError:

@@ -1,7 +1,6 @@
-"""The channels that have a campaign, and the slash commands that their servers need."""
+"""Keeps track of which Discord channel plays which campaign, and binds and unbinds them."""
 
 import asyncio
-import logging
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -11,110 +10,121 @@ from ledger.bot import binding, handlers
 from ledger.bot.binding import UNBOUND, Binding
 from ledger.bot.channel import Channel
 from ledger.bot.markup import said
-from ledger.bot.registration import Declarations
+from ledger.bot.registration import CommandRegistrar
+from ledger.campaign import Campaign
+from ledger.core.operator_log import warn
 from ledger.core.refusals import Fault, Refusal
-from ledger.core.text import visible
-from ledger.hosting import CampaignPool, CampaignWorker
+from ledger.hosting import CampaignPool, CampaignWorker, ChangePoller
 from ledger.mechanics.names import match
 from ledger.workers import Workers
 
 
 class Tables:
-    def __init__(self, client: discord.Client, club: CampaignPool) -> None:
-        self._client, self._club = client, club
-        self.workers = Workers()
-        self._channels: dict[int, Channel] = {}
-        self._unread: set[str] = set()
-        self._declarations = Declarations(client)
-        self._binding = asyncio.Lock()
-        self._telling: set[asyncio.Task[str]] = set()
+    """The bound channels, by their Discord ids."""
 
-    def __getitem__(self, channel: int) -> Channel:
-        if channel not in self._channels:
+    def __init__(self, client: discord.Client, pool: CampaignPool) -> None:
+        self._client = client
+        self._pool = pool
+        self.workers = Workers()
+        # A failed poll is not reported here: whoever gives a command meanwhile is told.
+        self.poller = ChangePoller(pool, binding.BINDING)
+        self._channels: dict[int, Channel] = {}
+        self._unreadable_names: set[str] = set()
+        self._registrar = CommandRegistrar(client)
+        self._bind_lock = asyncio.Lock()
+
+    def __getitem__(self, channel_id: int) -> Channel:
+        if channel_id not in self._channels:
             raise Refusal(*UNBOUND)
-        return self._channels[channel]
+        return self._channels[channel_id]
 
     async def names(self) -> list[str]:
-        return await asyncio.to_thread(self._club.names)
+        """Return the name of every campaign that could be bound."""
+        return await asyncio.to_thread(self._pool.names)
 
-    async def find(self, names: Iterable[str] = ()) -> None:
-        """Take up these campaigns' channels, and those of any that could not be read before."""
-        for name in sorted({*names, *self._unread}):
-            clerk = CampaignWorker(self._club, name)
+    async def load_bindings(self, names: Iterable[str] = ()) -> None:
+        """Add the channels of these campaigns, and retry the campaigns that could not be read."""
+        for name in sorted({*names, *self._unreadable_names}):
+            worker = CampaignWorker(self._pool, name)
             try:
-                bound, game = await clerk.ask(lambda c: (binding.read(c, Binding), c.game.name))
+                bound, game = await worker.ask(_binding_and_game)
             except Refusal as refusal:
-                if name not in self._unread:
-                    _warn(f"{name} cannot be played: {refusal.cause} {refusal.hint}")
-                self._unread.add(name)
+                if name not in self._unreadable_names:
+                    warn(f"{name} cannot be played: {refusal.cause} {refusal.hint}")
+                self._unreadable_names.add(name)
                 continue
             finally:
-                clerk.let_go()
-            self._unread.discard(name)
+                worker.release()
+            self._unreadable_names.discard(name)
             if bound.channel and bound.name == name and bound.channel not in self._channels:
-                out = self._client.get_partial_messageable(bound.channel, guild_id=bound.guild)
-                self._channels[bound.channel] = Channel(self._club, bound, game, out)
+                self._add_channel(bound, game)
 
-    async def bind(self, typed: str, guild: int, channel: int, gm: int) -> list[str]:
-        async with self._binding:
-            # What was typed only chooses among the names. It is never opened as a path.
-            name = match(typed, await self.names(), "campaign")
-            if (here := self._channels.get(channel)) and here.name != name:
-                raise Refusal(f"{here.name} is played in this channel.", "First /unbind it.")
-            wanted, clerk = Binding(name, guild, channel, gm), CampaignWorker(self._club, name)
-            await clerk.ask(lambda each: each.atomically(lambda: handlers.bind(each, wanted)))
-            clerk.let_go()
-            for other, each in list(self._channels.items()):
-                if each.name == name and other != channel:
-                    del self._channels[other]
-            await self.find([name])
-        await self.declare(guild, afresh=True)
+    async def bind(self, typed_name: str, guild: int, channel_id: int, gm: int) -> list[str]:
+        """Bind a campaign to a channel, and return the lines of the answer."""
+        async with self._bind_lock:
+            # What was typed only chooses among the known names. It is never opened as a path.
+            name = match(typed_name, await self.names(), "campaign")
+            occupant = self._channels.get(channel_id)
+            if occupant and occupant.name != name:
+                raise Refusal(f"{occupant.name} is played in this channel.", "First /unbind it.")
+            wanted = Binding(name, guild, channel_id, gm)
+            worker = CampaignWorker(self._pool, name)
+            await worker.ask(
+                lambda campaign: campaign.atomically(lambda: handlers.bind(campaign, wanted))
+            )
+            worker.release()
+            for other_id, other in list(self._channels.items()):
+                if other.name == name and other_id != channel_id:
+                    self._remove_channel(other_id)
+            await self.load_bindings([name])
+        await self.register_commands(guild, force=True)
         lines = [f"{said(name)} is played here, and <@{gm}> is its GM. Next, the GM uses /seat."]
-        if failure := self._declarations.failure(guild):
+        if failure := self._registrar.failure(guild):
             lines.append(
                 said(
                     f"But the game's commands are not here yet: {failure}. Use /do meanwhile. "
                     "I will try again every minute."
                 )
             )
-        if complaint := await self[channel].catch_up():
-            lines.append(said(f"But I cannot post here: {complaint}. Check my permissions."))
+        channel = self[channel_id]
+        await channel.subscription.start()
+        if channel.failure:
+            lines.append(said(f"But I cannot post here: {channel.failure}. Check my permissions."))
         return lines
 
-    async def unbind(self, channel: int) -> list[str]:
-        async with self._binding:
-            table = self[channel]
-            # One that is gone or damaged must not hold its channel for ever.
+    async def unbind(self, channel_id: int) -> list[str]:
+        """Free a channel, and return the lines of the answer."""
+        async with self._bind_lock:
+            channel = self[channel_id]
+            # A campaign that is gone or damaged must not hold its channel for ever.
             with suppress(Fault):
-                if table.name in await self.names():
-                    await table.writer.ask(handlers.unbind)
-            del self._channels[channel]
-        return [said(f"{table.name} is no longer played here. Nothing in it is lost.")]
+                if channel.name in await self.names():
+                    await channel.writer.ask(handlers.unbind)
+            self._remove_channel(channel_id)
+        return [said(f"{channel.name} is no longer played here. Nothing in it is lost.")]
 
-    async def notice(self) -> None:
-        """One question tells which campaigns have changed. A slow channel holds up no other."""
-        tables = list(self._channels.values())
-        marks = await asyncio.to_thread(self._club.marks, [x.name for x in tables], binding.BINDING)
-        for table in tables:
-            if table.is_behind(marks[table.name]):
-                self.tell(table, marks[table.name])
-        self._club.tidy()
+    def tell(self, channel: Channel) -> None:
+        """Start posting what is new in a channel now, instead of at the next poll."""
+        channel.subscription.start()
 
-    def tell(self, table: Channel, mark: object = None) -> None:
-        """Have a channel catch up, without waiting for it."""
-        task = asyncio.create_task(table.catch_up(mark))
-        self._telling.add(task)
-        task.add_done_callback(self._telling.discard)
+    async def register_commands(self, guild: int | None = None, *, force: bool = False) -> None:
+        """Give one server, or every server, the slash commands of the games played there."""
+        games_by_guild: dict[int, set[str]] = {}
+        for channel in self._channels.values():
+            if guild is None or guild == channel.guild:
+                games_by_guild.setdefault(channel.guild, set()).add(channel.game)
+        for guild_id, games in games_by_guild.items():
+            await self._registrar.register(guild_id, games, force=force)
 
-    async def declare(self, guild: int | None = None, *, afresh: bool = False) -> None:
-        """Give one server, or all, the commands of the games that are played there."""
-        played: dict[int, set[str]] = {}
-        for table in self._channels.values():
-            if guild in (None, table.guild):
-                played.setdefault(table.guild, set()).add(table.game)
-        for server, names in played.items():
-            await self._declarations.declare(server, names, afresh=afresh)
+    def _add_channel(self, bound: Binding, game: str) -> None:
+        discord_channel = self._client.get_partial_messageable(bound.channel, guild_id=bound.guild)
+        self._channels[bound.channel] = Channel(
+            self._pool, self.poller, bound, game, discord_channel
+        )
+
+    def _remove_channel(self, channel_id: int) -> None:
+        self.poller.unsubscribe(self._channels.pop(channel_id).subscription)
 
 
-def _warn(text: str) -> None:
-    logging.getLogger("ledger").warning("%s", visible(text))
+def _binding_and_game(campaign: Campaign) -> tuple[Binding, str]:
+    return binding.read(campaign, Binding), campaign.game.name

@@ -1,4 +1,4 @@
-"""The campaigns that one server holds. Each is opened when it is wanted, and let go when idle."""
+"""Opens a server's campaigns on demand, works with them on threads, and closes the idle ones."""
 
 import asyncio
 import threading
@@ -14,93 +14,110 @@ from ledger.core.refusals import Fault, Refusal, Unavailable
 R = TypeVar("R")
 
 IDLE_SECONDS = 120
-# Most of them only ever wait, for the database or for a locked file.
+# There can be many threads, since most of them only wait for the database or for a locked file.
 THREADS = 32
 
 
 def open_for_visitors(location: str) -> Campaign:
+    """Open a campaign, and raise every failure as a `Fault`, whose text players never see."""
     try:
         return Campaign.open(location)
     except Fault:
         raise
     except Refusal as refusal:
-        # It names a path on the host, and players are never shown a fault's own words.
+        # The cause names a path on the host.
         raise Unavailable(refusal.cause, *refusal.advice) from None
 
 
 class CampaignPool:
-    """With `whole`, all in a folder or a database. Otherwise, the one campaign at `location`."""
+    """The campaigns that one server holds.
+
+    With `whole`, that is every campaign in the folder or the database at `location`. Otherwise it
+    is the one campaign at `location`.
+    """
 
     def __init__(self, location: str, *, whole: bool) -> None:
-        place = locate(location)
+        store_location = locate(location)
         if not (is_url(location) or Path(location).exists()):
-            raise Refusal(f"there is nothing at {place}.", "Name a folder, or a database's URL.")
-        self.whole, self._only = whole, place.name
-        self._site = place.site()
+            raise Refusal(
+                f"there is nothing at {store_location}.", "Name a folder, or a database's URL."
+            )
+        self.whole = whole
+        self._only_name = store_location.name
+        self._site = store_location.site()
         self._threads = ThreadPoolExecutor(THREADS)
-        self._open: set[CampaignWorker] = set()
+        self._open_workers: set[CampaignWorker] = set()
 
     def names(self) -> list[str]:
-        return self._site.names() if self.whole else [self._only]
+        return self._site.names() if self.whole else [self._only_name]
+
+    def location(self, name: str) -> str:
+        """Return the path or the URL of a campaign. A URL may hold a password."""
+        return self._site.location(name)
 
     def open(self, name: str) -> Campaign:
-        """`name` is one of `names()`, and never anything that was typed."""
-        return open_for_visitors(self._site.location(name))
+        """Open a campaign. `name` must come from `names()`, and never from a visitor."""
+        return open_for_visitors(self.location(name))
 
-    def marks(self, names: Sequence[str], kept: str) -> dict[str, object]:
-        """For each, a value that differs once it has a new entry, or keeps `kept` anew."""
+    def fingerprints(self, names: Sequence[str], kept: str) -> dict[str, object]:
+        """Return a value for each campaign that changes with a new entry or a new `kept` value."""
         return dict(zip(names, self._site.fingerprints(names, kept), strict=True))
 
-    def tidy(self) -> None:
-        """Close the campaigns that nobody has asked about for a while."""
-        for clerk in list(self._open):
-            if time.monotonic() - clerk.used > IDLE_SECONDS:
-                clerk.let_go()
+    def close_idle(self) -> None:
+        """Close the campaigns that have not been used for a while."""
+        for worker in list(self._open_workers):
+            if time.monotonic() - worker.last_used > IDLE_SECONDS:
+                worker.release()
 
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)
-        for clerk in list(self._open):
-            clerk.let_go()
+        for worker in list(self._open_workers):
+            worker.release()
         self._site.close()
 
 
 class CampaignWorker:
-    """Does one thing at a time with a campaign, off the event loop."""
+    """Runs functions on its own connection to a campaign, one at a time and off the event loop."""
 
-    def __init__(self, club: CampaignPool, name: str) -> None:
-        self._club, self._name = club, name
+    def __init__(self, pool: CampaignPool, name: str) -> None:
+        self._pool = pool
+        self._name = name
         self._campaign: Campaign | None = None
-        # Those who queue hold no thread. The second lock outlasts an asker who is cancelled.
-        self._queue, self._busy = asyncio.Lock(), threading.Lock()
-        self.used = time.monotonic()
+        # Callers wait for their turn on this lock, so that waiting does not take up a thread.
+        self._queue = asyncio.Lock()
+        # The thread holds this lock, since its work goes on even if the caller is cancelled.
+        self._busy = threading.Lock()
+        self.last_used = time.monotonic()
 
     @property
     def location(self) -> str:
-        """Where another process can open the campaign. It may hold a password."""
-        return self._club._site.location(self._name)
+        """Return where another process can open the campaign. A URL may hold a password."""
+        return self._pool.location(self._name)
 
     async def ask(self, work: Callable[[Campaign], R]) -> R:
+        """Call `work` with the campaign on one of the pool's threads, and return its result."""
         async with self._queue:
             loop = asyncio.get_running_loop()
-            return await loop.run_in_executor(self._club._threads, self._do, work)
+            return await loop.run_in_executor(self._pool._threads, self._run_on_thread, work)
 
-    def let_go(self) -> None:
-        """Close the campaign until it is next wanted, unless it is in use."""
+    def release(self) -> None:
+        """Close the campaign unless it is in use. The next call to `ask` opens it again."""
         if self._busy.acquire(blocking=False):
             try:
                 self._close()
             finally:
                 self._busy.release()
 
-    def _do(self, work: Callable[[Campaign], R]) -> R:
+    def _run_on_thread(self, work: Callable[[Campaign], R]) -> R:
         with self._busy:
-            self.used = time.monotonic()
+            self.last_used = time.monotonic()
             if self._campaign is None:
-                self._campaign = self._club.open(self._name)
-                self._club._open.add(self)
+                self._campaign = self._pool.open(self._name)
+                self._pool._open_workers.add(self)
             try:
                 return work(self._campaign)
             except Unavailable:
+                # Open it again next time, since a different campaign may be there by then.
                 self._close()
                 raise
 
@@ -108,4 +125,4 @@ class CampaignWorker:
         if self._campaign:
             self._campaign.close()
         self._campaign = None
-        self._club._open.discard(self)
+        self._pool._open_workers.discard(self)

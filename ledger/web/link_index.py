@@ -1,133 +1,162 @@
-"""Which campaign each link opens. A link does not say, so that it is the same on any server."""
+"""Finds the campaign that a link opens. A link names no campaign, so it works on any server."""
 
-import logging
 import threading
 from collections.abc import Callable, Collection
 from hashlib import sha256
 from typing import NamedTuple
 
 from ledger.campaign import Gone
+from ledger.core.operator_log import warn
 from ledger.core.refusals import Refusal
-from ledger.core.text import listed, quoted, visible
+from ledger.core.text import listed, quoted
 from ledger.hosting import CampaignPool
 from ledger.web import links
 from ledger.web.links import Seat
 
+# In place of a campaign's name, for a problem with the whole folder or database.
+EVERY_CAMPAIGN = ""
 
-def _key(token: str) -> bytes:
-    """Looking up a digest takes no longer for a guess that is nearly right."""
+
+def _hash_token(token: str) -> bytes:
+    # Tokens are looked up by their hashes, so a guess that is nearly right takes no longer.
     return sha256(token.encode(errors="replace")).digest()
 
 
-class _Claim(NamedTuple):
-    """The links that a campaign holds. A file that was copied by hand holds its original's."""
-
-    keys: frozenset[bytes]
+class _CampaignLinks(NamedTuple):
+    token_hashes: frozenset[bytes]
     gm_token: str
 
 
 class Directory:
-    def __init__(self, club: CampaignPool, announce: Callable[[str, str], None]) -> None:
-        """`announce` is told a campaign's name and its GM's token, whenever that token is new.
+    """An index from links to campaigns.
 
-        Whoever serves only one campaign has shown its links already, so it is told only of changes.
+    A file that was copied by hand has the same links as its original. Such campaigns are rivals,
+    and at most one of them is served.
+    """
+
+    def __init__(self, pool: CampaignPool, announce: Callable[[str, str], None]) -> None:
+        """`announce` is called with a campaign's name and its GM's token, when that token is new.
+
+        A server with only one campaign has shown its links already, so it is told only of changes.
         """
-        self.club, self._announce = club, announce
-        self._claims: dict[str, _Claim] = {}
-        self._claimants: dict[bytes, frozenset[str]] = {}
+        self.pool = pool
+        self._announce = announce
+        self._links_by_name: dict[str, _CampaignLinks] = {}
+        self._names_by_token_hash: dict[bytes, frozenset[str]] = {}
         self._served: set[str] = set()
-        self._announced: dict[str, str] = {}
-        self._marks: dict[str, object] = {}
-        self._complaints: dict[str, str] = {}
-        self._changing = threading.RLock()
+        self._announced_tokens: dict[str, str] = {}
+        self._fingerprints: dict[str, object] = {}
+        self._warnings: dict[str, str] = {}
+        # Surveys run on a thread, and open tables report from the event loop.
+        self._lock = threading.RLock()
 
     def __len__(self) -> int:
         return len(self._served)
 
     def name_for(self, token: str) -> str | None:
-        claimants = self._claimants.get(_key(token), ())
-        served = [name for name in claimants if name in self._served]
+        """Return the name of the campaign that a token opens, if exactly one is served."""
+        names = self._names_by_token_hash.get(_hash_token(token), ())
+        served = [name for name in names if name in self._served]
         return served[0] if len(served) == 1 else None
 
-    def survey(self, followed: Collection[str] = ()) -> None:
-        """Read the links of what is new or has changed, but for those that report their own."""
-        names = self.club.names()
-        for gone in self._claims.keys() - names:
-            self._set_claim(gone, {})
-        unfollowed = [name for name in names if name not in followed or name not in self._claims]
-        for name, mark in self.club.marks(unfollowed, links.KEPT).items():
-            if name not in self._claims or self._marks.get(name) != mark:
-                self._read(name, mark)
-        # Nothing is served until all are read, since a copy may come before its original.
-        for name in sorted(self._claims):
+    def survey(self, open_names: Collection[str] = ()) -> None:
+        """Read the links of new and changed campaigns, and decide which campaigns to serve.
+
+        The campaigns in `open_names` are skipped, since they report their own links to `record`.
+        """
+        names = self.pool.names()
+        for removed in self._links_by_name.keys() - names:
+            self._set_links(removed, {})
+        to_check = [
+            name for name in names if name not in open_names or name not in self._links_by_name
+        ]
+        for name, fingerprint in self.pool.fingerprints(to_check, links.KEPT).items():
+            if name not in self._links_by_name or self._fingerprints.get(name) != fingerprint:
+                self._read_links(name, fingerprint)
+        # Decide only after all are read, since a copy may be listed before its original.
+        for name in sorted(self._links_by_name):
             rivals = self._rivals(name)
             if all(self._is_original(name, rival) for rival in rivals):
                 self._serve(name)
             else:
-                self._refuse(name, rivals)
+                self._stop_serving_copy(name, rivals)
 
     def record(self, name: str, seats: dict[str, Seat]) -> None:
-        """Take a campaign's links from its open table. With none, the campaign is gone."""
-        with self._changing:
-            rivals_before = self._rivals(name)
-            self._set_claim(name, seats)
+        """Take a campaign's links from its open table. No seats means that the campaign is gone."""
+        with self._lock:
+            old_rivals = self._rivals(name)
+            self._set_links(name, seats)
             rivals = self._rivals(name)
-            if not rivals or (name in self._served and rivals <= rivals_before):
+            if not rivals or (name in self._served and rivals.issubset(old_rivals)):
                 self._serve(name)
             else:
-                # The next survey decides between them.
+                # The next survey decides between the rivals.
                 self._served.discard(name)
 
-    def complain(self, name: str, refusal: Refusal) -> None:
-        """Say once what is wrong with a campaign or, with no name, with them all."""
-        said = f"{name or 'The club'} cannot be served: {refusal.cause} {refusal.hint}".strip()
-        if self._complaints.get(name) != said:
-            self._complaints[name] = said
-            logging.getLogger("ledger").warning("%s", visible(said))
+    def warn_once(self, name: str, refusal: Refusal) -> None:
+        """Log why a campaign cannot be served, unless that was the last thing logged about it."""
+        subject = "The campaigns" if name == EVERY_CAMPAIGN else name
+        warning = f"{subject} cannot be served: {refusal.cause} {refusal.hint}".strip()
+        if self._warnings.get(name) != warning:
+            self._warnings[name] = warning
+            warn(warning)
 
-    def recovered(self, name: str) -> None:
-        if name in self._served or name not in self._claims:
-            self._complaints.pop(name, None)
+    def clear_warning(self, name: str) -> None:
+        """Let a campaign's next problem be logged, unless it is still held back as a copy."""
+        if name in self._served or name not in self._links_by_name:
+            self._warnings.pop(name, None)
 
-    def _read(self, name: str, mark: object) -> None:
+    def _read_links(self, name: str, fingerprint: object) -> None:
         try:
-            with self.club.open(name) as campaign:
-                self._set_claim(name, links.seats(campaign))
-            self._marks[name] = mark
-            self.recovered(name)
+            with self.pool.open(name) as campaign:
+                self._set_links(name, links.seats(campaign))
+            self._fingerprints[name] = fingerprint
+            self.clear_warning(name)
         except Refusal as refusal:
             if isinstance(refusal, Gone):
-                self._set_claim(name, {})
-            self.complain(name, refusal)
+                self._set_links(name, {})
+            self.warn_once(name, refusal)
         except Exception as error:  # noqa: BLE001 (one campaign must not stop the others)
-            self.complain(name, Refusal(f"{error!r}.", "Check it with ledger verify."))
+            self.warn_once(name, Refusal(f"{error!r}.", "Check it with ledger verify."))
 
-    def _set_claim(self, name: str, seats: dict[str, Seat]) -> None:
-        keys = frozenset(map(_key, seats))
-        with self._changing:
-            earlier = self._claims[name].keys if name in self._claims else frozenset()
-            for key in earlier - keys:
-                self._claimants[key] -= {name}
-                if not self._claimants[key]:
-                    del self._claimants[key]
-            for key in keys - earlier:
-                self._claimants[key] = self._claimants.get(key, frozenset()) | {name}
+    def _set_links(self, name: str, seats: dict[str, Seat]) -> None:
+        """Replace a campaign's links in the index. With no seats, remove the campaign."""
+        new_hashes = frozenset(_hash_token(token) for token in seats)
+        with self._lock:
+            old_hashes = self._token_hashes(name)
+            for token_hash in old_hashes - new_hashes:
+                self._names_by_token_hash[token_hash] -= {name}
+                if not self._names_by_token_hash[token_hash]:
+                    del self._names_by_token_hash[token_hash]
+            for token_hash in new_hashes - old_hashes:
+                others = self._names_by_token_hash.get(token_hash, frozenset())
+                self._names_by_token_hash[token_hash] = others | {name}
             if seats:
-                self._claims[name] = _Claim(keys, next(iter(seats)))
+                gm_token = next(token for token, seat in seats.items() if seat.is_gm)
+                self._links_by_name[name] = _CampaignLinks(new_hashes, gm_token)
             else:
-                self._claims.pop(name, None)
+                self._links_by_name.pop(name, None)
                 self._served.discard(name)
 
+    def _token_hashes(self, name: str) -> frozenset[bytes]:
+        campaign_links = self._links_by_name.get(name)
+        return campaign_links.token_hashes if campaign_links else frozenset()
+
     def _rivals(self, name: str) -> set[str]:
-        """The other campaigns that hold any of this one's links."""
-        with self._changing:
-            keys = self._claims[name].keys if name in self._claims else frozenset()
-            return {rival for key in keys for rival in self._claimants[key]} - {name}
+        """Return the other campaigns that have any of this campaign's links."""
+        rivals: set[str] = set()
+        with self._lock:
+            for token_hash in self._token_hashes(name):
+                rivals |= self._names_by_token_hash[token_hash]
+        return rivals - {name}
 
     def _is_original(self, name: str, rival: str) -> bool:
-        """Links must not lead into a stale copy, so where there is doubt, they lead nowhere."""
+        """Return whether a campaign should have the links that it shares with a rival.
+
+        Links must not lead into a stale copy, so where there is doubt, neither campaign gets them.
+        """
         try:
-            with self.club.open(name) as campaign, self.club.open(rival) as other:
+            with self.pool.open(name) as campaign, self.pool.open(rival) as other:
                 # Play may have moved to the copy. But a table that is being served stays up.
                 is_in_use = name in self._served or campaign.has_all_play_of(other)
                 return is_in_use and other.was_copied_from(campaign)
@@ -135,20 +164,21 @@ class Directory:
             return name in self._served
 
     def _serve(self, name: str) -> None:
-        with self._changing:
-            if name not in self._claims:
+        with self._lock:
+            if name not in self._links_by_name:
                 return
             if name not in self._served:
                 self._served.add(name)
-                self.recovered(name)
-            token, announced = self._claims[name].gm_token, self._announced.get(name)
-            self._announced[name] = token
-        if token != announced and (announced or self.club.whole):
-            self._announce(name, token)
+                self.clear_warning(name)
+            gm_token = self._links_by_name[name].gm_token
+            announced_token = self._announced_tokens.get(name)
+            self._announced_tokens[name] = gm_token
+        if gm_token != announced_token and (announced_token or self.pool.whole):
+            self._announce(name, gm_token)
 
-    def _refuse(self, name: str, rivals: Collection[str]) -> None:
+    def _stop_serving_copy(self, name: str, rivals: Collection[str]) -> None:
         self._served.discard(name)
-        self.complain(
+        self.warn_once(
             name,
             Refusal(
                 f"it has the same links as {listed(sorted(rivals))}.",

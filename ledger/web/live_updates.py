@@ -1,4 +1,4 @@
-"""Keeps one table as it is now, for every page that is open, and tells them when it changes."""
+"""Keeps one campaign's live table drawn for every seat, and streams each change to open pages."""
 
 import asyncio
 import hmac
@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 import msgspec
 from starlette.exceptions import HTTPException
 
-from ledger.campaign import Campaign, Gone
+from ledger.campaign import Campaign, Gone, Replaced
 from ledger.core.commands import Reseal
 from ledger.core.refusals import Refusal
 from ledger.hosting import CampaignPool, CampaignWorker
@@ -19,12 +19,28 @@ from ledger.web import links, live_table
 from ledger.web.links import Seat
 
 R = TypeVar("R")
-# The newest entry's hash and the stored links. While they stay the same, so does every page.
-Version = tuple[str, bytes | None]
 
 KEEP_ALIVE_SECONDS = 10
-CLOSED = "This link no longer opens anything. Ask the GM for your link."
-UNSEEN: Version = ("", None)
+LINK_CLOSED = "This link no longer opens anything. Ask the GM for your link."
+
+
+class _Drawing(NamedTuple):
+    """The live table for every seat, and the newest entry and the links that it was drawn from."""
+
+    now: live_table.Now
+    receipt: str = ""
+    stored_links: bytes | None = None
+
+    def is_outdated(self, campaign: Campaign) -> bool:
+        if not self.receipt or campaign.kept(links.KEPT) != self.stored_links:
+            return True
+        try:
+            return bool(campaign.follow(after=self.receipt).poll(limit=1))
+        except Replaced:
+            return True
+
+
+_BLANK = _Drawing(live_table.Now({}, {}))
 
 
 class _Visitor(NamedTuple):
@@ -32,120 +48,141 @@ class _Visitor(NamedTuple):
     seat: Seat | None
 
 
+# Whoever sent the request that is being handled.
 _visitor: ContextVar[_Visitor] = ContextVar("visitor")
 
 
-class _CheckingClerk(CampaignWorker):
-    """Checks the visitor's link on the very campaign that it then works with.
+class _LinkCheckingWorker(CampaignWorker):
+    """Checks the visitor's link again, on the same open campaign that it then works with.
 
-    A room learns of a change a moment late, and by then its file may be another campaign.
+    A room learns of a change a moment late. By then the link may have been renewed, or the file
+    may be another campaign.
     """
 
-    def __init__(self, club: CampaignPool, name: str, room: "Room") -> None:
-        super().__init__(club, name)
-        self._room = room
+    def __init__(self, pool: CampaignPool, name: str, drawing: Callable[[], _Drawing]) -> None:
+        super().__init__(pool, name)
+        self._current_drawing = drawing
 
     async def ask(self, work: Callable[[Campaign], R]) -> R:
-        visitor, version, known = _visitor.get(), self._room.version, self._room.now.seats
+        visitor = _visitor.get()
+        drawing = self._current_drawing()
 
-        def checked(campaign: Campaign) -> R:
-            seats = known if _version(campaign) == version else links.seats(campaign)
+        def check_link_and_work(campaign: Campaign) -> R:
+            seats = links.seats(campaign) if drawing.is_outdated(campaign) else drawing.now.seats
             if visitor.token not in seats:
-                raise HTTPException(404, CLOSED)
+                raise HTTPException(404, LINK_CLOSED)
             if seats[visitor.token] != visitor.seat:
                 raise Refusal("your character has just been changed.", "Try again.")
             return work(campaign)
 
-        return await super().ask(checked)
-
-
-def _version(campaign: Campaign) -> Version:
-    return campaign.entry().hash, campaign.kept(links.KEPT)
+        return await super().ask(check_link_and_work)
 
 
 class Room:
+    """One campaign's live table, shared by all of the pages that are open on it."""
+
     def __init__(
-        self, club: CampaignPool, name: str, seated: Callable[[dict[str, Seat]], None]
+        self, pool: CampaignPool, name: str, on_seats_changed: Callable[[dict[str, Seat]], None]
     ) -> None:
-        """`seated` is told the seats, by token, whenever they change."""
-        # Apart, so that neither a long replay nor a waiting write holds up the live table.
-        self._watcher = CampaignWorker(club, name)
-        self.writer, self.reader = (_CheckingClerk(club, name, self) for _ in range(2))
-        self._seated = seated
-        self.version = UNSEEN
+        """`on_seats_changed` is given the seats by token, or none if the campaign is gone."""
+        # With three workers, neither a long replay nor a waiting write holds up the live table.
+        self._drawer = CampaignWorker(pool, name)
+        self.writer = _LinkCheckingWorker(pool, name, lambda: self._drawing)
+        self.reader = _LinkCheckingWorker(pool, name, lambda: self._drawing)
+        self._on_seats_changed = on_seats_changed
+        self._drawing = _BLANK
         self._changed = asyncio.Event()
-        self.now = live_table.Now({}, {})
-        self.closing = False
+        self._is_closing = False
+
+    @property
+    def now(self) -> live_table.Now:
+        """Return the live table as it was last drawn."""
+        return self._drawing.now
 
     def admit(self, token: str) -> None:
-        """Have the rest of this request's work done for this link alone."""
+        """Make `writer` and `reader` check this link, for the rest of the current request."""
         _visitor.set(_Visitor(token, self.seat(token)))
 
     def seat(self, token: str) -> Seat | None:
+        """Return the seat that a token opens. The time taken does not reveal a near miss."""
         given = token.encode(errors="replace")
-        return next(
-            (
-                seat
-                for known, seat in self.now.seats.items()
-                if hmac.compare_digest(known.encode(), given)
-            ),
-            None,
-        )
+        for known, seat in self.now.seats.items():
+            if hmac.compare_digest(known.encode(), given):
+                return seat
+        return None
 
     async def refresh(self, newcomer: str = "") -> None:
-        """`newcomer` is the token of a visitor whom the room does not know yet."""
+        """Draw the table again if the campaign has changed, and send it to the open pages.
 
-        def look(campaign: Campaign) -> tuple[Version, live_table.Now] | None:
-            # As one piece of work, every seat's page is of the same entry.
-            return campaign.atomically(partial(self._look, campaign, newcomer))
+        `newcomer` is the token of a visitor whom the room does not know yet.
+        """
+
+        def draw(campaign: Campaign) -> _Drawing | None:
+            # In one transaction, every seat's page shows the same entry.
+            return campaign.atomically(partial(self._draw_if_changed, campaign, newcomer))
 
         try:
-            change = await self._watcher.ask(look)
+            drawing = await self._drawer.ask(draw)
         except Gone:
-            self._show(UNSEEN, live_table.Now({}, {}))
-            self.writer.let_go()
-            self.reader.let_go()
+            self._show(_BLANK)
+            self.writer.release()
+            self.reader.release()
             raise
-        if change:
-            self._show(*change)
+        if drawing:
+            self._show(drawing)
 
     async def stream(self, token: str) -> AsyncIterator[bytes]:
-        """Each message is the whole table, so a page that reconnects has caught up at once."""
-        sent = None
+        """Yield server-sent events for one page, until its link or the room is closed.
+
+        Each message is the whole table, so a page that reconnects is up to date at once.
+        """
+        last_sent = None
         yield b"retry: 500\n\n"
-        while (seat := self.seat(token)) and not self.closing:
-            changed, update = self._changed, self.now.updates[seat.key]
-            yield (
-                b"event: alive\ndata:\n\n"
-                if update is sent
-                else b"data: " + msgspec.json.encode(update) + b"\n\n"
-            )
-            sent = update
+        while (seat := self.seat(token)) and not self._is_closing:
+            # Take the event before yielding, or a change during the send would be missed.
+            changed = self._changed
+            update = self.now.updates[seat.key]
+            if update is last_sent:
+                yield b"event: alive\ndata:\n\n"
+            else:
+                yield b"data: " + msgspec.json.encode(update) + b"\n\n"
+            last_sent = update
             with suppress(TimeoutError):
                 async with asyncio.timeout(KEEP_ALIVE_SECONDS):
                     await changed.wait()
 
-    def dismiss(self) -> None:
-        """End every stream, so that the server can stop."""
-        self.closing = True
-        self._wake()
+    def end_streams(self) -> None:
+        """End every page's stream, so that the server can stop."""
+        self._is_closing = True
+        self._wake_streams()
 
-    def _wake(self) -> None:
+    def _wake_streams(self) -> None:
         self._changed.set()
         self._changed = asyncio.Event()
 
-    def _show(self, version: Version, now: live_table.Now) -> None:
-        before, self.version, self.now = self.now, version, now
-        if now.seats != before.seats or not now.seats:
-            self._seated(now.seats)
-        self._wake()
+    def _show(self, drawing: _Drawing) -> None:
+        old_seats = self.now.seats
+        self._drawing = drawing
+        if self.now.seats != old_seats or not self.now.seats:
+            self._on_seats_changed(self.now.seats)
+        self._wake_streams()
 
-    def _look(self, campaign: Campaign, newcomer: str) -> tuple[Version, live_table.Now] | None:
-        # A phone can only name a draw that was sealed beforehand. But a copy waits until someone
-        # comes to it, since it may be only a backup, or be in play on another machine.
-        if campaign.next_draw() is None and (
-            campaign.is_put_back() or (newcomer and newcomer in links.seats(campaign))
-        ):
+    def _draw_if_changed(self, campaign: Campaign, newcomer: str) -> _Drawing | None:
+        if _needs_new_seal(campaign, newcomer):
             campaign.do(Reseal())
-        version = _version(campaign)
-        return None if version == self.version else (version, live_table.now(campaign))
+        elif not self._drawing.is_outdated(campaign):
+            return None
+        now = live_table.now(campaign)
+        # Drawing may have stored new links, so read them afterwards.
+        return _Drawing(now, campaign.receipt(), campaign.kept(links.KEPT))
+
+
+def _needs_new_seal(campaign: Campaign, newcomer: str) -> bool:
+    """Return whether to reseal now, since a phone can only name a draw that is already sealed.
+
+    A copy is not resealed until someone opens one of its links, because it may be only a backup,
+    or be in play on another machine.
+    """
+    if campaign.next_draw() is not None:
+        return False
+    return campaign.is_put_back() or (bool(newcomer) and newcomer in links.seats(campaign))

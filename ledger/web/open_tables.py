@@ -1,4 +1,4 @@
-"""Takes each request to its link's table. A table is followed only while someone is at it."""
+"""Routes each request to the table that its link opens. A table is open only while it is in use."""
 
 import asyncio
 import logging
@@ -7,176 +7,197 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ledger.core.refusals import Refusal
-from ledger.hosting import pool
+from ledger.hosting import ChangePoller, Subscription, pool
 from ledger.web import links
-from ledger.web.link_index import Directory
+from ledger.web.link_index import EVERY_CAMPAIGN, Directory
 from ledger.web.live_updates import Room
 from ledger.web.request_checks import Rate
 from ledger.web.routes import NO_LINK
 
-LINK = re.compile(r"/t/([^/]+)(.*)", re.DOTALL)
+LINK_PATH = re.compile(r"/t/([^/]+)(.*)", re.DOTALL)
 POLL_SECONDS = 0.1
 RETRY_SECONDS = 1
-ROUND_SECONDS = 10
-# A link that is not known yet has the club looked over, but strangers cannot keep it at that.
-SURVEY_SECONDS = 0.25
-PATIENCE_SECONDS = 5
-MOST_PAGES_ON_A_LINK = 200
-MOST_PAGES = 5000
-TOO_MANY = 429, "Too many requests. Wait a moment."
-NOT_NOW = 503, "This table cannot be opened just now. Tell the GM."
+# A survey looks for new campaigns and new links. An unknown link starts one early, but never
+# sooner than the minimum, so that strangers cannot keep the server busy with surveys.
+SURVEY_INTERVAL_SECONDS = 10
+MIN_SURVEY_INTERVAL_SECONDS = 0.25
+SURVEY_TIMEOUT_SECONDS = 5
+MAX_PAGES_PER_LINK = 200
+MAX_PAGES = 5000
 
 
-class _Table:
-    """A room, and what the lobby knows of it."""
+class _Rejection(NamedTuple):
+    status: int
+    text: str
 
-    def __init__(self, room: Room, app: ASGIApp) -> None:
-        self.room, self.app = room, app
-        self.mark: object = None
-        self.following: asyncio.Task[None] | None = None
-        self.requests = 0
-        self.left = time.monotonic()
+
+TOO_MANY = _Rejection(429, "Too many requests. Wait a moment.")
+UNAVAILABLE = _Rejection(503, "This table cannot be opened just now. Tell the GM.")
+NOT_FOUND = _Rejection(404, NO_LINK)
+
+
+@dataclass
+class _OpenTable:
+    room: Room
+    app: ASGIApp
+    subscription: Subscription
+    active_requests: int = 0
+    last_used: float = field(default_factory=time.monotonic)
 
 
 class Lobby:
-    def __init__(self, directory: Directory, app_for: Callable[[Room], ASGIApp]) -> None:
-        self._directory, self._club, self._app_for = directory, directory.club, app_for
-        self._tables: dict[str, _Table] = {}
-        self._pages: Counter[str] = Counter()
-        # Behind a proxy everyone has one address, so only those without a link are counted by it.
-        self._by_link, self._by_address = Rate(50, burst=500), Rate(10, burst=100)
-        self._asked = asyncio.Event()
-        self._surveyed = asyncio.Event()
+    """The ASGI app in front of all tables. `app_for` makes the app behind one table's links."""
+
+    def __init__(self, index: Directory, app_for: Callable[[Room], ASGIApp]) -> None:
+        self._index = index
+        self._app_for = app_for
+        self._poller = ChangePoller(index.pool, links.KEPT, self._report_poll)
+        self._tables: dict[str, _OpenTable] = {}
+        self._pages_by_token: Counter[str] = Counter()
+        self._rate_by_link = Rate(50, burst=500)
+        # Behind a proxy everyone has one address, so this limit is only for unknown links.
+        self._rate_by_address = Rate(10, burst=100)
+        self._survey_wanted = asyncio.Event()
+        self._next_survey_done = asyncio.Event()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        found = LINK.fullmatch(scope["path"])
-        token, rest = found.groups() if found else ("", "")
-        if fault := await self._serve(token, rest == "/stream", scope, receive, send):
-            response = PlainTextResponse(fault[1], fault[0], {"Connection": "close"})
+        path = LINK_PATH.fullmatch(scope["path"])
+        token, rest = path.groups() if path else ("", "")
+        rejection = await self._serve(token, rest == "/stream", scope, receive, send)
+        if rejection:
+            response = PlainTextResponse(rejection.text, rejection.status, {"Connection": "close"})
             await response(scope, receive, send)
 
     async def run(self) -> None:
-        await asyncio.gather(self._watch(), self._make_rounds())
+        """Keep the open tables and the index of links up to date, until this is cancelled."""
+        await asyncio.gather(self._poll_forever(), self._survey_forever())
 
     def dismiss(self) -> None:
+        """End every page's stream, so that the server can stop."""
         for table in self._tables.values():
-            table.room.dismiss()
+            table.room.end_streams()
 
     async def _serve(
-        self, token: str, is_page: bool, scope: Scope, receive: Receive, send: Send
-    ) -> tuple[int, str] | None:
-        if self._directory.name_for(token) is None:
-            if not self._by_address.allows((scope.get("client") or ("",))[0]):
+        self, token: str, is_stream: bool, scope: Scope, receive: Receive, send: Send
+    ) -> _Rejection | None:
+        """Pass a request to its table, or return why it was turned away."""
+        if self._index.name_for(token) is None:
+            address = scope["client"][0] if scope.get("client") else ""
+            if not self._rate_by_address.allows(address):
                 return TOO_MANY
-            if len(token) == links.TOKEN_LENGTH and not await self._look_for_new_links():
-                return NOT_NOW
-        if (name := self._directory.name_for(token)) is None:
-            return 404, NO_LINK
-        if not self._by_link.allows(token):
+            # Another program may have just added a character or renewed a link.
+            if len(token) == links.TOKEN_LENGTH and not await self._wait_for_survey():
+                return UNAVAILABLE
+        name = self._index.name_for(token)
+        if name is None:
+            return NOT_FOUND
+        if not self._rate_by_link.allows(token):
             return TOO_MANY
-        if is_page and self._pages[token] >= MOST_PAGES_ON_A_LINK:
-            return 429, f"This link is open in {MOST_PAGES_ON_A_LINK} places already."
-        if is_page and self._pages.total() >= MOST_PAGES:
-            return 503, f"This server has {MOST_PAGES:,} pages open already."
-        table = self._table(name)
-        # Counted before anything is awaited, so that those who come together cannot all get in.
-        self._pages[token] += is_page
-        table.requests += 1
+        if is_stream and self._pages_by_token[token] >= MAX_PAGES_PER_LINK:
+            return _Rejection(429, f"This link is open in {MAX_PAGES_PER_LINK} places already.")
+        if is_stream and self._pages_by_token.total() >= MAX_PAGES:
+            return _Rejection(503, f"This server has {MAX_PAGES:,} pages open already.")
+
+        table = self._open_table(name)
+        # Count before awaiting anything, or requests that come together could all pass the limits.
+        new_pages = 1 if is_stream else 0
+        self._pages_by_token[token] += new_pages
+        table.active_requests += 1
         try:
-            if not table.room.seat(token) and not await self._refresh(name, table, token):
-                return NOT_NOW if self._directory.name_for(token) else (404, NO_LINK)
+            if not table.room.seat(token) and not await self._refresh(name, table.room, token):
+                return UNAVAILABLE if self._index.name_for(token) else NOT_FOUND
             table.room.admit(token)
             await table.app(scope, receive, send)
             return None
         finally:
-            self._pages[token] -= is_page
-            table.requests -= 1
-            table.left = time.monotonic()
+            self._pages_by_token[token] -= new_pages
+            table.active_requests -= 1
+            table.last_used = time.monotonic()
 
-    def _table(self, name: str) -> _Table:
+    def _open_table(self, name: str) -> _OpenTable:
         if name not in self._tables:
-            room = Room(self._club, name, partial(self._directory.record, name))
-            self._tables[name] = _Table(room, self._app_for(room))
+            room = Room(self._index.pool, name, partial(self._index.record, name))
+            subscription = self._poller.subscribe(name, partial(self._catch_up, name, room))
+            self._tables[name] = _OpenTable(room, self._app_for(room), subscription)
         return self._tables[name]
 
-    async def _look_for_new_links(self) -> bool:
-        """A character may have joined, or a link been renewed, through another program."""
-        self._asked.set()
+    def _close_idle_tables(self) -> None:
+        for name, table in list(self._tables.items()):
+            is_idle = time.monotonic() - table.last_used > pool.IDLE_SECONDS
+            if is_idle and not table.active_requests:
+                self._poller.unsubscribe(table.subscription)
+                del self._tables[name]
+        # A Counter's unary plus drops the tokens whose count is zero.
+        self._pages_by_token = +self._pages_by_token
+
+    async def _wait_for_survey(self) -> bool:
+        """Ask for a survey, and return whether it finished in time."""
+        self._survey_wanted.set()
         with suppress(TimeoutError):
-            return await asyncio.wait_for(self._surveyed.wait(), PATIENCE_SECONDS)
+            return await asyncio.wait_for(self._next_survey_done.wait(), SURVEY_TIMEOUT_SECONDS)
         return False
 
-    async def _make_rounds(self) -> None:
-        while True:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._asked.wait(), ROUND_SECONDS)
-            # Whoever asks from here on waits for the next round, which will see their link.
-            surveyed, self._surveyed = self._surveyed, asyncio.Event()
-            self._asked.clear()
-            followed = set(self._tables)
-            try:
-                await asyncio.to_thread(self._directory.survey, followed)
-                # A table that opened meanwhile may know newer links than the survey read.
-                for name in self._tables.keys() - followed:
-                    if seats := self._tables[name].room.now.seats:
-                        self._directory.record(name, seats)
-                await self._notice()
-            except Refusal as refusal:
-                self._directory.complain("", refusal)
-            if following := [each.following for each in self._tables.values() if each.following]:
-                await asyncio.wait(following, timeout=SURVEY_SECONDS)
-            surveyed.set()
-            self._let_go()
-            await asyncio.sleep(SURVEY_SECONDS)
-
-    def _let_go(self) -> None:
-        for name, table in list(self._tables.items()):
-            if not table.requests and time.monotonic() - table.left > pool.IDLE_SECONDS:
-                del self._tables[name]
-        self._pages = +self._pages
-        self._club.tidy()
-
-    async def _watch(self) -> None:
+    async def _poll_forever(self) -> None:
         while True:
             await asyncio.sleep(POLL_SECONDS)
-            try:
-                await self._notice()
-            except Refusal as refusal:
-                # A database may be restarting. The pages keep the last table meanwhile.
-                self._directory.complain("", refusal)
+            await self._poller.poll()
 
-    async def _notice(self) -> None:
-        """One question tells which of all the tables have changed."""
-        if not (tables := dict(self._tables)):
-            return
-        marks = await asyncio.to_thread(self._club.marks, list(tables), links.KEPT)
-        self._directory.recovered("")
-        for name, table in tables.items():
-            if marks[name] != table.mark and not table.following:
-                table.following = asyncio.create_task(self._follow(name, table, marks[name]))
+    async def _survey_forever(self) -> None:
+        while True:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._survey_wanted.wait(), SURVEY_INTERVAL_SECONDS)
+            # Whoever asks from now on waits for the next survey, as this one may miss their link.
+            this_survey_done = self._next_survey_done
+            self._next_survey_done = asyncio.Event()
+            self._survey_wanted.clear()
+            await self._survey()
+            this_survey_done.set()
+            self._close_idle_tables()
+            await asyncio.sleep(MIN_SURVEY_INTERVAL_SECONDS)
 
-    async def _follow(self, name: str, table: _Table, mark: object) -> None:
-        if await self._refresh(name, table):
-            table.mark = mark
-        else:
-            await asyncio.sleep(RETRY_SECONDS)
-        table.following = None
-
-    async def _refresh(self, name: str, table: _Table, newcomer: str = "") -> bool:
+    async def _survey(self) -> None:
+        """Bring the index up to date. It reads closed campaigns, and open ones report to it."""
+        open_names = set(self._tables)
         try:
-            await table.room.refresh(newcomer)
+            await asyncio.to_thread(self._index.survey, open_names)
         except Refusal as refusal:
-            self._directory.complain(name, refusal)
+            self._index.warn_once(EVERY_CAMPAIGN, refusal)
+        else:
+            # A table that was opened meanwhile may know newer links than the survey read.
+            for name in self._tables.keys() - open_names:
+                if seats := self._tables[name].room.now.seats:
+                    self._index.record(name, seats)
+            await self._poller.poll()
+        await self._poller.wait_for_catch_ups(MIN_SURVEY_INTERVAL_SECONDS)
+
+    def _report_poll(self, failure: Refusal | None) -> None:
+        # While polls fail, the pages keep the table that they last had.
+        if failure:
+            self._index.warn_once(EVERY_CAMPAIGN, failure)
+        else:
+            self._index.clear_warning(EVERY_CAMPAIGN)
+
+    async def _catch_up(self, name: str, room: Room) -> float | None:
+        return None if await self._refresh(name, room) else RETRY_SECONDS
+
+    async def _refresh(self, name: str, room: Room, newcomer: str = "") -> bool:
+        """Refresh a room, and return whether that worked. A failure is logged, and not raised."""
+        try:
+            await room.refresh(newcomer)
+        except Refusal as refusal:
+            self._index.warn_once(name, refusal)
             return False
         except Exception:
-            # A fault that one campaign brings out must not stop the others.
+            # A bug that one campaign brings out must not stop the others.
             logging.getLogger("ledger").exception("%s cannot be drawn.", name)
             return False
-        self._directory.recovered(name)
+        self._index.clear_warning(name)
         return True

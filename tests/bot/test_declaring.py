@@ -59,12 +59,12 @@ async def test_bind_says_when_the_commands_did_not_arrive(table, monkeypatch, er
 
     async with simulated() as s:
         with monkeypatch.context() as patch:
-            patch.setattr(registration, "PATIENCE_SECONDS", 0)
+            patch.setattr(registration, "TIMEOUT_SECONDS", 0)
             patch.setattr(s.env.bot.http, "bulk_upsert_guild_commands", fail)
             answer = await bind(s)
         assert (why in answer, "/do" in answer, names(s)) == (True, True, set())
         assert "#5 is recorded" in await s.slash(s.gm, "do", line="gain fear")
-        await s.wait(client.MEND_SECONDS + 1)
+        await s.wait(client.RECOVERY_SECONDS + 1)
         assert "roll" in names(s)
 
 
@@ -75,7 +75,7 @@ async def test_the_daily_limit_is_told_each_time_and_mended_once_it_lifts(table,
             assert "allows in a day" in await bind(s)
         assert caplog.text.count("did not take the commands") == 1
         s.env.backend.faults.clear()
-        await s.wait(client.MEND_SECONDS + 1)
+        await s.wait(client.RECOVERY_SECONDS + 1)
         assert "roll" in names(s)
         assert "But" not in await bind(s)
 
@@ -89,7 +89,7 @@ async def test_unbinding_takes_no_command_away_so_binding_again_spends_none(tabl
         both, sent = names(s), len(sendings(s))
         for channel in (side, s.channel):
             await s.slash(s.gm, "unbind", channel=channel)
-            await s.wait(client.MEND_SECONDS + 1)
+            await s.wait(client.RECOVERY_SECONDS + 1)
         assert (names(s), len(sendings(s))) == (both, sent)
         assert "No campaign is bound" in await s.slash(s.gm, "rest short")
         await bind(s)

@@ -14,7 +14,7 @@ from tests.bot.conftest import simulated
 pytest.importorskip("simcord")
 
 from ledger.bot.channel import RETRY_SECONDS
-from ledger.bot.client import MEND_SECONDS
+from ledger.bot.client import RECOVERY_SECONDS
 
 MESSAGES = "/channels/*/messages"
 
@@ -106,5 +106,5 @@ async def test_slash_commands_that_were_rate_limited_are_registered_later(table)
         assert "/do" in answer
 
         server.env.backend.faults.clear()
-        await server.wait(MEND_SECONDS + 1)
+        await server.wait(RECOVERY_SECONDS + 1)
         assert "roll" in {name for name, _ in server.env.backend.commands[server.guild.id]}

@@ -2,7 +2,9 @@ import re
 import shutil
 
 import pytest
+from msgspec.structs import replace
 
+from ledger.bot import binding
 from tests.bot.conftest import plain, simulated
 from tests.hosting.conftest import club, database  # noqa: F401
 from tests.support.driver import Driver, ledger, write
@@ -181,6 +183,17 @@ async def test_the_channel_says_when_the_file_no_longer_matches_it(party):
         await s.restart()
         await s.wait()
         assert s.told().count("The campaign has been replaced. It no longer has #4") == 1
+
+
+async def test_posting_goes_on_in_a_file_that_was_put_back_while_a_post_was_on_its_way(party):
+    async with simulated() as s:
+        await s.seated()
+        with party.open() as campaign:
+            binding.keep(campaign, replace(binding.read(campaign, binding.Posted), entry=9))
+        await s.restart()
+        party.when("note after")
+        await s.wait()
+        assert "#4 Note: after" in s.told()
 
 
 async def test_many_channels_play_all_four_games():

@@ -220,18 +220,19 @@ def test_a_table_is_opened_on_demand_and_let_go_when_idle(monkeypatch):
         directory.survey()
 
         async def app(*_):
-            lobby._let_go()
+            lobby._close_idle_tables()
             assert list(lobby._tables) == ["Ash.ledger"]
 
         lobby = Lobby(directory, lambda room: rooms.append(room) or app)
-        clerk = CampaignWorker(club, "Ash.ledger")
-        first = await clerk.ask(lambda campaign: campaign)
+        worker = CampaignWorker(club, "Ash.ledger")
+        first = await worker.ask(lambda campaign: campaign)
         monkeypatch.setattr("ledger.hosting.pool.IDLE_SECONDS", -1)
         for _ in range(2):
             await lobby({"path": f"/t/{token}/"}, None, None)
-            lobby._let_go()
-        assert (len(rooms), lobby._tables, club._open) == (2, {}, set())
-        assert await clerk.ask(lambda campaign: campaign) is not first
+            lobby._close_idle_tables()
+            club.close_idle()
+        assert (len(rooms), lobby._tables, club._open_workers) == (2, {}, set())
+        assert await worker.ask(lambda campaign: campaign) is not first
 
     with closing(CampaignPool(".", whole=True)) as club:
         asyncio.run(visit(club))
