@@ -12,8 +12,8 @@ from ledger.core.refusals import Fault, Refusal
 from ledger.core.text import numbered, visible
 from ledger.mechanics.panel import Card, Owed, Reading
 from ledger.mechanics.sessions import EndSession
-from ledger.wording import recap as wording
-from ledger.wording.table import amount, caption, flagged, in_words
+from ledger.reports import recap as wording
+from ledger.reports.changes import amount, caption, flagged, in_words
 from projections.answer import Answer, answer
 from projections.narration import Told
 from projections.party import Status

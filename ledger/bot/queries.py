@@ -11,11 +11,11 @@ from ledger.core.refusals import Refusal
 from ledger.core.text import counted
 from ledger.dice.notation import is_roll
 from ledger.kit.split import split
-from ledger.wording.audit import objection, sections
-from ledger.wording.odds import plainly
-from ledger.wording.stats import LUCK, evenness, luck_answer, luck_notes
-from ledger.wording.table import in_words
-from ledger.wording.verdict import opening
+from ledger.reports.audit import objection, sections
+from ledger.reports.chances import plainly
+from ledger.reports.changes import in_words
+from ledger.reports.luck import LUCK, evenness, luck_answer, luck_notes
+from ledger.reports.verdict import opening
 from projections.audit import Altered, judge
 from projections.disputes import disputes
 from projections.odds import odds

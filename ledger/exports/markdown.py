@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from ledger.campaign import History, Session
 from ledger.core.text import visible
 from ledger.mechanics.panel import Panel
-from ledger.wording.recap import ENDING, Line, told
-from ledger.wording.table import amount, in_words
+from ledger.reports.changes import amount, in_words
+from ledger.reports.recap import ENDING, Line, told
 from projections.countdowns import Clock, clocks
 from projections.recap import chapters, recaps
 from projections.replay import Beat, stretch_of

@@ -16,13 +16,13 @@ from ledger.core.commands import (
 )
 from ledger.core.hints import Suggest
 from ledger.mechanics.panel import Offer
+from ledger.reports import luck as luck_words
+from ledger.reports.recap import scenes
+from ledger.reports.verdict import DEVICE, opening
 from ledger.web import buttons as taps
 from ledger.web import recap, templating
 from ledger.web.buttons import Button
 from ledger.web.links import Seat
-from ledger.wording import stats as luck_words
-from ledger.wording.recap import scenes
-from ledger.wording.verdict import DEVICE, opening
 from projections.audit import Altered, Audit, judge
 from projections.feed import feed
 from projections.recap import MOST_BEATS, Chapter, recaps, session_title

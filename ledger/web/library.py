@@ -3,9 +3,9 @@
 from collections import Counter
 
 from ledger.campaign import Campaign
+from ledger.reports import library as wording
 from ledger.web import templating
 from ledger.web.links import Seat
-from ledger.wording import library as wording
 from projections.library import listings
 
 MOST_SHOWN = 60

@@ -10,9 +10,9 @@ from markupsafe import Markup
 
 from ledger.campaign import History, Session
 from ledger.kit.game import Game
+from ledger.reports.recap import ENDING, told
 from ledger.web import templating
 from ledger.web.replay_frames import Film
-from ledger.wording.recap import ENDING, told
 from projections.recap import Chapter, chart, parts, recaps, titled
 from projections.replay import stretch_of
 

@@ -21,9 +21,9 @@ from ledger.kit.lines import Parsed
 from ledger.kit.secret_flag import require_no_stray_secret
 from ledger.kit.split import split
 from ledger.mechanics.replacing import Replaces
+from ledger.reports.changes import in_words
 from ledger.web import buttons, forms, templating
 from ledger.web.links import Seat
-from ledger.wording.table import in_words
 from projections.answer import answer
 from projections.feed import item
 

@@ -12,8 +12,8 @@ from markupsafe import Markup
 from ledger.core.hints import for_a_page
 from ledger.core.text import numbered, visible
 from ledger.mechanics.panel import Panel, Reading
-from ledger.wording.audit import sections
-from ledger.wording.table import amount, caption, in_words
+from ledger.reports.audit import sections
+from ledger.reports.changes import amount, caption, in_words
 from projections.countdowns import Clock
 from projections.recap import Series
 

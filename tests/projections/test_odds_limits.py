@@ -16,7 +16,7 @@ from ledger.dice.notation import parse
 from ledger.dice.terms import MOST_AGAIN
 from ledger.dice.totals import totals
 from ledger.kit.game import Game
-from tests.projections.test_odds import asked, exact
+from tests.queries.test_odds import asked, exact
 from tests.web.screens import crowded
 
 d = icepool.d

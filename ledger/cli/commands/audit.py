@@ -6,7 +6,7 @@ from ledger.cli.context import Context
 from ledger.cli.options import NUMBER, command, reads
 from ledger.cli.render.audit import show_audit
 from ledger.core.refusals import Damaged
-from ledger.wording import audit as wording
+from ledger.reports import audit as wording
 from projections.audit import Altered, judge
 
 

@@ -3,7 +3,7 @@
 from ledger.cli.context import Context
 from ledger.cli.options import command, reads
 from ledger.cli.render.answers import INDENT
-from ledger.wording import audit as wording
+from ledger.reports import audit as wording
 from projections.disputes import disputes
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from ledger.cli.context import Context
+from ledger.cli.import_report import show_report
 from ledger.cli.options import ENCODING, NOTE, NUMBER, as_json, command, dry_run
-from ledger.cli.render.import_report import show_report
 from ledger.importers import Missing, Options, Report, import_file
 from ledger.importers.sheets import cell_values
 from ledger.importers.sheets.headers import HEADERS

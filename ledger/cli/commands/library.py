@@ -16,7 +16,7 @@ from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import listed
 from ledger.kit.game import Game
 from ledger.mechanics.library import Listing, Unreadable
-from ledger.wording import library as wording
+from ledger.reports import library as wording
 from projections.library import FILL, listings, named
 
 KIND = click.option("--kind", metavar="KIND", default="", help="Only this kind, such as weapon.")

@@ -9,7 +9,7 @@ from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import shortened
 from ledger.dice.notation import is_roll
 from ledger.kit.split import split
-from ledger.wording import odds as wording
+from ledger.reports import chances as wording
 from projections.odds import odds
 
 EXAMPLE = 'For example: ledger odds "dice 2d6+3"'

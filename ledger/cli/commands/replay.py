@@ -8,10 +8,10 @@ from msgspec import to_builtins
 
 from ledger.campaign import Campaign
 from ledger.cli.context import Context
+from ledger.cli.draw_table import show_table
 from ledger.cli.options import NUMBER, command, reads
 from ledger.cli.render.answers import INDENT, show_changes, show_told
 from ledger.cli.render.recap import show_recaps
-from ledger.cli.render.status import show_table
 from ledger.cli.render.streaming import stream_json
 from ledger.cli.screen import Screen
 from ledger.core.text import numbered

@@ -6,7 +6,7 @@ from msgspec import to_builtins
 from ledger.cli.context import Context
 from ledger.cli.options import NUMBER, characters, command, reads
 from ledger.cli.render.stats import show_stats
-from ledger.wording.stats import cautions, luck_answer
+from ledger.reports.luck import cautions, luck_answer
 from projections.stats import stats
 
 

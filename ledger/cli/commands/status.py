@@ -3,9 +3,9 @@
 import click
 
 from ledger.cli.context import Context
+from ledger.cli.draw_table import show_status
 from ledger.cli.options import NUMBER, characters, command, reads
 from ledger.cli.render.answers import show_changes
-from ledger.cli.render.status import show_status
 from ledger.cli.screen import Screen
 from ledger.core.text import numbered
 from projections import party

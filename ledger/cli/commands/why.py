@@ -6,7 +6,7 @@ from ledger.cli.context import Context
 from ledger.cli.options import POSITIVE, command, completing, reads
 from ledger.cli.render.answers import INDENT
 from ledger.core.text import counted, whose
-from ledger.wording.table import amount, flagged, said
+from ledger.reports.changes import amount, flagged, said
 from projections import changes
 from projections.why import Why, why
 

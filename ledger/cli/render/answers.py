@@ -9,7 +9,7 @@ from ledger.cli.screen import Screen
 from ledger.core.text import numbered
 from ledger.mechanics.panel import Owed
 from ledger.mechanics.sessions import EndSession, StartSession
-from ledger.wording.table import flagged, in_words
+from ledger.reports.changes import flagged, in_words
 from projections.answer import Answer, answer
 from projections.changes import Change
 from projections.narration import Told
@@ -35,7 +35,7 @@ def show_done(screen: Screen, campaign: Campaign, done: Done, *, as_json: bool) 
         return screen.json(said.facts)
     show_answer(screen, said)
     if isinstance(command, StartSession) and done.after.characters:
-        from ledger.cli.render.status import show_table
+        from ledger.cli.draw_table import show_table
         from projections.party import status
 
         now = status(campaign, done.entry.n)

@@ -2,8 +2,8 @@
 
 from ledger.cli.render.answers import show_told
 from ledger.cli.screen import Screen
-from ledger.wording.audit import sections
-from ledger.wording.verdict import opening
+from ledger.reports.audit import sections
+from ledger.reports.verdict import opening
 from projections.audit import Altered, Audit
 
 MARGIN = 12

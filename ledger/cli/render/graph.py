@@ -5,7 +5,7 @@ from textwrap import wrap
 
 from ledger.cli.screen import Screen
 from ledger.core.text import visible
-from ledger.wording.table import flagged
+from ledger.reports.changes import flagged
 from projections.graph import Node
 
 LEAST_WIDTH = 30

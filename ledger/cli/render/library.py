@@ -8,7 +8,7 @@ from ledger.cli.screen import Screen, columns, padded
 from ledger.core.text import counted, listed
 from ledger.kit.game import Game
 from ledger.mechanics.library import Listing, plural_of
-from ledger.wording import library as wording
+from ledger.reports import library as wording
 
 if TYPE_CHECKING:
     from ledger.importers.library import Remark, Report

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ledger.cli.render.answers import INDENT, show_changes, show_line, show_owed
 from ledger.cli.screen import Screen
 from ledger.core.text import counted, listed, numbered, span
-from ledger.wording.table import flagged
+from ledger.reports.changes import flagged
 from projections.merge import Brought, Report, Sides
 from projections.narration import Told
 

@@ -7,8 +7,8 @@ from itertools import accumulate, pairwise
 from math import lcm
 
 from ledger.cli.screen import Screen, padded
-from ledger.wording.odds import percent, plainly
-from ledger.wording.table import in_words
+from ledger.reports.chances import percent, plainly
+from ledger.reports.changes import in_words
 from projections.odds import Odds
 
 MOST_ROWS = 21

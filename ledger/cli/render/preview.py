@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from ledger.cli.render.status import show_table
+from ledger.cli.draw_table import show_table
 from ledger.cli.screen import Screen
 from ledger.core.text import numbered
-from ledger.wording.table import flagged, in_words
+from ledger.reports.changes import flagged, in_words
 from projections.preview import Glimpse, Redecided, Version
 
 INDENT = 4

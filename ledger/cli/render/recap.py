@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ledger.cli.render.answers import INDENT
 from ledger.cli.screen import Screen
 from ledger.core.text import counted
-from ledger.wording.recap import ENDING, Line, told
+from ledger.reports.recap import ENDING, Line, told
 from projections.recap import Recap
 
 

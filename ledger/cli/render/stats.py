@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ledger.cli.screen import Screen, columns, padded
 from ledger.core.text import counted, listed, shortened, visible
-from ledger.wording.stats import LUCK, cautions, evenness, luck_answer, luck_notes, percent
+from ledger.reports.luck import LUCK, cautions, evenness, luck_answer, luck_notes, percent
 from projections.luck import Luck
 from projections.stats import DieStats, Stats
 

@@ -4,7 +4,7 @@ from ledger.cli.render.answers import INDENT, show_changes
 from ledger.cli.render.recap import show_lines
 from ledger.cli.screen import Screen
 from ledger.core.text import counted
-from ledger.wording.recap import scenes
+from ledger.reports.recap import scenes
 from projections.summary import Summary
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from ledger.cli.screen import Cell, Screen, columns, padded
 from ledger.core.text import numbered
 from ledger.mechanics.panel import Card, Panel, Reading
-from ledger.wording.table import caption
+from ledger.reports.changes import caption
 from projections.countdowns import Clock
 from projections.party import Status
 

@@ -8,9 +8,9 @@ from msgspec.structs import asdict, replace
 
 from ledger.core.entry import Die
 from ledger.dice.sources import CARD
-from ledger.wording.odds import chance_as_json, had
-from ledger.wording.table import flagged, in_words
-from ledger.wording.verdict import claimed, grounds, opening
+from ledger.reports.chances import chance_as_json, had
+from ledger.reports.changes import flagged, in_words
+from ledger.reports.verdict import claimed, grounds, opening
 from projections.audit import Altered, Audit
 from projections.disputes import Objection
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from ledger.core.text import counted, listed, sentence, shortened
-from ledger.wording.table import amount
+from ledger.reports.changes import amount
 from projections.recap import Recap
 from projections.recap_scenes import Fight, Moment, Passage, Rest
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import to_builtins
 
-from ledger.wording.table import in_words
+from ledger.reports.changes import in_words
 from projections.odds import Chance, Odds
 
 # A fraction with a longer denominator than this tells a reader nothing.

@@ -1,0 +1,1 @@
+"""Puts projections into words and report blocks, for every front end alike."""

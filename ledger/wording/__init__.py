@@ -1,1 +1,0 @@
-"""Puts the projections into words, for every front end alike."""
