@@ -108,8 +108,8 @@ async def _page(port: int, token: str, seen: list[tuple[int, float]]) -> None:
 async def _roll(client: httpx.AsyncClient, server: Server, token: str, retry_id: str) -> int:
     origin = f"http://127.0.0.1:{server.port}"
     typed = {"id": retry_id, "line": "roll mira --vs 12"}
-    said = await client.post(f"{origin}/t/{token}/command", json=typed, headers={"Origin": origin})
-    return int(re.findall(r"#(\d+)", said.raise_for_status().json()["output"])[0])
+    said = await client.post(f"{origin}/t/{token}/act", json=typed, headers={"Origin": origin})
+    return int(said.raise_for_status().json()["entry"])
 
 
 def _client() -> httpx.AsyncClient:

@@ -10,11 +10,11 @@ from ledger.core.commands import Bookkeeping, Cut
 from ledger.core.entry import Step
 from ledger.core.hints import Suggest
 from ledger.core.vocabulary import Value, tag_of
-from ledger.kit.views import Outcome
+from ledger.kit.outcome import Outcome
 from ledger.mechanics.panel import Owed
 from projections.changes import Change, changes, counts_only
 from projections.narration import Told, tell
-from projections.preview import Glimpse, Redecided, glimpse, redecided
+from projections.preview import Preview, preview
 from projections.requests import open_requests
 from projections.revealed import Published, published
 
@@ -37,9 +37,7 @@ class Answer(Value):
     published: tuple[Published, ...] = ()
     withdrawn: tuple[int, ...] = ()  # their words have left the players' screens, but not the log
     reminders: tuple[Owed, ...] = ()  # what the ledger leaves to the table
-    # For a correction's dry run.
-    redecided: tuple[Redecided, ...] = ()
-    tables: tuple[Glimpse, Glimpse] | None = None
+    preview: Preview | None = None  # for a correction's dry run
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -50,8 +48,8 @@ class Answer(Value):
             **self.details,
             "changes": to_builtins(self.changes),
             "revised": to_builtins(self.revised),
-            "decided_again": self.same_words,
-            **({"would_become": to_builtins(self.redecided)} if self.redecided else {}),
+            "decided_again": self.preview.unaffected if self.preview else self.same_words,
+            **({"would_become": to_builtins(self.preview.steps)} if self.preview else {}),
             "owed": [{"text": owed.text, "command": owed.command} for owed in self.owed],
             "reminders": [{"text": each.text, "command": each.command} for each in self.reminders],
             "published": to_builtins(self.published),
@@ -108,14 +106,7 @@ def answer(campaign: Campaign, done: Done) -> Answer:
     )
     if kept or not (entry.revised or entry.struck):
         return said
-    tables = glimpse(history, done.before), glimpse(history, done.after)
-    aimed, *later = redecided(history, done)
-    return replace(
-        said,
-        redecided=(aimed, *(step for step in later if not step.reads_the_same)),
-        same_words=tuple(step.entry for step in later if step.reads_the_same),
-        tables=tables,
-    )
+    return replace(said, preview=preview(history, done))
 
 
 def details(step: Step) -> dict[str, Any]:

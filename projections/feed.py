@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from ledger.campaign import History, involved
+from ledger.core.commands import Redo, Undo
 from ledger.core.entry import Die, Entry, Step
 from ledger.core.vocabulary import Event, Value, Voice
 from ledger.dice.sources import CARD
 from ledger.mechanics.names import fold
 from ledger.mechanics.sessions import EndSession, StartSession
-from projections.entry_status import standing_told
+from projections.entry_status import fate, standing_told
 from projections.narration import Told, tell
 
 LOOK_BACK = 200
@@ -34,11 +35,18 @@ def item(history: History, entry: Entry) -> Item:
     quiet = (event.tell() for event in shown.full_events if event.voice() == Voice.QUIET)
     return Item(
         told,
-        not any(flag.startswith(("undone", "struck")) for flag in told.flags),
+        not _is_taken_back(history, entry),
         tuple(die for die in shown.full_dice if die.role != CARD),
         tuple(text for text in quiet if text not in (result or told).text),
         result,
     )
+
+
+def _is_taken_back(history: History, entry: Entry) -> bool:
+    if isinstance(entry.command, Undo | Redo):
+        return False
+    outcome = fate(history, entry)
+    return outcome is not None and outcome.how in ("undone", "rewound past", "struck")
 
 
 def feed(

@@ -20,6 +20,7 @@ class Node(NamedTuple):
     lane: int | None  # None for an undo that was itself passed over, and has nothing built on it
     lanes: tuple[bool, ...]  # which lanes run past it, its own included
     join: tuple[int, int] | None  # just below it, the second of these lanes ends in the first
+    is_newest: bool = False
 
 
 def graph(
@@ -44,6 +45,6 @@ def graph(
         for ending in meeting[1:]:
             awaited[ending] = 0
         join = (meeting[0], meeting[1]) if meeting[1:] else None
-        yield Node(told, entry.base, in_force, lane, lanes, join)
+        yield Node(told, entry.base, in_force, lane, lanes, join, entry.n == history.newest.n)
         while len(awaited) > 1 and not awaited[-1]:
             awaited.pop()

@@ -1,6 +1,8 @@
 """One entry, in the game's own words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+from msgspec import UNSET, UnsetType
 
 from ledger.campaign import History
 from ledger.core import commands
@@ -9,7 +11,10 @@ from ledger.core.refusals import Damaged
 from ledger.core.text import listed, numbered, shortened
 from ledger.core.vocabulary import Event, Value, Voice, tag_of
 from ledger.mechanics.imported import ImportRoll
+from ledger.mechanics.notes import Noted
 from ledger.mechanics.turn import Reroll
+
+MOST_GISTS = 5
 
 
 class Told(Value, omit_defaults=False):
@@ -22,6 +27,7 @@ class Told(Value, omit_defaults=False):
     note: str = ""
     flags: tuple[str, ...] = ()
     milestone: bool = False
+    written: str | UnsetType = UNSET  # for a `note`, its text without the word "Note"
 
     @property
     def text(self) -> str:
@@ -51,7 +57,10 @@ def tell(history: History, entry: Entry, step: Step | None = None, *, quote: boo
     told += command.remarks()
     milestone = any(event.milestone for event in events)
     flags = (*_secrecy(history, step), *_flags(history, entry, step))
-    return Told(step.n, tag_of(command), headline, tuple(told), step.full_note, flags, milestone)
+    written = events[0].text if events and isinstance(events[0], Noted) else UNSET
+    return Told(
+        step.n, tag_of(command), headline, tuple(told), step.full_note, flags, milestone, written
+    )
 
 
 def _leads(event: Event, first: Event) -> bool:
@@ -112,11 +121,16 @@ def _flags(history: History, entry: Entry, step: Step) -> list[str]:
     return flags
 
 
+def with_gists(history: History, entry: Entry, numbers: Sequence[int]) -> str:
+    """Name the earlier entries that this one acts on, as in "#41 (Mira marks 1 Stress)"."""
+    if len(numbers) > MOST_GISTS:
+        return numbered(numbers)
+    return listed(f"#{number} ({_gist(history, entry, number)})" for number in numbers)
+
+
 def _bookkeeping(history: History, entry: Entry, quote: bool) -> str:
     def named(*numbers: int) -> str:
-        if not quote or len(numbers) > 5:
-            return numbered(numbers)
-        return listed(f"#{number} ({_gist(history, entry, number)})" for number in numbers)
+        return with_gists(history, entry, numbers) if quote else numbered(numbers)
 
     match entry.command:
         case commands.Undo():

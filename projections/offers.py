@@ -12,6 +12,7 @@ from ledger.core.hints import Suggest
 from ledger.core.text import shortened
 from ledger.core.vocabulary import Command
 from ledger.kit.catalogue import verb_of
+from ledger.kit.query import Query
 from ledger.mechanics.panel import Offer
 from projections.feed import cued
 
@@ -51,9 +52,9 @@ class Offers:
 
 
 def offers_for(suggests: Iterable[Suggest]) -> Iterator[Offer]:
-    """Yield a labelled offer for each suggested command that makes an entry."""
+    """Yield a labelled offer for each suggested command or query."""
     for suggest in suggests:
-        if not issubclass(suggest.command, Command):
+        if not issubclass(suggest.command, Command | Query):
             continue
         given = suggest.given
         name = verb_of(suggest.command).title

@@ -1,7 +1,6 @@
 """What a correction would do, for its dry run: to each later step, and to the table."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -43,22 +42,44 @@ def _moves(version: Version) -> list[tuple[str, str, int]]:
     ]
 
 
-class Glimpse(Value):
+class TablePicture(Value):
     panel: Panel
     clocks: tuple[Clock, ...]
 
-    def less(self, other: "Glimpse") -> "Glimpse":
-        """This table without the values, cards and countdowns that the other has too."""
+    def without(self, other: "TablePicture") -> "TablePicture":
+        """Return this table without the values, cards and countdowns that the other has too."""
         differing = {
             part: tuple(x for x in getattr(self.panel, part) if x not in getattr(other.panel, part))
             for part in ("readings", "party", "foes", "underway", "owed")
         }
         clocks = tuple(clock for clock in self.clocks if clock not in other.clocks)
-        return Glimpse(replace(self.panel, **differing), clocks)
+        return TablePicture(replace(self.panel, **differing), clocks)
 
 
-def redecided(history: History, done: Done) -> Iterator[Redecided]:
-    """`history` is still without the correction. A step whose effects alone differ counts too."""
+class Preview(Value):
+    steps: tuple[Redecided, ...]  # the step that is corrected, and the later ones that would differ
+    unaffected: tuple[int, ...]  # the later steps that would be decided again, to the same effect
+    before: TablePicture
+    after: TablePicture
+
+
+def preview(history: History, done: Done) -> Preview:
+    """Describe a correction's dry run. `history` does not have the correction."""
+    corrected, *later = _redecided(history, done)
+    before, after = (
+        TablePicture(history.game.panel(table), clocks(table))
+        for table in (done.before, done.after)
+    )
+    return Preview(
+        steps=(corrected, *(step for step in later if not step.reads_the_same)),
+        unaffected=tuple(step.entry for step in later if step.reads_the_same),
+        before=before,
+        after=after,
+    )
+
+
+def _redecided(history: History, done: Done) -> Iterator[Redecided]:
+    """Yield each step that the correction changes, even if only its effects differ."""
     versions: dict[int, Step | None] = dict.fromkeys(done.entry.struck)
     versions |= {step.n: step for step in done.entry.revised}
     table = None
@@ -72,7 +93,3 @@ def redecided(history: History, done: Done) -> Iterator[Redecided]:
             moved = tuple(changes(history.game, start, table))
             now = Version(tell(history, entry, new), moved) if new else None
             yield Redecided(entry.n, was, now)
-
-
-def glimpse(history: History, table: Any) -> Glimpse:
-    return Glimpse(history.game.panel(table), clocks(table))

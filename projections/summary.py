@@ -1,19 +1,15 @@
 """A session in a few lines."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from ledger.campaign import Campaign
 from ledger.core.commands import Bookkeeping
-from ledger.core.text import sentence
-from ledger.core.vocabulary import RollEvent, Value, tag_of
-from ledger.mechanics.notes import Noted
-from ledger.mechanics.sessions import SessionEnded, SessionStarted
+from ledger.core.vocabulary import RollEvent, Value
 from projections.changes import Change, changes, counts_only
 from projections.recap import recaps
-from projections.recap_scenes import Passage
+from projections.recap_scenes import Moment, Passage
 from projections.replay import stretch_of
-
-UNTOLD = (Noted, SessionStarted, SessionEnded)
 
 
 class Summary(Value, omit_defaults=False):
@@ -32,7 +28,6 @@ def summary(campaign: Campaign, number: int) -> Summary:
     session = history.session(number)
     steps = rolls = 0
     tallies: dict[str, Counter[str]] = {}
-    milestones: list[tuple[int, str]] = []
     start = end = None
     for _, step, _, end in history.scenes_of(session):
         start = start or end
@@ -42,18 +37,25 @@ def summary(campaign: Campaign, number: int) -> Summary:
                 rolls += 1
                 for heading, row in event.tallies().items():
                     tallies.setdefault(heading, Counter())[row] += 1
-        # A rest's beginning is not news once its end is told.
-        news = (e for e in step.full_events if e.milestone and not isinstance(e, UNTOLD))
-        if told := [
-            event.tell().partition(". ")[0].rstrip(".")
-            for event in news
-            if event.landmark or not tag_of(event).endswith("-begun")
-        ]:
-            milestones.append((step.n, sentence(". ".join(told))))
     moved = counts_only(changes(game, start, end)) if start and end else []
     counts = {heading: dict(rows.most_common()) for heading, rows in tallies.items()}
     told_in_scenes = recaps(history, stretch_of(history, session))
     scenes = tuple(scene for recap in told_in_scenes for scene in recap.scenes)
     return Summary(
-        number, session.title, steps, rolls, counts, tuple(milestones), tuple(moved), scenes
+        number,
+        session.title,
+        steps,
+        rolls,
+        counts,
+        tuple(_milestones(scenes)),
+        tuple(moved),
+        scenes,
     )
+
+
+def _milestones(scenes: Iterable[Passage]) -> Iterator[tuple[int, str]]:
+    """Yield the number and the words of each turning point, within fights and rests too."""
+    for scene in scenes:
+        for moment in (scene,) if isinstance(scene, Moment) else scene.moments:
+            if moment.kind == "turn":
+                yield moment.entry, moment.text

@@ -74,6 +74,15 @@ def why(
     return Why(*now[key], causes, count - len(causes), first, first > 1 or count > len(causes))
 
 
+def explainable(campaign: Campaign) -> dict[str, list[str]]:
+    """Return the names of the values that `why` knows, by owner. The table's own are under ""."""
+    values: dict[str, list[str]] = {}
+    for owner, reading in readings(campaign.game, campaign.history().table()).values():
+        if reading.label and not reading.label.endswith(":"):
+            values.setdefault(owner, []).append(reading.label)
+    return values
+
+
 def _moves(scenes: Iterable[Scene], read: Callable[[Table], int | str | None]) -> Iterator[_Move]:
     value = None
     for at, scene in enumerate(scenes):

@@ -7,6 +7,8 @@
 A test that opens a browser is slow, unless it is marked `representative`.
 """
 
+import asyncio
+import inspect
 import os
 import shutil
 import signal
@@ -118,3 +120,11 @@ def _no_time_limit_on_odds(monkeypatch):
 def table():
     """A Daggerheart table with two characters, in session 1. The next entry is #5."""
     return Driver().given("new Test", *MIRA_AND_BRAM)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_pyfunc_call(pyfuncitem):
+    if not inspect.iscoroutinefunction(test := pyfuncitem.obj):
+        return None
+    asyncio.run(test(**{x: pyfuncitem.funcargs[x] for x in inspect.signature(test).parameters}))
+    return True

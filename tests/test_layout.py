@@ -32,7 +32,5 @@ def test_every_layer_and_every_games_rules_have_a_folder_of_tests():
     source = ROOT / "ledger"
     packages = [*source.glob("*/__init__.py"), *source.glob("games/*/rules/__init__.py")]
     wanted = {Path("projections"), *(path.parent.relative_to(source) for path in packages)}
-    # Shared sentences are tested through the front ends that show them.
-    wanted.discard(Path("wording"))
     tested = {parent for folder in folders_with_tests() for parent in (folder, *folder.parents)}
     assert wanted - tested == set()

@@ -53,7 +53,9 @@ class Bot(discord.Client):
         assert application
         team = application.team
         self.owners.add(team.owner_id if team and team.owner_id else application.owner.id)
-        await self.http.bulk_upsert_global_commands(application.id, slash_commands.OWN)
+        await self.http.bulk_upsert_global_commands(
+            application.id, slash_commands.for_every_server()
+        )
         await self._tables.load_bindings(await self._tables.names())
         self._poll.start()
         self._retry_failures.start()

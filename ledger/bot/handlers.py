@@ -7,16 +7,14 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from ledger.bot import binding, messages, pending
+from ledger.bot import binding, messages, options, pending
 from ledger.bot.binding import Binding, MemberSeat, Posted
 from ledger.bot.markup import said
-from ledger.bot.queries import LOOKS
 from ledger.campaign import Campaign, Submission
-from ledger.core.refusals import BadUsage, Refusal
+from ledger.core.refusals import Refusal
 from ledger.kit.catalogue import verb_of
 from ledger.kit.forms import FormValues, draft_of, from_form
 from ledger.kit.lines import Parsed
-from ledger.kit.split import split
 from ledger.mechanics.names import match
 from projections.answer import answer
 
@@ -54,12 +52,7 @@ def give(
 
 def typed(seat: MemberSeat, line: str) -> Parsed:
     """Parse the line of a `/do`. It can give only the game's commands, and none opens a file."""
-    words = split(line.strip().removeprefix("/"))
-    if words[:1] == ["ledger"]:
-        words = words[1:]
-    if words and words[0].lower() in LOOKS:
-        raise BadUsage("that has a command of its own.", f"Use /{words[0].lower()}.")
-    return seat.view.parse(words)
+    return seat.view.parse(options.words_of(line))
 
 
 def pressed(campaign: Campaign, seat: MemberSeat, key: str, answers: FormValues) -> Parsed:

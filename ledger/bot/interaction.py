@@ -11,17 +11,17 @@ import discord
 from discord import InteractionType
 from discord.app_commands import Choice
 
-from ledger.bot import handlers, pending, slash_commands, widgets
+from ledger.bot import handlers, pending, queries, slash_commands, widgets
 from ledger.bot import messages as telling
 from ledger.bot import options as filling
 from ledger.bot.binding import MemberSeat, seat_of
 from ledger.bot.markup import messages, said
-from ledger.bot.queries import HEAVY, LOOKS, look
 from ledger.bot.tables import Tables
 from ledger.campaign import Campaign
 from ledger.core.refusals import Refusal
 from ledger.hosting import CampaignWorker
 from ledger.kit.lines import Parsed
+from ledger.replies import Question
 
 R = TypeVar("R")
 
@@ -50,11 +50,9 @@ class Asking:
                 await self._press()
             case InteractionType.modal_submit:
                 await self._reply(self._settle)
-            case _ if self._path[0] in LOOKS:
-                shared = self._filled.pop("share", False) or self._path[0] == "receipt"
-                await self._reply(partial(self._look, shared), shared=shared)
             case _:
-                await self._reply(self._command)
+                shared = self._filled.pop("share", False) or slash_commands.is_public(self._path[0])
+                await self._reply(partial(self._command, shared), shared=shared)
 
     async def _reply(
         self, work: Callable[[], Awaitable[list[str]]], *, shared: bool = False
@@ -82,16 +80,25 @@ class Asking:
         member = self._asked.user.id
         return await clerk.ask(lambda each: work(each, seat_of(each, self._channel, member)))
 
-    async def _look(self, shared: bool) -> list[str]:
-        name, reader = self._path[0], self._tables[self._channel].reader
-        work = partial(look, name, self._filled, self._channel, self._asked.user.id, shared)
-        if name not in HEAVY:
-            return await reader.ask(work)
-        # A member with no seat is refused without the cost of a process.
-        await self._seated(reader, lambda campaign, seat: None)
-        return await self._tables.workers.ask(reader.location, work)
+    async def _read(self, shared: bool) -> list[str] | None:
+        """Answer a query or a request for help. Return None for a command that makes an entry."""
+        table, path, filled = self._tables[self._channel], self._path, self._filled
 
-    async def _command(self) -> list[str]:
+        def find(campaign: Campaign, seat: MemberSeat) -> Question | list[str] | None:
+            help = queries.help_in(seat, filled["line"]) if path[0] == "do" else []
+            return help or queries.question_in(seat, path, filled)
+
+        # The writer's thread does only short work, so this does not wait behind a long replay.
+        asked = await self._seated(table.writer, find)
+        if not isinstance(asked, Question):
+            return asked
+        question = asked._replace(players=asked.players or shared)
+        work = partial(queries.answer, question, self._channel, self._asked.user.id)
+        if question.query.heavy:
+            return await self._tables.workers.ask(table.reader.location, work)
+        return await table.reader.ask(work)
+
+    async def _command(self, shared: bool) -> list[str]:
         filled, retry_id = self._filled, str(self._asked.id)
         match self._path[0]:
             case "bind" | "unbind" if not self._is_owner:
@@ -104,10 +111,12 @@ class Asking:
             case "seat" | "unseat":
                 member, name = int(filled["member"]), filled.get("name")
                 return await self._write(lambda _, seat: handlers.reseat(seat, member, name))
-            case "do":
-                return await self._give(
-                    retry_id, lambda _, seat: handlers.typed(seat, filled["line"])
-                )
+        if (lines := await self._read(shared)) is not None:
+            return lines
+        if shared:
+            raise Refusal("only a command that reads can be shared.", "Leave out share.")
+        if self._path[0] == "do":
+            return await self._give(retry_id, lambda _, seat: handlers.typed(seat, filled["line"]))
         return await self._give(retry_id, lambda _, seat: filling.command(seat, self._path, filled))
 
     async def _give(

@@ -12,6 +12,7 @@ PIECE, LEAD = 700, 200
 MARKUP = re.compile(r"[\\*_~|`<>\[\]]|:(?=\S)|^[+-]|^#(?!\d)|(?<=\d)\.(?= )")
 # A backslash does not stop a mention or an invitation, but a space of no width does.
 ALIVE = re.compile(r"@|(?<=discord)(?=\.|app\.)", re.IGNORECASE)
+BROKEN_UP = "\\g<0>\u200b"
 
 
 def said(text: str, lead: str = "", *, small: bool = False) -> str:
@@ -22,8 +23,14 @@ def said(text: str, lead: str = "", *, small: bool = False) -> str:
     return "\n".join(f"-# {each}" if small else each for each in pieces)
 
 
+def code(text: str) -> str:
+    """Return text in fixed-width type. Nothing is escaped there, so a backtick is replaced."""
+    line = shortened(visible(text), PIECE).replace("`", "'")
+    return f"`{ALIVE.sub(BROKEN_UP, line)}`"
+
+
 def _escaped(text: str) -> str:
-    return ALIVE.sub("\\g<0>\u200b", MARKUP.sub(r"\\\g<0>", text.strip()))
+    return ALIVE.sub(BROKEN_UP, MARKUP.sub(r"\\\g<0>", text.strip()))
 
 
 def size(text: str) -> int:

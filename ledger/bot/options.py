@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from ledger import command_index, completion
 from ledger.bot import slash_commands
 from ledger.bot.binding import MemberSeat
 from ledger.bot.markup import size
 from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import quoted
-from ledger.core.usage import PLAYERS
 from ledger.kit.catalogue import Verb
-from ledger.kit.completion import choices, next_words
-from ledger.kit.forms import as_item, from_form
+from ledger.kit.completion import choices
+from ledger.kit.forms import FormValues, as_item, from_form
 from ledger.kit.lines import Parsed
 from ledger.kit.split import split
 from ledger.mechanics.names import fold
@@ -33,6 +33,17 @@ def verb_for(seat: MemberSeat, path: Sequence[str]) -> Verb:
 def command(seat: MemberSeat, path: Sequence[str], filled: Mapping[str, Any]) -> Parsed:
     """Build the command that a slash command gives. `filled` has its options' values by name."""
     verb = verb_for(seat, path)
+    values = form_values(verb, path, filled)
+    return from_form(verb, values, seat.view.game.catalogue, seat.view, seat.who)
+
+
+def words_of(line: str) -> list[str]:
+    """Split the line of a `/do`, which may have been pasted with a slash before it."""
+    return split(line.strip().removeprefix("/"))
+
+
+def form_values(verb: Verb, path: Sequence[str], filled: Mapping[str, Any]) -> FormValues:
+    """Return a slash command's options by the names of their fields."""
     fields = slash_commands.options_of(verb)
     if unknown := filled.keys() - fields.keys():
         raise BadUsage(f"{min(unknown)} is for another game than this channel's.", "Leave it out.")
@@ -41,7 +52,7 @@ def command(seat: MemberSeat, path: Sequence[str], filled: Mapping[str, Any]) ->
     for index in verb.plain:
         if field := verb.places[index].field:
             values[field.name] = [path[1]]
-    return from_form(verb, values, seat.view.game.catalogue, seat.view, seat.who)
+    return values
 
 
 def names(
@@ -54,8 +65,13 @@ def names(
     view = seat.view
     table = view.history().table()
     typed = str(filled[option])
-    if option == "line" and path[0] in ("do", "odds"):
-        return _completed_lines(seat, table, typed)
+    if option == "line":
+        return _completed_lines(seat, typed)
+    if query := command_index.find(view.game, path):
+        field = slash_commands.options_of(query).get(option)
+        others = [str(value) for name, value in filled.items() if name != option]
+        if field and command_index.is_query(query):
+            return fitting(completion.choices(view, query, field, others), typed)
     if not view.game.catalogue.family(path[0]):
         return fitting(table.characters, typed)
     verb = verb_for(seat, path)
@@ -89,11 +105,11 @@ def _actor(seat: MemberSeat, verb: Verb, filled: Mapping[str, Any]) -> str | Non
     return filled.get(actor_option) or seat.who
 
 
-def _completed_lines(seat: MemberSeat, table: Any, typed: str) -> list[str]:
+def _completed_lines(seat: MemberSeat, typed: str) -> list[str]:
     """Return a half-typed line with each way to complete its last word."""
     earlier_words, space, last_word = typed.rpartition(" ")
     try:
-        words = _next_words(seat, table, split(earlier_words))
+        words = _next_words(seat, split(earlier_words))
     except Refusal:
         words = []
     # Enter picks the first suggestion, so that one has to be the line as it stands.
@@ -102,15 +118,8 @@ def _completed_lines(seat: MemberSeat, table: Any, typed: str) -> list[str]:
     return list(dict.fromkeys([*unchanged, *completed]))[:MOST_CHOICES]
 
 
-def _next_words(seat: MemberSeat, table: Any, words: list[str]) -> list[str]:
-    game = seat.view.game
+def _next_words(seat: MemberSeat, words: list[str]) -> list[str]:
     if not words:
-        return [
-            first_word
-            for first_word, family in game.catalogue.families.items()
-            if not seat.who or any(verb.usage.by == PLAYERS for verb in family)
-        ]
-    family = game.catalogue.family(words[0])
-    if not family:
-        return []
-    return list(map(quoted, next_words(game, table, family, words[1:], seat.view.library())))
+        verbs = command_index.verbs_for(seat.view.game, players=bool(seat.who))
+        return [verb.name.split()[0] for verb in verbs]
+    return list(map(quoted, completion.next_words(seat.view, words)))

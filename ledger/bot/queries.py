@@ -1,108 +1,49 @@
-"""The commands that only read. Each is given the view that its readers may have."""
+"""Finds the query that a slash command asks, and answers it from the member's seat."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ledger.bot import messages
-from ledger.bot.binding import Binding, seat_of
-from ledger.bot.markup import said
+from ledger import command_index, replies
+from ledger.bot import options, slash_commands
+from ledger.bot.binding import MemberSeat, seat_of
+from ledger.bot.render import DISCORD
 from ledger.campaign import Campaign
-from ledger.core.refusals import Refusal
-from ledger.core.text import counted
-from ledger.dice.notation import is_roll
-from ledger.kit.split import split
-from ledger.reports.audit import objection, sections
-from ledger.reports.chances import plainly
-from ledger.reports.changes import in_words
-from ledger.reports.luck import LUCK, evenness, luck_answer, luck_notes
-from ledger.reports.verdict import opening
-from projections.audit import Altered, judge
-from projections.disputes import disputes
-from projections.odds import odds
-from projections.party import status
-from projections.stats import stats
+from ledger.kit.catalogue import Verb
+from ledger.kit.forms import struct_from_form
+from ledger.replies import Question
 
-MOST_ROWS = 12
+# About as many lines as fit the messages of one answer.
+MOST_LINES = 200
+# So much of the log is shown, unless more is asked for.
+SCREENFUL = 30
 
 
-def _status(view: Campaign, name: str | None = None) -> Iterator[str]:
-    return messages.table(status(view, who=name), Binding(), whole=name is not None)
+def verb_for(seat: MemberSeat, path: Sequence[str], filled: Mapping[str, Any]) -> Verb | None:
+    verb = command_index.find(seat.view.game, path)
+    if verb is None or not command_index.is_query(verb):
+        return None
+    # `/settings` is a query alone, and a command with any option that the query lacks.
+    return verb if filled.keys() <= slash_commands.options_of(verb).keys() else None
 
 
-def _audit(view: Campaign, entry: int) -> Iterator[str]:
-    found = judge(view, entry)
-    verdict, sentence = opening(found)
-    yield said(sentence, verdict)
-    if not isinstance(found, Altered):
-        yield from messages.told(found.told)
-        for title, lines in sections(found).items():
-            if lines:
-                yield said(" · ".join(lines), f"{title}:")
+def question_in(
+    seat: MemberSeat, path: Sequence[str], filled: Mapping[str, Any]
+) -> Question | None:
+    if path[0] == "do":
+        return replies.question_in(seat.view, options.words_of(filled["line"]))
+    verb = verb_for(seat, path, filled)
+    if verb is None:
+        return None
+    query, _ = struct_from_form(verb, options.form_values(verb, path, filled), seat.view)
+    return Question(query)
 
 
-def _disputes(view: Campaign) -> Iterator[str]:
-    for each in (found := disputes(view)):
-        yield said(each.about, f"#{each.entry}")
-        yield said(objection(each), small=True)
-    if not found:
-        yield said("Nothing has been disputed.")
+def answer(question: Question, channel: int, member: int, campaign: Campaign) -> list[str]:
+    """Return the lines of an answer. The seat is looked up here, since this may run in a worker."""
+    question = question._replace(query=question.query.limited_to(SCREENFUL))
+    view = seat_of(campaign, channel, member).view
+    return list(DISCORD.lines(replies.answer(view, question, MOST_LINES)))
 
 
-def _odds(view: Campaign, line: str) -> Iterator[str]:
-    words = split(line)
-    asked = view.parse(["dice", *words] if is_roll(line) else words)
-    if asked.dice is not None:
-        raise Refusal("the faces are given, so nothing is left to chance.", "Leave out the faces.")
-    found = odds(view, asked.command)
-    yield said(found.line, "Odds of")
-    yield from (said(plainly(p), f"{found.names[key]}:") for key, p in found.outcomes.items())
-    if found.mean is not None:
-        low, high, mean = min(found.totals), max(found.totals), round(float(found.mean), 2)
-        what = "The dice" if found.bare else "Totals"
-        yield said(f"{what} run from {low} to {high}, and average {mean:.10g}.")
-    for change, chance in list(found.changes.items())[:MOST_ROWS]:
-        yield said(f"{in_words([change])[0]}: {plainly(chance)}", small=True)
-
-
-def _luck(view: Campaign, name: str | None = None, session: int | None = None) -> Iterator[str]:
-    found = stats(view, name, session)
-    yield said(" ".join(luck_answer(found)))
-    for each in [each for each in found.luck if each.rank][:MOST_ROWS]:
-        dice = f"{counted(each.dice, 'die', 'dice')} averaging {each.mean:.2f}"
-        yield said(f"{dice}, against {each.expected}: {LUCK[each.verdict]}", each.who)
-    for die, seen in list(found.dice.items())[:MOST_ROWS]:
-        yield said(f"{counted(seen.count, 'face')}, {evenness(seen)}", f"{die}:")
-    if notes := " ".join(luck_notes(found)):
-        yield said(notes, small=True)
-
-
-def _recap(view: Campaign, session: int | None = None) -> Iterator[str]:
-    history = view.history()
-    chosen = history.latest_played() if session is None else history.session(session)
-    yield from list(messages.recap(history, chosen)) or [said("Nothing has happened yet.")]
-
-
-def _receipt(view: Campaign) -> Iterator[str]:
-    yield messages.receipt(view.receipt())
-
-
-LOOKS: dict[str, Callable[..., Iterator[str]]] = {
-    "status": _status,
-    "audit": _audit,
-    "disputes": _disputes,
-    "odds": _odds,
-    "luck": _luck,
-    "recap": _recap,
-    "receipt": _receipt,
-}
-# These can keep a processor busy for a second or more, so each gets a process of its own.
-HEAVY = ("odds",)
-
-
-def look(
-    name: str, filled: dict[str, Any], channel: int, member: int, shared: bool, campaign: Campaign
-) -> list[str]:
-    """A member's answer to one of the `LOOKS`. One that is `shared` holds no secret."""
-    seat = seat_of(campaign, channel, member)
-    view = campaign.for_players() if shared or seat.who else campaign
-    return list(LOOKS[name](view, **filled))
+def help_in(seat: MemberSeat, line: str) -> list[str]:
+    return list(DISCORD.lines(replies.help_in(seat.view, options.words_of(line)) or ()))

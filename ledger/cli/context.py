@@ -38,8 +38,7 @@ class Context:
         # What this command has done for good, so that a later failure is not taken for its own.
         self.done = ""
         self.quiet = False
-        self.within = ""  # a script, the shell or the page, each of which bars some commands
-        self.retry_id = ""  # for a command that came from the page
+        self.within = ""  # a script or the shell, each of which bars some commands
 
     def location(self) -> str:
         """`-c`, else the variable, else this folder's own campaign."""
@@ -69,14 +68,18 @@ class Context:
             sync_conflicts.mention(location)
         return self.opened.for_players() if players else self.opened
 
-    def game(self) -> Game[Any]:
-        """The game whose commands are offered. Help needs one even where no campaign opens."""
+    def campaign_if_any(self) -> Campaign | None:
         try:
-            return self.campaign().game
+            return self.campaign()
         except Locked:
             raise
         except Refusal:
-            return games.load(games.DEFAULT)
+            return None
+
+    def game(self) -> Game[Any]:
+        """Return the game whose commands are offered. Help needs one even with no campaign."""
+        campaign = self.campaign_if_any()
+        return campaign.game if campaign else games.load(games.DEFAULT)
 
     def session_start(self, session: int) -> int:
         return self.campaign().session_start(session)

@@ -7,27 +7,29 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
-from ledger import games
+from ledger import command_index, games
 from ledger.cli import registry
 from ledger.cli.context import Context
-from ledger.cli.help import summary
 from ledger.cli.options import offered
-from ledger.cli.run_command import give
+from ledger.cli.run_command import run_declared
+from ledger.completion import next_words
 from ledger.core.hints import Terminal
 from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import listed, shortened
 from ledger.kit.catalogue import Verb, flags_of, spelling
-from ledger.kit.completion import next_words
 from ledger.kit.game import Game
-from ledger.kit.lines import by_word
+from ledger.reports.help import summary
 
 
 class Family(click.Command):
-    """The catalogue's commands with one first word, for click to list and to complete."""
+    """The declared commands that start with one word, for click to list and to complete."""
 
     def __init__(self, name: str, verbs: Sequence[Verb]) -> None:
-        choices = listed(by_word(verbs), "or") if verbs[1:] else ""
-        super().__init__(name, help=f"Takes {choices}." if choices else verbs[0].help)
+        bare = [verb for verb in verbs if not verb.plain]
+        choices = listed(
+            (word for verb in verbs for word in command_index.second_words(verb)), "or"
+        )
+        super().__init__(name, help=bare[-1].help if bare else f"Takes {choices}.")
         self._verbs = verbs
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -35,15 +37,15 @@ class Family(click.Command):
         return []
 
     def invoke(self, ctx: click.Context) -> None:
-        give(ctx.obj, [self.name or "", *ctx.meta["words"]])
+        run_declared(ctx.obj, [self.name or "", *ctx.meta["words"]])
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         try:
-            names = list(flags_of(*self._verbs))
-            if not incomplete.startswith("-"):
-                campaign, words = ctx.obj.campaign(), ctx.meta["words"]
-                table = campaign.history().table()
-                names = next_words(campaign.game, table, self._verbs, words, campaign.library())
+            if incomplete.startswith("-"):
+                common = command_index.common_options(self._verbs[0])
+                names = list(flags_of(*self._verbs, common=common))
+            else:
+                names = next_words(ctx.obj.campaign(), [self.name or "", *ctx.meta["words"]])
         except Refusal:
             return []
         return list(map(CompletionItem, offered(names, incomplete)))
@@ -56,7 +58,7 @@ class Root(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in registry.TOOLS:
             return tool(cmd_name)
-        verbs = ctx.obj.game().catalogue.family(cmd_name)
+        verbs = command_index.family(ctx.obj.game(), cmd_name)
         return Family(cmd_name, verbs) if verbs else None
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
@@ -65,7 +67,7 @@ class Root(click.Group):
             raise Refusal(
                 f"{within} cannot run `{name}`.",
                 "Run it in a terminal, as a command of its own.",
-                Terminal("A script may start with `new`." * (name == "new")),
+                Terminal("A script may start with `new`." if name == "new" else ""),
             )
         if self.get_command(ctx, name) is None and not ctx.resilient_parsing:
             raise self._unknown(ctx, name)
@@ -103,10 +105,10 @@ def sections(game: Game[Any]) -> dict[str, list[str]]:
     """The first words of all commands, by heading. The game's own come third."""
     shared = {title: list(names) for title, names in registry.SECTIONS.items()}
     own: dict[str, list[str]] = {}
-    for name, (verb, *_) in game.catalogue.families.items():
+    for name, (verb, *_) in command_index.families(game).items():
         if verb.usage.section not in shared:
             own.setdefault(f"{game.title}: {verb.usage.section}", []).append(name)
-        elif name not in registry.TOOLS:
+        else:
             shared[verb.usage.section].append(name)
     return dict(list(shared.items())[:2]) | own | shared
 

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import takewhile
 
+from ledger import command_index
 from ledger.cli.context import Context
 from ledger.cli.errors import BAD_USAGE, INTERRUPTED, REFUSED, complain
 from ledger.cli.registry import TOOLS
-from ledger.cli.run_command import give
+from ledger.cli.run_command import run_declared
 from ledger.cli.screen import Unprinted, survive_any_streams
 from ledger.cli.signals import stop_cleanly
 from ledger.core.refusals import BadUsage, Refusal
@@ -24,10 +25,8 @@ def invoke(app: Context, words: Sequence[str]) -> None:
         # Only the command's name: an option could take --help as its value, and run.
         words = [*takewhile(lambda word: not word.startswith("-"), words[1:4]), "--help"]
     name = words[0].lower() if words else ""
-    # `settings` shows the rules, unless it is given some to change.
-    is_tool = name in TOOLS and not (name == "settings" and "=" in "".join(words))
-    if name and not is_tool and app.game().catalogue.family(name):
-        return give(app, words)
+    if name and name not in TOOLS and command_index.family(app.game(), name):
+        return run_declared(app, words)
     from ledger.cli.dispatch import dispatch
 
     return dispatch(app, words)

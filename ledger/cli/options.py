@@ -1,14 +1,12 @@
 """The options, types and help that the tools have in common."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import click
 
 from ledger import games
-from ledger.cli.context import Context
-from ledger.cli.help import write_examples
-from ledger.core.refusals import BadUsage, Refusal
+from ledger.core.refusals import BadUsage
 from ledger.core.text import CONTROL, listed, quoted
 from ledger.core.usage import fields_of
 from ledger.kit.catalogue import Common
@@ -17,7 +15,6 @@ from ledger.mechanics.names import fold
 from ledger.mechanics.values import whole
 
 F = TypeVar("F", bound=Callable[..., Any])
-Completer = Callable[[click.Context, click.Parameter, str], list[str]]
 
 
 class Tool(click.Command):
@@ -38,26 +35,21 @@ class Tool(click.Command):
         return super().parse_args(ctx, args)
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        write_examples(formatter, self.examples)
+        with formatter.section("Example"):
+            formatter.write("".join(f"  ledger {line}\n" for line in self.examples))
 
 
 class Whole(click.ParamType[int]):
     name = "N"
 
-    def __init__(self, least: int | None = None) -> None:
-        self._least = least
-
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
         try:
-            number = whole(str(value))
+            return whole(str(value))
         except BadUsage as error:
             self.fail(error.cause, param, ctx)
-        if self._least is not None and number < self._least:
-            self.fail(f"{number} is less than {self._least}.", param, ctx)
-        return number
 
 
-NUMBER, POSITIVE = Whole(), Whole(1)
+NUMBER = Whole()
 
 
 def command(name: str, examples: str) -> Callable[[Callable[..., Any]], click.Command]:
@@ -94,16 +86,3 @@ def offered(names: Iterable[str], typed: str) -> list[str]:
     start = fold(typed.lstrip("\"'"))
     fitting = (name for name in names if fold(name).startswith(start) and not CONTROL.search(name))
     return [quoted(name.replace(" ", "-")) for name in fitting]
-
-
-def completing(names: Callable[[Context, click.Context], Collection[str]]) -> Completer:
-    def complete(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
-        try:
-            return offered(names(ctx.obj, ctx), typed)
-        except Refusal:
-            return []
-
-    return complete
-
-
-characters = completing(lambda app, _: app.campaign().state().characters)

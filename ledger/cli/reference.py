@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
-from ledger import games
+from ledger import command_index, games
 from ledger.cli import registry
 from ledger.cli.dispatch import tool
-from ledger.cli.help import rows
 from ledger.core.usage import fields_of
 from ledger.kit.catalogue import Common, Verb
+from ledger.reports.help import options_in_words
 
 COMMON = {*fields_of(Common), "as_json"}
 INTRODUCTION = """\
@@ -27,8 +27,9 @@ This page is generated: `python -m ledger.cli.reference > docs/commands.md`. In 
 - A command that writes makes exactly one entry, and takes `--note TEXT`, `--dry-run`, `--json`,
   `--players` and `--id TEXT`. A retry with the same id writes nothing. `play` and `import` make
   many entries, and take no id.
-- A command that reads takes `--json`. `--players` always leaves the GM's secrets out of the answer.
-- "Players too" marks a command that a player may give for their own character.
+- A command that reads works on the page and in Discord too, and takes `--json`.
+  `--players` always leaves the GM's secrets out of the answer.
+- "Players too" marks a command that a player may give, for their own character if it writes.
 - Exit 0 is done, 1 is refused and 2 is bad usage. A refusal writes nothing.
 - For completion in bash, add `eval "$(_LEDGER_COMPLETE=bash_source ledger)"` to `~/.bashrc`. zsh
   takes `zsh_source`, and fish `_LEDGER_COMPLETE=fish_source ledger | source`.
@@ -38,13 +39,11 @@ This page is generated: `python -m ledger.cli.reference > docs/commands.md`. In 
 def reference() -> str:
     parts = {title: list(_tools(names)) for title, names in registry.SECTIONS.items()}
     for game in map(games.load, games.GAMES):
-        for verb in game.catalogue.verbs.values():
+        for verb in (verb for verbs in command_index.families(game).values() for verb in verbs):
             if verb.usage.section not in registry.SECTIONS:
                 parts.setdefault(game.title, []).append(_verb(verb))
             elif game.name == games.DEFAULT:
                 parts[verb.usage.section].append(_verb(verb))
-        for view in game.views:
-            parts[game.title].append(_entry(view.words, view.help, (), [view.words]))
     anchors = (title.lower().replace(",", "").replace(" ", "-") for title in parts)
     contents = "".join(f"- [{title}](#{at})\n" for title, at in zip(parts, anchors, strict=True))
     sections = (f"## {title}\n\n" + "\n".join(entries) for title, entries in parts.items())
@@ -52,15 +51,12 @@ def reference() -> str:
 
 
 def _verb(verb: Verb) -> str:
-    about = verb.help + " *Players too.*" * (verb.usage.by == "players")
-    return _entry(verb.usage.syntax, about, rows(verb.options), verb.usage.examples)
+    about = f"{verb.help} *Players too.*" if verb.usage.by == "players" else verb.help
+    return _entry(verb.usage.syntax, about, options_in_words(verb.options), verb.usage.examples)
 
 
 def _tools(names: Iterable[str]) -> Iterator[str]:
-    for name in names:
-        yield _tool(name, command := tool(name))
-        for word, each in getattr(command, "commands", {}).items():
-            yield _tool(f"{name} {word}", each)
+    return (_tool(name, tool(name)) for name in names)
 
 
 def _tool(name: str, command: Any) -> str:

@@ -1,44 +1,20 @@
-"""The commands that are not in a game's catalogue, since they read, or work on files."""
+"""The commands that only a terminal has, since they work on files or keep running."""
 
-from ledger.core.commands import AT_THE_TABLE, DISPUTES, PROOF, START, TAKE_BACK
+from ledger.core.commands import AT_THE_TABLE, COPIES, DISPUTES, PROOF, START, TAKE_BACK
 
 # By the heading of the help that lists them. Each is a module of `ledger.cli.commands`.
 SECTIONS = {
-    START.title: ("new", "demo", "settings", "play"),
-    AT_THE_TABLE.title: ("status", "shell", "serve", "discord"),
-    TAKE_BACK.title: ("log", "replay", "diff"),
-    DISPUTES.title: ("audit", "why", "disputes", "odds", "stats"),
-    PROOF.title: ("verify", "receipt"),
-    "Import, export and copies": (
-        "import",
-        "library",
-        "export",
-        "backup",
-        "merge",
-        "recover",
-        "campaigns",
-        "schema",
-    ),
+    START.title: ("new", "demo", "play"),
+    AT_THE_TABLE.title: ("shell", "serve", "discord"),
+    TAKE_BACK.title: (),
+    DISPUTES.title: (),
+    PROOF.title: ("verify",),
+    COPIES.title: ("import", "export", "backup", "merge", "recover", "campaigns"),
 }
 TOOLS = frozenset(name for names in SECTIONS.values() for name in names)
-SCRIPT, SHELL, PAGE = "a script", "the shell", "the page"
+
+SCRIPT, SHELL = "a script", "the shell"
 BARRED = {
     SCRIPT: ("new", "demo", "play", "shell", "serve", "discord", "recover"),
     SHELL: ("new", "demo", "shell"),
-    # These reach the host's files or never return, so a link does not give them.
-    PAGE: (
-        "new",
-        "demo",
-        "play",
-        "shell",
-        "serve",
-        "discord",
-        "verify",
-        "import",
-        "export",
-        "backup",
-        "merge",
-        "recover",
-        "campaigns",
-    ),
 }

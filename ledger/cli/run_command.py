@@ -1,28 +1,81 @@
-"""Gives one of the catalogue's commands, and says what happened. It needs no click."""
+"""Runs a declared command, query or library change, and prints its answer. It needs no click."""
 
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
+from ledger import command_index
 from ledger.campaign import UNEXPLAINED, Done, Submission
 from ledger.cli.context import Context
-from ledger.cli.render.answers import show_done
+from ledger.cli.render import draw
 from ledger.core.refusals import BadUsage, Fault, Refusal, RulesChanged
-from ledger.kit.lines import HelpAsked, Parsed, parse
+from ledger.core.usage import fields_of
+from ledger.kit.lines import HelpAsked, Parsed, parse, struct_from_line
+from ledger.kit.query import Query
 from ledger.kit.secret_flag import as_option
-from ledger.kit.views import View
+from ledger.mechanics.admission import checked
 
 
-def give(app: Context, words: Sequence[str]) -> None:
-    for view in app.game().views:
-        if view.words.split() == [word.lower() for word in words[:2]]:
-            return _look(app, view, words[2:])
+def run_declared(app: Context, words: Sequence[str]) -> None:
+    verb = command_index.find(app.game(), words)
     try:
-        typed = _parsed(app, words)
+        if verb is None:
+            return _make_an_entry(app, _parsed(app, words))
+        struct, options = struct_from_line(
+            [verb], words[1:], app, command_index.common_options(verb)
+        )
     except HelpAsked as asked:
-        from ledger.cli.help import help_for
+        return _show_help(app, words, asked)
+    if isinstance(struct, Query):
+        return ask(app, checked(struct, type(struct)), **options)
+    return _change_the_library(app, struct, **options)
 
-        return app.screen.write(help_for(asked.verbs, app.game().views))
+
+def _show_help(app: Context, words: Sequence[str], asked: HelpAsked) -> None:
+    from ledger.reports import help
+
+    is_one_of_a_family = len(asked.verbs) == 1 and asked.verbs[0].plain
+    verbs = asked.verbs if is_one_of_a_family else command_index.family(app.game(), words[0])
+    common = fields_of(command_index.common_options(verbs[0]))
+    draw(app.screen, help.report(verbs, common.values()))
+
+
+def ask(app: Context, query: Query, *, json: bool = False, players: bool = False) -> None:
+    campaign = app.campaign(players) if query.needs_a_campaign else app.campaign_if_any()
+    with app.progress("Counting") as progress:
+        data = query.read_with_progress(campaign, progress)
+    if json:
+        app.screen.json(query.as_json(data))
+    else:
+        draw(app.screen, query.report(data))
+    query.raise_fault(data)
+
+
+def _change_the_library(app: Context, change: Any, *, json: bool = False) -> None:
+    from ledger.library_changes import Caller
+
+    def find_file(typed: str) -> Path:
+        return app.readable(Path(typed))
+
+    reply = change.run(app.campaign(), Caller(find_file, lambda what: _confirm_removal(app, what)))
+    app.did("The library is updated", change.dry_run)
+    if json:
+        app.screen.json(reply.json)
+    else:
+        draw(app.screen, reply.blocks)
+
+
+def _confirm_removal(app: Context, what: str) -> None:
+    """Ask whoever typed the line. A script or a program is not asked, and can still restore."""
+    import click
+
+    if app.is_attended() and not click.confirm(f"Remove {what} from the library?", err=True):
+        raise Refusal("nothing was removed.", "ledger library remove NAME takes out one thing.")
+
+
+def _make_an_entry(app: Context, typed: Parsed) -> None:
     if typed.players and typed.dry_run:
         raise BadUsage("a dry run is not for the players.", "Leave out --players or --dry-run.")
     try:
@@ -34,9 +87,16 @@ def give(app: Context, words: Sequence[str]) -> None:
             raise
         done = _submit(app, typed._replace(command=replace(typed.command, under_new_rules=True)))
     app.did(f"#{done.entry.n} is recorded", typed.dry_run)
-    if not app.quiet or typed.dry_run or typed.json:
-        show_done(app.screen, app.campaign(typed.players), done, as_json=typed.json)
-    return None
+    if app.quiet and not (typed.dry_run or typed.json):
+        return
+    # A query never needs this, and loading it takes a few milliseconds.
+    from ledger.reports import answer
+
+    campaign = app.campaign(typed.players)
+    if typed.json:
+        app.screen.json(answer.as_json(campaign, done))
+    else:
+        draw(app.screen, answer.whole_answer(campaign, done))
 
 
 def _parsed(app: Context, words: Sequence[str]) -> Parsed:
@@ -52,20 +112,5 @@ def _parsed(app: Context, words: Sequence[str]) -> Parsed:
 
 
 def _submit(app: Context, typed: Parsed) -> Done:
-    submission = Submission.of(typed)._replace(by=app.by, id=typed.id or app.retry_id)
+    submission = Submission.of(typed)._replace(by=app.by)
     return app.campaign().submit(submission, dry_run=typed.dry_run, overheard=typed.players)
-
-
-def _look(app: Context, view: View, options: Sequence[str]) -> None:
-    if {"--help", "-h"} & set(options):
-        return app.screen.say(f"Usage: ledger {view.words} [--json]. {view.help}")
-    if set(options) - {"--json", "--players"}:
-        raise BadUsage(f"{view.words} takes only --json and --players.", view.help)
-    seen = view.look(app.campaign("--players" in options).history().table())
-    if "--json" in options:
-        return app.screen.json(seen.facts)
-    for section in seen.sections:
-        app.screen.say(section.title, "bold")
-        for line in section.lines:
-            app.screen.say(line, indent=2)
-    return None

@@ -3,20 +3,21 @@
 import codecs
 import errno
 import io
-import json
 import os
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
-from msgspec import to_builtins
-
 from ledger.core.text import visible
+from ledger.reports.json_text import json_pieces
 
 WIDTH = 80
+# JSON is written this many pieces at a time.
+JSON_BATCH = 256
 STYLES = {
     "bold": "1",
     "dim": "2",
@@ -35,6 +36,7 @@ PLAIN = {
     "█": "#",
     "·": "-",
     "…": "...",
+    "•": "-",
     "♠": "s",
     "♥": "h",
     "♦": "d",
@@ -114,14 +116,19 @@ class Screen:
         text: str = "",
         style: str = "",
         *,
+        number: int | None = None,
         lead: Cell = ("", ""),
         indent: int = 0,
         hang: int | None = None,
         wrap: bool = True,
     ) -> None:
-        """Print text after a lead such as "#41 ". Later lines start at `hang`, or beneath it."""
-        start = " " * indent + self._styled(visible(lead[0]), lead[1])
-        used = indent + columns(visible(lead[0]))
+        """Print text after an entry's number and a lead, if they are given.
+
+        If the text wraps, its later lines start at the column `hang`, or else beneath its start.
+        """
+        entry, label = f"#{number} " if number else "", visible(lead[0])
+        start = " " * indent + self._styled(entry, "cyan") + self._styled(label, lead[1])
+        used = indent + len(entry) + columns(label)
         hang = used if hang is None else hang
         for line in (
             _wrapped(visible(text), self.width - used, self.width - hang)
@@ -149,8 +156,9 @@ class Screen:
             self.write(line.rstrip() + "\n")
 
     def json(self, value: Any) -> None:
-        # As ASCII, JSON is the same in every encoding, and holds no control character.
-        self.write(json.dumps(to_builtins(value), indent=2).replace("\x7f", "\\u007f") + "\n")
+        pieces = json_pieces(value)
+        while batch := "".join(islice(pieces, JSON_BATCH)):
+            self.write(batch)
 
     def _styled(self, text: str, style: str) -> str:
         if not (self._colour and style and text):

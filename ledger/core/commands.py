@@ -17,7 +17,7 @@ ENGINE = 3
 
 START, AT_THE_TABLE = Section("Start"), Section("At the table")
 TAKE_BACK, DISPUTES = Section("Look back, and take back"), Section("Settle a dispute")
-PROOF = Section("Proof and secrets")
+PROOF, COPIES = Section("Proof and secrets"), Section("Import, export and copies")
 
 Aim = Annotated[EntryNumber, Ask("The entry's number.", label="entry")]
 BY = Ask("Who it is by.", "--by", "NAME", names="character")

@@ -40,9 +40,11 @@ from ledger.core.vocabulary import (
 from ledger.dice import notation
 from ledger.dice import sources as dice_sources
 from ledger.dice.notation import Notation
+from ledger.kit import report
 from ledger.kit.command_line import given_fields
 from ledger.kit.game import Game, on_sheet
-from ledger.kit.views import Outcome
+from ledger.kit.outcome import Outcome
+from ledger.kit.query import CampaignView, Query
 from ledger.mechanics import (
     characters,
     countdown_events,
@@ -117,6 +119,8 @@ __all__ = [  # noqa: RUF022 (grouped by topic)
     # Types for a command's fields
     "Who", "Also", "NewName", "CountdownName", "Word", "Text", "Amount", "Count", "Modifier",
     "RelativeNumber", "Notation", "Sides",
+    # Queries
+    "Query", "CampaignView", "report",
     # Events
     "Event", "Quiet", "Aside", "RollEvent", "Voice", "Blow",
     # Rules

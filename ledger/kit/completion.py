@@ -27,7 +27,9 @@ def choices(
         return field.choices
     source, *shelves = kind.split()
     if source == "library":
-        return [name for shelf in shelves for name in library.names(shelf)] if library else ()
+        if library is None:
+            return ()
+        return [name for shelf in shelves or library.shelves for name in library.names(shelf)]
     try:
         # `new_words` has the names that the GM has made up, such as those of adversaries.
         full_name = who and match(who, [*table.characters, *table.new_words()], "")

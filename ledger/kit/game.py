@@ -18,8 +18,8 @@ from ledger.core.refusals import Refusal
 from ledger.core.usage import fields_of
 from ledger.core.vocabulary import Command, Event, Value, is_shared, tagged
 from ledger.kit.catalogue import Catalogue
+from ledger.kit.outcome import Outcome
 from ledger.kit.rule_runner import Names, RuleRunner
-from ledger.kit.views import Outcome, View
 from ledger.mechanics import (
     characters,
     countdown_events,
@@ -76,7 +76,7 @@ class Game(RuleRunner[T]):
     name: what `ledger new --game` takes.
     title: what people call the game.
     table: the class of its state.
-    modules: the modules that hold its commands, events, rules, reminders and fixes.
+    modules: the modules that hold its commands, queries, events, rules, reminders and fixes.
     names: the choices for each kind of `Named` field.
     settings: its house rules.
     party: the class that reports its party's values, for programs and for `status --json`.
@@ -100,7 +100,6 @@ class Game(RuleRunner[T]):
         offers: Callable[[T, str], Iterable[Offer]] = _no_offers,
         shelves: Mapping[str, Shelf] = {},
         importers: str = "",
-        views: Sequence[View] = (),
     ) -> None:
         super().__init__(title, (*SHARED, *modules), names)
         self.name = name
@@ -112,7 +111,6 @@ class Game(RuleRunner[T]):
         self.offers = offers
         self.shelves = shelves
         self.importers = importers
-        self.views = views
 
         self.fixes = self.rulebook.fixes
         self.revision = max((fix.revision for fix in self.fixes), default=1)

@@ -204,11 +204,11 @@ def _as_one_line(words: list[str]) -> str:
     first, *others = words
     # The first word may be a whole command in quotes, with more options after it.
     if others and not others[0].startswith(("-", "+")):
-        first = _in_double_quotes(first)
-    return " ".join([first, *map(_in_double_quotes, others)])
+        first = in_double_quotes(first)
+    return " ".join([first, *map(in_double_quotes, others)])
 
 
-def _in_double_quotes(word: str) -> str:
+def in_double_quotes(word: str) -> str:
     escaped = re.sub(r'["\\]', r"\\\g<0>", word)
     return f'"{escaped}"'
 

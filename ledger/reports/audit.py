@@ -1,6 +1,6 @@
-"""An audit and its disputes, in words."""
+"""An entry's audit: the verdict, and then its dice, its rule and its proof."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from msgspec import to_builtins
@@ -8,104 +8,121 @@ from msgspec.structs import asdict, replace
 
 from ledger.core.entry import Die
 from ledger.dice.sources import CARD
-from ledger.reports.chances import chance_as_json, had
-from ledger.reports.changes import flagged, in_words
-from ledger.reports.verdict import claimed, grounds, opening
+from ledger.kit.report import Block, Gap, Line, Row, Rows, Tone
+from ledger.reports import disputes
+from ledger.reports.chances import chance_as_json, chance_it_had
+from ledger.reports.changes import in_words
+from ledger.reports.entries import bracketed, entry_paragraph
+from ledger.reports.verdict import claims_in_words, reason_for_trust, verdict_sentence
 from projections.audit import Altered, Audit
-from projections.disputes import Objection
 
-SETTLED = {
-    "upheld": "the GM was right: #{number} lets the entry stand",
-    "struck": "{who} was right: the entry was struck by #{number}",
-    "corrected": "{who} was right: the entry was corrected by #{number}",
-    "undone": "{who} was right: the entry was undone by #{number}",
-}
+TONES: dict[str, Tone] = {"proved": "good", "taken on trust": "warning", "altered": "bad"}
+# More dice than this share a line.
+MOST_DICE_LINES = 8
+NOTHING = "Nothing on the table."
 
 
-def sections(found: Audit) -> dict[str, list[str]]:
-    """Each heading that follows an audit's verdict, with its lines."""
-    nothing, revised = ["Nothing on the table."], found.changes_now is not None
-    unknown = found.verdict == "secret" and not found.changes
-    said = grounds(found)
-    return {
-        "Now": [found.now.text + flagged(found.now)] if found.now else [],
-        "Made it": [f"#{found.made.entry} {found.made.text}"] if found.made else [],
-        "Note now": [found.now.note]
-        if found.now and found.now.note not in ("", found.told.note)
-        else [],
-        "Dice": _dice(found.dice),
-        "Dice now": _dice(found.dice_now or ()),
-        "Chance": _chance(found),
-        "Rule": list(found.rules),
-        "At first" if revised else "Changed": in_words(found.changes)
-        or (["Nothing that the players can see."] if unknown else nothing),
-        "Changes now": (in_words(found.changes_now or ()) or nothing) if revised else [],
-        "Command": [found.line] if found.line else [],
-        "Command now": [found.line_now] if found.line_now else [],
-        "Entered": [f"by {found.by}, {found.time.replace('T', ' at ').replace('Z', ' UTC')}"],
-        "Standing": [_standing(found)],
-        "Other tries": [
-            f"#{told.entry} was "
-            f"{'taken back before this' if told.entry < found.entry else 'rolled in its place'}: "
-            f"{told.headline}"
-            for told in found.other_tries
-        ],
-        "Rerolls": [f"#{told.entry} {told.headline}{flagged(told)}" for told in found.rerolls],
-        "Disputes": list(map(objection, found.disputes)),
-        "Checked": claimed(each for each in found.claims if each.proved),
-        "Limits": claimed(each for each in found.claims if not each.proved and each != said),
-    }
+def report(audit: Audit | Altered) -> Iterator[Block]:
+    verdict = f"{audit.verdict.capitalize()}."
+    yield Line(verdict_sentence(audit), TONES.get(audit.verdict, "plain"), lead=verdict)
+    if isinstance(audit, Audit):
+        yield Gap()
+        yield from entry_paragraph(audit.told)
+        yield Gap()
+        yield details(audit)
 
 
-def _chance(found: Audit) -> list[str]:
-    if found.chance is None:
-        return []
-    if not found.rerolls:
-        return [had(found.chance)]
-    return [f"{had(found.chance)} That is for one try, and this had {len(found.rerolls) + 1}."]
+def details(audit: Audit) -> Rows:
+    return Rows((*_what_happened(audit), *_what_changed(audit), *_record(audit), *_proof(audit)))
 
 
-def as_json(found: Audit | Altered) -> dict[str, Any]:
-    head = {"entry": found.entry, "verdict": found.verdict, "sentence": opening(found).sentence}
-    if isinstance(found, Altered):
-        return head | asdict(found)
-    facts: dict[str, Any] = head | to_builtins(replace(found, chance=None))
+def _what_happened(audit: Audit) -> Iterator[Row]:
+    if audit.now:
+        yield Row("Now", (audit.now.text + bracketed(audit.now.flags),))
+    if audit.made:
+        yield Row("Made it", (f"#{audit.made.entry} {audit.made.text}",))
+    if audit.now and audit.now.note not in ("", audit.told.note):
+        yield Row("Note now", (audit.now.note,))
+    for label, dice in (("Dice", audit.dice), ("Dice now", audit.dice_now or ())):
+        lines = _dice(dice)
+        yield Row(label, ("; ".join(lines),) if len(lines) > MOST_DICE_LINES else lines)
+    if audit.chance:
+        chance = chance_it_had(audit.chance)
+        if audit.rerolls:
+            chance += f" That is for one try, and this had {len(audit.rerolls) + 1}."
+        yield Row("Chance", (chance,))
+    yield Row("Rule", audit.rules)
+
+
+def _what_changed(audit: Audit) -> Iterator[Row]:
+    nothing = "Nothing that the players can see." if audit.verdict == "secret" else NOTHING
+    at_first = tuple(in_words(audit.changes)) or (nothing,)
+    if audit.changes_now is None:
+        yield Row("Changed", at_first)
+    else:
+        yield Row("At first", at_first)
+        yield Row("Changes now", tuple(in_words(audit.changes_now)) or (NOTHING,))
+
+
+def _record(audit: Audit) -> Iterator[Row]:
+    for label, line in (("Command", audit.line), ("Command now", audit.line_now)):
+        if line:
+            yield Row(label, (line,), code=True)
+    when = audit.time.replace("T", " at ").replace("Z", " UTC")
+    yield Row("Entered", (f"by {audit.by}, {when}",))
+    yield Row("Standing", (_standing(audit),), "plain" if audit.in_force else "warning")
+    yield Row("Other tries", tuple(_other_tries(audit)), "notable")
+    rerolls = (f"#{told.entry} {told.headline}{bracketed(told.flags)}" for told in audit.rerolls)
+    yield Row("Rerolls", tuple(rerolls))
+    yield Row("Disputes", tuple(map(disputes.in_words, audit.disputes)), "warning")
+
+
+def _other_tries(audit: Audit) -> Iterator[str]:
+    for told in audit.other_tries:
+        what = "taken back before this" if told.entry < audit.entry else "rolled in its place"
+        yield f"#{told.entry} was {what}: {told.headline}"
+
+
+def _proof(audit: Audit) -> Iterator[Row]:
+    in_the_verdict = reason_for_trust(audit)
+    yield Row("Checked", claims_in_words(claim for claim in audit.claims if claim.proved))
+    limits = (claim for claim in audit.claims if not claim.proved and claim != in_the_verdict)
+    yield Row("Limits", claims_in_words(limits))
+
+
+def as_json(audit: Audit | Altered) -> dict[str, Any]:
+    verdict = {"entry": audit.entry, "verdict": audit.verdict, "sentence": verdict_sentence(audit)}
+    if isinstance(audit, Altered):
+        return verdict | asdict(audit)
+    facts: dict[str, Any] = verdict | to_builtins(replace(audit, chance=None))
     worded = {
-        "standing": _standing(found),
-        "dice_now": found.dice_now and _dice(found.dice_now),
-        "proved": claimed(each for each in found.claims if each.proved),
-        "unproved": claimed(each for each in found.claims if not each.proved),
-        "disputes": list(map(objection_as_json, found.disputes)),
+        "standing": _standing(audit),
+        "dice_now": audit.dice_now and _dice(audit.dice_now),
+        "proved": _plain(claims_in_words(claim for claim in audit.claims if claim.proved)),
+        "unproved": _plain(claims_in_words(claim for claim in audit.claims if not claim.proved)),
+        "disputes": list(map(disputes.as_json, audit.disputes)),
     }
-    details: dict[str, Any] = facts.pop("details")
-    return facts | worded | chance_as_json(found.chance) | details | head
+    stored: dict[str, Any] = facts.pop("details")
+    return facts | worded | chance_as_json(audit.chance) | stored | verdict
 
 
-def objection(each: Objection) -> str:
-    return f'#{each.raised}, {each.by or "someone"}: "{each.reason}" ({_ruling(each) or "open"})'
+def _plain(sentences: Iterable[str]) -> list[str]:
+    """JSON cannot hold a subclass of `str`."""
+    return list(map(str, sentences))
 
 
-def objection_as_json(each: Objection) -> dict[str, Any]:
-    settled = "" if each.open else f"{each.how} by #{each.settled_by}"
-    return {**to_builtins(each), "settled": settled, "ruling": _ruling(each)}
-
-
-def _ruling(each: Objection) -> str:
-    who = each.by or "the objector"
-    return SETTLED[each.how].format(who=who, number=each.settled_by) if each.how else ""
-
-
-def _standing(found: Audit) -> str:
-    if found.fate is None:
+def _standing(audit: Audit) -> str:
+    if audit.fate is None:
         return "In force."
-    how = f"{found.fate.how} by".replace("rewound past by", "undone by the rewind")
-    return f"{'In force, as' if found.in_force else 'Not in force:'} {how} #{found.fate.by}."
+    how = "undone by the rewind" if audit.fate.how == "rewound past" else f"{audit.fate.how} by"
+    return f"{'In force, as' if audit.in_force else 'Not in force:'} {how} #{audit.fate.by}."
 
 
-def _dice(dice: Iterable[Die]) -> list[str]:
-    return [
-        f"card {die.face} of the {die.sides} left in the deck, {die.origin}"
-        if die.role == CARD
-        else f"{die.role} d{die.sides}: {die.face}, {die.origin}".lstrip()
-        for die in dice
-    ]
+def _dice(dice: Iterable[Die]) -> tuple[str, ...]:
+    return tuple(map(_die, dice))
+
+
+def _die(die: Die) -> str:
+    if die.role == CARD:
+        return f"card {die.face} of the {die.sides} left in the deck, {die.origin}"
+    return f"{die.role} d{die.sides}: {die.face}, {die.origin}".lstrip()

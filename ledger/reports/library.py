@@ -1,12 +1,13 @@
 """Puts a library's listings into words for any front end, with the help of the game's shelves."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from msgspec import Struct, structs
 
 from ledger.core.text import counted, listed
 from ledger.kit.game import Game
+from ledger.kit.report import Line
 from ledger.mechanics.library import BULLET, Listing, plural_of
 from projections.library import describe
 
@@ -51,6 +52,16 @@ def _feature(listing: Listing[Any], name: str, costs: Mapping[str, str]) -> Feat
 
 def _joined(*parts: str) -> str:
     return ", ".join(filter(None, parts))
+
+
+def body(listing: ListingText) -> Iterator[Line]:
+    """Yield all that is shown of a listing under its name."""
+    yield from (Line(paragraph, "quiet", indent=1) for paragraph in listing.about)
+    yield from (Line(numbers, indent=1) for numbers in listing.lines)
+    for feature in listing.features:
+        label = f"{feature.label}:" if feature.label and feature.text else feature.label
+        yield Line(feature.text, lead=label, indent=1)
+        yield from (Line(f"• {point}", indent=2) for point in feature.points)
 
 
 def counts(game: Game[Any], by_kind: Mapping[str, int]) -> str:

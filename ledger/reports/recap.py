@@ -1,152 +1,192 @@
-"""A recap in words, a line to each thing that happened."""
+"""A recap by scenes, with a line for each thing that happened."""
 
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from ledger.core.text import counted, listed, sentence, shortened
+from ledger.kit.report import Block, Gap, Heading, Line
 from ledger.reports.changes import amount
 from projections.recap import Recap
 from projections.recap_scenes import Fight, Moment, Passage, Rest
 
 # A chat message holds 2,000 characters. The rest is for a file's title, receipt and stamp.
 ROOM = 1_680
-MARKUP_PER_LINE = 10
+MARKUP_PER_LINE, MARKUP_PER_FLAG = 10, 13
 ENDING = "Where everyone ended"
-NUMBERED = re.compile(r"(.*?\D) ?\d+")
+ENDS_IN_A_NUMBER = re.compile(r"(.*?\D) ?\d+")
 
 
-class Line(NamedTuple):
-    """Every part is plain text. `quote` is the table's own words, which follow the rest."""
+class SceneLine(NamedTuple):
+    """`optional` says what kind of line it is, if the recap of a long session may leave it out."""
 
-    entry: int | None
-    lead: str = ""
-    text: str = ""
-    quote: str = ""
-    nested: bool = False
-    secret: bool = False
-    spare: Literal["", "moves", "remark"] = ""  # what it is, if a long session can do without it
-
-    @property
-    def size(self) -> int:
-        return len(self.lead + self.text + self.quote) + MARKUP_PER_LINE + 9 * self.secret
+    line: Line
+    optional: Literal["", "moves", "remark"] = ""
 
 
-class Telling(NamedTuple):
-    story: list[Line]
-    rolls: list[Line]
+class RecapLines(NamedTuple):
+    story: list[Line]  # the scenes, and then the best and the worst roll
     ending: list[Line]
-    left_out: int
+    left_out: int  # how many optional lines did not fit
 
 
-def told(recap: Recap, *, fit: bool = True) -> Telling:
+def report(recaps: Iterable[Recap], *, if_cut: str = "") -> Iterator[Block]:
+    """Yield each session's recap. `if_cut` is the advice to give if any lines were left out."""
+    left_out = 0
+    for recap in recaps:
+        lines = recap_lines(recap)
+        left_out += lines.left_out
+        yield Gap()
+        yield Heading(recap.title)
+        yield from lines.story
+        if lines.ending:
+            yield Gap()
+            yield Line(ENDING, "strong")
+            yield from lines.ending
+    if left_out and if_cut:
+        yield Gap()
+        yield Line(f"{counted(left_out, 'lesser line')} did not fit. {if_cut}", "quiet")
+
+
+def recap_lines(recap: Recap, *, fit: bool = True) -> RecapLines:
     """To `fit` one chat message, it drops remarks and rests' moves, but never anything else."""
-    story, rolls, ending = list(scenes(recap.scenes)), list(_rolls(recap)), list(_ending(recap))
-    room = ROOM - len(recap.title) - sum(x.size for x in (*story, *rolls, *ending) if not x.spare)
+    scenes = list(scene_lines(recap.scenes))
+    rolls, ending = list(_best_and_worst(recap)), list(_ending(recap))
+    room = ROOM - len(recap.title) - sum(map(_size, (*rolls, *ending)))
+    dropped = _lines_to_drop(scenes, room) if fit else set()
+    kept = [line for index, (line, _) in enumerate(scenes) if index not in dropped]
+    return RecapLines(kept + rolls, ending, len(dropped))
+
+
+def _lines_to_drop(scenes: list[SceneLine], room: int) -> set[int]:
+    room -= sum(_size(line) for line, optional in scenes if not optional)
+    # Moves are kept first, and then long remarks, which are likelier to be story than bookkeeping.
+    candidates = sorted(
+        (optional, -_size(line), index) for index, (line, optional) in enumerate(scenes) if optional
+    )
     dropped = set()
-    # A long remark is likelier to be story than bookkeeping.
-    for at in sorted(range(len(story)), key=lambda at: (story[at].spare, -story[at].size)):
-        if fit and story[at].spare:
-            if story[at].size > room:
-                dropped.add(at)
-            else:
-                room -= story[at].size
-    kept = [line for at, line in enumerate(story) if at not in dropped]
-    return Telling(kept, rolls, ending, len(dropped))
+    for *_, index in candidates:
+        size = _size(scenes[index].line)
+        if size > room:
+            dropped.add(index)
+        else:
+            room -= size
+    return dropped
 
 
-def scenes(passages: Iterable[Passage]) -> Iterator[Line]:
+def _size(line: Line) -> int:
+    markup = MARKUP_PER_LINE + MARKUP_PER_FLAG * len(line.flags)
+    return len(line.lead + line.text + line.quote) + markup
+
+
+def _item(entry: int | None, lead: str = "", text: str = "") -> Line:
+    return Line(text, entry=entry, lead=lead, bullet=True)
+
+
+def scene_lines(passages: Iterable[Passage]) -> Iterator[SceneLine]:
     moments: list[Moment] = []
-    for each in passages:
-        if isinstance(each, Moment):
-            moments.append(each)
+    for passage in passages:
+        if isinstance(passage, Moment):
+            moments.append(passage)
             continue
         yield from _moments(moments)
         moments.clear()
-        heading, *within = _fight(each) if isinstance(each, Fight) else _rest(each)
+        heading, *within = _fight(passage) if isinstance(passage, Fight) else _rest(passage)
         yield heading
-        yield from (line._replace(nested=True) for line in within)
+        yield from (SceneLine(replace(line, indent=1), optional) for line, optional in within)
     yield from _moments(moments)
 
 
-def _moments(moments: Iterable[Moment]) -> Iterator[Line]:
-    for arrive, run in groupby(moments, lambda each: each.kind == "arrival"):
-        first, *others = together = list(run)
-        if arrive:
-            names = listed(each.who for each in together)
-            yield Line(first.entry, text=f"{names} {'join' if others else 'joins'} the party.")
+def _moments(moments: Iterable[Moment]) -> Iterator[SceneLine]:
+    """Characters who join one after another share a line."""
+    for are_arrivals, run in groupby(moments, lambda moment: moment.kind == "arrival"):
+        together = list(run)
+        if are_arrivals:
+            names = listed(arrival.who for arrival in together)
+            verb = "join" if len(together) > 1 else "joins"
+            yield SceneLine(_item(together[0].entry, text=f"{names} {verb} the party."))
         else:
             yield from map(_moment, together)
 
 
-def _rest(rest: Rest) -> Iterator[Line]:
-    yield Line(rest.entry, f"{rest.kind.capitalize()}.")
-    yield from _moments(each for each in rest.moments if each.entry < rest.last)
+def _moment(moment: Moment) -> SceneLine:
+    line = Line(entry=moment.entry, bullet=True, flags=("secret",) if moment.secret else ())
+    if moment.kind == "turn":
+        return SceneLine(replace(line, text=moment.text, quote=moment.remark))
+    if moment.kind == "note":
+        quote = f"{moment.text} ({moment.remark})" if moment.remark else moment.text
+        return SceneLine(replace(line, quote=quote))
+    subject = f"{moment.who}:" if moment.who else moment.about
+    return SceneLine(replace(line, text=subject, quote=moment.text), "remark")
+
+
+def _rest(rest: Rest) -> Iterator[SceneLine]:
+    yield SceneLine(_item(rest.entry, f"{rest.kind.capitalize()}."))
+    yield from _moments(moment for moment in rest.moments if moment.entry < rest.last)
     if moves := "; ".join(f"{who}: {', '.join(done)}" for who, done in rest.taken.items()):
         if rest.unfinished:
             moves = f"The {rest.kind} is not over yet. Chosen so far: {moves}"
-        yield Line(None, text=sentence(moves), spare="moves")
-    yield from _moments(each for each in rest.moments if each.entry == rest.last)
+        yield SceneLine(_item(None, text=sentence(moves)), "moves")
+    yield from _moments(moment for moment in rest.moments if moment.entry == rest.last)
 
 
-def _fight(fight: Fight) -> Iterator[Line]:
-    yield _outcome(fight)
+def _fight(fight: Fight) -> Iterator[SceneLine]:
+    yield SceneLine(_outcome(fight))
     yield from _moments(fight.moments)
-
-
-def _moment(moment: Moment) -> Line:
-    line = Line(moment.entry, secret=moment.secret)
-    if moment.kind == "turn":
-        return line._replace(text=moment.text, quote=moment.remark)
-    if moment.kind == "note":
-        return line._replace(quote=moment.text + f" ({moment.remark})" * bool(moment.remark))
-    text = f"{moment.who}:" if moment.who else moment.about
-    return line._replace(text=text, quote=moment.text, spare="remark")
 
 
 def _outcome(fight: Fight) -> Line:
     costs = listed(f"{cost.who} {cost.amount} {cost.track}" for cost in fight.costs)
     if not fight.foes:
-        return Line(fight.entry, "Wounds:", sentence(costs))
-    foes = _crowd(fight.foes)
+        return _item(fight.entry, "Wounds:", sentence(costs))
+    foes = _counted_names(fight.foes)
     if not fight.blows and not fight.defeated:
-        return Line(fight.entry, sentence(f"The party meets {foes}"))
-    said = [f"{listed(fight.party)} fought"] if fight.party else []
+        return _item(fight.entry, sentence(f"The party meets {foes}"))
+    clauses = [f"{listed(fight.party)} fought"] if fight.party else []
+    clauses += _who_fell(fight)
+    if costs:
+        clauses.append(f"It cost {costs}")
+    return _item(fight.entry, sentence(f"A fight with {foes}"), " ".join(map(sentence, clauses)))
+
+
+def _who_fell(fight: Fight) -> Iterator[str]:
     by_victor: dict[str, list[str]] = {}
     for foe, victor in fight.defeated.items():
         by_victor.setdefault(victor, []).append(foe)
-    for victor, fallen in sorted(by_victor.items(), key=lambda item: not item[0]):
-        if victor:
-            said.append(f"{victor} felled {_crowd(fallen)}")
-        else:
-            said.append(f"{_crowd(fallen)} {'were' if fallen[1:] else 'was'} defeated")
+    by_nobody = by_victor.pop("", [])
+    for victor, fallen in by_victor.items():
+        yield f"{victor} felled {_counted_names(fallen)}"
+    if by_nobody:
+        yield f"{_counted_names(by_nobody)} {'were' if len(by_nobody) > 1 else 'was'} defeated"
     if not fight.defeated:
-        said.append("No adversary fell")
-    if costs:
-        said.append(f"It cost {costs}")
-    return Line(fight.entry, sentence(f"A fight with {foes}"), " ".join(map(sentence, said)))
+        yield "No adversary fell"
 
 
-def _crowd(names: Iterable[str]) -> str:
-    """Names that differ only by a number are counted, not listed."""
-    kinds: dict[str, list[str]] = {}
+def _counted_names(names: Iterable[str]) -> str:
+    """List names, but count those that differ only by a number, such as Rat 1 and Rat 2."""
+    by_stem: dict[str, list[str]] = {}
     for name in names:
-        found = NUMBERED.fullmatch(name)
-        kinds.setdefault(found[1].strip() if found else name, []).append(name)
-    return listed(f"{kind} ×{len(each)}" if each[1:] else each[0] for kind, each in kinds.items())
+        numbered = ENDS_IN_A_NUMBER.fullmatch(name)
+        by_stem.setdefault(numbered[1].strip() if numbered else name, []).append(name)
+    return listed(
+        f"{stem} ×{len(alike)}" if len(alike) > 1 else alike[0] for stem, alike in by_stem.items()
+    )
 
 
-def _rolls(recap: Recap) -> Iterator[Line]:
+def _best_and_worst(recap: Recap) -> Iterator[Line]:
     if recap.best and recap.worst:
         best = f"Best of {counted(recap.rolls, 'roll')}:"
-        yield Line(recap.best.entry, best, shortened(recap.best.text, 160))
-        yield Line(recap.worst.entry, "Worst:", shortened(recap.worst.text, 160))
+        yield _item(recap.best.entry, best, shortened(recap.best.text, 160))
+        yield _item(recap.worst.entry, "Worst:", shortened(recap.worst.text, 160))
     elif recap.rolls and not recap.scenes:
-        yield Line(None, text=f"{counted(recap.rolls, 'roll')}.")
+        yield _item(None, text=f"{counted(recap.rolls, 'roll')}.")
 
 
 def _ending(recap: Recap) -> Iterator[Line]:
-    for each in recap.ending:
-        shown = [*each.alerts, *(f"{x.label} {amount(x)}" for x in each.readings)]
-        yield Line(None, f"{each.name or 'The table'}:", ", ".join(shown) or "unharmed")
+    for ending in recap.ending:
+        values = (f"{reading.label} {amount(reading)}" for reading in ending.readings)
+        state = ", ".join((*ending.alerts, *values)) or "unharmed"
+        yield _item(None, f"{ending.name or 'The table'}:", state)

@@ -1,7 +1,6 @@
 """An audit's verdict and its proof, in words that a player could read aloud."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from ledger.campaign import GM
 from ledger.core.text import numbered
@@ -12,7 +11,6 @@ from projections.proof import Claim
 DRAWN = (
     "faces are roll {number} of a run that was locked in at {entries}, and it was the next one due."
 )
-DEVICE = "Only the roller's own device can confirm that it chose that word."
 CLAIMS = {
     "drawn": f"The {DRAWN}",
     "drawn in secret": f"Its hidden {DRAWN}",
@@ -35,7 +33,7 @@ CLAIMS = {
     "carried": "These faces came from #{number} of {text} in the merge at {entries}, so they are "
     "that copy's word.",
     "merged": "It came from #{number} of {text} in the merge at {entries}.",
-    "salt": DEVICE,
+    "salt": "Only the roller's own device can confirm that it chose that word.",
     "foreseeable": "Whoever holds the campaign's file could have looked ahead at this roll.",
     "resealed": "An earlier run of dice was abandoned at {entries}, and its rest was never shown.",
     "withheld": "Its result rests on a secret of the GM's, so it was not worked out again here.",
@@ -52,68 +50,78 @@ FATES = {
 }
 
 
-class Opening(NamedTuple):
-    verdict: str
-    sentence: str
+class DeviceCheck(str):
+    """A sentence that the page replaces with a check of its own, on the device that rolled."""
+
+    rolls: str  # the entries whose salts that device may remember
 
 
-def opening(found: Audit | Altered) -> Opening:
-    """The verdict as a heading, and one sentence that says why."""
-    return Opening(
-        f"{found.verdict.capitalize()}.", f"{_why(found)}{_rerolled(found)}{_since(found)}."
+def verdict_sentence(audit: Audit | Altered) -> str:
+    """Return the one sentence that explains an audit's verdict."""
+    if isinstance(audit, Audit):
+        return f"{_reason(audit)}{_rerolled(audit)}{_later_fate(audit)}."
+    if audit.at == audit.entry:
+        return f"Entry #{audit.at} is not as the ledger wrote it, so do not rely on it."
+    return f"The record was changed at #{audit.at}, so #{audit.entry} cannot be checked."
+
+
+def reason_for_trust(audit: Audit) -> Claim | None:
+    """Return the claim that explains a verdict of "taken on trust"."""
+    if audit.verdict != "taken on trust":
+        return None
+    return next((claim for claim in audit.claims if claim.trusted), None)
+
+
+def claims_in_words(claims: Iterable[Claim]) -> tuple[str, ...]:
+    claims = list(claims)
+    sentences = {}
+    for claim in claims:
+        sentence = _claim(claim)
+        if claim.kind == "salt":
+            sentence = DeviceCheck(sentence)
+            sentence.rolls = " ".join(other.text for other in claims if other.kind == "salt")
+        sentences[str(sentence)] = sentence
+    return tuple(sentences.values())
+
+
+def _claim(claim: Claim) -> str:
+    return CLAIMS[claim.kind].format(
+        entries=numbered(claim.entries),
+        number=claim.number,
+        text=claim.text,
+        whose="the GM's" if claim.text == GM else f"{claim.text}'s",
     )
 
 
-def grounds(found: Audit) -> Claim | None:
-    """The claim that a roll's verdict of trust gives as its reason."""
-    trusted = (each for each in found.claims if each.trusted)
-    return next(trusted, None) if found.verdict == "taken on trust" else None
-
-
-def claimed(claims: Iterable[Claim]) -> list[str]:
-    lines = (
-        CLAIMS[claim.kind].format(
-            entries=numbered(claim.entries),
-            number=claim.number,
-            text=claim.text,
-            whose="the GM's" if claim.text == GM else f"{claim.text}'s",
-        )
-        for claim in claims
-    )
-    return list(dict.fromkeys(lines))
-
-
-def _why(found: Audit | Altered) -> str:
-    if isinstance(found, Altered):
-        if found.at == found.entry:
-            return f"Entry #{found.at} is not as the ledger wrote it, so do not rely on it"
-        return f"The record was changed at #{found.at}, so #{found.entry} cannot be checked"
-    if claim := grounds(found):
-        return claimed([claim])[0].removesuffix(".")
-    if found.verdict == "secret":
+def _reason(audit: Audit) -> str:
+    if claim := reason_for_trust(audit):
+        return _claim(claim).removesuffix(".")
+    if audit.verdict == "secret":
         return "The GM has not revealed this, but cannot change it now without that showing"
-    if found.verdict == "no dice":
-        if found.made:
-            return f"This brought no new dice, so the luck to check is that of #{found.made.entry}"
-        if found.dice:
+    if audit.verdict == "no dice":
+        if audit.made:
+            return f"This brought no new dice, so the luck to check is that of #{audit.made.entry}"
+        if audit.dice:
             return "Dice were rolled here, but it no longer uses any"
         return "Nothing was rolled here, so there is no luck to check"
-    dice = found.dice if found.dice_now is None else found.dice_now
+    dice = audit.dice if audit.dice_now is None else audit.dice_now
     did = "dealt these cards" if dice[0].role == CARD else "rolled these dice"
     proved = f"The ledger {did} itself, and they were fixed before anyone asked for them"
-    if any(each.kind == "withheld" for each in found.claims):
+    if any(claim.kind == "withheld" for claim in audit.claims):
         return f"{proved}, though what came of them rests on a secret of the GM's"
     return proved
 
 
-def _rerolled(found: Audit | Altered) -> str:
-    if isinstance(found, Altered) or not found.rerolls:
+def _rerolled(audit: Audit) -> str:
+    if not audit.rerolls:
         return ""
-    times = {1: "once", 2: "twice"}.get(len(found.rerolls), f"{len(found.rerolls):,} times")
-    return f"; {f'#{found.made.entry}' if found.made else 'it'} was rerolled {times}"
+    count = len(audit.rerolls)
+    times = {1: "once", 2: "twice"}.get(count, f"{count:,} times")
+    roll = f"#{audit.made.entry}" if audit.made else "it"
+    return f"; {roll} was rerolled {times}"
 
 
-def _since(found: Audit | Altered) -> str:
-    if isinstance(found, Altered) or found.fate is None or found.fate.how not in FATES:
+def _later_fate(audit: Audit) -> str:
+    if audit.fate is None or audit.fate.how not in FATES:
         return ""
-    return f"; {FATES[found.fate.how].format(found.fate.by)}"
+    return f"; {FATES[audit.fate.how].format(audit.fate.by)}"

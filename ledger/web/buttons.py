@@ -17,6 +17,7 @@ from ledger.kit.catalogue import verb_of
 from ledger.kit.command_line import given_fields
 from ledger.kit.forms import draft_of, to_form
 from ledger.mechanics.panel import Offer
+from ledger.web import forms
 from ledger.web.forms import Tap
 from projections.offers import offers_for
 
@@ -35,7 +36,7 @@ class Button(NamedTuple):
 def button(offer: Offer) -> Button:
     verb = verb_of(offer.suggest.command)
     offered = tap(offer)
-    is_grave = verb.command.grave or issubclass(verb.command, PREVIEWED)
+    is_grave = forms.is_grave(verb) or issubclass(verb.command, PREVIEWED)
     is_incomplete = any(
         field.must_be_given and field.name not in offered.values for field in verb.required
     )

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ledger import command_index
 from ledger.campaign import Campaign
 from ledger.core.commands import Approve, Undo
 from ledger.core.refusals import Refusal
@@ -34,7 +35,7 @@ def form(view: Campaign, seat: Seat, tap: Tap) -> str:
     names = [*tap.values.get("by", ()), *tap.values.get("who", ())]
     subtitle = [name for name in names if name != seat.character]
     # A grave command's detail is a warning, which gets a paragraph of its own.
-    if tap.detail and not verb.command.grave:
+    if tap.detail and not forms.is_grave(verb):
         subtitle.append(tap.detail)
     return templating.render(
         "form.html",
@@ -43,7 +44,8 @@ def form(view: Campaign, seat: Seat, tap: Tap) -> str:
         subtitle=", ".join(subtitle),
         help=_summary(verb),
         inputs=controls,
-        grave=verb.command.grave,
+        grave=forms.is_grave(verb),
+        takes_a_note=command_index.makes_an_entry(verb),
         previews=bool(is_previewed or tap.corrects),
     )
 
@@ -88,6 +90,8 @@ def _general_form(verb: Verb) -> _GeneralForm:
     fields = [place.field for index, place in enumerate(verb.places) if index not in verb.plain]
     first = fields[0] if fields else None
     takes_any_text = first and first.kind == "text" and not (first.named or first.choices)
+    # Asking a query by mistake does no harm, so its words need not be taken for a search.
+    takes_any_text = takes_any_text and command_index.makes_an_entry(verb)
     return _GeneralForm(
         help=_summary(verb),
         button=buttons.opening_form(verb.title, Tap(verb.tag)),

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from ledger import command_index
 from ledger.core.refusals import Refusal
-from ledger.core.usage import PLAYERS
 from ledger.kit.catalogue import Verb
 from ledger.kit.forms import Draft
 from ledger.kit.game import Game
@@ -20,13 +20,24 @@ class Tap(Draft):
 
 
 def verbs_for(game: Game[Any], character: str | None) -> list[Verb]:
-    """Return the commands that a character's player may give or, with no character, the GM."""
-    verbs = game.catalogue.verbs.values()
-    return [verb for verb in verbs if not character or verb.usage.by == PLAYERS]
+    """Return the commands and the queries that have a form for a player, or else for the GM."""
+    verbs = command_index.verbs_for(game, players=bool(character))
+    commands = filter(command_index.makes_an_entry, verbs)
+    return [*commands, *filter(command_index.is_query, verbs)]
 
 
 def verb_for(game: Game[Any], action: str) -> Verb:
-    """Return the command that a button or a form names."""
+    """Return the command or the query that a button names."""
+    if action in game.catalogue.verbs:
+        return game.catalogue.verbs[action]
+    return command_index.queries_by_tag(game).get(action) or command_for(game, action)
+
+
+def command_for(game: Game[Any], action: str) -> Verb:
     if action not in game.catalogue.verbs:
         raise Refusal("that is not open to you just now.", "The page shows what is.")
     return game.catalogue.verbs[action]
+
+
+def is_grave(verb: Verb) -> bool:
+    return command_index.makes_an_entry(verb) and verb.command.grave

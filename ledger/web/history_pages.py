@@ -1,5 +1,6 @@
 """The pages that look back: an audit, a replay, the log and luck."""
 
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,19 +16,20 @@ from ledger.core.commands import (
     Uphold,
 )
 from ledger.core.hints import Suggest
+from ledger.mechanics.countdown_events import CountdownEvent
 from ledger.mechanics.panel import Offer
-from ledger.reports import luck as luck_words
-from ledger.reports.recap import scenes
-from ledger.reports.verdict import DEVICE, opening
-from ledger.web import buttons as taps
-from ledger.web import recap, templating
+from ledger.queries.stats import Statistics
+from ledger.reports.audit import details
+from ledger.reports.recap import scene_lines
+from ledger.reports.verdict import verdict_sentence
+from ledger.web import buttons, recap, templating
 from ledger.web.buttons import Button
 from ledger.web.links import Seat
+from ledger.web.render import draw
 from projections.audit import Altered, Audit, judge
 from projections.feed import feed
 from projections.recap import MOST_BEATS, Chapter, recaps, session_title
 from projections.replay import replay as story_of
-from projections.stats import stats
 
 PAGE = 50
 
@@ -42,49 +44,49 @@ class Stretch(NamedTuple):
 
 
 def audit(view: Campaign, seat: Seat, number: int) -> str:
-    found = judge(view, number)
-    # Where entries are altered, even the campaign's name may be out of reach.
-    name, about, buttons = "Altered", None, []
-    if not isinstance(found, Altered):
-        name, buttons = view.history().table().campaign, _rulings(view, seat, found)
-        about = getattr(view.entry(number).command, "entry", None)
+    judged = judge(view, number)
+    page = {"seat": seat, "audit": judged, "sentence": verdict_sentence(judged)}
+    if isinstance(judged, Altered):
+        # Where entries are altered, even the campaign's name may be unreadable.
+        return templating.render("audit.html", name="Altered", **page)
     return templating.render(
         "audit.html",
-        seat=seat,
-        found=found,
-        name=name,
-        opening=opening(found),
-        device=DEVICE,
-        about=about,
-        buttons=buttons,
+        name=view.history().table().campaign,
+        about=getattr(view.entry(number).command, "entry", None),
+        buttons=list(_rulings(view, seat, judged)),
+        details=draw([details(judged)], seat),
+        **page,
     )
 
 
-def _rulings(view: Campaign, seat: Seat, found: Audit) -> list[Button]:
-    def offer(label: str, command: type, **fields: object) -> Button:
-        return taps.button(Offer("", label, Suggest(command, **fields)))
+def _rulings(view: Campaign, seat: Seat, audit: Audit) -> Iterator[Button]:
+    """Yield a button for each thing that this seat can do about the entry."""
 
-    history, number = view.history(), found.entry
+    def button(label: str, command: type, **fields: object) -> Button:
+        return buttons.button(Offer("", label, Suggest(command, **fields)))
+
+    history, number = view.history(), audit.entry
     entry = history.entry(number)
     if seat.is_player and not isinstance(entry.command, Dispute):
-        return [offer(f"Dispute #{number}", Dispute, entry=number, reason=...)]
+        yield button(f"Dispute #{number}", Dispute, entry=number, reason=...)
     if not seat.is_gm:
-        return []
-    buttons, step = [], history.standing(number).step
-    if any(each.open for each in found.disputes):
-        buttons.append(offer("Uphold", Uphold, entry=number))
+        return
+    step = history.standing(number).step
+    if any(dispute.open for dispute in audit.disputes):
+        yield button("Uphold", Uphold, entry=number)
     if step and number > 1 and not isinstance(entry.command, Bookkeeping):
         if step.full_command.usage:
-            buttons.append(taps.correcting(number, step.full_command))
-        buttons.append(offer("Strike", Strike, entry=number))
+            yield buttons.correcting(number, step.full_command)
+        yield button("Strike", Strike, entry=number)
+    events = (step or entry).full_events
+    touched = {event.countdown for event in events if isinstance(event, CountdownEvent)}
     for name, countdown in history.table().countdowns.items():
-        if countdown.secret not in (0, number) and name in found.told.text:
-            buttons.append(offer(f"Reveal {name}", Reveal, entry=countdown.secret))
-    if found.secret:
-        buttons.append(offer("Reveal this entry", Reveal, entry=number))
+        if name in touched and countdown.secret not in (0, number):
+            yield button(f"Reveal {name}", Reveal, entry=countdown.secret)
+    if audit.secret:
+        yield button("Reveal this entry", Reveal, entry=number)
     if number < history.newest.n and not isinstance(entry.command, OnRecord | Travel):
-        buttons.append(offer("Rewind to here", Rewind, to=number))
-    return buttons
+        yield button("Rewind to here", Rewind, to=number)
 
 
 def replay(view: Campaign, seat: Seat, asked: Stretch) -> str:
@@ -101,7 +103,8 @@ def replay(view: Campaign, seat: Seat, asked: Stretch) -> str:
     if beats:
         scrubber = recap.scrubber(view.game, Chapter(title, beats), 0, audits=True)
         shown = story.stretch._replace(last=beats[-1].told.entry)
-        lines = [line for each in recaps(history, shown) for line in scenes(each.scenes)]
+        scenes = (scene for told in recaps(history, shown) for scene in told.scenes)
+        lines = [line for line, _ in scene_lines(scenes)]
     return templating.render(
         "replay.html",
         seat=seat,
@@ -114,7 +117,7 @@ def replay(view: Campaign, seat: Seat, asked: Stretch) -> str:
         asked=asked,
         later=later,
         changed=story.changed_by,
-        scenes=lines,
+        scenes=draw(lines, seat),
         scrubber=scrubber,
     )
 
@@ -136,14 +139,14 @@ def log(view: Campaign, seat: Seat, before: int | None, find: str, who: str) -> 
 
 
 def luck(view: Campaign, seat: Seat, session: int | None) -> str:
+    query = Statistics(session=session)
     return templating.render(
         "luck.html",
         seat=seat,
         name=view.history().table().campaign,
         sessions=_sessions(view),
         chosen=session,
-        found=stats(view, session=session),
-        say=luck_words,
+        report=draw(query.report(query.read(view)), seat),
     )
 
 

@@ -14,7 +14,7 @@ from ledger.web import links, templating
 from ledger.web.controls import Controls
 from ledger.web.links import Seat
 from projections.feed import feed
-from projections.narration import tell
+from projections.narration import with_gists
 from projections.party import Status, status
 
 STORY = 40
@@ -109,8 +109,7 @@ def _travels(campaign: Campaign) -> Iterator[tuple[str, str]]:
         except Refusal:
             yield name, ""
         else:
-            said = tell(campaign.history(), entry, quote=True).headline
-            yield name, said.partition(" ")[2].removesuffix(".")
+            yield name, with_gists(campaign.history(), entry, entry.moved)
 
 
 def links_page(campaign: Campaign, seat: Seat, address: str) -> str:

@@ -10,8 +10,9 @@ from markupsafe import Markup
 
 from ledger.campaign import History, Session
 from ledger.kit.game import Game
-from ledger.reports.recap import ENDING, told
+from ledger.reports.recap import ENDING, recap_lines
 from ledger.web import templating
+from ledger.web.render import draw
 from ledger.web.replay_frames import Film
 from projections.recap import Chapter, chart, parts, recaps, titled
 from projections.replay import stretch_of
@@ -65,7 +66,8 @@ def render(history: History, session: Session | None, *, full: bool = True) -> I
             "default-src 'none'; img-src data:; style-src 'sha256-{}'; script-src 'sha256-{}'"
         ).format(*hashes),
         contents=contents,
-        told=told,
+        recap_lines=recap_lines,
+        draw=draw,
         ending=ENDING,
         full=full,
         sessions=zip(contents, entries() if full else [()] * len(contents), strict=True),

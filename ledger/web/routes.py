@@ -7,7 +7,7 @@ import time
 from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, TypeVar
 
 import msgspec
 from markupsafe import Markup
@@ -27,15 +27,25 @@ from ledger.campaign import Campaign, DrawTaken
 from ledger.core.envelope import digest
 from ledger.core.hints import for_a_page
 from ledger.core.refusals import BadUsage, Damaged, Fault, Refusal
-from ledger.core.vocabulary import Text
 from ledger.hosting import CampaignWorker
-from ledger.web import dialogs, history_pages, library, links, live_table, submit, templating
+from ledger.replies import Question
+from ledger.web import (
+    dialogs,
+    history_pages,
+    library,
+    links,
+    live_table,
+    questions,
+    submit,
+    templating,
+)
 from ledger.web.forms import Tap
 from ledger.web.links import Seat
 from ledger.web.live_updates import Room
 from ledger.web.request_checks import Rate
 from ledger.workers import Workers
 
+R = TypeVar("R")
 Handler = Callable[[Request, Seat], Awaitable[Response]]
 Reading = Callable[[Campaign], str]
 
@@ -46,24 +56,7 @@ SCRIPTS = (
 STATIC = {"table.css": "text/css", "play.css": "text/css"}
 STATIC |= {f"{name}.js": "text/javascript" for name in SCRIPTS}
 NO_LINK = "There is nothing here. Ask the GM for your link."
-FIND_IT = "Type a word or two, and pick from the list."
-GET_HELP = "Or type help and the name of a command."
-
-
-class RunCommand(Protocol):
-    """Runs a line that the GM typed, under an id against retries, and returns its answer.
-
-    A file that the GM sent is its last word, and the only file that it may read.
-    """
-
-    def __call__(
-        self, campaign: Campaign, line: str, retry_id: str, upload: Path | None = None
-    ) -> str: ...
-
-
-class _Typed(msgspec.Struct, forbid_unknown_fields=True):
-    id: submit.RetryId
-    line: Text
+FIND_IT = "Type a word or two, and pick from the list. Or type help and the name of a command."
 
 
 class _Renewal(msgspec.Struct, forbid_unknown_fields=True):
@@ -71,8 +64,8 @@ class _Renewal(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Routes:
-    def __init__(self, room: Room, run_command: RunCommand, workers: Workers, address: str) -> None:
-        self._room, self._run_command, self._address = room, run_command, address
+    def __init__(self, room: Room, workers: Workers, address: str) -> None:
+        self._room, self._address = room, address
         self._workers = workers
         self._writes = Rate(per_second=3, burst=30)
         self._readings = Rate(per_second=5, burst=60)
@@ -86,6 +79,7 @@ class Routes:
             "sheet": self._sheet,
             "log": self._log,
             "luck": self._luck,
+            "ask": self._ask,
             "library": self._library,
             "replay": self._replay,
             "audit": self._audit,
@@ -93,7 +87,7 @@ class Routes:
             "commands": self._commands,
             "static/{name}": self._static,
         }
-        posts = {"act": self._act, "command": self._command, "renew": self._renew}
+        posts = {"act": self._act, "renew": self._renew}
         posts["library"] = self._upload
         routes = [
             Route(f"/t/{{token}}/{path}", self._seated(handler)) for path, handler in gets.items()
@@ -195,15 +189,30 @@ class Routes:
     async def _act(self, request: Request, seat: Seat) -> Response:
         _require(seat.is_gm or seat.is_player)
         asked = msgspec.json.decode(await request.body(), type=submit.Request)
-        if seat.is_gm and asked.mode == "do" and submit.is_heavy(asked.line):
-            return await self._run_in_a_worker(request, asked.line)
 
-        def act(campaign: Campaign) -> dict[str, Any]:
-            if seat.is_gm and submit.is_for_the_shell(campaign, asked):
-                return {"output": self._run_command(campaign, asked.line, f"gm:{asked.id}")}
+        def act(campaign: Campaign) -> dict[str, Any] | Question:
             return submit.act(live_table.view_for(campaign, seat), seat, asked)
 
-        return await self._write(act)
+        answer = await self._write(act)
+        if isinstance(answer, Question):
+            work = partial(questions.answer, question=answer)
+            answer = {"report": await self._answer(request, seat, work, heavy=answer.query.heavy)}
+        return JSONResponse(answer)
+
+    async def _ask(self, request: Request, seat: Seat) -> Response:
+        line = request.query_params.get("line", "").strip()
+        heavy = await self._room.writer.ask(partial(questions.is_heavy, line=line))
+        work = partial(questions.page, line=line)
+        return HTMLResponse(await self._answer(request, seat, work, heavy=heavy))
+
+    async def _answer(
+        self, request: Request, seat: Seat, work: Callable[[Campaign, Seat], str], *, heavy: bool
+    ) -> str:
+        self._require_room_to_read(seat)
+        if heavy:
+            return await self._in_a_worker(request, work)
+        reader = self._room.reader
+        return await reader.ask(lambda campaign: work(live_table.view_for(campaign, seat), seat))
 
     async def _upload(self, request: Request, seat: Seat) -> Response:
         _require(seat.is_gm)
@@ -215,19 +224,11 @@ class Routes:
                 async for chunk in request.stream():
                     await asyncio.to_thread(file.write, chunk)
             try:
-                return await self._run_in_a_worker(request, "library add", path)
+                work = partial(questions.add_upload, upload=path)
+                return JSONResponse({"report": await self._in_a_worker(request, work)})
             except Refusal as refusal:
                 refusal.cause = refusal.cause.replace(str(path), path.name)
                 raise
-
-    async def _command(self, request: Request, seat: Seat) -> Response:
-        _require(seat.is_gm)
-        typed = msgspec.json.decode(await request.body(), type=_Typed)
-        if submit.is_heavy(typed.line):
-            return await self._run_in_a_worker(request, typed.line)
-        return await self._write(
-            lambda campaign: {"output": self._run_command(campaign, typed.line, f"gm:{typed.id}")}
-        )
 
     async def _renew(self, request: Request, seat: Seat) -> Response:
         _require(seat.is_gm)
@@ -240,40 +241,37 @@ class Routes:
             gm = next(iter(links.seats(campaign)))
             return {"go": f"../{gm}/links?{time.time_ns()}#renewed-{key}"}
 
-        return await self._write(renew)
+        return JSONResponse(await self._write(renew))
 
     async def _read(self, seat: Seat, work: Reading, looker: Seat | None = None) -> Response:
+        self._require_room_to_read(seat)
+        return await _seen(self._room.reader, looker or seat, work)
+
+    def _require_room_to_read(self, seat: Seat) -> None:
         if not self._readings.allows(seat.key):
             raise HTTPException(429, "That is too many in a row. Wait a moment.")
-        return await _seen(self._room.reader, looker or seat, work)
 
     async def _glance(self, seat: Seat, work: Reading) -> Response:
         """A short reading on the way to a command, which must not wait behind a long replay."""
         return await _seen(self._room.writer, seat, work)
 
-    async def _write(self, work: Callable[[Campaign], dict[str, Any]]) -> Response:
+    async def _write(self, work: Callable[[Campaign], R]) -> R:
         try:
-            return JSONResponse(await self._room.writer.ask(work))
+            return await self._room.writer.ask(work)
         finally:
             await self._room.refresh()
 
-    async def _run_in_a_worker(
-        self, request: Request, line: str, upload: Path | None = None
-    ) -> Response:
-        work = partial(_run_for_gm, self._run_command, request.path_params["token"], line, upload)
-        answer = await self._workers.ask(self._room.writer.location, work)
-        return Response(answer, media_type="application/json")
+    async def _in_a_worker(self, request: Request, work: Callable[[Campaign, Seat], str]) -> str:
+        job = partial(_with_its_seat, request.path_params["token"], work)
+        return await self._workers.ask(self._room.writer.location, job)
 
 
-def _run_for_gm(
-    run_command: RunCommand, token: str, line: str, upload: Path | None, campaign: Campaign
-) -> bytes:
-    """The answer is encoded here too, since it may be many megabytes."""
-    # The link may have been renewed, or the file replaced, since the request came.
+def _with_its_seat(token: str, work: Callable[[Campaign, Seat], str], campaign: Campaign) -> str:
+    """Run in a worker. The link may have been renewed since the request came, so check it again."""
     seat = links.seats(campaign).get(token)
-    if not (seat and seat.is_gm):
+    if seat is None:
         raise Refusal("this link no longer opens the campaign.", "Use its new link.")
-    return msgspec.json.encode({"output": run_command(campaign, line, "", upload)})
+    return str(work(live_table.view_for(campaign, seat), seat))
 
 
 def static(name: str) -> Response:
@@ -309,7 +307,7 @@ def _refused(refusal: Refusal, seat: Seat, *, as_json: bool) -> Response:
         hint = for_a_page(refusal.advice)
         # Where a terminal would point to its help.
         if isinstance(refusal, BadUsage) and refusal.advice and not (hint or refusal.next):
-            hint = f"{FIND_IT} {GET_HELP * seat.is_gm}"
+            hint = FIND_IT
     text = f"{templating.sentence(cause)} {hint}".strip()
     if as_json:
         html, stale = submit.refused(text, refusal, seat), isinstance(refusal, DrawTaken)

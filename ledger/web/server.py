@@ -21,7 +21,7 @@ from ledger.web.link_index import Directory
 from ledger.web.open_tables import Lobby
 from ledger.web.proxy import PublicUrl
 from ledger.web.request_checks import Guard
-from ledger.web.routes import Routes, RunCommand
+from ledger.web.routes import Routes
 from ledger.workers import Workers
 
 
@@ -90,7 +90,6 @@ class Tables(NamedTuple):
     """The campaigns to serve. `ready` is called once their links work."""
 
     directory: Directory
-    run_command: RunCommand
     ready: Callable[[], None]
 
 
@@ -169,11 +168,9 @@ class _Server(uvicorn.Server):
     def _serve_tables(self) -> None:
         if self._lobby:  # the first page was sent twice
             return
-        directory, run_command, ready = self._tables or self._open_tables()
+        directory, ready = self._tables or self._open_tables()
         workers = Workers()
-        self._lobby = Lobby(
-            directory, lambda room: Routes(room, run_command, workers, self._address).app()
-        )
+        self._lobby = Lobby(directory, lambda room: Routes(room, workers, self._address).app())
         self._app = self._lobby
         self._following = asyncio.create_task(self._lobby.run())
         ready()

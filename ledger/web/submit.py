@@ -3,16 +3,19 @@
 Nothing here checks permissions: the seat's view of the campaign refuses what it may not give.
 """
 
+from difflib import get_close_matches
 from typing import Annotated, Any, Literal
 
+from markupsafe import Markup
 from msgspec import Meta, Struct
 
+from ledger import command_index
 from ledger.campaign import Campaign, Done, NextDraw, Submission
 from ledger.core import limits
 from ledger.core.commands import Bookkeeping, Correct
-from ledger.core.hints import Adjust, Give, Suggest
+from ledger.core.hints import Adjust, Give, Suggest, Terminal
 from ledger.core.refusals import BadUsage, Fault, Refusal
-from ledger.core.text import listed, visible
+from ledger.core.text import listed, shortened, visible
 from ledger.core.usage import fields_of
 from ledger.core.vocabulary import Command, Text
 from ledger.kit.catalogue import CommonInForms, verb_of
@@ -21,8 +24,11 @@ from ledger.kit.lines import Parsed
 from ledger.kit.secret_flag import require_no_stray_secret
 from ledger.kit.split import split
 from ledger.mechanics.replacing import Replaces
+from ledger.replies import Question
+from ledger.reports import answer as answer_report
+from ledger.reports import json_text
 from ledger.reports.changes import in_words
-from ledger.web import buttons, forms, templating
+from ledger.web import buttons, forms, questions, templating
 from ledger.web.links import Seat
 from projections.answer import answer
 from projections.feed import item
@@ -50,35 +56,47 @@ class Request(Struct, forbid_unknown_fields=True):
     mode: Literal["do", "preview", "recall"] = "do"
 
 
-def is_heavy(line: str) -> bool:
-    """Return whether a typed line may keep a processor busy for long enough to delay others."""
-    command = next((word for word in split(line) if not word.startswith("-")), "")
-    return command.lower() == "odds"
+def act(campaign: Campaign, seat: Seat, request: Request) -> dict[str, Any] | Question:
+    """Carry out a request, at most once for its id, and return the JSON answer.
 
-
-def is_for_the_shell(campaign: Campaign, request: Request) -> bool:
-    """Return whether only the terminal's own code can answer a typed line, as for `odds`."""
-    if not request.line or request.mode != "do":
-        return False
-    try:
-        parsed = campaign.parse(split(request.line))
-    except BadUsage:
-        return True
-    return parsed.json or parsed.players or parsed.dry_run
-
-
-def act(campaign: Campaign, seat: Seat, request: Request) -> dict[str, Any]:
-    """Carry out a request, at most once for its id, and return the JSON answer."""
+    A query is returned unanswered, since it may take long, and other writes wait for this thread.
+    """
     # The seat's key is part of the id, so that one seat's id can never stand for another's.
     retry_id = f"{seat.key}:{request.id}"
     if entry := campaign.entry_with_id(retry_id):
         return _answer(campaign, seat, campaign.recall(entry.n)._replace(repeated=True))
     if request.mode == "recall":
         return {"entry": None}
-    submission = _submission(campaign, seat, request)
+    if request.mode == "do":
+        if question := questions.question_in(
+            campaign, request.line, request.action, request.values
+        ):
+            return question
+        if report := questions.help_or_library_change(campaign, seat, request.line):
+            return {"report": report}
+    parsed = _parse(campaign, seat, request)
+    submission = Submission.of(parsed)._replace(confirm=True)
     if request.mode == "preview":
         return {"html": _preview(campaign, seat, request, submission)}
-    return _answer(campaign, seat, _submit(campaign, request, submission._replace(id=retry_id)))
+    submission = submission._replace(id=retry_id)
+    if seat.is_gm and (parsed.dry_run or parsed.json or parsed.players):
+        return {"report": _as_a_terminal_answers(campaign, seat, parsed, submission)}
+    if parsed.dry_run:
+        raise Refusal("a player's page makes no dry runs.", "Leave that option out.")
+    return _answer(campaign, seat, _submit(campaign, request, submission))
+
+
+def _as_a_terminal_answers(
+    campaign: Campaign, seat: Seat, parsed: Parsed, submission: Submission
+) -> Markup:
+    """Give a command of the GM's that has --dry-run, --json or --players, and report in full."""
+    if parsed.players and parsed.dry_run:
+        raise Refusal("a dry run is not for the players.", "Leave out --players or --dry-run.")
+    done = campaign.submit(submission, dry_run=parsed.dry_run, overheard=parsed.players)
+    view = campaign.for_players() if parsed.players else campaign
+    if parsed.json:
+        return questions.as_dialog(list(json_text.report(answer_report.as_json(view, done))), seat)
+    return questions.as_dialog(list(answer_report.whole_answer(view, done)), seat)
 
 
 def refused(text: str, refusal: Refusal, seat: Seat) -> str:
@@ -122,18 +140,20 @@ def _submit(campaign: Campaign, request: Request, submission: Submission) -> Don
     return campaign.atomically(submit_if_nothing_is_new)
 
 
-def _submission(campaign: Campaign, seat: Seat, request: Request) -> Submission:
-    if request.line:
-        parsed = campaign.parse(split(request.line))
-    else:
-        parsed = _parse_form(campaign, seat, request)
-    if parsed.dry_run:
-        raise Refusal("the page cannot make that dry run.", "Leave that option out.")
-    return Submission.of(parsed)._replace(confirm=True)
+def _parse(campaign: Campaign, seat: Seat, request: Request) -> Parsed:
+    if not request.line:
+        return _parse_form(campaign, seat, request)
+    words = split(request.line)
+    if words and not campaign.game.catalogue.family(words[0]):
+        cause = f"the page has no command called {shortened(words[0])!r}."
+        if close := get_close_matches(words[0][:100], command_index.families(campaign.game), 2):
+            cause += f" Did you mean {listed(close, 'or')}?"
+        raise BadUsage(cause, Terminal("ledger --help"))
+    return campaign.parse(words)
 
 
 def _parse_form(campaign: Campaign, seat: Seat, request: Request) -> Parsed:
-    verb = forms.verb_for(campaign.game, request.action)
+    verb = forms.command_for(campaign.game, request.action)
     catalogue = campaign.game.catalogue
     values = dict(request.values)
     # This hidden input names the lists that the form opened with already filled in.

@@ -12,7 +12,6 @@ from markupsafe import Markup
 from ledger.core.hints import for_a_page
 from ledger.core.text import numbered, visible
 from ledger.mechanics.panel import Panel, Reading
-from ledger.reports.audit import sections
 from ledger.reports.changes import amount, caption, in_words
 from projections.countdowns import Clock
 from projections.recap import Series
@@ -72,7 +71,6 @@ templates.globals |= {
     "sentence": sentence,
     "numbered": numbered,
     "for_a_page": for_a_page,
-    "sections": sections,
     "ring": ring,
     "steps": steps,
     "most_boxes": MOST_BOXES,

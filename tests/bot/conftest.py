@@ -1,20 +1,8 @@
-import asyncio
-import inspect
 from contextlib import asynccontextmanager, closing
-
-import pytest
 
 from ledger.hosting import CampaignPool
 
 DEFERRED = 5
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_pyfunc_call(pyfuncitem):
-    if not inspect.iscoroutinefunction(test := pyfuncitem.obj):
-        return None
-    asyncio.run(test(**{x: pyfuncitem.funcargs[x] for x in inspect.signature(test).parameters}))
-    return True
 
 
 class Server:

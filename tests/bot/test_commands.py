@@ -30,7 +30,7 @@ def test_any_mix_of_games_is_within_discords_limits():
         families = {word for game in played for word in game.catalogue.families}
         assert {each["name"] for each in commands} == families
         assert len(commands) <= 100
-        assert max(map(characters, [*commands, *slash_commands.OWN])) <= 8000
+        assert max(map(characters, [*commands, *slash_commands.for_every_server()])) <= 8000
 
 
 @pytest.mark.parametrize("letter", ["*", "😀", "@", "\n", "word "])

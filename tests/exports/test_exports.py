@@ -51,7 +51,7 @@ def test_a_note_never_becomes_markup(table):
         "&lt;img src=x&gt; \\*\\*b\\*\\* \\[a\\](http\\://x) \\`c\\` \\@everyone\\\\n# H"
         in read("recap.md")
     )
-    assert "| **&lt;b&gt;\\|Mi\\_ra\\_** |" in read("recap.md")
+    assert "| &lt;b&gt;\\|Mi\\_ra\\_ |" in read("recap.md")
     assert "<img" not in read("recap.html")
     assert "<b>|" not in read("recap.html")
 

@@ -128,7 +128,7 @@ def nginx(port, location):
 def command(client, link, line, origin=None):
     origin = origin or re.match(r"\w+://[^/]+", link)[0]
     typed = {"id": uuid.uuid4().hex, "line": line}
-    return client.post(link + "command", json=typed, headers={"Origin": origin})
+    return client.post(link + "act", json=typed, headers={"Origin": origin})
 
 
 @contextmanager

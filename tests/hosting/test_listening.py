@@ -24,7 +24,7 @@ def test_the_table_loads_after_the_first_page_has_made_its_campaign(start, clien
         follow_redirects=True,
     )
     assert (made.status_code, "Set the table" in made.text) == (200, True)
-    assert "#2 " in command(client, str(made.url), "add Mira --hp 6").json()["output"]
+    assert command(client, str(made.url), "add Mira --hp 6").json()["entry"] == 2
     assert client.get(first_page).status_code == 404
     assert str(made.url) in served.stop()
 

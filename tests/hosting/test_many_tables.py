@@ -46,7 +46,7 @@ def test_each_link_opens_its_own_campaign_and_follows_other_programs(place, star
     assert "only for elm" in elm.when("log")
     for line in (f"-c {ash.location} status", "campaigns"):
         assert command(client, gm, line).status_code == 409
-    assert "Usage" in command(client, gm, "status --help").json()["output"]
+    assert "Usage" in command(client, gm, "status --help").json()["report"]
     elm.when("add Late --hp 6")
     assert client.get(link(tokens(elm)["Late"])).is_success
     assert client.get(link(tokens(made(place, "Oak"))["GM"])).is_success

@@ -19,8 +19,8 @@ from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Event, Voice
 from ledger.dice.sources import Dice, Typed
 from ledger.kit.lines import Parsed, parse
+from ledger.kit.outcome import Outcome
 from ledger.kit.split import split
-from ledger.kit.views import Outcome
 from ledger.mechanics.library import LIBRARY, Library
 from projections.answer import details
 from projections.countdowns import clocks

@@ -132,7 +132,7 @@ def test_by_keyboard_alone(serve, visit):
     gm.keyboard.type('/note "the key is in the room #spoiler" --secret\n')
     expect(gm.locator("#answer")).to_contain_text("room #spoiler")
     gm.keyboard.type("status\n")
-    expect(gm.locator("dialog pre")).to_contain_text("Witherwild")
+    expect(gm.locator("dialog .report")).to_contain_text("Witherwild")
     gm.keyboard.press("Escape")
     gm.keyboard.press("ArrowUp")
     expect(gm.locator("#line")).to_have_value("status")

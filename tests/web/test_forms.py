@@ -5,7 +5,7 @@ from uuid import uuid4
 import pytest
 from msgspec.json import decode
 
-from ledger import games
+from ledger import command_index, games
 from ledger.campaign import Refusal
 from ledger.core.hints import Suggest
 from ledger.core.usage import PLAYERS
@@ -37,7 +37,7 @@ def story():
 
 
 def inputs_for(game, table, tap, who):
-    return list(inputs(game, table, game.catalogue.verbs[tap.action], tap, who))
+    return list(inputs(game, table, forms.verb_for(game, tap.action), tap, who))
 
 
 def form(story, tag, who=None):
@@ -50,9 +50,9 @@ def sent(game, tag, **values):
 
 @in_every_game
 def test_the_gm_has_a_form_for_every_command_and_a_player_for_those_of_players(game):
-    verbs = list(game.catalogue.verbs.values())
-    assert forms.verbs_for(game, None) == verbs
-    assert forms.verbs_for(game, "Mira") == [each for each in verbs if each.usage.by == PLAYERS]
+    verbs = {*game.catalogue.verbs.values(), *command_index.queries_by_tag(game).values()}
+    assert set(forms.verbs_for(game, None)) == verbs
+    assert set(forms.verbs_for(game, "Mira")) == {v for v in verbs if v.usage.by == PLAYERS}
 
 
 @in_every_game

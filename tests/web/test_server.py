@@ -12,6 +12,7 @@ from tests.support.driver import ROOT, Driver
 
 PAGES = ("", "replay", "audit?entry=2", "static/table.css", "stream", "links", "now", "log")
 LOOKS = ("", "now", "replay", "replay?past=played", "log", "luck", "commands", "library")
+LOOKS += ("ask", "ask?line=log --all", "ask?line=status --json", "ask?line=why fear")
 LOOKS += ("sheet?of=foe Rat", "sheet?of=2", 'form?tap={"action":"roll"}', "log?find=zzyz")
 # The server speaks plain HTTP, and loading certificates would take longer than a request does.
 LOOPBACK = {"trust_env": False, "verify": False}
@@ -80,16 +81,15 @@ def test_links_survive_a_restart_and_can_be_renewed(table, serve, served):
 def test_the_host_and_origin_are_checked_and_the_content_policy_is_strict(table, served):
     assert get(served.links["GM"], Host="evil.example").status_code == 400
     assert (
-        post(served, "GM", "command", origin="http://evil.example", line="gain fear").status_code
-        == 403
+        post(served, "GM", "act", origin="http://evil.example", line="gain fear").status_code == 403
     )
-    assert httpx.post(served.links["GM"] + "command", json={}, **LOOPBACK).status_code == 403
+    assert httpx.post(served.links["GM"] + "act", json={}, **LOOPBACK).status_code == 403
     policy = get(served.links["GM"]).headers["Content-Security-Policy"]
     assert ("default-src 'none'" in policy, "unsafe" in policy, table["entry"]) == (True, False, 4)
 
 
 def test_requests_are_limited_in_size_and_rate(served):
-    assert post(served, "GM", "command", line="x" * 70_000).status_code == 413
+    assert post(served, "GM", "act", line="x" * 70_000).status_code == 413
     with httpx.Client(headers={"Origin": served.origin}, **LOOPBACK) as client:
         codes = [
             client.post(served.links["Mira"] + "act", content=b"{").status_code for _ in range(60)
@@ -104,13 +104,12 @@ def test_a_player_acts_only_for_their_own_character(table, served):
         409,
         403,
     ]
-    for line in ("mark mira hp", "gain fear", "status", "note psst --secret"):
+    for line in ("mark mira hp", "gain fear", "encounter list", "note psst --secret"):
         assert post(served, "Bram", "act", line=line).status_code == 409
     correction = {"corrects": 4, "mode": "preview"} | marking
     assert "What this would do" not in post(served, "Mira", "act", **correction).text
-    assert [
-        post(served, "Mira", path, line="undo").status_code for path in ("command", "renew")
-    ] == [403, 403]
+    assert post(served, "Mira", "renew", seat="gm").status_code == 403
+    assert post(served, "Mira", "act", line="library add --sample").status_code == 409
     assert (get(served.links["Mira"] + "links").status_code, table["entry"]) == (403, 4)
 
 
@@ -131,8 +130,8 @@ def test_a_retry_makes_one_entry_even_when_the_action_is_no_longer_on_offer(tabl
 
 
 def test_the_gms_link_runs_any_command_but_reaches_no_file(table, served):
-    assert "Undid #4" in post(served, "GM", "command", line="undo").json()["output"]
-    assert "Usage" in post(served, "GM", "command", line="help roll").json()["output"]
+    assert "Undid #4" in post(served, "GM", "act", line="undo").json()["text"]
+    assert "Usage" in post(served, "GM", "act", line="help roll").json()["report"]
     for line in (
         "export x.md",
         "EXPORT x.md",
@@ -141,7 +140,7 @@ def test_the_gms_link_runs_any_command_but_reaches_no_file(table, served):
         "verify /dev/zero",
         "-c table.ledger export x.md",
     ):
-        assert post(served, "GM", "command", line=line).status_code == 409
+        assert post(served, "GM", "act", line=line).status_code == 409
 
 
 def test_no_secret_or_seed_reaches_a_player(table, serve):
@@ -214,10 +213,10 @@ def test_every_game_has_a_page_and_a_roll_for_its_players(game, serve):
 
 def test_the_page_follows_a_file_that_is_replaced_and_loses_no_entry(table, served):
     shutil.copy(table.location, "before.bak")
-    post(served, "GM", "command", line="mark mira hp 3")
+    post(served, "GM", "act", line="mark mira hp 3")
     shutil.copy("before.bak", table.location)
     table.when("mark mira stress 4")
-    assert "#6 " in post(served, "GM", "command", line="note next").json()["output"]
+    assert post(served, "GM", "act", line="note next").json()["entry"] == 6
     story = first_update(served.links["Players"])["story"]
     assert ("marks 4 Stress" in story, "marks 3 HP" in story) == (True, False)
     assert (table["Mira.stress.marked"], table.json("verify")["entries"]) == (4, 6)
@@ -231,7 +230,7 @@ def test_an_undo_takes_only_what_it_said_it_would(table, served):
 
 def test_armor_is_offered_once_for_a_hit_and_only_in_its_session(table, served):
     def due():
-        post(served, "GM", "command", line="status")
+        post(served, "GM", "act", line="status")
         return get(served.links["Mira"] + "now").json()["due"]
 
     table.given("damage mira 16")
@@ -266,10 +265,10 @@ def test_only_the_gm_uploads_and_a_bad_file_is_refused_by_its_name(table, served
     sample = (ROOT / "ledger/games/daggerheart/importers/sample.toml").read_bytes()
     assert upload("Mira", "mine.toml", sample).status_code == 403
     assert upload("GM", "junk.json", b"{" * 70_000).json()["error"].startswith("Junk.json")
-    assert "mine.toml" in upload("GM", "my/mine.toml", sample).json()["output"]
+    assert "mine.toml" in upload("GM", "my/mine.toml", sample).json()["report"]
     assert "Toll Troll" in get(served.links["GM"] + "library?find=troll").text
     sack = b'[{"name": "Sack", "difficulty": 8, "hp": 3, "padding": 2}]'
-    report = upload("GM", "sack.json", sack).json()["output"]
+    report = upload("GM", "sack.json", sack).json()["report"]
     assert all(each in report for each in ("not read: padding", "no thresholds", "no damage"))
 
 
@@ -277,7 +276,7 @@ def test_a_mistyped_line_gets_advice_for_the_page_and_none_for_a_terminal(served
     for who, line in (("GM", "atack"), ("GM", "roll"), ("GM", "log --foo"), ("Mira", "mark")):
         error = post(served, who, "act", line=line).json()["error"]
         assert "pick from the list" in error
-        assert ("type help" in error) == (who == "GM")
+        assert "type help" in error
         assert not re.search("ledger|--help", error)
     assert "Did you mean attack" in post(served, "GM", "act", line="atack").json()["error"]
 

@@ -7,13 +7,13 @@ from ledger import games
 from ledger.campaign import Campaign, locate
 from ledger.cli import default_campaign, script
 from ledger.cli.commands.play import play_script
-from ledger.cli.commands.replay import show_story
 from ledger.cli.context import VARIABLE, Context
 from ledger.cli.options import GAME, as_json, command
+from ledger.cli.render import draw
 from ledger.core.refusals import Refusal
 from ledger.core.text import quoted
 from ledger.mechanics.names import match
-from projections.replay import replay
+from ledger.queries.replay import Replay
 
 
 @command("demo", "demo\ndemo --game jackrealms")
@@ -38,7 +38,7 @@ def demo(app: Context, game: str, as_json: bool) -> None:
     if as_json:
         return app.screen.json({"file": str(locate(location)), "entries": len(made)})
     with Campaign.open(location) as campaign:
-        show_story(app.screen, campaign, replay(campaign))
+        draw(app.screen, Replay().report(Replay().read(campaign)))
     app.screen.say()
     app.screen.say(f"This made-up campaign is now in {locate(location)}. Try:", "bold")
     start = "ledger" if _is_default(location) else f"ledger -c {quoted(str(locate(location)))}"

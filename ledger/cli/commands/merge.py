@@ -11,8 +11,9 @@ from ledger.campaign import Campaign, Unmergeable, is_url
 from ledger.cli import default_campaign
 from ledger.cli.context import Context
 from ledger.cli.options import NOTE, as_json, command, dry_run
-from ledger.cli.render.merge import show_report, show_sides
+from ledger.cli.render import draw
 from ledger.mechanics.values import whole
+from ledger.reports import merge as merge_report
 from projections.merge import Report, report, sides
 
 
@@ -65,7 +66,7 @@ def merge(
             done = campaign.atomically(work, dry_run=dry_run)
         except Unmergeable as refusal:
             if not as_json:
-                show_sides(app.screen, sides(campaign, copy, refusal.apart))
+                draw(app.screen, merge_report.both_sides(sides(campaign, copy, refusal.apart)))
             raise
     if done.entry:
         app.did(f"#{done.entry} is recorded", dry_run)
@@ -74,7 +75,7 @@ def merge(
         owed = [{"text": each.text, "command": each.command} for each in done.owed]
         app.screen.json(facts.pop("sides") | facts | {"owed": owed, "dry_run": dry_run})
     elif not app.quiet or dry_run:
-        show_report(app.screen, done, dry_run=dry_run)
+        draw(app.screen, merge_report.report(done, dry_run=dry_run))
 
 
 def _numbers(options: tuple[str, ...]) -> list[int]:

@@ -10,9 +10,10 @@ from ledger.cli.commands.new import creation, destination, new
 from ledger.cli.context import Context
 from ledger.cli.dispatch import as_refusal
 from ledger.cli.options import ENCODING, as_json, command, dry_run
-from ledger.cli.render.answers import show_owed
+from ledger.cli.render import draw
 from ledger.core.refusals import Refusal
 from ledger.core.text import counted, span
+from ledger.reports.answer import waiting_for
 from projections.answer import RECUT
 
 
@@ -90,4 +91,4 @@ def play(
         and made[0] > 1
         and any(entry.draw for entry in app.campaign().history().reseals() if entry.n in made)
     ):
-        show_owed(app.screen, RECUT)
+        draw(app.screen, waiting_for([RECUT]))

@@ -8,7 +8,6 @@ import click
 from ledger.campaign import Campaign
 from ledger.cli.context import Context
 from ledger.cli.options import command
-from ledger.cli.remote import answering
 from ledger.cli.screen import Unprinted, padded
 from ledger.core.commands import Reseal
 from ledger.core.refusals import BadUsage
@@ -97,7 +96,7 @@ def serve(
         width = min(30, max(map(len, club.names()), default=0))
         directory = Directory(club, partial(arrived, width))
         directory.survey()
-        return server.Tables(directory, stack.enter_context(answering()), partial(ready, directory))
+        return server.Tables(directory, partial(ready, directory))
 
     def arrived(width: int, name: str, token: str) -> None:
         # A terminal that has gone is no reason to stop serving.

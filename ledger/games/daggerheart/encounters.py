@@ -1,66 +1,91 @@
-"""What is staged, with its Battle Points against the party's budget."""
+"""`encounter list`: what is staged, with its Battle Points against the party's budget."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
+from ledger.games.daggerheart.commands.adversaries import FOES
 from ledger.games.daggerheart.descriptions import roster
 from ledger.games.daggerheart.stat_blocks import ROLES
 from ledger.games.daggerheart.state import Staged, Table
-from ledger.kit import Underway, counted
-from ledger.kit.views import Seen, View
+from ledger.kit import CampaignView, Query, counted
+from ledger.kit.report import Block, Heading, Line
 
-HEAVY = {"bruiser", "horde", "leader", "solo"}
-
-
-def battle_points(staged: Sequence[Staged], party: int) -> int:
-    """Minions cost their point for each group as large as the party, or part of one."""
-    heads = dict.fromkeys(ROLES, 0)
-    for each in staged:
-        heads[each.numbers.tactics.role] += each.count
-    heads["minion"] = -(-heads["minion"] // max(1, party))
-    return sum(ROLES[role] * count for role, count in heads.items())
+HEAVY_ROLES = {"bruiser", "horde", "leader", "solo"}
 
 
-def adjustments(staged: Sequence[Staged], tier: int) -> dict[str, int]:
-    """Those that can be read off an encounter. An easier or a harder fight is the GM's own."""
-    roles = [each.numbers.tactics.role for each in staged for _ in range(each.count)]
-    found = {
-        "two or more Solos": -2 * (roles.count("solo") > 1),
-        "a lower tier": int(any(0 < each.numbers.tactics.tier < tier for each in staged)),
-        "no Bruiser, Horde, Leader or Solo": int(HEAVY.isdisjoint(roles)),
-    }
-    return {why: points for why, points in found.items() if points}
+class Encounter(NamedTuple):
+    name: str
+    staged: Sequence[Staged]
+    party_size: int
+    party_tier: int
+
+    @property
+    def battle_points(self) -> int:
+        """Minions cost their point for each group as large as the party, or part of one."""
+        counts = dict.fromkeys(ROLES, 0)
+        for group in self.staged:
+            counts[group.numbers.tactics.role] += group.count
+        counts["minion"] = -(-counts["minion"] // max(1, self.party_size))
+        return sum(ROLES[role] * count for role, count in counts.items())
+
+    @property
+    def base_budget(self) -> int:
+        return 3 * self.party_size + 2
+
+    @property
+    def adjustments(self) -> dict[str, int]:
+        """Return those that follow from what is staged. An easier or harder fight is the GM's."""
+        roles = [group.numbers.tactics.role for group in self.staged for _ in range(group.count)]
+        adjustments = {}
+        if roles.count("solo") > 1:
+            adjustments["two or more Solos"] = -2
+        if any(0 < group.numbers.tactics.tier < self.party_tier for group in self.staged):
+            adjustments["a lower tier"] = 1
+        if HEAVY_ROLES.isdisjoint(roles):
+            adjustments["no Bruiser, Horde, Leader or Solo"] = 1
+        return adjustments
+
+    @property
+    def budget(self) -> int:
+        return self.base_budget + sum(self.adjustments.values())
 
 
-def look(table: Table) -> Seen:
-    party, tier = len(table.party), max((each.tier for each in table.party), default=1)
-    sections, facts = [], dict[str, Any]()
-    for name, staged in table.encounters.items():
-        points, base, changes = (
-            battle_points(staged, party),
-            3 * party + 2,
-            adjustments(staged, tier),
-        )
-        budget = base + sum(changes.values())
-        why = [
-            f"{base} for {counted(party, 'character')}",
-            *(f"{n:+} for {what}" for what, n in changes.items()),
+class ListEncounters(Query, tag="encounter-list"):
+    """List what is staged, with its Battle Points."""
+
+    usage = FOES("encounter list")
+
+    def read(self, campaign: CampaignView) -> list[Encounter]:
+        table: Table = campaign.state()
+        tier = max((character.tier for character in table.party), default=1)
+        return [
+            Encounter(name, staged, len(table.party), tier)
+            for name, staged in table.encounters.items()
         ]
-        lines = [f"{roster([each])}, {each.numbers.tactics.role}" for each in staged]
-        title = f"{name}: {counted(points, 'Battle Point')} of {budget} ({', '.join(why)})"
-        sections.append(Underway(title, tuple(lines)))
-        facts[name] = {
-            "adversaries": [
-                {"name": e.name, "count": e.count, "role": e.numbers.tactics.role} for e in staged
-            ],
-            "battle_points": points,
-            "budget": budget,
-            "adjustments": changes,
-        }
-    empty = Underway(
-        "Nothing is staged.", ("Stage an adversary with foe add NAME --in ENCOUNTER.",)
-    )
-    return Seen(tuple(sections) or (empty,), {"encounters": facts})
+
+    def report(self, data: list[Encounter]) -> Iterator[Block]:
+        for encounter in data:
+            points = counted(encounter.battle_points, "Battle Point")
+            parts = [f"{encounter.base_budget} for {counted(encounter.party_size, 'character')}"]
+            parts += [f"{change:+} for {why}" for why, change in encounter.adjustments.items()]
+            yield Heading(f"{encounter.name}: {points} of {encounter.budget} ({', '.join(parts)})")
+            for group in encounter.staged:
+                yield Line(f"{roster([group])}, {group.numbers.tactics.role}", indent=1)
+        if not data:
+            yield Heading("Nothing is staged.")
+            yield Line("Stage an adversary with foe add NAME --in ENCOUNTER.", indent=1)
+
+    def as_json(self, data: list[Encounter]) -> dict[str, Any]:
+        return {"encounters": {encounter.name: _as_json(encounter) for encounter in data}}
 
 
-LIST = View("encounter list", "List what is staged, with its Battle Points.", look)
+def _as_json(encounter: Encounter) -> dict[str, Any]:
+    return {
+        "adversaries": [
+            {"name": group.name, "count": group.count, "role": group.numbers.tactics.role}
+            for group in encounter.staged
+        ],
+        "battle_points": encounter.battle_points,
+        "budget": encounter.budget,
+        "adjustments": encounter.adjustments,
+    }

@@ -43,7 +43,7 @@ GAME = Game(
     name="daggerheart",
     title="Daggerheart",
     table=Table,
-    modules=(commands, presence, *EVENTS, *RULES, reminders),
+    modules=(commands, presence, *EVENTS, *RULES, reminders, encounters),
     names={
         "trait": _traits,
         "track": TRACKS,
@@ -88,7 +88,6 @@ GAME = Game(
     party=Party,
     panel=status.panel,
     offers=offers,
-    views=(encounters.LIST,),
     shelves=SHELVES,
     importers="ledger.games.daggerheart.importers",
 )

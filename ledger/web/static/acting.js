@@ -153,12 +153,10 @@ export function showRefusal(answer, form) {
   else show(paragraph("Nothing was written", "", "h2"), nodes);
 }
 
-// Show a command's plain text output in the dialog.
-export function showOutput(text) {
-  const output = paragraph(text, "", "pre");
-  output.tabIndex = 0;
+// Show a report, such as the answer to a query, in the dialog.
+export function showReport(html) {
   answerBox.replaceChildren();
-  show(output);
+  show(parsed(html));
   document.dispatchEvent(new Event("acted"));
 }
 
@@ -180,8 +178,8 @@ async function carryOut(makeRequest, form, handleRefusal) {
   if (!answer) {
     unanswered.push(request);
     offerToResend(request, IN_DOUBT);
-  } else if (answer.output !== undefined) {
-    showOutput(answer.output);
+  } else if (answer.report !== undefined) {
+    showReport(answer.report);
   } else {
     showAnswer(answer, request);
     document.dispatchEvent(new Event("acted"));

@@ -1,5 +1,5 @@
 // Handles taps on buttons and submitted forms, and ignores the second tap of a double tap.
-import { IN_DOUBT, act, intentOf, post, preview, say, showOutput, showRefusal, tell } from "./acting.js";
+import { IN_DOUBT, act, intentOf, post, preview, say, showRefusal, showReport, tell } from "./acting.js";
 import { open, paragraph, show } from "./dialog.js";
 import { give, load } from "./finder.js";
 import { Refused } from "./requests.js";
@@ -89,7 +89,7 @@ async function sendForm(form, path, body, timeoutMs) {
   if (!answer) tell(form, `${IN_DOUBT} It is safe to send it again.`, { bad: true });
   else if (answer.error) showRefusal(answer, form);
   else if (answer.go) location.assign(answer.go);
-  else showOutput(answer.output);
+  else showReport(answer.report);
 }
 
 function uploadFile(form) {

@@ -1,1 +1,0 @@
-"""Draws the projections as text."""

@@ -1,0 +1,136 @@
+"""Finds what a typed line asks for: a command that makes an entry, a query, or a library change.
+
+A query's module is loaded only when its word is typed, so that each command starts quickly.
+"""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
+from typing import Annotated, Any
+
+from ledger import queries
+from ledger.core.usage import PLAYERS, Ask
+from ledger.core.vocabulary import Command, Value, declared
+from ledger.kit.catalogue import Common, Verb, spelling, verb_of
+from ledger.kit.game import Game
+from ledger.kit.query import Query
+from ledger.mechanics.names import candidates
+
+
+class QueryOptions(Value):
+    """The options that a line may give to any query."""
+
+    json: Annotated[bool, Ask("Answer in JSON.")]
+    players: Annotated[bool, Ask("Leave out the GM's secrets.")]
+    help: Annotated[bool, Ask("Show this help.", "-h")]
+
+
+class LibraryChangeOptions(Value):
+    """The options that a line may give to any change to the library."""
+
+    json: Annotated[bool, Ask("Answer in JSON.")]
+    help: Annotated[bool, Ask("Show this help.", "-h")]
+
+
+def is_query(verb: Verb) -> bool:
+    return issubclass(verb.command, Query)
+
+
+def makes_an_entry(verb: Verb) -> bool:
+    return issubclass(verb.command, Command)
+
+
+def common_options(verb: Verb) -> type[Value]:
+    """Return the struct that declares the options which this verb shares with others."""
+    if makes_an_entry(verb):
+        return Common
+    return QueryOptions if is_query(verb) else LibraryChangeOptions
+
+
+def family(game: Game[Any], word: str) -> list[Verb]:
+    """Return everything that starts with this word."""
+    return [*game.catalogue.family(word), *_without_entries(game, spelling(word))]
+
+
+def families(game: Game[Any]) -> dict[str, list[Verb]]:
+    """Return everything that can be typed, by its first word. This loads every query."""
+    words = [*shared_queries(), *map(_first_word, _queries_in(game.modules))]
+    return {
+        word: verbs for word in (*game.catalogue.families, *words) if (verbs := family(game, word))
+    }
+
+
+def verbs_for(game: Game[Any], *, players: bool) -> list[Verb]:
+    """Return all that a player may type, or else all that the GM may."""
+    every = (verb for verbs in families(game).values() for verb in verbs)
+    return [verb for verb in every if not players or verb.usage.by == PLAYERS]
+
+
+@cache
+def shared_queries() -> dict[str, list[Verb]]:
+    """Return the queries that every game has, by their first word."""
+    from pkgutil import iter_modules
+
+    words = (module.name for module in iter_modules(queries.__path__))
+    return {word: verbs for word in words if (verbs := _shared_queries_for(word))}
+
+
+def named_by(game: Game[Any], words: Sequence[str]) -> list[Verb]:
+    """Return what a line's first words name, for its help: one verb, or else their whole family."""
+    verbs = family(game, words[0])
+    typed = [word.lower() for word in words[1:]]
+    named = [verb for verb in verbs if any(candidates(word, second_words(verb)) for word in typed)]
+    return named if len(named) == 1 else verbs
+
+
+def second_words(verb: Verb) -> list[str]:
+    """Return the words that tell a verb from the rest of its family, as in `rest short|long`."""
+    return verb.places[verb.plain[0]].shape.split("|") if verb.plain else []
+
+
+def queries_by_tag(game: Game[Any]) -> dict[str, Verb]:
+    return {verb.tag: verb for verbs in families(game).values() for verb in verbs if is_query(verb)}
+
+
+def find(game: Game[Any], words: Sequence[str]) -> Verb | None:
+    """Return the query or the library change that a line asks for, if it asks for one."""
+    verbs = _without_entries(game, spelling(words[0])) if words else ()
+    if not verbs:
+        return None
+    typed = [word.lower() for word in words[:2]]
+    named = [verb for verb in verbs if verb.name.split() == typed[: 1 + len(verb.plain)]]
+    verb = max(named, key=lambda verb: len(verb.plain), default=None)
+    if verb and not verb.plain and game.catalogue.family(words[0]):
+        # A query and a command have the same name, as `settings` does. Alone, it is the query.
+        has_arguments = any(not word.startswith("-") for word in words[1:])
+        return None if has_arguments else verb
+    return verb
+
+
+@lru_cache(maxsize=256)
+def _without_entries(game: Game[Any], word: str) -> tuple[Verb, ...]:
+    """Return the queries and the library changes that start with this word."""
+    verbs = [verb for verb in _queries_in(game.modules) if _first_word(verb) == word]
+    verbs += _shared_queries_for(word)
+    if word == "library":
+        from ledger.library_changes import CHANGES
+
+        verbs += map(verb_of, CHANGES)
+    return tuple(verbs)
+
+
+def _shared_queries_for(word: str) -> list[Verb]:
+    module = f"{queries.__name__}.{word}"
+    if not (word.isascii() and word.isalpha() and find_spec(module)):
+        return []
+    return [verb for verb in _queries_in([import_module(module)]) if _first_word(verb) == word]
+
+
+def _queries_in(modules: Sequence[ModuleType]) -> list[Verb]:
+    return [verb_of(query) for query in declared(Query, modules).values()]
+
+
+def _first_word(verb: Verb) -> str:
+    return verb.usage.syntax.partition(" ")[0]

@@ -1,0 +1,30 @@
+"""Puts a dispute, and how it was settled, into words."""
+
+from typing import Any
+
+from msgspec import to_builtins
+
+from projections.disputes import Objection
+
+RULINGS = {
+    "upheld": "the GM was right: #{number} lets the entry stand",
+    "struck": "{who} was right: the entry was struck by #{number}",
+    "corrected": "{who} was right: the entry was corrected by #{number}",
+    "undone": "{who} was right: the entry was undone by #{number}",
+}
+
+
+def in_words(dispute: Objection) -> str:
+    who = dispute.by or "someone"
+    return f'#{dispute.raised}, {who}: "{dispute.reason}" ({_ruling(dispute) or "open"})'
+
+
+def as_json(dispute: Objection) -> dict[str, Any]:
+    settled = "" if dispute.open else f"{dispute.how} by #{dispute.settled_by}"
+    return {**to_builtins(dispute), "settled": settled, "ruling": _ruling(dispute)}
+
+
+def _ruling(dispute: Objection) -> str:
+    if dispute.how is None:
+        return ""
+    return RULINGS[dispute.how].format(who=dispute.by or "the objector", number=dispute.settled_by)
