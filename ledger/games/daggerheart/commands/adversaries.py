@@ -9,7 +9,17 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from ledger.games.daggerheart import shorthand
-from ledger.games.daggerheart.commands.fields import TYPE, Adversary, Immune, Resists, TypeName
+from ledger.games.daggerheart.commands.attacks import FIGHTS
+from ledger.games.daggerheart.commands.fields import (
+    TYPE,
+    Advantage,
+    Adversary,
+    Disadvantage,
+    Immune,
+    Mod,
+    Resists,
+    TypeName,
+)
 from ledger.games.daggerheart.stat_blocks import StatBlock
 from ledger.games.daggerheart.state import Staged, Table
 from ledger.kit import (
@@ -21,6 +31,7 @@ from ledger.kit import (
     Counterparts,
     Event,
     Library,
+    Modifier,
     Named,
     NewName,
     Notation,
@@ -33,6 +44,21 @@ from ledger.kit import (
 
 FOES = Section("adversaries")
 Encounter = Annotated[Word, Named("encounter"), Ask("The encounter.", shape="ENCOUNTER")]
+
+
+class React(Command, tag="react"):
+    """Make a reaction roll for adversaries: a d20 each."""
+
+    usage = FIGHTS("react FOE [FACES...]", "react bandits --vs 13", rolls=True)
+    who: Adversary
+    vs: Annotated[Modifier, Ask("The difficulty.", "-v", label="difficulty (--vs)")]
+    mod: Mod = 0
+    advantage: Advantage = False
+    disadvantage: Disadvantage = False
+    also: Also = ()
+
+    def roller(self, role: str) -> str:
+        return ""
 
 
 class AddFoe(hooks.UsesLibrary, hooks.HappensOnce, tag="foe-add"):

@@ -8,8 +8,8 @@ from typing import Annotated, Self
 from msgspec.structs import replace
 
 from ledger.games.daggerheart import shorthand
+from ledger.games.daggerheart.commands.attacks import OwnDamage, WeaponName, given_damage
 from ledger.games.daggerheart.commands.fields import Adversary, Mod, Toward
-from ledger.games.daggerheart.commands.fights import OwnDamage, WeaponName, given_damage
 from ledger.games.daggerheart.commands.rests import RESTS
 from ledger.games.daggerheart.events.death import ScarGained, ScarHealed
 from ledger.games.daggerheart.state import Table

@@ -8,9 +8,9 @@ from typing import Annotated, Literal, Self
 from msgspec.structs import replace
 
 from ledger import kit
+from ledger.games.daggerheart.commands.damage import Damage
 from ledger.games.daggerheart.commands.features import FEATURES, PERIODS, Period
 from ledger.games.daggerheart.commands.fields import HeldDie
-from ledger.games.daggerheart.commands.fights import Damage
 from ledger.games.daggerheart.commands.rolls import Throw, latest_step
 from ledger.games.daggerheart.events.rolls import Rolled
 from ledger.games.daggerheart.state import Table
