@@ -1,4 +1,7 @@
-"""A character, and what their sheet holds."""
+"""Defines `Character`, the state of a player character, and the structs on their sheet.
+
+Snapshots and events store these structs, so the names and defaults of their fields cannot change.
+"""
 
 from collections.abc import Iterable
 from typing import Literal, Self
@@ -16,11 +19,14 @@ from ledger.games.daggerheart.stat_blocks import (
 )
 from ledger.kit import Member, Refusal, Slots, Value, listed
 
+# The most slots that a character's HP, Stress or Armor can have.
 MOST_SLOTS = 12
 HOPE_SLOTS = 6
+# The most domain cards that a loadout holds.
 LOADOUT = 5
 # The levels at which the second, third and fourth tier begin.
 TIERS = (2, 5, 8)
+# The Spellcast trait of each class that has one.
 SPELLCAST_TRAITS = {
     "bard": "presence",
     "druid": "instinct",
@@ -31,20 +37,25 @@ SPELLCAST_TRAITS = {
     "wizard": "knowledge",
 }
 
-VULNERABLE, HIDDEN, _ = CONDITIONS = ("Vulnerable", "Hidden", "Restrained")
+VULNERABLE = "Vulnerable"
+HIDDEN = "Hidden"
+CONDITIONS = (VULNERABLE, HIDDEN, "Restrained")
 
+# "dying" means that all of their HP is marked, and that they must make a death move.
 Life = Literal["active", "dying", "unconscious", "dead", "retired"]
 
 
 class Feature(Value):
-    left: int
+    """A feature that has limited uses, a cost, or both."""
+
+    left: int  # the uses that remain
     uses: int
-    per: str  # "" for one that has only a cost
+    per: str  # when its uses refresh: "rest", "long-rest", "session", or "" if they are unlimited
     cost: Cost = Cost()
 
 
 class Boon(Value):
-    """The numbers that an effect carries."""
+    """The bonuses, resistances and immunities that an effect gives while it lasts."""
 
     bonuses: Bonuses = Bonuses()
     resists: tuple[DamageType, ...] = ()
@@ -52,54 +63,64 @@ class Boon(Value):
 
 
 class HeldDice(Value):
-    """Like dice on a sheet. A face of 0 is a die that is not rolled yet."""
+    """Dice of one name and size that a character keeps until they are spent, like Rally Dice."""
 
     sides: int
-    faces: tuple[int, ...]
-    until: str = "session"
-    rising: bool = False  # it adds to each damage roll, and then turns up by one
+    faces: tuple[int, ...]  # one for each die, with 0 for a die that has not been rolled
+    until: str = "session"  # when any that are left are lost
+    rising: bool = False  # its face is added to each damage roll, and then goes up by one
 
     def pick(self, face: int, who: str, pool: str) -> int:
-        """The face of the die to spend: this one, or else the highest."""
-        if face and face not in self.faces:
-            have = f"They show {listed(self.faces)}." if any(self.faces) else "They are not rolled."
-            raise Refusal(f"none of {who}'s {pool} dice shows {face}.", have)
-        return face or max(self.faces)
+        """Return the face of the die to spend. If `face` is 0, choose the highest.
+
+        `who` holds the dice and `pool` is their name. Only the refusal uses these two.
+        """
+        if not face:
+            return max(self.faces)
+        if face in self.faces:
+            return face
+        cause = f"none of {who}'s {pool} dice shows {face}."
+        if any(self.faces):
+            raise Refusal(cause, f"The dice show {listed(self.faces)}.")
+        raise Refusal(cause, "The dice have not been rolled yet.")
 
 
 class DomainCard(Value):
-    recall: int = 0
+    """A domain card that a character has, in their loadout or in their vault."""
+
+    recall: int = 0  # the Stress that it costs to bring it back from the vault
     vaulted: bool = False
 
 
 class Hit(Value):
-    """The damage just taken, while armor can still be spent on it."""
+    """The damage that a character has just taken, kept while armor can still reduce it."""
 
-    due: int
-    marked: int
-    direct: bool = False
+    due: int  # the HP that the damage calls for
+    marked: int  # the HP that were marked, which is fewer if the track ran out
+    direct: bool = False  # armor does not reduce it
 
 
 class Sheet(Value):
-    """What `add` and `set` write: the sizes of tracks, and the numbers before any bonus."""
+    """The numbers that `add` and `set` write, before any bonus from gear or effects."""
 
     level: int
+    # These three are the numbers of slots. `Character` has how many are marked.
     hp: int
     stress: int
     armor: int
     thresholds: Thresholds | None = None
-    unarmored: bool = False
+    unarmored: bool = False  # the thresholds are the level and twice the level
     evasion: int | None = None
-    moves: int = 2
-    calling: str = ""  # the class
+    moves: int = 2  # downtime moves at each rest
+    calling: str = ""  # the character's class
     traits: dict[str, int] = {}
     experiences: dict[str, int] = {}
     advanced: int = 0  # how far Proficiency is above the tier
-    spellcast: str = ""
+    spellcast: str = ""  # the Spellcast trait, or "" for that of the class
 
     @property
     def tier(self) -> int:
-        return 1 + sum(self.level >= first for first in TIERS)
+        return 1 + sum(self.level >= first_level for first_level in TIERS)
 
     @property
     def proficiency(self) -> int:
@@ -107,51 +128,61 @@ class Sheet(Value):
 
 
 class Character(Member, kw_only=True):
+    """A player character. Properties such as `evasion` include bonuses from gear and effects."""
+
     sheet: Sheet
+    # These three are the slots that are marked. `sheet` has how many slots there are.
     hp: int = 0
     stress: int = 0
     armor: int = 0
     hope: int = 2
-    scars: tuple[str, ...] = ()
+    scars: tuple[str, ...] = ()  # the description of each, or "" if it has none
     state: Life = "active"
     away: bool = False
-    gold: int = 0
+    gold: int = 0  # in handfuls
     hit: Hit | None = None
-    split: int = 0  # the Hope Die that Risk It All left to divide
-    tag_teamed: bool = False
+    split: int = 0  # the Hope Die of Risk It All, until it is divided between HP and Stress
+    tag_teamed: bool = False  # they have started a Tag Team roll in this session
     features: dict[str, Feature] = {}
-    effects: dict[str, str] = {}
+    effects: dict[str, str] = {}  # each effect or condition, and when it ends
     cards: dict[str, DomainCard] = {}
-    counts: dict[str, int] = {}
+    counts: dict[str, int] = {}  # tokens, potions and anything else that `count` keeps
     weapons: dict[str, Weapon] = {}
-    worn: dict[str, Armor] = {}  # one at most
-    stowed: dict[str, int] = {}  # the slots that are marked on armor that was taken off
-    boons: dict[str, Boon] = {}  # by effect
+    worn: dict[str, Armor] = {}  # their armor, by name. There is at most one
+    stowed: dict[str, int] = {}  # for armor that was taken off, the slots that are still marked
+    boons: dict[str, Boon] = {}  # the bonuses of each effect that has any
     dice: dict[str, HeldDice] = {}
 
     def slots(self, track: str) -> Slots:
+        """Return the marked and total slots of "hp", "stress" or "armor"."""
         size: int = getattr(self.sheet, track)
         if track == "armor":
             size = max(0, min(MOST_SLOTS, size + self.bonus("armor")))
         return Slots(getattr(self, track), size)
 
     def fitted(self) -> Self:
-        """With no more marked on any track than it now has slots."""
-        tracks = ("hp", "stress", "armor")
-        return replace(self, **{t: min(getattr(self, t), self.slots(t).max) for t in tracks})
+        """Return the character with no more slots marked on any track than the track now has."""
+        return replace(
+            self,
+            hp=min(self.hp, self.slots("hp").max),
+            stress=min(self.stress, self.slots("stress").max),
+            armor=min(self.armor, self.slots("armor").max),
+        )
 
     @property
     def sources(self) -> list[tuple[str, Bonuses]]:
-        """Everything that adds to the sheet just now, by name."""
+        """Return the name and the bonuses of each weapon, armor and effect that they have."""
         kinds = self.weapons, self.worn, self.boons
-        return [(name, held[name].bonuses) for held in kinds for name in held]
+        return [(name, by_name[name].bonuses) for by_name in kinds for name in by_name]
 
     def bonus(self, field: str) -> int:
+        """Return the sum of one field of `Bonuses` over all of their gear and effects."""
         return sum(getattr(bonuses, field) for _, bonuses in self.sources)
 
     def trait(self, name: str) -> int:
-        bonuses = (each.traits.get(name, 0) for _, each in self.sources)
-        return self.sheet.traits.get(name, 0) + sum(bonuses)
+        """Return one trait, with its bonuses added."""
+        bonus = sum(bonuses.traits.get(name, 0) for _, bonuses in self.sources)
+        return self.sheet.traits.get(name, 0) + bonus
 
     @property
     def traits(self) -> dict[str, int]:
@@ -177,7 +208,7 @@ class Character(Member, kw_only=True):
 
     @property
     def in_play(self) -> Sheet:
-        """The sheet with every bonus added, as `status` shows it."""
+        """Return the sheet with every bonus added, as `status` shows it."""
         return replace(
             self.sheet,
             armor=self.slots("armor").max,
@@ -189,6 +220,7 @@ class Character(Member, kw_only=True):
 
     @property
     def spellcast(self) -> str:
+        """Return their Spellcast trait, or "" if they have none."""
         return self.sheet.spellcast or SPELLCAST_TRAITS.get(self.sheet.calling, "")
 
     @property
@@ -197,15 +229,17 @@ class Character(Member, kw_only=True):
 
     @property
     def hope_slots(self) -> int:
+        """Return the most Hope that they can hold. Each scar crosses out one slot."""
         return HOPE_SLOTS - len(self.scars)
 
     @property
     def vulnerable(self) -> bool:
-        stressed = 0 < self.sheet.stress <= self.stress
-        return stressed or has(self.effects, VULNERABLE)
+        is_stress_full = 0 < self.sheet.stress <= self.stress
+        return is_stress_full or has(self.effects, VULNERABLE)
 
     @property
     def living(self) -> bool:
+        """Return whether they are still in the story, which a retired character is not."""
         return self.state not in ("dead", "retired")
 
     @property
@@ -218,10 +252,15 @@ class Character(Member, kw_only=True):
 
 
 def has(effects: Iterable[str], condition: str) -> bool:
+    """Return whether a condition is among these effects, in any letter case."""
     return any(effect.casefold() == condition.casefold() for effect in effects)
 
 
-def raised(limits: Thresholds | None, major: int, severe: int) -> Thresholds | None:
-    return limits and Thresholds(
-        max(1, limits.major + major), limits.severe and max(1, limits.severe + severe)
-    )
+def raised(thresholds: Thresholds | None, major_bonus: int, severe_bonus: int) -> Thresholds | None:
+    """Return thresholds with bonuses added. Neither goes below 1, and a missing one stays so."""
+    if thresholds is None:
+        return None
+    severe = thresholds.severe
+    if severe:
+        severe = max(1, severe + severe_bonus)
+    return Thresholds(max(1, thresholds.major + major_bonus), severe)

@@ -1,111 +1,133 @@
-"""The table's quick ways of typing, where a line's words come in any order."""
+"""Assigns the words of a line to fields, for the commands whose words may come in any order.
+
+Each public function but the last is the `shorthand` of one command. It is called with the line's
+positional words, the options that were given, and a `Lookup`. It yields (field, word) pairs.
+"""
 
 import re
 from collections.abc import Iterator
 
-from ledger.kit import BadUsage, Lookup, Refusal, notation, parsing, shortened
+from ledger.kit import BadUsage, Lookup, Refusal, notation, parsing
 
-Given = dict[str, list[str]]
-Sorted = Iterator[tuple[str, str]]
+Options = dict[str, list[str]]
+FieldWords = Iterator[tuple[str, str]]
 
+# A result that is called out instead of rolled, as in "17", "17h", "9 fear" or "crit".
 CALLED = re.compile(r"(?:(-?\d{1,6}) ?)?(h|hope|f|fear|c|crit|critical)?", re.IGNORECASE)
+# A number or dice, and perhaps further terms. It matches invalid ones too, such as "2d8+".
 AMOUNT = re.compile(r"[+-]?\s*(\d*d(\d+|%)(k[hl]?\d*)?|\d+)(\s*[+-].*)?", re.IGNORECASE)
-DAMAGE_WORDS = {"phy": "physical", "mag": "magic", "magical": "magic"} | {
-    word: word for word in ("physical", "magic", "direct", "damage")
+# The words that may follow an amount of damage, and the standard form of each.
+DAMAGE_WORDS = {
+    "phy": "physical",
+    "physical": "physical",
+    "mag": "magic",
+    "magic": "magic",
+    "magical": "magic",
+    "direct": "direct",
+    "damage": "damage",
 }
 
 
-def sides(word: str) -> int:
-    return parsing.whole(word.lower().removeprefix("1d").removeprefix("d"))
+def roll(words: list[str], options: Options, lookup: Lookup) -> FieldWords:
+    """Read the character, and then a trait, faces, a modifier and a result in any order."""
+    if words:
+        yield "who", words[0]
+    field_words = list(_roll_words(words[1:]))
+    has_result = "called" in dict(field_words)
+    for field, word in field_words:
+        # One number cannot be the faces of two dice, so it is a called total.
+        if field == "dice" and word.isdecimal() and not has_result:
+            yield "called", word
+        else:
+            yield field, word
 
 
-def roll(words: list[str], given: Given, lookup: Lookup) -> Sorted:
-    found = [*zip(["who"], words, strict=False), *_loose(words[1:])]
-    # One bare number is a called total.
-    is_called = "called" in dict(found)
-    for field, word in found:
-        yield "called" if field == "dice" and word.isdecimal() and not is_called else field, word
+def attack(words: list[str], options: Options, lookup: Lookup) -> FieldWords:
+    """Read the target, and then the words of a roll. One number is a face: the GM rolls a d20."""
+    if words:
+        yield "who", words[0]
+    yield from _roll_words(words[1:])
 
 
-def attack(words: list[str], given: Given, lookup: Lookup) -> Sorted:
-    yield from zip(["who"], words, strict=False)
-    yield from _loose(words[1:])
-
-
-def damage(words: list[str], given: Given, lookup: Lookup) -> Sorted:
-    """With no target, the words are faces, a total or dice for the damage that is owed."""
+def damage(words: list[str], options: Options, lookup: Lookup) -> FieldWords:
+    """Read a target and an amount or, with no target, the faces, total or dice of a waiting hit."""
     text = " ".join(words)
-    if re.fullmatch(r"\d+([\s,;/]+\d+)*,?", text) and re.search("[,;/]", text):
+    is_faces = re.fullmatch(r"\d+([\s,;/]+\d+)*,?", text) and re.search("[,;/]", text)
+    if is_faces:
         yield "dice", text
-    elif AMOUNT.fullmatch(text) or _is_damage(text):
+    elif AMOUNT.fullmatch(text) or _is_dice_notation(text):
         yield "amount", text
     elif words:
-        yield from zip(
-            ("who", "amount"), filter(None, (words[0], " ".join(words[1:]))), strict=False
-        )
+        parts = [part for part in (words[0], " ".join(words[1:])) if part]
+        yield from zip(("who", "amount"), parts, strict=False)
 
 
-def _is_damage(text: str) -> bool:
-    try:
-        notation.read(text)
-    except Refusal:
-        return False
-    return True
-
-
-def typed_damage(text: str) -> tuple[str, set[str]]:
-    """Parts what a stat block prints, `3d8+2 phy`, into the amount and the words of its type."""
-    if not _is_damage(text):
-        return text, set()
-    written = notation.read(text)
-    words = set(re.findall(r"\w+", " ".join((*written.labels, written.note)).lower()))
-    known = {DAMAGE_WORDS[word] for word in words & DAMAGE_WORDS.keys()}
-    unknown = set(re.findall(r"\w+", written.note.lower())) - DAMAGE_WORDS.keys()
-    return (written.bare, known) if known and not unknown else (text, set())
-
-
-def avoid(words: list[str], given: Given, lookup: Lookup) -> Sorted:
-    """The Hope Die's face may stand before the scar or after it."""
+def avoid_death(words: list[str], options: Options, lookup: Lookup) -> FieldWords:
+    """Read the character, and after "avoid" a scar, with the Hope Die's face before or after it."""
     yield "who", words[0]
-    rest = words[2:]
-    places = [at for at, word in enumerate(rest) if re.fullmatch(r"[\d\s,]+", word)]
-    if places not in ([], [0], [len(rest) - 1]):
+    scar_words = words[2:]
+    number_indexes = [
+        index for index, word in enumerate(scar_words) if re.fullmatch(r"[\d\s,]+", word)
+    ]
+    if number_indexes in ([0], [len(scar_words) - 1]):
+        yield "dice", scar_words.pop(number_indexes[0])
+    elif number_indexes:
         raise BadUsage(
-            f"{rest[places[0]]} could be the Hope Die's face, or a part of the scar.",
+            f"{scar_words[number_indexes[0]]} could be the Hope Die's face, or a part of the scar.",
             'Put the scar in quotes, as in: death bram avoid "lost 2 fingers" 9',
         )
-    yield from (("dice", rest.pop(at)) for at in places)
-    if scar := " ".join(rest):
+    if scar := " ".join(scar_words):
         yield "scar", scar
 
 
-def limits(word: str) -> tuple[int | None, int | None]:
-    """An adversary's thresholds, of which the Severe one or both may be None."""
-    parts = parsing.PARTS.split(word.strip().lower())
-    found = [None if part == "none" else parsing.whole(part) for part in parts]
-    if found == [None]:
-        return None, None
-    if len(found) != 2 or (found[0] is None and found[1]):
-        raise BadUsage(f"{shortened(word)!r} is not thresholds, as in 8/15, 4/None or None.")
-    return found[0], found[1]
-
-
-def move(words: list[str], given: Given, lookup: Lookup) -> Sorted:
+def move(words: list[str], options: Options, lookup: Lookup) -> FieldWords:
+    """Read the character and the move, and then any project's name and the words of a roll."""
     yield from zip(("who", "move"), words, strict=False)
-    unnamed = "".join(words[1:2]).lower().startswith("pro") and "project" not in given
-    for field, word in _loose(words[2:]):
-        yield "project" if field == "trait" and unnamed else field, word
-        unnamed &= field != "trait"
+    is_project = len(words) > 1 and words[1].lower().startswith("pro")
+    needs_project_name = is_project and "project" not in options
+    for field, word in _roll_words(words[2:]):
+        if field == "trait" and needs_project_name:
+            needs_project_name = False
+            yield "project", word
+        else:
+            yield field, word
 
 
-def _loose(words: list[str]) -> Sorted:
-    """Each word is a trait, faces, a modifier or a called result."""
+def count(words: list[str], options: Options, lookup: Lookup) -> FieldWords:
+    """Read the character, the thing and a number. A number with a sign is a change."""
+    yield from zip(("who", "thing"), words, strict=False)
+    amounts = words[2:]
+    for amount in amounts:
+        yield "amount", amount
+    if amounts and parsing.is_signed(amounts[0]):
+        yield "relative", ""
+
+
+def split_damage_words(text: str) -> tuple[str, set[str]]:
+    """Split damage as a stat block prints it, "3d8+2 phy", into "3d8+2" and {"physical"}.
+
+    Text that has no such words, or that ends with any other word, is returned whole.
+    """
+    if not _is_dice_notation(text):
+        return text, set()
+    written = notation.read(text)
+    label_words = _lowercase_words(" ".join(written.labels))
+    note_words = _lowercase_words(written.note)
+    known = {DAMAGE_WORDS[word] for word in label_words | note_words if word in DAMAGE_WORDS}
+    if known and note_words <= DAMAGE_WORDS.keys():
+        return written.bare, known
+    return text, set()
+
+
+def _roll_words(words: list[str]) -> FieldWords:
+    """Tell from its form whether each word is a modifier, faces, a called result or a trait."""
     faces = []
     for word in map(str.strip, words):
         if re.fullmatch(r"[+-]\d+", word):
             yield "mod", word
         elif re.fullmatch(r"[\d\s,;/]+", word):
             faces.append(word)
+        # Without a number, only "crit" is a result, so that "f" can still mean Finesse.
         elif CALLED.fullmatch(word) and re.match(r"-?\d|crit", word.lower()):
             yield "called", word
         else:
@@ -114,12 +136,13 @@ def _loose(words: list[str]) -> Sorted:
         yield "dice", " ".join(faces)
 
 
-def count(words: list[str], given: Given, lookup: Lookup) -> Sorted:
-    yield from zip(("who", "thing", *["amount"] * len(words)), words, strict=False)
-    if words[2:] and parsing.is_signed(words[2]):
-        yield "relative", ""
+def _is_dice_notation(text: str) -> bool:
+    try:
+        notation.read(text)
+    except Refusal:
+        return False
+    return True
 
 
-def own_number(word: str) -> int | None:
-    """For a field whose default is 0: a typed 0 is None, so that it can outrank the library."""
-    return parsing.whole(word) or None
+def _lowercase_words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))

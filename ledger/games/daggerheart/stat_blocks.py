@@ -1,4 +1,7 @@
-"""The numbers of gear, adversaries, classes and cards, as the library and entries hold them."""
+"""Defines the numbers of weapons, armor, adversaries, classes and domain cards.
+
+The library and entries store these structs, so their fields' names and defaults cannot change.
+"""
 
 import re
 from typing import Literal
@@ -6,12 +9,15 @@ from typing import Literal
 from ledger.kit import Refusal, Value
 
 TRAITS = ("agility", "strength", "finesse", "instinct", "presence", "knowledge")
+# Stands for a character's own Spellcast trait, wherever a trait is expected.
 SPELLCAST = "spellcast"
-# What anyone can attack with.
-SPELL, UNARMED = "Spell", "Unarmed"
+# The two attacks that need no weapon.
+SPELL = "Spell"
+UNARMED = "Unarmed"
 DamageType = Literal["physical", "magic"]
 PHYSICAL: tuple[DamageType, ...] = ("physical",)
-# What each costs in Battle Points. Minions cost that for each group of the party's size.
+# The roles of adversaries, and the Battle Points that one adversary in each role costs. The cost of
+# minions is for a group as large as the party.
 ROLES = {
     "minion": 1,
     "social": 1,
@@ -27,27 +33,31 @@ ROLES = {
 
 
 class Thresholds(Value):
+    """The least damage that is Major, and the least that is Severe."""
+
     major: int
-    severe: int | None  # some adversaries take no Severe damage
+    severe: int | None  # None for an adversary that never takes Severe damage
 
     def __str__(self) -> str:
         return f"{self.major}/{self.severe}"
 
 
 class Bonuses(Value):
-    """What gear or an effect adds to a sheet, for as long as it is there."""
+    """What gear adds to a sheet while it is equipped, or an effect while it lasts."""
 
-    evasion: int = 0
+    evasion: int = 0  # for an adversary, this is added to its Difficulty
     armor: int = 0  # Armor Score
-    major: int = 0
-    severe: int = 0
-    attack: int = 0  # on a weapon, only to its own rolls
-    damage: int = 0  # on a secondary weapon, to the primary's damage
+    major: int = 0  # the Major threshold
+    severe: int = 0  # the Severe threshold
+    attack: int = 0  # a weapon's bonus applies only to attacks with that weapon
+    damage: int = 0  # a secondary weapon's bonus applies to the primary weapon's damage
     proficiency: int = 0
     traits: dict[str, int] = {}
 
 
 class Cost(Value):
+    """What it costs to use a feature."""
+
     hope: int = 0
     stress: int = 0
     fear: int = 0
@@ -57,46 +67,50 @@ class Weapon(Value):
     trait: str  # one of TRAITS, or SPELLCAST
     damage: str  # as in "d8+3": Proficiency gives the number of dice
     types: tuple[DamageType, ...] = PHYSICAL
-    either: bool = False  # its wielder picks one of the types for each hit
+    either: bool = False  # each hit deals one of the types, which the wielder picks
     secondary: bool = False
     tier: int = 1
     hands: int = 0  # 0 if it is not known
     range: str = ""
     bonuses: Bonuses = Bonuses()
-    powerful: bool = False  # one more damage die, and the lowest is dropped
-    fixed: bool = False  # dice with a count, as in "3d6+2", are rolled whatever the Proficiency
+    powerful: bool = False  # it rolls an extra damage die, and drops the lowest
+    fixed: bool = False  # its damage has its own number of dice, as in "3d6+2"
 
     def dice(self, proficiency: int, *, rolled: bool = False) -> str:
-        """Its damage as a sheet has it or, with any Powerful die, as it is `rolled`."""
-        more = rolled and self.powerful
+        """Return the weapon's damage for this Proficiency, as in "2d8+3".
+
+        With `rolled`, include a Powerful weapon's extra die, as in "3d8kh2+3".
+        """
+        if not (rolled and self.powerful):
+            return scaled(self.damage, proficiency)
         if self.fixed:
-            dice = scaled(self.damage, proficiency)
-            return re.sub(r"(\d+)(d\d+)", _with_extra_die, dice, count=1) if more else dice
-        return scaled(self.damage, proficiency + more, f"kh{proficiency}" * more)
+            damage = scaled(self.damage, proficiency)
+            return re.sub(r"(\d+)(d\d+)", _with_extra_die, damage, count=1)
+        return scaled(self.damage, proficiency + 1, keep=f"kh{proficiency}")
 
 
 class Armor(Value):
     thresholds: Thresholds  # before the wearer's level is added
-    score: int
+    score: int  # the number of Armor Slots
     tier: int = 1
     bonuses: Bonuses = Bonuses()
 
 
 class Tactics(Value):
-    """How an adversary fights."""
+    """The part of an adversary's stat block that says how it attacks and defends."""
 
-    name: str = ""  # of its stat block, which the minions of one kind share
-    tier: int = 0
+    name: str = ""  # the stat block's name, by which minions of one kind are recognized
+    tier: int = 0  # 0 if it is not known
     role: str = "standard"
-    attack: str = ""  # its modifier, as in "+3" or "+2d4"
-    weapon: str = ""
+    attack: str = ""  # its attack modifier, as in "+3" or "+2d4"
+    weapon: str = ""  # the name of its standard attack
     range: str = ""
     damage: str = ""  # as in "1d8+3", or "2"
     types: tuple[DamageType, ...] = PHYSICAL
     direct: bool = False  # its standard attack ignores armor
-    minion: int = 0
-    horde: str = ""  # its damage once half of its HP is marked
-    momentum: bool = False
+    minion: int = 0  # for a Minion, the damage that it takes to defeat each further minion
+    horde: str = ""  # for a Horde, its damage once half of its HP is marked
+    momentum: bool = False  # the GM gains a Fear when it hits
     resists: tuple[DamageType, ...] = ()
     immune: tuple[DamageType, ...] = ()
     experiences: dict[str, int] = {}
@@ -105,6 +119,8 @@ class Tactics(Value):
 
 
 class StatBlock(Value):
+    """An adversary as the library has it."""
+
     hp: int
     stress: int = 0
     thresholds: Thresholds | None = None
@@ -113,34 +129,40 @@ class StatBlock(Value):
 
 
 class Calling(Value):
-    """A class."""
+    """A character class as the library has it."""
 
     hp: int
     evasion: int
     domains: tuple[str, ...] = ()
-    features: dict[str, Cost] = {}  # those that have a cost, such as its Hope feature
+    features: dict[str, Cost] = {}  # only the features that have a cost, such as its Hope feature
 
 
 class PrintedCard(Value):
-    """A domain card."""
+    """A domain card as the library has it."""
 
-    recall: int
+    recall: int  # the Stress that it costs to bring it back from the vault
     level: int = 1
     domain: str = ""
     type: str = ""  # ability, spell or grimoire
 
 
 def scaled(damage: str, count: int, keep: str = "") -> str:
-    """Each die that has no count of its own, as in d8+3, is rolled this many times."""
+    """Give a count to each die that has none, so that "d8+3" becomes "2d8+3".
+
+    `keep` is put after each such die, as in "kh2" to keep the highest two.
+    """
     return re.sub(r"(?<!\d)[dD]\d+", lambda die: f"{count}{die[0].lower()}{keep}", damage)
 
 
 def _with_extra_die(dice: re.Match[str]) -> str:
-    count, die = int(dice[1]), dice[2]
+    """Turn dice such as "3d6" into "4d6kh3", which rolls one more and drops the lowest."""
+    count = int(dice[1])
+    die = dice[2]
     return f"{count + 1}{die}kh{count}"
 
 
 def thresholds_from(pair: tuple[int, int]) -> Thresholds:
+    """Return the thresholds that someone typed, or refuse them if they are the wrong way round."""
     major, severe = pair
     if major > severe:
         raise Refusal(

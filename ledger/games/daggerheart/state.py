@@ -1,4 +1,7 @@
-"""A Daggerheart table."""
+"""Defines `Table`, the state of a Daggerheart campaign, and the structs that it is made of.
+
+Snapshots and events store these structs, so the names and defaults of their fields cannot change.
+"""
 
 from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple, Self
@@ -12,54 +15,61 @@ from ledger.kit import Slots, Value, tables
 
 MOST_FEAR = 12
 MOST_SHORT_RESTS = 3
-# In handfuls: the one chest, nine bags and nine handfuls.
+# Gold is counted in handfuls. A sheet has room for one chest, nine bags and nine handfuls.
 MOST_GOLD = 199
 
 Length = Literal["short", "long"]
+# The track that each of these downtime moves clears.
 CLEARS = {"tend": "hp", "clear-stress": "stress", "repair": "armor"}
+# The label of each track.
 TRACKS = {"hp": "HP", "stress": "Stress", "armor": "Armor"}
+# The end of an English noun, and what may replace it in the plural.
+PLURAL_ENDINGS = {"": "s", "s": "s", "f": "ves", "y": "ies", "man": "men", "ch": "ches", "x": "xes"}
 
 
 class Numbers(Value):
-    """An adversary's numbers, which only the GM sees."""
+    """An adversary's tracks, stat block and secret effects. Only the GM sees them."""
 
     hp: Slots
     stress: Slots
-    thresholds: Thresholds | None = None
-    difficulty: int | None = None
-    effects: dict[str, str] = {}
+    thresholds: Thresholds | None = None  # before any bonus
+    difficulty: int | None = None  # before any bonus
+    effects: dict[str, str] = {}  # each secret effect, and when it ends
     tactics: Tactics = Tactics()
-    boons: dict[str, Boon] = {}
+    boons: dict[str, Boon] = {}  # the bonuses of each effect that has any
 
     def bonus(self, field: str) -> int:
+        """Return the sum of one field of `Bonuses` over all of the adversary's effects."""
         return sum(getattr(boon.bonuses, field) for boon in self.boons.values())
 
     @property
     def limits(self) -> Thresholds | None:
-        """Its thresholds in play."""
+        """Return the damage thresholds, with bonuses added."""
         return raised(self.thresholds, self.bonus("major"), self.bonus("severe"))
 
     @property
     def to_hit(self) -> int | None:
-        """Its Difficulty in play."""
+        """Return the Difficulty, with bonuses added. An effect stores its bonus as `evasion`."""
         return None if self.difficulty is None else self.difficulty + self.bonus("evasion")
 
     @property
     def thinned(self) -> bool:
+        """Return whether this is a Horde that has marked at least half of its HP."""
         return bool(self.tactics.horde) and 2 * self.hp.marked >= self.hp.max
 
     @property
     def damage(self) -> str:
+        """Return the damage that the adversary's standard attack deals now."""
         return self.tactics.horde if self.thinned else self.tactics.damage
 
 
 class Foe(Value):
-    """All but `numbers` is public."""
+    """An adversary in the scene. Every field but `numbers` is public."""
 
     defeated: bool = False
-    numbers: Numbers | None = None
-    conditions: dict[str, str] = {}
-    strained: bool = False  # its Stress is full
+    numbers: Numbers | None = None  # None in the players' view
+    conditions: dict[str, str] = {}  # each public condition, and when it ends
+    strained: bool = False  # all of its Stress is marked
 
     @property
     def vulnerable(self) -> bool:
@@ -67,7 +77,7 @@ class Foe(Value):
 
 
 class Staged(Value):
-    """Adversaries of one kind in an encounter that has not started."""
+    """Adversaries of one kind, prepared in secret for an encounter that has not started."""
 
     name: str
     count: int
@@ -75,134 +85,162 @@ class Staged(Value):
 
 
 class Companion(Value):
+    """A character's animal companion."""
+
     owner: str
     evasion: int
     stress: Slots
-    damage: str  # as a weapon's
+    damage: str  # as in "d6": the owner's Proficiency gives the number of dice
     types: tuple[DamageType, ...] = PHYSICAL
 
 
 class DamageRoll(Value):
-    """An attack's one damage roll, kept for the targets who have yet to take it."""
+    """The damage roll of an attack, kept for the targets who have not taken the damage yet."""
 
     total: int
-    most: int  # what a critical adds
-    working: str = ""
-    direct: bool = False
+    most: int  # the most that the dice can show, which a critical hit adds to the total
+    working: str = ""  # how the total was added up, as the answer shows it
+    direct: bool = False  # armor does not reduce it
 
     def against(self, target: str, owing: "Owing") -> int:
+        """Return the damage that one target of the hit is dealt."""
         return self.total + (self.most if target in owing.critical else 0)
 
 
 class Owing(Value):
-    """The damage that a hit has yet to deal. With no `terms`, it is the adversary's own."""
+    """The damage of an attack that has hit, until that damage is dealt."""
 
     targets: tuple[str, ...]
-    terms: tuple[tuple[str, str], ...] = ()  # a source, and its dice or number
+    # Each part of the damage, as its source and its dice or number, such as ("Axe", "1d10+1").
+    # It is empty if the damage comes from an adversary's secret stat block.
+    terms: tuple[tuple[str, str], ...] = ()
     types: tuple[DamageType, ...] = ()
-    critical: tuple[str, ...] = ()  # those against whom it was one
-    rolled: DamageRoll | None = None
+    critical: tuple[str, ...] = ()  # the targets on whom the hit was critical
+    rolled: DamageRoll | None = None  # set once one of several targets has taken the damage
 
 
 class OwedHit(Value):
-    """`order` rises with each hit that waits, whoever made it, so the latest can be found."""
+    """A hit that is waiting for its damage, as the state stores it."""
 
-    order: int
+    order: int  # higher for a later hit, across all attackers
     owing: Owing
-    entry: int = 0  # the one that made the hit; it is filled in at the end of that step
+    entry: int = 0  # the number of the attack's entry, which `Table.after_step` fills in
 
 
 class Pending(NamedTuple):
-    """A hit that waits for its damage, with only those targets who can take it now."""
+    """A waiting hit with its attacker, and with only those targets who can take damage now."""
 
-    by: str
-    place: int  # among that attacker's hits, from 1 for the oldest
+    by: str  # the attacker
+    place: int  # its position among the attacker's waiting hits, where 1 is the oldest
     owing: Owing
-    entry: int
+    entry: int  # the number of the attack's entry
 
 
 class DowntimeMove(Value):
-    """A move that is made, and lands when the rest finishes. No `amount` means all."""
+    """A downtime move that has been made. It takes effect when the rest finishes."""
 
     who: str
-    kind: str
-    targets: tuple[str, ...] = ()
-    amount: int | None = None
-    extra: bool = False
-    invited: tuple[str, ...] = ()  # allies who were named, and have yet to prepare with them
+    kind: str  # "tend", "clear-stress", "repair", "prepare" or "project"
+    targets: tuple[str, ...] = ()  # who benefits. For "prepare", the first is `who`
+    amount: int | None = None  # the slots to clear or the Hope to gain. None clears every slot
+    extra: bool = False  # it does not count against the character's moves
+    invited: tuple[str, ...] = ()  # allies who were asked to prepare together, and have not yet
 
 
 class Rest(Value):
+    """A rest that is under way."""
+
     length: Length
-    salvaged: bool = False
+    salvaged: bool = False  # it is the short rest that replaces an interrupted long rest
     moves: tuple[DowntimeMove, ...] = ()
-    vaults: dict[str, tuple[str, ...]] = {}  # as they were when it began
+    # Each character's vault when the rest began, so that an interruption can undo free card swaps.
+    vaults: dict[str, tuple[str, ...]] = {}
 
     def can_move(self, character: Character) -> bool:
-        """Someone unconscious joins the rest once an ally tends them."""
-        tended = any(move.kind == "tend" and character.name in move.targets for move in self.moves)
-        return character.state == "active" or (character.state == "unconscious" and tended)
+        """Return whether a character can make moves. If unconscious, they must be tended first."""
+        if character.state == "unconscious":
+            return any(
+                move.kind == "tend" and character.name in move.targets for move in self.moves
+            )
+        return character.state == "active"
 
     def inviting(self, who: str) -> list[str]:
-        """The allies who have prepared, and named this character to prepare with."""
+        """Return the allies who have asked this character to prepare with them."""
         return list(dict.fromkeys(move.who for move in self.moves if who in move.invited))
 
     def moves_left(self, character: Character) -> int:
+        """Return how many moves a character has left. Preparing with an ally uses one of them."""
         name = character.name
-        made = sum(move.who == name and not move.extra for move in self.moves)
+        own_moves = sum(move.who == name and not move.extra for move in self.moves)
         joined = sum(move.kind == "prepare" and name in move.targets[1:] for move in self.moves)
-        return max(0, character.sheet.moves - made - joined)
+        return max(0, character.sheet.moves - own_moves - joined)
 
 
 class HeldRoll(Value):
-    """A Tag Team roll, whose effects wait until one of the two is kept."""
+    """One of the two rolls of a Tag Team. It has no effect unless it is the one that is kept."""
 
     who: str
     outcome: str
-    total: int | None
+    total: int | None  # None if the result was called without a total
     had_difficulty: bool
-    owing: Owing | None = None  # if it was an attack
+    owing: Owing | None = None  # the damage, if the roll was an attack
 
 
 class TagTeam(Value):
+    """A Tag Team roll that is under way."""
+
     pair: tuple[str, str]
     rolls: tuple[HeldRoll, ...] = ()
 
 
 class GroupAction(Value):
+    """A group action that is under way."""
+
     leader: str
-    reactions: dict[str, int] = {}
+    reactions: dict[str, int] = {}  # by ally, what their reaction roll adds to the leader's roll
 
 
 class Table(kit.Table):
+    """The whole state of a Daggerheart campaign."""
+
     version = 3
 
     characters: dict[str, Character] = {}
     fear: int = 0
-    underway: bool = False  # there has been an action roll or a rest
-    short_rests: tuple[int, ...] = ()  # the entries that finished them
+    underway: bool = False  # play has begun, with an action roll or a rest
+    short_rests: tuple[int, ...] = ()  # the entries that finished each one since the last long rest
     rest: Rest | None = None
     foes: dict[str, Foe] = {}
     tag_team: TagTeam | None = None
     group: GroupAction | None = None
     companions: dict[str, Companion] = {}
-    owed: dict[str, tuple[OwedHit, ...]] = {}  # by attacker, the latest last
-    encounters: dict[str, tuple[Staged, ...]] = {}  # secret
+    owed: dict[str, tuple[OwedHit, ...]] = {}  # by attacker, their waiting hits, oldest first
+    encounters: dict[str, tuple[Staged, ...]] = {}  # only the GM sees these
 
     @property
     def party(self) -> list[Character]:
-        return [each for each in self.characters.values() if each.living and not each.away]
+        """Return the characters who are not dead, retired or away."""
+        return [member for member in self.characters.values() if member.living and not member.away]
 
     @property
     def standing(self) -> list[str]:
-        """The adversaries who are still in the fight."""
+        """Return the names of the adversaries who are not defeated."""
         return [name for name, foe in self.foes.items() if not foe.defeated]
 
     @property
     def everyone(self) -> dict[str, object]:
+        """Return all the characters, companions and adversaries, by name."""
         return {**self.characters, **self.companions, **self.foes}
 
+    def with_their_companions(self, characters: Collection[str]) -> list[str]:
+        """Return the names of these characters and of their companions."""
+        companions = [
+            name for name, companion in self.companions.items() if companion.owner in characters
+        ]
+        return [*characters, *companions]
+
     def can_be_hit(self, name: str) -> bool:
+        """Return whether a character, companion or adversary is still up, and can take damage."""
         if name in self.characters:
             return self.characters[name].state == "active"
         if name in self.companions:
@@ -211,124 +249,163 @@ class Table(kit.Table):
 
     @property
     def pending(self) -> list[Pending]:
-        """The hits whose damage someone can still take, the latest last."""
-        waiting = {}
-        for by, hits in self.owed.items():
+        """Return the waiting hits whose damage someone can still take, oldest first."""
+        by_order = {}
+        for attacker, hits in self.owed.items():
             for place, hit in enumerate(hits, 1):
                 if targets := tuple(filter(self.can_be_hit, hit.owing.targets)):
                     owing = replace(hit.owing, targets=targets)
-                    waiting[hit.order] = Pending(by, place, owing, hit.entry)
-        return [waiting[order] for order in sorted(waiting)]
+                    by_order[hit.order] = Pending(attacker, place, owing, hit.entry)
+        return [by_order[order] for order in sorted(by_order)]
 
     def latest_hit(
         self, targets: Collection[str] = (), by: str | None = None, place: int = 0
     ) -> Pending | None:
-        """The latest waiting hit on all of these targets, by this attacker if one is given."""
+        """Return the latest waiting hit that is on all of these targets.
+
+        `by` narrows the search to one attacker, and `place` to one of an attacker's hits.
+        """
         for hit in reversed(self.pending):
-            fits = by in (None, hit.by) and place in (0, hit.place)
-            if fits and set(targets) <= set(hit.owing.targets):
+            is_candidate = by in (None, hit.by) and place in (0, hit.place)
+            if is_candidate and set(targets) <= set(hit.owing.targets):
                 return hit
         return None
 
-    def after_step(self, number: int) -> Self:
-        table = self
-        for by, hits in self.owed.items():
-            if not hits[-1].entry:
-                table = table.with_hits(by, (*hits[:-1], replace(hits[-1], entry=number)))
-        return table
-
     def with_hits(self, by: str, hits: Iterable[OwedHit]) -> Self:
-        """The state with these as an attacker's waiting hits, less any that have no target left."""
-        kept = tuple(hit for hit in hits if hit.owing.targets)
-        return replace(
-            self, owed={**self.owed, by: kept} if kept else tables.without(self.owed, by)
-        )
-
-    def groups(self) -> dict[str, list[str]]:
-        """`party`, `foes`, and a plural such as `rats` for those who are numbered."""
-        found: dict[str, list[str]] = {}
-        for name in self.standing:
-            if (kind := name.rstrip("0123456789")) != name:
-                for word in {
-                    each for noun in (kind, *kind.split()[-1:]) for each in _plurals(noun)
-                }:
-                    found.setdefault(word, []).append(name)
-        active = [each.name for each in self.party if each.state == "active"]
-        return found | {"party": active, "foes": self.standing}
+        """Return the state with an attacker's waiting hits replaced. One with no targets goes."""
+        with_targets = tuple(hit for hit in hits if hit.owing.targets)
+        if with_targets:
+            return replace(self, owed={**self.owed, by: with_targets})
+        return replace(self, owed=tables.without(self.owed, by))
 
     def forgetting(self, names: Collection[str]) -> Self:
-        """The state with no damage owed by or to those who have left."""
+        """Return the state with no waiting hit by or on these, who are leaving the scene."""
         table = replace(self, owed=tables.without(self.owed, *names))
-        for by, hits in table.owed.items():
-            table = table.with_hits(by, (spared(hit, names) for hit in hits))
+        for attacker, hits in table.owed.items():
+            table = table.with_hits(attacker, (spared(hit, names) for hit in hits))
         return table
 
     def with_foe(self, name: str, /, **changes: object) -> Self:
+        """Return the state with some of an adversary's fields changed."""
         return replace(self, foes={**self.foes, name: replace(self.foes[name], **changes)})
+
+    def with_numbers(self, foe: str, /, **changes: object) -> Self:
+        """Return the state with some of an adversary's secret numbers changed."""
+        numbers = self.foes[foe].numbers
+        if numbers is None:
+            raise LookupError(foe)
+        return self.with_foe(foe, numbers=replace(numbers, **changes))
+
+    # The methods from here on override those of `kit.Table`.
+
+    def after_step(self, number: int) -> Self:
+        """Record this entry's number on any hit that it made."""
+        table = self
+        for attacker, hits in self.owed.items():
+            if not hits[-1].entry:
+                numbered = replace(hits[-1], entry=number)
+                table = table.with_hits(attacker, (*hits[:-1], numbered))
+        return table
+
+    def groups(self) -> dict[str, list[str]]:
+        """Return `party`, `foes`, and plurals for numbered adversaries: `rats` for Rat1, Rat2."""
+        foes = self.standing
+        by_plural: dict[str, list[str]] = {}
+        for name in foes:
+            kind = name.rstrip("0123456789")
+            if kind != name:
+                for plural in _plurals(kind):
+                    by_plural.setdefault(plural, []).append(name)
+        active = [member.name for member in self.party if member.state == "active"]
+        return by_plural | {"party": active, "foes": foes}
 
     def new_words(self) -> set[str]:
         return {*super().new_words(), *self.foes}
 
     def engaged(self) -> set[str]:
-        moves = self.rest.moves if self.rest else ()
-        return super().engaged().union(*((move.who, *move.targets) for move in moves))
+        """Include everyone who has made a move in the current rest, or benefits from one."""
+        names = super().engaged()
+        if self.rest:
+            for move in self.rest.moves:
+                names |= {move.who, *move.targets}
+        return names
 
     def guessed(self) -> Self:
-        unknown = Numbers(Slots(0, 999), Slots(0, 999), difficulty=10)
-        foes = {name: replace(foe, numbers=unknown) for name, foe in self.foes.items()}
+        """Give every adversary placeholder numbers, with tracks too long for a command to fill."""
+        placeholder = Numbers(hp=Slots(0, 999), stress=Slots(0, 999), difficulty=10)
+        foes = {name: replace(foe, numbers=placeholder) for name, foe in self.foes.items()}
         return replace(self, foes=foes)
 
-    def with_numbers(self, foe: str, /, **changes: object) -> Self:
-        old = self.foes[foe].numbers
-        if old is None:
-            raise LookupError(foe)
-        return self.with_foe(foe, numbers=replace(old, **changes))
-
     def renamed(self, old: str, new: str) -> Self:
-        def now(name: str) -> str:
-            return new if name == old else name
+        renaming = _Renaming(old, new)
+        return replace(
+            super().renamed(old, new),
+            owed={
+                renaming.name(attacker): tuple(map(renaming.hit, hits))
+                for attacker, hits in self.owed.items()
+            },
+            companions={
+                name: replace(companion, owner=renaming.name(companion.owner))
+                for name, companion in self.companions.items()
+            },
+            rest=renaming.rest(self.rest) if self.rest else None,
+            tag_team=renaming.tag_team(self.tag_team) if self.tag_team else None,
+            group=renaming.group_action(self.group) if self.group else None,
+        )
 
-        def with_new_names(owing: Owing) -> Owing:
-            targets, critical = tuple(map(now, owing.targets)), tuple(map(now, owing.critical))
-            return replace(owing, targets=targets, critical=critical)
 
-        rest, team, group = self.rest, self.tag_team, self.group
-        if rest:
-            moves = (
-                replace(
-                    move,
-                    who=now(move.who),
-                    targets=tuple(map(now, move.targets)),
-                    invited=tuple(map(now, move.invited)),
-                )
-                for move in rest.moves
-            )
-            rest = replace(rest, moves=tuple(moves), vaults=tables.rekeyed(rest.vaults, old, new))
-        if team:
-            rolls = tuple(replace(roll, who=now(roll.who)) for roll in team.rolls)
-            team = TagTeam((now(team.pair[0]), now(team.pair[1])), rolls)
-        if group:
-            group = GroupAction(now(group.leader), tables.rekeyed(group.reactions, old, new))
-        owed = {
-            now(by): tuple(replace(hit, owing=with_new_names(hit.owing)) for hit in hits)
-            for by, hits in self.owed.items()
-        }
-        companions = {name: replace(c, owner=now(c.owner)) for name, c in self.companions.items()}
-        table = replace(super().renamed(old, new), owed=owed, companions=companions)
-        return replace(table, rest=rest, tag_team=team, group=group)
+class _Renaming:
+    """Replaces a character's old name with the new one in each struct that stores names."""
 
-    def theirs(self, own: Collection[str]) -> list[str]:
-        """These characters, with their companions."""
-        return [*own, *(name for name, each in self.companions.items() if each.owner in own)]
+    def __init__(self, old: str, new: str) -> None:
+        self.old = old
+        self.new = new
+
+    def name(self, name: str) -> str:
+        return self.new if name == self.old else name
+
+    def names(self, names: Iterable[str]) -> tuple[str, ...]:
+        return tuple(map(self.name, names))
+
+    def hit(self, hit: OwedHit) -> OwedHit:
+        targets = self.names(hit.owing.targets)
+        critical = self.names(hit.owing.critical)
+        return replace(hit, owing=replace(hit.owing, targets=targets, critical=critical))
+
+    def move(self, move: DowntimeMove) -> DowntimeMove:
+        targets = self.names(move.targets)
+        invited = self.names(move.invited)
+        return replace(move, who=self.name(move.who), targets=targets, invited=invited)
+
+    def rest(self, rest: Rest) -> Rest:
+        moves = tuple(map(self.move, rest.moves))
+        return replace(rest, moves=moves, vaults=tables.rekeyed(rest.vaults, self.old, self.new))
+
+    def tag_team(self, team: TagTeam) -> TagTeam:
+        first, second = self.names(team.pair)
+        rolls = tuple(replace(roll, who=self.name(roll.who)) for roll in team.rolls)
+        return TagTeam((first, second), rolls)
+
+    def group_action(self, group: GroupAction) -> GroupAction:
+        reactions = tables.rekeyed(group.reactions, self.old, self.new)
+        return GroupAction(self.name(group.leader), reactions)
 
 
 def spared(hit: OwedHit, names: Collection[str]) -> OwedHit:
-    """A hit without these targets."""
-    left = tuple(name for name in hit.owing.targets if name not in names)
-    return replace(hit, owing=replace(hit.owing, targets=left))
+    """Return a waiting hit without these targets."""
+    remaining = tuple(name for name in hit.owing.targets if name not in names)
+    return replace(hit, owing=replace(hit.owing, targets=remaining))
 
 
-def _plurals(noun: str) -> list[str]:
-    """The usual ways to spell one. A wrong one does no harm, since nobody types it."""
-    endings = {"": "s", "s": "s", "f": "ves", "y": "ies", "man": "men", "ch": "ches", "x": "xes"}
-    return [noun.removesuffix(old) + new for old, new in endings.items() if noun.endswith(old)]
+def _plurals(name: str) -> set[str]:
+    """Return the possible plurals of a name, and of its last word.
+
+    Some are wrong, such as "wolfs". They do no harm, because nobody types them.
+    """
+    last_word = name.split()[-1:]
+    return {
+        noun.removesuffix(ending) + plural_ending
+        for noun in (name, *last_word)
+        for ending, plural_ending in PLURAL_ENDINGS.items()
+        if noun.endswith(ending)
+    }

@@ -37,7 +37,8 @@ def test_what_was_paid_since_a_rerolled_roll_stays_paid(table):
 
 def test_a_reroll_is_only_for_the_latest_roll(table):
     assert "#6" in table.given("roll mira 9,4", "gain fear").refused("reroll hope")
-    assert "not one roll of the Duality Dice" in table.given("roll mira 17h").refused("reroll hope")
+    table.given("roll mira 17h")
+    assert "not a single roll of the Duality Dice" in table.refused("reroll hope")
 
 
 def test_a_feature_or_a_token_can_pay_for_a_reroll(table):

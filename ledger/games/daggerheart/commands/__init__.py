@@ -1,7 +1,11 @@
-"""What a Daggerheart table can ask for. Names may be typed in any case, or by a unique prefix."""
+"""Declares the Daggerheart commands, which are all imported from this package.
 
-# Their annotations are postponed: only those of the command that is run are ever worked out.
-# In the order of the help. Each module's commands are this package's.
+A command's docstring is its help, and each field that people give has an `Ask`. The ledger fills in
+a field that has none. Entries store every field, so their names and defaults cannot change.
+"""
+
+# The modules are in the order of the help. They postpone the evaluation of their annotations, so
+# that start-up pays only for those of the command that is run.
 # ruff: noqa: F403, I001
 from ledger.games.daggerheart.commands.sheet import *
 from ledger.games.daggerheart.commands.rolls import *

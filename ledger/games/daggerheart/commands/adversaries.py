@@ -1,4 +1,4 @@
-"""Adversaries."""
+"""Declares the commands for adversaries, and for encounters that the GM stages in advance."""
 
 from __future__ import annotations
 
@@ -8,17 +8,17 @@ from typing import Annotated, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ledger.games.daggerheart import shorthand
 from ledger.games.daggerheart.commands.attacks import FIGHTS
 from ledger.games.daggerheart.commands.fields import (
-    TYPE,
+    ASK_DAMAGE_TYPE,
     Advantage,
-    Adversary,
+    AdversaryName,
+    DamageTypeName,
     Disadvantage,
     Immune,
-    Mod,
     Resists,
-    TypeName,
+    RollModifier,
+    parse_zero_as_none,
 )
 from ledger.games.daggerheart.stat_blocks import StatBlock
 from ledger.games.daggerheart.state import Staged, Table
@@ -26,6 +26,7 @@ from ledger.kit import (
     Also,
     Amount,
     Ask,
+    BadUsage,
     Command,
     Count,
     Counterparts,
@@ -40,19 +41,21 @@ from ledger.kit import (
     Word,
     fold,
     hooks,
+    parsing,
+    shortened,
 )
 
 FOES = Section("adversaries")
-Encounter = Annotated[Word, Named("encounter"), Ask("The encounter.", shape="ENCOUNTER")]
+EncounterName = Annotated[Word, Named("encounter"), Ask("The encounter.", shape="ENCOUNTER")]
 
 
 class React(Command, tag="react"):
-    """Make a reaction roll for adversaries: a d20 each."""
+    """Make a reaction roll for adversaries. Each of them rolls a d20."""
 
     usage = FIGHTS("react FOE [FACES...]", "react bandits --vs 13", rolls=True)
-    who: Adversary
+    who: AdversaryName
     vs: Annotated[Modifier, Ask("The difficulty.", "-v", label="difficulty (--vs)")]
-    mod: Mod = 0
+    mod: RollModifier = 0
     advantage: Advantage = False
     disadvantage: Disadvantage = False
     also: Also = ()
@@ -61,11 +64,24 @@ class React(Command, tag="react"):
         return ""
 
 
+def _parse_thresholds(word: str) -> tuple[int | None, int | None]:
+    """Parse an adversary's thresholds. It may have both, only a Major one, or neither."""
+    parts = parsing.PARTS.split(word.strip().lower())
+    numbers = [None if part == "none" else parsing.whole(part) for part in parts]
+    if numbers == [None]:
+        return None, None
+    if len(numbers) == 2:
+        major, severe = numbers
+        if major is not None or not severe:
+            return major, severe
+    raise BadUsage(f"{shortened(word)!r} is not a pair of thresholds, as in 8/15, 4/None or None.")
+
+
 class AddFoe(hooks.UsesLibrary, hooks.HappensOnce, tag="foe-add"):
     """Bring adversaries into the scene. Players see their names and nothing else.
 
-    The stat block comes from the library, and options override it. With --hp, only a whole name
-    uses the library.
+    The stat block comes from the library, and options override it. With --hp, the library is used
+    only if the name is given in full.
     """
 
     usage = FOES(
@@ -74,10 +90,10 @@ class AddFoe(hooks.UsesLibrary, hooks.HappensOnce, tag="foe-add"):
         "foe add Ogre --hp 8 -t 8/15 --difficulty 13 --attack +1 --damage 1d10+2 --in Ambush",
     )
     name: Annotated[NewName, Ask("What it is called.", names="library adversary")]
-    count: Annotated[int, Meta(ge=1, le=100), Ask("How many; they are numbered.")] = 1
+    count: Annotated[int, Meta(ge=1, le=100), Ask("How many to add. Each gets a number.")] = 1
     hp: Annotated[Annotated[int, Meta(ge=1, le=999)] | None, Ask("HP slots.")] = None
     stress: Annotated[
-        Annotated[int, Meta(ge=0, le=999)] | None, Ask("Stress slots.", read=shorthand.own_number)
+        Annotated[int, Meta(ge=0, le=999)] | None, Ask("Stress slots.", read=parse_zero_as_none)
     ] = 0
     thresholds: Annotated[
         tuple[Amount | None, Amount | None] | None,
@@ -85,53 +101,60 @@ class AddFoe(hooks.UsesLibrary, hooks.HappensOnce, tag="foe-add"):
             "Damage thresholds, as 8/15, 4/None or None.",
             "-t",
             "MAJOR/SEVERE",
-            read=shorthand.limits,
+            read=_parse_thresholds,
         ),
     ] = None
     difficulty: Annotated[Count | None, Ask("What a roll against it has to reach.")] = None
     attack: Annotated[Notation, Ask("Its attack modifier, as in +3 or +2d4.", shape="N")] = ""
     damage: Annotated[Notation, Ask("Its damage, as in 1d8+3.", shape="DICE")] = ""
-    type: Annotated[TypeName | None, TYPE] = None
+    type: Annotated[DamageTypeName | None, ASK_DAMAGE_TYPE] = None
     role: Annotated[Word | None, Named("role"), Ask("Its role; standard by default.")] = None
-    minion: Annotated[Count, Ask("It is a Minion: one more falls for each N damage.")] = 0
-    horde: Annotated[Notation, Ask("It is a Horde, with this damage at half HP.", shape="DICE")] = (
-        ""
-    )
+    minion: Annotated[Count, Ask("It is a Minion: every N damage defeats one more.")] = 0
+    horde: Annotated[
+        Notation,
+        Ask("It is a Horde, with this damage at half HP.", shape="DICE"),
+    ] = ""
     momentum: Annotated[bool, Ask("The GM gains a Fear when it hits.")] = False
     resists: Resists = ()
     immune: Immune = ()
     called: Annotated[NewName | None, Ask("Another name for it in play.", "--as", "NAME")] = None
     encounter: Annotated[
         NewName | None,
-        Ask("Stage it in secret, for later.", "--in", "ENCOUNTER", names="encounter"),
+        Ask("Stage it in secret for a later encounter.", "--in", "ENCOUNTER", names="encounter"),
     ] = None
-    block: StatBlock | None = None
+    block: StatBlock | None = None  # the library's stat block, which `with_library` fills in
 
     def with_library(self, library: Library, table: Table) -> Self:
         if self.block:
             return self
-        by_hand = self.hp or (self.minion and self.difficulty)
-        found = (
-            library.get("adversary", self.name) if by_hand else library.find(self.name, "adversary")
-        )
-        if found is None:
+        if self.hp or (self.minion and self.difficulty):
+            # The numbers were typed in, so only the library's exact name counts as a match.
+            listing = library.get("adversary", self.name)
+        else:
+            listing = library.find(self.name, "adversary")
+        if listing is None:
             return self
-        block = replace(found.numbers, tactics=replace(found.numbers.tactics, name=found.name))
-        return replace(self, name=found.name, block=block)
+        tactics = replace(listing.numbers.tactics, name=listing.name)
+        return replace(self, name=listing.name, block=replace(listing.numbers, tactics=tactics))
 
     def once(self, events: Sequence[Event]) -> Iterable[tuple[str, str]]:
-        staging = self.encounter, self.called or self.name, self.count
-        return [("", fold(f"staged {staging}"))] if self.encounter else []
+        """Have a merge ask the GM if both copies staged the same adversaries for an encounter."""
+        if not self.encounter:
+            return []
+        staging = (self.encounter, self.called or self.name, self.count)
+        return [("", fold(f"staged {staging}"))]
 
     def public_part(self, table: Table) -> Command | None:
-        return None if self.encounter else AddFoe(self.called or self.name, self.count)
+        if self.encounter:
+            return None
+        return AddFoe(self.called or self.name, self.count)
 
 
 class RemoveFoe(Command, tag="foe-remove"):
     """Take adversaries out of the scene."""
 
     usage = FOES("foe remove FOE", "foe remove bandit2")
-    who: Adversary
+    who: AdversaryName
     also: Also = ()
 
 
@@ -142,54 +165,70 @@ class ClearFoes(Command, tag="foe-clear"):
 
 
 class OnEncounter(hooks.KeepsMeaning, hooks.HappensOnce, kw_only=True):
-    only: tuple[Staged, ...] = ()  # filled in by a merge: all that was staged in the other copy
+    """A command that acts on the adversaries who are staged for an encounter."""
+
+    # A merge fills this in with the adversaries that the command acted on in the other copy. If it
+    # is empty, the command acts on all of them.
+    only: tuple[Staged, ...] = ()
 
     def as_meant(self, then: Table, now: Table, counterparts: Counterparts) -> Self:
-        """Keep a merged command to the adversaries that were staged in the other copy."""
-        name = getattr(self, "encounter", "")
-        staged = then.encounters.get(name, ())
-        if not counterparts.is_merge or self.only or staged == now.encounters.get(name):
+        """Limit a merged command to the adversaries that were staged in the other copy."""
+        encounter = getattr(self, "encounter", "")
+        staged_then = then.encounters.get(encounter, ())
+        if not counterparts.is_merge or self.only or staged_then == now.encounters.get(encounter):
             return self
-        kind = getattr(self, "name", None)
-        return replace(self, only=tuple(one for one in staged if kind in (None, one.name)))
+        foe_name = getattr(self, "name", None)
+        only = tuple(staged for staged in staged_then if foe_name in (None, staged.name))
+        return replace(self, only=only)
 
     def once(self, events: Sequence[Event]) -> Iterable[tuple[str, str]]:
-        """Once one copy has used an encounter up, the same name may hold new adversaries."""
-        return [("", fold(f"encounter {getattr(self, 'encounter', '')}"))]
+        """Have a merge ask the GM if both copies started or removed an encounter of this name.
+
+        After one copy has used the encounter up, the same name may hold new adversaries there.
+        """
+        encounter = getattr(self, "encounter", "")
+        return [("", fold(f"encounter {encounter}"))]
 
     def meant(self, staged: Sequence[Staged]) -> list[int]:
-        """The places, among those who are staged, of the ones that this is about."""
+        """Return the indexes in `staged` of the adversaries that this command acts on."""
         if not self.only:
             return list(range(len(staged)))
-        places: list[int] = []
+        chosen: list[int] = []
         for wanted in self.only:
-            free = [at for at in range(len(staged)) if at not in places]
-            # Its numbers may have been corrected, but not what the players would see of it.
-            alike = [at for at in free if replace(staged[at], numbers=wanted.numbers) == wanted]
-            places += [at for at in alike if staged[at] == wanted][:1] or alike[:1]
-        if not places:
-            raise Refusal("none of those who were staged for it there is staged here.")
-        return sorted(places)
+            # A correction may have changed the secret numbers, so the same name and count will do.
+            similar = [
+                index
+                for index, foes in enumerate(staged)
+                if index not in chosen and (foes.name, foes.count) == (wanted.name, wanted.count)
+            ]
+            identical = [index for index in similar if staged[index] == wanted]
+            if identical:
+                chosen.append(identical[0])
+            elif similar:
+                chosen.append(similar[0])
+        if not chosen:
+            raise Refusal("none of the adversaries that the other copy staged is staged here.")
+        return sorted(chosen)
 
 
 class StartEncounter(OnEncounter, tag="encounter-start"):
-    """Bring in all who were staged for an encounter. Its name stays secret."""
+    """Bring a staged encounter's adversaries into the scene. The encounter's name stays secret."""
 
     usage = FOES("encounter start ENCOUNTER...", "encounter start ambush")
-    encounter: Encounter
+    encounter: EncounterName
 
     def public_part(self, table: Table) -> Command | None:
         return StartEncounter("")
 
 
 class RemoveEncounter(OnEncounter, tag="encounter-remove"):
-    """Drop a staged encounter, or one kind of adversary from it."""
+    """Remove a staged encounter, or one kind of adversary from it."""
 
     usage = FOES("encounter remove ENCOUNTER [FOE...]", "encounter remove ambush")
-    encounter: Encounter
-    name: Annotated[Word | None, Named("staged adversary"), Ask("Only this one.", shape="FOE")] = (
-        None
-    )
+    encounter: EncounterName
+    name: Annotated[
+        Word | None, Named("staged adversary"), Ask("Remove only this adversary.", shape="FOE")
+    ] = None
 
     def public_part(self, table: Table) -> Command | None:
         return None

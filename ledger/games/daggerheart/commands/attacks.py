@@ -1,4 +1,4 @@
-"""Attacks."""
+"""Declares the `attack` command, for both characters and adversaries."""
 
 from __future__ import annotations
 
@@ -9,15 +9,15 @@ from msgspec.structs import replace
 
 from ledger.games.daggerheart import shorthand
 from ledger.games.daggerheart.commands.fields import (
-    TYPE,
+    ASK_DAMAGE_TYPE,
     Advantage,
-    Anyone,
+    AnyTarget,
+    CountdownsToTick,
+    DamageTypeName,
     Disadvantage,
-    Mod,
-    Size,
-    Toward,
+    RollModifier,
+    SlotCount,
     Trait,
-    TypeName,
 )
 from ledger.games.daggerheart.commands.rolls import Throw
 from ledger.games.daggerheart.state import Table
@@ -46,20 +46,23 @@ WeaponName = Annotated[
         "A weapon, a card, spell or unarmed; by default the primary weapon.", "--with -w", "WEAPON"
     ),
 ]
-OwnDamage = Annotated[
-    Notation, Ask("Its damage, if not the usual. d8 is one for each Proficiency.", shape="DICE")
+CustomDamage = Annotated[
+    Notation,
+    Ask("The damage, if not the usual. d8 means one d8 for each Proficiency.", shape="DICE"),
 ]
-GM_DICE = ("attack", "attack modifier")
+# The roles of the dice in an adversary's attack, which the GM rolls.
+GM_DIE_ROLES = ("attack", "attack modifier")
 
 
-def given_damage(damage: str) -> list[str]:
-    return [f"Its damage was given as {damage}."] if damage else []
+def custom_damage_remarks(damage: str) -> list[str]:
+    """Return the remark for an attack whose damage was typed in, if it was."""
+    return [f"The attack's damage was given as {damage}."] if damage else []
 
 
 class Attack(Throw, hooks.FillsFromSeat, tag="attack"):
     """Attack one target or several. A hit leaves damage owed, which `damage` rolls.
 
-    By a character it is an action roll, and by an adversary the GM's d20.
+    A character makes an action roll. For an adversary, the GM rolls a d20.
     """
 
     at_once = True
@@ -72,9 +75,9 @@ class Attack(Throw, hooks.FillsFromSeat, tag="attack"):
         rolls=True,
         shorthand=shorthand.attack,
     )
-    who: Anyone
+    who: AnyTarget
     by: Annotated[Attacker | None, Ask("Who attacks.", shape="NAME", label="attacker")] = None
-    mod: Mod = 0
+    mod: RollModifier = 0
     advantage: Advantage = False
     disadvantage: Disadvantage = False
     evasion: Annotated[
@@ -88,12 +91,13 @@ class Attack(Throw, hooks.FillsFromSeat, tag="attack"):
     ] = None
     weapon: WeaponName = None
     trait: Trait | None = None
-    damage: OwnDamage = ""
-    type: Annotated[TypeName | None, TYPE] = None
-    fear: Annotated[Size, Ask("Spend this much Fear first.", gm=True)] = 0
-    countdowns: Toward = ()
+    damage: CustomDamage = ""
+    type: Annotated[DamageTypeName | None, ASK_DAMAGE_TYPE] = None
+    fear: Annotated[SlotCount, Ask("Spend this much Fear first.", gm=True)] = 0
+    countdowns: CountdownsToTick = ()
     also: Also = ()
-    # The attacker's stat block counts. It never did before there were any.
+    # Whether to use the attacking adversary's stat block, which `resolve` fills in. It is False in
+    # entries from before adversaries had stat blocks, so that those are still decided the same way.
     from_block: bool = False
 
     @property
@@ -114,22 +118,27 @@ class Attack(Throw, hooks.FillsFromSeat, tag="attack"):
         return replace(attack, from_block=has_block)
 
     def _with_attacker_matched(self, table: Table) -> Self:
-        """Prefer an attacker on the other side from the target. An owner rolls for a companion."""
+        """Match the attacker's name, and prefer someone on the other side from the target.
+
+        A companion's attack is stored as its owner's, with the companion as the weapon.
+        """
         if not self.by:
             return self
-        first = self.who.partition(",")[0]
-        at_the_party = names.meanings(first, table.characters) or same_as(first, ["party"])
-        side = table.standing if at_the_party else (*table.characters, *table.companions)
-        by = targets.preferred(self.by, side, table.everyone, "character or adversary")
-        if by in table.companions:
-            return replace(self, by=table.companions[by].owner, weapon=by)
-        return replace(self, by=by)
+        first_target = self.who.partition(",")[0]
+        if names.meanings(first_target, table.characters) or same_as(first_target, ["party"]):
+            likely = table.standing
+        else:
+            likely = [*table.characters, *table.companions]
+        attacker = targets.preferred(self.by, likely, table.everyone, "character or adversary")
+        if attacker in table.companions:
+            return replace(self, by=table.companions[attacker].owner, weapon=attacker)
+        return replace(self, by=attacker)
 
     def remarks(self) -> Iterable[str]:
         if self.evasion is not None:
-            yield f"It was against {self.evasion}, in place of the target's own number."
-        yield from given_damage(self.damage)
+            yield f"The attack was against {self.evasion}, in place of the target's own number."
+        yield from custom_damage_remarks(self.damage)
         yield from super().remarks()
 
     def roller(self, role: str) -> str:
-        return "" if role in GM_DICE else super().roller(role)
+        return "" if role in GM_DIE_ROLES else super().roller(role)

@@ -1,4 +1,7 @@
-"""Damage and armor."""
+"""Declares the commands that deal damage, drop a waiting hit, and mark armor against damage.
+
+An attack that hits leaves a *waiting hit* in the state. Dealing its damage *settles* that hit.
+"""
 
 from __future__ import annotations
 
@@ -11,11 +14,11 @@ from msgspec.structs import replace
 from ledger.games.daggerheart import shorthand
 from ledger.games.daggerheart.commands.attacks import FIGHTS, Attacker
 from ledger.games.daggerheart.commands.fields import (
-    TYPE,
-    Anyone,
-    Size,
-    Spent,
-    TypeName,
+    ASK_DAMAGE_TYPE,
+    AnyTarget,
+    DamageTypeName,
+    DiceToSpend,
+    SlotCount,
     types_of,
 )
 from ledger.games.daggerheart.state import Pending, Table
@@ -65,205 +68,200 @@ class Damage(hooks.FillsFromSeat, hooks.KeepsMeaning, tag="damage"):
         rolls=True,
         shorthand=shorthand.damage,
     )
-    who: Anyone | None = None
+    who: AnyTarget | None = None
     amount: Annotated[Notation, Ask("How much: a number, or dice.")] = ""
-    armor: Annotated[Size, Ask("Mark an Armor Slot for 1 HP less.", "-a", counted=True)] = 0
-    resist: Annotated[bool, Ask("Halve it first, rounding up.", "-r")] = False
-    direct: Annotated[bool, Ask("Armor does nothing against it.")] = False
+    armor: Annotated[
+        SlotCount, Ask("Mark an Armor Slot, to mark 1 HP less.", "-a", counted=True)
+    ] = 0
+    resist: Annotated[bool, Ask("Halve the damage first, rounding up.", "-r")] = False
+    direct: Annotated[bool, Ask("Direct damage, which armor cannot reduce.")] = False
     reduce: Annotated[Count, Ask("Take N off the damage.")] = 0
-    critical: Annotated[bool, Ask("Add the dice's maximum.", "--crit --critical", gm=True)] = False
-    by: Annotated[Attacker | None, Ask("Whose damage it is.", shape="NAME", label="attacker")] = (
-        None
-    )
+    critical: Annotated[
+        bool, Ask("A critical hit: add the dice's maximum.", "--crit --critical", gm=True)
+    ] = False
+    by: Annotated[
+        Attacker | None,
+        Ask("Whose damage it is.", shape="NAME", label="attacker"),
+    ] = None
     bonus: Annotated[
         tuple[Notation, ...], Meta(max_length=12), Ask("Add dice or a number.", "-b", "DICE")
     ] = ()
-    spend: Spent = ()
-    type: Annotated[TypeName | None, TYPE] = None
-    less: Annotated[Size, Ask("It marks this many HP less.")] = 0
+    spend: DiceToSpend = ()
+    type: Annotated[DamageTypeName | None, ASK_DAMAGE_TYPE] = None
+    less: Annotated[SlotCount, Ask("Mark this many fewer HP.")] = 0
     spill: Annotated[
         tuple[Annotated[Word, Named("minion")], ...],
         Ask("The minions who fall with the target, or none.", shape="FOE", gm=True),
     ] = ()
     also: Also = ()
     total: Annotated[Count | None, Ask("The final total of the damage that is owed.")] = None
-    other: Annotated[bool, Ask("It is other damage, so a hit that waits keeps waiting.")] = False
+    other: Annotated[
+        bool,
+        Ask("The damage is not from a waiting hit, which keeps waiting."),
+    ] = False
     hit: WhichHit = 0
-    # The ledger fills these in. The amount came as --total; it has the type of the hit it settles.
-    is_total: bool = False
-    from_hit: bool = False
+    # `resolve` fills in these two.
+    is_total: bool = False  # `amount` was typed as --total
+    from_hit: bool = False  # `amount` settles a waiting hit, and so has that hit's damage type
 
     @property
     def is_owed(self) -> bool:
+        """Return whether this rolls a waiting hit's damage, rather than dealing a given amount."""
         return self.is_total or not (self.who and self.amount)
 
     def settles(self, table: Table) -> dict[str, Pending]:
-        """For an amount that is given, the hit that it settles on each target."""
+        """Return, by target, the waiting hit that a given amount settles."""
         if self.is_owed or self.other:
             return {}
         hits = {name: table.latest_hit([name], self.by, self.hit) for name in targets_of(self)}
         return {name: hit for name, hit in hits.items() if hit}
 
-    def as_meant(self, then: Table, now: Table, counterparts: Counterparts) -> Self:
-        """It is the damage of the same hits as then, and of no hit that has come since."""
-        if self.is_owed:
-            return replace(self, hit=_same_place(self, then, now, counterparts))
-        settled = self.settles(then)
-        wanted = {
-            counterparts.name(who): _counterpart(hit, now, counterparts)
-            for who, hit in settled.items()
-        }
-        ways = [self] if wanted else [self, replace(self, other=True, hit=0)]
-        for who, hit in settled.items():
-            ways.append(replace(self, by=hit.by, hit=wanted[counterparts.name(who)].place))
-        for way in ways:
-            who, *also = map(counterparts.name, targets_of(way))
-            renamed = replace(
-                way, who=who, also=tuple(also), by=way.by and counterparts.name(way.by)
-            )
-            if renamed.settles(now) == wanted:
-                return way
-        raise Refusal("it would not settle the same hits as it did.")
-
-    @property
-    def calls_a_result(self) -> bool:
-        return (self.is_owed or self.from_hit) and self.amount.isdecimal()
-
-    def remarks(self) -> Iterable[str]:
-        """An attacker's own number, or their own dice in place of the weapon's."""
-        if not (self.amount and (self.is_owed or (self.from_hit and self.by))):
-            return ()
-        if self.calls_a_result:
-            return ["That total was called."]
-        return [f"Its dice were given as {self.amount}."]
-
-    def as_given(self) -> Self:
-        if self.is_total and self.amount.isdecimal():
-            return replace(self, amount="", total=int(self.amount), is_total=False)
-        return self
-
     def from_seat(self, table: Table, own: Collection[str]) -> Self:
+        """Make the player's character the attacker, unless they or a companion are the target."""
         if self.who and names.meanings(self.who, [*own, *table.companions]):
             return self
         return self if self.by else replace(self, by=next(iter(own)))
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
+        """Fill in the attacker and the holders of any spent dice from the waiting hit."""
         prefer = (*table.characters, *table.standing)
         damage = matcher.match(self._in_stored_form(table), prefer)
-        owed = table.latest_hit(targets_of(damage), damage.by, damage.hit)
-        by = damage.by or (owed.by if owed and damage.is_owed else None)
-        victims = targets_of(damage) or (owed.owing.targets if owed else ())
-        spend = tuple(die.found(table, by, *victims) for die in damage.spend)
-        return replace(damage, by=by, spend=spend, from_hit=bool(damage.settles(table)))
+        attacker = damage.by or None
+        victims = targets_of(damage)
+        if hit := table.latest_hit(victims, damage.by, damage.hit):
+            victims = victims or hit.owing.targets
+            if damage.is_owed:
+                attacker = attacker or hit.by
+        spend = tuple(die.resolve(table, attacker, *victims) for die in damage.spend)
+        return replace(damage, by=attacker, spend=spend, from_hit=bool(damage.settles(table)))
 
     def _in_stored_form(self, table: Table) -> Self:
         """Move what was typed into the fields that store it, and match the attacker's name."""
         if self.total is not None:
             if self.amount not in ("", str(self.total)) and not self.is_total:
                 raise Refusal("the damage is given twice.", Omit(self, "total", "amount"))
-            called = replace(self, amount=str(self.total), total=None, is_total=True)
-            return called._in_stored_form(table)
+            as_amount = replace(self, amount=str(self.total), total=None, is_total=True)
+            return as_amount._in_stored_form(table)
         if not self.who and same_as(self.amount, table.everyone):
             # What looked like dice, such as D4, is someone's name.
             return replace(self, who=self.amount, amount="")
-        amount, words = shorthand.typed_damage(self.amount)
+        amount, words = shorthand.split_damage_words(self.amount)
         if words:
-            types = types_of(*words)
-            printed: TypeName | None = "both" if types[1:] else types[0] if types else None
+            damage_type = self.type or _type_name(words)
             direct = self.direct or "direct" in words
-            bare = replace(self, amount=amount, type=self.type or printed, direct=direct)
-            return bare._in_stored_form(table)
+            without_words = replace(self, amount=amount, type=damage_type, direct=direct)
+            return without_words._in_stored_form(table)
         if not self.by:
             return self
-        return replace(self, by=_attacker(table, self.by))
+        return replace(self, by=_match_attacker(table, self.by))
+
+    def as_given(self) -> Self:
+        if self.is_total and self.amount.isdecimal():
+            return replace(self, amount="", total=int(self.amount), is_total=False)
+        return self
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
-        if not all(die.who in own for die in self.spend):
+        """Allow a player to deal the damage of their own hits, and to take damage themselves."""
+        spends_own_dice = all(die.who in own for die in self.spend)
+        if not spends_own_dice or self.by not in (None, *own):
             return False
         if self.is_owed:
+            # Damage to another player's character, or to a companion, is for the GM to roll.
             hit = table.latest_hit(targets_of(self), self.by, self.hit)
-            targets = hit.owing.targets if hit else ()
-            at_allies = any(name not in (*own, *table.foes) for name in targets)
-            return self.by in (None, *own) and not at_allies
-        if self.by not in (None, *own) or self.who not in (*table.theirs(own), *table.foes):
+            victims = hit.owing.targets if hit else ()
+            return all(name in own or name in table.foes for name in victims)
+        if self.who not in (*table.with_their_companions(own), *table.foes):
             return False
-        for name in targets_of(self):
-            self._require_players_amount(table, name)
+        for target in targets_of(self):
+            self._require_player_may_give_amount(table, target)
         return True
 
-    def _require_players_amount(self, table: Table, name: str) -> None:
-        """A player calls the total of their own hit, and takes damage that is no one's hit."""
-        hit = self.settles(table).get(name)
-        if name not in table.foes and hit:
+    def _require_player_may_give_amount(self, table: Table, target: str) -> None:
+        """Refuse a player's amount, except as the total of their hit, or as damage from no hit."""
+        hit = self.settles(table).get(target)
+        if target not in table.foes:
+            if hit:
+                raise ForTheGM(
+                    f"{whose(hit.by)} hit on {target} is waiting, and the GM gives its damage.",
+                    Suggest(Damage, "If this is other damage", **given_fields(self), other=True),
+                )
+        elif hit is None:
+            raise ForTheGM(f"you have no waiting hit on {target}, so only the GM can damage it.")
+        elif hit.owing.rolled:
             raise ForTheGM(
-                f"{whose(hit.by)} hit on {name} is waiting, and its amount is for the GM.",
-                Suggest(Damage, "If this is other damage", **given_fields(self), other=True),
+                f"the damage to {target} has been rolled, so only the GM can give another amount."
             )
-        if name in table.foes and (hit is None or hit.owing.rolled):
-            why = "its damage has been rolled" if hit else "no hit of yours waits on it"
-            raise ForTheGM(f"an amount for {name} is for the GM, since {why}.")
-        if name in table.foes and hit and not set(hit.owing.targets) <= set(targets_of(self)):
-            call = Suggest(Damage, "To call it", who=name, by=hit.by, total=...)
-            raise Refusal(f"that attack hit {listed(hit.owing.targets)}, and has one total.", call)
+        elif not set(hit.owing.targets) <= set(targets_of(self)):
+            raise Refusal(
+                f"that attack hit {listed(hit.owing.targets)}, and has one total for all of them.",
+                Suggest(Damage, "To give that total", who=target, by=hit.by, total=...),
+            )
+
+    def as_meant(self, then: Table, now: Table, counterparts: Counterparts) -> Self:
+        """Return a command that settles the same hits now as this one did then, and no others."""
+        if self.is_owed:
+            return replace(self, hit=_hit_option_now(self, then, now, counterparts))
+        hits_then = self.settles(then)
+        hits_now = {
+            counterparts.name(target): _same_hit_now(hit, now, counterparts)
+            for target, hit in hits_then.items()
+        }
+        # Try the command unchanged, and then with options that say which hit it is for, if any.
+        candidates = [self]
+        if not hits_then:
+            candidates.append(replace(self, other=True, hit=0))
+        for target, hit in hits_then.items():
+            place_now = hits_now[counterparts.name(target)].place
+            candidates.append(replace(self, by=hit.by, hit=place_now))
+        for candidate in candidates:
+            if candidate._with_names_now(counterparts).settles(now) == hits_now:
+                return candidate
+        raise Refusal("this damage would no longer settle the same hits as it did.")
+
+    def _with_names_now(self, counterparts: Counterparts) -> Self:
+        first_target, *other_targets = map(counterparts.name, targets_of(self))
+        attacker = self.by and counterparts.name(self.by)
+        return replace(self, who=first_target, also=tuple(other_targets), by=attacker)
+
+    @property
+    def calls_a_result(self) -> bool:
+        return (self.is_owed or self.from_hit) and self.amount.isdecimal()
+
+    def remarks(self) -> Iterable[str]:
+        """Say so if an attacker typed their own total or dice, in place of the weapon's dice."""
+        is_attackers_damage = self.is_owed or (self.from_hit and self.by)
+        if not (self.amount and is_attackers_damage):
+            return ()
+        if self.calls_a_result:
+            return ["That total was called."]
+        return [f"The damage dice were given as {self.amount}."]
 
     def roller(self, role: str) -> str:
-        holders = (self.by, *(die.who for die in self.spend))
-        return next((who for who in holders if who and role.startswith(f"{who}'s ")), "")
+        # A die that a character rolls has their name in its role, as in "Mira's damage".
+        rollers = (self.by, *(die.who for die in self.spend))
+        return next((who for who in rollers if who and role.startswith(f"{who}'s ")), "")
 
 
 class DropHit(hooks.KeepsMeaning, tag="drop"):
-    """Drop a hit that waits for its damage, so that it deals none. Alone, it drops the latest."""
+    """Cancel a waiting hit, so that it deals no damage. By default, this is the latest hit."""
 
     at_once = True
     usage = FIGHTS("drop [TARGET]", "drop", "drop bram --by bandit1")
-    who: Anyone | None = None
+    who: AnyTarget | None = None
     by: Annotated[Attacker | None, Ask("Whose hit it is.", shape="NAME", label="attacker")] = None
     hit: WhichHit = 0
     also: Also = ()
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
-        drop = matcher.match(replace(self, by=_attacker(table, self.by)) if self.by else self)
+        drop = self
+        if self.by:
+            drop = replace(self, by=_match_attacker(table, self.by))
+        drop = matcher.match(drop)
         latest = table.latest_hit(targets_of(drop), drop.by, drop.hit)
         return replace(drop, by=latest.by) if latest else drop
 
     def as_meant(self, then: Table, now: Table, counterparts: Counterparts) -> Self:
-        return replace(self, hit=_same_place(self, then, now, counterparts))
-
-
-def _counterpart(hit: Pending, now: Table, counterparts: Counterparts) -> Pending:
-    by, entry = counterparts.name(hit.by), counterparts.entry(hit.entry)
-    for waiting in now.pending:
-        if (waiting.by, waiting.entry) == (by, entry):
-            return waiting
-    targets = listed(map(counterparts.name, hit.owing.targets))
-    raise Refusal(f"it was for {whose(by)} hit on {targets}, which is no longer waiting.")
-
-
-def _same_place(
-    command: Damage | DropHit, then: Table, now: Table, counterparts: Counterparts
-) -> int:
-    """The `hit` that picks out the one that a command meant when it was given."""
-    meant = then.latest_hit(targets_of(command), command.by, command.hit)
-    if meant is None:
-        return command.hit
-    wanted, targets = (
-        _counterpart(meant, now, counterparts),
-        [*map(counterparts.name, targets_of(command))],
-    )
-    is_right = now.latest_hit(targets, wanted.by, command.hit) == wanted
-    return command.hit if is_right else wanted.place
-
-
-def _attacker(table: Table, typed: str) -> str:
-    """Whose hit a name means. A companion's is its owner's."""
-    by = targets.preferred(typed, table.owed, table.everyone, "character or adversary")
-    return table.companions[by].owner if by in table.companions else by
-
-
-def choosing(table: Table, hit: Pending) -> dict[str, Any]:
-    """The fields that make `damage` or `drop` mean this hit."""
-    is_their_latest = table.latest_hit(by=hit.by) == hit
-    return {"by": hit.by} if is_their_latest else {"by": hit.by, "hit": hit.place}
+        return replace(self, hit=_hit_option_now(self, then, now, counterparts))
 
 
 class UseArmor(hooks.KeepsMeaning, tag="armor"):
@@ -274,11 +272,59 @@ class UseArmor(hooks.KeepsMeaning, tag="armor"):
     also: Also = ()
 
     def as_meant(self, then: Table, now: Table, counterparts: Counterparts) -> Self:
-        """Refuse to merge armor that was marked against another hit than the latest here."""
+        """Refuse in a merge if the character's latest hit here is not the one the armor was for."""
         if not counterparts.is_merge:
             return self
         for name in targets_of(self):
             wearer = now.characters.get(counterparts.name(name))
             if wearer and wearer.hit and wearer.hit != then.characters[name].hit:
-                raise Refusal(f"it was against another hit than {wearer.name}'s latest here.")
+                raise Refusal(
+                    f"the armor was for another hit than the last that {wearer.name} took here."
+                )
         return self
+
+
+def choosing(table: Table, hit: Pending) -> dict[str, Any]:
+    """Return the fields that make `damage` or `drop` act on this waiting hit."""
+    if table.latest_hit(by=hit.by) == hit:
+        return {"by": hit.by}
+    return {"by": hit.by, "hit": hit.place}
+
+
+def _match_attacker(table: Table, typed: str) -> str:
+    """Return the attacker that a typed name means. A companion's hits belong to its owner."""
+    attacker = targets.preferred(typed, table.owed, table.everyone, "character or adversary")
+    return table.companions[attacker].owner if attacker in table.companions else attacker
+
+
+def _type_name(words: Iterable[str]) -> DamageTypeName | None:
+    """Return the value of --type that these words amount to."""
+    types = types_of(*words)
+    if len(types) > 1:
+        return "both"
+    return types[0] if types else None
+
+
+def _same_hit_now(hit: Pending, now: Table, counterparts: Counterparts) -> Pending:
+    """Find a hit from another state among the hits that are waiting now, or refuse."""
+    attacker = counterparts.name(hit.by)
+    entry = counterparts.entry(hit.entry)
+    for waiting in now.pending:
+        if waiting.by == attacker and waiting.entry == entry:
+            return waiting
+    victims = listed(map(counterparts.name, hit.owing.targets))
+    raise Refusal(f"it was for {whose(attacker)} hit on {victims}, which is no longer waiting.")
+
+
+def _hit_option_now(
+    command: Damage | DropHit, then: Table, now: Table, counterparts: Counterparts
+) -> int:
+    """Return the value of --hit that now selects the hit that a command selected then."""
+    hit_then = then.latest_hit(targets_of(command), command.by, command.hit)
+    if hit_then is None:
+        return command.hit
+    hit_now = _same_hit_now(hit_then, now, counterparts)
+    targets_now = [counterparts.name(target) for target in targets_of(command)]
+    if now.latest_hit(targets_now, hit_now.by, command.hit) == hit_now:
+        return command.hit
+    return hit_now.place

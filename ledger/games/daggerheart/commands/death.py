@@ -1,4 +1,4 @@
-"""Death moves, scars, and the ends of stories."""
+"""Declares the commands for death moves, scars and resurrection."""
 
 from __future__ import annotations
 
@@ -8,8 +8,12 @@ from typing import Annotated, Self
 from msgspec.structs import replace
 
 from ledger.games.daggerheart import shorthand
-from ledger.games.daggerheart.commands.attacks import OwnDamage, WeaponName, given_damage
-from ledger.games.daggerheart.commands.fields import Adversary, Mod, Toward
+from ledger.games.daggerheart.commands.attacks import (
+    CustomDamage,
+    WeaponName,
+    custom_damage_remarks,
+)
+from ledger.games.daggerheart.commands.fields import AdversaryName, CountdownsToTick, RollModifier
 from ledger.games.daggerheart.commands.rests import RESTS
 from ledger.games.daggerheart.events.death import ScarGained, ScarHealed
 from ledger.games.daggerheart.state import Table
@@ -31,6 +35,8 @@ from ledger.kit import (
 
 
 class DeathMove(Command):
+    """A command for a character who has marked their last HP. A player cannot undo it."""
+
     grave = True
     who: Who
 
@@ -44,9 +50,9 @@ class AvoidDeath(DeathMove, tag="death-avoid"):
         'death bram avoid "a limp" 2',
         by=PLAYERS,
         rolls=True,
-        shorthand=shorthand.avoid,
+        shorthand=shorthand.avoid_death,
     )
-    mod: Mod = 0
+    mod: RollModifier = 0
     scar: Annotated[Text, Ask("What the scar is, if there is one.")] = ""
 
 
@@ -59,43 +65,47 @@ class RiskItAll(DeathMove, tag="death-risk"):
 class BlazeOfGlory(DeathMove, tag="death-blaze"):
     """Blaze of Glory: one last action roll, which is a critical success.
 
-    With --at it is an attack, and `damage` then rolls its damage.
+    With --at, the action is an attack. Roll its damage afterwards with `damage`.
     """
 
     usage = RESTS("death NAME blaze [ACTION...]", 'death bram blaze "holds the bridge"', by=PLAYERS)
     action: Annotated[Text, Ask("Their last action.")] = ""
-    countdowns: Toward = ()
-    vs: Annotated[Adversary | None, Ask("Attack these.", "--at --vs --attack", "FOE")] = None
+    countdowns: CountdownsToTick = ()
+    vs: Annotated[
+        AdversaryName | None, Ask("The adversaries to attack.", "--at --vs --attack", "FOE")
+    ] = None
     vs_also: Also = ()
     weapon: WeaponName = None
-    damage: OwnDamage = ""
+    damage: CustomDamage = ""
 
     def remarks(self) -> Iterable[str]:
-        return given_damage(self.damage)
+        return custom_damage_remarks(self.damage)
 
 
 class SplitHopeDie(DeathMove, tag="death-split"):
     """Divide Risk It All's Hope Die between HP and Stress."""
 
     usage = RESTS("death NAME split [N]", "death bram split --hp 5", by=PLAYERS)
-    hp: Annotated[Count | None, Ask("The HP to clear. The rest clears Stress.", "--hp")] = None
+    hp: Annotated[Count | None, Ask("The HP to clear. What is left clears Stress.", "--hp")] = None
 
 
 class Spare(DeathMove, tag="death-spare"):
-    """Clear HP in place of a death move, as a ward allows."""
+    """Clear HP instead of making a death move, as some features allow."""
 
     usage = RESTS("death NAME spare [N]", "death bram spare")
     hp: Annotated[Amount, Ask("The HP to clear.", "--hp")] = 1
 
 
 class ScarChange(hooks.HappensOnce):
+    """A command that adds or heals a scar. A merge asks the GM if both copies did the same."""
+
     def once(self, events: Sequence[Event]) -> Iterable[tuple[str, str]]:
         scars = (event for event in events if isinstance(event, ScarGained | ScarHealed))
         return [(scar.who, f"{tag_of(scar)} {fold(scar.text)}") for scar in scars]
 
 
 class AddScar(ScarChange, tag="scar-add"):
-    """Cross out a Hope slot, on the GM's say."""
+    """Give a character a scar, which crosses out a Hope slot."""
 
     usage = RESTS("scar NAME add [TEXT...]", 'scar mira add "a burned hand"')
     who: Who
@@ -103,7 +113,7 @@ class AddScar(ScarChange, tag="scar-add"):
 
 
 class DescribeScar(Command, tag="scar-describe"):
-    """Say what a scar is: the latest that has no words yet, or else the latest."""
+    """Describe the latest scar that has no description, or else the latest scar."""
 
     usage = RESTS("scar NAME describe TEXT...", 'scar mira describe "a limp"', by=PLAYERS)
     who: Who
@@ -111,11 +121,11 @@ class DescribeScar(Command, tag="scar-describe"):
 
 
 class HealScar(ScarChange, hooks.KeepsMeaning, tag="scar-heal"):
-    """Heal a scar: the one with these words in it, or else the latest."""
+    """Heal the scar whose description has these words, or else the latest scar."""
 
     usage = RESTS("scar NAME heal [TEXT...]", "scar mira heal burned")
     who: Who
-    text: Annotated[Text, Ask("Words from the scar.")] = ""
+    text: Annotated[Text, Ask("Words from the scar's description.")] = ""
 
     def as_meant(self, then: Table, now: Table, counterparts: Counterparts) -> Self:
         """In a merge, heal the scar that was the latest in the other copy."""

@@ -1,4 +1,4 @@
-"""Features, effects, domain cards and tokens."""
+"""Declares the commands for features, effects, domain cards, and things that are counted."""
 
 from __future__ import annotations
 
@@ -15,9 +15,10 @@ from ledger.games.daggerheart.commands.fields import (
     Immune,
     OnTarget,
     Resists,
-    Size,
+    SlotCount,
     Target,
     Trait,
+    parse_zero_as_none,
 )
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
@@ -46,11 +47,13 @@ from ledger.kit import (
 )
 
 FEATURES = Section("features and cards")
-PERIODS = "rest|long-rest|session"
+PERIOD_SHAPE = "rest|long-rest|session"
 FeatureName = Annotated[Word, Named("feature"), Ask("The feature.", shape="FEATURE")]
 CardName = Annotated[Word, Named("card"), Ask("The card.", shape="CARD")]
 Period = Annotated[Word, Named("period")]
-Holder = Annotated[Target, Ask("The character or adversary.", shape="NAME", label="character")]
+FeatureOwner = Annotated[
+    Target, Ask("The character or adversary.", shape="NAME", label="character")
+]
 
 
 class AddFeature(OnTarget, tag="feature-add"):
@@ -62,13 +65,15 @@ class AddFeature(OnTarget, tag="feature-add"):
         "feature add mira Dodge --hope 3",
         by=PLAYERS,
     )
-    who: Holder
+    who: FeatureOwner
     name: Annotated[NewName, Ask("What it is called.", shape="FEATURE")]
-    per: Annotated[Period | None, Ask("When it refreshes.", "", PERIODS, "period (--per)")] = None
+    per: Annotated[
+        Period | None, Ask("When it refreshes.", shape=PERIOD_SHAPE, label="period (--per)")
+    ] = None
     uses: Annotated[int, Meta(ge=1, le=99), Ask("How many uses; 1 by default.")] = 1
-    hope: Annotated[Size, Ask("The Hope that it costs.")] = 0
-    stress: Annotated[Size, Ask("The Stress that it costs.")] = 0
-    fear: Annotated[Size, Ask("The Fear that an adversary's costs.")] = 0
+    hope: Annotated[SlotCount, Ask("The Hope that it costs.")] = 0
+    stress: Annotated[SlotCount, Ask("The Stress that it costs.")] = 0
+    fear: Annotated[SlotCount, Ask("The Fear that it costs, for an adversary.")] = 0
     also: Also = ()
 
 
@@ -76,7 +81,7 @@ class RemoveFeature(OnTarget, tag="feature-remove"):
     """Take a feature away."""
 
     usage = FEATURES("feature remove NAME FEATURE", "feature remove mira rally", by=PLAYERS)
-    who: Holder
+    who: FeatureOwner
     feature: FeatureName
     also: Also = ()
 
@@ -85,28 +90,31 @@ class Use(OnTarget, tag="use"):
     """Use a feature, and pay what it costs."""
 
     usage = FEATURES("use NAME FEATURE...", "use mira rally", by=PLAYERS)
-    who: Holder
+    who: FeatureOwner
     feature: FeatureName
     times: Annotated[int, Meta(ge=1, le=99), Ask("Use it this many times.")] = 1
     also: Also = ()
 
     def remarks(self) -> Iterable[str]:
-        return [f"It was used {self.times} times."] if self.times > 1 else []
+        return [f"The feature was used {self.times} times."] if self.times > 1 else []
 
     def public_part(self, table: Table) -> Command | None:
-        return replace(self, feature="") if set(targets_of(self)) & set(table.foes) else self
+        """Let players see that an adversary used a feature, but not which feature."""
+        if any(name in table.foes for name in targets_of(self)):
+            return replace(self, feature="")
+        return self
 
 
 class RefreshSession(Command, tag="session-refresh"):
-    """Refresh per-session features, in a long session's break."""
+    """Refresh per-session features without ending the session, as during a break."""
 
     usage = FEATURES("session refresh")
 
 
 class AddEffect(OnTarget, tag="effect-add"):
-    """Put an effect or a condition on someone. Its numbers count until it ends.
+    """Put an effect or a condition on someone. Its bonuses apply until it ends.
 
-    On an adversary, Vulnerable, Hidden and Restrained are public, and all else is secret.
+    On an adversary, Vulnerable, Hidden and Restrained are public, and other effects are secret.
     """
 
     usage = FEATURES(
@@ -116,7 +124,7 @@ class AddEffect(OnTarget, tag="effect-add"):
         by=PLAYERS,
     )
     name: Annotated[NewName, Ask("What it is called.", shape="EFFECT", names="condition")]
-    until: Annotated[Period | None, Ask("When it ends by itself.", "-u", PERIODS)] = None
+    until: Annotated[Period | None, Ask("When it ends by itself.", "-u", PERIOD_SHAPE)] = None
     evasion: Annotated[
         Bonus, Ask("Add to Evasion, or to Difficulty.", "--evasion --difficulty")
     ] = 0
@@ -134,33 +142,39 @@ class AddEffect(OnTarget, tag="effect-add"):
         bool, Ask("Keep an adversary's condition secret. It changes no dice.", "-s")
     ] = False
     also: Also = ()
-    public: bool = False  # filled in by the ledger: a condition that is in the open on an adversary
-    unveils: bool = False  # filled in for the GM: it takes the place of a secret one of its name
+    # `resolve` fills in these two.
+    public: bool = False  # it is a condition on an adversary, and the players can see it
+    unveils: bool = False  # it replaces a secret condition of the same name
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
-        return super().resolve(table, matcher)._as_condition(table)
-
-    def _as_condition(self, table: Table) -> Self:
-        """Give a condition its full name, and note whether it is public on an adversary."""
-        is_stub = self.name.islower() and len(self.name) > 3
-        found = (
-            names.candidates(self.name, CONDITIONS) if is_stub else [same_as(self.name, CONDITIONS)]
+        """Give a condition its full name, and record whether it is public on an adversary."""
+        effect = super().resolve(table, matcher)
+        condition = _condition_named(effect.name)
+        if condition is None:
+            return replace(effect, public=False, unveils=False)
+        foes = [table.foes[name] for name in targets_of(effect) if name in table.foes]
+        public = bool(foes) and not effect.secret
+        # The players' view has no secret effects, so a player's command never replaces one.
+        has_it_in_secret = any(
+            foe.numbers and same_as(condition, foe.numbers.effects) for foe in foes
         )
-        condition = next(iter(found), None)
-        on_a_foe = any(name in table.foes for name in targets_of(self))
-        public = bool(condition and on_a_foe and not self.secret)
-        # A seat's view has no secret effects, so a player never ends one.
-        secrets = (table.foes[name].numbers for name in targets_of(self) if name in table.foes)
-        unveils = public and any(
-            known and same_as(condition or "", known.effects) for known in secrets
-        )
-        return replace(self, name=condition or self.name, public=public, unveils=unveils)
+        return replace(effect, name=condition, public=public, unveils=public and has_it_in_secret)
 
     def public_part(self, table: Table) -> Command | None:
         return self if self.public else super().public_part(table)
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
         return self.who in own or (self.public and self.who in table.foes)
+
+
+def _condition_named(typed: str) -> str | None:
+    """Return the condition that an effect's name means, if it means one.
+
+    Four or more lower-case letters, such as "vuln", may be a prefix. Any other name must be whole.
+    """
+    if typed.islower() and len(typed) > 3:
+        return next(iter(names.candidates(typed, CONDITIONS)), None)
+    return same_as(typed, CONDITIONS)
 
 
 class EndEffect(OnTarget, tag="effect-end"):
@@ -172,11 +186,12 @@ class EndEffect(OnTarget, tag="effect-end"):
 
     def public_part(self, table: Table) -> Command | None:
         foe = table.foes.get(self.who)
-        return None if foe and self.effect not in foe.conditions else self
+        is_secret = foe and self.effect not in foe.conditions
+        return None if is_secret else self
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
         if self.who in table.foes and same_as(self.effect, [HIDDEN]):
-            raise ForTheGM(f"whether {self.who} is found is for the GM.")
+            raise ForTheGM(f"only the GM can end Hidden on {self.who}.")
         return self.who in own or self.who in table.foes
 
 
@@ -189,25 +204,29 @@ class AddCard(hooks.UsesLibrary, tag="card-add"):
     usage = FEATURES("card add NAME CARD...", "card add mira Gust --recall 1", by=PLAYERS)
     who: Who
     name: Annotated[NewName, Ask("What it is called.", shape="CARD", names="library card")]
-    recall: Annotated[Size | None, Ask("Its recall cost.", read=shorthand.own_number)] = 0
+    recall: Annotated[SlotCount | None, Ask("Its recall cost.", read=parse_zero_as_none)] = 0
 
     def with_library(self, library: Library, table: Table) -> Self:
-        by_hand = self.recall != 0
-        found = library.get("card", self.name) if by_hand else library.find(self.name, "card")
-        if found is None and not by_hand and (cards := library.names("card")):
-            raise Refusal(
-                f"the library has no card called {shortened(self.name)!r}.",
-                *(
-                    Suggest(AddCard, f"If you mean {name}", who=self.who, name=name)
-                    for name in names.close_to(self.name, cards)
-                ),
-                "Add one card at a time." if "," in self.name else "",
-                Give(self, "recall", why="for a card of your own"),
-            )
-        if found is None:
-            return self
-        return replace(
-            self, name=found.name, recall=self.recall if by_hand else found.numbers.recall
+        # A typed 0 is stored as None, so 0 means that no recall cost was given.
+        if self.recall != 0:
+            listing = library.get("card", self.name)
+            return replace(self, name=listing.name) if listing else self
+        if listing := library.find(self.name, "card"):
+            return replace(self, name=listing.name, recall=listing.numbers.recall)
+        if card_names := library.names("card"):
+            raise self._unknown_card(card_names)
+        return self
+
+    def _unknown_card(self, card_names: Collection[str]) -> Refusal:
+        corrections = [
+            Suggest(AddCard, f"If you mean {name}", who=self.who, name=name)
+            for name in names.close_to(self.name, card_names)
+        ]
+        return Refusal(
+            f"the library has no card called {shortened(self.name)!r}.",
+            *corrections,
+            "Add one card at a time." if "," in self.name else "",
+            Give(self, "recall", why="for a card of your own"),
         )
 
 
@@ -216,8 +235,8 @@ class SwapCard(Command, tag="card-swap"):
 
     usage = FEATURES("card swap NAME IN [OUT]", "card swap mira frost gust", by=PLAYERS)
     who: Who
-    incoming: Annotated[CardName, Ask("The card to recall.", "", "IN", "incoming card")]
-    outgoing: Annotated[CardName | None, Ask("The card that makes room.", shape="OUT")] = None
+    incoming: Annotated[CardName, Ask("The card to recall.", shape="IN", label="incoming card")]
+    outgoing: Annotated[CardName | None, Ask("The card to put in the vault.", shape="OUT")] = None
 
 
 class VaultCard(Command, tag="card-vault"):
@@ -249,7 +268,7 @@ class KeepCount(Command, tag="count"):
     who: Who
     thing: Annotated[NewName, Ask("What is counted.", names="thing")]
     amount: Annotated[Modifier, Ask("How many.")]
-    relative: Annotated[bool, Ask("The number is a change, as when it has a sign.")] = False
+    relative: Annotated[bool, Ask("Add the number to the count, as a sign does.")] = False
     also: Also = ()
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:

@@ -1,6 +1,6 @@
-"""The fields that several commands have."""
+"""Defines the field types and the base class that several commands share."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Annotated, Literal, Self, get_args
 
 from msgspec import Meta
@@ -30,41 +30,67 @@ Trait = Annotated[Word, Named("trait"), Ask("The trait.", shape="TRAIT")]
 Target = Annotated[
     Word,
     Named("character or adversary"),
-    Ask("Who it is aimed at: a name, several as in a,b, or party.", "", "TARGET", "target"),
+    Ask("The target: one name, several as in mira,bram, or party.", shape="TARGET", label="target"),
 ]
-Anyone = Annotated[Target, Named("target")]  # a companion too
-Adversary = Annotated[
+# A target that may also be a companion.
+AnyTarget = Annotated[Target, Named("target")]
+AdversaryName = Annotated[
     Word, Named("adversary"), Ask("The adversary.", shape="FOE", label="adversary")
 ]
 ExperienceName = Annotated[Word, Named("Experience"), Ask("The Experience.", shape="EXPERIENCE")]
-Size = Annotated[int, Meta(ge=0, le=MOST_SLOTS)]
-Mod = Annotated[Modifier, Ask("A modifier.", "-m", label="modifier")]
-Sources = bool | Annotated[int, Meta(ge=0, le=20)]
+# A number of slots, or a cost that is paid in them.
+SlotCount = Annotated[int, Meta(ge=0, le=MOST_SLOTS)]
+RollModifier = Annotated[Modifier, Ask("A modifier.", "-m", label="modifier")]
+# How many sources of advantage or disadvantage a roll has. True is one.
+SourceCount = bool | Annotated[int, Meta(ge=0, le=20)]
 Advantage = Annotated[
-    Sources, Ask("With advantage; once for each source.", "--adv --advantage -a", counted=True)
+    SourceCount,
+    Ask("With advantage. Give it once for each source.", "--adv --advantage -a", counted=True),
 ]
 Disadvantage = Annotated[
-    Sources, Ask("With disadvantage; once for each source.", "--dis --disadvantage", counted=True)
+    SourceCount,
+    Ask("With disadvantage. Give it once for each source.", "--dis --disadvantage", counted=True),
 ]
-Toward = Annotated[
+CountdownsToTick = Annotated[
     tuple[CountdownName, ...],
     Ask("Tick a progress or consequence countdown.", "--for -f", "COUNTDOWN"),
 ]
-THRESHOLDS = Ask("Damage thresholds.", "-t", "MAJOR/SEVERE")
-TYPE = Ask("The type of damage.", "--type")
-TypeName = Literal["physical", "magic", "both"]
-Types = tuple[Annotated[Word, Named("type of damage")], ...]
-Resists = Annotated[Types, Ask("Takes half of this type of damage.", "", "physical|magic")]
-Immune = Annotated[Types, Ask("Takes none of this type of damage.", "", "physical|magic")]
+ASK_DAMAGE_TYPE = Ask("The type of damage.", "--type")
+DamageTypeName = Literal["physical", "magic", "both"]
+DamageTypeNames = tuple[Annotated[Word, Named("type of damage")], ...]
+Resists = Annotated[
+    DamageTypeNames, Ask("Takes half of this type of damage.", shape="physical|magic")
+]
+Immune = Annotated[
+    DamageTypeNames, Ask("Takes none of this type of damage.", shape="physical|magic")
+]
 Bonus = Annotated[int, Meta(ge=-99, le=99)]
 
+HOW_TO_HOLD = "The hold command puts dice on a sheet."
 
-def types_of(*names: str | None) -> tuple[DamageType, ...]:
-    return tuple(each for each in get_args(DamageType) if each in names or "both" in names)
+
+def types_of(*type_names: str | None) -> tuple[DamageType, ...]:
+    """Return the damage types that these words name, in a fixed order. "both" names the two."""
+    return tuple(
+        damage_type
+        for damage_type in get_args(DamageType)
+        if damage_type in type_names or "both" in type_names
+    )
+
+
+def parse_zero_as_none(word: str) -> int | None:
+    """Parse a number for a field whose default of 0 means "use the library's number".
+
+    A typed 0 is stored as None, so that it can be told from the default and override the library.
+    """
+    return parsing.whole(word) or None
 
 
 class OnTarget(Command):
-    """Aimed at characters or adversaries. Players know an adversary by name alone."""
+    """A command that is aimed at characters or adversaries.
+
+    Players know an adversary only by its name, so a command that is aimed at one is secret.
+    """
 
     who: Target
 
@@ -72,51 +98,65 @@ class OnTarget(Command):
         return None if self.who in table.foes else self
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
-        return self.who in table.theirs(own)
+        return self.who in table.with_their_companions(own)
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
         return matcher.match(self, prefer=(*table.characters, *table.standing))
 
 
 class HeldDie(Value):
-    """One of the dice on a sheet, typed as [NAME:]DIE[=FACE]."""
+    """A held die to spend. It is typed as [NAME:]DIE[=FACE], as in "rally" or "mira:prayer=3"."""
 
-    pool: Word
-    who: Word = ""
-    face: Count = 0  # which of several that are rolled already; by default the highest
+    pool: Word  # the name of the dice, such as "Rally"
+    who: Word = ""  # the character who holds them
+    face: Count = 0  # which die to spend, if they are already rolled. 0 means the highest
 
     def __str__(self) -> str:
-        return f"{self.who}{':' * bool(self.who)}{self.pool}{f'={self.face}' * bool(self.face)}"
+        holder = f"{self.who}:" if self.who else ""
+        face = f"={self.face}" if self.face else ""
+        return f"{holder}{self.pool}{face}"
 
     @classmethod
-    def read(cls, word: str) -> Iterator[Self]:
-        for piece in word.split(","):
-            who, _, rest = piece.rpartition(":")
-            pool, _, face = rest.partition("=")
+    def parse(cls, word: str) -> Iterator[Self]:
+        """Yield each die in a list that is separated by commas."""
+        for text in word.split(","):
+            who, _, pool_and_face = text.rpartition(":")
+            pool, _, face = pool_and_face.partition("=")
             yield cls(pool.strip(), who.strip(), parsing.whole(face) if face else 0)
 
-    def found(self, table: Table, *near: str | None) -> Self:
-        """With its names matched. Unless told, it is on the first of these sheets that has it."""
-        holders = [
-            name for name, each in table.characters.items() if names.meanings(self.pool, each.dice)
-        ]
+    def resolve(self, table: Table, *likely_holders: str | None) -> Self:
+        """Return this die with the full names of its holder and its pool, or refuse."""
         if self.who:
             who = match(self.who, table.characters, "character")
-        elif not (who := next((each for each in near if each and each in holders), "")):
-            if len(holders) != 1:
-                cause = f"{listed(holders)} each hold" if holders else "nobody holds"
-                raise Refusal(
-                    f"{cause} a die called {self.pool!r}.",
-                    f"Say whose: {holders[0]}:{self.pool}." if holders else "Give one with hold.",
-                )
-            who = holders[0]
-        if not (dice := table.characters[who].dice):
-            raise Refusal(f"{who} holds no dice.", "Give some with hold.")
+        else:
+            who = self._find_holder(table, likely_holders)
+        dice = table.characters[who].dice
+        if not dice:
+            raise Refusal(f"{who} holds no dice.", HOW_TO_HOLD)
         return replace(self, who=who, pool=match(self.pool, dice, f"die of {who}'s"))
 
+    def _find_holder(self, table: Table, likely_holders: Iterable[str | None]) -> str:
+        """Return the first likely holder who has such a die, or else the only one who has."""
+        holders = [
+            name
+            for name, character in table.characters.items()
+            if names.meanings(self.pool, character.dice)
+        ]
+        for name in likely_holders:
+            if name in holders:
+                return name
+        if not holders:
+            raise Refusal(f"nobody holds a die called {self.pool!r}.", HOW_TO_HOLD)
+        if len(holders) > 1:
+            raise Refusal(
+                f"{listed(holders)} each hold a die called {self.pool!r}.",
+                f"Say whose die it is, as in {holders[0]}:{self.pool}.",
+            )
+        return holders[0]
 
-Spent = Annotated[
+
+DiceToSpend = Annotated[
     tuple[HeldDie, ...],
     Meta(max_length=12),
-    Ask("Spend a die that a sheet holds, as in rally.", "", "[NAME:]DIE[=FACE]", read=HeldDie.read),
+    Ask("Spend a held die, as in rally.", shape="[NAME:]DIE[=FACE]", read=HeldDie.parse),
 ]

@@ -1,4 +1,4 @@
-"""Weapons, armor and companions."""
+"""Declares the commands for weapons, armor and companions."""
 
 from __future__ import annotations
 
@@ -8,7 +8,13 @@ from typing import Annotated, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ledger.games.daggerheart.commands.fields import TYPE, Bonus, Size, Trait, TypeName
+from ledger.games.daggerheart.commands.fields import (
+    ASK_DAMAGE_TYPE,
+    Bonus,
+    DamageTypeName,
+    SlotCount,
+    Trait,
+)
 from ledger.games.daggerheart.stat_blocks import Armor, Weapon
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
@@ -30,13 +36,14 @@ from ledger.kit import (
 )
 
 GEAR = Section("gear and companions")
-Dice = Annotated[Notation, Ask("Its damage, as in d8+3.", shape="DICE")]
+DamageDice = Annotated[Notation, Ask("Its damage, as in d8+3.", shape="DICE")]
 
 
 class Equip(hooks.UsesLibrary, tag="equip"):
-    """Take up a weapon or armor, from the library or by hand. It replaces the last of its kind.
+    """Equip a primary weapon, a secondary weapon or armor, in place of the current one.
 
-    A weapon by hand needs --trait and --damage, and armor needs --thresholds and --score.
+    Its numbers come from the library. If it is not there, give a weapon's --trait and --damage, or
+    armor's --thresholds and --score.
     """
 
     usage = GEAR(
@@ -48,21 +55,22 @@ class Equip(hooks.UsesLibrary, tag="equip"):
     who: Who
     name: Annotated[NewName, Ask("What it is called.", shape="THING", names="library weapon armor")]
     trait: Annotated[Trait | None, Ask("The trait that it uses, or spellcast.")] = None
-    damage: Dice = ""
-    type: Annotated[TypeName | None, TYPE] = None
+    damage: DamageDice = ""
+    type: Annotated[DamageTypeName | None, ASK_DAMAGE_TYPE] = None
     secondary: Annotated[bool, Ask("It is a secondary weapon.")] = False
-    powerful: Annotated[bool, Ask("One more damage die, and the lowest is dropped.")] = False
-    fixed: Annotated[bool, Ask("Its dice, as in 3d6+2, do not go by Proficiency.")] = False
+    powerful: Annotated[bool, Ask("Roll an extra damage die, and drop the lowest.")] = False
+    fixed: Annotated[bool, Ask("Its damage, as in 3d6+2, ignores Proficiency.")] = False
     thresholds: Annotated[
         tuple[Amount, Amount] | None, Ask("Armor's base thresholds.", "-t", "MAJOR/SEVERE")
     ] = None
-    score: Annotated[Size | None, Ask("Armor's score, or what a shield adds to it.")] = None
+    score: Annotated[SlotCount | None, Ask("Armor's score, or what a shield adds to it.")] = None
     evasion: Annotated[Bonus | None, Ask("What it adds to Evasion.")] = None
     attack: Annotated[Bonus | None, Ask("What it adds to attack rolls.")] = None
     traits: Annotated[
         dict[Trait, Bonus], Ask("What it adds to a trait, as in agility=-1.", "--bonus")
     ] = {}
     also: Also = ()
+    # `with_library` fills in one of these two, if the library has the name.
     weapon: Weapon | None = None
     armor: Armor | None = None
 
@@ -70,14 +78,18 @@ class Equip(hooks.UsesLibrary, tag="equip"):
         if self.weapon or self.armor:
             return self
         if self.damage or self.thresholds:
-            found = library.get("weapon" if self.damage else "armor", self.name)
+            # The numbers were typed in, so only the library's exact name counts as a match.
+            listing = library.get("weapon" if self.damage else "armor", self.name)
         else:
-            found = library.find(self.name, "weapon", "armor")
-        return replace(self, name=found.name, **{found.kind: found.numbers}) if found else self
+            listing = library.find(self.name, "weapon", "armor")
+        if listing is None:
+            return self
+        # A listing's kind, "weapon" or "armor", is also the name of the field for its numbers.
+        return replace(self, name=listing.name, **{listing.kind: listing.numbers})
 
 
 class Unequip(Command, tag="unequip"):
-    """Take off a weapon or armor, with its bonuses."""
+    """Unequip a weapon or armor, which ends its bonuses."""
 
     usage = GEAR("unequip NAME THING...", "unequip mira longbow", by=PLAYERS)
     who: Who
@@ -96,17 +108,20 @@ class AddCompanion(Command, tag="companion-add"):
     stress: Annotated[
         Annotated[int, Meta(ge=1, le=12)] | None, Ask("Its Stress slots; 3 at first.")
     ] = None
-    damage: Annotated[Dice, Ask("Its damage; d6 at first.", shape="DICE")] = ""
-    type: Annotated[TypeName | None, TYPE] = None
+    damage: Annotated[DamageDice, Ask("Its damage; d6 at first.", shape="DICE")] = ""
+    type: Annotated[DamageTypeName | None, ASK_DAMAGE_TYPE] = None
 
 
 class RemoveCompanion(Command, tag="companion-remove"):
-    """Part with a companion."""
+    """Remove a companion."""
 
     usage = GEAR("companion remove COMPANION...", "companion remove ash", by=PLAYERS)
     companion: Annotated[Word, Named("companion"), Ask("The companion.")]
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
         if table.latest_hit([self.companion]):
-            raise ForTheGM(f"a hit on {self.companion} is waiting, and would lapse.")
+            raise ForTheGM(
+                f"a hit on {self.companion} is waiting for its damage, "
+                "so only the GM can remove the companion now."
+            )
         return table.companions[self.companion].owner in own

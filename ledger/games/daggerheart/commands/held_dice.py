@@ -1,4 +1,4 @@
-"""Dice that a sheet holds until they are spent."""
+"""Declares the commands for dice that a character holds until they are spent, like Rally Dice."""
 
 from __future__ import annotations
 
@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from ledger import kit
 from ledger.games.daggerheart.commands.damage import Damage
-from ledger.games.daggerheart.commands.features import FEATURES, PERIODS, Period
+from ledger.games.daggerheart.commands.features import FEATURES, PERIOD_SHAPE, Period
 from ledger.games.daggerheart.commands.fields import HeldDie
-from ledger.games.daggerheart.commands.rolls import Throw, latest_step
+from ledger.games.daggerheart.commands.rolls import Throw, latest_step_before_payments
 from ledger.games.daggerheart.events.rolls import Rolled
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
@@ -33,12 +33,15 @@ from ledger.kit import (
     same_as,
 )
 
-Pool = Annotated[Word, Named("held die"), Ask("Which of their dice.", shape="DIE")]
-Face = Annotated[Count, Ask("Which of several that are rolled; by default the highest.")]
+HeldDiceName = Annotated[Word, Named("held die"), Ask("The name of the held dice.", shape="DIE")]
+Face = Annotated[Count, Ask("The face to spend, if the dice are rolled; by default the highest.")]
 
 
 class Hold(Command, tag="hold"):
-    """Put dice on a sheet, such as a Rally Die. `--spend` on a roll, `boost` or `cash` uses one."""
+    """Put dice on a sheet, such as a Rally Die.
+
+    Spend one with `--spend` on a roll, with `boost`, or with `cash`.
+    """
 
     usage = FEATURES(
         "hold NAME DIE DICE [FACES...]",
@@ -49,22 +52,25 @@ class Hold(Command, tag="hold"):
         rolls=True,
     )
     who: Who
-    name: Annotated[NewName, Ask("What they are called.", shape="DIE", names="held die")]
-    held: Annotated[Notation, Ask("How many, of what size, as in 2d4.", shape="DICE", label="dice")]
+    name: Annotated[NewName, Ask("What the dice are called.", shape="DIE", names="held die")]
+    held: Annotated[Notation, Ask("The dice, as in 2d4.", shape="DICE", label="dice")]
     rolled: Annotated[bool, Ask("Roll them now, and keep their faces.")] = False
     rising: Annotated[
-        bool, Ask("It starts at 1, adds to each damage roll, and then turns up by one.")
+        bool, Ask("The die starts at 1, adds to each damage roll, and then goes up by one.")
     ] = False
-    until: Annotated[Period, Ask("When they go; by default session.", "-u", PERIODS)] = "session"
+    until: Annotated[
+        Period,
+        Ask("When the dice expire; by default session.", "-u", PERIOD_SHAPE),
+    ] = "session"
     also: Also = ()
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
-        """A die that is not rolled yet is a gift, which its holder may leave unspent."""
+        """Allow a player to give an ally unrolled dice, which the ally is free not to spend."""
         dice = table.characters[self.who].dice
-        old = dice.get(same_as(self.name, dice) or "")
-        # It would replace dice of the same name, so it may not cost them a face or a second die.
-        takes_away = old is not None and old.faces != (0,)
-        return self.who in own or not (self.rolled or self.rising or takes_away)
+        replaced = dice.get(same_as(self.name, dice) or "")
+        # New dice replace any of the same name. A gift may replace only a single unrolled die.
+        loses_dice = replaced is not None and replaced.faces != (0,)
+        return self.who in own or not (self.rolled or self.rising or loses_dice)
 
 
 class Boost(kit.Reroll, tag="boost"):
@@ -73,9 +79,9 @@ class Boost(kit.Reroll, tag="boost"):
     usage = FEATURES("boost NAME DIE [FACES...]", "boost mira prayer", by=PLAYERS, rolls=True)
     replaces_dice = False
     who: Who
-    pool: Pool
+    pool: HeldDiceName
     face: Face = 0
-    sides: Count = 0  # filled in by the ledger, for a die that is not rolled yet
+    sides: Count = 0  # the size of the die if it still has to be rolled, which `resolve` fills in
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
         boost = matcher.match(self)
@@ -87,13 +93,14 @@ class Boost(kit.Reroll, tag="boost"):
         return self.who in own
 
     def aim(self, steps_back: Iterator[Step]) -> Step:
-        step = latest_step(steps_back, "armor")
-        command, rolls = step.full_command, [each for each in step.full_events if each.is_roll]
-        is_duality = isinstance(command, Throw) and [type(each) for each in rolls] == [Rolled]
-        if not (is_duality or isinstance(command, Damage)):
+        step = latest_step_before_payments(steps_back, "armor")
+        command = step.full_command
+        roll_types = [type(event) for event in step.full_events if event.is_roll]
+        is_single_duality_roll = isinstance(command, Throw) and roll_types == [Rolled]
+        if not (is_single_duality_roll or isinstance(command, Damage)):
             raise Refusal(
                 f"#{step.n} is not one character's roll or damage, so a die cannot be spent on it.",
-                "Only spends, marks, armor and notes may come between.",
+                "Only spends, marks, armor and notes may come between a roll and its boost.",
             )
         return step
 
@@ -111,7 +118,7 @@ class Boost(kit.Reroll, tag="boost"):
 
 
 class Cash(Command, tag="cash"):
-    """Spend a held die to clear Stress or gain Hope, or just give it up."""
+    """Spend a held die to clear Stress or gain Hope, or discard it."""
 
     usage = FEATURES(
         "cash NAME DIE stress|hope|nothing [FACES...]",
@@ -120,7 +127,12 @@ class Cash(Command, tag="cash"):
         rolls=True,
     )
     who: Who
-    pool: Pool
-    gain: Annotated[Literal["stress", "hope", "nothing"], Ask("What it is spent for.", label="use")]
-    on: Annotated[Who | None, Ask("An ally has the good of it.", "", "ALLY", "ally")] = None
+    pool: HeldDiceName
+    gain: Annotated[
+        Literal["stress", "hope", "nothing"], Ask("What the die is spent for.", label="use")
+    ]
+    on: Annotated[
+        Who | None,
+        Ask("Give the benefit to an ally.", shape="ALLY", label="ally"),
+    ] = None
     face: Face = 0

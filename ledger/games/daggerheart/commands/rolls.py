@@ -1,4 +1,4 @@
-"""Rolls of the Duality Dice."""
+"""Declares the commands for rolls of the Duality Dice, Tag Team rolls and group actions."""
 
 from __future__ import annotations
 
@@ -13,12 +13,12 @@ from ledger.games.daggerheart import shorthand
 from ledger.games.daggerheart.commands.features import KeepCount, Use
 from ledger.games.daggerheart.commands.fields import (
     Advantage,
-    Anyone,
+    AnyTarget,
+    CountdownsToTick,
+    DiceToSpend,
     Disadvantage,
     ExperienceName,
-    Mod,
-    Spent,
-    Toward,
+    RollModifier,
     Trait,
 )
 from ledger.games.daggerheart.state import Table
@@ -40,28 +40,34 @@ from ledger.kit import (
     Who,
     Word,
     dice_sources,
+    parsing,
     tag_of,
 )
 
 ROLLS = Section("rolls")
 
 
+def _parse_sides(word: str) -> int:
+    """Parse the size of a die, as in "20", "d20" or "1d20"."""
+    return parsing.whole(word.lower().removeprefix("1d").removeprefix("d"))
+
+
 class Throw(Command, kw_only=True):
-    """What goes into a roll of the Duality Dice."""
+    """The options of every command that rolls the Duality Dice: `roll`, `attack` and `move`."""
 
     experiences: Annotated[
         tuple[ExperienceName, ...], Ask("Use an Experience, for 1 Hope.", "--experience -x", "NAME")
     ] = ()
     helpers: Annotated[tuple[Who, ...], Ask("An ally helps, for 1 Hope.", "--helper", "ALLY")] = ()
     hope_die: Annotated[
-        Sides, Ask("A bigger Hope Die, as in d20.", shape="DIE", read=shorthand.sides)
+        Sides, Ask("A bigger Hope Die, as in d20.", shape="DIE", read=_parse_sides)
     ] = 12
     bonus: Annotated[
         tuple[Notation, ...],
         Meta(max_length=12),
-        Ask("Add dice, as a feature may.", "-b", "DICE"),
+        Ask("Add bonus dice, as in d6.", "-b", "DICE"),
     ] = ()
-    spend: Spent = ()
+    spend: DiceToSpend = ()
     turned: Annotated[
         Literal["hope", "fear"] | None,
         Ask("Count the result as with Hope, or with Fear.", "--as", gm=True),
@@ -70,11 +76,13 @@ class Throw(Command, kw_only=True):
         Word, Ask("The final total, as in 17h, 17f or crit.", shape="RESULT", label="result")
     ] = ""
     plain: Annotated[
-        bool, Ask("The target's conditions do not count, as a feature may say.", gm=True)
+        bool,
+        Ask("Ignore the target's conditions, as some features do.", gm=True),
     ] = False
 
     if TYPE_CHECKING:
-        # Each kind of roll declares these itself, since an attack takes them by position.
+        # Each subclass declares these three fields itself, because they are keyword-only in `Check`
+        # and positional in `Attack`.
         @property
         def mod(self) -> int: ...
         @property
@@ -84,34 +92,37 @@ class Throw(Command, kw_only=True):
 
     @property
     def actor(self) -> str:
-        """Whose roll it is."""
+        """Return the name of whoever makes the roll."""
         return getattr(self, "who", "")
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
-        # Help costs the helper's own Hope, and a die is its holder's to spend.
+        # Helping costs the helper a Hope, and only its holder may spend a held die.
         payers = (self.actor, *self.helpers, *(die.who for die in self.spend))
-        return all(each in own for each in payers)
+        return all(payer in own for payer in payers)
 
     def with_held_dice_matched(self, table: Table) -> Self:
         """Return this roll with the holder and the full name of each die that it spends."""
         if not self.spend:
             return self
-        return replace(self, spend=tuple(die.found(table, self.actor) for die in self.spend))
+        return replace(self, spend=tuple(die.resolve(table, self.actor) for die in self.spend))
 
     def remarks(self) -> Iterable[str]:
         return ["The target's conditions did not count."] if self.plain else []
 
     def roller(self, role: str) -> str:
+        # A die that someone else rolls has their name in its role, as in "Bram's Rally".
         others = (*self.helpers, *(die.who for die in self.spend), *getattr(self, "also", ()))
         return next((who for who in others if role.startswith(f"{who}'s ")), self.actor)
 
 
 class Check(Throw, kw_only=True):
-    mod: Mod = 0
+    """A roll of the Duality Dice that is not an attack. It may have a difficulty."""
+
+    mod: RollModifier = 0
     advantage: Advantage = False
     disadvantage: Disadvantage = False
     vs: Annotated[
-        Modifier | Anyone | None,
+        Modifier | AnyTarget | None,
         Ask("The difficulty, or who the roll is against.", "-v", "N|FOE", "difficulty"),
     ] = None
     vs_also: Also = ()
@@ -124,9 +135,9 @@ class Check(Throw, kw_only=True):
 class Roll(Check, tag="roll"):
     """Roll the Duality Dice.
 
-    Real faces may stand alone, as in `roll mira agi 9,4`: Hope, Fear, the roller's d6, each
-    helper's d6, then bonus dice. A called result, `17h`, `17f` or `crit`, is the final total.
-    Several can make a reaction roll at once, as in `roll party agility -r -v 13`.
+    To use real dice, type their faces, as in `roll mira agi 9,4`. The order is Hope, Fear, the
+    roller's d6, each helper's d6, then bonus dice. Or call the final result: `17h`, `17f` or
+    `crit`. Several characters can react at once, as in `roll party agility -r -v 13`.
     """
 
     at_once = True
@@ -142,53 +153,60 @@ class Roll(Check, tag="roll"):
     who: Who
     trait: Trait | None = None
     reaction: Annotated[bool, Ask("A reaction: no Hope or Fear.", "-r")] = False
-    countdowns: Toward = ()
+    countdowns: CountdownsToTick = ()
     also: Also = ()
 
 
-def latest_step(steps_back: Iterator[Step], *also: str) -> Step:
-    """The latest step, but for those that a feature is often paid with."""
+def latest_step_before_payments(steps_back: Iterator[Step], *more_tags: str) -> Step:
+    """Return the latest step that is not a note, nor a command that could pay for a feature.
 
-    def may_come_between(command: Command) -> bool:
+    Commands that have one of `more_tags` are skipped too.
+    """
+    skipped_tags = ("spend", "use", "mark", "note", *more_tags)
+
+    def is_skipped(command: Command) -> bool:
         spends_tokens = isinstance(command, KeepCount) and command.relative and command.amount < 0
-        return spends_tokens or tag_of(command) in ("spend", "use", "mark", "note", *also)
+        return spends_tokens or tag_of(command) in skipped_tags
 
-    return next(step for step in steps_back if not may_come_between(step.full_command))
+    return next(step for step in steps_back if not is_skipped(step.full_command))
 
 
 class Reroll(kit.Reroll, tag="reroll"):
-    """Roll the latest roll's Hope Die, Fear Die or both again.
+    """Reroll the Hope Die, the Fear Die or both, in the latest roll.
 
-    A player first pays with `use`, for a feature that allows it.
+    A player must first `use` a feature that allows it.
     """
 
     usage = ROLLS("reroll hope|fear|both [FACES...]", "reroll hope 9", by=PLAYERS, rolls=True)
-    which: Annotated[Word, Named("die to reroll"), Ask("Which die.", "", "hope|fear|both", "die")]
+    which: Annotated[
+        Word, Named("die to reroll"), Ask("Which die.", shape="hope|fear|both", label="die")
+    ]
 
     def aim(self, steps_back: Iterator[Step]) -> Step:
-        step = latest_step(steps_back)
-        if not isinstance(step.full_command, Throw) or "Hope" not in (
-            d.role for d in step.full_dice
-        ):
+        step = latest_step_before_payments(steps_back)
+        has_hope_die = any(die.role == "Hope" for die in step.full_dice)
+        if not (isinstance(step.full_command, Throw) and has_hope_die):
             raise Refusal(
-                f"#{step.n} is not one roll of the Duality Dice, "
+                f"#{step.n} is not a single roll of the Duality Dice, "
                 "and only spends, marks and notes may come between a roll and its reroll.",
-                "For an earlier roll or a called one, the GM corrects that entry with new faces.",
+                "To change an earlier roll or a called one, the GM corrects its entry.",
             )
         return step
 
     def is_paid_for(self, since: Sequence[Step], own: Collection[str]) -> bool:
+        """Return whether the player has used a feature for each reroll, including this one."""
         commands = [step.command for step in since]
-        uses = sum(used.times for used in commands if isinstance(used, Use) and used.who in own)
-        return uses > sum(isinstance(command, Reroll) for command in commands)
+        uses = sum(use.times for use in commands if isinstance(use, Use) and use.who in own)
+        earlier_rerolls = sum(isinstance(command, Reroll) for command in commands)
+        return uses > earlier_rerolls
 
     def redraw(self, old: Sequence[Die], dice: dice_sources.Dice) -> list[Die]:
         roles = ("Hope", "Fear") if self.which == "both" else (self.which.title(),)
         for die in old:
             if die.role in roles:
                 dice.roll(die.role, die.sides)
-        fresh = {die.role: die for die in dice.rolled}
-        return [fresh.get(die.role, die) for die in old]
+        rerolled = {die.role: die for die in dice.rolled}
+        return [rerolled.get(die.role, die) for die in old]
 
 
 class StartTagTeam(Command, tag="tag-team"):
@@ -196,18 +214,18 @@ class StartTagTeam(Command, tag="tag-team"):
 
     usage = ROLLS("tag-team NAME PARTNER", "tag-team mira bram", by=PLAYERS)
     who: Who
-    partner: Annotated[Who, Ask("Who joins them.")]
+    partner: Annotated[Who, Ask("The ally who rolls with them.")]
 
 
 class Keep(Command, tag="keep"):
-    """Keep one of the two Tag Team rolls, for both."""
+    """Choose which of the two Tag Team rolls counts for both characters."""
 
     usage = ROLLS("keep NAME", "keep bram", by=PLAYERS)
     who: Who
-    countdowns: Toward = ()
+    countdowns: CountdownsToTick = ()
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
-        return not table.tag_team or any(each in own for each in table.tag_team.pair)
+        return not table.tag_team or any(name in own for name in table.tag_team.pair)
 
 
 class StartGroupAction(Command, tag="group"):
@@ -224,7 +242,7 @@ class CallOff(Command, tag="call-off"):
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
         if (table.group and table.group.reactions) or (table.tag_team and table.tag_team.rolls):
-            raise ForTheGM("dice have been rolled for it, so calling it off is for the GM.")
+            raise ForTheGM("someone has already rolled, so only the GM can call it off.")
         if table.group:
             return table.group.leader in own
-        return not table.tag_team or any(each in own for each in table.tag_team.pair)
+        return not table.tag_team or any(name in own for name in table.tag_team.pair)

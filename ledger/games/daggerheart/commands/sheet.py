@@ -1,4 +1,4 @@
-"""Characters and their sheets."""
+"""Declares the commands that add characters and change their sheets."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from ledger.games.daggerheart.character import MOST_SLOTS
-from ledger.games.daggerheart.commands.fields import THRESHOLDS, ExperienceName, Size, Target, Trait
+from ledger.games.daggerheart.commands.fields import ExperienceName, SlotCount, Target, Trait
 from ledger.games.daggerheart.events.sheet import LevelReached
 from ledger.games.daggerheart.stat_blocks import Calling
 from ledger.games.daggerheart.state import Table
@@ -45,35 +45,38 @@ Back = presence.Back
 Retire = presence.Retire
 
 PARTY = Section("the party")
-TRAITS = Ask("As in agility=2.", "--trait")
-EXPERIENCES = Ask("As in Sailor=2.", "--experience -x")
+ASK_TRAITS = Ask("A trait, as in agility=2.", "--trait")
+ASK_EXPERIENCES = Ask("An Experience, as in Sailor=2.", "--experience -x")
 
 
 class SheetFields(characters.OnSheet, hooks.UsesLibrary, kw_only=True):
+    """The options that `add`, `set` and `level-up` share."""
+
     hp: Annotated[
         Annotated[int, Meta(ge=1, le=MOST_SLOTS)] | RelativeNumber | None, Ask("HP slots.")
     ] = None
     level: Annotated[
         Annotated[int, Meta(ge=1, le=10)] | RelativeNumber | None,
-        Ask("From 1 to 10. A change moves both thresholds by as much."),
+        Ask("From 1 to 10. Both thresholds rise or fall with it."),
     ] = None
-    stress: Annotated[Size | RelativeNumber | None, Ask("Stress slots; 6 at first.")] = None
-    armor: Annotated[Size | RelativeNumber | None, Ask("Armor Slots; none at first.")] = None
+    stress: Annotated[SlotCount | RelativeNumber | None, Ask("Stress slots; 6 at first.")] = None
+    armor: Annotated[SlotCount | RelativeNumber | None, Ask("Armor Slots; none at first.")] = None
     thresholds: Annotated[
-        tuple[Amount | RelativeNumber, Amount | RelativeNumber] | None, THRESHOLDS
+        tuple[Amount | RelativeNumber, Amount | RelativeNumber] | None,
+        Ask("Damage thresholds.", "-t", "MAJOR/SEVERE"),
     ] = None
     unarmored: Annotated[bool, Ask("Thresholds are the level and twice the level.")] = False
     evasion: Annotated[Count | RelativeNumber | None, Ask("Evasion.")] = None
     moves: Annotated[
-        Size | RelativeNumber | None, Ask("Downtime moves at each rest; 2 at first.")
+        SlotCount | RelativeNumber | None, Ask("Downtime moves at each rest; 2 at first.")
     ] = None
     calling: Annotated[
         Word | None,
         Named("class"),
         Ask("The class. For a new character it fills in HP and Evasion.", "--class", "CLASS"),
     ] = None
-    traits: Annotated[dict[Trait, Modifier], TRAITS] = {}
-    experiences: Annotated[dict[NewName, Modifier], EXPERIENCES] = {}
+    traits: Annotated[dict[Trait, Modifier], ASK_TRAITS] = {}
+    experiences: Annotated[dict[NewName, Modifier], ASK_EXPERIENCES] = {}
     proficiency: Annotated[
         Annotated[int, Meta(ge=1, le=12)] | RelativeNumber | None,
         Ask("Proficiency; the tier at first."),
@@ -81,12 +84,16 @@ class SheetFields(characters.OnSheet, hooks.UsesLibrary, kw_only=True):
     spellcast: Annotated[
         Trait | None, Ask("The Spellcast trait, if not the class's.", shape="TRAIT")
     ] = None
-    printed: Calling | None = None  # the class, as the library has it
+    printed: Calling | None = None  # the library's numbers for the class, from `with_library`
 
     def with_library(self, library: Library, table: Table) -> Self:
-        """A class that only the library knows is taken on its word."""
-        found = library.find(self.calling, "class") if self.calling and not self.printed else None
-        return replace(self, calling=found.name.lower(), printed=found.numbers) if found else self
+        """Look the class up in the library, which may have classes that are not built in."""
+        if self.printed or not self.calling:
+            return self
+        listing = library.find(self.calling, "class")
+        if listing is None:
+            return self
+        return replace(self, calling=listing.name.lower(), printed=listing.numbers)
 
 
 class Add(SheetFields, tag="add"):
@@ -101,9 +108,10 @@ class Add(SheetFields, tag="add"):
 
 
 class Set(SheetFields, tag="set"):
-    """Change a sheet: the sizes of its tracks, not what is marked on them.
+    """Change the numbers on a sheet. HP, Stress and Armor are slots, not what is marked.
 
-    A signed size, as in --hp +1, is a change. A trait or an Experience keeps its sign as its value.
+    A number with a sign, as in --hp +1, is added to the current one. For a trait or an Experience,
+    the number is always the new value.
     """
 
     usage = PARTY("set NAME", "set mira --armor 4 --thresholds 9/20", by=PLAYERS)
@@ -112,7 +120,12 @@ class Set(SheetFields, tag="set"):
     also: Also = ()
 
     def once(self, events: Sequence[Event]) -> Iterable[tuple[str, str]]:
-        levels = [(e.who, f"level {e.level}") for e in events if isinstance(e, LevelReached)]
+        """Have a merge ask the GM if a character reached the same level in both copies."""
+        levels = [
+            (event.who, f"level {event.level}")
+            for event in events
+            if isinstance(event, LevelReached)
+        ]
         return [*levels, *super().once(events)]
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
@@ -123,23 +136,23 @@ class Set(SheetFields, tag="set"):
 
 
 class LevelUp(Set, tag="level-up", kw_only=True):
-    """Raise a character's level by one, with any other rises on the sheet.
+    """Raise a character's level by one, along with any other numbers on the sheet.
 
-    --hp +1 and --trait agility=+1 are rises of one. Without a sign, a number is the new value.
+    --hp +1 and --trait agility=+1 each add one. Without a sign, a number is the new value.
     """
 
     usage = PARTY(
         "level-up NAME", "level-up mira --hp +1 --experience Scout=2", "level-up party", by=PLAYERS
     )
-    traits: Annotated[dict[Trait, Modifier | RelativeNumber], TRAITS] = {}  # type: ignore[assignment]
-    experiences: Annotated[dict[NewName, Modifier | RelativeNumber], EXPERIENCES] = {}  # type: ignore[assignment]
+    traits: Annotated[dict[Trait, Modifier | RelativeNumber], ASK_TRAITS] = {}  # type: ignore[assignment]
+    experiences: Annotated[dict[NewName, Modifier | RelativeNumber], ASK_EXPERIENCES] = {}  # type: ignore[assignment]
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
         level_up = matcher.match(self._for_whole_party(table))
         on_sheet = table.characters[level_up.who].sheet.experiences
         experiences = {}
         for name, bonus in level_up.experiences.items():
-            # A rise of one is for an Experience that they have, so its name may be cut short.
+            # +1 raises an Experience that they already have, so a prefix of its name is enough.
             if bonus == RelativeNumber(1) and names.candidates(name, on_sheet):
                 name = match(name, on_sheet, "Experience")
             experiences[name] = bonus
@@ -148,12 +161,10 @@ class LevelUp(Set, tag="level-up", kw_only=True):
 
     def _for_whole_party(self, table: Table) -> Self:
         """Expand `party` to every living character, including those who are away or down."""
-        living = [name for name, each in table.characters.items() if each.living]
-        if (
-            not living
-            or not same_as(self.who, ["party"])
-            or names.candidates(self.who, table.characters)
-        ):
+        if not same_as(self.who, ["party"]) or names.candidates(self.who, table.characters):
+            return self
+        living = [name for name, character in table.characters.items() if character.living]
+        if not living:
             return self
         return replace(self, who=living[0], also=tuple(living[1:]))
 
@@ -167,7 +178,7 @@ class RemoveExperience(Command, tag="experience-remove"):
 
 
 class Sync(sync.Sync, tag="sync"):
-    """Set current values to what the paper says, on the GM's word.
+    """Set current values directly, to match a paper sheet.
 
     A character has hp, stress and armor (as marked), hope, scars, gold (in handfuls), state, and
     each feature's uses left. The table has fear and short-rests.

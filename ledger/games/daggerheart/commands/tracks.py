@@ -1,15 +1,11 @@
-"""Tracks and resources."""
+"""Declares the commands for HP, Stress and Armor, and for Hope, Fear and gold."""
 
 from __future__ import annotations
 
 from collections.abc import Collection
 from typing import Annotated, Self
 
-from ledger.games.daggerheart.commands.fields import (
-    Anyone,
-    OnTarget,
-    Target,
-)
+from ledger.games.daggerheart.commands.fields import AnyTarget, OnTarget, Target
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
     PLAYERS,
@@ -29,7 +25,7 @@ class Mark(OnTarget, tag="mark"):
     """Mark HP, Stress or Armor."""
 
     usage = TRACKS("mark TARGET TRACK [N]", "mark mira stress 2", by=PLAYERS)
-    who: Anyone
+    who: AnyTarget
     track: tracks.TrackName
     amount: tracks.Times = 1
     also: Also = ()
@@ -39,27 +35,31 @@ class Clear(OnTarget, tag="clear"):
     """Clear marked HP, Stress or Armor. Clearing an unconscious ally's HP wakes them."""
 
     usage = TRACKS("clear TARGET TRACK [N]", "clear mira hp", by=PLAYERS)
-    who: Anyone
+    who: AnyTarget
     track: tracks.TrackName
     amount: tracks.Times = 1
     also: Also = ()
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
+        """Allow any conscious ally to wake a character. Anything else needs the owner."""
         character = table.characters.get(self.who)
-        if not (character and character.state == "unconscious" and self.track == "hp"):
+        wakes_them = character and character.state == "unconscious" and self.track == "hp"
+        if not wakes_them:
             return super().allowed(table, own)
         if any(ally.name in own and ally.state == "active" for ally in table.party):
             return True
-        raise ForTheGM(f"{self.who} is unconscious, and it takes an ally to clear their HP.")
+        raise ForTheGM(f"{self.who} is unconscious, so only an ally can clear their HP.")
 
 
-class _Holding(tracks.Holding):
-    pools = {"fear": False}
+class _ChangeResource(tracks.Holding):
+    """A command that changes a character's Hope or gold, or the GM's Fear."""
+
+    pools = {"fear": False}  # Fear belongs to no character, and players may not change it
     also: Also = ()
 
 
-class Gain(_Holding, tag="gain"):
-    """Gain Hope or gold or, with no character named, Fear."""
+class Gain(_ChangeResource, tag="gain"):
+    """Gain Hope or gold. With no character named, the GM gains Fear."""
 
     usage = TRACKS(
         f"gain {tracks.HOLDING}",
@@ -71,8 +71,8 @@ class Gain(_Holding, tag="gain"):
     )
 
 
-class Spend(_Holding, tag="spend"):
-    """Spend Hope or gold, pay Stress as a cost or, with no character named, spend Fear."""
+class Spend(_ChangeResource, tag="spend"):
+    """Spend Hope or gold, or pay Stress as a cost. With no character named, the GM spends Fear."""
 
     usage = TRACKS(
         f"spend {tracks.HOLDING}",
@@ -92,8 +92,8 @@ class Spend(_Holding, tag="spend"):
         return matcher.match(self, prefer=table.characters)
 
 
-class Lose(_Holding, tag="lose"):
-    """Lose Hope or gold, as far as there is any."""
+class Lose(_ChangeResource, tag="lose"):
+    """Lose Hope or gold. A character who has too little loses all that they have."""
 
     usage = TRACKS(
         f"lose {tracks.HOLDING}", "lose mira hope 2", by=PLAYERS, shorthand=tracks.holding
