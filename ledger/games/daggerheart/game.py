@@ -1,4 +1,4 @@
-"""Daggerheart, put together."""
+"""Declares the Daggerheart game: its modules, names, settings, display and library."""
 
 from collections.abc import Collection
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from ledger.games.daggerheart import commands, encounters, reminders, stat_blocks, status
 from ledger.games.daggerheart.character import CONDITIONS
 from ledger.games.daggerheart.events import EVENTS
-from ledger.games.daggerheart.offers import offers
+from ledger.games.daggerheart.offers import for_character
 from ledger.games.daggerheart.party import Party
 from ledger.games.daggerheart.rules import (
     RULES,
@@ -26,17 +26,32 @@ from ledger.kit import Game, Setting, on_sheet, presence, settings
 
 
 def _traits(table: Table, command: Any) -> Collection[str]:
-    """A roll may be a Spellcast roll, though `s` alone is Strength."""
-    typed = (getattr(command, "trait", None) or "").lower()
-    return (*stat_blocks.TRAITS, *[stat_blocks.SPELLCAST] * typed.startswith("sp"))
-
-
-def _actor(command: Any) -> Any:
-    return getattr(command, "actor", command.who)
+    """Return the traits. Spellcast counts only if "sp" is typed, so that "s" means Strength."""
+    typed = getattr(command, "trait", None) or ""
+    if typed.lower().startswith("sp"):
+        return (*stat_blocks.TRAITS, stat_blocks.SPELLCAST)
+    return stat_blocks.TRAITS
 
 
 def _classes(table: Table, command: Any) -> Collection[str]:
-    return (command.calling,) if getattr(command, "printed", None) else sheet.CLASSES
+    """Return the built-in classes, unless the command's class was found in the library."""
+    if getattr(command, "printed", None):
+        return (command.calling,)
+    return sheet.CLASSES
+
+
+def _experiences(table: Table, command: Any) -> Collection[str]:
+    character = table.characters.get(_actor(command))
+    return character.sheet.experiences if character else ()
+
+
+def _staged_adversaries(table: Table, command: Any) -> Collection[str]:
+    return [staged.name for staged in table.encounters[command.encounter]]
+
+
+def _actor(command: Any) -> Any:
+    """Return who acts in a command. In an attack that is not `who`, which is the target."""
+    return getattr(command, "actor", command.who)
 
 
 GAME = Game(
@@ -63,12 +78,8 @@ GAME = Game(
         "character or adversary": lambda table, _: table.characters | table.foes,
         "target": lambda table, _: table.everyone,
         "encounter": lambda table, _: table.encounters,
-        "staged adversary": lambda table, command: [
-            each.name for each in table.encounters[command.encounter]
-        ],
-        "Experience": lambda table, command: (
-            who.sheet.experiences if (who := table.characters.get(_actor(command))) else ()
-        ),
+        "staged adversary": _staged_adversaries,
+        "Experience": _experiences,
         "weapon": lambda table, command: weapons.choices(table, _actor(command)),
         "piece of gear": on_sheet(lambda character: character.weapons | character.worn),
         "held die": on_sheet(lambda character: character.dice),
@@ -87,7 +98,7 @@ GAME = Game(
     ),
     party=Party,
     panel=status.panel,
-    offers=offers,
+    offers=for_character,
     shelves=SHELVES,
     importers="ledger.games.daggerheart.importers",
 )

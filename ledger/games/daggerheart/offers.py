@@ -1,7 +1,11 @@
-"""What a player's page, and the GM's, put within one tap."""
+"""Lists the commands that the page and Discord show as buttons, to each player and to the GM.
+
+In an offer's fields, `...` is a value that its form asks for, and a list is the choices for one.
+"""
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from ledger.games.daggerheart import commands, descriptions
 from ledger.games.daggerheart.character import Character
@@ -11,235 +15,365 @@ from ledger.games.daggerheart.stat_blocks import SPELL, TRAITS, UNARMED, Cost
 from ledger.games.daggerheart.state import TRACKS, Pending, Rest, Table
 from ledger.kit import Event, Offer, Suggest, countdowns, listed, panels, presence
 
-AVOID = (
+AVOID_DEATH = (
     "You fall unconscious and live, and things get worse for the others. If the Hope Die is at or "
     "under your level, you gain a scar, which crosses out a Hope slot for good."
 )
-RISK = (
+RISK_IT_ALL = (
     "If Hope is higher, you stay up and clear that much HP and Stress. If the dice match, you "
     "clear it all. If Fear is higher, you die: that is 66 rolls in 144."
 )
-ONE_LESS = {"amount": -1, "relative": True}
-BLAZE = "Your one last action is a critical success, and then you die."
+BLAZE_OF_GLORY = "Your one last action is a critical success, and then you die."
+
+# The fields that the GM's forms ask for.
+NEW_CHARACTER_FIELDS = ("name", "calling", "thresholds", "armor", "hp", "evasion", "level")
+NEW_FOE_FIELDS = ("name", "count", "hp", "stress", "difficulty", "thresholds", "attack", "damage")
 
 
-def offers(table: Table, who: str) -> Iterator[Offer]:
-    character, offer = table.characters[who], panels.offering(who)
+def for_character(table: Table, who: str) -> Iterator[Offer]:
+    """Yield what the player of this character can do now."""
+    character = table.characters[who]
     yield from _death_moves(character)
-    if (hit := character.hit) and hit.due and not hit.direct and character.slots("armor").free:
-        armor = offer("The last hit", "Mark an Armor Slot", commands.UseArmor)
-        yield armor.at("due", detail="1 HP less", cue=_unarmored_hit)
-        yield armor.at("up", reading="Armor", cue=_unarmored_hit)
-    yield from (_damage(table, hit) for hit in table.pending if hit.by == who)
+    yield from _armor_against_last_hit(character)
+    for hit in table.pending:
+        if hit.by == who:
+            yield _roll_damage(table, hit)
     if character.away:
-        yield offer("The party", "Come back", presence.Back).at("due")
+        yield Offer("The party", "Come back", Suggest(presence.Back, who=who), "due")
         return
-    if table.rest and table.rest.can_move(character) and table.rest.moves_left(character):
-        yield from panels.due(_moves(table, table.rest, character))
+    rest = table.rest
+    if rest and _has_a_move(rest, character):
+        yield from panels.due(_downtime_moves(table, rest, character))
     if character.living:
-        yield from _tracks(character)
-    if character.state != "active":
-        return
-    if table.tag_team and who in table.tag_team.pair and len(table.tag_team.rolls) == 2:
-        for roll in table.tag_team.rolls:
-            keep = offer("Tag Team", f"Keep {roll.who}'s roll", commands.Keep, who=roll.who)
-            yield keep.at("due")
-    yield from _rolls(table, character)
-    yield from _features(character)
-    if allies := [each.name for each in table.party if each.name != who]:
-        together = partial(offer, "Together")
-        # A seat spends only its own Hope, so the helper pays here, and the roller adds the die.
-        pay = together("Help an ally", commands.Spend, resource="hope")
-        yield pay.at("list", detail="1 Hope; they roll with advantage")
-        yield together("Start a Tag Team roll", commands.StartTagTeam, partner=allies)
-        yield together("Lead a group action", commands.StartGroupAction)
-    coins = ["handfuls", "bags", "chests"]
-    yield offer("Gold", "Spend gold", commands.Spend, resource=coins, amount=...)
-    yield offer("Gold", "Gain gold", commands.Gain, resource=coins, amount=...)
+        yield from _tracks_and_hope(character)
+    if character.state == "active":
+        yield from _keep_tag_team_roll(table, who)
+        yield from _trait_rolls(table, character)
+        yield from _attacks_by_weapon(table, character)
+        yield from _attacks_by_target(table, character)
+        yield from _features(character)
+        yield from _teamwork(table, who)
+        yield from _gold(who)
 
 
-def _unarmored_hit(event: Event) -> bool | None:
-    """One slot to a hit. A feature that allows a second is in the form for `armor`."""
-    if isinstance(event, DamageTaken):
-        return not event.armor
-    return False if isinstance(event, ArmorUsed) else None
+def for_gm(table: Table) -> Iterator[Offer]:
+    """Yield what the GM can do now."""
+    gain = Offer("Fear", "Gain Fear", Suggest(commands.Gain, resource="fear"))
+    spend = Offer("Fear", "Spend Fear", Suggest(commands.Spend, resource="fear"))
+    yield from panels.stepping("Fear", gain, spend)
+    for hit in table.pending:
+        if hit.by in table.foes:
+            yield _roll_damage(table, hit)
+    yield from _gm_tools()
+    yield from _rests(table)
+    yield from _encounters(table)
+    for character in table.party:
+        yield from _harm(character.name, armor=...)
+    for name in table.foes:
+        yield from _adversary(table, name)
+    for hit in table.pending:
+        drop = Suggest(commands.DropHit, **commands.choosing(table, hit))
+        yield Offer(_hit_heading(table, hit), "Drop it", drop, "due")
 
 
-def _damage(table: Table, hit: Pending) -> Offer:
-    roll = Suggest(commands.Damage, **commands.choosing(table, hit))
-    label = "Deal the same damage" if hit.owing.rolled else "Roll damage"
-    return Offer(_heading(table, hit), label, roll, "due", detail=descriptions.owed(hit.owing))
-
-
-def _heading(table: Table, hit: Pending) -> str:
-    which = f" (hit {hit.place})" if len(table.owed[hit.by]) > 1 else ""
-    return f"{hit.by} hit {listed(hit.owing.targets)}{which}"
+# Offers to a player.
 
 
 def _death_moves(character: Character) -> Iterator[Offer]:
-    dying = partial(panels.offering(character.name), "Death move")
+    offer = partial(panels.offering(character.name), "Death move")
     if character.split:
-        split = dying("Divide the Hope Die", commands.SplitHopeDie, hp=...)
+        split = offer("Divide the Hope Die", commands.SplitHopeDie, hp=...)
         yield split.at("due", detail=f"It shows {character.split}.")
     elif character.state == "dying":
-        yield dying("Avoid Death", commands.AvoidDeath).at("due", detail=AVOID)
-        yield dying("Risk It All", commands.RiskItAll).at("due", detail=RISK)
-        yield dying("Blaze of Glory", commands.BlazeOfGlory, action=...).at("due", detail=BLAZE)
+        yield offer("Avoid Death", commands.AvoidDeath).at("due", detail=AVOID_DEATH)
+        yield offer("Risk It All", commands.RiskItAll).at("due", detail=RISK_IT_ALL)
+        blaze = offer("Blaze of Glory", commands.BlazeOfGlory, action=...)
+        yield blaze.at("due", detail=BLAZE_OF_GLORY)
 
 
-def _moves(table: Table, rest: Rest, character: Character) -> Iterator[Offer]:
+def _armor_against_last_hit(character: Character) -> Iterator[Offer]:
+    hit = character.hit
+    if hit and hit.due and not hit.direct and character.slots("armor").free:
+        use_armor = Suggest(commands.UseArmor, who=character.name)
+        offer = Offer("The last hit", "Mark an Armor Slot", use_armor, cue=_calls_for_armor)
+        yield offer.at("due", detail="1 HP less")
+        yield offer.at("up", reading="Armor")
+
+
+def _calls_for_armor(event: Event) -> bool | None:
+    """Return True for damage taken without armor, False if armor was used, and otherwise None.
+
+    The button is shown for one slot on each hit. If a feature allows a second slot, the player uses
+    the form of the `armor` command.
+    """
+    if isinstance(event, DamageTaken):
+        return not event.armor
+    if isinstance(event, ArmorUsed):
+        return False
+    return None
+
+
+def _has_a_move(rest: Rest, character: Character) -> bool:
+    return rest.can_move(character) and rest.moves_left(character) > 0
+
+
+def _downtime_moves(table: Table, rest: Rest, character: Character) -> Iterator[Offer]:
     who = character.name
     heading = f"Downtime moves, {rest.moves_left(character)} left"
-    move = partial(panels.offering(who), heading, command=commands.Move)
-    allies = [each.name for each in table.party if each.name != who]
-    for label, kind in (("Tend to wounds", "tend"), ("Repair armor", "repair")):
-        yield move(label, move=kind, on=allies).at("due", shown={"": f"No, on {who}"})
-    yield move("Rest to clear Stress", move="clear-stress")
-    for host in rest.inviting(who):
-        join = move(f"Prepare with {host}", move="prepare", together=(host,))
+    offer = partial(panels.offering(who), heading, command=commands.Move)
+    allies = _allies(table, who)
+    for label, move in (("Tend to wounds", "tend"), ("Repair armor", "repair")):
+        yield offer(label, move=move, on=allies).at("due", shown={"": f"No, on {who}"})
+    yield offer("Rest to clear Stress", move="clear-stress")
+
+    for inviter in rest.inviting(who):
+        join = offer(f"Prepare with {inviter}", move="prepare", together=(inviter,))
         yield join.at("due", detail="2 Hope each")
-    yield move("Prepare", move="prepare").at("due", detail="1 Hope")
-    free = [ally.name for ally in table.party if rest.can_move(ally) and rest.moves_left(ally)]
-    if company := [name for name in free if name != who]:
-        invite = move("Prepare together", move="prepare", together=company)
+    yield offer("Prepare", move="prepare").at("due", detail="1 Hope")
+    free_allies = [ally for ally in allies if _has_a_move(rest, table.characters[ally])]
+    if free_allies:
+        invite = offer("Prepare together", move="prepare", together=free_allies)
         yield invite.at("due", detail="2 Hope each")
-    projects = [
-        name for name in countdowns.running(table) if table.countdowns[name].kind == "progress"
-    ]
+
+    projects = _running_countdowns(table, "progress")
     if projects and rest.length == "long":
-        yield move("Work on a project", move="project", project=projects)
+        yield offer("Work on a project", move="project", project=projects)
 
 
-def _tracks(character: Character) -> Iterator[Offer]:
-    offer = partial(panels.offering(character.name), "Tracks")
-    for track, label in TRACKS.items():
+def _tracks_and_hope(character: Character) -> Iterator[Offer]:
+    for track in TRACKS:
         if character.slots(track).max:
-            yield from _slots(character.name, track, label)
-    gain = offer("Gain Hope", commands.Gain, resource="hope")
-    yield from panels.stepping("Hope", gain, offer("Spend Hope", commands.Spend, resource="hope"))
+            yield from _mark_and_clear(character.name, track)
+    offer = partial(panels.offering(character.name), "Tracks", resource="hope")
+    gain = offer("Gain Hope", commands.Gain)
+    spend = offer("Spend Hope", commands.Spend)
+    yield from panels.stepping("Hope", gain, spend)
 
 
-def _slots(who: str, track: str, label: str) -> Iterator[Offer]:
-    offer = partial(panels.offering(who), "Tracks", track=track)
-    mark, clear = offer(f"Mark {label}", commands.Mark), offer(f"Clear {label}", commands.Clear)
-    return panels.stepping(label, mark, clear, who)
+def _keep_tag_team_roll(table: Table, who: str) -> Iterator[Offer]:
+    team = table.tag_team
+    if team and who in team.pair and len(team.rolls) == 2:
+        for roll in team.rolls:
+            keep = Suggest(commands.Keep, who=roll.who)
+            yield Offer("Tag Team", f"Keep {roll.who}'s roll", keep, "due")
 
 
-def _rolls(table: Table, character: Character) -> Iterator[Offer]:
-    who, experiences = character.name, character.sheet.experiences
-    shown = {name: f"{name} {bonus:+}" for name, bonus in experiences.items()}
-    toward = [
-        n
-        for n in countdowns.running(table)
-        if table.countdowns[n].kind in ("progress", "consequence")
-    ]
-    edges = {"experiences": list(experiences), "advantage": ..., "disadvantage": ...}
+def _trait_rolls(table: Table, character: Character) -> Iterator[Offer]:
+    options = _roll_options(character)
+    labels = _experience_labels(character)
+    can_tick = _running_countdowns(table, "progress", "consequence")
     for trait in TRAITS:
         roll = Suggest(
-            commands.Roll, who=who, trait=trait, **edges, reaction=..., countdowns=toward, vs=...
+            commands.Roll,
+            who=character.name,
+            trait=trait,
+            **options,
+            reaction=...,
+            countdowns=can_tick,
+            vs=...,
         )
         bonus = f"{character.trait(trait):+}"
-        yield Offer("Roll", trait.title(), roll, "roll", detail=bonus, shown=shown)
-    # With nobody to attack, a weapon keeps its place, and rolls its trait.
-    held = sorted(character.weapons, key=lambda name: character.weapons[name].secondary)
-    for name in (*(held or [UNARMED]), *[SPELL] * bool(character.spellcast)):
-        arms = wielded(table, who, name)
-        trait = arms.trait if arms.trait in TRAITS else character.spellcast
-        bonus = f"{character.trait(trait) + sum(n for _, n in arms.attack):+}"
-        own_dice = {} if arms.damage else {"damage": ...}
-        strike = (
-            Suggest(commands.Attack, who=table.standing, by=who, weapon=name, **own_dice, **edges)
-            if table.standing
-            else Suggest(commands.Roll, who=who, trait=arms.trait, **edges, vs=...)
-        )
-        detail = ", ".join(filter(None, (bonus, descriptions.summed(arms.damage))))
+        yield Offer("Roll", trait.title(), roll, "roll", detail=bonus, shown=labels)
+
+
+def _attacks_by_weapon(table: Table, character: Character) -> Iterator[Offer]:
+    """Yield a button for each weapon, and one for spells. Its form asks for the target."""
+    who = character.name
+    foes = table.standing
+    options = _roll_options(character)
+    labels = _experience_labels(character)
+    weapon_names = _weapon_names(character)
+    if character.spellcast:
+        weapon_names.append(SPELL)
+    for name in weapon_names:
+        weapon = wielded(table, who, name)
+        if foes:
+            ask_damage = {} if weapon.damage else {"damage": ...}
+            roll = Suggest(commands.Attack, who=foes, by=who, weapon=name, **ask_damage, **options)
+        else:
+            # With nobody to attack, the button stays in its place and rolls the weapon's trait.
+            roll = Suggest(commands.Roll, who=who, trait=weapon.trait, **options, vs=...)
+
+        trait = weapon.trait if weapon.trait in TRAITS else character.spellcast
+        modifier = character.trait(trait) + sum(bonus for _, bonus in weapon.attack)
+        detail = _join_details(f"{modifier:+}", descriptions.summed(weapon.damage))
         label = name[:1].upper() + name[1:]
-        yield Offer("Attack", label, strike, "roll", detail=detail, shown=shown)
-    usual = next(iter(held), UNARMED)
-    others = [name for name in choices(table, who) if name != usual]
+        yield Offer("Attack", label, roll, "roll", detail=detail, shown=labels)
+
+
+def _attacks_by_target(table: Table, character: Character) -> Iterator[Offer]:
+    """Yield a button for each adversary's card. Its form asks for the weapon."""
+    who = character.name
+    default_weapon = _weapon_names(character)[0]
+    other_weapons = [name for name in choices(table, who) if name != default_weapon]
+    options = _roll_options(character)
+    labels = _experience_labels(character) | {"": default_weapon}
+    # The sheet has no damage for a spell or a card. The form asks for it with the attack, because
+    # a player may deal damage to an adversary only through a waiting hit.
+    ask_damage = {"damage": ...} if character.spellcast or character.loadout else {}
     for foe in table.standing:
-        # A spell or a card has no damage on the sheet, and only an owed hit is a player's to deal.
-        spell = {"damage": ...} if character.spellcast or character.loadout else {}
-        aim = Suggest(commands.Attack, who=foe, by=who, weapon=others, **spell, **edges)
-        yield Offer("Attack", "Attack", aim, "card", foe, shown=shown | {"": usual})
+        attack = Suggest(
+            commands.Attack, who=foe, by=who, weapon=other_weapons, **ask_damage, **options
+        )
+        yield Offer("Attack", "Attack", attack, "card", card=foe, shown=labels)
+
+
+def _weapon_names(character: Character) -> list[str]:
+    """Return a character's weapons with the primary first, or Unarmed if they have none."""
+    names = sorted(character.weapons, key=lambda name: character.weapons[name].secondary)
+    return names or [UNARMED]
+
+
+def _roll_options(character: Character) -> dict[str, Any]:
+    """Return the fields that the form of every roll and attack asks for."""
+    experiences = list(character.sheet.experiences)
+    return {"experiences": experiences, "advantage": ..., "disadvantage": ...}
+
+
+def _experience_labels(character: Character) -> dict[str, str]:
+    return {name: f"{name} {bonus:+}" for name, bonus in character.sheet.experiences.items()}
 
 
 def _features(character: Character) -> Iterator[Offer]:
+    """Yield the buttons for features, held dice, domain cards, counted things and effects."""
     offer = panels.offering(character.name)
-    # One that is spent stays, so that the next does not slide into its place.
+    # A feature with no uses left keeps its button, so that the next does not slide into its place.
     for name, feature in character.features.items():
-        left = f"{feature.left} of {feature.uses} left" * bool(feature.per)
-        detail = ", ".join(filter(None, (left, _price(feature.cost))))
+        uses_left = f"{feature.left} of {feature.uses} left" if feature.per else ""
+        detail = _join_details(uses_left, _price(feature.cost))
         yield offer("Features", f"Use {name}", commands.Use, feature=name).at("list", detail=detail)
     for name in character.dice:
         yield offer("Features", f"Spend a {name} die on the last roll", commands.Boost, pool=name)
     if character.vault:
-        swap = {"incoming": character.vault, "outgoing": character.loadout}
-        yield offer("Features", "Recall a card from the vault", commands.SwapCard, **swap)
+        cards = {"incoming": character.vault, "outgoing": character.loadout}
+        yield offer("Features", "Recall a card from the vault", commands.SwapCard, **cards)
     for name, count in character.counts.items():
-        use = offer("Things", f"Use one: {name}", commands.KeepCount, thing=name, **ONE_LESS)
-        yield use.at("list", detail=f"{count} left")
+        label = f"Use one: {name}"
+        use_one = offer("Things", label, commands.KeepCount, thing=name, amount=-1, relative=True)
+        yield use_one.at("list", detail=f"{count} left")
     for name in character.effects:
         yield offer("Effects", f"End {name}", commands.EndEffect, effect=name)
 
 
-def _price(cost: Cost) -> str:
-    return descriptions.price(cost) * (cost != Cost())
+def _teamwork(table: Table, who: str) -> Iterator[Offer]:
+    allies = _allies(table, who)
+    if not allies:
+        return
+    offer = partial(panels.offering(who), "Together")
+    # A player may spend only their own Hope. So the helper pays here, and the ally adds the die.
+    pay_to_help = offer("Help an ally", commands.Spend, resource="hope")
+    yield pay_to_help.at("list", detail="1 Hope; they roll with advantage")
+    yield offer("Start a Tag Team roll", commands.StartTagTeam, partner=allies)
+    yield offer("Lead a group action", commands.StartGroupAction)
 
 
-def for_gm(table: Table) -> Iterator[Offer]:
-    gain = Offer("Fear", "Gain Fear", Suggest(commands.Gain, resource="fear"))
-    spend = Offer("Fear", "Spend Fear", Suggest(commands.Spend, resource="fear"))
-    yield from panels.stepping("Fear", gain, spend)
-    yield from (_damage(table, hit) for hit in table.pending if hit.by in table.foes)
-    sheet = dict.fromkeys(("name", "calling", "thresholds", "armor", "hp", "evasion", "level"), ...)
-    add = Suggest(commands.Add, **sheet, traits=..., experiences=...)
-    yield Offer("The party", "Add a character", add, "roll")
-    block = ("name", "count", "hp", "stress", "difficulty", "thresholds", "attack", "damage")
-    scene = partial(Offer, "The scene", place="roll")
-    yield scene("Add adversaries", Suggest(commands.AddFoe, **dict.fromkeys(block, ...)))
-    yield scene("Rest", Suggest(commands.BeginRest, length=...))
+def _gold(who: str) -> Iterator[Offer]:
+    offer = partial(panels.offering(who), "Gold")
+    units = ["handfuls", "bags", "chests"]
+    yield offer("Spend gold", commands.Spend, resource=units, amount=...)
+    yield offer("Gain gold", commands.Gain, resource=units, amount=...)
+
+
+def _allies(table: Table, who: str) -> list[str]:
+    return [member.name for member in table.party if member.name != who]
+
+
+def _running_countdowns(table: Table, *kinds: str) -> list[str]:
+    return [name for name in countdowns.running(table) if table.countdowns[name].kind in kinds]
+
+
+def _join_details(*details: str) -> str:
+    return ", ".join(detail for detail in details if detail)
+
+
+# Offers to the GM.
+
+
+def _gm_tools() -> Iterator[Offer]:
+    """Yield the buttons that the GM's page always shows, in the place where a player has rolls."""
+    sheet = dict.fromkeys(NEW_CHARACTER_FIELDS, ...)
+    add_character = Suggest(commands.Add, **sheet, traits=..., experiences=...)
+    yield Offer("The party", "Add a character", add_character, "roll")
+    add_foes = Suggest(commands.AddFoe, **dict.fromkeys(NEW_FOE_FIELDS, ...))
+    yield Offer("The scene", "Add adversaries", add_foes, "roll")
+    yield Offer("The scene", "Rest", Suggest(commands.BeginRest, length=...), "roll")
+
+
+def _rests(table: Table) -> Iterator[Offer]:
     for length in ("short", "long"):
         yield Offer("Rests", f"Take a {length} rest", Suggest(commands.BeginRest, length=length))
     if table.rest:
         heading = f"The {table.rest.length} rest"
         yield Offer(heading, "Finish the rest", Suggest(commands.FinishRest), "due")
-        yield Offer(heading, "Interrupt it", Suggest(commands.InterruptRest, reason=...), "due")
+        interrupt = Suggest(commands.InterruptRest, reason=...)
+        yield Offer(heading, "Interrupt it", interrupt, "due")
+
+
+def _encounters(table: Table) -> Iterator[Offer]:
     for name in table.encounters:
         yield Offer("Encounters", f"Start {name}", Suggest(commands.StartEncounter, encounter=name))
     if table.foes and not table.standing:
         yield Offer("The fight is over", "Clear the scene", Suggest(commands.ClearFoes), "due")
-    for each in table.party:
-        yield from _harm(each.name, armor=...)
-    for name in table.foes:
-        yield from _adversary(table, name)
-    for hit in table.pending:
-        drop = Suggest(commands.DropHit, **commands.choosing(table, hit))
-        yield Offer(_heading(table, hit), "Drop it", drop, "due")
 
 
-def _harm(who: str, **asked: object) -> Iterator[Offer]:
+def _harm(who: str, **damage_fields: object) -> Iterator[Offer]:
+    """Yield the buttons that deal damage to a character or an adversary, or add an effect."""
     offer = partial(panels.offering(who), "Harm")
-    yield offer("Damage", commands.Damage, amount=..., **asked).at("card", card=who)
+    yield offer("Damage", commands.Damage, amount=..., **damage_fields).at("card", card=who)
     yield offer("Add an effect", commands.AddEffect, name=..., until=...).at("list", card=who)
 
 
 def _adversary(table: Table, name: str) -> Iterator[Offer]:
-    offer, foe = panels.offering(name), table.foes[name]
+    """Yield the buttons on an adversary's card and sheet."""
+    foe = table.foes[name]
+    offer = panels.offering(name)
     yield offer("The scene", "Remove", commands.RemoveFoe).at("list", card=name)
     if foe.defeated or foe.numbers is None:
         return
-    targets = [each for each in (*table.characters, *table.companions) if table.can_be_hit(each)]
-    edges = dict.fromkeys(("advantage", "disadvantage", "fear"), ...)
-    attack = Suggest(commands.Attack, who=targets, by=name, **edges)
-    yield Offer("Attack", "Attack", attack, "card", name)
+
+    targets = list(filter(table.can_be_hit, (*table.characters, *table.companions)))
+    attack = Suggest(
+        commands.Attack, who=targets, by=name, advantage=..., disadvantage=..., fear=...
+    )
+    yield Offer("Attack", "Attack", attack, "card", card=name)
     yield from _harm(name)
     yield offer("Harm", "Reaction roll", commands.React, vs=...).at("list", card=name)
     for track in ("hp", "stress"):
-        yield from _slots(name, track, TRACKS[track])
+        yield from _mark_and_clear(name, track)
     for feature, cost in foe.numbers.tactics.features.items():
         use = offer("Features", f"Use {feature}", commands.Use, feature=feature)
         yield use.at("list", card=name, detail=_price(cost))
     for effect in foe.conditions | foe.numbers.effects:
         end = offer("Effects", f"End {effect}", commands.EndEffect, effect=effect)
         yield end.at("list", card=name)
+
+
+# Offers to both.
+
+
+def _roll_damage(table: Table, hit: Pending) -> Offer:
+    roll = Suggest(commands.Damage, **commands.choosing(table, hit))
+    label = "Deal the same damage" if hit.owing.rolled else "Roll damage"
+    return Offer(_hit_heading(table, hit), label, roll, "due", detail=descriptions.owed(hit.owing))
+
+
+def _hit_heading(table: Table, hit: Pending) -> str:
+    """Return the heading for a waiting hit, with its number if its attacker has several."""
+    heading = f"{hit.by} hit {listed(hit.owing.targets)}"
+    if len(table.owed[hit.by]) > 1:
+        heading += f" (hit {hit.place})"
+    return heading
+
+
+def _mark_and_clear(who: str, track: str) -> Iterator[Offer]:
+    """Return the two offers that mark and clear a slot when a track's boxes are tapped."""
+    label = TRACKS[track]
+    offer = partial(panels.offering(who), "Tracks", track=track)
+    mark = offer(f"Mark {label}", commands.Mark)
+    clear = offer(f"Clear {label}", commands.Clear)
+    return panels.stepping(label, mark, clear, card=who)
+
+
+def _price(cost: Cost) -> str:
+    """Return a cost in words, or "" if it is free."""
+    return "" if cost == Cost() else descriptions.price(cost)

@@ -11,7 +11,7 @@ from ledger.games.daggerheart.stat_blocks import Cost
 from ledger.games.daggerheart.state import Companion
 from ledger.kit import Card, Reading, cached_by_identity, panels, presence
 
-FREE = Cost()
+NO_COST = Cost()
 
 
 @cached_by_identity(size=128)
@@ -33,11 +33,12 @@ def character_card(character: CharacterFacts, companions: Mapping[str, Companion
         alerts=tuple(_alerts(character)),
         readings=readings,
         gone=character.away or not character.living,
-        listings=tuple(_listings(character)),
+        listings=tuple(_library_listings(character)),
     )
 
 
 def _caption(character: CharacterFacts) -> str:
+    """Return the line beside a character's name: "level 2 bard, Evasion 10, thresholds 7/14"."""
     parts = [f"level {character.level} {character.class_name or ''}".strip()]
     if character.evasion is not None:
         parts.append(f"Evasion {character.evasion}")
@@ -57,7 +58,8 @@ def _alerts(character: CharacterFacts) -> Iterator[str]:
         yield "hidden"
 
 
-def _listings(character: CharacterFacts) -> Iterator[tuple[str, str]]:
+def _library_listings(character: CharacterFacts) -> Iterator[tuple[str, str]]:
+    """Yield the kind and name of each thing whose text the library may have."""
     if character.class_name:
         yield "class", character.class_name
     for weapon in character.weapons:
@@ -80,6 +82,7 @@ def _tracks(character: CharacterFacts) -> Iterator[Reading]:
 
 
 def _sheet(character: CharacterFacts) -> Iterator[Reading]:
+    """Yield the numbers that seldom change, which only the character's own sheet shows."""
     traits = [f"{name.title()} {bonus:+}" for name, bonus in character.traits.items()]
     yield Reading("Level", character.level, glance=False)
     yield Reading("Thresholds", str(character.thresholds or ""), glance=False)
@@ -119,11 +122,12 @@ def _companions(owner: str, companions: Mapping[str, Companion]) -> Iterator[Rea
 
 
 def _features(character: CharacterFacts) -> Iterator[Reading]:
+    """Yield the uses left of each limited feature, and then one list of the features' costs."""
     costs = {}
     for name, feature in character.features.items():
         if feature.per:
             yield Reading(name, feature.left, feature.uses, group=f"Per {PER[feature.per]}")
-        if feature.cost != FREE:
+        if feature.cost != NO_COST:
             costs[name] = feature.cost
     yield _feature_costs(costs)
 
@@ -143,6 +147,7 @@ def _experiences(bonuses: Mapping[str, int]) -> Reading:
 
 
 def _effects(ends: Mapping[str, str], boons: Mapping[str, Boon], label: str = "Effects") -> Reading:
+    """Return one reading that lists effects, each with its bonuses and when it ends."""
     labels = (
         name + descriptions.boon(boons.get(name)) + descriptions.UNTIL[until]
         for name, until in ends.items()
@@ -152,7 +157,7 @@ def _effects(ends: Mapping[str, str], boons: Mapping[str, Boon], label: str = "E
 
 def _feature_costs(costs: Mapping[str, Cost]) -> Reading:
     labels = [
-        name if cost == FREE else f"{name} ({descriptions.price(cost)})"
+        name if cost == NO_COST else f"{name} ({descriptions.price(cost)})"
         for name, cost in costs.items()
     ]
     return panels.words("Features", labels, glance=False)
@@ -162,10 +167,12 @@ def _feature_costs(costs: Mapping[str, Cost]) -> Reading:
 def foe_card(name: str, foe: FoeFacts) -> Card:
     key = f"foe {name}"
     alerts = ("defeated",) if foe.defeated else ()
-    from_stress = {VULNERABLE: ""} if foe.strained else {}
-    conditions = _effects(from_stress | foe.conditions, {}, "Conditions")
+    # Full Stress makes an adversary Vulnerable without a condition being stored.
+    from_full_stress = {VULNERABLE: ""} if foe.strained else {}
+    conditions = _effects(from_full_stress | foe.conditions, {}, "Conditions")
     if foe.numbers is None or foe.hp is None or foe.stress is None:
-        return Card(key, name, "", alerts, (conditions,), foe.defeated)
+        # This is the players' view.
+        return Card(key, name, alerts=alerts, readings=(conditions,), gone=foe.defeated)
 
     tactics = foe.numbers.tactics
     role = f"tier {tactics.tier} {tactics.role}" if tactics.tier else tactics.role
@@ -182,4 +189,4 @@ def foe_card(name: str, foe: FoeFacts) -> Card:
     )
     caption = ", ".join(descriptions.tactics(foe.numbers))
     listings = (("adversary", tactics.name),) if tactics.name else ()
-    return Card(key, name, caption, alerts, readings, foe.defeated, listings)
+    return Card(key, name, caption, alerts, readings, gone=foe.defeated, listings=listings)

@@ -26,6 +26,8 @@ from ledger.kit import Facts, Slots, cached_by_identity, countdowns, parties
 
 
 class Gold(Facts):
+    """A character's gold. Ten handfuls make a bag, and ten bags make a chest."""
+
     handfuls: int
     bags: int
     chests: int
@@ -36,18 +38,18 @@ class Gold(Facts):
 
 
 class CharacterFacts(Facts, rename={"class_name": "class"}):
-    """A character as they are in play."""
+    """A character's current values, with the bonuses of their gear and effects added."""
 
     not_in_json = ("name", "joined", "living", "scar_texts", "worn_armor", "effect_ends", "boons")
 
     name: str
-    joined: int  # the entry that added them
+    joined: int  # the number of the entry that added them
     level: int
     tier: int
     class_name: str | None
     player: str | None
     state: Life
-    living: bool
+    living: bool  # neither dead nor retired
     away: bool
     scars: int
     scar_texts: tuple[str, ...]  # "" for a scar that has not been described
@@ -69,8 +71,8 @@ class CharacterFacts(Facts, rename={"class_name": "class"}):
     experiences: dict[str, int]
     features: dict[str, Feature]
     effects: list[str]
-    effect_ends: dict[str, str]  # by effect: "rest", "long-rest", "session", or "" for never
-    boons: dict[str, Boon]  # by effect, the numbers that it adds
+    effect_ends: dict[str, str]  # when each ends: "rest", "long-rest", "session", or "" for never
+    boons: dict[str, Boon]  # the bonuses of each effect that has any
     loadout: list[str]
     vault: list[str]
     counts: dict[str, int]
@@ -85,7 +87,7 @@ class CharacterFacts(Facts, rename={"class_name": "class"}):
 
 
 class FoeFacts(Facts):
-    """An adversary as it is in play. In the players' view, the fields from `hp` on are None."""
+    """An adversary's current values. In the players' view, the fields from `hp` on are None."""
 
     defeated: bool
     vulnerable: bool
@@ -105,13 +107,13 @@ class FoeFacts(Facts):
         }
         if self.numbers is None:
             return public
-        in_play = replace(
+        with_bonuses = replace(
             self.numbers,
             thresholds=self.thresholds,
             difficulty=self.difficulty,
             effects=self.conditions | self.numbers.effects,
         )
-        return {"thresholds": None, **public, **to_builtins(in_play)}
+        return {"thresholds": None, **public, **to_builtins(with_bonuses)}
 
 
 class RestFacts(Facts):
@@ -149,8 +151,10 @@ class Party(kit.Party):
             short_rests=short_rests,
             rest=rest,
             rests=parties.Rests(resting, short_left=MOST_SHORT_RESTS - short_rests),
-            characters={name: _character(member) for name, member in table.characters.items()},
-            foes={name: _foe(foe) for name, foe in table.foes.items()},
+            characters={
+                name: _character_facts(member) for name, member in table.characters.items()
+            },
+            foes={name: _foe_facts(foe) for name, foe in table.foes.items()},
             companions=table.companions,
             damage_owed=_damage_owed(table),
             tag_team=table.tag_team,
@@ -159,7 +163,7 @@ class Party(kit.Party):
 
 
 @cached_by_identity(size=128)
-def _character(character: Character) -> CharacterFacts:
+def _character_facts(character: Character) -> CharacterFacts:
     sheet = character.sheet
     proficiency = character.proficiency
     gold = character.gold
@@ -206,7 +210,7 @@ def _character(character: Character) -> CharacterFacts:
 
 
 @cached_by_identity(size=128)
-def _foe(foe: Foe) -> FoeFacts:
+def _foe_facts(foe: Foe) -> FoeFacts:
     public = FoeFacts(foe.defeated, foe.vulnerable, foe.strained, foe.conditions)
     numbers = foe.numbers
     if numbers is None:
@@ -233,12 +237,14 @@ def _moves_left(table: Table, rest: Rest) -> dict[str, int]:
 
 
 def _resting(table: Table, rest: Rest, moves_left: dict[str, int]) -> parties.Resting:
+    """Describe the rest in the form that all games share."""
     taken = {who: tuple(_moves_in_words(table, rest, who)) for who in moves_left}
     remark = "It is what an interrupted long one left." if rest.salvaged else ""
     return parties.Resting(f"{rest.length} rest", taken, moves_left, remark=remark)
 
 
 def _moves_in_words(table: Table, rest: Rest, who: str) -> Iterator[str]:
+    """Yield what each of a character's moves will do when the rest finishes."""
     for move in rest.moves:
         has_joined = move.kind == "prepare" and who in move.targets
         if move.kind != "project" and (who == move.who or has_joined):

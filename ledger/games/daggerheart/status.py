@@ -1,4 +1,4 @@
-"""Builds the Daggerheart panel: the readings, what is under way and what play is waiting for."""
+"""Builds the panel: Fear, rests, the cards, what is under way and what play is waiting for."""
 
 from collections.abc import Iterator
 
@@ -8,11 +8,7 @@ from ledger.games.daggerheart.party import Party, RestFacts
 from ledger.games.daggerheart.rules.downtime_moves import MOVES
 from ledger.games.daggerheart.rules.guards import death_moves
 from ledger.games.daggerheart.rules.teamwork import tag_team_roll
-from ledger.games.daggerheart.state import (
-    MOST_FEAR,
-    MOST_SHORT_RESTS,
-    Table,
-)
+from ledger.games.daggerheart.state import MOST_FEAR, MOST_SHORT_RESTS, Table
 from ledger.kit import Owed, Panel, Reading, Suggest, Underway, listed
 
 
@@ -30,7 +26,12 @@ def panel(table: Table) -> Panel:
         ),
         foes=tuple(panel_cards.foe_card(name, foe) for name, foe in party.foes.items()),
         underway=tuple(_underway(party)),
-        owed=tuple(_owed(table, party.rest)),
+        owed=(
+            *_death_moves_to_make(table),
+            *_damage_to_roll(table),
+            *_rest_to_finish(party.rest),
+            *_team_rolls_to_make(table),
+        ),
         rests=party.rests,
         for_gm=offers.for_gm,
     )
@@ -38,40 +39,56 @@ def panel(table: Table) -> Panel:
 
 def _underway(party: Party) -> Iterator[Underway]:
     if team := party.tag_team:
-        rolled = (
+        rolls = (
             f"{roll.who}: {roll.total or 'called'}, {OUTCOMES[roll.outcome]}" for roll in team.rolls
         )
-        yield Underway(f"A Tag Team roll by {listed(team.pair)}", tuple(rolled))
+        yield Underway(f"A Tag Team roll by {listed(team.pair)}", tuple(rolls))
     if group := party.group:
         reactions = (f"{who}: {bonus:+}" for who, bonus in group.reactions.items())
         yield Underway(f"A group action led by {group.leader}", tuple(reactions))
 
 
-def _owed(table: Table, rest: RestFacts | None) -> Iterator[Owed]:
+def _death_moves_to_make(table: Table) -> Iterator[Owed]:
     for character in table.characters.values():
-        if character.state == "dying":
-            owes = (
-                f"divide a Hope Die of {character.split}"
-                if character.split
-                else "make a death move"
-            )
-            yield Owed(f"{character.name} must {owes}", death_moves(character))
-    pending = table.pending
-    for hit in pending:
-        fields = {} if hit is pending[-1] else commands.choosing(table, hit)
+        if character.state != "dying":
+            continue
+        if character.split:
+            text = f"{character.name} must divide a Hope Die of {character.split}"
+        else:
+            text = f"{character.name} must make a death move"
+        yield Owed(text, death_moves(character))
+
+
+def _damage_to_roll(table: Table) -> Iterator[Owed]:
+    hits = table.pending
+    for hit in hits:
+        # `damage` with no options means the latest hit.
+        fields = {} if hit is hits[-1] else commands.choosing(table, hit)
         what = f"{descriptions.owed(hit.owing)} damage".lstrip()
-        roll = Suggest(commands.Damage, **fields)
-        yield Owed(f"{hit.by} owes {listed(hit.owing.targets)} {what}", (roll,))
-    if rest and any(rest.moves_left.values()):
+        text = f"{hit.by} owes {listed(hit.owing.targets)} {what}"
+        yield Owed(text, (Suggest(commands.Damage, **fields),))
+
+
+def _rest_to_finish(rest: RestFacts | None) -> Iterator[Owed]:
+    if rest is None:
+        return
+    if any(rest.moves_left.values()):
         moves = [move for move in MOVES if move != "project" or rest.length == "long"]
         yield Owed("There are downtime moves to make", (Suggest(commands.Move, move=moves),))
-    elif rest:
+    else:
         yield Owed("All moves are made", (Suggest(commands.FinishRest),))
+
+
+def _team_rolls_to_make(table: Table) -> Iterator[Owed]:
+    """Yield the next step of a Tag Team roll or a group action."""
     if team := table.tag_team:
-        if waiting := [who for who in team.pair if all(roll.who != who for roll in team.rolls)]:
-            yield tag_team_roll(table, team, waiting)
+        have_rolled = {roll.who for roll in team.rolls}
+        yet_to_roll = [who for who in team.pair if who not in have_rolled]
+        if yet_to_roll:
+            yield tag_team_roll(table, team, yet_to_roll)
         else:
-            yield Owed("They keep one of the rolls", (Suggest(commands.Keep, who=list(team.pair)),))
+            keep = Suggest(commands.Keep, who=list(team.pair))
+            yield Owed("They keep one of the rolls", (keep,))
     if group := table.group:
         roll = Suggest(commands.Roll, trait=..., vs=...)
         yield Owed(f"The others roll, then {group.leader}", (roll,))
