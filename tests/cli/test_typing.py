@@ -179,6 +179,7 @@ def test_a_command_loads_only_its_own_game_and_no_web_or_import_library(table):
         name
         for name in (
             "jackrealms",
+            "daggerheart.offers",
             "starlette",
             "jinja2",
             "prompt_toolkit",

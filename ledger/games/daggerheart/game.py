@@ -6,7 +6,6 @@ from typing import Any
 from ledger.games.daggerheart import commands, encounters, reminders, stat_blocks, status
 from ledger.games.daggerheart.character import CONDITIONS
 from ledger.games.daggerheart.events import EVENTS
-from ledger.games.daggerheart.offers import for_character
 from ledger.games.daggerheart.party import Party
 from ledger.games.daggerheart.rules import (
     RULES,
@@ -98,7 +97,7 @@ GAME = Game(
     ),
     party=Party,
     panel=status.panel,
-    offers=for_character,
+    offers=status.offers_for_character,
     shelves=SHELVES,
     importers="ledger.games.daggerheart.importers",
 )

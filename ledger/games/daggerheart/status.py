@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from ledger.games.daggerheart import commands, descriptions, offers, panel_cards
+from ledger.games.daggerheart import commands, descriptions, panel_cards
 from ledger.games.daggerheart.events.rolls import OUTCOMES
 from ledger.games.daggerheart.party import Party, RestFacts
 from ledger.games.daggerheart.rules.downtime_moves import MOVES
 from ledger.games.daggerheart.rules.guards import death_moves
 from ledger.games.daggerheart.rules.teamwork import tag_team_roll
 from ledger.games.daggerheart.state import MOST_FEAR, MOST_SHORT_RESTS, Table
-from ledger.kit import Owed, Panel, Reading, Suggest, Underway, listed
+from ledger.kit import Offer, Owed, Panel, Reading, Suggest, Underway, listed
 
 
 def panel(table: Table) -> Panel:
@@ -33,8 +33,24 @@ def panel(table: Table) -> Panel:
             *_team_rolls_to_make(table),
         ),
         rests=party.rests,
-        for_gm=offers.for_gm,
+        for_gm=offers_for_gm,
     )
+
+
+# Only the page and the bot show offers. These two functions import them on demand, so that a
+# terminal command starts sooner.
+
+
+def offers_for_character(table: Table, who: str) -> Iterator[Offer]:
+    from ledger.games.daggerheart import offers
+
+    return offers.for_character(table, who)
+
+
+def offers_for_gm(table: Table) -> Iterator[Offer]:
+    from ledger.games.daggerheart import offers
+
+    return offers.for_gm(table)
 
 
 def _underway(party: Party) -> Iterator[Underway]:
