@@ -8,6 +8,9 @@ from ledger.bot.binding import seat_of
 from ledger.web import links
 from tests.support.driver import FROZEN, read, thawed
 
+# The sentences in the frozen answers that have since been reworded, with today's words.
+REWORDED = {"Toll Troll owes Mira damage": "Roll damage for Toll Troll's hit on Mira"}
+
 
 def narrowed(answer, like):
     """An answer may gain fields in a later release, but may not lose or change one."""
@@ -18,7 +21,10 @@ def narrowed(answer, like):
 
 @pytest.fixture(params=sorted(path.stem for path in FROZEN.glob("*.ledger")))
 def frozen(request):
-    return thawed(request.param), json.loads(read(FROZEN / f"{request.param}.json"))
+    answers = read(FROZEN / f"{request.param}.json")
+    for old, new in REWORDED.items():
+        answers = answers.replace(json.dumps(old), json.dumps(new))
+    return thawed(request.param), json.loads(answers)
 
 
 @pytest.mark.parametrize("snapshots", [True, False])

@@ -9,7 +9,7 @@ from ledger.games.daggerheart.rules.downtime_moves import MOVES
 from ledger.games.daggerheart.rules.guards import death_moves
 from ledger.games.daggerheart.rules.teamwork import tag_team_roll
 from ledger.games.daggerheart.state import MOST_FEAR, MOST_SHORT_RESTS, Table
-from ledger.kit import Offer, Owed, Panel, Reading, Suggest, Underway, listed
+from ledger.kit import Offer, Owed, Panel, Reading, Suggest, Underway, listed, whose
 
 
 def panel(table: Table) -> Panel:
@@ -80,8 +80,11 @@ def _damage_to_roll(table: Table) -> Iterator[Owed]:
     for hit in hits:
         # `damage` with no options means the latest hit.
         fields = {} if hit is hits[-1] else commands.choosing(table, hit)
-        what = f"{descriptions.owed(hit.owing)} damage".lstrip()
-        text = f"{hit.by} owes {listed(hit.owing.targets)} {what}"
+        action = "Deal the same damage" if hit.owing.rolled else "Roll damage"
+        text = f"{action} for {whose(hit.by)} hit on {listed(hit.owing.targets)}"
+        # The amount is empty if it comes from an adversary's secret stat block.
+        if amount := descriptions.owed(hit.owing):
+            text += f" ({amount})"
         yield Owed(text, (Suggest(commands.Damage, **fields),))
 
 

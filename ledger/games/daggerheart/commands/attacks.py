@@ -60,7 +60,7 @@ def custom_damage_remarks(damage: str) -> list[str]:
 
 
 class Attack(Throw, hooks.FillsFromSeat, tag="attack"):
-    """Attack one target or several. A hit leaves damage owed, which `damage` rolls.
+    """Attack one target or several. After a hit, roll its damage with `damage`.
 
     A character makes an action roll. For an adversary, the GM rolls a d20.
     """

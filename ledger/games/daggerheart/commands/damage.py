@@ -51,10 +51,11 @@ WhichHit = Annotated[Count, Ask("Which of that attacker's waiting hits; 1 is the
 
 
 class Damage(hooks.FillsFromSeat, hooks.KeepsMeaning, tag="damage"):
-    """Roll the damage that a hit left owed, or deal any amount to a target.
+    """Roll the damage for a hit, or deal any amount to a target.
 
-    Alone, it rolls the latest that is owed: 5,6 are its faces, and --total 13 calls its total.
-    An amount for a target settles the latest hit on it, unless it is --other damage.
+    With no target, it rolls for the latest waiting hit. Type the faces of real dice, as in 5,6, or
+    give the final --total. An amount for a target counts as the damage of the latest hit on that
+    target, unless you add --other.
     """
 
     at_once = True
@@ -94,7 +95,7 @@ class Damage(hooks.FillsFromSeat, hooks.KeepsMeaning, tag="damage"):
         Ask("The minions who fall with the target, or none.", shape="FOE", gm=True),
     ] = ()
     also: Also = ()
-    total: Annotated[Count | None, Ask("The final total of the damage that is owed.")] = None
+    total: Annotated[Count | None, Ask("The final total of a hit's damage.")] = None
     other: Annotated[
         bool,
         Ask("The damage is not from a waiting hit, which keeps waiting."),

@@ -68,7 +68,7 @@ def test_each_of_several_who_were_hit_may_mark_armor_afterwards(fight):
 @pytest.mark.parametrize("rest", ["damage bram", "damage bram --total 15", "damage 15"])
 def test_a_critical_keeps_its_bonus_for_the_next_target(fight, rest):
     fight.given("attack mira,bram 20 --by ogre")
-    assert "owes Bram 15 critical" in fight.when("damage mira --dice 3").owed
+    assert "hit on Bram (15 critical)" in fight.when("damage mira --dice 3").owed
     assert "came to 15" in fight.refusal("damage bram --total 5")
     assert "Bram takes 15 " in fight.when(rest).told
 
