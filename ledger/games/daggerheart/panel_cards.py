@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 
+from msgspec.structs import replace
+
 from ledger.games.daggerheart import descriptions
 from ledger.games.daggerheart.character import HIDDEN, VULNERABLE, Boon, has
 from ledger.games.daggerheart.events.features import PER
 from ledger.games.daggerheart.events.tracks import gold
 from ledger.games.daggerheart.party import CharacterFacts, FoeFacts
 from ledger.games.daggerheart.stat_blocks import Cost
-from ledger.games.daggerheart.state import Companion
+from ledger.games.daggerheart.state import Companion, Numbers
 from ledger.kit import Card, Reading, cached_by_identity, panels, presence
 
 NO_COST = Cost()
@@ -20,7 +22,7 @@ def character_card(character: CharacterFacts, companions: Mapping[str, Companion
         *_tracks(character),
         *_sheet(character),
         *_gear(character),
-        _effects(character.effect_ends, character.boons),
+        _character_effects(character),
         _held_dice(character),
         *_companions(character.name, companions),
         *_features(character),
@@ -117,7 +119,8 @@ def _companions(owner: str, companions: Mapping[str, Companion]) -> Iterator[Rea
     for name, companion in companions.items():
         if companion.owner == owner:
             stress = companion.stress
-            label = f"{name}'s Stress"
+            # An answer puts the owner's name before a label, so the label cannot be "Ash's Stress".
+            label = f"{name} (Stress)"
             yield Reading(label, stress.marked, stress.max, marked=True, group="Companion")
 
 
@@ -146,13 +149,30 @@ def _experiences(bonuses: Mapping[str, int]) -> Reading:
     return panels.words("Experiences", labels, glance=False)
 
 
-def _effects(ends: Mapping[str, str], boons: Mapping[str, Boon], label: str = "Effects") -> Reading:
+def _character_effects(character: CharacterFacts) -> Reading:
+    bonus_texts = {name: descriptions.boon(boon) for name, boon in character.boons.items()}
+    return _effects("Effects", character.effect_ends, bonus_texts)
+
+
+def _foe_effects(numbers: Numbers) -> Reading:
+    bonus_texts = {name: _foe_bonus_text(boon) for name, boon in numbers.boons.items()}
+    return _effects("Effects", numbers.effects, bonus_texts)
+
+
+def _foe_bonus_text(boon: Boon) -> str:
+    """Describe an effect's bonuses on an adversary, which has a Difficulty instead of Evasion."""
+    parts = [f"{boon.bonuses.evasion:+} Difficulty"] if boon.bonuses.evasion else []
+    parts += descriptions.bonuses(replace(boon.bonuses, evasion=0))
+    parts += descriptions.guards(boon.resists, boon.immune)
+    return f" ({', '.join(parts)})" if parts else ""
+
+
+def _effects(label: str, ends: Mapping[str, str], bonus_texts: Mapping[str, str]) -> Reading:
     """Return one reading that lists effects, each with its bonuses and when it ends."""
-    labels = (
-        name + descriptions.boon(boons.get(name)) + descriptions.UNTIL[until]
-        for name, until in ends.items()
+    effects = (
+        name + bonus_texts.get(name, "") + descriptions.UNTIL[until] for name, until in ends.items()
     )
-    return panels.words(label, sorted(labels))
+    return panels.words(label, sorted(effects))
 
 
 def _feature_costs(costs: Mapping[str, Cost]) -> Reading:
@@ -169,7 +189,7 @@ def foe_card(name: str, foe: FoeFacts) -> Card:
     alerts = ("defeated",) if foe.defeated else ()
     # Full Stress makes an adversary Vulnerable without a condition being stored.
     from_full_stress = {VULNERABLE: ""} if foe.strained else {}
-    conditions = _effects(from_full_stress | foe.conditions, {}, "Conditions")
+    conditions = _effects("Conditions", from_full_stress | foe.conditions, {})
     if foe.numbers is None or foe.hp is None or foe.stress is None:
         # This is the players' view.
         return Card(key, name, alerts=alerts, readings=(conditions,), gone=foe.defeated)
@@ -181,7 +201,7 @@ def foe_card(name: str, foe: FoeFacts) -> Card:
         panels.slots("HP", foe.hp),
         panels.slots("Stress", foe.stress),
         conditions,
-        _effects(foe.numbers.effects, foe.numbers.boons),
+        _foe_effects(foe.numbers),
         Reading("Role", role, glance=False),
         panels.words("Weapon", weapon, glance=False),
         _experiences(tactics.experiences),

@@ -31,3 +31,21 @@ def test_no_help_text_speaks_of_owing():
     for verb in games.load("daggerheart").catalogue.verbs.values():
         texts += [verb.help, *(field.ask.help for field in verb.fields.values() if field.ask)]
     assert [text for text in texts if re.search(r"(?i)\bow(es?|ed|ing)\b", text)] == []
+
+
+def test_a_companions_stress_reads_well_after_its_owners_name(fight):
+    fight.given("companion add mira Ash")
+    assert "Mira's Ash (Stress) 0 → 1 of 3 marked" in fight.when("mark ash stress")
+    assert "Companion: Ash (Stress) 1/3" in fight.when("status mira")
+    assert "Ash (Stress): 1 of 3 marked" in fight.when("why mira ash")
+    assert "Ash" not in fight.when("why mira stress")
+
+
+@pytest.mark.parametrize(("who", "number"), [("Ogre", "Difficulty"), ("Mira", "Evasion")])
+def test_an_effect_on_a_card_names_the_number_that_its_holder_has(who, number):
+    effect = f"effect add {who} Shield --difficulty +2 --attack +1 --resists magic --until rest"
+    story = given("daggerheart", *FIGHT, effect)
+    panel = story.game.panel(story.table)
+    (card,) = (card for card in (*panel.party, *panel.foes) if card.name == who)
+    values = {reading.label: reading.value for reading in card.readings}
+    assert values["Effects"] == f"Shield (+2 {number}, +1 attack, resists magic) until a rest"
