@@ -25,6 +25,6 @@ async def test_two_buttons_for_one_move_differ_by_what_they_ask(table):
         await s.seated()
         await s.press(s.ana, "Mira: Prepare together", together=["Bram"])
         assert "is recorded" in await s.press(s.bo, "Bram: Prepare")
-        assert "someone else's" in await s.press(s.bo, "GM: Interrupt it")
-        await s.press(s.gm, "GM: Interrupt it", reason="wolves")
+        assert "someone else's" in await s.press(s.bo, "GM: Interrupt the rest")
+        await s.press(s.gm, "GM: Interrupt the rest", reason="wolves")
     assert table["rest"] is None

@@ -112,7 +112,7 @@ def test_the_page_and_the_bot_wait_for_the_same_commands_from_the_same_people(ga
 def test_what_is_owed_and_also_offered_is_listed_once():
     with until("attack ogre 11,9 --by mira") as campaign:
         assert waiting(campaign) == [
-            (None, "Mira hit Ogre", ["Drop it"]),
+            (None, "Mira hit Ogre", ["Drop the hit"]),
             ("Mira", "Mira hit Ogre", ["Roll damage"]),
         ]
         assert waiting(campaign, "Bram") == []
@@ -125,7 +125,9 @@ def test_what_is_owed_and_has_no_offer_goes_to_the_character_that_it_names():
 
 def test_what_is_owed_and_names_nobody_goes_to_the_gm():
     with until("group mira") as campaign:
-        assert (None, "The others roll, then Mira", ["Roll"]) in waiting(campaign)
+        assert (None, "The others make reaction rolls, and then Mira rolls", ["Roll"]) in waiting(
+            campaign
+        )
 
 
 def test_a_request_waits_for_the_gm():

@@ -70,7 +70,7 @@ def test_the_gm_is_asked_whether_typed_damage_is_the_waiting_hit(table, serve, v
 
 def test_the_gm_can_drop_a_waiting_hit_in_a_tap(table, serve, visit):
     gm = visit(serve(table.given(OGRE, "attack mira 18 --by ogre")).links["GM"], LAPTOP)
-    button(gm, "Drop it").click()
+    button(gm, "Drop the hit").click()
     expect(gm.locator("#due")).not_to_contain_text("Ogre hit Mira")
     assert (table["damage_owed"], table["Mira.hp.marked"]) == ({}, 0)
 

@@ -73,7 +73,7 @@ def for_gm(table: Table) -> Iterator[Offer]:
         yield from _adversary(table, name)
     for hit in table.pending:
         drop = Suggest(commands.DropHit, **commands.choosing(table, hit))
-        yield Offer(_hit_heading(table, hit), "Drop it", drop, "due")
+        yield Offer(_hit_heading(table, hit), "Drop the hit", drop, "due")
 
 
 # Offers to a player.
@@ -83,7 +83,7 @@ def _death_moves(character: Character) -> Iterator[Offer]:
     offer = partial(panels.offering(character.name), "Death move")
     if character.split:
         split = offer("Divide the Hope Die", commands.SplitHopeDie, hp=...)
-        yield split.at("due", detail=f"It shows {character.split}.")
+        yield split.at("due", detail=f"The die shows {character.split}.")
     elif character.state == "dying":
         yield offer("Avoid Death", commands.AvoidDeath).at("due", detail=AVOID_DEATH)
         yield offer("Risk It All", commands.RiskItAll).at("due", detail=RISK_IT_ALL)
@@ -306,7 +306,7 @@ def _rests(table: Table) -> Iterator[Offer]:
         heading = f"The {table.rest.length} rest"
         yield Offer(heading, "Finish the rest", Suggest(commands.FinishRest), "due")
         interrupt = Suggest(commands.InterruptRest, reason=...)
-        yield Offer(heading, "Interrupt it", interrupt, "due")
+        yield Offer(heading, "Interrupt the rest", interrupt, "due")
 
 
 def _encounters(table: Table) -> Iterator[Offer]:

@@ -239,7 +239,7 @@ def _moves_left(table: Table, rest: Rest) -> dict[str, int]:
 def _resting(table: Table, rest: Rest, moves_left: dict[str, int]) -> parties.Resting:
     """Describe the rest in the form that all games share."""
     taken = {who: tuple(_moves_in_words(table, rest, who)) for who in moves_left}
-    remark = "It is what an interrupted long one left." if rest.salvaged else ""
+    remark = "It replaces a long rest that was interrupted." if rest.salvaged else ""
     return parties.Resting(f"{rest.length} rest", taken, moves_left, remark=remark)
 
 

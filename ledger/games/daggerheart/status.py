@@ -107,7 +107,7 @@ def _team_rolls_to_make(table: Table) -> Iterator[Owed]:
             yield tag_team_roll(table, team, yet_to_roll)
         else:
             keep = Suggest(commands.Keep, who=list(team.pair))
-            yield Owed("They keep one of the rolls", (keep,))
+            yield Owed("Choose which Tag Team roll to keep", (keep,))
     if group := table.group:
         roll = Suggest(commands.Roll, trait=..., vs=...)
-        yield Owed(f"The others roll, then {group.leader}", (roll,))
+        yield Owed(f"The others make reaction rolls, and then {group.leader} rolls", (roll,))
