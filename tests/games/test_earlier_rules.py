@@ -9,7 +9,10 @@ from tests.support.driver import Driver
 
 CASES = {
     "freedom-fantasies": (
-        ("freedom_fantasies.rules.long_rest.at_the_table", lambda table: 1 + len(table.party)),
+        (
+            "freedom_fantasies.rules.long_rest.people_at_the_table",
+            lambda table: 1 + len(table.party),
+        ),
         (
             "add A --hp 6 --player Kim",
             "add B --hp 6 --player Kim",
@@ -19,7 +22,7 @@ CASES = {
         ("tension", 3, "Tension now counts players"),
     ),
     "fallen-empire": (
-        ("fallen_empire.rules.activities.is_shaken_by_harm", lambda command: False),
+        ("fallen_empire.rules.activities.lesser_harm_applies", lambda command: False),
         ("add A --mental 2", "downtime start", "harm a lesser cut", "activity a work -a mental"),
         ("A.next_roll_penalty", 1, "takes a die off a downtime roll"),
     ),

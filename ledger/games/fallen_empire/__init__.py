@@ -1,1 +1,1 @@
-"""Fallen Empire. Start at `commands`."""
+"""The game Fallen Empire. Start reading at `commands.py`, and then go on to `rules`."""

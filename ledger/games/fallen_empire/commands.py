@@ -1,4 +1,4 @@
-"""What a Fallen Empire table can ask for."""
+"""Declares the commands of Fallen Empire. A command's docstring is its help."""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import Annotated, Self
@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ledger.games.fallen_empire import markets_and_healers
+from ledger.games.fallen_empire.markets_and_healers import guess_service
 from ledger.games.fallen_empire.state import Service, Table
 from ledger.kit import (
     PLAYERS,
@@ -35,20 +35,24 @@ from ledger.kit import (
 
 EndDowntime = downtime.EndDowntime
 
-PARTY, ROLLS = Section("the party"), Section("rolls and harm")
+PARTY = Section("the party")
+ROLLS = Section("rolls and harm")
+
 Ability = Annotated[Word, Named("ability"), Ask("The ability.", shape="ABILITY")]
 Outcome = Annotated[
-    Word, Named("outcome"), Ask("The table's own reading of the roll.", "-o", gm=True)
+    Word, Named("outcome"), Ask("The outcome, if the table decides it itself.", "-o", gm=True)
 ]
 Rating = Annotated[Annotated[int, Meta(ge=0, le=5)] | RelativeNumber | None, Ask("From 0 to 5.")]
 Boxes = Annotated[int, Meta(ge=0, le=99)] | RelativeNumber
-Serves = Annotated[
-    Service | None, Ask("What the asset serves as, on the GM's say.", "--as", label="service")
+ServesAs = Annotated[
+    Service | None, Ask("What the GM says the asset serves as.", "--as", label="service")
 ]
-Bonus = Annotated[int, Meta(ge=-99, le=99), Ask("More dice, or fewer.", "-b")]
+Bonus = Annotated[int, Meta(ge=-99, le=99), Ask("Extra dice, or fewer if it is negative.", "-b")]
 
 
 class SheetFields(characters.OnSheet, kw_only=True):
+    """The options that `add` and `set` share."""
+
     physical: Rating = None
     mental: Rating = None
     social: Rating = None
@@ -65,22 +69,23 @@ class SheetFields(characters.OnSheet, kw_only=True):
 
 
 class Add(SheetFields, tag="add"):
-    """Add a character. What is left out takes a house value from `settings`."""
+    """Add a character. Any number that you leave out takes its default from `settings`."""
 
     usage = PARTY("add NAME", "add Oda --physical 2 --mental 3 --coins 2")
     name: characters.Name
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
-        """Read a signed number as a plain one, since a new sheet has nothing to add it to."""
-        add = matcher.match(self)
+        """Count a signed number from 0, since a new sheet has no old value to add it to."""
+        command = matcher.match(self)
         zeros = dict.fromkeys(self.__struct_fields__, 0) | {"harm": (0, 0, 0)}
-        return relative_numbers.as_values(add, add, **zeros)
+        return relative_numbers.as_values(command, command, **zeros)
 
 
 class Set(SheetFields, tag="set"):
-    """Change a sheet. Stress, burnout and harm are numbers of boxes, and a path is added.
+    """Change a character's sheet.
 
-    A signed number, as in --coins +2, is a change.
+    Stress, burnout and harm set how many boxes there are. A path is added to those already known.
+    A signed number, as in --coins +2, is added to the current value.
     """
 
     usage = PARTY("set NAME", "set oda --magical 2 --path enchant", by=PLAYERS)
@@ -89,11 +94,11 @@ class Set(SheetFields, tag="set"):
 
 
 class Sync(sync.Sync, tag="sync"):
-    """Set current values to what the paper says, on the GM's word.
+    """Set current values to match the paper sheet, without applying any rule.
 
-    A character has stress and burnout (as marked), coins, points, penalty (the dice off their next
-    roll), state (active or retired), and each item (ready or damaged). The table has market, and
-    each activity, as yes or no.
+    A character's keys are stress and burnout (the marked boxes), coins, points, penalty (the dice
+    taken off their next roll), state (active or retired) and each item (ready or damaged). With no
+    name, set market or an activity to yes or no, to say whether it is available.
     """
 
     usage = PARTY(
@@ -130,13 +135,13 @@ class Spend(tracks.Holding, tag="spend"):
 
 
 class AddItem(equipment.NewItem, tag="item-add"):
-    """Have an item on hand, up to the equipment rating."""
+    """Add an item to the equipment on hand, up to the equipment rating."""
 
     usage = PARTY("item add NAME ITEM...", "item add oda rope", by=PLAYERS)
 
 
 class DamageItem(equipment.OnItem, tag="item-damage"):
-    """Damage an item. It keeps its place until a restock."""
+    """Damage an item. It counts against the equipment rating until a restock."""
 
     usage = PARTY("item damage NAME ITEM...", "item damage oda rope", by=PLAYERS)
 
@@ -154,7 +159,7 @@ class DropItem(equipment.OnItem, tag="item-drop"):
 
 
 class Roll(Command, tag="roll"):
-    """Roll a d6 for each point of an ability. The highest counts."""
+    """Roll a d6 for each point of an ability. The highest die counts."""
 
     usage = ROLLS(
         "roll NAME ABILITY [FACES...]",
@@ -170,7 +175,7 @@ class Roll(Command, tag="roll"):
 
 
 class Harm(hooks.HappensOnce, tag="harm"):
-    """Fill the first free box of a level, or else the next free one to its right."""
+    """Take a wound. It fills the first free box of its level, or the next one to the right."""
 
     usage = ROLLS("harm NAME LEVEL WOUND...", 'harm oda moderate "cracked ribs"', by=PLAYERS)
     who: Who
@@ -182,7 +187,7 @@ class Harm(hooks.HappensOnce, tag="harm"):
 
 
 class Mend(Command, tag="mend"):
-    """Take a wound off the bar, on the GM's say."""
+    """Take a wound off the harm bar, without a recovery roll."""
 
     usage = ROLLS("mend NAME WOUND...", "mend oda cracked")
     who: Who
@@ -190,22 +195,22 @@ class Mend(Command, tag="mend"):
 
 
 class AddCountdown(countdowns.AddCountdown, tag="countdown-add"):
-    """Set out a project, typically of 4 to 8 boxes, or any other countdown."""
+    """Start a project, usually of 4 to 8 boxes, or any other countdown."""
 
     usage = downtime.DOWNTIME(
         "countdown add NAME START", "countdown add Map 8 --needs library", rolls=True
     )
     needs: Annotated[
-        NewName | None, Ask("An asset that must be at hand for the first work.", shape="ASSET")
+        NewName | None, Ask("An asset that the party needs to begin the work.", shape="ASSET")
     ] = None
 
 
 class StartDowntime(downtime.StartDowntime, tag="downtime-start"):
-    """Start a downtime. Last time's assets and enchantments fade."""
+    """Start a downtime. The assets and enchantments from the previous one are lost."""
 
     usage = downtime.DOWNTIME("downtime start", "downtime start --upkeep 1")
-    no_market: Annotated[bool, Ask("Restocking needs an acquired market.")] = False
-    upkeep: Annotated[Count, Ask("Coins from each, as far as they have them.")] = 0
+    no_market: Annotated[bool, Ask("There is no market, until someone acquires one.")] = False
+    upkeep: Annotated[Count, Ask("The coins that each character pays, or all that they have.")] = 0
     rule_out: Annotated[
         tuple[Annotated[Word, Named("activity")], ...],
         Ask("An activity that this place does not allow.", shape="KIND"),
@@ -213,15 +218,16 @@ class StartDowntime(downtime.StartDowntime, tag="downtime-start"):
 
 
 class AddAsset(Command, tag="asset-add"):
-    """Give the party an asset until the next downtime, or say what one that it has serves as."""
+    """Give the party an asset until the next downtime, or change what an asset serves as."""
 
     usage = downtime.DOWNTIME("asset add ASSET...", "asset add caravan --as market")
     asset: Annotated[NewName, Ask("What it is called.")]
-    serves: Serves = None
+    serves: ServesAs = None
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
-        add = matcher.match(self)
-        return replace(add, serves=add.serves or markets_and_healers.usual(add.asset))
+        """Store what the asset serves as, so that no rule has to guess from its name."""
+        command = matcher.match(self)
+        return replace(command, serves=command.serves or guess_service(command.asset))
 
 
 class RemoveAsset(Command, tag="asset-remove"):
@@ -248,12 +254,12 @@ class Activity(Command, tag="activity"):
     who: Who
     kind: Annotated[Word, Named("activity"), Ask("The activity.", label="activity")]
     buy: Annotated[
-        bool, Ask("A further activity for 1 coin, rolled with one d6.", label="coin")
+        bool, Ask("Pay 1 coin for an extra activity, rolled with one d6.", label="coin")
     ] = False
     ability: Annotated[
-        Ability | None, Ask("The ability, to relax, work or acquire, or for a project.", "-a")
+        Ability | None, Ask("The ability to roll for relax, work, project or acquire.", "-a")
     ] = None
-    healer: Annotated[bool, Ask("A healer's die, to recover.")] = False
+    healer: Annotated[bool, Ask("Add a die to recover, for a healer's help.")] = False
     items: Annotated[
         tuple[NewName, ...], Ask("An item to restock or enchant.", "--item", "ITEM", "item")
     ] = ()
@@ -264,16 +270,18 @@ class Activity(Command, tag="activity"):
     )
     bonus: Bonus = 0
     outcome: Outcome | None = None
-    serves: Serves = None
+    serves: ServesAs = None
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
+        """Store what an acquired asset serves as, so that no rule has to guess from its name."""
         activity = matcher.match(self)
         if activity.kind == "acquire" and activity.asset and not activity.serves:
-            return replace(activity, serves=markets_and_healers.usual(activity.asset))
+            return replace(activity, serves=guess_service(activity.asset))
         return activity
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
+        """Return whether this player may act. Only the GM may overrule what an asset serves as."""
         return self.who in own and self.serves in (
             None,
-            markets_and_healers.usual(self.asset or ""),
+            guess_service(self.asset or ""),
         )

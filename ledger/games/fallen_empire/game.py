@@ -1,14 +1,35 @@
-"""Fallen Empire, put together."""
+"""Declares Fallen Empire to the ledger, by gathering its commands, events, rules and displays."""
+
+from collections.abc import Collection
 
 from ledger.games.fallen_empire import commands, status
 from ledger.games.fallen_empire.events import EVENTS
-from ledger.games.fallen_empire.house_rules import HOUSE
+from ledger.games.fallen_empire.house_rules import SETTINGS
 from ledger.games.fallen_empire.offers import offers
 from ledger.games.fallen_empire.party import Party
 from ledger.games.fallen_empire.rules import RULES
-from ledger.games.fallen_empire.rules.sync import dials
-from ledger.games.fallen_empire.state import ABILITIES, ACTIVITIES, LEVELS, OUTCOMES, TRACKS, Table
+from ledger.games.fallen_empire.rules.sync import syncable_values
+from ledger.games.fallen_empire.state import (
+    ABILITIES,
+    ACTIVITIES,
+    HARM_LEVELS,
+    OUTCOMES,
+    RESOURCES,
+    TRACKS,
+    Character,
+    Table,
+)
 from ledger.kit import Game, downtime, equipment, on_sheet, presence
+
+
+def _wound_names(character: Character) -> Collection[str]:
+    """Return each wound's name once, although several wounds may share a name."""
+    return dict.fromkeys(wound for wound in character.harm if wound)
+
+
+def _item_names(character: Character) -> Collection[str]:
+    return dict.fromkeys((*character.equipment, *character.enchanted))
+
 
 GAME = Game(
     name="fallen-empire",
@@ -19,17 +40,18 @@ GAME = Game(
         "ability": ABILITIES,
         "outcome": OUTCOMES,
         "track": TRACKS,
-        "resource": ("coins", "points"),
-        "level of harm": LEVELS,
+        "resource": RESOURCES,
+        "level of harm": HARM_LEVELS,
         "activity": ACTIVITIES,
         "kind of countdown": ("project", "manual"),
-        "value": dials,
+        "value": syncable_values,
         "asset": lambda table, _: table.assets,
-        "wound": on_sheet(lambda each: dict.fromkeys(filter(None, each.harm))),
-        "item": on_sheet(lambda each: dict.fromkeys((*each.equipment, *each.enchanted))),
-        "path": on_sheet(lambda each: each.sheet.paths),
+        "wound": on_sheet(_wound_names),
+        "item": on_sheet(_item_names),
+        "path": on_sheet(lambda character: character.sheet.paths),
     },
-    settings=[setting._replace(house=True) for setting in HOUSE],
+    # Every default is our own choice, so each setting is marked as a house value.
+    settings=[setting._replace(house=True) for setting in SETTINGS],
     party=Party,
     panel=status.panel,
     offers=offers,

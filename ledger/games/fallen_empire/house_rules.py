@@ -1,9 +1,9 @@
-"""The settings."""
+"""Declares the settings for the numbers that we could not find in the published rules."""
 
 from ledger.games.fallen_empire.state import OUTCOMES
 from ledger.kit import Setting, settings
 
-HOUSE = (
+SETTINGS = (
     Setting("ability", 1, settings.number(0, 5), "A new character's rating in each ability."),
     Setting("coins", 0, settings.number(0), "A new character's coins."),
     Setting("stress", 9, settings.number(0, 99), "A new character's boxes of stress."),
@@ -15,18 +15,18 @@ HOUSE = (
         "A new character's boxes of lesser, moderate and severe harm.",
     ),
     Setting("equipment", 5, settings.number(0, 99), "A new character's equipment rating."),
-    Setting("critical-sixes", 2, settings.number(1, 99), "The sixes that make a critical."),
+    Setting("critical-sixes", 2, settings.number(1, 99), "How many sixes make a critical."),
     Setting(
         "outcomes-from",
         (6, 4, 2),
         settings.numbers(3, 6),
-        "The lowest die for a full, a partial and a bad outcome. Below is terrible.",
+        "The lowest die for a full, a partial and a bad outcome. Anything lower is terrible.",
     ),
     Setting(
         "work-coins",
         None,
         settings.or_none(settings.numbers(5)),
-        "What work pays: critical, full, partial, bad, terrible.",
+        "The coins that work pays for a critical, full, partial, bad and terrible outcome.",
     ),
     Setting(
         "terrible-boxes",
@@ -38,12 +38,12 @@ HOUSE = (
         "enchant-needs",
         "partial",
         settings.one_of(*OUTCOMES),
-        "The least outcome that enchants an item.",
+        "The worst outcome that still enchants an item.",
     ),
     Setting(
         "acquire-needs",
         "partial",
         settings.one_of(*OUTCOMES),
-        "The least outcome that acquires an asset.",
+        "The worst outcome that still acquires an asset.",
     ),
 )

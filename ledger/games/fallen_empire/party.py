@@ -3,9 +3,9 @@
 from typing import Any, Self
 
 from ledger import kit
-from ledger.games.fallen_empire.state import LEVELS, Character, Table
+from ledger.games.fallen_empire.state import HARM_LEVELS, Character, Table
 from ledger.kit import Facts, Slots, cached_by_identity
-from ledger.kit import downtime as rounds
+from ledger.kit import downtime as shared_downtime
 
 
 class CharacterFacts(Facts):
@@ -29,7 +29,7 @@ class CharacterFacts(Facts):
     harm: list[str | None]  # the wound in each box of the harm bar, from left to right
     harm_levels: list[str]  # the level of each of those boxes
     harm_boxes: dict[str, int]  # how many boxes each level has
-    next_roll_penalty: int
+    next_roll_penalty: int  # the dice that new lesser harms take off the next roll
     equipment: dict[str, str]  # the state of each item
     equipment_rating: int
     enchanted: tuple[str, ...]
@@ -44,8 +44,8 @@ class CharacterFacts(Facts):
         return [wound for wound in self.boxes(level) if wound is not None]
 
     def as_json(self) -> dict[str, Any]:
-        in_order = {"enchanted": sorted(self.enchanted), "paths": sorted(self.paths)}
-        return super().as_json() | in_order
+        sorted_lists = {"enchanted": sorted(self.enchanted), "paths": sorted(self.paths)}
+        return super().as_json() | sorted_lists
 
 
 class Party(kit.Party):
@@ -53,33 +53,35 @@ class Party(kit.Party):
 
     not_in_json = (*kit.Party.not_in_json, "markets", "healers")
 
-    downtime: rounds.DowntimeFacts | None
+    downtime: shared_downtime.DowntimeFacts | None
     assets: list[str]
     markets: tuple[str, ...]  # the assets that serve as a market
     healers: tuple[str, ...]  # the assets that serve as a healer
-    market: bool  # whether the party can restock, with an asset or without
-    healer: bool
+    market: bool  # whether the place has a market, or the party has acquired one
+    healer: bool  # whether the party has acquired a healer
     ruled_out: list[str]  # the activities that the GM has ruled out in this downtime
     characters: dict[str, CharacterFacts]
 
     @classmethod
     def of(cls, table: Table) -> Self:
-        downtime = rounds.facts(table, table.party)
+        downtime = shared_downtime.facts(table, table.party)
         return cls(
             downtime=downtime,
-            rests=rounds.rests(table, downtime),
+            rests=shared_downtime.rests(table, downtime),
             assets=list(table.assets),
             markets=table.markets,
             healers=table.healers,
             market=table.has_market,
             healer=bool(table.healers),
             ruled_out=list(table.barred),
-            characters={name: _character(member) for name, member in table.characters.items()},
+            characters={
+                name: _character_facts(member) for name, member in table.characters.items()
+            },
         )
 
 
 @cached_by_identity(size=128)
-def _character(character: Character) -> CharacterFacts:
+def _character_facts(character: Character) -> CharacterFacts:
     sheet = character.sheet
     return CharacterFacts(
         name=character.name,
@@ -98,8 +100,8 @@ def _character(character: Character) -> CharacterFacts:
         coins=character.coins,
         points=character.points,
         harm=list(character.harm),
-        harm_levels=sheet.levels,
-        harm_boxes=dict(zip(LEVELS, sheet.harm, strict=True)),
+        harm_levels=sheet.box_levels,
+        harm_boxes=dict(zip(HARM_LEVELS, sheet.harm, strict=True)),
         next_roll_penalty=character.shaken,
         equipment=character.equipment,
         equipment_rating=sheet.equipment,

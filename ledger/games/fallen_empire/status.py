@@ -1,11 +1,11 @@
-"""Builds the Fallen Empire panel, and the buttons that the page offers."""
+"""Builds the Fallen Empire panel, which `status` and the page draw."""
 
 from collections.abc import Iterator
 
 from ledger.games.fallen_empire import commands
-from ledger.games.fallen_empire.offers import _for_gm
+from ledger.games.fallen_empire.offers import gm_offers
 from ledger.games.fallen_empire.party import CharacterFacts, Party
-from ledger.games.fallen_empire.state import ABILITIES, LEVELS, Table
+from ledger.games.fallen_empire.state import ABILITIES, HARM_LEVELS, Table
 from ledger.kit import (
     Card,
     Panel,
@@ -23,17 +23,17 @@ def panel(table: Table) -> Panel:
     party = Party.of(table)
     return Panel(
         readings=(
-            panels.words("Assets", [_asset(party, asset) for asset in party.assets]),
+            panels.words("Assets", [_asset_label(party, asset) for asset in party.assets]),
             panels.words("Ruled out", _ruled_out(party), glance=party.downtime is not None),
         ),
         party=tuple(map(_card, party.characters.values())),
         rests=party.rests,
         owed=tuple(downtime.owed(table, table.party, commands.Activity)),
-        for_gm=_for_gm,
+        for_gm=gm_offers,
     )
 
 
-def _asset(party: Party, asset: str) -> str:
+def _asset_label(party: Party, asset: str) -> str:
     """Return an asset's name, followed by what it serves as unless the name says so."""
     if asset in party.markets:
         service = "market"
@@ -45,6 +45,7 @@ def _asset(party: Party, asset: str) -> str:
 
 
 def _ruled_out(party: Party) -> list[str]:
+    """Return the activities that the GM has ruled out, and restocking if there is no market."""
     if party.market or "restock" in party.ruled_out:
         return party.ruled_out
     return [*party.ruled_out, "restock (no market)"]
@@ -58,7 +59,7 @@ def _card(character: CharacterFacts) -> Card:
         panels.slots("Burnout", character.burnout, chart=True),
         Reading("Coins", character.coins, chart=True),
         Reading("Points", character.points),
-        Reading("Harm", _harm(character)),
+        Reading("Harm", _harm_bar(character)),
         equipment.reading(character.equipment),
         panels.words("Enchanted", character.enchanted),
         *(Reading(ability.title(), rating, glance=False) for ability, rating in ratings.items()),
@@ -73,11 +74,11 @@ def _card(character: CharacterFacts) -> Card:
     return Card(str(character.joined), character.name, caption, alerts, readings, gone)
 
 
-def _harm(character: CharacterFacts) -> str:
+def _harm_bar(character: CharacterFacts) -> str:
     """Draw the harm bar, followed by the name and the level of each wound."""
     sections = []
     wounds = []
-    for level in LEVELS:
+    for level in HARM_LEVELS:
         sections.append("".join("□" if box is None else "■" for box in character.boxes(level)))
         wounds += [f"{wound} ({level})" for wound in character.wounds(level)]
     return f"{'|'.join(sections)} {', '.join(wounds)}".strip()

@@ -1,1 +1,1 @@
-"""Freedom Fantasies. Start at `commands`."""
+"""The game Freedom Fantasies. Start reading at `commands.py`, and then go on to `rules`."""

@@ -1,11 +1,11 @@
-"""What a Freedom Fantasies table can ask for."""
+"""Declares the commands of Freedom Fantasies. A command's docstring is its help."""
 
 from typing import Annotated, Literal, Self
 
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ledger.games.freedom_fantasies.state import Length, Table
+from ledger.games.freedom_fantasies.state import RestLength, Table
 from ledger.kit import (
     PLAYERS,
     Amount,
@@ -30,32 +30,50 @@ from ledger.kit import (
     tracks,
 )
 
-PARTY, PLAY = Section("the party"), Section("play")
-Edges = Annotated[int, Meta(ge=0, le=20)]
-Limit = Annotated[Count | RelativeNumber | None, Ask("Its limit.")]
+PARTY = Section("the party")
+PLAY = Section("play")
 RESTS = Section("rests")
-Among = Literal["all", "willing", "nobody"]
-GROUPS: dict[str, Among] = {"all": "all", "everyone": "all", "nobody": "nobody", "none": "nobody"}
+
+ExtraDice = Annotated[int, Meta(ge=0, le=20)]
+Limit = Annotated[Count | RelativeNumber | None, Ask("The most of it that they can have.")]
+
+# Who a rest is for. "willing" means those who are named, and those who chose it themselves.
+Group = Literal["all", "willing", "nobody"]
+GROUP_WORDS: dict[str, Group] = {
+    "all": "all",
+    "everyone": "all",
+    "nobody": "nobody",
+    "none": "nobody",
+}
 
 
-def _group(typed: tuple[str, ...], table: Table) -> Among | None:
-    """The group that `--for` names, if any. A character who is really called that comes first."""
-    words = [word for each in typed for word in each.split(",")]
-    found = [word for word in words if fold(word) in GROUPS and not same_as(word, table.characters)]
-    if found and words[1:]:
-        raise Refusal(
-            f"{found[0]!r} does not go with other names.", "Give it alone, or only names."
-        )
-    return GROUPS[fold(found[0])] if found else None
+def _parse_group(typed: tuple[str, ...], table: Table) -> Group | None:
+    """Return the group that `--for` names, or None if it names characters.
+
+    If a character is really called "All" or "Nobody", the word means that character.
+    """
+    words = [word for value in typed for word in value.split(",")]
+    for word in words:
+        if fold(word) in GROUP_WORDS and not same_as(word, table.characters):
+            if len(words) > 1:
+                raise Refusal(
+                    f"{word!r} does not go with other names.", "Give it alone, or give only names."
+                )
+            return GROUP_WORDS[fold(word)]
+    return None
 
 
 class SheetFields(characters.OnSheet, kw_only=True):
+    """The options that `add` and `set` share."""
+
     hp: Annotated[Amount | RelativeNumber | None, Ask("Hit Points.")] = None
     stamina: Limit = None
     mana: Limit = None
     will: Limit = None
     favors: Limit = None
-    abilities: Annotated[dict[NewName, Modifier], Ask("As in fight=2.", "--ability")] = {}
+    abilities: Annotated[
+        dict[NewName, Modifier], Ask("An ability and its bonus, as in fight=2.", "--ability")
+    ] = {}
 
 
 class Add(SheetFields, tag="add"):
@@ -68,7 +86,8 @@ class Add(SheetFields, tag="add"):
 class Set(SheetFields, tag="set"):
     """Change a sheet: Hit Points, the limits of resources, and abilities.
 
-    A signed size, as in --hp +2, is a change. An ability keeps its sign as its value.
+    A signed number, as in --hp +2, is added to the current value. An ability is the exception:
+    fight=+2 sets its bonus to 2.
     """
 
     usage = PARTY("set NAME", "set ilse --mana 3", by=PLAYERS)
@@ -76,18 +95,19 @@ class Set(SheetFields, tag="set"):
     name: characters.OtherName = None
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
-        change = matcher.match(self)
-        on_sheet = table.characters[change.who].sheet.abilities
-        characters.require_no_stub(on_sheet, change.abilities, "ability")
-        return change
+        """Refuse a new ability whose name looks like an abbreviation of one on the sheet."""
+        command = matcher.match(self)
+        known_abilities = table.characters[command.who].sheet.abilities
+        characters.require_no_stub(known_abilities, command.abilities, "ability")
+        return command
 
 
 class Sync(sync.Sync, tag="sync"):
-    """Set current values to what the paper says, on the GM's word.
+    """Set current values to match the paper sheet, without applying any rule.
 
-    A character has damage, stress, momentum, what is left of stamina, mana, will and favors,
-    short-rest (ready or used) and state (active, ended or retired). The table has supplies and
-    tension.
+    A character's keys are damage, stress, momentum, stamina, mana, will and favors (what is left of
+    each resource), short-rest (ready or used) and state (active, ended or retired). With no name,
+    the keys are supplies and tension.
     """
 
     usage = PARTY(
@@ -96,25 +116,26 @@ class Sync(sync.Sync, tag="sync"):
 
 
 class Roll(Command, tag="roll"):
-    """Roll a d20 and an ability against a DC."""
+    """Roll a d20 plus an ability against a DC."""
 
     usage = PLAY("roll NAME [ABILITY]", "roll ilse fight --vs 12 --adv", by=PLAYERS, rolls=True)
     who: Who
     ability: Annotated[Word | None, Named("ability"), Ask("The ability.")] = None
     vs: Annotated[Modifier | None, Ask("The DC.", "-v", label="DC")] = None
     mod: Annotated[Modifier, Ask("A modifier.", "-m", label="modifier")] = 0
-    advantage: Annotated[Edges, Ask("An advantage.", "--adv -a", counted=True)] = 0
-    disadvantage: Annotated[Edges, Ask("A disadvantage.", "--dis", counted=True)] = 0
+    advantage: Annotated[ExtraDice, Ask("An advantage.", "--adv -a", counted=True)] = 0
+    disadvantage: Annotated[ExtraDice, Ask("A disadvantage.", "--dis", counted=True)] = 0
 
 
 class Damage(Command, tag="damage"):
-    """Add Damage, as a number or as dice. Hit Points stay fixed."""
+    """Add Damage, as a number or as dice. Damage counts up, and Hit Points do not change."""
 
     usage = PLAY("damage NAME AMOUNT...", "damage ilse 5", by=PLAYERS, rolls=True)
     who: Who
     amount: Annotated[Notation, Ask("How much: a number, or dice.")]
 
     def roller(self, role: str) -> str:
+        """Count these dice as the GM's, since `who` is only their target."""
         return ""
 
 
@@ -124,11 +145,13 @@ class Heal(Damage, tag="heal"):
     usage = PLAY("heal NAME AMOUNT...", "heal ilse 1d6+1", by=PLAYERS, rolls=True)
 
 
-class _Holding(tracks.Holding):
+class _ResourceCommand(tracks.Holding):
+    """The base of `gain` and `spend`. Players may change Supplies, but not Tension."""
+
     pools = {"supplies": True, "tension": False}
 
 
-class Gain(_Holding, tag="gain"):
+class Gain(_ResourceCommand, tag="gain"):
     """Gain Stamina, Mana, Will, Favors or Momentum or, with no name, Supplies or Tension."""
 
     usage = PLAY(
@@ -140,7 +163,7 @@ class Gain(_Holding, tag="gain"):
     )
 
 
-class Spend(_Holding, tag="spend"):
+class Spend(_ResourceCommand, tag="spend"):
     """Spend Stamina, Mana, Will, Favors or Momentum or, with no name, Supplies or Tension."""
 
     usage = PLAY(
@@ -153,28 +176,28 @@ class Spend(_Holding, tag="spend"):
 
 
 class Mark(tracks.OnTrack, tag="mark"):
-    """Gain Stress. Above 20, the story ends."""
+    """Gain Stress. Above 20, the character's story ends."""
 
     usage = PLAY("mark NAME TRACK [N]", "mark ilse stress 2", by=PLAYERS)
 
 
 class Clear(tracks.OnTrack, tag="clear"):
-    """Lose Stress, which no rest does."""
+    """Lose Stress. Resting does not lower it."""
 
     usage = PLAY("clear NAME TRACK [N]", "clear ilse stress", by=PLAYERS)
 
 
 class BeginRest(Command, tag="rest"):
-    """Begin a rest, of ten minutes or of eight hours. Its benefits come when it finishes."""
+    """Begin a short rest (ten minutes) or a long one (eight hours). Benefits come at its end."""
 
     usage = RESTS("rest short|long", "rest short", "rest long")
-    length: Annotated[Length, Ask("How long it is.")]
+    length: Annotated[RestLength, Ask("How long it is.")]
 
 
 class TakeBenefit(Command, tag="rest-take"):
-    """Choose the short rest's benefit, which comes once between long rests.
+    """Choose the short rest's benefit, which a character can have once between long rests.
 
-    It lands when the short rest finishes. Just after a long rest is interrupted, it lands at once.
+    It takes effect when the short rest finishes, or at once if a long rest was just interrupted.
     """
 
     usage = RESTS("rest take NAME", "rest take ilse", by=PLAYERS)
@@ -212,8 +235,9 @@ class GoWithout(Command, tag="go-without"):
 class FinishRest(Command, tag="rest-finish"):
     """Finish the rest.
 
-    A short one's benefit goes to those who took it, and those named by --for. In a long one each
-    camps for 1 Supply, unless they or these options say otherwise, and the GM gains Tension.
+    A short rest's benefit goes to those who chose it and those named by --for. In a long rest, each
+    character camps for 1 Supply unless their player or these options say otherwise, and the GM
+    gains Tension.
     """
 
     usage = RESTS(
@@ -235,21 +259,25 @@ class FinishRest(Command, tag="rest-finish"):
     lodge: Annotated[tuple[Who, ...], Ask("Who lodges, for no Supply.", shape="NAME")] = ()
     camp: Annotated[tuple[Who, ...], Ask("Who camps, for 1 Supply.", shape="NAME")] = ()
     momentum_for: Annotated[dict[Who, Amount], Ask("One character's Momentum: ilse=2.")] = {}
-    among: Among | None = None  # filled in from `resting`. An entry without it was for all
+    # The group that the rest is for. Old entries lack this, and were for all unless they had names.
+    among: Group | None = None
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
-        if group := _group(self.resting, table):
+        """Move a word such as "all" from `resting` to `among`, so that only names remain."""
+        if group := _parse_group(self.resting, table):
             return matcher.match(replace(self, resting=(), among=group))
         return matcher.match(replace(self, among=self.among or "willing"))
 
     def as_given(self) -> Self:
-        return replace(self, resting=(self.among,)) if self.among in ("all", "nobody") else self
+        if self.among in ("all", "nobody"):
+            return replace(self, resting=(self.among,))
+        return self
 
 
 class InterruptRest(Command, tag="rest-interrupt"):
     """Interrupt the rest. It gives nothing and costs nothing.
 
-    After a long one, each may still take their short-rest benefit before the conflict begins.
+    If it was a long rest, characters may still take their short-rest benefit before the conflict.
     """
 
     usage = RESTS("rest interrupt [REASON...]", 'rest interrupt "a night raid" --for jory')
@@ -258,12 +286,15 @@ class InterruptRest(Command, tag="rest-interrupt"):
         tuple[Who, ...],
         Ask("Who takes their short-rest benefit: names, or all.", "--for", "NAME", "names"),
     ] = ()
-    among: Among | None = None  # filled in from `resting`
-
-    def as_given(self) -> Self:
-        return replace(self, resting=(self.among,)) if self.among in ("all", "nobody") else self
+    among: Group | None = None  # the group that takes the benefit, if one was given
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
-        if group := _group(self.resting, table):
+        """Move a word such as "all" from `resting` to `among`, so that only names remain."""
+        if group := _parse_group(self.resting, table):
             return matcher.match(replace(self, resting=(), among=group))
         return matcher.match(self)
+
+    def as_given(self) -> Self:
+        if self.among in ("all", "nobody"):
+            return replace(self, resting=(self.among,))
+        return self

@@ -1,17 +1,21 @@
-"""Freedom Fantasies, put together."""
+"""Declares Freedom Fantasies to the ledger, by gathering its commands, events and rules."""
 
 from ledger.games.freedom_fantasies import commands, reminders, status
 from ledger.games.freedom_fantasies.events import EVENTS
 from ledger.games.freedom_fantasies.offers import offers
 from ledger.games.freedom_fantasies.party import Party
 from ledger.games.freedom_fantasies.rules import RULES
-from ledger.games.freedom_fantasies.rules.sync import dials
+from ledger.games.freedom_fantasies.rules.sync import syncable_values
 from ledger.games.freedom_fantasies.state import POOLS, RESOURCES, Table
 from ledger.kit import Game, Setting, on_sheet, presence, settings
 
-PLAYERS = (
-    "Everyone at the table, the GM included: the Tension that a long rest gives. "
-    "With none, it counts the GM, each player named on a sheet, and each character without one."
+PLAYERS_SETTING = Setting(
+    "players",
+    None,
+    settings.or_none(settings.number(1, 999)),
+    "How many people are at the table, including the GM. A long rest gives this much Tension. "
+    "With none, the ledger counts the GM, each player named on a sheet, and each character who "
+    "has no player.",
 )
 
 GAME = Game(
@@ -22,10 +26,10 @@ GAME = Game(
     names={
         "track": ("stress",),
         "resource": (*RESOURCES, "momentum", *POOLS),
-        "value": dials,
-        "ability": on_sheet(lambda each: each.sheet.abilities),
+        "value": syncable_values,
+        "ability": on_sheet(lambda character: character.sheet.abilities),
     },
-    settings=(Setting("players", None, settings.or_none(settings.number(1, 999)), PLAYERS),),
+    settings=(PLAYERS_SETTING,),
     party=Party,
     panel=status.panel,
     offers=offers,

@@ -1,4 +1,4 @@
-"""Lists the buttons on the pages."""
+"""Lists the buttons on a Freedom Fantasies player's page and on the GM's page."""
 
 from collections.abc import Iterator
 
@@ -8,33 +8,17 @@ from ledger.kit import Offer, Suggest, panels, presence
 
 
 def offers(table: Table, who: str) -> Iterator[Offer]:
-    character, offer = table.characters[who], panels.offering(who)
+    """Yield the buttons on one character's page."""
+    character = table.characters[who]
     if not character.present:
         yield from panels.due(presence.offers(character))
         return
-    yield from panels.due(_rest_choices(table, character))
-    asked = dict.fromkeys(("vs", "mod", "advantage", "disadvantage"), ...)
-    for ability, bonus in character.sheet.abilities.items():
-        roll = offer("Roll", ability.title(), commands.Roll, ability=ability, **asked)
-        yield roll.at("roll", detail=f"{bonus:+}")
-    yield offer("Roll", "Roll the d20", commands.Roll, **asked).at("roll")
-    yield from panels.stepping(
-        "Damage",
-        offer("Damage", "Take Damage", commands.Damage, amount=...),
-        offer("Damage", "Heal Damage", commands.Heal, amount=...),
-    )
-    for name in filter(character.limit, (*RESOURCES, "momentum")):
-        gain = offer("Tracks", f"Gain {name.title()}", commands.Gain, resource=name)
-        spend = offer("Tracks", f"Spend {name.title()}", commands.Spend, resource=name)
-        yield from panels.stepping(name.title(), gain, spend)
-    yield from panels.stepping(
-        "Stress",
-        offer("Tracks", "Gain Stress", commands.Mark, track="stress"),
-        offer("Tracks", "Lose Stress", commands.Clear, track="stress"),
-    )
+    yield from panels.due(_rest_offers(table, character))
+    yield from _roll_offers(character)
+    yield from _track_offers(character)
 
 
-def _rest_choices(table: Table, character: Character) -> Iterator[Offer]:
+def _rest_offers(table: Table, character: Character) -> Iterator[Offer]:
     offer = panels.offering(character.name)
     if table.rest == "long":
         yield offer("The long rest", "Camp, for 1 Supply", commands.Camp)
@@ -48,16 +32,49 @@ def _rest_choices(table: Table, character: Character) -> Iterator[Offer]:
             yield offer("The short rest's benefit", "Keep it for later", commands.PassRest)
 
 
-def _for_gm(table: Table) -> Iterator[Offer]:
-    sheet = dict.fromkeys(("name", "hp", *RESOURCES, "abilities"), ...)
-    yield Offer("The party", "Add a character", Suggest(commands.Add, **sheet), "roll")
+def _roll_offers(character: Character) -> Iterator[Offer]:
+    offer = panels.offering(character.name)
+    form_fields = dict.fromkeys(("vs", "mod", "advantage", "disadvantage"), ...)
+    for ability, bonus in character.sheet.abilities.items():
+        roll = offer("Roll", ability.title(), commands.Roll, ability=ability, **form_fields)
+        yield roll.at("roll", detail=f"{bonus:+}")
+    yield offer("Roll", "Roll the d20", commands.Roll, **form_fields).at("roll")
+
+
+def _track_offers(character: Character) -> Iterator[Offer]:
+    offer = panels.offering(character.name)
+    yield from panels.stepping(
+        "Damage",
+        offer("Damage", "Take Damage", commands.Damage, amount=...),
+        offer("Damage", "Heal Damage", commands.Heal, amount=...),
+    )
+    for resource in (*RESOURCES, "momentum"):
+        if character.limit(resource):
+            label = resource.title()
+            gain = offer("Tracks", f"Gain {label}", commands.Gain, resource=resource)
+            spend = offer("Tracks", f"Spend {label}", commands.Spend, resource=resource)
+            yield from panels.stepping(label, gain, spend)
+    yield from panels.stepping(
+        "Stress",
+        offer("Tracks", "Gain Stress", commands.Mark, track="stress"),
+        offer("Tracks", "Lose Stress", commands.Clear, track="stress"),
+    )
+
+
+def gm_offers(table: Table) -> Iterator[Offer]:
+    """Yield the buttons that only the GM's page has."""
+    sheet_fields = dict.fromkeys(("name", "hp", *RESOURCES, "abilities"), ...)
+    yield Offer("The party", "Add a character", Suggest(commands.Add, **sheet_fields), "roll")
     yield Offer("The scene", "Rest", Suggest(commands.BeginRest, length=...), "roll")
     for pool in POOLS:
         gain = Offer("Pools", f"Gain {pool.title()}", Suggest(commands.Gain, resource=pool))
         spend = Offer("Pools", f"Spend {pool.title()}", Suggest(commands.Spend, resource=pool))
         yield from panels.stepping(pool.title(), gain, spend)
     if table.rest:
-        asked = {"inn": ...} if table.rest == "long" else {"resting": ...}
+        if table.rest == "long":
+            finish = Suggest(commands.FinishRest, inn=...)
+        else:
+            finish = Suggest(commands.FinishRest, resting=...)
         heading = f"The {table.rest} rest"
-        yield Offer(heading, "Finish the rest", Suggest(commands.FinishRest, **asked), "due")
+        yield Offer(heading, "Finish the rest", finish, "due")
         yield Offer(heading, "Interrupt it", Suggest(commands.InterruptRest, reason=...), "due")

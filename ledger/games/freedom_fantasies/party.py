@@ -4,11 +4,11 @@ from typing import Self
 
 from ledger import kit
 from ledger.games.freedom_fantasies.commands import FinishRest
-from ledger.games.freedom_fantasies.rules.long_rest import beds
-from ledger.games.freedom_fantasies.state import Character, Choice, Length, Table
+from ledger.games.freedom_fantasies.rules.long_rest import long_rest_choices
+from ledger.games.freedom_fantasies.state import Character, RestChoice, RestLength, Table
 from ledger.kit import Facts, cached_by_identity, counted, listed, parties
 
-HEADINGS: dict[Choice | None, str] = {
+CHOICE_HEADINGS: dict[RestChoice | None, str] = {
     "take": "Taking the benefit",
     "camp": "Camping",
     "lodge": "Lodging",
@@ -31,8 +31,8 @@ class CharacterFacts(Facts):
     damage: int
     stress: int
     momentum: int
-    short_rest_ready: bool
-    rest_choice: Choice | None  # what their player has chosen for the rest that is under way
+    short_rest_ready: bool  # they have not had a short rest's benefit since their long rest
+    rest_choice: RestChoice | None  # what their player has chosen for the rest that is under way
     stamina: parties.Resource
     mana: parties.Resource
     will: parties.Resource
@@ -42,7 +42,7 @@ class CharacterFacts(Facts):
 
 
 class RestFacts(Facts):
-    length: Length
+    length: RestLength
 
 
 class Party(kit.Party):
@@ -59,15 +59,17 @@ class Party(kit.Party):
             supplies=table.supplies,
             tension=table.tension,
             rest=RestFacts(table.rest) if table.rest else None,
-            rests=parties.Rests(_resting(table) if table.rest else None),
-            characters={name: _character(member) for name, member in table.characters.items()},
+            rests=parties.Rests(_describe_rest(table) if table.rest else None),
+            characters={
+                name: _character_facts(member) for name, member in table.characters.items()
+            },
         )
 
 
 @cached_by_identity(size=128)
-def _character(character: Character) -> CharacterFacts:
+def _character_facts(character: Character) -> CharacterFacts:
     def resource(name: str) -> parties.Resource:
-        return parties.Resource(character.has(name), character.limit(name))
+        return parties.Resource(character.remaining(name), character.limit(name))
 
     return CharacterFacts(
         name=character.name,
@@ -91,19 +93,20 @@ def _character(character: Character) -> CharacterFacts:
     )
 
 
-def _resting(table: Table) -> parties.Resting:
+def _describe_rest(table: Table) -> parties.Resting:
     """Describe the rest that is under way by what each character has chosen."""
     sentences = []
-    choices: dict[str, Choice | None]
+    choices: dict[str, RestChoice | None]
     if table.rest == "long":
-        choices = dict(beds(table, FinishRest()))
+        choices = dict(long_rest_choices(table, FinishRest()))
         cost = counted(list(choices.values()).count("camp"), "Supply", "Supplies")
         sentences.append(f"It will take {cost}, unless at an inn.")
     else:
         choices = {member.name: member.choice for member in table.party if member.would_benefit}
         if not choices:
             sentences.append("Nobody could gain from it.")
-    for choice, heading in HEADINGS.items():
-        if names := [who for who in choices if choices[who] == choice]:
+    for choice, heading in CHOICE_HEADINGS.items():
+        names = [who for who in choices if choices[who] == choice]
+        if names:
             sentences.append(f"{heading}: {listed(names)}.")
     return parties.Resting(f"{table.rest} rest", remark=" ".join(sentences))

@@ -1,20 +1,24 @@
-"""A Freedom Fantasies table."""
+"""Defines the state of a Freedom Fantasies campaign: its characters, its pools and any rest."""
 
 from typing import Literal
 
 from ledger import kit
 from ledger.kit import Value, presence
 
-RESOURCES = ("stamina", "mana", "will", "favors")
-POOLS = ("supplies", "tension")
-MOST_MOMENTUM = 3
-MOST_STRESS = 20
+RESOURCES = ("stamina", "mana", "will", "favors")  # a character spends these, and rests refill them
+POOLS = ("supplies", "tension")  # these belong to the party and to the GM
+MAX_MOMENTUM = 3
+MAX_STRESS = 20  # any more ends a character's story
 
-Length = Literal["short", "long"]
-Choice = Literal["take", "pass", "camp", "lodge", "without"]
+RestLength = Literal["short", "long"]
+# In a short rest, a character can "take" its benefit or "pass". In a long rest they can "camp",
+# "lodge", go "without" a Supply, or "pass" to sit it out.
+RestChoice = Literal["take", "pass", "camp", "lodge", "without"]
 
 
 class Sheet(Value):
+    """A character's Hit Points, the limit of each resource, and the bonus of each ability."""
+
     hp: int
     stamina: int = 0
     mana: int = 0
@@ -28,29 +32,36 @@ class Character(presence.PartyMember, kw_only=True):
     damage: int = 0
     stress: int = 0
     momentum: int = 1
-    spent: dict[str, int] = {}  # of each resource, so that a new limit starts full
-    short_rest_ready: bool = True
-    ended: bool = False
-    choice: Choice | None = None  # what their player has said about the rest under way
+    # How much of each resource is spent. What is left is not stored, so a raised limit starts full.
+    spent: dict[str, int] = {}
+    short_rest_ready: bool = True  # they have not had a short rest's benefit since their long rest
+    ended: bool = False  # too much Damage or Stress has ended their story
+    choice: RestChoice | None = None  # what their player has chosen for the rest that is under way
 
-    def has(self, resource: str) -> int:
+    def remaining(self, resource: str) -> int:
+        """Return how much they have left of a resource, or of Momentum."""
         if resource == "momentum":
             return self.momentum
         return max(0, self.limit(resource) - self.spent.get(resource, 0))
 
     def limit(self, resource: str) -> int:
-        return MOST_MOMENTUM if resource == "momentum" else int(getattr(self.sheet, resource))
+        """Return the most that they can have of a resource, or of Momentum."""
+        if resource == "momentum":
+            return MAX_MOMENTUM
+        return int(getattr(self.sheet, resource))
 
     @property
     def would_benefit(self) -> bool:
-        """Whether a short rest could give them anything."""
-        drained = any(self.has(resource) < self.limit(resource) for resource in RESOURCES)
-        return self.short_rest_ready and (drained or self.damage > 0)
+        """Return whether a short rest could give them anything."""
+        has_spent = any(self.remaining(resource) < self.limit(resource) for resource in RESOURCES)
+        return self.short_rest_ready and (has_spent or self.damage > 0)
 
     @property
     def state(self) -> str:
-        if not self.living:
-            return "ended" if self.ended else "retired"
+        if self.ended:
+            return "ended"
+        if self.retired:
+            return "retired"
         return "wounded" if self.damage > self.sheet.hp else "active"
 
     @property
@@ -64,10 +75,12 @@ class Table(kit.Table):
     characters: dict[str, Character] = {}
     supplies: int = 0
     tension: int = 0
-    rest: Length | None = None
-    roused: bool = False  # a long rest was interrupted, and the conflict has not begun yet
+    rest: RestLength | None = None  # the rest that is under way
+    # A long rest was just interrupted, and the conflict has not begun yet. Until it does,
+    # characters may take a short rest's benefit.
+    roused: bool = False
 
     @property
     def party(self) -> list[Character]:
-        """Those whose story goes on, and who are not away."""
-        return [each for each in self.characters.values() if each.present]
+        """Return the characters whose story goes on, and who are not away."""
+        return [character for character in self.characters.values() if character.present]

@@ -61,8 +61,8 @@ def test_a_projects_bar_starts_empty_and_fills_while_its_value_falls(town):
     ("words", "rule", "not_the_rule"),
     [
         ("recover -d 4,4", "harm takes none off", "takes one die off"),
-        ("relax -a social -d 4", "as much stress", "each new lesser harm"),
-        ("meditate -d 4,4", "as much burnout", "each new lesser harm"),
+        ("relax -a social -d 4", "clears stress equal to the die", "each new lesser harm"),
+        ("meditate -d 4,4", "clears burnout equal to the die", "each new lesser harm"),
         ("relax --buy -d 4", "exactly one d6", "for each point"),
         ("work -a social -d 4", "each new lesser harm", "wound"),
         ("train", "1 character point", "d6"),

@@ -6,34 +6,45 @@ from ledger.games.fallen_empire.state import Service, Table
 from ledger.kit import Aside, Event, fold
 
 
+class AssetAcquired(Aside, tag="asset-acquired"):
+    rule = (
+        "A market allows Restock, and a healer adds a die to Recover. The GM decides which assets "
+        "serve as a market or a healer."
+    )
+    milestone = True
+    asset: str
+    # Old entries lack this. In them, only an asset called "market" or "healer" serves as one.
+    serves: Service | None = None
+
+    def apply(self, table: Table) -> Table:
+        # The party may have the asset already, serving as something else.
+        table = _without_asset(table, self.asset)
+        table = replace(table, assets=tuple(sorted((*table.assets, self.asset))))
+        service = self.serves or fold(self.asset)
+        if service == "market":
+            return replace(table, markets=(*table.markets, self.asset))
+        if service == "healer":
+            return replace(table, healers=(*table.healers, self.asset))
+        return table
+
+    def tell(self) -> str:
+        if self.serves in (None, "neither", fold(self.asset)):
+            return f"The party has {self.asset} until the next downtime."
+        return f"The party has {self.asset}, as a {self.serves}, until the next downtime."
+
+
 class AssetLost(Event, tag="asset-lost"):
     says = "The party no longer has {asset}."
     asset: str
 
     def apply(self, table: Table) -> Table:
-        lists = {field: getattr(table, field) for field in ("assets", "markets", "healers")}
-        kept = {field: tuple(e for e in names if e != self.asset) for field, names in lists.items()}
-        return replace(table, **kept)
+        return _without_asset(table, self.asset)
 
 
-class AssetAcquired(Aside, tag="asset-acquired"):
-    """Without `serves`, only an asset that is called market or healer is one."""
-
-    rule = "A market opens Restock, and a healer adds a die to Recover. The GM says what is which."
-    milestone = True
-    asset: str
-    serves: Service | None = None
-
-    def apply(self, table: Table) -> Table:
-        table, serves = AssetLost(self.asset).apply(table), self.serves or fold(self.asset)
-        return replace(
-            table,
-            assets=tuple(sorted((*table.assets, self.asset))),
-            markets=table.markets + (self.asset,) * (serves == "market"),
-            healers=table.healers + (self.asset,) * (serves == "healer"),
-        )
-
-    def tell(self) -> str:
-        is_plain = self.serves in (None, "neither", fold(self.asset))
-        serves = "" if is_plain else f", as a {self.serves},"
-        return f"The party has {self.asset}{serves} until the next downtime."
+def _without_asset(table: Table, asset: str) -> Table:
+    return replace(
+        table,
+        assets=tuple(name for name in table.assets if name != asset),
+        markets=tuple(name for name in table.markets if name != asset),
+        healers=tuple(name for name in table.healers if name != asset),
+    )

@@ -1,4 +1,4 @@
-"""Events of a downtime and its activities."""
+"""Events that set up a downtime, and events of the activities that have no file of their own."""
 
 from msgspec.structs import replace
 
@@ -7,8 +7,8 @@ from ledger.games.fallen_empire.state import Table
 from ledger.kit import Aside, Event, Quiet, Suggest
 
 
-class TownReached(Quiet, tag="town-reached"):
-    """What the last downtime gave is gone, and this one's market is open or not."""
+class PlaceReached(Quiet, tag="town-reached"):
+    """A downtime starts in a new place, so the old assets and the old restrictions are gone."""
 
     says = ""
     no_market: bool = False
@@ -21,10 +21,10 @@ class TownReached(Quiet, tag="town-reached"):
 
 class NoMarket(Aside, tag="no-market"):
     says = "There is no market here."
-    rule = "Away from a market, Restock needs traders or the like, which someone has to acquire."
+    rule = "Away from a market, someone has to acquire traders or the like before anyone restocks."
 
 
-class RuledOut(Aside, tag="ruled-out"):
+class ActivitiesRuledOut(Aside, tag="ruled-out"):
     says = "The GM rules out {kinds}."
     rule = "The GM decides which activities the place and the circumstances allow."
     kinds: tuple[str, ...]
@@ -48,12 +48,14 @@ class Trained(Event, tag="trained"):
 
 
 class WorkUnpaid(Aside, tag="work-unpaid"):
-    says = "The coins that {who} gains for it are the GM's say."
+    """A character worked, but the setting `work-coins` does not say what work pays."""
+
+    says = "The GM decides how many coins {who} gains for it."
     who: str
 
     def suggests(self) -> tuple[Suggest, ...]:
         return (Suggest(Gain, "To pay", who=self.who, resource="coins", amount=...),)
 
 
-class CameToNothing(Aside, tag="came-to-nothing"):
+class ActivityFailed(Aside, tag="came-to-nothing"):
     says = "Nothing comes of it."

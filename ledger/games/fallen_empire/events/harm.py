@@ -1,51 +1,55 @@
 """Events that put wounds on the harm bar and take them off."""
 
-from ledger.games.fallen_empire.state import Bar, Table
+from ledger.games.fallen_empire.state import HarmBar, Table
 from ledger.kit import Aside, Event, Quiet, counted, listed
 
 
 class Harmed(Event, tag="harmed"):
-    """`level` is that of the box it landed in, which may be worse than it was `dealt` as."""
-
     rule = "Harm fills the first free box of its level, or else the next free one to its right."
     milestone = True
     who: str
     wound: str
-    box: int
-    level: str
-    dealt: str
+    box: int  # the position on the harm bar, counted from 0
+    level: str  # the level of that box
+    dealt: str  # the level that the GM gave, which is milder if its boxes were full
 
     @property
     def landmark(self) -> str:  # type: ignore[override]
         return "fall" if self.level == "severe" else ""
 
     def apply(self, table: Table) -> Table:
-        old = table.characters[self.who]
-        bar = (*old.harm[: self.box], self.wound, *old.harm[self.box + 1 :])
-        return table.with_character(
-            self.who, harm=bar, shaken=old.shaken + (self.level == "lesser")
+        bar = table.characters[self.who].harm
+        table = table.with_character(
+            self.who, harm=(*bar[: self.box], self.wound, *bar[self.box + 1 :])
         )
+        if self.level == "lesser":
+            return table.plus(self.who, "shaken", 1)
+        return table
 
     def tell(self) -> str:
-        pushed = f", since there is no room for it as {self.dealt}" * (self.level != self.dealt)
-        shaken = " It takes a die off their next roll, if that is in this scene."
-        told = f"{self.who} suffers {self.level} harm: {self.wound}{pushed}."
-        return told + shaken * (self.level == "lesser")
+        text = f"{self.who} suffers {self.level} harm: {self.wound}"
+        if self.level != self.dealt:
+            text += f", since there is no room for it as {self.dealt}"
+        if self.level == "lesser":
+            return f"{text}. It takes a die off their next roll, if that is in this scene."
+        return f"{text}."
 
 
 class NoRoomForHarm(Aside, tag="no-room-for-harm"):
     milestone = True
-    says = "{who} has no free box for the {wound}, so the GM decides."
+    says = "{who} has no free box for the {wound}, so the GM decides what happens."
     who: str
     wound: str
 
 
 class WoundsMoved(Aside, tag="wounds-moved"):
+    """A recovery moved the wounds to the left, or the GM mended one wound."""
+
     milestone = True
     who: str
-    boxes: int
-    harm: Bar
-    healed: tuple[str, ...] = ()
+    boxes: int  # how far the wounds moved, or 0 if the GM mended one
+    harm: HarmBar  # the bar afterwards
+    healed: tuple[str, ...] = ()  # the wounds that left the bar
 
     def apply(self, table: Table) -> Table:
         return table.with_character(self.who, harm=self.harm)
@@ -61,11 +65,11 @@ class WoundsMoved(Aside, tag="wounds-moved"):
     def explain(self) -> str:
         if self.boxes:
             return "A wound that leaves the bar is healed."
-        return "This wound is mended on the GM's word. No rule was applied."
+        return "The GM mended this wound. No rule was applied."
 
 
-class Steadied(Quiet, tag="steadied"):
-    """The scene's next roll has come, or the scene has ended."""
+class HarmPenaltyEnded(Quiet, tag="steadied"):
+    """The penalty for new lesser harm is over, because a roll took it or the scene ended."""
 
     says = ""
     who: str

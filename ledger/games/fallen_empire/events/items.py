@@ -8,7 +8,7 @@ class Restocked(Event, tag="restocked"):
     rule = "Restocking empties the equipment on hand, then fills it up to the rating."
     milestone = True
     who: str
-    items: tuple[str, ...]
+    items: tuple[str, ...]  # everything that is on hand afterwards
 
     def apply(self, table: Table) -> Table:
         return table.with_character(self.who, equipment=dict.fromkeys(self.items, equipment.READY))
@@ -23,18 +23,17 @@ class Enchanted(Aside, tag="enchanted"):
     milestone = True
     who: str
     item: str
-    path: str
+    path: str  # the path of magic that the stored spell belongs to
 
     def apply(self, table: Table) -> Table:
-        return table.with_character(
-            self.who, enchanted=(*table.characters[self.who].enchanted, self.item)
-        )
+        items = table.characters[self.who].enchanted
+        return table.with_character(self.who, enchanted=(*items, self.item))
 
 
 class EnchantmentEnded(Aside, tag="enchantment-ended"):
     who: str
     item: str
-    faded: bool = False
+    faded: bool = False  # it expired or was dropped, and so was never used
 
     def apply(self, table: Table) -> Table:
         items = list(table.characters[self.who].enchanted)

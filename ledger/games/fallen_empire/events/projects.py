@@ -1,52 +1,57 @@
-"""Events of projects."""
+"""Events of projects.
+
+A project is stored as an ordinary countdown, which falls to 0, but players see a bar that fills.
+So most of these classes keep the tag and the fields of a shared event, and change only its words.
+"""
 
 from ledger.games.fallen_empire.state import Table
 from ledger.kit import countdown_events, counted
-from ledger.kit import countdown_events as shared
 
 
-class ProjectStarted(countdown_events.CountdownEvent, tag="project-started"):
-    """The asset that a project needed was at hand, and is needed no more."""
-
-    says = "Work on {countdown} has started."
-    rule = "An asset that a project needs has to be at hand for its first work only."
-
-    def apply(self, table: Table) -> Table:
-        return table.with_countdown(self.countdown, needs="")
-
-
-class SetOut(shared.CountdownAdded, tag="countdown-added"):
+class ProjectAdded(countdown_events.CountdownAdded, tag="countdown-added"):
     def tell(self) -> str:
-        clock = self.clock
-        if clock.kind != "project":
+        if self.clock.kind != "project":
             return super().tell()
-        ways = (
-            self.working and f"rolled as {self.working}",
-            "looping" * clock.loop,
-            "paused" * clock.paused,
-            clock.needs and f"needs {clock.needs}",
-        )
-        how = f" ({', '.join(filter(None, ways))})" if any(ways) else ""
-        return (
-            f"The project {self.countdown} has {counted(clock.start, 'box', 'boxes')} to fill{how}."
-        )
+        boxes = counted(self.clock.start, "box", "boxes")
+        details = []
+        if self.working:
+            details.append(f"rolled as {self.working}")
+        if self.clock.loop:
+            details.append("looping")
+        if self.clock.paused:
+            details.append("paused")
+        if self.clock.needs:
+            details.append(f"needs {self.clock.needs}")
+        in_brackets = f" ({', '.join(details)})" if details else ""
+        return f"The project {self.countdown} has {boxes} to fill{in_brackets}."
 
     def explain(self) -> str:
-        sizes = "The GM sets a project's boxes by how hard it is: most have 4 to 8."
-        return sizes * (self.clock.kind == "project")
+        if self.clock.kind != "project":
+            return ""
+        return "The GM sets a project's boxes by how hard it is: most have 4 to 8."
 
 
-class Advanced(shared.CountdownTicked, tag="countdown-ticked"):
+class ProjectAdvanced(countdown_events.CountdownTicked, tag="countdown-ticked"):
     says = "{countdown} advances by {amount}."
 
 
-class Placed(shared.CountdownSet, tag="countdown-set"):
+class ProjectSet(countdown_events.CountdownSet, tag="countdown-set"):
     says = "{countdown} now has {value} to go."
 
 
-class Completed(shared.CountdownFired, tag="countdown-fired"):
-    rule = "A project or a countdown is complete at its last box. Any more are lost."
+class ProjectCompleted(countdown_events.CountdownFired, tag="countdown-fired"):
+    rule = "A project or a countdown is complete at its last box. Any further progress is lost."
 
     def tell(self) -> str:
         again = f" It starts again, with {self.restart} to go." if self.restart else ""
         return f"{self.countdown} is complete!{again}"
+
+
+class ProjectStarted(countdown_events.CountdownEvent, tag="project-started"):
+    """Work began on a project that needed an asset. Later work no longer needs the asset."""
+
+    says = "Work on {countdown} has started."
+    rule = "A project needs its asset only the first time that someone works on it."
+
+    def apply(self, table: Table) -> Table:
+        return table.with_countdown(self.countdown, needs="")

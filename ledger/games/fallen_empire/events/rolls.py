@@ -1,62 +1,80 @@
-"""The event for a roll, and the explanation of its dice."""
+"""The event for a roll, with the words that describe it and explain its rules."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from ledger.kit import RollEvent, signed
 
-RESULTS = {
+OUTCOME_WORDS = {
     "critical": "A critical success",
     "full": "A full success",
     "partial": "A partial success",
     "bad": "A bad outcome",
     "terrible": "A terrible outcome",
 }
-POOLS = (
-    "A d6 is rolled for each point, and the highest counts; with no dice, the lower of two. "
-    "What each face means is a house value in the settings."
+POOL_RULE = (
+    "A d6 is rolled for each point, and the highest counts. With no dice, two are rolled and the "
+    "lower counts. What each face means is a house value in the settings."
 )
-ALL_HARM = "Moderate harm takes one die off, and so does each new lesser harm."
-MODERATE_HARM = "Moderate harm takes one die off, and lesser harm none."
-# For each activity that rolls: what it does, and which dice it rolls unless it is bought.
-ROLL_RULES = {
-    "": ("", ALL_HARM),
-    "recover": (
+ALL_HARM_RULE = "Moderate harm takes one die off, and so does each new lesser harm."
+MODERATE_HARM_RULE = "Moderate harm takes one die off, but lesser harm takes none."
+
+
+class Explanation(NamedTuple):
+    """The rules that an audit shows for one kind of roll."""
+
+    effect: str  # what the roll does
+    dice: str  # which dice it rolls, unless it is a bought activity
+
+
+# The keys are the downtime activities that roll, and "" for any other roll.
+EXPLANATIONS = {
+    "": Explanation("", ALL_HARM_RULE),
+    "recover": Explanation(
         "Recover moves every wound left: 3 boxes on a critical, 2 on a full success and 1 on a "
         "partial. A terrible outcome adds a lesser harm.",
         "It rolls physical. A healer adds a die, and harm takes none off.",
     ),
-    "relax": (
-        "Relax clears as much stress as the die that counts shows.",
-        f"It rolls mental or social. {MODERATE_HARM}",
+    "relax": Explanation(
+        "Relax clears stress equal to the die that counts.",
+        f"It rolls mental or social. {MODERATE_HARM_RULE}",
     ),
-    "meditate": (
-        "Meditate clears as much burnout as the die that counts shows.",
-        f"It rolls magical. {MODERATE_HARM}",
+    "meditate": Explanation(
+        "Meditate clears burnout equal to the die that counts.",
+        f"It rolls magical. {MODERATE_HARM_RULE}",
     ),
-    "work": ("Work rolls an ability that fits the job. Its pay is the table's to set.", ALL_HARM),
-    "project": (
+    "work": Explanation(
+        "Work rolls an ability that fits the job. The table decides what it pays.", ALL_HARM_RULE
+    ),
+    "project": Explanation(
         "Work on a project fills 5 boxes on a critical, 3 on a full success, 2 on a partial and 1 "
         "on a bad outcome.",
-        ALL_HARM,
+        ALL_HARM_RULE,
     ),
-    "enchant": (
-        "Enchant takes both the enchant path and the spell's.",
-        f"It rolls magical. {ALL_HARM}",
+    "enchant": Explanation(
+        "Enchant needs both the enchant path and the path of the spell.",
+        f"It rolls magical. {ALL_HARM_RULE}",
     ),
-    "acquire": ("Acquire rolls for the use of an asset until the next downtime.", ALL_HARM),
+    "acquire": Explanation(
+        "Acquire rolls for the use of an asset until the next downtime.", ALL_HARM_RULE
+    ),
 }
 
 
 class Rolled(RollEvent, tag="rolled"):
-    """`pool` is how the dice were counted. `reading` is set where the table gave the outcome."""
-
-    ability: str
+    ability: str  # "fortune" for a bought activity that names no ability
     outcome: str
-    faces: tuple[int, ...] = ()
-    counts: int | None = None
+    faces: tuple[int, ...] = ()  # empty if the table gave the outcome and nothing was rolled
+    counts: int | None = None  # the face that decides the outcome
+    # Each source of dice, with the number that it adds or takes away. The ability comes first.
+    # A bought activity has the single source "bought".
     pool: tuple[tuple[str, int], ...] = ()
-    activity: str = ""
-    reading: bool = False
+    activity: str = ""  # the downtime activity that the roll was for, if any
+    reading: bool = False  # the table gave the outcome itself
+
+    @property
+    def has_fortune_die(self) -> bool:
+        """Return whether this roll used the single die of a bought activity."""
+        return "bought" in dict(self.pool)
 
     def facts(self) -> dict[str, Any]:
         return {"outcome": self.outcome, "total": self.counts}
@@ -64,34 +82,44 @@ class Rolled(RollEvent, tag="rolled"):
     def aim(self) -> tuple[str, ...]:
         return self.ability, self.activity
 
-    def explain(self) -> str:
-        does, dice = ROLL_RULES[self.activity]
-        is_pool = self.faces and "bought" not in dict(self.pool)
-        return " ".join(filter(None, (does, dice, POOLS) if is_pool else (does,)))
-
     def tallies(self) -> dict[str, str]:
         return {"Outcomes": self.outcome.title()}
 
+    def explain(self) -> str:
+        explanation = EXPLANATIONS[self.activity]
+        if not self.faces or self.has_fortune_die:
+            return explanation.effect
+        return f"{explanation.effect} {explanation.dice} {POOL_RULE}".lstrip()
+
     def tell(self) -> str:
-        purpose = (
-            f" to {self.activity.replace('project', 'work on a project')}" if self.activity else ""
-        )
-        outcome = RESULTS[self.outcome] + (", as the table reads it" if self.reading else "")
+        outcome = OUTCOME_WORDS[self.outcome]
+        if self.reading:
+            outcome += ", as the table reads it"
+        return f"{self.who} rolls{self._describe_dice()}. {outcome}."
+
+    def _describe_dice(self) -> str:
+        """Return the words after "rolls", which say what was rolled and what came up."""
+        purpose = self._describe_purpose()
         if not self.faces:
-            # Nothing here says whether an activity was bought, so its ability is not named.
-            return f"{self.who} rolls{purpose or f' {self.ability}'}. {outcome}."
-        (first, dice), *others = self.pool
-        if first == "bought":
-            return f"{self.who} rolls a fortune die{purpose} (bought): {self.faces[0]}. {outcome}."
-        size = sum(count for _, count in self.pool)
-        pool = "".join(f"{signed(count)} {source}" for source, count in others)
-        pool = f" ({dice}{pool})" if others else ""
-        counts = (
-            f", and the {'highest' if size > 0 else 'lower'} is {self.counts}"
-            if self.faces[1:]
-            else ""
-        )
-        return (
-            f"{self.who} rolls {self.ability}{purpose}{pool}: "
-            f"{', '.join(map(str, self.faces))}{counts}. {outcome}."
-        )
+            # Without a pool we cannot tell whether an activity was bought, so we name no ability.
+            return purpose or f" {self.ability}"
+        faces = ", ".join(map(str, self.faces))
+        if self.has_fortune_die:
+            return f" a fortune die{purpose} (bought): {faces}"
+        if len(self.faces) > 1:
+            pool_size = sum(dice for _, dice in self.pool)
+            faces += f", and the {'highest' if pool_size > 0 else 'lower'} is {self.counts}"
+        return f" {self.ability}{purpose}{self._describe_pool()}: {faces}"
+
+    def _describe_purpose(self) -> str:
+        if self.activity == "project":
+            return " to work on a project"
+        return f" to {self.activity}" if self.activity else ""
+
+    def _describe_pool(self) -> str:
+        """Return the sum of the dice, as in " (3 - 1 moderate harm)", if anything modified it."""
+        (_, rating), *modifiers = self.pool
+        if not modifiers:
+            return ""
+        terms = "".join(f"{signed(dice)} {source}" for source, dice in modifiers)
+        return f" ({rating}{terms})"

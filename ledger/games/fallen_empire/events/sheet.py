@@ -1,42 +1,53 @@
-"""Events that add a character or change a sheet."""
+"""Events that add a character, change a sheet, or bring the state into line with the paper."""
 
 from msgspec.structs import replace
 
-from ledger.games.fallen_empire.state import ABILITIES, TRACKS, Bar, Character, Sheet, Table
+from ledger.games.fallen_empire.state import (
+    ABILITIES,
+    RESOURCES,
+    TRACKS,
+    Character,
+    HarmBar,
+    Sheet,
+    Table,
+)
 from ledger.kit import Event, counted, listed, sync
 
 
 class CharacterAdded(Event, tag="character-added"):
     who: str
-    joined: int
+    joined: int  # the number of this entry
     sheet: Sheet
     coins: int = 0
     player: str = ""
 
     def apply(self, table: Table) -> Table:
-        bar = (None,) * sum(self.sheet.harm)
-        return table.joined_by(
-            Character(
-                self.who, self.joined, self.player, sheet=self.sheet, harm=bar, coins=self.coins
-            )
+        empty_bar = (None,) * sum(self.sheet.harm)
+        character = Character(
+            self.who, self.joined, self.player, sheet=self.sheet, harm=empty_bar, coins=self.coins
         )
+        return table.joined_by(character)
 
     def tell(self) -> str:
-        sheet = _fields(self.sheet, self.coins, "", (*ABILITIES, "coins", "paths"))
-        return f"{self.who} joins the party: {sheet}."
+        fields = (*ABILITIES, "coins", "paths")
+        values = _describe_fields(fields, self.sheet, self.coins, self.player)
+        return f"{self.who} joins the party: {values}."
 
 
 class SheetChanged(Event, tag="sheet-changed"):
     who: str
-    changed: tuple[str, ...]
+    changed: tuple[str, ...]  # the names of the fields that the command gave
     sheet: Sheet
-    harm: Bar
+    harm: HarmBar  # the wounds, placed in the new sheet's boxes
     coins: int
     player: str
 
     def apply(self, table: Table) -> Table:
-        old = table.characters[self.who]
-        marked = {track: min(getattr(old, track), getattr(self.sheet, track)) for track in TRACKS}
+        character = table.characters[self.who]
+        # A track that shrinks loses the marks that no longer fit.
+        marked = {
+            track: min(getattr(character, track), getattr(self.sheet, track)) for track in TRACKS
+        }
         return table.with_character(
             self.who,
             sheet=self.sheet,
@@ -47,34 +58,44 @@ class SheetChanged(Event, tag="sheet-changed"):
         )
 
     def tell(self) -> str:
-        sheet = _fields(self.sheet, self.coins, self.player, self.changed)
-        return f"{self.who}'s sheet now has {sheet}."
+        values = _describe_fields(self.changed, self.sheet, self.coins, self.player)
+        return f"{self.who}'s sheet now has {values}."
 
 
 class Synced(sync.Synced, tag="synced"):
     def apply(self, table: Table) -> Table:
+        return self._apply_to_character(table) if self.who else self._apply_to_table(table)
+
+    def _apply_to_table(self, table: Table) -> Table:
         values: sync.Values = dict(self.values)
-        if not self.who:
-            no_market = values.pop("market") == "no" if "market" in values else table.no_market
-            said = dict.fromkeys(table.barred, "no") | values
-            barred = tuple(kind for kind, possible in said.items() if possible == "no")
-            return replace(table, no_market=no_market, barred=barred)
-        old = table.characters[self.who]
-        changes = {key: values.pop(key, getattr(old, key)) for key in (*TRACKS, "coins", "points")}
-        changes["shaken"] = values.pop("penalty", old.shaken)
-        changes["retired"] = values.pop("state", old.state) == "retired"
-        return table.with_character(self.who, equipment=old.equipment | values, **changes)
+        if "market" in values:
+            table = replace(table, no_market=values.pop("market") == "no")
+        # The remaining keys are activities.
+        availability = dict.fromkeys(table.barred, "no") | values
+        barred = tuple(kind for kind, answer in availability.items() if answer == "no")
+        return replace(table, barred=barred)
+
+    def _apply_to_character(self, table: Table) -> Table:
+        values: sync.Values = dict(self.values)
+        character = table.characters[self.who]
+        changes = {key: values.pop(key, getattr(character, key)) for key in (*TRACKS, *RESOURCES)}
+        changes["shaken"] = values.pop("penalty", character.shaken)
+        changes["retired"] = values.pop("state", character.state) == "retired"
+        # The remaining keys are items.
+        return table.with_character(self.who, equipment=character.equipment | values, **changes)
 
 
-def _fields(sheet: Sheet, coins: int, player: str, fields: tuple[str, ...]) -> str:
-    said = {
+def _describe_fields(fields: tuple[str, ...], sheet: Sheet, coins: int, player: str) -> str:
+    """Return the values of these fields in words, as in "physical 2, 3 coins"."""
+    phrases = {
         **{ability: f"{ability} {getattr(sheet, ability)}" for ability in ABILITIES},
         "coins": counted(coins, "coin"),
         "stress": f"{sheet.stress} boxes of stress",
         "burnout": f"{sheet.burnout} boxes of burnout",
         "harm": f"a harm bar of {'/'.join(map(str, sheet.harm))} boxes",
         "equipment": f"an equipment rating of {sheet.equipment}",
-        "paths": f"the paths {listed(sheet.paths)}" if sheet.paths else "",
         "player": f"{player} as player",
     }
-    return ", ".join(filter(None, map(said.get, fields)))
+    if sheet.paths:
+        phrases["paths"] = f"the paths {listed(sheet.paths)}"
+    return ", ".join(phrases[field] for field in fields if field in phrases)

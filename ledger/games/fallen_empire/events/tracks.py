@@ -1,22 +1,26 @@
 """Events that change stress, burnout, coins and character points."""
 
-from ledger.games.fallen_empire.state import Table
+from ledger.games.fallen_empire.state import RESOURCES, Table
 from ledger.kit import tracks
 
 
-class OnSheet(tracks.Moved):
+class AmountChanged(tracks.Moved):
+    """The base of these events. `what` is the name of the character's field that changes."""
+
     def unit(self) -> str:
-        return self.what.removesuffix("s" if self.amount == 1 and self.what != "stress" else "")
+        if self.amount == 1 and self.what in RESOURCES:
+            return self.what.removesuffix("s")
+        return self.what
 
 
-class Marked(OnSheet, tag="marked"):
+class Marked(AmountChanged, tag="marked"):
     verb = "marks"
 
     def apply(self, table: Table) -> Table:
         return table.plus(self.who, self.what, self.amount)
 
 
-class Cleared(OnSheet, tag="cleared"):
+class Cleared(AmountChanged, tag="cleared"):
     verb = "clears"
 
     def apply(self, table: Table) -> Table:

@@ -1,4 +1,9 @@
-"""Rules for downtime activities."""
+"""Rules for downtime activities.
+
+Each character has two free activities, and may buy more at 1 coin each. Hired help does a bought
+activity, so it rolls a single fortune die in place of an ability. Every activity takes effect at
+once, so a player can see its result before choosing the next.
+"""
 
 from collections.abc import Callable, Generator
 from typing import Any, NamedTuple
@@ -7,19 +12,18 @@ from ledger.games.fallen_empire import commands
 from ledger.games.fallen_empire.commands import Activity
 from ledger.games.fallen_empire.events.downtime import (
     ActivityBought,
-    CameToNothing,
+    ActivityFailed,
     Trained,
     WorkUnpaid,
 )
-from ledger.games.fallen_empire.events.harm import Steadied
+from ledger.games.fallen_empire.events.harm import HarmPenaltyEnded
 from ledger.games.fallen_empire.events.items import Enchanted, Restocked
 from ledger.games.fallen_empire.events.projects import ProjectStarted
 from ledger.games.fallen_empire.events.rolls import Rolled
-from ledger.games.fallen_empire.rules import assets, harm, rolls
-from ledger.games.fallen_empire.rules.guards import present
-from ledger.games.fallen_empire.rules.projects import retold
-from ledger.games.fallen_empire.rules.tracks import cleared, gained, spent
-from ledger.games.fallen_empire.state import OUTCOMES, Table
+from ledger.games.fallen_empire.rules import assets, harm, rolls, tracks
+from ledger.games.fallen_empire.rules.guards import require_present
+from ledger.games.fallen_empire.rules.projects import as_project_events
+from ledger.games.fallen_empire.state import OUTCOMES, Character, Table
 from ledger.kit import (
     Event,
     Events,
@@ -32,6 +36,7 @@ from ledger.kit import (
     Turn,
     admits,
     countdowns,
+    counted,
     decides,
     downtime,
     fields_of,
@@ -41,172 +46,154 @@ from ledger.kit import (
     same_as,
 )
 
+CANNOT_BE_BOUGHT = ("work", "train")
+RELAX_ABILITIES = ("mental", "social")
+# A setting gives the boxes for a terrible outcome.
 PROJECT_BOXES = {"critical": 5, "full": 3, "partial": 2, "bad": 1}
-OPTIONS = ("ability", "healer", "items", "project", "path", "asset", "serves", "bonus", "outcome")
-NOT_FOR_SALE = ("work", "train")
-RELAXING = ("mental", "social")
-ROLLED = ("bonus", "outcome")
-# These clear as much as the die shows, so they roll even if the table gives the outcome.
-DIE_COUNTS = ("relax", "meditate")
-# Lesser harm takes no dice off these.
-RESTFUL = ("recover", *DIE_COUNTS)
+# These clear as many boxes as the die shows, so they roll even if the table gives the outcome.
+ALWAYS_ROLLED = ("relax", "meditate")
+IGNORE_LESSER_HARM = ("recover", "relax", "meditate")
+
+# The command's fields that go with every activity that rolls.
+ROLL_OPTIONS = ("bonus", "outcome")
+# All of the command's fields that go with some activities and not with others.
+OPTIONS = ("ability", "healer", "items", "project", "path", "asset", "serves", *ROLL_OPTIONS)
 
 
 @admits(Activity)
-def all_counts(table: Table, command: Activity, typed: bool) -> None:
-    adds = "healer" if command.healer else "bonus" if command.bonus else ""
-    if adds and command.buy:
+def refuse_useless_extra_dice(table: Table, command: Activity, typed: bool) -> None:
+    if not (command.healer or command.bonus):
+        return
+    option = "healer" if command.healer else "bonus"
+    if command.buy:
         raise Refusal(
-            f"a bought activity rolls exactly one die, so a {adds} would change nothing.",
-            Omit(command, adds),
+            f"a bought activity rolls exactly one die, so a {option} would change nothing.",
+            Omit(command, option),
         )
-    if adds and command.kind not in DIE_COUNTS:
-        rolls.require_a_roll(command, adds, typed)
+    if command.kind not in ALWAYS_ROLLED:
+        rolls.require_dice_for(option, command, typed)
 
 
 @decides(Activity)
-def activity(turn: Turn[Table], command: Activity) -> Events:
-    who, name, kind = command.who, command.kind, KINDS[command.kind]
+def take_activity(turn: Turn[Table], command: Activity) -> Events:
+    who, kind = command.who, command.kind
     downtime.require_open(turn.table)
-    present(turn.table, who)
-    if command.buy and name in NOT_FOR_SALE:
-        raise Refusal(f"{name} cannot be bought.", "It has to be one of the two activities.")
-    if name in turn.table.barred:
+    require_present(turn.table, who)
+    if command.buy and kind in CANNOT_BE_BOUGHT:
+        raise Refusal(f"{kind} cannot be bought.", "It has to be one of the two free activities.")
+    if kind in turn.table.barred:
         raise Refusal(
-            f"the GM has ruled out {name} in this downtime.",
-            Suggest(commands.Sync, "To allow it", values={name: "yes"}),
+            f"the GM has ruled out {kind} in this downtime.",
+            Suggest(commands.Sync, "To allow it", values={kind: "yes"}),
         )
-    for field in OPTIONS:
-        if field in kind.asks(command.buy) and not getattr(command, field):
-            raise Refusal(
-                f"{name} needs the {fields_of(Activity)[field].label}.", Give(command, field)
-            )
-        if field not in (*kind.needs, *kind.takes) and getattr(command, field):
-            raise Refusal(
-                f"the {fields_of(Activity)[field].label} does not go with {name}.",
-                Omit(command, field),
-            )
-    if not command.buy:
-        yield downtime.take(
-            turn.table, who, name, Give(command, "buy", why="for one more at 1 coin")
-        )
+    _require_fitting_options(command)
+
+    if command.buy:
+        yield tracks.spend_resource(turn, who, "coins", 1)
+        yield ActivityBought(who, kind)
     else:
-        yield spent(turn, who, "coins", 1)
-        yield ActivityBought(who, name)
-    yield from kind.rule(turn, command)
+        hint = Give(command, "buy", why="to take one more for 1 coin")
+        yield downtime.take(turn.table, who, kind, hint)
+    yield from ACTIVITY_KINDS[kind].rule(turn, command)
 
 
-def is_shaken_by_harm(command: Activity) -> bool:
-    """A bought activity has its one die whatever the harm, and so keeps the penalty for later."""
-    return not command.buy and command.kind not in RESTFUL
-
-
-def _roll(
-    turn: Turn[Table], command: Activity, ability: str | None, pool: rolls.Pool | None = None
-) -> Generator[Event, None, Rolled]:
-    who, character, ability = command.who, turn.table.characters[command.who], ability or "fortune"
-    pool = (
-        {"bought": 1} if command.buy else pool or rolls.pool_of(character, ability, command.bonus)
-    )
-    penalised = character.shaken and is_shaken_by_harm(command)
-    rolled = rolls.throw(
-        turn,
-        who,
-        ability,
-        pool | rolls.shaken(character) if penalised else pool,
-        command.outcome,
-        command.kind,
-        needs_a_die=command.kind in DIE_COUNTS,
-    )
-    yield rolled
-    if penalised:
-        yield Steadied(who)
-    return rolled
-
-
-def _rolled_unshaken(table: Table, step: Step) -> bool:
-    command = step.full_command
-    if not isinstance(command, Activity) or command.kind in ("restock", "train"):
-        return False
-    character = table.characters.get(command.who)
-    return bool(character and character.shaken and is_shaken_by_harm(command))
-
-
-LESSER_HARM_IN_DOWNTIME = Fix(
-    2, "a new lesser harm now takes a die off a downtime roll too", _rolled_unshaken
-)
-
-
-def _good_enough(table: Table, outcome: str, setting: str) -> bool:
-    return OUTCOMES.index(outcome) <= OUTCOMES.index(str(table.settings[setting]))
+def _require_fitting_options(command: Activity) -> None:
+    """Refuse if an option that this activity needs is missing, or one is given that it ignores."""
+    kind = ACTIVITY_KINDS[command.kind]
+    for option in OPTIONS:
+        label = fields_of(Activity)[option].label
+        is_given = bool(getattr(command, option))
+        if not is_given and option in kind.required_fields(command.buy):
+            raise Refusal(f"{command.kind} needs the {label}.", Give(command, option))
+        if is_given and option not in (*kind.required, *kind.optional):
+            raise Refusal(f"the {label} does not go with {command.kind}.", Omit(command, option))
 
 
 def _recover(turn: Turn[Table], command: Activity) -> Events:
+    """Roll physical to heal wounds. A healer adds a die, and no harm takes any away."""
     character = turn.table.characters[command.who]
-    healer = command.healer or bool(turn.table.healers)
-    pool = {"physical": character.sheet.physical, "healer": int(healer), "bonus": command.bonus}
-    rolled = yield from _roll(turn, command, "physical", pool)
-    yield from harm.recover(character, rolled.outcome)
+    pool = {
+        "physical": character.sheet.physical,
+        "healer": 1 if command.healer or turn.table.healers else 0,
+        "bonus": command.bonus,
+    }
+    roll = yield from _roll(turn, command, "physical", pool)
+    yield from harm.recover(character, roll.outcome)
 
 
 def _relax(turn: Turn[Table], command: Activity) -> Events:
-    if command.ability not in (*RELAXING, None):
+    """Roll mental or social, and clear stress equal to the deciding die."""
+    if command.ability is not None and command.ability not in RELAX_ABILITIES:
         raise Refusal(
-            f"relaxing is mental or social, not {command.ability}.",
-            "Choose one of those.",
+            f"relaxing rolls mental or social, not {command.ability}.", "Choose one of those."
         )
-    rolled = yield from _roll(turn, command, command.ability)
-    yield cleared(turn.table, command.who, "stress", rolled.counts or 0)
+    roll = yield from _roll(turn, command, command.ability)
+    yield tracks.clear_track(turn.table, command.who, "stress", roll.counts or 0)
 
 
 def _meditate(turn: Turn[Table], command: Activity) -> Events:
-    rolled = yield from _roll(turn, command, "magical")
-    yield cleared(turn.table, command.who, "burnout", rolled.counts or 0)
+    """Roll magical, and clear burnout equal to the deciding die."""
+    roll = yield from _roll(turn, command, "magical")
+    yield tracks.clear_track(turn.table, command.who, "burnout", roll.counts or 0)
 
 
 def _restock(turn: Turn[Table], command: Activity) -> Events:
-    who, rating = command.who, turn.table.characters[command.who].sheet.equipment
+    """Replace the equipment on hand at a market, up to the equipment rating."""
+    who = command.who
     assets.require_market(turn.table, who)
     require_distinct([fold(item) for item in command.items])
+    rating = turn.table.characters[who].sheet.equipment
     if len(command.items) > rating:
         raise Refusal(
-            f"{who}'s equipment rating is {rating}, and that is {len(command.items)} items.",
-            "Name fewer.",
+            f"{who}'s equipment rating is {rating}, "
+            f"which is too low for {counted(len(command.items), 'item')}.",
+            "Name fewer items.",
         )
     yield Restocked(who, command.items)
 
 
 def _train(turn: Turn[Table], command: Activity) -> Events:
     yield Trained(command.who)
-    yield gained(turn.table, command.who, "points", 1)
+    yield tracks.gain_resource(turn.table, command.who, "points", 1)
 
 
 def _work(turn: Turn[Table], command: Activity) -> Events:
-    rolled = yield from _roll(turn, command, command.ability)
-    if isinstance(wages := turn.table.settings["work-coins"], tuple):
-        yield gained(turn.table, command.who, "coins", wages[OUTCOMES.index(rolled.outcome)])
+    """Roll any ability for coins. If no setting gives the wages, the GM decides them."""
+    roll = yield from _roll(turn, command, command.ability)
+    wages = turn.table.settings["work-coins"]
+    if isinstance(wages, tuple):
+        coins = wages[OUTCOMES.index(roll.outcome)]
+        yield tracks.gain_resource(turn.table, command.who, "coins", coins)
     else:
         yield WorkUnpaid(command.who)
 
 
-def _project(turn: Turn[Table], command: Activity) -> Events:
-    name = command.project or ""
-    needs = countdowns.require_running(turn.table, name).needs
-    if needs and not assets.at_hand(turn.table, needs):
+def _work_on_project(turn: Turn[Table], command: Activity) -> Events:
+    """Roll any ability to fill a project's boxes. The first roll may need an asset."""
+    project = command.project or ""
+    needed_asset = countdowns.require_running(turn.table, project).needs
+    if needed_asset and not assets.has_asset(turn.table, needed_asset):
         raise Refusal(
-            f"{name} needs {needs} at hand for its first work.",
-            Suggest(Activity, kind="acquire", asset=needs, ability=...),
+            f"{project} needs {needed_asset} before work on it can begin.",
+            Suggest(Activity, kind="acquire", asset=needed_asset, ability=...),
         )
-    rolled = yield from _roll(turn, command, command.ability)
-    if needs:
-        yield ProjectStarted(name)
-    terrible: Any = turn.table.settings["terrible-boxes"]
-    yield from retold(countdowns.tick(turn, name, PROJECT_BOXES.get(rolled.outcome, terrible)))
+    roll = yield from _roll(turn, command, command.ability)
+    if needed_asset:
+        yield ProjectStarted(project)
+    boxes_if_terrible: Any = turn.table.settings["terrible-boxes"]
+    boxes = PROJECT_BOXES.get(roll.outcome, boxes_if_terrible)
+    yield from as_project_events(countdowns.tick(turn, project, boxes))
+
+
+def can_enchant(character: Character) -> bool:
+    return same_as("enchant", character.sheet.paths) is not None
 
 
 def _enchant(turn: Turn[Table], command: Activity) -> Events:
-    who, character = command.who, turn.table.characters[command.who]
-    if same_as("enchant", character.sheet.paths) is None:
+    """Roll magical to store a spell in one item."""
+    who = command.who
+    character = turn.table.characters[who]
+    if not can_enchant(character):
         raise Refusal(
             f"{who} does not know the enchant path.",
             Suggest(commands.Set, who=who, paths=("enchant",)),
@@ -214,36 +201,107 @@ def _enchant(turn: Turn[Table], command: Activity) -> Events:
     if len(command.items) > 1:
         raise Refusal("one activity enchants one item.", "Name only one.")
     names.require_room(len(character.enchanted) + 1, "enchanted item")
-    rolled = yield from _roll(turn, command, "magical")
-    made = _good_enough(turn.table, rolled.outcome, "enchant-needs")
-    yield (Enchanted(who, command.items[0], command.path or "") if made else CameToNothing())
+    roll = yield from _roll(turn, command, "magical")
+    if _is_at_least(roll.outcome, str(turn.table.settings["enchant-needs"])):
+        yield Enchanted(who, command.items[0], command.path or "")
+    else:
+        yield ActivityFailed()
 
 
 def _acquire(turn: Turn[Table], command: Activity) -> Events:
-    asset = assets.acquired(turn.table, command.asset or "", command.serves)
-    rolled = yield from _roll(turn, command, command.ability)
-    found = _good_enough(turn.table, rolled.outcome, "acquire-needs")
-    yield asset if found else CameToNothing()
+    """Roll any ability to gain an asset for the party."""
+    # Making the event can refuse, and a refusal after the roll would give the dice away.
+    acquired = assets.asset_acquired(turn.table, command.asset or "", command.serves)
+    roll = yield from _roll(turn, command, command.ability)
+    if _is_at_least(roll.outcome, str(turn.table.settings["acquire-needs"])):
+        yield acquired
+    else:
+        yield ActivityFailed()
 
 
-class Kind(NamedTuple):
+def _is_at_least(outcome: str, needed: str) -> bool:
+    """Return whether an outcome is as good as the one that is needed, or better."""
+    return OUTCOMES.index(outcome) <= OUTCOMES.index(needed)
+
+
+def _roll(
+    turn: Turn[Table], command: Activity, ability: str | None, pool: rolls.Pool | None = None
+) -> Generator[Event, None, Rolled]:
+    """Yield the events of an activity's roll, and return the roll.
+
+    Pass `pool` for an activity that does not count its dice in the usual way.
+    """
+    character = turn.table.characters[command.who]
+    ability = ability or "fortune"
+    if command.buy:
+        pool = {"bought": 1}
+    elif pool is None:
+        pool = rolls.ability_pool(character, ability, command.bonus)
+    has_penalty = character.shaken > 0 and lesser_harm_applies(command)
+    if has_penalty:
+        pool = pool | rolls.lesser_harm_penalty(character)
+
+    roll = rolls.roll_pool(
+        turn,
+        command.who,
+        ability,
+        pool,
+        command.outcome,
+        command.kind,
+        always_roll=command.kind in ALWAYS_ROLLED,
+    )
+    yield roll
+    if has_penalty:
+        yield HarmPenaltyEnded(command.who)
+    return roll
+
+
+def lesser_harm_applies(command: Activity) -> bool:
+    """Return whether new lesser harm takes dice off this activity's roll.
+
+    If it does not, the penalty waits for the character's next roll.
+    """
+    return not command.buy and command.kind not in IGNORE_LESSER_HARM
+
+
+def _rolled_with_new_lesser_harm(table: Table, step: Step) -> bool:
+    """Return whether a step is an activity's roll that new lesser harm now takes dice off."""
+    command = step.full_command
+    if not isinstance(command, Activity) or command.kind in ("restock", "train"):
+        return False
+    character = table.characters.get(command.who)
+    return bool(character and character.shaken and lesser_harm_applies(command))
+
+
+LESSER_HARM_IN_DOWNTIME = Fix(
+    2, "a new lesser harm now takes a die off a downtime roll too", _rolled_with_new_lesser_harm
+)
+
+
+class ActivityKind(NamedTuple):
+    """One activity's rule, and the fields of the command that it requires and allows."""
+
     rule: Callable[[Turn[Table], Activity], Events]
-    needs: tuple[str, ...] = ()
-    takes: tuple[str, ...] = ROLLED
+    required: tuple[str, ...] = ()
+    optional: tuple[str, ...] = ROLL_OPTIONS
 
-    def asks(self, bought: bool) -> tuple[str, ...]:
-        """What has to be given. Hired help rolls a fortune die, and so needs no ability."""
-        return tuple(field for field in self.needs if not (bought and field == "ability"))
+    def required_fields(self, bought: bool) -> tuple[str, ...]:
+        """Return the fields that must be given. A bought activity needs no ability."""
+        if bought:
+            return tuple(field for field in self.required if field != "ability")
+        return self.required
 
 
-KINDS = {
-    "recover": Kind(_recover, takes=("healer", *ROLLED)),
-    "relax": Kind(_relax, ("ability",)),
-    "meditate": Kind(_meditate),
-    "restock": Kind(_restock, takes=("items",)),
-    "train": Kind(_train, takes=()),
-    "work": Kind(_work, ("ability",)),
-    "project": Kind(_project, ("project", "ability")),
-    "enchant": Kind(_enchant, ("items", "path")),
-    "acquire": Kind(_acquire, ("asset", "ability"), ("serves", *ROLLED)),
+ACTIVITY_KINDS = {
+    "recover": ActivityKind(_recover, optional=("healer", *ROLL_OPTIONS)),
+    "relax": ActivityKind(_relax, required=("ability",)),
+    "meditate": ActivityKind(_meditate),
+    "restock": ActivityKind(_restock, optional=("items",)),
+    "train": ActivityKind(_train, optional=()),
+    "work": ActivityKind(_work, required=("ability",)),
+    "project": ActivityKind(_work_on_project, required=("project", "ability")),
+    "enchant": ActivityKind(_enchant, required=("items", "path")),
+    "acquire": ActivityKind(
+        _acquire, required=("asset", "ability"), optional=("serves", *ROLL_OPTIONS)
+    ),
 }

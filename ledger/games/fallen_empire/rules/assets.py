@@ -1,40 +1,45 @@
-"""What the party has the use of until the next downtime."""
+"""Rules for assets: the people, places and things that the party can use until next downtime."""
 
 from ledger.games.fallen_empire import commands
 from ledger.games.fallen_empire.events.assets import AssetAcquired, AssetLost
 from ledger.games.fallen_empire.state import Service, Table
-from ledger.kit import Events, Refusal, Suggest, Turn, decides, fold, names, same_as
+from ledger.kit import Advice, Events, Refusal, Suggest, Turn, decides, fold, names, same_as
 
 
-def at_hand(table: Table, asset: str) -> bool:
-    serving = {"market": table.markets, "healer": table.healers}.get(fold(asset))
-    return bool(serving or same_as(asset, table.assets))
+@decides(commands.AddAsset)
+def add_asset(turn: Turn[Table], command: commands.AddAsset) -> Events:
+    yield asset_acquired(turn.table, command.asset, command.serves)
 
 
-def require_market(table: Table, who: str) -> None:
-    if not table.has_market:
-        raise Refusal(
-            "there is no market here, until someone acquires traders, a smith or the like.",
-            Suggest(commands.Activity, who=who, kind="acquire", asset="traders", ability=...),
-            *(
-                Suggest(
-                    commands.AddAsset, "If the GM says that it will do", asset=each, serves="market"
-                )
-                for each in table.assets[:1]
-            ),
-        )
+@decides(commands.RemoveAsset)
+def remove_asset(turn: Turn[Table], command: commands.RemoveAsset) -> Events:
+    yield AssetLost(command.asset)
 
 
-def acquired(table: Table, asset: str, serves: Service | None) -> AssetAcquired:
+def asset_acquired(table: Table, asset: str, serves: Service | None) -> AssetAcquired:
+    """Return the event that gives the party an asset. One that it has keeps its spelling."""
     names.require_room(len(table.assets) + 1, "asset")
     return AssetAcquired(same_as(asset, table.assets) or asset, serves)
 
 
-@decides(commands.AddAsset)
-def add(turn: Turn[Table], command: commands.AddAsset) -> Events:
-    yield acquired(turn.table, command.asset, command.serves)
+def has_asset(table: Table, asset: str) -> bool:
+    """Return whether the party has an asset of this name, or one that serves as it."""
+    if fold(asset) == "market" and table.markets:
+        return True
+    if fold(asset) == "healer" and table.healers:
+        return True
+    return bool(same_as(asset, table.assets))
 
 
-@decides(commands.RemoveAsset)
-def remove(turn: Turn[Table], command: commands.RemoveAsset) -> Events:
-    yield AssetLost(command.asset)
+def require_market(table: Table, who: str) -> None:
+    if table.has_market:
+        return
+    hints: list[Advice] = [
+        Suggest(commands.Activity, who=who, kind="acquire", asset="traders", ability=...)
+    ]
+    if table.assets:
+        why = "If the GM counts this asset as a market"
+        hints.append(Suggest(commands.AddAsset, why, asset=table.assets[0], serves="market"))
+    raise Refusal(
+        "there is no market here, until someone acquires traders, a smith or the like.", *hints
+    )

@@ -1,12 +1,14 @@
-"""Who is with the party, and the GM's word on a sheet."""
+"""Checks that a character is able to act, for the other rules to call."""
 
 from ledger.games.fallen_empire.state import Character, Table
 from ledger.kit import presence
 
 
-def in_play(table: Table, who: str) -> Character:
+def require_not_retired(table: Table, who: str) -> Character:
+    """Return the character, or refuse if they have retired. They may be away."""
     return presence.not_retired(table.characters[who])
 
 
-def present(table: Table, who: str) -> Character:
+def require_present(table: Table, who: str) -> Character:
+    """Return the character, or refuse if they are away or have retired."""
     return presence.here(table.characters[who])

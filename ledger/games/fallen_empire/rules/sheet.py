@@ -1,4 +1,4 @@
-"""The sheet, its tracks, and equipment."""
+"""Rules for adding a character and changing a sheet."""
 
 from typing import Any
 
@@ -6,38 +6,45 @@ from msgspec.structs import replace
 
 from ledger.games.fallen_empire import commands
 from ledger.games.fallen_empire.events.sheet import CharacterAdded, SheetChanged
-from ledger.games.fallen_empire.rules.harm import refitted
+from ledger.games.fallen_empire.rules.harm import resize_harm_bar
 from ledger.games.fallen_empire.state import ABILITIES, TRACKS, Sheet, Table
 from ledger.kit import Events, Turn, characters, decides, relative_numbers, require_new
 
+# The sheet's fields that say how much fits. Each has a setting of the same name for its default.
+CAPACITIES = (*TRACKS, "harm", "equipment")
+
 
 @decides(commands.Add)
-def add(turn: Turn[Table], command: commands.Add) -> Events:
+def add_character(turn: Turn[Table], command: commands.Add) -> Events:
     require_new(command.name, turn.table.characters, "character")
-    house: dict[str, Any] = turn.table.settings
-    sizes = {field: house[field] for field in (*TRACKS, "harm", "equipment")}
-    usual = Sheet(**dict.fromkeys(ABILITIES, house["ability"]), **sizes)
-    coins = command.coins if isinstance(command.coins, int) else house["coins"]
-    yield CharacterAdded(
-        command.name, turn.number, _filled(usual, command), coins, command.player or ""
-    )
+    settings: dict[str, Any] = turn.table.settings
+    abilities = dict.fromkeys(ABILITIES, settings["ability"])
+    capacities = {field: settings[field] for field in CAPACITIES}
+    sheet = _updated_sheet(Sheet(**abilities, **capacities), command)
+    coins = command.coins if isinstance(command.coins, int) else settings["coins"]
+    yield CharacterAdded(command.name, turn.number, sheet, coins, command.player or "")
 
 
 @decides(commands.Set)
 def set_sheet(turn: Turn[Table], command: commands.Set) -> Events:
-    old = turn.table.characters[command.who]
-    if changed := characters.given(command):
-        command = relative_numbers.as_values(command, old.sheet, coins=old.coins)
-        sheet = _filled(old.sheet, command)
-        coins = command.coins if isinstance(command.coins, int) else old.coins
-        player = command.player or old.player
-        yield SheetChanged(old.name, tuple(changed), sheet, refitted(old, sheet), coins, player)
+    character = turn.table.characters[command.who]
+    changed_fields = characters.given(command)
+    if changed_fields:
+        command = relative_numbers.as_values(command, character.sheet, coins=character.coins)
+        sheet = _updated_sheet(character.sheet, command)
+        yield SheetChanged(
+            character.name,
+            tuple(changed_fields),
+            sheet,
+            harm=resize_harm_bar(character, sheet),
+            coins=command.coins if isinstance(command.coins, int) else character.coins,
+            player=command.player or character.player,
+        )
     yield from characters.rename(turn.table, command.who, command.name)
 
 
-def _filled(sheet: Sheet, command: commands.SheetFields) -> Sheet:
+def _updated_sheet(sheet: Sheet, command: commands.SheetFields) -> Sheet:
+    """Return the sheet with the numbers that the command gives, and with its paths added."""
     paths = characters.merged(dict.fromkeys(sheet.paths), dict.fromkeys(command.paths), "path")
-    return replace(
-        characters.filled(sheet, command, *ABILITIES, *TRACKS, "harm", "equipment"),
-        paths=tuple(paths),
-    )
+    sheet = characters.filled(sheet, command, *ABILITIES, *CAPACITIES)
+    return replace(sheet, paths=tuple(paths))

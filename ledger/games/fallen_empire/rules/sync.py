@@ -1,28 +1,29 @@
-"""The rule for `sync`."""
+"""The rule for `sync`, with which the GM sets values to match the paper sheets."""
 
 from ledger.games.fallen_empire import commands
 from ledger.games.fallen_empire.events.sheet import Synced
-from ledger.games.fallen_empire.state import ACTIVITIES, TRACKS, Table
+from ledger.games.fallen_empire.state import ACTIVITIES, RESOURCES, TRACKS, Table
 from ledger.kit import Events, Turn, decides, equipment, limits, sync
 
 
-def dials(table: Table, command: commands.Sync) -> sync.Dials:
+@decides(commands.Sync)
+def sync_values(turn: Turn[Table], command: commands.Sync) -> Events:
+    values = sync.read(command, syncable_values(turn.table, command))
+    yield Synced(command.who or "", values)
+
+
+def syncable_values(table: Table, command: commands.Sync) -> sync.Dials:
+    """Return the keys that this `sync` may set, each with the values that it allows."""
     if command.who is None:
         return dict.fromkeys(("market", *ACTIVITIES), sync.OneOf(("yes", "no")))
     character = table.characters[command.who]
-    own: sync.Dials = {
+    allowed: dict[str, sync.UpTo | sync.OneOf] = {
         **{track: sync.UpTo(character.slots(track).max) for track in TRACKS},
-        **dict.fromkeys(("coins", "points"), sync.UpTo(limits.NUMBER)),
+        **dict.fromkeys(RESOURCES, sync.UpTo(limits.NUMBER)),
         "penalty": sync.UpTo(99),
         "state": sync.OneOf(("active", "retired")),
     }
-    return {
-        **own,
-        **dict.fromkeys(character.equipment, sync.OneOf((equipment.READY, "damaged"))),
-        **own,
-    }
-
-
-@decides(commands.Sync)
-def by_paper(turn: Turn[Table], command: commands.Sync) -> Events:
-    yield Synced(command.who or "", sync.read(command, dials(turn.table, command)))
+    for item in character.equipment:
+        # An item that is called "coins" must not hide the character's coins.
+        allowed.setdefault(item, sync.OneOf((equipment.READY, "damaged")))
+    return allowed

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from ledger.games.freedom_fantasies.events.rests import in_conflict
+from ledger.games.freedom_fantasies.events.rests import begin_conflict
 from ledger.games.freedom_fantasies.state import Table
 from ledger.kit import Aside, Event
 
@@ -15,10 +15,10 @@ class DamageTaken(Event, tag="damage-taken"):
     )
     who: str
     amount: int
-    working: str = ""
+    working: str = ""  # the dice that gave the amount, if it was rolled
 
     def apply(self, table: Table) -> Table:
-        return in_conflict(table).plus(self.who, "damage", self.amount)
+        return begin_conflict(table).plus(self.who, "damage", self.amount)
 
     def tell(self) -> str:
         working = f" ({self.working})" if self.working else ""
@@ -26,7 +26,8 @@ class DamageTaken(Event, tag="damage-taken"):
 
 
 class Healed(DamageTaken, tag="healed"):
-    verb, rule = "heals", ""
+    verb = "heals"
+    rule = ""
 
     def apply(self, table: Table) -> Table:
         return table.plus(self.who, "damage", -self.amount)

@@ -4,40 +4,48 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from ledger.games.freedom_fantasies.events.rests import in_conflict
+from ledger.games.freedom_fantasies.events.rests import begin_conflict
 from ledger.games.freedom_fantasies.state import RESOURCES, Table
 from ledger.kit import tracks
 
-ONE = {"supplies": "supply", "favors": "favor"}
-OWNERS = {"supplies": "The party", "tension": "The GM"}
+SINGULARS = {"supplies": "supply", "favors": "favor"}
+POOL_OWNERS = {"supplies": "The party", "tension": "The GM"}
 
 
 class Gained(tracks.Moved, tag="gained"):
+    """A character gained some of `what`. For Supplies and Tension, `who` is ""."""
+
     verb = "gains"
-    sign: ClassVar[int] = 1
+    sign: ClassVar[int] = 1  # -1 in a subclass that subtracts
 
     def apply(self, table: Table) -> Table:
-        who, what, amount = self.who, self.what, self.sign * self.amount
-        if not who:
-            return replace(table, **{what: getattr(table, what) + amount})
-        if what in ("momentum", "stress"):
-            return table.plus(who, what, amount)
-        old = table.characters[who]
-        spent = {**old.spent, what: old.limit(what) - old.has(what) - amount}
-        return table.with_character(who, spent=spent)
+        change = self.sign * self.amount
+        if not self.who:
+            return replace(table, **{self.what: getattr(table, self.what) + change})
+        if self.what in ("momentum", "stress"):
+            return table.plus(self.who, self.what, change)
+        character = table.characters[self.who]
+        remaining = character.remaining(self.what) + change
+        spent = {**character.spent, self.what: character.limit(self.what) - remaining}
+        return table.with_character(self.who, spent=spent)
 
     def owner(self) -> str:
-        return self.who or OWNERS[self.what]
+        return self.who or POOL_OWNERS[self.what]
 
     def unit(self) -> str:
-        return (ONE.get(self.what, self.what) if self.amount == 1 else self.what).title()
+        if self.amount == 1:
+            return SINGULARS.get(self.what, self.what).title()
+        return self.what.title()
 
 
 class Spent(Gained, tag="spent"):
-    verb, sign = "spends", -1
+    verb = "spends"
+    sign = -1
 
     def apply(self, table: Table) -> Table:
-        return super().apply(in_conflict(table) if self.what in RESOURCES else table)
+        if self.what in RESOURCES:
+            table = begin_conflict(table)
+        return super().apply(table)
 
 
 class StressGained(Gained, tag="stress-gained"):

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from ledger.games.freedom_fantasies.state import Choice, Length, Table
+from ledger.games.freedom_fantasies.state import RestChoice, RestLength, Table
 from ledger.kit import Aside, Event, listed, sentence
 
-CHOICES = {
+CHOICE_WORDS = {
     "take": "will take the short rest's benefit",
     "pass": "keeps the short rest's benefit for later",
     "camp": "camps, for 1 Supply",
@@ -13,22 +13,25 @@ CHOICES = {
     "without": "goes without a Supply, for 4 Stress",
 }
 REST_RULES = {
-    "short": "A short rest's benefit is each player's own choice, once between long rests, and "
-    "comes only if the rest finishes.",
-    "long": "In a long rest each camps for 1 Supply, lodges for none, or goes without and gains 4 "
-    "Stress. Its benefits come only if it finishes.",
+    "short": "Each player chooses whether to take a short rest's benefit. A character can have it "
+    "once between long rests, and only if the rest finishes.",
+    "long": "In a long rest each character camps for 1 Supply, lodges for none, or goes without "
+    "and gains 4 Stress. The benefits come only if the rest finishes.",
 }
 
 
-def in_conflict(table: Table) -> Table:
-    """Once the conflict begins, it is too late to take anything from the rest that it broke."""
+def begin_conflict(table: Table) -> Table:
+    """End the chance to take a short rest's benefit after an interrupted long rest.
+
+    No command starts a conflict. A roll, Damage or a spent resource shows that one has begun.
+    """
     return replace(table, roused=False) if table.roused else table
 
 
 class RestBegun(Event, tag="rest-begun"):
     says = "The party begins a {length} rest."
     milestone = True
-    length: Length
+    length: RestLength
 
     def apply(self, table: Table) -> Table:
         return replace(table, rest=self.length, roused=False)
@@ -37,49 +40,55 @@ class RestBegun(Event, tag="rest-begun"):
         return REST_RULES[self.length]
 
 
-class Chose(Event, tag="chose"):
-    """What a player wants of the rest under way. They can change their mind until it ends."""
+class RestChoiceMade(Event, tag="chose"):
+    """A player chose how to spend the rest. They can choose again until it ends."""
 
     who: str
-    choice: Choice
-    length: Length
+    choice: RestChoice
+    length: RestLength
 
     def apply(self, table: Table) -> Table:
         return table.with_character(self.who, choice=self.choice)
 
     def tell(self) -> str:
-        sits_out = (self.choice, self.length) == ("pass", "long")
-        return f"{self.who} {'sits this rest out' if sits_out else CHOICES[self.choice]}."
+        if self.choice == "pass" and self.length == "long":
+            return f"{self.who} sits this rest out."
+        return f"{self.who} {CHOICE_WORDS[self.choice]}."
 
     def explain(self) -> str:
         return REST_RULES[self.length]
 
 
 class RestEnded(Event):
+    """The base of the two ways in which a rest ends. Both forget the players' choices."""
+
     milestone = True
-    length: Length
+    length: RestLength
 
     def apply(self, table: Table) -> Table:
-        for who in [who for who, each in table.characters.items() if each.choice]:
-            table = table.with_character(who, choice=None)
+        for who, character in table.characters.items():
+            if character.choice:
+                table = table.with_character(who, choice=None)
         return replace(table, rest=None)
 
 
 class RestFinished(RestEnded, tag="rest-finished"):
     landmark = "rest"
-    inn: bool = False
-    without: tuple[str, ...] = ()
-    apart: tuple[str, ...] = ()  # who camped while the party was at an inn, or else who lodged
-    awake: tuple[str, ...] = ()
+    inn: bool = False  # the party lodged at an inn. Otherwise a long rest was spent in camp
+    without: tuple[str, ...] = ()  # those who went without a Supply
+    apart: tuple[str, ...] = ()  # those who camped while the party lodged, or the other way round
+    awake: tuple[str, ...] = ()  # those who sat the rest out
 
     def tell(self) -> str:
-        others = {
-            "camped" if self.inn else "lodged": self.apart,
-            "went without Supplies": self.without,
-            "sat it out": self.awake,
-        }
-        ways = "".join(f" {listed(names)} {did}." for did, names in others.items() if names)
-        return f"The {self.length} rest{' at an inn' * self.inn} is over.{ways}"
+        place = " at an inn" if self.inn else ""
+        sentences = [f"The {self.length} rest{place} is over."]
+        if self.apart:
+            sentences.append(f"{listed(self.apart)} {'camped' if self.inn else 'lodged'}.")
+        if self.without:
+            sentences.append(f"{listed(self.without)} went without Supplies.")
+        if self.awake:
+            sentences.append(f"{listed(self.awake)} sat it out.")
+        return " ".join(sentences)
 
     def explain(self) -> str:
         return REST_RULES[self.length]
@@ -91,22 +100,20 @@ class RestInterrupted(RestEnded, tag="rest-interrupted"):
     def apply(self, table: Table) -> Table:
         return replace(super().apply(table), roused=self.length == "long")
 
-    def explain(self) -> str:
-        again = (
-            " Before the conflict begins, each may take a short rest's benefit that they still "
-            "have. The long rest has to start over."
-        )
-        return "An interrupted rest gives nothing and costs nothing." + again * (
-            self.length == "long"
-        )
-
     def tell(self) -> str:
         return sentence(f"The {self.length} rest is interrupted", self.reason)
 
+    def explain(self) -> str:
+        rule = "An interrupted rest gives nothing and costs nothing."
+        if self.length == "long":
+            rule += (
+                " Before the conflict begins, a character who still has their short-rest benefit "
+                "may take it. The long rest has to start over."
+            )
+        return rule
+
 
 class BenefitTaken(Aside, tag="benefit-taken"):
-    """The once-only benefit of a short rest. `healed` is the Damage that it took off."""
-
     says = "{who} takes the short rest's benefit."
     milestone = True
     rule = (
@@ -114,7 +121,7 @@ class BenefitTaken(Aside, tag="benefit-taken"):
         "refills their resources."
     )
     who: str
-    healed: int
+    healed: int  # the Damage that the rest took off
 
     def apply(self, table: Table) -> Table:
         damage = table.characters[self.who].damage - self.healed
@@ -122,6 +129,8 @@ class BenefitTaken(Aside, tag="benefit-taken"):
 
 
 class Slept(Aside, tag="slept"):
+    """These characters had a long rest. Separate events give them its Momentum."""
+
     says = "The sleepers' Damage is gone, and their resources and short-rest benefits are back."
     rule = (
         "A long rest takes off all Damage, refills resources, renews the short rest's benefit and "

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from ledger.games.freedom_fantasies.events.rests import in_conflict
+from ledger.games.freedom_fantasies.events.rests import begin_conflict
 from ledger.games.freedom_fantasies.state import Table
 from ledger.kit import RollEvent, listed, signed
 
-OUTCOMES = {
+OUTCOME_WORDS = {
     "failure": "A failure",
     "partial": "A partial success",
     "fantastic": "A fantastic success",
@@ -15,23 +15,24 @@ OUTCOMES = {
 
 class Rolled(RollEvent, tag="rolled"):
     rule = (
-        "Below the DC is a failure, up to 9 above it a partial success, and from 10 above, or on "
-        "a natural 20, a fantastic one. Each net advantage or disadvantage adds a d20."
+        "A total below the DC is a failure, and one up to 9 above it is a partial success. A "
+        "higher total or a natural 20 is a fantastic success. Each net advantage or disadvantage "
+        "adds a d20."
     )
     faces: tuple[int, ...]
-    kept: int
+    kept: int  # the face that counts: the highest with advantage, the lowest with disadvantage
     total: int
     dc: int
     outcome: str
     ability: str = ""
-    bonus: int = 0
-    mod: int = 0
+    bonus: int = 0  # the ability's bonus
+    mod: int = 0  # any other modifier
 
     def aim(self) -> tuple[str, ...]:
         return (self.ability,)
 
     def apply(self, table: Table) -> Table:
-        return in_conflict(table)
+        return begin_conflict(table)
 
     def facts(self) -> dict[str, Any]:
         return {"total": self.total, "outcome": self.outcome}
@@ -40,8 +41,11 @@ class Rolled(RollEvent, tag="rolled"):
         return {"Outcomes": self.outcome.title()}
 
     def tell(self) -> str:
-        die = f"{self.kept} (of {listed(self.faces)})" if self.faces[1:] else str(self.kept)
+        result = str(self.kept)
+        if len(self.faces) > 1:
+            result += f" (of {listed(self.faces)})"
         if self.bonus or self.mod:
-            die += f"{signed(self.bonus)}{signed(self.mod)} = {self.total}"
-        rolls = f"{self.who} rolls {self.ability}".rstrip()
-        return f"{rolls}: {die} against DC {self.dc}. {OUTCOMES[self.outcome]}."
+            result += f"{signed(self.bonus)}{signed(self.mod)} = {self.total}"
+        ability = f" {self.ability}" if self.ability else ""
+        outcome = OUTCOME_WORDS[self.outcome]
+        return f"{self.who} rolls{ability}: {result} against DC {self.dc}. {outcome}."

@@ -1,25 +1,29 @@
-"""Who is in the story, and the GM's word on a sheet."""
+"""Checks that a character is able to act or that a rest is under way, for other rules to call."""
 
 from ledger.games.freedom_fantasies.commands import BeginRest
-from ledger.games.freedom_fantasies.state import Character, Length, Table
+from ledger.games.freedom_fantasies.state import Character, RestLength, Table
 from ledger.kit import Refusal, Suggest, ledger_commands, presence
 
 
-def in_the_story(table: Table, who: str) -> Character:
-    if table.characters[who].ended:
+def require_in_story(table: Table, who: str) -> Character:
+    """Return the character, or refuse if their story has ended or they have retired."""
+    character = table.characters[who]
+    if character.ended:
         raise Refusal(
             f"{who}'s story has ended.",
             Suggest(ledger_commands.Undo, "To take that back"),
             presence.returning(who),
         )
-    return presence.not_retired(table.characters[who])
+    return presence.not_retired(character)
 
 
-def present(table: Table, who: str) -> Character:
-    return presence.here(in_the_story(table, who))
+def require_present(table: Table, who: str) -> Character:
+    """Return the character, or refuse if they are out of the story or away."""
+    return presence.here(require_in_story(table, who))
 
 
-def _open(table: Table) -> Length:
+def require_rest(table: Table) -> RestLength:
+    """Return the length of the rest that is under way, or refuse if there is none."""
     if table.rest is None:
         raise Refusal("no rest is under way.", Suggest(BeginRest))
     return table.rest

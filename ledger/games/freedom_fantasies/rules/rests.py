@@ -1,59 +1,59 @@
-"""Rests, whose benefits come only when they finish, and only to those who choose them."""
+"""Rules for beginning, finishing and interrupting a rest of either length.
 
-from ledger.games.freedom_fantasies import commands
-from ledger.games.freedom_fantasies.commands import BeginRest, FinishRest, InterruptRest
-from ledger.games.freedom_fantasies.events.rests import (
-    Chose,
-    RestBegun,
-    RestFinished,
-    RestInterrupted,
+A rest gives its benefits only when it finishes, and an interrupted rest costs nothing. The benefits
+themselves are in `short_rest.py` and `long_rest.py`.
+"""
+
+from ledger.games.freedom_fantasies.commands import BeginRest, FinishRest, InterruptRest, PassRest
+from ledger.games.freedom_fantasies.events.rests import RestBegun, RestChoiceMade, RestInterrupted
+from ledger.games.freedom_fantasies.rules.guards import require_present, require_rest
+from ledger.games.freedom_fantasies.rules.long_rest import finish_long_rest
+from ledger.games.freedom_fantasies.rules.short_rest import (
+    finish_short_rest,
+    give_benefit,
+    undecided_characters,
 )
-from ledger.games.freedom_fantasies.rules.guards import _open, present
-from ledger.games.freedom_fantasies.rules.long_rest import BEDS, _finish_long
-from ledger.games.freedom_fantasies.rules.short_rest import _benefits, undecided
 from ledger.games.freedom_fantasies.state import Table
 from ledger.kit import Events, Omit, Refusal, Suggest, Turn, decides
 
-LONG_ONLY = ("inn", *BEDS, "momentum", "momentum_for")
+LONG_REST_OPTIONS = ("inn", "camp", "lodge", "without", "momentum", "momentum_for")
 
 
 @decides(BeginRest)
-def begin(turn: Turn[Table], command: BeginRest) -> Events:
+def begin_rest(turn: Turn[Table], command: BeginRest) -> Events:
     if turn.table.rest:
         raise Refusal(f"a {turn.table.rest} rest is under way already.", Suggest(FinishRest))
     yield RestBegun(command.length)
 
 
-@decides(commands.PassRest)
-def pass_by(turn: Turn[Table], command: commands.PassRest) -> Events:
-    yield Chose(present(turn.table, command.who).name, "pass", _open(turn.table))
+@decides(PassRest)
+def pass_rest(turn: Turn[Table], command: PassRest) -> Events:
+    require_present(turn.table, command.who)
+    length = require_rest(turn.table)
+    yield RestChoiceMade(command.who, "pass", length)
 
 
 @decides(FinishRest)
-def finish(turn: Turn[Table], command: FinishRest) -> Events:
-    table = turn.table
-    if _open(table) == "long":
-        yield from _finish_long(turn, command)
+def finish_rest(turn: Turn[Table], command: FinishRest) -> Events:
+    if require_rest(turn.table) == "long":
+        yield from finish_long_rest(turn, command)
         return
-    if given := [field for field in LONG_ONLY if getattr(command, field)]:
+    misplaced = [option for option in LONG_REST_OPTIONS if getattr(command, option)]
+    if misplaced:
         raise Refusal(
-            "an inn, a camp, going without and Momentum are for a long rest.", Omit(command, *given)
+            "an inn, a camp, going without and Momentum are for a long rest.",
+            Omit(command, *misplaced),
         )
-    everyone = command.among in ("all", None) and not command.resting
-    willing = (
-        each.name
-        for each in table.party
-        if each.would_benefit and each.name not in command.resting
-        if each.choice == "take" or (everyone and not each.choice)
-    )
-    yield RestFinished("short")
-    yield from _benefits(table, (*command.resting, *willing))
+    yield from finish_short_rest(turn.table, command)
 
 
 @decides(InterruptRest)
-def interrupt(turn: Turn[Table], command: InterruptRest) -> Events:
-    length, everyone = _open(turn.table), command.among == "all"
-    if length == "short" and (command.resting or everyone):
+def interrupt_rest(turn: Turn[Table], command: InterruptRest) -> Events:
+    """End the rest early. A broken long rest still leaves time for a short rest's benefit."""
+    length = require_rest(turn.table)
+    for_everyone = command.among == "all"
+    if length == "short" and (command.resting or for_everyone):
         raise Refusal("an interrupted short rest gives nothing.", Omit(command, "resting"))
     yield RestInterrupted(length, command.reason)
-    yield from _benefits(turn.table, undecided(turn.table) if everyone else command.resting)
+    takers = undecided_characters(turn.table) if for_everyone else command.resting
+    yield from give_benefit(turn.table, takers)

@@ -161,7 +161,7 @@ def test_a_third_activity_is_bought_for_a_coin_and_rolls_one_die(town):
         1,
         1,
     ]
-    assert "coins stand at 0" in town.refusal("activity oda meditate --buy")
+    assert "has 0 coins" in town.refusal("activity oda meditate --buy")
     assert town["Oda.points"] == 2
 
 

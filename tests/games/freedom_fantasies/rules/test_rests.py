@@ -162,7 +162,7 @@ def test_one_who_sits_out_a_long_rest_pays_and_gains_nothing(story, lines):
     [
         ("rest finish --for nobody", "nobody takes this long rest"),
         ("rest finish --lodge ilse --without ilse", "named twice"),
-        ("rest finish --for jory --momentum-for ilse=2", "not for Ilse"),
+        ("rest finish --for jory --momentum-for ilse=2", "Ilse cannot gain Momentum"),
         ("rest take ilse", "If it is interrupted"),
     ],
 )
