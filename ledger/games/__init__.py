@@ -1,4 +1,4 @@
-"""The games: those in this folder, and any that another package names in an entry point."""
+"""Finds and loads a game: one in this folder, or one that a package declares as an entry point."""
 
 from importlib import import_module
 from typing import Any
@@ -14,17 +14,17 @@ GAMES = {
     "jackrealms": "ledger.games.jackrealms",
 }
 DEFAULT = "daggerheart"
-GROUP = "campaign_ledger.games"
+GROUP = "campaign_ledger.games"  # the group of entry points in which a package declares its game
 
 
 def load(name: str) -> Game[Any]:
-    """Import one game, so that a command pays only for the game in use."""
+    """Return the game with this exact name. Only that game is imported, to keep start-up short."""
     game: Game[Any]
     if name in GAMES:
         game = import_module(f"{GAMES[name]}.game").GAME
-    elif found := _installed().get(name):
+    elif entry_point := _installed_games().get(name):
         try:
-            game = found.load()
+            game = entry_point.load()
         except (ImportError, AttributeError) as error:
             raise Refusal(f"the game {name} cannot be loaded: {error}.", "Reinstall it.") from None
     else:
@@ -33,17 +33,21 @@ def load(name: str) -> Game[Any]:
             "Install the package that has it, or upgrade Campaign Ledger.",
         )
     if not isinstance(game, Game) or game.name != name:
-        raise Refusal(f"the entry point {name} is not a Game of that name.", "Mend its package.")
+        raise Refusal(f"the entry point {name} is not a Game of that name.", "Fix its package.")
     return game
 
 
 def find(typed: str) -> Game[Any]:
-    """The game that someone asks for, by the start of its name."""
-    return load(typed if typed in GAMES else match(typed, [*GAMES | _installed()], "game"))
+    """Return the game whose name someone typed, in full or in part."""
+    if typed in GAMES:
+        return load(typed)
+    names = list(GAMES | _installed_games())
+    return load(match(typed, names, "game"))
 
 
-def _installed() -> dict[str, Any]:
-    # Looking through the installed packages takes longer than most commands do.
+def _installed_games() -> dict[str, Any]:
+    """Return the entry points of other packages' games, by name."""
+    # This is imported late, because searching the packages takes longer than most commands do.
     from importlib.metadata import entry_points
 
-    return {each.name: each for each in entry_points(group=GROUP)}
+    return {entry_point.name: entry_point for entry_point in entry_points(group=GROUP)}
