@@ -1,4 +1,4 @@
-"""What a Jackrealms table can ask for."""
+"""Declares the commands of Jackrealms. A command's docstring is its help."""
 
 import re
 from typing import Annotated, Self
@@ -42,28 +42,33 @@ from ledger.kit import (
 StartDowntime = downtime.StartDowntime
 
 
-def _cards(word: str) -> list[str]:
+def _split_cards(word: str) -> list[str]:
     return re.findall(r"[^\s,;/+]+", word) or [word]
 
 
-def _aid(word: str) -> list[tuple[str, str]]:
-    """WHO:THING, or just THING for one's own."""
-    who, colon, thing = word.partition(":")
-    return [(who, thing) if colon else ("", who)]
+def _split_owner(word: str) -> list[tuple[str, str]]:
+    """Split WHO:THING into an owner and a thing. With no colon, the owner is "", for oneself."""
+    owner, colon, thing = word.partition(":")
+    return [(owner, thing) if colon else ("", word)]
 
 
-def _is_stray(word: str) -> bool:
-    """What a space between cards, or a bet without its flag, leaves where the action goes."""
-    return all(
-        each.isdecimal() or playing_cards.TYPED.fullmatch(each.upper()) for each in _cards(word)
-    )
+def _looks_like_a_bet_or_card(word: str) -> bool:
+    """Return whether a word that was read as an action's name is probably a typing mistake.
+
+    That happens when a bet lacks its flag, or when cards have spaces between them.
+    """
+    parts = _split_cards(word)
+    return all(part.isdecimal() or playing_cards.TYPED.fullmatch(part.upper()) for part in parts)
 
 
-TEAM, HANDS = Section("the team"), Section("hands")
+TEAM = Section("the team")
+HANDS = Section("hands")
+
 Limb = Annotated[Word, Named("limb"), Ask("The limb.", shape="LIMB")]
 Cards = Annotated[tuple[Word, ...], Meta(max_length=22)]
-Aid = Annotated[tuple[tuple[Word, Word], ...], Meta(max_length=limits.THINGS)]
-Figure = Annotated[Count | None, Ask("The table's own figure for a win.", gm=True)]
+# Pairs of a character and one of their limbs or items.
+OwnedThings = Annotated[tuple[tuple[Word, Word], ...], Meta(max_length=limits.THINGS)]
+OwnPayout = Annotated[Count | None, Ask("What a win pays, in place of the usual payout.", gm=True)]
 
 
 class Add(characters.OnSheet, tag="add"):
@@ -101,9 +106,9 @@ class Retire(presence.Retire, tag="retire"):
 
 
 class Sync(sync.Sync, tag="sync"):
-    """Set current values to what the paper says, on the dealer's word.
+    """Set current values to match the paper playbook, without applying any rule.
 
-    A character has effort, questions, state (active, dead or retired), each limb (fresh, scuffed,
+    The keys are effort, questions, state (active, dead or retired), each limb (fresh, scuffed,
     broken or lost) and each item (ready or spent).
     """
 
@@ -115,7 +120,10 @@ class Sync(sync.Sync, tag="sync"):
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
         if self.who is None:
-            raise Refusal("whose values?", Suggest(Sync, who=..., values=self.values or ...))
+            raise Refusal(
+                "sync needs the name of a character.",
+                Suggest(Sync, who=..., values=self.values or ...),
+            )
         return matcher.match(self)
 
 
@@ -136,7 +144,7 @@ class Spend(tracks.Holding, tag="spend"):
 
 
 class BuyIn(Command, tag="buy-in"):
-    """At 0 effort, take three injuries for 6 chips."""
+    """At 0 effort, take three injuries to get 6 chips back."""
 
     usage = TEAM("buy-in NAME LIMBS...", "buy-in pim left-arm eyes ears", by=PLAYERS)
     who: Who
@@ -144,7 +152,7 @@ class BuyIn(Command, tag="buy-in"):
 
 
 class Injure(Command, tag="injure"):
-    """Worsen a limb: fresh, scuffed, broken, lost. Losing a vital one kills."""
+    """Injure a limb. It goes from fresh to scuffed, broken and lost. Losing a vital one kills."""
 
     usage = TEAM("injure NAME LIMB [N]", "injure pim left-arm 2", by=PLAYERS)
     who: Who
@@ -179,25 +187,31 @@ class AddStack(countdowns.AddCountdown, tag="countdown-add"):
 
 
 class Play(Command):
-    """Undoing any card and playing on differently is a second try."""
+    """The base of every command that draws cards."""
 
+    # They are one family, so undoing any card and playing on differently counts as a second try.
     family = "hand"
 
 
 class Wager(Play, hooks.KeepsTypedResult, kw_only=True):
+    """The base of the commands that bet on a new hand."""
+
     bet: Annotated[Amount | None, Ask("The bet, from 1 to their effort.", "-b")] = None
     cards: Annotated[
-        Cards, Ask("The player's final hand of real cards, as in K,9.", read=_cards, once=True)
+        Cards,
+        Ask("The player's final hand of real cards, as in K,9.", read=_split_cards, once=True),
     ] = ()
     dealer: Annotated[
-        Cards, Ask("The dealer's final hand of real cards.", shape="CARDS", read=_cards, once=True)
+        Cards,
+        Ask("The dealer's final hand of real cards.", shape="CARDS", read=_split_cards, once=True),
     ] = ()
-    payout: Figure = None
-    action: Annotated[NewName | None, Ask("The action that it is, such as treat.")] = None
+    payout: OwnPayout = None
+    action: Annotated[NewName | None, Ask("What the character does, such as treat.")] = None
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
+        """Give each typed card its standard spelling, and refuse a misplaced bet or card."""
         wager = matcher.match(self)
-        if wager.action and _is_stray(wager.action):
+        if wager.action and _looks_like_a_bet_or_card(wager.action):
             raise Refusal(
                 f"{wager.action!r} looks like a bet or a card, not the name of an action.",
                 Give(wager, "bet", why="for a bet"),
@@ -210,7 +224,8 @@ class Wager(Play, hooks.KeepsTypedResult, kw_only=True):
         )
 
     def with_result_of(self, corrected: Command) -> Self:
-        if self.bet and not (self.cards or self.dealer) and isinstance(corrected, Wager):
+        has_own_cards = bool(self.cards or self.dealer)
+        if self.bet and not has_own_cards and isinstance(corrected, Wager):
             return replace(self, cards=corrected.cards, dealer=corrected.dealer)
         return self
 
@@ -234,14 +249,16 @@ class Action(Wager, tag="action"):
 
 
 class InHand(Play, hooks.KeepsMeaning):
-    """A move in the hand that is being played."""
+    """The base of the moves in a hand that has been dealt."""
 
     who: Who
 
     def as_meant(self, then: Table, now: Table, counterparts: Counterparts) -> Self:
-        player = now.characters.get(counterparts.name(self.who))
-        old, new = then.characters[self.who].hand, player and player.hand
-        if old and new and (old.cards[:2], old.dealer[:1]) != (new.cards[:2], new.dealer[:1]):
+        """Refuse if the character now holds a hand that was dealt with different cards."""
+        character = now.characters.get(counterparts.name(self.who))
+        old_hand = then.characters[self.who].hand
+        new_hand = character.hand if character else None
+        if old_hand and new_hand and old_hand.opening_cards != new_hand.opening_cards:
             raise Refusal(f"it was for another hand than the one that {self.who} holds now.")
         return self
 
@@ -253,26 +270,27 @@ class Hit(InHand, tag="hit"):
 
 
 class Stand(InHand, tag="stand"):
-    """Stand. The dealer's face-down card is drawn only now."""
+    """Take no more cards. Only now is the dealer's face-down card drawn."""
 
     usage = HANDS("stand NAME", "stand pim", by=PLAYERS)
-    payout: Figure = None
+    payout: OwnPayout = None
 
 
 class EndDowntime(downtime.EndDowntime, tag="downtime-end"):
-    """End the round. What is left of any payout lapses, and so do unasked questions."""
+    """End the round of downtime. Unused payouts and unasked questions are lost."""
 
     usage = downtime.DOWNTIME("downtime end")
     stack: Annotated[
-        CountdownName | None, Ask("In a dungeon: the stack that the round moves.", "-s")
+        CountdownName | None, Ask("In a dungeon, the stack that the round's hands move.", "-s")
     ] = None
-    lapse: Annotated[bool, Ask("End it even though a plan has not had its chip.")] = False
+    lapse: Annotated[bool, Ask("End it even if a plan has not taken its chip off a stack.")] = False
 
 
 class Activity(Wager, tag="activity"):
     """Take a downtime activity: rest, heal, scrounge, plan or project.
 
-    All but rest are a hand, whose payout is then used with `apply`.
+    Every activity but rest is played as a hand. After heal, scrounge or plan, use the payout with
+    `apply`.
     """
 
     usage = downtime.DOWNTIME(
@@ -289,41 +307,49 @@ class Activity(Wager, tag="activity"):
     point: Annotated[bool, Ask("Rest for 1 effort, at any total.")] = False
     find: Annotated[NewName | None, Ask("A new item to scrounge for.", shape="ITEM")] = None
     project: Annotated[CountdownName | None, Ask("The project to work on.", "-p")] = None
-    stack: Annotated[CountdownName | None, Ask("The same as the project.", "-s")] = None
+    stack: Annotated[CountdownName | None, Ask("Another name for --project.", "-s")] = None
 
 
 class Apply(Command, tag="apply"):
-    """Use a downtime payout, a point for each choice, left to right, all or none."""
+    """Use the payout from a downtime activity. Each choice costs 1 point.
+
+    Choices are applied from left to right. If one of them is refused, none is applied.
+    """
 
     usage = downtime.DOWNTIME(
         "apply NAME", "apply pim --limb pim:left-arm --limb quin:eyes", by=PLAYERS
     )
     who: Who
-    limbs: Annotated[Aid, Ask("After heal: a limb.", "--limb", "WHO:LIMB", read=_aid)] = ()
-    items: Annotated[Aid, Ask("After scrounge: an item.", "--item", "WHO:ITEM", read=_aid)] = ()
+    limbs: Annotated[
+        OwnedThings, Ask("After heal: a limb to improve.", "--limb", "WHO:LIMB", read=_split_owner)
+    ] = ()
+    items: Annotated[
+        OwnedThings,
+        Ask("After scrounge: an item to ready.", "--item", "WHO:ITEM", read=_split_owner),
+    ] = ()
     give: Annotated[
         tuple[Who, ...],
-        Ask("After a find or a plan: one item or question for a teammate.", shape="WHO"),
+        Ask("A teammate who gets the scrounged item, or one of a plan's questions.", shape="WHO"),
     ] = ()
     stack: Annotated[
-        CountdownName | None, Ask("After plan: take 1 chip off it.", "-s", "STACK")
+        CountdownName | None, Ask("After plan: the stack to take 1 chip off.", "-s", "STACK")
     ] = None
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
-        return matcher.match(self)._with_aid_matched(table)
+        """Also match the names in each WHO:LIMB and WHO:ITEM, which `Named` cannot describe."""
+        command = matcher.match(self)
 
-    def _with_aid_matched(self, table: Table) -> Self:
-        """Match the names in each WHO:LIMB and WHO:ITEM, which `Named` cannot describe."""
+        def match_owner(typed: str) -> str:
+            return match(typed, table.characters, "character") if typed else command.who
 
-        def owner(typed: str) -> str:
-            return match(typed, table.characters, "character") if typed else self.who
-
-        limbs = tuple((owner(who), match(limb, table.limbs, "limb")) for who, limb in self.limbs)
-        items = tuple(
-            (owner(who), match(item, table.characters[owner(who)].equipment, "item"))
-            for who, item in self.items
-        )
-        return replace(self, limbs=limbs, items=items)
+        limbs = [
+            (match_owner(who), match(limb, table.limbs, "limb")) for who, limb in command.limbs
+        ]
+        items = []
+        for who, item in command.items:
+            owner = match_owner(who)
+            items.append((owner, match(item, table.characters[owner].equipment, "item")))
+        return replace(command, limbs=tuple(limbs), items=tuple(items))
 
 
 class AskQuestion(Command, tag="ask"):
@@ -334,4 +360,4 @@ class AskQuestion(Command, tag="ask"):
     )
     who: Who
     question: Annotated[Text, Ask("The question.")]
-    answer: Annotated[Text, Ask("Its answer, the dealer's or their own.", shape="TEXT")] = ""
+    answer: Annotated[Text, Ask("The answer, from the dealer or the player.", shape="TEXT")] = ""

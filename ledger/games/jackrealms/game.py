@@ -1,4 +1,4 @@
-"""Jackrealms, put together."""
+"""Declares Jackrealms to the ledger, by gathering its commands, events, rules and displays."""
 
 from ledger.games.jackrealms import commands, status
 from ledger.games.jackrealms.events import EVENTS
@@ -6,8 +6,8 @@ from ledger.games.jackrealms.house_rules import SETTINGS
 from ledger.games.jackrealms.offers import offers
 from ledger.games.jackrealms.party import Party
 from ledger.games.jackrealms.rules import RULES
-from ledger.games.jackrealms.rules.activities import KINDS
-from ledger.games.jackrealms.rules.sync import dials
+from ledger.games.jackrealms.rules.activities import OPTIONS_BY_ACTIVITY
+from ledger.games.jackrealms.rules.sync import syncable_values
 from ledger.games.jackrealms.state import Table
 from ledger.kit import Game, downtime, equipment, on_sheet, presence
 
@@ -18,11 +18,11 @@ GAME = Game(
     modules=(downtime, equipment, commands, presence, *EVENTS, *RULES),
     names={
         "resource": ("effort",),
-        "activity": KINDS,
+        "activity": OPTIONS_BY_ACTIVITY,
         "kind of countdown": ("stack", "project"),
         "limb": lambda table, _: table.limbs,
-        "value": dials,
-        "item": on_sheet(lambda each: each.equipment),
+        "value": syncable_values,
+        "item": on_sheet(lambda character: character.equipment),
     },
     settings=SETTINGS,
     party=Party,

@@ -1,24 +1,31 @@
-"""The settings."""
+"""Declares the settings of a Jackrealms campaign.
 
-from ledger.games.jackrealms.state import OTHER_LIMBS, VITALS
+Those marked `house` are for rules that we could not find in the published game.
+"""
+
+from ledger.games.jackrealms.state import OTHER_LIMBS, VITAL_LIMBS
 from ledger.kit import Setting, fold, names, settings
 
+REALMS_WITH_RULES = ("jackrooms", "dungeon")
 
-def _limbs(text: str) -> str:
+
+def _parse_limbs(text: str) -> str:
     limbs = [fold(names.tidy(name)) for name in text.split(",")]
-    if len({*limbs, *VITALS}) != len(OTHER_LIMBS + VITALS) or len(limbs) != len(OTHER_LIMBS):
+    all_limbs = [*VITAL_LIMBS, *limbs]
+    if len(limbs) != len(OTHER_LIMBS) or len(set(all_limbs)) != len(all_limbs):
         raise ValueError("six different names, with commas between them")
     return ",".join(limbs)
 
 
-def _realm(text: str) -> str:
-    """Any realm has a name, but a slip in one of the two with rules would quietly lose them."""
+def _parse_realm(text: str) -> str:
+    """Accept any name, unless it looks like a misspelling of a realm that has its own rules.
+
+    Such a misspelling would turn those rules off without anyone noticing.
+    """
     name = fold(names.tidy(text))
-    if near := next(
-        (realm for realm in ("jackrooms", "dungeon") if realm != name and name[:5] == realm[:5]),
-        None,
-    ):
-        raise ValueError(f"{near}, or a name that is less like it")
+    for realm in REALMS_WITH_RULES:
+        if name != realm and name.startswith(realm[:5]):
+            raise ValueError(f"{realm}, or a name that is less like it")
     return name
 
 
@@ -26,19 +33,22 @@ SETTINGS = (
     Setting(
         "realm",
         "jackrooms",
-        _realm,
-        "In the jackrooms, a rest readies only a starting item. In a dungeon, "
-        "a round of downtime moves a stack. "
-        "Any other name has neither rule.",
+        _parse_realm,
+        "Where the game is set. In the jackrooms, a rest readies only a starting item. In a "
+        "dungeon, a round of downtime can move a stack. Any other realm has neither rule.",
     ),
     Setting(
-        "limbs", ",".join(OTHER_LIMBS), _limbs, "The six limbs that are not vital.", house=True
+        "limbs",
+        ",".join(OTHER_LIMBS),
+        _parse_limbs,
+        "The six limbs that are not vital.",
+        house=True,
     ),
     Setting(
         "dealer-draws-to",
         17,
         settings.number(2, 21),
-        "The total at which the dealer stops.",
+        "The total at which the dealer stops drawing.",
         house=True,
     ),
     Setting(
@@ -52,14 +62,14 @@ SETTINGS = (
         "tie",
         "push",
         settings.one_of("push", "loss", "win"),
-        "What equal hands come to. A push returns the bet.",
+        "The outcome when both hands are equal. A push returns the bet.",
         house=True,
     ),
     Setting(
         "bust-loses",
         True,
         settings.yes_or_no,
-        "A player's bust loses even if the dealer busts.",
+        "A player who busts loses, even if the dealer busts too.",
         house=True,
     ),
     Setting(

@@ -1,18 +1,19 @@
-"""What a player's page puts within one tap."""
+"""Lists the buttons on a Jackrealms player's page and on the dealer's page."""
 
 from collections.abc import Iterator
 from functools import partial
 
 from ledger.games.jackrealms import commands
 from ledger.games.jackrealms.party import character_facts
-from ledger.games.jackrealms.rules.payouts import choice_for
+from ledger.games.jackrealms.rules.payouts import option_for
 from ledger.games.jackrealms.state import Character, Payout, Table
 from ledger.kit import Offer, Suggest, countdowns, downtime, equipment, panels, presence
 
 
 def offers(table: Table, who: str) -> Iterator[Offer]:
-    character, offer = table.characters[who], panels.offering(who)
-    obstacles = [stack for stack in countdowns.running(table) if not table.is_project(stack)]
+    """Yield the buttons on one character's page."""
+    character = table.characters[who]
+    offer = panels.offering(who)
     if not character.present:
         yield from panels.due(presence.offers(character))
         return
@@ -20,8 +21,16 @@ def offers(table: Table, who: str) -> Iterator[Offer]:
         yield offer("Your hand", "Hit", commands.Hit).at("due")
         yield offer("Your hand", "Stand", commands.Stand).at("due")
         return
-    yield from panels.due(_choices(table, character))
+
+    if character.payout:
+        yield from panels.due(_payout_offers(table, character, character.payout))
+    if character.questions:
+        yield from panels.due(_question_offers(table, character))
+    if table.downtime and table.downtime.left(who):
+        yield from panels.due(_activity_offers(table, character))
+
     if character.effort:
+        obstacles = [stack for stack in countdowns.running(table) if not table.is_project(stack)]
         deal = offer("Action", "Deal a hand", commands.Action, bet=..., stack=obstacles, action=...)
         yield deal.at("roll")
     else:
@@ -37,53 +46,59 @@ def offers(table: Table, who: str) -> Iterator[Offer]:
             yield offer("Items", f"Spend {item}", commands.SpendItem, item=item)
 
 
-def _choices(table: Table, character: Character) -> Iterator[Offer]:
-    who, offer = character.name, panels.offering(character.name)
+def _payout_offers(table: Table, winner: Character, payout: Payout) -> Iterator[Offer]:
+    """Yield a button for each thing that the next point of a payout could buy."""
+    offer = partial(panels.offering(winner.name), "Your payout", command=commands.Apply)
+    team = [table.characters[name] for name in table.team]
+    match option_for(payout):
+        case "stack":
+            for stack in countdowns.running(table):
+                yield offer(f"Take a chip off {stack}", stack=stack)
+        case "limbs":
+            for patient in team:
+                for limb in character_facts(table, patient).injuries:
+                    yield offer(f"Heal {patient.name}'s {limb}", limbs=((patient.name, limb),))
+        case "items":
+            # The winner has to ready their own items first.
+            for owner in [winner] if winner.spent_items else team:
+                for item in owner.spent_items:
+                    yield offer(f"Ready {owner.name}'s {item}", items=((owner.name, item),))
+        case "give":
+            for teammate in team:
+                if winner.joined not in teammate.finds:
+                    yield offer(f"Give {payout.find} to {teammate.name}", give=(teammate.name,))
+
+
+def _question_offers(table: Table, character: Character) -> Iterator[Offer]:
+    offer = partial(panels.offering(character.name), "Your questions")
+    yield offer("Ask the dealer", commands.AskQuestion, question=..., answer=...)
+    if character.found_item:
+        return  # `apply --give` would hand over the item, and not a question
+    for teammate in table.team:
+        if teammate != character.name:
+            yield offer(f"Pass one to {teammate}", commands.Apply, give=(teammate,))
+
+
+def _activity_offers(table: Table, character: Character) -> Iterator[Offer]:
+    offer = partial(panels.offering(character.name), "Downtime activity", command=commands.Activity)
+    yield offer("Rest for up to 3 effort", kind="rest", chips=True)
+    yield offer("Rest for 1 effort", kind="rest", point=True)
+    limbs = list(character_facts(table, character).injuries)
+    if limbs:
+        yield offer("Rest to mend one limb", kind="rest", limb=limbs)
+    items = list(character.spent_items)
+    if items:
+        yield offer("Rest to mend one item", kind="rest", item=items)
+    yield offer("Heal", kind="heal", bet=..., action=...)
+    yield offer("Scrounge", kind="scrounge", bet=..., find=..., action=...)
+    yield offer("Plan", kind="plan", bet=..., action=...)
     projects = [stack for stack in countdowns.running(table) if table.is_project(stack)]
-    for label, fields in _payouts(table, character, character.payout) if character.payout else ():
-        yield offer("Your payout", label, commands.Apply, **fields)
-    if character.questions:
-        yield offer(
-            "Your questions", "Ask the dealer", commands.AskQuestion, question=..., answer=...
-        )
-        is_finder = character.payout and character.payout.find
-        for name in () if is_finder else (name for name in table.team if name != who):
-            yield offer("Your questions", f"Pass one to {name}", commands.Apply, give=(name,))
-    if table.downtime and table.downtime.left(who):
-        activity = partial(offer, "Downtime activity", command=commands.Activity)
-        yield activity("Rest for up to 3 effort", kind="rest", chips=True)
-        yield activity("Rest for 1 effort", kind="rest", point=True)
-        for field, mendable in (
-            ("limb", character_facts(table, character).injuries),
-            ("item", character.spent),
-        ):
-            if mendable:
-                yield activity(f"Rest to mend one {field}", kind="rest", **{field: list(mendable)})
-        yield activity("Heal", kind="heal", bet=..., action=...)
-        yield activity("Scrounge", kind="scrounge", bet=..., find=..., action=...)
-        yield activity("Plan", kind="plan", bet=..., action=...)
-        if projects:
-            yield activity("Project", kind="project", bet=..., project=projects, action=...)
+    if projects:
+        yield offer("Project", kind="project", bet=..., project=projects, action=...)
 
 
-def _payouts(
-    table: Table, holder: Character, payout: Payout
-) -> Iterator[tuple[str, dict[str, object]]]:
-    choice = choice_for(payout)
-    for name in countdowns.running(table) if choice == "stack" else ():
-        yield f"Take a chip off {name}", {choice: name}
-    for name in table.team:
-        other = table.characters[name]
-        for limb in character_facts(table, other).injuries if choice == "limbs" else ():
-            yield f"Heal {name}'s {limb}", {choice: ((name, limb),)}
-        may_ready = choice == "items" and (other is holder or not holder.spent)
-        for item in other.spent if may_ready else ():
-            yield f"Ready {name}'s {item}", {choice: ((name, item),)}
-        if choice == "give" and holder.joined not in other.finds:
-            yield f"Give {payout.find} to {name}", {choice: (name,)}
-
-
-def _for_gm(table: Table) -> Iterator[Offer]:
+def gm_offers(table: Table) -> Iterator[Offer]:
+    """Yield the buttons that only the dealer's page has."""
     yield Offer("The team", "Add a character", Suggest(commands.Add, name=..., items=...), "roll")
     yield Offer("The scene", "Start downtime", Suggest(downtime.StartDowntime), "roll")
     if table.downtime:

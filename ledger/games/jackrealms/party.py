@@ -5,7 +5,7 @@ from typing import Any, Self
 from ledger import kit
 from ledger.games.jackrealms.state import CONDITIONS, Character, Hand, Table
 from ledger.kit import Facts
-from ledger.kit import downtime as rounds
+from ledger.kit import downtime as shared_downtime
 
 
 class CharacterFacts(Facts):
@@ -21,11 +21,11 @@ class CharacterFacts(Facts):
     effort: int
     payout: int  # the points that they have won and not yet applied
     has_plan: bool  # the payout is from a plan, so it takes one chip off a stack
-    questions: int
+    questions: int  # the questions that they may still ask the dealer
     limbs: dict[str, str]  # the condition of each limb
     equipment: dict[str, str]  # the state of each item
-    scrounged: tuple[str, ...]
-    hand: Hand | None
+    scrounged: tuple[str, ...]  # the items that are gone for good once they are spent
+    hand: Hand | None  # the hand that they are playing
 
     @property
     def injuries(self) -> dict[str, str]:
@@ -39,15 +39,15 @@ class CharacterFacts(Facts):
 class Party(kit.Party):
     """A Jackrealms table: its characters and any downtime."""
 
-    downtime: rounds.DowntimeFacts | None
+    downtime: shared_downtime.DowntimeFacts | None
     characters: dict[str, CharacterFacts]
 
     @classmethod
     def of(cls, table: Table) -> Self:
-        downtime = rounds.facts(table, table.team)
+        downtime = shared_downtime.facts(table, table.team)
         return cls(
             downtime=downtime,
-            rests=rounds.rests(table, downtime),
+            rests=shared_downtime.rests(table, downtime),
             characters={
                 name: character_facts(table, member) for name, member in table.characters.items()
             },

@@ -1,54 +1,74 @@
-"""A Jackrealms table."""
+"""Defines the state of a Jackrealms campaign: its characters, with their hands and payouts."""
 
 from ledger.kit import Value, downtime, equipment, playing_cards
 
-VITALS = ("airways", "blood", "cranium", "guts", "sanity")
+VITAL_LIMBS = ("airways", "blood", "cranium", "guts", "sanity")  # losing one of these kills
 OTHER_LIMBS = ("left-arm", "right-arm", "left-leg", "right-leg", "eyes", "ears")
+# A limb's condition is stored as its position in this list.
 CONDITIONS = ("fresh", "scuffed", "broken", "lost")
-LOST = len(CONDITIONS) - 1
-EFFORT = 6
+FRESH = CONDITIONS.index("fresh")
+LOST = CONDITIONS.index("lost")
+STARTING_EFFORT = 6
 BLACKJACK = 21
-PROJECT_SIZES = "6 chips if it is simple, and up to 12 if it is very hard"
+PROJECT_SIZE_ADVICE = "6 chips if it is simple, and up to 12 if it is very hard"
 
 
 def score(cards: tuple[str, ...]) -> int:
-    """Faces count 10, and an ace 11 unless that would bust."""
-    ranks = [playing_cards.rank(card) for card in cards]
-    total = sum(1 if each == "A" else int(each) if each.isdecimal() else 10 for each in ranks)
-    return total + 10 if "A" in ranks and total + 10 <= BLACKJACK else total
+    """Return the total of a hand. Face cards count 10, and an ace 11 unless that would bust."""
+    total = 0
+    has_ace = False
+    for card in cards:
+        rank = playing_cards.rank(card)
+        if rank == "A":
+            has_ace = True
+            total += 1
+        else:
+            total += int(rank) if rank.isdecimal() else 10
+    # Two aces at 11 would always bust, so at most one of them is raised.
+    if has_ace and total + 10 <= BLACKJACK:
+        return total + 10
+    return total
 
 
 class Hand(Value):
-    """A hand in play. Only the dealer's face-up card exists so far."""
+    """A hand of blackjack, with the bet on it."""
 
-    purpose: str  # "action", or a downtime activity
+    purpose: str  # "action", or the name of a downtime activity
     bet: int
-    cards: tuple[str, ...] = ()
-    dealer: tuple[str, ...] = ()
-    payout: int | None = None
-    find: str = ""
-    action: str = ""  # as in "treat"
+    cards: tuple[str, ...] = ()  # the player's cards
+    dealer: tuple[str, ...] = ()  # the dealer's cards. Until the reveal, only the face-up one
+    payout: int | None = None  # what a win pays, if the table gave its own figure
+    find: str = ""  # the new item that a scrounge is looking for
+    action: str = ""  # what the character is doing, such as "treat"
+
+    @property
+    def opening_cards(self) -> tuple[str, ...]:
+        """Return the three cards that were dealt first, which tell one hand from another."""
+        return (*self.cards[:2], *self.dealer[:1])
 
 
 class Payout(Value):
-    """A win that is still to be applied."""
+    """The winnings from a downtime activity that have not been used yet."""
 
-    purpose: str
+    purpose: str  # "heal", "scrounge" or "plan"
     points: int
-    find: str = ""
+    find: str = ""  # the new item that a scrounge found
 
 
 class Character(equipment.Equipped):
-    effort: int = EFFORT
-    # By place rather than by name, since a setting names the limbs.
-    injuries: tuple[int, ...] = (0,) * len(VITALS + OTHER_LIMBS)
+    effort: int = STARTING_EFFORT
+    # Each limb's condition, in the order of `Table.limbs`. A setting can rename the limbs, so they
+    # are not stored by name.
+    injuries: tuple[int, ...] = (FRESH,) * len(VITAL_LIMBS + OTHER_LIMBS)
     dead: bool = False
-    started_with: tuple[str, ...] = ()
-    scrounged: tuple[str, ...] = ()
-    hand: Hand | None = None
+    started_with: tuple[str, ...] = ()  # the items that they had when they joined
+    scrounged: tuple[str, ...] = ()  # the items that are gone for good once they are spent
+    hand: Hand | None = None  # the hand that they are playing
     payout: Payout | None = None
-    questions: int = 0  # from a plan, their own or a teammate's
-    finds: tuple[int, ...] = ()  # whose finds they have had in this round, by `joined`
+    questions: int = 0  # the questions that they may ask, from their plan or a teammate's
+    # The characters whose scrounged item they have received in this round of downtime. Each one is
+    # identified by `joined`, which a renaming does not change.
+    finds: tuple[int, ...] = ()
 
     @property
     def state(self) -> str:
@@ -60,11 +80,16 @@ class Character(equipment.Equipped):
 
     @property
     def has_plan(self) -> bool:
-        """Whether a plan of theirs is still owed its chip."""
+        """Return whether they have won a plan that has not yet taken its chip off a stack."""
         return self.payout is not None and self.payout.purpose == "plan"
 
     @property
-    def spent(self) -> tuple[str, ...]:
+    def found_item(self) -> str:
+        """Return the scrounged item that their payout can still give to teammates, or ""."""
+        return self.payout.find if self.payout else ""
+
+    @property
+    def spent_items(self) -> tuple[str, ...]:
         return tuple(item for item, state in self.equipment.items() if state != equipment.READY)
 
 
@@ -72,22 +97,26 @@ class Table(downtime.DowntimeTable):
     version = 2
 
     characters: dict[str, Character] = {}
-    wins: int = 0  # less losses, in this round of downtime
-    finder: int = 0  # whose win is being shared out, by `joined`
+    wins: int = 0  # the hands won minus the hands lost, in this round's downtime activities
+    # The `joined` of the character who last settled a hand or applied a payout. The event for a
+    # scrounged item does not name its finder, so it reads the finder from here.
+    finder: int = 0
 
     @property
     def limbs(self) -> tuple[str, ...]:
-        return (*VITALS, *str(self.settings["limbs"]).split(","))
+        """Return the names of all eleven limbs, starting with the vital ones."""
+        return (*VITAL_LIMBS, *str(self.settings["limbs"]).split(","))
 
     @property
     def living(self) -> list[str]:
-        return [name for name, each in self.characters.items() if each.living]
-
-    def is_project(self, stack: str) -> bool:
-        """Any other stack is an obstacle."""
-        return self.countdowns[stack].kind == "project"
+        """Return the names of the characters who are neither dead nor retired."""
+        return [name for name, character in self.characters.items() if character.living]
 
     @property
     def team(self) -> list[str]:
-        """The living who are not away."""
-        return [name for name, each in self.characters.items() if each.present]
+        """Return the names of the living characters who are not away."""
+        return [name for name, character in self.characters.items() if character.present]
+
+    def is_project(self, stack: str) -> bool:
+        """Return whether a stack of chips is a project. Any other stack is an obstacle."""
+        return self.countdowns[stack].kind == "project"

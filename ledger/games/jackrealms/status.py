@@ -1,14 +1,14 @@
-"""Builds the Jackrealms panel, and the buttons on the GM's page."""
+"""Builds the Jackrealms panel, which `status` and the page draw."""
 
 from collections.abc import Iterator
 
 from ledger.games.jackrealms import commands
-from ledger.games.jackrealms.events.hands import in_play
-from ledger.games.jackrealms.offers import _for_gm
+from ledger.games.jackrealms.events.hands import describe_open_hand
+from ledger.games.jackrealms.offers import gm_offers
 from ledger.games.jackrealms.party import CharacterFacts, Party
-from ledger.games.jackrealms.rules.guards import playing
-from ledger.games.jackrealms.rules.payouts import applying
-from ledger.games.jackrealms.state import EFFORT, Character, Table
+from ledger.games.jackrealms.rules.guards import suggest_hit_or_stand
+from ledger.games.jackrealms.rules.payouts import suggest_applying
+from ledger.games.jackrealms.state import STARTING_EFFORT, Character, Table
 from ledger.kit import (
     Card,
     Owed,
@@ -23,55 +23,64 @@ from ledger.kit import (
     presence,
 )
 
-SAFETY = "The dealer judges whether the team has left the dungeon, or made a place in it safe."
+DUNGEON_REMINDER = (
+    "The dealer judges whether the team has left the dungeon, or made a place in it safe."
+)
 
 
 def panel(table: Table) -> Panel:
-    underway: list[Underway] = []
-    owed: list[Owed] = []
-    for who, character in table.characters.items():
-        if character.hand:
-            underway.append(
-                Underway(
-                    f"{who}'s hand, for a bet of {character.hand.bet}", (in_play(character.hand),)
-                )
-            )
-            owed.append(Owed(f"{who} must hit or stand", playing(who)))
-        owed += _winnings(character) if character.present else ()
-    if not owed:
-        owed += _activities(table)
     party = Party.of(table)
+    # Downtime activities are mentioned only when no hand or payout needs attention first.
+    waiting_for = tuple(_unfinished_hands(table)) or tuple(_remaining_activities(table))
     return Panel(
         party=tuple(map(_card, party.characters.values())),
-        underway=tuple(underway),
-        owed=tuple(owed),
+        underway=tuple(_hands_in_play(table)),
+        owed=waiting_for,
         rests=party.rests,
-        for_gm=_for_gm,
+        for_gm=gm_offers,
     )
 
 
-def _winnings(character: Character) -> Iterator[Owed]:
-    who, payout = character.name, character.payout
+def _hands_in_play(table: Table) -> Iterator[Underway]:
+    for who, character in table.characters.items():
+        if character.hand:
+            title = f"{who}'s hand, for a bet of {character.hand.bet}"
+            yield Underway(title, (describe_open_hand(character.hand),))
+
+
+def _unfinished_hands(table: Table) -> Iterator[Owed]:
+    """Yield a prompt for each hand that is in play, and for winnings that have not been used."""
+    for who, character in table.characters.items():
+        if character.hand:
+            yield Owed(f"{who} must hit or stand", suggest_hit_or_stand(who))
+        if character.present:
+            yield from _unused_winnings(character)
+
+
+def _unused_winnings(character: Character) -> Iterator[Owed]:
+    who = character.name
     if character.questions:
         yield Owed(
             f"{who} has {counted(character.questions, 'question')} to ask or pass on",
             (Suggest(commands.AskQuestion, who=who), Suggest(commands.Apply, who=who, give=...)),
         )
-    if payout:
-        won = "a chip off a stack" if character.has_plan else counted(payout.points, "point")
-        yield Owed(f"{who} has won {won}", (applying(who, payout),))
+    if payout := character.payout:
+        prize = "a chip off a stack" if character.has_plan else counted(payout.points, "point")
+        yield Owed(f"{who} has won {prize}", (suggest_applying(who, payout),))
 
 
-def _activities(table: Table) -> Iterator[Owed]:
-    for owed in downtime.owed(table, table.team, commands.Activity):
-        is_new = table.downtime and not table.downtime.taken
-        if is_new and table.settings["realm"] == "dungeon":
-            yield Owed(f"{SAFETY} If so, there are activities to take", owed.options)
+def _remaining_activities(table: Table) -> Iterator[Owed]:
+    """Yield the prompt for a downtime. In a dungeon, the first one asks if the team is safe."""
+    has_just_begun = table.downtime is not None and not table.downtime.taken
+    for prompt in downtime.owed(table, table.team, commands.Activity):
+        if has_just_begun and table.settings["realm"] == "dungeon":
+            yield Owed(f"{DUNGEON_REMINDER} If so, there are activities to take", prompt.options)
         else:
-            yield owed
+            yield prompt
 
 
 def _card(character: CharacterFacts) -> Card:
+    # A plan's points are shown as questions instead.
     points = 0 if character.has_plan else character.payout
     injuries = [f"{limb} {condition}" for limb, condition in character.injuries.items()]
     limbs = [
@@ -79,7 +88,7 @@ def _card(character: CharacterFacts) -> Card:
         for limb, condition in character.limbs.items()
     ]
     readings = (
-        Reading("Effort", character.effort, EFFORT, chart=True),
+        Reading("Effort", character.effort, STARTING_EFFORT, chart=True),
         Reading("Payout", points, glance=points > 0),
         Reading("Questions", character.questions, glance=character.questions > 0),
         panels.words("Injuries", injuries),

@@ -1,22 +1,23 @@
-"""Events of a round of downtime."""
+"""Events of a round of downtime: resting, a plan that overcomes a stack, and the round's end."""
 
 from msgspec.structs import replace
 
-from ledger.games.jackrealms.state import EFFORT, Table
+from ledger.games.jackrealms.state import STARTING_EFFORT, Table
 from ledger.kit import Event, Quiet, Voice, countdown_events
 
 
 class Rested(Event, tag="rested"):
     says = "{who} rests."
     rule = (
-        "A rest gives one of four things: a step back on a scuffed or broken limb, one spent item "
-        f"ready, up to 3 effort but not above {EFFORT}, or 1 effort at any total."
+        "A rest does one of four things. It improves a scuffed or broken limb by a step, readies "
+        f"one spent item, gives up to 3 effort but not above {STARTING_EFFORT}, or gives 1 effort "
+        "at any total."
     )
     who: str
 
 
 class PlanLaid(countdown_events.WorkBegun, tag="plan-laid"):
-    """A plan took a stack's last chip. The news waits for the round's end."""
+    """A plan took a stack's last chip. Nothing is announced until the round ends."""
 
     says = ""
 
@@ -24,13 +25,15 @@ class PlanLaid(countdown_events.WorkBegun, tag="plan-laid"):
         return Voice.QUIET
 
 
-class PlanWorks(countdown_events.CountdownEvent, tag="plan-works"):
+class PlanCarriedOut(countdown_events.CountdownEvent, tag="plan-works"):
     says = "The plan works: {countdown} is overcome."
     rule = "A plan that empties a stack is carried out as the downtime ends."
     milestone = True
 
 
-class RoundTallied(Quiet, tag="round-tallied"):
+class RoundReset(Quiet, tag="round-tallied"):
+    """The round is over, so its unasked questions, its finds and its count of wins are cleared."""
+
     says = ""
 
     def apply(self, table: Table) -> Table:

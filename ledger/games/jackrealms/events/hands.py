@@ -1,4 +1,4 @@
-"""Events of a hand of blackjack."""
+"""Events of a hand of blackjack: the deal, each further card, and the result."""
 
 from typing import Any
 
@@ -7,58 +7,30 @@ from msgspec.structs import replace
 from ledger.games.jackrealms.state import BLACKJACK, Hand, Table, score
 from ledger.kit import Event, RollEvent, Suggest, ledger_commands
 
-PURPOSES = {
-    "action": "",
-    "heal": " to heal",
-    "scrounge": " to scrounge",
-    "plan": " to plan",
-    "project": " on a project",
+ACTIVITY_WORDS = {
+    "heal": "to heal",
+    "scrounge": "to scrounge",
+    "plan": "to plan",
+    "project": "on a project",
 }
-SCORING = (
-    "Faces count 10, and an ace 1 or 11. The higher hand up to 21 wins. The dealer's play, ties "
-    "and the payout are house values in the settings."
+SCORING_RULE = (
+    "Face cards count 10, and an ace 1 or 11. The higher hand up to 21 wins. The dealer's play, "
+    "ties and the payout are house values in the settings."
 )
-PAYS = {
+# What a win pays, by the hand's purpose. "find" is a scrounge for a new item.
+PAYOUT_RULES = {
     "action": "A win returns the bet, and pays effort.",
     "heal": "A won heal returns the bet, and each point of its payout takes one level off an "
-    "injury in the team, where there are the means to treat it. A lost one heals nothing.",
+    "injury in the team, if there are the means to treat it. A loss heals nothing.",
     "scrounge": "A won scrounge returns the bet, and each point of its payout readies one spent "
-    "item, the scrounger's own first. A lost one finds nothing.",
+    "item, the scrounger's own first. A loss finds nothing.",
     "find": "A won scrounge for a new item returns the bet, and each point of its payout adds the "
-    "item to one playbook. A lost one finds nothing.",
+    "item to one playbook. A loss finds nothing.",
     "plan": "A won plan returns the bet, and each point of its payout is a question to ask or to "
     "pass on. The dealer then takes one chip off a stack of the planner's choice.",
-    "project": "Won work on a project returns the bet, and each point of its payout takes a chip "
-    "off the project's stack, in place of effort.",
+    "project": "A win on a project returns the bet, and each point of its payout takes a chip off "
+    "the project's stack, in place of effort.",
 }
-
-
-def staked(hand: Hand) -> str:
-    action = f" ({hand.action})" if hand.purpose != "action" else f" to {hand.action}"
-    return f"bets {hand.bet}{PURPOSES[hand.purpose]}{action * bool(hand.action)}"
-
-
-def pays(hand: Hand) -> str:
-    return PAYS["find" if hand.find else hand.purpose]
-
-
-def means_to_heal(who: str, hand: Hand) -> tuple[Suggest, ...]:
-    why = (
-        f"The dealer judges whether {who} has the means to treat, such as a kit or training. If not"
-    )
-    return (Suggest(ledger_commands.Undo, why),) if hand.purpose == "heal" else ()
-
-
-def shown(cards: tuple[str, ...]) -> str:
-    return f"{' '.join(cards)} ({'bust at ' if score(cards) > BLACKJACK else ''}{score(cards)})"
-
-
-def in_play(hand: Hand) -> str:
-    return f"{shown(hand.cards)}, and the dealer shows {hand.dealer[0]}"
-
-
-def sharing_out(table: Table, who: str) -> Table:
-    return replace(table, finder=table.characters[who].joined)
 
 
 class HandDealt(Event, tag="hand-dealt"):
@@ -73,73 +45,122 @@ class HandDealt(Event, tag="hand-dealt"):
         return table.with_character(self.who, hand=self.hand)
 
     def facts(self) -> dict[str, Any]:
-        hand = self.hand
-        return {
-            "outcome": None,
-            "payout": None,
-            "cards": hand.cards,
-            "dealer": hand.dealer,
-            "total": score(hand.cards),
-        }
+        return {"outcome": None, "payout": None, **_card_facts(self.hand)}
 
     def tell(self) -> str:
-        return f"{self.who} {staked(self.hand)}, and is dealt {in_play(self.hand)}."
+        bet = _describe_bet(self.hand)
+        return f"{self.who} {bet}, and is dealt {describe_open_hand(self.hand)}."
 
     def explain(self) -> str:
-        return f"{pays(self.hand)} {self.rule}"
+        return f"{_payout_rule(self.hand)} {self.rule}"
 
     def suggests(self) -> tuple[Suggest, ...]:
-        return means_to_heal(self.who, self.hand)
+        return _healing_reminder(self.who, self.hand)
 
 
 class CardTaken(HandDealt, tag="card-taken"):
+    """The player hit without busting. `hand` includes the new card."""
+
     rule = "Each hit takes a new sealed draw, so no earlier proof gives a card away."
 
     def tell(self) -> str:
-        return f"{self.who} hits: {in_play(self.hand)}."
+        return f"{self.who} hits: {describe_open_hand(self.hand)}."
 
     def suggests(self) -> tuple[Suggest, ...]:
         return ()
 
 
 class HandSettled(RollEvent, tag="hand-settled"):
-    """`hand` holds both final hands."""
-
-    hand: Hand
-    outcome: str
+    hand: Hand  # with the final cards of both the player and the dealer
+    outcome: str  # "win", "loss" or "push"
     payout: int = 0
-    typed: bool = False
+    typed: bool = False  # it was played with real cards, so the bet is in this same entry
+
+    @property
+    def is_activity(self) -> bool:
+        return self.hand.purpose != "action"
 
     def apply(self, table: Table) -> Table:
-        counts = self.hand.purpose != "action" and {"win": 1, "loss": -1}.get(self.outcome)
-        table = sharing_out(table, self.who).with_character(self.who, hand=None)
-        return replace(table, wins=table.wins + (counts or 0))
+        wins = table.wins
+        if self.is_activity and self.outcome == "win":
+            wins += 1
+        elif self.is_activity and self.outcome == "loss":
+            wins -= 1
+        table = table.with_character(self.who, hand=None)
+        return replace(table, wins=wins, finder=table.characters[self.who].joined)
 
     @property
     def milestone(self) -> bool:  # type: ignore[override]
-        """A dealt activity's result is an entry of its own."""
-        return self.hand.purpose != "action" and not self.typed
+        """Keep a dealt activity's result in a brief replay, as it is an entry of its own."""
+        return self.is_activity and not self.typed
 
     def explain(self) -> str:
-        return f"{pays(self.hand)} {SCORING}"
+        return f"{_payout_rule(self.hand)} {SCORING_RULE}"
 
     def suggests(self) -> tuple[Suggest, ...]:
-        return means_to_heal(self.who, self.hand) if self.typed and self.payout else ()
+        # If the ledger dealt the hand, it gave this reminder at the deal.
+        if self.typed and self.payout:
+            return _healing_reminder(self.who, self.hand)
+        return ()
 
     def facts(self) -> dict[str, Any]:
-        return HandDealt(self.who, self.hand).facts() | {
-            "outcome": self.outcome,
-            "payout": self.payout,
-        }
+        return {"outcome": self.outcome, "payout": self.payout, **_card_facts(self.hand)}
 
     def tallies(self) -> dict[str, str]:
         return {"Hands": self.outcome.title()}
 
     def tell(self) -> str:
         hand = self.hand
-        dealt = "has" if hand.purpose == "action" else f"plays{PURPOSES[hand.purpose]}, and has"
-        start = f"{staked(hand)}, with" if self.typed else dealt
-        against = f" against {shown(hand.dealer)}" if hand.dealer[1:] else ""
-        results = {"loss": "A loss", "push": "A push: the bet comes back"}
-        result = results.get(self.outcome, f"A win, which pays {self.payout}")
-        return f"{self.who} {start} {shown(hand.cards)}{against}. {result}."
+        if self.typed:
+            opening = f"{_describe_bet(hand)}, with"
+        elif self.is_activity:
+            opening = f"plays {ACTIVITY_WORDS[hand.purpose]}, and has"
+        else:
+            opening = "has"
+        cards = _describe_cards(hand.cards)
+        if len(hand.dealer) > 1:  # after a bust, the dealer may never have revealed a hand
+            cards += f" against {_describe_cards(hand.dealer)}"
+        results = {
+            "win": f"A win, which pays {self.payout}",
+            "loss": "A loss",
+            "push": "A push: the bet comes back",
+        }
+        return f"{self.who} {opening} {cards}. {results[self.outcome]}."
+
+
+def describe_open_hand(hand: Hand) -> str:
+    """Return the player's cards and the dealer's face-up card, in words."""
+    return f"{_describe_cards(hand.cards)}, and the dealer shows {hand.dealer[0]}"
+
+
+def _describe_cards(cards: tuple[str, ...]) -> str:
+    total = score(cards)
+    value = f"bust at {total}" if total > BLACKJACK else str(total)
+    return f"{' '.join(cards)} ({value})"
+
+
+def _describe_bet(hand: Hand) -> str:
+    """Return the bet and what it is for, as in "bets 2 to sneak" or "bets 2 to heal (treat)"."""
+    bet = f"bets {hand.bet}"
+    if hand.purpose == "action":
+        return f"{bet} to {hand.action}" if hand.action else bet
+    bet += f" {ACTIVITY_WORDS[hand.purpose]}"
+    return f"{bet} ({hand.action})" if hand.action else bet
+
+
+def _card_facts(hand: Hand) -> dict[str, Any]:
+    return {"cards": hand.cards, "dealer": hand.dealer, "total": score(hand.cards)}
+
+
+def _payout_rule(hand: Hand) -> str:
+    return PAYOUT_RULES["find" if hand.find else hand.purpose]
+
+
+def _healing_reminder(who: str, hand: Hand) -> tuple[Suggest, ...]:
+    """Remind the dealer that a healer needs the means to treat, which the ledger cannot judge."""
+    if hand.purpose != "heal":
+        return ()
+    why = (
+        f"The dealer judges whether {who} has the means to treat, such as a kit or training. If not"
+    )
+    return (Suggest(ledger_commands.Undo, why),)

@@ -1,4 +1,4 @@
-"""Events that injure and heal limbs."""
+"""Events that injure and heal limbs, and the event for a death."""
 
 from typing import ClassVar
 
@@ -7,14 +7,14 @@ from ledger.kit import Aside, Event
 
 
 class LimbEvent(Event):
-    """`place` is the limb's among the eleven, and `condition` is what it comes to."""
+    """The base of the events that change a limb's condition."""
 
     verb: ClassVar[str]
     milestone = True
     who: str
     limb: str
-    place: int
-    condition: int
+    place: int  # the limb's position in `Table.limbs`
+    condition: int  # its new condition, as a position in `CONDITIONS`
 
     def apply(self, table: Table) -> Table:
         injuries = list(table.characters[self.who].injuries)

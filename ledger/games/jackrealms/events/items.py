@@ -19,9 +19,13 @@ class ItemScrounged(equipment.ItemEvent, tag="item-scrounged"):
     milestone = True
 
     def apply(self, table: Table) -> Any:
-        old = table.characters[self.who]
-        found = {"scrounged": (*old.scrounged, self.item), "finds": (*old.finds, table.finder)}
-        return self.with_state(table.with_character(self.who, **found), equipment.READY)
+        character = table.characters[self.who]
+        table = table.with_character(
+            self.who,
+            scrounged=(*character.scrounged, self.item),
+            finds=(*character.finds, table.finder),
+        )
+        return self.with_state(table, equipment.READY)
 
     def voice(self) -> Voice:
         return Voice.ASIDE
@@ -33,7 +37,7 @@ class ScroungedItemSpent(equipment.ItemEvent, tag="scrounged-item-spent"):
     milestone = True
 
     def apply(self, table: Table) -> Any:
-        scrounged = tuple(
-            item for item in table.characters[self.who].scrounged if item != self.item
-        )
-        return self.with_state(table.with_character(self.who, scrounged=scrounged), None)
+        character = table.characters[self.who]
+        others = tuple(item for item in character.scrounged if item != self.item)
+        table = table.with_character(self.who, scrounged=others)
+        return self.with_state(table, None)

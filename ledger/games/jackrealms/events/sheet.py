@@ -1,23 +1,28 @@
-"""Events that add a character or change a playbook."""
+"""Events that add a character, name their player, or bring the state into line with the paper."""
 
-from ledger.games.jackrealms.state import CONDITIONS, EFFORT, Character, Table
+from ledger.games.jackrealms.state import CONDITIONS, STARTING_EFFORT, Character, Table
 from ledger.kit import Event, equipment, listed, sync
 
 
 class CharacterAdded(Event, tag="character-added"):
     who: str
-    joined: int
+    joined: int  # the number of this entry
     items: tuple[str, ...] = ()
     player: str = ""
 
     def apply(self, table: Table) -> Table:
-        kit = dict.fromkeys(self.items, equipment.READY)
-        return table.joined_by(
-            Character(self.who, self.joined, self.player, equipment=kit, started_with=self.items)
+        character = Character(
+            self.who,
+            self.joined,
+            self.player,
+            equipment=dict.fromkeys(self.items, equipment.READY),
+            started_with=self.items,
         )
+        return table.joined_by(character)
 
     def tell(self) -> str:
-        return f"{self.who} joins the team, with {listed([f'{EFFORT} effort', *self.items])}."
+        possessions = listed([f"{STARTING_EFFORT} effort", *self.items])
+        return f"{self.who} joins the team, with {possessions}."
 
 
 class PlayerNamed(Event, tag="player-named"):
@@ -34,15 +39,23 @@ class Synced(sync.Synced, tag="synced"):
 
     def apply(self, table: Table) -> Table:
         values: sync.Values = dict(self.values)
-        old = table.characters[self.who]
-        changes = {key: values.pop(key, getattr(old, key)) for key in ("effort", "questions")}
-        state = values.pop("state", old.state)
-        changes["injuries"] = tuple(
-            CONDITIONS.index(values.pop(limb, CONDITIONS[injury]))
-            for limb, injury in zip(table.limbs, old.injuries, strict=True)
+        character = table.characters[self.who]
+        effort = values.pop("effort", character.effort)
+        questions = values.pop("questions", character.questions)
+        state = values.pop("state", character.state)
+        injuries = list(character.injuries)
+        for position, limb in enumerate(table.limbs):
+            if limb in values:
+                injuries[position] = CONDITIONS.index(values.pop(limb))
+        return table.with_character(
+            self.who,
+            effort=effort,
+            questions=questions,
+            injuries=tuple(injuries),
+            dead=state == "dead",
+            retired=state == "retired",
+            equipment=character.equipment | values,  # the remaining keys are items
         )
-        changes |= {"dead": state == "dead", "retired": state == "retired"}
-        return table.with_character(self.who, equipment=old.equipment | values, **changes)
 
     def tell(self) -> str:
         return f"On the dealer's word, {self.who} has {sync.assigned(self.values)}."

@@ -1,21 +1,25 @@
-"""Rules for characters who go away, come back or retire."""
+"""Rules for `away`, `back` and `retire`. Nobody can leave in the middle of a hand."""
 
 from ledger.games.jackrealms import commands
-from ledger.games.jackrealms.rules.guards import alive, require_no_hand
+from ledger.games.jackrealms.rules.guards import require_living, require_no_hand
 from ledger.games.jackrealms.state import Table
 from ledger.kit import Events, Turn, decides, presence
 
 
 @decides(commands.Away)
-def away(turn: Turn[Table], command: commands.Away) -> Events:
-    yield presence.leave(require_no_hand(alive(turn.table, command.who)))
+def go_away(turn: Turn[Table], command: commands.Away) -> Events:
+    character = require_living(turn.table, command.who)
+    require_no_hand(character)
+    yield presence.leave(character)
 
 
 @decides(commands.Back)
-def back(turn: Turn[Table], command: commands.Back) -> Events:
+def come_back(turn: Turn[Table], command: commands.Back) -> Events:
     return presence.back(turn, command)
 
 
 @decides(commands.Retire)
 def retire(turn: Turn[Table], command: commands.Retire) -> Events:
-    yield presence.Retired(require_no_hand(alive(turn.table, command.who)).name)
+    character = require_living(turn.table, command.who)
+    require_no_hand(character)
+    yield presence.Retired(character.name)

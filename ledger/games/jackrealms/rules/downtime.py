@@ -1,8 +1,12 @@
-"""Rounds of downtime, and resting in them."""
+"""Rules for starting and ending a round of downtime. The activities are in `activities.py`.
+
+When the round ends, unused payouts are lost, and any plan that emptied a stack is carried out. In a
+dungeon, the round's hands also move one stack.
+"""
 
 from ledger.games.jackrealms import commands
-from ledger.games.jackrealms.events.downtime import PlanWorks, RoundTallied
-from ledger.games.jackrealms.events.payouts import ChipLapsed, PayoutLapsed
+from ledger.games.jackrealms.events.downtime import PlanCarriedOut, RoundReset
+from ledger.games.jackrealms.events.payouts import PayoutLapsed, PlanChipLapsed
 from ledger.games.jackrealms.rules.guards import require_no_hand
 from ledger.games.jackrealms.rules.stacks import require_obstacle
 from ledger.games.jackrealms.state import Table
@@ -21,18 +25,24 @@ from ledger.kit import (
     settings,
 )
 
-# A plan's mark on the stack that it emptied is nobody's hand.
-PLAN = ""
+ACTIVITIES_PER_ROUND = 1  # for each character
+# A stack keeps its pending work under the name of the character who is playing against it. A plan
+# that emptied the stack waits under this name, which no character can have.
+PLAN_WORKER = ""
 
 
 @decides(commands.StartDowntime)
-def start(turn: Turn[Table], command: commands.StartDowntime) -> Events:
-    yield downtime.begin(turn.table, 1)
+def start_downtime(turn: Turn[Table], command: commands.StartDowntime) -> Events:
+    yield downtime.begin(turn.table, ACTIVITIES_PER_ROUND)
 
 
 @admits(commands.EndDowntime)
-def no_chip_is_owed(table: Table, command: commands.EndDowntime, typed: bool) -> None:
+def refuse_to_move_a_project(table: Table, command: commands.EndDowntime, typed: bool) -> None:
     require_obstacle(table, command.stack)
+
+
+@admits(commands.EndDowntime)
+def refuse_to_waste_a_plan(table: Table, command: commands.EndDowntime, typed: bool) -> None:
     for who, character in table.characters.items():
         if character.has_plan and not command.lapse:
             raise Refusal(
@@ -43,29 +53,40 @@ def no_chip_is_owed(table: Table, command: commands.EndDowntime, typed: bool) ->
 
 
 @decides(commands.EndDowntime)
-def end(turn: Turn[Table], command: commands.EndDowntime) -> Events:
-    table, stack = turn.table, command.stack
+def end_downtime(turn: Turn[Table], command: commands.EndDowntime) -> Events:
+    table = turn.table
     downtime.require_open(table)
     for character in table.characters.values():
         if character.hand and character.hand.purpose != "action":
             require_no_hand(character)
-    if stack and table.settings["realm"] != "dungeon":
+    if command.stack and table.settings["realm"] != "dungeon":
         raise Refusal(
-            "a round moves a stack only in a dungeon.",
+            "a round of downtime moves a stack only in a dungeon.",
             Omit(command, "stack"),
-            Suggest(settings.ChangeSettings, "If this is one", values={"realm": "dungeon"}),
+            Suggest(settings.ChangeSettings, "If this is a dungeon", values={"realm": "dungeon"}),
         )
+
     yield downtime.DowntimeEnded()
-    for who, each in table.characters.items():
-        if each.has_plan and command.lapse:
-            yield ChipLapsed(who, None)
-        elif each.payout:
+    for who, character in table.characters.items():
+        if character.has_plan and command.lapse:
+            yield PlanChipLapsed(who, None)
+        elif character.payout:
             yield PayoutLapsed(who, None)
-    for name, _, _ in countdowns.pending_work(table, PLAN):
-        yield countdown_events.WorkEnded(name, PLAN)
-        yield PlanWorks(name)
-    if stack and table.wins > 0:
+    for stack, _, _ in countdowns.pending_work(table, PLAN_WORKER):
+        yield countdown_events.WorkEnded(stack, PLAN_WORKER)
+        yield PlanCarriedOut(stack)
+    if command.stack:
+        yield from _move_dungeon_stack(turn, command.stack)
+    yield RoundReset()
+
+
+def _move_dungeon_stack(turn: Turn[Table], stack: str) -> Events:
+    """Take a chip off if the round had more wins than losses, or add one if it had fewer.
+
+    A stack that has been overcome stays empty.
+    """
+    chips = turn.table.countdowns[stack].value
+    if turn.table.wins > 0:
         yield from countdowns.tick(turn, stack, 1)
-    elif stack and table.wins < 0 and table.countdowns[stack].value:
-        yield countdown_events.CountdownSet(stack, table.countdowns[stack].value + 1)
-    yield RoundTallied()
+    elif turn.table.wins < 0 and chips > 0:
+        yield countdown_events.CountdownSet(stack, chips + 1)

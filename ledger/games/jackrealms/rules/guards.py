@@ -1,11 +1,12 @@
-"""Who is with the team, and the dealer's word on a playbook."""
+"""Checks that a character is able to act, for the other rules to call."""
 
 from ledger.games.jackrealms import commands
 from ledger.games.jackrealms.state import Character, Table
 from ledger.kit import Refusal, Suggest, ledger_commands, presence
 
 
-def alive(table: Table, who: str) -> Character:
+def require_living(table: Table, who: str) -> Character:
+    """Return the character, or refuse if they are unknown, dead or retired. They may be away."""
     character = table.characters.get(who)
     if character is None:
         raise Refusal(f"{who} is not in the team.", Suggest(commands.Add))
@@ -18,15 +19,17 @@ def alive(table: Table, who: str) -> Character:
     return presence.not_retired(character)
 
 
-def present(table: Table, who: str) -> Character:
-    return presence.here(alive(table, who))
+def require_present(table: Table, who: str) -> Character:
+    """Return the character, or refuse unless they are living and with the team."""
+    return presence.here(require_living(table, who))
 
 
-def playing(who: str) -> tuple[Suggest, ...]:
-    return Suggest(commands.Hit, who=who), Suggest(commands.Stand, who=who)
-
-
-def require_no_hand(character: Character) -> Character:
+def require_no_hand(character: Character) -> None:
+    """Refuse if the character is in the middle of a hand."""
     if character.hand:
-        raise Refusal(f"{character.name} has a hand in play.", *playing(character.name))
-    return character
+        name = character.name
+        raise Refusal(f"{name} has a hand in play.", *suggest_hit_or_stand(name))
+
+
+def suggest_hit_or_stand(who: str) -> tuple[Suggest, ...]:
+    return Suggest(commands.Hit, who=who), Suggest(commands.Stand, who=who)

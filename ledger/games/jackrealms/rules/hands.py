@@ -1,6 +1,11 @@
-"""Hands of blackjack. Every card is drawn as it is turned over, so none can be seen early."""
+"""Rules for hands of blackjack.
 
-from typing import Any
+A player bets effort, and hits or stands until the hand is settled. A win returns the bet with a
+payout, a push returns the bet alone, and a loss returns nothing. The ledger draws each card only
+when it is turned face up, so nobody can see one early.
+"""
+
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -9,9 +14,9 @@ from ledger.games.jackrealms.events.effort import EffortGained
 from ledger.games.jackrealms.events.hands import CardTaken, HandDealt, HandSettled
 from ledger.games.jackrealms.events.items import ItemScrounged
 from ledger.games.jackrealms.events.payouts import PayoutHeld
-from ledger.games.jackrealms.events.stacks import StackPlayed
-from ledger.games.jackrealms.rules.effort import spent
-from ledger.games.jackrealms.rules.guards import present, require_no_hand
+from ledger.games.jackrealms.events.stacks import PlayedAgainstStack
+from ledger.games.jackrealms.rules.effort import spend_effort
+from ledger.games.jackrealms.rules.guards import require_no_hand, require_present
 from ledger.games.jackrealms.rules.stacks import require_obstacle
 from ledger.games.jackrealms.state import BLACKJACK, Hand, Payout, Table, score
 from ledger.kit import (
@@ -33,20 +38,20 @@ from ledger.kit import (
     same_as,
 )
 
-WORTH = {card: score((card,)) for card in playing_cards.DECK}
+CARD_VALUES = {card: score((card,)) for card in playing_cards.DECK}
 
 
 @admits(commands.Action)
-def against_an_obstacle(table: Table, command: commands.Action, typed: bool) -> None:
+def refuse_an_action_against_a_project(table: Table, command: commands.Action, typed: bool) -> None:
     require_obstacle(table, command.stack, command.who)
 
 
 @decides(commands.Action)
-def action(turn: Turn[Table], command: commands.Action) -> Events:
-    yield from wager(turn, command.who, command, "action", command.stack)
+def take_action(turn: Turn[Table], command: commands.Action) -> Events:
+    yield from start_hand(turn, command.who, command, "action", command.stack)
 
 
-def wager(
+def start_hand(
     turn: Turn[Table],
     who: str,
     command: commands.Wager,
@@ -54,59 +59,60 @@ def wager(
     stack: str | None,
     find: str = "",
 ) -> Events:
-    """The bet leaves the pile at once. Real cards settle at once too."""
-    require_no_hand(present(turn.table, who))
+    """Take the bet, and deal a hand. If the command gives real cards, settle the hand instead."""
+    require_no_hand(require_present(turn.table, who))
     if command.bet is None:
         raise Refusal("a hand needs a bet.", Give(command, "bet"))
     if stack:
         countdowns.require_running(turn.table, stack)
-    yield (bet := spent(turn, who, command.bet))
+    bet = spend_effort(turn, who, command.bet)
+    yield bet
     if stack:
-        yield StackPlayed(stack, who)
+        yield PlayedAgainstStack(stack, who)
+
     hand = Hand(purpose, bet.amount, payout=command.payout, find=find, action=command.action or "")
     if command.cards or command.dealer:
-        yield from _settle(turn, who, _real(turn.table, hand, command), typed=True)
-        return
-    dealt: list[str] = []
-    for _ in range(3):
-        dealt.append(playing_cards.draw(turn.dice, dealt, WORTH))
-    yield HandDealt(who, replace(hand, cards=tuple(dealt[:2]), dealer=(dealt[2],)))
+        yield from _settle(turn, who, _with_real_cards(turn.table, hand, command), typed=True)
+    else:
+        hand = _deal_to_player(turn, hand)
+        hand = _deal_to_player(turn, hand)
+        hand = _deal_to_dealer(turn, hand)
+        yield HandDealt(who, hand)
 
 
 @decides(commands.Hit)
 def hit(turn: Turn[Table], command: commands.Hit) -> Events:
-    hand = _in_play(turn.table, command.who)
-    hand = replace(
-        hand, cards=(*hand.cards, playing_cards.draw(turn.dice, hand.cards + hand.dealer, WORTH))
-    )
+    hand = _deal_to_player(turn, _require_hand(turn.table, command.who))
     if score(hand.cards) <= BLACKJACK:
         yield CardTaken(command.who, hand)
-    else:
-        yield from _settle(
-            turn, command.who, hand if turn.table.settings["bust-loses"] else _dealt_out(turn, hand)
-        )
+        return
+    if not turn.table.settings["bust-loses"]:
+        # The dealer may bust too, which makes it a tie.
+        hand = _play_dealers_hand(turn, hand)
+    yield from _settle(turn, command.who, hand)
 
 
 @decides(commands.Stand)
 def stand(turn: Turn[Table], command: commands.Stand) -> Events:
-    hand = _in_play(turn.table, command.who)
+    hand = _require_hand(turn.table, command.who)
     if command.payout is not None:
         hand = replace(hand, payout=command.payout)
-    yield from _settle(turn, command.who, _dealt_out(turn, hand))
+    yield from _settle(turn, command.who, _play_dealers_hand(turn, hand))
 
 
-def _in_play(table: Table, who: str) -> Hand:
-    if (hand := present(table, who).hand) is None:
+def _require_hand(table: Table, who: str) -> Hand:
+    hand = require_present(table, who).hand
+    if hand is None:
         raise Refusal(f"{who} has no hand in play.", Suggest(commands.Action, who=who, bet=...))
     return hand
 
 
-def _real(table: Table, hand: Hand, command: commands.Wager) -> Hand:
-    cards, dealer = (
-        tuple(map(playing_cards.parse_card, each)) for each in (command.cards, command.dealer)
-    )
-    lost_anyway = table.settings["bust-loses"] and score(cards) > BLACKJACK
-    if len(cards) < 2 or (len(dealer) < 2 and not lost_anyway):
+def _with_real_cards(table: Table, hand: Hand, command: commands.Wager) -> Hand:
+    """Return the hand with the typed cards. The dealer's are not needed if a bust has lost it."""
+    cards = tuple(map(playing_cards.parse_card, command.cards))
+    dealer = tuple(map(playing_cards.parse_card, command.dealer))
+    lost_by_busting = table.settings["bust-loses"] and score(cards) > BLACKJACK
+    if len(cards) < 2 or (len(dealer) < 2 and not lost_by_busting):
         raise Refusal(
             "real cards need both final hands, of two cards or more.",
             Give(command, "cards", "dealer", why="as in K,9"),
@@ -114,49 +120,74 @@ def _real(table: Table, hand: Hand, command: commands.Wager) -> Hand:
     return replace(hand, cards=cards, dealer=dealer)
 
 
-def _dealt_out(turn: Turn[Table], hand: Hand) -> Hand:
-    stands_on: Any = turn.table.settings["dealer-draws-to"]
-    while len(hand.dealer) < 2 or score(hand.dealer) < stands_on:
-        if hand.dealer[1:] and turn.goes_without(
-            dice_sources.CARD, len(playing_cards.DECK) - len(hand.cards + hand.dealer)
-        ):
-            break
-        hand = replace(
-            hand,
-            dealer=(*hand.dealer, playing_cards.draw(turn.dice, hand.cards + hand.dealer, WORTH)),
-        )
+def _deal_to_player(turn: Turn[Table], hand: Hand) -> Hand:
+    card = playing_cards.draw(turn.dice, hand.cards + hand.dealer, CARD_VALUES)
+    return replace(hand, cards=(*hand.cards, card))
+
+
+def _deal_to_dealer(turn: Turn[Table], hand: Hand) -> Hand:
+    card = playing_cards.draw(turn.dice, hand.cards + hand.dealer, CARD_VALUES)
+    return replace(hand, dealer=(*hand.dealer, card))
+
+
+def _play_dealers_hand(turn: Turn[Table], hand: Hand) -> Hand:
+    """Turn over the dealer's face-down card, and draw until the dealer's total is high enough."""
+    stands_on = cast(int, turn.table.settings["dealer-draws-to"])
+    hand = _deal_to_dealer(turn, hand)
+    while score(hand.dealer) < stands_on:
+        cards_left = len(playing_cards.DECK) - len(hand.cards) - len(hand.dealer)
+        if turn.goes_without(dice_sources.CARD, cards_left):
+            break  # a forgiving correction keeps the cards that the old hand had
+        hand = _deal_to_dealer(turn, hand)
     return hand
 
 
-def _outcome(table: Table, hand: Hand) -> str:
-    mine, theirs = (
-        0 if total > BLACKJACK else total for total in map(score, (hand.cards, hand.dealer))
-    )
-    if not mine and table.settings["bust-loses"]:
-        return "loss"
-    return "win" if mine > theirs else "loss" if mine < theirs else str(table.settings["tie"])
-
-
 def _settle(turn: Turn[Table], who: str, hand: Hand, *, typed: bool = False) -> Events:
+    """Decide who won, return the bet unless it is lost, and hand out the payout."""
     outcome = _outcome(turn.table, hand)
-    rate: Any = turn.table.settings["win-pays"]
-    usual = min(hand.bet * rate, limits.NUMBER)
-    payout = (usual if hand.payout is None else hand.payout) if outcome == "win" else 0
+    payout = _payout_for_a_win(turn.table, hand) if outcome == "win" else 0
     yield HandSettled(who, hand, outcome, payout, typed)
     if outcome != "loss":
-        # In downtime, the payout buys what the activity gives, never effort.
-        yield EffortGained(who, "effort", hand.bet + (payout if hand.purpose == "action" else 0))
+        # Only an action pays effort. An activity's payout buys what that activity gives.
+        effort_won = payout if hand.purpose == "action" else 0
+        yield EffortGained(who, "effort", hand.bet + effort_won)
     for stack, _, _ in countdowns.pending_work(turn.table, who):
         yield countdown_events.WorkEnded(stack, who)
         yield from countdowns.tick(turn, stack, payout)
     if payout and hand.find:
-        yield ItemScrounged(who, equipment.another(hand.find, turn.table.characters[who].equipment))
+        # The first point of the payout gives the new item to its finder.
+        item = equipment.another(hand.find, turn.table.characters[who].equipment)
+        yield ItemScrounged(who, item)
         payout -= 1
     if payout and hand.purpose not in ("action", "project"):
         yield PayoutHeld(who, Payout(hand.purpose, payout, hand.find))
 
 
-def _found_a_namesake(table: Table, step: Step) -> bool:
+def _outcome(table: Table, hand: Hand) -> str:
+    player = _strength(hand.cards)
+    dealer = _strength(hand.dealer)
+    if player == 0 and table.settings["bust-loses"]:
+        return "loss"
+    if player == dealer:
+        return str(table.settings["tie"])
+    return "win" if player > dealer else "loss"
+
+
+def _strength(cards: tuple[str, ...]) -> int:
+    """Return the total of a hand, or 0 if it is bust."""
+    total = score(cards)
+    return total if total <= BLACKJACK else 0
+
+
+def _payout_for_a_win(table: Table, hand: Hand) -> int:
+    if hand.payout is not None:
+        return hand.payout
+    multiple = cast(int, table.settings["win-pays"])
+    return min(hand.bet * multiple, limits.NUMBER)
+
+
+def _scrounged_a_name_already_held(table: Table, step: Step) -> bool:
+    """Return whether a step won a new item whose name its finder's playbook had already."""
     return any(
         isinstance(event, HandSettled)
         and event.payout
@@ -166,6 +197,6 @@ def _found_a_namesake(table: Table, step: Step) -> bool:
     )
 
 
-SECOND_OF_A_NAME = Fix(
-    2, "a find now counts even if its name is in the playbook", _found_a_namesake
+SECOND_ITEM_OF_A_NAME = Fix(
+    2, "a find now counts even if its name is in the playbook", _scrounged_a_name_already_held
 )

@@ -1,39 +1,45 @@
-"""Rules for injuries."""
+"""Rules for injuring and healing limbs.
+
+Each injury takes a limb one step along fresh, scuffed, broken and lost, and healing takes it one
+step back. A character who loses a vital limb dies.
+"""
 
 from ledger.games.jackrealms import commands
 from ledger.games.jackrealms.events.injuries import Died, Injured, LimbImproved
-from ledger.games.jackrealms.rules.guards import alive, present
-from ledger.games.jackrealms.state import CONDITIONS, LOST, VITALS, Table
+from ledger.games.jackrealms.rules.guards import require_living, require_present
+from ledger.games.jackrealms.state import CONDITIONS, FRESH, LOST, VITAL_LIMBS, Table
 from ledger.kit import Events, Refusal, Turn, countdown_events, countdowns, decides
-
-
-def improved(table: Table, who: str, limb: str, *, even_lost: bool) -> LimbImproved:
-    if limb not in table.limbs:
-        raise Refusal(f"there is no limb called {limb!r}.")
-    place = table.limbs.index(limb)
-    condition = present(table, who).injuries[place]
-    if not condition or (condition == LOST and not even_lost):
-        raise Refusal(
-            f"{who}'s {limb} is {CONDITIONS[condition]}, which this cannot improve.",
-            "Choose another.",
-        )
-    return LimbImproved(who, limb, place, condition - 1)
 
 
 @decides(commands.Injure)
 def injure(turn: Turn[Table], command: commands.Injure) -> Events:
-    yield from _injure(turn, alive(turn.table, command.who).name, command.limb, command.steps)
+    require_living(turn.table, command.who)
+    yield from injure_limb(turn.table, command.who, command.limb, command.steps)
 
 
-def _injure(turn: Turn[Table], who: str, limb: str, steps: int) -> Events:
-    character, place = turn.table.characters[who], turn.table.limbs.index(limb)
-    if character.injuries[place] == LOST:
+def injure_limb(table: Table, who: str, limb: str, steps: int) -> Events:
+    character = table.characters[who]
+    position = table.limbs.index(limb)
+    if character.injuries[position] == LOST:
         raise Refusal(f"{who}'s {limb} is lost already.", "Choose another limb.")
-    condition = min(LOST, character.injuries[place] + steps)
-    yield Injured(who, limb, place, condition)
-    if condition == LOST and limb in VITALS and not character.dead:
+    condition = min(LOST, character.injuries[position] + steps)
+    yield Injured(who, limb, position, condition)
+    if condition == LOST and limb in VITAL_LIMBS and not character.dead:
         yield Died(who)
-        yield from (
-            countdown_events.WorkEnded(name, who)
-            for name, _, _ in countdowns.pending_work(turn.table, who)
+        # A hand that they were playing against a stack will never be settled.
+        for stack, _, _ in countdowns.pending_work(table, who):
+            yield countdown_events.WorkEnded(stack, who)
+
+
+def improve_limb(table: Table, who: str, limb: str, *, even_if_lost: bool) -> LimbImproved:
+    """Return the event that heals a limb by one step, or refuse if it cannot be healed."""
+    if limb not in table.limbs:
+        raise Refusal(f"there is no limb called {limb!r}.")
+    position = table.limbs.index(limb)
+    condition = require_present(table, who).injuries[position]
+    if condition == FRESH or (condition == LOST and not even_if_lost):
+        raise Refusal(
+            f"{who}'s {limb} is {CONDITIONS[condition]}, so this cannot improve it.",
+            "Choose another limb.",
         )
+    return LimbImproved(who, limb, position, condition - 1)

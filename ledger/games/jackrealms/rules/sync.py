@@ -1,4 +1,4 @@
-"""The rule for `sync`."""
+"""The rule for `sync`, with which the dealer sets values to match a paper playbook."""
 
 from ledger.games.jackrealms import commands
 from ledger.games.jackrealms.events.sheet import Synced
@@ -7,28 +7,28 @@ from ledger.games.jackrealms.state import CONDITIONS, Table
 from ledger.kit import Events, Turn, decides, equipment, limits, sync
 
 
-def dials(table: Table, command: commands.Sync) -> sync.Dials:
+@decides(commands.Sync)
+def sync_values(turn: Turn[Table], command: commands.Sync) -> Events:
+    who = command.who or ""
+    values = sync.read(command, syncable_values(turn.table, command))
+    if "state" in values:
+        require_no_hand(turn.table.characters[who])
+    yield Synced(who, values)
+
+
+def syncable_values(table: Table, command: commands.Sync) -> sync.Dials:
+    """Return the keys that this `sync` may set, each with the values that it allows."""
     if command.who is None:
         return {}
     character = table.characters[command.who]
-    own: sync.Dials = {
+    allowed: dict[str, sync.UpTo | sync.OneOf] = {
         **dict.fromkeys(table.limbs, sync.OneOf(CONDITIONS)),
         **dict.fromkeys(("effort", "questions"), sync.UpTo(limits.NUMBER)),
         "state": sync.OneOf(("active", "dead", "retired")),
     }
-    # A scrounged item is never kept once it is spent.
-    items = {
-        item: sync.OneOf(
-            (equipment.READY,) if item in character.scrounged else (equipment.READY, "spent")
-        )
-        for item in character.equipment
-    }
-    return {**own, **items, **own}
-
-
-@decides(commands.Sync)
-def by_paper(turn: Turn[Table], command: commands.Sync) -> Events:
-    who, values = command.who or "", sync.read(command, dials(turn.table, command))
-    if "state" in values:
-        require_no_hand(turn.table.characters[who])
-    yield Synced(who, values)
+    for item in character.equipment:
+        # A scrounged item leaves the playbook when it is spent, so it can only be ready.
+        states = [equipment.READY] if item in character.scrounged else [equipment.READY, "spent"]
+        # An item that is called "effort" must not hide the character's effort.
+        allowed.setdefault(item, sync.OneOf(states))
+    return allowed
