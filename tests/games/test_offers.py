@@ -38,7 +38,7 @@ WIN = "--bet 1 --cards K,9 --dealer 9,9"
         ),
         (
             PIM,
-            ["item spend pim torch", "downtime start"],
+            ["item spend pim torch", "spend pim effort", "downtime start"],
             "Downtime activity",
             [
                 "Rest for up to 3 effort",

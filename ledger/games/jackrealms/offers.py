@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from ledger.games.jackrealms import commands
-from ledger.games.jackrealms.party import character_facts
+from ledger.games.jackrealms.rules.activities import rest_can_ready
+from ledger.games.jackrealms.rules.injuries import improvable_limbs
 from ledger.games.jackrealms.rules.payouts import option_for
-from ledger.games.jackrealms.state import Character, Payout, Table
+from ledger.games.jackrealms.state import STARTING_EFFORT, Character, Payout, Table
 from ledger.kit import Offer, Suggest, countdowns, downtime, equipment, panels, presence
 
 
@@ -55,8 +56,9 @@ def _payout_offers(table: Table, winner: Character, payout: Payout) -> Iterator[
             for stack in countdowns.running(table):
                 yield offer(f"Take a chip off {stack}", stack=stack)
         case "limbs":
+            heals_lost_limbs = bool(table.settings["heal-lost"])
             for patient in team:
-                for limb in character_facts(table, patient).injuries:
+                for limb in improvable_limbs(table, patient, even_if_lost=heals_lost_limbs):
                     yield offer(f"Heal {patient.name}'s {limb}", limbs=((patient.name, limb),))
         case "items":
             # The winner has to ready their own items first.
@@ -81,12 +83,13 @@ def _question_offers(table: Table, character: Character) -> Iterator[Offer]:
 
 def _activity_offers(table: Table, character: Character) -> Iterator[Offer]:
     offer = partial(panels.offering(character.name), "Downtime activity", command=commands.Activity)
-    yield offer("Rest for up to 3 effort", kind="rest", chips=True)
+    if character.effort < STARTING_EFFORT:
+        yield offer("Rest for up to 3 effort", kind="rest", chips=True)
     yield offer("Rest for 1 effort", kind="rest", point=True)
-    limbs = list(character_facts(table, character).injuries)
+    limbs = improvable_limbs(table, character, even_if_lost=False)
     if limbs:
         yield offer("Rest to mend one limb", kind="rest", limb=limbs)
-    items = list(character.spent_items)
+    items = [item for item in character.spent_items if rest_can_ready(table, character, item)]
     if items:
         yield offer("Rest to mend one item", kind="rest", item=items)
     yield offer("Heal", kind="heal", bet=..., action=...)

@@ -49,12 +49,12 @@ class Party(kit.Party):
             downtime=downtime,
             rests=shared_downtime.rests(table, downtime),
             characters={
-                name: character_facts(table, member) for name, member in table.characters.items()
+                name: _character_facts(table, member) for name, member in table.characters.items()
             },
         )
 
 
-def character_facts(table: Table, character: Character) -> CharacterFacts:
+def _character_facts(table: Table, character: Character) -> CharacterFacts:
     injuries = zip(table.limbs, character.injuries, strict=True)
     return CharacterFacts(
         name=character.name,

@@ -7,7 +7,7 @@ step back. A character who loses a vital limb dies.
 from ledger.games.jackrealms import commands
 from ledger.games.jackrealms.events.injuries import Died, Injured, LimbImproved
 from ledger.games.jackrealms.rules.guards import require_living, require_present
-from ledger.games.jackrealms.state import CONDITIONS, FRESH, LOST, VITAL_LIMBS, Table
+from ledger.games.jackrealms.state import CONDITIONS, FRESH, LOST, VITAL_LIMBS, Character, Table
 from ledger.kit import Events, Refusal, Turn, countdown_events, countdowns, decides
 
 
@@ -37,9 +37,20 @@ def improve_limb(table: Table, who: str, limb: str, *, even_if_lost: bool) -> Li
         raise Refusal(f"there is no limb called {limb!r}.")
     position = table.limbs.index(limb)
     condition = require_present(table, who).injuries[position]
-    if condition == FRESH or (condition == LOST and not even_if_lost):
+    if not _can_improve(condition, even_if_lost):
         raise Refusal(
             f"{who}'s {limb} is {CONDITIONS[condition]}, so this cannot improve it.",
             "Choose another limb.",
         )
     return LimbImproved(who, limb, position, condition - 1)
+
+
+def improvable_limbs(table: Table, character: Character, *, even_if_lost: bool) -> list[str]:
+    limbs = zip(table.limbs, character.injuries, strict=True)
+    return [limb for limb, condition in limbs if _can_improve(condition, even_if_lost)]
+
+
+def _can_improve(condition: int, even_if_lost: bool) -> bool:
+    if condition == LOST:
+        return even_if_lost
+    return condition != FRESH
