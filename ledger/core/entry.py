@@ -1,6 +1,5 @@
-"""The shape of an entry. docs/format.md describes each field."""
+"""Defines an entry and its parts. docs/format.md describes each stored field."""
 
-from operator import attrgetter
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -13,10 +12,9 @@ Origin = Literal["typed", "sealed", "imported", "carried"]
 Sides = Annotated[int, Meta(ge=1, le=limits.SIDES)]
 
 
-# Names of things on the table. A secret countdown goes by the number of the entry that made it.
+# Things in the state that a rule is not shown. Each is given by its name or, if it is a secret
+# countdown, by the number of the entry that made it.
 Unseen = tuple[str | int, ...]
-
-_is_roll = attrgetter("is_roll")
 
 
 class Die(Value, array_like=True):
@@ -29,8 +27,8 @@ class Die(Value, array_like=True):
 class Part(Value):
     """The hidden part of one step.
 
-    Its `note` and `id` are each stored as a further part, whose hash is in `apart`. So the step
-    can be revealed without them.
+    Its `note` and `id` are each stored as a separate part, whose hash is in `apart`, so that the
+    step can be revealed without them.
     """
 
     n: int
@@ -45,9 +43,9 @@ class Part(Value):
 
 
 class Step(Value):
-    """One command with its dice and events, under the number that people know it by.
+    """One command with its dice and events. A corrected version keeps the original's number.
 
-    The plain fields are public. The `full_` properties add the hidden part, where it is at hand.
+    The plain fields are public. The `full_` properties add the hidden part, if this copy has it.
     """
 
     n: int
@@ -56,9 +54,9 @@ class Step(Value):
     events: tuple[Event, ...] = ()
     note: str = ""
     forgiven: bool = False
-    part: str = ""
-    hidden: Part | None = None  # travels beside the public bytes, never in them
-    unseen: Unseen = ()  # in a step that a merge carried, what it is decided without
+    part: str = ""  # the hash of the hidden part, if there is one
+    hidden: Part | None = None  # stored beside the public bytes, and never in them
+    unseen: Unseen = ()  # what was hidden from the rule, in a step that a merge carried
 
     @property
     def full_command(self) -> Command:
@@ -78,24 +76,29 @@ class Step(Value):
 
     @property
     def withheld(self) -> bool:
-        """Whether there is a hidden part that this copy lacks."""
+        """Return whether the step has a hidden part that this copy lacks."""
         return bool(self.part) and self.hidden is None
 
     @property
     def is_discreet(self) -> bool:
-        """Whether some of what was typed is secret, as against only some of its results."""
+        """Return whether some of the command or the note is secret, and not only some results."""
         return bool(self.hidden and (self.hidden.command or self.hidden.note))
 
     @property
     def is_roll(self) -> bool:
-        """Whether players can tell that this step was a roll."""
+        """Return whether players can tell that this step was a roll."""
         if type(self.command) is Secret:
             return self.command.rolled
-        return bool(self.dice) or any(map(_is_roll, self.events))
+        if self.dice:
+            return True
+        for event in self.events:  # noqa: SIM110 (a loop is much quicker than any())
+            if event.is_roll:
+                return True
+        return False
 
 
 class Waiting(Value, array_like=True):
-    """A roll that was taken back. The next of its kind in its session is a second try."""
+    """A roll that was taken back. The next roll of its kind in that session is a second try."""
 
     kind: str
     session: int
@@ -103,16 +106,16 @@ class Waiting(Value, array_like=True):
 
 
 class Pointers(Value):
-    """What would otherwise take a walk through the whole history to find."""
+    """Numbers of earlier entries, which would otherwise take a scan of the whole log to find."""
 
-    undo: int = 0
-    redo: int = 0
-    record: int = 0
-    turn: int = 0
-    disputed: tuple[int, ...] = ()
+    undo: int = 0  # the entry whose state an undo would return to
+    redo: int = 0  # the same for a redo
+    record: int = 0  # the latest ruling, or entry that is on the record
+    turn: int = 0  # the latest travel or correction on the path
+    disputed: tuple[int, ...] = ()  # the entries that have an open dispute
     taken_back: tuple[tuple[str, int], ...] = ()  # what engine 1 had in place of `waiting`
     waiting: tuple[Waiting, ...] = ()
-    requests: tuple[int, ...] = ()  # those that the GM has yet to answer
+    requests: tuple[int, ...] = ()  # the requests that the GM has yet to answer
 
 
 class Position(Value):
@@ -134,21 +137,21 @@ class Draw(Value):
 
 
 class Carried(Value):
-    """Where a merge brought an entry from. It is the word of whoever merged."""
+    """Where a merge brought an entry from. Nothing proves these fields."""
 
     merge: int
     entry: int  # its number in the other copy
-    hash: str  # its identity: the hash that it had where it was first made
+    hash: str  # its `Entry.identity`
     time: str = ""
-    version: str = ""  # the identity of the correction that made it what it is
+    version: str = ""  # if it was corrected there, the identity of that correction
     again: bool = False  # it was a second try
-    harmless: bool = False  # of the kind that only an audit names
+    harmless: bool = False  # it was a second try of the kind that only an audit mentions
 
 
 class Entry(Step):
-    """One accepted command."""
+    """One accepted command, as the log stores it."""
 
-    base: int = 0
+    base: int = 0  # the entry whose state this one builds on
     time: str = ""
     by: str = ""
     id: str = ""
@@ -160,10 +163,10 @@ class Entry(Step):
     position: Position = Position()
     draw: Draw | None = None
     seal: str = ""
-    joined: bool = False
+    joined: bool = False  # one undo takes it back together with the entry before it
     carried: Carried | None = None
-    repeats: int = 0
-    moved: tuple[int, ...] = ()
+    repeats: int = 0  # the roll at which this is a second try
+    moved: tuple[int, ...] = ()  # the steps that an undo took back or a redo brought back
     rank: int = 0
     skip: int = 0
     revised: tuple[Step, ...] = ()
@@ -171,9 +174,9 @@ class Entry(Step):
     disclosed: str = ""
     disclosed_too: tuple[str, ...] = ()
     approves: int = 0  # the player's request that this entry grants
-    hash: str = ""  # of the public bytes, so never in them
+    hash: str = ""  # the hash of the public bytes, which therefore do not include it
 
-    # One read from a file is of a game's own subclass, and is still the same entry.
+    # A decoded entry is an instance of a subclass, but must equal the entry that was written.
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Entry) and (self.n, self.hash) == (other.n, other.hash)
 
@@ -182,7 +185,7 @@ class Entry(Step):
 
     @property
     def identity(self) -> str:
-        """What it is known by in every copy: the hash that it had where it was first made."""
+        """Return the hash that the entry had where it was first made. A merge preserves this."""
         return self.carried.hash if self.carried else self.hash
 
     @property
@@ -191,15 +194,15 @@ class Entry(Step):
 
     @property
     def disclosures(self) -> tuple[str, ...]:
-        """The exact text of each hidden part that this reveal made public."""
+        """Return the exact text of each hidden part that this reveal made public."""
         return (self.disclosed, *self.disclosed_too) if self.disclosed else self.disclosed_too
 
     @property
     def last_turn(self) -> int:
-        """The latest travel or correction on the path of bases, this entry included."""
+        """Return the latest travel or correction on the path, which may be this entry."""
         return self.n if self.rank else self.pointers.turn
 
     @property
     def last_record(self) -> int:
-        """The latest entry of the record, or ruling, this entry included."""
+        """Return the latest ruling or entry on the record, which may be this entry."""
         return self.n if isinstance(self.command, (OnRecord, Ruling)) else self.pointers.record

@@ -1,4 +1,4 @@
-"""Entries as bytes: `{hash, public, hidden}`, the same in a stored row and in an export."""
+"""Encodes and decodes entries. A stored row and a line of an export are the same envelope."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -19,12 +19,15 @@ from ledger.core.vocabulary import Command, Event, tag_of
 S = TypeVar("S", bound=Step)
 Tags = Mapping[str, type[Command] | type[Event]]
 
+# The errors that decoding can raise on bad bytes.
 UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError, TypeError)
-# More entries than a command reads on its way from a snapshot.
+# How many entries `_Decoder` decodes tag by tag. It is more than a command replays from a snapshot.
 TAG_BY_TAG = 256
 
 
 class Envelope(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
+    """An entry's public JSON, the hash of those bytes, and the JSON of each hidden part."""
+
     hash: str
     public: Raw
     hidden: tuple[Raw, ...]
@@ -35,7 +38,7 @@ class _Creation(Struct):
     game: str = ""
 
 
-class _First(Struct):
+class _FirstEntry(Struct):
     command: _Creation
 
 
@@ -53,25 +56,25 @@ def digest(data: bytes | Raw) -> str:
 
 
 def unwrap(number: int, line: bytes) -> Envelope:
-    """The envelope of an entry, with its hash checked."""
+    """Decode the envelope of entry `number`, and check its hash."""
     try:
         envelope = _decode_envelope(line)
     except UNREADABLE as error:
         raise Damaged(number, f"cannot be read ({error})") from None
-    if digest(envelope.public) != envelope.hash:
+    if sha256(envelope.public).hexdigest() != envelope.hash:
         raise Damaged(number, "does not match its hash: it was altered")
     return envelope
 
 
 def for_players(envelope: Envelope) -> Envelope:
-    """The players' view. All that leaves for players is made from what this returns."""
+    """Drop the hidden parts. Everything that players are shown is made from this result."""
     return Envelope(envelope.hash, envelope.public, ())
 
 
 def game_of(first: bytes) -> str:
-    """The game that entry 1 names, unless its format is too new to read."""
+    """Return the name of the game in entry 1, or raise `TooNew` if its format is unknown."""
     try:
-        creation = msgspec.json.decode(unwrap(1, first).public, type=_First).command
+        creation = msgspec.json.decode(unwrap(1, first).public, type=_FirstEntry).command
     except UNREADABLE:
         raise Damaged(1, "is missing: the log does not start with a campaign's creation") from None
     if creation.format != FORMAT:
@@ -80,75 +83,98 @@ def game_of(first: bytes) -> str:
 
 
 def wrap(entry: Entry) -> tuple[Entry, bytes]:
-    """Salt and hash a new entry's hidden parts, then hash the entry."""
+    """Hash a new entry and its hidden parts. Return it with those hashes, and its envelope."""
     parts: list[Raw] = []
-
-    def salted(part: Part) -> tuple[Part, str]:
-        part = replace(part, salt=os.urandom(16).hex())
-        parts.append(Raw(encode(part)))
-        return part, digest(parts[-1])
-
-    def conceal(step: S) -> S:
-        if (whole := step.hidden) is None:
-            return step
-        words = Part(step.n, note=whole.note), Part(step.n, id=whole.id)
-        apart = tuple(salted(each)[1] for each in words if each.note or each.id)
-        part, hashed = salted(replace(whole, note="", id="", apart=apart))
-        return replace(step, part=hashed, hidden=replace(part, note=whole.note, id=whole.id))
-
-    public = entry = conceal(entry)
-    if entry.revised:
-        entry = replace(entry, revised=tuple(map(conceal, entry.revised)))
-    if parts:
-        bare = tuple(replace(step, hidden=None) for step in entry.revised)
-        secret_id = entry.hidden and entry.hidden.id
-        public = replace(entry, hidden=None, revised=bare, id="" if secret_id else entry.id)
+    public = entry
+    if entry.hidden or entry.revised:
+        entry = _with_hashed_part(entry, parts)
+        revised = tuple(_with_hashed_part(step, parts) for step in entry.revised)
+        entry = replace(entry, revised=revised)
+        public = replace(
+            entry,
+            hidden=None,
+            revised=tuple(replace(step, hidden=None) for step in revised),
+            id="" if entry.hidden and entry.hidden.id else entry.id,
+        )
     data = encode(public)
     entry = replace(entry, hash=digest(data))
     return entry, encode(Envelope(entry.hash, Raw(data), tuple(parts)))
 
 
-class _Decoder:
-    """Decodes entries, or hidden parts, given a `shape` for any type of command and of event.
+def _with_hashed_part(step: S, parts: list[Raw]) -> S:
+    """Return a step with the hash of its hidden part, and append that part's JSON to `parts`."""
+    hidden = step.hidden
+    if hidden is None:
+        return step
 
-    msgspec prepares every member of a union at once, which would be a twentieth of a command's
-    time. So the first few are decoded tag by tag, which is slower for each but prepares only the
-    tags that occur. The union decodes the rest, and has the last word on any fault.
+    def store(part: Part) -> tuple[Part, str]:
+        # The salt stops anyone from finding a secret by hashing guesses.
+        part = replace(part, salt=os.urandom(16).hex())
+        parts.append(Raw(encode(part)))
+        return part, digest(parts[-1])
+
+    separate_parts = []
+    if hidden.note:
+        separate_parts.append(store(Part(step.n, note=hidden.note)))
+    if hidden.id:
+        separate_parts.append(store(Part(step.n, id=hidden.id)))
+    apart = tuple(part_hash for _, part_hash in separate_parts)
+    part, part_hash = store(replace(hidden, note="", id="", apart=apart))
+    return replace(step, part=part_hash, hidden=replace(part, note=hidden.note, id=hidden.id))
+
+
+class _Decoder:
+    """Decodes entries or hidden parts. `shape` builds their type from a command and an event type.
+
+    Decoding by the union of a game's commands and of its events is quickest. But msgspec first has
+    to prepare every member of those unions, which would be a twentieth of a command's time. So the
+    first entries are decoded tag by tag, which prepares only the tags that occur. The unions decode
+    the later entries, and any entry that fails, so that errors always read the same.
     """
 
     def __init__(self, shape: Callable[[Any, Any], Any], commands: Tags, events: Tags) -> None:
-        self._shape, self._commands, self._events = shape, commands, events
-        self._left = TAG_BY_TAG
+        self._shape = shape
+        self._commands = commands
+        self._events = events
+        self._left_by_tag = TAG_BY_TAG
+        self.decode: Callable[[bytes | Raw], Any] = self._decode_early
+
+    def _decode_early(self, data: bytes | Raw) -> Any:
+        if self._left_by_tag > 0:
+            self._left_by_tag -= 1
+            with suppress(KeyError, *UNREADABLE):
+                return self._by_tag(data)
+        else:
+            self.decode = self._by_union
+        return self._by_union(data)
 
     @cached_property
     def _by_union(self) -> Callable[[bytes | Raw], Any]:
-        unions = (Union[tuple(each.values())] for each in (self._commands, self._events))  # noqa: UP007
-        return msgspec.json.Decoder(self._shape(*unions)).decode
+        any_command = Union[tuple(self._commands.values())]  # type: ignore[valid-type]  # noqa: UP007
+        any_event = Union[tuple(self._events.values())]  # type: ignore[valid-type]  # noqa: UP007
+        return msgspec.json.Decoder(self._shape(any_command, any_event)).decode
 
     @cached_property
-    def _unopened(self) -> Any:
+    def _raw_shape(self) -> Any:
         return self._shape(Raw, Raw)
 
     def _by_tag(self, data: bytes | Raw) -> Any:
         decode = msgspec.json.decode
-        found = decode(data, type=self._unopened)
-        for step in (found, *getattr(found, "revised", ())):
-            if (raw := step.command) is not None:
-                kind = self._commands[decode(raw, type=_Tagged).command]
-                force_setattr(step, "command", decode(raw, type=kind))
-            kinds = ((raw, self._events[decode(raw, type=_Tagged).event]) for raw in step.events)
-            force_setattr(step, "events", tuple(decode(raw, type=kind) for raw, kind in kinds))
-        return found
-
-    def decode(self, data: bytes | Raw) -> Any:
-        if self._left > 0:
-            self._left -= 1
-            with suppress(KeyError, *UNREADABLE):
-                return self._by_tag(data)
-        return self._by_union(data)
+        result = decode(data, type=self._raw_shape)
+        for step in (result, *getattr(result, "revised", ())):
+            if step.command is not None:
+                tag = decode(step.command, type=_Tagged).command
+                force_setattr(step, "command", decode(step.command, type=self._commands[tag]))
+            events = []
+            for raw_event in step.events:
+                tag = decode(raw_event, type=_Tagged).event
+                events.append(decode(raw_event, type=self._events[tag]))
+            force_setattr(step, "events", tuple(events))
+        return result
 
 
 def _entry_shape(command: Any, event: Any) -> Any:
+    """Return a subclass of `Entry` for its public bytes, which hold no hash and no hidden part."""
     step: list[Any] = [
         ("command", command),
         ("events", tuple[event, ...], ()),
@@ -160,65 +186,78 @@ def _entry_shape(command: Any, event: Any) -> Any:
 
 
 def _part_shape(command: Any, event: Any) -> Any:
-    # Raw cannot be in a union, and holds a null as it holds anything else.
+    # Raw cannot be in a union, but it can hold a null by itself.
     optional = command if command is Raw else command | None
     part: list[Any] = [("command", optional, None), ("events", tuple[event, ...], ())]
     return defstruct("Part", part, bases=(Part,))
 
 
 class Codec:
-    """Decodes one game's entries. The set of tags is closed: a file can name no code to run."""
+    """Decodes one game's entries. The set of tags is fixed, so a file can name no code to run."""
 
     def __init__(
         self, commands: Iterable[type[Command]], events: Iterable[type[Event]], revision: int
     ) -> None:
         self._revision = revision
-        tags = {tag_of(each): each for each in commands}, {tag_of(each): each for each in events}
-        self._entry = _Decoder(_entry_shape, *tags).decode
-        self._part = _Decoder(_part_shape, *tags).decode
+        commands_by_tag = {tag_of(command): command for command in commands}
+        events_by_tag = {tag_of(event): event for event in events}
+        self._entries = _Decoder(_entry_shape, commands_by_tag, events_by_tag)
+        self._parts = _Decoder(_part_shape, commands_by_tag, events_by_tag)
 
     def entry(self, number: int, envelope: Envelope) -> Entry:
+        """Decode entry `number`, with whichever hidden parts its envelope has."""
         try:
-            entry: Any = self._entry(envelope.public)
+            entry: Entry = self._entries.decode(envelope.public)
         except UNREADABLE as error:
             raise _unreadable(number, "cannot be read", error) from None
         if entry.rules > self._revision or entry.engine > ENGINE:
             raise TooNew(number, "a later revision of the rules")
         if entry.n != number:
             raise Damaged(number, f"is missing: #{entry.n} stands in its place")
-        # The struct is still private to this call. Completing it in place saves a replay a copy of
-        # every entry.
+        # Nothing else has this struct yet. Completing it in place saves copying every entry.
         force_setattr(entry, "hash", envelope.hash)
         if envelope.hidden:
-            parts = {digest(raw): raw for raw in envelope.hidden}
-            for step in (entry, *entry.revised):
-                force_setattr(step, "hidden", self.hidden(number, step.part, parts))
-            held = (step for step in (entry, *entry.revised) if step.hidden)
-            if parts.keys() - {each for step in held for each in (step.part, *step.hidden.apart)}:
-                raise Damaged(number, "has a hidden part that does not match its hash")
-            if entry.hidden and entry.hidden.id:
-                force_setattr(entry, "id", entry.hidden.id)
-        return entry  # type: ignore[no-any-return]
+            self._attach_hidden_parts(entry, envelope.hidden)
+        return entry
 
-    def hidden(self, number: int, hashed: str, parts: Mapping[str, bytes | Raw]) -> Part | None:
-        """The part with this hash, and what was kept apart from it, as far as they are at hand."""
-        if hashed not in parts:
+    def _attach_hidden_parts(self, entry: Entry, raw_parts: Iterable[Raw]) -> None:
+        parts = {digest(raw): raw for raw in raw_parts}
+        unclaimed = set(parts)
+        for step in (entry, *entry.revised):
+            hidden = self.hidden(entry.n, step.part, parts)
+            force_setattr(step, "hidden", hidden)
+            if hidden:
+                unclaimed -= {step.part, *hidden.apart}
+        if unclaimed:
+            raise Damaged(entry.n, "has a hidden part that does not match its hash")
+        if entry.hidden and entry.hidden.id:
+            force_setattr(entry, "id", entry.hidden.id)
+
+    def hidden(self, number: int, part_hash: str, parts: Mapping[str, bytes | Raw]) -> Part | None:
+        """Return the part with this hash, and its note and id, as far as `parts` has them."""
+        if part_hash not in parts:
             return None
-        part = self.part(number, parts[hashed])
-        for words in (self.part(number, parts[each]) for each in part.apart if each in parts):
-            part = replace(part, note=words.note or part.note, id=words.id or part.id)
+        part = self.part(number, parts[part_hash])
+        for separate_hash in part.apart:
+            if separate_hash in parts:
+                separate = self.part(number, parts[separate_hash])
+                part = replace(part, note=separate.note or part.note, id=separate.id or part.id)
         return part
 
     def part(self, number: int, data: bytes | Raw) -> Part:
+        """Decode one hidden part of entry `number`."""
         try:
-            part: Any = self._part(data)
+            part: Part = self._parts.decode(data)
         except UNREADABLE as error:
             raise _unreadable(number, "has a hidden part that cannot be read", error) from None
-        return part  # type: ignore[no-any-return]
+        return part
 
 
 def _unreadable(number: int, fault: str, error: Exception) -> Damaged | TooNew:
-    """These bytes match their hash, so sound JSON of another shape was written that way."""
+    """Return the refusal for bytes that match their hash but cannot be decoded.
+
+    If they are valid JSON of another shape, then they were written that way, by a later release.
+    """
     if isinstance(error, msgspec.ValidationError):
         return TooNew(number, f"a tag, field or value that is not known here ({error})")
     return Damaged(number, f"{fault} ({error})")

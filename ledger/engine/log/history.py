@@ -1,21 +1,21 @@
-"""Reads a campaign: by entry, by session, or by who was in it."""
+"""Defines `History`, through which projections read a campaign by entry, session or character."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeVar
 
 from ledger.core.commands import Bookkeeping, OnRecord, Ruling
 from ledger.core.entry import Entry, Step
-from ledger.core.hints import Advice, Suggest
-from ledger.core.refusals import Damaged, Refusal
+from ledger.core.hints import Suggest
+from ledger.core.refusals import Refusal
 from ledger.core.text import listed
 from ledger.engine.log import index, second_tries
-from ledger.engine.log.index import OPENINGS
+from ledger.engine.log.journal import broken_chain
 from ledger.engine.log.play_path import PlayPath, Undoings, on_path
 from ledger.engine.log.reader import EntryStatus, LogReader
 from ledger.engine.log.redaction import Withdrawn
 from ledger.engine.log.timeline import evolve
 from ledger.engine.write import reveals
-from ledger.engine.write.entry_writer import NOTHING
+from ledger.engine.write.entry_writer import BEFORE_FIRST_ENTRY
 from ledger.engine.write.on_record import record
 from ledger.mechanics.imported import EpisodeOpened, ImportRoll
 from ledger.mechanics.names import candidates, match
@@ -25,9 +25,12 @@ from ledger.mechanics.turn import Reroll
 
 S = TypeVar("S", bound=Step)
 
+# A refusal lists up to this many sessions. If there are more, it lists the first and last three.
+MOST_SESSIONS_LISTED = 7
+
 
 class Scene(NamedTuple):
-    """A step in force, with the state before and after it."""
+    """A step, with the state before and after it."""
 
     entry: Entry
     step: Step
@@ -36,39 +39,45 @@ class Scene(NamedTuple):
 
 
 class Session(NamedTuple):
-    """An imported session may lie within a live one, so spans cannot tell them apart."""
+    """One session, which may have been played at the table, imported from a file, or both."""
 
     number: int
     title: str
     first: int
     last: int
-    live: range  # the entries that were played at the table in it
+    live: range  # its entries that were played at the table
 
     def holds(self, entry: Entry) -> bool:
-        command = entry.full_command
+        """Return whether an entry belongs to this session.
+
+        Its number alone does not tell, since one session can be imported during another.
+        """
         if not self.first <= entry.n <= self.last:
             return False
+        command = entry.full_command
         if isinstance(command, ImportRoll):
             return command.session == self.number
         return entry.n in self.live
 
 
 class Checked(NamedTuple):
-    """What came of deciding one entry again."""
+    """The result of verifying one entry."""
 
-    withheld: bool  # it could not be, for want of a secret
-    fixed: str  # what has changed in the rules since, if it differs for that reason
+    withheld: bool  # it could not be decided again, because that needs a secret
+    fixed: str  # the later fix to the rules that explains why it differs, if it does
 
 
 class History:
-    """All that can be read of a campaign, as of its newest entry when this was made.
+    """A read-only view of a campaign, up to the entry that was newest when the view was made.
 
     Projections and front ends read through this, and never through the log itself.
     """
 
     def __init__(self, reader: LogReader, newest: Entry) -> None:
-        self._reader, self.newest = reader, newest
-        self.game, self.players = reader.game, reader.journal.players
+        self.newest = newest
+        self.game = reader.game
+        self.players = reader.journal.players
+        self._reader = reader
         self._path = PlayPath(reader.journal, newest)
         self._undoings = Undoings(reader.journal, newest)
         self.withdrawn = Withdrawn(reader, self._path)
@@ -76,42 +85,53 @@ class History:
     # One entry
 
     def entry(self, number: int) -> Entry:
+        """Return an entry, or refuse if there is none with this number."""
         return self._reader.find(number, self.newest)
 
     def public_bytes(self, number: int) -> bytes:
-        """Exactly what an entry's hash is of."""
+        """Return the exact bytes from which an entry's hash is computed."""
         return bytes(next(self._reader.journal.envelopes(number, number)).public)
 
     def in_force(self, entry: Entry) -> Step | None:
-        """The step as it stands. The record stands even where an undo has passed over it."""
+        """Return an entry's step as it now stands, or None if it was undone or struck.
+
+        An entry that is on the record stays in force even if an undo has passed over it.
+        """
         step = self._path.version(entry)
         return entry if step is None and isinstance(entry.command, OnRecord) else step
 
     def latest_on_path(self, number: int) -> int:
-        """This entry, or if it was undone, the latest before it that was not."""
+        """Return this number or, if its entry was undone, the latest earlier one that was not."""
         return self._path.latest(number)
 
     def standing(self, number: int, at: Entry | None = None) -> EntryStatus:
+        """Return what has become of an entry by now, or by the entry `at`."""
         return self._reader.standing(number, at or self.newest)
 
     def undone_by(self, number: int) -> Entry | None:
-        return None if self._path.latest(number) == number else self._undoings.of(number)
+        """Return the undo or rewind that took an entry back, if one did."""
+        return self._undoings.of(number) if self._is_undone(number) else None
 
     def revised_by(self, number: int) -> Entry | None:
-        """The latest correction in force that changed or struck an entry."""
-        found = self._path.revised.get(number) if self._path.latest(number) == number else None
-        return self.entry(found[1]) if found else None
+        """Return the latest correction in force that changed or struck an entry, if one did."""
+        if self._is_undone(number) or number not in self._path.revised:
+            return None
+        _, correction = self._path.revised[number]
+        return self.entry(correction)
+
+    def _is_undone(self, number: int) -> bool:
+        return self._path.latest(number) != number
 
     def later(self, number: int) -> list[Entry]:
-        """The entries that dispute, uphold, reveal, correct or repeat this one."""
+        """Return the entries that dispute, uphold, reveal, correct, repeat or answer this one."""
         return self._reader.listed(index.about(number), self.newest.n)
 
     def is_fresh_chance(self, entry: Entry) -> bool:
-        """Whether this is a second try of the kind that every screen names."""
+        """Return whether this is a second try of the kind that every screen points out."""
         return second_tries.is_fresh_chance(self._reader, entry)
 
     def rerolls(self, number: int) -> list[Entry]:
-        """Every entry that rolled dice of this one again, undone ones too."""
+        """Return every entry that rerolled dice of this one, including those that were undone."""
         return [
             later
             for later in self.later(number)
@@ -120,163 +140,195 @@ class History:
         ]
 
     def check(self, entry: Entry) -> Checked:
-        """Verify one entry against those beside it. Raises `Damaged`."""
+        """Verify one entry against its neighbours, or raise `Damaged`."""
         from ledger.engine.verify.entry import Verifier
 
-        reader, number = self._reader, entry.n
-        if number < self.newest.n and self.entry(number + 1).prev != entry.hash:
-            raise Damaged(number + 1, f"does not follow #{number}: the chain is broken")
-        previous = self.entry(number - 1) if number > 1 else NOTHING
+        reader = self._reader
+        if entry.n < self.newest.n and self.entry(entry.n + 1).prev != entry.hash:
+            raise broken_chain(entry.n + 1)
+        previous = self.entry(entry.n - 1) if entry.n > 1 else BEFORE_FIRST_ENTRY
         reader.remember(previous, reader.moment(previous))
         verifier = Verifier(reader, after=previous)
         reader.remember(entry, verifier.check(entry))
-        return Checked(bool(verifier.found.withheld), verifier.fixed[1])
+        return Checked(bool(verifier.found.withheld), verifier.latest_fix)
 
     def is_traced(self, correction: Entry, step: Step) -> bool:
-        """Whether a revised step's dice can be followed back to their draw."""
-        from ledger.engine.verify.entry import own_dice
+        """Return whether a revised step's dice can be traced back to their sealed draw."""
+        from ledger.engine.verify.revised_dice import has_own_dice
 
-        return own_dice(self._reader, correction, self.disclosed(step), self.newest) is not None
+        return has_own_dice(self._reader, correction, self.disclosed(step), self.newest) is not None
 
     # Secrets
 
     def disclosed(self, step: S) -> S:
-        """The step with its hidden part, if that is at hand or was revealed."""
+        """Return a step with its hidden part, if this view has that part or it was revealed."""
         return self._reader.disclosed(step)
 
     def shown(self, step: S) -> S:
-        """Any version of a step, with what has been revealed and without what was withdrawn."""
+        """Return any version of a step, with what was revealed and without what was withdrawn."""
         return self.disclosed(self.withdrawn.step(step))
 
     def as_public(self, step: S) -> S:
-        """The step as the players can read it."""
+        """Return a step with only as much of its hidden part as the players can read."""
         return self._reader.opened(step, self._reader.reveals(step.n)) if step.part else step
 
     def reveal_of(self, step: Step) -> Entry | None:
+        """Return the entry that made this step's hidden part public, if there is one."""
         return self._reader.reveal_of(step)
 
     def shown_by(self, reveal: Entry) -> list[tuple[Entry, Step]]:
+        """Return the steps that a reveal made public, as (entry that stores it, step) pairs."""
         return reveals.shown_by(self._reader, reveal)
 
     # States
 
     def table(self, number: int | None = None) -> Any:
-        """The state now, or as it was after an entry. It is shared, so it must not be changed."""
+        """Return the state now, or as it was after an entry. It is shared, so do not change it."""
         return self.withdrawn.table(self.newest if number is None else self.entry(number))
 
     def corrected_table(self, number: int) -> Any:
-        """The state after an entry in the story as it now stands, with every later correction."""
+        """Return the state after an entry, with every later undo and correction applied."""
         return self._reader.timeline.table(self._path, self.entry(number).n)
 
     def changed_by(self, first: int, last: int) -> list[int]:
-        """The undos, rewinds and corrections that set a stretch apart from how it was played."""
+        """Return the undos, rewinds and corrections that changed a range of entries."""
         return self._path.turns_over(first, last)
 
     def may_have_changed(self, number: int) -> bool:
-        """Whether `corrected_table` can differ from `table` here, without reading every undo."""
+        """Return whether `corrected_table` may differ from `table`, without reading every undo."""
         journal = self._reader.journal
         if not on_path(journal, self.newest, number):
             return True
-        latest = self.newest.last_record
-        while latest > number:
-            entry = journal.entry(latest)
+        on_record = self.newest.last_record
+        while on_record > number:
+            entry = journal.entry(on_record)
             if isinstance(entry.command, Ruling) and entry.command.entry <= number:
                 return True
-            latest = min(entry.pointers.record, latest - 1)
-        # Rerolls are in no chain of their own, but each is of the latest roll.
-        rolls = (
-            step.n
-            for step in PlayPath(journal, self.entry(number)).steps_back()
-            if step.is_roll and not isinstance(step.command, Bookkeeping)
-        )
-        roll = next(rolls, 0) if self.newest.last_turn > number else 0
-        return bool(roll) and any(each.n > number and each.revised for each in self.later(roll))
+            on_record = min(entry.pointers.record, on_record - 1)
+        if self.newest.last_turn <= number:
+            return False
+        # No chain of pointers links the rerolls, but a reroll is always of the latest roll.
+        for step in PlayPath(journal, self.entry(number)).steps_back():
+            if step.is_roll and not isinstance(step.command, Bookkeeping):
+                return any(later.n > number and later.revised for later in self.later(step.n))
+        return False
 
     def table_before(self, step: Step, correction: Entry) -> Any:
-        """The state that a correction decided a step on."""
+        """Return the state on which a correction decided one of its revised steps."""
         return self._reader.timeline.table(PlayPath(self._reader.journal, correction), step.n - 1)
 
     # Many entries
 
     def record(self) -> list[Entry]:
+        """Return the rulings and the entries that are on the record, oldest first."""
         return record(self._reader, self.newest)
 
     def reseals(self) -> list[Entry]:
+        """Return the entries at which the dice were sealed afresh."""
         return self._reader.listed(index.RESEALS, self.newest.n)
 
     def entries_on_path(self) -> Iterator[Entry]:
-        """Every entry that has not been undone, even if it was struck."""
+        """Yield every entry that has not been undone, even if it was struck."""
         for first, last in self._path.spans(1, self.newest.n):
             yield from self._reader.journal.entries(first, last)
 
     def entries_back(self, first: int, last: int, *, undone: bool) -> Iterator[Entry]:
-        """Entries from the newest. Unless it is wanted, an undone stretch is leapt over."""
-        while last >= first:
-            yield (entry := self.entry(last))
-            last -= 1
+        """Yield a range of entries, newest first. Those that were undone come only if asked for."""
+        number = last
+        while number >= first:
+            entry = self.entry(number)
+            yield entry
+            number -= 1
             if not undone:
-                last = min(last, max(self._path.latest(last), entry.pointers.record))
+                number = min(number, max(self._path.latest(number), entry.pointers.record))
 
     def scenes(self, first: int = 1, last: int | None = None) -> Iterator[Scene]:
+        """Yield the steps in force, as they now stand."""
         table = self._reader.timeline.table(self._path, first - 1)
         for entry, step in self._path.steps(first, last or self.newest.n):
-            before, table = table, evolve(table, step.n, step.full_events)
+            before = table
+            table = evolve(before, step.n, step.full_events)
             yield Scene(entry, step, before, table)
 
     def scenes_as_played(self, first: int = 1, last: int | None = None) -> Iterator[Scene]:
-        """Every entry as it was made, with the states that the table saw at the time."""
+        """Yield every entry as it was made, with the states that the table saw at the time."""
         reader = self._reader
-        played = reader.table(self.entry(first - 1)) if first > 1 else self.game.empty
-        shown = self.table(first - 1) if first > 1 else played
-        stands = self.corrected_table(first - 1) if first > 1 and self.players else played
+        # `shown` is `as_played` without withdrawn names. `corrected` is kept only for players.
+        as_played = shown = corrected = self.game.empty
+        if first > 1:
+            as_played = reader.table(self.entry(first - 1))
+            shown = self.table(first - 1)
+            if self.players:
+                corrected = self.corrected_table(first - 1)
         for entry in reader.journal.entries(first, last or self.newest.n):
+            is_turn = entry.rank > 0
+            if is_turn:
+                as_played = reader.table(entry)
+            else:
+                as_played = evolve(as_played, entry.n, entry.full_events)
             before = shown
-            shown = played = (
-                reader.table(entry) if entry.rank else evolve(played, entry.n, entry.full_events)
-            )
+            shown = as_played
             if self.players:
                 step = self._path.version(entry)
-                stands = evolve(stands, entry.n, step.full_events if step else ())
-                # Only a name that the story has lost can have been withdrawn.
-                if played.new_words() - stands.new_words():
+                corrected = evolve(corrected, entry.n, step.full_events if step else ())
+                # Only a name that the corrected state lacks can have been withdrawn.
+                if as_played.new_words() - corrected.new_words():
                     shown = self.table(entry.n)
             yield Scene(entry, self.withdrawn.step(entry), before, shown)
 
     def scenes_of(self, session: Session | None) -> Iterator[Scene]:
+        """Yield the steps in force in one session, or in the whole campaign."""
         if session is None:
             return self.scenes()
-        return (
-            each for each in self.scenes(session.first, session.last) if session.holds(each.entry)
-        )
+        scenes = self.scenes(session.first, session.last)
+        return (scene for scene in scenes if session.holds(scene.entry))
 
     def entries_of(self, session: Session | None) -> Iterator[Entry]:
-        """Every entry made in a session, or ever, whether it is in force or not."""
+        """Yield every entry of one session, or of the whole campaign, whether in force or not."""
         if session is None:
             return self._reader.journal.entries(1, self.newest.n)
         return filter(session.holds, self._reader.journal.entries(session.first, session.last))
 
+    def names_of(self, typed: str) -> tuple[str, ...]:
+        """Return the name that `typed` means, followed by any former names of that character.
+
+        If it matches none of today's characters, it may match any name in the log.
+        """
+        characters = self._reader.table(self.newest).characters
+        if candidates(typed, characters):
+            character = characters[match(typed, characters, "character")]
+            return character.name, *character.formerly
+        everyone = dict.fromkeys(characters)
+        for entry in self.entries_of(None):
+            everyone |= dict.fromkeys(involved(self.shown(entry)))
+        return (match(typed, everyone, "character"),)
+
+    # Sessions
+
     def session(self, number: int) -> Session:
-        openings = self._reader.session_openings(self.newest.n)
-        found = [each for k, entry in openings if k == number if (each := self._opening(k, entry))]
-        if not found:
-            known = sorted(self.sessions())
-            shown = [*known[:3], "...", *known[-3:]] if len(known) > 7 else known
-            hint: Advice = f"Choose {listed(shown, 'or')}." if known else Suggest(StartSession)
-            raise Refusal(f"there is no session {number}.", hint)
-        started = [(at, event) for at, event in found if isinstance(event, SessionStarted)]
-        episodes = [at for at, event in found if isinstance(event, EpisodeOpened)]
-        live = range(started[0][0], self._end(started[0][0], False) + 1) if started else range(0)
-        last = max(live.stop - 1, self._end(episodes[-1], True) if episodes else 0)
-        return Session(number, (started or found)[0][1].title, found[0][0], last, live)
+        """Return a session, or refuse if there is none in force with this number."""
+        openings = list(self._openings(only_session=number))
+        if not openings:
+            raise self._no_such_session(number)
+        starts = [(at, event) for at, event in openings if isinstance(event, SessionStarted)]
+        imports = [at for at, event in openings if isinstance(event, EpisodeOpened)]
+        first, first_event = openings[0]
+        title = first_event.title
+        live = range(0)
+        if starts:
+            started_at, start = starts[0]
+            title = start.title
+            live = range(started_at, self._end_of_live_session(started_at) + 1)
+        last_imported = self._end_of_imported_session(imports[-1]) if imports else 0
+        return Session(number, title, first, max(live.stop - 1, last_imported), live)
 
     def sessions(self) -> dict[int, str]:
-        """The title of each session in force, in the order that they were opened."""
-        found = (
-            self._opening(*opening) for opening in self._reader.session_openings(self.newest.n)
-        )
-        return {event.number: event.title for _, event in filter(None, found)}
+        """Return the title of each session in force, in the order in which they were opened."""
+        return {event.number: event.title for _, event in self._openings()}
 
     def latest_played(self) -> Session | None:
+        """Return the latest session in which anything happened besides its start and its end."""
+
         def is_play(step: Step) -> bool:
             return not isinstance(step.command, Bookkeeping) and not any(
                 isinstance(event, SessionStarted | SessionEnded) for event in step.events
@@ -288,45 +340,53 @@ class History:
                 return session
         return None
 
-    def names_of(self, typed: str) -> tuple[str, ...]:
-        """A person's name, then any earlier ones: a character's, or else one found in the log."""
-        characters = self._reader.table(self.newest).characters
-        if candidates(typed, characters):
-            character = characters[match(typed, characters, "character")]
-            return character.name, *character.formerly
-        everyone = dict.fromkeys(characters)
-        for entry in self.entries_of(None):
-            everyone |= dict.fromkeys(involved(self.shown(entry)))
-        return (match(typed, everyone, "character"),)
+    def _no_such_session(self, number: int) -> Refusal:
+        cause = f"there is no session {number}."
+        known: list[object] = [*sorted(self.sessions())]
+        if not known:
+            return Refusal(cause, Suggest(StartSession))
+        if len(known) > MOST_SESSIONS_LISTED:
+            known = [*known[:3], "...", *known[-3:]]
+        return Refusal(cause, f"Choose {listed(known, 'or')}.")
 
-    def _opening(
-        self, session: int, number: int
-    ) -> tuple[int, SessionStarted | EpisodeOpened] | None:
-        step = self._reader.version(number, self.newest)
-        events = step.events if step else ()
-        if self._path.latest(number) == number:
-            # An episode stays open when the roll that opened it is struck or corrected.
-            first = self._reader.journal.entry(number).events
-            events += tuple(event for event in first if isinstance(event, EpisodeOpened))
-        for event in events:
-            if isinstance(event, OPENINGS) and event.number == session:
-                return number, event
-        return None
+    def _openings(
+        self, only_session: int | None = None
+    ) -> Iterator[tuple[int, SessionStarted | EpisodeOpened]]:
+        """Yield (entry number, event) for each event in force that opens a session."""
+        for session, number in self._reader.session_openings(self.newest.n):
+            if only_session not in (None, session):
+                continue
+            step = self._reader.version(number, self.newest)
+            events = step.events if step else ()
+            if not self._is_undone(number):
+                # An imported session stays open even if its first roll is struck or corrected.
+                original = self._reader.journal.entry(number).events
+                events += tuple(event for event in original if isinstance(event, EpisodeOpened))
+            for event in events:
+                if isinstance(event, index.SESSION_OPENINGS) and event.number == session:
+                    yield number, event
+                    break
 
-    def _end(self, opened: int, imported: bool) -> int:
-        for entry, step in self._path.steps(opened + 1, self.newest.n):
+    def _end_of_live_session(self, first: int) -> int:
+        for entry, step in self._path.steps(first + 1, self.newest.n):
             for event in step.events:
-                if not imported and isinstance(event, SessionEnded):
-                    return entry.n - event.by_the_next
-                if imported and isinstance(event, EpisodeOpened):
-                    return entry.n - 1
-            if imported and not entry.joined:
+                if isinstance(event, SessionEnded):
+                    # If the next session's start ended it, that entry belongs to the next session.
+                    return entry.n - 1 if event.by_the_next else entry.n
+        return self.newest.n
+
+    def _end_of_imported_session(self, first: int) -> int:
+        for entry, step in self._path.steps(first + 1, self.newest.n):
+            opens_another = any(isinstance(event, EpisodeOpened) for event in step.events)
+            if opens_another or not entry.joined:
                 return entry.n - 1
         return self.newest.n
 
 
 def involved(step: Step) -> list[str]:
-    """The names that a step is about."""
-    things = (step.full_command, *step.full_events)
-    names = (getattr(thing, field, None) for thing in things for field in ("who", "target", "on"))
+    """Return the names of the characters and targets that a step is about."""
+    structs = (step.full_command, *step.full_events)
+    names = (
+        getattr(struct, field, None) for struct in structs for field in ("who", "target", "on")
+    )
     return [name for name in names if name]

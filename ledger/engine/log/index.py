@@ -1,6 +1,7 @@
-"""Look-up rows, written with each entry. They are derived, so a restored copy rebuilds them.
+"""Writes and reads the index: the rows that find related entries without a scan of the log.
 
-No hash covers them, so each is kept twice: damage that lost one would otherwise go unnoticed.
+The rows are derived from the entries, so a restored copy rebuilds them. No hash covers them, so
+each row is stored twice. Otherwise, damage that removed a row would go unnoticed.
 """
 
 from collections.abc import Sequence
@@ -13,26 +14,32 @@ from ledger.core.streams import NewRow, Row, Streams
 from ledger.mechanics.imported import EpisodeOpened
 from ledger.mechanics.sessions import SessionStarted
 
-TWIN = "twin/"
+TWIN = "twin/"  # the prefix of the stream that holds the second copy of each row
 SESSIONS = "sessions"
 RESEALS = "reseals"
-MEND = "ledger recover NEW.ledger rebuilds the index, and loses nothing."
-OPENINGS = (SessionStarted, EpisodeOpened)
+REBUILD_HINT = "ledger recover NEW.ledger rebuilds the index, and loses nothing."
+SESSION_OPENINGS = (SessionStarted, EpisodeOpened)
 
 
 def about(number: int) -> str:
-    """The stream of later entries that dispute, uphold, reveal, correct, repeat or answer this."""
+    """Return the stream that lists the later entries about this one.
+
+    Those are the entries that dispute, uphold, reveal, correct, repeat or answer it.
+    """
     return f"about/{number}"
 
 
 def by_id(retry_id: str) -> str:
+    """Return the stream that lists the entry with this retry id."""
     return f"id/{digest(retry_id.encode())[:32]}"
 
 
 def rows_for(entry: Entry) -> list[NewRow]:
+    """Return the index rows that are stored with an entry. Most entries have none."""
     streams: list[str] = []
     if isinstance(entry.command, Bookkeeping):
-        streams += map(about, (*entry.struck, *(step.n for step in entry.revised)))
+        streams += [about(number) for number in entry.struck]
+        streams += [about(step.n) for step in entry.revised]
         if isinstance(entry.command, (Dispute, Uphold, Reveal, Decline)):
             streams.append(about(entry.command.entry or 0))
     if entry.approves:
@@ -43,23 +50,30 @@ def rows_for(entry: Entry) -> list[NewRow]:
         streams.append(by_id(entry.id))
     if entry.seal and entry.position.seal == entry.n > 1:
         streams.append(RESEALS)
-    rows = [(stream, entry.n, b"") for stream in dict.fromkeys(streams)] if streams else []
-    opened = []
-    for step in (entry, *entry.revised) if entry.revised else (entry,):
+
+    openings = []
+    for step in (entry,) + entry.revised:  # noqa: RUF005 (unpacking is slower)
         for event in step.events:
-            if event.milestone and isinstance(event, OPENINGS):
-                opened.append((event.number, step.n))
-    if opened:
-        rows.append((SESSIONS, entry.n, encode(opened)))
-    return rows and rows + [(TWIN + stream, number, data) for stream, number, data in rows]
+            if event.milestone and isinstance(event, SESSION_OPENINGS):
+                openings.append((event.number, step.n))
+    if not (streams or openings):
+        return []
+
+    rows = [(stream, entry.n, b"") for stream in dict.fromkeys(streams)]
+    if openings:
+        rows.append((SESSIONS, entry.n, encode(openings)))
+    return rows + [(TWIN + stream, number, data) for stream, number, data in rows]
 
 
 def read(streams: Streams, stream: str, upto: int) -> Sequence[Row]:
-    rows, twins = (streams.read(name, upto=upto) for name in (stream, TWIN + stream))
+    """Return the rows of one index stream, after comparing them with their second copies."""
+    rows = streams.read(stream, upto=upto)
+    twins = streams.read(TWIN + stream, upto=upto)
     if rows != twins:
-        raise Damaged(
-            min(set(rows) ^ set(twins), default=(1,))[0],
-            "has a damaged row in the file's index",
-            MEND,
-        )
+        first_damaged = min((number for number, _ in set(rows) ^ set(twins)), default=1)
+        raise damaged_row(first_damaged)
     return rows
+
+
+def damaged_row(number: int) -> Damaged:
+    return Damaged(number, "has a damaged row in the file's index", REBUILD_HINT)

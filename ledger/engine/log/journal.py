@@ -62,7 +62,7 @@ class Journal:
             envelope = unwrap(number, line)
             entry = decode(number, for_players(envelope) if self.players else envelope)
             if previous_hash is not None and entry.prev != previous_hash:
-                raise _broken_chain(number)
+                raise broken_chain(number)
             previous_hash = entry.hash
             yield entry
 
@@ -72,7 +72,7 @@ class Journal:
         for number, envelope in enumerate(self.envelopes(first, last), first):
             entry = self.codec.entry(number, envelope)
             if previous_hash is not None and entry.prev != previous_hash:
-                raise _broken_chain(number)
+                raise broken_chain(number)
             previous_hash = envelope.hash
             yield envelope
 
@@ -94,5 +94,5 @@ class Journal:
         self._cache.clear()
 
 
-def _broken_chain(number: int) -> Damaged:
+def broken_chain(number: int) -> Damaged:
     return Damaged(number, f"does not follow #{number - 1}: the chain is broken")

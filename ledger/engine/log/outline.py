@@ -1,4 +1,4 @@
-"""What can be told about a stored campaign without loading its game."""
+"""Reads a stored campaign's name and origin, without loading its game."""
 
 from contextlib import closing
 from typing import NamedTuple
@@ -17,9 +17,9 @@ class Outline(NamedTuple):
     id: str  # the hash of its first entry, which all of its copies share
     name: str
     created: str  # a UTC time, which sorts as text
-    is_scripted: bool  # its first play came as many entries at once, as a script's does
-    is_untouched_backup: bool
-    is_restored: bool  # it is such a backup, and lies where its campaign was played
+    is_scripted: bool  # its first commit of play held several entries, as a script's does
+    is_untouched_backup: bool  # it is a backup, and nobody has played in it
+    is_restored: bool  # it is an untouched backup, at the path where its campaign was played
 
 
 class _Command(msgspec.Struct):
@@ -32,8 +32,8 @@ class _Public(msgspec.Struct):
     time: str = ""
 
 
-def outline(place: StoreLocation) -> Outline:
-    with closing(place.open()) as store:
+def outline(location: StoreLocation) -> Outline:
+    with closing(location.open()) as store:
         creation_hash, creation = _read(store, 1)
         backup = last_backup(store)
         first_play = store.read(COMMITS, after=1, limit=1)
@@ -49,7 +49,7 @@ def outline(place: StoreLocation) -> Outline:
 
 
 def last_played(streams: Streams) -> int:
-    """The newest entry that is not a reseal. Merely serving a copy reseals it."""
+    """Return the newest entry that is not a reseal, since merely serving a copy reseals it."""
     number = newest_number(streams)
     while _read(streams, number)[1].command.do == "reseal":
         number -= 1
@@ -57,6 +57,7 @@ def last_played(streams: Streams) -> int:
 
 
 def _read(streams: Streams, number: int) -> tuple[str, _Public]:
+    """Return an entry's hash, and the few fields that can be decoded without its game."""
     envelope = unwrap(*next(lines(streams, number, number)))
     try:
         return envelope.hash, msgspec.json.decode(envelope.public, type=_Public)

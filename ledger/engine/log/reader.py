@@ -1,4 +1,4 @@
-"""A campaign's history, open for reading: as the GM sees it, or as the players do."""
+"""Gives the engine a campaign's entries, states and index, as the GM or as the players see them."""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeVar
@@ -10,7 +10,7 @@ from ledger.core.commands import Correction, Reveal
 from ledger.core.entry import Entry, Step
 from ledger.core.envelope import UNREADABLE, digest
 from ledger.core.hints import Terminal
-from ledger.core.refusals import Damaged, Refusal
+from ledger.core.refusals import Refusal
 from ledger.core.streams import ENTRIES, Buffer, Streams
 from ledger.engine.log import index
 from ledger.engine.log.journal import Journal, newest_number
@@ -21,33 +21,36 @@ from ledger.kit.game import Game
 
 S = TypeVar("S", bound=Step)
 
-RECENT_MOMENTS = 32
+# At least this many of the latest states stay in memory.
+RECENT_STATES = 32
 
 
 class EntryStatus(NamedTuple):
-    """An entry's step as it stands now (None if undone or struck), and the entry that did that."""
+    """What has become of an entry."""
 
-    step: Step | None
-    by: Entry | None = None
+    step: Step | None  # its step as it now stands, or None if it was undone or struck
+    by: Entry | None = None  # the entry that undid, struck or corrected it
 
 
 def published(reveals: Iterable[Entry]) -> dict[str, bytes]:
-    """The hidden parts that these reveals made public, by hash."""
-    texts = (text.encode() for reveal in reveals for text in reveal.disclosures)
-    return {digest(text): text for text in texts}
+    """Return the hidden parts that these reveals made public, by hash."""
+    parts = (text.encode() for reveal in reveals for text in reveal.disclosures)
+    return {digest(part): part for part in parts}
 
 
 class LogReader:
+    """Reads one campaign. With `players`, it never sees a hidden part."""
+
     def __init__(self, streams: Streams, game: Game[Any], *, players: bool = False) -> None:
         self.streams = streams
         self.game = game
         self.journal = Journal(streams, game.codec, players=players)
         self.snapshots = Snapshots(self.journal, game.empty, game.shape)
         self.timeline = Timeline(self.snapshots, game.empty)
-        self._moments: dict[int, StateAt] = {}
+        self._recent_states: dict[int, StateAt] = {}
 
     def find(self, number: int, newest: Entry) -> Entry:
-        """The entry that someone asks for by number."""
+        """Return the entry that someone asked for by number, or refuse if there is none."""
         if not 1 <= number <= newest.n:
             raise Refusal(
                 f"there is no entry #{number}: they run from #1 to #{newest.n}.",
@@ -56,45 +59,53 @@ class LogReader:
         return self.journal.entry(number)
 
     def table(self, at: Entry) -> Any:
-        if moment := self._moments.get(at.n):
-            return moment.table
+        """Return the state after an entry."""
+        if state := self._recent_states.get(at.n):
+            return state.table
         return self.timeline.table(PlayPath(self.journal, at), at.n)
 
     def moment(self, at: Entry) -> StateAt:
-        return self._moments.get(at.n) or self.timeline.moment(PlayPath(self.journal, at), at.n)
+        """Return the state after an entry, together with the players' version of it."""
+        if state := self._recent_states.get(at.n):
+            return state
+        return self.timeline.moment(PlayPath(self.journal, at), at.n)
 
     def listed(self, stream: str, upto: int | None = None) -> list[Entry]:
-        """The entries in one of the index's streams."""
-        # The bound keeps out a row and its twin that are committed between the two reads.
-        rows = index.read(
-            self.streams, stream, newest_number(self.streams) if upto is None else upto
-        )
-        return [self.journal.entry(number) for number, _ in rows]
+        """Return the entries that one of the index's streams lists."""
+        if upto is None:
+            # Without a bound, a commit could come between reading the rows and their second copies.
+            upto = newest_number(self.streams)
+        return [self.journal.entry(number) for number, _ in index.read(self.streams, stream, upto)]
 
     def with_id(self, retry_id: str) -> Entry | None:
-        return next(
-            (each for each in self.listed(index.by_id(retry_id)) if each.id == retry_id), None
-        )
+        """Return the entry that has this retry id, if there is one."""
+        entries = self.listed(index.by_id(retry_id))
+        return next((entry for entry in entries if entry.id == retry_id), None)
 
     def standing(self, number: int, at: Entry) -> EntryStatus:
+        """Return what had become of entry `number` by the entry `at`."""
         if travel := Undoings(self.journal, at).of(number):
             return EntryStatus(None, travel)
-        return self._revised(number, at)
+        return self._status_after_corrections(number, at)
 
     def version(self, number: int, at: Entry) -> Step | None:
-        """An entry's step as it stood after another, or None if it was not in force there."""
-        return self._revised(number, at).step if on_path(self.journal, at, number) else None
+        """Return a step as it stood after the entry `at`, or None if it was not in force then."""
+        if not on_path(self.journal, at, number):
+            return None
+        return self._status_after_corrections(number, at).step
 
-    def _revised(self, number: int, at: Entry) -> EntryStatus:
+    def _status_after_corrections(self, number: int, at: Entry) -> EntryStatus:
         for later in reversed(self.listed(index.about(number), at.n)):
             if isinstance(later.command, Correction) and on_path(self.journal, at, later.n):
                 if number in later.struck:
                     return EntryStatus(None, later)
-                if step := next((step for step in later.revised if step.n == number), None):
-                    return EntryStatus(step, later)
+                for step in later.revised:
+                    if step.n == number:
+                        return EntryStatus(step, later)
         return EntryStatus(self.journal.entry(number))
 
     def reveals(self, number: int, upto: int | None = None) -> list[Entry]:
+        """Return the entries that reveal entry `number`."""
         return [
             later
             for later in self.listed(index.about(number), upto)
@@ -102,46 +113,50 @@ class LogReader:
         ]
 
     def reveal_of(self, step: Step) -> Entry | None:
-        """The entry that made this step's hidden part public."""
+        """Return the entry that made this step's hidden part public, if there is one."""
         reveals = self.reveals(step.n) if step.part else ()
-        return next((each for each in reveals if step.part in published([each])), None)
+        return next((reveal for reveal in reveals if step.part in published([reveal])), None)
 
     def disclosed(self, step: S) -> S:
-        """The step with its hidden part, if that was revealed. For telling, never for replay."""
+        """Return a step with its hidden part, if that was revealed.
+
+        The result is only for display. A replay of the players' state must not use it.
+        """
         return self.opened(step, self.reveals(step.n)) if step.withheld else step
 
     def opened(self, step: S, reveals: Iterable[Entry]) -> S:
-        """The step with no more of its hidden part than these reveals made public."""
+        """Return a step with only as much of its hidden part as these reveals made public."""
         return replace(step, hidden=self.game.codec.hidden(step.n, step.part, published(reveals)))
 
     def session_openings(self, upto: int) -> list[tuple[int, int]]:
-        """(session, entry) wherever one may have been opened, in force or not."""
+        """Return (session, entry) for each step that opened a session, whether in force or not."""
         openings: set[tuple[int, int]] = set()
         for number, data in index.read(self.streams, index.SESSIONS, upto):
             try:
                 openings.update(msgspec.json.decode(data, type=list[tuple[int, int]]))
             except UNREADABLE:
-                raise Damaged(number, "has a damaged row in the file's index", index.MEND) from None
+                raise index.damaged_row(number) from None
         return sorted(openings, key=lambda opening: opening[1])
 
-    def remember(self, entry: Entry, moment: StateAt) -> None:
-        """Keep a recent state at hand, since most undos go back only a step or two."""
+    def remember(self, entry: Entry, state: StateAt) -> None:
+        """Cache an entry and the state after it, since most undos go back only a step or two."""
         self.journal.remember(entry)
-        self._moments[entry.n] = moment
-        if len(self._moments) > 2 * RECENT_MOMENTS:
-            self._moments = dict(list(self._moments.items())[RECENT_MOMENTS:])
+        self._recent_states[entry.n] = state
+        if len(self._recent_states) > 2 * RECENT_STATES:
+            self._recent_states = dict(list(self._recent_states.items())[RECENT_STATES:])
 
-    def shelve(self, buffer: Buffer, entry: Entry, line: bytes, moment: StateAt) -> StateAt:
+    def shelve(self, buffer: Buffer, entry: Entry, line: bytes, state: StateAt) -> StateAt:
         """Put a new entry in the buffer, with its index rows and a snapshot if one is due."""
         buffer.put(ENTRIES, entry.n, line)
         for row in index.rows_for(entry):
             buffer.put(*row)
-        if moment.since >= EVERY or isinstance(entry.command, Correction):
-            buffer.put(self.snapshots.stream, entry.n, self.snapshots.pack(entry.hash, moment))
-            moment = replace(moment, since=0)
-        self.remember(entry, moment)
-        return moment
+        if state.since >= EVERY or isinstance(entry.command, Correction):
+            buffer.put(self.snapshots.stream, entry.n, self.snapshots.pack(entry.hash, state))
+            state = replace(state, since=0)
+        self.remember(entry, state)
+        return state
 
     def forget(self) -> None:
+        """Drop the entries and states that are held in memory."""
         self.journal.forget()
-        self._moments.clear()
+        self._recent_states.clear()

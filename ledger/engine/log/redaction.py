@@ -1,6 +1,8 @@
-"""Words that were public, and were then taken back: most often, a forgotten `--secret`.
+"""Hides from the players any text that was public and has since been taken back.
 
-They stay in the log, which cannot change. But no screen of the players' shows them unasked.
+The usual cause is a forgotten `--secret`. The text stays in the log, which cannot change, but the
+players' screens show "[withdrawn]" in its place. The text in question is a step's note, and the
+names and free text that its events report in `Event.new_words`.
 """
 
 from collections.abc import Iterator
@@ -23,125 +25,146 @@ WITHDRAWN = "[withdrawn]"
 
 
 class Withdrawn:
-    """What has been taken back as of one entry. The GM is shown everything as it was."""
+    """Finds the text that has been taken back by the end of a path. The GM still sees all of it."""
 
     def __init__(self, reader: LogReader, path: PlayPath) -> None:
-        self._reader, self._path = reader, path
+        self._reader = reader
+        self._journal = reader.journal
+        self._path = path
 
     def step(self, step: S) -> S:
-        """Any version of a step, as it may be shown here."""
-        if not self._reader.journal.players:
+        """Return any version of a step as this reader may see it."""
+        if not self._journal.players:
             return step
-        entry = self._reader.journal.entry(step.n)
-        if (now := self._made_secret(entry)) and not isinstance(step.command, Secret):
-            return replace(step, command=now.command, dice=(), events=now.events, note="")
-        note, words = self._lost(entry, step)
-        if step != self._version(entry) and not isinstance(entry.command, Bookkeeping):
-            around = (entry, self._reader.journal.entry(entry.base or 1))
-            words |= {name for each in around for name in self._names(each)}
-        if not (note or words):
+        entry = self._journal.entry(step.n)
+        secret_version = self._secret_version(entry)
+        if secret_version and not isinstance(step.command, Secret):
+            return replace(
+                step, command=secret_version.command, dice=(), events=secret_version.events, note=""
+            )
+
+        is_note_withdrawn, words = self._withdrawn_from(entry, step)
+        if step != self._version_in_force(entry) and not isinstance(entry.command, Bookkeeping):
+            # A step that is no longer in force may mention names that other steps introduced.
+            words |= self._withdrawn_names(entry)
+            words |= self._withdrawn_names(self._journal.entry(entry.base or 1))
+        if not (is_note_withdrawn or words):
             return step
-        # A command may hold a name in another form, as Rat for Rat1 and Rat2.
-        coined = any(words.intersection(event.new_words()) for event in step.events)
+        # The command that introduced a name may hold it in another form, as Rat for Rat1 and Rat2,
+        # so all of that command's text is blanked.
+        is_their_source = any(words.intersection(event.new_words()) for event in step.events)
         return replace(
             step,
-            command=_blanked(step.command, None if coined else words),
+            command=_blanked(step.command, None if is_their_source else words),
             events=_blanked(step.events, words),
-            note="" if note else step.note,
+            note="" if is_note_withdrawn else step.note,
         )
 
     def table(self, at: Entry) -> Any:
-        """The state after an entry, as it may be shown here."""
+        """Return the state after an entry as this reader may see it."""
         table = self._reader.table(at)
-        names = self._names(at) if self._reader.journal.players else ()
+        names = self._withdrawn_names(at) if self._journal.players else ()
         return table.only(lambda name: name not in names) if names else table
 
     def by(self, turn: Entry) -> list[int]:
-        """The entries whose public words this travel or correction took back."""
-        journal = self._reader.journal
+        """Return the entries whose public text this travel or correction took back."""
+        journal = self._journal
         if isinstance(turn.command, Travel):
-            ends = journal.entry(turn.n - 1), journal.entry(turn.base)
-            left = [entry.n for entry, leaving in crossed(journal, *ends) if leaving][::-1]
+            passed = crossed(journal, journal.entry(turn.n - 1), journal.entry(turn.base))
+            numbers = [entry.n for entry, is_taken_back in passed if is_taken_back][::-1]
         else:
-            left = [*turn.struck, *(step.n for step in turn.revised)]
-        return [number for number in left if self._is_withdrawn(journal.entry(number))]
+            numbers = [*turn.struck, *(step.n for step in turn.revised)]
+        return [number for number in numbers if self._has_withdrawn_text(journal.entry(number))]
 
     def words(self, last: int) -> dict[int, list[str]]:
-        """The words that have been taken back, by the entry up to `last` that holds them."""
-        journal = self._reader.journal
-        held = {n: self._lost_words(journal.entry(n)) for n in self._entries(last)}
-        # A correction holds words too, and can itself be undone or corrected.
-        listed = {word for words in held.values() for word in words}
-        for ruling in record(self._reader, journal.entry(last)):
-            if isinstance(ruling.command, Ruling):
-                lost = [word for step in ruling.revised for word in self._lost_words(step)]
-                if new := [word for word in dict.fromkeys(lost) if word not in listed]:
-                    held.setdefault(ruling.n, []).extend(new)
-                    listed.update(new)
-        return dict(sorted(held.items()))
+        """Return the withdrawn text in the entries up to `last`, by the entry that holds it."""
+        by_entry = {
+            entry.n: self._withdrawn_text(entry) for entry in self._entries_with_withdrawn(last)
+        }
+        # A ruling's revised steps hold text too, and a ruling can itself be undone or corrected.
+        seen = {word for words in by_entry.values() for word in words}
+        for entry in record(self._reader, self._journal.entry(last)):
+            if isinstance(entry.command, Ruling):
+                words = [word for step in entry.revised for word in self._withdrawn_text(step)]
+                new_words = [word for word in dict.fromkeys(words) if word not in seen]
+                if new_words:
+                    by_entry.setdefault(entry.n, []).extend(new_words)
+                    seen.update(new_words)
+        return dict(sorted(by_entry.items()))
 
-    def _lost_words(self, step: Step) -> list[str]:
-        lost_note, words = self._lost(self._reader.journal.entry(step.n), step)
-        return [*sorted(words), step.note] if lost_note else sorted(words)
+    def _withdrawn_text(self, step: Step) -> list[str]:
+        is_note_withdrawn, words = self._withdrawn_from(self._journal.entry(step.n), step)
+        return [*sorted(words), step.note] if is_note_withdrawn else sorted(words)
 
-    def _entries(self, last: int) -> Iterator[int]:
-        """Every entry up to one whose own public words have been taken back."""
-        journal, start = self._reader.journal, 1
-        for first, stop in (*self._path.spans(1, last), (last + 1, last)):
-            yield from (e.n for e in journal.entries(start, first - 1) if self._is_withdrawn(e))
-            start = stop + 1
-        revised = (
-            journal.entry(n) for n in self._path.revised if self._path.latest(n) == n <= last
-        )
-        yield from (entry.n for entry in revised if self._is_withdrawn(entry))
+    def _entries_with_withdrawn(self, last: int) -> Iterator[Entry]:
+        """Yield the entries up to `last` whose own public text has been taken back."""
+        # Only an entry that was undone, struck or corrected can be one. The undone entries are in
+        # the gaps between the path's spans, and after the last span.
+        gap_start = 1
+        for span_start, span_end in (*self._path.spans(1, last), (last + 1, last)):
+            undone = self._journal.entries(gap_start, span_start - 1)
+            yield from filter(self._has_withdrawn_text, undone)
+            gap_start = span_end + 1
+        for number in self._path.revised:
+            if number <= last and self._path.latest(number) == number:
+                entry = self._journal.entry(number)
+                if self._has_withdrawn_text(entry):
+                    yield entry
 
-    def _version(self, entry: Entry) -> Step | None:
-        """One entry far back is not worth a walk over every turn since."""
-        if self._path.has_reached(entry.n):
+    def _version_in_force(self, entry: Entry) -> Step | None:
+        if self._path.has_read_turns_after(entry.n):
             return self._path.version(entry)
+        # For one entry that is far back, the index is quicker than reading every turn since.
         return self._reader.version(entry.n, self._path.at)
 
-    def _is_withdrawn(self, entry: Entry) -> bool:
-        note, words = self._lost(entry, entry)
-        return note or bool(words) or self._made_secret(entry) is not None
+    def _has_withdrawn_text(self, entry: Entry) -> bool:
+        is_note_withdrawn, words = self._withdrawn_from(entry, entry)
+        return is_note_withdrawn or bool(words) or self._secret_version(entry) is not None
 
-    def _made_secret(self, entry: Entry) -> Step | None:
-        """An imported roll as it stands, if its row has been marked secret since."""
-        now = self._version(entry) if isinstance(entry.command, ImportRoll) else None
-        return now if now and isinstance(now.command, Secret) else None
+    def _secret_version(self, entry: Entry) -> Step | None:
+        """Return an imported roll's version in force, if a later import has marked it secret."""
+        if not isinstance(entry.command, ImportRoll):
+            return None
+        current = self._version_in_force(entry)
+        return current if current and isinstance(current.command, Secret) else None
 
-    def _lost(self, entry: Entry, step: Step) -> tuple[bool, set[str]]:
-        """Whether a version's note is withdrawn, and which of the words that it coined are."""
+    def _withdrawn_from(self, entry: Entry, step: Step) -> tuple[bool, set[str]]:
+        """Return whether the note in one version of an entry is withdrawn, and which words are."""
         words = {word for event in step.events for word in event.new_words()}
         if not (words or step.note) or isinstance(entry.command, OnRecord | Travel):
             return False, set()
-        now = self._version(entry)
-        if now and not isinstance(now.command, Secret):
+        current = self._version_in_force(entry)
+        if current and not isinstance(current.command, Secret):
             words.clear()
-        return bool(step.note and not (now and now.note)), words - self._standing
+        still_has_note = bool(current and current.note)
+        return bool(step.note) and not still_has_note, words - self._current_names
 
     @cached_property
-    def _standing(self) -> set[str]:
-        return _public(self._reader.table(self._path.at))
+    def _current_names(self) -> set[str]:
+        return _public_names(self._reader.table(self._path.at))
 
-    def _names(self, at: Entry) -> set[str]:
-        """The names on the table after an entry that are not there in the story as it stands."""
-        names = _public(self._reader.table(at)) - self._standing
-        return names and names - _public(self._reader.timeline.table(self._path, at.n))
+    def _withdrawn_names(self, at: Entry) -> set[str]:
+        """Return the names in the state after an entry that undos or corrections have removed."""
+        names = _public_names(self._reader.table(at)) - self._current_names
+        if not names:
+            return names
+        # A name that was still there at that point of today's path was removed by ordinary play.
+        return names - _public_names(self._reader.timeline.table(self._path, at.n))
 
 
-def _public(table: Any) -> set[str]:
+def _public_names(table: Any) -> set[str]:
     secret = {name for name, countdown in table.countdowns.items() if countdown.secret}
     names: set[str] = table.new_words()
     return names - secret
 
 
 def _blanked(value: Any, words: set[str] | None) -> Any:
-    """A value with these words withdrawn wherever they stand, or with all of its words."""
+    """Return a value with these words withdrawn wherever they occur. None withdraws all text."""
     if isinstance(value, str):
         return WITHDRAWN if value and (words is None or value in words) else value
     if isinstance(value, tuple):
-        return tuple(_blanked(each, words) for each in value)
+        return tuple(_blanked(item, words) for item in value)
     if isinstance(value, Struct):
-        return replace(value, **{key: _blanked(each, words) for key, each in asdict(value).items()})
+        fields = {name: _blanked(field, words) for name, field in asdict(value).items()}
+        return replace(value, **fields)
     return value

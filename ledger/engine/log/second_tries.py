@@ -1,4 +1,7 @@
-"""Which rolls were taken back, and which later roll was made in the place of each."""
+"""Tracks the rolls that were taken back, and finds the later roll that is a second try at each.
+
+An entry's `pointers.waiting` is the queue of rolls that were taken back and not yet made again.
+"""
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -11,7 +14,7 @@ from ledger.engine.log.play_path import PlayPath, crossed
 from ledger.engine.log.reader import LogReader
 from ledger.mechanics.imported import ImportRoll
 
-# How many undone rolls wait to be matched with a second try, and how far a travel looks for them.
+# The length of the queue, and how many entries a travel searches for rolls to add to it.
 MOST_WAITING = 32
 LOOK_BACK = 256
 # A roll that was taken back again and again is compared with this many of its earlier tries.
@@ -23,40 +26,53 @@ Queue = tuple[Waiting, ...]
 def after_step(
     reader: LogReader, previous: Entry, step: Step, revised: Sequence[Step]
 ) -> tuple[Queue, int]:
-    """The rolls that still wait, and the one that this step repeats."""
-    waiting, repeats = still_waiting(reader, previous), 0
-    if waiting and step.is_roll:
-        kind, session = _kind(step, revised), _session(reader, previous)
-        alike = (w for w in waiting if w.session == session and is_again(w.kind, kind))
-        repeats = next((each.entry for each in alike), 0)
-        # Those of the session before stay a while, in case its end is undone.
-        waiting = tuple(w for w in waiting if w.entry != repeats and w.session >= session - 1)
+    """Return the queue after a step, and the number of the roll that the step repeats, or 0."""
+    queue = still_waiting(reader, previous)
+    repeats = 0
+    if queue and step.is_roll:
+        kind = _kind(step, revised)
+        session = _session_at(reader, previous)
+        alike = (roll for roll in queue if roll.session == session and is_again(roll.kind, kind))
+        repeats = next((roll.entry for roll in alike), 0)
+        # The previous session's rolls stay in the queue, in case the end of that session is undone.
+        queue = tuple(
+            roll for roll in queue if roll.entry != repeats and roll.session >= session - 1
+        )
     if isinstance(step.command, Ruling):
-        still_rolls = {each.n for each in revised if each.is_roll}
-        gone = {step.command.entry, *step.command.drop} - still_rolls
-        waiting = _joined(reader, waiting, gone, previous)
-    return waiting, repeats
+        queue = _with_rolls(reader, queue, removed_by(step.command, revised), previous)
+    return queue, repeats
 
 
 def after_travel(reader: LogReader, previous: Entry, base: Entry) -> Queue:
-    def returns(number: int) -> bool:
-        return bool((step := reader.version(number, base)) and step.is_roll)
+    """Return the queue after a travel from `previous` to `base`."""
 
-    touched = set()
-    for entry, leaving in islice(crossed(reader.journal, previous, base), LOOK_BACK):
+    def is_roll_in_force(number: int) -> bool:
+        step = reader.version(number, base)
+        return step is not None and step.is_roll
+
+    affected = set()
+    for entry, is_taken_back in islice(crossed(reader.journal, previous, base), LOOK_BACK):
         if isinstance(entry.command, Ruling):
-            touched |= {entry.command.entry, *entry.command.drop}
-        elif leaving and entry.is_roll and not entry.carried:
-            touched.add(entry.n)
-    waiting = tuple(each for each in still_waiting(reader, previous) if not returns(each.entry))
-    return _joined(reader, waiting, (each for each in touched if not returns(each)), previous)
+            affected |= {entry.command.entry, *entry.command.drop}
+        elif is_taken_back and entry.is_roll and not entry.carried:
+            affected.add(entry.n)
+    queue = still_waiting(reader, previous)
+    queue = tuple(roll for roll in queue if not is_roll_in_force(roll.entry))
+    removed = [number for number in affected if not is_roll_in_force(number)]
+    return _with_rolls(reader, queue, removed, previous)
+
+
+def removed_by(ruling: Ruling, revised: Sequence[Step]) -> set[int]:
+    """Return the entries that a ruling strikes, or corrects to something that is not a roll."""
+    still_rolls = {step.n for step in revised if step.is_roll}
+    return {ruling.entry, *ruling.drop} - still_rolls
 
 
 def is_fresh_chance(reader: LogReader, entry: Entry) -> bool:
-    """Whether a second try was a new chance at the very thing that was taken back.
+    """Return whether a second try was a new chance at exactly the roll that was taken back.
 
-    An audit names every second try. Other screens name only these, since the rest are most often
-    a slip being put right: another trait or target, after a rest, or the same faces typed again.
+    An audit mentions every second try. Other screens mention only these, since the others usually
+    correct a slip: they have another trait or target, follow a rest, or repeat the same faces.
     """
     if not entry.repeats:
         return bool(entry.carried and entry.carried.again and not entry.carried.harmless)
@@ -65,16 +81,17 @@ def is_fresh_chance(reader: LogReader, entry: Entry) -> bool:
         tries.append(reader.journal.entry(tries[-1].repeats))
     if _has_same_result(tries[0], entry):
         return False
-    return any(_is_tried_again(reader, earlier, entry) for earlier in tries)
+    return any(_is_new_chance_at(reader, earlier, entry) for earlier in tries)
 
 
-def _is_tried_again(reader: LogReader, first: Entry, entry: Entry) -> bool:
-    if _has_same_result(first, entry):
+def _is_new_chance_at(reader: LogReader, earlier: Entry, entry: Entry) -> bool:
+    if _has_same_result(earlier, entry):
         return False
-    # What either roll left unsaid, as a called result may its trait, could well be the same.
-    if any(old and new and old != new for old, new in zip(_aim(first), _aim(entry), strict=False)):
-        return False
-    between = PlayPath(reader.journal, entry).steps(first.n + 1, entry.n - 1)
+    # A detail that either roll leaves out, such as a called result's trait, counts as the same.
+    for old, new in zip(_aim(earlier), _aim(entry), strict=False):
+        if old and new and old != new:
+            return False
+    between = PlayPath(reader.journal, entry).steps(earlier.n + 1, entry.n - 1)
     return not any(event.landmark == "rest" for _, step in between for event in step.events)
 
 
@@ -83,14 +100,18 @@ def _aim(step: Step) -> tuple[str, ...]:
 
 
 def _has_same_result(first: Step, second: Step) -> bool:
-    """Whether the first's faces were typed again, perhaps with more, or its result called again."""
+    """Return whether the second step typed the first one's faces again, or called its result again.
+
+    It may have more dice than the first, or fewer.
+    """
     if any(die.origin != "typed" for die in second.dice) or type(second.command) is Secret:
         return False
     if not (first.dice or second.dice):
         return _results(first) == _results(second)
-    old, new = ([(die.sides, die.face) for die in step.dice] for step in (first, second))
-    shared = min(len(old), len(new))
-    return shared > 0 and old[:shared] == new[:shared]
+    pairs = list(zip(first.dice, second.dice, strict=False))
+    return bool(pairs) and all(
+        old.sides == new.sides and old.face == new.face for old, new in pairs
+    )
 
 
 def _results(step: Step) -> list[dict[str, Any]]:
@@ -98,48 +119,55 @@ def _results(step: Step) -> list[dict[str, Any]]:
 
 
 def roller(step: Step) -> str:
-    """Who rolled, and for what kind of thing."""
-    rolls = (event.who for event in step.events if isinstance(event, RollEvent))
-    who = next(rolls, None) or getattr(step.command, "who", None) or ""
-    return f"{step.command.family or tag_of(step.command).partition('-')[0]} {who}".strip()
+    """Return the family of a roll's command and who rolled it, as in "roll Mira"."""
+    rollers = (event.who for event in step.events if isinstance(event, RollEvent))
+    who = next(rollers, None) or getattr(step.command, "who", None) or ""
+    family = step.command.family or tag_of(step.command).partition("-")[0]
+    return f"{family} {who}".strip()
 
 
 def is_again(earlier: str, later: str) -> bool:
-    """Nobody can tell whose a secret roll is, so it goes with anyone's loose dice."""
-    kinds = {earlier.partition(" ")[0], later.partition(" ")[0]}
-    return earlier == later or kinds == {"secret", "dice"}
+    """Return whether a roll of the later kind counts as a second try at one of the earlier kind."""
+    # Nobody can tell who made a secret roll, so it matches anyone's `dice` command.
+    families = {earlier.partition(" ")[0], later.partition(" ")[0]}
+    return earlier == later or families == {"secret", "dice"}
 
 
 def can_wait(step: Step) -> bool:
+    """Return whether a step joins the queue when it is taken back."""
     return step.is_roll and not isinstance(step.command, ImportRoll)
 
 
 def _kind(step: Step, revised: Sequence[Step]) -> str:
+    """Return the text by which rolls are matched. For a reroll, it names the roll rerolled."""
     if revised:
         return f"{roller(step)} #{revised[0].n}"
     sorts = (event.sort() for event in step.events if isinstance(event, RollEvent))
     return f"{next(sorts, '')} {roller(step)}".lstrip()
 
 
-def _session(reader: LogReader, entry: Entry) -> int:
+def _session_at(reader: LogReader, entry: Entry) -> int:
+    """Return the session that is open after an entry, or else the latest one, or else -1."""
     table = reader.table(entry)
     session: int | None = table.last_session if table.session is None else table.session
     return -1 if session is None else session
 
 
 def still_waiting(reader: LogReader, entry: Entry) -> Queue:
-    if older := entry.pointers.taken_back:
-        return tuple(_wait(reader, reader.journal.entry(number)) for _, number in older)
+    """Return the queue after an entry, converting it if engine 1 stored it."""
+    if old_queue := entry.pointers.taken_back:
+        return tuple(_queue_item(reader, reader.journal.entry(number)) for _, number in old_queue)
     return entry.pointers.waiting
 
 
-def _wait(reader: LogReader, step: Step) -> Waiting:
+def _queue_item(reader: LogReader, step: Step) -> Waiting:
     entry = reader.journal.entry(step.n)
-    return Waiting(_kind(step, entry.revised), _session(reader, entry), step.n)
+    return Waiting(_kind(step, entry.revised), _session_at(reader, entry), step.n)
 
 
-def _joined(reader: LogReader, waiting: Queue, numbers: Iterable[int], previous: Entry) -> Queue:
-    """The queue, with those of these entries that were rolls in force."""
+def _with_rolls(reader: LogReader, queue: Queue, numbers: Iterable[int], previous: Entry) -> Queue:
+    """Add to the queue those of these entries that were rolls in force after `previous`."""
     steps = (reader.version(number, previous) for number in sorted(numbers, reverse=True))
-    rolls = list(islice((step for step in steps if step and can_wait(step)), MOST_WAITING))
-    return (*waiting, *(_wait(reader, step) for step in rolls[::-1]))[-MOST_WAITING:]
+    latest_rolls = list(islice((step for step in steps if step and can_wait(step)), MOST_WAITING))
+    added = tuple(_queue_item(reader, step) for step in reversed(latest_rolls))
+    return (queue + added)[-MOST_WAITING:]

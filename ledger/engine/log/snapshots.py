@@ -1,4 +1,4 @@
-"""Snapshots of the state. They are a cache: deleting them changes no answer."""
+"""Encodes and finds snapshots of the state. They are a cache: deleting them changes no answer."""
 
 from typing import Any
 
@@ -9,62 +9,67 @@ from msgspec.structs import replace
 from ledger.core.envelope import UNREADABLE, digest, encode
 from ledger.engine.log.journal import Journal
 
+# The number of steps from one snapshot to the next.
 EVERY = 100
-CHECKSUM = 64
+CHECKSUM_LENGTH = 64
+NULL = Raw(b"null")
 
 
 class StateAt(Struct, frozen=True, gc=False):
-    """The state after an entry, and the state that its public events alone lead to."""
+    """The state after an entry, as the GM sees it and as the players do."""
 
     table: Any
-    public: Any
-    since: int  # steps since the last snapshot
+    public: Any  # the state that the public events alone lead to
+    since: int  # the number of steps since the campaign's last snapshot
 
 
 class _Snapshot(Struct, omit_defaults=True):
-    hash: str
+    hash: str  # of the entry that it follows
     table: Raw
-    public: Raw = Raw(b"null")
+    public: Raw = NULL  # null if it is the same as `table`
 
 
 class Snapshots:
-    def __init__(self, journal: Journal, empty: Any, version: str) -> None:
+    def __init__(self, journal: Journal, empty: Any, shape: str) -> None:
         # An old snapshot would decode silently into a newer struct, so each shape has a stream.
-        self.stream = f"snapshots/{version}"
+        self.stream = f"snapshots/{shape}"
         self._journal = journal
         self._empty = empty
 
-    def pack(self, entry_hash: str, moment: StateAt) -> bytes:
-        table = encode(moment.table)
-        public = table if moment.public is moment.table else encode(moment.public)
-        data = encode(
-            _Snapshot(entry_hash, Raw(table), Raw(b"null" if public == table else public))
-        )
+    def pack(self, entry_hash: str, state: StateAt) -> bytes:
+        """Encode a snapshot as a row, which starts with a checksum."""
+        table = encode(state.table)
+        public = table if state.public is state.table else encode(state.public)
+        data = encode(_Snapshot(entry_hash, Raw(table), NULL if public == table else Raw(public)))
         return digest(data).encode() + data
 
     def unpack(self, entry_hash: str, row: bytes) -> StateAt | None:
-        """The snapshot, unless it is damaged or belongs to some other entry."""
+        """Decode a row, or return None if it is damaged or belongs to another entry."""
+        checksum, data = row[:CHECKSUM_LENGTH], row[CHECKSUM_LENGTH:]
+        if digest(data).encode() != checksum:
+            return None
         try:
-            data = row[CHECKSUM:]
             snapshot = msgspec.json.decode(data, type=_Snapshot)
-            if digest(data).encode() != row[:CHECKSUM] or snapshot.hash != entry_hash:
+            if snapshot.hash != entry_hash:
                 return None
-            table, public = map(self._table, (snapshot.table, snapshot.public))
+            table = self._decode_table(snapshot.table)
+            public = self._decode_table(snapshot.public) or table
         except UNREADABLE:
             return None
-        if self._journal.players:
-            table = public or table
-        return StateAt(table, public or table, 0)
+        return StateAt(public if self._journal.players else table, public, 0)
 
-    def _table(self, data: Raw) -> Any:
+    def _decode_table(self, data: Raw) -> Any:
         table = msgspec.json.decode(data, type=type(self._empty) | None)
-        # It may be older than some of the game's settings.
-        return table and replace(table, settings=self._empty.settings | table.settings)
+        if table is None:
+            return None
+        # The snapshot may be older than some of the game's settings.
+        return replace(table, settings=self._empty.settings | table.settings)
 
     def latest(self, upto: int) -> tuple[int, StateAt] | None:
+        """Return the campaign's latest usable snapshot up to an entry, with its entry's number."""
         while rows := self._journal.streams.read(self.stream, upto=upto, newest=True, limit=1):
             number, row = rows[0]
-            if moment := self.unpack(self._journal.entry(number).hash, row):
-                return number, moment
+            if state := self.unpack(self._journal.entry(number).hash, row):
+                return number, state
             upto = number - 1
         return None

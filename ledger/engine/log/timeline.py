@@ -11,22 +11,23 @@ from ledger.engine.log.snapshots import Snapshots, StateAt
 
 
 def evolve(table: Any, number: int, events: Iterable[Event]) -> Any:
+    """Return the state after the events of entry `number`."""
     try:
         for event in events:
             table = event.apply(table)
     except (LookupError, AttributeError, TypeError, ValueError):
-        # The events that a rule yields always fit, so these were forged.
+        # The events that a rule yields can always be applied, so these were forged.
         raise Damaged(number, "has events that do not fit the entries before it") from None
     return table.after_step(number)
 
 
-def advance(moment: StateAt, step: Step, table: Any = None) -> StateAt:
-    """The moment after a step. `table` saves work where the caller has the new state already."""
+def advance(state: StateAt, step: Step, table: Any = None) -> StateAt:
+    """Return both versions of the state after a step. Pass `table` if the GM's is known already."""
     if table is None:
-        table = evolve(moment.table, step.n, step.full_events)
-    if moment.public is moment.table and not (step.hidden and step.hidden.events):
-        return StateAt(table, table, moment.since + 1)
-    return StateAt(table, evolve(moment.public, step.n, step.events), moment.since + 1)
+        table = evolve(state.table, step.n, step.full_events)
+    if state.public is state.table and not (step.hidden and step.hidden.events):
+        return StateAt(table, table, state.since + 1)
+    return StateAt(table, evolve(state.public, step.n, step.events), state.since + 1)
 
 
 class Timeline:
@@ -35,26 +36,27 @@ class Timeline:
         self._empty = empty
 
     def table(self, path: PlayPath, upto: int) -> Any:
-        """The state on this path after its steps up to a number."""
-        number, moment = self._start(path, upto)
-        table = moment.table
-        for _, step in path.steps(number + 1, upto):
+        """Return the state after a path's steps up to entry `upto`."""
+        start, state = self._starting_point(path, upto)
+        table = state.table
+        for _, step in path.steps(start + 1, upto):
             table = evolve(table, step.n, step.full_events)
         return table
 
     def moment(self, path: PlayPath, upto: int) -> StateAt:
-        number, moment = self._start(path, upto)
-        for _, step in path.steps(number + 1, upto):
-            moment = advance(moment, step)
-        return moment
+        """Return what `table` does, together with the players' version of it."""
+        start, state = self._starting_point(path, upto)
+        for _, step in path.steps(start + 1, upto):
+            state = advance(state, step)
+        return state
 
-    def _start(self, path: PlayPath, upto: int) -> tuple[int, StateAt]:
-        """The latest snapshot on the path that no later correction reaches behind."""
-        while found := self._snapshots.latest(upto):
-            number = found[0]
+    def _starting_point(self, path: PlayPath, upto: int) -> tuple[int, StateAt]:
+        """Return the latest snapshot on the path that no later correction has outdated."""
+        while snapshot := self._snapshots.latest(upto):
+            number, _ = snapshot
             upto = path.latest(number)
-            reached = (step for step, (_, by) in path.revised.items() if by > number)
-            upto = min(upto, min(reached, default=upto + 1) - 1)
+            if corrected := path.corrections_after(number):
+                upto = min(upto, min(corrected) - 1)
             if upto == number:
-                return found
+                return snapshot
         return 0, StateAt(self._empty, self._empty, 0)

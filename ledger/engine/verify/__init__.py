@@ -1,1 +1,1 @@
-"""Checks that a log is as the ledger made it."""
+"""Checks that a log has not been altered, and that every entry follows from its rules and dice."""

@@ -1,75 +1,95 @@
-"""Verifies a whole campaign or export, and holds it against a receipt."""
+"""Verifies a whole campaign or export, and compares it with a receipt."""
 
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from ledger.core.entry import Entry
 from ledger.core.envelope import unwrap
 from ledger.core.receipts import parse_receipt
 from ledger.core.refusals import Damaged
 from ledger.core.streams import Row, Streams
-from ledger.engine import copies
 from ledger.engine.log import index
 from ledger.engine.log.journal import PAGE, lines
 from ledger.engine.log.reader import LogReader
+from ledger.engine.log.snapshots import StateAt
 from ledger.engine.verify.entry import Verifier
 from ledger.engine.verify.results import Progress, Verified
 from ledger.store import Location, locate
+
+SNAPSHOTS_PER_READ = 32
 
 
 def verify_campaign(
     shared: LogReader, last: int, receipt: str, progress: Progress | None
 ) -> Verified:
-    """Check the entries, and the snapshots and index that are made from them."""
-    kept = parse_receipt(receipt) if receipt else None
-    # A reader of its own, so that nothing is taken from memory.
+    """Check the entries up to `last`, and the snapshots and the index that derive from them."""
+    parsed_receipt = parse_receipt(receipt) if receipt else None
+    # A new reader has nothing cached, so everything is read from the store.
     reader = LogReader(shared.streams, shared.game, players=shared.journal.players)
+    streams = reader.streams
     verifier = Verifier(reader)
-    snapshots = _paged(reader.streams, reader.snapshots.stream, last)
+    snapshots = _all_rows(streams, reader.snapshots.stream, last)
     snapshot = next(snapshots, None)
     for entry in reader.journal.entries(1, last):
-        moment = verifier.check(entry)
-        reader.remember(entry, moment)
+        state = verifier.check(entry)
+        reader.remember(entry, state)
         for stream, number, data in index.rows_for(entry):
-            if list(reader.streams.read(stream, after=number - 1, upto=number)) != [(number, data)]:
-                raise Damaged(entry.n, "is missing from the file's index", index.MEND)
+            if list(streams.read(stream, after=number - 1, upto=number)) != [(number, data)]:
+                raise Damaged(entry.n, "is missing from the file's index", index.REBUILD_HINT)
         while snapshot and snapshot[0] <= entry.n:
-            if stored := reader.snapshots.unpack(entry.hash, snapshot[1]):
-                if (stored.table, stored.public) != (moment.table, moment.public):
-                    raise Damaged(entry.n, "has a snapshot that does not match its events")
+            if _check_snapshot(reader, snapshot[1], entry, state):
                 verifier.found.snapshots += 1
             snapshot = next(snapshots, None)
-        if progress and not entry.n % PAGE:
+        if progress and entry.n % PAGE == 0:
             progress(entry.n, last)
-    return _with_receipt(reader.streams, verifier.found, kept)
+    return _check_receipt(streams, verifier.found, parsed_receipt)
 
 
 def verify_export(export: Location, receipt: str, progress: Progress | None) -> Verified:
-    """Rebuild the export in a scratch file, since undos and corrections reach back at random."""
-    kept = parse_receipt(receipt) if receipt else None
+    """Verify an export by rebuilding it in a scratch file.
+
+    It cannot simply be read in order, since an undo or a correction may refer to any earlier entry.
+    """
+    import tempfile
+
+    from ledger.engine import copies
+
+    parsed_receipt = parse_receipt(receipt) if receipt else None
     with tempfile.TemporaryDirectory() as folder, locate(Path(folder, "scratch")).create() as store:
-        found, _ = copies.rebuild(copies.read_export(export, progress), store)
-        return _with_receipt(store, found, kept)
+        verified, _ = copies.rebuild(copies.read_export(export, progress), store)
+        return _check_receipt(store, verified, parsed_receipt)
 
 
-def _with_receipt(streams: Streams, found: Verified, kept: tuple[int, str] | None) -> Verified:
-    if kept is None:
-        return found
-    number, start = kept
+def _check_snapshot(reader: LogReader, row: bytes, entry: Entry, state: StateAt) -> bool:
+    """Raise `Damaged` if a snapshot is wrong. Return False if it is one that no read would use."""
+    stored = reader.snapshots.unpack(entry.hash, row)
+    if stored is None:
+        return False
+    if stored.table != state.table or stored.public != state.public:
+        raise Damaged(entry.n, "has a snapshot that does not match its events")
+    return True
+
+
+def _check_receipt(
+    streams: Streams, verified: Verified, receipt: tuple[int, str] | None
+) -> Verified:
+    if receipt is None:
+        return verified
+    number, hash_prefix = receipt
     hint = "Check that the receipt is from this campaign, and ask for the whole, original log."
-    if number > found.entries:
-        raise Damaged(found.entries + 1, f"is missing, though the receipt is for #{number}", hint)
+    if number > verified.entries:
+        fault = f"is missing, though the receipt is for #{number}"
+        raise Damaged(verified.entries + 1, fault, hint)
     _, line = next(lines(streams, number, number))
-    if not unwrap(number, line).hash.startswith(start):
-        raise Damaged(
-            number, "does not match the receipt: it, or one before it, was rewritten", hint
-        )
-    found.receipt = f"{number}:{start}"
-    return found
+    if not unwrap(number, line).hash.startswith(hash_prefix):
+        fault = "does not match the receipt: it, or one before it, was rewritten"
+        raise Damaged(number, fault, hint)
+    verified.receipt = f"{number}:{hash_prefix}"
+    return verified
 
 
-def _paged(streams: Streams, stream: str, last: int) -> Iterator[Row]:
+def _all_rows(streams: Streams, stream: str, last: int) -> Iterator[Row]:
     after = 0
-    while rows := streams.read(stream, after=after, upto=last, limit=32):
+    while rows := streams.read(stream, after=after, upto=last, limit=SNAPSHOTS_PER_READ):
         yield from rows
         after = rows[-1][0]

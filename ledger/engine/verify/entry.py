@@ -1,7 +1,5 @@
-"""Checks each entry against all that came before it: its place, its dice and its rules."""
+"""Checks one entry against those before it: its hash, its pointers, its dice and its rules."""
 
-from collections import Counter
-from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
@@ -26,339 +24,354 @@ from ledger.core.entry import Entry, Step
 from ledger.core.refusals import Damaged, Fault, Refusal, Withheld
 from ledger.core.vocabulary import Event
 from ledger.dice.sources import Recorded, Typed
+from ledger.engine.log.journal import broken_chain
 from ledger.engine.log.play_path import PlayPath
 from ledger.engine.log.reader import LogReader
 from ledger.engine.log.snapshots import StateAt
 from ledger.engine.log.timeline import advance
 from ledger.engine.proof.seals import check_draw
 from ledger.engine.verify.results import Verified
+from ledger.engine.verify.revised_dice import has_carried_dice, has_own_dice
 from ledger.engine.write import corrections, on_record, reveals
-from ledger.engine.write.entry_writer import NOTHING
+from ledger.engine.write.entry_writer import BEFORE_FIRST_ENTRY
 from ledger.engine.write.placement import Placement, place
 from ledger.mechanics.countdown_events import CountdownRevealed
 from ledger.mechanics.turn import Reroll
 
-NOT_DECIDED = "has results that do not follow from its command and dice"
-NOT_MADE = "is not an entry that the ledger could have made"
-CARRIABLE = (Ruling, Dispute, Uphold, Reveal, Request, Decline)
+WRONG_RESULTS = "has results that do not follow from its command and dice"
+IMPOSSIBLE_ENTRY = "is not an entry that the ledger could have made"
+# The only bookkeeping commands that a merge carries.
+CARRIED_BOOKKEEPING = (Ruling, Dispute, Uphold, Reveal, Request, Decline)
 
 
 class Verifier:
-    def __init__(self, reader: LogReader, *, rules: bool = True, after: Entry = NOTHING) -> None:
-        self._reader, self._rules = reader, rules
+    """Checks entries in order, starting with the one that follows `after`.
+
+    Without `rules`, it does not decide commands again. `found` counts what it has checked.
+    """
+
+    def __init__(
+        self, reader: LogReader, *, rules: bool = True, after: Entry = BEFORE_FIRST_ENTRY
+    ) -> None:
+        self._reader = reader
+        self._checks_rules = rules
         self._previous = after
-        # Whether a hidden part is, or may be, missing from what came before.
-        self._partial = after is not NOTHING
+        # Whether this copy lacks, or may lack, a hidden part of an entry so far.
+        self._may_lack_secrets = after is not BEFORE_FIRST_ENTRY
         self.found = Verified()
-        self.fixed = 0, ""  # the latest entry that another revision decided, and what has changed
+        # The latest fix to the rules that explained a difference, and the entry that differed.
+        self.latest_fix = ""
+        self._latest_fixed_entry = 0
 
     def check(self, entry: Entry) -> StateAt:
-        """Check the next entry, and return the state after it. The caller remembers that."""
-        reader, previous, found = self._reader, self._previous, self.found
+        """Check the next entry, and return the state after it for the caller to `remember`."""
+        previous = self._previous
         if entry.prev != previous.hash:
-            raise Damaged(entry.n, f"does not follow #{previous.n}: the chain is broken")
+            raise broken_chain(entry.n)
         if entry.rules < previous.rules or entry.engine < previous.engine:
             raise Damaged(entry.n, "claims older rules than the entry before it")
         withheld = entry.withheld if entry.part else False
-        self._partial |= withheld
-        found.lacking += withheld
+        if withheld:
+            self._may_lack_secrets = True
+            self.found.lacking += 1
+        is_bookkeeping = isinstance(entry.command, Bookkeeping)
         try:
-            placed = place(
-                reader,
-                previous,
-                entry,
-                entry.joined,
-                entry.revised,
-                entry.engine,
-                entry.carried,
-                entry.approves,
-            )
-            claimed = entry.base, entry.pointers, entry.repeats, entry.moved, entry.rank, entry.skip
-            if placed != Placement(*claimed):
-                raise Damaged(entry.n, "misstates its place in the history")
-            check_draw(reader, previous.position, entry)
-            _check_carrying(previous, entry)
-            if entry.rules < 1 or (type(entry.command) is Create) != (entry.n == 1):
-                raise Damaged(entry.n, NOT_MADE)
-            if type(entry.command) is Approve or (entry.approves and entry.seat):
-                raise Damaged(entry.n, NOT_MADE)
-            if entry.approves:
-                on_record.require_open_request(previous, entry.approves)
-            bookkeeping = isinstance(entry.command, Bookkeeping)
-            if (entry.disclosed or entry.disclosed_too) and type(entry.command) is not Reveal:
-                raise Damaged(entry.n, NOT_DECIDED)
-            if bookkeeping and isinstance(entry.command, Correction):
-                moment = self._correction(entry)
+            _check_placement(self._reader, previous, entry)
+            check_draw(self._reader, previous.position, entry)
+            _check_merge_fields(previous, entry, is_bookkeeping)
+            _check_command_fits(previous, entry)
+            if is_bookkeeping and isinstance(entry.command, Correction):
+                state = self._check_correction(entry)
             elif entry.revised or entry.struck:
                 raise Damaged(entry.n, "changes earlier entries, but is no correction")
+            elif is_bookkeeping:
+                state = self._check_bookkeeping(entry)
             else:
-                moment = self._bookkeeping(entry) if bookkeeping else self._step(entry, withheld)
+                state = self._check_step(entry, withheld)
         except Fault:
             raise
         except Refusal as refusal:
             raise Damaged(entry.n, f"breaks a rule: {refusal.cause.rstrip('.')}") from None
         except (LookupError, AttributeError, TypeError, ValueError):
             raise Damaged(entry.n, "does not fit the entries before it") from None
-        if entry.draw is None or entry.position.seal == entry.n:
-            found.unproved_rolls += entry.is_roll
+        self._count(entry, withheld)
+        self._previous = entry
+        return state
+
+    def _count(self, entry: Entry, withheld: bool) -> None:
+        totals = self.found
+        totals.entries = entry.n
+        totals.head = entry.hash
+        starts_a_seal = entry.position.seal == entry.n
+        if entry.draw is None or starts_a_seal:
+            if entry.is_roll:
+                totals.unproved_rolls += 1
         elif entry.draw.digest and withheld:
-            found.secret_rolls += 1
+            totals.secret_rolls += 1
         else:
-            found.sealed_rolls += 1
-        if entry.seal and entry.position.seal == entry.n > 1:
-            found.resealed.append(entry.n)
-        self._previous, found.entries, found.head = entry, entry.n, entry.hash
-        return moment
+            totals.sealed_rolls += 1
+        if starts_a_seal and entry.seal and entry.n > 1:
+            totals.resealed.append(entry.n)
 
-    def _excused(self, entry: Entry, table: Any, step: Step) -> bool:
-        """Whether a later revision lists this step's case as changed."""
-        if fix := self._reader.game.fixed_since(entry, table, step):
-            self.found.other_rules += self.fixed[0] != entry.n
-            self.fixed = entry.n, fix
-        return bool(fix)
+    def _is_explained_by_a_fix(self, entry: Entry, table: Any, step: Step) -> bool:
+        """Return whether a later fix to the rules covers this step, and if so count the entry."""
+        fix = self._reader.game.fixed_since(entry, table, step)
+        if not fix:
+            return False
+        if self._latest_fixed_entry != entry.n:
+            self.found.other_rules += 1
+        self._latest_fixed_entry = entry.n
+        self.latest_fix = fix
+        return True
 
-    def _step(self, entry: Entry, withheld: bool) -> StateAt:
-        game, before = self._reader.game, self._reader.moment(self._previous)
+    def _check_step(self, entry: Entry, withheld: bool) -> StateAt:
+        """Decide a step of play again, and compare the result with what is stored."""
+        reader = self._reader
+        before = reader.moment(self._previous)
         if withheld and entry.dice and isinstance(entry.command, Secret):
-            raise Damaged(entry.n, NOT_DECIDED)
-        if not self._rules:
+            raise Damaged(entry.n, WRONG_RESULTS)
+        if not self._checks_rules:
             return advance(before, entry)
+        command = entry.full_command
+        dice = entry.full_dice
         try:
             if entry.forgiven and entry.carried:
                 step, table = corrections.decide_on(
-                    self._reader,
-                    before.table,
-                    entry.full_command,
-                    entry.full_dice,
-                    entry.n,
-                    "",
-                    True,
-                    unseen=entry.unseen,
+                    reader, before.table, command, dice, entry.n, "", True, unseen=entry.unseen
                 )
             else:
-                step, table = game.decide(
-                    before.table,
-                    entry.full_command,
-                    Recorded(entry.full_dice),
-                    entry.n,
-                    unseen=entry.unseen,
+                step, table = reader.game.decide(
+                    before.table, command, Recorded(dice), entry.n, unseen=entry.unseen
                 )
         except Refusal:
-            # What is left of a command without its secret may not stand alone.
             if withheld:
+                # The public part of a command may be impossible without its secret part.
                 self.found.withheld += 1
-            elif not self._excused(entry, before.table, entry):
+            elif not self._is_explained_by_a_fix(entry, before.table, entry):
                 raise
             return advance(before, entry)
         if withheld:
-            step, table = replace(step, hidden=None), None
+            step = replace(step, hidden=None)
+            table = None
         stored = entry
         if entry.n == 1:
-            begun: Any = entry.events
-            stored = replace(entry, events=tuple(map(game.with_defaults, begun)))
+            # The game may have gained settings since the campaign was created.
+            creation_events: Any = entry.events
+            stored = replace(entry, events=tuple(map(reader.game.with_defaults, creation_events)))
         if corrections.same(step, stored):
             return advance(before, entry, table)
-        if not self._excused(entry, before.table, entry):
-            raise Damaged(entry.n, NOT_DECIDED)
+        if not self._is_explained_by_a_fix(entry, before.table, entry):
+            raise Damaged(entry.n, WRONG_RESULTS)
         return advance(before, entry)
 
-    def _bookkeeping(self, entry: Entry) -> StateAt:
-        reader, command = self._reader, entry.command
-        if isinstance(command, OnRecord):
-            on_record.require_sound(reader, self._previous, command)
-        if isinstance(command, Reveal):
-            self._disclosure(entry)
-        moment = reader.moment(reader.journal.entry(entry.base))
-        events = entry.full_events
-        if entry.full_dice or entry.full_command != command:
-            raise Damaged(entry.n, NOT_DECIDED)
-        if events != on_record.unveiled(reader, moment.table, entry.n, command):
-            if not self._partial or not all(isinstance(e, CountdownRevealed) for e in events):
-                raise Damaged(entry.n, NOT_DECIDED)
-            self.found.withheld += 1
-        return advance(moment, entry)
-
-    def _disclosure(self, entry: Entry) -> None:
-        """What comes out has to hold up as it would have, had it been public from the start."""
+    def _check_bookkeeping(self, entry: Entry) -> StateAt:
+        """Check a travel, the start of a merge, or an entry that is on the record."""
         reader = self._reader
-        for holder, step in reveals.shown_by(reader, entry):
+        command = entry.command
+        if isinstance(command, OnRecord):
+            on_record.require_valid(reader, self._previous, command)
+        if isinstance(command, Reveal):
+            self._check_reveal(entry)
+        state = reader.moment(reader.journal.entry(entry.base))
+        if entry.full_dice or entry.full_command != command:
+            raise Damaged(entry.n, WRONG_RESULTS)
+        events = entry.full_events
+        if events != on_record.unveiled(reader, state.table, entry.n, command):
+            only_reveals_countdowns = all(isinstance(event, CountdownRevealed) for event in events)
+            if not (self._may_lack_secrets and only_reveals_countdowns):
+                raise Damaged(entry.n, WRONG_RESULTS)
+            self.found.withheld += 1
+        return advance(state, entry)
+
+    def _check_reveal(self, reveal: Entry) -> None:
+        """Give each revealed step the checks that it would have had if it had been public."""
+        reader = self._reader
+        for holder, step in reveals.shown_by(reader, reveal):
             if isinstance(step, Entry):
                 previous = reader.journal.entry(step.n - 1)
                 check_draw(reader, previous.position, step)
-                _check_carrying(previous, step)
+                _check_merge_fields(previous, step, isinstance(step.command, Bookkeeping))
             else:
-                self._require_own_dice(holder, step, entry)
-            if self._rules and isinstance(step.command, Secret):
+                self._check_revised_dice(holder, step, reveal)
+            if self._checks_rules and isinstance(step.command, Secret):
                 self._decide_revealed(holder, step)
 
     def _decide_revealed(self, holder: Entry, step: Step) -> None:
+        """Decide a revealed step again. `holder` is its entry, or the correction that stores it."""
         reader = self._reader
         table = reader.timeline.table(PlayPath(reader.journal, holder), step.n - 1)
         try:
-            today, _ = reader.game.decide(
+            decided, _ = reader.game.decide(
                 table, step.full_command, Recorded(step.full_dice), step.n, unseen=step.unseen
             )
         except Fault:
             raise
         except Refusal:
-            return  # It rests on another secret.
-        if corrections.same(today, step) or reader.game.fixed_since(holder, table, step):
+            return  # The step depends on another secret.
+        if corrections.same(decided, step) or reader.game.fixed_since(holder, table, step):
             return
-        # A secret step may add to secret state that this copy lacks, as a staged adversary joins
-        # those who were staged before it. One with dice, or with no effect, is always held to it.
-        changes_secrets = any(type(event).apply is not Event.apply for event in step.full_events)
-        if step.full_dice or not (self._partial and changes_secrets):
-            raise Damaged(holder.n, NOT_DECIDED)
+        # A secret step may build on secret state that this copy lacks, as when an adversary joins
+        # others that were staged earlier. That excuses no step that has dice or has no effect.
+        changes_state = any(type(event).apply is not Event.apply for event in step.full_events)
+        if step.full_dice or not (self._may_lack_secrets and changes_state):
+            raise Damaged(holder.n, WRONG_RESULTS)
 
-    def _correction(self, entry: Entry) -> StateAt:
-        reader, previous = self._reader, self._previous
-        self._partial = self._partial or any(step.withheld for step in entry.revised)
+    def _check_correction(self, entry: Entry) -> StateAt:
+        if any(step.withheld for step in entry.revised):
+            self._may_lack_secrets = True
         if entry.full_events or entry.full_command != entry.command:
-            raise Damaged(entry.n, NOT_DECIDED)
+            raise Damaged(entry.n, WRONG_RESULTS)
         for step in entry.revised:
-            self._require_own_dice(entry, step, entry)
+            self._check_revised_dice(entry, step, entry)
+        if not self._checks_rules:
+            return self._replay_correction(entry)
         try:
-            if self._rules:
-                revised, struck, moment = self._revision(entry)
-                if (
-                    struck != entry.struck
-                    or [step.n for step in revised] != [step.n for step in entry.revised]
-                    or not all(map(corrections.same, revised, entry.revised))
-                ):
-                    raise Damaged(entry.n, NOT_DECIDED)
-                return moment
+            revised, struck, state = self._decide_correction(entry)
         except Withheld:
-            if not self._partial:
+            if not self._may_lack_secrets:
                 raise
             self.found.withheld += 1
-        first = min((*entry.struck, *(step.n for step in entry.revised)), default=entry.n)
-        path = PlayPath(reader.journal, entry)
-        moment = reader.timeline.moment(path, first - 1)
-        for _, step in path.steps(first, previous.n):
-            moment = advance(moment, step)
-        return moment
+            return self._replay_correction(entry)
+        if (
+            struck != entry.struck
+            or [step.n for step in revised] != [step.n for step in entry.revised]
+            or not all(map(corrections.same, revised, entry.revised))
+        ):
+            raise Damaged(entry.n, WRONG_RESULTS)
+        return state
 
-    def _revision(self, entry: Entry) -> corrections.Revision:
-        reader, command = self._reader, entry.command
-        versions: dict[int, Step | None] = dict.fromkeys(entry.struck)
-        versions |= {step.n: step for step in entry.revised}
+    def _replay_correction(self, entry: Entry) -> StateAt:
+        """Return the state after a correction from its stored steps, without running any rule."""
+        first_changed = min((*entry.struck, *(step.n for step in entry.revised)), default=entry.n)
+        path = PlayPath(self._reader.journal, entry)
+        state = self._reader.timeline.moment(path, first_changed - 1)
+        for _, step in path.steps(first_changed, self._previous.n):
+            state = advance(state, step)
+        return state
 
-        def settle(table: Any, old: Step, today: Step | None) -> Step | None:
-            stored = versions.get(old.n, old)
-            alike = corrections.same(today, stored) if today and stored else today is stored
-            return today if alike or not self._excused(entry, table, stored or old) else stored
+    def _decide_correction(self, entry: Entry) -> corrections.Revision:
+        """Make a stored correction again under today's rules."""
+        reader = self._reader
+        command = entry.command
+        stored_versions: dict[int, Step | None] = dict.fromkeys(entry.struck)
+        stored_versions |= {step.n: step for step in entry.revised}
 
-        if isinstance(command, Reroll):
-            dice = Recorded(entry.dice)
-            return corrections.reroll(reader, self._previous, command, dice, settle, entry.engine)
-        if not isinstance(command, Ruling) or entry.dice:
-            raise Damaged(entry.n, NOT_DECIDED)
-        if any(step.withheld for step in entry.revised):
-            raise Withheld("a revised step is secret.")
+        def choose_version(table: Any, old: Step, today: Step | None) -> Step | None:
+            """Keep the stored version of a step where a later fix explains why today's differs."""
+            stored = stored_versions.get(old.n, old)
+            agree = corrections.same(today, stored) if today and stored else today is stored
+            if not agree and self._is_explained_by_a_fix(entry, table, stored or old):
+                return stored
+            return today
 
-        def as_stored(table: Any, first: Entry, old: Step) -> tuple[Step, Any]:
+        def decide_replacement(table: Any, original: Entry, old: Step) -> tuple[Step, Any]:
+            """Decide the command that a `correct` put in its target's place."""
             new = entry.revised[0]
-            typed = {die.origin for die in new.full_dice} == {"typed"}
-            faces = [die.face for die in new.full_dice]
-            dice = Typed(faces) if typed else corrections.pool_of(first, old)
-            if _brings_dice(entry, new):
+            dice = corrections.pool_of(original, old)
+            if has_carried_dice(entry, new):
                 dice = new.full_dice
+            are_typed = {die.origin for die in new.full_dice} == {"typed"}
             return corrections.decide_on(
                 reader,
                 table,
                 new.full_command,
-                dice,
+                Typed([die.face for die in new.full_dice]) if are_typed else dice,
                 old.n,
-                forgiving=command.forgive,
+                forgiving=ruling.forgive,
                 unseen=old.unseen,
             )
 
+        if isinstance(command, Reroll):
+            return corrections.reroll(
+                reader, self._previous, command, Recorded(entry.dice), choose_version, entry.engine
+            )
+        if not isinstance(command, Ruling) or entry.dice:
+            raise Damaged(entry.n, WRONG_RESULTS)
+        if any(step.withheld for step in entry.revised):
+            raise Withheld("a revised step is secret.")
         ruling = replace(command, under_new_rules=True)
+        replacement = decide_replacement if isinstance(command, Correct) else None
         return corrections.rule(
-            reader,
-            self._previous,
-            ruling,
-            as_stored if isinstance(command, Correct) else None,
-            settle,
-            entry.engine,
+            reader, self._previous, ruling, replacement, choose_version, entry.engine
         )
 
-    def _require_own_dice(self, correction: Entry, step: Step, now: Entry) -> None:
-        """A revised step's dice have to be those that it had, each in the role that it had."""
+    def _check_revised_dice(self, correction: Entry, step: Step, now: Entry) -> None:
+        """Check that a revised step has the dice that it had before, each in the same role."""
         if not 1 < step.n < correction.n:
             raise Damaged(correction.n, "revises an entry that is not before it")
-        proved = own_dice(self._reader, correction, step, now)
-        if proved is False or (proved is None and now.engine > 1):
+        is_proved = has_own_dice(self._reader, correction, step, now)
+        # Only engine 1 could reveal a corrected roll without the draw that proves its dice.
+        if is_proved is False or (is_proved is None and now.engine > 1):
             raise Damaged(correction.n, f"gives #{step.n} a die that was never rolled for it")
         unchecked = self.found.unchecked
-        if proved and step.n in unchecked:
+        if is_proved and step.n in unchecked:
             unchecked.remove(step.n)
-        elif proved is None and step.n not in unchecked:
+        elif is_proved is None and step.n not in unchecked:
             unchecked.append(step.n)
 
 
-def _check_carrying(previous: Entry, entry: Entry) -> None:
-    """Only a merge brings dice on trust, and none of what it brings passes for sealed."""
-    command, carried = entry.command, entry.carried
-    if carried is None:
-        # An import corrects and strikes the rolls whose rows were edited.
-        is_edit = isinstance(command, Ruling) and entry.engine > 1 and not entry.seat
-        if entry.joined and isinstance(command, Bookkeeping) and not is_edit:
-            raise Damaged(entry.n, NOT_DECIDED)
-        if entry.unseen:
-            raise Damaged(entry.n, NOT_MADE)
-        if any(die.origin == "carried" for die in entry.full_dice):
-            raise Damaged(entry.n, "has carried dice, but no merge brought it")
-        if isinstance(command, Merge) and (entry.seat or entry.engine < 2):
-            raise Damaged(entry.n, NOT_MADE)
+def _check_placement(reader: LogReader, previous: Entry, entry: Entry) -> None:
+    expected = place(
+        reader,
+        previous,
+        entry,
+        entry.joined,
+        entry.revised,
+        entry.engine,
+        entry.carried,
+        entry.approves,
+    )
+    stored = Placement(
+        entry.base, entry.pointers, entry.repeats, entry.moved, entry.rank, entry.skip
+    )
+    if stored != expected:
+        raise Damaged(entry.n, "misstates its place in the history")
+
+
+def _check_command_fits(previous: Entry, entry: Entry) -> None:
+    """Check that the ledger could have stored this command here, and with these other fields."""
+    command_type = type(entry.command)
+    if entry.rules < 1 or (command_type is Create) != (entry.n == 1):
+        raise Damaged(entry.n, IMPOSSIBLE_ENTRY)
+    # An approval is stored as the command that was requested, and only the GM can give it.
+    if command_type is Approve or (entry.approves and entry.seat):
+        raise Damaged(entry.n, IMPOSSIBLE_ENTRY)
+    if entry.approves:
+        on_record.require_open_request(previous, entry.approves)
+    if (entry.disclosed or entry.disclosed_too) and command_type is not Reveal:
+        raise Damaged(entry.n, WRONG_RESULTS)
+
+
+def _check_merge_fields(previous: Entry, entry: Entry, is_bookkeeping: bool) -> None:
+    """Check that only a merge brings in dice without proof, and that none of them is "sealed"."""
+    if entry.carried:
+        _check_carried(previous, entry, entry.carried.merge, is_bookkeeping)
         return
-    opened = previous.carried.merge if previous.carried else 0
+    if entry.joined and is_bookkeeping:
+        # Apart from a merge, only an import does this, for the rolls whose rows were edited.
+        is_import_edit = isinstance(entry.command, Ruling) and entry.engine > 1 and not entry.seat
+        if not is_import_edit:
+            raise Damaged(entry.n, WRONG_RESULTS)
+    if entry.unseen:
+        raise Damaged(entry.n, IMPOSSIBLE_ENTRY)
+    for die in entry.full_dice:
+        if die.origin == "carried":
+            raise Damaged(entry.n, "has carried dice, but no merge brought it")
+    if is_bookkeeping and isinstance(entry.command, Merge) and (entry.seat or entry.engine < 2):
+        raise Damaged(entry.n, IMPOSSIBLE_ENTRY)
+
+
+def _check_carried(previous: Entry, entry: Entry, merge: int, is_bookkeeping: bool) -> None:
+    if isinstance(previous.command, Merge):
+        follows_its_merge = merge == previous.n
+    else:
+        follows_its_merge = bool(merge and previous.carried and merge == previous.carried.merge)
     if (
-        carried.merge != (previous.n if isinstance(previous.command, Merge) else opened or None)
+        not follows_its_merge
         or not entry.joined
         or entry.seat
         or any(die.origin not in ("carried", "imported") for die in entry.full_dice)
         or entry.draw
-        or (isinstance(command, Bookkeeping) and not isinstance(command, CARRIABLE))
+        or (is_bookkeeping and not isinstance(entry.command, CARRIED_BOOKKEEPING))
     ):
         raise Damaged(entry.n, "says that a merge brought it, as no merge could have")
-
-
-def _brings_dice(correction: Entry, step: Step) -> bool:
-    """Whether this is a carried correction's own step, with faces from the other copy."""
-    aimed = isinstance(correction.command, Correct) and step.n == correction.revised[0].n
-    origins = {die.origin for die in step.full_dice}
-    return aimed and correction.carried is not None and origins == {"carried"}
-
-
-def own_dice(reader: LogReader, correction: Entry, step: Step, now: Entry) -> bool | None:
-    """Whether a revised step has its own dice, or None if those are still secret at `now`."""
-    command, origins = correction.command, {die.origin for die in step.full_dice}
-    aimed = step.n == correction.revised[0].n
-    is_someones_word = origins in ({"typed"}, {"imported"})
-    if not origins or (aimed and isinstance(command, Correct) and is_someones_word):
-        return True
-    if _brings_dice(correction, step):
-        return True
-    first = reader.journal.entry(step.n)
-    old = reader.version(step.n, reader.journal.entry(correction.n - 1)) or first
-    known = [*reader.reveals(step.n, now.n - 1), now] if first.withheld or old.withheld else []
-    first = reader.opened(first, known) if first.withheld else first
-    old = reader.opened(old, known) if old.withheld else old
-    if any(each.withheld and isinstance(each.command, Secret) for each in (first, old)):
-        # The versions in between stay secret, so only the faces can be traced.
-        if "sealed" not in origins:
-            return True
-        return None if first.withheld else not _faces(step) - _faces(first)
-    pool = corrections.pool_of(first, old)
-    if aimed and isinstance(command, Reroll):
-        pool = command.redraw(old.full_dice, Recorded(correction.dice))
-    dice = Recorded(pool)
-    with suppress(Refusal):
-        for die in step.full_dice:
-            dice.roll(die.role, die.sides)
-    return tuple(dice.rolled) == step.full_dice
-
-
-def _faces(step: Step) -> Counter[tuple[int, int]]:
-    return Counter((die.sides, die.face) for die in step.full_dice if die.origin == "sealed")

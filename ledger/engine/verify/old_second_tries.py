@@ -1,4 +1,7 @@
-"""Second tries as engine 1 stored them. Nothing writes these now, but `verify` checks them."""
+"""Tracks second tries as engine 1 did, so that `verify` can check the entries that it wrote.
+
+The functions match those in `engine/log/second_tries.py`, which new entries use.
+"""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -7,44 +10,50 @@ from ledger.core.commands import Correction, Ruling
 from ledger.core.entry import Entry, Step
 from ledger.engine.log.play_path import crossed
 from ledger.engine.log.reader import LogReader
-from ledger.engine.log.second_tries import can_wait, is_again, roller
+from ledger.engine.log.second_tries import can_wait, is_again, removed_by, roller
 
-TakenBack = tuple[tuple[str, int], ...]
+# A (roller, entry) pair for each roll that was taken back.
+Queue = tuple[tuple[str, int], ...]
 
-MOST, LOOK_BACK = 32, 256
+MOST_WAITING = 32
+LOOK_BACK = 256
 
 
 def after_step(
     reader: LogReader, previous: Entry, step: Step, revised: Sequence[Step]
-) -> tuple[TakenBack, int]:
-    taken_back, repeats = previous.pointers.taken_back, 0
-    if taken_back and step.is_roll:
-        repeats = next((number for who, number in taken_back if is_again(who, roller(step))), 0)
-        taken_back = tuple(pair for pair in taken_back if pair[1] != repeats)
+) -> tuple[Queue, int]:
+    """Return the queue after a step, and the number of the roll that the step repeats, or 0."""
+    queue = previous.pointers.taken_back
+    repeats = 0
+    if queue and step.is_roll:
+        repeats = next((number for who, number in queue if is_again(who, roller(step))), 0)
+        queue = tuple((who, number) for who, number in queue if number != repeats)
     if isinstance(step.command, Ruling):
-        still_rolls = {each.n for each in revised if each.is_roll}
-        gone = sorted({step.command.entry, *step.command.drop} - still_rolls)
-        taken_back = _with(taken_back, [reader.version(number, previous) for number in gone])
-    return taken_back, repeats
+        removed = sorted(removed_by(step.command, revised))
+        queue = _with_rolls(queue, [reader.version(number, previous) for number in removed])
+    return queue, repeats
 
 
-def after_travel(reader: LogReader, previous: Entry, base: Entry) -> TakenBack:
+def after_travel(reader: LogReader, previous: Entry, base: Entry) -> Queue:
+    """Return the queue after a travel from `previous` to `base`."""
     passed = list(islice(crossed(reader.journal, previous, base), LOOK_BACK + 1))
-    leaving = [entry for entry, leaves in passed[:LOOK_BACK] if leaves][::-1]
-    waiting = previous.pointers.taken_back
-    if len(passed) <= LOOK_BACK and not any(isinstance(e.command, Correction) for e, _ in passed):
-        back = {entry.n for entry, leaves in passed if not leaves}
-        return tuple(pair for pair in _with(waiting, leaving) if pair[1] not in back)
+    taken_back = [entry for entry, is_taken_back in passed[:LOOK_BACK] if is_taken_back][::-1]
+    passes_a_correction = any(isinstance(entry.command, Correction) for entry, _ in passed)
+    if len(passed) <= LOOK_BACK and not passes_a_correction:
+        brought_back = {entry.n for entry, is_taken_back in passed if not is_taken_back}
+        queue = _with_rolls(previous.pointers.taken_back, taken_back)
+        return tuple((who, number) for who, number in queue if number not in brought_back)
 
-    def dropped(number: int) -> bool:
-        # This took every roll later than the base for one in force, and so lost it.
+    def counts_as_in_force(number: int) -> bool:
+        # Engine 1 wrongly took every roll later than the base to be in force, and so dropped it.
         step = reader.version(number, base) if number <= base.n else reader.journal.entry(number)
-        return bool(step and step.is_roll)
+        return step is not None and step.is_roll
 
-    left = [reader.version(entry.n, previous) for entry in leaving if entry.is_roll]
-    return tuple(pair for pair in _with(waiting, left) if not dropped(pair[1]))
+    rolls = [reader.version(entry.n, previous) for entry in taken_back if entry.is_roll]
+    queue = _with_rolls(previous.pointers.taken_back, rolls)
+    return tuple((who, number) for who, number in queue if not counts_as_in_force(number))
 
 
-def _with(taken_back: TakenBack, steps: Sequence[Step | None]) -> TakenBack:
+def _with_rolls(queue: Queue, steps: Sequence[Step | None]) -> Queue:
     rolls = ((roller(step), step.n) for step in steps if step and can_wait(step))
-    return tuple(dict.fromkeys((*taken_back, *rolls)))[-MOST:]
+    return tuple(dict.fromkeys((*queue, *rolls)))[-MOST_WAITING:]

@@ -1,25 +1,25 @@
-"""What long work reports, while it runs and when it ends."""
+"""Defines the result of verifying a campaign, and the callback that reports progress."""
 
 from collections.abc import Callable
 
 from msgspec import Struct
 
-# Told how much of the work is done, and how much there is.
+# It is called with the amount of work that is done, and the total amount.
 Progress = Callable[[int, int], None]
 
 
 class Verified(Struct):
-    """What a check found sound, and what it could not check."""
+    """Counts what `verify` proved, and what it could not check."""
 
     entries: int = 0
-    head: str = ""
+    head: str = ""  # the hash of the newest entry
     sealed_rolls: int = 0
-    secret_rolls: int = 0  # their draw is proved, and their faces are hidden from this copy
-    unproved_rolls: int = 0  # typed, imported, or from a seal published with the roll
-    lacking: int = 0  # entries with a hidden part that this copy does not hold
-    withheld: int = 0  # not decided again, for want of a secret
-    other_rules: int = 0  # they differ from today's result, in a case that has been fixed since
-    unchecked: list[int] = []  # corrected secret rolls that came out without their draw
+    secret_rolls: int = 0  # their draw is proved, but this copy lacks their faces
+    unproved_rolls: int = 0  # typed, imported, or from a seal that the roll itself published
+    lacking: int = 0  # entries that have a hidden part which this copy lacks
+    withheld: int = 0  # entries that could not be decided again, because that needs a secret
+    other_rules: int = 0  # entries that differ from today's result because of a later fix
+    unchecked: list[int] = []  # corrected secret rolls that were revealed without their draw
     snapshots: int = 0
-    resealed: list[int] = []
-    receipt: str = ""
+    resealed: list[int] = []  # the entries at which the dice were sealed afresh
+    receipt: str = ""  # the receipt that was checked, if one was given

@@ -1,15 +1,17 @@
-"""Makes the next entry from a submission."""
+"""Makes the next entry from a submission: decides it, links it into the log and hashes it."""
 
 import time
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from hashlib import sha256
 from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ledger.core.commands import (
     ENGINE,
+    Bookkeeping,
     Correct,
     Create,
     Merge,
@@ -46,111 +48,128 @@ from ledger.engine.write.submission import (
 from ledger.engine.write.time_travel import destination
 from ledger.mechanics.turn import Reroll
 
-# What entry 1 follows.
-NOTHING = Entry(0, Secret())
+# This stands in for the previous entry when entry 1 is written or verified.
+BEFORE_FIRST_ENTRY = Entry(0, Secret())
 
 
 class Written(NamedTuple):
     entry: Entry
     before: StateAt
     after: StateAt
-    untold: str = ""
+    untold: str = ""  # If nothing was put in the buffer, this says why a dry run shows no result.
 
 
-class Decided(NamedTuple):
+class _Decision(Struct, gc=False):
+    """What a command comes to, before it is made into an entry."""
+
     step: Step
-    moment: StateAt
+    after: StateAt
     revised: tuple[Step, ...] = ()
     struck: tuple[int, ...] = ()
     disclosed: tuple[str, ...] = ()
-    about: Iterable[Step | None] = ()  # the steps that its note may speak of
+    about: Iterable[Step | None] = ()  # the earlier steps that the entry's note may mention
 
 
 def now() -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+    """Return the UTC time to the second, as an entry stores it."""
+    return _format_time(int(time.time()))
+
+
+@lru_cache(maxsize=1)  # A script makes thousands of entries in each second.
+def _format_time(seconds: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
 
 
 class EntryWriter:
     def __init__(self, reader: LogReader, buffer: Buffer, custody: Custody) -> None:
-        self._reader, self._buffer = reader, buffer
+        self._reader = reader
+        self._buffer = buffer
         self.seals = Seals(reader, custody)
 
     def write(
         self,
         previous: Entry,
         submission: Submission,
-        *,
-        joined: bool = False,
-        trial: bool = False,
-        cargo: CarriedParts | None = None,
+        joined: bool,
+        trial: bool,
+        carried_parts: CarriedParts | None,
     ) -> Written:
-        """Put the entry after `previous` in the buffer. A trial rolls no sealed dice."""
-        reader, number = self._reader, previous.n + 1
-        for each in (submission, submission.instead) if submission.instead else (submission,):
-            require_within_limits(each)
+        """Make the entry after `previous`, and put it in the buffer.
+
+        A `joined` entry is undone together with the one before it. A `trial` is a dry run, which
+        rolls no sealed dice. Only a merge passes `carried_parts`.
+        """
+        reader = self._reader
+        number = previous.n + 1
+        require_within_limits(submission)
+        if submission.instead:
+            require_within_limits(submission.instead)
         before = reader.moment(previous)
         command = submission.command
-        if not (submission.seat or cargo):
+        # A player's command, or one that a merge carries, has been admitted already.
+        if not (submission.seat or carried_parts):
             command = reader.game.admit(before.table, command, submission.dice is not None)
             if submission.confirm:
                 require_one_meaning(reader.game, before.table, submission)
+
         drawing = Drawing(self.seals, previous, submission.salt, submission.draw)
         dice: Dice
-        if submission.dice is not None or cargo:
+        if submission.dice is not None or carried_parts:
             dice = Typed(submission.dice or ())
         else:
             dice = StandIn() if trial else Sealed(drawing.open)
-        step, after, revised, struck, disclosed, about = self._decide(
-            previous, before, submission, command, dice, cargo
-        )
-        carried = cargo.carried if cargo else None
-        step = corrections.as_secret(step, cargo and cargo.secret_reason)
-        step = _discreet(step, submission.id, about)
-        if isinstance(command, (Create, Reseal)):
+        decision = self._decide(previous, before, submission, command, dice, carried_parts)
+
+        step = decision.step
+        carried = None
+        if carried_parts:
+            carried = carried_parts.carried
+            step = corrections.as_secret(step, carried_parts.secret_reason)
+        if step.note or submission.id:
+            step = _hide_note_and_id_if_secret(step, submission.id, decision.about)
+        if type(command) in (Create, Reseal):
             drawing.publish()
         seal = drawing.published.link(0) if drawing.published else ""
-        hidden, draw = step.hidden, None
-        if drawing.used and hidden and isinstance(step.command, Secret):
-            hidden = replace(hidden, draw=drawing.value.hex())
-            draw = Draw(digest=sha256(drawing.value).hexdigest(), salt=submission.salt)
-        elif drawing.used:
-            draw = Draw(drawing.value.hex(), salt=submission.salt)
-        placed = place(
-            reader, previous, step, joined, revised, ENGINE, carried, submission.approves
+        draw = None
+        if drawing.used:
+            step, draw = _with_draw(step, drawing.value, submission.salt)
+        placement = place(
+            reader, previous, step, joined, decision.revised, ENGINE, carried, submission.approves
         )
         entry = Entry(
-            n=number,
-            command=step.command,
-            dice=step.dice,
-            events=step.events,
-            note=step.note,
-            forgiven=step.forgiven,
+            number,
+            step.command,
+            step.dice,
+            step.events,
+            step.note,
+            step.forgiven,
+            hidden=step.hidden,
             unseen=step.unseen,
-            hidden=hidden,
-            base=placed.base,
+            base=placement.base,
             time=now(),
             by=submission.by or GM,
-            seat=submission.seat,
             id=submission.id,
+            seat=submission.seat,
             rules=reader.game.revision,
             engine=ENGINE,
             prev=previous.hash,
-            pointers=placed.pointers,
+            pointers=placement.pointers,
             position=position_after(previous.position, number, command, seal, drawing.used),
             draw=draw,
             seal=seal,
             joined=joined,
             carried=carried,
-            repeats=placed.repeats,
-            moved=placed.moved,
-            rank=placed.rank,
-            skip=placed.skip,
-            revised=revised,
-            struck=struck,
-            disclosed=disclosed[0] if disclosed else "",
-            disclosed_too=disclosed[1:],
+            repeats=placement.repeats,
+            moved=placement.moved,
+            rank=placement.rank,
+            skip=placement.skip,
+            revised=decision.revised,
+            struck=decision.struck,
+            disclosed=decision.disclosed[0] if decision.disclosed else "",
+            disclosed_too=decision.disclosed[1:],
             approves=submission.approves,
         )
+
         if trial and dice.any_sealed:
             blank = replace(entry, dice=(), events=(), hidden=None, revised=(), struck=())
             untold = (
@@ -161,7 +180,7 @@ class EntryWriter:
         entry, line = wrap(entry)
         if drawing.published:
             self._buffer.put(SEEDS, number, drawing.published.seed)
-        return Written(entry, before, reader.shelve(self._buffer, entry, line, after))
+        return Written(entry, before, reader.shelve(self._buffer, entry, line, decision.after))
 
     def _decide(
         self,
@@ -170,85 +189,120 @@ class EntryWriter:
         submission: Submission,
         command: Command,
         dice: Dice,
-        cargo: CarriedParts | None,
-    ) -> Decided:
-        reader, number = self._reader, previous.n + 1
-        if isinstance(command, Correct) != (submission.instead is not None):
+        carried_parts: CarriedParts | None,
+    ) -> _Decision:
+        reader = self._reader
+        number = previous.n + 1
+        is_bookkeeping = isinstance(command, Bookkeeping)
+        if (is_bookkeeping and isinstance(command, Correct)) != (submission.instead is not None):
             raise Refusal(
-                "a correction, and nothing else, takes a new command.", "Use Campaign.correct."
+                "`correct` needs a replacement command, and no other command takes one.",
+                "Use Campaign.correct.",
             )
-        if isinstance(command, (Travel, OnRecord)) or (cargo and isinstance(command, Merge)):
-            dice.finish()
-            return self._keep_books(previous, before, submission, command)
-        if isinstance(command, Ruling):
-            dice.finish()
-            new = submission.instead and corrections.instead(
-                reader, submission.instead, command.forgive, before.table, cargo
-            )
-            revised, struck, after = corrections.rule(reader, previous, command, new)
-            step = Step(number, command, note=submission.note)
-            about = [reader.version(each, previous) for each in (command.entry, *command.drop)]
-            about += [each for each in revised if each.n == command.entry]
-            return Decided(step, after, revised, struck, about=about)
-        if isinstance(command, Reroll):
-            revised, struck, after = corrections.reroll(reader, previous, command, dice)
-            step = Step(number, command, tuple(dice.rolled), note=submission.note)
-            return Decided(step, after, revised, struck, about=revised[:1])
-        table, note = before.table, submission.note
-        if cargo:
-            command = cargo.as_named_here(reader.game, table, command)
-            decide = partial(
-                corrections.decide_on,
-                reader,
-                table,
-                command,
-                cargo.on_trust,
-                number,
-                note,
-                cargo.forgiving,
-            )
-            step, table = cargo.narrowly(decide, before)
-            step = corrections.as_secret(step, cargo.secret_note)
-        else:
-            step, table = reader.game.decide(table, command, dice, number, note=note)
-        return Decided(step, advance(before, step, table))
+        if is_bookkeeping:
+            if isinstance(command, (Travel, OnRecord)) or (
+                carried_parts and isinstance(command, Merge)
+            ):
+                dice.finish()
+                return self._decide_bookkeeping(previous, before, submission, command)
+            if isinstance(command, Ruling):
+                dice.finish()
+                return self._decide_ruling(previous, before, submission, command, carried_parts)
+            if isinstance(command, Reroll):
+                revised, struck, after = corrections.reroll(reader, previous, command, dice)
+                step = Step(number, command, tuple(dice.rolled), note=submission.note)
+                return _Decision(step, after, revised, struck, about=revised[:1])
+        if carried_parts:
+            return self._decide_carried(number, before, submission, carried_parts)
+        step, table = reader.game.decide(before.table, command, dice, number, note=submission.note)
+        return _Decision(step, advance(before, step, table))
 
-    def _keep_books(
+    def _decide_carried(
+        self, number: int, before: StateAt, submission: Submission, carried_parts: CarriedParts
+    ) -> _Decision:
+        """Decide a step that a merge carries over, on the dice that it had in the other copy."""
+        reader = self._reader
+        decide = partial(
+            corrections.decide_on,
+            reader,
+            before.table,
+            carried_parts.as_named_here(reader.game, before.table, submission.command),
+            carried_parts.on_trust,
+            number,
+            submission.note,
+            carried_parts.forgiving,
+        )
+        step, table = carried_parts.narrowly(decide, before)
+        step = corrections.as_secret(step, carried_parts.secret_note)
+        return _Decision(step, advance(before, step, table))
+
+    def _decide_ruling(
         self,
         previous: Entry,
-        moment: StateAt,
+        before: StateAt,
+        submission: Submission,
+        ruling: Ruling,
+        carried_parts: CarriedParts | None,
+    ) -> _Decision:
+        reader = self._reader
+        replacement = None
+        if submission.instead:
+            replacement = corrections.instead(
+                reader, submission.instead, ruling.forgive, before.table, carried_parts
+            )
+        revised, struck, after = corrections.rule(reader, previous, ruling, replacement)
+        about = [reader.version(number, previous) for number in (ruling.entry, *ruling.drop)]
+        about += [step for step in revised if step.n == ruling.entry]
+        step = Step(previous.n + 1, ruling, note=submission.note)
+        return _Decision(step, after, revised, struck, about=about)
+
+    def _decide_bookkeeping(
+        self,
+        previous: Entry,
+        state: StateAt,
         submission: Submission,
         command: Travel | OnRecord | Merge,
-    ) -> Decided:
-        reader, number = self._reader, previous.n + 1
+    ) -> _Decision:
+        """Decide a travel, the start of a merge, or a command that goes on the record."""
+        reader = self._reader
+        number = previous.n + 1
         about: Iterable[Step | None] = ()
         disclosed: tuple[str, ...] = ()
         if isinstance(command, Travel):
             base = destination(reader, previous, command).base
-            moment, about = reader.moment(base), _passed(reader, previous, base)
+            state = reader.moment(base)
+            about = _steps_passed(reader, previous, base)
         elif isinstance(command, OnRecord):
-            on_record.require_sound(reader, previous, command)
+            on_record.require_valid(reader, previous, command)
             on_record.require_room(previous, command)
         if isinstance(command, Uphold):
             about = reader.journal.entry(command.entry), reader.version(command.entry, previous)
         if isinstance(command, Reveal):
             command, disclosed = reveals.disclose(reader, previous, command)
-        events = on_record.unveiled(reader, moment.table, number, command)
+        events = on_record.unveiled(reader, state.table, number, command)
         step = Step(number, command, events=events, note=submission.note)
-        return Decided(step, advance(moment, step), disclosed=disclosed, about=about)
+        return _Decision(step, advance(state, step), disclosed=disclosed, about=about)
 
 
-def _passed(reader: LogReader, previous: Entry, base: Entry) -> Iterator[Step]:
-    """Every step that a travel takes back or brings back."""
+def _with_draw(step: Step, value: bytes, salt: str) -> tuple[Step, Draw]:
+    """Return a step and the public proof of its draw. A secret roll's draw is itself hidden."""
+    if step.hidden and isinstance(step.command, Secret):
+        step = replace(step, hidden=replace(step.hidden, draw=value.hex()))
+        return step, Draw(digest=sha256(value).hexdigest(), salt=salt)
+    return step, Draw(value.hex(), salt=salt)
+
+
+def _steps_passed(reader: LogReader, previous: Entry, base: Entry) -> Iterator[Step]:
+    """Yield every step that a travel takes back or brings back."""
     for entry, _ in crossed(reader.journal, previous, base):
-        yield from (entry, *entry.revised, *map(reader.journal.entry, entry.struck))
+        yield entry
+        yield from entry.revised
+        yield from map(reader.journal.entry, entry.struck)
 
 
-def _discreet(step: Step, retry_id: str, about: Iterable[Step | None]) -> Step:
-    """A note or an id on a secret step, or about one, is likely to give it away."""
-    if not (step.note or retry_id):
-        return step
-    if not (step.is_discreet or any(each and each.is_discreet for each in about)):
+def _hide_note_and_id_if_secret(step: Step, retry_id: str, about: Iterable[Step | None]) -> Step:
+    """Hide the note and the id of a step that is secret or about a secret, as they may name it."""
+    if not (step.is_discreet or any(other and other.is_discreet for other in about)):
         return step
     step = corrections.with_secret_note(step)
     return replace(step, hidden=replace(step.hidden or Part(step.n), id=retry_id))

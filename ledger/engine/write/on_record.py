@@ -1,4 +1,7 @@
-"""The record: disputes, requests, cuts and reveals, which undo passes over."""
+"""Validates and lists the entries that are on the record, which means that no undo takes them back.
+
+They are disputes, upholds, requests, declines, cuts, reseals and reveals.
+"""
 
 from typing import Any
 
@@ -8,26 +11,29 @@ from ledger.core import limits
 from ledger.core.commands import Cut, Decline, Dispute, OnRecord, Request, Reveal, Uphold
 from ledger.core.entry import Entry
 from ledger.core.hints import Suggest, Terminal
-from ledger.core.refusals import Damaged, Refusal
+from ledger.core.refusals import Refusal
 from ledger.core.text import listed
 from ledger.core.vocabulary import Command, Event
+from ledger.engine.log.play_path import bad_pointer
 from ledger.engine.log.reader import LogReader
 from ledger.mechanics.countdown_events import CountdownRevealed
 
 
 def record(reader: LogReader, at: Entry) -> list[Entry]:
-    """Every entry of the record, and every ruling, oldest first."""
+    """Return the rulings and the entries that are on the record, up to `at` and oldest first."""
     entries: list[Entry] = []
     number = at.last_record
     while number:
-        entries.append(reader.journal.entry(number))
-        if not 0 <= entries[-1].pointers.record < number:
-            raise Damaged(number, "points at an entry that is not before it")
-        number = entries[-1].pointers.record
+        entry = reader.journal.entry(number)
+        if not 0 <= entry.pointers.record < number:
+            raise bad_pointer(number)
+        entries.append(entry)
+        number = entry.pointers.record
     return entries[::-1]
 
 
-def require_sound(reader: LogReader, previous: Entry, command: OnRecord) -> None:
+def require_valid(reader: LogReader, previous: Entry, command: OnRecord) -> None:
+    """Refuse a command that lacks its text, or that refers to an entry which it cannot be about."""
     match command:
         case Dispute(entry, reason):
             reader.find(entry, previous)
@@ -44,28 +50,28 @@ def require_sound(reader: LogReader, previous: Entry, command: OnRecord) -> None
 
 
 def require_open_request(previous: Entry, number: int | None) -> int:
-    """The open request of this number or, with none given, the only one."""
-    waiting = previous.pointers.requests
-    if number is None and len(waiting) == 1:
-        return waiting[0]
-    if number in waiting:
+    """Return `number` if it is an open request. With no number, return the only open request."""
+    open_requests = previous.pointers.requests
+    if number is None and len(open_requests) == 1:
+        return open_requests[0]
+    if number in open_requests:
         return number
-    if not waiting:
+    if not open_requests:
         raise Refusal("no request is waiting for an answer.", "A player asks with `request`.")
-    cause = "several requests are open." if number is None else f"#{number} is no open request."
-    raise Refusal(cause, f"Choose {listed((f'#{n}' for n in waiting), 'or')}.")
+    cause = "several requests are open." if number is None else f"#{number} is not an open request."
+    raise Refusal(cause, f"Choose {listed((f'#{request}' for request in open_requests), 'or')}.")
 
 
 def require_room(previous: Entry, command: OnRecord) -> None:
+    """Refuse a new request or dispute if too many are open, since every entry lists them."""
     if isinstance(command, Request) and len(previous.pointers.requests) >= limits.REQUESTS:
         raise Refusal(
             f"{limits.REQUESTS} requests are open already, which is the limit.",
             "The GM has to answer some first.",
         )
     disputed = previous.pointers.disputed
-    if isinstance(command, Dispute) and len({*disputed, command.entry}) > max(
-        limits.DISPUTES, len(disputed)
-    ):
+    is_new_dispute = isinstance(command, Dispute) and command.entry not in disputed
+    if is_new_dispute and len(disputed) >= limits.DISPUTES:
         raise Refusal(
             f"{len(disputed)} entries are disputed already, and the limit is {limits.DISPUTES}.",
             "The GM has to settle some first.",
@@ -73,19 +79,20 @@ def require_room(previous: Entry, command: OnRecord) -> None:
 
 
 def unveiled(reader: LogReader, table: Any, number: int, command: Command) -> tuple[Event, ...]:
-    """Publish each secret countdown that has been revealed.
+    """Return an event for each countdown that is secret in `table` but has been revealed.
 
-    A reveal does this, and so does any travel to a state from before it: the record stands.
+    A reveal stores these events. So does a travel to a state from before a reveal, since a reveal
+    cannot be undone. `command` is that of the new entry, which is entry `number`.
     """
-    return tuple(
-        CountdownRevealed(name, replace(countdown, secret=0))
-        for name, countdown in table.countdowns.items()
-        if countdown.secret
-        and any(
-            isinstance(each, Reveal) and (each.entry, each.countdown) == (countdown.secret, name)
-            for each in (
-                command,
-                *(e.command for e in reader.reveals(countdown.secret, number - 1)),
-            )
-        )
-    )
+    events = []
+    for name, countdown in table.countdowns.items():
+        if not countdown.secret:
+            continue
+        earlier = [entry.command for entry in reader.reveals(countdown.secret, number - 1)]
+        if any(_reveals(reveal, countdown.secret, name) for reveal in (command, *earlier)):
+            events.append(CountdownRevealed(name, replace(countdown, secret=0)))
+    return tuple(events)
+
+
+def _reveals(command: Command, entry: int, countdown: str) -> bool:
+    return isinstance(command, Reveal) and command.entry == entry and command.countdown == countdown

@@ -1,9 +1,13 @@
-"""An entry's place in the history. It follows from public facts alone, so anyone can check it."""
+"""Works out an entry's base and pointers. They follow from public facts, so anyone can check them.
+
+"Pointers" in docs/format.md gives the rules.
+"""
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from ledger.core.commands import (
-    ENGINE,
     Bookkeeping,
     Correction,
     Decline,
@@ -24,6 +28,8 @@ from ledger.engine.write.time_travel import destination
 
 
 class Placement(Value):
+    """The fields of an `Entry` that link it to the entries before it."""
+
     base: int
     pointers: Pointers
     repeats: int = 0
@@ -36,64 +42,60 @@ def place(
     reader: LogReader,
     previous: Entry,
     step: Step,
-    joined: bool = False,
-    revised: Sequence[Step] = (),
-    engine: int = ENGINE,
-    carried: Carried | None = None,
-    approves: int = 0,
+    joined: bool,
+    revised: Sequence[Step],
+    engine: int,
+    carried: Carried | None,
+    approves: int,
 ) -> Placement:
-    """Where a step goes after `previous`, by the rules of one revision of the engine."""
-    command, old = step.command, previous.pointers
-    tries, field = (second_tries, "waiting") if engine > 1 else (old_second_tries, "taken_back")
-    base, undo, redo, disputed = previous, previous.n, 0, _disputed(old.disputed, step)
+    """Return the placement of a step that follows `previous`, under one revision of the engine."""
+    command = step.command
+    old = previous.pointers
+    # Start with the pointers of an ordinary step, which nearly every entry is.
+    pointers = Pointers(previous.n, 0, previous.last_record, previous.last_turn, old.disputed)
+    has_open_items = old.waiting or old.taken_back or old.requests
+    if not (has_open_items or joined or isinstance(command, Bookkeeping)):
+        return Placement(previous.n, pointers)
+
+    pointers = replace(pointers, requests=_open_requests(old.requests, step, approves))
+    tries = second_tries if engine > 1 else old_second_tries
+    base = previous
+    repeats = 0
     moved: tuple[int, ...] = ()
     if isinstance(command, Travel):
         base, undo, redo, moved = destination(reader, previous, command)
-        queue, repeats = tries.after_travel(reader, previous, base), 0
-        disputed = _disputed_at(reader, previous, base)
+        queue = tries.after_travel(reader, previous, base)
+        disputed = _disputed_after_travel(reader, previous, base)
+        pointers = replace(pointers, undo=undo, redo=redo, turn=base.last_turn, disputed=disputed)
     else:
         queue, repeats = tries.after_step(reader, previous, step, revised)
         if repeats and carried and not carried.again:
-            # It was rolled elsewhere, in the place of nothing that was taken back here.
-            queue, repeats = second_tries.still_waiting(reader, previous), 0
+            # It was rolled in another copy, so it is no second try at a roll taken back here.
+            queue = second_tries.still_waiting(reader, previous)
+            repeats = 0
+        pointers = replace(pointers, disputed=_disputed_after(old.disputed, step))
         if joined or isinstance(command, OnRecord):
-            undo, redo = old.undo, old.redo
-    turn = base.last_turn
-    requests = _requests(old.requests, step, approves)
-    pointers = Pointers(
-        undo, redo, previous.last_record, turn, disputed, requests=requests, **{field: queue}
-    )
+            pointers = replace(pointers, undo=old.undo, redo=old.redo)
+    if engine > 1:
+        pointers = replace(pointers, waiting=queue)
+    else:
+        pointers = replace(pointers, taken_back=queue)
     if isinstance(command, (Travel, Correction)):
-        return Placement(base.n, pointers, repeats, moved, *rank_and_skip(reader.journal, turn))
+        rank, skip = rank_and_skip(reader.journal, pointers.turn)
+        return Placement(base.n, pointers, repeats, moved, rank, skip)
     return Placement(base.n, pointers, repeats)
 
 
-def _requests(waiting: tuple[int, ...], step: Step, approves: int) -> tuple[int, ...]:
-    """The open requests after one more step. An answer stands, even if its entry is undone."""
+def _open_requests(requests: tuple[int, ...], step: Step, approves: int) -> tuple[int, ...]:
+    """Return the open requests after one more step. An answer stands, even if it is undone."""
     if type(step.command) is Request:
-        return (*waiting, step.n)
+        return (*requests, step.n)
     answered = step.command.entry if type(step.command) is Decline else approves
-    return tuple(number for number in waiting if number != answered) if answered else waiting
+    return tuple(number for number in requests if number != answered) if answered else requests
 
 
-def _disputed_at(reader: LogReader, previous: Entry, base: Entry) -> tuple[int, ...]:
-    """A travel reopens the disputes that the rulings it leaves had settled, and the reverse."""
-    rulings = (turn.command for turn in crossed_turns(reader.journal, previous, base))
-    aimed = {n for each in rulings if isinstance(each, Ruling) for n in (each.entry, *each.drop)}
-    disputed = set(previous.pointers.disputed) - aimed
-    for number in aimed:
-        own: tuple[int, ...] = ()
-        for entry in reader.listed(index.about(number), previous.n):
-            if isinstance(entry.command, OnRecord) or on_path(reader.journal, base, entry.n):
-                own = _disputed(own, entry)
-        disputed.update(own)
-    return tuple(sorted(disputed))
-
-
-def _disputed(disputed: tuple[int, ...], step: Step) -> tuple[int, ...]:
-    """The entries with an open dispute, after one more step."""
-    if not isinstance(step.command, Bookkeeping):
-        return disputed
+def _disputed_after(disputed: tuple[int, ...], step: Step) -> tuple[int, ...]:
+    """Return the entries that have an open dispute after one more step."""
     match step.command:
         case Dispute(entry):
             return tuple(sorted({*disputed, entry}))
@@ -102,3 +104,22 @@ def _disputed(disputed: tuple[int, ...], step: Step) -> tuple[int, ...]:
         case Ruling(entry, drop):
             return tuple(number for number in disputed if number != entry and number not in drop)
     return disputed
+
+
+def _disputed_after_travel(reader: LogReader, previous: Entry, base: Entry) -> tuple[int, ...]:
+    """Return the entries that have an open dispute after a travel.
+
+    Taking back a ruling reopens the dispute that it settled, and bringing it back settles it again.
+    """
+    affected = set()
+    for turn in crossed_turns(reader.journal, previous, base):
+        if isinstance(turn.command, Ruling):
+            affected |= {turn.command.entry, *turn.command.drop}
+    disputed = set(previous.pointers.disputed) - affected
+    for number in affected:
+        still_open: tuple[int, ...] = ()
+        for entry in reader.listed(index.about(number), previous.n):
+            if isinstance(entry.command, OnRecord) or on_path(reader.journal, base, entry.n):
+                still_open = _disputed_after(still_open, entry)
+        disputed.update(still_open)
+    return tuple(sorted(disputed))

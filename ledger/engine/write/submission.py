@@ -1,4 +1,4 @@
-"""A command on its way in, and what came of it."""
+"""Defines what a front end submits to a campaign, and the result that it gets back."""
 
 from typing import Annotated, Any, NamedTuple
 
@@ -16,44 +16,45 @@ GM = "GM"
 
 
 class NextDraw(NamedTuple):
-    """A sealed draw: its seal's entry, its index, the link that it must open, and the cuts."""
+    """Identifies a sealed draw before it is used. See "Sealed dice" in docs/format.md."""
 
-    seal: int
-    draw: int
-    link: str
-    cuts: str = ""
+    seal: int  # the entry that published its seal
+    draw: int  # its index within that seal
+    link: str  # the published hash that it will have to match
+    cuts: str = ""  # the hash of the players' cuts so far
 
 
 class DrawTaken(Refusal):
-    """The draw that a roller named is no longer the next."""
+    """The draw that a roller expected has been used or cut by someone else."""
 
 
 class Submission(NamedTuple):
-    """A command, with all that comes along with it."""
+    """A command, together with its dice, its note and everything else that is given with it."""
 
     command: Command
     dice: tuple[int, ...] | None = None  # the faces of real dice; None lets the ledger roll
     note: str = ""
-    by: str = ""  # by default, the GM or the seat's character
+    by: str = ""  # who entered it; by default, the GM or the seat's character
     id: str = ""  # a second submission with this id writes nothing, so a retry is safe
-    salt: str = ""  # from a player's own device, mixed into sealed dice
+    salt: str = ""  # random text from a player's own device, which is mixed into sealed dice
     draw: NextDraw | None = None  # the draw that the roller expects to get
     instead: "Submission | None" = None  # for `Correct`: what the entry should have been
-    seat: int = 0  # set by the campaign, once it has admitted a player's command
+    seat: int = 0  # the player's seat, which only the engine sets
     change: tuple[str, ...] | None = None  # in place of `instead`: the words for what differs
-    approves: int = 0  # set by the campaign: the request that this grants
-    confirm: bool = False  # refuse a command that could mean two things, and suggest each
+    approves: int = 0  # the request that this grants, which only the engine sets
+    confirm: bool = False  # refuse a command that could mean two things, and suggest both
 
     @classmethod
     def of(cls, line: Parsed) -> "Submission":
-        instead = line.instead and cls.of(line.instead)
+        """Return the submission for a parsed line."""
+        instead = cls.of(line.instead) if line.instead else None
         return cls(
             line.command, line.dice, line.note, id=line.id, instead=instead, change=line.change
         )
 
 
 class Attachments(Value):
-    """A submission's text, so that it is held to its limits as a command's is."""
+    """The text that comes with a command, as a struct so that it can be validated like one."""
 
     note: Text
     by: Word
@@ -62,13 +63,14 @@ class Attachments(Value):
 
 
 def require_within_limits(submission: Submission) -> None:
-    checked(
-        Attachments(submission.note, submission.by, submission.id, submission.salt), Attachments
-    )
+    """Refuse a submission whose note, author, id or salt is too long, or is not valid text."""
+    texts = (submission.note, submission.by, submission.id, submission.salt)
+    if texts != ("", "", "", ""):
+        checked(Attachments(*texts), Attachments)
 
 
 def require_one_meaning(game: Game[Any], table: Any, submission: Submission) -> None:
-    """Each meaning that the refusal suggests keeps the faces and the note that were given."""
+    """Refuse an ambiguous command. Each suggested meaning keeps the given faces and note."""
     try:
         game.confirm(table, submission.command)
     except Refusal as refusal:
@@ -87,5 +89,7 @@ class Done(NamedTuple):
     dry_run: bool = False
     repeated: bool = False  # its id had been used, so this is the earlier entry
     untold: str = ""  # why a dry run shows no result
-    public: bool = False  # it came from the players' view
-    rehearsed: bool = False  # it is within a larger dry run, so any dice were made up for that
+    public: bool = False  # it has only what the players may see
+    rehearsed: bool = (
+        False  # it is part of a larger dry run, so any dice that it rolled are made up
+    )

@@ -1,20 +1,21 @@
-"""Where undo, redo and rewind go."""
+"""Works out which state an undo, a redo or a rewind returns to."""
 
 from typing import NamedTuple
 
 from ledger.core.commands import Redo, Rewind, Travel, Undo
 from ledger.core.entry import Entry
 from ledger.core.hints import Suggest, Terminal
-from ledger.core.refusals import Damaged, Refusal
+from ledger.core.refusals import Refusal
 from ledger.core.text import counted
+from ledger.engine.log.play_path import bad_pointer
 from ledger.engine.log.reader import LogReader
 
 
 class Destination(NamedTuple):
-    base: Entry
-    undo: int
-    redo: int
-    moved: tuple[int, ...] = ()  # the steps taken back or brought back
+    base: Entry  # the entry whose state returns
+    undo: int  # the base for an undo that comes next, or 0 if none is possible
+    redo: int  # the same for a redo
+    moved: tuple[int, ...] = ()  # the steps that are taken back or brought back
 
 
 def destination(reader: LogReader, previous: Entry, command: Travel) -> Destination:
@@ -33,12 +34,12 @@ def _undo(reader: LogReader, previous: Entry, steps: int) -> Destination:
     moved: list[int] = []
     while len(moved) < steps and base.pointers.undo:
         if not 0 < base.pointers.undo < base.n:
-            raise Damaged(base.n, "points at an entry that is not before it")
+            raise bad_pointer(base.n)
         base = reader.journal.entry(base.pointers.undo)
         moved.append(base.n + 1)
     if not moved:
         raise Refusal(
-            "there is nothing to undo: a campaign's creation stands.",
+            "there is nothing to undo, and the campaign's creation cannot be undone.",
             Terminal("ledger log --all shows what has happened."),
         )
     if len(moved) < steps:
@@ -52,9 +53,9 @@ def _undo(reader: LogReader, previous: Entry, steps: int) -> Destination:
 def _redo(reader: LogReader, previous: Entry) -> Destination:
     if not previous.pointers.redo:
         raise Refusal(
-            "there is nothing to redo: it returns only what undo took, until a new step is made.",
+            "there is nothing to redo. Redo works only after an undo, and before any new step.",
             Suggest(Rewind, "To return to any entry", to=...),
         )
     base = reader.journal.entry(previous.pointers.redo)
-    undo = reader.journal.entry(base.n + 1)
-    return Destination(base, base.pointers.undo, base.pointers.redo, undo.moved[::-1])
+    undo_entry = reader.journal.entry(base.n + 1)
+    return Destination(base, base.pointers.undo, base.pointers.redo, undo_entry.moved[::-1])

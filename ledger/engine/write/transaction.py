@@ -1,4 +1,4 @@
-"""The aggregate's unit of work: all-or-nothing writing, tried again if another wins."""
+"""Commits work on a campaign all at once or not at all, and retries if another writer wins."""
 
 import os
 import time
@@ -15,19 +15,19 @@ from ledger.engine.log.reader import LogReader
 from ledger.engine.merge.carried import CarriedParts
 from ledger.engine.proof.custody import Custody
 from ledger.engine.write import seats
-from ledger.engine.write.entry_writer import NOTHING, EntryWriter, Written
+from ledger.engine.write.entry_writer import BEFORE_FIRST_ENTRY, EntryWriter, Written
 from ledger.engine.write.submission import Submission, require_within_limits
 from ledger.kit.game import Game
 from ledger.store import Gone, Store
 
 R = TypeVar("R")
 
-TRIES = 500
-LONGEST_PAUSE = 0.1
+MOST_TRIES = 500
+LONGEST_PAUSE_SECONDS = 0.1
 
 
 class Transaction:
-    """One open campaign's store, its two readings, and the work that is not committed yet."""
+    """Holds one open campaign: its store, the GM's and the players' readers, and pending work."""
 
     def __init__(self, store: Store, game: Game[Any]) -> None:
         self.store = store
@@ -36,65 +36,80 @@ class Transaction:
         self.players_reader = LogReader(self.buffer, game, players=True)
         self.custody = Custody(store)
         self.writer = EntryWriter(self.reader, self.buffer, self.custody)
-        self._head = NOTHING
-        # The first and the newest row as last seen. All that is remembered rests on them.
-        self._first: Sequence[Row] = store.read(ENTRIES, upto=1)
-        self._last: Sequence[Row] = ()
-        # For the work in hand: what is kept beside the history, as first read and as changed.
-        self._kept: dict[str, Row | None] = {}
-        self._keeping: dict[str, NewRow] = {}
-        self._afterwards: list[Callable[[], None]] = []
+        # During a transaction, the newest entry, even if that is not committed yet.
+        self._head = BEFORE_FIRST_ENTRY
+        # The first and the newest stored entry, as last seen. If either changes, the caches go.
+        self._first_row: Sequence[Row] = store.read(ENTRIES, upto=1)
+        self._newest_row: Sequence[Row] = ()
+        # During a transaction: the kept values as first read, the new ones, and what to do after
+        # the commit. The last two are replaced and never changed, so that they can be rolled back.
+        self._kept_as_read: dict[str, Row | None] = {}
+        self._kept_changes: dict[str, NewRow] = {}
+        self._after_commit: list[Callable[[], None]] = []
 
     def newest(self) -> int:
-        return max(1, self._look()) if self.buffer.pinned is None else self._head.n
+        """Return the newest entry's number. Outside a transaction, this reads the store again."""
+        return max(1, self._refresh()) if self.buffer.pinned is None else self._head.n
 
     def newest_committed(self) -> int:
         """Return the newest entry's number, leaving out entries that are not committed yet."""
         return self.newest() if self.buffer.pinned is None else self.buffer.pinned
 
-    def _look(self) -> int:
-        """The newest entry's number. A copy or a sync program may have replaced the file."""
+    def _refresh(self) -> int:
+        """Return the newest stored entry's number, and drop the caches if the store has changed.
+
+        Another process may have written to it, or a copy or a sync program may have replaced it.
+        """
         self.store.refresh()
         number = newest_number(self.store)
-        last = self.store.read(ENTRIES, after=number - 1, upto=number)
-        # A file can be played in and then put back as it was, all between two looks.
-        if self.store.home or last != self._last:
+        newest_row = self.store.read(ENTRIES, after=number - 1, upto=number)
+        has_changed = newest_row != self._newest_row
+        # A file that looks the same may have been played in and then put back since the last call.
+        if has_changed or self.store.home:
             self.custody.forget(number)
-        if last != self._last:
-            self._forget()
-            first = self.store.read(ENTRIES, upto=1)
-            if self._first and first != self._first:
+        if has_changed:
+            self._drop_caches()
+            first_row = self.store.read(ENTRIES, upto=1)
+            if self._first_row and first_row != self._first_row:
                 if not number:
                     raise Gone(f"{self.store} is gone.", "Restore it from a backup.")
-                unwrap(1, next(lines(self.store, 1, 1))[1])
+                unwrap(*next(lines(self.store, 1, 1)))  # This raises if entry 1 is merely damaged.
                 raise Gone("the campaign has been replaced by a different one.", "Open it again.")
-            self._first, self._last = first, last
+            self._first_row = first_row
+            self._newest_row = newest_row
         return number
 
     def atomically(self, work: Callable[[], R], *, keep: bool = True) -> R:
+        """Run `work` and commit what it writes. Run it again if another writer commits first.
+
+        Without `keep` it is a dry run, and is rolled back. A nested call joins the outer
+        transaction, and if it fails, only its own work is rolled back.
+        """
         if self.buffer.pinned is not None:
-            return self._attempt(work, keep)
-        for attempt in range(TRIES):
-            number = self._look()
-            self._head = self.reader.journal.entry(number) if number else NOTHING
+            return self._run_or_roll_back(work, keep)
+        for attempt in range(MOST_TRIES):
+            number = self._refresh()
+            self._head = self.reader.journal.entry(number) if number else BEFORE_FIRST_ENTRY
             self.buffer.pinned = number
             try:
-                result = self._attempt(work, keep)
+                result = self._run_or_roll_back(work, keep)
                 if self._commit(self.buffer.take()):
-                    for task in self._afterwards:
+                    for task in self._after_commit:
                         task()
                     return result
-                self._forget()
+                self._drop_caches()
             except BaseException:
-                self._forget()
+                self._drop_caches()
                 raise
             finally:
                 self.buffer.pinned = None
-                self._kept, self._keeping, self._afterwards = {}, {}, []
-            # Random pauses, growing with each loss, keep racing writers from meeting again.
-            time.sleep(os.urandom(1)[0] / 255 * min(LONGEST_PAUSE, 0.001 * 2**attempt))
+                self._kept_as_read = {}
+                self._kept_changes = {}
+                self._after_commit = []
+            _back_off(attempt)
         raise Refusal(
-            f"others wrote first, {TRIES} times running.", "Nothing was written. Try again."
+            f"other programs kept writing to the campaign, and got there first {MOST_TRIES} times.",
+            "Nothing was written. Try again.",
         )
 
     def write(
@@ -105,22 +120,25 @@ class Transaction:
         trial: bool = False,
         cargo: CarriedParts | None = None,
     ) -> Written:
-        written = self.writer.write(self._head, submission, joined=joined, trial=trial, cargo=cargo)
+        """Add an entry to the open transaction. `EntryWriter.write` describes the options."""
+        written = self.writer.write(self._head, submission, joined, trial, cargo)
         if not written.untold:
             self._head = written.entry
         return written
 
     def write_from(self, seat: int, submission: Submission, *, trial: bool, alone: bool) -> Written:
-        """`alone` is whether no other work surrounds this, and could take it back unseen."""
-        submission, aimed = seats.admit(self.reader, self._head, seat, submission)
-        if aimed and trial:
-            before, blank = (
-                self.reader.moment(self._head),
-                Entry(self._head.n + 1, submission.command),
+        """Add a player's entry. `alone` means that this is not inside an outer transaction."""
+        submission, depends_on_a_secret = seats.admit(self.reader, self._head, seat, submission)
+        # A player who could see such a result and then roll it back could probe for the secret.
+        if depends_on_a_secret and trial:
+            state = self.reader.moment(self._head)
+            blank = Entry(self._head.n + 1, submission.command)
+            return Written(blank, state, state, "That can be done. A dry run gives no outcome.")
+        if depends_on_a_secret and not alone:
+            raise Refusal(
+                "a player's command against an adversary cannot be part of a batch.",
+                "Give it on its own, outside atomically.",
             )
-            return Written(blank, before, before, "That can be done. A dry run gives no outcome.")
-        if aimed and not alone:
-            raise Refusal("what is aimed at an adversary is done on its own.", "Make it one call.")
         if isinstance(submission.command, OnRecord):
             return self.write(submission, trial=trial)
         require_within_limits(submission)
@@ -128,88 +146,107 @@ class Transaction:
             return self.write(submission, trial=trial)
 
     def kept(self, name: str) -> bytes | None:
-        row = self._keeping.get(name) or self._stored(name)
+        """Return the newest value that is kept under a name beside the history, if there is one."""
+        row = self._kept_changes.get(name) or self._stored_kept_row(name)
         return row[-1] if row else None
 
     def keep(self, name: str, data: bytes) -> None:
-        """Within `atomically`, it is kept only if the rest of the work is."""
-        before = self._stored(name)
-        row = (KEPT + name, before[0] + 1 if before else 1, data)
+        """Store a value beside the history. In a transaction, it is committed with the rest."""
+        stored = self._stored_kept_row(name)
+        version = stored[0] + 1 if stored else 1
+        row = (KEPT + name, version, data)
         if self.buffer.pinned is not None:
-            self._keeping = self._keeping | {name: row}
-        elif not self._appended([row]):
+            self._kept_changes = self._kept_changes | {name: row}
+        elif not self._try_append([row]):
             raise Refusal("another program changed that just now.", "Try again.")
 
     def after_commit(self, task: Callable[[], None]) -> None:
-        """Within `atomically`: do this once the work is kept, and not if it is thrown away."""
-        self._afterwards = [*self._afterwards, task]
+        """Run a task after the open transaction commits, and not if it is rolled back."""
+        self._after_commit = [*self._after_commit, task]
 
     def _remember_links(self) -> None:
-        """A file that is new at this path may have links that were renewed before it came."""
+        """Record the links of a file that is new at this path, as some may have been renewed."""
         from ledger.engine.links.local_record import remember_stored
 
         remember_stored(self.store)
 
-    def _stored(self, name: str) -> Row | None:
-        if name in self._kept:
-            return self._kept[name]
-        self.newest()
-        row = next(iter(self.store.read(KEPT + name, newest=True, limit=1)), None)
+    def _stored_kept_row(self, name: str) -> Row | None:
+        if name in self._kept_as_read:
+            return self._kept_as_read[name]
+        self.newest()  # This notices a replaced file.
+        rows = self.store.read(KEPT + name, newest=True, limit=1)
+        row = rows[0] if rows else None
         if self.buffer.pinned is not None:
-            self._kept[name] = row
+            self._kept_as_read[name] = row
         return row
 
-    def _appended(self, rows: Sequence[NewRow]) -> bool:
+    def _try_append(self, rows: Sequence[NewRow]) -> bool:
         try:
             self.store.append(rows)
         except Conflict:
             return False
         return True
 
-    def _attempt(self, work: Callable[[], R], keep: bool) -> R:
-        seals, keeping, afterwards = self.writer.seals, self._keeping, self._afterwards
-        start, kept, was_rehearsal = self._head, False, seals.rehearsal
-        seals.rehearsal = was_rehearsal if keep or was_rehearsal else start.n + 1
+    def _run_or_roll_back(self, work: Callable[[], R], keep: bool) -> R:
+        """Run `work`, and take its changes out of the buffer if it fails or is a dry run."""
+        head = self._head
+        kept_changes = self._kept_changes
+        after_commit = self._after_commit
+        seals = self.writer.seals
+        outer_rehearsal = seals.rehearsal
+        if not (keep or outer_rehearsal):
+            seals.rehearsal = head.n + 1
+        is_kept = False
         try:
             result = work()
-            kept = keep
+            is_kept = keep
             return result
         finally:
-            seals.rehearsal = was_rehearsal
-            if not kept:
-                self._keeping, self._afterwards = keeping, afterwards
-            if not kept and self._head is not start:
-                self.buffer.discard(start.n)
-                self._head = start
-                self._forget()
+            seals.rehearsal = outer_rehearsal
+            if not is_kept:
+                self._kept_changes = kept_changes
+                self._after_commit = after_commit
+                if self._head is not head:
+                    self.buffer.discard(head.n)
+                    self._head = head
+                    self._drop_caches()
 
     def _commit(self, rows: Sequence[NewRow]) -> bool:
-        beside = list(self._keeping.values())
+        """Store the rows and the kept values. Return False if another writer got there first."""
+        kept_rows = list(self._kept_changes.values())
         if not rows:
-            return not beside or self._appended(beside)
-        number, token = self._head.n, os.urandom(8)
-        start = self._last
-        whereabouts, afterwards = self.custody.prepare(self._head)
-        self.after_commit(afterwards)
+            return not kept_rows or self._try_append(kept_rows)
+        newest_at_start = self._newest_row
+        custody_rows, record_custody = self.custody.prepare(self._head)
+        self.after_commit(record_custody)
         if self.store.home and not self.custody.status.remembered.entry:
             self.after_commit(self._remember_links)
-        self._look()
-        if self._last != start:
+        self._refresh()
+        if self._newest_row != newest_at_start:
             return False
-        try:
-            self.store.append([*rows, *beside, *whereabouts, (COMMITS, number, token)])
-        except Conflict:
-            first = (self.buffer.pinned or 0) + 1
-            outrun = any(self.store.read(stream, after=n - 1) for stream, n, _ in beside)
-            if newest_number(self.store) < first and not outrun:
-                raise Damaged(
-                    first, "cannot be written, since stray rows are in its place"
-                ) from None
-            # After a lost connection the recorder tries again, and may meet its own first try.
+        number = self._head.n
+        token = os.urandom(8)  # It tells this commit from another writer's at the same number.
+        if not self._try_append([*rows, *kept_rows, *custody_rows, (COMMITS, number, token)]):
+            self._require_a_rival_writer(kept_rows)
+            # After a lost connection the recorder retries, and may conflict with its own first try.
             return (number, token) in self.store.read(COMMITS, after=number - 1, upto=number)
-        self._last = [next(row[1:] for row in reversed(rows) if row[0] == ENTRIES)]
+        self._newest_row = [next(row[1:] for row in reversed(rows) if row[0] == ENTRIES)]
         return True
 
-    def _forget(self) -> None:
+    def _require_a_rival_writer(self, kept_rows: Sequence[NewRow]) -> None:
+        """Raise `Damaged` if no commit explains a conflict, since then no retry can succeed."""
+        first_new = (self.buffer.pinned or 0) + 1
+        if any(self.store.read(stream, after=version - 1) for stream, version, _ in kept_rows):
+            return
+        if newest_number(self.store) < first_new:
+            raise Damaged(first_new, "cannot be written, since stray rows are in its place")
+
+    def _drop_caches(self) -> None:
         self.reader.forget()
         self.players_reader.forget()
+
+
+def _back_off(attempt: int) -> None:
+    """Pause for a random time that grows with each attempt, so that racing writers drift apart."""
+    longest = min(LONGEST_PAUSE_SECONDS, 0.001 * 2**attempt)
+    time.sleep(longest * os.urandom(1)[0] / 255)
