@@ -1,23 +1,32 @@
-"""Files that appear whole, or not at all."""
+"""Writes files so that each appears whole or not at all."""
 
 import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from ledger.core.refusals import Refusal
 
-# On Windows a virus scanner or a sync program holds a new file for a moment.
+# The seconds between retries of a rename. On Windows, a virus scanner or a sync program may hold
+# a new file open for a moment.
 PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8)
 
 
+class _Draft(NamedTuple):
+    path: Path
+    may_replace: bool
+
+
 class Drafts:
-    """Each file is written under a hidden name. Those not published go when the block ends."""
+    """A set of files that are written under temporary names, until `publish` renames them.
+
+    Any that have not been published when the `with` block ends are deleted.
+    """
 
     def __init__(self) -> None:
-        self._drafts: dict[Path, tuple[Path, bool]] = {}
+        self._drafts: dict[Path, _Draft] = {}  # by destination
 
     def __enter__(self) -> Self:
         return self
@@ -26,26 +35,28 @@ class Drafts:
         self.discard()
 
     def name(self, path: Path, *, replace: bool) -> Path:
-        """A free name, for a file that will go to `path`."""
+        """Return an unused temporary name for a file that will be published at `path`."""
         self.forget(path)
         draft = path.parent / f".{os.urandom(8).hex()}.draft"
-        self._drafts[path.absolute()] = draft, replace
+        self._drafts[path.absolute()] = _Draft(draft, replace)
         return draft
 
     def start(self, path: Path, mode: int, *, replace: bool) -> Path:
-        """An empty file that will go to `path`."""
+        """Create an empty temporary file that will be published at `path`, and return its name."""
         with writing(path):
-            (draft := self.name(path, replace=replace)).touch(mode, exist_ok=False)
+            draft = self.name(path, replace=replace)
+            draft.touch(mode, exist_ok=False)
         return draft
 
     def current(self, path: Path) -> Path:
-        """Where to read what `path` is going to hold."""
-        return self._drafts.get(path.absolute(), (path,))[0]
+        """Return the draft that will be published at `path`, or `path` itself if there is none."""
+        draft = self._drafts.get(path.absolute())
+        return draft.path if draft else path
 
     def publish(self) -> None:
-        for path, (draft, replace) in self._drafts.items():
+        for path, draft in self._drafts.items():
             with writing(path.name):
-                _move(draft, path, replace)
+                _move(draft.path, path, draft.may_replace)
         self._drafts.clear()
 
     def discard(self) -> None:
@@ -53,25 +64,27 @@ class Drafts:
             self.forget(path)
 
     def forget(self, path: Path) -> None:
-        if found := self._drafts.pop(path.absolute(), None):
+        """Delete the draft for `path`, if there is one."""
+        if draft := self._drafts.pop(path.absolute(), None):
             with suppress(OSError, ValueError):
-                found[0].unlink()
+                draft.path.unlink()
 
 
 @contextmanager
 def writing(path: Path | str) -> Iterator[None]:
+    """Turn any failure to write a file in the `with` block into a refusal."""
     try:
         yield
     except (OSError, ValueError) as error:
         raise Refusal(
             f"{path} cannot be written: {getattr(error, 'strerror', None) or error}.",
-            "Check that the folder is there and is yours to write to, and the space on the disk.",
+            "Check that the folder exists, that you may write to it, and that the disk has space.",
         ) from None
 
 
 def _move(draft: Path, path: Path, replace: bool) -> None:
     if not replace:
-        # Claim the name first: a plain rename would replace a file made meanwhile.
+        # Claim the name first, since a rename would replace a file that was created meanwhile.
         path.touch(0o600, exist_ok=False)
     try:
         for pause in PAUSES:
@@ -85,7 +98,8 @@ def _move(draft: Path, path: Path, replace: bool) -> None:
         if not replace and draft.exists():
             path.unlink()
         raise
-    # Windows cannot open a folder, and some shares cannot sync one.
+    # Make the rename durable if possible. Windows cannot open a folder, and some network shares
+    # cannot sync one.
     with suppress(OSError):
         folder = os.open(path.parent, os.O_RDONLY)
         try:

@@ -1,4 +1,4 @@
-"""Reads the files that people bring, within the limit on their size."""
+"""Reads the files that people supply, and refuses any that is over the size limit."""
 
 import json
 from pathlib import Path
@@ -17,7 +17,9 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_all(file: BinaryIO, name: str) -> bytes:
-    if len(data := file.read(limits.FILE_BYTES + 1)) > limits.FILE_BYTES:
+    """Read an open file to its end. A refusal calls the file `name`."""
+    data = file.read(limits.FILE_BYTES + 1)
+    if len(data) > limits.FILE_BYTES:
         raise Refusal(
             f"{name} is over the limit of {limits.FILE_BYTES >> 20} MiB.",
             "Split it into smaller files.",
@@ -26,7 +28,10 @@ def read_all(file: BinaryIO, name: str) -> bytes:
 
 
 def decoded(data: bytes, name: str, encoding: str | None = None) -> str:
-    """Any Unicode encoding is read as it is. An older one cannot be told, so it has to be named."""
+    """Decode a file's bytes as text, with "\\n" as its line ending.
+
+    UTF-8, UTF-16 and UTF-32 are detected. Any other encoding has to be named.
+    """
     try:
         text = data.decode(encoding or json.detect_encoding(data))
     except (UnicodeError, LookupError) as error:

@@ -1,7 +1,10 @@
-"""What the live page and the engine both call a campaign's links."""
+"""Constants about a campaign's links, which the live page and the engine share."""
 
-# The name that they are kept under, beside the history.
+# The name under which `Campaign.kept` has the links.
 KEPT = "links"
-# The seats that are nobody's character, and the word for every link at once.
-GM, WATCH, ALL = "gm", "watch", "all"
+# The two seats that belong to no character.
+GM = "gm"
+WATCH = "watch"
+# The word that stands for every link at once.
+ALL = "all"
 TOKEN_BYTES = 18

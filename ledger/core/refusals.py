@@ -1,4 +1,4 @@
-"""The ways in which the ledger says no."""
+"""Defines the exceptions with which the ledger refuses something."""
 
 from ledger.core.hints import Advice, Suggest, Terminal, for_a_terminal
 
@@ -6,7 +6,7 @@ RECOVER = "ledger recover NEW.ledger saves every entry before the first bad one.
 
 
 class Refusal(Exception):
-    """A request that was turned down, with nothing written.
+    """The ledger refused what it was asked to do, and wrote nothing.
 
     `cause` completes "Error: ...". `advice` is the next thing to try, and `hint` is that as text.
     """
@@ -14,7 +14,7 @@ class Refusal(Exception):
     def __init__(self, cause: str, *advice: Advice) -> None:
         super().__init__(cause)
         self.cause = cause
-        self.advice = tuple(each for each in advice if each)
+        self.advice = tuple(item for item in advice if item)
 
     @property
     def hint(self) -> str:
@@ -22,12 +22,12 @@ class Refusal(Exception):
 
     @property
     def next(self) -> list[Suggest]:
-        """The commands that the advice suggests."""
-        return [each for each in self.advice if isinstance(each, Suggest)]
+        """Return the commands that the advice suggests."""
+        return [item for item in self.advice if isinstance(item, Suggest)]
 
 
 class BadUsage(Refusal):
-    """A typed line that is not a whole command."""
+    """A typed line cannot be parsed as a command."""
 
 
 class ForTheGM(Refusal):
@@ -39,19 +39,16 @@ class Fault(Refusal):
 
 
 class Damaged(Fault):
-    """An entry that is missing, altered or forged."""
+    """An entry is missing, altered or forged. `fault` completes "entry #5 ..."."""
 
     def __init__(self, entry: int, fault: str, hint: str = "") -> None:
-        super().__init__(
-            f"entry #{entry} {fault}.",
-            Terminal(hint or RECOVER),
-        )
+        super().__init__(f"entry #{entry} {fault}.", Terminal(hint or RECOVER))
         self.entry = entry
         self.fault = fault
 
 
 class TooNew(Fault):
-    """An entry that matches its hash, but holds something that this release does not know."""
+    """An entry matches its hash, but holds something that this release does not know."""
 
     def __init__(self, entry: int, holds: str) -> None:
         super().__init__(
@@ -66,7 +63,7 @@ class Unavailable(Fault):
 
 
 class Locked(Unavailable):
-    """Another program held the campaign for longer than the ledger waits."""
+    """Another program kept the campaign locked for longer than the ledger waits."""
 
 
 class Replaced(Refusal):
@@ -82,4 +79,4 @@ class Withheld(Refusal):
 
 
 class Conflict(Exception):
-    """Another writer got there first. The campaign decides again; callers never see this."""
+    """Another writer committed first. The transaction is retried, so callers never see this."""

@@ -1,4 +1,4 @@
-"""Small pieces of English, and of text that has to stay text."""
+"""Formats small pieces of English, and makes people's text safe to print or to paste."""
 
 import re
 import sys
@@ -10,12 +10,12 @@ PLAIN_WORD = re.compile(r"[\w@%+=:,./-]+")
 
 
 def visible(text: str) -> str:
-    """The text with its control characters spelled out, as `\\n` or `\\x1b`."""
-    return CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+    """Return text with its control characters spelled out, as in `\\n` or `\\x1b`."""
+    return CONTROL.sub(lambda control: control[0].encode("unicode_escape").decode(), text)
 
 
 def quoted(word: str) -> str:
-    """A name as one word of a suggested command, safe to paste into a shell."""
+    """Quote a name as one word of a suggested command, so that it is safe to paste into a shell."""
     if sys.platform == "win32" and re.search(r'["$`\\!%“”„]', word):
         # No quoting of these is safe in both cmd and PowerShell.
         return "NAME"
@@ -27,13 +27,19 @@ def quoted(word: str) -> str:
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:
+    """Join items as in "a, b and c". `last` is the word before the last item."""
     words = [str(item) for item in items]
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {last} {words[-1]}"
 
 
 def numbered(numbers: Iterable[int], most: int = 12) -> str:
+    """List entry numbers, as in "#3, #5 and 20 more"."""
     words = [f"#{number}" for number in numbers]
-    return listed(words if len(words) <= most else [*words[:most], f"{len(words) - most:,} more"])
+    if len(words) > most:
+        words = [*words[:most], f"{len(words) - most:,} more"]
+    return listed(words)
 
 
 def span(first: int, last: int) -> str:
@@ -41,23 +47,27 @@ def span(first: int, last: int) -> str:
 
 
 def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
+    """Return a number with its noun, as in "2 rolls". Give `many` for an irregular plural."""
+    plural = many or f"{one}s"
+    return f"{count:,} {one if count == 1 else plural}"
 
 
 def whose(name: str) -> str:
-    return f"{name}'" if name.endswith("s") and name[-2:] != "ss" else f"{name}'s"
+    """Return a name's possessive form: Mira's, Silas' or Tess's."""
+    return f"{name}'" if name.endswith("s") and not name.endswith("ss") else f"{name}'s"
 
 
 def signed(number: int) -> str:
-    """A term of a sum: " + 2", " - 1", or nothing for 0."""
+    """Format a term of a sum as " + 2" or " - 1", or as nothing if it is 0."""
     return f" {'-' if number < 0 else '+'} {abs(number)}" if number else ""
 
 
 def sentence(text: str, detail: str = "") -> str:
-    """The text, any detail after a colon, and a full stop unless it ends a sentence already."""
+    """Add any detail after a colon, and then a full stop unless the text ends a sentence."""
     text = f"{text}: {detail}" if detail else text
     return text if text.endswith((".", "!", "?", "…")) else text + "."
 
 
 def shortened(text: str, most: int = 60) -> str:
+    """Cut text to at most this many characters, and end it with "..." if it was cut."""
     return text if len(text) <= most else text[: most - 3] + "..."
