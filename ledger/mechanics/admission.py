@@ -1,17 +1,14 @@
-"""Checks a command as it comes in, and turns the names in it into those on record."""
+"""Validates a new command's fields, and turns the names typed in it into the full, stored names."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection
 from functools import cache
-from itertools import repeat
-from operator import gt, lt
 from typing import Any, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
 from ledger.core.refusals import Refusal
-from ledger.core.text import shortened
 from ledger.core.usage import FURTHER, fields_of
 from ledger.core.vocabulary import Command, Value
 from ledger.mechanics import names, targets
@@ -19,66 +16,32 @@ from ledger.mechanics.table import Table
 
 C = TypeVar("C", bound=Command)
 V = TypeVar("V", bound=Value)
+# Given the state, a kind of name and a command, this returns the names that exist.
 Known = Callable[[Any, str, Command], Collection[str]]
 
 
-def checked(value: Value, kind: type[V]) -> V:
-    """The value as it would be read back, so that nothing is stored that cannot be."""
+def checked(value: Value, struct_type: type[V]) -> V:
+    """Encode and decode a value, so that nothing is stored that could not be read back."""
     try:
-        return msgspec.json.decode(msgspec.json.encode(value), type=kind)
+        return msgspec.json.decode(msgspec.json.encode(value), type=struct_type)
     except UnicodeError:
         raise Refusal("some of that text is not valid Unicode.", "Type it again.") from None
     except (msgspec.ValidationError, TypeError) as error:
-        refusals = _out_of_bounds(value, kind)
+        from ledger.mechanics.bounds import out_of_bounds
+
         invalid = Refusal(f"that is not a valid command: {error}.", "Check the type of each field.")
-        raise next(refusals, invalid) from None
-
-
-def _out_of_bounds(value: Value, kind: type[Value]) -> Iterator[Refusal]:
-    from msgspec import inspect
-
-    def faults(given: Any, info: Any, label: str) -> Iterator[Refusal]:
-        if isinstance(info, inspect.IntType) and type(given) is int:
-            for side, bound, past in (("least", info.ge, lt), ("most", info.le, gt)):
-                if bound is not None and past(given, bound):
-                    limit = f"at {side} {bound:,}"
-                    cause = f"the {label} must be {limit}, not {shortened(str(given), 24)}."
-                    yield Refusal(cause, f"Give a number that is {limit}.")
-        most = getattr(info, "max_length", None)
-        if most is not None and isinstance(given, str | tuple) and len(given) > most:
-            unit = "characters" if isinstance(given, str) else "items"
-            yield Refusal(f"the {label} is too long: at most {most:,} {unit}.", "Shorten it.")
-        within: Iterable[tuple[Any, Any]] = [(given, each) for each in getattr(info, "types", ())]
-        if isinstance(given, tuple) and isinstance(info, inspect.TupleType | inspect.VarTupleType):
-            types = (
-                info.item_types if isinstance(info, inspect.TupleType) else repeat(info.item_type)
-            )
-            within = zip(given, types, strict=False)
-        elif isinstance(given, dict) and isinstance(info, inspect.DictType):
-            within = [
-                *zip(given, repeat(info.key_type)),
-                *zip(given.values(), repeat(info.value_type)),
-            ]
-        elif isinstance(given, Value) and isinstance(info, inspect.StructType):
-            within = [(getattr(given, each.name, None), each.type) for each in info.fields]
-        for part, its_type in within:
-            yield from faults(part, its_type, label)
-
-    struct: Any = inspect.type_info(kind)
-    for field in struct.fields:
-        yield from faults(
-            getattr(value, field.name, None), field.type, fields_of(kind)[field.name].label
-        )
+        raise next(out_of_bounds(value, struct_type), invalid) from None
 
 
 @cache
 def name_fields(command: type[Command]) -> tuple[tuple[str, str | None], ...]:
-    """A command's fields that hold names, with the kind of each, or None for a new name."""
-    return tuple((f.name, f.named) for f in fields_of(command).values() if f.named or f.fresh)
+    """Return a command's fields that hold names, each with its kind, or None for a new name."""
+    fields = fields_of(command).values()
+    return tuple((field.name, field.named) for field in fields if field.named or field.fresh)
 
 
 class TableMatcher:
-    """The `Matcher` that a command is given, for the names in one state."""
+    """The `Matcher` that `Command.resolve` is given, for the names in one state."""
 
     def __init__(self, table: Table, known: Known) -> None:
         self._table = table
@@ -88,71 +51,102 @@ class TableMatcher:
         return self._known(self._table, kind, command)
 
     def match(self, command: C, prefer: Collection[str] = ()) -> C:
-        expanded = targets.spread(
-            command, lambda kind: self.known(kind, command), self._table.groups, prefer
-        )
-        return _with_full_names(self._table, expanded, self._known)
+        table = self._table
+        as_typed = command
+        for field, target_kind in targets.target_fields(type(command)):
+            typed = getattr(command, field)
+            if not isinstance(typed, str):
+                continue
+            choices = self._known(table, target_kind, as_typed)
+            if typed not in choices or getattr(command, FURTHER[field]):
+                command = targets.expand(command, field, target_kind, choices, prefer, table.groups)
+
+        # The order matters: a field's choices may be on the sheet that an earlier field names.
+        for field, kind in name_fields(type(command)):
+            typed = getattr(command, field)
+            # An empty string is matched, so that it is refused.
+            if not (typed or typed == "") or isinstance(typed, int):
+                continue
+            choices = self._known(table, kind, command) if kind else ()
+            if isinstance(typed, str) and typed in choices:
+                continue
+            full_names = _full_names(typed, kind, choices)
+            if full_names != typed:
+                command = replace(command, **{field: full_names})
+        return command
 
 
-def _with_full_names(table: Table, command: C, known: Known) -> C:
-    """Return the command with each name matched, in the order of its fields."""
-    for field, kind in name_fields(type(command)):
-        typed = getattr(command, field)
-        if isinstance(typed, int) or not (typed or typed == ""):
-            continue
-        choices = known(table, kind, command) if kind else ()
-        if isinstance(typed, str) and typed in choices:
-            continue
-        matched = _matched(typed, kind, choices)
-        if matched != typed:
-            command = replace(command, **{field: matched})
-    return command
-
-
-def _matched(typed: Any, kind: str | None, choices: Collection[str]) -> Any:
+def _full_names(typed: Any, kind: str | None, choices: Collection[str]) -> Any:
+    """Match one name, a tuple of names, or the keys of a dict. With no kind, tidy new names."""
     if isinstance(typed, str):
         return names.match(typed, choices, kind) if kind else names.tidy(typed)
     if kind and isinstance(typed, tuple):
-        # Several may be given as A,B. A real name wins over that.
-        parts = (
-            [item] if names.candidates(item, choices) else re.split(",(?! )", item)
-            for item in typed
-        )
-        typed = [part for each in parts for part in each]
+        typed = [name for item in typed for name in _split_at_commas(item, choices)]
     names.require_room(len(typed), kind or "name")
-    found = tuple(_matched(item, kind, choices) for item in typed)
+    full_names = tuple(_full_names(item, kind, choices) for item in typed)
     if isinstance(typed, dict):
-        names.require_distinct([names.fold(name) for name in found])
-        return dict(zip(found, typed.values(), strict=True))
-    return found
+        names.require_distinct([names.fold(name) for name in full_names])
+        return dict(zip(full_names, typed.values(), strict=True))
+    return full_names
+
+
+def _split_at_commas(typed: str, choices: Collection[str]) -> list[str]:
+    """Split a list such as `A,B` into names, unless it matches a name that has a comma in it."""
+    return [typed] if names.candidates(typed, choices) else re.split(",(?! )", typed)
 
 
 def as_named_then(command: Command, old: Command, then: Any, today: Any) -> Command:
-    """A correction may use a character's present name, or type a new name without its capitals."""
-    earlier = {each.joined: name for name, each in then.characters.items()}
+    """Rewrite the names in a correction's command as they were when the `old` command was given.
+
+    So a correction may use a renamed character's present name, or retype a name in lower case.
+    """
+    name_then = {character.joined: name for name, character in then.characters.items()}
     for field, kind in name_fields(type(command)):
-        typed, was = getattr(command, field), getattr(old, field, None)
-        if not isinstance(typed, str):
+        name = getattr(command, field)
+        if not isinstance(name, str):
             continue
-        if kind is None and typed.islower() and isinstance(was, str):
-            typed = names.same_as(typed, [was]) or typed
-        elif field == "who" and (present := names.same_as(typed, today.characters)):
-            named_then = names.same_as(typed, then.characters)
-            typed = named_then or earlier.get(today.characters[present].joined, typed)
-        command = replace(command, **{field: typed})
+        old_name = getattr(old, field, None)
+        if kind is None and name.islower() and isinstance(old_name, str):
+            name = names.same_as(name, [old_name]) or name
+        elif field == "who" and (present := names.same_as(name, today.characters)):
+            joined = today.characters[present].joined
+            name = names.same_as(name, then.characters) or name_then.get(joined, name)
+        command = replace(command, **{field: name})
     return command
 
 
 def require_known(table: Any, command: Command, known: Known) -> None:
-    """Check a resolved command's names exactly: a struck Mira must not turn into Mirabel."""
-    for field, kind in name_fields(type(command)):
-        if kind and (value := getattr(command, field)) and type(value) is not int:
-            choices = known(table, kind, command)
-            further = getattr(command, FURTHER.get(field, ""), ())
-            for name in (value, *further) if type(value) is str else value:
-                if name not in choices:
-                    who = getattr(command, "who", None) if field != "who" else None
-                    raise Refusal(
-                        f"there is no {kind} called {name!r}{f' for {who}' * bool(who)}.",
-                        "Check the names.",
-                    )
+    """Refuse unless every name in an admitted command exists exactly as it is spelled.
+
+    It must not be matched again: if Mira has been struck, she must not turn into Mirabel.
+    """
+    for field, kind, further in _existing_name_fields(type(command)):
+        value = getattr(command, field)
+        if not value or type(value) is int:
+            continue
+        choices = known(table, kind, command)
+        if type(value) is str:
+            if value not in choices:
+                raise _unknown_name(command, field, kind, value)
+            if not further:
+                continue
+            value = getattr(command, further)
+        for name in value:
+            if name not in choices:
+                raise _unknown_name(command, field, kind, name)
+
+
+@cache
+def _existing_name_fields(command: type[Command]) -> tuple[tuple[str, str, str], ...]:
+    """Return (field, kind of name, field for any further targets) for each `Named` field."""
+    return tuple(
+        (field, kind, FURTHER[field] if FURTHER.get(field) in fields_of(command) else "")
+        for field, kind in name_fields(command)
+        if kind
+    )
+
+
+def _unknown_name(command: Command, field: str, kind: str, name: str) -> Refusal:
+    who = getattr(command, "who", None)
+    owner = f" for {who}" if who and field != "who" else ""
+    return Refusal(f"there is no {kind} called {name!r}{owner}.", "Check the names.")

@@ -1,4 +1,4 @@
-"""Names as people type them."""
+"""Matches the names that people type to the names that exist, and validates new names."""
 
 import re
 import unicodedata
@@ -15,9 +15,10 @@ from ledger.core.vocabulary import Word
 Who = Annotated[Word, Named("character"), Ask("The character.", shape="NAME", label="character")]
 CountdownName = Annotated[Word, Named("countdown"), Ask("The countdown.", shape="COUNTDOWN")]
 
-SHOWN = 20
-# Joiners and variation selectors are kept where they can shape a letter or an emoji.
-# It is compiled on first use, since that takes 2 ms and few commands give a new name.
+MOST_CHOICES_SHOWN = 20
+# The characters that are removed from a new name. Joiners and variation selectors are kept where
+# they can shape a letter or an emoji. The pattern is compiled only when it is first used, since
+# that takes 2 ms and few commands give a new name.
 INVISIBLE = (
     "[\u00ad\u034f\u061c\u115f\u1160\u180e\u200b\u200e\u200f\u2060-\u2064\u2800\u3164\ufeff\uffa0]"
     "|(?<![\u0590-\u1dff\u200c-\U0010ffff])[\u200c\u200d\ufe00-\ufe0f\U000e0000-\U000e01ef]+"
@@ -26,108 +27,119 @@ INVISIBLE = (
 
 @lru_cache(maxsize=4096)
 def fold(name: str) -> str:
-    """What is left of a name without its letter case, Unicode form and choice of separator."""
+    """Normalize a name's letter case, Unicode form, separators and spelling, for comparison."""
     folded = unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
-    return re.sub(r"[\s_-]+", "-", re.sub("armour?", "armor", folded.strip())).replace("’", "'")
+    folded = re.sub("armour?", "armor", folded.strip()).replace("’", "'")
+    return re.sub(r"[\s_-]+", "-", folded)
 
 
-def _unaccented(name: str) -> str:
-    return "".join(
-        c for c in unicodedata.normalize("NFD", fold(name)) if not unicodedata.combining(c)
-    )
+def _fold_accents(name: str) -> str:
+    """Do what `fold` does, and also remove accents."""
+    decomposed = unicodedata.normalize("NFD", fold(name))
+    return "".join(character for character in decomposed if not unicodedata.combining(character))
 
 
 def candidates(typed: str, names: Collection[str]) -> list[str]:
-    """What this may mean. An exact match wins, then a prefix, then one without accents."""
+    """Return the names that start with the typed text.
+
+    A whole name wins over a prefix. Accents are ignored only if nothing matches with them.
+    """
     if typed in names:
         return [typed]
-    for simplify in (fold, _unaccented):
-        wanted = simplify(typed)
-        found = [name for name in names if wanted and simplify(name).startswith(wanted)]
-        if found:
-            return [name for name in found if simplify(name) == wanted] or found
+    for normalize in (fold, _fold_accents):
+        prefix = normalize(typed)
+        matches = [name for name in names if prefix and normalize(name).startswith(prefix)]
+        if matches:
+            return [name for name in matches if normalize(name) == prefix] or matches
     return []
 
 
 def meanings(typed: str, names: Collection[str]) -> list[str]:
-    """`candidates`, or else the names whose words it starts: `lackey2`, `jag lack`, `b2`."""
-    if found := candidates(typed, names):
-        return found
-    wanted = _pieces(typed)
+    """Return the `candidates`, or else the names that the text abbreviates word by word.
 
-    def fits(name: str, whole: bool) -> bool:
-        # In order, and a number is never the start of a longer one.
-        left = iter(_pieces(name))
-        return all(
-            any(
-                word == each if whole or each.isdecimal() else word.startswith(each)
-                for word in left
-            )
-            for each in wanted
-        )
-
-    found = [name for name in names if wanted and not typed.isdecimal() and fits(name, False)]
-    return [name for name in found if fits(name, True)] or found
+    For example, `lackey2`, `jag lack` and `j2` all abbreviate "Jagged Lackey 2".
+    """
+    if matches := candidates(typed, names):
+        return matches
+    typed_pieces = _words_and_numbers(typed)
+    if not typed_pieces or typed.isdecimal():
+        return []
+    matches = [name for name in names if _has_in_order(name, typed_pieces, whole=False)]
+    return [name for name in matches if _has_in_order(name, typed_pieces, whole=True)] or matches
 
 
-def _pieces(text: str) -> list[str]:
-    return re.findall(r"\d+|[^\W\d]+", _unaccented(text).replace("'", ""))
+def _has_in_order(name: str, typed_pieces: list[str], *, whole: bool) -> bool:
+    """Return whether each typed piece starts a word of the name, or with `whole` equals one."""
+    remaining = iter(_words_and_numbers(name))
+    for piece in typed_pieces:
+        # A number has to match whole, so that 1 does not mean 12.
+        must_equal = whole or piece.isdecimal()
+        if not any(word == piece if must_equal else word.startswith(piece) for word in remaining):
+            return False
+    return True
+
+
+def _words_and_numbers(text: str) -> list[str]:
+    return re.findall(r"\d+|[^\W\d]+", _fold_accents(text).replace("'", ""))
 
 
 def by_words(typed: str, names: Collection[str]) -> list[str]:
-    """The name itself, or else those in which each typed word starts a word."""
-    wanted, exact = _words(typed), same_as(typed, names)
-    starts = (
-        all(any(word.startswith(each) for word in _words(name)) for each in wanted)
-        for name in names
-    )
-    return (
-        [exact]
-        if exact
-        else [name for name, fits in zip(names, starts, strict=True) if fits and wanted]
-    )
+    """Return the typed name if it exists, or else the names in which each typed word starts one."""
+    if exact := same_as(typed, names):
+        return [exact]
+    prefixes = _words(typed)
+    if not prefixes:
+        return []
+
+    def has_every_prefix(name: str) -> bool:
+        words = _words(name)
+        return all(any(word.startswith(prefix) for word in words) for prefix in prefixes)
+
+    return list(filter(has_every_prefix, names))
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", _unaccented(text))
+    return re.findall(r"\w+", _fold_accents(text))
 
 
 def match(typed: str, names: Collection[str], kind: str) -> str:
-    """The one name that this means, or a refusal with the candidates."""
-    found = meanings(typed, names)
-    if len(found) == 1:
-        return found[0]
-    if found:
-        raise Refusal(f"{typed!r} could be {_choices(found)}.", "Type more of the name.")
+    """Return the one name that the typed text means, or refuse and list the choices."""
+    matches = meanings(typed, names)
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        raise Refusal(f"{typed!r} could be {_choices(matches)}.", "Type more of the name.")
     hint = f"Choose {_choices(names)}." if names else f"Add the {kind} first."
     raise Refusal(f"there is no {kind} called {shortened(typed)!r}.", hint)
 
 
 def close_to(typed: str, names: Collection[str]) -> list[str]:
-    """The one name, if any, that this looks like a misspelling of."""
+    """Return the name of which the typed text seems a misspelling, as a list of one or none."""
     from difflib import get_close_matches
 
-    folded = {fold(name): name for name in names}
-    return [folded[name] for name in get_close_matches(fold(typed), folded, 1, 0.7)]
+    by_folded = {fold(name): name for name in names}
+    return [by_folded[name] for name in get_close_matches(fold(typed), by_folded, n=1, cutoff=0.7)]
 
 
 def same_as(name: str, names: Collection[str]) -> str | None:
-    """The existing name that differs from this one at most in case or form."""
-    return next((other for other in names if fold(other) == fold(name)), None)
+    """Return the existing name that `fold` makes equal to this one, if there is one."""
+    folded = fold(name)
+    return next((other for other in names if fold(other) == folded), None)
 
 
 def tidy(name: str) -> str:
-    """A name being given, as it will be stored."""
+    """Return a new name as it will be stored, without invisible characters or extra spaces."""
     name = re.sub(INVISIBLE, "", unicodedata.normalize("NFC", name))
     name = " ".join(word for word in name.split(" ") if word)
     if CONTROL.search(name):
-        raise Refusal(f"the name {name!r} has a control character in it.", "Type it again without.")
+        raise Refusal(f"the name {name!r} has a control character in it.", "Type it without one.")
     if not name.strip():
         raise Refusal("a name cannot be empty.", "Give a name, in quotes if it has spaces.")
     return name
 
 
 def require_new(name: str, names: Collection[str], kind: str) -> None:
+    """Refuse to add a name that is taken, or that would be one too many."""
     require_unused(name, names, kind)
     require_room(len(names) + 1, kind)
 
@@ -142,7 +154,7 @@ def require_unused(name: str, names: Collection[str], kind: str) -> None:
 def require_room(count: int, kind: str) -> None:
     if count > limits.THINGS:
         raise Refusal(
-            f"that would be {count:,} of this kind ({kind}); the limit is {limits.THINGS}.",
+            f"that would make {count:,} of one kind ({kind}), and the limit is {limits.THINGS}.",
             "Remove some that are no longer needed.",
         )
 
@@ -154,5 +166,7 @@ def require_distinct(names: Collection[str]) -> None:
 
 
 def _choices(names: Collection[str]) -> str:
-    shown = list(names)[:SHOWN]
-    return listed([*shown, "another"] if len(names) > SHOWN else shown, "or")
+    shown = list(names)[:MOST_CHOICES_SHOWN]
+    if len(names) > MOST_CHOICES_SHOWN:
+        shown.append("another")
+    return listed(shown, "or")

@@ -1,9 +1,10 @@
-"""Several targets in one command: `mira,bram`, or a group such as `party`.
+"""Handles several targets in one command: a list such as `mira,bram`, or a group such as `party`.
 
-The first stays in the command's own field, and the others go in the field that `FURTHER` names.
+The first target stays in the command's own field. The others go in the field that `FURTHER` names.
 """
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Annotated, TypeVar
 
 from msgspec import Meta
@@ -22,44 +23,51 @@ Groups = Mapping[str, Sequence[str]]
 
 
 def targets_of(command: Command, field: str = "who") -> tuple[str, ...]:
+    """Return every name that a command has for this field, which is none if it holds a number."""
     first = getattr(command, field)
     return (first, *getattr(command, FURTHER[field], ())) if isinstance(first, str) else ()
 
 
 def each(command: C) -> list[C]:
-    """The command once for each of its targets."""
+    """Return a copy of the command for each of its targets."""
     if not getattr(command, "also", ()):
         return [command]
     return [replace(command, who=name, also=()) for name in targets_of(command)]
 
 
-def spread(
+@cache
+def target_fields(command_type: type[Command]) -> tuple[tuple[str, str], ...]:
+    """Return a command's fields that can name several targets, each with its kind of name."""
+    fields = fields_of(command_type)
+    return tuple(
+        (field, fields[field].named or "")
+        for field, further in FURTHER.items()
+        if further in fields
+    )
+
+
+def expand(
     command: C,
-    known: Callable[[str], Collection[str]],
-    groups: Callable[[], Groups],
+    field: str,
+    kind: str,
+    choices: Collection[str],
     likely: Collection[str],
+    groups: Callable[[], Groups],
 ) -> C:
-    """Return the command with its lists and groups of targets expanded into full names.
+    """Return the command with the lists and groups in one field expanded into full names.
 
     A real name wins over a list or a group that is spelled the same.
     """
-    fields = fields_of(type(command))
-    for field, further in FURTHER.items():
-        if further not in fields or not (typed := targets_of(command, field)):
-            continue
-        kind = fields[field].named or ""
-        choices = known(kind)
-        if len(typed) == 1 and typed[0] in choices:
-            continue
-        names = tuple(
-            name for word in typed for name in _meant(word, kind, choices, likely, groups)
-        )
-        require_distinct(names)
-        command = replace(command, **{field: names[0], further: names[1:]})
-    return command
+    names = tuple(
+        name
+        for typed in targets_of(command, field)
+        for name in _names_in(typed, kind, choices, likely, groups)
+    )
+    require_distinct(names)
+    return replace(command, **{field: names[0], FURTHER[field]: names[1:]})
 
 
-def _meant(
+def _names_in(
     typed: str,
     kind: str,
     choices: Collection[str],
@@ -67,16 +75,21 @@ def _meant(
     groups: Callable[[], Groups],
 ) -> Iterator[str]:
     pieces = [piece.strip() for piece in typed.split(",") if piece.strip()]
-    for piece in [typed] if candidates(typed, choices) or not pieces else pieces:
-        if not candidates(piece, choices) and (group := same_as(piece, groups())):
-            if not groups()[group]:
-                raise Refusal(f"there is nobody in {group!r} just now.", "Give names instead.")
-            yield from (match(name, choices, kind) for name in groups()[group])
-        else:
+    if not pieces or candidates(typed, choices):
+        pieces = [typed]
+    for piece in pieces:
+        group = None if candidates(piece, choices) else same_as(piece, groups())
+        if not group:
             yield preferred(piece, likely, choices, kind)
+            continue
+        members = groups()[group]
+        if not members:
+            raise Refusal(f"there is nobody in {group!r} just now.", "Give names instead.")
+        for name in members:
+            yield match(name, choices, kind)
 
 
 def preferred(typed: str, likely: Collection[str], choices: Collection[str], kind: str) -> str:
-    """A name that could be several is the one of those that is likely, if there is just one."""
-    found = [name for name in meanings(typed, choices) if name in likely]
-    return found[0] if len(found) == 1 else match(typed, choices, kind)
+    """Match a typed name. If it could be several and just one of those is likely, return that."""
+    likely_names = [name for name in meanings(typed, choices) if name in likely]
+    return likely_names[0] if len(likely_names) == 1 else match(typed, choices, kind)
