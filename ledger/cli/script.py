@@ -1,4 +1,4 @@
-"""Plays a file of commands as one piece of work."""
+"""Plays a file of commands in one transaction, so that all of its lines are kept or none."""
 
 import io
 import re
@@ -17,78 +17,92 @@ from ledger.core.files import decoded, read_all, read_bytes
 from ledger.core.refusals import Refusal
 from ledger.kit.split import split
 
+# A line from its first character that is not a space. A blank line does not match.
 LINE = re.compile(r"\S.*")
 # Text that is copied from a web page or a word processor has these in place of spaces.
 NO_BREAK_SPACE = re.compile("[\u00a0\u2007\u202f]")
 
 
-class AtLine(Refusal):
-    """A refusal that already says where it is."""
+class RefusedLine(Refusal):
+    """A refusal whose cause starts with the script's name and the number of the line."""
 
     line = 0
 
 
 class Script:
+    """The text of a script. A `silent` one prints no answers, even to lines that only read."""
+
     def __init__(self, name: str, text: str, *, silent: bool = False) -> None:
-        self.name, self.silent = name, silent
-        self._text, self._skipped = text, 0
-
-    def lines(self) -> Iterator[tuple[int, str, int]]:
-        """Each line that is not blank, with its number and how far into the text it is."""
-        text, number, at = self._text, 1, 0
-        for found in LINE.finditer(text):
-            number, at = number + text.count("\n", at, found.start()), found.start()
-            if number > self._skipped:
-                yield number, found[0], at
-
-    def __len__(self) -> int:
-        return len(self._text)
+        self.name = name
+        self.silent = silent
+        self.text = text
+        self._last_skipped = 0
 
     @classmethod
     def read(cls, path: Path, encoding: str | None, *, silent: bool) -> "Script":
+        """Read a script from a file, or from the standard input if the path is "-"."""
         data = read_all(sys.stdin.buffer, "the input") if str(path) == "-" else read_bytes(path)
         text = NO_BREAK_SPACE.sub(" ", decoded(data, str(path), encoding))
         return cls(str(path), text, silent=silent)
 
+    def lines(self) -> Iterator[tuple[int, str, int]]:
+        """Yield (line number, line, offset in the text) for each line that is not blank."""
+        number = 1
+        previous_offset = 0
+        for line in LINE.finditer(self.text):
+            offset = line.start()
+            number += self.text.count("\n", previous_offset, offset)
+            previous_offset = offset
+            if number > self._last_skipped:
+                yield number, line[0], offset
+
     def first(self) -> tuple[int, list[str]]:
-        """The first command, with its line's number."""
+        """Return the line number and the words of the first command."""
         for number, line, _ in self.lines():
             with self.blamed(number):
                 if words := split(line):
                     return number, words
-        raise Refusal(f"{self.name} has no commands in it.", "Write one a line, as at the prompt.")
+        raise Refusal(f"{self.name} has no commands in it.", "Write one command on each line.")
 
     def skip(self, number: int) -> None:
-        self._skipped = number
+        """Leave out this line, and those before it, from now on."""
+        self._last_skipped = number
 
     @contextmanager
     def blamed(self, number: int) -> Iterator[None]:
+        """Add this line's number to any refusal that is raised in the `with` block."""
         try:
             yield
-        except Refusal as error:
-            raise self.at(number, error) from None
+        except Refusal as refusal:
+            raise self.at_line(number, refusal) from None
 
-    def at(self, number: int, refusal: Refusal) -> Refusal:
-        if isinstance(refusal, AtLine):
+    def at_line(self, number: int, refusal: Refusal) -> Refusal:
+        """Return a refusal with this line's number added, unless it has a number already."""
+        if isinstance(refusal, RefusedLine):
             return refusal
-        placed = AtLine(
+        refused = RefusedLine(
             f"{self.name}:{number}: {refusal.cause} Nothing in the file was kept.", *refusal.advice
         )
-        placed.line = number
-        return placed
+        refused.line = number
+        return refused
 
 
 @contextmanager
 def holding_back(app: Context, script: Script, *, verbose: bool, dry_run: bool) -> Iterator[None]:
-    """Output and files wait until the block has ended, and so until its entries are safe."""
-    screen, within = app.screen, app.within
+    """Hold back a script's output and files until the block ends with its entries committed."""
+    screen = app.screen
+    within = app.within
     with Drafts() as files:
-        app.pending = pending = Pending(files, [])
-        app.quiet, app.within = not verbose, SCRIPT
+        pending = app.pending = Pending(files, [])
+        app.quiet = not verbose
+        app.within = SCRIPT
         try:
             yield
         finally:
-            held, app.screen, app.pending, app.quiet = app.screen, screen, None, False
+            script_screen = app.screen  # `play` replaces the screen with one that only collects.
+            app.screen = screen
+            app.pending = None
+            app.quiet = False
             app.within = within
         if not dry_run:
             app.did(f"The entries of {script.name} are recorded")
@@ -97,49 +111,57 @@ def holding_back(app: Context, script: Script, *, verbose: bool, dry_run: bool) 
                     copy.backup(url)
                 files.forget(draft)
             files.publish()
-    if isinstance(held.stream, io.StringIO) and held is not screen and not script.silent:
-        screen.write(held.stream.getvalue())
+    output = script_screen.stream
+    if isinstance(output, io.StringIO) and script_screen is not screen and not script.silent:
+        screen.write(output.getvalue())
 
 
 def play(app: Context, script: Script, *, dry_run: bool = False) -> range:
-    """Within `holding_back`. Returns the numbers of the entries made."""
-    campaign, rolled = app.campaign(), False
+    """Play a script, and return the numbers of its entries. Call this inside `holding_back`."""
+    campaign = app.campaign()
+    used_sealed_dice = False
 
     def attempt() -> range:
-        nonlocal rolled
+        nonlocal used_sealed_dice
+        # The transaction may be retried, so drop whatever an earlier attempt left.
         assert app.pending is not None
         app.pending.files.discard()
         app.pending.uploads.clear()
         app.screen = Screen(io.StringIO())
         start = campaign.entry()
         try:
-            _run(app, script, progress)
+            _run_lines(app, script, progress)
         finally:
-            now, then = campaign.entry().position, start.position
-            rolled = (now.seal, now.draw) != (then.seal, then.draw)
+            before, after = start.position, campaign.entry().position
+            used_sealed_dice = (after.seal, after.draw) != (before.seal, before.draw)
         return range(start.n + 1, campaign.entry().n + 1)
 
     with app.progress("Playing", always=True) as progress:
         try:
             return campaign.atomically(attempt, dry_run=dry_run)
-        except AtLine as refusal:
-            if dry_run or not rolled:
+        except RefusedLine as refusal:
+            if dry_run or not used_sealed_dice:
                 raise
-            line = refusal.line
-        # Its words could tell how sealed dice are going to fall, so they come from made-up ones.
+            refused_line = refusal.line
+        # Those draws were rolled back and will be used again, and the refusal could give them
+        # away. So show instead the refusal from a dry run, which rolls made-up dice.
         try:
             campaign.atomically(attempt, dry_run=True)
-        except AtLine as rehearsed:
-            if rehearsed.line == line:
+        except RefusedLine as dry_run_refusal:
+            if dry_run_refusal.line == refused_line:
                 raise
     cause = "this line is not possible with the dice that the ledger rolled before it."
-    raise script.at(line, Refusal(cause, "Play the lines before it first, or give their --dice."))
+    hint = "Play the lines before it first, or give their --dice."
+    raise script.at_line(refused_line, Refusal(cause, hint))
 
 
-def _run(app: Context, script: Script, progress: Progress | None) -> None:
-    for number, line, at in script.lines():
-        with script.blamed(number):
+def _run_lines(app: Context, script: Script, progress: Progress | None) -> None:
+    for number, line, offset in script.lines():
+        # This is `blamed` written out, since a context manager is slow enough to show here.
+        try:
             if words := split(line):
                 invoke(app, words)
+        except Refusal as refusal:
+            raise script.at_line(number, refusal) from None
         if progress:
-            progress(at, len(script))
+            progress(offset, len(script.text))
