@@ -39,7 +39,7 @@ def test_only_a_correction_takes_a_new_command(table):
             Submission(Correct(4)),
             Submission(Strike(4), instead=Submission(Note("x"))),
         ):
-            with pytest.raises(Refusal, match="a correction, and nothing else"):
+            with pytest.raises(Refusal, match="needs a replacement command"):
                 campaign.submit(submission)
 
 
