@@ -148,7 +148,7 @@ def test_a_declined_or_withdrawn_request_changes_nothing_and_stays_on_the_record
     mira.run("decline 5")
     table.given("undo")
     assert [request["entry"] for request in table["open_requests"]] == [6]
-    assert "no open request" in table.refused("approve 4")
+    assert "not an open request" in table.refused("approve 4")
     assert all(flag in table.when("log") for flag in ("[declined in #7]", "[withdrawn in #8]"))
 
 

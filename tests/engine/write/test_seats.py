@@ -288,7 +288,7 @@ def test_a_players_dry_run_at_an_adversary_gives_no_outcome(start, line):
 
 def test_a_player_cannot_try_an_adversary_out_inside_work_that_is_taken_back(start):
     mira = start("daggerheart", OGRE).for_players("Mira")
-    with pytest.raises(Refusal, match="on its own"):
+    with pytest.raises(Refusal, match="cannot be part of a batch"):
         mira.atomically(lambda: mira.run("roll mira 9,4 --vs ogre"), dry_run=True)
 
 
