@@ -1,4 +1,4 @@
-"""The ledger's own commands, which are the same in every game."""
+"""Declares the ledger's own commands, such as `undo` and `dispute`, which every game has."""
 
 from collections.abc import Collection, Iterator
 from typing import Annotated, Any, Self
@@ -10,21 +10,22 @@ from ledger.core.refusals import BadUsage
 from ledger.core.usage import COMMAND, PLAYERS, Ask, Lookup, Section
 from ledger.core.vocabulary import Amount, Command, Count, EntryNumber, NewName, Text, Value, Word
 
+# The version of the file format. A release cannot open a campaign that has another.
 FORMAT = 1
 # The revision of the rules that all games share: pointers, hidden parts, and shared commands.
-# It rises in any release that changes one, or that adds to what is stored.
+# Raise it in any release that changes one of those, or that adds to what is stored.
 ENGINE = 3
 
 START, AT_THE_TABLE = Section("Start"), Section("At the table")
 TAKE_BACK, DISPUTES = Section("Look back, and take back"), Section("Settle a dispute")
 PROOF, COPIES = Section("Proof and secrets"), Section("Import, export and copies")
 
-Aim = Annotated[EntryNumber, Ask("The entry's number.", label="entry")]
-BY = Ask("Who it is by.", "--by", "NAME", names="character")
+TargetEntry = Annotated[EntryNumber, Ask("The entry's number.", label="entry")]
+BY = Ask("Who it is from.", "--by", "NAME", names="character")
 
 
 class Create(Command, tag="new"):
-    """Entry 1."""
+    """Create the campaign. This is always entry 1."""
 
     name: NewName
     game: Word
@@ -33,20 +34,25 @@ class Create(Command, tag="new"):
 
 
 class Secret(Command, tag="secret"):
-    """Stands in the public part for a command that is wholly hidden."""
+    """The placeholder that players see for a command that is wholly secret."""
 
-    rolled: bool = False
+    rolled: bool = False  # whether the secret command rolled dice
 
 
 class Spoken(FillsFromSeat):
-    """Anyone may give it, under their own name or that of someone who is no character."""
+    """A command that any player may give, such as a note or a dispute.
+
+    If it has a `who`, that must be the player's own character, or a name that is no character's.
+    """
 
     def allowed(self, table: Any, own: Collection[str]) -> bool:
         who = getattr(self, "who", None)
         return who in own or who not in table.characters
 
     def from_seat(self, table: Any, own: Collection[str]) -> Self:
-        return self if getattr(self, "who", True) else replace(self, who=next(iter(own)))
+        if hasattr(self, "who") and not self.who:
+            return replace(self, who=next(iter(own)))
+        return self
 
 
 class Bookkeeping(Command):
@@ -54,24 +60,27 @@ class Bookkeeping(Command):
 
 
 class Travel(Bookkeeping):
-    """Returns to the state after an earlier entry, which becomes this entry's base."""
+    """An undo, redo or rewind. It returns to the state after an earlier entry, its *base*."""
 
 
 def _no_number(words: list[str], given: object, lookup: Lookup) -> Iterator[tuple[str, str]]:
-    for word in words:
-        n = word.removeprefix("#") if word.removeprefix("#").isdecimal() else "N"
-        raise BadUsage(
-            f"undo takes no bare number, since that could mean three things: `undo --steps {n}` "
-            f"takes back that many steps, `rewind {n}` returns to that entry, and `strike {n}` "
-            "removes that entry alone."
-        )
-    yield from ()
+    """Refuse any word after `undo`, and explain what a number there could have meant."""
+    if not words:
+        return iter(())
+    number = words[0].removeprefix("#")
+    if not number.isdecimal():
+        number = "N"
+    raise BadUsage(
+        f"undo takes no bare number, since that could mean three things: `undo --steps {number}` "
+        f"takes back that many steps, `rewind {number}` returns to that entry, and "
+        f"`strike {number}` removes that entry alone."
+    )
 
 
 class Undo(Travel, tag="undo"):
     """Take back the latest step. A second undo goes further back.
 
-    From a player's seat, it takes back that seat's latest step, if nothing rests on it.
+    From a player's seat, it takes back that seat's latest step, if no later play depends on it.
     """
 
     usage = TAKE_BACK("undo", "undo", "undo --steps 3", by=PLAYERS, shorthand=_no_number)
@@ -79,22 +88,30 @@ class Undo(Travel, tag="undo"):
 
 
 class Redo(Travel, tag="redo"):
-    """Bring back what undo took, until a new step is made."""
+    """Bring back what undo took back. It works until a new step is made."""
 
     usage = TAKE_BACK("redo")
 
 
 class _ToSession(Value):
+    """The option of `rewind` that is not stored, since it is turned into an entry's number."""
+
     session: Annotated[Count, Ask("Return to just after this session started.")]
 
 
 def _entry_or_session(
     words: list[str], given: dict[str, list[str]], lookup: Lookup
 ) -> Iterator[tuple[str, str]]:
-    sessions = given.pop("session", [])
-    if len(words + sessions) != 1 or not (words + sessions)[0].removeprefix("#").isdecimal():
-        raise BadUsage("give the number of an entry or of a --session, and only one of them.")
-    yield "to", words[0] if words else str(lookup.session_start(int(sessions[0].lstrip("#")[:15])))
+    """Parse where `rewind` goes: to an entry, or to the entry that started a session."""
+    numbers = words + given.pop("session", [])
+    if len(numbers) != 1 or not numbers[0].removeprefix("#").isdecimal():
+        raise BadUsage("give either an entry's number, or --session and a session's number.")
+    if words:
+        yield "to", words[0]
+    else:
+        # The digits are cut short, since `int` raises an error for a very long number.
+        session = int(numbers[0].removeprefix("#")[:15])
+        yield "to", str(lookup.session_start(session))
 
 
 class Rewind(Travel, tag="rewind"):
@@ -107,59 +124,61 @@ class Rewind(Travel, tag="rewind"):
         shorthand=_entry_or_session,
         extra=_ToSession,
     )
-    to: Aim
+    to: TargetEntry
 
 
 class Correction(Bookkeeping):
-    """Changes an earlier step, and decides all later ones again on their recorded dice."""
+    """A command that changes an earlier step. Later steps are decided again on their own dice."""
 
 
 class Ruling(Correction):
-    """A correction that the GM aims at an entry. It settles any dispute on that entry."""
+    """A correction of an entry that the GM names. It settles any dispute about that entry."""
 
-    entry: Aim
+    entry: TargetEntry
     drop: Annotated[tuple[EntryNumber, ...], Ask("Strike this later entry too.", shape="M")] = ()
-    forgive: Annotated[bool, Ask("Keep later play that is now short of a cost or a die.")] = False
+    forgive: Annotated[bool, Ask("Keep later steps that now cannot pay a cost or lack a die.")] = (
+        False
+    )
     under_new_rules: Annotated[
         bool, Ask("Go on even if a rule has been fixed since.", "--yes -y")
     ] = False
 
 
 class Strike(Ruling, tag="strike"):
-    """As if an entry had never happened, with all later play kept."""
+    """Remove an entry as if it had never happened, and keep all later play."""
 
     usage = DISPUTES("strike N", "strike 41 --dry-run")
 
 
 class Correct(Ruling, tag="correct"):
-    """As if an entry had been another command. Its dice stay, unless new ones are given.
+    """Replace an entry's command with another. Its dice stay, unless new ones are given.
 
-    Give the whole command, or only what differs: an option, `--no-` and an option to take it off,
-    a name, an amount, or a signed number to add.
+    Give the whole command, or only what differs: an option, a name, an amount, or a signed number
+    to add. To take an option off, start it with `--no-`.
     """
 
-    # The new command is stored as the revised step, where it can stay secret.
+    # The new command is not a field. It is stored in the revised step, where it can stay secret.
     usage = DISPUTES("correct N COMMAND...", 'correct 41 "dice 2d6+1"', "correct 41 +2", rolls=True)
 
 
 class Merge(Bookkeeping, tag="merge"):
-    """Opens a merge. What it carries over from another copy follows, joined to it."""
+    """The entry that opens a merge. The entries that are carried from the other copy follow it."""
 
     usage = None
-    source: Word
+    source: Word  # the other copy's name
     parted: EntryNumber  # the last entry that the two copies share
-    left: tuple[Word, ...] = ()  # the identities of the entries that it was told to drop
+    left: tuple[Word, ...] = ()  # the identities of the entries that the GM chose to drop
 
 
 class OnRecord(Bookkeeping):
-    """Goes on the record, which undo passes over and never takes back."""
+    """A command that goes on the record. An undo skips it, and never takes it back."""
 
 
 class Dispute(OnRecord, Spoken, tag="dispute"):
     """Put an objection on record. Play goes on."""
 
     usage = DISPUTES("dispute N REASON...", 'dispute 41 "the rope gave +2" --by mira', by=PLAYERS)
-    entry: Aim
+    entry: TargetEntry
     reason: Annotated[Text, Ask("What is wrong with it.")]
     who: Annotated[Word, BY] = ""
 
@@ -168,7 +187,7 @@ class Uphold(OnRecord, tag="uphold"):
     """Settle a dispute: the entry stands."""
 
     usage = DISPUTES("uphold N", "uphold 41")
-    entry: Aim
+    entry: TargetEntry
 
 
 class Request(OnRecord, Spoken, tag="request"):
@@ -176,26 +195,26 @@ class Request(OnRecord, Spoken, tag="request"):
 
     usage = DISPUTES("request COMMAND...", "request reroll fear", by=PLAYERS)
     line: Annotated[Text, Ask("The command, as it is typed.", shape=COMMAND, label="command")]
-    who: Word = ""  # filled in by the seat
-    about: Count = 0  # filled in: the entry that it is about, as the latest roll is for a reroll
+    who: Word = ""  # filled in by the ledger: the character whose player asks
+    about: Count = 0  # filled in by the ledger: the entry that it is about, as for a reroll
 
 
-AimAtRequest = Annotated[EntryNumber, Ask("The request's number.", label="request")]
+TargetRequest = Annotated[EntryNumber, Ask("The request's number.", label="request")]
 
 
 class Approve(Bookkeeping, tag="approve"):
     """Give the command that a player asked for. With one request open, it needs no number."""
 
-    # It is never stored. The entry holds the command that was asked for, and `approves`.
+    # This command is never stored. The entry has the requested command, and `approves` is set.
     usage = DISPUTES("approve [N]", "approve", "approve 41")
-    entry: AimAtRequest | None = None
+    entry: TargetRequest | None = None
 
 
 class Decline(OnRecord, tag="decline"):
     """Turn down a player's request. From a player's seat, it withdraws their own."""
 
     usage = DISPUTES("decline [N]", "decline", "decline 41", by=PLAYERS)
-    entry: AimAtRequest | None = None
+    entry: TargetRequest | None = None
 
 
 class Cut(OnRecord, Spoken, tag="cut"):
@@ -207,7 +226,7 @@ class Cut(OnRecord, Spoken, tag="cut"):
 
 
 class Reseal(OnRecord, tag="reseal"):
-    """Abandon the seal on the dice for a fresh one, on the record."""
+    """Replace the seal on the dice with a fresh one. This goes on the record."""
 
     usage = PROOF("reseal")
 
@@ -215,13 +234,16 @@ class Reseal(OnRecord, tag="reseal"):
 def _entry_or_countdown(
     words: list[str], given: object, lookup: Lookup
 ) -> Iterator[tuple[str, str]]:
-    if typed := " ".join(words):
-        is_number = typed.strip().lstrip("#-").isdecimal()
-        yield "entry", typed if is_number else str(lookup.secret_countdown(typed))
+    """Parse what `reveal` is of: an entry, or the entry that made a secret countdown."""
+    typed = " ".join(words)
+    if typed.strip().lstrip("#-").isdecimal():
+        yield "entry", typed
+    elif typed:
+        yield "entry", str(lookup.secret_countdown(typed))
 
 
 class Reveal(OnRecord, tag="reveal"):
-    """Make a secret entry or countdown public, for good. A dry run shows what would be."""
+    """Make a secret entry or countdown public, for good. A dry run shows it to you first."""
 
     usage = PROOF("reveal N|COUNTDOWN", "reveal 41", "reveal blight", shorthand=_entry_or_countdown)
     entry: Annotated[EntryNumber, Ask("The entry's number.", "", "N|COUNTDOWN", names="countdown")]

@@ -1,4 +1,4 @@
-"""Optional base classes for the few commands that need more than `Command` offers.
+"""Defines optional base classes for the few commands that need more than `Command` offers.
 
 Each class adds one method. A new command passes through them in this order:
 
@@ -38,7 +38,7 @@ class FillsFromSeat(Command):
 class KeepsTypedResult(Command):
     """A command with a result in its own fields, such as real cards, that a correction keeps.
 
-    A correction keeps the faces of dice without this.
+    Dice do not need this class, since a correction always keeps their faces.
     """
 
     def with_result_of(self, corrected: Command) -> Self:
@@ -62,10 +62,10 @@ class KeepsMeaning(Command):
     """
 
     def as_meant(self, then: Any, now: Any, counterparts: Counterparts) -> Self:
-        """Return a command that means on `now` what this one meant on `then`, or refuse.
+        """Return a command that means in state `now` what this meant in state `then`, or refuse.
 
-        After a correction, "all" should take in whatever the correction added. In a merge it must
-        not take in things that only this copy has, so check `counterparts.is_merge`.
+        After a correction, "all" should include whatever the correction added. In a merge it must
+        not include things that only this copy has, so check `counterparts.is_merge`.
         """
         raise NotImplementedError
 
@@ -81,7 +81,7 @@ class HappensOnce(Command):
         raise NotImplementedError
 
 
-# Each hook's method, with the base class without which the ledger would never call it.
+# The base class that each hook needs. Without it, the ledger would never call the method.
 BASES: dict[str, type[Command]] = {
     "with_library": UsesLibrary,
     "from_seat": FillsFromSeat,

@@ -51,7 +51,7 @@ class Command(Value, tag_field="do"):
     """
 
     usage: ClassVar[Usage | None] = None  # None for a command that only the ledger itself gives
-    grave: ClassVar[bool] = False  # a player cannot undo it
+    grave: ClassVar[bool] = False  # whether it is too serious for a player to undo
     at_once: ClassVar[bool] = False  # its rule runs once for all targets, and not once for each
     # A roll that is made after another of the same family was undone is flagged as a second try.
     # The default family is the first word of the tag.
@@ -105,9 +105,9 @@ class Blow(NamedTuple):
     """One attack or hit in a fight, for a recap."""
 
     by: str  # "" if the attacker is not known
-    at: tuple[str, ...]
+    at: tuple[str, ...]  # its targets
     hp: int = 0  # the HP that it marked
-    fell: bool = False
+    fell: bool = False  # whether it took its target out of the fight
 
 
 class Event(Value, tag_field="is"):
@@ -200,6 +200,7 @@ class RollEvent(Event):
         return {}
 
 
+# The types of commands' fields. Their limits are checked before a rule runs.
 Word = Annotated[str, Meta(max_length=limits.NAME)]
 NewName = Annotated[Word, Fresh]
 Text = Annotated[str, Meta(max_length=limits.TEXT)]
@@ -212,6 +213,7 @@ V = TypeVar("V", bound=Value)
 
 
 def tag_of(value: Value | type[Value]) -> str:
+    """Return the tag under which a command or an event is stored."""
     return str(value.__struct_config__.tag)
 
 

@@ -1,1 +1,1 @@
-"""What games share: names, tracks, countdowns, sessions, settings and notes."""
+"""Holds the rules that games share: names, tracks, countdowns, sessions, settings and notes."""

@@ -1,4 +1,4 @@
-"""What every game does with its characters: they join, their sheets change, they are renamed."""
+"""Helps a game with its `add` and `set` commands, which fill in a sheet and rename a character."""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import Annotated, Any, TypeVar
@@ -29,12 +29,16 @@ class OnSheet(HappensOnce, kw_only=True):
     player: Annotated[NewName | None, Ask("Who plays them.", shape="PLAYER")] = None
 
     def once(self, events: Sequence[Event]) -> Iterable[tuple[str, str]]:
-        """A number on a sheet that both copies changed is most often one advancement."""
+        """Return the numbers that this changes on each sheet.
+
+        If two copies of a campaign changed the same number, that was most likely one advancement.
+        """
         changed: list[str] = []
-        for field, value in to_builtins(self).items():
-            if isinstance(getattr(self, field, None), dict):
-                changed += (f"{field} {fold(key)}" for key in value)
-            elif has_change(given := getattr(self, field, None)) or type(given) is int:
+        for field, stored in to_builtins(self).items():
+            value = getattr(self, field, None)
+            if isinstance(value, dict):
+                changed += (f"{field} {fold(key)}" for key in stored)
+            elif has_change(value) or type(value) is int:
                 changed.append(field)
         names = targets_of(self) if hasattr(self, "who") else ()
         return [(who, what) for who in names for what in changed]
@@ -50,48 +54,50 @@ class Renamed(Event, tag="renamed"):
 
 
 def rename(table: Table, who: str, name: str | None) -> Events:
-    """Give a character a new name, if `set` was given one. It comes last, after all else is set."""
+    """Rename a character, if `name` is new. Call this last, since other events use the old name."""
     if name is not None and name != who:
         require_unused(name, [other for other in table.characters if other != who], "character")
         yield Renamed(who, name)
 
 
 def given(command: Command) -> list[str]:
-    """The fields that a `set` was given, its names aside."""
+    """Return the fields that a `set` changes, other than the name. Refuse if it changes nothing."""
     values = {field: getattr(command, field) for field in command.__struct_fields__}
-    found = [
+    changed = [
         field
         for field, value in values.items()
         if field not in ("who", "name", "also")
         and value is not False
         and value not in (None, (), {})
     ]
-    if not found and values.get("name") in (None, values["who"]):
+    if not changed and values.get("name") in (None, values["who"]):
         raise Refusal(
             f"nothing was given to change on {values['who']}'s sheet.",
             "Give at least one thing to change.",
         )
-    return found
+    return changed
 
 
 def filled(sheet: V, command: Command, *fields: str) -> V:
-    """A sheet with those of these fields that the command gives."""
+    """Return the sheet with the command's value for each of these fields, unless that is None."""
     values = {field: getattr(command, field) for field in fields}
     return replace(sheet, **{field: value for field, value in values.items() if value is not None})
 
 
 def merged(old: dict[str, Any], new: dict[str, Any], kind: str) -> dict[str, Any]:
-    """Named values with some added or changed. A name keeps its first spelling."""
-    found = old | {same_as(name, old) or name: value for name, value in new.items()}
-    require_room(len(found), kind)
-    return found
+    """Return the old named values, updated with the new. A name keeps its first spelling."""
+    values = old | {same_as(name, old) or name: value for name, value in new.items()}
+    require_room(len(values), kind)
+    return values
 
 
 def require_no_stub(old: Collection[str], new: Iterable[str], kind: str) -> None:
-    """A name's first letters would make a second thing, where the first was surely meant."""
+    """Refuse a new name that looks like an abbreviation of an old one, as "sail" is of "Sailor"."""
     for name in new:
-        if name.islower() and not same_as(name, old) and (found := candidates(name, old)):
+        if not name.islower() or same_as(name, old):
+            continue
+        if full_names := candidates(name, old):
             raise Refusal(
-                f"{name!r} could be {listed(found, 'or')}, or a new {kind}.",
-                "Give the whole name, or start a new one with a capital.",
+                f"{name!r} could be {listed(full_names, 'or')}, or a new {kind}.",
+                "Give the whole name. For a new one, start its name with a capital letter.",
             )

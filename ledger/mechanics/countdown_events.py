@@ -1,4 +1,4 @@
-"""What happens to countdowns."""
+"""Declares the events of countdowns. Their commands and rules are in `countdowns.py`."""
 
 from msgspec.structs import replace
 
@@ -7,7 +7,7 @@ from ledger.mechanics.table import Countdown, Table, without
 
 
 class CountdownEvent(Event):
-    """Whatever names a secret countdown is secret itself."""
+    """An event about one countdown. It is secret if the countdown is."""
 
     countdown: str
 
@@ -17,10 +17,10 @@ class CountdownEvent(Event):
 
 class CountdownAdded(CountdownEvent, tag="countdown-added"):
     clock: Countdown
-    working: str = ""
+    working: str = ""  # the dice that gave its start, if it was rolled
 
     def apply(self, table: Table) -> Table:
-        # A revealed one goes last, which is where it appears for the players.
+        # A revealed countdown moves to the end, so that the GM's order matches the players'.
         others = without(table.countdowns, self.countdown)
         return replace(table, countdowns={**others, self.countdown: self.clock})
 
@@ -31,13 +31,21 @@ class CountdownAdded(CountdownEvent, tag="countdown-added"):
         return (self.countdown,)
 
     def tell(self) -> str:
-        clock, rolled = self.clock, f", rolled as {self.working}" if self.working else ""
-        ways = [clock.kind, "looping" * clock.loop, "paused" * clock.paused]
-        how = ", ".join(filter(None, (*ways, clock.needs and f"needs {clock.needs}")))
-        return f"Countdown {self.countdown} starts at {clock.start}{rolled} ({how})."
+        clock = self.clock
+        details = [clock.kind] if clock.kind else []
+        if clock.loop:
+            details.append("looping")
+        if clock.paused:
+            details.append("paused")
+        if clock.needs:
+            details.append(f"needs {clock.needs}")
+        rolled = f", rolled as {self.working}" if self.working else ""
+        return f"Countdown {self.countdown} starts at {clock.start}{rolled} ({', '.join(details)})."
 
 
 class CountdownRevealed(CountdownAdded, tag="countdown-revealed"):
+    """A secret countdown becomes public. For the players' state, this is where it is added."""
+
     def new_words(self) -> tuple[str, ...]:
         return ()
 
@@ -64,12 +72,11 @@ class CountdownTicked(CountdownEvent, tag="countdown-ticked"):
 class CountdownFired(CountdownEvent, tag="countdown-fired"):
     rule = "A countdown fires when it reaches 0. Ticks past 0 are lost."
     milestone = True
-    restart: int | None = None
+    restart: int | None = None  # for a countdown that loops, its new start
 
     def apply(self, table: Table) -> Table:
-        table = table.with_countdown(
-            self.countdown, fired=table.countdowns[self.countdown].fired + 1
-        )
+        fired = table.countdowns[self.countdown].fired + 1
+        table = table.with_countdown(self.countdown, fired=fired)
         if self.restart is None:
             return table
         return table.with_countdown(self.countdown, value=self.restart, start=self.restart)
@@ -112,7 +119,7 @@ class CountdownRemoved(CountdownEvent, tag="countdown-removed"):
 
 
 class WorkBegun(CountdownEvent, tag="work-begun"):
-    """Ticks that will land later: when a rest finishes, or if a hand is won."""
+    """A character earns ticks that are applied later, as when a rest finishes or a hand is won."""
 
     says = "{countdown} will tick by {ticks}."
     who: str

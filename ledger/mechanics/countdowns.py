@@ -1,8 +1,9 @@
-"""Countdowns: they fall to 0 and fire. A game says what kinds there are, and what ticks them."""
+"""Has the commands and rules for countdowns, which tick down to 0 and then fire.
+
+Each game says what kinds of countdown it has, and what ticks each kind.
+"""
 
 from typing import Annotated
-
-from msgspec.structs import replace
 
 from ledger.core.commands import AT_THE_TABLE
 from ledger.core.hints import Give, Suggest
@@ -28,14 +29,14 @@ class AddCountdown(Command, tag="countdown-add"):
     kind: Annotated[Word | None, Named("kind of countdown"), Ask("What ticks it.", "-k")] = None
     loop: Annotated[bool, Ask("Return to the start each time it fires.")] = False
     grow: Annotated[Modifier, Ask("Change the start by N at each loop.")] = 0
-    paused: Annotated[bool, Ask("Hold it until it is resumed.")] = False
+    paused: Annotated[bool, Ask("Start it paused.")] = False
     secret: Hidden = False
 
     def public_part(self, table: Table) -> Command | None:
         return None if self.secret else self
 
 
-def _ticks(word: str) -> int:
+def _parse_ticks(word: str) -> int:
     if is_signed(word):
         raise BadUsage(
             f"a tick only moves a countdown toward 0, so {shortened(word)} could mean either way.",
@@ -50,11 +51,11 @@ class TickCountdown(Command, tag="countdown-tick"):
 
     usage = AT_THE_TABLE("countdown tick COUNTDOWN [N]", "countdown tick flood 2")
     countdown: CountdownName
-    amount: Annotated[Amount, Ask("How far.", read=_ticks)] = 1
+    amount: Annotated[Amount, Ask("How many ticks.", read=_parse_ticks)] = 1
 
 
 class SetCountdown(Command, tag="countdown-set"):
-    """Put a countdown at a value, as when the party wins ground back."""
+    """Set a countdown to a value, as when the party wins ground back."""
 
     usage = AT_THE_TABLE("countdown set COUNTDOWN N", "countdown set flood 3")
     countdown: CountdownName
@@ -62,7 +63,7 @@ class SetCountdown(Command, tag="countdown-set"):
 
 
 class PauseCountdown(Command, tag="countdown-pause"):
-    """Hold a countdown, so that nothing ticks it."""
+    """Pause a countdown, so that nothing ticks it."""
 
     usage = AT_THE_TABLE("countdown pause COUNTDOWN", "countdown pause flood")
     countdown: CountdownName
@@ -83,7 +84,7 @@ class RemoveCountdown(Command, tag="countdown-remove"):
 
 
 def begin(turn: Turn[Table], command: AddCountdown, kind: str, needs: str = "") -> Events:
-    """The rule for `countdown add`, given the game's default kind."""
+    """Decide `countdown add`. `kind` is the game's default, for a command that gives none."""
     require_new(command.name, turn.table.countdowns, "countdown")
     expression = parse(command.start)
     if expression.least < 1:
@@ -95,16 +96,21 @@ def begin(turn: Turn[Table], command: AddCountdown, kind: str, needs: str = "") 
         raise Refusal("only a countdown that loops can grow.", Give(command, "loop"))
     start, working = expression.roll(turn.dice)
     countdown = Countdown(
-        start, start, command.kind or kind, loop=command.loop, grow=command.grow, needs=needs
+        value=start,
+        start=start,
+        kind=command.kind or kind,
+        loop=command.loop,
+        grow=command.grow,
+        paused=command.paused,
+        secret=turn.number if command.secret else 0,
+        needs=needs,
     )
-    secret = turn.number if command.secret else 0
-    yield events.CountdownAdded(
-        command.name, replace(countdown, paused=command.paused, secret=secret), working
-    )
+    yield events.CountdownAdded(command.name, countdown, working)
 
 
 def running(table: Table) -> tuple[str, ...]:
-    return tuple(name for name, each in table.countdowns.items() if is_running(each))
+    """Return the names of the countdowns that can tick: those that are above 0 and not paused."""
+    return tuple(name for name, countdown in table.countdowns.items() if is_running(countdown))
 
 
 def is_running(countdown: Countdown) -> bool:
@@ -112,6 +118,7 @@ def is_running(countdown: Countdown) -> bool:
 
 
 def require_running(table: Table, name: str) -> Countdown:
+    """Return a countdown, or refuse if it is paused or at 0."""
     countdown = table.countdowns[name]
     if countdown.paused:
         raise Refusal(f"{name} is paused.", Suggest(ResumeCountdown, countdown=name))
@@ -124,7 +131,10 @@ def require_running(table: Table, name: str) -> Countdown:
 
 
 def tick(turn: Turn[Table], name: str, amount: int) -> Events:
-    """Ticks past 0 are lost. A looping countdown then returns to its start."""
+    """Tick a countdown if it is running, and fire it if it reaches 0.
+
+    Ticks past 0 are lost. A countdown that loops returns to its start when it fires.
+    """
     countdown = turn.table.countdowns[name]
     if not amount or not is_running(countdown):
         return
@@ -135,7 +145,7 @@ def tick(turn: Turn[Table], name: str, amount: int) -> Events:
 
 
 def pending_work(table: Table, who: str | None = None) -> list[tuple[str, str, int]]:
-    """The work that has not landed yet, as (countdown, who, ticks): one character's, or all."""
+    """Return one character's unapplied ticks, or everyone's, as (countdown, character, ticks)."""
     return [
         (name, worker, ticks)
         for name, countdown in table.countdowns.items()
@@ -160,9 +170,9 @@ def set_value(turn: Turn[Table], command: SetCountdown) -> Events:
     if command.value:
         yield events.CountdownSet(command.countdown, command.value)
     else:
-        yield from tick(
-            turn, command.countdown, require_running(turn.table, command.countdown).value
-        )
+        # Setting it to 0 is done by ticking, so that it fires.
+        countdown = require_running(turn.table, command.countdown)
+        yield from tick(turn, command.countdown, countdown.value)
 
 
 @decides(PauseCountdown)

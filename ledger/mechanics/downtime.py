@@ -1,4 +1,7 @@
-"""Rounds of downtime, in which each character has a number of activities."""
+"""Runs rounds of downtime, in which each character may take a number of activities.
+
+A game declares its own activities. Its rules call `begin`, `take` and `require_open`.
+"""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, Self
@@ -30,27 +33,33 @@ class EndDowntime(Command, tag="downtime-end"):
 
 
 class Downtime(Value):
-    each: int
-    taken: dict[str, tuple[str, ...]] = {}
+    """A round of downtime that is under way."""
+
+    each: int  # how many activities each character may take
+    taken: dict[str, tuple[str, ...]] = {}  # by character, the activities that they have taken
 
     def left(self, who: str) -> int:
+        """Return how many activities a character has left."""
         return self.each - len(self.taken.get(who, ()))
 
 
 class DowntimeTable(Table):
+    """The base of the state of a game that has downtime."""
+
     downtime: Downtime | None = None
 
     def renamed(self, old: str, new: str) -> Self:
-        round_ = self.downtime and replace(
-            self.downtime, taken=rekeyed(self.downtime.taken, old, new)
-        )
-        return replace(super().renamed(old, new), downtime=round_)
+        table = super().renamed(old, new)
+        if self.downtime is None:
+            return table
+        taken = rekeyed(self.downtime.taken, old, new)
+        return replace(table, downtime=replace(self.downtime, taken=taken))
 
 
 class DowntimeBegun(Event, tag="downtime-begun"):
     landmark = "rest"
     milestone = True
-    each: int
+    each: int  # how many activities each character may take
 
     def apply(self, table: DowntimeTable) -> DowntimeTable:
         return replace(table, downtime=Downtime(self.each))
@@ -66,9 +75,10 @@ class ActivityTaken(Quiet, tag="activity-taken"):
     kind: str
 
     def apply(self, table: DowntimeTable) -> DowntimeTable:
-        old: Any = table.downtime
-        taken = {**old.taken, self.who: (*old.taken.get(self.who, ()), self.kind)}
-        return replace(table, downtime=replace(old, taken=taken))
+        downtime: Any = table.downtime
+        activities = (*downtime.taken.get(self.who, ()), self.kind)
+        taken = {**downtime.taken, self.who: activities}
+        return replace(table, downtime=replace(downtime, taken=taken))
 
 
 class DowntimeEnded(Event, tag="downtime-ended"):
@@ -79,19 +89,22 @@ class DowntimeEnded(Event, tag="downtime-ended"):
         return replace(table, downtime=None)
 
 
-def begin(table: DowntimeTable, each: int) -> DowntimeBegun:
+def begin(table: DowntimeTable, activities_each: int) -> DowntimeBegun:
+    """Return the event that starts a downtime, or refuse if one is under way."""
     if table.downtime:
         raise Refusal("a downtime is under way already.", Suggest(EndDowntime))
-    return DowntimeBegun(each)
+    return DowntimeBegun(activities_each)
 
 
 def require_open(table: DowntimeTable) -> Downtime:
+    """Return the downtime that is under way, or refuse."""
     if table.downtime is None:
         raise Refusal("no downtime is under way.", Suggest(StartDowntime))
     return table.downtime
 
 
 def take(table: DowntimeTable, who: str, kind: str, *advice: Advice) -> ActivityTaken:
+    """Return the event that uses one of a character's activities, or refuse with `advice`."""
     if not require_open(table).left(who):
         raise Refusal(
             f"{who} has no activity left in this downtime.", *advice, Suggest(EndDowntime)
@@ -119,7 +132,10 @@ def rests(table: DowntimeTable, downtime: DowntimeFacts | None) -> Rests:
 
 
 def owed(table: DowntimeTable, names: Iterable[str], activity: type[Command]) -> Iterator[Owed]:
-    if table.downtime and any(map(table.downtime.left, names)):
+    """Yield what a downtime is waiting for: more of the game's `activity` command, or its end."""
+    if table.downtime is None:
+        return
+    if any(table.downtime.left(who) for who in names):
         yield Owed("There are activities to take", (Suggest(activity),))
-    elif table.downtime:
+    else:
         yield Owed("All activities are taken", (Suggest(EndDowntime),))

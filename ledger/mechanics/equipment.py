@@ -1,8 +1,11 @@
-"""Items that are ready, or worn in a way that the game names."""
+"""Keeps track of the items that characters carry.
+
+Each item has a state. It is `READY` at first, and a game names the states of wear that follow.
+"""
 
 import re
 from collections.abc import Collection, Mapping
-from itertools import chain, count
+from itertools import count
 from typing import Annotated
 
 from ledger.core import limits
@@ -19,24 +22,33 @@ ItemName = Annotated[Word, Named("item"), Ask("The item.", shape="ITEM")]
 
 
 class Equipped(PartyMember):
-    equipment: dict[str, str] = {}
+    """The base of a character who carries items."""
+
+    equipment: dict[str, str] = {}  # by an item's name, its state
 
 
 class NewItem(Command):
+    """The base of a command that gives a character a new item."""
+
     who: Who
     item: Annotated[NewName, Ask("What it is called.")]
 
 
 class OnItem(Command):
+    """The base of a command about an item that a character has."""
+
     who: Who
     item: ItemName
 
 
 class ItemEvent(Event):
+    """The base of an event about one character's item."""
+
     who: str
     item: str
 
     def with_state(self, table: Table, state: str | None) -> Table:
+        """Return the table with the item in this state, or without the item if that is None."""
         old = table.characters[self.who].equipment
         new = without(old, self.item) if state is None else {**old, self.item: state}
         return table.with_character(self.who, equipment=new)
@@ -70,27 +82,36 @@ class ItemGone(ItemEvent, tag="item-gone"):
 
 
 def require_lacking(character: Equipped, item: str) -> None:
-    if held := same_as(item, character.equipment):
+    """Refuse if a character has an item of this name already, or has no room for another."""
+    if existing := same_as(item, character.equipment):
         raise Refusal(
-            f"{character.name} has an item called {held} already.",
-            "One character's items each need a name of their own.",
+            f"{character.name} has an item called {existing} already.",
+            "Give the new item a different name.",
         )
     require_room(len(character.equipment) + 1, "item")
 
 
-def another(item: str, held: Collection[str]) -> str:
-    """The name for one more of an item: a second torch is "torch 2"."""
-    require_room(len(held) + 1, "item")
-    taken = set(map(fold, held))
-    numbered = (f"{item[: limits.NAME - 4].rstrip()} {number}" for number in count(2))
-    return next(name for name in chain([item], numbered) if fold(name) not in taken)
+def another(item: str, carried: Collection[str]) -> str:
+    """Return an unused name for one more of an item. A second torch is "torch 2"."""
+    require_room(len(carried) + 1, "item")
+    taken = set(map(fold, carried))
+    if fold(item) not in taken:
+        return item
+    stem = item[: limits.NAME - len(" 999")].rstrip()
+    numbered_names = (f"{stem} {number}" for number in count(2))
+    return next(name for name in numbered_names if fold(name) not in taken)
 
 
 def one_like(character: Equipped, item: str, *, ready: bool) -> str:
-    """This item or, if it is not in the state that is wanted, another of its name that is."""
-    alike = re.compile(rf"{re.escape(fold(item))}-\d+")
-    fitting = [name for name, state in character.equipment.items() if (state == READY) == ready]
-    return item if item in fitting else next((n for n in fitting if alike.fullmatch(fold(n))), item)
+    """Choose among "torch", "torch 2" and so on, for a command that needs a ready or a worn one.
+
+    Return `item` itself if it is in the wanted state, or if none of them is.
+    """
+    suitable = [name for name, state in character.equipment.items() if (state == READY) == ready]
+    if item in suitable:
+        return item
+    numbered_name = re.compile(rf"{re.escape(fold(item))}-\d+")  # `fold` turns a space into "-".
+    return next((name for name in suitable if numbered_name.fullmatch(fold(name))), item)
 
 
 def reading(items: Mapping[str, str]) -> Reading:

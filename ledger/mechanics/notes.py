@@ -1,4 +1,4 @@
-"""Notes and free rolls: entries that change no track."""
+"""Has the `note` and `dice` commands, which are recorded but do not change the state."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any, Self
@@ -33,7 +33,9 @@ class Note(Spoken, tag="note"):
 def _dice_and_note(
     words: list[str], given: dict[str, list[str]], lookup: Lookup
 ) -> Iterator[tuple[str, str]]:
-    if not (text := " ".join(words)):
+    """Split the words after `dice` into the dice expression and a note."""
+    text = " ".join(words)
+    if not text:
         return
     try:
         written = read(text)
@@ -92,7 +94,7 @@ class Noted(Event, tag="noted"):
 class DiceRolled(RollEvent, tag="dice-rolled"):
     rule = "A free roll adds up its kept dice and its numbers, and changes no track."
     expression: str
-    working: str
+    working: str  # the faces and numbers that were added up
     total: int
     secret: bool = False
 
@@ -108,14 +110,17 @@ class DiceRolled(RollEvent, tag="dice-rolled"):
 
 
 def speaker(table: Table, typed: str) -> str:
-    """A character, if the name fits one; else a player, or someone met, who stays as typed."""
-    if player := same_as(typed, [each.player for each in table.characters.values()]):
+    """Return the full name of the character or player who is meant, or else the name as typed.
+
+    A player's whole name wins over the start of a character's. Any other name is allowed too, since
+    it may be that of someone whom the party has met.
+    """
+    players = [character.player for character in table.characters.values()]
+    if player := same_as(typed, players):
         return same_as(typed, table.characters) or player
-    return (
-        match(typed, table.characters, "character")
-        if candidates(typed, table.characters)
-        else typed
-    )
+    if candidates(typed, table.characters):
+        return match(typed, table.characters, "character")
+    return typed
 
 
 @decides(Note)
@@ -127,12 +132,14 @@ def note(turn: Turn[Table], command: Note) -> Events:
 
 @decides(RollDice)
 def roll_dice(turn: Turn[Table], command: RollDice) -> Events:
-    expression, bare, *_ = read(command.expression)
+    expression, bare_text, *_ = read(command.expression)
     if not expression.terms:
         raise Refusal(
             f"{command.expression!r} has no dice in it.", Suggest(RollDice, expression="2d6+3")
         )
     total, working = expression.roll(turn.dice)
     words = command.expression.split()
-    written = "".join(words).lower() if words == bare.split() else " ".join(words)
-    yield DiceRolled(command.who or "", written, working, total, command.secret)
+    # Plain notation is tidied, so "2D6 + 3" is shown as "2d6+3". Text with labels keeps its spaces.
+    is_plain = words == bare_text.split()
+    shown = "".join(words).lower() if is_plain else " ".join(words)
+    yield DiceRolled(command.who or "", shown, working, total, command.secret)

@@ -1,7 +1,7 @@
-"""Who is with the party: a character can be away for a while, or retire for good.
+"""Keeps track of who is with the party. A character can be away for a while, or retire for good.
 
-A game that lists this module has the three commands. One with more to check decides them itself,
-and hands the character to `leave`.
+A game that lists this module in its `modules` gets `away`, `back` and `retire`. If it has more to
+check, it declares its own rule for `away`, and calls `leave` from there.
 """
 
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ PARTY = Section("the party")
 
 
 class Presence(Protocol):
-    """What these rules read of a character."""
+    """The attributes of a character that these rules use."""
 
     @property
     def name(self) -> str: ...
@@ -38,7 +38,7 @@ C = TypeVar("C", bound=Presence)
 
 
 class PartyMember(Member):
-    """A character who can be away or retired. A game adds its own states to these."""
+    """A character who can be away or retired. A game may add states, such as "dead"."""
 
     away: bool = False
     retired: bool = False
@@ -49,7 +49,7 @@ class PartyMember(Member):
 
     @property
     def living(self) -> bool:
-        """Whether their story goes on."""
+        """Whether the character is still in the story, even if they are away."""
         return not self.retired
 
     @property
@@ -58,8 +58,13 @@ class PartyMember(Member):
 
     @property
     def alerts(self) -> tuple[str, ...]:
-        """Their standing, where it is not the usual one."""
-        return (*[self.state] * (self.state != "active"), *["away"] * (self.away and self.living))
+        """The labels for the character's card, such as "retired" or "away"."""
+        labels = []
+        if self.state != "active":
+            labels.append(self.state)
+        if self.away and self.living:
+            labels.append("away")
+        return tuple(labels)
 
 
 class Away(Command, tag="away"):
@@ -111,33 +116,37 @@ class Retired(Event, tag="retired"):
 
 
 def returning(who: str) -> Suggest:
-    return Suggest(sync.Sync, "To return them", who=who, values={"state": "active"})
+    """Suggest the `sync` that makes a retired or dead character active again."""
+    return Suggest(sync.Sync, "To bring them back", who=who, values={"state": "active"})
 
 
 def not_retired(character: C) -> C:
+    """Return the character, or refuse if they have retired."""
     if character.state == "retired":
         raise Refusal(f"{character.name} has retired.", returning(character.name))
     return character
 
 
 def here(character: C) -> C:
-    """Only a character who is with the party acts, or is acted on by it."""
+    """Return the character, or refuse if they are away or have retired."""
     if not_retired(character).away:
         raise Refusal(f"{character.name} is away.", Suggest(Back, who=character.name))
     return character
 
 
 def leave(character: Presence) -> WentAway:
+    """Return the event for a character who goes away, or refuse if they are not here."""
     return WentAway(here(character).name)
 
 
 def reading(character: Presence) -> Reading:
+    """Return the "State" line of a character's sheet."""
     state = f"{character.state}, away" if character.away else character.state
     return Reading("State", state, glance=False)
 
 
 def offers(character: PartyMember) -> Iterator[Offer]:
-    """All that a character who is not with the party can do."""
+    """Yield the buttons for a character who is not with the party."""
     if character.living:
         yield Offer("The party", "Come back", Suggest(Back, who=character.name))
 

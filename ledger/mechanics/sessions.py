@@ -1,4 +1,4 @@
-"""Sessions of play."""
+"""Has the commands, events and rules that start and end sessions of play."""
 
 from collections.abc import Iterable, Sequence
 from typing import Annotated
@@ -28,7 +28,7 @@ class StartSession(HappensOnce, tag="session-start"):
     usage = AT_THE_TABLE("session start [TITLE...]", 'session start "The ford"')
     title: Annotated[Title, Ask("What it is called.")] = ""
     number: Annotated[
-        Count | None, Ask("Its number, for a session zero or a campaign under way.", read=unsigned)
+        Count | None, Ask("Its number, if not the next: 0 for a session zero, say.", read=unsigned)
     ] = None
 
     def once(self, events: Sequence[Event]) -> Iterable[tuple[str, str]]:
@@ -36,7 +36,7 @@ class StartSession(HappensOnce, tag="session-start"):
 
 
 class EndSession(Command, tag="session-end"):
-    """End the session, and sum it up."""
+    """End the session, and show a summary of it."""
 
     usage = AT_THE_TABLE("session end")
 
@@ -59,7 +59,7 @@ class SessionEnded(Event, tag="session-ended"):
     says = "Session {number} ends."
     milestone = True
     number: int
-    by_the_next: bool = False
+    by_the_next: bool = False  # it was ended by the start of the next session
 
     def apply(self, table: Table) -> Table:
         return replace(table, session=None, session_title="")
@@ -68,19 +68,19 @@ class SessionEnded(Event, tag="session-ended"):
         return Voice.ASIDE if self.by_the_next else Voice.PLAIN
 
 
-def next_session(table: Table) -> int:
+def next_session_number(table: Table) -> int:
     return (table.last_session or 0) + 1
 
 
 @decides(StartSession)
 def start(turn: Turn[Table], command: StartSession) -> Events:
     table = turn.table
-    number = next_session(table) if command.number is None else command.number
+    number = next_session_number(table) if command.number is None else command.number
     if table.last_session is not None and number <= table.last_session:
         raise Refusal(
             f"the campaign has reached session {table.last_session}, "
             f"so the next cannot be {number}.",
-            Omit(command, "number", why="and it takes the next"),
+            Omit(command, "number", why="to use the next number"),
         )
     if table.session is not None:
         yield SessionEnded(table.session, by_the_next=True)

@@ -1,4 +1,4 @@
-"""A campaign's beginning, and its house rules."""
+"""Handles a campaign's settings, or house rules: how they are declared, parsed and changed."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, NamedTuple
@@ -16,13 +16,18 @@ from ledger.mechanics.table import SettingValue, Table
 
 
 class Setting(NamedTuple):
-    """`house` marks a default that is ours, because the game's author gives none."""
+    """A house rule that a game declares.
+
+    `parse` reads a typed value. For a bad one it raises a ValueError whose text says what is
+    allowed, such as "true or false". The functions at the end of this module are such parsers, or
+    return one.
+    """
 
     name: str
     default: SettingValue
     parse: Callable[[str], SettingValue]
     help: str
-    house: bool = False
+    house: bool = False  # the default is the ledger's choice, since the game's author gives none
 
 
 class ChangeSettings(Command, tag="settings"):
@@ -33,7 +38,7 @@ class ChangeSettings(Command, tag="settings"):
 
 
 class CampaignBegun(Event, tag="campaign-begun"):
-    """Holds every setting, so that a later change of a default leaves this table alone."""
+    """A campaign's first event. It stores every setting, in case a release changes a default."""
 
     says = "{name} begins, a {title} campaign."
     name: str
@@ -56,6 +61,7 @@ class SettingsChanged(Event, tag="settings-changed"):
 
 
 def parse_settings(known: Sequence[Setting], typed: Mapping[str, str]) -> dict[str, SettingValue]:
+    """Return the typed settings under their full names and with parsed values, or refuse."""
     by_name = {setting.name: setting for setting in known}
     values = {}
     for key, text in typed.items():
@@ -70,10 +76,12 @@ def parse_settings(known: Sequence[Setting], typed: Mapping[str, str]) -> dict[s
 
 
 def spelled(value: SettingValue) -> str:
-    """A setting's value as it is typed."""
+    """Return a setting's value as it would be typed."""
     if isinstance(value, tuple):
         return ",".join(map(str, value))
-    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+    if value is None or isinstance(value, bool):
+        return str(value).lower()
+    return str(value)
 
 
 def yes_or_no(text: str) -> bool:
@@ -85,6 +93,8 @@ def yes_or_no(text: str) -> bool:
 
 
 def number(least: int, most: int = limits.NUMBER) -> Callable[[str], int]:
+    """Return a parser for a whole number in this range."""
+
     def parse(text: str) -> int:
         if not (text.isdecimal() and least <= int(text) <= most):
             raise ValueError(f"a whole number from {least} to {most:,}")
@@ -94,6 +104,8 @@ def number(least: int, most: int = limits.NUMBER) -> Callable[[str], int]:
 
 
 def numbers(count: int, most: int = limits.NUMBER) -> Callable[[str], tuple[int, ...]]:
+    """Return a parser for `count` whole numbers, separated by commas, slashes or spaces."""
+
     def parse(text: str) -> tuple[int, ...]:
         parts = text.replace(",", " ").replace("/", " ").split()
         if len(parts) != count or not all(part.isdecimal() and int(part) <= most for part in parts):
@@ -104,6 +116,8 @@ def numbers(count: int, most: int = limits.NUMBER) -> Callable[[str], tuple[int,
 
 
 def one_of(*choices: str) -> Callable[[str], str]:
+    """Return a parser for one of these words."""
+
     def parse(text: str) -> str:
         if fold(text) not in choices:
             raise ValueError(" or ".join(choices))
@@ -113,4 +127,5 @@ def one_of(*choices: str) -> Callable[[str], str]:
 
 
 def or_none(parse: Callable[[str], SettingValue]) -> Callable[[str], SettingValue]:
+    """Return a parser that also accepts "none" or nothing, as None."""
     return lambda text: None if fold(text) in ("", "none") else parse(text)

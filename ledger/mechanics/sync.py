@@ -1,6 +1,7 @@
-"""The GM's word, for when paper and ledger differ. No rule stands in its way.
+"""Helps a game with its `sync` command, which sets values directly and applies no rule.
 
-A game says which values there are, as dials, and has an event that stores them.
+The GM uses it when a paper sheet and the ledger differ. A game lists the values that can be set,
+each with a *dial* that says what it accepts, and declares an event that stores them.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,14 +19,24 @@ Values = dict[str, Any]
 
 
 def owner_and_values(words: list[str], given: object, lookup: Lookup) -> Iterator[tuple[str, str]]:
-    """The shorthand for `SYNC`. The table's own values have no name before them."""
-    named = bool(words) and "=" not in words[0] and not "".join(words[1:2]).startswith("=")
-    for at, word in enumerate(words):
-        yield "who" if named and not at else "values", word
+    """Parse the words of `SYNC`. There is no name before a value of the table's, such as Fear."""
+    if words and not _starts_with_a_value(words):
+        yield "who", words[0]
+        words = words[1:]
+    for word in words:
+        yield "values", word
+
+
+def _starts_with_a_value(words: list[str]) -> bool:
+    """Return whether the words start with KEY=VALUE, which may be typed as `fear = 3`."""
+    return "=" in words[0] or (len(words) > 1 and words[1].startswith("="))
 
 
 class Sync(Command, tag="sync"):
-    """The base of a game's `sync`, whose help lists its values. `names` gives them as "value"."""
+    """The base of a game's `sync`.
+
+    The game's class lists the values in its help, and its `names` has them under the kind "value".
+    """
 
     usage = Section("the party")(SYNC, shorthand=owner_and_values)
     who: Who | None = None
@@ -35,7 +46,7 @@ class Sync(Command, tag="sync"):
 
 
 class UpTo(NamedTuple):
-    """A dial that takes a number from 0."""
+    """A dial that accepts a whole number from 0 to `most`."""
 
     most: int
 
@@ -44,25 +55,26 @@ class UpTo(NamedTuple):
         if not (text.isdecimal() and int(text) <= self.most):
             raise Refusal(
                 f"{name} cannot be {shortened(text)!r}: it runs from 0 to {self.most:,}.",
-                "Tracks take the number that is marked, not their size.",
+                "For a track, give how many slots are marked, and not its size.",
             )
         return int(text)
 
 
 class OneOf(NamedTuple):
-    """A dial that takes a word."""
+    """A dial that accepts one of a few words."""
 
     choices: Sequence[str]
 
     def read(self, name: str, text: str) -> str:
-        return match(text, self.choices, "state" if name == "state" else f"state of {name}")
+        kind = "state" if name == "state" else f"state of {name}"
+        return match(text, self.choices, kind)
 
 
 Dials = Mapping[str, UpTo | OneOf]
 
 
 def read(command: Sync, dials: Dials) -> Values:
-    """The values that a command gives, each within its dial."""
+    """Return a command's values, each parsed by its dial, or refuse."""
     if not command.values:
         raise Refusal(
             "no value was given.",
@@ -73,18 +85,22 @@ def read(command: Sync, dials: Dials) -> Values:
 
 
 def assigned(values: Mapping[str, object]) -> str:
+    """Return values as text, as in "hope=2 and stress=1"."""
     return listed(f"{key}={value}" for key, value in values.items())
 
 
 class OnTheGMsWord(Event):
+    """The base of any event that a `sync` yields."""
+
     rule = "These values are the GM's word. No rule was applied."
 
 
 class Synced(OnTheGMsWord):
-    """A game gives this a tag and its `apply`. `who` is "" for the table's own values."""
+    """The base of the event that stores a `sync`'s values. A game adds a tag and `apply`."""
 
-    who: str
+    who: str  # "" for the table's own values
     values: dict[str, int | str]
 
     def tell(self) -> str:
-        return f"On the GM's word, {self.who and f'{self.who} has '}{assigned(self.values)}."
+        owner = f"{self.who} has " if self.who else ""
+        return f"On the GM's word, {owner}{assigned(self.values)}."

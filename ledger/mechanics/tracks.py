@@ -1,4 +1,9 @@
-"""The commands that mark tracks and move resources. Each game that has them gives their rules."""
+"""Defines base classes for a game's `mark`, `clear`, `gain` and `spend`, and for their events.
+
+A *track*, such as HP, has slots that are marked and cleared. A *resource*, such as Hope, is gained
+and spent. A *pool*, such as Fear, is a resource that belongs to the table and not to a character.
+Each game supplies the rules.
+"""
 
 import re
 from collections.abc import Collection, Iterator
@@ -17,51 +22,63 @@ HOLDING = "[NAME] RESOURCE [N]"
 
 
 class OnTrack(Command):
+    """The base of a command that marks or clears slots on a character's track."""
+
     who: Who
     track: TrackName
     amount: Times = 1
 
 
 def holding(words: list[str], given: object, lookup: Lookup) -> Iterator[tuple[str, str]]:
-    """The shorthand for `HOLDING`. A pool of the table's has no name before it."""
+    """Parse the words of `HOLDING`. There is no name before a pool."""
     numbers = [word for word in words[1:] if re.fullmatch(r"[+-]?\d+", word)]
     names = [*words[:1], *(word for word in words[1:] if word not in numbers)]
-    if not 0 < len(names) <= 2 or numbers[1:]:
+    if len(names) not in (1, 2) or len(numbers) > 1:
         raise BadUsage(f"{shortened(' '.join(words))!r} is not {HOLDING}.")
-    yield from zip(("resource", "who"), names[::-1], strict=False)
-    yield from (("amount", number) for number in numbers)
+    yield "resource", names[-1]
+    if len(names) == 2:
+        yield "who", names[0]
+    if numbers:
+        yield "amount", numbers[0]
 
 
 class Holding(Command):
-    """Moves a character's resource or, with no `who`, a pool of the table's."""
+    """The base of a command that gains or spends a resource. A pool has no `who`."""
 
-    # The pools that belong to no one character, and whether each is the players'.
+    # By the name of each of the game's pools, whether players may change it.
     pools: ClassVar[dict[str, bool]] = {}
     who: Who | None
     resource: Annotated[Word, Named("resource"), Ask("The resource.")]
     amount: Times = 1
 
     def allowed(self, table: Any, own: Collection[str]) -> bool:
-        return self.pools.get(self.resource, self.who is None or self.who in own)
+        if self.resource in self.pools:
+            return self.pools[self.resource]
+        # With no `who`, the rule refuses the command and says what is missing.
+        return self.who is None or self.who in own
 
     def resolve(self, table: Any, matcher: Matcher) -> Self:
         self.require_resource(table, matcher)
         return matcher.match(self)
 
     def require_resource(self, table: Any, matcher: Matcher) -> None:
-        """Refuse a character's name where the resource goes, so that Ten is not read as Tension."""
+        """Refuse a character's name in the resource's place, so that Ten is not read as Tension."""
         name = None if self.who else same_as(self.resource, table.characters)
         if name and not same_as(self.resource, matcher.known("resource", self)):
-            again = Suggest(type(self), who=name, amount=self.amount)
-            raise Refusal(f"{name} is a character, so this needs a resource too.", again)
+            with_resource = Suggest(type(self), who=name, amount=self.amount)
+            raise Refusal(f"{name} is a character, so this needs a resource too.", with_resource)
 
     def owner(self) -> str | None:
-        if self.resource in self.pools and self.who:
-            again = Suggest(type(self), resource=self.resource, amount=self.amount)
-            raise Refusal(f"{self.resource} belongs to no one character.", again)
-        return None if self.resource in self.pools else self.holder()
+        """Return the character whose resource this is, or None for a pool."""
+        if self.resource not in self.pools:
+            return self.holder()
+        if self.who:
+            without_name = Suggest(type(self), resource=self.resource, amount=self.amount)
+            raise Refusal(f"{self.resource} belongs to no one character.", without_name)
+        return None
 
     def holder(self) -> str:
+        """Return the character who is named, or refuse if there is none."""
         if not self.who:
             raise Refusal(
                 f"whose {self.resource}?", Suggest(type(self), who=..., resource=self.resource)
@@ -70,23 +87,25 @@ class Holding(Command):
 
 
 class Moved(Event):
-    """An amount of something. `lost` is a further part that did not fit. `who` is "" for a pool."""
+    """The base of an event in which a track or a resource goes up or down."""
 
-    verb: ClassVar[str]
-    who: str
-    what: str
+    verb: ClassVar[str]  # as in "gains" or "marks"
+    who: str  # "" for a pool
+    what: str  # the track or the resource
     amount: int
-    lost: int = 0
+    lost: int = 0  # how much more there was, which did not fit
 
     def voice(self) -> Voice:
         return Voice.ASIDE if self.lost else Voice.QUIET
 
     def tell(self) -> str:
-        over = f", and has no room for {self.lost} more" if self.lost else ""
-        return f"{self.owner()} {self.verb} {self.amount} {self.unit()}{over}."
+        overflow = f", and has no room for {self.lost} more" if self.lost else ""
+        return f"{self.owner()} {self.verb} {self.amount} {self.unit()}{overflow}."
 
     def owner(self) -> str:
+        """Return the subject of the sentence. A game overrides this to name a pool's owner."""
         return self.who
 
     def unit(self) -> str:
+        """Return the track or the resource as the sentence spells it."""
         return self.what
