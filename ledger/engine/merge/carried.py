@@ -1,92 +1,107 @@
-"""What an entry brings along when a merge carries it over from another copy."""
+"""Defines what an entry brings with it from the other copy, besides its command.
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+The entry writer uses these parts to decide a carried step. The step keeps its old dice, takes the
+names that things have in this copy, and touches only what it touched in the other copy.
+"""
+
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
-from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from ledger.core.entry import Carried, Die, Step
 from ledger.core.usage import FURTHER
 from ledger.core.vocabulary import Command
 from ledger.engine.log.snapshots import StateAt
+from ledger.engine.merge.step_words import mentioned_words, new_words
 from ledger.kit.game import Game
 from ledger.mechanics.admission import name_fields
 
 
-def mentioned(step: Step) -> set[str]:
-    """Every word in a step's command and events, among which are the names of all it touched."""
-    return set(words_in((step.full_command, step.full_events)))
-
-
-def words_in(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, Struct):
-        yield from words_in(astuple(value))
-    elif isinstance(value, tuple | dict):
-        for part in value.items() if isinstance(value, dict) else value:
-            yield from words_in(part)
-
-
 class CarriedParts(NamedTuple):
-    """No submission can hold this, so only a merge can write dice that were not rolled here."""
+    """The parts of a carried entry that are not in its `Submission`.
 
-    carried: Carried | None = None  # None for the entry that opens the merge
+    They are kept apart so that only a merge can write dice that were not rolled in this copy.
+    """
+
+    carried: Carried | None = None  # where the entry came from, or None if it opens the merge
     dice: tuple[Die, ...] = ()
-    forgiving: bool = False
-    secret_note: bool = False  # on the step that is carried, or that a correction puts in place
-    secret_reason: bool = False  # the note on a ruling, or on a line of the record
-    names: Mapping[str, str] = {}  # those that came out differently here, as Rat3 for Rat1
-    reach: Collection[str] = ()  # what the step may touch, under the names that those have here
+    forgiving: bool = False  # whether the step may go short of a cost or a die
+    secret_note: bool = False  # hide the note of the carried step, or of a correction's new step
+    secret_reason: bool = False  # hide the note of a ruling, or of an entry on the record
+    names: Mapping[str, str] = {}  # by a name there, the name here, as when Rat1 became Rat3
+    touched: Collection[str] = ()  # what the step touched there, under the names that it has here
 
     @property
     def on_trust(self) -> tuple[Die, ...]:
-        """The dice, which no seal of this copy's stands behind."""
+        """Return the dice with the origin "carried", since no seal in this copy proves them."""
         return tuple(replace(die, origin="carried") for die in self.dice)
 
     def narrowly(
         self, decide: Callable[..., tuple[Step, Any]], before: StateAt
     ) -> tuple[Step, Any]:
-        """Decide the step so that it touches nothing here that it did not touch there."""
+        """Decide the step so that it touches nothing here that it did not touch there.
+
+        A roll, for example, must not tick a countdown that only this copy has. The step is decided
+        as usual first. If anything else may have affected it, it is decided again without those
+        things, and that version is used if it differs.
+        """
         step, table = decide()
-        # A new name has to be told apart from every other here, and touches nothing.
-        if any(event.new_words() for event in step.full_events):
+        if new_words(step):
+            # A step that adds a name must see all the others, to keep the new one distinct.
             return step, table
-        reach, countdowns = {*self.reach, *before.table.engaged()}, before.table.countdowns
-        names = sorted(before.public.named() - reach)
-        secrets = {
-            name: c.secret for name, c in countdowns.items() if c.secret and name not in reach
+
+        allowed = {*self.touched, *before.table.engaged()}
+        other_names = sorted(before.public.named() - allowed)
+        other_secrets = {
+            name: countdown.secret
+            for name, countdown in before.table.countdowns.items()
+            if countdown.secret and name not in allowed
         }
-        # A character can count without being named, as toward the size of the party.
-        noticed = mentioned(step) | before.table.characters.keys()
-        if noticed.isdisjoint((*names, *secrets)):
+        # A character can matter without being mentioned, as by counting toward the party's size.
+        may_matter = mentioned_words(step) | before.table.characters.keys()
+        if may_matter.isdisjoint((*other_names, *other_secrets)):
             return step, table
-        narrow, narrow_table = decide(unseen=(*names, *secrets.values()))
-        return (step, table) if narrow.full_events == step.full_events else (narrow, narrow_table)
+
+        # `unseen` is stored in public, so a secret countdown goes by the number of its entry.
+        narrow_step, narrow_table = decide(unseen=(*other_names, *other_secrets.values()))
+        if narrow_step.full_events == step.full_events:
+            return step, table
+        return narrow_step, narrow_table
 
     def as_named_here(self, game: Game[Any], table: Any, command: Command) -> Command:
-        """The command as it was stored, but for the names that differ between the copies."""
-        renamed = {old: name for name, each in table.characters.items() for old in each.formerly}
+        """Return the command with each name in it changed to the name that this copy uses."""
+        current_names = {
+            former_name: name
+            for name, character in table.characters.items()
+            for former_name in character.formerly
+        }
 
-        def here(name: Any, known: Collection[str]) -> Any:
+        def translate(name: Any, known: Collection[str]) -> Any:
             if not isinstance(name, str):
                 return name
             if self.names.get(name) in known:
                 return self.names[name]
-            return renamed[name] if name not in known and renamed.get(name) in known else name
+            if name not in known and current_names.get(name) in known:
+                return current_names[name]
+            return name
 
         for field, kind in name_fields(type(command)):
-            if not (kind and (value := getattr(command, field))) or isinstance(value, dict):
+            value = getattr(command, field)
+            if not kind or not value or isinstance(value, dict):
                 continue
             known = game.known(table, kind, command)
-            many = isinstance(value, tuple)
-            found = tuple(here(each, known) for each in (value if many else (value,)))
-            command = replace(command, **{field: found if many else found[0]})
-            if further := getattr(command, FURTHER.get(field, ""), ()):
-                others = tuple(here(name, known) for name in further)
-                command = replace(command, **{FURTHER[field]: others})
-            # A later field's names may be on this one's sheet. The rule will refuse it.
-            if any(isinstance(each, str) and each not in known for each in found):
+            if isinstance(value, tuple):
+                names = tuple(translate(name, known) for name in value)
+                command = replace(command, **{field: names})
+            else:
+                names = (translate(value, known),)
+                command = replace(command, **{field: names[0]})
+            if other_targets := getattr(command, FURTHER.get(field, ""), ()):
+                other_targets = tuple(translate(name, known) for name in other_targets)
+                command = replace(command, **{FURTHER[field]: other_targets})
+            if any(isinstance(name, str) and name not in known for name in names):
+                # A later field may name something on this unknown character's sheet, which cannot
+                # be looked up. The rule will refuse the command anyway.
                 break
         return command

@@ -1,7 +1,8 @@
-"""Finds the rolls that both copies imported, each on its own, so that they count only once.
+"""Finds the rolls that the two copies imported separately, so that a merge counts them only once.
 
-Equal rolls are common, so a row is the same roll only if it has the same id or time, or if the two
-files as a whole are versions of each other.
+Such rolls have different identities, so they have to be matched by what they say. Equal rolls are
+common, though. Two rows are the same roll only if they have the same id or time, or if their files
+as a whole are two versions of one file.
 """
 
 from collections import Counter, defaultdict
@@ -17,117 +18,171 @@ from ledger.mechanics.imported import ImportRoll
 from ledger.mechanics.names import fold
 from ledger.mechanics.row_matching import CERTAIN, likeness
 
+# A roll that has its own id or time is not marked with the id of its file.
+NO_FILE_ID = ""
+# The evidence in a row that gives only a total, which is about as much as in one d20.
+BITS_IN_A_TOTAL = 4
+
 
 class Row(NamedTuple):
-    entry: int
-    first: ImportRoll  # as it was imported
-    now: ImportRoll  # as it stands, after any edit
+    """An imported roll in one copy."""
+
+    number: int  # the number of its entry
+    original: ImportRoll  # as it was imported
+    current: ImportRoll  # after any corrections
     in_force: bool
 
 
-def content(roll: ImportRoll) -> Hashable:
-    """What a row says, apart from where it is kept."""
-    # Rolls with no night of their own are in a session that is titled with their file's name.
-    night = "" if roll.episode == roll.file else roll.episode
-    return night, fold(roll.who), fold(roll.label), roll.faces, roll.total, roll.when
+def row_content(roll: ImportRoll) -> Hashable:
+    """Return what a row says, without anything that depends on its file or its place there."""
+    # A roll with no episode of its own is given its file's name as one.
+    episode = "" if roll.episode == roll.file else roll.episode
+    return episode, fold(roll.who), fold(roll.label), roll.faces, roll.total, roll.when
 
 
-def _source(roll: ImportRoll) -> str:
-    """The id that a file got at its first import, or "" for a roll with an id or a time."""
+class DuplicateImports:
+    """Pairs the other copy's imported rows with the same rows in this copy.
+
+    `identical` and `edited` each map an entry's number there to its number here. Edited rows are in
+    the same place in the two files but say different things, so the GM is asked about them.
+    """
+
+    def __init__(self, here: Side, there: Side) -> None:
+        self.identical: dict[int, int] = {}
+        self.edited: dict[int, int] = {}
+        self._paired_here: set[int] = set()
+        self._sessions: dict[int, int] = {}  # by a session's number there, its number here
+        self._file_ids: dict[str, str] = {}  # by a file's id there, its id here
+
+        their_files = _unshared_rows_by_file(there, here)
+        our_files = _unshared_rows_by_file(here, there)
+        self._pair_by_key(
+            their_files.pop(NO_FILE_ID, []),
+            our_files.pop(NO_FILE_ID, []),
+            key=lambda row: row.current.mark,
+        )
+        for their_rows in their_files.values():
+            for our_rows in our_files.values():
+                self._compare_files(their_rows, our_rows)
+        self._map_sessions_and_files(here, there)
+
+    def translate(self, roll: ImportRoll, last_session: int | None) -> ImportRoll:
+        """Return a row that only the other copy has, with this copy's session and file id.
+
+        A session that is new to this copy gets the next free number, if its own has been used.
+        """
+        if roll.session not in self._sessions:
+            if last_session is not None and roll.session <= last_session:
+                self._sessions[roll.session] = last_session + 1
+            else:
+                self._sessions[roll.session] = roll.session
+        file_id = _file_id(roll)
+        mark = self._file_ids.get(file_id, file_id) + roll.mark.removeprefix(file_id)
+        return replace(roll, session=self._sessions[roll.session], mark=mark)
+
+    def _map_sessions_and_files(self, here: Side, there: Side) -> None:
+        """Use the rows that both copies have to tell which sessions and files are the same."""
+        for their_number, their_roll in there.imported_rolls.items():
+            our_number = self.identical.get(their_number) or here.number(
+                there.identity[their_number]
+            )
+            if our_roll := here.imported_rolls.get(our_number):
+                self._sessions[their_roll.session] = our_roll.session
+                self._file_ids[_file_id(their_roll)] = _file_id(our_roll)
+
+    def _compare_files(self, theirs: Sequence[Row], ours: Sequence[Row]) -> None:
+        """Pair the rows of two files, if the files are too alike for it to be chance."""
+        theirs, ours = self._unpaired(theirs, ours)
+        if not (theirs and ours):
+            return
+        match = likeness(
+            [row_content(row.original) for row in ours],
+            [row_content(row.original) for row in theirs],
+            [_evidence_in(row.original) for row in theirs],
+        )
+        same_name = theirs[-1].current.file == ours[-1].current.file
+        is_same_file = match.is_version(same_name=same_name) or _tally(theirs) == _tally(ours)
+        if not is_same_file and match.bits < CERTAIN:
+            return
+
+        for our_index, their_index in match.pairs:
+            self._pair(theirs[their_index], ours[our_index])
+        if is_same_file:
+            # Rows that were moved or corrected did not line up, but may be equal now.
+            self._pair_by_key(theirs, ours, key=lambda row: row_content(row.current))
+        anchors = [(-1, -1), *match.pairs, (len(ours), len(theirs))]
+        for (our_start, their_start), (our_end, their_end) in pairwise(anchors):
+            self._find_edits(theirs[their_start + 1 : their_end], ours[our_start + 1 : our_end])
+
+    def _pair_by_key(
+        self, theirs: Sequence[Row], ours: Sequence[Row], key: Callable[[Row], Hashable]
+    ) -> None:
+        """Pair the unpaired rows that have equal keys, starting with the earliest rows in force."""
+        theirs, ours = self._unpaired(theirs, ours)
+        candidates = defaultdict(list)
+        # The best candidate goes last, where `pop` takes it from.
+        for row in sorted(ours, key=lambda row: (row.in_force, -row.number)):
+            candidates[key(row)].append(row)
+        for row in sorted(theirs, key=lambda row: not row.in_force):
+            if equal_rows := candidates.get(key(row)):
+                self._pair(row, equal_rows.pop())
+
+    def _find_edits(self, theirs: Sequence[Row], ours: Sequence[Row]) -> None:
+        """Look for edited rows in the gap between two paired rows.
+
+        The gap must have as many rows in each file, and an edit keeps the roller or the result.
+        """
+        theirs = [row for row in theirs if row.in_force and row.number not in self.identical]
+        ours = [row for row in ours if row.in_force and row.number not in self._paired_here]
+        if len(theirs) != len(ours):
+            return
+        for their_row, our_row in zip(theirs, ours, strict=True):
+            their_roll, our_roll = their_row.current, our_row.current
+            same_roller = fold(their_roll.who) == fold(our_roll.who)
+            same_result = (their_roll.faces, their_roll.total) == (our_roll.faces, our_roll.total)
+            if same_roller or same_result:
+                self.edited[their_row.number] = our_row.number
+
+    def _unpaired(self, theirs: Iterable[Row], ours: Iterable[Row]) -> tuple[list[Row], list[Row]]:
+        return (
+            [row for row in theirs if row.number not in self.identical],
+            [row for row in ours if row.number not in self._paired_here],
+        )
+
+    def _pair(self, theirs: Row, ours: Row) -> None:
+        self.identical[theirs.number] = ours.number
+        self._paired_here.add(ours.number)
+
+
+def _file_id(roll: ImportRoll) -> str:
+    """Return the id that a roll's file was given when it was first imported, or `NO_FILE_ID`."""
     return roll.mark.partition(":")[0]
 
 
-class Twins:
-    """`pairs` has, by its number there, each row that is here too under another identity."""
-
-    def __init__(self, here: Side, there: Side) -> None:
-        self.pairs: dict[int, int] = {}
-        self.edited: dict[int, int] = {}  # rows that have the same place, and say something else
-        self._sessions: dict[int, int] = {}
-        self._sources: dict[str, str] = {}
-        self._taken: set[int] = set()
-        theirs, ours = _own_rows(there, here), _own_rows(here, there)
-        self._pair_equal(theirs.pop("", []), ours.pop("", []), lambda row: row.now.mark)
-        for rows in theirs.values():
-            for others in ours.values():
-                self._line_up(rows, others)
-        for number, other in there.imports.items():
-            same = self.pairs.get(number) or here.number(there.identity[number])
-            if mine := here.imports.get(same):
-                self._sessions[other.session] = mine.session
-                self._sources[_source(other)] = _source(mine)
-
-    def as_kept_here(self, roll: ImportRoll, last_session: int | None) -> ImportRoll:
-        """A new row joins its file and its session here, and a new session gets a free number."""
-        if roll.session not in self._sessions:
-            is_taken = last_session is not None and roll.session <= last_session
-            self._sessions[roll.session] = (last_session or 0) + 1 if is_taken else roll.session
-        source = _source(roll)
-        mark = self._sources.get(source, source) + roll.mark.removeprefix(source)
-        return replace(roll, session=self._sessions[roll.session], mark=mark)
-
-    def _line_up(self, theirs: Sequence[Row], ours: Sequence[Row]) -> None:
-        theirs = [row for row in theirs if row.entry not in self.pairs]
-        ours = [row for row in ours if row.entry not in self._taken]
-        if not (theirs and ours):
-            return
-        new, old = ([content(row.first) for row in rows] for rows in (theirs, ours))
-        like = likeness(old, new, [_worth(row.first) for row in theirs])
-        same_name = theirs[-1].now.file == ours[-1].now.file
-        is_version = like.is_version(same_name=same_name) or _contents(theirs) == _contents(ours)
-        if not (is_version or like.bits >= CERTAIN):
-            return
-        for mine, other in like.pairs:
-            self._pair(theirs[other], ours[mine])
-        if is_version:
-            self._pair_equal(theirs, ours, lambda row: content(row.now))
-        ends = [(-1, -1), *like.pairs, (len(ours), len(theirs))]
-        for (a, b), (i, j) in pairwise(ends):
-            self._note_edits(theirs[b + 1 : j], ours[a + 1 : i])
-
-    def _pair(self, theirs: Row, ours: Row) -> None:
-        self.pairs[theirs.entry] = ours.entry
-        self._taken.add(ours.entry)
-
-    def _pair_equal(
-        self, theirs: Iterable[Row], ours: Sequence[Row], key: Callable[[Row], Hashable]
-    ) -> None:
-        """Pair off the free rows that have the same key, those in force first."""
-        waiting = defaultdict(list)
-        for row in sorted(ours, key=lambda row: (row.in_force, -row.entry)):
-            if row.entry not in self._taken:
-                waiting[key(row)].append(row)
-        for row in sorted(theirs, key=lambda row: not row.in_force):
-            if row.entry not in self.pairs and (alike := waiting.get(key(row))):
-                self._pair(row, alike.pop())
-
-    def _note_edits(self, theirs: Sequence[Row], ours: Sequence[Row]) -> None:
-        """Between the same two neighbours, as many rows that differ may be edits of each other."""
-        theirs = [row for row in theirs if row.in_force and row.entry not in self.pairs]
-        ours = [row for row in ours if row.in_force and row.entry not in self._taken]
-        if len(theirs) == len(ours):
-            for other, mine in zip(theirs, ours, strict=True):
-                a, b = other.now, mine.now
-                if fold(a.who) == fold(b.who) or (a.faces, a.total) == (b.faces, b.total):
-                    self.edited[other.entry] = mine.entry
-
-
-def _own_rows(side: Side, other: Side) -> dict[str, list[Row]]:
-    """By source, the rows that this copy imported and the other does not hold."""
+def _unshared_rows_by_file(side: Side, other: Side) -> dict[str, list[Row]]:
+    """Return the imported rows of `side` whose identities `other` lacks, by their file's id."""
     rows = defaultdict(list)
-    for number, first in side.imports.items():
+    for number, original in side.imported_rolls.items():
         if other.number(side.identity[number]):
             continue
-        if isinstance(now := side.step(number).full_command, ImportRoll):
-            rows[_source(first)].append(Row(number, first, now, side.in_force(number)))
+        current = side.step(number).full_command
+        if isinstance(current, ImportRoll):
+            rows[_file_id(original)].append(
+                Row(number, original, current, side.is_in_force(number))
+            )
     return dict(rows)
 
 
-def _contents(rows: Iterable[Row]) -> Counter[Hashable]:
-    return Counter(content(row.now) for row in rows if row.in_force)
+def _tally(rows: Iterable[Row]) -> Counter[Hashable]:
+    """Count the rows in force by their content, so that two files compare in any order."""
+    return Counter(row_content(row.current) for row in rows if row.in_force)
 
 
-def _worth(roll: ImportRoll) -> float:
-    """About how many bits of chance there are in a row."""
-    dice = sum(log2(die.sides) for die in roll.faces)
-    return (dice or 4) + bool(roll.who) + bool(roll.label)
+def _evidence_in(roll: ImportRoll) -> float:
+    """Estimate how unlikely it is that another row equals this one by chance, in bits."""
+    bits = sum(log2(die.sides) for die in roll.faces) or BITS_IN_A_TOTAL
+    if roll.who:
+        bits += 1
+    if roll.label:
+        bits += 1
+    return bits

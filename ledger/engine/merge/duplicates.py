@@ -1,42 +1,49 @@
-"""Steps that both copies may hold for one thing that happened once. The GM says which is meant."""
+"""Finds steps that may record the same thing in both copies, such as one level-up entered twice.
+
+The ledger cannot tell whether such a thing happened once or twice, so the merge asks the GM.
+"""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 
 from ledger.core.commands import Bookkeeping
 from ledger.core.hooks import HappensOnce
-from ledger.engine.merge.plan import Load
-from ledger.engine.merge.sides import Side
+from ledger.engine.merge.plan import MergePlan
+
+# A character's name, or "" for none, and a description of what happened.
+Happening = tuple[str, str]
 
 
-def doubled(
-    here: Side,
-    ours: Iterable[Load],
-    there: Side,
-    theirs: Iterable[Load],
-    named_here: Callable[[str], str],
+def possible_duplicates(
+    plan: MergePlan, reverse_plan: MergePlan, name_here: Callable[[str], str]
 ) -> dict[int, int]:
-    """By its number there, each new step that is like one which only this copy has."""
-    waiting = defaultdict(list)
-    for number, deed in _deeds(here, ours, named_here):
-        waiting[deed].append(number)
-    pairs: dict[int, int] = {}
-    for number, deed in _deeds(there, theirs, named_here):
-        if waiting[deed]:
-            pairs.setdefault(number, waiting[deed].pop(0))
-    return pairs
+    """Pair steps that only one copy has with like steps in the other, as {their number: ours}.
+
+    `reverse_plan` is for a merge in the other direction, so it lists this copy's own steps.
+    """
+    unmatched_here = defaultdict(list)
+    for our_number, happening in _rare_happenings(reverse_plan, name_here):
+        unmatched_here[happening].append(our_number)
+    duplicates: dict[int, int] = {}
+    for their_number, happening in _rare_happenings(plan, name_here):
+        if unmatched_here[happening]:
+            duplicates.setdefault(their_number, unmatched_here[happening].pop(0))
+    return duplicates
 
 
-def _deeds(
-    side: Side, loads: Iterable[Load], named_here: Callable[[str], str]
-) -> Iterator[tuple[int, tuple[str, str]]]:
-    for load in loads:
-        entry = side.entry(load.source)
+def _rare_happenings(
+    plan: MergePlan, name_here: Callable[[str], str]
+) -> Iterator[tuple[int, Happening]]:
+    """Yield each thing in a plan that would hardly happen twice, with its source's number."""
+    side = plan.there
+    for planned in plan.entries:
+        entry = side.entry(planned.source)
         if entry.approves:
+            # A request is granted only once, whatever it asks for.
             yield entry.n, ("", side.identity[entry.approves])
         if isinstance(entry.command, Bookkeeping):
             continue
         step = side.step(entry.n)
         if isinstance(step.full_command, HappensOnce):
             for who, what in step.full_command.once(step.full_events):
-                yield entry.n, (named_here(who), what)
+                yield entry.n, (name_here(who), what)

@@ -1,4 +1,11 @@
-"""Brings the other copy's library along. It lies beside the history, so undo leaves it alone."""
+"""Merges the other copy's library into this copy's.
+
+A listing that only one copy has added or changed is taken from that copy. If both have changed it,
+this copy's stays. Each copy keeps the earlier versions of its library, and the versions since the
+two parted show which copy changed a listing.
+
+The library is not part of the history, so undoing a merge leaves it as it is.
+"""
 
 from collections.abc import Iterator
 from hashlib import sha256
@@ -8,88 +15,110 @@ from msgspec.structs import replace
 
 from ledger.core.refusals import Refusal
 from ledger.core.streams import KEPT, Streams
-from ledger.engine.merge.results import Restocked
+from ledger.engine.merge.results import LibraryChanges
 from ledger.engine.proof.custody import last_backup
 from ledger.engine.write.transaction import Transaction
+from ledger.kit.game import Game
 from ledger.mechanics.library import LIBRARY, Library, Listing, Unreadable, packed
 from ledger.mechanics.names import fold
 
-Listings = dict[tuple[str, str], Listing[Any]]
+# A listing's kind, and its folded name.
+Key = tuple[str, str]
+Listings = dict[Key, Listing[Any]]
 
 
-def merge_library(transaction: Transaction, other: Streams, source: str) -> Restocked:
-    """A listing that only one copy has added or changed is taken from that copy.
-
-    Each copy keeps its library's earlier versions. Those since the two parted tell who changed it.
-    """
-    shelves = transaction.reader.game.shelves
-
-    def listings(data: bytes | None) -> Listings:
-        stored = Library(shelves, lambda: data).listings()
-        return {(listing.kind, fold(listing.name)): listing for listing in stored}
-
-    def held_before(streams: Streams, first: int, wanted: Listings) -> set[tuple[str, str]]:
-        keys: set[tuple[str, str]] = set()
-        for _, data in _versions(streams, first) if wanted else ():
-            try:
-                earlier = listings(data)
-            except Unreadable:
-                continue
-            keys.update(key for key in wanted if _same(wanted[key], earlier.get(key)))
-        return keys
-
-    their_data, our_data = next(_versions(other), (0, None))[1], transaction.kept(LIBRARY)
-    if their_data in (None, our_data):
-        return Restocked()
+def merge_library(transaction: Transaction, other: Streams, source: str) -> LibraryChanges:
+    """Store the listings that only the other copy has added or changed, and report on them."""
+    game = transaction.reader.game
+    _, their_data = next(_stored_versions(other), (0, None))
+    our_data = transaction.kept(LIBRARY)
+    if their_data is None or their_data == our_data:
+        return LibraryChanges()
     try:
-        theirs = listings(their_data)
+        theirs = _decode(game, their_data)
     except Unreadable as fault:
         raise Refusal(f"in {source}, {fault.cause}", *fault.advice) from None
-    ours = listings(our_data)
-    new = {key: listing for key, listing in theirs.items() if not _same(listing, ours.get(key))}
-    our_base, their_base = _at_parting(transaction.store, other)
-    for key in held_before(transaction.store, our_base, new):
-        del new[key]  # This copy has changed or removed it since.
-    rivals = {key: ours[key] for key in new if key in ours}
-    updated = held_before(other, their_base, rivals)
-    taken = {key: listing for key, listing in new.items() if key not in rivals or key in updated}
-    if taken:
-        transaction.keep(LIBRARY, packed((ours | taken).values()))
-    return Restocked(
-        tuple(listing.name for key, listing in taken.items() if key not in updated),
-        tuple(listing.name for key, listing in taken.items() if key in updated),
-        tuple(listing.name for key, listing in new.items() if key not in taken),
-    )
+    ours = _decode(game, our_data)
+    our_base, their_base = _versions_at_parting(transaction.store, other)
+
+    differing = {key: listing for key, listing in theirs.items() if not _has(ours, key, listing)}
+    # If we once had their listing, then we are the ones who have changed or removed it.
+    for key in _once_held(game, transaction.store, our_base, differing):
+        del differing[key]
+    # If they once had our listing, then only they have changed it.
+    in_both = {key: ours[key] for key in differing if key in ours}
+    changed_there = _once_held(game, other, their_base, in_both)
+
+    added = {key: listing for key, listing in differing.items() if key not in in_both}
+    updated = {key: listing for key, listing in differing.items() if key in changed_there}
+    left = {key: differing[key] for key in in_both if key not in changed_there}
+    if added or updated:
+        transaction.keep(LIBRARY, packed((ours | updated | added).values()))
+    return LibraryChanges(_names(added), _names(updated), _names(left))
 
 
-def _at_parting(ours: Streams, theirs: Streams) -> tuple[int, int]:
-    """The version that each copy's library had when they parted, or 0 if that is not known."""
-    mine, others = (
-        {version: sha256(data).digest() for version, data in _versions(streams)}
-        for streams in (ours, theirs)
-    )
+def _decode(game: Game[Any], data: bytes | None) -> Listings:
+    listings = Library(game.shelves, lambda: data).listings()
+    return {(listing.kind, fold(listing.name)): listing for listing in listings}
+
+
+def _names(listings: Listings) -> tuple[str, ...]:
+    return tuple(listing.name for listing in listings.values())
+
+
+def _has(library: Listings, key: Key, listing: Listing[Any]) -> bool:
+    """Return whether a library has an equal listing, whichever file each was read from."""
+    stored = library.get(key)
+    return stored is not None and replace(listing, source=stored.source) == stored
+
+
+def _once_held(game: Game[Any], streams: Streams, since: int, wanted: Listings) -> set[Key]:
+    """Return the keys of the wanted listings that a copy has had in any version from `since` on."""
+    keys: set[Key] = set()
+    if not wanted:
+        return keys
+    for _, data in _stored_versions(streams, since):
+        try:
+            library = _decode(game, data)
+        except Unreadable:
+            continue
+        keys.update(key for key, listing in wanted.items() if _has(library, key, listing))
+    return keys
+
+
+def _versions_at_parting(ours: Streams, theirs: Streams) -> tuple[int, int]:
+    """Return the version of each copy's library when the two parted, or 0 where it is not known."""
+    our_hashes, their_hashes = _hashes_by_version(ours), _hashes_by_version(theirs)
     our_backup, their_backup = last_backup(ours), last_backup(theirs)
-    # A backup starts again from version 1, and a copy made by hand keeps every version.
+    # A backup has only the library of its day, which it stores as its version 1.
     if their_backup > our_backup:
-        return max((version for version in mine if mine[version] == others.get(1)), default=0), 0
+        return _latest_version_with(our_hashes, their_hashes.get(1)), 0
     if our_backup > their_backup:
-        return 0, max((version for version in others if others[version] == mine.get(1)), default=0)
+        return 0, _latest_version_with(their_hashes, our_hashes.get(1))
+    # A copy that was made by hand has every earlier version, under the same numbers.
     shared = 0
-    while shared + 1 in mine and mine[shared + 1] == others.get(shared + 1):
+    while shared + 1 in our_hashes and our_hashes[shared + 1] == their_hashes.get(shared + 1):
         shared += 1
     return shared, shared
 
 
-def _versions(streams: Streams, first: int = 0) -> Iterator[tuple[int, bytes]]:
-    """From the newest back to `first`, one at a time, since each may be large."""
+def _hashes_by_version(streams: Streams) -> dict[int, bytes]:
+    return {version: sha256(data).digest() for version, data in _stored_versions(streams)}
+
+
+def _latest_version_with(hashes: dict[int, bytes], wanted: bytes | None) -> int:
+    return max((version for version in hashes if hashes[version] == wanted), default=0)
+
+
+def _stored_versions(streams: Streams, since: int = 0) -> Iterator[tuple[int, bytes]]:
+    """Yield the number and the bytes of each version of a library, from the newest back to `since`.
+
+    They are read one at a time, since each may be large.
+    """
     upto = None
-    while (rows := streams.read(KEPT + LIBRARY, upto=upto, newest=True, limit=1)) and (
-        rows[0][0] >= first
-    ):
-        upto = rows[0][0] - 1
-        yield rows[0]
-
-
-def _same(listing: Listing[Any], other: Listing[Any] | None) -> bool:
-    """Whatever file each came from."""
-    return other is not None and replace(listing, source=other.source) == other
+    while rows := streams.read(KEPT + LIBRARY, upto=upto, newest=True, limit=1):
+        version, data = rows[0]
+        if version < since:
+            return
+        yield version, data
+        upto = version - 1

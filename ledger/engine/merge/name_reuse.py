@@ -1,7 +1,8 @@
-"""Tells a thing from a later one of the same name, by the entry that began it.
+"""Notices when a name in a carried step would mean a different thing in this copy.
 
-A copy may clear its Rat and add another, or rename Mira and add a new Mira. A step from the other
-copy names the first, and must not fall on the second.
+This copy may have cleared its Rat and added another, or renamed Mira and added a new Mira. A step
+from the other copy is about the first Rat, and must not be applied to the second without asking.
+Two things of one name are told apart by the identities of the entries that introduced them.
 """
 
 from bisect import bisect_left
@@ -9,72 +10,94 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ledger.core.entry import Entry, Step
-from ledger.engine.log.reader import LogReader
-from ledger.engine.merge.carried import mentioned
 from ledger.engine.merge.sides import Side
+from ledger.engine.merge.step_words import mentioned_words
 from ledger.mechanics.sessions import EndSession, SessionStarted
 
-# No name has a line break, so this stands for the session that is under way.
+# The open session is tracked as if it had this name. No real name has a line break.
 SESSION = "\n"
 
 
-class Namesakes:
-    def __init__(self, reader: LogReader, here: Side, there: Side, dropped: set[str]) -> None:
-        """`dropped` has the identities of the other copy's entries that are left behind."""
-        self._reader, self._there, self._dropped = reader, there, dropped
-        self._theirs = _beginnings(there)
-        self._ours = {name: here.identity[begun[-1]] for name, begun in _beginnings(here).items()}
+class NameOrigins:
+    """Knows which entry introduced each name, in both copies."""
 
-    def note(self, carried: Entry) -> None:
-        self._ours |= dict.fromkeys(_begun_by(carried), carried.identity)
+    def __init__(self, here: Side, there: Side, dropped: set[str]) -> None:
+        """`dropped` has the identities of the other copy's entries that the GM has dropped."""
+        self._here = here
+        self._there = there
+        self._dropped = dropped
+        self._their_introductions = _introductions(there)
+        # By name, the identity of the entry that introduced what has that name here now.
+        self._our_origins = {
+            name: here.identity[numbers[-1]] for name, numbers in _introductions(here).items()
+        }
 
-    def characters(self, there: Any, here: Any) -> dict[str, str]:
-        """What each of the other copy's characters is called here, if they are here."""
-        ours = {self._joining(character): name for name, character in here.characters.items()}
-        theirs = {name: self._there.identity[c.joined] for name, c in there.characters.items()}
-        return {name: ours[joining] for name, joining in theirs.items() if joining in ours}
+    def add(self, carried: Entry) -> None:
+        """Record the names that a newly carried step has introduced here."""
+        for name in _names_introduced_by(carried):
+            self._our_origins[name] = carried.identity
 
-    def mistaken(
-        self, number: int, there: Any, here: Any, named_here: Callable[[str], str]
+    def character_names(self, their_table: Any, our_table: Any) -> dict[str, str]:
+        """Map the name there of each character who is in both states to their name here."""
+        our_names = {
+            self._origin_here(character): name for name, character in our_table.characters.items()
+        }
+        names = {}
+        for their_name, character in their_table.characters.items():
+            origin = self._there.identity[character.joined]
+            if origin in our_names:
+                names[their_name] = our_names[origin]
+        return names
+
+    def reused_names(
+        self, number: int, their_table: Any, our_table: Any, name_here: Callable[[str], str]
     ) -> Iterator[str]:
-        """What a step of the other copy's is about, where that name means something else here."""
+        """Yield the names in the other copy's step `number` that mean something else here."""
         step = self._there.step(number)
-        words = mentioned(step)
-        for name in sorted(words & there.characters.keys()):
-            if character := here.characters.get(named_here(name)):
-                joining = self._there.identity[there.characters[name].joined]
-                if self._differ(joining, self._joining(character)):
-                    yield character.name
-        for name in sorted(words & there.new_words()):
-            if named_here(name) in here.new_words() and self._is_another(number, name, named_here):
-                yield named_here(name)
-        if isinstance(step.full_command, EndSession) and self._is_another(number, SESSION, str):
+        words = mentioned_words(step)
+        for name in sorted(words & their_table.characters.keys()):
+            if our_character := our_table.characters.get(name_here(name)):
+                their_origin = self._there.identity[their_table.characters[name].joined]
+                if self._origins_differ(their_origin, self._origin_here(our_character)):
+                    yield our_character.name
+        for name in sorted(words & their_table.new_words()):
+            our_name = name_here(name)
+            if our_name in our_table.new_words() and self._is_reused(number, name, our_name):
+                yield our_name
+        if isinstance(step.full_command, EndSession) and self._is_reused(number, SESSION, SESSION):
             yield "session"
 
-    def _is_another(self, number: int, name: str, named_here: Callable[[str], str]) -> bool:
-        begun, ours = self._theirs.get(name, []), self._ours.get(named_here(name))
-        earlier = bisect_left(begun, number)
-        if not (earlier and ours):
+    def _is_reused(self, number: int, their_name: str, our_name: str) -> bool:
+        """Return whether `our_name` now means another thing than `their_name` did at a step."""
+        introductions = self._their_introductions.get(their_name, [])
+        earlier_count = bisect_left(introductions, number)
+        our_origin = self._our_origins.get(our_name)
+        if not earlier_count or not our_origin:
             return False
-        return self._differ(self._there.identity[begun[earlier - 1]], ours)
+        their_origin = self._there.identity[introductions[earlier_count - 1]]
+        return self._origins_differ(their_origin, our_origin)
 
-    def _differ(self, theirs: str, ours: str) -> bool:
-        # To drop the other copy's beginning of something is to say that this copy's is the same.
+    def _origins_differ(self, theirs: str, ours: str) -> bool:
+        # By dropping the entry that introduced something there, the GM says that ours is the same.
         return theirs != ours and theirs not in self._dropped
 
-    def _joining(self, character: Any) -> str:
-        return self._reader.journal.entry(character.joined).identity
+    def _origin_here(self, character: Any) -> str:
+        # The entry is read, since this merge may have written it after the index was made.
+        return self._here.entry(character.joined).identity
 
 
-def _beginnings(side: Side) -> dict[str, list[int]]:
-    """For each name, the steps in force that began something of that name, oldest first."""
+def _introductions(side: Side) -> dict[str, list[int]]:
+    """Map each name to the numbers of the steps in force that introduced it, oldest first."""
     numbers: dict[str, list[int]] = {}
     for step in side.steps_in_force():
-        for name in _begun_by(step):
+        for name in _names_introduced_by(step):
             numbers.setdefault(name, []).append(step.n)
     return numbers
 
 
-def _begun_by(step: Step) -> Iterator[str]:
+def _names_introduced_by(step: Step) -> Iterator[str]:
     for event in step.full_events:
-        yield from (SESSION,) if isinstance(event, SessionStarted) else event.new_words()
+        if isinstance(event, SessionStarted):
+            yield SESSION
+        else:
+            yield from event.new_words()

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ledger.engine.links.merging import merge_links
-from ledger.engine.merge.read_only import borrowed
+from ledger.engine.merge.read_only import open_unchanged
 from ledger.engine.merge.results import Merged
-from ledger.engine.merge.run import merge, reading
+from ledger.engine.merge.run import faults_attributed_to, merge
 from ledger.engine.merge.writer import MergeOptions
 from ledger.engine.opening import transaction_for
 from ledger.engine.write.transaction import Transaction
@@ -16,8 +16,8 @@ from ledger.store import Location
 @contextmanager
 def open_other_copy(location: Location, name: str) -> Iterator[Transaction]:
     """Open a file, an export or a URL without changing it. Errors call the copy `name`."""
-    with borrowed(location) as store:
-        with reading(name):
+    with open_unchanged(location) as store:
+        with faults_attributed_to(name):
             other = transaction_for(store)
             other.newest()  # This raises if the copy has lost its last entries.
         yield other

@@ -1,4 +1,4 @@
-"""What a merge reports."""
+"""Defines what a merge returns, and the refusal that it raises when it cannot carry everything."""
 
 from typing import Any, NamedTuple
 
@@ -8,37 +8,44 @@ from ledger.core.refusals import Refusal
 
 
 class Apart(NamedTuple):
-    """Two copies of a campaign, and the entries of each that the other lacks."""
+    """Where two copies of a campaign parted, and what each has that the other lacks."""
 
-    source: str  # what the other is called
-    parted: int  # the last entry that they share
-    here: tuple[int, ...]
-    there: tuple[int, ...]
+    source: str  # the other copy's name
+    parted: int  # the number of the last entry that they share
+    here: tuple[int, ...]  # the entries that only this copy has
+    there: tuple[int, ...]  # the entries that only the other copy has, by its own numbers
 
 
-class Restocked(NamedTuple):
-    """What a merge does to the library, by name."""
+class LibraryChanges(NamedTuple):
+    """The names of the listings that a merge found to be new or different in the other library."""
 
     added: tuple[str, ...] = ()
     updated: tuple[str, ...] = ()
-    left: tuple[str, ...] = ()  # the two copies each have their own, and this one's stays
+    left: tuple[str, ...] = ()  # each copy has its own version, and this copy's was kept
 
 
 class Merged(NamedTuple):
+    """The result of a merge, with the state before it and after it."""
+
     apart: Apart
     before: Any
     after: Any
-    entries: tuple[Entry, ...] = ()  # the merge's own, then those carried; none if nothing was new
-    dropped: tuple[int, ...] = ()
-    foretold: bool = False  # the other copy has rolled the very dice that this one would roll next
-    library: Restocked = Restocked()
+    # The entry that opens the merge, and then the carried ones. It is empty if nothing was new.
+    entries: tuple[Entry, ...] = ()
+    dropped: tuple[int, ...] = ()  # by their numbers in the other copy
+    foretold: bool = False  # the other copy has already rolled this copy's next sealed dice
+    library: LibraryChanges = LibraryChanges()
 
 
 class Unmergeable(Refusal):
-    """Some of the other copy's play cannot follow this one's. `impossible` says why, by number."""
+    """Some of the other copy's entries cannot be carried, or need the GM's decision.
+
+    `impossible` has the cause for each of them, by its number in the other copy.
+    """
 
     def __init__(
         self, cause: str, *advice: Advice, apart: Apart, impossible: dict[int, str]
     ) -> None:
         super().__init__(cause, *advice)
-        self.apart, self.impossible = apart, impossible
+        self.apart = apart
+        self.impossible = impossible

@@ -1,101 +1,129 @@
-"""A merge from start to end: one entry that opens it, and then all that it carries."""
+"""Runs a merge from start to end: it indexes both copies, makes the plan, and writes it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from ledger.core.commands import Merge
 from ledger.core.hints import Terminal
 from ledger.core.refusals import Damaged, Refusal, TooNew
 from ledger.core.text import numbered
 from ledger.engine.log.reader import LogReader
-from ledger.engine.merge.carried import CarriedParts
-from ledger.engine.merge.duplicate_imports import Twins
-from ledger.engine.merge.duplicates import doubled
+from ledger.engine.merge.duplicate_imports import DuplicateImports
+from ledger.engine.merge.duplicates import possible_duplicates
 from ledger.engine.merge.library import merge_library
-from ledger.engine.merge.plan import Load, MergePlan
+from ledger.engine.merge.plan import MergePlan, plan_merge
+from ledger.engine.merge.planned_entry import PlannedEntry
 from ledger.engine.merge.results import Apart, Merged
-from ledger.engine.merge.sides import Side, last_shared
+from ledger.engine.merge.sides import Side, last_shared_entry
 from ledger.engine.merge.writer import MergeOptions, MergeWriter
-from ledger.engine.write.submission import Submission
 from ledger.engine.write.transaction import Transaction
 
 
+def merge(
+    transaction: Transaction, other: LogReader, their_newest: int, options: MergeOptions
+) -> Merged:
+    """Merge the other copy's entries and library, or raise `Unmergeable`.
+
+    Call this within `transaction.atomically`, since it may have written entries when it raises.
+    """
+    reader, source = transaction.reader, options.source
+    here, there = _index_both(transaction, other, their_newest, source)
+    imports = DuplicateImports(here, there)
+    for their_number, our_number in imports.identical.items():
+        there.set_identity(their_number, here.identity[our_number])
+
+    plan = plan_merge(here, there)
+    reverse_plan = plan_merge(there, here)
+    apart = Apart(source, here.last_shared, _sources(reverse_plan.entries), _sources(plan.entries))
+    _require_valid_choices(plan, options)
+
+    before = reader.table(here.head)
+    library = merge_library(transaction, other.streams, source)
+    if not plan.entries:
+        return Merged(apart, before, before, library=library)
+
+    writer = MergeWriter(transaction, plan, imports, options)
+    duplicates = possible_duplicates(plan, reverse_plan, writer.name_here) | imports.edited
+    writer.ask_about_duplicates(duplicates)
+    entries = writer.carry_all(apart)
+    return Merged(
+        apart,
+        before,
+        after=reader.table(entries[-1]),
+        entries=entries,
+        dropped=_sources(writer.dropped),
+        foretold=_has_used_our_next_draw(transaction, here, there),
+        library=library,
+    )
+
+
 @contextmanager
-def reading(source: str) -> Iterator[None]:
-    """So that nobody takes a fault in the other copy for one in their own."""
+def faults_attributed_to(source: str) -> Iterator[None]:
+    """Name the other copy in any fault, so that nobody takes it for a fault in their own."""
     try:
         yield
     except Damaged as fault:
         raise Refusal(
             f"in {source}, {fault.cause}",
-            Terminal("ledger -c THAT-FILE recover NEW.ledger saves what is sound. Merge that."),
+            Terminal(
+                "ledger -c THAT-FILE recover NEW.ledger saves every entry before the first bad "
+                "one. Then merge NEW.ledger."
+            ),
         ) from None
     except TooNew as fault:
         raise Refusal(f"in {source}, {fault.cause}", *fault.advice) from None
 
 
-def merge(transaction: Transaction, other: LogReader, last: int, wishes: MergeOptions) -> Merged:
-    """The caller makes it all or nothing."""
-    reader, source = transaction.reader, wishes.source
-    head = reader.journal.entry(transaction.newest())
-    with reading(source):
-        for _ in other.journal.envelopes(1, last):
+def _index_both(
+    transaction: Transaction, other: LogReader, their_newest: int, source: str
+) -> tuple[Side, Side]:
+    """Index this copy and the other one, or refuse if they are not copies of one campaign."""
+    reader = transaction.reader
+    our_head = reader.journal.entry(transaction.newest())
+    with faults_attributed_to(source):
+        # Reading each envelope checks its hash.
+        for _ in other.journal.envelopes(1, their_newest):
             pass
-        their_head = other.journal.entry(last)
-    parted = last_shared(reader, other, min(head.n, last))
-    if not parted:
+        their_head = other.journal.entry(their_newest)
+    last_shared = last_shared_entry(reader, other, min(our_head.n, their_newest))
+    if not last_shared:
         raise Refusal(
             f"{source} is not a copy of this campaign: they were created separately.",
-            "Give a copy, a backup or an export of this one.",
+            "Merge a copy, a backup or an export of this campaign.",
         )
-    here = Side(reader, head, parted)
-    with reading(source):
-        there = Side(other, their_head, parted)
-    twins = Twins(here, there)
-    for theirs, mine in twins.pairs.items():
-        there.call(theirs, here.identity[mine])
-    plan, own = MergePlan(here, there), MergePlan(there, here).loads
-    apart = Apart(source, parted, _sources(own), _sources(plan.loads))
-    if both := sorted(set(wishes.drop) & set(wishes.keep)):
+    here = Side(reader, our_head, last_shared)
+    with faults_attributed_to(source):
+        there = Side(other, their_head, last_shared)
+    return here, there
+
+
+def _require_valid_choices(plan: MergePlan, options: MergeOptions) -> None:
+    """Refuse a `--drop` or a `--keep` of an entry that the merge would not carry anyway."""
+    drop, keep = set(options.drop), set(options.keep)
+    if both := sorted(drop & keep):
         raise Refusal(f"{numbered(both)} cannot be both dropped and kept.", "Choose one.")
-    if stray := sorted(set(wishes.drop) - set(_sources(plan.every)) - _left(here, there)):
-        raise Refusal(
-            f"{numbered(stray)} of {source} would not be carried, so there is nothing to drop.",
-            "--drop takes the other copy's numbers, as --dry-run lists them.",
-        )
-    if stray := sorted(set(wishes.keep) - set(_sources(plan.every))):
-        raise Refusal(
-            f"{numbered(stray)} of {source} would not be carried, so there is nothing to keep.",
-            "--keep takes the other copy's numbers, as --dry-run lists them.",
-        )
-    before, library = reader.table(head), merge_library(transaction, other.streams, source)
-    if not plan.loads:
-        return Merged(apart, before, before, library=library)
-    dropped = [load for load in plan.loads if load.source in wishes.drop]
-    opening = Merge(source, parted, tuple(dict.fromkeys(load.identity for load in dropped)))
-    made = Submission(opening, note=wishes.note, by=wishes.by)
-    first = transaction.write(made, cargo=CarriedParts()).entry
-    carrier = MergeWriter(transaction, plan, twins, wishes, first)
-    carrier.doubt(doubled(here, own, there, plan.loads, carrier.named_here) | twins.edited)
-    for load in plan.loads:
-        if load.source not in wishes.drop:
-            carrier.carry(load)
-    if carrier.impossible:
-        raise carrier.refusal(apart)
-    after = reader.table(carrier.entries[-1])
-    following, _ = transaction.writer.seals.usable(head.position) or (None, None)
-    foretold = (
-        following
-        and following.seal <= parted
-        and there.drawn.get(following.seal, 0) > following.draw
-    )
-    entries = tuple(carrier.entries)
-    return Merged(apart, before, after, entries, _sources(dropped), bool(foretold), library)
+    sources = set(_sources(plan.entries + plan.dropped_earlier))
+    # It is no mistake to repeat the `--drop` of an earlier merge.
+    dropped_earlier = {
+        number for identity in plan.here.dropped for number in plan.there.all_numbers(identity)
+    }
+    for option, unknown in (("drop", drop - sources - dropped_earlier), ("keep", keep - sources)):
+        if unknown:
+            raise Refusal(
+                f"{numbered(sorted(unknown))} of {options.source} would not be carried, "
+                f"so there is nothing to {option}.",
+                f"--{option} takes the other copy's numbers, as --dry-run lists them.",
+            )
 
 
-def _sources(loads: list[Load]) -> tuple[int, ...]:
-    return tuple(sorted({load.source for load in loads}))
+def _has_used_our_next_draw(transaction: Transaction, here: Side, there: Side) -> bool:
+    """Return whether the other copy has rolled, from a shared seal, the draw that is next here."""
+    usable = transaction.writer.seals.usable(here.head.position)
+    if usable is None:
+        return False
+    next_draw, _ = usable
+    is_shared_seal = next_draw.seal <= here.last_shared
+    return is_shared_seal and there.draws_used.get(next_draw.seal, 0) > next_draw.draw
 
 
-def _left(here: Side, there: Side) -> set[int]:
-    return {number for identity in here.left for number in there.numbers(identity)}
+def _sources(entries: Iterable[PlannedEntry]) -> tuple[int, ...]:
+    return tuple(sorted({planned.source for planned in entries}))

@@ -1,6 +1,13 @@
-"""One of two copies, indexed so that its entries can be found in the other.
+"""Indexes one of the two copies in a merge, so that its entries can be compared with the other's.
 
-An entry's *identity* is the hash that it had where it was first made. Carrying keeps that.
+Once two copies have parted, their entry numbers cannot be compared. Entries are matched by their
+*identity* instead, which is the hash that an entry had where it was first made. A carried entry
+keeps its identity, so one copy can hold the same identity several times: for example, if a merge
+was undone and then made again.
+
+A step's *versions* are its own identity, followed by the identities of the corrections aimed at it.
+An entry is *on the path* unless an undo or a rewind took it back, and is *in force* if it is on the
+path and has not been struck.
 """
 
 from bisect import bisect_left
@@ -27,149 +34,192 @@ from ledger.engine.log.timeline import evolve
 from ledger.mechanics.imported import ImportRoll
 
 
-def last_shared(one: LogReader, other: LogReader, upto: int) -> int:
-    """The last entry that two logs share, or 0. Each hash covers all that came before it."""
+def last_shared_entry(one: LogReader, other: LogReader, upto: int) -> int:
+    """Return the number of the last entry that two logs share, or 0 if they share none."""
 
     def differs(number: int) -> bool:
         return one.journal.entry(number).hash != other.journal.entry(number).hash
 
+    # Each hash covers all the entries before it, so a binary search finds the first difference.
     return bisect_left(range(1, upto + 1), True, key=differs)
 
 
 class Side:
-    def __init__(self, reader: LogReader, head: Entry, parted: int) -> None:
-        self.reader, self.head, self.parted = reader, head, parted
+    """An index of one copy's whole log. Every number in it is an entry number of that copy."""
+
+    def __init__(self, reader: LogReader, head: Entry, last_shared: int) -> None:
+        self.reader = reader
+        self.head = head
+        self.last_shared = last_shared
+
+        self.identity = [""]  # by entry number. There is no entry 0
+        self.record: list[Entry] = []  # the disputes, upholds, requests, declines and reveals
+        self.settled_by: dict[int, Entry] = {}  # by a dispute's number, its uphold or its ruling
+        self.answered_by: dict[int, Entry] = {}  # by a request's number, its approval or decline
+        self.corrected_by: dict[int, int] = {}  # by a step's number, its latest correction
+        self.imported_rolls: dict[int, ImportRoll] = {}  # by number, those that are on the path
+        self.dropped: set[str] = set()  # the identities that its merges were told to drop
+        self.draws_used: dict[int, int] = {}  # by a seal's entry number
+
         self._path = PlayPath(reader.journal, head)
         self._path.reach(0)
-        self._at_parting = PlayPath(reader.journal, reader.journal.entry(parted))
+        self._shared_path = PlayPath(reader.journal, reader.journal.entry(last_shared))
         self._undoings = Undoings(reader.journal, head)
-        self.identity = [""]  # by number
-        self._numbers: dict[str, list[int]] = {}
-        self._copies: set[int] = set()
-        self._versions: dict[int, list[str]] = {}
-        self._steps: list[int] = []
-        self._played: tuple[int, Any] = 0, reader.game.empty
-        self.corrected_by: dict[int, int] = {}
-        self.left: set[str] = set()  # what its merges were told to leave behind
-        self.imports: dict[int, ImportRoll] = {}  # the imported rolls that were not undone
-        self.answers: dict[int, Entry] = {}  # by the number of the request
-        self.drawn: dict[int, int] = {}  # how many draws it has used of each seal
-        self.record: list[Entry] = []
-        self.settled: dict[int, Entry] = {}  # by the number of the dispute
-        self._open: dict[int, list[int]] = {}
-        for entry in reader.journal.entries(1, head.n):
-            self._take_in(entry)
+        self._numbers_by_identity: dict[str, list[int]] = {}
+        self._step_numbers: list[int] = []
+        self._carried_numbers: set[int] = set()
+        self._later_versions: dict[int, list[str]] = {}  # by a step's number
+        self._open_disputes: dict[int, list[int]] = {}  # by the number of the disputed entry
+        # The latest result of `table_before`, and the last entry that it includes.
+        self._cached_table: Any = reader.game.empty
+        self._cached_upto = 0
 
-    def _take_in(self, entry: Entry) -> None:
-        command, number, carried = entry.full_command, entry.n, entry.carried
+        for entry in reader.journal.entries(1, head.n):
+            self._index(entry)
+
+    def _index(self, entry: Entry) -> None:
         identity = entry.identity
         self.identity.append(identity)
-        self._numbers.setdefault(identity, []).append(number)
+        self._numbers_by_identity.setdefault(identity, []).append(entry.n)
         if entry.draw:
-            self.drawn[entry.position.seal] = entry.position.draw
+            self.draws_used[entry.position.seal] = entry.position.draw
         if entry.approves:
-            self.answers[entry.approves] = entry
-        if carried:
-            self._copies.add(number)
+            self.answered_by[entry.approves] = entry
+        if entry.carried:
+            self._carried_numbers.add(entry.n)
+
+        command = entry.full_command
         if not isinstance(command, Bookkeeping):
-            self._steps.append(number)
-            if carried and carried.version:
-                self._versions[number] = [carried.version]
-            if isinstance(command, ImportRoll) and self.on_path(number):
-                self.imports[number] = command
+            self._step_numbers.append(entry.n)
+            if entry.carried and entry.carried.version:
+                self._later_versions[entry.n] = [entry.carried.version]
+            if isinstance(command, ImportRoll) and self._is_on_path(entry.n):
+                self.imported_rolls[entry.n] = command
         elif isinstance(command, Dispute | Uphold | Reveal | Request | Decline):
-            self.record.append(entry)
-            if isinstance(command, Decline):
-                self.answers[command.entry or 0] = entry
-            if isinstance(command, Dispute):
-                self._open.setdefault(command.entry, []).append(number)
-            elif isinstance(command, Uphold):
-                self._settle(entry, command.entry)
-        elif self.on_path(number):
-            if isinstance(command, Merge):
-                self.left.update(command.left)
-            if isinstance(command, Ruling):
-                self._settle(entry, command.entry, *command.drop)
-            if isinstance(command, Correction) and entry.revised and type(command) is not Strike:
-                aim, version = entry.revised[0].n, (carried and carried.version) or identity
-                self._versions.setdefault(aim, []).append(version)
-                self.corrected_by[aim] = number
+            self._index_record_entry(entry)
+        elif isinstance(command, Merge) and self._is_on_path(entry.n):
+            self.dropped.update(command.left)
+        elif isinstance(command, Correction) and self._is_on_path(entry.n):
+            self._index_correction(entry)
 
-    @property
-    def steps(self) -> list[str]:
-        """The identities of the steps of play."""
-        return list(dict.fromkeys(self.identity[number] for number in self._steps))
+    def _index_record_entry(self, entry: Entry) -> None:
+        self.record.append(entry)
+        command = entry.full_command
+        if isinstance(command, Decline):
+            self.answered_by[command.entry or 0] = entry
+        elif isinstance(command, Dispute):
+            self._open_disputes.setdefault(command.entry, []).append(entry.n)
+        elif isinstance(command, Uphold):
+            self._settle_disputes(command.entry, by=entry)
 
-    def _settle(self, by: Entry, *numbers: int) -> None:
-        for number in numbers:
-            self.settled |= dict.fromkeys(self._open.pop(number, ()), by)
+    def _index_correction(self, entry: Entry) -> None:
+        command = entry.full_command
+        if isinstance(command, Ruling):
+            for number in (command.entry, *command.drop):
+                self._settle_disputes(number, by=entry)
+        if entry.revised and not isinstance(command, Strike):
+            # The first revised step is the one that was corrected. The others only follow from it.
+            corrected = entry.revised[0].n
+            carried_version = entry.carried.version if entry.carried else ""
+            self._later_versions.setdefault(corrected, []).append(carried_version or entry.identity)
+            self.corrected_by[corrected] = entry.n
 
-    def call(self, number: int, identity: str) -> None:
-        """Take an entry for the other copy's one of this identity."""
-        self._numbers.setdefault(identity, []).append(number)
+    def _settle_disputes(self, disputed: int, by: Entry) -> None:
+        for dispute in self._open_disputes.pop(disputed, ()):
+            self.settled_by[dispute] = by
+
+    def set_identity(self, number: int, identity: str) -> None:
+        """Give an entry another identity, so that it counts as an entry of the other copy's."""
+        self._numbers_by_identity.setdefault(identity, []).append(number)
         self.identity[number] = identity
-
-    def table_before(self, number: int) -> Any:
-        """The state that a step was played on. Asking in rising order is quickest."""
-        done, table = self._played
-        if not done < number <= done + EVERY:
-            done, table = number - 1, self.reader.timeline.table(self._path, number - 1)
-        for _, step in self._path.steps(done + 1, number - 1):
-            table = evolve(table, step.n, step.full_events)
-        self._played = number - 1, table
-        return table
-
-    def steps_in_force(self) -> Iterator[Step]:
-        return (step for _, step in self._path.steps(1, self.head.n))
 
     def entry(self, number: int) -> Entry:
         return self.reader.journal.entry(number)
 
-    def on_path(self, number: int) -> bool:
-        return self._path.latest(number) == number
-
-    def struck_by(self, number: int) -> int:
-        step, by = self._path.revised.get(number, (None, 0))
-        return by if step is None and self.on_path(number) else 0
-
-    def undone_by(self, number: int) -> int:
-        travel = self._undoings.of(number)
-        return travel.n if travel else 0
-
-    def in_force(self, number: int) -> bool:
-        return bool(number) and self.on_path(number) and not self.struck_by(number)
-
     def step(self, number: int) -> Step:
-        """A step as it stands, with whatever is known of its hidden part."""
+        """Return a step in its current version, with whatever is known of its hidden part."""
         entry = self.entry(number)
         return self.reader.disclosed(self._path.version(entry) or entry)
 
-    def numbers(self, identity: str) -> list[int]:
-        return self._numbers.get(identity, [])
+    def step_identities(self) -> list[str]:
+        """Return the identity of every step of play, in force or not, once each."""
+        return list(dict.fromkeys(self.identity[number] for number in self._step_numbers))
+
+    def steps_in_force(self) -> Iterator[Step]:
+        return (step for _, step in self._path.steps(1, self.head.n))
+
+    def table_before(self, number: int) -> Any:
+        """Return the state before a step. It is quickest to ask in rising order."""
+        table, upto = self._cached_table, self._cached_upto
+        if not upto < number <= upto + EVERY:
+            # The cached state is too late, or is further back than the nearest snapshot.
+            upto = number - 1
+            table = self.reader.timeline.table(self._path, upto)
+        for _, step in self._path.steps(upto + 1, number - 1):
+            table = evolve(table, step.n, step.full_events)
+        self._cached_table = table
+        self._cached_upto = number - 1
+        return table
+
+    def _is_on_path(self, number: int) -> bool:
+        return self._path.latest(number) == number
+
+    def is_in_force(self, number: int) -> bool:
+        """Return whether an entry is in force. The number 0, for a missing entry, never is."""
+        return number != 0 and self._is_on_path(number) and not self.struck_by(number)
+
+    def struck_by(self, number: int) -> int:
+        """Return the number of the correction that struck a step, or 0."""
+        version, correction = self._path.revised.get(number, (None, 0))
+        return correction if version is None and self._is_on_path(number) else 0
+
+    def undone_by(self, number: int) -> int:
+        """Return the number of the undo or the rewind that took an entry back, or 0."""
+        travel = self._undoings.of(number)
+        return travel.n if travel else 0
+
+    def all_numbers(self, identity: str) -> list[int]:
+        """Return the number of every entry with this identity, even those that were undone."""
+        return self._numbers_by_identity.get(identity, [])
 
     def number(self, identity: str) -> int:
-        """Where an entry is in this copy, or 0. An undone merge brought nothing."""
-        held = [n for n in self.numbers(identity) if self.on_path(n) or n not in self._copies]
-        return max(held, key=lambda n: (self.in_force(n), self.on_path(n), n), default=0)
+        """Return the number of the entry with this identity, or 0 if this copy lacks it.
+
+        An entry that came in a merge which was undone does not count. Among several entries, one
+        that is in force wins, then one that was only struck, and then the latest.
+        """
+        candidates = [
+            number
+            for number in self.all_numbers(identity)
+            if self._is_on_path(number) or number not in self._carried_numbers
+        ]
+        return max(candidates, key=self._preference, default=0)
+
+    def _preference(self, number: int) -> tuple[bool, bool, int]:
+        return self.is_in_force(number), self._is_on_path(number), number
 
     def versions(self, number: int) -> list[str]:
-        """The identities of a step and of the corrections aimed at it, oldest first."""
-        return [self.identity[number], *self._versions.get(number, ())]
+        """Return the identities of a step and of the corrections aimed at it, oldest first."""
+        return [self.identity[number], *self._later_versions.get(number, ())]
 
-    def made(self, identity: str) -> bool:
-        return any(number not in self._copies for number in self.numbers(identity))
+    def originated(self, identity: str) -> bool:
+        """Return whether an entry with this identity was made in this copy, and not carried in."""
+        return any(number not in self._carried_numbers for number in self.all_numbers(identity))
 
     def took_back(self, identity: str, other: "Side") -> int:
-        """The number of this entry if it was undone here while the other copy may still hold it."""
-        numbers = self.numbers(identity)
-        if any(map(self.on_path, numbers)):
+        """Return an entry's number if this copy undid it while `other` may still hold it, or 0.
+
+        Undoing a merge does not count as taking back each entry that it carried. Nor does an undo
+        from before the copies parted, unless `other` has been given the entry again since.
+        """
+        numbers = self.all_numbers(identity)
+        if any(map(self._is_on_path, numbers)):
             return 0
-        since = max(other.numbers(identity), default=0) > self.parted
-
-        def undone() -> Iterator[int]:
-            for number in reversed(numbers):
-                shared = number <= self.parted and self._at_parting.latest(number) == number
-                if shared or (number not in self._copies and (number > self.parted or since)):
-                    yield number
-
-        return next(undone(), 0)
+        other_has_it_anew = max(other.all_numbers(identity), default=0) > self.last_shared
+        for number in reversed(numbers):
+            is_shared = number <= self.last_shared
+            if is_shared and self._shared_path.latest(number) == number:
+                return number  # It was on the path when the copies parted.
+            if number not in self._carried_numbers and (other_has_it_anew or not is_shared):
+                return number
+        return 0

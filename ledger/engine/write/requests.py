@@ -1,4 +1,8 @@
-"""A player asks the GM for a command that a seat may not give, and the GM answers."""
+"""Handles a player's request for a command that only the GM may give, and the GM's approval.
+
+A request is stored as a line of text, and changes nothing. An `approve` is never stored. That line
+is parsed again instead, and its command is written as the GM's, with the request's number.
+"""
 
 from collections.abc import Callable
 
@@ -21,101 +25,138 @@ from ledger.core.vocabulary import Command
 from ledger.engine.log.reader import LogReader
 from ledger.engine.write import corrections, on_record, seats
 from ledger.engine.write.submission import Submission
+from ledger.kit.command_line import spelled
 from ledger.kit.lines import Parsed
 from ledger.kit.split import split
 from ledger.mechanics.turn import Reroll
 
-# Reads a typed line, looking up no more than its caller may see.
+# A function that parses a line, and looks up no more of the library than its caller may see.
 Parse = Callable[[str], Parsed]
 
 
-def spelled_out(
+def line_for(command: Command, faces: tuple[int, ...] | None) -> str:
+    """Return the line that a request stores for a command and any typed faces."""
+    line = spelled(command)
+    return f"{line} --dice {','.join(map(str, faces))}" if faces else line
+
+
+def complete_request(
     reader: LogReader, head: Entry, seat: int, request: Request, parse: Parse
 ) -> Request:
-    """The request as it is stored: its command has full names, and says which entry it means.
+    """Return a request as it is stored: with full names, who asks, and which entry it is about.
 
-    It is worked out on the players' view, since it is public.
+    A request is public, so this uses only the players' view.
     """
-    typed = parse(request.line)
-    command, about = typed.command, 0
-    if typed.dry_run or typed.json or typed.players or typed.id or typed.note:
-        raise BadUsage("--note, --dry-run, --json, --players and --id go after the quotes.")
-    if isinstance(command, Request | Approve | Decline):
-        raise Refusal("that is no command to ask for.", Suggest(Request, line="reroll fear"))
-    if command == Undo() and (latest := seats.latest_own(reader, head, seat)):
-        command = Strike(latest[0].n)
-    if isinstance(command, Undo | Redo):
-        raise Refusal(
-            "that would mean something else by the time that it is approved.",
-            "Ask for a strike or a rewind, which names its entry.",
-        )
-    if number := getattr(command, "entry", 0) or getattr(command, "to", 0):
-        about = reader.find(number, head).n if isinstance(command, Bookkeeping) else 0
+    parsed = parse(request.line)
+    command = _requested_command(reader, head, seat, parsed)
+    about = 0
+    if isinstance(command, Bookkeeping):
+        number = getattr(command, "entry", 0) or getattr(command, "to", 0)
+        if number:
+            about = reader.find(number, head).n
+
     if isinstance(command, Correct):
+        # Its new command is not one of its fields, so the words are kept as they were typed.
         line = " ".join(map(quoted, split(request.line)))
     else:
-        command = seats.as_asked(reader, head, seat, Submission(command, typed.dice))
-        line = seats.line_for(command, typed.dice)
+        command = seats.admit_requested(reader, head, seat, Submission(command, parsed.dice))
+        line = line_for(command, parsed.dice)
     if isinstance(command, Reroll):
         with seats.discreetly(Refusal("there is no roll to roll again just now.", seats.ASK)):
-            about = corrections.aim(reader, head, command).n
+            about = corrections.reroll_target(reader, head, command).n
+
     who = seats.own(reader.moment(head).public, seat)[0] if seat > 0 else ""
-    stored = Request(line, who, about)
+    completed = Request(line, who, about)
     for number in head.pointers.requests:
-        if reader.journal.entry(number).command == stored:
+        if reader.journal.entry(number).command == completed:
             raise Refusal(f"that has been asked for already, in #{number}.", "The GM will answer.")
-    return stored
+    return completed
 
 
-def granted(reader: LogReader, head: Entry, approval: Submission, parse: Parse) -> Submission:
-    """The submission that an `approve` stands for."""
+def _requested_command(reader: LogReader, head: Entry, seat: int, parsed: Parsed) -> Command:
+    """Return the command that a request's line asks for, or refuse if it cannot be requested."""
+    if parsed.dry_run or parsed.json or parsed.players or parsed.id or parsed.note:
+        raise BadUsage("--note, --dry-run, --json, --players and --id go after the quotes.")
+    command = parsed.command
+    if isinstance(command, Request | Approve | Decline):
+        raise Refusal(
+            "a request cannot ask for `request`, `approve` or `decline`.",
+            Suggest(Request, line="reroll fear"),
+        )
+    if command == Undo() and (latest := seats.latest_own_step(reader, head, seat)):
+        entry, _ = latest
+        return Strike(entry.n)
+    if isinstance(command, Undo | Redo):
+        raise Refusal(
+            "an undo or a redo could mean another step by the time that the GM approves it.",
+            "Ask for a strike or a rewind, which names its entry.",
+        )
+    return command
+
+
+def approved_submission(
+    reader: LogReader, head: Entry, approval: Submission, parse: Parse
+) -> Submission:
+    """Return the submission that an `approve` stands for: the command that was requested."""
     assert isinstance(approval.command, Approve)
     if approval.dice is not None:
-        raise Refusal("a request comes with its own faces, or with none.", "Leave out the faces.")
+        raise Refusal(
+            "`approve` takes no faces, since any that are needed come with the request.",
+            "Leave out the faces.",
+        )
     number = on_record.require_open_request(head, approval.command.entry)
     request = reader.journal.entry(number).command
     assert isinstance(request, Request)
-    asked = Submission.of(parse(request.line))
-    if isinstance(asked.command, Reroll) and _aim(reader, head, asked.command) != request.about:
+    requested = Submission.of(parse(request.line))
+    command = requested.command
+    if (
+        isinstance(command, Reroll)
+        and _reroll_target_number(reader, head, command) != request.about
+    ):
         raise Refusal(
             f"#{number} is about the roll #{request.about}, and play has moved on from that.",
             Suggest(Correct, "To give it new faces", entry=request.about, instead="--dice FACES"),
             Suggest(Decline, "Either way, to close the request", entry=number),
         )
-    if not isinstance(asked.command, Bookkeeping):
-        asked = asked._replace(command=_as_meant(reader, head, number, asked))
-    return asked._replace(note=approval.note, by=approval.by, id=approval.id, approves=number)
+    if not isinstance(command, Bookkeeping):
+        command = _as_meant_when_requested(reader, head, number, requested)
+    return requested._replace(
+        command=command, note=approval.note, by=approval.by, id=approval.id, approves=number
+    )
 
 
-def _as_meant(reader: LogReader, head: Entry, number: int, asked: Submission) -> Command:
-    """A request is about the hit or the hand that was there when it was made."""
-    then = reader.table(reader.journal.entry(number))
-    command = reader.game.admit(then, asked.command, asked.dice is not None)
-    if not isinstance(command, KeepsMeaning):
-        return command.as_given()
+def _as_meant_when_requested(
+    reader: LogReader, head: Entry, number: int, requested: Submission
+) -> Command:
+    """Return a command that applies to the hit or the hand that was there at request `number`."""
+    table_then = reader.table(reader.journal.entry(number))
+    command = reader.game.admit(table_then, requested.command, requested.dice is not None)
+    if isinstance(command, KeepsMeaning):
+        try:
+            command = command.as_meant(table_then, reader.table(head), Counterparts())
+        except Refusal as refusal:
+            raise Refusal(
+                f"play has moved on from #{number}: {refusal.cause}",
+                Suggest(Decline, "To close the request", entry=number),
+            ) from None
+    # It will be admitted again when it is written, so it has to be in the form that is typed.
+    return command.as_given()
+
+
+def _reroll_target_number(reader: LogReader, head: Entry, command: Reroll) -> int:
+    """Return the number of the step that a reroll would roll again now, or 0 if there is none."""
     try:
-        meant = command.as_meant(then, reader.table(head), Counterparts())
-    except Refusal as refusal:
-        raise Refusal(
-            f"play has moved on from #{number}: {refusal.cause}",
-            Suggest(Decline, "To close the request", entry=number),
-        ) from None
-    return meant.as_given()
+        return corrections.reroll_target(reader, head, command).n
+    except Fault:
+        raise
+    except Refusal:
+        return 0
 
 
-def made(command: Request | Approve | Decline, entry: Entry) -> bool:
-    """Whether an entry that has this command's retry id is of its making."""
+def is_retry_of(command: Request | Approve | Decline, entry: Entry) -> bool:
+    """Return whether this command could have made `entry`, which has the same retry id."""
     if isinstance(command, Approve):
         return bool(entry.approves) and command.entry in (None, entry.approves)
     if isinstance(command, Decline):
         return isinstance(entry.command, Decline) and command.entry in (None, entry.command.entry)
     return isinstance(entry.command, Request)
-
-
-def _aim(reader: LogReader, head: Entry, command: Reroll) -> int:
-    try:
-        return corrections.aim(reader, head, command).n
-    except Fault:
-        raise
-    except Refusal:
-        return 0

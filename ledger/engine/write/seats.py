@@ -1,28 +1,31 @@
-"""What a player may do. It is decided on the players' view, so that nothing tells a secret."""
+"""Decides what a player's seat may do.
+
+A seat is the number of the entry that added its character, or `ANY_PLAYER`. The GM's is 0, and is
+never checked here.
+
+A refusal could give a secret away, so a player's command is checked and tried on the players' view
+of the state. Where the GM's view has to be used, any refusal is replaced by a fixed one.
+"""
 
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
 from msgspec import to_builtins
-from msgspec.structs import replace
 
 from ledger.core.commands import (
-    Approve,
     Bookkeeping,
-    Correct,
     Decline,
     Dispute,
     OnRecord,
     Request,
     Ruling,
     Strike,
-    Travel,
     Undo,
 )
 from ledger.core.entry import Entry, Step
-from ledger.core.hints import Advice, Give, Suggest, Terminal
+from ledger.core.hints import Suggest, Terminal
 from ledger.core.hooks import FillsFromSeat
 from ledger.core.refusals import Fault, ForTheGM, Refusal
 from ledger.core.text import listed
@@ -33,20 +36,30 @@ from ledger.engine.log.play_path import PlayPath
 from ledger.engine.log.reader import LogReader
 from ledger.engine.write import corrections, on_record
 from ledger.engine.write.submission import DrawTaken, Submission, require_one_meaning
-from ledger.kit.command_line import spelled
 from ledger.kit.game import Game
 from ledger.mechanics import targets
 from ledger.mechanics.turn import Reroll
 
 ANY_PLAYER = -1
-LOOK_BACK = 256
+# How many steps back to search for a seat's latest one.
+MAX_STEPS_SEARCHED = 256
 ASK = "Ask the GM."
+# The cause and the hint that replace a refusal of the GM's, if the players must not see its own.
 UNEXPLAINED = "that is not possible just now.", Terminal("Leave out --players to see why.")
 
 
+def characters_of(table: Any, seat: int) -> list[str]:
+    """Return the names of the characters that a seat plays, which may be none."""
+    return [
+        name
+        for name, character in table.characters.items()
+        if seat in (ANY_PLAYER, character.joined)
+    ]
+
+
 def own(table: Any, seat: int) -> list[str]:
-    """The characters that a seat plays."""
-    names = [name for name, each in table.characters.items() if seat in (ANY_PLAYER, each.joined)]
+    """Return the names of the characters that a seat plays, or refuse if its character is gone."""
+    names = characters_of(table, seat)
     if not names and seat != ANY_PLAYER:
         raise Refusal("this seat's character is no longer in the campaign.", ASK)
     return names
@@ -55,133 +68,71 @@ def own(table: Any, seat: int) -> list[str]:
 def admit(
     reader: LogReader, head: Entry, seat: int, submission: Submission
 ) -> tuple[Submission, bool]:
-    """A player's submission as it will be written, and whether its result rests on a secret."""
+    """Check that a seat may make a submission, or refuse.
+
+    Return the submission as it will be written, and whether its result depends on a secret.
+    """
     game, table = reader.game, reader.moment(head).public
-    names, aimed = own(table, seat), False
-    _require_a_players_command(submission.command)
-    command = _admitted(game, table, seat, submission)
+    names = own(table, seat)
+    require_players_command(submission.command)
+    command = admit_command(game, table, seat, submission)
+
+    depends_on_secret = False
     if isinstance(command, Undo | Strike):
-        command = _take_back(reader, head, seat, command)
+        command = _strike_of_own_step(reader, head, seat, command)
     elif isinstance(command, Decline):
         _require_own_request(reader, head, seat, command)
     elif isinstance(command, Reroll):
-        aimed = _own_roll(reader, head, command, names)
+        roll = _require_own_roll(reader, head, command, names)
+        depends_on_secret = bool(roll.part)
     else:
-        _require_allowed(table, command, names)
+        require_allowed(table, command, names)
+
     if not isinstance(command, Bookkeeping):
-        step = _tried(game, table, command, submission.dice, head.n + 1)
+        step = try_out(game, table, command, submission.dice, head.n + 1)
         if step.is_discreet:
             raise Refusal("only the GM keeps secrets.", ASK)
-        aimed = step.hidden is not None
+        depends_on_secret = step.hidden is not None
     if submission.confirm:
         require_one_meaning(game, table, submission)
     by = submission.by or ("a player" if seat == ANY_PLAYER else names[0])
-    return submission._replace(command=command, seat=seat, by=by), aimed
+    return submission._replace(command=command, seat=seat, by=by), depends_on_secret
 
 
-def _admitted(game: Game[Any], table: Any, seat: int, submission: Submission) -> Command:
+def admit_requested(reader: LogReader, head: Entry, seat: int, submission: Submission) -> Command:
+    """Return a command that a player asks the GM for, or refuse if players can tell it is wrong."""
+    game, table = reader.game, reader.moment(head).public
+    if getattr(submission.command, "secret", False):
+        raise Refusal(
+            "only the GM keeps secrets, and a request is public.", "Tell the GM in person."
+        )
+    command = admit_command(game, table, seat, submission)
+    # With placeholders for secret numbers, the rules could refuse what the real numbers allow.
+    if not isinstance(command, Bookkeeping) and table.guessed() == table:
+        try_out(game, table, command, submission.dice, head.n + 1)
+    return command
+
+
+def admit_command(game: Game[Any], table: Any, seat: int, submission: Submission) -> Command:
+    """Validate a player's command, fill in what their seat implies, and resolve its names."""
     command = game.checked(submission.command)
     if seat > 0 and isinstance(command, FillsFromSeat):
         command = command.from_seat(table, own(table, seat))
     return game.admit(table, command, submission.dice is not None)
 
 
-def _require_a_players_command(command: Command) -> None:
-    """The catalogue marks the commands that are the GM's, and the options of the others."""
-    usage = getattr(command, "usage", None)
-    if not (isinstance(command, Strike) or (usage and usage.by == PLAYERS)):
-        raise ForTheGM("only the GM can do that.")
-    given = to_builtins(command)
-    fields = fields_of(type(command)).values()
-    if levers := [field.flags[0] for field in fields if field.is_gms and field.name in given]:
-        raise ForTheGM(f"only the GM can give {listed(levers)}.")
-
-
-def _require_allowed(table: Any, command: Command, names: Collection[str]) -> None:
-    if not all(part.allowed(table, names) for part in (command, *targets.each(command))):
-        raise ForTheGM("that is for the GM, or for another character's player.")
-
-
-def _require_own_request(reader: LogReader, head: Entry, seat: int, command: Decline) -> None:
-    asker = reader.journal.entry(on_record.require_open_request(head, command.entry)).seat
-    if not asker or seat not in (ANY_PLAYER, asker):
-        raise Refusal("only the GM can turn down someone else's request.", ASK)
-
-
-def as_asked(reader: LogReader, head: Entry, seat: int, submission: Submission) -> Command:
-    """A command that a player asks the GM for, if the rules allow it as far as players can tell."""
-    game, table = reader.game, reader.moment(head).public
-    if getattr(submission.command, "secret", False):
-        raise Refusal(
-            "only the GM keeps secrets, and a request is public.", "Tell the GM in person."
-        )
-    command = _admitted(game, table, seat, submission)
-    # On guessed numbers, the rules could refuse what the real ones allow.
-    if not isinstance(command, Bookkeeping) and table.guessed() == table:
-        _tried(game, table, command, submission.dice, head.n + 1)
-    return command
-
-
-def line_for(command: Command, faces: tuple[int, ...] | None) -> str:
-    line = spelled(command)
-    return f"{line} --dice {','.join(map(str, faces))}" if faces else line
-
-
-def advice_for(
-    game: Game[Any], table: Any, seat: int, submission: Submission, refusal: Refusal
-) -> tuple[Advice, ...]:
-    """A refusal's advice as a player can follow it. What is the GM's is asked for, or left out."""
-    command, advice = submission.command, list[Advice]()
-
-    def ask(why: str, wanted: Command) -> list[Advice]:
-        if wanted.usage is None or getattr(wanted, "secret", False) or submission.instead:
-            return []
-        if isinstance(wanted, Travel | Correct | Approve):
-            return []
-        return [Suggest(Request, why, line=line_for(wanted, submission.dice))]
-
-    for piece in refusal.advice:
-        if isinstance(piece, Give) and any(field.is_gms for field in piece.fields):
-            if (
-                field := piece.fields[0]
-            ).kind == "flag" and field.name in command.__struct_fields__:
-                advice += ask(f"Ask the GM,{piece.why}", replace(command, **{field.name: True}))
-        elif not isinstance(piece, Suggest) or _may_follow(game, table, seat, piece):
-            advice.append(piece)
-        elif piece.command is type(command) and (wanted := _whole(piece)):
-            advice += ask(f"{piece.why}: ask the GM" if piece.why else "Ask the GM", wanted)
-    if isinstance(refusal, ForTheGM):
-        advice += ask("Ask the GM", command)
-    return tuple(advice) or (ASK,)
-
-
-def _whole(suggest: Suggest) -> Command | None:
-    """The command that a suggestion makes, unless it leaves something to be filled in."""
-    fields = fields_of(suggest.command)
-    given = {name: value for name, value in suggest.given.items() if name in fields}
-    lacking = any(field.required and name not in given for name, field in fields.items())
-    return None if lacking or suggest.given != suggest.fields else suggest.command(**given)
-
-
-def _may_follow(game: Game[Any], table: Any, seat: int, suggest: Suggest) -> bool:
-    if suggest.command.usage.by != PLAYERS:
-        return False
-    names = [name for name, each in table.characters.items() if seat in (ANY_PLAYER, each.joined)]
-    if (command := _whole(suggest)) is None:
-        actor = suggest.given.get("by") or suggest.given.get("who")
-        return actor in names or actor not in table.characters
-    try:
-        _require_a_players_command(command)
-        if not isinstance(command, Bookkeeping):
-            _require_allowed(table, _admitted(game, table, seat, Submission(command)), names)
-    except Refusal as refusal:
-        return not isinstance(refusal, ForTheGM)
-    return True
+def try_out(
+    game: Game[Any], table: Any, command: Command, faces: tuple[int, ...] | None, number: int
+) -> Step:
+    """Decide a command on the players' state, with placeholders for secrets and for sealed dice."""
+    dice = StandIn() if faces is None else Typed(faces)
+    step, _ = game.decide(table.guessed(), command, dice, number)
+    return step
 
 
 @contextmanager
 def discreetly(instead: Refusal) -> Iterator[None]:
-    """Work on the GM's view, whose refusals could name a secret."""
+    """Raise `instead` for any refusal in the block, which uses the GM's view and its secrets."""
     try:
         yield
     except (Fault, DrawTaken):
@@ -190,77 +141,88 @@ def discreetly(instead: Refusal) -> Iterator[None]:
         raise instead from None
 
 
-def public_refusal(
-    game: Game[Any], table: Any, submission: Submission, refusal: Refusal
-) -> Refusal:
-    """The GM's refusal, if the players' view gives the very same one and it quotes no secret."""
-    command = submission.command
-    try:
-        if not isinstance(command, Bookkeeping) and not _is_secret(game, table, command):
-            command = game.admit(table, command, submission.dice is not None)
-            _tried(game, table, command, submission.dice, 2)
-    except Refusal as public:
-        if (public.cause, public.hint) == (refusal.cause, refusal.hint):
-            return public
-    return Refusal(*UNEXPLAINED)
+def require_players_command(command: Command) -> None:
+    """Refuse a command that is only for the GM, or that has an option which is."""
+    usage = getattr(command, "usage", None)
+    is_for_players = usage is not None and usage.by == PLAYERS
+    # A player may strike the one step that they could undo, which `admit` goes on to check.
+    if not (is_for_players or isinstance(command, Strike)):
+        raise ForTheGM("only the GM can do that.")
+    given = to_builtins(command)  # This leaves out the fields that have their defaults.
+    fields = fields_of(type(command)).values()
+    if gm_options := [field.flags[0] for field in fields if field.is_gms and field.name in given]:
+        raise ForTheGM(f"only the GM can give {listed(gm_options)}.")
 
 
-def _is_secret(game: Game[Any], table: Any, command: Command) -> bool:
-    """Whether the players would see less of a command than was typed, whoever it is about."""
-    with suppress(Refusal):
-        command = game.admit(table, command)
-    return command.public_part(table) != command
+def require_allowed(table: Any, command: Command, names: Collection[str]) -> None:
+    """Refuse unless the player of these characters may give the command, for all its targets."""
+    if not all(part.allowed(table, names) for part in (command, *targets.each(command))):
+        raise ForTheGM("that is for the GM, or for another character's player.")
 
 
-def _tried(
-    game: Game[Any], table: Any, command: Command, faces: tuple[int, ...] | None, number: int
+def _require_own_request(reader: LogReader, head: Entry, seat: int, command: Decline) -> None:
+    request = reader.journal.entry(on_record.require_open_request(head, command.entry))
+    if not _was_made_by(request, seat):
+        raise Refusal("only the GM can turn down someone else's request.", ASK)
+
+
+def _require_own_roll(
+    reader: LogReader, head: Entry, command: Reroll, names: Collection[str]
 ) -> Step:
-    dice = StandIn() if faces is None else Typed(faces)
-    return game.decide(table.guessed(), command, dice, number)[0]
-
-
-def _own_roll(reader: LogReader, head: Entry, command: Reroll, names: Collection[str]) -> bool:
-    cause = "only your own latest roll can be rolled again, and only at once."
+    """Return the roll that a player's reroll is of, or refuse if they may not roll it again."""
+    cause = "only your own latest roll can be rolled again, and only before play moves on."
     with discreetly(Refusal(cause, ASK)):
-        step = corrections.aim(reader, head, command)
-    if not command.may_aim(step, names):
+        roll = corrections.reroll_target(reader, head, command)
+    if not command.may_aim(roll, names):
         raise ForTheGM(cause)
-    later = PlayPath(reader.journal, head).steps(step.n + 1, head.n)
-    if not command.is_paid_for([since for _, since in later], names):
+    later_steps = [step for _, step in PlayPath(reader.journal, head).steps(roll.n + 1, head.n)]
+    if not command.is_paid_for(later_steps, names):
         raise ForTheGM("no feature has paid for this reroll.", "Use the feature first.")
-    return bool(step.part)
+    return roll
 
 
-def latest_own(reader: LogReader, head: Entry, seat: int) -> tuple[Entry, Step] | None:
-    """The latest step in force that this seat made, with the entry that made it."""
-    for step in islice(PlayPath(reader.journal, head).steps_back(), LOOK_BACK):
+def _was_made_by(entry: Entry, seat: int) -> bool:
+    """Return whether an entry came from this seat. `ANY_PLAYER` owns what any player made."""
+    return entry.seat != 0 and seat in (ANY_PLAYER, entry.seat)
+
+
+def latest_own_step(reader: LogReader, head: Entry, seat: int) -> tuple[Entry, Step] | None:
+    """Return the entry and the current version of the latest step in force that a seat made."""
+    for step in islice(PlayPath(reader.journal, head).steps_back(), MAX_STEPS_SEARCHED):
         entry = reader.journal.entry(step.n)
-        is_own = entry.seat and seat in (ANY_PLAYER, entry.seat)
-        if is_own and not isinstance(entry.command, OnRecord | Ruling):
+        if _was_made_by(entry, seat) and not isinstance(entry.command, OnRecord | Ruling):
             return entry, step
     return None
 
 
-def _take_back(reader: LogReader, head: Entry, seat: int, asked: Undo | Strike) -> Strike:
-    """The refusal is always the same, since its reason could be a secret."""
-    entry, step = latest_own(reader, head, seat) or (None, None)
-    number = asked.entry if isinstance(asked, Strike) else entry.n if entry else 0
-    is_a_step = 1 < number <= head.n and not isinstance(
-        reader.journal.entry(number).command, Bookkeeping
-    )
-    refusal = Refusal(
-        "that cannot be taken back from a player's seat.",
-        Suggest(Request, f"Ask the GM to take back #{number}", line=f"strike {number}")
-        if is_a_step
-        else Suggest(Dispute, "To ask the GM"),
-    )
-    if not (entry and step) or asked not in (Undo(), Strike(entry.n)):
+def _strike_of_own_step(reader: LogReader, head: Entry, seat: int, asked: Undo | Strike) -> Strike:
+    """Turn a player's undo into a strike of their latest step, so that others' later play stays.
+
+    Every refusal here is the same, since its real reason could be a secret.
+    """
+    latest = latest_own_step(reader, head, seat)
+    if latest is None:
+        raise _cannot_take_back(reader, head, asked.entry if isinstance(asked, Strike) else 0)
+    entry, step = latest
+    strike = Strike(entry.n)
+    refusal = _cannot_take_back(reader, head, asked.entry if isinstance(asked, Strike) else entry.n)
+    if asked not in (Undo(), strike):
         raise refusal
-    # What rests on a secret stays, or a player could try an adversary out and leave no trace.
+    # A step with a hidden part stays, or a player could test an adversary and leave no trace.
     is_final = entry.is_roll or entry.part or entry.command.grave
-    if is_final or step.full_command != entry.full_command:
+    was_corrected = step.full_command != entry.full_command
+    if is_final or was_corrected:
         raise refusal
     with discreetly(refusal):
-        if corrections.rule(reader, head, Strike(entry.n), None).revised:
-            raise refusal
-    return Strike(entry.n)
+        changes_later_steps = bool(corrections.rule(reader, head, strike, None).revised)
+    if changes_later_steps:
+        raise refusal
+    return strike
+
+
+def _cannot_take_back(reader: LogReader, head: Entry, number: int) -> Refusal:
+    if 1 < number <= head.n and not isinstance(reader.journal.entry(number).command, Bookkeeping):
+        advice = Suggest(Request, f"Ask the GM to take back #{number}", line=f"strike {number}")
+    else:
+        advice = Suggest(Dispute, "To ask the GM")
+    return Refusal("that cannot be taken back from a player's seat.", advice)

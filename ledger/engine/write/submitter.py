@@ -11,7 +11,6 @@ from ledger.core.entry import Entry
 from ledger.core.refusals import Fault, Refusal
 from ledger.core.vocabulary import Command
 from ledger.engine.log.history import History
-from ledger.engine.write import seats
 from ledger.engine.write.on_record import require_open_request
 from ledger.engine.write.retries import retried
 from ledger.engine.write.submission import Done, Submission
@@ -66,11 +65,13 @@ class Submitter:
         except Refusal as refusal:
             if isinstance(refusal, Fault) or (self._seat == GM_SEAT and not overheard):
                 raise
+            from ledger.engine.write.player_refusals import advice_for, public_refusal
+
             game = self._reader.game
             public_table = self._view.for_players().history().table()
             if self._seat == GM_SEAT:
-                raise seats.public_refusal(game, public_table, submission, refusal) from None
-            refusal.advice = seats.advice_for(game, public_table, self._seat, submission, refusal)
+                raise public_refusal(game, public_table, submission, refusal) from None
+            refusal.advice = advice_for(game, public_table, self._seat, submission, refusal)
             raise
 
     def submit_as_one(self, submissions: Iterable[Submission]) -> range:
@@ -91,7 +92,7 @@ class Submitter:
             from ledger.engine.write import requests
 
             earlier = self._reader.with_id(submission.id) if submission.id else None
-            if earlier and requests.made(submission.command, earlier):
+            if earlier and requests.is_retry_of(submission.command, earlier):
                 return self._repeat(earlier)
             submission = self._resolve_request(submission)
         submission = self._with_library(submission)
@@ -114,14 +115,14 @@ class Submitter:
         head = reader.journal.entry(self._transaction.newest())
         if isinstance(command, Request):
             players = self._view.for_players()
-            request = requests.spelled_out(
+            request = requests.complete_request(
                 reader, head, self._seat, command, lambda line: _parse_request(players, line)
             )
             return submission._replace(command=request)
         if isinstance(command, Decline):
             return submission._replace(command=Decline(require_open_request(head, command.entry)))
         require_gm(self._seat)
-        return requests.granted(
+        return requests.approved_submission(
             reader, head, submission, lambda line: _parse_request(self._view, line)
         )
 
@@ -136,11 +137,11 @@ class Submitter:
 
     def _complete_correction(self, submission: Submission) -> Submission:
         """Turn a correction that gives only what differs into one with a whole command."""
-        from ledger.engine.write.amendments import spelled_out
+        from ledger.engine.write.amendments import complete_correction
 
         require_gm(self._seat)
         head = self._view.history().newest
-        return spelled_out(self._reader, head, submission, self._view.library())
+        return complete_correction(self._reader, head, submission, self._view.library())
 
     def _write(self, submission: Submission, dry_run: bool, is_outermost: bool) -> Done:
         transaction = self._transaction

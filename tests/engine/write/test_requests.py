@@ -182,8 +182,8 @@ def test_a_player_asks_to_take_back_or_correct_a_roll(seated):
     [
         ("request note psst --secret", "secret"),
         ("request 'dice d20 -s'", "secret"),
-        ("request request rest short", "no command to ask for"),
-        ("request redo", "something else"),
+        ("request request rest short", "a request cannot ask for"),
+        ("request redo", "could mean another step"),
         ("request status", "not a command"),
         ("request rest finish", "no rest is under way"),
         ("request countdown tick doom", "no countdown called"),
@@ -228,6 +228,12 @@ def test_a_seat_is_given_only_hints_that_it_can_follow(seated, game, before, lin
     assert refused.hint
     for suggest in refused.next:
         assert follow(mira, suggest).entry.seat
+
+
+def test_a_hint_to_add_a_gms_option_becomes_a_request_with_the_same_reason(seated):
+    _, mira = seated("rest short", "move mira prepare", "move mira prepare")
+    hint = refusal(mira, "move mira prepare").hint
+    assert "Ask the GM, if a feature gives one more: ledger request" in hint
 
 
 # What the rule texts give to players
