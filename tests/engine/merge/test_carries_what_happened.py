@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.engine.merge.test_merge import OTHER, copy_of, settled, sound
+from tests.engine.merge.test_merge import OTHER, assert_nothing_to_merge, assert_verified, copy_of
 from tests.support.driver import Driver, read, write
 
 MERGE = f"merge {OTHER}"
@@ -45,8 +45,8 @@ def test_a_sheet_that_both_copies_imported_counts_once(table, ours, theirs, name
     laptop = imported(copy_of(table), theirs, name)
     imported(table, ours).given(MERGE)
     assert rolls(table) == rolls(laptop.given("merge table.ledger")) == count
-    settled(table, laptop)
-    sound(table, laptop)
+    assert_nothing_to_merge(table, laptop)
+    assert_verified(table, laptop)
 
 
 def test_a_merged_sheet_can_be_imported_again(table):
@@ -59,7 +59,7 @@ def test_a_merged_sheet_can_be_imported_again(table):
 def test_a_new_row_that_equals_an_old_one_is_carried(table, ours, count):
     laptop = imported(copy_of(imported(table, SHEET)), SHEET + "Ana,12\nAna,12\n")
     assert rolls(imported(table, SHEET + ours).given(MERGE)) == count
-    settled(table, laptop)
+    assert_nothing_to_merge(table, laptop)
 
 
 def test_a_row_that_only_the_other_copy_marked_secret_becomes_secret_here(table):
@@ -67,8 +67,8 @@ def test_a_row_that_only_the_other_copy_marked_secret_becomes_secret_here(table)
     laptop = imported(copy_of(table), marked)
     imported(table, SHEET).given(MERGE)
     assert (rolls(table), rolls(table, "--players")) == (8, 7)
-    settled(table, laptop)
-    sound(table)
+    assert_nothing_to_merge(table, laptop)
+    assert_verified(table)
 
 
 def test_an_edit_or_a_strike_of_a_row_follows_it(table):
@@ -76,7 +76,7 @@ def test_an_edit_or_a_strike_of_a_row_follows_it(table):
     laptop.given("strike 5")
     imported(table, SHEET).given(MERGE)
     assert table.json("stats")["dice"] == laptop.json("stats")["dice"]
-    settled(table, laptop)
+    assert_nothing_to_merge(table, laptop)
 
 
 def test_a_row_that_differs_between_the_two_sheets_is_asked_about(table):
@@ -100,7 +100,7 @@ def test_an_encounter_brings_in_only_those_who_were_staged_there(table):
     assert list(table["foes"]) == ["Rat"]
     assert "Vampire" not in read("players.jsonl")
     assert "Into the scene: Vampire" in table.when("encounter start cellar")
-    sound(table, laptop)
+    assert_verified(table, laptop)
 
 
 def test_dropping_an_encounter_keeps_those_who_were_staged_only_here(table):
@@ -165,7 +165,7 @@ def test_a_step_leaves_alone_what_it_did_not_touch_there(table, shared, ours, th
     # A correction decides the carried steps again, as narrowly.
     assert table.given("correct 2 '--evasion 12'")[path] == value
     assert "Fuse" not in table.when("log --players") or "-s" not in ours[0].split()
-    sound(table, laptop)
+    assert_verified(table, laptop)
 
 
 def test_a_hit_that_both_copies_settled_is_not_dealt_twice(table):
@@ -242,10 +242,10 @@ def test_every_open_dispute_is_carried_by_the_first_merge(table, shared, theirs,
     disputed = [table.json(f"audit {n}")["told"]["kind"] for n in table["open_disputes"]]
     assert disputed == about
     laptop.given("merge table.ledger")
-    settled(table, laptop)
+    assert_nothing_to_merge(table, laptop)
     table.given(*(f"uphold {n}" for n in table["open_disputes"]))
     assert laptop.given("merge table.ledger")["open_disputes"] == []
-    sound(table, laptop)
+    assert_verified(table, laptop)
 
 
 def test_requests_and_their_answers_are_carried(table):
@@ -258,8 +258,8 @@ def test_requests_and_their_answers_are_carried(table):
     )
     assert table.when("log").count("and approved") == 2
     laptop.given("merge table.ledger")
-    settled(table, laptop)
-    sound(table, laptop)
+    assert_nothing_to_merge(table, laptop)
+    assert_verified(table, laptop)
 
 
 def test_a_request_is_not_granted_twice_nor_aimed_at_another_entry(table):

@@ -24,7 +24,7 @@ def copy_of(table, name=OTHER):
     return Driver(name)
 
 
-def sound(*tables):
+def assert_verified(*tables):
     for table in tables:
         table.when("verify")
         lines = exported(table)
@@ -32,7 +32,7 @@ def sound(*tables):
         assert stranger.first_bad_entry("\n".join(lines)) is None
 
 
-def settled(one, other):
+def assert_nothing_to_merge(one, other):
     """Check that merging again, in either direction, adds nothing."""
     for table, source in ((one, other), (other, one)):
         assert table.json(f"merge {source.location}")["entry"] is None
@@ -63,7 +63,7 @@ def test_the_other_copys_play_is_decided_again_on_top_and_one_undo_takes_it_back
     assert "a rockfall" in table.when("log --players")
     assert "nothing to merge" in table.when(f"merge {OTHER}")
     assert Path(OTHER).read_bytes() == bytes_before
-    sound(table)
+    assert_verified(table)
 
     assert "the merge of laptop.bak" in table.when("undo")
     assert table.json("status")["characters"] == before
@@ -71,8 +71,8 @@ def test_the_other_copys_play_is_decided_again_on_top_and_one_undo_takes_it_back
     assert [entry["source"] for entry in table.json(f"merge {OTHER}")["carried"]] == [5, 6]
     assert "second try" not in table.given("roll bram").when("log")
     laptop.when("merge table.ledger")
-    settled(table, laptop)
-    sound(table, laptop)
+    assert_nothing_to_merge(table, laptop)
+    assert_verified(table, laptop)
 
 
 def test_what_can_no_longer_happen_is_named_and_can_be_dropped_or_forgiven(table):
@@ -89,8 +89,8 @@ def test_what_can_no_longer_happen_is_named_and_can_be_dropped_or_forgiven(table
     assert table["Mira.hope.value"] == 0
     assert "nothing to merge" in table.when(f"merge {OTHER} --drop 6 --forgive")
     laptop.when("merge table.ledger --drop 6 --forgive")
-    settled(table, laptop)
-    sound(table, laptop)
+    assert_nothing_to_merge(table, laptop)
+    assert_verified(table, laptop)
 
 
 def test_a_carried_roll_that_would_get_another_die_can_keep_those_it_had():
@@ -102,7 +102,7 @@ def test_a_carried_roll_that_would_get_another_die_can_keep_those_it_had():
     assert "never rolled" in table.refused(f"merge {OTHER}")
     table.when(f"merge {OTHER} --forgive")
     assert len(dice_of(table, 6)) == 2
-    sound(table)
+    assert_verified(table)
 
 
 def test_an_audit_says_where_carried_dice_came_from(table):
@@ -139,7 +139,7 @@ def test_a_merge_carries_a_dealt_hand_of_cards():
     laptop = copy_of(table).given("action pim --bet 1", "stand pim")
     table.when(f"merge {OTHER}")
     assert table["Pim"] == laptop["Pim"]
-    sound(table)
+    assert_verified(table)
 
 
 def test_undos_strikes_and_corrections_of_shared_entries_are_carried(table):
@@ -151,11 +151,11 @@ def test_undos_strikes_and_corrections_of_shared_entries_are_carried(table):
     assert dice_of(table, 5) == dice_of(laptop, 5)
     assert dice_of(table, 7) == [(face, "carried") for face, _ in dice_of(laptop, 7)]
     assert len(laptop.json("merge table.ledger")["carried"]) == 1
-    settled(table, laptop)
-    sound(table, laptop)
+    assert_nothing_to_merge(table, laptop)
+    assert_verified(table, laptop)
     table.when("undo")
     assert table["Mira.stress.marked"] == 2
-    sound(table)
+    assert_verified(table)
 
 
 def test_what_the_other_copy_takes_back_or_brings_back_later_follows(table):
@@ -172,8 +172,8 @@ def test_what_the_other_copy_takes_back_or_brings_back_later_follows(table):
         laptop.when(line)
         table.when(f"merge {OTHER}")
         assert table["Mira.stress.marked"] == marked, line
-        settled(table, laptop)
-    sound(table)
+        assert_nothing_to_merge(table, laptop)
+    assert_verified(table)
 
 
 @pytest.mark.parametrize("mine", ['correct 5 "mark mira stress 1"', "strike 5"])
@@ -198,8 +198,8 @@ def test_disputes_and_reveals_are_carried_once(table):
     laptop.given("merge table.ledger", "uphold 5")
     table.when(f"merge {OTHER}")
     assert table["open_disputes"] == []
-    settled(table, laptop)
-    sound(table, laptop)
+    assert_nothing_to_merge(table, laptop)
+    assert_verified(table, laptop)
 
 
 def test_a_reveal_does_not_publish_a_secret_that_has_changed_here(table):
@@ -227,7 +227,7 @@ def test_secrets_and_withdrawn_words_stay_out_of_the_players_export(table):
     assert "Zzyzx" not in "".join(exported(table))
     assert table["countdowns.Zzyzx.value"] == laptop["countdowns.Zzyzx.value"] == 3
     assert "Zzyzx again" in table.when("log")
-    sound(table)
+    assert_verified(table)
 
 
 def test_steps_follow_a_renamed_character_and_renumbered_adversaries(table):
@@ -263,8 +263,8 @@ def test_a_campaign_of_the_first_release_merges():
     laptop = copy_of(table).given("dice 2d6", "note dusk")
     table.given("note dawn", f"merge {OTHER}")
     laptop.when("merge table.ledger")
-    settled(table, laptop)
-    sound(table, laptop)
+    assert_nothing_to_merge(table, laptop)
+    assert_verified(table, laptop)
 
 
 def test_what_is_not_a_sound_copy_is_refused(table):
@@ -359,8 +359,8 @@ def test_two_copies_that_merge_both_ways_at_random_end_with_the_same_steps(table
             merge(here, there)
         assert sorted(notes(one).values()) == sorted(notes(other).values())
         assert len({text.split()[0] for text in notes(one).values()}) == len(notes(one))
-    settled(*copies)
-    sound(*copies)
+    assert_nothing_to_merge(*copies)
+    assert_verified(*copies)
 
 
 @pytest.mark.parametrize(
@@ -449,4 +449,4 @@ def test_any_play_in_any_game_can_be_merged_both_ways(game):
                     merge(here, there)
                 assert here.merge(there).entries == ()
                 assert secrets(here) <= public
-    sound(Driver(), Driver(OTHER))
+    assert_verified(Driver(), Driver(OTHER))
