@@ -15,6 +15,7 @@ from ledger.core.streams import ENTRIES, Buffer, Streams
 from ledger.engine.log import index
 from ledger.engine.log.journal import Journal, newest_number
 from ledger.engine.log.play_path import PlayPath, Undoings, on_path
+from ledger.engine.log.snapshot_cache import SnapshotCache
 from ledger.engine.log.snapshots import EVERY, Snapshots, StateAt
 from ledger.engine.log.timeline import Timeline
 from ledger.kit.game import Game
@@ -41,11 +42,18 @@ def published(reveals: Iterable[Entry]) -> dict[str, bytes]:
 class LogReader:
     """Reads one campaign. With `players`, it never sees a hidden part."""
 
-    def __init__(self, streams: Streams, game: Game[Any], *, players: bool = False) -> None:
+    def __init__(
+        self,
+        streams: Streams,
+        game: Game[Any],
+        *,
+        players: bool = False,
+        cache: SnapshotCache | None = None,
+    ) -> None:
         self.streams = streams
         self.game = game
         self.journal = Journal(streams, game.codec, players=players)
-        self.snapshots = Snapshots(self.journal, game.empty, game.shape)
+        self.snapshots = Snapshots(self.journal, game.empty, game.shape, cache or SnapshotCache())
         self.timeline = Timeline(self.snapshots, game.empty)
         self._recent_states: dict[int, StateAt] = {}
 
@@ -159,4 +167,5 @@ class LogReader:
     def forget(self) -> None:
         """Drop the entries and states that are held in memory."""
         self.journal.forget()
+        self.snapshots.cache.forget()
         self._recent_states.clear()

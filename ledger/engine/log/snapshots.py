@@ -6,8 +6,10 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
+from ledger.core.entry import Entry
 from ledger.core.envelope import UNREADABLE, digest, encode
 from ledger.engine.log.journal import Journal
+from ledger.engine.log.snapshot_cache import SnapshotCache
 
 # The number of steps from one snapshot to the next.
 EVERY = 100
@@ -30,9 +32,14 @@ class _Snapshot(Struct, omit_defaults=True):
 
 
 class Snapshots:
-    def __init__(self, journal: Journal, empty: Any, shape: str) -> None:
+    """The snapshots that are stored in a campaign, and those that reads have cached outside it."""
+
+    def __init__(self, journal: Journal, empty: Any, shape: str, cache: SnapshotCache) -> None:
         # An old snapshot would decode silently into a newer struct, so each shape has a stream.
         self.stream = f"snapshots/{shape}"
+        self.cache = cache
+        # A snapshot that the players' view makes has no secrets, so the GM's view must not use it.
+        self._cache_stream = f"{self.stream}/players" if journal.players else self.stream
         self._journal = journal
         self._empty = empty
 
@@ -73,3 +80,25 @@ class Snapshots:
                 return number, state
             upto = number - 1
         return None
+
+    def latest_cached(self, upto: int) -> tuple[int, StateAt] | None:
+        """Return what `latest` does, but from the cache."""
+        numbers = [number for number in self.cached_numbers() if 0 < number <= upto]
+        for number in sorted(numbers, reverse=True):
+            entry_hash = self._journal.entry(number).hash
+            row = self.cache.read(self._cache_stream, number, entry_hash)
+            if state := self.unpack(entry_hash, row):
+                # The campaign itself has no snapshot near here, so its next entry should store one.
+                return number, replace(state, since=EVERY)
+        return None
+
+    def cached_numbers(self) -> set[int]:
+        return self.cache.numbers(self._cache_stream)
+
+    def add_to_cache(self, entry: Entry, state: StateAt) -> None:
+        """Cache the state after an entry, in place of any different snapshot of it."""
+        if self._journal.players:
+            state = replace(state, table=state.public)
+        row = self.pack(entry.hash, state)
+        if row != self.cache.read(self._cache_stream, entry.n, entry.hash):
+            self.cache.write(self._cache_stream, entry.n, entry.hash, row)

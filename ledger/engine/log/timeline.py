@@ -1,13 +1,16 @@
 """Rebuilds the state at any entry, from the nearest snapshot on its path of play."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from ledger.core.entry import Step
 from ledger.core.refusals import Damaged
 from ledger.core.vocabulary import Event
 from ledger.engine.log.play_path import PlayPath
-from ledger.engine.log.snapshots import Snapshots, StateAt
+from ledger.engine.log.snapshots import EVERY, Snapshots, StateAt
+
+# A replay of more entries than this looks for cached snapshots, and caches new ones.
+LONGEST_UNCACHED_REPLAY = 5 * EVERY
 
 
 def evolve(table: Any, number: int, events: Iterable[Event]) -> Any:
@@ -33,7 +36,7 @@ def advance(state: StateAt, step: Step, table: Any = None) -> StateAt:
 class Timeline:
     def __init__(self, snapshots: Snapshots, empty: Any) -> None:
         self._snapshots = snapshots
-        self._empty = empty
+        self._beginning = (0, StateAt(empty, empty, 0))
 
     def table(self, path: PlayPath, upto: int) -> Any:
         """Return the state after a path's steps up to entry `upto`."""
@@ -51,12 +54,43 @@ class Timeline:
         return state
 
     def _starting_point(self, path: PlayPath, upto: int) -> tuple[int, StateAt]:
-        """Return the latest snapshot on the path that no later correction has outdated."""
-        while snapshot := self._snapshots.latest(upto):
-            number, _ = snapshot
-            upto = path.latest(number)
-            if corrected := path.corrections_after(number):
-                upto = min(upto, min(corrected) - 1)
-            if upto == number:
-                return snapshot
-        return 0, StateAt(self._empty, self._empty, 0)
+        """Return an entry's number and its state on this path, a short replay before `upto`."""
+        start, state = _usable(self._snapshots.latest, path, upto) or self._beginning
+        if upto - start <= LONGEST_UNCACHED_REPLAY:
+            return start, state
+        cached = _usable(self._snapshots.latest_cached, path, upto)
+        if cached and cached[0] > start:
+            start, state = cached
+        return upto, self._replay_and_cache(path, start, state, upto)
+
+    def _replay_and_cache(self, path: PlayPath, start: int, state: StateAt, upto: int) -> StateAt:
+        uncached_steps = 0
+        wait_until = 0
+        for entry, step in path.steps(start + 1, upto):
+            state = advance(state, step)
+            uncached_steps += 1
+            if uncached_steps >= EVERY and entry.n >= wait_until:
+                # A snapshot is the state as it was at its entry. If a later correction has changed
+                # a step so far, then this replay has no such state until it passes that correction.
+                corrections = path.corrections_after(entry.n).items()
+                wait_until = max(
+                    (by for changed, by in corrections if changed <= entry.n), default=0
+                )
+                if not wait_until:
+                    self._snapshots.add_to_cache(entry, state)
+                    uncached_steps = 0
+        return state
+
+
+def _usable(
+    find_latest: Callable[[int], tuple[int, StateAt] | None], path: PlayPath, upto: int
+) -> tuple[int, StateAt] | None:
+    """Return the latest snapshot on the path that no later correction has outdated."""
+    while snapshot := find_latest(upto):
+        number, _ = snapshot
+        upto = path.latest(number)
+        if corrected := path.corrections_after(number):
+            upto = min(upto, min(corrected) - 1)
+        if upto == number:
+            return snapshot
+    return None

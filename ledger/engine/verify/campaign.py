@@ -11,7 +11,7 @@ from ledger.core.streams import Row, Streams
 from ledger.engine.log import index
 from ledger.engine.log.journal import PAGE, lines
 from ledger.engine.log.reader import LogReader
-from ledger.engine.log.snapshots import StateAt
+from ledger.engine.log.snapshots import Snapshots, StateAt
 from ledger.engine.verify.entry import Verifier
 from ledger.engine.verify.results import Progress, Verified
 from ledger.store import Location, locate
@@ -24,12 +24,14 @@ def verify_campaign(
 ) -> Verified:
     """Check the entries up to `last`, and the snapshots and the index that derive from them."""
     parsed_receipt = parse_receipt(receipt) if receipt else None
-    # A new reader has nothing cached, so everything is read from the store.
+    # A new reader has nothing cached, so every state comes from the stored entries.
     reader = LogReader(shared.streams, shared.game, players=shared.journal.players)
     streams = reader.streams
     verifier = Verifier(reader)
     snapshots = _all_rows(streams, reader.snapshots.stream, last)
     snapshot = next(snapshots, None)
+    views = _snapshots_of_each_view(shared)
+    cached_numbers = set().union(*(view.cached_numbers() for view in views))
     for entry in reader.journal.entries(1, last):
         state = verifier.check(entry)
         reader.remember(entry, state)
@@ -40,6 +42,10 @@ def verify_campaign(
             if _check_snapshot(reader, snapshot[1], entry, state):
                 verifier.found.snapshots += 1
             snapshot = next(snapshots, None)
+        if entry.n in cached_numbers:
+            # A wrong snapshot in the cache is no fault of the campaign's, so it is just replaced.
+            for view in views:
+                view.add_to_cache(entry, state)
         if progress and entry.n % PAGE == 0:
             progress(entry.n, last)
     return _check_receipt(streams, verifier.found, parsed_receipt)
@@ -58,6 +64,14 @@ def verify_export(export: Location, receipt: str, progress: Progress | None) -> 
     with tempfile.TemporaryDirectory() as folder, locate(Path(folder, "scratch")).create() as store:
         verified, _ = copies.rebuild(copies.read_export(export, progress), store)
         return _check_receipt(store, verified, parsed_receipt)
+
+
+def _snapshots_of_each_view(reader: LogReader) -> list[Snapshots]:
+    """Return a reader's snapshots and, if it is the GM's reader, those of the players' view too."""
+    if reader.journal.players:
+        return [reader.snapshots]
+    players = LogReader(reader.streams, reader.game, players=True, cache=reader.snapshots.cache)
+    return [reader.snapshots, players.snapshots]
 
 
 def _check_snapshot(reader: LogReader, row: bytes, entry: Entry, state: StateAt) -> bool:

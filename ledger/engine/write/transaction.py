@@ -12,6 +12,7 @@ from ledger.core.refusals import Conflict, Damaged, Refusal
 from ledger.core.streams import COMMITS, ENTRIES, KEPT, Buffer, NewRow, Row
 from ledger.engine.log.journal import lines, newest_number
 from ledger.engine.log.reader import LogReader
+from ledger.engine.log.snapshot_cache import SnapshotCache
 from ledger.engine.merge.carried import CarriedParts
 from ledger.engine.proof.custody import Custody
 from ledger.engine.write import seats
@@ -29,11 +30,11 @@ LONGEST_PAUSE_SECONDS = 0.1
 class Transaction:
     """Holds one open campaign: its store, the GM's and the players' readers, and pending work."""
 
-    def __init__(self, store: Store, game: Game[Any]) -> None:
+    def __init__(self, store: Store, game: Game[Any], cache: SnapshotCache | None = None) -> None:
         self.store = store
         self.buffer = Buffer(store)
-        self.reader = LogReader(self.buffer, game)
-        self.players_reader = LogReader(self.buffer, game, players=True)
+        self.reader = LogReader(self.buffer, game, cache=cache)
+        self.players_reader = LogReader(self.buffer, game, players=True, cache=cache)
         self.custody = Custody(store)
         self.writer = EntryWriter(self.reader, self.buffer, self.custody)
         # During a transaction, the newest entry, even if that is not committed yet.
