@@ -6,7 +6,8 @@ special to commands: it works for any struct that has a `usage`.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, get_args
 
 from ledger.core.field_words import write
@@ -26,31 +27,56 @@ NUMBER_PAIR = re.compile(r"\s*(.+?)\s*(?:[=:]\s*|(?=[+-]\d))([+-]?\d{1,9})\s*(?:
 # That pattern is slow on long text, so it is given no more than this.
 LONGEST_PAIRS = 1000
 
+# A function from the words that were given for a field to its value.
+Reader = Callable[[Sequence[str]], Any]
+
 
 def read(field: Field, words: Sequence[str]) -> Any:
     """Return the value that these words give a field. There is one word for each time it is given.
 
     The field's type decides how a word is parsed, unless the field has its own `Ask(read=...)`.
     """
-    if len(words) > 1 and not field.repeats:
-        raise BadUsage(f"the {field.label} is given twice, and it takes only one value.")
+    return _reader_for(field)(words)
+
+
+def _reader_for(field: Field) -> Reader:
+    """Inspect a field's type, and return the function that reads its words."""
+    read_words = _reader_by_kind(field)
+    if field.repeats:
+        return read_words
+
+    def read_once(words: Sequence[str]) -> Any:
+        if len(words) > 1:
+            raise BadUsage(f"the {field.label} is given twice, and it takes only one value.")
+        return read_words(words)
+
+    return read_once
+
+
+def _reader_by_kind(field: Field) -> Reader:
     if not field.takes_a_value:
-        return len(words) if field.repeats else bool(words)
+        return len if field.repeats else bool
     own_reader = field.ask.read if field.ask else None
     kind = field.kind
     if kind == "pairs":
-        return _read_pairs(field, words)
+        return lambda words: _read_pairs(field, words)
     if kind == "many" and own_reader:
-        return tuple(item for word in words for item in own_reader(word))
+        return lambda words: tuple(item for word in words for item in own_reader(word))
     if kind == "many":
-        return tuple(_read_word(get_args(field.type)[0], word) for word in words)
-    if field.choices:
-        return match(words[0], field.choices, field.label)
-    if own_reader:
-        return own_reader(words[0])
-    if kind == "parts":
-        return _read_parts(field, words[0])
-    return _read_word(field.hint, words[0])
+        read_item = _word_reader(get_args(field.type)[0])
+        return lambda words: tuple(map(read_item, words))
+    if choices := field.choices:
+        return lambda words: match(words[0], choices, field.label)
+    if kind == "parts" and not own_reader:
+        return lambda words: _read_parts(field, words[0])
+    read_word = own_reader or _word_reader(field.hint)
+    return lambda words: read_word(words[0])
+
+
+@cache
+def _cached_reader(verb: Verb, common: Any, name: str) -> Reader:
+    """Return the reader for one of a verb's fields. A script would otherwise build it each line."""
+    return _reader_for(verb.fields.get(name) or fields_of(common)[name])
 
 
 def read_struct(verb: Verb, given: Given, common: Any) -> tuple[Any, dict[str, Any]]:
@@ -59,17 +85,21 @@ def read_struct(verb: Verb, given: Given, common: Any) -> tuple[Any, dict[str, A
     `common` is a struct that declares the options which are shared with other verbs. The second
     result holds the values that are not the struct's own: those options, and any faces of dice.
     """
-    values = {
-        name: read(verb.fields.get(name) or fields_of(common)[name], words)
-        for name, words in given.items()
-    }
+    own_fields = fields_of(verb.command)
+    own_values = {}
+    other_values = {}
+    for name, words in given.items():
+        value = _cached_reader(verb, common, name)(words)
+        if name in own_fields:
+            own_values[name] = value
+        else:
+            other_values[name] = value
     for field in verb.required:
-        if field.name not in values:
+        if field.name not in own_values:
             if field.must_be_given:
                 raise BadUsage(f"the {field.label} is missing from {verb.usage.syntax}.")
-            values[field.name] = None
-    own = {name: values.pop(name) for name in fields_of(verb.command) if name in values}
-    return verb.command(**own), values
+            own_values[field.name] = None
+    return verb.command(**own_values), other_values
 
 
 def is_notation(field: Field) -> bool:
@@ -82,16 +112,20 @@ def _has_mark(hint: Any, mark: object) -> bool:
     return any(part is mark or _has_mark(part, mark) for part in get_args(hint))
 
 
-def _read_word(hint: Any, word: str) -> Any:
-    """Parse one word as a number if its type allows that, and otherwise keep it as text."""
+def _word_reader(hint: Any) -> Callable[[str], Any]:
+    """Return a function that parses a word as a number if this type allows that, or keeps it."""
     types = value_types(hint)
     if int not in types:
-        return word
-    if str in types and not WHOLE.fullmatch(word.strip()):
-        return word
-    if RelativeNumber in types and is_signed(word):
-        return RelativeNumber(whole(word))
-    return whole(word)
+        return lambda word: word
+
+    def read_number(word: str) -> Any:
+        if str in types and not WHOLE.fullmatch(word.strip()):
+            return word
+        if RelativeNumber in types and is_signed(word):
+            return RelativeNumber(whole(word))
+        return whole(word)
+
+    return read_number
 
 
 def _read_parts(field: Field, word: str) -> tuple[Any, ...]:
@@ -99,7 +133,7 @@ def _read_parts(field: Field, word: str) -> tuple[Any, ...]:
     parts = PARTS.split(word.strip())
     if len(parts) != len(hints):
         raise BadUsage(f"{shortened(word)!r} is not {field.shape}, as whole numbers.")
-    return tuple(map(_read_word, hints, parts))
+    return tuple(_word_reader(hint)(part) for hint, part in zip(hints, parts, strict=True))
 
 
 def _read_pairs(field: Field, words: Sequence[str]) -> dict[str, Any]:
@@ -115,5 +149,5 @@ def _read_pairs(field: Field, words: Sequence[str]) -> dict[str, Any]:
             name, number = pair.groups()
             if name in numbers:
                 raise BadUsage(f"{name} is given twice.")
-            numbers[name] = _read_word(value_hint, number)
+            numbers[name] = _word_reader(value_hint)(number)
     return numbers

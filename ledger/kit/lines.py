@@ -146,8 +146,9 @@ def _sort_line(
     try:
         arguments = separate_options(words, flags, other_verbs, keep_unknown=ends_in_a_command)
         verbs = matching_verbs(family, arguments.positional)
-        if any(flags[flag].name == "help" for flag, _ in arguments.options):
-            raise HelpAsked(verbs or family)
+        for flag, _ in arguments.options:
+            if flags[flag].name == "help":
+                raise HelpAsked(verbs or family)
         if len(verbs) != 1:
             raise _no_single_verb(family, arguments.positional)
     except BadUsage as error:
@@ -167,7 +168,7 @@ def _words_by_field(verb: Verb, arguments: Arguments, lookup: Lookup, common: An
             raise BadUsage(f"{flag} does not go with {verb.name}.")
         given.setdefault(flags[flag].name, []).append(value)
     remaining = arguments.positional
-    if verb.takes_several("who"):
+    if "," in "".join(remaining) and verb.takes_several("who"):
         remaining = _with_lists_joined(remaining)
     if verb.usage.shorthand:
         return run_shorthand(verb, remaining, given, lookup)

@@ -43,7 +43,11 @@ def separate_options(
     options: list[tuple[str, str]] = []
     stack = list(reversed(words))
     while stack:
-        word = as_option(stack.pop())
+        word = stack.pop()
+        if word.isalnum():  # Most words are, and none of the checks below applies to them.
+            positional.append(word)
+            continue
+        word = as_option(word)
         if word == "--":
             if stack and stack[-1].lower() == "secret":
                 raise stray_secret("split by a space")
