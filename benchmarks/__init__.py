@@ -1,4 +1,4 @@
-"""Measures the ledger beside its yardsticks, in one run: `python -m benchmarks`."""
+"""Measures the ledger's speed and memory. docs/performance.md gives the commands and the method."""
 
 import os
 import tempfile

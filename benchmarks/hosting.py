@@ -1,8 +1,8 @@
-"""Many tables on one `serve --all`, and then on two, of which one is killed. It needs Linux.
+"""Measures many tables on one `serve --all`, and then failover between two. It needs Linux.
 
     python -m benchmarks.hosting postgresql://USER@HOST/SCRATCH
 
-It serves all that is in the database and leaves its campaigns there, so use an empty one.
+It serves every campaign in the database and leaves its own there, so use an empty database.
 """
 
 import argparse
@@ -29,7 +29,7 @@ from ledger.web.connections import make_room
 PARTY = ("Mira", "Bram", "Wren")
 EARLIER_ROLLS = 50
 ENTRY = re.compile(rb'data: .*?[{,]"entry":(\d+)')
-# By token: the GM's, the watchers', then one for each character.
+# For each campaign's URL, its tokens: the GM's, the watchers', and then one for each character.
 Tables = dict[str, list[str]]
 
 
@@ -68,14 +68,14 @@ class Server(NamedTuple):
 
 
 def set_up(database: str, campaigns: int, rolls: int = EARLIER_ROLLS) -> Tables:
-    """Made-up campaigns, each with enough play to fill its page's story."""
+    """Create made-up campaigns, each with enough play to fill its page's story."""
     tables = {}
     with closing(locate(database).site()):
         for _ in range(campaigns):
             url = f"{database}/bench-{uuid.uuid4().hex[:12]}"
             with Campaign.create(url, "Made up") as campaign:
                 lines = [f"add {who} --hp 6" for who in PARTY] + ["session start"]
-                lines += [f"roll {PARTY[at % 3]} --vs 12" for at in range(rolls)]
+                lines += [f"roll {PARTY[index % 3]} --vs 12" for index in range(rolls)]
                 campaign.atomically(lambda: list(map(campaign.run, lines)))  # noqa: B023
                 tables[url] = list(links.seats(campaign))
     return tables
@@ -96,20 +96,21 @@ def served(database: str) -> Iterator[Server]:
 
 
 async def _page(port: int, token: str, seen: list[tuple[int, float]]) -> None:
-    """A bare socket, since the pages share the machine with the server that they measure."""
+    """Follow one page's stream, and record each entry that arrives with its time."""
+    # A bare socket is cheap, which matters since the pages share a machine with the server.
     reader, writer = await asyncio.open_connection("127.0.0.1", port, limit=2**22)
     with closing(writer):
         writer.write(f"GET /t/{token}/stream HTTP/1.0\r\nHost: localhost\r\n\r\n".encode())
         while line := await reader.readline():
-            if found := ENTRY.match(line):
-                seen.append((int(found[1]), time.perf_counter()))
+            if message := ENTRY.match(line):
+                seen.append((int(message[1]), time.perf_counter()))
 
 
 async def _roll(client: httpx.AsyncClient, server: Server, token: str, retry_id: str) -> int:
     origin = f"http://127.0.0.1:{server.port}"
-    typed = {"id": retry_id, "line": "roll mira --vs 12"}
-    said = await client.post(f"{origin}/t/{token}/act", json=typed, headers={"Origin": origin})
-    return int(said.raise_for_status().json()["entry"])
+    body = {"id": retry_id, "line": "roll mira --vs 12"}
+    response = await client.post(f"{origin}/t/{token}/act", json=body, headers={"Origin": origin})
+    return int(response.raise_for_status().json()["entry"])
 
 
 def _client() -> httpx.AsyncClient:
@@ -128,25 +129,27 @@ def _connections(database: str) -> int:
 
 
 async def load(database: str, tables: Tables, server: Server, rate: int, seconds: int) -> Load:
-    """Half of the writes come through the server, and half from another program."""
+    """Measure how soon writes reach the pages. Half go through the server, and half past it."""
     seen = {token: [] for tokens in tables.values() for token in tokens}
-    pages = [asyncio.create_task(_page(server.port, *each)) for each in seen.items()]
+    pages = [asyncio.create_task(_page(server.port, token, seen[token])) for token in seen]
     async with asyncio.timeout(120):
         while not all(seen.values()):
             await asyncio.sleep(0.1)
-    start, spent = time.perf_counter(), server.cpu_seconds()
+    start = time.perf_counter()
+    cpu_at_start = server.cpu_seconds()
     await asyncio.sleep(min(seconds, 10))
-    idle = (server.cpu_seconds() - spent) / (time.perf_counter() - start)
-    chance, written = random.Random(1), []
+    idle = (server.cpu_seconds() - cpu_at_start) / (time.perf_counter() - start)
+    rng = random.Random(1)
+    written = []
 
     def from_outside(url: str) -> int:
         with Campaign.open(url) as campaign:
             return campaign.run("roll bram --vs 12").entry.n
 
-    async def write(at: int, url: str) -> None:
-        await asyncio.sleep(at / rate)
+    async def write(index: int, url: str) -> None:
+        await asyncio.sleep(index / rate)
         sent = time.perf_counter()
-        if at % 2:
+        if index % 2:
             number = await asyncio.to_thread(from_outside, url)
         else:
             number = await _roll(client, server, tables[url][0], uuid.uuid4().hex)
@@ -154,61 +157,68 @@ async def load(database: str, tables: Tables, server: Server, rate: int, seconds
 
     with closing(locate(database).site()):
         async with _client() as client:
-            start, spent = time.perf_counter(), server.cpu_seconds()
-            urls = chance.choices(list(tables), k=rate * seconds)
-            await asyncio.gather(*(write(*each) for each in enumerate(urls)))
-    took, spent = time.perf_counter() - start, server.cpu_seconds() - spent
+            start = time.perf_counter()
+            cpu_at_start = server.cpu_seconds()
+            urls = rng.choices(list(tables), k=rate * seconds)
+            await asyncio.gather(*(write(index, url) for index, url in enumerate(urls)))
+    elapsed = time.perf_counter() - start
+    cpu_used = server.cpu_seconds() - cpu_at_start
     await asyncio.sleep(2)
     arrivals = [
-        next((1000 * (at - sent) for entry, at in seen[token] if entry >= number), None)
+        next((1000 * (arrived - sent) for entry, arrived in seen[token] if entry >= number), None)
         for url, number, sent in written
         for token in tables[url]
     ]
-    delays = sorted(round(each) for each in arrivals if each is not None)
+    delays = sorted(round(delay) for delay in arrivals if delay is not None)
     for page in pages:
         page.cancel()
     return Load(
         len(pages),
         len(written),
-        round(len(written) / took, 1),
+        round(len(written) / elapsed, 1),
         delays[len(delays) // 2],
         delays[len(delays) * 95 // 100],
         delays[-1],
         arrivals.count(None),
-        # The pool gives none back for ten minutes, so this is also the most that it has had.
+        # The pool closes no connection for ten minutes, so this is also its peak.
         _connections(database),
         server.peak_mib(),
-        round(100 * spent / took, 1),
+        round(100 * cpu_used / elapsed, 1),
         round(100 * idle, 1),
     )
 
 
 async def failover(tables: Tables, doomed: Server, other: Server, writes: int) -> Failover:
-    """Writers use both servers, and send whatever gets no answer to the other, with its id."""
-    acknowledged, again, numbers = {}, [], iter(range(writes))
-    urls, run = list(tables), uuid.uuid4().hex
+    """Write through both servers and kill one halfway. The other gets any unanswered write."""
+    acknowledged = {}
+    retried = []
+    indexes = iter(range(writes))  # The writers share this, so each write is made by one of them.
+    urls = list(tables)
+    run = uuid.uuid4().hex
 
     async def writer(first: Server) -> None:
-        for at in numbers:
-            url, retry_id = urls[at % len(urls)], f"{run}-{at}"
-            if at == writes // 2:
+        for index in indexes:
+            url = urls[index % len(urls)]
+            retry_id = f"{run}-{index}"
+            if index == writes // 2:
                 doomed.process.kill()
             try:
                 number = await _roll(client, first, tables[url][0], retry_id)
             except httpx.TransportError:
-                again.append(at)
+                retried.append(index)
                 number = await _roll(client, other, tables[url][0], retry_id)
             acknowledged[url, number] = f"gm:{retry_id}"
 
     async with _client() as client:
-        await asyncio.gather(*map(writer, [doomed, other] * 4))
+        await asyncio.gather(*(writer(server) for _ in range(4) for server in (doomed, other)))
     stored = {}
     for url in urls:
         with Campaign.open(url) as campaign:
             entries = map(campaign.entry, range(1, campaign.verify().entries + 1))
-            stored |= {(url, each.n): each.id for each in entries if run in each.id}
+            stored |= {(url, entry.n): entry.id for entry in entries if run in entry.id}
     lost = len(acknowledged.items() - stored.items())
-    return Failover(len(acknowledged), len(again), lost, len(stored) - len(set(stored.values())))
+    twice = len(stored) - len(set(stored.values()))
+    return Failover(len(acknowledged), len(retried), lost, twice)
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""What heavy `odds` cost, and whether they or an upload hold up another table. It needs Linux.
+"""Measures heavy `odds`, and whether they or an upload delay another table. It needs Linux.
 
 python -m benchmarks.odds
 """
@@ -22,8 +22,8 @@ from pathlib import Path
 
 import httpx
 
-from ledger.bot import binding
-from ledger.bot.queries import look
+from ledger import replies
+from ledger.bot import binding, queries
 from ledger.campaign import Campaign, Refusal
 from ledger.hosting import CampaignPool, CampaignWorker
 from ledger.importers import library
@@ -42,14 +42,17 @@ QUESTIONS = (
     "1000d100",
 )
 SLOWEST_QUESTION = "damage mira 200d100"
-ROLLS, ROLL_SECONDS = 30, 0.35
-UPLOADED_FILES, ADVERSARIES_IN_A_FILE = 6, 800
+ROLLS = 30
+ROLL_SECONDS = 0.35
+UPLOADED_FILES = 6
+ADVERSARIES_IN_A_FILE = 800
+FEATURE_TEXT = "".join("Made-up words. " for _ in range(70))
 
 Work = Callable[[], Awaitable[object]]
 
 
 def set_up(path: Path) -> None:
-    """A made-up fight of 5 characters and 18 adversaries."""
+    """Create a campaign with a made-up fight of 5 characters and 18 adversaries."""
     with Campaign.create(path, "Made up") as campaign:
         library.add(campaign, sample=True)
         for name in PARTY:
@@ -61,23 +64,26 @@ def set_up(path: Path) -> None:
 
 
 def cost(path: Path, question: str) -> str:
+    """Run `odds` in a new process, and return a table row with its time and memory."""
     command = [*LEDGER, "-c", str(path), "odds", question, "--json"]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, used = os.wait4(process.pid, 0)
     process.returncode = status
     result = "Refused" if status else "Answered"
-    seconds, megabytes = used.ru_utime + used.ru_stime, used.ru_maxrss // 1024
+    seconds = used.ru_utime + used.ru_stime
+    megabytes = used.ru_maxrss // 1024
     return f"| `{question}` | {result} | {seconds:.1f} s | {megabytes} MiB |"
 
 
 def large_library() -> bytes:
+    """Return a zip file of made-up adversaries."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for part in range(UPLOADED_FILES):
             adversaries = [
                 {"name": f"Made-up {part} {number}", "tier": 1, "type": "Standard", "hp": 4}
                 | {"difficulty": 12, "stress": 2, "thresholds": "5/9", "atk": "+1", "damage": "1d6"}
-                | {"feature": [{"name": "Long - Passive", "text": "Made-up words. " * 70}]}
+                | {"feature": [{"name": "Long - Passive", "text": FEATURE_TEXT}]}
                 for number in range(ADVERSARIES_IN_A_FILE)
             ]
             archive.writestr(f"adversaries-{part}.json", json.dumps(adversaries))
@@ -85,7 +91,7 @@ def large_library() -> bytes:
 
 
 async def rolls_beside(roll: Work, heavy: Work | None) -> str:
-    """How long one table's rolls take while another asks for `heavy` again and again."""
+    """Return the median and the slowest time of `roll`, while `heavy` runs again and again."""
 
     async def keep_busy() -> None:
         while heavy and len(delays) < ROLLS:
@@ -117,31 +123,31 @@ async def on_the_page(busy_link: str, other_link: str) -> None:
 
         roll = partial(give, other_link, "roll mira agility --vs 12")
         await roll()
-        for what, heavy in {
+        for label, heavy in {
             "Nothing": None,
             "`odds`": partial(give, busy_link, f"odds {SLOWEST_QUESTION}", (200, 409)),
             "An upload": partial(upload, large_library()),
         }.items():
-            print(f"| `serve --all` | {what} | {await rolls_beside(roll, heavy)} |", flush=True)
+            print(f"| `serve --all` | {label} | {await rolls_beside(roll, heavy)} |", flush=True)
 
 
 async def in_the_bot(folder: str) -> None:
-    """The bot's own part of a command, without Discord."""
-    with closing(CampaignPool(folder, whole=True)) as club:
-        busy, other, workers = (
-            CampaignWorker(club, "busy.ledger"),
-            CampaignWorker(club, "other.ledger"),
-            Workers(),
-        )
+    """Time the bot's own part of a command, without Discord."""
+    with closing(CampaignPool(folder, whole=True)) as pool:
+        busy = CampaignWorker(pool, "busy.ledger")
+        other = CampaignWorker(pool, "other.ledger")
+        workers = Workers()
+        words = ["odds", *SLOWEST_QUESTION.split()]
+        question = await busy.ask(lambda campaign: replies.question_in(campaign, words))
+        assert question
 
         async def ask_odds() -> None:
             with suppress(Refusal):
-                work = partial(look, "odds", {"line": SLOWEST_QUESTION}, 1, 1, False)
-                await workers.ask(busy.location, work)
+                await workers.ask(busy.location, partial(queries.answer, question, 1, 1))
 
         roll = partial(other.ask, lambda campaign: campaign.run("roll mira agility --vs 12"))
-        for what, heavy in {"Nothing": None, "`/odds`": ask_odds}.items():
-            print(f"| The bot | {what} | {await rolls_beside(roll, heavy)} |", flush=True)
+        for label, heavy in {"Nothing": None, "`/odds`": ask_odds}.items():
+            print(f"| The bot | {label} | {await rolls_beside(roll, heavy)} |", flush=True)
 
 
 def main() -> None:

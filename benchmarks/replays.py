@@ -1,4 +1,7 @@
-"""A full replay three ways: ours, eventsourcing's stock aggregate, and bare sqlite3."""
+"""Sets up a full replay by the ledger, by eventsourcing's stock aggregate, and by bare sqlite3.
+
+Each public function prepares its data, and returns a function that does the work to be timed.
+"""
 
 import shutil
 import sqlite3
@@ -29,7 +32,10 @@ class Rolled(msgspec.Struct):
 
 
 def _rolls(count: int) -> list[Rolled]:
-    return [Rolled(f"Character {at % 4}", at % 12 + 1, at * 7 % 12 + 1) for at in range(count)]
+    return [
+        Rolled(f"Character {index % 4}", index % 12 + 1, index * 7 % 12 + 1)
+        for index in range(count)
+    ]
 
 
 def stock(folder: Path, count: int) -> Callable[[], object]:
@@ -37,7 +43,8 @@ def stock(folder: Path, count: int) -> Callable[[], object]:
         "PERSISTENCE_MODULE": "eventsourcing.sqlite",
         "SQLITE_DBNAME": str(folder / "stock.db"),
     }
-    application, party = Application(settings), Party()
+    application = Application(settings)
+    party = Party()
     for roll in _rolls(count - 1):
         party.roll(roll.who, roll.hope, roll.fear)
     application.save(party)
@@ -45,11 +52,13 @@ def stock(folder: Path, count: int) -> Callable[[], object]:
 
 
 def bare(folder: Path, count: int) -> Callable[[], object]:
-    database, decode = sqlite3.connect(folder / "bare.db"), msgspec.json.Decoder(Rolled).decode
+    database = sqlite3.connect(folder / "bare.db")
+    decode = msgspec.json.Decoder(Rolled).decode
     with database:
         database.execute("CREATE TABLE events (state BLOB)")
         database.executemany(
-            "INSERT INTO events VALUES (?)", [(msgspec.json.encode(r),) for r in _rolls(count)]
+            "INSERT INTO events VALUES (?)",
+            [(msgspec.json.encode(roll),) for roll in _rolls(count)],
         )
 
     def replay() -> object:
@@ -68,7 +77,8 @@ def ours(campaign: Path) -> Callable[[], object]:
         database.execute("DELETE FROM stored_events WHERE originator_id LIKE 'snapshots/%'")
 
     def replay() -> object:
-        with Campaign.open(copy) as opened:
+        # A borrowed copy caches no snapshots on disk, so every round starts from entry 1.
+        with Campaign.borrow(copy) as opened:
             return opened.state()
 
     return replay

@@ -1,4 +1,7 @@
-"""From a tap to the new table on another screen, in Chromium: `python -m benchmarks.taps`."""
+"""Measures in Chromium the time from a tap on one screen until another screen shows the result.
+
+python -m benchmarks.taps
+"""
 
 import os
 import re
@@ -16,14 +19,16 @@ from ledger.importers import library
 
 TAPS = 40
 PARTY = ("Mira", "Bram", "Odo", "Ilse", "Pim")
-# Both pages read one machine's clock. The frame after the change is the one that shows it.
+# These scripts record the times. Both pages read the same machine's clock, and a change counts as
+# shown at the next frame.
 TAPPED = "addEventListener('click', () => (window.tapped = Date.now()), true)"
 DRAWN = """new MutationObserver(() => requestAnimationFrame(() => {
     (window.drawn ??= {})[document.body.dataset.entry] ??= Date.now();
 })).observe(document.body, { attributeFilter: ["data-entry"] })"""
 
 
-def _set_table(path: Path) -> int:
+def _set_up(path: Path) -> int:
+    """Create a campaign in the middle of a fight, and return its newest entry's number."""
     with Campaign.create(path, "Taps") as campaign:
         library.add(campaign, sample=True)
         for name in PARTY:
@@ -38,7 +43,8 @@ def _set_table(path: Path) -> int:
 def _measure(gm_link: str, player_link: str, newest: int) -> list[float]:
     program = os.environ.get("LEDGER_TEST_BROWSER") or shutil.which("chromium")
     with sync_playwright() as playwright:
-        gm, phone = (playwright.chromium.launch(executable_path=program).new_page() for _ in "ab")
+        gm = playwright.chromium.launch(executable_path=program).new_page()
+        phone = playwright.chromium.launch(executable_path=program).new_page()
         for page, link, script in ((gm, gm_link, DRAWN), (phone, player_link, TAPPED)):
             page.goto(link)
             page.wait_for_selector("body[data-entry]")
@@ -47,7 +53,7 @@ def _measure(gm_link: str, player_link: str, newest: int) -> list[float]:
         for count in range(1, TAPS + 1):
             phone.get_by_label("Mark Stress" if count % 2 else "Clear Stress").click()
             gm.wait_for_selector(f"body[data-entry='{newest + count}']")
-            phone.wait_for_timeout(750)  # or the next would be taken for a double tap
+            phone.wait_for_timeout(750)  # A quicker tap would be taken for a double tap.
             delays.append(gm.evaluate(f"drawn[{newest + count}]") - phone.evaluate("tapped"))
     return sorted(delays)
 
@@ -55,7 +61,7 @@ def _measure(gm_link: str, player_link: str, newest: int) -> list[float]:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "taps.ledger")
-        newest = _set_table(path)
+        newest = _set_up(path)
         command = [sys.executable, "-m", "ledger", "-c", str(path), "serve", "--port", "0"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:

@@ -1,4 +1,7 @@
-"""How soon 50 viewers on loopback see another process's entry: `python -m benchmarks.viewers`."""
+"""Measures how soon 50 viewers on loopback see an entry that another process makes.
+
+python -m benchmarks.viewers
+"""
 
 import asyncio
 import json
@@ -15,34 +18,41 @@ import httpx
 from ledger.campaign import Campaign
 from ledger.games.daggerheart.commands import Roll
 
-VIEWERS, ROLLS = 50, 40
+VIEWERS = 50
+ROLLS = 40
+# This is no multiple of the server's polling interval, so the rolls fall at every point in it.
+SECONDS_BETWEEN_ROLLS = 0.437
 
 
-async def _view(client: httpx.AsyncClient, url: str, seen: dict[int, float]) -> None:
+async def _view(client: httpx.AsyncClient, url: str, arrivals: dict[int, float]) -> None:
+    """Follow one page's stream, and record the time at which each entry arrives."""
     async with client.stream("GET", url + "stream") as response:
         async for line in response.aiter_lines():
             if line.startswith("data: {"):
-                seen[json.loads(line[6:])["entry"]] = time.perf_counter()
+                arrivals[json.loads(line.removeprefix("data: "))["entry"]] = time.perf_counter()
 
 
 async def _measure(path: Path, links: list[str]) -> list[float]:
-    seen: list[dict[int, float]] = [{} for _ in range(VIEWERS)]
+    """Return the milliseconds from each write to its arrival at each viewer, sorted."""
+    viewers: list[dict[int, float]] = [{} for _ in range(VIEWERS)]
     written = {}
     async with httpx.AsyncClient(trust_env=False, timeout=30) as client:
         views = [
-            asyncio.create_task(_view(client, links[at % len(links)], each))
-            for at, each in enumerate(seen)
+            asyncio.create_task(_view(client, links[index % len(links)], arrivals))
+            for index, arrivals in enumerate(viewers)
         ]
         await asyncio.sleep(2)
         with Campaign.open(path) as campaign:
             for _ in range(ROLLS):
                 start = time.perf_counter()
                 written[campaign.do(Roll("Mira")).entry.n] = start
-                await asyncio.sleep(0.437)
+                await asyncio.sleep(SECONDS_BETWEEN_ROLLS)
         for view in views:
             view.cancel()
     return sorted(
-        1000 * (each[number] - start) for each in seen for number, start in written.items()
+        1000 * (arrivals[number] - start)
+        for arrivals in viewers
+        for number, start in written.items()
     )
 
 

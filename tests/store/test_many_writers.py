@@ -14,7 +14,7 @@ def test_a_server_restart_loses_and_repeats_nothing(database):
         database,
         campaigns=6,
         writers=4,
-        each=60,
+        rolls=60,
         restart=os.environ["LEDGER_TEST_POSTGRES_RESTART"],
     )
     assert (found.applied, found.distinct) == (240, 240)
