@@ -8,7 +8,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from ledger import command_index, games
-from ledger.cli import registry
+from ledger.cli import terminal_commands
 from ledger.cli.context import Context
 from ledger.cli.options import offered
 from ledger.cli.run_command import run_declared
@@ -56,14 +56,14 @@ class Root(click.Group):
         return [name for names in sections(ctx.obj.game()).values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in registry.TOOLS:
+        if cmd_name in terminal_commands.TOOLS:
             return tool(cmd_name)
         verbs = command_index.family(ctx.obj.game(), cmd_name)
         return Family(cmd_name, verbs) if verbs else None
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         name, within = spelling(args[0]), ctx.obj.within
-        if name in registry.BARRED.get(within, ()) and not ctx.resilient_parsing:
+        if name in terminal_commands.BARRED.get(within, ()) and not ctx.resilient_parsing:
             raise Refusal(
                 f"{within} cannot run `{name}`.",
                 "Run it in a terminal, as a command of its own.",
@@ -103,7 +103,7 @@ def tool(name: str) -> click.Command:
 
 def sections(game: Game[Any]) -> dict[str, list[str]]:
     """The first words of all commands, by heading. The game's own come third."""
-    shared = {title: list(names) for title, names in registry.SECTIONS.items()}
+    shared = {title: list(names) for title, names in terminal_commands.SECTIONS.items()}
     own: dict[str, list[str]] = {}
     for name, (verb, *_) in command_index.families(game).items():
         if verb.usage.section not in shared:

@@ -9,10 +9,10 @@ from itertools import takewhile
 from ledger import command_index
 from ledger.cli.context import Context
 from ledger.cli.errors import BAD_USAGE, INTERRUPTED, REFUSED, complain
-from ledger.cli.registry import TOOLS
 from ledger.cli.run_command import run_declared
 from ledger.cli.screen import Unprinted, survive_any_streams
 from ledger.cli.signals import stop_cleanly
+from ledger.cli.terminal_commands import TOOLS
 from ledger.core.refusals import BadUsage, Refusal
 
 COMPLETION = "_LEDGER_COMPLETE"

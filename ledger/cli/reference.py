@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ledger import command_index, games
-from ledger.cli import registry
+from ledger.cli import terminal_commands
 from ledger.cli.dispatch import tool
 from ledger.core.usage import fields_of
 from ledger.kit.catalogue import Common, Verb
@@ -37,10 +37,10 @@ This page is generated: `python -m ledger.cli.reference > docs/commands.md`. In 
 
 
 def reference() -> str:
-    parts = {title: list(_tools(names)) for title, names in registry.SECTIONS.items()}
+    parts = {title: list(_tools(names)) for title, names in terminal_commands.SECTIONS.items()}
     for game in map(games.load, games.GAMES):
         for verb in (verb for verbs in command_index.families(game).values() for verb in verbs):
-            if verb.usage.section not in registry.SECTIONS:
+            if verb.usage.section not in terminal_commands.SECTIONS:
                 parts.setdefault(game.title, []).append(_verb(verb))
             elif game.name == games.DEFAULT:
                 parts[verb.usage.section].append(_verb(verb))

@@ -10,8 +10,8 @@ from pathlib import Path
 from ledger.campaign import Campaign, Progress
 from ledger.cli.context import Context, Pending
 from ledger.cli.main import invoke
-from ledger.cli.registry import SCRIPT
 from ledger.cli.screen import Screen
+from ledger.cli.terminal_commands import SCRIPT
 from ledger.core.atomic_files import Drafts
 from ledger.core.files import decoded, read_all, read_bytes
 from ledger.core.refusals import Refusal

@@ -6,8 +6,8 @@ from pathlib import Path
 from ledger.campaign import PAGE, Campaign, Progress, is_database
 from ledger.core.atomic_files import Drafts, writing
 from ledger.core.refusals import Refusal
-from ledger.exports import markdown, rolls, withdrawn
-from ledger.exports.replacing import Scope, log_loss, stamped, stamped_loss
+from ledger.exports import markdown_recap, rolls_csv, withdrawn_text_check
+from ledger.exports.overwrite_check import Scope, log_loss, stamped, stamped_loss
 
 # What stands around the stamp that ends a file: a comment, or the last cell of a table.
 AROUND = {".csv": ("", "\r\n"), ".md": ("\n<!-- ", " -->\n"), ".html": ("\n<!-- ", " -->\n")}
@@ -44,14 +44,14 @@ def export(
         )
     taken_back = history.withdrawn.words(last) if kind == ".jsonl" and not gm else {}
     if taken_back and not with_withdrawn:
-        raise withdrawn.refusal(campaign.history(), taken_back)
+        raise withdrawn_text_check.refusal(campaign.history(), taken_back)
     chunks: Iterable[bytes]
     if kind == ".jsonl":
         chunks = view.export(upto=last, gm=gm)
     elif kind == ".csv":
-        chunks = _encoded(rolls.render(history, chosen))
+        chunks = _encoded(rolls_csv.render(history, chosen))
     elif kind == ".md":
-        chunks = _encoded(markdown.render(history, chosen, full=bool(full)))
+        chunks = _encoded(markdown_recap.render(history, chosen, full=bool(full)))
     elif kind == ".html":
         from ledger.web.recap import render
 

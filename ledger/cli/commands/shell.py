@@ -7,7 +7,7 @@ from ledger.cli.context import Context
 from ledger.cli.errors import REFUSED, complain
 from ledger.cli.main import run
 from ledger.cli.options import command
-from ledger.cli.registry import SHELL
+from ledger.cli.terminal_commands import SHELL
 from ledger.core import limits
 from ledger.core.refusals import Refusal
 from ledger.kit.split import split
