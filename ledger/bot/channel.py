@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from ledger.bot import binding, markup, messages, widgets
 from ledger.bot.binding import Binding, Posted
-from ledger.bot.markup import MESSAGE, said, size
+from ledger.bot.markup import LONGEST_MESSAGE, safe_text, utf16_length
 from ledger.bot.pending import Due, dues
 from ledger.campaign import Campaign, Replaced
 from ledger.core.entry import Entry
@@ -164,7 +164,7 @@ class Channel:
         except Replaced:
             number = receipt.partition(":")[0]
             detail = f"It no longer has #{number} as it was posted here. Ask the GM why."
-            warning = said(detail, "The campaign has been replaced.")
+            warning = safe_text(detail, "The campaign has been replaced.")
             await self._discord.send(f"{warning}\n{messages.receipt(receipt)}")
             self._pinned_text = ""
 
@@ -181,7 +181,9 @@ class Channel:
         try:
             await message.pin()
         except discord.HTTPException:
-            await self._discord.send(said("I could not pin the table. Someone else will have to."))
+            await self._discord.send(
+                safe_text("I could not pin the table. Someone else will have to.")
+            )
 
     async def _update_buttons(self, posted: Posted, update: _Update) -> Posted:
         """Show the buttons for what is owed.
@@ -208,10 +210,10 @@ def _posts_for(players: Campaign, entries: Sequence[Entry]) -> list[_Post]:
     """Return the messages for some entries. Short entries share one, and a long entry has many."""
     posts: list[_Post] = []
     for entry in entries:
-        *first_parts, last_part = markup.messages(messages.entry(players, entry.n))
+        *first_parts, last_part = markup.split_into_messages(messages.entry(players, entry.n))
         if posts and not first_parts:
             joined = f"{posts[-1].text}\n{last_part}"
-            if size(joined) <= MESSAGE:
+            if utf16_length(joined) <= LONGEST_MESSAGE:
                 posts[-1] = _Post(joined, entry.n)
                 continue
         posts.extend(_Post(part, entry.n - 1) for part in first_parts)
@@ -221,7 +223,9 @@ def _posts_for(players: Campaign, entries: Sequence[Entry]) -> list[_Post]:
 
 def _table_text(now: Status, bound: Binding, receipt: str) -> str:
     """Return the pinned message: as much of the table as fits, and then a receipt."""
-    text, *overflow = markup.messages(messages.table(now, bound), MESSAGE - FOOTER_CHARACTERS)
+    text, *overflow = markup.split_into_messages(
+        messages.table(now, bound), LONGEST_MESSAGE - FOOTER_CHARACTERS
+    )
     if overflow:
         text += "\n/status has the rest."
     return f"{text}\n-# {messages.receipt(receipt)}"
@@ -229,5 +233,5 @@ def _table_text(now: Status, bound: Binding, receipt: str) -> str:
 
 def _prompt_text(now: Status) -> str:
     """Return the text that goes above the buttons."""
-    waiting = (said(owed.text, "Waiting:") for owed in now.panel.owed)
-    return next(markup.messages(waiting), said("", "If you wish:"))
+    waiting = (safe_text(owed.text, "Waiting:") for owed in now.panel.owed)
+    return next(markup.split_into_messages(waiting), safe_text("", "If you wish:"))

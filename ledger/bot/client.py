@@ -10,7 +10,7 @@ import discord
 from discord.ext import tasks
 
 from ledger.bot import slash_commands
-from ledger.bot.interaction import Asking
+from ledger.bot.interaction import InteractionHandler
 from ledger.bot.tables import Tables
 from ledger.core.refusals import Refusal
 from ledger.hosting import CampaignPool
@@ -62,7 +62,7 @@ class Bot(discord.Client):
         self._announce_invitation(discord.utils.oauth_url(application.id, permissions=PERMISSIONS))
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        await Asking(interaction, self._tables, self.owners).answer()
+        await InteractionHandler(interaction, self._tables, self.owners).answer()
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         # Discord drops a server's commands when the bot is kicked from that server.

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ledger.bot import binding, messages, options, pending
 from ledger.bot.binding import Binding, MemberSeat, Posted
-from ledger.bot.markup import said
+from ledger.bot.markup import safe_text
 from ledger.campaign import Campaign, Submission
 from ledger.core.refusals import Refusal
 from ledger.kit.catalogue import verb_of
@@ -27,20 +27,20 @@ def give(
     `parse` is called only for a new id, because a button that was just used is no longer owed.
     """
     if earlier := seat.view.entry_with_id(retry_id):
-        return [said(f"That is done already, as #{earlier.n}.")]
+        return [safe_text(f"That is done already, as #{earlier.n}.")]
     parsed = parse()
     submission = Submission.of(parsed)._replace(id=retry_id, confirm=True)
     done = seat.view.submit(submission, dry_run=parsed.dry_run)
     result = answer(seat.view, done)
     lines = list(messages.result(result))
     if done.dry_run:
-        return [said("Dry run: nothing was written."), *lines]
+        return [safe_text("Dry run: nothing was written."), *lines]
     players = campaign.for_players()
     public_lines = list(messages.result(answer(players, done)))
     if lines == public_lines:
-        lines = [said("is recorded.", f"#{done.entry.n}")]
+        lines = [safe_text("is recorded.", f"#{done.entry.n}")]
     if result.withdrawn:
-        lines.append(said("What the channel was told stays there, until someone deletes it."))
+        lines.append(safe_text("What the channel was told stays there, until someone deletes it."))
     commands_on_buttons = {due.suggest.command for due in pending.dues(players.history())}
     owed_without_buttons = [
         owed
@@ -84,7 +84,7 @@ def reseat(seat: MemberSeat, member: int, name: str | None = None) -> list[str]:
         joined = characters[name].joined
         seats = {other: entry for other, entry in seats.items() if entry != joined}
         seats[member] = joined
-        line = f"<@{member}> plays {said(name)}."
+        line = f"<@{member}> plays {safe_text(name)}."
     binding.keep(seat.view, replace(seat.binding, seats=seats))
     return [line]
 

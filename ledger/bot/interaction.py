@@ -15,7 +15,7 @@ from ledger.bot import handlers, pending, queries, slash_commands, widgets
 from ledger.bot import messages as telling
 from ledger.bot import options as filling
 from ledger.bot.binding import MemberSeat, seat_of
-from ledger.bot.markup import messages, said
+from ledger.bot.markup import safe_text, split_into_messages
 from ledger.bot.tables import Tables
 from ledger.campaign import Campaign
 from ledger.core.refusals import Refusal
@@ -30,7 +30,7 @@ PROMPT_SECONDS = 2
 MOST_MESSAGES = 5
 
 
-class Asking:
+class InteractionHandler:
     def __init__(self, asked: discord.Interaction, tables: Tables, owners: Collection[int]) -> None:
         self._asked, self._tables, self._is_owner = asked, tables, asked.user.id in owners
         self._channel = asked.channel_id or 0
@@ -67,11 +67,11 @@ class Asking:
         except Refusal as refusal:
             lines = [telling.refused(refusal)]
         except Exception:
-            await self._asked.edit_original_response(content=said("The bot has a fault."))
+            await self._asked.edit_original_response(content=safe_text("The bot has a fault."))
             raise
-        first, *others = islice(messages(lines), MOST_MESSAGES + 1)
+        first, *others = islice(split_into_messages(lines), MOST_MESSAGES + 1)
         if len(others) == MOST_MESSAGES:
-            others[-1] = said("The rest is too long for Discord.")
+            others[-1] = safe_text("The rest is too long for Discord.")
         await self._asked.edit_original_response(content=first)
         for text in others:
             await self._asked.followup.send(text, ephemeral=not shared, suppress_embeds=True)
@@ -143,9 +143,9 @@ class Asking:
                     partial(pending.pressed, key=name.partition("/")[2]),
                 )
         except Refusal as refusal:
-            text = next(messages([telling.refused(refusal)]))
+            text = next(split_into_messages([telling.refused(refusal)]))
         except TimeoutError:
-            text = said("The campaign is busy. Press it again in a moment.")
+            text = safe_text("The campaign is busy. Press it again in a moment.")
         else:
             if due.questions:
                 await self._asked.response.send_modal(widgets.form(due, name))

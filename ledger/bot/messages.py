@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 
 from ledger.bot.binding import Binding
-from ledger.bot.markup import code, said
+from ledger.bot.markup import inline_code, safe_text
 from ledger.bot.render import DISCORD, as_slash_commands
 from ledger.campaign import Campaign
 from ledger.core.hints import for_a_page
@@ -40,13 +40,13 @@ def entry(players: Campaign, number: int) -> Iterator[str]:
 
 
 def receipt(text: str) -> str:
-    return f"Receipt: {code(text)}"
+    return f"Receipt: {inline_code(text)}"
 
 
 def table(now: Status, binding: Binding) -> Iterator[str]:
     """Yield the pinned table, which also says who plays each character."""
     players = {str(joined): f"<@{member}>" for member, joined in binding.seats.items()}
-    yield said("", title(now))
+    yield safe_text("", title(now))
     yield from DISCORD.table(TableView(now.panel, now.clocks), players)
     yield from DISCORD.lines(open_disputes(now))
 
@@ -59,6 +59,6 @@ def refused(refusal: Refusal) -> str:
     if isinstance(refusal, Fault):
         # Its cause may name a path, or have been found in a secret.
         logging.getLogger("ledger").warning("%s", visible(f"{refusal.cause} {refusal.hint}"))
-        return said("The campaign cannot be used just now. The bot's owner has been told why.")
+        return safe_text("The campaign cannot be used just now. The bot's owner has been told why.")
     cause = refusal.cause[:1].upper() + refusal.cause[1:]
-    return said(f"{cause} {for_a_page(refusal.advice)} {as_slash_commands(refusal.next)}")
+    return safe_text(f"{cause} {for_a_page(refusal.advice)} {as_slash_commands(refusal.next)}")

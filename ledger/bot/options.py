@@ -6,7 +6,7 @@ from typing import Any
 from ledger import command_index, completion
 from ledger.bot import slash_commands
 from ledger.bot.binding import MemberSeat
-from ledger.bot.markup import size
+from ledger.bot.markup import utf16_length
 from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import quoted
 from ledger.kit.catalogue import Verb
@@ -96,7 +96,7 @@ def fitting(names: Iterable[str], typed: str, prefix: str = "") -> list[str]:
     matches = [name for name in dict.fromkeys(names) if name and wanted in fold(name)]
     matches.sort(key=lambda name: not fold(name).startswith(wanted))
     suggestions = [prefix + name for name in matches]
-    return [text for text in suggestions if size(text) <= LONGEST_CHOICE][:MOST_CHOICES]
+    return [text for text in suggestions if utf16_length(text) <= LONGEST_CHOICE][:MOST_CHOICES]
 
 
 def _actor(seat: MemberSeat, verb: Verb, filled: Mapping[str, Any]) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ledger.bot.markup import code, said
+from ledger.bot.markup import inline_code, safe_text
 from ledger.core.hints import Suggest
 from ledger.kit.report import Advice, Columns, Line
 from ledger.reports.entries import bracketed
@@ -11,7 +11,7 @@ from ledger.reports.markdown import Markdown
 
 class DiscordMarkdown(Markdown):
     def heading(self, text: str) -> Iterator[str]:
-        yield said("", text)
+        yield safe_text("", text)
 
     def gap(self) -> Iterator[str]:
         # Blank lines would use up a message's room.
@@ -27,7 +27,7 @@ class DiscordMarkdown(Markdown):
         text = " ".join(filter(None, parts)) + bracketed(line.flags)
         is_detail = line.tone == "quiet" or (line.indent > 1 and not line.entry)
         lead = " ".join(filter(None, (number, line.lead)))
-        return self.list_marker(line) + said(
+        return self.list_marker(line) + safe_text(
             text.strip(), lead, small=is_detail and not line.bullet
         )
 
@@ -37,16 +37,16 @@ class DiscordMarkdown(Markdown):
             first, *others = map(self.cell_text, row)
             rest = " · ".join(filter(None, others))
             yield (
-                said(f"{first} · {rest}", small=True)
+                safe_text(f"{first} · {rest}", small=True)
                 if row is columns.header
-                else said(rest, first)
+                else safe_text(rest, first)
             )
 
     def advice(self, advice: Advice) -> str:
-        return said(f"{advice.text} {as_slash_commands(advice.commands)}")
+        return safe_text(f"{advice.text} {as_slash_commands(advice.commands)}")
 
     def verbatim(self, lines: Iterable[str]) -> Iterator[str]:
-        return map(code, filter(str.strip, lines))
+        return map(inline_code, filter(str.strip, lines))
 
 
 def as_slash_commands(commands: Iterable[Suggest]) -> str:

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from ledger import command_index, games
-from ledger.bot.markup import label
+from ledger.bot.markup import plain_label
 from ledger.core.usage import PLAYERS, Field, fields_of
 from ledger.kit.catalogue import CommonInForms, Verb
 from ledger.kit.forms import is_own_name
@@ -21,7 +21,12 @@ ONLY_IN_SERVERS = {"contexts": [0]}
 
 
 def _option(name: str, about: str, kind: int = TEXT, **more: bool) -> Json:
-    return {"name": name, "description": label(about, LONGEST_DESCRIPTION), "type": kind, **more}
+    return {
+        "name": name,
+        "description": plain_label(about, LONGEST_DESCRIPTION),
+        "type": kind,
+        **more,
+    }
 
 
 def _command(name: str, about: str, *options: Json) -> Json:

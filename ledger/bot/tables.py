@@ -9,7 +9,7 @@ import discord
 from ledger.bot import binding, handlers
 from ledger.bot.binding import UNBOUND, Binding
 from ledger.bot.channel import Channel
-from ledger.bot.markup import said
+from ledger.bot.markup import safe_text
 from ledger.bot.registration import CommandRegistrar
 from ledger.campaign import Campaign
 from ledger.core.operator_log import warn
@@ -78,10 +78,12 @@ class Tables:
                     self._remove_channel(other_id)
             await self.load_bindings([name])
         await self.register_commands(guild, force=True)
-        lines = [f"{said(name)} is played here, and <@{gm}> is its GM. Next, the GM uses /seat."]
+        lines = [
+            f"{safe_text(name)} is played here, and <@{gm}> is its GM. Next, the GM uses /seat."
+        ]
         if failure := self._registrar.failure(guild):
             lines.append(
-                said(
+                safe_text(
                     f"But the game's commands are not here yet: {failure}. Use /do meanwhile. "
                     "I will try again every minute."
                 )
@@ -89,7 +91,9 @@ class Tables:
         channel = self[channel_id]
         await channel.subscription.start()
         if channel.failure:
-            lines.append(said(f"But I cannot post here: {channel.failure}. Check my permissions."))
+            lines.append(
+                safe_text(f"But I cannot post here: {channel.failure}. Check my permissions.")
+            )
         return lines
 
     async def unbind(self, channel_id: int) -> list[str]:
@@ -101,7 +105,7 @@ class Tables:
                 if channel.name in await self.names():
                     await channel.writer.ask(handlers.unbind)
             self._remove_channel(channel_id)
-        return [said(f"{channel.name} is no longer played here. Nothing in it is lost.")]
+        return [safe_text(f"{channel.name} is no longer played here. Nothing in it is lost.")]
 
     def tell(self, channel: Channel) -> None:
         """Start posting what is new in a channel now, instead of at the next poll."""

@@ -9,7 +9,7 @@ from typing import Any
 
 from discord import ButtonStyle, SelectOption, ui
 
-from ledger.bot.markup import label, size
+from ledger.bot.markup import plain_label, utf16_length
 from ledger.bot.options import LONGEST_CHOICE, MOST_CHOICES
 from ledger.bot.pending import Due
 from ledger.kit.catalogue import verb_of
@@ -33,7 +33,7 @@ def buttons(dues: Sequence[Due], entry: int) -> Iterator[ui.View]:
         view = ui.View(timeout=None)
         for due in dues[start : start + MOST_BUTTONS]:
             style = ButtonStyle.danger if due.suggest.command.grave else ButtonStyle.primary
-            text = label(due.label, LONGEST_BUTTON)
+            text = plain_label(due.label, LONGEST_BUTTON)
             view.add_item(ui.Button(label=text, custom_id=f"{entry}/{due.key}", style=style))
         view.stop()
         yield view
@@ -41,15 +41,15 @@ def buttons(dues: Sequence[Due], entry: int) -> Iterator[ui.View]:
 
 def form(due: Due, button_id: str) -> ui.Modal:
     """Return the form that asks a pressed button's questions."""
-    modal = ui.Modal(title=label(due.label, LONGEST_TITLE), custom_id=button_id, timeout=None)
+    modal = ui.Modal(title=plain_label(due.label, LONGEST_TITLE), custom_id=button_id, timeout=None)
     fields = verb_of(due.suggest.command).fields
     # Required questions come first, so that the limit cuts off only optional ones.
     questions = sorted(due.questions, key=lambda question: not question.required)
     for question in questions[:MOST_QUESTIONS]:
         modal.add_item(
             ui.Label(
-                text=label(fields[question.name].label.capitalize(), LONGEST_TITLE),
-                description=label(question.label, LONGEST_DESCRIPTION),
+                text=plain_label(fields[question.name].label.capitalize(), LONGEST_TITLE),
+                description=plain_label(question.label, LONGEST_DESCRIPTION),
                 component=_component(question),
             )
         )
@@ -74,7 +74,7 @@ def _component(question: Input) -> ui.Item[Any]:
         options = {"yes": "yes", "no": "no"}
     elif question.kind in ("choice", "choices"):
         options = question.options
-    if 0 < len(options) <= MOST_CHOICES and max(map(size, options)) <= LONGEST_CHOICE:
+    if 0 < len(options) <= MOST_CHOICES and max(map(utf16_length, options)) <= LONGEST_CHOICE:
         return ui.Select(
             custom_id=question.name,
             options=[

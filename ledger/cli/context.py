@@ -18,11 +18,11 @@ from ledger.core.refusals import BadUsage, Locked, Refusal
 from ledger.core.text import listed, quoted
 from ledger.kit.game import Game
 
-VARIABLE = "LEDGER_CAMPAIGN"
+CAMPAIGN_VARIABLE = "LEDGER_CAMPAIGN"
 BAR_AFTER_SECONDS = 0.15
 
 
-class Pending(NamedTuple):
+class DeferredFiles(NamedTuple):
     files: Drafts
     uploads: list[tuple[Path, str]]  # a draft, and the database that it is copied to
 
@@ -30,11 +30,11 @@ class Pending(NamedTuple):
 class Context:
     def __init__(self) -> None:
         self.screen = Screen(sys.stdout)
-        self.chosen = os.environ.get(VARIABLE) or None
+        self.chosen = os.environ.get(CAMPAIGN_VARIABLE) or None
         self.by = os.environ.get("LEDGER_USER") or ""
         self.opened: Campaign | None = None
         # While a script plays: what it has made, which appears only if its entries are kept.
-        self.pending: Pending | None = None
+        self.pending: DeferredFiles | None = None
         # What this command has done for good, so that a later failure is not taken for its own.
         self.done = ""
         self.quiet = False
@@ -50,7 +50,7 @@ class Context:
         if found:
             raise Refusal(
                 f"this folder has several campaigns: {listed(found[:10])}.",
-                f"Choose one with -c {quoted(found[0])}, or set {VARIABLE}.",
+                f"Choose one with -c {quoted(found[0])}, or set {CAMPAIGN_VARIABLE}.",
             )
         raise Refusal(
             "there is no campaign in this folder.",
@@ -65,7 +65,7 @@ class Context:
     def campaign(self, players: bool = False) -> Campaign:
         if self.opened is None:
             self.opened = Campaign.open(location := self.location())
-            sync_conflicts.mention(location)
+            sync_conflicts.warn_of_conflicted_copies(location)
         return self.opened.for_players() if players else self.opened
 
     def campaign_if_any(self) -> Campaign | None:

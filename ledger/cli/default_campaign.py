@@ -21,10 +21,10 @@ class Rank(NamedTuple):
 
 def candidates() -> list[str]:
     """The files in this folder that a command could mean. If there is one, it means that."""
-    return sync_conflicts.originals(foremost(Campaign.list_beside(".")))
+    return sync_conflicts.without_conflicted_copies(best_ranked(Campaign.list_beside(".")))
 
 
-def foremost(names: Sequence[str]) -> list[str]:
+def best_ranked(names: Sequence[str]) -> list[str]:
     """These files, less the demos and untouched backups that a better one outranks."""
     if len(names) < 2:
         return list(names)
@@ -33,7 +33,7 @@ def foremost(names: Sequence[str]) -> list[str]:
     names = [name for name in names if ranks[name] == best]
     if best.is_demo:
         # Whoever makes a second demo wants to try that one.
-        return [max(sync_conflicts.originals(names), key=_made_at)]
+        return [max(sync_conflicts.without_conflicted_copies(names), key=_made_at)]
     return names
 
 

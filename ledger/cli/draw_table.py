@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from ledger.cli.screen import Cell, Screen, columns, padded
+from ledger.cli.screen import Cell, Screen, display_width, padded
 from ledger.mechanics.panel import Card, Reading
 from ledger.reports.changes import caption
 from ledger.reports.table import TableView
@@ -54,7 +54,7 @@ def _party(screen: Screen, cards: Sequence[Card], whole_sheet: bool) -> None:
 
 
 def _adversaries(screen: Screen, cards: Sequence[Card]) -> None:
-    width = max(columns(card.name) for card in cards)
+    width = max(display_width(card.name) for card in cards)
     for card in cards:
         shown = [] if card.gone else [reading for reading in card.readings if reading.glance]
         cells = _name_and_alerts(card, width)
@@ -68,7 +68,7 @@ def _adversaries(screen: Screen, cards: Sequence[Card]) -> None:
 
 def _countdowns(screen: Screen, clocks: Sequence[Clock]) -> None:
     faces = [f"{_boxes(c.shown, c.start)} {c.shown}/{c.start}".strip() for c in clocks]
-    name_width = max(columns(clock.name) for clock in clocks)
+    name_width = max(display_width(clock.name) for clock in clocks)
     face_width = max(map(len, faces))
     for clock, face in zip(clocks, faces, strict=True):
         name = padded(clock.name, name_width)

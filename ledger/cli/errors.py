@@ -4,7 +4,7 @@ import re
 import sys
 from contextlib import suppress
 
-from ledger.cli.screen import Screen, Unprinted
+from ledger.cli.screen import OutputError, Screen
 from ledger.core.refusals import Refusal
 
 REFUSED, BAD_USAGE, INTERRUPTED = 1, 2, 130
@@ -12,7 +12,7 @@ REFUSED, BAD_USAGE, INTERRUPTED = 1, 2, 130
 PASSWORD = re.compile(r"(?<=:/)(/?[^\s:/@]*:)\S*@|(password=)[^\s&'\"]+")
 
 
-def complain(refusal: Refusal, code: int) -> int:
+def print_refusal(refusal: Refusal, code: int) -> int:
     with suppress(OSError):
         sys.stdout.flush()
     screen = Screen(sys.stderr)
@@ -24,6 +24,6 @@ def complain(refusal: Refusal, code: int) -> int:
             hidden = PASSWORD.sub(
                 lambda found: f"{found[1]}***@" if found[1] else f"{found[2]}***", text
             )
-            with suppress(Unprinted):
+            with suppress(OutputError):
                 screen.say(hidden, lead=(label, style))
     return code

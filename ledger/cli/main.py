@@ -8,10 +8,10 @@ from itertools import takewhile
 
 from ledger import command_index
 from ledger.cli.context import Context
-from ledger.cli.errors import BAD_USAGE, INTERRUPTED, REFUSED, complain
+from ledger.cli.errors import BAD_USAGE, INTERRUPTED, REFUSED, print_refusal
 from ledger.cli.run_command import run_declared
-from ledger.cli.screen import Unprinted, survive_any_streams
-from ledger.cli.signals import stop_cleanly
+from ledger.cli.screen import OutputError, prepare_streams
+from ledger.cli.signals import install_signal_handlers
 from ledger.cli.terminal_commands import TOOLS
 from ledger.core.refusals import BadUsage, Refusal
 
@@ -43,7 +43,7 @@ def run(app: Context, words: Sequence[str]) -> int:
     except KeyboardInterrupt:
         hint = "It was written whole or not at all. ledger log --last 1 shows which."
         refusal, code = Refusal("interrupted.", hint), INTERRUPTED
-    except Unprinted as error:
+    except OutputError as error:
         if error.unwanted:
             return 0
         refusal = Refusal(f"the answer could not be printed: {error}.", "Send it elsewhere.")
@@ -56,8 +56,10 @@ def run(app: Context, words: Sequence[str]) -> int:
         refusal = Refusal("there is not enough memory for that.", "Do it in smaller parts.")
     if app.done:
         # An exit code that says "failed" would have someone roll again.
-        return complain(Refusal(f"{app.done}, so do not repeat it. After that, {refusal.cause}"), 0)
-    return complain(refusal, code)
+        return print_refusal(
+            Refusal(f"{app.done}, so do not repeat it. After that, {refusal.cause}"), 0
+        )
+    return print_refusal(refusal, code)
 
 
 def _without_campaign(app: Context, words: Sequence[str]) -> list[str]:
@@ -80,8 +82,8 @@ def _without_campaign(app: Context, words: Sequence[str]) -> list[str]:
 
 
 def main() -> None:
-    survive_any_streams()
-    stop_cleanly()
+    prepare_streams()
+    install_signal_handlers()
     app = Context()
     if COMPLETION in os.environ:
         from ledger.cli.dispatch import root

@@ -18,7 +18,7 @@ from projections.party import status
 REFRESH_SECONDS = 0.5
 
 
-class Commands(Completer):
+class CommandCompleter(Completer):
     def __init__(self, app: Context) -> None:
         self._app = app
 
@@ -47,7 +47,7 @@ class Prompt:
         self._shown = (0, "")
         self._session: PromptSession[str] = PromptSession(
             [("bold", "> ")],
-            completer=Commands(app),
+            completer=CommandCompleter(app),
             complete_while_typing=False,
             auto_suggest=AutoSuggestFromHistory(),
             bottom_toolbar=self.bottom_line,

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable
 from textwrap import wrap
 
-from ledger.cli.screen import Screen, columns, padded
+from ledger.cli.screen import Screen, display_width, padded
 from ledger.core.hints import either
 from ledger.core.text import visible
 from ledger.kit.report import (
@@ -115,7 +115,7 @@ def _rows(screen: Screen, block: Rows) -> None:
     width = _column_width(row.label for row in rows)
     for row in rows:
         label = row.label
-        if columns(label) > width:
+        if display_width(label) > width:
             screen.say(label, "bold", indent=indent)
             label = ""
         for text in row.lines:
@@ -145,7 +145,7 @@ def _cell_text(cell: Cell) -> str:
 
 
 def _column_width(texts: Iterable[str]) -> int:
-    widths = (columns(visible(text)) for text in texts)
+    widths = (display_width(visible(text)) for text in texts)
     return max((width for width in widths if width <= WIDEST_COLUMN), default=0)
 
 

@@ -47,7 +47,7 @@ PLAIN |= dict(zip("▁▂▃▄▅▆▇", "_.:-=+*", strict=True))
 Cell = tuple[str, str]  # text and style
 
 
-class Unprinted(Exception):
+class OutputError(Exception):
     """The output could not be written."""
 
     def __init__(self, error: OSError) -> None:
@@ -56,7 +56,7 @@ class Unprinted(Exception):
         self.unwanted = error.errno in (errno.EPIPE, errno.EINVAL)
 
 
-def survive_any_streams() -> None:
+def prepare_streams() -> None:
     """They may be closed, or in an encoding that lacks some of the text."""
 
     def spelled(error: UnicodeError) -> tuple[str, int]:
@@ -73,7 +73,7 @@ def survive_any_streams() -> None:
             stream.reconfigure(errors="ledger")
 
 
-def columns(text: str) -> int:
+def display_width(text: str) -> int:
     if text.isascii():  # as nearly all of a long log is, where counting would be most of the time
         return len(text)
     return sum(
@@ -83,7 +83,7 @@ def columns(text: str) -> int:
 
 
 def padded(text: str, width: int) -> str:
-    return text + " " * (width - columns(visible(text)))
+    return text + " " * (width - display_width(visible(text)))
 
 
 class Screen:
@@ -109,7 +109,7 @@ class Screen:
             if flush:
                 self.stream.flush()
         except OSError as error:
-            raise Unprinted(error) from None
+            raise OutputError(error) from None
 
     def say(
         self,
@@ -128,7 +128,7 @@ class Screen:
         """
         entry, label = f"#{number} " if number else "", visible(lead[0])
         start = " " * indent + self._styled(entry, "cyan") + self._styled(label, lead[1])
-        used = indent + len(entry) + columns(label)
+        used = indent + len(entry) + display_width(label)
         hang = used if hang is None else hang
         for line in (
             _wrapped(visible(text), self.width - used, self.width - hang)
@@ -145,13 +145,13 @@ class Screen:
         line, used, fresh, width = " " * indent, indent, True, self.width
         for text, style in cells:
             text = visible(text)
-            if not fresh and used + gap + columns(text.rstrip()) > width:
+            if not fresh and used + gap + display_width(text.rstrip()) > width:
                 self.write(line.rstrip() + "\n")
                 used = indent if hang is None else hang
                 line, fresh = " " * used, True
             space = 0 if fresh else gap
             line += " " * space + self._styled(text, style)
-            used, fresh = used + space + columns(text), False
+            used, fresh = used + space + display_width(text), False
         if not fresh:
             self.write(line.rstrip() + "\n")
 
@@ -168,15 +168,15 @@ class Screen:
 
 def _wrapped(text: str, width: int, later_width: int) -> Iterator[str]:
     """Break at spaces only, counting wide letters as two columns."""
-    if columns(text) <= width:
+    if display_width(text) <= width:
         yield text
         return
     line: list[str] = []
     used = -1
     for word in text.split(" "):
-        if line and used + 1 + columns(word) > width:
+        if line and used + 1 + display_width(word) > width:
             yield " ".join(line)
             line, used, width = [], -1, later_width
         line.append(word)
-        used += 1 + columns(word)
+        used += 1 + display_width(word)
     yield " ".join(line)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ledger.campaign import Campaign, Progress
-from ledger.cli.context import Context, Pending
+from ledger.cli.context import Context, DeferredFiles
 from ledger.cli.main import invoke
 from ledger.cli.screen import Screen
 from ledger.cli.terminal_commands import SCRIPT
@@ -93,7 +93,7 @@ def holding_back(app: Context, script: Script, *, verbose: bool, dry_run: bool) 
     screen = app.screen
     within = app.within
     with Drafts() as files:
-        pending = app.pending = Pending(files, [])
+        pending = app.pending = DeferredFiles(files, [])
         app.quiet = not verbose
         app.within = SCRIPT
         try:

@@ -5,7 +5,7 @@ import sys
 from types import FrameType
 
 
-def stop_cleanly() -> None:
+def install_signal_handlers() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     sys.unraisablehook = _in_a_finalizer
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ledger.campaign import Campaign, is_url
-from ledger.cli.screen import Screen, Unprinted
+from ledger.cli.screen import OutputError, Screen
 from ledger.core.refusals import Refusal
 from ledger.core.text import quoted
 
@@ -31,19 +31,19 @@ def is_conflicted(copy: Path, original: Path) -> bool:
     return False
 
 
-def originals(names: Sequence[str]) -> list[str]:
+def without_conflicted_copies(names: Sequence[str]) -> list[str]:
     """The campaigns of a folder, less the conflicted copies of any of them."""
     paths = list(map(Path, names))
     return [str(path) for path in paths if not any(is_conflicted(path, each) for each in paths)]
 
 
-def mention(location: str) -> None:
+def warn_of_conflicted_copies(location: str) -> None:
     """It goes to stderr, so that a command's own answer stays as it is."""
     # A shell that is completing a word would print it in the middle of the line.
     if is_url(location) or "_LEDGER_COMPLETE" in os.environ:
         return
     path = Path(location)
-    with suppress(OSError, Unprinted):
+    with suppress(OSError, OutputError):
         for copy in (path.with_name(name) for name in Campaign.list_beside(path)):
             if is_conflicted(copy, path):
                 screen = Screen(sys.stderr)

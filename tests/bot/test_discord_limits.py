@@ -6,7 +6,7 @@ import pytest
 from ledger import games
 from ledger.bot import options as filling
 from ledger.bot import slash_commands
-from ledger.bot.markup import MESSAGE, messages, said, size
+from ledger.bot.markup import LONGEST_MESSAGE, safe_text, split_into_messages, utf16_length
 
 MIXES = [mix for count in range(1, 5) for mix in combinations(games.GAMES, count)]
 
@@ -35,7 +35,15 @@ def test_any_mix_of_games_is_within_discords_limits():
 
 @pytest.mark.parametrize("letter", ["*", "😀", "@", "\n", "word "])
 def test_any_text_fits_its_messages(letter):
-    assert max(map(size, messages([said(letter * 10_000, letter * 300, small=True)]))) <= MESSAGE
+    assert (
+        max(
+            map(
+                utf16_length,
+                split_into_messages([safe_text(letter * 10_000, letter * 300, small=True)]),
+            )
+        )
+        <= LONGEST_MESSAGE
+    )
 
 
 def test_choices_are_few_and_short():

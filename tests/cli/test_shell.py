@@ -7,7 +7,7 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 from ledger.cli.context import Context
-from ledger.cli.prompt import Commands, Prompt
+from ledger.cli.prompt import CommandCompleter, Prompt
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def app(table):
 def test_the_prompt_completes_commands_names_traits_and_countdowns(table, app, typed, offered):
     table.given('countdown add "The Flood" 4')
     assert [
-        each.text.strip() for each in Commands(app).get_completions(Document(typed), None)
+        each.text.strip() for each in CommandCompleter(app).get_completions(Document(typed), None)
     ] == offered
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from ledger import games
-from ledger.cli.screen import columns
+from ledger.cli.screen import display_width
 from ledger.kit.split import split
 from tests.support.driver import COMMAND, Driver, ledger
 
@@ -153,7 +153,7 @@ def test_every_screen_of_every_demo_fits_80_columns(game):
     assert [result.said for result in results if result.code] == []
     # An audit keeps its command on one line, to be copied.
     shown = (line for each in results for line in each.out.splitlines() if line[:8] != "Command ")
-    assert max(map(columns, shown)) <= 80
+    assert max(map(display_width, shown)) <= 80
 
 
 def test_output_survives_a_windows_code_page(table):

@@ -6,7 +6,7 @@ import click
 
 from ledger.campaign import is_url, locate
 from ledger.cli.commands.campaigns import warn_of_several
-from ledger.cli.context import Context, Pending
+from ledger.cli.context import Context, DeferredFiles
 from ledger.cli.options import as_json, command
 from ledger.core.text import counted
 
@@ -31,7 +31,7 @@ def backup(app: Context, file: str, as_json: bool) -> None:
         warn_of_several(app, file)
 
 
-def _held_back(pending: Pending, location: str) -> Path:
+def _held_back(pending: DeferredFiles, location: str) -> Path:
     """Where a script's backup waits until the script's entries are kept."""
     locate(location).require_free()
     path = Path(f".{len(pending.uploads)}.upload" if is_url(location) else location)

@@ -7,7 +7,7 @@ from ledger import games
 from ledger.campaign import Campaign, locate
 from ledger.cli import default_campaign, script
 from ledger.cli.commands.play import play_script
-from ledger.cli.context import VARIABLE, Context
+from ledger.cli.context import CAMPAIGN_VARIABLE, Context
 from ledger.cli.options import GAME, as_json, command
 from ledger.cli.render import draw
 from ledger.core.refusals import Refusal
@@ -50,6 +50,6 @@ def demo(app: Context, game: str, as_json: bool) -> None:
 
 def _is_default(location: str) -> bool:
     """Whether a command without -c means the demo. If not, trying it would play in another."""
-    if chosen := os.environ.get(VARIABLE):
+    if chosen := os.environ.get(CAMPAIGN_VARIABLE):
         return chosen == location
     return default_campaign.candidates() == [location]

@@ -85,7 +85,7 @@ def _numbers(options: tuple[str, ...]) -> list[int]:
 def _this_copy(app: Context, other: str) -> Campaign:
     """Of two campaigns in a folder, the one that was not named is the one to merge into."""
     if not (app.chosen or app.opened):
-        found = default_campaign.foremost(Campaign.list_beside("."))
+        found = default_campaign.best_ranked(Campaign.list_beside("."))
         rest = [name for name in found if Path(name).absolute() != Path(other).absolute()]
         if len(found) == 2 and len(rest) == 1:
             app.choose(rest[0])

@@ -8,7 +8,7 @@ import click
 from ledger.campaign import Campaign
 from ledger.cli.context import Context
 from ledger.cli.options import command
-from ledger.cli.screen import Unprinted, padded
+from ledger.cli.screen import OutputError, padded
 from ledger.core.commands import Reseal
 from ledger.core.refusals import BadUsage
 from ledger.core.text import counted
@@ -100,7 +100,7 @@ def serve(
 
     def arrived(width: int, name: str, token: str) -> None:
         # A terminal that has gone is no reason to stop serving.
-        with suppress(Unprinted, OSError):
+        with suppress(OutputError, OSError):
             label = padded(name, width) if whole else "GM"
             screen.say(f"{label}  {address}/t/{token}/", wrap=False)
             screen.stream.flush()

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 
 from ledger.cli.context import Context
-from ledger.cli.errors import REFUSED, complain
+from ledger.cli.errors import REFUSED, print_refusal
 from ledger.cli.main import run
 from ledger.cli.options import command
 from ledger.cli.terminal_commands import SHELL
@@ -38,7 +38,7 @@ def shell(app: Context) -> None:
             if words:
                 run(app, words)
         except Refusal as refusal:
-            complain(refusal, REFUSED)
+            print_refusal(refusal, REFUSED)
         except KeyboardInterrupt:
             continue
         except EOFError:
@@ -49,7 +49,7 @@ def _piped() -> str:
     line = sys.stdin.buffer.readline(LONGEST_LINE)
     if len(line) == LONGEST_LINE:
         # Its rest must not be taken for the next command, and may never end.
-        complain(
+        print_refusal(
             Refusal(f"a line is at most {limits.SCRIPT_LINE:,} characters long.", "Shorten it."),
             REFUSED,
         )
