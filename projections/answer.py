@@ -13,8 +13,8 @@ from ledger.core.vocabulary import Value, tag_of
 from ledger.kit.outcome import Outcome
 from ledger.mechanics.panel import Owed
 from projections.changes import Change, changes, counts_only
+from projections.correction_preview import Preview, preview
 from projections.narration import Told, tell
-from projections.preview import Preview, preview
 from projections.requests import open_requests
 from projections.revealed import Published, published
 

@@ -15,8 +15,8 @@ from ledger.kit.report import Block, Line
 from ledger.queries.fields import Positive, SessionNumber
 from ledger.reports import log_graph
 from ledger.reports.entries import entry_line
-from projections.graph import graph
 from projections.log import Sought, log
+from projections.log_graph import graph
 
 
 class Log(Query, tag="log"):

@@ -27,7 +27,7 @@ def whole_answer(campaign: Campaign, done: Done) -> Iterator[Block]:
     yield from report(answer(campaign, done))
     if _is_new(done, EndSession):
         from ledger.reports import session_summary
-        from projections.summary import summary
+        from projections.session_summary import summary
 
         yield from session_summary.report(summary(campaign, done.before.session))
     elif _is_new(done, StartSession) and done.after.characters:
@@ -42,7 +42,7 @@ def whole_answer(campaign: Campaign, done: Done) -> Iterator[Block]:
 def as_json(campaign: Campaign, done: Done) -> dict[str, Any]:
     facts = answer(campaign, done).facts
     if _is_new(done, EndSession):
-        from projections.summary import summary
+        from projections.session_summary import summary
 
         facts["summary"] = to_builtins(summary(campaign, done.before.session))
     return facts

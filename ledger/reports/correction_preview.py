@@ -10,7 +10,7 @@ from ledger.reports.changes import change_lines
 from ledger.reports.entries import entry_line
 from ledger.reports.table import TableView
 from projections.changes import Change
-from projections.preview import Preview, Redecided, Version
+from projections.correction_preview import Preview, Redecided, Version
 
 MOST_STEPS = 30
 

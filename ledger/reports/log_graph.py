@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ledger.kit.report import Verbatim
 from ledger.reports.entries import bracketed
-from projections.graph import Node
+from projections.log_graph import Node
 
 
 def report(nodes: Iterable[Node]) -> Iterator[Verbatim]:

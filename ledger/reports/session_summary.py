@@ -8,7 +8,7 @@ from ledger.core.text import counted
 from ledger.kit.report import Block, Gap, Heading, Line
 from ledger.reports.changes import change_lines
 from ledger.reports.recap import scene_lines
-from projections.summary import Summary
+from projections.session_summary import Summary
 
 
 def report(summary: Summary) -> Iterator[Block]:

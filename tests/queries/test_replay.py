@@ -6,7 +6,7 @@ import pytest
 
 from ledger import games
 from projections.changes import changes
-from projections.graph import graph
+from projections.log_graph import graph
 from tests.support import improvise
 from tests.support.driver import Driver
 
