@@ -16,7 +16,7 @@ from projections.changes import Change, changes, counts_only
 from projections.correction_preview import Preview, preview
 from projections.narration import Told, tell
 from projections.requests import open_requests
-from projections.revealed import Published, published
+from projections.revealed import PublishedStep, published_steps
 
 RECUT = Owed(
     "This campaign was copied or moved, or an older file was put back, so its dice were sealed "
@@ -34,7 +34,7 @@ class Answer(Value):
     dry_run: bool = False
     repeated: bool = False
     details: dict[str, Any] = {}
-    published: tuple[Published, ...] = ()
+    published: tuple[PublishedStep, ...] = ()
     withdrawn: tuple[int, ...] = ()  # their words have left the players' screens, but not the log
     reminders: tuple[Owed, ...] = ()  # what the ledger leaves to the table
     preview: Preview | None = None  # for a correction's dry run
@@ -97,8 +97,8 @@ def answer(campaign: Campaign, done: Done) -> Answer:
         tuple(owed),
         done.dry_run,
         done.repeated,
-        details(history.withdrawn.step(result) if kept else result),
-        tuple(published(history, entry)) if entry.disclosed else (),
+        step_details(history.withdrawn.step(result) if kept else result),
+        tuple(published_steps(history, entry)) if entry.disclosed else (),
         tuple(history.withdrawn.by(entry)) if entry.rank and kept and not campaign.players else (),
         reminders=tuple(
             game.reminders(Outcome(entry, done.before, done.after, campaign.library()))
@@ -109,7 +109,7 @@ def answer(campaign: Campaign, done: Done) -> Answer:
     return replace(said, preview=preview(history, done))
 
 
-def details(step: Step) -> dict[str, Any]:
+def step_details(step: Step) -> dict[str, Any]:
     """A step's dice and events as JSON, with its result's own keys such as `total`."""
     facts: dict[str, Any] = {}
     for event in step.full_events:

@@ -11,14 +11,14 @@ from ledger.core.entry import Die, Entry, Step
 from ledger.core.refusals import RECOVER, Damaged
 from ledger.core.vocabulary import Value
 from ledger.mechanics.turn import Reroll
-from projections.answer import details
+from projections.answer import step_details
 from projections.changes import Change, changes
 from projections.command_line import line_of
-from projections.disputes import Objection, disputes
-from projections.entry_status import Fate, fate_by, standing_told
+from projections.disputes import DisputeRecord, disputes
+from projections.entry_status import Fate, fate_from, standing_told
 from projections.narration import Told, second_try, tell
 from projections.odds import Chance, chance_of
-from projections.proof import Claim, Verdict, examine, new_faces
+from projections.proof import Claim, Verdict, new_faces, verdict_and_claims
 
 MOST_TRIES = 10
 
@@ -55,7 +55,7 @@ class Audit(Value, omit_defaults=False):
     changes: tuple[Change, ...]
     changes_now: tuple[Change, ...] | None
     claims: tuple[Claim, ...]
-    disputes: tuple[Objection, ...]
+    disputes: tuple[DisputeRecord, ...]
     other_tries: tuple[Told, ...]
     rerolls: tuple[Told, ...]  # of this roll or, for a reroll, of the one that it was aimed at
     made: Told | None  # for a correction or a reroll, what it made of its entry
@@ -70,7 +70,7 @@ def audit(campaign: Campaign, number: int) -> Audit:
     entry = history.entry(number)
     standing, turn = history.standing(number)
     step, by = standing or entry, turn if standing else None
-    verdict, claims = examine(history, entry, step, by)
+    verdict, claims = verdict_and_claims(history, entry, step, by)
     first, now = history.shown(entry), history.shown(step)
     before = history.table(max(1, number - 1))
     made = made_now = tuple(changes(game, before, history.table(number)))
@@ -96,7 +96,7 @@ def audit(campaign: Campaign, number: int) -> Audit:
         in_force=standing is not None
         or isinstance(entry.command, OnRecord)
         or _went_on(entry, turn),
-        fate=None if _went_on(entry, turn) else fate_by(entry, turn),
+        fate=None if _went_on(entry, turn) else fate_from(entry, turn),
         now=tell(history, entry, step) if by else None,
         dice=first.full_dice or new_faces(history, entry),
         dice_now=now.full_dice if now.full_dice != first.full_dice else None,
@@ -116,7 +116,7 @@ def audit(campaign: Campaign, number: int) -> Audit:
         made=tell(history, history.entry(aimed.n), aimed) if aimed else None,
         secret=_is_secret(history, step),
         hash=entry.hash,
-        details=details(first)
+        details=step_details(first)
         | {"command": to_builtins(first.full_command), "repeats": entry.repeats or None},
     )
 

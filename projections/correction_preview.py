@@ -13,17 +13,17 @@ from projections.countdowns import Clock, clocks
 from projections.narration import Told, tell
 
 
-class Version(Value, omit_defaults=False):
+class StepVersion(Value, omit_defaults=False):
     """A step in words, with what it does to the table."""
 
     told: Told
     changes: tuple[Change, ...]
 
 
-class Redecided(Value, omit_defaults=False):
+class StepComparison(Value, omit_defaults=False):
     entry: int
-    was: Version
-    now: Version | None  # None if it would be struck
+    was: StepVersion
+    now: StepVersion | None  # None if it would be struck
 
     @property
     def reads_the_same(self) -> bool:
@@ -33,7 +33,7 @@ class Redecided(Value, omit_defaults=False):
         return _moves(self.now) == _moves(self.was)
 
 
-def _moves(version: Version) -> list[tuple[str, str, int]]:
+def _moves(version: StepVersion) -> list[tuple[str, str, int]]:
     return [
         (change.owner, change.label, change.after - change.before)
         for change in version.changes
@@ -42,32 +42,34 @@ def _moves(version: Version) -> list[tuple[str, str, int]]:
     ]
 
 
-class TablePicture(Value):
+class TableDisplay(Value):
     panel: Panel
     clocks: tuple[Clock, ...]
 
-    def without(self, other: "TablePicture") -> "TablePicture":
+    def without(self, other: "TableDisplay") -> "TableDisplay":
         """Return this table without the values, cards and countdowns that the other has too."""
         differing = {
             part: tuple(x for x in getattr(self.panel, part) if x not in getattr(other.panel, part))
             for part in ("readings", "party", "foes", "underway", "owed")
         }
         clocks = tuple(clock for clock in self.clocks if clock not in other.clocks)
-        return TablePicture(replace(self.panel, **differing), clocks)
+        return TableDisplay(replace(self.panel, **differing), clocks)
 
 
 class Preview(Value):
-    steps: tuple[Redecided, ...]  # the step that is corrected, and the later ones that would differ
+    steps: tuple[
+        StepComparison, ...
+    ]  # the step that is corrected, and the later ones that would differ
     unaffected: tuple[int, ...]  # the later steps that would be decided again, to the same effect
-    before: TablePicture
-    after: TablePicture
+    before: TableDisplay
+    after: TableDisplay
 
 
 def preview(history: History, done: Done) -> Preview:
     """Describe a correction's dry run. `history` does not have the correction."""
     corrected, *later = _redecided(history, done)
     before, after = (
-        TablePicture(history.game.panel(table), clocks(table))
+        TableDisplay(history.game.panel(table), clocks(table))
         for table in (done.before, done.after)
     )
     return Preview(
@@ -78,7 +80,7 @@ def preview(history: History, done: Done) -> Preview:
     )
 
 
-def _redecided(history: History, done: Done) -> Iterator[Redecided]:
+def _redecided(history: History, done: Done) -> Iterator[StepComparison]:
     """Yield each step that the correction changes, even if only its effects differ."""
     versions: dict[int, Step | None] = dict.fromkeys(done.entry.struck)
     versions |= {step.n: step for step in done.entry.revised}
@@ -89,7 +91,9 @@ def _redecided(history: History, done: Done) -> Iterator[Redecided]:
         for event in new.full_events if new else ():
             table = event.apply(table)
         if entry.n in versions:
-            was = Version(tell(history, entry, old), tuple(changes(history.game, before, after)))
+            was = StepVersion(
+                tell(history, entry, old), tuple(changes(history.game, before, after))
+            )
             moved = tuple(changes(history.game, start, table))
-            now = Version(tell(history, entry, new), moved) if new else None
-            yield Redecided(entry.n, was, now)
+            now = StepVersion(tell(history, entry, new), moved) if new else None
+            yield StepComparison(entry.n, was, now)

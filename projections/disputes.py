@@ -13,7 +13,7 @@ from projections.narration import tell
 How = Literal["upheld", "struck", "corrected", "undone"]
 
 
-class Objection(Value, omit_defaults=False):
+class DisputeRecord(Value, omit_defaults=False):
     entry: int
     raised: int
     by: str
@@ -24,10 +24,10 @@ class Objection(Value, omit_defaults=False):
     settled_by: int | None = None
 
 
-def disputes(campaign: Campaign, about: int | None = None) -> list[Objection]:
+def disputes(campaign: Campaign, about: int | None = None) -> list[DisputeRecord]:
     """All disputes, or those about one entry. Open ones come first."""
     history = campaign.history()
-    found: list[Objection] = []
+    found: list[DisputeRecord] = []
 
     def settle(numbers: tuple[int, ...], how: How, by: int) -> None:
         for at, each in enumerate(found):
@@ -38,7 +38,7 @@ def disputes(campaign: Campaign, about: int | None = None) -> list[Objection]:
         match entry.command:
             case Dispute(number, reason, who):
                 subject = tell(history, history.withdrawn.step(history.entry(number))).headline
-                found.append(Objection(number, entry.n, who, reason, subject))
+                found.append(DisputeRecord(number, entry.n, who, reason, subject))
             case Uphold(number):
                 settle((number,), "upheld", entry.n)
             case Ruling(number) if history.standing(entry.n).step:
@@ -51,7 +51,7 @@ def disputes(campaign: Campaign, about: int | None = None) -> list[Objection]:
     return sorted(found, key=lambda each: not each.open)
 
 
-def disputed(history: History, number: int, at: Entry | None = None) -> bool:
+def has_open_dispute(history: History, number: int, at: Entry | None = None) -> bool:
     """Whether an entry has an open dispute, now or as it was after another.
 
     The stored list knows of rulings alone. An undo settles what was raised before it.
@@ -65,7 +65,7 @@ def disputed(history: History, number: int, at: Entry | None = None) -> bool:
 
 def open_disputes(history: History, at: Entry) -> tuple[int, ...]:
     """The entries that had an open dispute after this one."""
-    return tuple(number for number in at.pointers.disputed if disputed(history, number, at))
+    return tuple(number for number in at.pointers.disputed if has_open_dispute(history, number, at))
 
 
 def _undoing(history: History, number: int, at: Entry) -> int:

@@ -9,7 +9,7 @@ from ledger.core.commands import OnRecord, Redo, Request, Rewind, Ruling, Travel
 from ledger.core.entry import Entry, Step
 from ledger.core.text import counted
 from ledger.core.vocabulary import Value
-from projections.disputes import disputed
+from projections.disputes import has_open_dispute
 from projections.narration import Told, tell
 from projections.requests import fate_of_request
 
@@ -23,10 +23,10 @@ class Fate(Value):
 
 def fate(history: History, entry: Entry) -> Fate | None:
     """For one of a run of entries. It costs a walk back from the newest, which the run shares."""
-    return fate_by(entry, history.undone_by(entry.n) or history.revised_by(entry.n))
+    return fate_from(entry, history.undone_by(entry.n) or history.revised_by(entry.n))
 
 
-def fate_by(entry: Entry, turn: Entry | None) -> Fate | None:
+def fate_from(entry: Entry, turn: Entry | None) -> Fate | None:
     """What a travel or a correction did to an entry. `History.standing` finds it with no walk."""
     if turn is None:
         return None
@@ -57,7 +57,7 @@ def standing_told(history: History, entry: Entry, step: Step | None) -> Told:
             flags.append(f"{counted(count, 'reroll')} in all")
     if isinstance(entry.command, Request):
         flags.append(fate_of_request(history, entry))
-    if disputed(history, entry.n):
+    if has_open_dispute(history, entry.n):
         flags.append("disputed")
     told = tell(history, entry, step or history.withdrawn.step(entry))
     return replace(told, flags=(*flags, *told.flags)) if flags else told

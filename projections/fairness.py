@@ -37,7 +37,7 @@ def pooled(groups: Iterable[Faces]) -> Faces:
     return together
 
 
-def standing(faces: Mapping[int, Counter[int]]) -> Percentile:
+def percentile(faces: Mapping[int, Counter[int]]) -> Percentile:
     """Each die is scaled to the same range, so that one d100 does not outweigh ten d6s."""
     pool = tuple(sorted((sides, seen.total()) for sides, seen in faces.items()))
     dice, scale = sum(count for _, count in pool), math.lcm(*faces)

@@ -17,7 +17,7 @@ LOOK_BACK = 200
 CUE_LASTS = 20  # steps
 
 
-class Item(Value):
+class FeedItem(Value):
     told: Told
     in_force: bool
     dice: tuple[Die, ...]
@@ -25,7 +25,7 @@ class Item(Value):
     result: Told | None  # for a correction, the entry as it came out
 
 
-def item(history: History, entry: Entry) -> Item:
+def item(history: History, entry: Entry) -> FeedItem:
     step = history.in_force(entry)
     told, shown = standing_told(history, entry, step), history.shown(step or entry)
     result = None
@@ -33,7 +33,7 @@ def item(history: History, entry: Entry) -> Item:
         shown = history.shown(entry.revised[0])
         result = tell(history, history.entry(shown.n), shown)
     quiet = (event.tell() for event in shown.full_events if event.voice() == Voice.QUIET)
-    return Item(
+    return FeedItem(
         told,
         not _is_taken_back(history, entry),
         tuple(die for die in shown.full_dice if die.role != CARD),
@@ -51,12 +51,12 @@ def _is_taken_back(history: History, entry: Entry) -> bool:
 
 def feed(
     history: History, count: int, *, before: int | None = None, find: str = "", who: str = ""
-) -> list[Item]:
+) -> list[FeedItem]:
     """From the newest, undone ones too."""
     last = history.newest.n if before is None else min(history.newest.n, before - 1)
     names = set(history.names_of(who)) if who else None
 
-    def found() -> Iterator[Item]:
+    def found() -> Iterator[FeedItem]:
         for entry in history.entries_back(1, last, undone=True):
             if names and names.isdisjoint(involved(history.shown(entry))):
                 continue
@@ -68,7 +68,9 @@ def feed(
     return list(islice(found(), count))
 
 
-def cued(history: History, who: str, cue: Callable[[Event], bool | None]) -> Told | None:
+def entry_to_respond_to(
+    history: History, who: str, cue: Callable[[Event], bool | None]
+) -> Told | None:
     """The recent entry of this session that an offer answers, unless it has been answered."""
     for entry, step in islice(_steps_back(history), CUE_LASTS):
         if isinstance(step.command, StartSession | EndSession):

@@ -11,7 +11,7 @@ from projections.narration import Told
 from projections.replay import stretch_of
 
 
-class Node(NamedTuple):
+class GraphNode(NamedTuple):
     """An entry in its lane. Lane 0 is the path of play, and each other lane is a branch."""
 
     told: Told
@@ -25,7 +25,7 @@ class Node(NamedTuple):
 
 def graph(
     campaign: Campaign, session: int | None = None, last: int | None = None
-) -> Iterator[Node]:
+) -> Iterator[GraphNode]:
     """Every entry, from the newest."""
     history = campaign.history()
     stretch = stretch_of(history, None if session is None else history.session(session))
@@ -36,7 +36,7 @@ def graph(
         told, in_force = standing_told(history, entry, step), step is not None
         if entry.n not in awaited:
             if isinstance(entry.command, Travel):
-                yield Node(told, entry.base, in_force, None, tuple(map(bool, awaited)), None)
+                yield GraphNode(told, entry.base, in_force, None, tuple(map(bool, awaited)), None)
                 continue
             awaited.append(entry.n)
         lane, lanes = awaited.index(entry.n), tuple(map(bool, awaited))
@@ -45,6 +45,6 @@ def graph(
         for ending in meeting[1:]:
             awaited[ending] = 0
         join = (meeting[0], meeting[1]) if meeting[1:] else None
-        yield Node(told, entry.base, in_force, lane, lanes, join, entry.n == history.newest.n)
+        yield GraphNode(told, entry.base, in_force, lane, lanes, join, entry.n == history.newest.n)
         while len(awaited) > 1 and not awaited[-1]:
             awaited.pop()

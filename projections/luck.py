@@ -33,7 +33,7 @@ class Luck(Value, omit_defaults=False):
     verdict: Verdict = "no dice"
 
 
-class Fortunes:
+class LuckRanking:
     """Gathers each roller's dice, and ranks them."""
 
     def __init__(self) -> None:
@@ -54,7 +54,7 @@ class Fortunes:
         pooled = fairness.pooled(self._faces.values())
         if not pooled:
             return None
-        standing = fairness.standing(pooled)
+        standing = fairness.percentile(pooled)
         luck = _measured("", pooled, self._without_dice.total(), standing)
         # One more look, beside those at each roller, unless it is the very same look.
         looks = len(self._faces) + (len(self._faces) > 1)
@@ -62,7 +62,7 @@ class Fortunes:
 
     def ranked(self) -> tuple[Luck, ...]:
         """Everyone from the luckiest down, and then those with no dice on record."""
-        standings = {who: fairness.standing(faces) for who, faces in self._faces.items()}
+        standings = {who: fairness.percentile(faces) for who, faces in self._faces.items()}
         order = sorted(standings, key=lambda who: (-standings[who].score, who))
         adjusted = fairness.holm([standings[who].p for who in order])
         ranks: dict[float, int] = {}

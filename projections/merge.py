@@ -13,14 +13,14 @@ from projections.narration import Told, tell
 FORETOLD = Owed("The other copy has already rolled this one's next dice", (Suggest(Reseal),))
 
 
-class Sides(Value, omit_defaults=False):
+class MergeSides(Value, omit_defaults=False):
     other: str
     parted: int
     here: tuple[Told, ...]
     there: tuple[Told, ...]  # under the other copy's numbers
 
 
-class Brought(Value, omit_defaults=False):
+class CarriedEntry(Value, omit_defaults=False):
     source: int  # its number in the other copy
     told: Told
     differs: bool  # it does not read here as it did there
@@ -30,18 +30,18 @@ class Brought(Value, omit_defaults=False):
 
 
 class Report(Value, omit_defaults=False):
-    sides: Sides
+    sides: MergeSides
     entry: int | None
-    carried: tuple[Brought, ...]
+    carried: tuple[CarriedEntry, ...]
     dropped: tuple[int, ...]
     changes: tuple[Change, ...]
     owed: tuple[Owed, ...]
     library: dict[str, tuple[str, ...]]  # the names that were added, updated and left
 
 
-def sides(campaign: Campaign, other: Campaign, apart: Apart) -> Sides:
+def sides(campaign: Campaign, other: Campaign, apart: Apart) -> MergeSides:
     here, there = campaign.history(), other.history()
-    return Sides(
+    return MergeSides(
         apart.source,
         apart.parted,
         tuple(_told(here, number, as_made=False) for number in apart.here),
@@ -62,7 +62,9 @@ def report(campaign: Campaign, other: Campaign, merged: Merged) -> Report:
             revised = tuple(step.n for step in entry.revised)
             aim = entry.command.entry if isinstance(entry.command, Dispute) else 0
             adrift = aim == entry.carried.merge
-            carried.append(Brought(source, told, differs, revised, bool(entry.disclosed), adrift))
+            carried.append(
+                CarriedEntry(source, told, differs, revised, bool(entry.disclosed), adrift)
+            )
     owed_before = game.panel(merged.before).owed
     owed = [each for each in game.panel(merged.after).owed if each not in owed_before]
     return Report(

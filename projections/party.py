@@ -20,7 +20,7 @@ from projections.requests import open_requests
 P = TypeVar("P", bound=Party)
 
 
-class Parting(Value):
+class LaterChanges(Value):
     """How the table after an entry differs between the story as played and as since corrected."""
 
     by: tuple[int, ...]  # the undos, rewinds and corrections that made the difference
@@ -40,7 +40,7 @@ class Status(Value):
     clocks: tuple[Clock, ...]
     facts: dict[str, Any]  # what `status --json` prints
     corrected: bool = False
-    parting: Parting | None = None
+    later_changes: LaterChanges | None = None
     texts: tuple[tuple[str, str], ...] = ()  # for one sheet, each feature's name and library text
 
 
@@ -80,10 +80,10 @@ def status(
     game = campaign.game
     entry = history.newest if at is None else history.entry(at)
     table = history.table(at)
-    parting = None
+    later_changes = None
     if entry.n < history.newest.n and history.may_have_changed(entry.n):
         corrected_table = history.corrected_table(entry.n)
-        parting = _parting(history, entry.n, table, corrected_table)
+        later_changes = _later_changes(history, entry.n, table, corrected_table)
         if corrected:
             table = corrected_table
 
@@ -105,7 +105,7 @@ def status(
         "owed": [owed.text for owed in panel.owed],
     }
     if corrected:
-        facts["changed_by"] = list(parting.by) if parting else []
+        facts["changed_by"] = list(later_changes.by) if later_changes else []
     whole_table = Status(
         campaign=table.campaign,
         game=game.title,
@@ -117,7 +117,7 @@ def status(
         clocks=countdowns,
         facts=facts,
         corrected=corrected,
-        parting=parting,
+        later_changes=later_changes,
     )
     return whole_table if who is None else _one_sheet(campaign, whole_table, who)
 
@@ -137,11 +137,13 @@ def _one_sheet(campaign: Campaign, whole_table: Status, who: str) -> Status:
     return replace(whole_table, panel=panel, facts=facts, texts=texts)
 
 
-def _parting(history: History, number: int, played: Table, corrected: Table) -> Parting | None:
+def _later_changes(
+    history: History, number: int, played: Table, corrected: Table
+) -> LaterChanges | None:
     differences = changes(history.game, played, corrected)
     if not differences:
         return None
-    return Parting(tuple(history.changed_by(number, number)), tuple(differences))
+    return LaterChanges(tuple(history.changed_by(number, number)), tuple(differences))
 
 
 def house_rules(campaign: Campaign) -> list[HouseRule]:

@@ -36,7 +36,7 @@ class Claim(Value):
         return self.kind in get_args(Trust)
 
 
-def examine(
+def verdict_and_claims(
     history: History, entry: Entry, step: Step, by: Entry | None
 ) -> tuple[Verdict, tuple[Claim, ...]]:
     """Check an entry whose step now stands as the correction `by` left it. Raises `Damaged`."""

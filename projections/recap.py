@@ -15,8 +15,8 @@ from ledger.mechanics.panel import Panel, Reading
 from ledger.mechanics.table import Table
 from projections.best_and_worst import Standout, Standouts
 from projections.countdowns import clocks
-from projections.recap_scenes import Passage, Shot, gather
-from projections.replay import Beat, Stretch, beats, is_told, stretch_of
+from projections.recap_scenes import RecapScene, StepContext, gather_scenes
+from projections.replay import Beat, EntryRange, is_in_the_story, replay_entries, stretch_of
 
 # A longer stretch is told in parts, so that neither memory nor a slider has to hold it all.
 MOST_BEATS = 600
@@ -37,7 +37,7 @@ class Recap(Value, omit_defaults=False):
     title: str
     first: int
     last: int
-    scenes: tuple[Passage, ...]
+    scenes: tuple[RecapScene, ...]
     rolls: int
     best: Standout | None
     worst: Standout | None
@@ -57,7 +57,7 @@ class Series(NamedTuple):
     values: list[int | None]
 
 
-def recaps(history: History, stretch: Stretch, *, empty: bool = False) -> Iterator[Recap]:
+def recaps(history: History, stretch: EntryRange, *, empty: bool = False) -> Iterator[Recap]:
     """One for each session, and for any story between two. `empty` keeps those with none."""
     found = (_recap(history, *run) for run in titled(stretch.scenes(history)))
     for recap, following in pairwise(chain(found, [None])):
@@ -72,7 +72,7 @@ def _recap(history: History, title: str, scenes: Iterable[Scene]) -> Recap:
     standouts = Standouts()
     ends: list[tuple[Scene, Panel]] = []  # the first step and the panel before it, and the latest
 
-    def shots() -> Iterator[Shot]:
+    def shots() -> Iterator[StepContext]:
         seen = panel = None
         for scene in scenes:
             before = panel if panel and scene.before is seen else history.game.panel(scene.before)
@@ -81,9 +81,9 @@ def _recap(history: History, title: str, scenes: Iterable[Scene]) -> Recap:
             ends[:] = ends[0] if ends else (scene, before), (scene, panel)
             step = history.disclosed(scene.step)
             standouts.add(step, scene.after.characters)
-            yield Shot(step, history.as_public(step), before, panel, scene.before)
+            yield StepContext(step, history.as_public(step), before, panel, scene.before)
 
-    passages = tuple(gather(shots()))
+    passages = tuple(gather_scenes(shots()))
     (first, start), (last, end) = ends
     ending = () if isinstance(last.entry.command, ImportRoll) else _ending(start, end, last.after)
     best, worst = (roll and _with_rerolls(history, roll) for roll in standouts.best_and_worst())
@@ -128,7 +128,7 @@ def titled(scenes: Iterable[Scene]) -> Iterator[tuple[str, Iterator[Scene]]]:
         nonlocal title
         return (title := _title(scene, title))
 
-    return groupby(filter(is_told, scenes), title_of)
+    return groupby(filter(is_in_the_story, scenes), title_of)
 
 
 def chapters(history: History, session: Session | None = None, first: int = 1) -> Iterator[Chapter]:
@@ -138,7 +138,7 @@ def chapters(history: History, session: Session | None = None, first: int = 1) -
 
 
 def parts(history: History, title: str, scenes: Iterable[Scene]) -> Iterator[Chapter]:
-    told, part = beats(history, scenes), 1
+    told, part = replay_entries(history, scenes), 1
     while some := list(islice(told, MOST_BEATS)):
         yield Chapter(f"{title}, part {part}" if part > 1 else title, some)
         part += 1

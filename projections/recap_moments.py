@@ -31,7 +31,7 @@ class Moment(Value, tag="moment", tag_field="scene", omit_defaults=False):
     about: str = ""  # what happened, for a remark on something that was not `who`'s doing
 
 
-class Shot(NamedTuple):
+class StepContext(NamedTuple):
     """A step in force, as it may be shown, with the table before and after it."""
 
     step: Step
@@ -52,15 +52,15 @@ class EndsARest(Protocol):
         """Its words, with the amounts that really moved."""
 
 
-def news_of(step: Step) -> list[Event]:
+def milestones_in(step: Step) -> list[Event]:
     ordered = sorted(step.full_events, key=lambda event: event.voice())
     return [event for event in ordered if event.milestone and not isinstance(event, UNTOLD)]
 
 
-def moments(shot: Shot, said: Collection[Event] = ()) -> Iterator[Moment]:
+def moments_of(shot: StepContext, said: Collection[Event] = ()) -> Iterator[Moment]:
     """What a step adds to the story, apart from the events that its scene has `said` already."""
     step, number = shot.step, shot.step.n
-    news = [event for event in news_of(step) if event not in said]
+    news = [event for event in milestones_in(step) if event not in said]
     turns = [event for event in news if not isinstance(event, Noted)]
     remark = "" if isinstance(step.full_command, Bookkeeping) else step.full_note.strip()
     known = {card.key for card in shot.before.party}
@@ -104,7 +104,7 @@ def _is_about_someone_else(step: Step, turns: list[Event]) -> bool:
     return bool(subjects) and any(getattr(event, "who", "") not in subjects for event in turns)
 
 
-def _remark(shot: Shot, text: str, news: list[Event]) -> Moment:
+def _remark(shot: StepContext, text: str, news: list[Event]) -> Moment:
     """A name before a remark reads as that character's doing, so a mere target gets none."""
     step = shot.step
     remark = Moment(step.n, "remark", text, secret=not shot.public.full_note)

@@ -12,9 +12,9 @@ from ledger.core.entry import Step
 from ledger.core.vocabulary import Event, RollEvent, Value
 from ledger.mechanics.downtime import ActivityTaken, DowntimeEnded
 from ledger.mechanics.panel import Card, Panel, Reading
-from projections.recap_moments import EndsARest, Moment, Shot, moments, news_of
+from projections.recap_moments import EndsARest, Moment, StepContext, milestones_in, moments_of
 
-__all__ = ["Cost", "Fight", "Moment", "Passage", "Rest", "Shot", "gather"]
+__all__ = ["Cost", "Fight", "Moment", "RecapScene", "Rest", "StepContext", "gather_scenes"]
 
 # A fight that nobody ended is over after this many steps with no blow: with adversaries, without.
 LULL, SHORT_LULL = 30, 8
@@ -49,10 +49,10 @@ class Rest(Value, tag="rest", tag_field="scene", omit_defaults=False):
     unfinished: bool = False  # it goes on past this recap, so `taken` may not have landed yet
 
 
-Passage = Moment | Fight | Rest
+RecapScene = Moment | Fight | Rest
 
 
-def gather(shots: Iterable[Shot]) -> Iterator[Passage]:
+def gather_scenes(shots: Iterable[StepContext]) -> Iterator[RecapScene]:
     under_way: _Fighting | _Resting | None = None
     for shot in shots:
         if _is_fighting(shot):
@@ -67,7 +67,7 @@ def gather(shots: Iterable[Shot]) -> Iterator[Passage]:
         if under_way is None and (rest := shot.before.rests.open or shot.after.rests.open):
             under_way = _Resting(shot.step.n, rest.kind)
         if under_way is None:
-            yield from moments(shot)
+            yield from moments_of(shot)
         elif not under_way.goes_on_after(shot):
             yield from under_way.told()
             under_way = None
@@ -75,11 +75,11 @@ def gather(shots: Iterable[Shot]) -> Iterator[Passage]:
         yield from under_way.told()
 
 
-def _is_fighting(shot: Shot) -> bool:
+def _is_fighting(shot: StepContext) -> bool:
     return any(event.landmark == "fight" or event.blow() for event in shot.step.full_events)
 
 
-def _is_resting(shot: Shot) -> bool:
+def _is_resting(shot: StepContext) -> bool:
     """Whether a step begins a rest, takes a move in one, or finishes one."""
     was, now = shot.before.rests.open, shot.after.rests.open
     if now is None:
@@ -95,23 +95,23 @@ def _standing(panel: Panel) -> dict[str, tuple[object, ...]]:
     return {card.name: (card.alerts, card.gone) for card in panel.party}
 
 
-def _fates(shot: Shot) -> set[str]:
+def _fates(shot: StepContext) -> set[str]:
     """Those of the party who fall, die, wake or the like in a step."""
     before, after = _standing(shot.before), _standing(shot.after)
-    told_of = {getattr(event, "who", "") for event in news_of(shot.step)}
+    told_of = {getattr(event, "who", "") for event in milestones_in(shot.step)}
     return {name for name in told_of if before.get(name) != after.get(name)}
 
 
-def _is_personal(shot: Shot) -> bool:
+def _is_personal(shot: StepContext) -> bool:
     """Whether a step is news of a sheet, such as a level, which no fight brings about."""
     party = {card.name for card in shot.after.party}
-    is_news = any(getattr(event, "who", "") in party for event in news_of(shot.step))
+    is_news = any(getattr(event, "who", "") in party for event in milestones_in(shot.step))
     rolls = any(event.is_roll for event in shot.step.full_events)
     return is_news and not (rolls or _is_fighting(shot) or _fates(shot))
 
 
 class _Fighting:
-    def __init__(self, opening: Shot) -> None:
+    def __init__(self, opening: StepContext) -> None:
         self._first = self._last = opening.step.n
         self._start = opening.before
         self._end = {card.key: card for card in opening.after.party}
@@ -123,7 +123,7 @@ class _Fighting:
         self._personal: set[int] = set()  # entries that are told after the fight, not within it
         self._blows = self._lull = 0
 
-    def goes_on_after(self, shot: Shot) -> bool:
+    def goes_on_after(self, shot: StepContext) -> bool:
         step, party = shot.step, {card.name for card in shot.after.party}
         before, after = ({card.name: card for card in p.foes} for p in (shot.before, shot.after))
         blows = [blow for event in step.full_events if (blow := event.blow())]
@@ -131,7 +131,7 @@ class _Fighting:
         beaten = [
             n for n, card in after.items() if card.gone and n in before and not before[n].gone
         ]
-        self._moments += moments(shot)
+        self._moments += moments_of(shot)
         if _is_personal(shot):
             self._personal.add(step.n)
         self._joining += (e.who for e in step.full_events if isinstance(e, RollEvent))
@@ -158,14 +158,14 @@ class _Fighting:
             return self._lull < LULL
         return self._lull < SHORT_LULL and not any(name in before for name in self._foes)
 
-    def _count_an_answer(self, shot: Shot) -> None:
+    def _count_an_answer(self, shot: StepContext) -> None:
         """The answer to a blow is the next entry, or a later one that marks armor against it."""
         before = {card.key: card for card in shot.before.party}
         for card in shot.after.party:
             if self._lull == 1 or _trades_harm(before.get(card.key, card), card):
                 self._end[card.key] = card
 
-    def told(self) -> Iterator[Passage]:
+    def told(self) -> Iterator[RecapScene]:
         start = {card.key: _harm(card) for card in self._start.party}
         costs = tuple(
             Cost(card.name, int(now.value) - int(was.value), now.label)
@@ -219,13 +219,13 @@ class _Resting:
         self._unfinished = True
         self._moments: list[Moment] = []
 
-    def goes_on_after(self, shot: Shot) -> bool:
+    def goes_on_after(self, shot: StepContext) -> bool:
         was, now = shot.before.rests.open, shot.after.rests.open
         events = shot.step.full_events
         said: list[Event] = [e for e in events if isinstance(e, ActivityTaken | DowntimeEnded)]
         if was is None:
             said += [event for event in events if event.milestone][:1]
-        self._moments += moments(shot, said)
+        self._moments += moments_of(shot, said)
         self._last = shot.step.n
         counted = now or (was if _finishes(shot.step) else None)
         taken = counted.taken if counted else {}
@@ -238,7 +238,7 @@ class _Resting:
     def broken_off(self) -> Rest:
         return Rest(self._first, self._last, self._kind, {}, tuple(self._moments))
 
-    def told(self) -> Iterator[Passage]:
+    def told(self) -> Iterator[RecapScene]:
         yield Rest(
             self._first, self._last, self._kind, self._taken, tuple(self._moments), self._unfinished
         )

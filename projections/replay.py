@@ -24,7 +24,7 @@ class Beat(NamedTuple):
     revised: tuple[Told, ...] = ()  # as played, what a correction made of the entry it aimed at
 
 
-class Stretch(NamedTuple):
+class EntryRange(NamedTuple):
     """The entries that were asked for."""
 
     session: Session | None
@@ -42,7 +42,7 @@ class Story(NamedTuple):
     campaign: str
     session: Session | None
     beats: Iterator[Beat]
-    stretch: Stretch
+    stretch: EntryRange
     as_played: bool
     changed_by: list[int]  # the undos, rewinds and corrections that set the two tellings apart
 
@@ -71,26 +71,28 @@ def replay(
         scenes = filter(stretch.holds, history.scenes_as_played(stretch.first, stretch.last))
         told = _as_played(history, scenes, brief)
     else:
-        told = beats(history, stretch.scenes(history), brief=brief)
+        told = replay_entries(history, stretch.scenes(history), brief=brief)
     changed_by = history.changed_by(stretch.first, stretch.last)
     return Story(campaign.state().campaign, chosen, told, stretch, as_played, changed_by)
 
 
 def stretch_of(
     history: History, session: Session | None, first: int | None = None, last: int | None = None
-) -> Stretch:
+) -> EntryRange:
     start, end = (session.first, session.last) if session else (1, history.newest.n)
-    return Stretch(session, max(start, first or start), min(end, last or end))
+    return EntryRange(session, max(start, first or start), min(end, last or end))
 
 
-def is_told(scene: Scene) -> bool:
+def is_in_the_story(scene: Scene) -> bool:
     """An undo is no part of the story as it stands."""
     return bool(scene.step.events) or not isinstance(scene.step.command, Travel)
 
 
-def beats(history: History, scenes: Iterable[Scene], *, brief: bool = False) -> Iterator[Beat]:
+def replay_entries(
+    history: History, scenes: Iterable[Scene], *, brief: bool = False
+) -> Iterator[Beat]:
     differ = _Differ(history)
-    for entry, step, before, after in filter(is_told, scenes):
+    for entry, step, before, after in filter(is_in_the_story, scenes):
         told = standing_told(history, entry, step)
         if brief and not told.milestone:
             continue

@@ -11,7 +11,7 @@ from ledger.dice.sources import CARD
 from ledger.kit.command_line import spelled
 
 
-class Published(Value, omit_defaults=False):
+class PublishedStep(Value, omit_defaults=False):
     """One version of a step. A corrected secret roll brings out its first version too."""
 
     entry: int
@@ -23,12 +23,12 @@ class Published(Value, omit_defaults=False):
     note_stays_secret: bool
 
 
-def published(history: History, reveal: Entry) -> Iterator[Published]:
+def published_steps(history: History, reveal: Entry) -> Iterator[PublishedStep]:
     shown = history.shown_by(reveal)
     for at, (holder, step) in reversed(list(enumerate(shown, 1))):
         assert step.hidden is not None
         stored = next(each for each in (holder, *holder.revised) if each.n == step.n)
-        yield Published(
+        yield PublishedStep(
             step.n,
             at == len(shown),
             _command(step),

@@ -8,7 +8,7 @@ from ledger.core.commands import Bookkeeping
 from ledger.core.vocabulary import RollEvent, Value
 from projections.changes import Change, changes, counts_only
 from projections.recap import recaps
-from projections.recap_scenes import Moment, Passage
+from projections.recap_scenes import Moment, RecapScene
 from projections.replay import stretch_of
 
 
@@ -20,7 +20,7 @@ class Summary(Value, omit_defaults=False):
     tallies: dict[str, dict[str, int]]
     milestones: tuple[tuple[int, str], ...]
     changes: tuple[Change, ...]
-    scenes: tuple[Passage, ...] = ()
+    scenes: tuple[RecapScene, ...] = ()
 
 
 def summary(campaign: Campaign, number: int) -> Summary:
@@ -53,7 +53,7 @@ def summary(campaign: Campaign, number: int) -> Summary:
     )
 
 
-def _milestones(scenes: Iterable[Passage]) -> Iterator[tuple[int, str]]:
+def _milestones(scenes: Iterable[RecapScene]) -> Iterator[tuple[int, str]]:
     """Yield the number and the words of each turning point, within fights and rests too."""
     for scene in scenes:
         for moment in (scene,) if isinstance(scene, Moment) else scene.moments:

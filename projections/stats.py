@@ -14,7 +14,7 @@ from ledger.mechanics.imported import NOBODY, RollImported
 from ledger.mechanics.turn import Reroll
 from projections import fairness
 from projections.fairness import Faces
-from projections.luck import Fortunes, Luck
+from projections.luck import Luck, LuckRanking
 
 MOST_SECOND_TRIES = 50
 
@@ -76,7 +76,7 @@ class _Counts:
         self.origins: Counter[str] = Counter()
         self.second_tries: deque[SecondTry] = deque(maxlen=MOST_SECOND_TRIES)
         self.second_try_count = self.rerolls = 0
-        self.fortunes = Fortunes()
+        self.fortunes = LuckRanking()
 
     def name(self, who: str) -> str | None:
         """The name that someone's rolls are counted under, or None if they are not wanted."""
@@ -222,7 +222,7 @@ def _judge(groups: list[dict[str, DieStats]]) -> int:
 
 
 def _lean(die: DieStats) -> Literal["high", "low", "neither"]:
-    standing = fairness.standing({die.sides: Counter(die.faces)})
+    standing = fairness.percentile({die.sides: Counter(die.faces)})
     if standing.p >= fairness.ALPHA:
         return "neither"
     return "high" if standing.score > 0 else "low"

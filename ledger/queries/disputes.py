@@ -11,7 +11,7 @@ from ledger.kit.query import Query
 from ledger.kit.report import Advice, Block, Line
 from ledger.queries.audit import AuditEntry
 from ledger.reports import disputes as wording
-from projections.disputes import Objection, disputes
+from projections.disputes import DisputeRecord, disputes
 
 
 class Disputes(Query, tag="disputes"):
@@ -19,10 +19,10 @@ class Disputes(Query, tag="disputes"):
 
     usage = DISPUTES("disputes", by=PLAYERS)
 
-    def read(self, campaign: Campaign) -> list[Objection]:
+    def read(self, campaign: Campaign) -> list[DisputeRecord]:
         return disputes(campaign)
 
-    def report(self, data: list[Objection]) -> Iterator[Block]:
+    def report(self, data: list[DisputeRecord]) -> Iterator[Block]:
         for dispute in data:
             yield Line(dispute.about, entry=dispute.entry)
             yield Line(wording.in_words(dispute), "warning" if dispute.open else "plain", indent=2)
@@ -32,5 +32,5 @@ class Disputes(Query, tag="disputes"):
             audit = Suggest(AuditEntry, entry=data[0].entry)
             yield Advice("The GM can uphold, strike or correct it. Look first", (audit,))
 
-    def as_json(self, data: list[Objection]) -> dict[str, Any]:
+    def as_json(self, data: list[DisputeRecord]) -> dict[str, Any]:
         return {"disputes": list(map(wording.as_json, data))}

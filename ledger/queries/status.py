@@ -12,7 +12,7 @@ from ledger.kit.query import Query
 from ledger.kit.report import Advice, Block, Gap, Heading, Line
 from ledger.reports.changes import change_lines
 from ledger.reports.table import TableView
-from projections.party import Parting, Status, status
+from projections.party import LaterChanges, Status, status
 
 
 class TableStatus(Query, tag="status"):
@@ -40,8 +40,8 @@ class TableStatus(Query, tag="status"):
             yield Gap()
             yield Line(text, lead=f"{name}:", indent=1)
         yield from open_disputes(data)
-        if data.parting:
-            yield from _changed_since(data, data.parting)
+        if data.later_changes:
+            yield from _changed_since(data, data.later_changes)
 
     def as_json(self, data: Status) -> dict[str, Any]:
         return data.facts
@@ -64,13 +64,13 @@ def open_disputes(status: Status) -> Iterator[Block]:
         yield Advice(text, (Suggest(Disputes),), "warning")
 
 
-def _changed_since(status: Status, parting: Parting) -> Iterator[Block]:
+def _changed_since(status: Status, later_changes: LaterChanges) -> Iterator[Block]:
     if status.corrected:
         which, other = "as it now stands", "Leave out --corrected for the table as it was played."
     else:
         which, other = "as it was played", "Add --corrected for the table as it now stands."
-    later = numbered(parting.by)
+    later = numbered(later_changes.by)
     yield Gap()
     yield Line(f"This is #{status.entry} {which}. Later, {later} changed it:", "warning")
-    yield from change_lines(parting.changes)
+    yield from change_lines(later_changes.changes)
     yield Line(other, "quiet")

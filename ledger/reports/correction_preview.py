@@ -10,7 +10,7 @@ from ledger.reports.changes import change_lines
 from ledger.reports.entries import entry_line
 from ledger.reports.table import TableView
 from projections.changes import Change
-from projections.correction_preview import Preview, Redecided, Version
+from projections.correction_preview import Preview, StepComparison, StepVersion
 
 MOST_STEPS = 30
 
@@ -30,7 +30,7 @@ def report(preview: Preview, changes: Sequence[Change]) -> Iterator[Block]:
         yield from change_lines(changes)
 
 
-def _step(step: Redecided) -> Iterator[Line]:
+def _step(step: StepComparison) -> Iterator[Line]:
     yield replace(entry_line(step.was.told, "was:", indent=2), note="")
     yield from (replace(line, tone="quiet") for line in _numbers_moved(step.was))
     if step.now is None:
@@ -43,7 +43,7 @@ def _step(step: Redecided) -> Iterator[Line]:
     yield from _numbers_moved(step.now)
 
 
-def _numbers_moved(version: Version) -> Iterator[Line]:
+def _numbers_moved(version: StepVersion) -> Iterator[Line]:
     return change_lines((change for change in version.changes if change.is_count), indent=4)
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import to_builtins
 
-from projections.disputes import Objection
+from projections.disputes import DisputeRecord
 
 RULINGS = {
     "upheld": "the GM was right: #{number} lets the entry stand",
@@ -14,17 +14,17 @@ RULINGS = {
 }
 
 
-def in_words(dispute: Objection) -> str:
+def in_words(dispute: DisputeRecord) -> str:
     who = dispute.by or "someone"
     return f'#{dispute.raised}, {who}: "{dispute.reason}" ({_ruling(dispute) or "open"})'
 
 
-def as_json(dispute: Objection) -> dict[str, Any]:
+def as_json(dispute: DisputeRecord) -> dict[str, Any]:
     settled = "" if dispute.open else f"{dispute.how} by #{dispute.settled_by}"
     return {**to_builtins(dispute), "settled": settled, "ruling": _ruling(dispute)}
 
 
-def _ruling(dispute: Objection) -> str:
+def _ruling(dispute: DisputeRecord) -> str:
     if dispute.how is None:
         return ""
     return RULINGS[dispute.how].format(who=dispute.by or "the objector", number=dispute.settled_by)

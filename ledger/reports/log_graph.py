@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from ledger.kit.report import Verbatim
 from ledger.reports.entries import bracketed
-from projections.log_graph import Node
+from projections.log_graph import GraphNode
 
 
-def report(nodes: Iterable[Node]) -> Iterator[Verbatim]:
+def report(nodes: Iterable[GraphNode]) -> Iterator[Verbatim]:
     node = None
     for node in nodes:
         told = node.told
@@ -27,7 +27,7 @@ def report(nodes: Iterable[Node]) -> Iterator[Verbatim]:
         yield Verbatim("", margin="~")
 
 
-def _with_mark(lanes: list[str], node: Node) -> list[str]:
+def _with_mark(lanes: list[str], node: GraphNode) -> list[str]:
     """Put @ in the lane of the newest entry, o in that of one in force, and else x."""
     if node.lane is None:
         return [*lanes, "x"]

@@ -9,7 +9,7 @@ from ledger.kit.report import Block, Heading, Line
 from ledger.reports.answer import DRY_RUN, waiting_for
 from ledger.reports.changes import change_lines
 from ledger.reports.entries import entry_line
-from projections.merge import Brought, Report, Sides
+from projections.merge import CarriedEntry, MergeSides, Report
 from projections.narration import Told
 
 MOST_LINES = 30
@@ -25,7 +25,7 @@ LIBRARY_TITLES = {
 }
 
 
-def both_sides(sides: Sides) -> Iterator[Block]:
+def both_sides(sides: MergeSides) -> Iterator[Block]:
     yield Line(f"This campaign and {sides.other} are the same up to #{sides.parted}.")
     for title, entries in (("Only here", sides.here), (f"Only in {sides.other}", sides.there)):
         yield Heading(f"{title}:" if entries else f"{title}: nothing.")
@@ -73,7 +73,7 @@ def report(merge: Report, *, dry_run: bool) -> Iterator[Block]:
     yield Line(f"Carried dice are taken on trust. {_how_to_undo(merge)}", "quiet")
 
 
-def _how_many(carried: Sequence[Brought]) -> str:
+def _how_many(carried: Sequence[CarriedEntry]) -> str:
     count = counted(len(carried), "entry", "entries")
     if not carried:
         return count
@@ -100,7 +100,7 @@ def _library(merge: Report) -> Iterator[Line]:
             yield Line(f"{title}: {listed(names)}.", indent=2)
 
 
-def _notable(carried: Sequence[Brought]) -> Iterator[Line]:
+def _notable(carried: Sequence[CarriedEntry]) -> Iterator[Line]:
     """Most steps read as they did in the other copy, whose entries have been listed already."""
     rulings = [step for step in carried if step.published or step.told.kind in RULINGS]
     differing = [step for step in carried if step.differs]
@@ -110,7 +110,7 @@ def _notable(carried: Sequence[Brought]) -> Iterator[Line]:
         yield _and_more(len(differing) - MOST_LINES, indent=3)
 
 
-def _carried_steps(title: str, steps: Sequence[Brought]) -> Iterator[Line]:
+def _carried_steps(title: str, steps: Sequence[CarriedEntry]) -> Iterator[Line]:
     if steps:
         yield Line(title, "strong", indent=2)
     for step in steps:

@@ -11,7 +11,7 @@ from ledger.core.text import counted, listed, sentence, shortened
 from ledger.kit.report import Block, Gap, Heading, Line
 from ledger.reports.changes import amount
 from projections.recap import Recap
-from projections.recap_scenes import Fight, Moment, Passage, Rest
+from projections.recap_scenes import Fight, Moment, RecapScene, Rest
 
 # A chat message holds 2,000 characters. The rest is for a file's title, receipt and stamp.
 ROOM = 1_680
@@ -86,7 +86,7 @@ def _item(entry: int | None, lead: str = "", text: str = "") -> Line:
     return Line(text, entry=entry, lead=lead, bullet=True)
 
 
-def scene_lines(passages: Iterable[Passage]) -> Iterator[SceneLine]:
+def scene_lines(passages: Iterable[RecapScene]) -> Iterator[SceneLine]:
     moments: list[Moment] = []
     for passage in passages:
         if isinstance(passage, Moment):

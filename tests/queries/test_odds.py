@@ -15,7 +15,7 @@ from ledger.dice.counting import TooMany, chances
 from ledger.dice.notation import parse
 from ledger.dice.sources import CARD, Typed
 from ledger.games.jackrealms.state import score
-from projections.answer import details
+from projections.answer import step_details
 from projections.odds import chance_of, odds
 from tests.support.driver import Driver
 from tests.support.random_story import story
@@ -155,8 +155,8 @@ def test_the_chance_of_any_play_is_that_of_trying_every_face(name):
             game.decide(table, step.full_command, Typed(f), step.n)[0] for f in product(*faces)
         ]
         for key, found in (("outcome", chance.outcome), ("total", chance.total)):
-            if (had := details(step).get(key)) is not None:
-                alike = sum(details(each).get(key) == had for each in tried)
+            if (had := step_details(step).get(key)) is not None:
+                alike = sum(step_details(each).get(key) == had for each in tried)
                 assert found == Fraction(alike, len(tried)), step
                 compared += 1
     assert compared > 3

@@ -6,8 +6,8 @@ from itertools import product
 import pytest
 
 from ledger.core.entry import Die
-from projections.fairness import ALPHA, chi_square, holm, p_value, standing
-from projections.luck import Fortunes
+from projections.fairness import ALPHA, chi_square, holm, p_value, percentile
+from projections.luck import LuckRanking
 from tests.support.driver import Driver, write
 
 
@@ -94,7 +94,7 @@ def test_a_standing_is_what_counting_every_way_gives(sizes):
     sums = [sum(map(Fraction, faces, sizes)) for faces in ways]
     for faces, own in list(zip(ways, sums, strict=True))[:: len(ways) // 19]:
         lower, higher = sum(each < own for each in sums), sum(each > own for each in sums)
-        found = standing(by_size(sizes, faces))
+        found = percentile(by_size(sizes, faces))
         assert found.share == pytest.approx((lower + len(ways) - higher) / 2 / len(ways))
         assert found.p == pytest.approx(min(1, 2 * (1 - max(lower, higher) / len(ways))))
 
@@ -103,9 +103,9 @@ def test_a_standing_is_what_counting_every_way_gives(sizes):
 def test_the_normal_curve_takes_over_where_it_is_close(sizes, monkeypatch):
     chance = random.Random(0)
     pools = [by_size(sizes, [chance.randint(1, sides) for sides in sizes]) for _ in range(50)]
-    near = [standing(pool) for pool in pools]
+    near = [percentile(pool) for pool in pools]
     monkeypatch.setattr("projections.fairness.EXACT_WORK", 10**9)
-    exact = [standing(pool) for pool in pools]
+    exact = [percentile(pool) for pool in pools]
     assert near != exact
     for one, other in zip(near, exact, strict=True):
         assert (one.share, one.p) == pytest.approx((other.share, other.p), abs=0.002)
@@ -115,7 +115,7 @@ def test_a_fair_table_seldom_has_anyone_beyond_chance():
     chance = random.Random(0)
 
     def accused():
-        fortunes = Fortunes()
+        fortunes = LuckRanking()
         for who, dice in enumerate((1, 2, 3, 5, 8, 20, 40, 100)):
             for sides in ((12, 12, 6, 20) * dice)[:dice]:
                 fortunes.add(str(who), Die("", sides, chance.randint(1, sides), "typed"))

@@ -22,7 +22,7 @@ from ledger.kit.lines import Parsed, parse
 from ledger.kit.outcome import Outcome
 from ledger.kit.split import split
 from ledger.mechanics.library import LIBRARY, Library
-from projections.answer import details
+from projections.answer import step_details
 from projections.countdowns import clocks
 from projections.narration import said_once
 from tests.support.driver import Driver
@@ -167,7 +167,7 @@ class Story:
     @property
     def result(self):
         """The latest command's `dice` and `events`, and such facts as `total` and `outcome`."""
-        return _as_json(details(self.step))
+        return _as_json(step_details(self.step))
 
     def __getitem__(self, path):
         """Return a number of the state by its path in `status --json`, as in "Mira.hp.marked"."""
