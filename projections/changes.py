@@ -1,11 +1,15 @@
-"""Lists the values that differ between two states."""
+"""Lists the values that differ between two states.
+
+No game is named here. A state is flattened into the labelled readings that its game's panel shows,
+along with those that all games have, and two states are compared reading by reading.
+"""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ledger.core.vocabulary import Value
 from ledger.kit.game import Game
-from ledger.mechanics.panel import Card, Panel, Reading, Underway
+from ledger.mechanics.panel import Card, Owed, Panel, Reading, Underway
 from ledger.mechanics.settings import spelled
 from ledger.mechanics.table import Table
 from projections.countdowns import clocks
@@ -16,7 +20,15 @@ Key = tuple[str, str, str]
 Readings = dict[Key, tuple[str, Reading]]
 
 COUNTDOWNS = "Countdowns"
+NAME = "Name"
 PRESENT = "at the table"
+
+
+class DiffOnlyReading(Reading):
+    """A reading that exists only so that its changes are listed. `why` cannot be asked about it."""
+
+
+_IS_PRESENT = DiffOnlyReading("", PRESENT)
 
 
 class Change(Value, omit_defaults=False):
@@ -28,11 +40,12 @@ class Change(Value, omit_defaults=False):
     after: int | str | None
     limit_before: int | None = None
     limit: int | None = None
-    marked: bool = False
-    fills: bool = False
+    marked: bool = False  # as in `Reading`
+    fills: bool = False  # as in `Reading`
 
     @property
     def is_count(self) -> bool:
+        """Return whether the value was a number and still is."""
         return isinstance(self.before, int) and isinstance(self.after, int)
 
 
@@ -53,6 +66,12 @@ def counts_only(all_changes: Iterable[Change]) -> list[Change]:
     return [change for change in all_changes if change.is_count and change.before != change.after]
 
 
+def newly_owed(game: Game[Any], before: Table, after: Table) -> list[Owed]:
+    """Return what play is waiting for in the later state, but was not in the earlier one."""
+    already_owed = game.panel(before).owed
+    return [owed for owed in game.panel(after).owed if owed not in already_owed]
+
+
 def readings(game: Game[Any], table: Table) -> Readings:
     """Return every value in a state: those on the game's panel, and those that all games have."""
     return _readings(table, game.panel(table), skipped_cards=set())
@@ -68,7 +87,8 @@ def compare(old: Readings, new: Readings) -> list[Change]:
         if before == after or reading is None:
             continue
         # A card that joins or leaves is one change, and not a change for each of its values.
-        presence = _presence_key(key[0])
+        card_key = key[0]
+        presence = _presence_key(card_key)
         if key != presence and (presence in old) != (presence in new):
             continue
         change = Change(
@@ -102,8 +122,8 @@ def _readings(table: Table, panel: Panel, skipped_cards: set[str]) -> Readings:
     for card in _cards(panel):
         if card.key in skipped_cards:
             continue
-        by_key[_presence_key(card.key)] = card.name, Reading("", PRESENT)
-        for reading in (Reading("Name", card.name), *card.readings):
+        by_key[_presence_key(card.key)] = card.name, _IS_PRESENT
+        for reading in (Reading(NAME, card.name), *card.readings):
             by_key[card.key, reading.group, reading.label] = card.name, reading
     for reading in _table_readings(table, panel):
         by_key["", reading.group, reading.label] = "", reading
@@ -116,10 +136,10 @@ def _table_readings(table: Table, panel: Panel) -> Iterator[Reading]:
     for clock in clocks(table):
         name = clock.name
         yield Reading(name, clock.value, clock.start, group=COUNTDOWNS, fills=clock.fills)
-        yield Reading(f"{name}, times fired:", str(clock.fired or ""), group=COUNTDOWNS)
-        yield Reading(f"{name}, hold:", "paused" if clock.paused else "", group=COUNTDOWNS)
+        yield DiffOnlyReading(f"{name}, times fired:", str(clock.fired or ""), group=COUNTDOWNS)
+        yield DiffOnlyReading(f"{name}, hold:", "paused" if clock.paused else "", group=COUNTDOWNS)
     yield Reading("Session", "" if table.session is None else str(table.session))
-    yield Reading("Under way:", "; ".join(map(_on_one_line, panel.in_progress)))
+    yield DiffOnlyReading("Under way:", "; ".join(map(_on_one_line, panel.in_progress)))
     for name, value in table.settings.items():
         yield Reading(name, spelled(value), group="Settings")
 

@@ -1,9 +1,14 @@
-"""The entries that made a value what it is."""
+"""Finds the entries that made one value what it is, such as Mira's HP or the GM's Fear.
+
+The story is replayed as it now stands, and the value is read after each step. By default only the
+latest entries are replayed, so that the answer is quick in a long campaign.
+"""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
-from ledger.campaign import Campaign, Scene
+from ledger.campaign import Campaign, History, Scene
 from ledger.core.hints import Terminal
 from ledger.core.refusals import Refusal
 from ledger.core.text import quoted
@@ -11,29 +16,53 @@ from ledger.core.vocabulary import Value
 from ledger.mechanics.names import candidates, match
 from ledger.mechanics.panel import Reading
 from ledger.mechanics.table import Table
-from projections.changes import Key, Readings, readings
+from projections.changes import NAME, DiffOnlyReading, Key, Readings, readings
 from projections.entry_status import standing_told
 from projections.narration import Told
 
-MOST_CHANGES, MOST_ENTRIES = 20, 1_000
+# By default, `why` lists at most this many changes, and looks through this many entries for them.
+MOST_CHANGES = 20
+MOST_ENTRIES = 1_000
 
-_Move = tuple[Scene, int | str | None, int | str | None, tuple[int, ...]]
+# Returns one value from a state, or None if the value does not exist in that state.
+ReadValue = Callable[[Table], int | str | None]
 
 
 class Cause(Value, omit_defaults=False):
+    """An entry that changed the value."""
+
     told: Told
-    before: int | str | None
+    before: int | str | None  # None if this entry brought the value into being
     after: int | str | None
-    through: tuple[int, ...] = ()  # where it went within the entry, if it came back to where it was
+    through: tuple[int, ...] = ()  # if it ended where it began, the values that it had in between
 
 
 class Why(Value, omit_defaults=False):
-    owner: str
+    """A value as it is now, and the entries that changed it, oldest first."""
+
+    owner: str  # "" for a value of the table's own
     reading: Reading
     causes: tuple[Cause, ...]
-    earlier: int  # causes before these, among the entries that were read
+    earlier: int  # how many earlier causes were found but not listed
     since: int = 1  # the first entry that was read
-    more: bool = False  # whether there are, or may be, causes before these
+    more: bool = False  # whether there are, or may be, causes before those listed
+
+
+class _ValueChange(NamedTuple):
+    """A cause that has not been put into words yet, since most are never listed."""
+
+    scene: Scene
+    before: int | str | None
+    after: int | str | None
+    through: tuple[int, ...] = ()
+
+
+class _Search(NamedTuple):
+    """The result of looking back through the story."""
+
+    latest: list[_ValueChange]  # the changes to list, oldest first
+    total: int  # how many changes were found, listed or not
+    first_entry: int  # the first entry that was read
 
 
 def why(
@@ -44,87 +73,150 @@ def why(
     *,
     everything: bool = False,
 ) -> Why:
-    """The latest changes within the latest entries. `last` goes back as far as it must."""
+    """Return the latest changes to a value. `who` is None for a value of the table's own.
+
+    With `last`, this looks as far back as it must to find that many changes. With `everything`, it
+    returns every change since the first entry.
+    """
     history = campaign.history()
-    now = readings(campaign.game, history.table())
-    key = _find(now, who, field)
-    # Reading the whole table at every step would take as long again for each thing on it.
-    owner = history.table().characters.get(now[key][0])
-    names = {now[key][0] or key[2], *(owner.formerly if owner else ())}
+    current = readings(campaign.game, history.table())
+    key = _find_key(current, who, field)
+    owner, reading = current[key]
+    read_value = _value_reader(history, key, owner or reading.label)
 
-    def read(table: Table) -> int | str | None:
-        found = readings(campaign.game, table.only(names.__contains__)).get(key)
-        return found[1].value if found else None
+    window = history.newest.n if everything else MOST_ENTRIES
+    if last:
+        search = _search_until_enough(history, read_value, window, wanted=last)
+    else:
+        most = None if everything else MOST_CHANGES
+        search = _search_window(history, read_value, history.newest.n, window, most)
 
-    moves: list[_Move] = []
-    most = last or (None if everything else MOST_CHANGES)
-    count, first, reach = 0, history.newest.n + 1, history.newest.n if everything else MOST_ENTRIES
-    while first > 1 and (first > history.newest.n or (last and count < last)):
-        first, upto = max(1, first - reach), first - 1
-        kept: deque[_Move] = deque(maxlen=most and most - len(moves))
-        for move in _moves(history.scenes(first, upto), read):
-            kept.append(move)
-            count += 1
-        moves[:0] = kept
-        reach *= 2
     causes = tuple(
         Cause(standing_told(history, scene.entry, scene.step), before, after, through)
-        for scene, before, after, through in moves
+        for scene, before, after, through in search.latest
     )
-    return Why(*now[key], causes, count - len(causes), first, first > 1 or count > len(causes))
+    not_listed = search.total - len(causes)
+    return Why(
+        owner=owner,
+        reading=reading,
+        causes=causes,
+        earlier=not_listed,
+        since=search.first_entry,
+        more=search.first_entry > 1 or not_listed > 0,
+    )
 
 
 def explainable(campaign: Campaign) -> dict[str, list[str]]:
     """Return the names of the values that `why` knows, by owner. The table's own are under ""."""
-    values: dict[str, list[str]] = {}
+    labels: dict[str, list[str]] = {}
     for owner, reading in readings(campaign.game, campaign.history().table()).values():
-        if reading.label and not reading.label.endswith(":"):
-            values.setdefault(owner, []).append(reading.label)
-    return values
+        if _can_be_asked_about(reading):
+            labels.setdefault(owner, []).append(reading.label)
+    return labels
 
 
-def _moves(scenes: Iterable[Scene], read: Callable[[Table], int | str | None]) -> Iterator[_Move]:
+def _can_be_asked_about(reading: Reading) -> bool:
+    return bool(reading.label) and not isinstance(reading, DiffOnlyReading)
+
+
+def _find_key(current: Readings, who: str | None, field: str) -> Key:
+    """Return the key of the value that someone typed, or refuse."""
+    card_keys = {name: card_key for (card_key, _, _), (name, _) in current.items() if card_key}
+    card_key = card_keys[match(who, card_keys, "character")] if who else ""
+    keys_by_label = _keys_by_label(current, card_key)
+    if not who and not candidates(field, keys_by_label):
+        # The one word that was typed may be a character's name, with the value left out.
+        names = candidates(field, card_keys)
+        if names:
+            raise _needs_a_value(current, names[0], card_keys[names[0]])
+    return keys_by_label[match(field, keys_by_label, "value")]
+
+
+def _keys_by_label(current: Readings, card_key: str) -> dict[str, Key]:
+    """Return the keys of one card's values, by the names that they are asked for by."""
+    return {
+        reading.alias or reading.label: key
+        for key, (_, reading) in current.items()
+        if key[0] == card_key and _can_be_asked_about(reading)
+    }
+
+
+def _needs_a_value(current: Readings, name: str, card_key: str) -> Refusal:
+    labels = (label for _, _, label in _keys_by_label(current, card_key).values())
+    example = next((label for label in labels if label != NAME), NAME)
+    return Refusal(
+        f"which of {name}'s values?",
+        Terminal(f"ledger why {quoted(name)} {quoted(example.lower())}"),
+    )
+
+
+def _value_reader(history: History, key: Key, subject: str) -> ReadValue:
+    """Return a function that reads one value. `subject` names its owner, or its countdown."""
+    character = history.table().characters.get(subject)
+    names = {subject, *character.formerly} if character else {subject}
+
+    def read_value(table: Table) -> int | str | None:
+        # Building the readings of everything on the table at every step would be slow, so the
+        # state is first cut down to the one thing that has the value.
+        owner_and_reading = readings(history.game, table.only(names.__contains__)).get(key)
+        return owner_and_reading[1].value if owner_and_reading else None
+
+    return read_value
+
+
+def _search_until_enough(
+    history: History, read_value: ReadValue, window: int, wanted: int
+) -> _Search:
+    """Search ever larger windows back from the newest entry, until `wanted` changes are found."""
+    search = _Search([], total=0, first_entry=history.newest.n + 1)
+    while search.first_entry > 1 and search.total < wanted:
+        still_wanted = wanted - len(search.latest)
+        earlier = _search_window(history, read_value, search.first_entry - 1, window, still_wanted)
+        search = _Search(
+            earlier.latest + search.latest, earlier.total + search.total, earlier.first_entry
+        )
+        window *= 2
+    return search
+
+
+def _search_window(
+    history: History, read_value: ReadValue, last_entry: int, window: int, most: int | None
+) -> _Search:
+    """Search the `window` entries that end at `last_entry`, and keep the `most` latest changes."""
+    first_entry = max(1, last_entry - window + 1)
+    latest: deque[_ValueChange] = deque(maxlen=most)
+    total = 0
+    for change in _value_changes(history.scenes(first_entry, last_entry), read_value):
+        latest.append(change)
+        total += 1
+    return _Search(list(latest), total, first_entry)
+
+
+def _value_changes(scenes: Iterable[Scene], read_value: ReadValue) -> Iterator[_ValueChange]:
     value = None
-    for at, scene in enumerate(scenes):
-        if not at and scene.entry.n > 1:
-            value = read(scene.before)
+    for index, scene in enumerate(scenes):
+        # Before entry 1 there is no table, so every value starts as None.
+        if index == 0 and scene.entry.n > 1:
+            value = read_value(scene.before)
         if scene.before is scene.after:
             continue
-        if (new := read(scene.after)) != value:
-            yield scene, value, new, ()
-            value = new
-        elif isinstance(value, int) and (through := _round_trip(scene, read, value)):
-            yield scene, value, value, through
+        new_value = read_value(scene.after)
+        if new_value != value:
+            yield _ValueChange(scene, value, new_value)
+            value = new_value
+        elif isinstance(value, int):
+            through = _other_values_within(scene, read_value, value)
+            if through:
+                yield _ValueChange(scene, value, value, through)
 
 
-def _round_trip(
-    scene: Scene, read: Callable[[Table], int | str | None], value: int
-) -> tuple[int, ...]:
-    """The other values that a number had within a step, as when Fear is spent and then gained."""
+def _other_values_within(scene: Scene, read_value: ReadValue, value: int) -> tuple[int, ...]:
+    """Return the other values that a number had during a step, as when Fear is spent and gained."""
     tables = [scene.before]
     for event in scene.step.full_events:
-        if (table := event.apply(tables[-1])) is not tables[-1]:
+        table = event.apply(tables[-1])
+        if table is not tables[-1]:
             tables.append(table)
-    passed = (read(table) for table in tables[1:-1])
-    return tuple(dict.fromkeys(n for n in passed if isinstance(n, int) and n != value))
-
-
-def _find(now: Readings, who: str | None, field: str) -> Key:
-    owners = {name: key[0] for key, (name, _) in now.items() if key[0]}
-    owner = owners[match(who, owners, "character")] if who else ""
-    labels = {
-        label: key
-        for key, (_, reading) in now.items()
-        if key[0] == owner and not reading.label.endswith(":")
-        for label in (reading.alias or reading.label,)
-        if label
-    }
-    if not who and not candidates(field, labels) and (names := candidates(field, owners)):
-        example = next(
-            key[2] for key in now if key[0] == owners[names[0]] and key[2] not in ("", "Name")
-        )
-        raise Refusal(
-            f"which of {names[0]}'s values?",
-            Terminal(f"ledger why {quoted(names[0])} {quoted(example.lower())}"),
-        )
-    return labels[match(field, labels, "value")]
+    between = (read_value(table) for table in tables[1:-1])
+    others = (other for other in between if isinstance(other, int) and other != value)
+    return tuple(dict.fromkeys(others))
