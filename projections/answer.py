@@ -1,22 +1,29 @@
-"""What the table is told when a command is accepted."""
+"""Works out the answer to a command that was accepted.
 
-from typing import Any
+The answer has the entry in words, the values that it changed, and what play is now waiting for.
+Every command that makes an entry imports this module, so what only a correction, a reveal or a
+request needs is imported where it is used.
+"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 from msgspec import to_builtins
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from ledger.campaign import Campaign, Done, Refusal
-from ledger.core.commands import Bookkeeping, Cut
-from ledger.core.entry import Step
+from ledger.campaign import Campaign, Done, History, Refusal
+from ledger.core.commands import Bookkeeping, Cut, Request
+from ledger.core.entry import Entry, Step
 from ledger.core.hints import Suggest
 from ledger.core.vocabulary import Value, tag_of
 from ledger.kit.outcome import Outcome
 from ledger.mechanics.panel import Owed
-from projections.changes import Change, changes, counts_only
-from projections.correction_preview import Preview, preview
+from projections.changes import Change, changes, counts_only, newly_owed
 from projections.narration import Told, tell
-from projections.requests import open_requests
-from projections.revealed import PublishedStep, published_steps
+
+if TYPE_CHECKING:
+    from projections.correction_preview import Preview
+    from projections.revealed import PublishedStep
 
 RECUT = Owed(
     "This campaign was copied or moved, or an older file was put back, so its dice were sealed "
@@ -26,32 +33,40 @@ RECUT = Owed(
 
 
 class Answer(Value):
-    told: Told
+    """Everything that a front end shows after a command."""
+
+    told: Told  # the new entry, in words
     changes: tuple[Change, ...] = ()
-    revised: tuple[Told, ...] = ()  # the steps that a correction made come out differently
-    same_words: tuple[int, ...] = ()  # those that read as before, and only their effects differ
-    owed: tuple[Owed, ...] = ()
+    # For a correction: the step that it corrected, and the later steps that now read differently.
+    revised: tuple[Told, ...] = ()
+    # For a correction: the later steps that read as before, but have different effects.
+    same_words: tuple[int, ...] = ()
+    owed: tuple[Owed, ...] = ()  # what play is waiting for because of this entry
     dry_run: bool = False
-    repeated: bool = False
-    details: dict[str, Any] = {}
-    published: tuple[PublishedStep, ...] = ()
-    withdrawn: tuple[int, ...] = ()  # their words have left the players' screens, but not the log
-    reminders: tuple[Owed, ...] = ()  # what the ledger leaves to the table
-    preview: Preview | None = None  # for a correction's dry run
+    repeated: bool = False  # the command's id was used before, so nothing new was written
+    details: dict[str, Any] = {}  # see `step_details`
+    published: tuple["PublishedStep", ...] = ()  # what a reveal made public
+    # The entries whose words the players' screens no longer show. The log still holds them.
+    withdrawn: tuple[int, ...] = ()
+    reminders: tuple[Owed, ...] = ()  # rules that the ledger leaves to the table to apply
+    preview: "Preview | None" = None  # for the dry run of a correction
 
     @property
     def facts(self) -> dict[str, Any]:
-        """What `--json` prints."""
+        """Return what `--json` prints."""
         facts: dict[str, Any] = to_builtins(self.told)
+        facts["text"] = self.told.text
+        facts |= self.details
+        facts["changes"] = to_builtins(self.changes)
+        facts["revised"] = to_builtins(self.revised)
+        if self.preview:
+            facts["decided_again"] = self.preview.unaffected
+            facts["would_become"] = to_builtins(self.preview.steps)
+        else:
+            facts["decided_again"] = self.same_words
         return facts | {
-            "text": self.told.text,
-            **self.details,
-            "changes": to_builtins(self.changes),
-            "revised": to_builtins(self.revised),
-            "decided_again": self.preview.unaffected if self.preview else self.same_words,
-            **({"would_become": to_builtins(self.preview.steps)} if self.preview else {}),
-            "owed": [{"text": owed.text, "command": owed.command} for owed in self.owed],
-            "reminders": [{"text": each.text, "command": each.command} for each in self.reminders],
+            "owed": [_owed_as_json(owed) for owed in self.owed],
+            "reminders": [_owed_as_json(reminder) for reminder in self.reminders],
             "published": to_builtins(self.published),
             "withdrawn": self.withdrawn,
             "dry_run": self.dry_run,
@@ -60,61 +75,132 @@ class Answer(Value):
 
 
 def answer(campaign: Campaign, done: Done) -> Answer:
+    """Return the answer to a command. If `campaign` is a player's seat, it holds no secret."""
     if campaign.players and not done.public:
-        if done.dry_run:
-            raise Refusal("the GM's dry run is not for the players.", "Try it in their own view.")
-        done = campaign.recall(done.entry.n)._replace(repeated=done.repeated)
-    history, game, entry = campaign.history(), campaign.game, done.entry
+        done = _as_players_see_it(campaign, done)
+    entry = done.entry
     if done.untold:
         return Answer(Told(entry.n, tag_of(entry.full_command), done.untold), dry_run=True)
-    moved = changes(game, done.before, done.after)
-    revised, same_words = [], []
-    for step in entry.revised:
-        first, was = history.entry(step.n), history.standing(step.n, history.entry(entry.base)).step
-        told = tell(history, first, history.withdrawn.step(step))
-        old = tell(history, first, history.withdrawn.step(was or first))
-        if step is entry.revised[0] or told.text != old.text:
-            revised.append(replace(told, note="") if told.note == old.note else told)
-        else:
-            same_words.append(step.n)
-    owed_before = () if entry.n == 1 else game.panel(done.before).owed
-    owed = [each for each in game.panel(done.after).owed if each not in owed_before]
-    for event in entry.full_events:
-        owed += (Owed(each.why, (each.unexplained(),)) for each in event.suggests())
-    if not campaign.players:
-        asked = open_requests(history, entry) if not done.dry_run else ()
-        owed += (request.owed for request in asked if request.entry == entry.n)
-    if entry.draw and entry.position.seal == entry.n and not done.rehearsed:
-        owed.append(RECUT)
-    kept = not done.dry_run
-    # A reroll's answer is that of the roll as it now stands.
-    result = entry.revised[0] if entry.revised else entry
-    said = Answer(
-        tell(history, history.withdrawn.step(entry) if kept else entry, quote=True),
-        tuple(moved if isinstance(entry.command, Bookkeeping) else counts_only(moved)),
-        tuple(revised),
-        tuple(same_words),
-        tuple(owed),
-        done.dry_run,
-        done.repeated,
-        step_details(history.withdrawn.step(result) if kept else result),
-        tuple(published_steps(history, entry)) if entry.disclosed else (),
-        tuple(history.withdrawn.by(entry)) if entry.rank and kept and not campaign.players else (),
-        reminders=tuple(
-            game.reminders(Outcome(entry, done.before, done.after, campaign.library()))
-        ),
+
+    history = campaign.history()
+    revised, same_words = _revised_steps(history, entry)
+    # The details of a reroll or a correction are those of the step that it changed.
+    detailed_step = entry.revised[0] if entry.revised else entry
+    shown_entry = entry
+    if not done.dry_run:
+        shown_entry = history.withdrawn.step(entry)
+        detailed_step = history.withdrawn.step(detailed_step)
+    outcome = Outcome(entry, done.before, done.after, campaign.library())
+    return Answer(
+        told=tell(history, shown_entry, quote=True),
+        changes=_changes_to_show(history, done),
+        revised=revised,
+        same_words=same_words,
+        owed=tuple(_owed_after(history, done)),
+        dry_run=done.dry_run,
+        repeated=done.repeated,
+        details=step_details(detailed_step),
+        published=_published_by(history, entry),
+        withdrawn=_withdrawn_by(history, done),
+        reminders=tuple(campaign.game.reminders(outcome)),
+        preview=_correction_preview(history, done),
     )
-    if kept or not (entry.revised or entry.struck):
-        return said
-    return replace(said, preview=preview(history, done))
 
 
 def step_details(step: Step) -> dict[str, Any]:
-    """A step's dice and events as JSON, with its result's own keys such as `total`."""
-    facts: dict[str, Any] = {}
+    """Return a step's dice and events as JSON, with the keys that its events add, like `total`."""
+    details: dict[str, Any] = {}
     for event in step.full_events:
-        facts |= event.facts()
-    dice = [
-        {field: getattr(die, field) for field in die.__struct_fields__} for die in step.full_dice
-    ]
-    return facts | {"dice": dice, "events": to_builtins(step.full_events)}
+        details |= event.facts()
+    details["dice"] = [asdict(die) for die in step.full_dice]
+    details["events"] = to_builtins(step.full_events)
+    return details
+
+
+def _as_players_see_it(campaign: Campaign, done: Done) -> Done:
+    """Read the result of one of the GM's commands again, from a player's seat."""
+    if done.dry_run:
+        raise Refusal(
+            "a dry run that the GM made cannot be shown to the players.",
+            "Make the dry run from a player's seat instead.",
+        )
+    return campaign.recall(done.entry.n)._replace(repeated=done.repeated)
+
+
+def _changes_to_show(history: History, done: Done) -> tuple[Change, ...]:
+    all_changes = changes(history.game, done.before, done.after)
+    # An undo or a correction has no sentences of its own for the changes that are not numbers.
+    if isinstance(done.entry.command, Bookkeeping):
+        return tuple(all_changes)
+    return tuple(counts_only(all_changes))
+
+
+def _revised_steps(history: History, correction: Entry) -> tuple[tuple[Told, ...], tuple[int, ...]]:
+    """Sort the steps that a correction changed into `Answer.revised` and `Answer.same_words`."""
+    revised = []
+    same_words = []
+    for new_step in correction.revised:
+        original = history.entry(new_step.n)
+        old_step = history.standing(new_step.n, history.entry(correction.base)).step or original
+        new = tell(history, original, history.withdrawn.step(new_step))
+        old = tell(history, original, history.withdrawn.step(old_step))
+        is_the_corrected_step = new_step is correction.revised[0]
+        if is_the_corrected_step or new.text != old.text:
+            # A note is worth repeating only if the correction changed it.
+            revised.append(replace(new, note="") if new.note == old.note else new)
+        else:
+            same_words.append(new_step.n)
+    return tuple(revised), tuple(same_words)
+
+
+def _owed_after(history: History, done: Done) -> Iterator[Owed]:
+    """Yield what play is waiting for because of this entry, and what its events suggest doing."""
+    entry = done.entry
+    if entry.n == 1:
+        yield from history.game.panel(done.after).owed
+    else:
+        yield from newly_owed(history.game, done.before, done.after)
+
+    for event in entry.full_events:
+        for suggestion in event.suggests():
+            yield Owed(suggestion.why, (suggestion.unexplained(),))
+
+    if isinstance(entry.command, Request) and not history.players and not done.dry_run:
+        from projections.requests import open_requests
+
+        for request in open_requests(history, entry):
+            if request.entry == entry.n:
+                yield request.owed
+
+    started_a_new_seal = entry.draw is not None and entry.position.seal == entry.n
+    if started_a_new_seal and not done.rehearsed:
+        yield RECUT
+
+
+def _published_by(history: History, entry: Entry) -> tuple["PublishedStep", ...]:
+    if not entry.disclosed:
+        return ()
+    from projections.revealed import published_steps
+
+    return tuple(published_steps(history, entry))
+
+
+def _withdrawn_by(history: History, done: Done) -> tuple[int, ...]:
+    """Return the entries whose words this one took off the players' screens, for the GM only."""
+    # Only an undo, a redo, a rewind or a correction has a rank.
+    if not done.entry.rank or done.dry_run or history.players:
+        return ()
+    return tuple(history.withdrawn.by(done.entry))
+
+
+def _correction_preview(history: History, done: Done) -> "Preview | None":
+    is_correction = bool(done.entry.revised or done.entry.struck)
+    if not (done.dry_run and is_correction):
+        return None
+    from projections.correction_preview import preview
+
+    return preview(history, done)
+
+
+def _owed_as_json(owed: Owed) -> dict[str, str]:
+    return {"text": owed.text, "command": owed.command}

@@ -1,7 +1,7 @@
 """The answer to a command: its entry, what it changed, and what is now waiting."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import to_builtins
 from msgspec.structs import replace
@@ -16,7 +16,9 @@ from ledger.mechanics.sessions import EndSession, StartSession
 from ledger.reports.changes import change_lines
 from ledger.reports.entries import entry_line, entry_paragraph
 from projections.answer import Answer, answer
-from projections.revealed import PublishedStep
+
+if TYPE_CHECKING:
+    from projections.revealed import PublishedStep
 
 MOST_REVISED = 30
 DRY_RUN = Line("Dry run: nothing was written.", "warning")
@@ -102,7 +104,7 @@ def waiting_for(owed: Iterable[Owed], indent: int = 2) -> Iterator[Advice]:
     return (Advice(item.text, item.options, "warning", indent) for item in owed)
 
 
-def _published(shown: PublishedStep) -> Iterator[Line]:
+def _published(shown: "PublishedStep") -> Iterator[Line]:
     if shown.current:
         yield Line("The players can read:", "strong", indent=2)
     else:
