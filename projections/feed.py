@@ -1,87 +1,108 @@
-"""The latest entries as a live page shows them: each with its dice, and what it gave and cost."""
+"""Lists the latest entries as the live page shows them, with their dice, costs and gains."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
 from ledger.campaign import History, involved
-from ledger.core.commands import Redo, Undo
+from ledger.core.commands import Bookkeeping, Redo, Ruling, Secret, Undo
 from ledger.core.entry import Die, Entry, Step
 from ledger.core.vocabulary import Event, Value, Voice
 from ledger.dice.sources import CARD
 from ledger.mechanics.names import fold
-from ledger.mechanics.sessions import EndSession, StartSession
 from projections.entry_status import fate, standing_told
 from projections.narration import Told, tell
 
-LOOK_BACK = 200
-CUE_LASTS = 20  # steps
-
 
 class FeedItem(Value):
+    """One entry in the feed."""
+
     told: Told
-    in_force: bool
+    in_force: bool  # False if the entry was undone or struck
     dice: tuple[Die, ...]
-    effects: tuple[str, ...]  # each cost and gain, even those that cancel out
-    result: Told | None  # for a correction, the entry as it came out
-
-
-def item(history: History, entry: Entry) -> FeedItem:
-    step = history.in_force(entry)
-    told, shown = standing_told(history, entry, step), history.shown(step or entry)
-    result = None
-    if entry.revised and (entry.dice or entry.revised[0].n == getattr(entry.command, "entry", 0)):
-        shown = history.shown(entry.revised[0])
-        result = tell(history, history.entry(shown.n), shown)
-    quiet = (event.tell() for event in shown.full_events if event.voice() == Voice.QUIET)
-    return FeedItem(
-        told,
-        not _is_taken_back(history, entry),
-        tuple(die for die in shown.full_dice if die.role != CARD),
-        tuple(text for text in quiet if text not in (result or told).text),
-        result,
-    )
-
-
-def _is_taken_back(history: History, entry: Entry) -> bool:
-    if isinstance(entry.command, Undo | Redo):
-        return False
-    outcome = fate(history, entry)
-    return outcome is not None and outcome.how in ("undone", "rewound past", "struck")
+    effects: tuple[str, ...]  # each cost and gain in words, even those that cancel out
+    result: Told | None  # for a correction or a reroll, the step as it came out
 
 
 def feed(
     history: History, count: int, *, before: int | None = None, find: str = "", who: str = ""
 ) -> list[FeedItem]:
-    """From the newest, undone ones too."""
+    """Return up to `count` entries, newest first, including those that were undone.
+
+    `before` starts the list below that entry. `who` keeps only the entries about that person, and
+    `find` keeps only those that have all of its words.
+    """
     last = history.newest.n if before is None else min(history.newest.n, before - 1)
-    names = set(history.names_of(who)) if who else None
-
-    def found() -> Iterator[FeedItem]:
-        for entry in history.entries_back(1, last, undone=True):
-            if names and names.isdisjoint(involved(history.shown(entry))):
-                continue
-            each = item(history, entry)
-            text = f"#{entry.n} {each.told.text} {each.told.note}"
-            if not find or all(word in fold(text) for word in map(fold, find.split())):
-                yield each
-
-    return list(islice(found(), count))
+    entries = history.entries_back(1, last, undone=True)
+    if who:
+        names = set(history.names_of(who))
+        entries = (entry for entry in entries if names.intersection(involved(history.shown(entry))))
+    items: Iterator[FeedItem] = (item(history, entry) for entry in entries)
+    if find:
+        words = [fold(word) for word in find.split()]
+        items = (candidate for candidate in items if _has_every_word(candidate.told, words))
+    return list(islice(items, count))
 
 
-def entry_to_respond_to(
-    history: History, who: str, cue: Callable[[Event], bool | None]
-) -> Told | None:
-    """The recent entry of this session that an offer answers, unless it has been answered."""
-    for entry, step in islice(_steps_back(history), CUE_LASTS):
-        if isinstance(step.command, StartSession | EndSession):
-            break
-        for event in reversed(step.full_events):
-            if getattr(event, "who", "") == who and (verdict := cue(event)) is not None:
-                return tell(history, entry, step) if verdict else None
-    return None
+def item(history: History, entry: Entry) -> FeedItem:
+    """Return one entry as the feed shows it."""
+    step = history.in_force(entry)
+    if _produces_a_step(entry):
+        shown = history.shown(entry.revised[0])
+        result = tell(history, history.entry(shown.n), shown)
+    else:
+        shown = history.shown(step or entry)
+        result = None
+    return FeedItem(
+        told=standing_told(history, entry, step),
+        in_force=not _is_taken_back(history, entry),
+        dice=tuple(die for die in shown.full_dice if die.role != CARD),
+        effects=_effects(shown),
+        result=result,
+    )
 
 
-def _steps_back(history: History) -> Iterator[tuple[Entry, Step]]:
-    for entry in islice(history.entries_back(1, history.newest.n, undone=False), LOOK_BACK):
-        if step := history.in_force(entry):
-            yield entry, history.shown(step)
+def _has_every_word(told: Told, folded_words: list[str]) -> bool:
+    text = fold(f"#{told.entry} {told.text} {told.note}")
+    return all(word in text for word in folded_words)
+
+
+def _produces_a_step(entry: Entry) -> bool:
+    """Return whether an entry made a new version of the step that it was aimed at.
+
+    A strike does not: the steps that it revises are only later ones that came out differently.
+    """
+    if not entry.revised:
+        return False
+    if entry.dice:
+        return True
+    return isinstance(entry.command, Ruling) and entry.command.entry == entry.revised[0].n
+
+
+def _is_taken_back(history: History, entry: Entry) -> bool:
+    # A later undo passes over an earlier undo or redo without cancelling it.
+    if isinstance(entry.command, Undo | Redo):
+        return False
+    entry_fate = fate(history, entry)
+    return entry_fate is not None and entry_fate.how in ("undone", "rewound past", "struck")
+
+
+def _effects(step: Step) -> tuple[str, ...]:
+    """Return the sentences of the quiet events that the step's own line leaves out."""
+    quiet = [event for event in step.full_events if event.voice() == Voice.QUIET]
+    has_other_headline = isinstance(step.full_command, Bookkeeping | Secret) or any(
+        event.voice() == Voice.PLAIN for event in step.full_events
+    )
+    if not has_other_headline:
+        quiet = [event for event in quiet if not _is_in_headline(event, quiet[0])]
+    sentences = (event.tell() for event in quiet)
+    return tuple(sentence for sentence in sentences if sentence)
+
+
+def _is_in_headline(event: Event, first: Event) -> bool:
+    """Return whether `tell` puts a quiet event in the headline of a step with nothing louder.
+
+    It takes the first quiet event, and events of the same type for other characters.
+    """
+    if event is first:
+        return True
+    return type(event) is type(first) and getattr(event, "who", "") != getattr(first, "who", "")

@@ -14,7 +14,7 @@ from ledger.core.vocabulary import Command
 from ledger.kit.catalogue import verb_of
 from ledger.kit.query import Query
 from ledger.mechanics.panel import Offer
-from projections.feed import entry_to_respond_to
+from projections.offer_cues import entry_to_respond_to
 
 LONGEST_HEADING = 120
 
