@@ -1,4 +1,16 @@
-"""Whether dice fell as fair ones would: as evenly, and neither higher nor lower."""
+"""The statistics that say whether dice fell as fair dice would.
+
+There are two questions, and each has its own test:
+
+- Did every face of a die come up about equally often? `chi_square` measures how uneven the counts
+  are, and `p_value` says how often a fair die would be at least that uneven.
+- Did some dice fall unusually high or low? `percentile` adds them up, and compares their sum with
+  all the sums that the same dice could have made.
+
+Both give a p-value: the chance that fair dice would give a result at least as extreme. A small
+p-value is a sign of bias or of real luck. A report runs many tests, and among many tests some
+p-values are small by accident, so `holm` raises them to allow for that.
+"""
 
 import math
 from collections import Counter, defaultdict
@@ -8,106 +20,172 @@ from itertools import accumulate
 from statistics import NormalDist
 from typing import NamedTuple
 
-# The chance of wrongly calling any die in one report uneven.
+# A result is significant if its adjusted p-value is below this. So this is the highest chance that
+# a report on fair dice calls any of them uneven, or calls anyone lucky or unlucky.
 ALPHA = 0.05
-# The usual floor for the chi-square approximation.
+# The chi-square test is an approximation. By the usual rule, it can be trusted once each face is
+# expected to have come up this many times.
 EXPECTED_PER_FACE = 5
-# Dice times possible sums. Past this, counting every way is slow and the normal curve is close.
-EXACT_WORK = 100_000
+# The work of counting every way for dice to fall is the number of dice times their highest sum.
+# Above this limit, counting is slow and the normal curve gives nearly the same answer.
+MOST_EXACT_WORK = 100_000
 
-# How often each face came up, by the size of the die.
+# For each size of die, how many times each face came up.
 Faces = defaultdict[int, Counter[int]]
+# Some dice without their faces, as (sides, number of dice) for each size.
+Pool = tuple[tuple[int, int], ...]
 
 
 class Percentile(NamedTuple):
-    """Where some dice stand among all the ways that they could have fallen."""
+    """How high some dice fell, compared with all the ways in which they could have fallen."""
 
-    height: float  # the mean of (face - 0.5) / sides, which is 0.5 for a fair die of any size
-    share: float  # of the ways that are lower, with half of those that tie
-    score: float  # `share` in standard deviations, which still tells apart shares next to 1
-    p: float  # the chance of being this far from the middle, on either side
-    least_p: float  # what `p` would be if every die showed its top face
+    scaled_mean: float  # the mean of (face - 0.5) / sides, which is 0.5 for any size of fair die
+    share: float  # the share of those ways that are lower, counting ties as half
+    z_score: float  # `share` in standard deviations, which tells apart shares that round to 1
+    p: float  # the chance of falling at least this far from the middle, on either side
+    smallest_p: float  # what `p` would be if every die showed its highest face
+
+
+def no_faces() -> Faces:
+    """Return an empty count, in which any size of die and any face starts at 0."""
+    return defaultdict(Counter)
 
 
 def pooled(groups: Iterable[Faces]) -> Faces:
-    together: Faces = defaultdict(Counter)
+    """Add several counts of faces together."""
+    together = no_faces()
     for faces in groups:
-        for sides, seen in faces.items():
-            together[sides].update(seen)
+        for sides, counts in faces.items():
+            together[sides].update(counts)
     return together
 
 
 def percentile(faces: Mapping[int, Counter[int]]) -> Percentile:
-    """Each die is scaled to the same range, so that one d100 does not outweigh ten d6s."""
-    pool = tuple(sorted((sides, seen.total()) for sides, seen in faces.items()))
-    dice, scale = sum(count for _, count in pool), math.lcm(*faces)
-    most = sum(count * (sides - 1) * (scale // sides) for sides, count in pool)
-    got = sum(
+    """Return how high these dice fell, among all the ways in which they could have fallen.
+
+    Each face is divided by the size of its die, so that one d100 does not outweigh ten d6s. To keep
+    to whole numbers, it is then multiplied by `scale`, a number that every size divides. A face of
+    1 scores 0 points, and each higher face scores `scale / sides` more.
+    """
+    pool = tuple(sorted((sides, counts.total()) for sides, counts in faces.items()))
+    dice_count = sum(count for _, count in pool)
+    scale = math.lcm(*faces)
+    most_points = sum(count * (sides - 1) * (scale // sides) for sides, count in pool)
+    points = sum(
         times * (face - 1) * (scale // sides)
-        for sides, seen in faces.items()
-        for face, times in seen.items()
+        for sides, counts in faces.items()
+        for face, times in counts.items()
     )
-    excess = (2 * got - most) / (2 * scale)
-    if dice * most <= EXACT_WORK:
-        below = _ways_below(pool, scale)
-        share = (below[got] + below[got + 1]) / (2 * below[-1])
-        # From the nearer end, where a float still has digits to spare.
-        near = min(got, most - got)
-        tail = (below[near] + below[near + 1]) / (2 * below[-1])
-        score = math.copysign(NormalDist().inv_cdf(tail), excess)
-        p = 2 * below[near + 1] / below[-1]
+    # How far the sum is above its expected value, once it is divided by `scale` again.
+    excess = (2 * points - most_points) / (2 * scale)
+    if dice_count * most_points <= MOST_EXACT_WORK:
+        share, z_score, p = _by_counting(pool, scale, points, most_points)
     else:
-        spread = math.sqrt(sum(count * (1 - sides**-2) for sides, count in pool) / 12)
-        score = excess / spread
-        share = NormalDist().cdf(score)
-        p = math.erfc((abs(excess) - 1 / (2 * scale)) / spread / math.sqrt(2))
-    least_p = 2 * math.prod(sides**-count for sides, count in pool)
-    return Percentile(0.5 + excess / dice, share, score, min(p, 1.0), least_p)
+        share, z_score, p = _by_normal_curve(pool, scale, excess)
+    return Percentile(
+        scaled_mean=0.5 + excess / dice_count,
+        share=share,
+        z_score=z_score,
+        p=min(p, 1.0),
+        smallest_p=2 * math.prod(sides**-count for sides, count in pool),
+    )
+
+
+def _by_counting(
+    pool: Pool, scale: int, points: int, most_points: int
+) -> tuple[float, float, float]:
+    """Return the exact share, z-score and p-value, by counting the ways to make each sum."""
+    ways_below = _ways_below(pool, scale)
+    all_ways = ways_below[-1]
+
+    def share_below(total: int) -> float:
+        # The ways that tie are in the second count but not in the first, so they count as half.
+        return (ways_below[total] + ways_below[total + 1]) / (2 * all_ways)
+
+    # The sums are symmetrical about their middle, so a high sum can be mirrored to a low one. That
+    # keeps precision: a float can hold a share very close to 0, but not one very close to 1.
+    mirrored = min(points, most_points - points)
+    z_score = math.copysign(NormalDist().inv_cdf(share_below(mirrored)), 2 * points - most_points)
+    p = 2 * ways_below[mirrored + 1] / all_ways
+    return share_below(points), z_score, p
+
+
+def _by_normal_curve(pool: Pool, scale: int, excess: float) -> tuple[float, float, float]:
+    """Return the approximate share, z-score and p-value, taking the sum to be normal."""
+    # The variance of face / sides is (1 - 1 / sides²) / 12, and the variances of dice add up.
+    standard_deviation = math.sqrt(sum(count * (1 - sides**-2) for sides, count in pool) / 12)
+    z_score = excess / standard_deviation
+    # The sum moves in whole points and the curve is smooth, so half a point is taken off. This is
+    # the usual continuity correction.
+    distance = abs(excess) - 1 / (2 * scale)
+    p = math.erfc(distance / standard_deviation / math.sqrt(2))
+    return NormalDist().cdf(z_score), z_score, p
 
 
 @lru_cache(maxsize=64)
-def _ways_below(pool: tuple[tuple[int, int], ...], scale: int) -> list[int]:
-    """For each scaled sum from 0, how many ways these (sides, count) have of making less."""
+def _ways_below(pool: Pool, scale: int) -> list[int]:
+    """Return a list whose item `n` is the number of ways for a pool to score under `n` points."""
+    # `ways[n]` is the number of ways for the dice so far to score exactly `n` points.
     ways = [1]
     for sides, count in pool:
-        step = scale // sides
+        points_per_face = scale // sides
         for _ in range(count):
-            # A running sum over the die's faces: one comes into the window as one leaves it.
-            before = ways + [0] * (scale - step)
-            ways = before.copy()
-            for at in range(step, len(ways)):
-                ways[at] += ways[at - step] - (before[at - scale] if at >= scale else 0)
+            # With one more die, the ways to a total are the sum of the old ways to `sides` totals,
+            # one for each face. The sum for the total one face lower has all but one of the same
+            # terms, so it is reused: one term is added, and the oldest is taken off.
+            old_ways = ways + [0] * (scale - points_per_face)
+            ways = old_ways.copy()
+            for total in range(points_per_face, len(ways)):
+                oldest_term = old_ways[total - scale] if total >= scale else 0
+                ways[total] += ways[total - points_per_face] - oldest_term
     return [0, *accumulate(ways)]
 
 
 def chi_square(faces: Mapping[int, int], sides: int) -> float:
-    """Pearson's statistic against equal faces."""
-    count = sum(faces.values())
-    return (
-        (sides * sum(seen * seen for seen in faces.values()) - count * count) / count
-        if count
-        else 0.0
-    )
+    """Return Pearson's chi-square statistic, which is 0 if every face came up equally often.
+
+    It is the sum, over all faces, of (count - expected)² / expected. The formula here is the same
+    sum rearranged, so that faces which never came up need not be listed.
+    """
+    rolls = sum(faces.values())
+    if not rolls:
+        return 0.0
+    sum_of_squares = sum(times * times for times in faces.values())
+    return (sides * sum_of_squares - rolls * rolls) / rolls
 
 
 def p_value(statistic: float, sides: int) -> float:
-    """The chance that a fair die is at least this uneven.
+    """Return the chance that a fair die gives a chi-square statistic at least this large.
 
-    For whole degrees of freedom the chi-square tail is a finite sum, so no statistics library
-    has to be installed and loaded for it.
+    This is the upper tail of the chi-square distribution. For a whole number of degrees of freedom
+    the tail is a finite sum, so no statistics library has to be installed and loaded for it.
     """
-    freedom, half = sides - 1, statistic / 2
-    if half <= 0 or not freedom:
+    degrees_of_freedom = sides - 1
+    x = statistic / 2
+    if x <= 0 or degrees_of_freedom == 0:
         return 1.0
-    odd = freedom % 2
-    powers = (step + odd / 2 for step in range(freedom // 2))
-    tail = math.fsum(math.exp(a * math.log(half) - half - math.lgamma(a + 1)) for a in powers)
-    return min(1.0, tail + odd * math.erfc(math.sqrt(half)))
+    # Each term is x^k * e^-x / k!. The powers k are 0, 1, 2... for even degrees of freedom, and
+    # 0.5, 1.5, 2.5... for odd. Logarithms keep the terms of a large die from overflowing.
+    is_odd = degrees_of_freedom % 2 == 1
+    first_power = 0.5 if is_odd else 0.0
+    powers = (first_power + index for index in range(degrees_of_freedom // 2))
+    tail = math.fsum(math.exp(k * math.log(x) - x - math.lgamma(k + 1)) for k in powers)
+    if is_odd:
+        tail += math.erfc(math.sqrt(x))
+    return min(1.0, tail)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Holm's adjustment for testing many dice at once. It holds even where the tests overlap."""
-    adjusted, floor = [1.0] * len(p_values), 0.0
-    for rank, at in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        floor = adjusted[at] = max(floor, min(1.0, p_values[at] * (len(p_values) - rank)))
+    """Adjust p-values for being tested together, by Holm's method, and return them in order.
+
+    Of n p-values, the smallest is multiplied by n, the next by n - 1, and so on. None may end up
+    below an earlier one, or above 1. The method is valid even where tests share some of their dice.
+    """
+    count = len(p_values)
+    smallest_first = sorted(range(count), key=lambda index: p_values[index])
+    adjusted = [1.0] * count
+    highest_so_far = 0.0
+    for rank, index in enumerate(smallest_first):
+        highest_so_far = max(highest_so_far, min(1.0, p_values[index] * (count - rank)))
+        adjusted[index] = highest_so_far
     return adjusted

@@ -1,4 +1,11 @@
-"""Who rolled highest for the dice that they rolled, and whether chance explains it."""
+"""Ranks the people at the table by luck, and says whether chance explains each one's dice.
+
+Luck is how high someone's dice fell, whatever their modifiers were. Each person is compared with
+all the fair rollers who could have rolled the same dice, and is ranked by the share of those whom
+they beat. So a long good run outranks one natural 20. A person is called lucky or unlucky only if
+fair dice would seldom put anyone at the table that far out. `projections.fairness` has the
+arithmetic.
+"""
 
 from collections import Counter, defaultdict
 from typing import Literal
@@ -8,93 +15,110 @@ from msgspec.structs import replace
 from ledger.core.entry import Die
 from ledger.core.vocabulary import Value
 from projections import fairness
-from projections.fairness import Faces
+from projections.fairness import Faces, Percentile
 
-# A die in this role is taken off the total, so its low faces are the lucky ones.
-TAKEN_OFF = "disadvantage"
+# A die with this role is subtracted from the total, so its low faces are the lucky ones.
+SUBTRACTED_ROLE = "disadvantage"
 
-Verdict = Literal["lucky", "unlucky", "within chance", "too few dice", "no dice"]
+LuckVerdict = Literal["lucky", "unlucky", "within chance", "too few dice", "no dice"]
 
 
 class Luck(Value, omit_defaults=False):
-    """`mean` is of all their dice, each scaled to `die`, the size that they rolled most."""
+    """One person's luck or, if `who` is "", the luck of the whole table."""
 
     who: str
-    dice: int
-    rolls_without_dice: int
+    dice: int  # how many dice they rolled
+    rolls_without_dice: int  # such as bare totals and hands of cards, which cannot be ranked
     rank: int | None = None
-    die: str | None = None
-    mixed: bool = False
-    mean: float | None = None
-    expected: float | None = None
-    luckier_than: float | None = None  # the share of fair rollers with the same dice
+    die: str | None = None  # the size that they rolled most, such as "d12"
+    mixed: bool = False  # they rolled other sizes too
+    mean: float | None = None  # the mean face of all their dice, each scaled to the size of `die`
+    expected: float | None = None  # the mean face of a fair `die`
+    luckier_than: float | None = None  # the share of fair rollers who do worse with the same dice
     p: float | None = None
-    adjusted_p: float | None = None
-    verdict: Verdict = "no dice"
+    adjusted_p: float | None = None  # `p`, raised to allow for the number of people tested
+    verdict: LuckVerdict = "no dice"
 
 
 class LuckRanking:
-    """Gathers each roller's dice, and ranks them."""
+    """Collects each person's dice, and then ranks the people."""
 
     def __init__(self) -> None:
-        self._faces: defaultdict[str, Faces] = defaultdict(lambda: defaultdict(Counter))
-        self._without_dice: Counter[str] = Counter()
+        self._faces: defaultdict[str, Faces] = defaultdict(fairness.no_faces)
+        self._rolls_without_dice: Counter[str] = Counter()
 
     def add(self, who: str, die: Die) -> None:
-        if die.sides > 1:
-            # Where several roll at once, a role starts with whose it is: "Mira's disadvantage".
-            taken_off = die.role.rpartition("'s ")[2] == TAKEN_OFF
-            face = die.sides + 1 - die.face if taken_off else die.face
-            self._faces[who][die.sides][face] += 1
+        if die.sides <= 1:
+            return
+        # When several people roll at once, the stored role names its owner: "Mira's disadvantage".
+        role = die.role.rpartition("'s ")[2]
+        face = die.sides + 1 - die.face if role == SUBTRACTED_ROLE else die.face
+        self._faces[who][die.sides][face] += 1
 
     def add_without_dice(self, who: str) -> None:
-        self._without_dice[who] += 1
+        self._rolls_without_dice[who] += 1
 
     def of_table(self) -> Luck | None:
-        pooled = fairness.pooled(self._faces.values())
-        if not pooled:
+        """Return the luck of everyone's dice taken together, or None if there are no dice."""
+        faces = fairness.pooled(self._faces.values())
+        if not faces:
             return None
-        standing = fairness.percentile(pooled)
-        luck = _measured("", pooled, self._without_dice.total(), standing)
-        # One more look, beside those at each roller, unless it is the very same look.
-        looks = len(self._faces) + (len(self._faces) > 1)
-        return _judged(luck, standing, min(1.0, standing.p * looks), looks)
+        # The table is one more test, besides the test of each person. With only one person, the
+        # two tests are the same.
+        people = len(self._faces)
+        test_count = people + 1 if people > 1 else people
+        percentile = fairness.percentile(faces)
+        luck = _describe("", faces, self._rolls_without_dice.total(), percentile)
+        adjusted_p = min(1.0, percentile.p * test_count)
+        return _with_verdict(luck, percentile, adjusted_p, test_count)
 
     def ranked(self) -> tuple[Luck, ...]:
-        """Everyone from the luckiest down, and then those with no dice on record."""
-        standings = {who: fairness.percentile(faces) for who, faces in self._faces.items()}
-        order = sorted(standings, key=lambda who: (-standings[who].score, who))
-        adjusted = fairness.holm([standings[who].p for who in order])
-        ranks: dict[float, int] = {}
-        found = []
-        for place, (who, p) in enumerate(zip(order, adjusted, strict=True), 1):
-            standing = standings[who]
-            luck = _measured(who, self._faces[who], self._without_dice[who], standing)
-            rank = ranks.setdefault(standing.score, place)
-            found.append(replace(_judged(luck, standing, p, len(order)), rank=rank))
-        others = (pair for pair in self._without_dice.most_common() if pair[0] not in standings)
-        return (*found, *(Luck(who, 0, rolls) for who, rolls in others))
+        """Return everyone from the luckiest down, and then those who have no dice on record."""
+        percentiles = {who: fairness.percentile(faces) for who, faces in self._faces.items()}
+        names = sorted(percentiles, key=lambda who: (-percentiles[who].z_score, who))
+        adjusted = fairness.holm([percentiles[who].p for who in names])
+
+        ranking = []
+        rank_by_score: dict[float, int] = {}
+        for place, (who, adjusted_p) in enumerate(zip(names, adjusted, strict=True), start=1):
+            percentile = percentiles[who]
+            luck = _describe(who, self._faces[who], self._rolls_without_dice[who], percentile)
+            luck = _with_verdict(luck, percentile, adjusted_p, test_count=len(names))
+            # People with equal luck share the rank of the first of them.
+            rank = rank_by_score.setdefault(percentile.z_score, place)
+            ranking.append(replace(luck, rank=rank))
+
+        for who, rolls in self._rolls_without_dice.most_common():
+            if who not in percentiles:
+                ranking.append(Luck(who, dice=0, rolls_without_dice=rolls))
+        return tuple(ranking)
 
 
-def _measured(who: str, faces: Faces, without_dice: int, standing: fairness.Percentile) -> Luck:
-    sides = max(faces, key=lambda size: (faces[size].total(), size))
+def _describe(who: str, faces: Faces, rolls_without_dice: int, percentile: Percentile) -> Luck:
+    """Return someone's figures, without a rank or a verdict."""
+    commonest_size = max(faces, key=lambda sides: (faces[sides].total(), sides))
+    mean = percentile.scaled_mean * commonest_size + 0.5
     return Luck(
-        who,
-        sum(seen.total() for seen in faces.values()),
-        without_dice,
-        die=f"d{sides}",
+        who=who,
+        dice=sum(counts.total() for counts in faces.values()),
+        rolls_without_dice=rolls_without_dice,
+        die=f"d{commonest_size}",
         mixed=len(faces) > 1,
-        mean=float(min(max(standing.height * sides + 0.5, 1), sides)),
-        expected=(sides + 1) / 2,
-        luckier_than=standing.share,
-        p=standing.p,
+        # Scaling a larger die down can give a mean just outside the faces of the smaller one.
+        mean=float(min(max(mean, 1), commonest_size)),
+        expected=(commonest_size + 1) / 2,
+        luckier_than=percentile.share,
+        p=percentile.p,
     )
 
 
-def _judged(luck: Luck, standing: fairness.Percentile, adjusted: float, looks: int) -> Luck:
-    verdict: Verdict = "within chance"
-    if adjusted < fairness.ALPHA:
-        verdict = "lucky" if standing.score > 0 else "unlucky"
-    elif standing.least_p * looks >= fairness.ALPHA:
-        verdict = "too few dice"  # not even the best of faces could have stood out
-    return replace(luck, adjusted_p=adjusted, verdict=verdict)
+def _with_verdict(luck: Luck, percentile: Percentile, adjusted_p: float, test_count: int) -> Luck:
+    verdict: LuckVerdict
+    if adjusted_p < fairness.ALPHA:
+        verdict = "lucky" if percentile.z_score > 0 else "unlucky"
+    elif percentile.smallest_p * test_count >= fairness.ALPHA:
+        # Even the highest face on every die would have been within chance.
+        verdict = "too few dice"
+    else:
+        verdict = "within chance"
+    return replace(luck, adjusted_p=adjusted_p, verdict=verdict)

@@ -1,4 +1,10 @@
-"""The exact chances of a command, from the game's own rules run on every fall of the dice."""
+"""Works out the exact chances of a command's outcomes, totals and effects.
+
+No game has formulas for its odds. The game's own rule is run once for each way that the dice can
+fall, and the results are counted; `ledger.dice.counting` does that. A result's chance is its number
+of ways divided by the number of all ways, kept as an exact fraction. A count that would take too
+long is refused, and is never replaced by an estimate.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
@@ -20,220 +26,319 @@ from ledger.dice.totals import totals
 from ledger.kit.command_line import spelled
 from ledger.kit.game import Game
 from ledger.mechanics.notes import RollDice
+from ledger.mechanics.table import Table
 from ledger.mechanics.turn import Reroll
 from projections.changes import Change, compare, readings
 
 K = TypeVar("K", bound=Hashable)
-Decide = Callable[[Dice], tuple[Step, Any]]
+# Runs one command's rule on the given dice, and returns its step and the state after it.
+RunRule = Callable[[Dice], tuple[Step, Any]]
 
+# The outcome under which the results that still depend on a player's choices are listed.
 UNDECIDED = "undecided"
-MOST_WAYS = 100_000
-# An audit should be instant, so it tries fewer.
-MOST_FOR_AN_AUDIT = 10_000
-# Of processor time. With the start of the program and the printing, it stays under two seconds.
+# The most times that a rule is run for one count. An audit should be instant, so it has fewer.
+MOST_CASES = 100_000
+MOST_CASES_IN_AN_AUDIT = 10_000
+# Processor time for one count. With start-up and printing, a command stays under two seconds.
 MOST_SECONDS = 1.4
+# Stands in for the digest of a state that a rule left unchanged.
+UNCHANGED = b""
 
 
 class Result(NamedTuple):
-    """What a roll came to. It is `waiting` if its outcome is still to be played for."""
+    """What one fall of the dice came to."""
 
     outcome: str | None
     total: int | None
-    waiting: bool = False
-    bare: bool = False  # the rule states no total, so this is what its dice showed
+    waiting: bool = False  # the outcome depends on choices that a player has yet to make
+    bare: bool = False  # the rule gives no outcome or total, so `total` is the sum of its dice
 
 
 class Odds(Value, omit_defaults=False):
-    """Each of `outcomes` and `totals` adds up to 1, or is empty. `changes` can happen together."""
+    """The chances of a command.
 
-    line: str
+    The chances in `outcomes` add up to 1, unless there are none, and so do those in `totals`.
+    Several of the `changes` can happen together, so their chances need not.
+    """
+
+    line: str  # the command, as it would be typed
     outcomes: dict[str, Fraction]
-    names: dict[str, str]  # each outcome, in the game's words
+    names: dict[str, str]  # each outcome in the game's words
     totals: dict[int, Fraction]
     bare: bool  # the totals are those of the dice, before the rule does anything with them
     changes: dict[Change, Fraction]
-    mean: Fraction | None  # of the totals
+    mean: Fraction | None  # the mean of the totals
 
 
 class Chance(Value, omit_defaults=False):
-    """The chance that a roll had of its outcome or, if it has none, of its total."""
+    """The chance that a past roll had of coming out as it did."""
 
-    name: str
-    outcome: Fraction | None
-    total: Fraction | None
-    at_least: Fraction | None  # of that total or more
+    name: str  # its outcome in the game's words or, if it has no outcome, its total
+    outcome: Fraction | None  # the chance of that outcome
+    total: Fraction | None  # the chance of exactly that total
+    at_least: Fraction | None  # the chance of that total or a higher one
 
 
 def odds(campaign: Campaign, command: Command) -> Odds:
-    """In the present state. The players' view has no secret number, so its odds can tell none."""
-    history, game = campaign.history(), campaign.game
+    """Return the chances of a command in the present state, or refuse if it has none.
+
+    A player's seat has no secret numbers in its state, so its odds cannot give any away.
+    """
+    history = campaign.history()
     table = history.table()
-    command = game.admit(table, campaign.with_library(command))
-    line, decide = spelled(command), _decider(history, table, command)
-    budget, trial = Budget(MOST_WAYS, MOST_SECONDS), Watched(StandIn())
-    step, after = decide(trial) if decide else (None, table)
-    if not (decide and step and trial.values):
-        raise Refusal(
-            f"`{shortened(line)}` leaves nothing to chance: the ledger would roll nothing for it.",
-            "Give a command that rolls, without its faces or its result.",
-        )
-    first = _result(step, trial)
+    command = campaign.game.admit(table, campaign.with_library(command))
+    line = spelled(command)
+    run_rule = _rule_runner(history, table, command)
+    if run_rule is None:
+        raise _nothing_to_roll(line)
+
+    # One trial run shows whether the rule rolls any dice, and what kind of result it gives.
+    budget = Budget(MOST_CASES, MOST_SECONDS)
+    trial_dice = Watched(StandIn())
+    trial_step, after_trial = run_rule(trial_dice)
+    if not trial_dice.values:
+        raise _nothing_to_roll(line)
+    trial = _result_of(trial_step, trial_dice)
+
     try:
-        if isinstance(command, RollDice) and after is table:
-            found = _of_loose_dice(line, command, budget)
+        if isinstance(command, RollDice) and after_trial is table:
+            chances = _odds_of_plain_dice(line, command, budget)
         else:
-            found = _of_a_rule(line, game, table, decide, budget, bare=first.bare)
+            chances = _odds_of_a_rule(line, campaign.game, table, run_rule, budget, bare=trial.bare)
         budget.check()
     except TooMany:
-        raise (_waits(line) if first.waiting else _too_large(line)) from None
-    return found
-
-
-def _of_loose_dice(line: str, command: RollDice, budget: Budget) -> Odds:
-    """Nothing follows from their total, so there is no rule to run for each."""
-    ways = dict(totals(read(command.expression).expression, budget))
-    every = sum(ways.values())
-    return Odds(line, {}, {}, _as_chances(ways, every), False, {}, _mean(ways, every))
-
-
-def _of_a_rule(
-    line: str, game: Game[Any], table: Any, decide: Decide, budget: Budget, *, bare: bool
-) -> Odds:
-    tables, names = {b"": table}, {}
-
-    def fall(dice: Fall) -> tuple[Result, bytes]:
-        step, after = decide(dice)
-        # Every case keeps its key, and a table's own bytes would be many kilobytes.
-        key = b"" if after is table else sha256(encode(after)).digest()
-        result = _result(step, dice)
-        tables.setdefault(key, after)
-        if result.outcome and result.outcome not in names:
-            names[result.outcome] = _name(step, result.outcome)
-        return result, key
-
-    ways = count_ways(fall, budget)
-    every = ways.total()
-    results = _summed((result, count) for (result, _), count in ways.items())
-    if all(result.waiting for result in results):
-        raise _waits(line)
-    endings = _summed((key, count) for (_, key), count in ways.items() if key)
-    now, since = readings(game, table), budget.spent()
-    changes: Counter[Change] = Counter()
-    for done, (key, count) in enumerate(endings.items(), 1):
-        for change in compare(now, readings(game, tables[key])):
-            if change.label and (change.owner or isinstance(change.after, int)):
-                changes[change] += count
-        budget.check_pace(since, done, len(endings))
-    outcomes, ways_to_totals = _outcomes(results), _totals(results)
-    return Odds(
-        line,
-        _as_chances(outcomes, every),
-        {outcome: names.get(outcome, outcome.capitalize()) for outcome in outcomes},
-        _as_chances(ways_to_totals, every),
-        bare,
-        _as_chances(changes, every),
-        _mean(ways_to_totals, every),
-    )
+        refusal = _waits_on_a_player(line) if trial.waiting else _too_large(line)
+        raise refusal from None
+    return chances
 
 
 def chance_of(game: Game[Any], before: Any, step: Step) -> Chance | None:
-    """The chance that a step had, unless that is secret, or too much to count at once."""
-    command = step.full_command
-    if isinstance(command, Bookkeeping) or {d.origin for d in step.full_dice} <= {"imported"}:
+    """Return the chance that a past step had of its result, given the state before it.
+
+    Return None if the result was certain, or if its chance is secret, unknown or slow to count.
+    """
+    has_dice_of_its_own = any(die.origin != "imported" for die in step.full_dice)
+    if isinstance(step.full_command, Bookkeeping) or not has_dice_of_its_own:
         return None
 
-    def fall(dice: Fall) -> Result:
-        return _result(game.decide(before, command, dice, step.n, forgiving=True)[0], dice)
+    def result_for(dice: Fall) -> Result:
+        new_step, _ = game.decide(before, step.full_command, dice, step.n, forgiving=True)
+        return _result_of(new_step, dice)
 
     try:
-        again = Watched(Recorded(step.full_dice))
-        had = fall(again)
-        # Under rules that have been fixed since, the chances are not those that it had.
-        if had.waiting or had != _result(step, again):
+        recorded_dice = Watched(Recorded(step.full_dice))
+        actual = result_for(recorded_dice)
+        # If today's rule gives a different result from the same dice, it has been fixed since, and
+        # today's chances are not those that the step had.
+        if actual.waiting or actual != _result_of(step, recorded_dice):
             return None
-        results = count_ways(fall, Budget(MOST_FOR_AN_AUDIT, MOST_SECONDS))
+        results = count_ways(result_for, Budget(MOST_CASES_IN_AN_AUDIT, MOST_SECONDS))
     except Fault:
         raise
     except (Refusal, TooMany):
         return None
-    every, ways = results.total(), _totals(results)
-    outcome = _as_chances(_outcomes(results), every).get(had.outcome or "")
-    if outcome == 1 or not (outcome or had.total in ways):
+    return _chance_among(results, actual, step)
+
+
+def _chance_among(results: Counter[Result], actual: Result, step: Step) -> Chance | None:
+    """Return the chance of the actual result, given the number of ways to each possible result."""
+    all_ways = results.total()
+    ways_by_total = _ways_by_total(results)
+    outcome_chance = _as_chances(_ways_by_outcome(results), all_ways).get(actual.outcome or "")
+    was_certain = outcome_chance == 1
+    was_counted = outcome_chance is not None or actual.total in ways_by_total
+    if was_certain or not was_counted:
         return None
-    name = _name(step, had.outcome) if had.outcome else str(had.total)
-    if had.total is None:
-        return Chance(name, outcome, None, None)
-    higher = sum(count for total, count in ways.items() if total >= had.total)
-    return Chance(name, outcome, Fraction(ways[had.total], every), Fraction(higher, every))
+
+    name = _outcome_name(step, actual.outcome) if actual.outcome else str(actual.total)
+    if actual.total is None:
+        return Chance(name, outcome_chance, total=None, at_least=None)
+    ways_at_least = sum(ways for total, ways in ways_by_total.items() if total >= actual.total)
+    return Chance(
+        name,
+        outcome_chance,
+        total=Fraction(ways_by_total[actual.total], all_ways),
+        at_least=Fraction(ways_at_least, all_ways),
+    )
 
 
-def _decider(history: History, table: Any, command: Command) -> Decide | None:
-    game, number = history.game, history.newest.n + 1
-    if not isinstance(command, Bookkeeping):
-        return lambda dice: game.decide(table, command, dice, number)
-    if not isinstance(command, Reroll):
+def _rule_runner(history: History, table: Table, command: Command) -> RunRule | None:
+    """Return a function that runs a command on any dice, or None if the command has no rule."""
+    if isinstance(command, Reroll):
+        return _reroll_runner(history, table, command)
+    if isinstance(command, Bookkeeping):
         return None
-    entries = history.entries_back(1, history.newest.n, undone=False)
-    steps = (history.in_force(each) for each in entries)
-    old = command.aim(s for s in steps if s and not isinstance(s.command, Bookkeeping))
-    before = next(history.scenes(old.n, old.n)).before
-
-    def again(dice: Dice) -> tuple[Step, Any]:
-        faces = Recorded(command.redraw(old.full_dice, dice))
-        # What it would change also hangs on the steps since, so none of that is given.
-        return game.decide(before, old.full_command, faces, old.n, forgiving=True)[0], table
-
-    return again
+    next_number = history.newest.n + 1
+    return lambda dice: history.game.decide(table, command, dice, next_number)
 
 
-def _result(step: Step, dice: Fall) -> Result:
+def _reroll_runner(history: History, table: Table, reroll: Reroll) -> RunRule:
+    """Return a function that decides an earlier roll again, with some of its dice redrawn."""
+    steps_back = map(history.in_force, history.entries_back(1, history.newest.n, undone=False))
+    roll = reroll.aim(
+        step for step in steps_back if step and not isinstance(step.command, Bookkeeping)
+    )
+    before_roll = next(history.scenes(roll.n, roll.n)).before
+
+    def run_rule(dice: Dice) -> tuple[Step, Table]:
+        faces = Recorded(reroll.redraw(roll.full_dice, dice))
+        step, _ = history.game.decide(before_roll, roll.full_command, faces, roll.n, forgiving=True)
+        # What a reroll would change depends on the steps since the roll too. So the state is
+        # returned as it is, and no changes are listed.
+        return step, table
+
+    return run_rule
+
+
+def _odds_of_plain_dice(line: str, command: RollDice, budget: Budget) -> Odds:
+    """Return the odds of `dice`. Nothing follows from its total, so no rule needs to be run."""
+    ways_by_total = dict(totals(read(command.expression).expression, budget))
+    all_ways = sum(ways_by_total.values())
+    return Odds(
+        line=line,
+        outcomes={},
+        names={},
+        totals=_as_chances(ways_by_total, all_ways),
+        bare=False,
+        changes={},
+        mean=_mean(ways_by_total, all_ways),
+    )
+
+
+def _odds_of_a_rule(
+    line: str, game: Game[Any], table: Table, run_rule: RunRule, budget: Budget, *, bare: bool
+) -> Odds:
+    """Run a rule on every fall of its dice, and count its results and the states that it leaves."""
+    tables_by_digest: dict[bytes, Table] = {}
+    outcome_names: dict[str, str] = {}
+
+    def run_case(dice: Fall) -> tuple[Result, bytes]:
+        step, after = run_rule(dice)
+        result = _result_of(step, dice)
+        # The count keeps what each case returns. A state is many kilobytes, so a digest stands in.
+        digest = UNCHANGED if after is table else sha256(encode(after)).digest()
+        tables_by_digest.setdefault(digest, after)
+        if result.outcome and result.outcome not in outcome_names:
+            outcome_names[result.outcome] = _outcome_name(step, result.outcome)
+        return result, digest
+
+    cases = count_ways(run_case, budget)
+    all_ways = cases.total()
+    results = _sum_by_key((result, ways) for (result, _), ways in cases.items())
+    if all(result.waiting for result in results):
+        raise _waits_on_a_player(line)
+
+    ways_by_digest = _sum_by_key((digest, ways) for (_, digest), ways in cases.items())
+    changed_tables = [
+        (tables_by_digest[digest], ways)
+        for digest, ways in ways_by_digest.items()
+        if digest != UNCHANGED
+    ]
+    ways_by_change = _ways_by_change(game, table, changed_tables, budget)
+    ways_by_outcome = _ways_by_outcome(results)
+    ways_by_total = _ways_by_total(results)
+    return Odds(
+        line=line,
+        outcomes=_as_chances(ways_by_outcome, all_ways),
+        names={name: outcome_names.get(name, name.capitalize()) for name in ways_by_outcome},
+        totals=_as_chances(ways_by_total, all_ways),
+        bare=bare,
+        changes=_as_chances(ways_by_change, all_ways),
+        mean=_mean(ways_by_total, all_ways),
+    )
+
+
+def _result_of(step: Step, dice: Fall) -> Result:
     facts: dict[str, Any] = {}
     for event in step.full_events:
         facts |= event.facts()
-    outcome, total = facts.get("outcome"), facts.get("total")
-    waiting = "outcome" in facts and not any(event.is_roll for event in step.full_events)
-    if outcome is not None or total is not None or waiting:
-        return Result(outcome, total, waiting and outcome is None)
-    return Result(None, sum(dice.values), bare=True)
+    outcome = facts.get("outcome")
+    total = facts.get("total")
+    # A hand of cards that is still being played has an empty outcome, and is not yet a roll.
+    waiting = (
+        outcome is None
+        and "outcome" in facts
+        and not any(event.is_roll for event in step.full_events)
+    )
+    if outcome is None and total is None and not waiting:
+        return Result(None, sum(dice.values), bare=True)
+    return Result(outcome, total, waiting)
 
 
-def _name(step: Step, outcome: str) -> str:
-    rolls = (event for event in step.full_events if isinstance(event, RollEvent))
-    rows = (row for event in rolls for row in event.tallies().values())
-    return next(rows, outcome.replace("-", " ").capitalize())
+def _outcome_name(step: Step, outcome: str) -> str:
+    """Return a step's outcome in the game's words, which are its first row in `stats`."""
+    for event in step.full_events:
+        if isinstance(event, RollEvent):
+            for row in event.tallies().values():
+                return row
+    return outcome.replace("-", " ").capitalize()
 
 
-def _outcomes(results: Counter[Result]) -> dict[str, int]:
-    """Those with the highest totals come first, and else the likeliest."""
-    decided = (result for result in results if result.outcome or result.waiting)
-    ranked = sorted(decided, key=lambda result: (result.total or 0, result.outcome or ""))
-    ways = _summed((result.outcome or UNDECIDED, results[result]) for result in reversed(ranked))
-    if len({result.total for result in results}) > 1:
-        return ways
-    return dict(ways.most_common())
+def _ways_by_outcome(results: Counter[Result]) -> dict[str, int]:
+    """Count the ways to each outcome, in the order in which the outcomes are shown.
+
+    The outcome with the highest total comes first. If the totals do not vary, the likeliest does.
+    """
+    with_outcomes = (result for result in results if result.outcome or result.waiting)
+    lowest_first = sorted(
+        with_outcomes, key=lambda result: (result.total or 0, result.outcome or "")
+    )
+    ways = _sum_by_key(
+        (result.outcome or UNDECIDED, results[result]) for result in reversed(lowest_first)
+    )
+    totals_vary = len({result.total for result in results}) > 1
+    return ways if totals_vary else dict(ways.most_common())
 
 
-def _totals(results: Counter[Result]) -> dict[int, int]:
-    ways = _summed((result.total, n) for result, n in results.items() if result.total is not None)
-    return dict(sorted(ways.items()))
+def _ways_by_total(results: Counter[Result]) -> dict[int, int]:
+    """Count the ways to each total, lowest first."""
+    ways_by_total = _sum_by_key(
+        (result.total, ways) for result, ways in results.items() if result.total is not None
+    )
+    return dict(sorted(ways_by_total.items()))
 
 
-def _summed(pairs: Iterable[tuple[K, int]]) -> Counter[K]:
+def _ways_by_change(
+    game: Game[Any], table: Table, changed_tables: list[tuple[Table, int]], budget: Budget
+) -> Counter[Change]:
+    """Count the ways to each change, given each state that can follow and the ways to reach it."""
+    current = readings(game, table)
+    started = budget.spent()
+    ways_by_change: Counter[Change] = Counter()
+    for compared, (after, ways) in enumerate(changed_tables, start=1):
+        for change in compare(current, readings(game, after)):
+            # List any value on a card, but only the numbers among the table's own values.
+            if change.label and (change.owner or isinstance(change.after, int)):
+                ways_by_change[change] += ways
+        budget.check_pace(started, compared, len(changed_tables))
+    return ways_by_change
+
+
+def _sum_by_key(pairs: Iterable[tuple[K, int]]) -> Counter[K]:
     sums: Counter[K] = Counter()
     for key, count in pairs:
         sums[key] += count
     return sums
 
 
-def _as_chances(ways: dict[K, int], every: int) -> dict[K, Fraction]:
-    return {key: Fraction(count, every) for key, count in ways.items()}
+def _as_chances(ways_by_key: dict[K, int], all_ways: int) -> dict[K, Fraction]:
+    return {key: Fraction(ways, all_ways) for key, ways in ways_by_key.items()}
 
 
-def _mean(ways: dict[int, int], every: int) -> Fraction | None:
-    return Fraction(sum(total * count for total, count in ways.items()), every) if ways else None
+def _mean(ways_by_total: dict[int, int], all_ways: int) -> Fraction | None:
+    if not ways_by_total:
+        return None
+    return Fraction(sum(total * ways for total, ways in ways_by_total.items()), all_ways)
 
 
-def _waits(line: str) -> Refusal:
+def _nothing_to_roll(line: str) -> Refusal:
+    return Refusal(
+        f"`{shortened(line)}` leaves nothing to chance: the ledger would roll nothing for it.",
+        "Give a command that rolls, without its faces or its result.",
+    )
+
+
+def _waits_on_a_player(line: str) -> Refusal:
     return Refusal(
         f"`{shortened(line)}` waits on a player's choices, so it has no odds yet.",
         "Ask about the choice that would settle it.",

@@ -104,7 +104,7 @@ def test_the_normal_curve_takes_over_where_it_is_close(sizes, monkeypatch):
     chance = random.Random(0)
     pools = [by_size(sizes, [chance.randint(1, sides) for sides in sizes]) for _ in range(50)]
     near = [percentile(pool) for pool in pools]
-    monkeypatch.setattr("projections.fairness.EXACT_WORK", 10**9)
+    monkeypatch.setattr("projections.fairness.MOST_EXACT_WORK", 10**9)
     exact = [percentile(pool) for pool in pools]
     assert near != exact
     for one, other in zip(near, exact, strict=True):
