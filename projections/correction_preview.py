@@ -1,39 +1,118 @@
-"""What a correction would do, for its dry run: to each later step, and to the table."""
+"""Works out what a correction would do to each later step and to the table, for its dry run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Self, TypeVar
 
 from msgspec.structs import replace
 
 from ledger.campaign import Done, History
-from ledger.core.entry import Step
+from ledger.core.entry import Entry, Step
 from ledger.core.vocabulary import Value
 from ledger.mechanics.panel import Panel
+from ledger.mechanics.table import Table
 from projections.changes import Change, changes
 from projections.countdowns import Clock, clocks
 from projections.narration import Told, tell
 
+T = TypeVar("T")
+
 
 class StepVersion(Value, omit_defaults=False):
-    """A step in words, with what it does to the table."""
+    """One version of a step in words, with the changes that it makes to the table."""
 
     told: Told
     changes: tuple[Change, ...]
 
 
 class StepComparison(Value, omit_defaults=False):
+    """A step as it is, and as it would be after the correction."""
+
     entry: int
     was: StepVersion
-    now: StepVersion | None  # None if it would be struck
+    now: StepVersion | None  # None if the step would be struck
 
     @property
     def reads_the_same(self) -> bool:
-        """Whether it has the same words, and moves the same numbers by as much."""
+        """Return whether both versions have the same words, and move each number by as much."""
         if self.now is None or self.now.told != self.was.told:
             return False
-        return _moves(self.now) == _moves(self.was)
+        return _amounts_moved(self.now) == _amounts_moved(self.was)
 
 
-def _moves(version: StepVersion) -> list[tuple[str, str, int]]:
+class TableDisplay(Value):
+    """What a screen shows of the table in one state."""
+
+    panel: Panel
+    clocks: tuple[Clock, ...]
+
+    def without(self, other: Self) -> "TableDisplay":
+        """Return this display without the values, cards and countdowns that `other` has too."""
+        panel = replace(
+            self.panel,
+            readings=_except(self.panel.readings, other.panel.readings),
+            party=_except(self.panel.party, other.panel.party),
+            foes=_except(self.panel.foes, other.panel.foes),
+            underway=_except(self.panel.underway, other.panel.underway),
+            owed=_except(self.panel.owed, other.panel.owed),
+        )
+        return TableDisplay(panel, _except(self.clocks, other.clocks))
+
+
+class Preview(Value):
+    """The result of a correction's dry run."""
+
+    steps: tuple[StepComparison, ...]  # the corrected step, and the later steps that would differ
+    unaffected: tuple[int, ...]  # the later steps that would be decided again, to the same effect
+    before: TableDisplay
+    after: TableDisplay
+
+
+def preview(history: History, done: Done) -> Preview:
+    """Describe the dry run of a correction. `history` must not contain the correction."""
+    corrected, *later = _compare_steps(history, done.entry)
+    return Preview(
+        steps=(corrected, *(step for step in later if not step.reads_the_same)),
+        unaffected=tuple(step.entry for step in later if step.reads_the_same),
+        before=TableDisplay(history.game.panel(done.before), clocks(done.before)),
+        after=TableDisplay(history.game.panel(done.after), clocks(done.after)),
+    )
+
+
+def _compare_steps(history: History, correction: Entry) -> Iterator[StepComparison]:
+    """Yield each step that a correction changes, even if only the step's effects differ.
+
+    This replays the story as it is, and builds up the corrected state alongside it.
+    """
+    # The new version of each changed step, by number. A step that is struck has None.
+    new_steps: dict[int, Step | None] = dict.fromkeys(correction.struck)
+    new_steps |= {step.n: step for step in correction.revised}
+
+    new_after: Table | None = None
+    for entry, old_step, old_before, old_after in history.scenes(min(new_steps), max(new_steps)):
+        # Up to the first step that changes, the two stories have the same state.
+        new_before = old_before if new_after is None else new_after
+        new_step = new_steps.get(entry.n, old_step)
+        new_after = _apply(new_step, new_before) if new_step else new_before
+        if entry.n in new_steps:
+            was = _version(history, entry, old_step, old_before, old_after)
+            now = _version(history, entry, new_step, new_before, new_after) if new_step else None
+            yield StepComparison(entry.n, was, now)
+
+
+def _apply(step: Step, table: Table) -> Table:
+    for event in step.full_events:
+        table = event.apply(table)
+    return table
+
+
+def _version(
+    history: History, entry: Entry, step: Step, before: Table, after: Table
+) -> StepVersion:
+    return StepVersion(tell(history, entry, step), tuple(changes(history.game, before, after)))
+
+
+def _amounts_moved(version: StepVersion) -> list[tuple[str, str, int]]:
+    """Return the owner, the label and the difference for each number that a step changes."""
     return [
         (change.owner, change.label, change.after - change.before)
         for change in version.changes
@@ -42,58 +121,5 @@ def _moves(version: StepVersion) -> list[tuple[str, str, int]]:
     ]
 
 
-class TableDisplay(Value):
-    panel: Panel
-    clocks: tuple[Clock, ...]
-
-    def without(self, other: "TableDisplay") -> "TableDisplay":
-        """Return this table without the values, cards and countdowns that the other has too."""
-        differing = {
-            part: tuple(x for x in getattr(self.panel, part) if x not in getattr(other.panel, part))
-            for part in ("readings", "party", "foes", "underway", "owed")
-        }
-        clocks = tuple(clock for clock in self.clocks if clock not in other.clocks)
-        return TableDisplay(replace(self.panel, **differing), clocks)
-
-
-class Preview(Value):
-    steps: tuple[
-        StepComparison, ...
-    ]  # the step that is corrected, and the later ones that would differ
-    unaffected: tuple[int, ...]  # the later steps that would be decided again, to the same effect
-    before: TableDisplay
-    after: TableDisplay
-
-
-def preview(history: History, done: Done) -> Preview:
-    """Describe a correction's dry run. `history` does not have the correction."""
-    corrected, *later = _redecided(history, done)
-    before, after = (
-        TableDisplay(history.game.panel(table), clocks(table))
-        for table in (done.before, done.after)
-    )
-    return Preview(
-        steps=(corrected, *(step for step in later if not step.reads_the_same)),
-        unaffected=tuple(step.entry for step in later if step.reads_the_same),
-        before=before,
-        after=after,
-    )
-
-
-def _redecided(history: History, done: Done) -> Iterator[StepComparison]:
-    """Yield each step that the correction changes, even if only its effects differ."""
-    versions: dict[int, Step | None] = dict.fromkeys(done.entry.struck)
-    versions |= {step.n: step for step in done.entry.revised}
-    table = None
-    for entry, old, before, after in history.scenes(min(versions), max(versions)):
-        start = table = before if table is None else table
-        new = versions.get(entry.n, old)
-        for event in new.full_events if new else ():
-            table = event.apply(table)
-        if entry.n in versions:
-            was = StepVersion(
-                tell(history, entry, old), tuple(changes(history.game, before, after))
-            )
-            moved = tuple(changes(history.game, start, table))
-            now = StepVersion(tell(history, entry, new), moved) if new else None
-            yield StepComparison(entry.n, was, now)
+def _except(items: Sequence[T], unwanted: Sequence[T]) -> tuple[T, ...]:
+    return tuple(item for item in items if item not in unwanted)

@@ -1,5 +1,10 @@
-"""Objections on the record, and what became of them."""
+"""Lists the disputes on the record, and works out how each was settled.
 
+The GM settles a dispute by upholding, striking or correcting the disputed entry. Taking the entry
+back with an undo or a rewind settles it too, but only for as long as the entry stays undone.
+"""
+
+from collections.abc import Collection
 from typing import Literal
 
 from msgspec.structs import replace
@@ -10,67 +15,85 @@ from ledger.core.entry import Entry
 from ledger.core.vocabulary import Value
 from projections.narration import tell
 
-How = Literal["upheld", "struck", "corrected", "undone"]
+Settlement = Literal["upheld", "struck", "corrected", "undone"]
 
 
 class DisputeRecord(Value, omit_defaults=False):
-    entry: int
-    raised: int
+    """One dispute, and how it was settled if it has been."""
+
+    entry: int  # the entry that is disputed
+    raised: int  # the entry that raised the dispute
     by: str
     reason: str
-    about: str
+    about: str  # the headline of the disputed entry
     open: bool = True
-    how: How | None = None
-    settled_by: int | None = None
+    how: Settlement | None = None
+    settled_by: int | None = None  # the entry that settled the dispute
 
 
 def disputes(campaign: Campaign, about: int | None = None) -> list[DisputeRecord]:
-    """All disputes, or those about one entry. Open ones come first."""
+    """Return all disputes, or only those about one entry. Open disputes come first."""
     history = campaign.history()
-    found: list[DisputeRecord] = []
-
-    def settle(numbers: tuple[int, ...], how: How, by: int) -> None:
-        for at, each in enumerate(found):
-            if each.open and each.entry in numbers:
-                found[at] = replace(each, open=False, how=how, settled_by=by)
-
-    for entry in history.record() if about is None else history.later(about):
+    records: list[DisputeRecord] = []
+    entries = history.record() if about is None else history.later(about)
+    for entry in entries:
         match entry.command:
             case Dispute(number, reason, who):
-                subject = tell(history, history.withdrawn.step(history.entry(number))).headline
-                found.append(DisputeRecord(number, entry.n, who, reason, subject))
+                headline = tell(history, history.withdrawn.step(history.entry(number))).headline
+                records.append(DisputeRecord(number, entry.n, who, reason, headline))
             case Uphold(number):
-                settle((number,), "upheld", entry.n)
+                _settle(records, (number,), "upheld", entry.n)
+            # A ruling that has been undone settles nothing.
             case Ruling(number) if history.standing(entry.n).step:
-                settle(entry.struck, "struck", entry.n)
-                settle((number,), "corrected", entry.n)
-    for at, each in enumerate(found):
-        undo = _undoing(history, each.entry, history.newest)
-        if each.raised < undo and (each.settled_by is None or undo < each.settled_by):
-            found[at] = replace(each, open=False, how="undone", settled_by=undo)
-    return sorted(found, key=lambda each: not each.open)
+                _settle(records, entry.struck, "struck", entry.n)
+                _settle(records, (number,), "corrected", entry.n)
+    records = [_with_any_undo(history, record) for record in records]
+    return sorted(records, key=lambda record: not record.open)
 
 
 def has_open_dispute(history: History, number: int, at: Entry | None = None) -> bool:
-    """Whether an entry has an open dispute, now or as it was after another.
-
-    The stored list knows of rulings alone. An undo settles what was raised before it.
-    """
+    """Return whether entry `number` had an open dispute after entry `at`, or by default now."""
     at = at or history.newest
     if number not in at.pointers.disputed:
         return False
-    undo = _undoing(history, number, at)
-    return any(isinstance(e.command, Dispute) and undo < e.n <= at.n for e in history.later(number))
+    # That stored list allows for rulings but not for undos. An undo settles the disputes that were
+    # raised before it, so one must have been raised since.
+    undo = _taken_back_by(history, number, at)
+    return any(
+        isinstance(later.command, Dispute) and undo < later.n <= at.n
+        for later in history.later(number)
+    )
 
 
 def open_disputes(history: History, at: Entry) -> tuple[int, ...]:
-    """The entries that had an open dispute after this one."""
+    """Return the numbers of the entries that had an open dispute after entry `at`."""
     return tuple(number for number in at.pointers.disputed if has_open_dispute(history, number, at))
 
 
-def _undoing(history: History, number: int, at: Entry) -> int:
-    """The travel that has taken an entry back, or 0. One that passes over it does not count."""
+def _settle(
+    records: list[DisputeRecord], about: Collection[int], how: Settlement, settled_by: int
+) -> None:
+    """Close, in place, each open dispute that is about one of these entries."""
+    for index, record in enumerate(records):
+        if record.open and record.entry in about:
+            records[index] = replace(record, open=False, how=how, settled_by=settled_by)
+
+
+def _with_any_undo(history: History, record: DisputeRecord) -> DisputeRecord:
+    """Return a dispute as settled by an undo, if its entry was taken back while it was open."""
+    undo = _taken_back_by(history, record.entry, history.newest)
+    was_open_then = record.raised < undo and (record.settled_by is None or undo < record.settled_by)
+    if was_open_then:
+        return replace(record, open=False, how="undone", settled_by=undo)
+    return record
+
+
+def _taken_back_by(history: History, number: int, at: Entry) -> int:
+    """Return the number of the undo, redo or rewind that took an entry back as of `at`, or 0."""
+    # An undo passes over these kinds of entry without taking them back.
     if isinstance(history.entry(number).command, OnRecord | Undo | Redo):
         return 0
-    by = history.standing(number, at).by
-    return by.n if by and isinstance(by.command, Travel) else 0
+    changed_by = history.standing(number, at).by
+    if changed_by and isinstance(changed_by.command, Travel):
+        return changed_by.n
+    return 0

@@ -1,4 +1,8 @@
-"""What has become of an entry."""
+"""Works out what has happened to an entry since it was made, and flags its line accordingly.
+
+An entry may have been undone, struck, corrected, rerolled or disputed. A request may have been
+approved or declined.
+"""
 
 from typing import Literal
 
@@ -11,53 +15,75 @@ from ledger.core.text import counted
 from ledger.core.vocabulary import Value
 from projections.disputes import has_open_dispute
 from projections.narration import Told, tell
-from projections.requests import fate_of_request
+from projections.requests import request_status
 
-How = Literal["undone", "rewound past", "struck", "corrected", "rerolled", "decided again"]
+# An entry is "decided again" when the correction of an earlier entry changes its result.
+FateKind = Literal["undone", "rewound past", "struck", "corrected", "rerolled", "decided again"]
 
 
 class Fate(Value):
-    how: How
-    by: int
+    """How an entry was taken back or changed."""
+
+    how: FateKind
+    by: int  # the later entry that did it
 
 
 def fate(history: History, entry: Entry) -> Fate | None:
-    """For one of a run of entries. It costs a walk back from the newest, which the run shares."""
+    """Return how an entry was taken back or changed, or None if it stands as it was made.
+
+    This walks back from the newest entry, and `history` caches the walk, so it suits a list of
+    entries. For a single entry, it is quicker to pass `History.standing(n).by` to `fate_from`.
+    """
     return fate_from(entry, history.undone_by(entry.n) or history.revised_by(entry.n))
 
 
-def fate_from(entry: Entry, turn: Entry | None) -> Fate | None:
-    """What a travel or a correction did to an entry. `History.standing` finds it with no walk."""
-    if turn is None:
+def fate_from(entry: Entry, changed_by: Entry | None) -> Fate | None:
+    """Return what the undo, rewind or correction `changed_by` did to an entry."""
+    if changed_by is None:
         return None
-    how: How
-    command = turn.command
+    how: FateKind
+    command = changed_by.command
     if isinstance(command, Travel):
+        # What is on the record, such as a dispute, is never taken back.
         if isinstance(entry.command, OnRecord):
             return None
         how = "rewound past" if isinstance(command, Rewind) else "undone"
-    elif entry.n in turn.struck:
+    elif entry.n in changed_by.struck:
         how = "struck"
     elif isinstance(command, Ruling) and command.entry == entry.n:
         how = "corrected"
-    elif turn.dice and turn.revised[0].n == entry.n:
+    elif changed_by.dice and changed_by.revised[0].n == entry.n:
         how = "rerolled"
     else:
         how = "decided again"
-    return Fate(how, turn.n)
+    return Fate(how, changed_by.n)
 
 
 def standing_told(history: History, entry: Entry, step: Step | None) -> Told:
-    """The entry as it stands, flagged with what has become of it."""
-    flags = []
-    if not isinstance(entry.command, Undo | Redo) and (found := fate(history, entry)):
-        flags.append(f"{found.how.replace('rewound past', 'undone')} by #{found.by}")
-        count = len(history.rerolls(entry.n)) if entry.is_roll else 0
-        if count > (found.how == "rerolled"):
-            flags.append(f"{counted(count, 'reroll')} in all")
+    """Tell an entry, with flags for what has happened to it, such as "undone by #12".
+
+    `step` is the version of the entry to tell. With None, the entry is told as it was made.
+    """
+    flags = _fate_flags(history, entry)
     if isinstance(entry.command, Request):
-        flags.append(fate_of_request(history, entry))
+        flags.append(request_status(history, entry))
     if has_open_dispute(history, entry.n):
         flags.append("disputed")
     told = tell(history, entry, step or history.withdrawn.step(entry))
     return replace(told, flags=(*flags, *told.flags)) if flags else told
+
+
+def _fate_flags(history: History, entry: Entry) -> list[str]:
+    # A later undo passes over an earlier undo or redo without cancelling it.
+    if isinstance(entry.command, Undo | Redo):
+        return []
+    entry_fate = fate(history, entry)
+    if entry_fate is None:
+        return []
+    how = "undone" if entry_fate.how == "rewound past" else entry_fate.how
+    flags = [f"{how} by #{entry_fate.by}"]
+    rerolls = len(history.rerolls(entry.n)) if entry.is_roll else 0
+    rerolls_in_first_flag = 1 if how == "rerolled" else 0
+    if rerolls > rerolls_in_first_flag:
+        flags.append(f"{counted(rerolls, 'reroll')} in all")
+    return flags

@@ -1,4 +1,4 @@
-"""What players have asked the GM for, and what became of it."""
+"""Lists the commands that players have asked the GM to give, and says how each was answered."""
 
 from ledger.campaign import History
 from ledger.core.commands import Approve, Decline, Request
@@ -9,33 +9,37 @@ from ledger.mechanics.panel import Owed
 
 
 class OpenRequest(Value, omit_defaults=False):
+    """A player's request that the GM has not answered yet."""
+
     entry: int
     who: str
-    command: str  # as it is typed
+    command: str  # the command that is asked for, as it would be typed
 
     @property
     def owed(self) -> Owed:
-        """The request as something that waits for the GM."""
+        """Return the request as something that play is waiting for, with its two answers."""
         answers = (Suggest(Approve, entry=self.entry), Suggest(Decline, entry=self.entry))
         asker = self.who or "A player"
         return Owed(f'{asker} asks for "{self.command}" (#{self.entry})', answers)
 
 
 def open_requests(history: History, at: Entry | None = None) -> tuple[OpenRequest, ...]:
-    """The requests that have no answer, now or after an earlier entry."""
-    asked = (history.entry(number) for number in (at or history.newest).pointers.requests)
+    """Return the requests that had no answer after entry `at`, or by default now."""
+    at = at or history.newest
     return tuple(
         OpenRequest(entry.n, entry.command.who, entry.command.line)
-        for entry in asked
+        for entry in map(history.entry, at.pointers.requests)
         if isinstance(entry.command, Request)
     )
 
 
-def fate_of_request(history: History, entry: Entry) -> str:
-    """A flag for a request's line."""
-    for later in history.later(entry.n):
-        if later.approves == entry.n:
+def request_status(history: History, request: Entry) -> str:
+    """Return the flag for a request's line in the log, such as "approved in #12"."""
+    for later in history.later(request.n):
+        if later.approves == request.n:
             return f"approved in #{later.n}"
         if isinstance(later.command, Decline):
-            return f"{'withdrawn' if later.seat else 'declined'} in #{later.n}"
+            # `decline` from a player's seat withdraws that player's own request.
+            how = "withdrawn" if later.seat else "declined"
+            return f"{how} in #{later.n}"
     return "waiting for the GM"

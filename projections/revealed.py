@@ -1,21 +1,21 @@
-"""Exactly what a reveal makes public."""
+"""Spells out exactly what a reveal makes public, so that the GM can check it in a dry run."""
 
 from collections.abc import Iterator
 
 from msgspec import to_builtins
 
 from ledger.campaign import History
-from ledger.core.entry import Entry, Step
+from ledger.core.entry import Entry, Part, Step
 from ledger.core.vocabulary import Value
 from ledger.dice.sources import CARD
 from ledger.kit.command_line import spelled
 
 
 class PublishedStep(Value, omit_defaults=False):
-    """One version of a step. A corrected secret roll brings out its first version too."""
+    """The hidden part of one version of a step, in words."""
 
     entry: int
-    current: bool
+    current: bool  # False for the first version of a step that has been corrected since
     command: str
     dice: tuple[str, ...]
     events: tuple[str, ...]
@@ -24,22 +24,33 @@ class PublishedStep(Value, omit_defaults=False):
 
 
 def published_steps(history: History, reveal: Entry) -> Iterator[PublishedStep]:
-    shown = history.shown_by(reveal)
-    for at, (holder, step) in reversed(list(enumerate(shown, 1))):
-        assert step.hidden is not None
-        stored = next(each for each in (holder, *holder.revised) if each.n == step.n)
+    """Yield each version of a step that a reveal publishes, starting with the current one.
+
+    Revealing a secret roll that was corrected publishes its first version too, to prove its dice.
+    """
+    versions = history.shown_by(reveal)
+    for age, (stored_in, step) in enumerate(reversed(versions)):
+        hidden = step.hidden
+        assert hidden is not None
+        sentences = (event.tell() for event in hidden.events)
         yield PublishedStep(
-            step.n,
-            at == len(shown),
-            _command(step),
-            tuple(f"d{d.sides}: {d.face}" for d in step.hidden.dice if d.role != CARD),
-            tuple(filter(None, (event.tell() for event in step.hidden.events))),
-            step.hidden.note,
-            stored.full_note != step.full_note,
+            entry=step.n,
+            current=age == 0,
+            command=_command_line(hidden),
+            dice=tuple(f"d{die.sides}: {die.face}" for die in hidden.dice if die.role != CARD),
+            events=tuple(sentence for sentence in sentences if sentence),
+            note=hidden.note,
+            note_stays_secret=_as_stored(stored_in, step.n).full_note != step.full_note,
         )
 
 
-def _command(step: Step) -> str:
-    """The hidden command, as it could be typed again."""
-    command = step.hidden.command if step.hidden else None
-    return (spelled(command, without="secret") or str(to_builtins(command))) if command else ""
+def _as_stored(entry: Entry, number: int) -> Step:
+    """Return step `number` from the entry that stores it: the step itself, or its correction."""
+    return next(step for step in (entry, *entry.revised) if step.n == number)
+
+
+def _command_line(hidden: Part) -> str:
+    """Return a hidden command as it would be typed, or as raw data if it cannot be typed."""
+    if hidden.command is None:
+        return ""
+    return spelled(hidden.command, without="secret") or str(to_builtins(hidden.command))
