@@ -1,7 +1,12 @@
-"""The story in chapters: each one's recap by scenes, its entries, and the figures for its chart."""
+"""Divides the story into chapters, and works out each chapter's recap, entries and chart.
+
+A chapter is one session, or the play before or between sessions. Its recap tells it by scenes,
+which `projections.recap_scenes` gathers. The recap then adds the best and the worst roll, and the
+state that everyone ended in.
+"""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby, islice, pairwise
+from itertools import chain, groupby, islice
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -14,29 +19,29 @@ from ledger.mechanics.imported import EpisodeOpened, ImportRoll
 from ledger.mechanics.panel import Panel, Reading
 from ledger.mechanics.table import Table
 from projections.best_and_worst import Standout, Standouts
-from projections.countdowns import clocks
-from projections.recap_scenes import RecapScene, StepContext, gather_scenes
+from projections.countdowns import Clock, clocks
+from projections.recap_moments import StepContext
+from projections.recap_scenes import RecapScene, gather_scenes
 from projections.replay import Beat, EntryRange, is_in_the_story, replay_entries, stretch_of
 
-# A longer stretch is told in parts, so that neither memory nor a slider has to hold it all.
+# A longer chapter is split into parts, so that neither memory nor a slider has to hold it all.
 MOST_BEATS = 600
-BEGINNING, BETWEEN = "The beginning", "Between sessions"
 
 
 class Ending(Value, omit_defaults=False):
-    """Where someone ended. With no `name`, it is what the whole table shares."""
+    """The state that one character ended a chapter in."""
 
-    name: str
+    name: str  # "" for the values that the whole table shares
     alerts: tuple[str, ...]
     readings: tuple[Reading, ...]
 
 
 class Recap(Value, omit_defaults=False):
-    """A session, as its players would tell it."""
+    """One chapter, told by scenes."""
 
     title: str
-    first: int
-    last: int
+    first: int  # its first entry
+    last: int  # its last entry
     scenes: tuple[RecapScene, ...]
     rolls: int
     best: Standout | None
@@ -45,148 +50,252 @@ class Recap(Value, omit_defaults=False):
 
 
 class Chapter(NamedTuple):
+    """One chapter, or one part of a long chapter, told entry by entry."""
+
     title: str
     beats: list[Beat]
 
 
 class Series(NamedTuple):
-    """A value after each beat of a chapter, or None while it was not there."""
+    """One line of a chapter's chart."""
 
     label: str
-    top: int
-    values: list[int | None]
+    top: int  # the top of its scale
+    values: list[int | None]  # the value after each entry, or None while it did not exist
 
 
-def recaps(history: History, stretch: EntryRange, *, empty: bool = False) -> Iterator[Recap]:
-    """One for each session, and for any story between two. `empty` keeps those with none."""
-    found = (_recap(history, *run) for run in titled(stretch.scenes(history)))
-    for recap, following in pairwise(chain(found, [None])):
-        assert recap is not None
-        if following is None or recap.title not in (BEGINNING, BETWEEN):
-            yield recap
-        elif empty or recap.scenes or recap.best:
-            yield replace(recap, ending=())
+class _Heading(NamedTuple):
+    """Identifies a chapter. Steps in a row that have the same heading make one chapter."""
+
+    title: str
+    is_session: bool = True
 
 
-def _recap(history: History, title: str, scenes: Iterable[Scene]) -> Recap:
-    standouts = Standouts()
-    ends: list[tuple[Scene, Panel]] = []  # the first step and the panel before it, and the latest
-
-    def shots() -> Iterator[StepContext]:
-        seen = panel = None
-        for scene in scenes:
-            before = panel if panel and scene.before is seen else history.game.panel(scene.before)
-            seen = scene.after
-            panel = before if scene.before is seen else history.game.panel(seen)
-            ends[:] = ends[0] if ends else (scene, before), (scene, panel)
-            step = history.disclosed(scene.step)
-            standouts.add(step, scene.after.characters)
-            yield StepContext(step, history.as_public(step), before, panel, scene.before)
-
-    passages = tuple(gather_scenes(shots()))
-    (first, start), (last, end) = ends
-    ending = () if isinstance(last.entry.command, ImportRoll) else _ending(start, end, last.after)
-    best, worst = (roll and _with_rerolls(history, roll) for roll in standouts.best_and_worst())
-    return Recap(
-        title, first.entry.n, last.entry.n, passages, standouts.rolls, best, worst, tuple(ending)
-    )
+_BEGINNING = _Heading("The beginning", is_session=False)
+_BETWEEN_SESSIONS = _Heading("Between sessions", is_session=False)
 
 
-def _with_rerolls(history: History, roll: Standout) -> Standout:
-    count = sum(bool(history.in_force(reroll)) for reroll in history.rerolls(roll.entry))
-    return replace(roll, text=f"{roll.text} It took {counted(count, 'reroll')}.") if count else roll
-
-
-def _ending(start: Panel, end: Panel, table: Table) -> Iterator[Ending]:
-    def worth_telling(readings: Iterable[Reading]) -> tuple[Reading, ...]:
-        return tuple(
-            each
-            for each in readings
-            if each.glance and not each.group
-            if each.chart or isinstance(each.value, str)
-            if each.value or not (each.marked or each.harmful or each.value == "")
-        )
-
-    gone = {card.key for card in start.party if card.gone}
-    for card in end.party:
-        if not (card.gone and card.key in gone):
-            yield Ending(card.name, card.alerts, () if card.gone else worth_telling(card.readings))
-    running = (
-        Reading(clock.name + " (secret)" * clock.secret, clock.shown, clock.start)
-        for clock in clocks(table)
-        if clock.value
-    )
-    if end.party and (shared := (*worth_telling(end.readings), *running)):
-        yield Ending("", (), shared)
-
-
-def titled(scenes: Iterable[Scene]) -> Iterator[tuple[str, Iterator[Scene]]]:
-    """The story's steps, in runs that belong to one session or to the play between two."""
-    title = ""
-
-    def title_of(scene: Scene) -> str:
-        nonlocal title
-        return (title := _title(scene, title))
-
-    return groupby(filter(is_in_the_story, scenes), title_of)
+# Chapters
 
 
 def chapters(history: History, session: Session | None = None, first: int = 1) -> Iterator[Chapter]:
-    """Every entry, in a chapter for each session, and for the play between sessions."""
+    """Yield the chapters of one session or of the whole story, starting at entry `first`."""
     for title, scenes in titled(stretch_of(history, session, first).scenes(history)):
         yield from parts(history, title, scenes)
 
 
+def titled(scenes: Iterable[Scene]) -> Iterator[tuple[str, Iterator[Scene]]]:
+    """Yield each chapter's title and steps. Read a chapter's steps before asking for the next."""
+    for heading, chapter_scenes in _by_heading(scenes):
+        yield heading.title, chapter_scenes
+
+
 def parts(history: History, title: str, scenes: Iterable[Scene]) -> Iterator[Chapter]:
-    told, part = replay_entries(history, scenes), 1
-    while some := list(islice(told, MOST_BEATS)):
-        yield Chapter(f"{title}, part {part}" if part > 1 else title, some)
-        part += 1
+    """Tell one chapter entry by entry, in several parts if it is long."""
+    entries = replay_entries(history, scenes)
+    number = 1
+    while part := list(islice(entries, MOST_BEATS)):
+        yield Chapter(title if number == 1 else f"{title}, part {number}", part)
+        number += 1
 
 
 def session_title(number: int, title: str) -> str:
-    return f"Session {number}" + (f": {title}" if title else "")
+    return f"Session {number}: {title}" if title else f"Session {number}"
 
 
-def _title(scene: Scene, previous: str) -> str:
+def _by_heading(scenes: Iterable[Scene]) -> Iterator[tuple[_Heading, Iterator[Scene]]]:
+    latest: _Heading | None = None
+
+    def next_heading(scene: Scene) -> _Heading:
+        nonlocal latest
+        latest = _heading_of(scene, previous=latest)
+        return latest
+
+    return groupby(filter(is_in_the_story, scenes), next_heading)
+
+
+def _heading_of(scene: Scene, previous: _Heading | None) -> _Heading:
+    """Return the heading of the chapter that a step belongs in."""
     entry, step, before, after = scene
     for event in step.events:
         if isinstance(event, EpisodeOpened):
-            return session_title(event.number, event.title)
+            return _Heading(session_title(event.number, event.title))
     if isinstance(entry.command, ImportRoll):
-        return session_title(entry.command.session, entry.command.episode)
-    if entry.joined and previous and not entry.carried:
+        return _Heading(session_title(entry.command.session, entry.command.episode))
+    # Entries that were made together stay together, except that a merge can bring whole sessions.
+    if previous and entry.joined and not entry.carried:
         return previous
+    # The step that ends a session belongs to that session.
     table = before if after.session is None else after
     if table.session is not None:
-        return session_title(table.session, table.session_title)
-    return BEGINNING if table.last_session is None else BETWEEN
+        return _Heading(session_title(table.session, table.session_title))
+    return _BEGINNING if table.last_session is None else _BETWEEN_SESSIONS
+
+
+# Recaps
+
+
+def recaps(history: History, stretch: EntryRange, *, empty: bool = False) -> Iterator[Recap]:
+    """Yield a recap of each chapter in a range of entries.
+
+    Play outside a session is told without its ending, and is left out if it has no scenes and no
+    best roll, unless `empty` is true. The last chapter is always told in full.
+    """
+    # A recap of play outside a session is held back until it is known whether it is the last.
+    held_back = None
+    for heading, scenes in _by_heading(stretch.scenes(history)):
+        if held_back and (empty or held_back.scenes or held_back.best):
+            yield replace(held_back, ending=())
+        held_back = None
+        recap = _recap(history, heading.title, scenes)
+        if heading.is_session:
+            yield recap
+        else:
+            held_back = recap
+    if held_back:
+        yield held_back
+
+
+def _recap(history: History, title: str, scenes: Iterator[Scene]) -> Recap:
+    first = next(scenes)
+    reader = _ChapterReader(history, first)
+    recap_scenes = tuple(gather_scenes(map(reader.read, chain([first], scenes))))
+    last = reader.last_scene
+
+    # A chapter of imported rolls has no party to describe.
+    ending: tuple[Ending, ...] = ()
+    if not isinstance(last.entry.command, ImportRoll):
+        ending = tuple(_endings(reader.first_panel, reader.last_panel, last.after))
+    best, worst = reader.standouts.best_and_worst()
+    return Recap(
+        title=title,
+        first=first.entry.n,
+        last=last.entry.n,
+        scenes=recap_scenes,
+        rolls=reader.standouts.rolls,
+        best=_mentioning_rerolls(history, best) if best else None,
+        worst=_mentioning_rerolls(history, worst) if worst else None,
+        ending=ending,
+    )
+
+
+class _ChapterReader:
+    """Prepares a chapter's steps for its recap, and keeps track of its rolls and of its end.
+
+    A chapter can be too long to hold in memory, so all of this is done in one pass.
+    """
+
+    def __init__(self, history: History, first: Scene) -> None:
+        self._history = history
+        self.standouts = Standouts()
+        self.first_panel = history.game.panel(first.before)
+        self.last_scene = first
+        self.last_panel = self.first_panel
+        self._last_table = first.before
+
+    def read(self, scene: Scene) -> StepContext:
+        before = self._panel_of(scene.before)
+        after = self._panel_of(scene.after)
+        self.last_scene = scene
+        step = self._history.disclosed(scene.step)
+        self.standouts.add(step, scene.after.characters)
+        return StepContext(step, self._history.as_public(step), before, after, scene.before)
+
+    def _panel_of(self, table: Table) -> Panel:
+        """Return a state's panel. The latest is cached, since each step starts from it."""
+        if table is not self._last_table:
+            self._last_table = table
+            self.last_panel = self._history.game.panel(table)
+        return self.last_panel
+
+
+def _mentioning_rerolls(history: History, roll: Standout) -> Standout:
+    in_force = [reroll for reroll in history.rerolls(roll.entry) if history.in_force(reroll)]
+    if not in_force:
+        return roll
+    return replace(roll, text=f"{roll.text} It took {counted(len(in_force), 'reroll')}.")
+
+
+def _endings(start: Panel, end: Panel, table: Table) -> Iterator[Ending]:
+    """Yield the state of each character at the end of a chapter, and then the table's own."""
+    gone_from_the_start = {card.key for card in start.party if card.gone}
+    for card in end.party:
+        if not card.gone:
+            yield Ending(card.name, card.alerts, tuple(filter(_is_worth_telling, card.readings)))
+        elif card.key not in gone_from_the_start:
+            yield Ending(card.name, card.alerts, ())
+
+    shared = [reading for reading in end.readings if _is_worth_telling(reading)]
+    shared += [_countdown_reading(clock) for clock in clocks(table) if clock.value]
+    if end.party and shared:
+        yield Ending("", (), tuple(shared))
+
+
+def _is_worth_telling(reading: Reading) -> bool:
+    """Return whether a recap's ending gives a value: a charted number, or any text."""
+    if not reading.glance or reading.group:
+        return False
+    if isinstance(reading.value, str):
+        return reading.value != ""
+    # Having no Hope is worth telling, but having no wounds is not.
+    is_empty_harm_track = reading.value == 0 and (reading.marked or reading.harmful)
+    return reading.chart and not is_empty_harm_track
+
+
+def _countdown_reading(clock: Clock) -> Reading:
+    label = f"{clock.name} (secret)" if clock.secret else clock.name
+    return Reading(label, clock.shown, clock.start)
+
+
+# Charts
 
 
 def chart(game: Game[Any], chapter: Chapter) -> list[tuple[str, list[Series]]]:
-    """A row for each character, and one for the table."""
-    rows: dict[str, tuple[str, dict[str, Series]]] = {}
-    table = panel = None
-    for at, beat in enumerate(chapter.beats):
-        if panel is None or beat.table is not table:
-            table, panel = beat.table, game.panel(beat.table)
-        owners = [
-            (card.key, card.name, card.readings)
-            for card in panel.party
-            if not card.gone or card.key in rows
-        ]
-        for key, name, readings in (*owners, ("", "The table", panel.readings)):
-            for reading in readings:
-                if reading.chart and isinstance(reading.value, int):
-                    lines = rows[key][1] if key in rows else {}
-                    label = reading.label + (" marked" if reading.marked else "")
-                    series = lines.get(label) or Series(label, 1, [None] * len(chapter.beats))
-                    series.values[at] = reading.value
-                    lines[label] = series._replace(
-                        top=max(series.top, reading.limit or 0, reading.value)
-                    )
-                    rows[key] = name, lines
+    """Return the name and the lines of each row of a chart: the characters, and then the table."""
+    length = len(chapter.beats)
+    rows: dict[str, _ChartRow] = {}  # by the key of each character's card
+    table_row = _ChartRow(length)
+    table = None
+    panel = Panel()
+    for index, entry in enumerate(chapter.beats):
+        if entry.table is not table:
+            table = entry.table
+            panel = game.panel(table)
+        for card in panel.party:
+            if card.key not in rows:
+                # Someone who is gone for the whole chapter gets no row.
+                if card.gone or not any(map(_is_charted, card.readings)):
+                    continue
+                rows[card.key] = _ChartRow(length)
+            rows[card.key].plot(index, card.name, card.readings)
+        table_row.plot(index, "The table", panel.readings)
     return [
-        (name, list(lines.values()))
-        for key, (name, lines) in sorted(rows.items(), key=lambda row: not row[0])
+        (row.name, list(row.lines.values())) for row in (*rows.values(), table_row) if row.lines
     ]
+
+
+def _is_charted(reading: Reading) -> bool:
+    return reading.chart and isinstance(reading.value, int)
+
+
+class _ChartRow:
+    """The lines of one character, or of the table, while a chart is being built."""
+
+    def __init__(self, length: int) -> None:
+        self._length = length
+        self.name = ""  # the latest name, since a character can be renamed
+        self.lines: dict[str, Series] = {}
+
+    def plot(self, index: int, name: str, readings: Iterable[Reading]) -> None:
+        """Record the values that the owner had after the chapter's entry at `index`."""
+        for reading in filter(_is_charted, readings):
+            self.name = name
+            value = int(reading.value)
+            label = f"{reading.label} marked" if reading.marked else reading.label
+            if label not in self.lines:
+                self.lines[label] = Series(label, top=1, values=[None] * self._length)
+            series = self.lines[label]
+            series.values[index] = value
+            top = max(reading.limit or 0, value)
+            if top > series.top:
+                self.lines[label] = series._replace(top=top)

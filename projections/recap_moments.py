@@ -1,4 +1,9 @@
-"""What one step adds to a recap: its turning points, its notes and its remark."""
+"""Works out what one step adds to a recap.
+
+A step can add four kinds of moment: a new character's arrival, a turning point (the events that
+its game marks as milestones), a note, and a remark that was attached to the step with `--note`.
+Most steps add nothing.
+"""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
@@ -15,108 +20,164 @@ from ledger.mechanics.panel import Panel
 from ledger.mechanics.sessions import SessionEnded, SessionStarted
 from projections.narration import said_once
 
-# A recap's heading says these already.
-UNTOLD = (SessionStarted, SessionEnded, EpisodeOpened)
+# These milestones are not told, because a recap's heading already names its session.
+SESSION_EVENTS = (SessionStarted, SessionEnded, EpisodeOpened)
 
 
 class Moment(Value, tag="moment", tag_field="scene", omit_defaults=False):
-    """A turning point, a note, a new character, or a remark that was added to another entry."""
+    """One line of a recap: a turning point, a note, a remark or an arrival."""
 
     entry: int
     kind: Literal["turn", "note", "remark", "arrival"]
     text: str
     who: str = ""  # who arrived, or whose roll or move a remark is about
-    remark: str = ""  # what was added to a turning point
-    secret: bool = False
-    about: str = ""  # what happened, for a remark on something that was not `who`'s doing
+    remark: str = ""  # a remark that was attached to this turning point or note
+    secret: bool = False  # the players cannot read all of it
+    about: str = ""  # for a remark on something that no character did, what happened
 
 
 class StepContext(NamedTuple):
-    """A step in force, as it may be shown, with the table before and after it."""
+    """A step in force, with the panels and the state that a recap needs in order to tell it."""
 
-    step: Step
+    step: Step  # with any hidden part that this reader may see
     public: Step  # as the players can read it
     before: Panel
     after: Panel
-    table: Any  # the game's state before it
+    table: Any  # the game's state before the step
 
 
 @runtime_checkable
 class EndsARest(Protocol):
-    """An event at which a rest's moves land. They may give less than they were rolled for."""
+    """An event that finishes a rest, in a game where a rest's moves take effect only at its end.
+
+    A move can then give less than it was rolled for, as when there is less harm left to clear. A
+    recap uses these methods to tell what really happened.
+    """
 
     def landed(self, table: Any, events: Sequence[Event]) -> dict[str, tuple[str, ...]]:
-        """What each character's moves gave, from the state before its step, and its events."""
+        """Return what each character's moves gave, in words.
+
+        `table` is the state before this event's step, and `events` are all the events of that step.
+        """
 
     def recapped(self, events: Sequence[Event]) -> str:
-        """Its words, with the amounts that really moved."""
+        """Return this event's sentence for a recap, with the amounts that were really gained."""
+
+
+class _Reworded(Event):
+    """Stands in for an event, to give it a different sentence."""
+
+    who: str
+    text: str
+
+    def tell(self) -> str:
+        return self.text
+
+
+def subject_of(event: Event) -> str:
+    """Return the name of whoever an event is about, or "" if it is about nobody."""
+    return getattr(event, "who", "")
 
 
 def milestones_in(step: Step) -> list[Event]:
-    ordered = sorted(step.full_events, key=lambda event: event.voice())
-    return [event for event in ordered if event.milestone and not isinstance(event, UNTOLD)]
+    """Return the events of a step that a recap tells, with the headline first."""
+    events = sorted(step.full_events, key=lambda event: event.voice())
+    return [event for event in events if event.milestone and not isinstance(event, SESSION_EVENTS)]
 
 
-def moments_of(shot: StepContext, said: Collection[Event] = ()) -> Iterator[Moment]:
-    """What a step adds to the story, apart from the events that its scene has `said` already."""
-    step, number = shot.step, shot.step.n
-    news = [event for event in milestones_in(step) if event not in said]
-    turns = [event for event in news if not isinstance(event, Noted)]
+def moments_of(context: StepContext, already_told: Collection[Event] = ()) -> Iterator[Moment]:
+    """Yield what a step adds to a recap, leaving out events that its scene has `already_told`."""
+    step = context.step
+    yield from _arrivals(context)
+
+    milestones = [event for event in milestones_in(step) if event not in already_told]
+    turning_points = [event for event in milestones if not isinstance(event, Noted)]
+    # A remark goes with the step's first note or turning point, if it has one that the remark can
+    # be about. Otherwise it gets a line of its own.
     remark = "" if isinstance(step.full_command, Bookkeeping) else step.full_note.strip()
-    known = {card.key for card in shot.before.party}
-    for card in shot.after.party:
-        if card.key not in known:
-            yield Moment(number, "arrival", "", card.name)
-    if remark and (not news or _is_about_someone_else(step, turns)):
-        yield _remark(shot, remark, news)
+    if remark and (not milestones or _is_about_someone_else(step, turning_points)):
+        yield _separate_remark(context, remark, milestones)
         remark = ""
-    secret = bool(remark and not shot.public.full_note) or any(
-        event not in shot.public.full_events for event in news
-    )
-    for event in news:
+
+    has_secret_remark = bool(remark) and not context.public.full_note
+    has_secret_event = any(event not in context.public.full_events for event in milestones)
+    secret = has_secret_remark or has_secret_event
+    for event in milestones:
         if isinstance(event, Noted):
-            yield Moment(number, "note", event.text.strip(), remark=remark, secret=secret)
+            yield Moment(step.n, "note", event.text.strip(), remark=remark, secret=secret)
             remark = ""
-    if text := " ".join(said_once(turns)):
-        for ending in (event for event in turns if isinstance(event, EndsARest)):
-            text = text.replace(ending.tell(), ending.recapped(step.full_events))
-        yield Moment(number, "turn", text, remark=remark, secret=secret)
+    text = " ".join(said_once(_as_recapped(event, step) for event in turning_points))
+    if text:
+        yield Moment(step.n, "turn", text, remark=remark, secret=secret)
     elif remark:
-        yield _remark(shot, remark, news)
+        yield _separate_remark(context, remark, milestones)
+
+
+def _arrivals(context: StepContext) -> Iterator[Moment]:
+    already_there = {card.key for card in context.before.party}
+    for card in context.after.party:
+        if card.key not in already_there:
+            yield Moment(context.step.n, "arrival", text="", who=card.name)
+
+
+def _as_recapped(event: Event, step: Step) -> Event:
+    """Return an event with the sentence that a recap gives it."""
+    if isinstance(event, EndsARest):
+        return _Reworded(subject_of(event), event.recapped(step.full_events))
+    return event
 
 
 def _rollers(step: Step) -> list[str]:
-    """A hand of cards that has no outcome yet counts too."""
+    """Return who rolled in a step, including anyone whose hand of cards has no outcome yet."""
     rolls = (event for event in step.full_events if event.is_roll or "outcome" in event.facts())
-    return list(dict.fromkeys(who for roll in rolls if (who := getattr(roll, "who", ""))))
+    return list(dict.fromkeys(name for name in map(subject_of, rolls) if name))
 
 
 def _targets(step: Step) -> list[str]:
-    """Whom a step names or strikes."""
+    """Return whoever a step's command names, and then whoever its blows are aimed at."""
+    names = []
     named = getattr(step.full_command, "who", None)
-    struck = [name for event in step.full_events if (blow := event.blow()) for name in blow.at]
-    return list(dict.fromkeys([named, *struck] if named and isinstance(named, str) else struck))
+    if named and isinstance(named, str):
+        names.append(named)
+    for event in step.full_events:
+        if blow := event.blow():
+            names += blow.at
+    return list(dict.fromkeys(names))
 
 
-def _is_about_someone_else(step: Step, turns: list[Event]) -> bool:
-    """A remark on a roll does not go with the countdown that the roll happened to fire."""
+def _is_about_someone_else(step: Step, turning_points: list[Event]) -> bool:
+    """Return whether a step has a turning point that is not about its roller or its target.
+
+    For example, a remark on a roll is not about the countdown that the roll happened to fire.
+    """
     subjects = _rollers(step) or _targets(step)
-    return bool(subjects) and any(getattr(event, "who", "") not in subjects for event in turns)
+    return bool(subjects) and any(subject_of(event) not in subjects for event in turning_points)
 
 
-def _remark(shot: StepContext, text: str, news: list[Event]) -> Moment:
-    """A name before a remark reads as that character's doing, so a mere target gets none."""
-    step = shot.step
-    remark = Moment(step.n, "remark", text, secret=not shot.public.full_note)
-    rollers, targets = _rollers(step), _targets(step)
+def _separate_remark(context: StepContext, text: str, milestones: list[Event]) -> Moment:
+    """Return a remark as a line of its own, led by who acted or else by what happened.
+
+    A name before a remark reads as that character's doing, so a mere target is never named there.
+    """
+    step = context.step
+    remark = Moment(step.n, "remark", text, secret=not context.public.full_note)
+    rollers = _rollers(step)
+    targets = _targets(step)
     if rollers or not targets:
         return replace(remark, who=listed(rollers))
-    worded = (event for event in step.full_events if event.tell())
-    headline = min(worded, key=lambda event: event.voice(), default=None)
-    rest_before, rest_after = shot.before.rests.open, shot.after.rests.open
-    if rest_before and rest_after and rest_before.taken != rest_after.taken:
+    if _is_a_rest_move(context):
         return replace(remark, who=targets[0])
-    if headline is None or headline in news:
+
+    with_sentences = (event for event in step.full_events if event.tell())
+    headline = min(with_sentences, key=lambda event: event.voice(), default=None)
+    # A milestone has its own line, so it is not repeated before the remark.
+    if headline is None or headline in milestones:
         return remark
-    is_secret = remark.secret or headline not in shot.public.full_events
+    is_secret = remark.secret or headline not in context.public.full_events
     return replace(remark, about=headline.tell(), secret=is_secret)
+
+
+def _is_a_rest_move(context: StepContext) -> bool:
+    before = context.before.rests.open
+    after = context.after.rests.open
+    return before is not None and after is not None and before.taken != after.taken

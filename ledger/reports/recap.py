@@ -11,7 +11,10 @@ from ledger.core.text import counted, listed, sentence, shortened
 from ledger.kit.report import Block, Gap, Heading, Line
 from ledger.reports.changes import amount
 from projections.recap import Recap
-from projections.recap_scenes import Fight, Moment, RecapScene, Rest
+from projections.recap_fights import Fight
+from projections.recap_moments import Moment
+from projections.recap_rests import Rest
+from projections.recap_scenes import RecapScene
 
 # A chat message holds 2,000 characters. The rest is for a file's title, receipt and stamp.
 ROOM = 1_680
@@ -86,15 +89,15 @@ def _item(entry: int | None, lead: str = "", text: str = "") -> Line:
     return Line(text, entry=entry, lead=lead, bullet=True)
 
 
-def scene_lines(passages: Iterable[RecapScene]) -> Iterator[SceneLine]:
+def scene_lines(scenes: Iterable[RecapScene]) -> Iterator[SceneLine]:
     moments: list[Moment] = []
-    for passage in passages:
-        if isinstance(passage, Moment):
-            moments.append(passage)
+    for scene in scenes:
+        if isinstance(scene, Moment):
+            moments.append(scene)
             continue
         yield from _moments(moments)
         moments.clear()
-        heading, *within = _fight(passage) if isinstance(passage, Fight) else _rest(passage)
+        heading, *within = _fight(scene) if isinstance(scene, Fight) else _rest(scene)
         yield heading
         yield from (SceneLine(replace(line, indent=1), optional) for line, optional in within)
     yield from _moments(moments)
