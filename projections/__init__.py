@@ -1,1 +1,6 @@
-"""Read models. Each returns structs and prints nothing; text, JSON and HTML render them."""
+"""The read models: functions that take a campaign and return typed data about it.
+
+They print nothing. `ledger.reports` puts their results into words, and each front end draws those.
+The field names of a struct that a command prints with `--json` are its JSON keys, so they must not
+change.
+"""

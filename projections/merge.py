@@ -1,86 +1,115 @@
-"""Two copies that went apart, and what merging them does."""
+"""Describes a merge: the entries that only one of the two copies has, and what was carried over."""
 
 from msgspec.structs import replace
 
 from ledger.campaign import Apart, Campaign, History, Merged
-from ledger.core.commands import Bookkeeping, Dispute, Reseal
+from ledger.core.commands import Bookkeeping, Correct, Dispute, Reseal
+from ledger.core.entry import Entry
 from ledger.core.hints import Suggest
 from ledger.core.vocabulary import Value
 from ledger.mechanics.panel import Owed
-from projections.changes import Change, changes
+from projections.changes import Change, changes, newly_owed
 from projections.narration import Told, tell
 
-FORETOLD = Owed("The other copy has already rolled this one's next dice", (Suggest(Reseal),))
+NEEDS_RESEAL = Owed(
+    "The other copy has already rolled the dice that this campaign would roll next",
+    (Suggest(Reseal),),
+)
 
 
 class MergeSides(Value, omit_defaults=False):
-    other: str
-    parted: int
+    """The entries that each of two copies has made since they parted."""
+
+    other: str  # the name of the other copy
+    parted: int  # the last entry that the two copies share
     here: tuple[Told, ...]
-    there: tuple[Told, ...]  # under the other copy's numbers
+    there: tuple[Told, ...]  # numbered as they are in the other copy
 
 
 class CarriedEntry(Value, omit_defaults=False):
+    """An entry that the merge carried over from the other copy."""
+
     source: int  # its number in the other copy
     told: Told
-    differs: bool  # it does not read here as it did there
-    revised: tuple[int, ...]  # the steps here that it made come out differently
-    published: bool
-    adrift: bool  # a dispute whose entry was not carried, so that it is about the merge itself
+    differs: bool  # its words here are not the same as in the other copy
+    revised: tuple[int, ...]  # for a correction, the steps here that it changed
+    published: bool  # it is a reveal that made a secret public
+    adrift: bool  # it disputes an entry that was not carried, so here it disputes the merge itself
 
 
 class Report(Value, omit_defaults=False):
+    """Everything that `merge` shows."""
+
     sides: MergeSides
-    entry: int | None
+    entry: int | None  # the merge's own entry, or None if the other copy had no new play
     carried: tuple[CarriedEntry, ...]
-    dropped: tuple[int, ...]
+    dropped: tuple[int, ...]  # the entries that were left behind, by the other copy's numbers
     changes: tuple[Change, ...]
     owed: tuple[Owed, ...]
-    library: dict[str, tuple[str, ...]]  # the names that were added, updated and left
+    library: dict[str, tuple[str, ...]]  # the names that were "added", "updated" and "left" alone
 
 
 def sides(campaign: Campaign, other: Campaign, apart: Apart) -> MergeSides:
-    here, there = campaign.history(), other.history()
+    """Put into words the entries that only one copy has, each as it now stands in that copy."""
+    here = campaign.history()
+    there = other.history()
     return MergeSides(
-        apart.source,
-        apart.parted,
-        tuple(_told(here, number, as_made=False) for number in apart.here),
-        tuple(_told(there, number, as_made=False) for number in apart.there),
+        other=apart.source,
+        parted=apart.parted,
+        here=tuple(_tell_as_it_stands(here, number) for number in apart.here),
+        there=tuple(_tell_as_it_stands(there, number) for number in apart.there),
     )
 
 
 def report(campaign: Campaign, other: Campaign, merged: Merged) -> Report:
-    """It has to be made while the merge's entries are there, so within a dry run."""
-    history, game = campaign.history(), campaign.game
-    both = sides(campaign, other, merged.apart)
-    texts = {told.entry: told.text for told in both.there}
-    carried = []
-    for entry in merged.entries:
-        if entry.carried:
-            told, source = _told(history, entry.n, as_made=True), entry.carried.entry
-            differs = not isinstance(entry.command, Bookkeeping) and told.text != texts[source]
-            revised = tuple(step.n for step in entry.revised)
-            aim = entry.command.entry if isinstance(entry.command, Dispute) else 0
-            adrift = aim == entry.carried.merge
-            carried.append(
-                CarriedEntry(source, told, differs, revised, bool(entry.disclosed), adrift)
-            )
-    owed_before = game.panel(merged.before).owed
-    owed = [each for each in game.panel(merged.after).owed if each not in owed_before]
+    """Describe a merge. This reads the new entries, so call it before a dry run is rolled back."""
+    history = campaign.history()
+    both_sides = sides(campaign, other, merged.apart)
+    texts_there = {told.entry: told.text for told in both_sides.there}
+    owed = newly_owed(campaign.game, merged.before, merged.after)
+    if merged.foretold:
+        owed.append(NEEDS_RESEAL)
     return Report(
-        both,
-        merged.entries[0].n if merged.entries else None,
-        tuple(carried),
-        merged.dropped,
-        tuple(changes(game, merged.before, merged.after)),
-        (*owed, *[FORETOLD] * merged.foretold),
-        merged.library._asdict(),
+        sides=both_sides,
+        entry=merged.entries[0].n if merged.entries else None,
+        carried=tuple(
+            _describe_carried(history, entry, texts_there)
+            for entry in merged.entries
+            if entry.carried
+        ),
+        dropped=merged.dropped,
+        changes=tuple(changes(campaign.game, merged.before, merged.after)),
+        owed=tuple(owed),
+        library=merged.library._asdict(),
     )
 
 
-def _told(history: History, number: int, *, as_made: bool) -> Told:
+def _describe_carried(history: History, entry: Entry, texts_there: dict[int, str]) -> CarriedEntry:
+    assert entry.carried is not None
+    command = entry.command
+    source = entry.carried.entry
+    told = _tell_as_made(history, entry.n)
+    return CarriedEntry(
+        source=source,
+        told=told,
+        # The words of a correction or a dispute quote entry numbers, which differ between copies.
+        differs=not isinstance(command, Bookkeeping) and told.text != texts_there[source],
+        revised=tuple(step.n for step in entry.revised),
+        published=bool(entry.disclosed),
+        adrift=isinstance(command, Dispute) and command.entry == entry.carried.merge,
+    )
+
+
+def _tell_as_it_stands(history: History, number: int) -> Told:
     entry = history.entry(number)
-    told = tell(history, entry, None if as_made else history.in_force(entry), quote=True)
-    if not (as_made and entry.revised and told.kind == "correct"):
-        return told
-    return replace(told, lines=(*told.lines, "Now:", tell(history, entry, entry.revised[0]).text))
+    return tell(history, entry, history.in_force(entry), quote=True)
+
+
+def _tell_as_made(history: History, number: int) -> Told:
+    """Tell an entry without later corrections. For a `correct`, add the step that it produced."""
+    entry = history.entry(number)
+    told = tell(history, entry, quote=True)
+    if isinstance(entry.command, Correct) and entry.revised:
+        new_step = tell(history, entry, entry.revised[0])
+        return replace(told, lines=(*told.lines, "Now:", new_step.text))
+    return told

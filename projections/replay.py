@@ -1,4 +1,9 @@
-"""The story of a night, beat by beat: as it now stands, or as the table lived it."""
+"""Replays the story entry by entry, with the changes that each entry made and the state after it.
+
+There are two ways to tell the story. As it now stands, whatever was undone or struck is left out,
+and a corrected step is told in its corrected form. As it was played, every entry is told as the
+table saw it at the time, including the undos and the corrections themselves.
+"""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -6,8 +11,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ledger.campaign import Campaign, History, Scene, Session
-from ledger.core.commands import Bookkeeping, Travel
-from ledger.core.entry import Step
+from ledger.core.commands import Bookkeeping, Ruling, Travel
+from ledger.core.entry import Entry, Step
 from ledger.core.refusals import Refusal
 from ledger.core.text import numbered
 from ledger.mechanics.table import Table
@@ -17,34 +22,44 @@ from projections.narration import Told, tell
 
 
 class Beat(NamedTuple):
+    """One entry of a replay."""
+
     told: Told
     changes: list[Change]
-    table: Table  # the state after it
-    landmark: str = ""
-    revised: tuple[Told, ...] = ()  # as played, what a correction made of the entry it aimed at
+    table: Table  # the state after the entry
+    landmark: str = ""  # see `Event.landmark`
+    revised: tuple[Told, ...] = ()  # for a correction as it was played, the step that it produced
 
 
 class EntryRange(NamedTuple):
-    """The entries that were asked for."""
+    """The entries from `first` to `last`, or only those of them that belong to a session."""
 
     session: Session | None
     first: int
     last: int
 
     def holds(self, scene: Scene) -> bool:
+        """Return whether a scene from between `first` and `last` belongs to the session, if any."""
         return self.session is None or self.session.holds(scene.entry)
 
     def scenes(self, history: History) -> Iterator[Scene]:
+        """Return the steps of this range in the story as it now stands."""
         return filter(self.holds, history.scenes(self.first, self.last))
+
+    def scenes_as_played(self, history: History) -> Iterator[Scene]:
+        """Return every entry of this range as it was made."""
+        return filter(self.holds, history.scenes_as_played(self.first, self.last))
 
 
 class Story(NamedTuple):
+    """A replay. The log is read only as the iterator is consumed."""
+
     campaign: str
     session: Session | None
     beats: Iterator[Beat]
     stretch: EntryRange
     as_played: bool
-    changed_by: list[int]  # the undos, rewinds and corrections that set the two tellings apart
+    changed_by: list[int]  # the undos, rewinds and corrections that make the two tellings differ
 
 
 def replay(
@@ -56,90 +71,128 @@ def replay(
     brief: bool = False,
     as_played: bool = False,
 ) -> Story:
-    """By default, the latest session with any play in it; with no such session, everything."""
+    """Return the story of a session, or of the entries from `first` to `last`.
+
+    The default is the latest session with any play in it or, if there is none, the whole campaign.
+    `brief` keeps only the turning points.
+    """
     history = campaign.history()
-    for number in (first, last):
-        campaign.entry(number)
-    if first and last and first > last:
-        raise Refusal(f"#{first} comes after #{last}.", "Give the earlier one first.")
-    if session is not None:
-        chosen: Session | None = history.session(session)
-    else:
-        chosen = None if first or last else history.latest_played()
-    stretch = stretch_of(history, chosen, first, last)
+    wanted = _wanted_range(campaign, history, session, first, last)
     if as_played:
-        scenes = filter(stretch.holds, history.scenes_as_played(stretch.first, stretch.last))
-        told = _as_played(history, scenes, brief)
+        entries = _entries_as_played(history, wanted.scenes_as_played(history), brief=brief)
     else:
-        told = replay_entries(history, stretch.scenes(history), brief=brief)
-    changed_by = history.changed_by(stretch.first, stretch.last)
-    return Story(campaign.state().campaign, chosen, told, stretch, as_played, changed_by)
+        entries = replay_entries(history, wanted.scenes(history), brief=brief)
+    changed_by = history.changed_by(wanted.first, wanted.last)
+    return Story(campaign.state().campaign, wanted.session, entries, wanted, as_played, changed_by)
 
 
 def stretch_of(
     history: History, session: Session | None, first: int | None = None, last: int | None = None
 ) -> EntryRange:
-    start, end = (session.first, session.last) if session else (1, history.newest.n)
+    """Return the range of a session or of the whole log, narrowed to `first` and `last`."""
+    start = session.first if session else 1
+    end = session.last if session else history.newest.n
     return EntryRange(session, max(start, first or start), min(end, last or end))
 
 
 def is_in_the_story(scene: Scene) -> bool:
-    """An undo is no part of the story as it stands."""
+    """Return False for an undo, redo or rewind, which the story as it now stands leaves out."""
     return bool(scene.step.events) or not isinstance(scene.step.command, Travel)
 
 
 def replay_entries(
     history: History, scenes: Iterable[Scene], *, brief: bool = False
 ) -> Iterator[Beat]:
-    differ = _Differ(history)
+    """Tell these steps of the story as it now stands."""
+    tracker = _ChangeTracker(history)
     for entry, step, before, after in filter(is_in_the_story, scenes):
         told = standing_told(history, entry, step)
         if brief and not told.milestone:
             continue
         if step.is_roll:
-            later = history.later(entry.n)
-            tries = (other for other in later if other.repeats == entry.n)
-            if again := [other.n for other in tries if history.is_fresh_chance(other)]:
-                flag = f"brought back: it was taken back, and rolled again as {numbered(again)}"
-                told = replace(told, flags=(*told.flags, flag))
-        yield Beat(told, counts_only(differ(before, after)), after, _landmark(step))
+            told = _with_later_tries(history, entry, told)
+        yield Beat(told, counts_only(tracker.changes(before, after)), after, _landmark(step))
 
 
-def _as_played(history: History, scenes: Iterable[Scene], brief: bool) -> Iterator[Beat]:
-    differ = _Differ(history)
+def _wanted_range(
+    campaign: Campaign, history: History, session: int | None, first: int | None, last: int | None
+) -> EntryRange:
+    """Validate the options of a replay, and apply their defaults."""
+    # Each of these calls refuses a number that is not in the log.
+    campaign.entry(first)
+    campaign.entry(last)
+    if first and last and first > last:
+        raise Refusal(f"#{first} comes after #{last}.", "Give the earlier one first.")
+    if session is not None:
+        return stretch_of(history, history.session(session), first, last)
+    if first or last:
+        return stretch_of(history, None, first, last)
+    return stretch_of(history, history.latest_played())
+
+
+def _with_later_tries(history: History, roll: Entry, told: Told) -> Told:
+    """Flag a roll that was taken back and rolled again, and has since been brought back."""
+    later_tries = [
+        later.n
+        for later in history.later(roll.n)
+        if later.repeats == roll.n and history.is_fresh_chance(later)
+    ]
+    if not later_tries:
+        return told
+    flag = f"brought back: it was taken back, and rolled again as {numbered(later_tries)}"
+    return replace(told, flags=(*told.flags, flag))
+
+
+def _entries_as_played(history: History, scenes: Iterable[Scene], *, brief: bool) -> Iterator[Beat]:
+    """Tell these entries as the table saw them at the time."""
+    tracker = _ChangeTracker(history)
     for entry, step, before, after in scenes:
         told = standing_told(history, entry, step)
+        # Only an undo, a redo, a rewind or a correction has a rank. A brief replay keeps those too.
         if brief and not (told.milestone or entry.rank):
             continue
-        moved = differ(before, after)
-        if not isinstance(entry.command, Bookkeeping):
-            yield Beat(told, counts_only(moved), after, _landmark(step))
-            continue
-        told = replace(told, headline=tell(history, entry, step, quote=True).headline)
-        aimed = getattr(entry.command, "entry", None)
-        revised = tuple(
-            tell(history, history.entry(each.n), history.shown(each))
-            for each in entry.revised[:1]
-            if aimed in (None, each.n)
-        )
-        yield Beat(told, moved, after, revised=revised)
+        changes = tracker.changes(before, after)
+        if isinstance(entry.command, Bookkeeping):
+            # This headline also says what the undone or corrected entry was.
+            told = replace(told, headline=tell(history, entry, step, quote=True).headline)
+            yield Beat(told, changes, after, revised=_step_produced_by(history, entry))
+        else:
+            yield Beat(told, counts_only(changes), after, _landmark(step))
+
+
+def _step_produced_by(history: History, entry: Entry) -> tuple[Told, ...]:
+    """Tell the new version of the step that a correction or a reroll was aimed at, if any."""
+    if not entry.revised:
+        return ()
+    step = entry.revised[0]
+    # After a strike, the first revised step is only a later one that came out differently.
+    if isinstance(entry.command, Ruling) and entry.command.entry != step.n:
+        return ()
+    return (tell(history, history.entry(step.n), history.shown(step)),)
 
 
 def _landmark(step: Step) -> str:
-    return next(filter(None, (each.landmark for each in step.events)), "")
+    return next((event.landmark for event in step.events if event.landmark), "")
 
 
-class _Differ:
-    """What each step changed. One step's `after` is the next one's `before`, and is read once."""
+class _ChangeTracker:
+    """Lists the changes of one step after another.
+
+    The state after a step is usually the state before the next, so its readings are cached.
+    """
 
     def __init__(self, history: History) -> None:
         self._game = history.game
-        self._seen: Table | None = None
-        self._known: Readings = {}
+        self._cached_table: Table | None = None
+        self._cached_readings: Readings = {}
 
-    def __call__(self, before: Table, after: Table) -> list[Change]:
+    def changes(self, before: Table, after: Table) -> list[Change]:
         if before is after:
             return []
-        old = self._known if self._seen is before else readings(self._game, before)
-        self._seen, self._known = after, readings(self._game, after)
-        return compare(old, self._known)
+        if before is self._cached_table:
+            old_readings = self._cached_readings
+        else:
+            old_readings = readings(self._game, before)
+        self._cached_table = after
+        self._cached_readings = readings(self._game, after)
+        return compare(old_readings, self._cached_readings)

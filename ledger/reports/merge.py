@@ -61,7 +61,7 @@ def report(merge: Report, *, dry_run: bool) -> Iterator[Block]:
     yield from _notable(merge.carried)
     if merge.dropped:
         yield Line(f"Left behind: its {numbered(merge.dropped)}.", indent=2)
-    if adrift := [brought.source for brought in merge.carried if brought.adrift]:
+    if adrift := [entry.source for entry in merge.carried if entry.adrift]:
         yield Line(
             f"What its {numbered(adrift)} disputed was not carried, so that dispute is about "
             f"#{merge.entry} here.",
@@ -82,7 +82,7 @@ def _how_many(carried: Sequence[CarriedEntry]) -> str:
 
 def _how_to_undo(merge: Report) -> str:
     lasting = []
-    if any(brought.told.kind in NOT_UNDONE for brought in merge.carried):
+    if any(entry.told.kind in NOT_UNDONE for entry in merge.carried):
         lasting += ["disputes", "reveals"]
     if merge.library["added"] or merge.library["updated"]:
         lasting.append("the library")
