@@ -30,7 +30,9 @@ def first_page(token: str, create: Create, made: Callable[[], None]) -> Starlett
             raise HTTPException(404, NO_LINK)
 
     def page(name: str = "", game: str = games.DEFAULT, refused: str = "") -> Response:
-        text = templating.render("start.html", titles=titles, name=name, game=game, refused=refused)
+        text = templating.render(
+            "first_page.html", titles=titles, name=name, game=game, refused=refused
+        )
         return HTMLResponse(text, 409 if refused else 200)
 
     async def start(request: Request) -> Response:

@@ -28,7 +28,7 @@ def scrubber(
     rows = chart(game, chapter) if staged else []
     return Markup(
         templating.render(
-            "chapter.html",
+            "replay_slider.html",
             chapter=chapter,
             number=number,
             blocks=sorted(reel.blocks, key=lambda key: key in ("foes", "underway")),
@@ -42,7 +42,7 @@ def scrubber(
 
 def render(history: History, session: Session | None, *, full: bool = True) -> Iterator[str]:
     style = templating.static("table.css") + templating.static("recap.css")
-    script = templating.static("scrub.js")
+    script = templating.static("replay_slider.js")
     hashes = [base64.b64encode(sha256(each.encode()).digest()).decode() for each in (style, script)]
     stretch, film = stretch_of(history, session), Film(history.game)
     # The contents come first, so the story is read twice: for its scenes, then for its entries.

@@ -1,4 +1,4 @@
-"""The table after each entry, packed small for the slider. `scrub.js` unpacks it.
+"""The table after each entry, packed small for the slider. `replay_slider.js` unpacks it.
 
 A card is drawn by the same macro as on the live page, and cut into its lines. Most entries change
 a line or two, and to something that has been drawn before.

@@ -50,8 +50,8 @@ Handler = Callable[[Request, Seat], Awaitable[Response]]
 Reading = Callable[[Campaign], str]
 
 SCRIPTS = (
-    "acting", "dialog", "drawing", "finder", "live", "proof", "requests", "scrub", "searching",
-    "stream", "tapping",
+    "acting", "dialog", "dom_updates", "live", "proof", "replay_slider", "requests", "search_box",
+    "search_matching", "stream", "tapping",
 )  # fmt: skip
 STATIC = {"table.css": "text/css", "play.css": "text/css"}
 STATIC |= {f"{name}.js": "text/javascript" for name in SCRIPTS}

@@ -83,13 +83,13 @@ def render(name: str, /, **context: Any) -> str:
 
 
 def macro(name: str, *arguments: Any) -> Markup:
-    """One of the pieces in `parts.html`."""
-    return Markup(getattr(templates.get_template("parts.html").module, name)(*arguments))
+    """One of the pieces in `table_macros.html`."""
+    return Markup(getattr(templates.get_template("table_macros.html").module, name)(*arguments))
 
 
 def piece(name: str, *arguments: Any) -> str:
-    """One of the pieces in `pieces.html`."""
-    return str(getattr(templates.get_template("pieces.html").module, name)(*arguments))
+    """One of the pieces in `live_macros.html`."""
+    return str(getattr(templates.get_template("live_macros.html").module, name)(*arguments))
 
 
 def static(name: str) -> str:

@@ -3,7 +3,7 @@
 // An "intent" is what the user asked for: a typed line, or an action with its values. A "request"
 // is an intent with a retry id, the draw that it expects, and a salt for its dice.
 import { close, paragraph, show } from "./dialog.js";
-import { morph, numb, parsed, steadily } from "./drawing.js";
+import { morph, numb, parsed, steadily } from "./dom_updates.js";
 import { fault, random } from "./proof.js";
 import { Refused, request as send, wordsFor } from "./requests.js";
 

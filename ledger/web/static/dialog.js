@@ -1,5 +1,5 @@
 // Controls the page's one dialog, which shows forms, sheets, audits and refusals.
-import { morph, numb, parsed } from "./drawing.js";
+import { morph, numb, parsed } from "./dom_updates.js";
 import { Refused, request, wordsFor } from "./requests.js";
 
 const TIMEOUT_MS = 15000;

@@ -1,7 +1,7 @@
 // Keeps the page in step with the ledger.
 import { announceDraw, keepUpWith, outdate, settle } from "./acting.js";
 import { close, fetched, paragraph, refresh } from "./dialog.js";
-import { morph, parsed, steadily } from "./drawing.js";
+import { morph, parsed, steadily } from "./dom_updates.js";
 import { follow } from "./stream.js";
 import "./tapping.js";
 

@@ -1,7 +1,7 @@
 // Handles taps on buttons and submitted forms, and ignores the second tap of a double tap.
 import { IN_DOUBT, act, intentOf, post, preview, say, showRefusal, showReport, tell } from "./acting.js";
 import { open, paragraph, show } from "./dialog.js";
-import { give, load } from "./finder.js";
+import { give, load } from "./search_box.js";
 import { Refused } from "./requests.js";
 
 const DOUBLE_TAP_MS = 700;

@@ -2,7 +2,7 @@
 import { act, tell } from "./acting.js";
 import { fetched } from "./dialog.js";
 import { UNREACHABLE } from "./requests.js";
-import { isBlank, isOnlyWords, resultOf, search, wouldTakeASearchForText } from "./searching.js";
+import { isBlank, isOnlyWords, resultOf, search, wouldTakeASearchForText } from "./search_matching.js";
 
 const MOST_FOUND = 12;
 // Fewer letters than this may be a slip of the finger.
