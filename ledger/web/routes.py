@@ -32,7 +32,7 @@ from ledger.replies import Question
 from ledger.web import (
     dialogs,
     history_pages,
-    library,
+    library_page,
     links,
     live_table,
     questions,
@@ -178,7 +178,7 @@ class Routes:
     async def _library(self, request: Request, seat: Seat) -> Response:
         _require(seat.is_gm)
         find = request.query_params.get("find", "").strip()
-        return await self._read(seat, lambda view: library.library(view, seat, find))
+        return await self._read(seat, lambda view: library_page.library(view, seat, find))
 
     async def _links(self, request: Request, seat: Seat) -> Response:
         _require(seat.is_gm)
