@@ -1,1 +1,1 @@
-"""The live table in a browser. No rule lives here: it draws projections, and passes on commands."""
+"""The live table in a browser. It draws projections and passes on commands, and holds no rule."""

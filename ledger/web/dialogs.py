@@ -74,7 +74,8 @@ def commands(view: Campaign, seat: Seat) -> str:
     history = view.history()
     controls = Controls(history, history.table(), seat.character)
     general_forms = [_general_form(verb) for verb in forms.verbs_for(view.game, seat.character)]
-    return templating.piece("found", list(controls.everything()), general_forms)
+    offers = list(controls.everything())
+    return templating.render("search_results.html", offers=offers, general_forms=general_forms)
 
 
 class _GeneralForm(NamedTuple):

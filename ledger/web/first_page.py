@@ -1,4 +1,4 @@
-"""The first page, in a folder with no campaign. It makes one, and hands over to the table."""
+"""The page that creates a campaign, which is served when the folder has none."""
 
 import asyncio
 import hmac
@@ -14,49 +14,55 @@ from starlette.routing import Route
 from ledger import games
 from ledger.core.refusals import Refusal
 from ledger.web import templating
-from ledger.web.routes import NO_LINK, static
+from ledger.web.responses import NO_LINK, static_file
 
-# Makes a campaign of a name and a game, and returns the token of its GM's link.
-Create = Callable[[str, str], str]
+# Creates a campaign, given its name and its game, and returns the token of its GM's link.
+CreateCampaign = Callable[[str, str], str]
 
 
-def first_page(token: str, create: Create, made: Callable[[], None]) -> Starlette:
-    titles = {name: games.load(name).title for name in games.GAMES}
-    one_at_a_time, gm = asyncio.Lock(), ""
+def first_page_app(token: str, create: CreateCampaign, on_created: Callable[[], None]) -> Starlette:
+    """Return the app that shows the form, creates the campaign and redirects to the GM's link."""
+    game_titles = {name: games.load(name).title for name in games.GAMES}
+    # A form that is sent twice must create only one campaign.
+    creation_lock = asyncio.Lock()
+    gm_token = ""
 
     def require_token(request: Request) -> None:
         given = request.path_params["token"].encode(errors="replace")
         if not hmac.compare_digest(given, token.encode()):
             raise HTTPException(404, NO_LINK)
 
-    def page(name: str = "", game: str = games.DEFAULT, refused: str = "") -> Response:
-        text = templating.render(
-            "first_page.html", titles=titles, name=name, game=game, refused=refused
+    def form_response(name: str = "", game: str = games.DEFAULT, error: str = "") -> Response:
+        html = templating.render(
+            "first_page.html", game_titles=game_titles, name=name, chosen_game=game, error=error
         )
-        return HTMLResponse(text, 409 if refused else 200)
+        return HTMLResponse(html, 409 if error else 200)
 
-    async def start(request: Request) -> Response:
-        nonlocal gm
+    async def show_or_submit_form(request: Request) -> Response:
+        nonlocal gm_token
         require_token(request)
         if request.method != "POST":
-            return page()
-        form = parse_qs((await request.body()).decode(errors="replace"))
-        name, game = (form.get(field, [""])[0] for field in ("name", "game"))
-        async with one_at_a_time:
+            return form_response()
+        body = await request.body()
+        form = parse_qs(body.decode(errors="replace"))
+        name = form.get("name", [""])[0]
+        game = form.get("game", [""])[0]
+        async with creation_lock:
             try:
-                gm = gm or await asyncio.to_thread(create, name, game)
-                made()
+                if not gm_token:
+                    gm_token = await asyncio.to_thread(create, name, game)
+                on_created()
             except Refusal as refusal:
-                return page(name, game, templating.sentence(refusal.cause))
-        return RedirectResponse(f"../{gm}/", 303)
+                return form_response(name, game, templating.sentence(refusal.cause))
+        return RedirectResponse(f"../{gm_token}/", 303)
 
-    async def style(request: Request) -> Response:
+    async def static(request: Request) -> Response:
         require_token(request)
-        return static(request.path_params["name"])
+        return static_file(request.path_params["name"])
 
     return Starlette(
         routes=[
-            Route("/t/{token}/", start, methods=["GET", "POST"]),
-            Route("/t/{token}/static/{name}", style),
+            Route("/t/{token}/", show_or_submit_form, methods=["GET", "POST"]),
+            Route("/t/{token}/static/{name}", static),
         ]
     )

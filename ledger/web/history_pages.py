@@ -1,4 +1,4 @@
-"""The pages that look back: an audit, a replay, the log and luck."""
+"""Renders the pages that look back over a campaign: an entry's audit, Replay, Log and Luck."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -22,66 +22,71 @@ from ledger.queries.stats import Statistics
 from ledger.reports.audit import details
 from ledger.reports.recap import scene_lines
 from ledger.reports.verdict import verdict_sentence
-from ledger.web import buttons, recap, templating
+from ledger.web import buttons, replay_slider, templating
 from ledger.web.buttons import Button
 from ledger.web.links import Seat
 from ledger.web.render import draw
+from ledger.web.replay_frames import FrameEncoder
 from projections.audit import Altered, Audit, judge
 from projections.feed import feed
 from projections.recap import MOST_BEATS, Chapter, recaps, session_title
 from projections.replay import replay as story_of
 
-PAGE = 50
+LOG_PAGE_SIZE = 50
 
 
-class Stretch(NamedTuple):
-    """What a replay was asked for. A long one comes in parts, each from its `first` entry."""
+class ReplayOptions(NamedTuple):
+    """What the Replay page was asked to show. A long replay is divided into parts."""
 
     session: int | None
-    first: int | None
+    first_entry: int | None  # where this part starts
     part: int
-    as_played: bool
+    as_played: bool  # Keep what was later undone, and leave out later corrections.
 
 
 def audit(view: Campaign, seat: Seat, number: int) -> str:
-    judged = judge(view, number)
-    page = {"seat": seat, "audit": judged, "sentence": verdict_sentence(judged)}
-    if isinstance(judged, Altered):
+    result = judge(view, number)
+    context = {"seat": seat, "audit": result, "explanation": verdict_sentence(result)}
+    if isinstance(result, Altered):
         # Where entries are altered, even the campaign's name may be unreadable.
-        return templating.render("audit.html", name="Altered", **page)
+        return templating.render("audit.html", name="Altered", **context)
     return templating.render(
         "audit.html",
         name=view.history().table().campaign,
-        about=getattr(view.entry(number).command, "entry", None),
-        buttons=list(_rulings(view, seat, judged)),
-        details=draw([details(judged)], seat),
-        **page,
+        # A dispute or a ruling is about another entry, which the page links to.
+        related_entry=getattr(view.entry(number).command, "entry", None),
+        buttons=list(_audit_buttons(view, seat, result)),
+        details=draw([details(result)], seat),
+        **context,
     )
 
 
-def _rulings(view: Campaign, seat: Seat, audit: Audit) -> Iterator[Button]:
+def _audit_buttons(view: Campaign, seat: Seat, audit: Audit) -> Iterator[Button]:
     """Yield a button for each thing that this seat can do about the entry."""
 
     def button(label: str, command: type, **fields: object) -> Button:
         return buttons.button(Offer("", label, Suggest(command, **fields)))
 
-    history, number = view.history(), audit.entry
+    history = view.history()
+    number = audit.entry
     entry = history.entry(number)
     if seat.is_player and not isinstance(entry.command, Dispute):
         yield button(f"Dispute #{number}", Dispute, entry=number, reason=...)
     if not seat.is_gm:
         return
-    step = history.standing(number).step
+    step_in_force = history.standing(number).step
     if any(dispute.open for dispute in audit.disputes):
         yield button("Uphold", Uphold, entry=number)
-    if step and number > 1 and not isinstance(entry.command, Bookkeeping):
-        if step.full_command.usage:
-            yield buttons.correcting(number, step.full_command)
+    if step_in_force and number > 1 and not isinstance(entry.command, Bookkeeping):
+        # Only a command that can be typed has a form to correct it in.
+        if step_in_force.full_command.usage:
+            yield buttons.correcting(number, step_in_force.full_command)
         yield button("Strike", Strike, entry=number)
-    events = (step or entry).full_events
-    touched = {event.countdown for event in events if isinstance(event, CountdownEvent)}
+    events = (step_in_force or entry).full_events
+    changed_countdowns = {event.countdown for event in events if isinstance(event, CountdownEvent)}
     for name, countdown in history.table().countdowns.items():
-        if name in touched and countdown.secret not in (0, number):
+        # `secret` is the entry that started a secret countdown, and 0 for a public countdown.
+        if name in changed_countdowns and countdown.secret not in (0, number):
             yield button(f"Reveal {name}", Reveal, entry=countdown.secret)
     if audit.secret:
         yield button("Reveal this entry", Reveal, entry=number)
@@ -89,52 +94,72 @@ def _rulings(view: Campaign, seat: Seat, audit: Audit) -> Iterator[Button]:
         yield button("Rewind to here", Rewind, to=number)
 
 
-def replay(view: Campaign, seat: Seat, asked: Stretch) -> str:
-    history = view.history()
-    story = story_of(view, session=asked.session, first=asked.first, as_played=asked.as_played)
+def replay(view: Campaign, seat: Seat, options: ReplayOptions) -> str:
+    story = story_of(
+        view, session=options.session, first=options.first_entry, as_played=options.as_played
+    )
+    # Read one entry too many, to learn whether there is another part and where it starts.
     beats = list(islice(story.beats, MOST_BEATS + 1))
-    later = beats.pop().told.entry if len(beats) > MOST_BEATS else None
-    sessions, chosen = _sessions(view), story.session.number if story.session else None
-    title = "The whole campaign" if chosen is None else sessions[chosen]
-    title += f", part {asked.part}" * bool(later or asked.part > 1)
-    numbers = list(sessions)
-    at = None if chosen is None else numbers.index(chosen)
-    scrubber, lines = "", []
+    next_part_start = beats.pop().told.entry if len(beats) > MOST_BEATS else None
+
+    session_titles = _session_titles(view)
+    session = story.session.number if story.session else None
+    previous_session, next_session = _neighbouring_sessions(list(session_titles), session)
+    title = "The whole campaign" if session is None else session_titles[session]
+    if next_part_start or options.part > 1:
+        title += f", part {options.part}"
+
+    slider = ""
+    summary_lines = []
     if beats:
-        scrubber = recap.scrubber(view.game, Chapter(title, beats), 0, audits=True)
-        shown = story.stretch._replace(last=beats[-1].told.entry)
-        scenes = (scene for told in recaps(history, shown) for scene in told.scenes)
-        lines = [line for line, _ in scene_lines(scenes)]
+        chapter = Chapter(title, beats)
+        slider = replay_slider.render(view.game, chapter, FrameEncoder(view.game), is_served=True)
+        this_part = story.stretch._replace(last=beats[-1].told.entry)
+        scenes = (scene for recap in recaps(view.history(), this_part) for scene in recap.scenes)
+        summary_lines = [line for line, _ in scene_lines(scenes)]
     return templating.render(
         "replay.html",
         seat=seat,
         name=story.campaign,
-        title=title,
-        sessions=sessions,
-        chosen=chosen,
-        before=numbers[at - 1] if at else None,
-        after=None if at is None else next(iter(numbers[at + 1 :]), None),
-        asked=asked,
-        later=later,
-        changed=story.changed_by,
-        scenes=draw(lines, seat),
-        scrubber=scrubber,
+        options=options,
+        session_titles=session_titles,
+        session=session,
+        previous_session=previous_session,
+        next_session=next_session,
+        next_part_start=next_part_start,
+        was_changed_later=bool(story.changed_by),
+        scenes=draw(summary_lines, seat),
+        slider=slider,
     )
+
+
+def _neighbouring_sessions(
+    numbers: list[int], session: int | None
+) -> tuple[int | None, int | None]:
+    """Return the session before this one and the session after it. Either may be None."""
+    if session is None:
+        return None, None
+    index = numbers.index(session)
+    previous = numbers[index - 1] if index > 0 else None
+    following = numbers[index + 1] if index + 1 < len(numbers) else None
+    return previous, following
 
 
 def log(view: Campaign, seat: Seat, before: int | None, find: str, who: str) -> str:
     history = view.history()
-    items = feed(history, PAGE + 1, before=before, find=find, who=who)
+    table = history.table()
+    # Read one entry too many, to learn whether there is an older page.
+    items = feed(history, LOG_PAGE_SIZE + 1, before=before, find=find, who=who)
     return templating.render(
         "log.html",
         seat=seat,
-        name=history.table().campaign,
-        items=items[:PAGE],
-        older=items[PAGE - 1].told.entry if items[PAGE:] else None,
-        before=before,
+        name=table.campaign,
+        items=items[:LOG_PAGE_SIZE],
+        has_older=len(items) > LOG_PAGE_SIZE,
+        has_newer=bool(before),
         find=find,
         who=who,
-        names=list(history.table().characters),
+        characters=list(table.characters),
     )
 
 
@@ -144,11 +169,12 @@ def luck(view: Campaign, seat: Seat, session: int | None) -> str:
         "luck.html",
         seat=seat,
         name=view.history().table().campaign,
-        sessions=_sessions(view),
-        chosen=session,
+        session_titles=_session_titles(view),
+        session=session,
         report=draw(query.report(query.read(view)), seat),
     )
 
 
-def _sessions(view: Campaign) -> dict[int, str]:
-    return {n: session_title(n, title) for n, title in view.history().sessions().items()}
+def _session_titles(view: Campaign) -> dict[int, str]:
+    sessions = view.history().sessions()
+    return {number: session_title(number, title) for number, title in sessions.items()}

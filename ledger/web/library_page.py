@@ -1,4 +1,4 @@
-"""The library's page, where the GM looks things up and adds files."""
+"""Renders the Library page, where the GM looks things up and adds files."""
 
 from collections import Counter
 
@@ -9,20 +9,20 @@ from ledger.web.links import Seat
 from ledger.web.render import draw
 from projections.library import listings
 
-MOST_SHOWN = 60
+MAX_LISTINGS = 60
 
 
-def library(view: Campaign, seat: Seat, find: str) -> str:
+def render(view: Campaign, seat: Seat, find: str) -> str:
     game = view.game
     matches = listings(view, find=find) if game.shelves else []
-    texts = [wording.in_words(game, listing) for listing in matches[:MOST_SHOWN]]
+    shown = [wording.in_words(game, listing) for listing in matches[:MAX_LISTINGS]]
     return templating.render(
         "library.html",
         seat=seat,
         name=view.history().table().campaign,
         game=game,
         find=find,
-        counted=wording.counts(game, Counter(listing.kind for listing in matches)),
-        listings=[(text, draw(wording.body(text), seat)) for text in texts],
-        more=len(matches[MOST_SHOWN:]),
+        counts=wording.counts(game, Counter(listing.kind for listing in matches)),
+        listings=[(listing, draw(wording.body(listing), seat)) for listing in shown],
+        not_shown_count=len(matches) - len(shown),
     )

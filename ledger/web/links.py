@@ -7,17 +7,18 @@ from ledger.core.links import ALL, GM, KEPT, TOKEN_BYTES, WATCH
 from ledger.mechanics.names import match
 
 __all__ = [
-    "ALL", "GM", "KEPT", "TOKEN_BYTES", "TOKEN_LENGTH", "WATCH", "Seat", "renew", "renew_seat",
-    "seats",
+    "ALL", "GM", "KEPT", "TOKEN_BYTES", "TOKEN_LENGTH", "WATCH", "Seat", "renew", "seats",
+    "token_for",
 ]  # fmt: skip
 
+# A token is written in base64, which takes four characters for three bytes.
 TOKEN_LENGTH = TOKEN_BYTES * 4 // 3
 
 
 class Seat(NamedTuple):
-    """`key` is "gm", "watch", or the number of the entry that added a character."""
+    """The role that a link gives to whoever opens it."""
 
-    key: str
+    key: str  # "gm", "watch", or the number of the entry that added a character
     name: str
 
     @property
@@ -29,29 +30,35 @@ class Seat(NamedTuple):
         return self.key not in (GM, WATCH)
 
     @property
+    def can_act(self) -> bool:
+        """Return whether this seat can give commands, and does not only watch."""
+        return self.key != WATCH
+
+    @property
     def character(self) -> str | None:
         return self.name if self.is_player else None
 
 
 def seats(campaign: Campaign) -> dict[str, Seat]:
-    """Each seat by its token: the GM's, the watchers', then the characters'."""
-    # As one piece of work, so that the names and the tokens are those of the same entry.
-    return campaign.atomically(lambda: _seats(campaign))
+    """Return each seat by its token: the GM's, the watchers', and then the characters'."""
+    # In one transaction, the names and the tokens are read at the same entry.
+    return campaign.atomically(lambda: _read_seats(campaign))
 
 
-def _seats(campaign: Campaign) -> dict[str, Seat]:
+def _read_seats(campaign: Campaign) -> dict[str, Seat]:
     characters = campaign.history().table().characters
     names = {GM: "GM", WATCH: "Players"}
     names |= {str(character.joined): name for name, character in characters.items()}
     return {token: Seat(key, names[key]) for key, token in campaign.link_tokens().items()}
 
 
-def renew(campaign: Campaign, who: str) -> None:
-    """Replace a link, so that the old one shows nothing."""
-    characters = {name: str(each.joined) for name, each in campaign.state().characters.items()}
-    choices = characters | {GM: GM, WATCH: WATCH, "players": WATCH, ALL: ALL}
-    renew_seat(campaign, choices[match(who, choices, "link")])
+def token_for(seat_key: str, seats_by_token: dict[str, Seat]) -> str:
+    return next(token for token, seat in seats_by_token.items() if seat.key == seat_key)
 
 
-def renew_seat(campaign: Campaign, key: str) -> None:
-    campaign.renew_link(key)
+def renew(campaign: Campaign, typed_name: str) -> None:
+    """Replace the named link, or all of them, so that the old one stops working."""
+    characters = campaign.state().characters
+    seat_keys = {name: str(character.joined) for name, character in characters.items()}
+    seat_keys |= {GM: GM, WATCH: WATCH, "players": WATCH, ALL: ALL}
+    campaign.renew_link(seat_keys[match(typed_name, seat_keys, "link")])

@@ -1,9 +1,7 @@
-"""The live table for each seat. Every seat but the GM's is drawn from the players' view alone."""
+"""Renders the live table for each seat. Only the GM's is rendered from a view that has secrets."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-import segno
 from markupsafe import Markup
 
 from ledger.campaign import Campaign, Submission
@@ -13,116 +11,139 @@ from ledger.core.refusals import Refusal
 from ledger.web import links, templating
 from ledger.web.controls import Controls
 from ledger.web.links import Seat
+from ledger.web.table_blocks import card_block_key, table_blocks
 from projections.feed import feed
 from projections.narration import with_gists
 from projections.party import Status, status
 
-STORY = 40
-# The pieces of an update, by the id of the element that each one fills.
-PARTS = ("heading", "latest", "story", "stage", "mine", "actions", "due", "tools")
+STORY_LENGTH = 40
+# The ids of the page's elements that an update can fill. `static/live.js` has the same list.
+SECTIONS = ("heading", "latest", "story", "stage", "mine", "actions", "due", "tools")
+
+# What one seat's page is sent: HTML for its `SECTIONS`, and a few values such as the entry number.
+Update = dict[str, Any]
 
 
-class Now(NamedTuple):
-    """The table at one moment, ready for every seat."""
+class RenderedTable(NamedTuple):
+    """The table at one entry, rendered for every seat."""
 
-    seats: dict[str, Seat]
-    updates: dict[str, dict[str, Any]]  # by seat key
+    seats: dict[str, Seat]  # by token
+    updates: dict[str, Update]  # by seat key
 
 
 def view_for(campaign: Campaign, seat: Seat) -> Campaign:
+    """Return the campaign with only this seat's rights, and only what this seat may see."""
     return campaign if seat.is_gm else campaign.for_players(seat.character)
 
 
-def now(campaign: Campaign) -> Now:
-    players, seats = campaign.for_players(), links.seats(campaign)
-    whole, public = status(campaign), status(players)
-    watch = next(token for token, seat in seats.items() if seat.key == links.WATCH)
-    # A browser's tabs on one campaign find each other by this, and share one stream.
-    common = {"channel": digest(watch.encode())[:16]}
-    shared, draw = common | _story(players, public), campaign.next_draw()
-    history, updates = players.history(), {}
-    table, alike = history.table(), dict[str, Markup]()
+def page(seat: Seat, update: Update) -> str:
+    """Render the whole live page, as it is first loaded."""
+    sections = {section: Markup(update.get(section, "")) for section in SECTIONS}
+    return templating.render("live.html", seat=seat, name=update["name"], **sections)
+
+
+def render_for_every_seat(campaign: Campaign) -> RenderedTable:
+    seats = links.seats(campaign)
+    # A browser's tabs on one campaign find each other by this name, and then share one stream.
+    channel = digest(links.token_for(links.WATCH, seats).encode())[:16]
+    next_draw = campaign.next_draw()
+
+    public_view = campaign.for_players()
+    public_status = status(public_view)
+    public_story = _story_sections(public_view, public_status)
+    public_history = public_view.history()
+    public_table = public_history.table()
+    block_cache: dict[str, Markup] = {}
+
+    updates = {}
     for seat in seats.values():
+        update: Update = {"channel": channel}
         if seat.is_gm:
-            updates[seat.key] = common | _story(campaign, whole) | _screen(campaign, whole)
+            gm_status = status(campaign)
+            update |= _story_sections(campaign, gm_status)
+            update |= _gm_sections(campaign, gm_status)
         elif seat.is_player:
-            controls = Controls(history, table, seat.name)
-            updates[seat.key] = shared | _sheet(public, controls, seat, alike) | {"draw": draw}
+            controls = Controls(public_history, public_table, seat.name)
+            update |= public_story
+            update |= _player_sections(public_status, controls, seat, block_cache)
+            update["draw"] = next_draw
         else:
-            updates[seat.key] = shared | {"stage": _stage(public, None)}
-    return Now(seats, updates)
+            update |= public_story
+            update["stage"] = _stage(public_status, controls=None)
+        updates[seat.key] = update
+    return RenderedTable(seats, updates)
 
 
-def _story(view: Campaign, table: Status) -> dict[str, Any]:
-    items = feed(view.history(), STORY)
+def _story_sections(view: Campaign, table: Status) -> Update:
+    """Return what every seat has: the heading, the latest entry and the recent entries."""
+    items = feed(view.history(), STORY_LENGTH)
+    has_older = len(items) == STORY_LENGTH
     return {
         "entry": table.entry,
         "name": table.campaign,
         "heading": templating.render("heading.html", status=table),
-        "story": templating.piece("story", items, STORY),
-        "latest": templating.piece("latest", items[0]),
+        "story": _section("story", items, has_older),
+        "latest": _section("latest_entry", items[0]),
     }
+
+
+def _player_sections(
+    table: Status, controls: Controls, seat: Seat, block_cache: dict[str, Markup]
+) -> Update:
+    """Return a player's own sheet and buttons, and the rest of the table.
+
+    `block_cache` is shared between the players, since most blocks are the same for all of them.
+    """
+    blocks = {}
+    for block in table_blocks(table.panel, table.clocks):
+        if block.key == card_block_key(seat.key):
+            continue
+        # The adversaries' cards have this player's own Attack buttons, so they are never reused.
+        if block.key == "foes" or block.key not in block_cache:
+            block_cache[block.key] = block.render(controls)
+        blocks[block.key] = block_cache[block.key]
+    own_card = next(card for card in table.panel.party if card.key == seat.key)
+    return {
+        "mine": _section("own_sheet", own_card, controls),
+        "stage": _section("stage", blocks),
+        "actions": _section("other_actions", controls.groups(own_card.name, "list")),
+        "due": _section("pending_actions", controls.due()),
+    }
+
+
+def _gm_sections(campaign: Campaign, table: Status) -> Update:
+    history = campaign.history()
+    controls = Controls(history, history.table(), None)
+    stage = _stage(table, controls)
+    if not table.panel.party:
+        has_library = bool(campaign.game.shelves)
+        stage = _section("welcome", has_library) + stage
+    targets = {
+        "undo": _describe_target(campaign, Undo()),
+        "redo": _describe_target(campaign, Redo()),
+    }
+    return {
+        "stage": stage,
+        "due": _section("pending_actions", controls.due()),
+        "tools": _section("gm_tools", controls, targets, table.entry),
+    }
+
+
+def _describe_target(campaign: Campaign, command: Undo | Redo) -> str:
+    """Return a few words on what an undo or a redo would take, or "" if there is nothing."""
+    try:
+        entry = campaign.submit(Submission(command), dry_run=True).entry
+    except Refusal:
+        return ""
+    return with_gists(campaign.history(), entry, entry.moved)
 
 
 def _stage(table: Status, controls: Controls | None) -> str:
-    blocks = templating.blocks(table.panel, table.clocks)
-    return templating.piece(
-        "stage", {key: templating.macro(name, *given, controls) for key, name, given in blocks}
-    )
+    """Render the stage, which is the part of the page that has the blocks of the table."""
+    blocks = table_blocks(table.panel, table.clocks)
+    return _section("stage", {block.key: block.render(controls) for block in blocks})
 
 
-def _sheet(
-    table: Status, controls: Controls, seat: Seat, alike: dict[str, Markup]
-) -> dict[str, str]:
-    """`alike` keeps the blocks that are the same for every player: all but the adversaries."""
-    blocks = {}
-    for key, name, given in templating.blocks(table.panel, table.clocks):
-        if key != f"card-{seat.key}":
-            if key == "foes" or key not in alike:
-                alike[key] = templating.macro(name, *given, controls)
-            blocks[key] = alike[key]
-    card = next(each for each in table.panel.party if each.key == seat.key)
-    return {
-        "mine": templating.piece("mine", card, controls),
-        "stage": templating.piece("stage", blocks),
-        "actions": templating.piece("groups", controls.groups(card.name, "list"), "action"),
-        "due": templating.piece("groups", controls.due(), "due"),
-    }
-
-
-def _screen(campaign: Campaign, table: Status) -> dict[str, str]:
-    history = campaign.history()
-    controls = Controls(history, history.table(), None)
-    welcome = "" if table.panel.party else templating.piece("welcome", campaign.game.shelves)
-    return {
-        "stage": welcome + _stage(table, controls),
-        "due": templating.piece("groups", controls.due(), "due"),
-        "tools": templating.piece("tools", controls, dict(_travels(campaign)), table.entry),
-    }
-
-
-def _travels(campaign: Campaign) -> Iterator[tuple[str, str]]:
-    """What Undo and Redo would take, each in a few words, or "" if there is nothing."""
-    for name, command in (("undo", Undo()), ("redo", Redo())):
-        try:
-            entry = campaign.submit(Submission(command), dry_run=True).entry
-        except Refusal:
-            yield name, ""
-        else:
-            yield name, with_gists(campaign.history(), entry, entry.moved)
-
-
-def links_page(campaign: Campaign, seat: Seat, address: str) -> str:
-    urls = {other: f"{address}/t/{token}/" for token, other in links.seats(campaign).items()}
-    codes = {
-        other: Markup(segno.make(url).svg_inline(omitsize=True, light="#fff", border=3))
-        for other, url in urls.items()
-    }
-    return templating.render(
-        "links.html",
-        seat=seat,
-        name=campaign.state().campaign,
-        urls=urls,
-        codes=codes,
-        is_local=address.partition("//")[2].startswith(("127.", "[::1]", "localhost")),
-    )
+def _section(macro: str, *arguments: Any) -> str:
+    # An update is sent as JSON, and msgspec encodes only a plain `str`.
+    return str(templating.render_macro("live_macros.html", macro, *arguments))

@@ -27,7 +27,7 @@ LINK_CLOSED = "This link no longer opens anything. Ask the GM for your link."
 class _Drawing(NamedTuple):
     """The live table for every seat, and the newest entry and the links that it was drawn from."""
 
-    now: live_table.Now
+    now: live_table.RenderedTable
     receipt: str = ""
     stored_links: bytes | None = None
 
@@ -40,7 +40,7 @@ class _Drawing(NamedTuple):
             return True
 
 
-_BLANK = _Drawing(live_table.Now({}, {}))
+_BLANK = _Drawing(live_table.RenderedTable({}, {}))
 
 
 class _Visitor(NamedTuple):
@@ -95,7 +95,7 @@ class Room:
         self._is_closing = False
 
     @property
-    def now(self) -> live_table.Now:
+    def now(self) -> live_table.RenderedTable:
         """Return the live table as it was last drawn."""
         return self._drawing.now
 
@@ -172,7 +172,7 @@ class Room:
             campaign.do(Reseal())
         elif not self._drawing.is_outdated(campaign):
             return None
-        now = live_table.now(campaign)
+        now = live_table.render_for_every_seat(campaign)
         # Drawing may have stored new links, so read them afterwards.
         return _Drawing(now, campaign.receipt(), campaign.kept(links.KEPT))
 

@@ -9,9 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
 
-from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ledger.core.refusals import Refusal
@@ -19,8 +17,9 @@ from ledger.hosting import ChangePoller, Subscription, pool
 from ledger.web import links
 from ledger.web.link_index import EVERY_CAMPAIGN, Directory
 from ledger.web.live_updates import Room
-from ledger.web.request_checks import Rate
-from ledger.web.routes import NO_LINK
+from ledger.web.rate_limit import RateLimiter
+from ledger.web.request_checks import Rejection
+from ledger.web.responses import NO_LINK
 
 LINK_PATH = re.compile(r"/t/([^/]+)(.*)", re.DOTALL)
 POLL_SECONDS = 0.1
@@ -33,15 +32,9 @@ SURVEY_TIMEOUT_SECONDS = 5
 MAX_PAGES_PER_LINK = 200
 MAX_PAGES = 5000
 
-
-class _Rejection(NamedTuple):
-    status: int
-    text: str
-
-
-TOO_MANY = _Rejection(429, "Too many requests. Wait a moment.")
-UNAVAILABLE = _Rejection(503, "This table cannot be opened just now. Tell the GM.")
-NOT_FOUND = _Rejection(404, NO_LINK)
+TOO_MANY = Rejection(429, "Too many requests. Wait a moment.")
+UNAVAILABLE = Rejection(503, "This table cannot be opened just now. Tell the GM.")
+NOT_FOUND = Rejection(404, NO_LINK)
 
 
 @dataclass
@@ -62,9 +55,9 @@ class Lobby:
         self._poller = ChangePoller(index.pool, links.KEPT, self._report_poll)
         self._tables: dict[str, _OpenTable] = {}
         self._pages_by_token: Counter[str] = Counter()
-        self._rate_by_link = Rate(50, burst=500)
+        self._rate_by_link = RateLimiter(50, burst=500)
         # Behind a proxy everyone has one address, so this limit is only for unknown links.
-        self._rate_by_address = Rate(10, burst=100)
+        self._rate_by_address = RateLimiter(10, burst=100)
         self._survey_wanted = asyncio.Event()
         self._next_survey_done = asyncio.Event()
 
@@ -73,8 +66,7 @@ class Lobby:
         token, rest = path.groups() if path else ("", "")
         rejection = await self._serve(token, rest == "/stream", scope, receive, send)
         if rejection:
-            response = PlainTextResponse(rejection.text, rejection.status, {"Connection": "close"})
-            await response(scope, receive, send)
+            await rejection.response()(scope, receive, send)
 
     async def run(self) -> None:
         """Keep the open tables and the index of links up to date, until this is cancelled."""
@@ -87,7 +79,7 @@ class Lobby:
 
     async def _serve(
         self, token: str, is_stream: bool, scope: Scope, receive: Receive, send: Send
-    ) -> _Rejection | None:
+    ) -> Rejection | None:
         """Pass a request to its table, or return why it was turned away."""
         if self._index.name_for(token) is None:
             address = scope["client"][0] if scope.get("client") else ""
@@ -102,9 +94,9 @@ class Lobby:
         if not self._rate_by_link.allows(token):
             return TOO_MANY
         if is_stream and self._pages_by_token[token] >= MAX_PAGES_PER_LINK:
-            return _Rejection(429, f"This link is open in {MAX_PAGES_PER_LINK} places already.")
+            return Rejection(429, f"This link is open in {MAX_PAGES_PER_LINK} places already.")
         if is_stream and self._pages_by_token.total() >= MAX_PAGES:
-            return _Rejection(503, f"This server has {MAX_PAGES:,} pages open already.")
+            return Rejection(503, f"This server has {MAX_PAGES:,} pages open already.")
 
         table = self._open_table(name)
         # Count before awaiting anything, or requests that come together could all pass the limits.

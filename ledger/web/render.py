@@ -12,7 +12,7 @@ from ledger.web.links import Seat
 
 def draw(blocks: Iterable[Block], seat: Seat | None = None) -> Markup:
     """Without a seat, as in an exported file, nothing is a link or a button."""
-    macros = templating.templates.get_template("report.html").module
+    macros = templating.environment.get_template("report.html").module
     parts = []
     for kind, run in groupby(blocks, _kind):
         if kind in ("list", "verbatim"):

@@ -1,7 +1,8 @@
-"""The table after each entry, packed small for the slider. `replay_slider.js` unpacks it.
+"""Encodes the table after each entry as small edits, which `static/replay_slider.js` applies.
 
-A card is drawn by the same macro as on the live page, and cut into its lines. Most entries change
-a line or two, and to something that has been drawn before.
+Each block of the table is drawn by the same macro as on the live page, and split into lines of
+HTML. Most entries change only a line or two, and usually to a line that has been drawn before. So
+each distinct line is sent once, and an edit refers to lines by their numbers.
 """
 
 from collections.abc import Iterable
@@ -9,48 +10,72 @@ from typing import Any, NamedTuple
 
 from ledger.kit.game import Game
 from ledger.mechanics.table import Table
-from ledger.web import templating
+from ledger.web.table_blocks import TableBlock, table_blocks
 from projections.countdowns import clocks
 
+# The block's index, the position to start at, how many lines to remove, and then the numbers of the
+# lines to insert. All but the first are the arguments of JavaScript's `splice`.
+Edit = list[int]
 
-class Reel(NamedTuple):
+
+class EncodedFrames(NamedTuple):
+    """One chapter's frames. A frame is the list of edits that one entry makes."""
+
     blocks: list[str]  # the keys of the table's blocks
-    pieces: list[str]  # lines of HTML, numbered on from those of the page's earlier reels
-    # For each entry, its edits: a block, where to start, how many lines go, and those that come.
-    frames: list[list[list[int]]]
+    lines: list[str]  # the new lines of HTML, which are numbered after those of earlier chapters
+    frames: list[list[Edit]]
 
 
-class Film:
+class FrameEncoder:
+    """Encodes the chapters of one page, and remembers which lines the page already has."""
+
     def __init__(self, game: Game[Any]) -> None:
         self._game = game
-        self._pieces: dict[str, int] = {}
+        self._line_numbers: dict[str, int] = {}
 
-    def reel(self, tables: Iterable[Table]) -> Reel:
-        known, pieces = len(self._pieces), self._pieces
-        shown: dict[str, tuple[tuple[Any, ...], list[int]]] = {}
-        frames: list[list[list[int]]] = []
-        previous = None
+    def encode(self, tables: Iterable[Table]) -> EncodedFrames:
+        first_new_line = len(self._line_numbers)
+        # The latest version of each block, with the numbers of its lines.
+        latest: dict[str, tuple[TableBlock, list[int]]] = {}
+        frames = []
+        previous_table = None
         for table in tables:
-            frames.append([])
-            if table is previous:
-                continue
-            previous = table
-            for key, name, arguments in templating.blocks(self._game.panel(table), clocks(table)):
-                drawn_from, old = shown.get(key, (None, []))
-                if drawn_from != arguments:
-                    lines = str(templating.macro(name, *arguments)).splitlines(keepends=True)
-                    new = [pieces.setdefault(line, len(pieces)) for line in lines]
-                    shown[key] = arguments, new
-                    frames[-1].append([list(shown).index(key), *_edit(old, new)])
-        return Reel(list(shown), list(pieces)[known:], frames)
+            frames.append([] if table is previous_table else self._frame(table, latest))
+            previous_table = table
+        return EncodedFrames(list(latest), list(self._line_numbers)[first_new_line:], frames)
+
+    def _frame(self, table: Table, latest: dict[str, tuple[TableBlock, list[int]]]) -> list[Edit]:
+        """Return an edit for each block that differs from `latest`, and update `latest`."""
+        edits = []
+        for block in table_blocks(self._game.panel(table), clocks(table)):
+            old_block, old_lines = latest.get(block.key, (None, []))
+            if block != old_block:
+                new_lines = self._number_lines(str(block.render()))
+                latest[block.key] = (block, new_lines)
+                block_index = list(latest).index(block.key)
+                edits.append([block_index, *_splice_arguments(old_lines, new_lines)])
+        return edits
+
+    def _number_lines(self, html: str) -> list[int]:
+        """Return the number of each line. A line that is new gets the next free number."""
+        return [
+            self._line_numbers.setdefault(line, len(self._line_numbers))
+            for line in html.splitlines(keepends=True)
+        ]
 
 
-def _edit(old: list[int], new: list[int]) -> list[int]:
-    start = _shared(old, new)
-    end = _shared(old[start:][::-1], new[start:][::-1])
-    return [start, len(old) - start - end, *new[start : len(new) - end]]
+def _splice_arguments(old: list[int], new: list[int]) -> list[int]:
+    """Return how to turn `old` into `new`, leaving alone the start and the end that they share."""
+    start = _common_prefix_length(old, new)
+    common_suffix_length = _common_prefix_length(old[start:][::-1], new[start:][::-1])
+    removed_count = len(old) - start - common_suffix_length
+    inserted = new[start : len(new) - common_suffix_length]
+    return [start, removed_count, *inserted]
 
 
-def _shared(one: list[int], other: list[int]) -> int:
-    apart = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(apart, min(len(one), len(other)))
+def _common_prefix_length(first: list[int], second: list[int]) -> int:
+    shorter_length = min(len(first), len(second))
+    for index in range(shorter_length):
+        if first[index] != second[index]:
+            return index
+    return shorter_length

@@ -1,10 +1,10 @@
-"""What every request passes through: its host, origin and size are checked first."""
+"""Checks every request's host, origin and size, and adds security headers to every response."""
 
 import ipaddress
 import logging
 import re
-import time
 from collections.abc import Collection
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -14,129 +14,156 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from ledger.core.text import shortened, visible
 from ledger.web.proxy import PublicUrl
 
-MOST_COMPLAINTS = 10
-MOST_BODY = 64 * 1024
-MOST_UPLOAD = 200 * 2**20
-UPLOAD = re.compile(r"/t/[^/]+/library\Z")
-MOST_CLIENTS = 10_000
-SCRIPT = re.compile(r"/static/[\w-]+\.js\Z")
-HEADERS = {
+MAX_WARNINGS = 10
+MAX_BODY_KIB = 64
+MAX_UPLOAD_MIB = 200
+# Any more digits than this are over every limit, and a huge number would be slow to parse.
+MAX_LENGTH_DIGITS = 12
+UPLOAD_PATH = re.compile(r"/t/[^/]+/library\Z")
+SCRIPT_PATH = re.compile(r"/static/[\w-]+\.js\Z")
+RESPONSE_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
         "img-src data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     ),
     "X-Content-Type-Options": "nosniff",
-    # The token is in the address, so the address must go nowhere else.
+    # A page's URL holds its token, so it must never be sent to another site.
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
-    # Or nginx would hold back a live page's updates until it had a buffer full.
+    # Without this, nginx holds back a live page's updates until its buffer is full.
     "X-Accel-Buffering": "no",
-    # By this the page tells the ledger's answers from a proxy's own error pages.
+    # This lets the page tell the ledger's responses from a proxy's own error pages.
     "Ledger-Answer": "yes",
 }
 
 
-class Rate:
-    """A token bucket for each caller."""
+class Rejection(NamedTuple):
+    """Why a request is turned away before it reaches a table."""
 
-    def __init__(self, per_second: float, burst: int) -> None:
-        self._per_second, self._burst = per_second, burst
-        self._buckets: dict[str, tuple[float, float]] = {}
+    status: int
+    text: str
 
-    def allows(self, caller: str) -> bool:
-        now = time.monotonic()
-        left, then = self._buckets.pop(caller, (self._burst, now))
-        left = min(self._burst, left + (now - then) * self._per_second)
-        self._buckets[caller] = (left - 1 if left >= 1 else left), now
-        if len(self._buckets) > MOST_CLIENTS:
-            del self._buckets[next(iter(self._buckets))]
-        return left >= 1
+    def response(self) -> PlainTextResponse:
+        return PlainTextResponse(self.text, self.status, {"Connection": "close"})
 
 
-class Guard:
+class RequestChecker:
+    """ASGI middleware that passes a request on to `app` only if it passes the checks."""
+
     def __init__(
         self,
         app: ASGIApp,
-        names: Collection[str],
-        any_address: bool,
+        host_names: Collection[str],
         *,
-        proxies: Collection[str] = (),
-        public: PublicUrl | None = None,
+        allows_any_ip: bool,
+        proxy_names: Collection[str] = (),
+        public_url: PublicUrl | None = None,
     ) -> None:
-        """A page may come from `proxies` or from `public`, whatever `Host` the proxy sends."""
-        self._app, self._any_address, self._public = app, any_address, public
-        self._proxies = {name.lower() for name in proxies}
-        self._names = {"localhost", *(name.lower() for name in names), *self._proxies}
-        self._names |= {public.host} if public else set()
-        self._complaints: set[str] = set()
+        """An `Origin` at `proxy_names` or `public_url` is accepted with any allowed `Host`."""
+        self._app = app
+        self._allows_any_ip = allows_any_ip
+        self._public_url = public_url
+        self._proxy_names = {name.lower() for name in proxy_names}
+        self._host_names = {"localhost", *(name.lower() for name in host_names), *self._proxy_names}
+        if public_url:
+            self._host_names.add(public_url.host)
+        self._logged_warnings: set[str] = set()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_guarded(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(HEADERS)
+                MutableHeaders(scope=message).update(RESPONSE_HEADERS)
             await send(message)
 
         if scope["type"] != "http":
             await self._app(scope, receive, send)
-        elif fault := self._fault(scope):
-            response = PlainTextResponse(fault[1], fault[0], {"Connection": "close"})
-            await response(scope, receive, send_guarded)
-        else:
-            path = self._public.within(scope["path"]) if self._public else scope["path"]
-            await self._app({**scope, "path": path}, receive, send_guarded)
-
-    def _fault(self, scope: Scope) -> tuple[int, str] | None:
+            return
         headers = Headers(scope=scope)
-        host, origin, size = (
-            headers.get("host", ""),
-            headers.get("origin"),
-            headers.get("content-length", "0"),
+        rejection = (
+            self._check_host(headers)
+            or self._check_origin(scope, headers)
+            or _check_size(scope, headers)
         )
-        if not self._is_ours(host):
-            return 400, self._complain(
-                f"This table is not served under the host name {shortened(host)}. The GM can allow "
-                "it with --name or, if it is a proxy's, give its address with --public-url."
-            )
-        if origin is None and scope["method"] == "POST":
-            return 403, "That request did not come from this table's page."
-        if origin is not None and not self._is_our_page(origin, host):
-            complaint = self._complain(
-                f"That request came from {shortened(origin)}, and not from this table's page. "
-                "If that is the table's proxy, the GM has to give it with --public-url."
-            )
-            # The scripts hold nothing private, and without them the page could not say this.
-            if scope["method"] != "GET" or not SCRIPT.search(scope["path"]):
-                return 403, complaint
-        # An upload is read only once its link is known to be the GM's.
-        most = MOST_UPLOAD if UPLOAD.search(scope["path"]) else MOST_BODY
-        if "transfer-encoding" in headers or not size.isdecimal() or int(size[:12]) > most:
-            limit = f"{most >> 20} MiB" if most >> 20 else f"{most >> 10} KiB"
-            return 413, f"A request states its size, and is at most {limit}."
-        return None
+        if rejection:
+            await rejection.response()(scope, receive, send_with_headers)
+            return
+        if self._public_url:
+            scope = {**scope, "path": self._public_url.without_prefix(scope["path"])}
+        await self._app(scope, receive, send_with_headers)
 
-    def _complain(self, text: str) -> str:
-        """The GM can mend a wrong set-up, and may not be the one who meets it."""
-        if text not in self._complaints and len(self._complaints) < MOST_COMPLAINTS:
-            self._complaints.add(text)
+    def _check_host(self, headers: Headers) -> Rejection | None:
+        host = headers.get("host", "")
+        if self._is_allowed_host(host):
+            return None
+        text = (
+            f"This table is not served under the host name {shortened(host)}. The GM can allow "
+            "that name with --name, or give a proxy's address with --public-url."
+        )
+        self._warn_once(text)
+        return Rejection(400, text)
+
+    def _check_origin(self, scope: Scope, headers: Headers) -> Rejection | None:
+        origin = headers.get("origin")
+        if origin is None:
+            if scope["method"] == "POST":
+                return Rejection(403, "That request did not come from this table's page.")
+            return None
+        if self._is_allowed_origin(origin, headers.get("host", "")):
+            return None
+        text = (
+            f"That request came from {shortened(origin)}, and not from this table's page. "
+            "If that is the table's proxy, the GM has to give its address with --public-url."
+        )
+        self._warn_once(text)
+        # The scripts hold nothing private, and the page needs them to show this message.
+        if scope["method"] == "GET" and SCRIPT_PATH.search(scope["path"]):
+            return None
+        return Rejection(403, text)
+
+    def _warn_once(self, text: str) -> None:
+        """Log a rejection for the GM, who can fix the set-up but may never see the message."""
+        if text not in self._logged_warnings and len(self._logged_warnings) < MAX_WARNINGS:
+            self._logged_warnings.add(text)
             logging.getLogger("ledger").warning("A browser was told: %s", visible(text))
-        return text
 
-    def _is_our_page(self, origin: str, host: str) -> bool:
-        if origin in (f"http://{host}", f"https://{host}", self._public and self._public.origin):
+    def _is_allowed_origin(self, origin: str, host: str) -> bool:
+        if origin in (f"http://{host}", f"https://{host}"):
+            return True
+        if self._public_url and origin == self._public_url.origin:
             return True
         try:
-            return urlsplit(origin).hostname in self._proxies
+            return urlsplit(origin).hostname in self._proxy_names
         except ValueError:
             return False
 
-    def _is_ours(self, host: str) -> bool:
-        """Another site can point its own name at this machine, but not a bare address."""
+    def _is_allowed_host(self, host: str) -> bool:
+        """Return whether `host` is a known name or an allowed IP address.
+
+        Unknown names are refused because of DNS rebinding: another site can point its own name at
+        this machine. It cannot do that with an IP address.
+        """
         try:
             name = urlsplit(f"//{host}").hostname or ""
-            return (
-                name in self._names or ipaddress.ip_address(name).is_loopback or self._any_address
-            )
+            if name in self._host_names:
+                return True
+            ip_address = ipaddress.ip_address(name)
         except ValueError:
             return False
+        return ip_address.is_loopback or self._allows_any_ip
+
+
+def _check_size(scope: Scope, headers: Headers) -> Rejection | None:
+    # The larger limit is safe, since an upload is read only once its link is known to be the GM's.
+    if UPLOAD_PATH.search(scope["path"]):
+        max_bytes = MAX_UPLOAD_MIB * 2**20
+        limit = f"{MAX_UPLOAD_MIB} MiB"
+    else:
+        max_bytes = MAX_BODY_KIB * 2**10
+        limit = f"{MAX_BODY_KIB} KiB"
+    length = headers.get("content-length", "0")
+    states_its_size = length.isdecimal() and "transfer-encoding" not in headers
+    if states_its_size and int(length[:MAX_LENGTH_DIGITS]) <= max_bytes:
+        return None
+    return Rejection(413, f"A request must state its size, and can be at most {limit}.")

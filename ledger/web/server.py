@@ -1,4 +1,4 @@
-"""Opens the socket, and serves the tables on it."""
+"""Opens the listening socket, and serves the tables on it."""
 
 import asyncio
 import ipaddress
@@ -16,67 +16,114 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ledger.core.refusals import Refusal
 from ledger.web import connections, links
-from ledger.web import first_page as start
+from ledger.web.first_page import CreateCampaign, first_page_app
 from ledger.web.link_index import Directory
 from ledger.web.open_tables import Lobby
 from ledger.web.proxy import PublicUrl
-from ledger.web.request_checks import Guard
+from ledger.web.request_checks import RequestChecker
 from ledger.web.routes import Routes
 from ledger.workers import Workers
 
 
 class Listener(NamedTuple):
     socket: socket.socket
-    host: str
-    address: str  # as people reach it, such as http://192.168.1.20:8420
-    is_open: bool  # to other machines
+    host: str  # as it was given to --host
+    address: str  # the URL that people open, such as http://192.168.1.20:8420
+    is_open: bool  # whether other machines can connect
+
+
+class Tables(NamedTuple):
+    """The campaigns to serve."""
+
+    link_index: Directory
+    on_ready: Callable[[], None]  # called once their links work
+
+
+class FirstPage(NamedTuple):
+    """What the page that creates a campaign needs."""
+
+    create: CreateCampaign
+    on_ready: Callable[[str], None]  # called with the token of the page's link
 
 
 def listen(host: str, port: int) -> Listener:
+    """Open the listening socket, or refuse if this host and port cannot be used."""
+    is_ipv6 = ":" in host
+    is_every_ipv6_address = is_ipv6 and not host.strip(":0")
     try:
-        listening = socket.create_server(
+        listening_socket = socket.create_server(
             (host, port),
-            family=socket.AF_INET6 if ":" in host else socket.AF_INET,
+            family=socket.AF_INET6 if is_ipv6 else socket.AF_INET,
             backlog=connections.BACKLOG,
-            # The links for "every address" are IPv4 ones.
-            dualstack_ipv6=":" in host and not host.strip(":0"),
+            # A server that listens on every address prints IPv4 links, so those must work too.
+            dualstack_ipv6=is_every_ipv6_address,
         )
     except (OSError, ValueError, TypeError) as error:
         raise Refusal(
             f"cannot listen on {host}, port {port}: {error}.", "Try another --port or --host."
         ) from None
-    bound, port = listening.getsockname()[:2]
-    ip = ipaddress.ip_address(bound)
-    shown = _room_address() if ip.is_unspecified else f"[{bound}]" if ip.version == 6 else bound
-    return Listener(listening, host, f"http://{shown}:{port}", not ip.is_loopback)
+    bound_host, bound_port = listening_socket.getsockname()[:2]
+    ip_address = ipaddress.ip_address(bound_host)
+    if ip_address.is_unspecified:
+        url_host = _local_network_address()
+    elif ip_address.version == 6:
+        url_host = f"[{bound_host}]"
+    else:
+        url_host = bound_host
+    address = f"http://{url_host}:{bound_port}"
+    return Listener(listening_socket, host, address, is_open=not ip_address.is_loopback)
 
 
-def _room_address() -> str:
-    """This machine's address on the local network, with a home network's range preferred."""
-    found = (
-        each.ip
+def _local_network_address() -> str:
+    """Return this machine's IPv4 address, preferring the ranges that home networks use."""
+    addresses = [
+        interface.ip
         for adapter in ifaddr.get_adapters()
-        for each in adapter.ips
-        if isinstance(each.ip, str)
-    )
-    usable = [ip for ip in found if not ip.startswith(("127.", "169.254."))]
-    return min(
-        usable,
-        key=lambda ip: (not ip.startswith("192.168."), not ip.startswith("10.")),
-        default="127.0.0.1",
-    )
+        for interface in adapter.ips
+        # ifaddr gives an IPv6 address as a tuple. Loopback and link-local ones reach no phone.
+        if isinstance(interface.ip, str) and not interface.ip.startswith(("127.", "169.254."))
+    ]
+    for prefix in ("192.168.", "10."):
+        for address in addresses:
+            if address.startswith(prefix):
+                return address
+    return addresses[0] if addresses else "127.0.0.1"
 
 
-def _config(
-    inner: ASGIApp, listener: Listener, names: Collection[str], public: PublicUrl | None
+def run(
+    listener: Listener,
+    proxy_names: Collection[str],
+    public_url: PublicUrl | None,
+    open_tables: Callable[[], Tables],
+    first_page: FirstPage | None = None,
+) -> None:
+    """Serve until Ctrl-C. With a `first_page`, the tables open once it has created a campaign."""
+    connections.make_room()
+    # By default, each query and each send could wait 5 ms for another thread to release the GIL.
+    sys.setswitchinterval(0.001)
+    server = _Server(listener, proxy_names, public_url, open_tables, first_page)
+    with suppress(KeyboardInterrupt):
+        # uvicorn is given no socket, since `connections.accept_forever` accepts in its place.
+        asyncio.run(server.serve(sockets=[]))
+
+
+def _uvicorn_config(
+    app: ASGIApp, listener: Listener, proxy_names: Collection[str], public_url: PublicUrl | None
 ) -> uvicorn.Config:
-    own = (socket.gethostname(), f"{socket.gethostname()}.local") if listener.is_open else ()
-    app = Guard(inner, (listener.host, *own), listener.is_open, proxies=names, public=public)
-    # No access log: every address holds a token.
-    return uvicorn.Config(
+    host_names = [listener.host]
+    if listener.is_open:
+        host_names += [socket.gethostname(), f"{socket.gethostname()}.local"]
+    checked_app = RequestChecker(
         app,
+        host_names,
+        allows_any_ip=listener.is_open,
+        proxy_names=proxy_names,
+        public_url=public_url,
+    )
+    return uvicorn.Config(
+        checked_app,
         log_level="warning",
-        access_log=False,
+        access_log=False,  # Every URL holds a token, which must not be logged.
         server_header=False,
         proxy_headers=False,
         ws="none",
@@ -84,37 +131,6 @@ def _config(
         http="h11",
         timeout_graceful_shutdown=2,
     )
-
-
-class Tables(NamedTuple):
-    """The campaigns to serve. `ready` is called once their links work."""
-
-    directory: Directory
-    ready: Callable[[], None]
-
-
-class FirstPage(NamedTuple):
-    """For a folder with no campaign. `ready` is told the token of the page that makes one."""
-
-    create: start.Create
-    ready: Callable[[str], None]
-
-
-def run(
-    listener: Listener,
-    names: Collection[str],
-    public: PublicUrl | None,
-    open_tables: Callable[[], Tables],
-    first_page: FirstPage | None = None,
-) -> None:
-    """Serve until Ctrl-C. With a `first_page`, the tables are opened once it has made one."""
-    connections.make_room()
-    # Threads take turns at Python. By default each query and each send would wait 5 ms for one.
-    sys.setswitchinterval(0.001)
-    server = _Server(listener, names, public, open_tables, first_page)
-    with suppress(KeyboardInterrupt):
-        # uvicorn is given no socket, since `connections.accept` takes the connections for it.
-        asyncio.run(server.serve(sockets=[]))
 
 
 class _Server(uvicorn.Server):
@@ -126,51 +142,58 @@ class _Server(uvicorn.Server):
     def __init__(
         self,
         listener: Listener,
-        names: Collection[str],
-        public: PublicUrl | None,
+        proxy_names: Collection[str],
+        public_url: PublicUrl | None,
         open_tables: Callable[[], Tables],
         first_page: FirstPage | None,
     ) -> None:
-        super().__init__(_config(self._answer, listener, names, public))
-        self._listener, self._address = listener, str(public or listener.address)
-        self._open_tables, self._first_page = open_tables, first_page
-        # Opening can wait on a lock, and Ctrl-C ends that wait only before uvicorn has started.
+        super().__init__(_uvicorn_config(self._call_current_app, listener, proxy_names, public_url))
+        self._listener = listener
+        self._base_url = str(public_url or listener.address)
+        self._open_tables = open_tables
+        self._first_page = first_page
+        # Opening a campaign can wait on a lock. Do it now, because Ctrl-C could not interrupt that
+        # wait once uvicorn has started.
         self._tables = None if first_page else open_tables()
-        self._app: ASGIApp
+        self._current_app: ASGIApp
         self._lobby: Lobby | None = None
-        self._accepting: asyncio.Task[None]
-        self._following: asyncio.Task[None]
+        self._accept_task: asyncio.Task[None]
+        self._lobby_task: asyncio.Task[None]
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         if self._first_page:
             token = secrets.token_urlsafe(links.TOKEN_BYTES)
-            self._app = start.first_page(token, self._first_page.create, self._serve_tables)
-            self._first_page.ready(token)
+            self._current_app = first_page_app(token, self._first_page.create, self._serve_tables)
+            self._first_page.on_ready(token)
         else:
             self._serve_tables()
-        protocol = partial(
-            connections.impatient(), self.config, self.server_state, self.lifespan.state
+        protocol = connections.protocol_with_idle_timeout()
+        make_protocol = partial(protocol, self.config, self.server_state, self.lifespan.state)
+        self._accept_task = asyncio.create_task(
+            connections.accept_forever(self._listener.socket, make_protocol)
         )
-        self._accepting = asyncio.create_task(connections.accept(self._listener.socket, protocol))
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._accepting.cancel()
-        await asyncio.wait([self._accepting])
+        self._accept_task.cancel()
+        await asyncio.wait([self._accept_task])
         self._listener.socket.close()
         if self._lobby:
             self._lobby.dismiss()
         await super().shutdown(sockets)
 
-    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await self._app(scope, receive, send)
+    async def _call_current_app(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self._current_app(scope, receive, send)
 
     def _serve_tables(self) -> None:
-        if self._lobby:  # the first page was sent twice
+        if self._lobby:
+            # The first page's form was sent twice, and the tables are being served already.
             return
-        directory, ready = self._tables or self._open_tables()
+        tables = self._tables or self._open_tables()
         workers = Workers()
-        self._lobby = Lobby(directory, lambda room: Routes(room, workers, self._address).app())
-        self._app = self._lobby
-        self._following = asyncio.create_task(self._lobby.run())
-        ready()
+        self._lobby = Lobby(
+            tables.link_index, lambda room: Routes(room, workers, self._base_url).app()
+        )
+        self._current_app = self._lobby
+        self._lobby_task = asyncio.create_task(self._lobby.run())
+        tables.on_ready()

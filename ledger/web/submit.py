@@ -120,7 +120,7 @@ def _answer(campaign: Campaign, seat: Seat, done: Done) -> dict[str, Any]:
         "entry": done.entry.n,
         "text": visible(result.told.text),
         "changes": in_words(result.changes),
-        "html": templating.render("answer.html", said=result, item=entry, advice=advice),
+        "html": templating.render("answer.html", result=result, item=entry, advice=advice),
         # The browser checks its draw and its salt against the entry's exact bytes.
         "public": history.public_bytes(done.entry.n).decode(),
         "hash": done.entry.hash,
@@ -225,12 +225,12 @@ def _preview(campaign: Campaign, seat: Seat, request: Request, submission: Submi
     history = campaign.history()
     return templating.render(
         "preview.html",
-        said=result,
+        result=result,
         refusal=refusal,
         hints=[piece for piece in advice if not (drops and isinstance(piece, Adjust))],
         buttons=buttons.suggested(refusal.next, gm=False) if refusal and seat.is_player else [],
         drops={number: item(history, history.entry(int(number))).told for number in drops},
         dropped=ticked_drops,
-        ways={name: label for name, label in OVERRIDE_LABELS.items() if name in options},
+        overrides={name: label for name, label in OVERRIDE_LABELS.items() if name in options},
         chosen=request.values,
     )

@@ -1,9 +1,6 @@
-"""The templates, and the little geometry that they draw with."""
+"""Sets up Jinja, and renders the files in `templates/`."""
 
-import math
-from collections.abc import Iterator
 from importlib.resources import files
-from itertools import groupby
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -11,95 +8,55 @@ from markupsafe import Markup
 
 from ledger.core.hints import for_a_page
 from ledger.core.text import numbered, visible
-from ledger.mechanics.panel import Panel, Reading
+from ledger.mechanics.panel import Reading
 from ledger.reports.changes import amount, caption, in_words
-from projections.countdowns import Clock
-from projections.recap import Series
-
-MOST_BOXES = 24
-RING = 2 * math.pi * 16
-
-
-def _as_text(value: Any) -> Any:
-    return visible(value) if type(value) is str else value
+from ledger.web import svg
 
 
 def sentence(cause: str) -> str:
-    return f"{cause[:1].upper()}{cause[1:]}"
-
-
-def ring(clock: Clock) -> list[tuple[str, str, bool]]:
-    """A clock's segments, as (dash pattern, offset, whether it is solid)."""
-    size = max(clock.start, clock.value, 1)
-    if size > MOST_BOXES:
-        arcs = [(0.0, RING, False), (0.0, RING * clock.shown / size, True)]
-    else:
-        arcs = [
-            (RING * at / size, RING / size - 2 * (size > 1), at < clock.shown) for at in range(size)
-        ]
-    return [(f"{length:.2f} {RING:.2f}", f"{-start:.2f}", left) for start, length, left in arcs]
-
-
-def steps(series: Series, top: int) -> str:
-    """An SVG path that holds each value until the next, one unit to a beat and 100 high."""
-    path, move = [], "M"
-    for value, run in groupby(enumerate(series.values), key=lambda pair: pair[1]):
-        beats = [at for at, _ in run]
-        if value is not None:
-            path.append(f"{move}{beats[0]} {100 - 100 * value / top:.1f}H{beats[-1] + 1}")
-        move = "M" if value is None else "L"
-    return "".join(path)
+    """Return a refusal's cause with a capital letter, so that it can stand alone."""
+    return cause[:1].upper() + cause[1:]
 
 
 def is_gauge(reading: Reading) -> bool:
+    """Return whether a reading is drawn as a row with boxes or a count, and not as a small tag."""
     return isinstance(reading.value, int) and not reading.group
 
 
-templates = Environment(
+def _show_control_characters(value: Any) -> Any:
+    # `Markup` is a subclass of `str`, and has to be left as it is.
+    return visible(value) if type(value) is str else value
+
+
+environment = Environment(
     loader=PackageLoader("ledger.web"),
     autoescape=True,
     undefined=StrictUndefined,
-    finalize=_as_text,
+    finalize=_show_control_characters,
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.globals |= {
+environment.globals |= {
     "in_words": in_words,
     "amount": amount,
     "caption": caption,
     "sentence": sentence,
     "numbered": numbered,
     "for_a_page": for_a_page,
-    "ring": ring,
-    "steps": steps,
-    "most_boxes": MOST_BOXES,
+    "svg": svg,
 }
-templates.tests["gauge"] = is_gauge
+environment.tests["gauge"] = is_gauge
 
 
-def render(name: str, /, **context: Any) -> str:
-    return templates.get_template(name).render(context)
+def render(template: str, /, **context: Any) -> str:
+    return environment.get_template(template).render(context)
 
 
-def macro(name: str, *arguments: Any) -> Markup:
-    """One of the pieces in `table_macros.html`."""
-    return Markup(getattr(templates.get_template("table_macros.html").module, name)(*arguments))
+def render_macro(template: str, macro: str, *arguments: Any) -> Markup:
+    return Markup(getattr(environment.get_template(template).module, macro)(*arguments))
 
 
-def piece(name: str, *arguments: Any) -> str:
-    """One of the pieces in `live_macros.html`."""
-    return str(getattr(templates.get_template("live_macros.html").module, name)(*arguments))
-
-
-def static(name: str) -> str:
+def static_text(name: str) -> str:
+    """Return the text of a file in `static/`."""
     return files("ledger.web").joinpath("static", name).read_text("utf-8")
-
-
-def blocks(panel: Panel, clocks: tuple[Clock, ...]) -> Iterator[tuple[str, str, tuple[Any, ...]]]:
-    """The table in pieces that change apart: each one's key, its macro and its arguments."""
-    yield "top", "top", (panel.readings, clocks)
-    for card in panel.party:
-        yield f"card-{card.key}", "card", (card,)
-    yield "foes", "foes", (panel.foes,)
-    yield "underway", "underway", (panel.in_progress, panel.owed)

@@ -63,7 +63,7 @@ def test_idle_connections_lock_nobody_out_and_a_link_opens_200_pages(party, star
             return stack.enter_context(socket.create_connection(("127.0.0.1", served.port), 20))
 
         shows = stack.enter_context(page(client, served.links["Bram"]))
-        idle = [connect() for _ in range(connections.MOST_SILENT + 20)]
+        idle = [connect() for _ in range(connections.MAX_IDLE_CONNECTIONS + 20)]
         assert command(client, served.links["GM"], "note still here").is_success
         assert (shows("still here"), idle[0].recv(1)) == (True, b"")
         pages = [connect() for _ in range(205)]

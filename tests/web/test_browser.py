@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from ledger.web import templating
+from ledger.web.table_blocks import table_blocks
 from projections.countdowns import clocks
 from projections.replay import replay
 from tests.support.driver import Driver
@@ -117,12 +117,12 @@ def test_the_browser_catches_a_host_that_steers_the_roll(table, serve, visit, ch
 
 def test_the_browsers_sha256_is_sha256(table, serve, visit):
     page = visit(serve(table).links["Mira"])
-    script = (
-        "async () => { const p = await import(new URL('static/proof.js', location)); "
-        "return [...Array(200).keys()].map((n) => p.hex(p.sha256(Array(n).fill(n)))) }"
-    )
+    script = """async () => {
+        const { sha256 } = await import(new URL("static/sha256.js", location));
+        return [...Array(200).keys()].map((size) => [...sha256(Array(size).fill(size))]);
+    }"""
     assert page.evaluate(script) == [
-        hashlib.sha256(bytes([size] * size)).hexdigest() for size in range(200)
+        list(hashlib.sha256(bytes([size] * size)).digest()) for size in range(200)
     ]
 
 
@@ -195,8 +195,8 @@ def test_a_long_recap_has_contents_and_draws_each_chapter_as_the_server_would(vi
         view = campaign.for_players()
         for at, beat in enumerate(replay(view, session=2).beats):
             session.get_by_role("slider").fill(str(at))
-            blocks = templating.blocks(view.game.panel(beat.table), clocks(beat.table))
-            drawn = {key: str(templating.macro(name, *given)) for key, name, given in blocks}
+            blocks = table_blocks(view.game.panel(beat.table), clocks(beat.table))
+            drawn = {block.key: str(block.render()) for block in blocks}
             assert session.locator(".block").evaluate_all(SAME_AS_DRAWN, drawn)
     assert page.evaluate("document.documentElement.scrollWidth") <= WIDTH
 

@@ -9,7 +9,7 @@ import uvicorn
 from uvicorn.server import ServerState
 
 from ledger.web import connections
-from ledger.web.connections import SILENT_SECONDS
+from ledger.web.connections import IDLE_TIMEOUT_SECONDS
 
 REQUEST = b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n"
 STREAM_REQUEST = b"GET /stream HTTP/1.1\r\nHost: localhost\r\n\r\n"
@@ -69,7 +69,7 @@ def client():
         own_end, servers_end = map(stack.enter_context, socket.socketpair())
 
         def protocol():
-            return connections.impatient()(config, ServerState(), {})
+            return connections.protocol_with_idle_timeout()(config, ServerState(), {})
 
         loop.run_until_complete(loop.connect_accepted_socket(protocol, servers_end))
         yield Client(loop, own_end)
@@ -78,27 +78,27 @@ def client():
 
 
 def test_a_connection_that_sends_nothing_is_closed_at_the_timeout(client):
-    assert client.is_open_after(SILENT_SECONDS - 1)
+    assert client.is_open_after(IDLE_TIMEOUT_SECONDS - 1)
     assert not client.is_open_after(2)
 
 
 def test_sending_a_request_a_little_at_a_time_does_not_put_off_the_timeout(client):
     client.send(UNFINISHED_REQUEST)
-    assert client.is_open_after(SILENT_SECONDS - 1)
+    assert client.is_open_after(IDLE_TIMEOUT_SECONDS - 1)
     client.send(b"local")
     assert not client.is_open_after(2)
 
 
 def test_the_timeout_starts_again_after_each_answer(client):
-    assert client.is_open_after(SILENT_SECONDS - 1)
+    assert client.is_open_after(IDLE_TIMEOUT_SECONDS - 1)
     client.send(REQUEST)
     client.send(UNFINISHED_REQUEST)
-    assert client.is_open_after(SILENT_SECONDS - 1)
+    assert client.is_open_after(IDLE_TIMEOUT_SECONDS - 1)
     assert b"hello" in client.received
     assert not client.is_open_after(2)
 
 
 def test_a_page_that_only_listens_to_its_stream_stays_connected(client):
     client.send(STREAM_REQUEST)
-    assert client.is_open_after(100 * SILENT_SECONDS)
+    assert client.is_open_after(100 * IDLE_TIMEOUT_SECONDS)
     assert b"hello" in client.received

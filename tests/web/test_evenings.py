@@ -66,7 +66,7 @@ def test_from_an_empty_folder_to_a_fight_and_a_rest(serve, visit):
     assert (table["Mira.hp.marked"], table["Mira.armor.marked"]) == (1, 1)
 
     gm.locator("#line").fill("short rest")
-    gm.locator("#found").get_by_role("button", name="Take a short rest").click()
+    gm.locator("#search-results").get_by_role("button", name="Take a short rest").click()
     button(mira, "Tend to wounds").tap()
     expect(gm.locator(".underway")).to_contain_text("Mira: clears")
     button(gm, "Finish the rest").click()

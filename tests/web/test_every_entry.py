@@ -44,7 +44,7 @@ def test_every_seat_can_be_drawn_all_through_a_campaign(game):
         for number in range(campaign.entry().n - 1, 1, -9):
             assert f"#{number}" in history_pages.audit(campaign, GM, number)
             campaign.rewind(campaign.history().latest_on_path(number))
-            now = live_table.now(campaign)
+            now = live_table.render_for_every_seat(campaign)
             for seat in now.seats.values():
                 view = live_table.view_for(campaign, seat)
                 assert now.updates[seat.key]["entry"] == campaign.entry().n

@@ -59,7 +59,7 @@ def test_a_search_with_no_one_answer_is_left_to_be_picked_from(table, serve, vis
     for line in ("tick", "note for the players", "add weapon", "foe add secret"):
         enter(gm, line)
         expect(gm.locator("#line")).to_have_value(line)
-        expect(gm.locator("#found")).to_be_visible()
+        expect(gm.locator("#search-results")).to_be_visible()
         expect(gm.locator("#answer")).to_contain_text("Pick from the list")
     assert table["entry"] == 6
 

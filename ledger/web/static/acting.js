@@ -3,9 +3,9 @@
 // An "intent" is what the user asked for: a typed line, or an action with its values. A "request"
 // is an intent with a retry id, the draw that it expects, and a salt for its dice.
 import { close, paragraph, show } from "./dialog.js";
-import { morph, numb, parsed, steadily } from "./dom_updates.js";
-import { fault, random } from "./proof.js";
-import { Refused, request as send, wordsFor } from "./requests.js";
+import { changeWithoutStrayInput, ignoreTapsBriefly, parseHtml, patchChildren } from "./dom_updates.js";
+import { randomHex, verifyRoll } from "./proof.js";
+import { Refused, errorMessage, request as send } from "./requests.js";
 
 const ANSWER_SHOWN_MS = 12000;
 const SLOW_NOTICE_MS = 2000;
@@ -47,14 +47,14 @@ export function say(nodes, { bad = false, stays = bad } = {}) {
   message.className = bad ? "bad" : "";
   message.tabIndex = 0;
   message.append(...nodes);
-  steadily(() => answerBox.replaceChildren(message));
-  numb(message);
+  changeWithoutStrayInput(() => answerBox.replaceChildren(message));
+  ignoreTapsBriefly(message);
   clearTimeout(hideTimer);
   if (!stays) hideTimer = setTimeout(() => message.remove(), ANSWER_SHOWN_MS);
 }
 
 // Clear the answer box if it is about an older entry. A warning about a lost request stays.
-export function outdate(newestEntry) {
+export function clearOutdatedAnswer(newestEntry) {
   const shownEntry = Number(answerBox.firstChild?.dataset.entry);
   if (!unanswered.length && shownEntry < newestEntry) answerBox.replaceChildren();
 }
@@ -78,7 +78,7 @@ function outcomeArea(form) {
 }
 
 // Show a notice in the form if it is open, and otherwise in the answer box.
-export function tell(form, text, options) {
+export function showNotice(form, text, options) {
   const outcome = outcomeArea(form);
   if (outcome) outcome.replaceChildren(paragraph(text, "notice"));
   else say([paragraph(text)], options);
@@ -88,7 +88,7 @@ export function tell(form, text, options) {
 // the ledger makes one entry however many of them arrive.
 async function deliver(request, form) {
   const slowNotice = setTimeout(() => {
-    tell(form, "No answer yet. Still trying, and it will count only once.", { stays: true });
+    showNotice(form, "No answer yet. Still trying, and it will count only once.", { stays: true });
   }, SLOW_NOTICE_MS);
   try {
     for (let attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
@@ -113,7 +113,7 @@ function offerToResend(request, text) {
 }
 
 // Once the table can be reached again, find out what became of each unanswered request.
-export async function settle() {
+export async function recallUnanswered() {
   for (const request of unanswered.splice(0)) {
     const answer = await post("act", { ...request, mode: "recall" }).catch(() => null);
     if (!answer || answer.error) unanswered.push(request);
@@ -122,23 +122,23 @@ export async function settle() {
   }
 }
 
-// Check a player's roll against the draw and the salt of its request. Return a paragraph with the
-// verdict, or null if there is nothing to check.
+// Check a player's roll against the draw and the salt of its request. Return whether it `failed`
+// and a `notice` that says so, or null if there is nothing to check.
 function checkRoll(answer, request) {
   const entry = JSON.parse(answer.public);
   const ledgerRolled = entry.draw || (entry.dice ?? []).some(([, , , origin]) => origin !== "typed");
   if (!document.body.matches(".player") || !ledgerRolled) return null;
-  const problem = request.draw ? fault(answer, request.draw, request.salt) : "no draw could be named beforehand";
-  if (problem) return paragraph(`This device could not prove the roll: ${problem}.`, "refused");
-  return paragraph("✓ Checked on this device", "proved");
+  const problem = request.draw ? verifyRoll(answer, request.draw, request.salt) : "no draw could be named beforehand";
+  if (problem) return { failed: true, notice: paragraph(`This device could not prove the roll: ${problem}.`, "refused") };
+  return { failed: false, notice: paragraph("✓ Checked on this device", "proved") };
 }
 
 function showAnswer(answer, request) {
   const verdict = checkRoll(answer, request);
-  const failed = verdict?.className === "refused";
-  const nodes = parsed(answer.html);
-  if (failed) nodes.firstElementChild.before(verdict);
-  else if (verdict) nodes.firstElementChild.after(verdict);
+  const failed = Boolean(verdict?.failed);
+  const nodes = parseHtml(answer.html);
+  if (failed) nodes.firstElementChild.before(verdict.notice);
+  else if (verdict) nodes.firstElementChild.after(verdict.notice);
   const hasButtons = nodes.querySelector("button") !== null;
   say([nodes], { bad: failed, stays: failed || hasButtons });
   // A failed check gets no entry number, so that later play does not clear it away.
@@ -146,17 +146,17 @@ function showAnswer(answer, request) {
 }
 
 export function showRefusal(answer, form) {
-  const nodes = answer.html ? parsed(answer.html) : paragraph(answer.error, "refused");
+  const nodes = answer.html ? parseHtml(answer.html) : paragraph(answer.error, "refused");
   const outcome = outcomeArea(form);
   if (!unanswered.length) answerBox.replaceChildren();
-  if (outcome) steadily(() => outcome.replaceChildren(nodes));
+  if (outcome) changeWithoutStrayInput(() => outcome.replaceChildren(nodes));
   else show(paragraph("Nothing was written", "", "h2"), nodes);
 }
 
 // Show a report, such as the answer to a query, in the dialog.
 export function showReport(html) {
   answerBox.replaceChildren();
-  show(parsed(html));
+  show(parseHtml(html));
   document.dispatchEvent(new Event("acted"));
 }
 
@@ -204,7 +204,7 @@ export async function act(intent, source, handleRefusal) {
     const fields = typeof intent === "function" ? await intent() : intent;
     if (!fields) return null;
     // The salt is made after the draw is known, so the GM can neither foresee nor steer the roll.
-    return { id: random(), ...fields, draw: nextDraw, salt: random() };
+    return { id: randomHex(), ...fields, draw: nextDraw, salt: randomHex() };
   }
 
   source.ariaBusy = "true";
@@ -233,12 +233,12 @@ export async function preview(form) {
   const intent = intentOf(form);
   button.disabled = true;
   if (!form.checkValidity()) return;
-  const answer = await post("act", { id: random(), ...intent, mode: "preview" }, PREVIEW_TIMEOUT_MS)
-    .catch((error) => ({ error: wordsFor(error) }));
+  const answer = await post("act", { id: randomHex(), ...intent, mode: "preview" }, PREVIEW_TIMEOUT_MS)
+    .catch((error) => ({ error: errorMessage(error) }));
   const formHasChanged = JSON.stringify(intent) !== JSON.stringify(intentOf(form));
   if (formHasChanged) return;
-  const nodes = parsed(answer.html ?? "");
+  const nodes = parseHtml(answer.html ?? "");
   if (!answer.html) nodes.append(paragraph(answer.error, "refused"));
-  steadily(() => morph(form.querySelector(".preview"), nodes));
+  changeWithoutStrayInput(() => patchChildren(form.querySelector(".preview"), nodes));
   button.disabled = !form.querySelector("[data-possible]");
 }

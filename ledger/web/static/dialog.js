@@ -1,6 +1,6 @@
 // Controls the page's one dialog, which shows forms, sheets, audits and refusals.
-import { morph, numb, parsed } from "./dom_updates.js";
-import { Refused, request, wordsFor } from "./requests.js";
+import { ignoreTapsBriefly, parseHtml, patchChildren } from "./dom_updates.js";
+import { Refused, errorMessage, request } from "./requests.js";
 
 const TIMEOUT_MS = 15000;
 
@@ -22,7 +22,7 @@ export function show(...nodes) {
   liveSource = null;
   content.replaceChildren(...nodes);
   dialog.ariaLabel = content.querySelector("h2")?.textContent ?? "Details";
-  numb(dialog);
+  ignoreTapsBriefly(dialog);
   if (!dialog.open) dialog.showModal();
   // On a phone, focusing a box would raise the keyboard over the choices.
   const hasMouse = matchMedia("(pointer: fine)").matches;
@@ -36,18 +36,18 @@ export function close() {
 }
 
 // Fetch HTML and return it as nodes, or only the element that matches the selector.
-export async function fetched(url, selector) {
+export async function fetchHtml(url, selector) {
   const response = await request(url, TIMEOUT_MS);
   const text = await response.text();
   if (!response.ok) throw new Refused(text);
-  return selector ? parsed(text).querySelector(selector) : parsed(text);
+  return selector ? parseHtml(text).querySelector(selector) : parseHtml(text);
 }
 
 // Show the HTML at a URL. With a selector, the URL is a whole page, and only that part of it is
 // shown and kept up to date.
 export async function open(url, selector) {
   const askedAt = ++version;
-  const node = await fetched(url, selector).catch((error) => paragraph(wordsFor(error), "refused"));
+  const node = await fetchHtml(url, selector).catch((error) => paragraph(errorMessage(error), "refused"));
   if (askedAt !== version) return;
   show(node);
   if (selector) liveSource = { url, selector };
@@ -57,9 +57,9 @@ export async function open(url, selector) {
 export async function refresh() {
   if (!dialog.open || !liveSource) return;
   const askedAt = version;
-  const node = await fetched(liveSource.url, liveSource.selector).catch(() => null);
+  const node = await fetchHtml(liveSource.url, liveSource.selector).catch(() => null);
   if (!node || askedAt !== version) return;
-  morph(content.firstElementChild, node);
+  patchChildren(content.firstElementChild, node);
   // An <own-roll> writes its text when it is inserted, so each one has to be inserted again.
   for (const ownRoll of content.querySelectorAll("own-roll")) ownRoll.replaceWith(ownRoll.cloneNode(true));
 }

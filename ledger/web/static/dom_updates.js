@@ -1,70 +1,112 @@
-// Changes the page in place, so that the focus, the scroll and a finger's target all survive.
+// Updates the page in place, so that it keeps its focus and scroll position, and no tap goes astray.
 
-// Nobody can aim at something this soon after it appears, so such a tap was meant for what was there.
-const ARRIVAL_MS = 500;
+// Nobody can aim at a control this soon after it appears, so such a tap was meant for something else.
+const IGNORE_TAPS_MS = 500;
 const CONTROLS = "[data-tap], [data-open]";
-// What the page or its user sets, and the server does not.
-const OWN = new Set(["style", "open", "aria-busy"]);
-const waking = new WeakMap();
+// The page's scripts or its user set these attributes. The server's HTML never has them.
+const CLIENT_ATTRIBUTES = new Set(["style", "open", "aria-busy"]);
 
-export function parsed(html) {
-  return Object.assign(document.createElement("template"), { innerHTML: html }).content;
+const ignoreTapsTimers = new WeakMap();
+
+export function parseHtml(html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  return template.content;
 }
 
-export function morph(old, fresh) {
-  let at = old.firstChild;
-  for (const node of [...fresh.childNodes]) {
-    const twin = node.id ? [...old.children].find((each) => each.id === node.id) : at?.id ? null : at;
-    if (twin?.nodeName !== node.nodeName) {
-      old.insertBefore(node, at);
-      continue;
-    }
-    while (at !== twin) {
-      at = at.nextSibling;
-      at.previousSibling.remove();
-    }
-    at = twin.nextSibling;
-    if (twin.isEqualNode(node)) continue;
-    if (!node.attributes) twin.nodeValue = node.nodeValue;
-    else {
-      for (const { name } of [...twin.attributes]) if (!OWN.has(name) && !node.hasAttribute(name)) twin.removeAttribute(name);
-      for (const { name, value } of node.attributes) if (twin.getAttribute(name) !== value) twin.setAttribute(name, value);
-      morph(twin, node);
+// Make the children of `parent` the same as those of `wanted`, reusing existing nodes where it can.
+export function patchChildren(parent, wanted) {
+  // The children before this one have been dealt with.
+  let cursor = parent.firstChild;
+  for (const wantedChild of [...wanted.childNodes]) {
+    const existing = findReusableNode(parent, cursor, wantedChild);
+    if (existing) {
+      removeSiblings(cursor, existing);
+      cursor = existing.nextSibling;
+      patchNode(existing, wantedChild);
+    } else {
+      parent.insertBefore(wantedChild, cursor);
     }
   }
-  while (at) {
-    const next = at.nextSibling;
-    at.remove();
-    at = next;
+  removeSiblings(cursor, null);
+}
+
+// A node that has an id is matched by that id. Any other node is matched by its position.
+function findReusableNode(parent, cursor, wanted) {
+  let candidate = null;
+  if (wanted.id) candidate = [...parent.children].find((child) => child.id === wanted.id);
+  else if (!cursor?.id) candidate = cursor;
+  return candidate?.nodeName === wanted.nodeName ? candidate : null;
+}
+
+// Remove `first` and the siblings after it, up to but not including `end`.
+function removeSiblings(first, end) {
+  let node = first;
+  while (node !== end) {
+    const next = node.nextSibling;
+    node.remove();
+    node = next;
   }
 }
 
-export function numb(element) {
+function patchNode(node, wanted) {
+  if (node.isEqualNode(wanted)) return;
+  if (wanted.nodeType !== Node.ELEMENT_NODE) {
+    node.nodeValue = wanted.nodeValue;
+    return;
+  }
+  for (const { name } of [...node.attributes]) {
+    if (!CLIENT_ATTRIBUTES.has(name) && !wanted.hasAttribute(name)) node.removeAttribute(name);
+  }
+  for (const { name, value } of wanted.attributes) {
+    if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+  }
+  patchChildren(node, wanted);
+}
+
+export function ignoreTapsBriefly(element) {
   element.style.pointerEvents = "none";
-  clearTimeout(waking.get(element));
-  waking.set(element, setTimeout(() => (element.style.pointerEvents = ""), ARRIVAL_MS));
+  clearTimeout(ignoreTapsTimers.get(element));
+  const timer = setTimeout(() => (element.style.pointerEvents = ""), IGNORE_TAPS_MS);
+  ignoreTapsTimers.set(element, timer);
 }
 
-// A track's two buttons trade boxes as it fills, so it is the track that must not move.
-function spot(control) {
+function allControls() {
+  return [...document.querySelectorAll(CONTROLS)];
+}
+
+// Return a text that changes if a control moves, or if another command takes its place.
+function placementOf(control) {
+  // A track's two buttons trade boxes as it fills, so only the track's own position counts.
   const track = control.closest(".boxes");
   const { x, y } = (track ?? control).getBoundingClientRect();
-  const what = track ? "" : control.dataset.open ?? control.dataset.tap;
-  return `${what} ${Math.round(x)} ${Math.round(y)}`;
+  const command = track ? "" : (control.dataset.open ?? control.dataset.tap);
+  return `${command} ${Math.round(x)} ${Math.round(y)}`;
 }
 
-// Whatever the change brings in or moves takes no taps for a moment.
-export function steadily(change) {
-  const controls = () => [...document.querySelectorAll(CONTROLS)];
-  const before = new Set(controls().map(spot));
-  const focus = document.activeElement;
-  const [meant, near] = [focus?.dataset?.tap, focus?.closest(".boxes, .group, .rolls, #due")];
+// Call `change`, which alters the page, without letting a tap or a key land on the wrong command.
+// A control that it adds or moves ignores taps for a moment, and the focus stays on its command.
+export function changeWithoutStrayInput(change) {
+  const oldPlacements = new Set(allControls().map(placementOf));
+  const focused = document.activeElement;
+  const focusedCommand = focused?.dataset?.tap;
+  const focusedGroup = focused?.closest(".boxes, .group, .rolls, #due");
   change();
-  controls().filter((each) => !before.has(spot(each))).forEach(numb);
-  if (!meant || (focus.isConnected && focus.dataset.tap === meant)) return;
-  // A key that is pressed again must not land on another command.
-  const heir = controls().find((each) => each.dataset.tap === meant && each.offsetParent) ?? (near?.isConnected && near);
-  if (heir && !heir.matches("button")) heir.tabIndex = -1;
-  if (heir) heir.focus({ preventScroll: true });
-  else focus.blur();
+  const newOrMoved = allControls().filter((control) => !oldPlacements.has(placementOf(control)));
+  newOrMoved.forEach(ignoreTapsBriefly);
+  const isFocusUnchanged = focused?.isConnected && focused.dataset?.tap === focusedCommand;
+  if (focusedCommand && !isFocusUnchanged) moveFocus(focused, focusedCommand, focusedGroup);
+}
+
+// Focus a visible button that has this command, or else the group that it was in, or else nothing.
+function moveFocus(oldButton, command, group) {
+  const button = allControls().find((control) => control.dataset.tap === command && control.offsetParent);
+  if (button) {
+    button.focus({ preventScroll: true });
+  } else if (group?.isConnected) {
+    group.tabIndex = -1;
+    group.focus({ preventScroll: true });
+  } else {
+    oldButton.blur();
+  }
 }

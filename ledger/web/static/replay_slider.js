@@ -1,94 +1,119 @@
-// The slider. The server draws the table in lines of HTML, and each beat's frame edits those.
-const BEAT_MS = 1100;
+// Runs the slider of each chapter of a replay. web/replay_frames.py describes the frames.
+//
+// An exported recap has this file inside it, so it must import nothing.
+const PLAY_INTERVAL_MS = 1100;
 
-function scrubbable(chapter, reel, pieces) {
+// `encoded` has this chapter's frames, and `htmlLines` has the lines that all the chapters share.
+function setUpChapter(chapter, encoded, htmlLines) {
   const controls = chapter.querySelector(".controls");
-  const [button, slider, current, audit] = ["[data-play]", "input", ".current", "a"].map((each) => controls.querySelector(each));
-  const story = chapter.querySelector(".story");
-  const beats = [...story.children];
+  const playButton = controls.querySelector("[data-play]");
+  const slider = controls.querySelector("input");
+  const caption = controls.querySelector(".current");
+  const auditLink = controls.querySelector("a"); // An exported recap has none.
+  const entryList = chapter.querySelector(".story");
+  const entries = [...entryList.children];
+  const lastIndex = entries.length - 1;
   const blocks = [...chapter.querySelectorAll(".stage > [data-block]")];
-  let timer = null;
+  let playTimer = null;
 
-  function show(at) {
-    const beat = beats[at];
-    slider.value = at;
-    const drawn = reel.blocks.map(() => []);
-    for (const [block, ...edit] of reel.frames.slice(0, at + 1).flat()) drawn[block].splice(...edit);
-    for (const block of blocks) {
-      const lines = drawn[reel.blocks.indexOf(block.dataset.block)];
-      block.innerHTML = lines.map((line) => pieces[line]).join("");
+  // Draw the table after an entry, by applying every edit from the start of the chapter.
+  function drawTable(index) {
+    const lineNumbersByBlock = encoded.blocks.map(() => []);
+    const edits = encoded.frames.slice(0, index + 1).flat();
+    for (const [blockIndex, ...spliceArguments] of edits) {
+      lineNumbersByBlock[blockIndex].splice(...spliceArguments);
     }
-    story.querySelector(".now")?.classList.remove("now");
-    beat.classList.add("now");
-    story.scrollTop = beat.offsetTop - story.clientHeight / 2;
-    current.textContent = beat.textContent.replace(/\s+/g, " ").trim();
-    if (audit) audit.href = `audit?entry=${beat.dataset.entry}`;
-    slider.setAttribute("aria-valuetext", current.textContent);
+    for (const block of blocks) {
+      const lineNumbers = lineNumbersByBlock[encoded.blocks.indexOf(block.dataset.block)];
+      block.innerHTML = lineNumbers.map((number) => htmlLines[number]).join("");
+    }
+  }
+
+  function showEntry(index) {
+    const entry = entries[index];
+    slider.value = index;
+    drawTable(index);
+    entryList.querySelector(".selected")?.classList.remove("selected");
+    entry.classList.add("selected");
+    entryList.scrollTop = entry.offsetTop - entryList.clientHeight / 2;
+    caption.textContent = entry.textContent.replace(/\s+/g, " ").trim();
+    slider.setAttribute("aria-valuetext", caption.textContent);
+    if (auditLink) auditLink.href = `audit?entry=${entry.dataset.entry}`;
     for (const cursor of chapter.querySelectorAll(".cursor")) {
-      cursor.setAttribute("transform", `translate(${at})`);
+      cursor.setAttribute("transform", `translate(${index})`);
     }
   }
 
   function pause() {
-    clearInterval(timer);
-    timer = null;
-    button.textContent = "Play";
+    clearInterval(playTimer);
+    playTimer = null;
+    playButton.textContent = "Play";
   }
 
   function play() {
-    const last = beats.length - 1;
-    if (slider.valueAsNumber === last) show(0);
-    button.textContent = "Pause";
-    timer = setInterval(() => (slider.valueAsNumber < last ? show(slider.valueAsNumber + 1) : pause()), BEAT_MS);
+    if (slider.valueAsNumber === lastIndex) showEntry(0);
+    playButton.textContent = "Pause";
+    playTimer = setInterval(() => {
+      if (slider.valueAsNumber < lastIndex) showEntry(slider.valueAsNumber + 1);
+      else pause();
+    }, PLAY_INTERVAL_MS);
   }
 
-  function jump(at) {
+  function jumpTo(index) {
     pause();
-    show(Math.max(0, Math.min(beats.length - 1, at)));
+    showEntry(Math.max(0, Math.min(lastIndex, index)));
   }
 
-  button.addEventListener("click", () => (timer ? pause() : play()));
-  slider.addEventListener("input", () => jump(slider.valueAsNumber));
-  story.addEventListener("click", (event) => {
-    const at = beats.indexOf(event.target.closest("li"));
-    if (at >= 0) jump(at);
+  // The URL's fragment, such as #at-41, names the entry to show.
+  function jumpToEntryInUrl() {
+    const number = Number(location.hash.replace("#at-", ""));
+    if (!number) return;
+    // That entry may have been struck since, so take the first one from there on.
+    const index = entries.findIndex((entry) => Number(entry.dataset.entry) >= number);
+    jumpTo(index < 0 ? lastIndex : index);
+    chapter.scrollIntoView();
+  }
+
+  playButton.addEventListener("click", () => {
+    if (playTimer) pause();
+    else play();
+  });
+  slider.addEventListener("input", () => jumpTo(slider.valueAsNumber));
+  for (const button of controls.querySelectorAll("[data-step]")) {
+    button.addEventListener("click", () => jumpTo(slider.valueAsNumber + Number(button.dataset.step)));
+  }
+  entryList.addEventListener("click", (event) => {
+    const index = entries.indexOf(event.target.closest("li"));
+    if (index >= 0) jumpTo(index);
   });
   for (const plot of chapter.querySelectorAll(".chart .row svg")) {
     plot.addEventListener("click", (event) => {
-      const box = plot.getBoundingClientRect();
-      jump(Math.floor(((event.clientX - box.left) / box.width) * beats.length));
+      const { left, width } = plot.getBoundingClientRect();
+      const fractionAcross = (event.clientX - left) / width;
+      jumpTo(Math.floor(fractionAcross * entries.length));
     });
   }
-  for (const each of controls.querySelectorAll("[data-by]")) {
-    each.addEventListener("click", () => jump(slider.valueAsNumber + Number(each.dataset.by)));
-  }
   controls.hidden = false;
-  show(beats.length - 1);
-  if (!audit) return;
+  showEntry(lastIndex);
 
-  // The address holds the place, for a scene's link and for the reload that follows a ruling.
-  function seek() {
-    const wanted = Number(location.hash.replace("#at-", ""));
-    if (!wanted) return;
-    const at = beats.findIndex((beat) => beat.dataset.entry >= wanted);
-    jump(at < 0 ? beats.length - 1 : at);
-    chapter.scrollIntoView();
+  if (auditLink) {
+    auditLink.addEventListener("click", () => {
+      pause();
+      // A ruling in the audit reloads the page, which should then come back to this entry.
+      history.replaceState(null, "", `#at-${entries[slider.valueAsNumber].dataset.entry}`);
+    });
+    addEventListener("hashchange", jumpToEntryInUrl);
+    jumpToEntryInUrl();
   }
-  audit.addEventListener("click", () => {
-    pause();
-    history.replaceState(null, "", `#at-${beats[slider.valueAsNumber].dataset.entry}`);
-  });
-  addEventListener("hashchange", seek);
-  seek();
 }
 
-const pieces = [];
+const htmlLines = [];
 for (const chapter of document.querySelectorAll(".chapter")) {
-  const reel = JSON.parse(chapter.querySelector("script").textContent);
-  for (const piece of reel.pieces) pieces.push(piece);
-  // A long recap has many chapters, so each is set up when it is first opened.
-  const start = () => scrubbable(chapter, reel, pieces);
-  const folded = chapter.closest("details:not([open])");
-  if (folded) folded.addEventListener("toggle", start, { once: true });
-  else start();
+  const encoded = JSON.parse(chapter.querySelector("script").textContent);
+  for (const line of encoded.lines) htmlLines.push(line);
+  // A long recap has many chapters, so each is set up only when it is first opened.
+  const setUp = () => setUpChapter(chapter, encoded, htmlLines);
+  const closedSection = chapter.closest("details:not([open])");
+  if (closedSection) closedSection.addEventListener("toggle", setUp, { once: true });
+  else setUp();
 }

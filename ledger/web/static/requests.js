@@ -1,31 +1,33 @@
-// Asks the ledger, and tells its answers from those of a proxy that stands in the way.
+// Sends HTTP requests to the ledger, and tells its responses from those of a proxy in front of it.
 
 export const UNREACHABLE = "The table cannot be reached just now.";
-const PROXY_SAYS = {
+const PROXY_MESSAGES = {
   401: "The proxy in front of the table wants you to sign in. Load the page again.",
   403: "The proxy in front of the table does not allow that. Load the page again, or tell whoever runs it.",
   413: "That is too large for the proxy in front of the table. Whoever runs the proxy can raise its limit: in nginx, that is client_max_body_size.",
   429: "The proxy in front of the table has had too many requests. Wait a moment.",
 };
 
-// A request that was certainly turned down. Its message is for people.
+// The request was certainly not carried out. The message can be shown to the user.
 export class Refused extends Error {}
 
-// A proxy's own page is never shown, since it may be anything, and most often is HTML.
-export class RefusedByProxy extends Refused {
-  constructor(status) {
-    super(PROXY_SAYS[status] ?? `The proxy in front of the table did not pass that on (status ${status}). Load the page again, or tell whoever runs it.`);
-  }
+// A proxy's own response is never shown, since it may be anything, and is usually a page of HTML.
+function proxyMessage(status) {
+  const general = `The proxy in front of the table did not pass that on (status ${status}). Load the page again, or tell whoever runs it.`;
+  return PROXY_MESSAGES[status] ?? general;
 }
 
-// Resolves to the ledger's own response. Any error but a `Refused` leaves it unknown whether the ledger took the request.
-export async function request(url, ms, options = {}) {
-  const response = await fetch(url, { ...options, signal: AbortSignal.timeout(ms) });
-  const isOurs = response.headers.has("Ledger-Answer");
-  if (isOurs && response.status <= 500) return response;
-  throw isOurs || response.status >= 500 ? new Error(response.statusText) : new RefusedByProxy(response.status);
+// Resolve to the ledger's own response, or throw. After any error but `Refused`, it is not known
+// whether the ledger carried out the request.
+export async function request(url, timeoutMs, options = {}) {
+  const response = await fetch(url, { ...options, signal: AbortSignal.timeout(timeoutMs) });
+  const isFromLedger = response.headers.has("Ledger-Answer");
+  if (isFromLedger && response.status <= 500) return response;
+  if (!isFromLedger && response.status < 500) throw new Refused(proxyMessage(response.status));
+  throw new Error(response.statusText);
 }
 
-export function wordsFor(error, otherwise = UNREACHABLE) {
-  return error instanceof Refused ? error.message : otherwise;
+// Return what to tell the user about an error that `request` threw.
+export function errorMessage(error) {
+  return error instanceof Refused ? error.message : UNREACHABLE;
 }

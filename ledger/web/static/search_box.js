@@ -1,112 +1,172 @@
-// The search box. It sifts every offer and every form. Enter gives a command, or takes the top result.
-import { act, tell } from "./acting.js";
-import { fetched } from "./dialog.js";
+// Runs the search box, which lists the buttons and forms that match what is typed.
+//
+// Enter sends the line as a command or, if the line is a search, presses its top result.
+import { act, showNotice } from "./acting.js";
+import { fetchHtml } from "./dialog.js";
 import { UNREACHABLE } from "./requests.js";
-import { isBlank, isOnlyWords, resultOf, search, wouldTakeASearchForText } from "./search_matching.js";
+import { couldBeASearch, hasSearchWords, indexResult, isSearchThatLooksLikeACommand, search } from "./search_matching.js";
 
-const MOST_FOUND = 12;
-// Fewer letters than this may be a slip of the finger.
-const LEAST_TO_ACT = 3;
-const typed = [];
-let recalled = 0;
-let all = [];
+const MAX_RESULTS_SHOWN = 12;
+// A shorter search may be a slip of the finger, so it never gives a command at once.
+const MIN_LENGTH_TO_ACT = 3;
+const PICK_FROM_THE_LIST = "Nothing was written. Pick from the list. To give words as a command's text, put them in quotes.";
 
-function sift() {
-  const [line, list] = ["line", "found"].map((id) => document.getElementById(id));
-  if (!line) return;
-  const found = isBlank(line.value) ? all.filter(({ item }) => item.matches(".whole")) : search(all, line.value).slice(0, MOST_FOUND);
-  list.replaceChildren(...found.map(({ item }) => item));
-  list.hidden = !found.length || !(line.value || line.closest("dialog") || line.dataset.browsing);
+const sentLines = []; // The up and down arrows go through these.
+let sentLineIndex = 0;
+let allResults = [];
+
+// A player's search box exists only while its dialog is open.
+function searchInput() {
+  return document.getElementById("line");
 }
 
-// Resolves to whether the list is now that of the table as it stands.
-async function refill() {
-  const items = await fetched("commands").catch(() => null);
-  if (items) all = [...items.children].map(resultOf);
-  return !!items;
+function resultList() {
+  return document.getElementById("search-results");
 }
 
-export async function load() {
-  await refill();
-  sift();
+function showResults() {
+  const input = searchInput();
+  if (!input) return;
+  const results = hasSearchWords(input.value)
+    ? search(allResults, input.value).slice(0, MAX_RESULTS_SHOWN)
+    : allResults.filter((result) => result.isGeneralForm);
+  resultList().replaceChildren(...results.map((result) => result.item));
+  // On the GM's screen the list covers the table, so it is shown only when it is asked for.
+  const isWanted = input.value || input.closest("dialog") || input.dataset.browsing;
+  resultList().hidden = !(results.length && isWanted);
 }
 
-export function dismiss() {
-  const line = document.querySelector(".toolbar #line");
-  if (!line) return;
-  delete line.dataset.browsing;
-  document.getElementById("found").hidden = true;
+// Hide the list under the GM's search box. A player's list closes with its dialog.
+function hideResults() {
+  const input = searchInput();
+  if (!input?.closest(".toolbar")) return;
+  delete input.dataset.browsing;
+  resultList().hidden = true;
 }
 
-// A result that acts at once is taken only if no other fits as well, since it would be a guess.
-function topResult(line) {
-  const [best, next] = search(all, line);
-  const control = best?.isWhole && best.item.querySelector("button");
-  if (!control) return null;
-  const isRivalled = next?.isWhole && next.score === best.score && !next.item.matches(".whole");
-  return (isRivalled || line.length < LEAST_TO_ACT) && control.dataset.asks === undefined ? null : control;
+// Show the list even though the box may be empty.
+function browseResults() {
+  searchInput().dataset.browsing = "yes";
+  showResults();
 }
 
-// `take` does what a tap on a result does.
-export async function give(form, take) {
+// Fetch everything that this seat can do now, and resolve to whether that worked.
+async function fetchResults() {
+  const items = await fetchHtml("commands").catch(() => null);
+  if (!items) return false;
+  allResults = [...items.children].map(indexResult);
+  return true;
+}
+
+export async function refreshResults() {
+  await fetchResults();
+  showResults();
+}
+
+// Return the button that Enter should press for a search, or null if the user has to pick one.
+function topResultButton(line) {
+  const [best, second] = search(allResults, line);
+  if (!best?.hasEveryWord) return null;
+  const button = best.item.querySelector("button");
+  // Opening the wrong form does no harm, but giving the wrong command does.
+  if ("asks" in button.dataset) return button;
+  const isTied = second?.hasEveryWord && second.score === best.score && !second.isGeneralForm;
+  return isTied || line.length < MIN_LENGTH_TO_ACT ? null : button;
+}
+
+// Handle Enter in the box. `press(button, form)` does what a tap on a result does.
+export async function submitLine(form, press) {
   const input = form.elements.line;
   const line = input.value.trim();
   if (line === "help") return;
-  recalled = typed.push(line);
-  // The box is free at once for the next line, which waits its turn.
+  sentLines.push(line);
+  sentLineIndex = sentLines.length;
+  // Clear the box at once, so that the next line can be typed while this one is being sent.
   input.value = "";
-  dismiss();
-  const maySearch = isOnlyWords(line);
+  hideResults();
   let isSearch = false;
 
+  // This is called when the line's turn in the queue comes. It returns null to send nothing.
   async function intent() {
-    // The list may lack what the lines before this one have made.
-    if (maySearch && !(await refill()) && !all.length) return tell(form, UNREACHABLE, { bad: true });
-    isSearch = maySearch && wouldTakeASearchForText(all, line);
+    if (!couldBeASearch(line)) return { line };
+    // The lines before this one may have added things to the list.
+    await fetchResults();
+    if (!allResults.length) {
+      showNotice(form, UNREACHABLE, { bad: true });
+      return null;
+    }
+    isSearch = isSearchThatLooksLikeACommand(allResults, line);
     return isSearch ? null : { line };
   }
 
-  function isFoundInstead(refusal) {
-    isSearch = maySearch && refusal.bad_usage && !!search(all, line)[0]?.isWhole;
+  // Words that are not a whole command, such as "short rest", may still match a result.
+  function treatRefusalAsSearch(refusal) {
+    const matchesAResult = Boolean(search(allResults, line)[0]?.hasEveryWord);
+    isSearch = couldBeASearch(line) && refusal.bad_usage && matchesAResult;
     return isSearch;
   }
 
-  if (await act(intent, form, isFoundInstead)) return;
-  const control = isSearch && topResult(line);
-  if (control) return take(control, form);
-  if (!input.value) input.value = line;
-  if (!isSearch) return;
-  sift();
-  tell(form, "Nothing was written. Pick from the list. To give words as a command's text, put them in quotes.");
-}
-
-document.addEventListener("focusin", (event) => event.target.id === "line" && load());
-document.addEventListener("acted", () => document.activeElement.id === "line" && load());
-document.addEventListener("input", (event) => event.target.id === "line" && sift());
-document.addEventListener("click", ({ target }) => {
-  if (target.id !== "line") return dismiss();
-  target.dataset.browsing = "yes";
-  sift();
-});
-document.addEventListener("keydown", (event) => {
-  const { key, target } = event;
-  const line = document.getElementById("line");
-  if (key === "/" && line && !target.matches("input, select")) {
-    event.preventDefault();
-    return line.focus();
-  }
-  if (!target.closest(".finder")) return;
-  if (key === "Escape") return dismiss();
-  const by = { ArrowDown: 1, ArrowUp: -1 }[key];
-  if (!by) return;
-  event.preventDefault();
-  if (target === line && (by < 0 || recalled < typed.length)) {
-    recalled = Math.max(0, recalled + by);
-    line.value = typed[recalled] ?? "";
+  const wasAccepted = await act(intent, form, treatRefusalAsSearch);
+  if (wasAccepted) return;
+  const button = isSearch ? topResultButton(line) : null;
+  if (button) {
+    press(button, form);
     return;
   }
-  line.dataset.browsing = "yes";
-  if (target === line) sift();
-  const stops = [line, ...document.querySelectorAll("#found button")];
-  stops[stops.indexOf(target) + by]?.focus();
+  // Put the line back to be edited, unless the user has started on another.
+  if (!input.value) input.value = line;
+  if (isSearch) {
+    showResults();
+    showNotice(form, PICK_FROM_THE_LIST);
+  }
+}
+
+// In the box, the arrows go through the lines that were sent. Below the last come the results.
+function handleArrowKey(target, direction) {
+  const input = searchInput();
+  if (target === input) {
+    if (direction < 0 || sentLineIndex < sentLines.length) {
+      sentLineIndex = Math.max(0, sentLineIndex + direction);
+      input.value = sentLines[sentLineIndex] ?? "";
+      return;
+    }
+    browseResults();
+  }
+  input.dataset.browsing = "yes";
+  const focusOrder = [input, ...resultList().querySelectorAll("button")];
+  focusOrder[focusOrder.indexOf(target) + direction]?.focus();
+}
+
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (key === "/" && searchInput() && !target.matches("input, select")) {
+    event.preventDefault();
+    searchInput().focus();
+    return;
+  }
+  if (!target.closest(".search-box")) return;
+  if (key === "Escape") {
+    hideResults();
+  } else if (key === "ArrowDown" || key === "ArrowUp") {
+    event.preventDefault();
+    handleArrowKey(target, key === "ArrowDown" ? 1 : -1);
+  }
+});
+
+document.addEventListener("focusin", ({ target }) => {
+  if (target === searchInput()) refreshResults();
+});
+
+// A command has been answered, so what can be done may have changed.
+document.addEventListener("acted", () => {
+  if (document.activeElement === searchInput()) refreshResults();
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (target === searchInput()) showResults();
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (target === searchInput()) browseResults();
+  else hideResults();
 });

@@ -1,202 +1,259 @@
-// Brings this tab each new table. A browser allows few connections to one host, so of all its tabs
-// on a campaign only one holds the stream. It tells the others when to ask for their own table.
+// Delivers each update of the table to this tab, by server-sent events or else by polling.
 //
-// A proxy may hold a stream back, wholly or in part, with no error to say so. So a stream is relied
-// on only once it has brought the table that asking brings. Until then, every tab keeps asking.
-import { random } from "./proof.js";
+// A browser allows only a few connections to one host. So its tabs on a campaign elect a leader,
+// and only the leader opens the stream. The tabs may have different seats, so the leader does not
+// pass updates on. It says that something has changed, and each tab polls for its own update.
+//
+// A proxy may hold back all or part of a stream, without any error. So the stream is trusted only
+// once it has delivered the same update that a poll returns. Until then, every tab keeps polling.
+import { randomHex } from "./proof.js";
 import { request } from "./requests.js";
 
-const SILENCE_MS = 25000;
+// The server sends something every ten seconds, so a stream that is silent for this long is dead.
+const STREAM_TIMEOUT_MS = 25000;
+// A stream that works is trusted well within this time. After it, the user is told of the polling.
+const STREAM_TRIAL_MS = 3000;
+const POLL_TIMEOUT_MS = 8000;
 const RETRY_MS = 1000;
-const GONE_RETRY_MS = 5000;
-const BEAT_MS = 1000;
-const VACANT_MS = 3500;
-const ANSWER_MS = 8000;
-// A stream that works has proved itself well within this time.
-const PROVING_MS = 3000;
+const CLOSED_LINK_RETRY_MS = 5000;
+// This often, the leader tells the other tabs that it is there, and any tab with no stream polls.
+const HEARTBEAT_MS = 1000;
+// A tab takes the lead if it hears from no leader for this long, or sooner in the next two cases.
+const LEADER_TIMEOUT_MS = 3500;
+const NEW_TAB_TIMEOUT_MS = 100;
+const RESIGNATION_TIMEOUT_MS = 50;
+// Each tab waits up to this much longer, at random, so that they do not all take the lead at once.
+const ELECTION_JITTER_MS = 150;
 
-// `connected` is told "live", "polling" or "lost". The result has ways to ask for the table at once.
-export function follow({ updated, connected, gone }) {
-  const me = random();
-  let channel = null;
-  let source = null;
-  let leading = false;
-  let streaming = false; // whether the stream, in this tab or another, can be relied on
-  let doubtedAt = performance.now();
-  let reachable = true;
-  let streamed = null; // the stream's latest table, as text
-  let polled = { text: null, tag: "" };
-  let shownText = null;
-  let watchdog = null;
-  let election = null;
-  let asking = false;
-  let behind = false;
-  const waiting = [];
+// Start following the table. `onConnectionState` is called with "live", "polling" or "lost".
+export function followTable({ onUpdate, onConnectionState, onLinkClosed }) {
+  let shownUpdate = null; // Updates are kept as JSON text, which is easy to compare.
+  let isServerReachable = true;
 
-  function report() {
-    if (!reachable) connected("lost");
-    else connected(streaming || performance.now() - doubtedAt < PROVING_MS ? "live" : "polling");
+  let polledUpdate = null;
+  let polledEtag = "";
+  let isPolling = false;
+  let isPollWanted = false;
+  const catchUpCallbacks = [];
+
+  let stream = null;
+  let streamedUpdate = null;
+  let streamTimer = null;
+  let isStreamTrusted = false; // The stream may be this tab's or the leader's.
+  let untrustedSince = performance.now();
+
+  const tabId = randomHex();
+  let tabChannel = null;
+  let isLeader = false;
+  let electionTimer = null;
+
+  function showUpdate(json) {
+    if (json === shownUpdate) return;
+    shownUpdate = json;
+    const update = JSON.parse(json);
+    if (!tabChannel) joinOtherTabs(update.channel);
+    onUpdate(update);
   }
 
-  function rely(does) {
-    if (streaming && !does) doubtedAt = performance.now();
-    streaming = does;
+  function reportConnectionState() {
+    const isStreamOnTrial = performance.now() - untrustedSince < STREAM_TRIAL_MS;
+    if (!isServerReachable) onConnectionState("lost");
+    else if (isStreamTrusted || isStreamOnTrial) onConnectionState("live");
+    else onConnectionState("polling");
   }
 
-  function show(text) {
-    if (text === shownText) return;
-    shownText = text;
-    const update = JSON.parse(text);
-    if (!channel) join(update.channel);
-    updated(update);
+  function setStreamTrusted(isTrusted) {
+    if (isStreamTrusted && !isTrusted) untrustedSince = performance.now();
+    isStreamTrusted = isTrusted;
   }
 
-  // Resolves to how long to wait before trying again, or to 0 if this tab now has the table.
-  async function poll() {
-    const before = streamed;
-    const response = await request("now", ANSWER_MS, { headers: polled.tag ? { "If-None-Match": polled.tag } : {} });
+  // Polling
+
+  // Fetch the latest update. Resolve to 0 if that worked, and else to the delay before a retry.
+  async function pollOnce() {
+    const streamedBeforePoll = streamedUpdate;
+    const headers = polledEtag ? { "If-None-Match": polledEtag } : {};
+    const response = await request("now", POLL_TIMEOUT_MS, { headers });
     if (response.status === 404) {
-      shownText = null;
-      resign();
-      gone();
-      return GONE_RETRY_MS;
+      shownUpdate = null;
+      resignAsLeader();
+      onLinkClosed();
+      return CLOSED_LINK_RETRY_MS;
     }
-    if (response.ok) polled = { text: await response.text(), tag: response.headers.get("ETag") };
-    else if (response.status !== 304) throw new Error(response.statusText);
-    reachable = true;
-    // What the stream brought meanwhile may be newer than this answer.
-    if (leading && streaming && streamed !== before) return 0;
-    if (leading) rely(polled.text === streamed);
-    show(polled.text);
+    if (response.ok) {
+      polledUpdate = await response.text();
+      polledEtag = response.headers.get("ETag");
+    } else if (response.status !== 304) {
+      throw new Error(response.statusText);
+    }
+    isServerReachable = true;
+    if (isLeader) {
+      // An update that the stream delivered during the poll may be newer than the polled one.
+      if (isStreamTrusted && streamedUpdate !== streamedBeforePoll) return 0;
+      setStreamTrusted(polledUpdate === streamedUpdate);
+    }
+    showUpdate(polledUpdate);
     return 0;
   }
 
-  async function ask() {
-    behind = true;
-    if (asking) return;
-    asking = true;
-    while (behind && !document.hidden) {
-      behind = false;
-      const served = waiting.splice(0);
-      const pause = await poll().catch(() => {
-        reachable = false;
+  // Poll until it works. If a poll is under way, another follows it, since its answer may be stale.
+  async function poll() {
+    isPollWanted = true;
+    if (isPolling) return;
+    isPolling = true;
+    while (isPollWanted && !document.hidden) {
+      isPollWanted = false;
+      const callbacks = catchUpCallbacks.splice(0);
+      const retryMs = await pollOnce().catch(() => {
+        isServerReachable = false;
         return RETRY_MS;
       });
-      report();
-      served.forEach((resolve) => resolve());
-      if (!pause) continue;
-      behind = true;
-      await new Promise((resolve) => setTimeout(resolve, pause));
-    }
-    asking = false;
-  }
-
-  function announce(news) {
-    channel.postMessage({ from: me, streaming, news });
-  }
-
-  function expectWithin(ms, otherwise) {
-    clearTimeout(watchdog);
-    watchdog = setTimeout(otherwise, ms);
-  }
-
-  function dropped() {
-    source.close();
-    streamed = null;
-    rely(false);
-    expectWithin(RETRY_MS, listen);
-    ask(); // which finds out if the server has gone, or the link was renewed
-  }
-
-  function heard() {
-    expectWithin(SILENCE_MS, dropped);
-    if (!streaming) return;
-    reachable = true;
-    report();
-  }
-
-  function listen() {
-    source = new EventSource("stream");
-    // A phone that slept may hold a dead connection, with no error to say so.
-    expectWithin(SILENCE_MS, dropped);
-    source.addEventListener("error", dropped);
-    source.addEventListener("alive", heard);
-    source.addEventListener("message", (event) => {
-      heard();
-      streamed = event.data;
-      if (!streaming) return ask();
-      announce(true);
-      show(streamed);
-    });
-  }
-
-  function standBy(ms) {
-    clearTimeout(election);
-    election = setTimeout(() => {
-      if (leading || document.hidden) return;
-      leading = true;
-      rely(false);
-      announce(false);
-      listen();
-    }, ms + Math.random() * 150);
-  }
-
-  function resign() {
-    if (!leading) return;
-    leading = false;
-    clearTimeout(watchdog);
-    source.close();
-    streamed = null;
-    rely(false);
-    channel.postMessage({ vacant: true });
-    standBy(VACANT_MS);
-  }
-
-  function call() {
-    channel.postMessage({ hello: true });
-    standBy(100);
-  }
-
-  function join(name) {
-    channel = new BroadcastChannel(name);
-    channel.addEventListener("message", ({ data }) => {
-      if (data.hello) return leading && announce(false);
-      if (data.vacant) {
-        if (!leading) rely(false);
-        return standBy(50);
+      reportConnectionState();
+      for (const callback of callbacks) callback();
+      if (retryMs) {
+        isPollWanted = true;
+        await new Promise((resolve) => setTimeout(resolve, retryMs));
       }
-      if (leading && data.from > me) return;
-      resign();
-      standBy(VACANT_MS);
-      // Whatever came while the stream was proving itself was announced to nobody.
-      if (data.news || (data.streaming && !streaming)) ask();
-      rely(data.streaming);
-      report();
-    });
-    setInterval(() => {
-      if (leading) announce(false);
-      if (!streaming) ask();
-    }, BEAT_MS);
-    call();
+    }
+    isPolling = false;
   }
 
-  // A hidden tab's timers are slowed, so it must not be the one that the others rely on.
-  function shown() {
-    if (document.hidden) return resign();
-    ask();
-    if (channel) call();
-  }
-
+  // Resolve once a poll that started after this call has finished.
   function catchUp() {
     return new Promise((resolve) => {
-      waiting.push(resolve);
-      ask();
+      catchUpCallbacks.push(resolve);
+      poll();
     });
   }
 
-  document.addEventListener("visibilitychange", shown);
-  addEventListener("pageshow", (event) => event.persisted && shown());
-  addEventListener("pagehide", resign);
-  ask();
-  return { catchUp, isStreaming: () => streaming };
+  // The stream, which only the leader opens
+
+  function setStreamTimer(callback, ms) {
+    clearTimeout(streamTimer);
+    streamTimer = setTimeout(callback, ms);
+  }
+
+  function openStream() {
+    stream = new EventSource("stream");
+    // A phone that has slept may hold a dead connection, without any error.
+    setStreamTimer(onStreamLost, STREAM_TIMEOUT_MS);
+    stream.addEventListener("error", onStreamLost);
+    stream.addEventListener("alive", onStreamAlive);
+    stream.addEventListener("message", (event) => {
+      onStreamAlive();
+      streamedUpdate = event.data;
+      if (isStreamTrusted) {
+        broadcastHeartbeat({ hasUpdate: true });
+        showUpdate(streamedUpdate);
+      } else {
+        poll();
+      }
+    });
+  }
+
+  function closeStream() {
+    clearTimeout(streamTimer);
+    stream.close();
+    streamedUpdate = null;
+    setStreamTrusted(false);
+  }
+
+  function onStreamAlive() {
+    setStreamTimer(onStreamLost, STREAM_TIMEOUT_MS);
+    if (!isStreamTrusted) return;
+    isServerReachable = true;
+    reportConnectionState();
+  }
+
+  function onStreamLost() {
+    closeStream();
+    setStreamTimer(openStream, RETRY_MS);
+    // A poll finds out whether the server has gone, or the link was renewed.
+    poll();
+  }
+
+  // Electing the leader
+
+  function broadcastHeartbeat({ hasUpdate = false } = {}) {
+    tabChannel.postMessage({ type: "heartbeat", tabId, isStreamTrusted, hasUpdate });
+  }
+
+  // Take the lead after this long, unless a leader's heartbeat arrives first.
+  function scheduleElection(ms) {
+    clearTimeout(electionTimer);
+    electionTimer = setTimeout(becomeLeader, ms + Math.random() * ELECTION_JITTER_MS);
+  }
+
+  function becomeLeader() {
+    if (isLeader || document.hidden) return;
+    isLeader = true;
+    setStreamTrusted(false);
+    broadcastHeartbeat();
+    openStream();
+  }
+
+  function resignAsLeader() {
+    if (!isLeader) return;
+    isLeader = false;
+    closeStream();
+    tabChannel.postMessage({ type: "resigned" });
+    scheduleElection(LEADER_TIMEOUT_MS);
+  }
+
+  function lookForLeader() {
+    tabChannel.postMessage({ type: "who-leads" });
+    scheduleElection(NEW_TAB_TIMEOUT_MS);
+  }
+
+  function onHeartbeat(heartbeat) {
+    // If two tabs have both taken the lead, the one with the lower id keeps it.
+    if (isLeader && heartbeat.tabId > tabId) return;
+    resignAsLeader();
+    scheduleElection(LEADER_TIMEOUT_MS);
+    // The leader does not announce the updates that come while its stream is on trial.
+    const hasJustBecomeTrusted = heartbeat.isStreamTrusted && !isStreamTrusted;
+    if (heartbeat.hasUpdate || hasJustBecomeTrusted) poll();
+    setStreamTrusted(heartbeat.isStreamTrusted);
+    reportConnectionState();
+  }
+
+  function onTabMessage({ data: message }) {
+    if (message.type === "heartbeat") {
+      onHeartbeat(message);
+    } else if (message.type === "who-leads") {
+      if (isLeader) broadcastHeartbeat();
+    } else if (message.type === "resigned") {
+      if (!isLeader) setStreamTrusted(false);
+      scheduleElection(RESIGNATION_TIMEOUT_MS);
+    }
+  }
+
+  function joinOtherTabs(channelName) {
+    tabChannel = new BroadcastChannel(channelName);
+    tabChannel.addEventListener("message", onTabMessage);
+    setInterval(() => {
+      if (isLeader) broadcastHeartbeat();
+      if (!isStreamTrusted) poll();
+    }, HEARTBEAT_MS);
+    lookForLeader();
+  }
+
+  function onVisibilityChange() {
+    if (document.hidden) {
+      // A browser slows a hidden tab's timers, so the other tabs must not depend on it.
+      resignAsLeader();
+      return;
+    }
+    poll();
+    if (tabChannel) lookForLeader();
+  }
+
+  document.addEventListener("visibilitychange", onVisibilityChange);
+  addEventListener("pageshow", (event) => {
+    // The page has come back from the browser's back-and-forward cache.
+    if (event.persisted) onVisibilityChange();
+  });
+  addEventListener("pagehide", resignAsLeader);
+  poll();
+  return { catchUp, isStreaming: () => isStreamTrusted };
 }

@@ -1,7 +1,7 @@
 // Handles taps on buttons and submitted forms, and ignores the second tap of a double tap.
-import { IN_DOUBT, act, intentOf, post, preview, say, showRefusal, showReport, tell } from "./acting.js";
+import { IN_DOUBT, act, intentOf, post, preview, say, showNotice, showRefusal, showReport } from "./acting.js";
 import { open, paragraph, show } from "./dialog.js";
-import { give, load } from "./search_box.js";
+import { refreshResults, submitLine } from "./search_box.js";
 import { Refused } from "./requests.js";
 
 const DOUBLE_TAP_MS = 700;
@@ -39,7 +39,7 @@ function givesACommand(control) {
 // Give a button's command, or open its form. `source` is the element to mark as busy.
 function press(button, source = button) {
   const { tap, asks, seen, typed } = button.dataset;
-  const isSearchResult = source === button && button.closest(".toolbar .finder");
+  const isSearchResult = source === button && button.closest(".toolbar .search-box");
   if (isSearchResult) document.getElementById("line").value = "";
   if (asks !== undefined) return open(`form?${new URLSearchParams({ tap })}`);
   if (typed) return act({ line: typed }, button);
@@ -86,7 +86,7 @@ async function sendForm(form, path, body, timeoutMs) {
     if (error instanceof Refused) answer = { error: error.message };
   }
   form.ariaBusy = null;
-  if (!answer) tell(form, `${IN_DOUBT} It is safe to send it again.`, { bad: true });
+  if (!answer) showNotice(form, `${IN_DOUBT} It is safe to send it again.`, { bad: true });
   else if (answer.error) showRefusal(answer, form);
   else if (answer.go) location.assign(answer.go);
   else showReport(answer.report);
@@ -105,7 +105,7 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   if ("line" in form.dataset) {
     // Typed lines are queued, so one may be sent while the last is still on its way.
-    give(form, press);
+    submitLine(form, press);
     return;
   }
   if (form.ariaBusy) return;
@@ -118,7 +118,7 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("shown", ({ target }) => {
   const form = target.querySelector("[data-previews]");
   if (form) preview(form);
-  if (target.querySelector(".finder")) load();
+  if (target.querySelector(".search-box")) refreshResults();
 });
 
 // When a ruling's form changes, its preview is out of date until the user pauses.

@@ -1,0 +1,76 @@
+"""Builds the HTTP responses that several routes share: a refusal, and a static file."""
+
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+
+from ledger.campaign import DrawTaken
+from ledger.core.hints import for_a_page
+from ledger.core.refusals import BadUsage, Damaged, Fault, Refusal
+from ledger.web import submit, templating
+from ledger.web.links import Seat
+
+NO_LINK = "There is nothing here. Ask the GM for your link."
+HOW_TO_FIND_A_COMMAND = (
+    "Type a word or two, and pick from the list. Or type help and the name of a command."
+)
+
+STYLESHEETS = ("play.css", "table.css")
+SCRIPTS = (
+    "acting.js",
+    "dialog.js",
+    "dom_updates.js",
+    "live.js",
+    "proof.js",
+    "replay_slider.js",
+    "requests.js",
+    "search_box.js",
+    "search_matching.js",
+    "sha256.js",
+    "stream.js",
+    "tapping.js",
+)
+
+
+def static_file(name: str) -> Response:
+    if name in STYLESHEETS:
+        return Response(templating.static_text(name), media_type="text/css")
+    if name in SCRIPTS:
+        return Response(templating.static_text(name), media_type="text/javascript")
+    raise HTTPException(404, NO_LINK)
+
+
+def refusal_as_text(refusal: Refusal, seat: Seat) -> Response:
+    """Return the response to a refused request for a page."""
+    return PlainTextResponse(_refusal_message(refusal, seat), 404)
+
+
+def refusal_as_json(refusal: Refusal, seat: Seat) -> Response:
+    """Return the response to a refused command. `static/acting.js` reads it."""
+    message = _refusal_message(refusal, seat)
+    body = {
+        "error": message,
+        "html": submit.refused(message, refusal, seat),
+        "stale": isinstance(refusal, DrawTaken),
+        "bad_usage": isinstance(refusal, BadUsage),
+    }
+    return JSONResponse(body, 409)
+
+
+def _refusal_message(refusal: Refusal, seat: Seat) -> str:
+    if isinstance(refusal, Fault) and not seat.is_gm:
+        # A fault's own text may quote a secret entry, or name a file on the host.
+        if isinstance(refusal, Damaged):
+            return f"Entry #{refusal.entry} was altered or damaged. Tell the GM."
+        return "The campaign cannot be reached just now. Tell the GM."
+    return f"{templating.sentence(refusal.cause)} {_hint(refusal)}".strip()
+
+
+def _hint(refusal: Refusal) -> str:
+    if isinstance(refusal, Fault):
+        # The GM needs a terminal to mend a fault, so the terminal's advice is kept.
+        return refusal.hint
+    hint = for_a_page(refusal.advice)
+    is_only_for_a_terminal = refusal.advice and not (hint or refusal.next)
+    if isinstance(refusal, BadUsage) and is_only_for_a_terminal:
+        return HOW_TO_FIND_A_COMMAND
+    return hint

@@ -1,0 +1,55 @@
+"""Runs a request's task on the right thread or process, with its seat's view of the campaign."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from ledger.campaign import Campaign
+from ledger.core.refusals import Refusal
+from ledger.web import links
+from ledger.web.links import Seat
+from ledger.web.live_table import view_for
+from ledger.web.live_updates import Room
+from ledger.workers import Workers
+
+R = TypeVar("R")
+# A task is given the seat's view of the campaign, and the seat.
+Task = Callable[[Campaign, Seat], R]
+
+
+class TaskRunner:
+    def __init__(self, room: Room, workers: Workers) -> None:
+        self._room = room
+        self._workers = workers
+
+    async def read(self, seat: Seat, task: Task[R]) -> R:
+        """Run a task that may take a while, such as a replay, where no command waits for it."""
+        return await self._room.reader.ask(partial(_run_for_seat, seat, task))
+
+    async def read_quickly(self, seat: Seat, task: Task[R]) -> R:
+        """Run a short task, such as rendering a form, where it does not wait behind a long read."""
+        return await self._room.writer.ask(partial(_run_for_seat, seat, task))
+
+    async def write(self, seat: Seat, task: Task[R]) -> R:
+        """Run a task that may change the campaign, and then update every open page."""
+        try:
+            return await self._room.writer.ask(partial(_run_for_seat, seat, task))
+        finally:
+            await self._room.refresh()
+
+    async def run_in_process(self, token: str, task: Task[str]) -> str:
+        """Run a heavy task in a process of its own. The task is pickled, so it is no lambda."""
+        job = partial(_run_for_token, token, task)
+        return await self._workers.ask(self._room.writer.location, job)
+
+
+def _run_for_seat(seat: Seat, task: Task[R], campaign: Campaign) -> R:
+    return task(view_for(campaign, seat), seat)
+
+
+def _run_for_token(token: str, task: Task[str], campaign: Campaign) -> str:
+    # The link may have been renewed while the task waited for its process, so check it again.
+    seat = links.seats(campaign).get(token)
+    if seat is None:
+        raise Refusal("this link no longer opens the campaign.", "Use its new link.")
+    return str(_run_for_seat(seat, task, campaign))
