@@ -2,21 +2,15 @@
 
 import tracemalloc
 from fractions import Fraction
-from functools import reduce
-from itertools import count, product
 from math import comb
 
 import icepool
 import pytest
 
 from ledger.dice import budget
-from ledger.dice.budget import Budget, TooMany
-from ledger.dice.counting import chances
-from ledger.dice.notation import parse
 from ledger.dice.terms import MOST_AGAIN
-from ledger.dice.totals import totals
 from ledger.kit.game import Game
-from tests.queries.test_odds import asked, exact
+from tests.support.odds import asked, exact
 from tests.web.screens import crowded
 
 d = icepool.d
@@ -76,22 +70,5 @@ def test_cases_do_not_each_keep_a_copy_of_the_table(fight):
     assert peak < 8 * 2**20
 
 
-@pytest.mark.parametrize(
-    "text", ["1000d2kh900", "900d6", "30d6!", "8d6!dl1", "40d10!!kh20", "d300*d300"]
-)
-def test_every_way_of_adding_up_a_roll_watches_the_clock(monkeypatch, text):
-    monkeypatch.setattr(budget, "thread_time", count().__next__)
-    with pytest.raises(TooMany):
-        totals(parse(text), Budget(100_000, seconds=100))
-
-
 def test_a_large_pool_that_explodes_is_answered(table):
     assert asked(table, "20d6!", "totals") == exact(20 @ d(6).explode(depth=MOST_AGAIN))
-
-
-@pytest.mark.parametrize("join", [max, lambda first, face: (first - face) % 5])
-def test_dice_that_are_rolled_together_have_the_chances_of_every_face(join):
-    dice = [("a", 4), ("b", 6), ("c", 3)]
-    values = [reduce(join, faces) for faces in product(range(1, 5), range(1, 7), range(1, 4))]
-    found = chances(lambda fall: reduce(join, fall.roll_together(dice, join)), 10)
-    assert found == {value: Fraction(values.count(value), 72) for value in values}

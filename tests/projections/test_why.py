@@ -3,6 +3,39 @@
 import pytest
 
 from projections.why import explainable
+from tests.support.driver import write
+
+
+@pytest.fixture
+def long_ago(table, monkeypatch):
+    """Fear changes at #5 to #34, and then only notes follow, up to #44."""
+    monkeypatch.setattr("projections.why.MOST_ENTRIES", 35)
+    lines = "gain fear\nspend fear --note ambush\n" * 15 + "note on\n" * 10
+    return table.given(f"play {write('night.play', lines)}")
+
+
+@pytest.mark.parametrize(
+    ("options", "first", "more"),
+    [("", 15, True), ("--last 3", 32, True), ("--last 28", 7, True), ("--last 99", 1, False)],
+)
+def test_why_gives_the_latest_changes(long_ago, options, first, more):
+    everything = long_ago.json("why fear --all")
+    found = long_ago.json(f"why fear {options}")
+    assert found["causes"] == [c for c in everything["causes"] if c["told"]["entry"] >= first]
+    assert (found["more"], everything["more"]) == (more, False)
+
+
+def test_why_says_when_it_has_not_read_everything(long_ago):
+    assert "5 earlier changes, and there may be more. --all" in long_ago.when("why fear")
+    assert "has not changed since #10" in long_ago.when("why mira hp")
+    assert "starts at 0" in long_ago.when("why mira hp --all")
+    assert "Note: ambush" in long_ago.when("why fear")
+    assert "different things" in long_ago.refused("why fear --all --last 2")
+
+
+def test_why_lists_an_entry_that_spent_and_gained_as_much(table):
+    table.given("foe add Guard --hp 5 --momentum", "attack mira 15 --by guard --fear 1")
+    assert "#6 2 → 1 → 2 Guard attacks Mira" in table.when("why fear")
 
 
 @pytest.mark.parametrize("name", ["Doom", "Doom:"])

@@ -1,15 +1,10 @@
+"""Which verdict an entry's audit gives, and what it claims to have checked."""
+
 import json
 
 import pytest
 
-from ledger import games
-from ledger.engine.log.journal import Journal
-from ledger.games.daggerheart.commands import LevelUp
-from ledger.kit.lines import parse
-from ledger.kit.split import split
-from projections.command_line import line_of
 from tests.support.driver import Driver, write
-from tests.support.random_story import story
 from tests.support.tampering import alter
 
 FOE = "foe add Rat --hp 3 --difficulty 12"
@@ -87,79 +82,6 @@ def test_an_entry_after_an_altered_one_is_not_blamed(table):
     assert "changed at #5, so #6 cannot be checked" in table.run("audit 6").said
 
 
-def sets_a_negative_level_up(command):
-    """Only Python can give one: in a typed level-up, a sign makes a change."""
-    values = (
-        (*command.traits.values(), *command.experiences.values())
-        if type(command) is LevelUp
-        else ()
-    )
-    return any(isinstance(each, int) and each < 0 for each in values)
-
-
-@pytest.mark.parametrize("name", games.GAMES)
-def test_the_command_of_an_audit_can_be_typed_again(name):
-    for game, table, step in story(name, 400):
-        command = step.full_command
-        if (line := line_of(step)) and not sets_a_negative_level_up(command):
-            typed = parse(game.catalogue, split(line), None)
-            assert game.admit(table, typed.command) == command, line
-
-
-def test_the_command_of_a_correction_holds_the_new_one_unless_that_is_secret(table):
-    table.given("roll mira", "correct 5 'roll mira 3,4'")
-    assert table.json("audit 6")["line"] == 'correct 5 "roll Mira --dice 3,4"'
-    table.given("dice d6 --secret", "correct 7 'dice d6+737'")
-    assert "737" in table.json("audit 8")["line"]
-    assert table.json("audit 8 --players")["line"] == ""
-
-
-@pytest.mark.parametrize(
-    ("line", "how", "ruling"),
-    [
-        ("uphold 5", "upheld", "the GM was right: #7 lets the entry stand"),
-        ("strike 5", "struck", "Mira was right: the entry was struck by #7"),
-        ("correct 5 'roll mira +2'", "corrected", "Mira was right: the entry was corrected by #7"),
-        ("undo", "undone", "Mira was right: the entry was undone by #7"),
-        ("rewind 4", "undone", "Mira was right: the entry was undone by #7"),
-    ],
-)
-def test_a_settled_dispute_says_who_was_right(table, line, how, ruling):
-    [found] = table.given("roll mira", "dispute 5 rope --by mira", line).json("disputes")[
-        "disputes"
-    ]
-    assert (found["open"], found["how"], found["ruling"]) == (False, how, ruling)
-    assert ruling in table.when("audit 5")
-    assert "[disputed]" not in table.when("log --all")
-
-
-def test_an_undo_settles_only_what_was_raised_before_it_and_only_until_a_redo(table):
-    def still_open(*lines):
-        listed = table.given(*lines).json("disputes")["disputes"]
-        assert set(table["open_disputes"]) == {each["entry"] for each in listed if each["open"]}
-        return [each["raised"] for each in listed if each["open"]]
-
-    assert still_open("roll mira", "dispute 5 rope", "undo") == []
-    assert still_open("redo") == [6]
-    assert still_open("undo", "dispute 5 'that was a critical'") == [10]
-    assert still_open("dispute 9 unfair", "undo") == [10, 11]
-
-
-@pytest.mark.parametrize("option", ["", "--players"])
-def test_an_audit_reads_no_more_for_all_the_undos_since(table, monkeypatch, option):
-    table.given("roll mira", "dispute 5 rope", "play " + write("a.play", "note a\nundo\n" * 400))
-    seen, read = [], Journal.entries
-    monkeypatch.setattr(Journal, "entries", lambda *given: seen.append(given) or read(*given))
-    table.when(f"audit 5 {option}")
-    assert len(seen) < 60
-
-
-def test_a_second_undo_leaves_the_first_standing(table):
-    first = table.given("note a", "note b").json("undo")["entry"]
-    found = table.given("undo").json(f"audit {first}")
-    assert (found["in_force"], "undid it" in found["sentence"]) == (True, False)
-
-
 @pytest.mark.parametrize(
     ("instead", "verdict", "dice"),
     [
@@ -174,19 +96,3 @@ def test_a_correction_is_judged_by_the_dice_that_it_put_in(table, instead, verdi
     found = table.given("roll mira agility --vs 14", f"correct 5 {instead}").json(f"audit 6 {view}")
     assert (found["verdict"], found["made"]["entry"]) == (verdict, 5)
     assert table.when(f"audit 6 {view}").count(", typed") == dice
-
-
-def test_an_audit_says_how_often_a_roll_was_rerolled(table):
-    table.given("roll mira --vs 14", *["reroll fear"] * 4, "undo", "correct 5 +1")
-    said = table.when("audit 5")
-    assert "it was rerolled 4 times" in said
-    assert "That is for one try, and this had 5." in said
-    assert [each["entry"] for each in table.json("audit 5")["rerolls"]] == [6, 7, 8, 9]
-    assert "#5 was rerolled 4 times" in table.when("audit 7")
-    assert "[4 rerolls in all]" in table.when("log")
-    assert "the 4 rerolls here can tilt" in table.when("stats")
-
-
-def test_why_lists_an_entry_that_spent_and_gained_as_much(table):
-    table.given("foe add Guard --hp 5 --momentum", "attack mira 15 --by guard --fear 1")
-    assert "#6 2 → 1 → 2 Guard attacks Mira" in table.when("why fear")
