@@ -78,5 +78,5 @@ def test_every_way_of_adding_up_a_roll_watches_the_clock(monkeypatch, text):
 def test_dice_that_are_rolled_together_have_the_chances_of_every_face(join):
     dice = [("a", 4), ("b", 6), ("c", 3)]
     values = [reduce(join, faces) for faces in product(range(1, 5), range(1, 7), range(1, 4))]
-    found = chances(lambda fall: reduce(join, fall.roll_together(dice, join)), 10)
-    assert found == {value: Fraction(values.count(value), 72) for value in values}
+    counted = chances(lambda fall: reduce(join, fall.roll_together(dice, join)), 10)
+    assert counted == {value: Fraction(values.count(value), 72) for value in values}

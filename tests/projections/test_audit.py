@@ -17,8 +17,8 @@ def test_an_audit_reads_no_more_for_all_the_undos_since(table, monkeypatch, opti
 
 def test_a_second_undo_leaves_the_first_standing(table):
     first = table.given("note a", "note b").json("undo")["entry"]
-    found = table.given("undo").json(f"audit {first}")
-    assert (found["in_force"], "undid it" in found["sentence"]) == (True, False)
+    audit = table.given("undo").json(f"audit {first}")
+    assert (audit["in_force"], "undid it" in audit["sentence"]) == (True, False)
 
 
 def test_an_audit_says_how_often_a_roll_was_rerolled(table):
@@ -26,7 +26,7 @@ def test_an_audit_says_how_often_a_roll_was_rerolled(table):
     said = table.when("audit 5")
     assert "it was rerolled 4 times" in said
     assert "That is for one try, and this had 5." in said
-    assert [each["entry"] for each in table.json("audit 5")["rerolls"]] == [6, 7, 8, 9]
+    assert [reroll["entry"] for reroll in table.json("audit 5")["rerolls"]] == [6, 7, 8, 9]
     assert "#5 was rerolled 4 times" in table.when("audit 7")
     assert "[4 rerolls in all]" in table.when("log")
     assert "the 4 rerolls here can tilt" in table.when("stats")

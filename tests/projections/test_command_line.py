@@ -17,7 +17,7 @@ def sets_a_negative_level_up(command):
         if type(command) is LevelUp
         else ()
     )
-    return any(isinstance(each, int) and each < 0 for each in values)
+    return any(isinstance(value, int) and value < 0 for value in values)
 
 
 @pytest.mark.parametrize("name", games.GAMES)

@@ -14,10 +14,10 @@ import pytest
     ],
 )
 def test_a_settled_dispute_says_who_was_right(table, line, how, ruling):
-    [found] = table.given("roll mira", "dispute 5 rope --by mira", line).json("disputes")[
+    [dispute] = table.given("roll mira", "dispute 5 rope --by mira", line).json("disputes")[
         "disputes"
     ]
-    assert (found["open"], found["how"], found["ruling"]) == (False, how, ruling)
+    assert (dispute["open"], dispute["how"], dispute["ruling"]) == (False, how, ruling)
     assert ruling in table.when("audit 5")
     assert "[disputed]" not in table.when("log --all")
 
@@ -25,8 +25,10 @@ def test_a_settled_dispute_says_who_was_right(table, line, how, ruling):
 def test_an_undo_settles_only_what_was_raised_before_it_and_only_until_a_redo(table):
     def still_open(*lines):
         listed = table.given(*lines).json("disputes")["disputes"]
-        assert set(table["open_disputes"]) == {each["entry"] for each in listed if each["open"]}
-        return [each["raised"] for each in listed if each["open"]]
+        assert set(table["open_disputes"]) == {
+            dispute["entry"] for dispute in listed if dispute["open"]
+        }
+        return [dispute["raised"] for dispute in listed if dispute["open"]]
 
     assert still_open("roll mira", "dispute 5 rope", "undo") == []
     assert still_open("redo") == [6]

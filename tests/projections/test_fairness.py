@@ -26,7 +26,7 @@ def test_the_chi_square_tail_matches_its_critical_values(statistic, sides, p):
     assert p_value(statistic, sides) == pytest.approx(p, rel=0.002)
 
 
-def test_holms_method():
+def test_holms_method_raises_the_smallest_p_value_most_and_keeps_their_order():
     assert holm([0.04, 0.01, 0.03, 0.5]) == pytest.approx([0.09, 0.04, 0.09, 0.5])
 
 
@@ -48,14 +48,14 @@ def by_size(sizes, faces):
 
 
 @pytest.mark.parametrize("sizes", [(20,), (2, 2, 2, 2, 2), (12, 12, 6), (4, 6, 10), (3, 100)])
-def test_a_standing_is_what_counting_every_way_gives(sizes):
+def test_a_percentile_is_what_counting_every_way_gives(sizes):
     ways = list(product(*(range(1, sides + 1) for sides in sizes)))
     sums = [sum(map(Fraction, faces, sizes)) for faces in ways]
     for faces, own in list(zip(ways, sums, strict=True))[:: len(ways) // 19]:
-        lower, higher = sum(each < own for each in sums), sum(each > own for each in sums)
-        found = percentile(by_size(sizes, faces))
-        assert found.share == pytest.approx((lower + len(ways) - higher) / 2 / len(ways))
-        assert found.p == pytest.approx(min(1, 2 * (1 - max(lower, higher) / len(ways))))
+        lower, higher = sum(total < own for total in sums), sum(total > own for total in sums)
+        result = percentile(by_size(sizes, faces))
+        assert result.share == pytest.approx((lower + len(ways) - higher) / 2 / len(ways))
+        assert result.p == pytest.approx(min(1, 2 * (1 - max(lower, higher) / len(ways))))
 
 
 @pytest.mark.parametrize("sizes", [(20,) * 73, (2,) * 317, (12, 12, 6, 20, 4) * 9])

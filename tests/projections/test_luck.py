@@ -14,25 +14,25 @@ def test_a_fair_table_seldom_has_anyone_beyond_chance():
     chance = random.Random(0)
 
     def accused():
-        fortunes = LuckRanking()
+        people = LuckRanking()
         for who, dice in enumerate((1, 2, 3, 5, 8, 20, 40, 100)):
             for sides in ((12, 12, 6, 20) * dice)[:dice]:
-                fortunes.add(str(who), Die("", sides, chance.randint(1, sides), "typed"))
-        return any(each.verdict in ("lucky", "unlucky") for each in fortunes.ranked())
+                people.add(str(who), Die("", sides, chance.randint(1, sides), "typed"))
+        return any(luck.verdict in ("lucky", "unlucky") for luck in people.ranked())
 
     assert sum(accused() for _ in range(400)) <= 400 * 0.06
 
 
 def imported(**faces):
-    rows = (f"{who},{face},{face or 15}" for who, each in faces.items() for face in each)
+    rows = (f"{who},{face},{face or 15}" for who, rolled in faces.items() for face in rolled)
     log = write("rolls.csv", "\n".join(["Character,Natural Roll,Total", *rows]))
     return Driver().given("new Log", f"import {log} --die d20")
 
 
 def ranking(table, options=""):
     return [
-        (each["rank"], each["who"], each["verdict"])
-        for each in table.json(f"stats {options}")["luck"]
+        (luck["rank"], luck["who"], luck["verdict"])
+        for luck in table.json(f"stats {options}")["luck"]
     ]
 
 
@@ -92,7 +92,7 @@ def test_a_high_disadvantage_die_is_bad_luck(table):
 
 def test_those_who_roll_at_once_each_have_their_own_luck(table):
     table.given("roll mira,bram --reaction --dis --vs 10 --dice 7,6,6,7,6,1")
-    assert [(e["who"], e["dice"]) for e in table.json("stats")["luck"]] == [
+    assert [(luck["who"], luck["dice"]) for luck in table.json("stats")["luck"]] == [
         ("Bram", 3),
         ("Mira", 3),
     ]

@@ -58,7 +58,7 @@ def test_many_advantages_of_freedom_fantasies_agree_with_icepool():
     assert asked(table, "roll ilse --vs 12 --adv --adv --adv", "totals") == exact(d(20).highest(4))
 
 
-def test_standing_agrees_with_the_dealer_playing_out_the_deck():
+def test_the_odds_of_standing_agree_with_the_dealer_playing_out_the_deck():
     def busts(cards, left):
         if score(cards) >= 17:
             return int(score(cards) > 21)
@@ -76,8 +76,8 @@ def test_standing_agrees_with_the_dealer_playing_out_the_deck():
                 break
             campaign.undo()
         left = Counter(rank(card) for card in DECK if card not in hand.cards + hand.dealer)
-        found = odds(campaign, campaign.parse(["stand", "pim"]).command)
-    assert found.outcomes["win"] == busts(hand.dealer, left)
+        chances = odds(campaign, campaign.parse(["stand", "pim"]).command)
+    assert chances.outcomes["win"] == busts(hand.dealer, left)
 
 
 @pytest.mark.parametrize("name", games.GAMES)
@@ -95,10 +95,10 @@ def test_the_chance_of_any_play_is_that_of_trying_every_face(name):
         tried = [
             game.decide(table, step.full_command, Typed(f), step.n)[0] for f in product(*faces)
         ]
-        for key, found in (("outcome", chance.outcome), ("total", chance.total)):
+        for key, reported in (("outcome", chance.outcome), ("total", chance.total)):
             if (had := step_details(step).get(key)) is not None:
-                alike = sum(step_details(each).get(key) == had for each in tried)
-                assert found == Fraction(alike, len(tried)), step
+                alike = sum(step_details(other).get(key) == had for other in tried)
+                assert reported == Fraction(alike, len(tried)), step
                 compared += 1
     assert compared > 3
 

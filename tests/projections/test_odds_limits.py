@@ -25,22 +25,22 @@ def fight():
 @pytest.fixture
 def runs(monkeypatch):
     """Each run of a rule, which takes a millisecond on the clock that budgets read."""
-    made, decide = [], Game.decide
+    commands_run, decide = [], Game.decide
 
     def counted(game, table, command, *rest, **options):
-        made.append(command)
+        commands_run.append(command)
         return decide(game, table, command, *rest, **options)
 
     monkeypatch.setattr(Game, "decide", counted)
-    monkeypatch.setattr(budget, "thread_time", lambda: len(made) / 1000)
+    monkeypatch.setattr(budget, "thread_time", lambda: len(commands_run) / 1000)
     monkeypatch.setattr("projections.odds.MOST_SECONDS", 1.4)
-    return made
+    return commands_run
 
 
 def test_loose_dice_with_very_many_totals_are_answered_without_a_run_for_each(fight, runs):
-    found = fight.json("odds 10d10000")
-    assert (len(found["totals"]), found["mean"], len(runs)) == (99_991, "50005/1", 1)
-    assert Fraction(found["totals"]["15"]) == Fraction(comb(14, 9), 10_000**10)
+    odds = fight.json("odds 10d10000")
+    assert (len(odds["totals"]), odds["mean"], len(runs)) == (99_991, "50005/1", 1)
+    assert Fraction(odds["totals"]["15"]) == Fraction(comb(14, 9), 10_000**10)
 
 
 def test_an_attack_on_every_adversary_with_two_helpers_is_answered(fight, runs):

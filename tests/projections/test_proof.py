@@ -40,10 +40,10 @@ FOE = "foe add Rat --hp 3 --difficulty 12"
 def test_each_entry_has_one_verdict(table, lines, number, for_the_gm, for_players):
     table.given(*lines)
     for option, verdict in (("", for_the_gm), ("--players", for_players)):
-        found, said = table.json(f"audit {number} {option}"), table.when(f"audit {number} {option}")
-        assert found["verdict"] == verdict
-        assert said.startswith(f"{verdict.capitalize()}. {found['sentence']}")
-        assert ". " not in found["sentence"]
+        audit, said = table.json(f"audit {number} {option}"), table.when(f"audit {number} {option}")
+        assert audit["verdict"] == verdict
+        assert said.startswith(f"{verdict.capitalize()}. {audit['sentence']}")
+        assert ". " not in audit["sentence"]
         assert "Not proved" not in said
 
 
@@ -93,6 +93,6 @@ def test_an_entry_after_an_altered_one_is_not_blamed(table):
 )
 @pytest.mark.parametrize("view", ["", "--players"])
 def test_a_correction_is_judged_by_the_dice_that_it_put_in(table, instead, verdict, dice, view):
-    found = table.given("roll mira agility --vs 14", f"correct 5 {instead}").json(f"audit 6 {view}")
-    assert (found["verdict"], found["made"]["entry"]) == (verdict, 5)
+    audit = table.given("roll mira agility --vs 14", f"correct 5 {instead}").json(f"audit 6 {view}")
+    assert (audit["verdict"], audit["made"]["entry"]) == (verdict, 5)
     assert table.when(f"audit 6 {view}").count(", typed") == dice

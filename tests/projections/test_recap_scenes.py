@@ -37,7 +37,7 @@ def test_a_fight_says_who_how_it_went_and_who_fell(table):
 def test_a_fight_ends_with_its_last_adversary_or_a_rest_or_a_long_lull(table):
     table.given("foe add Ogre --hp 1 --thresholds 4/8", "damage ogre 1", RATS, "damage rat1 1")
     table.given(*["gain fear"] * 30, "damage rat2 1", "rest short", "rest finish")
-    assert [each.get("foes", each["scene"]) for each in scenes(table)] == [
+    assert [scene.get("foes", scene["scene"]) for scene in scenes(table)] == [
         ["Ogre"], ["Rat1", "Rat2", "Rat3"], ["Rat2"], "rest",
     ]  # fmt: skip
 
@@ -69,8 +69,8 @@ def test_imported_rolls_are_ranked_on_the_commonest_die(table):
 def test_only_what_is_secret_is_marked_so_and_players_get_none_of_it(table):
     table.given("countdown add Zzyzx 1 --kind standard --secret", "roll mira 9,4 --note leaps")
     table.given("note zzyzx lied --secret", "countdown add Tide 1", "countdown tick tide")
-    assert [each["secret"] for each in scenes(table)] == [False, True, True, False]
-    assert [each["text"] for each in scenes(table, "--players")] == [
+    assert [scene["secret"] for scene in scenes(table)] == [False, True, True, False]
+    assert [scene["text"] for scene in scenes(table, "--players")] == [
         "leaps",
         "Tide reaches 0 and fires!",
     ]
@@ -96,7 +96,7 @@ def test_every_note_of_random_play_is_told_once_and_in_order(game):
     recaps = table.json("replay --brief --from 1 --players")["recaps"]
     moments = [m for r in recaps for scene in r["scenes"] for m in scene.get("moments", [scene])]
     notes = table.json("log --kind note --players")["entries"]
-    assert [m["entry"] for m in moments if m["kind"] == "note"] == [each["entry"] for each in notes]
+    assert [m["entry"] for m in moments if m["kind"] == "note"] == [note["entry"] for note in notes]
     assert improvise.SECRET not in f"{recaps} {table.when('replay --brief --from 1 --players')}"
 
 
@@ -104,7 +104,7 @@ def test_sessions_that_came_in_by_a_merge_have_their_own_recaps(table):
     table.given("backup other.ledger", "note here")
     Driver("other.ledger").given("note there", "session start Dawn", "note later")
     recaps = table.given("merge other.ledger").json("replay --brief --from 4")["recaps"]
-    assert [(each["title"], len(each["scenes"])) for each in recaps] == [
+    assert [(recap["title"], len(recap["scenes"])) for recap in recaps] == [
         ("Session 1", 2),
         ("Session 2: Dawn", 1),
     ]

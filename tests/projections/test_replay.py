@@ -12,7 +12,7 @@ from tests.support.driver import Driver
 
 
 @pytest.mark.parametrize("game", games.GAMES)
-def test_both_pasts_hold_through_random_play(game):
+def test_both_tellings_match_the_stored_states_through_random_play(game):
     chance = random.Random(game)
     table = Driver().given(f"new T --game {game}")
     improviser = improvise.Improviser(games.load(game), chance)

@@ -20,9 +20,11 @@ def long_ago(table, monkeypatch):
 )
 def test_why_gives_the_latest_changes(long_ago, options, first, more):
     everything = long_ago.json("why fear --all")
-    found = long_ago.json(f"why fear {options}")
-    assert found["causes"] == [c for c in everything["causes"] if c["told"]["entry"] >= first]
-    assert (found["more"], everything["more"]) == (more, False)
+    why = long_ago.json(f"why fear {options}")
+    assert why["causes"] == [
+        cause for cause in everything["causes"] if cause["told"]["entry"] >= first
+    ]
+    assert (why["more"], everything["more"]) == (more, False)
 
 
 def test_why_says_when_it_has_not_read_everything(long_ago):

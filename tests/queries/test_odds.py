@@ -8,15 +8,15 @@ from tests.support.odds import asked
 
 def test_odds_are_fractions_in_lowest_terms_and_write_nothing(table):
     before = table.json("receipt")
-    found = table.json("odds 'roll mira agility --vs 14'")
-    assert found["outcomes"] == {
+    odds = table.json("odds 'roll mira agility --vs 14'")
+    assert odds["outcomes"] == {
         "critical": "1/12",
         "success-hope": "41/144",
         "success-fear": "41/144",
         "failure-hope": "25/144",
         "failure-fear": "25/144",
     }
-    assert (found["totals"]["15"], found["mean"]) == ("1/12", "15/1")
+    assert (odds["totals"]["15"], odds["mean"]) == ("1/12", "15/1")
     assert "Success with Hope 28.5% (41/144)" in table.when("odds roll mira agility --vs 14")
     assert table.json("receipt") == before
 
@@ -27,8 +27,8 @@ def test_a_hand_waits_on_its_player_and_a_card_has_odds():
         "odds 'action pim --bet 1'"
     )
     table.when("action pim --bet 1")
-    while (found := table.run("odds 'hit pim' --json")).code:
-        assert "waits on a player's choices" in found.said
+    while (result := table.run("odds 'hit pim' --json")).code:
+        assert "waits on a player's choices" in result.said
         table.when("hit pim")
     outcomes = asked(table, "hit pim", "outcomes")
     assert ("loss" in outcomes, sum(outcomes.values())) == (True, 1)
@@ -36,7 +36,11 @@ def test_a_hand_waits_on_its_player_and_a_card_has_odds():
 
 def test_odds_say_what_may_change(table):
     changes = table.json("odds 'damage mira 2d8+3'")["changes"]
-    assert {each["after"]: each["chance"] for each in changes} == {1: "3/64", 2: "5/8", 3: "21/64"}
+    assert {change["after"]: change["chance"] for change in changes} == {
+        1: "3/64",
+        2: "5/8",
+        3: "21/64",
+    }
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ def struck(table):
     return table.given("damage mira 15", "note the bridge falls", "strike 5", "note dawn")
 
 
-def test_replay_gives_either_past_and_names_the_other(struck):
+def test_replay_tells_the_story_as_it_stands_or_as_played_and_mentions_the_other(struck):
     stands, played = struck.when("replay --from 5"), struck.when("replay --from 5 --as-played")
     assert "15 damage" not in stands
     assert "after #7 changed it. Add --as-played" in stands
@@ -29,7 +29,7 @@ def test_as_played_shows_a_roll_before_and_after_its_correction(table):
 @pytest.mark.parametrize(
     "line", ["replay --as-played --step --to 7", "log --graph", "status --at 7"]
 )
-def test_words_that_were_taken_back_are_in_neither_past_of_the_players(table, back, line):
+def test_words_that_were_taken_back_are_hidden_from_players_even_as_played(table, back, line):
     table.given("countdown add Zzyzx 4", "note zzyzx lied", "countdown tick zzyzx", back)
     assert "Zzyzx" in table.when(line)
     assert "zzyzx" not in table.when(f"{line} --players").lower()

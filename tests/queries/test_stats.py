@@ -32,16 +32,16 @@ def test_each_die_in_force_is_counted_once_under_whoever_rolled_it(table):
         "undo",
         "damage mira 1d8 -d 5",
     )
-    found = table.json("stats")
+    stats = table.json("stats")
     assert {
-        name: {size: die["count"] for size, die in each["dice"].items()}
-        for name, each in found["characters"].items()
+        name: {size: die["count"] for size, die in roller["dice"].items()}
+        for name, roller in stats["characters"].items()
     } == {
         "Mira": {"d12": 2},
         "Bram": {"d6": 1},
         "GM": {"d8": 1},
     }
-    assert found["outcomes"]["Hope against Fear"] == {"Fear": 1}
+    assert stats["outcomes"]["Hope against Fear"] == {"Fear": 1}
     assert list(table.json("stats --who bram")["dice"]) == ["d6"]
 
 

@@ -8,7 +8,7 @@ def struck(table):
     return table.given("damage mira 15", "note the bridge falls", "strike 5", "note dawn")
 
 
-def test_status_gives_either_past_and_names_the_other(struck):
+def test_status_shows_the_table_as_played_or_as_corrected_and_mentions_the_other(struck):
     marked = [
         struck.json(f"status --at 6 {view}")["characters"]["Mira"]["hp"]["marked"]
         for view in ("", "--corrected")
@@ -22,11 +22,11 @@ def test_status_gives_either_past_and_names_the_other(struck):
 
 
 @pytest.mark.parametrize("line", ["status --at 4", "status --at 7", "replay --from 7", "status"])
-def test_nothing_is_said_where_the_pasts_agree(struck, line):
+def test_nothing_is_said_where_no_correction_changed_the_table(struck, line):
     assert "changed" not in struck.when(line)
 
 
-def test_a_reroll_and_an_undo_part_the_pasts_too(table):
+def test_a_reroll_and_an_undo_count_as_later_changes_too(table):
     table.given("roll mira 9,4", "note wait", "reroll hope 1", "gain fear", "undo", "note on")
     assert "#7 changed it" in table.when("status --at 6")
     assert "#9 changed it: Fear" in table.when("status --at 8")
