@@ -185,6 +185,8 @@ class Catalogue:
 
     def family(self, word: str) -> Sequence[Verb]:
         """Return the commands that start with this word."""
+        if word in self.families:
+            return self.families[word]
         return self.families.get("dice" if is_bot_command(word) else spelling(word), ())
 
 

@@ -47,7 +47,7 @@ class HelpAsked(BadUsage):
 
 def parse(catalogue: Catalogue, words: Sequence[str], lookup: Lookup) -> Parsed:
     """Parse the words of a whole line as a command that makes an entry."""
-    if words and is_bot_command(words[0]):
+    if words and words[0] not in catalogue.families and is_bot_command(words[0]):
         words = ["dice", *words]
     family = catalogue.family(words[0]) if words else ()
     if not family:
@@ -88,7 +88,9 @@ def build(
     command, options = read_struct(verb, given, Common)
     if "secret" not in given:
         # The line inside a `correct` is checked when it is parsed.
-        require_no_stray_secret(word for name in given if name != "instead" for word in given[name])
+        require_no_stray_secret(
+            [word for name in given if name != "instead" for word in given[name]]
+        )
     if dice is not None:
         options["dice"] = dice
     if "instead" not in verb.fields:
@@ -124,7 +126,7 @@ def run_shorthand(verb: Verb, positional: list[str], options: Given, lookup: Loo
     # A shorthand may remove the options that it has used, so it gets a copy.
     given = {name: list(words) for name, words in options.items()}
     for name, word in list(verb.usage.shorthand(positional, given, lookup)):
-        field = verb.fields.get(name)
+        field = verb.fields.get(name) if name in given else None
         if field and not field.takes_a_value and not field.repeats:
             # A flag may be both typed and implied, as in `count mira arrows +2 --relative`.
             given[name] = [word]

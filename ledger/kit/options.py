@@ -47,6 +47,10 @@ def separate_options(
         if word.isalnum():  # Most words are, and none of the checks below applies to them.
             positional.append(word)
             continue
+        field = flags.get(word)
+        if field and field.takes_a_value and stack:  # The usual option: `--vs 14`, spelled exactly.
+            options.append((word, _pop_value(field, stack)))
+            continue
         word = as_option(word)
         if word == "--":
             if stack and stack[-1].lower() == "secret":

@@ -1,6 +1,6 @@
 """Runs a game's rules: validates a command, decides it, and splits off what is secret."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from types import ModuleType
 from typing import Any, Generic, TypeVar
 
@@ -15,7 +15,7 @@ from ledger.dice.sources import Dice
 from ledger.kit.rulebook import Rulebook
 from ledger.mechanics import admission, notes, targets
 from ledger.mechanics.table import Table
-from ledger.mechanics.turn import Events, Turn
+from ledger.mechanics.turn import Turn
 
 T = TypeVar("T", bound=Table)
 
@@ -116,18 +116,23 @@ class RuleRunner(Generic[T]):
         turn = Turn(table, dice, number, forgiving)
         public: list[Event] = []
         secret: list[Event] = []
-        for part in [command] if command.at_once else per_target:
+        for part in (command,) if command.at_once else per_target:
             self._apply(turn, rule(turn, part), public, secret)
         for closing_rule in self.rulebook.closing_rules:
-            self._apply(turn, closing_rule(turn, table), public, secret)
+            for event in closing_rule(turn, table):
+                self._apply(turn, (event,), public, secret)
         dice.finish()
 
-        public_command = _public_command(table, command, per_target)
-        step = _step(turn, command, public_command, tuple(public), tuple(secret), note)
+        public_command = command.public_part(table)
+        if table.countdowns or len(per_target) > 1:
+            public_command = _narrow_public_part(table, command, public_command, per_target)
+        step = Step(number, command, tuple(dice.rolled), tuple(public), note, turn.forgiven)
+        if secret or public_command is not command:
+            step = _with_hidden_part(step, public_command, tuple(secret))
         return step, turn.table.after_step(number)
 
     def _apply(
-        self, turn: Turn[T], events: Events, public: list[Event], secret: list[Event]
+        self, turn: Turn[T], events: Iterable[Event], public: list[Event], secret: list[Event]
     ) -> None:
         """Apply each event as a rule yields it, and run its reactions before the rule goes on."""
         for event in events:
@@ -140,38 +145,29 @@ class RuleRunner(Generic[T]):
                 self._apply(turn, reaction(turn, event), public, secret)
 
 
-def _step(
-    turn: Turn[Any],
-    command: Command,
-    public_command: Command | None,
-    public: tuple[Event, ...],
-    secret: tuple[Event, ...],
-    note: str,
+def _with_hidden_part(
+    step: Step, public_command: Command | None, secret: tuple[Event, ...]
 ) -> Step:
-    """Build a step, with everything that the players may not see in its hidden part."""
-    number = turn.number
-    dice = tuple(turn.dice.rolled)
-    if public_command is command:
-        hidden = Part(number, events=secret) if secret else None
-        return Step(number, command, dice, public, note, turn.forgiven, hidden=hidden)
+    """Move everything in a step that the players may not see to its hidden part."""
+    if public_command is step.command:
+        return replace(step, hidden=Part(step.n, events=secret))
+    hidden = Part(step.n, command=step.command, events=secret, note=step.note)
     if public_command is None:
-        hidden = Part(number, "", command, dice, secret, note)
-        return Step(number, Secret(bool(dice)), (), public, "", turn.forgiven, hidden=hidden)
-    hidden = Part(number, "", command, (), secret, note)
-    return Step(number, public_command, dice, public, "", turn.forgiven, hidden=hidden)
+        hidden = replace(hidden, dice=step.dice)
+        return replace(step, command=Secret(bool(step.dice)), dice=(), note="", hidden=hidden)
+    return replace(step, command=public_command, note="", hidden=hidden)
 
 
-def _public_command(
-    table: Table, command: Command, per_target: Sequence[Command]
+def _narrow_public_part(
+    table: Table, command: Command, public: Command | None, per_target: Sequence[Command]
 ) -> Command | None:
-    """Return what the players may see of a command, or None if all of it is secret."""
-    for further_target in per_target[1:]:
-        if further_target.public_part(table) is None:
-            return None
-    public = command.public_part(table)
-    if public is None or not table.countdowns:
-        return public
-    return _without_secret_countdowns(table, command, public)
+    """Return what players may see of a command, given its further targets and secret countdowns.
+
+    `public` is the command's own `public_part`. None means that all of the command is secret.
+    """
+    if public is None or any(part.public_part(table) is None for part in per_target[1:]):
+        return None
+    return _without_secret_countdowns(table, command, public) if table.countdowns else public
 
 
 def _without_secret_countdowns(table: Table, command: Command, public: Command) -> Command | None:

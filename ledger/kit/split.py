@@ -30,7 +30,7 @@ def split(line: str) -> list[str]:
         raise Refusal(f"a line is at most {limits.SCRIPT_LINE:,} characters long.", "Shorten it.")
     line = line.rstrip("\r\n")
     words = _split_with_quotes(line) if SPECIAL.search(line) else line.split()
-    if words and words[-1].rstrip("\t ") in ("\\", "") and line.rstrip().endswith("\\"):
+    if words and line.rstrip().endswith("\\") and words[-1].rstrip("\t ") in ("\\", ""):
         raise Refusal("a command cannot go on to another line.", "Write it all on one.")
     # A line that was pasted from a hint or from a shell starts with the program's name.
     if words and words[0].lower() in ("ledger", "campaign-ledger"):

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Collection
 from functools import cache
+from itertools import compress
 from typing import Any, TypeVar
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from ledger.core.refusals import Refusal
 from ledger.core.usage import FURTHER, fields_of
@@ -65,7 +66,7 @@ class TableMatcher:
         for field, kind in name_fields(type(command)):
             typed = getattr(command, field)
             # An empty string is matched, so that it is refused.
-            if not (typed or typed == "") or isinstance(typed, int):
+            if typed is None or not (typed or typed == "") or isinstance(typed, int):
                 continue
             choices = self._known(table, kind, command) if kind else ()
             if isinstance(typed, str) and typed in choices:
@@ -120,9 +121,12 @@ def require_known(table: Any, command: Command, known: Known) -> None:
 
     It must not be matched again: if Mira has been struck, she must not turn into Mirabel.
     """
-    for field, kind, further in _existing_name_fields(type(command)):
+    # Most fields are empty, and `compress` skips those far more quickly than a loop would.
+    for field, kind, further in compress(_all_fields(type(command)), astuple(command)):
+        if not kind:
+            continue
         value = getattr(command, field)
-        if not value or type(value) is int:
+        if type(value) is int:
             continue
         choices = known(table, kind, command)
         if type(value) is str:
@@ -137,13 +141,11 @@ def require_known(table: Any, command: Command, known: Known) -> None:
 
 
 @cache
-def _existing_name_fields(command: type[Command]) -> tuple[tuple[str, str, str], ...]:
-    """Return (field, kind of name, field for any further targets) for each `Named` field."""
-    return tuple(
-        (field, kind, FURTHER[field] if FURTHER.get(field) in fields_of(command) else "")
-        for field, kind in name_fields(command)
-        if kind
-    )
+def _all_fields(command: type[Command]) -> list[tuple[str, str | None, str | None]]:
+    """Return each field with its kind of name and its field for further targets, if it has them."""
+    fields = fields_of(command)
+    further = {name: further for name, further in FURTHER.items() if further in fields}
+    return [(name, field.named, further.get(name)) for name, field in fields.items()]
 
 
 def _unknown_name(command: Command, field: str, kind: str, name: str) -> Refusal:

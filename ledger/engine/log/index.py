@@ -37,9 +37,19 @@ def by_id(retry_id: str) -> str:
 def rows_for(entry: Entry) -> list[NewRow]:
     """Return the index rows that are stored with an entry. Most entries have none."""
     streams: list[str] = []
+    openings: list[tuple[int, int]] = []
+    for event in entry.events:
+        if event.milestone and isinstance(event, SESSION_OPENINGS):
+            openings.append((event.number, entry.n))
     if isinstance(entry.command, Bookkeeping):
         streams += [about(number) for number in entry.struck]
-        streams += [about(step.n) for step in entry.revised]
+        for step in entry.revised:
+            streams.append(about(step.n))
+            openings += [
+                (event.number, step.n)
+                for event in step.events
+                if isinstance(event, SESSION_OPENINGS)
+            ]
         if isinstance(entry.command, (Dispute, Uphold, Reveal, Decline)):
             streams.append(about(entry.command.entry or 0))
     if entry.approves:
@@ -50,12 +60,6 @@ def rows_for(entry: Entry) -> list[NewRow]:
         streams.append(by_id(entry.id))
     if entry.seal and entry.position.seal == entry.n > 1:
         streams.append(RESEALS)
-
-    openings = []
-    for step in (entry,) + entry.revised:  # noqa: RUF005 (unpacking is slower)
-        for event in step.events:
-            if event.milestone and isinstance(event, SESSION_OPENINGS):
-                openings.append((event.number, step.n))
     if not (streams or openings):
         return []
 

@@ -60,15 +60,13 @@ class Snapshots:
             if snapshot.hash != entry_hash:
                 return None
             table = self._decode_table(snapshot.table)
-            public = self._decode_table(snapshot.public) or table
+            public = table if snapshot.public == NULL else self._decode_table(snapshot.public)
         except UNREADABLE:
             return None
         return StateAt(public if self._journal.players else table, public, 0)
 
     def _decode_table(self, data: Raw) -> Any:
-        table = msgspec.json.decode(data, type=type(self._empty) | None)
-        if table is None:
-            return None
+        table = msgspec.json.decode(data, type=type(self._empty))
         # The snapshot may be older than some of the game's settings.
         return replace(table, settings=self._empty.settings | table.settings)
 

@@ -102,15 +102,14 @@ class Verifier:
         totals = self.found
         totals.entries = entry.n
         totals.head = entry.hash
-        starts_a_seal = entry.position.seal == entry.n
-        if entry.draw is None or starts_a_seal:
+        if entry.draw is None or entry.position.seal == entry.n:
             if entry.is_roll:
                 totals.unproved_rolls += 1
         elif entry.draw.digest and withheld:
             totals.secret_rolls += 1
         else:
             totals.sealed_rolls += 1
-        if starts_a_seal and entry.seal and entry.n > 1:
+        if entry.seal and entry.position.seal == entry.n > 1:
             totals.resealed.append(entry.n)
 
     def _is_explained_by_a_fix(self, entry: Entry, table: Any, step: Step) -> bool:
