@@ -8,6 +8,7 @@ when they are called, so that a roll starts quickly.
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from copy import deepcopy
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, Self, TypedDict, TypeVar, Unpack
 
 from ledger import games
@@ -18,13 +19,10 @@ from ledger.core.refusals import BadUsage, Refusal, Replaced
 from ledger.core.vocabulary import Command
 from ledger.engine.log.history import History, Scene, Session, involved
 from ledger.engine.log.journal import PAGE
-from ledger.engine.log.outline import Outline, last_played, outline
-from ledger.engine.merge.results import Apart, Merged, Unmergeable
 from ledger.engine.opening import open_campaign
 from ledger.engine.proof.custody import was_copied_from
 from ledger.engine.verify.results import Progress, Verified
 from ledger.engine.write import seats
-from ledger.engine.write.corrections import pool_of, yields
 from ledger.engine.write.seats import UNEXPLAINED
 from ledger.engine.write.submission import GM, Done, DrawTaken, NextDraw, Submission
 from ledger.engine.write.submitter import GM_SEAT, Submitter, require_gm
@@ -38,6 +36,9 @@ from ledger.store import Gone, Location, is_database, is_url, locate
 
 if TYPE_CHECKING:
     from ledger.engine.log.follower import Follower
+    from ledger.engine.log.outline import Outline
+    from ledger.engine.merge.results import Apart, Merged, Unmergeable
+    from ledger.engine.write.corrections import pool_of, yields
     from ledger.store.event_store import EntryStore
 
 __all__ = [
@@ -46,6 +47,15 @@ __all__ = [
     "Submission", "Unmergeable", "Verified", "involved", "is_database", "is_url", "locate",
     "pool_of", "yields",
 ]  # fmt: skip
+
+# The names in `__all__` that a roll does not need, each with the module that it is loaded from.
+_LOADED_ON_DEMAND = {
+    "Apart": "ledger.engine.merge.results",
+    "Merged": "ledger.engine.merge.results",
+    "Unmergeable": "ledger.engine.merge.results",
+    "pool_of": "ledger.engine.write.corrections",
+    "yields": "ledger.engine.write.corrections",
+}
 
 R = TypeVar("R")
 
@@ -408,7 +418,7 @@ class Campaign:
         note: str = "",
         by: str = "",
         dry_run: bool = False,
-    ) -> Merged:
+    ) -> "Merged":
         """Decide another copy's play again on top of this copy's. One undo takes the merge back.
 
         Entries that can no longer happen, or may be here already, raise `Unmergeable`. `drop`
@@ -438,6 +448,8 @@ class Campaign:
 
     def has_all_play_of(self, other: "Campaign") -> bool:
         """Return whether this copy has all of the other's entries, apart from final reseals."""
+        from ledger.engine.log.outline import last_played
+
         their_last = other.entry(last_played(other._transaction.store))
         return their_last.n <= self.entry().n and self.entry(their_last.n) == their_last
 
@@ -447,8 +459,10 @@ class Campaign:
         return locate(location).campaigns()
 
     @staticmethod
-    def outline(location: Location) -> Outline:
+    def outline(location: Location) -> "Outline":
         """Return a campaign's name and origin, without the cost of loading its game."""
+        from ledger.engine.log.outline import outline
+
         return outline(locate(location))
 
     # Values that are kept beside the log and are no part of its history. Only the GM has them.
@@ -488,3 +502,11 @@ class Campaign:
 
 def _faces(dice: Sequence[int] | None) -> tuple[int, ...] | None:
     return None if dice is None else tuple(dice)
+
+
+if not TYPE_CHECKING:  # With this in sight, mypy would accept any misspelled import.
+
+    def __getattr__(name: str) -> Any:
+        if name not in _LOADED_ON_DEMAND:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_LOADED_ON_DEMAND[name]), name)

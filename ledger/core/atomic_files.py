@@ -5,7 +5,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
+
+from msgspec import Struct
 
 from ledger.core.refusals import Refusal
 
@@ -14,7 +16,7 @@ from ledger.core.refusals import Refusal
 PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8)
 
 
-class _Draft(NamedTuple):
+class _Draft(Struct):
     path: Path
     may_replace: bool
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 # Control characters, line separators and the marks that reorder text on a screen.
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-PLAIN_WORD = re.compile(r"[\w@%+=:,./-]+")
+PLAIN_WORD = r"[\w@%+=:,./-]+"
 
 
 def visible(text: str) -> str:
@@ -19,7 +19,7 @@ def quoted(word: str) -> str:
     if sys.platform == "win32" and re.search(r'["$`\\!%“”„]', word):
         # No quoting of these is safe in both cmd and PowerShell.
         return "NAME"
-    if PLAIN_WORD.fullmatch(word):
+    if re.fullmatch(PLAIN_WORD, word):
         return word
     if re.search(r'["$`\\!]', word):
         return "'" + word.replace("'", "'\"'\"'") + "'"

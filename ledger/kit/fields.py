@@ -23,7 +23,7 @@ from ledger.mechanics.values import PARTS, WHOLE, assignments, is_signed, whole
 __all__ = ["is_notation", "read", "read_struct", "write"]
 
 # A name and its number, as in agility=2, agility:2 or agility+2, up to a comma or the end.
-NUMBER_PAIR = re.compile(r"\s*(.+?)\s*(?:[=:]\s*|(?=[+-]\d))([+-]?\d{1,9})\s*(?:,|$)")
+NUMBER_PAIR = r"\s*(.+?)\s*(?:[=:]\s*|(?=[+-]\d))([+-]?\d{1,9})\s*(?:,|$)"
 # That pattern is slow on long text, so it is given no more than this.
 LONGEST_PAIRS = 1000
 
@@ -142,7 +142,7 @@ def _read_pairs(field: Field, words: Sequence[str]) -> dict[str, Any]:
         return assignments(words)
     numbers: dict[str, Any] = {}
     for word in words:
-        pairs = list(NUMBER_PAIR.finditer(word[:LONGEST_PAIRS]))
+        pairs = list(re.finditer(NUMBER_PAIR, word[:LONGEST_PAIRS]))
         if not pairs or "".join(pair[0] for pair in pairs) != word:
             raise BadUsage(f"{shortened(word)!r} is not NAME=NUMBER.")
         for pair in pairs:

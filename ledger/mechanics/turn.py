@@ -7,7 +7,7 @@ from ledger.core.commands import Correction
 from ledger.core.entry import Die, Step
 from ledger.core.hints import Advice
 from ledger.core.refusals import Refusal
-from ledger.core.vocabulary import Command, Event
+from ledger.core.vocabulary import Command, Event, Value
 from ledger.dice.sources import Dice
 from ledger.mechanics.table import Table
 
@@ -122,7 +122,7 @@ class Fix(NamedTuple):
     covers: Callable[[Any, Step], bool]
 
 
-class Duty(NamedTuple):
+class Duty(Value):
     """What a decorator below says about a function. A function keeps these in its `duties`."""
 
     decorator: Literal["decides", "admits", "confirms", "after", "closes", "reminds"]

@@ -8,13 +8,13 @@ from ledger.core.entry import Entry, Step
 from ledger.core.hints import Suggest
 from ledger.core.refusals import Refusal
 from ledger.core.text import listed
+from ledger.core.vocabulary import Value
 from ledger.engine.log import index, second_tries
 from ledger.engine.log.journal import broken_chain
 from ledger.engine.log.play_path import PlayPath, Undoings, on_path
 from ledger.engine.log.reader import EntryStatus, LogReader
 from ledger.engine.log.redaction import Withdrawn
 from ledger.engine.log.timeline import evolve
-from ledger.engine.write import reveals
 from ledger.engine.write.entry_writer import BEFORE_FIRST_ENTRY
 from ledger.engine.write.on_record import record
 from ledger.mechanics.imported import EpisodeOpened, ImportRoll
@@ -38,7 +38,7 @@ class Scene(NamedTuple):
     after: Table
 
 
-class Session(NamedTuple):
+class Session(Value):
     """One session, which may have been played at the table, imported from a file, or both."""
 
     number: int
@@ -178,7 +178,9 @@ class History:
 
     def shown_by(self, reveal: Entry) -> list[tuple[Entry, Step]]:
         """Return the steps that a reveal made public, as (entry that stores it, step) pairs."""
-        return reveals.shown_by(self._reader, reveal)
+        from ledger.engine.write.reveals import shown_by
+
+        return shown_by(self._reader, reveal)
 
     # States
 

@@ -8,10 +8,10 @@ can be found without reading the steps in between.
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ledger.core.entry import Entry, Step
 from ledger.core.refusals import Damaged
+from ledger.core.vocabulary import Value
 from ledger.engine.log.journal import Journal
 
 
@@ -151,7 +151,7 @@ def crossed_turns(journal: Journal, origin: Entry, target: Entry) -> Iterator[En
         earlier, later = sorted((earlier, turn.pointers.turn))
 
 
-class _Gap(NamedTuple):
+class _Gap(Value):
     skipped: range
     travel: Entry
 

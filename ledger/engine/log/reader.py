@@ -76,7 +76,9 @@ class LogReader:
         """Return the state after an entry, together with the players' version of it."""
         if state := self._recent_states.get(at.n):
             return state
-        return self.timeline.moment(PlayPath(self.journal, at), at.n)
+        state = self.timeline.moment(PlayPath(self.journal, at), at.n)
+        self.remember(at, state)  # A command asks for the state before it several times.
+        return state
 
     def listed(self, stream: str, upto: int | None = None) -> list[Entry]:
         """Return the entries that one of the index's streams lists."""

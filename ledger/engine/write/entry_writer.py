@@ -1,10 +1,13 @@
-"""Makes the next entry from a submission: decides it, links it into the log and hashes it."""
+"""Makes the next entry from a submission: decides it, links it into the log and hashes it.
+
+The code for corrections, merges and reveals is imported only when needed, so a roll starts quickly.
+"""
 
 import time
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from hashlib import sha256
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -34,10 +37,9 @@ from ledger.engine.log.play_path import crossed
 from ledger.engine.log.reader import LogReader
 from ledger.engine.log.snapshots import StateAt
 from ledger.engine.log.timeline import advance
-from ledger.engine.merge.carried import CarriedParts
 from ledger.engine.proof.custody import Custody
 from ledger.engine.proof.seals import SEEDS, Drawing, Seals, position_after
-from ledger.engine.write import corrections, on_record, reveals
+from ledger.engine.write import on_record
 from ledger.engine.write.placement import place
 from ledger.engine.write.submission import (
     GM,
@@ -47,6 +49,9 @@ from ledger.engine.write.submission import (
 )
 from ledger.engine.write.time_travel import destination
 from ledger.mechanics.turn import Reroll
+
+if TYPE_CHECKING:
+    from ledger.engine.merge.carried import CarriedParts
 
 # This stands in for the previous entry when entry 1 is written or verified.
 BEFORE_FIRST_ENTRY = Entry(0, Secret())
@@ -92,7 +97,7 @@ class EntryWriter:
         submission: Submission,
         joined: bool,
         trial: bool,
-        carried_parts: CarriedParts | None,
+        carried_parts: "CarriedParts | None",
     ) -> Written:
         """Make the entry after `previous`, and put it in the buffer.
 
@@ -123,8 +128,10 @@ class EntryWriter:
         step = decision.step
         carried = None
         if carried_parts:
+            from ledger.engine.write.corrections import as_secret
+
             carried = carried_parts.carried
-            step = corrections.as_secret(step, carried_parts.secret_reason)
+            step = as_secret(step, carried_parts.secret_reason)
         if step.note or submission.id:
             step = _hide_note_and_id_if_secret(step, submission.id, decision.about)
         if type(command) in (Create, Reseal):
@@ -189,7 +196,7 @@ class EntryWriter:
         submission: Submission,
         command: Command,
         dice: Dice,
-        carried_parts: CarriedParts | None,
+        carried_parts: "CarriedParts | None",
     ) -> _Decision:
         reader = self._reader
         number = previous.n + 1
@@ -209,7 +216,9 @@ class EntryWriter:
                 dice.finish()
                 return self._decide_ruling(previous, before, submission, command, carried_parts)
             if isinstance(command, Reroll):
-                revised, struck, after = corrections.reroll(reader, previous, command, dice)
+                from ledger.engine.write.corrections import reroll
+
+                revised, struck, after = reroll(reader, previous, command, dice)
                 step = Step(number, command, tuple(dice.rolled), note=submission.note)
                 return _Decision(step, after, revised, struck, about=revised[:1])
         if carried_parts:
@@ -218,9 +227,11 @@ class EntryWriter:
         return _Decision(step, advance(before, step, table))
 
     def _decide_carried(
-        self, number: int, before: StateAt, submission: Submission, carried_parts: CarriedParts
+        self, number: int, before: StateAt, submission: Submission, carried_parts: "CarriedParts"
     ) -> _Decision:
         """Decide a step that a merge carries over, on the dice that it had in the other copy."""
+        from ledger.engine.write import corrections
+
         reader = self._reader
         decide = partial(
             corrections.decide_on,
@@ -242,8 +253,10 @@ class EntryWriter:
         before: StateAt,
         submission: Submission,
         ruling: Ruling,
-        carried_parts: CarriedParts | None,
+        carried_parts: "CarriedParts | None",
     ) -> _Decision:
+        from ledger.engine.write import corrections
+
         reader = self._reader
         replacement = None
         if submission.instead:
@@ -278,7 +291,9 @@ class EntryWriter:
         if isinstance(command, Uphold):
             about = reader.journal.entry(command.entry), reader.version(command.entry, previous)
         if isinstance(command, Reveal):
-            command, disclosed = reveals.disclose(reader, previous, command)
+            from ledger.engine.write.reveals import disclose
+
+            command, disclosed = disclose(reader, previous, command)
         events = on_record.unveiled(reader, state.table, number, command)
         step = Step(number, command, events=events, note=submission.note)
         return _Decision(step, advance(state, step), disclosed=disclosed, about=about)
@@ -304,5 +319,7 @@ def _hide_note_and_id_if_secret(step: Step, retry_id: str, about: Iterable[Step 
     """Hide the note and the id of a step that is secret or about a secret, as they may name it."""
     if not (step.is_discreet or any(other and other.is_discreet for other in about)):
         return step
-    step = corrections.with_secret_note(step)
+    from ledger.engine.write.corrections import with_secret_note
+
+    step = with_secret_note(step)
     return replace(step, hidden=replace(step.hidden or Part(step.n), id=retry_id))

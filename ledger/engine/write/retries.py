@@ -8,7 +8,6 @@ from ledger.core.refusals import Fault, Refusal
 from ledger.dice.sources import were_typed
 from ledger.engine.log.play_path import PlayPath
 from ledger.engine.log.reader import LogReader
-from ledger.engine.write import corrections
 from ledger.engine.write.submission import Submission, require_within_limits
 
 
@@ -55,6 +54,8 @@ def _would_make(reader: LogReader, submission: Submission, entry: Entry) -> bool
         return False
     if not isinstance(stored, Correct) or submission.instead is None:
         return True
+    from ledger.engine.write import corrections
+
     target = reader.journal.entry(stored.entry)
     before_target = reader.timeline.table(PlayPath(reader.journal, previous), target.n - 1)
     replacement = corrections.instead(reader, submission.instead, stored.forgive, table)

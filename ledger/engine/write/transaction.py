@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ledger.core.commands import OnRecord
 from ledger.core.entry import Entry
@@ -13,13 +13,15 @@ from ledger.core.streams import COMMITS, ENTRIES, KEPT, Buffer, NewRow, Row
 from ledger.engine.log.journal import lines, newest_number
 from ledger.engine.log.reader import LogReader
 from ledger.engine.log.snapshot_cache import SnapshotCache
-from ledger.engine.merge.carried import CarriedParts
 from ledger.engine.proof.custody import Custody
 from ledger.engine.write import seats
 from ledger.engine.write.entry_writer import BEFORE_FIRST_ENTRY, EntryWriter, Written
 from ledger.engine.write.submission import Submission, require_within_limits
 from ledger.kit.game import Game
 from ledger.store import Gone, Store
+
+if TYPE_CHECKING:
+    from ledger.engine.merge.carried import CarriedParts
 
 R = TypeVar("R")
 
@@ -119,7 +121,7 @@ class Transaction:
         *,
         joined: bool = False,
         trial: bool = False,
-        cargo: CarriedParts | None = None,
+        cargo: "CarriedParts | None" = None,
     ) -> Written:
         """Add an entry to the open transaction. `EntryWriter.write` describes the options."""
         written = self.writer.write(self._head, submission, joined, trial, cargo)
