@@ -2,5 +2,5 @@
 
 from importlib import import_module
 
-TOPICS = "attacks death features adversaries gear rests rolls sheet tracks"
+TOPICS = "attacks death effects features adversaries gear rests rolls sheet tracks"
 EVENTS = [import_module(f"{__name__}.{topic}") for topic in TOPICS.split()]

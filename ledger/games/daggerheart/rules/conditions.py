@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ledger.games.daggerheart.character import HIDDEN, VULNERABLE, has
 from ledger.games.daggerheart.commands import Throw
-from ledger.games.daggerheart.events.features import EffectEnded
+from ledger.games.daggerheart.events.effects import EffectEnded
 from ledger.games.daggerheart.events.rolls import Reasons
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Events

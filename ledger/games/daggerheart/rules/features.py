@@ -7,6 +7,7 @@ from ledger.games.daggerheart.character import Boon
 from ledger.games.daggerheart.commands.fields import types_of
 from ledger.games.daggerheart.events import features as events
 from ledger.games.daggerheart.events.adversaries import FoeActed, FoeFeatureSet, FoeFeatureUsed
+from ledger.games.daggerheart.events.effects import EffectAdded, EffectEnded
 from ledger.games.daggerheart.events.rolls import TagTeamsRefreshed
 from ledger.games.daggerheart.rules import held_dice, teamwork
 from ledger.games.daggerheart.rules.conditions import effects_on, ended, endings
@@ -190,14 +191,12 @@ def add_effect(turn: Turn[Table], command: commands.AddEffect) -> Events:
     elif old and ended(table, who, old).public != public:
         yield ended(table, who, old)
         old = None
-    yield events.EffectAdded(
-        who, old or command.name, command.until or "", _boon(command), public=public
-    )
+    yield EffectAdded(who, old or command.name, command.until or "", _boon(command), public=public)
 
 
 def _ended_a_secret(table: Table, step: Step) -> bool:
     command = step.full_command
-    ends = any(isinstance(event, events.EffectEnded) for event in step.full_events)
+    ends = any(isinstance(event, EffectEnded) for event in step.full_events)
     return isinstance(command, commands.AddEffect) and command.public and ends
 
 
