@@ -14,7 +14,7 @@ from ledger.games.daggerheart.events import (
     rests,
     rolls,
 )
-from ledger.games.daggerheart.rules.conditions import SWAYS, swaying
+from ledger.games.daggerheart.rules.advantage import EDGE_OF_CONDITION, target_conditions
 from ledger.games.daggerheart.stat_blocks import Bonuses
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Event, Outcome, Owed, Suggest, countdowns, listed, reminds, targets_of, whose
@@ -41,8 +41,8 @@ def _after(outcome: Outcome[Table], event: Event) -> Reminders:
             if (known := before.foes[who].numbers) and not (known.tactics.attack or event.mod):
                 yield _say(f"{who} has no attack modifier on record, so that was at +0.")
         case attacks.GMAttacked() if isinstance(command, commands.Attack):
-            if because := swaying(before, command, targets_of(command)):
-                yield _say(f"{rolls.reason(because)}.")
+            if because := target_conditions(before, command, targets_of(command)):
+                yield _say(f"{rolls.describe_conditions(because)}.")
         case gear.WeaponEquipped(who, name, weapon):
             yield from _equipped(outcome, after.characters[who], "weapon", name, weapon.tier)
             if sum(each.hands for each in after.characters[who].weapons.values()) > 2:
@@ -110,7 +110,7 @@ def _rolled(outcome: Outcome[Table], roll: rolls.Rolled) -> Reminders:
         )
     for name in roll.targets:
         known = before.foes[name].numbers if name in before.foes else None
-        for condition in (each for each in SWAYS if known and has(known.effects, each)):
+        for condition in (each for each in EDGE_OF_CONDITION if known and has(known.effects, each)):
             yield _say(f"{name} is {condition} in secret, which changed no dice.")
     weapon = character.weapons.get(roll.weapon)
     if roll.hit and weapon and weapon.bonuses == Bonuses() and not weapon.powerful:

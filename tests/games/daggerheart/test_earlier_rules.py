@@ -19,7 +19,7 @@ TAG_TEAM = ("add Bram --hp 6", "gain mira hope", "tag-team mira bram")
 # and what that entry did then.
 EARLIER = {
     "Hidden now counts": (
-        {"conditions.swaying": nothing},
+        {"advantage.target_conditions": nothing},
         ["effect add mira Hidden", "attack mira 12"],
         ("Mira.effects", ["Hidden"]),
     ),
@@ -35,37 +35,37 @@ EARLIER = {
         ("Mira.loadout", ["Gust"]),
     ),
     "ticks standard countdowns": (
-        {"death.tick_for": nothing},
+        {"death.tick_countdowns": nothing},
         ["countdown add Torch 3 --kind standard", "mark mira hp 6", "death mira blaze"],
         ("countdowns.Torch.value", 3),
     ),
     "no longer heal another": (
-        {"death.by_words": lambda _, scars: list(scars)[-1:]},
+        {"death._find_scar": lambda who, scars, words: len(scars) - 1},
         ["scar mira add burn", "scar mira add limp", "scar mira heal nonsense"],
         ("Mira.scars", 1),
     ),
     "is now Vulnerable": (
-        {"adversaries._strain": nothing},
+        {"adversaries._update_vulnerability": nothing},
         ["foe add Ogre --hp 8 --stress 2", "mark ogre stress 2"],
         ("foes.Ogre.stress.marked", 2),
     ),
     "fallen party's level": (
-        {"sheet.max": lambda *_, default: default},
+        {"sheet._party_level": lambda table: 1},
         ["set mira --level 4", "retire mira", "add Tess --hp 6"],
         ("Tess.level", 1),
     ),
     "no longer lower anything": (
-        {"sheet._fall": lambda *_: ""},
+        {"sheet._describe_loss": lambda *_: ""},
         ["level-up mira --hp 1"],
         ("Mira.hp.max", 1),
     ),
     "outlasts its attacker's next attack": (
-        {"pending_hits.owe": lambda table, by, owing: HitLanded(by, owing)},
+        {"pending_hits.land_hit": lambda table, by, owing: HitLanded(by, owing)},
         [OGRE, "attack mira 19 --by ogre", "attack mira 19 --by ogre"],
         ("damage_owed", {"Ogre": ["Mira"]}),
     ),
     "a hit that lapses is now named": (
-        {"pending_hits.lapse": nothing},
+        {"pending_hits._lapse": nothing},
         [OGRE, "attack mira 19 --by ogre", "foe clear"],
         ("damage_owed", {}),
     ),
@@ -75,12 +75,12 @@ EARLIER = {
         ("Mira.evasion", 11),
     ),
     "Tag Team attack are now attacks": (
-        {"rolls._joins_an_attack": lambda *_: False},
+        {"rolls._joins_a_tag_team_attack": lambda *_: False},
         [OGRE, *TAG_TEAM, "attack ogre 9,4 --by mira", "roll bram 9,4 --vs ogre"],
         ("damage_owed", {}),
     ),
     "one damage roll for all": (
-        {"damage_roll._left_for": lambda *_: None},
+        {"damage_roll._damage_for_other_targets": lambda *_: None},
         [OGRE, OGRE, "attack foes 9,4 --by mira", "damage ogre2"],
         ("damage_owed", {"Mira": ["Ogre"]}),
     ),
@@ -104,7 +104,7 @@ def test_a_fix_excuses_only_an_entry_of_an_earlier_revision(fix, is_older, monke
         vars(game).pop("codec", None)
         table = Driver().given("new T", "add Mira --hp 6 --evasion 11", *lines[:-1])
         for rule, as_it_was in rules.items():
-            earlier.setattr(f"ledger.games.daggerheart.rules.{rule}", as_it_was, raising=False)
+            earlier.setattr(f"ledger.games.daggerheart.rules.{rule}", as_it_was)
         number = table.json(lines[-1])["entry"]
     assert table[path] == value
     if is_older:

@@ -60,7 +60,7 @@ def test_an_earlier_hit_by_the_same_attacker_can_be_chosen(fight):
     fight.given("attack mira 20 --by ogre", OGRE_HITS_MIRA)
     assert "ledger damage --by Ogre --hit 1" in fight.when("status")
     assert fight.json("damage --by ogre --hit 1 --dice 1")["total"] == 13
-    assert "for hit 2" in fight.refused("damage mira 3 --hit 2")
+    assert "no hit number 2 on Mira" in fight.refused("damage mira 3 --hit 2")
     assert fight.json("damage --dice 1")["total"] == 3
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ledger.games.daggerheart.events.adversaries import SecretEvent
-from ledger.games.daggerheart.events.rolls import Reasons, reasons
+from ledger.games.daggerheart.events.rolls import Conditions, reasons
 from ledger.games.daggerheart.state import OwedHit, Owing, Table, spared
 from ledger.kit import Aside, Blow, RollEvent, Value, Voice, listed, signed, whose
 
@@ -37,35 +37,35 @@ class GMAttacked(RollEvent, tag="attacked"):
     also: tuple[TargetResult, ...] = ()
     from_block: bool = False
     fear: int = 0
-    because: Reasons = ()
+    because: Conditions = ()
 
     @property
-    def aims(self) -> tuple[TargetResult, ...]:
+    def results(self) -> tuple[TargetResult, ...]:
         return TargetResult(self.target, self.kept, self.evasion, self.outcome), *self.also
 
     @property
     def best(self) -> str:
-        return min((aim.outcome for aim in self.aims), key=list(RESULTS).index)
+        return min((aim.outcome for aim in self.results), key=list(RESULTS).index)
 
     @property
     def hit(self) -> tuple[str, ...]:
-        return tuple(aim.target for aim in self.aims if aim.outcome != "miss")
+        return tuple(aim.target for aim in self.results if aim.outcome != "miss")
 
     def facts(self) -> dict[str, Any]:
         total = None if self.from_block else self.kept + self.mod
         return {"total": total, "outcome": self.best, "hit": self.hit}
 
     def aim(self) -> tuple[str, ...]:
-        return "", ",".join(sorted(aim.target for aim in self.aims))
+        return "", ",".join(sorted(aim.target for aim in self.results))
 
     def tallies(self) -> dict[str, str]:
         return {"The GM's attacks": self.best.title()}
 
     def blow(self) -> Blow:
-        return Blow(self.who, tuple(aim.target for aim in self.aims))
+        return Blow(self.who, tuple(aim.target for aim in self.results))
 
     def tell(self) -> str:
-        aims, paid = self.aims, f" for {self.fear} Fear" * bool(self.fear)
+        aims, paid = self.results, f" for {self.fear} Fear" * bool(self.fear)
         attack = f"{self.who or 'The GM'} attacks {listed(aim.target for aim in aims)}{paid}"
         if all(aim.kept == self.kept for aim in aims):
             die = f"{self.kept} (of {listed(self.faces)})" if self.faces[1:] else str(self.kept)

@@ -21,15 +21,15 @@ OUTCOMES = {
 }
 
 # Who has which condition, where that gave or took an extra die.
-Reasons = tuple[tuple[str, str], ...]
+Conditions = tuple[tuple[str, str], ...]
 
 
-def reason(because: Reasons) -> str:
+def describe_conditions(because: Conditions) -> str:
     return listed(f"{who} is {condition}" for who, condition in because)
 
 
-def reasons(because: Reasons) -> str:
-    return f" {reason(because)}." if because else ""
+def reasons(because: Conditions) -> str:
+    return f" {describe_conditions(because)}." if because else ""
 
 
 class Rolled(RollEvent, tag="rolled"):
@@ -48,7 +48,7 @@ class Rolled(RollEvent, tag="rolled"):
     totals: tuple[tuple[str, int], ...] = ()  # against those for whom the extra die differs
     hit: tuple[str, ...] | None = None
     weapon: str = ""  # if it is an attack
-    because: Reasons = ()
+    because: Conditions = ()
 
     def apply(self, table: Table) -> Table:
         return table if table.underway or self.reaction else replace(table, underway=True)

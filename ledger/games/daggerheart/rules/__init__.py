@@ -1,9 +1,29 @@
-"""How each command is decided, by topic."""
+"""The rules, which turn each command into events or refuse it. There is one module per topic."""
 
 from importlib import import_module
 
+# The modules that declare a rule, a check or a `Fix`. The others hold only helpers for these.
 TOPICS = (
-    "attacks domain_cards companions damage death features adversaries gear held_dice "
-    "downtime_moves effective_numbers pending_hits resources rests rolls sheet sync teamwork tracks"
+    "attacks",
+    "domain_cards",
+    "companions",
+    "damage",
+    "damage_checks",
+    "death",
+    "features",
+    "conditions",
+    "adversaries",
+    "gear",
+    "held_dice",
+    "downtime_moves",
+    "effective_numbers",
+    "pending_hits",
+    "resources",
+    "rests",
+    "rolls",
+    "sheet",
+    "sync",
+    "teamwork",
+    "tracks",
 )
-RULES = [import_module(f"{__name__}.{topic}") for topic in TOPICS.split()]
+RULES = [import_module(f"{__name__}.{topic}") for topic in TOPICS]

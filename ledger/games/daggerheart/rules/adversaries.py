@@ -1,4 +1,7 @@
-"""Adversaries: never in the party, and defeated at their last HP."""
+"""Adversaries: bringing them into the scene, staging them in encounters, and marking their tracks.
+
+An adversary is defeated when it marks its last HP.
+"""
 
 from collections.abc import Sequence
 from itertools import count, islice
@@ -14,8 +17,12 @@ from ledger.games.daggerheart.commands import (
 )
 from ledger.games.daggerheart.commands.fields import types_of
 from ledger.games.daggerheart.events import adversaries as events
-from ledger.games.daggerheart.rules.guards import numbers, require_standing
-from ledger.games.daggerheart.rules.pending_hits import lapse_with
+from ledger.games.daggerheart.rules.guards import (
+    USE_THE_GMS_COPY,
+    require_numbers,
+    require_undefeated,
+)
+from ledger.games.daggerheart.rules.pending_hits import lapse_hits_involving
 from ledger.games.daggerheart.stat_blocks import StatBlock, Tactics, Thresholds, thresholds_from
 from ledger.games.daggerheart.state import Numbers, Staged, Table
 from ledger.kit import (
@@ -41,128 +48,111 @@ from ledger.kit import (
 
 @decides(AddFoe)
 def add(turn: Turn[Table], command: AddFoe) -> Events:
+    """Bring adversaries of one kind into the scene, or stage them in secret for an encounter."""
     table = turn.table
-    staged = Staged(command.called or command.name, command.count, _numbers(command))
-    if not command.encounter:
-        names.require_unused(staged.name, [*table.characters, *table.companions], "adversary")
-        yield from _bring_in(table, [staged])
-        return
-    name = same_as(command.encounter, table.encounters) or command.encounter
-    every = (*table.encounters.get(name, ()), staged)
-    names.require_unused(staged.name, table.characters, "adversary")
-    names.require_room(len({*table.encounters, name}), "encounter")
-    names.require_room(sum(each.count for each in every), "adversary")
-    yield _staging(name, every)
+    group = Staged(command.called or command.name, command.count, _numbers_of(command))
+    if command.encounter:
+        yield _stage(table, command.encounter, group)
+    else:
+        names.require_unused(group.name, [*table.characters, *table.companions], "adversary")
+        yield from _bring_in(table, [group])
 
 
-def _staging(encounter: str, every: tuple[Staged, ...]) -> Event:
-    if every[1:]:
-        return events.FoeStaged(encounter, every[-1])
-    return events.EncounterSet(encounter, every, added=True)
-
-
-def _unstaging(table: Table, encounter: str, places: list[int], *, started: bool) -> Event:
-    staged = table.encounters[encounter]
-    if len(places) == len(staged):
-        return events.EncounterSet(encounter, (), started=started)
-    return events.FoesUnstaged(encounter, tuple(places), tuple(staged[at].name for at in places))
-
-
-def _named_the_others(table: Table, step: Step) -> bool:
-    sets = (event for event in step.full_events if isinstance(event, events.EncounterSet))
-    return any(len(event.staged) > event.added for event in sets)
-
-
-STAGED_APART = Fix(3, "staging an adversary no longer names the others", _named_the_others)
-
-
-def _numbers(command: AddFoe) -> Numbers:
-    hp = command.hp or (command.block.hp if command.block else int(bool(command.minion)))
+def _numbers_of(command: AddFoe) -> Numbers:
+    """Return the numbers of the library's stat block, if any, with the options applied."""
+    block = command.block or StatBlock(hp=1 if command.minion else 0)
+    hp = command.hp or block.hp
     if not hp:
         raise Refusal(
             f"the library has no {shortened(command.name)!r}, so the adversary needs its HP.",
             Give(command, "hp"),
             Terminal("To fill the library: ledger library add PATH"),
         )
-    block = command.block or StatBlock(hp)
-    thresholds = block.thresholds
-    if command.thresholds:
-        major, severe = command.thresholds
-        thresholds = (
-            thresholds_from((major, severe))
-            if major and severe
-            else Thresholds(major, None)
-            if major
-            else None
-        )
-    difficulty = block.difficulty if command.difficulty is None else command.difficulty
-    stress = Slots(0, 0 if command.stress is None else command.stress or block.stress)
+    # `stress` is 0 when it was not given. A typed 0 is stored as None.
+    stress = 0 if command.stress is None else command.stress or block.stress
     return Numbers(
-        Slots(0, hp), stress, thresholds, difficulty, {}, _tactics(block.tactics, command)
+        hp=Slots(0, hp),
+        stress=Slots(0, stress),
+        thresholds=_thresholds(*command.thresholds) if command.thresholds else block.thresholds,
+        difficulty=block.difficulty if command.difficulty is None else command.difficulty,
+        tactics=_tactics_of(command, block.tactics),
     )
 
 
-def _tactics(listed: Tactics, command: AddFoe) -> Tactics:
+def _thresholds(major: int | None, severe: int | None) -> Thresholds | None:
+    """Return an adversary's thresholds. It may have no Severe threshold, or none at all."""
+    if not major:
+        return None
+    if not severe:
+        return Thresholds(major, None)
+    return thresholds_from((major, severe))
+
+
+def _tactics_of(command: AddFoe, from_library: Tactics) -> Tactics:
     attack = command.attack.strip()
-    for dice in filter(None, (attack, command.damage, command.horde)):
-        notation.parse(dice)
-    role = "minion" if command.minion else "horde" if command.horde else ""
-    given = {
-        "attack": attack if attack[:1] in "+-−" else f"+{attack}",
+    for dice in (attack, command.damage, command.horde):
+        if dice:
+            notation.parse(dice)  # This refuses dice that are badly written.
+    if attack and attack[0] not in "+-−":
+        attack = f"+{attack}"
+    options = {
+        "attack": attack,
         "damage": command.damage,
         "types": types_of(command.type),
-        "role": command.role or ("" if command.block else role),
+        "role": command.role or _implied_role(command),
         "minion": command.minion,
         "horde": command.horde,
         "momentum": command.momentum,
         "resists": types_of(*command.resists),
         "immune": types_of(*command.immune),
     }
-    tactics = replace(listed, **{field: value for field, value in given.items() if value})
-    return replace(tactics, name=tactics.name or fold(command.name)) if tactics.minion else tactics
+    tactics = replace(from_library, **{field: value for field, value in options.items() if value})
+    if tactics.minion and not tactics.name:
+        # Damage spills over only between minions whose stat blocks have the same name.
+        tactics = replace(tactics, name=fold(command.name))
+    return tactics
 
 
-def _bring_in(table: Table, every: Sequence[Staged]) -> Events:
-    """One whose name was taken while it was staged, as by a companion, comes in with a number."""
-    names.require_room(len(table.foes) + sum(each.count for each in every), "adversary")
-    taken = {fold(each) for each in table.everyone}
-    numbered = []
-    for staged in every:
-        numbered.append(events.FoeNumbersSet(_names(staged, taken), staged.numbers))
-        taken |= set(map(fold, numbered[-1].names))
-    yield events.FoesAppeared(tuple(name for each in numbered for name in each.names))
-    yield from numbered
+def _implied_role(command: AddFoe) -> str:
+    """Return the role that `--minion` or `--horde` implies for an adversary added by hand."""
+    if command.block:
+        return ""
+    if command.minion:
+        return "minion"
+    return "horde" if command.horde else ""
 
 
-def _names(staged: Staged, taken: set[str]) -> tuple[str, ...]:
-    name = staged.name
-    if staged.count == 1 and not taken & {fold(name), fold(f"{name}1")}:
+def _bring_in(table: Table, groups: Sequence[Staged]) -> Events:
+    """Announce the adversaries' names in public, and give them their numbers in secret."""
+    names.require_room(len(table.foes) + sum(group.count for group in groups), "adversary")
+    taken_names = {fold(name) for name in table.everyone}
+    named_groups = []
+    for group in groups:
+        group_names = _free_names(group, taken_names)
+        taken_names.update(map(fold, group_names))
+        named_groups.append(events.FoeNumbersSet(group_names, group.numbers))
+    yield events.FoesAppeared(tuple(name for group in named_groups for name in group.names))
+    yield from named_groups
+
+
+def _free_names(group: Staged, taken_names: set[str]) -> tuple[str, ...]:
+    """Return a name for each adversary in a group: "Rat" alone, or else "Rat1", "Rat2" and so on.
+
+    A lone adversary is numbered too if its name is taken, as by a companion added after it was
+    staged. Reinforcements take the next numbers that are free.
+    """
+    name = group.name
+    is_taken = fold(name) in taken_names
+    if group.count == 1 and not is_taken and fold(f"{name}1") not in taken_names:
         return (name,)
-    # Reinforcements number on from those who are there.
-    numbered = (f"{name}{n}" for n in count(1 + (fold(name) in taken)))
-    return tuple(islice((each for each in numbered if fold(each) not in taken), staged.count))
-
-
-@decides(StartEncounter)
-def start(turn: Turn[Table], command: StartEncounter) -> Events:
-    if command.encounter not in turn.table.encounters:
-        raise Withheld("that encounter is the GM's secret.", "Leave this to the GM's own copy.")
-    staged = turn.table.encounters[command.encounter]
-    meant = command.meant(staged)
-    yield from _bring_in(turn.table, [staged[at] for at in meant])
-    yield _unstaging(turn.table, command.encounter, meant, started=True)
-
-
-@decides(RemoveEncounter)
-def drop(turn: Turn[Table], command: RemoveEncounter) -> Events:
-    staged = turn.table.encounters[command.encounter]
-    gone = [at for at in command.meant(staged) if command.name in (None, staged[at].name)]
-    yield _unstaging(turn.table, command.encounter, gone, started=False)
+    numbered_names = (f"{name}{number}" for number in count(2 if is_taken else 1))
+    free_names = (candidate for candidate in numbered_names if fold(candidate) not in taken_names)
+    return tuple(islice(free_names, group.count))
 
 
 @decides(RemoveFoe)
 def remove(turn: Turn[Table], command: RemoveFoe) -> Events:
-    yield from lapse_with(turn.table, (command.who,))
+    yield from lapse_hits_involving(turn.table, (command.who,))
     yield events.FoesLeft((command.who,))
 
 
@@ -170,44 +160,113 @@ def remove(turn: Turn[Table], command: RemoveFoe) -> Events:
 def clear_scene(turn: Turn[Table], command: ClearFoes) -> Events:
     if not turn.table.foes:
         raise Refusal("there are no adversaries in the scene.", Suggest(AddFoe, hp=...))
-    yield from lapse_with(turn.table, turn.table.foes)
+    yield from lapse_hits_involving(turn.table, turn.table.foes)
     yield events.FoesLeft(tuple(turn.table.foes))
 
 
+# Encounters
+
+
+def _stage(table: Table, typed_name: str, group: Staged) -> Event:
+    encounter = same_as(typed_name, table.encounters) or typed_name
+    earlier_groups = table.encounters.get(encounter, ())
+    names.require_unused(group.name, table.characters, "adversary")
+    names.require_room(len({*table.encounters, encounter}), "encounter")
+    names.require_room(sum(earlier.count for earlier in earlier_groups) + group.count, "adversary")
+    if earlier_groups:
+        return events.FoeStaged(encounter, group)
+    return events.EncounterSet(encounter, (group,), added=True)
+
+
+def _unstage(table: Table, encounter: str, places: list[int], *, started: bool) -> Event:
+    """Take the groups at these places out of an encounter, which ends if none is left."""
+    groups = table.encounters[encounter]
+    if len(places) == len(groups):
+        return events.EncounterSet(encounter, (), started=started)
+    group_names = tuple(groups[place].name for place in places)
+    return events.FoesUnstaged(encounter, tuple(places), group_names)
+
+
+@decides(StartEncounter)
+def start_encounter(turn: Turn[Table], command: StartEncounter) -> Events:
+    if command.encounter not in turn.table.encounters:
+        raise Withheld("that encounter is the GM's secret.", USE_THE_GMS_COPY)
+    groups = turn.table.encounters[command.encounter]
+    places = command.meant(groups)
+    yield from _bring_in(turn.table, [groups[place] for place in places])
+    yield _unstage(turn.table, command.encounter, places, started=True)
+
+
+@decides(RemoveEncounter)
+def remove_encounter(turn: Turn[Table], command: RemoveEncounter) -> Events:
+    """Remove a whole encounter, or only the adversaries in it that have the given name."""
+    groups = turn.table.encounters[command.encounter]
+    places = command.meant(groups)
+    if command.name is not None:
+        places = [place for place in places if groups[place].name == command.name]
+    yield _unstage(turn.table, command.encounter, places, started=False)
+
+
+def _staging_named_other_groups(table: Table, step: Step) -> bool:
+    return any(
+        len(event.staged) > (1 if event.added else 0)
+        for event in step.full_events
+        if isinstance(event, events.EncounterSet)
+    )
+
+
+STAGING_NAMES_ONE_GROUP = Fix(
+    3, "staging an adversary no longer names the others", _staging_named_other_groups
+)
+
+
+# HP and Stress
+
+
 def mark(turn: Turn[Table], who: str, track: str, amount: int) -> Events:
-    require_standing(turn.table, who)
-    free = getattr(numbers(turn.table, who), track).free
-    if free or track == "hp":
-        yield events.FoeMarked(who, track, min(amount, free))
-    yield from _strain(turn.table, who, track)
-    if track == "stress" and amount > free:
+    """Mark an adversary's HP or Stress. As for a character, Stress that does not fit marks 1 HP."""
+    require_undefeated(turn.table, who)
+    numbers = require_numbers(turn.table, who)
+    if track == "hp":
+        yield events.FoeMarked(who, "hp", min(amount, numbers.hp.free))
+        if amount >= numbers.hp.free:
+            yield events.FoeDefeated(who)
+        return
+    free = numbers.stress.free
+    if free:
+        yield events.FoeMarked(who, "stress", min(amount, free))
+    yield from _update_vulnerability(turn.table, who)
+    if amount > free:
         yield events.FoeStressOverflowed(who, amount - free)
         yield from mark(turn, who, "hp", 1)
-    elif track == "hp" and amount >= free:
-        yield events.FoeDefeated(who)
 
 
 def clear(turn: Turn[Table], who: str, track: str, amount: int) -> Events:
-    yield events.FoeMarked(
-        who, track, -min(amount, getattr(numbers(turn.table, who), track).marked)
-    )
-    yield from _strain(turn.table, who, track)
-    if track == "hp" and turn.table.foes[who].defeated:
+    """Clear an adversary's HP or Stress. Clearing HP brings a defeated one back into the fight."""
+    marked = getattr(require_numbers(turn.table, who), track).marked
+    yield events.FoeMarked(who, track, -min(amount, marked))
+    if track == "stress":
+        yield from _update_vulnerability(turn.table, who)
+    elif turn.table.foes[who].defeated:
         yield events.FoeRevived(who)
 
 
-def _strain(table: Table, who: str, track: str) -> Events:
-    stress = numbers(table, who).stress
-    if track == "stress" and (full := 0 < stress.max <= stress.marked) != table.foes[who].strained:
-        yield events.FoeVulnerabilityChanged(who, full)
+def _update_vulnerability(table: Table, who: str) -> Events:
+    """Tell the players when an adversary's secret Stress fills up, or is no longer full."""
+    stress = require_numbers(table, who).stress
+    is_full = 0 < stress.max <= stress.marked
+    if is_full != table.foes[who].strained:
+        yield events.FoeVulnerabilityChanged(who, is_full)
 
 
-def _filled_stress(table: Table, step: Step) -> bool:
+def _filled_an_adversarys_stress(table: Table, step: Step) -> bool:
     for event in step.full_events:
         if isinstance(event, events.FoeMarked) and event.track == "stress":
-            known = table.foes[event.who].numbers
-            return known is None or event.amount >= known.stress.free
+            numbers = table.foes[event.who].numbers
+            return numbers is None or event.amount >= numbers.stress.free
     return False
 
 
-STRESS_SHOWS = Fix(2, "an adversary whose Stress is full is now Vulnerable", _filled_stress)
+FULL_STRESS_MAKES_VULNERABLE = Fix(
+    2, "an adversary whose Stress is full is now Vulnerable", _filled_an_adversarys_stress
+)

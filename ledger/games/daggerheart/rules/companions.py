@@ -1,58 +1,69 @@
-"""Companions: never in the party, and out of the scene at their last Stress."""
+"""Animal companions, such as a ranger's.
+
+A companion is not a member of the party. It has only Stress, and at its last Stress it is out of
+the scene until some is cleared.
+"""
 
 from ledger.games.daggerheart.commands import AddCompanion, RemoveCompanion
 from ledger.games.daggerheart.commands.fields import types_of
 from ledger.games.daggerheart.events import gear as events
 from ledger.games.daggerheart.rules.gear import weapon_dice
-from ledger.games.daggerheart.rules.guards import living, require_in_reach
-from ledger.games.daggerheart.rules.pending_hits import lapse_with
+from ledger.games.daggerheart.rules.guards import require_living, require_targetable
+from ledger.games.daggerheart.rules.pending_hits import lapse_hits_involving
 from ledger.games.daggerheart.stat_blocks import PHYSICAL
 from ledger.games.daggerheart.state import Companion, Table
-from ledger.kit import Events, Slots, Turn, decides, require_new, same_as
+from ledger.kit import Event, Events, Slots, Turn, decides, require_new, same_as
 
 
 @decides(AddCompanion)
 def add(turn: Turn[Table], command: AddCompanion) -> Events:
-    table, who = turn.table, living(turn.table, command.who).name
-    name = same_as(command.name, of(table, who))
-    if name is None:
+    """Add a companion, or change the numbers of one that the character has already."""
+    table = turn.table
+    owner = command.who
+    require_living(table, owner)
+    existing_name = same_as(command.name, companions_of(table, owner))
+    if existing_name:
+        base = table.companions[existing_name]
+    else:
         require_new(command.name, table.everyone, "companion")
-    old = table.companions[name] if name else Companion(who, 10, Slots(0, 3), "d6", PHYSICAL)
-    size = command.stress or old.stress.max
-    new = Companion(
-        who,
-        old.evasion if command.evasion is None else command.evasion,
-        Slots(min(old.stress.marked, size), size),
-        weapon_dice(command.damage or old.damage),
-        types_of(command.type) or old.types,
+        base = Companion(owner, evasion=10, stress=Slots(0, 3), damage="d6", types=PHYSICAL)
+    stress_slots = command.stress or base.stress.max
+    companion = Companion(
+        owner=owner,
+        evasion=base.evasion if command.evasion is None else command.evasion,
+        stress=Slots(min(base.stress.marked, stress_slots), stress_slots),
+        damage=weapon_dice(command.damage or base.damage),
+        types=types_of(command.type) or base.types,
     )
-    yield events.CompanionSet(name or command.name, new)
+    yield events.CompanionSet(existing_name or command.name, companion)
 
 
 @decides(RemoveCompanion)
 def remove(turn: Turn[Table], command: RemoveCompanion) -> Events:
-    yield from lapse_with(turn.table, (command.companion,))
+    yield from lapse_hits_involving(turn.table, (command.companion,))
     yield events.CompanionLeft(command.companion)
 
 
-def of(table: Table, who: str) -> list[str]:
-    return [name for name, each in table.companions.items() if each.owner == who]
+def companions_of(table: Table, owner: str) -> list[str]:
+    return [name for name, companion in table.companions.items() if companion.owner == owner]
 
 
-def mark(turn: Turn[Table], who: str, amount: int) -> Events:
-    require_in_reach(turn.table, who)
-    free = turn.table.companions[who].stress.free
-    yield events.CompanionMarked(who, min(amount, free), out=amount >= free)
+def mark_stress(table: Table, name: str, amount: int) -> Event:
+    require_targetable(table, name)
+    free = table.companions[name].stress.free
+    return events.CompanionMarked(name, min(amount, free), out=amount >= free)
 
 
-def clear(turn: Turn[Table], who: str, amount: int | None) -> Events:
-    marked = turn.table.companions[who].stress.marked
-    yield events.CompanionMarked(who, -(marked if amount is None else min(amount, marked)))
+def clear_stress(table: Table, name: str, amount: int | None) -> Event:
+    """Clear up to `amount` Stress, or all of it if that is None."""
+    marked = table.companions[name].stress.marked
+    cleared = marked if amount is None else min(amount, marked)
+    return events.CompanionMarked(name, -cleared)
 
 
-def come_back(turn: Turn[Table]) -> Events:
-    """At a long rest's start."""
-    party = [each.name for each in turn.table.party]
-    for name, each in turn.table.companions.items():
-        if each.owner in party and not each.stress.free:
-            yield from clear(turn, name, 1)
+def return_for_a_long_rest(table: Table) -> Events:
+    """Bring back the party's companions that are out of the scene, by clearing 1 Stress on each."""
+    party = [character.name for character in table.party]
+    for name, companion in table.companions.items():
+        if companion.owner in party and not companion.stress.free:
+            yield clear_stress(table, name, 1)

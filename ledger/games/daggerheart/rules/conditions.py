@@ -1,65 +1,159 @@
-"""Vulnerable and Hidden, and the one extra die that sources of advantage come to."""
+"""Adding and ending effects, of which Vulnerable, Hidden and Restrained are the conditions.
 
-from collections.abc import Iterable
+An adversary's conditions are public unless the GM makes one secret. Its other effects are always
+secret. What a condition does to a roll is in advantage.py.
+"""
 
-from ledger.games.daggerheart.character import HIDDEN, VULNERABLE, has
-from ledger.games.daggerheart.commands import Throw
-from ledger.games.daggerheart.events.effects import EffectEnded
-from ledger.games.daggerheart.events.rolls import Reasons
+from collections.abc import Collection, Iterator
+
+from ledger.games.daggerheart import commands
+from ledger.games.daggerheart.character import HIDDEN, Boon, has
+from ledger.games.daggerheart.commands import AddEffect, EndEffect
+from ledger.games.daggerheart.commands.fields import types_of
+from ledger.games.daggerheart.events.effects import EffectAdded, EffectEnded
+from ledger.games.daggerheart.rules import held_dice
+from ledger.games.daggerheart.rules.guards import require_living, require_numbers
+from ledger.games.daggerheart.stat_blocks import Bonuses
 from ledger.games.daggerheart.state import Table
-from ledger.kit import Events
-
-SWAYS = {VULNERABLE: 1, HIDDEN: -1}
-
-
-def swaying(table: Table, roll: Throw, targets: Iterable[str]) -> Reasons:
-    """The conditions that count for this roll. A secret one changes nobody's dice."""
-    found = []
-    for name in () if roll.plain or roll.called else targets:
-        if who := table.characters.get(name) or table.foes.get(name):
-            effects = (
-                table.foes[name].conditions
-                if name in table.foes
-                else table.characters[name].effects
-            )
-            found += [(name, VULNERABLE)] * who.vulnerable + [(name, HIDDEN)] * has(effects, HIDDEN)
-    return tuple(found)
-
-
-def edge(roll: Throw, because: Reasons, target: str = "") -> int:
-    """1 for advantage and -1 for disadvantage. Their sources cancel one for one."""
-    sways = sum(SWAYS[condition] for name, condition in because if name == target)
-    return max(-1, min(1, roll.advantage - roll.disadvantage + sways))
+from ledger.kit import (
+    Events,
+    Fix,
+    Omit,
+    Refusal,
+    Step,
+    Suggest,
+    Turn,
+    admits,
+    decides,
+    names,
+    same_as,
+)
 
 
 def effects_on(table: Table, who: str) -> dict[str, str]:
+    """Return each effect on a character or an adversary, with the period after which it ends."""
     if who in table.characters:
         return table.characters[who].effects
     foe = table.foes[who]
     return foe.conditions | (foe.numbers.effects if foe.numbers else {})
 
 
-def ended(table: Table, who: str, name: str) -> EffectEnded:
-    return EffectEnded(who, name, public=who in table.foes and name in table.foes[who].conditions)
+@admits(AddEffect)
+def check_effect(table: Table, command: AddEffect, typed: bool) -> None:
+    """Refuse an option that makes no sense for this target."""
+    who = command.who
+    if who in table.characters:
+        if command.secret:
+            raise Refusal("nothing on a character's sheet is secret.", Omit(command, "secret"))
+        for field in ("evasion", "thresholds"):
+            if getattr(command, field) and getattr(table.characters[who], field) is None:
+                cause = f"{who} has no {field} on the sheet to add to."
+                raise Refusal(cause, Suggest(commands.Set, who=who, **{field: ...}))
+    elif command.armor or command.traits or command.proficiency:
+        cause = "an adversary has no Armor Score, traits or Proficiency."
+        raise Refusal(cause, Omit(command, "armor", "traits", "proficiency"))
+    elif command.public and _boon_of(command):
+        cause = f"{command.name} is public, and an adversary's numbers are secret."
+        raise Refusal(cause, "Put the numbers in a separate effect.")
 
 
-def endings(table: Table, who: str) -> list[tuple[EffectEnded, str]]:
-    """The event that would end each of someone's effects, and when that effect ends by itself.
+@decides(AddEffect)
+def add_effect(turn: Turn[Table], command: AddEffect) -> Events:
+    """Add an effect. If the target has it already, it takes the new duration and numbers."""
+    table = turn.table
+    who = command.who
+    is_public = command.public and who in table.foes
+    if who in table.characters:
+        require_living(table, who)
+    elif not is_public:
+        require_numbers(table, who)
+    effects = table.foes[who].conditions if is_public else effects_on(table, who)
+    names.require_room(len(effects) + 1, "effect")
 
-    An adversary can have a condition both in the open and in secret, and each ends on its own.
+    existing_name = same_as(command.name, effects)
+    if is_public and command.unveils:
+        # The GM's public condition replaces a secret one of the same name. A player's does not.
+        for ending, _ in _endings(table, who):
+            if not ending.public and same_as(command.name, [ending.name]):
+                yield ending
+    elif existing_name and _is_public(table, who, existing_name) != is_public:
+        # The GM is making a public condition secret.
+        yield EffectEnded(who, existing_name, public=not is_public)
+        existing_name = None
+    name = existing_name or command.name
+    yield EffectAdded(who, name, command.until or "", _boon_of(command), public=is_public)
+
+
+def _boon_of(command: AddEffect) -> Boon | None:
+    """Return the numbers that an effect carries, or None if it has only a name."""
+    major, severe = command.thresholds or (0, 0)
+    bonuses = Bonuses(
+        evasion=command.evasion,
+        armor=command.armor,
+        major=major,
+        severe=severe,
+        attack=command.attack,
+        damage=command.damage,
+        proficiency=command.proficiency,
+        traits=command.traits,
+    )
+    boon = Boon(bonuses, types_of(*command.resists), types_of(*command.immune))
+    return None if boon == Boon() else boon
+
+
+@decides(EndEffect)
+def end_effect(turn: Turn[Table], command: EndEffect) -> Events:
+    is_public = _is_public(turn.table, command.who, command.effect)
+    yield EffectEnded(command.who, command.effect, public=is_public)
+
+
+def end_hidden(table: Table, attacker: str) -> Events:
+    """End Hidden on someone who has attacked."""
+    for ending, _ in _endings(table, attacker):
+        if has([ending.name], HIDDEN):
+            yield ending
+
+
+def expire(table: Table, characters: Collection[str], periods: Collection[str]) -> Events:
+    """End the effects and held dice that last for these periods, on characters and adversaries."""
+    for who in (*characters, *table.foes):
+        for ending, until in _endings(table, who):
+            if until in periods:
+                yield ending
+    for who in characters:
+        yield from held_dice.expire(table, who, periods)
+
+
+def _is_public(table: Table, who: str, effect: str) -> bool:
+    """Return whether this is a condition that an adversary has in the open."""
+    return who in table.foes and effect in table.foes[who].conditions
+
+
+def _endings(table: Table, who: str) -> Iterator[tuple[EffectEnded, str]]:
+    """Yield the event that would end each of someone's effects, and the period that it lasts for.
+
+    An adversary can have the same condition both in the open and in secret. Those end separately.
     """
     if who in table.characters:
-        held = [(table.characters[who].effects, False)]
-    else:
-        foe = table.foes[who]
-        held = [(foe.conditions, True), (foe.numbers.effects if foe.numbers else {}, False)]
-    return [
-        (EffectEnded(who, name, public=public), until)
-        for effects, public in held
-        for name, until in effects.items()
-    ]
+        for name, until in table.characters[who].effects.items():
+            yield EffectEnded(who, name), until
+        return
+    foe = table.foes[who]
+    for name, until in foe.conditions.items():
+        yield EffectEnded(who, name, public=True), until
+    if foe.numbers:
+        for name, until in foe.numbers.effects.items():
+            yield EffectEnded(who, name), until
 
 
-def unhide(table: Table, who: str) -> Events:
-    """Attacking ends Hidden."""
-    yield from (event for event, _ in endings(table, who) if has([event.name], HIDDEN))
+def _public_condition_ended_a_secret_one(table: Table, step: Step) -> bool:
+    command = step.full_command
+    ended_an_effect = any(isinstance(event, EffectEnded) for event in step.full_events)
+    return isinstance(command, AddEffect) and command.public and ended_an_effect
+
+
+SECRET_CONDITIONS_STAY = Fix(
+    3,
+    "a player's condition no longer ends the GM's secret one",
+    _public_condition_ended_a_secret_one,
+)

@@ -1,6 +1,9 @@
-"""Damage against thresholds, and armor against damage."""
+"""What damage does to each target: resistance, thresholds, armor, and the HP that it marks.
 
-from collections.abc import Generator, Iterable, Sequence
+How much damage there is, and from whom, is worked out in damage_roll.py.
+"""
+
+from collections.abc import Collection, Generator
 
 from msgspec.structs import replace
 
@@ -11,164 +14,93 @@ from ledger.games.daggerheart.events.adversaries import FoeDamaged, StatBlockUse
 from ledger.games.daggerheart.events.death import StoodUp
 from ledger.games.daggerheart.events.tracks import ArmorMarked, ArmorUsed, DamageTaken
 from ledger.games.daggerheart.rules import adversaries, companions, held_dice, minions
-from ledger.games.daggerheart.rules.damage_roll import Source, dealt, roll, settle, source_of
-from ledger.games.daggerheart.rules.guards import living, numbers, require_in_reach
-from ledger.games.daggerheart.rules.pending_hits import waiting_hit
-from ledger.games.daggerheart.rules.tracks import mark_hp, payable_armor
-from ledger.games.daggerheart.stat_blocks import DamageType, Thresholds
-from ledger.games.daggerheart.state import Table
-from ledger.kit import (
-    Event,
-    Events,
-    Give,
-    Omit,
-    Refusal,
-    Suggest,
-    Turn,
-    admits,
-    confirms,
-    decides,
-    dice_sources,
-    given_fields,
-    listed,
-    notation,
-    targets_of,
-    whose,
+from ledger.games.daggerheart.rules.damage_roll import (
+    DamagePlan,
+    damage_dealt,
+    plan_damage,
+    roll_damage,
+    settle_hits,
 )
+from ledger.games.daggerheart.rules.guards import (
+    require_living,
+    require_numbers,
+    require_targetable,
+)
+from ledger.games.daggerheart.rules.tracks import afford_armor_slots, mark_hp
+from ledger.games.daggerheart.stat_blocks import DamageType, Thresholds
+from ledger.games.daggerheart.state import DamageRoll, Table
+from ledger.kit import Event, Events, Give, Omit, Refusal, Suggest, Turn, decides, listed
 
 
 def severity(table: Table, damage: int, thresholds: Thresholds | None) -> int:
-    """The HP that damage marks. An adversary with no thresholds marks 1 for any hit."""
-    if damage <= 0 or thresholds is None:
-        return int(damage > 0)
+    """Return the number of HP that this much damage marks."""
+    if damage <= 0:
+        return 0
+    if thresholds is None:
+        return 1
     if thresholds.severe and damage >= thresholds.severe:
-        return 4 if table.settings["massive-damage"] and damage >= 2 * thresholds.severe else 3
+        is_massive = table.settings["massive-damage"] and damage >= 2 * thresholds.severe
+        return 4 if is_massive else 3
     return 2 if damage >= thresholds.major else 1
 
 
-@admits(Damage)
-def all_counts(table: Table, command: Damage, typed: bool) -> None:
-    if command.other and (command.is_owed or command.hit):
-        raise Refusal(
-            "other damage needs a target and an amount, and no hit.", Omit(command, "other")
-        )
-    if command.hit and not (command.is_owed or command.settles(table)):
-        waiting_hit(table, command)
-    if command.is_owed:
-        _require_one_roll(table, command, typed)
-    if not (command.who or command.is_total or typed) and command.amount.strip().isdecimal():
-        _require_one_reading(table, command, int(command.amount))
-    # Where the dice are still to be rolled, the most that they can show is what counts.
-    if (
-        command.armor > 1
-        and command.who in table.characters
-        and command.amount
-        and not command.bonus
-    ):
-        dice = notation.parse(command.amount)
-        most = dice.bounds[1] + dice.dice_maximum * command.critical
-        taken = _lessened(most, command.resist, command.reduce)
-        due = severity(table, taken, table.characters[command.who].thresholds)
-        if command.armor > due > 0:
-            cause = f"this marks at most {due} HP, so {command.armor} Armor Slots are too many."
-            raise Refusal(cause, "Mark fewer.")
-
-
-def _require_one_roll(table: Table, command: Damage, typed: bool) -> None:
-    """Once one target has taken a hit's damage, new faces or another total are a second roll."""
-    hit = table.latest_hit(targets_of(command), command.by, command.hit)
-    if hit is None or (rolled := hit.owing.rolled) is None:
-        return
-    has_new_faces = typed and not (command.bonus or command.spend)
-    targets = targets_of(command) or hit.owing.targets
-    amounts = dict.fromkeys(str(rolled.against(name, hit.owing)) for name in targets)
-    if has_new_faces or command.amount not in ("", *amounts):
-        who = ",".join(targets)
-        raise Refusal(
-            f"an attack has one damage roll, and this one's came to {listed(amounts, 'or')}.",
-            Suggest(Damage, "To deal that", who=who, **commands.choosing(table, hit)),
-            Suggest(Damage, "To deal another amount", who=who, amount=...),
-        )
-
-
-def _require_one_reading(table: Table, command: Damage, number: int) -> None:
-    """Where the damage is one die, a lone number could be its face or the total."""
-    by_dice = replace(command, amount="")
-    source = source_of(table, by_dice)
-    if source.earlier:
-        return
-    faces = dice_sources.Typed([number])
-    try:
-        rolled = roll(Turn(table, faces, 0, forgiving=False), by_dice, source, ())
-        faces.finish()
-    except Refusal:
-        return  # It is not one die, or that die has no such face.
-    if totals := {hit.dealt for hit in dealt(source, rolled)} - {number}:
-        given = given_fields(by_dice)
-        if table.latest_hit() == source.owed:
-            del given["by"]
-        raise Refusal(
-            f"{number} could be the die's face, which makes {min(totals)}, or the total.",
-            Suggest(Damage, "If it is the face", **given, dice=str(number)),
-            Suggest(Damage, "If it is the total", **given, total=number),
-        )
-
-
-@confirms(Damage)
-def settles_only_when_told(table: Table, command: Damage) -> None:
-    hits = command.settles(table)
-    if command.by or not hits:
-        return
-    attackers, given = list(dict.fromkeys(hit.by for hit in hits.values())), given_fields(command)
-    raise Refusal(
-        f"{listed(attackers)} hit {listed(hits)}, and that damage is still to come. Is this it?",
-        *(Suggest(Damage, f"Yes, it is {whose(by)} hit", **given, by=by) for by in attackers),
-        Suggest(Damage, "No, it is other damage", **given, other=True),
-    )
+def reduced_damage(damage: int, resisted: bool, reduction: int) -> int:
+    """Halve damage that is resisted, rounding up, and then take off any reduction."""
+    if resisted:
+        damage = (damage + 1) // 2
+    return max(0, damage - reduction)
 
 
 @decides(Damage)
 def damage(turn: Turn[Table], command: Damage) -> Events:
+    """Roll the damage once, deal it to each target, and end the hits that were waiting for it."""
     table = turn.table
-    source = source_of(table, command)
-    for who in source.targets:
-        _require_ready(table, who)
-    armor = _armor(turn, command, source)
-    minions.require_spillable(table, source.targets, command.spill)
-    if source.block:
-        yield StatBlockUsed(source.by, () if source.earlier else source.terms)
-    for by in dict.fromkeys(hit.by for hit in source.settles.values()):
-        if command.from_hit and by in table.foes:
-            yield StatBlockUsed(by, ())
-    spent = yield from held_dice.take(turn, command.spend)
-    shields = {die: _shielded(table, source, die[0]) for die in spent}
-    rolled = roll(turn, command, source, [die for die in spent if not shields[die]])
-    hits = dealt(source, rolled)
-    cuts = [(shields[die], held_dice.value(turn, die)) for die in spent if shields[die]]
-    felled = []
+    plan = plan_damage(table, command)
+    for who in plan.targets:
+        _require_can_take_damage(table, who)
+    armor_slots = _armor_slots_to_mark(turn, command, plan) if command.armor else 0
+    if command.spill:
+        minions.require_can_spill_to(table, plan.targets, command.spill)
+    if table.foes:
+        yield from _record_stat_blocks(table, command, plan)
+
+    if command.spend:
+        rolled, shielded_by = yield from _roll_with_held_dice(turn, command, plan)
+    else:
+        rolled = roll_damage(turn, command, plan)
+        shielded_by = {}
+
+    hits = damage_dealt(plan, rolled)
+    damage_by_foe = {}
     for hit in hits:
-        reduced = command.reduce + sum(n for who, n in cuts if who == hit.who)
-        hit = replace(hit, resisted=command.resist, reduced=reduced)
+        reduction = command.reduce + shielded_by.get(hit.who, 0)
+        if command.resist or reduction:
+            taken = reduced_damage(hit.dealt, command.resist, reduction)
+            hit = replace(hit, taken=taken, resisted=command.resist, reduced=reduction)
         if hit.who in table.foes:
-            felled.append(
-                (hit.who, (yield from _damage_foe(turn, hit, command.less, len(hits) > 1)))
-            )
+            is_one_of_several = len(hits) > 1
+            taken = yield from _damage_adversary(turn, hit, command.less, is_one_of_several)
+            damage_by_foe[hit.who] = taken
         elif hit.who in table.companions:
-            yield (hit := replace(hit, taken=_lessened(hit.dealt, hit.resisted, reduced)))
-            yield from companions.mark(turn, hit.who, 1) if hit.taken else ()
+            yield hit
+            if hit.taken:
+                yield companions.mark_stress(turn.table, hit.who, 1)
         else:
-            yield from _damage_character(turn, hit, command, armor)
-    yield from minions.spill(turn, felled, command.spill)
-    yield from settle(turn, command, source, rolled)
-    if source.rises and hits[0].dealt:
-        yield from held_dice.turn_up(turn.table, source.by)
+            yield from _damage_character(turn, hit, command, armor_slots)
+
+    if damage_by_foe:
+        yield from minions.spill(turn, damage_by_foe, command.spill)
+    if plan.rolled_hit or plan.settled_hits:
+        yield from settle_hits(turn, command, plan, rolled)
+    if plan.adds_rising_dice and hits[0].dealt:
+        yield from held_dice.raise_rising_dice(turn.table, plan.attacker)
 
 
-def _require_ready(table: Table, who: str) -> None:
-    require_in_reach(table, who)
+def _require_can_take_damage(table: Table, who: str) -> None:
+    require_targetable(table, who)
     if who in table.foes:
-        numbers(table, who)
-    elif who in table.characters and table.characters[who].thresholds is None:
+        require_numbers(table, who)
+    elif who in table.characters and table.characters[who].sheet.thresholds is None:
         raise Refusal(
             f"{who} has no damage thresholds on the sheet.",
             Suggest(commands.Equip, "If they wear armor", who=who, name=...),
@@ -177,113 +109,154 @@ def _require_ready(table: Table, who: str) -> None:
         )
 
 
-def _armor(turn: Turn[Table], command: Damage, source: Source) -> int:
-    """The slots that will be marked."""
-    wearers = [who for who in source.targets if who in turn.table.characters]
-    if not command.armor:
-        return 0
+def _armor_slots_to_mark(turn: Turn[Table], command: Damage, plan: DamagePlan) -> int:
+    """Return how many Armor Slots `--armor` marks. Exactly one target has to be a character."""
+    wearers = [who for who in plan.targets if who in turn.table.characters]
     if not wearers:
         cause = "adversaries and companions have no Armor Slots."
         raise Refusal(cause, Give(command, "reduce", "resist", "less", why="instead"))
-    if wearers[1:]:
+    if len(wearers) > 1:
         raise Refusal(
             f"this hits {listed(wearers)}, so whose armor is meant?",
             Omit(command, "armor"),
             Suggest(UseArmor, "Afterwards", who=wearers),
         )
-    if source.kinds[wearers[0]].direct:
-        raise _direct()
-    return payable_armor(turn, wearers[0], command.armor)
+    if plan.kinds[wearers[0]].direct:
+        raise _direct_damage_refusal()
+    return afford_armor_slots(turn, wearers[0], command.armor)
 
 
-def _shielded(table: Table, source: Source, holder: str) -> str:
-    """Whose damage a held die lessens, or "" if it adds to the damage."""
-    allies = [who for who in source.targets if who not in table.foes]
-    if holder == source.by or not allies:
-        return ""
-    if holder not in allies and allies[1:]:
+def _record_stat_blocks(table: Table, command: Damage, plan: DamagePlan) -> Events:
+    """Record in secret which adversaries' stat blocks gave this damage its dice or its type."""
+    if plan.from_stat_block:
+        yield StatBlockUsed(plan.attacker, () if plan.earlier_roll else plan.terms)
+    if command.from_hit:
+        for attacker in dict.fromkeys(hit.by for hit in plan.settled_hits.values()):
+            if attacker in table.foes:
+                yield StatBlockUsed(attacker, ())
+
+
+def _roll_with_held_dice(
+    turn: Turn[Table], command: Damage, plan: DamagePlan
+) -> Generator[Event, None, tuple[DamageRoll, dict[str, int]]]:
+    """Spend held dice, each of which either adds to the damage or shields one target from it.
+
+    Return the damage roll, and how much the dice take off it for each target that they shield.
+    """
+    spent_dice = yield from held_dice.take(turn, command.spend)
+    shields = [(die, _shielded_target(turn.table, plan, die.holder)) for die in spent_dice]
+    added_dice = [die for die, target in shields if target is None]
+    rolled = roll_damage(turn, command, plan, added_dice)
+    shielded_by: dict[str, int] = {}
+    for die, target in shields:
+        if target is not None:
+            shielded_by[target] = shielded_by.get(target, 0) + held_dice.face_of(turn, die)
+    return rolled, shielded_by
+
+
+def _shielded_target(table: Table, plan: DamagePlan, holder: str) -> str | None:
+    """Return whom this holder's die shields, or None if it adds to the damage instead."""
+    allies = [who for who in plan.targets if who not in table.foes]
+    if holder == plan.attacker or not allies:
+        return None
+    if holder in allies:
+        return holder
+    if len(allies) > 1:
         raise Refusal(
             f"this hits {listed(allies)}, so whom does {holder}'s die shield?",
-            Suggest(Damage, "Take that one's damage on its own", who=allies),
+            Suggest(Damage, "Deal that target's damage on its own", who=allies),
         )
-    return holder if holder in allies else allies[0]
+    return allies[0]
 
 
-def _guard(types: Sequence[DamageType], boons: Iterable[Boon]) -> tuple[bool, bool]:
-    """Whether damage is resisted, and whether it is ignored. Each of its types has to be."""
-    every = list(boons)
-    immune = {each for boon in every for each in boon.immune}
-    resists = immune | {each for boon in every for each in boon.resists}
-    return bool(types) and resists >= set(types), bool(types) and immune >= set(types)
+def _after_resistances(hit: DamageTaken, boons: Collection[Boon]) -> DamageTaken:
+    """Return a hit as it is once the target's own resistances and immunities are applied.
+
+    They count only if they cover every type of the damage. Resistance to one type and immunity to
+    the other halves it.
+    """
+    if not hit.types:
+        return hit
+    immunities: set[DamageType] = set()
+    resistances: set[DamageType] = set()
+    for boon in boons:
+        immunities.update(boon.immune)
+        resistances.update(boon.resists, boon.immune)
+    if immunities.issuperset(hit.types):
+        return replace(hit, taken=0, resisted=True, immune=True)
+    if resistances.issuperset(hit.types):
+        return replace(hit, taken=reduced_damage(hit.dealt, True, hit.reduced), resisted=True)
+    return hit
 
 
-def _lessened(amount: int, resisted: bool, reduced: int) -> int:
-    return max(0, (-(-amount // 2) if resisted else amount) - reduced)
-
-
-def _damage_character(turn: Turn[Table], hit: DamageTaken, command: Damage, armor: int) -> Events:
+def _damage_character(
+    turn: Turn[Table], hit: DamageTaken, command: Damage, armor_slots: int
+) -> Events:
+    """Mark the HP that the thresholds call for, less 1 for each Armor Slot that is marked."""
     character = turn.table.characters[hit.who]
-    resisted, immune = _guard(hit.types, character.boons.values())
-    resisted |= hit.resisted
-    taken = 0 if immune else _lessened(hit.dealt, resisted, hit.reduced)
-    due = severity(turn.table, taken, character.thresholds)
-    if armor and due <= command.less:
-        # The ledger's own roll may not cause a refusal, so then the slot is simply kept.
+    hit = _after_resistances(hit, character.boons.values())
+    thresholds = character.thresholds
+    hp = severity(turn.table, hit.taken, thresholds)
+    if armor_slots and hp <= command.less:
+        # A refusal must not give away a die that the ledger has rolled. So after such a roll, the
+        # character simply keeps the slot.
         if not (turn.dice.any_sealed or command.spend):
             raise Refusal("there is no damage for armor to stop.", Omit(command, "armor"))
-        armor = 0
-    yield replace(
-        hit,
-        taken=taken,
-        severity=due,
-        armor=armor,
-        resisted=resisted,
-        thresholds=character.thresholds,
-        immune=immune,
-        less=command.less,
-    )
-    if armor:
-        yield ArmorMarked(hit.who, armor)
-    yield from mark_hp(turn, hit.who, max(0, due - armor - command.less), direct=hit.direct)
+        armor_slots = 0
+    yield replace(hit, severity=hp, armor=armor_slots, thresholds=thresholds, less=command.less)
+    if armor_slots:
+        yield ArmorMarked(hit.who, armor_slots)
+    yield from mark_hp(turn, hit.who, max(0, hp - armor_slots - command.less), direct=hit.direct)
 
 
-def _damage_foe(
-    turn: Turn[Table], hit: DamageTaken, less: int, among: bool
+def _damage_adversary(
+    turn: Turn[Table], hit: DamageTaken, fewer_hp: int, is_one_of_several: bool
 ) -> Generator[Event, None, int]:
-    """Returns the damage that it took. What it resists is no part of the public event."""
-    block = numbers(turn.table, hit.who)
-    own = Boon(resists=block.tactics.resists, immune=block.tactics.immune)
-    resisted, immune = _guard(hit.types, (own, *block.boons.values()))
-    seen = _lessened(hit.dealt, hit.resisted, hit.reduced)
-    taken = 0 if immune else _lessened(hit.dealt, resisted or hit.resisted, hit.reduced)
-    due = max(0, severity(turn.table, taken, block.limits) - less)
-    is_minion = bool(block.tactics.minion and taken)
-    yield replace(hit, taken=seen, less=less)
-    yield FoeDamaged(hit.who, due, None if taken == seen else taken, is_minion, among)
-    yield from adversaries.mark(turn, hit.who, "hp", block.hp.free if is_minion else due)
+    """Mark an adversary's HP, and return the damage that it took.
+
+    The public event shows only what was dealt. The adversary's resistances and the severity go in
+    a secret one.
+    """
+    numbers = require_numbers(turn.table, hit.who)
+    innate = Boon(resists=numbers.tactics.resists, immune=numbers.tactics.immune)
+    taken = _after_resistances(hit, (innate, *numbers.boons.values())).taken
+    hp = max(0, severity(turn.table, taken, numbers.limits) - fewer_hp)
+    falls_as_a_minion = bool(numbers.tactics.minion and taken)
+    yield replace(hit, less=fewer_hp)
+    yield FoeDamaged(
+        who=hit.who,
+        severity=hp,
+        taken=None if taken == hit.taken else taken,
+        minion=falls_as_a_minion,
+        among=is_one_of_several,
+    )
+    yield from adversaries.mark(turn, hit.who, "hp", numbers.hp.free if falls_as_a_minion else hp)
     return taken
 
 
 @decides(UseArmor)
 def use_armor(turn: Turn[Table], command: UseArmor) -> Events:
+    """Mark an Armor Slot against the hit just taken, so that it marks 1 HP less."""
     who = command.who
-    character = living(turn.table, who)
+    character = require_living(turn.table, who)
     hit = character.hit
     if hit is None or not hit.due:
         raise Refusal(
-            f"{who} has no fresh hit for armor to lessen.",
+            f"{who} has no fresh hit for armor to reduce.",
             Suggest(commands.Mark, "To mark a slot for another reason", who=who, track="armor"),
         )
     if hit.direct:
-        raise _direct()
-    if not payable_armor(turn, who, 1):
+        raise _direct_damage_refusal()
+    if not afford_armor_slots(turn, who, 1):
         raise Refusal(f"{who} has no free Armor Slot.")
-    # A hit past the last slot marked fewer HP than it was due, so armor may save none.
-    marked = min(hit.marked, hit.due - 1)
-    yield ArmorUsed(who, Hit(hit.due - 1, marked), hit.marked - marked)
-    if character.state == "dying" and (marked < hit.marked or hit.due == 1):
+
+    # A hit that went past the last slot marked fewer HP than it called for, so armor may save none.
+    reduced_hit = Hit(due=hit.due - 1, marked=min(hit.marked, hit.due - 1))
+    saved = hit.marked - reduced_hit.marked
+    yield ArmorUsed(who, reduced_hit, saved)
+    if character.state == "dying" and (saved or not reduced_hit.due):
         yield StoodUp(who)
 
 
-def _direct() -> Refusal:
+def _direct_damage_refusal() -> Refusal:
     return Refusal("armor does nothing against direct damage.", "Take the damage as it is.")

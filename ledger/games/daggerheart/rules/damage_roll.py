@@ -1,4 +1,8 @@
-"""What a `damage` command is of, and its one roll for all who were hit."""
+"""Works out what a `damage` command rolls, rolls it once for all targets, and ends its hits.
+
+The command has two forms. Without both a target and an amount, it rolls the damage of a hit that is
+waiting. With both, it deals that amount, which also settles the latest waiting hit on each target.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,183 +15,260 @@ from ledger.games.daggerheart.commands.fields import types_of
 from ledger.games.daggerheart.events.attacks import HitSettled
 from ledger.games.daggerheart.events.tracks import DamageTaken
 from ledger.games.daggerheart.rules import held_dice
-from ledger.games.daggerheart.rules.guards import numbers
-from ledger.games.daggerheart.rules.pending_hits import place_of, waiting_hit
+from ledger.games.daggerheart.rules.duality import require_few_enough_dice
+from ledger.games.daggerheart.rules.guards import require_numbers
+from ledger.games.daggerheart.rules.pending_hits import require_waiting_hit, stored_place
 from ledger.games.daggerheart.stat_blocks import DamageType
 from ledger.games.daggerheart.state import DamageRoll, Owing, Pending, Table
-from ledger.kit import Events, Omit, Refusal, Suggest, Turn, limits, notation, signed, targets_of
+from ledger.kit import Events, Omit, Refusal, Suggest, Turn, notation, signed, targets_of
+
+# The parts of a damage roll, each after its source: (("Axe", "2d10+1"), ("Rage", "+2")).
+Terms = tuple[tuple[str, str], ...]
 
 
-class Kind(NamedTuple):
+class DamageKind(NamedTuple):
     types: tuple[DamageType, ...] = ()
     direct: bool = False
 
 
-class Source(NamedTuple):
+UNTYPED = DamageKind()
+
+
+class DamagePlan(NamedTuple):
+    """All that is known about some damage before its dice are rolled."""
+
+    attacker: str  # "" if the damage is nobody's, or if it settles hits by several attackers
     targets: tuple[str, ...]
-    terms: tuple[tuple[str, str], ...]
-    critical: tuple[str, ...]
-    by: str
-    kinds: dict[str, Kind]  # by target
-    settles: dict[str, Pending]  # by target, the hit that an amount settles
-    owed: Pending | None = None  # the hit whose damage is rolled
-    block: bool = False  # the terms are an adversary's own
-    rises: bool = False  # the attacker's rising dice count
-    bystanders: tuple[str, ...] = ()  # targets of an amount whom `by` did not hit
+    terms: Terms
+    kinds: dict[str, DamageKind]  # by target
+    settled_hits: dict[str, Pending]  # by target, the waiting hit that a given amount settles
+    rolled_hit: Pending | None = None  # the waiting hit whose damage is being rolled
+    critical: tuple[str, ...] = ()  # the targets who take critical damage
+    bystanders: tuple[str, ...] = ()  # the targets of a given amount whom the attacker did not hit
+    from_stat_block: bool = False
+    adds_rising_dice: bool = False
 
     @property
-    def earlier(self) -> DamageRoll | None:
-        """The hit's roll, if another of its targets has taken it already."""
-        return self.owed.owing.rolled if self.owed else None
+    def earlier_roll(self) -> DamageRoll | None:
+        """Return the hit's damage roll, if another of its targets has already taken it."""
+        return self.rolled_hit.owing.rolled if self.rolled_hit else None
 
 
-def source_of(table: Table, command: Damage) -> Source:
-    source = _owed(table, command) if command.is_owed else _given(table, command)
-    terms = (*source.terms, *(("bonus", text) for text in command.bonus))
-    parsed = [notation.parse(text) for _, text in terms]
-    if sum(term.dice for each in parsed for term in each.terms) > limits.DICE:
-        raise Refusal(f"a roll has at most {limits.DICE:,} dice.", "Give fewer bonus dice.")
-    if not source.earlier and not parsed[0].terms and parsed[0].constant < 0:
+def plan_damage(table: Table, command: Damage) -> DamagePlan:
+    """Work out a command's damage, with its options applied, or refuse it."""
+    plan = _plan_for_hit(table, command) if command.is_owed else _plan_for_amount(table, command)
+    if command.bonus:
+        plan = plan._replace(terms=plan.terms + _bonus_terms(command))
+    if command.critical:
+        plan = plan._replace(critical=plan.targets)
+    if command.type or command.direct:
+        kinds = {
+            who: DamageKind(types_of(command.type) or kind.types, command.direct or kind.direct)
+            for who, kind in plan.kinds.items()
+        }
+        plan = plan._replace(kinds=kinds)
+    _require_rollable(command, plan)
+    return plan
+
+
+def _bonus_terms(command: Damage) -> Terms:
+    return tuple(("bonus", dice) for dice in command.bonus)
+
+
+def _require_rollable(command: Damage, plan: DamagePlan) -> None:
+    texts = [text for _, text in plan.terms]
+    require_few_enough_dice(texts)
+    if plan.earlier_roll:
+        return
+    main_term = notation.parse(texts[0])
+    if not main_term.terms and main_term.constant < 0:
         raise Refusal(
             "damage cannot be negative.",
-            Suggest(commands.Clear, "To heal", who=source.targets[0], track="hp", amount=...),
+            Suggest(commands.Clear, "To heal", who=plan.targets[0], track="hp", amount=...),
         )
-    if command.critical and not source.earlier and not any(each.terms for each in parsed):
+    if command.critical and not any(notation.parse(text).terms for text in texts):
         raise Refusal(
             "critical damage adds the dice's maximum, so it needs dice.", "Give them: 2d8+3"
         )
-    kinds = {
-        who: Kind(types_of(command.type) or kind.types, command.direct or kind.direct)
-        for who, kind in source.kinds.items()
-    }
-    return source._replace(
-        terms=terms,
-        kinds=kinds,
-        critical=source.targets if command.critical else source.critical,
-    )
 
 
-def _kind_of(table: Table, hit: Pending) -> Kind:
-    owing = hit.owing
-    if owing.rolled:
-        return Kind(owing.types, owing.rolled.direct)
-    if hit.by not in table.foes:
-        return Kind(owing.types)
-    tactics = numbers(table, hit.by).tactics
-    is_standard = not owing.terms
-    direct = tactics.always_direct or (tactics.direct and is_standard)
-    return Kind(owing.types or tactics.types, direct)
-
-
-def _given(table: Table, command: Damage) -> Source:
-    """An amount for a target settles the latest hit on it, and is of that hit's kind."""
-    targets, settles = targets_of(command), command.settles(table)
-    kinds = dict.fromkeys(targets, Kind())
+def _plan_for_amount(table: Table, command: Damage) -> DamagePlan:
+    """Plan an amount that was given. Where it settles a hit, it is of that hit's kind."""
+    targets = targets_of(command)
+    terms = (("", command.amount),)
+    kinds = dict.fromkeys(targets, UNTYPED)
+    settled_hits = command.settles(table) if table.owed else {}
+    attackers = {hit.by for hit in settled_hits.values()}
+    attacker = command.by or (attackers.pop() if len(attackers) == 1 else "")
+    bystanders: tuple[str, ...] = ()
     if command.from_hit:
-        kinds |= {who: _kind_of(table, hit) for who, hit in settles.items()}
-    attackers = {hit.by for hit in settles.values()}
-    by = command.by or (attackers.pop() if len(attackers) == 1 else "")
-    source = Source(targets, (("", command.amount),), (), by, kinds, settles)
-    if command.from_hit and not command.by:
-        return source._replace(bystanders=tuple(who for who in targets if who not in settles))
-    return source
+        for who, hit in settled_hits.items():
+            kinds[who] = _kind_of(table, hit)
+        if not command.by:
+            bystanders = tuple(who for who in targets if who not in settled_hits)
+    return DamagePlan(attacker, targets, terms, kinds, settled_hits, bystanders=bystanders)
 
 
-def _owed(table: Table, command: Damage) -> Source:
-    hit = waiting_hit(table, command)
-    by, terms, targets = hit.by, hit.owing.terms, targets_of(command) or hit.owing.targets
-    kinds = dict.fromkeys(targets, _kind_of(table, hit))
-    source = Source(targets, terms, hit.owing.critical, by, kinds, {}, hit)
-    if by in table.foes:
-        block = numbers(table, by)
-        extra = (
-            (name, f"{n:+}") for name, boon in block.boons.items() if (n := boon.bonuses.damage)
-        )
-        own = "its Horde at half HP" if block.thinned else "its stat block"
-        source = source._replace(
-            terms=(*(terms or [(own, block.damage or "0")]), *extra), block=True
-        )
-    elif not source.earlier:
-        dice = held_dice.rising(table, by).items()
-        rising = ((name, f"{die.faces[0]:+}") for name, die in dice)
-        source = source._replace(terms=(*terms, *rising), rises=True)
-    if not command.amount or source.earlier:
-        return source
+def _plan_for_hit(table: Table, command: Damage) -> DamagePlan:
+    """Plan the damage of a waiting hit, with the bonuses that its attacker has now."""
+    hit = require_waiting_hit(table, command)
+    targets = targets_of(command) or hit.owing.targets
+    plan = DamagePlan(
+        attacker=hit.by,
+        targets=targets,
+        terms=hit.owing.terms,
+        kinds=dict.fromkeys(targets, _kind_of(table, hit)),
+        settled_hits={},
+        rolled_hit=hit,
+        critical=hit.owing.critical,
+    )
+    if hit.by in table.foes:
+        plan = plan._replace(terms=_adversary_terms(table, hit), from_stat_block=True)
+    elif not plan.earlier_roll:
+        rising_dice = held_dice.rising_dice(table, hit.by)
+        rising_terms = tuple((name, f"{die.faces[0]:+}") for name, die in rising_dice.items())
+        plan = plan._replace(terms=plan.terms + rising_terms, adds_rising_dice=True)
+    if command.amount and not plan.earlier_roll:
+        plan = _with_own_amount(plan, command)
+    return plan
+
+
+def _adversary_terms(table: Table, hit: Pending) -> Terms:
+    """Return the attack's own dice or else the stat block's, and then each effect's bonus."""
+    numbers = require_numbers(table, hit.by)
+    terms = list(hit.owing.terms)
+    if not terms:
+        source = "its Horde at half HP" if numbers.thinned else "its stat block"
+        terms.append((source, numbers.damage or "0"))
+    for effect, boon in numbers.boons.items():
+        if boon.bonuses.damage:
+            terms.append((effect, f"{boon.bonuses.damage:+}"))
+    return tuple(terms)
+
+
+def _with_own_amount(plan: DamagePlan, command: Damage) -> DamagePlan:
+    """Apply an amount typed for a hit. Dice replace only the weapon's, and a number is final."""
+    own_term = ("", command.amount)
     if notation.parse(command.amount).terms:
-        return source._replace(terms=(("", command.amount), *source.terms[1:]))
+        return plan._replace(terms=(own_term, *plan.terms[1:]))
     if command.bonus:
-        cause = f"{command.amount} is the final total, so more would change nothing."
+        cause = f"{command.amount} is the final total, so nothing can be added to it."
         raise Refusal(cause, Omit(command, "bonus", why="and count it in the total"))
-    return source._replace(terms=(("", command.amount),), critical=())
+    return plan._replace(terms=(own_term,), critical=())
 
 
-def roll(
-    turn: Turn[Table], command: Damage, source: Source, spent: Sequence[held_dice.Taken]
+def _kind_of(table: Table, hit: Pending) -> DamageKind:
+    damage = hit.owing
+    if damage.rolled:
+        return DamageKind(damage.types, damage.rolled.direct)
+    if hit.by not in table.foes:
+        return DamageKind(damage.types)
+    tactics = require_numbers(table, hit.by).tactics
+    is_standard_attack = not damage.terms
+    is_direct = tactics.always_direct or (tactics.direct and is_standard_attack)
+    return DamageKind(damage.types or tactics.types, is_direct)
+
+
+def roll_damage(
+    turn: Turn[Table],
+    command: Damage,
+    plan: DamagePlan,
+    spent_dice: Sequence[held_dice.SpentDie] = (),
 ) -> DamageRoll:
-    """Roll the damage. If another target has taken it already, only what is added is rolled."""
-    is_theirs = command.is_owed and source.by in turn.table.characters
-    role = f"{source.by}'s damage" if is_theirs else "damage"
-    terms, (total, most, working) = source.terms, (0, 0, "")
-    if earlier := source.earlier:
-        terms = tuple(("bonus", text) for text in command.bonus)
-        total, most, working = earlier.total, earlier.most, earlier.working or str(earlier.total)
-    for at, (name, text) in enumerate(terms):
-        expression = notation.parse(text)
-        value, shown = expression.roll(turn.dice, role)
-        total, most = total + value, most + expression.dice_maximum
-        if not (at or earlier):
-            working = shown or str(value) * bool(terms[1:] or spent)
-        else:
-            shown = f" + {shown}".replace("+ -", "-") if shown else signed(value)
-            working += f"{shown} {'' if source.block and name != 'bonus' else name}".rstrip()
-    for die in spent:
-        total += (value := held_dice.value(turn, die))
-        working += f"{signed(value)} {die[1]}"
-    return DamageRoll(total, most, working, source.kinds[source.targets[0]].direct)
+    """Roll the damage. If another target has already taken it, roll only what is added to it.
+
+    The result's `working` spells out the sum, as in "5 + 3 + 1 + 2 Rage".
+    """
+    is_own_roll = command.is_owed and plan.attacker in turn.table.characters
+    role = f"{plan.attacker}'s damage" if is_own_roll else "damage"
+
+    if earlier := plan.earlier_roll:
+        total = earlier.total
+        dice_maximum = earlier.most
+        working = earlier.working or str(total)
+        added_terms = _bonus_terms(command)
+    else:
+        _, main_dice = plan.terms[0]
+        expression = notation.parse(main_dice)
+        total, working = expression.roll(turn.dice, role)
+        dice_maximum = expression.dice_maximum
+        added_terms = plan.terms[1:]
+        if not working and (added_terms or spent_dice):
+            working = str(total)
+
+    for source, dice in added_terms:
+        expression = notation.parse(dice)
+        amount, faces = expression.roll(turn.dice, role)
+        total += amount
+        dice_maximum += expression.dice_maximum
+        added = f" + {faces}".replace("+ -", "-") if faces else signed(amount)
+        # The working is public, so it must not name an adversary's effects.
+        label = "" if plan.from_stat_block and source != "bonus" else source
+        working += f"{added} {label}".rstrip()
+    for die in spent_dice:
+        face = held_dice.face_of(turn, die)
+        total += face
+        working += f"{signed(face)} {die.name}"
+    return DamageRoll(total, dice_maximum, working, plan.kinds[plan.targets[0]].direct)
 
 
-def dealt(source: Source, rolled: DamageRoll) -> list[DamageTaken]:
-    """What each target is dealt. A critical adds the most that the dice that count can show."""
-    is_sourced = source.terms[0][0] and not (source.block or source.earlier)
+def damage_dealt(plan: DamagePlan, rolled: DamageRoll) -> list[DamageTaken]:
+    """Return an event for each target, before any resistance or armor is applied.
+
+    A critical hit adds the most that the dice can show.
+    """
+    # The first event records where a character's dice and bonuses came from, for an audit.
+    main_source, _ = plan.terms[0]
+    records_terms = main_source and not (plan.from_stat_block or plan.earlier_roll)
     hits: list[DamageTaken] = []
-    for who in source.targets:
-        extra = rolled.most if who in source.critical else 0
-        amount, kind = max(0, rolled.total + extra), source.kinds[who]
-        hits.append(
-            DamageTaken(
-                who,
-                amount,
-                amount,
-                working=rolled.working + (f"{signed(extra)} critical" if extra else ""),
-                direct=kind.direct,
-                by="" if who in source.bystanders else source.by,
-                types=kind.types,
-                terms=source.terms if is_sourced and not hits else (),
-            )
+    for who in plan.targets:
+        total = rolled.total
+        working = rolled.working
+        if who in plan.critical and rolled.most:
+            total += rolled.most
+            working += f"{signed(rolled.most)} critical"
+        amount = max(0, total)
+        kind = plan.kinds[who]
+        hit = DamageTaken(
+            who=who,
+            dealt=amount,
+            taken=amount,
+            working=working,
+            direct=kind.direct,
+            by="" if who in plan.bystanders else plan.attacker,
+            types=kind.types,
+            terms=plan.terms if records_terms and not hits else (),
         )
+        hits.append(hit)
     return hits
 
 
-def settle(turn: Turn[Table], command: Damage, source: Source, rolled: DamageRoll) -> Events:
-    """End the hits that this was the damage of. Any other targets will take the same roll."""
-    if hit := source.owed:
-        only, owing = targets_of(command), turn.table.owed[hit.by][hit.place - 1].owing
-        others = tuple(name for name in owing.targets if only and name not in only)
-        left = _left_for(others, owing, command, source, rolled) if others else None
-        yield HitSettled(hit.by, only, place_of(turn.table, hit.by, hit.place), left)
-    settled: dict[tuple[str, int], list[str]] = {}
-    for who, hit in source.settles.items():
-        settled.setdefault((hit.by, hit.place), []).append(who)
-    # The latest first, so that no hit's place changes before it is reached.
-    for by, place in sorted(settled, key=lambda key: -key[1]):
-        yield HitSettled(by, tuple(settled[by, place]), place_of(turn.table, by, place))
+def settle_hits(turn: Turn[Table], command: Damage, plan: DamagePlan, rolled: DamageRoll) -> Events:
+    """End the hits that were waiting for this damage."""
+    if hit := plan.rolled_hit:
+        place = stored_place(turn.table, hit.by, hit.place)
+        damage = turn.table.owed[hit.by][hit.place - 1].owing
+        still_waiting = _damage_for_other_targets(damage, command, plan, rolled)
+        yield HitSettled(hit.by, targets_of(command), place, still_waiting)
+
+    targets_by_hit: dict[tuple[str, int], list[str]] = {}
+    for who, hit in plan.settled_hits.items():
+        targets_by_hit.setdefault((hit.by, hit.place), []).append(who)
+    # Ending a hit renumbers its attacker's later ones, so go from the latest backwards.
+    for attacker, place in sorted(targets_by_hit, key=lambda hit_key: -hit_key[1]):
+        targets = tuple(targets_by_hit[attacker, place])
+        yield HitSettled(attacker, targets, stored_place(turn.table, attacker, place))
 
 
-def _left_for(
-    others: tuple[str, ...], owing: Owing, command: Damage, source: Source, rolled: DamageRoll
-) -> Owing:
-    if source.earlier:
-        return replace(owing, targets=others)
-    critical = others if command.critical else owing.critical
-    types = source.kinds[source.targets[0]].types
-    return Owing(others, owing.terms, types, critical, rolled)
+def _damage_for_other_targets(
+    damage: Owing, command: Damage, plan: DamagePlan, rolled: DamageRoll
+) -> Owing | None:
+    """Return what still waits if the command named only some targets. The rest take this roll."""
+    named = targets_of(command)
+    others = tuple(name for name in damage.targets if name not in named)
+    if not named or not others:
+        return None
+    if plan.earlier_roll:
+        return replace(damage, targets=others)
+    critical = others if command.critical else damage.critical
+    return Owing(others, damage.terms, plan.kinds[plan.targets[0]].types, critical, rolled)

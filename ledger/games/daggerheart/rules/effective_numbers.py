@@ -1,6 +1,8 @@
-"""An answer gives a number as it is in play, with every bonus, and never as a second value."""
+"""Makes a change to a sheet report its numbers as they count in play, with every bonus added.
 
-from collections.abc import Iterable
+Otherwise an answer could give two numbers for one value: the sheet's, and the one in `status`.
+"""
+
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -14,20 +16,21 @@ E = TypeVar("E", SheetChanged, ArmorChanged)
 
 
 def with_numbers_in_play(table: Table, event: E) -> E:
-    """The event, with the numbers that it leads to if a bonus changes any that it tells."""
+    """Return the event with `in_play` filled in, if a bonus changes any number that it reports."""
     character = event.apply(table).characters[event.who]
-    told: Iterable[str] = (
-        event.changed if isinstance(event, SheetChanged) else ("thresholds", "armor")
-    )
-    in_play, base = character.in_play, character.sheet
-    if all(getattr(in_play, field, None) == getattr(base, field, None) for field in told):
-        return event
-    return replace(event, in_play=in_play)
+    reported = event.changed if isinstance(event, SheetChanged) else ("thresholds", "armor")
+    in_play = character.in_play
+    for field in reported:
+        if getattr(in_play, field, None) != getattr(character.sheet, field, None):
+            return replace(event, in_play=in_play)
+    return event
 
 
-def _told_a_base_number(table: Table, step: Step) -> bool:
+def _reported_a_number_without_its_bonus(table: Table, step: Step) -> bool:
     changes = (event for event in step.events if isinstance(event, SheetChanged | ArmorChanged))
     return any(with_numbers_in_play(table, event) is not event for event in changes)  # type: ignore[type-var]
 
 
-NUMBERS_IN_PLAY = Fix(3, "a change to a sheet is now told with its bonuses", _told_a_base_number)
+SHEET_CHANGES_INCLUDE_BONUSES = Fix(
+    3, "a change to a sheet is now told with its bonuses", _reported_a_number_without_its_bonus
+)

@@ -1,4 +1,8 @@
-"""Equipping: one primary weapon, one secondary and one armor."""
+"""Equipping and unequipping. A character has one primary weapon, one secondary and one armor.
+
+Marked Armor Slots stay with the armor or the shield that gave them, so that taking it off and
+putting it on again repairs nothing. A shield is any weapon that adds to the Armor Score.
+"""
 
 import re
 
@@ -9,7 +13,7 @@ from ledger.games.daggerheart.commands import Equip, Unequip
 from ledger.games.daggerheart.commands.fields import types_of
 from ledger.games.daggerheart.events import gear as events
 from ledger.games.daggerheart.rules.effective_numbers import with_numbers_in_play
-from ledger.games.daggerheart.rules.guards import living
+from ledger.games.daggerheart.rules.guards import require_living
 from ledger.games.daggerheart.stat_blocks import Armor, Bonuses, Thresholds, Weapon, thresholds_from
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
@@ -31,127 +35,164 @@ from ledger.kit import (
     tables,
 )
 
-ONLY_WEAPONS = ("trait", "damage", "type", "secondary", "powerful", "fixed")
+# The fields of `Equip` that armor may not have.
+WEAPON_ONLY_FIELDS = ("trait", "damage", "type", "secondary", "powerful", "fixed")
+# Matches any character that has no place in plain dice such as d8+3.
 NOT_PLAIN_DICE = r"[^\dd\s+−-]"
+
+
+def unarmored_thresholds(level: int) -> Thresholds:
+    return Thresholds(level, 2 * level)
 
 
 @decides(Equip)
 def equip(turn: Turn[Table], command: Equip) -> Events:
-    character, name = living(turn.table, command.who), command.name
+    character = require_living(turn.table, command.who)
     if command.armor or command.thresholds:
-        names.require_unused(name, character.weapons, "armor")
-        name = same_as(name, [*character.worn, *character.stowed]) or name
-        yield with_numbers_in_play(turn.table, _worn(character, name, _armor(command)))
-        return
-    weapon = _weapon(command)
-    names.require_unused(name, character.worn, "weapon")
-    for old, held in character.weapons.items():
-        if held.secondary == weapon.secondary or same_as(name, [old]):
-            yield _put_away(turn.table, command.who, old)
-    character = turn.table.characters[command.who]
-    proficiency = character.proficiency + weapon.bonuses.proficiency
-    stowed = same_as(name, character.stowed) if weapon.bonuses.armor > 0 else None
-    marked = character.stowed[stowed] if stowed else 0
-    yield events.WeaponEquipped(command.who, stowed or name, weapon, proficiency, marked)
+        yield with_numbers_in_play(turn.table, _put_on_armor(character, command))
+    else:
+        yield from _take_up_weapon(turn, command)
 
 
 @decides(Unequip)
 def unequip(turn: Turn[Table], command: Unequip) -> Events:
     character = turn.table.characters[command.who]
     if command.thing in character.weapons:
-        yield _put_away(turn.table, command.who, command.thing)
-    else:
-        level, stay = character.sheet.level, _marks_on(character, *character.weapons)
-        limits = Thresholds(level, 2 * level)
-        event = events.ArmorChanged(command.who, command.thing, None, limits, stay, stay)
-        yield with_numbers_in_play(turn.table, event)
-
-
-def _put_away(table: Table, who: str, weapon: str) -> events.WeaponUnequipped:
-    return events.WeaponUnequipped(who, weapon, _marks_on(table.characters[who], weapon))
-
-
-def _marks_on(character: Character, *weapons: str) -> int:
-    """The marked Armor Slots that these weapons give. A shield's are the last to be marked."""
-    bare = replace(character, weapons=tables.without(character.weapons, *weapons))
-    return max(0, character.armor - bare.slots("armor").max)
-
-
-def _cleared_a_shield(table: Table, step: Step) -> bool:
-    for event in step.events:
-        if isinstance(event, events.WeaponUnequipped | events.ArmorChanged):
-            character = table.characters[event.who]
-            if _marks_on(character, *character.weapons):
-                return True
-    return False
-
-
-SHIELDS_KEEP_MARKS = Fix(3, "a shield now keeps the slots that are marked on it", _cleared_a_shield)
-
-
-def _worn(character: Character, name: str, armor: Armor) -> events.ArmorChanged:
-    # With no armor on record, the marks on the sheet are taken to be this armor's.
-    is_same = name in character.worn or not (character.worn or character.sheet.unarmored)
-    stay = 0 if is_same else _marks_on(character, *character.weapons)
-    marked = character.armor if is_same else character.stowed.get(name, 0) + stay
-    level, base = character.sheet.level, armor.thresholds
-    limits = Thresholds(base.major + level, (base.severe or 0) + level)
-    return events.ArmorChanged(character.name, name, armor, limits, marked, stay)
-
-
-def _bonuses(listed: Bonuses, command: Equip) -> Bonuses:
-    return replace(
-        characters.filled(listed, command, "evasion", "attack"),
-        traits=listed.traits | command.traits,
+        yield _put_away_weapon(character, command.thing)
+        return
+    shield_marks = _marks_on_shields(character, *character.weapons)
+    taken_off = events.ArmorChanged(
+        who=command.who,
+        name=command.thing,
+        armor=None,
+        thresholds=unarmored_thresholds(character.sheet.level),
+        marked=shield_marks,
+        on_shield=shield_marks,
     )
+    yield with_numbers_in_play(turn.table, taken_off)
 
 
-def _armor(command: Equip) -> Armor:
-    if given := [field for field in ONLY_WEAPONS if getattr(command, field)]:
-        raise Refusal(f"{command.name} is armor, not a weapon.", Omit(command, *given))
+def _take_up_weapon(turn: Turn[Table], command: Equip) -> Events:
+    """Equip a weapon, after putting away any that has the same place or the same name."""
+    who = command.who
+    weapon = _weapon_of(command)
+    names.require_unused(command.name, turn.table.characters[who].worn, "weapon")
+    for old_name, old_weapon in turn.table.characters[who].weapons.items():
+        if old_weapon.secondary == weapon.secondary or same_as(command.name, [old_name]):
+            yield _put_away_weapon(turn.table.characters[who], old_name)
+
+    character = turn.table.characters[who]
+    proficiency = character.proficiency + weapon.bonuses.proficiency
+    is_shield = weapon.bonuses.armor > 0
+    stowed_name = same_as(command.name, character.stowed) if is_shield else None
+    marks = character.stowed[stowed_name] if stowed_name else 0
+    yield events.WeaponEquipped(who, stowed_name or command.name, weapon, proficiency, marks)
+
+
+def _put_away_weapon(character: Character, name: str) -> events.WeaponUnequipped:
+    return events.WeaponUnequipped(character.name, name, _marks_on_shields(character, name))
+
+
+def _put_on_armor(character: Character, command: Equip) -> events.ArmorChanged:
+    names.require_unused(command.name, character.weapons, "armor")
+    name = same_as(command.name, [*character.worn, *character.stowed]) or command.name
+    armor = _armor_of(command)
+
+    # If the sheet has no armor on record, its marks are taken to have been this armor's all along.
+    has_none_on_record = not (character.worn or character.sheet.unarmored)
+    if name in character.worn or has_none_on_record:
+        shield_marks = 0
+        marks = character.armor
+    else:
+        shield_marks = _marks_on_shields(character, *character.weapons)
+        marks = character.stowed.get(name, 0) + shield_marks
+    level = character.sheet.level
+    thresholds = Thresholds(armor.thresholds.major + level, (armor.thresholds.severe or 0) + level)
+    return events.ArmorChanged(character.name, name, armor, thresholds, marks, shield_marks)
+
+
+def _marks_on_shields(character: Character, *weapon_names: str) -> int:
+    """Return how many marked Armor Slots these weapons gave. A shield's slots are marked last."""
+    without_them = replace(character, weapons=tables.without(character.weapons, *weapon_names))
+    return max(0, character.armor - without_them.slots("armor").max)
+
+
+def _armor_of(command: Equip) -> Armor:
+    """Return the library's armor, if it has one of this name, with the options applied."""
+    if weapon_fields := [field for field in WEAPON_ONLY_FIELDS if getattr(command, field)]:
+        raise Refusal(f"{command.name} is armor, not a weapon.", Omit(command, *weapon_fields))
     if command.armor is None and command.score is None:
         raise Refusal("armor needs its score.", Give(command, "score"))
-    armor = command.armor or Armor(Thresholds(1, 1), 0)
+    armor = command.armor or Armor(Thresholds(1, 1), score=0)
     return replace(
         armor,
         thresholds=thresholds_from(command.thresholds) if command.thresholds else armor.thresholds,
         score=armor.score if command.score is None else command.score,
-        bonuses=_bonuses(armor.bonuses, command),
+        bonuses=_bonuses_of(command, armor.bonuses),
     )
 
 
-def _weapon(command: Equip) -> Weapon:
-    if command.weapon is None and not (command.trait and command.damage):
-        if command.trait or command.damage:
-            raise Refusal(
-                "a weapon needs both its trait and its damage.",
-                Give(command, "damage" if command.trait else "trait"),
-            )
+def _weapon_of(command: Equip) -> Weapon:
+    """Return the library's weapon, if it has one of this name, with the options applied."""
+    if command.weapon is None:
+        _require_trait_and_damage(command)
+    weapon = command.weapon or Weapon(trait="", damage="")
+    bonuses = _bonuses_of(command, weapon.bonuses)
+    if command.score is not None:
+        bonuses = replace(bonuses, armor=command.score)
+
+    is_fixed = command.fixed or (weapon.fixed and not command.damage)
+    damage = command.damage or weapon.damage
+    if is_fixed:
+        damage = _fixed_dice(damage)
+    else:
+        make_it_fixed = Give(command, "fixed", why="if its damage does not go by Proficiency")
+        damage = weapon_dice(damage, make_it_fixed)
+    return replace(
+        weapon,
+        trait=command.trait or weapon.trait,
+        damage=damage,
+        fixed=is_fixed,
+        types=types_of(command.type) or weapon.types,
+        either=weapon.either and not command.type,
+        secondary=command.secondary or weapon.secondary,
+        powerful=command.powerful or weapon.powerful,
+        bonuses=bonuses,
+    )
+
+
+def _require_trait_and_damage(command: Equip) -> None:
+    if not command.trait and not command.damage:
         raise Refusal(
             f"the library has no weapon or armor called {shortened(command.name)!r}.",
             "By hand, a weapon takes its trait and damage, and armor its thresholds and score.",
             Terminal("To fill the library: ledger library add PATH"),
         )
-    weapon = command.weapon or Weapon("", "")
-    bonuses = _bonuses(weapon.bonuses, command)
-    fixed = command.fixed or (weapon.fixed and not command.damage)
-    damage = command.damage or weapon.damage
-    if_fixed = Give(command, "fixed", why="if its damage does not go by Proficiency")
-    return replace(
-        weapon,
-        trait=command.trait or weapon.trait,
-        damage=_fixed_dice(damage) if fixed else weapon_dice(damage, if_fixed),
-        fixed=fixed,
-        types=types_of(command.type) or weapon.types,
-        either=weapon.either and not command.type,
-        secondary=command.secondary or weapon.secondary,
-        powerful=command.powerful or weapon.powerful,
-        bonuses=bonuses if command.score is None else replace(bonuses, armor=command.score),
-    )
+    if not command.trait or not command.damage:
+        missing_field = "damage" if command.trait else "trait"
+        raise Refusal("a weapon needs both its trait and its damage.", Give(command, missing_field))
+
+
+def _bonuses_of(command: Equip, from_library: Bonuses) -> Bonuses:
+    bonuses = characters.filled(from_library, command, "evasion", "attack")
+    return replace(bonuses, traits=from_library.traits | command.traits)
+
+
+def weapon_dice(text: str, *advice: Advice) -> str:
+    """Validate damage that is rolled once per Proficiency, and tidy "1D8 + 3" into "d8+3"."""
+    terms = notation.parse(text).terms
+    has_single_dice = bool(terms) and all(term.dice <= 1 for term in terms)
+    if not has_single_dice or re.search(NOT_PLAIN_DICE, text.lower()):
+        raise Refusal(
+            f"{shortened(text)!r} is not a weapon's damage: Proficiency gives the number of dice.",
+            "Give one die and any flat bonus, as in d8+3.",
+            *advice,
+        )
+    return re.sub(r"\s|0*1(?=d)", "", text.lower())
 
 
 def _fixed_dice(text: str) -> str:
-    """Return damage whose counted dice stay as they are written, such as 3d6+2."""
+    """Validate and tidy damage that is the same at any Proficiency, such as 3d6+2."""
     notation.parse(text)
     if re.search(NOT_PLAIN_DICE, text.lower()):
         raise Refusal(
@@ -161,13 +202,15 @@ def _fixed_dice(text: str) -> str:
     return re.sub(r"\s", "", text.lower())
 
 
-def weapon_dice(text: str, *advice: Advice) -> str:
-    """A weapon's damage as it is kept: d8+3."""
-    terms = notation.parse(text).terms
-    if not terms or any(term.dice > 1 for term in terms) or re.search(NOT_PLAIN_DICE, text.lower()):
-        raise Refusal(
-            f"{shortened(text)!r} is not a weapon's damage: Proficiency gives the number of dice.",
-            "Give one die and any flat bonus, as in d8+3.",
-            *advice,
-        )
-    return re.sub(r"\s|0*1(?=d)", "", text.lower())
+def _changed_gear_with_a_marked_shield(table: Table, step: Step) -> bool:
+    for event in step.events:
+        if isinstance(event, events.WeaponUnequipped | events.ArmorChanged):
+            character = table.characters[event.who]
+            if _marks_on_shields(character, *character.weapons):
+                return True
+    return False
+
+
+SHIELDS_KEEP_MARKS = Fix(
+    3, "a shield now keeps the slots that are marked on it", _changed_gear_with_a_marked_shield
+)

@@ -1,62 +1,68 @@
-"""Who may act, and who may be acted on."""
+"""Checks that many rules share: who may act, and who may be acted on.
+
+A check that is about a character returns that character, so that a rule can go on to use them.
+"""
 
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.state import Numbers, Table
 from ledger.kit import Give, Refusal, Suggest, Withheld, listed, presence
 
+USE_THE_GMS_COPY = "Leave this to the GM's own copy."
 
-def living(table: Table, who: str) -> Character:
+
+def require_living(table: Table, who: str) -> Character:
+    """Refuse a character who is dead or retired."""
     character = table.characters[who]
     if character.state == "dead":
         raise Refusal(f"{who} is dead.", Suggest(commands.Resurrect, who=who))
     return presence.not_retired(character)
 
 
-def not_dying(table: Table, who: str) -> Character:
-    character = living(table, who)
+def require_not_dying(table: Table, who: str) -> Character:
+    """Refuse a character who is dead, retired or dying."""
+    character = require_living(table, who)
     if character.state == "dying":
         raise Refusal(f"{who} is dying, and must make a death move first.", *death_moves(character))
     return character
 
 
-def present(table: Table, who: str) -> Character:
-    return presence.here(not_dying(table, who))
+def require_present(table: Table, who: str) -> Character:
+    """Refuse a character who is dead, retired, dying or away. They may be unconscious."""
+    return presence.here(require_not_dying(table, who))
 
 
-def active(table: Table, who: str) -> Character:
-    """Only an active character rolls, spends, helps or makes downtime moves."""
+def require_active(table: Table, who: str) -> Character:
+    """Refuse a character who is not present and awake, and so cannot roll, spend or help."""
     character = table.characters[who]
     if character.state == "active" and not character.away:
         return character
-    present(table, who)
+    require_present(table, who)
     raise Refusal(
         f"{who} is unconscious.",
         Suggest(commands.Clear, "Clearing any HP wakes them", who=who, track="hp"),
     )
 
 
-def resting(table: Table, who: str) -> Character:
-    """A character who can take part in the rest, if there is one, and else an active one."""
-    character = present(table, who)
+def require_active_or_resting(table: Table, who: str) -> Character:
+    """Refuse as `require_active` does, but allow someone unconscious whom a rest has tended."""
+    character = require_present(table, who)
     if table.rest and table.rest.can_move(character):
         return character
     if table.rest and character.state == "unconscious":
         tend = Suggest(commands.Move, "To bring them into the rest", move="tend", on=who)
         raise Refusal(f"{who} is unconscious.", tend)
-    return active(table, who)
+    return require_active(table, who)
 
 
-def exposed(table: Table, who: str) -> Character:
-    """A character who can be attacked, take damage or mark HP just now."""
-    character = not_dying(table, who)
+def require_can_be_hurt(table: Table, who: str) -> Character:
+    """Refuse a character who cannot be attacked, take damage or mark HP just now."""
+    character = require_not_dying(table, who)
     if character.state == "unconscious":
-        raise Refusal(
-            f"{who} is unconscious, and takes no damage of any kind.",
-            Suggest(
-                commands.Sync, "If the story says otherwise", who=who, values={"state": "dead"}
-            ),
+        declare_dead = Suggest(
+            commands.Sync, "If the story says otherwise", who=who, values={"state": "dead"}
         )
+        raise Refusal(f"{who} is unconscious, and takes no damage of any kind.", declare_dead)
     if table.rest and not table.rest.salvaged:
         raise Refusal(
             f"a {table.rest.length} rest is under way, and nobody marks HP during one.",
@@ -66,37 +72,50 @@ def exposed(table: Table, who: str) -> Character:
     return character
 
 
-def nobody_dying(table: Table, doing: str) -> None:
-    if dying := [each for each in table.characters.values() if each.state == "dying"]:
-        names = listed(each.name for each in dying)
+def require_nobody_dying(table: Table, verb: str) -> None:
+    """Refuse to start or finish a rest while anyone is dying. `verb` is "start" or "finish"."""
+    dying = [character for character in table.characters.values() if character.state == "dying"]
+    if dying:
+        names = listed(character.name for character in dying)
         raise Refusal(
-            f"no rest {doing} until {names} has made a death move.", *death_moves(dying[0])
+            f"{names} must make a death move before a rest can {verb}.", *death_moves(dying[0])
         )
 
 
-def numbers(table: Table, foe: str) -> Numbers:
-    found = table.foes[foe].numbers
-    if found is None:
-        raise Withheld(f"{foe}'s numbers are the GM's secret.", "Leave this to the GM's own copy.")
-    return found
+def require_undefeated(table: Table, foe: str) -> None:
+    if table.foes[foe].defeated:
+        raise Refusal(
+            f"{foe} is defeated already.",
+            Suggest(commands.Clear, "To bring it back into the fight", who=foe, track="hp"),
+        )
 
 
-def death_moves(character: Character) -> tuple[Suggest, ...]:
-    """The commands that a dying character chooses from."""
-    if character.split:
-        return (Suggest(commands.SplitHopeDie, who=character.name, hp=...),)
-    moves = (commands.AvoidDeath, commands.RiskItAll, commands.BlazeOfGlory)
-    return tuple(Suggest(move, who=character.name) for move in moves)
+def require_targetable(table: Table, who: str) -> None:
+    """Refuse a character, adversary or companion who cannot be attacked or damaged just now."""
+    if who in table.foes:
+        require_undefeated(table, who)
+    elif who in table.characters:
+        require_can_be_hurt(table, who)
+    elif not table.can_be_hit(who):
+        raise Refusal(
+            f"{who} is out of the scene, with all Stress marked.",
+            Suggest(commands.Clear, "To bring it back", who=who, track="stress"),
+        )
 
 
-def by_paper(who: str | None, value: str) -> Suggest:
-    return Suggest(commands.Sync, "If the paper says otherwise", who=who, values={value: ...})
+def require_numbers(table: Table, foe: str) -> Numbers:
+    """Return an adversary's secret numbers, or refuse in a players' copy, which lacks them."""
+    numbers = table.foes[foe].numbers
+    if numbers is None:
+        raise Withheld(f"{foe}'s numbers are the GM's secret.", USE_THE_GMS_COPY)
+    return numbers
 
 
-def evasion_of(table: Table, who: str) -> int:
-    evasion = (
-        table.companions[who].evasion if who in table.companions else table.characters[who].evasion
-    )
+def require_evasion(table: Table, who: str) -> int:
+    """Return the Evasion of a character or a companion, or refuse if the sheet has none."""
+    if who in table.companions:
+        return table.companions[who].evasion
+    evasion = table.characters[who].evasion
     if evasion is None:
         raise Refusal(
             f"{who} has no Evasion on the sheet.",
@@ -106,22 +125,14 @@ def evasion_of(table: Table, who: str) -> int:
     return evasion
 
 
-def require_standing(table: Table, who: str) -> None:
-    if table.foes[who].defeated:
-        raise Refusal(
-            f"{who} is defeated already.",
-            Suggest(commands.Clear, "To raise it again", who=who, track="hp"),
-        )
+def death_moves(character: Character) -> tuple[Suggest, ...]:
+    """Return the commands that a dying character chooses from."""
+    if character.split:
+        return (Suggest(commands.SplitHopeDie, who=character.name, hp=...),)
+    moves = (commands.AvoidDeath, commands.RiskItAll, commands.BlazeOfGlory)
+    return tuple(Suggest(move, who=character.name) for move in moves)
 
 
-def require_in_reach(table: Table, who: str) -> None:
-    """Anyone who can be attacked, or take damage, just now."""
-    if who in table.foes:
-        require_standing(table, who)
-    elif who in table.characters:
-        exposed(table, who)
-    elif not table.can_be_hit(who):
-        raise Refusal(
-            f"{who} is out of the scene, with all Stress marked.",
-            Suggest(commands.Clear, "To bring it back", who=who, track="stress"),
-        )
+def suggest_sync(who: str | None, value_name: str) -> Suggest:
+    """Suggest `sync`, in case the paper sheet has more of something than the ledger does."""
+    return Suggest(commands.Sync, "If the paper says otherwise", who=who, values={value_name: ...})

@@ -1,12 +1,13 @@
-"""Dice that a sheet holds."""
+"""Dice that a character holds on their sheet to spend later, such as a Rally Die."""
 
 from collections.abc import Collection, Generator, Iterable
+from typing import NamedTuple
 
 from ledger.games.daggerheart.character import HeldDice
 from ledger.games.daggerheart.commands import Cash, Hold
 from ledger.games.daggerheart.commands.fields import HeldDie
 from ledger.games.daggerheart.events import features as events
-from ledger.games.daggerheart.rules.guards import active, living, present
+from ledger.games.daggerheart.rules.guards import require_active, require_living, require_present
 from ledger.games.daggerheart.rules.resources import gain_hope
 from ledger.games.daggerheart.rules.tracks import clear_track
 from ledger.games.daggerheart.state import Table
@@ -23,82 +24,112 @@ from ledger.kit import (
     same_as,
 )
 
-MOST_HELD = 20
-# A die that is taken off a sheet: whose, its name, its sides, and its face if it has one.
-Taken = tuple[str, str, int, int]
+MOST_DICE_OF_A_KIND = 20
+NOT_ROLLED = 0  # the face of a die that is rolled only when it is spent
+
+
+class SpentDie(NamedTuple):
+    """A die that has been taken off a sheet."""
+
+    holder: str
+    name: str
+    sides: int
+    face: int
 
 
 @decides(Hold)
 def hold(turn: Turn[Table], command: Hold) -> Events:
-    who, asked = command.who, notation.parse(command.held)
-    dice = living(turn.table, who).dice
-    if (
-        len(asked.terms) != 1
-        or asked.constant
-        or not asked.is_plain
-        or not 0 < asked.dice_maximum == asked.terms[0].dice * asked.terms[0].sides
-    ):
-        raise Refusal(f"{command.held!r} is not dice of one size.", "Give them as in d6 or 2d4.")
-    name, (_, count, sides, *_) = same_as(command.name, dice) or command.name, asked.terms[0]
-    if count > MOST_HELD:
-        raise Refusal(f"a sheet holds at most {MOST_HELD} dice of a kind.", "Give fewer.")
+    """Put dice on a sheet, in place of any that have the same name."""
+    who = command.who
+    dice_on_sheet = require_living(turn.table, who).dice
+    count, sides = _count_and_sides(command.held)
+    if count > MOST_DICE_OF_A_KIND:
+        raise Refusal(f"a sheet holds at most {MOST_DICE_OF_A_KIND} dice of a kind.", "Give fewer.")
     if command.rising and (command.rolled or count > 1):
         raise Refusal("a rising die is one die, and starts at 1.", Omit(command, "rising"))
-    names.require_room(len({*dice, name}), "die")
+    name = same_as(command.name, dice_on_sheet) or command.name
+    names.require_room(len({*dice_on_sheet, name}), "die")
+
     if command.rolled:
-        faces = tuple(turn.dice.roll(f"{who}'s {name}", sides) for _ in range(count))
+        faces = [turn.dice.roll(f"{who}'s {name}", sides) for _ in range(count)]
+    elif command.rising:
+        faces = [1]
     else:
-        faces = (int(command.rising),) * count
-    yield events.DiceHeld(who, name, HeldDice(sides, faces, command.until, command.rising))
+        faces = [NOT_ROLLED for _ in range(count)]
+    yield events.DiceHeld(who, name, HeldDice(sides, tuple(faces), command.until, command.rising))
 
 
-def take(turn: Turn[Table], dice: Iterable[HeldDie]) -> Generator[Event, None, list[Taken]]:
-    """Takes dice off their sheets. None is rolled yet, so that no refusal follows a roll."""
-    taken = []
+def _count_and_sides(text: str) -> tuple[int, int]:
+    """Parse dice such as 2d4. Refuse anything more, such as a modifier or a dropped die."""
+    expression = notation.parse(text)
+    if len(expression.terms) == 1 and expression.is_plain and not expression.constant:
+        term = expression.terms[0]
+        if 0 < expression.dice_maximum == term.dice * term.sides:
+            return term.dice, term.sides
+    raise Refusal(f"{text!r} is not dice of one size.", "Give them as in d6 or 2d4.")
+
+
+def take(turn: Turn[Table], dice: Iterable[HeldDie]) -> Generator[Event, None, list[SpentDie]]:
+    """Take dice off their sheets, and return them.
+
+    They are not rolled here, because no refusal may come after a roll. Use `face_of` later.
+    """
+    spent_dice = []
     for die in dice:
         holder = turn.table.characters.get(die.who)
-        held = holder.dice.get(die.pool) if holder else None
-        if held is None:
+        pool = holder.dice.get(die.pool) if holder else None
+        if pool is None:
             raise Refusal(f"{die.who} has no {die.pool} die left.", Suggest(Hold, who=die.who))
-        face = held.pick(die.face, die.who, die.pool)
+        face = pool.pick(die.face, die.who, die.pool)
         yield events.DieSpent(die.who, die.pool, face)
-        taken.append((die.who, die.pool, held.sides, face))
-    return taken
+        spent_dice.append(SpentDie(die.who, die.pool, pool.sides, face))
+    return spent_dice
 
 
-def value(turn: Turn[Table], taken: Taken) -> int:
-    who, pool, sides, face = taken
-    return face or turn.dice.roll(f"{who}'s {pool}", sides)
+def face_of(turn: Turn[Table], die: SpentDie) -> int:
+    """Return a spent die's face. Roll the die if it has none yet."""
+    if die.face == NOT_ROLLED:
+        return turn.dice.roll(f"{die.holder}'s {die.name}", die.sides)
+    return die.face
 
 
 @decides(Cash)
 def cash(turn: Turn[Table], command: Cash) -> Events:
-    who, ally = command.who, command.on or command.who
-    if command.gain != "nothing":
-        active(turn.table, who)
-        present(turn.table, ally)
-    (taken,) = yield from take(turn, [HeldDie(command.pool, who, command.face)])
+    """Spend a die to gain Hope or to clear Stress, or give it up for nothing."""
+    who = command.who
+    chosen = [HeldDie(command.pool, who, command.face)]
     if command.gain == "nothing":
+        yield from take(turn, chosen)
         return
-    yield events.DieCashed(who, command.pool, amount := value(turn, taken))
+    recipient = command.on or who
+    require_active(turn.table, who)
+    require_present(turn.table, recipient)
+    (die,) = yield from take(turn, chosen)
+    face = face_of(turn, die)
+    yield events.DieCashed(who, command.pool, face)
     if command.gain == "hope":
-        yield from gain_hope(turn, ally, amount)
+        yield gain_hope(turn.table, recipient, face)
     else:
-        yield from clear_track(turn, ally, "stress", amount)
+        yield from clear_track(turn, recipient, "stress", face)
 
 
-def rising(table: Table, who: str) -> dict[str, HeldDice]:
-    return {name: held for name, held in table.characters[who].dice.items() if held.rising}
+def rising_dice(table: Table, who: str) -> dict[str, HeldDice]:
+    """Return a character's dice that add to each damage roll and then go up by one."""
+    return {name: pool for name, pool in table.characters[who].dice.items() if pool.rising}
 
 
-def turn_up(table: Table, who: str) -> Events:
-    for name, held in rising(table, who).items():
-        if held.faces[0] < held.sides:
-            yield events.DieRaised(who, name, held.faces[0] + 1)
+def raise_rising_dice(table: Table, who: str) -> Events:
+    """Turn each rising die up by one, or remove it if it was on its top face."""
+    for name, pool in rising_dice(table, who).items():
+        face = pool.faces[0]
+        if face < pool.sides:
+            yield events.DieRaised(who, name, face + 1)
         else:
             yield events.DiceCleared(who, name)
 
 
 def expire(table: Table, who: str, periods: Collection[str]) -> Events:
-    dice = table.characters[who].dice.items()
-    yield from (events.DiceCleared(who, name) for name, held in dice if held.until in periods)
+    """Remove a character's dice that last for one of these periods."""
+    for name, pool in table.characters[who].dice.items():
+        if pool.until in periods:
+            yield events.DiceCleared(who, name)

@@ -1,18 +1,18 @@
-"""Hits that wait for their damage. None goes without a word."""
+"""Hits that are waiting for their damage to be rolled.
+
+A hit stops waiting when its damage is dealt, when the GM drops it, or when it lapses, as it does if
+its target falls first. Each of these is an event, so that no hit disappears without a word.
+"""
 
 from collections.abc import Callable, Collection
 
 from ledger.games.daggerheart.commands import Attack, Damage, DropHit
 from ledger.games.daggerheart.events.adversaries import FoesLeft
-from ledger.games.daggerheart.events.attacks import (
-    HitDropped,
-    HitLanded,
-    HitLapsed,
-    HitSettled,
-)
+from ledger.games.daggerheart.events.attacks import HitDropped, HitLanded, HitLapsed, HitSettled
 from ledger.games.daggerheart.events.gear import CompanionLeft
 from ledger.games.daggerheart.state import Owing, Pending, Table
 from ledger.kit import (
+    Advice,
     Events,
     Fix,
     Refusal,
@@ -26,91 +26,104 @@ from ledger.kit import (
 )
 
 
-def owe(table: Table, by: str, owing: Owing) -> HitLanded:
-    return HitLanded(by, owing, adds=by in table.owed)
+def land_hit(table: Table, attacker: str, damage: Owing) -> HitLanded:
+    """Start a hit waiting for its damage, beside any earlier hits by the same attacker."""
+    return HitLanded(attacker, damage, adds=attacker in table.owed)
 
 
-def place_of(table: Table, by: str, place: int) -> int:
-    """A hit's place as an event stores it: 0 for its attacker's latest."""
-    return 0 if place == len(table.owed[by]) else place
+def land_character_hit(table: Table, attacker: str, damage: Owing) -> Events:
+    """Start a character's hit waiting, unless the attack missed or its damage is not known."""
+    if damage.targets and damage.terms:
+        yield land_hit(table, attacker, damage)
 
 
-def waiting_hit(table: Table, command: Damage | DropHit) -> Pending:
-    """The hit that a command means."""
+def stored_place(table: Table, attacker: str, place: int) -> int:
+    """Return a hit's place among its attacker's hits as an event stores it: 0 for the latest."""
+    return 0 if place == len(table.owed[attacker]) else place
+
+
+def require_waiting_hit(table: Table, command: Damage | DropHit) -> Pending:
+    """Return the hit that a command is about, or refuse if there is none."""
     targets = targets_of(command)
     if hit := table.latest_hit(targets, command.by, command.hit):
         return hit
-    which = f" by {command.by}" if command.by else ""
-    which += f" to {listed(targets)}" if targets else ""
-    which += f" for hit {command.hit}" if command.hit else ""
-    deal = Suggest(Damage, "To deal some", who=targets[0] if targets else ..., amount=...)
-    raise Refusal(
-        f"no damage is owed{which}.",
-        "A hit leaves it owed, if the attacker's damage is known.",
-        deal if isinstance(command, Damage) else "",
-    )
+    subject = f"no hit number {command.hit}" if command.hit else "no hit"
+    if command.by:
+        subject += f" by {command.by}"
+    if targets:
+        subject += f" on {listed(targets)}"
+    advice: list[Advice] = ["An attack that hits waits for its damage, if its dice are known."]
+    if isinstance(command, Damage):
+        target = targets[0] if targets else ...
+        advice.append(Suggest(Damage, "To deal any amount", who=target, amount=...))
+    raise Refusal(f"{subject} is waiting for damage.", *advice)
 
 
 @decides(DropHit)
 def drop(turn: Turn[Table], command: DropHit) -> Events:
-    hit = waiting_hit(turn.table, command)
+    hit = require_waiting_hit(turn.table, command)
     targets = targets_of(command) or hit.owing.targets
-    yield HitDropped(hit.by, targets, place_of(turn.table, hit.by, hit.place))
-
-
-def lapse(table: Table, ends: Callable[[str, str], bool]) -> Events:
-    """End each hit on each target for which `ends(attacker, target)` is true."""
-    for by, hits in table.owed.items():
-        # From the latest back, so that no hit's place changes before it is reached.
-        for place, hit in reversed(list(enumerate(hits, 1))):
-            if targets := tuple(name for name in hit.owing.targets if ends(by, name)):
-                yield HitLapsed(by, targets, place)
+    yield HitDropped(hit.by, targets, stored_place(turn.table, hit.by, hit.place))
 
 
 def lapse_all(table: Table) -> Events:
-    return lapse(table, lambda by, target: True)
+    return _lapse(table, lambda attacker, target: True)
 
 
-def lapse_with(table: Table, leaving: Collection[str]) -> Events:
-    """End the hits by and on those who are about to leave the scene."""
-    return lapse(table, lambda by, target: by in leaving or target in leaving)
+def lapse_hits_involving(table: Table, leaving: Collection[str]) -> Events:
+    """End the hits by, and the hits on, those who are about to leave the scene."""
+    return _lapse(table, lambda attacker, target: attacker in leaving or target in leaving)
 
 
-def armor_may_save(table: Table, name: str) -> bool:
-    """Whether someone has fallen to a hit that an Armor Slot could still lessen."""
-    character = table.characters.get(name)
-    if character is None or character.state != "dying" or character.split:
-        return False
-    return bool(character.hit and not character.hit.direct and character.slots("armor").free)
+def _lapse(table: Table, should_lapse: Callable[[str, str], bool]) -> Events:
+    """End each hit on each target for which `should_lapse(attacker, target)` is true."""
+    for attacker, hits in table.owed.items():
+        # Ending a hit renumbers the later ones, so go from the latest backwards.
+        for place, hit in reversed(list(enumerate(hits, 1))):
+            targets = tuple(name for name in hit.owing.targets if should_lapse(attacker, name))
+            if targets:
+                yield HitLapsed(attacker, targets, place)
 
 
 @closes
-def lapse_on_the_fallen(turn: Turn[Table], before: Table) -> Events:
-    return _on_the_fallen(before, turn.table) if turn.table.owed else iter(())
+def lapse_hits_on_the_fallen(turn: Turn[Table], before: Table) -> Events:
+    if not turn.table.owed:
+        return iter(())
+    return _lapse_on_the_fallen(before, turn.table)
 
 
-def _on_the_fallen(before: Table, after: Table) -> Events:
-    """A fall is final once armor can no longer undo it. Until then, other hits keep waiting."""
-
-    def has_fallen(by: str, name: str) -> bool:
-        if armor_may_save(after, name):
-            return False
-        if armor_may_save(before, name) and name in after.characters:
-            used_armor = after.characters[name].armor > before.characters[name].armor
-            return not (used_armor and after.can_be_hit(name))
-        return before.can_be_hit(name) and not after.can_be_hit(name)
-
-    return lapse(after, has_fallen)
+def _lapse_on_the_fallen(before: Table, after: Table) -> Events:
+    return _lapse(after, lambda attacker, target: _fall_became_final(before, after, target))
 
 
-def _attacked_again(table: Table, step: Step) -> bool:
+def _fall_became_final(before: Table, after: Table, name: str) -> bool:
+    """Return whether a step made someone's fall final, which it is once armor cannot undo it."""
+    if _armor_could_undo_fall(after, name):
+        return False
+    if _armor_could_undo_fall(before, name) and name in after.characters:
+        used_armor = after.characters[name].armor > before.characters[name].armor
+        return not (used_armor and after.can_be_hit(name))
+    return before.can_be_hit(name) and not after.can_be_hit(name)
+
+
+def _armor_could_undo_fall(table: Table, name: str) -> bool:
+    """Return whether a character is dying from a hit that an Armor Slot could still reduce."""
+    character = table.characters.get(name)
+    if character is None or character.state != "dying" or character.split:
+        return False
+    if character.hit is None or character.hit.direct:
+        return False
+    return character.slots("armor").free > 0
+
+
+def _attacked_while_a_hit_waited(table: Table, step: Step) -> bool:
     command = step.full_command
     if isinstance(command, Attack):
         return command.by in table.owed
     return any(isinstance(event, HitLanded) and event.by in table.owed for event in step.events)
 
 
-def _lapsed_in_silence(table: Table, step: Step) -> bool:
+def _lapsed_a_hit_without_saying_so(table: Table, step: Step) -> bool:
     if not table.owed:
         return False
     after = table
@@ -119,20 +132,27 @@ def _lapsed_in_silence(table: Table, step: Step) -> bool:
             return True
         if isinstance(event, FoesLeft | CompanionLeft):
             leaving = event.names if isinstance(event, FoesLeft) else (event.name,)
-            if any(lapse_with(after, leaving)):
+            if any(lapse_hits_involving(after, leaving)):
                 return True
         after = event.apply(after)
-    return any(_on_the_fallen(table, after))
+    return any(_lapse_on_the_fallen(table, after))
 
 
-def _rolled_for_some(table: Table, step: Step) -> bool:
+def _rolled_damage_for_only_some_targets(table: Table, step: Step) -> bool:
     command = step.full_command
     if not (isinstance(command, Damage) and command.is_owed and command.who):
         return False
-    hit = table.latest_hit(targets_of(command), command.by)
-    return bool(hit and set(table.owed[hit.by][-1].owing.targets) - set(targets_of(command)))
+    targets = targets_of(command)
+    hit = table.latest_hit(targets, command.by)
+    if hit is None:
+        return False
+    return any(name not in targets for name in table.owed[hit.by][-1].owing.targets)
 
 
-HITS_OUTLAST = Fix(3, "a hit now outlasts its attacker's next attack", _attacked_again)
-LAPSES_ARE_NAMED = Fix(3, "a hit that lapses is now named", _lapsed_in_silence)
-ONE_DAMAGE_ROLL = Fix(3, "an attack now has one damage roll for all targets", _rolled_for_some)
+HITS_OUTLAST_THE_NEXT_ATTACK = Fix(
+    3, "a hit now outlasts its attacker's next attack", _attacked_while_a_hit_waited
+)
+LAPSES_ARE_NAMED = Fix(3, "a hit that lapses is now named", _lapsed_a_hit_without_saying_so)
+ONE_DAMAGE_ROLL_PER_ATTACK = Fix(
+    3, "an attack now has one damage roll for all targets", _rolled_damage_for_only_some_targets
+)

@@ -1,6 +1,9 @@
-"""Action and reaction rolls, and what follows from them."""
+"""Action rolls and reaction rolls, and the Hope, Fear and countdown ticks that follow from them.
 
-from collections.abc import Sequence
+The dice themselves are in duality.py.
+"""
+
+from collections.abc import Generator, Sequence
 
 from msgspec.structs import replace
 
@@ -8,13 +11,14 @@ from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.commands import Roll, Throw
 from ledger.games.daggerheart.events import rolls as events
 from ledger.games.daggerheart.rules import pending_hits
-from ledger.games.daggerheart.rules.duality import Attempt, make, require_sense
-from ledger.games.daggerheart.rules.guards import active
+from ledger.games.daggerheart.rules.duality import Attempt, make_roll, require_sensible_roll
+from ledger.games.daggerheart.rules.guards import require_active
 from ledger.games.daggerheart.rules.resources import gain_fear, gain_hope
 from ledger.games.daggerheart.rules.tracks import clear_track
 from ledger.games.daggerheart.rules.weapons import wielded
-from ledger.games.daggerheart.state import GroupAction, HeldRoll, Owing, Table
+from ledger.games.daggerheart.state import GroupAction, HeldRoll, Owing, Table, TagTeam
 from ledger.kit import (
+    Event,
     Events,
     Fix,
     Give,
@@ -31,18 +35,21 @@ from ledger.kit import (
     targets_of,
 )
 
+# The kinds of countdown.
 KINDS = ("manual", "standard", "progress", "consequence", "long-term")
-BACKING = {"failure": -1, None: 0}
-TICKS = {
+# How far each outcome ticks a dynamic countdown, which is one of these two kinds.
+TICKS_BY_OUTCOME = {
     "progress": {"critical": 3, "success-hope": 2, "success-fear": 1},
     "consequence": {"failure-fear": 3, "failure-hope": 2, "success-fear": 1},
 }
+# What each outcome of an ally's reaction roll adds to the leader's roll in a group action.
+GROUP_BONUS_BY_OUTCOME = {"critical": 1, "success": 1, "failure": -1, None: 0}
 
 
 @admits(Roll)
-def all_counts(table: Table, command: Roll, typed: bool) -> None:
-    require_sense(table, command, targets_of(command, "vs"))
-    if _joins_an_attack(table, command) and not _is_at_foes(table, command):
+def check_roll(table: Table, command: Roll, typed: bool) -> None:
+    require_sensible_roll(table, command, targets_of(command, "vs"))
+    if _joins_a_tag_team_attack(table, command) and not _is_against_adversaries(table, command):
         raise Refusal(
             "this Tag Team is an attack, so both attack and both roll damage.",
             Suggest(commands.Attack, who=..., by=command.who),
@@ -51,117 +58,109 @@ def all_counts(table: Table, command: Roll, typed: bool) -> None:
 
 @decides(Roll)
 def roll(turn: Turn[Table], command: Roll) -> Events:
-    table, attempt = turn.table, Attempt.of(command)
     if command.also:
         yield from _react_together(turn, command)
         return
-    active(table, command.who)
+    table = turn.table
+    require_active(table, command.who)
+    attempt = Attempt.of(command)
     if table.group and command.who != table.group.leader:
         yield from _back_the_leader(turn, command, table.group, attempt)
     elif command.reaction:
-        yield from _react(turn, command, attempt)
-    elif _joins_an_attack(table, command) and _is_at_foes(table, command):
-        arms = wielded(table, command.who, None)
-        attempt = attempt._replace(weapon=arms.name, terms=arms.attack)
-        yield from act(
-            turn, command, attempt, command.countdowns, Owing((), arms.damage, arms.types)
-        )
+        yield from _reaction_roll(turn, command, attempt)
+    elif _joins_a_tag_team_attack(table, command) and _is_against_adversaries(table, command):
+        weapon = wielded(table, command.who, None)
+        attempt = attempt._replace(weapon=weapon.name, terms=weapon.attack)
+        damage = Owing((), weapon.damage, weapon.types)
+        yield from action_roll(turn, command, attempt, command.countdowns, damage)
     else:
-        yield from act(turn, command, attempt, command.countdowns)
+        yield from action_roll(turn, command, attempt, command.countdowns)
 
 
-def partners_roll(table: Table, who: str | None) -> HeldRoll | None:
-    """The roll that someone's Tag Team partner has made, while their own is still to come."""
-    team = table.tag_team
-    if team is None or who not in team.pair or len(team.rolls) != 1:
-        return None
-    return team.rolls[0] if team.rolls[0].who != who else None
-
-
-def _joins_an_attack(table: Table, command: Roll) -> bool:
-    first = partners_roll(table, command.who)
-    return bool(first and first.owing) and not command.reaction
-
-
-def _is_at_foes(table: Table, command: Roll) -> bool:
-    targets = targets_of(command, "vs")
-    return bool(targets) and all(name in table.standing for name in targets)
-
-
-def _rolled_beside_an_attack(table: Table, step: Step) -> bool:
-    return isinstance(step.command, Roll) and _joins_an_attack(table, step.command)
-
-
-TAG_TEAMS_ATTACK = Fix(
-    3, "both rolls of a Tag Team attack are now attacks", _rolled_beside_an_attack
-)
-
-
-def act(
+def action_roll(
     turn: Turn[Table],
     command: Throw,
     attempt: Attempt,
-    toward: Sequence[str],
+    countdown_names: Sequence[str],
     damage: Owing | None = None,
 ) -> Events:
-    """An action roll, with all that follows. An attack has the `damage` that it would deal."""
-    who, group, team = attempt.who, turn.table.group, turn.table.tag_team
-    if in_a_team := bool(team and who in team.pair):
-        _require_turn(turn.table, who, toward)
-    require_dynamic(turn.table, toward, attempt.has_difficulty)
-    backing = (("group", sum(group.reactions.values())),) if group else ()
-    rolled = yield from make(turn, command, attempt._replace(terms=attempt.terms + backing))
+    """Make an action roll and apply its result. For an attack, `damage` is what a hit would deal.
+
+    The result of a Tag Team roll is not applied until the pair choose which roll to keep.
+    """
+    who = attempt.who
+    group = turn.table.group
+    tag_team = turn.table.tag_team
+    is_tag_team_roll = tag_team is not None and who in tag_team.pair
+    if tag_team and is_tag_team_roll:
+        _require_tag_team_roll_allowed(tag_team, who, countdown_names)
+    if countdown_names:
+        require_dynamic_countdowns(turn.table, countdown_names, attempt.has_difficulty)
+    if group:
+        attempt = attempt._replace(terms=(*attempt.terms, ("group", sum(group.reactions.values()))))
+
+    rolled = yield from make_roll(turn, command, attempt)
     if damage:
         hit = rolled.hit or ()
-        damage = replace(damage, targets=hit, critical=hit * (rolled.outcome == "critical"))
-    if in_a_team:
-        held = HeldRoll(who, rolled.outcome or "", rolled.total, attempt.has_difficulty, damage)
-        yield events.TagTeamRollHeld(held)
+        damage = replace(damage, targets=hit, critical=hit if rolled.outcome == "critical" else ())
+    if is_tag_team_roll:
+        yield events.TagTeamRollHeld(
+            HeldRoll(who, rolled.outcome or "", rolled.total, attempt.has_difficulty, damage)
+        )
         return
     if group:
         yield events.GroupActionEnded()
-    yield from follow(turn, (who,), rolled.outcome, toward)
-    yield from owe(turn.table, who, damage)
+    yield from apply_outcome(turn, (who,), rolled.outcome, countdown_names)
+    if damage:
+        yield from pending_hits.land_character_hit(turn.table, who, damage)
 
 
-def owe(table: Table, by: str, damage: Owing | None) -> Events:
-    if damage and damage.targets and damage.terms:
-        yield pending_hits.owe(table, by, damage)
-
-
-def follow(
-    turn: Turn[Table], rollers: Sequence[str], outcome: str | None, toward: Sequence[str] = ()
+def apply_outcome(
+    turn: Turn[Table],
+    rollers: Sequence[str],
+    outcome: str | None,
+    countdown_names: Sequence[str] = (),
 ) -> Events:
-    """What an action roll gives each who made it, and what it ticks, once."""
+    """Give Hope or Fear once for each roller, and tick the countdowns once for the roll.
+
+    A critical success gives Hope, and also clears 1 Stress.
+    """
     if outcome and outcome.endswith("fear"):
-        yield from gain_fear(turn, len(rollers))
+        yield gain_fear(turn.table, len(rollers))
     else:
         for who in rollers:
-            yield from gain_hope(turn, who, 1)
+            yield gain_hope(turn.table, who, 1)
             if outcome == "critical" and turn.table.characters[who].stress:
                 yield from clear_track(turn, who, "stress", 1)
-    yield from tick_for(turn, outcome, toward)
+    if turn.table.countdowns:
+        yield from tick_countdowns(turn, outcome, countdown_names)
 
 
-def tick_for(turn: Turn[Table], outcome: str | None, toward: Sequence[str]) -> Events:
+def tick_countdowns(
+    turn: Turn[Table], outcome: str | None, countdown_names: Sequence[str]
+) -> Events:
+    """Tick every standard countdown by 1, and each named one as far as the outcome says."""
     for name, countdown in turn.table.countdowns.items():
         if countdown.kind == "standard":
             yield from countdowns.tick(turn, name, 1)
-        elif name in toward:
-            yield from countdowns.tick(turn, name, TICKS[countdown.kind].get(outcome or "", 0))
+        elif name in countdown_names:
+            ticks = TICKS_BY_OUTCOME[countdown.kind].get(outcome or "", 0)
+            yield from countdowns.tick(turn, name, ticks)
 
 
-def require_dynamic(table: Table, toward: Sequence[str], has_difficulty: bool) -> None:
-    if not toward:
-        return
-    if not has_difficulty:
+def require_dynamic_countdowns(
+    table: Table, countdown_names: Sequence[str], has_difficulty: bool
+) -> None:
+    """Refuse a roll that names countdowns, unless its outcome can tick each of them."""
+    if countdown_names and not has_difficulty:
         raise Refusal(
             "a roll for a countdown needs a difficulty, to tell success from failure.",
             Give(Roll, "vs"),
         )
-    require_distinct(toward)
-    for name in toward:
-        if (kind := countdowns.require_running(table, name).kind) not in TICKS:
+    require_distinct(countdown_names)
+    for name in countdown_names:
+        kind = countdowns.require_running(table, name).kind
+        if kind not in TICKS_BY_OUTCOME:
             raise Refusal(
                 f"{name} is a {kind} countdown, and a roll ticks progress and consequence ones.",
                 Omit(Roll, "countdowns"),
@@ -169,19 +168,22 @@ def require_dynamic(table: Table, toward: Sequence[str], has_difficulty: bool) -
             )
 
 
-def _react(turn: Turn[Table], command: Roll, attempt: Attempt) -> Events:
+def _reaction_roll(
+    turn: Turn[Table], command: Roll, attempt: Attempt
+) -> Generator[Event, None, events.Rolled]:
     if command.helpers or command.countdowns or command.turned:
         raise Refusal(
             "a reaction roll cannot be helped, ticks no countdown, and has no Hope or Fear.",
             Omit(command, "helpers", "countdowns", "turned"),
         )
-    yield from make(turn, command, attempt._replace(reaction=True))
+    return (yield from make_roll(turn, command, attempt._replace(reaction=True)))
 
 
 def _react_together(turn: Turn[Table], command: Roll) -> Events:
+    """Make a reaction roll for each of several characters, as against a blast or in a group."""
     group = turn.table.group
-    backing = group and group.leader not in targets_of(command)
-    if not (command.reaction or backing):
+    is_for_the_group = group is not None and group.leader not in targets_of(command)
+    if not (command.reaction or is_for_the_group):
         raise Refusal(
             "only a reaction roll is made by several at once.",
             Give(command, "reaction"),
@@ -190,44 +192,77 @@ def _react_together(turn: Turn[Table], command: Roll) -> Events:
     if command.called or command.experiences or command.spend:
         raise Refusal(
             "a called result, an Experience or a held die is one character's own.",
-            "Let that one roll alone.",
+            "Let that character roll alone.",
         )
-    for one in targets.each(command):
-        active(turn.table, one.who)
-    for one in targets.each(command):
-        attempt = Attempt.of(one)._replace(whose=f"{one.who}'s ")
-        yield from (
-            _back_the_leader(turn, one, group, attempt)
-            if group and backing
-            else _react(turn, one, attempt)
-        )
+    single_rolls = targets.each(command)
+    for single_roll in single_rolls:
+        require_active(turn.table, single_roll.who)
+    for single_roll in single_rolls:
+        attempt = Attempt.of(single_roll)._replace(role_prefix=f"{single_roll.who}'s ")
+        if group and is_for_the_group:
+            yield from _back_the_leader(turn, single_roll, group, attempt)
+        else:
+            yield from _reaction_roll(turn, single_roll, attempt)
 
 
 def _back_the_leader(
     turn: Turn[Table], command: Roll, group: GroupAction, attempt: Attempt
 ) -> Events:
-    who, last = command.who, Suggest(Roll, "To end the group action", who=group.leader)
+    """Make an ally's reaction roll in a group action, which helps or hinders the leader's roll."""
+    who = command.who
     if who in group.reactions:
-        raise Refusal(f"{who} has rolled for {group.leader}'s group action already.", last)
+        raise Refusal(
+            f"{who} has rolled for {group.leader}'s group action already.",
+            Suggest(Roll, "To end the group action", who=group.leader),
+        )
     if command.vs is None:
         raise Refusal(
             f"a roll in {group.leader}'s group action needs a difficulty.", Give(Roll, "vs")
         )
-    for event in _react(turn, command, attempt):
-        yield event
-        if isinstance(event, events.Rolled):
-            yield events.LeaderBacked(who, group.leader, BACKING.get(event.outcome, 1))
+    rolled = yield from _reaction_roll(turn, command, attempt)
+    yield events.LeaderBacked(who, group.leader, GROUP_BONUS_BY_OUTCOME[rolled.outcome])
 
 
-def _require_turn(table: Table, who: str, toward: Sequence[str]) -> None:
-    if table.tag_team and any(held.who == who for held in table.tag_team.rolls):
+def _require_tag_team_roll_allowed(
+    tag_team: TagTeam, who: str, countdown_names: Sequence[str]
+) -> None:
+    if any(earlier_roll.who == who for earlier_roll in tag_team.rolls):
         raise Refusal(
             f"{who} has made their Tag Team roll already.",
             Suggest(commands.Keep, "When both have rolled"),
             Suggest(commands.CallOff),
         )
-    if toward:
+    if countdown_names:
         raise Refusal(
             "a Tag Team is one roll for countdowns.",
-            Suggest(commands.Keep, "Name them when one is kept", countdowns=...),
+            Suggest(commands.Keep, "Name them when a roll is kept", countdowns=...),
         )
+
+
+def partners_roll(table: Table, who: str | None) -> HeldRoll | None:
+    """Return the roll of a character's Tag Team partner, if the character has yet to roll."""
+    tag_team = table.tag_team
+    if tag_team is None or who not in tag_team.pair or len(tag_team.rolls) != 1:
+        return None
+    first_roll = tag_team.rolls[0]
+    return first_roll if first_roll.who != who else None
+
+
+def _joins_a_tag_team_attack(table: Table, command: Roll) -> bool:
+    """Return whether this is the second roll of a Tag Team whose first roll was an attack."""
+    first_roll = partners_roll(table, command.who)
+    return first_roll is not None and first_roll.owing is not None and not command.reaction
+
+
+def _is_against_adversaries(table: Table, command: Roll) -> bool:
+    names = targets_of(command, "vs")
+    return bool(names) and all(name in table.standing for name in names)
+
+
+def _was_a_plain_roll_in_a_tag_team_attack(table: Table, step: Step) -> bool:
+    return isinstance(step.command, Roll) and _joins_a_tag_team_attack(table, step.command)
+
+
+BOTH_TAG_TEAM_ROLLS_ATTACK = Fix(
+    3, "both rolls of a Tag Team attack are now attacks", _was_a_plain_roll_in_a_tag_team_attack
+)

@@ -1,21 +1,16 @@
-"""Adding characters, and changing their sheets."""
+"""Adding characters, changing their sheets, and levelling them up."""
 
 from typing import Any
 
 from msgspec.structs import asdict, replace
 
 from ledger.games.daggerheart.character import Sheet
-from ledger.games.daggerheart.commands import (
-    Add,
-    Away,
-    LevelUp,
-    RemoveExperience,
-    Set,
-)
+from ledger.games.daggerheart.commands import Add, Away, LevelUp, RemoveExperience, Set
 from ledger.games.daggerheart.events import sheet as events
 from ledger.games.daggerheart.events.features import FeatureAdded
 from ledger.games.daggerheart.rules.effective_numbers import with_numbers_in_play
-from ledger.games.daggerheart.rules.guards import living, present
+from ledger.games.daggerheart.rules.gear import unarmored_thresholds
+from ledger.games.daggerheart.rules.guards import require_living, require_present
 from ledger.games.daggerheart.rules.resources import gain_fear
 from ledger.games.daggerheart.stat_blocks import TRAITS, Thresholds, thresholds_from
 from ledger.games.daggerheart.state import Table
@@ -39,7 +34,7 @@ from ledger.kit import (
     same_as,
 )
 
-# Starting HP and Evasion.
+# Each class's starting HP and Evasion, for when the library does not have the class.
 CLASSES = {
     "assassin": (5, 12),
     "bard": (5, 10),
@@ -56,63 +51,84 @@ CLASSES = {
     "wizard": (5, 11),
 }
 TOP_LEVEL = 10
-SIZES = ("level", "hp", "stress", "armor", "evasion", "moves")
+# The fields of a sheet that are plain numbers, and have the same name in the commands.
+NUMBER_FIELDS = ("level", "hp", "stress", "armor", "evasion", "moves")
 
 
 @decides(Add)
 def add(turn: Turn[Table], command: Add) -> Events:
+    """Add a character. Each one who joins before play is under way gives the GM 1 Fear."""
     table = turn.table
     require_new(command.name, table.characters, "character")
     names.require_unused(command.name, table.everyone, "character")
-    printed = command.printed
-    hp, evasion = (
-        (printed.hp, printed.evasion) if printed else CLASSES.get(command.calling or "", (0, None))
+    starting_sheet = _starting_sheet(table, command)
+    _refuse_ambiguous_signs(command, starting_sheet)
+    absolute_command = relative_numbers.as_values(
+        command, starting_sheet, evasion=0, thresholds=(0, 0), proficiency=0
     )
+    sheet = _changed_sheet(starting_sheet, absolute_command)
+
+    yield events.CharacterAdded(command.name, turn.number, sheet, command.player or "")
+    if command.printed:
+        for feature, cost in command.printed.features.items():
+            yield FeatureAdded(command.name, feature, uses=1, per="", cost=cost)
+    if not table.underway:
+        yield gain_fear(turn.table, 1)
+
+
+def _starting_sheet(table: Table, command: Add) -> Sheet:
+    """Return a new character's sheet as their class gives it, before any other options."""
+    hp = 0
+    evasion = None
+    if command.printed:
+        hp = command.printed.hp
+        evasion = command.printed.evasion
+    elif command.calling in CLASSES:
+        hp, evasion = CLASSES[command.calling]
     if not (hp or command.hp):
-        raise Refusal(
-            f"{command.name} needs a number of HP slots.",
-            Give(command, "hp", "calling"),
-        )
-    party = [each for each in table.characters.values() if each.living] or table.characters.values()
-    level = max((each.sheet.level for each in party), default=1)
-    usual = Sheet(level, hp, stress=6, armor=0, evasion=evasion)
-    for field in SIZES:
-        if isinstance(change := getattr(command, field), RelativeNumber) and (
-            start := getattr(usual, field)
-        ):
+        raise Refusal(f"{command.name} needs a number of HP slots.", Give(command, "hp", "calling"))
+    return Sheet(_party_level(table), hp, stress=6, armor=0, evasion=evasion)
+
+
+def _party_level(table: Table) -> int:
+    """Return the highest level among the living or, if there are none, among the fallen."""
+    everyone = table.characters.values()
+    living = [character for character in everyone if character.living]
+    return max((character.sheet.level for character in living or everyone), default=1)
+
+
+def _refuse_ambiguous_signs(command: Add, starting_sheet: Sheet) -> None:
+    """Refuse a number such as `--hp +1`, which could be either the value or a change to it."""
+    for field in NUMBER_FIELDS:
+        change = getattr(command, field)
+        start = getattr(starting_sheet, field)
+        if isinstance(change, RelativeNumber) and start:
             raise Refusal(
                 f"{field} {change} could mean {change.by} or {start + change.by}, "
                 f"since {command.name} would start with {start}.",
                 "Give the number without a sign.",
             )
-    sheet = _filled(
-        usual,
-        relative_numbers.as_values(command, usual, evasion=0, thresholds=(0, 0), proficiency=0),
-    )
-    yield events.CharacterAdded(command.name, turn.number, sheet, command.player or "")
-    for name, cost in printed.features.items() if printed else ():
-        yield FeatureAdded(command.name, name, 1, "", cost)
-    if not table.underway:
-        yield from gain_fear(turn, 1)
 
 
-def _followed_a_fallen_party(table: Table, step: Step) -> bool:
-    everyone = table.characters.values()
-    return isinstance(step.command, Add) and bool(everyone) and not any(e.living for e in everyone)
+def _joined_a_fallen_party(table: Table, step: Step) -> bool:
+    if not isinstance(step.command, Add) or not table.characters:
+        return False
+    return not any(character.living for character in table.characters.values())
 
 
-LEVEL_OUTLIVES = Fix(
-    2, "a new character now joins at a fallen party's level", _followed_a_fallen_party
+LEVEL_OUTLIVES_THE_PARTY = Fix(
+    2, "a new character now joins at a fallen party's level", _joined_a_fallen_party
 )
 
 
 @admits(Set)
-def keeps_the_class(table: Table, command: Set, typed: bool) -> None:
-    """A class brings HP, Evasion and features, none of which a change of its name would move."""
+def refuse_a_change_of_class(table: Table, command: Set, typed: bool) -> None:
+    """Refuse a new class, since only its name would change, and not its HP, Evasion or features."""
     character = table.characters[command.who]
-    if character.sheet.calling and command.calling not in (None, character.sheet.calling):
+    current_class = character.sheet.calling
+    if current_class and command.calling not in (None, current_class):
         raise Refusal(
-            f"{command.who}'s class is {character.sheet.calling}, and a sheet holds only one.",
+            f"{command.who}'s class is {current_class}, and a sheet holds only one.",
             "For a multiclass, add its features and cards by hand.",
             Suggest(
                 ledger_commands.Correct,
@@ -125,92 +141,29 @@ def keeps_the_class(table: Table, command: Set, typed: bool) -> None:
 
 @decides(Set)
 def set_sheet(turn: Turn[Table], command: Set) -> Events:
-    who, character = command.who, turn.table.characters[command.who]
-    old, new = (
-        character.sheet,
-        _filled(character.sheet, relative_numbers.as_values(command, character.sheet)),
-    )
-    changed = characters.given(replace(command, printed=None))
-    if new.thresholds != old.thresholds and "thresholds" not in changed:
-        changed.append("thresholds")
-    if changed:
-        player, levelling = command.player or character.player, new.level > old.level
-        event = events.SheetChanged(who, new, tuple(changed), player, levelling)
+    who = command.who
+    character = turn.table.characters[who]
+    old = character.sheet
+    new = _changed_sheet(old, relative_numbers.as_values(command, old))
+    changed_fields = characters.given(replace(command, printed=None))
+    if new.thresholds != old.thresholds and "thresholds" not in changed_fields:
+        changed_fields.append("thresholds")
+
+    if changed_fields:
+        player = command.player or character.player
+        is_levelling = new.level > old.level
+        event = events.SheetChanged(who, new, tuple(changed_fields), player, is_levelling)
         yield with_numbers_in_play(turn.table, event)
-        if levelling:
-            yield events.LevelReached(who, new.level, turn.table.characters[who].tier)
+        if is_levelling:
+            yield events.LevelReached(who, new.level, new.tier)
     if command.name:
         names.require_unused(command.name, [*turn.table.foes, *turn.table.companions], "character")
     yield from characters.rename(turn.table, who, command.name)
 
 
-@decides(LevelUp)
-def level_up(turn: Turn[Table], command: LevelUp) -> Events:
-    old = living(turn.table, command.who).sheet
-    if old.level == TOP_LEVEL:
-        raise Refusal(
-            f"{command.who} is at level {old.level}, the highest.", Suggest(Set, who=command.who)
-        )
-    command = replace(command, level=command.level or old.level + 1)
-    # A rise of Proficiency comes on top of the new tier's.
-    reached = _filled(old, relative_numbers.as_values(replace(command, proficiency=None), old))
-    command = relative_numbers.as_values(command, old, proficiency=reached.proficiency)
-    if fall := _fall(old, _filled(old, command)):
-        raise Refusal(
-            f"a level-up takes nothing away, and {command.who}'s {fall}.",
-            "A rise has a sign, as in +1.",
-            Suggest(Set, "To lower a number", who=command.who),
-        )
-    yield from set_sheet(turn, command)
-
-
-@admits(LevelUp)
-def one_reading(table: Table, command: LevelUp, typed: bool) -> None:
-    """On a sheet, +3 is how a trait of 3 is written. Only +1 is surely a rise."""
-    keeps_the_class(table, command, typed)
-    sheet = table.characters[command.who].sheet
-    for held, rises in ((sheet.traits, command.traits), (sheet.experiences, command.experiences)):
-        for name, rise in rises.items():
-            now = held.get(same_as(name, held) or name, 0)
-            if isinstance(rise, RelativeNumber) and rise.by != 1 and now:
-                raise Refusal(
-                    f"{name}={rise.by:+} could mean {rise.by} or {now + rise.by}, "
-                    f"since it is {now:+} now.",
-                    "Give the new value without a sign, or +1 for a rise of one.",
-                )
-
-
-def _fall(old: Sheet, new: Sheet) -> str:
-    """What makes this change of a sheet no level-up, if anything."""
-
-    def numbers(sheet: Sheet) -> dict[str, int]:
-        limits = asdict(sheet.thresholds) if sheet.thresholds else {}
-        return {
-            **{f"{name} threshold": limit for name, limit in limits.items()},
-            **{f"Experience {name}": bonus for name, bonus in sheet.experiences.items()},
-            **{trait: sheet.traits.get(trait, 0) for trait in TRAITS},
-            **{field: getattr(sheet, field) or 0 for field in (*SIZES, "proficiency")},
-        }
-
-    if new.level <= old.level:
-        return f"level would go from {old.level} to {new.level}"
-    after = numbers(new)
-    fallen = ((name, was) for name, was in numbers(old).items() if after[name] < was)
-    return next((f"{name} would go from {was} to {after[name]}" for name, was in fallen), "")
-
-
-def _took_away(table: Table, step: Step) -> bool:
-    match step.command, step.events:
-        case LevelUp(who), [events.SheetChanged(_, sheet), *_]:
-            return bool(_fall(table.characters[who].sheet, sheet))
-    return False
-
-
-LEVELS_ONLY_RAISE = Fix(2, "a level-up may no longer lower anything", _took_away)
-
-
-def _filled(sheet: Sheet, command: Any) -> Sheet:
-    new = characters.filled(sheet, command, *SIZES, "calling", "spellcast")
+def _changed_sheet(sheet: Sheet, command: Any) -> Sheet:
+    """Apply the options of `add`, `set` or `level-up`, whose numbers must all be absolute."""
+    new = characters.filled(sheet, command, *NUMBER_FIELDS, "calling", "spellcast")
     if command.proficiency:
         new = replace(new, advanced=command.proficiency - new.tier)
     experiences = characters.merged(sheet.experiences, command.experiences, "Experience")
@@ -218,20 +171,102 @@ def _filled(sheet: Sheet, command: Any) -> Sheet:
         raise Refusal(
             "an unarmored character's thresholds follow their level.", "Give one or the other."
         )
-    unarmored = command.unarmored or (sheet.unarmored and not command.thresholds)
-    thresholds, rise = sheet.thresholds, new.level - sheet.level
-    if unarmored:
-        thresholds = Thresholds(new.level, 2 * new.level)
+
+    is_unarmored = command.unarmored or (sheet.unarmored and not command.thresholds)
+    thresholds = sheet.thresholds
+    if is_unarmored:
+        thresholds = unarmored_thresholds(new.level)
     elif command.thresholds:
         thresholds = thresholds_from(command.thresholds)
     elif thresholds:
-        thresholds = Thresholds(
-            max(1, thresholds.major + rise), max(1, (thresholds.severe or 0) + rise)
-        )
-    traits = sheet.traits | command.traits
+        # Both thresholds move with the level.
+        levels = new.level - sheet.level
+        major = max(1, thresholds.major + levels)
+        severe = max(1, (thresholds.severe or 0) + levels)
+        thresholds = Thresholds(major, severe)
     return replace(
-        new, thresholds=thresholds, unarmored=unarmored, traits=traits, experiences=experiences
+        new,
+        thresholds=thresholds,
+        unarmored=is_unarmored,
+        traits=sheet.traits | command.traits,
+        experiences=experiences,
     )
+
+
+@admits(LevelUp)
+def check_level_up(table: Table, command: LevelUp, typed: bool) -> None:
+    """Refuse `agility=+3`, which could be a rise of 3 or the way that a sheet writes a 3.
+
+    An advancement raises a trait or an Experience by 1, so only +1 is surely a rise.
+    """
+    refuse_a_change_of_class(table, command, typed)
+    sheet = table.characters[command.who].sheet
+    for current, given in (
+        (sheet.traits, command.traits),
+        (sheet.experiences, command.experiences),
+    ):
+        for name, change in given.items():
+            now = current.get(same_as(name, current) or name, 0)
+            if isinstance(change, RelativeNumber) and change.by != 1 and now:
+                raise Refusal(
+                    f"{name}={change.by:+} could mean {change.by} or {now + change.by}, "
+                    f"since it is {now:+} now.",
+                    "Give the new value without a sign, or +1 for a rise of one.",
+                )
+
+
+@decides(LevelUp)
+def level_up(turn: Turn[Table], command: LevelUp) -> Events:
+    """Change a sheet as `set` does, but raise its level, and let no number fall."""
+    who = command.who
+    old = require_living(turn.table, who).sheet
+    if old.level == TOP_LEVEL:
+        raise Refusal(f"{who} is at level {old.level}, the highest.", Suggest(Set, who=who))
+    command = replace(command, level=command.level or old.level + 1)
+
+    # A new tier raises Proficiency by itself, and `--proficiency +1` comes on top of that.
+    without_proficiency = relative_numbers.as_values(replace(command, proficiency=None), old)
+    base_proficiency = _changed_sheet(old, without_proficiency).proficiency
+    command = relative_numbers.as_values(command, old, proficiency=base_proficiency)
+
+    if loss := _describe_loss(old, _changed_sheet(old, command)):
+        raise Refusal(
+            f"a level-up takes nothing away, and {who}'s {loss}.",
+            "A rise has a sign, as in +1.",
+            Suggest(Set, "To lower a number", who=who),
+        )
+    yield from set_sheet(turn, command)
+
+
+def _describe_loss(old: Sheet, new: Sheet) -> str:
+    """Say why this change is not a level-up, as in "hp would go from 6 to 1", or return ""."""
+    if new.level <= old.level:
+        return f"level would go from {old.level} to {new.level}"
+    after = _numbers_by_label(new)
+    for label, before in _numbers_by_label(old).items():
+        if after[label] < before:
+            return f"{label} would go from {before} to {after[label]}"
+    return ""
+
+
+def _numbers_by_label(sheet: Sheet) -> dict[str, int]:
+    thresholds = asdict(sheet.thresholds) if sheet.thresholds else {}
+    return {
+        **{f"{name} threshold": threshold for name, threshold in thresholds.items()},
+        **{f"Experience {name}": bonus for name, bonus in sheet.experiences.items()},
+        **{trait: sheet.traits.get(trait, 0) for trait in TRAITS},
+        **{field: getattr(sheet, field) or 0 for field in (*NUMBER_FIELDS, "proficiency")},
+    }
+
+
+def _level_up_lowered_a_number(table: Table, step: Step) -> bool:
+    match step.command, step.events:
+        case LevelUp(who), [events.SheetChanged(sheet=new_sheet), *_]:
+            return bool(_describe_loss(table.characters[who].sheet, new_sheet))
+    return False
+
+
+LEVEL_UPS_ONLY_RAISE = Fix(2, "a level-up may no longer lower anything", _level_up_lowered_a_number)
 
 
 @decides(RemoveExperience)
@@ -241,4 +276,4 @@ def remove_experience(turn: Turn[Table], command: RemoveExperience) -> Events:
 
 @decides(Away)
 def away(turn: Turn[Table], command: Away) -> Events:
-    yield presence.leave(present(turn.table, command.who))
+    yield presence.leave(require_present(turn.table, command.who))

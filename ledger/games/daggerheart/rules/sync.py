@@ -1,4 +1,7 @@
-"""The GM's word, for when paper and ledger differ. No rule stands in its way."""
+"""The `sync` command, with which the GM sets any current value to match the paper sheets.
+
+No rule of the game applies. Each value only has to be within its limits.
+"""
 
 from typing import Any, get_args
 
@@ -7,72 +10,103 @@ from ledger.games.daggerheart.commands import Sync
 from ledger.games.daggerheart.events.adversaries import FoeSynced
 from ledger.games.daggerheart.events.sheet import CharacterSynced, TableSynced
 from ledger.games.daggerheart.rules import adversaries
-from ledger.games.daggerheart.rules.guards import numbers
+from ledger.games.daggerheart.rules.guards import require_numbers
 from ledger.games.daggerheart.state import MOST_FEAR, MOST_GOLD, MOST_SHORT_RESTS, Table
-from ledger.kit import Events, Refusal, Suggest, Turn, decides, limits, match, sync
+from ledger.kit import Events, Refusal, Slots, Suggest, Turn, decides, limits, match, sync
 
-SHEET = ("hp", "stress", "armor", "hope", "scars", "gold", "state")
+# The values that every character has. Their own features and counts can be set too.
+CHARACTER_VALUES = ("hp", "stress", "armor", "hope", "scars", "gold", "state")
 
 
 def values(table: Table, who: str | None) -> tuple[str, ...]:
-    """What can be synced."""
+    """Return what can be set for a character, for an adversary or, with no name, for the table."""
     if who in table.characters:
-        return (*SHEET, *table.characters[who].features, *table.characters[who].counts)
+        character = table.characters[who]
+        return (*CHARACTER_VALUES, *character.features, *character.counts)
     return ("hp", "stress") if who else ("fear", "short-rests")
 
 
 @decides(Sync)
 def sync_values(turn: Turn[Table], command: Sync) -> Events:
-    table, said = turn.table, command.values
-    if not said:
+    if not command.values:
         raise Refusal(
             "no value was given.",
             Suggest(Sync, who=..., values={"hope": ...}),
             Suggest(Sync, values={"fear": ...}),
         )
     if command.who is None:
-        rests = _number(said, "short-rests", len(table.short_rests), MOST_SHORT_RESTS)
-        short_rests = (*table.short_rests, *[turn.number] * rests)[:rests]
-        yield TableSynced(said, _number(said, "fear", table.fear, MOST_FEAR), short_rests)
-    elif command.who in table.foes:
-        yield FoeSynced(command.who, said)
-        for track in sorted(said, reverse=True):
-            slots = getattr(numbers(table, command.who), track)
-            change = _number(said, track, slots.marked, slots.max) - slots.marked
-            rule = adversaries.mark if change > 0 else adversaries.clear
-            if change:
-                yield from rule(turn, command.who, track, abs(change))
+        yield _sync_table(turn, command.values)
+    elif command.who in turn.table.foes:
+        yield from _sync_adversary(turn, command.who, command.values)
     else:
-        yield _character(table.characters[command.who], said)
+        yield _sync_character(turn.table.characters[command.who], command.values)
 
 
-def _character(old: Character, said: dict[str, str]) -> CharacterSynced:
-    hp, stress, armor = (_number(said, track, *_extent(old, track)) for track in SHEET[:3])
-    scars = _number(said, "scars", len(old.scars), HOPE_SLOTS)
-    state: Any = old.state
-    if "state" in said:
-        state = match(said["state"], get_args(Life), "state")
-        said = said | {"state": state}
-    elif state in ("dying", "unconscious") and hp < old.hp:
+def _sync_table(turn: Turn[Table], given: dict[str, str]) -> TableSynced:
+    table = turn.table
+    rest_count = _read(given, "short-rests", len(table.short_rests), MOST_SHORT_RESTS)
+    # Each short rest is kept as the number of its entry. An added one gets this entry's number.
+    short_rests = _resized(table.short_rests, rest_count, turn.number)
+    return TableSynced(given, _read(given, "fear", table.fear, MOST_FEAR), short_rests)
+
+
+def _sync_adversary(turn: Turn[Table], who: str, given: dict[str, str]) -> Events:
+    """Mark or clear the difference, so that the adversary is defeated or revived as usual."""
+    yield FoeSynced(who, given)
+    # Stress goes before HP, because a defeated adversary cannot mark Stress.
+    for track in sorted(given, reverse=True):
+        slots = getattr(require_numbers(turn.table, who), track)
+        change = _read_marks(given, track, slots) - slots.marked
+        if change > 0:
+            yield from adversaries.mark(turn, who, track, change)
+        elif change < 0:
+            yield from adversaries.clear(turn, who, track, -change)
+
+
+def _sync_character(character: Character, given: dict[str, str]) -> CharacterSynced:
+    hp = _read_marks(given, "hp", character.slots("hp"))
+    stress = _read_marks(given, "stress", character.slots("stress"))
+    armor = _read_marks(given, "armor", character.slots("armor"))
+    scar_count = _read(given, "scars", len(character.scars), HOPE_SLOTS)
+    hope_slots = HOPE_SLOTS - scar_count
+
+    state: Any = character.state
+    if "state" in given:
+        state = match(given["state"], get_args(Life), "state")
+        given = given | {"state": state}
+    elif state in ("dying", "unconscious") and hp < character.hp:
         state = "active"
-    own = [name for name in said if name not in SHEET]
+
+    features = character.features
+    own_names = [name for name in given if name not in CHARACTER_VALUES]
     return CharacterSynced(
-        old.name,
-        said,
-        (hp, stress, armor),
-        _number(said, "hope", min(old.hope, HOPE_SLOTS - scars), HOPE_SLOTS - scars),
-        _number(said, "gold", old.gold, MOST_GOLD),
-        (*old.scars, *[""] * scars)[:scars],
-        state,
-        {n: _number(said, n, 0, old.features[n].uses) for n in own if n in old.features},
-        {n: _number(said, n, 0, limits.NUMBER) for n in own if n not in old.features},
+        who=character.name,
+        said=given,
+        marked=(hp, stress, armor),
+        hope=_read(given, "hope", min(character.hope, hope_slots), hope_slots),
+        gold=_read(given, "gold", character.gold, MOST_GOLD),
+        scars=_resized(character.scars, scar_count, ""),
+        state=state,
+        uses={
+            name: _read(given, name, 0, features[name].uses)
+            for name in own_names
+            if name in features
+        },
+        counts={
+            name: _read(given, name, 0, limits.NUMBER) for name in own_names if name not in features
+        },
     )
 
 
-def _extent(character: Character, track: str) -> tuple[int, int]:
-    slots = character.slots(track)
-    return slots.marked, slots.max
+def _read(given: dict[str, str], name: str, current: int, maximum: int) -> int:
+    """Parse the number that was given for a name, or return `current` if none was."""
+    return sync.UpTo(maximum).read(name, given.get(name, str(current)))
 
 
-def _number(said: dict[str, str], name: str, current: int, most: int) -> int:
-    return sync.UpTo(most).read(name, said.get(name, str(current)))
+def _read_marks(given: dict[str, str], track: str, slots: Slots) -> int:
+    return _read(given, track, slots.marked, slots.max)
+
+
+def _resized(items: tuple[Any, ...], size: int, filler: Any) -> tuple[Any, ...]:
+    """Return the items cut down to `size`, or padded up to it with `filler`."""
+    return tuple(items[index] if index < len(items) else filler for index in range(size))

@@ -1,8 +1,10 @@
-"""What a character attacks with, and all that adds to it."""
+"""Works out what a character attacks with, and every bonus to its attack and damage rolls."""
 
 from typing import NamedTuple
 
-from ledger.games.daggerheart.rules.guards import require_in_reach
+from ledger.games.daggerheart.character import Character
+from ledger.games.daggerheart.rules.companions import companions_of
+from ledger.games.daggerheart.rules.guards import require_targetable
 from ledger.games.daggerheart.stat_blocks import (
     PHYSICAL,
     SPELL,
@@ -15,46 +17,69 @@ from ledger.games.daggerheart.stat_blocks import (
 from ledger.games.daggerheart.state import Table
 
 
-class Arms(NamedTuple):
+class WieldedWeapon(NamedTuple):
+    """A weapon, spell or companion, with its wielder's Proficiency and bonuses worked in."""
+
     name: str
     trait: str
-    attack: tuple[tuple[str, int], ...]
-    damage: tuple[tuple[str, str], ...]  # nothing, if it is not known
+    attack: tuple[tuple[str, int], ...]  # each bonus to the attack roll, after its source
+    damage: tuple[tuple[str, str], ...]  # the dice and then each bonus; empty if they are unknown
     types: tuple[DamageType, ...]
 
 
 def choices(table: Table, who: str | None) -> list[str]:
+    """Return the names of everything that a character can attack with."""
     if who not in table.characters:
         return []
     character = table.characters[who]
-    companions = (name for name, each in table.companions.items() if each.owner == who)
-    return [*character.weapons, *companions, *character.loadout, SPELL, UNARMED]
+    return [*character.weapons, *companions_of(table, who), *character.loadout, SPELL, UNARMED]
 
 
-def wielded(table: Table, who: str, name: str | None, damage: str = "") -> Arms:
-    """By default the primary weapon. `damage` takes the place of its own."""
+def wielded(table: Table, who: str, name: str | None, damage: str = "") -> WieldedWeapon:
+    """Return the named weapon or else the character's usual one. `damage` replaces its own dice."""
     character = table.characters[who]
-    by_place = sorted(character.weapons, key=lambda each: character.weapons[each].secondary)
-    name = name or next(iter(by_place), UNARMED)
-    if name in character.weapons:
-        weapon = character.weapons[name]
-    elif name in table.companions:
-        require_in_reach(table, name)
-        weapon = Weapon(SPELLCAST, table.companions[name].damage, table.companions[name].types)
-    elif name == UNARMED:
-        weapon = Weapon(max("strength", "finesse", key=character.trait), "d4", PHYSICAL)
-    else:
-        weapon = Weapon(SPELLCAST, "", ("magic",))
+    name = name or _usual_weapon(character)
+    weapon = _as_weapon(table, character, name)
     is_primary = name in character.weapons and not weapon.secondary
-    attack, extra = [], []
+
+    attack_bonuses = []
+    damage_bonuses = []
     for source, bonuses in character.sources:
-        other = character.weapons.get(source)
-        if bonuses.attack and (other is None or other is weapon):
-            attack.append((source, bonuses.attack))
-        # A secondary weapon's bonus is to the primary's damage.
-        if bonuses.damage and (other is None or is_primary):
-            extra.append((source, f"{bonuses.damage:+}"))
+        is_from_a_weapon = source in character.weapons
+        # A weapon's bonus to attack is only for its own attacks.
+        if bonuses.attack and (not is_from_a_weapon or source == name):
+            attack_bonuses.append((source, bonuses.attack))
+        # A weapon's bonus to damage, as a secondary weapon has, is only for the primary weapon.
+        if bonuses.damage and (not is_from_a_weapon or is_primary):
+            damage_bonuses.append((source, f"{bonuses.damage:+}"))
+
     proficiency = character.proficiency
     dice = scaled(damage, proficiency) if damage else weapon.dice(proficiency, rolled=True)
-    types = weapon.types[:1] if weapon.either else weapon.types
-    return Arms(name, weapon.trait, tuple(attack), ((name, dice), *extra) if dice else (), types)
+    return WieldedWeapon(
+        name=name,
+        trait=weapon.trait,
+        attack=tuple(attack_bonuses),
+        damage=((name, dice), *damage_bonuses) if dice else (),
+        # A weapon that deals either type of damage deals the first, unless the attack says.
+        types=weapon.types[:1] if weapon.either else weapon.types,
+    )
+
+
+def _usual_weapon(character: Character) -> str:
+    """Return the name of the primary weapon, or else of the secondary, or else "Unarmed"."""
+    weapons = character.weapons
+    return min(weapons, key=lambda name: weapons[name].secondary, default=UNARMED)
+
+
+def _as_weapon(table: Table, character: Character, name: str) -> Weapon:
+    """Return an equipped weapon, or a weapon that stands for a companion, fists or a spell."""
+    if name in character.weapons:
+        return character.weapons[name]
+    if name in table.companions:
+        require_targetable(table, name)
+        companion = table.companions[name]
+        return Weapon(SPELLCAST, companion.damage, companion.types)
+    if name == UNARMED:
+        return Weapon(max("strength", "finesse", key=character.trait), "d4", PHYSICAL)
+    # The sheet does not hold the damage of a spell or a domain card.
+    return Weapon(SPELLCAST, "", ("magic",))

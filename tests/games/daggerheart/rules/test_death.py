@@ -57,7 +57,7 @@ def test_risking_it_all_with_hope_leaves_the_die_to_divide(bram_dying):
 @pytest.mark.parametrize(
     ("past", "line", "cause"),
     [
-        ((), "death mira avoid", "owes no death move"),
+        ((), "death mira avoid", "has no death move to make"),
         (("mark mira hp 6",), "retire mira", "death move first"),
         (("mark mira hp 6",), "rest short", "Mira"),
         ((), "resurrect mira", "not dead"),

@@ -24,9 +24,9 @@ def test_owed_damage_blocks_nothing(fight):
         ["damage ogre 3"],
     ],
 )
-def test_owed_damage_lapses(fight, lines):
+def test_a_waiting_hit_lapses(fight, lines):
     assert fight.given(HIT, *lines)["damage_owed"] == {}
-    assert "owed" in fight.refusal("damage")
+    assert "no hit is waiting for damage" in fight.refusal("damage")
 
 
 def test_an_amount_settles_only_what_was_owed_to_its_target(fight):
@@ -113,7 +113,7 @@ def test_a_fallen_attackers_hit_still_waits_and_can_be_dropped(fight):
     assert "ledger drop --by Ogre" in fight.given(OGRE_HITS_MIRA).when("mark ogre hp 8").answer
     assert "Ogre's hit on Mira is dropped" in fight.when("drop").told
     assert (fight["damage_owed"], marked(fight, "Mira")) == ({}, [0])
-    assert "no damage is owed" in fight.refusal("drop")
+    assert "no hit is waiting for damage" in fight.refusal("drop")
 
 
 def test_a_hit_is_dropped_for_one_of_its_targets(fight):
