@@ -1,12 +1,13 @@
-"""One entry, in the game's own words."""
+"""Tells one entry in the game's own words, as a headline, further lines and flags."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import UNSET, UnsetType
 
 from ledger.campaign import History
 from ledger.core import commands
 from ledger.core.entry import Entry, Step
+from ledger.core.event_hooks import HasPlural, SecretDetail
 from ledger.core.refusals import Damaged
 from ledger.core.text import listed, numbered, shortened
 from ledger.core.vocabulary import Event, Value, Voice, tag_of
@@ -14,18 +15,20 @@ from ledger.mechanics.imported import ImportRoll
 from ledger.mechanics.notes import Noted
 from ledger.mechanics.turn import Reroll
 
+# An undo of more entries than this gives only their numbers, and not what each one was.
 MOST_GISTS = 5
+LONGEST_GIST = 120
 
 
 class Told(Value, omit_defaults=False):
-    """`flags` say how the entry stands: secret, disputed, corrected, a second try."""
+    """An entry in words."""
 
     entry: int
-    kind: str
+    kind: str  # the tag of its command
     headline: str
     lines: tuple[str, ...] = ()
     note: str = ""
-    flags: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()  # short labels, such as "secret" or "real dice"
     milestone: bool = False
     written: str | UnsetType = UNSET  # for a `note`, its text without the word "Note"
 
@@ -35,73 +38,127 @@ class Told(Value, omit_defaults=False):
 
 
 def tell(history: History, entry: Entry, step: Step | None = None, *, quote: bool = False) -> Told:
-    """Tell an entry, or a later version of its step. To `quote` is to say what an undo was of."""
+    """Tell an entry or, if `step` is given, the version of it that a correction made.
+
+    With `quote`, an entry that acts on earlier ones, such as an undo, also says what they were.
+    """
     step = history.disclosed(step or entry)
     command = step.full_command
-    events = sorted(step.full_events, key=lambda event: event.voice())
-    headline = (
-        _bookkeeping(history, entry, quote) if isinstance(command, commands.Bookkeeping) else ""
-    )
+    headline = ""
     if isinstance(command, commands.Secret):
         headline = "The GM rolls in secret." if command.rolled else "The GM records a secret."
+    elif isinstance(command, commands.Bookkeeping):
+        headline = _bookkeeping_headline(history, entry, quote)
+
     try:
-        told = said_once(
-            event
-            for event in events
-            if event.voice() != Voice.QUIET or (not headline and _leads(event, events[0]))
-        )
+        events = events_to_tell(step)
+        lines = said_once(_without_quiet_events(events, needs_headline=not headline))
     except LookupError:
         raise Damaged(entry.n, "has events that the game could not have made") from None
-    if not headline and told:
-        headline = told.pop(0)
-    told += command.remarks()
-    milestone = any(event.milestone for event in events)
-    flags = (*_secrecy(history, step), *_flags(history, entry, step))
-    written = events[0].text if events and isinstance(events[0], Noted) else UNSET
+    if lines and not headline:
+        headline = lines.pop(0)
     return Told(
-        step.n, tag_of(command), headline, tuple(told), step.full_note, flags, milestone, written
+        entry=step.n,
+        kind=tag_of(command),
+        headline=headline,
+        lines=(*lines, *command.remarks()),
+        note=step.full_note,
+        flags=(*_secrecy_flags(history, step), *_fairness_flags(history, entry, step)),
+        milestone=any(event.milestone for event in step.full_events),
+        written=events[0].text if events and isinstance(events[0], Noted) else UNSET,
     )
 
 
-def _leads(event: Event, first: Event) -> bool:
-    """Whether a quiet event is the headline: the first, or the same for another target."""
-    if first.voice() != Voice.QUIET or type(event) is not type(first):
+def events_to_tell(step: Step) -> list[Event]:
+    """Return a step's events as its reader should be told them, the most prominent first.
+
+    If the step has its hidden part, each `SecretDetail` is combined with the public event that it
+    belongs to, so that one result is told in one sentence. The result is only for telling.
+    """
+    events = list(step.events)
+    if step.hidden:
+        for secret in step.hidden.events:
+            if isinstance(secret, SecretDetail):
+                _add_secret_detail(events, secret, step.events)
+            else:
+                events.append(secret)
+    return sorted(events, key=lambda event: event.voice())
+
+
+def _add_secret_detail(
+    events: list[Event], secret: SecretDetail, public_events: Sequence[Event]
+) -> None:
+    """Add a detail to `events`, a list that starts with the public events in their order."""
+    for index, public in enumerate(public_events):
+        is_combined_already = events[index] is not public
+        if not is_combined_already and (combined := secret.combined_with(public)):
+            events[index] = combined
+            return
+    events.append(secret.told_alone())
+
+
+def _without_quiet_events(events: Sequence[Event], needs_headline: bool) -> Iterator[Event]:
+    """Leave out the quiet events, but for any that are needed to make the headline."""
+    for event in events:
+        if event.voice() != Voice.QUIET or (needs_headline and _is_headline(event, events[0])):
+            yield event
+
+
+def _is_headline(quiet: Event, first: Event) -> bool:
+    """Return whether a quiet event is the step's first, or is the same thing for another target."""
+    if first.voice() != Voice.QUIET or type(quiet) is not type(first):
         return False
-    return event is first or getattr(event, "who", "") != getattr(first, "who", "")
+    return quiet is first or _who(quiet) != _who(first)
+
+
+def _who(event: Event) -> str:
+    return getattr(event, "who", "")
 
 
 def said_once(events: Iterable[Event]) -> list[str]:
-    """The events' words. Sentences that differ only in whom they start with become one."""
-    found: list[tuple[list[str], str]] = []
-    subjects: dict[str, list[str]] = {}
-    for who, text in ((getattr(e, "who", ""), text) for e in events if (text := e.tell())):
-        rest = text.removeprefix(f"{who} ") if who else text
-        if rest == text or who in subjects.get(rest, ()):
-            found.append(([], text))
-        elif rest in subjects:
-            subjects[rest].append(who)
-        else:
-            found.append((subjects.setdefault(rest, [who]), rest))
-    return [
-        f"{'Each of ' * (len(names) > 1)}{listed(names)} {rest}" if names else rest
-        for names, rest in found
-    ]
+    """Return the events' sentences, with one sentence for the same thing happening to several."""
+    # Each group has an event, its sentence, and the names of everyone to whom the same happened.
+    groups: list[tuple[Event, str, list[str]]] = []
+    names_by_predicate: dict[str, list[str]] = {}
+    for event in events:
+        sentence = event.tell()
+        if not sentence:
+            continue
+        who = _who(event)
+        names = [who]
+        if who and sentence.startswith(f"{who} "):
+            # Two events count as the same if their sentences are equal after the name.
+            same_names = names_by_predicate.setdefault(sentence.removeprefix(who), names)
+            if who not in same_names:
+                same_names.append(who)
+                continue
+        groups.append((event, sentence, names))
+    return [_tell_group(event, sentence, names) for event, sentence, names in groups]
 
 
-def _secrecy(history: History, step: Step) -> tuple[str, ...]:
+def _tell_group(event: Event, sentence: str, names: Sequence[str]) -> str:
+    if len(names) == 1:
+        return sentence
+    plural = event.tell_of_several(listed(names)) if isinstance(event, HasPlural) else ""
+    return plural or f"{sentence} The same goes for {listed(names[1:])}."
+
+
+def _secrecy_flags(history: History, step: Step) -> list[str]:
     if step.hidden is None:
-        return ()
+        return []
     if reveal := history.reveal_of(step):
-        kept = step.hidden.note and not history.as_public(step).full_note
-        return f"secret until #{reveal.n}", *(["its note is still secret"] if kept else [])
+        flags = [f"secret until #{reveal.n}"]
+        if step.hidden.note and not history.as_public(step).full_note:
+            flags.append("its note is still secret")
+        return flags
     if isinstance(step.command, commands.Secret):
-        return ("secret",)
-    # Every blow at an adversary has hidden results. Only hidden words are worth a flag.
-    return ("partly secret",) if step.is_discreet else ()
+        return ["secret"]
+    # Every attack on an adversary has hidden results, so only hidden input is worth a flag.
+    return ["partly secret"] if step.is_discreet else []
 
 
 def second_try(entry: Entry) -> str:
-    """The flag for a roll that was made in the place of one that was taken back, or ""."""
+    """Return the flag for a roll that was made in place of one that was taken back, or ""."""
     if entry.repeats:
         return f"second try: #{entry.repeats} was taken back"
     if entry.carried and entry.carried.again:
@@ -109,51 +166,53 @@ def second_try(entry: Entry) -> str:
     return ""
 
 
-def _flags(history: History, entry: Entry, step: Step) -> list[str]:
-    flags = [second_try(entry)] if history.is_fresh_chance(entry) else []
+def _fairness_flags(history: History, entry: Entry, step: Step) -> list[str]:
+    """Return a flag for each thing that a player who doubts the result would want to know."""
+    flags = []
+    if history.is_fresh_chance(entry):
+        flags.append(second_try(entry))
     if entry.approves:
         asker = getattr(history.entry(entry.approves).command, "who", "") or "a player"
         flags.append(f"asked for by {asker} in #{entry.approves}, and approved")
-    if (entry.seat or entry.approves) and any(die.origin == "typed" for die in step.dice):
+    is_a_players = entry.seat or entry.approves
+    if is_a_players and any(die.origin == "typed" for die in step.dice):
         flags.append("real dice")
     if step.forgiven:
         flags.append("a cost or a die forgiven")
     return flags
 
 
-def with_gists(history: History, entry: Entry, numbers: Sequence[int]) -> str:
-    """Name the earlier entries that this one acts on, as in "#41 (Mira marks 1 Stress)"."""
-    if len(numbers) > MOST_GISTS:
-        return numbered(numbers)
-    return listed(f"#{number} ({_gist(history, entry, number)})" for number in numbers)
+def _bookkeeping_headline(history: History, entry: Entry, quote: bool) -> str:
+    """Return the headline of a command that is about the log, and so has no events to tell."""
 
-
-def _bookkeeping(history: History, entry: Entry, quote: bool) -> str:
-    def named(*numbers: int) -> str:
+    def refer_to(*numbers: int) -> str:
         return with_gists(history, entry, numbers) if quote else numbered(numbers)
 
+    author = entry.by[:1].upper() + entry.by[1:]
     match entry.command:
         case commands.Undo():
-            return f"Undid {named(*entry.moved)}."
+            return f"Undid {refer_to(*entry.moved)}."
         case commands.Redo():
-            return f"Redid {named(*entry.moved)}."
-        case commands.Rewind(to):
-            return f"Rewound to just after {named(to)}."
+            return f"Redid {refer_to(*entry.moved)}."
+        case commands.Rewind(number):
+            return f"Rewound to just after {refer_to(number)}."
         case commands.Strike(number) if entry.seat:
-            return f"{entry.by[:1].upper()}{entry.by[1:]} takes back {named(number)}."
-        case commands.Ruling(number, drop):
+            return f"{author} takes back {refer_to(number)}."
+        case commands.Ruling(number, dropped):
             verb = "Struck" if isinstance(entry.command, commands.Strike) else "Corrected"
-            return f"{verb} {named(number)}{f', and dropped {named(*drop)}' if drop else ''}."
+            if dropped:
+                return f"{verb} {refer_to(number)}, and dropped {refer_to(*dropped)}."
+            return f"{verb} {refer_to(number)}."
         case commands.Dispute(number, reason, who):
             return f"{who or 'Someone'} disputes #{number}: {reason}"
         case commands.Uphold(number):
-            return f"Upheld {named(number)}: it stands."
+            return f"Upheld {refer_to(number)}: it stands."
         case commands.Request(line, who):
             return f"{who or 'A player'} asks the GM for: {line}"
         case commands.Decline(number) if entry.seat:
-            return f"{entry.by[:1].upper()}{entry.by[1:]} no longer asks for #{number}."
+            return f"{author} no longer asks for #{number}."
         case commands.Decline(number):
-            return f"The GM declines {named(number or 0)}."
+            return f"The GM declines {refer_to(number or 0)}."
         case commands.Cut(phrase, who):
             return f'{who or "Someone"} cuts the sealed dice with "{phrase}".'
         case commands.Merge(source, parted):
@@ -161,38 +220,50 @@ def _bookkeeping(history: History, entry: Entry, quote: bool) -> str:
         case commands.Reseal():
             return "The seal on the dice is abandoned for a fresh one."
         case commands.Reveal(number):
-            return f"Revealed {named(number)}."
+            return f"Revealed {refer_to(number)}."
         case Reroll():
-            return _reroll(history, entry)
+            return _reroll_headline(history, entry, entry.command)
     return ""
 
 
-def _reroll(history: History, entry: Entry) -> str:
-    dropped = f" That rules out {numbered(entry.struck)}." if entry.struck else ""
+def _reroll_headline(history: History, entry: Entry, reroll: Reroll) -> str:
     if not entry.revised:
         return "A reroll."
     number = entry.revised[0].n
-    if isinstance(entry.command, Reroll) and (headline := entry.command.headline(number)):
-        return headline + dropped
-    old = history.standing(number, history.entry(entry.n - 1)).step
-    was = {die.role: die.face for die in old.dice} if old else {}
-    faces = listed(f"{die.role} {was.get(die.role)} → {die.face}" for die in entry.dice)
-    return f"Rerolled #{number}: {faces}.{dropped}"
+    headline = reroll.headline(number)
+    if not headline:
+        old_step = history.standing(number, history.entry(entry.n - 1)).step
+        old_faces = {die.role: die.face for die in old_step.dice} if old_step else {}
+        changes = listed(f"{die.role} {old_faces.get(die.role)} → {die.face}" for die in entry.dice)
+        headline = f"Rerolled #{number}: {changes}."
+    if entry.struck:
+        headline += f" That rules out {numbered(entry.struck)}."
+    return headline
+
+
+def with_gists(history: History, entry: Entry, numbers: Sequence[int]) -> str:
+    """Name the earlier entries that an entry acts on, as in "#41 (Mira marks 1 Stress)"."""
+    if len(numbers) > MOST_GISTS:
+        return numbered(numbers)
+    return listed(f"#{number} ({_gist(history, entry, number)})" for number in numbers)
 
 
 def _gist(history: History, entry: Entry, number: int) -> str:
-    """What an earlier entry was, in a few words."""
+    """Say in a few words what the earlier entry `number` was, when `entry` acted on it."""
     earlier = history.entry(number)
     if isinstance(earlier.command, commands.Merge):
         return f"the merge of {earlier.command.source}"
-    if number + 1 < entry.n and history.entry(number + 1).joined and not earlier.joined:
+
+    # An import is a batch of joined entries. An undo takes all of them, and a ruling only one.
+    begins_a_batch = (
+        number + 1 < entry.n and history.entry(number + 1).joined and not earlier.joined
+    )
+    if begins_a_batch and not isinstance(entry.command, commands.Ruling | commands.OnRecord):
         command = earlier.full_command
-        if not isinstance(entry.command, commands.Ruling | commands.OnRecord):
-            return (
-                f"the import of {command.file}" if isinstance(command, ImportRoll) else "an import"
-            )
-    # A rewind or a redo names the version that it brings back.
-    returns = isinstance(entry.command, commands.Rewind | commands.Redo)
-    step = history.standing(number, history.entry(entry.base if returns else entry.n - 1)).step
-    step = history.withdrawn.step(step or earlier)
-    return shortened(tell(history, earlier, step).headline.removesuffix("."), 120)
+        return f"the import of {command.file}" if isinstance(command, ImportRoll) else "an import"
+
+    # A rewind or a redo names the version that it brings back. Others name the one they found.
+    brings_back = isinstance(entry.command, commands.Rewind | commands.Redo)
+    as_of = history.entry(entry.base if brings_back else entry.n - 1)
+    step = history.withdrawn.step(history.standing(number, as_of).step or earlier)
+    return shortened(tell(history, earlier, step).headline.removesuffix("."), LONGEST_GIST)

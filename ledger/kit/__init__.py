@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from ledger.core import commands as ledger_commands
-from ledger.core import hooks, limits
+from ledger.core import event_hooks, hooks, limits
 from ledger.core.entry import Die, Sides, Step
 from ledger.core.hints import Advice, Give, Omit, Suggest, Terminal
 from ledger.core.hooks import Counterparts
@@ -139,6 +139,6 @@ __all__ = [  # noqa: RUF022 (grouped by topic)
     "characters", "countdowns", "countdown_events", "downtime", "equipment", "ledger_commands",
     "presence", "sessions", "settings", "sync", "tracks",
     # Modules of helpers
-    "dice_sources", "hooks", "limits", "names", "notation", "panels", "parsing", "parties",
-    "playing_cards", "relative_numbers", "replacing", "tables", "targets",
+    "dice_sources", "event_hooks", "hooks", "limits", "names", "notation", "panels", "parsing",
+    "parties", "playing_cards", "relative_numbers", "replacing", "tables", "targets",
 ]  # fmt: skip

@@ -24,7 +24,7 @@ from ledger.kit.split import split
 from ledger.mechanics.library import LIBRARY, Library
 from projections.answer import step_details
 from projections.countdowns import clocks
-from projections.narration import said_once
+from projections.narration import events_to_tell, said_once
 from tests.support.driver import Driver
 
 
@@ -108,7 +108,7 @@ class Story:
 
     def _describe(self, before):
         """Put every step into words, so that a crash in doing so fails the test that caused it."""
-        events = sorted(self.step.full_events, key=lambda event: event.voice())
+        events = events_to_tell(self.step)
         # As in an answer, quiet events are left out unless they are of the kind that comes first.
         spoken = [
             event

@@ -1,0 +1,45 @@
+"""Optional base classes for events whose sentences combine with those of other events.
+
+They change only how a step is told. projections/narration.py calls them.
+"""
+
+from typing import ClassVar
+
+from msgspec.structs import asdict
+
+from ledger.core.vocabulary import Event
+
+
+class SecretDetail(Event):
+    """A secret event that a reader who can see it should get in one sentence with a public one.
+
+    Both methods return an event that is only told, and never stored or applied.
+    """
+
+    def combined_with(self, public: Event) -> Event | None:
+        """Return an event that tells both, or None if this is not a detail of that public event."""
+        return None
+
+    def told_alone(self) -> Event:
+        """Return the event to tell when this is a detail of none of its step's public events."""
+        return self
+
+
+class Retelling(Event):
+    """A finished sentence, for `combined_with` to return when no existing event can say it."""
+
+    sentence: str
+
+    def tell(self) -> str:
+        return self.sentence
+
+
+class HasPlural(Event):
+    """An event with a `who`, and a sentence for when the same thing happens to several at once."""
+
+    # Like `says`, but {who} stands for all of their names, as in "{who} are defeated."
+    says_of_several: ClassVar[str] = ""
+
+    def tell_of_several(self, names: str) -> str:
+        """Return one sentence about all of these names, or "" for the ledger's general wording."""
+        return self.says_of_several.format_map(asdict(self) | {"who": names})
