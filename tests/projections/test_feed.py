@@ -20,4 +20,4 @@ def test_a_cost_that_is_the_headline_is_not_listed_again(table):
 
 def test_costs_that_share_one_headline_are_not_listed_again(table):
     item = newest_item(table.given("mark mira,bram stress"))
-    assert (item.told.text, item.effects) == ("Each of Mira and Bram marks 1 Stress.", ())
+    assert (item.told.text, item.effects) == ("Mira and Bram each mark 1 Stress.", ())

@@ -1,4 +1,4 @@
-"""Gear, bonuses and stat blocks in words, for both answers and the table."""
+"""Puts gear, bonuses, dice and stat blocks into words, for events' sentences and for the panel."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,6 +10,7 @@ from ledger.games.daggerheart.stat_blocks import PHYSICAL, Armor, Bonuses, Cost,
 from ledger.games.daggerheart.state import Numbers, Owing, Staged
 from ledger.kit import listed
 
+# The words that follow an effect or held dice, by the period after which they end.
 UNTIL = {
     "": "",
     "rest": " until a rest",
@@ -17,7 +18,7 @@ UNTIL = {
     "session": " until the session ends",
 }
 WITH_BONUSES = " (with gear and effects)"
-BONUSES = {
+BONUS_LABELS = {
     "evasion": "Evasion",
     "armor": "Armor Score",
     "major": "Major threshold",
@@ -26,97 +27,128 @@ BONUSES = {
     "damage": "damage",
     "proficiency": "Proficiency",
 }
+# An adversary has a Difficulty where a character has Evasion. One field holds a bonus to either.
+ADVERSARY_BONUS_LABELS = BONUS_LABELS | {"evasion": "Difficulty"}
 
 
-def bonuses(given: Bonuses) -> Iterator[str]:
-    yield from (
-        f"{n:+} {label}" for field, label in BONUSES.items() if (n := getattr(given, field))
-    )
-    yield from (f"{n:+} {trait.title()}" for trait, n in given.traits.items())
+def bonuses(amounts: Bonuses, *, on_adversary: bool = False) -> Iterator[str]:
+    """Yield a phrase for each bonus, such as "+1 Evasion"."""
+    labels = ADVERSARY_BONUS_LABELS if on_adversary else BONUS_LABELS
+    for field, label in labels.items():
+        if amount := getattr(amounts, field):
+            yield f"{amount:+} {label}"
+    for trait, amount in amounts.traits.items():
+        yield f"{amount:+} {trait.title()}"
 
 
 def guards(resists: Iterable[str], immune: Iterable[str]) -> Iterator[str]:
-    yield from (f"resists {each}" for each in resists)
-    yield from (f"immune to {each}" for each in immune)
+    """Yield a phrase for each resistance and immunity, such as "resists magic"."""
+    yield from (f"resists {damage_type}" for damage_type in resists)
+    yield from (f"immune to {damage_type}" for damage_type in immune)
 
 
-def boon(given: Boon | None) -> str:
-    """In brackets, if there is anything."""
-    parts = [*bonuses(given.bonuses), *guards(given.resists, given.immune)] if given else []
-    return f" ({', '.join(parts)})" if parts else ""
+def boon(numbers: Boon | None, *, on_adversary: bool = False) -> str:
+    """Return what follows an effect's name, such as " (+2 Evasion)", or "" if it has no numbers."""
+    if numbers is None:
+        return ""
+    phrases = [
+        *bonuses(numbers.bonuses, on_adversary=on_adversary),
+        *guards(numbers.resists, numbers.immune),
+    ]
+    return f" ({', '.join(phrases)})" if phrases else ""
 
 
 def price(cost: Cost) -> str:
-    return listed(f"{n} {what.title()}" for what, n in asdict(cost).items() if n) or "nothing"
+    """Return words such as "1 Hope and 2 Stress", or "nothing"."""
+    amounts = (f"{amount} {name.title()}" for name, amount in asdict(cost).items() if amount)
+    return listed(amounts) or "nothing"
 
 
-def typed(dice: str, types: tuple[str, ...], either: bool = False) -> str:
-    return dice if types in (PHYSICAL, ()) else f"{dice} {listed(types, 'or' if either else 'and')}"
+def with_types(damage: str, types: tuple[str, ...], either: bool = False) -> str:
+    """Return damage with its types, as in "2d8 magic". Physical damage is left unmarked."""
+    if types in (PHYSICAL, ()):
+        return damage
+    return f"{damage} {listed(types, 'or' if either else 'and')}"
 
 
-def weapon(held: Weapon, proficiency: int) -> str:
-    dice = typed(held.dice(proficiency), held.types, held.either)
-    return ", ".join(filter(None, (held.trait.title(), held.range, dice, *bonuses(held.bonuses))))
+def weapon(stats: Weapon, proficiency: int) -> str:
+    """Return words such as "Agility, Melee, 2d8+1, +1 attack"."""
+    damage = with_types(stats.dice(proficiency), stats.types, stats.either)
+    phrases = (stats.trait.title(), stats.range, damage, *bonuses(stats.bonuses))
+    return ", ".join(phrase for phrase in phrases if phrase)
 
 
-def armor(worn: Armor) -> str:
-    return ", ".join((f"base {worn.thresholds}", f"score {worn.score}", *bonuses(worn.bonuses)))
+def armor(stats: Armor) -> str:
+    """Return words such as "base 5/11, score 3, +1 Evasion"."""
+    return ", ".join((f"base {stats.thresholds}", f"score {stats.score}", *bonuses(stats.bonuses)))
 
 
-def dice(held: HeldDice) -> str:
-    if any(held.faces):
-        return f"d{held.sides} showing {listed(held.faces)}"
-    return f"{len(held.faces)}d{held.sides}".removeprefix("1" * (len(held.faces) == 1))
+def dice(pool: HeldDice) -> str:
+    """Return "d6" or "2d6" for dice that are not rolled yet, or else "d4 showing 1 and 3"."""
+    if any(pool.faces):
+        return f"d{pool.sides} showing {listed(pool.faces)}"
+    count = len(pool.faces)
+    return f"d{pool.sides}" if count == 1 else f"{count}d{pool.sides}"
 
 
-def sourced(terms: Iterable[tuple[str, str]]) -> str:
-    return listed(f"{text}{f' from {source}' * bool(source)}" for source, text in terms)
+def with_sources(terms: Iterable[tuple[str, str]]) -> str:
+    """Return the parts of a roll with their sources, as in "1d8+1 from Axe and +2 from Rage"."""
+    return listed(f"{amount} from {source}" if source else amount for source, amount in terms)
 
 
 def summed(terms: Iterable[tuple[str, str]]) -> str:
-    """Several terms as one roll, as in 1d8+3."""
-    parts = [
-        part for _, text in terms for part in re.findall(r"[+-]?[^+-]+", text.replace(" ", ""))
-    ]
-    flat = sum(int(part) for part in parts if part.lstrip("+-").isdecimal())
-    rolled = "".join(
-        part if part[0] in "+-" else f"+{part}" for part in parts if "d" in part.lower()
-    )
-    return (rolled + f"{flat:+}" * bool(flat)).lstrip("+")
+    """Return the parts of a roll as one roll, so that "1d8+1" and "+2" become "1d8+3"."""
+    roll = ""
+    flat_bonus = 0
+    for _, text in terms:
+        for part in re.findall(r"[+-]?[^+-]+", text.replace(" ", "")):
+            if part.lstrip("+-").isdecimal():
+                flat_bonus += int(part)
+            elif "d" in part.lower():
+                roll += part if part[0] in "+-" else f"+{part}"
+    if flat_bonus:
+        roll += f"{flat_bonus:+}"
+    return roll.lstrip("+")
 
 
-def owed(owing: Owing) -> str:
-    """A hit's damage as far as the players know it, as in "1d8+3 critical"."""
-    amount = summed(owing.terms)
-    if rolled := owing.rolled:
-        totals = {rolled.against(target, owing) for target in owing.targets}
+def owed(damage: Owing) -> str:
+    """Return a waiting hit's damage as far as the players know it, as in "1d8+3 critical"."""
+    if damage.rolled:
+        totals = {damage.rolled.against(target, damage) for target in damage.targets}
         amount = " or ".join(map(str, sorted(totals)))
-    return f"{amount} critical".lstrip() if owing.critical else amount
+    else:
+        amount = summed(damage.terms)
+    return f"{amount} critical".lstrip() if damage.critical else amount
 
 
 def tactics(numbers: Numbers) -> Iterator[str]:
-    """How an adversary fights just now."""
-    how = numbers.tactics
+    """Yield a phrase for each of an adversary's current numbers, apart from its HP and Stress."""
+    stats = numbers.tactics
     if numbers.to_hit is not None:
         yield f"difficulty {numbers.to_hit}"
     if numbers.limits:
         yield f"thresholds {numbers.limits}"
-    if how.attack:
-        yield f"attack {how.attack}"
+    if stats.attack:
+        yield f"attack {stats.attack}"
     if numbers.damage:
-        yield f"{'direct ' * how.direct}damage {typed(numbers.damage, how.types)}"
-    if how.minion:
-        yield f"Minion ({how.minion})"
-    if how.horde:
-        yield f"Horde ({how.horde})"
-    if how.momentum:
+        label = "direct damage" if stats.direct else "damage"
+        yield f"{label} {with_types(numbers.damage, stats.types)}"
+    if stats.minion:
+        yield f"Minion ({stats.minion})"
+    if stats.horde:
+        yield f"Horde ({stats.horde})"
+    if stats.momentum:
         yield "Momentum"
-    yield from guards(how.resists, how.immune)
+    yield from guards(stats.resists, stats.immune)
 
 
-def block(numbers: Numbers) -> str:
+def stat_block(numbers: Numbers) -> str:
+    """Return words such as "8 HP, 2 Stress and difficulty 13"."""
     return listed((f"{numbers.hp.max} HP", f"{numbers.stress.max} Stress", *tactics(numbers)))
 
 
-def roster(staged: Iterable[Staged]) -> str:
-    return listed(f"{each.count} × {each.name}" if each.count > 1 else each.name for each in staged)
+def roster(groups: Iterable[Staged]) -> str:
+    """List the adversaries in an encounter, each kind with its count if there are several."""
+    return listed(
+        f"{group.count} × {group.name}" if group.count > 1 else group.name for group in groups
+    )

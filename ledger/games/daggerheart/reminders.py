@@ -1,4 +1,7 @@
-"""What an answer adds that the ledger leaves to the table. None of it is stored."""
+"""Reminders that follow a command's answer, about things that the ledger leaves to the table.
+
+They are worked out afresh from each step, and are never stored.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -21,181 +24,282 @@ from ledger.kit import Event, Outcome, Owed, Suggest, countdowns, listed, remind
 
 Reminders = Iterator[Owed]
 
+ADVANCEMENTS_PER_LEVEL = 2
+
+
+def _reminder(text: str, *options: Suggest) -> Owed:
+    return Owed(text, options)
+
 
 @reminds
 def after_each_event(outcome: Outcome[Table]) -> Reminders:
     for event in outcome.step.full_events:
-        yield from _after(outcome, event)
+        yield from _after_event(outcome, event)
 
 
-def _say(text: str, *options: Suggest) -> Owed:
-    return Owed(text, options)
-
-
-def _after(outcome: Outcome[Table], event: Event) -> Reminders:
-    before, after, command = outcome.before, outcome.after, outcome.step.full_command
+def _after_event(outcome: Outcome[Table], event: Event) -> Reminders:
     match event:
         case rolls.Rolled():
-            yield from _rolled(outcome, event)
-        case attacks.GMAttacked(who=who) if event.from_block:
-            if (known := before.foes[who].numbers) and not (known.tactics.attack or event.mod):
-                yield _say(f"{who} has no attack modifier on record, so that was at +0.")
-        case attacks.GMAttacked() if isinstance(command, commands.Attack):
-            if because := target_conditions(before, command, targets_of(command)):
-                yield _say(f"{rolls.describe_conditions(because)}.")
-        case gear.WeaponEquipped(who, name, weapon):
-            yield from _equipped(outcome, after.characters[who], "weapon", name, weapon.tier)
-            if sum(each.hands for each in after.characters[who].weapons.values()) > 2:
-                yield _say(f"{listed(after.characters[who].weapons)} take more than two hands.")
-        case gear.ArmorChanged(who, name, armor) if armor:
-            yield from _equipped(outcome, after.characters[who], "armor", name, armor.tier)
-            yield from _lost_by_hand(before.characters[who])
-        case gear.ArmorChanged(who):
-            yield from _lost_by_hand(before.characters[who])
-        case features.CardAdded(who, name) if card := outcome.library.get("card", name):
-            if card.numbers.level > after.characters[who].sheet.level:
-                yield _say(f"{name} is a level {card.numbers.level} card, above {who}'s level.")
-        case features.FeatureUsed(who, name):
-            character = after.characters[who]
-            yield from _text(outcome, "class", character.sheet.calling, name)
-            yield from _text(outcome, "card", name) if name in character.cards else ()
-        case adversaries.FoeFeatureUsed(who, name) if name != adversaries.MOMENTUM and (
-            known := after.foes[who].numbers
-        ):
-            yield from _text(outcome, "adversary", known.tactics.name, name)
-        case adversaries.FoeNumbersSet(_, known) if listing := outcome.library.get(
-            "adversary", known.tactics.name
-        ):
-            if listing.texts:
-                yield _say(f"The status of {listing.name} explains {listed(listing.texts)}.")
-        case rests.MoveMade(who, move) if move.kind == "prepare" and move.amount == 1:
-            for host in after.rest.inviting(who) if after.rest else ():
-                join = Suggest(commands.Move, who=who, move="prepare", together=(host,))
-                yield _say(f"{host} asked to prepare with {who}. For 2 Hope each, undo, and", join)
-        case rests.RestFinished(length) if isinstance(command, commands.FinishRest):
-            yield from _left_undone(before, after, length == "long" and not command.tick)
-        case death.BeganDying(who) | adversaries.FoeDefeated(who):
-            yield from _still_waiting(after, who)
+            yield from _after_roll(outcome, event)
+        case attacks.GMAttacked():
+            yield from _after_gm_attack(outcome, event)
+        case gear.WeaponEquipped():
+            yield from _after_weapon_equipped(outcome, event)
+        case gear.ArmorChanged():
+            yield from _after_armor_changed(outcome, event)
+        case features.CardAdded():
+            yield from _after_card_added(outcome, event)
+        case features.FeatureUsed():
+            yield from _after_feature_used(outcome, event)
+        case adversaries.FoeFeatureUsed():
+            yield from _after_foe_feature_used(outcome, event)
+        case adversaries.FoeNumbersSet():
+            yield from _after_foes_added(outcome, event)
+        case death.BeganDying() | adversaries.FoeDefeated():
+            yield from _hits_still_waiting(outcome.after, event.who)
+        case rests.MoveMade():
+            yield from _invitations_missed(outcome.after, event)
+        case rests.RestFinished():
+            yield from _after_rest(outcome, event)
         case rests.RestBegun(salvaged=True):
-            yield _say("The party can take that short rest now, before the fight.")
-        case death.ScarGained(who, ""):
-            yield _say("To say what the scar is", Suggest(commands.DescribeScar, who=who))
+            yield _reminder("The party can take that short rest now, before the fight.")
+        case death.ScarGained(text=""):
+            describe = Suggest(commands.DescribeScar, who=event.who)
+            yield _reminder("To say what the scar is", describe)
 
 
-def _still_waiting(table: Table, fallen: str) -> Reminders:
-    for by, hits in table.owed.items():
+def _library_texts(
+    outcome: Outcome[Table], kind: str, name: str, only_feature: str = ""
+) -> Reminders:
+    """Quote the text of each feature of something in the library, or of only one feature."""
+    listing = outcome.library.get(kind, name)
+    if listing is None:
+        return
+    for feature, text in listing.texts.items():
+        if only_feature in ("", feature):
+            yield _reminder(f"{feature}: {text}")
+
+
+# Rolls and fights
+
+
+def _after_roll(outcome: Outcome[Table], roll: rolls.Rolled) -> Reminders:
+    before = outcome.before
+    # The answer shows only the net change in Hope, which can hide both the cost and the gain.
+    experiences = getattr(outcome.step.full_command, "experiences", ())
+    hope_after_paying = before.characters[roll.who].hope - len(experiences)
+    if experiences and outcome.after.characters[roll.who].hope > hope_after_paying:
+        spent = f"{roll.who} spent {len(experiences)} Hope on {listed(experiences)}"
+        yield _reminder(f"{spent}, and the roll gave 1 back.")
+
+    for name in roll.targets:
+        numbers = before.foes[name].numbers if name in before.foes else None
+        for condition in EDGE_OF_CONDITION:
+            if numbers and has(numbers.effects, condition):
+                yield _reminder(f"{name} is {condition} in secret, which changed no dice.")
+    if roll.weapon:
+        yield from _after_character_attack(outcome, roll)
+
+
+def _after_character_attack(outcome: Outcome[Table], roll: rolls.Rolled) -> Reminders:
+    character = outcome.before.characters[roll.who]
+    weapon = character.weapons.get(roll.weapon)
+    # A weapon's feature needs no reminder if it is one that the ledger has applied.
+    if roll.hit and weapon and weapon.bonuses == Bonuses() and not weapon.powerful:
+        yield from _library_texts(outcome, "weapon", roll.weapon)
+    if roll.weapon in character.cards:
+        yield from _library_texts(outcome, "card", roll.weapon)
+
+    waits_for_damage = any(isinstance(event, attacks.HitLanded) for event in outcome.step.events)
+    if roll.hit and not waits_for_damage and not outcome.before.tag_team:
+        is_critical = roll.outcome == "critical"
+        deal = Suggest(commands.Damage, who=",".join(roll.hit), amount=..., critical=is_critical)
+        yield _reminder("Its damage is not known", deal)
+
+
+def _after_gm_attack(outcome: Outcome[Table], attack: attacks.GMAttacked) -> Reminders:
+    command = outcome.step.full_command
+    if attack.from_block:
+        numbers = outcome.before.foes[attack.who].numbers
+        if numbers and not numbers.tactics.attack and not attack.mod:
+            yield _reminder(f"{attack.who} has no attack modifier on record, so that was at +0.")
+    elif isinstance(command, commands.Attack):
+        # An attack without a stat block does not store the conditions that counted for it.
+        conditions = target_conditions(outcome.before, command, targets_of(command))
+        if conditions:
+            yield _reminder(f"{rolls.describe_conditions(conditions)}.")
+
+
+def _hits_still_waiting(table: Table, fallen: str) -> Reminders:
+    """Point out the hits on, and the hits by, someone who has just fallen."""
+    for attacker, hits in table.owed.items():
         if any(fallen in hit.owing.targets for hit in hits):
-            yield _say(f"{whose(by)} other hit on {fallen} lapses, unless armor keeps them up.")
+            other_hit = f"{whose(attacker)} other hit on {fallen}"
+            yield _reminder(f"{other_hit} lapses, unless armor keeps them up.")
     for hit in table.pending:
         if hit.by == fallen:
             drop = Suggest(commands.DropHit, **commands.choosing(table, hit))
             targets = listed(hit.owing.targets)
-            yield _say(f"{whose(fallen)} hit on {targets} still waits. To drop it", drop)
+            yield _reminder(f"{whose(fallen)} hit on {targets} still waits. To drop it", drop)
 
 
-def _text(outcome: Outcome[Table], kind: str, name: str, feature: str = "") -> Reminders:
-    listing = outcome.library.get(kind, name)
-    for title, text in listing.texts.items() if listing else ():
-        if feature in ("", title):
-            yield _say(f"{title}: {text}")
-
-
-def _rolled(outcome: Outcome[Table], roll: rolls.Rolled) -> Reminders:
-    before, command = outcome.before, outcome.step.full_command
-    character = before.characters[roll.who]
-    used = getattr(command, "experiences", ())
-    if used and character.hope - len(used) < outcome.after.characters[roll.who].hope:
-        yield _say(
-            f"{roll.who} spent {len(used)} Hope on {listed(used)}, and the roll gave 1 back."
+def _after_foes_added(outcome: Outcome[Table], event: adversaries.FoeNumbersSet) -> Reminders:
+    listing = outcome.library.get("adversary", event.numbers.tactics.name)
+    if listing and listing.texts:
+        yield _reminder(
+            f"See {whose(event.names[0])} status for the text of {listed(listing.texts)}."
         )
-    for name in roll.targets:
-        known = before.foes[name].numbers if name in before.foes else None
-        for condition in (each for each in EDGE_OF_CONDITION if known and has(known.effects, each)):
-            yield _say(f"{name} is {condition} in secret, which changed no dice.")
-    weapon = character.weapons.get(roll.weapon)
-    if roll.hit and weapon and weapon.bonuses == Bonuses() and not weapon.powerful:
-        yield from _text(outcome, "weapon", roll.weapon)
-    if roll.weapon in character.cards:
-        yield from _text(outcome, "card", roll.weapon)
-    is_owed = any(isinstance(event, attacks.HitLanded) for event in outcome.step.events)
-    if roll.hit and roll.weapon and not (before.tag_team or is_owed):
-        deal = Suggest(
-            commands.Damage, who=",".join(roll.hit), amount=..., critical=roll.outcome == "critical"
-        )
-        yield _say("Its damage is not known", deal)
 
 
-def _equipped(
-    outcome: Outcome[Table], who: Character, kind: str, name: str, tier: int
+def _after_foe_feature_used(
+    outcome: Outcome[Table], event: adversaries.FoeFeatureUsed
 ) -> Reminders:
-    yield from _text(outcome, kind, name)
-    if tier > who.tier:
-        yield _say(f"{name} is of tier {tier}, above {who.name}'s {who.tier}.")
+    numbers = outcome.after.foes[event.who].numbers
+    if numbers and event.name != adversaries.MOMENTUM:
+        yield from _library_texts(outcome, "adversary", numbers.tactics.name, event.name)
 
 
-def _lost_by_hand(old: Character) -> Reminders:
-    """Armor sets the thresholds, so what was added to them by hand goes with it."""
-    for worn in old.worn.values():
-        if limits := old.sheet.thresholds:
-            base, level = worn.thresholds, old.sheet.level
-            rise = (
-                limits.major - base.major - level,
-                (limits.severe or 0) - (base.severe or 0) - level,
-            )
-            if any(rise):
-                keep = Suggest(commands.AddEffect, who=old.name, thresholds=rise)
-                yield _say("To keep what was added to the thresholds by hand", keep)
+# Gear, cards and features
+
+
+def _after_weapon_equipped(outcome: Outcome[Table], event: gear.WeaponEquipped) -> Reminders:
+    character = outcome.after.characters[event.who]
+    yield from _library_texts(outcome, "weapon", event.name)
+    yield from _tier_too_high(character, event.name, event.weapon.tier)
+    if sum(weapon.hands for weapon in character.weapons.values()) > 2:
+        yield _reminder(f"{listed(character.weapons)} take more than two hands.")
+
+
+def _after_armor_changed(outcome: Outcome[Table], event: gear.ArmorChanged) -> Reminders:
+    if event.armor:
+        yield from _library_texts(outcome, "armor", event.name)
+        yield from _tier_too_high(outcome.after.characters[event.who], event.name, event.armor.tier)
+    yield from _threshold_changes_lost(outcome.before.characters[event.who])
+
+
+def _tier_too_high(character: Character, item: str, tier: int) -> Reminders:
+    if tier > character.tier:
+        yield _reminder(f"{item} is of tier {tier}, above {character.name}'s {character.tier}.")
+
+
+def _threshold_changes_lost(before: Character) -> Reminders:
+    """Offer to keep anything that was added to the thresholds by hand, since armor resets them."""
+    thresholds = before.sheet.thresholds
+    if thresholds is None:
+        return
+    level = before.sheet.level
+    for armor in before.worn.values():
+        major = thresholds.major - armor.thresholds.major - level
+        severe = (thresholds.severe or 0) - (armor.thresholds.severe or 0) - level
+        if major or severe:
+            keep = Suggest(commands.AddEffect, who=before.name, thresholds=(major, severe))
+            yield _reminder("To keep what was added to the thresholds by hand", keep)
+
+
+def _after_card_added(outcome: Outcome[Table], event: features.CardAdded) -> Reminders:
+    listing = outcome.library.get("card", event.name)
+    if listing and listing.numbers.level > outcome.after.characters[event.who].sheet.level:
+        level = listing.numbers.level
+        yield _reminder(f"{event.name} is a level {level} card, above {event.who}'s level.")
+
+
+def _after_feature_used(outcome: Outcome[Table], event: features.FeatureUsed) -> Reminders:
+    character = outcome.after.characters[event.who]
+    yield from _library_texts(outcome, "class", character.sheet.calling, event.name)
+    if event.name in character.cards:
+        yield from _library_texts(outcome, "card", event.name)
+
+
+# Rests
+
+
+def _invitations_missed(table: Table, event: rests.MoveMade) -> Reminders:
+    """Tell a character who has prepared alone that an ally had asked to prepare with them."""
+    prepared_alone = event.move.kind == "prepare" and event.move.amount == 1
+    if not prepared_alone or table.rest is None:
+        return
+    who = event.who
+    for host in table.rest.inviting(who):
+        join = Suggest(commands.Move, who=who, move="prepare", together=(host,))
+        yield _reminder(f"{host} asked to prepare with {who}. For 2 Hope each, undo, and", join)
+
+
+def _after_rest(outcome: Outcome[Table], event: rests.RestFinished) -> Reminders:
+    command = outcome.step.full_command
+    rest = outcome.before.rest
+    if not isinstance(command, commands.FinishRest) or rest is None:
+        return
+    unused_moves = [
+        f"{rest.moves_left(character)} of {character.name}'s"
+        for character in outcome.before.party
+        if rest.can_move(character) and rest.moves_left(character)
+    ]
+    if unused_moves:
+        yield _reminder(f"Moves went unused: {listed(unused_moves)}. An undo opens the rest again.")
+
+    after = outcome.after
+    long_term = [
+        name for name in countdowns.running(after) if after.countdowns[name].kind == "long-term"
+    ]
+    if long_term and event.length == "long" and not command.tick:
+        tick = Suggest(countdowns.TickCountdown, countdown=long_term)
+        yield _reminder("A long-term countdown could tick", tick)
+
+
+# Reminders about a whole step
 
 
 @reminds
-def choices_after_a_level(outcome: Outcome[Table]) -> Reminders:
-    command, left = outcome.step.full_command, dict[str, list[str]]()
-    for who in targets_of(command) if isinstance(command, commands.LevelUp) else ():
-        if who in outcome.after.characters:
-            old, new = outcome.before.characters[who].sheet, outcome.after.characters[who].sheet
-            left.setdefault(listed(_choices(old, new)), []).append(who)
-    for choices, names in left.items():
-        whose: Any = ... if names[1:] else names[0]
-        yield _say(
-            f"{listed(names)} still {'choose' if names[1:] else 'chooses'} {choices}",
-            Suggest(commands.Set, who=whose),
-            Suggest(commands.AddCard, who=whose),
+def choices_after_a_level_up(outcome: Outcome[Table]) -> Reminders:
+    """List what each character has left to choose, once for all who have the same choices."""
+    command = outcome.step.full_command
+    if not isinstance(command, commands.LevelUp):
+        return
+    names_by_choices: dict[str, list[str]] = {}
+    for who in targets_of(command):
+        if who in outcome.after.characters:  # They are not, if the level-up also renamed them.
+            old = outcome.before.characters[who].sheet
+            new = outcome.after.characters[who].sheet
+            names_by_choices.setdefault(listed(_choices_left(old, new)), []).append(who)
+    for choices, names in names_by_choices.items():
+        verb = "chooses" if len(names) == 1 else "choose"
+        name_to_type: Any = names[0] if len(names) == 1 else ...
+        yield _reminder(
+            f"{listed(names)} still {verb} {choices}",
+            Suggest(commands.Set, who=name_to_type),
+            Suggest(commands.AddCard, who=name_to_type),
         )
 
 
-def _choices(old: Sheet, new: Sheet) -> Iterator[str]:
-    """What a level brings that the sheet does not show yet. Proficiency takes both advancements."""
+def _choices_left(old: Sheet, new: Sheet) -> Iterator[str]:
+    """Yield what a new level brings that the sheet does not show yet."""
     if new.level in TIERS and len(new.experiences) == len(old.experiences):
         yield "a new Experience at +2"
-    raised = [new.experiences.get(name) != bonus for name, bonus in old.experiences.items()]
-    taken = 2 * (new.advanced > old.advanced) + any(raised) + (new.traits != old.traits)
-    taken += sum(
-        (getattr(new, f) or 0) - (getattr(old, f) or 0) for f in ("hp", "stress", "evasion")
-    )
-    if taken < 2:
+    taken = _advancements_taken(old, new)
+    if taken < ADVANCEMENTS_PER_LEVEL:
         yield "one more advancement" if taken else "two advancements"
     yield "a domain card"
 
 
-def _left_undone(before: Table, after: Table, could_tick: bool) -> Reminders:
-    rest = before.rest
-    left = {
-        each.name: rest.moves_left(each) for each in before.party if rest and rest.can_move(each)
-    }
-    if unused := listed(f"{n} of {who}'s" for who, n in left.items() if n):
-        yield _say(f"Moves went unused: {unused}. An undo opens the rest again.")
-    waiting = [
-        name for name in countdowns.running(after) if after.countdowns[name].kind == "long-term"
-    ]
-    if could_tick and waiting:
-        yield _say(
-            "A long-term countdown could tick", Suggest(countdowns.TickCountdown, countdown=waiting)
-        )
+def _advancements_taken(old: Sheet, new: Sheet) -> int:
+    """Estimate from the changes to a sheet how many advancements a level-up included."""
+    taken = (new.hp - old.hp) + (new.stress - old.stress)
+    taken += (new.evasion or 0) - (old.evasion or 0)
+    if new.advanced > old.advanced:
+        taken += 2  # A rise in Proficiency costs both of a level's advancements.
+    if new.traits != old.traits:
+        taken += 1
+    if any(new.experiences.get(name) != bonus for name, bonus in old.experiences.items()):
+        taken += 1
+    return taken
 
 
 @reminds
-def thinned_hordes(outcome: Outcome[Table]) -> Reminders:
+def hordes_at_half_hp(outcome: Outcome[Table]) -> Reminders:
+    """Point out each Horde whose damage has just dropped, because half of its HP are marked."""
     for name, foe in outcome.after.foes.items():
-        old = outcome.before.foes.get(name, foe).numbers
-        if old and foe.numbers and foe.numbers.thinned and not (old.thinned or foe.defeated):
-            yield _say(f"{name} is at half HP, and now deals {foe.numbers.damage}.")
+        if foe.defeated or foe.numbers is None or not foe.numbers.thinned:
+            continue
+        numbers_before = outcome.before.foes.get(name, foe).numbers
+        if numbers_before and not numbers_before.thinned:
+            yield _reminder(f"{name} is at half HP, and now deals {foe.numbers.damage}.")

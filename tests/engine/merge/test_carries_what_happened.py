@@ -99,7 +99,7 @@ def test_an_encounter_brings_in_only_those_who_were_staged_there(table):
     table.given("foe add Vampire --hp 9 --in Cellar", MERGE, "export players.jsonl")
     assert list(table["foes"]) == ["Rat"]
     assert "Vampire" not in read("players.jsonl")
-    assert "Into the scene: Vampire" in table.when("encounter start cellar")
+    assert "starts, with Vampire" in table.when("encounter start cellar")
     assert_verified(table, laptop)
 
 

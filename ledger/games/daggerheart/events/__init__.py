@@ -1,6 +1,20 @@
-"""What can happen, by topic, and what it does to the state."""
+"""The events: what each one does to the state, and how it is told. There is one module per topic.
+
+Tags, field names and defaults are stored in campaigns, so they never change. Class names are not.
+"""
 
 from importlib import import_module
 
-TOPICS = "attacks death effects features adversaries gear rests rolls sheet tracks"
-EVENTS = [import_module(f"{__name__}.{topic}") for topic in TOPICS.split()]
+TOPICS = (
+    "attacks",
+    "death",
+    "effects",
+    "features",
+    "adversaries",
+    "gear",
+    "rests",
+    "rolls",
+    "sheet",
+    "tracks",
+)
+EVENTS = [import_module(f"{__name__}.{topic}") for topic in TOPICS]

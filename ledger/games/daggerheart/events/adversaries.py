@@ -1,14 +1,18 @@
-"""Adversaries. Their coming and going is public, and their numbers are secret."""
+"""Adversaries and encounters.
+
+Players see adversaries arrive, fall and leave. Their numbers, and all encounters, are secret.
+"""
 
 from typing import Any
 
 from msgspec.structs import replace
 
-from ledger.games.daggerheart.descriptions import block, price, roster, sourced
-from ledger.games.daggerheart.events.tracks import SEVERITIES
+from ledger.games.daggerheart import descriptions
+from ledger.games.daggerheart.events.features import FeatureUsed
+from ledger.games.daggerheart.events.tracks import SEVERITIES, DamageTaken
 from ledger.games.daggerheart.stat_blocks import Cost
 from ledger.games.daggerheart.state import TRACKS, Foe, Numbers, Staged, Table
-from ledger.kit import Aside, Blow, Event, Voice, listed, sync, tables
+from ledger.kit import Aside, Blow, Event, Voice, event_hooks, listed, sync, tables, whose
 
 MOMENTUM = "Momentum"
 
@@ -30,11 +34,13 @@ class FoesLeft(Event, tag="foes-left"):
     names: tuple[str, ...]
 
     def apply(self, table: Table) -> Table:
-        return replace(table, foes=tables.without(table.foes, *self.names)).forgetting(self.names)
+        table = replace(table, foes=tables.without(table.foes, *self.names))
+        return table.forgetting(self.names)
 
 
-class FoeDefeated(Aside, tag="foe-defeated"):
+class FoeDefeated(Aside, event_hooks.HasPlural, tag="foe-defeated"):
     says = "{who} is defeated."
+    says_of_several = "{who} are defeated."
     rule = "An adversary is defeated at its last HP."
     who: str
 
@@ -45,23 +51,19 @@ class FoeDefeated(Aside, tag="foe-defeated"):
         return Blow("", (self.who,), fell=True)
 
 
-class FoeRevived(Aside, tag="foe-rose"):
+class FoeRevived(Aside, event_hooks.HasPlural, tag="foe-rose"):
     says = "{who} is back in the fight."
+    says_of_several = "{who} are back in the fight."
     who: str
 
     def apply(self, table: Table) -> Table:
         return table.with_foe(self.who, defeated=False)
 
 
-class SecretEvent(Event):
-    def is_secret(self, table: Table) -> bool:
-        return True
-
-
 class FoeVulnerabilityChanged(Aside, tag="strain-changed"):
     rule = "An adversary whose Stress is full is Vulnerable."
     who: str
-    full: bool
+    full: bool  # whether all of its Stress is now marked
 
     def apply(self, table: Table) -> Table:
         return table.with_foe(self.who, strained=self.full)
@@ -72,14 +74,24 @@ class FoeVulnerabilityChanged(Aside, tag="strain-changed"):
         return f"{self.who} is no longer Vulnerable from Stress."
 
 
-class FoeActed(Event, tag="foe-acted"):
-    """All that players are told of a feature's use."""
+class FoeActed(event_hooks.HasPlural, tag="foe-acted"):
+    """The public part of using a feature. Which feature it was is in `FoeFeatureUsed`."""
 
     says = "{who} uses a feature."
+    says_of_several = "{who} each use a feature."
     who: str
 
 
+class SecretEvent(Event):
+    """An event that only the GM sees, unless it is revealed."""
+
+    def is_secret(self, table: Table) -> bool:
+        return True
+
+
 class FoeNumbersSet(SecretEvent, tag="foes-numbered"):
+    """Gives new adversaries of one kind their stat block."""
+
     names: tuple[str, ...]
     numbers: Numbers
 
@@ -89,12 +101,14 @@ class FoeNumbersSet(SecretEvent, tag="foes-numbered"):
         return table
 
     def tell(self) -> str:
-        who = f"Each {self.names[0].rstrip('0123456789')}" if self.names[1:] else self.names[0]
-        return f"{who} has {block(self.numbers)}."
+        subject = self.names[0]
+        if len(self.names) > 1:
+            subject = f"Each {subject.rstrip('0123456789')}"
+        return f"{subject} has {descriptions.stat_block(self.numbers)}."
 
 
-class FoeMarked(SecretEvent, tag="foe-marked"):
-    """A negative amount clears."""
+class FoeMarked(SecretEvent, event_hooks.HasPlural, tag="foe-marked"):
+    """Marks an adversary's HP or Stress, or clears it if the amount is negative."""
 
     who: str
     track: str
@@ -102,9 +116,8 @@ class FoeMarked(SecretEvent, tag="foe-marked"):
 
     def apply(self, table: Table) -> Table:
         numbers: Any = table.foes[self.who].numbers
-        return table.with_numbers(
-            self.who, **{self.track: getattr(numbers, self.track).plus(self.amount)}
-        )
+        slots = getattr(numbers, self.track).plus(self.amount)
+        return table.with_numbers(self.who, **{self.track: slots})
 
     def voice(self) -> Voice:
         return Voice.QUIET
@@ -115,8 +128,14 @@ class FoeMarked(SecretEvent, tag="foe-marked"):
         verb = "marks" if self.amount > 0 else "clears"
         return f"{self.who} {verb} {abs(self.amount)} {TRACKS[self.track]}."
 
+    def tell_of_several(self, names: str) -> str:
+        verb = "mark" if self.amount > 0 else "clear"
+        return f"{names} each {verb} {abs(self.amount)} {TRACKS[self.track]}."
+
 
 class FoeSynced(SecretEvent, tag="foe-synced"):
+    """Records what the GM typed in `sync`. The `FoeMarked` events after it make the change."""
+
     who: str
     said: dict[str, str]
 
@@ -130,33 +149,49 @@ class FoeStressOverflowed(SecretEvent, tag="foe-overflowed"):
     left_over: int
 
 
-class FoeDamaged(SecretEvent, tag="foe-hit"):
-    """`taken` is given where its own resistance or immunity changed the damage."""
+class FoeDamaged(SecretEvent, event_hooks.SecretDetail, tag="foe-hit"):
+    """The secret part of damage to an adversary: what it resisted, and how severe the rest was."""
 
     who: str
-    severity: int
-    taken: int | None = None
-    minion: bool = False
-    among: bool = False  # it is one of several who were hit
+    severity: int  # the HP that it marks, after any that a feature saved
+    taken: int | None = None  # given if its own resistance or immunity changed the damage
+    minion: bool = False  # it is a Minion and took some damage, so the severity does not matter
+    among: bool = False  # it is one of several targets
+
+    def combined_with(self, public: Event) -> Event | None:
+        """Return the damage as it would be told of a character, whose numbers are public."""
+        if not isinstance(public, DamageTaken) or public.who != self.who:
+            return None
+        damage = public
+        if self.taken is not None:
+            # Resistance also leaves nothing, if the reduction is at least half of the damage.
+            is_immune = self.taken == 0 and damage.dealt > 2 * damage.reduced
+            damage = replace(damage, taken=self.taken, resisted=True, immune=is_immune)
+        if self.minion:
+            return damage
+        return replace(damage, severity=self.severity + damage.less if self.severity else 0)
 
     def tell(self) -> str:
-        severity = SEVERITIES[self.severity]
         if self.taken == 0:
-            return f"{self.who} is immune."
-        if self.taken:
-            return (
-                f"{self.who} resists, and takes {self.taken}{f': {severity}' * (not self.minion)}."
-            )
+            return f"{self.who} takes none of the damage."
+        resists = f"{self.who} resists, and takes {self.taken} damage"
         if self.minion:
-            return ""
-        return f"{self.who} takes it as {severity}." if self.among else f"{severity.capitalize()}."
+            return f"{resists}." if self.taken else ""
+        if not self.severity:
+            return f"The damage marks none of {whose(self.who)} HP."
+        if self.taken:
+            return f"{resists}: {SEVERITIES[self.severity]}."
+        return f"{self.who} takes {SEVERITIES[self.severity]} damage."
 
     def explain(self) -> str:
-        rule = "A Minion falls to any damage, and takes one more with it for each full X."
-        return rule * self.minion
+        if not self.minion:
+            return ""
+        return "A Minion (X) falls to any damage, and one more falls for each full X of it."
 
 
 class DifficultyUsed(SecretEvent, tag="difficulty-used"):
+    """Records the Difficulty that a roll against an adversary had to reach."""
+
     who: str
     difficulty: int | None
 
@@ -168,11 +203,11 @@ class DifficultyUsed(SecretEvent, tag="difficulty-used"):
 
 
 class StatBlockUsed(SecretEvent, tag="block-used"):
-    """The damage of a stat block, as it was rolled. It has no terms if an amount was given."""
+    """Records, for an audit, that damage came from an adversary's stat block."""
 
     says = ""
     who: str
-    terms: tuple[tuple[str, str], ...]
+    terms: tuple[tuple[str, str], ...]  # its dice and bonuses; empty if they were not rolled
 
     def voice(self) -> Voice:
         return Voice.QUIET
@@ -180,11 +215,11 @@ class StatBlockUsed(SecretEvent, tag="block-used"):
     def explain(self) -> str:
         if not self.terms:
             return f"{self.who}'s stat block gives its type, and says whether it is direct."
-        return f"{self.who} deals {sourced(self.terms)}."
+        return f"{self.who} deals {descriptions.with_sources(self.terms)}."
 
 
 class FoeFeatureSet(SecretEvent, tag="foe-feature-set"):
-    """With no cost, the feature is taken away."""
+    """Gives an adversary a feature, or removes the feature if `cost` is None."""
 
     who: str
     name: str
@@ -193,83 +228,103 @@ class FoeFeatureSet(SecretEvent, tag="foe-feature-set"):
     def apply(self, table: Table) -> Table:
         numbers: Any = table.foes[self.who].numbers
         features = tables.without(numbers.tactics.features, self.name)
-        features |= {} if self.cost is None else {self.name: self.cost}
+        if self.cost is not None:
+            features[self.name] = self.cost
         return table.with_numbers(self.who, tactics=replace(numbers.tactics, features=features))
 
     def tell(self) -> str:
         if self.cost is None:
             return f"{self.who} no longer has {self.name}."
-        return f"{self.who} has {self.name}, for {price(self.cost)}."
+        return f"{self.who} has {self.name}, for {descriptions.price(self.cost)}."
 
 
-class FoeFeatureUsed(SecretEvent, tag="foe-used"):
+class FoeFeatureUsed(SecretEvent, event_hooks.SecretDetail, tag="foe-used"):
+    """Names the feature of a `FoeActed`, or records that Momentum was triggered by a hit."""
+
     who: str
     name: str
 
     def voice(self) -> Voice:
         return Voice.ASIDE
 
+    def combined_with(self, public: Event) -> Event | None:
+        """Return the use as it would be told of a character."""
+        if isinstance(public, FoeActed) and public.who == self.who:
+            return FeatureUsed(self.who, self.name, left=0)
+        return None
+
     def tell(self) -> str:
-        return (
-            "Its Momentum gives the GM a Fear." if self.name == MOMENTUM else f"It is {self.name}."
-        )
+        if self.name == MOMENTUM:
+            return f"{whose(self.who)} Momentum gives the GM a Fear."
+        return f"{self.who} uses {self.name}."
 
 
-class EncounterSet(SecretEvent, tag="encounter-set"):
-    """All who are now staged for it. `added` is told, and `started` is not.
+class EncounterSet(SecretEvent, event_hooks.SecretDetail, tag="encounter-set"):
+    """Replaces everything that is staged for an encounter. An empty encounter is removed.
 
-    A reveal publishes an event whole, so this is only for a step that leaves no others staged.
+    A reveal publishes a whole event. So that it gives no other adversaries away, the rules now use
+    this only for an encounter's first group and for its end. Older entries used it for any change.
     """
 
     encounter: str
     staged: tuple[Staged, ...]
-    added: bool = False
-    started: bool = False
+    added: bool = False  # the last group in `staged` is new
+    started: bool = False  # the encounter is empty because its adversaries entered the scene
 
     def apply(self, table: Table) -> Table:
         encounters = {**table.encounters, self.encounter: self.staged}
-        return replace(table, encounters={name: each for name, each in encounters.items() if each})
+        return replace(
+            table, encounters={name: groups for name, groups in encounters.items() if groups}
+        )
+
+    def combined_with(self, public: Event) -> Event | None:
+        if isinstance(public, FoesAppeared) and not self.staged:
+            names = listed(public.names)
+            return event_hooks.Retelling(f"The encounter {self.encounter} starts, with {names}.")
+        return None
 
     def tell(self) -> str:
         if self.added:
-            *earlier, last = self.staged
-            beside = f" It joins {roster(earlier)}." if earlier else ""
-            return FoeStaged(self.encounter, last).tell() + beside
+            *earlier_groups, new_group = self.staged
+            text = FoeStaged(self.encounter, new_group).tell()
+            if earlier_groups:
+                text += f" It joins {descriptions.roster(earlier_groups)}."
+            return text
         if self.staged:
-            return f"{self.encounter} now has {roster(self.staged)}."
-        return (
-            f"That was the encounter {self.encounter}."
-            if self.started
-            else f"{self.encounter} is dropped."
-        )
+            return f"{self.encounter} now has {descriptions.roster(self.staged)}."
+        if self.started:
+            return f"The encounter {self.encounter} starts."
+        return f"{self.encounter} is dropped."
 
 
 class FoeStaged(SecretEvent, tag="foe-staged"):
-    """One more kind for an encounter. It does not name the others, who may stay secret."""
+    """Adds a group to an encounter, without naming the groups that are there already."""
 
     encounter: str
     staged: Staged
 
     def apply(self, table: Table) -> Table:
-        every = (*table.encounters[self.encounter], self.staged)
-        return replace(table, encounters={**table.encounters, self.encounter: every})
+        groups = (*table.encounters[self.encounter], self.staged)
+        return replace(table, encounters={**table.encounters, self.encounter: groups})
 
     def tell(self) -> str:
-        has = f"{'Each' if self.staged.count > 1 else 'It'} has {block(self.staged.numbers)}."
-        return f"Staged for {self.encounter}: {roster([self.staged])}. {has}"
+        group = descriptions.roster([self.staged])
+        subject = "Each" if self.staged.count > 1 else "It"
+        numbers = descriptions.stat_block(self.staged.numbers)
+        return f"Staged for {self.encounter}: {group}. {subject} has {numbers}."
 
 
 class FoesUnstaged(SecretEvent, tag="foes-unstaged"):
-    """Some leave an encounter, by their places in it from 0. It does not name those who stay."""
+    """Takes some groups out of an encounter, without naming the groups that stay."""
 
     encounter: str
-    places: tuple[int, ...]
+    places: tuple[int, ...]  # their indexes in the encounter
     names: tuple[str, ...]
 
     def apply(self, table: Table) -> Table:
-        staged = enumerate(table.encounters[self.encounter])
-        left = tuple(kind for place, kind in staged if place not in self.places)
-        return replace(table, encounters={**table.encounters, self.encounter: left})
+        groups = table.encounters[self.encounter]
+        remaining = tuple(group for place, group in enumerate(groups) if place not in self.places)
+        return replace(table, encounters={**table.encounters, self.encounter: remaining})
 
     def tell(self) -> str:
         return f"No longer staged for {self.encounter}: {listed(self.names)}."

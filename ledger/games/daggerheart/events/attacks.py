@@ -1,28 +1,47 @@
-"""The GM's attacks, and the damage that a hit leaves owed."""
+"""The GM's attack and reaction rolls, and the life of a hit that waits for its damage.
 
+A character's attack is a `Rolled`, in rolls.py.
+"""
+
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from ledger.games.daggerheart.events.adversaries import SecretEvent
-from ledger.games.daggerheart.events.rolls import Conditions, reasons
+from ledger.games.daggerheart.events.rolls import Conditions, describe_conditions
 from ledger.games.daggerheart.state import OwedHit, Owing, Table, spared
-from ledger.kit import Aside, Blow, RollEvent, Value, Voice, listed, signed, whose
+from ledger.kit import (
+    Aside,
+    Blow,
+    Event,
+    RollEvent,
+    Value,
+    Voice,
+    event_hooks,
+    listed,
+    signed,
+    whose,
+)
 
-RESULTS = {"critical": "A critical hit!", "hit": "A hit.", "miss": "A miss."}
+# The outcomes of the GM's attack, from the best to the worst.
+OUTCOMES = {"critical": "A critical hit!", "hit": "A hit.", "miss": "A miss."}
 
 
 class TargetResult(Value):
-    """The GM's roll against one target."""
+    """How the GM's attack went against one target."""
 
     target: str
-    kept: int
+    kept: int  # the face of the d20 that counts against this target
     evasion: int
     outcome: str
 
 
 class GMAttacked(RollEvent, tag="attacked"):
-    """`mod` is what the GM typed. An adversary's own modifier is a secret, `from_block`."""
+    """The public part of the GM's attack. An adversary's own bonus is in `AttackBonusAdded`.
+
+    `target`, `kept`, `evasion` and `outcome` are for the first target, and `also` has the others.
+    """
 
     rule = (
         "The GM's d20 and bonus hit at or above Evasion, and a natural 20 always hits. Advantage,"
@@ -31,12 +50,12 @@ class GMAttacked(RollEvent, tag="attacked"):
     target: str
     faces: tuple[int, ...]
     kept: int
-    mod: int
+    mod: int  # the modifier that the GM typed
     evasion: int
     outcome: str
     also: tuple[TargetResult, ...] = ()
-    from_block: bool = False
-    fear: int = 0
+    from_block: bool = False  # a secret bonus from the attacker's stat block was added too
+    fear: int = 0  # spent on the attack
     because: Conditions = ()
 
     @property
@@ -44,49 +63,79 @@ class GMAttacked(RollEvent, tag="attacked"):
         return TargetResult(self.target, self.kept, self.evasion, self.outcome), *self.also
 
     @property
-    def best(self) -> str:
-        return min((aim.outcome for aim in self.results), key=list(RESULTS).index)
+    def targets(self) -> tuple[str, ...]:
+        return tuple(result.target for result in self.results)
 
     @property
     def hit(self) -> tuple[str, ...]:
-        return tuple(aim.target for aim in self.results if aim.outcome != "miss")
+        return tuple(result.target for result in self.results if result.outcome != "miss")
+
+    @property
+    def best_outcome(self) -> str:
+        return min((result.outcome for result in self.results), key=list(OUTCOMES).index)
 
     def facts(self) -> dict[str, Any]:
         total = None if self.from_block else self.kept + self.mod
-        return {"total": total, "outcome": self.best, "hit": self.hit}
+        return {"total": total, "outcome": self.best_outcome, "hit": self.hit}
 
     def aim(self) -> tuple[str, ...]:
-        return "", ",".join(sorted(aim.target for aim in self.results))
+        return "", ",".join(sorted(self.targets))
 
     def tallies(self) -> dict[str, str]:
-        return {"The GM's attacks": self.best.title()}
+        return {"The GM's attacks": self.best_outcome.title()}
 
     def blow(self) -> Blow:
-        return Blow(self.who, tuple(aim.target for aim in self.results))
+        return Blow(self.who, self.targets)
 
     def tell(self) -> str:
-        aims, paid = self.results, f" for {self.fear} Fear" * bool(self.fear)
-        attack = f"{self.who or 'The GM'} attacks {listed(aim.target for aim in aims)}{paid}"
-        if all(aim.kept == self.kept for aim in aims):
-            die = f"{self.kept} (of {listed(self.faces)})" if self.faces[1:] else str(self.kept)
-            if self.from_block:
-                die += f"{signed(self.mod)} + its bonus"
-            elif self.mod:
-                die += f"{signed(self.mod)} = {self.kept + self.mod}"
+        return self.tell_with_bonuses(None if self.from_block else ())
+
+    def tell_with_bonuses(self, bonuses: Sequence[tuple[str, int]] | None) -> str:
+        """Tell the attack with the attacker's own bonuses, or with None if they are secret."""
+        attack = f"{self.who or 'The GM'} attacks {listed(self.targets)}"
+        if self.fear:
+            attack += f" for {self.fear} Fear"
+
+        if all(result.kept == self.kept for result in self.results):
+            dice = str(self.kept)
+            if len(self.faces) > 1:
+                dice += f" (of {listed(self.faces)})"
+            sums = dice + self._describe_additions(self.kept, bonuses)
         else:
-            die = listed(f"{aim.kept} at {aim.target}" for aim in aims)
-            die += f",{signed(self.mod)}{' + its bonus' * self.from_block}".rstrip(",")
-        result = RESULTS[self.best]
-        if self.also and self.hit:
-            result = f"{RESULTS['critical']} " * (self.best == "critical")
-            result += f"It hits {'them all' if len(self.hit) == len(aims) else listed(self.hit)}."
-        evasions = listed(aim.evasion for aim in aims)
-        return f"{attack}: {die} against Evasion {evasions}. {result}{reasons(self.because)}"
+            sums = listed(
+                f"{result.kept}{self._describe_additions(result.kept, bonuses)} at {result.target}"
+                for result in self.results
+            )
+
+        evasions = listed(result.evasion for result in self.results)
+        text = f"{attack}: {sums} against Evasion {evasions}. {self._describe_outcome()}"
+        if self.because:
+            text += f" {describe_conditions(self.because)}."
+        return text
+
+    def _describe_additions(self, face: int, bonuses: Sequence[tuple[str, int]] | None) -> str:
+        """Return what follows a d20's face in the sum, such as " + 1 + 2 Rage = 18"."""
+        text = signed(self.mod)
+        if bonuses is None:
+            return f"{text} + its bonus"
+        total = face + self.mod
+        for source, amount in bonuses:
+            text += f"{signed(amount)} {source}".rstrip()
+            total += amount
+        return f"{text} = {total}" if text else ""
+
+    def _describe_outcome(self) -> str:
+        if not (self.also and self.hit):
+            return OUTCOMES[self.best_outcome]
+        hits = "It hits them all." if self.hit == self.targets else f"It hits {listed(self.hit)}."
+        return f"{OUTCOMES['critical']} {hits}" if self.best_outcome == "critical" else hits
 
 
-class AttackBonusAdded(SecretEvent, tag="attack-summed"):
+class AttackBonusAdded(SecretEvent, event_hooks.SecretDetail, tag="attack-summed"):
+    """The secret part of an adversary's attack: its own bonuses, and the total that they make."""
+
     who: str
-    terms: tuple[tuple[str, int], ...]
+    terms: tuple[tuple[str, int], ...]  # each bonus after its source, which is "" for its own
     totals: tuple[int, ...]  # more than one, if the d20 that counts differs by target
 
     def voice(self) -> Voice:
@@ -95,10 +144,17 @@ class AttackBonusAdded(SecretEvent, tag="attack-summed"):
     def facts(self) -> dict[str, Any]:
         return {"total": self.totals[0]}
 
+    def combined_with(self, public: Event) -> Event | None:
+        if isinstance(public, GMAttacked):
+            return event_hooks.Retelling(public.tell_with_bonuses(self.terms))
+        return None
+
     def tell(self) -> str:
-        terms = listed(f"{n:+}{f' for {source}' * bool(source)}" for source, n in self.terms)
-        bonus = f"Its bonus is {terms}" if terms else "It has no bonus"
-        return f"{bonus}, which makes {listed(self.totals)}."
+        bonuses = listed(
+            f"{amount:+} for {source}" if source else f"{amount:+}" for source, amount in self.terms
+        )
+        bonus = f"a bonus of {bonuses}" if bonuses else "no bonus"
+        return f"{whose(self.who)} attack comes to {listed(self.totals)}, with {bonus}."
 
 
 class FoeReacted(RollEvent, tag="reacted"):
@@ -112,55 +168,57 @@ class FoeReacted(RollEvent, tag="reacted"):
         return {"total": self.total, "outcome": self.outcome}
 
     def tell(self) -> str:
-        rolled = "" if self.faces == (self.total,) else f" (from {listed(self.faces)})"
-        told = f"{self.who} reacts: {self.total}{rolled} against {self.difficulty}"
-        return f"{told}. {self.outcome.title()}."
+        result = str(self.total)
+        if self.faces != (self.total,):
+            result += f" (from {listed(self.faces)})"
+        return f"{self.who} reacts: {result} against {self.difficulty}. {self.outcome.title()}."
 
 
 class HitLanded(Aside, tag="damage-owed"):
-    """With `adds`, the attacker's earlier hits still wait. Without it, this replaces them."""
+    """Starts a hit waiting for its damage."""
 
     says = ""
     by: str
     owing: Owing
-    adds: bool = False
+    adds: bool = False  # the attacker's earlier hits go on waiting; otherwise this replaces them
 
     def apply(self, table: Table) -> Table:
-        order = max((hit.order for hits in table.owed.values() for hit in hits), default=0) + 1
-        earlier = table.owed.get(self.by, ()) if self.adds else ()
-        return table.with_hits(self.by, (*earlier, OwedHit(order, self.owing)))
+        last_order = max((hit.order for hits in table.owed.values() for hit in hits), default=0)
+        earlier_hits = table.owed.get(self.by, ()) if self.adds else ()
+        return table.with_hits(self.by, (*earlier_hits, OwedHit(last_order + 1, self.owing)))
 
 
 class HitEnded(Aside):
-    """A hit waits no longer for these targets or, with none named, for any.
-
-    `place` is among the attacker's hits, from 1 for the oldest. 0 is their latest.
-    """
+    """Stops a hit from waiting for its damage, on some or all of its targets."""
 
     by: str
-    targets: tuple[str, ...] = ()
-    place: int = 0
+    targets: tuple[str, ...] = ()  # empty for all of them
+    place: int = 0  # among the attacker's waiting hits: 1 is the oldest, and 0 is the latest
 
     def apply(self, table: Table) -> Table:
         hits = list(table.owed[self.by])
-        hits[self.place - 1] = self.left_of(hits[self.place - 1])
+        index = self.place - 1
+        hits[index] = self.remainder_of(hits[index])
         return table.with_hits(self.by, hits)
 
-    def left_of(self, hit: OwedHit) -> OwedHit:
+    def remainder_of(self, hit: OwedHit) -> OwedHit:
+        """Return the hit as it goes on waiting, with only the targets that it has left."""
         return spared(hit, self.targets or hit.owing.targets)
 
 
 class HitSettled(HitEnded, tag="damage-settled"):
-    """`left` is what the other targets are still owed, now that its damage has been rolled."""
+    """Ends a hit whose damage has been dealt."""
 
     says = ""
-    left: Owing | None = None
+    left: Owing | None = None  # the same roll, for any targets who have yet to take it
 
-    def left_of(self, hit: OwedHit) -> OwedHit:
-        return replace(hit, owing=self.left) if self.left else super().left_of(hit)
+    def remainder_of(self, hit: OwedHit) -> OwedHit:
+        return replace(hit, owing=self.left) if self.left else super().remainder_of(hit)
 
 
 class HitLapsed(HitEnded, tag="damage-lapsed"):
+    """Ends a hit that can no longer deal its damage."""
+
     rule = (
         "A hit waits for its damage until its target falls, an adversary or a companion in it is "
         "removed, a rest begins or the session ends."
@@ -171,6 +229,8 @@ class HitLapsed(HitEnded, tag="damage-lapsed"):
 
 
 class HitDropped(HitEnded, tag="damage-dropped"):
+    """Ends a hit because the GM says so."""
+
     def voice(self) -> Voice:
         return Voice.PLAIN
 

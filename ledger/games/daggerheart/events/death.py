@@ -1,14 +1,14 @@
-"""Death moves, scars, and the ends of stories."""
+"""Dying, death moves, scars, retirement and resurrection."""
 
 from typing import Any, ClassVar
 
 from ledger.games.daggerheart.character import Life
 from ledger.games.daggerheart.state import Table
-from ledger.kit import Blow, Event, RollEvent, Voice, listed, sentence, signed
+from ledger.kit import Blow, Event, RollEvent, Voice, event_hooks, listed, sentence, signed
 
 
-class LifeEvent(Event):
-    """Moves a character to another state."""
+class LifeEvent(event_hooks.HasPlural):
+    """Changes a character's state, such as active or dying, to the one in `becomes`."""
 
     milestone = True
     becomes: ClassVar[Life]
@@ -23,6 +23,7 @@ class LifeEvent(Event):
 
 class BeganDying(LifeEvent, tag="fell"):
     says = "{who} is dying."
+    says_of_several = "{who} are dying."
     rule = "Marking the last HP calls for a death move."
     landmark = "fall"
     becomes = "dying"
@@ -38,6 +39,7 @@ class FellUnconscious(LifeEvent, tag="fell-unconscious"):
 
 class Woke(LifeEvent, tag="woke"):
     says = "{who} wakes."
+    says_of_several = "{who} wake."
     becomes = "active"
 
 
@@ -73,7 +75,7 @@ class Resurrected(Event, tag="resurrected"):
 
 
 class DeathMove(Event):
-    """Once the move is chosen, it is too late for armor."""
+    """A death move without dice. It ends the chance to mark armor against the last hit."""
 
     milestone = True
     who: str
@@ -84,18 +86,22 @@ class DeathMove(Event):
 
 class BlazedOut(DeathMove, tag="blazed-out"):
     rule = "A Blaze of Glory is one last action roll, which is a critical success."
-    action: str = ""
-    hit: tuple[str, ...] = ()
+    action: str = ""  # what they do, in the player's words
+    hit: tuple[str, ...] = ()  # the targets, if the action is an attack
 
     def facts(self) -> dict[str, Any]:
-        return {"outcome": "critical"} | ({"hit": self.hit} if self.hit else {})
+        facts: dict[str, Any] = {"outcome": "critical"}
+        if self.hit:
+            facts["hit"] = self.hit
+        return facts
 
     def blow(self) -> Blow | None:
         return Blow(self.who, self.hit) if self.hit else None
 
     def tell(self) -> str:
         blaze = sentence(f"{self.who} goes out in a Blaze of Glory", self.action)
-        return f"{blaze} A critical success{f' against {listed(self.hit)}' * bool(self.hit)}."
+        against = f" against {listed(self.hit)}" if self.hit else ""
+        return f"{blaze} A critical success{against}."
 
 
 class Spared(DeathMove, tag="spared"):
@@ -111,6 +117,8 @@ class HopeDieSplit(DeathMove, tag="hope-die-split"):
 
 
 class DeathRoll(RollEvent):
+    """A death move with dice. It ends the chance to mark armor against the last hit."""
+
     milestone = True
     outcome: str
 
@@ -128,9 +136,11 @@ class DeathAvoided(DeathRoll, tag="death-avoided"):
     mod: int = 0
 
     def tell(self) -> str:
-        die = f"{self.face}{signed(self.mod)} = {self.face + self.mod}" if self.mod else self.face
-        unscarred = " No scar." if self.outcome == "no-scar" else ""
-        return f"{self.who} avoids death: Hope Die {die} against level {self.level}.{unscarred}"
+        result = str(self.face)
+        if self.mod:
+            result += f"{signed(self.mod)} = {self.face + self.mod}"
+        text = f"{self.who} avoids death: Hope Die {result} against level {self.level}."
+        return f"{text} No scar." if self.outcome == "no-scar" else text
 
 
 class RiskedItAll(DeathRoll, tag="risked-it-all"):
@@ -146,9 +156,10 @@ class RiskedItAll(DeathRoll, tag="risked-it-all"):
         return table.with_character(self.who, hit=None, split=split)
 
     def tell(self) -> str:
-        result = f"{self.outcome.title()} is higher"
         if self.outcome == "critical":
             result = "A critical: all HP and Stress clear"
+        else:
+            result = f"{self.outcome.title()} is higher"
         return f"{self.who} risks it all: Hope {self.hope}, Fear {self.fear}. {result}."
 
 
@@ -159,9 +170,9 @@ class ScarGained(Event, tag="scar-gained"):
     text: str = ""
 
     def apply(self, table: Table) -> Table:
-        old = table.characters[self.who]
-        hope = min(old.hope, old.hope_slots - 1)
-        return table.with_character(self.who, scars=(*old.scars, self.text), hope=hope)
+        character = table.characters[self.who]
+        hope = min(character.hope, character.hope_slots - 1)
+        return table.with_character(self.who, scars=(*character.scars, self.text), hope=hope)
 
     def tell(self) -> str:
         return sentence(f"{self.who} gains a scar, and crosses out a Hope slot", self.text)

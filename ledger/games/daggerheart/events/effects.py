@@ -4,50 +4,99 @@ from typing import Any
 
 from ledger.games.daggerheart import descriptions
 from ledger.games.daggerheart.character import CONDITIONS, Boon
-from ledger.games.daggerheart.events.features import SheetItemEvent, refitted
+from ledger.games.daggerheart.events.features import SheetItemEvent, with_marks_fitted
 from ledger.games.daggerheart.state import Table
-from ledger.kit import Voice, tables
+from ledger.kit import Event, Voice, event_hooks, fold, tables
 
 
-class EffectEvent(SheetItemEvent, kw_only=True):
-    """An adversary's effects are the GM's secret, unless one is a `public` condition."""
+class EffectEvent(SheetItemEvent, event_hooks.SecretDetail, kw_only=True):
+    """Adds or ends an effect. On an adversary it is secret, unless it is a public condition."""
 
-    public: bool = False
+    public: bool = False  # it is a condition that an adversary has in the open
 
     def is_secret(self, table: Table) -> bool:
         return self.who in table.foes and not self.public
 
-    def put_effect(self, table: Table, until: str | None, boon: Boon | None = None) -> Table:
-        def put(old: dict[str, Any], value: object) -> dict[str, Any]:
-            return tables.without(old, self.name) | ({} if value is None else {self.name: value})
+    def is_same_effect(self, other: "EffectEvent") -> bool:
+        return self.who == other.who and fold(self.name) == fold(other.name)
 
+    def with_effect(self, table: Table, until: str | None, boon: Boon | None = None) -> Table:
+        """Return the state with this effect set, or with it removed if `until` is None."""
         if self.who not in table.foes:
-            return refitted(self.put(self.put(table, "effects", until), "boons", boon), self.who)
+            table = self.with_item(table, "effects", until)
+            table = self.with_item(table, "boons", boon)
+            return with_marks_fitted(table, self.who)
         foe: Any = table.foes[self.who]
         if self.public:
-            return table.with_foe(self.who, conditions=put(foe.conditions, until))
-        effects, boons = put(foe.numbers.effects, until), put(foe.numbers.boons, boon)
-        return table.with_numbers(self.who, effects=effects, boons=boons)
+            return table.with_foe(self.who, conditions=self._updated(foe.conditions, until))
+        return table.with_numbers(
+            self.who,
+            effects=self._updated(foe.numbers.effects, until),
+            boons=self._updated(foe.numbers.boons, boon),
+        )
+
+    def _updated(self, values: dict[str, Any], value: object) -> dict[str, Any]:
+        others = tables.without(values, self.name)
+        return others if value is None else others | {self.name: value}
 
 
 class EffectAdded(EffectEvent, tag="effect-added"):
-    until: str = ""
+    until: str = ""  # the period after which it ends by itself, if any
     boon: Boon | None = None
 
     def apply(self, table: Table) -> Table:
-        return self.put_effect(table, self.until, self.boon)
+        return self.with_effect(table, self.until, self.boon)
 
     def tell(self) -> str:
-        has = "is" if self.name in CONDITIONS else "has the effect"
-        boon, until = descriptions.boon(self.boon), descriptions.UNTIL[self.until]
-        return f"{self.who} {has} {self.name}{boon}{until}."
+        return f"{self.who} {self.describe()}."
+
+    def tell_of_several(self, names: str) -> str:
+        return f"{names} {self.describe(plural=True)}."
+
+    def describe(self, *, plural: bool = False, on_adversary: bool = False) -> str:
+        """Return words such as "is Hidden" or "has the effect Dodge (+2 Evasion) until a rest"."""
+        if self.name in CONDITIONS:
+            verb = "are" if plural else "is"
+        else:
+            verb = "have the effect" if plural else "has the effect"
+        numbers = descriptions.boon(self.boon, on_adversary=on_adversary)
+        return f"{verb} {self.name}{numbers}{descriptions.UNTIL[self.until]}"
+
+    def combined_with(self, public: Event) -> Event | None:
+        if isinstance(public, EffectEnded) and self.is_same_effect(public):
+            effect = self.describe(on_adversary=True)
+            return event_hooks.Retelling(f"{self.who} {effect}, which is now a secret.")
+        return None
+
+    def told_alone(self) -> Event:
+        # This event does not store whether `who` is an adversary, but only theirs are secret.
+        return AdversaryEffectAdded(self.who, self)
+
+
+class AdversaryEffectAdded(event_hooks.HasPlural):
+    """Tells an `EffectAdded` in the words of a stat block. It is never stored."""
+
+    who: str
+    effect: EffectAdded
+
+    def tell(self) -> str:
+        return f"{self.who} {self.effect.describe(on_adversary=True)}."
+
+    def tell_of_several(self, names: str) -> str:
+        return f"{names} {self.effect.describe(plural=True, on_adversary=True)}."
 
 
 class EffectEnded(EffectEvent, tag="effect-ended"):
     says = "{name} ends on {who}."
 
     def apply(self, table: Table) -> Table:
-        return self.put_effect(table, None)
+        return self.with_effect(table, None)
 
     def voice(self) -> Voice:
         return Voice.ASIDE
+
+    def combined_with(self, public: Event) -> Event | None:
+        if isinstance(public, EffectAdded) and self.is_same_effect(public):
+            effect = public.describe()
+            return event_hooks.Retelling(f"{self.who} {effect}, which is no longer a secret.")
+        return None

@@ -1,4 +1,4 @@
-"""Features, effects, domain cards and tokens."""
+"""The things that a sheet lists by name: features, domain cards, held dice and counts."""
 
 from typing import Any
 
@@ -8,50 +8,66 @@ from ledger.games.daggerheart import descriptions
 from ledger.games.daggerheart.character import DomainCard, Feature, HeldDice
 from ledger.games.daggerheart.stat_blocks import Cost
 from ledger.games.daggerheart.state import Table
-from ledger.kit import Aside, Event, Voice, counted, listed, tables
+from ledger.kit import Aside, Event, Voice, counted, event_hooks, listed, tables
 
+# How each period is written after "per".
 PER = {"rest": "rest", "long-rest": "long rest", "session": "session"}
 
 
-class SheetItemEvent(Event):
+class SheetItemEvent(event_hooks.HasPlural):
+    """An event about one named item on a character's sheet."""
+
     who: str
     name: str
 
-    def put(self, table: Table, field: str, value: Any) -> Table:
-        """Set this name's value in one of the sheet's lists, or take it off with None."""
-        old = getattr(table.characters[self.who], field)
-        new = tables.without(old, self.name) if value is None else {**old, self.name: value}
-        return table.with_character(self.who, **{field: new})
+    def with_item(self, table: Table, field: str, value: Any) -> Table:
+        """Return the state with this item set in a dict of the character's, or removed if None."""
+        items = getattr(table.characters[self.who], field)
+        items = tables.without(items, self.name) if value is None else {**items, self.name: value}
+        return table.with_character(self.who, **{field: items})
+
+
+def with_marks_fitted(table: Table, who: str) -> Table:
+    """Return the state with no more marks than slots, after a change that may have removed some."""
+    return table.joined_by(table.characters[who].fitted())
+
+
+# Features
 
 
 class FeatureAdded(SheetItemEvent, tag="feature-added"):
     uses: int
-    per: str
+    per: str  # "" for a feature that has only a cost
     cost: Cost = Cost()
 
     def apply(self, table: Table) -> Table:
-        return self.put(table, "features", Feature(self.uses, self.uses, self.per, self.cost))
+        feature = Feature(left=self.uses, uses=self.uses, per=self.per, cost=self.cost)
+        return self.with_item(table, "features", feature)
 
     def tell(self) -> str:
-        uses = f": {counted(self.uses, 'use')} per {PER[self.per]}" if self.per else ""
-        cost = f", for {descriptions.price(self.cost)}" * (self.cost != Cost())
-        return f"{self.who} has {self.name}{uses}{cost}."
+        text = f"{self.who} has {self.name}"
+        if self.per:
+            text += f": {counted(self.uses, 'use')} per {PER[self.per]}"
+        if self.cost != Cost():
+            text += f", for {descriptions.price(self.cost)}"
+        return f"{text}."
 
 
 class FeatureRemoved(SheetItemEvent, tag="feature-removed"):
     says = "{who} no longer has {name}."
 
     def apply(self, table: Table) -> Table:
-        return self.put(table, "features", None)
+        return self.with_item(table, "features", None)
 
 
 class FeatureUsed(SheetItemEvent, tag="feature-used"):
     says = "{who} uses {name}."
-    left: int
+    says_of_several = "{who} each use {name}."
+    left: int  # the uses that are left
 
     def apply(self, table: Table) -> Table:
         feature = table.characters[self.who].features[self.name]
-        return self.put(table, "features", replace(feature, left=self.left))
+        return self.with_item(table, "features", replace(feature, left=self.left))
 
 
 class FeaturesRefreshed(Aside, tag="features-refreshed"):
@@ -60,25 +76,24 @@ class FeaturesRefreshed(Aside, tag="features-refreshed"):
     names: tuple[str, ...]
 
     def apply(self, table: Table) -> Table:
-        old = table.characters[self.who].features
-        fresh = {name: replace(old[name], left=old[name].uses) for name in self.names}
-        return table.with_character(self.who, features=old | fresh)
+        features = dict(table.characters[self.who].features)
+        for name in self.names:
+            features[name] = replace(features[name], left=features[name].uses)
+        return table.with_character(self.who, features=features)
 
 
 class SessionRefreshed(Event, tag="session-refreshed"):
     says = "A break in the session refreshes what is once per session."
 
 
-def refitted(table: Table, who: str) -> Table:
-    """The state after a change that may have taken slots away."""
-    return table.joined_by(table.characters[who].fitted())
+# Domain cards
 
 
 class CardAdded(SheetItemEvent, tag="card-added"):
     card: DomainCard
 
     def apply(self, table: Table) -> Table:
-        return self.put(table, "cards", self.card)
+        return self.with_item(table, "cards", self.card)
 
     def tell(self) -> str:
         place = "vault, since the loadout is full" if self.card.vaulted else "loadout"
@@ -89,7 +104,7 @@ class CardRemoved(SheetItemEvent, tag="card-removed"):
     says = "{who} no longer has {name}."
 
     def apply(self, table: Table) -> Table:
-        return self.put(table, "cards", None)
+        return self.with_item(table, "cards", None)
 
 
 class CardRecalled(SheetItemEvent, tag="card-recalled"):
@@ -97,12 +112,12 @@ class CardRecalled(SheetItemEvent, tag="card-recalled"):
     free: bool = False
 
     def apply(self, table: Table) -> Table:
-        return self.put(
-            table, "cards", DomainCard(table.characters[self.who].cards[self.name].recall)
-        )
+        card = table.characters[self.who].cards[self.name]
+        return self.with_item(table, "cards", replace(card, vaulted=False))
 
     def tell(self) -> str:
-        return f"{self.who} recalls {self.name} from the vault{', free in a rest' * self.free}."
+        price = ", free in a rest" if self.free else ""
+        return f"{self.who} recalls {self.name} from the vault{price}."
 
 
 class CardVaulted(SheetItemEvent, tag="card-vaulted"):
@@ -110,48 +125,57 @@ class CardVaulted(SheetItemEvent, tag="card-vaulted"):
 
     def apply(self, table: Table) -> Table:
         card = table.characters[self.who].cards[self.name]
-        return self.put(table, "cards", replace(card, vaulted=True))
+        return self.with_item(table, "cards", replace(card, vaulted=True))
 
 
 class SwapsTakenBack(Aside, tag="swaps-taken-back"):
     rule = "Swapping cards is one of a rest's benefits, so an interrupted short rest takes it back."
     who: str
-    vaulted: tuple[str, ...]
-    recalled: tuple[str, ...] = ()
+    vaulted: tuple[str, ...]  # the cards that go back to the vault
+    recalled: tuple[str, ...] = ()  # the cards that go back to the loadout
 
     def apply(self, table: Table) -> Table:
-        cards = table.characters[self.who].cards
-        moved = {
-            n: replace(cards[n], vaulted=n in self.vaulted) for n in self.vaulted + self.recalled
-        }
-        return table.with_character(self.who, cards=cards | moved)
+        cards = dict(table.characters[self.who].cards)
+        for name in self.vaulted + self.recalled:
+            cards[name] = replace(cards[name], vaulted=name in self.vaulted)
+        return table.with_character(self.who, cards=cards)
 
     def tell(self) -> str:
-        recalled = f", and {listed(self.recalled)} in the loadout" * bool(self.recalled)
-        return f"{self.who} has {listed(self.vaulted)} back in the vault{recalled}."
+        text = f"{self.who} has {listed(self.vaulted)} back in the vault"
+        if self.recalled:
+            text += f", and {listed(self.recalled)} in the loadout"
+        return f"{text}."
+
+
+# Held dice
 
 
 class DiceHeld(SheetItemEvent, tag="dice-held"):
     dice: HeldDice
 
     def apply(self, table: Table) -> Table:
-        return self.put(table, "dice", self.dice)
+        return self.with_item(table, "dice", self.dice)
 
     def tell(self) -> str:
-        dice, until = descriptions.dice(self.dice), descriptions.UNTIL[self.dice.until]
-        return f"{self.who} holds {self.name} ({dice}){until}."
+        return f"{self.who} holds {self._describe_dice()}."
+
+    def tell_of_several(self, names: str) -> str:
+        return f"{names} each hold {self._describe_dice()}."
+
+    def _describe_dice(self) -> str:
+        return f"{self.name} ({descriptions.dice(self.dice)}){descriptions.UNTIL[self.dice.until]}"
 
 
 class DieSpent(SheetItemEvent, tag="die-spent"):
-    """`face` is 0 for a die that had not been rolled."""
+    """Takes one die off a sheet. The event that it was spent on tells what it did."""
 
-    face: int = 0
+    face: int = 0  # 0 for a die that had not been rolled
 
     def apply(self, table: Table) -> Table:
-        held = table.characters[self.who].dice[self.name]
-        faces = list(held.faces)
+        pool = table.characters[self.who].dice[self.name]
+        faces = list(pool.faces)
         faces.remove(self.face)
-        return self.put(table, "dice", replace(held, faces=tuple(faces)) if faces else None)
+        return self.with_item(table, "dice", replace(pool, faces=tuple(faces)) if faces else None)
 
     def voice(self) -> Voice:
         return Voice.QUIET
@@ -161,6 +185,8 @@ class DieSpent(SheetItemEvent, tag="die-spent"):
 
 
 class DieCashed(SheetItemEvent, tag="die-cashed"):
+    """Tells what a spent die showed, when it was spent for Hope or to clear Stress."""
+
     says = "{who} spends a {name} die: {value}."
     value: int
 
@@ -170,8 +196,8 @@ class DieRaised(SheetItemEvent, tag="die-turned"):
     face: int
 
     def apply(self, table: Table) -> Table:
-        held = table.characters[self.who].dice[self.name]
-        return self.put(table, "dice", replace(held, faces=(self.face,)))
+        pool = table.characters[self.who].dice[self.name]
+        return self.with_item(table, "dice", replace(pool, faces=(self.face,)))
 
     def voice(self) -> Voice:
         return Voice.ASIDE
@@ -179,12 +205,16 @@ class DieRaised(SheetItemEvent, tag="die-turned"):
 
 class DiceCleared(SheetItemEvent, tag="dice-cleared"):
     says = "{who} no longer holds {name}."
+    says_of_several = "{who} no longer hold {name}."
 
     def apply(self, table: Table) -> Table:
-        return self.put(table, "dice", None)
+        return self.with_item(table, "dice", None)
 
     def voice(self) -> Voice:
         return Voice.ASIDE
+
+
+# Counts
 
 
 class CountSet(SheetItemEvent, tag="counted"):
@@ -192,4 +222,4 @@ class CountSet(SheetItemEvent, tag="counted"):
     count: int
 
     def apply(self, table: Table) -> Table:
-        return self.put(table, "counts", self.count)
+        return self.with_item(table, "counts", self.count)

@@ -10,14 +10,14 @@ from ledger.games.daggerheart.events import tracks
 from ledger.games.daggerheart.state import CLEARS, TRACKS, DowntimeMove, Length, Rest, Table
 from ledger.kit import Aside, Event, Voice, countdown_events, countdowns, listed, sentence
 
-MOVES = {
+MOVE_VERBS = {
     "tend": "tends to wounds",
     "clear-stress": "takes time to clear Stress",
     "repair": "repairs armor",
     "prepare": "prepares",
 }
-# The event by which each kind of move lands.
-LANDINGS: dict[type[Event], str] = {
+# The kind of move that causes each of these events when a rest finishes.
+MOVE_BY_EVENT: dict[type[Event], str] = {
     tracks.HitPointsCleared: "tend",
     tracks.StressCleared: "clear-stress",
     tracks.ArmorCleared: "repair",
@@ -26,25 +26,31 @@ LANDINGS: dict[type[Event], str] = {
 
 
 def gives(move: DowntimeMove, who: str = "") -> str:
-    """What a downtime move will do when the rest finishes, for all or for one who makes it."""
-    if move.kind == "prepare":
-        if who:
-            return f"prepares for {move.amount} Hope"
-        each = f" each to {listed(move.targets)}" if move.targets[1:] else ""
-        return f"gives {move.amount} Hope{each}"
-    ally = "" if move.targets[0] == move.who else f" of {move.targets[0]}'s"
-    return (
-        f"clears {'all' if move.amount is None else move.amount}{ally} {TRACKS[CLEARS[move.kind]]}"
-    )
+    """Describe what a move will do when the rest finishes, as in "clears 3 of Bram's HP".
+
+    Pass `who` to describe a shared preparation as just that character's own move.
+    """
+    if move.kind != "prepare":
+        amount = "all" if move.amount is None else move.amount
+        track = TRACKS[CLEARS[move.kind]]
+        target = move.targets[0]
+        if target == move.who:
+            return f"clears {amount} {track}"
+        return f"clears {amount} of {target}'s {track}"
+    if who:
+        return f"prepares for {move.amount} Hope"
+    if len(move.targets) > 1:
+        return f"gives {move.amount} Hope each to {listed(move.targets)}"
+    return f"gives {move.amount} Hope"
 
 
-def _gave(move: DowntimeMove, target: str, amount: int) -> str:
-    """What a move did for one of its targets, once the rest has finished."""
+def _describe_result(move: DowntimeMove, target: str, amount: int) -> str:
+    """Describe what a move really did for one of its targets, once the rest has finished."""
     if move.kind == "prepare":
         return f"prepares for {amount} Hope" if amount else "prepares with no room for more Hope"
-    track = TRACKS[CLEARS[move.kind]]
     if amount:
         return gives(replace(move, amount=amount))
+    track = TRACKS[CLEARS[move.kind]]
     if target == move.who:
         return f"has no {track} to clear"
     return f"finds none of {target}'s {track} to clear"
@@ -53,15 +59,20 @@ def _gave(move: DowntimeMove, target: str, amount: int) -> str:
 class RestBegun(Event, tag="rest-begun"):
     milestone = True
     length: Length
-    salvaged: bool = False
+    salvaged: bool = False  # it is the short rest that an interrupted long rest still earns
 
     def apply(self, table: Table) -> Table:
-        # Armor is spent on a hit when it lands, not after sleeping on it.
+        # Once a rest begins, it is too late to mark armor against an earlier hit.
         for name, character in table.characters.items():
             if character.hit:
                 table = table.with_character(name, hit=None)
-        vaults = {name: tuple(each.vault) for name, each in table.characters.items() if each.vault}
-        return replace(table, rest=Rest(self.length, self.salvaged, (), vaults), underway=True)
+        # The vaults are remembered, so that an interruption can take back any card swaps.
+        vaults = {
+            name: tuple(character.vault)
+            for name, character in table.characters.items()
+            if character.vault
+        }
+        return replace(table, rest=Rest(self.length, self.salvaged, vaults=vaults), underway=True)
 
     def voice(self) -> Voice:
         return Voice.ASIDE if self.salvaged else Voice.PLAIN
@@ -73,43 +84,52 @@ class RestBegun(Event, tag="rest-begun"):
 
 
 class MoveMade(Event, tag="move-made"):
-    """`face` is a short rest's d4. `long` is a long-rest move in a short one."""
+    """Adds a downtime move to the rest. It has no effect until the rest finishes."""
 
     rule = (
         "A short rest's move clears 1d4 plus the mover's tier, and a long rest's clears all. "
-        "Preparing gives 1 Hope, or 2 each together. Moves land when the rest finishes."
+        "Preparing gives 1 Hope, or 2 each together. Moves take effect when the rest finishes."
     )
     who: str
     move: DowntimeMove
-    face: int | None = None
-    long: bool = False
+    face: int | None = None  # the d4 of a short rest's move
+    long: bool = False  # a feature allowed a long rest's move in a short rest
 
     def apply(self, table: Table) -> Table:
         rest: Any = table.rest
         return replace(table, rest=replace(rest, moves=(*rest.moves, self.move)))
 
     def tell(self) -> str:
-        move, face = self.move, self.face
-        how = " (an extra move)" * move.extra + " (as in a long rest)" * self.long
+        move = self.move
+        remarks = ""
+        if move.extra:
+            remarks += " (an extra move)"
+        if self.long:
+            remarks += " (as in a long rest)"
         if move.kind == "project":
-            return f"{self.who} works on a project{how}."
-        rolled = f"{face} + tier {(move.amount or 0) - face}, which" if face else "it"
-        told = f"{self.who} {MOVES[move.kind]}{how}: {rolled} {gives(move)} when the rest ends."
+            return f"{self.who} works on a project{remarks}."
+
+        subject = "it"
+        if self.face:
+            tier = (move.amount or 0) - self.face
+            subject = f"{self.face} + tier {tier}, which"
+        action = f"{self.who} {MOVE_VERBS[move.kind]}{remarks}"
+        text = f"{action}: {subject} {gives(move)} when the rest ends."
         if move.invited:
-            return f"{told} {listed(move.invited)} can join in, for 2 Hope each."
-        return told
+            text += f" {listed(move.invited)} can join in, for 2 Hope each."
+        return text
 
 
 class RestFinished(Event, tag="rest-finished"):
-    """The GM's Fear is `face`, a d4, plus `party` after a long rest."""
+    """Ends a rest. The events after it apply the moves, and give the GM Fear."""
 
     rule = "The GM gains 1d4 Fear at a rest's end, plus the party's size after a long one."
     landmark = "rest"
     milestone = True
     length: Length
-    face: int
-    party: int = 0
-    short_rests: tuple[int, ...] = ()
+    face: int  # the d4 for the GM's Fear
+    party: int = 0  # the party's size, which a long rest adds to the Fear
+    short_rests: tuple[int, ...] = ()  # the entries of the short rests since the last long one
 
     def apply(self, table: Table) -> Table:
         return replace(table, rest=None, short_rests=self.short_rests)
@@ -119,6 +139,7 @@ class RestFinished(Event, tag="rest-finished"):
         return f"The {self.length} rest is over. Fear for the GM: {self.face}{party}."
 
     def recapped(self, events: Sequence[Event]) -> str:
+        """Return this event's sentence for a recap, with only the Fear that there was room for."""
         fear = next((event for event in events if isinstance(event, tracks.FearGained)), None)
         if fear is None or not fear.lost:
             return self.tell()
@@ -128,35 +149,46 @@ class RestFinished(Event, tag="rest-finished"):
         )
 
     def landed(self, table: Table, events: Sequence[Event]) -> dict[str, tuple[str, ...]]:
-        """What each character's moves really gave, which is no more than there was room for."""
-        moved: Counter[tuple[str, str]] = Counter()
-        for event in events:
-            if isinstance(event, countdown_events.CountdownTicked):
-                moved["project", event.countdown] += event.amount
-            elif (
-                isinstance(event, tracks.AmountEvent | tracks.HopeGained)
-                and type(event) in LANDINGS
-            ):
-                moved[LANDINGS[type(event)], event.who] += event.amount
+        """Describe what each character's moves really gave, which may be less than they rolled.
 
-        def share(kind: str, name: str, most: int | None) -> int:
-            """Moves land in the order that they were made, so an earlier one is served first."""
-            amount = moved[kind, name] if most is None else min(most, moved[kind, name])
-            moved[kind, name] -= amount
+        `table` is the state before this event's step, and `events` are that step's events.
+        """
+        unclaimed = _totals_given(events)
+
+        def claim(kind: str, recipient: str, most: int | None) -> int:
+            """Return one move's share of a total. Earlier moves are applied, and claim, first."""
+            available = unclaimed[kind, recipient]
+            amount = available if most is None else min(most, available)
+            unclaimed[kind, recipient] -= amount
             return amount
 
-        done: dict[str, list[str]] = {name: [] for name in table.characters}
+        results: dict[str, list[str]] = {name: [] for name in table.characters}
         party = {character.name for character in table.party}
-        for move in table.rest.moves if table.rest else ():
-            for target in (name for name in move.targets if name in party):
-                who = target if move.kind == "prepare" else move.who
-                words = _gave(move, target, share(move.kind, target, move.amount))
-                done.setdefault(who, []).append(words)
-        for name, who, ticks in countdowns.pending_work(table):
-            amount = share("project", name, ticks)
-            words = f"ticks {name} by {amount}" if amount else f"works on {name} for no tick"
-            done.setdefault(who, []).append(words)
-        return {who: tuple(words) for who, words in done.items()}
+        moves = table.rest.moves if table.rest else ()
+        for move in moves:
+            for target in move.targets:
+                if target in party:
+                    who = target if move.kind == "prepare" else move.who
+                    amount = claim(move.kind, target, move.amount)
+                    results.setdefault(who, []).append(_describe_result(move, target, amount))
+        for project, who, ticks in countdowns.pending_work(table):
+            amount = claim("project", project, ticks)
+            result = f"ticks {project} by {amount}" if amount else f"works on {project} for no tick"
+            results.setdefault(who, []).append(result)
+        return {who: tuple(phrases) for who, phrases in results.items()}
+
+
+def _totals_given(events: Sequence[Event]) -> Counter[tuple[str, str]]:
+    """Add up what the end of a rest gave, by the kind of move and the character or project."""
+    totals: Counter[tuple[str, str]] = Counter()
+    for event in events:
+        if isinstance(event, countdown_events.CountdownTicked):
+            totals["project", event.countdown] += event.amount
+        elif isinstance(event, tracks.AmountEvent | tracks.HopeGained):
+            kind = MOVE_BY_EVENT.get(type(event))
+            if kind:
+                totals[kind, event.who] += event.amount
+    return totals
 
 
 class RestInterrupted(Event, tag="rest-interrupted"):
@@ -176,19 +208,21 @@ class RestInterrupted(Event, tag="rest-interrupted"):
 
 
 class PreparationJoined(Aside, tag="preparation-joined"):
-    """Each of `hosts` had prepared, and named this character. Their move now gives `amount`."""
+    """Accepts invitations to prepare together, which raises the Hope of the inviters' moves."""
 
     who: str
-    hosts: tuple[str, ...]
-    amount: int
+    hosts: tuple[str, ...]  # the allies who had already prepared, and invited this character
+    amount: int  # the Hope that each host's move now gives
 
     def apply(self, table: Table) -> Table:
         rest: Any = table.rest
         moves = list(rest.moves)
         for host in self.hosts:
-            at = next(at for at, m in enumerate(moves) if m.who == host and self.who in m.invited)
-            still_invited = tuple(name for name in moves[at].invited if name != self.who)
-            moves[at] = replace(moves[at], amount=self.amount, invited=still_invited)
+            for index, move in enumerate(moves):
+                if move.who == host and self.who in move.invited:
+                    still_invited = tuple(name for name in move.invited if name != self.who)
+                    moves[index] = replace(move, amount=self.amount, invited=still_invited)
+                    break
         return replace(table, rest=replace(rest, moves=tuple(moves)))
 
     def tell(self) -> str:

@@ -1,4 +1,4 @@
-"""Rolls of the Duality Dice, and rolls made together."""
+"""Rolls of the Duality Dice, Tag Team rolls and group actions."""
 
 from typing import Any
 
@@ -20,42 +20,40 @@ OUTCOMES = {
     "failure": "Failure",
 }
 
-# Who has which condition, where that gave or took an extra die.
+# The conditions that gave a roll advantage or disadvantage, as in (("Ogre", "Vulnerable"),).
 Conditions = tuple[tuple[str, str], ...]
 
 
-def describe_conditions(because: Conditions) -> str:
-    return listed(f"{who} is {condition}" for who, condition in because)
-
-
-def reasons(because: Conditions) -> str:
-    return f" {describe_conditions(because)}." if because else ""
+def describe_conditions(conditions: Conditions) -> str:
+    return listed(f"{who} is {condition}" for who, condition in conditions)
 
 
 class Rolled(RollEvent, tag="rolled"):
-    """`terms` are added to the two dice, each with its source. A called roll has no faces."""
+    """An action roll, a reaction roll or a character's attack."""
 
-    outcome: str | None
-    total: int | None
-    faces: tuple[int, int] | None = None
-    terms: tuple[tuple[str, int], ...] = ()
+    outcome: str | None  # a key of OUTCOMES, or None for a reaction with no difficulty
+    total: int | None  # None for a called critical
+    faces: tuple[int, int] | None = None  # Hope and Fear, or None if the result was called
+    terms: tuple[tuple[str, int], ...] = ()  # each addition after its source; "" is the trait
     trait: str = ""
-    against: int | str | None = None
+    against: int | str | None = None  # a difficulty, or the first target
     reaction: bool = False
     hope_die: int = 12
-    turned: str = ""
-    also: tuple[str, ...] = ()  # further targets
-    totals: tuple[tuple[str, int], ...] = ()  # against those for whom the extra die differs
-    hit: tuple[str, ...] | None = None
-    weapon: str = ""  # if it is an attack
+    turned: str = ""  # "hope" or "fear", if a feature made the roll count as that
+    also: tuple[str, ...] = ()  # any further targets
+    totals: tuple[tuple[str, int], ...] = ()  # against targets whose conditions change the total
+    hit: tuple[str, ...] | None = None  # given for an attack, or if there are several targets
+    weapon: str = ""  # given only for an attack
     because: Conditions = ()
 
     def apply(self, table: Table) -> Table:
         return table if table.underway or self.reaction else replace(table, underway=True)
 
     def facts(self) -> dict[str, Any]:
-        hit = {} if self.hit is None else {"hit": self.hit}
-        return {"total": self.total, "outcome": self.outcome} | hit
+        facts: dict[str, Any] = {"total": self.total, "outcome": self.outcome}
+        if self.hit is not None:
+            facts["hit"] = self.hit
+        return facts
 
     @property
     def targets(self) -> tuple[str, ...]:
@@ -79,50 +77,71 @@ class Rolled(RollEvent, tag="rolled"):
         return {"Action rolls": OUTCOMES[self.outcome], "Hope against Fear": side}
 
     def tell(self) -> str:
-        turned = f" (turned to {self.turned.title()})" * bool(
-            self.turned and self.outcome != "critical"
-        )
-        outcome = f" {OUTCOMES[self.outcome]}{turned}." if self.outcome else ""
+        sentences = [self._describe_attack() if self.weapon else self._describe_roll()]
+        if self.outcome and self.turned and self.outcome != "critical":
+            sentences.append(f"{OUTCOMES[self.outcome]} (turned to {self.turned.title()}).")
+        elif self.outcome:
+            sentences.append(f"{OUTCOMES[self.outcome]}.")
         if self.hit and self.also:
-            outcome += f" It hits {'them all' if self.hit == self.targets else listed(self.hit)}."
-        result = self._result() + "".join(f", {n} against {who}" for who, n in self.totals)
-        if self.weapon:
-            how = {UNARMED: "unarmed", SPELL: "with a spell"}.get(
-                self.weapon, f"with {self.weapon}"
-            )
-            told = f"{self.who} attacks {listed(self.targets)} {how}: {result}"
-        else:
-            what = " ".join(filter(None, (self.trait.title(), "to react" * self.reaction)))
-            against = (
-                "" if self.against is None else f" against {listed(self.targets) or self.against}"
-            )
-            told = f"{f'{self.who} rolls {what}'.rstrip()}: {result}{against}"
-        return f"{told}.{outcome}{reasons(self.because)}"
+            who_is_hit = "them all" if self.hit == self.targets else listed(self.hit)
+            sentences.append(f"It hits {who_is_hit}.")
+        if self.because:
+            sentences.append(f"{describe_conditions(self.because)}.")
+        return " ".join(sentences)
 
-    def _result(self) -> str:
-        terms = "".join(f"{signed(n) or ' + 0'} {source}".rstrip() for source, n in self.terms)
+    def _describe_attack(self) -> str:
+        how = {UNARMED: "unarmed", SPELL: "with a spell"}.get(self.weapon, f"with {self.weapon}")
+        return f"{self.who} attacks {listed(self.targets)} {how}: {self._describe_result()}."
+
+    def _describe_roll(self) -> str:
+        text = f"{self.who} rolls"
+        if self.trait:
+            text += f" {self.trait.title()}"
+        if self.reaction:
+            text += " to react"
+        text += f": {self._describe_result()}"
+        if self.against is not None:
+            text += f" against {listed(self.targets) or self.against}"
+        return f"{text}."
+
+    def _describe_result(self) -> str:
+        """Return the roll's sum, such as "Hope 9 + Fear 4 + 2 = 15"."""
+        additions = ""
+        for source, amount in self.terms:
+            additions += f"{signed(amount) or ' + 0'} {source}".rstrip()
         if self.faces:
-            die = f" (d{self.hope_die})" if self.hope_die != 12 else ""
-            return f"Hope {self.faces[0]}{die} + Fear {self.faces[1]}{terms} = {self.total}"
-        if self.total is None:
-            return "a called critical"
-        called = self.total - sum(n for _, n in self.terms)
-        return f"a called {called}{f'{terms} = {self.total}' * bool(terms)}"
+            hope, fear = self.faces
+            size = "" if self.hope_die == 12 else f" (d{self.hope_die})"
+            text = f"Hope {hope}{size} + Fear {fear}{additions} = {self.total}"
+        elif self.total is None:
+            text = "a called critical"
+        elif additions:
+            called = self.total - sum(amount for _, amount in self.terms)
+            text = f"a called {called}{additions} = {self.total}"
+        else:
+            text = f"a called {self.total}"
+        for target, total in self.totals:
+            text += f", {total} against {target}"
+        return text
 
     def explain(self) -> str:
-        if self.outcome == "critical":
-            verdict = "Equal dice are a critical success, whatever the total."
-            gives = "The roller gains 1 Hope and clears 1 Stress."
+        is_critical = self.outcome == "critical"
+        if is_critical:
+            sentences = ["Equal dice are a critical success, whatever the total."]
         else:
-            verdict = "A roll succeeds when its total is at or above the difficulty."
-            gives = (
+            sentences = ["A roll succeeds when its total is at or above the difficulty."]
+        if self.reaction:
+            sentences.append("A reaction roll gives no Hope or Fear.")
+        elif is_critical:
+            sentences.append("The roller gains 1 Hope and clears 1 Stress.")
+        else:
+            sentences.append(
                 "A higher Hope Die gives the roller 1 Hope; a higher Fear Die gives the GM 1 Fear."
             )
-        trait = (
-            f" The {n:+} is {self.who}'s {self.trait.title()}." for by, n in self.terms if not by
-        )
-        gives = "A reaction roll gives no Hope or Fear." if self.reaction else gives
-        return f"{verdict} {gives}{''.join(trait)}"
+        for source, amount in self.terms:
+            if not source:
+                sentences.append(f"The {amount:+} is {self.who}'s {self.trait.title()}.")
+        return " ".join(sentences)
 
 
 class TagTeamStarted(Event, tag="tag-team-started"):
@@ -137,6 +156,8 @@ class TagTeamStarted(Event, tag="tag-team-started"):
 
 
 class TagTeamRollHeld(Aside, tag="roll-held"):
+    """Sets aside one partner's roll, which has no effect unless the pair keep it."""
+
     says = ""
     roll: HeldRoll
 
@@ -157,7 +178,8 @@ class TagTeamRollKept(Event, tag="roll-kept"):
         return replace(table, tag_team=None)
 
     def tell(self) -> str:
-        roll, total = self.roll, "" if self.roll.total is None else f" of {self.roll.total}"
+        roll = self.roll
+        total = "" if roll.total is None else f" of {roll.total}"
         return f"{listed(self.pair)} keep {roll.who}'s roll{total}. {OUTCOMES[roll.outcome]}."
 
 
@@ -180,6 +202,8 @@ class GroupActionStarted(Event, tag="group-started"):
 
 
 class LeaderBacked(Aside, tag="leader-backed"):
+    """Records what an ally's reaction roll adds to the leader's roll in a group action."""
+
     says = "{leader}'s roll gets {bonus:+}."
     rule = (
         "In a group action, each success adds 1 to the leader's roll, and each failure takes 1 off."
@@ -190,9 +214,8 @@ class LeaderBacked(Aside, tag="leader-backed"):
 
     def apply(self, table: Table) -> Table:
         group: Any = table.group
-        return replace(
-            table, group=replace(group, reactions={**group.reactions, self.who: self.bonus})
-        )
+        reactions = {**group.reactions, self.who: self.bonus}
+        return replace(table, group=replace(group, reactions=reactions))
 
 
 class GroupActionEnded(Aside, tag="group-ended"):
@@ -204,7 +227,7 @@ class GroupActionEnded(Aside, tag="group-ended"):
 
 class TeamworkCalledOff(Aside, tag="called-off"):
     says = "The {what} is called off."
-    what: str
+    what: str  # "Tag Team roll" or "group action"
 
     def apply(self, table: Table) -> Table:
         return replace(table, group=None, tag_team=None)

@@ -1,17 +1,17 @@
-"""Characters joining, changing and leaving."""
+"""Characters joining the party, changes to their sheets, and values set with `sync`."""
 
 from msgspec.structs import replace
 
 from ledger.games.daggerheart.character import Character, Life, Sheet
 from ledger.games.daggerheart.descriptions import WITH_BONUSES
 from ledger.games.daggerheart.state import TRACKS, Table
-from ledger.kit import Event, Voice, counted, sync, tables
+from ledger.kit import Event, Voice, counted, event_hooks, sync, tables
 
 
 class CharacterAdded(Event, tag="character-added"):
     rule = "Each character added before the first action roll or rest gives the GM 1 Fear."
     who: str
-    joined: int
+    joined: int  # the number of this entry, which identifies the character even if renamed
     sheet: Sheet
     player: str = ""
 
@@ -19,42 +19,51 @@ class CharacterAdded(Event, tag="character-added"):
         return table.joined_by(Character(self.who, self.joined, self.player, sheet=self.sheet))
 
     def tell(self) -> str:
-        fields = ("level", "calling", *TRACKS, "thresholds", "evasion")
-        given = [field for field in fields if getattr(self.sheet, field)]
-        given += ["moves"] if self.sheet.moves != 2 else []
-        given += ["proficiency"] if self.sheet.advanced else []
-        played = f", played by {self.player}" if self.player else ""
-        return f"{self.who} joins the party{played}: {_fields(self.sheet, given, self.player)}."
+        basics = ("level", "calling", *TRACKS, "thresholds", "evasion")
+        fields = [field for field in basics if getattr(self.sheet, field)]
+        # These two are told only if they differ from everyone's usual.
+        if self.sheet.moves != 2:
+            fields.append("moves")
+        if self.sheet.advanced:
+            fields.append("proficiency")
+        played_by = f", played by {self.player}" if self.player else ""
+        values = _describe_fields(self.sheet, fields, self.player)
+        return f"{self.who} joins the party{played_by}: {values}."
 
 
 class SheetChanged(Event, tag="sheet-changed"):
-    """`changed` names the fields of the sheet that were given or that moved."""
+    """Replaces a character's sheet. A character who becomes unarmored loses their armor."""
 
     who: str
     sheet: Sheet
-    changed: tuple[str, ...]
+    changed: tuple[str, ...]  # the fields that were given, or that changed as a result
     player: str = ""
     levelling: bool = False
-    in_play: Sheet | None = None  # where gear or effects add to what was changed
+    in_play: Sheet | None = None  # the sheet with its bonuses, if any apply to a changed field
 
     def apply(self, table: Table) -> Table:
-        old = table.characters[self.who]
-        new = replace(old, sheet=self.sheet, player=self.player, hit=None)
-        return table.joined_by(replace(new, worn={} if self.sheet.unarmored else old.worn).fitted())
+        character = table.characters[self.who]
+        worn = {} if self.sheet.unarmored else character.worn
+        character = replace(character, sheet=self.sheet, player=self.player, worn=worn, hit=None)
+        return table.joined_by(character.fitted())
 
     def voice(self) -> Voice:
         return Voice.ASIDE if self.levelling else Voice.PLAIN
 
     def tell(self) -> str:
-        shown = [field for field in self.changed if field != "level" or not self.levelling]
-        if not shown:
+        # A new level is told by the `LevelReached` that follows.
+        fields = [field for field in self.changed if field != "level" or not self.levelling]
+        if not fields:
             return ""
-        values = _fields(self.in_play or self.sheet, shown, self.player)
-        return f"{self.who}'s sheet now says {values}{WITH_BONUSES if self.in_play else ''}."
+        values = _describe_fields(self.in_play or self.sheet, fields, self.player)
+        if self.in_play:
+            values += WITH_BONUSES
+        return f"{self.who}'s sheet now says {values}."
 
 
-class LevelReached(Event, tag="level-reached"):
+class LevelReached(event_hooks.HasPlural, tag="level-reached"):
     says = "{who} reaches level {level}, in tier {tier}."
+    says_of_several = "{who} reach level {level}, in tier {tier}."
     milestone = True
     who: str
     level: int
@@ -73,23 +82,24 @@ class ExperienceRemoved(Event, tag="experience-removed"):
 
 
 class CharacterSynced(sync.OnTheGMsWord, tag="character-synced"):
-    """The GM's word for what a sheet shows. `said` is that word, and the rest is its result."""
+    """Sets a character's current values. The fields after `said` hold the results."""
 
     who: str
-    said: dict[str, str]
-    marked: tuple[int, int, int]
+    said: dict[str, str]  # the values as the GM typed them, by name
+    marked: tuple[int, int, int]  # HP, Stress and Armor Slots
     hope: int
     gold: int
     scars: tuple[str, ...]
     state: Life
-    uses: dict[str, int] = {}
+    uses: dict[str, int] = {}  # by feature, the uses that are left
     counts: dict[str, int] = {}
 
     def apply(self, table: Table) -> Table:
-        old, (hp, stress, armor) = table.characters[self.who], self.marked
+        character = table.characters[self.who]
+        hp, stress, armor = self.marked
         features = {
             name: replace(feature, left=self.uses.get(name, feature.left))
-            for name, feature in old.features.items()
+            for name, feature in character.features.items()
         }
         return table.with_character(
             self.who,
@@ -100,10 +110,10 @@ class CharacterSynced(sync.OnTheGMsWord, tag="character-synced"):
             gold=self.gold,
             scars=self.scars,
             state=self.state,
-            split=old.split if self.state == "dying" else 0,
+            split=character.split if self.state == "dying" else 0,
             hit=None,
             features=features,
-            counts=old.counts | self.counts,
+            counts=character.counts | self.counts,
         )
 
     def tell(self) -> str:
@@ -111,7 +121,9 @@ class CharacterSynced(sync.OnTheGMsWord, tag="character-synced"):
 
 
 class TableSynced(sync.OnTheGMsWord, tag="table-synced"):
-    said: dict[str, str]
+    """Sets the GM's Fear and the party's count of short rests."""
+
+    said: dict[str, str]  # the values as the GM typed them, by name
     fear: int
     short_rests: tuple[int, ...]
 
@@ -122,25 +134,21 @@ class TableSynced(sync.OnTheGMsWord, tag="table-synced"):
         return f"On the GM's word, {sync.assigned(self.said)}."
 
 
-def _fields(numbers: Sheet, fields: list[str], player: str) -> str:
-    limits = numbers.thresholds
-    said = {
-        "level": f"level {numbers.level}",
-        "calling": numbers.calling,
-        **{
-            track: counted(getattr(numbers, track), f"{label} slot")
-            for track, label in TRACKS.items()
-        },
-        "thresholds": f"thresholds {limits.major}/{limits.severe}" if limits else "",
-        "unarmored": "no armor" if numbers.unarmored else "",
-        "evasion": f"Evasion {numbers.evasion}",
-        "moves": counted(numbers.moves, "downtime move"),
-        "traits": ", ".join(f"{name.title()} {bonus:+}" for name, bonus in numbers.traits.items()),
-        "experiences": ", ".join(
-            f"{name} {bonus:+}" for name, bonus in numbers.experiences.items()
-        ),
-        "proficiency": f"Proficiency {numbers.proficiency}",
-        "spellcast": f"Spellcast with {numbers.spellcast.title()}",
+def _describe_fields(sheet: Sheet, fields: list[str], player: str) -> str:
+    """Describe some fields of a sheet, as in "level 2, 6 HP slots, Evasion 11"."""
+    words_by_field = {
+        "level": f"level {sheet.level}",
+        "calling": sheet.calling,
+        "thresholds": f"thresholds {sheet.thresholds}" if sheet.thresholds else "",
+        "unarmored": "no armor" if sheet.unarmored else "",
+        "evasion": f"Evasion {sheet.evasion}",
+        "moves": counted(sheet.moves, "downtime move"),
+        "traits": ", ".join(f"{name.title()} {bonus:+}" for name, bonus in sheet.traits.items()),
+        "experiences": ", ".join(f"{name} {bonus:+}" for name, bonus in sheet.experiences.items()),
+        "proficiency": f"Proficiency {sheet.proficiency}",
+        "spellcast": f"Spellcast with {sheet.spellcast.title()}",
         "player": f"{player} as player",
     }
-    return ", ".join(filter(None, (said[field] for field in fields)))
+    for track, label in TRACKS.items():
+        words_by_field[track] = counted(getattr(sheet, track), f"{label} slot")
+    return ", ".join(words_by_field[field] for field in fields if words_by_field[field])

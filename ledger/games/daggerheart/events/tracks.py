@@ -1,51 +1,53 @@
-"""HP, Stress, Armor, Hope, Fear and gold."""
+"""Changes to HP, Stress, Armor Slots, Hope, Fear and gold, and the damage that marks HP."""
 
 from typing import Any
 
 from msgspec.structs import replace
 
+from ledger.games.daggerheart import descriptions
 from ledger.games.daggerheart.character import Hit
-from ledger.games.daggerheart.descriptions import sourced, typed
 from ledger.games.daggerheart.stat_blocks import DamageType, Thresholds
 from ledger.games.daggerheart.state import Table
-from ledger.kit import Blow, Event, Quiet, Voice, counted, listed
+from ledger.kit import Aside, Blow, Event, Quiet, Voice, counted, event_hooks, listed
 
+# The name for damage that marks each number of HP.
 SEVERITIES = ("nothing", "Minor", "Major", "Severe", "Massive")
 
 
 def gold(handfuls: int) -> str:
-    parts = zip(
-        (handfuls // 100, handfuls // 10 % 10, handfuls % 10),
-        ("chest", "bag", "handful"),
-        strict=True,
-    )
-    return listed(counted(count, unit) for count, unit in parts if count) or "none"
+    """Describe an amount of gold, as in "1 bag and 3 handfuls"."""
+    counts = {"chest": handfuls // 100, "bag": handfuls // 10 % 10, "handful": handfuls % 10}
+    return listed(counted(count, unit) for unit, count in counts.items() if count) or "none"
 
 
-class AmountEvent(Quiet):
+class AmountEvent(Quiet, event_hooks.HasPlural):
+    """Changes one of a character's numbers by an amount."""
+
     who: str
     amount: int
 
 
 class GainEvent(Event):
-    """`lost` is the part of a gain that did not fit."""
+    """A gain of something that has a maximum. It is told aloud only if some of it is lost."""
 
     amount: int
-    lost: int = 0
+    lost: int = 0  # the further amount that did not fit
 
     def voice(self) -> Voice:
         return Voice.ASIDE if self.lost else Voice.QUIET
 
-    def told(self, who: str, what: str) -> str:
-        if self.lost and not self.amount:
-            return f"{who} is at full {what} already, and gains none."
-        over = f", and has no room for {self.lost} more" if self.lost else ""
-        return f"{who} gains {self.amount} {what}{over}."
+    def tell_gain(self, who: str, resource: str) -> str:
+        if not self.lost:
+            return f"{who} gains {self.amount} {resource}."
+        if not self.amount:
+            return f"{who} is at full {resource} already, and gains none."
+        return f"{who} gains {self.amount} {resource}, and has no room for {self.lost} more."
 
 
 class HitPointsMarked(AmountEvent, tag="hp-marked"):
     says = "{who} marks {amount} HP."
-    hit: Hit | None = None
+    says_of_several = "{who} each mark {amount} HP."
+    hit: Hit | None = None  # given for damage, against which an Armor Slot can still be marked
 
     def apply(self, table: Table) -> Table:
         hp = table.characters[self.who].hp + self.amount
@@ -54,6 +56,7 @@ class HitPointsMarked(AmountEvent, tag="hp-marked"):
 
 class HitPointsCleared(AmountEvent, tag="hp-cleared"):
     says = "{who} clears {amount} HP."
+    says_of_several = "{who} each clear {amount} HP."
 
     def apply(self, table: Table) -> Table:
         hp = table.characters[self.who].hp - self.amount
@@ -61,53 +64,52 @@ class HitPointsCleared(AmountEvent, tag="hp-cleared"):
 
 
 class StressMarked(AmountEvent, tag="stress-marked"):
-    def tell(self) -> str:
-        return (
-            f"{self.who} marks {self.amount} Stress."
-            if self.amount
-            else f"{self.who} is at full Stress."
-        )
-
     def apply(self, table: Table) -> Table:
-        return table.with_character(
-            self.who, stress=table.characters[self.who].stress + self.amount
-        )
+        return table.plus(self.who, "stress", self.amount)
+
+    def tell(self) -> str:
+        if not self.amount:
+            return f"{self.who} is at full Stress."
+        return f"{self.who} marks {self.amount} Stress."
+
+    def tell_of_several(self, names: str) -> str:
+        if not self.amount:
+            return f"{names} are at full Stress."
+        return f"{names} each mark {self.amount} Stress."
 
 
 class StressCleared(AmountEvent, tag="stress-cleared"):
     says = "{who} clears {amount} Stress."
+    says_of_several = "{who} each clear {amount} Stress."
 
     def apply(self, table: Table) -> Table:
-        return table.with_character(
-            self.who, stress=table.characters[self.who].stress - self.amount
-        )
+        return table.plus(self.who, "stress", -self.amount)
 
 
-class StressOverflowed(Event, tag="stress-overflowed"):
+class StressOverflowed(Aside, tag="stress-overflowed"):
     says = "{who} has no room for {left_over} Stress, and marks 1 HP instead."
     rule = "Stress that does not fit marks 1 HP, however much is left over."
     who: str
     left_over: int
 
-    def voice(self) -> Voice:
-        return Voice.ASIDE
-
 
 class ArmorMarked(AmountEvent, tag="armor-marked"):
     says = "{who} marks {amount} Armor."
+    says_of_several = "{who} each mark {amount} Armor."
 
     def apply(self, table: Table) -> Table:
-        return table.with_character(self.who, armor=table.characters[self.who].armor + self.amount)
+        return table.plus(self.who, "armor", self.amount)
 
 
 class ArmorCleared(AmountEvent, tag="armor-cleared"):
     says = "{who} clears {amount} Armor."
+    says_of_several = "{who} each clear {amount} Armor."
 
     def apply(self, table: Table) -> Table:
-        return table.with_character(self.who, armor=table.characters[self.who].armor - self.amount)
+        return table.plus(self.who, "armor", -self.amount)
 
 
-class HopeGained(GainEvent, tag="hope-gained", kw_only=True):
+class HopeGained(GainEvent, event_hooks.HasPlural, tag="hope-gained", kw_only=True):
     who: str
 
     def apply(self, table: Table) -> Table:
@@ -116,34 +118,41 @@ class HopeGained(GainEvent, tag="hope-gained", kw_only=True):
         return table.with_character(self.who, hope=table.characters[self.who].hope + self.amount)
 
     def tell(self) -> str:
-        return self.told(self.who, "Hope")
+        return self.tell_gain(self.who, "Hope")
+
+    def tell_of_several(self, names: str) -> str:
+        return "" if self.lost else f"{names} each gain {self.amount} Hope."
 
 
 class HopeSpent(AmountEvent, tag="hope-spent"):
     says = "{who} spends {amount} Hope."
+    says_of_several = "{who} each spend {amount} Hope."
 
     def apply(self, table: Table) -> Table:
-        return table.with_character(self.who, hope=table.characters[self.who].hope - self.amount)
+        return table.plus(self.who, "hope", -self.amount)
 
 
 class HopeLost(HopeSpent, tag="hope-lost"):
     says = "{who} loses {amount} Hope."
+    says_of_several = "{who} each lose {amount} Hope."
 
 
 class GoldGained(GainEvent, tag="gold-gained", kw_only=True):
     who: str
 
     def apply(self, table: Table) -> Table:
-        return table.with_character(self.who, gold=table.characters[self.who].gold + self.amount)
+        return table.plus(self.who, "gold", self.amount)
 
     def tell(self) -> str:
-        over = f" There is no room for {counted(self.lost, 'handful')} more, which is lost."
-        return f"{self.who} gains gold: {gold(self.amount)}.{over if self.lost else ''}"
+        text = f"{self.who} gains gold: {gold(self.amount)}."
+        if self.lost:
+            text += f" There is no room for {counted(self.lost, 'handful')} more, which is lost."
+        return text
 
 
 class GoldSpent(AmountEvent, tag="gold-spent"):
     def apply(self, table: Table) -> Table:
-        return table.with_character(self.who, gold=table.characters[self.who].gold - self.amount)
+        return table.plus(self.who, "gold", -self.amount)
 
     def tell(self) -> str:
         return f"{self.who} spends gold: {gold(self.amount)}."
@@ -159,7 +168,7 @@ class FearGained(GainEvent, tag="fear-gained"):
         return replace(table, fear=table.fear + self.amount) if self.amount else table
 
     def tell(self) -> str:
-        return self.told("The GM", "Fear")
+        return self.tell_gain("The GM", "Fear")
 
 
 class FearSpent(Quiet, tag="fear-spent"):
@@ -170,8 +179,8 @@ class FearSpent(Quiet, tag="fear-spent"):
         return replace(table, fear=table.fear - self.amount)
 
 
-class DamageTaken(Event, tag="damage-taken"):
-    """`severity` is the HP that the thresholds call for, before armor; None for an adversary."""
+class DamageTaken(event_hooks.HasPlural, tag="damage-taken"):
+    """Records damage to one target. The events after it mark the HP and any Armor Slots."""
 
     rule = (
         "Resistance halves damage, rounding up. It then marks 3 HP at or above the Severe "
@@ -179,63 +188,99 @@ class DamageTaken(Event, tag="damage-taken"):
     )
     who: str
     dealt: int
-    taken: int
-    severity: int | None = None
-    armor: int = 0
-    working: str = ""
+    taken: int  # what is left after any resistance and reduction
+    severity: int | None = None  # the HP that the thresholds call for; stored only for a character
+    armor: int = 0  # the Armor Slots that were marked against it
+    working: str = ""  # the roll's sum spelled out, as in "5 + 3 + 1"
     resisted: bool = False
-    reduced: int = 0
+    reduced: int = 0  # taken off the damage, after any resistance
     direct: bool = False
     thresholds: Thresholds | None = None
     by: str = ""
     types: tuple[DamageType, ...] = ()
     immune: bool = False
-    less: int = 0
-    terms: tuple[tuple[str, str], ...] = ()  # where its dice and numbers came from
+    less: int = 0  # the HP that a feature saved
+    terms: tuple[tuple[str, str], ...] = ()  # the roll's dice and bonuses, each after its source
+
+    @property
+    def hp_to_mark(self) -> int:
+        return max(0, (self.severity or 0) - self.armor - self.less)
 
     def facts(self) -> dict[str, Any]:
         return {"total": self.dealt}
 
     def blow(self) -> Blow:
-        return Blow(self.by, (self.who,), max(0, (self.severity or 0) - self.armor - self.less))
+        return Blow(self.by, (self.who,), self.hp_to_mark)
 
     def tell(self) -> str:
-        rolled = f" ({self.working})" if self.working not in ("", str(self.dealt)) else ""
-        kind = typed(f"{self.dealt}{' direct' * self.direct}", self.types)
-        source = f" from {self.by}" * bool(self.by)
+        verb = "is immune to" if self.immune else "takes"
+        return f"{self.who} {verb} {self._describe_damage()}."
+
+    def tell_of_several(self, names: str) -> str:
+        verb = "are immune to" if self.immune else "each take"
+        return f"{names} {verb} {self._describe_damage()}."
+
+    def _describe_damage(self) -> str:
+        """Return words such as "9 magic damage from Ogre (6 + 3), halved to 5: Minor"."""
+        amount = f"{self.dealt} direct" if self.direct else str(self.dealt)
+        text = f"{descriptions.with_types(amount, self.types)} damage"
+        if self.by:
+            text += f" from {self.by}"
+        if self.working not in ("", str(self.dealt)):
+            text += f" ({self.working})"
         if self.immune:
-            return f"{self.who} is immune to {kind} damage{source}{rolled}."
-        cuts = ["halved" * self.resisted, f"reduced by {self.reduced}" * bool(self.reduced)]
-        lessened = f", {listed(filter(None, cuts))} to {self.taken}" if any(cuts) else ""
-        told = f"{self.who} takes {kind} damage{source}{rolled}{lessened}"
+            return text
+
+        reductions = []
+        if self.resisted:
+            reductions.append("halved")
+        if self.reduced:
+            reductions.append(f"reduced by {self.reduced}")
+        if reductions:
+            text += f", {listed(reductions)} to {self.taken}"
+        return text + self._describe_severity()
+
+    def _describe_severity(self) -> str:
+        """Return words such as ": Major, cut to Minor by armor", or "" if there is no severity."""
+        if self.severity == 0 and self.taken:
+            # An adversary's events do not record what the severity was before a feature took it.
+            return ", cut to nothing by a feature"
         if not self.severity:
-            return f"{told}."
-        armor = "armor" if self.armor == 1 else f"{self.armor} Armor Slots" * bool(self.armor)
-        means = listed(filter(None, (armor, "a feature" * bool(self.less))))
-        left = SEVERITIES[max(0, self.severity - self.armor - self.less)]
-        return f"{told}: {SEVERITIES[self.severity]}{f', cut to {left} by {means}' * bool(means)}."
+            return ""
+        text = f": {SEVERITIES[self.severity]}"
+        protections = []
+        if self.armor:
+            protections.append("armor" if self.armor == 1 else f"{self.armor} Armor Slots")
+        if self.less:
+            protections.append("a feature")
+        if protections:
+            text += f", cut to {SEVERITIES[self.hp_to_mark]} by {listed(protections)}"
+        return text
 
     def explain(self) -> str:
-        terms = f" The roll is {sourced(self.terms)}." * bool(self.terms)
-        if limits := self.thresholds:
-            terms += f" {self.who}'s thresholds were {limits.major} and {limits.severe}."
-        return self.rule + terms
+        text = self.rule
+        if self.terms:
+            text += f" The roll is {descriptions.with_sources(self.terms)}."
+        if thresholds := self.thresholds:
+            text += f" {self.who}'s thresholds were {thresholds.major} and {thresholds.severe}."
+        return text
 
 
 class ArmorUsed(Event, tag="armor-used"):
-    """An Armor Slot spent after the hit, which gives back `saved` HP."""
+    """Marks an Armor Slot against a hit whose HP have already been marked."""
 
     rule = "An Armor Slot saves 1 HP of the hit just taken."
     who: str
-    hit: Hit
-    saved: int
+    hit: Hit  # as it is after the armor
+    saved: int  # the HP that are given back
 
     def apply(self, table: Table) -> Table:
-        old = table.characters[self.who]
+        character = table.characters[self.who]
         return table.with_character(
-            self.who, armor=old.armor + 1, hp=old.hp - self.saved, hit=self.hit
+            self.who, armor=character.armor + 1, hp=character.hp - self.saved, hit=self.hit
         )
 
     def tell(self) -> str:
-        was, now = SEVERITIES[self.hit.due + 1], SEVERITIES[self.hit.due]
-        return f"{self.who} marks an Armor Slot: {was}, cut to {now}."
+        before = SEVERITIES[self.hit.due + 1]
+        after = SEVERITIES[self.hit.due]
+        return f"{self.who} marks an Armor Slot: {before}, cut to {after}."

@@ -134,4 +134,4 @@ def test_adversaries_are_never_in_the_party(story):
 @pytest.mark.parametrize("line", ["companion add mira Bear", "set mira --name Bear"])
 def test_a_name_that_a_player_took_does_not_block_an_encounter(fight, line):
     fight.given("foe add Bear --hp 5 --in Cave", line)
-    assert "Into the scene: Bear2" in fight.when("encounter start cave").told
+    assert "starts, with Bear2" in fight.when("encounter start cave").told
