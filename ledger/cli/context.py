@@ -78,7 +78,7 @@ class Context:
 
     def game(self) -> Game[Any]:
         """Return the game whose commands are offered. Help needs one even with no campaign."""
-        campaign = self.campaign_if_any()
+        campaign = self.opened or self.campaign_if_any()
         return campaign.game if campaign else games.load(games.DEFAULT)
 
     def session_start(self, session: int) -> int:

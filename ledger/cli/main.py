@@ -64,6 +64,8 @@ def run(app: Context, words: Sequence[str]) -> int:
 
 def _without_campaign(app: Context, words: Sequence[str]) -> list[str]:
     """`-c FILE` may stand anywhere, but is needed first: it decides which commands there are."""
+    if "-c" not in " ".join(words):  # "--campaign" contains this too. Most lines have neither.
+        return list(words)
     kept: list[str] = []
     left, chosen = iter(words), []
     for word in left:

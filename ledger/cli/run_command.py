@@ -112,5 +112,7 @@ def _parsed(app: Context, words: Sequence[str]) -> Parsed:
 
 
 def _submit(app: Context, typed: Parsed) -> Done:
-    submission = Submission.of(typed)._replace(by=app.by)
+    submission = Submission.of(typed)
+    if app.by:
+        submission = submission._replace(by=app.by)
     return app.campaign().submit(submission, dry_run=typed.dry_run, overheard=typed.players)
