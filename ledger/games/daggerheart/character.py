@@ -173,11 +173,16 @@ class Character(Member, kw_only=True):
     def sources(self) -> list[tuple[str, Bonuses]]:
         """Return the name and the bonuses of each weapon, armor and effect that they have."""
         kinds = self.weapons, self.worn, self.boons
+        if not any(kinds):
+            return []
         return [(name, by_name[name].bonuses) for by_name in kinds for name in by_name]
 
     def bonus(self, field: str) -> int:
         """Return the sum of one field of `Bonuses` over all of their gear and effects."""
-        return sum(getattr(bonuses, field) for _, bonuses in self.sources)
+        total = 0
+        for _, bonuses in self.sources:
+            total += getattr(bonuses, field)
+        return total
 
     def trait(self, name: str) -> int:
         """Return one trait, with its bonuses added."""

@@ -6,6 +6,7 @@ positional words, the options that were given, and a `Lookup`. It yields (field,
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ledger.kit import BadUsage, Lookup, Refusal, notation, parsing
 
@@ -108,7 +109,7 @@ def split_damage_words(text: str) -> tuple[str, set[str]]:
 
     Text that has no such words, or that ends with any other word, is returned whole.
     """
-    if not _is_dice_notation(text):
+    if text.isdecimal() or not _is_dice_notation(text):
         return text, set()
     written = notation.read(text)
     label_words = _lowercase_words(" ".join(written.labels))
@@ -123,7 +124,9 @@ def _roll_words(words: list[str]) -> FieldWords:
     """Tell from its form whether each word is a modifier, faces, a called result or a trait."""
     faces = []
     for word in map(str.strip, words):
-        if re.fullmatch(r"[+-]\d+", word):
+        if word.isalpha() and not word.lower().startswith("crit"):
+            yield "trait", word
+        elif re.fullmatch(r"[+-]\d+", word):
             yield "mod", word
         elif re.fullmatch(r"[\d\s,;/]+", word):
             faces.append(word)
@@ -136,6 +139,7 @@ def _roll_words(words: list[str]) -> FieldWords:
         yield "dice", " ".join(faces)
 
 
+@lru_cache(maxsize=256)  # `notation.read` caches only the text that it accepts.
 def _is_dice_notation(text: str) -> bool:
     try:
         notation.read(text)

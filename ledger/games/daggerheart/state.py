@@ -265,6 +265,8 @@ class Table(kit.Table):
 
         `by` narrows the search to one attacker, and `place` to one of an attacker's hits.
         """
+        if not self.owed:
+            return None
         for hit in reversed(self.pending):
             is_candidate = by in (None, hit.by) and place in (0, hit.place)
             if is_candidate and set(targets) <= set(hit.owing.targets):

@@ -112,7 +112,7 @@ class Damage(hooks.FillsFromSeat, hooks.KeepsMeaning, tag="damage"):
 
     def settles(self, table: Table) -> dict[str, Pending]:
         """Return, by target, the waiting hit that a given amount settles."""
-        if self.is_owed or self.other:
+        if self.is_owed or self.other or not table.owed:
             return {}
         hits = {name: table.latest_hit([name], self.by, self.hit) for name in targets_of(self)}
         return {name: hit for name, hit in hits.items() if hit}

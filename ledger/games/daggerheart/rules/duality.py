@@ -104,13 +104,16 @@ def make_roll(turn: Turn[Table], roll: Throw, attempt: Attempt) -> Generator[Eve
         if total is not None:
             total += face
 
-    totals = {name: (total or 0) + adjustment for name, adjustment in adjustments.items()}
+    totals = {}
+    for name, adjustment in adjustments.items():
+        totals[name] = (total or 0) + adjustment
     beaten = []
+    can_fail = False
     for name, difficulty in difficulties.items():
+        can_fail = can_fail or difficulty is not None
         meets_difficulty = difficulty is not None and totals.get(name, total or 0) >= difficulty
         if meets_difficulty or side == "critical":
             beaten.append(name)
-    can_fail = any(difficulty is not None for difficulty in difficulties.values())
 
     rolled = Rolled(
         who=attempt.who,
@@ -271,7 +274,7 @@ def _highest(terms: Terms) -> Terms:
 
 
 def _sum(terms: Terms) -> int:
-    return sum(amount for _, amount in terms)
+    return sum([amount for _, amount in terms]) if terms else 0
 
 
 def _outcome(roll: Throw, attempt: Attempt, side: str, succeeded: bool | None) -> str | None:
