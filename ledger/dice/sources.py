@@ -214,6 +214,8 @@ class StandIn(Dice):
 
 def parse_faces(text: str) -> tuple[int, ...]:
     """Parse typed faces: `9,4`, `9, 4` or `9 4`, and for Fate dice `+,0,-,+` or `+0-+`."""
+    if re.fullmatch(r"\d{1,9},\d{1,9}", text):  # By far the most common case.
+        return tuple(map(int, text.split(",")))
     words = re.split(r"[\s,;/]+", text.strip(" ,;"))
     symbols = "".join(words)
     are_fate_symbols = len(symbols) > 1 and re.fullmatch("0*[+-][0+-]*", symbols)

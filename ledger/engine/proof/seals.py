@@ -137,12 +137,12 @@ def check_draw(reader: LogReader, old: Position, entry: Entry) -> None:
 
 def _check_sealed_dice(reader: LogReader, old: Position, entry: Entry) -> NextDraw | None:
     """Check the draw and the faces. Return the draw that was used, with the link that follows."""
-    all_dice = entry.full_dice
-    sealed_dice = [die for die in all_dice if die.origin == "sealed"] if all_dice else ()
     if entry.draw is None:
-        if sealed_dice:
-            raise Damaged(entry.n, "has sealed dice with no draw behind them")
+        for die in entry.full_dice:
+            if die.origin == "sealed":
+                raise Damaged(entry.n, "has sealed dice with no draw behind them")
         return None
+    sealed_dice = [die for die in entry.full_dice if die.origin == "sealed"]
     value, digest = _value_and_digest(entry, entry.draw, has_sealed_dice=bool(sealed_dice))
 
     if entry.position.seal == entry.n:
