@@ -34,7 +34,7 @@ from ledger.core.vocabulary import Command
 from ledger.dice.sources import StandIn, Typed
 from ledger.engine.log.play_path import PlayPath
 from ledger.engine.log.reader import LogReader
-from ledger.engine.write import corrections, on_record
+from ledger.engine.write import on_record
 from ledger.engine.write.submission import DrawTaken, Submission, require_one_meaning
 from ledger.kit.game import Game
 from ledger.mechanics import targets
@@ -170,6 +170,8 @@ def _require_own_roll(
     reader: LogReader, head: Entry, command: Reroll, names: Collection[str]
 ) -> Step:
     """Return the roll that a player's reroll is of, or refuse if they may not roll it again."""
+    from ledger.engine.write import corrections
+
     cause = "only your own latest roll can be rolled again, and only before play moves on."
     with discreetly(Refusal(cause, ASK)):
         roll = corrections.reroll_target(reader, head, command)
@@ -213,6 +215,8 @@ def _strike_of_own_step(reader: LogReader, head: Entry, seat: int, asked: Undo |
     was_corrected = step.full_command != entry.full_command
     if is_final or was_corrected:
         raise refusal
+    from ledger.engine.write import corrections
+
     with discreetly(refusal):
         changes_later_steps = bool(corrections.rule(reader, head, strike, None).revised)
     if changes_later_steps:
