@@ -18,7 +18,7 @@ from ledger.mechanics.imported import EpisodeOpened
 from ledger.mechanics.notes import Noted
 from ledger.mechanics.panel import Panel
 from ledger.mechanics.sessions import SessionEnded, SessionStarted
-from projections.narration import said_once
+from projections.narration import events_to_tell, said_once
 
 # These milestones are not told, because a recap's heading already names its session.
 SESSION_EVENTS = (SessionStarted, SessionEnded, EpisodeOpened)
@@ -168,12 +168,11 @@ def _separate_remark(context: StepContext, text: str, milestones: list[Event]) -
     if _is_a_rest_move(context):
         return replace(remark, who=targets[0])
 
-    with_sentences = (event for event in step.full_events if event.tell())
-    headline = min(with_sentences, key=lambda event: event.voice(), default=None)
+    headline = next((event for event in events_to_tell(step) if event.tell()), None)
     # A milestone has its own line, so it is not repeated before the remark.
     if headline is None or headline in milestones:
         return remark
-    is_secret = remark.secret or headline not in context.public.full_events
+    is_secret = remark.secret or headline not in events_to_tell(context.public)
     return replace(remark, about=headline.tell(), secret=is_secret)
 
 

@@ -9,6 +9,7 @@ from ledger.core.entry import Entry, Part, Step
 from ledger.core.vocabulary import Value
 from ledger.dice.sources import CARD
 from ledger.kit.command_line import spelled
+from projections.narration import events_to_tell
 
 
 class PublishedStep(Value, omit_defaults=False):
@@ -32,7 +33,7 @@ def published_steps(history: History, reveal: Entry) -> Iterator[PublishedStep]:
     for age, (stored_in, step) in enumerate(reversed(versions)):
         hidden = step.hidden
         assert hidden is not None
-        sentences = (event.tell() for event in hidden.events)
+        sentences = (event.tell() for event in events_to_tell(step) if event not in step.events)
         yield PublishedStep(
             entry=step.n,
             current=age == 0,

@@ -35,7 +35,8 @@ def test_the_demo_is_told_truly_in_the_terminal_in_markdown_and_in_html():
         assert "Mira: clears 3 HP; Bram: clears 1 Armor" in plain
         assert "Odo: clears 2 Stress" in plain
         assert "Tess: talks the last one into running" in plain
-        assert "Miller takes 12 damage. Odo's last spell" in plain
+        # Only the GM's own telling has the severity.
+        assert re.search(r"Miller takes 12 damage(: \w+)?\. Odo's last spell", plain)
     for name in ("Mira", "Bram", "Tess"):
         assert f"\n- {name} reaches level 2" in markdown
         assert f"<li>{name} reaches level 2" in page
@@ -111,7 +112,7 @@ def test_a_level_is_never_told_as_a_part_of_a_fight(table, lines):
     [
         ("attack ogre 9,4 --by mira", '#8 Mira: "at last"'),
         ("attack mira 3 --by ogre", '#8 Ogre: "at last"'),
-        ("damage ogre 3", '#8 Ogre takes 3 damage. "at last"'),
+        ("damage ogre 3", '#8 Ogre takes 3 damage: Minor. "at last"'),
         ("clear bram hp", '#8 Bram clears 1 HP. "at last"'),
         ("roll bram 9,4", '#8 Bram: "at last" #8 Flood reaches 0 and fires!'),
         ("countdown tick flood", '#8 Flood reaches 0 and fires! "at last"'),

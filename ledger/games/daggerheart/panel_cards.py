@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from msgspec.structs import replace
-
 from ledger.games.daggerheart import descriptions
-from ledger.games.daggerheart.character import HIDDEN, VULNERABLE, Boon, has
+from ledger.games.daggerheart.character import HIDDEN, VULNERABLE, has
 from ledger.games.daggerheart.events.features import PER
 from ledger.games.daggerheart.events.tracks import gold
 from ledger.games.daggerheart.party import CharacterFacts, FoeFacts
@@ -155,16 +153,10 @@ def _character_effects(character: CharacterFacts) -> Reading:
 
 
 def _foe_effects(numbers: Numbers) -> Reading:
-    bonus_texts = {name: _foe_bonus_text(boon) for name, boon in numbers.boons.items()}
+    bonus_texts = {
+        name: descriptions.boon(boon, on_adversary=True) for name, boon in numbers.boons.items()
+    }
     return _effects("Effects", numbers.effects, bonus_texts)
-
-
-def _foe_bonus_text(boon: Boon) -> str:
-    """Describe an effect's bonuses on an adversary, which has a Difficulty instead of Evasion."""
-    parts = [f"{boon.bonuses.evasion:+} Difficulty"] if boon.bonuses.evasion else []
-    parts += descriptions.bonuses(replace(boon.bonuses, evasion=0))
-    parts += descriptions.guards(boon.resists, boon.immune)
-    return f" ({', '.join(parts)})" if parts else ""
 
 
 def _effects(label: str, ends: Mapping[str, str], bonus_texts: Mapping[str, str]) -> Reading:

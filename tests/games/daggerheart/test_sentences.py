@@ -130,3 +130,19 @@ def test_a_refusal_does_not_speak_of_a_debt(story, line, cause):
     refusal = story.refused(line)
     assert refusal.cause == cause
     assert "owe" not in refusal.hint
+
+
+@pytest.mark.parametrize(
+    ("line", "whole"),
+    [
+        ("use ogre sweep", "Ogre uses Sweep."),
+        ("damage ogre 9", "Ogre takes 9 damage: Major."),
+        ("effect add ogre Wary --difficulty +2", "(+2 Difficulty)"),
+    ],
+)
+def test_a_recap_and_a_reveal_tell_the_whole_result_too(fight, line, whole):
+    number = fight.given(SWEEP).json(f"{line} --note ouch")["entry"]
+    assert whole in fight.when("replay --brief")
+    assert whole not in fight.when("replay --brief --players")
+    published = fight.json(f"reveal {number}")["published"]
+    assert any(whole in sentence for sentence in published[0]["events"])
