@@ -1,6 +1,8 @@
-"""Writes a recap in Markdown: by scenes, or entry by entry."""
+"""Writes a recap as a Markdown file, either by scenes or entry by entry."""
 
 from collections.abc import Iterator
+
+from msgspec.structs import replace
 
 from ledger.campaign import History, Session
 from ledger.kit.report import Block, Columns, Gap, Heading, Line
@@ -13,11 +15,12 @@ from projections.countdowns import Clock, clocks
 from projections.recap import chapters, recaps
 from projections.replay import Beat, stretch_of
 
-START = "<!-- A recap by Campaign Ledger -->\n"
+OPENING_COMMENT = "<!-- A recap by Campaign Ledger -->\n"
 
 
 def render(history: History, session: Session | None, *, full: bool = False) -> Iterator[str]:
-    yield f"{START}# {escaped(history.table().campaign)}\n"
+    """Yield the text of the recap of one session, or of all. `full` lists every entry."""
+    yield f"{OPENING_COMMENT}# {escaped(history.table().campaign)}\n"
     if not history.players:
         yield "\n**The GM's copy, with secrets.**\n"
     if full:
@@ -33,36 +36,32 @@ def _every_entry(history: History, session: Session | None) -> Iterator[Block]:
     for chapter in chapters(history, session):
         yield Gap()
         yield Heading(chapter.title)
-        yield from map(_entry, chapter.beats)
+        yield from map(_entry_as_bullet, chapter.beats)
         table = chapter.beats[-1].table
         if table.characters:
             yield Gap()
-            yield _where_they_stand(history.game.panel(table), clocks(table))
+            yield _party_table(history.game.panel(table), clocks(table))
 
 
-def _entry(beat: Beat) -> Line:
-    told = beat.told
-    if told.written:
-        return Line(
-            entry=told.entry, quote=told.written, note=told.note, flags=told.flags, bullet=True
-        )
-    details = list(told.lines if told.milestone else (told.headline, *told.lines))
+def _entry_as_bullet(beat: Beat) -> Line:
+    narration = beat.told
+    bullet = Line(entry=narration.entry, note=narration.note, flags=narration.flags, bullet=True)
+    if narration.written:
+        # This entry is a `note`, so it is shown as a quotation.
+        return replace(bullet, quote=narration.written)
+    details = list(narration.lines)
     if beat.changes:
         details.append(f"({'; '.join(in_words(beat.changes))})")
-    return Line(
-        " ".join(details),
-        entry=told.entry,
-        lead=told.headline if told.milestone else "",
-        note=told.note,
-        flags=told.flags,
-        bullet=True,
-    )
+    if narration.milestone:
+        return replace(bullet, lead=narration.headline, text=" ".join(details))
+    return replace(bullet, text=" ".join([narration.headline, *details]))
 
 
-def _where_they_stand(panel: Panel, countdowns: tuple[Clock, ...]) -> Columns:
+def _party_table(panel: Panel, countdowns: tuple[Clock, ...]) -> Columns:
+    """Return a row for each character, and one for the countdowns and other shared values."""
     rows = [(card.name, card_in_words(card)) for card in panel.party]
-    shared = [readings_in_words(panel.readings)]
-    shared += [f"{clock.name} {clock.shown}/{clock.start}" for clock in countdowns]
-    if any(shared):
-        rows.append(("The table", " · ".join(filter(None, shared))))
+    shared_values = [readings_in_words(panel.readings)]
+    shared_values += [f"{clock.name} {clock.shown}/{clock.start}" for clock in countdowns]
+    if any(shared_values):
+        rows.append(("The table", " · ".join(filter(None, shared_values))))
     return Columns(tuple(rows), ("Who", "Where they stand"))
