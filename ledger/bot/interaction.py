@@ -1,4 +1,7 @@
-"""One interaction, from the member's asking to the bot's answer."""
+"""Answers one Discord interaction: a slash command, a button, a form or a request to complete.
+
+This module talks to Discord and picks a thread. The work itself is in `handlers` and `queries`.
+"""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Collection
@@ -11,9 +14,7 @@ import discord
 from discord import InteractionType
 from discord.app_commands import Choice
 
-from ledger.bot import handlers, pending, queries, slash_commands, widgets
-from ledger.bot import messages as telling
-from ledger.bot import options as filling
+from ledger.bot import handlers, messages, options, pending, queries, slash_commands, widgets
 from ledger.bot.binding import MemberSeat, seat_of
 from ledger.bot.markup import safe_text, split_into_messages
 from ledger.bot.tables import Tables
@@ -23,154 +24,213 @@ from ledger.hosting import CampaignWorker
 from ledger.kit.lines import Parsed
 from ledger.replies import Question
 
-R = TypeVar("R")
+T = TypeVar("T")
+# A function that runs in a campaign's worker thread, and is given the member's seat.
+SeatedWork = Callable[[Campaign, MemberSeat], T]
 
-# Discord waits three seconds. Names and forms cannot be put off, so they get less than that.
-PROMPT_SECONDS = 2
+# Discord waits three seconds for a response. Most can be deferred, but a form and a list of
+# suggestions cannot, so the work for those gets less than three.
+IMMEDIATE_RESPONSE_SECONDS = 2
 MOST_MESSAGES = 5
 
 
 class InteractionHandler:
-    def __init__(self, asked: discord.Interaction, tables: Tables, owners: Collection[int]) -> None:
-        self._asked, self._tables, self._is_owner = asked, tables, asked.user.id in owners
-        self._channel = asked.channel_id or 0
-        data: Any = asked.data or {}
-        self._data, options = data, data.get("options", [])
-        self._path: list[str] = [data.get("name", "")]
-        if options and options[0]["type"] == slash_commands.SUBCOMMAND:
-            self._path, options = [*self._path, options[0]["name"]], options[0].get("options", [])
-        self._filled = {each["name"]: each["value"] for each in options}
-        self._focus = next((each["name"] for each in options if each.get("focused")), "")
+    def __init__(
+        self, interaction: discord.Interaction, tables: Tables, owners: Collection[int]
+    ) -> None:
+        self._interaction = interaction
+        self._tables = tables
+        self._channel_id = interaction.channel_id or 0
+        self._member_id = interaction.user.id
+        self._is_owner = self._member_id in owners
+        self._data: Any = interaction.data or {}
+        self._command_name: str = self._data.get("name", "")
+        # The command's name and any subcommand's, as in ["rest", "short"].
+        self._path = [self._command_name]
+        given = self._data.get("options", [])
+        if given and given[0]["type"] == slash_commands.SUBCOMMAND:
+            subcommand = given[0]
+            self._path.append(subcommand["name"])
+            given = subcommand.get("options", [])
+        self._values = {option["name"]: option["value"] for option in given}
+        # In a request to complete, this is the option that the member is typing in.
+        self._focused = next((option["name"] for option in given if option.get("focused")), "")
 
     async def answer(self) -> None:
-        match self._asked.type:
+        match self._interaction.type:
             case InteractionType.autocomplete:
-                await self._complete()
+                await self._send_suggestions()
             case InteractionType.component:
-                await self._press()
+                await self._answer_button()
             case InteractionType.modal_submit:
-                await self._reply(self._settle)
+                await self._defer_and_reply(self._run_button_command)
             case _:
-                shared = self._filled.pop("share", False) or slash_commands.is_public(self._path[0])
-                await self._reply(partial(self._command, shared), shared=shared)
+                wants_to_share = self._values.pop("share", False)
+                shared = wants_to_share or slash_commands.is_public(self._command_name)
+                await self._defer_and_reply(partial(self._run_slash_command, shared), shared=shared)
 
-    async def _reply(
+    async def _defer_and_reply(
         self, work: Callable[[], Awaitable[list[str]]], *, shared: bool = False
     ) -> None:
+        """Acknowledge the interaction, do the work, and send its lines or its refusal.
+
+        Only the member sees the reply, unless it is `shared` with the channel.
+        """
         try:
-            await self._asked.response.defer(ephemeral=not shared, thinking=True)
+            await self._interaction.response.defer(ephemeral=not shared, thinking=True)
         except (discord.HTTPException, discord.InteractionResponded):
-            # It was answered already, or its member has been told that it failed and will retry.
+            # Either this is a second delivery, or Discord has told the member that the command
+            # failed and they will retry. In both cases the work must not be done.
             return
         try:
             lines = await work()
         except Refusal as refusal:
-            lines = [telling.refused(refusal)]
+            lines = [messages.refused(refusal)]
         except Exception:
-            await self._asked.edit_original_response(content=safe_text("The bot has a fault."))
+            apology = safe_text("The bot ran into an unexpected error. Tell the bot's owner.")
+            await self._interaction.edit_original_response(content=apology)
             raise
-        first, *others = islice(split_into_messages(lines), MOST_MESSAGES + 1)
-        if len(others) == MOST_MESSAGES:
-            others[-1] = safe_text("The rest is too long for Discord.")
-        await self._asked.edit_original_response(content=first)
-        for text in others:
-            await self._asked.followup.send(text, ephemeral=not shared, suppress_embeds=True)
+        first, *followups = islice(split_into_messages(lines), MOST_MESSAGES + 1)
+        if len(followups) == MOST_MESSAGES:
+            followups[-1] = safe_text("The rest is too long for Discord.")
+        await self._interaction.edit_original_response(content=first)
+        for text in followups:
+            await self._interaction.followup.send(text, ephemeral=not shared, suppress_embeds=True)
 
-    async def _seated(self, clerk: CampaignWorker, work: Callable[[Campaign, MemberSeat], R]) -> R:
-        member = self._asked.user.id
-        return await clerk.ask(lambda each: work(each, seat_of(each, self._channel, member)))
+    # Slash commands
 
-    async def _read(self, shared: bool) -> list[str] | None:
-        """Answer a query or a request for help. Return None for a command that makes an entry."""
-        table, path, filled = self._tables[self._channel], self._path, self._filled
-
-        def find(campaign: Campaign, seat: MemberSeat) -> Question | list[str] | None:
-            help = queries.help_in(seat, filled["line"]) if path[0] == "do" else []
-            return help or queries.question_in(seat, path, filled)
-
-        # The writer's thread does only short work, so this does not wait behind a long replay.
-        asked = await self._seated(table.writer, find)
-        if not isinstance(asked, Question):
-            return asked
-        question = asked._replace(players=asked.players or shared)
-        work = partial(queries.answer, question, self._channel, self._asked.user.id)
-        if question.query.heavy:
-            return await self._tables.workers.ask(table.reader.location, work)
-        return await table.reader.ask(work)
-
-    async def _command(self, shared: bool) -> list[str]:
-        filled, retry_id = self._filled, str(self._asked.id)
-        match self._path[0]:
+    async def _run_slash_command(self, shared: bool) -> list[str]:
+        match self._command_name:
             case "bind" | "unbind" if not self._is_owner:
                 raise Refusal("only the bot's owner can do that.")
             case "bind":
-                guild, gm = self._asked.guild_id or 0, int(filled["gm"])
-                return await self._tables.bind(filled["campaign"], guild, self._channel, gm)
+                guild_id = self._interaction.guild_id or 0
+                gm_id = int(self._values["gm"])
+                name = self._values["campaign"]
+                return await self._tables.bind(name, guild_id, self._channel_id, gm_id)
             case "unbind":
-                return await self._tables.unbind(self._channel)
+                return await self._tables.unbind(self._channel_id)
             case "seat" | "unseat":
-                member, name = int(filled["member"]), filled.get("name")
-                return await self._write(lambda _, seat: handlers.reseat(seat, member, name))
-        if (lines := await self._read(shared)) is not None:
+                player_id = int(self._values["member"])
+                character = self._values.get("name")
+                return await self._write(
+                    lambda _, seat: handlers.reseat(seat, player_id, character)
+                )
+        lines = await self._answer_if_it_only_reads(shared)
+        if lines is not None:
             return lines
         if shared:
             raise Refusal("only a command that reads can be shared.", "Leave out share.")
-        if self._path[0] == "do":
-            return await self._give(retry_id, lambda _, seat: handlers.typed(seat, filled["line"]))
-        return await self._give(retry_id, lambda _, seat: filling.command(seat, self._path, filled))
+        return await self._make_entry(str(self._interaction.id), self._parse_slash_command)
 
-    async def _give(
-        self, retry_id: str, read: Callable[[Campaign, MemberSeat], Parsed]
-    ) -> list[str]:
-        return await self._write(
-            lambda campaign, seat: handlers.give(
-                campaign, seat, f"discord:{retry_id}", partial(read, campaign, seat)
+    def _parse_slash_command(self, campaign: Campaign, seat: MemberSeat) -> Parsed:
+        if self._command_name == "do":
+            return handlers.typed(seat, self._values["line"])
+        return options.command(seat, self._path, self._values)
+
+    async def _answer_if_it_only_reads(self, shared: bool) -> list[str] | None:
+        """Answer a query or a request for help. Return None for a command that makes an entry."""
+        channel = self._tables[self._channel_id]
+
+        def help_or_question(campaign: Campaign, seat: MemberSeat) -> list[str] | Question | None:
+            if self._command_name == "do" and (help := queries.help_in(seat, self._values["line"])):
+                return help
+            return queries.question_in(seat, self._path, self._values)
+
+        # The writer's thread does only short work, so this does not wait behind a long replay.
+        request = await self._run_in(channel.writer, help_or_question)
+        if not isinstance(request, Question):
+            return request
+        # What the whole channel sees is always the players' view.
+        question = request._replace(players=True) if shared else request
+        work = partial(queries.answer, question, self._channel_id, self._member_id)
+        if question.query.heavy:
+            return await self._tables.workers.ask(channel.reader.location, work)
+        return await channel.reader.ask(work)
+
+    # Buttons and their forms
+
+    @property
+    def _button_id(self) -> str:
+        """Return the id of the pressed button, which is also the id of the form that it opens."""
+        return str(self._data["custom_id"])
+
+    @property
+    def _button_key(self) -> str:
+        """Return the key of the button's action. `widgets.buttons` makes each id as ENTRY/KEY."""
+        return self._button_id.partition("/")[2]
+
+    async def _answer_button(self) -> None:
+        """Open the button's form if it has questions to ask, and otherwise run its command."""
+        response = self._interaction.response
+        try:
+            async with asyncio.timeout(IMMEDIATE_RESPONSE_SECONDS):
+                watcher = self._tables[self._channel_id].watcher
+                due = await self._run_in(watcher, partial(pending.pressed, key=self._button_key))
+        except Refusal as refusal:
+            text = next(split_into_messages([messages.refused(refusal)]))
+            await response.send_message(text, ephemeral=True)
+            return
+        except TimeoutError:
+            text = safe_text("The campaign is busy. Press the button again in a moment.")
+            await response.send_message(text, ephemeral=True)
+            return
+        if due.questions:
+            await response.send_modal(widgets.form(due, self._button_id))
+        else:
+            await self._defer_and_reply(self._run_button_command)
+
+    async def _run_button_command(self) -> list[str]:
+        answers = widgets.answers(self._data)
+        parse = partial(handlers.pressed, key=self._button_key, answers=answers)
+        # The button's id serves as the retry id, so that a double tap makes only one entry.
+        return await self._make_entry(self._button_id, parse)
+
+    # Suggestions while an option is typed
+
+    async def _send_suggestions(self) -> None:
+        try:
+            async with asyncio.timeout(IMMEDIATE_RESPONSE_SECONDS):
+                names = await self._suggestions()
+        except (Refusal, TimeoutError):
+            names = []
+        choices = [Choice(name=name, value=name) for name in names]
+        # If the member has typed more meanwhile, Discord has dropped this request.
+        with suppress(discord.NotFound):
+            await self._interaction.response.autocomplete(choices)
+
+    async def _suggestions(self) -> list[str]:
+        if self._command_name != "bind":
+            return await self._run_in(
+                self._tables[self._channel_id].watcher,
+                lambda _, seat: options.names(seat, self._path, self._values, self._focused),
             )
-        )
+        if self._is_owner:
+            return options.fitting(await self._tables.names(), self._values["campaign"])
+        return []
 
-    async def _write(self, work: Callable[[Campaign, MemberSeat], list[str]]) -> list[str]:
-        table = self._tables[self._channel]
-        lines = await self._seated(table.writer, work)
-        self._tables.tell(table)
+    # Work on the campaign
+
+    async def _make_entry(self, retry_id: str, parse: SeatedWork[Parsed]) -> list[str]:
+        """Run the command that `parse` returns, unless one with this retry id has already run."""
+
+        def give(campaign: Campaign, seat: MemberSeat) -> list[str]:
+            parse_for_seat = partial(parse, campaign, seat)
+            return handlers.give(campaign, seat, f"discord:{retry_id}", parse_for_seat)
+
+        return await self._write(give)
+
+    async def _write(self, work: SeatedWork[list[str]]) -> list[str]:
+        """Run work that changes the campaign, and then start posting the change to the channel."""
+        channel = self._tables[self._channel_id]
+        lines = await self._run_in(channel.writer, work)
+        self._tables.tell(channel)
         return lines
 
-    async def _press(self) -> None:
-        name = self._data["custom_id"]
-        try:
-            async with asyncio.timeout(PROMPT_SECONDS):
-                due = await self._seated(
-                    self._tables[self._channel].watcher,
-                    partial(pending.pressed, key=name.partition("/")[2]),
-                )
-        except Refusal as refusal:
-            text = next(split_into_messages([telling.refused(refusal)]))
-        except TimeoutError:
-            text = safe_text("The campaign is busy. Press it again in a moment.")
-        else:
-            if due.questions:
-                await self._asked.response.send_modal(widgets.form(due, name))
-            else:
-                await self._reply(self._settle)
-            return
-        await self._asked.response.send_message(text, ephemeral=True)
+    async def _run_in(self, worker: CampaignWorker, work: SeatedWork[T]) -> T:
+        """Run work in a worker's thread. A member who has no seat is refused."""
 
-    async def _settle(self) -> list[str]:
-        """The id is the button's own, so that a double tap makes one entry."""
-        name = self._data["custom_id"]
-        key, answers = name.partition("/")[2], widgets.answers(self._data)
-        return await self._give(name, partial(handlers.pressed, key=key, answers=answers))
+        def with_seat(campaign: Campaign) -> T:
+            return work(campaign, seat_of(campaign, self._channel_id, self._member_id))
 
-    async def _complete(self) -> None:
-        names: list[str] = []
-        with suppress(Refusal, TimeoutError):
-            async with asyncio.timeout(PROMPT_SECONDS):
-                if self._path[0] != "bind":
-                    names = await self._seated(
-                        self._tables[self._channel].watcher,
-                        lambda _, seat: filling.names(seat, self._path, self._filled, self._focus),
-                    )
-                elif self._is_owner:
-                    names = filling.fitting(await self._tables.names(), self._filled["campaign"])
-        # By now the member may have typed on, and Discord wants this no longer.
-        with suppress(discord.NotFound):
-            await self._asked.response.autocomplete([Choice(name=x, value=x) for x in names])
+        return await worker.ask(with_seat)

@@ -1,4 +1,7 @@
-"""Discord's markup and its limits on length. All text goes through `safe_text`."""
+"""Escapes text for Discord's Markdown, and fits it within Discord's limits on length.
+
+Any text that a user could have written must go through one of these functions before it is sent.
+"""
 
 import re
 import textwrap
@@ -7,52 +10,77 @@ from collections.abc import Iterable, Iterator
 from ledger.core.text import shortened, visible
 
 LONGEST_MESSAGE = 2000
-# Escaped, with a lead before it, a piece still fits a message.
-PIECE, LEAD = 700, 200
-MARKUP = re.compile(r"[\\*_~|`<>\[\]]|:(?=\S)|^[+-]|^#(?!\d)|(?<=\d)\.(?= )")
-# A backslash does not stop a mention or an invitation, but a space of no width does.
-ALIVE = re.compile(r"@|(?<=discord)(?=\.|app\.)", re.IGNORECASE)
-BROKEN_UP = "\\g<0>\u200b"
+# Escaping can double a text's length. A line and a lead of these lengths still fit one message.
+LONGEST_LINE = 700
+LONGEST_LEAD = 200
+
+# This matches the characters that Discord could take for Markdown.
+MARKUP = re.compile(
+    r"""
+      [\\*_~|`<>\[\]]   # emphasis, spoilers, code, quotes and links
+    | :(?=\S)           # an emoji's name, or a URL
+    | ^[+-]             # an item of a list
+    | ^\#(?!\d)         # a heading, but not an entry's number such as #41
+    | (?<=\d)\.(?=[ ])  # an item of a numbered list
+    """,
+    re.VERBOSE,
+)
+# A backslash does not disable a mention or an invite link, but a zero-width space does.
+MENTION_OR_INVITE = re.compile(r"@|(?<=discord)(?=\.|app\.)", re.IGNORECASE)
+ZERO_WIDTH_SPACE = "\u200b"
 
 
 def safe_text(text: str, lead: str = "", *, small: bool = False) -> str:
-    """Plain text as a line, or as several if it is long, after a lead in bold."""
-    pieces = [_escaped(each) for each in textwrap.wrap(visible(text), PIECE)] or [""]
-    if lead := shortened(visible(lead).strip(), LEAD):
-        pieces[0] = f"**{_escaped(lead)}** {pieces[0]}".rstrip()
-    return "\n".join(f"-# {each}" if small else each for each in pieces)
+    """Return plain text as Markdown, after a `lead` in bold. Long text becomes several lines."""
+    lines = [_escaped(line) for line in textwrap.wrap(visible(text), LONGEST_LINE)] or [""]
+    lead = shortened(visible(lead).strip(), LONGEST_LEAD)
+    if lead:
+        lines[0] = f"**{_escaped(lead)}** {lines[0]}".rstrip()
+    if small:
+        lines = [f"-# {line}" for line in lines]
+    return "\n".join(lines)
 
 
 def inline_code(text: str) -> str:
-    """Return text in fixed-width type. Nothing is escaped there, so a backtick is replaced."""
-    line = shortened(visible(text), PIECE).replace("`", "'")
-    return f"`{ALIVE.sub(BROKEN_UP, line)}`"
+    """Return text in fixed-width type."""
+    return f"`{_safe_in_code(text)}`"
+
+
+def _safe_in_code(text: str) -> str:
+    """Nothing can be escaped inside code, so replace any backtick, which would end the code."""
+    line = shortened(visible(text), LONGEST_LINE).replace("`", "'")
+    return _without_mentions(line)
 
 
 def _escaped(text: str) -> str:
-    return ALIVE.sub(BROKEN_UP, MARKUP.sub(r"\\\g<0>", text.strip()))
+    return _without_mentions(MARKUP.sub(r"\\\g<0>", text.strip()))
+
+
+def _without_mentions(text: str) -> str:
+    return MENTION_OR_INVITE.sub(rf"\g<0>{ZERO_WIDTH_SPACE}", text)
 
 
 def utf16_length(text: str) -> int:
-    """In UTF-16, which is the stricter way to count."""
+    """Return a length for Discord's limits. An emoji counts as two, which is the stricter way."""
     return len(text.encode("utf-16-le", "replace")) // 2
 
 
-def plain_label(text: str, most: int) -> str:
-    """For a button, a choice or a description, which show no markup."""
-    text = shortened(visible(text), most)
-    while utf16_length(text) > most:
+def plain_label(text: str, longest: int) -> str:
+    """Shorten text for a button, a choice or a description. Those need no escaping."""
+    text = shortened(visible(text), longest)
+    while utf16_length(text) > longest:
         text = text[:-1]
     return text
 
 
-def split_into_messages(lines: Iterable[str], room: int = LONGEST_MESSAGE) -> Iterator[str]:
-    """As few as will hold the lines."""
+def split_into_messages(texts: Iterable[str], longest: int = LONGEST_MESSAGE) -> Iterator[str]:
+    """Join texts into as few messages as will hold them, breaking only between lines."""
     message = ""
-    for line in (each for text in lines for each in text.split("\n")):
-        if message and utf16_length(f"{message}\n{line}") > room:
-            yield message
-            message = ""
-        message = f"{message}\n{line}" if message else line
+    for text in texts:
+        for line in text.split("\n"):
+            if message and utf16_length(f"{message}\n{line}") > longest:
+                yield message
+                message = ""
+            message = f"{message}\n{line}" if message else line
     if message:
         yield message
