@@ -11,12 +11,17 @@ from types import ModuleType
 from typing import Annotated, Any
 
 from ledger import queries
+from ledger.core.refusals import Refusal
 from ledger.core.usage import PLAYERS, Ask
 from ledger.core.vocabulary import Command, Value, declared
-from ledger.kit.catalogue import Common, Verb, spelling, verb_of
+from ledger.kit.catalogue import Common, Verb, flags_of, spelling, verb_of
 from ledger.kit.game import Game
+from ledger.kit.options import separate_options
 from ledger.kit.query import Query
 from ledger.mechanics.names import candidates
+
+# These words come first in their sections of the help, in this order.
+LISTED_FIRST = ("status", "log", "replay", "recap", "diff", "audit", "why", "disputes")
 
 
 class QueryOptions(Value):
@@ -62,6 +67,11 @@ def families(game: Game[Any]) -> dict[str, list[Verb]]:
     }
 
 
+def help_order(word: str) -> int:
+    """Return the key that sorts the first words of commands within a section of the help."""
+    return LISTED_FIRST.index(word) if word in LISTED_FIRST else len(LISTED_FIRST)
+
+
 def verbs_for(game: Game[Any], *, players: bool) -> list[Verb]:
     """Return all that a player may type, or else all that the GM may."""
     every = (verb for verbs in families(game).values() for verb in verbs)
@@ -99,14 +109,26 @@ def find(game: Game[Any], words: Sequence[str]) -> Verb | None:
     verbs = _without_entries(game, spelling(words[0])) if words else ()
     if not verbs:
         return None
-    typed = [word.lower() for word in words[:2]]
-    named = [verb for verb in verbs if verb.name.split() == typed[: 1 + len(verb.plain)]]
-    verb = max(named, key=lambda verb: len(verb.plain), default=None)
-    if verb and not verb.plain and game.catalogue.family(words[0]):
-        # A query and a command have the same name, as `settings` does. Alone, it is the query.
-        has_arguments = any(not word.startswith("-") for word in words[1:])
-        return None if has_arguments else verb
-    return verb
+    commands = game.catalogue.family(words[0])
+    if len(verbs) == 1 and not verbs[0].plain and not commands:
+        return verbs[0]
+    arguments = positional_words([*commands, *verbs], words[1:])
+    for verb in verbs:
+        if arguments and arguments[0].lower() in second_words(verb):
+            return verb
+    if commands and arguments:
+        # A query and a command can share a name, as `settings` does. Alone, it is the query.
+        return None
+    return next((verb for verb in verbs if not verb.plain), None)
+
+
+def positional_words(verbs: Sequence[Verb], words: Sequence[str]) -> list[str]:
+    """Return the words that are neither options of these verbs nor the values of options."""
+    try:
+        return separate_options(words, flags_of(*verbs)).positional
+    except Refusal:
+        # An option is wrong. The parser will say so, once a verb has been chosen without it.
+        return [word for word in words if not word.startswith("-")]
 
 
 @lru_cache(maxsize=256)

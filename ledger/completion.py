@@ -12,17 +12,21 @@ from ledger.kit.options import separate_options
 
 def next_words(campaign: Campaign, words: Sequence[str]) -> list[str]:
     """Return what can follow these words, of which the first names a command."""
-    game, table = campaign.game, campaign.history().table()
+    game = campaign.game
     verb = command_index.find(game, words)
     if verb and verb.usage.syntax.endswith(f"{COMMAND}..."):
         return next_words(campaign, words[1:]) if words[1:] else list(game.catalogue.families)
     family = command_index.family(game, words[0])
-    if len(words) == 1 and any(other.plain == [0] for other in family):
+    needs_a_second_word = any(other.plain == [0] for other in family)
+    if needs_a_second_word and not command_index.positional_words(family, words[1:]):
         return [word for other in family for word in command_index.second_words(other)]
     if verb and command_index.is_query(verb):
         return list(_for_a_query(campaign, verb, words[1:]))
     verbs = [verb] if verb else game.catalogue.family(words[0])
-    return completion.next_words(game, table, verbs, words[1:], campaign.library()) if verbs else []
+    if not verbs:
+        return []
+    table = campaign.history().table()
+    return completion.next_words(game, table, verbs, words[1:], campaign.library())
 
 
 def _for_a_query(campaign: Campaign, verb: Verb, words: Sequence[str]) -> Collection[str]:

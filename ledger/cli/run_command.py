@@ -29,7 +29,7 @@ def run_declared(app: Context, words: Sequence[str]) -> None:
     except HelpAsked as asked:
         return _show_help(app, words, asked)
     if isinstance(struct, Query):
-        return ask(app, checked(struct, type(struct)), **options)
+        return ask(app, _validated(struct), **options)
     return _change_the_library(app, struct, **options)
 
 
@@ -38,8 +38,23 @@ def _show_help(app: Context, words: Sequence[str], asked: HelpAsked) -> None:
 
     is_one_of_a_family = len(asked.verbs) == 1 and asked.verbs[0].plain
     verbs = asked.verbs if is_one_of_a_family else command_index.family(app.game(), words[0])
-    common = fields_of(command_index.common_options(verbs[0]))
-    draw(app.screen, help.report(verbs, common.values()))
+    # A verb with no second word, as `library` is, has no other way to show its whole help.
+    groups = [[verb] for verb in verbs if not verb.plain]
+    if with_second_words := [verb for verb in verbs if verb.plain]:
+        groups.append(with_second_words)
+    for index, group in enumerate(groups):
+        if index > 0:
+            app.screen.say()
+        common = fields_of(command_index.common_options(group[0]))
+        draw(app.screen, help.report(group, common.values()))
+
+
+def _validated(query: Query) -> Query:
+    """Check a query's limits. A value outside them, as in `log --last 0`, is bad usage."""
+    try:
+        return checked(query, type(query))
+    except Refusal as refusal:
+        raise BadUsage(refusal.cause, *refusal.advice) from None
 
 
 def ask(app: Context, query: Query, *, json: bool = False, players: bool = False) -> None:
