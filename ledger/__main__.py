@@ -1,12 +1,12 @@
-"""The `ledger` command."""
+"""The entry point of the `ledger` command, and of the worker processes that a server starts."""
 
 import gc
 import os
 
 
 def main() -> None:
-    # A command is mostly imports, which make many objects and no garbage. Collecting among them
-    # would only slow it down.
+    # Most of a command's time goes on imports, which make many objects and no garbage. Running the
+    # garbage collector during them would only slow the command down.
     gc.set_threshold(200_000)
     try:
         if "_LEDGER_WORKER" in os.environ:
@@ -14,10 +14,11 @@ def main() -> None:
 
             do_one_job()
         else:
-            from ledger.cli.main import main as run_command_line
+            from ledger.cli import main as command_line
 
-            run_command_line()
+            command_line.main()
     except KeyboardInterrupt:
+        # Ctrl-C came before `cli.main` could handle it. 130 is the usual exit code for that.
         raise SystemExit(130) from None
 
 

@@ -1,1 +1,1 @@
-"""The command line."""
+"""The command line: single commands, the interactive shell and scripts. Start at `main.py`."""

@@ -1,4 +1,4 @@
-"""What every command works with: the campaign in use, and the screen."""
+"""Holds what a command needs while it runs: the campaign, the screen and the user's name."""
 
 import os
 import re
@@ -20,37 +20,47 @@ from ledger.kit.game import Game
 
 CAMPAIGN_VARIABLE = "LEDGER_CAMPAIGN"
 BAR_AFTER_SECONDS = 0.15
+MOST_CAMPAIGNS_NAMED = 10
+LONGEST_FILE_STEM = 60
 
 
 class DeferredFiles(NamedTuple):
+    """The files that a running script has written. They appear only if the script succeeds."""
+
     files: Drafts
-    uploads: list[tuple[Path, str]]  # a draft, and the database that it is copied to
+    uploads: list[tuple[Path, str]]  # a backup's draft, and the URL of the database to copy it to
 
 
 class Context:
+    """The state of one run of `ledger`. All the lines of a script or a shell share it."""
+
     def __init__(self) -> None:
         self.screen = Screen(sys.stdout)
+        # The campaign's file or URL, if `-c` or the environment gives one.
         self.chosen = os.environ.get(CAMPAIGN_VARIABLE) or None
+        # The name to record as the author of new entries.
         self.by = os.environ.get("LEDGER_USER") or ""
+        # The campaign is opened when it is first needed.
         self.opened: Campaign | None = None
-        # While a script plays: what it has made, which appears only if its entries are kept.
+        # What the current command has committed, as in "#41 is recorded". See `did`.
+        self.committed = ""
+        # `terminal_commands.SCRIPT` or `SHELL`, if the command is a line of one.
+        self.within = ""
+        # These two are set only while a script runs. If `quiet`, new entries are not printed.
         self.pending: DeferredFiles | None = None
-        # What this command has done for good, so that a later failure is not taken for its own.
-        self.done = ""
         self.quiet = False
-        self.within = ""  # a script or the shell, each of which bars some commands
 
     def location(self) -> str:
-        """`-c`, else the variable, else this folder's own campaign."""
+        """Return the campaign's file or URL: the chosen one, or else this folder's campaign."""
         if self.chosen:
             return self.chosen
-        found = default_campaign.candidates()
-        if len(found) == 1:
-            return found[0]
-        if found:
+        files = default_campaign.candidates()
+        if len(files) == 1:
+            return files[0]
+        if files:
             raise Refusal(
-                f"this folder has several campaigns: {listed(found[:10])}.",
-                f"Choose one with -c {quoted(found[0])}, or set {CAMPAIGN_VARIABLE}.",
+                f"this folder has several campaigns: {listed(files[:MOST_CAMPAIGNS_NAMED])}.",
+                f"Choose one with -c {quoted(files[0])}, or set {CAMPAIGN_VARIABLE}.",
             )
         raise Refusal(
             "there is no campaign in this folder.",
@@ -58,17 +68,23 @@ class Context:
         )
 
     def location_for(self, name: str) -> str:
-        """A new campaign goes where `-c` or the variable points, else a file named for it."""
-        stem = re.sub(r"[\W_]+", "-", name.lower().removesuffix(".ledger")).strip("-")[:60]
-        return self.chosen or f"{stem or 'campaign'}.ledger"
+        """Return where a new campaign goes: the chosen location, or else a file named after it."""
+        if self.chosen:
+            return self.chosen
+        hyphenated = re.sub(r"[\W_]+", "-", name.lower().removesuffix(".ledger"))
+        stem = hyphenated.strip("-")[:LONGEST_FILE_STEM]
+        return f"{stem or 'campaign'}.ledger"
 
     def campaign(self, players: bool = False) -> Campaign:
+        """Return the campaign, opening it if need be. With `players`, return the players' view."""
         if self.opened is None:
-            self.opened = Campaign.open(location := self.location())
+            location = self.location()
+            self.opened = Campaign.open(location)
             sync_conflicts.warn_of_conflicted_copies(location)
         return self.opened.for_players() if players else self.opened
 
     def campaign_if_any(self) -> Campaign | None:
+        """Return the campaign, or None if none can be opened. A locked one is still an error."""
         try:
             return self.campaign()
         except Locked:
@@ -77,9 +93,11 @@ class Context:
             return None
 
     def game(self) -> Game[Any]:
-        """Return the game whose commands are offered. Help needs one even with no campaign."""
+        """Return the campaign's game. With no campaign, return the default, so that help works."""
         campaign = self.opened or self.campaign_if_any()
         return campaign.game if campaign else games.load(games.DEFAULT)
+
+    # The next two methods make this a `Lookup` for the line parser.
 
     def session_start(self, session: int) -> int:
         return self.campaign().session_start(session)
@@ -88,8 +106,9 @@ class Context:
         return self.campaign().secret_countdown(name)
 
     def choose(self, location: str) -> None:
+        """Select the campaign to use. Once a campaign is open, no other can be selected."""
         if self.opened and location != self.chosen:
-            raise BadUsage(f"{self.within} stays with one campaign.", "Leave out -c.")
+            raise BadUsage(f"{self.within} cannot switch to another campaign.", "Leave out -c.")
         self.chosen = location
 
     def close(self) -> None:
@@ -97,21 +116,29 @@ class Context:
             self.opened.close()
         self.opened = None
 
-    def did(self, what: str, dry_run: bool = False) -> None:
+    def did(self, description: str, dry_run: bool = False) -> None:
+        """Note that the command's work is committed, so that a later error does not hide that.
+
+        Nothing is committed in a dry run, or by a script's line until the whole script has run.
+        """
         if not (dry_run or self.pending):
-            self.done = what
+            self.committed = description
 
     def readable(self, path: Path) -> Path:
-        """A script's later lines can read the files that its earlier ones made."""
+        """Return where to read a file. One that the running script wrote is still a draft."""
         return self.pending.files.current(path) if self.pending else path
 
     def is_attended(self) -> bool:
-        """Whether someone is there to answer a question."""
+        """Return whether someone is at the terminal to answer a question."""
         return self.screen.is_terminal and sys.stdin.isatty()
 
     @contextmanager
     def progress(self, label: str, *, always: bool = False) -> Iterator[Progress | None]:
-        """A bar on the terminal, once the work has taken long enough to need one."""
+        """Yield a callback that draws a progress bar, once the work is slow enough to need one.
+
+        Yield None if stderr is not a terminal. A script has one bar for all its lines, so inside
+        a script this also yields None, unless `always` is set.
+        """
         if not sys.stderr.isatty() or (self.pending and not always):
             yield None
             return
@@ -119,15 +146,16 @@ class Context:
 
         with ExitStack() as stack:
             started = time.monotonic()
-            bars: list[Any] = []
+            bar: Any = None
 
             def advance(done: int, total: int) -> None:
-                if not bars and time.monotonic() - started > BAR_AFTER_SECONDS:
+                nonlocal bar
+                if bar is None and time.monotonic() - started > BAR_AFTER_SECONDS:
                     bar = click.progressbar(length=max(1, total), label=label, file=sys.stderr)
-                    bars.append(stack.enter_context(bar))
-                for bar in bars:
+                    stack.enter_context(bar)
+                if bar is not None:
                     bar.update(done - bar.pos)
 
             yield advance
-            for bar in bars:
-                bar.update((bar.length or 0) - bar.pos)
+            if bar is not None:
+                bar.update(bar.length - bar.pos)

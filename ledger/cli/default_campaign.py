@@ -1,52 +1,55 @@
-"""Which of a folder's files a command means, when no campaign is named."""
+"""Picks the campaign file to use from the current folder, when the user has not named one."""
 
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ledger.campaign import Campaign
-from ledger.cli import sync_conflicts
+from ledger.cli.sync_conflicts import without_conflicted_copies
 from ledger.core.refusals import Refusal
 
-# The names that the scripts in fixtures/demos give, and have given in every release.
+# The scripts in fixtures/demos give their campaigns these names, and have in every release.
 DEMO_NAMES = ("Witherwild Demo", "Ruins Demo", "Road Demo", "Rooms Demo")
 
 
 class Rank(NamedTuple):
-    """The lowest comes first: a real campaign, then a backup of one, then a demo."""
+    """A sort key that puts a real campaign first, then a backup of one, and then a demo."""
 
     is_demo: bool = False
-    is_spare: bool = False  # an untouched backup that has not been put back over its campaign
+    # A backup that nobody has played in, and that has not been restored over its campaign.
+    is_spare_backup: bool = False
 
 
 def candidates() -> list[str]:
-    """The files in this folder that a command could mean. If there is one, it means that."""
-    return sync_conflicts.without_conflicted_copies(best_ranked(Campaign.list_beside(".")))
+    """Return the files in this folder that could be the default. If there is only one, it is."""
+    return without_conflicted_copies(best_ranked(Campaign.list_beside(".")))
 
 
-def best_ranked(names: Sequence[str]) -> list[str]:
-    """These files, less the demos and untouched backups that a better one outranks."""
-    if len(names) < 2:
-        return list(names)
-    ranks = {name: _rank(name) for name in names}
-    best = min(ranks.values())
-    names = [name for name in names if ranks[name] == best]
-    if best.is_demo:
-        # Whoever makes a second demo wants to try that one.
-        return [max(sync_conflicts.without_conflicted_copies(names), key=_made_at)]
-    return names
+def best_ranked(files: Sequence[str]) -> list[str]:
+    """Return the files that share the best `Rank`. If those are demos, return only the newest."""
+    if len(files) < 2:
+        return list(files)
+    ranks = {file: _rank(file) for file in files}
+    best_rank = min(ranks.values())
+    best_files = [file for file in files if ranks[file] == best_rank]
+    if best_rank.is_demo:
+        # Someone who makes a second demo wants to try the second demo.
+        return [max(without_conflicted_copies(best_files), key=_creation_time)]
+    return best_files
 
 
-def _rank(name: str) -> Rank:
+def _rank(file: str) -> Rank:
     try:
-        outline = Campaign.outline(name)
+        outline = Campaign.outline(file)
     except Refusal:
-        # If the real campaign is damaged, play must not slip into its backup unnoticed.
+        # A damaged file keeps the best rank, so that play does not silently move to its backup.
         return Rank()
-    is_demo = outline.is_scripted and outline.name in DEMO_NAMES
-    return Rank(is_demo, is_spare=outline.is_untouched_backup and not outline.is_restored)
+    return Rank(
+        is_demo=outline.is_scripted and outline.name in DEMO_NAMES,
+        is_spare_backup=outline.is_untouched_backup and not outline.is_restored,
+    )
 
 
-def _made_at(name: str) -> tuple[str, int]:
-    """An entry's time is in whole seconds, so the file's own settles a tie."""
-    return Campaign.outline(name).created, Path(name).stat().st_mtime_ns
+def _creation_time(file: str) -> tuple[str, int]:
+    """Return a sort key. An entry's time is in whole seconds, so the file's time breaks a tie."""
+    return Campaign.outline(file).created, Path(file).stat().st_mtime_ns

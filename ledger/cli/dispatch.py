@@ -1,7 +1,12 @@
-"""Finds a tool by name, loading only that one, and lists all commands by task."""
+"""Defines the root click command, which runs the terminal commands and prints `ledger --help`.
+
+A game's commands and the queries are parsed without click. They appear here only so that click can
+list them and complete them.
+"""
 
 from collections.abc import Sequence
 from importlib import import_module
+from keyword import iskeyword
 from typing import Any
 
 import click
@@ -10,110 +15,133 @@ from click.shell_completion import CompletionItem
 from ledger import command_index, games
 from ledger.cli import terminal_commands
 from ledger.cli.context import Context
-from ledger.cli.options import offered
 from ledger.cli.run_command import run_declared
-from ledger.completion import next_words
+from ledger.cli.tab_completion import completions
 from ledger.core.hints import Terminal
 from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import listed, shortened
-from ledger.kit.catalogue import Verb, flags_of, spelling
+from ledger.kit.catalogue import Verb, spelling
 from ledger.kit.game import Game
 from ledger.reports.help import summary
 
+# A game's own sections of the help come after this many of the shared ones.
+SECTIONS_BEFORE_THE_GAMES = 2
 
-class Family(click.Command):
-    """The declared commands that start with one word, for click to list and to complete."""
+
+class DeclaredCommand(click.Command):
+    """Stands in for the game's commands and queries that start with one word, such as `rest`."""
 
     def __init__(self, name: str, verbs: Sequence[Verb]) -> None:
-        bare = [verb for verb in verbs if not verb.plain]
-        choices = listed(
-            (word for verb in verbs for word in command_index.second_words(verb)), "or"
-        )
-        super().__init__(name, help=bare[-1].help if bare else f"Takes {choices}.")
-        self._verbs = verbs
+        super().__init__(name, short_help=_describe_family(verbs))
+        self._first_word = name
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        ctx.meta["words"] = args
+        """Keep the words as they are, for the line parser."""
+        ctx.meta["words"] = [self._first_word, *args]
         return []
 
     def invoke(self, ctx: click.Context) -> None:
-        run_declared(ctx.obj, [self.name or "", *ctx.meta["words"]])
+        run_declared(ctx.obj, ctx.meta["words"])
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
-        try:
-            if incomplete.startswith("-"):
-                common = command_index.common_options(self._verbs[0])
-                names = list(flags_of(*self._verbs, common=common))
-            else:
-                names = next_words(ctx.obj.campaign(), [self.name or "", *ctx.meta["words"]])
-        except Refusal:
-            return []
-        return list(map(CompletionItem, offered(names, incomplete)))
+        return completions(ctx.obj, ctx.meta["words"], incomplete)
 
 
-class Root(click.Group):
+def _describe_family(verbs: Sequence[Verb]) -> str:
+    """Return the line of `ledger --help` for the verbs that start with one word."""
+    if len(verbs) == 1:
+        return summary(verbs[0].help)
+    # A verb without a second word is what the first word does alone, as `library` is.
+    sentences = [summary(verb.help) for verb in verbs if not verb.plain]
+    second_words = [word for verb in verbs for word in command_index.second_words(verb)]
+    if second_words:
+        opening = "Also takes" if sentences else "Takes"
+        sentences.append(f"{opening} {listed(second_words, 'or')}.")
+    return " ".join(sentences)
+
+
+class RootGroup(click.Group):
+    """Looks commands up on demand, since the campaign's game decides which ones exist."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in sections(ctx.obj.game()).values() for name in names]
+        return [name for names in help_sections(ctx.obj.game()).values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in terminal_commands.TOOLS:
-            return tool(cmd_name)
+        if cmd_name in terminal_commands.TERMINAL_COMMANDS:
+            return load_terminal_command(cmd_name)
         verbs = command_index.family(ctx.obj.game(), cmd_name)
-        return Family(cmd_name, verbs) if verbs else None
+        return DeclaredCommand(cmd_name, verbs) if verbs else None
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
-        name, within = spelling(args[0]), ctx.obj.within
-        if name in terminal_commands.BARRED.get(within, ()) and not ctx.resilient_parsing:
-            raise Refusal(
-                f"{within} cannot run `{name}`.",
-                "Run it in a terminal, as a command of its own.",
-                Terminal("A script may start with `new`." if name == "new" else ""),
-            )
-        if self.get_command(ctx, name) is None and not ctx.resilient_parsing:
-            raise self._unknown(ctx, name)
+        name = spelling(args[0])
+        # click sets `resilient_parsing` while it completes a half-typed line.
+        if not ctx.resilient_parsing:
+            _require_allowed(name, ctx.obj.within)
+            if self.get_command(ctx, name) is None:
+                raise self._unknown_command(ctx, name)
         return super().resolve_command(ctx, [name, *args[1:]])
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in sections(ctx.obj.game()).items():
-            commands = ((name, self.get_command(ctx, name)) for name in names)
+        for title, names in help_sections(ctx.obj.game()).items():
+            rows = []
+            for name in names:
+                if command := self.get_command(ctx, name):
+                    rows.append((f"{name:10}", command.short_help or summary(command.help or "")))
             with formatter.section(title):
-                formatter.write_dl(
-                    [(f"{name:10}", summary(c.help or "")) for name, c in commands if c]
-                )
+                formatter.write_dl(rows)
 
-    def _unknown(self, ctx: click.Context, name: str) -> click.UsageError:
+    def _unknown_command(self, ctx: click.Context, name: str) -> click.UsageError:
         from difflib import get_close_matches
 
-        if owners := [
-            game.title for game in map(games.load, games.GAMES) if game.catalogue.family(name)
-        ]:
-            # With no campaign open, that is the thing to mend.
+        all_games = map(games.load, games.GAMES)
+        titles = [game.title for game in all_games if game.catalogue.family(name)]
+        if titles:
+            # If there is no campaign, this raises a refusal that says so, which is more useful.
             playing = ctx.obj.campaign().game.title
-            cause = f"`{name}` is a command of {listed(owners)}, and this campaign plays {playing}."
-            return click.UsageError(cause, ctx)
-        close = get_close_matches(name, self.list_commands(ctx), 2)
-        meant = f" Did you mean {listed(close, 'or')}?" if close else ""
-        return click.UsageError(f"No such command {shortened(name)!r}.{meant}", ctx)
-
-
-def tool(name: str) -> click.Command:
-    module = import_module(f"ledger.cli.commands.{name}{'_' * (name == 'import')}")
-    return next(c for c in vars(module).values() if isinstance(c, click.Command) and c.name == name)
-
-
-def sections(game: Game[Any]) -> dict[str, list[str]]:
-    """The first words of all commands, by heading. The game's own come third."""
-    shared = {title: list(names) for title, names in terminal_commands.SECTIONS.items()}
-    own: dict[str, list[str]] = {}
-    for name, (verb, *_) in command_index.families(game).items():
-        if verb.usage.section not in shared:
-            own.setdefault(f"{game.title}: {verb.usage.section}", []).append(name)
+            cause = f"`{name}` is a command of {listed(titles)}, and this campaign plays {playing}."
         else:
-            shared[verb.usage.section].append(name)
-    return dict(list(shared.items())[:2]) | own | shared
+            cause = f"No such command {shortened(name)!r}."
+            if similar := get_close_matches(name, self.list_commands(ctx), n=2):
+                cause += f" Did you mean {listed(similar, 'or')}?"
+        return click.UsageError(cause, ctx)
+
+
+def _require_allowed(name: str, within: str) -> None:
+    """Refuse a command that cannot be a line of a script, or of the shell."""
+    if name not in terminal_commands.NOT_ALLOWED_IN.get(within, ()):
+        return
+    advice = ["Run it in a terminal, as a command of its own."]
+    if name == "new":
+        advice.append(Terminal("A script may start with `new`."))
+    raise Refusal(f"{within} cannot run `{name}`.", *advice)
+
+
+def load_terminal_command(name: str) -> click.Command:
+    """Import the one module that declares this command, and return the command."""
+    module_name = f"{name}_" if iskeyword(name) else name
+    module = import_module(f"ledger.cli.commands.{module_name}")
+    commands = (value for value in vars(module).values() if isinstance(value, click.Command))
+    return next(command for command in commands if command.name == name)
+
+
+def help_sections(game: Game[Any]) -> dict[str, list[str]]:
+    """Return the first word of every command, under the titles and in the order of the help."""
+    shared = {title: list(names) for title, names in terminal_commands.SECTIONS.items()}
+    games_own: dict[str, list[str]] = {}
+    for name, verbs in command_index.families(game).items():
+        title = verbs[0].usage.section
+        if title in shared:
+            shared[title].append(name)
+        else:
+            games_own.setdefault(f"{game.title}: {title}", []).append(name)
+    for names in shared.values():
+        names.sort(key=command_index.help_order)
+    opening = dict(list(shared.items())[:SECTIONS_BEFORE_THE_GAMES])
+    return opening | games_own | shared
 
 
 def dispatch(app: Context, words: Sequence[str]) -> None:
+    """Run a line through click, and turn click's exceptions into the ledger's own."""
     try:
         with root.make_context("ledger", list(words) or ["--help"], obj=app) as ctx:
             root.invoke(ctx)
@@ -126,16 +154,23 @@ def dispatch(app: Context, words: Sequence[str]) -> None:
 
 
 def as_refusal(error: click.UsageError) -> BadUsage:
+    """Convert click's error to a refusal, with an example of the command as its hint."""
     ctx = error.ctx
-    see = f"{ctx.command_path if ctx else 'ledger'} --help"
-    example = getattr(ctx and ctx.command, "examples", None)
-    hint = f"For example: ledger {example[0]}. See {see}" if example else see
+    hint = f"{ctx.command_path if ctx else 'ledger'} --help"
+    examples = getattr(ctx.command, "examples", ()) if ctx else ()
+    if examples:
+        hint = f"For example: ledger {examples[0]}. See {hint}"
     return BadUsage(error.format_message(), Terminal(hint))
+
+
+def _choose_campaign(ctx: click.Context, param: click.Parameter, location: str | None) -> None:
+    if location:
+        ctx.obj.choose(location)
 
 
 @click.group(
     "ledger",
-    cls=Root,
+    cls=RootGroup,
     context_settings={
         "help_option_names": ["--help", "-h"],
         "token_normalize_func": str.lower,
@@ -148,13 +183,14 @@ def as_refusal(error: click.UsageError) -> BadUsage:
     metavar="FILE",
     is_eager=True,
     expose_value=False,
-    callback=lambda ctx, _, location: location and ctx.obj.choose(location),
-    help="A file or a postgresql:// URL. Else LEDGER_CAMPAIGN, else this folder's campaign.",
+    callback=_choose_campaign,
+    help="A campaign's file or postgresql:// URL. The default is LEDGER_CAMPAIGN, "
+    "or else the campaign in this folder.",
 )
 @click.version_option(package_name="campaign-ledger", prog_name="Campaign Ledger")
 def root() -> None:
     """The record of a tabletop campaign that the whole table can trust.
 
     Names match in any letter case, or by their first letters. Every command has --help with an
-    example, and a slip is one `ledger undo` away.
+    example, and `ledger undo` takes back a mistake.
     """

@@ -1,4 +1,4 @@
-"""Turns what went wrong into a cause, a hint and an exit code."""
+"""Defines the exit codes, and prints a refusal's cause and hint on stderr."""
 
 import re
 import sys
@@ -7,23 +7,32 @@ from contextlib import suppress
 from ledger.cli.screen import OutputError, Screen
 from ledger.core.refusals import Refusal
 
-REFUSED, BAD_USAGE, INTERRUPTED = 1, 2, 130
-# Wherever a URL was typed by mistake, its password is not said back.
-PASSWORD = re.compile(r"(?<=:/)(/?[^\s:/@]*:)\S*@|(password=)[^\s&'\"]+")
+SUCCESS = 0
+REFUSED = 1
+BAD_USAGE = 2
+INTERRUPTED = 130
+
+# A refusal may quote a database URL that was typed in the wrong place. This matches its password,
+# in "://user:PASSWORD@host" or in "password=PASSWORD". A path may have lost one of the slashes.
+PASSWORD = re.compile(r"(?<=:/)(?P<user>/?[^\s:/@]*:)\S*@|password=[^\s&'\"]+")
 
 
-def print_refusal(refusal: Refusal, code: int) -> int:
+def print_refusal(refusal: Refusal, *, is_error: bool = True) -> None:
+    """Print a refusal. If the command succeeded in spite of it, `is_error` is false."""
+    # What the command has printed so far should appear before the error.
     with suppress(OSError):
         sys.stdout.flush()
     screen = Screen(sys.stderr)
-    for label, text, style in (
-        ("Error: " if code else "", refusal.cause, "bold red"),
-        ("Hint: ", refusal.hint, "cyan"),
-    ):
-        if text:
-            hidden = PASSWORD.sub(
-                lambda found: f"{found[1]}***@" if found[1] else f"{found[2]}***", text
-            )
-            with suppress(OutputError):
-                screen.say(hidden, lead=(label, style))
-    return code
+    label = "Error: " if is_error else ""
+    with suppress(OutputError):
+        if refusal.cause:
+            screen.say(_without_passwords(refusal.cause), lead=(label, "bold red"))
+        if refusal.hint:
+            screen.say(_without_passwords(refusal.hint), lead=("Hint: ", "cyan"))
+
+
+def _without_passwords(text: str) -> str:
+    def masked(match: re.Match[str]) -> str:
+        return f"{match['user']}***@" if match["user"] else "password=***"
+
+    return PASSWORD.sub(masked, text)

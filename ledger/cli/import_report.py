@@ -1,4 +1,4 @@
-"""Prints the report of `import`."""
+"""Prints what `import` did: how much it brought in, what it skipped, and what to do next."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,26 +7,28 @@ from ledger.core.text import counted, numbered, span
 from ledger.importers import Report
 from ledger.importers.model import Remark
 
-# `--json` has whatever is past these limits.
+# The report stops at these limits. `--json` lists everything.
 MOST_REASONS = 8
 MOST_RANGES = 6
 
 
 def show_report(screen: Screen, file: str, report: Report, dry_run: bool) -> None:
-    start = "Dry run: nothing was written. It would import" if dry_run else "Imported"
-    what = counted(report.imported, report.noun)
+    opening = "Dry run: nothing was written. It would import" if dry_run else "Imported"
+    amount = counted(report.imported, report.noun)
     entries = f", as {span(report.first, report.last)}" if report.first and report.last else ""
-    screen.say(f"{start} {what} from {file} ({report.kind}){entries}.", "bold")
+    screen.say(f"{opening} {amount} from {file} ({report.kind}){entries}.", "bold")
     if dry_run and report.preview:
         for line in report.preview:
             screen.say(line, "dim", indent=4)
         if report.imported > len(report.preview):
             screen.say("...", "dim", indent=4)
-    for line in filter(None, [" ".join(_totals(report)), *_changed_rows(report), *report.notes]):
-        screen.say(line, indent=4)
-    for name, derived in report.characters.items():
-        screen.say(f"{name}, derived:" if derived else name, "bold", indent=4)
-        for line in derived:
+    details = [" ".join(_totals(report)), *_changed_rows(report), *report.notes]
+    for line in details:
+        if line:
+            screen.say(line, indent=4)
+    for name, derived_values in report.characters.items():
+        screen.say(f"{name}, derived:" if derived_values else name, "bold", indent=4)
+        for line in derived_values:
             screen.say(line, indent=6)
     _show_remarks(screen, "Kept without their faces", report.faces_lost, report.unit)
     _show_remarks(screen, "Skipped", report.skipped, report.unit)
@@ -64,6 +66,7 @@ def _next_step(report: Report) -> str:
 
 
 def _show_remarks(screen: Screen, title: str, remarks: Sequence[Remark], unit: str) -> None:
+    """Print remarks grouped by their reason. `unit` is what their numbers count, such as "row"."""
     if not remarks:
         return
     screen.say(f"{title}: {len(remarks):,}", "yellow", indent=4)
@@ -72,7 +75,8 @@ def _show_remarks(screen: Screen, title: str, remarks: Sequence[Remark], unit: s
         lines_by_reason.setdefault(remark.reason, []).append(remark.line)
     for reason, lines in list(lines_by_reason.items())[:MOST_REASONS]:
         ranges = _ranges(lines)
-        where = f"{unit if len(lines) == 1 else unit + 's'} {', '.join(ranges[:MOST_RANGES])}"
+        noun = unit if len(lines) == 1 else f"{unit}s"
+        where = f"{noun} {', '.join(ranges[:MOST_RANGES])}"
         if len(ranges) > MOST_RANGES:
             where += f" and more, {len(lines):,} in all"
         screen.say(f"{reason}: {where}", indent=6)

@@ -1,4 +1,4 @@
-"""Runs one command line."""
+"""Runs one command line, and turns any error into a message and an exit code."""
 
 import os
 import sys
@@ -7,96 +7,101 @@ from contextlib import suppress
 from itertools import takewhile
 
 from ledger import command_index
+from ledger.cli.campaign_option import split_off_campaign
 from ledger.cli.context import Context
-from ledger.cli.errors import BAD_USAGE, INTERRUPTED, REFUSED, print_refusal
+from ledger.cli.errors import BAD_USAGE, INTERRUPTED, REFUSED, SUCCESS, print_refusal
 from ledger.cli.run_command import run_declared
 from ledger.cli.screen import OutputError, prepare_streams
 from ledger.cli.signals import install_signal_handlers
-from ledger.cli.terminal_commands import TOOLS
+from ledger.cli.terminal_commands import TERMINAL_COMMANDS
 from ledger.core.refusals import BadUsage, Refusal
 
-COMPLETION = "_LEDGER_COMPLETE"
-
-
-def invoke(app: Context, words: Sequence[str]) -> None:
-    """Run a command, and leave its refusal to the caller."""
-    words = _without_campaign(app, words)
-    if words and words[0].lower() == "help":
-        # Only the command's name: an option could take --help as its value, and run.
-        words = [*takewhile(lambda word: not word.startswith("-"), words[1:4]), "--help"]
-    name = words[0].lower() if words else ""
-    if name and name not in TOOLS and command_index.family(app.game(), name):
-        return run_declared(app, words)
-    from ledger.cli.dispatch import dispatch
-
-    return dispatch(app, words)
-
-
-def run(app: Context, words: Sequence[str]) -> int:
-    app.done, code = "", REFUSED
-    try:
-        invoke(app, words)
-        app.screen.write(flush=True)
-        return 0
-    except Refusal as error:
-        refusal, code = error, BAD_USAGE if isinstance(error, BadUsage) else REFUSED
-    except KeyboardInterrupt:
-        hint = "It was written whole or not at all. ledger log --last 1 shows which."
-        refusal, code = Refusal("interrupted.", hint), INTERRUPTED
-    except OutputError as error:
-        if error.unwanted:
-            return 0
-        refusal = Refusal(f"the answer could not be printed: {error}.", "Send it elsewhere.")
-    except BrokenPipeError:
-        return 0
-    except OSError as error:
-        cause = f"{error.filename or 'a file'} could not be used: {error.strerror}."
-        refusal = Refusal(cause, "Check the path, and the space on the disk.")
-    except MemoryError:
-        refusal = Refusal("there is not enough memory for that.", "Do it in smaller parts.")
-    if app.done:
-        # An exit code that says "failed" would have someone roll again.
-        return print_refusal(
-            Refusal(f"{app.done}, so do not repeat it. After that, {refusal.cause}"), 0
-        )
-    return print_refusal(refusal, code)
-
-
-def _without_campaign(app: Context, words: Sequence[str]) -> list[str]:
-    """`-c FILE` may stand anywhere, but is needed first: it decides which commands there are."""
-    if "-c" not in " ".join(words):  # "--campaign" contains this too. Most lines have neither.
-        return list(words)
-    kept: list[str] = []
-    left, chosen = iter(words), []
-    for word in left:
-        flag, joined, value = word.partition("=")
-        if word == "--":
-            kept += [word, *left]
-        elif kept[-1:] in (["--note"], ["-n"], ["--id"]) or flag not in ("-c", "--campaign"):
-            kept.append(word)
-        else:
-            chosen.append(value if joined else next(left, ""))
-    if chosen[1:] or not all(chosen):
-        raise BadUsage("-c takes one campaign, and is given only once.", "ledger -c FILE COMMAND")
-    for location in chosen:
-        app.choose(location)
-    return kept
+# bash, zsh and fish set this variable when they run `ledger` to complete a word.
+COMPLETION_VARIABLE = "_LEDGER_COMPLETE"
 
 
 def main() -> None:
     prepare_streams()
     install_signal_handlers()
     app = Context()
-    if COMPLETION in os.environ:
+    if COMPLETION_VARIABLE in os.environ:
         from ledger.cli.dispatch import root
 
-        root.main(prog_name="ledger", complete_var=COMPLETION, obj=app)
+        # This prints the completions and exits.
+        root.main(prog_name="ledger", complete_var=COMPLETION_VARIABLE, obj=app)
     try:
-        code = run(app, sys.argv[1:])
+        exit_code = run(app, sys.argv[1:])
     finally:
         app.close()
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError):
             stream.flush()
-    # All is written and closed. Taking the interpreter apart would add a thirtieth to a command.
-    os._exit(code)
+    # Everything is written and closed. Python's normal shutdown would add about 3% to a command.
+    os._exit(exit_code)
+
+
+def run(app: Context, words: Sequence[str]) -> int:
+    """Run a command, print any error, and return the exit code."""
+    app.committed = ""
+    exit_code = REFUSED
+    try:
+        invoke(app, words)
+        app.screen.write(flush=True)
+        return SUCCESS
+    except BadUsage as error:
+        refusal: Refusal = error
+        exit_code = BAD_USAGE
+    except Refusal as error:
+        refusal = error
+    except KeyboardInterrupt:
+        refusal = Refusal(
+            "interrupted.",
+            "The command was recorded either in full or not at all. "
+            "ledger log --last 1 shows which.",
+        )
+        exit_code = INTERRUPTED
+    except OutputError as error:
+        if error.is_closed_pipe:
+            return SUCCESS
+        refusal = Refusal(
+            f"the answer could not be printed: {error}.", "Send the output somewhere else."
+        )
+    except BrokenPipeError:
+        return SUCCESS
+    except OSError as error:
+        cause = f"{error.filename or 'a file'} could not be used: {error.strerror}."
+        refusal = Refusal(cause, "Check the path, and the space on the disk.")
+    except MemoryError:
+        refusal = Refusal("there is not enough memory for that.", "Do it in smaller parts.")
+    if app.committed:
+        # The command did its work before the error. If it seemed to fail, someone would roll again.
+        refusal = Refusal(f"{app.committed}, so do not repeat it. After that, {refusal.cause}")
+        exit_code = SUCCESS
+    print_refusal(refusal, is_error=exit_code != SUCCESS)
+    return exit_code
+
+
+def invoke(app: Context, words: Sequence[str]) -> None:
+    """Run a command. A refusal is raised, for the caller to report."""
+    location, words = split_off_campaign(words)
+    if location:
+        app.choose(location)
+    if words and words[0].lower() == "help":
+        words = _as_help_option(words[1:])
+    name = words[0].lower() if words else ""
+    if name and name not in TERMINAL_COMMANDS and command_index.family(app.game(), name):
+        run_declared(app, words)
+    else:
+        # This loads click, which is slow, and which the commands above do not need.
+        from ledger.cli.dispatch import dispatch
+
+        dispatch(app, words)
+
+
+def _as_help_option(topic: Sequence[str]) -> list[str]:
+    """Turn the words after `help` into a line that ends in `--help`.
+
+    Options are dropped, because one of them could take `--help` as its value and run the command.
+    """
+    name = takewhile(lambda word: not word.startswith("-"), topic[:3])
+    return [*name, "--help"]

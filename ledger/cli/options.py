@@ -1,45 +1,58 @@
-"""The options, types and help that the tools have in common."""
+"""Provides the decorator that declares a terminal command, and the options that several share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
 
 from ledger import games
 from ledger.core.refusals import BadUsage
-from ledger.core.text import CONTROL, listed, quoted
+from ledger.core.text import listed
 from ledger.core.usage import fields_of
 from ledger.kit.catalogue import Common
 from ledger.kit.secret_flag import as_option
-from ledger.mechanics.names import fold
 from ledger.mechanics.values import whole
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-class Tool(click.Command):
-    """A command whose help ends with examples, and which drops no option without a word."""
+class TerminalCommand(click.Command):
+    """A click command that lists examples in its help, and refuses an option given twice."""
 
     def __init__(self, *args: Any, examples: tuple[str, ...], **settings: Any) -> None:
         super().__init__(*args, **settings)
         self.examples = examples
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        args = list(map(as_option, args))
-        given = [] if ctx.resilient_parsing else self.make_parser(ctx).parse_args(list(args))[2]
+        args = [as_option(word) for word in args]
+        # click sets `resilient_parsing` while it completes a half-typed line.
+        if not ctx.resilient_parsing:
+            self._require_no_repeated_option(ctx, args)
+        return super().parse_args(ctx, args)
+
+    def _require_no_repeated_option(self, ctx: click.Context, args: list[str]) -> None:
+        """Refuse a repeated option, of which click would silently keep only the last value."""
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
         for option in set(given):
             if given.count(option) > 1 and not option.multiple:
-                raise click.UsageError(
-                    f"{option.opts[0]} is given twice, and it counts only once.", ctx
-                )
-        return super().parse_args(ctx, args)
+                message = f"{option.opts[0]} is given twice, and it takes only one value."
+                raise click.UsageError(message, ctx)
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Example"):
-            formatter.write("".join(f"  ledger {line}\n" for line in self.examples))
+            for example in self.examples:
+                formatter.write(f"  ledger {example}\n")
 
 
-class Whole(click.ParamType[int]):
+def command(name: str, *examples: str) -> Callable[[Callable[..., Any]], click.Command]:
+    """Declare a terminal command. Its function gets the `Context` as its first argument."""
+    declare = click.command(name, cls=TerminalCommand, examples=examples)
+    return lambda function: declare(click.pass_obj(function))
+
+
+class WholeNumber(click.ParamType[int]):
+    """Parses a number as the game's commands do, so that `#41` is accepted too."""
+
     name = "N"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
@@ -49,40 +62,26 @@ class Whole(click.ParamType[int]):
             self.fail(error.cause, param, ctx)
 
 
-NUMBER = Whole()
+NUMBER = WholeNumber()
 
 
-def command(name: str, examples: str) -> Callable[[Callable[..., Any]], click.Command]:
-    """A tool, which is given the context."""
-    declare = click.command(name, cls=Tool, examples=tuple(examples.split("\n")))
-    return lambda function: declare(click.pass_obj(function))
+def _common_option(field_name: str, parameter: str) -> Callable[[F], F]:
+    """Return a click option with the flags and the help of an option of the game's commands."""
+    field = fields_of(Common)[field_name]
+    help = field.ask.help if field.ask else None
+    if field.takes_a_value:
+        return click.option(*field.flags, parameter, help=help, metavar=field.shape, default="")
+    return click.option(*field.flags, parameter, help=help, is_flag=True)
 
 
-def _common(name: str, parameter: str) -> Callable[[F], F]:
-    field = fields_of(Common)[name]
-    kind: Any = (
-        {"metavar": field.shape, "default": ""} if field.takes_a_value else {"is_flag": True}
-    )
-    return click.option(*field.flags, parameter, help=field.ask and field.ask.help, **kind)
-
-
-as_json, dry_run = _common("json", "as_json"), _common("dry_run", "dry_run")
-NOTE, ID = _common("note", "note"), _common("id", "id")
-ENCODING = click.option(
+json_option = _common_option("json", "as_json")
+dry_run_option = _common_option("dry_run", "dry_run")
+note_option = _common_option("note", "note")
+id_option = _common_option("id", "id")
+players_option = click.option("--players", is_flag=True, help="Leave out the GM's secrets.")
+encoding_option = click.option(
     "--encoding", metavar="NAME", help="The file's encoding, if it is not Unicode, such as cp1252."
 )
-GAME = click.option(
+game_option = click.option(
     "--game", "-g", default=games.DEFAULT, metavar="GAME", help=f"{listed(games.GAMES, 'or')}."
 )
-
-
-def reads(function: F) -> F:
-    players = click.option("--players", is_flag=True, help="Leave out the GM's secrets.")
-    return as_json(players(function))
-
-
-def offered(names: Iterable[str], typed: str) -> list[str]:
-    """The names that start as typed, in a form that needs no quotes where there is one."""
-    start = fold(typed.lstrip("\"'"))
-    fitting = (name for name in names if fold(name).startswith(start) and not CONTROL.search(name))
-    return [quoted(name.replace(" ", "-")) for name in fitting]

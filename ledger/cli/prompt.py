@@ -1,4 +1,4 @@
-"""The shell's prompt: completion from the same click commands, and a line of what matters now."""
+"""Reads a line for `ledger shell`, with history, tab completion and a status line at the bottom."""
 
 from collections.abc import Iterator
 
@@ -13,38 +13,45 @@ from ledger.cli.dispatch import root
 from ledger.core.refusals import Refusal
 from ledger.core.text import numbered, visible
 from ledger.kit.split import split
-from projections.party import status
+from projections.party import Status, status
 
 REFRESH_SECONDS = 0.5
 
 
 class CommandCompleter(Completer):
+    """Gives prompt_toolkit the same completions that click gives to bash."""
+
     def __init__(self, app: Context) -> None:
         self._app = app
 
     def get_completions(
         self, document: Document, complete_event: CompleteEvent
     ) -> Iterator[Completion]:
-        before, _, typed = document.text_before_cursor.rpartition(" ")
+        earlier_words, _, incomplete = document.text_before_cursor.rpartition(" ")
+        completer = ShellComplete(root, {"obj": self._app}, prog_name="ledger", complete_var="")
         try:
-            found = ShellComplete(root, {"obj": self._app}, "ledger", "").get_completions(
-                split(before), typed
-            )
+            items = completer.get_completions(split(earlier_words), incomplete)
         except Refusal:
             return
-        for item in found:
+        for item in items:
+            # The other types ask the user's own shell to complete the name of a file.
             if item.type == "plain":
                 yield Completion(
-                    f"{item.value} ", -len(typed), item.value, display_meta=item.help or ""
+                    f"{item.value} ",
+                    start_position=-len(incomplete),
+                    display=item.value,
+                    display_meta=item.help or "",
                 )
 
 
 class Prompt:
-    """Its history stays in memory, since the lines hold the GM's secrets."""
+    """The shell's prompt. Its history is never saved to a file, since it has the GM's secrets."""
 
     def __init__(self, app: Context) -> None:
         self._app = app
-        self._shown = (0, "")
+        # The status line is cached, and worked out again only when there is a new entry.
+        self._status_entry = 0
+        self._status_text = ""
         self._session: PromptSession[str] = PromptSession(
             [("bold", "> ")],
             completer=CommandCompleter(app),
@@ -59,18 +66,24 @@ class Prompt:
         return self._session.prompt()
 
     def bottom_line(self) -> str:
+        """Return the status line. It also reflects entries that other programs have made."""
         try:
             campaign = self._app.campaign()
-            if campaign.entry().n != self._shown[0]:
-                now = status(campaign)
-                parts = [f"#{now.entry}"]
-                parts += [
-                    f"{each.label} {each.value}" for each in now.panel.readings if each.glance
-                ]
-                parts += [owed.text for owed in now.panel.owed]
-                if now.open_disputes:
-                    parts.append(f"Disputed: {numbered(now.open_disputes)}")
-                self._shown = now.entry, " · ".join(parts)
+            if campaign.entry().n != self._status_entry:
+                current = status(campaign)
+                self._status_entry = current.entry
+                self._status_text = _status_line(current)
         except Refusal as refusal:
             return visible(refusal.cause)
-        return f" {visible(self._shown[1])}"
+        return f" {visible(self._status_text)}"
+
+
+def _status_line(current: Status) -> str:
+    parts = [f"#{current.entry}"]
+    for reading in current.panel.readings:
+        if reading.glance:
+            parts.append(f"{reading.label} {reading.value}")
+    parts += [owed.text for owed in current.panel.owed]
+    if current.open_disputes:
+        parts.append(f"Disputed: {numbered(current.open_disputes)}")
+    return " · ".join(parts)

@@ -1,19 +1,20 @@
-"""Writes the command reference from the commands themselves: `python -m ledger.cli.reference`."""
+"""Generates docs/commands.md from the commands' help. Run `python -m ledger.cli.reference`."""
 
 import inspect
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import click
 
 from ledger import command_index, games
 from ledger.cli import terminal_commands
-from ledger.cli.dispatch import tool
-from ledger.core.usage import fields_of
+from ledger.cli.dispatch import load_terminal_command
+from ledger.core.usage import PLAYERS, fields_of
 from ledger.kit.catalogue import Common, Verb
 from ledger.reports.help import options_in_words
 
-COMMON = {*fields_of(Common), "as_json"}
+# The introduction describes these options once, so they are not listed for each command.
+COMMON_OPTIONS = {*fields_of(Common), "as_json"}
 INTRODUCTION = """\
 # Commands
 
@@ -37,43 +38,67 @@ This page is generated: `python -m ledger.cli.reference > docs/commands.md`. In 
 
 
 def reference() -> str:
-    parts = {title: list(_tools(names)) for title, names in terminal_commands.SECTIONS.items()}
+    """Return the whole page, as Markdown."""
+    sections = _descriptions_by_section()
+    contents = "".join(f"- [{title}](#{_anchor(title)})\n" for title in sections)
+    parts = [INTRODUCTION, "## Contents\n", contents]
+    for title, descriptions in sections.items():
+        parts += [f"## {title}\n", *descriptions]
+    return "\n".join(parts)
+
+
+def _descriptions_by_section() -> dict[str, list[str]]:
+    """Return the shared sections of the help, and then one section for each game."""
+    default_families = command_index.families(games.load(games.DEFAULT))
+    sections: dict[str, list[str]] = {}
+    for title, terminal_names in terminal_commands.SECTIONS.items():
+        descriptions = sections.setdefault(title, [])
+        for name in sorted([*terminal_names, *default_families], key=command_index.help_order):
+            if name in terminal_names:
+                descriptions.append(_describe_terminal_command(name))
+            else:
+                verbs = [verb for verb in default_families[name] if verb.usage.section == title]
+                descriptions += map(_describe_verb, verbs)
     for game in map(games.load, games.GAMES):
-        for verb in (verb for verbs in command_index.families(game).values() for verb in verbs):
+        for verb in command_index.verbs_for(game, players=False):
             if verb.usage.section not in terminal_commands.SECTIONS:
-                parts.setdefault(game.title, []).append(_verb(verb))
-            elif game.name == games.DEFAULT:
-                parts[verb.usage.section].append(_verb(verb))
-    anchors = (title.lower().replace(",", "").replace(" ", "-") for title in parts)
-    contents = "".join(f"- [{title}](#{at})\n" for title, at in zip(parts, anchors, strict=True))
-    sections = (f"## {title}\n\n" + "\n".join(entries) for title, entries in parts.items())
-    return "\n".join([INTRODUCTION, "## Contents\n", contents, *sections])
+                sections.setdefault(game.title, []).append(_describe_verb(verb))
+    return sections
 
 
-def _verb(verb: Verb) -> str:
-    about = f"{verb.help} *Players too.*" if verb.usage.by == "players" else verb.help
-    return _entry(verb.usage.syntax, about, options_in_words(verb.options), verb.usage.examples)
+def _anchor(title: str) -> str:
+    return title.lower().replace(",", "").replace(" ", "-")
 
 
-def _tools(names: Iterable[str]) -> Iterator[str]:
-    return (_tool(name, tool(name)) for name in names)
+def _describe_verb(verb: Verb) -> str:
+    help = f"{verb.help} *Players too.*" if verb.usage.by == PLAYERS else verb.help
+    return _as_markdown(
+        verb.usage.syntax, help, options_in_words(verb.options), verb.usage.examples
+    )
 
 
-def _tool(name: str, command: Any) -> str:
+def _describe_terminal_command(name: str) -> str:
+    command: Any = load_terminal_command(name)
     ctx = click.Context(command)
-    syntax = " ".join([name, *command.collect_usage_pieces(ctx)[1:]])
-    records = (each.get_help_record(ctx) for each in command.params if each.name not in COMMON)
-    options = [record for record in records if record and record[0].startswith("-")]
-    return _entry(syntax, inspect.cleandoc(command.help), options, getattr(command, "examples", ()))
+    # The first piece of click's usage line is "[OPTIONS]".
+    _, *arguments = command.collect_usage_pieces(ctx)
+    options = [
+        parameter.get_help_record(ctx)
+        for parameter in command.params
+        if parameter.param_type_name == "option" and parameter.name not in COMMON_OPTIONS
+    ]
+    syntax = " ".join([name, *arguments])
+    return _as_markdown(syntax, inspect.cleandoc(command.help), options, command.examples)
 
 
-def _entry(
-    syntax: str, about: str, options: Iterable[tuple[str, str]], examples: Iterable[str]
+def _as_markdown(
+    syntax: str, help: str, options: Iterable[tuple[str, str]], examples: Iterable[str]
 ) -> str:
-    lines = [f"- `{flags}`: {help}\n" for flags, help in options]
-    if shown := ", ".join(f"`ledger {line}`" for line in examples):
-        lines.append(f"- Example: {shown}\n")
-    return f"### `{syntax}`\n\n{about}\n\n{''.join(lines)}"
+    bullets = [f"- `{flags}`: {meaning}\n" for flags, meaning in options]
+    example_lines = ", ".join(f"`ledger {line}`" for line in examples)
+    if example_lines:
+        bullets.append(f"- Example: {example_lines}\n")
+    return f"### `{syntax}`\n\n{help}\n\n{''.join(bullets)}"
 
 
 if __name__ == "__main__":

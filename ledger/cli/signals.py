@@ -1,4 +1,4 @@
-"""`kill` and Ctrl-C end a command by an exception, so that it leaves no draft behind."""
+"""Makes `kill` and Ctrl-C stop a command with an exception, so that its drafts are cleaned up."""
 
 import signal
 import sys
@@ -6,22 +6,34 @@ from types import FrameType
 
 
 def install_signal_handlers() -> None:
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    sys.unraisablehook = _in_a_finalizer
+    signal.signal(signal.SIGTERM, _exit_on_signal)
+    sys.unraisablehook = _handle_unraisable
 
 
-def _in_a_finalizer(lost: "sys.UnraisableHookArgs") -> None:
-    """The exception can come between any two lines, and Python drops one that ends a `__del__`."""
-    stop = lost.exc_value
-    if isinstance(stop, SystemExit | KeyboardInterrupt):
+def _exit_on_signal(signal_number: int, frame: FrameType | None) -> None:
+    # By convention, a process that a signal stopped exits with 128 plus the signal's number.
+    sys.exit(128 + signal_number)
+
+
+def _handle_unraisable(unraisable: "sys.UnraisableHookArgs") -> None:
+    """Handle an exception that was raised inside a `__del__`, where Python would discard it.
+
+    A signal can arrive between any two lines. If it arrives during a `__del__`, its exception has
+    to be raised again afterwards, or the command would carry on.
+    """
+    exception = unraisable.exc_value
+    if isinstance(exception, SystemExit | KeyboardInterrupt):
 
         def raise_again(frame: FrameType, *_: object) -> None:
-            # Raised within this hook, it would be dropped again.
-            if frame.f_code is not _in_a_finalizer.__code__:
-                raise stop
+            # If it were raised before this hook has returned, it would be discarded again.
+            if frame.f_code is not _handle_unraisable.__code__:
+                raise exception
 
-        # Python calls this at the next call or return, and forgets it once it has raised.
+        # Python calls a profile function at every call and return, and removes it once it raises.
         sys.setprofile(raise_again)
-    # One that ends an `__init__` leaves an object whose `__del__` misses its attributes.
-    elif lost.exc_type is not AttributeError:
-        sys.__unraisablehook__(lost)
+    elif unraisable.exc_type is AttributeError:
+        # A signal during an `__init__` leaves a half-built object, whose `__del__` then fails in
+        # this way. That is not worth a traceback.
+        return
+    else:
+        sys.__unraisablehook__(unraisable)

@@ -1,8 +1,12 @@
-"""The commands that only a terminal has, since they work on files or keep running."""
+"""Lists the commands that only the terminal has, because they work on files or keep running.
+
+Each is a click command in its own module of `ledger.cli.commands`. This list lets the command line
+know their names without loading any of them.
+"""
 
 from ledger.core.commands import AT_THE_TABLE, COPIES, DISPUTES, PROOF, START, TAKE_BACK
 
-# By the heading of the help that lists them. Each is a module of `ledger.cli.commands`.
+# The sections of `ledger --help` that all games share, in order, with their terminal commands.
 SECTIONS = {
     START.title: ("new", "demo", "play"),
     AT_THE_TABLE.title: ("shell", "serve", "discord"),
@@ -11,10 +15,12 @@ SECTIONS = {
     PROOF.title: ("verify",),
     COPIES.title: ("import", "export", "backup", "merge", "recover", "campaigns"),
 }
-TOOLS = frozenset(name for names in SECTIONS.values() for name in names)
+TERMINAL_COMMANDS = frozenset(name for names in SECTIONS.values() for name in names)
 
-SCRIPT, SHELL = "a script", "the shell"
-BARRED = {
+# The values of `Context.within`. They are also the words that a refusal uses.
+SCRIPT = "a script"
+SHELL = "the shell"
+NOT_ALLOWED_IN = {
     SCRIPT: ("new", "demo", "play", "shell", "serve", "discord", "recover"),
     SHELL: ("new", "demo", "shell"),
 }

@@ -1,1 +1,1 @@
-"""The tools, a file for each. `ledger.cli.dispatch` loads only the one in use."""
+"""The terminal commands, one in each module. `ledger.cli.dispatch` loads only the one it runs."""

@@ -1,4 +1,4 @@
-"""`discord`."""
+"""`ledger discord` starts the Discord bot, which is in `ledger.bot`."""
 
 import os
 from contextlib import closing
@@ -10,36 +10,32 @@ from ledger.cli.options import command
 from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import counted
 
-VARIABLE = "LEDGER_DISCORD_TOKEN"
+TOKEN_VARIABLE = "LEDGER_DISCORD_TOKEN"
 
 
-@command("discord", "discord\ndiscord --all postgresql://gm@localhost/club")
+@command("discord", "discord", "discord --all postgresql://gm@localhost/club")
 @click.argument("place", metavar="[URL|FOLDER]", required=False)
-@click.option("--all", "whole", is_flag=True, help="Every campaign in a folder or a database.")
+@click.option(
+    "--all", "all_campaigns", is_flag=True, help="Every campaign in a folder or a database."
+)
 @click.option(
     "--owner",
     "owners",
     multiple=True,
     type=click.IntRange(1),
     metavar="ID",
-    help="A further Discord user who may bind channels. Repeatable.",
+    help="Another Discord user who may bind channels. Repeatable.",
 )
-def discord(app: Context, place: str | None, whole: bool, owners: tuple[int, ...]) -> None:
+def discord(app: Context, place: str | None, all_campaigns: bool, owners: tuple[int, ...]) -> None:
     """Play in a Discord channel, through a bot.
 
-    Its token goes in the variable LEDGER_DISCORD_TOKEN.
+    Put the bot's token in the environment variable LEDGER_DISCORD_TOKEN.
     """
     from ledger.hosting import CampaignPool
 
-    if place and not whole:
+    if place and not all_campaigns:
         raise BadUsage("a folder or a database goes with --all.", "For one campaign, use -c.")
-    token = os.environ.get(VARIABLE, "").strip().strip("\"'").removeprefix("Bot ")
-    if not (token and token.isascii() and token.isprintable()):
-        raise Refusal(
-            f"{VARIABLE} does not hold a bot's token.",
-            "Make an application at https://discord.com/developers/applications, "
-            "and copy the token from its Bot page.",
-        )
+    token = _read_token()
     try:
         from ledger.bot import client
     except ImportError:
@@ -47,16 +43,31 @@ def discord(app: Context, place: str | None, whole: bool, owners: tuple[int, ...
             "Discord support is not installed.",
             'Install with the discord extra: pip install ".[discord]" in a clone.',
         ) from None
-    if not whole:
+    if all_campaigns:
+        location = place or app.chosen or "."
+    else:
+        # If the campaign cannot be opened, say so before connecting to Discord.
         app.campaign()
-    location = (place or app.chosen or ".") if whole else app.location()
-    with closing(CampaignPool(location, whole=whole)) as club:
-        offered = counted(len(club.names()), "campaign")
+        location = app.location()
+    with closing(CampaignPool(location, whole=all_campaigns)) as pool:
+        campaigns = counted(len(pool.names()), "campaign")
 
-        def ready(invitation: str) -> None:
+        def print_invitation(url: str) -> None:
             app.screen.say("To add the bot to a server, open this:")
-            app.screen.say(invitation, wrap=False)
-            app.screen.say(f"It offers {offered}. Type /bind in a channel. Ctrl-C stops.", "dim")
+            app.screen.say(url, wrap=False)
+            app.screen.say(f"It offers {campaigns}. Type /bind in a channel. Ctrl-C stops.", "dim")
             app.screen.stream.flush()
 
-        client.run(client.Bot(club, owners, ready), token)
+        client.run(client.Bot(pool, owners, print_invitation), token)
+
+
+def _read_token() -> str:
+    """Return the bot's token, without any quotes or "Bot " prefix that were pasted with it."""
+    token = os.environ.get(TOKEN_VARIABLE, "").strip().strip("\"'").removeprefix("Bot ")
+    if not (token and token.isascii() and token.isprintable()):
+        raise Refusal(
+            f"{TOKEN_VARIABLE} does not hold a bot's token.",
+            "Make an application at https://discord.com/developers/applications, "
+            "and copy the token from its Bot page.",
+        )
+    return token

@@ -1,4 +1,4 @@
-"""`export`."""
+"""`ledger export` writes the log, the rolls or a recap to a file, using `ledger.exports`."""
 
 from pathlib import Path
 
@@ -6,28 +6,37 @@ import click
 
 from ledger.campaign import LIBRARY
 from ledger.cli.context import Context
-from ledger.cli.options import NUMBER, command, reads
+from ledger.cli.options import NUMBER, command, json_option, players_option
 from ledger.core.text import numbered
 from ledger.exports import export
 
 
-@command("export", "export recap.md --session 3\nexport recap.html\nexport players.jsonl")
+@command("export", "export recap.md --session 3", "export recap.html", "export players.jsonl")
 @click.argument("file", type=click.Path(path_type=Path))
-@click.option("--session", type=NUMBER, help="Only this session. A .jsonl runs from #1 to its end.")
+@click.option(
+    "--session",
+    type=NUMBER,
+    help="Only this session. A .jsonl still starts at #1, and stops at the session's end.",
+)
 @click.option("--gm", is_flag=True, help="Include the GM's secrets.")
 @click.option(
     "--full/--brief",
     default=None,
-    help="A recap with every entry, as a .html has, or by scenes alone, as a .md is.",
+    help="A recap of every entry (the default for .html), or by scenes (the default for .md).",
 )
-@click.option("--force", is_flag=True, help="Replace a file that was edited, or that holds more.")
+@click.option(
+    "--force",
+    is_flag=True,
+    help="Overwrite the file even if it was edited, or holds more than this export.",
+)
 @click.option(
     "--with-withdrawn",
     is_flag=True,
     help="Write a players' .jsonl even if it holds words that were taken back.",
 )
-@reads
-def write_out(
+@json_option
+@players_option
+def export_command(
     app: Context,
     file: Path,
     session: int | None,
@@ -45,7 +54,7 @@ def write_out(
     if gm and players:
         raise click.UsageError("--gm and --players ask for opposite things.")
     with app.progress("Exporting") as progress:
-        withdrawn = export(
+        withdrawn_entries = export(
             app.campaign(players),
             file,
             session=session,
@@ -58,15 +67,19 @@ def write_out(
         )
     app.did(f"{file} is written")
     if as_json:
-        return app.screen.json({"file": str(file), "secrets": gm, "withdrawn": withdrawn})
-    secrets = "with the GM's secrets: keep it from the players" if gm else "without secrets"
-    app.screen.say(f"Wrote {file}, {secrets}.")
-    if gm and file.suffix.lower() == ".jsonl" and app.campaign().kept(LIBRARY):
-        app.screen.say("It leaves out the library. A copy from ledger backup has that too.")
-    if withdrawn:
+        app.screen.json({"file": str(file), "secrets": gm, "withdrawn": withdrawn_entries})
+        return
+    if gm:
+        app.screen.say(f"Wrote {file}, with the GM's secrets: keep it from the players.")
+        if file.suffix.lower() == ".jsonl" and app.campaign().kept(LIBRARY):
+            app.screen.say(
+                "It leaves out the library. For a copy with that too, use ledger backup."
+            )
+    else:
+        app.screen.say(f"Wrote {file}, without secrets.")
+    if withdrawn_entries:
         app.screen.say(
-            f"It still holds the words of {numbered(withdrawn)}, which were public before they "
-            "were taken back. A .md or .html recap leaves those out.",
+            f"It still holds the words of {numbered(withdrawn_entries)}, which were public before "
+            "they were taken back. A .md or .html recap leaves those out.",
             "yellow",
         )
-    return None

@@ -1,4 +1,4 @@
-"""The `import` command."""
+"""`ledger import` reads rolls or characters from another tool's file, using `ledger.importers`."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,7 +7,14 @@ import click
 
 from ledger.cli.context import Context
 from ledger.cli.import_report import show_report
-from ledger.cli.options import ENCODING, NOTE, NUMBER, as_json, command, dry_run
+from ledger.cli.options import (
+    NUMBER,
+    command,
+    dry_run_option,
+    encoding_option,
+    json_option,
+    note_option,
+)
 from ledger.importers import Missing, Options, Report, import_file
 from ledger.importers.sheets import cell_values
 from ledger.importers.sheets.headers import HEADERS
@@ -18,6 +25,7 @@ REPEATABLE_FIELDS = ("face", "total", "secret", "skip")
 
 
 def _parse_die(ctx: click.Context, param: click.Parameter, typed: str | None) -> int | None:
+    """Parse a die such as d20, and return its number of sides."""
     if typed is None:
         return None
     formula = cell_values.formula(typed.strip()) if typed else None
@@ -29,17 +37,22 @@ def _parse_die(ctx: click.Context, param: click.Parameter, typed: str | None) ->
 def _parse_pairs(
     ctx: click.Context, param: click.Parameter, typed: Sequence[str]
 ) -> tuple[tuple[str, str], ...]:
+    """Parse the KEY=VALUE words of a repeated option, and refuse a key that is given twice."""
     if not all("=" in pair for pair in typed):
         raise click.BadParameter(f"give it as {param.metavar}.")
     pairs = [pair.split("=", 1) for pair in typed]
     repeatable = {key for key, _ in pairs if key in REPEATABLE_FIELDS}
-    require_distinct([*repeatable, *(fold(key) for key, _ in pairs if key not in repeatable)])
+    other_keys = [fold(key) for key, _ in pairs if key not in repeatable]
+    require_distinct([*repeatable, *other_keys])
     return tuple((key.strip(), value.strip()) for key, value in pairs)
 
 
 @command(
     "import",
-    "import rolls.csv --dry-run\nimport faces.txt --die d20\nimport messages.db\nimport party.toml",
+    "import rolls.csv --dry-run",
+    "import faces.txt --die d20",
+    "import messages.db",
+    "import party.toml",
 )
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option(
@@ -66,21 +79,21 @@ def _parse_pairs(
 @click.option(
     "--update/--new",
     default=None,
-    help="It is a new version of an earlier file, or it holds other rolls.",
+    help="Treat the file as a new version of an earlier one, or as different rolls.",
 )
 @click.option(
     "--secret/--public",
     default=None,
-    help="Keep all of its rolls from the players or, in Foundry's text export, none.",
+    help="Make all the file's rolls secret or, for Foundry's text export, all public.",
 )
 @click.option(
     "--yes", "-y", is_flag=True, help="Replace edited rows even if a rule has been fixed."
 )
-@ENCODING
-@NOTE
-@dry_run
-@as_json
-def bring_in(
+@encoding_option
+@note_option
+@dry_run_option
+@json_option
+def import_command(
     app: Context,
     file: Path,
     die: int | None,
@@ -98,8 +111,9 @@ def bring_in(
     """Bring in rolls or characters from another tool.
 
     It reads a spreadsheet of rolls (CSV, TSV or xlsx), a Foundry chat log (JSON or text) or actor,
-    Roll20 chat (the archive, or pasted), and a party in TOML. It is all or nothing, and one undo.
-    A new version of a file adds its new rows, and replaces its edited ones.
+    Roll20 chat (the archive, or pasted), and a party in TOML. A file is imported whole or not at
+    all, and one undo takes it back. Importing a new version of a file adds its new rows, and
+    replaces its edited ones.
     """
     options = Options(
         die=die,

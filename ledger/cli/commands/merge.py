@@ -1,7 +1,8 @@
-"""`merge`."""
+"""`ledger merge` adds the entries that were made in another copy of the campaign to this copy."""
 
 import re
 from pathlib import Path
+from typing import Any
 
 import click
 from msgspec import to_builtins
@@ -10,26 +11,26 @@ from msgspec.structs import replace
 from ledger.campaign import Campaign, Unmergeable, is_url
 from ledger.cli import default_campaign
 from ledger.cli.context import Context
-from ledger.cli.options import NOTE, as_json, command, dry_run
+from ledger.cli.options import command, dry_run_option, json_option, note_option
 from ledger.cli.render import draw
 from ledger.mechanics.values import whole
 from ledger.reports import merge as merge_report
 from projections.merge import Report, report, sides
 
 
-@command("merge", "merge laptop.ledger --dry-run\nmerge laptop.ledger --drop 41,43 --forgive")
+@command("merge", "merge laptop.ledger --dry-run", "merge laptop.ledger --drop 41,43 --forgive")
 @click.argument("other", type=click.Path())
+@click.option("--drop", multiple=True, metavar="N", help="Leave out this entry of the other copy.")
 @click.option(
-    "--drop", multiple=True, metavar="N", help="Leave this entry of the other copy's behind."
-)
-@click.option(
-    "--keep", multiple=True, metavar="N", help="Carry this entry, though the merge asks about it."
+    "--keep", multiple=True, metavar="N", help="Bring in this entry, which the merge asked about."
 )
 @click.option("--forgive", is_flag=True, help="Keep play that is now short of a cost or a die.")
-@click.option("--yes", "-y", is_flag=True, help="Go on even if a rule has been fixed since.")
-@NOTE
-@dry_run
-@as_json
+@click.option(
+    "--yes", "-y", is_flag=True, help="Go on even if a rule has been fixed since that play."
+)
+@note_option
+@dry_run_option
+@json_option
 def merge(
     app: Context,
     other: str,
@@ -41,54 +42,67 @@ def merge(
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    """Bring in the play of another copy of this campaign, which is left as it is.
+    """Bring in the play of another copy of this campaign, without changing that copy.
 
     OTHER is a campaign's file, a backup, a .jsonl export or a postgresql:// URL. Its steps are
-    decided again after this one's, with their dice, notes and secrecy. Its library comes too.
+    played again after this copy's steps, with the same dice, notes and secrecy. Its library is
+    merged too.
     """
-    dropped, kept = _numbers(drop), _numbers(keep)
-    campaign = _this_copy(app, other)
+    entries_to_drop = _parse_entry_numbers(drop)
+    entries_to_keep = _parse_entry_numbers(keep)
+    campaign = _open_destination(app, other)
 
-    def work() -> Report:
+    def merge_and_report() -> Report:
         merged = campaign.merge(
-            copy,
-            drop=dropped,
-            keep=kept,
+            other_copy,
+            drop=entries_to_drop,
+            keep=entries_to_keep,
             forgive=forgive,
             under_new_rules=yes,
             note=note,
             by=app.by,
         )
-        return report(campaign, copy, merged)
+        return report(campaign, other_copy, merged)
 
-    with Campaign.borrow(other if is_url(other) else app.readable(Path(other)), other) as copy:
+    source = other if is_url(other) else app.readable(Path(other))
+    with Campaign.borrow(source, other) as other_copy:
         try:
-            done = campaign.atomically(work, dry_run=dry_run)
+            result = campaign.atomically(merge_and_report, dry_run=dry_run)
         except Unmergeable as refusal:
             if not as_json:
-                draw(app.screen, merge_report.both_sides(sides(campaign, copy, refusal.apart)))
+                both_sides = sides(campaign, other_copy, refusal.apart)
+                draw(app.screen, merge_report.both_sides(both_sides))
             raise
-    if done.entry:
-        app.did(f"#{done.entry} is recorded", dry_run)
+    if result.entry:
+        app.did(f"#{result.entry} is recorded", dry_run)
     if as_json:
-        facts = to_builtins(replace(done, owed=()))
-        owed = [{"text": each.text, "command": each.command} for each in done.owed]
-        app.screen.json(facts.pop("sides") | facts | {"owed": owed, "dry_run": dry_run})
-    elif not app.quiet or dry_run:
-        draw(app.screen, merge_report.report(done, dry_run=dry_run))
+        app.screen.json(_as_json(result) | {"dry_run": dry_run})
+    elif dry_run or not app.quiet:
+        draw(app.screen, merge_report.report(result, dry_run=dry_run))
 
 
-def _numbers(options: tuple[str, ...]) -> list[int]:
-    return [whole(word) for given in options for word in re.split(r"[\s,]+", given.strip(" ,"))]
+def _parse_entry_numbers(values: tuple[str, ...]) -> list[int]:
+    """Parse the values of a repeated option, each of which may be a list such as "41,43"."""
+    words = [word for value in values for word in re.split(r"[\s,]+", value.strip(" ,"))]
+    return [whole(word) for word in words]
 
 
-def _this_copy(app: Context, other: str) -> Campaign:
-    """Of two campaigns in a folder, the one that was not named is the one to merge into."""
+def _open_destination(app: Context, other: str) -> Campaign:
+    """Open the campaign to merge into. Of two in the folder, it is whichever is not `other`."""
     if not (app.chosen or app.opened):
-        found = default_campaign.best_ranked(Campaign.list_beside("."))
-        rest = [name for name in found if Path(name).absolute() != Path(other).absolute()]
-        if len(found) == 2 and len(rest) == 1:
-            app.choose(rest[0])
-    # Opened here, since `app` would point at a conflicted copy, and this is what it would advise.
-    app.opened = app.opened or Campaign.open(app.location())
+        files = default_campaign.best_ranked(Campaign.list_beside("."))
+        not_named = [file for file in files if Path(file).absolute() != Path(other).absolute()]
+        if len(files) == 2 and len(not_named) == 1:
+            app.choose(not_named[0])
+    if app.opened is None:
+        # `app.campaign()` would warn of a conflicted copy, and advise this very merge.
+        app.opened = Campaign.open(app.location())
     return app.opened
+
+
+def _as_json(result: Report) -> dict[str, Any]:
+    # What is owed holds suggested commands, which have no JSON form of their own.
+    fields = to_builtins(replace(result, owed=()))
+    fields["owed"] = [{"text": owed.text, "command": owed.command} for owed in result.owed]
+    both_sides = fields.pop("sides")
+    return {**both_sides, **fields}

@@ -1,60 +1,30 @@
-"""`play`."""
+"""`ledger play` runs a file of commands, using `ledger.cli.script`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from ledger.campaign import Campaign
-from ledger.cli import script
-from ledger.cli.commands.new import creation, destination, new
+from ledger.cli.commands.new import destination, first_submission, new
 from ledger.cli.context import Context
 from ledger.cli.dispatch import as_refusal
-from ledger.cli.options import ENCODING, as_json, command, dry_run
+from ledger.cli.options import command, dry_run_option, encoding_option, json_option
 from ledger.cli.render import draw
+from ledger.cli.script import Script, holding_back, play
 from ledger.core.refusals import Refusal
 from ledger.core.text import counted, span
 from ledger.reports.answer import waiting_for
 from projections.answer import RECUT
 
 
-def play_script(
-    app: Context, lines: script.Script, *, verbose: bool = False, dry_run: bool = False
-) -> range:
-    """Play a script, into a new campaign if it starts with `new`."""
-    number, words = lines.first()
-    with script.holding_back(app, lines, verbose=verbose, dry_run=dry_run):
-        if words[0].lower() != "new":
-            return script.play(app, lines, dry_run=dry_run)
-        lines.skip(number)
-        with lines.blamed(number):
-            try:
-                given = new.make_context("new", words[1:], obj=app).params
-            except click.UsageError as error:
-                raise as_refusal(error) from None
-            if given["export"] or given["dry_run"] or given["as_json"]:
-                raise Refusal(
-                    "a script's `new` takes no --from, --dry-run or --json.",
-                    "Run ledger new --from first, or give the option to ledger play.",
-                )
-        with destination(app, given["name"], dry_run) as location:
-            app.close()
-            try:
-                with (
-                    lines.blamed(number),
-                    Campaign.drafted(location, creation(app, **given)) as app.opened,
-                ):
-                    return range(1, script.play(app, lines).stop)
-            finally:
-                app.opened = None
-
-
 @command("play", "play first-night.play")
 @click.argument("file", type=click.Path(path_type=Path, allow_dash=True))
 @click.option("--verbose", "-v", is_flag=True, help="Print the answer to every line.")
-@ENCODING
-@dry_run
-@as_json
-def play(
+@encoding_option
+@dry_run_option
+@json_option
+def play_command(
     app: Context, file: Path, verbose: bool, encoding: str | None, dry_run: bool, as_json: bool
 ) -> None:
     """Run a file of commands, one a line: all of them, or none.
@@ -64,31 +34,77 @@ def play(
     """
     if verbose and as_json:
         raise click.UsageError("--json gives one answer for the whole file, so it takes no -v.")
-    made = play_script(
-        app, script.Script.read(file, encoding, silent=as_json), verbose=verbose, dry_run=dry_run
-    )
+    script = Script.read(file, encoding, silent=as_json)
+    entries = play_script(app, script, verbose=verbose, dry_run=dry_run)
     if as_json:
         app.screen.json(
             {
-                "entries": len(made),
-                "first": made[0] if made else None,
-                "last": made[-1] if made else None,
+                "entries": len(entries),
+                "first": entries[0] if entries else None,
+                "last": entries[-1] if entries else None,
                 "dry_run": dry_run,
             }
         )
         return
-    numbers = f", {span(made[0], made[-1])}" if made else ""
-    app.screen.say(
-        ("Dry run: nothing was written. " if dry_run else "")
-        + f"Played {file}: {counted(len(made), 'entry', 'entries')}{numbers}."
-    )
+    message = f"Played {file}: {counted(len(entries), 'entry', 'entries')}"
+    if entries:
+        message += f", {span(entries[0], entries[-1])}"
     if dry_run:
+        app.screen.say(f"Dry run: nothing was written. {message}.")
         app.screen.say(
             "Any dice that it rolled were made up. A dry run never shows what is sealed.", "dim"
         )
-    elif (
-        made
-        and made[0] > 1
-        and any(entry.draw for entry in app.campaign().history().reseals() if entry.n in made)
-    ):
-        draw(app.screen, waiting_for([RECUT]))
+    else:
+        app.screen.say(f"{message}.")
+        if _needs_a_new_cut(app, entries):
+            draw(app.screen, waiting_for([RECUT]))
+
+
+def play_script(
+    app: Context, script: Script, *, verbose: bool = False, dry_run: bool = False
+) -> range:
+    """Play a script, in a new campaign if it starts with `new`. Return the new entries' numbers."""
+    line_number, words = script.first()
+    with holding_back(app, script, verbose=verbose, dry_run=dry_run):
+        if words[0].lower() != "new":
+            return play(app, script, dry_run=dry_run)
+        script.skip(line_number)
+        with script.blamed(line_number):
+            options = _parse_new(app, words[1:])
+        name = options["name"]
+        with destination(app, name, dry_run) as location, script.blamed(line_number):
+            app.close()
+            submission = first_submission(
+                app, name, options["game"], options["settings"], options["note"], options["id"]
+            )
+            # The campaign's file appears only when this block ends without an error.
+            with Campaign.drafted(location, submission) as campaign:
+                app.opened = campaign
+                try:
+                    later_entries = play(app, script)
+                finally:
+                    app.opened = None
+            return range(1, later_entries.stop)
+
+
+def _parse_new(app: Context, arguments: list[str]) -> dict[str, Any]:
+    """Parse the words after a script's `new`, and return the values of that command's options."""
+    try:
+        options = new.make_context("new", arguments, obj=app).params
+    except click.UsageError as error:
+        raise as_refusal(error) from None
+    if options["export"] or options["dry_run"] or options["as_json"]:
+        raise Refusal(
+            "a script's `new` takes no --from, --dry-run or --json.",
+            "Run ledger new --from first, or give the option to ledger play.",
+        )
+    return options
+
+
+def _needs_a_new_cut(app: Context, entries: range) -> bool:
+    """Return whether a roll among these entries had to replace the seal, as in a copied file."""
+    is_new_campaign = 1 in entries
+    if not entries or is_new_campaign:
+        return False
+    reseals = app.campaign().history().reseals()
+    return any(entry.draw and entry.n in entries for entry in reseals)

@@ -1,4 +1,7 @@
-"""`serve`."""
+"""`ledger serve` starts the web server, which is in `ledger.web`, and prints the links to it.
+
+`ledger --help` imports this module, so the web libraries are imported only inside functions.
+"""
 
 from contextlib import ExitStack, closing, suppress
 from functools import partial
@@ -8,170 +11,211 @@ import click
 from ledger.campaign import Campaign
 from ledger.cli.context import Context
 from ledger.cli.options import command
-from ledger.cli.screen import OutputError, padded
+from ledger.cli.screen import OutputError, Screen, padded
 from ledger.core.commands import Reseal
 from ledger.core.refusals import BadUsage
 from ledger.core.text import counted
 
-PORT = 8420
-EXAMPLES = """serve
-serve --open
-serve --host 0.0.0.0
-serve --renew mira
-serve --all --public-url https://table.example"""
+DEFAULT_PORT = 8420
+WIDEST_NAME_COLUMN = 30
 
 
-@command("serve", EXAMPLES)
+@command(
+    "serve",
+    "serve",
+    "serve --open",
+    "serve --host 0.0.0.0",
+    "serve --renew mira",
+    "serve --all --public-url https://table.example",
+)
 @click.argument("place", metavar="[URL|FOLDER]", required=False)
-@click.option("--all", "whole", is_flag=True, help="Every campaign in a folder or a database.")
+@click.option(
+    "--all", "all_campaigns", is_flag=True, help="Every campaign in a folder or a database."
+)
 @click.option("--public-url", metavar="URL", help="The address that players use, behind a proxy.")
 @click.option(
     "--host",
     default="127.0.0.1",
     metavar="ADDRESS",
-    help="0.0.0.0 opens it to the room; by default, this machine only.",
+    help="0.0.0.0 lets other devices on the network connect. By default, only this machine can.",
 )
 @click.option(
     "--port",
-    default=PORT,
+    default=DEFAULT_PORT,
     type=click.IntRange(0, 65535),
     metavar="N",
-    help=f"{PORT} by default; 0 picks a free one.",
+    help=f"{DEFAULT_PORT} by default; 0 picks a free one.",
 )
 @click.option(
     "--name",
-    "names",
+    "host_names",
     multiple=True,
     metavar="HOST",
-    help="Another host name that it is reached by. Repeatable.",
+    help="Another host name that browsers use for it. Repeatable.",
 )
 @click.option(
     "--renew",
     multiple=True,
     metavar="WHO",
-    help="Replace a link: a character's, gm, watch or all. Repeatable.",
+    help="Replace a link. WHO is a character, gm, watch or all. Repeatable.",
 )
-@click.option("--open", "opens", is_flag=True, help="Open the GM's page in your browser.")
+@click.option("--open", "open_browser", is_flag=True, help="Open the GM's page in your browser.")
 def serve(
     app: Context,
     place: str | None,
-    whole: bool,
+    all_campaigns: bool,
     public_url: str | None,
     host: str,
     port: int,
-    names: tuple[str, ...],
+    host_names: tuple[str, ...],
     renew: tuple[str, ...],
-    opens: bool,
+    open_browser: bool,
 ) -> None:
     """Show the live table in a browser, with a link for each player.
 
-    In a folder with no campaign, its first page makes one.
+    In a folder with no campaign, it shows a page that creates one.
     """
     from ledger.hosting import CampaignPool
-    from ledger.web import links, server
+    from ledger.web import server
     from ledger.web.link_index import Directory
     from ledger.web.proxy import PublicUrl
 
-    if place and not whole:
-        raise BadUsage("a folder or a database goes with --all.", "For one campaign, use -c.")
-    if renew and whole:
-        raise BadUsage(
-            "--renew is for one campaign, so it does not go with --all.",
-            "Its GM can renew a link on the Links page.",
-        )
-    if opens and whole:
-        raise BadUsage("--open is for one campaign, so it does not go with --all.", "Leave it out.")
-    public = None if public_url is None else PublicUrl.read(public_url)
-    is_new = not (whole or renew or app.chosen or Campaign.list_beside("."))
-    if not (whole or is_new):
+    _require_compatible_options(place, all_campaigns, renew, open_browser)
+    proxy_url = None if public_url is None else PublicUrl.read(public_url)
+    has_no_campaign = not (all_campaigns or renew or app.chosen or Campaign.list_beside("."))
+    if not (all_campaigns or has_no_campaign):
+        # If the campaign cannot be opened, say so before taking the port.
         app.campaign()
-    screen, listener = app.screen, server.listen(host, port)
-    address = str(public or listener.address)
+    screen = app.screen
+    listener = server.listen(host, port)
+    address = str(proxy_url or listener.address)
 
-    def open_tables() -> server.Tables:
-        location = (place or app.chosen or ".") if whole else app.location()
-        club = stack.enter_context(closing(CampaignPool(location, whole=whole)))
-        if not whole:
-            _set_table(app, renew, address, is_shared=listener.is_open or bool(public))
-        width = min(30, max(map(len, club.names()), default=0))
-        directory = Directory(club, partial(arrived, width))
-        directory.survey()
-        return server.Tables(directory, partial(ready, directory))
+    # The server calls the four functions below, as it reaches each stage.
 
-    def arrived(width: int, name: str, token: str) -> None:
-        # A terminal that has gone is no reason to stop serving.
-        with suppress(OutputError, OSError):
-            label = padded(name, width) if whole else "GM"
-            screen.say(f"{label}  {address}/t/{token}/", wrap=False)
-            screen.stream.flush()
-
-    def first_page(token: str) -> None:
-        screen.say(f"GM  {address}/t/{token}/", wrap=False)
+    def on_first_page_ready(token: str) -> None:
+        _print_link(screen, "GM", address, token)
         screen.say(
             "There is no campaign here yet. Open that link to make one. Ctrl-C stops.", "dim"
         )
         screen.stream.flush()
-        if opens:
-            _open(f"{address}/t/{token}/")
+        if open_browser:
+            _open_in_browser(_link(address, token))
 
-    def ready(directory: Directory) -> None:
-        if opens and not is_new:
-            _open(f"{address}/t/{next(iter(links.seats(app.campaign())))}/")
-        if public:
+    def open_tables() -> server.Tables:
+        location = (place or app.chosen or ".") if all_campaigns else app.location()
+        pool = stack.enter_context(closing(CampaignPool(location, whole=all_campaigns)))
+        if not all_campaigns:
+            _prepare_campaign(app, renew)
+            _print_all_links(app, address, with_qr_code=listener.is_open or bool(proxy_url))
+        longest_name = max(map(len, pool.names()), default=0)
+        name_width = min(longest_name, WIDEST_NAME_COLUMN)
+        directory = Directory(pool, partial(on_campaign_found, name_width))
+        directory.survey()
+        return server.Tables(directory, partial(on_tables_ready, directory))
+
+    def on_campaign_found(name_width: int, name: str, gm_token: str) -> None:
+        label = padded(name, name_width) if all_campaigns else "GM"
+        # The server keeps running even if its terminal has been closed.
+        with suppress(OutputError, OSError):
+            _print_link(screen, label, address, gm_token)
+            screen.stream.flush()
+
+    def on_tables_ready(directory: Directory) -> None:
+        if open_browser and not has_no_campaign:
+            _open_in_browser(_link(address, _gm_token(app.campaign())))
+        if proxy_url:
             screen.say(f"The proxy has to pass its requests on to {listener.address}", "dim")
         elif not listener.is_open:
             screen.say(
                 "Only this machine can open these. For phones in the room: --host 0.0.0.0", "dim"
             )
-        if whole:
+        if all_campaigns:
             screen.say(f"Serving {counted(len(directory), 'campaign')}, and any new one.", "dim")
-        care = "Give each GM only their own link" if whole else "Keep the GM's link to yourself"
-        screen.say(f"{care}. Ctrl-C stops.", "dim")
+            screen.say("Give each GM only their own link. Ctrl-C stops.", "dim")
+        else:
+            screen.say("Keep the GM's link to yourself. Ctrl-C stops.", "dim")
         screen.stream.flush()
 
-    first = server.FirstPage(partial(_create, app), first_page) if is_new else None
+    first_page = None
+    if has_no_campaign:
+        first_page = server.FirstPage(partial(_create_campaign, app), on_first_page_ready)
     with ExitStack() as stack:
         stack.enter_context(listener.socket)
-        server.run(listener, names, public, open_tables, first)
+        server.run(listener, host_names, proxy_url, open_tables, first_page)
 
 
-def _create(app: Context, name: str, game: str) -> str:
-    from ledger.web import links
+def _require_compatible_options(
+    place: str | None, all_campaigns: bool, renew: tuple[str, ...], open_browser: bool
+) -> None:
+    if place and not all_campaigns:
+        raise BadUsage("a folder or a database goes with --all.", "For one campaign, use -c.")
+    if renew and all_campaigns:
+        raise BadUsage(
+            "--renew is for one campaign, so it does not go with --all.",
+            "Its GM can renew a link on the Links page.",
+        )
+    if open_browser and all_campaigns:
+        raise BadUsage("--open is for one campaign, so it does not go with --all.", "Leave it out.")
 
+
+def _create_campaign(app: Context, name: str, game: str) -> str:
+    """Create the campaign that the first page asks for, and return the token of its GM's link."""
     location = app.location_for(name)
     with Campaign.create(location, name, game=game) as campaign:
         app.chosen = location
-        return next(iter(links.seats(campaign)))
+        return _gm_token(campaign)
 
 
-def _open(url: str) -> None:
-    import threading
-    import webbrowser
+def _prepare_campaign(app: Context, links_to_renew: tuple[str, ...]) -> None:
+    """Replace the links that `--renew` names, and make sure that the dice are sealed."""
+    from ledger.web import links
 
-    # Some browsers do not return until they are closed.
-    threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    campaign = app.campaign()
+    for who in links_to_renew:
+        links.renew(campaign, who)
+    if campaign.next_draw() is None:
+        # A roll from a player's phone names its draw, so the seal has to exist beforehand.
+        entry = campaign.do(Reseal(), by=app.by).entry
+        app.screen.say(
+            f"#{entry.n} This copy had no seal of its own, so it was sealed afresh. "
+            "Ask a player for a new cut, from their own page."
+        )
 
 
-def _set_table(app: Context, renew: tuple[str, ...], address: str, *, is_shared: bool) -> None:
-    """Ready one campaign, and print all of its links."""
+def _print_all_links(app: Context, address: str, *, with_qr_code: bool) -> None:
+    """Print the link of every seat at the campaign, and perhaps a QR code for watching."""
     import segno
 
     from ledger.web import links
 
-    campaign, screen = app.campaign(), app.screen
-    for who in renew:
-        links.renew(campaign, who)
-    if campaign.next_draw() is None:
-        # A player's phone can only name a draw that was sealed beforehand.
-        screen.say(
-            f"#{campaign.do(Reseal(), by=app.by).entry.n} This copy had no seal of its own, "
-            "so it was sealed afresh. Ask a player for a new cut, from their own page."
-        )
-    seats = links.seats(campaign)
-    width = max(len(seat.name) for seat in seats.values())
+    screen = app.screen
+    seats = links.seats(app.campaign())
+    name_width = max(len(seat.name) for seat in seats.values())
     for token, seat in seats.items():
-        screen.say(f"{padded(seat.name, width)}  {address}/t/{token}/", wrap=False)
-    if is_shared:
-        watch = next(token for token, seat in seats.items() if seat.key == links.WATCH)
+        _print_link(screen, padded(seat.name, name_width), address, token)
+    if with_qr_code:
+        watch_token = next(token for token, seat in seats.items() if seat.key == links.WATCH)
         screen.say("To watch, scan this. The GM's page has a code for each character.")
-        segno.make(f"{address}/t/{watch}/").terminal(screen.stream, compact=True, border=2)
+        segno.make(_link(address, watch_token)).terminal(screen.stream, compact=True, border=2)
+
+
+def _gm_token(campaign: Campaign) -> str:
+    from ledger.web import links
+
+    return next(token for token, seat in links.seats(campaign).items() if seat.is_gm)
+
+
+def _link(address: str, token: str) -> str:
+    return f"{address}/t/{token}/"
+
+
+def _print_link(screen: Screen, label: str, address: str, token: str) -> None:
+    screen.say(f"{label}  {_link(address, token)}", wrap=False)
+
+
+def _open_in_browser(url: str) -> None:
+    import threading
+    import webbrowser
+
+    # With some browsers, this call does not return until the browser is closed.
+    threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

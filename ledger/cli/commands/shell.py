@@ -1,4 +1,4 @@
-"""`shell`: the same commands, at a prompt that stays open all night."""
+"""`ledger shell` reads commands at a prompt, and keeps the campaign open between them."""
 
 import sys
 from collections.abc import Callable
@@ -12,47 +12,50 @@ from ledger.core import limits
 from ledger.core.refusals import Refusal
 from ledger.kit.split import split
 
-LEAVE = (["exit"], ["quit"], ["q"])
-LONGEST_LINE = 4 * limits.SCRIPT_LINE + 4  # in bytes
+EXIT_WORDS = ("exit", "quit", "q")
+# A character takes up to four bytes of UTF-8, and a few more are allowed for the line's ending.
+LONGEST_LINE_BYTES = 4 * limits.SCRIPT_LINE + 4
 
 
 @command("shell", "shell")
 def shell(app: Context) -> None:
     """Open a prompt for the table, with history and completion of names."""
-    app.chosen, app.within = app.location(), SHELL
-    name = app.campaign().state().campaign
-    read: Callable[[], str] = _piped
+    app.chosen = app.location()
+    app.within = SHELL
+    campaign_name = app.campaign().state().campaign
+    read_line: Callable[[], str] = _read_piped_line
     if app.is_attended():
         from ledger.cli.prompt import Prompt
 
-        read = Prompt(app).read
+        read_line = Prompt(app).read
         app.screen.say(
-            f"{name}. Type commands without `ledger`. Tab completes, help lists them, exit leaves.",
+            f"{campaign_name}. Type commands without `ledger`. "
+            "Tab completes, help lists them, exit leaves.",
             "dim",
         )
     while True:
         try:
-            words = split(read())
-            if [word.lower() for word in words] in LEAVE:
+            words = split(read_line())
+            if len(words) == 1 and words[0].lower() in EXIT_WORDS:
                 return
             if words:
                 run(app, words)
         except Refusal as refusal:
-            print_refusal(refusal, REFUSED)
+            print_refusal(refusal)
         except KeyboardInterrupt:
+            # Ctrl-C only discards the line that was being typed.
             continue
         except EOFError:
             return
 
 
-def _piped() -> str:
-    line = sys.stdin.buffer.readline(LONGEST_LINE)
-    if len(line) == LONGEST_LINE:
-        # Its rest must not be taken for the next command, and may never end.
-        print_refusal(
-            Refusal(f"a line is at most {limits.SCRIPT_LINE:,} characters long.", "Shorten it."),
-            REFUSED,
-        )
+def _read_piped_line() -> str:
+    """Read a line from stdin when that is a pipe or a file, and raise `EOFError` at its end."""
+    line = sys.stdin.buffer.readline(LONGEST_LINE_BYTES)
+    if len(line) == LONGEST_LINE_BYTES:
+        # The shell has to stop. The rest of the line must not run as a command, and may be endless.
+        cause = f"a line is at most {limits.SCRIPT_LINE:,} characters long."
+        print_refusal(Refusal(cause, "Shorten it."))
         sys.exit(REFUSED)
     if not line:
         raise EOFError
