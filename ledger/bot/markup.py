@@ -13,6 +13,9 @@ LONGEST_MESSAGE = 2000
 # Escaping can double a text's length. A line and a lead of these lengths still fit one message.
 LONGEST_LINE = 700
 LONGEST_LEAD = 200
+# A longer block of code is sent as several, since a block cannot span two messages.
+LONGEST_CODE_BLOCK = 1800
+FENCE = "```"
 
 # This matches the characters that Discord could take for Markdown.
 MARKUP = re.compile(
@@ -46,6 +49,12 @@ def inline_code(text: str) -> str:
     return f"`{_safe_in_code(text)}`"
 
 
+def code_blocks(lines: Iterable[str]) -> Iterator[str]:
+    """Yield lines as blocks of fixed-width type, in which their columns stay aligned."""
+    for text in split_into_messages(map(_safe_in_code, lines), LONGEST_CODE_BLOCK):
+        yield f"{FENCE}\n{text}\n{FENCE}"
+
+
 def _safe_in_code(text: str) -> str:
     """Nothing can be escaped inside code, so replace any backtick, which would end the code."""
     line = shortened(visible(text), LONGEST_LINE).replace("`", "'")
@@ -74,13 +83,14 @@ def plain_label(text: str, longest: int) -> str:
 
 
 def split_into_messages(texts: Iterable[str], longest: int = LONGEST_MESSAGE) -> Iterator[str]:
-    """Join texts into as few messages as will hold them, breaking only between lines."""
+    """Join texts into as few messages as will hold them. A line or a code block is never split."""
     message = ""
     for text in texts:
-        for line in text.split("\n"):
-            if message and utf16_length(f"{message}\n{line}") > longest:
+        parts = [text] if text.startswith(FENCE) else text.split("\n")
+        for part in parts:
+            if message and utf16_length(f"{message}\n{part}") > longest:
                 yield message
                 message = ""
-            message = f"{message}\n{line}" if message else line
+            message = f"{message}\n{part}" if message else part
     if message:
         yield message

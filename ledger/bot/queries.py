@@ -8,17 +8,21 @@ from ledger.bot import options, slash_commands
 from ledger.bot.binding import MemberSeat, seat_of
 from ledger.bot.render import DISCORD
 from ledger.campaign import Campaign
+from ledger.core.refusals import Refusal
 from ledger.kit.catalogue import Verb
 from ledger.kit.forms import struct_from_form
+from ledger.kit.report import Line
+from ledger.mechanics.admission import checked
 from ledger.replies import Question
 
 # About as many lines as fit the messages of one answer.
 MOST_LINES = 200
-# So much of the log is shown, unless more is asked for.
+# The log shows this many entries, unless the member asks for more.
 SCREENFUL = 30
 
 
 def verb_for(seat: MemberSeat, path: Sequence[str], filled: Mapping[str, Any]) -> Verb | None:
+    """Return the query that a slash command is for, or None if it is not for a query."""
     verb = command_index.find(seat.view.game, path)
     if verb is None or not command_index.is_query(verb):
         return None
@@ -29,8 +33,9 @@ def verb_for(seat: MemberSeat, path: Sequence[str], filled: Mapping[str, Any]) -
 def question_in(
     seat: MemberSeat, path: Sequence[str], filled: Mapping[str, Any]
 ) -> Question | None:
+    """Return what a slash command asks, or None if it makes an entry."""
     if path[0] == "do":
-        return replies.question_in(seat.view, options.words_of(filled["line"]))
+        return _question_in_line(seat, options.words_of(filled["line"]))
     verb = verb_for(seat, path, filled)
     if verb is None:
         return None
@@ -38,12 +43,28 @@ def question_in(
     return Question(query)
 
 
+def _question_in_line(seat: MemberSeat, words: Sequence[str]) -> Question | None:
+    verb = command_index.find(seat.view.game, words)
+    if verb and not command_index.is_query(verb):
+        raise Refusal(
+            "the library cannot be changed from Discord.",
+            "The GM can do that in a terminal, or on the page.",
+        )
+    return replies.question_in(seat.view, words)
+
+
 def answer(question: Question, channel: int, member: int, campaign: Campaign) -> list[str]:
     """Return the lines of an answer. The seat is looked up here, since this may run in a worker."""
-    question = question._replace(query=question.query.limited_to(SCREENFUL))
     view = seat_of(campaign, channel, member).view
-    return list(DISCORD.lines(replies.answer(view, question, MOST_LINES)))
+    query = checked(question.query, type(question.query))
+    limited = query.limited_to(SCREENFUL)
+    blocks = replies.answer(view, question._replace(query=limited), MOST_LINES)
+    if limited != query and len(blocks) >= SCREENFUL:
+        notice = f"Only the latest {SCREENFUL} are shown, unless the option last asks for more."
+        blocks.append(Line(notice, "quiet"))
+    return list(DISCORD.lines(blocks))
 
 
 def help_in(seat: MemberSeat, line: str) -> list[str]:
+    """Return the help that the line of a `/do` asks for, or no lines if it asks for none."""
     return list(DISCORD.lines(replies.help_in(seat.view, options.words_of(line)) or ()))

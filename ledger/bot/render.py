@@ -1,12 +1,14 @@
 """Draws a report in the Markdown that Discord shows, which has no tables and short messages."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
-from ledger.bot.markup import inline_code, safe_text
+from ledger.bot.markup import LONGEST_LEAD, code_blocks, inline_code, safe_text
 from ledger.core.hints import Suggest
+from ledger.core.text import visible
 from ledger.kit.report import Advice, Columns, Line
 from ledger.reports.entries import bracketed
 from ledger.reports.markdown import Markdown
+from ledger.reports.table import TableView, readings_in_words
 
 
 class DiscordMarkdown(Markdown):
@@ -27,30 +29,65 @@ class DiscordMarkdown(Markdown):
         text = " ".join(filter(None, parts)) + bracketed(line.flags)
         is_detail = line.tone == "quiet" or (line.indent > 1 and not line.entry)
         lead = " ".join(filter(None, (number, line.lead)))
-        return self.list_marker(line) + safe_text(
-            text.strip(), lead, small=is_detail and not line.bullet
-        )
+        if line.tone == "strong" and not lead and len(text) <= LONGEST_LEAD:
+            markdown = safe_text("", lead=text)
+        else:
+            markdown = safe_text(text.strip(), lead, small=is_detail and not line.bullet)
+        return self.list_marker(line) + markdown
+
+    def table(self, view: TableView, players: Mapping[str, str] = {}) -> Iterator[str]:
+        if not view.whole_sheet:
+            yield from super().table(view, players)
+            return
+        # A whole sheet is too much for one line, so its tracks get a line of their own.
+        for card in (*view.panel.party, *view.panel.foes):
+            alerts = [alert.upper() for alert in card.alerts]
+            yield safe_text(" · ".join(filter(None, [*alerts, card.caption])), card.name)
+            tracks = [reading for reading in card.readings if reading.glance]
+            others = [reading for reading in card.readings if not reading.glance]
+            for readings in (tracks, others):
+                if text := readings_in_words(readings, whole_sheet=True):
+                    yield safe_text(text)
 
     def columns(self, columns: Columns) -> Iterator[str]:
+        """Draw a table as a block of code, which is the only way to align columns in Discord."""
         rows = [columns.header, *columns.rows] if columns.header else columns.rows
-        for row in rows:
-            first, *others = map(self.cell_text, row)
-            rest = " · ".join(filter(None, others))
-            yield (
-                safe_text(f"{first} · {rest}", small=True)
-                if row is columns.header
-                else safe_text(rest, first)
-            )
+        texts = [[visible(self.cell_text(cell)) for cell in row] for row in rows]
+        widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+        lines = []
+        for row in texts:
+            cells = [
+                text.rjust(width) if index in columns.right else text.ljust(width)
+                for index, (text, width) in enumerate(zip(row, widths, strict=True))
+            ]
+            lines.append("  ".join(cells).rstrip())
+        return code_blocks(lines)
 
     def advice(self, advice: Advice) -> str:
-        return safe_text(f"{advice.text} {as_slash_commands(advice.commands)}")
+        if not advice.commands:
+            return safe_text(advice.text)
+        alternatives = []
+        for command in advice.commands:
+            reason = f" ({command.why})" if command.why else ""
+            alternatives.append(_as_do_line(command) + reason)
+        return safe_text(f"{advice.text}: {', or '.join(alternatives)}")
 
     def verbatim(self, lines: Iterable[str]) -> Iterator[str]:
-        return map(inline_code, filter(str.strip, lines))
+        lines = [line for line in lines if line.strip()]
+        if len(lines) == 1:
+            # A single line, such as a receipt, is easier to copy without a block around it.
+            yield inline_code(lines[0].strip())
+        else:
+            yield from code_blocks(lines)
 
 
 def as_slash_commands(commands: Iterable[Suggest]) -> str:
-    return " ".join(f"({one.why or 'Try'}: /do {' '.join(one.words())})" for one in commands)
+    """Return the commands that a refusal suggests, each in brackets with its reason."""
+    return " ".join(f"({command.why or 'Try'}: {_as_do_line(command)})" for command in commands)
+
+
+def _as_do_line(command: Suggest) -> str:
+    return f"/do {' '.join(command.words())}"
 
 
 DISCORD = DiscordMarkdown()
