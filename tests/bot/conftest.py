@@ -1,8 +1,21 @@
 from contextlib import asynccontextmanager, closing
 
+import pytest
+
 from ledger.hosting import CampaignPool
+from tests.support.driver import Driver
 
 DEFERRED = 5
+
+
+@pytest.fixture
+def party():
+    """A Daggerheart table with two characters, before any session. The next entry is #4."""
+    return Driver().given(
+        "new Test",
+        "add Mira --hp 6 --armor 3 --thresholds 5/10 --trait agility=2",
+        "add Bram --hp 2 --thresholds 5/10",
+    )
 
 
 class Server:

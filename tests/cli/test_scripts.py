@@ -1,9 +1,11 @@
+"""`play` keeps all of a script or none of it, and gives away no sealed dice."""
+
 import io
 from pathlib import Path
 
 import pytest
 
-from tests.support.driver import Driver, ledger, write
+from tests.support.driver import Driver, folder_contents, ledger, read, write
 
 SCRIPT = "# a made-up night\nnew Zoë\n\nadd Zoë --hp 6  # first\nmark zoë hp\nmark zoë hp 2\n"
 
@@ -74,3 +76,39 @@ def test_a_piped_script_over_the_limit_is_refused_rather_than_cut(table, monkeyp
 def test_no_break_spaces_in_a_script_are_plain_spaces(table):
     table.when("play " + write("pasted.play", 'note\u00a0"The\u00a0ferry\u202fsinks."'))
     assert table.json("log")["entries"][-1]["headline"] == "Note: The ferry sinks."
+
+
+@pytest.mark.parametrize(("last", "options"), [("note fine", "--dry-run"), ("mark nobody hp", "")])
+def test_a_dry_run_or_a_failed_script_leaves_every_file_as_it_was(table, last, options):
+    lines = "note never\nexport old.jsonl\nexport new.md\nbackup b.bak\nverify old.jsonl\n"
+    table.given("export old.jsonl")
+    write("a.play", lines + last)
+    before = folder_contents()
+    assert table.run(f"play a.play {options}").code == (0 if options else 1)
+    assert folder_contents() == before
+
+
+def test_a_scripts_files_appear_with_its_entries_and_it_can_read_them_meanwhile(table):
+    said = table.when("play " + write("a.play", "note a\nexport p.jsonl\nverify p.jsonl\nbackup b"))
+    assert ("Sound: 5 entries" in said, Driver("b")["entry"], read("p.jsonl").count("\n")) == (
+        True,
+        5,
+        5,
+    )
+
+
+def test_a_scripts_dry_run_shows_no_sealed_dice(table):
+    said = table.when("play --dry-run -v " + write("a.play", "dice 9d10000\nlog --last 1"))
+    faces = " + ".join(str(die["face"]) for die in table.json("dice 9d10000")["dice"])
+    assert (faces in said, "made up" in said, "copied" in said) == (False, True, False)
+
+
+def test_a_failed_script_tells_nothing_of_the_sealed_dice(table):
+    lines = "countdown add C 9d10000\ncountdown tick c 99999\ncountdown tick c"
+    said = {table.refused("play " + write("a.play", lines)) for _ in range(4)}
+    assert all("a.play:3: C is at 0 already" in each for each in said)
+    assert len(said) > 1
+
+
+def test_a_script_answers_in_json_where_a_line_asks(table):
+    assert '"total": 3' in table.when("play " + write("a.play", "dice d6 --dice 3 --json"))

@@ -1,12 +1,14 @@
-"""A signal that comes at the worst moment. The process sends it to itself, so nothing is timed."""
+"""Ctrl-C or `kill`, even at the worst moment, leaves no traceback and no draft."""
 
 import os
+import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from tests.support.driver import ROOT, write
+from tests.support.driver import ROOT, Driver, folder_contents, write
 
 PROGRAM = """
 import signal, sys
@@ -41,3 +43,22 @@ def test_a_signal_while_a_connection_is_made_or_collected_ends_the_command(metho
     )
     assert (done.returncode, "Traceback" in done.stderr) == (code, False)
     assert [each.name for each in os.scandir()] == ["a.play"]
+
+
+def test_ctrl_c_during_start_up_gives_no_traceback():
+    hook = (
+        "import sys, ledger.__main__ as m\n"
+        "def stop(event, _):\n    if event == 'import': raise KeyboardInterrupt\n"
+        "sys.addaudithook(stop); m.main()"
+    )
+    done = subprocess.run([sys.executable, "-c", hook], capture_output=True)
+    assert (done.returncode, done.stderr) == (130, b"")
+
+
+def test_a_kill_while_a_new_campaign_is_played_leaves_no_draft():
+    write("a.play", "new T\n" + "note x\n" * 200_000)
+    playing = Driver().process("play", "a.play")
+    while not list(Path().glob(".*.draft")):
+        assert playing.poll() is None
+    playing.send_signal(signal.SIGTERM)
+    assert (playing.communicate()[0], list(folder_contents())) == ("", ["a.play"])

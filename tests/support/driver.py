@@ -113,3 +113,8 @@ def write(name, text):
 
 def read(name):
     return Path(name).read_text(encoding="utf-8")
+
+
+def folder_contents():
+    """Return the bytes of every file in the current folder, by the file's name."""
+    return {path.name: path.read_bytes() for path in Path().iterdir()}

@@ -1,12 +1,10 @@
-"""Slips that once published a secret, lost a file or dropped what was typed."""
+"""A line with a mistyped `--secret` is kept secret or refused, and is never made public."""
 
 import subprocess
-from pathlib import Path
 
 import pytest
 
-from tests.store.test_locks import locked
-from tests.support.driver import Driver, read, write
+from tests.support.driver import write
 
 MEANT_AS_SECRETS = [
     "note Zzyzx --secert",
@@ -54,6 +52,41 @@ def test_a_line_that_was_meant_as_a_secret_is_kept_secret_or_refused(table, line
 
 
 @pytest.mark.parametrize(
+    "line",
+    [
+        "note the mayor did it #spoiler --secret",
+        "note the mayor did it # -s",
+        'note "the mayor did it --secret"',
+        'note "the mayor did it"--secret',
+        'note "the mayor did it —secret"',
+        "note the mayor did it—secret",
+        "note the mayor did it — secret",
+        "note the mayor did it -- secret",
+        "note -- the mayor did it --secret",
+        "note 'tis the mayor --secret, isn't it",
+        "note the mayor did it —secert",
+        "note the mayor did it \\",
+        "dice d20 --note --secret",
+        "roll mira --note 'the mayor --secret'",
+        "correct 4 'note the mayor #spoiler --secret'",
+    ],
+)
+def test_a_line_that_might_have_meant_a_secret_is_refused(table, line):
+    assert table.run(["play", write("a.play", line)]).code == 1
+    assert table["entry"] == 4
+
+
+@pytest.mark.parametrize("flag", ["—secret", "–secret", "––secret", "-–SECRET", "−s"])
+def test_a_long_dash_makes_a_secret_too(table, flag):
+    assert "[secret]" in table.when(f"note the mayor did it {flag}")
+
+
+@pytest.mark.parametrize("text", ["a top-secret door", "a door — secret and dark", "it's secret"])
+def test_a_note_may_still_speak_of_secrets(table, text):
+    assert table.when(f"note {text} # a comment") == f"#5 Note: {text}"
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "The door is secret",
@@ -78,38 +111,3 @@ def test_a_piped_line_that_goes_on_to_the_next_is_refused_with_all_its_parts(tab
     assert "cannot go on to another line" in printed
     assert ("mayor" in public(table), "Zzyzx" in public(table)) == (False, False)
     assert (table["entry"], table["fear"]) == (5, 3)
-
-
-@pytest.mark.parametrize("name", ["recap.md", "recap.html", "rolls.csv", "log.jsonl"])
-def test_an_export_from_a_players_copy_never_replaces_the_gms(table, name):
-    table.given("note Zzyzx --secret", "dice d20 --secret", "export players.jsonl")
-    table.when(f"export {name} --gm")
-    gms = read(name)
-    copy = Driver("copy.ledger").given("new Copy --from players.jsonl")
-    for line in (f"export {name} --gm", f"export {name}"):
-        assert "holds the GM's secrets" in copy.refused(line)
-    assert read(name) == gms
-
-
-@pytest.mark.parametrize(("amount", "most"), [("5", 1), ("8", 2), ("1d6", 1), ("16 --resist", 2)])
-def test_more_armor_than_a_hit_needs_is_refused(table, amount, most):
-    said = table.refused(f"damage bram {amount}{' --armor' * (most + 1)}")
-    assert f"at most {most} HP, so {most + 1} Armor Slots are too many" in said
-    table.when(f"damage bram {amount}{' --armor' * most}")
-    assert (table["Bram.armor.marked"], table["Bram.hp.marked"]) == (most, 0)
-
-
-def test_a_corrections_note_is_shown(table):
-    table.given("mark mira hp")
-    said = table.when('correct 5 "mark mira hp 2 --note \'two darts\'" --note "miscounted"')
-    assert ("Note: miscounted" in said, "Note: two darts" in said) == (True, True)
-    assert "miscounted" in table.when("log --all")
-    assert "two darts" in table.when("audit 5")
-
-
-def test_recover_calls_a_locked_file_locked_and_saves_nothing(table, monkeypatch):
-    monkeypatch.setattr("ledger.store.base.LOCK_SECONDS", 0.2)
-    with locked(table.location):
-        result = table.run("recover saved.ledger")
-    assert (result.code, "locked by another program" in result.said) == (1, True)
-    assert [path.name for path in Path().iterdir()] == [table.location]

@@ -1,0 +1,39 @@
+"""Queries take their options in every usual spelling, and filter as they are asked to."""
+
+import pytest
+
+
+def test_replay_tells_the_latest_session_with_play_in_it(table):
+    table.given("note dusk", "roll mira 9,4", "session start Empty", "session end")
+    assert table.json("replay")["session"] == 1
+    assert [each["entry"] for each in table.json("replay --brief")["entries"]] == [4, 5]
+    assert [each["entry"] for each in table.json("replay --from 6 --to 7")["entries"]] == [6, 7]
+
+
+@pytest.mark.parametrize(
+    ("options", "numbers"),
+    [
+        ("--who bram", [3, 6]),
+        ("--kind rest", [7, 8]),
+        ("--kind rolls", [5, 6]),
+        ("--find WOLVES", [8]),
+        ("--session 2", [9]),
+        ("--session 1 --last 2", [7, 8]),
+    ],
+)
+def test_the_log_is_filtered(table, options, numbers):
+    table.given("roll mira", "roll bram", "rest short", "rest interrupt wolves", "session start")
+    assert [each["entry"] for each in table.json(f"log {options}")["entries"]] == numbers
+
+
+def test_diff_and_why_follow_a_value(table):
+    table.given(
+        "mark mira hp 2", "mark mira hp", "undo", "clear mira hp", "effect add mira Blessed"
+    )
+    assert (
+        table.when("diff 4 9")
+        == "From #4 to #9: Mira's HP 0 → 1 of 6 marked; Effects none → Blessed"
+    )
+    assert [
+        (each["told"]["entry"], each["after"]) for each in table.json("why mira hp")["causes"]
+    ] == [(2, 0), (5, 2), (8, 1)]

@@ -1,0 +1,69 @@
+"""The quirks of Windows and macOS are handled. They are simulated, so these run anywhere."""
+
+import errno
+import os
+from pathlib import Path, PureWindowsPath
+
+import pytest
+
+from ledger.core.text import quoted
+from ledger.store import locate
+from ledger.store.sqlite import uri_of
+from tests.support.driver import Driver, folder_contents, ledger, write
+
+
+def test_a_windows_share_is_a_path_and_not_a_host(table):
+    assert (
+        uri_of(PureWindowsPath(r"\\nas\games\a b.ledger"))
+        == "file:////nas/games/a%20b.ledger?mode=rw"
+    )
+    assert uri_of(PureWindowsPath(r"C:\games\a.ledger")) == "file:///C:/games/a.ledger?mode=rw"
+    assert Driver(f"/{Path(table.location).absolute()}")["entry"] == 4
+
+
+@pytest.mark.parametrize(("blocked", "files"), [(2, ["table.ledger"]), (99, [])])
+def test_a_rename_that_a_virus_scanner_blocks_is_tried_again_or_leaves_nothing(
+    monkeypatch, blocked, files
+):
+    tries, replace = iter(range(99)), Path.replace
+
+    def scanned(*paths):
+        if next(tries) < blocked:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return replace(*paths)
+
+    monkeypatch.setattr(Path, "replace", scanned)
+    monkeypatch.setattr("time.sleep", lambda _: None)
+    assert (Driver().run("new T").code, list(folder_contents())) == (0 if files else 1, files)
+
+
+def test_a_hint_on_windows_has_no_single_quotes_and_nothing_that_expands(monkeypatch):
+    monkeypatch.setattr("sys.platform", "win32")
+    assert [quoted(name) for name in ("Old Tom", "$(calc)", "%PATH%")] == [
+        '"Old Tom"',
+        "NAME",
+        "NAME",
+    ]
+
+
+def test_output_survives_a_windows_code_page(table):
+    table.given("add 小龙 --hp 6")
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    shown = [
+        table.process(*words, env=environment, encoding="cp1252").communicate()[0]
+        for words in (["mark", "mira", "hp"], ["status"])
+    ]
+    assert "0 -> 1" in shown[0]
+    assert "#..... 1/6" in shown[1]
+    assert "\x1b" not in shown[1]
+
+
+def test_the_attribute_files_of_macos_are_not_campaigns(table):
+    write("._table.ledger", "")
+    assert (ledger("status").code, ledger("campaigns").said) == (0, "table.ledger")
+
+
+def test_a_commit_reaches_the_disk_itself_on_macos(table):
+    store = locate(table.location).open()
+    assert store._execute("PRAGMA fullfsync") == [(1,)]
+    store.close()
