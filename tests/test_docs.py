@@ -127,4 +127,4 @@ def test_a_demo_has_sealed_rolls_that_a_stranger_can_check(game):
 def test_the_example_lines_of_the_format_are_a_sound_log():
     lines = re.search(r"(?s)```jsonl\n(.*?)```", read(ROOT / "docs/format.md"))[1]
     assert stranger.first_bad_entry(lines) is None
-    assert "Sound: 3 entries" in ledger(f"verify {write('example.jsonl', lines)}").said
+    assert "No fault found in 3 entries" in ledger(f"verify {write('example.jsonl', lines)}").said

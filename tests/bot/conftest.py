@@ -1,3 +1,5 @@
+"""A simulated Discord server, in which the real bot runs."""
+
 from contextlib import asynccontextmanager, closing
 
 import pytest
@@ -5,6 +7,7 @@ import pytest
 from ledger.hosting import CampaignPool
 from tests.support.driver import Driver
 
+# The type of the response with which a bot acknowledges a command, and answers later.
 DEFERRED = 5
 
 
@@ -21,8 +24,11 @@ def party():
 class Server:
     """A simulated Discord server, with a GM who owns the bot, two players and a stranger."""
 
-    def __init__(self, env, bot):
-        self.env, self._bot, self.guild = env, bot, env.create_guild()
+    def __init__(self, env, make_bot, invitations):
+        self.env = env
+        self.invitations = invitations
+        self._make_bot = make_bot
+        self.guild = env.create_guild()
         self.channel = self.guild.create_text_channel("table")
         self.gm, self.ana, self.bo, self.stranger = (
             self.guild.add_member(env.create_user(name)) for name in ("gm", "ana", "bo", "stranger")
@@ -31,57 +37,66 @@ class Server:
         env.bot.owners.add(self.gm.id)
 
     async def slash(self, member, name, /, channel=None, shared=False, **options):
-        """The answer, having checked who can see it."""
+        """Run a slash command and return its answer, after checking who can see that."""
         start = len(self.env.http_requests)
         result = await member.slash(channel or self.channel, name, **options)
         # Discord waits three seconds for this, so no work may come before it.
-        [first] = [x for x in self.env.http_requests[start:] if x.path.endswith("/callback")]
+        requests = self.env.http_requests[start:]
+        [first] = [request for request in requests if request.path.endswith("/callback")]
         assert first.json["type"] == DEFERRED
         return self.read(result, shared)
 
     def read(self, result, shared=False):
         answers = [result.response, *result.followups]
-        assert all(each.ephemeral != shared for each in answers)
-        return plain("\n".join(each.content for each in answers))
+        assert all(answer.ephemeral != shared for answer in answers)
+        return plain("\n".join(answer.content for answer in answers))
 
     async def names(self, member, name, option, typed="", **filled):
-        found = await member.autocomplete(self.channel, name, option, typed, **filled)
-        return [each["value"] for each in found]
+        """Return what the bot suggests while an option is being typed."""
+        choices = await member.autocomplete(self.channel, name, option, typed, **filled)
+        return [choice["value"] for choice in choices]
 
     async def press(self, member, label, **answers):
+        """Press a button, fill in any form that it opens, and return the answer."""
         exact = [pair for pair in self.buttons() if label == pair[1].label]
         [(message, button)] = exact or [pair for pair in self.buttons() if label in pair[1].label]
         result = await member.click(message, custom_id=button.custom_id)
         return self.read(await member.submit_modal(result, answers) if result.modal else result)
 
     def buttons(self):
-        rows = ((m, row) for m in self.public() for row in m.components)
+        """Return each button in the channel, as a pair of its message and itself."""
+        messages = self.public_messages()
+        rows = ((message, row) for message in messages for row in message.components)
         return [(message, button) for message, row in rows for button in row.children]
 
-    def public(self, channel=None):
+    def public_messages(self, channel=None):
         return (channel or self.channel).history(viewer=self._onlooker)
 
-    def told(self, channel=None):
-        return plain("\n".join(each.content for each in self.public(channel) if not each.pinned))
+    def channel_text(self, channel=None):
+        """Return all that has been posted in the channel, except the pinned table."""
+        messages = self.public_messages(channel)
+        return plain("\n".join(message.content for message in messages if not message.pinned))
 
     def pinned(self):
         [message] = self.channel.pinned_messages()
         return message
 
     async def restart(self):
-        await self.env.restart_bot(self._bot([self.gm.id]))
+        await self.env.restart_bot(self._make_bot([self.gm.id]))
         await self.wait()
 
     async def wait(self, seconds=1):
         await self.env.advance_time(seconds)
 
     async def seated(self, name="table.ledger"):
+        """Bind the campaign, and seat Ana as Mira and Bo as Bram."""
         await self.slash(self.gm, "bind", campaign=name, gm=self.gm)
         await self.slash(self.gm, "seat", member=self.ana, name="mira")
         await self.slash(self.gm, "seat", member=self.bo, name="bram")
 
 
 def plain(text):
+    """Return a message without its bold type and its escapes."""
     return text.replace("**", "").replace("\\", "")
 
 
@@ -91,13 +106,11 @@ async def simulated(place="."):
 
     from ledger.bot.client import Bot
 
-    with closing(CampaignPool(place, whole=True)) as club:
+    with closing(CampaignPool(place, whole=True)) as pool:
         invitations = []
 
-        def bot(owners=()):
-            return Bot(club, owners, invitations.append)
+        def make_bot(owners=()):
+            return Bot(pool, owners, invitations.append)
 
-        async with simcord.run(bot(), settle_timeout=60) as env:
-            server = Server(env, bot)
-            server.invitations = invitations
-            yield server
+        async with simcord.run(make_bot(), settle_timeout=60) as env:
+            yield Server(env, make_bot, invitations)

@@ -13,44 +13,46 @@ pytest.importorskip("simcord")
 
 
 async def test_the_channel_catches_up_in_order_and_users_text_stays_text(party):
-    async with simulated() as s:
-        await s.seated()
-        s.env.inject_error("POST", "/channels/*/messages", status=403, code=50013, times=None)
+    async with simulated() as server:
+        await server.seated()
+        server.env.inject_error("POST", "/channels/*/messages", status=403, code=50013, times=None)
         hostile = "@everyone <@1> **b** ||s|| [l](https://x.example) discord.gg/x"
         party.given(f'note "{hostile}"', f'note "{"*😀" * 4000}"', *["gain mira hope", "undo"] * 3)
-        await s.wait(5)
-        tried = len(s.env.http_requests)
-        await s.wait(5)
-        assert len(s.env.http_requests) == tried
-        assert "#4" not in s.told()
-        s.env.backend.faults.clear()
-        await s.restart()
-        assert re.findall(r"(?m)^#(\d+) ", s.told()) == [str(n) for n in range(4, 12)]
-        assert s.told().count("😀") == 4000
-        [sent] = [each for each in s.public() if "everyone" in each.content]
+        await server.wait(5)
+        tried = len(server.env.http_requests)
+        await server.wait(5)
+        assert len(server.env.http_requests) == tried
+        assert "#4" not in server.channel_text()
+        server.env.backend.faults.clear()
+        await server.restart()
+        assert re.findall(r"(?m)^#(\d+) ", server.channel_text()) == [str(n) for n in range(4, 12)]
+        assert server.channel_text().count("😀") == 4000
+        [sent] = [message for message in server.public_messages() if "everyone" in message.content]
         assert hostile in plain(sent.content).replace("\u200b", "")
         assert not re.search(r"@everyone|<@1|\*\*b|\|\||[^\\]://|discord\.gg", sent.content)
         assert (sent.mention_everyone, sent.mentions) == (False, [])
 
 
 async def test_the_channel_says_when_the_file_no_longer_matches_it(party):
-    async with simulated() as s:
-        await s.seated()
+    async with simulated() as server:
+        await server.seated()
         shutil.copy(party.location, "before.bak")
-        await s.slash(s.ana, "roll", dice="1,2")
+        await server.slash(server.ana, "roll", dice="1,2")
         shutil.copy("before.bak", party.location)
         party.when("roll mira 12,12")
-        await s.restart()
-        await s.wait()
-        assert s.told().count("The campaign has been replaced. It no longer has #4") == 1
+        await server.restart()
+        await server.wait()
+        assert (
+            server.channel_text().count("The campaign has been replaced. It no longer has #4") == 1
+        )
 
 
 async def test_posting_goes_on_in_a_file_that_was_put_back_while_a_post_was_on_its_way(party):
-    async with simulated() as s:
-        await s.seated()
+    async with simulated() as server:
+        await server.seated()
         with party.open() as campaign:
             binding.keep(campaign, replace(binding.read(campaign, binding.Posted), entry=9))
-        await s.restart()
+        await server.restart()
         party.when("note after")
-        await s.wait()
-        assert "#4 Note: after" in s.told()
+        await server.wait()
+        assert "#4 Note: after" in server.channel_text()

@@ -1,3 +1,5 @@
+"""A heavy query runs in a worker process, so that it holds up no roll."""
+
 import pytest
 
 from ledger.kit.rule_runner import RuleRunner
@@ -7,9 +9,9 @@ pytest.importorskip("simcord")
 
 
 async def test_odds_are_not_counted_in_the_bots_own_process(table, monkeypatch):
-    async with simulated() as s:
-        await s.seated()
+    async with simulated() as server:
+        await server.seated()
         monkeypatch.delattr(RuleRunner, "decide")
-        assert "average 7" in await s.slash(s.ana, "odds", line="2d6")
-        assert "no character called" in await s.slash(s.ana, "odds", line="roll zed")
-        assert "no seat" in await s.slash(s.stranger, "odds", line="2d6")
+        assert "average 7" in await server.slash(server.ana, "odds", line="2d6")
+        assert "no character called" in await server.slash(server.ana, "odds", line="roll zed")
+        assert "no seat" in await server.slash(server.stranger, "odds", line="2d6")

@@ -14,54 +14,70 @@ async def test_nobody_else_can_act_or_open_a_file(party, tmp_path):
     (tmp_path / "club").mkdir()
     party.when(f"backup {tmp_path}/club/ash.ledger")
     ash = Driver(f"{tmp_path}/club/ash.ledger")
-    async with simulated(f"{tmp_path}/club") as s:
-        assert "no campaign is bound" in (await s.slash(s.gm, "do", line="gain fear")).lower()
-        assert "owner" in await s.slash(s.stranger, "bind", campaign="ash", gm=s.stranger)
-        assert await s.names(s.stranger, "bind", "campaign") == []
-        assert await s.names(s.gm, "bind", "campaign") == ["ash.ledger"]
+    async with simulated(f"{tmp_path}/club") as server:
+        assert (
+            "no campaign is bound"
+            in (await server.slash(server.gm, "do", line="gain fear")).lower()
+        )
+        assert "owner" in await server.slash(
+            server.stranger, "bind", campaign="ash", gm=server.stranger
+        )
+        assert await server.names(server.stranger, "bind", "campaign") == []
+        assert await server.names(server.gm, "bind", "campaign") == ["ash.ledger"]
         for path in ("../table.ledger", str(tmp_path / "table.ledger")):
-            assert "played here" not in await s.slash(s.gm, "bind", campaign=path, gm=s.gm)
-        await s.seated("ash")
-        assert "no seat" in await s.slash(s.stranger, "roll", who="Mira")
-        assert "no seat" in await s.slash(s.stranger, "status")
-        assert await s.names(s.stranger, "roll", "who") == []
-        assert "another character" in await s.slash(s.bo, "roll", who="Mira")
-        assert "Only the GM" in await s.slash(s.bo, "seat", member=s.bo, name="Mira")
-        assert "Only the GM" in await s.slash(s.bo, "rest long")
-        assert "owner" in await s.slash(s.bo, "unbind")
+            assert "played here" not in await server.slash(
+                server.gm, "bind", campaign=path, gm=server.gm
+            )
+        await server.seated("ash")
+        assert "no seat" in await server.slash(server.stranger, "roll", who="Mira")
+        assert "no seat" in await server.slash(server.stranger, "status")
+        assert await server.names(server.stranger, "roll", "who") == []
+        assert "another character" in await server.slash(server.bo, "roll", who="Mira")
+        assert "Only the GM" in await server.slash(server.bo, "seat", member=server.bo, name="Mira")
+        assert "Only the GM" in await server.slash(server.bo, "rest long")
+        assert "owner" in await server.slash(server.bo, "unbind")
         for line in ("export out.jsonl --gm", "-c table.ledger status", "play x"):
-            assert "not a command" in await s.slash(s.gm, "do", line=line)
-        await s.slash(s.gm, "unseat", member=s.bo)
-        assert "no seat" in await s.slash(s.bo, "roll")
-        await s.slash(s.gm, "unbind")
-        await s.restart()
-        assert "no campaign is bound" in (await s.slash(s.ana, "do", line="roll mira")).lower()
+            assert "not a command" in await server.slash(server.gm, "do", line=line)
+        await server.slash(server.gm, "unseat", member=server.bo)
+        assert "no seat" in await server.slash(server.bo, "roll")
+        await server.slash(server.gm, "unbind")
+        await server.restart()
+        assert (
+            "no campaign is bound"
+            in (await server.slash(server.ana, "do", line="roll mira")).lower()
+        )
     assert ash["entry"] == 3
 
 
 async def test_secrets_go_only_to_the_gm(party):
-    async with simulated() as s:
-        await s.seated()
-        made = await s.slash(s.gm, "countdown add", name="Zanzibar", start="4", secret=True)
+    async with simulated() as server:
+        await server.seated()
+        made = await server.slash(
+            server.gm, "countdown add", name="Zanzibar", start="4", secret=True
+        )
         assert "Zanzibar" in made
-        await s.slash(s.gm, "note", text="Zanzibar is the duke", secret=True)
+        await server.slash(server.gm, "note", text="Zanzibar is the duke", secret=True)
         party.given("foe add Ogre --hp 987 --thresholds 7/14 --difficulty 13")
-        assert await s.names(s.gm, "countdown tick", "countdown", "z") == ["Zanzibar"]
-        assert "countdown tick Zanzibar" in await s.names(s.gm, "do", "line", "countdown tick ")
-        assert "Zanzibar" in await s.slash(s.gm, "status")
+        assert await server.names(server.gm, "countdown tick", "countdown", "z") == ["Zanzibar"]
+        assert "countdown tick Zanzibar" in await server.names(
+            server.gm, "do", "line", "countdown tick "
+        )
+        assert "Zanzibar" in await server.slash(server.gm, "status")
         seen = [
-            *await s.names(s.ana, "countdown tick", "countdown"),
-            *await s.names(s.ana, "do", "line", "countdown tick "),
-            await s.slash(s.ana, "do", line="reveal z"),
-            await s.slash(s.ana, "do", line="roll mira --countdown z"),
-            await s.slash(s.ana, "odds", line="attack ogre --by mira"),
-            await s.slash(s.ana, "status", name="ogre"),
-            await s.slash(s.ana, "audit", entry=5),
+            *await server.names(server.ana, "countdown tick", "countdown"),
+            *await server.names(server.ana, "do", "line", "countdown tick "),
+            await server.slash(server.ana, "do", line="reveal z"),
+            await server.slash(server.ana, "do", line="roll mira --countdown z"),
+            await server.slash(server.ana, "odds", line="attack ogre --by mira"),
+            await server.slash(server.ana, "status", name="ogre"),
+            await server.slash(server.ana, "audit", entry=5),
         ]
-        await s.slash(s.gm, "audit", shared=True, entry=4, share=True)
-        await s.slash(s.gm, "status", shared=True, share=True)
-        await s.slash(s.gm, "recap", shared=True, share=True)
-        await s.wait()
-        everything = " ".join([*seen, s.told(), s.pinned().content.rpartition("Receipt")[0]])
+        await server.slash(server.gm, "audit", shared=True, entry=4, share=True)
+        await server.slash(server.gm, "status", shared=True, share=True)
+        await server.slash(server.gm, "recap", shared=True, share=True)
+        await server.wait()
+        everything = " ".join(
+            [*seen, server.channel_text(), server.pinned().content.rpartition("Receipt")[0]]
+        )
         assert not re.search(r"Zanzibar|\b987\b", everything)
-        assert "#6 Into the scene" in s.told()
+        assert "#6 Into the scene" in server.channel_text()

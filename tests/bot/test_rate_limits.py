@@ -26,7 +26,7 @@ def rate_limit(server, method, path, times=None):
 
 def entries_posted(server):
     """Return the numbers of the entries after the `table` fixture's own that the channel shows."""
-    numbers = map(int, re.findall(r"(?m)^#(\d+) ", server.told()))
+    numbers = map(int, re.findall(r"(?m)^#(\d+) ", server.channel_text()))
     return [number for number in numbers if number > 4]
 
 

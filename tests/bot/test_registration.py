@@ -16,31 +16,35 @@ from ledger.bot import client, registration
 COMMANDS = "/applications/*/guilds/*/commands"
 
 
-def names(s):
-    return {name for name, _ in s.env.backend.commands.get(s.guild.id, {})}
+def command_names(server):
+    return {name for name, _ in server.env.backend.commands.get(server.guild.id, {})}
 
 
-def sendings(s):
-    return [x for x in s.env.http_requests if x.method == "PUT" and "/guilds/" in x.path]
+def registrations(server):
+    return [
+        request
+        for request in server.env.http_requests
+        if request.method == "PUT" and "/guilds/" in request.path
+    ]
 
 
-async def bind(s, campaign="table.ledger", **where):
-    return await s.slash(s.gm, "bind", campaign=campaign, gm=s.gm, **where)
+async def bind(server, campaign="table.ledger", **where):
+    return await server.slash(server.gm, "bind", campaign=campaign, gm=server.gm, **where)
 
 
 @pytest.mark.parametrize("event", ["guild_join", "ready", "bind"])
 async def test_commands_that_discord_dropped_are_sent_again(table, event):
-    async with simulated() as s:
-        await bind(s)
-        s.env.backend.commands.pop(s.guild.id)
+    async with simulated() as server:
+        await bind(server)
+        server.env.backend.commands.pop(server.guild.id)
         if event == "bind":
-            await bind(s)
+            await bind(server)
         elif event == "ready":
-            s.env.bot.dispatch(event)
+            server.env.bot.dispatch(event)
         else:
-            s.env.bot.dispatch(event, s.env.bot.get_guild(s.guild.id))
-        await s.wait()
-        assert {"roll", "rest"} <= names(s)
+            server.env.bot.dispatch(event, server.env.bot.get_guild(server.guild.id))
+        await server.wait()
+        assert {"roll", "rest"} <= command_names(server)
 
 
 @pytest.mark.parametrize(
@@ -57,40 +61,40 @@ async def test_bind_says_when_the_commands_did_not_arrive(table, monkeypatch, er
             raise error
         await asyncio.Event().wait()
 
-    async with simulated() as s:
+    async with simulated() as server:
         with monkeypatch.context() as patch:
             patch.setattr(registration, "TIMEOUT_SECONDS", 0)
-            patch.setattr(s.env.bot.http, "bulk_upsert_guild_commands", fail)
-            answer = await bind(s)
-        assert (why in answer, "/do" in answer, names(s)) == (True, True, set())
-        assert "#5 is recorded" in await s.slash(s.gm, "do", line="gain fear")
-        await s.wait(client.RECOVERY_SECONDS + 1)
-        assert "roll" in names(s)
+            patch.setattr(server.env.bot.http, "bulk_upsert_guild_commands", fail)
+            answer = await bind(server)
+        assert (why in answer, "/do" in answer, command_names(server)) == (True, True, set())
+        assert "#5 is recorded" in await server.slash(server.gm, "do", line="gain fear")
+        await server.wait(client.RECOVERY_SECONDS + 1)
+        assert "roll" in command_names(server)
 
 
 async def test_the_daily_limit_is_told_each_time_and_mended_once_it_lifts(table, caplog):
-    async with simulated() as s:
-        s.env.inject_error("PUT", COMMANDS, status=400, code=30034, times=None)
+    async with simulated() as server:
+        server.env.inject_error("PUT", COMMANDS, status=400, code=30034, times=None)
         for _ in range(2):
-            assert "allows in a day" in await bind(s)
+            assert "allows in a day" in await bind(server)
         assert caplog.text.count("did not take the commands") == 1
-        s.env.backend.faults.clear()
-        await s.wait(client.RECOVERY_SECONDS + 1)
-        assert "roll" in names(s)
-        assert "But" not in await bind(s)
+        server.env.backend.faults.clear()
+        await server.wait(client.RECOVERY_SECONDS + 1)
+        assert "roll" in command_names(server)
+        assert "But" not in await bind(server)
 
 
 async def test_unbinding_takes_no_command_away_so_binding_again_spends_none(table):
     Driver("other.ledger").given("new Other --game jackrealms")
-    async with simulated() as s:
-        side = s.guild.create_text_channel("side")
-        await bind(s)
-        await bind(s, "other.ledger", channel=side)
-        both, sent = names(s), len(sendings(s))
-        for channel in (side, s.channel):
-            await s.slash(s.gm, "unbind", channel=channel)
-            await s.wait(client.RECOVERY_SECONDS + 1)
-        assert (names(s), len(sendings(s))) == (both, sent)
-        assert "No campaign is bound" in await s.slash(s.gm, "rest short")
-        await bind(s)
-        assert names(s) == both
+    async with simulated() as server:
+        side = server.guild.create_text_channel("side")
+        await bind(server)
+        await bind(server, "other.ledger", channel=side)
+        both, sent = command_names(server), len(registrations(server))
+        for channel in (side, server.channel):
+            await server.slash(server.gm, "unbind", channel=channel)
+            await server.wait(client.RECOVERY_SECONDS + 1)
+        assert (command_names(server), len(registrations(server))) == (both, sent)
+        assert "No campaign is bound" in await server.slash(server.gm, "rest short")
+        await bind(server)
+        assert command_names(server) == both

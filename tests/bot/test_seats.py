@@ -11,70 +11,72 @@ pytest.importorskip("simcord")
 
 
 async def test_an_older_file_gives_no_seat_back_until_the_gm_does(table, caplog):
-    async with simulated() as s:
-        await s.seated()
+    async with simulated() as server:
+        await server.seated()
         shutil.copy(table.location, "older.bak")
-        await s.slash(s.gm, "unseat", member=s.bo)
+        await server.slash(server.gm, "unseat", member=server.bo)
         shutil.copy("older.bak", table.location)
-        assert "no seat" in await s.slash(s.bo, "roll")
-        assert "is recorded" in await s.slash(s.ana, "roll")
+        assert "no seat" in await server.slash(server.bo, "roll")
+        assert "is recorded" in await server.slash(server.ana, "roll")
         assert "They stay taken away" in caplog.text
-        await s.slash(s.gm, "seat", member=s.bo, name="bram")
-        assert "is recorded" in await s.slash(s.bo, "roll")
+        await server.slash(server.gm, "seat", member=server.bo, name="bram")
+        assert "is recorded" in await server.slash(server.bo, "roll")
 
 
 async def test_an_older_file_does_not_give_a_character_back_to_their_former_player(table):
-    async with simulated() as s:
-        await s.seated()
+    async with simulated() as server:
+        await server.seated()
         shutil.copy(table.location, "older.bak")
-        await s.slash(s.gm, "seat", member=s.stranger, name="bram")
+        await server.slash(server.gm, "seat", member=server.stranger, name="bram")
         shutil.copy("older.bak", table.location)
-        await s.restart()
-        assert "no seat" in await s.slash(s.bo, "roll")
+        await server.restart()
+        assert "no seat" in await server.slash(server.bo, "roll")
 
 
 async def test_an_older_file_does_not_bring_back_a_former_gm(table):
-    async with simulated() as s:
-        await s.slash(s.gm, "bind", campaign="table", gm=s.stranger)
-        await s.slash(s.stranger, "seat", member=s.ana, name="mira")
+    async with simulated() as server:
+        await server.slash(server.gm, "bind", campaign="table", gm=server.stranger)
+        await server.slash(server.stranger, "seat", member=server.ana, name="mira")
         shutil.copy(table.location, "older.bak")
-        await s.slash(s.gm, "bind", campaign="table", gm=s.gm)
+        await server.slash(server.gm, "bind", campaign="table", gm=server.gm)
         shutil.copy("older.bak", table.location)
-        assert "No campaign is bound" in await s.slash(s.stranger, "status")
-        await s.slash(s.gm, "bind", campaign="table", gm=s.gm)
-        assert "is recorded" in await s.slash(s.ana, "roll")
+        assert "No campaign is bound" in await server.slash(server.stranger, "status")
+        await server.slash(server.gm, "bind", campaign="table", gm=server.gm)
+        assert "is recorded" in await server.slash(server.ana, "roll")
 
 
 async def test_a_running_bot_rolls_no_old_dice_from_an_older_file(table):
-    async with simulated() as s:
-        await s.seated()
+    async with simulated() as server:
+        await server.seated()
         shutil.copy(table.location, "older.bak")
-        await s.slash(s.ana, "roll")
+        await server.slash(server.ana, "roll")
         shutil.copy("older.bak", table.location)
-        assert "sealed afresh" in await s.slash(s.ana, "roll")
+        assert "sealed afresh" in await server.slash(server.ana, "roll")
 
 
 async def test_a_seat_follows_its_character_when_a_merge_is_undone_and_made_again(table):
     Driver(shutil.copy(table.location, "laptop.bak")).when("add Tess --hp 6")
     table.when("merge laptop.bak")
-    async with simulated() as s:
-        await s.seated()
-        await s.slash(s.gm, "seat", member=s.stranger, name="tess")
+    async with simulated() as server:
+        await server.seated()
+        await server.slash(server.gm, "seat", member=server.stranger, name="tess")
         table.given("undo", "add Odo --hp 6")
-        assert "no seat" in await s.slash(s.stranger, "roll")
+        assert "no seat" in await server.slash(server.stranger, "roll")
         table.when("merge laptop.bak")
-        await s.slash(s.stranger, "roll")
+        await server.slash(server.stranger, "roll")
         assert "Tess rolls" in table.when("log --last 1")
 
 
 async def test_an_old_button_does_nothing_for_another_character_of_that_name_and_number(table):
-    async with simulated() as s:
-        await s.seated()
+    async with simulated() as server:
+        await server.seated()
         laptop = Driver(shutil.copy(table.location, "laptop.bak"))
         table.given("add Tess --hp 6", "rest short")
-        await s.wait()
-        [(message, button)] = [pair for pair in s.buttons() if pair[1].label == "Tess: Prepare"]
-        s.env.inject_error("DELETE", "/channels/*/messages/*", status=403, times=None)
+        await server.wait()
+        [(message, button)] = [
+            pair for pair in server.buttons() if pair[1].label == "Tess: Prepare"
+        ]
+        server.env.inject_error("DELETE", "/channels/*/messages/*", status=403, times=None)
         shutil.copy(laptop.given("add Tess --hp 5", "rest short").location, table.location)
-        answer = await s.gm.click(message, custom_id=button.custom_id)
-        assert ("no longer owed" in s.read(answer), table["entry"]) == (True, 6)
+        answer = await server.gm.click(message, custom_id=button.custom_id)
+        assert ("no longer owed" in server.read(answer), table["entry"]) == (True, 6)

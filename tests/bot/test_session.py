@@ -14,47 +14,53 @@ pytest.importorskip("simcord")
 
 async def test_a_whole_session(party):
     party.given("equip mira Bow --trait agility --damage d8")
-    async with simulated() as s:
-        await s.seated()
-        table = s.pinned().id
-        await s.slash(s.gm, "session start", title="The ford")
-        await s.slash(s.gm, "foe add", name="Ogre", hp="9", thresholds="7/14", difficulty="13")
-        assert "is recorded" in await s.slash(s.ana, "roll", trait="agi", dice="9,4", vs="12")
-        assert "Mira rolls Agility" in s.told()
-        await s.slash(s.ana, "attack", who="ogre", dice="11,9")
-        await s.restart()
-        for other in (s.bo, s.gm):
-            assert "someone else's" in await s.press(other, "Mira: Roll damage")
-        assert "no seat" in await s.press(s.stranger, "Mira: Roll damage")
-        await s.press(s.ana, "Mira: Roll damage")
-        assert (party["owed"], s.buttons()) == ([], [])
-        await s.slash(s.gm, "damage", who="mira", amount="6")
-        await s.press(s.ana, "Armor")
-        assert (party["Mira.hp.marked"], party["Mira.armor.marked"], s.buttons()) == (1, 1, [])
-        await s.slash(s.gm, "do", line="damage bram 20")
-        await s.press(s.bo, "Avoid Death")
-        await s.slash(s.gm, "rest short")
-        await s.press(s.ana, "Mira: Tend", on=["Bram"])
-        await s.press(s.ana, "Mira: Prepare")
-        assert not [each for _, each in s.buttons() if "Mira" in each.label]
-        await s.slash(s.gm, "rest finish")
-        await s.slash(s.bo, "dispute", entry="7", reason="That die was cocked")
-        assert "cocked" in await s.slash(s.ana, "disputes")
-        assert "Taken on trust" in await s.slash(s.bo, "audit", shared=True, entry=7, share=True)
-        assert "average 7" in await s.slash(s.ana, "odds", line="2d6")
-        assert "Mira" in await s.slash(s.ana, "luck")
-        assert "Agility" in await s.slash(s.ana, "status", name="mira")
-        await s.slash(s.gm, "session end")
-        assert "Session 1: The ford" in s.told()
-        assert "The ford" in await s.slash(s.bo, "recap")
-        receipt = re.findall(r"Receipt: `(.*)`", s.told())[-1]
+    async with simulated() as server:
+        await server.seated()
+        table = server.pinned().id
+        await server.slash(server.gm, "session start", title="The ford")
+        await server.slash(
+            server.gm, "foe add", name="Ogre", hp="9", thresholds="7/14", difficulty="13"
+        )
+        assert "is recorded" in await server.slash(
+            server.ana, "roll", trait="agi", dice="9,4", vs="12"
+        )
+        assert "Mira rolls Agility" in server.channel_text()
+        await server.slash(server.ana, "attack", who="ogre", dice="11,9")
+        await server.restart()
+        for other in (server.bo, server.gm):
+            assert "someone else's" in await server.press(other, "Mira: Roll damage")
+        assert "no seat" in await server.press(server.stranger, "Mira: Roll damage")
+        await server.press(server.ana, "Mira: Roll damage")
+        assert (party["owed"], server.buttons()) == ([], [])
+        await server.slash(server.gm, "damage", who="mira", amount="6")
+        await server.press(server.ana, "Armor")
+        assert (party["Mira.hp.marked"], party["Mira.armor.marked"], server.buttons()) == (1, 1, [])
+        await server.slash(server.gm, "do", line="damage bram 20")
+        await server.press(server.bo, "Avoid Death")
+        await server.slash(server.gm, "rest short")
+        await server.press(server.ana, "Mira: Tend", on=["Bram"])
+        await server.press(server.ana, "Mira: Prepare")
+        assert not [button for _, button in server.buttons() if "Mira" in button.label]
+        await server.slash(server.gm, "rest finish")
+        await server.slash(server.bo, "dispute", entry="7", reason="That die was cocked")
+        assert "cocked" in await server.slash(server.ana, "disputes")
+        assert "Taken on trust" in await server.slash(
+            server.bo, "audit", shared=True, entry=7, share=True
+        )
+        assert "average 7" in await server.slash(server.ana, "odds", line="2d6")
+        assert "Mira" in await server.slash(server.ana, "luck")
+        assert "Agility" in await server.slash(server.ana, "status", name="mira")
+        await server.slash(server.gm, "session end")
+        assert "Session 1: The ford" in server.channel_text()
+        assert "The ford" in await server.slash(server.bo, "recap")
+        receipt = re.findall(r"Receipt: `(.*)`", server.channel_text())[-1]
         party.when(f"verify --receipt {receipt}")
-        numbers = [int(n) for n in re.findall(r"(?m)^#(\d+) (?!now)", s.told())]
+        numbers = [int(n) for n in re.findall(r"(?m)^#(\d+) (?!now)", server.channel_text())]
         assert list(dict.fromkeys(numbers)) == list(range(5, party["entry"] + 1))
-        assert (s.pinned().id, "Armor 1/3" in s.pinned().content) == (table, True)
-        intents = s.env.bot.intents
+        assert (server.pinned().id, "Armor 1/3" in server.pinned().content) == (table, True)
+        intents = server.env.bot.intents
         assert not any((intents.members, intents.presences, intents.message_content))
-        assert "applications.commands" in s.invitations[0]
+        assert "applications.commands" in server.invitations[0]
 
 
 async def test_many_channels_play_all_four_games():
@@ -65,48 +71,50 @@ async def test_many_channels_play_all_four_games():
         "jackrealms": ("add Mira", "note", {"text": "a jack"}),
     }
     write("torn.ledger", "not a campaign")
-    async with simulated() as s:
+    async with simulated() as server:
         for game, (add, name, options) in plays.items():
             table = Driver(f"{game}.ledger").given(f"new {game} --game {game}", add)
-            here = s.guild.create_text_channel(game)
-            await s.slash(s.gm, "bind", channel=here, campaign=game, gm=s.bo)
-            await s.slash(s.bo, "seat", channel=here, member=s.ana, name="Mira")
-            assert "#3 is recorded" in await s.slash(s.ana, name, channel=here, **options)
+            here = server.guild.create_text_channel(game)
+            await server.slash(server.gm, "bind", channel=here, campaign=game, gm=server.bo)
+            await server.slash(server.bo, "seat", channel=here, member=server.ana, name="Mira")
+            assert "#3 is recorded" in await server.slash(server.ana, name, channel=here, **options)
             table.when(f"note only in {game}")
         shutil.copy("jackrealms.ledger", "a-copy.ledger")
-        await s.restart()
+        await server.restart()
         for game in plays:
-            assert re.findall(r"only in ([\w-]+)", s.told(s.guild.channels[game])) == [game]
-        assert "another game" in await s.slash(s.bo, "rest short", channel=here)
-        await s.slash(s.bo, "do", channel=here, line="note last")
+            assert re.findall(
+                r"only in ([\w-]+)", server.channel_text(server.guild.channels[game])
+            ) == [game]
+        assert "another game" in await server.slash(server.bo, "rest short", channel=here)
+        await server.slash(server.bo, "do", channel=here, line="note last")
     assert Driver("jackrealms.ledger")["entry"] == 5
 
 
 async def test_a_database_is_played_as_a_folder_is(club):  # noqa: F811
     table = Driver(f"{club}/ash").given("new Ash", "add Mira --hp 6", "add Bram --hp 6")
-    async with simulated(club) as s:
-        await s.seated("ash")
-        await s.slash(s.ana, "roll", dice="9,4")
-        await s.wait()
+    async with simulated(club) as server:
+        await server.seated("ash")
+        await server.slash(server.ana, "roll", dice="9,4")
+        await server.wait()
         table.when("note from a terminal")
-        await s.wait()
-        assert re.findall(r"(?m)^#\d+ \w+", s.told()) == ["#4 Mira", "#5 Note"]
+        await server.wait()
+        assert re.findall(r"(?m)^#\d+ \w+", server.channel_text()) == ["#4 Mira", "#5 Note"]
 
 
 async def test_another_games_downtime_is_played_with_buttons():
     table = Driver().given("new T --game jackrealms", "add Mira", "add Bram", "downtime start")
-    async with simulated() as s:
-        await s.seated()
-        assert "needs a bet" in await s.press(s.ana, "Mira: Plan")
-        assert "is recorded" in await s.press(s.ana, "Mira: Rest for 1")
-        assert not [each for _, each in s.buttons() if "Mira: Rest for 1" in each.label]
+    async with simulated() as server:
+        await server.seated()
+        assert "needs a bet" in await server.press(server.ana, "Mira: Plan")
+        assert "is recorded" in await server.press(server.ana, "Mira: Rest for 1")
+        assert not [button for _, button in server.buttons() if "Mira: Rest for 1" in button.label]
     assert table["entry"] == 5
 
 
 async def test_an_interaction_or_a_button_makes_one_entry(party, monkeypatch):
-    async with simulated() as s:
-        await s.seated()
-        bot, delivered = s.env.bot, []
+    async with simulated() as server:
+        await server.seated()
+        bot, delivered = server.env.bot, []
         once = bot.on_interaction
 
         async def twice(interaction):
@@ -123,10 +131,10 @@ async def test_an_interaction_or_a_button_makes_one_entry(party, monkeypatch):
                 await once(interaction)
 
         monkeypatch.setattr(bot, "on_interaction", twice)
-        assert "done already, as #4" in await s.slash(s.ana, "roll")
+        assert "done already, as #4" in await server.slash(server.ana, "roll")
         assert (len(delivered), party["entry"]) == (1, 4)
         monkeypatch.setattr(bot, "on_interaction", once)
-        await s.slash(s.gm, "rest short")
-        s.env.inject_error("PATCH", "/channels/*/messages/*", status=403, times=None)
-        await s.press(s.ana, "Mira: Prepare")
-        assert "done already, as #6" in await s.press(s.ana, "Mira: Prepare")
+        await server.slash(server.gm, "rest short")
+        server.env.inject_error("PATCH", "/channels/*/messages/*", status=403, times=None)
+        await server.press(server.ana, "Mira: Prepare")
+        assert "done already, as #6" in await server.press(server.ana, "Mira: Prepare")

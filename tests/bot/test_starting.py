@@ -25,7 +25,7 @@ def test_it_prints_its_invitation_and_never_its_token(party, monkeypatch):
 
     monkeypatch.setattr(discord.Client, "start", start)
     monkeypatch.setenv("LEDGER_DISCORD_TOKEN", ' "made-up"\n')
-    said = party.when("discord --owner 42")
-    assert ("https://discord.com/oauth2/authorize?" in said, "made-up" in said) == (True, False)
+    output = party.when("discord --owner 42")
+    assert ("https://discord.com/oauth2/authorize?" in output, "made-up" in output) == (True, False)
     monkeypatch.setenv("LEDGER_DISCORD_TOKEN", "mistyped")
     assert "does not know that token" in party.refused("discord")

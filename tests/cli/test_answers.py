@@ -20,13 +20,13 @@ def test_a_session_ends_with_a_summary_and_starts_with_the_party(table):
         "level-up bram",
     )
     assert "1 roll. Action rolls: Success with Hope 1" in table.when("session end")
-    assert "Refreshed for Mira: Rally" in (said := table.when("session start"))
-    assert "Hope ■■■□□□ 3/6" in said
+    assert "Refreshed for Mira: Rally" in (output := table.when("session start"))
+    assert "Hope ■■■□□□ 3/6" in output
 
 
 def test_a_corrections_note_is_shown(table):
     table.given("mark mira hp")
-    said = table.when('correct 5 "mark mira hp 2 --note \'two darts\'" --note "miscounted"')
-    assert ("Note: miscounted" in said, "Note: two darts" in said) == (True, True)
+    output = table.when('correct 5 "mark mira hp 2 --note \'two darts\'" --note "miscounted"')
+    assert ("Note: miscounted" in output, "Note: two darts" in output) == (True, True)
     assert "miscounted" in table.when("log --all")
     assert "two darts" in table.when("audit 5")

@@ -67,7 +67,7 @@ def test_an_option_given_twice_or_to_no_effect_is_refused(table, line, scripted)
 
 @pytest.mark.parametrize(("amount", "most"), [("5", 1), ("8", 2), ("1d6", 1), ("16 --resist", 2)])
 def test_more_armor_than_a_hit_needs_is_refused(table, amount, most):
-    said = table.refused(f"damage bram {amount}{' --armor' * (most + 1)}")
-    assert f"at most {most} HP, so {most + 1} Armor Slots are too many" in said
+    output = table.refused(f"damage bram {amount}{' --armor' * (most + 1)}")
+    assert f"at most {most} HP, so {most + 1} Armor Slots are too many" in output
     table.when(f"damage bram {amount}{' --armor' * most}")
     assert (table["Bram.armor.marked"], table["Bram.hp.marked"]) == (most, 0)

@@ -13,14 +13,17 @@ from ledger.cli.screen import Screen
 from tests.support.driver import COMMAND
 
 
-def shell(line, **options):
+def run_in_system_shell(line, **options):
     words = " ".join(COMMAND)
     return subprocess.run(f"{words} {line}", shell=True, capture_output=True, text=True, **options)
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_a_recorded_entry_does_not_look_failed_when_printing_fails(table):
-    rolled, looked = shell("roll mira > /dev/full"), shell("status > /dev/full")
+    rolled, looked = (
+        run_in_system_shell("roll mira > /dev/full"),
+        run_in_system_shell("status > /dev/full"),
+    )
     assert (rolled.returncode, looked.returncode, table["entry"]) == (0, 1, 5)
     assert rolled.stderr.startswith("#5 is recorded, so do not repeat it.")
 
@@ -36,12 +39,12 @@ def test_a_recorded_entry_does_not_look_failed_when_printing_fails(table):
     ],
 )
 def test_a_closed_or_endless_stream_gives_no_traceback(table, line, code):
-    done = shell(line, timeout=60)
+    done = run_in_system_shell(line, timeout=60)
     assert (done.returncode, "Traceback" in done.stderr) == (code, False)
 
 
 class WindowsStream(io.StringIO):
-    """NUL claims to be a terminal, and a closed pipe is an invalid argument."""
+    """Behaves as Windows does: NUL claims to be a terminal, and a closed pipe raises EINVAL."""
 
     closed_pipe = False
 

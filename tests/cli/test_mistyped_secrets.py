@@ -40,7 +40,7 @@ MEANT_AS_SECRETS = [
 ]
 
 
-def public(table):
+def players_log(table):
     with table.open() as campaign:
         return b"".join(campaign.export()).decode()
 
@@ -48,7 +48,7 @@ def public(table):
 @pytest.mark.parametrize("line", MEANT_AS_SECRETS)
 def test_a_line_that_was_meant_as_a_secret_is_kept_secret_or_refused(table, line):
     table.run(["play", write("a.play", f"{line}\n")])
-    assert "Zzyzx" not in public(table)
+    assert "Zzyzx" not in players_log(table)
 
 
 @pytest.mark.parametrize(
@@ -109,5 +109,5 @@ def test_a_piped_line_that_goes_on_to_the_next_is_refused_with_all_its_parts(tab
         f"note The mayor {joint}note Zzyzx {joint}  --secret\ngain fear\n"
     )
     assert "cannot go on to another line" in printed
-    assert ("mayor" in public(table), "Zzyzx" in public(table)) == (False, False)
+    assert ("mayor" in players_log(table), "Zzyzx" in players_log(table)) == (False, False)
     assert (table["entry"], table["fear"]) == (5, 3)

@@ -45,8 +45,8 @@ def test_a_note_is_shown_as_typed(table, text):
 
 
 def test_a_name_in_a_hint_is_safe_to_paste(table):
-    said = table.given(["add", "$(rm) O'Neil", "--hp", "1"]).when("mark $ hp")
-    assert split(said.partition("move: ")[2])[1] == "$(rm) O'Neil"
+    output = table.given(["add", "$(rm) O'Neil", "--hp", "1"]).when("mark $ hp")
+    assert split(output.partition("move: ")[2])[1] == "$(rm) O'Neil"
 
 
 @pytest.mark.parametrize("game", games.GAMES)
@@ -65,5 +65,7 @@ def test_every_screen_of_every_demo_fits_80_columns(game):
     results = [table.run(line) for line in lines]
     assert [result.said for result in results if result.code] == []
     # An audit keeps its command on one line, to be copied.
-    shown = (line for each in results for line in each.out.splitlines() if line[:8] != "Command ")
+    shown = (
+        line for result in results for line in result.out.splitlines() if line[:8] != "Command "
+    )
     assert max(map(display_width, shown)) <= 80

@@ -89,8 +89,14 @@ def test_a_dry_run_or_a_failed_script_leaves_every_file_as_it_was(table, last, o
 
 
 def test_a_scripts_files_appear_with_its_entries_and_it_can_read_them_meanwhile(table):
-    said = table.when("play " + write("a.play", "note a\nexport p.jsonl\nverify p.jsonl\nbackup b"))
-    assert ("Sound: 5 entries" in said, Driver("b")["entry"], read("p.jsonl").count("\n")) == (
+    output = table.when(
+        "play " + write("a.play", "note a\nexport p.jsonl\nverify p.jsonl\nbackup b")
+    )
+    assert (
+        "No fault found in 5 entries" in output,
+        Driver("b")["entry"],
+        read("p.jsonl").count("\n"),
+    ) == (
         True,
         5,
         5,
@@ -98,16 +104,16 @@ def test_a_scripts_files_appear_with_its_entries_and_it_can_read_them_meanwhile(
 
 
 def test_a_scripts_dry_run_shows_no_sealed_dice(table):
-    said = table.when("play --dry-run -v " + write("a.play", "dice 9d10000\nlog --last 1"))
+    output = table.when("play --dry-run -v " + write("a.play", "dice 9d10000\nlog --last 1"))
     faces = " + ".join(str(die["face"]) for die in table.json("dice 9d10000")["dice"])
-    assert (faces in said, "made up" in said, "copied" in said) == (False, True, False)
+    assert (faces in output, "made up" in output, "copied" in output) == (False, True, False)
 
 
 def test_a_failed_script_tells_nothing_of_the_sealed_dice(table):
     lines = "countdown add C 9d10000\ncountdown tick c 99999\ncountdown tick c"
-    said = {table.refused("play " + write("a.play", lines)) for _ in range(4)}
-    assert all("a.play:3: C is at 0 already" in each for each in said)
-    assert len(said) > 1
+    refusals = {table.refused("play " + write("a.play", lines)) for _ in range(4)}
+    assert all("a.play:3: C is at 0 already" in refusal for refusal in refusals)
+    assert len(refusals) > 1
 
 
 def test_a_script_answers_in_json_where_a_line_asks(table):

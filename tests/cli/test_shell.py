@@ -1,3 +1,5 @@
+"""`ledger shell` completes names, shows a status line, and survives any refusal."""
+
 import subprocess
 
 import pytest
@@ -12,9 +14,9 @@ from ledger.cli.prompt import CommandCompleter, Prompt
 
 @pytest.fixture
 def app(table):
-    made = Context()
-    yield made
-    made.close()
+    context = Context()
+    yield context
+    context.close()
 
 
 @pytest.mark.parametrize(
@@ -36,7 +38,8 @@ def app(table):
 def test_the_prompt_completes_commands_names_traits_and_countdowns(table, app, typed, offered):
     table.given('countdown add "The Flood" 4')
     assert [
-        each.text.strip() for each in CommandCompleter(app).get_completions(Document(typed), None)
+        completion.text.strip()
+        for completion in CommandCompleter(app).get_completions(Document(typed), None)
     ] == offered
 
 

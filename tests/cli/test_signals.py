@@ -42,7 +42,7 @@ def test_a_signal_while_a_connection_is_made_or_collected_ends_the_command(metho
         text=True,
     )
     assert (done.returncode, "Traceback" in done.stderr) == (code, False)
-    assert [each.name for each in os.scandir()] == ["a.play"]
+    assert [file.name for file in os.scandir()] == ["a.play"]
 
 
 def test_ctrl_c_during_start_up_gives_no_traceback():

@@ -32,11 +32,10 @@ def test_an_export_can_be_of_one_session(table):
         "export two.html --session 2",
         "export one.jsonl --session 1",
     )
-    assert [
-        word in read(name)
-        for name in ("one.md", "two.html")
-        for word in ("first</em>" * name.endswith("html") or "first", "second")
-    ] == [True, False, False, True]
+    assert "first" in read("one.md")
+    assert "second" not in read("one.md")
+    assert "first</em>" not in read("two.html")
+    assert "second" in read("two.html")
     assert table.json("verify one.jsonl")["entries"] == 5
 
 

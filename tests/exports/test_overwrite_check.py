@@ -68,6 +68,6 @@ def test_no_export_replaces_a_campaign_or_someones_own_file(table):
         for name in ("copy.md", "link.csv")
     )
     assert "not an earlier export" in table.refused(f"export {write('notes.md', 'my plans')}")
-    assert "cannot be told" in table.refused("export table.ledger")
+    assert "format is unknown" in table.refused("export table.ledger")
     assert "cannot be written" in table.refused("export nowhere/recap.md")
     assert read("notes.md") == "my plans"
