@@ -43,11 +43,12 @@ class InteractionHandler:
         self._channel_id = interaction.channel_id or 0
         self._member_id = interaction.user.id
         self._is_owner = self._member_id in owners
-        self._data: Any = interaction.data or {}
-        self._command_name: str = self._data.get("name", "")
+        data: Any = interaction.data or {}
+        self._data = data
+        self._command_name: str = data.get("name", "")
         # The command's name and any subcommand's, as in ["rest", "short"].
         self._path = [self._command_name]
-        given = self._data.get("options", [])
+        given = data.get("options", [])
         if given and given[0]["type"] == slash_commands.SUBCOMMAND:
             subcommand = given[0]
             self._path.append(subcommand["name"])
