@@ -52,7 +52,8 @@ def _describe_family(verbs: Sequence[Verb]) -> str:
     if len(verbs) == 1:
         return summary(verbs[0].help)
     # A verb without a second word is what the first word does alone, as `library` is.
-    sentences = [summary(verb.help) for verb in verbs if not verb.plain]
+    queries_first = sorted(verbs, key=command_index.makes_an_entry)
+    sentences = [summary(verb.help) for verb in queries_first if not verb.plain]
     second_words = [word for verb in verbs for word in command_index.second_words(verb)]
     if second_words:
         opening = "Also takes" if sentences else "Takes"

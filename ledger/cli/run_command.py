@@ -39,7 +39,8 @@ def _show_help(app: Context, words: Sequence[str], asked: HelpAsked) -> None:
     is_one_of_a_family = len(asked.verbs) == 1 and asked.verbs[0].plain
     verbs = asked.verbs if is_one_of_a_family else command_index.family(app.game(), words[0])
     # A verb with no second word, as `library` is, has no other way to show its whole help.
-    groups = [[verb] for verb in verbs if not verb.plain]
+    queries_first = sorted(verbs, key=command_index.makes_an_entry)
+    groups = [[verb] for verb in queries_first if not verb.plain]
     if with_second_words := [verb for verb in verbs if verb.plain]:
         groups.append(with_second_words)
     for index, group in enumerate(groups):
