@@ -8,7 +8,7 @@ from ledger.core.commands import Approve, Undo
 from ledger.core.refusals import Refusal
 from ledger.kit.catalogue import Verb
 from ledger.kit.inputs import inputs
-from ledger.web import buttons, forms, templating
+from ledger.web import buttons, forms, questions, templating
 from ledger.web.buttons import Button
 from ledger.web.controls import Controls
 from ledger.web.forms import Tap
@@ -24,6 +24,7 @@ def form(view: Campaign, seat: Seat, tap: Tap) -> str:
     verb = forms.verb_for(view.game, tap.action)
     table = view.history().table()
     controls = list(inputs(view.game, table, verb, tap, seat.character, view.library()))
+    controls = [questions.with_completions(view, verb, control) for control in controls]
     is_take_back = seat.is_player and verb.command is Undo
     is_previewed = is_take_back or issubclass(verb.command, (*buttons.PREVIEWED, Approve))
     if is_previewed:

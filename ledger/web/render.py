@@ -5,35 +5,45 @@ from itertools import groupby
 
 from markupsafe import Markup
 
-from ledger.kit.report import Advice, Block, Gap, Line, Pause
+from ledger.kit.query import Query
+from ledger.kit.report import Advice, Block, Line, Pause
 from ledger.web import buttons, templating
 from ledger.web.links import Seat
 
+TEMPLATE = "report.html"
+# These macros draw a whole run of neighbouring blocks at once.
+MACROS_FOR_RUNS = ("list", "verbatim")
+
 
 def draw(blocks: Iterable[Block], seat: Seat | None = None) -> Markup:
-    """Without a seat, as in an exported file, nothing is a link or a button."""
-    macros = templating.environment.get_template("report.html").module
+    """Return the blocks as HTML. With no seat, as in an exported file, there is nothing to tap."""
     parts = []
-    for kind, run in groupby(blocks, _kind):
-        if kind in ("list", "verbatim"):
-            parts.append(getattr(macros, kind)(list(run), seat))
-        elif kind == "advice":
-            parts += [macros.advice(block, _buttons(block, seat)) for block in run]  # type: ignore[attr-defined]
-        elif kind:
-            parts += [getattr(macros, kind)(block, seat) for block in run]
-    return Markup("").join(map(Markup, parts))
+    shown = (block for block in blocks if not isinstance(block, Pause))
+    for macro, run in groupby(shown, _macro_name):
+        if macro in MACROS_FOR_RUNS:
+            parts.append(templating.render_macro(TEMPLATE, macro, list(run), seat))
+            continue
+        for block in run:
+            if isinstance(block, Advice):
+                parts.append(_draw_advice(block, seat))
+            else:
+                parts.append(templating.render_macro(TEMPLATE, macro, block, seat))
+    return Markup("").join(parts)
 
 
-def _kind(block: Block) -> str:
-    """Return the name of a block's macro. Neighbouring list items share a list."""
-    if isinstance(block, Gap | Pause):
-        return ""
+def _macro_name(block: Block) -> str:
     if isinstance(block, Line) and block.bullet:
         return "list"
     return type(block).__name__.lower()
 
 
-def _buttons(block: Block, seat: Seat | None) -> list[buttons.Button]:
-    if seat and (seat.is_gm or seat.is_player) and isinstance(block, Advice):
-        return buttons.suggested(block.commands, gm=seat.is_gm)
-    return []
+def _draw_advice(advice: Advice, seat: Seat | None) -> Markup:
+    command_buttons = []
+    query_lines = []
+    if seat and seat.can_act:
+        command_buttons = buttons.suggested(advice.commands, gm=seat.is_gm)
+    elif seat:
+        # The watching link cannot send a button's command, but it can follow a link to Ask.
+        queries = [command for command in advice.commands if issubclass(command.command, Query)]
+        query_lines = [" ".join(query.words()) for query in queries]
+    return templating.render_macro(TEMPLATE, "advice", advice, command_buttons, query_lines)

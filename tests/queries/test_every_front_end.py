@@ -158,7 +158,7 @@ def test_users_text_in_a_report_stays_text(table):
 
 def test_a_long_answer_is_cut_and_the_log_keeps_its_end(table, monkeypatch):
     monkeypatch.setattr(questions, "MOST_LINES", 3)
-    assert on_the_page(table, "GM", line="log").startswith("#2 ")
+    assert on_the_page(table, "GM", line="log").startswith("Log #2 ")
     assert on_the_page(table, "GM", line="replay --from 1").endswith("Ask for less.")
 
 

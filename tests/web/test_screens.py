@@ -36,10 +36,11 @@ def test_the_tv_fits_eight_characters_and_twelve_adversaries(serve, visit):
 
 def test_axe_finds_nothing_on_any_screen(serve, visit):
     def check(page, name):
-        for each in Axe().run(page).response["violations"]:
-            found.append((name, each["id"], each["nodes"][0]["html"][:120]))
+        for violation in Axe().run(page).response["violations"]:
+            violations.append((name, violation["id"], violation["nodes"][0]["html"][:120]))
 
-    table, found = crowded(characters=2, moths=1), []
+    violations = []
+    table = crowded(characters=2, moths=1)
     table.given("roll mira agility 9,4", "damage bram 7", "dispute 20 why", "damage wisp1 30")
     links = serve(table).links
     for scheme, who, device in (("light", "GM", LAPTOP), ("dark", "Mira", PHONE)):
@@ -50,13 +51,32 @@ def test_axe_finds_nothing_on_any_screen(serve, visit):
             page.wait_for_selector("dialog[open]")
             check(page, f"{who}, {opener}")
             page.keyboard.press("Escape")
+        for line in ("why bram hp", "odds 2d6") if who == "GM" else ("log --graph", "status"):
+            if who != "GM":
+                button(page, "Find…").click()
+            page.locator("#line").fill(line)
+            page.locator("#line").press("Enter")
+            page.wait_for_selector("dialog[open] .report")
+            check(page, f"{who}, {line}")
+            page.keyboard.press("Escape")
         others = ("links", "library", "log") if who == "GM" else ("luck",)
-        for path in (*others, "replay", "audit?entry=20"):
+        for path in (*others, "replay", "audit?entry=20", "ask?line=disputes"):
             page.goto(links[who] + path)
             check(page, f"{who}, {path}")
             assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
     check(visit(links["Players"], TV), "TV")
-    assert found == []
+    assert violations == []
+
+
+def test_the_navigation_fits_a_small_phone_for_every_seat(table, serve, visit):
+    links = serve(table.given("damage bram 9", "dispute 5 why --by bram")).links
+    small_phone = PHONE | {"viewport": {"width": 320, "height": 640}}
+    for who in ("GM", "Players", "Mira"):
+        page = visit(links[who], small_phone)
+        assert is_in_sight(page, "nav a:visible"), who
+        page.get_by_role("link", name="Ask").click()
+        expect(page.locator("nav [aria-current]")).to_have_text("Ask")
+        assert is_in_sight(page, "nav a"), who
 
 
 def test_the_end_of_a_long_name_shows_on_every_screen(serve, visit):

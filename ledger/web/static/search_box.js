@@ -78,7 +78,6 @@ function topResultButton(line) {
 export async function submitLine(form, press) {
   const input = form.elements.line;
   const line = input.value.trim();
-  if (line === "help") return;
   sentLines.push(line);
   sentLineIndex = sentLines.length;
   // Clear the box at once, so that the next line can be typed while this one is being sent.
