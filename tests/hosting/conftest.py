@@ -1,3 +1,5 @@
+"""Helpers that start `ledger serve`, nginx and other programs on loopback, and talk to them."""
+
 import os
 import re
 import shutil
@@ -42,6 +44,7 @@ class Server:
         self.until("Ctrl-C")
 
     def until(self, text):
+        """Read what the server prints, until it has printed this text."""
         while text not in self.printed:
             line = self.process.stdout.readline()
             assert line, self.printed
@@ -79,7 +82,7 @@ def client():
 
 @pytest.fixture
 def club(database):  # noqa: F811
-    """An empty database."""
+    """Create an empty database, and return its URL."""
     import psycopg
 
     name = f"club_{uuid.uuid4().hex}"
@@ -96,16 +99,16 @@ def free_port():
 
 @contextmanager
 def running(program, options, settings, port):
-    """A system's program, on a file of settings, until the block ends."""
-    found = shutil.which(program, path=os.pathsep.join([os.environ["PATH"], "/usr/sbin"]))
-    if found is None:
+    """Run an installed program until the block ends. `settings` has its files' texts, by name."""
+    path = shutil.which(program, path=os.pathsep.join([os.environ["PATH"], "/usr/sbin"]))
+    if path is None:
         pytest.skip(f"{program} is not installed")
     with tempfile.TemporaryDirectory() as folder:
         Path(folder).chmod(0o755)
         for name, text in settings.items():
             Path(folder, name).write_text(text)
         words = [word.format(folder) for word in options]
-        with subprocess.Popen([found, *words], cwd=folder) as process:
+        with subprocess.Popen([path, *words], cwd=folder) as process:
             try:
                 while process.poll() is None:
                     with socket.socket() as probe:
@@ -126,6 +129,7 @@ def nginx(port, location):
 
 
 def command(client, link, line, origin=None):
+    """Send a typed line, as the search box does."""
     origin = origin or re.match(r"\w+://[^/]+", link)[0]
     typed = {"id": uuid.uuid4().hex, "line": line}
     return client.post(link + "act", json=typed, headers={"Origin": origin})
@@ -133,13 +137,14 @@ def command(client, link, line, origin=None):
 
 @contextmanager
 def page(client, link):
-    """An open page, as a function that waits for an update with some text in it."""
+    """Open a page's stream. Yield a function that returns whether an update brings some text."""
     with client.stream("GET", link + "stream") as response:
         assert response.status_code == 200
         lines = response.iter_lines()
 
         def shows(text):
-            return text in next(x for x in lines if text in x or x == "event: alive")
+            # A keep-alive means that the server has had nothing to send for a while.
+            return text in next(line for line in lines if text in line or line == "event: alive")
 
         assert shows("data: {")
         yield shows

@@ -1,3 +1,5 @@
+"""Campaigns in PostgreSQL: permissions, URLs, shared connections, poolers and dead connections."""
+
 import os
 import select
 import socket
@@ -34,12 +36,14 @@ default_pool_size = 2
 
 @pytest.fixture
 def role(club):
-    """Makes a user, and gives its URL."""
-    names, url = [], urlsplit(club)
+    """Return a function that creates a database user, and returns a URL that logs in as them."""
+    names = []
+    url = urlsplit(club)
     with psycopg.connect(club, autocommit=True) as admin:
 
         def make(limit=-1):
-            names.append(name := f"gm@{uuid.uuid4().hex}")
+            name = f"gm@{uuid.uuid4().hex}"
+            names.append(name)
             admin.execute(f"CREATE ROLE \"{name}\" LOGIN PASSWORD 'a+b' CONNECTION LIMIT {limit}")
             return f"postgresql://{url.hostname}:{url.port}{url.path}?user={name}&password=a+b"
 
@@ -78,18 +82,19 @@ def test_the_campaigns_of_a_process_share_its_connections(club):
     with ExitStack() as stack, psycopg.connect(club, autocommit=True) as admin:
         others = "FROM pg_stat_activity WHERE datname = current_database() AND backend_type"
         others += " = 'client backend' AND pid <> pg_backend_pid()"
-        every = [stack.enter_context(Campaign.create(f"{club}/{n}", "T")) for n in range(24)]
+        campaigns = [stack.enter_context(Campaign.create(f"{club}/{n}", "T")) for n in range(24)]
         for _ in range(2):
             with ThreadPoolExecutor(24) as threads:
-                list(threads.map(lambda campaign: campaign.run("dice d6"), every))
+                list(threads.map(lambda campaign: campaign.run("dice d6"), campaigns))
             ended = admin.execute(f"SELECT pg_terminate_backend(pid) {others}").fetchall()
             assert 0 < len(ended) <= 10
-        every.pop().close()
-        assert {campaign.entry().n for campaign in every} == {3}
+        campaigns.pop().close()
+        assert {campaign.entry().n for campaign in campaigns} == {3}
 
 
 def test_all_works_through_pgbouncer_in_transaction_mode(club, start, client):
-    url, port = urlsplit(club), free_port()
+    url = urlsplit(club)
+    port = free_port()
     settings = {
         "settings": PGBOUNCER.format(url=url, port=port),
         "users": f'"{url.username}" "{url.password}"\n',
@@ -114,16 +119,17 @@ class Relay:
     """Passes connections on to the scratch server, until it is told to go silent on them."""
 
     def __init__(self, url):
-        self._server, self._listener = (
-            (url.hostname, url.port),
-            socket.create_server(("127.0.0.1", 0)),
-        )
+        self._server = (url.hostname, url.port)
+        self._listener = socket.create_server(("127.0.0.1", 0))
         self.port = self._listener.getsockname()[1]
-        self._peers, self._muted, self._is_open = {}, set(), True
+        self._peers = {}
+        self._muted = set()
+        self._is_open = True
         self._thread = threading.Thread(target=self._run)
         self._thread.start()
 
     def go_silent(self, *, only_answers):
+        # The ends alternate: a client's, then the server's for that client.
         ends = list(self._peers)
         self._muted.update(ends[1::2] if only_answers else ends)
 
@@ -136,11 +142,12 @@ class Relay:
     def _run(self):
         ended = set()
         while self._is_open:
-            for end in select.select([self._listener, *self._peers.keys() - ended], [], [], 0.05)[
-                0
-            ]:
+            open_ends = [self._listener, *self._peers.keys() - ended]
+            readable, _, _ = select.select(open_ends, [], [], 0.05)
+            for end in readable:
                 if end is self._listener:
-                    client, server = end.accept()[0], socket.create_connection(self._server)
+                    client = end.accept()[0]
+                    server = socket.create_connection(self._server)
                     self._peers |= {client: server, server: client}
                 elif not (data := end.recv(65536)):
                     ended |= {end, self._peers[end]}
@@ -150,7 +157,7 @@ class Relay:
 
 @pytest.fixture
 def relayed(club, monkeypatch):
-    """A relay, and the URL of a campaign by way of it."""
+    """Return a relay, and a campaign's URL that goes through it."""
     monkeypatch.setattr("ledger.store.postgres_connection.SILENCE_SECONDS", 1)
     Driver(f"{club}/ash").when("new Ash")
     url = urlsplit(club)
@@ -164,17 +171,18 @@ def relayed(club, monkeypatch):
 def test_play_goes_on_over_a_new_connection_when_the_open_ones_go_silent(relayed):
     relay, url = relayed
     with ExitStack() as stack:
-        every = [stack.enter_context(Campaign.open(url)) for _ in range(4)]
+        campaigns = [stack.enter_context(Campaign.open(url)) for _ in range(4)]
         with ThreadPoolExecutor(4) as threads:
-            list(threads.map(lambda campaign: campaign.run("note before"), every))
+            list(threads.map(lambda campaign: campaign.run("note before"), campaigns))
         relay.go_silent(only_answers=False)
-        assert every[0].run("note after").entry.n == 6
+        assert campaigns[0].run("note after").entry.n == 6
 
 
 def test_a_write_whose_answer_is_lost_is_made_once(relayed, monkeypatch):
     from ledger.store.postgres_recorder import Recorder
 
-    (relay, url), insert = relayed, Recorder.insert_events
+    relay, url = relayed
+    insert = Recorder.insert_events
 
     def insert_unanswered(recorder, events):
         relay.go_silent(only_answers=True)
@@ -182,20 +190,24 @@ def test_a_write_whose_answer_is_lost_is_made_once(relayed, monkeypatch):
 
     monkeypatch.setattr(Recorder, "insert_events", insert_unanswered)
     with Campaign.open(url) as campaign:
-        assert (campaign.run("note once").entry.n, campaign.entry().n) == (2, 2)
+        assert campaign.run("note once").entry.n == 2
+        assert campaign.entry().n == 2
 
 
 def test_the_system_is_asked_to_find_dead_connections_unless_the_url_says_otherwise(club):
     options = locate(f"{club}/ash?keepalives_idle=99").options
-    assert (options["keepalives_idle"], options["tcp_user_timeout"]) == ("99", 25_000)
+    assert options["keepalives_idle"] == "99"
+    assert options["tcp_user_timeout"] == 25_000
 
 
 def test_the_text_of_a_write_that_loses_a_race_holds_none_of_its_entry(club):
-    """That text is what the server puts in its log."""
+    """PostgreSQL writes a failed statement's text to its log, so that must hold no secret."""
     url = Driver(f"{club}/ash").given("new Ash").location
     with psycopg.connect(club, autocommit=True) as admin, closing(locate(url).open()) as store:
         with pytest.raises(Conflict):
             store.append([("entries", 1, b"zzyzx")])
         inserts = "SELECT query FROM pg_stat_activity WHERE datname = current_database()"
         [(text,)] = admin.execute(f"{inserts} AND pid <> pg_backend_pid() AND query ~ 'INSERT'")
-    assert (b"zzyzx".hex() in text, "zzyzx" in text, "$1" in text) == (False, False, True)
+    assert b"zzyzx".hex() not in text
+    assert "zzyzx" not in text
+    assert "$1" in text

@@ -21,6 +21,7 @@ def tokens(table):
 
 
 def opens(table, token):
+    """Return the name of the seat that a token opens, or None."""
     return next((name for name, known in tokens(table).items() if known == token), None)
 
 
@@ -34,7 +35,7 @@ def copy_of(table, name):
 
 
 def numbered_token(table, number, renewals=0):
-    """The link that engine 2 gave to the character whom an entry added."""
+    """Return a character's token as engine 2 made it, from the entry that added them."""
     with table.open() as campaign:
         secret = base64.b64decode(json.loads(campaign.kept("links"))["secret"])
     digest = hmac.digest(secret, f"{number}/{renewals}".encode(), "sha256")
@@ -43,7 +44,10 @@ def numbered_token(table, number, renewals=0):
 
 @pytest.fixture
 def engine(monkeypatch):
-    """Writes as an earlier engine did, unseen by this user's own folder."""
+    """Return a context in which entries are written as by an earlier revision of the engine.
+
+    It has another home folder, so the test's own one keeps no record of them.
+    """
 
     @contextmanager
     def engine(revision):
@@ -58,7 +62,7 @@ def engine(monkeypatch):
 
 @pytest.fixture
 def copies(engine):
-    """A campaign with Mira that was served, and a copy of it that was made by hand."""
+    """Return a campaign that has links and the character Mira, and a copy of its file."""
     with engine(2):
         desk = Driver("desk.ledger").given("new T", "add Mira --hp 6")
         tokens(desk)
@@ -92,8 +96,8 @@ def test_a_numbered_link_follows_its_character_and_its_renewals_do_too(copies, e
         laptop.given("note a", "add Odo --hp 6")
     laptop.when("merge desk.ledger")
     asked = [(2, 0), (3, 0), (3, 1), (4, 0)]
-    found = [opens(laptop, numbered_token(laptop, *link)) for link in asked]
-    assert found == ["Mira", None, "Tess", "Odo"]
+    opened = [opens(laptop, numbered_token(laptop, *link)) for link in asked]
+    assert opened == ["Mira", None, "Tess", "Odo"]
     renew(laptop, "tess")
     assert opens(laptop, numbered_token(laptop, 3, 1)) is None
 
@@ -162,7 +166,8 @@ def test_a_merge_keeps_a_link_closed_that_the_other_copy_revoked(copies):
 @REPLACERS
 @pytest.mark.parametrize("who", ["mira", "gm", "watch"])
 def test_an_older_file_revives_no_link_and_keeps_the_renewed_one(table, put_back, who, caplog):
-    first, older = tokens(table), copy_of(table, "older.bak")
+    first = tokens(table)
+    older = copy_of(table, "older.bak")
     for _ in range(2):
         renew(table, who)
     put_back(older.location, table.location)
@@ -189,7 +194,8 @@ def test_an_older_file_without_the_links_in_use_gets_new_ones_and_says_so(
     first = tokens(table) if was_served else {}
     older = copy_of(table, "older.bak")
     renew(table, "all")
-    given, newer = {*first.values(), *tokens(table).values()}, copy_of(table, "newer.bak")
+    given = {*first.values(), *tokens(table).values()}
+    newer = copy_of(table, "newer.bak")
     assert caplog.text == ""
     for count, file in enumerate((older, newer), 1):
         assert given.isdisjoint(tokens(copy_of(file, table.location)).values())
@@ -208,7 +214,8 @@ def test_a_link_that_an_earlier_release_revoked_is_not_revived():
 def test_giving_a_copy_links_of_its_own_leaves_the_originals_alone(table, caplog):
     given = tokens(table)
     renew(copy_of(table, "copy.ledger"), "all")
-    assert (tokens(table), caplog.text) == (given, "")
+    assert tokens(table) == given
+    assert caplog.text == ""
 
 
 def test_the_users_folder_holds_no_token_and_no_secret(table):
@@ -233,4 +240,5 @@ def test_a_link_renewed_before_the_upgrade_stays_closed_once_an_entry_is_made(ta
     with engine(None):
         table.given("note upgraded")
         shutil.copy("older.bak", table.location)
-        assert (opens(table, revoked), opens(table, current)) == (None, "Mira")
+        assert opens(table, revoked) is None
+        assert opens(table, current) == "Mira"

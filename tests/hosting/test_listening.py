@@ -1,4 +1,4 @@
-"""The listening socket, under the habits of Windows' event loop."""
+"""The listening socket keeps working on an event loop that behaves as Windows' does."""
 
 import socket
 import sys
@@ -17,16 +17,17 @@ AS_ON_WINDOWS = [sys.executable, windows_loop.__file__]
 def test_the_table_loads_after_the_first_page_has_made_its_campaign(start, client):
     served = start("serve", program=AS_ON_WINDOWS)
     first_page = served.links["GM"]
-    made = client.post(
+    response = client.post(
         first_page,
         data={"name": "The Fens", "game": "daggerheart"},
         headers={"Origin": served.origin, "Connection": "close"},
         follow_redirects=True,
     )
-    assert (made.status_code, "Set the table" in made.text) == (200, True)
-    assert command(client, str(made.url), "add Mira --hp 6").json()["entry"] == 2
+    assert response.status_code == 200
+    assert "Set the table" in response.text
+    assert command(client, str(response.url), "add Mira --hp 6").json()["entry"] == 2
     assert client.get(first_page).status_code == 404
-    assert str(made.url) in served.stop()
+    assert str(response.url) in served.stop()
 
 
 def test_a_client_that_drops_while_it_is_accepted_locks_nobody_out(table, start, client):

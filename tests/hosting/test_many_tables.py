@@ -1,3 +1,5 @@
+"""One server with many campaigns, and campaigns that are copied, replaced or removed under it."""
+
 import asyncio
 import shutil
 import sys
@@ -21,12 +23,13 @@ def place(request):
     return "." if request.param == "folder" else request.getfixturevalue("club")
 
 
-def made(place, name):
+def new_campaign(place, name):
     return Driver(f"{place}/{name}.ledger").given(f"new {name}", f"add {name}son --hp 6")
 
 
 def test_each_link_opens_its_own_campaign_and_follows_other_programs(place, start, client):
-    ash, elm = made(place, "Ash"), made(place, "Elm")
+    ash = new_campaign(place, "Ash")
+    elm = new_campaign(place, "Elm")
     earlier = tokens(ash)
     served = start("serve", "--all", place)
 
@@ -49,7 +52,7 @@ def test_each_link_opens_its_own_campaign_and_follows_other_programs(place, star
     assert "Usage" in command(client, gm, "status --help").json()["report"]
     elm.when("add Late --hp 6")
     assert client.get(link(tokens(elm)["Late"])).is_success
-    assert client.get(link(tokens(made(place, "Oak"))["GM"])).is_success
+    assert client.get(link(tokens(new_campaign(place, "Oak"))["GM"])).is_success
     served.until("Oak.ledger")
     with page(client, link(earlier["Players"])) as shows, ash.open() as campaign:
         links.renew(campaign, "ashson")
@@ -59,7 +62,8 @@ def test_each_link_opens_its_own_campaign_and_follows_other_programs(place, star
 
 
 def test_a_damaged_campaign_or_a_copy_does_not_stop_the_rest(start, client):
-    ash, elm = made(".", "Ash"), made(".", "Elm")
+    ash = new_campaign(".", "Ash")
+    elm = new_campaign(".", "Elm")
     tokens(ash)
     shutil.copy(ash.location, "A.ledger")
     ash.given("note after the copy", "backup Backup.ledger")
@@ -78,9 +82,9 @@ def test_a_damaged_campaign_or_a_copy_does_not_stop_the_rest(start, client):
 
 
 def surveyed(place="."):
-    """Which file each token opens, for a server that has just started."""
-    with closing(CampaignPool(place, whole=True)) as club:
-        directory = Directory(club, lambda *_: None)
+    """Return a function from a token to the file that it opens, on a server that just started."""
+    with closing(CampaignPool(place, whole=True)) as pool:
+        directory = Directory(pool, lambda *_: None)
         directory.survey()
     return directory.name_for
 
@@ -97,7 +101,7 @@ def surveyed(place="."):
 )
 @pytest.mark.parametrize("copy", ["old.ledger", "Witherwild as it was.ledger"])
 def test_shared_links_open_the_original_or_neither(copy, in_the_copy, in_the_original, opened):
-    original = made(".", "Witherwild")
+    original = new_campaign(".", "Witherwild")
     token = tokens(original)["Witherwildson"]
     copy_of(original, copy).given(*in_the_copy)
     original.given(*in_the_original)
@@ -107,7 +111,7 @@ def test_shared_links_open_the_original_or_neither(copy, in_the_copy, in_the_ori
 @pytest.mark.parametrize("in_the_copy", [[], ["reseal"], ["note a"]])
 def test_shared_links_open_neither_in_a_folder_that_was_copied(in_the_copy, caplog):
     Path("club").mkdir()
-    original = made("club", "Witherwild")
+    original = new_campaign("club", "Witherwild")
     token = tokens(original)["GM"]
     copy_of(original, "club/old.ledger")
     shutil.copytree("club", "moved")
@@ -119,11 +123,12 @@ def test_shared_links_open_neither_in_a_folder_that_was_copied(in_the_copy, capl
 
 
 def test_a_running_server_gives_the_links_back_to_the_original_and_keeps_them_there():
-    original = made(".", "Witherwild")
-    token, copy = tokens(original)["GM"], copy_of(original, "old.ledger")
+    original = new_campaign(".", "Witherwild")
+    token = tokens(original)["GM"]
+    copy = copy_of(original, "old.ledger")
     Path(original.location).rename("aside")
-    with closing(CampaignPool(".", whole=True)) as club:
-        directory = Directory(club, lambda *_: None)
+    with closing(CampaignPool(".", whole=True)) as pool:
+        directory = Directory(pool, lambda *_: None)
         directory.survey()
         Path("aside").rename(original.location)
         for lines in ([], ["note stray"]):
@@ -133,7 +138,7 @@ def test_a_running_server_gives_the_links_back_to_the_original_and_keeps_them_th
 
 
 def status_in_the_end(client, link, expected):
-    """A server looks at its files several times a second."""
+    """Return a link's status, once the server has had time to notice a change to its files."""
     for _ in range(200):
         if (status := client.get(link).status_code) == expected:
             break
@@ -143,9 +148,10 @@ def status_in_the_end(client, link, expected):
 
 @pytest.mark.parametrize("has_written", [False, True])
 def test_a_link_never_opens_the_campaign_that_replaced_its_own(start, client, has_written):
-    ash = made(".", "Ash")
+    ash = new_campaign(".", "Ash")
     elm = Driver("elm.bak").given("new Elm", "note Zzyzx --secret")
-    elms_gm, served = tokens(elm)["GM"], start("serve", "--all")
+    elms_gm = tokens(elm)["GM"]
+    served = start("serve", "--all")
     gm = served.links["Ash.ledger"]
     assert (command(client, gm, "note a") if has_written else client.get(gm)).is_success
     Path(elm.location).replace(ash.location)
@@ -158,18 +164,19 @@ def test_a_link_never_opens_the_campaign_that_replaced_its_own(start, client, ha
 
 
 def test_a_renewed_link_cannot_write_before_the_server_has_noticed(start, client):
-    ash = made(".", "Ash")
+    ash = new_campaign(".", "Ash")
     gm = start("serve").links["GM"]
     assert command(client, gm, "note a").is_success
     renew(ash, "gm")
-    assert (command(client, gm, "note b").status_code, ash["entry"]) == (404, 3)
+    assert command(client, gm, "note b").status_code == 404
+    assert ash["entry"] == 3
 
 
 @pytest.mark.parametrize("options", [[], ["--all"]])
 def test_a_removed_campaign_leaves_its_open_links_and_no_player_sees_its_path(
     start, client, options
 ):
-    ash = made(".", "Ash")
+    ash = new_campaign(".", "Ash")
     served = start("serve", *options)
     player = f"{served.origin}/t/{tokens(ash)['Ashson']}/"
     with client.stream("GET", player + "stream") as stream:
@@ -178,7 +185,8 @@ def test_a_removed_campaign_leaves_its_open_links_and_no_player_sees_its_path(
         Path(ash.location).rename("aside")
         tap = {"id": "12345678", "line": "note a"}
         answer = client.post(player + "act", json=tap, headers={"Origin": served.origin})
-        assert (answer.is_success, "Ash.ledger" in answer.text) == (False, False)
+        assert not answer.is_success
+        assert "Ash.ledger" not in answer.text
         assert not any("Ashson" in line for line in lines)
     assert client.get(player).status_code == 404
     Path("aside").rename(ash.location)
@@ -186,7 +194,7 @@ def test_a_removed_campaign_leaves_its_open_links_and_no_player_sees_its_path(
 
 
 def test_a_running_server_seals_an_older_file_afresh_and_revives_no_link(start, client):
-    ash = made(".", "Ash")
+    ash = new_campaign(".", "Ash")
     served = start("serve")
     older = copy_of(ash, "older.bak")
     renew(ash.given("dice d6"), "ashson")
@@ -201,7 +209,7 @@ def test_a_running_server_seals_an_older_file_afresh_and_revives_no_link(start, 
 
 
 def test_a_running_server_gives_the_new_link_when_a_file_without_links_is_put_back(start, client):
-    ash = made(".", "Ash")
+    ash = new_campaign(".", "Ash")
     older = copy_of(ash, "older.bak")
     served = start("serve")
     before = served.links["GM"]
@@ -213,10 +221,11 @@ def test_a_running_server_gives_the_new_link_when_a_file_without_links_is_put_ba
 
 
 def test_a_table_is_opened_on_demand_and_let_go_when_idle(monkeypatch):
-    token = tokens(made(".", "Ash"))["GM"]
+    token = tokens(new_campaign(".", "Ash"))["GM"]
 
-    async def visit(club):
-        directory, rooms = Directory(club, lambda *_: None), []
+    async def visit(pool):
+        directory = Directory(pool, lambda *_: None)
+        rooms = []
         directory.survey()
 
         async def app(*_):
@@ -224,21 +233,23 @@ def test_a_table_is_opened_on_demand_and_let_go_when_idle(monkeypatch):
             assert list(lobby._tables) == ["Ash.ledger"]
 
         lobby = Lobby(directory, lambda room: rooms.append(room) or app)
-        worker = CampaignWorker(club, "Ash.ledger")
+        worker = CampaignWorker(pool, "Ash.ledger")
         first = await worker.ask(lambda campaign: campaign)
         monkeypatch.setattr("ledger.hosting.pool.IDLE_SECONDS", -1)
         for _ in range(2):
             await lobby({"path": f"/t/{token}/"}, None, None)
             lobby._close_idle_tables()
-            club.close_idle()
-        assert (len(rooms), lobby._tables, club._open_workers) == (2, {}, set())
+            pool.close_idle()
+        assert len(rooms) == 2
+        assert lobby._tables == {}
+        assert pool._open_workers == set()
         assert await worker.ask(lambda campaign: campaign) is not first
 
-    with closing(CampaignPool(".", whole=True)) as club:
-        asyncio.run(visit(club))
+    with closing(CampaignPool(".", whole=True)) as pool:
+        asyncio.run(visit(pool))
 
 
-def test_slips_are_refused():
+def test_options_that_do_not_go_together_or_name_no_folder_are_refused():
     assert "nothing at nowhere" in ledger("serve --all nowhere --port 0").said
     assert "goes with --all" in ledger("serve .").said
     assert "Links page" in ledger("serve --all --renew gm").said
@@ -254,7 +265,12 @@ def test_two_servers_share_a_database_and_killing_one_loses_nothing(club, client
         with page(client, f"http://127.0.0.1:{second.port}/t/{watch}/") as shows:
             command(client, f"http://127.0.0.1:{first.port}/t/{gm}/", "note from the first")
             assert shows("from the first")
-        found = asyncio.run(hosting.load(club, tables, first, rate=10, seconds=1))
-        assert (found.pages, found.never_arrived, 0 < found.connections <= 20) == (20, 0, True)
+        load = asyncio.run(hosting.load(club, tables, first, rate=10, seconds=1))
+        assert load.pages == 20
+        assert load.never_arrived == 0
+        assert 0 < load.connections <= 20
         after = asyncio.run(hosting.failover(tables, first, second, writes=24))
-    assert (after.acknowledged, after.lost, after.twice, after.sent_again > 0) == (24, 0, 0, True)
+    assert after.acknowledged == 24
+    assert after.lost == 0
+    assert after.twice == 0
+    assert after.sent_again > 0

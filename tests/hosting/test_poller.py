@@ -72,7 +72,8 @@ def test_a_catch_up_that_is_stuck_is_not_started_twice_and_holds_up_no_other():
             harness.fingerprints = {"ash": fingerprint, "elm": fingerprint}
             await harness.poller.poll()
             await asyncio.wait(elm.tasks)
-        assert (len(stuck.tasks), harness.catch_ups) == (1, ["elm", "elm"])
+        assert len(stuck.tasks) == 1
+        assert harness.catch_ups == ["elm", "elm"]
 
     asyncio.run(play(Harness()))
 

@@ -1,3 +1,5 @@
+"""Serving behind a proxy, and the limits on connections."""
+
 import socket
 from contextlib import ExitStack
 
@@ -26,21 +28,24 @@ def test_behind_a_plain_proxy_pass_the_page_is_live(party, start, client, folder
             assert command(client, gm, "note the gate opens").is_success
             assert shows("the gate opens")
         links = client.get(gm + "links").text
-        assert (served.links["Bram"] in links, served.origin in links) == (True, False)
+        assert served.links["Bram"] in links
+        assert served.origin not in links
         assert command(client, gm, "gain fear", "http://other.example").status_code == 403
 
 
 def test_a_proxy_that_was_not_named_is_explained_on_the_page_and_at_the_terminal(
     party, start, client
 ):
-    served, port = start("serve"), free_port()
+    served = start("serve")
+    port = free_port()
     origin = f"http://127.0.0.1:{port}"
     gm = served.links["GM"].replace(served.origin, origin)
     with nginx(port, f"location / {{ proxy_pass {served.origin}; }}"):
         assert client.get(gm + "static/live.js", headers={"Origin": origin}).is_success
         assert client.get(gm, headers={"Origin": origin}).status_code == 403
         refused = command(client, gm, "gain fear")
-    assert (refused.status_code, "--public-url" in refused.text) == (403, True)
+    assert refused.status_code == 403
+    assert "--public-url" in refused.text
     assert served.stop().count(f"came from {origin}") == 1
 
 
@@ -65,12 +70,14 @@ def test_idle_connections_lock_nobody_out_and_a_link_opens_200_pages(party, star
         shows = stack.enter_context(page(client, served.links["Bram"]))
         idle = [connect() for _ in range(connections.MAX_IDLE_CONNECTIONS + 20)]
         assert command(client, served.links["GM"], "note still here").is_success
-        assert (shows("still here"), idle[0].recv(1)) == (True, b"")
+        assert shows("still here")
+        assert idle[0].recv(1) == b""
         pages = [connect() for _ in range(205)]
-        for each in pages:
-            each.sendall(f"GET {path}stream HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
-        codes = [each.recv(12)[-3:] for each in pages]
-    assert (codes.count(b"200"), codes.count(b"429")) == (200, 5)
+        for connection in pages:
+            connection.sendall(f"GET {path}stream HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        codes = [connection.recv(12)[-3:] for connection in pages]
+    assert codes.count(b"200") == 200
+    assert codes.count(b"429") == 5
 
 
 @pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="this machine has no IPv6")

@@ -20,7 +20,7 @@ from tests.support.driver import ROOT, Driver
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 
 
-def where_and_what(campaign):
+def process_and_newest_entry(campaign):
     print("This must not spoil the reply.")
     return os.getpid(), campaign.entry().n
 
@@ -50,8 +50,9 @@ def ask(location, work):
 
 def test_work_is_done_in_another_process_that_imports_nothing_from_the_folder(table):
     Path("pickle.py").write_text("raise SystemExit(1)")
-    process, entry = ask(table.location, where_and_what)
-    assert (process != os.getpid(), entry) == (True, 4)
+    process, entry = ask(table.location, process_and_newest_entry)
+    assert process != os.getpid()
+    assert entry == 4
 
 
 def test_a_frozen_program_is_its_own_worker(table, monkeypatch):
@@ -59,7 +60,7 @@ def test_a_frozen_program_is_its_own_worker(table, monkeypatch):
     program = Path(sys.executable).with_name("ledger")
     monkeypatch.setattr(sys, "executable", str(program))
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
-    assert ask(table.location, where_and_what)[1] == 4
+    assert ask(table.location, process_and_newest_entry)[1] == 4
 
 
 def test_a_refusal_comes_back_with_its_kind_and_its_advice(table):
@@ -70,7 +71,7 @@ def test_a_refusal_comes_back_with_its_kind_and_its_advice(table):
         ask(table.location, damaged)
     assert fault.value.entry == 3
     with pytest.raises(Unavailable):
-        ask("gone.ledger", where_and_what)
+        ask("gone.ledger", process_and_newest_entry)
     with pytest.raises(Refusal, match="stopped before it was finished"):
         ask(table.location, crash)
 
@@ -83,7 +84,7 @@ def test_one_tables_queue_holds_up_no_other_and_cancelled_work_is_ended(table):
         workers = Workers()
         stuck = partial(wait_for, "never")
         queue = [asyncio.create_task(workers.ask(table.location, stuck)) for _ in range(8)]
-        assert (await workers.ask(other.location, where_and_what))[1] == 1
+        assert (await workers.ask(other.location, process_and_newest_entry))[1] == 1
         while not (Path("never.pid").exists() and Path("never.pid").read_text()):
             await asyncio.sleep(0.01)
         for task in queue:
@@ -97,10 +98,11 @@ def test_one_tables_queue_holds_up_no_other_and_cancelled_work_is_ended(table):
 @linux_only
 def test_odds_and_uploads_are_worked_out_by_the_servers_children(table, start, client):
     served = start("serve", "--all")
-    [gm], origin = served.links.values(), {"Origin": served.origin}
+    [gm] = served.links.values()
+    origin = {"Origin": served.origin}
 
-    def faults_of_children():
-        """The system counts these for each child that has ended, and no child runs without some."""
+    def page_faults_of_children():
+        """Return a count that rises whenever a child process of the server has run and ended."""
         stat = Path(f"/proc/{served.process.pid}/stat").read_text()
         return int(stat.rpartition(")")[2].split()[8])
 
@@ -120,6 +122,6 @@ def test_odds_and_uploads_are_worked_out_by_the_servers_children(table, start, c
         (upload, "5 adversaries", True),
         (partial(act, "foe add Toll Troll"), "Toll Troll", False),
     ):
-        before = faults_of_children()
+        before = page_faults_of_children()
         assert words in request().text
-        assert (faults_of_children() > before) == in_a_child
+        assert (page_faults_of_children() > before) == in_a_child

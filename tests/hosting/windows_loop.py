@@ -1,7 +1,7 @@
-"""Runs `ledger` on an event loop with two habits of the one that Python uses on Windows.
+"""Runs `ledger` on an event loop that fails in two ways, as Python's does on Windows.
 
 A listening socket belongs to the first loop that accepts on it. An accept fails if its client has
-gone, which here is so whenever a file called `drop` exists. After either failure, asyncio's own
+gone, which a test simulates by creating a file called `drop`. After either failure, asyncio's own
 server closes the socket.
 """
 

@@ -1,3 +1,5 @@
+"""Fixtures that start `ledger serve`, and that open its pages in Chromium."""
+
 import os
 import re
 import shutil
@@ -13,13 +15,14 @@ class Served:
 
     def __init__(self, table, *options):
         self.process = table.process("serve", *(options or ("--port", "0")))
-        self.printed = "".join(iter(self._line, ""))
+        self.printed = "".join(iter(self._next_opening_line, ""))
         self.links = {
             name.strip(): url for name, url in re.findall(r"(?m)^(.*?)  (http\S+)$", self.printed)
         }
         self.origin = self.links["GM"].partition("/t/")[0]
 
-    def _line(self):
+    def _next_opening_line(self):
+        """Return the next line that the server prints as it starts, or "" once it is ready."""
         line = self.process.stdout.readline()
         return "" if "Ctrl-C" in line else line
 
@@ -30,6 +33,7 @@ class Served:
 
 @pytest.fixture
 def serve():
+    """Return a function that serves a table. No server may print a traceback."""
     running = []
 
     def start(table, *options):
@@ -67,11 +71,19 @@ def browser():
 
 @pytest.fixture
 def visit(browser):
-    """Opens a link on a device of its own. No page may throw, or break its content policy."""
+    """Return a function that opens a link on a new device, or in a tab `beside` another page.
+
+    No page may throw an error, or break its Content-Security-Policy.
+    """
     from playwright.sync_api import expect
 
     expect.set_options(timeout=20_000)
-    contexts, faults = [], []
+    contexts = []
+    faults = []
+
+    def record_policy_violation(message):
+        if "Content Security" in message.text:
+            faults.append(message.text)
 
     def open_page(url, device=PHONE, *, live=True, beside=None):
         if beside is None:
@@ -79,10 +91,7 @@ def visit(browser):
         page = (beside.context if beside else contexts[-1]).new_page()
         page.set_default_timeout(20_000)
         page.on("pageerror", lambda error: faults.append(error))
-        page.on(
-            "console",
-            lambda message: "Content Security" in message.text and faults.append(message.text),
-        )
+        page.on("console", record_policy_violation)
         page.goto(url)
         if live:
             page.wait_for_selector("body[data-entry]")

@@ -1,4 +1,4 @@
-"""Devices, a crowded table, and the ways that people touch a page."""
+"""Helpers for the browser tests: screen sizes, a crowded table, and ways to tap a page."""
 
 import subprocess
 
@@ -11,13 +11,15 @@ NAMES = ("Mira", "Bram", "Zoë", "Odo", "Ilse", "Pim", "Quin", "Rue")
 
 
 class EmptyFolder:
+    """Stands in for a table, to start `ledger serve` where there is no campaign."""
+
     def process(self, *words):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
         return subprocess.Popen([*COMMAND, *words], **pipes)
 
 
 def crowded(characters=5, moths=2):
-    """A made-up fight against four adversaries and some moths."""
+    """Return a table in a made-up fight against four adversaries and some moths."""
     traits = "agility=2,strength=-1,finesse=1,instinct=1,presence=0,knowledge=0"
     table = Driver().given("new Witherwild", "library add --sample")
     for name in NAMES[:characters]:
@@ -42,24 +44,26 @@ def crowded(characters=5, moths=2):
 
 
 def button(page, name, exact=False):
-    """In the dialog, if that is open."""
+    """Return the first button with this name. If the dialog is open, look only there."""
     within = page.locator("dialog") if page.locator("dialog[open]").count() else page
     return within.get_by_role("button", name=name, exact=exact).first
 
 
 def submit(page):
+    """Send the form in the dialog, and wait for the dialog to close."""
     page.locator("dialog[open] .form > button").click()
     page.wait_for_selector("dialog:not([open])", state="attached")
 
 
 def middle(locator):
+    """Wait until an element can be tapped, and return the position of its centre."""
     locator.click(trial=True)
     box = locator.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def double_tap(page, locator, ms):
-    """Twice on one spot, whatever is there the second time."""
+    """Tap the same position twice, `ms` apart, whatever is there the second time."""
     spot = middle(locator)
     page.touchscreen.tap(*spot)
     page.wait_for_timeout(ms)
@@ -68,10 +72,10 @@ def double_tap(page, locator, ms):
 
 
 def is_in_sight(page, selector):
-    """Whether there are any, and each is whole on the screen with nothing over it."""
+    """Return whether some elements match, and all of them are on the screen and above the dock."""
     return page.locator(selector).evaluate_all(
-        """(all) => all.length > 0 && all.every((each) => {
-            const { left, top, right, bottom } = each.getBoundingClientRect();
+        """(elements) => elements.length > 0 && elements.every((element) => {
+            const { left, top, right, bottom } = element.getBoundingClientRect();
             const floor = document.querySelector(".dock")?.getBoundingClientRect().top;
             return left >= 0 && top >= 0 && right <= innerWidth && bottom <= (floor ?? innerHeight);
         })"""

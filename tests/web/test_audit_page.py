@@ -1,3 +1,5 @@
+"""The page that shows one entry's audit."""
+
 import httpx
 from playwright.sync_api import expect
 
@@ -5,29 +7,30 @@ from tests.support.tampering import alter
 from tests.web.screens import button, submit
 
 
-def page(url):
+def page_html(url):
     return httpx.get(url, trust_env=False).text
 
 
 def test_an_audit_opens_with_its_verdict_before_any_form(table, serve):
-    text = page(serve(table.given("roll mira 9,4")).links["Mira"] + "audit?entry=5")
-    order = [text.index(each) for each in ("Taken on trust.", "Dispute #5", "Hope d12: 9, typed")]
+    text = page_html(serve(table.given("roll mira 9,4")).links["Mira"] + "audit?entry=5")
+    order = [text.index(words) for words in ("Taken on trust.", "Dispute #5", "Hope d12: 9, typed")]
     assert order == sorted(order)
 
 
 def test_players_are_told_of_an_altered_entry(table, serve):
     links = serve(table.given("roll mira 10,4", "note a", "note b")).links
-    assert "Mira rolls" in page(links["Players"])
+    assert "Mira rolls" in page_html(links["Players"])
     alter(table, '["Hope",12,10,', '["Hope",12,12,')
     for seat in ("Players", "Mira", "GM"):
-        assert "Entry #5 is not as the ledger wrote it" in page(links[seat] + "audit?entry=5")
-    assert "Entry #5 was altered" in page(links["Players"] + "replay")
+        assert "Entry #5 is not as the ledger wrote it" in page_html(links[seat] + "audit?entry=5")
+    assert "Entry #5 was altered" in page_html(links["Players"] + "replay")
 
 
 def test_the_rollers_own_device_vouches_for_its_roll_and_no_other_does(table, serve, browser):
     link = serve(table).links["Mira"]
     with browser.new_context() as own, browser.new_context() as other:
-        mine, theirs = own.new_page(), other.new_page()
+        mine = own.new_page()
+        theirs = other.new_page()
         mine.goto(link)
         mine.wait_for_selector("body[data-entry]")
         button(mine, "Agility").click()

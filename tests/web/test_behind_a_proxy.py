@@ -24,19 +24,25 @@ POOR_PROXIES = {
 
 @pytest.fixture
 def behind(table, serve):
-    """Serves the table behind these lines of nginx's settings, which name the usual port."""
+    """Return a function that serves the table behind nginx, given its `location` blocks.
+
+    Port 8420 in those blocks is replaced by the port that the server really has.
+    """
     with ExitStack() as stack:
 
         def start(locations):
-            inner, outer = free_port(), free_port()
-            served = serve(table, "--port", str(inner), "--public-url", f"http://127.0.0.1:{outer}")
-            stack.enter_context(nginx(outer, locations.replace(":8420", f":{inner}")))
+            server_port = free_port()
+            proxy_port = free_port()
+            served = serve(
+                table, "--port", str(server_port), "--public-url", f"http://127.0.0.1:{proxy_port}"
+            )
+            stack.enter_context(nginx(proxy_port, locations.replace(":8420", f":{server_port}")))
             return served
 
         yield start
 
 
-def as_the_manual_says():
+def nginx_settings_from_the_manual():
     manual = (ROOT / "docs/backups-and-hosting.md").read_text("utf-8")
     return re.search(r"```\w*\n(location .*?)```", manual, re.DOTALL)[1]
 
@@ -69,7 +75,7 @@ def test_a_page_with_no_working_stream_follows_and_rolls_and_says_so(table, behi
 
 
 def test_the_manuals_settings_stream_and_take_a_large_library(table, behind, visit):
-    gm = visit(behind(as_the_manual_says()).links["GM"] + "library", LAPTOP)
+    gm = visit(behind(nginx_settings_from_the_manual()).links["GM"] + "library", LAPTOP)
     upload_three_megabytes(gm)
     expect(gm.locator("main")).to_contain_text("5 adversaries")
     # With every `now` refused, only the stream can bring the next entry.
@@ -88,21 +94,21 @@ def test_a_proxys_own_pages_are_put_in_words(table, behind, visit):
     ).links["GM"]
     gm = visit(link + "library", LAPTOP)
 
-    def says(words):
+    def expect_and_close_dialog(words):
         expect(gm.get_by_role("dialog")).to_contain_text(words)
         assert not re.search("<|nginx/|Sign in", gm.get_by_role("dialog").inner_text())
         gm.keyboard.press("Escape")
 
     upload_three_megabytes(gm)
-    says("too large for the proxy")
+    expect_and_close_dialog("too large for the proxy")
     gm.goto(link)
     gm.wait_for_selector("body[data-entry]")
     button(gm, "Mark HP, Mira").click()
-    says("The proxy in front of the table does not allow that")
+    expect_and_close_dialog("The proxy in front of the table does not allow that")
     button(gm, "Add a character").click()
-    says("cannot be reached")
+    expect_and_close_dialog("cannot be reached")
     button(gm, "Mira", exact=True).click()
-    says("did not pass that on")
+    expect_and_close_dialog("did not pass that on")
     assert table["entry"] == 4
 
 

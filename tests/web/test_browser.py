@@ -14,6 +14,7 @@ from tests.support.driver import Driver
 from tests.web.screens import LAPTOP, PHONE, button, submit
 
 WIDTH = PHONE["viewport"]["width"]
+# Whether each block in the browser has the HTML that the server drew for it.
 SAME_AS_DRAWN = """(blocks, drawn) => blocks.length > 0 && blocks.every((block) =>
     block.innerHTML ===
     Object.assign(block.cloneNode(), { innerHTML: drawn[block.dataset.block] }).innerHTML)"""
@@ -22,7 +23,8 @@ SAME_AS_DRAWN = """(blocks, drawn) => blocks.length > 0 && blocks.every((block) 
 def test_two_players_and_a_gm_play_and_settle_a_dispute(table, serve, visit):
     table.given("note zzyzx --secret", "countdown add Escape 6 --kind progress")
     links = serve(table).links
-    gm, mira = visit(links["GM"], LAPTOP), visit(links["Mira"])
+    gm = visit(links["GM"], LAPTOP)
+    mira = visit(links["Mira"])
     button(mira, "Agility +2").click()
     mira.get_by_label("Escape").check()
     mira.get_by_label("Difficulty").fill("14")
@@ -130,20 +132,21 @@ def test_a_planted_secret_is_in_no_response_that_a_players_browser_gets(table, s
     links = serve(
         table.given("countdown add zzyzx 9 --kind standard --secret", "note zzyzx --secret")
     ).links
-    page, responses = browser.new_page(), []
+    page = browser.new_page()
+    responses = []
     # The stream never ends, so its messages are read as they arrive.
     session = page.context.new_cdp_session(page)
     session.send("Network.enable")
     session.on(
         "Network.eventSourceMessageReceived", lambda message: responses.append(message["data"])
     )
-    page.route(
-        lambda url: not url.endswith("stream"),
-        lambda route: (
-            responses.append((got := route.fetch()).text()),
-            route.fulfill(response=got),
-        ),
-    )
+
+    def record_response(route):
+        response = route.fetch()
+        responses.append(response.text())
+        route.fulfill(response=response)
+
+    page.route(lambda url: not url.endswith("stream"), record_response)
     page.goto(links["Mira"])
     page.wait_for_selector("body[data-entry]")
     button(page, "Agility").click()
@@ -167,7 +170,8 @@ def test_the_slider_scrubs_and_plays_live_and_in_the_offline_recap(serve, visit,
         else serve(table).links["Players"] + "replay",
         live=False,
     )
-    odo, slider = page.locator(".stage .card-5"), page.get_by_role("slider")
+    odo = page.locator(".stage .card-5")
+    slider = page.get_by_role("slider")
     expect(odo).to_contain_text("dead")
     slider.press("Home")
     expect(odo).not_to_contain_text("dead")
@@ -176,7 +180,8 @@ def test_the_slider_scrubs_and_plays_live_and_in_the_offline_recap(serve, visit,
     page.get_by_role("button", name="Play").click()
     expect(page.locator(".current")).not_to_contain_text("#85")
     page.get_by_role("button", name="Pause").click()
-    assert (page.locator(".signs .death").count(), page.locator(".signs .rest").count()) == (1, 1)
+    assert page.locator(".signs .death").count() == 1
+    assert page.locator(".signs .rest").count() == 1
     if not offline:
         page.locator(".story li", has_text="#85").first.click()
         page.get_by_role("link", name="Audit").click()
@@ -193,8 +198,8 @@ def test_a_long_recap_has_contents_and_draws_each_chapter_as_the_server_would(vi
     expect(session.locator(".current")).to_contain_text("Session 2 ends")
     with table.open() as campaign:
         view = campaign.for_players()
-        for at, beat in enumerate(replay(view, session=2).beats):
-            session.get_by_role("slider").fill(str(at))
+        for index, beat in enumerate(replay(view, session=2).beats):
+            session.get_by_role("slider").fill(str(index))
             blocks = table_blocks(view.game.panel(beat.table), clocks(beat.table))
             drawn = {block.key: str(block.render()) for block in blocks}
             assert session.locator(".block").evaluate_all(SAME_AS_DRAWN, drawn)
@@ -203,7 +208,8 @@ def test_a_long_recap_has_contents_and_draws_each_chapter_as_the_server_would(vi
 
 def test_links_follow_the_party_and_a_renewed_one_closes_the_old_page(table, serve, visit):
     links = serve(table).links
-    mira, gm = visit(links["Mira"]), visit(links["GM"] + "links")
+    mira = visit(links["Mira"])
+    gm = visit(links["GM"] + "links")
     expect(gm.locator("main")).to_contain_text("--host 0.0.0.0")
     table.given("set mira --name Myra")
     expect(mira.locator("#mine h3")).to_have_text("Myra")
@@ -218,7 +224,7 @@ def test_links_follow_the_party_and_a_renewed_one_closes_the_old_page(table, ser
 def test_twenty_tabs_share_one_stream_and_outlive_the_one_that_held_it(table, serve, visit):
     links = [*serve(table).links.values()]
     tabs = [visit(links[0])]
-    tabs += [visit(links[at % len(links)], beside=tabs[0]) for at in range(1, 20)]
+    tabs += [visit(links[index % len(links)], beside=tabs[0]) for index in range(1, 20)]
     table.given("note zzyzx --secret")
     for tab in tabs:
         tab.wait_for_selector("body[data-entry='5']")

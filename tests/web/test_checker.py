@@ -23,6 +23,8 @@ PAGE = ROOT / "docs" / "checker.html"
 
 
 class Checker:
+    """Drives the checker's page."""
+
     def __init__(self, page):
         self.page = page
 
@@ -57,13 +59,14 @@ class Checker:
         return " ".join(re.sub("[\u2068\u2069]", "", self.page.inner_text(selector)).split())
 
     def agrees_with_verify(self, name):
-        ours = json.loads(Driver().run(["verify", name, "--json"]).out)
+        verified = json.loads(Driver().run(["verify", name, "--json"]).out)
         assert self.open(name) == "sound", self.text()
-        found = self.page.evaluate("found")
-        assert found["entries"] == ours["entries"]
-        drawn = found["rolls"]["proved"] + found["rolls"]["secret"]
-        assert drawn == ours["sealed_rolls"] + ours["secret_rolls"]
-        assert (found["resealed"], found["untraced"]) == (ours["resealed"], ours["unchecked"])
+        checked = self.page.evaluate("found")
+        assert checked["entries"] == verified["entries"]
+        drawn = checked["rolls"]["proved"] + checked["rolls"]["secret"]
+        assert drawn == verified["sealed_rolls"] + verified["secret_rolls"]
+        assert checked["resealed"] == verified["resealed"]
+        assert checked["untraced"] == verified["unchecked"]
 
 
 @pytest.fixture(scope="module")
@@ -83,8 +86,8 @@ def checker(phone):
 
     listeners = {
         "request": requested,
-        "pageerror": lambda e: faults.append(e),
-        "console": lambda m: faults.append(m.text),
+        "pageerror": lambda error: faults.append(error),
+        "console": lambda message: faults.append(message.text),
     }
     for event, listener in listeners.items():
         phone.on(event, listener)
@@ -127,7 +130,8 @@ def test_a_forgery_that_takes_the_rules_to_catch_is_disclaimed_and_shows_against
 
 def test_a_receipt_shows_a_lost_tail_and_pins_only_what_came_before_it(checker, table):
     early = table.json("receipt")["receipt"]
-    lines, late = played(table), table.json("receipt")["receipt"]
+    lines = played(table)
+    late = table.json("receipt")["receipt"]
     checker.check(lines)
     assert checker.receipts(early) == "sound"
     assert "what came after #4" in checker.text("#unchecked")
@@ -182,7 +186,7 @@ def test_the_chain_and_a_receipt_are_still_checked_past_what_is_too_new(checker,
 
 
 def test_the_page_knows_all_that_this_release_stores(checker):
-    """Anything else would be too new for it. Teach docs/checker.html what was added."""
+    """If this fails, add the new field or revision to docs/checker.html, or it says "too new"."""
     shapes = {
         "ENTRY": entry.Entry,
         "STEP": entry.Step,
@@ -192,8 +196,8 @@ def test_the_page_knows_all_that_this_release_stores(checker):
         "DRAW": entry.Draw,
     }
     stored = {
-        name: sorted({*each.__struct_fields__} - {"hidden", "hash"})
-        for name, each in shapes.items()
+        name: sorted({*struct.__struct_fields__} - {"hidden", "hash"})
+        for name, struct in shapes.items()
     }
     stored |= {
         "CARRIED": sorted(entry.Carried.__struct_fields__),
@@ -207,7 +211,8 @@ def test_the_page_knows_all_that_this_release_stores(checker):
         "(names) => new Function(`let onmessage; ${checks.textContent}; return {${names}}`)()",
         list(stored),
     )
-    assert {n: each if type(each) is int else sorted(each) for n, each in known.items()} == stored
+    known = {name: value if type(value) is int else sorted(value) for name, value in known.items()}
+    assert known == stored
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in FROZEN.glob("*.ledger")))
@@ -238,7 +243,7 @@ def test_a_demo_is_sound_and_the_gms_export_comes_with_a_warning(checker, game):
 
 
 def improvise_once(campaign, improviser):
-    """One attempt at play, or at taking back, correcting or revealing something recent."""
+    """Make one attempt at play, or at taking back, correcting or revealing something recent."""
     chance = improviser.chance
 
     def typed(*lines):
@@ -280,7 +285,9 @@ def test_a_long_export_is_followed_across_chunks_seals_and_salts(checker, table)
         campaign.atomically(lambda: [campaign.do(RollDice("d6")) for _ in range(2100)])
     lines = exported(table)
     checker.agrees_with_verify("players.jsonl")
-    assert checker.check(forged(lines, 2100, lambda e: other_face(e["dice"][0]))) == "damaged"
+    assert (
+        checker.check(forged(lines, 2100, lambda entry: other_face(entry["dice"][0]))) == "damaged"
+    )
     assert checker.text("#sentence").startswith("Entry #2100 ")
 
 
@@ -296,7 +303,7 @@ def test_merged_dice_are_taken_on_trust_and_what_was_done_to_them_holds(checker,
     laptop = Driver("laptop.ledger").given("roll mira", "dice d8 --secret", "reveal 8", "reveal 6")
     laptop.given("dispute 5 cocked", "correct 5 'roll mira' --dice 9,4")
     merged = [json.loads(line)["public"] for line in exported(table.given("merge laptop.ledger"))]
-    number = next(each["n"] for each in merged if each.get("carried") and each.get("dice"))
+    number = next(public["n"] for public in merged if public.get("carried") and public.get("dice"))
     table.given(f"correct {number} 'roll mira +1'", "undo --steps 2", "redo")
     table.given("export players.jsonl --force", "export gm.jsonl --gm")
     checker.agrees_with_verify("gm.jsonl")
@@ -310,9 +317,9 @@ def test_a_roll_can_be_looked_up_with_what_a_correction_made_of_it(checker, tabl
     table.given("correct 5 'dice d6' --dice 6", "dice d20 --secret")
     checker.check(exported(table))
     assert "put in place of the sealed ones of #5" in checker.text("#unchecked")
-    said = checker.look_up("#5")
-    assert said.startswith(f"#5 rolled {face} on a d10000. These faces are proved")
-    assert said.endswith("#6 changed it to 6 on a d6.")
+    answer = checker.look_up("#5")
+    assert answer.startswith(f"#5 rolled {face} on a d10000. These faces are proved")
+    assert answer.endswith("#6 changed it to 6 on a d6.")
     assert checker.look_up(7).startswith("A secret roll.")
     assert checker.look_up(8) == "There is no entry #8 in this file."
 

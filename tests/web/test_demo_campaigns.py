@@ -1,4 +1,4 @@
-"""Every game's whole vocabulary, through the page's own views and forms."""
+"""The page can draw every game's demo campaign, and has a working form to correct each command."""
 
 from uuid import uuid4
 
@@ -18,7 +18,8 @@ GM = Seat("gm", "GM")
 @pytest.mark.parametrize("game", games.GAMES)
 def test_a_correction_that_is_left_as_it_opens_changes_nothing(game):
     with Driver().given(f"demo --game {game}").open() as campaign:
-        history, tried = campaign.history(), set()
+        history = campaign.history()
+        tried = set()
         for number in range(2, history.newest.n + 1):
             step = history.standing(number).step
             command = step and step.full_command
@@ -44,10 +45,10 @@ def test_every_seat_can_be_drawn_all_through_a_campaign(game):
         for number in range(campaign.entry().n - 1, 1, -9):
             assert f"#{number}" in history_pages.audit(campaign, GM, number)
             campaign.rewind(campaign.history().latest_on_path(number))
-            now = live_table.render_for_every_seat(campaign)
-            for seat in now.seats.values():
+            rendered = live_table.render_for_every_seat(campaign)
+            for seat in rendered.seats.values():
                 view = live_table.view_for(campaign, seat)
-                assert now.updates[seat.key]["entry"] == campaign.entry().n
+                assert rendered.updates[seat.key]["entry"] == campaign.entry().n
                 if seat.is_player:
                     assert seat.name in dialogs.sheet(campaign, GM, seat.key)
                     assert "Cut the dice" in dialogs.commands(view, seat)

@@ -44,7 +44,7 @@ def form(story, tag, who=None):
     return {field.name: field for field in inputs_for(story.game, story.table, Tap(tag), who)}
 
 
-def sent(game, tag, **values):
+def parse_form(game, tag, **values):
     return from_form(game.catalogue.verbs[tag], values, game.catalogue, AnyCampaign())
 
 
@@ -52,31 +52,39 @@ def sent(game, tag, **values):
 def test_the_gm_has_a_form_for_every_command_and_a_player_for_those_of_players(game):
     verbs = {*game.catalogue.verbs.values(), *command_index.queries_by_tag(game).values()}
     assert set(forms.verbs_for(game, None)) == verbs
-    assert set(forms.verbs_for(game, "Mira")) == {v for v in verbs if v.usage.by == PLAYERS}
+    assert set(forms.verbs_for(game, "Mira")) == {
+        verb for verb in verbs if verb.usage.by == PLAYERS
+    }
 
 
 @in_every_game
 def test_every_example_can_be_given_by_its_form(game):
     for tag, verb in game.catalogue.verbs.items():
-        for line in verb.usage.examples if tag != "correct" else ():
+        if tag == "correct":
+            continue
+        for line in verb.usage.examples:
             typed = parse(game.catalogue, split(line), AnyCampaign())
             values = decode(buttons.correcting(1, typed.command).tap, type=Tap).filled
-            values |= {"dice": [",".join(map(str, typed.dice))]} if typed.dice else {}
-            assert sent(game, tag, **values)[:2] == (typed.command, typed.dice), line
+            if typed.dice:
+                values["dice"] = [",".join(map(str, typed.dice))]
+            assert parse_form(game, tag, **values)[:2] == (typed.command, typed.dice), line
 
 
 @pytest.mark.parametrize("name", games.GAMES)
 def test_every_form_can_be_drawn_whatever_is_on_the_table(name):
-    game, drawn = games.load(name), set()
+    game = games.load(name)
+    drawn = set()
     for count, node in zip(range(600), Search(game, seed=2), strict=False):
-        for who in (None, *node.table.characters) if count % 40 == 0 else ():
+        if count % 40 != 0:
+            continue
+        for who in (None, *node.table.characters):
             panel = game.panel(node.table)
             offers = game.offers(node.table, who) if who else panel.for_gm(node.table)
-            whole = (Tap(verb.tag) for verb in forms.verbs_for(game, who))
-            for tap in (*whole, *map(buttons.tap, offers)):
-                for each in inputs_for(game, node.table, tap, who):
-                    assert all(isinstance(word, str) for word in (each.label, *each.options))
-                    drawn.add(each.kind)
+            general_forms = (Tap(verb.tag) for verb in forms.verbs_for(game, who))
+            for tap in (*general_forms, *map(buttons.tap, offers)):
+                for field in inputs_for(game, node.table, tap, who):
+                    assert all(isinstance(word, str) for word in (field.label, *field.options))
+                    drawn.add(field.kind)
     assert drawn >= {"choice", "number", "flag", "text"}
 
 
@@ -91,7 +99,8 @@ def test_each_field_gets_the_input_that_suits_its_type(story):
     }
     assert list(roll["experiences"].options) == ["Sailor"]
     assert list(roll["countdowns"].options) == ["Flood"]
-    assert (roll["who"].required, roll["trait"].required) == (True, False)
+    assert roll["who"].required
+    assert not roll["trait"].required
     assert form(story, "damage")["armor"].kind == "count"
 
 
@@ -105,17 +114,20 @@ def test_a_choice_that_has_a_comma_comes_back_as_one_name(story):
     story.given('set mira -x "Slow, Steady=1"')
     options = form(story, "roll", "Mira")["experiences"].options
     assert list(options.values()) == ["Sailor", "Slow, Steady"]
-    roll = sent(story.game, "roll", who=["Mira"], experiences=list(options)).command
+    roll = parse_form(story.game, "roll", who=["Mira"], experiences=list(options)).command
     assert roll.experiences == ("Sailor", "Slow, Steady")
 
 
 def test_a_field_that_takes_a_number_or_a_name_is_open_to_both(story):
     against = form(story, "roll", "Mira")["vs"]
-    assert (against.kind, "Ogre" in against.options) == ("text", True)
+    assert against.kind == "text"
+    assert "Ogre" in against.options
 
 
 def test_the_gm_types_a_name_that_depends_on_whose_sheet_it_is(story):
-    assert form(story, "roll")["experiences"][2:4] == ("text", {})
+    experiences = form(story, "roll")["experiences"]
+    assert experiences.kind == "text"
+    assert experiences.options == {}
 
 
 def test_a_player_is_not_asked_their_own_name_or_for_what_would_be_refused(story):
@@ -126,12 +138,12 @@ def test_a_player_is_not_asked_their_own_name_or_for_what_would_be_refused(story
 def test_a_suggestion_asks_only_for_what_is_open(story):
     suggest = Suggest(story.game.commands["move"], who="Mira", move="tend", on=["Bram"])
     tap = buttons.tap(Offer("", "", suggest))
-    found = inputs_for(story.game, story.table, tap, "Mira")
-    assert [each[:1] + each[2:4] for each in found if each.prominent] == [
+    fields = inputs_for(story.game, story.table, tap, "Mira")
+    assert [(field.name, field.kind, field.options) for field in fields if field.prominent] == [
         ("on", "choice", {"Bram": "Bram"}),
         ("dice", "text", {}),
     ]
-    assert {"who", "move"}.isdisjoint(each.name for each in found)
+    assert {"who", "move"}.isdisjoint(field.name for field in fields)
 
 
 @pytest.mark.parametrize(
@@ -150,13 +162,13 @@ def test_a_suggestion_asks_only_for_what_is_open(story):
     ],
 )
 def test_a_form_as_people_fill_it_in_means_what_the_line_does(story, tag, values, line):
-    assert sent(story.game, tag, **values) == parse(story.game.catalogue, split(line), None)
+    assert parse_form(story.game, tag, **values) == parse(story.game.catalogue, split(line), None)
 
 
 @pytest.mark.parametrize("armor", ["-1", "two", "1.5"])
 def test_a_count_that_is_no_count_is_refused(story, armor):
     with pytest.raises(Refusal, match="whole number"):
-        sent(story.game, "damage", who=["mira"], amount=["9"], armor=[armor])
+        parse_form(story.game, "damage", who=["mira"], amount=["9"], armor=[armor])
 
 
 def test_a_form_goes_through_the_seat_that_sent_it(table):
@@ -175,7 +187,8 @@ def test_a_form_goes_through_the_seat_that_sent_it(table):
         ]:
             with pytest.raises(Refusal, match=r"GM|not open to you"):
                 send(action, **values)
-    assert (table["entry"], table["Mira.hope.value"]) == (5, 3)
+    assert table["entry"] == 5
+    assert table["Mira.hope.value"] == 3
 
 
 @pytest.mark.parametrize(
@@ -200,4 +213,5 @@ def test_a_correction_neither_adds_nor_drops_a_zero_that_outranks_the_library(
         request = Request(uuid4().hex, tap.action, tap.filled, corrects=number)
         assert act(campaign, Seat("gm", "GM"), request)["entry"] == number + 1
         after = campaign.history().table()
-        assert (after.foes, after.characters) == (before.foes, before.characters)
+        assert after.foes == before.foes
+        assert after.characters == before.characters

@@ -6,12 +6,12 @@ from playwright.sync_api import expect
 from tests.support.driver import Driver
 from tests.web.screens import button, submit
 
-HELD = {"rope, 50 ft": "ready", "chalk": "ready"}
+EQUIPMENT = {"rope, 50 ft": "ready", "chalk": "ready"}
 
 
 @pytest.fixture
 def town():
-    items = (f'item add oda "{item}"' for item in HELD)
+    items = (f'item add oda "{item}"' for item in EQUIPMENT)
     return Driver().given(
         "new T --game fallen-empire", "add Oda --coins 2", *items, "downtime start"
     )
@@ -24,7 +24,7 @@ def test_restock_sent_as_it_opens_loses_nothing_and_can_still_be_emptied(town, s
     expect(box).to_have_value('"rope, 50 ft", chalk')
     oda.wait_for_timeout(700)
     submit(oda)
-    assert town["Oda.equipment"] == HELD
+    assert town["Oda.equipment"] == EQUIPMENT
     button(oda, "Restock", exact=True).click()
     box.fill("")
     box.press("Enter")
@@ -40,4 +40,4 @@ def test_the_general_form_asks_before_a_blank_restock(town, serve, visit):
     expect(oda.get_by_role("alert")).to_contain_text("Oda would lose rope, 50 ft and chalk")
     button(oda, "Say what to keep").click()
     expect(oda.get_by_label("This replaces the equipment")).to_have_value('"rope, 50 ft", chalk')
-    assert town["Oda.equipment"] == HELD
+    assert town["Oda.equipment"] == EQUIPMENT

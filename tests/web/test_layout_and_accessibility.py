@@ -5,19 +5,21 @@ from playwright.sync_api import expect
 
 from tests.web.screens import LAPTOP, PHONE, TV, EmptyFolder, button, crowded, is_in_sight
 
-# Whether each one's text, cut or not, lies within it, and it within its card's header.
-IS_WHOLE = """(all) => all.map((each) => {
+# For each heading, whether all of its text lies within the heading and within its card's header.
+TEXT_FITS = """(headings) => headings.map((heading) => {
     const text = new Range();
-    text.selectNodeContents(each.querySelector("button") ?? each);
-    const [inner, outer] = [text, each.parentElement].map((one) => one.getBoundingClientRect());
-    const { right } = each.getBoundingClientRect();
-    return inner.right <= right + 1 && inner.bottom <= outer.bottom + 3;
+    text.selectNodeContents(heading.querySelector("button") ?? heading);
+    const textBox = text.getBoundingClientRect();
+    const headingBox = heading.getBoundingClientRect();
+    const headerBox = heading.parentElement.getBoundingClientRect();
+    return textBox.right <= headingBox.right + 1 && textBox.bottom <= headerBox.bottom + 3;
 })"""
 
 
 def test_the_gm_and_a_player_see_a_whole_fight_without_scrolling(serve, visit):
     links = serve(crowded().given("damage mira 7")).links
-    gm, mira = visit(links["GM"], LAPTOP), visit(links["Mira"])
+    gm = visit(links["GM"], LAPTOP)
+    mira = visit(links["Mira"])
     assert gm.locator("#stage article, .foe").count() == 11
     assert is_in_sight(gm, "#stage article, .foe, .pools, .clocks")
     expect(gm.locator(".foe").first).to_contain_text("difficulty 13, thresholds 8/16")
@@ -87,7 +89,7 @@ def test_the_end_of_a_long_name_shows_on_every_screen(serve, visit):
     links = serve(table).links
     for who, device in (("GM", LAPTOP), ("Mira", PHONE), ("Players", TV)):
         names = visit(links[who], device).locator(".card > header > h3")
-        assert names.evaluate_all(IS_WHOLE) == [True] * 9, who
+        assert names.evaluate_all(TEXT_FITS) == [True] * 9, who
 
 
 def test_axe_finds_nothing_on_the_first_page_or_its_refusal(serve, visit):

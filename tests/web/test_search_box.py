@@ -42,14 +42,14 @@ def test_words_that_were_a_search_open_their_form_and_write_nothing(table, gm):
 
 
 def test_a_search_that_is_no_command_takes_its_top_result(table, gm):
-    for line, said in {
+    for line, answer in {
         "countdown add Assassin 4": "Assassin starts at 4",
         "tick assassin": "Assassin ticks down by 1",
         "short rest": "begins a short rest",
         "end the session": "Session 1 ends",
     }.items():
         enter(gm, line)
-        expect(gm.locator("#answer")).to_contain_text(said)
+        expect(gm.locator("#answer")).to_contain_text(answer)
     assert table["entry"] == 8
 
 
@@ -65,7 +65,7 @@ def test_a_search_with_no_one_answer_is_left_to_be_picked_from(table, serve, vis
 
 
 def test_typed_commands_are_given_as_typed(table, gm):
-    for line, said in {
+    for line, answer in {
         "roll mira agi 9,4": "Hope 9 + Fear 4",
         "note The ferry sinks": "The ferry sinks",
         'note "secret"': "secret",
@@ -76,7 +76,7 @@ def test_typed_commands_are_given_as_typed(table, gm):
         "undo": "Undid #11",
     }.items():
         enter(gm, line)
-        expect(gm.locator("#answer")).to_contain_text(said)
+        expect(gm.locator("#answer")).to_contain_text(answer)
     enter(gm, "atack")
     expect(gm.get_by_role("dialog")).to_contain_text("Did you mean attack")
 

@@ -1,3 +1,5 @@
+"""The server's routes, permissions and limits, tested over HTTP without a browser."""
+
 import html
 import json
 import re
@@ -11,9 +13,10 @@ from ledger import games
 from tests.support.driver import ROOT, Driver
 
 PAGES = ("", "replay", "audit?entry=2", "static/table.css", "stream", "links", "now", "log")
-LOOKS = ("", "now", "replay", "replay?past=played", "log", "luck", "commands", "library")
-LOOKS += ("ask", "ask?line=log --all", "ask?line=status --json", "ask?line=why fear")
-LOOKS += ("sheet?of=foe Rat", "sheet?of=2", 'form?tap={"action":"roll"}', "log?find=zzyz")
+# The URLs that read the campaign. The first eight open for the GM in every game.
+READ_URLS = ("", "now", "replay", "replay?past=played", "log", "luck", "commands", "library")
+READ_URLS += ("ask", "ask?line=log --all", "ask?line=status --json", "ask?line=why fear")
+READ_URLS += ("sheet?of=foe Rat", "sheet?of=2", 'form?tap={"action":"roll"}', "log?find=zzyz")
 # The server speaks plain HTTP, and loading certificates would take longer than a request does.
 LOOPBACK = {"trust_env": False, "verify": False}
 
@@ -33,10 +36,10 @@ def post(served, who, path, origin=None, **body):
 
 
 def tap(served, who, label):
-    """What the button with this label sends."""
+    """Return what the button with this label sends."""
     page = get(served.links[who]).text
-    held = re.search(rf'data-tap="([^"]*)"[^>]*(?:aria-label="|>){label}', page)[1]
-    return {name: json.loads(html.unescape(held))[name] for name in ("action", "values")}
+    attribute = re.search(rf'data-tap="([^"]*)"[^>]*(?:aria-label="|>){label}', page)[1]
+    return {name: json.loads(html.unescape(attribute))[name] for name in ("action", "values")}
 
 
 def first_update(url):
@@ -66,8 +69,8 @@ def test_without_a_token_nothing_shows(served):
 
 
 def test_links_survive_a_restart_and_can_be_renewed(table, serve, served):
-    def tokens(each):
-        return {name: url.partition("/t/")[2] for name, url in each.links.items()}
+    def tokens(server):
+        return {name: url.partition("/t/")[2] for name, url in server.links.items()}
 
     served.stop()
     again = serve(table, "--port", "0", "--renew", "mira")
@@ -75,7 +78,8 @@ def test_links_survive_a_restart_and_can_be_renewed(table, serve, served):
         "Mira"
     ]
     assert post(again, "GM", "renew", seat="watch").is_success
-    assert (get(again.links["Players"]).status_code, table["entry"]) == (404, 4)
+    assert get(again.links["Players"]).status_code == 404
+    assert table["entry"] == 4
 
 
 def test_the_host_and_origin_are_checked_and_the_content_policy_is_strict(table, served):
@@ -85,7 +89,9 @@ def test_the_host_and_origin_are_checked_and_the_content_policy_is_strict(table,
     )
     assert httpx.post(served.links["GM"] + "act", json={}, **LOOPBACK).status_code == 403
     policy = get(served.links["GM"]).headers["Content-Security-Policy"]
-    assert ("default-src 'none'" in policy, "unsafe" in policy, table["entry"]) == (True, False, 4)
+    assert "default-src 'none'" in policy
+    assert "unsafe" not in policy
+    assert table["entry"] == 4
 
 
 def test_requests_are_limited_in_size_and_rate(served):
@@ -110,7 +116,8 @@ def test_a_player_acts_only_for_their_own_character(table, served):
     assert "What this would do" not in post(served, "Mira", "act", **correction).text
     assert post(served, "Mira", "renew", seat="gm").status_code == 403
     assert post(served, "Mira", "act", line="library add --sample").status_code == 409
-    assert (get(served.links["Mira"] + "links").status_code, table["entry"]) == (403, 4)
+    assert get(served.links["Mira"] + "links").status_code == 403
+    assert table["entry"] == 4
 
 
 def test_a_retry_makes_one_entry_even_when_the_action_is_no_longer_on_offer(table, serve):
@@ -125,7 +132,8 @@ def test_a_retry_makes_one_entry_even_when_the_action_is_no_longer_on_offer(tabl
         post(served, "Mira", "act", **request).json()
         == post(served, "Mira", "act", **request).json()
     )
-    assert (table["entry"], table.json("audit 6")["by"]) == (6, "Mira")
+    assert table["entry"] == 6
+    assert table.json("audit 6")["by"] == "Mira"
     assert post(served, "Bram", "act", **request | tap(served, "Bram", "Agility")).json()["stale"]
 
 
@@ -159,7 +167,7 @@ def test_no_secret_or_seed_reaches_a_player(table, serve):
         url = served.links[who]
         seen = [
             get(url + page).text
-            for page in (*LOOKS, "replay?session=9", *(f"audit?entry={n}" for n in range(13)))
+            for page in (*READ_URLS, "replay?session=9", *(f"audit?entry={n}" for n in range(13)))
         ]
         seen += [
             json.dumps(first_update(url)),
@@ -188,7 +196,7 @@ def test_users_text_stays_text(table, serve):
     texts = [
         get(url + page).text
         for url in served.links.values()
-        for page in (*LOOKS, "replay?from=1", "audit?entry=5", "links", "sheet?of=6")
+        for page in (*READ_URLS, "replay?from=1", "audit?entry=5", "links", "sheet?of=6")
     ]
     assert not [text for text in texts if "<img" in text]
 
@@ -207,7 +215,7 @@ def test_every_game_has_a_page_and_a_roll_for_its_players(game, serve):
     roll = tap(served, who, label)
     roll["values"] |= values
     assert post(served, who, "act", **roll).json()["entry"] == table["entry"]
-    assert {get(served.links["GM"] + page).status_code for page in LOOKS[:8]} == {200}
+    assert {get(served.links["GM"] + page).status_code for page in READ_URLS[:8]} == {200}
     assert 'class="line line-0"' in get(served.links["Players"] + "replay").text
 
 
@@ -218,8 +226,10 @@ def test_the_page_follows_a_file_that_is_replaced_and_loses_no_entry(table, serv
     table.when("mark mira stress 4")
     assert post(served, "GM", "act", line="note next").json()["entry"] == 6
     story = first_update(served.links["Players"])["story"]
-    assert ("marks 4 Stress" in story, "marks 3 HP" in story) == (True, False)
-    assert (table["Mira.stress.marked"], table.json("verify")["entries"]) == (4, 6)
+    assert "marks 4 Stress" in story
+    assert "marks 3 HP" not in story
+    assert table["Mira.stress.marked"] == 4
+    assert table.json("verify")["entries"] == 6
 
 
 def test_an_undo_takes_only_what_it_said_it_would(table, served):
@@ -247,8 +257,10 @@ def test_the_log_is_searched_and_paged(table, serve):
     def entries(query):
         return [int(n) for n in re.findall(r'id="entry-(\d+)"', get(f"{url}log?{query}").text)]
 
-    assert (entries(""), entries("before=16")) == ([*range(65, 15, -1)], [*range(15, 0, -1)])
-    assert (entries("find=DAY+59"), entries("who=bram")) == ([64, 59], [65, 3])
+    assert entries("") == [*range(65, 15, -1)]
+    assert entries("before=16") == [*range(15, 0, -1)]
+    assert entries("find=DAY+59") == [64, 59]
+    assert entries("who=bram") == [65, 3]
 
 
 def test_replay_has_both_pasts_and_a_whole_session(table, serve):
@@ -259,7 +271,8 @@ def test_replay_has_both_pasts_and_a_whole_session(table, serve):
 
 def test_only_the_gm_uploads_and_a_bad_file_is_refused_by_its_name(table, served):
     def upload(who, name, content):
-        url, origin = f"{served.links[who]}library?name={name}", {"Origin": served.origin}
+        url = f"{served.links[who]}library?name={name}"
+        origin = {"Origin": served.origin}
         return httpx.post(url, content=content, headers=origin, **LOOPBACK)
 
     sample = (ROOT / "ledger/games/daggerheart/importers/sample.toml").read_bytes()
@@ -269,7 +282,7 @@ def test_only_the_gm_uploads_and_a_bad_file_is_refused_by_its_name(table, served
     assert "Toll Troll" in get(served.links["GM"] + "library?find=troll").text
     sack = b'[{"name": "Sack", "difficulty": 8, "hp": 3, "padding": 2}]'
     report = upload("GM", "sack.json", sack).json()["report"]
-    assert all(each in report for each in ("not read: padding", "no thresholds", "no damage"))
+    assert all(words in report for words in ("not read: padding", "no thresholds", "no damage"))
 
 
 def test_a_mistyped_line_gets_advice_for_the_page_and_none_for_a_terminal(served):

@@ -25,8 +25,10 @@ def test_a_player_is_not_shown_the_name_of_a_file_that_cannot_be_written(table, 
         headers = {"Origin": served.origin}
         return client.post(served.links[seat] + "act", json=action, headers=headers)
 
-    for_the_gm, for_the_player = answer_to("GM"), answer_to("Mira")
-    assert (for_the_gm.status_code, for_the_player.status_code) == (409, 409)
+    for_the_gm = answer_to("GM")
+    for_the_player = answer_to("Mira")
+    assert for_the_gm.status_code == 409
+    assert for_the_player.status_code == 409
     assert table.location in for_the_gm.text.lower()
     assert table.location not in for_the_player.text.lower()
     assert "Tell the GM" in for_the_player.json()["error"]

@@ -1,33 +1,38 @@
-"""One intent makes one entry, whatever the finger and the network do."""
+"""What a user means once makes one entry, despite double taps, lost answers and a slow network."""
 
 from playwright.sync_api import expect
 
 from tests.web.screens import LAPTOP, button, crowded, double_tap, middle, submit
 
-SPOTS = """(all) => all.map((each) => JSON.stringify(each.getBoundingClientRect()))"""
+POSITIONS = (
+    """(elements) => elements.map((element) => JSON.stringify(element.getBoundingClientRect()))"""
+)
 
 
 def test_a_double_tap_counts_once_and_makes_no_death_move(serve, visit):
     table = crowded(characters=2).given("sync mira hp=5")
-    page, start = visit(serve(table).links["Mira"]), table["entry"]
+    page = visit(serve(table).links["Mira"])
+    start = table["entry"]
     double_tap(page, button(page, "Use Ranger Focus"), 200)
     button(page, "Agility").click()
     double_tap(page, page.locator(".form > button"), 450)
     page.keyboard.press("Escape")
     page.evaluate("scrollTo(0, 0)")
-    spots = page.locator("#mine .boxes").evaluate_all(SPOTS)
+    positions = page.locator("#mine .boxes").evaluate_all(POSITIONS)
     double_tap(page, button(page, "Mark HP"), 450)
     expect(page.locator("#mine")).to_contain_text("dying")
-    assert page.locator("#mine .boxes").evaluate_all(SPOTS) == spots
+    assert page.locator("#mine .boxes").evaluate_all(POSITIONS) == positions
     double_tap(page, button(page, "Risk It All"), 200)
     expect(page.get_by_role("dialog")).to_contain_text("If Fear is higher, you die")
-    assert (table["entry"], table["Mira.state"]) == (start + 3, "dying")
+    assert table["entry"] == start + 3
+    assert table["Mira.state"] == "dying"
 
     button(page, "Close").click()
     button(page, "Take back").click()
     expect(page.locator(".preview")).to_contain_text("Mira marks 1 HP")
     submit(page)
-    assert (table["Mira.state"], table["Mira.hp.marked"]) == ("active", 5)
+    assert table["Mira.state"] == "active"
+    assert table["Mira.hp.marked"] == 5
     button(page, "Take back").click()
     button(page, f"Ask the GM to take back #{start + 2}").click()
     expect(page.locator("#due")).to_contain_text(f'You asked the GM for "strike {start + 2}"')
@@ -53,13 +58,15 @@ def test_a_lost_answer_counts_once_and_swallows_nothing_later(table, serve, visi
 
 
 def test_a_slow_answer_says_so_and_the_next_line_waits_its_turn(table, serve, visit):
-    gm, held = visit(serve(table).links["GM"], LAPTOP), []
-    gm.route("**/act", lambda route: held.append(route), times=1)
+    gm = visit(serve(table).links["GM"], LAPTOP)
+    held_requests = []
+    gm.route("**/act", lambda route: held_requests.append(route), times=1)
     gm.keyboard.type("/spend fear\nmark bram hp 2\n")
     expect(gm.locator("#answer")).to_contain_text("No answer yet")
-    held[0].continue_()
+    held_requests[0].continue_()
     expect(gm.locator("#answer")).to_contain_text("Bram marks 2 HP")
-    assert (table["entry"], table["fear"]) == (6, 1)
+    assert table["entry"] == 6
+    assert table["fear"] == 1
 
 
 def test_a_refusal_keeps_the_line_and_offers_its_advice_as_a_button(table, serve, visit):

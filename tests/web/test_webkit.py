@@ -15,8 +15,8 @@ from tests.hosting.conftest import free_port
 def until(condition):
     for _ in range(300):
         try:
-            if found := condition():
-                return found
+            if result := condition():
+                return result
         except httpx.TransportError:
             pass
         time.sleep(0.1)
@@ -50,13 +50,15 @@ def test_a_player_marks_and_rolls_and_follows_the_table(table, serve, webkit):
         until(lambda: text in webkit("execute/sync", script=script, args=[selector]))
 
     def click(selector):
-        def tried():
-            found = webkit("element", using="css selector", value=selector)
-            return "error" not in found and not webkit(
-                f"element/{next(iter(found.values()))}/click"
-            )
+        def try_to_click():
+            element = webkit("element", using="css selector", value=selector)
+            if "error" in element:
+                return False
+            [element_id] = element.values()
+            error = webkit(f"element/{element_id}/click")
+            return not error
 
-        until(tried)
+        until(try_to_click)
 
     webkit("url", url=serve(table).links["Mira"])
     table.given("note the tide turns")
@@ -66,4 +68,5 @@ def test_a_player_marks_and_rolls_and_follows_the_table(table, serve, webkit):
     click(".rolls button")
     click("dialog[open] .form > button")
     shows("#answer", "Checked on this device")
-    assert (table["entry"], table["Mira.hp.marked"]) == (7, 1)
+    assert table["entry"] == 7
+    assert table["Mira.hp.marked"] == 1

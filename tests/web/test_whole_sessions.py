@@ -1,10 +1,12 @@
-"""Whole evenings by taps alone, and by keys alone."""
+"""Whole sessions of play in the browser, by taps alone and by the keyboard alone."""
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.driver import ROOT, Driver
 from tests.web.screens import LAPTOP, EmptyFolder, button, crowded, submit
+
+FOCUSED_LABEL = "document.activeElement.ariaLabel ?? document.activeElement.textContent.trim()"
 
 
 def choose(page, name):
@@ -63,7 +65,8 @@ def test_from_an_empty_folder_to_a_fight_and_a_rest(serve, visit):
     submit(gm)
     button(mira, "Mark an Armor Slot 1 HP less").tap()
     expect(mira.locator("#due button")).to_have_count(0)
-    assert (table["Mira.hp.marked"], table["Mira.armor.marked"]) == (1, 1)
+    assert table["Mira.hp.marked"] == 1
+    assert table["Mira.armor.marked"] == 1
 
     gm.locator("#line").fill("short rest")
     gm.locator("#search-results").get_by_role("button", name="Take a short rest").click()
@@ -71,7 +74,8 @@ def test_from_an_empty_folder_to_a_fight_and_a_rest(serve, visit):
     expect(gm.locator(".underway")).to_contain_text("Mira: clears")
     button(gm, "Finish the rest").click()
     expect(mira.locator("#due button")).to_have_count(0)
-    assert (table["Mira.hp.marked"], table["short_rests"]) == (0, 1)
+    assert table["Mira.hp.marked"] == 0
+    assert table["short_rests"] == 1
     assert table.json("verify")["entries"] == table["entry"]
 
 
@@ -90,16 +94,18 @@ def test_a_rest_in_each_other_game(serve, visit, game, add, start, chosen, finis
         control.click()
         if asks:
             page.wait_for_selector("dialog[open] .form")
-            for each in page.locator(
-                "dialog :is([type=radio]:required, [name=ability]):visible"
-            ).all():
-                each.check()
+            choices = page.locator("dialog :is([type=radio]:required, [name=ability]):visible")
+            for choice in choices.all():
+                choice.check()
             submit(page)
 
     table = Driver().given(f"new Test --game {game}", add)
-    table.given(*["spend ash effort"] * (game == "jackrealms"))
-    links, before = serve(table).links, table["entry"]
-    gm, ash = visit(links["GM"], LAPTOP), visit(links["Ash"])
+    if game == "jackrealms":
+        table.given("spend ash effort")
+    links = serve(table).links
+    before = table["entry"]
+    gm = visit(links["GM"], LAPTOP)
+    ash = visit(links["Ash"])
     for count, (page, label) in enumerate(((gm, start), (ash, chosen), (gm, finish)), 1):
         press(page, label)
         ash.wait_for_selector(f"body[data-entry='{before + count}']")
@@ -110,7 +116,7 @@ def test_by_keyboard_alone(serve, visit):
     def reach(label):
         for _ in range(120):
             gm.keyboard.press("Tab")
-            if gm.evaluate(FOCUSED).startswith(label):
+            if gm.evaluate(FOCUSED_LABEL).startswith(label):
                 return
         pytest.fail(f"Tab never reaches {label}")
 
@@ -122,7 +128,7 @@ def test_by_keyboard_alone(serve, visit):
     reach("Mark Stress, Mira")
     gm.keyboard.press("Space")
     expect(gm.locator("#answer")).to_contain_text("Mira marks 1 Stress")
-    assert gm.evaluate(FOCUSED) == "Mark Stress, Mira"
+    assert gm.evaluate(FOCUSED_LABEL) == "Mark Stress, Mira"
     reach("Attack: Toll Troll")
     gm.keyboard.press("Enter")
     gm.wait_for_selector("dialog[open] .form")
@@ -137,6 +143,3 @@ def test_by_keyboard_alone(serve, visit):
     gm.keyboard.press("ArrowUp")
     expect(gm.locator("#line")).to_have_value("status")
     assert "room" not in table.when("log --players")
-
-
-FOCUSED = "document.activeElement.ariaLabel ?? document.activeElement.textContent.trim()"
