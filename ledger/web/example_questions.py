@@ -12,7 +12,7 @@ from ledger.kit.catalogue import Verb, verb_of
 from ledger.mechanics.panel import Reading
 from ledger.queries.audit import AuditEntry
 from ledger.queries.diff import Diff
-from ledger.queries.library import ShowListing
+from ledger.queries.library import CountLibrary, ListLibrary, ShowListing
 from ledger.queries.log import Log
 from ledger.queries.odds import Chances
 from ledger.queries.status import TableStatus
@@ -20,6 +20,7 @@ from ledger.queries.why import ExplainValue
 from ledger.web.templating import is_gauge
 
 RECENT_ENTRIES = 10
+LIBRARY_QUERIES = (CountLibrary, ListLibrary, ShowListing)
 
 
 def examples_by_query(view: Campaign, own_character: str | None) -> dict[Verb, list[str]]:
@@ -32,6 +33,8 @@ def examples_by_query(view: Campaign, own_character: str | None) -> dict[Verb, l
     for suggestion in _suggestions(view, own_character):
         examples.setdefault(verb_of(suggestion.command), []).append(" ".join(suggestion.words()))
     for verb in filter(command_index.is_query, allowed):
+        if verb.command in LIBRARY_QUERIES and not view.game.shelves:
+            continue
         needs_more = any(field.must_be_given for field in verb.required)
         examples.setdefault(verb, [] if needs_more else [verb.name])
     return examples
