@@ -116,7 +116,7 @@ def test_odds_and_uploads_are_worked_out_by_the_servers_children(table, start, c
     for request, words, in_a_child in (
         (partial(act, "odds 2d6"), "average 7", True),
         (partial(command, client, gm, "ledger ODDS 2d6 --json"), "7/1", True),
-        (partial(act, "odds --help"), "exact chances", True),
+        (partial(act, "odds --help"), "exact chances", False),
         (partial(act, "odds roll zed"), "no character called", True),
         (partial(act, "odds 'roll --help'"), "error", True),
         (upload, "5 adversaries", True),
