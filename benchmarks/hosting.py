@@ -24,7 +24,7 @@ import psycopg
 
 from ledger.campaign import Campaign, locate
 from ledger.web import links
-from ledger.web.connections import make_room
+from ledger.web.connections import raise_open_file_limit
 
 PARTY = ("Mira", "Bram", "Wren")
 EARLIER_ROLLS = 50
@@ -228,7 +228,7 @@ def main() -> None:
     parser.add_argument("--rate", type=int, default=20, help="writes a second")
     parser.add_argument("--seconds", type=int, default=60)
     options = parser.parse_args()
-    make_room()
+    raise_open_file_limit()
     tables = set_up(options.database, options.campaigns)
     with served(options.database) as first:
         print(asyncio.run(load(options.database, tables, first, options.rate, options.seconds)))

@@ -37,24 +37,46 @@ from ledger.store import Gone, Location, is_database, is_url, locate
 if TYPE_CHECKING:
     from ledger.engine.log.follower import Follower
     from ledger.engine.log.outline import Outline
-    from ledger.engine.merge.results import Apart, Merged, Unmergeable
-    from ledger.engine.write.corrections import pool_of, yields
+    from ledger.engine.merge.results import Divergence, Merged, Unmergeable
+    from ledger.engine.write.corrections import available_dice, gives_same_faces
     from ledger.store.event_store import EntryStore
 
 __all__ = [
-    "GM", "LIBRARY", "PAGE", "UNEXPLAINED", "Apart", "Campaign", "Done", "DrawTaken", "Gone",
-    "History", "Merged", "NextDraw", "Progress", "Refusal", "Replaced", "Scene", "Session",
-    "Submission", "Unmergeable", "Verified", "involved", "is_database", "is_url", "locate",
-    "pool_of", "yields",
+    "GM",
+    "LIBRARY",
+    "PAGE",
+    "UNEXPLAINED",
+    "Campaign",
+    "Divergence",
+    "Done",
+    "DrawTaken",
+    "Gone",
+    "History",
+    "Merged",
+    "NextDraw",
+    "Progress",
+    "Refusal",
+    "Replaced",
+    "Scene",
+    "Session",
+    "Submission",
+    "Unmergeable",
+    "Verified",
+    "available_dice",
+    "gives_same_faces",
+    "involved",
+    "is_database",
+    "is_url",
+    "locate",
 ]  # fmt: skip
 
 # The names in `__all__` that a roll does not need, each with the module that it is loaded from.
 _LOADED_ON_DEMAND = {
-    "Apart": "ledger.engine.merge.results",
+    "Divergence": "ledger.engine.merge.results",
     "Merged": "ledger.engine.merge.results",
     "Unmergeable": "ledger.engine.merge.results",
-    "pool_of": "ledger.engine.write.corrections",
-    "yields": "ledger.engine.write.corrections",
+    "available_dice": "ledger.engine.write.corrections",
+    "gives_same_faces": "ledger.engine.write.corrections",
 }
 
 R = TypeVar("R")
@@ -137,7 +159,7 @@ class Campaign:
             return self if self.players else type(self)(self._transaction, seats.ANY_PLAYER)
         players = self.for_players()
         table = players.history().table()
-        name = match(who, seats.own(table, players._seat), "character")
+        name = match(who, seats.require_characters(table, players._seat), "character")
         return type(self)(self._transaction, table.characters[name].joined)
 
     # Reading

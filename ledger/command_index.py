@@ -14,7 +14,7 @@ from ledger import queries
 from ledger.core.refusals import Refusal
 from ledger.core.usage import PLAYERS, Ask
 from ledger.core.vocabulary import Command, Value, declared
-from ledger.kit.catalogue import Common, Verb, flags_of, spelling, verb_of
+from ledger.kit.catalogue import Common, Verb, flags_of, normalized, verb_of
 from ledger.kit.game import Game
 from ledger.kit.options import separate_options
 from ledger.kit.query import Query
@@ -56,7 +56,7 @@ def common_options(verb: Verb) -> type[Value]:
 
 def family(game: Game[Any], word: str) -> list[Verb]:
     """Return everything that starts with this word."""
-    return [*game.catalogue.family(word), *_without_entries(game, spelling(word))]
+    return [*game.catalogue.family(word), *_without_entries(game, normalized(word))]
 
 
 def families(game: Game[Any]) -> dict[str, list[Verb]]:
@@ -106,7 +106,7 @@ def queries_by_tag(game: Game[Any]) -> dict[str, Verb]:
 
 def find(game: Game[Any], words: Sequence[str]) -> Verb | None:
     """Return the query or the library change that a line asks for, if it asks for one."""
-    verbs = _without_entries(game, spelling(words[0])) if words else ()
+    verbs = _without_entries(game, normalized(words[0])) if words else ()
     if not verbs:
         return None
     commands = game.catalogue.family(words[0])

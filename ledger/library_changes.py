@@ -20,7 +20,7 @@ from ledger.kit.report import Block, Line
 from ledger.mechanics.library import Listing, Unreadable
 from ledger.queries.library import Kind, Source
 from ledger.reports import library as wording
-from projections.library import FILL, listings, named
+from projections.library import HOW_TO_FILL, listings, named
 
 if TYPE_CHECKING:
     from ledger.importers.library import Remark, Report
@@ -78,7 +78,7 @@ class AddToLibrary(LibraryChange, tag="library-add"):
         from ledger.importers import library as importer
 
         if not (self.paths or self.sample):
-            raise BadUsage("say what to add.", FILL)
+            raise BadUsage("say what to add.", HOW_TO_FILL)
         report = importer.add(
             campaign,
             [caller.find_file(path) for path in self.paths],

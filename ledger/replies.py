@@ -13,7 +13,7 @@ from ledger.core.usage import PLAYERS, fields_of
 from ledger.kit.lines import struct_from_line
 from ledger.kit.query import Query
 from ledger.kit.report import Block, Gap, Heading, Line, Row, Rows
-from ledger.mechanics.admission import checked
+from ledger.mechanics.admission import validated
 from ledger.reports import help, json_text
 
 HELP_FLAGS = ("--help", "-h")
@@ -38,7 +38,7 @@ def question_in(seat: Campaign, words: Sequence[str]) -> Question | None:
 
 def answer(seat: Campaign, question: Question, most_lines: int) -> list[Block]:
     """Return a query's report. It is cut off after `most_lines` blocks, and then says so."""
-    query = checked(question.query, type(question.query)).limited_to(most_lines)
+    query = validated(question.query, type(question.query)).limited_to(most_lines)
     if seat.players and query.usage.by != PLAYERS:
         raise Refusal("only the GM can see that.", "Ask the GM.")
     data = query.read(seat.for_players() if question.players else seat)

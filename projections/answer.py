@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from projections.correction_preview import Preview
     from projections.revealed import PublishedStep
 
-RECUT = Owed(
+NEEDS_NEW_CUT = Owed(
     "This campaign was copied or moved, or an older file was put back, so its dice were sealed "
     "afresh. Ask a player for a new cut",
     (Suggest(Cut, who=...),),
@@ -174,7 +174,7 @@ def _owed_after(history: History, done: Done) -> Iterator[Owed]:
 
     started_a_new_seal = entry.draw is not None and entry.position.seal == entry.n
     if started_a_new_seal and not done.rehearsed:
-        yield RECUT
+        yield NEEDS_NEW_CUT
 
 
 def _published_by(history: History, entry: Entry) -> tuple["PublishedStep", ...]:

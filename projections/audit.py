@@ -19,7 +19,7 @@ from projections.answer import step_details
 from projections.changes import Change, changes
 from projections.command_line import line_of
 from projections.disputes import DisputeRecord, disputes
-from projections.entry_status import Fate, fate_from, standing_told
+from projections.entry_status import Fate, fate_from, tell_with_status
 from projections.narration import Told, second_try, tell
 from projections.odds import Chance, chance_of
 from projections.proof import Claim, Verdict, new_faces, verdict_and_claims
@@ -129,7 +129,7 @@ def audit(campaign: Campaign, number: int) -> Audit:
     )
 
 
-def judge(campaign: Campaign, number: int) -> Audit | Altered:
+def audit_or_altered(campaign: Campaign, number: int) -> Audit | Altered:
     """Return an entry's audit as `audit` does, but report an altered entry instead of raising."""
     try:
         return audit(campaign, number)
@@ -184,7 +184,7 @@ def _rules_behind(step: Step) -> tuple[str, ...]:
 
 def _rerolls_of(history: History, number: int) -> tuple[Told, ...]:
     return tuple(
-        standing_told(history, reroll, history.in_force(reroll))
+        tell_with_status(history, reroll, history.in_force(reroll))
         for reroll in history.rerolls(number)
     )
 

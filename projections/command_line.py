@@ -4,7 +4,7 @@ from ledger.core.commands import Correct, Secret
 from ledger.core.entry import Entry, Step
 from ledger.core.text import quoted
 from ledger.core.usage import COMMAND
-from ledger.kit.command_line import spelled
+from ledger.kit.command_line import line_for
 
 
 def line_of(step: Step) -> str:
@@ -12,7 +12,7 @@ def line_of(step: Step) -> str:
 
     The line is "" if nobody can type the command, or if it corrects a step that is hidden.
     """
-    line = spelled(step.full_command)
+    line = line_for(step.full_command)
     if isinstance(step, Entry) and isinstance(step.command, Correct):
         replacement = step.revised[0]
         if isinstance(replacement.full_command, Secret):

@@ -59,7 +59,7 @@ def fate_from(entry: Entry, changed_by: Entry | None) -> Fate | None:
     return Fate(how, changed_by.n)
 
 
-def standing_told(history: History, entry: Entry, step: Step | None) -> Told:
+def tell_with_status(history: History, entry: Entry, step: Step | None) -> Told:
     """Tell an entry, with flags for what has happened to it, such as "undone by #12".
 
     `step` is the version of the entry to tell. With None, the entry is told as it was made.

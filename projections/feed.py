@@ -9,7 +9,7 @@ from ledger.core.entry import Die, Entry, Step
 from ledger.core.vocabulary import Event, Value, Voice
 from ledger.dice.sources import CARD
 from ledger.mechanics.names import fold
-from projections.entry_status import fate, standing_told
+from projections.entry_status import fate, tell_with_status
 from projections.narration import Told, tell
 
 
@@ -36,14 +36,14 @@ def feed(
     if who:
         names = set(history.names_of(who))
         entries = (entry for entry in entries if names.intersection(involved(history.shown(entry))))
-    items: Iterator[FeedItem] = (item(history, entry) for entry in entries)
+    items: Iterator[FeedItem] = (feed_item(history, entry) for entry in entries)
     if find:
         words = [fold(word) for word in find.split()]
         items = (candidate for candidate in items if _has_every_word(candidate.told, words))
     return list(islice(items, count))
 
 
-def item(history: History, entry: Entry) -> FeedItem:
+def feed_item(history: History, entry: Entry) -> FeedItem:
     """Return one entry as the feed shows it."""
     step = history.in_force(entry)
     if _produces_a_step(entry):
@@ -53,7 +53,7 @@ def item(history: History, entry: Entry) -> FeedItem:
         shown = history.shown(step or entry)
         result = None
     return FeedItem(
-        told=standing_told(history, entry, step),
+        told=tell_with_status(history, entry, step),
         in_force=not _is_taken_back(history, entry),
         dice=tuple(die for die in shown.full_dice if die.role != CARD),
         effects=_effects(shown),

@@ -10,7 +10,7 @@ from ledger.kit.game import Game
 from ledger.mechanics.library import Description, Library, Listing, kind_spellings, plural_of
 from ledger.mechanics.names import by_words, close_to, fold, match, meanings
 
-FILL = "Add your own files with ledger library add PATH, or try ledger library add --sample."
+HOW_TO_FILL = "Add your own files with ledger library add PATH, or try ledger library add --sample."
 WORD_LIKENESS = 0.85
 MOST_SUGGESTIONS = 3
 
@@ -85,7 +85,7 @@ def _not_found(library: Library, typed: str, names: list[str], only_kind: str) -
         return Refusal(cause, f"Did you mean {listed(close[:MOST_SUGGESTIONS], 'or')}?")
     stocked = [plural_of(library.shelves, kind) for kind in library.shelves if library.names(kind)]
     if not stocked:
-        return Refusal(cause, FILL)
+        return Refusal(cause, HOW_TO_FILL)
     return Refusal(
         f"{cause} It holds {listed(stocked)}.",
         f"Search their texts with ledger library list --find {quoted(typed)}.",

@@ -10,7 +10,7 @@ from ledger.core.entry import Entry
 from ledger.core.refusals import Refusal
 from ledger.core.text import listed
 from ledger.mechanics.names import fold
-from projections.entry_status import standing_told
+from projections.entry_status import tell_with_status
 from projections.narration import Told
 
 
@@ -61,7 +61,7 @@ def _matching(
             continue
         if names and names.isdisjoint(involved(history.shown(step or entry))):
             continue
-        told = standing_told(history, entry, step)
+        told = tell_with_status(history, entry, step)
         if tags and told.kind not in tags:
             continue
         if sought.find and fold(sought.find) not in fold(f"{told.text} {told.note}"):

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from ledger.campaign import Campaign
 from ledger.core.commands import Travel
-from projections.entry_status import standing_told
+from projections.entry_status import tell_with_status
 from projections.narration import Told
-from projections.replay import stretch_of
+from projections.replay import entry_range_of
 
 # Stands in for an entry's number in a lane that is not in use.
 FREE = 0
@@ -36,12 +36,12 @@ def graph(
 ) -> Iterator[GraphNode]:
     """Yield every entry from the newest back, or only those of a session, or the `last` few."""
     history = campaign.history()
-    wanted = stretch_of(history, None if session is None else history.session(session))
+    wanted = entry_range_of(history, None if session is None else history.session(session))
     # For each lane, the number of the next entry that belongs in it.
     next_in_lane = [history.latest_on_path(wanted.last)]
     for entry in islice(history.entries_back(wanted.first, wanted.last, undone=True), last):
         step = history.in_force(entry)
-        told = standing_told(history, entry, step)
+        told = tell_with_status(history, entry, step)
         in_force = step is not None
         if entry.n not in next_in_lane:
             # Nothing is built on this entry, so it is the tip of a branch. A lone undo, redo or

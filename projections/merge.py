@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from ledger.campaign import Apart, Campaign, History, Merged
+from ledger.campaign import Campaign, Divergence, History, Merged
 from ledger.core.commands import Bookkeeping, Correct, Dispute, Reseal
 from ledger.core.entry import Entry
 from ledger.core.hints import Suggest
@@ -37,7 +37,7 @@ class CarriedEntry(Value, omit_defaults=False):
     adrift: bool  # it disputes an entry that was not carried, so here it disputes the merge itself
 
 
-class Report(Value, omit_defaults=False):
+class MergeReport(Value, omit_defaults=False):
     """Everything that `merge` shows."""
 
     sides: MergeSides
@@ -49,7 +49,7 @@ class Report(Value, omit_defaults=False):
     library: dict[str, tuple[str, ...]]  # the names that were "added", "updated" and "left" alone
 
 
-def sides(campaign: Campaign, other: Campaign, apart: Apart) -> MergeSides:
+def sides(campaign: Campaign, other: Campaign, apart: Divergence) -> MergeSides:
     """Put into words the entries that only one copy has, each as it now stands in that copy."""
     here = campaign.history()
     there = other.history()
@@ -61,7 +61,7 @@ def sides(campaign: Campaign, other: Campaign, apart: Apart) -> MergeSides:
     )
 
 
-def report(campaign: Campaign, other: Campaign, merged: Merged) -> Report:
+def report(campaign: Campaign, other: Campaign, merged: Merged) -> MergeReport:
     """Describe a merge. This reads the new entries, so call it before a dry run is rolled back."""
     history = campaign.history()
     both_sides = sides(campaign, other, merged.apart)
@@ -69,7 +69,7 @@ def report(campaign: Campaign, other: Campaign, merged: Merged) -> Report:
     owed = newly_owed(campaign.game, merged.before, merged.after)
     if merged.foretold:
         owed.append(NEEDS_RESEAL)
-    return Report(
+    return MergeReport(
         sides=both_sides,
         entry=merged.entries[0].n if merged.entries else None,
         carried=tuple(

@@ -52,7 +52,7 @@ def tell(history: History, entry: Entry, step: Step | None = None, *, quote: boo
 
     try:
         events = events_to_tell(step)
-        lines = said_once(_without_quiet_events(events, needs_headline=not headline))
+        lines = merged_sentences(_without_quiet_events(events, needs_headline=not headline))
     except LookupError:
         raise Damaged(entry.n, "has events that the game could not have made") from None
     if lines and not headline:
@@ -115,7 +115,7 @@ def _who(event: Event) -> str:
     return getattr(event, "who", "")
 
 
-def said_once(events: Iterable[Event]) -> list[str]:
+def merged_sentences(events: Iterable[Event]) -> list[str]:
     """Return the events' sentences, with one sentence for the same thing happening to several."""
     # Each group has an event, its sentence, and the names of everyone to whom the same happened.
     groups: list[tuple[Event, str, list[str]]] = []

@@ -19,11 +19,11 @@ from ledger.core.envelope import encode
 from ledger.core.refusals import Fault, Refusal
 from ledger.core.text import shortened
 from ledger.core.vocabulary import Command, RollEvent, Value
-from ledger.dice.counting import Budget, Fall, TooMany, Watched, count_ways
-from ledger.dice.notation import read
-from ledger.dice.sources import Dice, Recorded, StandIn
+from ledger.dice.counting import Budget, CaseDice, RecordingDice, TooManyCases, count_ways
+from ledger.dice.notation import parse_with_note
+from ledger.dice.sources import Dice, PlaceholderDice, Recorded
 from ledger.dice.totals import totals
-from ledger.kit.command_line import spelled
+from ledger.kit.command_line import line_for
 from ledger.kit.game import Game
 from ledger.mechanics.notes import RollDice
 from ledger.mechanics.table import Table
@@ -87,14 +87,14 @@ def odds(campaign: Campaign, command: Command) -> Odds:
     history = campaign.history()
     table = history.table()
     command = campaign.game.admit(table, campaign.with_library(command))
-    line = spelled(command)
+    line = line_for(command)
     run_rule = _rule_runner(history, table, command)
     if run_rule is None:
         raise _nothing_to_roll(line)
 
     # One trial run shows whether the rule rolls any dice, and what kind of result it gives.
     budget = Budget(MOST_CASES, MOST_SECONDS)
-    trial_dice = Watched(StandIn())
+    trial_dice = RecordingDice(PlaceholderDice())
     trial_step, after_trial = run_rule(trial_dice)
     if not trial_dice.values:
         raise _nothing_to_roll(line)
@@ -106,7 +106,7 @@ def odds(campaign: Campaign, command: Command) -> Odds:
         else:
             chances = _odds_of_a_rule(line, campaign.game, table, run_rule, budget, bare=trial.bare)
         budget.check()
-    except TooMany:
+    except TooManyCases:
         refusal = _waits_on_a_player(line) if trial.waiting else _too_large(line)
         raise refusal from None
     return chances
@@ -121,12 +121,12 @@ def chance_of(game: Game[Any], before: Any, step: Step) -> Chance | None:
     if isinstance(step.full_command, Bookkeeping) or not has_dice_of_its_own:
         return None
 
-    def result_for(dice: Fall) -> Result:
+    def result_for(dice: CaseDice) -> Result:
         new_step, _ = game.decide(before, step.full_command, dice, step.n, forgiving=True)
         return _result_of(new_step, dice)
 
     try:
-        recorded_dice = Watched(Recorded(step.full_dice))
+        recorded_dice = RecordingDice(Recorded(step.full_dice))
         actual = result_for(recorded_dice)
         # If today's rule gives a different result from the same dice, it has been fixed since, and
         # today's chances are not those that the step had.
@@ -135,7 +135,7 @@ def chance_of(game: Game[Any], before: Any, step: Step) -> Chance | None:
         results = count_ways(result_for, Budget(MOST_CASES_IN_AN_AUDIT, MOST_SECONDS))
     except Fault:
         raise
-    except (Refusal, TooMany):
+    except (Refusal, TooManyCases):
         return None
     return _chance_among(results, actual, step)
 
@@ -192,7 +192,7 @@ def _reroll_runner(history: History, table: Table, reroll: Reroll) -> RunRule:
 
 def _odds_of_plain_dice(line: str, command: RollDice, budget: Budget) -> Odds:
     """Return the odds of `dice`. Nothing follows from its total, so no rule needs to be run."""
-    ways_by_total = dict(totals(read(command.expression).expression, budget))
+    ways_by_total = dict(totals(parse_with_note(command.expression).expression, budget))
     all_ways = sum(ways_by_total.values())
     return Odds(
         line=line,
@@ -212,7 +212,7 @@ def _odds_of_a_rule(
     tables_by_digest: dict[bytes, Table] = {}
     outcome_names: dict[str, str] = {}
 
-    def run_case(dice: Fall) -> tuple[Result, bytes]:
+    def run_case(dice: CaseDice) -> tuple[Result, bytes]:
         step, after = run_rule(dice)
         result = _result_of(step, dice)
         # The count keeps what each case returns. A state is many kilobytes, so a digest stands in.
@@ -248,7 +248,7 @@ def _odds_of_a_rule(
     )
 
 
-def _result_of(step: Step, dice: Fall) -> Result:
+def _result_of(step: Step, dice: CaseDice) -> Result:
     facts: dict[str, Any] = {}
     for event in step.full_events:
         facts |= event.facts()

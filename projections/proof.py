@@ -7,7 +7,7 @@ what the proofs show. `ledger.reports.verdict` has the sentence for each kind of
 from collections.abc import Iterator
 from typing import Literal, get_args
 
-from ledger.campaign import History, pool_of, yields
+from ledger.campaign import History, available_dice, gives_same_faces
 from ledger.core.commands import Bookkeeping, Correct, Secret
 from ledger.core.entry import Die, Entry, Step
 from ledger.core.vocabulary import Value
@@ -109,9 +109,9 @@ def new_faces(history: History, entry: Entry) -> tuple[Die, ...]:
     new_step = history.shown(entry.revised[0])
     new_dice = new_step.full_dice
     original = history.disclosed(history.entry(new_step.n))
-    old_dice = pool_of(original, _step_before_correction(history, entry))
+    old_dice = available_dice(original, _step_before_correction(history, entry))
     has_no_new_origin = {die.origin for die in new_dice} <= {die.origin for die in old_dice}
-    if has_no_new_origin and yields(old_dice, new_dice):
+    if has_no_new_origin and gives_same_faces(old_dice, new_dice):
         return ()
     return new_dice
 

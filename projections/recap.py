@@ -22,10 +22,16 @@ from projections.best_and_worst import Standout, Standouts
 from projections.countdowns import Clock, clocks
 from projections.recap_moments import StepContext
 from projections.recap_scenes import RecapScene, gather_scenes
-from projections.replay import Beat, EntryRange, is_in_the_story, replay_entries, stretch_of
+from projections.replay import (
+    EntryRange,
+    ReplayEntry,
+    entry_range_of,
+    is_in_the_story,
+    replay_entries,
+)
 
 # A longer chapter is split into parts, so that neither memory nor a slider has to hold it all.
-MOST_BEATS = 600
+MOST_CHAPTER_ENTRIES = 600
 
 
 class Ending(Value, omit_defaults=False):
@@ -53,7 +59,7 @@ class Chapter(NamedTuple):
     """One chapter, or one part of a long chapter, told entry by entry."""
 
     title: str
-    beats: list[Beat]
+    entries: list[ReplayEntry]
 
 
 class Series(NamedTuple):
@@ -80,21 +86,21 @@ _BETWEEN_SESSIONS = _Heading("Between sessions", is_session=False)
 
 def chapters(history: History, session: Session | None = None, first: int = 1) -> Iterator[Chapter]:
     """Yield the chapters of one session or of the whole story, starting at entry `first`."""
-    for title, scenes in titled(stretch_of(history, session, first).scenes(history)):
-        yield from parts(history, title, scenes)
+    for title, scenes in steps_by_chapter(entry_range_of(history, session, first).scenes(history)):
+        yield from chapter_parts(history, title, scenes)
 
 
-def titled(scenes: Iterable[Scene]) -> Iterator[tuple[str, Iterator[Scene]]]:
+def steps_by_chapter(scenes: Iterable[Scene]) -> Iterator[tuple[str, Iterator[Scene]]]:
     """Yield each chapter's title and steps. Read a chapter's steps before asking for the next."""
     for heading, chapter_scenes in _by_heading(scenes):
         yield heading.title, chapter_scenes
 
 
-def parts(history: History, title: str, scenes: Iterable[Scene]) -> Iterator[Chapter]:
+def chapter_parts(history: History, title: str, scenes: Iterable[Scene]) -> Iterator[Chapter]:
     """Tell one chapter entry by entry, in several parts if it is long."""
     entries = replay_entries(history, scenes)
     number = 1
-    while part := list(islice(entries, MOST_BEATS)):
+    while part := list(islice(entries, MOST_CHAPTER_ENTRIES)):
         yield Chapter(title if number == 1 else f"{title}, part {number}", part)
         number += 1
 
@@ -135,7 +141,7 @@ def _heading_of(scene: Scene, previous: _Heading | None) -> _Heading:
 # Recaps
 
 
-def recaps(history: History, stretch: EntryRange, *, empty: bool = False) -> Iterator[Recap]:
+def recaps(history: History, entry_range: EntryRange, *, empty: bool = False) -> Iterator[Recap]:
     """Yield a recap of each chapter in a range of entries.
 
     Play outside a session is told without its ending, and is left out if it has no scenes and no
@@ -143,7 +149,7 @@ def recaps(history: History, stretch: EntryRange, *, empty: bool = False) -> Ite
     """
     # A recap of play outside a session is held back until it is known whether it is the last.
     held_back = None
-    for heading, scenes in _by_heading(stretch.scenes(history)):
+    for heading, scenes in _by_heading(entry_range.scenes(history)):
         if held_back and (empty or held_back.scenes or held_back.best):
             yield replace(held_back, ending=())
         held_back = None
@@ -252,12 +258,12 @@ def _countdown_reading(clock: Clock) -> Reading:
 
 def chart(game: Game[Any], chapter: Chapter) -> list[tuple[str, list[Series]]]:
     """Return the name and the lines of each row of a chart: the characters, and then the table."""
-    length = len(chapter.beats)
+    length = len(chapter.entries)
     rows: dict[str, _ChartRow] = {}  # by the key of each character's card
     table_row = _ChartRow(length)
     table = None
     panel = Panel()
-    for index, entry in enumerate(chapter.beats):
+    for index, entry in enumerate(chapter.entries):
         if entry.table is not table:
             table = entry.table
             panel = game.panel(table)

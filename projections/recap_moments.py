@@ -18,7 +18,7 @@ from ledger.mechanics.imported import EpisodeOpened
 from ledger.mechanics.notes import Noted
 from ledger.mechanics.panel import Panel
 from ledger.mechanics.sessions import SessionEnded, SessionStarted
-from projections.narration import events_to_tell, said_once
+from projections.narration import events_to_tell, merged_sentences
 
 # These milestones are not told, because a recap's heading already names its session.
 SESSION_EVENTS = (SessionStarted, SessionEnded, EpisodeOpened)
@@ -106,7 +106,7 @@ def moments_of(context: StepContext, already_told: Collection[Event] = ()) -> It
         if isinstance(event, Noted):
             yield Moment(step.n, "note", event.text.strip(), remark=remark, secret=secret)
             remark = ""
-    text = " ".join(said_once(_as_recapped(event, step) for event in turning_points))
+    text = " ".join(merged_sentences(_as_recapped(event, step) for event in turning_points))
     if text:
         yield Moment(step.n, "turn", text, remark=remark, secret=secret)
     elif remark:

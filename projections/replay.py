@@ -17,11 +17,11 @@ from ledger.core.refusals import Refusal
 from ledger.core.text import numbered
 from ledger.mechanics.table import Table
 from projections.changes import Change, Readings, compare, counts_only, readings
-from projections.entry_status import standing_told
+from projections.entry_status import tell_with_status
 from projections.narration import Told, tell
 
 
-class Beat(NamedTuple):
+class ReplayEntry(NamedTuple):
     """One entry of a replay."""
 
     told: Told
@@ -56,8 +56,8 @@ class Story(NamedTuple):
 
     campaign: str
     session: Session | None
-    beats: Iterator[Beat]
-    stretch: EntryRange
+    entries: Iterator[ReplayEntry]
+    entry_range: EntryRange
     as_played: bool
     changed_by: list[int]  # the undos, rewinds and corrections that make the two tellings differ
 
@@ -86,7 +86,7 @@ def replay(
     return Story(campaign.state().campaign, wanted.session, entries, wanted, as_played, changed_by)
 
 
-def stretch_of(
+def entry_range_of(
     history: History, session: Session | None, first: int | None = None, last: int | None = None
 ) -> EntryRange:
     """Return the range of a session or of the whole log, narrowed to `first` and `last`."""
@@ -102,16 +102,16 @@ def is_in_the_story(scene: Scene) -> bool:
 
 def replay_entries(
     history: History, scenes: Iterable[Scene], *, brief: bool = False
-) -> Iterator[Beat]:
+) -> Iterator[ReplayEntry]:
     """Tell these steps of the story as it now stands."""
     tracker = _ChangeTracker(history)
     for entry, step, before, after in filter(is_in_the_story, scenes):
-        told = standing_told(history, entry, step)
+        told = tell_with_status(history, entry, step)
         if brief and not told.milestone:
             continue
         if step.is_roll:
             told = _with_later_tries(history, entry, told)
-        yield Beat(told, counts_only(tracker.changes(before, after)), after, _landmark(step))
+        yield ReplayEntry(told, counts_only(tracker.changes(before, after)), after, _landmark(step))
 
 
 def _wanted_range(
@@ -124,10 +124,10 @@ def _wanted_range(
     if first and last and first > last:
         raise Refusal(f"#{first} comes after #{last}.", "Give the earlier one first.")
     if session is not None:
-        return stretch_of(history, history.session(session), first, last)
+        return entry_range_of(history, history.session(session), first, last)
     if first or last:
-        return stretch_of(history, None, first, last)
-    return stretch_of(history, history.latest_played())
+        return entry_range_of(history, None, first, last)
+    return entry_range_of(history, history.latest_played())
 
 
 def _with_later_tries(history: History, roll: Entry, told: Told) -> Told:
@@ -143,11 +143,13 @@ def _with_later_tries(history: History, roll: Entry, told: Told) -> Told:
     return replace(told, flags=(*told.flags, flag))
 
 
-def _entries_as_played(history: History, scenes: Iterable[Scene], *, brief: bool) -> Iterator[Beat]:
+def _entries_as_played(
+    history: History, scenes: Iterable[Scene], *, brief: bool
+) -> Iterator[ReplayEntry]:
     """Tell these entries as the table saw them at the time."""
     tracker = _ChangeTracker(history)
     for entry, step, before, after in scenes:
-        told = standing_told(history, entry, step)
+        told = tell_with_status(history, entry, step)
         # Only an undo, a redo, a rewind or a correction has a rank. A brief replay keeps those too.
         if brief and not (told.milestone or entry.rank):
             continue
@@ -155,9 +157,9 @@ def _entries_as_played(history: History, scenes: Iterable[Scene], *, brief: bool
         if isinstance(entry.command, Bookkeeping):
             # This headline also says what the undone or corrected entry was.
             told = replace(told, headline=tell(history, entry, step, quote=True).headline)
-            yield Beat(told, changes, after, revised=_step_produced_by(history, entry))
+            yield ReplayEntry(told, changes, after, revised=_step_produced_by(history, entry))
         else:
-            yield Beat(told, counts_only(changes), after, _landmark(step))
+            yield ReplayEntry(told, counts_only(changes), after, _landmark(step))
 
 
 def _step_produced_by(history: History, entry: Entry) -> tuple[Told, ...]:

@@ -8,7 +8,7 @@ from ledger.campaign import History
 from ledger.core.entry import Entry, Part, Step
 from ledger.core.vocabulary import Value
 from ledger.dice.sources import CARD
-from ledger.kit.command_line import spelled
+from ledger.kit.command_line import line_for
 from projections.narration import events_to_tell
 
 
@@ -54,4 +54,4 @@ def _command_line(hidden: Part) -> str:
     """Return a hidden command as it would be typed, or as raw data if it cannot be typed."""
     if hidden.command is None:
         return ""
-    return spelled(hidden.command, without="secret") or str(to_builtins(hidden.command))
+    return line_for(hidden.command, without="secret") or str(to_builtins(hidden.command))

@@ -10,7 +10,7 @@ from projections.changes import Change, changes, counts_only
 from projections.recap import recaps
 from projections.recap_moments import Moment
 from projections.recap_scenes import RecapScene
-from projections.replay import stretch_of
+from projections.replay import entry_range_of
 
 
 class Summary(Value, omit_defaults=False):
@@ -52,7 +52,9 @@ def summary(campaign: Campaign, number: int) -> Summary:
     if first_table and last_table:
         changed_numbers = counts_only(changes(campaign.game, first_table, last_table))
     scenes = tuple(
-        scene for recap in recaps(history, stretch_of(history, session)) for scene in recap.scenes
+        scene
+        for recap in recaps(history, entry_range_of(history, session))
+        for scene in recap.scenes
     )
     return Summary(
         session=number,

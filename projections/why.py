@@ -17,7 +17,7 @@ from ledger.mechanics.names import candidates, match
 from ledger.mechanics.panel import Reading
 from ledger.mechanics.table import Table
 from projections.changes import NAME, DiffOnlyReading, Key, Readings, readings
-from projections.entry_status import standing_told
+from projections.entry_status import tell_with_status
 from projections.narration import Told
 
 # By default, `why` lists at most this many changes, and looks through this many entries for them.
@@ -92,7 +92,7 @@ def why(
         search = _search_window(history, read_value, history.newest.n, window, most)
 
     causes = tuple(
-        Cause(standing_told(history, scene.entry, scene.step), before, after, through)
+        Cause(tell_with_status(history, scene.entry, scene.step), before, after, through)
         for scene, before, after, through in search.latest
     )
     not_listed = search.total - len(causes)

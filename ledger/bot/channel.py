@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from ledger.bot import binding, markup, messages, widgets
 from ledger.bot.binding import Binding, Posted
 from ledger.bot.markup import LONGEST_MESSAGE, safe_text, utf16_length
-from ledger.bot.pending import Due, dues
+from ledger.bot.pending import PendingButton, pending_buttons
 from ledger.campaign import Campaign, Replaced
 from ledger.core.entry import Entry
 from ledger.core.envelope import digest
@@ -42,7 +42,7 @@ class _Update(NamedTuple):
     newest_entry: int
     table_text: str
     prompt_text: str
-    dues: list[Due]
+    dues: list[PendingButton]
 
     @property
     def button_keys(self) -> list[str]:
@@ -137,7 +137,7 @@ class Channel:
             now.entry,
             _table_text(now, bound, players.receipt()),
             _prompt_text(now),
-            dues(players.history()),
+            pending_buttons(players.history()),
         )
 
     async def _save(self, posted: Posted) -> Posted:

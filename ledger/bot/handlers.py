@@ -41,7 +41,9 @@ def give(
         lines = [safe_text("is recorded.", f"#{done.entry.n}")]
     if result.withdrawn:
         lines.append(safe_text("What the channel was told stays there, until someone deletes it."))
-    commands_on_buttons = {due.suggest.command for due in pending.dues(players.history())}
+    commands_on_buttons = {
+        due.suggest.command for due in pending.pending_buttons(players.history())
+    }
     owed_without_buttons = [
         owed
         for owed in result.owed

@@ -25,7 +25,7 @@ IDENTITY_DIGITS = 16
 COMMAND_DIGITS = 12
 
 
-class Due(NamedTuple):
+class PendingButton(NamedTuple):
     """One button in the channel."""
 
     key: str  # This identifies the button's owner and its command.
@@ -35,12 +35,12 @@ class Due(NamedTuple):
     questions: tuple[Input, ...] = ()  # What to ask in a form first. Only `pressed` fills this in.
 
 
-def dues(history: History) -> list[Due]:
+def pending_buttons(history: History) -> list[PendingButton]:
     """Return the buttons. Pass the players' history, because the whole channel sees them."""
     table = history.table()
     offers = [(item, offer) for item in pending(Offers(history, table)) for offer in item.offers]
     label_counts = Counter(_label(item, offer) for item, offer in offers)
-    buttons: dict[str, Due] = {}
+    buttons: dict[str, PendingButton] = {}
     for item, offer in offers:
         label = _label(item, offer)
         # Discord has no headings over buttons, so those that look alike each say what they are for.
@@ -53,14 +53,14 @@ def dues(history: History) -> list[Due]:
             joined = table.characters[item.owner].joined
             identity = history.entry(joined).identity[:IDENTITY_DIGITS]
         key = f"{identity}:{_fingerprint(offer.suggest)}"
-        buttons[key] = Due(key, item.owner, label, offer.suggest)
+        buttons[key] = PendingButton(key, item.owner, label, offer.suggest)
     return list(buttons.values())
 
 
-def pressed(campaign: Campaign, seat: MemberSeat, key: str) -> Due:
+def pressed(campaign: Campaign, seat: MemberSeat, key: str) -> PendingButton:
     """Return the button that a member pressed, if it is theirs to press, with its questions."""
     history = campaign.for_players().history()
-    due = next((due for due in dues(history) if due.key == key), None)
+    due = next((due for due in pending_buttons(history) if due.key == key), None)
     if due is None:
         raise Refusal("that is no longer owed.")
     table = history.table()

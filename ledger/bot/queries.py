@@ -12,7 +12,7 @@ from ledger.core.refusals import Refusal
 from ledger.kit.catalogue import Verb
 from ledger.kit.forms import struct_from_form
 from ledger.kit.report import Line
-from ledger.mechanics.admission import checked
+from ledger.mechanics.admission import validated
 from ledger.replies import Question
 
 # About as many lines as fit the messages of one answer.
@@ -56,7 +56,7 @@ def _question_in_line(seat: MemberSeat, words: Sequence[str]) -> Question | None
 def answer(question: Question, channel: int, member: int, campaign: Campaign) -> list[str]:
     """Return the lines of an answer. The seat is looked up here, since this may run in a worker."""
     view = seat_of(campaign, channel, member).view
-    query = checked(question.query, type(question.query))
+    query = validated(question.query, type(question.query))
     limited = query.limited_to(SCREENFUL)
     blocks = replies.answer(view, question._replace(query=limited), MOST_LINES)
     if limited != query and len(blocks) >= SCREENFUL:

@@ -11,7 +11,7 @@ from discord import ButtonStyle, SelectOption, ui
 
 from ledger.bot.markup import plain_label, utf16_length
 from ledger.bot.options import LONGEST_CHOICE, MOST_CHOICES
-from ledger.bot.pending import Due
+from ledger.bot.pending import PendingButton
 from ledger.kit.catalogue import verb_of
 from ledger.kit.forms import FormValues
 from ledger.kit.inputs import Input
@@ -24,7 +24,7 @@ LONGEST_TITLE = 45
 LONGEST_DESCRIPTION = 100
 
 
-def buttons(dues: Sequence[Due], entry: int) -> Iterator[ui.View]:
+def buttons(dues: Sequence[PendingButton], entry: int) -> Iterator[ui.View]:
     """Yield the buttons, in one view for each message.
 
     `entry` goes into their ids, to tell them from the same buttons at another point in play.
@@ -39,7 +39,7 @@ def buttons(dues: Sequence[Due], entry: int) -> Iterator[ui.View]:
         yield view
 
 
-def form(due: Due, button_id: str) -> ui.Modal:
+def form(due: PendingButton, button_id: str) -> ui.Modal:
     """Return the form that asks a pressed button's questions."""
     modal = ui.Modal(title=plain_label(due.label, LONGEST_TITLE), custom_id=button_id, timeout=None)
     fields = verb_of(due.suggest.command).fields

@@ -20,7 +20,7 @@ from ledger.cli.tab_completion import completions
 from ledger.core.hints import Terminal
 from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import listed, shortened
-from ledger.kit.catalogue import Verb, spelling
+from ledger.kit.catalogue import Verb, normalized
 from ledger.kit.game import Game
 from ledger.reports.help import summary
 
@@ -74,7 +74,7 @@ class RootGroup(click.Group):
         return DeclaredCommand(cmd_name, verbs) if verbs else None
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
-        name = spelling(args[0])
+        name = normalized(args[0])
         # click sets `resilient_parsing` while it completes a half-typed line.
         if not ctx.resilient_parsing:
             _require_allowed(name, ctx.obj.within)

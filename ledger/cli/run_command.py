@@ -15,7 +15,7 @@ from ledger.core.usage import fields_of
 from ledger.kit.lines import HelpAsked, Parsed, parse, struct_from_line
 from ledger.kit.query import Query
 from ledger.kit.secret_flag import as_option
-from ledger.mechanics.admission import checked
+from ledger.mechanics.admission import validated
 
 
 def run_declared(app: Context, words: Sequence[str]) -> None:
@@ -53,7 +53,7 @@ def _show_help(app: Context, words: Sequence[str], asked: HelpAsked) -> None:
 def _validated(query: Query) -> Query:
     """Check a query's limits. A value outside them, as in `log --last 0`, is bad usage."""
     try:
-        return checked(query, type(query))
+        return validated(query, type(query))
     except Refusal as refusal:
         raise BadUsage(refusal.cause, *refusal.advice) from None
 

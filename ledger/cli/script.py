@@ -88,7 +88,9 @@ class Script:
 
 
 @contextmanager
-def holding_back(app: Context, script: Script, *, verbose: bool, dry_run: bool) -> Iterator[None]:
+def deferred_output(
+    app: Context, script: Script, *, verbose: bool, dry_run: bool
+) -> Iterator[None]:
     """Hold back a script's output and files until the block ends with its entries committed."""
     screen = app.screen
     within = app.within
@@ -117,7 +119,7 @@ def holding_back(app: Context, script: Script, *, verbose: bool, dry_run: bool) 
 
 
 def play(app: Context, script: Script, *, dry_run: bool = False) -> range:
-    """Play a script, and return the numbers of its entries. Call this inside `holding_back`."""
+    """Play a script, and return the numbers of its entries. Call this inside `deferred_output`."""
     campaign = app.campaign()
     used_sealed_dice = False
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from ledger.core.field_words import write
 from ledger.core.text import listed, quoted
-from ledger.core.usage import COMMAND, FURTHER, Field, fields_of, places_of
+from ledger.core.usage import COMMAND, OTHER_TARGETS, Field, fields_of, places_of
 
 
 class Suggest:
@@ -156,7 +156,7 @@ def either(commands: Sequence[Suggest]) -> str:
 def _with_targets_joined(fields: dict[str, Any]) -> dict[str, Any]:
     """Return a copy of the fields in which several targets are one word, with commas."""
     joined = dict(fields)
-    for first, others in FURTHER.items():
+    for first, others in OTHER_TARGETS.items():
         if other_targets := joined.pop(others, ()):
             joined[first] = ",".join((joined[first], *other_targets))
     return joined

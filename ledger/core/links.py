@@ -1,7 +1,7 @@
 """Constants about a campaign's links, which the live page and the engine share."""
 
 # The name under which `Campaign.kept` has the links.
-KEPT = "links"
+STORAGE_KEY = "links"
 # The two seats that belong to no character.
 GM = "gm"
 WATCH = "watch"

@@ -26,7 +26,7 @@ FACES = "FACES"
 COMMAND = "COMMAND"
 # Some fields can name several targets. The field itself holds the first target, and the field
 # that it is mapped to here holds the others.
-FURTHER = {"who": "also", "vs": "vs_also"}
+OTHER_TARGETS = {"who": "also", "vs": "vs_also"}
 
 # The words that were given for each field, by the field's name.
 Given = dict[str, list[str]]

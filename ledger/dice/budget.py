@@ -10,7 +10,7 @@ WARM_UP_SECONDS = 0.2
 OVERRUN_FACTOR = 2
 
 
-class TooMany(Exception):
+class TooManyCases(Exception):
     """The dice can fall in too many ways to count within the budget."""
 
 
@@ -32,21 +32,21 @@ class Budget:
         return thread_time() - self._started
 
     def check(self) -> None:
-        """Raise `TooMany` if the time is up."""
+        """Raise `TooManyCases` if the time is up."""
         if self.spent() > self._seconds:
-            raise TooMany
+            raise TooManyCases
 
     def check_pace(self, since: float, done: int, expected: int) -> None:
-        """Raise `TooMany` if the time is up, or if the remaining cases would take far too long.
+        """Raise `TooManyCases` if the time is up, or the remaining cases would take far too long.
 
         `done` out of `expected` cases are finished. `since` is what `spent` returned when they
         began.
         """
         spent = self.spent()
         if spent > self._seconds:
-            raise TooMany
+            raise TooManyCases
         elapsed = spent - since
         if elapsed > WARM_UP_SECONDS:
             projected = elapsed * expected / done
             if projected > OVERRUN_FACTOR * self._seconds:
-                raise TooMany
+                raise TooManyCases

@@ -26,7 +26,7 @@ RANK_SPELLINGS = {
 }
 SUIT_LETTERS = str.maketrans("SHDC", SUITS)
 # A rank and an optional suit, in capitals. A suit that is typed as an emoji ends in U+FE0F.
-TYPED = re.compile(r"(ACE|TEN|JACK|QUEEN|KING|1[01]|[1-9ATJQK])([SHDC♠♥♦♣]?)\ufe0f?")
+TYPED_CARD = re.compile(r"(ACE|TEN|JACK|QUEEN|KING|1[01]|[1-9ATJQK])([SHDC♠♥♦♣]?)\ufe0f?")
 
 
 def draw(dice: Dice, dealt: Collection[str], worth: Mapping[str, int]) -> str:
@@ -51,7 +51,7 @@ def rank(card: str) -> str:
 
 def parse_card(text: str) -> str:
     """Return the standard spelling of a typed card: `ace` gives `A`, and `KH` gives `K♥`."""
-    match = TYPED.fullmatch(text.strip().upper())
+    match = TYPED_CARD.fullmatch(text.strip().upper())
     if match is None:
         raise Refusal(
             f"{shortened(text)!r} is not a card.", "Cards are A, 2 to 10, J, Q and K, as in K,9."

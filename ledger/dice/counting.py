@@ -19,12 +19,12 @@ from math import lcm, prod
 from typing import TypeVar
 
 from ledger.core.entry import Die
-from ledger.dice.budget import Budget, TooMany
+from ledger.dice.budget import Budget, TooManyCases
 from ledger.dice.expressions import Expression, TotalsOnlyDice
 from ledger.dice.sources import Dice, Join
 from ledger.dice.totals import totals
 
-__all__ = ["Budget", "Fall", "TooMany", "Watched", "chances", "count_ways"]
+__all__ = ["Budget", "CaseDice", "RecordingDice", "TooManyCases", "chances", "count_ways"]
 
 Outcome = TypeVar("Outcome", bound=Hashable)
 # For each expression: its (total, ways) pairs, and the sum of those ways.
@@ -35,7 +35,7 @@ class _OrderMatters(Exception):
     """The rule depends on the order of the dice in a pool, so every order has to be tried."""
 
 
-class Fall(TotalsOnlyDice):
+class CaseDice(TotalsOnlyDice):
     """The dice for one run of a rule. `values` lists each face or total that the rule was given."""
 
     def __init__(self) -> None:
@@ -43,7 +43,7 @@ class Fall(TotalsOnlyDice):
         self.values: list[int] = []
 
 
-class Watched(Fall):
+class RecordingDice(CaseDice):
     """Takes its faces from another source of dice, and records them in `values`."""
 
     def __init__(self, dice: Dice) -> None:
@@ -61,14 +61,14 @@ class Watched(Fall):
         return self._dice.rolled[-1]
 
 
-def chances(rule: Callable[[Fall], Outcome], max_cases: int) -> dict[Outcome, Fraction]:
-    """Return the exact chance of each outcome. Raise `TooMany` if that takes over `max_cases`."""
+def chances(rule: Callable[[CaseDice], Outcome], max_cases: int) -> dict[Outcome, Fraction]:
+    """Return the exact chance of each outcome, or raise `TooManyCases` past `max_cases`."""
     ways = count_ways(rule, Budget(max_cases))
     all_ways = ways.total()
     return {outcome: Fraction(count, all_ways) for outcome, count in ways.items()}
 
 
-def count_ways(rule: Callable[[Fall], Outcome], budget: Budget) -> Counter[Outcome]:
+def count_ways(rule: Callable[[CaseDice], Outcome], budget: Budget) -> Counter[Outcome]:
     """Count the equally likely falls that give each outcome.
 
     These are counts rather than chances because whole numbers add up faster than fractions.
@@ -80,7 +80,7 @@ def count_ways(rule: Callable[[Fall], Outcome], budget: Budget) -> Counter[Outco
 
 
 def _try_every_case(
-    rule: Callable[[Fall], Outcome], budget: Budget, *, use_pools: bool
+    rule: Callable[[CaseDice], Outcome], budget: Budget, *, use_pools: bool
 ) -> Counter[Outcome]:
     """Run the rule on each case in turn, depth first. See `_Case` for what `path` holds."""
     tally: Counter[tuple[Outcome, int]] = Counter()
@@ -94,7 +94,7 @@ def _try_every_case(
             # large can be refused now.
             expected_cases = case.estimated_cases
             if expected_cases > budget.cases:
-                raise TooMany
+                raise TooManyCases
             started = budget.spent()
         budget.check_pace(started, tried + 1, expected_cases)
 
@@ -109,7 +109,7 @@ def _try_every_case(
         if not path:
             return _over_common_denominator(tally)
         path[-1] += 1
-    raise TooMany
+    raise TooManyCases
 
 
 def _over_common_denominator(tally: Counter[tuple[Outcome, int]]) -> Counter[Outcome]:
@@ -149,7 +149,7 @@ def _distinct_joins(sizes: tuple[int, ...], join: Join) -> list[tuple[tuple[int,
     return list(by_value.values())
 
 
-class _Case(Fall):
+class _Case(CaseDice):
     """The dice for one case of a count.
 
     Each time the rule asks for dice, there is a choice among numbered options. `path` lists the
@@ -261,7 +261,7 @@ class _Case(Fall):
         return self._path[depth]
 
 
-class _FixedValues(Fall):
+class _FixedValues(CaseDice):
     """Gives a rule these faces and totals. Raises `_OrderMatters` if the rule asks for others."""
 
     def __init__(self, values: Iterable[int]) -> None:

@@ -11,7 +11,7 @@ from ledger.core import limits
 from ledger.core.refusals import Refusal
 from ledger.core.text import shortened
 from ledger.dice.sources import FATE_SIDES
-from ledger.dice.terms import MOST_AGAIN, NO_MODIFIERS, Modifiers, Term
+from ledger.dice.terms import MAX_REPEATS, NO_MODIFIERS, Modifiers, Term
 
 EXAMPLES = "Write dice as in 2d6+3, 4d6kh3, 4d6dl1, d6!, 2d6ro1, 4dF or (1d8+2)*2."
 
@@ -67,10 +67,10 @@ def expected_dice(term: Term) -> float:
         if modifiers.rerolls_once:
             count *= 1 + reroll_chance
         else:
-            count *= min(MOST_AGAIN, 1 / (1 - reroll_chance))
+            count *= min(MAX_REPEATS, 1 / (1 - reroll_chance))
     if modifiers.explodes:
         faces = term.final_faces
-        count *= min(MOST_AGAIN, len(faces) / len(set(faces) - modifiers.explodes))
+        count *= min(MAX_REPEATS, len(faces) / len(set(faces) - modifiers.explodes))
     return count
 
 

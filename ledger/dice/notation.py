@@ -12,10 +12,10 @@ from ledger.core.refusals import Refusal
 from ledger.core.text import shortened
 from ledger.dice.expressions import Expression, Product
 from ledger.dice.modifiers import EXAMPLES, expected_dice, parse_term
-from ledger.dice.pasted import is_bot_command, unwrapped
+from ledger.dice.pasted import is_bot_command, without_bot_command
 from ledger.dice.terms import Result
 
-__all__ = ["Expression", "Notation", "Result", "WrittenRoll", "is_roll", "parse", "read"]
+__all__ = ["Expression", "Notation", "Result", "WrittenRoll", "is_roll", "parse", "parse_with_note"]
 
 # The type of a command's field that holds dice notation.
 Notation = Annotated[str, Meta(max_length=limits.EXPRESSION)]
@@ -70,7 +70,7 @@ class WrittenRoll(NamedTuple):
 
 def parse(text: str) -> Expression:
     """Parse a roll that must have no note, because the command would have no use for one."""
-    roll = read(text)
+    roll = parse_with_note(text)
     if roll.note:
         raise _not_a_roll(text)
     return roll.expression
@@ -85,7 +85,7 @@ def is_roll(text: str) -> bool:
 
 
 @lru_cache(maxsize=256)
-def read(text: str) -> WrittenRoll:
+def parse_with_note(text: str) -> WrittenRoll:
     """Parse a roll, with any labels and any note."""
     if len(text) > limits.EXPRESSION:
         raise Refusal(f"a roll can be at most {limits.EXPRESSION} characters long.", EXAMPLES)
@@ -103,7 +103,7 @@ class _Parser:
     def __init__(self, text: str) -> None:
         # The three versions of the text line up, so one position serves for all of them.
         self._typed = text
-        self._unwrapped = unwrapped(text)
+        self._unwrapped = without_bot_command(text)
         self._normalized = self._unwrapped.translate(NORMALIZE)
         self._position = 0
         self._labels: list[str] = []

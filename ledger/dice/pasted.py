@@ -33,7 +33,7 @@ def is_bot_command(word: str) -> bool:
     return re.match(COMMAND, word) is not None
 
 
-def unwrapped(text: str) -> str:
+def without_bot_command(text: str) -> str:
     """Replace a bot's command and brackets with spaces, so that the roll keeps its position.
 
     A command for a hidden roll, or for several rolls, is refused.

@@ -192,7 +192,7 @@ class Recorded(Dice):
         )
 
 
-class Scant(Recorded):
+class RecordedWithoutExtras(Recorded):
     """Recorded dice, for a step that now asks for more dice than it rolled.
 
     An optional die is left out unless the same die was recorded. It therefore never takes a
@@ -203,7 +203,7 @@ class Scant(Recorded):
         return not any(die.role == role and die.sides == sides for die in self._unused)
 
 
-class StandIn(Dice):
+class PlaceholderDice(Dice):
     """Rolls only 1s. It replaces the sealed dice in a trial run, which must not reveal them."""
 
     gave_placeholder = True

@@ -7,7 +7,7 @@ from ledger.dice.sources import FATE_OFFSET, Dice
 
 # The most times that one die explodes, and the most times that one die is rerolled before a face
 # is picked for it in a single step.
-MOST_AGAIN = 20
+MAX_REPEATS = 20
 
 
 class Result(NamedTuple):
@@ -61,7 +61,7 @@ class Term(NamedTuple):
         lowest_face = self.final_faces[0] if self.modifiers.rerolls else 1
         highest = self.maximum
         if self.modifiers.explodes:
-            highest *= 1 + MOST_AGAIN
+            highest *= 1 + MAX_REPEATS
         return self.keep * self.value(lowest_face), highest
 
     def value(self, face: int) -> int:
@@ -109,7 +109,7 @@ class Term(NamedTuple):
 
     def _explode(self, chains: list[list[int]], dice: Dice, role: str, rerolled: list[int]) -> None:
         """Add a face to each chain that ends in an exploding face, until none does."""
-        for _ in range(MOST_AGAIN):
+        for _ in range(MAX_REPEATS):
             exploding = [chain for chain in chains if chain[-1] in self.modifiers.explodes]
             if not exploding:
                 return
@@ -127,12 +127,12 @@ class Term(NamedTuple):
         faces = [self._roll_face(dice, role, reason) for _ in range(count)]
         if not modifiers.rerolls:
             return faces
-        for attempt in range(1 if modifiers.rerolls_once else MOST_AGAIN + 1):
+        for attempt in range(1 if modifiers.rerolls_once else MAX_REPEATS + 1):
             for index, face in enumerate(faces):
                 if face not in modifiers.rerolls:
                     continue
                 rerolled.append(face)
-                if attempt < MOST_AGAIN:
+                if attempt < MAX_REPEATS:
                     faces[index] = self._roll_face(dice, role, f"a {face} is rerolled")
                 else:
                     # Picking among the final faces gives the same chances as rerolling for ever.

@@ -11,9 +11,9 @@ from operator import add, mul
 from typing import TypeVar
 
 from ledger.dice import plain_totals
-from ledger.dice.budget import Budget, TooMany
+from ledger.dice.budget import Budget, TooManyCases
 from ledger.dice.expressions import Expression, Product
-from ledger.dice.terms import MOST_AGAIN, NO_MODIFIERS, Term
+from ledger.dice.terms import MAX_REPEATS, NO_MODIFIERS, Term
 
 Outcome = TypeVar("Outcome", bound=Hashable)
 # The number of ways for each total that can come up.
@@ -35,10 +35,10 @@ MAX_OUTCOMES = 150_000
 
 
 def totals(expression: Expression, budget: Budget) -> list[tuple[int, int]]:
-    """Return (total, ways) for each total, lowest first. Raise `TooMany` if over the budget."""
+    """Return (total, ways) for each total, lowest first. Raise `TooManyCases` over budget."""
     ways = _WayCounter(budget).count_expression(expression)
     if len(ways) > budget.cases:
-        raise TooMany
+        raise TooManyCases
     return sorted(ways.items())
 
 
@@ -77,7 +77,7 @@ class _WayCounter:
             ways = self._combine(ways, signed_ways, add)
         digits = int(log10(sum(ways.values())))
         if digits > MAX_DIGITS:
-            raise TooMany
+            raise TooManyCases
         # The caller will turn each count into a fraction, which takes longer with more digits.
         self._charge(len(ways) * digits)
         return ways
@@ -215,7 +215,7 @@ class _WayCounter:
         # Start from the last die that the limit allows, and put one more die before it each time.
         chain = stopping + exploding
         if exploding:
-            for _ in range(MOST_AGAIN):
+            for _ in range(MAX_REPEATS):
                 later_ways = chain.total()
                 chain = self._combine(exploding, chain, join, STEPS_TO_COMBINE_POOLS)
                 # A face that stops the chain counts once for each roll of the dice it leaves out.
@@ -237,11 +237,11 @@ class _WayCounter:
             for right_outcome, right_ways in right.items():
                 combined[join(left_outcome, right_outcome)] += left_ways * right_ways
             if len(combined) > MAX_OUTCOMES:
-                raise TooMany
+                raise TooManyCases
         return combined
 
     def _charge(self, steps: int) -> None:
         self._steps_left -= steps
         if self._steps_left < 0:
-            raise TooMany
+            raise TooManyCases
         self._budget.check()

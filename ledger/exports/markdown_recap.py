@@ -13,7 +13,7 @@ from ledger.reports.markdown import Markdown, escaped
 from ledger.reports.table import card_in_words, readings_in_words
 from projections.countdowns import Clock, clocks
 from projections.recap import chapters, recaps
-from projections.replay import Beat, stretch_of
+from projections.replay import ReplayEntry, entry_range_of
 
 OPENING_COMMENT = "<!-- A recap by Campaign Ledger -->\n"
 
@@ -26,7 +26,7 @@ def render(history: History, session: Session | None, *, full: bool = False) -> 
     if full:
         blocks = _every_entry(history, session)
     else:
-        blocks = recap.report(recaps(history, stretch_of(history, session)))
+        blocks = recap.report(recaps(history, entry_range_of(history, session)))
     for line in Markdown(numbered=full).lines(blocks):
         yield f"{line}\n"
     yield f"\nReceipt: `{history.newest.receipt}`\n"
@@ -36,14 +36,14 @@ def _every_entry(history: History, session: Session | None) -> Iterator[Block]:
     for chapter in chapters(history, session):
         yield Gap()
         yield Heading(chapter.title)
-        yield from map(_entry_as_bullet, chapter.beats)
-        table = chapter.beats[-1].table
+        yield from map(_entry_as_bullet, chapter.entries)
+        table = chapter.entries[-1].table
         if table.characters:
             yield Gap()
             yield _party_table(history.game.panel(table), clocks(table))
 
 
-def _entry_as_bullet(beat: Beat) -> Line:
+def _entry_as_bullet(beat: ReplayEntry) -> Line:
     narration = beat.told
     bullet = Line(entry=narration.entry, note=narration.note, flags=narration.flags, bullet=True)
     if narration.written:

@@ -12,7 +12,7 @@ from ledger.core.entry import Entry, Step
 from ledger.core.text import visible
 from ledger.dice.sources import CARD
 from ledger.mechanics.imported import ImportRoll
-from projections.entry_status import standing_told
+from projections.entry_status import tell_with_status
 
 COLUMNS = (
     "entry",
@@ -66,7 +66,7 @@ def render(history: History, session: Session | None) -> Iterator[str]:
 def _row(history: History, entry: Entry, step: Step, session: int | None) -> dict[str, Any]:
     """Return the cells for one roll, by their columns."""
     command = step.full_command
-    narration = standing_told(history, entry, step)
+    narration = tell_with_status(history, entry, step)
     facts = {key: value for event in step.full_events for key, value in event.facts().items()}
     public_step = history.as_public(step)
     is_secret = (

@@ -19,7 +19,7 @@ LABEL = re.compile(r"\[[^\[\]]*\]")
 DICE_TERM = re.compile(r"(?<![a-z\d])(\d{0,4})d(\d{1,5}|f(?![a-z]{3})|%)([a-z!<>=\d]*)")
 
 
-class Nights:
+class SessionSplitter:
     """Divides a log into sessions. Give it the time of each message, in order."""
 
     def __init__(self) -> None:

@@ -28,7 +28,7 @@ LEVELDB_END = bytes.fromhex("57fb808b247547db")
 LEVELDB_NAME = re.compile(r"\d{6}\.(ldb|log)|MANIFEST-\d+")
 
 # Hints.
-READS = "See ledger import --help for what it reads."
+SEE_IMPORT_HELP = "See ledger import --help for what it reads."
 AS_A_SHEET = "Put its rolls in a spreadsheet with the columns Who, Die, Face and Total."
 UNPACK = "Unpack it, and import the file inside."
 IF_ROLLS = "If it has rolls, put them in a spreadsheet with the columns Who, Die, Face and Total."
@@ -89,22 +89,24 @@ UNREAD_TEXT = {
 def is_workbook(file: str, data: bytes) -> bool:
     """Return whether a file is an Excel workbook, and refuse any other known binary format."""
     if data.endswith(LEVELDB_END) or (LEVELDB_NAME.fullmatch(file) and b"\0" in data):
-        raise foreign(file, "a part of a LevelDB folder, as Foundry 11 and up keep", FROM_FOUNDRY)
+        raise unsupported_file(
+            file, "a part of a LevelDB folder, as Foundry 11 and up keep", FROM_FOUNDRY
+        )
     for start, (what, hint) in BY_FIRST_BYTES.items():
         if data.startswith(start):
-            raise foreign(file, what, hint)
+            raise unsupported_file(file, what, hint)
     if not data.startswith(ZIP):
         return False
     if count_zip_members(io.BytesIO(data)) > MOST_WORKBOOK_PARTS:
-        raise foreign(file, "a zip archive", UNPACK)
+        raise unsupported_file(file, "a zip archive", UNPACK)
     # A damaged zip is left for the workbook's reader to describe.
     with suppress(zipfile.BadZipFile, ValueError, NotImplementedError):
         members = zipfile.ZipFile(io.BytesIO(data)).namelist()
         for member, (what, hint) in BY_ZIP_MEMBER.items():
             if member in members:
-                raise foreign(file, what, hint)
+                raise unsupported_file(file, what, hint)
         if not any(member.startswith("xl/") for member in members):
-            raise foreign(file, "a zip archive", UNPACK)
+            raise unsupported_file(file, "a zip archive", UNPACK)
     return True
 
 
@@ -126,7 +128,9 @@ def require_parsable(file: str, data: bytes) -> None:
     elif suffix in JSON_SUFFIXES or JSON.match(data[:1024].decode("ascii", "ignore")):
         count = documents.count_json_values(data)
         if count > MANY_VALUES and len(data) < count * LEAST_BYTES_PER_VALUE:
-            raise foreign(file, f"JSON with over {MANY_VALUES:,} values and hardly any text", READS)
+            raise unsupported_file(
+                file, f"JSON with over {MANY_VALUES:,} values and hardly any text", SEE_IMPORT_HELP
+            )
 
 
 def is_markdown_note(file: str, text: str, game: Game[Any]) -> bool:
@@ -151,14 +155,16 @@ def of_text(file: str, text: str, game: Game[Any]) -> Kind:
     is_csv = suffix in ("csv", "tsv")
     top = text[:TOP]
     if "\0" in text:
-        raise Refusal(f"{file} is not a text file.", READS)
+        raise Refusal(f"{file} is not a text file.", SEE_IMPORT_HELP)
     if suffix == "toml":
         return "party"
     if MARKUP.match(top) and (not is_csv or "<html" in top.lower()):
         if ROLL20_MESSAGE.search(text):
             return "roll20 archive"
         _refuse_if_matching(file, text, UNREAD_MARKUP)
-        raise foreign(file, "a web page or XML file, and not a Roll20 chat archive", READS)
+        raise unsupported_file(
+            file, "a web page or XML file, and not a Roll20 chat archive", SEE_IMPORT_HELP
+        )
     if suffix in JSON_SUFFIXES or JSON.match(top):
         return "json"
     if FOUNDRY_HEADER.search(top[:1024]) and FOUNDRY_SEPARATOR_OR_ROLL.search(top):
@@ -166,7 +172,7 @@ def of_text(file: str, text: str, game: Game[Any]) -> Kind:
     if not is_csv and _has_roll20_roll(text):
         return "roll20"
     if is_markdown_note(file, text, game):
-        raise foreign(file, "a Markdown note", homebrew_hint(game), IF_ROLLS)
+        raise unsupported_file(file, "a Markdown note", homebrew_hint(game), IF_ROLLS)
     _refuse_if_matching(file, top[:4096], UNREAD_TEXT)
     return "table"
 
@@ -184,7 +190,7 @@ def _has_roll20_roll(text: str) -> bool:
 def _refuse_if_matching(file: str, text: str, formats: Mapping[str, tuple[str, str]]) -> None:
     for pattern, (what, hint) in formats.items():
         if re.search(pattern, text):
-            raise foreign(file, what, hint)
+            raise unsupported_file(file, what, hint)
 
 
 def homebrew_hint(game: Game[Any]) -> str:
@@ -193,6 +199,6 @@ def homebrew_hint(game: Game[Any]) -> str:
     return reader.homebrew_hint if reader else ""
 
 
-def foreign(file: str, what: str, *hints: str) -> Refusal:
+def unsupported_file(file: str, what: str, *hints: str) -> Refusal:
     """Make the refusal for a file of a kind that has no reader."""
     return Refusal(f"{file} is {what}, which cannot be imported.", " ".join(filter(None, hints)))

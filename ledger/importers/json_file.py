@@ -123,14 +123,14 @@ def _unknown_json(file: str, documents: list[Json], game: Game[Any]) -> Refusal:
     if keys & FOUNDRY_KEYS:
         what = "a Foundry document other than a chat log or an actor"
         hint = "If it is for the library, use ledger library add." if game.shelves else ""
-        return file_kinds.foreign(file, what, hint or file_kinds.READS)
+        return file_kinds.unsupported_file(file, what, hint or file_kinds.SEE_IMPORT_HELP)
     if keys & CHARACTER_BUILDER_KEYS:
         what = "JSON from some other tool, perhaps a character builder"
         hint = "Write the party as TOML: a [Name] table for each, with the options of ledger add."
     else:
         what = "JSON from some tool other than Foundry"
         hint = file_kinds.IF_ROLLS
-    return file_kinds.foreign(file, what, hint, file_kinds.homebrew_hint(game))
+    return file_kinds.unsupported_file(file, what, hint, file_kinds.homebrew_hint(game))
 
 
 def _is_foundry_actor(document: Json) -> bool:

@@ -9,8 +9,15 @@ from ledger.kit.importing import Newcomer
 from ledger.mechanics.imported import NOBODY, Face, RollImported
 
 __all__ = [
-    "DROPPED", "Choice", "Episode", "FileContents", "Newcomer", "Options", "Remark", "Roll",
-    "Unsettled",
+    "DROPPED",
+    "AmbiguousTable",
+    "Choice",
+    "Episode",
+    "FileContents",
+    "Newcomer",
+    "Options",
+    "Remark",
+    "Roll",
 ]  # fmt: skip
 
 # The role of a die that was rolled but does not count toward the total.
@@ -37,7 +44,7 @@ class Choice(NamedTuple):
     columns: tuple[tuple[str, str], ...] = ()
 
 
-class Unsettled(Refusal):
+class AmbiguousTable(Refusal):
     """A table that can be read in more than one way."""
 
     def __init__(self, cause: str, *choices: Choice) -> None:

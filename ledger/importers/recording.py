@@ -9,9 +9,9 @@ from ledger.campaign import PAGE, Campaign, Progress, Submission
 from ledger.core import limits
 from ledger.core.refusals import Fault, Refusal, RulesChanged
 from ledger.core.text import counted, shortened
-from ledger.importers.file_kinds import READS
+from ledger.importers.file_kinds import SEE_IMPORT_HELP
 from ledger.importers.model import FileContents, Options, Remark, Roll
-from ledger.importers.reimport.comparison import not_its_own
+from ledger.importers.reimport.comparison import without_own_exports
 from ledger.importers.reimport.plan import ImportPlan
 from ledger.mechanics.imported import NOBODY, ImportRoll
 from ledger.mechanics.names import same_as
@@ -58,9 +58,9 @@ def record_contents(
         cause = f"{file} has no rolls or characters in it."
         if skipped:
             cause += f" {contents.unit.title()} {skipped[0].line}: {skipped[0].reason}."
-        raise Refusal(cause, READS)
+        raise Refusal(cause, SEE_IMPORT_HELP)
 
-    plan = ImportPlan(campaign, file, not_its_own(campaign, rolls), options)
+    plan = ImportPlan(campaign, file, without_own_exports(campaign, rolls), options)
     new_rolls = plan.new
     notes = [*contents.notes, *plan.notes]
     if nameless := sum(not roll.who for roll in new_rolls):

@@ -9,7 +9,7 @@ from ledger.core.commands import Correct
 from ledger.core.usage import (
     COMMAND,
     FACES,
-    FURTHER,
+    OTHER_TARGETS,
     Ask,
     Field,
     SyntaxWord,
@@ -161,7 +161,7 @@ class Verb:
 
     def takes_several(self, name: str) -> bool:
         """Return whether this field can name several targets, as in `mira,bram`."""
-        return FURTHER.get(name) in fields_of(self.command)
+        return OTHER_TARGETS.get(name) in fields_of(self.command)
 
 
 @cache
@@ -187,10 +187,10 @@ class Catalogue:
         """Return the commands that start with this word."""
         if word in self.families:
             return self.families[word]
-        return self.families.get("dice" if is_bot_command(word) else spelling(word), ())
+        return self.families.get("dice" if is_bot_command(word) else normalized(word), ())
 
 
-def spelling(word: str) -> str:
+def normalized(word: str) -> str:
     """Return a typed command word or flag as the catalogue spells it."""
     return word.lower().replace("armour", "armor")
 

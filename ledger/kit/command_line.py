@@ -6,7 +6,7 @@ from typing import Any, cast
 from msgspec import to_builtins
 
 from ledger.core.hints import Suggest
-from ledger.core.usage import FURTHER, Lookup, fields_of
+from ledger.core.usage import OTHER_TARGETS, Lookup, fields_of
 from ledger.core.vocabulary import Command
 
 
@@ -19,11 +19,11 @@ def given_fields(command: Command) -> dict[str, Any]:
     return {
         name: getattr(command, name)
         for name in names
-        if fields[name].ask or name in FURTHER.values()
+        if fields[name].ask or name in OTHER_TARGETS.values()
     }
 
 
-def spelled(command: Command, without: str = "") -> str:
+def line_for(command: Command, without: str = "") -> str:
     """Return the line that gives a command, or "" if only the ledger itself makes that command.
 
     `without` names a field to leave out.

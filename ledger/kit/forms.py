@@ -22,7 +22,7 @@ from msgspec import Struct
 from ledger.core.hints import Suggest
 from ledger.core.refusals import BadUsage
 from ledger.core.text import shortened
-from ledger.core.usage import FURTHER, PLAYERS, Field, Given, Lookup, fields_of
+from ledger.core.usage import OTHER_TARGETS, PLAYERS, Field, Given, Lookup, fields_of
 from ledger.core.vocabulary import Command
 from ledger.kit.catalogue import Catalogue, CommonInForms, Verb, verb_of
 from ledger.kit.fields import is_notation, read_struct, write
@@ -101,7 +101,7 @@ def to_form(verb: Verb, values: Mapping[str, Any]) -> FormValues:
     form: FormValues = {}
     for name, value in values.items():
         if name in fields and (texts := _texts(fields[name], value)):
-            other_targets = values.get(FURTHER[name], ()) if name in FURTHER else ()
+            other_targets = values.get(OTHER_TARGETS[name], ()) if name in OTHER_TARGETS else ()
             form[name] = [*texts, *other_targets]
     return form
 

@@ -14,7 +14,7 @@ from ledger.core.text import listed, shortened
 from ledger.core.usage import COMMAND, Given, Lookup
 from ledger.core.vocabulary import Command
 from ledger.dice.pasted import is_bot_command
-from ledger.kit.catalogue import Catalogue, Common, Verb, flags_of, spelling
+from ledger.kit.catalogue import Catalogue, Common, Verb, flags_of, normalized
 from ledger.kit.fields import read_struct
 from ledger.kit.options import Arguments, separate_options
 from ledger.kit.secret_flag import require_no_stray_secret
@@ -220,7 +220,7 @@ def _parse_replacement(
     catalogue: Catalogue, words: list[str], dice: tuple[int, ...] | None, lookup: Lookup
 ) -> Parsed:
     """Parse the command inside a `correct`. `dice` are the faces that were given after it."""
-    if spelling(words[0]) == "correct":
+    if normalized(words[0]) == "correct":
         raise BadUsage("`correct` is not a step of play. Give the command as it should have been.")
     replacement = parse(catalogue, words, lookup)
     if replacement.dry_run or replacement.json or replacement.players or replacement.id:

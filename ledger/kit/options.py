@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ledger.core.refusals import BadUsage
 from ledger.core.text import listed, shortened
 from ledger.core.usage import Field
-from ledger.kit.catalogue import Verb, flags_of, spelling
+from ledger.kit.catalogue import Verb, flags_of, normalized
 from ledger.kit.secret_flag import as_option, stray_secret
 
 # This matches neither a negative number nor a sentence that happens to start with a dash.
@@ -86,8 +86,8 @@ def _split_option(word: str) -> tuple[str, str | None]:
     """Split `--vs=14` or `-m2` into its flag and its value, which is None if there is none."""
     if word.startswith("--"):
         flag, equals, value = word.partition("=")
-        return spelling(flag), value if equals else None
-    return spelling(word[:2]), word[2:] or None
+        return normalized(flag), value if equals else None
+    return normalized(word[:2]), word[2:] or None
 
 
 def _pop_value(field: Field, stack: list[str]) -> str:

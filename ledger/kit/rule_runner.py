@@ -60,7 +60,7 @@ class RuleRunner(Generic[T]):
                 f"{self.title}.",
                 "Use the commands of the game that this campaign plays.",
             )
-        return admission.checked(command, own_class)
+        return admission.validated(command, own_class)
 
     def admit(self, table: T, command: Command, typed: bool = False) -> Command:
         """Return a new command as it will be stored: validated, and with its names in full.

@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import astuple, replace
 
 from ledger.core.refusals import Refusal
-from ledger.core.usage import FURTHER, fields_of
+from ledger.core.usage import OTHER_TARGETS, fields_of
 from ledger.core.vocabulary import Command, Value
 from ledger.mechanics import names, targets
 from ledger.mechanics.table import Table
@@ -21,7 +21,7 @@ V = TypeVar("V", bound=Value)
 Known = Callable[[Any, str, Command], Collection[str]]
 
 
-def checked(value: Value, struct_type: type[V]) -> V:
+def validated(value: Value, struct_type: type[V]) -> V:
     """Encode and decode a value, so that nothing is stored that could not be read back."""
     try:
         return msgspec.json.decode(msgspec.json.encode(value), type=struct_type)
@@ -59,7 +59,7 @@ class TableMatcher:
             if not isinstance(typed, str):
                 continue
             choices = self._known(table, target_kind, as_typed)
-            if typed not in choices or getattr(command, FURTHER[field]):
+            if typed not in choices or getattr(command, OTHER_TARGETS[field]):
                 command = targets.expand(command, field, target_kind, choices, prefer, table.groups)
 
         # The order matters: a field's choices may be on the sheet that an earlier field names.
@@ -144,7 +144,7 @@ def require_known(table: Any, command: Command, known: Known) -> None:
 def _all_fields(command: type[Command]) -> list[tuple[str, str | None, str | None]]:
     """Return each field with its kind of name and its field for further targets, if it has them."""
     fields = fields_of(command)
-    further = {name: further for name, further in FURTHER.items() if further in fields}
+    further = {name: further for name, further in OTHER_TARGETS.items() if further in fields}
     return [(name, field.named, further.get(name)) for name, field in fields.items()]
 
 

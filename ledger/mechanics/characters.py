@@ -60,7 +60,7 @@ def rename(table: Table, who: str, name: str | None) -> Events:
         yield Renamed(who, name)
 
 
-def given(command: Command) -> list[str]:
+def changed_fields(command: Command) -> list[str]:
     """Return the fields that a `set` changes, other than the name. Refuse if it changes nothing."""
     values = {field: getattr(command, field) for field in command.__struct_fields__}
     changed = [
@@ -78,20 +78,20 @@ def given(command: Command) -> list[str]:
     return changed
 
 
-def filled(sheet: V, command: Command, *fields: str) -> V:
+def with_given_fields(sheet: V, command: Command, *fields: str) -> V:
     """Return the sheet with the command's value for each of these fields, unless that is None."""
     values = {field: getattr(command, field) for field in fields}
     return replace(sheet, **{field: value for field, value in values.items() if value is not None})
 
 
-def merged(old: dict[str, Any], new: dict[str, Any], kind: str) -> dict[str, Any]:
+def merge_named_values(old: dict[str, Any], new: dict[str, Any], kind: str) -> dict[str, Any]:
     """Return the old named values, updated with the new. A name keeps its first spelling."""
     values = old | {same_as(name, old) or name: value for name, value in new.items()}
     require_room(len(values), kind)
     return values
 
 
-def require_no_stub(old: Collection[str], new: Iterable[str], kind: str) -> None:
+def require_no_abbreviation(old: Collection[str], new: Iterable[str], kind: str) -> None:
     """Refuse a new name that looks like an abbreviation of an old one, as "sail" is of "Sailor"."""
     for name in new:
         if not name.islower() or same_as(name, old):

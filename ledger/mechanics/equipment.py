@@ -81,7 +81,7 @@ class ItemGone(ItemEvent, tag="item-gone"):
         return f"{self.who} {'uses up' if self.used else 'drops'} {self.item}."
 
 
-def require_lacking(character: Equipped, item: str) -> None:
+def require_new_item(character: Equipped, item: str) -> None:
     """Refuse if a character has an item of this name already, or has no room for another."""
     if existing := same_as(item, character.equipment):
         raise Refusal(
@@ -91,7 +91,7 @@ def require_lacking(character: Equipped, item: str) -> None:
     require_room(len(character.equipment) + 1, "item")
 
 
-def another(item: str, carried: Collection[str]) -> str:
+def unused_name(item: str, carried: Collection[str]) -> str:
     """Return an unused name for one more of an item. A second torch is "torch 2"."""
     require_room(len(carried) + 1, "item")
     taken = set(map(fold, carried))
@@ -102,7 +102,7 @@ def another(item: str, carried: Collection[str]) -> str:
     return next(name for name in numbered_names if fold(name) not in taken)
 
 
-def one_like(character: Equipped, item: str, *, ready: bool) -> str:
+def choose_copy(character: Equipped, item: str, *, ready: bool) -> str:
     """Choose among "torch", "torch 2" and so on, for a command that needs a ready or a worn one.
 
     Return `item` itself if it is in the wanted state, or if none of them is.

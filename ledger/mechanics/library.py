@@ -137,7 +137,7 @@ class Library:
         return tuple(text for listing in listings if listing for text in listing.texts.items())
 
 
-def packed(listings: Iterable[Listing[Any]]) -> bytes:
+def encode_library(listings: Iterable[Listing[Any]]) -> bytes:
     """Encode listings as they are stored: grouped by kind, and sorted by name."""
     by_kind: dict[str, dict[str, Listing[Any]]] = {}
     for listing in sorted(listings, key=lambda listing: (listing.kind, fold(listing.name))):

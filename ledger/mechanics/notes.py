@@ -10,8 +10,8 @@ from ledger.core.hints import Suggest
 from ledger.core.refusals import Refusal
 from ledger.core.usage import PLAYERS, Ask, Lookup
 from ledger.core.vocabulary import Command, Event, Matcher, NewName, RollEvent, Text
-from ledger.dice.notation import Notation, read
-from ledger.dice.pasted import is_bot_command, unwrapped
+from ledger.dice.notation import Notation, parse_with_note
+from ledger.dice.pasted import is_bot_command, without_bot_command
 from ledger.mechanics.names import candidates, match, same_as
 from ledger.mechanics.table import Table
 from ledger.mechanics.turn import Events, Turn, decides
@@ -38,7 +38,7 @@ def _dice_and_note(
     if not text:
         return
     try:
-        written = read(text)
+        written = parse_with_note(text)
     except Refusal:
         # The rule will say what is wrong.
         yield "expression", text
@@ -71,7 +71,7 @@ class RollDice(Spoken, tag="dice"):
         if roll.who:
             roll = replace(roll, who=speaker(table, roll.who))
         if is_bot_command(self.expression.lstrip()):
-            return replace(roll, expression=unwrapped(self.expression).strip())
+            return replace(roll, expression=without_bot_command(self.expression).strip())
         return roll
 
     def public_part(self, table: Table) -> Command | None:
@@ -132,7 +132,7 @@ def note(turn: Turn[Table], command: Note) -> Events:
 
 @decides(RollDice)
 def roll_dice(turn: Turn[Table], command: RollDice) -> Events:
-    expression, bare_text, *_ = read(command.expression)
+    expression, bare_text, *_ = parse_with_note(command.expression)
     if not expression.terms:
         raise Refusal(
             f"{command.expression!r} has no dice in it.", Suggest(RollDice, expression="2d6+3")

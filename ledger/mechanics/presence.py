@@ -115,28 +115,28 @@ class Retired(Event, tag="retired"):
         return table.with_character(self.who, retired=True)
 
 
-def returning(who: str) -> Suggest:
+def suggest_return(who: str) -> Suggest:
     """Suggest the `sync` that makes a retired or dead character active again."""
     return Suggest(sync.Sync, "To bring them back", who=who, values={"state": "active"})
 
 
-def not_retired(character: C) -> C:
+def require_not_retired(character: C) -> C:
     """Return the character, or refuse if they have retired."""
     if character.state == "retired":
-        raise Refusal(f"{character.name} has retired.", returning(character.name))
+        raise Refusal(f"{character.name} has retired.", suggest_return(character.name))
     return character
 
 
-def here(character: C) -> C:
+def require_present(character: C) -> C:
     """Return the character, or refuse if they are away or have retired."""
-    if not_retired(character).away:
+    if require_not_retired(character).away:
         raise Refusal(f"{character.name} is away.", Suggest(Back, who=character.name))
     return character
 
 
 def leave(character: Presence) -> WentAway:
     """Return the event for a character who goes away, or refuse if they are not here."""
-    return WentAway(here(character).name)
+    return WentAway(require_present(character).name)
 
 
 def reading(character: Presence) -> Reading:
@@ -165,4 +165,4 @@ def back(turn: Turn[Table], command: Back) -> Events:
 
 @decides(Retire)
 def retire(turn: Turn[Table], command: Retire) -> Events:
-    yield Retired(not_retired(turn.table.characters[command.who]).name)
+    yield Retired(require_not_retired(turn.table.characters[command.who]).name)

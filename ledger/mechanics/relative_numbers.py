@@ -6,7 +6,7 @@ from msgspec.structs import astuple, replace
 
 from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Command, Modifier, Value
-from ledger.mechanics.admission import checked
+from ledger.mechanics.admission import validated
 from ledger.mechanics.names import same_as
 
 C = TypeVar("C", bound=Command)
@@ -35,7 +35,7 @@ def as_values(command: C, sheet: Value, **current: object) -> C:
         if old is None:
             raise Refusal(f"the sheet has no {name} to change.", "Give the number without a sign.")
         results[name] = _applied(given, astuple(old) if isinstance(old, Value) else old)
-    return checked(replace(command, **results), type(command)) if results else command
+    return validated(replace(command, **results), type(command)) if results else command
 
 
 def has_change(value: object) -> bool:

@@ -70,10 +70,10 @@ class OneOf(NamedTuple):
         return match(text, self.choices, kind)
 
 
-Dials = Mapping[str, UpTo | OneOf]
+AllowedValues = Mapping[str, UpTo | OneOf]
 
 
-def read(command: Sync, dials: Dials) -> Values:
+def read(command: Sync, dials: AllowedValues) -> Values:
     """Return a command's values, each parsed by its dial, or refuse."""
     if not command.values:
         raise Refusal(
@@ -84,7 +84,7 @@ def read(command: Sync, dials: Dials) -> Values:
     return {name: dials[name].read(name, text) for name, text in command.values.items()}
 
 
-def assigned(values: Mapping[str, object]) -> str:
+def describe_values(values: Mapping[str, object]) -> str:
     """Return values as text, as in "hope=2 and stress=1"."""
     return listed(f"{key}={value}" for key, value in values.items())
 
@@ -103,4 +103,4 @@ class Synced(OnTheGMsWord):
 
     def tell(self) -> str:
         owner = f"{self.who} has " if self.who else ""
-        return f"On the GM's word, {owner}{assigned(self.values)}."
+        return f"On the GM's word, {owner}{describe_values(self.values)}."

@@ -1,6 +1,7 @@
 """Handles several targets in one command: a list such as `mira,bram`, or a group such as `party`.
 
-The first target stays in the command's own field. The others go in the field that `FURTHER` names.
+The first target stays in the command's own field. The others go in the field that
+`OTHER_TARGETS` names.
 """
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -12,7 +13,7 @@ from msgspec.structs import replace
 
 from ledger.core import limits
 from ledger.core.refusals import Refusal
-from ledger.core.usage import FURTHER, fields_of
+from ledger.core.usage import OTHER_TARGETS, fields_of
 from ledger.core.vocabulary import Command, Word
 from ledger.mechanics.names import candidates, match, meanings, require_distinct, same_as
 
@@ -25,7 +26,7 @@ Groups = Mapping[str, Sequence[str]]
 def targets_of(command: Command, field: str = "who") -> tuple[str, ...]:
     """Return every name that a command has for this field, which is none if it holds a number."""
     first = getattr(command, field)
-    return (first, *getattr(command, FURTHER[field], ())) if isinstance(first, str) else ()
+    return (first, *getattr(command, OTHER_TARGETS[field], ())) if isinstance(first, str) else ()
 
 
 def each(command: C) -> list[C]:
@@ -41,7 +42,7 @@ def target_fields(command_type: type[Command]) -> tuple[tuple[str, str], ...]:
     fields = fields_of(command_type)
     return tuple(
         (field, fields[field].named or "")
-        for field, further in FURTHER.items()
+        for field, further in OTHER_TARGETS.items()
         if further in fields
     )
 
@@ -64,7 +65,7 @@ def expand(
         for name in _names_in(typed, kind, choices, likely, groups)
     )
     require_distinct(names)
-    return replace(command, **{field: names[0], FURTHER[field]: names[1:]})
+    return replace(command, **{field: names[0], OTHER_TARGETS[field]: names[1:]})
 
 
 def _names_in(

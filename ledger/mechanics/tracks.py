@@ -18,7 +18,7 @@ from ledger.mechanics.names import Who, same_as
 
 TrackName = Annotated[Word, Named("track"), Ask("The track.", shape="TRACK")]
 Times = Annotated[Amount, Ask("How many; 1 by default.")]
-HOLDING = "[NAME] RESOURCE [N]"
+RESOURCE_SYNTAX = "[NAME] RESOURCE [N]"
 
 
 class OnTrack(Command):
@@ -29,12 +29,14 @@ class OnTrack(Command):
     amount: Times = 1
 
 
-def holding(words: list[str], given: object, lookup: Lookup) -> Iterator[tuple[str, str]]:
-    """Parse the words of `HOLDING`. There is no name before a pool."""
+def parse_resource_words(
+    words: list[str], given: object, lookup: Lookup
+) -> Iterator[tuple[str, str]]:
+    """Parse the words of `RESOURCE_SYNTAX`. There is no name before a pool."""
     numbers = [word for word in words[1:] if re.fullmatch(r"[+-]?\d+", word)]
     names = [*words[:1], *(word for word in words[1:] if word not in numbers)]
     if len(names) not in (1, 2) or len(numbers) > 1:
-        raise BadUsage(f"{shortened(' '.join(words))!r} is not {HOLDING}.")
+        raise BadUsage(f"{shortened(' '.join(words))!r} is not {RESOURCE_SYNTAX}.")
     yield "resource", names[-1]
     if len(names) == 2:
         yield "who", names[0]
@@ -42,7 +44,7 @@ def holding(words: list[str], given: object, lookup: Lookup) -> Iterator[tuple[s
         yield "amount", numbers[0]
 
 
-class Holding(Command):
+class OnResource(Command):
     """The base of a command that gains or spends a resource. A pool has no `who`."""
 
     # By the name of each of the game's pools, whether players may change it.

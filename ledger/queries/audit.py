@@ -10,7 +10,7 @@ from ledger.core.usage import PLAYERS, Ask
 from ledger.kit.query import Query
 from ledger.kit.report import Block
 from ledger.reports import audit
-from projections.audit import Altered, Audit, judge
+from projections.audit import Altered, Audit, audit_or_altered
 
 
 class AuditEntry(Query, tag="audit"):
@@ -20,7 +20,7 @@ class AuditEntry(Query, tag="audit"):
     entry: Annotated[int, Ask("The entry's number.")]
 
     def read(self, campaign: Campaign) -> Audit | Altered:
-        return judge(campaign, self.entry)
+        return audit_or_altered(campaign, self.entry)
 
     def report(self, data: Audit | Altered) -> Iterator[Block]:
         return audit.report(data)

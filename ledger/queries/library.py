@@ -16,7 +16,7 @@ from ledger.kit.query import Query
 from ledger.kit.report import Advice, Block, Heading, Line, Row, Rows
 from ledger.mechanics.library import Listing, plural_of
 from ledger.reports import library as wording
-from projections.library import FILL, listings, named
+from projections.library import HOW_TO_FILL, listings, named
 
 Kind = Annotated[str, Ask("Only this kind of thing, such as weapon or card.")]
 Source = Annotated[str, Ask("Only what came from this file, folder or zip.", shape="FILE")]
@@ -58,7 +58,7 @@ class CountLibrary(Query, tag="library"):
         if any(counts.values()):
             yield Advice("To see them", (Suggest(ListLibrary),))
         else:
-            yield Line(FILL, "quiet")
+            yield Line(HOW_TO_FILL, "quiet")
 
     def as_json(self, data: tuple[Game[Any], dict[str, int]]) -> dict[str, Any]:
         return {"counts": data[1]}
@@ -92,7 +92,7 @@ class ListLibrary(Query, tag="library-list"):
             yield Heading(f"{plural_of(data.game.shelves, kind).capitalize()} ({len(texts):,})")
             yield Rows(tuple(Row(text.name, (text.summary,)) for text in texts), indent=1)
         if data.is_empty:
-            yield Line(f"The library is empty. {FILL}")
+            yield Line(f"The library is empty. {HOW_TO_FILL}")
         elif not data.listings:
             yield Line("Nothing in the library fits that.")
 

@@ -10,7 +10,7 @@ from ledger.kit.query import Query
 from ledger.kit.report import Block, Line
 from ledger.reports import recap
 from projections.recap import Recap, recaps
-from projections.replay import stretch_of
+from projections.replay import entry_range_of
 
 
 class SessionRecap(Query, tag="recap"):
@@ -22,7 +22,7 @@ class SessionRecap(Query, tag="recap"):
     def read(self, campaign: Campaign) -> list[Recap]:
         history = campaign.history()
         session = history.latest_played() if self.session is None else history.session(self.session)
-        return list(recaps(history, stretch_of(history, session)))
+        return list(recaps(history, entry_range_of(history, session)))
 
     def report(self, data: list[Recap]) -> Iterator[Block]:
         yield from recap.report(data, if_cut="The replay has every entry.")

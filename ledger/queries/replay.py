@@ -18,7 +18,7 @@ from ledger.reports.entries import entry_paragraph
 from ledger.reports.table import TableView
 from projections.countdowns import clocks
 from projections.recap import recaps
-from projections.replay import Beat, Story, replay
+from projections.replay import ReplayEntry, Story, replay
 
 NOTHING = Line("Nothing happened there.")
 
@@ -62,7 +62,7 @@ class Replay(Query, tag="replay"):
         history, story = data
         if self.by_scenes:
             yield Heading(story.campaign)
-            scenes = recaps(history, story.stretch)
+            scenes = recaps(history, story.entry_range)
             advice = "Leave out --brief for every entry."
             yield from list(recap.report(scenes, if_cut=advice)) or [NOTHING]
         else:
@@ -73,25 +73,25 @@ class Replay(Query, tag="replay"):
             yield Line(_which_story(story), "quiet")
 
     def _every_entry(self, history: History, story: Story) -> Iterator[Block]:
-        beat = None
-        for count, beat in enumerate(story.beats):
+        entry = None
+        for count, entry in enumerate(story.entries):
             # A turning point opens a paragraph.
-            if count == 0 or self.step or beat.told.milestone:
+            if count == 0 or self.step or entry.told.milestone:
                 yield Gap()
-            yield from entry_paragraph(beat.told)
-            for told in beat.revised:
+            yield from entry_paragraph(entry.told)
+            for told in entry.revised:
                 yield Line(told.text, entry=told.entry, lead="now:", indent=2)
-            yield from change_lines(beat.changes)
+            yield from change_lines(entry.changes)
             if self.step:
                 yield Gap()
-                yield TableView(history.game.panel(beat.table), clocks(beat.table))
+                yield TableView(history.game.panel(entry.table), clocks(entry.table))
                 yield Pause()
-        if beat is None:
+        if entry is None:
             yield NOTHING
-        elif beat.table.characters and not self.step:
+        elif entry.table.characters and not self.step:
             yield Gap()
-            yield Heading(f"The table after #{beat.told.entry}")
-            yield TableView(history.game.panel(beat.table), clocks(beat.table))
+            yield Heading(f"The table after #{entry.told.entry}")
+            yield TableView(history.game.panel(entry.table), clocks(entry.table))
 
     def as_json(self, data: Replayed) -> dict[str, Any]:
         if self.step:
@@ -104,16 +104,16 @@ class Replay(Query, tag="replay"):
             "session": story.session.number if story.session else None,
             "as_played": self.as_played,
             "changed_by": story.changed_by,
-            "entries": map(_beat_as_json, story.beats),
+            "entries": map(_entry_as_json, story.entries),
         }
         if self.by_scenes:
-            facts["recaps"] = recaps(history, story.stretch)
+            facts["recaps"] = recaps(history, story.entry_range)
         return facts
 
 
-def _beat_as_json(beat: Beat) -> dict[str, Any]:
-    revised = {"revised": beat.revised} if beat.revised else {}
-    return {**to_builtins(beat.told), "changes": beat.changes, **revised}
+def _entry_as_json(entry: ReplayEntry) -> dict[str, Any]:
+    revised = {"revised": entry.revised} if entry.revised else {}
+    return {**to_builtins(entry.told), "changes": entry.changes, **revised}
 
 
 def _title(story: Story) -> str:

@@ -9,7 +9,7 @@ from ledger.kit.report import Block, Heading, Line
 from ledger.reports.answer import DRY_RUN, waiting_for
 from ledger.reports.changes import change_lines
 from ledger.reports.entries import entry_line
-from projections.merge import CarriedEntry, MergeSides, Report
+from projections.merge import CarriedEntry, MergeReport, MergeSides
 from projections.narration import Told
 
 MOST_LINES = 30
@@ -45,7 +45,7 @@ def _and_more(count: int, indent: int) -> Line:
     return Line(f"And {count:,} more. --json lists all.", "quiet", indent=indent)
 
 
-def report(merge: Report, *, dry_run: bool) -> Iterator[Block]:
+def report(merge: MergeReport, *, dry_run: bool) -> Iterator[Block]:
     other = merge.sides.other
     if merge.entry is None and not any(merge.library.values()):
         yield Line(f"There is nothing to merge: {other} has nothing new for this campaign.")
@@ -80,7 +80,7 @@ def _how_many(carried: Sequence[CarriedEntry]) -> str:
     return f"{count}, as {span(carried[0].told.entry, carried[-1].told.entry)}"
 
 
-def _how_to_undo(merge: Report) -> str:
+def _how_to_undo(merge: MergeReport) -> str:
     lasting = []
     if any(entry.told.kind in NOT_UNDONE for entry in merge.carried):
         lasting += ["disputes", "reveals"]
@@ -91,7 +91,7 @@ def _how_to_undo(merge: Report) -> str:
     return "One undo takes it back."
 
 
-def _library(merge: Report) -> Iterator[Line]:
+def _library(merge: MergeReport) -> Iterator[Line]:
     for key, title in LIBRARY_TITLES.items():
         names = list(merge.library[key])
         if len(names) > MOST_NAMES + 1:

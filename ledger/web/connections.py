@@ -23,7 +23,7 @@ OUT_OF_RESOURCES = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
 OUT_OF_RESOURCES_PAUSE_SECONDS = 1
 
 
-def make_room() -> None:
+def raise_open_file_limit() -> None:
     """Raise the limit on open files. It often starts at 256 or 1,024, and each page takes one."""
     if sys.platform != "win32":
         import resource

@@ -27,9 +27,9 @@ from ledger.web.buttons import Button
 from ledger.web.links import Seat
 from ledger.web.render import draw
 from ledger.web.replay_frames import FrameEncoder
-from projections.audit import Altered, Audit, judge
+from projections.audit import Altered, Audit, audit_or_altered
 from projections.feed import feed
-from projections.recap import MOST_BEATS, Chapter, recaps, session_title
+from projections.recap import MOST_CHAPTER_ENTRIES, Chapter, recaps, session_title
 from projections.replay import replay as story_of
 
 LOG_PAGE_SIZE = 50
@@ -45,7 +45,7 @@ class ReplayOptions(NamedTuple):
 
 
 def audit(view: Campaign, seat: Seat, number: int) -> str:
-    result = judge(view, number)
+    result = audit_or_altered(view, number)
     context = {"seat": seat, "audit": result, "explanation": verdict_sentence(result)}
     if isinstance(result, Altered):
         # Where entries are altered, even the campaign's name may be unreadable.
@@ -99,8 +99,8 @@ def replay(view: Campaign, seat: Seat, options: ReplayOptions) -> str:
         view, session=options.session, first=options.first_entry, as_played=options.as_played
     )
     # Read one entry too many, to learn whether there is another part and where it starts.
-    beats = list(islice(story.beats, MOST_BEATS + 1))
-    next_part_start = beats.pop().told.entry if len(beats) > MOST_BEATS else None
+    beats = list(islice(story.entries, MOST_CHAPTER_ENTRIES + 1))
+    next_part_start = beats.pop().told.entry if len(beats) > MOST_CHAPTER_ENTRIES else None
 
     session_titles = _session_titles(view)
     session = story.session.number if story.session else None
@@ -114,7 +114,7 @@ def replay(view: Campaign, seat: Seat, options: ReplayOptions) -> str:
     if beats:
         chapter = Chapter(title, beats)
         slider = replay_slider.render(view.game, chapter, FrameEncoder(view.game), is_served=True)
-        this_part = story.stretch._replace(last=beats[-1].told.entry)
+        this_part = story.entry_range._replace(last=beats[-1].told.entry)
         scenes = (scene for recap in recaps(view.history(), this_part) for scene in recap.scenes)
         summary_lines = [line for line, _ in scene_lines(scenes)]
     return templating.render(

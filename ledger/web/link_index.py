@@ -27,7 +27,7 @@ class _CampaignLinks(NamedTuple):
     gm_token: str
 
 
-class Directory:
+class LinkIndex:
     """An index from links to campaigns.
 
     A file that was copied by hand has the same links as its original. Such campaigns are rivals,
@@ -70,7 +70,7 @@ class Directory:
         to_check = [
             name for name in names if name not in open_names or name not in self._links_by_name
         ]
-        for name, fingerprint in self.pool.fingerprints(to_check, links.KEPT).items():
+        for name, fingerprint in self.pool.fingerprints(to_check, links.STORAGE_KEY).items():
             if name not in self._links_by_name or self._fingerprints.get(name) != fingerprint:
                 self._read_links(name, fingerprint)
         # Decide only after all are read, since a copy may be listed before its original.

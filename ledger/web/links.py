@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from ledger.campaign import Campaign
-from ledger.core.links import ALL, GM, KEPT, TOKEN_BYTES, WATCH
+from ledger.core.links import ALL, GM, STORAGE_KEY, TOKEN_BYTES, WATCH
 from ledger.mechanics.names import match
 
 __all__ = [
-    "ALL", "GM", "KEPT", "TOKEN_BYTES", "TOKEN_LENGTH", "WATCH", "Seat", "renew", "seats",
+    "ALL", "GM", "STORAGE_KEY", "TOKEN_BYTES", "TOKEN_LENGTH", "WATCH", "Seat", "renew", "seats",
     "token_for",
 ]  # fmt: skip
 

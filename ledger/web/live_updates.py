@@ -32,7 +32,7 @@ class _Drawing(NamedTuple):
     stored_links: bytes | None = None
 
     def is_outdated(self, campaign: Campaign) -> bool:
-        if not self.receipt or campaign.kept(links.KEPT) != self.stored_links:
+        if not self.receipt or campaign.kept(links.STORAGE_KEY) != self.stored_links:
             return True
         try:
             return bool(campaign.follow(after=self.receipt).poll(limit=1))
@@ -78,7 +78,7 @@ class _LinkCheckingWorker(CampaignWorker):
         return await super().ask(check_link_and_work)
 
 
-class Room:
+class LiveTable:
     """One campaign's live table, shared by all of the pages that are open on it."""
 
     def __init__(
@@ -174,7 +174,7 @@ class Room:
             return None
         now = live_table.render_for_every_seat(campaign)
         # Drawing may have stored new links, so read them afterwards.
-        return _Drawing(now, campaign.receipt(), campaign.kept(links.KEPT))
+        return _Drawing(now, campaign.receipt(), campaign.kept(links.STORAGE_KEY))
 
 
 def _needs_new_seal(campaign: Campaign, newcomer: str) -> bool:

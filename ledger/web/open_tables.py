@@ -15,8 +15,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from ledger.core.refusals import Refusal
 from ledger.hosting import ChangePoller, Subscription, pool
 from ledger.web import links
-from ledger.web.link_index import EVERY_CAMPAIGN, Directory
-from ledger.web.live_updates import Room
+from ledger.web.link_index import EVERY_CAMPAIGN, LinkIndex
+from ledger.web.live_updates import LiveTable
 from ledger.web.rate_limit import RateLimiter
 from ledger.web.request_checks import Rejection
 from ledger.web.responses import NO_LINK
@@ -39,20 +39,20 @@ NOT_FOUND = Rejection(404, NO_LINK)
 
 @dataclass
 class _OpenTable:
-    room: Room
+    room: LiveTable
     app: ASGIApp
     subscription: Subscription
     active_requests: int = 0
     last_used: float = field(default_factory=time.monotonic)
 
 
-class Lobby:
+class TableRouter:
     """The ASGI app in front of all tables. `app_for` makes the app behind one table's links."""
 
-    def __init__(self, index: Directory, app_for: Callable[[Room], ASGIApp]) -> None:
+    def __init__(self, index: LinkIndex, app_for: Callable[[LiveTable], ASGIApp]) -> None:
         self._index = index
         self._app_for = app_for
-        self._poller = ChangePoller(index.pool, links.KEPT, self._report_poll)
+        self._poller = ChangePoller(index.pool, links.STORAGE_KEY, self._report_poll)
         self._tables: dict[str, _OpenTable] = {}
         self._pages_by_token: Counter[str] = Counter()
         self._rate_by_link = RateLimiter(50, burst=500)
@@ -116,7 +116,7 @@ class Lobby:
 
     def _open_table(self, name: str) -> _OpenTable:
         if name not in self._tables:
-            room = Room(self._index.pool, name, partial(self._index.record, name))
+            room = LiveTable(self._index.pool, name, partial(self._index.record, name))
             subscription = self._poller.subscribe(name, partial(self._catch_up, name, room))
             self._tables[name] = _OpenTable(room, self._app_for(room), subscription)
         return self._tables[name]
@@ -177,10 +177,10 @@ class Lobby:
         else:
             self._index.clear_warning(EVERY_CAMPAIGN)
 
-    async def _catch_up(self, name: str, room: Room) -> float | None:
+    async def _catch_up(self, name: str, room: LiveTable) -> float | None:
         return None if await self._refresh(name, room) else RETRY_SECONDS
 
-    async def _refresh(self, name: str, room: Room, newcomer: str = "") -> bool:
+    async def _refresh(self, name: str, room: LiveTable, newcomer: str = "") -> bool:
         """Refresh a room, and return whether that worked. A failure is logged, and not raised."""
         try:
             await room.refresh(newcomer)

@@ -11,27 +11,27 @@ from ledger.reports.recap import ENDING, recap_lines
 from ledger.web import replay_slider, templating
 from ledger.web.render import draw
 from ledger.web.replay_frames import FrameEncoder
-from projections.recap import parts, recaps, titled
-from projections.replay import stretch_of
+from projections.recap import chapter_parts, recaps, steps_by_chapter
+from projections.replay import entry_range_of
 
 
 def render(history: History, session: Session | None, *, full: bool = True) -> Iterator[str]:
     """Yield the file in pieces. Each session has its scenes and, if `full`, every entry."""
     style = templating.static_text("table.css") + templating.static_text("recap.css")
     script = templating.static_text("replay_slider.js")
-    stretch = stretch_of(history, session)
+    stretch = entry_range_of(history, session)
     encoder = FrameEncoder(history.game)
     # The table of contents comes first, so the story is read twice: now for its scenes, and then
     # for its entries, one chapter at a time as the file is written.
     session_recaps = list(recaps(history, stretch, empty=True))
 
     def sliders(title: str, scenes: Iterable[Scene]) -> Iterator[Markup]:
-        for chapter in parts(history, title, scenes):
+        for chapter in chapter_parts(history, title, scenes):
             yield replay_slider.render(history.game, chapter, encoder, is_served=False)
 
     sliders_by_session: Iterable[Iterable[Markup]]
     if full:
-        sessions = titled(stretch.scenes(history))
+        sessions = steps_by_chapter(stretch.scenes(history))
         sliders_by_session = (sliders(title, scenes) for title, scenes in sessions)
     else:
         sliders_by_session = [() for _ in session_recaps]

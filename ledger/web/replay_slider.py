@@ -20,8 +20,8 @@ def render(game: Game[Any], chapter: Chapter, encoder: FrameEncoder, *, is_serve
     A chapter that `is_served` links to each entry's audit, which an exported file cannot do.
     """
     # A chapter of imported rolls has no party to show.
-    has_party = bool(chapter.beats[-1].table.characters)
-    tables = [beat.table for beat in chapter.beats] if has_party else []
+    has_party = bool(chapter.entries[-1].table.characters)
+    tables = [beat.table for beat in chapter.entries] if has_party else []
     encoded = encoder.encode(tables)
     chart_rows = chart(game, chapter) if has_party else []
     labels = (series.label for _, row in chart_rows for series in row)

@@ -38,7 +38,7 @@ from ledger.web import (
 )
 from ledger.web.forms import Tap
 from ledger.web.links import Seat
-from ledger.web.live_updates import Room
+from ledger.web.live_updates import LiveTable
 from ledger.web.rate_limit import RateLimiter
 from ledger.web.task_runner import Task, TaskRunner
 from ledger.workers import Workers
@@ -56,7 +56,7 @@ class _RenewRequest(msgspec.Struct, forbid_unknown_fields=True):
 class Routes:
     """One table's handlers. `base_url` is the server's address, as it appears in links."""
 
-    def __init__(self, room: Room, workers: Workers, base_url: str) -> None:
+    def __init__(self, room: LiveTable, workers: Workers, base_url: str) -> None:
         self._room = room
         self._base_url = base_url
         self._tasks = TaskRunner(room, workers)

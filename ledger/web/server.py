@@ -17,8 +17,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from ledger.core.refusals import Refusal
 from ledger.web import connections, links
 from ledger.web.first_page import CreateCampaign, first_page_app
-from ledger.web.link_index import Directory
-from ledger.web.open_tables import Lobby
+from ledger.web.link_index import LinkIndex
+from ledger.web.open_tables import TableRouter
 from ledger.web.proxy import PublicUrl
 from ledger.web.request_checks import RequestChecker
 from ledger.web.routes import Routes
@@ -35,7 +35,7 @@ class Listener(NamedTuple):
 class Tables(NamedTuple):
     """The campaigns to serve."""
 
-    link_index: Directory
+    link_index: LinkIndex
     on_ready: Callable[[], None]  # called once their links work
 
 
@@ -98,7 +98,7 @@ def run(
     first_page: FirstPage | None = None,
 ) -> None:
     """Serve until Ctrl-C. With a `first_page`, the tables open once it has created a campaign."""
-    connections.make_room()
+    connections.raise_open_file_limit()
     # By default, each query and each send could wait 5 ms for another thread to release the GIL.
     sys.setswitchinterval(0.001)
     server = _Server(listener, proxy_names, public_url, open_tables, first_page)
@@ -156,7 +156,7 @@ class _Server(uvicorn.Server):
         # wait once uvicorn has started.
         self._tables = None if first_page else open_tables()
         self._current_app: ASGIApp
-        self._lobby: Lobby | None = None
+        self._lobby: TableRouter | None = None
         self._accept_task: asyncio.Task[None]
         self._lobby_task: asyncio.Task[None]
 
@@ -191,7 +191,7 @@ class _Server(uvicorn.Server):
             return
         tables = self._tables or self._open_tables()
         workers = Workers()
-        self._lobby = Lobby(
+        self._lobby = TableRouter(
             tables.link_index, lambda room: Routes(room, workers, self._base_url).app()
         )
         self._current_app = self._lobby

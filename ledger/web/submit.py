@@ -31,7 +31,7 @@ from ledger.reports.changes import in_words
 from ledger.web import buttons, forms, questions, templating
 from ledger.web.links import Seat
 from projections.answer import answer
-from projections.feed import item
+from projections.feed import feed_item
 
 RetryId = Annotated[str, Meta(min_length=8, max_length=64)]
 # The labels of the options that can let a refused correction go ahead.
@@ -115,7 +115,7 @@ def _answer(campaign: Campaign, seat: Seat, done: Done) -> dict[str, Any]:
         for owed in (*result.reminders, *result.owed)
         if owed not in on_the_page
     ]
-    entry = item(history, history.entry(done.entry.n))
+    entry = feed_item(history, history.entry(done.entry.n))
     return {
         "entry": done.entry.n,
         "text": visible(result.told.text),
@@ -229,7 +229,7 @@ def _preview(campaign: Campaign, seat: Seat, request: Request, submission: Submi
         refusal=refusal,
         hints=[piece for piece in advice if not (drops and isinstance(piece, Adjust))],
         buttons=buttons.suggested(refusal.next, gm=False) if refusal and seat.is_player else [],
-        drops={number: item(history, history.entry(int(number))).told for number in drops},
+        drops={number: feed_item(history, history.entry(int(number))).told for number in drops},
         dropped=ticked_drops,
         overrides={name: label for name, label in OVERRIDE_LABELS.items() if name in options},
         chosen=request.values,

@@ -9,7 +9,7 @@ from ledger.core.refusals import Refusal
 from ledger.web import links
 from ledger.web.links import Seat
 from ledger.web.live_table import view_for
-from ledger.web.live_updates import Room
+from ledger.web.live_updates import LiveTable
 from ledger.workers import Workers
 
 R = TypeVar("R")
@@ -18,7 +18,7 @@ Task = Callable[[Campaign, Seat], R]
 
 
 class TaskRunner:
-    def __init__(self, room: Room, workers: Workers) -> None:
+    def __init__(self, room: LiveTable, workers: Workers) -> None:
         self._room = room
         self._workers = workers
 

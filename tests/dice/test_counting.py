@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ledger.dice import budget
-from ledger.dice.budget import Budget, TooMany
+from ledger.dice.budget import Budget, TooManyCases
 from ledger.dice.counting import chances
 from ledger.dice.notation import parse
 from ledger.dice.totals import totals
@@ -60,7 +60,7 @@ def test_like_dice_are_a_pool_only_where_the_rule_treats_them_as_one(rule):
 
 def test_what_is_too_large_is_refused_after_one_try():
     tries = []
-    with pytest.raises(TooMany):
+    with pytest.raises(TooManyCases):
         chances(lambda dice: tries.append([dice.roll(str(n), 20) for n in range(9)]), 10**5)
     assert len(tries) == 1
 
@@ -70,7 +70,7 @@ def test_what_is_too_large_is_refused_after_one_try():
 )
 def test_every_way_of_adding_up_a_roll_watches_the_clock(monkeypatch, text):
     monkeypatch.setattr(budget, "thread_time", iter(range(10**9)).__next__)
-    with pytest.raises(TooMany):
+    with pytest.raises(TooManyCases):
         totals(parse(text), Budget(100_000, seconds=100))
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from ledger.core.entry import Die
 from ledger.core.refusals import Refusal
 from ledger.dice.counting import chances
-from ledger.dice.notation import parse, read
+from ledger.dice.notation import parse, parse_with_note
 from ledger.dice.sources import Dice, Recorded, Typed, parse_faces
 
 d = icepool.d
@@ -97,7 +97,7 @@ def test_a_roll_is_read_as_it_is_written(text, faces, total, working):
 )
 def test_what_is_unclear_or_endless_is_refused_with_what_to_write(text, said):
     with pytest.raises(Refusal) as refusal:
-        read(text)
+        parse_with_note(text)
     assert said in f"{refusal.value.cause} {refusal.value.hint}"
 
 
@@ -173,7 +173,7 @@ def test_any_roll_keeps_within_its_bounds_adds_up_and_can_be_decided_again(text,
 @given(st.text("dd0126%fF+-*x()[]!<>=khlromia #é", max_size=14), st.randoms(use_true_random=False))
 def test_any_text_is_rolled_or_refused(text, chance):
     try:
-        written = read(text)
+        written = parse_with_note(text)
     except Refusal:
         return
     low, high = written.expression.bounds

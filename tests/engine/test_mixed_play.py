@@ -16,7 +16,7 @@ from ledger.core.refusals import Fault, ForTheGM
 from ledger.kit.split import split
 from ledger.mechanics.turn import Reroll
 from projections.answer import answer
-from projections.audit import judge
+from projections.audit import audit_or_altered
 from tests.support import stranger
 from tests.support.improvise import A_SECRET, Improviser, Unfillable
 
@@ -168,7 +168,7 @@ def require_sound(campaign, name):
     with Campaign.restore(f"{name}-players.ledger", export) as restored:
         for number in range(1, campaign.entry().n + 1):
             for view in (campaign, players, restored):
-                assert judge(view, number).verdict != "altered", number
+                assert audit_or_altered(view, number).verdict != "altered", number
 
 
 @pytest.mark.parametrize(

@@ -20,11 +20,11 @@ from ledger import games
 from ledger.campaign import Campaign, Refusal, Submission, Unmergeable
 from ledger.core import commands
 from ledger.core.refusals import Fault, RulesChanged, Withheld
-from ledger.dice.sources import CARD, Recorded, Scant
+from ledger.dice.sources import CARD, Recorded, RecordedWithoutExtras
 from ledger.engine.log.play_path import PlayPath
 from ledger.engine.log.timeline import evolve
 from ledger.exports import export
-from ledger.kit.command_line import spelled
+from ledger.kit.command_line import line_for
 from ledger.mechanics.countdown_events import CountdownRevealed
 from ledger.mechanics.turn import Reroll
 from projections.answer import answer
@@ -270,7 +270,7 @@ class Play:
             instead, seat = None, self.seat()
             if kind is commands.Request and (wanted := self.improvised(self.campaign.state())):
                 # A player knows no secret to put in a request.
-                line = spelled(wanted.command)
+                line = line_for(wanted.command)
                 command = commands.Request("undo" if secrets_in(line) else line)
             if kind is commands.Correct:
                 instead = self.improvised(self.campaign.state(max(1, command.entry - 1)))
@@ -309,7 +309,7 @@ class Play:
         """Return the state from playing only the steps in force. Reveals are never undone."""
         table = self.game.empty
         for step in self.model[self.newest][0].values():
-            dice = (Scant if step.forgiven else Recorded)(step.full_dice)
+            dice = (RecordedWithoutExtras if step.forgiven else Recorded)(step.full_dice)
             _, table = self.game.decide(
                 self.unveil(table, step.n),
                 step.full_command,

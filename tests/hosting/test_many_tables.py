@@ -11,8 +11,8 @@ import pytest
 
 from ledger.hosting import CampaignPool, CampaignWorker
 from ledger.web import links
-from ledger.web.link_index import Directory
-from ledger.web.open_tables import Lobby
+from ledger.web.link_index import LinkIndex
+from ledger.web.open_tables import TableRouter
 from tests.hosting.conftest import command, page
 from tests.hosting.test_links import copy_of, renew, tokens
 from tests.support.driver import Driver, ledger
@@ -84,7 +84,7 @@ def test_a_damaged_campaign_or_a_copy_does_not_stop_the_rest(start, client):
 def surveyed(place="."):
     """Return a function from a token to the file that it opens, on a server that just started."""
     with closing(CampaignPool(place, whole=True)) as pool:
-        directory = Directory(pool, lambda *_: None)
+        directory = LinkIndex(pool, lambda *_: None)
         directory.survey()
     return directory.name_for
 
@@ -128,7 +128,7 @@ def test_a_running_server_gives_the_links_back_to_the_original_and_keeps_them_th
     copy = copy_of(original, "old.ledger")
     Path(original.location).rename("aside")
     with closing(CampaignPool(".", whole=True)) as pool:
-        directory = Directory(pool, lambda *_: None)
+        directory = LinkIndex(pool, lambda *_: None)
         directory.survey()
         Path("aside").rename(original.location)
         for lines in ([], ["note stray"]):
@@ -224,7 +224,7 @@ def test_a_table_is_opened_on_demand_and_let_go_when_idle(monkeypatch):
     token = tokens(new_campaign(".", "Ash"))["GM"]
 
     async def visit(pool):
-        directory = Directory(pool, lambda *_: None)
+        directory = LinkIndex(pool, lambda *_: None)
         rooms = []
         directory.survey()
 
@@ -232,7 +232,7 @@ def test_a_table_is_opened_on_demand_and_let_go_when_idle(monkeypatch):
             lobby._close_idle_tables()
             assert list(lobby._tables) == ["Ash.ledger"]
 
-        lobby = Lobby(directory, lambda room: rooms.append(room) or app)
+        lobby = TableRouter(directory, lambda room: rooms.append(room) or app)
         worker = CampaignWorker(pool, "Ash.ledger")
         first = await worker.ask(lambda campaign: campaign)
         monkeypatch.setattr("ledger.hosting.pool.IDLE_SECONDS", -1)

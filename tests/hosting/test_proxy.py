@@ -59,7 +59,7 @@ def test_a_name_may_be_a_proxys_and_limits_count_by_seat(party, start, client):
 
 
 def test_idle_connections_lock_nobody_out_and_a_link_opens_200_pages(party, start, client):
-    connections.make_room()
+    connections.raise_open_file_limit()
     served = start("serve")
     path = served.links["Mira"].removeprefix(served.origin)
     with ExitStack() as stack:

@@ -11,7 +11,7 @@ from ledger.core.hints import Suggest
 from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.usage import PLAYERS, Ask, Section, value_types
 from ledger.kit.catalogue import Catalogue, verb_of
-from ledger.kit.command_line import spelled
+from ledger.kit.command_line import line_for
 from ledger.kit.fields import read, write
 from ledger.kit.forms import Draft, from_form, struct_from_form, to_form
 from ledger.kit.inputs import inputs
@@ -126,7 +126,7 @@ def test_every_value_is_read_back_from_a_form_and_from_a_line(game):
 @pytest.mark.parametrize("line", ["foe add Troll --stress 0", "card add Mira Gust --recall 0"])
 def test_a_zero_that_outranks_the_library_is_written_again(line):
     catalogue = games.load("daggerheart").catalogue
-    assert spelled(parse(catalogue, split(line), None).command) == line
+    assert line_for(parse(catalogue, split(line), None).command) == line
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from ledger.core.entry import Part, Step
 from ledger.core.event_hooks import HasPlural, Retelling, SecretDetail
 from ledger.core.vocabulary import Command, Event
-from projections.narration import events_to_tell, said_once
+from projections.narration import events_to_tell, merged_sentences
 
 
 class Slipped(Event):
@@ -31,7 +31,7 @@ class Pushed(SecretDetail):
 
 def sentences(public, secret=()):
     hidden = Part(2, events=tuple(secret)) if secret else None
-    return said_once(events_to_tell(Step(2, Command(), events=tuple(public), hidden=hidden)))
+    return merged_sentences(events_to_tell(Step(2, Command(), events=tuple(public), hidden=hidden)))
 
 
 def test_the_same_event_for_several_is_told_once_in_its_plural():

@@ -8,7 +8,7 @@ import icepool
 import pytest
 
 from ledger.dice import budget
-from ledger.dice.terms import MOST_AGAIN
+from ledger.dice.terms import MAX_REPEATS
 from ledger.kit.game import Game
 from tests.support.odds import asked, exact
 from tests.web.screens import crowded
@@ -71,4 +71,4 @@ def test_cases_do_not_each_keep_a_copy_of_the_table(fight):
 
 
 def test_a_large_pool_that_explodes_is_answered(table):
-    assert asked(table, "20d6!", "totals") == exact(20 @ d(6).explode(depth=MOST_AGAIN))
+    assert asked(table, "20d6!", "totals") == exact(20 @ d(6).explode(depth=MAX_REPEATS))

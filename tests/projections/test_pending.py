@@ -4,7 +4,7 @@ import pytest
 from msgspec.json import decode
 
 from ledger import games
-from ledger.bot.pending import dues
+from ledger.bot.pending import pending_buttons
 from ledger.campaign import Campaign
 from ledger.core.vocabulary import tag_of
 from ledger.kit.forms import draft_of
@@ -98,7 +98,7 @@ def test_the_page_and_the_bot_wait_for_the_same_commands_from_the_same_people(ga
         for line in EVENINGS[game]:
             campaign.run(line)
             history = campaign.for_players().history()
-            buttons = dues(history)
+            buttons = pending_buttons(history)
             owners.update(button.owner for button in buttons)
             gms_page = on_the_page(campaign.history(), None)
             assert distinct(in_discord(buttons)) == distinct(gms_page), line

@@ -24,7 +24,7 @@ from ledger.kit.split import split
 from ledger.mechanics.library import LIBRARY, Library
 from projections.answer import step_details
 from projections.countdowns import clocks
-from projections.narration import events_to_tell, said_once
+from projections.narration import events_to_tell, merged_sentences
 from tests.support.driver import Driver
 
 
@@ -115,7 +115,7 @@ class Story:
             for event in events
             if event.voice() != Voice.QUIET or type(event) is type(events[0])
         ]
-        self.told = " ".join([*said_once(spoken), *self.step.full_command.remarks()])
+        self.told = " ".join([*merged_sentences(spoken), *self.step.full_command.remarks()])
 
         owed_before = self.game.panel(before).owed if self.number > 1 else ()
         owed = [

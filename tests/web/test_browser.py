@@ -198,7 +198,7 @@ def test_a_long_recap_has_contents_and_draws_each_chapter_as_the_server_would(vi
     expect(session.locator(".current")).to_contain_text("Session 2 ends")
     with table.open() as campaign:
         view = campaign.for_players()
-        for index, beat in enumerate(replay(view, session=2).beats):
+        for index, beat in enumerate(replay(view, session=2).entries):
             session.get_by_role("slider").fill(str(index))
             blocks = table_blocks(view.game.panel(beat.table), clocks(beat.table))
             drawn = {block.key: str(block.render()) for block in blocks}

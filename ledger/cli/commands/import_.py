@@ -28,7 +28,7 @@ def _parse_die(ctx: click.Context, param: click.Parameter, typed: str | None) ->
     """Parse a die such as d20, and return its number of sides."""
     if typed is None:
         return None
-    formula = cell_values.formula(typed.strip()) if typed else None
+    formula = cell_values.parse_formula(typed.strip()) if typed else None
     if not (formula and formula.sides and formula.dice == 1 and not formula.modified):
         raise click.BadParameter(f"{typed!r} is not one die, such as d20.")
     return formula.sides

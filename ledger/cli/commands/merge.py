@@ -15,7 +15,7 @@ from ledger.cli.options import command, dry_run_option, json_option, note_option
 from ledger.cli.render import draw
 from ledger.mechanics.values import whole
 from ledger.reports import merge as merge_report
-from projections.merge import Report, report, sides
+from projections.merge import MergeReport, report, sides
 
 
 @command("merge", "merge laptop.ledger --dry-run", "merge laptop.ledger --drop 41,43 --forgive")
@@ -52,7 +52,7 @@ def merge(
     entries_to_keep = _parse_entry_numbers(keep)
     campaign = _open_destination(app, other)
 
-    def merge_and_report() -> Report:
+    def merge_and_report() -> MergeReport:
         merged = campaign.merge(
             other_copy,
             drop=entries_to_drop,
@@ -100,7 +100,7 @@ def _open_destination(app: Context, other: str) -> Campaign:
     return app.opened
 
 
-def _as_json(result: Report) -> dict[str, Any]:
+def _as_json(result: MergeReport) -> dict[str, Any]:
     # What is owed holds suggested commands, which have no JSON form of their own.
     fields = to_builtins(replace(result, owed=()))
     fields["owed"] = [{"text": owed.text, "command": owed.command} for owed in result.owed]

@@ -11,11 +11,11 @@ from ledger.cli.context import Context
 from ledger.cli.dispatch import as_refusal
 from ledger.cli.options import command, dry_run_option, encoding_option, json_option
 from ledger.cli.render import draw
-from ledger.cli.script import Script, holding_back, play
+from ledger.cli.script import Script, deferred_output, play
 from ledger.core.refusals import Refusal
 from ledger.core.text import counted, span
 from ledger.reports.answer import waiting_for
-from projections.answer import RECUT
+from projections.answer import NEEDS_NEW_CUT
 
 
 @command("play", "play first-night.play")
@@ -57,7 +57,7 @@ def play_command(
     else:
         app.screen.say(f"{message}.")
         if _needs_a_new_cut(app, entries):
-            draw(app.screen, waiting_for([RECUT]))
+            draw(app.screen, waiting_for([NEEDS_NEW_CUT]))
 
 
 def play_script(
@@ -65,7 +65,7 @@ def play_script(
 ) -> range:
     """Play a script, in a new campaign if it starts with `new`. Return the new entries' numbers."""
     line_number, words = script.first()
-    with holding_back(app, script, verbose=verbose, dry_run=dry_run):
+    with deferred_output(app, script, verbose=verbose, dry_run=dry_run):
         if words[0].lower() != "new":
             return play(app, script, dry_run=dry_run)
         script.skip(line_number)

@@ -77,7 +77,7 @@ def serve(
     """
     from ledger.hosting import CampaignPool
     from ledger.web import server
-    from ledger.web.link_index import Directory
+    from ledger.web.link_index import LinkIndex
     from ledger.web.proxy import PublicUrl
 
     _require_compatible_options(place, all_campaigns, renew, open_browser)
@@ -109,7 +109,7 @@ def serve(
             _print_all_links(app, address, with_qr_code=listener.is_open or bool(proxy_url))
         longest_name = max(map(len, pool.names()), default=0)
         name_width = min(longest_name, WIDEST_NAME_COLUMN)
-        directory = Directory(pool, partial(on_campaign_found, name_width))
+        directory = LinkIndex(pool, partial(on_campaign_found, name_width))
         directory.survey()
         return server.Tables(directory, partial(on_tables_ready, directory))
 
@@ -120,7 +120,7 @@ def serve(
             _print_link(screen, label, address, gm_token)
             screen.stream.flush()
 
-    def on_tables_ready(directory: Directory) -> None:
+    def on_tables_ready(directory: LinkIndex) -> None:
         if open_browser and not has_no_campaign:
             _open_in_browser(_link(address, _gm_token(app.campaign())))
         if proxy_url:

@@ -6,7 +6,7 @@ from functools import partial
 import msgspec
 
 from ledger.core.entry import Entry
-from ledger.core.links import ALL, GM, KEPT, WATCH
+from ledger.core.links import ALL, GM, STORAGE_KEY, WATCH
 from ledger.core.operator_log import warn
 from ledger.core.refusals import Refusal
 from ledger.engine.links import local_record
@@ -42,7 +42,7 @@ def renew(transaction: Transaction, seat: str) -> None:
                     "Check the list of links, and choose again.",
                 )
             keys = keys.renewed(link_names[seat])
-        transaction.keep(KEPT, msgspec.json.encode(keys))
+        transaction.keep(STORAGE_KEY, msgspec.json.encode(keys))
         _remember_after_commit(transaction, keys, additions)
 
     transaction.atomically(replace_keys)
@@ -71,7 +71,7 @@ def _current_keys(transaction: Transaction, additions: Sequence[Entry]) -> Keys:
     The stored keys are outdated if they give a link that the local record knows to be revoked.
     """
     store = transaction.store
-    stored = Keys.decode(transaction.kept(KEPT))
+    stored = Keys.decode(transaction.kept(STORAGE_KEY))
     keys = local_record.recall(store).apply_to(stored) if stored else None
     if stored is None or keys is None:
         keys = Keys.generate()
@@ -83,7 +83,7 @@ def _current_keys(transaction: Transaction, additions: Sequence[Entry]) -> Keys:
             "since renewed, or was someone else's. That link stays closed."
         )
         transaction.after_commit(partial(warn, warning))
-    transaction.keep(KEPT, msgspec.json.encode(keys))
+    transaction.keep(STORAGE_KEY, msgspec.json.encode(keys))
     return keys
 
 

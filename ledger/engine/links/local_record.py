@@ -5,7 +5,7 @@ from hashlib import sha256
 import msgspec
 
 from ledger.core import streams
-from ledger.core.links import KEPT
+from ledger.core.links import STORAGE_KEY
 from ledger.core.operator_log import warn
 from ledger.engine.links.keys import Keys
 from ledger.engine.proof.custody import campaign_id
@@ -37,7 +37,7 @@ def recall(store: Store) -> Links:
 
 def remember_stored(store: Store) -> None:
     """Add the keys that the store holds now to the local record."""
-    for _, data in store.read(streams.KEPT + KEPT, newest=True, limit=1):
+    for _, data in store.read(streams.KEPT + STORAGE_KEY, newest=True, limit=1):
         if keys := Keys.decode(data):
             remember(store, keys)
 
@@ -68,7 +68,7 @@ def remember(store: Store, keys: Keys) -> None:
 
 def _stored_secret_hashes(store: Store) -> list[str]:
     """Return the hash of the secret in every stored version of the keys, oldest first."""
-    versions = [Keys.decode(data) for _, data in store.read(streams.KEPT + KEPT)]
+    versions = [Keys.decode(data) for _, data in store.read(streams.KEPT + STORAGE_KEY)]
     return [_secret_hash(keys) for keys in versions if keys]
 
 

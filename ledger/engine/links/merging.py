@@ -2,7 +2,7 @@
 
 import msgspec
 
-from ledger.core.links import KEPT
+from ledger.core.links import STORAGE_KEY
 from ledger.engine.links.keys import NOBODY, Keys, may_have_numbered_link
 from ledger.engine.log.history import History
 from ledger.engine.proof.seals import SEEDS
@@ -15,8 +15,8 @@ def merge_links(here: Transaction, there: Transaction, last_shared: int) -> None
     `last_shared` is the last entry that both copies have. Only a file that was copied by hand
     shares its original's links. A backup has links of its own, and then there is nothing to do.
     """
-    our_keys = Keys.decode(here.kept(KEPT))
-    their_keys = Keys.decode(there.kept(KEPT))
+    our_keys = Keys.decode(here.kept(STORAGE_KEY))
+    their_keys = Keys.decode(there.kept(STORAGE_KEY))
     shares_links = our_keys and their_keys and our_keys.secret == their_keys.secret
     # An export has neither seeds nor links, but the file that it came from may share our links.
     is_export = not (their_keys or there.store.read(SEEDS, limit=1))
@@ -36,7 +36,7 @@ def merge_links(here: Transaction, there: Transaction, last_shared: int) -> None
         }
         keys = keys.with_numbers(closed)
     if keys != our_keys:
-        here.keep(KEPT, msgspec.json.encode(keys))
+        here.keep(STORAGE_KEY, msgspec.json.encode(keys))
 
 
 def _numbered_link_owners(transaction: Transaction, after: int) -> dict[str, str]:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from ledger.core.entry import Carried, Die, Step
-from ledger.core.usage import FURTHER
+from ledger.core.usage import OTHER_TARGETS
 from ledger.core.vocabulary import Command
 from ledger.engine.log.snapshots import StateAt
 from ledger.engine.merge.step_words import mentioned_words, new_words
@@ -97,9 +97,9 @@ class CarriedParts(NamedTuple):
             else:
                 names = (translate(value, known),)
                 command = replace(command, **{field: names[0]})
-            if other_targets := getattr(command, FURTHER.get(field, ""), ()):
+            if other_targets := getattr(command, OTHER_TARGETS.get(field, ""), ()):
                 other_targets = tuple(translate(name, known) for name in other_targets)
-                command = replace(command, **{FURTHER[field]: other_targets})
+                command = replace(command, **{OTHER_TARGETS[field]: other_targets})
             if any(isinstance(name, str) and name not in known for name in names):
                 # A later field may name something on this unknown character's sheet, which cannot
                 # be looked up. The rule will refuse the command anyway.

@@ -19,7 +19,7 @@ from ledger.engine.merge.results import LibraryChanges
 from ledger.engine.proof.custody import last_backup
 from ledger.engine.write.transaction import Transaction
 from ledger.kit.game import Game
-from ledger.mechanics.library import LIBRARY, Library, Listing, Unreadable, packed
+from ledger.mechanics.library import LIBRARY, Library, Listing, Unreadable, encode_library
 from ledger.mechanics.names import fold
 
 # A listing's kind, and its folded name.
@@ -53,7 +53,7 @@ def merge_library(transaction: Transaction, other: Streams, source: str) -> Libr
     updated = {key: listing for key, listing in differing.items() if key in changed_there}
     left = {key: differing[key] for key in in_both if key not in changed_there}
     if added or updated:
-        transaction.keep(LIBRARY, packed((ours | updated | added).values()))
+        transaction.keep(LIBRARY, encode_library((ours | updated | added).values()))
     return LibraryChanges(_names(added), _names(updated), _names(left))
 
 

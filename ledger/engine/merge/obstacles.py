@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from ledger.core.refusals import Refusal, RulesChanged
 from ledger.core.text import numbered
-from ledger.engine.merge.results import Apart, Unmergeable
+from ledger.engine.merge.results import Divergence, Unmergeable
 from ledger.engine.write import corrections
 
 
@@ -36,7 +36,7 @@ class Obstacles:
         if isinstance(refusal, RulesChanged):
             self._rules_have_changed = True
 
-    def refusal(self, apart: Apart) -> Unmergeable:
+    def refusal(self, apart: Divergence) -> Unmergeable:
         causes = dict(sorted(self.causes.items()))
         if self._in_doubt:
             verdict = "cannot be merged without your decision"

@@ -7,7 +7,7 @@ from ledger.core.hints import Advice
 from ledger.core.refusals import Refusal
 
 
-class Apart(NamedTuple):
+class Divergence(NamedTuple):
     """Where two copies of a campaign parted, and what each has that the other lacks."""
 
     source: str  # the other copy's name
@@ -27,7 +27,7 @@ class LibraryChanges(NamedTuple):
 class Merged(NamedTuple):
     """The result of a merge, with the state before it and after it."""
 
-    apart: Apart
+    apart: Divergence
     before: Any
     after: Any
     # The entry that opens the merge, and then the carried ones. It is empty if nothing was new.
@@ -44,7 +44,7 @@ class Unmergeable(Refusal):
     """
 
     def __init__(
-        self, cause: str, *advice: Advice, apart: Apart, impossible: dict[int, str]
+        self, cause: str, *advice: Advice, apart: Divergence, impossible: dict[int, str]
     ) -> None:
         super().__init__(cause, *advice)
         self.apart = apart

@@ -12,7 +12,7 @@ from ledger.engine.merge.duplicates import possible_duplicates
 from ledger.engine.merge.library import merge_library
 from ledger.engine.merge.plan import MergePlan, plan_merge
 from ledger.engine.merge.planned_entry import PlannedEntry
-from ledger.engine.merge.results import Apart, Merged
+from ledger.engine.merge.results import Divergence, Merged
 from ledger.engine.merge.sides import Side, last_shared_entry
 from ledger.engine.merge.writer import MergeOptions, MergeWriter
 from ledger.engine.write.transaction import Transaction
@@ -33,7 +33,9 @@ def merge(
 
     plan = plan_merge(here, there)
     reverse_plan = plan_merge(there, here)
-    apart = Apart(source, here.last_shared, _sources(reverse_plan.entries), _sources(plan.entries))
+    apart = Divergence(
+        source, here.last_shared, _sources(reverse_plan.entries), _sources(plan.entries)
+    )
     _require_valid_choices(plan, options)
 
     before = reader.table(here.head)

@@ -130,7 +130,7 @@ class SubmissionBuilder:
             carried = replace(carried, version=version)
         parts = CarriedParts(
             carried,
-            dice=tuple(corrections.pool_of(self._there.entry(number), step)),
+            dice=tuple(corrections.available_dice(self._there.entry(number), step)),
             forgiving=forgive or step.forgiven,
             secret_note=not step.note,
             # This is not a copy, so it includes the names that `_new_step` goes on to add.

@@ -18,7 +18,7 @@ from ledger.engine.merge.obstacles import Obstacles
 from ledger.engine.merge.plan import MergePlan
 from ledger.engine.merge.planned_entry import PlannedEntry
 from ledger.engine.merge.progress import MergeProgress
-from ledger.engine.merge.results import Apart
+from ledger.engine.merge.results import Divergence
 from ledger.engine.merge.step_words import new_words
 from ledger.engine.merge.submissions import SubmissionBuilder
 from ledger.engine.write import corrections
@@ -83,7 +83,7 @@ class MergeWriter:
                 cause = f"it may be the same as #{ours} here, and would then count twice."
                 self._obstacles.doubt(theirs, cause)
 
-    def carry_all(self, apart: Apart) -> tuple[Entry, ...]:
+    def carry_all(self, apart: Divergence) -> tuple[Entry, ...]:
         """Write the plan and return all of the merge's entries, or raise `Unmergeable`."""
         for planned in self._plan.entries:
             if planned.source in self._options.drop:

@@ -157,7 +157,7 @@ class Verifier:
             # The game may have gained settings since the campaign was created.
             creation_events: Any = entry.events
             stored = replace(entry, events=tuple(map(reader.game.with_defaults, creation_events)))
-        if corrections.same(step, stored):
+        if corrections.same_facts(step, stored):
             return advance(before, entry, table)
         if not self._is_explained_by_a_fix(entry, before.table, entry):
             raise Damaged(entry.n, WRONG_RESULTS)
@@ -175,7 +175,7 @@ class Verifier:
         if entry.full_dice or entry.full_command != command:
             raise Damaged(entry.n, WRONG_RESULTS)
         events = entry.full_events
-        if events != on_record.unveiled(reader, state.table, entry.n, command):
+        if events != on_record.revealed_countdown_events(reader, state.table, entry.n, command):
             only_reveals_countdowns = all(isinstance(event, CountdownRevealed) for event in events)
             if not (self._may_lack_secrets and only_reveals_countdowns):
                 raise Damaged(entry.n, WRONG_RESULTS)
@@ -207,7 +207,7 @@ class Verifier:
             raise
         except Refusal:
             return  # The step depends on another secret.
-        if corrections.same(decided, step) or reader.game.fixed_since(holder, table, step):
+        if corrections.same_facts(decided, step) or reader.game.fixed_since(holder, table, step):
             return
         # A secret step may build on secret state that this copy lacks, as when an adversary joins
         # others that were staged earlier. That excuses no step that has dice or has no effect.
@@ -234,7 +234,7 @@ class Verifier:
         if (
             struck != entry.struck
             or [step.n for step in revised] != [step.n for step in entry.revised]
-            or not all(map(corrections.same, revised, entry.revised))
+            or not all(map(corrections.same_facts, revised, entry.revised))
         ):
             raise Damaged(entry.n, WRONG_RESULTS)
         return state
@@ -258,7 +258,7 @@ class Verifier:
         def choose_version(table: Any, old: Step, today: Step | None) -> Step | None:
             """Keep the stored version of a step where a later fix explains why today's differs."""
             stored = stored_versions.get(old.n, old)
-            agree = corrections.same(today, stored) if today and stored else today is stored
+            agree = corrections.same_facts(today, stored) if today and stored else today is stored
             if not agree and self._is_explained_by_a_fix(entry, table, stored or old):
                 return stored
             return today
@@ -266,7 +266,7 @@ class Verifier:
         def decide_replacement(table: Any, original: Entry, old: Step) -> tuple[Step, Any]:
             """Decide the command that a `correct` put in its target's place."""
             new = entry.revised[0]
-            dice = corrections.pool_of(original, old)
+            dice = corrections.available_dice(original, old)
             if has_carried_dice(entry, new):
                 dice = new.full_dice
             are_typed = {die.origin for die in new.full_dice} == {"typed"}
@@ -290,7 +290,7 @@ class Verifier:
             raise Withheld("a revised step is secret.")
         ruling = replace(command, under_new_rules=True)
         replacement = decide_replacement if isinstance(command, Correct) else None
-        return corrections.rule(
+        return corrections.apply_ruling(
             reader, self._previous, ruling, replacement, choose_version, entry.engine
         )
 

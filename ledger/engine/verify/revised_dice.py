@@ -41,7 +41,7 @@ def has_own_dice(reader: LogReader, correction: Entry, step: Step, now: Entry) -
             return None
         return _sealed_faces(step) <= _sealed_faces(original)
 
-    pool = corrections.pool_of(original, replaced)
+    pool = corrections.available_dice(original, replaced)
     if is_target and isinstance(command, Reroll):
         pool = command.redraw(replaced.full_dice, Recorded(correction.dice))
     dice = Recorded(pool)

@@ -32,7 +32,7 @@ from ledger.core.refusals import Refusal
 from ledger.core.streams import Buffer
 from ledger.core.vocabulary import Command
 from ledger.dice.sealed import Sealed
-from ledger.dice.sources import Dice, StandIn, Typed, describe
+from ledger.dice.sources import Dice, PlaceholderDice, Typed, describe
 from ledger.engine.log.play_path import crossed
 from ledger.engine.log.reader import LogReader
 from ledger.engine.log.snapshots import StateAt
@@ -122,16 +122,16 @@ class EntryWriter:
         if submission.dice is not None or carried_parts:
             dice = Typed(submission.dice or ())
         else:
-            dice = StandIn() if trial else Sealed(drawing.open)
+            dice = PlaceholderDice() if trial else Sealed(drawing.open)
         decision = self._decide(previous, before, submission, command, dice, carried_parts)
 
         step = decision.step
         carried = None
         if carried_parts:
-            from ledger.engine.write.corrections import as_secret
+            from ledger.engine.write.corrections import hide_note_if
 
             carried = carried_parts.carried
-            step = as_secret(step, carried_parts.secret_reason)
+            step = hide_note_if(step, carried_parts.secret_reason)
         if step.note or submission.id:
             step = _hide_note_and_id_if_secret(step, submission.id, decision.about)
         if type(command) in (Create, Reseal):
@@ -244,7 +244,7 @@ class EntryWriter:
             carried_parts.forgiving,
         )
         step, table = carried_parts.narrowly(decide, before)
-        step = corrections.as_secret(step, carried_parts.secret_note)
+        step = corrections.hide_note_if(step, carried_parts.secret_note)
         return _Decision(step, advance(before, step, table))
 
     def _decide_ruling(
@@ -260,10 +260,10 @@ class EntryWriter:
         reader = self._reader
         replacement = None
         if submission.instead:
-            replacement = corrections.instead(
+            replacement = corrections.replacement_for(
                 reader, submission.instead, ruling.forgive, before.table, carried_parts
             )
-        revised, struck, after = corrections.rule(reader, previous, ruling, replacement)
+        revised, struck, after = corrections.apply_ruling(reader, previous, ruling, replacement)
         about = [reader.version(number, previous) for number in (ruling.entry, *ruling.drop)]
         about += [step for step in revised if step.n == ruling.entry]
         step = Step(previous.n + 1, ruling, note=submission.note)
@@ -294,7 +294,7 @@ class EntryWriter:
             from ledger.engine.write.reveals import disclose
 
             command, disclosed = disclose(reader, previous, command)
-        events = on_record.unveiled(reader, state.table, number, command)
+        events = on_record.revealed_countdown_events(reader, state.table, number, command)
         step = Step(number, command, events=events, note=submission.note)
         return _Decision(step, advance(state, step), disclosed=disclosed, about=about)
 

@@ -78,7 +78,9 @@ def require_room(previous: Entry, command: OnRecord) -> None:
         )
 
 
-def unveiled(reader: LogReader, table: Any, number: int, command: Command) -> tuple[Event, ...]:
+def revealed_countdown_events(
+    reader: LogReader, table: Any, number: int, command: Command
+) -> tuple[Event, ...]:
     """Return an event for each countdown that is secret in `table` but has been revealed.
 
     A reveal stores these events. So does a travel to a state from before a reveal, since a reveal

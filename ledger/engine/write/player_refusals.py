@@ -30,7 +30,9 @@ def advice_for(
 
     def suggest_request(why: str, wanted: Command) -> None:
         if not submission.instead and _can_be_requested(wanted):
-            advice.append(Suggest(Request, why, line=requests.line_for(wanted, submission.dice)))
+            advice.append(
+                Suggest(Request, why, line=requests.requested_line(wanted, submission.dice))
+            )
 
     for piece in refusal.advice:
         if isinstance(piece, Give) and any(field.is_gms for field in piece.fields):
@@ -44,7 +46,7 @@ def advice_for(
             suggest_request(f"{piece.why}: ask the GM" if piece.why else "Ask the GM", wanted)
     if isinstance(refusal, ForTheGM):
         suggest_request("Ask the GM", command)
-    return tuple(advice) or (seats.ASK,)
+    return tuple(advice) or (seats.ASK_THE_GM,)
 
 
 def _can_be_requested(command: Command) -> bool:

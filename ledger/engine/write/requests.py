@@ -25,7 +25,7 @@ from ledger.core.vocabulary import Command
 from ledger.engine.log.reader import LogReader
 from ledger.engine.write import corrections, on_record, seats
 from ledger.engine.write.submission import Submission
-from ledger.kit.command_line import spelled
+from ledger.kit.command_line import line_for
 from ledger.kit.lines import Parsed
 from ledger.kit.split import split
 from ledger.mechanics.turn import Reroll
@@ -34,9 +34,9 @@ from ledger.mechanics.turn import Reroll
 Parse = Callable[[str], Parsed]
 
 
-def line_for(command: Command, faces: tuple[int, ...] | None) -> str:
+def requested_line(command: Command, faces: tuple[int, ...] | None) -> str:
     """Return the line that a request stores for a command and any typed faces."""
-    line = spelled(command)
+    line = line_for(command)
     return f"{line} --dice {','.join(map(str, faces))}" if faces else line
 
 
@@ -60,12 +60,14 @@ def complete_request(
         line = " ".join(map(quoted, split(request.line)))
     else:
         command = seats.admit_requested(reader, head, seat, Submission(command, parsed.dice))
-        line = line_for(command, parsed.dice)
+        line = requested_line(command, parsed.dice)
     if isinstance(command, Reroll):
-        with seats.discreetly(Refusal("there is no roll to roll again just now.", seats.ASK)):
+        with seats.refusals_replaced_by(
+            Refusal("there is no roll to roll again just now.", seats.ASK_THE_GM)
+        ):
             about = corrections.reroll_target(reader, head, command).n
 
-    who = seats.own(reader.moment(head).public, seat)[0] if seat > 0 else ""
+    who = seats.require_characters(reader.moment(head).public, seat)[0] if seat > 0 else ""
     completed = Request(line, who, about)
     for number in head.pointers.requests:
         if reader.journal.entry(number).command == completed:

@@ -11,7 +11,7 @@ from ledger.engine.log.reader import LogReader
 from ledger.engine.write.submission import Submission, require_within_limits
 
 
-def retried(reader: LogReader, submission: Submission) -> Entry | None:
+def entry_already_made(reader: LogReader, submission: Submission) -> Entry | None:
     """Return the entry that this submission has already made, or None if its id is new.
 
     For a player, pass the players' reader, so that the answer cannot confirm a guess at a secret.
@@ -58,6 +58,6 @@ def _would_make(reader: LogReader, submission: Submission, entry: Entry) -> bool
 
     target = reader.journal.entry(stored.entry)
     before_target = reader.timeline.table(PlayPath(reader.journal, previous), target.n - 1)
-    replacement = corrections.instead(reader, submission.instead, stored.forgive, table)
+    replacement = corrections.replacement_for(reader, submission.instead, stored.forgive, table)
     step, _ = replacement(before_target, target, reader.version(target.n, previous) or target)
-    return corrections.same(step, entry.revised[0])
+    return corrections.same_facts(step, entry.revised[0])

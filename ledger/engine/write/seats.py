@@ -31,7 +31,7 @@ from ledger.core.refusals import Fault, ForTheGM, Refusal
 from ledger.core.text import listed
 from ledger.core.usage import PLAYERS, fields_of
 from ledger.core.vocabulary import Command
-from ledger.dice.sources import StandIn, Typed
+from ledger.dice.sources import PlaceholderDice, Typed
 from ledger.engine.log.play_path import PlayPath
 from ledger.engine.log.reader import LogReader
 from ledger.engine.write import on_record
@@ -43,7 +43,7 @@ from ledger.mechanics.turn import Reroll
 ANY_PLAYER = -1
 # How many steps back to search for a seat's latest one.
 MAX_STEPS_SEARCHED = 256
-ASK = "Ask the GM."
+ASK_THE_GM = "Ask the GM."
 # The cause and the hint that replace a refusal of the GM's, if the players must not see its own.
 UNEXPLAINED = "that is not possible just now.", Terminal("Leave out --players to see why.")
 
@@ -57,11 +57,11 @@ def characters_of(table: Any, seat: int) -> list[str]:
     ]
 
 
-def own(table: Any, seat: int) -> list[str]:
+def require_characters(table: Any, seat: int) -> list[str]:
     """Return the names of the characters that a seat plays, or refuse if its character is gone."""
     names = characters_of(table, seat)
     if not names and seat != ANY_PLAYER:
-        raise Refusal("this seat's character is no longer in the campaign.", ASK)
+        raise Refusal("this seat's character is no longer in the campaign.", ASK_THE_GM)
     return names
 
 
@@ -73,7 +73,7 @@ def admit(
     Return the submission as it will be written, and whether its result depends on a secret.
     """
     game, table = reader.game, reader.moment(head).public
-    names = own(table, seat)
+    names = require_characters(table, seat)
     require_players_command(submission.command)
     command = admit_command(game, table, seat, submission)
 
@@ -91,7 +91,7 @@ def admit(
     if not isinstance(command, Bookkeeping):
         step = try_out(game, table, command, submission.dice, head.n + 1)
         if step.is_discreet:
-            raise Refusal("only the GM keeps secrets.", ASK)
+            raise Refusal("only the GM keeps secrets.", ASK_THE_GM)
         depends_on_secret = step.hidden is not None
     if submission.confirm:
         require_one_meaning(game, table, submission)
@@ -117,7 +117,7 @@ def admit_command(game: Game[Any], table: Any, seat: int, submission: Submission
     """Validate a player's command, fill in what their seat implies, and resolve its names."""
     command = game.checked(submission.command)
     if seat > 0 and isinstance(command, FillsFromSeat):
-        command = command.from_seat(table, own(table, seat))
+        command = command.from_seat(table, require_characters(table, seat))
     return game.admit(table, command, submission.dice is not None)
 
 
@@ -125,13 +125,13 @@ def try_out(
     game: Game[Any], table: Any, command: Command, faces: tuple[int, ...] | None, number: int
 ) -> Step:
     """Decide a command on the players' state, with placeholders for secrets and for sealed dice."""
-    dice = StandIn() if faces is None else Typed(faces)
+    dice = PlaceholderDice() if faces is None else Typed(faces)
     step, _ = game.decide(table.guessed(), command, dice, number)
     return step
 
 
 @contextmanager
-def discreetly(instead: Refusal) -> Iterator[None]:
+def refusals_replaced_by(instead: Refusal) -> Iterator[None]:
     """Raise `instead` for any refusal in the block, which uses the GM's view and its secrets."""
     try:
         yield
@@ -163,7 +163,7 @@ def require_allowed(table: Any, command: Command, names: Collection[str]) -> Non
 def _require_own_request(reader: LogReader, head: Entry, seat: int, command: Decline) -> None:
     request = reader.journal.entry(on_record.require_open_request(head, command.entry))
     if not _was_made_by(request, seat):
-        raise Refusal("only the GM can turn down someone else's request.", ASK)
+        raise Refusal("only the GM can turn down someone else's request.", ASK_THE_GM)
 
 
 def _require_own_roll(
@@ -173,7 +173,7 @@ def _require_own_roll(
     from ledger.engine.write import corrections
 
     cause = "only your own latest roll can be rolled again, and only before play moves on."
-    with discreetly(Refusal(cause, ASK)):
+    with refusals_replaced_by(Refusal(cause, ASK_THE_GM)):
         roll = corrections.reroll_target(reader, head, command)
     if not command.may_aim(roll, names):
         raise ForTheGM(cause)
@@ -217,8 +217,8 @@ def _strike_of_own_step(reader: LogReader, head: Entry, seat: int, asked: Undo |
         raise refusal
     from ledger.engine.write import corrections
 
-    with discreetly(refusal):
-        changes_later_steps = bool(corrections.rule(reader, head, strike, None).revised)
+    with refusals_replaced_by(refusal):
+        changes_later_steps = bool(corrections.apply_ruling(reader, head, strike, None).revised)
     if changes_later_steps:
         raise refusal
     return strike

@@ -10,7 +10,7 @@ from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Command, Text, Value, Word
 from ledger.kit.game import Game
 from ledger.kit.lines import Parsed
-from ledger.mechanics.admission import checked
+from ledger.mechanics.admission import validated
 
 GM = "GM"
 
@@ -66,7 +66,7 @@ def require_within_limits(submission: Submission) -> None:
     """Refuse a submission whose note, author, id or salt is too long, or is not valid text."""
     texts = (submission.note, submission.by, submission.id, submission.salt)
     if texts != ("", "", "", ""):
-        checked(Attachments(*texts), Attachments)
+        validated(Attachments(*texts), Attachments)
 
 
 def require_one_meaning(game: Game[Any], table: Any, submission: Submission) -> None:

@@ -12,7 +12,7 @@ from ledger.core.refusals import Fault, Refusal
 from ledger.core.vocabulary import Command
 from ledger.engine.log.history import History
 from ledger.engine.write.on_record import require_open_request
-from ledger.engine.write.retries import retried
+from ledger.engine.write.retries import entry_already_made
 from ledger.engine.write.submission import Done, Submission
 from ledger.engine.write.transaction import Transaction
 from ledger.kit.lines import Parsed
@@ -98,7 +98,7 @@ class Submitter:
         submission = self._with_library(submission)
         if submission.change is not None:
             submission = self._complete_correction(submission)
-        if submission.id and (earlier := retried(self._reader, submission)):
+        if submission.id and (earlier := entry_already_made(self._reader, submission)):
             return self._repeat(earlier)
         return self._write(submission, dry_run, is_outermost)
 

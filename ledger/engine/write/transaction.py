@@ -145,7 +145,9 @@ class Transaction:
         if isinstance(submission.command, OnRecord):
             return self.write(submission, trial=trial)
         require_within_limits(submission)
-        with seats.discreetly(Refusal("that is not possible just now.", seats.ASK)):
+        with seats.refusals_replaced_by(
+            Refusal("that is not possible just now.", seats.ASK_THE_GM)
+        ):
             return self.write(submission, trial=trial)
 
     def kept(self, name: str) -> bytes | None:

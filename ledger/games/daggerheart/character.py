@@ -23,9 +23,9 @@ from ledger.kit import Member, Refusal, Slots, Value, listed
 MOST_SLOTS = 12
 HOPE_SLOTS = 6
 # The most domain cards that a loadout holds.
-LOADOUT = 5
+LOADOUT_SIZE = 5
 # The levels at which the second, third and fourth tier begin.
-TIERS = (2, 5, 8)
+TIER_START_LEVELS = (2, 5, 8)
 # The Spellcast trait of each class that has one.
 SPELLCAST_TRAITS = {
     "bard": "presence",
@@ -42,7 +42,7 @@ HIDDEN = "Hidden"
 CONDITIONS = (VULNERABLE, HIDDEN, "Restrained")
 
 # "dying" means that all of their HP is marked, and that they must make a death move.
-Life = Literal["active", "dying", "unconscious", "dead", "retired"]
+LifeState = Literal["active", "dying", "unconscious", "dead", "retired"]
 
 
 class Feature(Value):
@@ -54,7 +54,7 @@ class Feature(Value):
     cost: Cost = Cost()
 
 
-class Boon(Value):
+class EffectBonuses(Value):
     """The bonuses, resistances and immunities that an effect gives while it lasts."""
 
     bonuses: Bonuses = Bonuses()
@@ -92,7 +92,7 @@ class DomainCard(Value):
     vaulted: bool = False
 
 
-class Hit(Value):
+class DamageJustTaken(Value):
     """The damage that a character has just taken, kept while armor can still reduce it."""
 
     due: int  # the HP that the damage calls for
@@ -120,7 +120,7 @@ class Sheet(Value):
 
     @property
     def tier(self) -> int:
-        return 1 + sum(self.level >= first_level for first_level in TIERS)
+        return 1 + sum(self.level >= first_level for first_level in TIER_START_LEVELS)
 
     @property
     def proficiency(self) -> int:
@@ -137,10 +137,10 @@ class Character(Member, kw_only=True):
     armor: int = 0
     hope: int = 2
     scars: tuple[str, ...] = ()  # the description of each, or "" if it has none
-    state: Life = "active"
+    state: LifeState = "active"
     away: bool = False
     gold: int = 0  # in handfuls
-    hit: Hit | None = None
+    hit: DamageJustTaken | None = None
     split: int = 0  # the Hope Die of Risk It All, until it is divided between HP and Stress
     tag_teamed: bool = False  # they have started a Tag Team roll in this session
     features: dict[str, Feature] = {}
@@ -150,7 +150,7 @@ class Character(Member, kw_only=True):
     weapons: dict[str, Weapon] = {}
     worn: dict[str, Armor] = {}  # their armor, by name. There is at most one
     stowed: dict[str, int] = {}  # for armor that was taken off, the slots that are still marked
-    boons: dict[str, Boon] = {}  # the bonuses of each effect that has any
+    boons: dict[str, EffectBonuses] = {}  # the bonuses of each effect that has any
     dice: dict[str, HeldDice] = {}
 
     def slots(self, track: str) -> Slots:
@@ -205,7 +205,9 @@ class Character(Member, kw_only=True):
 
     @property
     def thresholds(self) -> Thresholds | None:
-        return raised(self.sheet.thresholds, self.bonus("major"), self.bonus("severe"))
+        return thresholds_with_bonuses(
+            self.sheet.thresholds, self.bonus("major"), self.bonus("severe")
+        )
 
     @property
     def proficiency(self) -> int:
@@ -240,7 +242,7 @@ class Character(Member, kw_only=True):
     @property
     def vulnerable(self) -> bool:
         is_stress_full = 0 < self.sheet.stress <= self.stress
-        return is_stress_full or has(self.effects, VULNERABLE)
+        return is_stress_full or has_condition(self.effects, VULNERABLE)
 
     @property
     def living(self) -> bool:
@@ -256,12 +258,14 @@ class Character(Member, kw_only=True):
         return sorted(name for name, card in self.cards.items() if card.vaulted)
 
 
-def has(effects: Iterable[str], condition: str) -> bool:
+def has_condition(effects: Iterable[str], condition: str) -> bool:
     """Return whether a condition is among these effects, in any letter case."""
     return any(effect.casefold() == condition.casefold() for effect in effects)
 
 
-def raised(thresholds: Thresholds | None, major_bonus: int, severe_bonus: int) -> Thresholds | None:
+def thresholds_with_bonuses(
+    thresholds: Thresholds | None, major_bonus: int, severe_bonus: int
+) -> Thresholds | None:
     """Return thresholds with bonuses added. Neither goes below 1, and a missing one stays so."""
     if thresholds is None:
         return None

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import asdict
 
-from ledger.games.daggerheart.character import Boon, HeldDice
+from ledger.games.daggerheart.character import EffectBonuses, HeldDice
 from ledger.games.daggerheart.stat_blocks import PHYSICAL, Armor, Bonuses, Cost, Weapon
-from ledger.games.daggerheart.state import Numbers, Owing, Staged
+from ledger.games.daggerheart.state import FoeStats, HitDamage, StagedFoes
 from ledger.kit import listed
 
 # The words that follow an effect or held dice, by the period after which they end.
@@ -41,19 +41,19 @@ def bonuses(amounts: Bonuses, *, on_adversary: bool = False) -> Iterator[str]:
         yield f"{amount:+} {trait.title()}"
 
 
-def guards(resists: Iterable[str], immune: Iterable[str]) -> Iterator[str]:
+def resistances(resists: Iterable[str], immune: Iterable[str]) -> Iterator[str]:
     """Yield a phrase for each resistance and immunity, such as "resists magic"."""
     yield from (f"resists {damage_type}" for damage_type in resists)
     yield from (f"immune to {damage_type}" for damage_type in immune)
 
 
-def boon(numbers: Boon | None, *, on_adversary: bool = False) -> str:
+def boon(numbers: EffectBonuses | None, *, on_adversary: bool = False) -> str:
     """Return what follows an effect's name, such as " (+2 Evasion)", or "" if it has no numbers."""
     if numbers is None:
         return ""
     phrases = [
         *bonuses(numbers.bonuses, on_adversary=on_adversary),
-        *guards(numbers.resists, numbers.immune),
+        *resistances(numbers.resists, numbers.immune),
     ]
     return f" ({', '.join(phrases)})" if phrases else ""
 
@@ -96,7 +96,7 @@ def with_sources(terms: Iterable[tuple[str, str]]) -> str:
     return listed(f"{amount} from {source}" if source else amount for source, amount in terms)
 
 
-def summed(terms: Iterable[tuple[str, str]]) -> str:
+def as_one_roll(terms: Iterable[tuple[str, str]]) -> str:
     """Return the parts of a roll as one roll, so that "1d8+1" and "+2" become "1d8+3"."""
     roll = ""
     flat_bonus = 0
@@ -111,17 +111,17 @@ def summed(terms: Iterable[tuple[str, str]]) -> str:
     return roll.lstrip("+")
 
 
-def owed(damage: Owing) -> str:
+def waiting_damage(damage: HitDamage) -> str:
     """Return a waiting hit's damage as far as the players know it, as in "1d8+3 critical"."""
     if damage.rolled:
         totals = {damage.rolled.against(target, damage) for target in damage.targets}
         amount = " or ".join(map(str, sorted(totals)))
     else:
-        amount = summed(damage.terms)
+        amount = as_one_roll(damage.terms)
     return f"{amount} critical".lstrip() if damage.critical else amount
 
 
-def tactics(numbers: Numbers) -> Iterator[str]:
+def tactics(numbers: FoeStats) -> Iterator[str]:
     """Yield a phrase for each of an adversary's current numbers, apart from its HP and Stress."""
     stats = numbers.tactics
     if numbers.to_hit is not None:
@@ -139,15 +139,15 @@ def tactics(numbers: Numbers) -> Iterator[str]:
         yield f"Horde ({stats.horde})"
     if stats.momentum:
         yield "Momentum"
-    yield from guards(stats.resists, stats.immune)
+    yield from resistances(stats.resists, stats.immune)
 
 
-def stat_block(numbers: Numbers) -> str:
+def stat_block(numbers: FoeStats) -> str:
     """Return words such as "8 HP, 2 Stress and difficulty 13"."""
     return listed((f"{numbers.hp.max} HP", f"{numbers.stress.max} Stress", *tactics(numbers)))
 
 
-def roster(groups: Iterable[Staged]) -> str:
+def roster(groups: Iterable[StagedFoes]) -> str:
     """List the adversaries in an encounter, each kind with its count if there are several."""
     return listed(
         f"{group.count} × {group.name}" if group.count > 1 else group.name for group in groups

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ledger.games.daggerheart.commands.adversaries import FOES
 from ledger.games.daggerheart.descriptions import roster
 from ledger.games.daggerheart.stat_blocks import ROLES
-from ledger.games.daggerheart.state import Staged, Table
+from ledger.games.daggerheart.state import StagedFoes, Table
 from ledger.kit import CampaignView, Query, counted
 from ledger.kit.report import Block, Heading, Line
 
@@ -15,7 +15,7 @@ HEAVY_ROLES = {"bruiser", "horde", "leader", "solo"}
 
 class Encounter(NamedTuple):
     name: str
-    staged: Sequence[Staged]
+    staged: Sequence[StagedFoes]
     party_size: int
     party_tier: int
 

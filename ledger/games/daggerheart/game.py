@@ -20,7 +20,7 @@ from ledger.games.daggerheart.rules import (
     weapons,
 )
 from ledger.games.daggerheart.shelves import SHELVES
-from ledger.games.daggerheart.state import TRACKS, Table
+from ledger.games.daggerheart.state import TRACK_LABELS, Table
 from ledger.kit import Game, Setting, on_sheet, presence, settings
 
 
@@ -60,7 +60,7 @@ GAME = Game(
     modules=(commands, presence, *EVENTS, *RULES, reminders, encounters),
     names={
         "trait": _traits,
-        "track": TRACKS,
+        "track": TRACK_LABELS,
         "resource": resources.RESOURCES,
         "class": _classes,
         "period": features.PERIODS,
@@ -70,22 +70,22 @@ GAME = Game(
         "type of damage": ("physical", "magic", "both"),
         "thing": on_sheet(lambda character: character.counts),
         "die to reroll": ("hope", "fear", "both"),
-        "kind of countdown": rolls.KINDS,
+        "kind of countdown": rolls.COUNTDOWN_KINDS,
         "adversary": lambda table, _: table.foes,
-        "minion": lambda table, _: (*table.foes, minions.NONE),
+        "minion": lambda table, _: (*table.foes, minions.NO_SPILL),
         "companion": lambda table, _: table.companions,
         "character or adversary": lambda table, _: table.characters | table.foes,
         "target": lambda table, _: table.everyone,
         "encounter": lambda table, _: table.encounters,
         "staged adversary": _staged_adversaries,
         "Experience": _experiences,
-        "weapon": lambda table, command: weapons.choices(table, _actor(command)),
+        "weapon": lambda table, command: weapons.weapon_choices(table, _actor(command)),
         "piece of gear": on_sheet(lambda character: character.weapons | character.worn),
         "held die": on_sheet(lambda character: character.dice),
         "feature": lambda table, command: features.features_of(table, command.who),
         "card": on_sheet(lambda character: character.cards),
         "effect": lambda table, command: conditions.effects_on(table, command.who),
-        "value": lambda table, command: sync.values(table, command.who),
+        "value": lambda table, command: sync.syncable_values(table, command.who),
     },
     settings=(
         Setting(

@@ -10,9 +10,9 @@ from typing import Any
 from ledger.games.daggerheart import commands, descriptions
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.events.tracks import ArmorUsed, DamageTaken
-from ledger.games.daggerheart.rules.weapons import choices, wielded
+from ledger.games.daggerheart.rules.weapons import weapon_choices, wielded
 from ledger.games.daggerheart.stat_blocks import SPELL, TRAITS, UNARMED, Cost
-from ledger.games.daggerheart.state import TRACKS, Pending, Rest, Table
+from ledger.games.daggerheart.state import TRACK_LABELS, Rest, Table, WaitingHit
 from ledger.kit import Event, Offer, Suggest, countdowns, listed, panels, presence
 
 AVOID_DEATH = (
@@ -72,7 +72,7 @@ def for_gm(table: Table) -> Iterator[Offer]:
     for name in table.foes:
         yield from _adversary(table, name)
     for hit in table.pending:
-        drop = Suggest(commands.DropHit, **commands.choosing(table, hit))
+        drop = Suggest(commands.DropHit, **commands.fields_for_hit(table, hit))
         yield Offer(_hit_heading(table, hit), "Drop the hit", drop, "due")
 
 
@@ -141,7 +141,7 @@ def _downtime_moves(table: Table, rest: Rest, character: Character) -> Iterator[
 
 
 def _tracks_and_hope(character: Character) -> Iterator[Offer]:
-    for track in TRACKS:
+    for track in TRACK_LABELS:
         if character.slots(track).max:
             yield from _mark_and_clear(character.name, track)
     offer = partial(panels.offering(character.name), "Tracks", resource="hope")
@@ -196,7 +196,7 @@ def _attacks_by_weapon(table: Table, character: Character) -> Iterator[Offer]:
 
         trait = weapon.trait if weapon.trait in TRAITS else character.spellcast
         modifier = character.trait(trait) + sum(bonus for _, bonus in weapon.attack)
-        detail = _join_details(f"{modifier:+}", descriptions.summed(weapon.damage))
+        detail = _join_details(f"{modifier:+}", descriptions.as_one_roll(weapon.damage))
         label = name[:1].upper() + name[1:]
         yield Offer("Attack", label, roll, "roll", detail=detail, shown=labels)
 
@@ -205,7 +205,7 @@ def _attacks_by_target(table: Table, character: Character) -> Iterator[Offer]:
     """Yield a button for each adversary's card. Its form asks for the weapon."""
     who = character.name
     default_weapon = _weapon_names(character)[0]
-    other_weapons = [name for name in choices(table, who) if name != default_weapon]
+    other_weapons = [name for name in weapon_choices(table, who) if name != default_weapon]
     options = _roll_options(character)
     labels = _experience_labels(character) | {"": default_weapon}
     # The sheet has no damage for a spell or a card. The form asks for it with the attack, because
@@ -351,13 +351,15 @@ def _adversary(table: Table, name: str) -> Iterator[Offer]:
 # Offers to both.
 
 
-def _roll_damage(table: Table, hit: Pending) -> Offer:
-    roll = Suggest(commands.Damage, **commands.choosing(table, hit))
+def _roll_damage(table: Table, hit: WaitingHit) -> Offer:
+    roll = Suggest(commands.Damage, **commands.fields_for_hit(table, hit))
     label = "Deal the same damage" if hit.owing.rolled else "Roll damage"
-    return Offer(_hit_heading(table, hit), label, roll, "due", detail=descriptions.owed(hit.owing))
+    return Offer(
+        _hit_heading(table, hit), label, roll, "due", detail=descriptions.waiting_damage(hit.owing)
+    )
 
 
-def _hit_heading(table: Table, hit: Pending) -> str:
+def _hit_heading(table: Table, hit: WaitingHit) -> str:
     """Return the heading for a waiting hit, with its number if its attacker has several."""
     heading = f"{hit.by} hit {listed(hit.owing.targets)}"
     if len(table.owed[hit.by]) > 1:
@@ -367,7 +369,7 @@ def _hit_heading(table: Table, hit: Pending) -> str:
 
 def _mark_and_clear(who: str, track: str) -> Iterator[Offer]:
     """Return the two offers that mark and clear a slot when a track's boxes are tapped."""
-    label = TRACKS[track]
+    label = TRACK_LABELS[track]
     offer = partial(panels.offering(who), "Tracks", track=track)
     mark = offer(f"Mark {label}", commands.Mark)
     clear = offer(f"Clear {label}", commands.Clear)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 
 from ledger.games.daggerheart import descriptions
-from ledger.games.daggerheart.character import HIDDEN, VULNERABLE, has
-from ledger.games.daggerheart.events.features import PER
-from ledger.games.daggerheart.events.tracks import gold
+from ledger.games.daggerheart.character import HIDDEN, VULNERABLE, has_condition
+from ledger.games.daggerheart.events.features import PERIOD_NAMES
+from ledger.games.daggerheart.events.tracks import describe_gold
 from ledger.games.daggerheart.party import CharacterFacts, FoeFacts
 from ledger.games.daggerheart.stat_blocks import Cost
-from ledger.games.daggerheart.state import Companion, Numbers
+from ledger.games.daggerheart.state import Companion, FoeStats
 from ledger.kit import Card, Reading, cached_by_identity, panels, presence
 
 NO_COST = Cost()
@@ -54,7 +54,7 @@ def _alerts(character: CharacterFacts) -> Iterator[str]:
         yield "away"
     if character.living and character.vulnerable:
         yield "vulnerable"
-    if character.living and has(character.effects, HIDDEN):
+    if character.living and has_condition(character.effects, HIDDEN):
         yield "hidden"
 
 
@@ -127,7 +127,9 @@ def _features(character: CharacterFacts) -> Iterator[Reading]:
     costs = {}
     for name, feature in character.features.items():
         if feature.per:
-            yield Reading(name, feature.left, feature.uses, group=f"Per {PER[feature.per]}")
+            yield Reading(
+                name, feature.left, feature.uses, group=f"Per {PERIOD_NAMES[feature.per]}"
+            )
         if feature.cost != NO_COST:
             costs[name] = feature.cost
     yield _feature_costs(costs)
@@ -137,7 +139,7 @@ def _belongings(character: CharacterFacts) -> Iterator[Reading]:
     for name, count in character.counts.items():
         yield Reading(name, count, group="Counts", glance=count > 0)
     handfuls = character.gold.in_handfuls
-    yield Reading("Gold", gold(handfuls) if handfuls else "", glance=handfuls > 0)
+    yield Reading("Gold", describe_gold(handfuls) if handfuls else "", glance=handfuls > 0)
     yield panels.words("Loadout", character.loadout, glance=False)
     yield panels.words("Vault", character.vault, glance=False)
 
@@ -152,7 +154,7 @@ def _character_effects(character: CharacterFacts) -> Reading:
     return _effects("Effects", character.effect_ends, bonus_texts)
 
 
-def _foe_effects(numbers: Numbers) -> Reading:
+def _foe_effects(numbers: FoeStats) -> Reading:
     bonus_texts = {
         name: descriptions.boon(boon, on_adversary=True) for name, boon in numbers.boons.items()
     }

@@ -7,18 +7,24 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from ledger import kit
-from ledger.games.daggerheart.character import Boon, Character, Feature, HeldDice, Life
-from ledger.games.daggerheart.events.rests import gives
+from ledger.games.daggerheart.character import (
+    Character,
+    EffectBonuses,
+    Feature,
+    HeldDice,
+    LifeState,
+)
+from ledger.games.daggerheart.events.rests import describe_move
 from ledger.games.daggerheart.stat_blocks import Armor, Thresholds, Weapon
 from ledger.games.daggerheart.state import (
     MOST_SHORT_RESTS,
     Companion,
     DowntimeMove,
     Foe,
+    FoeStats,
     GroupAction,
-    Length,
-    Numbers,
     Rest,
+    RestLength,
     Table,
     TagTeam,
 )
@@ -48,7 +54,7 @@ class CharacterFacts(Facts, rename={"class_name": "class"}):
     tier: int
     class_name: str | None
     player: str | None
-    state: Life
+    state: LifeState
     living: bool  # neither dead nor retired
     away: bool
     scars: int
@@ -72,7 +78,7 @@ class CharacterFacts(Facts, rename={"class_name": "class"}):
     features: dict[str, Feature]
     effects: list[str]
     effect_ends: dict[str, str]  # when each ends: "rest", "long-rest", "session", or "" for never
-    boons: dict[str, Boon]  # the bonuses of each effect that has any
+    boons: dict[str, EffectBonuses]  # the bonuses of each effect that has any
     loadout: list[str]
     vault: list[str]
     counts: dict[str, int]
@@ -97,7 +103,7 @@ class FoeFacts(Facts):
     stress: Slots | None = None
     thresholds: Thresholds | None = None
     difficulty: int | None = None
-    numbers: Numbers | None = None  # its stat block and secret effects, before any bonus is added
+    numbers: FoeStats | None = None  # its stat block and secret effects, before any bonus is added
 
     def as_json(self) -> dict[str, Any]:
         public = {
@@ -119,7 +125,7 @@ class FoeFacts(Facts):
 class RestFacts(Facts):
     """The rest that is under way."""
 
-    length: Length
+    length: RestLength
     moves_left: dict[str, int]  # for each character who can make a move
     moves: tuple[DowntimeMove, ...]
 
@@ -248,7 +254,7 @@ def _moves_in_words(table: Table, rest: Rest, who: str) -> Iterator[str]:
     for move in rest.moves:
         has_joined = move.kind == "prepare" and who in move.targets
         if move.kind != "project" and (who == move.who or has_joined):
-            yield gives(move, who)
+            yield describe_move(move, who)
     # Work on a project is read from its countdown, so that a secret project stays secret.
     for countdown, _, ticks in countdowns.pending_work(table, who):
         yield f"ticks {countdown} by {ticks}"

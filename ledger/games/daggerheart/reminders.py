@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ledger.games.daggerheart import commands
-from ledger.games.daggerheart.character import TIERS, Character, Sheet, has
+from ledger.games.daggerheart.character import TIER_START_LEVELS, Character, Sheet, has_condition
 from ledger.games.daggerheart.events import (
     adversaries,
     attacks,
@@ -95,7 +95,7 @@ def _after_roll(outcome: Outcome[Table], roll: rolls.Rolled) -> Reminders:
     for name in roll.targets:
         numbers = before.foes[name].numbers if name in before.foes else None
         for condition in EDGE_OF_CONDITION:
-            if numbers and has(numbers.effects, condition):
+            if numbers and has_condition(numbers.effects, condition):
                 yield _reminder(f"{name} is {condition} in secret, which changed no dice.")
     if roll.weapon:
         yield from _after_character_attack(outcome, roll)
@@ -138,7 +138,7 @@ def _hits_still_waiting(table: Table, fallen: str) -> Reminders:
             yield _reminder(f"{other_hit} lapses, unless armor keeps them up.")
     for hit in table.pending:
         if hit.by == fallen:
-            drop = Suggest(commands.DropHit, **commands.choosing(table, hit))
+            drop = Suggest(commands.DropHit, **commands.fields_for_hit(table, hit))
             targets = listed(hit.owing.targets)
             yield _reminder(f"{whose(fallen)} hit on {targets} still waits. To drop it", drop)
 
@@ -273,7 +273,7 @@ def choices_after_a_level_up(outcome: Outcome[Table]) -> Reminders:
 
 def _choices_left(old: Sheet, new: Sheet) -> Iterator[str]:
     """Yield what a new level brings that the sheet does not show yet."""
-    if new.level in TIERS and len(new.experiences) == len(old.experiences):
+    if new.level in TIER_START_LEVELS and len(new.experiences) == len(old.experiences):
         yield "a new Experience at +2"
     taken = _advancements_taken(old, new)
     if taken < ADVANCEMENTS_PER_LEVEL:

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import asdict
 
-from ledger.games.daggerheart.character import TIERS
+from ledger.games.daggerheart.character import TIER_START_LEVELS
 from ledger.games.daggerheart.stat_blocks import (
     Armor,
     Bonuses,
-    Calling,
+    CharacterClass,
     Cost,
     PrintedCard,
     StatBlock,
@@ -82,7 +82,7 @@ def _describe_armor(listing: Listing[Armor]) -> Description:
     )
 
 
-def _describe_class(listing: Listing[Calling]) -> Description:
+def _describe_class(listing: Listing[CharacterClass]) -> Description:
     calling = listing.numbers
     return Description(
         heading=listed(calling.domains),
@@ -97,7 +97,7 @@ def _describe_card(listing: Listing[PrintedCard]) -> Description:
     return Description(
         heading=" ".join(filter(None, [f"level {card.level}", card.domain, card.type])),
         figures=[f"Recall {card.recall}"],
-        tier=1 + sum(card.level >= start for start in TIERS),
+        tier=1 + sum(card.level >= start for start in TIER_START_LEVELS),
         keywords=[card.domain],
     )
 
@@ -108,7 +108,7 @@ SHELVES = {
     ),
     "weapon": Shelf(Weapon, describe=_describe_weapon),
     "armor": Shelf(Armor, describe=_describe_armor, plural="armor"),
-    "class": Shelf(Calling, describe=_describe_class, plural="classes"),
+    "class": Shelf(CharacterClass, describe=_describe_class, plural="classes"),
     "card": Shelf(PrintedCard, describe=_describe_card),
 }
 

@@ -14,7 +14,7 @@ Options = dict[str, list[str]]
 FieldWords = Iterator[tuple[str, str]]
 
 # A result that is called out instead of rolled, as in "17", "17h", "9 fear" or "crit".
-CALLED = re.compile(r"(?:(-?\d{1,6}) ?)?(h|hope|f|fear|c|crit|critical)?", re.IGNORECASE)
+CALLED_RESULT = re.compile(r"(?:(-?\d{1,6}) ?)?(h|hope|f|fear|c|crit|critical)?", re.IGNORECASE)
 # A number or dice, and perhaps further terms. It matches invalid ones too, such as "2d8+".
 AMOUNT = re.compile(r"[+-]?\s*(\d*d(\d+|%)(k[hl]?\d*)?|\d+)(\s*[+-].*)?", re.IGNORECASE)
 # The words that may follow an amount of damage, and the standard form of each.
@@ -111,7 +111,7 @@ def split_damage_words(text: str) -> tuple[str, set[str]]:
     """
     if text.isdecimal() or not _is_dice_notation(text):
         return text, set()
-    written = notation.read(text)
+    written = notation.parse_with_note(text)
     label_words = _lowercase_words(" ".join(written.labels))
     note_words = _lowercase_words(written.note)
     known = {DAMAGE_WORDS[word] for word in label_words | note_words if word in DAMAGE_WORDS}
@@ -131,7 +131,7 @@ def _roll_words(words: list[str]) -> FieldWords:
         elif re.fullmatch(r"[\d\s,;/]+", word):
             faces.append(word)
         # Without a number, only "crit" is a result, so that "f" can still mean Finesse.
-        elif CALLED.fullmatch(word) and re.match(r"-?\d|crit", word.lower()):
+        elif CALLED_RESULT.fullmatch(word) and re.match(r"-?\d|crit", word.lower()):
             yield "called", word
         else:
             yield "trait", word
@@ -142,7 +142,7 @@ def _roll_words(words: list[str]) -> FieldWords:
 @lru_cache(maxsize=256)  # `notation.read` caches only the text that it accepts.
 def _is_dice_notation(text: str) -> bool:
     try:
-        notation.read(text)
+        notation.parse_with_note(text)
     except Refusal:
         return False
     return True

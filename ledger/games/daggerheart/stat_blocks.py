@@ -82,11 +82,11 @@ class Weapon(Value):
         With `rolled`, include a Powerful weapon's extra die, as in "3d8kh2+3".
         """
         if not (rolled and self.powerful):
-            return scaled(self.damage, proficiency)
+            return with_dice_count(self.damage, proficiency)
         if self.fixed:
-            damage = scaled(self.damage, proficiency)
+            damage = with_dice_count(self.damage, proficiency)
             return re.sub(r"(\d+)(d\d+)", _with_extra_die, damage, count=1)
-        return scaled(self.damage, proficiency + 1, keep=f"kh{proficiency}")
+        return with_dice_count(self.damage, proficiency + 1, keep=f"kh{proficiency}")
 
 
 class Armor(Value):
@@ -128,7 +128,7 @@ class StatBlock(Value):
     tactics: Tactics = Tactics()
 
 
-class Calling(Value):
+class CharacterClass(Value):
     """A character class as the library has it."""
 
     hp: int
@@ -146,7 +146,7 @@ class PrintedCard(Value):
     type: str = ""  # ability, spell or grimoire
 
 
-def scaled(damage: str, count: int, keep: str = "") -> str:
+def with_dice_count(damage: str, count: int, keep: str = "") -> str:
     """Give a count to each die that has none, so that "d8+3" becomes "2d8+3".
 
     `keep` is put after each such die, as in "kh2" to keep the highest two.

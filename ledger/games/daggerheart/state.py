@@ -9,7 +9,13 @@ from typing import Literal, NamedTuple, Self
 from msgspec.structs import replace
 
 from ledger import kit
-from ledger.games.daggerheart.character import VULNERABLE, Boon, Character, has, raised
+from ledger.games.daggerheart.character import (
+    VULNERABLE,
+    Character,
+    EffectBonuses,
+    has_condition,
+    thresholds_with_bonuses,
+)
 from ledger.games.daggerheart.stat_blocks import PHYSICAL, DamageType, Tactics, Thresholds
 from ledger.kit import Slots, Value, tables
 
@@ -18,16 +24,16 @@ MOST_SHORT_RESTS = 3
 # Gold is counted in handfuls. A sheet has room for one chest, nine bags and nine handfuls.
 MOST_GOLD = 199
 
-Length = Literal["short", "long"]
+RestLength = Literal["short", "long"]
 # The track that each of these downtime moves clears.
-CLEARS = {"tend": "hp", "clear-stress": "stress", "repair": "armor"}
+TRACK_CLEARED_BY = {"tend": "hp", "clear-stress": "stress", "repair": "armor"}
 # The label of each track.
-TRACKS = {"hp": "HP", "stress": "Stress", "armor": "Armor"}
+TRACK_LABELS = {"hp": "HP", "stress": "Stress", "armor": "Armor"}
 # The end of an English noun, and what may replace it in the plural.
 PLURAL_ENDINGS = {"": "s", "s": "s", "f": "ves", "y": "ies", "man": "men", "ch": "ches", "x": "xes"}
 
 
-class Numbers(Value):
+class FoeStats(Value):
     """An adversary's tracks, stat block and secret effects. Only the GM sees them."""
 
     hp: Slots
@@ -36,7 +42,7 @@ class Numbers(Value):
     difficulty: int | None = None  # before any bonus
     effects: dict[str, str] = {}  # each secret effect, and when it ends
     tactics: Tactics = Tactics()
-    boons: dict[str, Boon] = {}  # the bonuses of each effect that has any
+    boons: dict[str, EffectBonuses] = {}  # the bonuses of each effect that has any
 
     def bonus(self, field: str) -> int:
         """Return the sum of one field of `Bonuses` over all of the adversary's effects."""
@@ -45,7 +51,7 @@ class Numbers(Value):
     @property
     def limits(self) -> Thresholds | None:
         """Return the damage thresholds, with bonuses added."""
-        return raised(self.thresholds, self.bonus("major"), self.bonus("severe"))
+        return thresholds_with_bonuses(self.thresholds, self.bonus("major"), self.bonus("severe"))
 
     @property
     def to_hit(self) -> int | None:
@@ -67,21 +73,21 @@ class Foe(Value):
     """An adversary in the scene. Every field but `numbers` is public."""
 
     defeated: bool = False
-    numbers: Numbers | None = None  # None in the players' view
+    numbers: FoeStats | None = None  # None in the players' view
     conditions: dict[str, str] = {}  # each public condition, and when it ends
     strained: bool = False  # all of its Stress is marked
 
     @property
     def vulnerable(self) -> bool:
-        return self.strained or has(self.conditions, VULNERABLE)
+        return self.strained or has_condition(self.conditions, VULNERABLE)
 
 
-class Staged(Value):
+class StagedFoes(Value):
     """Adversaries of one kind, prepared in secret for an encounter that has not started."""
 
     name: str
     count: int
-    numbers: Numbers
+    numbers: FoeStats
 
 
 class Companion(Value):
@@ -102,12 +108,12 @@ class DamageRoll(Value):
     working: str = ""  # how the total was added up, as the answer shows it
     direct: bool = False  # armor does not reduce it
 
-    def against(self, target: str, owing: "Owing") -> int:
+    def against(self, target: str, owing: "HitDamage") -> int:
         """Return the damage that one target of the hit is dealt."""
         return self.total + (self.most if target in owing.critical else 0)
 
 
-class Owing(Value):
+class HitDamage(Value):
     """The damage of an attack that has hit, until that damage is dealt."""
 
     targets: tuple[str, ...]
@@ -119,20 +125,20 @@ class Owing(Value):
     rolled: DamageRoll | None = None  # set once one of several targets has taken the damage
 
 
-class OwedHit(Value):
+class StoredHit(Value):
     """A hit that is waiting for its damage, as the state stores it."""
 
     order: int  # higher for a later hit, across all attackers
-    owing: Owing
+    owing: HitDamage
     entry: int = 0  # the number of the attack's entry, which `Table.after_step` fills in
 
 
-class Pending(NamedTuple):
+class WaitingHit(NamedTuple):
     """A waiting hit with its attacker, and with only those targets who can take damage now."""
 
     by: str  # the attacker
     place: int  # its position among the attacker's waiting hits, where 1 is the oldest
-    owing: Owing
+    owing: HitDamage
     entry: int  # the number of the attack's entry
 
 
@@ -150,7 +156,7 @@ class DowntimeMove(Value):
 class Rest(Value):
     """A rest that is under way."""
 
-    length: Length
+    length: RestLength
     salvaged: bool = False  # it is the short rest that replaces an interrupted long rest
     moves: tuple[DowntimeMove, ...] = ()
     # Each character's vault when the rest began, so that an interruption can undo free card swaps.
@@ -183,7 +189,7 @@ class HeldRoll(Value):
     outcome: str
     total: int | None  # None if the result was called without a total
     had_difficulty: bool
-    owing: Owing | None = None  # the damage, if the roll was an attack
+    owing: HitDamage | None = None  # the damage, if the roll was an attack
 
 
 class TagTeam(Value):
@@ -214,8 +220,8 @@ class Table(kit.Table):
     tag_team: TagTeam | None = None
     group: GroupAction | None = None
     companions: dict[str, Companion] = {}
-    owed: dict[str, tuple[OwedHit, ...]] = {}  # by attacker, their waiting hits, oldest first
-    encounters: dict[str, tuple[Staged, ...]] = {}  # only the GM sees these
+    owed: dict[str, tuple[StoredHit, ...]] = {}  # by attacker, their waiting hits, oldest first
+    encounters: dict[str, tuple[StagedFoes, ...]] = {}  # only the GM sees these
 
     @property
     def party(self) -> list[Character]:
@@ -248,19 +254,19 @@ class Table(kit.Table):
         return name in self.foes and not self.foes[name].defeated
 
     @property
-    def pending(self) -> list[Pending]:
+    def pending(self) -> list[WaitingHit]:
         """Return the waiting hits whose damage someone can still take, oldest first."""
         by_order = {}
         for attacker, hits in self.owed.items():
             for place, hit in enumerate(hits, 1):
                 if targets := tuple(filter(self.can_be_hit, hit.owing.targets)):
                     owing = replace(hit.owing, targets=targets)
-                    by_order[hit.order] = Pending(attacker, place, owing, hit.entry)
+                    by_order[hit.order] = WaitingHit(attacker, place, owing, hit.entry)
         return [by_order[order] for order in sorted(by_order)]
 
     def latest_hit(
         self, targets: Collection[str] = (), by: str | None = None, place: int = 0
-    ) -> Pending | None:
+    ) -> WaitingHit | None:
         """Return the latest waiting hit that is on all of these targets.
 
         `by` narrows the search to one attacker, and `place` to one of an attacker's hits.
@@ -273,7 +279,7 @@ class Table(kit.Table):
                 return hit
         return None
 
-    def with_hits(self, by: str, hits: Iterable[OwedHit]) -> Self:
+    def with_hits(self, by: str, hits: Iterable[StoredHit]) -> Self:
         """Return the state with an attacker's waiting hits replaced. One with no targets goes."""
         with_targets = tuple(hit for hit in hits if hit.owing.targets)
         if with_targets:
@@ -284,7 +290,7 @@ class Table(kit.Table):
         """Return the state with no waiting hit by or on these, who are leaving the scene."""
         table = replace(self, owed=tables.without(self.owed, *names))
         for attacker, hits in table.owed.items():
-            table = table.with_hits(attacker, (spared(hit, names) for hit in hits))
+            table = table.with_hits(attacker, (without_targets(hit, names) for hit in hits))
         return table
 
     def with_foe(self, name: str, /, **changes: object) -> Self:
@@ -334,7 +340,7 @@ class Table(kit.Table):
 
     def guessed(self) -> Self:
         """Give every adversary placeholder numbers, with tracks too long for a command to fill."""
-        placeholder = Numbers(hp=Slots(0, 999), stress=Slots(0, 999), difficulty=10)
+        placeholder = FoeStats(hp=Slots(0, 999), stress=Slots(0, 999), difficulty=10)
         foes = {name: replace(foe, numbers=placeholder) for name, foe in self.foes.items()}
         return replace(self, foes=foes)
 
@@ -369,7 +375,7 @@ class _Renaming:
     def names(self, names: Iterable[str]) -> tuple[str, ...]:
         return tuple(map(self.name, names))
 
-    def hit(self, hit: OwedHit) -> OwedHit:
+    def hit(self, hit: StoredHit) -> StoredHit:
         targets = self.names(hit.owing.targets)
         critical = self.names(hit.owing.critical)
         return replace(hit, owing=replace(hit.owing, targets=targets, critical=critical))
@@ -393,7 +399,7 @@ class _Renaming:
         return GroupAction(self.name(group.leader), reactions)
 
 
-def spared(hit: OwedHit, names: Collection[str]) -> OwedHit:
+def without_targets(hit: StoredHit, names: Collection[str]) -> StoredHit:
     """Return a waiting hit without these targets."""
     remaining = tuple(name for name in hit.owing.targets if name not in names)
     return replace(hit, owing=replace(hit.owing, targets=remaining))

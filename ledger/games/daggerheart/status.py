@@ -7,7 +7,7 @@ from ledger.games.daggerheart.events.rolls import OUTCOMES
 from ledger.games.daggerheart.party import Party, RestFacts
 from ledger.games.daggerheart.rules.downtime_moves import MOVES
 from ledger.games.daggerheart.rules.guards import death_moves
-from ledger.games.daggerheart.rules.teamwork import tag_team_roll
+from ledger.games.daggerheart.rules.teamwork import tag_team_prompt
 from ledger.games.daggerheart.state import MOST_FEAR, MOST_SHORT_RESTS, Table
 from ledger.kit import Offer, Owed, Panel, Reading, Suggest, Underway, listed, whose
 
@@ -79,11 +79,11 @@ def _damage_to_roll(table: Table) -> Iterator[Owed]:
     hits = table.pending
     for hit in hits:
         # `damage` with no options means the latest hit.
-        fields = {} if hit is hits[-1] else commands.choosing(table, hit)
+        fields = {} if hit is hits[-1] else commands.fields_for_hit(table, hit)
         action = "Deal the same damage" if hit.owing.rolled else "Roll damage"
         text = f"{action} for {whose(hit.by)} hit on {listed(hit.owing.targets)}"
         # The amount is empty if it comes from an adversary's secret stat block.
-        if amount := descriptions.owed(hit.owing):
+        if amount := descriptions.waiting_damage(hit.owing):
             text += f" ({amount})"
         yield Owed(text, (Suggest(commands.Damage, **fields),))
 
@@ -104,7 +104,7 @@ def _team_rolls_to_make(table: Table) -> Iterator[Owed]:
         have_rolled = {roll.who for roll in team.rolls}
         yet_to_roll = [who for who in team.pair if who not in have_rolled]
         if yet_to_roll:
-            yield tag_team_roll(table, team, yet_to_roll)
+            yield tag_team_prompt(table, team, yet_to_roll)
         else:
             keep = Suggest(commands.Keep, who=list(team.pair))
             yield Owed("Choose which Tag Team roll to keep", (keep,))

@@ -118,19 +118,25 @@ class Clear(tracks.OnTrack, tag="clear"):
     usage = PARTY("clear NAME TRACK [N]", "clear oda burnout", by=PLAYERS)
 
 
-class Gain(tracks.Holding, tag="gain"):
+class Gain(tracks.OnResource, tag="gain"):
     """Gain coins or character points."""
 
     usage = PARTY(
-        f"gain {tracks.HOLDING}", "gain oda coins 3", by=PLAYERS, shorthand=tracks.holding
+        f"gain {tracks.RESOURCE_SYNTAX}",
+        "gain oda coins 3",
+        by=PLAYERS,
+        shorthand=tracks.parse_resource_words,
     )
 
 
-class Spend(tracks.Holding, tag="spend"):
+class Spend(tracks.OnResource, tag="spend"):
     """Spend coins or character points."""
 
     usage = PARTY(
-        f"spend {tracks.HOLDING}", "spend oda points", by=PLAYERS, shorthand=tracks.holding
+        f"spend {tracks.RESOURCE_SYNTAX}",
+        "spend oda points",
+        by=PLAYERS,
+        shorthand=tracks.parse_resource_words,
     )
 
 

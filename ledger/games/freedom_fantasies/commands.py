@@ -98,7 +98,7 @@ class Set(SheetFields, tag="set"):
         """Refuse a new ability whose name looks like an abbreviation of one on the sheet."""
         command = matcher.match(self)
         known_abilities = table.characters[command.who].sheet.abilities
-        characters.require_no_stub(known_abilities, command.abilities, "ability")
+        characters.require_no_abbreviation(known_abilities, command.abilities, "ability")
         return command
 
 
@@ -145,7 +145,7 @@ class Heal(Damage, tag="heal"):
     usage = PLAY("heal NAME AMOUNT...", "heal ilse 1d6+1", by=PLAYERS, rolls=True)
 
 
-class _ResourceCommand(tracks.Holding):
+class _ResourceCommand(tracks.OnResource):
     """The base of `gain` and `spend`. Players may change Supplies, but not Tension."""
 
     pools = {"supplies": True, "tension": False}
@@ -155,11 +155,11 @@ class Gain(_ResourceCommand, tag="gain"):
     """Gain Stamina, Mana, Will, Favors or Momentum or, with no name, Supplies or Tension."""
 
     usage = PLAY(
-        f"gain {tracks.HOLDING}",
+        f"gain {tracks.RESOURCE_SYNTAX}",
         "gain ilse momentum",
         "gain supplies 3",
         by=PLAYERS,
-        shorthand=tracks.holding,
+        shorthand=tracks.parse_resource_words,
     )
 
 
@@ -167,11 +167,11 @@ class Spend(_ResourceCommand, tag="spend"):
     """Spend Stamina, Mana, Will, Favors or Momentum or, with no name, Supplies or Tension."""
 
     usage = PLAY(
-        f"spend {tracks.HOLDING}",
+        f"spend {tracks.RESOURCE_SYNTAX}",
         "spend ilse stamina 2",
         "spend tension",
         by=PLAYERS,
-        shorthand=tracks.holding,
+        shorthand=tracks.parse_resource_words,
     )
 
 

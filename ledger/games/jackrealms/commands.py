@@ -58,7 +58,9 @@ def _looks_like_a_bet_or_card(word: str) -> bool:
     That happens when a bet lacks its flag, or when cards have spaces between them.
     """
     parts = _split_cards(word)
-    return all(part.isdecimal() or playing_cards.TYPED.fullmatch(part.upper()) for part in parts)
+    return all(
+        part.isdecimal() or playing_cards.TYPED_CARD.fullmatch(part.upper()) for part in parts
+    )
 
 
 TEAM = Section("the team")
@@ -127,19 +129,25 @@ class Sync(sync.Sync, tag="sync"):
         return matcher.match(self)
 
 
-class Gain(tracks.Holding, tag="gain"):
+class Gain(tracks.OnResource, tag="gain"):
     """Gain effort."""
 
     usage = TEAM(
-        f"gain {tracks.HOLDING}", "gain pim effort 2", by=PLAYERS, shorthand=tracks.holding
+        f"gain {tracks.RESOURCE_SYNTAX}",
+        "gain pim effort 2",
+        by=PLAYERS,
+        shorthand=tracks.parse_resource_words,
     )
 
 
-class Spend(tracks.Holding, tag="spend"):
+class Spend(tracks.OnResource, tag="spend"):
     """Spend effort."""
 
     usage = TEAM(
-        f"spend {tracks.HOLDING}", "spend pim effort", by=PLAYERS, shorthand=tracks.holding
+        f"spend {tracks.RESOURCE_SYNTAX}",
+        "spend pim effort",
+        by=PLAYERS,
+        shorthand=tracks.parse_resource_words,
     )
 
 

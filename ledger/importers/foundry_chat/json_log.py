@@ -10,7 +10,7 @@ import msgspec
 
 from ledger.core import limits
 from ledger.core.text import shortened
-from ledger.importers.chat_logs import Nights, has_dice
+from ledger.importers.chat_logs import SessionSplitter, has_dice
 from ledger.importers.model import DROPPED, Episode, FileContents, Remark, Roll
 from ledger.kit.importing import FoundryChat, FoundryRoll, Json, as_whole, decode_roll
 from ledger.mechanics.imported import Face
@@ -35,7 +35,7 @@ def is_message(document: Json) -> bool:
 
 def read_rolls(documents: Mapping[int, Json], system: FoundryChat, contents: FileContents) -> None:
     """Add each message's rolls to `contents`, in order of time, or a remark on why it has none."""
-    nights = Nights()
+    nights = SessionSplitter()
     messages = _messages(documents, contents)
     for message in sorted(messages, key=lambda message: (message.when, message.line)):
         episode = nights.at(message.when)

@@ -12,7 +12,7 @@ from dateutil import parser
 
 from ledger.core import limits
 from ledger.core.text import listed, shortened
-from ledger.importers.chat_logs import LABEL, Nights, has_dice
+from ledger.importers.chat_logs import LABEL, SessionSplitter, has_dice
 from ledger.importers.file_kinds import FOUNDRY_HEADER
 from ledger.importers.model import FileContents, Options, Remark, Roll
 from ledger.kit.game import Game
@@ -35,7 +35,7 @@ class Message(NamedTuple):
 def read(text: str, game: Game[Any], party: Collection[str], options: Options) -> FileContents:
     system = importers_of(game).foundry_chat
     contents = FileContents("Foundry text export", guesses_secrets=True)
-    nights = Nights()
+    nights = SessionSplitter()
     for message in _messages(text):
         header = message.header
         try:

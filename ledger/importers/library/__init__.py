@@ -21,7 +21,7 @@ from ledger.importers.library.collector import Collector, Remark, listing_key
 from ledger.importers.library.files import File, files_at
 from ledger.kit.game import Game
 from ledger.kit.importing import importers_of
-from ledger.mechanics.library import Library, Listing, Unreadable, packed
+from ledger.mechanics.library import Library, Listing, Unreadable, encode_library
 from projections.library import require_library
 
 __all__ = ["SAMPLE", "Remark", "Report", "add", "clear", "explain_misplaced", "remove", "restore"]
@@ -106,7 +106,7 @@ def _store(campaign: Campaign, collector: Collector) -> Report:
         if key not in stored or replace(stored[key], source=listing.source) != listing
     }
     if changed:
-        campaign.keep(LIBRARY, packed((stored | changed).values()))
+        campaign.keep(LIBRARY, encode_library((stored | changed).values()))
     counts = Counter(listing.kind for listing in collector.listings.values())
     return Report(
         added={kind: counts[kind] for kind in library.shelves},
@@ -153,8 +153,8 @@ def remove(campaign: Campaign, listings: Iterable[Listing[Any]], *, dry_run: boo
         stored = campaign.library().listings()
         removed = [listing for listing in stored if listing_key(listing) in keys]
         remaining = [listing for listing in stored if listing_key(listing) not in keys]
-        campaign.keep(REMOVED, packed(removed))
-        campaign.keep(LIBRARY, packed(remaining))
+        campaign.keep(REMOVED, encode_library(removed))
+        campaign.keep(LIBRARY, encode_library(remaining))
 
     campaign.atomically(work, dry_run=dry_run)
 
@@ -163,8 +163,8 @@ def clear(campaign: Campaign, *, dry_run: bool = False) -> None:
     """Empty the library without decoding it, so that this works on a damaged one too."""
 
     def work() -> None:
-        campaign.keep(REMOVED, campaign.kept(LIBRARY) or packed(()))
-        campaign.keep(LIBRARY, packed(()))
+        campaign.keep(REMOVED, campaign.kept(LIBRARY) or encode_library(()))
+        campaign.keep(LIBRARY, encode_library(()))
 
     campaign.atomically(work, dry_run=dry_run)
 
@@ -189,7 +189,7 @@ def restore(campaign: Campaign, *, dry_run: bool = False) -> list[Listing[Any]]:
                 "there is nothing to restore.",
                 "It brings back what the last ledger library remove took out.",
             )
-        campaign.keep(LIBRARY, packed([*stored, *restored]))
+        campaign.keep(LIBRARY, encode_library([*stored, *restored]))
         return restored
 
     return campaign.atomically(work, dry_run=dry_run)

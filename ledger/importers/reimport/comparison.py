@@ -32,7 +32,7 @@ MIN_SIMILARITY = 0.5
 CHANGED_RESULT_SCORE = 0.5
 
 
-def not_its_own(campaign: Campaign, rolls: Sequence[Roll]) -> list[Roll]:
+def without_own_exports(campaign: Campaign, rolls: Sequence[Roll]) -> list[Roll]:
     """Return the rolls, without those that were exported from this same campaign."""
     newest = campaign.entry().n
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from dateutil import parser
 
-from ledger.importers.chat_logs import Nights
+from ledger.importers.chat_logs import SessionSplitter
 from ledger.importers.model import Roll
 
 # "May 2, 2025 7:10PM", or only "7:10PM".
@@ -19,7 +19,7 @@ class Conversation:
 
     def __init__(self) -> None:
         self.when = ""  # the latest timestamp, or "" if that had no date
-        self._sessions = Nights()
+        self._sessions = SessionSplitter()
         self._speaker = ""
         self._is_whisper = False
 

@@ -116,11 +116,11 @@ def is_formula(cell: str) -> bool:
 
 def mentions_dice(cell: str) -> bool:
     """Return whether dice are named anywhere in a cell, as in "blue d8"."""
-    return whole_number(cell) is None and formula(cell) is not None
+    return whole_number(cell) is None and parse_formula(cell) is not None
 
 
 @lru_cache(maxsize=4096)
-def formula(cell: str) -> Formula | None:
+def parse_formula(cell: str) -> Formula | None:
     """Return the dice that a cell names: "d20", "2d6+3", "blue d8", or "12" for a d12."""
     text = cell.lower().replace("percentile", "d%")
     terms = DICE.findall(text)

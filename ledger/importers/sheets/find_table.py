@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from ledger.core.refusals import Refusal
 from ledger.core.text import quoted
 from ledger.importers import file_kinds
-from ledger.importers.model import Choice, Episode, FileContents, Options, Roll, Unsettled
+from ledger.importers.model import AmbiguousTable, Choice, Episode, FileContents, Options, Roll
 from ledger.importers.sheets import cell_values, headers, number_list
 from ledger.importers.sheets.guess_layout import guess_layout
 from ledger.importers.sheets.layout import Layout
@@ -32,7 +32,7 @@ def read(file: str, sheet: Sheet, default_episode: Episode, options: Options) ->
     """Read a sheet. If it can be read in several ways, refuse with a preview of each of them."""
     try:
         return _read_table(file, sheet, default_episode, options)
-    except Unsettled as question:
+    except AmbiguousTable as question:
         top = replace(sheet, rows=sheet.rows[:ROWS_IN_PREVIEW])
         hints = [_hint_for_choice(top, options, choice) for choice in question.choices]
         raise Refusal(question.cause, *hints) from None
@@ -103,7 +103,9 @@ def _find_header(file: str, rows: Sequence[Row], options: Options) -> int | None
     width = len(top_rows[0])
     if width > 1 and sum(len(cells) == width for cells in top_rows) > len(top_rows) / 2:
         return 0
-    raise file_kinds.foreign(file, "text with no table of rolls in it", file_kinds.READS)
+    raise file_kinds.unsupported_file(
+        file, "text with no table of rolls in it", file_kinds.SEE_IMPORT_HELP
+    )
 
 
 def _is_heading_over_header(rows: list[list[str]], index: int) -> bool:

@@ -1,12 +1,12 @@
 """Decides whether columns of numbers are faces or totals, where their headers do not say.
 
 These are the later steps of `guess_layout`. Where two readings would give different rolls, a step
-raises `Unsettled`, with the options that would choose each reading.
+raises `AmbiguousTable`, with the options that would choose each reading.
 """
 
 from ledger.core.refusals import Refusal
 from ledger.core.text import listed
-from ledger.importers.model import Choice, Unsettled
+from ledger.importers.model import AmbiguousTable, Choice
 from ledger.importers.sheets import cell_values, headers
 from ledger.importers.sheets.column_options import column_choice
 from ledger.importers.sheets.columns import SAMPLE_SIZE, Column, likely_die
@@ -94,7 +94,7 @@ def _require_no_modifier_column(draft: DraftLayout, result: Column) -> None:
     for column in draft.unassigned_numeric_columns():
         has_nonzero_cell = any(map(cell_values.whole_number, column.cells))
         if has_nonzero_cell and headers.MODIFIER.search(column.name):
-            raise Unsettled(
+            raise AmbiguousTable(
                 f"{draft.file} does not say whether {result.title} has {column.title} added to it.",
                 column_choice("total", [result]),
                 column_choice("face", [result]),
@@ -129,7 +129,7 @@ def require_no_tally(draft: DraftLayout) -> None:
     assigned = [*draft.details.values(), *(result.column for result in draft.results)]
     distinct_rows = {tuple(column.cell_in(row.cells) for column in assigned) for row in draft.rows}
     if len(draft.rows) > 1 and len(distinct_rows) == len(draft.rows):
-        raise Unsettled(
+        raise AmbiguousTable(
             f"{draft.file} may be a tally, in which {counts.header} says how often each result "
             "came up.",
             column_choice("times", [counts]),
@@ -162,9 +162,9 @@ def _note_possible_faces(draft: DraftLayout, columns: list[Column]) -> None:
     )
 
 
-def _faces_or_totals_question(draft: DraftLayout, columns: list[Column]) -> Unsettled:
+def _faces_or_totals_question(draft: DraftLayout, columns: list[Column]) -> AmbiguousTable:
     titles = listed(column.title for column in columns[:MAX_COLUMNS_QUOTED])
-    return Unsettled(
+    return AmbiguousTable(
         f"{draft.file} does not say whether the numbers in {titles} are faces or totals, "
         "or of which die.",
         Choice(die=_likely_die_of(columns)),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ledger.importers.model import Choice, Options, Unsettled
+from ledger.importers.model import AmbiguousTable, Choice, Options
 from ledger.importers.sheets import cell_values
 from ledger.importers.sheets.columns import Column, likely_die
 from ledger.importers.sheets.layout import Layout, ResultColumn
@@ -35,7 +35,7 @@ def as_table(file: str, rows: Sequence[Row], options: Options) -> tuple[Layout, 
     field = options.columns[0][0] if options.columns else "face"
     if field == "face" and options.die is None:
         top_cells = (cell for row in rows[:ROWS_TO_GUESS_THE_DIE] for cell in row.cells)
-        raise Unsettled(
+        raise AmbiguousTable(
             f"{file} does not say whether its numbers are faces or totals, or of which die.",
             Choice(die=likely_die(top_cells)),
             Choice(columns=(("total", ALL),)),

@@ -11,7 +11,7 @@ from copy import copy
 from typing import NamedTuple
 
 from ledger.core.text import counted, shortened
-from ledger.importers.model import Episode, FileContents, Remark, Roll, Unsettled
+from ledger.importers.model import AmbiguousTable, Episode, FileContents, Remark, Roll
 from ledger.importers.sheets import cell_values, dates
 from ledger.importers.sheets.cell_values import Formula
 from ledger.importers.sheets.column_options import column_choice
@@ -206,7 +206,7 @@ class _RowReader:
     def _formula(self, details: Details) -> Formula:
         """Return the dice of a row. What the row says overrides the die of the whole table."""
         if "die" in details:
-            return cell_values.formula(details["die"]) or Formula(1, None)
+            return cell_values.parse_formula(details["die"]) or Formula(1, None)
         is_d20 = details.get("is-d20", "").lower()
         if is_d20 in cell_values.YES:
             return Formula(1, 20)
@@ -254,7 +254,7 @@ class _RowReader:
         misfits = sum(count for number, count in number_counts.items() if number not in faces)
         if misfits >= max(MIN_MISFITS, number_counts.total() / MISFITS_ONE_IN):
             columns = [result.column for result in results]
-            raise Unsettled(
+            raise AmbiguousTable(
                 f"{misfits:,} of {number_counts.total():,} faces in {self._file} do not fit a "
                 f"d{die.sides}: they may all be totals, or the faces of another die.",
                 column_choice("total", columns),

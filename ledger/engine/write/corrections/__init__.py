@@ -10,33 +10,38 @@ state, with the dice that it had, so nothing is rolled a second time.
 - `secret_notes.py` keeps a secret note hidden in each new version of its step.
 """
 
-from ledger.engine.write.corrections.redecide import decide_on, pool_of, same, yields
+from ledger.engine.write.corrections.redecide import (
+    available_dice,
+    decide_on,
+    gives_same_faces,
+    same_facts,
+)
 from ledger.engine.write.corrections.replay import Revision
 from ledger.engine.write.corrections.rerolls import reroll, reroll_target
 from ledger.engine.write.corrections.rulings import (
     MAX_CAUSES_LISTED,
     WHY_FORGIVE,
+    apply_ruling,
     correctable_step,
-    instead,
     list_causes,
-    rule,
+    replacement_for,
 )
-from ledger.engine.write.corrections.secret_notes import as_secret, with_secret_note
+from ledger.engine.write.corrections.secret_notes import hide_note_if, with_secret_note
 
 __all__ = [
     "MAX_CAUSES_LISTED",
     "WHY_FORGIVE",
     "Revision",
-    "as_secret",
+    "apply_ruling",
+    "available_dice",
     "correctable_step",
     "decide_on",
-    "instead",
+    "gives_same_faces",
+    "hide_note_if",
     "list_causes",
-    "pool_of",
+    "replacement_for",
     "reroll",
     "reroll_target",
-    "rule",
-    "same",
+    "same_facts",
     "with_secret_note",
-    "yields",
 ]

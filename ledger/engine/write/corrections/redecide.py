@@ -9,11 +9,11 @@ from ledger.core.commands import Bookkeeping
 from ledger.core.entry import Die, Entry, Part, Step, Unseen
 from ledger.core.refusals import Withheld
 from ledger.core.vocabulary import Command
-from ledger.dice.sources import NeverRolled, Recorded, Scant, Typed
+from ledger.dice.sources import NeverRolled, Recorded, RecordedWithoutExtras, Typed
 from ledger.engine.log.reader import LogReader
 from ledger.engine.log.timeline import evolve
 from ledger.engine.write.corrections.secret_notes import keep_note_secret
-from ledger.engine.write.on_record import unveiled
+from ledger.engine.write.on_record import revealed_countdown_events
 
 
 def decide_on(
@@ -43,7 +43,7 @@ def decide_on(
     except NeverRolled:
         if not (forgiving and may_omit_dice):
             raise
-    return decide(Scant(dice), number)
+    return decide(RecordedWithoutExtras(dice), number)
 
 
 def decide_again(
@@ -62,7 +62,7 @@ def decide_again(
     """
     if isinstance(step.command, Bookkeeping):
         # Such an entry has no rule. Its only events publish countdowns that have been revealed.
-        events = unveiled(reader, table, step.n, step.command)
+        events = revealed_countdown_events(reader, table, step.n, step.command)
         new = Step(step.n, step.command, (), events, step.note, hidden=step.hidden)
         return new, evolve(table, step.n, events)
     new, table = decide_on(
@@ -79,7 +79,7 @@ def decide_again(
     return keep_note_secret(new, step), table
 
 
-def pool_of(entry: Entry, step: Step) -> Sequence[Die]:
+def available_dice(entry: Entry, step: Step) -> Sequence[Die]:
     """Return the dice that a step may use when it is decided again.
 
     `step` is the current version of `entry`. Its own dice come first. After them come any of the
@@ -99,7 +99,7 @@ def pool_of(entry: Entry, step: Step) -> Sequence[Die]:
     return [*step.full_dice, *unused]
 
 
-def yields(pool: Sequence[Die], wanted: Sequence[Die]) -> bool:
+def gives_same_faces(pool: Sequence[Die], wanted: Sequence[Die]) -> bool:
     """Return whether a step that takes the wanted dice from this pool would get the same faces."""
     dice = Recorded(pool)
     try:
@@ -108,7 +108,7 @@ def yields(pool: Sequence[Die], wanted: Sequence[Die]) -> bool:
         return False
 
 
-def same(one: Step, other: Step) -> bool:
+def same_facts(one: Step, other: Step) -> bool:
     """Return whether two steps record the same facts. Their notes and salts may differ."""
     return (
         one.events == other.events

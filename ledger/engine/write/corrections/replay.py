@@ -18,7 +18,12 @@ from ledger.engine.log.play_path import PlayPath
 from ledger.engine.log.reader import LogReader
 from ledger.engine.log.snapshots import StateAt
 from ledger.engine.log.timeline import advance, evolve
-from ledger.engine.write.corrections.redecide import decide_again, missing_secret, pool_of, same
+from ledger.engine.write.corrections.redecide import (
+    available_dice,
+    decide_again,
+    missing_secret,
+    same_facts,
+)
 
 # A function that makes a step's new version. It takes the state before the step, the step's entry
 # and its current version. It returns the new version and the state after it.
@@ -117,7 +122,7 @@ class _Replay:
             self.struck.append(step.n)
         elif result := self._new_version(entry, step, old_table):
             new, table = result
-            if is_changed or not same(new, step):
+            if is_changed or not same_facts(new, step):
                 self.revised.append(new)
             self.new_state = advance(self.new_state, new, table)
 
@@ -161,7 +166,7 @@ class _Replay:
             table,
             step,
             command,
-            pool_of(entry, step),
+            available_dice(entry, step),
             forgive=policy.forgive,
             may_omit_dice=policy.may_omit_dice,
         )
@@ -187,4 +192,4 @@ def _differs_under_todays_rules(reader: LogReader, table: Any, step: Step) -> bo
         raise
     except Refusal:
         return True
-    return not same(today, step)
+    return not same_facts(today, step)

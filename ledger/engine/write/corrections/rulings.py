@@ -16,9 +16,14 @@ from ledger.core.vocabulary import Command
 from ledger.dice.sources import Typed
 from ledger.engine.log.reader import LogReader
 from ledger.engine.merge.carried import CarriedParts
-from ledger.engine.write.corrections.redecide import decide_on, missing_secret, pool_of, yields
+from ledger.engine.write.corrections.redecide import (
+    available_dice,
+    decide_on,
+    gives_same_faces,
+    missing_secret,
+)
 from ledger.engine.write.corrections.replay import Policy, Replacement, Revision, Settle, replay
-from ledger.engine.write.corrections.secret_notes import as_secret, keep_note_secret
+from ledger.engine.write.corrections.secret_notes import hide_note_if, keep_note_secret
 from ledger.engine.write.submission import Submission
 from ledger.mechanics.admission import as_named_then
 from ledger.mechanics.settings import ChangeSettings
@@ -28,7 +33,7 @@ MAX_CAUSES_LISTED = 8
 WHY_FORGIVE = "to let a cost go unpaid, or a roll keep the dice that it had"
 
 
-def rule(
+def apply_ruling(
     reader: LogReader,
     previous: Entry,
     ruling: Ruling,
@@ -107,7 +112,7 @@ def _require_correctable(reader: LogReader, previous: Entry, number: int) -> Non
         )
 
 
-def instead(
+def replacement_for(
     reader: LogReader,
     submission: Submission,
     forgive: bool,
@@ -128,14 +133,14 @@ def instead(
         is_still_secret = isinstance(step.command, Secret) and not reader.reveal_of(step)
         if is_still_secret and "secret" in command.__struct_fields__:
             command = replace(command, secret=True)
-        dice = _dice_for_replacement(submission, pool_of(entry, step), cargo)
+        dice = _dice_for_replacement(submission, available_dice(entry, step), cargo)
         note = submission.note or step.full_note
         new, table = decide_on(
             reader, table, command, dice, step.n, note, forgive, unseen=step.unseen
         )
         if not isinstance(new.command, Secret):
             _require_no_secret_dice(reader, entry, step)
-        return as_secret(keep_note_secret(new, step), cargo and cargo.secret_note), table
+        return hide_note_if(keep_note_secret(new, step), cargo and cargo.secret_note), table
 
     return replacement
 
@@ -156,7 +161,7 @@ def _dice_for_replacement(
     submission: Submission, pool: Sequence[Die], cargo: CarriedParts | None
 ) -> Sequence[Die] | Typed:
     # If the other copy's correction kept the faces, use this copy's dice, which have their proof.
-    if cargo and not yields(pool, cargo.dice):
+    if cargo and not gives_same_faces(pool, cargo.dice):
         return cargo.on_trust
     return pool if submission.dice is None else Typed(submission.dice)
 

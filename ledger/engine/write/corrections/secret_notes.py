@@ -12,7 +12,7 @@ def with_secret_note(step: Step) -> Step:
     return replace(step, note="", hidden=replace(step.hidden or Part(step.n), note=step.note))
 
 
-def as_secret(step: Step, secret_note: bool | None) -> Step:
+def hide_note_if(step: Step, secret_note: bool | None) -> Step:
     """Return the step with its note hidden if `secret_note` is true, and otherwise unchanged."""
     return with_secret_note(step) if secret_note else step
 

@@ -21,7 +21,7 @@ from ledger.games.daggerheart.commands.fields import (
     parse_zero_as_none,
 )
 from ledger.games.daggerheart.stat_blocks import StatBlock
-from ledger.games.daggerheart.state import Staged, Table
+from ledger.games.daggerheart.state import StagedFoes, Table
 from ledger.kit import (
     Also,
     Amount,
@@ -169,7 +169,7 @@ class OnEncounter(hooks.KeepsMeaning, hooks.HappensOnce, kw_only=True):
 
     # A merge fills this in with the adversaries that the command acted on in the other copy. If it
     # is empty, the command acts on all of them.
-    only: tuple[Staged, ...] = ()
+    only: tuple[StagedFoes, ...] = ()
 
     def as_meant(self, then: Table, now: Table, counterparts: Counterparts) -> Self:
         """Limit a merged command to the adversaries that were staged in the other copy."""
@@ -189,7 +189,7 @@ class OnEncounter(hooks.KeepsMeaning, hooks.HappensOnce, kw_only=True):
         encounter = getattr(self, "encounter", "")
         return [("", fold(f"encounter {encounter}"))]
 
-    def meant(self, staged: Sequence[Staged]) -> list[int]:
+    def meant(self, staged: Sequence[StagedFoes]) -> list[int]:
         """Return the indexes in `staged` of the adversaries that this command acts on."""
         if not self.only:
             return list(range(len(staged)))

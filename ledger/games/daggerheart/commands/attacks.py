@@ -19,7 +19,7 @@ from ledger.games.daggerheart.commands.fields import (
     SlotCount,
     Trait,
 )
-from ledger.games.daggerheart.commands.rolls import Throw
+from ledger.games.daggerheart.commands.rolls import DualityRoll
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
     PLAYERS,
@@ -59,7 +59,7 @@ def custom_damage_remarks(damage: str) -> list[str]:
     return [f"The attack's damage was given as {damage}."] if damage else []
 
 
-class Attack(Throw, hooks.FillsFromSeat, tag="attack"):
+class Attack(DualityRoll, hooks.FillsFromSeat, tag="attack"):
     """Attack one target or several. After a hit, roll its damage with `damage`.
 
     A character makes an action roll. For an adversary, the GM rolls a d20.

@@ -19,9 +19,9 @@ from ledger.games.daggerheart.commands.fields import (
     DamageTypeName,
     DiceToSpend,
     SlotCount,
-    types_of,
+    damage_types,
 )
-from ledger.games.daggerheart.state import Pending, Table
+from ledger.games.daggerheart.state import Table, WaitingHit
 from ledger.kit import (
     PLAYERS,
     Also,
@@ -110,7 +110,7 @@ class Damage(hooks.FillsFromSeat, hooks.KeepsMeaning, tag="damage"):
         """Return whether this rolls a waiting hit's damage, rather than dealing a given amount."""
         return self.is_total or not (self.who and self.amount)
 
-    def settles(self, table: Table) -> dict[str, Pending]:
+    def settles(self, table: Table) -> dict[str, WaitingHit]:
         """Return, by target, the waiting hit that a given amount settles."""
         if self.is_owed or self.other or not table.owed:
             return {}
@@ -285,7 +285,7 @@ class UseArmor(hooks.KeepsMeaning, tag="armor"):
         return self
 
 
-def choosing(table: Table, hit: Pending) -> dict[str, Any]:
+def fields_for_hit(table: Table, hit: WaitingHit) -> dict[str, Any]:
     """Return the fields that make `damage` or `drop` act on this waiting hit."""
     if table.latest_hit(by=hit.by) == hit:
         return {"by": hit.by}
@@ -300,13 +300,13 @@ def _match_attacker(table: Table, typed: str) -> str:
 
 def _type_name(words: Iterable[str]) -> DamageTypeName | None:
     """Return the value of --type that these words amount to."""
-    types = types_of(*words)
+    types = damage_types(*words)
     if len(types) > 1:
         return "both"
     return types[0] if types else None
 
 
-def _same_hit_now(hit: Pending, now: Table, counterparts: Counterparts) -> Pending:
+def _same_hit_now(hit: WaitingHit, now: Table, counterparts: Counterparts) -> WaitingHit:
     """Find a hit from another state among the hits that are waiting now, or refuse."""
     attacker = counterparts.name(hit.by)
     entry = counterparts.entry(hit.entry)

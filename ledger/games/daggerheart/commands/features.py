@@ -274,5 +274,7 @@ class KeepCount(Command, tag="count"):
     def resolve(self, table: Table, matcher: Matcher) -> Self:
         count = matcher.match(self)
         if not count.relative:
-            characters.require_no_stub(table.characters[count.who].counts, [count.thing], "count")
+            characters.require_no_abbreviation(
+                table.characters[count.who].counts, [count.thing], "count"
+            )
         return count

@@ -69,7 +69,7 @@ Bonus = Annotated[int, Meta(ge=-99, le=99)]
 HOW_TO_HOLD = "The hold command puts dice on a sheet."
 
 
-def types_of(*type_names: str | None) -> tuple[DamageType, ...]:
+def damage_types(*type_names: str | None) -> tuple[DamageType, ...]:
     """Return the damage types that these words name, in a fixed order. "both" names the two."""
     return tuple(
         damage_type

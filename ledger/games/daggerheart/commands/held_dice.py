@@ -11,7 +11,7 @@ from ledger import kit
 from ledger.games.daggerheart.commands.damage import Damage
 from ledger.games.daggerheart.commands.features import FEATURES, PERIOD_SHAPE, Period
 from ledger.games.daggerheart.commands.fields import HeldDie
-from ledger.games.daggerheart.commands.rolls import Throw, latest_step_before_payments
+from ledger.games.daggerheart.commands.rolls import DualityRoll, latest_step_before_payments
 from ledger.games.daggerheart.events.rolls import Rolled
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
@@ -96,7 +96,7 @@ class Boost(kit.Reroll, tag="boost"):
         step = latest_step_before_payments(steps_back, "armor")
         command = step.full_command
         roll_types = [type(event) for event in step.full_events if event.is_roll]
-        is_single_duality_roll = isinstance(command, Throw) and roll_types == [Rolled]
+        is_single_duality_roll = isinstance(command, DualityRoll) and roll_types == [Rolled]
         if not (is_single_duality_roll or isinstance(command, Damage)):
             raise Refusal(
                 f"#{step.n} is not one character's roll or damage, so a die cannot be spent on it.",
@@ -105,7 +105,7 @@ class Boost(kit.Reroll, tag="boost"):
         return step
 
     def amended(self, command: Command) -> Command:
-        assert isinstance(command, Throw | Damage)
+        assert isinstance(command, DualityRoll | Damage)
         return replace(command, spend=(*command.spend, HeldDie(self.pool, self.who, self.face)))
 
     def redraw(self, old: Sequence[Die], dice: dice_sources.Dice) -> list[Die]:

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from ledger.games.daggerheart import shorthand
 from ledger.games.daggerheart.commands.fields import Trait
-from ledger.games.daggerheart.commands.rolls import Check
-from ledger.games.daggerheart.state import Length, Table
+from ledger.games.daggerheart.commands.rolls import NonAttackRoll
+from ledger.games.daggerheart.state import RestLength, Table
 from ledger.kit import (
     PLAYERS,
     Ask,
@@ -31,10 +31,10 @@ class BeginRest(Command, tag="rest"):
     """Begin a short or a long rest. Each character then makes downtime moves."""
 
     usage = RESTS("rest short|long", "rest short", "rest long")
-    length: Annotated[Length, Ask("How long it is.")]
+    length: Annotated[RestLength, Ask("How long it is.")]
 
 
-class Move(Check, hooks.FillsFromSeat, tag="move"):
+class Move(NonAttackRoll, hooks.FillsFromSeat, tag="move"):
     """Make a downtime move: tend, clear-stress, repair, prepare or project.
 
     The move takes effect when the rest finishes. If the GM asks for a roll on a project, give a

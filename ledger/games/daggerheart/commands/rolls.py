@@ -52,7 +52,7 @@ def _parse_sides(word: str) -> int:
     return parsing.whole(word.lower().removeprefix("1d").removeprefix("d"))
 
 
-class Throw(Command, kw_only=True):
+class DualityRoll(Command, kw_only=True):
     """The options of every command that rolls the Duality Dice: `roll`, `attack` and `move`."""
 
     experiences: Annotated[
@@ -81,8 +81,8 @@ class Throw(Command, kw_only=True):
     ] = False
 
     if TYPE_CHECKING:
-        # Each subclass declares these three fields itself, because they are keyword-only in `Check`
-        # and positional in `Attack`.
+        # Each subclass declares these three fields itself, because they are keyword-only in
+        # `NonAttackRoll` and positional in `Attack`.
         @property
         def mod(self) -> int: ...
         @property
@@ -115,7 +115,7 @@ class Throw(Command, kw_only=True):
         return next((who for who in others if role.startswith(f"{who}'s ")), self.actor)
 
 
-class Check(Throw, kw_only=True):
+class NonAttackRoll(DualityRoll, kw_only=True):
     """A roll of the Duality Dice that is not an attack. It may have a difficulty."""
 
     mod: RollModifier = 0
@@ -132,7 +132,7 @@ class Check(Throw, kw_only=True):
         return check.with_held_dice_matched(table)
 
 
-class Roll(Check, tag="roll"):
+class Roll(NonAttackRoll, tag="roll"):
     """Roll the Duality Dice.
 
     To use real dice, type their faces, as in `roll mira agi 9,4`. The order is Hope, Fear, the
@@ -185,7 +185,7 @@ class Reroll(kit.Reroll, tag="reroll"):
     def aim(self, steps_back: Iterator[Step]) -> Step:
         step = latest_step_before_payments(steps_back)
         has_hope_die = any(die.role == "Hope" for die in step.full_dice)
-        if not (isinstance(step.full_command, Throw) and has_hope_die):
+        if not (isinstance(step.full_command, DualityRoll) and has_hope_die):
             raise Refusal(
                 f"#{step.n} is not a single roll of the Duality Dice, "
                 "and only spends, marks and notes may come between a roll and its reroll.",

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from ledger.games.daggerheart.character import MOST_SLOTS
 from ledger.games.daggerheart.commands.fields import ExperienceName, SlotCount, Target, Trait
 from ledger.games.daggerheart.events.sheet import LevelReached
-from ledger.games.daggerheart.stat_blocks import Calling
+from ledger.games.daggerheart.stat_blocks import CharacterClass
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
     PLAYERS,
@@ -84,7 +84,9 @@ class SheetFields(characters.OnSheet, hooks.UsesLibrary, kw_only=True):
     spellcast: Annotated[
         Trait | None, Ask("The Spellcast trait, if not the class's.", shape="TRAIT")
     ] = None
-    printed: Calling | None = None  # the library's numbers for the class, from `with_library`
+    printed: CharacterClass | None = (
+        None  # the library's numbers for the class, from `with_library`
+    )
 
     def with_library(self, library: Library, table: Table) -> Self:
         """Look the class up in the library, which may have classes that are not built in."""
@@ -131,7 +133,7 @@ class Set(SheetFields, tag="set"):
     def resolve(self, table: Table, matcher: Matcher) -> Self:
         change = matcher.match(self)
         on_sheet = table.characters[change.who].sheet.experiences
-        characters.require_no_stub(on_sheet, change.experiences, "Experience")
+        characters.require_no_abbreviation(on_sheet, change.experiences, "Experience")
         return change
 
 
@@ -156,7 +158,7 @@ class LevelUp(Set, tag="level-up", kw_only=True):
             if bonus == RelativeNumber(1) and names.candidates(name, on_sheet):
                 name = match(name, on_sheet, "Experience")
             experiences[name] = bonus
-        characters.require_no_stub(on_sheet, experiences, "Experience")
+        characters.require_no_abbreviation(on_sheet, experiences, "Experience")
         return replace(level_up, experiences=experiences)
 
     def _for_whole_party(self, table: Table) -> Self:

@@ -51,7 +51,7 @@ class Clear(OnTarget, tag="clear"):
         raise ForTheGM(f"{self.who} is unconscious, so only an ally can clear their HP.")
 
 
-class _ChangeResource(tracks.Holding):
+class _ChangeResource(tracks.OnResource):
     """A command that changes a character's Hope or gold, or the GM's Fear."""
 
     pools = {"fear": False}  # Fear belongs to no character, and players may not change it
@@ -62,12 +62,12 @@ class Gain(_ChangeResource, tag="gain"):
     """Gain Hope or gold. With no character named, the GM gains Fear."""
 
     usage = TRACKS(
-        f"gain {tracks.HOLDING}",
+        f"gain {tracks.RESOURCE_SYNTAX}",
         "gain mira hope",
         "gain fear 2",
         "gain mira bags 3",
         by=PLAYERS,
-        shorthand=tracks.holding,
+        shorthand=tracks.parse_resource_words,
     )
 
 
@@ -75,12 +75,12 @@ class Spend(_ChangeResource, tag="spend"):
     """Spend Hope or gold, or pay Stress as a cost. With no character named, the GM spends Fear."""
 
     usage = TRACKS(
-        f"spend {tracks.HOLDING}",
+        f"spend {tracks.RESOURCE_SYNTAX}",
         "spend mira hope 3",
         "spend mira stress",
         "spend fear",
         by=PLAYERS,
-        shorthand=tracks.holding,
+        shorthand=tracks.parse_resource_words,
     )
     who: Annotated[Target, Ask("Who pays.", shape="NAME", label="character")] | None
 
@@ -96,5 +96,8 @@ class Lose(_ChangeResource, tag="lose"):
     """Lose Hope or gold. A character who has too little loses all that they have."""
 
     usage = TRACKS(
-        f"lose {tracks.HOLDING}", "lose mira hope 2", by=PLAYERS, shorthand=tracks.holding
+        f"lose {tracks.RESOURCE_SYNTAX}",
+        "lose mira hope 2",
+        by=PLAYERS,
+        shorthand=tracks.parse_resource_words,
     )

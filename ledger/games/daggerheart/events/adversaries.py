@@ -11,7 +11,7 @@ from ledger.games.daggerheart import descriptions
 from ledger.games.daggerheart.events.features import FeatureUsed
 from ledger.games.daggerheart.events.tracks import SEVERITIES, DamageTaken
 from ledger.games.daggerheart.stat_blocks import Cost
-from ledger.games.daggerheart.state import TRACKS, Foe, Numbers, Staged, Table
+from ledger.games.daggerheart.state import TRACK_LABELS, Foe, FoeStats, StagedFoes, Table
 from ledger.kit import Aside, Blow, Event, Voice, event_hooks, listed, sync, tables, whose
 
 MOMENTUM = "Momentum"
@@ -93,7 +93,7 @@ class FoeNumbersSet(SecretEvent, tag="foes-numbered"):
     """Gives new adversaries of one kind their stat block."""
 
     names: tuple[str, ...]
-    numbers: Numbers
+    numbers: FoeStats
 
     def apply(self, table: Table) -> Table:
         for name in self.names:
@@ -124,13 +124,13 @@ class FoeMarked(SecretEvent, event_hooks.HasPlural, tag="foe-marked"):
 
     def tell(self) -> str:
         if not self.amount:
-            return f"{self.who}'s {TRACKS[self.track]} stays as it is."
+            return f"{self.who}'s {TRACK_LABELS[self.track]} stays as it is."
         verb = "marks" if self.amount > 0 else "clears"
-        return f"{self.who} {verb} {abs(self.amount)} {TRACKS[self.track]}."
+        return f"{self.who} {verb} {abs(self.amount)} {TRACK_LABELS[self.track]}."
 
     def tell_of_several(self, names: str) -> str:
         verb = "mark" if self.amount > 0 else "clear"
-        return f"{names} each {verb} {abs(self.amount)} {TRACKS[self.track]}."
+        return f"{names} each {verb} {abs(self.amount)} {TRACK_LABELS[self.track]}."
 
 
 class FoeSynced(SecretEvent, tag="foe-synced"):
@@ -140,7 +140,7 @@ class FoeSynced(SecretEvent, tag="foe-synced"):
     said: dict[str, str]
 
     def tell(self) -> str:
-        return f"On the GM's word, {self.who} has {sync.assigned(self.said)}."
+        return f"On the GM's word, {self.who} has {sync.describe_values(self.said)}."
 
 
 class FoeStressOverflowed(SecretEvent, tag="foe-overflowed"):
@@ -267,7 +267,7 @@ class EncounterSet(SecretEvent, event_hooks.SecretDetail, tag="encounter-set"):
     """
 
     encounter: str
-    staged: tuple[Staged, ...]
+    staged: tuple[StagedFoes, ...]
     added: bool = False  # the last group in `staged` is new
     started: bool = False  # the encounter is empty because its adversaries entered the scene
 
@@ -301,7 +301,7 @@ class FoeStaged(SecretEvent, tag="foe-staged"):
     """Adds a group to an encounter, without naming the groups that are there already."""
 
     encounter: str
-    staged: Staged
+    staged: StagedFoes
 
     def apply(self, table: Table) -> Table:
         groups = (*table.encounters[self.encounter], self.staged)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ledger.games.daggerheart.events.adversaries import SecretEvent
 from ledger.games.daggerheart.events.rolls import Conditions, describe_conditions
-from ledger.games.daggerheart.state import OwedHit, Owing, Table, spared
+from ledger.games.daggerheart.state import HitDamage, StoredHit, Table, without_targets
 from ledger.kit import (
     Aside,
     Blow,
@@ -179,13 +179,13 @@ class HitLanded(Aside, tag="damage-owed"):
 
     says = ""
     by: str
-    owing: Owing
+    owing: HitDamage
     adds: bool = False  # the attacker's earlier hits go on waiting; otherwise this replaces them
 
     def apply(self, table: Table) -> Table:
         last_order = max((hit.order for hits in table.owed.values() for hit in hits), default=0)
         earlier_hits = table.owed.get(self.by, ()) if self.adds else ()
-        return table.with_hits(self.by, (*earlier_hits, OwedHit(last_order + 1, self.owing)))
+        return table.with_hits(self.by, (*earlier_hits, StoredHit(last_order + 1, self.owing)))
 
 
 class HitEnded(Aside):
@@ -201,18 +201,18 @@ class HitEnded(Aside):
         hits[index] = self.remainder_of(hits[index])
         return table.with_hits(self.by, hits)
 
-    def remainder_of(self, hit: OwedHit) -> OwedHit:
+    def remainder_of(self, hit: StoredHit) -> StoredHit:
         """Return the hit as it goes on waiting, with only the targets that it has left."""
-        return spared(hit, self.targets or hit.owing.targets)
+        return without_targets(hit, self.targets or hit.owing.targets)
 
 
 class HitSettled(HitEnded, tag="damage-settled"):
     """Ends a hit whose damage has been dealt."""
 
     says = ""
-    left: Owing | None = None  # the same roll, for any targets who have yet to take it
+    left: HitDamage | None = None  # the same roll, for any targets who have yet to take it
 
-    def remainder_of(self, hit: OwedHit) -> OwedHit:
+    def remainder_of(self, hit: StoredHit) -> StoredHit:
         return replace(hit, owing=self.left) if self.left else super().remainder_of(hit)
 
 

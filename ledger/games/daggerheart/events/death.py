@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar
 
-from ledger.games.daggerheart.character import Life
+from ledger.games.daggerheart.character import LifeState
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Blow, Event, RollEvent, Voice, event_hooks, listed, sentence, signed
 
@@ -11,7 +11,7 @@ class LifeEvent(event_hooks.HasPlural):
     """Changes a character's state, such as active or dying, to the one in `becomes`."""
 
     milestone = True
-    becomes: ClassVar[Life]
+    becomes: ClassVar[LifeState]
     who: str
 
     def apply(self, table: Table) -> Table:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ledger.games.daggerheart import descriptions
-from ledger.games.daggerheart.character import CONDITIONS, Boon
+from ledger.games.daggerheart.character import CONDITIONS, EffectBonuses
 from ledger.games.daggerheart.events.features import SheetItemEvent, with_marks_fitted
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Event, Voice, event_hooks, fold, tables
@@ -20,7 +20,9 @@ class EffectEvent(SheetItemEvent, event_hooks.SecretDetail, kw_only=True):
     def is_same_effect(self, other: "EffectEvent") -> bool:
         return self.who == other.who and fold(self.name) == fold(other.name)
 
-    def with_effect(self, table: Table, until: str | None, boon: Boon | None = None) -> Table:
+    def with_effect(
+        self, table: Table, until: str | None, boon: EffectBonuses | None = None
+    ) -> Table:
         """Return the state with this effect set, or with it removed if `until` is None."""
         if self.who not in table.foes:
             table = self.with_item(table, "effects", until)
@@ -42,7 +44,7 @@ class EffectEvent(SheetItemEvent, event_hooks.SecretDetail, kw_only=True):
 
 class EffectAdded(EffectEvent, tag="effect-added"):
     until: str = ""  # the period after which it ends by itself, if any
-    boon: Boon | None = None
+    boon: EffectBonuses | None = None
 
     def apply(self, table: Table) -> Table:
         return self.with_effect(table, self.until, self.boon)

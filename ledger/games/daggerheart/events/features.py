@@ -11,7 +11,7 @@ from ledger.games.daggerheart.state import Table
 from ledger.kit import Aside, Event, Voice, counted, event_hooks, listed, tables
 
 # How each period is written after "per".
-PER = {"rest": "rest", "long-rest": "long rest", "session": "session"}
+PERIOD_NAMES = {"rest": "rest", "long-rest": "long rest", "session": "session"}
 
 
 class SheetItemEvent(event_hooks.HasPlural):
@@ -47,7 +47,7 @@ class FeatureAdded(SheetItemEvent, tag="feature-added"):
     def tell(self) -> str:
         text = f"{self.who} has {self.name}"
         if self.per:
-            text += f": {counted(self.uses, 'use')} per {PER[self.per]}"
+            text += f": {counted(self.uses, 'use')} per {PERIOD_NAMES[self.per]}"
         if self.cost != Cost():
             text += f", for {descriptions.price(self.cost)}"
         return f"{text}."

@@ -7,7 +7,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from ledger.games.daggerheart.events import tracks
-from ledger.games.daggerheart.state import CLEARS, TRACKS, DowntimeMove, Length, Rest, Table
+from ledger.games.daggerheart.state import (
+    TRACK_CLEARED_BY,
+    TRACK_LABELS,
+    DowntimeMove,
+    Rest,
+    RestLength,
+    Table,
+)
 from ledger.kit import Aside, Event, Voice, countdown_events, countdowns, listed, sentence
 
 MOVE_VERBS = {
@@ -25,14 +32,14 @@ MOVE_BY_EVENT: dict[type[Event], str] = {
 }
 
 
-def gives(move: DowntimeMove, who: str = "") -> str:
+def describe_move(move: DowntimeMove, who: str = "") -> str:
     """Describe what a move will do when the rest finishes, as in "clears 3 of Bram's HP".
 
     Pass `who` to describe a shared preparation as just that character's own move.
     """
     if move.kind != "prepare":
         amount = "all" if move.amount is None else move.amount
-        track = TRACKS[CLEARS[move.kind]]
+        track = TRACK_LABELS[TRACK_CLEARED_BY[move.kind]]
         target = move.targets[0]
         if target == move.who:
             return f"clears {amount} {track}"
@@ -49,8 +56,8 @@ def _describe_result(move: DowntimeMove, target: str, amount: int) -> str:
     if move.kind == "prepare":
         return f"prepares for {amount} Hope" if amount else "prepares with no room for more Hope"
     if amount:
-        return gives(replace(move, amount=amount))
-    track = TRACKS[CLEARS[move.kind]]
+        return describe_move(replace(move, amount=amount))
+    track = TRACK_LABELS[TRACK_CLEARED_BY[move.kind]]
     if target == move.who:
         return f"has no {track} to clear"
     return f"finds none of {target}'s {track} to clear"
@@ -58,7 +65,7 @@ def _describe_result(move: DowntimeMove, target: str, amount: int) -> str:
 
 class RestBegun(Event, tag="rest-begun"):
     milestone = True
-    length: Length
+    length: RestLength
     salvaged: bool = False  # it is the short rest that an interrupted long rest still earns
 
     def apply(self, table: Table) -> Table:
@@ -114,7 +121,7 @@ class MoveMade(Event, tag="move-made"):
             tier = (move.amount or 0) - self.face
             subject = f"{self.face} + tier {tier}, which"
         action = f"{self.who} {MOVE_VERBS[move.kind]}{remarks}"
-        text = f"{action}: {subject} {gives(move)} when the rest ends."
+        text = f"{action}: {subject} {describe_move(move)} when the rest ends."
         if move.invited:
             text += f" {listed(move.invited)} can join in, for 2 Hope each."
         return text
@@ -126,7 +133,7 @@ class RestFinished(Event, tag="rest-finished"):
     rule = "The GM gains 1d4 Fear at a rest's end, plus the party's size after a long one."
     landmark = "rest"
     milestone = True
-    length: Length
+    length: RestLength
     face: int  # the d4 for the GM's Fear
     party: int = 0  # the party's size, which a long rest adds to the Fear
     short_rests: tuple[int, ...] = ()  # the entries of the short rests since the last long one
@@ -197,7 +204,7 @@ class RestInterrupted(Event, tag="rest-interrupted"):
         "benefits."
     )
     milestone = True
-    length: Length
+    length: RestLength
     reason: str = ""
 
     def apply(self, table: Table) -> Table:

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from ledger.games.daggerheart.character import Character, Life, Sheet
+from ledger.games.daggerheart.character import Character, LifeState, Sheet
 from ledger.games.daggerheart.descriptions import WITH_BONUSES
-from ledger.games.daggerheart.state import TRACKS, Table
+from ledger.games.daggerheart.state import TRACK_LABELS, Table
 from ledger.kit import Event, Voice, counted, event_hooks, sync, tables
 
 
@@ -19,7 +19,7 @@ class CharacterAdded(Event, tag="character-added"):
         return table.joined_by(Character(self.who, self.joined, self.player, sheet=self.sheet))
 
     def tell(self) -> str:
-        basics = ("level", "calling", *TRACKS, "thresholds", "evasion")
+        basics = ("level", "calling", *TRACK_LABELS, "thresholds", "evasion")
         fields = [field for field in basics if getattr(self.sheet, field)]
         # These two are told only if they differ from everyone's usual.
         if self.sheet.moves != 2:
@@ -90,7 +90,7 @@ class CharacterSynced(sync.OnTheGMsWord, tag="character-synced"):
     hope: int
     gold: int
     scars: tuple[str, ...]
-    state: Life
+    state: LifeState
     uses: dict[str, int] = {}  # by feature, the uses that are left
     counts: dict[str, int] = {}
 
@@ -117,7 +117,7 @@ class CharacterSynced(sync.OnTheGMsWord, tag="character-synced"):
         )
 
     def tell(self) -> str:
-        return f"On the GM's word, {self.who} has {sync.assigned(self.said)}."
+        return f"On the GM's word, {self.who} has {sync.describe_values(self.said)}."
 
 
 class TableSynced(sync.OnTheGMsWord, tag="table-synced"):
@@ -131,7 +131,7 @@ class TableSynced(sync.OnTheGMsWord, tag="table-synced"):
         return replace(table, fear=self.fear, short_rests=self.short_rests)
 
     def tell(self) -> str:
-        return f"On the GM's word, {sync.assigned(self.said)}."
+        return f"On the GM's word, {sync.describe_values(self.said)}."
 
 
 def _describe_fields(sheet: Sheet, fields: list[str], player: str) -> str:
@@ -149,6 +149,6 @@ def _describe_fields(sheet: Sheet, fields: list[str], player: str) -> str:
         "spellcast": f"Spellcast with {sheet.spellcast.title()}",
         "player": f"{player} as player",
     }
-    for track, label in TRACKS.items():
+    for track, label in TRACK_LABELS.items():
         words_by_field[track] = counted(getattr(sheet, track), f"{label} slot")
     return ", ".join(words_by_field[field] for field in fields if words_by_field[field])

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ledger.games.daggerheart import descriptions
-from ledger.games.daggerheart.character import Hit
+from ledger.games.daggerheart.character import DamageJustTaken
 from ledger.games.daggerheart.stat_blocks import DamageType, Thresholds
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Aside, Blow, Event, Quiet, Voice, counted, event_hooks, listed
@@ -14,7 +14,7 @@ from ledger.kit import Aside, Blow, Event, Quiet, Voice, counted, event_hooks, l
 SEVERITIES = ("nothing", "Minor", "Major", "Severe", "Massive")
 
 
-def gold(handfuls: int) -> str:
+def describe_gold(handfuls: int) -> str:
     """Describe an amount of gold, as in "1 bag and 3 handfuls"."""
     counts = {"chest": handfuls // 100, "bag": handfuls // 10 % 10, "handful": handfuls % 10}
     return listed(counted(count, unit) for unit, count in counts.items() if count) or "none"
@@ -47,7 +47,9 @@ class GainEvent(Event):
 class HitPointsMarked(AmountEvent, tag="hp-marked"):
     says = "{who} marks {amount} HP."
     says_of_several = "{who} each mark {amount} HP."
-    hit: Hit | None = None  # given for damage, against which an Armor Slot can still be marked
+    hit: DamageJustTaken | None = (
+        None  # given for damage, against which an Armor Slot can still be marked
+    )
 
     def apply(self, table: Table) -> Table:
         hp = table.characters[self.who].hp + self.amount
@@ -144,7 +146,7 @@ class GoldGained(GainEvent, tag="gold-gained", kw_only=True):
         return table.plus(self.who, "gold", self.amount)
 
     def tell(self) -> str:
-        text = f"{self.who} gains gold: {gold(self.amount)}."
+        text = f"{self.who} gains gold: {describe_gold(self.amount)}."
         if self.lost:
             text += f" There is no room for {counted(self.lost, 'handful')} more, which is lost."
         return text
@@ -155,12 +157,12 @@ class GoldSpent(AmountEvent, tag="gold-spent"):
         return table.plus(self.who, "gold", -self.amount)
 
     def tell(self) -> str:
-        return f"{self.who} spends gold: {gold(self.amount)}."
+        return f"{self.who} spends gold: {describe_gold(self.amount)}."
 
 
 class GoldLost(GoldSpent, tag="gold-lost"):
     def tell(self) -> str:
-        return f"{self.who} loses gold: {gold(self.amount)}."
+        return f"{self.who} loses gold: {describe_gold(self.amount)}."
 
 
 class FearGained(GainEvent, tag="fear-gained"):
@@ -271,7 +273,7 @@ class ArmorUsed(Event, tag="armor-used"):
 
     rule = "An Armor Slot saves 1 HP of the hit just taken."
     who: str
-    hit: Hit  # as it is after the armor
+    hit: DamageJustTaken  # as it is after the armor
     saved: int  # the HP that are given back
 
     def apply(self, table: Table) -> Table:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from ledger.games.daggerheart.character import HIDDEN, VULNERABLE, has
-from ledger.games.daggerheart.commands import Throw
+from ledger.games.daggerheart.character import HIDDEN, VULNERABLE, has_condition
+from ledger.games.daggerheart.commands import DualityRoll
 from ledger.games.daggerheart.events.rolls import Conditions
 from ledger.games.daggerheart.state import Table
 
@@ -16,7 +16,7 @@ DISADVANTAGE = -1
 EDGE_OF_CONDITION = {VULNERABLE: ADVANTAGE, HIDDEN: DISADVANTAGE}
 
 
-def target_conditions(table: Table, roll: Throw, targets: Iterable[str]) -> Conditions:
+def target_conditions(table: Table, roll: DualityRoll, targets: Iterable[str]) -> Conditions:
     """Return the targets' conditions that give this roll advantage or disadvantage.
 
     An adversary's secret conditions do not count, because an extra die would give them away.
@@ -35,12 +35,12 @@ def target_conditions(table: Table, roll: Throw, targets: Iterable[str]) -> Cond
             continue  # A companion has no conditions.
         if is_vulnerable:
             conditions.append((name, VULNERABLE))
-        if has(effects, HIDDEN):
+        if has_condition(effects, HIDDEN):
             conditions.append((name, HIDDEN))
     return tuple(conditions)
 
 
-def edge_against(target: str, roll: Throw, conditions: Conditions) -> int:
+def edge_against(target: str, roll: DualityRoll, conditions: Conditions) -> int:
     """Return the roll's edge against one target. Its sources cancel one for one."""
     balance = roll.advantage - roll.disadvantage
     for name, condition in conditions:

@@ -15,7 +15,7 @@ from ledger.games.daggerheart.commands import (
     RemoveFoe,
     StartEncounter,
 )
-from ledger.games.daggerheart.commands.fields import types_of
+from ledger.games.daggerheart.commands.fields import damage_types
 from ledger.games.daggerheart.events import adversaries as events
 from ledger.games.daggerheart.rules.guards import (
     USE_THE_GMS_COPY,
@@ -24,7 +24,7 @@ from ledger.games.daggerheart.rules.guards import (
 )
 from ledger.games.daggerheart.rules.pending_hits import lapse_hits_involving
 from ledger.games.daggerheart.stat_blocks import StatBlock, Tactics, Thresholds, thresholds_from
-from ledger.games.daggerheart.state import Numbers, Staged, Table
+from ledger.games.daggerheart.state import FoeStats, StagedFoes, Table
 from ledger.kit import (
     Event,
     Events,
@@ -50,7 +50,7 @@ from ledger.kit import (
 def add(turn: Turn[Table], command: AddFoe) -> Events:
     """Bring adversaries of one kind into the scene, or stage them in secret for an encounter."""
     table = turn.table
-    group = Staged(command.called or command.name, command.count, _numbers_of(command))
+    group = StagedFoes(command.called or command.name, command.count, _numbers_of(command))
     if command.encounter:
         yield _stage(table, command.encounter, group)
     else:
@@ -58,7 +58,7 @@ def add(turn: Turn[Table], command: AddFoe) -> Events:
         yield from _bring_in(table, [group])
 
 
-def _numbers_of(command: AddFoe) -> Numbers:
+def _numbers_of(command: AddFoe) -> FoeStats:
     """Return the numbers of the library's stat block, if any, with the options applied."""
     block = command.block or StatBlock(hp=1 if command.minion else 0)
     hp = command.hp or block.hp
@@ -70,7 +70,7 @@ def _numbers_of(command: AddFoe) -> Numbers:
         )
     # `stress` is 0 when it was not given. A typed 0 is stored as None.
     stress = 0 if command.stress is None else command.stress or block.stress
-    return Numbers(
+    return FoeStats(
         hp=Slots(0, hp),
         stress=Slots(0, stress),
         thresholds=_thresholds(*command.thresholds) if command.thresholds else block.thresholds,
@@ -98,13 +98,13 @@ def _tactics_of(command: AddFoe, from_library: Tactics) -> Tactics:
     options = {
         "attack": attack,
         "damage": command.damage,
-        "types": types_of(command.type),
+        "types": damage_types(command.type),
         "role": command.role or _implied_role(command),
         "minion": command.minion,
         "horde": command.horde,
         "momentum": command.momentum,
-        "resists": types_of(*command.resists),
-        "immune": types_of(*command.immune),
+        "resists": damage_types(*command.resists),
+        "immune": damage_types(*command.immune),
     }
     tactics = replace(from_library, **{field: value for field, value in options.items() if value})
     if tactics.minion and not tactics.name:
@@ -122,7 +122,7 @@ def _implied_role(command: AddFoe) -> str:
     return "horde" if command.horde else ""
 
 
-def _bring_in(table: Table, groups: Sequence[Staged]) -> Events:
+def _bring_in(table: Table, groups: Sequence[StagedFoes]) -> Events:
     """Announce the adversaries' names in public, and give them their numbers in secret."""
     names.require_room(len(table.foes) + sum(group.count for group in groups), "adversary")
     taken_names = {fold(name) for name in table.everyone}
@@ -135,7 +135,7 @@ def _bring_in(table: Table, groups: Sequence[Staged]) -> Events:
     yield from named_groups
 
 
-def _free_names(group: Staged, taken_names: set[str]) -> tuple[str, ...]:
+def _free_names(group: StagedFoes, taken_names: set[str]) -> tuple[str, ...]:
     """Return a name for each adversary in a group: "Rat" alone, or else "Rat1", "Rat2" and so on.
 
     A lone adversary is numbered too if its name is taken, as by a companion added after it was
@@ -167,7 +167,7 @@ def clear_scene(turn: Turn[Table], command: ClearFoes) -> Events:
 # Encounters
 
 
-def _stage(table: Table, typed_name: str, group: Staged) -> Event:
+def _stage(table: Table, typed_name: str, group: StagedFoes) -> Event:
     encounter = same_as(typed_name, table.encounters) or typed_name
     earlier_groups = table.encounters.get(encounter, ())
     names.require_unused(group.name, table.characters, "adversary")

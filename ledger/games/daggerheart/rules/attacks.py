@@ -4,9 +4,9 @@ A character's attack is an action roll. The GM rolls a d20 against each target's
 kind of hit then waits for its damage, as pending_hits.py describes.
 """
 
-from ledger.games.daggerheart.character import HIDDEN, has
+from ledger.games.daggerheart.character import HIDDEN, has_condition
 from ledger.games.daggerheart.commands import Attack, CallOff, React, Roll
-from ledger.games.daggerheart.commands.fields import types_of
+from ledger.games.daggerheart.commands.fields import damage_types
 from ledger.games.daggerheart.events import attacks as events
 from ledger.games.daggerheart.events.adversaries import MOMENTUM, FoeFeatureUsed
 from ledger.games.daggerheart.events.rolls import describe_conditions
@@ -21,7 +21,7 @@ from ledger.games.daggerheart.rules.guards import (
 )
 from ledger.games.daggerheart.rules.resources import gain_fear, spend_fear
 from ledger.games.daggerheart.rules.rolls import action_roll, partners_roll
-from ledger.games.daggerheart.state import Numbers, Owing, Table
+from ledger.games.daggerheart.state import FoeStats, HitDamage, Table
 from ledger.kit import (
     Events,
     Fix,
@@ -53,7 +53,7 @@ CHARACTER_ONLY_FIELDS = (
     "called",
 )
 # Stands in when the GM attacks without an adversary's numbers. It has no modifier and no damage.
-NO_STAT_BLOCK = Numbers(hp=Slots(0, 1), stress=Slots(0, 0))
+NO_STAT_BLOCK = FoeStats(hp=Slots(0, 1), stress=Slots(0, 0))
 
 
 @admits(Attack)
@@ -129,7 +129,7 @@ def _character_attack(turn: Turn[Table], command: Attack, attacker: str) -> Even
         weapon=weapon.name,
         terms=weapon.attack,
     )
-    damage = Owing((), weapon.damage, types_of(command.type) or weapon.types)
+    damage = HitDamage((), weapon.damage, damage_types(command.type) or weapon.types)
     yield from action_roll(turn, command, attempt, command.countdowns, damage)
 
 
@@ -167,12 +167,12 @@ def _gm_attack(turn: Turn[Table], command: Attack) -> Events:
         critical = tuple(
             result.target for result in attacked.results if result.outcome == "critical"
         )
-        damage = Owing(attacked.hit, terms, types_of(command.type), critical)
+        damage = HitDamage(attacked.hit, terms, damage_types(command.type), critical)
         yield pending_hits.land_hit(turn.table, attacker, damage)
 
 
 def _roll_gm_attack(
-    turn: Turn[Table], command: Attack, numbers: Numbers, evasions: dict[str, int]
+    turn: Turn[Table], command: Attack, numbers: FoeStats, evasions: dict[str, int]
 ) -> tuple[events.GMAttacked, events.AttackBonusAdded]:
     """Roll one d20 for all targets, or two if there is advantage or disadvantage against any.
 
@@ -253,9 +253,9 @@ def _attack_ignored_a_condition(table: Table, step: Step) -> bool:
     # Two sources of advantage against one of disadvantage used to cancel out altogether.
     if target.vulnerable and command.advantage and command.disadvantage:
         return True
-    if command.by in table.foes and has(conditions.effects_on(table, command.by), HIDDEN):
+    if command.by in table.foes and has_condition(conditions.effects_on(table, command.by), HIDDEN):
         return True
-    return has(target.effects, HIDDEN)
+    return has_condition(target.effects, HIDDEN)
 
 
 CONDITIONS_COUNT_IN_ATTACKS = Fix(

@@ -5,7 +5,7 @@ the scene until some is cleared.
 """
 
 from ledger.games.daggerheart.commands import AddCompanion, RemoveCompanion
-from ledger.games.daggerheart.commands.fields import types_of
+from ledger.games.daggerheart.commands.fields import damage_types
 from ledger.games.daggerheart.events import gear as events
 from ledger.games.daggerheart.rules.gear import weapon_dice
 from ledger.games.daggerheart.rules.guards import require_living, require_targetable
@@ -33,7 +33,7 @@ def add(turn: Turn[Table], command: AddCompanion) -> Events:
         evasion=base.evasion if command.evasion is None else command.evasion,
         stress=Slots(min(base.stress.marked, stress_slots), stress_slots),
         damage=weapon_dice(command.damage or base.damage),
-        types=types_of(command.type) or base.types,
+        types=damage_types(command.type) or base.types,
     )
     yield events.CompanionSet(existing_name or command.name, companion)
 

@@ -7,9 +7,9 @@ secret. What a condition does to a roll is in advantage.py.
 from collections.abc import Collection, Iterator
 
 from ledger.games.daggerheart import commands
-from ledger.games.daggerheart.character import HIDDEN, Boon, has
+from ledger.games.daggerheart.character import HIDDEN, EffectBonuses, has_condition
 from ledger.games.daggerheart.commands import AddEffect, EndEffect
-from ledger.games.daggerheart.commands.fields import types_of
+from ledger.games.daggerheart.commands.fields import damage_types
 from ledger.games.daggerheart.events.effects import EffectAdded, EffectEnded
 from ledger.games.daggerheart.rules import held_dice
 from ledger.games.daggerheart.rules.guards import require_living, require_numbers
@@ -84,7 +84,7 @@ def add_effect(turn: Turn[Table], command: AddEffect) -> Events:
     yield EffectAdded(who, name, command.until or "", _boon_of(command), public=is_public)
 
 
-def _boon_of(command: AddEffect) -> Boon | None:
+def _boon_of(command: AddEffect) -> EffectBonuses | None:
     """Return the numbers that an effect carries, or None if it has only a name."""
     major, severe = command.thresholds or (0, 0)
     bonuses = Bonuses(
@@ -97,8 +97,8 @@ def _boon_of(command: AddEffect) -> Boon | None:
         proficiency=command.proficiency,
         traits=command.traits,
     )
-    boon = Boon(bonuses, types_of(*command.resists), types_of(*command.immune))
-    return None if boon == Boon() else boon
+    boon = EffectBonuses(bonuses, damage_types(*command.resists), damage_types(*command.immune))
+    return None if boon == EffectBonuses() else boon
 
 
 @decides(EndEffect)
@@ -110,7 +110,7 @@ def end_effect(turn: Turn[Table], command: EndEffect) -> Events:
 def end_hidden(table: Table, attacker: str) -> Events:
     """End Hidden on someone who has attacked."""
     for ending, _ in _endings(table, attacker):
-        if has([ending.name], HIDDEN):
+        if has_condition([ending.name], HIDDEN):
             yield ending
 
 

@@ -8,7 +8,7 @@ from collections.abc import Collection, Generator
 from msgspec.structs import replace
 
 from ledger.games.daggerheart import commands
-from ledger.games.daggerheart.character import Boon, Hit
+from ledger.games.daggerheart.character import DamageJustTaken, EffectBonuses
 from ledger.games.daggerheart.commands import Damage, UseArmor
 from ledger.games.daggerheart.events.adversaries import FoeDamaged, StatBlockUsed
 from ledger.games.daggerheart.events.death import StoodUp
@@ -169,7 +169,7 @@ def _shielded_target(table: Table, plan: DamagePlan, holder: str) -> str | None:
     return allies[0]
 
 
-def _after_resistances(hit: DamageTaken, boons: Collection[Boon]) -> DamageTaken:
+def _after_resistances(hit: DamageTaken, boons: Collection[EffectBonuses]) -> DamageTaken:
     """Return a hit as it is once the target's own resistances and immunities are applied.
 
     They count only if they cover every type of the damage. Resistance to one type and immunity to
@@ -218,7 +218,7 @@ def _damage_adversary(
     a secret one.
     """
     numbers = require_numbers(turn.table, hit.who)
-    innate = Boon(resists=numbers.tactics.resists, immune=numbers.tactics.immune)
+    innate = EffectBonuses(resists=numbers.tactics.resists, immune=numbers.tactics.immune)
     taken = _after_resistances(hit, (innate, *numbers.boons.values())).taken
     hp = max(0, severity(turn.table, taken, numbers.limits) - fewer_hp)
     falls_as_a_minion = bool(numbers.tactics.minion and taken)
@@ -251,7 +251,7 @@ def use_armor(turn: Turn[Table], command: UseArmor) -> Events:
         raise Refusal(f"{who} has no free Armor Slot.")
 
     # A hit that went past the last slot marked fewer HP than it called for, so armor may save none.
-    reduced_hit = Hit(due=hit.due - 1, marked=min(hit.marked, hit.due - 1))
+    reduced_hit = DamageJustTaken(due=hit.due - 1, marked=min(hit.marked, hit.due - 1))
     saved = hit.marked - reduced_hit.marked
     yield ArmorUsed(who, reduced_hit, saved)
     if character.state == "dying" and (saved or not reduced_hit.due):

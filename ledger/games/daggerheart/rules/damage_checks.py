@@ -53,7 +53,7 @@ def _refuse_a_second_roll(table: Table, command: Damage, typed: bool) -> None:
         who = ",".join(targets)
         raise Refusal(
             f"an attack has one damage roll, and this one's came to {listed(totals, 'or')}.",
-            Suggest(Damage, "To deal that", who=who, **commands.choosing(table, hit)),
+            Suggest(Damage, "To deal that", who=who, **commands.fields_for_hit(table, hit)),
             Suggest(Damage, "To deal another amount", who=who, amount=...),
         )
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.commands import Damage
-from ledger.games.daggerheart.commands.fields import types_of
+from ledger.games.daggerheart.commands.fields import damage_types
 from ledger.games.daggerheart.events.attacks import HitSettled
 from ledger.games.daggerheart.events.tracks import DamageTaken
 from ledger.games.daggerheart.rules import held_dice
@@ -19,7 +19,7 @@ from ledger.games.daggerheart.rules.duality import require_few_enough_dice
 from ledger.games.daggerheart.rules.guards import require_numbers
 from ledger.games.daggerheart.rules.pending_hits import require_waiting_hit, stored_place
 from ledger.games.daggerheart.stat_blocks import DamageType
-from ledger.games.daggerheart.state import DamageRoll, Owing, Pending, Table
+from ledger.games.daggerheart.state import DamageRoll, HitDamage, Table, WaitingHit
 from ledger.kit import Events, Omit, Refusal, Suggest, Turn, notation, signed, targets_of
 
 # The parts of a damage roll, each after its source: (("Axe", "2d10+1"), ("Rage", "+2")).
@@ -41,8 +41,8 @@ class DamagePlan(NamedTuple):
     targets: tuple[str, ...]
     terms: Terms
     kinds: dict[str, DamageKind]  # by target
-    settled_hits: dict[str, Pending]  # by target, the waiting hit that a given amount settles
-    rolled_hit: Pending | None = None  # the waiting hit whose damage is being rolled
+    settled_hits: dict[str, WaitingHit]  # by target, the waiting hit that a given amount settles
+    rolled_hit: WaitingHit | None = None  # the waiting hit whose damage is being rolled
     critical: tuple[str, ...] = ()  # the targets who take critical damage
     bystanders: tuple[str, ...] = ()  # the targets of a given amount whom the attacker did not hit
     from_stat_block: bool = False
@@ -63,7 +63,7 @@ def plan_damage(table: Table, command: Damage) -> DamagePlan:
         plan = plan._replace(critical=plan.targets)
     if command.type or command.direct:
         kinds = {
-            who: DamageKind(types_of(command.type) or kind.types, command.direct or kind.direct)
+            who: DamageKind(damage_types(command.type) or kind.types, command.direct or kind.direct)
             for who, kind in plan.kinds.items()
         }
         plan = plan._replace(kinds=kinds)
@@ -133,7 +133,7 @@ def _plan_for_hit(table: Table, command: Damage) -> DamagePlan:
     return plan
 
 
-def _adversary_terms(table: Table, hit: Pending) -> Terms:
+def _adversary_terms(table: Table, hit: WaitingHit) -> Terms:
     """Return the attack's own dice or else the stat block's, and then each effect's bonus."""
     numbers = require_numbers(table, hit.by)
     terms = list(hit.owing.terms)
@@ -157,7 +157,7 @@ def _with_own_amount(plan: DamagePlan, command: Damage) -> DamagePlan:
     return plan._replace(terms=(own_term,), critical=())
 
 
-def _kind_of(table: Table, hit: Pending) -> DamageKind:
+def _kind_of(table: Table, hit: WaitingHit) -> DamageKind:
     damage = hit.owing
     if damage.rolled:
         return DamageKind(damage.types, damage.rolled.direct)
@@ -261,8 +261,8 @@ def settle_hits(turn: Turn[Table], command: Damage, plan: DamagePlan, rolled: Da
 
 
 def _damage_for_other_targets(
-    damage: Owing, command: Damage, plan: DamagePlan, rolled: DamageRoll
-) -> Owing | None:
+    damage: HitDamage, command: Damage, plan: DamagePlan, rolled: DamageRoll
+) -> HitDamage | None:
     """Return what still waits if the command named only some targets. The rest take this roll."""
     named = targets_of(command)
     others = tuple(name for name in damage.targets if name not in named)
@@ -271,4 +271,4 @@ def _damage_for_other_targets(
     if plan.earlier_roll:
         return replace(damage, targets=others)
     critical = others if command.critical else damage.critical
-    return Owing(others, damage.terms, plan.kinds[plan.targets[0]].types, critical, rolled)
+    return HitDamage(others, damage.terms, plan.kinds[plan.targets[0]].types, critical, rolled)

@@ -11,7 +11,7 @@ from ledger.games.daggerheart.rules.pending_hits import land_character_hit
 from ledger.games.daggerheart.rules.rolls import require_dynamic_countdowns, tick_countdowns
 from ledger.games.daggerheart.rules.tracks import clear_track
 from ledger.games.daggerheart.rules.weapons import wielded
-from ledger.games.daggerheart.state import Owing, Table
+from ledger.games.daggerheart.state import HitDamage, Table
 from ledger.kit import (
     Events,
     Fix,
@@ -48,7 +48,7 @@ def blaze_of_glory(turn: Turn[Table], command: commands.BlazeOfGlory) -> Events:
 
     yield events.BlazedOut(who, command.action, targets)
     yield from tick_countdowns(turn, "critical", command.countdowns)
-    damage = Owing(targets, weapon.damage, weapon.types, critical=targets)
+    damage = HitDamage(targets, weapon.damage, weapon.types, critical=targets)
     yield from land_character_hit(turn.table, who, damage)
     yield events.Died(who)
 

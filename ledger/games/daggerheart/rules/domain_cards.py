@@ -1,6 +1,6 @@
 """Domain cards: a character has up to five in their loadout, and the rest in their vault."""
 
-from ledger.games.daggerheart.character import LOADOUT, Character, DomainCard
+from ledger.games.daggerheart.character import LOADOUT_SIZE, Character, DomainCard
 from ledger.games.daggerheart.commands import (
     AddCard,
     InterruptRest,
@@ -34,7 +34,7 @@ from ledger.kit import (
 def add(turn: Turn[Table], command: AddCard) -> Events:
     character = require_living(turn.table, command.who)
     require_new(command.name, character.cards, "card")
-    card = DomainCard(command.recall or 0, vaulted=len(character.loadout) >= LOADOUT)
+    card = DomainCard(command.recall or 0, vaulted=len(character.loadout) >= LOADOUT_SIZE)
     yield events.CardAdded(command.who, command.name, card)
 
 
@@ -60,7 +60,7 @@ def swap(turn: Turn[Table], command: SwapCard) -> Events:
         raise Refusal(f"{incoming} is in {who}'s loadout already.", "Name the incoming card first.")
     if outgoing:
         _require_in_loadout(character, outgoing)
-    elif len(character.loadout) >= LOADOUT:
+    elif len(character.loadout) >= LOADOUT_SIZE:
         raise Refusal(
             f"{who}'s loadout is full, so one of {listed(character.loadout, 'or')} must go out.",
             Suggest(SwapCard, who=who, incoming=incoming, outgoing=character.loadout[0]),
@@ -85,7 +85,7 @@ def take_back_swaps(table: Table, rest: Rest) -> Events:
         swapped_in = tuple(name for name in character.loadout if name in old_vault)
         if swapped_in:
             swapped_out = tuple(name for name in character.vault if name not in old_vault)
-            room = LOADOUT - len(character.loadout) + len(swapped_in)
+            room = LOADOUT_SIZE - len(character.loadout) + len(swapped_in)
             yield events.SwapsTakenBack(who, vaulted=swapped_in, recalled=swapped_out[:room])
 
 

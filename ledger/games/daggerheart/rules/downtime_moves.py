@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from ledger.games.daggerheart import commands
-from ledger.games.daggerheart.commands import Check, Move
+from ledger.games.daggerheart.commands import Move, NonAttackRoll
 from ledger.games.daggerheart.events.rests import MoveMade, PreparationJoined
 from ledger.games.daggerheart.rules import companions
 from ledger.games.daggerheart.rules.duality import Attempt, make_roll, require_sensible_roll
@@ -11,7 +11,7 @@ from ledger.games.daggerheart.rules.guards import require_active_or_resting, req
 from ledger.games.daggerheart.rules.resources import gain_hope
 from ledger.games.daggerheart.rules.rolls import TICKS_BY_OUTCOME, apply_outcome
 from ledger.games.daggerheart.rules.tracks import clear_track
-from ledger.games.daggerheart.state import CLEARS, DowntimeMove, Rest, Table
+from ledger.games.daggerheart.state import TRACK_CLEARED_BY, DowntimeMove, Rest, Table
 from ledger.kit import (
     Advice,
     Events,
@@ -29,7 +29,7 @@ from ledger.kit import (
     targets_of,
 )
 
-MOVES = (*CLEARS, "prepare", "project")
+MOVES = (*TRACK_CLEARED_BY, "prepare", "project")
 # The moves that may have each of these fields of `Move`.
 MOVES_BY_FIELD = {"on": ("tend", "repair"), "together": ("prepare",), "project": ("project",)}
 MOST_MOVES_IN_A_REST = 500
@@ -144,7 +144,7 @@ def apply_move(turn: Turn[Table], move: DowntimeMove, party: Collection[str]) ->
         if move.kind == "prepare":
             yield gain_hope(turn.table, who, move.amount or 0)
             continue
-        yield from clear_track(turn, who, CLEARS[move.kind], move.amount)
+        yield from clear_track(turn, who, TRACK_CLEARED_BY[move.kind], move.amount)
         if move.kind == "clear-stress":
             for companion in companions.companions_of(turn.table, who):
                 yield companions.clear_stress(turn.table, companion, move.amount)
@@ -152,9 +152,10 @@ def apply_move(turn: Turn[Table], move: DowntimeMove, party: Collection[str]) ->
 
 def _asks_for_a_roll(command: Move) -> bool:
     """Return whether the move has a trait, or any other option of an action roll."""
-    defaults = Check()
+    defaults = NonAttackRoll()
     return command.trait is not None or any(
-        getattr(command, field) != getattr(defaults, field) for field in Check.__struct_fields__
+        getattr(command, field) != getattr(defaults, field)
+        for field in NonAttackRoll.__struct_fields__
     )
 
 

@@ -6,7 +6,7 @@ What follows from the outcome, such as Hope and Fear, is in rolls.py.
 from collections.abc import Collection, Generator, Sequence
 from typing import NamedTuple
 
-from ledger.games.daggerheart.commands import Check, Move, Roll, Set, Throw
+from ledger.games.daggerheart.commands import DualityRoll, Move, NonAttackRoll, Roll, Set
 from ledger.games.daggerheart.events.adversaries import DifficultyUsed
 from ledger.games.daggerheart.events.rolls import Conditions, Rolled, describe_conditions
 from ledger.games.daggerheart.rules import held_dice
@@ -19,7 +19,7 @@ from ledger.games.daggerheart.rules.advantage import (
 )
 from ledger.games.daggerheart.rules.guards import require_active, require_evasion, require_numbers
 from ledger.games.daggerheart.rules.resources import spend_hope
-from ledger.games.daggerheart.shorthand import CALLED
+from ledger.games.daggerheart.shorthand import CALLED_RESULT
 from ledger.games.daggerheart.stat_blocks import SPELLCAST
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
@@ -79,7 +79,9 @@ class _Result(NamedTuple):
     adjustments: dict[str, int]
 
 
-def make_roll(turn: Turn[Table], roll: Throw, attempt: Attempt) -> Generator[Event, None, Rolled]:
+def make_roll(
+    turn: Turn[Table], roll: DualityRoll, attempt: Attempt
+) -> Generator[Event, None, Rolled]:
     """Pay for a roll and make it. Return its `Rolled`, which is also the last event yielded."""
     if roll.bonus:
         require_few_enough_dice(roll.bonus)
@@ -136,7 +138,7 @@ def make_roll(turn: Turn[Table], roll: Throw, attempt: Attempt) -> Generator[Eve
     return rolled
 
 
-def _pay_hope(turn: Turn[Table], roll: Throw, who: str) -> Events:
+def _pay_hope(turn: Turn[Table], roll: DualityRoll, who: str) -> Events:
     """Charge the roller 1 Hope for each Experience, and each helper 1 Hope."""
     if roll.experiences:
         require_distinct(roll.experiences)
@@ -173,9 +175,9 @@ def _trait_to_roll(table: Table, who: str, trait: str) -> str:
     return spellcast_trait
 
 
-def _called_result(roll: Throw, is_reaction: bool) -> _Result:
+def _called_result(roll: DualityRoll, is_reaction: bool) -> _Result:
     """Parse a result that a player called out, such as 17h. A reaction needs only its total."""
-    parts = CALLED.fullmatch(roll.called.strip())
+    parts = CALLED_RESULT.fullmatch(roll.called.strip())
     total = int(parts[1]) if parts and parts[1] else None
     side = SIDE_BY_LETTER[parts[2][0].lower()] if parts and parts[2] else ""
     is_complete = total is not None and (side or is_reaction)
@@ -188,7 +190,7 @@ def _called_result(roll: Throw, is_reaction: bool) -> _Result:
 
 
 def _roll_dice(
-    turn: Turn[Table], roll: Throw, attempt: Attempt, trait: str, conditions: Conditions
+    turn: Turn[Table], roll: DualityRoll, attempt: Attempt, trait: str, conditions: Conditions
 ) -> _Result:
     """Roll the Hope and Fear Dice, then any d6s for advantage and help, then any bonus dice."""
     prefix = attempt.role_prefix
@@ -226,7 +228,7 @@ def _total_and_side(hope: int, fear: int) -> tuple[int, str]:
     return hope + fear, side_of(hope, fear)
 
 
-def _modifiers(table: Table, roll: Throw, attempt: Attempt, trait: str) -> Terms:
+def _modifiers(table: Table, roll: DualityRoll, attempt: Attempt, trait: str) -> Terms:
     """Return the flat numbers that add to a roll. The trait's own has no named source."""
     character = table.characters[attempt.who]
     terms = [("", character.sheet.traits.get(trait, 0))]
@@ -245,7 +247,11 @@ def _modifiers(table: Table, roll: Throw, attempt: Attempt, trait: str) -> Terms
 
 
 def _roll_d6s(
-    turn: Turn[Table], roll: Throw, role_prefix: str, edges: Collection[int], conditions: Conditions
+    turn: Turn[Table],
+    roll: DualityRoll,
+    role_prefix: str,
+    edges: Collection[int],
+    conditions: Conditions,
 ) -> dict[int, Terms]:
     """Roll the roller's d6 and each helper's, and return what they add for each possible edge.
 
@@ -277,7 +283,7 @@ def _sum(terms: Terms) -> int:
     return sum([amount for _, amount in terms]) if terms else 0
 
 
-def _outcome(roll: Throw, attempt: Attempt, side: str, succeeded: bool | None) -> str | None:
+def _outcome(roll: DualityRoll, attempt: Attempt, side: str, succeeded: bool | None) -> str | None:
     """Return an outcome such as "success-fear". `succeeded` is None if there is no difficulty."""
     if side == "critical":
         return "critical"
@@ -295,7 +301,7 @@ def require_few_enough_dice(rolls: Sequence[str]) -> None:
         raise Refusal(f"a roll has at most {limits.DICE:,} dice.", "Give fewer bonus dice.")
 
 
-def require_sensible_roll(table: Table, roll: Throw, targets: Sequence[str]) -> None:
+def require_sensible_roll(table: Table, roll: DualityRoll, targets: Sequence[str]) -> None:
     """Refuse a roll against an adversary with no Difficulty, or any addition to a called total."""
     for name in targets:
         # The players' state has no numbers, so a player's roll is never refused here. That
@@ -305,7 +311,7 @@ def require_sensible_roll(table: Table, roll: Throw, targets: Sequence[str]) -> 
             raise Refusal(f"{name} was added without a difficulty.", "Give a number with --vs.")
     if not roll.called:
         return
-    defaults = Check()
+    defaults = NonAttackRoll()
     for field in ("mod", "advantage", "disadvantage", "bonus", "hope_die"):
         if getattr(roll, field) != getattr(defaults, field):
             raise Refusal(

@@ -103,7 +103,8 @@ def use(turn: Turn[Table], command: commands.Use) -> Events:
         uses_left = feature.left
         if feature.per:
             uses = f"only {counted(uses_left, 'use')}" if uses_left else "no use"
-            cause = f"{who} has {uses} of {name} left until the next {events.PER[feature.per]}."
+            period = events.PERIOD_NAMES[feature.per]
+            cause = f"{who} has {uses} of {name} left until the next {period}."
             uses_left -= turn.afford(command.times, uses_left, cause, suggest_sync(who, name))
         yield events.FeatureUsed(who, name, uses_left)
     yield from pay(turn, who, cost, command.times)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.commands import Equip, Unequip
-from ledger.games.daggerheart.commands.fields import types_of
+from ledger.games.daggerheart.commands.fields import damage_types
 from ledger.games.daggerheart.events import gear as events
 from ledger.games.daggerheart.rules.effective_numbers import with_numbers_in_play
 from ledger.games.daggerheart.rules.guards import require_living
@@ -153,7 +153,7 @@ def _weapon_of(command: Equip) -> Weapon:
         trait=command.trait or weapon.trait,
         damage=damage,
         fixed=is_fixed,
-        types=types_of(command.type) or weapon.types,
+        types=damage_types(command.type) or weapon.types,
         either=weapon.either and not command.type,
         secondary=command.secondary or weapon.secondary,
         powerful=command.powerful or weapon.powerful,
@@ -174,7 +174,7 @@ def _require_trait_and_damage(command: Equip) -> None:
 
 
 def _bonuses_of(command: Equip, from_library: Bonuses) -> Bonuses:
-    bonuses = characters.filled(from_library, command, "evasion", "attack")
+    bonuses = characters.with_given_fields(from_library, command, "evasion", "attack")
     return replace(bonuses, traits=from_library.traits | command.traits)
 
 

@@ -5,7 +5,7 @@ A check that is about a character returns that character, so that a rule can go 
 
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.character import Character
-from ledger.games.daggerheart.state import Numbers, Table
+from ledger.games.daggerheart.state import FoeStats, Table
 from ledger.kit import Give, Refusal, Suggest, Withheld, listed, presence
 
 USE_THE_GMS_COPY = "Leave this to the GM's own copy."
@@ -16,7 +16,7 @@ def require_living(table: Table, who: str) -> Character:
     character = table.characters[who]
     if character.state == "dead":
         raise Refusal(f"{who} is dead.", Suggest(commands.Resurrect, who=who))
-    return presence.not_retired(character)
+    return presence.require_not_retired(character)
 
 
 def require_not_dying(table: Table, who: str) -> Character:
@@ -29,7 +29,7 @@ def require_not_dying(table: Table, who: str) -> Character:
 
 def require_present(table: Table, who: str) -> Character:
     """Refuse a character who is dead, retired, dying or away. They may be unconscious."""
-    return presence.here(require_not_dying(table, who))
+    return presence.require_present(require_not_dying(table, who))
 
 
 def require_active(table: Table, who: str) -> Character:
@@ -103,7 +103,7 @@ def require_targetable(table: Table, who: str) -> None:
         )
 
 
-def require_numbers(table: Table, foe: str) -> Numbers:
+def require_numbers(table: Table, foe: str) -> FoeStats:
     """Return an adversary's secret numbers, or refuse in a players' copy, which lacks them."""
     numbers = table.foes[foe].numbers
     if numbers is None:

@@ -12,12 +12,12 @@ from ledger.games.daggerheart.rules.guards import require_numbers
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Events, Omit, Refusal, Turn, counted, listed, require_distinct
 
-NONE = "none"  # `damage --spill none` spares the other minions
+NO_SPILL = "none"  # `damage --spill none` spares the other minions
 
 
 def require_can_spill_to(table: Table, targets: Sequence[str], chosen: Sequence[str]) -> None:
     """Refuse unless each minion that the GM chose to fall is of the same kind as a target."""
-    if list(chosen) == [NONE] and NONE not in table.foes:
+    if list(chosen) == [NO_SPILL] and NO_SPILL not in table.foes:
         return
     require_distinct(chosen)
     candidates = dict.fromkeys(

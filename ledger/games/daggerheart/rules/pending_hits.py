@@ -10,7 +10,7 @@ from ledger.games.daggerheart.commands import Attack, Damage, DropHit
 from ledger.games.daggerheart.events.adversaries import FoesLeft
 from ledger.games.daggerheart.events.attacks import HitDropped, HitLanded, HitLapsed, HitSettled
 from ledger.games.daggerheart.events.gear import CompanionLeft
-from ledger.games.daggerheart.state import Owing, Pending, Table
+from ledger.games.daggerheart.state import HitDamage, Table, WaitingHit
 from ledger.kit import (
     Advice,
     Events,
@@ -26,12 +26,12 @@ from ledger.kit import (
 )
 
 
-def land_hit(table: Table, attacker: str, damage: Owing) -> HitLanded:
+def land_hit(table: Table, attacker: str, damage: HitDamage) -> HitLanded:
     """Start a hit waiting for its damage, beside any earlier hits by the same attacker."""
     return HitLanded(attacker, damage, adds=attacker in table.owed)
 
 
-def land_character_hit(table: Table, attacker: str, damage: Owing) -> Events:
+def land_character_hit(table: Table, attacker: str, damage: HitDamage) -> Events:
     """Start a character's hit waiting, unless the attack missed or its damage is not known."""
     if damage.targets and damage.terms:
         yield land_hit(table, attacker, damage)
@@ -42,7 +42,7 @@ def stored_place(table: Table, attacker: str, place: int) -> int:
     return 0 if place == len(table.owed[attacker]) else place
 
 
-def require_waiting_hit(table: Table, command: Damage | DropHit) -> Pending:
+def require_waiting_hit(table: Table, command: Damage | DropHit) -> WaitingHit:
     """Return the hit that a command is about, or refuse if there is none."""
     targets = targets_of(command)
     if hit := table.latest_hit(targets, command.by, command.hit):

@@ -8,7 +8,7 @@ from collections.abc import Generator, Sequence
 from msgspec.structs import replace
 
 from ledger.games.daggerheart import commands
-from ledger.games.daggerheart.commands import Roll, Throw
+from ledger.games.daggerheart.commands import DualityRoll, Roll
 from ledger.games.daggerheart.events import rolls as events
 from ledger.games.daggerheart.rules import pending_hits
 from ledger.games.daggerheart.rules.duality import Attempt, make_roll, require_sensible_roll
@@ -16,7 +16,7 @@ from ledger.games.daggerheart.rules.guards import require_active
 from ledger.games.daggerheart.rules.resources import gain_fear, gain_hope
 from ledger.games.daggerheart.rules.tracks import clear_track
 from ledger.games.daggerheart.rules.weapons import wielded
-from ledger.games.daggerheart.state import GroupAction, HeldRoll, Owing, Table, TagTeam
+from ledger.games.daggerheart.state import GroupAction, HeldRoll, HitDamage, Table, TagTeam
 from ledger.kit import (
     Event,
     Events,
@@ -36,7 +36,7 @@ from ledger.kit import (
 )
 
 # The kinds of countdown.
-KINDS = ("manual", "standard", "progress", "consequence", "long-term")
+COUNTDOWN_KINDS = ("manual", "standard", "progress", "consequence", "long-term")
 # How far each outcome ticks a dynamic countdown, which is one of these two kinds.
 TICKS_BY_OUTCOME = {
     "progress": {"critical": 3, "success-hope": 2, "success-fear": 1},
@@ -71,7 +71,7 @@ def roll(turn: Turn[Table], command: Roll) -> Events:
     elif _joins_a_tag_team_attack(table, command) and _is_against_adversaries(table, command):
         weapon = wielded(table, command.who, None)
         attempt = attempt._replace(weapon=weapon.name, terms=weapon.attack)
-        damage = Owing((), weapon.damage, weapon.types)
+        damage = HitDamage((), weapon.damage, weapon.types)
         yield from action_roll(turn, command, attempt, command.countdowns, damage)
     else:
         yield from action_roll(turn, command, attempt, command.countdowns)
@@ -79,10 +79,10 @@ def roll(turn: Turn[Table], command: Roll) -> Events:
 
 def action_roll(
     turn: Turn[Table],
-    command: Throw,
+    command: DualityRoll,
     attempt: Attempt,
     countdown_names: Sequence[str],
-    damage: Owing | None = None,
+    damage: HitDamage | None = None,
 ) -> Events:
     """Make an action roll and apply its result. For an attack, `damage` is what a hit would deal.
 

@@ -145,7 +145,7 @@ def set_sheet(turn: Turn[Table], command: Set) -> Events:
     character = turn.table.characters[who]
     old = character.sheet
     new = _changed_sheet(old, relative_numbers.as_values(command, old))
-    changed_fields = characters.given(replace(command, printed=None))
+    changed_fields = characters.changed_fields(replace(command, printed=None))
     if new.thresholds != old.thresholds and "thresholds" not in changed_fields:
         changed_fields.append("thresholds")
 
@@ -163,10 +163,12 @@ def set_sheet(turn: Turn[Table], command: Set) -> Events:
 
 def _changed_sheet(sheet: Sheet, command: Any) -> Sheet:
     """Apply the options of `add`, `set` or `level-up`, whose numbers must all be absolute."""
-    new = characters.filled(sheet, command, *NUMBER_FIELDS, "calling", "spellcast")
+    new = characters.with_given_fields(sheet, command, *NUMBER_FIELDS, "calling", "spellcast")
     if command.proficiency:
         new = replace(new, advanced=command.proficiency - new.tier)
-    experiences = characters.merged(sheet.experiences, command.experiences, "Experience")
+    experiences = characters.merge_named_values(
+        sheet.experiences, command.experiences, "Experience"
+    )
     if command.thresholds and command.unarmored:
         raise Refusal(
             "an unarmored character's thresholds follow their level.", "Give one or the other."

@@ -5,7 +5,7 @@ No rule of the game applies. Each value only has to be within its limits.
 
 from typing import Any, get_args
 
-from ledger.games.daggerheart.character import HOPE_SLOTS, Character, Life
+from ledger.games.daggerheart.character import HOPE_SLOTS, Character, LifeState
 from ledger.games.daggerheart.commands import Sync
 from ledger.games.daggerheart.events.adversaries import FoeSynced
 from ledger.games.daggerheart.events.sheet import CharacterSynced, TableSynced
@@ -18,7 +18,7 @@ from ledger.kit import Events, Refusal, Slots, Suggest, Turn, decides, limits, m
 CHARACTER_VALUES = ("hp", "stress", "armor", "hope", "scars", "gold", "state")
 
 
-def values(table: Table, who: str | None) -> tuple[str, ...]:
+def syncable_values(table: Table, who: str | None) -> tuple[str, ...]:
     """Return what can be set for a character, for an adversary or, with no name, for the table."""
     if who in table.characters:
         character = table.characters[who]
@@ -72,7 +72,7 @@ def _sync_character(character: Character, given: dict[str, str]) -> CharacterSyn
 
     state: Any = character.state
     if "state" in given:
-        state = match(given["state"], get_args(Life), "state")
+        state = match(given["state"], get_args(LifeState), "state")
         given = given | {"state": state}
     elif state in ("dying", "unconscious") and hp < character.hp:
         state = "active"

@@ -44,7 +44,7 @@ def _require_tag_team_unused(table: Table, starter: Character) -> None:
             )
 
 
-def tag_team_roll(table: Table, team: TagTeam, waiting: list[str]) -> Owed:
+def tag_team_prompt(table: Table, team: TagTeam, waiting: list[str]) -> Owed:
     """Return the prompt for those who have yet to roll. If one has attacked, so must the other."""
     roll = Suggest(commands.Roll, who=waiting[0], trait=..., vs=...)
     attack = Suggest(commands.Attack, who=table.standing, by=waiting[0])
@@ -65,7 +65,7 @@ def keep(turn: Turn[Table], command: Keep) -> Events:
         raise Refusal("no Tag Team roll is under way.", Suggest(StartTagTeam))
     rolls = {roll.who: roll for roll in team.rolls}
     if waiting := [who for who in team.pair if who not in rolls]:
-        prompt = tag_team_roll(turn.table, team, waiting)
+        prompt = tag_team_prompt(turn.table, team, waiting)
         raise Refusal(f"{prompt.text} first.", *prompt.options)
     if command.who not in rolls:
         raise Refusal(f"{command.who} is not in this Tag Team.", f"Keep {listed(team.pair, 'or')}.")

@@ -1,6 +1,6 @@
 """Marking and clearing HP, Stress and Armor Slots."""
 
-from ledger.games.daggerheart.character import Hit
+from ledger.games.daggerheart.character import DamageJustTaken
 from ledger.games.daggerheart.commands import Clear, Mark
 from ledger.games.daggerheart.events import tracks as events
 from ledger.games.daggerheart.events.death import BeganDying, Woke
@@ -64,7 +64,7 @@ def mark_hp(turn: Turn[Table], who: str, amount: int, *, direct: bool | None = N
     """
     free = turn.table.characters[who].slots("hp").free
     marked = min(amount, free)
-    hit = None if direct is None else Hit(amount, marked, direct)
+    hit = None if direct is None else DamageJustTaken(amount, marked, direct)
     yield events.HitPointsMarked(who, marked, hit)
     if amount and amount >= free:
         yield BeganDying(who)

@@ -12,7 +12,7 @@ from ledger.games.daggerheart.stat_blocks import (
     UNARMED,
     DamageType,
     Weapon,
-    scaled,
+    with_dice_count,
 )
 from ledger.games.daggerheart.state import Table
 
@@ -27,7 +27,7 @@ class WieldedWeapon(NamedTuple):
     types: tuple[DamageType, ...]
 
 
-def choices(table: Table, who: str | None) -> list[str]:
+def weapon_choices(table: Table, who: str | None) -> list[str]:
     """Return the names of everything that a character can attack with."""
     if who not in table.characters:
         return []
@@ -54,7 +54,7 @@ def wielded(table: Table, who: str, name: str | None, damage: str = "") -> Wield
             damage_bonuses.append((source, f"{bonuses.damage:+}"))
 
     proficiency = character.proficiency
-    dice = scaled(damage, proficiency) if damage else weapon.dice(proficiency, rolled=True)
+    dice = with_dice_count(damage, proficiency) if damage else weapon.dice(proficiency, rolled=True)
     return WieldedWeapon(
         name=name,
         trait=weapon.trait,

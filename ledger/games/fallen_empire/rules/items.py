@@ -14,7 +14,7 @@ from ledger.kit import Events, Refusal, Suggest, Turn, counted, decides, equipme
 @decides(commands.AddItem)
 def add_item(turn: Turn[Table], command: commands.AddItem) -> Events:
     character = require_not_retired(turn.table, command.who)
-    equipment.require_lacking(character, command.item)
+    equipment.require_new_item(character, command.item)
     if len(character.equipment) >= character.sheet.equipment:
         raise Refusal(
             f"{command.who} has {counted(len(character.equipment), 'item')} on hand, "

@@ -28,7 +28,7 @@ def add_character(turn: Turn[Table], command: commands.Add) -> Events:
 @decides(commands.Set)
 def set_sheet(turn: Turn[Table], command: commands.Set) -> Events:
     character = turn.table.characters[command.who]
-    changed_fields = characters.given(command)
+    changed_fields = characters.changed_fields(command)
     if changed_fields:
         command = relative_numbers.as_values(command, character.sheet, coins=character.coins)
         sheet = _updated_sheet(character.sheet, command)
@@ -45,6 +45,8 @@ def set_sheet(turn: Turn[Table], command: commands.Set) -> Events:
 
 def _updated_sheet(sheet: Sheet, command: commands.SheetFields) -> Sheet:
     """Return the sheet with the numbers that the command gives, and with its paths added."""
-    paths = characters.merged(dict.fromkeys(sheet.paths), dict.fromkeys(command.paths), "path")
-    sheet = characters.filled(sheet, command, *ABILITIES, *CAPACITIES)
+    paths = characters.merge_named_values(
+        dict.fromkeys(sheet.paths), dict.fromkeys(command.paths), "path"
+    )
+    sheet = characters.with_given_fields(sheet, command, *ABILITIES, *CAPACITIES)
     return replace(sheet, paths=tuple(paths))

@@ -12,7 +12,7 @@ def sync_values(turn: Turn[Table], command: commands.Sync) -> Events:
     yield Synced(command.who or "", values)
 
 
-def syncable_values(table: Table, command: commands.Sync) -> sync.Dials:
+def syncable_values(table: Table, command: commands.Sync) -> sync.AllowedValues:
     """Return the keys that this `sync` may set, each with the values that it allows."""
     if command.who is None:
         return dict.fromkeys(("market", *ACTIVITIES), sync.OneOf(("yes", "no")))

@@ -12,14 +12,14 @@ def require_in_story(table: Table, who: str) -> Character:
         raise Refusal(
             f"{who}'s story has ended.",
             Suggest(ledger_commands.Undo, "To take that back"),
-            presence.returning(who),
+            presence.suggest_return(who),
         )
-    return presence.not_retired(character)
+    return presence.require_not_retired(character)
 
 
 def require_present(table: Table, who: str) -> Character:
     """Return the character, or refuse if they are out of the story or away."""
-    return presence.here(require_in_story(table, who))
+    return presence.require_present(require_in_story(table, who))
 
 
 def require_rest(table: Table) -> RestLength:

@@ -31,7 +31,7 @@ def add_character(turn: Turn[Table], command: commands.Add) -> Events:
 def set_sheet(turn: Turn[Table], command: commands.Set) -> Events:
     who = command.who
     character = turn.table.characters[who]
-    changed_fields = characters.given(command)
+    changed_fields = characters.changed_fields(command)
     if changed_fields:
         sheet = _updated_sheet(character.sheet, command)
         yield SheetChanged(who, sheet, command.player or character.player, tuple(changed_fields))
@@ -42,7 +42,7 @@ def set_sheet(turn: Turn[Table], command: commands.Set) -> Events:
 
 def _updated_sheet(sheet: Sheet, command: commands.SheetFields) -> Sheet:
     """Return the sheet with the numbers and the abilities that the command gives."""
-    abilities = characters.merged(sheet.abilities, command.abilities, "ability")
+    abilities = characters.merge_named_values(sheet.abilities, command.abilities, "ability")
     command = relative_numbers.as_values(command, sheet)
-    sheet = characters.filled(sheet, command, "hp", *RESOURCES)
+    sheet = characters.with_given_fields(sheet, command, "hp", *RESOURCES)
     return replace(sheet, abilities=abilities)

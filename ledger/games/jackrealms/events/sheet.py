@@ -58,4 +58,4 @@ class Synced(sync.Synced, tag="synced"):
         )
 
     def tell(self) -> str:
-        return f"On the dealer's word, {self.who} has {sync.assigned(self.values)}."
+        return f"On the dealer's word, {self.who} has {sync.describe_values(self.values)}."

@@ -99,7 +99,7 @@ def _rest(table: Table, character: Character, command: Activity) -> Events:
     if command.limb:
         yield improve_limb(table, who, command.limb, even_if_lost=False)
     elif command.item:
-        item = equipment.one_like(character, command.item, ready=False)
+        item = equipment.choose_copy(character, command.item, ready=False)
         if not rest_can_ready(table, character, item):
             raise Refusal(
                 f"in the jackrooms, a rest readies only an item that {who} started with.",

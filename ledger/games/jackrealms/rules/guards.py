@@ -14,14 +14,14 @@ def require_living(table: Table, who: str) -> Character:
         raise Refusal(
             f"{who} is dead.",
             Suggest(ledger_commands.Undo, "To take that back"),
-            presence.returning(who),
+            presence.suggest_return(who),
         )
-    return presence.not_retired(character)
+    return presence.require_not_retired(character)
 
 
 def require_present(table: Table, who: str) -> Character:
     """Return the character, or refuse unless they are living and with the team."""
-    return presence.here(require_living(table, who))
+    return presence.require_present(require_living(table, who))
 
 
 def require_no_hand(character: Character) -> None:

@@ -156,7 +156,7 @@ def _settle(turn: Turn[Table], who: str, hand: Hand, *, typed: bool = False) -> 
         yield from countdowns.tick(turn, stack, payout)
     if payout and hand.find:
         # The first point of the payout gives the new item to its finder.
-        item = equipment.another(hand.find, turn.table.characters[who].equipment)
+        item = equipment.unused_name(hand.find, turn.table.characters[who].equipment)
         yield ItemScrounged(who, item)
         payout -= 1
     if payout and hand.purpose not in ("action", "project"):

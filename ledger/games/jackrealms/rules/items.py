@@ -15,14 +15,14 @@ from ledger.kit import Events, Refusal, Suggest, Turn, decides, equipment
 @decides(commands.AddItem)
 def add_item(turn: Turn[Table], command: commands.AddItem) -> Events:
     character = require_living(turn.table, command.who)
-    yield equipment.ItemAdded(command.who, equipment.another(command.item, character.equipment))
+    yield equipment.ItemAdded(command.who, equipment.unused_name(command.item, character.equipment))
 
 
 @decides(commands.SpendItem)
 def spend_item(turn: Turn[Table], command: commands.SpendItem) -> Events:
     who = command.who
     character = require_present(turn.table, who)
-    item = equipment.one_like(character, command.item, ready=True)
+    item = equipment.choose_copy(character, command.item, ready=True)
     if character.equipment[item] != equipment.READY:
         raise Refusal(
             f"{who}'s {item} is spent already.",
@@ -38,7 +38,7 @@ def spend_item(turn: Turn[Table], command: commands.SpendItem) -> Events:
 def ready_item(table: Table, who: str, item: str) -> ItemReadied:
     """Return the event that makes a spent item ready, or refuse if it is not spent."""
     character = require_present(table, who)
-    item = equipment.one_like(character, item, ready=False)
+    item = equipment.choose_copy(character, item, ready=False)
     if item not in character.spent_items:
         raise Refusal(f"{who}'s {item} is not spent.", "Choose another item.")
     return ItemReadied(who, item)

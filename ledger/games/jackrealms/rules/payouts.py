@@ -88,7 +88,7 @@ def apply_payout(turn: Turn[Table], command: Apply) -> Events:
         yield ready_item(turn.table, owner, item)
     for name in command.give:
         teammate = require_present(turn.table, name)
-        yield ItemScrounged(name, equipment.another(payout.find, teammate.equipment))
+        yield ItemScrounged(name, equipment.unused_name(payout.find, teammate.equipment))
     if command.stack:
         yield from _take_chip_for_a_plan(turn, command.stack)
 

@@ -12,13 +12,13 @@ def add_character(turn: Turn[Table], command: commands.Add) -> Events:
     items: list[str] = []
     for item in command.items:
         # A second item of the same name gets a number, as in "torch 2".
-        items.append(equipment.another(item, items))
+        items.append(equipment.unused_name(item, items))
     yield CharacterAdded(command.name, turn.number, tuple(items), command.player or "")
 
 
 @decides(commands.Set)
 def set_name_or_player(turn: Turn[Table], command: commands.Set) -> Events:
-    changed_fields = characters.given(command)
+    changed_fields = characters.changed_fields(command)
     if "player" in changed_fields:
         yield PlayerNamed(command.who, command.player or "")
     yield from characters.rename(turn.table, command.who, command.name)

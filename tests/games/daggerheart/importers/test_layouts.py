@@ -10,7 +10,7 @@ from ledger.games.daggerheart.game import GAME
 from ledger.games.daggerheart.importers import IMPORTERS
 from ledger.importers.library.collector import Collector
 from ledger.importers.library.files import File
-from ledger.mechanics.library import packed
+from ledger.mechanics.library import encode_library
 from tests.games.daggerheart.importers.support import (
     EELER,
     HAG,
@@ -325,7 +325,7 @@ def test_any_one_wrong_field_is_refused_or_can_be_stored(document, place, junk):
         said = refusal.cause
     else:
         said = "odd.json: "
-        stored = json.decode(packed(collector.listings.values()))
+        stored = json.decode(encode_library(collector.listings.values()))
         for listing in collector.listings.values():
             numbers = json.encode(stored[listing.kind][listing.name]["numbers"])
             assert json.decode(numbers, type=type(listing.numbers)) == listing.numbers

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ledger.games.daggerheart.character import Hit
+from ledger.games.daggerheart.character import DamageJustTaken
 from ledger.games.daggerheart.events.tracks import DamageTaken, HitPointsMarked
 from tests.games.daggerheart.support import marked
 
@@ -13,7 +13,7 @@ from tests.games.daggerheart.support import marked
 )
 def test_damage_marks_hp_by_the_thresholds(story, amount, marked):
     story.when(f"damage mira {amount}")
-    story.then(DamageTaken, HitPointsMarked("Mira", marked, Hit(marked, marked)))
+    story.then(DamageTaken, HitPointsMarked("Mira", marked, DamageJustTaken(marked, marked)))
 
 
 def test_critical_damage_adds_the_dices_maximum(story):

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from ledger.games.daggerheart import commands
-from ledger.games.daggerheart.character import HOPE_SLOTS, LOADOUT, MOST_SLOTS
+from ledger.games.daggerheart.character import HOPE_SLOTS, LOADOUT_SIZE, MOST_SLOTS
 from ledger.games.daggerheart.importers.foundry import actor_items
 from ledger.games.daggerheart.importers.foundry.actor_features import feature_commands
 from ledger.games.daggerheart.importers.foundry.actor_gear import Gear
@@ -15,7 +15,7 @@ from ledger.games.daggerheart.importers.foundry.fields import MOST_UNREAD
 from ledger.games.daggerheart.importers.unread_fields import rule_paths
 from ledger.games.daggerheart.rules.sheet import CLASSES
 from ledger.games.daggerheart.stat_blocks import TRAITS, Armor
-from ledger.games.daggerheart.state import MOST_GOLD, TRACKS
+from ledger.games.daggerheart.state import MOST_GOLD, TRACK_LABELS
 from ledger.kit import Command, Refusal, fold, limits, listed, names
 from ledger.kit.importing import (
     CharacterReader,
@@ -123,8 +123,8 @@ class _Character:
         # Equipping gear adds its bonuses, so the sheet starts without them.
         gear_bonuses = self.gear.bonuses()
         base = {stat: total - gear_bonuses[stat] for stat, total in self.totals.items()}
-        slots = {track: max(0, min(MOST_SLOTS, base.get(track, 0))) for track in TRACKS}
-        for track in TRACKS:
+        slots = {track: max(0, min(MOST_SLOTS, base.get(track, 0))) for track in TRACK_LABELS}
+        for track in TRACK_LABELS:
             if self.totals.get(track, 0) > MOST_SLOTS:
                 self.warnings.append(
                     f"{LABELS[track]} stop at {MOST_SLOTS}, the most that a sheet has."
@@ -217,11 +217,11 @@ class _Character:
             yield commands.AddCard(self.name, title, int(card["system"].get("recallCost") or 0))
             if not card["system"].get("inVault"):
                 in_loadout += 1
-                if in_loadout > LOADOUT:
+                if in_loadout > LOADOUT_SIZE:
                     self.warnings.append(
-                        f"{title} is in the vault: a loadout here holds {LOADOUT}."
+                        f"{title} is in the vault: a loadout here holds {LOADOUT_SIZE}."
                     )
-            elif in_loadout < LOADOUT:
+            elif in_loadout < LOADOUT_SIZE:
                 # A new card goes to the vault by itself only if the loadout is full.
                 yield commands.VaultCard(self.name, title)
 

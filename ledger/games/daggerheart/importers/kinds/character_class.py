@@ -8,7 +8,7 @@ from ledger.games.daggerheart.importers.features import Feature
 from ledger.games.daggerheart.importers.kinds.declaration import Kind, SrdLayout
 from ledger.games.daggerheart.importers.records import RawFeature, Record
 from ledger.games.daggerheart.importers.unread_fields import Fields
-from ledger.games.daggerheart.stat_blocks import Calling, Cost
+from ledger.games.daggerheart.stat_blocks import CharacterClass, Cost
 from ledger.kit.importing import parsers
 
 # These fields only give advice on making a character.
@@ -19,9 +19,9 @@ CHAPTER = re.compile(
 SUBCLASSES_HEADING = re.compile(r"\n[A-Z][A-Z ]*SUBCLASSES")
 
 
-def _numbers(record: Record, features: list[Feature]) -> Calling:
+def _numbers(record: Record, features: list[Feature]) -> CharacterClass:
     costs = {feature.name: Cost(feature.cost.hope, feature.cost.stress) for feature in features}
-    return Calling(
+    return CharacterClass(
         hp=record.get("hp", parsers.between(1, MOST_SLOTS)),
         evasion=record.get("evasion", parsers.between(0, values.LARGEST_BONUS)),
         domains=record.get("domains", values.domains, ()),
