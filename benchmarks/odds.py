@@ -138,12 +138,12 @@ async def in_the_bot(folder: str) -> None:
         other = CampaignWorker(pool, "other.ledger")
         workers = Workers()
         words = ["odds", *SLOWEST_QUESTION.split()]
-        question = await busy.ask(lambda campaign: replies.question_in(campaign, words))
+        question = await busy.run(lambda campaign: replies.question_in(campaign, words))
         assert question
 
         async def ask_odds() -> None:
             with suppress(Refusal):
-                await workers.ask(busy.location, partial(queries.answer, question, 1, 1))
+                await workers.run(busy.location, partial(queries.answer, question, 1, 1))
 
         roll = partial(other.ask, lambda campaign: campaign.run("roll mira agility --vs 12"))
         for label, heavy in {"Nothing": None, "`/odds`": ask_odds}.items():

@@ -97,7 +97,7 @@ def named_by(game: Game[Any], words: Sequence[str]) -> list[Verb]:
 
 def second_words(verb: Verb) -> list[str]:
     """Return the words that tell a verb from the rest of its family, as in `rest short|long`."""
-    return verb.places[verb.plain[0]].shape.split("|") if verb.plain else []
+    return verb.places[verb.fixed_places[0]].shape.split("|") if verb.fixed_places else []
 
 
 def queries_by_tag(game: Game[Any]) -> dict[str, Verb]:
@@ -110,7 +110,7 @@ def find(game: Game[Any], words: Sequence[str]) -> Verb | None:
     if not verbs:
         return None
     commands = game.catalogue.family(words[0])
-    if len(verbs) == 1 and not verbs[0].plain and not commands:
+    if len(verbs) == 1 and not verbs[0].fixed_places and not commands:
         return verbs[0]
     arguments = positional_words([*commands, *verbs], words[1:])
     for verb in verbs:
@@ -119,7 +119,7 @@ def find(game: Game[Any], words: Sequence[str]) -> Verb | None:
     if commands and arguments:
         # A query and a command can share a name, as `settings` does. Alone, it is the query.
         return None
-    return next((verb for verb in verbs if not verb.plain), None)
+    return next((verb for verb in verbs if not verb.fixed_places), None)
 
 
 def positional_words(verbs: Sequence[Verb], words: Sequence[str]) -> list[str]:

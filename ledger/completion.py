@@ -17,7 +17,7 @@ def next_words(campaign: Campaign, words: Sequence[str]) -> list[str]:
     if verb and verb.usage.syntax.endswith(f"{COMMAND}..."):
         return next_words(campaign, words[1:]) if words[1:] else list(game.catalogue.families)
     family = command_index.family(game, words[0])
-    needs_a_second_word = any(other.plain == [0] for other in family)
+    needs_a_second_word = any(other.fixed_places == [0] for other in family)
     if needs_a_second_word and not command_index.positional_words(family, words[1:]):
         return [word for other in family for word in command_index.second_words(other)]
     if verb and command_index.is_query(verb):
@@ -36,7 +36,7 @@ def _for_a_query(campaign: Campaign, verb: Verb, words: Sequence[str]) -> Collec
         return choices(campaign, verb, flags[unfinished], ())
     places = verb.places[len(positional) :] or [place for place in verb.places if place.rest]
     field = places[0].field if places else None
-    return choices(campaign, verb, field, positional[len(verb.plain) :]) if field else ()
+    return choices(campaign, verb, field, positional[len(verb.fixed_places) :]) if field else ()
 
 
 def choices(campaign: Campaign, verb: Verb, field: Field, typed: Sequence[str]) -> Collection[str]:

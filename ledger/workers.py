@@ -32,7 +32,7 @@ class Workers:
         self._process_slots = asyncio.Semaphore(MAX_PROCESSES)
         self._campaign_locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
-    async def ask(self, location: str, work: Callable[[Campaign], R]) -> R:
+    async def run(self, location: str, work: Callable[[Campaign], R]) -> R:
         """Call `work` with a campaign in a new process. It and its result must be picklable."""
         async with self._campaign_locks[location], self._process_slots:
             reply = await _run_process(pickle.dumps((location, work)))

@@ -141,7 +141,7 @@ def _revised_steps(history: History, correction: Entry) -> tuple[tuple[Told, ...
     same_words = []
     for new_step in correction.revised:
         original = history.entry(new_step.n)
-        old_step = history.standing(new_step.n, history.entry(correction.base)).step or original
+        old_step = history.status_of(new_step.n, history.entry(correction.base)).step or original
         new = tell(history, original, history.withdrawn.step(new_step))
         old = tell(history, original, history.withdrawn.step(old_step))
         is_the_corrected_step = new_step is correction.revised[0]

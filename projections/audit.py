@@ -76,7 +76,7 @@ def audit(campaign: Campaign, number: int) -> Audit:
     """Return an entry's audit. Raise `Damaged` if it, or an entry that it rests on, is altered."""
     history = campaign.history()
     entry = history.entry(number)
-    step_in_force, changed_by = history.standing(number)
+    step_in_force, changed_by = history.status_of(number)
     # An entry that is no longer in force is audited as it was made.
     step = step_in_force or entry
     correction = changed_by if step_in_force else None

@@ -44,7 +44,7 @@ def disputes(campaign: Campaign, about: int | None = None) -> list[DisputeRecord
             case Uphold(number):
                 _settle(records, (number,), "upheld", entry.n)
             # A ruling that has been undone settles nothing.
-            case Ruling(number) if history.standing(entry.n).step:
+            case Ruling(number) if history.status_of(entry.n).step:
                 _settle(records, entry.struck, "struck", entry.n)
                 _settle(records, (number,), "corrected", entry.n)
     records = [_with_any_undo(history, record) for record in records]
@@ -93,7 +93,7 @@ def _taken_back_by(history: History, number: int, at: Entry) -> int:
     # An undo passes over these kinds of entry without taking them back.
     if isinstance(history.entry(number).command, OnRecord | Undo | Redo):
         return 0
-    changed_by = history.standing(number, at).by
+    changed_by = history.status_of(number, at).by
     if changed_by and isinstance(changed_by.command, Travel):
         return changed_by.n
     return 0

@@ -32,7 +32,7 @@ def fate(history: History, entry: Entry) -> Fate | None:
     """Return how an entry was taken back or changed, or None if it stands as it was made.
 
     This walks back from the newest entry, and `history` caches the walk, so it suits a list of
-    entries. For a single entry, it is quicker to pass `History.standing(n).by` to `fate_from`.
+    entries. For a single entry, it is quicker to pass `History.status_of(n).by` to `fate_from`.
     """
     return fate_from(entry, history.undone_by(entry.n) or history.revised_by(entry.n))
 

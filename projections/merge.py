@@ -67,7 +67,7 @@ def report(campaign: Campaign, other: Campaign, merged: Merged) -> MergeReport:
     both_sides = sides(campaign, other, merged.apart)
     texts_there = {told.entry: told.text for told in both_sides.there}
     owed = newly_owed(campaign.game, merged.before, merged.after)
-    if merged.foretold:
+    if merged.needs_reseal:
         owed.append(NEEDS_RESEAL)
     return MergeReport(
         sides=both_sides,

@@ -232,7 +232,7 @@ def _reroll_headline(history: History, entry: Entry, reroll: Reroll) -> str:
     number = entry.revised[0].n
     headline = reroll.headline(number)
     if not headline:
-        old_step = history.standing(number, history.entry(entry.n - 1)).step
+        old_step = history.status_of(number, history.entry(entry.n - 1)).step
         old_faces = {die.role: die.face for die in old_step.dice} if old_step else {}
         changes = listed(f"{die.role} {old_faces.get(die.role)} → {die.face}" for die in entry.dice)
         headline = f"Rerolled #{number}: {changes}."
@@ -265,5 +265,5 @@ def _gist(history: History, entry: Entry, number: int) -> str:
     # A rewind or a redo names the version that it brings back. Others name the one they found.
     brings_back = isinstance(entry.command, commands.Rewind | commands.Redo)
     as_of = history.entry(entry.base if brings_back else entry.n - 1)
-    step = history.withdrawn.step(history.standing(number, as_of).step or earlier)
+    step = history.withdrawn.step(history.status_of(number, as_of).step or earlier)
     return shortened(tell(history, earlier, step).headline.removesuffix("."), LONGEST_GIST)

@@ -119,7 +119,7 @@ def new_faces(history: History, entry: Entry) -> tuple[Die, ...]:
 def _step_before_correction(history: History, correction: Entry) -> Step:
     """Return the step that a correction was aimed at, as it stood just before the correction."""
     number = correction.revised[0].n
-    step = history.standing(number, history.entry(correction.n - 1)).step
+    step = history.status_of(number, history.entry(correction.n - 1)).step
     return history.disclosed(step or history.entry(number))
 
 
@@ -180,7 +180,7 @@ def _dice_sources(
     untraced = _faces(current) - _faces(original)
     while untraced:
         just_before = history.entry(correction.n - 1)
-        older_step, older_correction = history.standing(original.n, just_before)
+        older_step, older_correction = history.status_of(original.n, just_before)
         added_here = untraced - _faces(history.disclosed(older_step or original))
         if added_here:
             sources.append(correction)

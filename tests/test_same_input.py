@@ -46,7 +46,7 @@ def from_discord(campaign, tag, values, who=None):
     family = verb.name.split()[0]
     values = dict(values)
     path = [family]
-    for index in verb.plain:
+    for index in verb.fixed_places:
         place = verb.places[index]
         path.append(values.pop(place.field.name) if place.field else place.shape)
     option_of = {field.name: name for name, field in slash_commands.options_of(verb).items()}

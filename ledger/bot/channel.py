@@ -96,7 +96,7 @@ class Channel:
 
         After the last batch, this also updates the buttons and the pinned table.
         """
-        update = await self.watcher.ask(
+        update = await self.watcher.run(
             lambda campaign: campaign.atomically(partial(self._read_update, campaign))
         )
         if update is None:
@@ -141,7 +141,7 @@ class Channel:
         )
 
     async def _save(self, posted: Posted) -> Posted:
-        await self.watcher.ask(lambda campaign: binding.keep(campaign, posted))
+        await self.watcher.run(lambda campaign: binding.keep(campaign, posted))
         return posted
 
     async def _fetch_pinned_text(self, posted: Posted) -> str:
@@ -160,7 +160,7 @@ class Channel:
             return
         receipt = pinned[1]
         try:
-            await self.watcher.ask(lambda campaign: campaign.follow(after=receipt).poll(limit=0))
+            await self.watcher.run(lambda campaign: campaign.follow(after=receipt).poll(limit=0))
         except Replaced:
             number = receipt.partition(":")[0]
             detail = f"It no longer has #{number} as it was posted here. Ask the GM why."

@@ -146,8 +146,8 @@ class InteractionHandler:
         question = request._replace(players=True) if shared else request
         work = partial(queries.answer, question, self._channel_id, self._member_id)
         if question.query.heavy:
-            return await self._tables.workers.ask(channel.reader.location, work)
-        return await channel.reader.ask(work)
+            return await self._tables.workers.run(channel.reader.location, work)
+        return await channel.reader.run(work)
 
     # Buttons and their forms
 
@@ -225,7 +225,7 @@ class InteractionHandler:
         """Run work that changes the campaign, and then start posting the change to the channel."""
         channel = self._tables[self._channel_id]
         lines = await self._run_in(channel.writer, work)
-        self._tables.tell(channel)
+        self._tables.post_now(channel)
         return lines
 
     async def _run_in(self, worker: CampaignWorker, work: SeatedWork[T]) -> T:
@@ -234,4 +234,4 @@ class InteractionHandler:
         def with_seat(campaign: Campaign) -> T:
             return work(campaign, seat_of(campaign, self._channel_id, self._member_id))
 
-        return await worker.ask(with_seat)
+        return await worker.run(with_seat)

@@ -49,7 +49,7 @@ def form_values(verb: Verb, path: Sequence[str], filled: Mapping[str, Any]) -> F
         raise BadUsage(f"{min(unknown)} is for another game than this channel's.", "Leave it out.")
     values = {fields[option].name: [str(value)] for option, value in filled.items()}
     # The subcommand may itself be the value of a field, as in `/rest short`.
-    for index in verb.plain:
+    for index in verb.fixed_places:
         if field := verb.places[index].field:
             values[field.name] = [path[1]]
     return values

@@ -103,7 +103,7 @@ def leaves(verbs: Sequence[Verb]) -> dict[str, Verb]:
 
 def options_of(verb: Verb) -> dict[str, Field]:
     """Return a verb's fields by their options' names. Those with a place in a line come first."""
-    subcommand = [verb.places[index].field for index in verb.plain]
+    subcommand = [verb.places[index].field for index in verb.fixed_places]
     fields = [place.field for place in verb.places if place.field]
     fields += verb.fields.values()
     if command_index.makes_an_entry(verb):

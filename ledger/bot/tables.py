@@ -47,7 +47,7 @@ class Tables:
         for name in sorted({*names, *self._unreadable_names}):
             worker = CampaignWorker(self._pool, name)
             try:
-                bound, game = await worker.ask(_binding_and_game)
+                bound, game = await worker.run(_binding_and_game)
             except Refusal as refusal:
                 if name not in self._unreadable_names:
                     warn(f"{name} cannot be played: {refusal.cause} {refusal.hint}")
@@ -69,7 +69,7 @@ class Tables:
                 raise Refusal(f"{occupant.name} is played in this channel.", "First /unbind it.")
             wanted = Binding(name, guild, channel_id, gm)
             worker = CampaignWorker(self._pool, name)
-            await worker.ask(
+            await worker.run(
                 lambda campaign: campaign.atomically(lambda: handlers.bind(campaign, wanted))
             )
             worker.release()
@@ -103,11 +103,11 @@ class Tables:
             # A campaign that is gone or damaged must not hold its channel for ever.
             with suppress(Fault):
                 if channel.name in await self.names():
-                    await channel.writer.ask(handlers.unbind)
+                    await channel.writer.run(handlers.unbind)
             self._remove_channel(channel_id)
         return [safe_text(f"{channel.name} is no longer played here. Nothing in it is lost.")]
 
-    def tell(self, channel: Channel) -> None:
+    def post_now(self, channel: Channel) -> None:
         """Start posting what is new in a channel now, instead of at the next poll."""
         channel.subscription.start()
 

@@ -42,12 +42,12 @@ class Context:
         self.by = os.environ.get("LEDGER_USER") or ""
         # The campaign is opened when it is first needed.
         self.opened: Campaign | None = None
-        # What the current command has committed, as in "#41 is recorded". See `did`.
+        # What the current command has committed, as in "#41 is recorded". See `note_committed`.
         self.committed = ""
         # `terminal_commands.SCRIPT` or `SHELL`, if the command is a line of one.
-        self.within = ""
+        self.running_in = ""
         # These two are set only while a script runs. If `quiet`, new entries are not printed.
-        self.pending: DeferredFiles | None = None
+        self.deferred: DeferredFiles | None = None
         self.quiet = False
 
     def location(self) -> str:
@@ -108,7 +108,7 @@ class Context:
     def choose(self, location: str) -> None:
         """Select the campaign to use. Once a campaign is open, no other can be selected."""
         if self.opened and location != self.chosen:
-            raise BadUsage(f"{self.within} cannot switch to another campaign.", "Leave out -c.")
+            raise BadUsage(f"{self.running_in} cannot switch to another campaign.", "Leave out -c.")
         self.chosen = location
 
     def close(self) -> None:
@@ -116,17 +116,17 @@ class Context:
             self.opened.close()
         self.opened = None
 
-    def did(self, description: str, dry_run: bool = False) -> None:
+    def note_committed(self, description: str, dry_run: bool = False) -> None:
         """Note that the command's work is committed, so that a later error does not hide that.
 
         Nothing is committed in a dry run, or by a script's line until the whole script has run.
         """
-        if not (dry_run or self.pending):
+        if not (dry_run or self.deferred):
             self.committed = description
 
-    def readable(self, path: Path) -> Path:
+    def path_to_read(self, path: Path) -> Path:
         """Return where to read a file. One that the running script wrote is still a draft."""
-        return self.pending.files.current(path) if self.pending else path
+        return self.deferred.files.current(path) if self.deferred else path
 
     def is_attended(self) -> bool:
         """Return whether someone is at the terminal to answer a question."""
@@ -139,7 +139,7 @@ class Context:
         Yield None if stderr is not a terminal. A script has one bar for all its lines, so inside
         a script this also yields None, unless `always` is set.
         """
-        if not sys.stderr.isatty() or (self.pending and not always):
+        if not sys.stderr.isatty() or (self.deferred and not always):
             yield None
             return
         import click

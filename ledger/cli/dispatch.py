@@ -53,7 +53,7 @@ def _describe_family(verbs: Sequence[Verb]) -> str:
         return summary(verbs[0].help)
     # A verb without a second word is what the first word does alone, as `library` is.
     queries_first = sorted(verbs, key=command_index.makes_an_entry)
-    sentences = [summary(verb.help) for verb in queries_first if not verb.plain]
+    sentences = [summary(verb.help) for verb in queries_first if not verb.fixed_places]
     second_words = [word for verb in verbs for word in command_index.second_words(verb)]
     if second_words:
         opening = "Also takes" if sentences else "Takes"
@@ -77,7 +77,7 @@ class RootGroup(click.Group):
         name = normalized(args[0])
         # click sets `resilient_parsing` while it completes a half-typed line.
         if not ctx.resilient_parsing:
-            _require_allowed(name, ctx.obj.within)
+            _require_allowed(name, ctx.obj.running_in)
             if self.get_command(ctx, name) is None:
                 raise self._unknown_command(ctx, name)
         return super().resolve_command(ctx, [name, *args[1:]])

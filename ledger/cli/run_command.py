@@ -36,12 +36,12 @@ def run_declared(app: Context, words: Sequence[str]) -> None:
 def _show_help(app: Context, words: Sequence[str], asked: HelpAsked) -> None:
     from ledger.reports import help
 
-    is_one_of_a_family = len(asked.verbs) == 1 and asked.verbs[0].plain
+    is_one_of_a_family = len(asked.verbs) == 1 and asked.verbs[0].fixed_places
     verbs = asked.verbs if is_one_of_a_family else command_index.family(app.game(), words[0])
     # A verb with no second word, as `library` is, has no other way to show its whole help.
     queries_first = sorted(verbs, key=command_index.makes_an_entry)
-    groups = [[verb] for verb in queries_first if not verb.plain]
-    if with_second_words := [verb for verb in verbs if verb.plain]:
+    groups = [[verb] for verb in queries_first if not verb.fixed_places]
+    if with_second_words := [verb for verb in verbs if verb.fixed_places]:
         groups.append(with_second_words)
     for index, group in enumerate(groups):
         if index > 0:
@@ -73,10 +73,10 @@ def _change_the_library(app: Context, change: Any, *, json: bool = False) -> Non
     from ledger.library_changes import Caller
 
     def find_file(typed: str) -> Path:
-        return app.readable(Path(typed))
+        return app.path_to_read(Path(typed))
 
     reply = change.run(app.campaign(), Caller(find_file, lambda what: _confirm_removal(app, what)))
-    app.did("The library is updated", change.dry_run)
+    app.note_committed("The library is updated", change.dry_run)
     if json:
         app.screen.json(reply.json)
     else:
@@ -102,7 +102,7 @@ def _make_an_entry(app: Context, typed: Parsed) -> None:
         if not (app.is_attended() and click.confirm(f"{changed.cause.capitalize()} Go on?")):
             raise
         done = _submit(app, typed._replace(command=replace(typed.command, under_new_rules=True)))
-    app.did(f"#{done.entry.n} is recorded", typed.dry_run)
+    app.note_committed(f"#{done.entry.n} is recorded", typed.dry_run)
     if app.quiet and not (typed.dry_run or typed.json):
         return
     # A query never needs this, and loading it takes a few milliseconds.

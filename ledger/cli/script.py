@@ -59,7 +59,7 @@ class Script:
     def first(self) -> tuple[int, list[str]]:
         """Return the line number and the words of the first command."""
         for number, line, _ in self.lines():
-            with self.blamed(number):
+            with self.reporting_line(number):
                 if words := split(line):
                     return number, words
         raise Refusal(f"{self.name} has no commands in it.", "Write one command on each line.")
@@ -69,7 +69,7 @@ class Script:
         self._last_skipped = number
 
     @contextmanager
-    def blamed(self, number: int) -> Iterator[None]:
+    def reporting_line(self, number: int) -> Iterator[None]:
         """Add this line's number to any refusal that is raised in the `with` block."""
         try:
             yield
@@ -93,21 +93,21 @@ def deferred_output(
 ) -> Iterator[None]:
     """Hold back a script's output and files until the block ends with its entries committed."""
     screen = app.screen
-    within = app.within
+    within = app.running_in
     with Drafts() as files:
-        pending = app.pending = DeferredFiles(files, [])
+        pending = app.deferred = DeferredFiles(files, [])
         app.quiet = not verbose
-        app.within = SCRIPT
+        app.running_in = SCRIPT
         try:
             yield
         finally:
             script_screen = app.screen  # `play` replaces the screen with one that only collects.
             app.screen = screen
-            app.pending = None
+            app.deferred = None
             app.quiet = False
-            app.within = within
+            app.running_in = within
         if not dry_run:
-            app.did(f"The entries of {script.name} are recorded")
+            app.note_committed(f"The entries of {script.name} are recorded")
             for draft, url in pending.uploads:
                 with Campaign.open(files.current(draft)) as copy:
                     copy.backup(url)
@@ -126,9 +126,9 @@ def play(app: Context, script: Script, *, dry_run: bool = False) -> range:
     def attempt() -> range:
         nonlocal used_sealed_dice
         # The transaction may be retried, so drop whatever an earlier attempt left.
-        assert app.pending is not None
-        app.pending.files.discard()
-        app.pending.uploads.clear()
+        assert app.deferred is not None
+        app.deferred.files.discard()
+        app.deferred.uploads.clear()
         app.screen = Screen(io.StringIO())
         start = campaign.entry()
         try:
@@ -159,7 +159,7 @@ def play(app: Context, script: Script, *, dry_run: bool = False) -> range:
 
 def _run_lines(app: Context, script: Script, progress: Progress | None) -> None:
     for number, line, offset in script.lines():
-        # This is `blamed` written out, since a context manager is slow enough to show here.
+        # This is `reporting_line` written out, since a context manager is slow enough to show here.
         try:
             if words := split(line):
                 invoke(app, words)

@@ -24,7 +24,7 @@ def completions(app: Context, words: Sequence[str], incomplete: str) -> list[Com
     """Return the ways to finish the word `incomplete`, which follows the complete `words`."""
     try:
         location, words = split_off_campaign(words)
-        if location and not app.within:
+        if location and not app.running_in:
             # The default campaign was opened to look up the command, before `-c` was seen.
             app.close()
             app.choose(location)

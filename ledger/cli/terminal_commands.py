@@ -17,7 +17,7 @@ SECTIONS = {
 }
 TERMINAL_COMMANDS = frozenset(name for names in SECTIONS.values() for name in names)
 
-# The values of `Context.within`. They are also the words that a refusal uses.
+# The values of `Context.running_in`. They are also the words that a refusal uses.
 SCRIPT = "a script"
 SHELL = "the shell"
 NOT_ALLOWED_IN = {

@@ -136,7 +136,7 @@ class Field(NamedTuple):
         return "pairs" if container is dict else "text"
 
     @property
-    def is_gms(self) -> bool:
+    def gm_only(self) -> bool:
         """Return whether only the GM may give this field."""
         return bool(self.ask and self.ask.gm)
 

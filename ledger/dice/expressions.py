@@ -96,7 +96,7 @@ class Expression(NamedTuple):
         return lowest, highest
 
     @property
-    def least(self) -> int:
+    def minimum(self) -> int:
         """The lowest total."""
         return self.bounds[0]
 

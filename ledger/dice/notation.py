@@ -65,7 +65,7 @@ class WrittenRoll(NamedTuple):
     bare: str  # the text of the dice and numbers, without the average, labels or note
     labels: tuple[str, ...]  # the words in square brackets, or between terms
     note: str  # the words after the expression
-    noted_at: int  # the position in the text where the expression ends and the note begins
+    note_start: int  # the position in the text where the expression ends and the note begins
 
 
 def parse(text: str) -> Expression:
@@ -120,8 +120,8 @@ class _Parser:
         bare = self._without_labels(start, end)
         # In "[[d20]] Stealth", the closing brackets belong to the roll rather than to the note.
         closing_brackets = re.compile(r"\s*\]\]").match(self._typed, end)
-        noted_at = closing_brackets.end() if closing_brackets else end
-        return WrittenRoll(expression, bare, tuple(self._labels), note, noted_at)
+        note_start = closing_brackets.end() if closing_brackets else end
+        return WrittenRoll(expression, bare, tuple(self._labels), note, note_start)
 
     def _sum(self, depth: int) -> Expression:
         if depth > MAX_BRACKET_DEPTH:

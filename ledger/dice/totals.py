@@ -63,7 +63,7 @@ class _WayCounter:
                 other_parts.append(part)
 
         self._charge(plain_totals.estimate_steps(plain_terms))
-        lowest_total = Expression(tuple(plain_terms), expression.number).least
+        lowest_total = Expression(tuple(plain_terms), expression.number).minimum
         ways: Ways = dict(enumerate(plain_totals.count(plain_terms, self._budget), lowest_total))
         if not other_parts:
             return ways

@@ -92,7 +92,7 @@ def rebuild(
         for number, line in enumerate(chain([first_line], source), 1):
             envelope = unwrap(number, line)
             entry = reader.game.codec.entry(number, envelope)
-            reader.shelve(buffer, entry, encode(envelope), verifier.check(entry))
+            reader.add_to_buffer(buffer, entry, encode(envelope), verifier.check(entry))
             if number % BATCH == 0:
                 store.append(buffer.take())
                 buffer.pinned = number

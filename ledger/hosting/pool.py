@@ -94,14 +94,14 @@ class CampaignWorker:
         """Return where another process can open the campaign. A URL may hold a password."""
         return self._pool.location(self._name)
 
-    async def ask(self, work: Callable[[Campaign], R]) -> R:
+    async def run(self, work: Callable[[Campaign], R]) -> R:
         """Call `work` with the campaign on one of the pool's threads, and return its result."""
         async with self._queue:
             loop = asyncio.get_running_loop()
             return await loop.run_in_executor(self._pool._threads, self._run_on_thread, work)
 
     def release(self) -> None:
-        """Close the campaign unless it is in use. The next call to `ask` opens it again."""
+        """Close the campaign unless it is in use. The next call to `run` opens it again."""
         if self._busy.acquire(blocking=False):
             try:
                 self._close()

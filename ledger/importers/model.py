@@ -74,7 +74,7 @@ class Roll(Struct, gc=False):
     receipt: str = ""  # the receipt of the entry that the roll was exported from
     critical: bool = False  # a critical success, whatever its dice show
 
-    def gist(self) -> str:
+    def summary(self) -> str:
         """Describe the roll in a few words, for a message."""
         event = RollImported(self.who, self.label, self.faces, self.total)
         if self.who or self.label:

@@ -68,7 +68,7 @@ def record_contents(
     newcomers = [
         character for character in contents.characters if not same_as(character.name, party)
     ]
-    submissions = list(plan.orders)
+    submissions = list(plan.submissions)
     for newcomer in newcomers:
         submissions += map(Submission, newcomer.commands)
     entries = _submit(campaign, file, submissions, options, progress)

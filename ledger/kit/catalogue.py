@@ -127,7 +127,7 @@ class Verb:
         ]
 
     @cached_property
-    def plain(self) -> list[int]:
+    def fixed_places(self) -> list[int]:
         """Return the indexes in `places` of the fixed words, such as `finish` in `rest finish`.
 
         They tell this command from others that have the same first word.
@@ -142,7 +142,7 @@ class Verb:
     def name(self) -> str:
         """Return the fixed words of the syntax, as in "rest finish"."""
         first, *others = self.usage.syntax.split()
-        return " ".join([first, *(others[index] for index in self.plain)])
+        return " ".join([first, *(others[index] for index in self.fixed_places)])
 
     @property
     def help(self) -> str:

@@ -49,7 +49,7 @@ def next_words(
     """Return the words that can come next on a line. `words` are those after its first."""
     flags = flags_of(*family)
     positional, _, unfinished = separate_options(words, flags)
-    if family[0].plain == [len(positional)] and not unfinished:
+    if family[0].fixed_places == [len(positional)] and not unfinished:
         return list(by_word(family))
     verb = (matching_verbs(family, positional) or family)[0]
     who = None

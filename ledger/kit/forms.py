@@ -232,7 +232,7 @@ def _with_shorthand(verb: Verb, given: Given, lookup: Lookup) -> Given:
     for index, place in enumerate(verb.places):
         field = place.field
         if field is None:
-            if index in verb.plain:
+            if index in verb.fixed_places:
                 positional.append(place.shape)
         elif field.name in given and field not in verb.options:
             positional += options.pop(field.name)

@@ -95,7 +95,7 @@ def _visible_fields(verb: Verb, character: str | None) -> Iterator[str]:
         # Only the GM keeps secrets and overrules the game. And a player is not asked to type
         # their own name.
         is_hidden_from_players = (
-            name == "secret" or field.is_gms or (is_own_name(verb, field) and not field.named)
+            name == "secret" or field.gm_only or (is_own_name(verb, field) and not field.named)
         )
         if name not in only_for_shorthand and not (character and is_hidden_from_players):
             yield name

@@ -106,14 +106,16 @@ def build(
 
 def by_word(family: Sequence[Verb]) -> dict[str, Verb]:
     """Return a family's verbs by the fixed word that tells each from the others."""
-    return {word: verb for verb in family for word in verb.places[verb.plain[0]].shape.split("|")}
+    return {
+        word: verb for verb in family for word in verb.places[verb.fixed_places[0]].shape.split("|")
+    }
 
 
 def matching_verbs(family: Sequence[Verb], positional: list[str]) -> Sequence[Verb]:
     """Return the verbs of a family that these positional words could mean."""
-    if not family[0].plain:
+    if not family[0].fixed_places:
         return family
-    index = family[0].plain[0]
+    index = family[0].fixed_places[0]
     if index >= len(positional):
         return ()
     verbs = by_word(family)
@@ -233,7 +235,7 @@ def _parse_replacement(
 
 
 def _no_single_verb(family: Sequence[Verb], positional: list[str]) -> BadUsage:
-    index = family[0].plain[0]
+    index = family[0].fixed_places[0]
     opening = " ".join(family[0].usage.syntax.split()[: index + 1])
     typed = f", not {shortened(positional[index])!r}" if index < len(positional) else ""
     return BadUsage(f"{opening} takes {listed(by_word(family), 'or')}{typed}.")

@@ -31,7 +31,7 @@ def _field_keywords(field: Field) -> dict[str, str]:
         keywords["description"] = field.ask.help
     if field.named:
         keywords["x-names"] = field.named
-    if field.is_gms:
+    if field.gm_only:
         keywords["x-by"] = "gm"
     return keywords
 

@@ -87,9 +87,9 @@ def begin(turn: Turn[Table], command: AddCountdown, kind: str, needs: str = "") 
     """Decide `countdown add`. `kind` is the game's default, for a command that gives none."""
     require_new(command.name, turn.table.countdowns, "countdown")
     expression = parse(command.start)
-    if expression.least < 1:
+    if expression.minimum < 1:
         raise Refusal(
-            f"a countdown starts at 1 or more, and this one could start at {expression.least}.",
+            f"a countdown starts at 1 or more, and this one could start at {expression.minimum}.",
             Suggest(AddCountdown, name=command.name, start="4"),
         )
     if command.grow and not command.loop:

@@ -43,7 +43,7 @@ def _dice_and_note(
         # The rule will say what is wrong.
         yield "expression", text
         return
-    yield "expression", text[: written.noted_at]
+    yield "expression", text[: written.note_start]
     if written.note:
         yield "note", "; ".join([written.note, *given.pop("note", ())])
 

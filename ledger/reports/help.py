@@ -48,7 +48,7 @@ def options_in_words(fields: Iterable[Field]) -> Iterator[tuple[str, str]]:
             typed += f" {field.shape}"
         if field.repeats:
             meaning += " Repeatable."
-        if field.is_gms:
+        if field.gm_only:
             meaning += " For the GM."
         yield typed, meaning
 

@@ -89,7 +89,9 @@ class _GeneralForm(NamedTuple):
 
 
 def _general_form(verb: Verb) -> _GeneralForm:
-    fields = [place.field for index, place in enumerate(verb.places) if index not in verb.plain]
+    fields = [
+        place.field for index, place in enumerate(verb.places) if index not in verb.fixed_places
+    ]
     first = fields[0] if fields else None
     takes_any_text = first and first.kind == "text" and not (first.named or first.choices)
     # Asking a query by mistake does no harm, so its words need not be taken for a search.

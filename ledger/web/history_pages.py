@@ -74,7 +74,7 @@ def _audit_buttons(view: Campaign, seat: Seat, audit: Audit) -> Iterator[Button]
         yield button(f"Dispute #{number}", Dispute, entry=number, reason=...)
     if not seat.is_gm:
         return
-    step_in_force = history.standing(number).step
+    step_in_force = history.status_of(number).step
     if any(dispute.open for dispute in audit.disputes):
         yield button("Uphold", Uphold, entry=number)
     if step_in_force and number > 1 and not isinstance(entry.command, Bookkeeping):

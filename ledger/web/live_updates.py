@@ -63,7 +63,7 @@ class _LinkCheckingWorker(CampaignWorker):
         super().__init__(pool, name)
         self._current_drawing = drawing
 
-    async def ask(self, work: Callable[[Campaign], R]) -> R:
+    async def run(self, work: Callable[[Campaign], R]) -> R:
         visitor = _visitor.get()
         drawing = self._current_drawing()
 
@@ -75,7 +75,7 @@ class _LinkCheckingWorker(CampaignWorker):
                 raise Refusal("your character has just been changed.", "Try again.")
             return work(campaign)
 
-        return await super().ask(check_link_and_work)
+        return await super().run(check_link_and_work)
 
 
 class LiveTable:
@@ -122,7 +122,7 @@ class LiveTable:
             return campaign.atomically(partial(self._draw_if_changed, campaign, newcomer))
 
         try:
-            drawing = await self._drawer.ask(draw)
+            drawing = await self._drawer.run(draw)
         except Gone:
             self._show(_BLANK)
             self.writer.release()

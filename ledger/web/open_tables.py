@@ -72,7 +72,7 @@ class TableRouter:
         """Keep the open tables and the index of links up to date, until this is cancelled."""
         await asyncio.gather(self._poll_forever(), self._survey_forever())
 
-    def dismiss(self) -> None:
+    def end_streams(self) -> None:
         """End every page's stream, so that the server can stop."""
         for table in self._tables.values():
             table.room.end_streams()

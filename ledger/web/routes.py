@@ -186,7 +186,7 @@ class Routes:
 
     async def _ask_page(self, request: Request, seat: Seat) -> Response:
         line = _text(request, "line").strip()
-        is_heavy = await self._room.writer.ask(partial(questions.is_heavy, line=line))
+        is_heavy = await self._room.writer.run(partial(questions.is_heavy, line=line))
         task = partial(questions.page, line=line)
         return HTMLResponse(await self._run_query(request, seat, task, is_heavy=is_heavy))
 

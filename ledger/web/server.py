@@ -179,7 +179,7 @@ class _Server(uvicorn.Server):
         await asyncio.wait([self._accept_task])
         self._listener.socket.close()
         if self._lobby:
-            self._lobby.dismiss()
+            self._lobby.end_streams()
         await super().shutdown(sockets)
 
     async def _call_current_app(self, scope: Scope, receive: Receive, send: Send) -> None:

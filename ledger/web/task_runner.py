@@ -24,23 +24,23 @@ class TaskRunner:
 
     async def read(self, seat: Seat, task: Task[R]) -> R:
         """Run a task that may take a while, such as a replay, where no command waits for it."""
-        return await self._room.reader.ask(partial(_run_for_seat, seat, task))
+        return await self._room.reader.run(partial(_run_for_seat, seat, task))
 
     async def read_quickly(self, seat: Seat, task: Task[R]) -> R:
         """Run a short task, such as rendering a form, where it does not wait behind a long read."""
-        return await self._room.writer.ask(partial(_run_for_seat, seat, task))
+        return await self._room.writer.run(partial(_run_for_seat, seat, task))
 
     async def write(self, seat: Seat, task: Task[R]) -> R:
         """Run a task that may change the campaign, and then update every open page."""
         try:
-            return await self._room.writer.ask(partial(_run_for_seat, seat, task))
+            return await self._room.writer.run(partial(_run_for_seat, seat, task))
         finally:
             await self._room.refresh()
 
     async def run_in_process(self, token: str, task: Task[str]) -> str:
         """Run a heavy task in a process of its own. The task is pickled, so it is no lambda."""
         job = partial(_run_for_token, token, task)
-        return await self._workers.ask(self._room.writer.location, job)
+        return await self._workers.run(self._room.writer.location, job)
 
 
 def _run_for_seat(seat: Seat, task: Task[R], campaign: Campaign) -> R:

@@ -103,7 +103,7 @@ class Evening:
             secret=self.improviser.secret(),
             encounter=pick(("Gate", "Cellar")),
             who=f'"{pick([*table.characters] or ["nobody"])}"',
-            foe=f'"{pick(table.standing or ["nobody"])}"',
+            foe=f'"{pick(table.undefeated_foes or ["nobody"])}"',
         )
         return self.give(campaign, Submission(campaign.parse(split(line)).command))
 

@@ -234,7 +234,7 @@ def test_a_table_is_opened_on_demand_and_let_go_when_idle(monkeypatch):
 
         lobby = TableRouter(directory, lambda room: rooms.append(room) or app)
         worker = CampaignWorker(pool, "Ash.ledger")
-        first = await worker.ask(lambda campaign: campaign)
+        first = await worker.run(lambda campaign: campaign)
         monkeypatch.setattr("ledger.hosting.pool.IDLE_SECONDS", -1)
         for _ in range(2):
             await lobby({"path": f"/t/{token}/"}, None, None)
@@ -243,7 +243,7 @@ def test_a_table_is_opened_on_demand_and_let_go_when_idle(monkeypatch):
         assert len(rooms) == 2
         assert lobby._tables == {}
         assert pool._open_workers == set()
-        assert await worker.ask(lambda campaign: campaign) is not first
+        assert await worker.run(lambda campaign: campaign) is not first
 
     with closing(CampaignPool(".", whole=True)) as pool:
         asyncio.run(visit(pool))

@@ -45,7 +45,7 @@ def wait_for(name, campaign):
 
 
 def ask(location, work):
-    return asyncio.run(Workers().ask(location, work))
+    return asyncio.run(Workers().run(location, work))
 
 
 def test_work_is_done_in_another_process_that_imports_nothing_from_the_folder(table):
@@ -83,8 +83,8 @@ def test_one_tables_queue_holds_up_no_other_and_cancelled_work_is_ended(table):
     async def play():
         workers = Workers()
         stuck = partial(wait_for, "never")
-        queue = [asyncio.create_task(workers.ask(table.location, stuck)) for _ in range(8)]
-        assert (await workers.ask(other.location, process_and_newest_entry))[1] == 1
+        queue = [asyncio.create_task(workers.run(table.location, stuck)) for _ in range(8)]
+        assert (await workers.run(other.location, process_and_newest_entry))[1] == 1
         while not (Path("never.pid").exists() and Path("never.pid").read_text()):
             await asyncio.sleep(0.01)
         for task in queue:

@@ -21,7 +21,7 @@ def test_a_correction_that_is_left_as_it_opens_changes_nothing(game):
         history = campaign.history()
         tried = set()
         for number in range(2, history.newest.n + 1):
-            step = history.standing(number).step
+            step = history.status_of(number).step
             command = step and step.full_command
             if not (command and command.usage) or isinstance(command, Bookkeeping):
                 continue

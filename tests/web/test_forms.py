@@ -207,7 +207,7 @@ def test_a_correction_neither_adds_nor_drops_a_zero_that_outranks_the_library(
     number = table.given("library add --sample", line)["entry"]
     with table.open() as campaign:
         before = campaign.history().table()
-        command = campaign.history().standing(number).step.full_command
+        command = campaign.history().status_of(number).step.full_command
         tap = decode(buttons.correcting(number, command).tap, type=Tap)
         assert tap.filled.get(field) == shown
         request = Request(uuid4().hex, tap.action, tap.filled, corrects=number)

@@ -17,10 +17,10 @@ from ledger.core.text import counted
 def backup(app: Context, file: str, as_json: bool) -> None:
     """Copy the whole campaign, secrets and seed too, to a new file or a database."""
     campaign = app.campaign()
-    destination = _draft_for(app.pending, file) if app.pending else file
+    destination = _draft_for(app.deferred, file) if app.deferred else file
     with app.progress("Copying") as progress:
         entry_count = campaign.backup(destination, progress)
-    app.did(f"{locate(file)} is written")
+    app.note_committed(f"{locate(file)} is written")
     if as_json:
         app.screen.json({"file": str(locate(file)), "entries": entry_count})
     else:

@@ -63,9 +63,9 @@ def export_command(
             force=force,
             with_withdrawn=with_withdrawn,
             progress=progress,
-            drafts=app.pending.files if app.pending else None,
+            drafts=app.deferred.files if app.deferred else None,
         )
-    app.did(f"{file} is written")
+    app.note_committed(f"{file} is written")
     if as_json:
         app.screen.json({"file": str(file), "secrets": gm, "withdrawn": withdrawn_entries})
         return

@@ -128,7 +128,7 @@ def import_command(
         under_new_rules=yes,
     )
     report = _import_asking_for_numbers(app, file, options, dry_run)
-    app.did(f"{file} is imported", dry_run)
+    app.note_committed(f"{file} is imported", dry_run)
     if as_json:
         app.screen.json(report.as_json() | {"dry_run": dry_run})
     else:
@@ -146,7 +146,7 @@ def _import_asking_for_numbers(app: Context, file: Path, options: Options, dry_r
                     options,
                     dry_run=dry_run,
                     progress=progress,
-                    source=app.readable(file),
+                    source=app.path_to_read(file),
                 )
         except Missing as missing:
             if not app.is_attended():

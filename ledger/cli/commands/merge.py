@@ -64,7 +64,7 @@ def merge(
         )
         return report(campaign, other_copy, merged)
 
-    source = other if is_url(other) else app.readable(Path(other))
+    source = other if is_url(other) else app.path_to_read(Path(other))
     with Campaign.borrow(source, other) as other_copy:
         try:
             result = campaign.atomically(merge_and_report, dry_run=dry_run)
@@ -74,7 +74,7 @@ def merge(
                 draw(app.screen, merge_report.both_sides(both_sides))
             raise
     if result.entry:
-        app.did(f"#{result.entry} is recorded", dry_run)
+        app.note_committed(f"#{result.entry} is recorded", dry_run)
     if as_json:
         app.screen.json(_as_json(result) | {"dry_run": dry_run})
     elif dry_run or not app.quiet:

@@ -79,7 +79,7 @@ def new(
     # In a dry run, `location` was only a temporary file.
     real_location = app.location_for(name)
     file = str(locate(real_location))
-    app.did(f"{file} is made", dry_run)
+    app.note_committed(f"{file} is made", dry_run)
     if as_json:
         app.screen.json({"entry": last_entry, "file": file, "game": game, "dry_run": dry_run})
         return

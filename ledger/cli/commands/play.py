@@ -69,10 +69,10 @@ def play_script(
         if words[0].lower() != "new":
             return play(app, script, dry_run=dry_run)
         script.skip(line_number)
-        with script.blamed(line_number):
+        with script.reporting_line(line_number):
             options = _parse_new(app, words[1:])
         name = options["name"]
-        with destination(app, name, dry_run) as location, script.blamed(line_number):
+        with destination(app, name, dry_run) as location, script.reporting_line(line_number):
             app.close()
             submission = first_submission(
                 app, name, options["game"], options["settings"], options["note"], options["id"]

@@ -15,7 +15,7 @@ from ledger.core.text import counted
 def recover(app: Context, file: str, as_json: bool) -> None:
     """Save every entry before the first bad one into a new campaign."""
     entry_count, fault = Campaign.recover(app.location(), file)
-    app.did(f"{locate(file)} is written")
+    app.note_committed(f"{locate(file)} is written")
     if as_json:
         cause = fault.cause if fault else None
         app.screen.json({"file": str(locate(file)), "entries": entry_count, "fault": cause})

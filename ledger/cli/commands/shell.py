@@ -21,7 +21,7 @@ LONGEST_LINE_BYTES = 4 * limits.SCRIPT_LINE + 4
 def shell(app: Context) -> None:
     """Open a prompt for the table, with history and completion of names."""
     app.chosen = app.location()
-    app.within = SHELL
+    app.running_in = SHELL
     campaign_name = app.campaign().state().campaign
     read_line: Callable[[], str] = _read_piped_line
     if app.is_attended():

@@ -43,7 +43,7 @@ def _run_checks(
     """Verify the current campaign, or else `file`, which is another campaign or an export."""
     if file is None:
         return app.campaign(players).verify(receipt, progress)
-    location = file if is_url(file) else app.readable(Path(file))
+    location = file if is_url(file) else app.path_to_read(Path(file))
     is_campaign = is_url(file) or file.lower().endswith(".ledger") or is_database(Path(location))
     if is_campaign:
         with Campaign.open(location) as campaign:

@@ -104,9 +104,9 @@ class History:
         """Return this number or, if its entry was undone, the latest earlier one that was not."""
         return self._path.latest(number)
 
-    def standing(self, number: int, at: Entry | None = None) -> EntryStatus:
+    def status_of(self, number: int, at: Entry | None = None) -> EntryStatus:
         """Return what has become of an entry by now, or by the entry `at`."""
-        return self._reader.standing(number, at or self.newest)
+        return self._reader.status_of(number, at or self.newest)
 
     def undone_by(self, number: int) -> Entry | None:
         """Return the undo or rewind that took an entry back, if one did."""
@@ -124,7 +124,7 @@ class History:
 
     def later(self, number: int) -> list[Entry]:
         """Return the entries that dispute, uphold, reveal, correct, repeat or answer this one."""
-        return self._reader.listed(index.about(number), self.newest.n)
+        return self._reader.indexed_entries(index.about(number), self.newest.n)
 
     def is_fresh_chance(self, entry: Entry) -> bool:
         """Return whether this is a second try of the kind that every screen points out."""
@@ -147,7 +147,7 @@ class History:
         if entry.n < self.newest.n and self.entry(entry.n + 1).prev != entry.hash:
             raise broken_chain(entry.n + 1)
         previous = self.entry(entry.n - 1) if entry.n > 1 else BEFORE_FIRST_ENTRY
-        reader.remember(previous, reader.moment(previous))
+        reader.remember(previous, reader.state_at(previous))
         verifier = Verifier(reader, after=previous)
         reader.remember(entry, verifier.check(entry))
         return Checked(bool(verifier.found.withheld), verifier.latest_fix)
@@ -227,7 +227,7 @@ class History:
 
     def reseals(self) -> list[Entry]:
         """Return the entries at which the dice were sealed afresh."""
-        return self._reader.listed(index.RESEALS, self.newest.n)
+        return self._reader.indexed_entries(index.RESEALS, self.newest.n)
 
     def entries_on_path(self) -> Iterator[Entry]:
         """Yield every entry that has not been undone, even if it was struck."""

@@ -28,7 +28,7 @@ class PlayPath:
         # A (base, travel) pair for each travel that skips the entries in between. Newest first.
         self._gaps: list[tuple[int, int]] = []
 
-    def reach(self, number: int) -> None:
+    def read_turns_after(self, number: int) -> None:
         """Read every turn on the path that is later than `number`."""
         while self._next_turn > number:
             if self._next_turn == self.at.n:
@@ -50,7 +50,7 @@ class PlayPath:
 
     def latest(self, number: int) -> int:
         """Return the latest entry on the path that is not after `number`."""
-        self.reach(number)
+        self.read_turns_after(number)
         index = bisect_left(self._gaps, -number, key=lambda gap: -gap[0])
         if index < len(self._gaps):
             base, travel = self._gaps[index]
@@ -66,12 +66,12 @@ class PlayPath:
 
     def corrections_after(self, number: int) -> dict[int, int]:
         """Map each step that a correction later than `number` changed to that correction."""
-        self.reach(number)
+        self.read_turns_after(number)
         return {step: by for step, (_, by) in self.revised.items() if by > number}
 
     def spans(self, first: int, last: int) -> Iterator[tuple[int, int]]:
         """Yield the first and last number of each unbroken run of the path within a range."""
-        self.reach(first - 1)
+        self.read_turns_after(first - 1)
         for base, travel in self._gaps[::-1]:
             if first <= min(base, last):
                 yield first, min(base, last)
@@ -81,7 +81,7 @@ class PlayPath:
 
     def turns_over(self, first: int, last: int) -> list[int]:
         """Return the turns that took back or changed a step that was in force within a range."""
-        self.reach(first - 1)
+        self.read_turns_after(first - 1)
         travels = {
             travel for base, travel in self._gaps if max(base + 1, first) <= min(travel - 1, last)
         }

@@ -72,15 +72,15 @@ class LogReader:
             return state.table
         return self.timeline.table(PlayPath(self.journal, at), at.n)
 
-    def moment(self, at: Entry) -> StateAt:
+    def state_at(self, at: Entry) -> StateAt:
         """Return the state after an entry, together with the players' version of it."""
         if state := self._recent_states.get(at.n):
             return state
-        state = self.timeline.moment(PlayPath(self.journal, at), at.n)
+        state = self.timeline.state_at(PlayPath(self.journal, at), at.n)
         self.remember(at, state)  # A command asks for the state before it several times.
         return state
 
-    def listed(self, stream: str, upto: int | None = None) -> list[Entry]:
+    def indexed_entries(self, stream: str, upto: int | None = None) -> list[Entry]:
         """Return the entries that one of the index's streams lists."""
         if upto is None:
             # Without a bound, a commit could come between reading the rows and their second copies.
@@ -89,10 +89,10 @@ class LogReader:
 
     def with_id(self, retry_id: str) -> Entry | None:
         """Return the entry that has this retry id, if there is one."""
-        entries = self.listed(index.by_id(retry_id))
+        entries = self.indexed_entries(index.by_id(retry_id))
         return next((entry for entry in entries if entry.id == retry_id), None)
 
-    def standing(self, number: int, at: Entry) -> EntryStatus:
+    def status_of(self, number: int, at: Entry) -> EntryStatus:
         """Return what had become of entry `number` by the entry `at`."""
         if travel := Undoings(self.journal, at).of(number):
             return EntryStatus(None, travel)
@@ -105,7 +105,7 @@ class LogReader:
         return self._status_after_corrections(number, at).step
 
     def _status_after_corrections(self, number: int, at: Entry) -> EntryStatus:
-        for later in reversed(self.listed(index.about(number), at.n)):
+        for later in reversed(self.indexed_entries(index.about(number), at.n)):
             if isinstance(later.command, Correction) and on_path(self.journal, at, later.n):
                 if number in later.struck:
                     return EntryStatus(None, later)
@@ -118,7 +118,7 @@ class LogReader:
         """Return the entries that reveal entry `number`."""
         return [
             later
-            for later in self.listed(index.about(number), upto)
+            for later in self.indexed_entries(index.about(number), upto)
             if isinstance(later.command, Reveal) and later.command.entry == number
         ]
 
@@ -155,7 +155,7 @@ class LogReader:
         if len(self._recent_states) > 2 * RECENT_STATES:
             self._recent_states = dict(list(self._recent_states.items())[RECENT_STATES:])
 
-    def shelve(self, buffer: Buffer, entry: Entry, line: bytes, state: StateAt) -> StateAt:
+    def add_to_buffer(self, buffer: Buffer, entry: Entry, line: bytes, state: StateAt) -> StateAt:
         """Put a new entry in the buffer, with its index rows and a snapshot if one is due."""
         buffer.put(ENTRIES, entry.n, line)
         for row in index.rows_for(entry):

@@ -46,7 +46,7 @@ class Timeline:
             table = evolve(table, step.n, step.full_events)
         return table
 
-    def moment(self, path: PlayPath, upto: int) -> StateAt:
+    def state_at(self, path: PlayPath, upto: int) -> StateAt:
         """Return what `table` does, together with the players' version of it."""
         start, state = self._starting_point(path, upto)
         for _, step in path.steps(start + 1, upto):

@@ -33,11 +33,11 @@ class CarriedParts(NamedTuple):
     touched: Collection[str] = ()  # what the step touched there, under the names that it has here
 
     @property
-    def on_trust(self) -> tuple[Die, ...]:
+    def carried_dice(self) -> tuple[Die, ...]:
         """Return the dice with the origin "carried", since no seal in this copy proves them."""
         return tuple(replace(die, origin="carried") for die in self.dice)
 
-    def narrowly(
+    def decide_narrowly(
         self, decide: Callable[..., tuple[Step, Any]], before: StateAt
     ) -> tuple[Step, Any]:
         """Decide the step so that it touches nothing here that it did not touch there.

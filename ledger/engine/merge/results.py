@@ -33,7 +33,7 @@ class Merged(NamedTuple):
     # The entry that opens the merge, and then the carried ones. It is empty if nothing was new.
     entries: tuple[Entry, ...] = ()
     dropped: tuple[int, ...] = ()  # by their numbers in the other copy
-    foretold: bool = False  # the other copy has already rolled this copy's next sealed dice
+    needs_reseal: bool = False  # the other copy has already rolled this copy's next sealed dice
     library: LibraryChanges = LibraryChanges()
 
 

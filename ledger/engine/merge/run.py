@@ -53,7 +53,7 @@ def merge(
         after=reader.table(entries[-1]),
         entries=entries,
         dropped=_sources(writer.dropped),
-        foretold=_has_used_our_next_draw(transaction, here, there),
+        needs_reseal=_has_used_our_next_draw(transaction, here, there),
         library=library,
     )
 

@@ -62,7 +62,7 @@ class Side:
         self.draws_used: dict[int, int] = {}  # by a seal's entry number
 
         self._path = PlayPath(reader.journal, head)
-        self._path.reach(0)
+        self._path.read_turns_after(0)
         self._shared_path = PlayPath(reader.journal, reader.journal.entry(last_shared))
         self._undoings = Undoings(reader.journal, head)
         self._numbers_by_identity: dict[str, list[int]] = {}

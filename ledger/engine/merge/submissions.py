@@ -194,7 +194,7 @@ class SubmissionBuilder:
         progress, reader = self._progress, self._progress.here.reader
         reveal = source.command
         assert isinstance(reveal, Reveal)
-        our_step = reader.standing(number, progress.head).step or reader.journal.entry(number)
+        our_step = reader.status_of(number, progress.head).step or reader.journal.entry(number)
         if not reveals.has_more_to_show(reader, our_step, reveal.with_note):
             return False
         versions = [our_step]

@@ -58,7 +58,7 @@ class MergeWriter:
         dropped_identities = tuple(dict.fromkeys(planned.identity for planned in self.dropped))
         command = Merge(options.source, plan.here.last_shared, dropped_identities)
         submission = Submission(command, note=options.note, by=options.by)
-        opening = transaction.write(submission, cargo=CarriedParts()).entry
+        opening = transaction.write(submission, carried_parts=CarriedParts()).entry
 
         self._progress = MergeProgress(plan, opening)
         self._obstacles = Obstacles(options.keep)
@@ -121,7 +121,9 @@ class MergeWriter:
         prepared = self._builder.prepare(planned, forgive=forgive)
         if prepared is None:
             return None
-        return self._transaction.write(prepared.submission, joined=True, cargo=prepared.parts)
+        return self._transaction.write(
+            prepared.submission, joined=True, carried_parts=prepared.parts
+        )
 
     def _check_whether_forgiving_helps(self, refused: PlannedEntry) -> None:
         """Try a refused entry with `--forgive`, so that it is suggested only if it would work."""

@@ -66,12 +66,12 @@ class Seals:
         self._cached_seal: Seal | None = None
         # During a dry run, the number of its first entry. A dry run must not see the real draws,
         # so it may use only seals from that entry on.
-        self.rehearsal = 0
+        self.dry_run_start = 0
 
     def usable(self, position: Position) -> tuple[NextDraw, Seal] | None:
         """Return the next draw and its seal, or None if this copy must publish a new seal."""
         draw = next_draw(self._reader, position)
-        if draw is None or draw.seal < max(self.rehearsal, self._custody.status.first_own_seal):
+        if draw is None or draw.seal < max(self.dry_run_start, self._custody.status.first_own_seal):
             return None
         seal = self._cached_seal
         if seal is None or seal.link(draw.draw) != draw.link:

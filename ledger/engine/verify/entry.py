@@ -126,7 +126,7 @@ class Verifier:
     def _check_step(self, entry: Entry, withheld: bool) -> StateAt:
         """Decide a step of play again, and compare the result with what is stored."""
         reader = self._reader
-        before = reader.moment(self._previous)
+        before = reader.state_at(self._previous)
         if withheld and entry.dice and isinstance(entry.command, Secret):
             raise Damaged(entry.n, WRONG_RESULTS)
         if not self._checks_rules:
@@ -171,7 +171,7 @@ class Verifier:
             on_record.require_valid(reader, self._previous, command)
         if isinstance(command, Reveal):
             self._check_reveal(entry)
-        state = reader.moment(reader.journal.entry(entry.base))
+        state = reader.state_at(reader.journal.entry(entry.base))
         if entry.full_dice or entry.full_command != command:
             raise Damaged(entry.n, WRONG_RESULTS)
         events = entry.full_events
@@ -243,7 +243,7 @@ class Verifier:
         """Return the state after a correction from its stored steps, without running any rule."""
         first_changed = min((*entry.struck, *(step.n for step in entry.revised)), default=entry.n)
         path = PlayPath(self._reader.journal, entry)
-        state = self._reader.timeline.moment(path, first_changed - 1)
+        state = self._reader.timeline.state_at(path, first_changed - 1)
         for _, step in path.steps(first_changed, self._previous.n):
             state = advance(state, step)
         return state

@@ -109,7 +109,7 @@ class EntryWriter:
         require_within_limits(submission)
         if submission.instead:
             require_within_limits(submission.instead)
-        before = reader.moment(previous)
+        before = reader.state_at(previous)
         command = submission.command
         # A player's command, or one that a merge carries, has been admitted already.
         if not (submission.seat or carried_parts):
@@ -187,7 +187,9 @@ class EntryWriter:
         entry, line = wrap(entry)
         if drawing.published:
             self._buffer.put(SEEDS, number, drawing.published.seed)
-        return Written(entry, before, reader.shelve(self._buffer, entry, line, decision.after))
+        return Written(
+            entry, before, reader.add_to_buffer(self._buffer, entry, line, decision.after)
+        )
 
     def _decide(
         self,
@@ -238,12 +240,12 @@ class EntryWriter:
             reader,
             before.table,
             carried_parts.as_named_here(reader.game, before.table, submission.command),
-            carried_parts.on_trust,
+            carried_parts.carried_dice,
             number,
             submission.note,
             carried_parts.forgiving,
         )
-        step, table = carried_parts.narrowly(decide, before)
+        step, table = carried_parts.decide_narrowly(decide, before)
         step = corrections.hide_note_if(step, carried_parts.secret_note)
         return _Decision(step, advance(before, step, table))
 
@@ -283,7 +285,7 @@ class EntryWriter:
         disclosed: tuple[str, ...] = ()
         if isinstance(command, Travel):
             base = destination(reader, previous, command).base
-            state = reader.moment(base)
+            state = reader.state_at(base)
             about = _steps_passed(reader, previous, base)
         elif isinstance(command, OnRecord):
             on_record.require_valid(reader, previous, command)

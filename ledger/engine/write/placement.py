@@ -118,7 +118,7 @@ def _disputed_after_travel(reader: LogReader, previous: Entry, base: Entry) -> t
     disputed = set(previous.pointers.disputed) - affected
     for number in affected:
         still_open: tuple[int, ...] = ()
-        for entry in reader.listed(index.about(number), previous.n):
+        for entry in reader.indexed_entries(index.about(number), previous.n):
             if isinstance(entry.command, OnRecord) or on_path(reader.journal, base, entry.n):
                 still_open = _disputed_after(still_open, entry)
         disputed.update(still_open)

@@ -35,7 +35,7 @@ def advice_for(
             )
 
     for piece in refusal.advice:
-        if isinstance(piece, Give) and any(field.is_gms for field in piece.fields):
+        if isinstance(piece, Give) and any(field.gm_only for field in piece.fields):
             field = piece.fields[0]
             if field.kind == "flag" and field.name in command.__struct_fields__:
                 why = f"Ask the GM, {piece.why}" if piece.why else "Ask the GM"

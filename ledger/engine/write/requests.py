@@ -67,7 +67,7 @@ def complete_request(
         ):
             about = corrections.reroll_target(reader, head, command).n
 
-    who = seats.require_characters(reader.moment(head).public, seat)[0] if seat > 0 else ""
+    who = seats.require_characters(reader.state_at(head).public, seat)[0] if seat > 0 else ""
     completed = Request(line, who, about)
     for number in head.pointers.requests:
         if reader.journal.entry(number).command == completed:

@@ -25,7 +25,7 @@ def disclose(reader: LogReader, previous: Entry, command: Reveal) -> tuple[Revea
     """Return a reveal as it is stored, and the exact text of each hidden part that it publishes."""
     number = command.entry
     original = reader.journal.entry(number)
-    step, holder = reader.standing(number, previous)
+    step, holder = reader.status_of(number, previous)
     if not (step and holder):
         # The step has never been corrected, or is no longer in force.
         step = holder = original
@@ -139,6 +139,6 @@ def _versions(reader: LogReader, number: int, upto: int) -> list[StoredVersion]:
     """Return every version that a step has had up to an entry, oldest first."""
     original = reader.journal.entry(number)
     versions: list[StoredVersion] = [(original, original)]
-    for later in reader.listed(index.about(number), upto):
+    for later in reader.indexed_entries(index.about(number), upto):
         versions += [(later, step) for step in later.revised if step.n == number]
     return versions

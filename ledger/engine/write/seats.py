@@ -72,7 +72,7 @@ def admit(
 
     Return the submission as it will be written, and whether its result depends on a secret.
     """
-    game, table = reader.game, reader.moment(head).public
+    game, table = reader.game, reader.state_at(head).public
     names = require_characters(table, seat)
     require_players_command(submission.command)
     command = admit_command(game, table, seat, submission)
@@ -101,7 +101,7 @@ def admit(
 
 def admit_requested(reader: LogReader, head: Entry, seat: int, submission: Submission) -> Command:
     """Return a command that a player asks the GM for, or refuse if players can tell it is wrong."""
-    game, table = reader.game, reader.moment(head).public
+    game, table = reader.game, reader.state_at(head).public
     if getattr(submission.command, "secret", False):
         raise Refusal(
             "only the GM keeps secrets, and a request is public.", "Tell the GM in person."
@@ -150,7 +150,7 @@ def require_players_command(command: Command) -> None:
         raise ForTheGM("only the GM can do that.")
     given = to_builtins(command)  # This leaves out the fields that have their defaults.
     fields = fields_of(type(command)).values()
-    if gm_options := [field.flags[0] for field in fields if field.is_gms and field.name in given]:
+    if gm_options := [field.flags[0] for field in fields if field.gm_only and field.name in given]:
         raise ForTheGM(f"only the GM can give {listed(gm_options)}.")
 
 

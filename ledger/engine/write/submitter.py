@@ -145,7 +145,7 @@ class Submitter:
 
     def _write(self, submission: Submission, dry_run: bool, is_outermost: bool) -> Done:
         transaction = self._transaction
-        rehearsed = bool(transaction.writer.seals.rehearsal)
+        rehearsed = bool(transaction.writer.seals.dry_run_start)
         if self._seat == GM_SEAT:
             entry, before, after, untold = transaction.write(submission, trial=dry_run)
             return Done(

@@ -121,10 +121,10 @@ class Transaction:
         *,
         joined: bool = False,
         trial: bool = False,
-        cargo: "CarriedParts | None" = None,
+        carried_parts: "CarriedParts | None" = None,
     ) -> Written:
         """Add an entry to the open transaction. `EntryWriter.write` describes the options."""
-        written = self.writer.write(self._head, submission, joined, trial, cargo)
+        written = self.writer.write(self._head, submission, joined, trial, carried_parts)
         if not written.untold:
             self._head = written.entry
         return written
@@ -134,7 +134,7 @@ class Transaction:
         submission, depends_on_a_secret = seats.admit(self.reader, self._head, seat, submission)
         # A player who could see such a result and then roll it back could probe for the secret.
         if depends_on_a_secret and trial:
-            state = self.reader.moment(self._head)
+            state = self.reader.state_at(self._head)
             blank = Entry(self._head.n + 1, submission.command)
             return Written(blank, state, state, "That can be done. A dry run gives no outcome.")
         if depends_on_a_secret and not alone:
@@ -198,16 +198,16 @@ class Transaction:
         kept_changes = self._kept_changes
         after_commit = self._after_commit
         seals = self.writer.seals
-        outer_rehearsal = seals.rehearsal
+        outer_rehearsal = seals.dry_run_start
         if not (keep or outer_rehearsal):
-            seals.rehearsal = head.n + 1
+            seals.dry_run_start = head.n + 1
         is_kept = False
         try:
             result = work()
             is_kept = keep
             return result
         finally:
-            seals.rehearsal = outer_rehearsal
+            seals.dry_run_start = outer_rehearsal
             if not is_kept:
                 self._kept_changes = kept_changes
                 self._after_commit = after_commit

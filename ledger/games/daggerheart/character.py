@@ -70,7 +70,7 @@ class HeldDice(Value):
     until: str = "session"  # when any that are left are lost
     rising: bool = False  # its face is added to each damage roll, and then goes up by one
 
-    def pick(self, face: int, who: str, pool: str) -> int:
+    def face_to_spend(self, face: int, who: str, pool: str) -> int:
         """Return the face of the die to spend. If `face` is 0, choose the highest.
 
         `who` holds the dice and `pool` is their name. Only the refusal uses these two.
@@ -160,7 +160,7 @@ class Character(Member, kw_only=True):
             size = max(0, min(MOST_SLOTS, size + self.bonus("armor")))
         return Slots(getattr(self, track), size)
 
-    def fitted(self) -> Self:
+    def with_marks_capped(self) -> Self:
         """Return the character with no more slots marked on any track than the track now has."""
         return replace(
             self,
@@ -170,7 +170,7 @@ class Character(Member, kw_only=True):
         )
 
     @property
-    def sources(self) -> list[tuple[str, Bonuses]]:
+    def bonus_sources(self) -> list[tuple[str, Bonuses]]:
         """Return the name and the bonuses of each weapon, armor and effect that they have."""
         kinds = self.weapons, self.worn, self.boons
         if not any(kinds):
@@ -180,20 +180,20 @@ class Character(Member, kw_only=True):
     def bonus(self, field: str) -> int:
         """Return the sum of one field of `Bonuses` over all of their gear and effects."""
         total = 0
-        for _, bonuses in self.sources:
+        for _, bonuses in self.bonus_sources:
             total += getattr(bonuses, field)
         return total
 
     def trait(self, name: str) -> int:
         """Return one trait, with its bonuses added."""
-        bonus = sum(bonuses.traits.get(name, 0) for _, bonuses in self.sources)
+        bonus = sum(bonuses.traits.get(name, 0) for _, bonuses in self.bonus_sources)
         return self.sheet.traits.get(name, 0) + bonus
 
     @property
     def traits(self) -> dict[str, int]:
         """Return all six traits, with their bonuses added."""
         traits = {name: self.sheet.traits.get(name, 0) for name in TRAITS}
-        for _, bonuses in self.sources:
+        for _, bonuses in self.bonus_sources:
             for name in traits:
                 traits[name] += bonuses.traits.get(name, 0)
         return traits
@@ -214,7 +214,7 @@ class Character(Member, kw_only=True):
         return max(1, self.sheet.proficiency + self.bonus("proficiency"))
 
     @property
-    def in_play(self) -> Sheet:
+    def effective_sheet(self) -> Sheet:
         """Return the sheet with every bonus added, as `status` shows it."""
         return replace(
             self.sheet,

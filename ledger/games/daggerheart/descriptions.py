@@ -114,7 +114,7 @@ def as_one_roll(terms: Iterable[tuple[str, str]]) -> str:
 def waiting_damage(damage: HitDamage) -> str:
     """Return a waiting hit's damage as far as the players know it, as in "1d8+3 critical"."""
     if damage.rolled:
-        totals = {damage.rolled.against(target, damage) for target in damage.targets}
+        totals = {damage.rolled.total_for(target, damage) for target in damage.targets}
         amount = " or ".join(map(str, sorted(totals)))
     else:
         amount = as_one_roll(damage.terms)
@@ -124,10 +124,10 @@ def waiting_damage(damage: HitDamage) -> str:
 def tactics(numbers: FoeStats) -> Iterator[str]:
     """Yield a phrase for each of an adversary's current numbers, apart from its HP and Stress."""
     stats = numbers.tactics
-    if numbers.to_hit is not None:
-        yield f"difficulty {numbers.to_hit}"
-    if numbers.limits:
-        yield f"thresholds {numbers.limits}"
+    if numbers.effective_difficulty is not None:
+        yield f"difficulty {numbers.effective_difficulty}"
+    if numbers.effective_thresholds:
+        yield f"thresholds {numbers.effective_thresholds}"
     if stats.attack:
         yield f"attack {stats.attack}"
     if numbers.damage:

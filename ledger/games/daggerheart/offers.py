@@ -35,7 +35,7 @@ def for_character(table: Table, who: str) -> Iterator[Offer]:
     character = table.characters[who]
     yield from _death_moves(character)
     yield from _armor_against_last_hit(character)
-    for hit in table.pending:
+    for hit in table.waiting_hits:
         if hit.by == who:
             yield _roll_damage(table, hit)
     if character.away:
@@ -61,7 +61,7 @@ def for_gm(table: Table) -> Iterator[Offer]:
     gain = Offer("Fear", "Gain Fear", Suggest(commands.Gain, resource="fear"))
     spend = Offer("Fear", "Spend Fear", Suggest(commands.Spend, resource="fear"))
     yield from panels.stepping("Fear", gain, spend)
-    for hit in table.pending:
+    for hit in table.waiting_hits:
         if hit.by in table.foes:
             yield _roll_damage(table, hit)
     yield from _gm_tools()
@@ -71,7 +71,7 @@ def for_gm(table: Table) -> Iterator[Offer]:
         yield from _harm(character.name, armor=...)
     for name in table.foes:
         yield from _adversary(table, name)
-    for hit in table.pending:
+    for hit in table.waiting_hits:
         drop = Suggest(commands.DropHit, **commands.fields_for_hit(table, hit))
         yield Offer(_hit_heading(table, hit), "Drop the hit", drop, "due")
 
@@ -126,7 +126,7 @@ def _downtime_moves(table: Table, rest: Rest, character: Character) -> Iterator[
         yield offer(label, move=move, on=allies).at("due", shown={"": f"No, on {who}"})
     yield offer("Rest to clear Stress", move="clear-stress")
 
-    for inviter in rest.inviting(who):
+    for inviter in rest.inviters_of(who):
         join = offer(f"Prepare with {inviter}", move="prepare", together=(inviter,))
         yield join.at("due", detail="2 Hope each")
     yield offer("Prepare", move="prepare").at("due", detail="1 Hope")
@@ -179,7 +179,7 @@ def _trait_rolls(table: Table, character: Character) -> Iterator[Offer]:
 def _attacks_by_weapon(table: Table, character: Character) -> Iterator[Offer]:
     """Yield a button for each weapon, and one for spells. Its form asks for the target."""
     who = character.name
-    foes = table.standing
+    foes = table.undefeated_foes
     options = _roll_options(character)
     labels = _experience_labels(character)
     weapon_names = _weapon_names(character)
@@ -211,7 +211,7 @@ def _attacks_by_target(table: Table, character: Character) -> Iterator[Offer]:
     # The sheet has no damage for a spell or a card. The form asks for it with the attack, because
     # a player may deal damage to an adversary only through a waiting hit.
     ask_damage = {"damage": ...} if character.spellcast or character.loadout else {}
-    for foe in table.standing:
+    for foe in table.undefeated_foes:
         attack = Suggest(
             commands.Attack, who=foe, by=who, weapon=other_weapons, **ask_damage, **options
         )
@@ -312,7 +312,7 @@ def _rests(table: Table) -> Iterator[Offer]:
 def _encounters(table: Table) -> Iterator[Offer]:
     for name in table.encounters:
         yield Offer("Encounters", f"Start {name}", Suggest(commands.StartEncounter, encounter=name))
-    if table.foes and not table.standing:
+    if table.foes and not table.undefeated_foes:
         yield Offer("The fight is over", "Clear the scene", Suggest(commands.ClearFoes), "due")
 
 

@@ -225,15 +225,15 @@ def _foe_facts(foe: Foe) -> FoeFacts:
         public,
         hp=numbers.hp,
         stress=numbers.stress,
-        thresholds=numbers.limits,
-        difficulty=numbers.to_hit,
+        thresholds=numbers.effective_thresholds,
+        difficulty=numbers.effective_difficulty,
         numbers=numbers,
     )
 
 
 def _damage_owed(table: Table) -> dict[str, tuple[str, ...]]:
     targets: dict[str, tuple[str, ...]] = {}
-    for hit in table.pending:
+    for hit in table.waiting_hits:
         targets[hit.by] = targets.get(hit.by, ()) + hit.owing.targets
     return targets
 

@@ -136,7 +136,7 @@ def _hits_still_waiting(table: Table, fallen: str) -> Reminders:
         if any(fallen in hit.owing.targets for hit in hits):
             other_hit = f"{whose(attacker)} other hit on {fallen}"
             yield _reminder(f"{other_hit} lapses, unless armor keeps them up.")
-    for hit in table.pending:
+    for hit in table.waiting_hits:
         if hit.by == fallen:
             drop = Suggest(commands.DropHit, **commands.fields_for_hit(table, hit))
             targets = listed(hit.owing.targets)
@@ -219,7 +219,7 @@ def _invitations_missed(table: Table, event: rests.MoveMade) -> Reminders:
     if not prepared_alone or table.rest is None:
         return
     who = event.who
-    for host in table.rest.inviting(who):
+    for host in table.rest.inviters_of(who):
         join = Suggest(commands.Move, who=who, move="prepare", together=(host,))
         yield _reminder(f"{host} asked to prepare with {who}. For 2 Hope each, undo, and", join)
 
@@ -298,8 +298,8 @@ def _advancements_taken(old: Sheet, new: Sheet) -> int:
 def hordes_at_half_hp(outcome: Outcome[Table]) -> Reminders:
     """Point out each Horde whose damage has just dropped, because half of its HP are marked."""
     for name, foe in outcome.after.foes.items():
-        if foe.defeated or foe.numbers is None or not foe.numbers.thinned:
+        if foe.defeated or foe.numbers is None or not foe.numbers.is_weakened_horde:
             continue
         numbers_before = outcome.before.foes.get(name, foe).numbers
-        if numbers_before and not numbers_before.thinned:
+        if numbers_before and not numbers_before.is_weakened_horde:
             yield _reminder(f"{name} is at half HP, and now deals {foe.numbers.damage}.")

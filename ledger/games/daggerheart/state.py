@@ -49,24 +49,24 @@ class FoeStats(Value):
         return sum(getattr(boon.bonuses, field) for boon in self.boons.values())
 
     @property
-    def limits(self) -> Thresholds | None:
+    def effective_thresholds(self) -> Thresholds | None:
         """Return the damage thresholds, with bonuses added."""
         return thresholds_with_bonuses(self.thresholds, self.bonus("major"), self.bonus("severe"))
 
     @property
-    def to_hit(self) -> int | None:
+    def effective_difficulty(self) -> int | None:
         """Return the Difficulty, with bonuses added. An effect stores its bonus as `evasion`."""
         return None if self.difficulty is None else self.difficulty + self.bonus("evasion")
 
     @property
-    def thinned(self) -> bool:
+    def is_weakened_horde(self) -> bool:
         """Return whether this is a Horde that has marked at least half of its HP."""
         return bool(self.tactics.horde) and 2 * self.hp.marked >= self.hp.max
 
     @property
     def damage(self) -> str:
         """Return the damage that the adversary's standard attack deals now."""
-        return self.tactics.horde if self.thinned else self.tactics.damage
+        return self.tactics.horde if self.is_weakened_horde else self.tactics.damage
 
 
 class Foe(Value):
@@ -108,7 +108,7 @@ class DamageRoll(Value):
     working: str = ""  # how the total was added up, as the answer shows it
     direct: bool = False  # armor does not reduce it
 
-    def against(self, target: str, owing: "HitDamage") -> int:
+    def total_for(self, target: str, owing: "HitDamage") -> int:
         """Return the damage that one target of the hit is dealt."""
         return self.total + (self.most if target in owing.critical else 0)
 
@@ -170,7 +170,7 @@ class Rest(Value):
             )
         return character.state == "active"
 
-    def inviting(self, who: str) -> list[str]:
+    def inviters_of(self, who: str) -> list[str]:
         """Return the allies who have asked this character to prepare with them."""
         return list(dict.fromkeys(move.who for move in self.moves if who in move.invited))
 
@@ -229,7 +229,7 @@ class Table(kit.Table):
         return [member for member in self.characters.values() if member.living and not member.away]
 
     @property
-    def standing(self) -> list[str]:
+    def undefeated_foes(self) -> list[str]:
         """Return the names of the adversaries who are not defeated."""
         return [name for name, foe in self.foes.items() if not foe.defeated]
 
@@ -254,7 +254,7 @@ class Table(kit.Table):
         return name in self.foes and not self.foes[name].defeated
 
     @property
-    def pending(self) -> list[WaitingHit]:
+    def waiting_hits(self) -> list[WaitingHit]:
         """Return the waiting hits whose damage someone can still take, oldest first."""
         by_order = {}
         for attacker, hits in self.owed.items():
@@ -273,7 +273,7 @@ class Table(kit.Table):
         """
         if not self.owed:
             return None
-        for hit in reversed(self.pending):
+        for hit in reversed(self.waiting_hits):
             is_candidate = by in (None, hit.by) and place in (0, hit.place)
             if is_candidate and set(targets) <= set(hit.owing.targets):
                 return hit
@@ -286,7 +286,7 @@ class Table(kit.Table):
             return replace(self, owed={**self.owed, by: with_targets})
         return replace(self, owed=tables.without(self.owed, by))
 
-    def forgetting(self, names: Collection[str]) -> Self:
+    def without_hits_involving(self, names: Collection[str]) -> Self:
         """Return the state with no waiting hit by or on these, who are leaving the scene."""
         table = replace(self, owed=tables.without(self.owed, *names))
         for attacker, hits in table.owed.items():
@@ -317,7 +317,7 @@ class Table(kit.Table):
 
     def groups(self) -> dict[str, list[str]]:
         """Return `party`, `foes`, and plurals for numbered adversaries: `rats` for Rat1, Rat2."""
-        foes = self.standing
+        foes = self.undefeated_foes
         by_plural: dict[str, list[str]] = {}
         for name in foes:
             kind = name.rstrip("0123456789")

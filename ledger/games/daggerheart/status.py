@@ -76,7 +76,7 @@ def _death_moves_to_make(table: Table) -> Iterator[Owed]:
 
 
 def _damage_to_roll(table: Table) -> Iterator[Owed]:
-    hits = table.pending
+    hits = table.waiting_hits
     for hit in hits:
         # `damage` with no options means the latest hit.
         fields = {} if hit is hits[-1] else commands.fields_for_hit(table, hit)

@@ -34,7 +34,7 @@ class ImportPlan:
     ) -> None:
         # The commands to submit: the corrections, then any strike and the rolls that replace the
         # struck ones, and last the rolls in `new`.
-        self.orders: list[Submission] = []
+        self.submissions: list[Submission] = []
         self.new: list[ImportRoll] = []
         # The numbers of the entries whose rows were edited, or are no longer in the file.
         self.edited: list[int] = []
@@ -63,7 +63,7 @@ class ImportPlan:
         self._plan_edits(edits, history.newest.n, options.under_new_rules)
         for index, position in self._comparison.new_row_positions().items():
             self.new.append(self._roll_to_add(index, position=position))
-        self.orders += map(Submission, self.new)
+        self.submissions += map(Submission, self.new)
         self.notes = self._comparison.notes + self._secrecy_notes(edits)
 
     def _is_edited(self, index: int) -> bool:
@@ -92,16 +92,16 @@ class ImportPlan:
             roll = self._command(index, old.roll.session, old.roll.episode, old.roll.opens)
             roll = replace(roll, untitled=old.roll.untitled)
             correction = Correct(old.entry, under_new_rules=under_new_rules)
-            self.orders.append(Submission(correction, instead=Submission(roll)))
+            self.submissions.append(Submission(correction, instead=Submission(roll)))
 
         to_replace = sorted(set(edits).difference(to_correct))
         replaced_rows = [self._old_rows[index] for index in to_replace]
         if to_strike := sorted(row.entry for row in replaced_rows if not row.struck):
             strike = Strike(to_strike[0], tuple(to_strike[1:]), under_new_rules=under_new_rules)
-            self.orders.append(Submission(strike))
+            self.submissions.append(Submission(strike))
         for index in to_replace:
             roll = self._roll_to_add(index, replaces=self._old_rows[index].roll.mark)
-            self.orders.append(Submission(roll))
+            self.submissions.append(Submission(roll))
 
     def _edits_to_correct(self, edits: list[int], newest_entry: int) -> list[int]:
         """Choose the edits to make by a correction, which keeps the roll's place in the story.

@@ -200,5 +200,5 @@ def _count_and_preview(rolls: Sequence[Roll], noun: str) -> str:
     count = counted(len(rolls), noun)
     if not rolls:
         return count
-    preview = "; ".join(roll.gist() for roll in rolls[:ROLLS_IN_PREVIEW])
+    preview = "; ".join(roll.summary() for roll in rolls[:ROLLS_IN_PREVIEW])
     return f"{count}, starting with {preview}"

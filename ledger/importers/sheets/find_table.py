@@ -40,7 +40,7 @@ def read(file: str, sheet: Sheet, default_episode: Episode, options: Options) ->
 
 def preview(rolls: Sequence[Roll]) -> str:
     """Describe the first few rolls, for use in a message."""
-    return "; ".join(roll.gist() for roll in rolls[:ROLLS_IN_PREVIEW])
+    return "; ".join(roll.summary() for roll in rolls[:ROLLS_IN_PREVIEW])
 
 
 def _hint_for_choice(sheet: Sheet, options: Options, choice: Choice) -> str:

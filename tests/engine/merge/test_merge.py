@@ -40,7 +40,7 @@ def assert_nothing_to_merge(one, other):
 
 def dice_of(table, number):
     with table.open() as campaign:
-        step = campaign.history().standing(number).step
+        step = campaign.history().status_of(number).step
     return [(die.face, die.origin) for die in step.full_dice]
 
 

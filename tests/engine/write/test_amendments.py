@@ -5,9 +5,9 @@ import pytest
 from tests.support.driver import Driver
 
 
-def standing(table, number):
+def status_of(table, number):
     with table.open() as campaign:
-        step = campaign.history().standing(number).step
+        step = campaign.history().status_of(number).step
     return step.full_command, [die.face for die in step.full_dice], step.full_events
 
 

@@ -10,7 +10,7 @@ from tests.support.driver import Driver
 
 def faces_of(table, number):
     with table.open() as campaign:
-        step = campaign.history().standing(number).step
+        step = campaign.history().status_of(number).step
     return [die.face for die in step.dice], step.forgiven
 
 

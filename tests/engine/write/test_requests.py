@@ -96,7 +96,7 @@ def test_the_levers_are_marked_in_the_catalogue_and_the_schema(table):
         for name in games.GAMES
         for verb in games.load(name).catalogue.verbs.values()
         for field in verb.fields.values()
-        if field.is_gms and verb.usage.by == PLAYERS
+        if field.gm_only and verb.usage.by == PLAYERS
     }
     assert marked >= {"--vs", "--outcome", "--payout", "--extra", "--as"}
     attack = table.json("schema")["$defs"]["Attack"]["properties"]

@@ -79,7 +79,7 @@ def replay(
     """
     path = PlayPath(reader.journal, previous)
     first = min(changes)
-    run = _Replay(reader, changes, policy, reader.timeline.moment(path, first - 1))
+    run = _Replay(reader, changes, policy, reader.timeline.state_at(path, first - 1))
     for entry, step in path.steps(first, previous.n):
         # The path already gives each step in the version that earlier corrections made.
         if not isinstance(step.command, Correction):

@@ -103,7 +103,7 @@ def _require_correctable(reader: LogReader, previous: Entry, number: int) -> Non
             "If it is a reroll, correct the roll itself and give its old faces.",
             Suggest(Undo, "To take back the latest correction, reroll or rewind"),
         )
-    step, removed_by = reader.standing(number, previous)
+    step, removed_by = reader.status_of(number, previous)
     if step is None and removed_by:
         how = "struck" if isinstance(removed_by.command, Correction) else "undone"
         raise Refusal(
@@ -117,30 +117,32 @@ def replacement_for(
     submission: Submission,
     forgive: bool,
     today: Any,
-    cargo: CarriedParts | None = None,
+    carried_parts: CarriedParts | None = None,
 ) -> Replacement:
     """Return the replacement with which `correct` puts a submitted command in a step's place.
 
     The step stays secret if it was, and keeps its dice and its note unless new ones are given.
-    `today` is the newest state, whose names the GM may have typed. `cargo` comes only from a merge.
+    `today` is the newest state, whose names the GM may have typed. `carried_parts` comes only from a merge.
     """
 
     def replacement(table: Any, entry: Entry, step: Step) -> tuple[Step, Any]:
-        if cargo:
-            command = cargo.as_named_here(reader.game, table, submission.command)
+        if carried_parts:
+            command = carried_parts.as_named_here(reader.game, table, submission.command)
         else:
             command = _admit_in_place_of(reader, submission, step, table, today)
         is_still_secret = isinstance(step.command, Secret) and not reader.reveal_of(step)
         if is_still_secret and "secret" in command.__struct_fields__:
             command = replace(command, secret=True)
-        dice = _dice_for_replacement(submission, available_dice(entry, step), cargo)
+        dice = _dice_for_replacement(submission, available_dice(entry, step), carried_parts)
         note = submission.note or step.full_note
         new, table = decide_on(
             reader, table, command, dice, step.n, note, forgive, unseen=step.unseen
         )
         if not isinstance(new.command, Secret):
             _require_no_secret_dice(reader, entry, step)
-        return hide_note_if(keep_note_secret(new, step), cargo and cargo.secret_note), table
+        return hide_note_if(
+            keep_note_secret(new, step), carried_parts and carried_parts.secret_note
+        ), table
 
     return replacement
 
@@ -158,11 +160,11 @@ def _admit_in_place_of(
 
 
 def _dice_for_replacement(
-    submission: Submission, pool: Sequence[Die], cargo: CarriedParts | None
+    submission: Submission, pool: Sequence[Die], carried_parts: CarriedParts | None
 ) -> Sequence[Die] | Typed:
     # If the other copy's correction kept the faces, use this copy's dice, which have their proof.
-    if cargo and not gives_same_faces(pool, cargo.dice):
-        return cargo.on_trust
+    if carried_parts and not gives_same_faces(pool, carried_parts.dice):
+        return carried_parts.carried_dice
     return pool if submission.dice is None else Typed(submission.dice)
 
 

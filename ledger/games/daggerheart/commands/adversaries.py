@@ -189,7 +189,7 @@ class OnEncounter(hooks.KeepsMeaning, hooks.HappensOnce, kw_only=True):
         encounter = getattr(self, "encounter", "")
         return [("", fold(f"encounter {encounter}"))]
 
-    def meant(self, staged: Sequence[StagedFoes]) -> list[int]:
+    def chosen_indexes(self, staged: Sequence[StagedFoes]) -> list[int]:
         """Return the indexes in `staged` of the adversaries that this command acts on."""
         if not self.only:
             return list(range(len(staged)))

@@ -112,7 +112,7 @@ class Attack(DualityRoll, hooks.FillsFromSeat, tag="attack"):
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
         attack = self._with_attacker_matched(table)
-        other_side = table.standing if attack.by in table.characters else table.characters
+        other_side = table.undefeated_foes if attack.by in table.characters else table.characters
         attack = matcher.match(attack, prefer=other_side).with_held_dice_matched(table)
         has_block = attack.by in table.foes and table.foes[attack.by].numbers is not None
         return replace(attack, from_block=has_block)
@@ -126,7 +126,7 @@ class Attack(DualityRoll, hooks.FillsFromSeat, tag="attack"):
             return self
         first_target = self.who.partition(",")[0]
         if names.meanings(first_target, table.characters) or same_as(first_target, ["party"]):
-            likely = table.standing
+            likely = table.undefeated_foes
         else:
             likely = [*table.characters, *table.companions]
         attacker = targets.preferred(self.by, likely, table.everyone, "character or adversary")

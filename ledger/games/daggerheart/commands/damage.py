@@ -106,13 +106,13 @@ class Damage(hooks.FillsFromSeat, hooks.KeepsMeaning, tag="damage"):
     from_hit: bool = False  # `amount` settles a waiting hit, and so has that hit's damage type
 
     @property
-    def is_owed(self) -> bool:
+    def rolls_waiting_hit(self) -> bool:
         """Return whether this rolls a waiting hit's damage, rather than dealing a given amount."""
         return self.is_total or not (self.who and self.amount)
 
-    def settles(self, table: Table) -> dict[str, WaitingHit]:
+    def hits_settled(self, table: Table) -> dict[str, WaitingHit]:
         """Return, by target, the waiting hit that a given amount settles."""
-        if self.is_owed or self.other or not table.owed:
+        if self.rolls_waiting_hit or self.other or not table.owed:
             return {}
         hits = {name: table.latest_hit([name], self.by, self.hit) for name in targets_of(self)}
         return {name: hit for name, hit in hits.items() if hit}
@@ -125,16 +125,16 @@ class Damage(hooks.FillsFromSeat, hooks.KeepsMeaning, tag="damage"):
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
         """Fill in the attacker and the holders of any spent dice from the waiting hit."""
-        prefer = (*table.characters, *table.standing)
+        prefer = (*table.characters, *table.undefeated_foes)
         damage = matcher.match(self._in_stored_form(table), prefer)
         attacker = damage.by or None
         victims = targets_of(damage)
         if hit := table.latest_hit(victims, damage.by, damage.hit):
             victims = victims or hit.owing.targets
-            if damage.is_owed:
+            if damage.rolls_waiting_hit:
                 attacker = attacker or hit.by
         spend = tuple(die.resolve(table, attacker, *victims) for die in damage.spend)
-        return replace(damage, by=attacker, spend=spend, from_hit=bool(damage.settles(table)))
+        return replace(damage, by=attacker, spend=spend, from_hit=bool(damage.hits_settled(table)))
 
     def _in_stored_form(self, table: Table) -> Self:
         """Move what was typed into the fields that store it, and match the attacker's name."""
@@ -166,7 +166,7 @@ class Damage(hooks.FillsFromSeat, hooks.KeepsMeaning, tag="damage"):
         spends_own_dice = all(die.who in own for die in self.spend)
         if not spends_own_dice or self.by not in (None, *own):
             return False
-        if self.is_owed:
+        if self.rolls_waiting_hit:
             # Damage to another player's character, or to a companion, is for the GM to roll.
             hit = table.latest_hit(targets_of(self), self.by, self.hit)
             victims = hit.owing.targets if hit else ()
@@ -179,7 +179,7 @@ class Damage(hooks.FillsFromSeat, hooks.KeepsMeaning, tag="damage"):
 
     def _require_player_may_give_amount(self, table: Table, target: str) -> None:
         """Refuse a player's amount, except as the total of their hit, or as damage from no hit."""
-        hit = self.settles(table).get(target)
+        hit = self.hits_settled(table).get(target)
         if target not in table.foes:
             if hit:
                 raise ForTheGM(
@@ -200,9 +200,9 @@ class Damage(hooks.FillsFromSeat, hooks.KeepsMeaning, tag="damage"):
 
     def as_meant(self, then: Table, now: Table, counterparts: Counterparts) -> Self:
         """Return a command that settles the same hits now as this one did then, and no others."""
-        if self.is_owed:
+        if self.rolls_waiting_hit:
             return replace(self, hit=_hit_option_now(self, then, now, counterparts))
-        hits_then = self.settles(then)
+        hits_then = self.hits_settled(then)
         hits_now = {
             counterparts.name(target): _same_hit_now(hit, now, counterparts)
             for target, hit in hits_then.items()
@@ -215,7 +215,7 @@ class Damage(hooks.FillsFromSeat, hooks.KeepsMeaning, tag="damage"):
             place_now = hits_now[counterparts.name(target)].place
             candidates.append(replace(self, by=hit.by, hit=place_now))
         for candidate in candidates:
-            if candidate._with_names_now(counterparts).settles(now) == hits_now:
+            if candidate._with_names_now(counterparts).hits_settled(now) == hits_now:
                 return candidate
         raise Refusal("this damage would no longer settle the same hits as it did.")
 
@@ -226,11 +226,11 @@ class Damage(hooks.FillsFromSeat, hooks.KeepsMeaning, tag="damage"):
 
     @property
     def calls_a_result(self) -> bool:
-        return (self.is_owed or self.from_hit) and self.amount.isdecimal()
+        return (self.rolls_waiting_hit or self.from_hit) and self.amount.isdecimal()
 
     def remarks(self) -> Iterable[str]:
         """Say so if an attacker typed their own total or dice, in place of the weapon's dice."""
-        is_attackers_damage = self.is_owed or (self.from_hit and self.by)
+        is_attackers_damage = self.rolls_waiting_hit or (self.from_hit and self.by)
         if not (self.amount and is_attackers_damage):
             return ()
         if self.calls_a_result:
@@ -310,7 +310,7 @@ def _same_hit_now(hit: WaitingHit, now: Table, counterparts: Counterparts) -> Wa
     """Find a hit from another state among the hits that are waiting now, or refuse."""
     attacker = counterparts.name(hit.by)
     entry = counterparts.entry(hit.entry)
-    for waiting in now.pending:
+    for waiting in now.waiting_hits:
         if waiting.by == attacker and waiting.entry == entry:
             return waiting
     victims = listed(map(counterparts.name, hit.owing.targets))

@@ -101,7 +101,7 @@ class OnTarget(Command):
         return self.who in table.with_their_companions(own)
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
-        return matcher.match(self, prefer=(*table.characters, *table.standing))
+        return matcher.match(self, prefer=(*table.characters, *table.undefeated_foes))
 
 
 class HeldDie(Value):

@@ -86,7 +86,7 @@ class Boost(kit.Reroll, tag="boost"):
     def resolve(self, table: Table, matcher: Matcher) -> Self:
         boost = matcher.match(self)
         dice = table.characters[boost.who].dice[boost.pool]
-        face = dice.pick(boost.face, boost.who, boost.pool)
+        face = dice.face_to_spend(boost.face, boost.who, boost.pool)
         return replace(boost, face=face, sides=0 if face else dice.sides)
 
     def may_aim(self, step: Step, own: Collection[str]) -> bool:

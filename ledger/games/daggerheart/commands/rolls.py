@@ -128,7 +128,7 @@ class NonAttackRoll(DualityRoll, kw_only=True):
     vs_also: Also = ()
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
-        check = matcher.match(self, prefer=table.standing or table.foes)
+        check = matcher.match(self, prefer=table.undefeated_foes or table.foes)
         return check.with_held_dice_matched(table)
 
 

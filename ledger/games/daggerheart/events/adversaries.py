@@ -35,7 +35,7 @@ class FoesLeft(Event, tag="foes-left"):
 
     def apply(self, table: Table) -> Table:
         table = replace(table, foes=tables.without(table.foes, *self.names))
-        return table.forgetting(self.names)
+        return table.without_hits_involving(self.names)
 
 
 class FoeDefeated(Aside, event_hooks.HasPlural, tag="foe-defeated"):

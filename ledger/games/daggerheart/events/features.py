@@ -29,7 +29,7 @@ class SheetItemEvent(event_hooks.HasPlural):
 
 def with_marks_fitted(table: Table, who: str) -> Table:
     """Return the state with no more marks than slots, after a change that may have removed some."""
-    return table.joined_by(table.characters[who].fitted())
+    return table.joined_by(table.characters[who].with_marks_capped())
 
 
 # Features

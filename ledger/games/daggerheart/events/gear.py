@@ -111,7 +111,7 @@ class CompanionLeft(Event, tag="companion-left"):
 
     def apply(self, table: Table) -> Table:
         table = replace(table, companions=tables.without(table.companions, self.name))
-        return table.forgetting((self.name,))
+        return table.without_hits_involving((self.name,))
 
 
 class CompanionMarked(Event, tag="companion-marked"):

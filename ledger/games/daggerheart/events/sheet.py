@@ -45,7 +45,7 @@ class SheetChanged(Event, tag="sheet-changed"):
         character = table.characters[self.who]
         worn = {} if self.sheet.unarmored else character.worn
         character = replace(character, sheet=self.sheet, player=self.player, worn=worn, hit=None)
-        return table.joined_by(character.fitted())
+        return table.joined_by(character.with_marks_capped())
 
     def voice(self) -> Voice:
         return Voice.ASIDE if self.levelling else Voice.PLAIN

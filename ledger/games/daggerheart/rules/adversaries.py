@@ -192,7 +192,7 @@ def start_encounter(turn: Turn[Table], command: StartEncounter) -> Events:
     if command.encounter not in turn.table.encounters:
         raise Withheld("that encounter is the GM's secret.", USE_THE_GMS_COPY)
     groups = turn.table.encounters[command.encounter]
-    places = command.meant(groups)
+    places = command.chosen_indexes(groups)
     yield from _bring_in(turn.table, [groups[place] for place in places])
     yield _unstage(turn.table, command.encounter, places, started=True)
 
@@ -201,7 +201,7 @@ def start_encounter(turn: Turn[Table], command: StartEncounter) -> Events:
 def remove_encounter(turn: Turn[Table], command: RemoveEncounter) -> Events:
     """Remove a whole encounter, or only the adversaries in it that have the given name."""
     groups = turn.table.encounters[command.encounter]
-    places = command.meant(groups)
+    places = command.chosen_indexes(groups)
     if command.name is not None:
         places = [place for place in places if groups[place].name == command.name]
     yield _unstage(turn.table, command.encounter, places, started=False)

@@ -220,7 +220,7 @@ def _damage_adversary(
     numbers = require_numbers(turn.table, hit.who)
     innate = EffectBonuses(resists=numbers.tactics.resists, immune=numbers.tactics.immune)
     taken = _after_resistances(hit, (innate, *numbers.boons.values())).taken
-    hp = max(0, severity(turn.table, taken, numbers.limits) - fewer_hp)
+    hp = max(0, severity(turn.table, taken, numbers.effective_thresholds) - fewer_hp)
     falls_as_a_minion = bool(numbers.tactics.minion and taken)
     yield replace(hit, less=fewer_hp)
     yield FoeDamaged(

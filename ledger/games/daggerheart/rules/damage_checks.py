@@ -26,13 +26,13 @@ from ledger.kit import (
 
 @admits(Damage)
 def check_damage(table: Table, command: Damage, typed: bool) -> None:
-    if command.other and (command.is_owed or command.hit):
+    if command.other and (command.rolls_waiting_hit or command.hit):
         raise Refusal(
             "other damage needs a target and an amount, and no hit.", Omit(command, "other")
         )
-    if command.is_owed:
+    if command.rolls_waiting_hit:
         _refuse_a_second_roll(table, command, typed)
-    elif command.hit and not command.settles(table):
+    elif command.hit and not command.hits_settled(table):
         require_waiting_hit(table, command)
     if not (command.who or command.is_total or typed) and command.amount.strip().isdecimal():
         _refuse_an_ambiguous_number(table, command, int(command.amount))
@@ -46,7 +46,7 @@ def _refuse_a_second_roll(table: Table, command: Damage, typed: bool) -> None:
     if hit is None or hit.owing.rolled is None:
         return
     targets = targets_of(command) or hit.owing.targets
-    totals = dict.fromkeys(str(hit.owing.rolled.against(name, hit.owing)) for name in targets)
+    totals = dict.fromkeys(str(hit.owing.rolled.total_for(name, hit.owing)) for name in targets)
     has_new_faces = typed and not (command.bonus or command.spend)
     has_another_total = command.amount and command.amount not in totals
     if has_new_faces or has_another_total:
@@ -100,7 +100,7 @@ def _refuse_wasted_armor(table: Table, command: Damage) -> None:
 @confirms(Damage)
 def ask_if_it_is_the_waiting_hit(table: Table, command: Damage) -> None:
     """Ask before an amount that names no attacker is taken to be a waiting hit's damage."""
-    hits = command.settles(table)
+    hits = command.hits_settled(table)
     if command.by or not hits:
         return
     attackers = dict.fromkeys(hit.by for hit in hits.values())

@@ -56,7 +56,11 @@ class DamagePlan(NamedTuple):
 
 def plan_damage(table: Table, command: Damage) -> DamagePlan:
     """Work out a command's damage, with its options applied, or refuse it."""
-    plan = _plan_for_hit(table, command) if command.is_owed else _plan_for_amount(table, command)
+    plan = (
+        _plan_for_hit(table, command)
+        if command.rolls_waiting_hit
+        else _plan_for_amount(table, command)
+    )
     if command.bonus:
         plan = plan._replace(terms=plan.terms + _bonus_terms(command))
     if command.critical:
@@ -97,7 +101,7 @@ def _plan_for_amount(table: Table, command: Damage) -> DamagePlan:
     targets = targets_of(command)
     terms = (("", command.amount),)
     kinds = dict.fromkeys(targets, UNTYPED)
-    settled_hits = command.settles(table) if table.owed else {}
+    settled_hits = command.hits_settled(table) if table.owed else {}
     attackers = {hit.by for hit in settled_hits.values()}
     attacker = command.by or (attackers.pop() if len(attackers) == 1 else "")
     bystanders: tuple[str, ...] = ()
@@ -138,7 +142,7 @@ def _adversary_terms(table: Table, hit: WaitingHit) -> Terms:
     numbers = require_numbers(table, hit.by)
     terms = list(hit.owing.terms)
     if not terms:
-        source = "its Horde at half HP" if numbers.thinned else "its stat block"
+        source = "its Horde at half HP" if numbers.is_weakened_horde else "its stat block"
         terms.append((source, numbers.damage or "0"))
     for effect, boon in numbers.boons.items():
         if boon.bonuses.damage:
@@ -179,7 +183,7 @@ def roll_damage(
 
     The result's `working` spells out the sum, as in "5 + 3 + 1 + 2 Rage".
     """
-    is_own_roll = command.is_owed and plan.attacker in turn.table.characters
+    is_own_roll = command.rolls_waiting_hit and plan.attacker in turn.table.characters
     role = f"{plan.attacker}'s damage" if is_own_roll else "damage"
 
     if earlier := plan.earlier_roll:

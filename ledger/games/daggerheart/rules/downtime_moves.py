@@ -88,7 +88,7 @@ def _prepare(table: Table, rest: Rest, command: Move) -> Events:
     ally joins by preparing and naming the one who invited them, who is then their "host".
     """
     who = command.who
-    hosts = tuple(name for name in command.together if name in rest.inviting(who))
+    hosts = tuple(name for name in command.together if name in rest.inviters_of(who))
     allies = tuple(name for name in command.together if name not in hosts)
     _require_moves_left(table, rest, command, allies)
 

@@ -156,7 +156,7 @@ def _difficulties_of(
     difficulties: dict[str, int | None] = {}
     for name in targets:
         if name in table.foes:
-            difficulties[name] = require_numbers(table, name).to_hit
+            difficulties[name] = require_numbers(table, name).effective_difficulty
             yield DifficultyUsed(name, difficulties[name])
         else:
             difficulties[name] = require_evasion(table, name)
@@ -232,7 +232,7 @@ def _modifiers(table: Table, roll: DualityRoll, attempt: Attempt, trait: str) ->
     """Return the flat numbers that add to a roll. The trait's own has no named source."""
     character = table.characters[attempt.who]
     terms = [("", character.sheet.traits.get(trait, 0))]
-    for source, bonuses in character.sources:
+    for source, bonuses in character.bonus_sources:
         terms.append((source, bonuses.traits.get(trait, 0)))
         if attempt.trait != trait:
             # Gear may add to Spellcast rolls as such, as well as to the trait that they use.

@@ -19,7 +19,7 @@ def with_numbers_in_play(table: Table, event: E) -> E:
     """Return the event with `in_play` filled in, if a bonus changes any number that it reports."""
     character = event.apply(table).characters[event.who]
     reported = event.changed if isinstance(event, SheetChanged) else ("thresholds", "armor")
-    in_play = character.in_play
+    in_play = character.effective_sheet
     for field in reported:
         if getattr(in_play, field, None) != getattr(character.sheet, field, None):
             return replace(event, in_play=in_play)

@@ -80,7 +80,7 @@ def take(turn: Turn[Table], dice: Iterable[HeldDie]) -> Generator[Event, None, l
         pool = holder.dice.get(die.pool) if holder else None
         if pool is None:
             raise Refusal(f"{die.who} has no {die.pool} die left.", Suggest(Hold, who=die.who))
-        face = pool.pick(die.face, die.who, die.pool)
+        face = pool.face_to_spend(die.face, die.who, die.pool)
         yield events.DieSpent(die.who, die.pool, face)
         spent_dice.append(SpentDie(die.who, die.pool, pool.sides, face))
     return spent_dice

@@ -64,7 +64,7 @@ def _minions_like(table: Table, foe: str) -> list[str]:
     if not tactics.minion:
         return []
     minions = []
-    for name in table.standing:
+    for name in table.undefeated_foes:
         numbers = table.foes[name].numbers
         if numbers and numbers.tactics.minion and numbers.tactics.name == tactics.name:
             minions.append(name)

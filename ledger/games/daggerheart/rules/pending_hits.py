@@ -140,7 +140,7 @@ def _lapsed_a_hit_without_saying_so(table: Table, step: Step) -> bool:
 
 def _rolled_damage_for_only_some_targets(table: Table, step: Step) -> bool:
     command = step.full_command
-    if not (isinstance(command, Damage) and command.is_owed and command.who):
+    if not (isinstance(command, Damage) and command.rolls_waiting_hit and command.who):
         return False
     targets = targets_of(command)
     hit = table.latest_hit(targets, command.by)

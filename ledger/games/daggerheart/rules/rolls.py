@@ -256,7 +256,7 @@ def _joins_a_tag_team_attack(table: Table, command: Roll) -> bool:
 
 def _is_against_adversaries(table: Table, command: Roll) -> bool:
     names = targets_of(command, "vs")
-    return bool(names) and all(name in table.standing for name in names)
+    return bool(names) and all(name in table.undefeated_foes for name in names)
 
 
 def _was_a_plain_roll_in_a_tag_team_attack(table: Table, step: Step) -> bool:

@@ -47,13 +47,13 @@ def _require_tag_team_unused(table: Table, starter: Character) -> None:
 def tag_team_prompt(table: Table, team: TagTeam, waiting: list[str]) -> Owed:
     """Return the prompt for those who have yet to roll. If one has attacked, so must the other."""
     roll = Suggest(commands.Roll, who=waiting[0], trait=..., vs=...)
-    attack = Suggest(commands.Attack, who=table.standing, by=waiting[0])
+    attack = Suggest(commands.Attack, who=table.undefeated_foes, by=waiting[0])
     first_attack = team.rolls[0].owing if team.rolls else None
     if first_attack:
         if first_attack.targets:
             attack = Suggest(commands.Attack, who=",".join(first_attack.targets), by=waiting[0])
         return Owed(f"{listed(waiting)} must attack", (attack,))
-    may_attack = table.standing and not team.rolls
+    may_attack = table.undefeated_foes and not team.rolls
     return Owed(f"{listed(waiting)} must roll", (attack, roll) if may_attack else (roll,))
 
 

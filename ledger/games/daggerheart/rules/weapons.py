@@ -44,7 +44,7 @@ def wielded(table: Table, who: str, name: str | None, damage: str = "") -> Wield
 
     attack_bonuses = []
     damage_bonuses = []
-    for source, bonuses in character.sources:
+    for source, bonuses in character.bonus_sources:
         is_from_a_weapon = source in character.weapons
         # A weapon's bonus to attack is only for its own attacks.
         if bonuses.attack and (not is_from_a_weapon or source == name):
