@@ -20,7 +20,7 @@ from ledger.core.vocabulary import Command
 from ledger.engine.log.history import History, Scene, Session, involved
 from ledger.engine.log.journal import PAGE
 from ledger.engine.opening import open_campaign
-from ledger.engine.proof.custody import was_copied_from
+from ledger.engine.proof.copy_detection import was_copied_from
 from ledger.engine.verify.results import Progress, Verified
 from ledger.engine.write import seats
 from ledger.engine.write.seats import UNEXPLAINED

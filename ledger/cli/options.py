@@ -11,7 +11,7 @@ from ledger.core.text import listed
 from ledger.core.usage import fields_of
 from ledger.kit.catalogue import Common
 from ledger.kit.secret_flag import as_option
-from ledger.mechanics.values import whole
+from ledger.mechanics.typed_values import whole
 
 F = TypeVar("F", bound=Callable[..., Any])
 

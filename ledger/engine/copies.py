@@ -13,7 +13,7 @@ from ledger.core.refusals import Damaged, Locked, Refusal
 from ledger.core.streams import COMMITS, KEPT, Buffer, NewRow, Row
 from ledger.engine.log.journal import lines, newest_number
 from ledger.engine.log.reader import LogReader
-from ledger.engine.proof.custody import COPIED
+from ledger.engine.proof.copy_detection import COPIED
 from ledger.engine.proof.seals import SEEDS
 from ledger.engine.verify.entry import Verifier
 from ledger.engine.verify.results import Progress, Verified

@@ -119,6 +119,6 @@ def _read(campaign: Campaign, name: str, data: bytes, options: Options) -> FileC
         case "table":
             if options.tabs:
                 raise _useless_option(name, "file with no tabs", "--tab")
-            from ledger.importers.sheets import cells, tabs
+            from ledger.importers.sheets import csv_text, tabs
 
-            return tabs.read(name, cells.from_text(name, text, options), options)
+            return tabs.read(name, csv_text.from_text(name, text, options), options)

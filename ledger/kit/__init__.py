@@ -61,7 +61,7 @@ from ledger.mechanics import (
 from ledger.mechanics import panel as panels
 from ledger.mechanics import party as parties
 from ledger.mechanics import table as tables
-from ledger.mechanics import values as parsing
+from ledger.mechanics import typed_values as parsing
 from ledger.mechanics.library import Description, Library, Listing, Shelf
 from ledger.mechanics.names import (
     CountdownName,
@@ -96,12 +96,12 @@ _ON_DEMAND = {
     "downtime": "ledger.mechanics.downtime",
     "equipment": "ledger.mechanics.equipment",
     "playing_cards": "ledger.dice.cards",
-    "replacing": "ledger.mechanics.replacing",
+    "list_replacement": "ledger.mechanics.list_replacement",
 }
 
 if TYPE_CHECKING:
     from ledger.dice import cards as playing_cards
-    from ledger.mechanics import downtime, equipment, replacing
+    from ledger.mechanics import downtime, equipment, list_replacement
 else:
 
     def __getattr__(name: str) -> ModuleType:
@@ -140,5 +140,5 @@ __all__ = [  # noqa: RUF022 (grouped by topic)
     "presence", "sessions", "settings", "sync", "tracks",
     # Modules of helpers
     "dice_sources", "event_hooks", "hooks", "limits", "names", "notation", "panels", "parsing",
-    "parties", "playing_cards", "relative_numbers", "replacing", "tables", "targets",
+    "parties", "playing_cards", "relative_numbers", "list_replacement", "tables", "targets",
 ]  # fmt: skip

@@ -17,7 +17,7 @@ from ledger.kit.fields import is_notation, read
 from ledger.kit.options import separate_options
 from ledger.kit.secret_flag import require_no_stray_secret
 from ledger.mechanics.names import meanings, same_as
-from ledger.mechanics.values import whole
+from ledger.mechanics.typed_values import whole
 
 # These tell what a word with no flag is: something to add, the faces of dice, or a new amount.
 SIGNED = re.compile(r"[+-]\s*(\d|d[\d%]).*", re.IGNORECASE)

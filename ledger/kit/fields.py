@@ -18,7 +18,7 @@ from ledger.dice.notation import Notation
 from ledger.kit.catalogue import Verb
 from ledger.mechanics.names import match
 from ledger.mechanics.relative_numbers import RelativeNumber
-from ledger.mechanics.values import PARTS, WHOLE, assignments, is_signed, whole
+from ledger.mechanics.typed_values import PARTS, WHOLE, assignments, is_signed, whole
 
 __all__ = ["is_notation", "read", "read_struct", "write"]
 

@@ -27,9 +27,9 @@ from ledger.core.vocabulary import Command
 from ledger.kit.catalogue import Catalogue, CommonInForms, Verb, verb_of
 from ledger.kit.fields import is_notation, read_struct, write
 from ledger.kit.lines import Parsed, build, run_shorthand
+from ledger.mechanics.list_replacement import Replaces
 from ledger.mechanics.names import candidates
-from ledger.mechanics.replacing import Replaces
-from ledger.mechanics.values import whole
+from ledger.mechanics.typed_values import whole
 
 # The texts of a form, by the name of their field.
 FormValues = dict[str, list[str]]

@@ -17,7 +17,7 @@ from ledger.mechanics.names import CountdownName, require_new
 from ledger.mechanics.notes import Hidden
 from ledger.mechanics.table import Countdown, Table
 from ledger.mechanics.turn import Events, Turn, decides
-from ledger.mechanics.values import is_signed, unsigned, whole
+from ledger.mechanics.typed_values import is_signed, unsigned, whole
 
 
 class AddCountdown(Command, tag="countdown-add"):

@@ -17,7 +17,7 @@ from ledger.core.vocabulary import Command, Count, Event, Voice
 from ledger.mechanics.names import fold
 from ledger.mechanics.table import Table
 from ledger.mechanics.turn import Events, Turn, decides
-from ledger.mechanics.values import unsigned
+from ledger.mechanics.typed_values import unsigned
 
 Title = Annotated[str, Meta(max_length=4 * limits.NAME)]
 

@@ -23,7 +23,7 @@ from ledger.kit.forms import FormValues, from_form, struct_from_form
 from ledger.kit.lines import Parsed
 from ledger.kit.secret_flag import require_no_stray_secret
 from ledger.kit.split import split
-from ledger.mechanics.replacing import Replaces
+from ledger.mechanics.list_replacement import Replaces
 from ledger.replies import Question
 from ledger.reports import answer as answer_report
 from ledger.reports import json_text

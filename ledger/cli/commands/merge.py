@@ -13,7 +13,7 @@ from ledger.cli import default_campaign
 from ledger.cli.context import Context
 from ledger.cli.options import command, dry_run_option, json_option, note_option
 from ledger.cli.render import draw
-from ledger.mechanics.values import whole
+from ledger.mechanics.typed_values import whole
 from ledger.reports import merge as merge_report
 from projections.merge import MergeReport, report, sides
 

@@ -22,7 +22,7 @@ from ledger.cli.options import (
 )
 from ledger.core.commands import FORMAT, Create
 from ledger.core.text import counted
-from ledger.mechanics.values import assignments
+from ledger.mechanics.typed_values import assignments
 from projections.narration import tell
 
 

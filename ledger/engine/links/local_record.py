@@ -8,7 +8,7 @@ from ledger.core import streams
 from ledger.core.links import STORAGE_KEY
 from ledger.core.operator_log import warn
 from ledger.engine.links.keys import Keys
-from ledger.engine.proof.custody import campaign_id
+from ledger.engine.proof.copy_detection import campaign_id
 from ledger.store import Store
 
 

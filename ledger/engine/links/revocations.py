@@ -6,7 +6,7 @@ from hashlib import sha256
 import msgspec
 
 from ledger.core.streams import KEPT
-from ledger.engine.proof.custody import campaign_id
+from ledger.engine.proof.copy_detection import campaign_id
 from ledger.store import Store
 
 

@@ -9,7 +9,7 @@ from ledger.core.envelope import UNREADABLE, unwrap
 from ledger.core.refusals import Damaged
 from ledger.core.streams import COMMITS, Streams
 from ledger.engine.log.journal import lines, newest_number
-from ledger.engine.proof.custody import last_backup, was_written_here_by
+from ledger.engine.proof.copy_detection import last_backup, was_written_here_by
 from ledger.store import StoreLocation
 
 

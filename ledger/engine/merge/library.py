@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from ledger.core.refusals import Refusal
 from ledger.core.streams import KEPT, Streams
 from ledger.engine.merge.results import LibraryChanges
-from ledger.engine.proof.custody import last_backup
+from ledger.engine.proof.copy_detection import last_backup
 from ledger.engine.write.transaction import Transaction
 from ledger.kit.game import Game
 from ledger.mechanics.library import LIBRARY, Library, Listing, Unreadable, encode_library

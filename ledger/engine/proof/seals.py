@@ -16,7 +16,7 @@ from ledger.core.vocabulary import Command
 from ledger.dice import sealed
 from ledger.dice.sealed import DRAWS, Seal
 from ledger.engine.log.reader import LogReader
-from ledger.engine.proof.custody import Custody
+from ledger.engine.proof.copy_detection import Custody
 from ledger.engine.write.submission import DrawTaken, NextDraw
 
 # Seeds have a stream of their own, which a backup copies and an export does not.

@@ -13,7 +13,7 @@ from ledger.core.streams import COMMITS, ENTRIES, KEPT, Buffer, NewRow, Row
 from ledger.engine.log.journal import lines, newest_number
 from ledger.engine.log.reader import LogReader
 from ledger.engine.log.snapshot_cache import SnapshotCache
-from ledger.engine.proof.custody import Custody
+from ledger.engine.proof.copy_detection import Custody
 from ledger.engine.write import seats
 from ledger.engine.write.entry_writer import BEFORE_FIRST_ENTRY, EntryWriter, Written
 from ledger.engine.write.submission import Submission, require_within_limits

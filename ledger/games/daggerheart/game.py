@@ -9,8 +9,8 @@ from ledger.games.daggerheart.events import EVENTS
 from ledger.games.daggerheart.party import Party
 from ledger.games.daggerheart.rules import (
     RULES,
-    conditions,
     downtime_moves,
+    effects,
     features,
     minions,
     resources,
@@ -84,7 +84,7 @@ GAME = Game(
         "held die": on_sheet(lambda character: character.dice),
         "feature": lambda table, command: features.features_of(table, command.who),
         "card": on_sheet(lambda character: character.cards),
-        "effect": lambda table, command: conditions.effects_on(table, command.who),
+        "effect": lambda table, command: effects.effects_on(table, command.who),
         "value": lambda table, command: sync.syncable_values(table, command.who),
     },
     settings=(

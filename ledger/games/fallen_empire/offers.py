@@ -11,7 +11,16 @@ from ledger.games.fallen_empire.rules.activities import (
     can_enchant,
 )
 from ledger.games.fallen_empire.state import ABILITIES, TRACKS, Character, Table
-from ledger.kit import Offer, Suggest, countdowns, downtime, equipment, panels, presence, replacing
+from ledger.kit import (
+    Offer,
+    Suggest,
+    countdowns,
+    downtime,
+    equipment,
+    list_replacement,
+    panels,
+    presence,
+)
 
 RESTOCK_HELP = (
     "List everything that will be on hand. This replaces the equipment: what is left out is gone."
@@ -73,7 +82,7 @@ def _form_fields(table: Table, character: Character, kind: str, bought: bool) ->
     elif kind == "restock":
         fields.append("items")
         if character.equipment:
-            choices["items"] = replacing.Replaces(character.equipment, RESTOCK_HELP)
+            choices["items"] = list_replacement.Replaces(character.equipment, RESTOCK_HELP)
     elif kind == "recover" and not bought and not table.healers:
         # An acquired healer adds its die without being asked for.
         fields.append("healer")

@@ -5,7 +5,7 @@ import pytest
 from tests.support.driver import Driver
 
 
-def status_of(table, number):
+def standing(table, number):
     with table.open() as campaign:
         step = campaign.history().status_of(number).step
     return step.full_command, [die.face for die in step.full_dice], step.full_events

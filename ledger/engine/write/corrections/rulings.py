@@ -122,7 +122,8 @@ def replacement_for(
     """Return the replacement with which `correct` puts a submitted command in a step's place.
 
     The step stays secret if it was, and keeps its dice and its note unless new ones are given.
-    `today` is the newest state, whose names the GM may have typed. `carried_parts` comes only from a merge.
+    `today` is the newest state, whose names the GM may have typed. `carried_parts` comes only
+    from a merge.
     """
 
     def replacement(table: Any, entry: Entry, step: Step) -> tuple[Step, Any]:

@@ -11,7 +11,7 @@ TOPICS = (
     "damage_checks",
     "death",
     "features",
-    "conditions",
+    "effects",
     "adversaries",
     "gear",
     "held_dice",

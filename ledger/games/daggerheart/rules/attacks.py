@@ -10,7 +10,7 @@ from ledger.games.daggerheart.commands.fields import damage_types
 from ledger.games.daggerheart.events import attacks as events
 from ledger.games.daggerheart.events.adversaries import MOMENTUM, FoeFeatureUsed
 from ledger.games.daggerheart.events.rolls import describe_conditions
-from ledger.games.daggerheart.rules import advantage, conditions, pending_hits, weapons
+from ledger.games.daggerheart.rules import advantage, effects, pending_hits, weapons
 from ledger.games.daggerheart.rules.duality import Attempt, require_sensible_roll
 from ledger.games.daggerheart.rules.guards import (
     require_active,
@@ -111,7 +111,7 @@ def attack(turn: Turn[Table], command: Attack) -> Events:
     else:
         yield from _gm_attack(turn, command)
     if attacker:
-        yield from conditions.end_hidden(turn.table, attacker)
+        yield from effects.end_hidden(turn.table, attacker)
 
 
 def _character_attack(turn: Turn[Table], command: Attack, attacker: str) -> Events:
@@ -253,7 +253,7 @@ def _attack_ignored_a_condition(table: Table, step: Step) -> bool:
     # Two sources of advantage against one of disadvantage used to cancel out altogether.
     if target.vulnerable and command.advantage and command.disadvantage:
         return True
-    if command.by in table.foes and has_condition(conditions.effects_on(table, command.by), HIDDEN):
+    if command.by in table.foes and has_condition(effects.effects_on(table, command.by), HIDDEN):
         return True
     return has_condition(target.effects, HIDDEN)
 

@@ -9,7 +9,7 @@ from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.events import features as events
 from ledger.games.daggerheart.events.adversaries import FoeActed, FoeFeatureSet, FoeFeatureUsed
 from ledger.games.daggerheart.events.rolls import TagTeamsRefreshed
-from ledger.games.daggerheart.rules import conditions, teamwork
+from ledger.games.daggerheart.rules import effects, teamwork
 from ledger.games.daggerheart.rules.guards import (
     USE_THE_GMS_COPY,
     require_active,
@@ -143,7 +143,7 @@ def _refresh_once_per_session(table: Table) -> Events:
 
 @after(sessions.SessionEnded)
 def expire_at_session_end(turn: Turn[Table], event: sessions.SessionEnded) -> Events:
-    yield from conditions.expire(turn.table, turn.table.characters, ("session",))
+    yield from effects.expire(turn.table, turn.table.characters, ("session",))
     yield from teamwork.end_unfinished_rolls(turn.table)
 
 

@@ -3,7 +3,7 @@
 from ledger.games.daggerheart.commands import BeginRest, FinishRest, InterruptRest
 from ledger.games.daggerheart.events.death import Woke
 from ledger.games.daggerheart.events.rests import RestBegun, RestFinished, RestInterrupted
-from ledger.games.daggerheart.rules import companions, conditions, domain_cards, features, teamwork
+from ledger.games.daggerheart.rules import companions, domain_cards, effects, features, teamwork
 from ledger.games.daggerheart.rules.downtime_moves import apply_move, require_rest
 from ledger.games.daggerheart.rules.guards import require_nobody_dying
 from ledger.games.daggerheart.rules.resources import gain_fear
@@ -62,7 +62,7 @@ def finish(turn: Turn[Table], command: FinishRest) -> Events:
 
     periods = ("rest", "long-rest") if is_long else ("rest",)
     yield from features.refresh(turn.table, party, periods)
-    yield from conditions.expire(turn.table, party, periods)
+    yield from effects.expire(turn.table, party, periods)
     yield gain_fear(turn.table, face + len(party) if is_long else face)
     if command.tick:
         yield from countdowns.tick(turn, command.tick, 1)
