@@ -154,11 +154,14 @@ def _value_reader(history: History, key: Key, subject: str) -> ReadValue:
     """Return a function that reads one value. `subject` names its owner, or its countdown."""
     character = history.table().characters.get(subject)
     names = {subject, *character.formerly} if character else {subject}
+    # Building the readings of everything on the table at every step would be slow, so the state is
+    # first cut down to the value's owner. That loses a value that something else holds for its
+    # owner, such as a companion's Stress.
+    can_narrow = key in readings(history.game, history.table().only(names.__contains__))
 
     def read_value(table: Table) -> int | str | None:
-        # Building the readings of everything on the table at every step would be slow, so the
-        # state is first cut down to the one thing that has the value.
-        owner_and_reading = readings(history.game, table.only(names.__contains__)).get(key)
+        narrowed = table.only(names.__contains__) if can_narrow else table
+        owner_and_reading = readings(history.game, narrowed).get(key)
         return owner_and_reading[1].value if owner_and_reading else None
 
     return read_value

@@ -46,26 +46,26 @@ BUGS = [
     ),
     Bug(
         f"{DAGGERHEART}/rests.py",
-        "face + len(party) * long",
+        "face + len(party) if is_long else face",
         "face + len(party)",
         f"{DAGGERHEART}/test_rests.py",
     ),
     Bug(
         f"{DAGGERHEART}/duality.py",
-        "[max(added,",
-        "[min(added,",
+        "[max(terms,",
+        "[min(terms,",
         f"{DAGGERHEART}/test_duality.py",
     ),
     Bug(
         "games/fallen_empire/rules/rolls.py",
-        "else min(faces)",
-        "else max(faces)",
+        "deciding_face = min(faces)",
+        "deciding_face = max(faces)",
         "games/fallen_empire/rules/test_rolls.py",
     ),
     Bug(
         "games/freedom_fantasies/rules/rolls.py",
-        "if total >= dc else",
-        "if total > dc else",
+        "elif total >= dc:",
+        "elif total > dc:",
         "games/freedom_fantasies/rules/test_rolls.py",
     ),
     Bug(
@@ -94,7 +94,7 @@ BUGS = [
         "engine/write/test_corrections.py::test_the_latest_correction_of_a_step_is_the_one_in_force",
     ),
     Bug(
-        "engine/log/timeline.py",
+        "engine/log/play_path.py",
         "if by > number",
         "if by < number",
         "engine/write/test_corrections.py::test_a_snapshot_from_before_a_strike_does_not_restore_it",
@@ -113,14 +113,14 @@ BUGS = [
     ),
     Bug(
         "engine/write/seats.py",
-        "aimed = step.hidden is not None",
-        "aimed = False",
+        "depends_on_secret = step.hidden is not None",
+        "depends_on_secret = False",
         "engine/write/test_seats.py::test_a_players_dry_run_at_an_adversary_gives_no_outcome",
     ),
     # The page
     Bug(
-        "web/routes.py",
-        "not seat.is_gm and isinstance(refusal, Fault)",
+        "web/responses.py",
+        "isinstance(refusal, Fault) and not seat.is_gm",
         "False",
         "web/test_storage_faults.py",
     ),
@@ -132,8 +132,8 @@ BUGS = [
     ),
     Bug(
         "web/connections.py",
-        "call_later(SILENT_SECONDS,",
-        "call_later(SILENT_SECONDS * 1000,",
+        "call_later(IDLE_TIMEOUT_SECONDS,",
+        "call_later(IDLE_TIMEOUT_SECONDS * 1000,",
         "web/test_connections.py",
     ),
     # The bot
@@ -141,7 +141,7 @@ BUGS = [
         "bot/channel.py",
         "campaign.for_players()",
         "campaign",
-        "bot/test_session.py::test_secrets_go_only_to_the_gm",
+        "bot/test_permissions.py::test_secrets_go_only_to_the_gm",
     ),
     Bug(
         "bot/channel.py",
@@ -153,7 +153,7 @@ BUGS = [
         "bot/interaction.py",
         "if not self._is_owner:",
         "if False:",
-        "bot/test_session.py::test_nobody_else_can_act_or_open_a_file",
+        "bot/test_permissions.py::test_nobody_else_can_act_or_open_a_file",
     ),
     # The importers
     Bug(
@@ -164,9 +164,15 @@ BUGS = [
     ),
     Bug(
         "importers/reimport/plan.py",
-        "or new.secret > was.secret",
+        "or self._became_secret(index)",
         "or False",
-        "importers/test_reimport.py",
+        "importers/reimport/test_importing_again.py",
+    ),
+    Bug(
+        "mechanics/row_matching.py",
+        "CERTAIN = 40",
+        "CERTAIN = 400",
+        "importers/reimport/test_versions.py",
     ),
 ]
 

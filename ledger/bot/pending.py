@@ -62,7 +62,7 @@ def pressed(campaign: Campaign, seat: MemberSeat, key: str) -> PendingButton:
     history = campaign.for_players().history()
     due = next((due for due in pending_buttons(history) if due.key == key), None)
     if due is None:
-        raise Refusal("that is no longer owed.")
+        raise Refusal("play is no longer waiting for that.")
     table = history.table()
     player = seat.binding.player_of(table.characters[due.owner].joined) if due.owner else None
     # The GM presses for a character that nobody plays.

@@ -44,6 +44,7 @@ class Ask(NamedTuple):
     label: str = ""  # What a refusal calls the field.
     read: Callable[[str], Any] | None = None  # Parses a word, where the type is not enough.
     names: str = ""  # The kind of name to suggest, in a field that allows other words too.
+    typing: str = ""  # How to type it on a line, which the help adds and a form leaves out.
     once: bool = False  # The field is a list, but is given as one word.
     counted: bool = False  # The field is a number, which is given by repeating its flag.
     gm: bool = False  # Only the GM may give the field, even in a command that players may give.

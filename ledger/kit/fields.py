@@ -47,7 +47,7 @@ def _reader_for(field: Field) -> Reader:
 
     def read_once(words: Sequence[str]) -> Any:
         if len(words) > 1:
-            raise BadUsage(f"the {field.label} is given twice, and it takes only one value.")
+            raise BadUsage(f"{field.flags[0]} is given twice, and it counts only once.")
         return read_words(words)
 
     return read_once
@@ -97,7 +97,7 @@ def read_struct(verb: Verb, given: Given, common: Any) -> tuple[Any, dict[str, A
     for field in verb.required:
         if field.name not in own_values:
             if field.must_be_given:
-                raise BadUsage(f"the {field.label} is missing from {verb.usage.syntax}.")
+                raise BadUsage(f"the {field.label} is missing from `{verb.usage.syntax}`.")
             own_values[field.name] = None
     return verb.command(**own_values), other_values
 

@@ -96,7 +96,7 @@ def build(
     if "instead" not in verb.fields:
         return Parsed(command, **options)
     if "instead" not in options and "dice" not in options:
-        raise BadUsage(f"the command is missing from {verb.usage.syntax}.")
+        raise BadUsage(f"the command is missing from `{verb.usage.syntax}`.")
     words = split(options.pop("instead", ""))
     if words and catalogue.family(words[0]):
         replacement = _parse_replacement(catalogue, words, options.pop("dice", None), lookup)

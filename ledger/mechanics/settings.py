@@ -34,7 +34,9 @@ class ChangeSettings(Command, tag="settings"):
     """Change house rules from here on."""
 
     usage = START("settings KEY=VALUE...", "settings massive-damage=true")
-    values: Annotated[dict[Word, Word], Ask("The rules to change.", shape="KEY=VALUE")]
+    values: Annotated[
+        dict[Word, Word], Ask("The rules to change.", shape="KEY=VALUE", label="setting")
+    ]
 
 
 class CampaignBegun(Event, tag="campaign-begun"):

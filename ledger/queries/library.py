@@ -34,10 +34,17 @@ def _no_other_word(
     if words:
         raise BadUsage(
             f"library takes add, list, show, remove or restore, not {shortened(words[0])!r}.",
-            "Put any options after that word.",
             Terminal("See ledger library --help"),
         )
     return ()
+
+
+def _words_to_find(
+    words: list[str], given: dict[str, list[str]], lookup: Lookup
+) -> Iterator[tuple[str, str]]:
+    """Join the words after `list` to those of --find, so that a name needs no quotes."""
+    if text := " ".join([*given.pop("find", []), *words[1:]]):
+        yield "find", text
 
 
 class CountLibrary(Query, tag="library"):
@@ -72,6 +79,7 @@ class ListLibrary(Query, tag="library-list"):
         "library list --kind adversary --tier 1",
         "library list --find minion",
         by=PLAYERS,
+        shorthand=_words_to_find,
     )
     find: Annotated[
         str, Ask("Words in a name, a role or a domain, or else in a text.", "--find", "TEXT")

@@ -44,6 +44,8 @@ def options_in_words(fields: Iterable[Field]) -> Iterator[tuple[str, str]]:
             continue
         short_first = sorted(field.flags, key=lambda flag: flag.startswith("--"))
         typed, meaning = ", ".join(short_first), field.ask.help
+        if field.ask.typing:
+            meaning += f" {field.ask.typing}"
         if field.takes_a_value:
             typed += f" {field.shape}"
         if field.repeats:

@@ -18,7 +18,7 @@ from projections.recap_scenes import RecapScene
 
 # A chat message holds 2,000 characters. The rest is for a file's title, receipt and stamp.
 ROOM = 1_680
-MARKUP_PER_LINE, MARKUP_PER_FLAG = 10, 13
+MARKUP_PER_LINE, MARKUP_PER_FLAG = 10, 9
 ENDING = "Where everyone ended"
 ENDS_IN_A_NUMBER = re.compile(r"(.*?\D) ?\d+")
 
@@ -180,12 +180,14 @@ def _counted_names(names: Iterable[str]) -> str:
 
 
 def _best_and_worst(recap: Recap) -> Iterator[Line]:
-    if recap.best and recap.worst:
-        best = f"Best of {counted(recap.rolls, 'roll')}:"
-        yield _item(recap.best.entry, best, shortened(recap.best.text, 160))
-        yield _item(recap.worst.entry, "Worst:", shortened(recap.worst.text, 160))
-    elif recap.rolls and not recap.scenes:
-        yield _item(None, text=f"{counted(recap.rolls, 'roll')}.")
+    rolls = counted(recap.rolls, "roll")
+    if recap.best:
+        yield _item(recap.best.entry, f"Best of {rolls}:", shortened(recap.best.text, 160))
+    if recap.worst:
+        lead = "Worst:" if recap.best else f"Worst of {rolls}:"
+        yield _item(recap.worst.entry, lead, shortened(recap.worst.text, 160))
+    if recap.rolls and not (recap.best or recap.worst or recap.scenes):
+        yield _item(None, text=f"{rolls}.")
 
 
 def _ending(recap: Recap) -> Iterator[Line]:

@@ -51,3 +51,8 @@ def test_the_lines_that_only_a_diff_shows_are_not_offered(table):
         labels = explainable(campaign)[""]
     assert [label for label in labels if "Doom" in label] == ["Doom"]
     assert "Under way:" not in labels
+
+
+def test_why_finds_the_causes_of_a_companions_stress(table):
+    table.given("companion add mira Ash", "mark ash stress")
+    assert table.json("why mira ash")["causes"][-1]["after"] == 1

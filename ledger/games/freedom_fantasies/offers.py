@@ -74,7 +74,10 @@ def gm_offers(table: Table) -> Iterator[Offer]:
         if table.rest == "long":
             finish = Suggest(commands.FinishRest, inn=...)
         else:
-            finish = Suggest(commands.FinishRest, resting=...)
+            names = [character.name for character in table.party]
+            finish = Suggest(commands.FinishRest, resting=[*names, "all", "nobody"])
         heading = f"The {table.rest} rest"
         yield Offer(heading, "Finish the rest", finish, "due")
-        yield Offer(heading, "Interrupt it", Suggest(commands.InterruptRest, reason=...), "due")
+        yield Offer(
+            heading, "Interrupt the rest", Suggest(commands.InterruptRest, reason=...), "due"
+        )

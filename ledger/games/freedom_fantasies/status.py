@@ -32,7 +32,7 @@ def _waiting_for(table: Table) -> Iterator[Owed]:
     undecided = undecided_characters(table)
     if table.rest:
         if table.rest == "short" and awaits_first_choice(table):
-            finish = Suggest(commands.FinishRest, resting=["NAMES", "all", "nobody"])
+            finish = Suggest(commands.FinishRest, resting=[*undecided, "all", "nobody"])
         else:
             finish = Suggest(commands.FinishRest)
         yield Owed("Finish or interrupt the rest", (finish,))

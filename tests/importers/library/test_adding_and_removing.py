@@ -4,8 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from ledger.core.refusals import Refusal
 from ledger.importers import library
 from ledger.importers.library import file_parser, files
+from ledger.web import links, questions
 from tests.games.daggerheart.importers.support import (
     HAG,
     POLE,
@@ -176,11 +178,26 @@ def test_a_terminal_is_asked_before_several_things_are_removed(table, monkeypatc
     table.given("library restore", "library remove mudling", f"library remove {what} --yes")
 
 
-def test_the_page_needs_yes_to_remove_several_things(table, monkeypatch):
+def test_the_page_needs_yes_to_remove_several_things(table):
     table.when("library add --sample")
-    monkeypatch.setattr("ledger.cli.commands.library.PAGE", "")
-    assert "--yes" in table.refused("library remove --all")
-    assert names(table.given("library remove --all --yes")) == []
+    with pytest.raises(Refusal) as refused:
+        typed_on_the_gms_page(table, "library remove --all")
+    assert "--yes" in refused.value.hint
+    assert names(table) != []
+    typed_on_the_gms_page(table, "library remove --all --yes")
+    assert names(table) == []
+
+
+def test_words_to_find_need_no_quotes(table):
+    table.when("library add --sample")
+    for line in ("library list --find toll troll", "library list toll troll"):
+        assert [listing["name"] for listing in table.json(line)["listings"]] == ["Toll Troll"]
+
+
+def typed_on_the_gms_page(table, line):
+    with table.open() as campaign:
+        gm = next(iter(links.seats(campaign).values()))
+        return questions.help_or_library_change(campaign, gm, line)
 
 
 def test_a_library_that_cannot_be_read_can_be_emptied(table):
@@ -223,10 +240,10 @@ def test_two_who_add_at_once_lose_nothing(table, with_an_entry):
     assert names(table) == ["Punt Pole", "Tar Smock"]
 
 
-def test_the_page_cannot_read_the_hosts_files(table, monkeypatch):
-    monkeypatch.setattr("ledger.cli.commands.library.PAGE", "")
-    assert "terminal" in table.refused(f"library add {as_json('a.json', [POLE])}")
-    assert "Added" in table.when("library add --sample")
+def test_the_page_cannot_read_the_hosts_files(table):
+    with pytest.raises(Refusal, match="cannot read the host's files"):
+        typed_on_the_gms_page(table, f"library add {as_json('a.json', [POLE])}")
+    assert "Added" in typed_on_the_gms_page(table, "library add --sample")
 
 
 def test_another_game_has_none():

@@ -30,7 +30,12 @@ Trait = Annotated[Word, Named("trait"), Ask("The trait.", shape="TRAIT")]
 Target = Annotated[
     Word,
     Named("character or adversary"),
-    Ask("The target: one name, several as in mira,bram, or party.", shape="TARGET", label="target"),
+    Ask(
+        "The target.",
+        shape="TARGET",
+        label="target",
+        typing="Give one name, several as in mira,bram, or party.",
+    ),
 ]
 # A target that may also be a companion.
 AnyTarget = Annotated[Target, Named("target")]
@@ -45,11 +50,21 @@ RollModifier = Annotated[Modifier, Ask("A modifier.", "-m", label="modifier")]
 SourceCount = bool | Annotated[int, Meta(ge=0, le=20)]
 Advantage = Annotated[
     SourceCount,
-    Ask("With advantage. Give it once for each source.", "--adv --advantage -a", counted=True),
+    Ask(
+        "With advantage.",
+        "--adv --advantage -a",
+        counted=True,
+        typing="Give it once for each source.",
+    ),
 ]
 Disadvantage = Annotated[
     SourceCount,
-    Ask("With disadvantage. Give it once for each source.", "--dis --disadvantage", counted=True),
+    Ask(
+        "With disadvantage.",
+        "--dis --disadvantage",
+        counted=True,
+        typing="Give it once for each source.",
+    ),
 ]
 CountdownsToTick = Annotated[
     tuple[CountdownName, ...],

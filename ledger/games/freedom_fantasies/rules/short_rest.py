@@ -54,7 +54,7 @@ def require_clear_choices(table: Table, command: FinishRest, typed: bool) -> Non
         raise Refusal(
             f"{listed(undecided_characters(table))} could take the short rest's benefit, which "
             "comes once between long rests, and nobody has said who takes it.",
-            Give(command, resting=["NAMES", "all", "nobody"]),
+            Give(command, resting=[*undecided_characters(table), "all", "nobody"]),
             Suggest(TakeBenefit, "Or each player chooses", who=...),
         )
     takers = [character.name for character in table.party if character.choice == "take"]
