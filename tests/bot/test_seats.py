@@ -79,4 +79,4 @@ async def test_an_old_button_does_nothing_for_another_character_of_that_name_and
         server.env.inject_error("DELETE", "/channels/*/messages/*", status=403, times=None)
         shutil.copy(laptop.given("add Tess --hp 5", "rest short").location, table.location)
         answer = await server.gm.click(message, custom_id=button.custom_id)
-        assert ("no longer owed" in server.read(answer), table["entry"]) == (True, 6)
+        assert ("no longer waiting" in server.read(answer), table["entry"]) == (True, 6)

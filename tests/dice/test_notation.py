@@ -212,7 +212,7 @@ def test_new_notation_is_sealed_corrected_and_verified(table):
     table.given("dice 20d2!", "dice 8d4rr1dl2", "dice 4dF", "dice 4d6 -d 1,4,5,6")
     table.given("correct 8 4d6dl1", "correct 8 +2", "correct 7 +1")
     assert "(dropped 1) + 2 = 17" in table.when("log")
-    assert "Sound" in table.when("verify")
+    assert "No fault found" in table.when("verify")
     assert table.json("odds 2d6rr1")["totals"]["4"] == "1/25"
 
 

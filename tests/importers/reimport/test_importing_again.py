@@ -46,7 +46,7 @@ def test_edits_and_new_rows_are_one_undo_and_verify(table):
     assert counts(bring(table, edited, "--update")) == (1, 2, 0)
     assert [entry["entry"] for entry in table.json("replay --session 2")["entries"]] == [5, 6]
     assert counts(bring(table, edited)) == (0, 0, 0)
-    assert "Sound" in table.when("verify")
+    assert "No fault found" in table.when("verify")
     assert table.given("undo").json("stats")["rolls"] == 3
     assert told(table)[:3] == before
 
@@ -59,7 +59,7 @@ def test_a_row_made_secret_leaves_the_players_screens_but_not_the_log(table):
     assert not any("Pell" in table.when(f"{screen} --players") for screen in screens)
     assert "#6" in table.when("export log.jsonl --with-withdrawn")
     assert "Insight" in read("log.jsonl")
-    assert "Sound" in table.when("verify log.jsonl")
+    assert "No fault found" in table.when("verify log.jsonl")
     assert "Still secret" in table.when(f"import {write('rolls.csv', SHEET)}")
 
 
@@ -116,5 +116,5 @@ def test_an_update_in_another_copy_can_be_merged(table):
     shutil.copy("table.ledger", "copy.ledger")
     bring(Driver("copy.ledger"), SHEET.replace("17", "18") + "2,Al,Swim,4,\n")
     table.given("note meanwhile", "merge copy.ledger")
-    assert "Sound" in table.when("verify")
+    assert "No fault found" in table.when("verify")
     assert counts(table.json("import rolls.csv")) == (0, 0, 0)

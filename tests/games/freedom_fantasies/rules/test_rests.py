@@ -72,8 +72,8 @@ def test_short_rests_are_unlimited_but_the_benefit_comes_once(story):
 
 
 def test_the_benefit_is_never_spent_unasked(story):
-    assert "--for NAMES|all|nobody" in story.when("rest short").owed
-    assert "--for NAMES|all|nobody" in story.refusal("rest finish")
+    assert "--for Ilse|Jory|all|nobody" in story.when("rest short").owed
+    assert "--for Ilse|Jory|all|nobody" in story.refusal("rest finish")
     assert "no character called" in story.refusal("rest finish --for ''")
     assert "does not go with other names" in story.refusal("rest finish --for all,jory")
     assert of_both(story.given("rest finish --for nobody"), "short_rest_ready") == (True, True)
