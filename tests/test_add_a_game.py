@@ -1,6 +1,7 @@
 """The game in docs/add-a-game.md is found by its entry point, and everything works for it."""
 
 import os
+import re
 import sys
 
 import pytest
@@ -92,3 +93,12 @@ def test_an_unfinished_game_says_what_it_lacks(install, left_out, fault):
     result = ledger("new Caves --game lantern")
     assert result.code == 1
     assert fault in result.said
+
+
+def test_the_pages_query_works_once_it_is_in_the_games_module(install):
+    query = re.search(r"(?s)```py\n(class Darkest.*?)```", read(plugin.PAGE))[1]
+    source = plugin.block("python").replace("GAME = ", f"{query}\n\nGAME = ")
+    install(source.replace("import sys\n", "import sys\nfrom collections.abc import Iterator\n"))
+    caves = Driver().given("new Caves --game lantern", "add Wren", "add Pell", "delve pell -d 1")
+    assert caves.when("darkest") == "Pell 2 Oil Wren 3 Oil"
+    assert caves.json("darkest") == {"Pell": 2, "Wren": 3}
