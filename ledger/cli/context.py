@@ -7,7 +7,9 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from ledger import games
 from ledger.campaign import Campaign, Progress
@@ -24,7 +26,7 @@ MOST_CAMPAIGNS_NAMED = 10
 LONGEST_FILE_STEM = 60
 
 
-class DeferredFiles(NamedTuple):
+class DeferredFiles(Struct, frozen=True):
     """The files that a running script has written. They appear only if the script succeeds."""
 
     files: Drafts

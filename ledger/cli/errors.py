@@ -14,7 +14,8 @@ INTERRUPTED = 130
 
 # A refusal may quote a database URL that was typed in the wrong place. This matches its password,
 # in "://user:PASSWORD@host" or in "password=PASSWORD". A path may have lost one of the slashes.
-PASSWORD = re.compile(r"(?<=:/)(?P<user>/?[^\s:/@]*:)\S*@|password=[^\s&'\"]+")
+# It is compiled on first use, which keeps start-up short.
+PASSWORD = r"(?<=:/)(?P<user>/?[^\s:/@]*:)\S*@|password=[^\s&'\"]+"
 
 
 def print_refusal(refusal: Refusal, *, is_error: bool = True) -> None:
@@ -35,4 +36,4 @@ def _without_passwords(text: str) -> str:
     def masked(match: re.Match[str]) -> str:
         return f"{match['user']}***@" if match["user"] else "password=***"
 
-    return PASSWORD.sub(masked, text)
+    return re.sub(PASSWORD, masked, text)

@@ -14,7 +14,9 @@ its rule. A merge asks `HappensOnce.once` before it brings any step over.
 """
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
+
+from msgspec import Struct
 
 from ledger.core.vocabulary import Command, Event
 
@@ -46,7 +48,7 @@ class KeepsTypedResult(Command):
         raise NotImplementedError
 
 
-class Counterparts(NamedTuple):
+class Counterparts(Struct, frozen=True):
     """Translates names and entry numbers from one state to another. Only a merge changes them."""
 
     name: Callable[[str], str] = str

@@ -7,7 +7,6 @@ from typing import (
     Annotated,
     Any,
     Literal,
-    NamedTuple,
     Protocol,
     Union,
     get_args,
@@ -15,7 +14,7 @@ from typing import (
     get_type_hints,
 )
 
-from msgspec import NODEFAULT
+from msgspec import NODEFAULT, Struct
 
 Giver = Literal["gm", "players"]
 PLAYERS: Giver = "players"
@@ -32,7 +31,7 @@ OTHER_TARGETS = {"who": "also", "vs": "vs_also"}
 Given = dict[str, list[str]]
 
 
-class Ask(NamedTuple):
+class Ask(Struct, frozen=True):
     """Marks a command's field as one that people give, and says how they give it.
 
     The field is the option `--its-name`, unless the command's syntax has a place for it.
@@ -50,7 +49,7 @@ class Ask(NamedTuple):
     gm: bool = False  # Only the GM may give the field, even in a command that players may give.
 
 
-class Named(NamedTuple):
+class Named(Struct, frozen=True):
     """Marks a field that names an existing thing. What is typed is matched to a known name."""
 
     kind: str
@@ -74,7 +73,7 @@ class Lookup(Protocol):
 Shorthand = Callable[[list[str], Given, Lookup], Iterable[tuple[str, str]]]
 
 
-class Usage(NamedTuple):
+class Usage(Struct, frozen=True):
     """How a command is typed.
 
     `syntax` looks like "death NAME avoid [FACES...]". A word in lower case is typed as it stands,
@@ -90,7 +89,7 @@ class Usage(NamedTuple):
     extra: Any = None  # A struct of further options, which only the shorthand reads.
 
 
-class Section(NamedTuple):
+class Section(Struct, frozen=True):
     """A heading in the help. Call it to make the `usage` of a command that goes under it."""
 
     title: str
@@ -104,7 +103,7 @@ class Section(NamedTuple):
 Kind = Literal["flag", "number", "text", "many", "parts", "pairs"]
 
 
-class Field(NamedTuple):
+class Field(Struct, frozen=True):
     """Everything that is declared about one field of a command."""
 
     name: str
@@ -220,7 +219,7 @@ def _marks(hint: Any) -> Iterator[Any]:
             yield from _marks(part)
 
 
-class SyntaxWord(NamedTuple):
+class SyntaxWord(Struct, frozen=True):
     """One word of a command's syntax. A word that has no field is typed as it stands."""
 
     shape: str

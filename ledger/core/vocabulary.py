@@ -7,7 +7,6 @@ from typing import (
     Annotated,
     Any,
     ClassVar,
-    NamedTuple,
     Protocol,
     Self,
     TypeVar,
@@ -101,7 +100,7 @@ class Voice(IntEnum):
     ASIDE = 2  # a consequence, which is told after the headline
 
 
-class Blow(NamedTuple):
+class Blow(Struct, frozen=True):
     """One attack or hit in a fight, for a recap."""
 
     by: str  # "" if the attacker is not known

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from math import prod
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ledger.core.text import signed
 from ledger.dice.sources import Dice
@@ -20,7 +21,7 @@ class TotalsOnlyDice(Dice):
         raise NotImplementedError
 
 
-class Product(NamedTuple):
+class Product(Struct, frozen=True):
     """Expressions that are multiplied, at least one of which has dice.
 
     A sum in brackets that is not multiplied by anything is a product with one factor.
@@ -51,7 +52,7 @@ class Product(NamedTuple):
         return Result(total, f" {operator} {' × '.join(workings)}")
 
 
-class Expression(NamedTuple):
+class Expression(Struct, frozen=True):
     """A sum of parts that have dice, plus a number."""
 
     parts: tuple[Term | Product, ...]

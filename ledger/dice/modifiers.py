@@ -7,6 +7,8 @@ of each meaning as the hint.
 import re
 from typing import NoReturn
 
+from msgspec.structs import replace
+
 from ledger.core import limits
 from ledger.core.refusals import Refusal
 from ledger.core.text import shortened
@@ -188,28 +190,28 @@ class _TermBuilder:
         modifiers = self._term.modifiers
         if modifiers.rerolls and modifiers.rerolls_once != once:
             self._refuse_as_impossible("it cannot reroll both once (ro) and repeatedly (rr)")
-        modifiers = modifiers._replace(rerolls=modifiers.rerolls | faces, rerolls_once=once)
-        self._term = self._term._replace(modifiers=modifiers)
+        modifiers = replace(modifiers, rerolls=modifiers.rerolls | faces, rerolls_once=once)
+        self._term = replace(self._term, modifiers=modifiers)
 
     def _add_explosion(self, faces: frozenset[int], *, compounds: bool) -> None:
         modifiers = self._term.modifiers
         if modifiers.explodes and modifiers.compounds != compounds:
             self._refuse_as_impossible("it cannot explode with both ! and !!")
-        modifiers = modifiers._replace(explodes=modifiers.explodes | faces, compounds=compounds)
-        self._term = self._term._replace(modifiers=modifiers)
+        modifiers = replace(modifiers, explodes=modifiers.explodes | faces, compounds=compounds)
+        self._term = replace(self._term, modifiers=modifiers)
 
     def _add_limit(self, name: str, face: int) -> None:
         sides = self._term.sides
         if name.startswith("mi"):
-            modifiers = self._term.modifiers._replace(minimum=face)
+            modifiers = replace(self._term.modifiers, minimum=face)
         else:
-            modifiers = self._term.modifiers._replace(maximum=face)
+            modifiers = replace(self._term.modifiers, maximum=face)
         if not face or not (modifiers.minimum or 1) <= (modifiers.maximum or sides) <= sides:
             self._refuse_as_impossible(
                 f"a minimum or a maximum must be one of its faces, 1 to {sides}, and the minimum "
                 "cannot be above the maximum"
             )
-        self._term = self._term._replace(modifiers=modifiers)
+        self._term = replace(self._term, modifiers=modifiers)
 
     def _add_keep_or_drop(self, name: str, number: int) -> None:
         drops = not name.startswith("k")
@@ -217,7 +219,7 @@ class _TermBuilder:
         if not 1 <= keep <= self._term.dice:
             self._refuse_as_impossible("it must keep at least one die, and no more than it rolls")
         keeps_lowest = name in ("kl", "dh", "ph")
-        self._term = self._term._replace(keep=keep, keeps_lowest=keeps_lowest, drops=drops)
+        self._term = replace(self._term, keep=keep, keeps_lowest=keeps_lowest, drops=drops)
 
     def _refuse_as_impossible(self, reason: str) -> NoReturn:
         raise Refusal(f"{shortened(self._text)} is impossible: {reason}.", EXAMPLES)

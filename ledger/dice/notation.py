@@ -6,6 +6,7 @@ from math import prod
 from typing import Annotated, NamedTuple, NoReturn
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from ledger.core import limits
 from ledger.core.refusals import Refusal
@@ -132,7 +133,7 @@ class _Parser:
         while signs:
             sign = -1 if signs[0].count("-") == 1 else 1
             operand = self._product(depth)
-            parts += [part._replace(sign=sign * part.sign) for part in operand.parts]
+            parts += [replace(part, sign=sign * part.sign) for part in operand.parts]
             number += sign * operand.number
             signs = self._consume(PLUS_OR_MINUS)
         if abs(number) > limits.NUMBER:

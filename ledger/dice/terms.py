@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ledger.core.text import signed
 from ledger.dice.sources import FATE_OFFSET, Dice
 
@@ -15,7 +17,7 @@ class Result(NamedTuple):
     working: str  # how the total was reached, such as "4 + 5 + 3", or "" for a plain number
 
 
-class Modifiers(NamedTuple):
+class Modifiers(Struct, frozen=True):
     """What happens to each die, in this order, before any die is dropped."""
 
     fate: bool = False  # the die's three faces count as -1, 0 and 1
@@ -30,7 +32,7 @@ class Modifiers(NamedTuple):
 NO_MODIFIERS = Modifiers()
 
 
-class Term(NamedTuple):
+class Term(Struct, frozen=True):
     """Dice of one size that are rolled together."""
 
     sign: int  # 1 if the term is added, and -1 if it is subtracted

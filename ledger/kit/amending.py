@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from msgspec import NODEFAULT, structs
+from msgspec.structs import replace
 
 from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import listed, shortened
@@ -125,7 +126,7 @@ class _CommandEditor:
         for flag, field in self._flags.items():
             negated = f"--no-{flag.removeprefix('--')}"
             if flag.startswith("--") and negated not in self._flags:
-                clearing_flags[negated] = field._replace(hint=bool, type=bool, ask=None)
+                clearing_flags[negated] = replace(field, hint=bool, type=bool, ask=None)
         return clearing_flags
 
     def _set(self, field: Field, value: object) -> None:

@@ -5,6 +5,8 @@ from functools import cache, cached_property
 from inspect import cleandoc
 from typing import Annotated, Any
 
+from msgspec.structs import replace
+
 from ledger.core.commands import Correct
 from ledger.core.usage import (
     COMMAND,
@@ -109,7 +111,7 @@ class Verb:
         own = fields_of(self.command)
         extra = {field.shape: field for name, field in self.fields.items() if name not in own}
         return [
-            place._replace(field=place.field or extra.get(place.shape))
+            replace(place, field=place.field or extra.get(place.shape))
             for place in places_of(self.command)[1:]
         ]
 

@@ -7,7 +7,7 @@ from ledger.core.refusals import Refusal
 from ledger.kit.secret_flag import SECRET_AS_COMMENT, STRAY_SECRET, stray_secret
 
 # A line that has none of these characters can simply be split at its spaces.
-SPECIAL = re.compile("[\"'“”‘#\\\\]")
+SPECIAL = frozenset("\"'“”‘#\\")
 # The rules are those of a POSIX shell, except where they would trip someone at the table. An
 # apostrophe within a word and a backslash in a Windows path are ordinary characters, #41 does not
 # start a comment, and curly quotes work like straight ones.
@@ -29,7 +29,7 @@ def split(line: str) -> list[str]:
     if len(line) > limits.SCRIPT_LINE:
         raise Refusal(f"a line is at most {limits.SCRIPT_LINE:,} characters long.", "Shorten it.")
     line = line.rstrip("\r\n")
-    words = _split_with_quotes(line) if SPECIAL.search(line) else line.split()
+    words = line.split() if SPECIAL.isdisjoint(line) else _split_with_quotes(line)
     if words and line.rstrip().endswith("\\") and words[-1].rstrip("\t ") in ("\\", ""):
         raise Refusal("a command cannot go on to another line.", "Write it all on one.")
     # A line that was pasted from a hint or from a shell starts with the program's name.

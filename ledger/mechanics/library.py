@@ -5,9 +5,9 @@ A name in a command is replaced by its numbers before the entry is made. No rule
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
-from msgspec import MsgspecError, Raw, json, structs
+from msgspec import MsgspecError, Raw, Struct, json, structs
 
 from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Value
@@ -64,7 +64,7 @@ def describe_fields(listing: Listing[Any]) -> Description:
     )
 
 
-class Shelf(NamedTuple):
+class Shelf(Struct, frozen=True):
     """One kind of thing that a game's library holds."""
 
     numbers: type[Value]

@@ -1,8 +1,9 @@
 """Handles a campaign's settings, or house rules: how they are declared, parsed and changed."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ledger.core import limits
@@ -15,7 +16,7 @@ from ledger.mechanics.names import fold, match
 from ledger.mechanics.table import SettingValue, Table
 
 
-class Setting(NamedTuple):
+class Setting(Struct, frozen=True):
     """A house rule that a game declares.
 
     `parse` reads a typed value. For a bad one it raises a ValueError whose text says what is

@@ -5,7 +5,9 @@ each with a *dial* that says what it accepts, and declares an event that stores 
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
+
+from msgspec import Struct
 
 from ledger.core.hints import Suggest
 from ledger.core.refusals import Refusal
@@ -45,7 +47,7 @@ class Sync(Command, tag="sync"):
     ] = {}
 
 
-class UpTo(NamedTuple):
+class UpTo(Struct, frozen=True):
     """A dial that accepts a whole number from 0 to `most`."""
 
     most: int
@@ -60,7 +62,7 @@ class UpTo(NamedTuple):
         return int(text)
 
 
-class OneOf(NamedTuple):
+class OneOf(Struct, frozen=True):
     """A dial that accepts one of a few words."""
 
     choices: Sequence[str]

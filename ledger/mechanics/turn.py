@@ -1,7 +1,9 @@
 """Defines what a rule is given, and the decorators that declare a function to be a rule."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, Literal, TypeVar
+
+from msgspec import Struct
 
 from ledger.core.commands import Correction
 from ledger.core.entry import Die, Step
@@ -109,7 +111,7 @@ class Reroll(Correction):
         return ""
 
 
-class Fix(NamedTuple):
+class Fix(Struct, frozen=True):
     """A case that one revision of the rules decides differently from the revisions before it.
 
     Declare it as a constant beside the rule. `covers(table, step)` returns whether an older step is

@@ -5,9 +5,9 @@ was put back may use only the seals that it has published since then.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
 
 import msgspec
+from msgspec import Struct
 
 from ledger.core.entry import Entry
 from ledger.core.envelope import unwrap
@@ -39,7 +39,7 @@ class LastPlayed(msgspec.Struct, frozen=True):
     arrivals: frozenset[int] = frozenset()
 
 
-class FileStatus(NamedTuple):
+class FileStatus(Struct, frozen=True):
     """What is known of where a file came from."""
 
     first_own_seal: int  # The file must not roll from a seal that an earlier entry published.

@@ -1,7 +1,9 @@
 """`encounter list`: what is staged, with its Battle Points against the party's budget."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from ledger.games.daggerheart.commands.adversaries import FOES
 from ledger.games.daggerheart.descriptions import roster
@@ -13,7 +15,7 @@ from ledger.kit.report import Block, Heading, Line
 HEAVY_ROLES = {"bruiser", "horde", "leader", "solo"}
 
 
-class Encounter(NamedTuple):
+class Encounter(Struct, frozen=True):
     name: str
     staged: Sequence[StagedFoes]
     party_size: int

@@ -4,8 +4,9 @@ Snapshots and events store these structs, so the names and defaults of their fie
 """
 
 from collections.abc import Collection, Iterable
-from typing import Literal, NamedTuple, Self
+from typing import Literal, Self
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ledger import kit
@@ -133,7 +134,7 @@ class StoredHit(Value):
     entry: int = 0  # the number of the attack's entry, which `Table.after_step` fills in
 
 
-class WaitingHit(NamedTuple):
+class WaitingHit(Struct, frozen=True):
     """A waiting hit with its attacker, and with only those targets who can take damage now."""
 
     by: str  # the attacker

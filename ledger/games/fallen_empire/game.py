@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from msgspec.structs import replace
+
 from ledger.games.fallen_empire import commands, status
 from ledger.games.fallen_empire.events import EVENTS
 from ledger.games.fallen_empire.house_rules import SETTINGS
@@ -51,7 +53,7 @@ GAME = Game(
         "path": on_sheet(lambda character: character.sheet.paths),
     },
     # Every default is our own choice, so each setting is marked as a house value.
-    settings=[setting._replace(house=True) for setting in SETTINGS],
+    settings=[replace(setting, house=True) for setting in SETTINGS],
     party=Party,
     panel=status.panel,
     offers=offers,

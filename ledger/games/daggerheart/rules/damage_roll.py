@@ -5,8 +5,8 @@ waiting. With both, it deals that amount, which also settles the latest waiting 
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ledger.games.daggerheart import commands
@@ -26,7 +26,7 @@ from ledger.kit import Events, Omit, Refusal, Suggest, Turn, notation, signed, t
 Terms = tuple[tuple[str, str], ...]
 
 
-class DamageKind(NamedTuple):
+class DamageKind(Struct, frozen=True):
     types: tuple[DamageType, ...] = ()
     direct: bool = False
 
@@ -34,7 +34,7 @@ class DamageKind(NamedTuple):
 UNTYPED = DamageKind()
 
 
-class DamagePlan(NamedTuple):
+class DamagePlan(Struct, frozen=True):
     """All that is known about some damage before its dice are rolled."""
 
     attacker: str  # "" if the damage is nobody's, or if it settles hits by several attackers
@@ -62,15 +62,15 @@ def plan_damage(table: Table, command: Damage) -> DamagePlan:
         else _plan_for_amount(table, command)
     )
     if command.bonus:
-        plan = plan._replace(terms=plan.terms + _bonus_terms(command))
+        plan = replace(plan, terms=plan.terms + _bonus_terms(command))
     if command.critical:
-        plan = plan._replace(critical=plan.targets)
+        plan = replace(plan, critical=plan.targets)
     if command.type or command.direct:
         kinds = {
             who: DamageKind(damage_types(command.type) or kind.types, command.direct or kind.direct)
             for who, kind in plan.kinds.items()
         }
-        plan = plan._replace(kinds=kinds)
+        plan = replace(plan, kinds=kinds)
     _require_rollable(command, plan)
     return plan
 
@@ -127,11 +127,11 @@ def _plan_for_hit(table: Table, command: Damage) -> DamagePlan:
         critical=hit.owing.critical,
     )
     if hit.by in table.foes:
-        plan = plan._replace(terms=_adversary_terms(table, hit), from_stat_block=True)
+        plan = replace(plan, terms=_adversary_terms(table, hit), from_stat_block=True)
     elif not plan.earlier_roll:
         rising_dice = held_dice.rising_dice(table, hit.by)
         rising_terms = tuple((name, f"{die.faces[0]:+}") for name, die in rising_dice.items())
-        plan = plan._replace(terms=plan.terms + rising_terms, adds_rising_dice=True)
+        plan = replace(plan, terms=plan.terms + rising_terms, adds_rising_dice=True)
     if command.amount and not plan.earlier_roll:
         plan = _with_own_amount(plan, command)
     return plan
@@ -154,11 +154,11 @@ def _with_own_amount(plan: DamagePlan, command: Damage) -> DamagePlan:
     """Apply an amount typed for a hit. Dice replace only the weapon's, and a number is final."""
     own_term = ("", command.amount)
     if notation.parse(command.amount).terms:
-        return plan._replace(terms=(own_term, *plan.terms[1:]))
+        return replace(plan, terms=(own_term, *plan.terms[1:]))
     if command.bonus:
         cause = f"{command.amount} is the final total, so nothing can be added to it."
         raise Refusal(cause, Omit(command, "bonus", why="and count it in the total"))
-    return plan._replace(terms=(own_term,), critical=())
+    return replace(plan, terms=(own_term,), critical=())
 
 
 def _kind_of(table: Table, hit: WaitingHit) -> DamageKind:

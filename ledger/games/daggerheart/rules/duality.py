@@ -6,6 +6,8 @@ What follows from the outcome, such as Hope and Fear, is in rolls.py.
 from collections.abc import Collection, Generator, Sequence
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ledger.games.daggerheart.commands import DualityRoll, Move, NonAttackRoll, Roll, Set
 from ledger.games.daggerheart.events.adversaries import DifficultyUsed
 from ledger.games.daggerheart.events.rolls import Conditions, Rolled, describe_conditions
@@ -44,7 +46,7 @@ SIDE_BY_LETTER = {"h": "hope", "f": "fear", "c": "critical"}
 NO_TARGET = ""
 
 
-class Attempt(NamedTuple):
+class Attempt(Struct, frozen=True):
     """Who rolls which trait, and against what."""
 
     who: str

@@ -1,7 +1,8 @@
 """Dice that a character holds on their sheet to spend later, such as a Rally Die."""
 
 from collections.abc import Collection, Generator, Iterable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ledger.games.daggerheart.character import HeldDice
 from ledger.games.daggerheart.commands import Cash, Hold
@@ -28,7 +29,7 @@ MOST_DICE_OF_A_KIND = 20
 NOT_ROLLED = 0  # the face of a die that is rolled only when it is spent
 
 
-class SpentDie(NamedTuple):
+class SpentDie(Struct, frozen=True):
     """A die that has been taken off a sheet."""
 
     holder: str

@@ -70,7 +70,7 @@ def roll(turn: Turn[Table], command: Roll) -> Events:
         yield from _reaction_roll(turn, command, attempt)
     elif _joins_a_tag_team_attack(table, command) and _is_against_adversaries(table, command):
         weapon = wielded(table, command.who, None)
-        attempt = attempt._replace(weapon=weapon.name, terms=weapon.attack)
+        attempt = replace(attempt, weapon=weapon.name, terms=weapon.attack)
         damage = HitDamage((), weapon.damage, weapon.types)
         yield from action_roll(turn, command, attempt, command.countdowns, damage)
     else:
@@ -97,7 +97,7 @@ def action_roll(
     if countdown_names:
         require_dynamic_countdowns(turn.table, countdown_names, attempt.has_difficulty)
     if group:
-        attempt = attempt._replace(terms=(*attempt.terms, ("group", sum(group.reactions.values()))))
+        attempt = replace(attempt, terms=(*attempt.terms, ("group", sum(group.reactions.values()))))
 
     rolled = yield from make_roll(turn, command, attempt)
     if damage:
@@ -176,7 +176,7 @@ def _reaction_roll(
             "a reaction roll cannot be helped, ticks no countdown, and has no Hope or Fear.",
             Omit(command, "helpers", "countdowns", "turned"),
         )
-    return (yield from make_roll(turn, command, attempt._replace(reaction=True)))
+    return (yield from make_roll(turn, command, replace(attempt, reaction=True)))
 
 
 def _react_together(turn: Turn[Table], command: Roll) -> Events:
@@ -198,7 +198,7 @@ def _react_together(turn: Turn[Table], command: Roll) -> Events:
     for single_roll in single_rolls:
         require_active(turn.table, single_roll.who)
     for single_roll in single_rolls:
-        attempt = Attempt.of(single_roll)._replace(role_prefix=f"{single_roll.who}'s ")
+        attempt = replace(Attempt.of(single_roll), role_prefix=f"{single_roll.who}'s ")
         if group and is_for_the_group:
             yield from _back_the_leader(turn, single_roll, group, attempt)
         else:

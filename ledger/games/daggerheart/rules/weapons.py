@@ -1,6 +1,6 @@
 """Works out what a character attacks with, and every bonus to its attack and damage rolls."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.rules.companions import companions_of
@@ -17,7 +17,7 @@ from ledger.games.daggerheart.stat_blocks import (
 from ledger.games.daggerheart.state import Table
 
 
-class WieldedWeapon(NamedTuple):
+class WieldedWeapon(Struct, frozen=True):
     """A weapon, spell or companion, with its wielder's Proficiency and bonuses worked in."""
 
     name: str
