@@ -13,10 +13,12 @@ from ledger.kit import BadUsage, Lookup, Refusal, notation, parsing
 Options = dict[str, list[str]]
 FieldWords = Iterator[tuple[str, str]]
 
+# These patterns are compiled on first use, which keeps start-up short.
+
 # A result that is called out instead of rolled, as in "17", "17h", "9 fear" or "crit".
-CALLED_RESULT = re.compile(r"(?:(-?\d{1,6}) ?)?(h|hope|f|fear|c|crit|critical)?", re.IGNORECASE)
+CALLED_RESULT = r"(?i)(?:(-?\d{1,6}) ?)?(h|hope|f|fear|c|crit|critical)?"
 # A number or dice, and perhaps further terms. It matches invalid ones too, such as "2d8+".
-AMOUNT = re.compile(r"[+-]?\s*(\d*d(\d+|%)(k[hl]?\d*)?|\d+)(\s*[+-].*)?", re.IGNORECASE)
+AMOUNT = r"(?i)[+-]?\s*(\d*d(\d+|%)(k[hl]?\d*)?|\d+)(\s*[+-].*)?"
 # The words that may follow an amount of damage, and the standard form of each.
 DAMAGE_WORDS = {
     "phy": "physical",
@@ -56,7 +58,7 @@ def damage(words: list[str], options: Options, lookup: Lookup) -> FieldWords:
     is_faces = re.fullmatch(r"\d+([\s,;/]+\d+)*,?", text) and re.search("[,;/]", text)
     if is_faces:
         yield "dice", text
-    elif AMOUNT.fullmatch(text) or _is_dice_notation(text):
+    elif re.fullmatch(AMOUNT, text) or _is_dice_notation(text):
         yield "amount", text
     elif words:
         parts = [part for part in (words[0], " ".join(words[1:])) if part]
@@ -131,7 +133,7 @@ def _roll_words(words: list[str]) -> FieldWords:
         elif re.fullmatch(r"[\d\s,;/]+", word):
             faces.append(word)
         # Without a number, only "crit" is a result, so that "f" can still mean Finesse.
-        elif CALLED_RESULT.fullmatch(word) and re.match(r"-?\d|crit", word.lower()):
+        elif re.fullmatch(CALLED_RESULT, word) and re.match(r"-?\d|crit", word.lower()):
             yield "called", word
         else:
             yield "trait", word

@@ -3,6 +3,7 @@
 What follows from the outcome, such as Hope and Fear, is in rolls.py.
 """
 
+import re
 from collections.abc import Collection, Generator, Sequence
 from typing import NamedTuple
 
@@ -179,7 +180,7 @@ def _trait_to_roll(table: Table, who: str, trait: str) -> str:
 
 def _called_result(roll: DualityRoll, is_reaction: bool) -> _Result:
     """Parse a result that a player called out, such as 17h. A reaction needs only its total."""
-    parts = CALLED_RESULT.fullmatch(roll.called.strip())
+    parts = re.fullmatch(CALLED_RESULT, roll.called.strip())
     total = int(parts[1]) if parts and parts[1] else None
     side = SIDE_BY_LETTER[parts[2][0].lower()] if parts and parts[2] else ""
     is_complete = total is not None and (side or is_reaction)
