@@ -11,6 +11,7 @@ import resource
 import subprocess
 import sys
 import tempfile
+import time
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
@@ -21,16 +22,21 @@ THIS_CHECKOUT = Path(__file__).resolve().parents[1]
 WARM_UP_LINES = 100
 
 
+class Seconds(NamedTuple):
+    elapsed: float
+    processor: float  # of all the command's processes together
+
+
 class Comparison(NamedTuple):
-    """The processor seconds that one command took in each version."""
+    """The time that one command took in each version."""
 
     command: str
-    this: float
-    other: float
+    this: Seconds
+    other: Seconds
 
 
-def processor_seconds(version: Path, folder: Path, *words: str) -> float:
-    """Run one command of a checkout or of a program, and return the processor time that it used."""
+def time_command(version: Path, folder: Path, *words: str) -> Seconds:
+    """Run one command of a checkout or of a program, and return the time that it took."""
     # An installed program has bytecode, so a checkout must too. It goes in the scratch folder.
     environment = os.environ | {"PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -41,25 +47,27 @@ def processor_seconds(version: Path, folder: Path, *words: str) -> float:
         program = [str(version)]
         environment.pop("PYTHONPATH", None)
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    started = time.perf_counter()
     subprocess.run(
         [*program, *words], cwd=folder, env=environment, stdout=subprocess.DEVNULL, check=True
     )
+    elapsed = time.perf_counter() - started
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return Seconds(elapsed, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
 
 
-def play_and_verify(version: Path, folder: Path, script: Path) -> dict[str, float]:
+def play_and_verify(version: Path, folder: Path, script: Path) -> dict[str, Seconds]:
     """Play a script into a new campaign and verify it. Return the seconds for each command."""
     campaign = folder / "compared.ledger"
     campaign.unlink(missing_ok=True)
     return {
-        "play": processor_seconds(version, folder, "-c", str(campaign), "play", str(script)),
-        "verify": processor_seconds(version, folder, "-c", str(campaign), "verify"),
+        "play": time_command(version, folder, "-c", str(campaign), "play", str(script)),
+        "verify": time_command(version, folder, "-c", str(campaign), "verify"),
     }
 
 
 def compare(other: Path, script_text: str, rounds: int) -> list[Comparison]:
-    """Run the two versions in turn, and keep the least time, which other work disturbed least."""
+    """Run the two versions in turn, and keep the quickest run, which other work disturbed least."""
     versions = {"this": THIS_CHECKOUT, "other": other.absolute()}
     seconds = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder_name:
@@ -97,9 +105,10 @@ def main() -> None:
         script_text = options.script.read_text(encoding="utf-8")
     else:
         script_text = workload.campaign(options.lines)
-    print("| Work | This version | The other | Ratio |\n|---|---|---|---|")
+    print("| Work | Time | This version | The other | Ratio |\n|---|---|---|---|---|")
     for command, this, other in compare(options.other, script_text, options.rounds):
-        print(f"| `{command}` | {this:.2f} s | {other:.2f} s | {this / other:.2f} |")
+        for kind, ours, theirs in zip(Seconds._fields, this, other, strict=True):
+            print(f"| `{command}` | {kind} | {ours:.2f} s | {theirs:.2f} s | {ours / theirs:.2f} |")
 
 
 if __name__ == "__main__":
