@@ -255,7 +255,8 @@ class Campaign:
         """Check the chain, the sealed dice, the rules and the snapshots, or raise `Damaged`."""
         from ledger.engine.verify.campaign import verify_campaign
 
-        return verify_campaign(self._reader, self.entry().n, receipt, progress)
+        file = self._transaction.committed_file()
+        return verify_campaign(self._reader, self.entry().n, receipt, progress, file)
 
     @staticmethod
     def verify_export(

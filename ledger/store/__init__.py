@@ -5,10 +5,11 @@ from pathlib import Path
 
 from ledger.core.refusals import Refusal
 from ledger.store.base import Gone, Store, StoreLocation
-from ledger.store.sqlite import FileLocation, is_database
+from ledger.store.sqlite import FileLocation, FileStore, is_database
 
 __all__ = [
     "FileLocation",
+    "FileStore",
     "Gone",
     "Location",
     "Store",

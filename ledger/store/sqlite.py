@@ -60,7 +60,7 @@ class FileStore:
 
     def __init__(self, path: Path, label: str, home: Home | None, *, empty: bool = False) -> None:
         self.home = home
-        self._path = path.absolute()
+        self.path = path.absolute()
         self._label = label
         self._is_closed = False
         self._connect(create_table=empty)
@@ -69,7 +69,7 @@ class FileStore:
         return self._label
 
     def _connect(self, *, create_table: bool = False) -> None:
-        uri = uri_of(self._path)
+        uri = uri_of(self.path)
         with self._errors_as_refusals():
             # The recorder begins its own transactions, and a server moves a store between threads.
             self._connection = sqlite3.connect(
@@ -124,7 +124,7 @@ class FileStore:
         if self._is_closed:
             raise Unavailable(f"{self._label} has been closed.", "Open it again.")
         self._connection.close()
-        if not self._path.exists():
+        if not self.path.exists():
             raise Gone(f"{self._label} is gone.", "Put it back, or open it where it is now.")
         self._connect()
 
@@ -174,7 +174,7 @@ class FileStore:
 
         with self._errors_as_refusals():
             # SQLite would let an administrator write to a file that is marked read-only.
-            if not self._path.stat().st_mode & 0o222:
+            if not self.path.stat().st_mode & 0o222:
                 raise self._read_only_refusal()
             self._retry_while_locked(insert)
         if self._is_in_wal_mode:

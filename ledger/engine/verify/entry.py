@@ -48,16 +48,22 @@ class Verifier:
     """Checks entries in order, starting with the one that follows `after`.
 
     Without `rules`, it does not decide commands again. `found` counts what it has checked.
+    `may_lack_secrets` is whether this copy may lack a hidden part of an entry up to `after`.
     """
 
     def __init__(
-        self, reader: LogReader, *, rules: bool = True, after: Entry = BEFORE_FIRST_ENTRY
+        self,
+        reader: LogReader,
+        *,
+        rules: bool = True,
+        after: Entry = BEFORE_FIRST_ENTRY,
+        may_lack_secrets: bool = True,
     ) -> None:
         self._reader = reader
         self._checks_rules = rules
         self._previous = after
         # Whether this copy lacks, or may lack, a hidden part of an entry so far.
-        self._may_lack_secrets = after is not BEFORE_FIRST_ENTRY
+        self._may_lack_secrets = may_lack_secrets and after is not BEFORE_FIRST_ENTRY
         self.found = Verified()
         # The latest fix to the rules that explained a difference, and the entry that differed.
         self.latest_fix = ""

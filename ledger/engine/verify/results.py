@@ -23,3 +23,11 @@ class Verified(Struct):
     snapshots: int = 0
     resealed: list[int] = []  # the entries at which the dice were sealed afresh
     receipt: str = ""  # the receipt that was checked, if one was given
+
+    def extend(self, later: "Verified") -> None:
+        """Add the totals of the entries that directly follow these."""
+        for field in self.__struct_fields__:
+            value = getattr(later, field)
+            if field not in ("entries", "head"):
+                value = getattr(self, field) + value
+            setattr(self, field, value)

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ledger.core.commands import OnRecord
@@ -18,7 +19,7 @@ from ledger.engine.write import seats
 from ledger.engine.write.entry_writer import BEFORE_FIRST_ENTRY, EntryWriter, Written
 from ledger.engine.write.submission import Submission, require_within_limits
 from ledger.kit.game import Game
-from ledger.store import Gone, Store
+from ledger.store import FileStore, Gone, Store
 
 if TYPE_CHECKING:
     from ledger.engine.merge.carried import CarriedParts
@@ -57,6 +58,12 @@ class Transaction:
     def newest_committed(self) -> int:
         """Return the newest entry's number, leaving out entries that are not committed yet."""
         return self.newest() if self.buffer.pinned is None else self.buffer.pinned
+
+    def committed_file(self) -> Path | None:
+        """Return a file in which another process would find every entry, if there is one."""
+        if isinstance(self.store, FileStore) and self.buffer.pinned is None:
+            return self.store.path
+        return None
 
     def _refresh(self) -> int:
         """Return the newest stored entry's number, and drop the caches if the store has changed.
