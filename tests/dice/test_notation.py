@@ -146,7 +146,7 @@ def test_odds_agree_with_rolling_every_face_in_turn(text):
     expected, waiting = Counter(), [()]
     with pytest.MonkeyPatch.context() as patch:
         for module in ("terms", "totals"):
-            patch.setattr(f"ledger.dice.{module}.MOST_AGAIN", 1)
+            patch.setattr(f"ledger.dice.{module}.MAX_REPEATS", 1)
         sides = parse(text).terms[0].sides
         while waiting:
             dice = Typed(faces := waiting.pop())
