@@ -1,4 +1,7 @@
-"""Builds a campaign from another's entries: to back up, restore, recover or verify an export."""
+"""Builds a campaign from another's entries: to back up, restore, recover or verify an export.
+
+A *line* is one entry's stored JSON. The *seeds* are the secrets behind the sealed dice.
+"""
 
 import codecs
 from collections.abc import Iterable, Iterator, Sequence

@@ -55,8 +55,9 @@ class Subscription:
 class ChangePoller:
     """Starts a subscription's catch-up whenever its campaign may have changed.
 
-    A change is a new entry, a new value under the name `kept`, or a replaced or removed campaign.
-    After each poll, `report` is called with the reason why it failed, or with None.
+    A change is a new entry, a replaced or removed campaign, or a new version of one side value:
+    `kept` is the name under which `Transaction.keep` stores that value. After each poll, `report`
+    is called with the reason why the poll failed, or with None.
     """
 
     def __init__(

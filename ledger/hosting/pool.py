@@ -60,7 +60,7 @@ class CampaignPool:
         return open_for_visitors(self.location(name))
 
     def fingerprints(self, names: Sequence[str], kept: str) -> dict[str, object]:
-        """Return a value for each campaign that changes with a new entry or a new `kept` value."""
+        """Map each campaign's name to its fingerprint. See `Site.fingerprints`."""
         return dict(zip(names, self._site.fingerprints(names, kept), strict=True))
 
     def close_idle(self) -> None:

@@ -1,4 +1,9 @@
-"""The interfaces that the SQLite and PostgreSQL back ends implement, and the code they share."""
+"""The interfaces that the SQLite and PostgreSQL back ends implement, and the code they share.
+
+A campaign is stored as rows of (stream, version, data). A *stream* is a named series of rows, such
+as the entries or the snapshots. A row's *version* is its integer key within the stream, which is
+usually an entry number.
+"""
 
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -12,7 +17,8 @@ from ledger.core.refusals import Locked, Unavailable
 from ledger.core.streams import NewRow, Streams
 from ledger.store.home import Home
 
-# Every row has this topic. The stream's name says what a row is, so a file can name no code to run.
+# In eventsourcing, a row's topic names a class to import. Every row here has this dummy topic, so a
+# file cannot name code to run. The stream's name says what a row is.
 TOPIC = "row"
 # How long to wait in all for another program's lock, and how long before saying so.
 LOCK_SECONDS = 30
@@ -52,9 +58,11 @@ class Site(Protocol):
         """Return the path or the URL of a campaign here. A URL may hold a password."""
 
     def fingerprints(self, names: Sequence[str], kept: str) -> list[object]:
-        """Return a value for each campaign that changes with a new entry or a new `kept` value.
+        """Return a fingerprint for each campaign: a value to compare to detect changes.
 
-        This opens no campaign, so it is cheap enough to call many times a second.
+        It changes with each new entry, and with each new version of the value that
+        `Transaction.keep` stores under the name in `kept`. This opens no campaign, so it is cheap
+        enough to call many times a second.
         """
 
     def close(self) -> None: ...

@@ -1,4 +1,7 @@
-"""Identifies a file's home, which is its path on this machine, and keeps local records for it."""
+"""Identifies a file's home, which is its path on this machine, and keeps local records for it.
+
+A *record* here is a small struct, saved in the user's own folder by `local_state.py`.
+"""
 
 import os
 import platform
@@ -23,16 +26,16 @@ class Home:
     """One path on this machine. Its records stay in the user's folder if the file is replaced."""
 
     def __init__(self, path: Path, *, is_draft: bool = False) -> None:
-        """Nothing is recorded for a draft, since it may never appear at its path."""
+        """A draft is a file still being created. It may never reach `path`, so it saves nothing."""
         self._path = os.path.normcase(os.path.realpath(path))
         self._is_draft = is_draft
 
     def path_hashes(self) -> list[bytes]:
-        """Return the path's hash with the host name, and with the machine's id if it has one.
+        """Return hash(host name + path), and hash(machine id + path) if the machine has an id.
 
-        A laptop's host name can change with the network, and the id is lost with the user's
-        folder, so a match with either hash is enough. The file stores only hashes of them,
-        because it passes between people.
+        A laptop's host name can change with the network, and the id is lost with the user's folder,
+        so a match with either hash is enough. The campaign file stores only these hashes, because
+        it passes between people.
         """
         hashes = [self._hash_with_path(platform.node())]
         if machine_id := local_state.read(MACHINE_FILE, Machine).id:

@@ -24,7 +24,8 @@ from ledger.store.postgres_pool import SharedPool
 from ledger.store.postgres_recorder import TABLE, Recorder
 from ledger.store.sqlite import FileLocation
 
-# Each campaign has one row in a stream named this plus its name, so listing them reads no entries.
+# Each campaign has one marker row under LISTING_PREFIX + its name, so that listing the campaigns
+# reads no entries.
 LISTING_PREFIX = "campaigns/"
 # The range lets the index be used. LIKE alone would scan the whole table, in any collation but C.
 SELECT_NAMES = (
@@ -148,7 +149,8 @@ class DatabaseStore(Database):
     def __init__(self, location: "DatabaseLocation") -> None:
         super().__init__(location)
         self._prefix = _stream_prefix(location.name)
-        # Only reads with an upper bound are cached, since no row up to an entry can change.
+        # Only reads with an upper bound are cached, since stored rows never change and new rows
+        # have higher versions.
         self._cache: dict[_Read, Sequence[Row]] = {}
 
     def __str__(self) -> str:

@@ -26,7 +26,7 @@ TABLE = "campaign_ledger"
 MAX_CONNECTIONS = 10
 # The key of the advisory lock that is held while the table is created: "ledger" in ASCII.
 CREATE_TABLE_LOCK = 0x6C6564676572
-# This setting lasts only until the end of the statements that are sent together with it.
+# A transaction-local setting: it applies only to the statements that are sent along with it.
 SET_LOCK_TIMEOUT = f"SELECT set_config('lock_timeout', '{TRY_SECONDS * 1000:.0f}', true); "
 # A large write is given the extra time that it would take at this rate.
 SLOWEST_BYTES_PER_SECOND = 100_000
@@ -71,10 +71,11 @@ class Recorder(PostgresAggregateRecorder):
 
     @retry((InterfaceError, OperationalError), max_attempts=10, wait=0.2)
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
-        """Insert all of the rows or none, with their values sent apart from the statement.
+        """Insert all of the rows or none, using server-side parameter binding.
 
         The library's method would use our default cursor, which puts values into the statement's
-        text. The server logs the text of a statement that fails, as one does that loses a race.
+        text. The server logs the text of any failed statement, including an insert that loses a
+        race.
         """
         rows = [
             self.construct_pg_stored_event(
@@ -172,7 +173,7 @@ def _connect(settings: Mapping[str, Any]) -> Connection:
 def _lock_waiting_cursor(label: str) -> type[psycopg.ClientCursor[Any]]:
     """Return a cursor class that waits for locks in short tries, and says that it is waiting.
 
-    The waiting has to be below the recorder, which would retry for seconds without a word.
+    The cursor has to do the waiting, since the recorder would silently retry for seconds.
     """
 
     # A client-side cursor prepares no statement, and can send the timeout in the same message.

@@ -119,8 +119,8 @@ class FileStore:
         return self._execute("PRAGMA journal_mode") != [(b"wal",)]
 
     def refresh(self) -> None:
-        # SQLite trusts its cached pages whenever the file's count of commits is unchanged, and it
-        # stays with a file that was renamed. A new connection does neither.
+        # Reconnect. An open connection trusts its cached pages while the file's change counter is
+        # the same, and keeps using the old file after a rename.
         if self._is_closed:
             raise Unavailable(f"{self._label} has been closed.", "Open it again.")
         self._connection.close()
@@ -258,7 +258,7 @@ class Folder:
         except OSError:
             return None
         if time.time() - stat.st_mtime < COARSEST_CLOCK_SECONDS:
-            # A second write this soon could leave the same time, so never compare as equal.
+            # Another write this soon might not change the mtime, so return a unique value.
             return object()
         return stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns
 

@@ -1,4 +1,8 @@
-"""Gives out a campaign's links, and renews them."""
+"""Gives out a campaign's links, and renews them.
+
+A *seat* is whom a link is for: "gm", "watch", or a character. A character's seat is the number, as
+a string, of the entry that added them. See `keys.py` for link names and numbered links.
+"""
 
 from collections.abc import Sequence
 from functools import partial
@@ -15,7 +19,7 @@ from ledger.engine.write.transaction import Transaction
 
 
 def tokens(transaction: Transaction) -> dict[str, str]:
-    """Return each link's token by its seat: "gm", "watch", or the entry that added a character."""
+    """Return a dict of seat -> the token of that seat's link."""
 
     def issue() -> dict[str, str]:
         additions = _character_additions(transaction)
@@ -68,7 +72,7 @@ def _tokens_by_seat(keys: Keys, additions: Sequence[Entry]) -> dict[str, str]:
 def _current_keys(transaction: Transaction, additions: Sequence[Entry]) -> Keys:
     """Return the campaign's keys, first storing new ones if it has none or has outdated ones.
 
-    The stored keys are outdated if they give a link that the local record knows to be revoked.
+    The stored keys are outdated if they yield a token that `local_record` knows to be revoked.
     """
     store = transaction.store
     stored = Keys.decode(transaction.kept(STORAGE_KEY))

@@ -1,8 +1,12 @@
 """The stored secret behind a campaign's links, and how each link's token is derived from it.
 
-A character's link is named after the identity of the entry that added them, which a merge keeps.
-Up to engine 2 it was named after that entry's number, which two copies can give to different
-characters. Such a "numbered link" works for as long as its number has meant only one character.
+A link is a private URL of the live page. Its token is an HMAC of the link's name and of how often
+the link has been renewed (replaced with a new one).
+
+A character's link name is the identity of their *addition*, the entry that added them. An identity
+is the entry's original hash, which a merge keeps. Up to engine revision 2 the name was the entry's
+number, which two copies can give to different characters. Such a *numbered link* works only as long
+as its number has meant just one character, its *owner*.
 """
 
 import base64
@@ -25,9 +29,9 @@ class Keys(msgspec.Struct, frozen=True):
     """Tokens are derived from these keys, so a new character has a link without any write."""
 
     secret: bytes
-    # How often each link has been renewed, by the link's name.
+    # link name -> how often that link has been renewed
     renewals: dict[str, int] = {}
-    # The owner of each numbered link: an entry's identity, or NOBODY if two copies disagree.
+    # numbered link's name -> the identity of its owner's addition, or NOBODY if two copies disagree
     numbers: dict[str, str] = {}
 
     @classmethod
@@ -62,12 +66,12 @@ class Keys(msgspec.Struct, frozen=True):
         return self.with_renewals({link_name: self.renewals.get(link_name, 0) + 1})
 
     def with_renewals(self, renewals: Mapping[str, int]) -> "Keys":
-        """Return keys with the higher of each count. A lower one would restore a revoked link."""
+        """Merge in renewal counts. The higher count wins, so a revoked link stays revoked."""
         highest = {name: max(count, self.renewals.get(name, 0)) for name, count in renewals.items()}
         return replace(self, renewals=self.renewals | highest)
 
     def with_numbers(self, numbers: Mapping[str, str]) -> "Keys":
-        """Return keys with these owners of numbered links. One with two owners goes to NOBODY."""
+        """Merge in owners of numbered links. A link with conflicting owners goes to NOBODY."""
         owners = {
             number: owner if self.numbers.get(number, owner) == owner else NOBODY
             for number, owner in numbers.items()

@@ -1,4 +1,8 @@
-"""Records a file's links in the user's folder, so that an older file restores no revoked link."""
+"""Keeps the *local record*: which of a campaign file's links are current, and which are revoked.
+
+The record is in the user's own folder, outside the campaign file. Replacing that file with an older
+copy therefore cannot bring a revoked link back.
+"""
 
 from hashlib import sha256
 
@@ -15,13 +19,14 @@ from ledger.store import Store
 class Links(msgspec.Struct, frozen=True):
     """The local record of a file's links. It holds only hashes of secrets, so it gives no token."""
 
-    secret: str = ""  # The secret in use. `renewals` and `numbers` belong to this secret.
+    # The hash of the secret in use. `renewals` and `numbers` are as in that secret's `Keys`.
+    secret: str = ""
     renewals: dict[str, int] = {}
     numbers: dict[str, str] = {}
     revoked_secrets: frozenset[str] = frozenset()
 
     def apply_to(self, keys: Keys) -> Keys | None:
-        """Return a file's keys without the revoked links, or None if every link was revoked."""
+        """Return `keys` with the recorded revocations applied, or None if its secret is revoked."""
         secret = _secret_hash(keys)
         if secret in self.revoked_secrets:
             return None
@@ -43,7 +48,7 @@ def remember_stored(store: Store) -> None:
 
 
 def remember(store: Store, keys: Keys) -> None:
-    """Add keys that have been committed to the local record. A new secret revokes all others."""
+    """Update the local record with committed keys. A new secret revokes all earlier secrets."""
     old_record = recall(store)
     # Another program may have renewed a link since these keys were read.
     latest_keys = old_record.apply_to(keys)

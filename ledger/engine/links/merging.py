@@ -1,4 +1,7 @@
-"""Merges two copies' links, so that afterwards each link opens its own character or nobody's."""
+"""Merges two copies' links, so that afterwards each link opens its own character or nobody's.
+
+See `keys.py` for renewals, numbered links and their owners.
+"""
 
 import msgspec
 
@@ -28,7 +31,8 @@ def merge_links(here: Transaction, there: Transaction, last_shared: int) -> None
         keys = keys.with_renewals(their_keys.renewals)
         keys = keys.with_numbers(their_keys.numbers).with_numbers(their_owners)
     else:
-        # An export does not say which of its links were revoked, so all of its own are closed.
+        # An export does not say which links were revoked, so disable each of its numbered links
+        # unless this copy has the same owner for that number.
         closed = {
             number: NOBODY
             for number, owner in their_owners.items()
@@ -40,7 +44,7 @@ def merge_links(here: Transaction, there: Transaction, last_shared: int) -> None
 
 
 def _numbered_link_owners(transaction: Transaction, after: int) -> dict[str, str]:
-    """Return the owner of each numbered link made after an entry, even if it was later undone."""
+    """Map link name -> owner, for numbered links made after entry `after`, even undone ones."""
     reader = transaction.reader
     history = History(reader, reader.journal.entry(transaction.newest()))
     additions: set[int] = set()

@@ -19,9 +19,11 @@ class Revoked(msgspec.Struct):
 def revived(store: Store, name: str, rights_in: Callable[[bytes], set[str]]) -> set[str]:
     """Return the rights that the file grants although they were revoked earlier at its path.
 
-    `name` is the kept value that grants them, and `rights_in` lists the rights in one version of
-    that value. This call also records as revoked every right that an earlier version has and the
-    newest lacks. So a right that is granted a second time must be given a new name.
+    A right is a string. The rights are in a value stored by `Transaction.keep` under `name`, and
+    `rights_in` lists the rights in one stored version of that value.
+
+    This call also records as revoked every right that an earlier version has and the newest lacks.
+    So to grant a revoked right again, the caller must use a different string for it.
     """
     if store.home is None:
         return set()

@@ -63,7 +63,7 @@ class Follower:
         self._hash_prefix = entry.hash
 
     def _read(self, limit: int) -> list[Entry]:
-        """Return the entries after the position, as this seat may see them, and do not move."""
+        """Return the entries after the position, as the reader may see them, without advancing."""
         journal = self._reader.journal
         newest = self._transaction.newest_committed()
         if newest < self._number:

@@ -1,4 +1,9 @@
-"""Defines `History`, through which projections read a campaign by entry, session or character."""
+"""Defines `History`, through which projections read a campaign by entry, session or character.
+
+`table` is the game's state. A step is *in force* unless it was undone, or struck by a correction.
+The *path* is the entries that have not been undone (see `play_path.py`). *Withdrawn* text was
+public and has been taken back (see `redaction.py`).
+"""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeVar
@@ -45,12 +50,12 @@ class Session(Value):
     title: str
     first: int
     last: int
-    live: range  # its entries that were played at the table
+    live: range  # the numbers of its entries that were played live, not imported
 
     def holds(self, entry: Entry) -> bool:
         """Return whether an entry belongs to this session.
 
-        Its number alone does not tell, since one session can be imported during another.
+        The entry's number alone does not tell, since one session can be imported during another.
         """
         if not self.first <= entry.n <= self.last:
             return False
@@ -101,7 +106,7 @@ class History:
         return entry if step is None and isinstance(entry.command, OnRecord) else step
 
     def latest_on_path(self, number: int) -> int:
-        """Return this number or, if its entry was undone, the latest earlier one that was not."""
+        """Return `number` or, if that entry was undone, the latest earlier entry that was not."""
         return self._path.latest(number)
 
     def status_of(self, number: int, at: Entry | None = None) -> EntryStatus:
@@ -127,7 +132,7 @@ class History:
         return self._reader.indexed_entries(index.about(number), self.newest.n)
 
     def is_fresh_chance(self, entry: Entry) -> bool:
-        """Return whether this is a second try of the kind that every screen points out."""
+        """Return whether an entry retries an undone or struck roll, unchanged, with new dice."""
         return second_tries.is_fresh_chance(self._reader, entry)
 
     def rerolls(self, number: int) -> list[Entry]:
@@ -209,7 +214,8 @@ class History:
             on_record = min(entry.pointers.record, on_record - 1)
         if self.newest.last_turn <= number:
             return False
-        # No chain of pointers links the rerolls, but a reroll is always of the latest roll.
+        # Rerolls are not in the linked list above. But a reroll always targets the latest roll, so
+        # only the last roll up to `number` needs checking.
         for step in PlayPath(journal, self.entry(number)).steps_back():
             if step.is_roll and not isinstance(step.command, Bookkeeping):
                 return any(later.n > number and later.revised for later in self.later(step.n))
@@ -253,7 +259,7 @@ class History:
             yield Scene(entry, step, before, table)
 
     def scenes_as_played(self, first: int = 1, last: int | None = None) -> Iterator[Scene]:
-        """Yield every entry as it was made, with the states that the table saw at the time."""
+        """Yield every entry as it was made, with the states as they stood at the time."""
         reader = self._reader
         # `shown` is `as_played` without withdrawn names. `corrected` is kept only for players.
         as_played = shown = corrected = self.game.empty
@@ -309,7 +315,7 @@ class History:
 
     def session(self, number: int) -> Session:
         """Return a session, or refuse if there is none in force with this number."""
-        openings = list(self._openings(only_session=number))
+        openings = list(self._session_openings(only_session=number))
         if not openings:
             raise self._no_such_session(number)
         starts = [(at, event) for at, event in openings if isinstance(event, SessionStarted)]
@@ -326,7 +332,7 @@ class History:
 
     def sessions(self) -> dict[int, str]:
         """Return the title of each session in force, in the order in which they were opened."""
-        return {event.number: event.title for _, event in self._openings()}
+        return {event.number: event.title for _, event in self._session_openings()}
 
     def latest_played(self) -> Session | None:
         """Return the latest session in which anything happened besides its start and its end."""
@@ -351,7 +357,7 @@ class History:
             known = [*known[:3], "...", *known[-3:]]
         return Refusal(cause, f"Choose {listed(known, 'or')}.")
 
-    def _openings(
+    def _session_openings(
         self, only_session: int | None = None
     ) -> Iterator[tuple[int, SessionStarted | EpisodeOpened]]:
         """Yield (entry number, event) for each event in force that opens a session."""

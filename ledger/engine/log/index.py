@@ -2,6 +2,8 @@
 
 The rows are derived from the entries, so a restored copy rebuilds them. No hash covers them, so
 each row is stored twice. Otherwise, damage that removed a row would go unnoticed.
+
+A *stream* is a named series of rows in the store. Each index stream lists entries by number.
 """
 
 from collections.abc import Sequence

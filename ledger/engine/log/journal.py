@@ -1,4 +1,7 @@
-"""Reads a campaign's entries from its store, and checks each one against its hash."""
+"""Reads a campaign's entries from its store, and checks each one against its hash.
+
+An *envelope* is an entry in its stored form: its hash, its public bytes and any hidden parts.
+"""
 
 from collections.abc import Iterator
 

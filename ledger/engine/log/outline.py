@@ -19,7 +19,7 @@ class Outline(NamedTuple):
     created: str  # a UTC time, which sorts as text
     is_scripted: bool  # its first commit of play held several entries, as a script's does
     is_untouched_backup: bool  # it is a backup, and nobody has played in it
-    is_restored: bool  # it is an untouched backup, at the path where its campaign was played
+    is_restored: bool  # it is an untouched backup that now sits at the original's path
 
 
 class _Command(msgspec.Struct):

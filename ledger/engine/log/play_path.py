@@ -21,11 +21,11 @@ class PlayPath:
     def __init__(self, journal: Journal, at: Entry) -> None:
         self.journal = journal
         self.at = at
-        # For each corrected step, by number: its version in force, or None if it was struck, and
-        # the number of the correction that did that.
+        # step number -> (its current version or None if struck, the number of the correction). Only
+        # corrected and struck steps are listed.
         self.revised: dict[int, tuple[Step | None, int]] = {}
         self._next_turn = at.last_turn  # the newest turn that has not been read yet
-        # A (base, travel) pair for each travel that skips the entries in between. Newest first.
+        # (base number, travel number) for each travel that skips entries. Newest first.
         self._gaps: list[tuple[int, int]] = []
 
     def read_turns_after(self, number: int) -> None:
@@ -65,7 +65,7 @@ class PlayPath:
         return self.revised[entry.n][0] if entry.n in self.revised else entry
 
     def corrections_after(self, number: int) -> dict[int, int]:
-        """Map each step that a correction later than `number` changed to that correction."""
+        """Map step number -> correction number, for the corrections later than entry `number`."""
         self.read_turns_after(number)
         return {step: by for step, (_, by) in self.revised.items() if by > number}
 
@@ -143,7 +143,7 @@ def crossed(journal: Journal, origin: Entry, target: Entry) -> Iterator[tuple[En
 
 
 def crossed_turns(journal: Journal, origin: Entry, target: Entry) -> Iterator[Entry]:
-    """Yield only the turns that such a travel passes over, without reading the steps between."""
+    """Yield only the turns among the entries of `crossed`, without reading the steps between."""
     earlier, later = sorted((origin.last_turn, target.last_turn))
     while earlier != later:
         turn = _read_turn(journal, later)

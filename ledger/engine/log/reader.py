@@ -34,7 +34,7 @@ class EntryStatus(NamedTuple):
 
 
 def published(reveals: Iterable[Entry]) -> dict[str, bytes]:
-    """Return the hidden parts that these reveals made public, by hash."""
+    """Map hash -> bytes, for each hidden part that these reveals made public."""
     parts = (text.encode() for reveal in reveals for text in reveal.disclosures)
     return {digest(part): part for part in parts}
 

@@ -77,7 +77,7 @@ class Withdrawn:
         return [number for number in numbers if self._has_withdrawn_text(journal.entry(number))]
 
     def words(self, last: int) -> dict[int, list[str]]:
-        """Return the withdrawn text in the entries up to `last`, by the entry that holds it."""
+        """Map entry number -> the withdrawn text in that entry, for the entries up to `last`."""
         by_entry = {
             entry.n: self._withdrawn_text(entry) for entry in self._entries_with_withdrawn(last)
         }
@@ -98,8 +98,8 @@ class Withdrawn:
 
     def _entries_with_withdrawn(self, last: int) -> Iterator[Entry]:
         """Yield the entries up to `last` whose own public text has been taken back."""
-        # Only an entry that was undone, struck or corrected can be one. The undone entries are in
-        # the gaps between the path's spans, and after the last span.
+        # Only undone, struck or corrected entries can have withdrawn text. The undone entries are
+        # in the gaps between the path's spans, and after the last span.
         gap_start = 1
         for span_start, span_end in (*self._path.spans(1, last), (last + 1, last)):
             undone = self._journal.entries(gap_start, span_start - 1)
@@ -148,7 +148,8 @@ class Withdrawn:
         names = _public_names(self._reader.table(at)) - self._current_names
         if not names:
             return names
-        # A name that was still there at that point of today's path was removed by ordinary play.
+        # If the corrected history also has a name at this entry, then later play removed the name,
+        # and it was not withdrawn.
         return names - _public_names(self._reader.timeline.table(self._path, at.n))
 
 

@@ -1,6 +1,9 @@
 """Tracks the rolls that were taken back, and finds the later roll that is a second try at each.
 
 An entry's `pointers.waiting` is the queue of rolls that were taken back and not yet made again.
+
+A roll is *taken back* by a travel (an undo, a redo or a rewind) or by a ruling (the GM's `strike`
+or `correct`).
 """
 
 from collections.abc import Iterable, Sequence
@@ -14,7 +17,7 @@ from ledger.engine.log.play_path import PlayPath, crossed
 from ledger.engine.log.reader import LogReader
 from ledger.mechanics.imported import ImportRoll
 
-# The length of the queue, and how many entries a travel searches for rolls to add to it.
+# The queue's maximum length, and how many entries a travel searches for rolls to add to it.
 MOST_WAITING = 32
 LOOK_BACK = 256
 # A roll that was taken back again and again is compared with this many of its earlier tries.
@@ -30,7 +33,7 @@ def after_step(
     queue = still_waiting(reader, previous)
     repeats = 0
     if queue and step.is_roll:
-        kind = _kind(step, revised)
+        kind = _match_key(step, revised)
         session = _session_at(reader, previous)
         alike = (roll for roll in queue if roll.session == session and is_again(roll.kind, kind))
         repeats = next((roll.entry for roll in alike), 0)
@@ -88,33 +91,33 @@ def _is_new_chance_at(reader: LogReader, earlier: Entry, entry: Entry) -> bool:
     if _has_same_result(earlier, entry):
         return False
     # A detail that either roll leaves out, such as a called result's trait, counts as the same.
-    for old, new in zip(_aim(earlier), _aim(entry), strict=False):
+    for old, new in zip(_roll_aim(earlier), _roll_aim(entry), strict=False):
         if old and new and old != new:
             return False
     between = PlayPath(reader.journal, entry).steps(earlier.n + 1, entry.n - 1)
     return not any(event.landmark == "rest" for _, step in between for event in step.events)
 
 
-def _aim(step: Step) -> tuple[str, ...]:
+def _roll_aim(step: Step) -> tuple[str, ...]:
     return next((event.aim() for event in step.events if isinstance(event, RollEvent)), ())
 
 
 def _has_same_result(first: Step, second: Step) -> bool:
-    """Return whether the second step typed the first one's faces again, or called its result again.
+    """Return whether `second` re-enters the faces, or the announced total, of `first`.
 
-    It may have more dice than the first, or fewer.
+    The two steps may have different numbers of dice.
     """
     if any(die.origin != "typed" for die in second.dice) or type(second.command) is Secret:
         return False
     if not (first.dice or second.dice):
-        return _results(first) == _results(second)
+        return _roll_facts(first) == _roll_facts(second)
     pairs = list(zip(first.dice, second.dice, strict=False))
     return bool(pairs) and all(
         old.sides == new.sides and old.face == new.face for old, new in pairs
     )
 
 
-def _results(step: Step) -> list[dict[str, Any]]:
+def _roll_facts(step: Step) -> list[dict[str, Any]]:
     return [event.facts() for event in step.events if event.is_roll]
 
 
@@ -138,7 +141,7 @@ def can_wait(step: Step) -> bool:
     return step.is_roll and not isinstance(step.command, ImportRoll)
 
 
-def _kind(step: Step, revised: Sequence[Step]) -> str:
+def _match_key(step: Step, revised: Sequence[Step]) -> str:
     """Return the text by which rolls are matched. For a reroll, it names the roll rerolled."""
     if revised:
         return f"{roller(step)} #{revised[0].n}"
@@ -162,11 +165,11 @@ def still_waiting(reader: LogReader, entry: Entry) -> Queue:
 
 def _queue_item(reader: LogReader, step: Step) -> Waiting:
     entry = reader.journal.entry(step.n)
-    return Waiting(_kind(step, entry.revised), _session_at(reader, entry), step.n)
+    return Waiting(_match_key(step, entry.revised), _session_at(reader, entry), step.n)
 
 
 def _with_rolls(reader: LogReader, queue: Queue, numbers: Iterable[int], previous: Entry) -> Queue:
-    """Add to the queue those of these entries that were rolls in force after `previous`."""
+    """Return the queue plus each entry in `numbers` that was a roll in force at `previous`."""
     steps = (reader.version(number, previous) for number in sorted(numbers, reverse=True))
     latest_rolls = list(islice((step for step in steps if step and can_wait(step)), MOST_WAITING))
     added = tuple(_queue_item(reader, step) for step in reversed(latest_rolls))

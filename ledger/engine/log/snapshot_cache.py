@@ -1,8 +1,8 @@
 """Holds the snapshots that a read makes, because a read never writes to the campaign.
 
 A campaign from an earlier release has snapshots of an older shape of the state, which cannot be
-used. A read then has to replay it from the start, and caches snapshots here as it goes, so that
-later reads do not. The cache is in the user's own folder if possible, and otherwise in memory.
+used. A read then has to replay the whole log, and caches snapshots here as it goes, so that
+later reads are fast. The cache is in the user's own folder if possible, and otherwise in memory.
 """
 
 import os
@@ -21,7 +21,7 @@ FOLDER_PREFIX = "snapshots-"
 class SnapshotCache:
     """Snapshot rows, by stream and entry number. No method fails, or waits for another program.
 
-    `identify` returns bytes that identify this copy of the campaign. If it returns none, the rows
+    `identify` returns bytes that identify this copy of the campaign. If they are empty, the rows
     are held only in memory.
     """
 
@@ -83,7 +83,7 @@ class SnapshotCache:
 
 
 def identity_of(store: Store, location: Location) -> bytes:
-    """Return bytes that tell this copy of a campaign from any other, and that outlast a write.
+    """Return bytes that identify this copy of a campaign, and normally survive writes to it.
 
     The entries' hashes are not enough. A copy that was made from the players' export has the same
     hashes as the GM's, but its states lack the secrets.

@@ -35,7 +35,8 @@ class Snapshots:
     """The snapshots that are stored in a campaign, and those that reads have cached outside it."""
 
     def __init__(self, journal: Journal, empty: Any, shape: str, cache: SnapshotCache) -> None:
-        # An old snapshot would decode silently into a newer struct, so each shape has a stream.
+        # `shape` identifies the state's schema. An old snapshot would decode silently into a newer
+        # struct, so each schema's snapshots are stored under their own stream name.
         self.stream = f"snapshots/{shape}"
         self.cache = cache
         # A snapshot that the players' view makes has no secrets, so the GM's view must not use it.

@@ -25,7 +25,7 @@ def evolve(table: Any, number: int, events: Iterable[Event]) -> Any:
 
 
 def advance(state: StateAt, step: Step, table: Any = None) -> StateAt:
-    """Return both versions of the state after a step. Pass `table` if the GM's is known already."""
+    """Return the GM's and the players' states after a step. `table` is the GM's, if known."""
     if table is None:
         table = evolve(state.table, step.n, step.full_events)
     if state.public is state.table and not (step.hidden and step.hidden.events):
@@ -47,7 +47,7 @@ class Timeline:
         return table
 
     def state_at(self, path: PlayPath, upto: int) -> StateAt:
-        """Return what `table` does, together with the players' version of it."""
+        """Return the state up to entry `upto`, both as the GM and as the players see it."""
         start, state = self._starting_point(path, upto)
         for _, step in path.steps(start + 1, upto):
             state = advance(state, step)
@@ -55,10 +55,10 @@ class Timeline:
 
     def _starting_point(self, path: PlayPath, upto: int) -> tuple[int, StateAt]:
         """Return an entry's number and its state on this path, a short replay before `upto`."""
-        start, state = _usable(self._snapshots.latest, path, upto) or self._beginning
+        start, state = _latest_valid_snapshot(self._snapshots.latest, path, upto) or self._beginning
         if upto - start <= LONGEST_UNCACHED_REPLAY:
             return start, state
-        cached = _usable(self._snapshots.latest_cached, path, upto)
+        cached = _latest_valid_snapshot(self._snapshots.latest_cached, path, upto)
         if cached and cached[0] > start:
             start, state = cached
         return upto, self._replay_and_cache(path, start, state, upto)
@@ -70,8 +70,9 @@ class Timeline:
             state = advance(state, step)
             uncached_steps += 1
             if uncached_steps >= EVERY and entry.n >= wait_until:
-                # A snapshot is the state as it was at its entry. If a later correction has changed
-                # a step so far, then this replay has no such state until it passes that correction.
+                # A snapshot must hold the state as it was at its entry. If a later correction
+                # changed a step replayed so far, `state` differs from that, so cache nothing until
+                # the replay has passed the correction.
                 corrections = path.corrections_after(entry.n).items()
                 wait_until = max(
                     (by for changed, by in corrections if changed <= entry.n), default=0
@@ -82,7 +83,7 @@ class Timeline:
         return state
 
 
-def _usable(
+def _latest_valid_snapshot(
     find_latest: Callable[[int], tuple[int, StateAt] | None], path: PlayPath, upto: int
 ) -> tuple[int, StateAt] | None:
     """Return the latest snapshot on the path that no later correction has outdated."""

@@ -9,4 +9,8 @@ mean the other copy. An entry usually has a different number in each.
 
 Start at `run.py`. It indexes both copies (`sides.py`), works out what to carry (`plan.py`), and
 writes the entries (`writer.py`).
+
+Entries are matched by *identity*: the hash that an entry had in the copy where it was first made.
+To *decide* a command is to run its rule, which gives its events. A variable called `table` holds
+the game's state.
 """

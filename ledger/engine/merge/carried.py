@@ -26,10 +26,10 @@ class CarriedParts(NamedTuple):
 
     carried: Carried | None = None  # where the entry came from, or None if it opens the merge
     dice: tuple[Die, ...] = ()
-    forgiving: bool = False  # whether the step may go short of a cost or a die
+    forgiving: bool = False  # whether the step may leave a cost unpaid or omit a die
     secret_note: bool = False  # hide the note of the carried step, or of a correction's new step
     secret_reason: bool = False  # hide the note of a ruling, or of an entry on the record
-    names: Mapping[str, str] = {}  # by a name there, the name here, as when Rat1 became Rat3
+    names: Mapping[str, str] = {}  # name there -> name here, as when Rat1 became Rat3
     touched: Collection[str] = ()  # what the step touched there, under the names that it has here
 
     @property
@@ -42,9 +42,10 @@ class CarriedParts(NamedTuple):
     ) -> tuple[Step, Any]:
         """Decide the step so that it touches nothing here that it did not touch there.
 
-        A roll, for example, must not tick a countdown that only this copy has. The step is decided
-        as usual first. If anything else may have affected it, it is decided again without those
-        things, and that version is used if it differs.
+        A roll, for example, must not tick a countdown that only this copy has. The step is first
+        decided as usual. If things that it did not touch there may have affected the result, it is
+        decided again with those things hidden (`unseen`). The second result is used if its events
+        differ.
         """
         step, table = decide()
         if new_words(step):
@@ -63,7 +64,7 @@ class CarriedParts(NamedTuple):
         if may_matter.isdisjoint((*other_names, *other_secrets)):
             return step, table
 
-        # `unseen` is stored in public, so a secret countdown goes by the number of its entry.
+        # `unseen` is public, so a secret countdown is listed by entry number, not by name.
         narrow_step, narrow_table = decide(unseen=(*other_names, *other_secrets.values()))
         if narrow_step.full_events == step.full_events:
             return step, table

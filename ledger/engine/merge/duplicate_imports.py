@@ -3,6 +3,8 @@
 Such rolls have different identities, so they have to be matched by what they say. Equal rolls are
 common, though. Two rows are the same roll only if they have the same id or time, or if their files
 as a whole are two versions of one file.
+
+A *row* here is one roll from an imported file, not a row of the store.
 """
 
 from collections import Counter, defaultdict
@@ -18,9 +20,9 @@ from ledger.mechanics.imported import ImportRoll
 from ledger.mechanics.names import fold
 from ledger.mechanics.row_matching import CERTAIN, likeness
 
-# A roll that has its own id or time is not marked with the id of its file.
+# A roll's `mark` starts with its file's id, unless the roll has an id or a time of its own.
 NO_FILE_ID = ""
-# The evidence in a row that gives only a total, which is about as much as in one d20.
+# What `_evidence_in` counts for a row with a total but no faces: about as much as for one d20.
 BITS_IN_A_TOTAL = 4
 
 
@@ -51,8 +53,8 @@ class DuplicateImports:
         self.identical: dict[int, int] = {}
         self.edited: dict[int, int] = {}
         self._paired_here: set[int] = set()
-        self._sessions: dict[int, int] = {}  # by a session's number there, its number here
-        self._file_ids: dict[str, str] = {}  # by a file's id there, its id here
+        self._sessions: dict[int, int] = {}  # session number there -> session number here
+        self._file_ids: dict[str, str] = {}  # file id there -> file id here
 
         their_files = _unshared_rows_by_file(there, here)
         our_files = _unshared_rows_by_file(here, there)
@@ -69,7 +71,7 @@ class DuplicateImports:
     def translate(self, roll: ImportRoll, last_session: int | None) -> ImportRoll:
         """Return a row that only the other copy has, with this copy's session and file id.
 
-        A session that is new to this copy gets the next free number, if its own has been used.
+        A session that is new to this copy is renumbered if it is not after `last_session`.
         """
         if roll.session not in self._sessions:
             if last_session is not None and roll.session <= last_session:

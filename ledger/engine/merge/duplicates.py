@@ -34,7 +34,7 @@ def possible_duplicates(
 def _rare_happenings(
     plan: MergePlan, name_here: Callable[[str], str]
 ) -> Iterator[tuple[int, Happening]]:
-    """Yield each thing in a plan that would hardly happen twice, with its source's number."""
+    """Yield (entry number, happening) for each planned thing unlikely to happen twice."""
     side = plan.there
     for planned in plan.entries:
         entry = side.entry(planned.source)

@@ -35,7 +35,7 @@ def _leak_in_step(progress: MergeProgress, planned: PlannedEntry) -> str:
     ours, theirs = progress.head, progress.there.step(planned.source)
     if isinstance(theirs.command, Secret) and not isinstance(ours.command, Secret):
         return "" if progress.there.reader.reveal_of(theirs) else "all of it"
-    # Names may be numbered differently here, so only those beyond the other copy's count are new.
+    # Rat1 there may be Rat3 here, so compare by count: only the extra words are a leak.
     return listed(public_new_words(ours)[len(public_new_words(theirs)) :])
 
 
@@ -58,7 +58,7 @@ def _leak_in_ruling(progress: MergeProgress, planned: PlannedEntry, public_befor
 
 
 def _leak_in_reveal(progress: MergeProgress, planned: PlannedEntry, public_before: Any) -> str:
-    """List the secrets of this copy's that the revealed step mentions here, and did not there."""
+    """List this copy's secrets that the revealed step mentions here but did not mention there."""
     here, there = progress.here, progress.there
     their_words = mentioned_words(reveals.revealed_step(there.reader, there.entry(planned.source)))
     expected = {*strings_in(public_before), *their_words, *map(progress.name_here, their_words)}

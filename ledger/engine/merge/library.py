@@ -5,6 +5,8 @@ this copy's stays. Each copy keeps the earlier versions of its library, and the 
 two parted show which copy changed a listing.
 
 The library is not part of the history, so undoing a merge leaves it as it is.
+
+A *listing* is one item in the library, such as an adversary or a card.
 """
 
 from collections.abc import Iterator
@@ -22,7 +24,7 @@ from ledger.kit.game import Game
 from ledger.mechanics.library import LIBRARY, Library, Listing, Unreadable, encode_library
 from ledger.mechanics.names import fold
 
-# A listing's kind, and its folded name.
+# (the listing's kind, its name normalized by `fold`)
 Key = tuple[str, str]
 Listings = dict[Key, Listing[Any]]
 
@@ -43,11 +45,11 @@ def merge_library(transaction: Transaction, other: Streams, source: str) -> Libr
 
     differing = {key: listing for key, listing in theirs.items() if not _has(ours, key, listing)}
     # If we once had their listing, then we are the ones who have changed or removed it.
-    for key in _once_held(game, transaction.store, our_base, differing):
+    for key in _keys_ever_held(game, transaction.store, our_base, differing):
         del differing[key]
     # If they once had our listing, then only they have changed it.
     in_both = {key: ours[key] for key in differing if key in ours}
-    changed_there = _once_held(game, other, their_base, in_both)
+    changed_there = _keys_ever_held(game, other, their_base, in_both)
 
     added = {key: listing for key, listing in differing.items() if key not in in_both}
     updated = {key: listing for key, listing in differing.items() if key in changed_there}
@@ -72,7 +74,7 @@ def _has(library: Listings, key: Key, listing: Listing[Any]) -> bool:
     return stored is not None and replace(listing, source=stored.source) == stored
 
 
-def _once_held(game: Game[Any], streams: Streams, since: int, wanted: Listings) -> set[Key]:
+def _keys_ever_held(game: Game[Any], streams: Streams, since: int, wanted: Listings) -> set[Key]:
     """Return the keys of the wanted listings that a copy has had in any version from `since` on."""
     keys: set[Key] = set()
     if not wanted:
@@ -90,7 +92,7 @@ def _versions_at_parting(ours: Streams, theirs: Streams) -> tuple[int, int]:
     """Return the version of each copy's library when the two parted, or 0 where it is not known."""
     our_hashes, their_hashes = _hashes_by_version(ours), _hashes_by_version(theirs)
     our_backup, their_backup = last_backup(ours), last_backup(theirs)
-    # A backup has only the library of its day, which it stores as its version 1.
+    # A backup starts with just the library that was current when it was made, as version 1.
     if their_backup > our_backup:
         return _latest_version_with(our_hashes, their_hashes.get(1)), 0
     if our_backup > their_backup:

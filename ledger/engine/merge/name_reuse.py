@@ -27,7 +27,7 @@ class NameOrigins:
         self._there = there
         self._dropped = dropped
         self._their_introductions = _introductions(there)
-        # By name, the identity of the entry that introduced what has that name here now.
+        # name -> the identity of the entry that introduced the thing now so named in this copy
         self._our_origins = {
             name: here.identity[numbers[-1]] for name, numbers in _introductions(here).items()
         }
@@ -38,7 +38,7 @@ class NameOrigins:
             self._our_origins[name] = carried.identity
 
     def character_names(self, their_table: Any, our_table: Any) -> dict[str, str]:
-        """Map the name there of each character who is in both states to their name here."""
+        """Map name there -> name here, for each character who is in both states."""
         our_names = {
             self._origin_here(character): name for name, character in our_table.characters.items()
         }
@@ -68,7 +68,7 @@ class NameOrigins:
             yield "session"
 
     def _is_reused(self, number: int, their_name: str, our_name: str) -> bool:
-        """Return whether `our_name` now means another thing than `their_name` did at a step."""
+        """Return whether `our_name` now differs in meaning from `their_name` at step `number`."""
         introductions = self._their_introductions.get(their_name, [])
         earlier_count = bisect_left(introductions, number)
         our_origin = self._our_origins.get(our_name)
@@ -78,7 +78,7 @@ class NameOrigins:
         return self._origins_differ(their_origin, our_origin)
 
     def _origins_differ(self, theirs: str, ours: str) -> bool:
-        # By dropping the entry that introduced something there, the GM says that ours is the same.
+        # If the GM dropped the entry that introduced their thing, the two count as the same.
         return theirs != ours and theirs not in self._dropped
 
     def _origin_here(self, character: Any) -> str:

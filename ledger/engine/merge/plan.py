@@ -1,7 +1,7 @@
 """Works out what one copy has that the other lacks, as a list of entries to write.
 
 The plan compares how each step stands in the two copies now, and never replays the other copy's
-undos. Words that were taken back there are therefore not published here, and a second merge finds
+undos. Text that was taken back there is therefore not published here, and a second merge finds
 nothing to do. `plan_steps.py` compares the steps, and `plan_record.py` the entries on the record.
 """
 
@@ -19,14 +19,15 @@ class MergePlan(NamedTuple):
     there: Side
     entries: list[PlannedEntry]  # in the order in which they are to be written
     dropped_earlier: list[PlannedEntry]  # left out, because an earlier merge was told to drop them
-    names: dict[str, str]  # by a name there, the name that an earlier merge gave the thing here
+    names: dict[str, str]  # name there -> the name that an earlier merge gave the thing here
 
 
 def plan_merge(here: Side, there: Side) -> MergePlan:
     """Return the plan for bringing what only `there` has into `here`."""
     steps = StepComparison(here, there)
     record = RecordComparison(here, there, steps.new_steps, steps.rulings)
-    # The other copy played its new steps on the past as it had corrected it, so rulings come first.
+    # Rulings (strikes and corrections) go first, since the other copy's new steps build on its
+    # corrected history.
     by_source = attrgetter("source")
     ordered = [
         *sorted(record.about_ruled_steps + steps.rulings, key=by_source),

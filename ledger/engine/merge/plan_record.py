@@ -1,9 +1,11 @@
 """Chooses which of the other copy's disputes, upholds, requests, declines and reveals to carry.
 
-Each of these but a request is about an earlier entry, its *subject*. It is carried if its subject
-is here already or is being carried too, and if it would still mean something here. An open dispute
-is never left behind. If its subject is not carried, it is put against the step that the subject
-revised, or else against the merge itself.
+These entries are *on the record*: no undo takes them back. Except for a request, each is about an
+earlier entry, its *subject*. An entry is carried if its subject is here already or is being carried
+too, and if the entry would still mean something here.
+
+An open dispute is never left behind. If its subject is not carried, the dispute gets a *stand-in*
+subject: the step that the real subject revised, or else the entry that opens the merge.
 """
 
 from typing import NamedTuple
@@ -45,9 +47,10 @@ class RecordComparison:
         # The identities of everything that this merge is going to carry.
         self._incoming = (self._new_steps | possible_rulings) - here.dropped
         self._wanted_upholds: set[int] = set()  # by their numbers there
-        # By the identity of a disputed entry, what an earlier merge put its dispute against here.
+        # disputed entry's identity -> the number here of the subject that an earlier merge gave the
+        # dispute
         self._stand_ins: dict[str, int] = {}
-        self._planned: set[tuple[str, str]] = set()  # the identities of an entry and its subject
+        self._planned: set[tuple[str, str]] = set()  # (entry's identity, subject's identity)
 
         self.about_ruled_steps: list[PlannedEntry] = []
         self.about_the_rest: list[PlannedEntry] = []
@@ -128,7 +131,7 @@ class RecordComparison:
         return dispute.n not in self._there.settled_by
 
     def _want_its_uphold(self, dispute: Entry, copies_here: list[int]) -> None:
-        """If an uphold settled a dispute there, want it too unless the dispute is settled here."""
+        """Mark the uphold that settled a dispute there for carrying, unless it is settled here."""
         settlement = self._there.settled_by.get(dispute.n)
         is_settled_here = any(number in self._here.settled_by for number in copies_here)
         if settlement and isinstance(settlement.command, Uphold) and not is_settled_here:
@@ -142,14 +145,14 @@ class RecordComparison:
                 settlement = there.settled_by.get(entry.n)
                 if settlement is None or isinstance(settlement.command, Uphold):
                     return True
-                # A ruling settled it. Unless that ruling follows, it would stay open here.
+                # A ruling settled the dispute. Without that ruling, it would stay open here.
                 return subject.number in self._ruled_steps
             case Uphold():
                 return entry.n in self._wanted_upholds
             case Request():
                 answer = there.answered_by.get(entry.n)
                 if answer and answer.approves:
-                    # Unless the step that granted it follows, it would stay open here.
+                    # Without the step that granted it, the request would stay open here.
                     return there.identity[answer.n] in self._new_steps
                 return True
             case Decline() if subject.number:

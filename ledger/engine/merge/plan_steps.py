@@ -5,6 +5,9 @@
 | not in force | in force           | Carry the step, unless this copy took it back            |
 | in force     | undone or struck   | Strike it, unless this copy has undone that same strike  |
 | in force     | in another version | Correct it, unless this copy's version is the later one  |
+
+A step is *in force* unless it was undone or struck (removed by the GM's `strike`). Each correction
+of a step makes a new *version* of it.
 """
 
 from collections import defaultdict
@@ -38,10 +41,10 @@ class StepComparison:
         self._here = here
         self._there = there
         self._corrections: list[PlannedEntry] = []
-        # The steps to strike here, by the number of the entry that took them back there.
+        # number of the entry that took steps back there -> the numbers here of those steps
         self._strikes: defaultdict[int, list[int]] = defaultdict(list)
         self.new_steps: list[PlannedEntry] = []
-        self.names: dict[str, str] = {}  # by a name there, the name that the thing has here
+        self.names: dict[str, str] = {}  # name there -> name here
         for identity in there.step_identities():
             self._compare(identity)
         self.rulings = self._combine_rulings()
@@ -52,7 +55,7 @@ class StepComparison:
         if here.is_in_force(ours) and there.is_in_force(theirs):
             self._compare_versions(ours, theirs)
         elif here.is_in_force(ours):
-            if source := self._their_removal(identity, theirs):
+            if source := self._find_their_removal(identity, theirs):
                 self._strikes[source].append(ours)
         elif there.is_in_force(theirs):
             if self._is_removed_here(identity, ours):
@@ -60,7 +63,7 @@ class StepComparison:
             else:
                 self.new_steps.append(PlannedEntry(theirs, identity))
 
-    def _their_removal(self, identity: str, theirs: int) -> int:
+    def _find_their_removal(self, identity: str, theirs: int) -> int:
         """Return the entry that undid or struck a step there, or 0 if we should keep the step."""
         here, there = self._here, self._there
         if undone := there.took_back(identity, here):

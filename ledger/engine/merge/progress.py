@@ -19,8 +19,8 @@ class MergeProgress:
         self.opening = opening
         self.entries = [opening]
         self.table: Any = plan.here.reader.table(opening)
-        self.names = dict(plan.names)  # by a name there, the name that the thing has here
-        self._carried: dict[str, int] = {}  # by identity, the numbers of the new entries
+        self.names = dict(plan.names)  # name there -> name here
+        self._carried: dict[str, int] = {}  # identity -> number here, for each new entry
 
     @property
     def head(self) -> Entry:

@@ -40,7 +40,7 @@ class Merged(NamedTuple):
 class Unmergeable(Refusal):
     """Some of the other copy's entries cannot be carried, or need the GM's decision.
 
-    `impossible` has the cause for each of them, by its number in the other copy.
+    `impossible` maps each such entry's number in the other copy to the cause.
     """
 
     def __init__(

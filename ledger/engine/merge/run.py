@@ -34,7 +34,10 @@ def merge(
     plan = plan_merge(here, there)
     reverse_plan = plan_merge(there, here)
     apart = Divergence(
-        source, here.last_shared, _sources(reverse_plan.entries), _sources(plan.entries)
+        source,
+        here.last_shared,
+        _source_numbers(reverse_plan.entries),
+        _source_numbers(plan.entries),
     )
     _require_valid_choices(plan, options)
 
@@ -52,7 +55,7 @@ def merge(
         before,
         after=reader.table(entries[-1]),
         entries=entries,
-        dropped=_sources(writer.dropped),
+        dropped=_source_numbers(writer.dropped),
         needs_reseal=_has_used_our_next_draw(transaction, here, there),
         library=library,
     )
@@ -103,7 +106,7 @@ def _require_valid_choices(plan: MergePlan, options: MergeOptions) -> None:
     drop, keep = set(options.drop), set(options.keep)
     if both := sorted(drop & keep):
         raise Refusal(f"{numbered(both)} cannot be both dropped and kept.", "Choose one.")
-    sources = set(_sources(plan.entries + plan.dropped_earlier))
+    sources = set(_source_numbers(plan.entries + plan.dropped_earlier))
     # It is no mistake to repeat the `--drop` of an earlier merge.
     dropped_earlier = {
         number for identity in plan.here.dropped for number in plan.there.all_numbers(identity)
@@ -127,5 +130,5 @@ def _has_used_our_next_draw(transaction: Transaction, here: Side, there: Side) -
     return is_shared_seal and there.draws_used.get(next_draw.seal, 0) > next_draw.draw
 
 
-def _sources(entries: Iterable[PlannedEntry]) -> tuple[int, ...]:
+def _source_numbers(entries: Iterable[PlannedEntry]) -> tuple[int, ...]:
     return tuple(sorted({planned.source for planned in entries}))

@@ -5,7 +5,9 @@ Once two copies have parted, their entry numbers cannot be compared. Entries are
 keeps its identity, so one copy can hold the same identity several times: for example, if a merge
 was undone and then made again.
 
-A step's *versions* are its own identity, followed by the identities of the corrections aimed at it.
+A *step* is an entry of play, unlike an undo or a dispute. A *ruling* is the GM's `strike` (which
+removes a step) or `correct` (which replaces its command). A step's *versions* are a list of
+identities: the step's own, and then that of each correction which targeted the step.
 An entry is *on the path* unless an undo or a rewind took it back, and is *in force* if it is on the
 path and has not been struck.
 """
@@ -52,14 +54,17 @@ class Side:
         self.head = head
         self.last_shared = last_shared
 
-        self.identity = [""]  # by entry number. There is no entry 0
+        self.identity = [""]  # entry number -> identity. Index 0 is a placeholder
         self.record: list[Entry] = []  # the disputes, upholds, requests, declines and reveals
-        self.settled_by: dict[int, Entry] = {}  # by a dispute's number, its uphold or its ruling
-        self.answered_by: dict[int, Entry] = {}  # by a request's number, its approval or decline
-        self.corrected_by: dict[int, int] = {}  # by a step's number, its latest correction
-        self.imported_rolls: dict[int, ImportRoll] = {}  # by number, those that are on the path
-        self.dropped: set[str] = set()  # the identities that its merges were told to drop
-        self.draws_used: dict[int, int] = {}  # by a seal's entry number
+        self.settled_by: dict[int, Entry] = {}  # dispute number -> the entry that settled it
+        # request number -> the entry that approved or declined it
+        self.answered_by: dict[int, Entry] = {}
+        self.corrected_by: dict[int, int] = {}  # step number -> its latest correction's number
+        # entry number -> its command, for each imported roll that is on the path
+        self.imported_rolls: dict[int, ImportRoll] = {}
+        self.dropped: set[str] = set()  # identities left out by `--drop` in earlier merges
+        # number of the entry that published a seal -> how many of the seal's draws are used
+        self.draws_used: dict[int, int] = {}
 
         self._path = PlayPath(reader.journal, head)
         self._path.read_turns_after(0)
@@ -68,8 +73,10 @@ class Side:
         self._numbers_by_identity: dict[str, list[int]] = {}
         self._step_numbers: list[int] = []
         self._carried_numbers: set[int] = set()
-        self._later_versions: dict[int, list[str]] = {}  # by a step's number
-        self._open_disputes: dict[int, list[int]] = {}  # by the number of the disputed entry
+        # step number -> its versions after the first
+        self._later_versions: dict[int, list[str]] = {}
+        # disputed entry's number -> the numbers of its open disputes
+        self._open_disputes: dict[int, list[int]] = {}
         # The latest result of `table_before`, and the last entry that it includes.
         self._cached_table: Any = reader.game.empty
         self._cached_upto = 0
@@ -118,7 +125,7 @@ class Side:
             for number in (command.entry, *command.drop):
                 self._settle_disputes(number, by=entry)
         if entry.revised and not isinstance(command, Strike):
-            # The first revised step is the one that was corrected. The others only follow from it.
+            # `revised[0]` is the correction's target. The rest are later steps that it affected.
             corrected = entry.revised[0].n
             carried_version = entry.carried.version if entry.carried else ""
             self._later_versions.setdefault(corrected, []).append(carried_version or entry.identity)
@@ -129,7 +136,7 @@ class Side:
             self.settled_by[dispute] = by
 
     def set_identity(self, number: int, identity: str) -> None:
-        """Give an entry another identity, so that it counts as an entry of the other copy's."""
+        """Give an entry the identity of an entry in the other copy, so that the two match."""
         self._numbers_by_identity.setdefault(identity, []).append(number)
         self.identity[number] = identity
 
@@ -149,10 +156,10 @@ class Side:
         return (step for _, step in self._path.steps(1, self.head.n))
 
     def table_before(self, number: int) -> Any:
-        """Return the state before a step. It is quickest to ask in rising order."""
+        """Return the game's state before a step. Calls in ascending order reuse a cached state."""
         table, upto = self._cached_table, self._cached_upto
         if not upto < number <= upto + EVERY:
-            # The cached state is too late, or is further back than the nearest snapshot.
+            # The cached state is past this step, or so far back that a snapshot is quicker.
             upto = number - 1
             table = self.reader.timeline.table(self._path, upto)
         for _, step in self._path.steps(upto + 1, number - 1):
@@ -185,17 +192,18 @@ class Side:
     def number(self, identity: str) -> int:
         """Return the number of the entry with this identity, or 0 if this copy lacks it.
 
-        An entry that came in a merge which was undone does not count. Among several entries, one
-        that is in force wins, then one that was only struck, and then the latest.
+        An entry that was carried in by a merge and then undone does not count. If several entries
+        match, prefer an entry in force, then a struck entry, then an undone one. The latest wins a
+        tie.
         """
         candidates = [
             number
             for number in self.all_numbers(identity)
             if self._is_on_path(number) or number not in self._carried_numbers
         ]
-        return max(candidates, key=self._preference, default=0)
+        return max(candidates, key=self._preference_key, default=0)
 
-    def _preference(self, number: int) -> tuple[bool, bool, int]:
+    def _preference_key(self, number: int) -> tuple[bool, bool, int]:
         return self.is_in_force(number), self._is_on_path(number), number
 
     def versions(self, number: int) -> list[str]:
@@ -207,10 +215,11 @@ class Side:
         return any(number not in self._carried_numbers for number in self.all_numbers(identity))
 
     def took_back(self, identity: str, other: "Side") -> int:
-        """Return an entry's number if this copy undid it while `other` may still hold it, or 0.
+        """Return the number of the entry with this identity if this copy undid it, or else 0.
 
-        Undoing a merge does not count as taking back each entry that it carried. Nor does an undo
-        from before the copies parted, unless `other` has been given the entry again since.
+        Only an undo that should be passed on to `other` counts. Two kinds do not: undoing the merge
+        that carried the entry in, and an undo from before the copies parted. The second kind does
+        count if `other` has received the entry again since they parted.
         """
         numbers = self.all_numbers(identity)
         if any(map(self._is_on_path, numbers)):

@@ -23,7 +23,7 @@ def strings_in(value: object) -> Iterator[str]:
 
 
 def mentioned_words(step: Step) -> set[str]:
-    """Return every string in a step's command and events. The names of all it touched are there."""
+    """Return every string in a step's command and events, including each name that it touched."""
     return set(strings_in((step.full_command, step.full_events)))
 
 

@@ -74,14 +74,14 @@ class SubmissionBuilder:
         carried = Carried(self._progress.opening.n, source.n, planned.identity, first_made)
 
         if planned.strikes or planned.rewrite:
-            submission, parts = self._ruling(planned, source, carried, forgive)
+            submission, parts = self._prepare_ruling(planned, source, carried, forgive)
         elif isinstance(source.command, OnRecord):
             command = self._record_command(source, planned.subject)
             if command is None:
                 return None
             submission, parts = Submission(command), CarriedParts(carried)
         else:
-            submission, parts = self._new_step(source, carried, forgive)
+            submission, parts = self._prepare_new_step(source, carried, forgive)
 
         if isinstance(source.command, Bookkeeping):
             submission = submission._replace(note=source.full_note)
@@ -94,13 +94,13 @@ class SubmissionBuilder:
         request = self._progress.request_number_here(source.approves)
         return request if request in self._progress.head.pointers.requests else 0
 
-    def _new_step(self, source: Entry, carried: Carried, forgive: bool) -> Prepared:
+    def _prepare_new_step(self, source: Entry, carried: Carried, forgive: bool) -> Prepared:
         """Prepare a step that this copy lacks, so that it means here what it meant there."""
         progress, number = self._progress, source.n
         if source.repeats or (source.carried and source.carried.again):
             harmless = not second_tries.is_fresh_chance(self._there.reader, source)
             carried = replace(carried, again=True, harmless=harmless)
-        submission, parts = self._current_version(number, carried, forgive)
+        submission, parts = self._prepare_current_version(number, carried, forgive)
 
         their_table, our_table = self._there.table_before(number), progress.table
         progress.names.update(self._origins.character_names(their_table, our_table))
@@ -120,7 +120,7 @@ class SubmissionBuilder:
         touched = {progress.name_here(name) for name in words & their_table.named()}
         return Prepared(submission._replace(command=command), parts._replace(touched=touched))
 
-    def _current_version(self, number: int, carried: Carried, forgive: bool) -> Prepared:
+    def _prepare_current_version(self, number: int, carried: Carried, forgive: bool) -> Prepared:
         """Prepare the command, dice and note that one of the other copy's steps now has."""
         step = self._there.step(number)
         if step.withheld:
@@ -133,7 +133,7 @@ class SubmissionBuilder:
             dice=tuple(corrections.available_dice(self._there.entry(number), step)),
             forgiving=forgive or step.forgiven,
             secret_note=not step.note,
-            # This is not a copy, so it includes the names that `_new_step` goes on to add.
+            # Shared, not copied, so it gets the names that `_prepare_new_step` adds later.
             names=self._progress.names,
         )
         command = step.full_command
@@ -141,13 +141,13 @@ class SubmissionBuilder:
             command = self._imports.translate(command, self._progress.table.last_session)
         return Prepared(Submission(command, note=step.full_note), parts)
 
-    def _ruling(
+    def _prepare_ruling(
         self, planned: PlannedEntry, source: Entry, carried: Carried, forgive: bool
     ) -> Prepared:
         """Prepare a strike or a correction of steps that both copies have."""
         under_new_rules = self._under_new_rules
         if isinstance(source.command, Reroll):
-            forgive = True  # A reroll always forgives.
+            forgive = True  # A reroll always lets later steps leave their costs unpaid.
         elif isinstance(source.command, Ruling):
             # The GM need not agree again to what they agreed to in the other copy.
             forgive = forgive or source.command.forgive
@@ -156,7 +156,7 @@ class SubmissionBuilder:
         if planned.rewrite is None:
             strike = Strike(planned.strikes[0], planned.strikes[1:], forgive, under_new_rules)
             return Prepared(Submission(strike), CarriedParts(carried))
-        instead, parts = self._current_version(planned.rewrite.theirs, carried, forgive)
+        instead, parts = self._prepare_current_version(planned.rewrite.theirs, carried, forgive)
         correct = Correct(planned.rewrite.ours, planned.strikes, parts.forgiving, under_new_rules)
         return Prepared(Submission(correct, instead=instead), parts)
 

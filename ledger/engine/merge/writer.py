@@ -77,7 +77,7 @@ class MergeWriter:
         return self._progress.name_here(their_name)
 
     def ask_about_duplicates(self, duplicates: dict[int, int]) -> None:
-        """Put each of these steps in doubt. `duplicates` maps numbers there to numbers here."""
+        """Make the GM keep or drop each step in `duplicates` (number there -> number here)."""
         for theirs, ours in duplicates.items():
             if theirs not in self._options.drop:
                 cause = f"it may be the same as #{ours} here, and would then count twice."
@@ -100,7 +100,7 @@ class MergeWriter:
         return tuple(self._progress.entries)
 
     def _carry(self, planned: PlannedEntry) -> None:
-        """Write one entry, and put it in doubt if it came out differently in a way that matters."""
+        """Write one entry. Ask the GM about it if a roll's outcome changed or a secret leaked."""
         written = self._write(planned, forgive=self._options.forgive)
         if written is None:
             return

@@ -1,7 +1,12 @@
 """Detects that a campaign's file was copied, moved or replaced by an older version of itself.
 
-Two files that roll from one seal roll the same dice. So a backup, a copy, or an older file that
-was put back may use only the seals that it has published since then.
+A seal fixes a series of future rolls (see `seals.py`), so two files that share a seal would roll
+the same dice. A backup, a copy or a file that was put back must therefore publish a new seal.
+
+A file's *home* is its path on one machine. A file is *moved* if it is not at the home where it was
+last written, which is also how a copy looks. It is *put back* if it is at that home but lacks the
+last entry that this user wrote there, as recorded outside the file in `LastPlayed`. An *arrival* is
+the first entry written at a new home, or after the file was put back.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -15,14 +20,15 @@ from ledger.core.operator_log import warn
 from ledger.core.streams import ENTRIES, NewRow, Row, Streams
 from ledger.store import Store
 
-# The streams that record where a file has been. A row's version is an entry's number.
-# A row at the entry where a backup was taken.
+# These streams record where a file has been. A stream is a named series of rows in the store, keyed
+# by an integer "version". In these four, the version is an entry number.
+# In a backup: an empty row, keyed by the last entry that was copied.
 COPIED = "copied"
-# The hashes of each path that the file has been at, in a row at the first entry written there.
+# One row for each home: its path hashes, keyed by the first entry written there.
 HOMES = "homes"
 # More hashes for the same path, after the host name or the machine's id has changed.
 ALIASES = "aliases"
-# A row at the first entry that was written after an older file was put back.
+# An empty row each time an older file was put back, keyed by the first entry written afterwards.
 RESTORED = "restored"
 
 PATH_HASH_BYTES = 32
@@ -35,16 +41,17 @@ class LastPlayed(msgspec.Struct, frozen=True):
 
     entry: int = 0
     hash: str = ""
-    # The version of every `homes` and `restored` row that has been seen at that path.
+    # The entry numbers of all the arrivals that this user has seen at this path.
     arrivals: frozenset[int] = frozenset()
 
 
 class FileStatus(Struct, frozen=True):
     """What is known of where a file came from."""
 
-    first_own_seal: int  # The file must not roll from a seal that an earlier entry published.
+    # An entry number. The file must not roll from any seal published before this entry.
+    first_own_seal: int
     home_hashes: frozenset[bytes] = frozenset()  # of the path where the file was last written
-    arrivals: frozenset[int] = frozenset()  # the versions of its `homes` and `restored` rows
+    arrivals: frozenset[int] = frozenset()  # the entry numbers of the file's arrivals
     remembered: LastPlayed = LastPlayed()
     is_moved: bool = False
     is_put_back: bool = False
@@ -75,7 +82,7 @@ def was_copied_from(copy: Store, original: Store) -> bool:
 
 
 def _was_written_at(store: Store, other: Store) -> bool:
-    """Return whether a file, or one that it was copied from, was written at the other's path."""
+    """Return whether `store`, or a file it was copied from, was written at `other`'s path."""
     path_hashes = _path_hashes_in([*store.read(HOMES), *store.read(ALIASES)])
     return other.home is not None and not path_hashes.isdisjoint(other.home.path_hashes())
 
@@ -125,7 +132,7 @@ class Custody:
 
         def after_commit() -> None:
             earlier = home.recall(campaign, LastPlayed)
-            # A racing writer may have made a later entry, and remembered it first.
+            # Do not overwrite the record of a later entry that a concurrent writer has made.
             if earlier == status.remembered or earlier.entry < head.n:
                 home.remember(campaign, LastPlayed(head.n, head.hash, earlier.arrivals | arrivals))
             if status.is_put_back:
@@ -143,7 +150,8 @@ class Custody:
         after_backup = backup + 1 if backup else 0
         if self._home is None:
             return FileStatus(after_backup)
-        # Read this before the entry that it names, or a racing commit would look like a lost one.
+        # Read `remembered` before the stored entries, or a concurrent commit could make the file
+        # look as if it had been put back.
         remembered = self._home.recall(campaign_id(store), LastPlayed)
         homes = store.read(HOMES)
         home_entries = [number for number, _ in homes]
@@ -152,7 +160,8 @@ class Custody:
 
         home_hashes = self._hashes_of_last_home(homes)
         is_moved = bool(home_hashes) and home_hashes.isdisjoint(self._home.path_hashes())
-        # Another user who wrote an arrival that is new to this one has already made a new seal.
+        # If this user has never seen the latest arrival, then another user wrote it, and has
+        # already dealt with the new seal.
         is_resealed_by_another = bool(arrivals) and max(arrivals) not in remembered.arrivals
         is_put_back = (
             remembered.entry > 0

@@ -1,6 +1,16 @@
 """Chooses the next sealed draw for a new entry, and checks the draw of a stored entry.
 
-"Sealed dice" in docs/format.md defines seals, draws, links and positions.
+A *draw* is the random value behind one roll. A secret seed yields 1,024 draws, which are committed
+to by a hash chain. Each hash in the chain is a *link* (no relation to the live page's links):
+link[i] = SHA256(link[i + 1] + SHA256(draw[i])). An entry publishes link[0] as the *seal*. Each roll
+then discloses its draw and the next link, so anyone can check them against the link before.
+
+The *spare* is the next seal, published once half of the current seal is used. A *cut* is a player's
+phrase, which is mixed into all later rolls. Each entry stores a `Position`: the seal in use, the
+next draw's index and link, the spare and the hash of the cuts. In a `Position` or a `NextDraw`,
+`seal` and `spare` are the numbers of the entries that published them.
+
+"Sealed dice" in docs/format.md has the exact definitions.
 """
 
 import os
@@ -19,7 +29,8 @@ from ledger.engine.log.reader import LogReader
 from ledger.engine.proof.copy_detection import Custody
 from ledger.engine.write.submission import DrawTaken, NextDraw
 
-# Seeds have a stream of their own, which a backup copies and an export does not.
+# The name under which the store keeps seeds, apart from the entries. A backup copies the seeds, and
+# an export does not.
 SEEDS = "seeds"
 SEED_BYTES = 32
 HASH_BYTES = 32
@@ -39,8 +50,8 @@ def position_after(
 ) -> Position:
     """Return where the sealed dice stand after entry `number`.
 
-    `published` is the seal that the entry publishes, if any. `used` is the draw that it made, if
-    any, but with the link that follows that draw.
+    `published` is the seal that the entry publishes, or "". `used` is the draw that the entry used,
+    if any. Note that `used.link` is the link after that draw, not the link that it had to match.
     """
     if used:
         if published and used.seal != number:
@@ -114,7 +125,7 @@ class Drawing:
         else:
             draw, seal = usable
             if draw.draw >= DRAWS // 2 and not position.spare:
-                self.publish()  # This is the spare, which is fixed long before it is needed.
+                self.publish()  # Publish the spare now, long before it is needed.
         self.used = NextDraw(draw.seal, draw.draw, seal.link(draw.draw + 1))
         self.value = seal.draw(draw.draw)
         return sealed.numbers(self.value, position.cuts, self._salt)
@@ -136,7 +147,7 @@ def check_draw(reader: LogReader, old: Position, entry: Entry) -> None:
 
 
 def _check_sealed_dice(reader: LogReader, old: Position, entry: Entry) -> NextDraw | None:
-    """Check the draw and the faces. Return the draw that was used, with the link that follows."""
+    """Check the draw and the faces. Return the draw used, with `link` set to the next link."""
     if entry.draw is None:
         for die in entry.full_dice:
             if die.origin == "sealed":

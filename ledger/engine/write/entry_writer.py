@@ -1,6 +1,10 @@
 """Makes the next entry from a submission: decides it, links it into the log and hashes it.
 
 The code for corrections, merges and reveals is imported only when needed, so a roll starts quickly.
+
+*Bookkeeping* commands have no game rule. They include *travels* (undo, redo and rewind), *rulings*
+(strike and correct), and commands that are *on the record*, which no undo takes back. A *carried*
+step is one that a merge brings from another copy.
 """
 
 import time
@@ -61,7 +65,7 @@ class Written(NamedTuple):
     entry: Entry
     before: StateAt
     after: StateAt
-    untold: str = ""  # If nothing was put in the buffer, this says why a dry run shows no result.
+    untold: str = ""  # why a dry run shows no result; if set, nothing was put in the buffer
 
 
 class _Decision(Struct, gc=False):
@@ -111,7 +115,7 @@ class EntryWriter:
             require_within_limits(submission.instead)
         before = reader.state_at(previous)
         command = submission.command
-        # A player's command, or one that a merge carries, has been admitted already.
+        # A player's command, or one that a merge carries, has already been validated.
         if not (submission.seat or carried_parts):
             command = reader.game.admit(before.table, command, submission.dice is not None)
             if submission.confirm:

@@ -63,7 +63,7 @@ def require_open_request(previous: Entry, number: int | None) -> int:
 
 
 def require_room(previous: Entry, command: OnRecord) -> None:
-    """Refuse a new request or dispute if too many are open, since every entry lists them."""
+    """Refuse a new request or dispute if too many are open. Every entry stores the open ones."""
     if isinstance(command, Request) and len(previous.pointers.requests) >= limits.REQUESTS:
         raise Refusal(
             f"{limits.REQUESTS} requests are open already, which is the limit.",
@@ -83,7 +83,7 @@ def revealed_countdown_events(
 ) -> tuple[Event, ...]:
     """Return an event for each countdown that is secret in `table` but has been revealed.
 
-    A reveal stores these events. So does a travel to a state from before a reveal, since a reveal
+    A reveal stores these events. So does an undo, redo or rewind to before a reveal, since a reveal
     cannot be undone. `command` is that of the new entry, which is entry `number`.
     """
     events = []
@@ -91,10 +91,10 @@ def revealed_countdown_events(
         if not countdown.secret:
             continue
         earlier = [entry.command for entry in reader.reveals(countdown.secret, number - 1)]
-        if any(_reveals(reveal, countdown.secret, name) for reveal in (command, *earlier)):
+        if any(_is_reveal_of(reveal, countdown.secret, name) for reveal in (command, *earlier)):
             events.append(CountdownRevealed(name, replace(countdown, secret=0)))
     return tuple(events)
 
 
-def _reveals(command: Command, entry: int, countdown: str) -> bool:
+def _is_reveal_of(command: Command, entry: int, countdown: str) -> bool:
     return isinstance(command, Reveal) and command.entry == entry and command.countdown == countdown

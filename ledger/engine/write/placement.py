@@ -1,6 +1,10 @@
 """Works out an entry's base and pointers. They follow from public facts, so anyone can check them.
 
 "Pointers" in docs/format.md gives the rules.
+
+The *base* is the entry whose state the new entry builds on. It is the previous entry, except for a
+*travel* (an undo, a redo or a rewind). The *pointers* are numbers of earlier entries, such as the
+open disputes, which would otherwise take a scan of the log to find.
 """
 
 from collections.abc import Sequence

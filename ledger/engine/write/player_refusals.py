@@ -1,4 +1,7 @@
-"""Adapts a refusal that players will read, so that they can follow it and learn no secret."""
+"""Adapts a refusal that players will read, so that they can follow it and learn no secret.
+
+A *seat* identifies the player who gave the command (see `seats.py`).
+"""
 
 from contextlib import suppress
 from typing import Any
@@ -14,7 +17,7 @@ from ledger.engine.write import requests, seats
 from ledger.engine.write.submission import Submission
 from ledger.kit.game import Game
 
-# The entry number for a trial whose step is thrown away. Only entry 1 is special.
+# A dummy entry number for a trial whose step is thrown away. Any number but 1 would do.
 TRIAL_NUMBER = 2
 
 

@@ -130,7 +130,10 @@ def approved_submission(
 def _as_meant_when_requested(
     reader: LogReader, head: Entry, number: int, requested: Submission
 ) -> Command:
-    """Return a command that applies to the hit or the hand that was there at request `number`."""
+    """Return the requested command, aimed at what it meant when request `number` was made.
+
+    For example, "the latest hit" must be the hit that was latest then.
+    """
     table_then = reader.table(reader.journal.entry(number))
     command = reader.game.admit(table_then, requested.command, requested.dice is not None)
     if isinstance(command, KeepsMeaning):
@@ -141,7 +144,7 @@ def _as_meant_when_requested(
                 f"play has moved on from #{number}: {refusal.cause}",
                 Suggest(Decline, "To close the request", entry=number),
             ) from None
-    # It will be admitted again when it is written, so it has to be in the form that is typed.
+    # The writer calls `game.admit` again, which expects the command as a user would give it.
     return command.as_given()
 
 

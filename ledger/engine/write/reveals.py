@@ -17,7 +17,8 @@ from ledger.engine.log import index
 from ledger.engine.log.reader import LogReader, published
 from ledger.mechanics.countdown_events import CountdownAdded
 
-# A version of a step, after the entry that stores it: the step's own entry, or a correction.
+# (the entry that stores a version of a step, that version). The entry is the step's own, or a
+# correction.
 StoredVersion = tuple[Entry, Step]
 
 
@@ -85,7 +86,7 @@ def _draw_is_in_original(original: Entry, corrected: Step) -> bool:
 def _hidden_texts(
     reader: LogReader, holder: Entry, step: Step, *, with_note: bool
 ) -> dict[str, str]:
-    """Return the stored text of a step's hidden part, and perhaps of its note, by hash."""
+    """Map hash -> stored text, for a step's hidden part and, if `with_note`, for its note."""
     (envelope,) = reader.journal.envelopes(holder.n, holder.n)
     stored = {digest(raw): bytes(raw) for raw in envelope.hidden}
     hashes = [step.part]

@@ -1,10 +1,11 @@
 """Decides what a player's seat may do.
 
-A seat is the number of the entry that added its character, or `ANY_PLAYER`. The GM's is 0, and is
+A *seat* is the role from which someone acts, as an integer. For one character's player, it is the
+number of the entry that added the character. It can also be `ANY_PLAYER`, or 0 for the GM, who is
 never checked here.
 
 A refusal could give a secret away, so a player's command is checked and tried on the players' view
-of the state. Where the GM's view has to be used, any refusal is replaced by a fixed one.
+of the state. Where the GM's view has to be used, any refusal is replaced by a fixed message.
 """
 
 from collections.abc import Collection, Iterator
@@ -44,7 +45,8 @@ ANY_PLAYER = -1
 # How many steps back to search for a seat's latest one.
 MAX_STEPS_SEARCHED = 256
 ASK_THE_GM = "Ask the GM."
-# The cause and the hint that replace a refusal of the GM's, if the players must not see its own.
+# The (cause, hint) shown in place of a refusal of the GM's command, when the players can see it and
+# the real refusal might give a secret away.
 UNEXPLAINED = "that is not possible just now.", Terminal("Leave out --players to see why.")
 
 
@@ -204,13 +206,16 @@ def _strike_of_own_step(reader: LogReader, head: Entry, seat: int, asked: Undo |
     """
     latest = latest_own_step(reader, head, seat)
     if latest is None:
-        raise _cannot_take_back(reader, head, asked.entry if isinstance(asked, Strike) else 0)
+        raise _take_back_refusal(reader, head, asked.entry if isinstance(asked, Strike) else 0)
     entry, step = latest
     strike = Strike(entry.n)
-    refusal = _cannot_take_back(reader, head, asked.entry if isinstance(asked, Strike) else entry.n)
+    refusal = _take_back_refusal(
+        reader, head, asked.entry if isinstance(asked, Strike) else entry.n
+    )
     if asked not in (Undo(), strike):
         raise refusal
-    # A step with a hidden part stays, or a player could test an adversary and leave no trace.
+    # A player cannot take back a step with a hidden part, or they could probe an adversary's secret
+    # numbers and leave no trace.
     is_final = entry.is_roll or entry.part or entry.command.grave
     was_corrected = step.full_command != entry.full_command
     if is_final or was_corrected:
@@ -224,7 +229,7 @@ def _strike_of_own_step(reader: LogReader, head: Entry, seat: int, asked: Undo |
     return strike
 
 
-def _cannot_take_back(reader: LogReader, head: Entry, number: int) -> Refusal:
+def _take_back_refusal(reader: LogReader, head: Entry, number: int) -> Refusal:
     if 1 < number <= head.n and not isinstance(reader.journal.entry(number).command, Bookkeeping):
         advice = Suggest(Request, f"Ask the GM to take back #{number}", line=f"strike {number}")
     else:

@@ -25,7 +25,7 @@ class NextDraw(NamedTuple):
 
 
 class DrawTaken(Refusal):
-    """The draw that a roller expected has been used or cut by someone else."""
+    """Someone else rolled, or cut the dice, before the roller could use the expected draw."""
 
 
 class Submission(NamedTuple):
@@ -87,7 +87,7 @@ class Done(NamedTuple):
     before: Any
     after: Any
     dry_run: bool = False
-    repeated: bool = False  # its id had been used, so this is the earlier entry
+    repeated: bool = False  # this was a retry, so `entry` is the first try's entry
     untold: str = ""  # why a dry run shows no result
     public: bool = False  # it has only what the players may see
     rehearsed: bool = (

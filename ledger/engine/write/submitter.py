@@ -1,6 +1,8 @@
 """Takes a submitted command to its entry, with the rights of the seat that submitted it.
 
 On the way it resolves requests, library names and partial corrections, and detects retries.
+
+A *seat* is the role from which someone acts: the GM or a player (see `seats.py`).
 """
 
 from collections.abc import Iterable, Sequence
@@ -53,7 +55,10 @@ class Submitter:
         self._reader = transaction.reader if seat == GM_SEAT else transaction.players_reader
 
     def submit(self, submission: Submission, *, dry_run: bool, overheard: bool) -> Done:
-        """Write one entry. If players will see a refusal, make sure that it names no secret."""
+        """Write one entry. `overheard` means that players will see a refusal of the GM's command.
+
+        A refusal that players will see names no secret.
+        """
         is_outermost = self._transaction.buffer.pinned is None
         if submission.seat or submission.approves:
             # Only the engine may set these two.
@@ -79,7 +84,7 @@ class Submitter:
         require_gm(self._seat)
         transaction = self._transaction
         if transaction.buffer.pinned is None:
-            # A retry of the transaction has to go through the submissions again.
+            # The transaction may be retried, so `submissions` must be iterable more than once.
             repeatable = list(submissions)
             return transaction.atomically(lambda: self.submit_as_one(repeatable))
         first = transaction.newest() + 1
@@ -169,6 +174,6 @@ class Submitter:
 
 
 def _parse_request(view: CampaignView, line: str) -> Parsed:
-    """Parse the line in a request, and look up its names in as much library as `view` has."""
+    """Parse the line in a request, using only the library items that `view` may see."""
     parsed = view.parse(split(line))
     return parsed._replace(command=view.with_library(parsed.command))

@@ -12,7 +12,7 @@ from ledger.engine.log.reader import LogReader
 
 
 class Destination(NamedTuple):
-    base: Entry  # the entry whose state returns
+    base: Entry  # the entry whose state is restored
     undo: int  # the base for an undo that comes next, or 0 if none is possible
     redo: int  # the same for a redo
     moved: tuple[int, ...] = ()  # the steps that are taken back or brought back

@@ -1,4 +1,9 @@
-"""Commits work on a campaign all at once or not at all, and retries if another writer wins."""
+"""Commits work on a campaign all at once or not at all, and retries if another writer wins.
+
+New rows wait in a buffer until the commit. `buffer.pinned` is the newest stored entry's number when
+the transaction began, and None outside a transaction. A *kept value* is named data that is stored
+beside the log and is no part of the history, such as the library.
+"""
 
 import os
 import time
@@ -42,11 +47,12 @@ class Transaction:
         self.writer = EntryWriter(self.reader, self.buffer, self.custody)
         # During a transaction, the newest entry, even if that is not committed yet.
         self._head = BEFORE_FIRST_ENTRY
-        # The first and the newest stored entry, as last seen. If either changes, the caches go.
+        # The rows of the first and the newest stored entry, as last seen. `_refresh` compares them
+        # with the store to notice new entries or a replaced campaign.
         self._first_row: Sequence[Row] = store.read(ENTRIES, upto=1)
         self._newest_row: Sequence[Row] = ()
-        # During a transaction: the kept values as first read, the new ones, and what to do after
-        # the commit. The last two are replaced and never changed, so that they can be rolled back.
+        # During a transaction: the kept values as first read, their new rows, and the callbacks for
+        # after the commit. The last two are copied on write, so that a rollback can restore them.
         self._kept_as_read: dict[str, Row | None] = {}
         self._kept_changes: dict[str, NewRow] = {}
         self._after_commit: list[Callable[[], None]] = []
@@ -74,7 +80,8 @@ class Transaction:
         number = newest_number(self.store)
         newest_row = self.store.read(ENTRIES, after=number - 1, upto=number)
         has_changed = newest_row != self._newest_row
-        # A file that looks the same may have been played in and then put back since the last call.
+        # Even if a file looks unchanged, someone may have played in it and then restored this older
+        # version since the last call.
         if has_changed or self.store.home:
             self.custody.forget(number)
         if has_changed:
@@ -177,7 +184,7 @@ class Transaction:
         self._after_commit = [*self._after_commit, task]
 
     def _remember_links(self) -> None:
-        """Record the links of a file that is new at this path, as some may have been renewed."""
+        """Record the live page's links for a file new to this path, as some may be renewed."""
         from ledger.engine.links.local_record import remember_stored
 
         remember_stored(self.store)

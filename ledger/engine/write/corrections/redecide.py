@@ -1,4 +1,8 @@
-"""Decides a step on dice that exist already, and compares the result with the stored step."""
+"""Decides a step on dice that exist already, and compares the result with the stored step.
+
+To *decide* a command is to run its rule on `table`, the game's state. A `pool` is the recorded dice
+that a step may use. A *forgiven* step may leave a cost unpaid, or go without a die.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -88,8 +92,8 @@ def available_dice(entry: Entry, step: Step) -> Sequence[Die]:
     if step is entry:
         return step.full_dice
     unused = list((Counter(entry.full_dice) - Counter(step.full_dice)).elements())
-    # A die that was rerolled or typed again was replaced, and must not come back. So of each size,
-    # only as many are kept as the current version is short of the original.
+    # A die that was rerolled or typed again was replaced, and must not come back. So for each size
+    # of die, keep at most (the original's count - the current version's count) unused dice.
     spare_by_size = Counter(die.sides for die in entry.full_dice)
     spare_by_size -= Counter(die.sides for die in step.full_dice)
     for die in unused[::-1]:

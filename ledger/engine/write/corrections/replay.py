@@ -28,11 +28,11 @@ from ledger.engine.write.corrections.redecide import (
 # A function that makes a step's new version. It takes the state before the step, the step's entry
 # and its current version. It returns the new version and the state after it.
 Replacement = Callable[[Any, Entry, Step], tuple[Step, Any]]
-# By a step's number, its replacement, or None to strike it.
+# step number -> its replacement, or None to strike (remove) the step
 Changes = Mapping[int, Replacement | None]
-# A function with which `verify` keeps a stored version that an older rule made. It takes the state
-# before a step, the step's old version, and the version that today's rules make. It returns the
-# version to use. For either of the last two, None means that the step is impossible.
+# A hook that lets `verify` accept a stored step which an older rule produced. It takes the state
+# before the step, the step's old version, and the version that today's rules produce. It returns
+# the version to use. As the third argument or the result, None means that the step is impossible.
 Settle = Callable[[Any, Step, Step | None], Step | None]
 
 
@@ -57,7 +57,8 @@ class Policy:
         self.settle = settle
         # In engine 1, a reroll struck any later roll that came to need one more die.
         self.may_omit_dice = engine >= 2 or not is_reroll
-        # In engines 1 and 2, "the latest" meant whatever had become the latest.
+        # In engines 1 and 2, a command about "the latest" hit, say, applied to whichever was latest
+        # after the correction. Later engines keep its original target.
         self.keeps_meaning = engine >= 3
 
 
@@ -74,7 +75,7 @@ def replay(
 ) -> tuple[Revision, dict[int, str]]:
     """Apply changes to the steps up to `previous`, and decide all the later steps again.
 
-    Return the revision, and by number, why each step that has become impossible was refused. The
+    Return the revision, and a dict of step number -> why that step has become impossible. The
     revision's state leaves those steps out, but it does not list them as struck.
     """
     path = PlayPath(reader.journal, previous)
@@ -141,7 +142,8 @@ class _Replay:
         except Fault:
             raise
         except Refusal as refusal:
-            # If the change itself is refused, so is the correction. Only `settle` can excuse that.
+            # If the replacement command is refused, the whole correction is refused, unless
+            # `settle` may still accept the stored version.
             if replacement and (not settle or isinstance(refusal, Withheld)):
                 raise
             cause = refusal.cause
