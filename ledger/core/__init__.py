@@ -1,1 +1,1 @@
-"""Entries, their hash chain and the timeline through them. Knows no game."""
+"""Entries, their hash chain and the timeline through them. Independent of any game."""

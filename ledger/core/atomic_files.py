@@ -28,7 +28,7 @@ class Drafts:
     """
 
     def __init__(self) -> None:
-        self._drafts: dict[Path, _Draft] = {}  # by destination
+        self._drafts: dict[Path, _Draft] = {}  # final path -> its temporary file
 
     def __enter__(self) -> Self:
         return self

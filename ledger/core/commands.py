@@ -1,4 +1,9 @@
-"""Declares the ledger's own commands, such as `undo` and `dispute`, which every game has."""
+"""Declares the ledger's own commands, such as `undo` and `dispute`, which every game has.
+
+A *step* is an entry that is part of play, such as a roll. An undo or a dispute is not a step. A
+*seat* is the role from which someone acts: the GM, one character's player, or any player. In the
+methods, `table` is the game's state and `own` has the names of the player's characters.
+"""
 
 from collections.abc import Collection, Iterator
 from typing import Annotated, Any, Self
@@ -10,7 +15,7 @@ from ledger.core.refusals import BadUsage
 from ledger.core.usage import COMMAND, PLAYERS, Ask, Lookup, Section
 from ledger.core.vocabulary import Amount, Command, Count, EntryNumber, NewName, Text, Value, Word
 
-# The version of the file format. A release cannot open a campaign that has another.
+# The version of the file format. A release cannot open a campaign with a different version.
 FORMAT = 1
 # The revision of the rules that all games share: pointers, hidden parts, and shared commands.
 # Raise it in any release that changes one of those, or that adds to what is stored.

@@ -1,4 +1,15 @@
-"""Defines an entry and its parts. docs/format.md describes each stored field."""
+"""Defines an entry and its parts. docs/format.md describes each stored field.
+
+- A *step* is one command of play with its dice and events. An *entry* adds the log's bookkeeping.
+  An undo or a dispute is an entry too, but is not play.
+- A *travel* is an undo, redo or rewind. The *path* is the chain of `base` entries that leads to a
+  state, and a *turn* is a travel or a correction on that path.
+- A *ruling* is a `strike` or a `correct`. An entry *on the record*, such as a dispute, is never
+  undone.
+- A *carried* entry is one that a merge copied from another copy of the campaign.
+- A *seal* commits in advance to a series of *draws*, each the random number behind one roll.
+- A *second try* is a roll that is made after the same character's roll was taken back.
+"""
 
 from typing import Annotated, Literal
 
@@ -110,10 +121,10 @@ class Pointers(Value):
 
     undo: int = 0  # the entry whose state an undo would return to
     redo: int = 0  # the same for a redo
-    record: int = 0  # the latest ruling, or entry that is on the record
+    record: int = 0  # the latest entry that is a ruling or is on the record
     turn: int = 0  # the latest travel or correction on the path
     disputed: tuple[int, ...] = ()  # the entries that have an open dispute
-    taken_back: tuple[tuple[str, int], ...] = ()  # what engine 1 had in place of `waiting`
+    taken_back: tuple[tuple[str, int], ...] = ()  # `waiting`, as it was stored when ENGINE was 1
     waiting: tuple[Waiting, ...] = ()
     requests: tuple[int, ...] = ()  # the requests that the GM has yet to answer
 
@@ -121,11 +132,11 @@ class Pointers(Value):
 class Position(Value):
     """Where the sealed dice stand after an entry."""
 
-    seal: int = 0
-    draw: int = 0
-    link: str = ""
-    spare: int = 0
-    cuts: str = ""
+    seal: int = 0  # the entry that published the seal in use
+    draw: int = 0  # the index of the next draw
+    link: str = ""  # the hash that commits to the next draw and to all later draws
+    spare: int = 0  # the entry that published the seal to use next, or 0
+    cuts: str = ""  # the running hash of the phrases that players gave to `cut`
 
 
 class Draw(Value):
@@ -143,7 +154,7 @@ class Carried(Value):
     entry: int  # its number in the other copy
     hash: str  # its `Entry.identity`
     time: str = ""
-    version: str = ""  # if it was corrected there, the identity of that correction
+    version: str = ""  # if the other copy corrected it, that correction's `Entry.identity`
     again: bool = False  # it was a second try
     harmless: bool = False  # it was a second try of the kind that only an audit mentions
 
@@ -155,7 +166,7 @@ class Entry(Step):
     time: str = ""
     by: str = ""
     id: str = ""
-    seat: int = 0  # the entry that added the character whose seat made this, or -1 for any player
+    seat: int = 0  # who gave it: the `joined` of that player's character, or -1 for any player
     rules: int = 0
     engine: int = 1
     prev: str = ""
@@ -165,10 +176,10 @@ class Entry(Step):
     seal: str = ""
     joined: bool = False  # one undo takes it back together with the entry before it
     carried: Carried | None = None
-    repeats: int = 0  # the roll at which this is a second try
+    repeats: int = 0  # if this is a second try, the entry of the roll that was taken back
     moved: tuple[int, ...] = ()  # the steps that an undo took back or a redo brought back
-    rank: int = 0
-    skip: int = 0
+    rank: int = 0  # for a turn, its position among the turns on the path, from 1
+    skip: int = 0  # for a turn, a skip-list pointer to an earlier turn
     revised: tuple[Step, ...] = ()
     struck: tuple[int, ...] = ()
     disclosed: str = ""

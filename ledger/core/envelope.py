@@ -1,4 +1,8 @@
-"""Encodes and decodes entries. A stored row and a line of an export are the same envelope."""
+"""Encodes and decodes entries. A stored row and a line of an export are the same envelope.
+
+An *envelope* holds an entry's public JSON, its hash, and its *hidden parts*, which only the GM may
+see. A *tag* is the stored name of a command's or an event's class.
+"""
 
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -21,7 +25,7 @@ Tags = Mapping[str, type[Command] | type[Event]]
 
 # The errors that decoding can raise on bad bytes.
 UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError, TypeError)
-# How many entries `_Decoder` decodes tag by tag. It is more than a command replays from a snapshot.
+# How many entries `_Decoder` decodes tag by tag. A command replays fewer than this from a snapshot.
 TAG_BY_TAG = 256
 
 
@@ -124,12 +128,12 @@ def _with_hashed_part(step: S, parts: list[Raw]) -> S:
 
 
 class _Decoder:
-    """Decodes entries or hidden parts. `shape` builds their type from a command and an event type.
+    """Decodes entries or hidden parts. `shape(command_type, event_type)` builds their type.
 
     Decoding by the union of a game's commands and of its events is quickest. But msgspec first has
     to prepare every member of those unions, which would be a twentieth of a command's time. So the
     first entries are decoded tag by tag, which prepares only the tags that occur. The unions decode
-    the later entries, and any entry that fails, so that errors always read the same.
+    the later entries, and any entry that fails, so that error messages are the same.
     """
 
     def __init__(self, shape: Callable[[Any, Any], Any], commands: Tags, events: Tags) -> None:
@@ -209,12 +213,12 @@ class Codec:
         try:
             entry: Entry = self._entries.decode(envelope.public)
         except UNREADABLE as error:
-            raise _unreadable(number, "cannot be read", error) from None
+            raise _decode_refusal(number, "cannot be read", error) from None
         if entry.rules > self._revision or entry.engine > ENGINE:
             raise TooNew(number, "a later revision of the rules")
         if entry.n != number:
             raise Damaged(number, f"is missing: #{entry.n} stands in its place")
-        # Nothing else has this struct yet. Completing it in place saves copying every entry.
+        # Nothing else refers to `entry` yet, so it is safe to mutate, which saves a copy.
         force_setattr(entry, "hash", envelope.hash)
         if envelope.hidden:
             self._attach_hidden_parts(entry, envelope.hidden)
@@ -234,7 +238,7 @@ class Codec:
             force_setattr(entry, "id", entry.hidden.id)
 
     def hidden(self, number: int, part_hash: str, parts: Mapping[str, bytes | Raw]) -> Part | None:
-        """Return the part with this hash, and its note and id, as far as `parts` has them."""
+        """Decode the hidden part with this hash, adding its note and id if `parts` has them too."""
         if part_hash not in parts:
             return None
         part = self.part(number, parts[part_hash])
@@ -249,14 +253,14 @@ class Codec:
         try:
             part: Part = self._parts.decode(data)
         except UNREADABLE as error:
-            raise _unreadable(number, "has a hidden part that cannot be read", error) from None
+            raise _decode_refusal(number, "has a hidden part that cannot be read", error) from None
         return part
 
 
-def _unreadable(number: int, fault: str, error: Exception) -> Damaged | TooNew:
+def _decode_refusal(number: int, fault: str, error: Exception) -> Damaged | TooNew:
     """Return the refusal for bytes that match their hash but cannot be decoded.
 
-    If they are valid JSON of another shape, then they were written that way, by a later release.
+    Valid JSON that does not fit the schema is not damage: a later release must have written it.
     """
     if isinstance(error, msgspec.ValidationError):
         return TooNew(number, f"a tag, field or value that is not known here ({error})")

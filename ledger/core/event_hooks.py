@@ -1,6 +1,6 @@
 """Optional base classes for events whose sentences combine with those of other events.
 
-They change only how a step is told. projections/narration.py calls them.
+They change only how a step is *told*, that is, narrated. projections/narration.py calls them.
 """
 
 from typing import ClassVar
@@ -11,7 +11,7 @@ from ledger.core.vocabulary import Event
 
 
 class SecretDetail(Event):
-    """A secret event that a reader who can see it should get in one sentence with a public one.
+    """A secret event that shares one sentence with a public event, for readers who may see both.
 
     Both methods return an event that is only told, and never stored or applied.
     """
@@ -21,7 +21,7 @@ class SecretDetail(Event):
         return None
 
     def told_alone(self) -> Event:
-        """Return the event to tell when this is a detail of none of its step's public events."""
+        """Return the event to tell if this event combines with no public event of its step."""
         return self
 
 
@@ -35,7 +35,7 @@ class Retelling(Event):
 
 
 class HasPlural(Event):
-    """An event with a `who`, and a sentence for when the same thing happens to several at once."""
+    """An event with a `who`, and a plural sentence for when it happens to several characters."""
 
     # Like `says`, but {who} stands for all of their names, as in "{who} are defeated."
     says_of_several: ClassVar[str] = ""

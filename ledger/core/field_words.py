@@ -1,7 +1,7 @@
 """Writes a field's value as words.
 
-This is the `write` of `kit/fields.py`, which also has the `read` that reverses it. It is defined
-down here because hints need it.
+`kit/fields.py` re-exports `write`, and has its inverse, `read`. `write` is defined in `core`
+because `core/hints.py` needs it.
 """
 
 from typing import Any
@@ -17,8 +17,8 @@ def write(field: Field, value: Any) -> list[str]:
     if not field.takes_a_value:
         return ["" for _ in range(value or 0)]
     if value is None:
-        # A default is not stored. So a number whose default is 0 stores a typed 0 as None, if it
-        # has to tell "0" from "not given".
+        # Defaults are not stored. So a field whose default is 0 stores an explicit 0 as None, if it
+        # has to distinguish "0" from "not given".
         return ["0"] if field.default == 0 else []
     if isinstance(value, dict):
         return [f"{key}={item}" for key, item in value.items()]

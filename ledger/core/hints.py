@@ -46,7 +46,7 @@ class Suggest:
         for place in places_of(self.command):
             typed = []
             if place.shape == COMMAND:
-                # A command inside another is a line already, so it is not quoted again.
+                # A nested command is already a quoted line, so it is not quoted again.
                 line = remaining.pop(place.field.name if place.field else "instead", None)
                 typed = [line] if isinstance(line, str) else []
             elif place.field and place.field.name in remaining:
@@ -76,7 +76,7 @@ class Adjust:
         self.why = why
 
     def sentence(self, *, typed: bool) -> str:
-        """Return the advice. It names fields by their flags if `typed`, and else by label."""
+        """Return the advice. It names fields by flag if `typed`, and otherwise by label."""
         names = [self.option(field) if typed else f"the {field.label}" for field in self.fields]
         reason = f" {self.why}" if self.why else ""
         return f"{self.verb} {listed(names, 'or')}{reason}."
@@ -163,7 +163,7 @@ def _with_targets_joined(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def _as_option(field: Field, value: Any) -> list[str]:
-    """Return the flag and the value that give a field on a line, once for each of its words."""
+    """Return a field as command-line words, with its flag repeated before each of its values."""
     flag = field.flags[0]
     if not field.takes_a_value:
         return [flag] if value is ... else [flag for _ in write(field, value)]

@@ -10,7 +10,10 @@ Each class adds one method. A new command passes through them in this order:
 6. The `@decides` rule, and then `Command.public_part`
 
 When a stored command is decided again on another state, only `KeepsMeaning.as_meant` runs before
-its rule. A merge asks `HappensOnce.once` before it brings any step over.
+its rule. A merge asks `HappensOnce.once` before it copies a step from the other copy.
+
+To *decide* a command is to run its rule. `table` is the game's state. A player's *seat* is the role
+from which they act, and `own` has the names of that seat's characters.
 """
 
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -38,13 +41,13 @@ class FillsFromSeat(Command):
 
 
 class KeepsTypedResult(Command):
-    """A command with a result in its own fields, such as real cards, that a correction keeps.
+    """A command whose fields hold a typed result, such as real cards, that a correction keeps.
 
     Dice do not need this class, since a correction always keeps their faces.
     """
 
     def with_result_of(self, corrected: Command) -> Self:
-        """Return this command with the result of the command that it corrects, if it has none."""
+        """Return this command with the result of `corrected`, unless it has its own result."""
         raise NotImplementedError
 
 
@@ -83,7 +86,7 @@ class HappensOnce(Command):
         raise NotImplementedError
 
 
-# The base class that each hook needs. Without it, the ledger would never call the method.
+# method name -> the base class that a command must extend, or the ledger never calls the method
 BASES: dict[str, type[Command]] = {
     "with_library": UsesLibrary,
     "from_seat": FillsFromSeat,

@@ -1,6 +1,9 @@
-"""Constants about a campaign's links, which the live page and the engine share."""
+"""Constants about a campaign's links, which the live page and the engine share.
 
-# The name under which `Campaign.kept` has the links.
+A *link* is a URL with a secret token. It opens the live page in one *seat*, or role.
+"""
+
+# The key under which `Campaign.kept` stores the links.
 STORAGE_KEY = "links"
 # The two seats that belong to no character.
 GM = "gm"

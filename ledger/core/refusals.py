@@ -8,7 +8,7 @@ RECOVER = "ledger recover NEW.ledger saves every entry before the first bad one.
 class Refusal(Exception):
     """The ledger refused what it was asked to do, and wrote nothing.
 
-    `cause` completes "Error: ...". `advice` is the next thing to try, and `hint` is that as text.
+    `cause` completes "Error: ...". `advice` is what to try next, and `hint` is the advice as text.
     """
 
     def __init__(self, cause: str, *advice: Advice) -> None:
@@ -31,7 +31,7 @@ class BadUsage(Refusal):
 
 
 class ForTheGM(Refusal):
-    """A seat may not give this command, but may ask the GM to."""
+    """A player may not give this command, but may ask the GM to give it."""
 
 
 class Fault(Refusal):
@@ -67,7 +67,7 @@ class Locked(Unavailable):
 
 
 class Replaced(Refusal):
-    """The campaign no longer has an entry that a follower has read, since its file was replaced."""
+    """The campaign's file was replaced, and lacks an entry that a live reader has already seen."""
 
 
 class RulesChanged(Refusal):

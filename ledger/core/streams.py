@@ -1,4 +1,8 @@
-"""The streams of rows that a store holds, and a buffer that gathers many writes into one commit."""
+"""The streams of rows that a store holds, and a buffer that gathers many writes into one commit.
+
+A *stream* is a named, ordered sequence of rows, such as "entries". A row's *version* is its
+position in that order: the number of the entry that it was written with.
+"""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -9,10 +13,10 @@ Row = tuple[int, bytes]  # (version, data)
 NewRow = tuple[str, int, bytes]  # (stream, version, data)
 
 ENTRIES = "entries"
-# A second record of the newest entry's number, so that damage cannot lose the last entries
-# unnoticed. Its name sorts before "entries", which keeps it off the page that holds those entries.
+# A second copy of the newest entry's number, so that damage cannot lose the last entries unnoticed.
+# The name sorts before "entries", which keeps it off the database page that holds those entries.
 COMMITS = "commits"
-# The prefix of a stream that is no part of the history. Only such a stream's newest row counts.
+# The name prefix of streams that are outside the history. In each, only the newest row counts.
 KEPT = "kept/"
 
 _version = itemgetter(0)
@@ -34,7 +38,7 @@ class Streams(Protocol):
 
 
 class Buffer:
-    """Reads a store as it was at one entry, together with rows that are not committed yet."""
+    """Reads a store as of entry `pinned`, together with rows that are not committed yet."""
 
     def __init__(self, store: Streams) -> None:
         self._store = store
@@ -48,7 +52,7 @@ class Buffer:
         self._pending.setdefault(stream, []).append((version, data))
 
     def discard(self, after: int) -> None:
-        """Drop the pending rows of every entry after this one."""
+        """Drop the pending rows of every entry whose number is greater than `after`."""
         for rows in self._pending.values():
             del rows[bisect_right(rows, after, key=_version) :]
 

@@ -1,4 +1,8 @@
-"""Declares how a command is typed and who may give it. Every front end is derived from this."""
+"""Declares how a command is typed and who may give it. Every front end is derived from this.
+
+A *syntax* is a pattern such as "away NAME". A *place* is one word of that pattern, and a *shape* is
+the placeholder for a field's value, such as NAME. A *mark* is metadata in an `Annotated` type.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
@@ -23,11 +27,11 @@ PLAYERS: Giver = "players"
 FACES = "FACES"
 # The shape of a place that holds another command, or a part of one.
 COMMAND = "COMMAND"
-# Some fields can name several targets. The field itself holds the first target, and the field
-# that it is mapped to here holds the others.
+# For a field that can name several targets, as in `mira,bram`:
+# the field that holds the first target -> the field that holds the other targets.
 OTHER_TARGETS = {"who": "also", "vs": "vs_also"}
 
-# The words that were given for each field, by the field's name.
+# field name -> the unparsed words that were given for that field
 Given = dict[str, list[str]]
 
 
@@ -43,7 +47,7 @@ class Ask(Struct, frozen=True):
     label: str = ""  # What a refusal calls the field.
     read: Callable[[str], Any] | None = None  # Parses a word, where the type is not enough.
     names: str = ""  # The kind of name to suggest, in a field that allows other words too.
-    typing: str = ""  # How to type it on a line, which the help adds and a form leaves out.
+    typing: str = ""  # Extra help on typing the value, which `--help` shows and a form omits.
     once: bool = False  # The field is a list, but is given as one word.
     counted: bool = False  # The field is a number, which is given by repeating its flag.
     gm: bool = False  # Only the GM may give the field, even in a command that players may give.
@@ -76,7 +80,7 @@ Shorthand = Callable[[list[str], Given, Lookup], Iterable[tuple[str, str]]]
 class Usage(Struct, frozen=True):
     """How a command is typed.
 
-    `syntax` looks like "death NAME avoid [FACES...]". A word in lower case is typed as it stands,
+    `syntax` looks like "death NAME avoid [FACES...]". A word in lower case is typed literally,
     and a word in capitals is the shape of a field.
     """
 
@@ -112,7 +116,7 @@ class Field(Struct, frozen=True):
     ask: Ask | None
     named: str | None  # The kind of name that the field holds, from its `Named` mark.
     fresh: bool
-    type: Any  # The first of the types that the value may have.
+    type: Any  # The value's type without annotations or None. For a union, its first member.
 
     @property
     def required(self) -> bool:
@@ -220,7 +224,7 @@ def _marks(hint: Any) -> Iterator[Any]:
 
 
 class SyntaxWord(Struct, frozen=True):
-    """One word of a command's syntax. A word that has no field is typed as it stands."""
+    """One word of a command's syntax. A word that has no field is typed literally."""
 
     shape: str
     field: Field | None

@@ -1,4 +1,9 @@
-"""Defines the base classes of every game's commands and events, and the types of their fields."""
+"""Defines the base classes of every game's commands and events, and the types of their fields.
+
+`table` is always the game's state. To *tell* an event is to narrate it as a sentence, and an
+entry's *headline* is the sentence that comes first. A *second try* is a roll that is made after the
+same character's roll was taken back.
+"""
 
 from collections.abc import Collection, Iterable, Iterator
 from enum import IntEnum
@@ -30,7 +35,7 @@ class Value(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True,
 
 
 class Matcher(Protocol):
-    """Turns the names that people type into the full names on the table, for `Command.resolve`."""
+    """Turns the names that people type into the full names in the state, for `Command.resolve`."""
 
     def match(self, command: C, prefer: Collection[str] = ()) -> C:
         """Return the command with each `Named` field matched, or refuse.
@@ -43,7 +48,7 @@ class Matcher(Protocol):
 
 
 class Command(Value, tag_field="do"):
-    """Something that the table asks for. Each command has a short lower-case tag.
+    """An action that the GM or a player asks for. Each command has a short lower-case tag.
 
     Most commands override none of these methods. Rarer needs have base classes of their own in
     `ledger/core/hooks.py`, which also gives the order in which everything runs.
@@ -191,11 +196,11 @@ class RollEvent(Event):
         return ""
 
     def aim(self) -> tuple[str, ...]:
-        """Return what was rolled and at whom. A second try is flagged only if its aim is equal."""
+        """Return what was rolled and at whom. A second try needs the same aim as the first."""
         return ()
 
     def tallies(self) -> dict[str, str]:
-        """Return the rows of `stats` that count this roll, by the heading of each one's table."""
+        """Return where `stats` counts this roll: section heading -> row label."""
         return {}
 
 

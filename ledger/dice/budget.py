@@ -1,4 +1,4 @@
-"""Limits the work that is spent on counting odds."""
+"""Limits the work that is spent on counting odds. A *case* is one run of a rule on given dice."""
 
 import math
 from time import thread_time
@@ -17,7 +17,7 @@ class TooManyCases(Exception):
 class Budget:
     """A limit on the number of cases to try, and on the time to spend from now on.
 
-    The cost of a case depends on the rule and on the size of the table, so a limit on cases alone
+    The cost of a case depends on the rule and on the size of the state, so a limit on cases alone
     would not bound the time. The time is this thread's CPU time, so a busy machine does not cause
     more refusals than an idle one.
     """

@@ -33,7 +33,7 @@ def draw(dice: Dice, dealt: Collection[str], worth: Mapping[str, int]) -> str:
     """Draw one of the cards that have not been dealt, each with the same chance.
 
     `worth` gives every card a number. Cards that the game treats alike share a number, so that
-    counting the odds has to try only one of them.
+    counting the odds has to try only one card for each number.
     """
     remaining = _remaining_cards(tuple(dealt))
     return remaining[dice.pick(CARD, [worth[card] for card in remaining])]

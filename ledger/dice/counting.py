@@ -8,7 +8,7 @@ Three shortcuts keep the number of cases small:
   again without this shortcut.
 - Dice that a rule rolls with `roll_together` get one case for each value that they combine into.
 
-Each case is weighted by the number of equally likely falls that it stands for.
+Each case is weighted by the number of equally likely rolls, or *ways*, that it stands for.
 """
 
 from collections import Counter
@@ -27,7 +27,7 @@ from ledger.dice.totals import totals
 __all__ = ["Budget", "CaseDice", "RecordingDice", "TooManyCases", "chances", "count_ways"]
 
 Outcome = TypeVar("Outcome", bound=Hashable)
-# For each expression: its (total, ways) pairs, and the sum of those ways.
+# expression -> (its (total, ways) pairs, the sum of those ways)
 TotalsCache = dict[Expression, tuple[list[tuple[int, int]], int]]
 
 
@@ -69,7 +69,7 @@ def chances(rule: Callable[[CaseDice], Outcome], max_cases: int) -> dict[Outcome
 
 
 def count_ways(rule: Callable[[CaseDice], Outcome], budget: Budget) -> Counter[Outcome]:
-    """Count the equally likely falls that give each outcome.
+    """Count the equally likely rolls that give each outcome.
 
     These are counts rather than chances because whole numbers add up faster than fractions.
     """
@@ -103,7 +103,7 @@ def _try_every_case(
             raise _OrderMatters
         tally[outcome, case.out_of] += case.ways
 
-        # Move on as an odometer does: advance the last choice that still has an untried option.
+        # Backtrack: advance the last choice that still has an untried option.
         while path and path[-1] + 1 == case.option_counts[len(path) - 1]:
             path.pop()
         if not path:
@@ -153,7 +153,7 @@ class _Case(CaseDice):
     """The dice for one case of a count.
 
     Each time the rule asks for dice, there is a choice among numbered options. `path` lists the
-    option to take at each choice. Beyond its end, the first option is taken and appended to it.
+    option to take at each choice. Past the end of `path`, option 0 is taken and appended.
     """
 
     def __init__(

@@ -94,7 +94,7 @@ class _TermBuilder:
             sides=sides,
             keep=count,
             keeps_lowest=False,
-            drops=True,  # keeping every die, even those from explosions, is dropping none
+            drops=True,  # "drop none", so that dice added by explosions are kept too
             modifiers=Modifiers(fate=die["sides"] == "f"),
         )
 

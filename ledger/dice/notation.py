@@ -37,8 +37,8 @@ PLUS_OR_MINUS = r"\s*[+-](?:\s*[+-])?"  # two signs may come together, as in "1d
 TIMES = r"\s*(?:\*|x(?=\s*[\d(]))"
 # A word of letters, or a pair such as "phy/mag".
 WORD = r"[^\W\d_]+(?:/[^\W\d_]+)?"
-# A label is in square brackets, or else is up to three words after which the sum continues, as
-# with "fire" in "1d8 fire + 1d6 cold".
+# A label is either text in square brackets, or up to three words followed by more of the sum, such
+# as "fire" in "1d8 fire + 1d6 cold".
 LABEL = (
     r"\s*\[(?P<bracketed>[^\[\]]*)\]"
     rf"|\s+(?P<words>{WORD}(?: {WORD}){{0,2}})(?=(?:\s*\+|\s+-)\s*(?:\(|\d*d[\d%]|\d+\b))"
@@ -70,7 +70,7 @@ class WrittenRoll(NamedTuple):
 
 
 def parse(text: str) -> Expression:
-    """Parse a roll that must have no note, because the command would have no use for one."""
+    """Parse a roll and refuse any note after it, for commands that have no use for a note."""
     roll = parse_with_note(text)
     if roll.note:
         raise _not_a_roll(text)

@@ -27,7 +27,7 @@ def is_bot_command(word: str) -> bool:
     """Return whether a line that starts with this word is a roll that was written for a bot."""
     if word.startswith("[["):
         return True
-    # Most lines start with a letter, and they need not pay for compiling the pattern.
+    # Fast path: most lines start with a letter, and this avoids compiling the pattern for them.
     if word[:1].isalpha():
         return False
     return re.match(COMMAND, word) is not None

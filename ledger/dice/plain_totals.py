@@ -75,7 +75,7 @@ def _count_highest(term: Term, budget: Budget) -> list[int]:
     dice, sides, keep = term.dice, term.sides, term.keep
     ways = [0] * (keep * (sides - 1) + 1)
     for face in range(1, sides + 1):
-        # The ways to make each sum of the dice above `face`. Each acts as a smaller die.
+        # The ways to make each sum of the dice above `face`, each in effect a d(sides - face).
         sums_above = [1]
         most_above = keep - 1 if face < sides else 0
         for above in range(most_above + 1):

@@ -1,7 +1,9 @@
 """Sealed dice: rolls that are fixed by a secret seed before play, and can be checked afterwards.
 
-A seed gives a series of draws, and an entry takes all of its dice from one draw. A chain of hashes
-commits to the draws in advance. docs/format.md specifies every step.
+A seed gives a series of *draws*, which are random values. An entry takes all of its dice from one
+draw. A hash chain commits to the draws in advance: each hash in the chain is a *link*, and the
+first link is published as the *seal*. A *cut* is a player's phrase that is mixed into later draws.
+docs/format.md specifies the algorithm.
 """
 
 import hmac

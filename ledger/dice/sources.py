@@ -1,7 +1,8 @@
 """The sources of a rule's dice: faces that were typed in, dice from the log, and placeholders.
 
 A rule is handed a `Dice`, and works in the same way whichever source that is. The dice that the
-ledger rolls for itself are in `sealed`.
+ledger rolls for itself are in `sealed`. A *step* is a stored command with its dice and events. It
+is *decided again* when its rule is rerun on the recorded dice, as after a correction.
 """
 
 import re
@@ -107,7 +108,7 @@ class Typed(Dice):
         super().__init__()
         self.given = True
         self._faces = list(faces)
-        self._reasons: dict[int, str] = {}  # by the index of the die in `rolled`
+        self._reasons: dict[int, str] = {}  # index in `rolled` -> why that die is needed
 
     def fate(self, role: str) -> int:
         index = len(self.rolled)
@@ -195,8 +196,8 @@ class Recorded(Dice):
 class RecordedWithoutExtras(Recorded):
     """Recorded dice, for a step that now asks for more dice than it rolled.
 
-    An optional die is left out unless the same die was recorded. It therefore never takes a
-    recorded die that the rule needs for something else.
+    An optional die is left out unless a die with the same role and sides was recorded. So an
+    optional die never uses up a recorded die that the rule needs for something else.
     """
 
     def lacks(self, role: str, sides: int) -> bool:
@@ -204,7 +205,7 @@ class RecordedWithoutExtras(Recorded):
 
 
 class PlaceholderDice(Dice):
-    """Rolls only 1s. It replaces the sealed dice in a trial run, which must not reveal them."""
+    """Rolls only 1s. A trial run uses these, so that it cannot reveal the ledger's next roll."""
 
     gave_placeholder = True
 

@@ -7,8 +7,8 @@ from msgspec import Struct
 from ledger.core.text import signed
 from ledger.dice.sources import FATE_OFFSET, Dice
 
-# The most times that one die explodes, and the most times that one die is rerolled before a face
-# is picked for it in a single step.
+# The limit on one die's explosions, and on its rerolls. After this many rerolls, a face is picked
+# directly from `final_faces`.
 MAX_REPEATS = 20
 
 
@@ -74,7 +74,7 @@ class Term(Struct, frozen=True):
         return min(max(face, modifiers.minimum or face), modifiers.maximum or self.sides)
 
     def roll(self, dice: Dice, role: str) -> Result:
-        """Roll in the order that a table does: all of the dice, then rerolls, then explosions."""
+        """Roll in the order that people do: all of the dice, then rerolls, then explosions."""
         modifiers = self.modifiers
         rerolled: list[int] = []
         # A chain is the face of one die, followed by the faces that its explosions added.
@@ -147,7 +147,7 @@ class Term(Struct, frozen=True):
             dice.because(reason)
         face = dice.roll(role, self.sides)
         if dice.gave_placeholder and self.modifiers != NO_MODIFIERS:
-            # Nobody rolled this face, so it must not call for more dice.
+            # A placeholder face must not trigger a reroll or an explosion.
             return self._uneventful_face()
         return face
 

@@ -2,6 +2,8 @@
 
 A "way" is one of a set of equally likely rolls, so a total's chance is its share of all the ways.
 Terms with no modifiers are left to `plain_totals`, which is faster.
+
+A *pool* here is the dice of one term, such as the four dice of 4d6kh3.
 """
 
 from collections import Counter
@@ -16,14 +18,14 @@ from ledger.dice.expressions import Expression, Product
 from ledger.dice.terms import MAX_REPEATS, NO_MODIFIERS, Term
 
 Outcome = TypeVar("Outcome", bound=Hashable)
-# The number of ways for each total that can come up.
+# total -> the number of ways to roll it
 Ways = Mapping[int, int]
 # A part of a pool that keeps or drops dice: the sum of the dice that are certain to count, and the
 # values of the dice that are still undecided.
 PartialPool = tuple[int, tuple[int, ...]]
 EMPTY_POOL: PartialPool = (0, ())
 
-# Work is measured in steps. A step is one addition of small numbers in a list.
+# Work is measured in steps. A step here is the cost of one addition of small numbers in a list.
 STEPS_TO_COMBINE_TOTALS = 4
 STEPS_TO_COMBINE_POOLS = 20
 # A budget is measured in cases. A case, which is one run of a rule, takes about this many steps.
@@ -131,7 +133,7 @@ class _WayCounter:
         show each value. A sum is finished as soon as enough dice have been kept.
         """
         finished: Counter[int] = Counter()
-        # The unfinished sums with their ways, by the number of dice that have been kept so far.
+        # number of dice kept so far -> (their sum -> ways)
         unfinished: dict[int, Counter[int]] = {0: Counter({0: 1})}
         worse_ways = sum(die.values())  # the ways for one die to be worse than the current value
         for value in sorted(die, reverse=not term.keeps_lowest):
@@ -158,9 +160,10 @@ class _WayCounter:
     def _count_growing_pool(self, term: Term) -> Ways:
         """Count the sums of the kept dice, in a pool to which explosions add dice.
 
-        Only the undecided dice are remembered one by one. For a term that drops dice, those are
-        the worst so far, and the rest are certain to count. For a term that keeps dice, they are
-        the best so far, and the rest are certain not to count.
+        A die is *undecided* if later dice can still change whether it is kept. Only those dice are
+        remembered one by one. If the term drops dice, the undecided dice are the worst so far, and
+        the rest are certain to count. If it keeps dice, they are the best so far, and the rest are
+        certain not to count.
         """
         undecided_count = term.dice - term.keep if term.drops else term.keep
         undecided_are_highest = term.keeps_lowest == term.drops
@@ -212,13 +215,13 @@ class _WayCounter:
             outcomes = exploding if face in modifiers.explodes else stopping
             outcomes[outcome_of(term.value(face))] += ways
 
-        # Start from the last die that the limit allows, and put one more die before it each time.
+        # Build the chain of explosions backwards, from the last die that `MAX_REPEATS` allows.
         chain = stopping + exploding
         if exploding:
             for _ in range(MAX_REPEATS):
                 later_ways = chain.total()
                 chain = self._combine(exploding, chain, join, STEPS_TO_COMBINE_POOLS)
-                # A face that stops the chain counts once for each roll of the dice it leaves out.
+                # Scale a stopping face by the ways of the unrolled dice, for a common denominator.
                 chain.update({outcome: ways * later_ways for outcome, ways in stopping.items()})
         return chain
 

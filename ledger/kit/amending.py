@@ -1,4 +1,7 @@
-"""Changes a part of a stored command, as `correct 41 +2` and `correct 41 --vs 12` do."""
+"""Changes a part of a stored command, as `correct 41 +2` and `correct 41 --vs 12` do.
+
+An *amendment* is the words that describe such a change. A *listing* is one item in the library.
+"""
 
 import re
 from collections.abc import Callable, Collection, Sequence
@@ -20,7 +23,7 @@ from ledger.kit.secret_flag import require_no_stray_secret
 from ledger.mechanics.names import meanings, same_as
 from ledger.mechanics.typed_values import whole
 
-# These tell what a word with no flag is: something to add, the faces of dice, or a new amount.
+# These classify a positional word: something to add, the faces of dice, or a new amount.
 SIGNED = re.compile(r"[+-]\s*(\d|d[\d%]).*", re.IGNORECASE)
 FACES = re.compile(r"\d+(\s*,\s*\d+)+")
 AMOUNT = re.compile(r"(\d|d[\d%])[\dd%khl+\s-]*", re.IGNORECASE)
@@ -36,7 +39,7 @@ class Amended(NamedTuple):
 def amended(catalogue: Catalogue, old: Command, words: Sequence[str], known: KnownNames) -> Amended:
     """Return the command with the changes that these words describe, and any new faces.
 
-    `known` returns the names of a kind, as they were when the command was given.
+    `known(kind)` returns the names of that kind that existed when the command was given.
     """
     verb = catalogue.verbs.get(tag_of(old))
     if verb is None:
@@ -93,7 +96,7 @@ class _CommandEditor:
         self._placed = [
             place.field for place in verb.places if place.field and place.field.name in self._fields
         ]
-        # In an amendment, a field that has a place in the syntax is an option too, as in --who.
+        # In an amendment, a positional field can be given by flag too, as in --who.
         self._flags = {flag: field for field in self._fields.values() for flag in field.flags}
 
     def advice(self) -> str:
@@ -121,7 +124,7 @@ class _CommandEditor:
             self._apply_positional(word.strip().replace("−", "-"))
 
     def _clearing_flags(self) -> dict[str, Field]:
-        """Return a flag such as `--no-vs` for each long flag. It takes that option off."""
+        """Return negated flag -> field for each long flag. For example, `--no-vs` clears `--vs`."""
         clearing_flags = {}
         for flag, field in self._flags.items():
             negated = f"--no-{flag.removeprefix('--')}"
@@ -201,11 +204,11 @@ class _CommandEditor:
         elif notation.parse(word).terms:
             self._set(field, f"{old}{word}")
         else:
-            self._set(field, _plus(str(old or ""), notation.parse(word).constant))
+            self._set(field, _add_to_constant(str(old or ""), notation.parse(word).constant))
 
 
-def _plus(expression: str, number: int) -> str:
-    """Add a number to the one at the end of some dice: 2d6+3 plus 2 is 2d6+5."""
+def _add_to_constant(expression: str, number: int) -> str:
+    """Add a number to a dice expression's trailing constant: 2d6+3 plus 2 is 2d6+5."""
     dice = expression
     constant = number
     if last_number := re.search(r"(?:^\s*|([+-])\s*)(\d+)\s*$", expression):

@@ -1,4 +1,9 @@
-"""Lists a game's commands, with their fields and syntax, for every front end."""
+"""Lists a game's commands, with their fields and syntax, for every front end.
+
+A *verb* describes how one command is typed. A *place* is one word of its syntax, so a field that
+has a place is positional. A *family* is the verbs that share a first word, such as `countdown`.
+A *tag* is the name under which a command is stored.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
@@ -107,7 +112,7 @@ class Verb:
 
     @cached_property
     def places(self) -> list[SyntaxWord]:
-        """Return the syntax after its first word."""
+        """Return the words of the syntax after the first, each with its field if it has one."""
         own = fields_of(self.command)
         extra = {field.shape: field for name, field in self.fields.items() if name not in own}
         return [
@@ -132,7 +137,7 @@ class Verb:
     def fixed_places(self) -> list[int]:
         """Return the indexes in `places` of the fixed words, such as `finish` in `rest finish`.
 
-        They tell this command from others that have the same first word.
+        These are subcommand words, which distinguish commands that have the same first word.
         """
         return [
             index
@@ -175,7 +180,7 @@ def verb_of(command: Any) -> Verb:
 class Catalogue:
     """A set of commands. A command's fields are inspected only on demand, to keep start-up short.
 
-    `verbs` has them by tag, and `families` by the first word of their syntax.
+    `verbs` is tag -> verb. `families` is first word of the syntax -> the verbs that start with it.
     """
 
     def __init__(self, commands: Iterable[Any]) -> None:
@@ -199,7 +204,7 @@ def normalized(word: str) -> str:
 
 @cache
 def flags_of(*verbs: Verb, common: Any = Common) -> dict[str, Field]:
-    """Return the field for each flag of these commands and of the struct of common options."""
+    """Return flag -> field, for the options of these verbs and the options in `common`."""
     fields = [field for verb in verbs for field in verb.options]
     fields += fields_of(common).values()
     return {flag: field for field in fields for flag in field.flags}

@@ -1,4 +1,4 @@
-"""Writes a command as the line that would give it again."""
+"""Formats a command object as the line that a user would type to repeat it."""
 
 from itertools import takewhile
 from typing import Any, cast
@@ -38,7 +38,7 @@ def line_for(command: Command, without: str = "") -> str:
 
 
 def _implied_flags(command: Command, given: dict[str, Any]) -> set[str]:
-    """Return the flags that a shorthand infers from other words, as from the sign of a number."""
+    """Return the flags that `usage.shorthand` infers from other words, such as a number's sign."""
     fields = fields_of(type(command))
     flags = {name for name in given if fields[name].kind == "flag"}
     shorthand = command.usage.shorthand if command.usage else None

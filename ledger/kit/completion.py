@@ -21,7 +21,7 @@ def choices(
     who: str | None,
     library: Library | None = None,
 ) -> Collection[str]:
-    """Return the names that a field may hold, when all that is known is who acts."""
+    """Return the names that a field may hold, given only the acting character `who`."""
     kind = field.named or (field.ask and field.ask.names)
     if not kind:
         return field.choices
@@ -35,7 +35,7 @@ def choices(
         full_name = who and match(who, [*table.characters, *table.new_words()], "")
         return game.known(table, kind, _blank_command(verb, full_name))
     except (Refusal, LookupError):
-        # The names are on someone's sheet, and it is not known whose.
+        # The choices depend on a character's sheet, and `who` does not identify a character.
         return ()
 
 
@@ -46,7 +46,7 @@ def next_words(
     words: Sequence[str],
     library: Library | None = None,
 ) -> list[str]:
-    """Return the words that can come next on a line. `words` are those after its first."""
+    """Return the words that can come next on a line. `words` omits the line's first word."""
     flags = flags_of(*family)
     positional, _, unfinished = separate_options(words, flags)
     if family[0].fixed_places == [len(positional)] and not unfinished:
@@ -63,13 +63,13 @@ def next_words(
 def _next_fields(verb: Verb, words_typed: int) -> list[Field]:
     """Return the fields that the next positional word could be for."""
     places = verb.places[words_typed:] or [place for place in verb.places if place.rest]
-    # If the next place may be left out, the one after it is possible too.
+    # If the next positional field is optional, the word may be for the field after it.
     count = 2 if places and places[0].optional else 1
     return [place.field for place in places[:count] if place.field]
 
 
 def _blank_command(verb: Verb, who: str | None) -> Any:
-    """Return the verb's struct with only who acts filled in, for a game to find names from."""
+    """Return a dummy command with only `who` and `by` filled in, to pass to `Game.known`."""
     fields = fields_of(verb.command)
     values: dict[str, str | None] = {name: "" for name in fields if fields[name].required}
     for name in fields.keys() & {"who", "by"}:

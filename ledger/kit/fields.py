@@ -2,7 +2,8 @@
 
 Lines, forms and party files all reduce their input to words for each field, and `read` turns those
 into values. Hints, buttons and filled-in forms go the other way, with `write`. Nothing here is
-special to commands: it works for any struct that has a `usage`.
+special to commands: it works for any struct that has a `usage`. A field's *words* are its unparsed
+strings, one for each time that a line gives the field: `--tag a --tag b` is ["a", "b"].
 """
 
 import re
@@ -24,7 +25,7 @@ __all__ = ["is_notation", "read", "read_struct", "write"]
 
 # A name and its number, as in agility=2, agility:2 or agility+2, up to a comma or the end.
 NUMBER_PAIR = r"\s*(.+?)\s*(?:[=:]\s*|(?=[+-]\d))([+-]?\d{1,9})\s*(?:,|$)"
-# That pattern is slow on long text, so it is given no more than this.
+# `NUMBER_PAIR` backtracks badly on long text, so its input is cut to this many characters.
 LONGEST_PAIRS = 1000
 
 # A function from the words that were given for a field to its value.
@@ -32,7 +33,7 @@ Reader = Callable[[Sequence[str]], Any]
 
 
 def read(field: Field, words: Sequence[str]) -> Any:
-    """Return the value that these words give a field. There is one word for each time it is given.
+    """Parse a field's words into its value. Each occurrence of the field on a line is one word.
 
     The field's type decides how a word is parsed, unless the field has its own `Ask(read=...)`.
     """
@@ -75,7 +76,7 @@ def _reader_by_kind(field: Field) -> Reader:
 
 @cache
 def _cached_reader(verb: Verb, common: Any, name: str) -> Reader:
-    """Return the reader for one of a verb's fields. A script would otherwise build it each line."""
+    """Return the reader for one of a verb's fields. Cached, so a script builds it only once."""
     return _reader_for(verb.fields.get(name) or fields_of(common)[name])
 
 
@@ -113,7 +114,7 @@ def _has_mark(hint: Any, mark: object) -> bool:
 
 
 def _word_reader(hint: Any) -> Callable[[str], Any]:
-    """Return a function that parses a word as a number if this type allows that, or keeps it."""
+    """Return a parser for one word. It gives a number if `hint` allows one, or else the word."""
     types = value_types(hint)
     if int not in types:
         return lambda word: word

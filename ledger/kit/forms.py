@@ -1,13 +1,16 @@
 """Converts between a command and the text in a form.
 
-A form is any input that is already sorted by field: a form or a button on the page, the options of
-a slash command, a Discord form, or a character in a party file. It has a list of texts for each
-field, with one text for each box that was filled in or choice that was ticked.
+A *form* is any input that is already split up by field: a form or a button on the page, the options
+of a slash command, a Discord form, or a character in a party file. It maps each field's name to a
+list of strings, one for each box that was filled in or choice that was ticked.
+
+A *line* is a command as it is typed, and a `Verb` describes one command's fields and syntax. A
+*shorthand* is a command's own parser for the positional words of a line.
 
 - A flag is "yes" or "no". A flag that can be repeated may also be a number.
 - A list has commas between its items. An item that has a comma of its own goes in double quotes.
 - KEY=VALUE pairs have commas or spaces between them.
-- Any other text is the word that a typed line would have.
+- Any other text is one value, spelled as it would be on a line.
 
 `struct_from_form` works for any struct that has a `usage`. `from_form` adds what is special to
 commands that make an entry.
@@ -31,14 +34,14 @@ from ledger.mechanics.list_replacement import Replaces
 from ledger.mechanics.names import candidates
 from ledger.mechanics.typed_values import whole
 
-# The texts of a form, by the name of their field.
+# field name -> the strings that the form holds for that field
 FormValues = dict[str, list[str]]
 
 YES = ("yes", "true", "on", "1")
 NO = ("no", "false", "off", "0")
 MOST_REPEATS = 100
 
-# A whole item, or the key of a pair, in quotes. A straight quote inside it is doubled.
+# A quoted list item, or the quoted key of a pair. A `"` inside straight quotes is written as `""`.
 QUOTED = re.compile(
     r"""(?x) (?<![^,\s])
     (?: "(?P<straight>(?:[^"]|"")*+)" | [“”](?P<curly>[^“”]*+)[“”] )
@@ -46,7 +49,7 @@ QUOTED = re.compile(
     """
 )
 LIST_ITEM = re.compile(r"[^\s,][^,]*")
-# A pair ends where the next one starts. Its key may have spaces, and its value may have commas.
+# One KEY=VALUE pair, up to the next KEY=. The key may contain spaces, and the value commas.
 PAIR = re.compile(
     r"""(?x) (?![\s,])
     (?: [^=]++ = \s*+ [^\s=,]++ (?= \s [^=,]++ = )  # before a space and another KEY=
@@ -60,10 +63,10 @@ PAIR = re.compile(
 class Draft(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """A command that is partly filled in, as the texts of a form."""
 
-    values: FormValues = {}  # These fields are settled, and the form does not show them.
-    ask: FormValues = {}  # These are asked for first. Each has its choices, or [] for the usual.
-    filled: FormValues = {}  # These open with a value, which the user may change.
-    replaces: dict[str, str] = {}  # The label of each field that replaces a list on a sheet.
+    values: FormValues = {}  # field -> its fixed value. The form does not show these fields.
+    ask: FormValues = {}  # field to ask for first -> its choices, or [] for its usual choices
+    filled: FormValues = {}  # field -> its initial value, which the user may change
+    replaces: dict[str, str] = {}  # field that replaces a whole list on a sheet -> its label
 
 
 def from_form(
@@ -73,41 +76,41 @@ def from_form(
     lookup: Lookup,
     character: str | None = None,
 ) -> Parsed:
-    """Build the command that a form gives. It is the command that the same words give on a line.
+    """Build a command from a form. Typing the same values on a line gives the same command.
 
     `character` is the character of the player who sent the form, who may leave out their own name.
     """
     given = _words_by_field(verb, values, CommonInForms)
     if character and "who" not in given and _is_about_the_sender(verb, given):
         given["who"] = [character]
-    return build(catalogue, verb, _completed(verb, given, lookup), lookup)
+    return build(catalogue, verb, _checked_and_expanded(verb, given, lookup), lookup)
 
 
 def struct_from_form(
     verb: Verb, values: Mapping[str, Sequence[str]], lookup: Lookup, common: Any = Struct
 ) -> tuple[Any, dict[str, Any]]:
-    """Build a verb's struct from a form.
+    """Build an instance of `verb.command`, such as a query, from a form.
 
-    `common` is a struct that declares any shared options. Return the verb's struct, and the values
-    of those options.
+    `common` is a struct class that declares any options that several verbs share. Return the
+    instance, and the values of those options by name.
     """
     given = _words_by_field(verb, values, common)
-    return read_struct(verb, _completed(verb, given, lookup), common)
+    return read_struct(verb, _checked_and_expanded(verb, given, lookup), common)
 
 
 def to_form(verb: Verb, values: Mapping[str, Any]) -> FormValues:
-    """Return the texts that give these values to a verb's fields. `from_form` reverses this."""
+    """Convert a verb's field values to the strings of a form. `from_form` is the inverse."""
     fields = verb.fields | fields_of(CommonInForms)
     form: FormValues = {}
     for name, value in values.items():
-        if name in fields and (texts := _texts(fields[name], value)):
+        if name in fields and (texts := _form_texts(fields[name], value)):
             other_targets = values.get(OTHER_TARGETS[name], ()) if name in OTHER_TARGETS else ()
             form[name] = [*texts, *other_targets]
     return form
 
 
 def draft_of(suggest: Suggest) -> Draft:
-    """Return a suggested command as a form: what is settled, and what is left to ask for."""
+    """Convert a suggested command to a `Draft`: the fixed fields, and the fields to ask for."""
     verb = verb_of(suggest.command)
     settled = suggest.given
     draft = Draft()
@@ -117,12 +120,12 @@ def draft_of(suggest: Suggest) -> Draft:
         field = verb.fields[name]
         if isinstance(value, Replaces):
             draft.ask[name] = []
-            draft.filled[name] = _texts(field, tuple(value))
+            draft.filled[name] = _form_texts(field, tuple(value))
             draft.replaces[name] = value.label
         elif isinstance(value, dict) and ... in value.values():
             del settled[name]
             draft.ask[name] = []
-            draft.filled[name] = _texts(field, dict.fromkeys(value, ""))
+            draft.filled[name] = _form_texts(field, dict.fromkeys(value, ""))
         elif name not in settled:
             draft.ask[name] = [] if value is ... else [str(choice) for choice in value]
     draft.values = to_form(verb, settled)
@@ -138,7 +141,7 @@ def as_item(field: Field, name: str) -> str:
 
 
 def is_own_name(verb: Verb, field: Field) -> bool:
-    """Return whether a player who leaves this field out of a form means their own character."""
+    """Return whether this field defaults to the player's own character if a form omits it."""
     if field.name != "who" or verb.usage.by != PLAYERS or not issubclass(verb.command, Command):
         return False
     # In a command that also has `by`, `who` is usually the target and not the one who acts.
@@ -149,12 +152,12 @@ def _is_about_the_sender(verb: Verb, given: Given) -> bool:
     """Return whether a form that names nobody is about the character of the player who sent it."""
     if "who" not in verb.fields or not is_own_name(verb, verb.fields["who"]):
         return False
-    # A pool, such as the party's Supplies, belongs to no character.
+    # A pool is a shared resource, such as the party's Supplies. It belongs to no character.
     pools = getattr(verb.command, "pools", ())
     return not any(candidates(resource, pools) for resource in given.get("resource", ()))
 
 
-def _texts(field: Field, value: Any) -> list[str]:
+def _form_texts(field: Field, value: Any) -> list[str]:
     words = write(field, value)
     if not field.takes_a_value and words:
         return [str(len(words)) if field.repeats else YES[0]]
@@ -165,21 +168,24 @@ def _texts(field: Field, value: Any) -> list[str]:
 
 
 def _words_by_field(verb: Verb, values: Mapping[str, Sequence[str]], common: Any) -> Given:
-    """Return the words that a line would have for each field. Blank fields are left out."""
+    """Return field name -> its values, spelled as on a line. Blank fields are left out."""
     fields = verb.fields | fields_of(common)
     given: Given = {}
     for name, texts in values.items():
         if name not in fields:
             raise BadUsage(f"`{verb.name}` has no field called {shortened(name)!r}.")
         words = [
-            word for text in texts if text.strip() for word in _words(fields[name], text.strip())
+            word
+            for text in texts
+            if text.strip()
+            for word in _words_in_box(fields[name], text.strip())
         ]
         if words:
             given[name] = [",".join(words)] if verb.takes_several(name) else words
     return given
 
 
-def _words(field: Field, text: str) -> list[str]:
+def _words_in_box(field: Field, text: str) -> list[str]:
     if not field.takes_a_value:
         return ["" for _ in range(_times_given(field, text))]
     if not field.repeats:
@@ -201,7 +207,7 @@ def _times_given(flag: Field, text: str) -> int:
 
 def _split(text: str, item_pattern: re.Pattern[str]) -> list[str]:
     """Split the text of a box into items, and take the quotes off those that have them."""
-    # The items are found in a copy whose quoted parts are blanked out, so these are never split.
+    # Search a copy in which quoted parts are masked, so that a separator in quotes is ignored.
     masked = QUOTED.sub(lambda quoted: "_" * len(quoted[0]), text)
     items = []
     for span in item_pattern.finditer(masked):
@@ -214,9 +220,9 @@ def _split(text: str, item_pattern: re.Pattern[str]) -> list[str]:
     return items
 
 
-def _completed(verb: Verb, given: Given, lookup: Lookup) -> Given:
+def _checked_and_expanded(verb: Verb, given: Given, lookup: Lookup) -> Given:
     """Check that no required field is missing, and add what the verb's shorthand implies."""
-    # An extra option can stand in for a required field, as `rewind --session` does.
+    # An option in `usage.extra` can replace a required field, as `rewind --session` replaces `to`.
     has_stand_in = verb.usage.extra and given.keys() & fields_of(verb.usage.extra).keys()
     for field in verb.required:
         if field.must_be_given and field.name not in given and not has_stand_in:
@@ -239,8 +245,8 @@ def _with_shorthand(verb: Verb, given: Given, lookup: Lookup) -> Given:
             if field.kind != "number" and not is_notation(field):
                 names_and_texts.append(field.name)
     interpreted = run_shorthand(verb, positional, options, lookup)
-    # A shorthand has to guess which field each word is for, but a form has said so. Where it takes
-    # a name or a text for something else, such as a foe called D4 for dice, the form is right.
+    # A shorthand guesses each word's field, but a form states it. If the shorthand changed a name
+    # or a text, as by reading a foe called D4 as dice, discard its result.
     if any(interpreted.get(name) != given[name] for name in names_and_texts):
         return given
     return interpreted

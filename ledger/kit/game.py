@@ -55,7 +55,7 @@ SHARED = (
 
 
 def on_sheet(names: Callable[[Any], Collection[str]]) -> Names:
-    """Return an entry for a game's `names` that looks on the sheet of the command's `who`."""
+    """Return a value for `Game(names=...)` that calls `names` on the character `command.who`."""
     return lambda table, command: names(table.characters[command.who])
 
 
@@ -106,7 +106,7 @@ class Game(RuleRunner[T]):
         self.table = table
         self.settings = settings
         self.party = party
-        # An answer asks for the panels before and after a step several times.
+        # Building one reply needs the panels from before and after a step several times.
         self.panel = cached_by_identity(size=16)(panel)
         self.offers = offers
         self.shelves = shelves
@@ -114,7 +114,9 @@ class Game(RuleRunner[T]):
 
         self.fixes = self.rulebook.fixes
         self.revision = max((fix.revision for fix in self.fixes), default=1)
-        self.shape = f"{VERSION}.{table.version}"  # names the stream that holds the snapshots
+        self.shape = (
+            f"{VERSION}.{table.version}"  # the state's schema version, which keys snapshots
+        )
         self.empty = self.with_defaults(table())
         self.catalogue = Catalogue(self.commands.values())
 
@@ -123,7 +125,7 @@ class Game(RuleRunner[T]):
         self.rulebook.rules.setdefault(ChangeSettings, self._change_settings)
         for command in (Create, ChangeSettings):
             self.rulebook.checks.setdefault(command, []).insert(0, self._check_setting_names)
-        self._refuse_if_any(self._faults_found_at_once())
+        self._refuse_if_any(self._faults_checked_at_startup())
 
     @cached_property
     def codec(self) -> Codec:
@@ -135,7 +137,7 @@ class Game(RuleRunner[T]):
         return replace(holder, settings=defaults | holder.settings)
 
     def fixed_since(self, entry: Entry, table: T, step: Step) -> str:
-        """Return the description of any fix since `entry` that decides this step differently."""
+        """Describe a rule fix that is newer than `entry` and covers this step, if there is one."""
         later_fixes = [fix for fix in self.fixes if fix.revision > entry.rules]
         later_fixes += [fix for fix in self.rulebook.shared_fixes if fix.revision > entry.engine]
         return next((fix.what for fix in later_fixes if fix.covers(table, step)), "")
@@ -171,7 +173,7 @@ class Game(RuleRunner[T]):
         if text := "; ".join(faults):
             raise Refusal(f"the game {self.title} is not finished: {text}.", "Fix its code.")
 
-    def _faults_found_at_once(self) -> Iterator[str]:
+    def _faults_checked_at_startup(self) -> Iterator[str]:
         yield from self.rulebook.conflicts
         for tag, command in self.commands.items():
             if command not in self.rulebook.rules and not issubclass(command, Bookkeeping | Secret):
@@ -212,7 +214,7 @@ class Game(RuleRunner[T]):
                 )
 
     def _tags_used_twice(self, base: type[Value], in_use: Mapping[str, type]) -> Iterator[str]:
-        """Yield a fault for each of the game's classes that an unrelated class displaces."""
+        """Yield a fault for each class of the game whose tag an unrelated class has taken."""
         for tag, struct in dict.fromkeys(tagged(base, self.modules)):
             if not (is_shared(struct) or issubclass(in_use[tag], struct)):
                 yield f"{struct.__name__} and {in_use[tag].__name__} both have the tag {tag}"

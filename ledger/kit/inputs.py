@@ -1,6 +1,7 @@
 """Decides which inputs a form has. The page and the bot each draw these in their own way.
 
-It works for any struct that has a `usage`.
+It works for any struct that has a `usage`. A `Verb` describes that struct's fields and syntax, a
+`Draft` is a partly filled form, and `table` is the game's state.
 """
 
 from collections.abc import Iterator
@@ -30,10 +31,10 @@ class Input(NamedTuple):
     name: str
     label: str
     kind: InputKind
-    options: dict[str, str]  # The names to offer, each under the text that the form sends for it.
+    options: dict[str, str]  # the text that the form sends -> the name to show
     required: bool
     filled: list[str]  # The texts that the input opens with.
-    prominent: bool  # It is shown at once, and not folded away with the further options.
+    prominent: bool  # Shown at once, and not collapsed with the less common inputs.
     bounds: dict[str, Any]  # "min" and "max", if the field's type declares any limit.
     example: str
 
@@ -46,7 +47,7 @@ def inputs(
     character: str | None,
     library: Library | None = None,
 ) -> Iterator[Input]:
-    """Yield an input for each field that a draft leaves open, with those that it asks for first.
+    """Yield an input for each field that is not in `draft.values`, starting with `draft.ask`.
 
     `character` is the character of the player who will see the form, or None for the GM.
     """
@@ -65,11 +66,11 @@ def inputs(
             offered = offered + [listing for listing in listings if listing.lower() not in offered]
         options = {as_item(field, option): option for option in offered}
         is_closed = bool(draft.ask.get(name) or (field.named and actor))
-        kind = _kind(verb, field, len(options), is_closed=is_closed)
+        kind = _input_kind(verb, field, len(options), is_closed=is_closed)
         required = field in verb.required and field.must_be_given
         filled = draft.filled.get(name, [])
         if kind in ("choice", "choices"):
-            # What is filled in stays a choice, even if it has left the table since.
+            # A prefilled name stays among the options, even if the state no longer has it.
             options |= {text: text for text in filled if text not in options}
             if not filled and character in options and _names_the_actor(verb, field):
                 filled = [character]
@@ -127,8 +128,8 @@ def _label(field: Field) -> str:
     return text
 
 
-def _kind(verb: Verb, field: Field, option_count: int, *, is_closed: bool) -> InputKind:
-    """Choose the kind of input. `is_closed` means that nothing but the options can be right."""
+def _input_kind(verb: Verb, field: Field, option_count: int, *, is_closed: bool) -> InputKind:
+    """Choose the kind of input. `is_closed` means that only the listed options are valid."""
     if not field.takes_a_value:
         return "count" if field.repeats else "flag"
     is_picked = is_closed or field.choices or (option_count and field.named)

@@ -2,6 +2,10 @@
 
 `struct_from_line` works for any struct that has a `usage`. `parse` and `build` add what is special
 to commands that make an entry: dice, a note, a retry id, and the command inside a `correct`.
+
+A `Verb` describes one command's fields and syntax. A *family* is the verbs that share a first word,
+such as `countdown add` and `countdown tick`. A *shorthand* is a command's own parser for its
+positional words.
 """
 
 import re
@@ -55,7 +59,9 @@ def parse(catalogue: Catalogue, words: Sequence[str], lookup: Lookup) -> Parsed:
             f"{shortened(' '.join(words))!r} is not a command that makes an entry.",
             f"Those start with {listed(catalogue.families, 'or')}.",
         )
-    verb, given = _sort_line(family, words[1:], lookup, Common, catalogue.verbs.values())
+    verb, given = _choose_verb_and_assign_words(
+        family, words[1:], lookup, Common, catalogue.verbs.values()
+    )
     try:
         return build(catalogue, verb, given, lookup)
     except BadUsage as error:
@@ -65,12 +71,12 @@ def parse(catalogue: Catalogue, words: Sequence[str], lookup: Lookup) -> Parsed:
 def struct_from_line(
     family: Sequence[Verb], words: Sequence[str], lookup: Lookup, common: Any
 ) -> tuple[Any, dict[str, Any]]:
-    """Parse the words after a line's first one, as one of the verbs that start with that word.
+    """Parse `words`, which is a line without its first word, as one of the verbs in `family`.
 
     `common` is a struct that declares the shared options. Return the verb's struct, and the values
-    of those options. If one of them is `help` and the line gives it, raise `HelpAsked`.
+    of those options. If `common` declares `help` and the line has that flag, raise `HelpAsked`.
     """
-    verb, given = _sort_line(family, words, lookup, common)
+    verb, given = _choose_verb_and_assign_words(family, words, lookup, common)
     try:
         return read_struct(verb, given, common)
     except BadUsage as error:
@@ -105,7 +111,7 @@ def build(
 
 
 def by_word(family: Sequence[Verb]) -> dict[str, Verb]:
-    """Return a family's verbs by the fixed word that tells each from the others."""
+    """Return subcommand word -> verb for a family, as in "tick" -> `countdown tick`."""
     return {
         word: verb for verb in family for word in verb.places[verb.fixed_places[0]].shape.split("|")
     }
@@ -123,7 +129,7 @@ def matching_verbs(family: Sequence[Verb], positional: list[str]) -> Sequence[Ve
 
 
 def run_shorthand(verb: Verb, positional: list[str], options: Given, lookup: Lookup) -> Given:
-    """Return the words for each field: the options, and what the shorthand makes of the rest."""
+    """Return field name -> words: `options`, plus the shorthand's parse of `positional`."""
     assert verb.usage.shorthand
     # A shorthand may remove the options that it has used, so it gets a copy.
     given = {name: list(words) for name, words in options.items()}
@@ -137,7 +143,7 @@ def run_shorthand(verb: Verb, positional: list[str], options: Given, lookup: Loo
     return given
 
 
-def _sort_line(
+def _choose_verb_and_assign_words(
     family: Sequence[Verb],
     words: Sequence[str],
     lookup: Lookup,
@@ -154,7 +160,7 @@ def _sort_line(
             if flags[flag].name == "help":
                 raise HelpAsked(verbs or family)
         if len(verbs) != 1:
-            raise _no_single_verb(family, arguments.positional)
+            raise _subcommand_error(family, arguments.positional)
     except BadUsage as error:
         raise _with_example(error, family) from None
     try:
@@ -205,7 +211,7 @@ def _with_lists_joined(words: list[str]) -> list[str]:
 
 
 def _as_one_line(words: list[str]) -> str:
-    """Join the words of a command inside another, so that `split` gives the same words again."""
+    """Quote and join the words of a nested command, so that `split` gives the same words again."""
     first, *others = words
     # The first word may be a whole command in quotes, with more options after it.
     if others and not others[0].startswith(("-", "+")):
@@ -234,7 +240,7 @@ def _parse_replacement(
     return replacement._replace(dice=dice)
 
 
-def _no_single_verb(family: Sequence[Verb], positional: list[str]) -> BadUsage:
+def _subcommand_error(family: Sequence[Verb], positional: list[str]) -> BadUsage:
     index = family[0].fixed_places[0]
     opening = " ".join(family[0].usage.syntax.split()[: index + 1])
     typed = f", not {shortened(positional[index])!r}" if index < len(positional) else ""

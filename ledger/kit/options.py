@@ -1,4 +1,7 @@
-"""Separates a line's options, such as `--vs 14`, from its positional words."""
+"""Separates a line's options, such as `--vs 14`, from its positional words.
+
+A *flag* is an option's name, such as `--vs` or `-m`. A `Verb` describes one command's syntax.
+"""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,16 +13,16 @@ from ledger.core.usage import Field
 from ledger.kit.catalogue import Verb, flags_of, normalized
 from ledger.kit.secret_flag import as_option, stray_secret
 
-# This matches neither a negative number nor a sentence that happens to start with a dash.
+# A word that is an option. Negative numbers, and text with a space before any "=", do not match.
 OPTION = re.compile(r"-(?!\d)[^\s=]+(=.*)?", re.DOTALL)
-# This matches the faces "9, 4" and "9 4", but not "9,4 41", which ends in an entry's number.
+# Dice faces typed with spaces: "9, 4" or "9 4". Not "9,4 41", where 41 is an entry's number.
 SPACED_FACES = re.compile(r"[\d ]+|[\d, ]+(, [\d,]+| ,[\d,]*)")
 MOST_COMMANDS_NAMED = 6
 
 
 class Arguments(NamedTuple):
     positional: list[str]
-    options: list[tuple[str, str]]  # Each is a flag and its value, or "" if it takes none.
+    options: list[tuple[str, str]]  # (flag, value). The value is "" if the flag takes none.
     unfinished: str = ""  # The line's last flag, if its value has not been typed yet.
 
     def require_finished(self) -> None:
@@ -36,19 +39,19 @@ def separate_options(
 ) -> Arguments:
     """Sort words into options and positional words.
 
-    An unknown option is refused, and the refusal names those of `other_verbs` that have it. With
-    `keep_unknown` it is kept as a positional word instead.
+    `flags` maps each known flag to its field. An unknown option raises `BadUsage`, which names any
+    of `other_verbs` that accept it. With `keep_unknown`, it becomes a positional word instead.
     """
     positional: list[str] = []
     options: list[tuple[str, str]] = []
     stack = list(reversed(words))
     while stack:
         word = stack.pop()
-        if word.isalnum():  # Most words are, and none of the checks below applies to them.
+        if word.isalnum():  # Fast path: an alphanumeric word cannot be an option.
             positional.append(word)
             continue
         field = flags.get(word)
-        if field and field.takes_a_value and stack:  # The usual option: `--vs 14`, spelled exactly.
+        if field and field.takes_a_value and stack:  # Fast path: an exact flag, as in `--vs 14`.
             options.append((word, _pop_value(field, stack)))
             continue
         word = as_option(word)
@@ -65,7 +68,7 @@ def separate_options(
         field = flags.get(flag)
         if field is None:
             if not keep_unknown:
-                raise _unknown_option(flag if is_long else word, flags, other_verbs)
+                raise _unknown_option_error(flag if is_long else word, flags, other_verbs)
             positional.append(word)
             continue
         if field.takes_a_value and value is None:
@@ -73,9 +76,9 @@ def separate_options(
                 return Arguments(positional, options, unfinished=flag)
             value = _pop_value(field, stack)
         elif not field.takes_a_value and value is not None:
-            # Short flags may share a dash, as in -aa, so the rest has to start with another one.
+            # In combined short flags, such as -aa, `value` must start with another short flag.
             if is_long or f"-{value[0].lower()}" not in flags:
-                raise _unknown_option(word, flags, other_verbs)
+                raise _unknown_option_error(word, flags, other_verbs)
             stack.append(f"-{value}")
             value = None
         options.append((flag, value or ""))
@@ -83,7 +86,7 @@ def separate_options(
 
 
 def _split_option(word: str) -> tuple[str, str | None]:
-    """Split `--vs=14` or `-m2` into its flag and its value, which is None if there is none."""
+    """Split `--vs=14` or `-m2` into (flag, value). With no attached value, return (flag, None)."""
     if word.startswith("--"):
         flag, equals, value = word.partition("=")
         return normalized(flag), value if equals else None
@@ -91,7 +94,7 @@ def _split_option(word: str) -> tuple[str, str | None]:
 
 
 def _pop_value(field: Field, stack: list[str]) -> str:
-    """Take an option's value from the words that follow it. Faces may be several words."""
+    """Pop an option's value off `stack`. Dice faces, as in `--dice 9 4`, may span several words."""
     value = stack.pop()
     if field.name == "dice":
         while stack and SPACED_FACES.fullmatch(f"{value} {stack[-1]}"):
@@ -99,12 +102,14 @@ def _pop_value(field: Field, stack: list[str]) -> str:
     return value
 
 
-def _unknown_option(flag: str, flags: Mapping[str, Field], other_verbs: Iterable[Verb]) -> BadUsage:
+def _unknown_option_error(
+    flag: str, flags: Mapping[str, Field], other_verbs: Iterable[Verb]
+) -> BadUsage:
     from difflib import get_close_matches
 
     if similar := get_close_matches(flag, flags, n=1, cutoff=0.7):
         return BadUsage(f"No such option {shortened(flag)!r}. Did you mean {similar[0]!r}?")
-    # A one-letter flag means different things to different commands, so none is named for it.
+    # Suggest no other command for a one-letter flag, since its meaning differs between commands.
     owners = [verb.name for verb in other_verbs if len(flag) > 2 and flag in flags_of(verb)]
     if owners:
         named = listed(owners[:MOST_COMMANDS_NAMED])

@@ -20,17 +20,17 @@ class CampaignView(Protocol):
 class Query(Value, tag_field="ask"):
     """A question about the campaign, such as `status` or `why`.
 
-    It is declared as a command is: its docstring is its help, `usage` gives its syntax and says
-    whether players may ask it, and a field with an `Ask` is an option. Write `read` and `report`,
-    and it works in the terminal, on the page and in Discord.
+    Declare a query like a command: its docstring is its help, `usage` gives its syntax and says
+    whether players may ask it, and a field with an `Ask` is an option. Implement `read` and
+    `report`, and the query works in the terminal, on the page and in Discord.
     """
 
     usage: ClassVar[Usage]
-    # A server runs a heavy query in a process of its own, so that no other table waits for it.
+    # A server runs a heavy query in a process of its own, so that no other campaign waits.
     heavy: ClassVar[bool] = False
     # Discord shows a public query's answer to the whole channel, without being asked to.
     public: ClassVar[bool] = False
-    # Without this, a terminal that has no campaign open calls `read` with None.
+    # If False, a terminal that has no campaign open calls `read` with None.
     needs_a_campaign: ClassVar[bool] = True
 
     def read(self, campaign: Any) -> Any:
@@ -42,10 +42,10 @@ class Query(Value, tag_field="ask"):
         raise NotImplementedError
 
     def as_json(self, data: Any) -> Any:
-        """Return what `--json` prints. An iterator in a dict is printed as it is read."""
+        """Return what `--json` prints. A dict value that is an iterator is streamed."""
         return data
 
-    # Few queries need the rest.
+    # Few queries override the methods below.
 
     def read_with_progress(self, campaign: Any, progress: Callable[[int, int], None] | None) -> Any:
         """Do what `read` does, and call `progress(done, total)` along the way."""
@@ -55,7 +55,7 @@ class Query(Value, tag_field="ask"):
         """Raise the fault that the report described, so that a script sees a failure."""
 
     def limited_to(self, lines: int) -> Self:
-        """Return the query to ask instead where there is room for only so many lines."""
+        """Return a variant of this query for a display that has room for only `lines` lines."""
         return self
 
     @classmethod

@@ -38,8 +38,8 @@ class Line(Block):
     flags: tuple[str, ...] = ()  # such as "secret" or "disputed"
     indent: int = 0  # how many levels it is nested under the lines above
     bullet: bool = False  # it is one item of a list
-    lead_width: int = 0  # a terminal pads the lead to this, so that such lines are aligned
-    greppable: bool = False  # a terminal does not wrap it in a pipe, so that grep finds it whole
+    lead_width: int = 0  # a terminal pads `lead` to this width, to align several lines
+    greppable: bool = False  # not wrapped when output is piped, so that grep finds the whole line
 
 
 class Row(Value):
@@ -68,7 +68,7 @@ Cell = str | Bar
 
 
 class Columns(Block):
-    """A table. The columns whose numbers are in `right` hold figures, and are aligned right."""
+    """A grid of cells. `right` has the indexes of the numeric columns, which are aligned right."""
 
     rows: tuple[tuple[Cell, ...], ...]
     header: tuple[str, ...] = ()
@@ -77,7 +77,7 @@ class Columns(Block):
 
 
 class Histogram(Block):
-    """How often each thing happened. The page stands the bars `upright` if asked, as for faces."""
+    """A bar chart of label -> count. With `upright`, as for die faces, the page's bars stand up."""
 
     counts: dict[str, int]
     upright: bool = False

@@ -1,4 +1,8 @@
-"""Runs a game's rules: validates a command, decides it, and splits off what is secret."""
+"""Runs a game's rules: validates a command, decides it, and splits off what is secret.
+
+To *admit* a command is to validate it and expand its abbreviated names. To *decide* it is to run
+its rule, which gives a *step*: the command with its dice and events. `table` is the game's state.
+"""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from types import ModuleType
@@ -52,7 +56,7 @@ class RuleRunner(Generic[T]):
         return names(table, command) if callable(names) else names
 
     def checked(self, command: Command) -> Command:
-        """Validate a command's fields, and return it as this game's own class for its tag."""
+        """Validate a command's fields, and convert it to this game's class with the same tag."""
         own_class = self.commands.get(tag_of(command)) if isinstance(command, Command) else None
         if own_class is None or not issubclass(own_class, type(command)):
             raise Refusal(
@@ -69,7 +73,7 @@ class RuleRunner(Generic[T]):
         """
         command = self.checked(command).resolve(table, admission.TableMatcher(table, self.known))
         if isinstance(command, Dispute | Cut) and command.who:
-            # These may be signed by a player as well as by a character.
+            # In these commands, `who` may be a player's name as well as a character's.
             command = replace(command, who=notes.speaker(table, command.who))
         for check in self.rulebook.checks.get(type(command), ()):
             for part in [command] if command.at_once else targets.each(command):
@@ -77,7 +81,7 @@ class RuleRunner(Generic[T]):
         return command
 
     def confirm(self, table: T, command: Command) -> None:
-        """Refuse a command that could mean several things. A terminal takes the likeliest."""
+        """Refuse an ambiguous command. A terminal skips this, and takes the likeliest meaning."""
         for check in self.rulebook.confirmations.get(type(command), ()):
             check(table, self.admit(table, command))
 
@@ -161,7 +165,7 @@ def _with_hidden_part(
 def _narrow_public_part(
     table: Table, command: Command, public: Command | None, per_target: Sequence[Command]
 ) -> Command | None:
-    """Return what players may see of a command, given its further targets and secret countdowns.
+    """Return what players may see of a command, given its other targets and secret countdowns.
 
     `public` is the command's own `public_part`. None means that all of the command is secret.
     """

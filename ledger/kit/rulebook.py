@@ -19,10 +19,10 @@ class Rulebook:
     """
 
     def __init__(self, modules: Sequence[ModuleType]) -> None:
-        self.rules: dict[type, Rule] = {}  # by command
-        self.checks: dict[type, list[Check]] = {}  # by command
-        self.confirmations: dict[type, list[Check]] = {}  # by command
-        self.reactions: dict[type, list[Rule]] = {}  # by event
+        self.rules: dict[type, Rule] = {}  # command class -> its @decides function
+        self.checks: dict[type, list[Check]] = {}  # command class -> its @admits functions
+        self.confirmations: dict[type, list[Check]] = {}  # command class -> its @confirms functions
+        self.reactions: dict[type, list[Rule]] = {}  # event class -> its @after functions
         self.closing_rules: list[Rule] = []
         self.reminders: list[Callable[[Any], Iterable[Owed]]] = []
         self.fixes: list[Fix] = []  # of the game's own rules
@@ -72,7 +72,7 @@ def _declarations(modules: Sequence[ModuleType]) -> Iterator[Any]:
     for module in modules:
         for value in vars(module).values():
             if type(value) is FunctionType and hasattr(value, "duties"):
-                # Importing a function into another module must not move it up the order.
+                # Skip an imported function, so that its place in the order is where it is defined.
                 if value.__module__ != module.__name__ and value.__module__ in module_names:
                     continue
             elif type(value) is not Fix:

@@ -15,7 +15,7 @@ STRAY_SECRET = rf"""(?ix)
   | (?<!\S)[-{LONG_DASHES}]{{1,2}}s(?!\S)  # its short flag
   | (?:[{LONG_DASHES}]\s*|[\s-]-\s+)secret\W*$  # a dash and the word, at the very end
     """
-# A comment is thrown away, so the word alone is suspect there, even with no dash.
+# A comment is discarded, so a closing "# secret" counts as a mistyped flag, even with no dash.
 SECRET_AS_COMMENT = rf"(?i)#\s*{SECRET}\W*$"
 LONG_DASH_OPTION = rf"(?=-?[{LONG_DASHES}])[-{LONG_DASHES}]{{1,2}}([a-zA-Z][a-zA-Z-]*)(=.*)?"
 

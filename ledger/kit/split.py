@@ -8,7 +8,7 @@ from ledger.kit.secret_flag import SECRET_AS_COMMENT, STRAY_SECRET, stray_secret
 
 # A line that has none of these characters can simply be split at its spaces.
 SPECIAL = frozenset("\"'“”‘#\\")
-# The rules are those of a POSIX shell, except where they would trip someone at the table. An
+# The rules are those of a POSIX shell, except where they would surprise a GM or a player. An
 # apostrophe within a word and a backslash in a Windows path are ordinary characters, #41 does not
 # start a comment, and curly quotes work like straight ones.
 TOKEN = r"""(?x)

@@ -65,7 +65,7 @@ class TableMatcher:
         # The order matters: a field's choices may be on the sheet that an earlier field names.
         for field, kind in name_fields(type(command)):
             typed = getattr(command, field)
-            # An empty string is matched, so that it is refused.
+            # Skip unset, empty and numeric fields, but not "", which must go on to be refused.
             if typed is None or not (typed or typed == "") or isinstance(typed, int):
                 continue
             choices = self._known(table, kind, command) if kind else ()
@@ -99,7 +99,8 @@ def _split_at_commas(typed: str, choices: Collection[str]) -> list[str]:
 def as_named_then(command: Command, old: Command, then: Any, today: Any) -> Command:
     """Rewrite the names in a correction's command as they were when the `old` command was given.
 
-    So a correction may use a renamed character's present name, or retype a name in lower case.
+    `then` and `today` are the states at that time and now. This lets a correction use a renamed
+    character's present name, or retype a name in lower case.
     """
     name_then = {character.joined: name for name, character in then.characters.items()}
     for field, kind in name_fields(type(command)):
@@ -119,7 +120,8 @@ def as_named_then(command: Command, old: Command, then: Any, today: Any) -> Comm
 def require_known(table: Any, command: Command, known: Known) -> None:
     """Refuse unless every name in an admitted command exists exactly as it is spelled.
 
-    It must not be matched again: if Mira has been struck, she must not turn into Mirabel.
+    Prefixes must not match here: if the entry that added Mira is struck, "Mira" must not be taken
+    to mean Mirabel.
     """
     # Most fields are empty, and `compress` skips those far more quickly than a loop would.
     for field, kind, further in compress(_all_fields(type(command)), astuple(command)):
@@ -131,24 +133,24 @@ def require_known(table: Any, command: Command, known: Known) -> None:
         choices = known(table, kind, command)
         if type(value) is str:
             if value not in choices:
-                raise _unknown_name(command, field, kind, value)
+                raise _unknown_name_refusal(command, field, kind, value)
             if not further:
                 continue
             value = getattr(command, further)
         for name in value:
             if name not in choices:
-                raise _unknown_name(command, field, kind, name)
+                raise _unknown_name_refusal(command, field, kind, name)
 
 
 @cache
 def _all_fields(command: type[Command]) -> list[tuple[str, str | None, str | None]]:
-    """Return each field with its kind of name and its field for further targets, if it has them."""
+    """Return (field, its kind of name or None, its field for other targets or None) per field."""
     fields = fields_of(command)
     further = {name: further for name, further in OTHER_TARGETS.items() if further in fields}
     return [(name, field.named, further.get(name)) for name, field in fields.items()]
 
 
-def _unknown_name(command: Command, field: str, kind: str, name: str) -> Refusal:
+def _unknown_name_refusal(command: Command, field: str, kind: str, name: str) -> Refusal:
     who = getattr(command, "who", None)
     owner = f" for {who}" if who and field != "who" else ""
     return Refusal(f"there is no {kind} called {name!r}{owner}.", "Check the names.")

@@ -16,10 +16,10 @@ def out_of_bounds(value: Value, struct_type: type[Value]) -> Iterator[Refusal]:
     struct_info: Any = inspect.type_info(struct_type)
     for field in struct_info.fields:
         label = fields_of(struct_type)[field.name].label
-        yield from _refusals(getattr(value, field.name, None), field.type, label)
+        yield from _bound_violations(getattr(value, field.name, None), field.type, label)
 
 
-def _refusals(value: Any, type_info: Any, label: str) -> Iterator[Refusal]:
+def _bound_violations(value: Any, type_info: Any, label: str) -> Iterator[Refusal]:
     if isinstance(type_info, inspect.IntType) and type(value) is int:
         if type_info.ge is not None and value < type_info.ge:
             yield _out_of_range(value, label, f"at least {type_info.ge:,}")
@@ -29,8 +29,8 @@ def _refusals(value: Any, type_info: Any, label: str) -> Iterator[Refusal]:
     if longest is not None and isinstance(value, str | tuple) and len(value) > longest:
         unit = "characters" if isinstance(value, str) else "items"
         yield Refusal(f"the {label} is too long: at most {longest:,} {unit}.", "Shorten it.")
-    for part, part_info in _parts(value, type_info):
-        yield from _refusals(part, part_info, label)
+    for part, part_info in _typed_parts(value, type_info):
+        yield from _bound_violations(part, part_info, label)
 
 
 def _out_of_range(number: int, label: str, limit: str) -> Refusal:
@@ -38,7 +38,7 @@ def _out_of_range(number: int, label: str, limit: str) -> Refusal:
     return Refusal(cause, f"Give a number that is {limit}.")
 
 
-def _parts(value: Any, type_info: Any) -> Iterable[tuple[Any, Any]]:
+def _typed_parts(value: Any, type_info: Any) -> Iterable[tuple[Any, Any]]:
     """Return each item of a container with its type, or the value with each type of a union."""
     if isinstance(value, tuple) and isinstance(type_info, inspect.TupleType):
         return zip(value, type_info.item_types, strict=False)

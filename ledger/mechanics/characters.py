@@ -29,7 +29,7 @@ class OnSheet(HappensOnce, kw_only=True):
     player: Annotated[NewName | None, Ask("Who plays them.", shape="PLAYER")] = None
 
     def once(self, events: Sequence[Event]) -> Iterable[tuple[str, str]]:
-        """Return the numbers that this changes on each sheet.
+        """Return (character, field) for each number that this command changes on a sheet.
 
         If two copies of a campaign changed the same number, that was most likely one advancement.
         """

@@ -17,7 +17,7 @@ class CountdownEvent(Event):
 
 class CountdownAdded(CountdownEvent, tag="countdown-added"):
     clock: Countdown
-    working: str = ""  # the dice that gave its start, if it was rolled
+    working: str = ""  # if the start was rolled, the arithmetic, such as "4 + 2"
 
     def apply(self, table: Table) -> Table:
         # A revealed countdown moves to the end, so that the GM's order matches the players'.
@@ -44,7 +44,7 @@ class CountdownAdded(CountdownEvent, tag="countdown-added"):
 
 
 class CountdownRevealed(CountdownAdded, tag="countdown-revealed"):
-    """A secret countdown becomes public. For the players' state, this is where it is added."""
+    """A secret countdown becomes public. In the players' state, this event adds the countdown."""
 
     def new_words(self) -> tuple[str, ...]:
         return ()

@@ -170,7 +170,7 @@ def set_value(turn: Turn[Table], command: SetCountdown) -> Events:
     if command.value:
         yield events.CountdownSet(command.countdown, command.value)
     else:
-        # Setting it to 0 is done by ticking, so that it fires.
+        # Reach 0 by ticking, so that the countdown fires.
         countdown = require_running(turn.table, command.countdown)
         yield from tick(turn, command.countdown, countdown.value)
 

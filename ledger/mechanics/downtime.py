@@ -36,7 +36,7 @@ class Downtime(Value):
     """A round of downtime that is under way."""
 
     each: int  # how many activities each character may take
-    taken: dict[str, tuple[str, ...]] = {}  # by character, the activities that they have taken
+    taken: dict[str, tuple[str, ...]] = {}  # character -> the activities that they have taken
 
     def left(self, who: str) -> int:
         """Return how many activities a character has left."""
@@ -124,7 +124,7 @@ def facts(table: DowntimeTable, names: Iterable[str]) -> DowntimeFacts | None:
 
 
 def rests(table: DowntimeTable, downtime: DowntimeFacts | None) -> Rests:
-    """Return a downtime in the form that all games use for a rest."""
+    """Return a downtime as `Rests`, the struct in which every game reports a rest."""
     if table.downtime is None or downtime is None:
         return Rests()
     unit = ("activity", "activities")

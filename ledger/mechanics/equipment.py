@@ -24,7 +24,7 @@ ItemName = Annotated[Word, Named("item"), Ask("The item.", shape="ITEM")]
 class Equipped(PartyMember):
     """The base of a character who carries items."""
 
-    equipment: dict[str, str] = {}  # by an item's name, its state
+    equipment: dict[str, str] = {}  # item name -> its state of wear
 
 
 class NewItem(Command):
@@ -48,7 +48,7 @@ class ItemEvent(Event):
     item: str
 
     def with_state(self, table: Table, state: str | None) -> Table:
-        """Return the table with the item in this state, or without the item if that is None."""
+        """Return `table` with the item's wear set to `state`, or with the item removed if None."""
         old = table.characters[self.who].equipment
         new = without(old, self.item) if state is None else {**old, self.item: state}
         return table.with_character(self.who, equipment=new)
@@ -105,7 +105,7 @@ def unused_name(item: str, carried: Collection[str]) -> str:
 def choose_copy(character: Equipped, item: str, *, ready: bool) -> str:
     """Choose among "torch", "torch 2" and so on, for a command that needs a ready or a worn one.
 
-    Return `item` itself if it is in the wanted state, or if none of them is.
+    Return `item` itself if it is in the wanted state, or if no numbered copy is in that state.
     """
     suitable = [name for name, state in character.equipment.items() if (state == READY) == ready]
     if item in suitable:
@@ -115,6 +115,6 @@ def choose_copy(character: Equipped, item: str, *, ready: bool) -> str:
 
 
 def reading(items: Mapping[str, str]) -> Reading:
-    """Return the reading for a character's equipment, given the state of each item."""
+    """Return the sheet's "Equipment" line. `items` is item name -> its state of wear."""
     labels = [item if state == READY else f"{item} ({state})" for item, state in items.items()]
     return words("Equipment", labels)

@@ -1,6 +1,7 @@
 """The command, events and rule for rolls that are imported from a file.
 
-An imported roll changes no track, and does not end a session that is open.
+An imported roll changes no track, and does not end a session that is open. An *episode* is a
+session as the file names it. A roll is *struck* when a `strike` has removed it from play.
 """
 
 from typing import Annotated, Any
@@ -124,7 +125,7 @@ def import_roll(turn: Turn[Table], roll: ImportRoll) -> Events:
         turn.dice.report(die.role, die.sides, die.face)
     last_session = turn.table.last_session
     is_new_session = last_session is None or roll.session > last_session
-    # A roll that is not marked to open its session must still do so if the first was struck.
+    # If a session's first roll was struck, the next roll opens the session even without `opens`.
     if roll.opens or is_new_session:
         title = "" if roll.untitled else roll.episode
         yield EpisodeOpened(roll.session, title, resumed=not is_new_session)

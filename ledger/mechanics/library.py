@@ -1,6 +1,7 @@
 """The GM's library: numbers and texts that are stored with a campaign, outside its history.
 
 A name in a command is replaced by its numbers before the entry is made. No rule reads the library.
+A *listing* is one item in the library, and a *shelf* is one kind of item, such as adversaries.
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -38,9 +39,9 @@ class Listing(Value, Generic[N]):
     kind: str
     name: str
     numbers: N
-    texts: dict[str, str] = {}  # by feature; the thing's own text is under its own name
+    texts: dict[str, str] = {}  # feature name -> its text; the listing's name -> its own text
     source: str = ""  # the file that it came from, after the name of any folder or zip
-    forms: dict[str, str] = {}  # how each feature is used, such as "action", where that is known
+    forms: dict[str, str] = {}  # feature name -> how it is used, such as "action", if known
     about: dict[str, str] = {}  # prose that holds no rule, such as a description
 
 
@@ -51,7 +52,7 @@ class Description(Value):
     figures: Sequence[str] = ()  # the few numbers that a list shows
     lines: Sequence[str] = ()  # all of its numbers; by default, the figures on one line
     about: Sequence[str] = ()  # paragraphs of prose; by default, the listing's `about`
-    costs: Mapping[str, str] = {}  # what each feature costs to use
+    costs: Mapping[str, str] = {}  # feature name -> what it costs to use
     tier: int | None = None  # for `library list --tier`
     keywords: Sequence[str] = ()  # what a search matches, besides the name
 

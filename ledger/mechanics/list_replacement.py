@@ -1,4 +1,4 @@
-"""Marks a field of an offer whose answer replaces a whole list on a sheet."""
+"""Marks a field in a button's form whose value replaces a whole list on a character's sheet."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,13 @@
-"""Matches the names that people type to the names that exist, and validates new names."""
+"""Matches the names that people type to the names that exist, and validates new names.
+
+Three functions return a list of matching names. With "Jagged Lackey 2" as the name:
+
+- `candidates` matches a prefix of the whole name: `jag`, but not `lackey`.
+- `meanings` tries `candidates`, then prefixes of words in order: `lackey2` or `jag lack`.
+- `by_words` matches prefixes of words in any order, as a search box does: `lack jag`.
+
+`match` returns the only result of `meanings`, or refuses. `same_as` accepts no abbreviation.
+"""
 
 import re
 import unicodedata
@@ -42,7 +51,8 @@ def _fold_accents(name: str) -> str:
 def candidates(typed: str, names: Collection[str]) -> list[str]:
     """Return the names that start with the typed text.
 
-    A whole name wins over a prefix. Accents are ignored only if nothing matches with them.
+    Names are compared after `fold`. If any match in full, only those are returned. If nothing
+    matches, the search is repeated without accents.
     """
     if typed in names:
         return [typed]
@@ -55,9 +65,10 @@ def candidates(typed: str, names: Collection[str]) -> list[str]:
 
 
 def meanings(typed: str, names: Collection[str]) -> list[str]:
-    """Return the `candidates`, or else the names that the text abbreviates word by word.
+    """Return the prefix matches (`candidates`), or else the names abbreviated word by word.
 
-    For example, `lackey2`, `jag lack` and `j2` all abbreviate "Jagged Lackey 2".
+    For example, `lackey2`, `jag lack` and `j2` all abbreviate "Jagged Lackey 2". Words may be
+    skipped but not reordered. Matches on whole words win over matches on prefixes.
     """
     if matches := candidates(typed, names):
         return matches
@@ -69,7 +80,7 @@ def meanings(typed: str, names: Collection[str]) -> list[str]:
 
 
 def _has_in_order(name: str, typed_pieces: list[str], *, whole: bool) -> bool:
-    """Return whether each typed piece starts a word of the name, or with `whole` equals one."""
+    """Return whether the pieces prefix (or, with `whole`, equal) words of the name, in order."""
     remaining = iter(_words_and_numbers(name))
     for piece in typed_pieces:
         # A number has to match whole, so that 1 does not mean 12.
@@ -84,7 +95,10 @@ def _words_and_numbers(text: str) -> list[str]:
 
 
 def by_words(typed: str, names: Collection[str]) -> list[str]:
-    """Return the typed name if it exists, or else the names in which each typed word starts one."""
+    """Return the names in which every typed word is a prefix of some word, in any order.
+
+    If a name matches in full (`same_as`), return only that name.
+    """
     if exact := same_as(typed, names):
         return [exact]
     prefixes = _words(typed)
@@ -108,13 +122,13 @@ def match(typed: str, names: Collection[str], kind: str) -> str:
     if len(matches) == 1:
         return matches[0]
     if matches:
-        raise Refusal(f"{typed!r} could be {_choices(matches)}.", "Type more of the name.")
-    hint = f"Choose {_choices(names)}." if names else f"Add the {kind} first."
+        raise Refusal(f"{typed!r} could be {_format_choices(matches)}.", "Type more of the name.")
+    hint = f"Choose {_format_choices(names)}." if names else f"Add the {kind} first."
     raise Refusal(f"there is no {kind} called {shortened(typed)!r}.", hint)
 
 
 def close_to(typed: str, names: Collection[str]) -> list[str]:
-    """Return the name of which the typed text seems a misspelling, as a list of one or none."""
+    """Return [the closest name] if the typed text looks like a misspelling, or else []."""
     from difflib import get_close_matches
 
     by_folded = {fold(name): name for name in names}
@@ -122,7 +136,7 @@ def close_to(typed: str, names: Collection[str]) -> list[str]:
 
 
 def same_as(name: str, names: Collection[str]) -> str | None:
-    """Return the existing name that `fold` makes equal to this one, if there is one."""
+    """Return the item of `names` that equals `name` after `fold`, or None."""
     folded = fold(name)
     return next((other for other in names if fold(other) == folded), None)
 
@@ -139,7 +153,7 @@ def tidy(name: str) -> str:
 
 
 def require_new(name: str, names: Collection[str], kind: str) -> None:
-    """Refuse to add a name that is taken, or that would be one too many."""
+    """Refuse to add a name that is taken, or that would exceed `limits.THINGS`."""
     require_unused(name, names, kind)
     require_room(len(names) + 1, kind)
 
@@ -165,7 +179,7 @@ def require_distinct(names: Collection[str]) -> None:
         raise Refusal(f"{twice} is named twice.", "Name each once.")
 
 
-def _choices(names: Collection[str]) -> str:
+def _format_choices(names: Collection[str]) -> str:
     shown = list(names)[:MOST_CHOICES_SHOWN]
     if len(names) > MOST_CHOICES_SHOWN:
         shown.append("another")

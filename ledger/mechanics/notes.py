@@ -112,8 +112,8 @@ class DiceRolled(RollEvent, tag="dice-rolled"):
 def speaker(table: Table, typed: str) -> str:
     """Return the full name of the character or player who is meant, or else the name as typed.
 
-    A player's whole name wins over the start of a character's. Any other name is allowed too, since
-    it may be that of someone whom the party has met.
+    A player's full name wins over a prefix of a character's name. Any other name is allowed too,
+    since it may belong to someone whom the party has met.
     """
     players = [character.player for character in table.characters.values()]
     if player := same_as(typed, players):

@@ -1,4 +1,8 @@
-"""Defines the panel: the display of a table that `status`, `diff`, `why` and the page draw."""
+"""Defines the panel: the view of a game's state that `status`, `diff`, `why` and the page draw.
+
+A panel has a *card* for each character or adversary, and a *reading* for each labelled value. An
+*offer* is a button, and what is *owed* is something that play is waiting for, such as a death move.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal, Self
@@ -25,7 +29,7 @@ class Reading(Value):
     glance: bool = True  # shown in the whole party's status, and not only on the one sheet
     chart: bool = False  # plotted on the recap's chart
     alias: str = ""  # another name that `why` accepts for it
-    fills: bool = False  # the value is what remains to be done of a bar that fills
+    fills: bool = False  # drawn as a progress bar, and `value` is the part that remains
 
 
 class Card(Value):
@@ -68,13 +72,13 @@ class Offer(Value):
     label: str
     suggest: Suggest
     place: OfferPlace = "list"
-    card: str = ""  # the name on its card, if that is not the character who is offered it
+    card: str = ""  # the name of the card to put it on, if not the offered character's own
     reading: str = ""  # the label of the reading that it moves up or down
     detail: str = ""  # its bonus, its cost, or what it does
-    shown: dict[str, str] = {}  # its form's label for each choice. The key "" is for no choice
-    # For an offer that responds to an event. It is called with each of the character's latest
+    shown: dict[str, str] = {}  # choice -> its label in the form. The key "" is for no choice
+    # For an offer that responds to an event. `cue` is called with each of the character's latest
     # events. It returns True for an event to respond to, False for an event which shows that the
-    # response has been made, and None for any other.
+    # response has been made, and None for any other event.
     cue: Callable[[Event], bool | None] | None = None
 
     def at(self, place: OfferPlace, **changes: Any) -> Self:
@@ -90,7 +94,7 @@ class Underway(Value):
 
 
 class Panel(Value):
-    """Everything that a game shows of its table."""
+    """Everything that a game shows of its state."""
 
     readings: tuple[Reading, ...] = ()  # those that belong to no one character
     party: tuple[Card, ...] = ()

@@ -45,8 +45,8 @@ class Resting(Value):
     """A rest or a downtime that is under way."""
 
     kind: str  # as in "short rest"
-    taken: dict[str, tuple[str, ...]] = {}  # by character, the moves that they have made
-    left: dict[str, int] = {}  # by character, how many moves they have left
+    taken: dict[str, tuple[str, ...]] = {}  # character -> the moves that they have made
+    left: dict[str, int] = {}  # character -> how many moves they have left
     unit: tuple[str, str] = ("move", "moves")  # what the game calls one move, and several
     remark: str = ""
 
@@ -71,7 +71,7 @@ class Party(Facts, kw_only=True):
 
 
 class StoredParty(Party):
-    """The party of a game that declares none. It has the characters as the state holds them."""
+    """The default for a game with no `Party` class. It has the characters as they are stored."""
 
     characters: dict[str, Any]
 

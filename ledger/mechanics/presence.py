@@ -1,7 +1,7 @@
 """Keeps track of who is with the party. A character can be away for a while, or retire for good.
 
-A game that lists this module in its `modules` gets `away`, `back` and `retire`. If it has more to
-check, it declares its own rule for `away`, and calls `leave` from there.
+A game that lists this module in its `modules` gets `away`, `back` and `retire`. A game that needs
+more checks declares its own rule for `away`, and calls `leave` from there.
 """
 
 from collections.abc import Iterator

@@ -13,7 +13,7 @@ C = TypeVar("C", bound=Command)
 
 
 class RelativeNumber(Value):
-    """An amount to add. The change itself is stored, so that a correction works it out again."""
+    """An amount to add. Only the change is stored, so a correction recomputes the result."""
 
     by: Modifier
 
@@ -34,7 +34,7 @@ def as_values(command: C, sheet: Value, **current: object) -> C:
         old = current[name] if name in current else getattr(sheet, name)
         if old is None:
             raise Refusal(f"the sheet has no {name} to change.", "Give the number without a sign.")
-        results[name] = _applied(given, astuple(old) if isinstance(old, Value) else old)
+        results[name] = _apply_changes(given, astuple(old) if isinstance(old, Value) else old)
     return validated(replace(command, **results), type(command)) if results else command
 
 
@@ -47,10 +47,12 @@ def has_change(value: object) -> bool:
     return isinstance(value, RelativeNumber)
 
 
-def _applied(given: Any, old: Any) -> Any:
+def _apply_changes(given: Any, old: Any) -> Any:
     """Return a field's value with each change in it added to the matching old number."""
     if isinstance(given, dict):
-        return {key: _applied(new, old.get(same_as(key, old), 0)) for key, new in given.items()}
+        return {
+            key: _apply_changes(new, old.get(same_as(key, old), 0)) for key, new in given.items()
+        }
     if isinstance(given, tuple):
-        return tuple(map(_applied, given, old))
+        return tuple(map(_apply_changes, given, old))
     return old + given.by if isinstance(given, RelativeNumber) else given

@@ -23,7 +23,7 @@ MOST = 0.75
 # Lists are compared row by row only if the product of their lengths is at most this. difflib takes
 # quadratic time when rows repeat, as the faces of a die do.
 MAX_ROW_COMPARISONS = 100_000
-# Longer lists are compared by runs of rows, of one of these lengths.
+# Longer lists are compared by *runs*: sliding windows of rows, with one of these lengths.
 RUN_LENGTHS = (1, 4, 8, 16)
 
 
@@ -35,7 +35,7 @@ class Likeness(NamedTuple):
     def is_version(self, *, same_name: bool) -> bool:
         """Return whether the lists are two versions of one file.
 
-        Less is needed if the files have the same name.
+        Weaker evidence is enough if the files have the same name.
         """
         if same_name:
             return self.share >= HALF and self.bits > 0
@@ -43,12 +43,12 @@ class Likeness(NamedTuple):
 
 
 def likeness(old: Rows, new: Rows, row_bits: Sequence[float]) -> Likeness:
-    """Compare two lists. `row_bits` gives, for each new row, the evidence that a match would be."""
+    """Compare two lists. `row_bits[i]` is the evidence, in bits, if `new[i]` finds a match."""
     pairs = list(_line_up(old, new))
     counts = Counter([*old, *new])
     bits = 0.0
     for _, new_index in pairs:
-        # A row that both lists are full of proves little, so its rarity caps its evidence.
+        # Matching a frequent row proves little, so a row's rarity caps its evidence.
         other_copies = counts[new[new_index]] - 2
         if other_copies > 0:
             rarity = log2((len(old) + len(new)) / other_copies)
@@ -98,7 +98,7 @@ def _line_up_by_runs(old: Rows, new: Rows, old_offset: int, new_offset: int) -> 
     """
     length = _distinctive_run_length(old)
     matcher = SequenceMatcher(None, _runs(old, length), _runs(new, length))
-    # difflib ends with an empty block after the last run. It is needed after the last row instead.
+    # Move difflib's final, empty block from the end of the runs to the end of the rows.
     blocks = [*matcher.get_matching_blocks()[:-1], (len(old), len(new), 0)]
     old_gap_start = new_gap_start = 0
     for old_start, new_start, size in blocks:

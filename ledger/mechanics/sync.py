@@ -1,7 +1,7 @@
 """Helps a game with its `sync` command, which sets values directly and applies no rule.
 
 The GM uses it when a paper sheet and the ledger differ. A game lists the values that can be set,
-each with a *dial* that says what it accepts, and declares an event that stores them.
+each with a *dial* (a parser: `UpTo` or `OneOf`), and declares an event that stores them.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,7 +21,7 @@ Values = dict[str, Any]
 
 
 def owner_and_values(words: list[str], given: object, lookup: Lookup) -> Iterator[tuple[str, str]]:
-    """Parse the words of `SYNC`. There is no name before a value of the table's, such as Fear."""
+    """Parse the words of `SYNC`. NAME is omitted for a value that has no owner, such as Fear."""
     if words and not _starts_with_a_value(words):
         yield "who", words[0]
         words = words[1:]
@@ -100,7 +100,7 @@ class OnTheGMsWord(Event):
 class Synced(OnTheGMsWord):
     """The base of the event that stores a `sync`'s values. A game adds a tag and `apply`."""
 
-    who: str  # "" for the table's own values
+    who: str  # "" for values that belong to no character
     values: dict[str, int | str]
 
     def tell(self) -> str:

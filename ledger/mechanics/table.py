@@ -1,4 +1,7 @@
-"""Defines the part of a campaign's state that every game has."""
+"""Defines the part of a campaign's state that every game has.
+
+The class of the state is `Table`, as in everything that is on the gaming table.
+"""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, ClassVar, Self
@@ -47,7 +50,7 @@ class Countdown(Value):
     grow: int = 0  # added to `start` each time it loops
     paused: bool = False
     secret: int = 0  # the entry that created it in secret, or 0 if it is public
-    work: dict[str, int] = {}  # by character, the ticks that will be applied later
+    work: dict[str, int] = {}  # character -> the ticks that will be applied later
     needs: str = ""  # an asset that must be at hand before work on it starts
 
 
@@ -84,7 +87,7 @@ class Table(Value):
         return replace(self, countdowns={**self.countdowns, name: changed})
 
     def groups(self) -> Mapping[str, Sequence[str]]:
-        """Return the words that stand for several targets, such as `party`, with their names."""
+        """Return group word -> the names of its members, for groups of targets such as `party`."""
         return {}
 
     def fills(self, countdown: str) -> bool:
@@ -107,9 +110,9 @@ class Table(Value):
         return self
 
     def engaged(self) -> set[str]:
-        """Return the names of everything that is part of something under way, such as a rest.
+        """Return the names of the things involved in an unfinished activity, such as a rest.
 
-        A merge never hides these from a rule, since they must be there when it ends.
+        A merge never hides these from a rule, since they must be there when the activity ends.
         """
         return {name for name, countdown in self.countdowns.items() if countdown.work}
 
@@ -127,7 +130,7 @@ class Table(Value):
         return {name for things in self._things_by_field().values() for name in things}
 
     def only(self, wanted: Callable[[str], bool]) -> Self:
-        """Return the state with only those of its named things whose names are wanted."""
+        """Return the state with only the named things for which `wanted(name)` is true."""
         kept = {
             field: {name: thing for name, thing in things.items() if wanted(name)}
             for field, things in self._things_by_field().items()
@@ -143,7 +146,7 @@ class Table(Value):
         return self.only(lambda name: name not in unseen and name not in secret)
 
     def _things_by_field(self) -> dict[str, dict[str, Any]]:
-        """Return the fields that hold things by name. Those are all the dicts but the settings."""
+        """Return field name -> (name -> thing), for every dict field except `settings`."""
         values = asdict(self)
         del values["settings"]
         return {field: value for field, value in values.items() if isinstance(value, dict)}

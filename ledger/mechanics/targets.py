@@ -24,7 +24,7 @@ Groups = Mapping[str, Sequence[str]]
 
 
 def targets_of(command: Command, field: str = "who") -> tuple[str, ...]:
-    """Return every name that a command has for this field, which is none if it holds a number."""
+    """Return all of a command's targets for `field`, or () if the field does not hold a name."""
     first = getattr(command, field)
     return (first, *getattr(command, OTHER_TARGETS[field], ())) if isinstance(first, str) else ()
 
@@ -91,6 +91,6 @@ def _names_in(
 
 
 def preferred(typed: str, likely: Collection[str], choices: Collection[str], kind: str) -> str:
-    """Match a typed name. If it could be several and just one of those is likely, return that."""
+    """Match a typed name. If it is ambiguous but only one match is in `likely`, return that one."""
     likely_names = [name for name in meanings(typed, choices) if name in likely]
     return likely_names[0] if len(likely_names) == 1 else match(typed, choices, kind)

@@ -1,7 +1,7 @@
 """Defines base classes for a game's `mark`, `clear`, `gain` and `spend`, and for their events.
 
 A *track*, such as HP, has slots that are marked and cleared. A *resource*, such as Hope, is gained
-and spent. A *pool*, such as Fear, is a resource that belongs to the table and not to a character.
+and spent. A *pool*, such as Fear, is a shared resource that belongs to no character.
 Each game supplies the rules.
 """
 
@@ -32,7 +32,7 @@ class OnTrack(Command):
 def parse_resource_words(
     words: list[str], given: object, lookup: Lookup
 ) -> Iterator[tuple[str, str]]:
-    """Parse the words of `RESOURCE_SYNTAX`. There is no name before a pool."""
+    """Parse the words of `RESOURCE_SYNTAX`. NAME is omitted if the resource is a pool."""
     numbers = [word for word in words[1:] if re.fullmatch(r"[+-]?\d+", word)]
     names = [*words[:1], *(word for word in words[1:] if word not in numbers)]
     if len(names) not in (1, 2) or len(numbers) > 1:
@@ -47,7 +47,7 @@ def parse_resource_words(
 class OnResource(Command):
     """The base of a command that gains or spends a resource. A pool has no `who`."""
 
-    # By the name of each of the game's pools, whether players may change it.
+    # pool name -> whether players may change that pool
     pools: ClassVar[dict[str, bool]] = {}
     who: Who | None
     resource: Annotated[Word, Named("resource"), Ask("The resource.")]
@@ -64,7 +64,7 @@ class OnResource(Command):
         return matcher.match(self)
 
     def require_resource(self, table: Any, matcher: Matcher) -> None:
-        """Refuse a character's name in the resource's place, so that Ten is not read as Tension."""
+        """Refuse a character's name as the resource: someone called Ten must not match Tension."""
         name = None if self.who else same_as(self.resource, table.characters)
         if name and not same_as(self.resource, matcher.known("resource", self)):
             with_resource = Suggest(type(self), who=name, amount=self.amount)
@@ -95,7 +95,7 @@ class Moved(Event):
     who: str  # "" for a pool
     what: str  # the track or the resource
     amount: int
-    lost: int = 0  # how much more there was, which did not fit
+    lost: int = 0  # the overflow that did not fit
 
     def voice(self) -> Voice:
         return Voice.ASIDE if self.lost else Voice.QUIET

@@ -1,4 +1,8 @@
-"""Defines what a rule is given, and the decorators that declare a function to be a rule."""
+"""Defines what a rule is given, and the decorators that declare a function to be a rule.
+
+A rule *decides* a command by yielding its events. The command, its dice and its events are a
+*step*. A correction changes an earlier step, and then decides the later steps again.
+"""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, ClassVar, Generic, Literal, TypeVar
@@ -51,8 +55,8 @@ class Turn(Generic[T]):
     def extra_die(self, role: str, sides: int) -> int | None:
         """Roll a die that the rule can do without, such as a die for advantage.
 
-        Return None if a forgiving correction would give an old roll a die that was never rolled.
-        The old roll then keeps the dice that it had.
+        In a forgiving correction, return None if the original step never rolled this die. The step
+        then keeps the dice that it had.
         """
         return None if self.goes_without(role, sides) else self.dice.roll(role, sides)
 
@@ -151,7 +155,7 @@ def admits(command: type[Command]) -> Callable[[F], F]:
 def confirms(command: type[Command]) -> Callable[[F], F]:
     """Declare `check(table, command)`, which refuses a command that could mean several things.
 
-    It runs only for the page and Discord, where a tap says less than a typed line. Its refusal
+    It runs only for the page and Discord, where a tap is vaguer than a typed line. Its refusal
     suggests a command for each meaning.
     """
     return _decorator(Duty("confirms", command))
@@ -175,9 +179,9 @@ def closes(rule: F) -> F:
 
 
 def reminds(function: F) -> F:
-    """Declare `reminders(outcome)`, which yields an `Owed` for each thing to add to an answer.
+    """Declare `reminders(outcome)`, which yields an `Owed` for each reminder to show in a reply.
 
-    Reminders are for what the ledger leaves to the table. They are never stored.
+    Reminders are for rules that the players must apply by hand. They are never stored.
     """
     return _decorator(Duty("reminds", Command))(function)
 

@@ -1,7 +1,7 @@
 """What a game needs in order to read its own files: a library, characters and Foundry's chat.
 
-A game's readers get parsed data and return data. `ledger.importers` opens the files, holds them to
-their limits, writes to the campaign and reports. Only the module that `Game(importers=...)` names
+A game's readers get parsed data and return data. `ledger.importers` opens the files, enforces their
+size limits, writes to the campaign and reports. Only the module that `Game(importers=...)` names
 should import this package, so that other commands do not pay for loading it.
 """
 

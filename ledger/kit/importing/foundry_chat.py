@@ -1,4 +1,4 @@
-"""The base class for what a game's system adds to the chat logs of Foundry VTT."""
+"""The base class for reading Foundry VTT chat logs. A *system* is Foundry's plug-in for a game."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ from ledger.kit.importing.records import Json
 
 
 class FoundryRoll(NamedTuple):
-    key: str  # tells it from the other rolls of its message, in every export
+    key: str  # unique among the rolls of one message, and the same in every export
     title: str
     data: Json  # Foundry's own Roll object
 
@@ -26,11 +26,11 @@ class FoundryChat:
     A die's role is the name that the game's rules give it, and is empty for an ordinary die.
     """
 
-    # Titles that say nothing about a roll. They are used only if it has no other.
+    # Titles that say nothing about a roll. They are used only if the roll has no other title.
     generic_titles: Sequence[str] = ("Roll",)
-    # The letters that may follow a die in the text export, as in `1d6x`, with the role of each.
+    # A die's suffix in the text export, such as the x of `1d6x` -> that die's role.
     die_suffixes: Mapping[str, str] = {}
-    # What the report adds about every text export.
+    # A note that the import's report shows for every text export.
     text_export_note = ""
 
     def title(self, message: Json) -> Any:
@@ -40,7 +40,7 @@ class FoundryChat:
     def rolls(
         self, message: Json, title: str, attached: list[FoundryRoll]
     ) -> Iterable[FoundryRoll]:
-        """Return a message's rolls, given those that are in the place where Foundry keeps them."""
+        """Return a message's rolls. `attached` has the rolls from Foundry's standard location."""
         return attached
 
     def role(self, roll: Json, die: Json, position: int) -> str:

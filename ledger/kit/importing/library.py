@@ -20,10 +20,10 @@ class LibraryReader(ABC, Generic[R]):
     # Hints for a file that cannot be read: what can be read, and how to write entries by hand.
     formats_hint = ""
     homebrew_hint = ""
-    # A broken file in a folder or a zip stops `library add` only if its name or its start has one
-    # of these lower-case words, which are by default the kinds. Any other broken file is skipped.
+    # A broken file in a folder or a zip is skipped, unless its name or opening text has one of
+    # these lower-case words. Then it stops `library add`. The default is the names of the kinds.
     keywords: Sequence[str] = ()
-    # A Markdown file with one of these labels before a colon is a note, even if it has a table.
+    # A Markdown file with one of these labels before a colon is a note, even if it has a grid.
     stat_block_labels: Sequence[str] = ()
 
     @abstractmethod
@@ -38,7 +38,7 @@ class LibraryReader(ABC, Generic[R]):
         return ()
 
     def from_json(self, document: Any, budget: Budget) -> Iterable[R]:
-        """Return the records in a JSON file. A long search should spend from the budget."""
+        """Return the records in a JSON file. A long search should call `budget.spend`."""
         return ()
 
     def kind_of_header(self, cells: Sequence[str]) -> str | None:

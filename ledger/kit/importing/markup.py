@@ -6,18 +6,19 @@ import re
 from ledger.core.text import CONTROL
 from ledger.mechanics.library import BULLET
 
-# Each pattern stops at a repeat of its own opening mark, so that no text takes long to match.
+# (pattern, replacement), applied in order. Excluding the opening bracket, as `[^<>]` does, prevents
+# slow backtracking on text with many unclosed brackets.
 REPLACEMENTS = (
-    # An item of a list. A line such as "- 1 to Agility" is a penalty instead.
+    # A list bullet, in HTML or Markdown. The dash in "- 1 to Agility" is a minus sign, so it stays.
     (re.compile(r"<li\b[^<>]*>|^[ \t]*[-*+◦•][ \t]+(?!\d+ to )", re.MULTILINE), BULLET),
-    # HTML: tags that separate words, and then any other tag or comment.
+    # HTML: a tag that separates words becomes a space. Other tags and comments are removed.
     (re.compile(r"</?(?:p|br|div|ul|ol|li|h\d|t[dhr]|section)\b[^<>]*>"), " "),
     (re.compile(r"</?[a-zA-Z][^<>]*>|<!--[^<>]*-->"), ""),
-    # Foundry: area templates, labelled links and inline rolls.
+    # Foundry VTT: @Template[...] is removed, @UUID[...]{label} -> label, and [[/r 2d6]] -> 2d6.
     (re.compile(r"@Template\[[^\[\]]*\]"), ""),
     (re.compile(r"@\w+\[[^\[\]]*\]\{([^{}]*)\}"), r"\1"),
     (re.compile(r"\[\[(?:/\w+ )?([^\[\]]*)\]\]"), r"\1"),
-    # Markdown: links, headings and quotations, and emphasis.
+    # Markdown: [label](url) -> label. A leading # or >, and the * and _ of emphasis, are removed.
     (re.compile(r"\[([^\[\]]*)\]\([^()]*\)"), r"\1"),
     (re.compile(r"^[ \t]*(?:#+|>)[ \t]+", re.MULTILINE), ""),
     (re.compile(r"\*{1,3}(?=\S)|(?<=\S)\*{1,3}|(?<![^\W_])_+|(?<!_)_++(?![^\W_])"), ""),

@@ -1,4 +1,4 @@
-"""Parsers for `Record.get`. Each takes a value as any program may have written it, or refuses."""
+"""Parsers for `Record.get`. Each converts a loosely formatted value from a file, or refuses."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ from ledger.kit.importing.markup import strip_markup
 from ledger.mechanics.names import tidy
 
 DECIMAL = re.compile(r"[+-]?\d{1,15}(?:\.\d{0,20})?(?:[eE][+-]?\d{1,2})?")
-# This leaves room for the number that each copy gets in play, up to " 100".
+# Leave room for the suffix that numbers copies in play, as in "Goblin 100".
 LONGEST_NAME = limits.NAME - 4
 
 
@@ -70,7 +70,7 @@ def name(value: Any) -> str:
 
 
 def short_name(value: Any) -> str:
-    """Parse the name of a part of an entry. A long one is cut short instead of being refused."""
+    """Parse the name of a part of a record. A long name is truncated instead of being refused."""
     words = CONTROL.sub(" ", scalar(value)).split()
     return name(shortened(" ".join(words), LONGEST_NAME))
 

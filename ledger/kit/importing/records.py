@@ -1,4 +1,8 @@
-"""A record: one entry of a library file, after it is found and before its fields are validated."""
+"""Defines `Record`: one item of a library file, such as an adversary, before it is validated.
+
+An "entry" here is such an item, and not an entry of the campaign. A valid record becomes a
+*listing*, which the library stores. A *shelf* is one kind of listing.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -32,7 +36,7 @@ class Record(Struct):
     kind: str  # one of the game's shelves, or "" for an entry that the library cannot hold
     place: str  # where it is in its file, as in "entry 3" or "line 4"
     fields: Json  # unvalidated values, under the game's own keys
-    labels: dict[str, str] = {}  # the file's own name for each key, for messages
+    labels: dict[str, str] = {}  # key in `fields` -> the file's own name for it, for messages
     fault: BadField | None = None  # an error in this entry, which `--skip-bad` may skip
     skip_reason: str = ""  # why the entry is left out, though the file has no error
     other_layout: bool = False  # whether it is left out because another tool's layout is used
@@ -49,7 +53,7 @@ class Record(Struct):
         return parse_field(label, parse, value)
 
     def feature_texts(self) -> Sequence[Any]:
-        """Return the text of each feature that is kept outside `fields`, to count it to a limit."""
+        """Return the feature texts that are kept outside `fields`, for the check on size limits."""
         return ()
 
 
