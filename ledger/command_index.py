@@ -1,6 +1,10 @@
 """Finds what a typed line asks for: a command that makes an entry, a query, or a library change.
 
 A query's module is loaded only when its word is typed, so that each command starts quickly.
+
+A `Verb` describes the syntax and the fields of any one of these. A family is all the verbs that
+share a first word, such as `rest`. A verb's `places` are its positional arguments, and its
+`fixed_places` are the indexes of those that are literal words, such as `short` in `rest short`.
 """
 
 from collections.abc import Sequence
@@ -55,12 +59,12 @@ def common_options(verb: Verb) -> type[Value]:
 
 
 def family(game: Game[Any], word: str) -> list[Verb]:
-    """Return everything that starts with this word."""
-    return [*game.catalogue.family(word), *_without_entries(game, normalized(word))]
+    """Return every verb that starts with this word."""
+    return [*game.catalogue.family(word), *_queries_and_library_changes(game, normalized(word))]
 
 
 def families(game: Game[Any]) -> dict[str, list[Verb]]:
-    """Return everything that can be typed, by its first word. This loads every query."""
+    """Return first word -> verbs, for everything that can be typed. This loads every query."""
     words = [*shared_queries(), *map(_first_word, _queries_in(game.modules))]
     return {
         word: verbs for word in (*game.catalogue.families, *words) if (verbs := family(game, word))
@@ -73,7 +77,7 @@ def help_order(word: str) -> int:
 
 
 def verbs_for(game: Game[Any], *, players: bool) -> list[Verb]:
-    """Return all that a player may type, or else all that the GM may."""
+    """Return the verbs that a player may use if `players`, and otherwise all verbs."""
     every = (verb for verbs in families(game).values() for verb in verbs)
     return [verb for verb in every if not players or verb.usage.by == PLAYERS]
 
@@ -106,7 +110,7 @@ def queries_by_tag(game: Game[Any]) -> dict[str, Verb]:
 
 def find(game: Game[Any], words: Sequence[str]) -> Verb | None:
     """Return the query or the library change that a line asks for, if it asks for one."""
-    verbs = _without_entries(game, normalized(words[0])) if words else ()
+    verbs = _queries_and_library_changes(game, normalized(words[0])) if words else ()
     if not verbs:
         return None
     commands = game.catalogue.family(words[0])
@@ -127,12 +131,12 @@ def positional_words(verbs: Sequence[Verb], words: Sequence[str]) -> list[str]:
     try:
         return separate_options(words, flags_of(*verbs)).positional
     except Refusal:
-        # An option is wrong. The parser will say so, once a verb has been chosen without it.
+        # An option is invalid. Ignore it while choosing the verb, and the parser will report it.
         return [word for word in words if not word.startswith("-")]
 
 
 @lru_cache(maxsize=256)
-def _without_entries(game: Game[Any], word: str) -> tuple[Verb, ...]:
+def _queries_and_library_changes(game: Game[Any], word: str) -> tuple[Verb, ...]:
     """Return the queries and the library changes that start with this word."""
     verbs = [verb for verb in _queries_in(game.modules) if _first_word(verb) == word]
     verbs += _shared_queries_for(word)

@@ -40,7 +40,7 @@ def _for_a_query(campaign: Campaign, verb: Verb, words: Sequence[str]) -> Collec
 
 
 def choices(campaign: Campaign, verb: Verb, field: Field, typed: Sequence[str]) -> Collection[str]:
-    """Return the words to offer for a query's field. `typed` has those of the fields before it."""
+    """Return the completions for a query's field. `typed` has the values of earlier fields."""
     own = verb.command.completions(campaign, field.name, typed)
     if own is not None:
         return list(own)

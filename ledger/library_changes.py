@@ -30,10 +30,10 @@ DRY_RUN = "Dry run: nothing was written. It would"
 
 
 class Caller(NamedTuple):
-    """What differs between the front ends. Each function may raise a refusal."""
+    """Callbacks that the terminal or the web page supplies. Each may raise a `Refusal`."""
 
     find_file: Callable[[str], Path]  # turns a typed path into one that may be read
-    confirm_removal: Callable[[str], None]  # is told what would go, such as "5 adversaries"
+    confirm_removal: Callable[[str], None]  # gets a description, such as "5 adversaries"
 
 
 class Reply(NamedTuple):
@@ -107,7 +107,7 @@ class AddToLibrary(LibraryChange, tag="library-add"):
             yield Line(f"{report.new:,} new, {updated}, {report.unchanged:,} unchanged.", indent=2)
         for reason, names in _names_by_reason(report.skipped).items():
             yield Line(f"Skipped {_first_few(names)}: {reason}.", "warning", indent=2)
-        # A warning names every entry, since an upload on the page has no --json to give the rest.
+        # Warnings list every name, since an upload on the page has no --json to give the rest.
         for reason, names in _names_by_reason(report.warnings).items():
             yield Line(f"Check {listed(names)}: {reason}.", "warning", indent=2)
         if report.hint:
@@ -152,7 +152,7 @@ class RemoveFromLibrary(LibraryChange, tag="library-remove"):
         return Reply(self._report(what), {"removed": _as_json(removed), "dry_run": self.dry_run})
 
     def _chosen(self, campaign: Campaign, source: str) -> list[Listing[Any]]:
-        """Return what to remove. An empty list means all of a library that cannot be read."""
+        """Return the listings to remove. An empty list means to clear an unreadable library."""
         try:
             if self.name:
                 return [named(campaign, self.name, self.kind)]

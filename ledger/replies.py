@@ -1,4 +1,8 @@
-"""Answers a query or a request for help from someone's seat, for the page and for Discord."""
+"""Answers a query or a request for help from someone's seat, for the page and for Discord.
+
+A seat is the role from which someone acts. Here `seat` is a `Campaign` that has only that role's
+rights, and shows only what that role may see.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice

@@ -1,7 +1,7 @@
 """Runs heavy work on a campaign in a separate process.
 
-Python runs one thread at a time, so in a server's or a bot's own process such work would hold up
-every table. A process also gives back all of its memory when it ends.
+Because of the GIL, such work in the server's or the bot's own process would hold up every campaign.
+A process also gives back all of its memory when it ends.
 """
 
 import asyncio
@@ -21,19 +21,19 @@ R = TypeVar("R")
 
 # When `ledger.__main__` finds this variable set, it calls `do_one_job`.
 WORKER_VARIABLE = "_LEDGER_WORKER"
-# This is enough that one table seldom waits for another, and few enough to limit memory use.
+# Enough that one campaign seldom waits for another, and few enough to limit memory use.
 MAX_PROCESSES = 4
 
 
 class Workers:
-    """Starts a process for each job. A campaign has one at a time, so it cannot use them all."""
+    """Starts a process for each job. A campaign runs one job at a time, so it cannot hog them."""
 
     def __init__(self) -> None:
         self._process_slots = asyncio.Semaphore(MAX_PROCESSES)
         self._campaign_locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def run(self, location: str, work: Callable[[Campaign], R]) -> R:
-        """Call `work` with a campaign in a new process. It and its result must be picklable."""
+        """Call `work` with a campaign in a new process. `work` and its result must be picklable."""
         async with self._campaign_locks[location], self._process_slots:
             reply = await _run_process(pickle.dumps((location, work)))
         refusal_type, value = pickle.loads(reply)

@@ -3,6 +3,10 @@
 The answer has the entry in words, the values that it changed, and what play is now waiting for.
 Every command that makes an entry imports this module, so what only a correction, a reveal or a
 request needs is imported where it is used.
+
+A step is an entry of play, such as a roll. A correction changes an earlier step, and the rules then
+decide the later steps again. A `Told` is an entry in words, and an `Owed` is something that play is
+waiting for, such as a death move.
 """
 
 from collections.abc import Iterator
@@ -48,7 +52,7 @@ class Answer(Value):
     published: tuple["PublishedStep", ...] = ()  # what a reveal made public
     # The entries whose words the players' screens no longer show. The log still holds them.
     withdrawn: tuple[int, ...] = ()
-    reminders: tuple[Owed, ...] = ()  # rules that the ledger leaves to the table to apply
+    reminders: tuple[Owed, ...] = ()  # rules that the GM and players must apply themselves
     preview: "Preview | None" = None  # for the dry run of a correction
 
     @property
@@ -75,7 +79,7 @@ class Answer(Value):
 
 
 def answer(campaign: Campaign, done: Done) -> Answer:
-    """Return the answer to a command. If `campaign` is a player's seat, it holds no secret."""
+    """Return the answer to a command. If `campaign` is a player's view, it has no secrets in it."""
     if campaign.players and not done.public:
         done = _as_players_see_it(campaign, done)
     entry = done.entry
@@ -118,7 +122,7 @@ def step_details(step: Step) -> dict[str, Any]:
 
 
 def _as_players_see_it(campaign: Campaign, done: Done) -> Done:
-    """Read the result of one of the GM's commands again, from a player's seat."""
+    """Reload the result of a GM's command through `campaign`, which is a player's view."""
     if done.dry_run:
         raise Refusal(
             "a dry run that the GM made cannot be shown to the players.",
@@ -129,7 +133,8 @@ def _as_players_see_it(campaign: Campaign, done: Done) -> Done:
 
 def _changes_to_show(history: History, done: Done) -> tuple[Change, ...]:
     all_changes = changes(history.game, done.before, done.after)
-    # An undo or a correction has no sentences of its own for the changes that are not numbers.
+    # A step's sentences describe its non-numeric changes. An undo or a correction has no such
+    # sentences, so all of its changes are listed.
     if isinstance(done.entry.command, Bookkeeping):
         return tuple(all_changes)
     return tuple(counts_only(all_changes))
@@ -186,7 +191,7 @@ def _published_by(history: History, entry: Entry) -> tuple["PublishedStep", ...]
 
 
 def _withdrawn_by(history: History, done: Done) -> tuple[int, ...]:
-    """Return the entries whose words this one took off the players' screens, for the GM only."""
+    """Return the entries whose text this command hid from the players. Only the GM gets these."""
     # Only an undo, a redo, a rewind or a correction has a rank.
     if not done.entry.rank or done.dry_run or history.players:
         return ()

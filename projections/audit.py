@@ -84,7 +84,7 @@ def audit(campaign: Campaign, number: int) -> Audit:
 
     original = history.shown(entry)
     current = history.shown(step)
-    # `before` is the state that the step, as it now stands, was decided on.
+    # `before` is the state to which the rules applied the current version of the step.
     before = history.table(max(1, number - 1))
     original_changes = tuple(changes(campaign.game, before, history.table(number)))
     current_changes = original_changes
@@ -148,7 +148,7 @@ def _changes_made_by(history: History, step: Step, before: Any) -> tuple[Change,
 
 
 def _is_followed_by_another_undo(entry: Entry, changed_by: Entry | None) -> bool:
-    """Return whether an undo was passed over by a second undo, which leaves the first in force."""
+    """Return whether `entry` is an undo that a later undo skipped, which leaves it in force."""
     if changed_by is None:
         return False
     return isinstance(entry.command, Undo) and isinstance(changed_by.command, Undo)
@@ -162,7 +162,10 @@ def _step_changed_by(history: History, entry: Entry) -> Step | None:
 
 
 def _tell_with_any_second_try(history: History, entry: Entry) -> Told:
-    """Tell an entry, and flag it even as a second try of the kind that other screens leave out."""
+    """Put an entry into words, and flag any second try, even one that other screens do not flag.
+
+    A second try is a roll that was made after the same character's roll was taken back.
+    """
     told = tell(history, entry, quote=True)
     flag = second_try(entry)
     if not flag or flag in told.flags:

@@ -76,7 +76,7 @@ class Standouts:
             # A recap already tells a milestone, such as a death move, in its own place.
             if event.milestone or not (event.who in party or isinstance(event, RollImported)):
                 continue
-            roll = _ranked(step, event)
+            roll = _grade_roll(step, event)
             if roll is None:
                 continue
             if roll.kind in self._by_kind:
@@ -88,7 +88,7 @@ class Standouts:
         """Return the best roll if it went well, and the worst roll if it went badly."""
         if not self._by_kind:
             return None, None
-        extremes = self._by_kind[max(self._by_kind, key=self._preference)]
+        extremes = self._by_kind[max(self._by_kind, key=self._kind_sort_key)]
         best = extremes.best
         worst = extremes.worst
         if best is worst:
@@ -100,12 +100,12 @@ class Standouts:
             worst.as_standout() if went_badly else None,
         )
 
-    def _preference(self, kind: Kind) -> tuple[bool, bool, int]:
+    def _kind_sort_key(self, kind: Kind) -> tuple[bool, bool, int]:
         """Prefer the rolls with an outcome, then the commonest dice, and then bare totals."""
         return kind == WITH_OUTCOME, kind != TOTAL_ONLY, self._by_kind[kind].count
 
 
-def _ranked(step: Step, event: RollEvent) -> _RankedRoll | None:
+def _grade_roll(step: Step, event: RollEvent) -> _RankedRoll | None:
     """Grade a roll by its outcome, or else by how far its dice are above their average."""
     facts = event.facts()
     total = facts.get("total") or 0

@@ -1,7 +1,8 @@
 """Lists the values that differ between two states.
 
-No game is named here. A state is flattened into the labelled readings that its game's panel shows,
-along with those that all games have, and two states are compared reading by reading.
+This works for any game. A state is flattened into readings (labelled values, such as HP): those on
+its game's panel (status display), and those that all games have. Two states are then compared
+reading by reading. A card holds the readings of one character or adversary.
 """
 
 from collections.abc import Iterable, Iterator
@@ -14,9 +15,9 @@ from ledger.mechanics.settings import spelled
 from ledger.mechanics.table import Table
 from projections.countdowns import clocks
 
-# Identifies a reading by the key of its card ("" for the table's own), its group and its label.
+# (card key, group, label). The card key is "" for a shared value, such as Fear.
 Key = tuple[str, str, str]
-# Each reading, with the name on its card.
+# key -> (the name on the reading's card, the reading)
 Readings = dict[Key, tuple[str, Reading]]
 
 COUNTDOWNS = "Countdowns"
@@ -34,7 +35,7 @@ _IS_PRESENT = DiffOnlyReading("", PRESENT)
 class Change(Value, omit_defaults=False):
     """One value that changed. `before` or `after` is None if the value did not exist then."""
 
-    owner: str  # "" for a value of the table's own
+    owner: str  # "" for a shared value, such as Fear
     label: str  # "" if the owner joined or left
     before: int | str | None
     after: int | str | None
@@ -55,7 +56,7 @@ def changes(game: Game[Any], before: Table, after: Table) -> list[Change]:
         return []
     old_panel = game.panel(before)
     new_panel = game.panel(after)
-    # A step changes few of the cards, and taking the others apart would be most of the work.
+    # A step changes few cards, so skip the equal ones. Flattening them would be most of the work.
     old_cards = {card.key: card for card in _cards(old_panel)}
     unchanged = {card.key for card in _cards(new_panel) if card == old_cards.get(card.key)}
     return compare(_readings(before, old_panel, unchanged), _readings(after, new_panel, unchanged))

@@ -1,4 +1,4 @@
-"""Writes a stored step as the line that would give it again."""
+"""Turns a stored step (an entry of play) back into the command line that would repeat it."""
 
 from ledger.core.commands import Correct, Secret
 from ledger.core.entry import Entry, Step

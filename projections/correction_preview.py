@@ -1,4 +1,8 @@
-"""Works out what a correction would do to each later step and to the table, for its dry run."""
+"""Works out what a correction would do to each later step and to the table, for its dry run.
+
+A step is an entry of play, such as a roll, and the table is the game's state. To strike a step is
+to play on as if it had never happened.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import Self, TypeVar
@@ -83,7 +87,7 @@ def _compare_steps(history: History, correction: Entry) -> Iterator[StepComparis
 
     This replays the story as it is, and builds up the corrected state alongside it.
     """
-    # The new version of each changed step, by number. A step that is struck has None.
+    # entry number -> the step's new version, or None if the step is struck
     new_steps: dict[int, Step | None] = dict.fromkeys(correction.struck)
     new_steps |= {step.n: step for step in correction.revised}
 

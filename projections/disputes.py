@@ -1,7 +1,11 @@
-"""Lists the disputes on the record, and works out how each was settled.
+"""Lists the disputes (objections to an entry), and works out how each was settled.
 
-The GM settles a dispute by upholding, striking or correcting the disputed entry. Taking the entry
-back with an undo or a rewind settles it too, but only for as long as the entry stays undone.
+The GM settles a dispute by upholding the disputed entry (it stands), striking it (play goes on as
+if it had never happened) or correcting it (its command is replaced). A strike or a correct is a
+`Ruling`.
+
+An undo or a rewind of the disputed entry settles the dispute too, but only for as long as the entry
+stays undone. The dispute itself is `OnRecord`, which means that no undo takes it back.
 """
 
 from collections.abc import Collection
@@ -47,7 +51,7 @@ def disputes(campaign: Campaign, about: int | None = None) -> list[DisputeRecord
             case Ruling(number) if history.status_of(entry.n).step:
                 _settle(records, entry.struck, "struck", entry.n)
                 _settle(records, (number,), "corrected", entry.n)
-    records = [_with_any_undo(history, record) for record in records]
+    records = [_settle_if_undone(history, record) for record in records]
     return sorted(records, key=lambda record: not record.open)
 
 
@@ -56,8 +60,8 @@ def has_open_dispute(history: History, number: int, at: Entry | None = None) -> 
     at = at or history.newest
     if number not in at.pointers.disputed:
         return False
-    # That stored list allows for rulings but not for undos. An undo settles the disputes that were
-    # raised before it, so one must have been raised since.
+    # `pointers.disputed` drops an entry once the GM decides on it, but not when it is undone. An
+    # undo settles only the disputes raised before it, so look for a dispute raised after the undo.
     undo = _taken_back_by(history, number, at)
     return any(
         isinstance(later.command, Dispute) and undo < later.n <= at.n
@@ -73,14 +77,14 @@ def open_disputes(history: History, at: Entry) -> tuple[int, ...]:
 def _settle(
     records: list[DisputeRecord], about: Collection[int], how: Settlement, settled_by: int
 ) -> None:
-    """Close, in place, each open dispute that is about one of these entries."""
+    """Close, in place, each open dispute about an entry whose number is in `about`."""
     for index, record in enumerate(records):
         if record.open and record.entry in about:
             records[index] = replace(record, open=False, how=how, settled_by=settled_by)
 
 
-def _with_any_undo(history: History, record: DisputeRecord) -> DisputeRecord:
-    """Return a dispute as settled by an undo, if its entry was taken back while it was open."""
+def _settle_if_undone(history: History, record: DisputeRecord) -> DisputeRecord:
+    """Return `record`, settled as "undone" if its entry was taken back while it was open."""
     undo = _taken_back_by(history, record.entry, history.newest)
     was_open_then = record.raised < undo and (record.settled_by is None or undo < record.settled_by)
     if was_open_then:
@@ -89,8 +93,11 @@ def _with_any_undo(history: History, record: DisputeRecord) -> DisputeRecord:
 
 
 def _taken_back_by(history: History, number: int, at: Entry) -> int:
-    """Return the number of the undo, redo or rewind that took an entry back as of `at`, or 0."""
-    # An undo passes over these kinds of entry without taking them back.
+    """Return the number of the undo, redo or rewind that took back entry `number`, or else 0.
+
+    Only the log up to entry `at` is considered.
+    """
+    # An undo skips these kinds of entry, so they are never taken back.
     if isinstance(history.entry(number).command, OnRecord | Undo | Redo):
         return 0
     changed_by = history.status_of(number, at).by

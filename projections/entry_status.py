@@ -2,6 +2,9 @@
 
 An entry may have been undone, struck, corrected, rerolled or disputed. A request may have been
 approved or declined.
+
+A struck entry is treated as if it had never happened. A `Ruling` is a strike or a correct, and a
+`Travel` is an undo, a redo or a rewind. To tell an entry is to put it into words.
 """
 
 from typing import Literal
@@ -44,7 +47,7 @@ def fate_from(entry: Entry, changed_by: Entry | None) -> Fate | None:
     how: FateKind
     command = changed_by.command
     if isinstance(command, Travel):
-        # What is on the record, such as a dispute, is never taken back.
+        # An undo or a rewind never takes back an `OnRecord` command, such as a dispute.
         if isinstance(entry.command, OnRecord):
             return None
         how = "rewound past" if isinstance(command, Rewind) else "undone"

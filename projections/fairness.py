@@ -7,9 +7,9 @@ There are two questions, and each has its own test:
 - Did some dice fall unusually high or low? `percentile` adds them up, and compares their sum with
   all the sums that the same dice could have made.
 
-Both give a p-value: the chance that fair dice would give a result at least as extreme. A small
-p-value is a sign of bias or of real luck. A report runs many tests, and among many tests some
-p-values are small by accident, so `holm` raises them to allow for that.
+Both tests give a p-value: the chance that fair dice would give a result at least as extreme. A
+small p-value is a sign of bias or of real luck. A report runs many tests, so some p-values will be
+small by accident. `holm` corrects for these multiple comparisons.
 """
 
 import math
@@ -20,19 +20,19 @@ from itertools import accumulate
 from statistics import NormalDist
 from typing import NamedTuple
 
-# A result is significant if its adjusted p-value is below this. So this is the highest chance that
-# a report on fair dice calls any of them uneven, or calls anyone lucky or unlucky.
+# The significance level: a result counts if its adjusted p-value is below this. It caps the chance
+# of any false positive among a report's verdicts on dice, or among its verdicts on people.
 ALPHA = 0.05
 # The chi-square test is an approximation. By the usual rule, it can be trusted once each face is
 # expected to have come up this many times.
 EXPECTED_PER_FACE = 5
-# The work of counting every way for dice to fall is the number of dice times their highest sum.
-# Above this limit, counting is slow and the normal curve gives nearly the same answer.
+# The budget for computing the exact distribution, which costs (number of dice) * (highest score).
+# Above the budget, the normal approximation is used, and gives nearly the same answer.
 MOST_EXACT_WORK = 100_000
 
-# For each size of die, how many times each face came up.
+# number of sides -> face -> how many times that face came up
 Faces = defaultdict[int, Counter[int]]
-# Some dice without their faces, as (sides, number of dice) for each size.
+# Which dice were rolled, as (sides, number of dice) pairs: 2d6 + d20 is ((6, 2), (20, 1)).
 Pool = tuple[tuple[int, int], ...]
 
 
@@ -40,9 +40,9 @@ class Percentile(NamedTuple):
     """How high some dice fell, compared with all the ways in which they could have fallen."""
 
     scaled_mean: float  # the mean of (face - 0.5) / sides, which is 0.5 for any size of fair die
-    share: float  # the share of those ways that are lower, counting ties as half
-    z_score: float  # `share` in standard deviations, which tells apart shares that round to 1
-    p: float  # the chance of falling at least this far from the middle, on either side
+    share: float  # the fraction of possible rolls with a lower sum, counting ties as half
+    z_score: float  # `share` as a z-score, which still differs where two shares round to 1
+    p: float  # the two-sided p-value: the chance of a sum at least this far from the mean
     smallest_p: float  # what `p` would be if every die showed its highest face
 
 
@@ -63,9 +63,10 @@ def pooled(groups: Iterable[Faces]) -> Faces:
 def percentile(faces: Mapping[int, Counter[int]]) -> Percentile:
     """Return how high these dice fell, among all the ways in which they could have fallen.
 
-    Each face is divided by the size of its die, so that one d100 does not outweigh ten d6s. To keep
-    to whole numbers, it is then multiplied by `scale`, a number that every size divides. A face of
-    1 scores 0 points, and each higher face scores `scale / sides` more.
+    Each face is divided by the size of its die, so that one d100 does not outweigh ten d6s. To stay
+    in integers, the result is multiplied by `scale`, the least common multiple of the sizes. So a
+    face scores `(face - 1) * scale / sides` points: with a d4 and a d6, `scale` is 12, and a 3
+    scores 6 points on the d4 and 4 points on the d6.
     """
     pool = tuple(sorted((sides, counts.total()) for sides, counts in faces.items()))
     dice_count = sum(count for _, count in pool)
@@ -76,12 +77,12 @@ def percentile(faces: Mapping[int, Counter[int]]) -> Percentile:
         for sides, counts in faces.items()
         for face, times in counts.items()
     )
-    # How far the sum is above its expected value, once it is divided by `scale` again.
+    # (points - expected points) / scale, where the expected points are half of `most_points`.
     excess = (2 * points - most_points) / (2 * scale)
     if dice_count * most_points <= MOST_EXACT_WORK:
-        share, z_score, p = _by_counting(pool, scale, points, most_points)
+        share, z_score, p = _exact_statistics(pool, scale, points, most_points)
     else:
-        share, z_score, p = _by_normal_curve(pool, scale, excess)
+        share, z_score, p = _approximate_statistics(pool, scale, excess)
     return Percentile(
         scaled_mean=0.5 + excess / dice_count,
         share=share,
@@ -91,7 +92,7 @@ def percentile(faces: Mapping[int, Counter[int]]) -> Percentile:
     )
 
 
-def _by_counting(
+def _exact_statistics(
     pool: Pool, scale: int, points: int, most_points: int
 ) -> tuple[float, float, float]:
     """Return the exact share, z-score and p-value, by counting the ways to make each sum."""
@@ -99,24 +100,24 @@ def _by_counting(
     all_ways = ways_below[-1]
 
     def share_below(total: int) -> float:
-        # The ways that tie are in the second count but not in the first, so they count as half.
+        # Averaging the ways below `total` and the ways up to `total` counts ties as half.
         return (ways_below[total] + ways_below[total + 1]) / (2 * all_ways)
 
-    # The sums are symmetrical about their middle, so a high sum can be mirrored to a low one. That
-    # keeps precision: a float can hold a share very close to 0, but not one very close to 1.
+    # The distribution is symmetric, so a high sum can be mirrored into the lower tail. That keeps
+    # precision: a float can hold a share very close to 0, but not one very close to 1.
     mirrored = min(points, most_points - points)
     z_score = math.copysign(NormalDist().inv_cdf(share_below(mirrored)), 2 * points - most_points)
     p = 2 * ways_below[mirrored + 1] / all_ways
     return share_below(points), z_score, p
 
 
-def _by_normal_curve(pool: Pool, scale: int, excess: float) -> tuple[float, float, float]:
+def _approximate_statistics(pool: Pool, scale: int, excess: float) -> tuple[float, float, float]:
     """Return the approximate share, z-score and p-value, taking the sum to be normal."""
     # The variance of face / sides is (1 - 1 / sides²) / 12, and the variances of dice add up.
     standard_deviation = math.sqrt(sum(count * (1 - sides**-2) for sides, count in pool) / 12)
     z_score = excess / standard_deviation
-    # The sum moves in whole points and the curve is smooth, so half a point is taken off. This is
-    # the usual continuity correction.
+    # Continuity correction: the sum is discrete and the normal curve is not, so subtract half a
+    # point.
     distance = abs(excess) - 1 / (2 * scale)
     p = math.erfc(distance / standard_deviation / math.sqrt(2))
     return NormalDist().cdf(z_score), z_score, p
@@ -130,9 +131,9 @@ def _ways_below(pool: Pool, scale: int) -> list[int]:
     for sides, count in pool:
         points_per_face = scale // sides
         for _ in range(count):
-            # With one more die, the ways to a total are the sum of the old ways to `sides` totals,
-            # one for each face. The sum for the total one face lower has all but one of the same
-            # terms, so it is reused: one term is added, and the oldest is taken off.
+            # Convolve with one more die. Each new `ways[total]` is the sum of `sides` old values,
+            # spaced `points_per_face` apart. That is a sliding window: take the sum at `total -
+            # points_per_face`, add the newest term, and subtract the oldest.
             old_ways = ways + [0] * (scale - points_per_face)
             ways = old_ways.copy()
             for total in range(points_per_face, len(ways)):
@@ -178,8 +179,9 @@ def p_value(statistic: float, sides: int) -> float:
 def holm(p_values: Sequence[float]) -> list[float]:
     """Adjust p-values for being tested together, by Holm's method, and return them in order.
 
-    Of n p-values, the smallest is multiplied by n, the next by n - 1, and so on. None may end up
-    below an earlier one, or above 1. The method is valid even where tests share some of their dice.
+    Of n p-values, the smallest is multiplied by n, the next by n - 1, and so on. A running maximum
+    keeps the results monotonic, and they are capped at 1. The method is valid even when the tests
+    are not independent, as when they share dice.
     """
     count = len(p_values)
     smallest_first = sorted(range(count), key=lambda index: p_values[index])

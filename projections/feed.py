@@ -87,7 +87,10 @@ def _is_taken_back(history: History, entry: Entry) -> bool:
 
 
 def _effects(step: Step) -> tuple[str, ...]:
-    """Return the sentences of the quiet events that the step's own line leaves out."""
+    """Return the sentences of the quiet events that the step's own line leaves out.
+
+    An event is quiet if the changed values already show it, as with a cost or a gain.
+    """
     quiet = [event for event in step.full_events if event.voice() == Voice.QUIET]
     has_other_headline = isinstance(step.full_command, Bookkeeping | Secret) or any(
         event.voice() == Voice.PLAIN for event in step.full_events
@@ -99,9 +102,9 @@ def _effects(step: Step) -> tuple[str, ...]:
 
 
 def _is_in_headline(event: Event, first: Event) -> bool:
-    """Return whether `tell` puts a quiet event in the headline of a step with nothing louder.
+    """Return whether `tell` puts a quiet event in the headline, when nothing else can head it.
 
-    It takes the first quiet event, and events of the same type for other characters.
+    `tell` uses the first quiet event, and events of the same type for other characters.
     """
     if event is first:
         return True

@@ -1,4 +1,4 @@
-"""Looks things up in the GM's library."""
+"""Looks up listings (adversaries, gear or cards) in the GM's library."""
 
 from difflib import get_close_matches
 from typing import Any

@@ -54,7 +54,7 @@ def _matching(
     names: set[str] | None,
     tags: set[str] | None,
 ) -> Iterator[Told]:
-    """Tell the entries that pass the filters. `names` and `tags` stand for `who` and `kind`."""
+    """Yield the matching entries in words. `names` and `tags` are `who` and `kind`, resolved."""
     for entry in entries:
         step = history.in_force(entry)
         if not sought.everything and (step is None or isinstance(entry.command, Undo | Redo)):

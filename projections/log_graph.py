@@ -25,9 +25,9 @@ class GraphNode(NamedTuple):
     told: Told
     base: int  # the entry that it was built on
     in_force: bool
-    lane: int | None  # None for an undo that was passed over, and has nothing built on it
+    lane: int | None  # None for an undo, redo or rewind that no later entry is built on
     lanes: tuple[bool, ...]  # whether each lane is in use in this row, including the entry's own
-    join: tuple[int, int] | None  # two lanes that meet below this row. The second ends in the first
+    join: tuple[int, int] | None  # (surviving lane, ending lane), if two lanes meet below this row
     is_newest: bool = False
 
 
@@ -37,7 +37,7 @@ def graph(
     """Yield every entry from the newest back, or only those of a session, or the `last` few."""
     history = campaign.history()
     wanted = entry_range_of(history, None if session is None else history.session(session))
-    # For each lane, the number of the next entry that belongs in it.
+    # lane index -> the number of the next entry that belongs in that lane, or `FREE`
     next_in_lane = [history.latest_on_path(wanted.last)]
     for entry in islice(history.entries_back(wanted.first, wanted.last, undone=True), last):
         step = history.in_force(entry)

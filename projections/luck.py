@@ -63,8 +63,8 @@ class LuckRanking:
         faces = fairness.pooled(self._faces.values())
         if not faces:
             return None
-        # The table is one more test, besides the test of each person. With only one person, the
-        # two tests are the same.
+        # Bonferroni correction: the whole group counts as one more test, besides the test of each
+        # person. With only one person, the two tests are the same.
         people = len(self._faces)
         test_count = people + 1 if people > 1 else people
         percentile = fairness.percentile(faces)

@@ -1,4 +1,8 @@
-"""Describes a merge: the entries that only one of the two copies has, and what was carried over."""
+"""Describes a merge: the entries that only one of the two copies has, and what was carried over.
+
+An entry is carried when the merge plays it again in this copy, where it gets a new number. "Here"
+is this copy, and "there" is the other one.
+"""
 
 from msgspec.structs import replace
 
@@ -46,7 +50,7 @@ class MergeReport(Value, omit_defaults=False):
     dropped: tuple[int, ...]  # the entries that were left behind, by the other copy's numbers
     changes: tuple[Change, ...]
     owed: tuple[Owed, ...]
-    library: dict[str, tuple[str, ...]]  # the names that were "added", "updated" and "left" alone
+    library: dict[str, tuple[str, ...]]  # "added", "updated" or "left" (alone) -> listings' names
 
 
 def sides(campaign: Campaign, other: Campaign, apart: Divergence) -> MergeSides:

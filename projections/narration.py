@@ -1,4 +1,9 @@
-"""Tells one entry in the game's own words, as a headline, further lines and flags."""
+"""Tells one entry in the game's own words, as a headline, further lines and flags.
+
+To tell an entry is to put it into words. A step is an entry of play, in its original or its
+corrected version. An event is quiet if the changed values already show it, so it is told only when
+the entry needs a headline. A gist is a few words that say what an earlier entry was.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -70,7 +75,7 @@ def tell(history: History, entry: Entry, step: Step | None = None, *, quote: boo
 
 
 def events_to_tell(step: Step) -> list[Event]:
-    """Return a step's events as its reader should be told them, the most prominent first.
+    """Return a step's events in the order in which to describe them, the most prominent first.
 
     If the step has its hidden part, each `SecretDetail` is combined with the public event that it
     belongs to, so that one result is told in one sentence. The result is only for telling.
@@ -117,8 +122,9 @@ def _who(event: Event) -> str:
 
 def merged_sentences(events: Iterable[Event]) -> list[str]:
     """Return the events' sentences, with one sentence for the same thing happening to several."""
-    # Each group has an event, its sentence, and the names of everyone to whom the same happened.
+    # Each group is (an event, its sentence, the names of everyone to whom the same happened).
     groups: list[tuple[Event, str, list[str]]] = []
+    # a sentence without its subject's name -> the list of names in its group
     names_by_predicate: dict[str, list[str]] = {}
     for event in events:
         sentence = event.tell()
@@ -153,7 +159,7 @@ def _secrecy_flags(history: History, step: Step) -> list[str]:
         return flags
     if isinstance(step.command, commands.Secret):
         return ["secret"]
-    # Every attack on an adversary has hidden results, so only hidden input is worth a flag.
+    # Every attack on an adversary has hidden results, so flag only a step whose input was hidden.
     return ["partly secret"] if step.is_discreet else []
 
 
@@ -254,7 +260,8 @@ def _gist(history: History, entry: Entry, number: int) -> str:
     if isinstance(earlier.command, commands.Merge):
         return f"the merge of {earlier.command.source}"
 
-    # An import is a batch of joined entries. An undo takes all of them, and a ruling only one.
+    # An import is a batch, in which each entry after the first is `joined` to the previous one. An
+    # undo takes back the whole batch, but a strike or a correct affects only one entry.
     begins_a_batch = (
         number + 1 < entry.n and history.entry(number + 1).joined and not earlier.joined
     )
@@ -262,7 +269,8 @@ def _gist(history: History, entry: Entry, number: int) -> str:
         command = earlier.full_command
         return f"the import of {command.file}" if isinstance(command, ImportRoll) else "an import"
 
-    # A rewind or a redo names the version that it brings back. Others name the one they found.
+    # A rewind or a redo describes the version of the step that it restores. Any other command
+    # describes the version that was in force just before that command.
     brings_back = isinstance(entry.command, commands.Rewind | commands.Redo)
     as_of = history.entry(entry.base if brings_back else entry.n - 1)
     step = history.withdrawn.step(history.status_of(number, as_of).step or earlier)

@@ -36,17 +36,17 @@ RunRule = Callable[[Dice], tuple[Step, Any]]
 
 # The outcome under which the results that still depend on a player's choices are listed.
 UNDECIDED = "undecided"
-# The most times that a rule is run for one count. An audit should be instant, so it has fewer.
+# The budget of rule runs for one calculation. An audit should be instant, so its budget is smaller.
 MOST_CASES = 100_000
 MOST_CASES_IN_AN_AUDIT = 10_000
-# Processor time for one count. With start-up and printing, a command stays under two seconds.
+# The CPU time budget. With start-up and printing, a command stays under two seconds.
 MOST_SECONDS = 1.4
 # Stands in for the digest of a state that a rule left unchanged.
 UNCHANGED = b""
 
 
 class Result(NamedTuple):
-    """What one fall of the dice came to."""
+    """The result of one combination of faces."""
 
     outcome: str | None
     total: int | None
@@ -63,7 +63,7 @@ class Odds(Value, omit_defaults=False):
 
     line: str  # the command, as it would be typed
     outcomes: dict[str, Fraction]
-    names: dict[str, str]  # each outcome in the game's words
+    names: dict[str, str]  # outcome -> its name in the game's words
     totals: dict[int, Fraction]
     bare: bool  # the totals are those of the dice, before the rule does anything with them
     changes: dict[Change, Fraction]
@@ -208,14 +208,14 @@ def _odds_of_plain_dice(line: str, command: RollDice, budget: Budget) -> Odds:
 def _odds_of_a_rule(
     line: str, game: Game[Any], table: Table, run_rule: RunRule, budget: Budget, *, bare: bool
 ) -> Odds:
-    """Run a rule on every fall of its dice, and count its results and the states that it leaves."""
+    """Run a rule on every combination of faces, and count the results and the resulting states."""
     tables_by_digest: dict[bytes, Table] = {}
     outcome_names: dict[str, str] = {}
 
     def run_case(dice: CaseDice) -> tuple[Result, bytes]:
         step, after = run_rule(dice)
         result = _result_of(step, dice)
-        # The count keeps what each case returns. A state is many kilobytes, so a digest stands in.
+        # `count_ways` keeps every return value. A state is many kilobytes, so return its digest.
         digest = UNCHANGED if after is table else sha256(encode(after)).digest()
         tables_by_digest.setdefault(digest, after)
         if result.outcome and result.outcome not in outcome_names:
@@ -307,7 +307,8 @@ def _ways_by_change(
     ways_by_change: Counter[Change] = Counter()
     for compared, (after, ways) in enumerate(changed_tables, start=1):
         for change in compare(current, readings(game, after)):
-            # List any value on a card, but only the numbers among the table's own values.
+            # List any value of a character or an adversary, but a shared value only if it is a
+            # number.
             if change.label and (change.owner or isinstance(change.after, int)):
                 ways_by_change[change] += ways
         budget.check_pace(started, compared, len(changed_tables))

@@ -1,4 +1,7 @@
-"""Finds the recent entry that an offer responds to, such as a hit that armor can still reduce."""
+"""Finds the recent entry that an offer responds to, such as a hit that armor can still reduce.
+
+An offer is a command that a page shows as a button. A step is an entry of play, such as a roll.
+"""
 
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -11,7 +14,7 @@ from projections.narration import Told, tell
 
 # An offer lapses after this many steps.
 MOST_STEPS = 20
-# Entries that were struck are not steps, so the number of entries that are read has its own limit.
+# A struck (cancelled) entry does not count toward `MOST_STEPS`, so the scan needs its own limit.
 MOST_ENTRIES = 200
 
 

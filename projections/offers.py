@@ -20,7 +20,7 @@ LONGEST_HEADING = 120
 
 
 class Offers:
-    """The game's offers on one table. Each list is computed once, when it is first needed."""
+    """The game's offers (buttons) in one state. Each list is computed when it is first needed."""
 
     def __init__(self, history: History, table: Any) -> None:
         self.history = history
@@ -33,7 +33,7 @@ class Offers:
         return list(self.panel.for_gm(self.table)) if self.panel.for_gm else []
 
     def to_character(self, name: str) -> list[Offer]:
-        """Return a character's offers. Each has a `card`, which by default is the character's."""
+        """Return a character's offers. Each is shown on its `card`, by default the character's."""
         if name not in self._by_character:
             self._by_character[name] = list(self._current_offers(name))
         return self._by_character[name]

@@ -1,4 +1,4 @@
-"""Reports the table at one entry: the party, the countdowns, and what play is waiting for."""
+"""Reports the state at one entry: the party, the countdowns, and what play is waiting for."""
 
 from typing import Any, TypeVar
 
@@ -21,10 +21,10 @@ P = TypeVar("P", bound=Party)
 
 
 class LaterChanges(Value):
-    """How the table after an entry differs between the story as played and as since corrected."""
+    """How later undos and corrections have changed the state after an entry."""
 
     by: tuple[int, ...]  # the undos, rewinds and corrections that made the difference
-    changes: tuple[Change, ...]  # from as played to as corrected
+    changes: tuple[Change, ...]  # from the state as it was played to the corrected state
 
 
 class Status(Value):

@@ -23,8 +23,8 @@ class Pending(Value):
 def pending(offers: Offers, character: str | None = None) -> list[Pending]:
     """Return everything that play is waiting for, or only what it needs from one character.
 
-    It comes from the offers that the game places at "due", from players' open requests, and from
-    whatever else the game's panel says is owed.
+    There are three sources: the offers (the game's buttons) whose `place` is "due", players' open
+    requests, and any `Owed` on the game's panel that those do not already cover.
     """
     waiting: list[Pending] = []
     if character is None:
@@ -56,7 +56,7 @@ def _from_request(request: OpenRequest) -> Pending:
 
 
 def _from_owed(owed: Owed, table: Any) -> Iterator[Pending]:
-    """Yield an owed thing once for each owner of one of its commands."""
+    """Yield a `Pending` for each character, or the GM, who has a command that settles `owed`."""
     by_owner: dict[str | None, list[Suggest]] = {}
     for suggest in owed.options:
         by_owner.setdefault(_owner(suggest, table), []).append(suggest)
@@ -67,16 +67,16 @@ def _from_owed(owed: Owed, table: Any) -> Iterator[Pending]:
 
 
 def _owner(suggest: Suggest, table: Any) -> str | None:
-    """Return the character who acts in a command, if players may give it. Else it is the GM's."""
+    """Return the character who acts in a command, or None if the command is the GM's to give."""
     name: str | None = suggest.given.get("by") or suggest.given.get("who")
     return name if name in table.characters and suggest.command.usage.by == PLAYERS else None
 
 
 def _is_offered(owed: Pending, waiting: list[Pending]) -> bool:
-    """Return whether a due offer already has one of the commands that would settle this.
+    """Return whether `waiting` already offers one of the commands that would settle `owed`.
 
-    For a character, only their own offers count. What names no character counts as the GM's, such
-    as "there are moves to make", so for that, anyone's offers do.
+    If `owed` belongs to a character, only that character's offers count. If it has no owner, as
+    with "there are moves to make", anyone's offers count.
     """
     offered = {
         offer.suggest.command

@@ -2,6 +2,11 @@
 
 Each finding is a `Claim`. A claim is a proof, a reason to take the roll on trust, or a limit on
 what the proofs show. `ledger.reports.verdict` has the sentence for each kind of claim.
+
+A seal is a published hash that fixes a series of draws in advance, and a draw is the random number
+behind one roll. A cut is a player's phrase that is mixed into later draws, and a salt is random
+text that the roller's device mixes into one draw. A step is the original or a corrected version of
+an entry of play.
 """
 
 from collections.abc import Iterator
@@ -175,7 +180,7 @@ def _dice_sources(
         original_called_a_result = _has_a_result(original) and not original.full_dice
         return [original if original_called_a_result else correction]
 
-    # Walk back through the corrections, until each new face is traced to the one that added it.
+    # Walk back through the corrections, until each new face is traced to the entry that added it.
     sources = []
     untraced = _faces(current) - _faces(original)
     while untraced:

@@ -3,6 +3,9 @@
 A chapter is one session, or the play before or between sessions. Its recap tells it by scenes,
 which `projections.recap_scenes` gathers. The recap then adds the best and the worst roll, and the
 state that everyone ended in.
+
+"Scene" has two meanings here. A `Scene` is one step (an entry of play) with the states before and
+after it. A `RecapScene` is a fight, a rest or a moment in a recap.
 """
 
 from collections.abc import Iterable, Iterator
@@ -128,7 +131,8 @@ def _heading_of(scene: Scene, previous: _Heading | None) -> _Heading:
             return _Heading(session_title(event.number, event.title))
     if isinstance(entry.command, ImportRoll):
         return _Heading(session_title(entry.command.session, entry.command.episode))
-    # Entries that were made together stay together, except that a merge can bring whole sessions.
+    # A batch of entries (`joined`) stays in one chapter, unless a merge brought them (`carried`),
+    # since a merge can bring whole sessions.
     if previous and entry.joined and not entry.carried:
         return previous
     # The step that ends a session belongs to that session.
@@ -144,8 +148,8 @@ def _heading_of(scene: Scene, previous: _Heading | None) -> _Heading:
 def recaps(history: History, entry_range: EntryRange, *, empty: bool = False) -> Iterator[Recap]:
     """Yield a recap of each chapter in a range of entries.
 
-    Play outside a session is told without its ending, and is left out if it has no scenes and no
-    best roll, unless `empty` is true. The last chapter is always told in full.
+    A chapter outside any session gets no `ending`. It is skipped if it has no scenes and no best
+    roll, unless `empty` is true. Neither rule applies to the last chapter.
     """
     # A recap of play outside a session is held back until it is known whether it is the last.
     held_back = None
@@ -208,7 +212,7 @@ class _ChapterReader:
         return StepContext(step, self._history.as_public(step), before, after, scene.before)
 
     def _panel_of(self, table: Table) -> Panel:
-        """Return a state's panel. The latest is cached, since each step starts from it."""
+        """Return a state's panel. The last is cached, as the next step starts from that state."""
         if table is not self._last_table:
             self._last_table = table
             self.last_panel = self._history.game.panel(table)

@@ -3,6 +3,9 @@
 Nobody tells the ledger when a fight starts or ends, so both are inferred. A fight starts with a
 blow, or with an event whose landmark is "fight". It ends when its last adversary is gone, when a
 rest begins, or after a long run of steps with no fighting.
+
+A step is an entry of play, and a blow is one attack or hit. A `Card` is the display of one
+character or adversary, and a track is a number on a card for which higher is worse.
 """
 
 from collections.abc import Iterable, Iterator
@@ -34,7 +37,7 @@ class Fight(Value, tag="fight", tag_field="scene", omit_defaults=False):
     party: tuple[str, ...]  # the characters who took part
     foes: tuple[str, ...]
     blows: int  # how many steps had an attack or a hit
-    defeated: dict[str, str]  # each adversary that fell, and who felled it ("" if unknown)
+    defeated: dict[str, str]  # fallen adversary -> who felled it ("" if unknown)
     fell: tuple[str, ...]  # the characters who fell
     costs: tuple[Cost, ...]
     moments: tuple[Moment, ...]
@@ -55,10 +58,10 @@ class FightBuilder:
         # The characters' cards at the start of the fight and at its end so far, by their keys.
         self._start_cards = _by_key(opening.before.party)
         self._end_cards = _by_key(opening.after.party)
-        # These two dicts are sets of names that keep their order.
+        # These two dicts are used as ordered sets of names.
         self._party: dict[str, None] = {}
         self._foes: dict[str, None] = {}
-        self._felled_by: dict[str, str] = {}  # everyone who fell, on either side
+        self._felled_by: dict[str, str] = {}  # who fell, on either side -> the attacker, or ""
         # Those who have rolled since the last fighting. They took part only if the fight goes on.
         self._recent_rollers: list[str] = []
         self._moments: list[Moment] = []
@@ -77,14 +80,16 @@ class FightBuilder:
 
         foes_before = _by_name(context.before.foes)
         foes_after = _by_name(context.after.foes)
-        foes_changed = foes_before.keys() != foes_after.keys() or _beaten(foes_before, foes_after)
+        foes_changed = foes_before.keys() != foes_after.keys() or _newly_beaten(
+            foes_before, foes_after
+        )
         if is_fighting(context) or foes_changed:
             self._add_fighting(context, foes_before, foes_after)
         else:
             self._add_quiet_step(context)
 
         # What becomes of someone who fell, such as their death move, is part of the fight.
-        if not _changed_status(context).isdisjoint(self._felled_by):
+        if not _names_with_changed_status(context).isdisjoint(self._felled_by):
             self._last_entry = step.n
         # An adversary that is up again, or still up, has not been defeated.
         for name, card in foes_after.items():
@@ -119,7 +124,7 @@ class FightBuilder:
         blows = _blows_in(context)
         in_blows = [name for blow in blows for name in (blow.by, *blow.at) if name]
         arrived = [name for name in foes_after if name not in foes_before]
-        beaten = _beaten(foes_before, foes_after)
+        beaten = _newly_beaten(foes_before, foes_after)
 
         party = {card.name for card in context.after.party}
         for name in (*self._recent_rollers, *in_blows):
@@ -188,7 +193,7 @@ def _blows_in(context: StepContext) -> list[Blow]:
     return [blow for blow in blows if blow]
 
 
-def _beaten(foes_before: dict[str, Card], foes_after: dict[str, Card]) -> list[str]:
+def _newly_beaten(foes_before: dict[str, Card], foes_after: dict[str, Card]) -> list[str]:
     """Return the adversaries that were up before a step, and are down after it."""
     return [
         name
@@ -197,7 +202,7 @@ def _beaten(foes_before: dict[str, Card], foes_after: dict[str, Card]) -> list[s
     ]
 
 
-def _changed_status(context: StepContext) -> set[str]:
+def _names_with_changed_status(context: StepContext) -> set[str]:
     """Return the characters who fall, die, wake or the like in a milestone of this step."""
     names = {subject_of(event) for event in milestones_in(context.step)}
     return {name for name in names if _status(context.before, name) != _status(context.after, name)}
@@ -215,7 +220,7 @@ def _is_unrelated_to_fighting(context: StepContext) -> bool:
     if not any(subject_of(event) in party for event in milestones_in(context.step)):
         return False
     has_a_roll = any(event.is_roll for event in context.step.full_events)
-    return not (has_a_roll or is_fighting(context) or _changed_status(context))
+    return not (has_a_roll or is_fighting(context) or _names_with_changed_status(context))
 
 
 def _tracks(card: Card) -> list[Reading]:

@@ -155,7 +155,7 @@ def _is_about_someone_else(step: Step, turning_points: list[Event]) -> bool:
 
 
 def _separate_remark(context: StepContext, text: str, milestones: list[Event]) -> Moment:
-    """Return a remark as a line of its own, led by who acted or else by what happened.
+    """Return a remark as a line of its own, prefixed by who acted or else by what happened.
 
     A name before a remark reads as that character's doing, so a mere target is never named there.
     """

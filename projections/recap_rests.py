@@ -14,9 +14,9 @@ class Rest(Value, tag="rest", tag_field="scene", omit_defaults=False):
     entry: int  # its first entry
     last: int  # its last entry
     kind: str  # such as "short rest" or "downtime"
-    taken: dict[str, tuple[str, ...]]  # each character's moves. An interrupted rest has none
+    taken: dict[str, tuple[str, ...]]  # character -> their moves. Empty if the rest was interrupted
     moments: tuple[Moment, ...]
-    unfinished: bool = False  # it goes on past this recap, so its moves may not have landed yet
+    unfinished: bool = False  # it outlasts this recap, so its moves may not have taken effect yet
 
 
 def is_resting(context: StepContext) -> bool:

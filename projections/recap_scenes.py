@@ -1,7 +1,8 @@
 """Gathers a run of steps into the scenes of a recap: fights, rests, and the moments between them.
 
-No game is named here. A game's events say what they are with `milestone`, `landmark` and `blow`,
-and its panel says who is at the table and whether they are resting.
+This works for any game. A game's events classify themselves with `milestone` (a turning point),
+`landmark` (such as "fight" or "rest") and `blow` (an attack or a hit). Its panel (status display)
+says who is present and whether they are resting.
 """
 
 from collections.abc import Iterable, Iterator

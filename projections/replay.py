@@ -3,6 +3,9 @@
 There are two ways to tell the story. As it now stands, whatever was undone or struck is left out,
 and a corrected step is told in its corrected form. As it was played, every entry is told as the
 table saw it at the time, including the undos and the corrections themselves.
+
+A step is an entry of play, such as a roll. A `Scene` is one step with the states before and after
+it, and a `Told` is an entry in words.
 """
 
 from collections.abc import Iterable, Iterator

@@ -46,7 +46,7 @@ def published_steps(history: History, reveal: Entry) -> Iterator[PublishedStep]:
 
 
 def _as_stored(entry: Entry, number: int) -> Step:
-    """Return step `number` from the entry that stores it: the step itself, or its correction."""
+    """Return step `number` as stored in `entry`, which is that step or a correction of it."""
     return next(step for step in (entry, *entry.revised) if step.n == number)
 
 

@@ -20,7 +20,7 @@ class Summary(Value, omit_defaults=False):
     title: str
     steps: int  # not counting undos, corrections and other bookkeeping
     rolls: int
-    tallies: dict[str, dict[str, int]]  # for each heading, how many rolls had each outcome
+    tallies: dict[str, dict[str, int]]  # heading -> outcome -> number of rolls
     milestones: tuple[tuple[int, str], ...]  # the entry and the words of each turning point
     changes: tuple[Change, ...]  # from the start of the session to its end
     scenes: tuple[RecapScene, ...] = ()

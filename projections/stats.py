@@ -1,11 +1,12 @@
 """Counts the rolls of a campaign or a session: their outcomes, their faces, and who rolled them.
 
 The log is read once. The dice of the story as it now stands are counted under whoever rolled them.
-The dice that the ledger drew itself are also counted apart, undone ones included, because taking
-back a bad roll cannot tilt that count.
+The sealed dice, which the ledger rolled itself, are also counted separately, undone ones included,
+so that taking back a bad roll cannot bias that count.
 
-Each size of die is then tested for evenness: for the table, for the ledger's own dice, and for each
-person. `projections.fairness` explains the tests, and `projections.luck` ranks the people.
+Each size of die is then tested for uniformity: for the whole group (the "table"), for the sealed
+dice, and for each person. `projections.fairness` explains the tests, and `projections.luck` ranks
+the people.
 """
 
 from collections import Counter, defaultdict, deque
@@ -27,7 +28,7 @@ from projections.luck import Luck, LuckRanking
 # Every second try is counted, but only this many of the latest are listed.
 MOST_SECOND_TRIES = 50
 
-# For the heading of each table of outcomes, how many rolls fall in each of its rows.
+# heading -> outcome -> number of rolls
 Tallies = defaultdict[str, Counter[str]]
 Lean = Literal["high", "low", "neither"]
 
@@ -37,7 +38,7 @@ class DieStats(Value, omit_defaults=False):
 
     sides: int
     count: int
-    faces: dict[int, int]  # how many times each face came up
+    faces: dict[int, int]  # face -> how many times it came up
     mean: float
     chi_square: float
     p: float  # the chance that a fair die would be at least this uneven
@@ -47,7 +48,7 @@ class DieStats(Value, omit_defaults=False):
     leans: Lean | None = None  # only for a die that looks uneven
 
 
-# The statistics of each size of die, by its name, such as "d12".
+# die name, such as "d12" -> its statistics
 DiceStats = dict[str, DieStats]
 
 
@@ -77,7 +78,7 @@ class Stats(Value, omit_defaults=False):
     dice: DiceStats  # the dice of the story as it now stands
     characters: dict[str, Roller]
     sealed: DiceStats  # every die that the ledger drew, including those that were undone
-    origins: dict[str, int]  # how many dice were typed, sealed, imported and carried
+    origins: dict[str, int]  # "typed", "sealed", "imported" or "carried" (merged) -> number of dice
     second_try_count: int
     second_tries: tuple[SecondTry, ...]
     tests: int  # how many different tests of evenness were made
@@ -116,8 +117,8 @@ def _names_of(history: History, typed: str) -> tuple[str, ...]:
     except Fault:
         raise
     except Refusal:
-        # The GM's rolls, and imported rolls with no roller, are stored without a name. So the log
-        # does not know the two names that they are listed under.
+        # The GM's rolls, and imported rolls with no roller, are stored without a name. They are
+        # listed under `GM` and `NOBODY`, which `history.names_of` therefore cannot find.
         for name in (GM, NOBODY):
             if name.upper() == typed.strip().upper():
                 return (name,)
@@ -208,8 +209,8 @@ class _Counts:
 
 def _summarise(counts: _Counts, who: str | None, session: int | None) -> Stats:
     """Turn the running totals into statistics, with a verdict on each die and each person."""
-    # People are listed by their number of rolls. Adding 1 for having dice brings in someone who
-    # has dice but no rolls, such as a helper.
+    # People are sorted by their number of rolls. Adding 1 for having dice includes someone who has
+    # dice but no roll of their own, such as a character who only helped with another's roll.
     activity = counts.rolls + Counter(counts.faces.keys())
     people = [name for name, _ in activity.most_common()]
 

@@ -2,6 +2,9 @@
 
 The story is replayed as it now stands, and the value is read after each step. By default only the
 latest entries are replayed, so that the answer is quick in a long campaign.
+
+A reading is one labelled value. "The table's own" values, such as Fear, belong to no character or
+adversary. A `Table` is the game's state.
 """
 
 from collections import deque
@@ -34,7 +37,7 @@ class Cause(Value, omit_defaults=False):
     told: Told
     before: int | str | None  # None if this entry brought the value into being
     after: int | str | None
-    through: tuple[int, ...] = ()  # if it ended where it began, the values that it had in between
+    through: tuple[int, ...] = ()  # if `before` equals `after`, the values in between
 
 
 class Why(Value, omit_defaults=False):
@@ -133,7 +136,7 @@ def _find_key(current: Readings, who: str | None, field: str) -> Key:
 
 
 def _keys_by_label(current: Readings, card_key: str) -> dict[str, Key]:
-    """Return the keys of one card's values, by the names that they are asked for by."""
+    """Return label (or alias) -> key, for the values of one character, adversary or the table."""
     return {
         reading.alias or reading.label: key
         for key, (_, reading) in current.items()
@@ -154,9 +157,9 @@ def _value_reader(history: History, key: Key, subject: str) -> ReadValue:
     """Return a function that reads one value. `subject` names its owner, or its countdown."""
     character = history.table().characters.get(subject)
     names = {subject, *character.formerly} if character else {subject}
-    # Building the readings of everything on the table at every step would be slow, so the state is
-    # first cut down to the value's owner. That loses a value that something else holds for its
-    # owner, such as a companion's Stress.
+    # Building every reading at every step would be slow, so the state is first narrowed to the
+    # value's owner. Narrowing is skipped if it would lose the value, as when something else holds
+    # the value for its owner, such as a companion's Stress.
     can_narrow = key in readings(history.game, history.table().only(names.__contains__))
 
     def read_value(table: Table) -> int | str | None:

@@ -1,1 +1,1 @@
-"""The table in a Discord channel. No rule lives here: it tells projections, and passes commands."""
+"""The Discord bot. It posts projections and passes on commands, and holds no game rule."""

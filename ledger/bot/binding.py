@@ -1,6 +1,9 @@
 """Stores a campaign's Discord channel, its members' seats, and how much has been posted there.
 
 These are kept in the campaign, beside its history, so that they survive a restart of the bot.
+
+A seat is the role from which a member acts: the GM, or the player of one character. A binding ties
+a campaign to one channel, and records who has each seat.
 """
 
 import os
@@ -27,9 +30,9 @@ class Binding(msgspec.Struct):
     guild: int = 0
     channel: int = 0
     gm: int = 0
-    # Each member's character, as the number of the entry that added the character.
+    # member id -> the number of the entry that added the member's character
     seats: dict[int, int] = {}
-    # A random id for each member's present role. A role that is revoked is remembered by this id.
+    # member id -> a random id for the member's present role. Revoked roles are recorded by this id.
     grants: dict[int, str] = {}
 
     def player_of(self, joined: int) -> int | None:
@@ -37,7 +40,7 @@ class Binding(msgspec.Struct):
         return next((member for member, seat in self.seats.items() if seat == joined), None)
 
     def rights(self) -> dict[int, str]:
-        """Return a name for each member's role, which no later role of theirs will have."""
+        """Return member id -> a name for the member's role. A later role never reuses the name."""
         roles = {member: f"seat {seat}" for member, seat in self.seats.items()}
         if self.channel:
             roles[self.gm] = f"gm {self.channel}"
@@ -60,7 +63,7 @@ Record = TypeVar("Record", Binding, Posted)
 
 
 def read(campaign: Campaign, record_type: type[Record]) -> Record:
-    """Return a record just as it is stored. To decide what a member may do, use `current`."""
+    """Return a `Binding` or `Posted` as stored. To decide what a member may do, use `current`."""
     return _decode(campaign.kept(BINDING if record_type is Binding else POSTED), record_type)
 
 
@@ -87,12 +90,12 @@ def current(campaign: Campaign) -> Binding:
 
 
 def keep(campaign: Campaign, record: Binding | Posted) -> None:
-    """Store a record. For a binding, also remember the roles that it revokes."""
+    """Store a `Binding` or `Posted`. For a `Binding`, also record the roles that it revokes."""
     if isinstance(record, Posted):
         _store(campaign, record)
         return
     _store(campaign, replace(record, grants=_grant_ids(current(campaign), record)))
-    # Asking for the revived rights is what records the revoked ones in the user's own folder.
+    # Called for its side effect, which is to record the revoked roles in the user's own folder.
     _revived_rights(campaign)
 
 
@@ -105,7 +108,7 @@ def _decode(data: bytes | None, record_type: type[Record]) -> Record:
 
 
 def _store(campaign: Campaign, record: Binding | Posted) -> None:
-    """Store a record unless it is unchanged, since each version adds a row."""
+    """Store `record` unless it is unchanged, since every write adds a database row."""
     if record != read(campaign, type(record)):  # type: ignore[type-var]
         name = BINDING if isinstance(record, Binding) else POSTED
         campaign.keep(name, msgspec.json.encode(record))

@@ -1,4 +1,8 @@
-"""Keeps a Discord channel up to date: each entry in order, the pinned table, and the buttons."""
+"""Keeps a Discord channel up to date: each entry in order, the pinned table, and the buttons.
+
+The pinned table is a pinned message that shows the state of play: the party, the adversaries and
+the countdowns.
+"""
 
 import re
 from collections.abc import Sequence
@@ -22,7 +26,7 @@ from projections.party import Status, status
 
 ENTRIES_PER_BATCH = 100
 RETRY_SECONDS = 3
-# The wait after a refusal is longer, since Discord bans an address that keeps being refused.
+# The wait after a 403 or 404 is longer, since Discord bans an IP address that keeps getting them.
 RETRY_REFUSED_SECONDS = 60
 # Room at the end of the pinned message for its last two lines.
 FOOTER_CHARACTERS = 200
@@ -127,7 +131,8 @@ class Channel:
         now = status(players)
         posted = binding.read(campaign, Posted)
         if posted.entry > now.entry:
-            # An older file was put back while a post was on its way, and got that post's number.
+            # An older file was restored while a post was being sent, and the post's entry number
+            # was then saved in that older file.
             posted = replace(posted, entry=now.entry)
             binding.keep(campaign, posted)
         entries = players.follow(after=posted.entry).poll(ENTRIES_PER_BATCH)
@@ -186,7 +191,7 @@ class Channel:
             )
 
     async def _update_buttons(self, posted: Posted, update: _Update) -> Posted:
-        """Show the buttons for what is owed.
+        """Show the buttons for the commands that play is waiting for.
 
         If any button is new, all are sent again at the foot of the channel. Otherwise the messages
         are edited in place, so that no button moves just as someone presses it.

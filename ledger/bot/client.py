@@ -94,7 +94,7 @@ def run(bot: Bot, token: str) -> None:
         async with bot:
             await bot.start(token)
 
-    # Python runs one thread at a time. By default a roll would wait 5 ms for each of its turns.
+    # By default, a roll could wait 5 ms each time that it needs another thread to release the GIL.
     sys.setswitchinterval(0.001)
     logging.getLogger("discord").setLevel(logging.ERROR)
     try:

@@ -22,9 +22,10 @@ from projections.answer import answer
 def give(
     campaign: Campaign, seat: MemberSeat, retry_id: str, parse: Callable[[], Parsed]
 ) -> list[str]:
-    """Give a command, at most once for its id, and return what the channel will not be told.
+    """Run a command at most once per `retry_id`. Return the lines that only the member sees.
 
-    `parse` is called only for a new id, because a button that was just used is no longer owed.
+    `parse` is called only for a new id. On a repeated press it would fail, since the first press
+    has already removed the button.
     """
     if earlier := seat.view.entry_with_id(retry_id):
         return [safe_text(f"That is done already, as #{earlier.n}.")]
@@ -53,7 +54,7 @@ def give(
 
 
 def typed(seat: MemberSeat, line: str) -> Parsed:
-    """Parse the line of a `/do`. It can give only the game's commands, and none opens a file."""
+    """Parse the line of a `/do`. Only the game's commands are accepted, and none opens a file."""
     return seat.view.parse(options.words_of(line))
 
 

@@ -1,4 +1,4 @@
-"""Answers one Discord interaction: a slash command, a button, a form or a request to complete.
+"""Answers one Discord interaction: a slash command, a button, a form or an autocomplete request.
 
 This module talks to Discord and picks a thread. The work itself is in `handlers` and `queries`.
 """
@@ -28,8 +28,8 @@ T = TypeVar("T")
 # A function that runs in a campaign's worker thread, and is given the member's seat.
 SeatedWork = Callable[[Campaign, MemberSeat], T]
 
-# Discord waits three seconds for a response. Most can be deferred, but a form and a list of
-# suggestions cannot, so the work for those gets less than three.
+# Discord waits three seconds for a response. Most responses can be deferred, but a form and a list
+# of suggestions cannot, so their work must finish sooner.
 IMMEDIATE_RESPONSE_SECONDS = 2
 MOST_MESSAGES = 5
 
@@ -54,7 +54,7 @@ class InteractionHandler:
             self._path.append(subcommand["name"])
             given = subcommand.get("options", [])
         self._values = {option["name"]: option["value"] for option in given}
-        # In a request to complete, this is the option that the member is typing in.
+        # In an autocomplete request, this is the option that the member is typing in.
         self._focused = next((option["name"] for option in given if option.get("focused")), "")
 
     async def answer(self) -> None:

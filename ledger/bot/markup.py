@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator
 from ledger.core.text import shortened, visible
 
 LONGEST_MESSAGE = 2000
-# Escaping can double a text's length. A line and a lead of these lengths still fit one message.
+# A lead is the bold label before a line. Escaping can double a text's length, and even then a line
+# and a lead of these lengths fit one message.
 LONGEST_LINE = 700
 LONGEST_LEAD = 200
 # A longer block of code is sent as several, since a block cannot span two messages.
@@ -70,7 +71,7 @@ def _without_mentions(text: str) -> str:
 
 
 def utf16_length(text: str) -> int:
-    """Return a length for Discord's limits. An emoji counts as two, which is the stricter way."""
+    """Count UTF-16 code units, the stricter reading of Discord's limits. An emoji counts as two."""
     return len(text.encode("utf-16-le", "replace")) // 2
 
 

@@ -28,7 +28,7 @@ def result(answer: Answer) -> Iterator[str]:
 
 
 def entry(players: Campaign, number: int) -> Iterator[str]:
-    """Yield what the channel is told of one entry. A session's end brings a recap and a receipt."""
+    """Yield the channel's post for one entry. A session's end adds a recap and a receipt."""
     done, history = players.recall(number), players.history()
     yield from result(answer(players, done))
     if isinstance(done.entry.command, EndSession):
@@ -57,7 +57,7 @@ def hint(owed: Owed) -> str:
 
 def refused(refusal: Refusal) -> str:
     if isinstance(refusal, Fault):
-        # Its cause may name a path, or have been found in a secret.
+        # A fault's message may contain a file path or quote a secret, so it is only logged.
         logging.getLogger("ledger").warning("%s", visible(f"{refusal.cause} {refusal.hint}"))
         return safe_text("The campaign cannot be used just now. The bot's owner has been told why.")
     cause = refusal.cause[:1].upper() + refusal.cause[1:]

@@ -22,7 +22,7 @@ LONGEST_CHOICE = 100
 
 
 def verb_for(seat: MemberSeat, path: Sequence[str]) -> Verb:
-    """Return the command for a slash command's path: its name, and then any subcommand."""
+    """Return the `Verb` (a command's syntax) for `path`: a name, and then any subcommand."""
     family = seat.view.game.catalogue.family(path[0])
     verb = slash_commands.leaves(family).get("".join(path[1:]))
     if verb is None:
@@ -100,7 +100,7 @@ def fitting(names: Iterable[str], typed: str, prefix: str = "") -> list[str]:
 
 
 def _actor(seat: MemberSeat, verb: Verb, filled: Mapping[str, Any]) -> str | None:
-    """Return the character who acts, whose sheet has the names to suggest."""
+    """Return the acting character, whose sheet supplies the names to suggest."""
     actor_option = "by" if "by" in verb.fields else "who"
     return filled.get(actor_option) or seat.who
 
@@ -112,7 +112,7 @@ def _completed_lines(seat: MemberSeat, typed: str) -> list[str]:
         words = _next_words(seat, split(earlier_words))
     except Refusal:
         words = []
-    # Enter picks the first suggestion, so that one has to be the line as it stands.
+    # Enter picks the first suggestion, so the unchanged line has to come first.
     unchanged = fitting([typed.strip()], "")
     completed = fitting(words, last_word, prefix=earlier_words + space)
     return list(dict.fromkeys([*unchanged, *completed]))[:MOST_CHOICES]

@@ -49,7 +49,8 @@ def pending_buttons(history: History) -> list[PendingButton]:
         identity = "gm"
         if item.owner:
             # A button can outlast its campaign file, and in another copy the same name or entry
-            # number may be someone else's. The identity of the entry that added them cannot be.
+            # number may belong to another character. So the key uses the `identity` of the entry
+            # that added the character, which cannot belong to anyone else.
             joined = table.characters[item.owner].joined
             identity = history.entry(joined).identity[:IDENTITY_DIGITS]
         key = f"{identity}:{_fingerprint(offer.suggest)}"

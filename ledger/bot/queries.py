@@ -26,7 +26,7 @@ def verb_for(seat: MemberSeat, path: Sequence[str], filled: Mapping[str, Any]) -
     verb = command_index.find(seat.view.game, path)
     if verb is None or not command_index.is_query(verb):
         return None
-    # `/settings` is a query alone, and a command with any option that the query lacks.
+    # `/settings` alone is a query. With any option that the query lacks, it is a command.
     return verb if filled.keys() <= slash_commands.options_of(verb).keys() else None
 
 
@@ -54,7 +54,7 @@ def _question_in_line(seat: MemberSeat, words: Sequence[str]) -> Question | None
 
 
 def answer(question: Question, channel: int, member: int, campaign: Campaign) -> list[str]:
-    """Return the lines of an answer. The seat is looked up here, since this may run in a worker."""
+    """Return an answer's lines. This may run in another process, so it looks up the seat itself."""
     view = seat_of(campaign, channel, member).view
     query = validated(question.query, type(question.query))
     limited = query.limited_to(SCREENFUL)

@@ -23,7 +23,8 @@ class CommandRegistrar:
 
     def __init__(self, client: discord.Client) -> None:
         self._client = client
-        self._registered_games: dict[int, set[str]] = {}  # by the server's id
+        self._registered_games: dict[int, set[str]] = {}  # server id -> names of the games
+        # server id -> why the last registration failed
         self._failures: dict[int, str] = {}
         self._lock = asyncio.Lock()
 

@@ -50,7 +50,7 @@ class DiscordMarkdown(Markdown):
                     yield safe_text(text)
 
     def columns(self, columns: Columns) -> Iterator[str]:
-        """Draw a table as a block of code, which is the only way to align columns in Discord."""
+        """Draw a grid as a code block, which is the only way to align columns in Discord."""
         rows = [columns.header, *columns.rows] if columns.header else columns.rows
         texts = [[visible(self.cell_text(cell)) for cell in row] for row in rows]
         widths = [max(map(len, column)) for column in zip(*texts, strict=True)]

@@ -1,4 +1,8 @@
-"""Describes the slash commands to Discord: the bot's own, the queries, and a game's commands."""
+"""Describes the slash commands to Discord: the bot's own, the queries, and a game's commands.
+
+A `Verb` describes the syntax and the fields of one command. A family is all the verbs that share a
+first word. It becomes one slash command, with a subcommand for each second word.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -64,7 +68,7 @@ BOTS_OWN = (
 @cache
 def for_every_server() -> list[Json]:
     """Return the commands that do not depend on a game: the bot's own, and the shared queries."""
-    # A word that is also a command, as `settings` is, goes with each game's commands instead.
+    # A query that shares its name with a command, as `settings` does, is registered per game.
     commands = games.load(games.DEFAULT).catalogue.families
     queries = [
         _family(word, {second: [verb] for second, verb in leaves(verbs).items()})
@@ -75,7 +79,10 @@ def for_every_server() -> list[Json]:
 
 
 def of_games(played: Iterable[Game[Any]]) -> list[Json]:
-    """A server has one list for all its channels, so games that share a word share its command."""
+    """Return these games' slash commands, merging any that have the same name.
+
+    Discord keeps one list of commands for all the channels of a server.
+    """
     everywhere = {command["name"] for command in for_every_server()}
     families: dict[str, dict[str, list[Verb]]] = {}
     for game in played:
@@ -95,14 +102,14 @@ def is_public(word: str) -> bool:
 def leaves(verbs: Sequence[Verb]) -> dict[str, Verb]:
     """Return a family's commands by their second word, which is "" for a family of one.
 
-    Discord cannot run a command that has subcommands by itself, so `library` alone is left out.
+    Discord cannot run a parent command without a subcommand, so bare `library` is left out.
     """
     by_word = {word: verb for verb in verbs for word in command_index.second_words(verb)}
     return by_word if by_word or not verbs else {"": verbs[0]}
 
 
 def options_of(verb: Verb) -> dict[str, Field]:
-    """Return a verb's fields by their options' names. Those with a place in a line come first."""
+    """Return option name -> field for a verb, with the positional fields first."""
     subcommand = [verb.places[index].field for index in verb.fixed_places]
     fields = [place.field for place in verb.places if place.field]
     fields += verb.fields.values()
@@ -120,7 +127,9 @@ def _family(name: str, by_second_word: dict[str, list[Verb]]) -> Json:
 
 def _leaf(name: str, verbs: list[Verb]) -> Json:
     """Describe one slash command. It has the options of all the verbs that share its words."""
-    options = [_merged_option(option, uses, verbs) for option, uses in _uses(verbs).items()]
+    options = [
+        _merged_option(option, uses, verbs) for option, uses in _uses_by_option(verbs).items()
+    ]
     options.sort(key=lambda option: not option["required"])
     if any(command_index.is_query(verb) and not verb.command.public for verb in verbs):
         options.append(SHARE)
@@ -130,10 +139,11 @@ def _leaf(name: str, verbs: list[Verb]) -> Json:
     return _command(name, about, *options[:MOST_OPTIONS])
 
 
-def _uses(verbs: list[Verb]) -> dict[str, list[tuple[Verb, Field]]]:
-    """Return each option's uses, taking the verbs' options in turns, and the common ones last.
+def _uses_by_option(verbs: list[Verb]) -> dict[str, list[tuple[Verb, Field]]]:
+    """Return option name -> each (verb, field) that uses it.
 
-    Where games have too many options between them, each game then keeps its first ones.
+    The verbs' options are taken round-robin, and the common options come last. So if the list is
+    cut to Discord's limit, each game keeps its first options.
     """
     ranked = [
         ((field.name in fields_of(CommonInForms), position), option, verb, field)
@@ -158,7 +168,7 @@ def _merged_option(name: str, uses: list[tuple[Verb, Field]], verbs: list[Verb])
 def _option_type(uses: list[tuple[Verb, Field]]) -> int:
     if all(field.kind == "flag" for _, field in uses):
         return FLAG
-    # A command's number is text, since Discord would drop the sign that makes +2 a change.
+    # Outside queries a number is sent as text, or Discord would turn +2 (add two) into 2.
     if all(field.kind == "number" and command_index.is_query(verb) for verb, field in uses):
         return NUMBER
     return TEXT

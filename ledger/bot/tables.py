@@ -20,13 +20,13 @@ from ledger.workers import Workers
 
 
 class Tables:
-    """The bound channels, by their Discord ids."""
+    """Maps a Discord channel id to its `Channel`. Here a table is one campaign in one channel."""
 
     def __init__(self, client: discord.Client, pool: CampaignPool) -> None:
         self._client = client
         self._pool = pool
         self.workers = Workers()
-        # A failed poll is not reported here: whoever gives a command meanwhile is told.
+        # A failed poll is not reported here. Anyone who gives a command meanwhile sees the error.
         self.poller = ChangePoller(pool, binding.BINDING)
         self._channels: dict[int, Channel] = {}
         self._unreadable_names: set[str] = set()

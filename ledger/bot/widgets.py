@@ -1,7 +1,7 @@
 """Builds Discord's buttons and forms.
 
-Each is stopped before it is sent, so that discord.py does not keep it in memory. The bot handles
-a press or a submitted form from its id alone.
+`stop()` is called on each view and modal before it is sent, so that discord.py does not keep it in
+memory. The bot handles a press or a submitted form from its id alone.
 """
 
 from collections.abc import Iterator, Sequence
@@ -27,7 +27,7 @@ LONGEST_DESCRIPTION = 100
 def buttons(dues: Sequence[PendingButton], entry: int) -> Iterator[ui.View]:
     """Yield the buttons, in one view for each message.
 
-    `entry` goes into their ids, to tell them from the same buttons at another point in play.
+    The number `entry` goes into each id, so that the same button gets a new id later in play.
     """
     for start in range(0, len(dues), MOST_BUTTONS):
         view = ui.View(timeout=None)

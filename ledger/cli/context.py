@@ -30,7 +30,7 @@ class DeferredFiles(Struct, frozen=True):
     """The files that a running script has written. They appear only if the script succeeds."""
 
     files: Drafts
-    uploads: list[tuple[Path, str]]  # a backup's draft, and the URL of the database to copy it to
+    uploads: list[tuple[Path, str]]  # (a backup's temporary file, its destination database's URL)
 
 
 class Context:
@@ -48,7 +48,8 @@ class Context:
         self.committed = ""
         # `terminal_commands.SCRIPT` or `SHELL`, if the command is a line of one.
         self.running_in = ""
-        # These two are set only while a script runs. If `quiet`, new entries are not printed.
+        # `deferred` and `quiet` are set only while a script runs. `quiet` stops new entries
+        # printing.
         self.deferred: DeferredFiles | None = None
         self.quiet = False
 
@@ -119,7 +120,7 @@ class Context:
         self.opened = None
 
     def note_committed(self, description: str, dry_run: bool = False) -> None:
-        """Note that the command's work is committed, so that a later error does not hide that.
+        """Record that the work is committed, so that a later error is not reported as a failure.
 
         Nothing is committed in a dry run, or by a script's line until the whole script has run.
         """
@@ -127,7 +128,7 @@ class Context:
             self.committed = description
 
     def path_to_read(self, path: Path) -> Path:
-        """Return where to read a file. One that the running script wrote is still a draft."""
+        """Return `path`, or the temporary file that stands in for it if this script wrote it."""
         return self.deferred.files.current(path) if self.deferred else path
 
     def is_attended(self) -> bool:

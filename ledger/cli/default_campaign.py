@@ -21,7 +21,7 @@ class Rank(NamedTuple):
 
 
 def candidates() -> list[str]:
-    """Return the files in this folder that could be the default. If there is only one, it is."""
+    """Return the files in this folder that could be the default. A lone candidate is used."""
     return without_conflicted_copies(best_ranked(Campaign.list_beside(".")))
 
 

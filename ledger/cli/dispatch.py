@@ -51,7 +51,7 @@ def _describe_family(verbs: Sequence[Verb]) -> str:
     """Return the line of `ledger --help` for the verbs that start with one word."""
     if len(verbs) == 1:
         return summary(verbs[0].help)
-    # A verb without a second word is what the first word does alone, as `library` is.
+    # A verb with no `fixed_places` has no subcommand word: it is the bare command, like `library`.
     queries_first = sorted(verbs, key=command_index.makes_an_entry)
     sentences = [summary(verb.help) for verb in queries_first if not verb.fixed_places]
     second_words = [word for verb in verbs for word in command_index.second_words(verb)]

@@ -1,4 +1,8 @@
-"""Draws the party, the adversaries and the countdowns on the terminal, with boxes for tracks."""
+"""Draws the party, the adversaries and the countdowns on the terminal, with boxes for tracks.
+
+A `Card` is the display of one character or adversary, and a `Reading` is one labelled value. A
+gauge is a numeric reading that is drawn at a glance, with boxes if it has a limit.
+"""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -41,7 +45,7 @@ def draw_table(screen: Screen, view: TableView) -> None:
 
 
 def _party(screen: Screen, cards: Sequence[Card], whole_sheet: bool) -> None:
-    # Each track is as wide as its longest, so that the characters' tracks line up.
+    # label -> the width of the widest gauge with that label, so that the characters' gauges line up
     widths: dict[str, int] = {}
     for card in cards:
         for reading in () if card.gone else filter(_is_gauge, card.readings):
@@ -87,7 +91,7 @@ def _is_gauge(reading: Reading) -> bool:
 def _gauges(
     screen: Screen, readings: Sequence[Reading], widths: dict[str, int], indent: int
 ) -> None:
-    """Draw one row for the tracks that fill toward trouble, and one for the pools that are held."""
+    """Draw one row of gauges where more is worse, like Stress, and one of resources, like Hope."""
     gauges = list(filter(_is_gauge, readings))
     has_labels = any(reading.marked for reading in gauges)
     for is_harm, label in ((True, "marked"), (False, "holds ")):

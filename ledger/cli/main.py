@@ -92,7 +92,7 @@ def invoke(app: Context, words: Sequence[str]) -> None:
     if name and name not in TERMINAL_COMMANDS and command_index.family(app.game(), name):
         run_declared(app, words)
     else:
-        # This loads click, which is slow, and which the commands above do not need.
+        # Importing click is slow, so the branch above is a fast path that avoids it.
         from ledger.cli.dispatch import dispatch
 
         dispatch(app, words)

@@ -66,7 +66,7 @@ NUMBER = WholeNumber()
 
 
 def _common_option(field_name: str, parameter: str) -> Callable[[F], F]:
-    """Return a click option with the flags and the help of an option of the game's commands."""
+    """Return a click option that copies its flags and help from a field of `Common`."""
     field = fields_of(Common)[field_name]
     help = field.ask.help if field.ask else None
     if field.takes_a_value:

@@ -35,7 +35,7 @@ STYLES = {
 }
 INDENT = 2  # columns for each level
 LONGEST_BAR = 30
-# A longer label or cell does not widen its column. It pushes only its own row along.
+# A longer label or cell does not widen its column. It shifts only the rest of its own row.
 WIDEST_COLUMN = 34
 NARROWEST_TEXT = 30
 

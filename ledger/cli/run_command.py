@@ -1,4 +1,4 @@
-"""Runs a declared command, query or library change, and prints its answer. It needs no click."""
+"""Runs a game's command, a query or a library change without click, and prints its answer."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -38,7 +38,7 @@ def _show_help(app: Context, words: Sequence[str], asked: HelpAsked) -> None:
 
     is_one_of_a_family = len(asked.verbs) == 1 and asked.verbs[0].fixed_places
     verbs = asked.verbs if is_one_of_a_family else command_index.family(app.game(), words[0])
-    # A verb with no second word, as `library` is, has no other way to show its whole help.
+    # A bare command, like `library`, gets its own group, or its full help could never be shown.
     queries_first = sorted(verbs, key=command_index.makes_an_entry)
     groups = [[verb] for verb in queries_first if not verb.fixed_places]
     if with_second_words := [verb for verb in verbs if verb.fixed_places]:
@@ -84,7 +84,7 @@ def _change_the_library(app: Context, change: Any, *, json: bool = False) -> Non
 
 
 def _confirm_removal(app: Context, what: str) -> None:
-    """Ask whoever typed the line. A script or a program is not asked, and can still restore."""
+    """Ask for confirmation at a terminal. Other callers are not asked, but can restore later."""
     import click
 
     if app.is_attended() and not click.confirm(f"Remove {what} from the library?", err=True):

@@ -145,8 +145,8 @@ def play(app: Context, script: Script, *, dry_run: bool = False) -> range:
             if dry_run or not used_sealed_dice:
                 raise
             refused_line = refusal.line
-        # Those draws were rolled back and will be used again, and the refusal could give them
-        # away. So show instead the refusal from a dry run, which rolls made-up dice.
+        # The rollback means that the same sealed dice will be rolled again, and the refusal could
+        # leak their faces. So show instead the refusal from a dry run, which rolls made-up dice.
         try:
             campaign.atomically(attempt, dry_run=True)
         except RefusedLine as dry_run_refusal:
@@ -159,7 +159,7 @@ def play(app: Context, script: Script, *, dry_run: bool = False) -> range:
 
 def _run_lines(app: Context, script: Script, progress: Progress | None) -> None:
     for number, line, offset in script.lines():
-        # This is `reporting_line` written out, since a context manager is slow enough to show here.
+        # `reporting_line` is inlined here, since a context manager per line is measurably slow.
         try:
             if words := split(line):
                 invoke(app, words)

@@ -1,4 +1,4 @@
-"""Makes `kill` and Ctrl-C stop a command with an exception, so that its drafts are cleaned up."""
+"""Makes `kill` and Ctrl-C raise an exception, so that a command's temporary files are removed."""
 
 import signal
 import sys

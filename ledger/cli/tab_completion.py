@@ -16,7 +16,7 @@ from ledger.core.text import CONTROL, quoted
 from ledger.kit.catalogue import Verb, flags_of
 from ledger.mechanics.names import fold
 
-# The shape of a place in a command's syntax that holds the name of a file.
+# The placeholder, in a command's syntax, for a positional argument that names a file.
 PATH = "PATH"
 
 

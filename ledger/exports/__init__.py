@@ -73,7 +73,7 @@ def export(
 
 
 def _format_of(path: Path, full: bool | None) -> str:
-    """Return the one of `FORMATS` that a file's name asks for."""
+    """Return the member of `FORMATS` that matches the file's suffix."""
     suffix = path.suffix.lower()
     format = OTHER_SUFFIXES.get(suffix, suffix)
     if format not in FORMATS:

@@ -58,7 +58,7 @@ def _entry_as_bullet(beat: ReplayEntry) -> Line:
 
 
 def _party_table(panel: Panel, countdowns: tuple[Clock, ...]) -> Columns:
-    """Return a row for each character, and one for the countdowns and other shared values."""
+    """Return a grid with a row for each character, and a row for countdowns and shared values."""
     rows = [(card.name, card_in_words(card)) for card in panel.party]
     shared_values = [readings_in_words(panel.readings)]
     shared_values += [f"{clock.name} {clock.shown}/{clock.start}" for clock in countdowns]

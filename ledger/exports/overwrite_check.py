@@ -21,7 +21,8 @@ STAMP = re.compile(
     rb"Campaign Ledger export (?P<entry>\d+):(?P<hash>\w+) (?P<audience>gm|players) "
     rb"(?P<session>\d+|all) (?P<checksum>[0-9a-f]{32})"
 )
-# The text before and after the stamp, by format. It is a table's last cell, or else a comment.
+# format -> (text before the stamp, text after it). The stamp is the last cell of a CSV file, and a
+# comment in the other formats.
 STAMP_DELIMITERS = {
     ".csv": ("", "\r\n"),
     ".md": ("\n<!-- ", " -->\n"),

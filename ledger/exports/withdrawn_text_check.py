@@ -1,7 +1,8 @@
-"""Refuses to export a players' log that would reveal text which the GM has taken back.
+"""Refuses to export the players' .jsonl log if it contains withdrawn text.
 
-Text that was once public has to stay in the log, or the hashes would not match. An undo or a
-correction only removes it from the players' screens.
+Text is withdrawn when it was public, but an undo or a correction has since removed it from the
+players' screens. The log has to keep that text, or the entries' hashes would not match, so an
+export would show it to the players again.
 """
 
 from collections.abc import Mapping, Sequence
@@ -18,7 +19,10 @@ LONGEST_QUOTE = 200
 def require_no_withdrawn_text(
     history: History, texts_by_entry: Mapping[int, Sequence[str]]
 ) -> None:
-    """Refuse if there is any withdrawn text. The refusal quotes it only in the GM's `history`."""
+    """Raise a `Refusal` unless `texts_by_entry` (entry number -> withdrawn texts) is empty.
+
+    The refusal quotes the texts only if `history` is the GM's view.
+    """
     if not texts_by_entry:
         return
     cause = (
@@ -27,7 +31,8 @@ def require_no_withdrawn_text(
     )
     if not history.players:
         for number in list(texts_by_entry)[:MOST_ENTRIES_QUOTED]:
-            # An imported roll that was made secret has no single text: the whole roll is withdrawn.
+            # The list is empty for an imported roll that was later made secret. The whole roll is
+            # withdrawn, so quote its headline.
             texts = texts_by_entry[number] or [tell(history, history.entry(number)).headline]
             quotes = ", ".join(f'"{shortened(text, LONGEST_QUOTE)}"' for text in texts)
             cause += f" #{number}: {quotes}."

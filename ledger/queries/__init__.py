@@ -1,4 +1,4 @@
-"""The reads, with a file for each first word: `why.py` has `why`.
+"""The queries (read-only commands), in a module for each first word: `why.py` has `why`.
 
-A file here that declares a `Query` is all that a new read needs. `ledger.command_index` finds it.
+To add a query, declare a `Query` subclass in a module here. `ledger.command_index` finds it.
 """

@@ -28,7 +28,7 @@ class Listed(NamedTuple):
     is_empty: bool = False  # the library has nothing at all
 
 
-def _no_other_word(
+def _refuse_extra_words(
     words: list[str], given: dict[str, list[str]], lookup: Lookup
 ) -> Iterable[tuple[str, str]]:
     if words:
@@ -53,7 +53,7 @@ class CountLibrary(Query, tag="library"):
     The library is no part of the history: `undo` leaves it alone, and no export holds it.
     """
 
-    usage = COPIES("library", by=PLAYERS, shorthand=_no_other_word)
+    usage = COPIES("library", by=PLAYERS, shorthand=_refuse_extra_words)
 
     def read(self, campaign: Campaign) -> tuple[Game[Any], dict[str, int]]:
         counts = Counter(listing.kind for listing in listings(campaign))

@@ -73,5 +73,5 @@ class Log(Query, tag="log"):
         return {"entries": entries}
 
     def limited_to(self, lines: int) -> Self:
-        """Where the whole log does not fit, its end is the part that people want."""
+        """Limit the log to its newest entries, since those are the ones that people want."""
         return self if self.last else replace(self, last=lines)

@@ -26,14 +26,18 @@ from projections.odds import Odds, odds
 
 MOST_ROWS = 21
 MOST_CHANGES = 12
-# In a long table, the totals this far out at each end share a row.
+# In a long list of totals, the lowest and the highest totals are each merged into one row, up to
+# this much probability.
 TAIL = Fraction(1, 1000)
 
 
-def _quoted_or_not(
+def _parse_command_words(
     words: list[str], given: dict[str, list[str]], lookup: Lookup
 ) -> Iterator[tuple[str, str]]:
-    """The quotes round the command may be left off. `--json` and `--players` work inside them."""
+    """Yield (field, value) for the words after `odds`, which may or may not be in quotes.
+
+    `--json` and `--players` apply to `odds` itself, even inside the quotes.
+    """
     command = []
     for word in split(words[0]) if len(words) == 1 else words:
         option = word.lower()
@@ -53,7 +57,7 @@ class Chances(Query, tag="odds"):
         'odds "dice 4d6kh3"',
         'odds "roll mira agility --vs 14"',
         by=PLAYERS,
-        shorthand=_quoted_or_not,
+        shorthand=_parse_command_words,
     )
     heavy = True
     line: Annotated[

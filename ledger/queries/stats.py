@@ -67,7 +67,7 @@ def _what_was_counted(stats: Stats) -> str:
 
 
 def _each_person(stats: Stats) -> Iterator[Block]:
-    """The ranking lists everyone, so this is only for those with more to show."""
+    """Yield details for each person who has more to show than their row in the luck ranking."""
     people = [
         (name, roller)
         for name, roller in stats.characters.items()

@@ -25,7 +25,7 @@ CHANGE_COLUMN = 12
 def _name_and_value(
     words: list[str], given: dict[str, list[str]], lookup: Lookup
 ) -> Iterator[tuple[str, str]]:
-    """One word is one of the table's own values. With more, the first says whose value it is."""
+    """Yield (field, value) for `why fear`, a shared value, or `why mira hp`, an owner's value."""
     if len(words) > 1:
         yield "name", words[0]
         words = words[1:]

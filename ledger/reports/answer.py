@@ -1,4 +1,10 @@
-"""The answer to a command: its entry, what it changed, and what is now waiting."""
+"""Formats what is shown after a command: its entry, what it changed, and what to do next.
+
+`projections.answer` works out the `Answer`, and this module turns it into blocks to draw. In an
+`Answer`, `told` is the new entry in words, and `owed` is what play now waits for, such as a death
+move. After a correction, `revised` has the steps (entries of play) that now read differently. After
+a reveal, `published` has the secrets that became public.
+"""
 
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
@@ -25,14 +31,14 @@ DRY_RUN = Line("Dry run: nothing was written.", "warning")
 
 
 def whole_answer(campaign: Campaign, done: Done) -> Iterator[Block]:
-    """Yield the answer, and then the table at a session's start, or the summary at its end."""
+    """Yield the answer. `session start` adds the status display, and `session end` a summary."""
     yield from report(answer(campaign, done))
-    if _is_new(done, EndSession):
+    if _just_recorded(done, EndSession):
         from ledger.reports import session_summary
         from projections.session_summary import summary
 
         yield from session_summary.report(summary(campaign, done.before.session))
-    elif _is_new(done, StartSession) and done.after.characters:
+    elif _just_recorded(done, StartSession) and done.after.characters:
         from ledger.reports.table import TableView
         from projections.party import status
 
@@ -43,14 +49,14 @@ def whole_answer(campaign: Campaign, done: Done) -> Iterator[Block]:
 
 def as_json(campaign: Campaign, done: Done) -> dict[str, Any]:
     facts = answer(campaign, done).facts
-    if _is_new(done, EndSession):
+    if _just_recorded(done, EndSession):
         from projections.session_summary import summary
 
         facts["summary"] = to_builtins(summary(campaign, done.before.session))
     return facts
 
 
-def _is_new(done: Done, command: type) -> bool:
+def _just_recorded(done: Done, command: type) -> bool:
     return isinstance(done.entry.command, command) and not (done.dry_run or done.repeated)
 
 
@@ -96,7 +102,7 @@ def result(answer: Answer, most_revised: int = MOST_REVISED) -> Iterator[Block]:
         numbers = numbered(answer.same_words, 100)
         yield Line(f"Decided again, with other effects: {numbers}.", indent=2)
     for shown in answer.published:
-        yield from _published(shown)
+        yield from _published_lines(shown)
     yield from change_lines(answer.changes)
 
 
@@ -104,7 +110,7 @@ def waiting_for(owed: Iterable[Owed], indent: int = 2) -> Iterator[Advice]:
     return (Advice(item.text, item.options, "warning", indent) for item in owed)
 
 
-def _published(shown: "PublishedStep") -> Iterator[Line]:
+def _published_lines(shown: "PublishedStep") -> Iterator[Line]:
     if shown.current:
         yield Line("The players can read:", "strong", indent=2)
     else:

@@ -17,7 +17,7 @@ from ledger.reports.verdict import claims_in_words, reason_for_trust, verdict_se
 from projections.audit import Altered, Audit
 
 TONES: dict[str, Tone] = {"proved": "good", "taken on trust": "warning", "altered": "bad"}
-# More dice than this share a line.
+# With more dice than this, all of them go on one line.
 MOST_DICE_LINES = 8
 NOTHING = "Nothing on the table."
 
@@ -33,7 +33,9 @@ def report(audit: Audit | Altered) -> Iterator[Block]:
 
 
 def details(audit: Audit) -> Rows:
-    return Rows((*_what_happened(audit), *_what_changed(audit), *_record(audit), *_proof(audit)))
+    return Rows(
+        (*_what_happened(audit), *_what_changed(audit), *_provenance_rows(audit), *_proof(audit))
+    )
 
 
 def _what_happened(audit: Audit) -> Iterator[Row]:
@@ -64,7 +66,7 @@ def _what_changed(audit: Audit) -> Iterator[Row]:
         yield Row("Changes now", tuple(in_words(audit.changes_now)) or (NOTHING,))
 
 
-def _record(audit: Audit) -> Iterator[Row]:
+def _provenance_rows(audit: Audit) -> Iterator[Row]:
     for label, line in (("Command", audit.line), ("Command now", audit.line_now)):
         if line:
             yield Row(label, (line,), code=True)
@@ -98,16 +100,20 @@ def as_json(audit: Audit | Altered) -> dict[str, Any]:
     worded = {
         "standing": _standing(audit),
         "dice_now": audit.dice_now and _dice(audit.dice_now),
-        "proved": _plain(claims_in_words(claim for claim in audit.claims if claim.proved)),
-        "unproved": _plain(claims_in_words(claim for claim in audit.claims if not claim.proved)),
+        "proved": _as_plain_strings(
+            claims_in_words(claim for claim in audit.claims if claim.proved)
+        ),
+        "unproved": _as_plain_strings(
+            claims_in_words(claim for claim in audit.claims if not claim.proved)
+        ),
         "disputes": list(map(disputes.as_json, audit.disputes)),
     }
     stored: dict[str, Any] = facts.pop("details")
     return facts | worded | chance_as_json(audit.chance) | stored | verdict
 
 
-def _plain(sentences: Iterable[str]) -> list[str]:
-    """JSON cannot hold a subclass of `str`."""
+def _as_plain_strings(sentences: Iterable[str]) -> list[str]:
+    """Convert to plain `str`, since the JSON encoder rejects a subclass such as `DeviceCheck`."""
     return list(map(str, sentences))
 
 

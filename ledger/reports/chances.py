@@ -41,7 +41,7 @@ def chance_it_had(chance: Chance) -> str:
 
 
 def chance_as_json(chance: Chance | None) -> dict[str, str | None]:
-    """`chance` is that of the outcome or, if there is none, of the total."""
+    """Return the JSON fields. "chance" is the outcome's chance or, failing that, the total's."""
     chance = chance or Chance("", None, None, None)
     exact = {
         "chance": chance.outcome or chance.total,

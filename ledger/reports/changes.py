@@ -1,4 +1,4 @@
-"""Puts the table's values, and changes to them, into words."""
+"""Puts the values in the game's state, and changes to them, into words."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby

@@ -1,4 +1,4 @@
-"""A correction's dry run: each step as it was and would be, and the table before and after."""
+"""Formats a correction's dry run: each step as it was and would be, and the state likewise."""
 
 from collections.abc import Iterator, Sequence
 

@@ -54,7 +54,7 @@ def _test_result(die: DieStats) -> str:
 
 
 def _counts_by_face(die: DieStats) -> dict[str, int]:
-    """Count each face or, on a large die, each run of faces."""
+    """Return label -> count for each face or, on a large die, for each bin of faces."""
     step = -(-die.sides // MOST_BARS)
     counts = {}
     for low in range(1, die.sides + 1, step):

@@ -28,7 +28,7 @@ def report(nodes: Iterable[GraphNode]) -> Iterator[Verbatim]:
 
 
 def _with_mark(lanes: list[str], node: GraphNode) -> list[str]:
-    """Put @ in the lane of the newest entry, o in that of one in force, and else x."""
+    """Mark the node's lane (column): @ for the newest entry, o if it is in force, and else x."""
     if node.lane is None:
         return [*lanes, "x"]
     marked = lanes.copy()

@@ -112,7 +112,7 @@ def _names(group: list[Luck]) -> str:
 
 
 def _percent(share: float) -> str:
-    """Never return 0% or 100%, since fair dice can do anything."""
+    """Format a share as a percentage, but never as 0% or 100%, since no result is impossible."""
     if share < 0.01:
         return "<1%"
     return ">99%" if share > 0.99 else f"{share:.0%}"

@@ -1,4 +1,4 @@
-"""Draws a report as Markdown, for a file. The Discord bot overrides what its chat lacks."""
+"""Draws a report as Markdown, for a file. The Discord bot subclasses this for its own dialect."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -24,7 +24,7 @@ from ledger.reports.table import TableView, card_in_words, readings_in_words
 
 # Inline markup, and what chat programs turn into links or mentions.
 MARKUP = re.compile(r"[\\`*_\[\]~|@$]|:(?=//)|(?<=www)\.")
-# Where a name at the start of a line would begin a heading or a list.
+# Matches the start of a line that Markdown would take for a heading or a list item.
 BLOCK_START = re.compile(r"^(?=[#+-])|^\d+(?=[.)])")
 ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 LONGEST_BAR = 12
@@ -35,7 +35,7 @@ def escaped(text: str) -> str:
 
 
 class Markdown:
-    """With `numbered` off, lines have no entry numbers, as suits a recap to paste into a chat."""
+    """Draws blocks. With `numbered` off, entry numbers are left out, as suits a pasted recap."""
 
     def __init__(self, *, numbered: bool = True) -> None:
         self.numbered = numbered
@@ -71,7 +71,7 @@ class Markdown:
                 yield from self.table(block)
 
     def table(self, view: TableView, players: Mapping[str, str] = {}) -> Iterator[str]:
-        """`players` has Markdown to put after a character's line, by the key of their card."""
+        """Yield the status display. `players` maps a card's key to Markdown for its line's end."""
         panel, whole_sheet = view.panel, view.whole_sheet
         if not whole_sheet and (shared := readings_in_words(panel.readings)):
             yield self.line(Line(shared))
@@ -92,7 +92,7 @@ class Markdown:
     def cell_text(self, cell: Cell) -> str:
         return "█" * round(LONGEST_BAR * cell.length) if isinstance(cell, Bar) else cell
 
-    # What differs between a file and a chat
+    # The hooks that a subclass for a chat program can override
 
     def heading(self, text: str) -> Iterator[str]:
         yield f"## {escaped(text)}"

@@ -1,4 +1,4 @@
-"""What a merge reports: the two copies' own entries, and what was carried over."""
+"""Formats a merge: the entries that only one copy has, and those carried (copied) into this one."""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,7 +13,7 @@ from projections.merge import CarriedEntry, MergeReport, MergeSides
 from projections.narration import Told
 
 MOST_LINES = 30
-# A list that is longer than that shows this many lines from each end.
+# A list that is longer than `MOST_LINES` shows this many lines from each end.
 LINES_AT_EACH_END = 10
 MOST_NAMES = 10
 RULINGS = ("strike", "correct")
@@ -58,7 +58,7 @@ def report(merge: MergeReport, *, dry_run: bool) -> Iterator[Block]:
         return
     yield from both_sides(merge.sides)
     yield Line(f"Merged {other}: {_how_many(merge.carried)}.", "strong", entry=merge.entry)
-    yield from _notable(merge.carried)
+    yield from _notable_steps(merge.carried)
     if merge.dropped:
         yield Line(f"Left behind: its {numbered(merge.dropped)}.", indent=2)
     if adrift := [entry.source for entry in merge.carried if entry.adrift]:
@@ -100,8 +100,11 @@ def _library(merge: MergeReport) -> Iterator[Line]:
             yield Line(f"{title}: {listed(names)}.", indent=2)
 
 
-def _notable(carried: Sequence[CarriedEntry]) -> Iterator[Line]:
-    """Most steps read as they did in the other copy, whose entries have been listed already."""
+def _notable_steps(carried: Sequence[CarriedEntry]) -> Iterator[Line]:
+    """Yield only the rulings (strikes and corrects), the reveals, and the steps that differ here.
+
+    The other steps read as they did in the other copy, whose entries are listed already.
+    """
     rulings = [step for step in carried if step.published or step.told.kind in RULINGS]
     differing = [step for step in carried if step.differs]
     yield from _carried_steps("Rulings and reveals:", rulings)

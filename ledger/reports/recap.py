@@ -16,7 +16,8 @@ from projections.recap_moments import Moment
 from projections.recap_rests import Rest
 from projections.recap_scenes import RecapScene
 
-# A chat message holds 2,000 characters. The rest is for a file's title, receipt and stamp.
+# A recap's budget in characters. A chat message holds 2,000, and the remainder is left for an
+# exported file's title, receipt and stamp.
 ROOM = 1_680
 MARKUP_PER_LINE, MARKUP_PER_FLAG = 10, 9
 ENDING = "Where everyone ended"
@@ -24,7 +25,7 @@ ENDS_IN_A_NUMBER = re.compile(r"(.*?\D) ?\d+")
 
 
 class SceneLine(NamedTuple):
-    """`optional` says what kind of line it is, if the recap of a long session may leave it out."""
+    """A line of a recap. If a long recap may drop the line, `optional` gives its kind."""
 
     line: Line
     optional: Literal["", "moves", "remark"] = ""
@@ -55,7 +56,7 @@ def report(recaps: Iterable[Recap], *, if_cut: str = "") -> Iterator[Block]:
 
 
 def recap_lines(recap: Recap, *, fit: bool = True) -> RecapLines:
-    """To `fit` one chat message, it drops remarks and rests' moves, but never anything else."""
+    """Return a recap's lines. With `fit`, drop remarks and rest moves to get within `ROOM`."""
     scenes = list(scene_lines(recap.scenes))
     rolls, ending = list(_best_and_worst(recap)), list(_ending(recap))
     room = ROOM - len(recap.title) - sum(map(_size, (*rolls, *ending)))

@@ -10,12 +10,12 @@ from projections.countdowns import Clock
 
 
 class TableView(Block):
-    """Each front end draws this in its own way: with boxes, as cards, or as a line for each."""
+    """The status display. Each front end draws it in its own way: as boxes, cards or lines."""
 
     panel: Panel
     clocks: tuple[Clock, ...] = ()
-    whole_sheet: bool = False  # it has one card, and shows all of that card's values
-    partial: bool = False  # it has only what differs from another table, so it may have nobody
+    whole_sheet: bool = False  # `panel` has one character or adversary, shown in full
+    partial: bool = False  # only differences from another state, so the party may be empty
 
 
 def card_in_words(card: Card, *, whole_sheet: bool = False) -> str:

@@ -51,9 +51,9 @@ FATES = {
 
 
 class DeviceCheck(str):
-    """A sentence that the page replaces with a check of its own, on the device that rolled."""
+    """A sentence that the web page replaces with its own check, on the device that rolled."""
 
-    rolls: str  # the entries whose salts that device may remember
+    rolls: str  # space-separated hashes of the entries whose salts that device may remember
 
 
 def verdict_sentence(audit: Audit | Altered) -> str:

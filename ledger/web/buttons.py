@@ -1,7 +1,8 @@
 """Makes the page's buttons.
 
-A button carries its whole command, so the server keeps nothing about it. When the command comes
-back, the seat decides whether it may be given.
+A button holds its whole command, as a `Tap`, so the server keeps nothing about it. When the browser
+sends the command back, it is checked against the sender's seat (their role). An `Offer` is a
+command that the game proposes as a button.
 """
 
 from collections.abc import Iterable
@@ -21,7 +22,7 @@ from ledger.web import forms
 from ledger.web.forms import Tap
 from projections.offers import offers_for
 
-# These commands rewrite or publish the record, so their forms show a dry run first.
+# These commands change past play or publish a secret, so their forms show a dry run first.
 PREVIEWED = (Ruling, Rewind, Reveal)
 
 
@@ -41,7 +42,8 @@ def button(offer: Offer) -> Button:
         field.must_be_given and field.name not in offered.values for field in verb.required
     )
     asks = bool(offered.ask or is_incomplete or is_grave)
-    # What a grave step does is too long for a button, so its form says it.
+    # A grave command is too serious for a player to undo. Its detail is a warning that is too long
+    # for a button, so its form shows the warning instead.
     detail = "" if is_grave else offer.detail
     return Button(offer.label, detail, _as_json(offered), asks, verb.usage.rolls and not asks)
 

@@ -84,7 +84,7 @@ def _report_unless_an_accept_failed(
 
 def protocol_with_idle_timeout() -> type[H11Protocol]:
     """Return one server's HTTP protocol. uvicorn's own waits for ever for an unfinished request."""
-    # The connections that are waiting for a request, oldest first.
+    # connection -> its timeout, for each connection that is waiting for a request, oldest first
     idle_timers: dict[Any, asyncio.TimerHandle] = {}
 
     class Connection(H11Protocol):

@@ -1,4 +1,8 @@
-"""Collects the buttons that a seat gets, and finds those that belong in each part of the page."""
+"""Collects the buttons that a seat gets, and finds those that belong in each part of the page.
+
+A seat is a visitor's role, such as the GM's. An `Offer` is a command that is proposed as a button.
+A card is the display of one character or adversary, and a reading is one value, such as HP.
+"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -18,7 +22,7 @@ from projections.offers import Offers
 from projections.pending import Pending, pending
 from projections.requests import open_requests
 
-# Buttons, under their headings.
+# heading -> the buttons under it
 Groups = dict[str, list[Button]]
 
 
@@ -89,7 +93,7 @@ class Controls:
             yield self._heading(offer.card, offer.group), buttons.button(offer)
 
     def _heading(self, about: str | None, text: str) -> str:
-        """Put the name of whoever a heading is about before it, unless that is clear already."""
+        """Prefix `text` with the name `about`, unless the heading's subject is clear already."""
         if not about or about == self.who or text.startswith(about):
             return text
         return f"{about}: {text}"
@@ -97,7 +101,7 @@ class Controls:
     def _pending_buttons(self, item: Pending) -> list[Button]:
         if item.request is None:
             return [buttons.button(offer) for offer in item.offers]
-        # Approving a ruling or a reveal shows a dry run first, just as giving one does.
+        # Approving a strike, correct, rewind or reveal shows a dry run first, as giving one does.
         approve, decline = map(buttons.button, item.offers)
         verbs = self._history.game.catalogue.family(item.request.command.partition(" ")[0])
         is_previewed = any(issubclass(verb.command, buttons.PREVIEWED) for verb in verbs)

@@ -1,4 +1,4 @@
-"""Renders what opens over the table: a form, a whole sheet, and the search box's list."""
+"""Renders the dialogs of the live page: a form, a whole sheet, and the search box's list."""
 
 from typing import NamedTuple
 
@@ -94,7 +94,7 @@ def _general_form(verb: Verb) -> _GeneralForm:
     ]
     first = fields[0] if fields else None
     takes_any_text = first and first.kind == "text" and not (first.named or first.choices)
-    # Asking a query by mistake does no harm, so its words need not be taken for a search.
+    # Running a query by mistake is harmless, so only a command that writes needs `takes_text`.
     takes_any_text = takes_any_text and command_index.makes_an_entry(verb)
     return _GeneralForm(
         help=_summary(verb),

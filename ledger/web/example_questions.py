@@ -24,9 +24,9 @@ LIBRARY_QUERIES = (CountLibrary, ListLibrary, ShowListing)
 
 
 def examples_by_query(view: Campaign, own_character: str | None) -> dict[Verb, list[str]]:
-    """Return every query that this view may ask, with lines that ask it. The likeliest come first.
+    """Return query -> example lines, for each query that this view may ask, likeliest first.
 
-    A query that has no suggestion here is offered by its name, if it needs nothing more.
+    A query with no suggestion here gets its bare name as an example, unless it needs arguments.
     """
     allowed = command_index.verbs_for(view.game, players=view.players)
     examples: dict[Verb, list[str]] = {}

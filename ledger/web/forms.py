@@ -13,7 +13,7 @@ class Tap(Draft):
     """The command that a button holds. The browser sends it back, to act or to get its form."""
 
     action: str  # The command's tag.
-    shown: dict[str, str] = {}  # Other labels for some choices. "" is the choice of none.
+    shown: dict[str, str] = {}  # choice -> the label to show for it. The key "" is for no choice.
     title: str = ""
     detail: str = ""
     corrects: int = 0  # The entry that this command would replace.

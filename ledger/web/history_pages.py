@@ -53,7 +53,7 @@ def audit(view: Campaign, seat: Seat, number: int) -> str:
     return templating.render(
         "audit.html",
         name=view.history().table().campaign,
-        # A dispute or a ruling is about another entry, which the page links to.
+        # A dispute, strike or correct is about another entry, which the page links to.
         related_entry=getattr(view.entry(number).command, "entry", None),
         buttons=list(_audit_buttons(view, seat, result)),
         details=draw([details(result)], seat),

@@ -1,4 +1,8 @@
-"""Finds the campaign that a link opens. A link names no campaign, so it works on any server."""
+"""Finds the campaign that a link opens. A link names no campaign, so it works on any server.
+
+A link is a URL with a secret token, which grants one seat (role) in one campaign. A survey is a
+scan of the folder or database for new campaigns and changed links.
+"""
 
 import threading
 from collections.abc import Callable, Collection
@@ -18,7 +22,7 @@ EVERY_CAMPAIGN = ""
 
 
 def _hash_token(token: str) -> bytes:
-    # Tokens are looked up by their hashes, so a guess that is nearly right takes no longer.
+    # Looking up the hash, and not the token itself, prevents a timing attack.
     return sha256(token.encode(errors="replace")).digest()
 
 
@@ -37,17 +41,20 @@ class LinkIndex:
     def __init__(self, pool: CampaignPool, announce: Callable[[str, str], None]) -> None:
         """`announce` is called with a campaign's name and its GM's token, when that token is new.
 
-        A server with only one campaign has shown its links already, so it is told only of changes.
+        A server with only one campaign has printed its links already, so there `announce` is called
+        only when the token changes.
         """
         self.pool = pool
         self._announce = announce
         self._links_by_name: dict[str, _CampaignLinks] = {}
         self._names_by_token_hash: dict[bytes, frozenset[str]] = {}
         self._served: set[str] = set()
+        # These three map a campaign's name to the GM's token as last announced, to the pool's
+        # fingerprint when its links were last read, and to the last warning logged.
         self._announced_tokens: dict[str, str] = {}
         self._fingerprints: dict[str, object] = {}
         self._warnings: dict[str, str] = {}
-        # Surveys run on a thread, and open tables report from the event loop.
+        # `survey` runs on a worker thread, while `record` is called from the event loop.
         self._lock = threading.RLock()
 
     def __len__(self) -> int:
@@ -82,7 +89,7 @@ class LinkIndex:
                 self._stop_serving_copy(name, rivals)
 
     def record(self, name: str, seats: dict[str, Seat]) -> None:
-        """Take a campaign's links from its open table. No seats means that the campaign is gone."""
+        """Update the links of an open campaign. Empty `seats` means that the campaign is gone."""
         with self._lock:
             old_rivals = self._rivals(name)
             self._set_links(name, seats)
@@ -157,7 +164,8 @@ class LinkIndex:
         """
         try:
             with self.pool.open(name) as campaign, self.pool.open(rival) as other:
-                # Play may have moved to the copy. But a table that is being served stays up.
+                # Play may have moved to the copy, so require all of the copy's play, unless this
+                # campaign is being served already.
                 is_in_use = name in self._served or campaign.has_all_play_of(other)
                 return is_in_use and other.was_copied_from(campaign)
         except Refusal:

@@ -1,4 +1,8 @@
-"""The links that let people in: one for the GM, one for watching, and one for each character."""
+"""The links that let people in: one for the GM, one for watching, and one for each character.
+
+A link is a URL with a secret token. The token grants a seat, which is the role that decides what
+its holder may see and do.
+"""
 
 from typing import NamedTuple
 
@@ -40,7 +44,7 @@ class Seat(NamedTuple):
 
 
 def seats(campaign: Campaign) -> dict[str, Seat]:
-    """Return each seat by its token: the GM's, the watchers', and then the characters'."""
+    """Return token -> seat: the GM's, the watchers', and then the characters'."""
     # In one transaction, the names and the tokens are read at the same entry.
     return campaign.atomically(lambda: _read_seats(campaign))
 

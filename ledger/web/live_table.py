@@ -1,4 +1,8 @@
-"""Renders the live table for each seat. Only the GM's is rendered from a view that has secrets."""
+"""Renders the live table for each seat. Only the GM's is rendered from a view that has secrets.
+
+The live table is the main page, which shows the state of play. A seat is a visitor's role: the GM,
+one character's player, or a watcher.
+"""
 
 from typing import Any, NamedTuple
 
@@ -44,7 +48,8 @@ def page(seat: Seat, update: Update) -> str:
 
 def render_for_every_seat(campaign: Campaign) -> RenderedTable:
     seats = links.seats(campaign)
-    # A browser's tabs on one campaign find each other by this name, and then share one stream.
+    # A browser's tabs on one campaign find each other by this name, and then share one connection
+    # for server-sent events.
     channel = digest(links.token_for(links.WATCH, seats).encode())[:16]
     next_draw = campaign.next_draw()
 
@@ -130,7 +135,7 @@ def _gm_sections(campaign: Campaign, table: Status) -> Update:
 
 
 def _describe_target(campaign: Campaign, command: Undo | Redo) -> str:
-    """Return a few words on what an undo or a redo would take, or "" if there is nothing."""
+    """Describe the entries that an undo or a redo would affect, or return "" if there are none."""
     try:
         entry = campaign.submit(Submission(command), dry_run=True).entry
     except Refusal:
@@ -139,7 +144,7 @@ def _describe_target(campaign: Campaign, command: Undo | Redo) -> str:
 
 
 def _stage(table: Status, controls: Controls | None) -> str:
-    """Render the stage, which is the part of the page that has the blocks of the table."""
+    """Render the stage: the page's section with the party, the adversaries and the countdowns."""
     blocks = table_blocks(table.panel, table.clocks)
     return _section("stage", {block.key: block.render(controls) for block in blocks})
 

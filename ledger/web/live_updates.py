@@ -1,4 +1,8 @@
-"""Keeps one campaign's live table drawn for every seat, and streams each change to open pages."""
+"""Keeps one campaign's live table drawn for every seat, and streams each change to open pages.
+
+The live table is the main page, and a seat is the role that a visitor's link (secret URL) grants. A
+stream is one page's connection for server-sent events. Other modules call a `LiveTable` a room.
+"""
 
 import asyncio
 import hmac
@@ -25,7 +29,7 @@ LINK_CLOSED = "This link no longer opens anything. Ask the GM for your link."
 
 
 class _Drawing(NamedTuple):
-    """The live table for every seat, and the newest entry and the links that it was drawn from."""
+    """The page rendered for every seat, with the receipt and the links to tell when it is stale."""
 
     now: live_table.RenderedTable
     receipt: str = ""
@@ -55,8 +59,8 @@ _visitor: ContextVar[_Visitor] = ContextVar("visitor")
 class _LinkCheckingWorker(CampaignWorker):
     """Checks the visitor's link again, on the same open campaign that it then works with.
 
-    A room learns of a change a moment late. By then the link may have been renewed, or the file
-    may be another campaign.
+    `LiveTable` polls, so it sees a change a moment late. By then the link may have been renewed, or
+    the file may have been replaced by another campaign.
     """
 
     def __init__(self, pool: CampaignPool, name: str, drawing: Callable[[], _Drawing]) -> None:
@@ -104,7 +108,7 @@ class LiveTable:
         _visitor.set(_Visitor(token, self.seat(token)))
 
     def seat(self, token: str) -> Seat | None:
-        """Return the seat that a token opens. The time taken does not reveal a near miss."""
+        """Return the seat that a token opens. Tokens are compared in constant time."""
         given = token.encode(errors="replace")
         for known, seat in self.now.seats.items():
             if hmac.compare_digest(known.encode(), given):
@@ -114,7 +118,7 @@ class LiveTable:
     async def refresh(self, newcomer: str = "") -> None:
         """Draw the table again if the campaign has changed, and send it to the open pages.
 
-        `newcomer` is the token of a visitor whom the room does not know yet.
+        `newcomer` is a visitor's token that is not yet in `self.now.seats`.
         """
 
         def draw(campaign: Campaign) -> _Drawing | None:
@@ -139,7 +143,7 @@ class LiveTable:
         last_sent = None
         yield b"retry: 500\n\n"
         while (seat := self.seat(token)) and not self._is_closing:
-            # Take the event before yielding, or a change during the send would be missed.
+            # Read `self._changed` before yielding, or a change during the send would be missed.
             changed = self._changed
             update = self.now.updates[seat.key]
             if update is last_sent:
@@ -178,7 +182,10 @@ class LiveTable:
 
 
 def _needs_new_seal(campaign: Campaign, newcomer: str) -> bool:
-    """Return whether to reseal now, since a phone can only name a draw that is already sealed.
+    """Return whether to reseal the dice now, because this copy has no next draw.
+
+    A seal commits in advance to a series of draws (random numbers). A phone's roll says which draw
+    it expects to use, so that draw must be sealed already.
 
     A copy is not resealed until someone opens one of its links, because it may be only a backup,
     or be in play on another machine.

@@ -1,4 +1,8 @@
-"""Routes each request to the table that its link opens. A table is open only while it is in use."""
+"""Routes each request to the campaign that its link (a URL with a secret token) opens.
+
+Here a table is one campaign's `LiveTable` and ASGI app, which are kept only while they are in use.
+A page is counted for as long as its stream of server-sent events is connected.
+"""
 
 import asyncio
 import logging
@@ -24,8 +28,8 @@ from ledger.web.responses import NO_LINK
 LINK_PATH = re.compile(r"/t/([^/]+)(.*)", re.DOTALL)
 POLL_SECONDS = 0.1
 RETRY_SECONDS = 1
-# A survey looks for new campaigns and new links. An unknown link starts one early, but never
-# sooner than the minimum, so that strangers cannot keep the server busy with surveys.
+# A survey scans for new campaigns and new links. An unknown link triggers an early survey, but
+# surveys are throttled, so that strangers cannot keep the server busy with them.
 SURVEY_INTERVAL_SECONDS = 10
 MIN_SURVEY_INTERVAL_SECONDS = 0.25
 SURVEY_TIMEOUT_SECONDS = 5
@@ -156,7 +160,7 @@ class TableRouter:
             await asyncio.sleep(MIN_SURVEY_INTERVAL_SECONDS)
 
     async def _survey(self) -> None:
-        """Bring the index up to date. It reads closed campaigns, and open ones report to it."""
+        """Update the link index. It reads closed campaigns itself, and open ones call `record`."""
         open_names = set(self._tables)
         try:
             await asyncio.to_thread(self._index.survey, open_names)
@@ -171,7 +175,7 @@ class TableRouter:
         await self._poller.wait_for_catch_ups(MIN_SURVEY_INTERVAL_SECONDS)
 
     def _report_poll(self, failure: Refusal | None) -> None:
-        # While polls fail, the pages keep the table that they last had.
+        # While polls fail, the pages keep showing their last update.
         if failure:
             self._index.warn_once(EVERY_CAMPAIGN, failure)
         else:

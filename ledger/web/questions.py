@@ -1,4 +1,4 @@
-"""Answers what makes no entry on the page: a query, a request for help, or a library change."""
+"""Answers the page's requests that make no entry: queries, help, and library changes."""
 
 from pathlib import Path
 
@@ -52,7 +52,7 @@ def as_dialog(blocks: list[Block], seat: Seat, title: str = "Answer") -> Markup:
 
 
 def help_or_library_change(view: Campaign, seat: Seat, line: str) -> Markup | None:
-    """Carry out a typed line if it is one of these two, and return its report."""
+    """Run a typed line if it asks for help or changes the library, and return its report."""
     words = split(line)
     if help := replies.help_in(view, words):
         return as_dialog(help, seat, "Help")

@@ -12,7 +12,7 @@ class RateLimiter:
     def __init__(self, per_second: float, burst: int) -> None:
         self._per_second = per_second
         self._burst = burst
-        # Each caller's tokens and the time of their last request, with the latest caller last.
+        # caller -> (tokens left, time of the last request), least recently used first
         self._buckets: dict[str, tuple[float, float]] = {}
 
     def allows(self, caller: str) -> bool:

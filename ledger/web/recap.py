@@ -57,6 +57,6 @@ def render(history: History, session: Session | None, *, full: bool = True) -> I
 
 
 def _hash_source(text: str) -> str:
-    """Return the words with which a Content-Security-Policy allows this inline style or script."""
+    """Return the Content-Security-Policy hash source that allows this inline style or script."""
     digest = base64.b64encode(sha256(text.encode()).digest()).decode()
     return f"'sha256-{digest}'"

@@ -43,7 +43,7 @@ def _draw_advice(advice: Advice, seat: Seat | None) -> Markup:
     if seat and seat.can_act:
         command_buttons = buttons.suggested(advice.commands, gm=seat.is_gm)
     elif seat:
-        # The watching link cannot send a button's command, but it can follow a link to Ask.
+        # A watcher cannot send a button's command, but can follow a hyperlink to the Ask page.
         queries = [command for command in advice.commands if issubclass(command.command, Query)]
         query_lines = [" ".join(query.words()) for query in queries]
     return templating.render_macro(TEMPLATE, "advice", advice, command_buttons, query_lines)

@@ -1,4 +1,4 @@
-"""Encodes the table after each entry as small edits, which `static/replay_slider.js` applies.
+"""Encodes the status display after each entry as edits, which `static/replay_slider.js` applies.
 
 Each block of the table is drawn by the same macro as on the live page, and split into lines of
 HTML. Most entries change only a line or two, and usually to a line that has been drawn before. So
@@ -35,7 +35,7 @@ class FrameEncoder:
 
     def encode(self, tables: Iterable[Table]) -> EncodedFrames:
         first_new_line = len(self._line_numbers)
-        # The latest version of each block, with the numbers of its lines.
+        # block key -> (the latest version of the block, the numbers of its lines)
         latest: dict[str, tuple[TableBlock, list[int]]] = {}
         frames = []
         previous_table = None
@@ -65,7 +65,7 @@ class FrameEncoder:
 
 
 def _splice_arguments(old: list[int], new: list[int]) -> list[int]:
-    """Return how to turn `old` into `new`, leaving alone the start and the end that they share."""
+    """Return the splice that turns `old` into `new`, keeping their common prefix and suffix."""
     start = _common_prefix_length(old, new)
     common_suffix_length = _common_prefix_length(old[start:][::-1], new[start:][::-1])
     removed_count = len(old) - start - common_suffix_length

@@ -40,7 +40,7 @@ RESPONSE_HEADERS = {
 
 
 class Rejection(NamedTuple):
-    """Why a request is turned away before it reaches a table."""
+    """Why a request is turned away before it reaches a campaign's routes."""
 
     status: int
     text: str

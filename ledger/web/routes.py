@@ -125,7 +125,7 @@ class Routes:
 
     async def _latest_update(self, request: Request, seat: Seat) -> Response:
         update = msgspec.json.encode(self._room.now.updates[seat.key])
-        # A page that has no stream polls every second, and usually nothing has changed.
+        # A page without server-sent events polls every second, and usually nothing has changed.
         etag = f'"{digest(update)[:32]}"'
         if etag in request.headers.get("If-None-Match", ""):
             return Response(status_code=304, headers={"ETag": etag})
@@ -134,7 +134,7 @@ class Routes:
     async def _static_file(self, request: Request, seat: Seat) -> Response:
         return responses.static_file(request.path_params["name"])
 
-    # What opens over the live table
+    # Dialogs
 
     async def _form_dialog(self, request: Request, seat: Seat) -> Response:
         _require(seat.can_act)

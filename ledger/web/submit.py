@@ -1,6 +1,7 @@
 """Carries out a tap, a form or a typed line from the page.
 
-Nothing here checks permissions: the seat's view of the campaign refuses what it may not give.
+Nothing here checks permissions. `campaign` is already restricted to the sender's seat (their role),
+and refuses any command that the seat may not give.
 """
 
 from difflib import get_close_matches
@@ -50,7 +51,7 @@ class Request(Struct, forbid_unknown_fields=True):
     salt: Annotated[str, Meta(max_length=limits.NAME)] = ""
     draw: NextDraw | None = None
     line: Text = ""
-    corrects: int = 0  # The entry that should have been this command.
+    corrects: int = 0  # The entry to correct, by replacing its command with this one.
     seen: int = 0  # If this is set, the command is refused unless that entry is still the newest.
     # "recall" writes nothing. It asks what became of an earlier request with this id.
     mode: Literal["do", "preview", "recall"] = "do"
@@ -61,7 +62,7 @@ def act(campaign: Campaign, seat: Seat, request: Request) -> dict[str, Any] | Qu
 
     A query is returned unanswered, since it may take long, and other writes wait for this thread.
     """
-    # The seat's key is part of the id, so that one seat's id can never stand for another's.
+    # Prefixing the seat's key stops the ids of different seats from colliding.
     retry_id = f"{seat.key}:{request.id}"
     if entry := campaign.entry_with_id(retry_id):
         return _answer(campaign, seat, campaign.recall(entry.n)._replace(repeated=True))
@@ -80,13 +81,13 @@ def act(campaign: Campaign, seat: Seat, request: Request) -> dict[str, Any] | Qu
         return {"html": _preview(campaign, seat, request, submission)}
     submission = submission._replace(id=retry_id)
     if seat.is_gm and (parsed.dry_run or parsed.json or parsed.players):
-        return {"report": _as_a_terminal_answers(campaign, seat, parsed, submission)}
+        return {"report": _run_with_terminal_options(campaign, seat, parsed, submission)}
     if parsed.dry_run:
         raise Refusal("a player's page makes no dry runs.", "Leave that option out.")
     return _answer(campaign, seat, _submit(campaign, request, submission))
 
 
-def _as_a_terminal_answers(
+def _run_with_terminal_options(
     campaign: Campaign, seat: Seat, parsed: Parsed, submission: Submission
 ) -> Markup:
     """Give a command of the GM's that has --dry-run, --json or --players, and report in full."""
@@ -121,7 +122,8 @@ def _answer(campaign: Campaign, seat: Seat, done: Done) -> dict[str, Any]:
         "text": visible(result.told.text),
         "changes": in_words(result.changes),
         "html": templating.render("answer.html", result=result, item=entry, advice=advice),
-        # The browser checks its draw and its salt against the entry's exact bytes.
+        # The browser checks these exact bytes for the draw (sealed random number) that it asked
+        # for, and for the salt that it mixed in.
         "public": history.public_bytes(done.entry.n).decode(),
         "hash": done.entry.hash,
     }
@@ -162,8 +164,8 @@ def _parse_form(campaign: Campaign, seat: Seat, request: Request) -> Parsed:
         parsed = from_form(verb, values, catalogue, campaign, seat.character)
         _require_no_list_wiped(campaign, parsed.command, prefilled_lists)
         return parsed
-    # One form has both the new command's fields and the correction's own, such as `forgive`.
-    # Its note says why the correction was made, so that is the correction's too.
+    # One form has both the new command's fields and the correction's own, such as `forgive`. The
+    # form's note says why the correction was made, so the note goes to the correction.
     own_names = (*fields_of(Correct), *fields_of(CommonInForms))
     own_values = {name: values.pop(name) for name in own_names if name in values}
     own_values["entry"] = [str(request.corrects)]
@@ -177,7 +179,8 @@ def _parse_form(campaign: Campaign, seat: Seat, request: Request) -> Parsed:
 def _require_no_list_wiped(campaign: Campaign, command: Command, prefilled: list[str]) -> None:
     """Refuse a blank list that would replace a list on a sheet, unless the user emptied it.
 
-    A command's general form cannot open with the list filled in, so a blank there is a mistake.
+    A form that is opened from the search box cannot prefill the list, so a blank there is a
+    mistake.
     """
     table = campaign.history().table()
     who = getattr(command, "who", None)
@@ -185,7 +188,7 @@ def _require_no_list_wiped(campaign: Campaign, command: Command, prefilled: list
         return
     for offer in campaign.game.offers(table, who):
         suggest = offer.suggest
-        if not _follows(command, suggest):
+        if not _matches_suggestion(command, suggest):
             continue
         for name, old_list in suggest.fields.items():
             if isinstance(old_list, Replaces) and not (getattr(command, name) or name in prefilled):
@@ -195,7 +198,7 @@ def _require_no_list_wiped(campaign: Campaign, command: Command, prefilled: list
                 )
 
 
-def _follows(command: Command, suggest: Suggest) -> bool:
+def _matches_suggestion(command: Command, suggest: Suggest) -> bool:
     """Return whether a command is the suggested one, with all the values that were suggested."""
     return type(command) is suggest.command and all(
         getattr(command, name, None) == value for name, value in suggest.given.items()
@@ -203,7 +206,7 @@ def _follows(command: Command, suggest: Suggest) -> bool:
 
 
 def _preview(campaign: Campaign, seat: Seat, request: Request, submission: Submission) -> str:
-    """Render what a ruling or a take-back would do, or why it is refused and what would help."""
+    """Render the dry run of a command such as `strike` or `undo`, or its refusal with remedies."""
     if not isinstance(submission.command, Bookkeeping):
         raise Refusal("only a ruling has a preview.", "Give the command itself.")
     result = refusal = None

@@ -1,4 +1,4 @@
-"""Divides the table into blocks, so that a change to one of them redraws only that block."""
+"""Divides the status display into blocks, so that a change redraws only the affected block."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple

@@ -1,4 +1,11 @@
-"""Runs a request's task on the right thread or process, with its seat's view of the campaign."""
+"""Runs the blocking part of a request off the event loop, on a worker thread or in a process.
+
+Each open campaign has a `LiveTable`, called `room` here, with two workers for requests. `writer`
+runs commands and short reads, and `reader` runs long reads.
+
+A seat is the role that a visitor's link (secret URL) grants: the GM, a player or a watcher. A task
+gets a view of the campaign with only that seat's rights, and only what that seat may see.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -23,11 +30,11 @@ class TaskRunner:
         self._workers = workers
 
     async def read(self, seat: Seat, task: Task[R]) -> R:
-        """Run a task that may take a while, such as a replay, where no command waits for it."""
+        """Run a slow read, such as a replay, on the reader thread, so that it blocks no command."""
         return await self._room.reader.run(partial(_run_for_seat, seat, task))
 
     async def read_quickly(self, seat: Seat, task: Task[R]) -> R:
-        """Run a short task, such as rendering a form, where it does not wait behind a long read."""
+        """Run a short read, such as a form, on the writer thread, so no slow read delays it."""
         return await self._room.writer.run(partial(_run_for_seat, seat, task))
 
     async def write(self, seat: Seat, task: Task[R]) -> R:
@@ -38,7 +45,7 @@ class TaskRunner:
             await self._room.refresh()
 
     async def run_in_process(self, token: str, task: Task[str]) -> str:
-        """Run a heavy task in a process of its own. The task is pickled, so it is no lambda."""
+        """Run a heavy task in a new process. `task` is pickled, so it cannot be a lambda."""
         job = partial(_run_for_token, token, task)
         return await self._workers.run(self._room.writer.location, job)
 
@@ -48,7 +55,7 @@ def _run_for_seat(seat: Seat, task: Task[R], campaign: Campaign) -> R:
 
 
 def _run_for_token(token: str, task: Task[str], campaign: Campaign) -> str:
-    # The link may have been renewed while the task waited for its process, so check it again.
+    # The GM may have replaced this token while the task was queued, so look up its seat again.
     seat = links.seats(campaign).get(token)
     if seat is None:
         raise Refusal("this link no longer opens the campaign.", "Use its new link.")

@@ -88,7 +88,7 @@ def _parse_entry_numbers(values: tuple[str, ...]) -> list[int]:
 
 
 def _open_destination(app: Context, other: str) -> Campaign:
-    """Open the campaign to merge into. Of two in the folder, it is whichever is not `other`."""
+    """Open the campaign to merge into. If the folder has two, pick the one that is not `other`."""
     if not (app.chosen or app.opened):
         files = default_campaign.best_ranked(Campaign.list_beside("."))
         not_named = [file for file in files if Path(file).absolute() != Path(other).absolute()]
@@ -101,7 +101,7 @@ def _open_destination(app: Context, other: str) -> Campaign:
 
 
 def _as_json(result: MergeReport) -> dict[str, Any]:
-    # What is owed holds suggested commands, which have no JSON form of their own.
+    # `result.owed` holds `Suggest` objects, which have no JSON form of their own.
     fields = to_builtins(replace(result, owed=()))
     fields["owed"] = [{"text": owed.text, "command": owed.command} for owed in result.owed]
     both_sides = fields.pop("sides")

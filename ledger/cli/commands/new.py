@@ -99,7 +99,8 @@ def new(
 def destination(app: Context, name: str, dry_run: bool) -> Iterator[str]:
     """Yield where to create a campaign. For a dry run, that is a temporary file.
 
-    If the real location is taken, a dry run gets it too, so that it is refused as a real run is.
+    If the real location is taken, yield it even for a dry run, which then fails as a real run
+    would.
     """
     location = app.location_for(name)
     if dry_run and not locate(location).exists():

@@ -102,7 +102,11 @@ def _parse_new(app: Context, arguments: list[str]) -> dict[str, Any]:
 
 
 def _needs_a_new_cut(app: Context, entries: range) -> bool:
-    """Return whether a roll among these entries had to replace the seal, as in a copied file."""
+    """Return whether a roll in `entries` had to reseal the dice, as happens in a copied file.
+
+    A seal fixes the ledger's dice in advance. After a new seal, a player should cut: add a phrase
+    that is mixed into later rolls, so that the GM cannot have picked a lucky seal.
+    """
     is_new_campaign = 1 in entries
     if not entries or is_new_campaign:
         return False

@@ -1,6 +1,8 @@
 """`ledger serve` starts the web server, which is in `ledger.web`, and prints the links to it.
 
 `ledger --help` imports this module, so the web libraries are imported only inside functions.
+
+A link is a secret URL that grants one seat: the GM's, one character's, or the watchers'.
 """
 
 from contextlib import ExitStack, closing, suppress
@@ -174,7 +176,8 @@ def _prepare_campaign(app: Context, links_to_renew: tuple[str, ...]) -> None:
     for who in links_to_renew:
         links.renew(campaign, who)
     if campaign.next_draw() is None:
-        # A roll from a player's phone names its draw, so the seal has to exist beforehand.
+        # A phone's roll says which draw (pre-committed random number) it expects to use, so the
+        # seal that commits to the draws has to exist beforehand.
         entry = campaign.do(Reseal(), by=app.by).entry
         app.screen.say(
             f"#{entry.n} This copy had no seal of its own, so it was sealed afresh. "

@@ -79,7 +79,8 @@ def _about_dice(verified: Verified) -> Iterator[str]:
     if verified.unproved_rolls:
         rolls_were = counted(verified.unproved_rolls, "roll was", "rolls were")
         if verified.resealed:
-            # A roll that had to make its own seal was not sealed in advance, so it is counted too.
+            # `unproved_rolls` includes any roll that made its own seal, and so was not fixed in
+            # advance.
             sources = "typed in, imported or not sealed in advance"
         else:
             sources = "typed in or imported"
