@@ -31,7 +31,7 @@ def import_file(
     progress: Progress | None = None,
     source: Path | None = None,
 ) -> Report:
-    """Import a file. Give `source` if its bytes are somewhere else, and not yet at `path`."""
+    """Import a file. If `source` is given, the bytes come from there and `path` gives the name."""
     name = Path(path).name
     data = read_bytes(source or Path(path))
     try:

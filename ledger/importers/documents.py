@@ -14,7 +14,7 @@ from ledger.core.text import shortened
 from ledger.kit.importing.budget import TOML_BYTES, TOML_VALUES
 
 MOST_KEY_PARTS = 16
-# Each closing quote is optional, so that an unclosed string is not scanned again and again.
+# Each closing quote is optional, so that an unclosed string cannot cause quadratic rescanning.
 TOML_STRING_OR_COMMENT = re.compile(
     r'''"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}'''
     r"""|'''(?:[^']++|'(?!''))*+'{0,5}"""

@@ -21,7 +21,8 @@ MOST_WORKBOOK_PARTS = 20_000
 MARKDOWN = (".md", ".markdown")
 MARKDOWN_TABLE = re.compile(r"^[ |:]*-{3}[ :-]*\|", re.MULTILINE)
 TOP = 65_536  # how many characters are searched for most signs of a file's kind
-# JSON with this many values, and too few bytes to give each a key, is not a log or a character.
+# JSON with over MANY_VALUES values and under LEAST_BYTES_PER_VALUE bytes for each has no room for
+# keys, so it cannot be a chat log or a character.
 MANY_VALUES = 100_000
 LEAST_BYTES_PER_VALUE = 6
 LEVELDB_END = bytes.fromhex("57fb808b247547db")
@@ -39,7 +40,7 @@ FROM_FOUNDRY = (
 )
 FROM_ROLL20 = 'Open the archive, choose Show on One Page, and save it as "Web Page, Complete".'
 
-# Binary formats that have no reader: what to call each, and a hint.
+# Binary formats that have no reader: magic bytes -> (what to call the format, a hint).
 BY_FIRST_BYTES = {
     b"\xd0\xcf\x11\xe0": ("an old Excel workbook, or one with a password", SAVE_AS),
     b"SQLite format": ("a database", "ledger merge takes a campaign. Save other tables as .csv."),
@@ -68,7 +69,7 @@ FOUNDRY_SEPARATOR_OR_ROLL = re.compile(r"^-{20,}\s*$| = .* = ", re.MULTILINE)
 ROLL20_PASTE = re.compile(
     r"rolling .*d[\dF%].*\n\s*[({]|^[\d. ]+\n\s*[A-Z][A-Z ]+ \([+-]?\d[\d.+-]*\)\s*$", re.MULTILINE
 )
-# Text formats that have no reader, by a pattern that each contains.
+# Text formats that have no reader: identifying pattern -> (what to call the format, a hint).
 UNREAD_MARKUP = {
     r"\bmsgdata\b|textchatcontainer": ("a Roll20 archive without its rolls drawn", FROM_ROLL20),
     r"(?:Session|Chat log) started at": ("a Fantasy Grounds chat log", AS_A_SHEET),
@@ -182,7 +183,7 @@ def _suffix(file: str) -> str:
 
 
 def _has_roll20_roll(text: str) -> bool:
-    # The pattern is slow on a very long line, so it is tried on short, overlapping pieces.
+    # The pattern is slow on a very long line, so search with a sliding window.
     pieces = (text[start : start + 2048] for start in range(0, len(text), 1024))
     return any(map(ROLL20_PASTE.search, pieces))
 

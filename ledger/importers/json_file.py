@@ -20,7 +20,7 @@ JSON_LINES = re.compile(r'^\s*\{".*\}\s*\n\s*\S', re.MULTILINE)
 FOUNDRY_KEYS = {"system", "pages", "_stats"}
 CHARACTER_BUILDER_KEYS = {"character", "characters", "traits", "level", "class", "ancestry"}
 
-# The objects of a file, by their line or by their place in its list.
+# line number, or position in the file's list -> the JSON object there
 Documents = dict[int, Json]
 
 

@@ -38,14 +38,14 @@ class Options(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """Options that would settle how a table is read."""
+    """Options that would select one reading of an ambiguous spreadsheet."""
 
     die: int | None = None
     columns: tuple[tuple[str, str], ...] = ()
 
 
 class AmbiguousTable(Refusal):
-    """A table that can be read in more than one way."""
+    """Refuses a spreadsheet that can be read in more than one way."""
 
     def __init__(self, cause: str, *choices: Choice) -> None:
         super().__init__(cause)
@@ -71,7 +71,7 @@ class Roll(Struct, gc=False):
     remark: str = ""
     secret: bool = False
     identity: str = ""  # the id that the other tool gave the roll
-    receipt: str = ""  # the receipt of the entry that the roll was exported from
+    receipt: str = ""  # "number:hash" of the entry that the roll was exported from, if any
     critical: bool = False  # a critical success, whatever its dice show
 
     def summary(self) -> str:
@@ -96,6 +96,6 @@ class FileContents(Struct):
     skipped: list[Remark] = []
     faces_lost: list[Remark] = []
     notes: list[str] = []
-    unit: str = "line"  # what the `line` of a roll or a remark counts
+    unit: str = "line"  # what `Roll.line` and `Remark.line` count, such as "line" or "message"
     takes_answers: bool = False  # whether its reader uses `Options.answers`
     guesses_secrets: bool = False  # whether its reader has to guess which rolls are secret

@@ -1,6 +1,9 @@
 """Reads a party from a hand-written TOML file.
 
 Each character's keys are the options of the game's `add`, and are read as a form for that command.
+
+A form maps each field to its texts, as a web form does. A `Verb` describes a command's fields.
+"Table" here means a TOML table.
 """
 
 from collections.abc import Iterator

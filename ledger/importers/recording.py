@@ -27,7 +27,7 @@ class Report(Struct):
     skipped: list[Remark]
     faces_lost: list[Remark]
     notes: list[str]
-    characters: dict[str, list[str]]  # each new character, with how their numbers were derived
+    characters: dict[str, list[str]]  # new character -> how their numbers were derived
     secrets: int
     sessions: list[int]
     first: int | None  # the first and the last of the new entries
@@ -126,7 +126,7 @@ def _submit(
     options: Options,
     progress: Progress | None,
 ) -> range:
-    """Submit everything as one step for undo, and return the numbers of the new entries."""
+    """Submit everything so that one undo takes it back, and return the new entries' numbers."""
     current = 0
 
     def with_author_and_note() -> Iterator[Submission]:

@@ -52,7 +52,7 @@ GAME = Game(
         "item": on_sheet(_item_names),
         "path": on_sheet(lambda character: character.sheet.paths),
     },
-    # Every default is our own choice, so each setting is marked as a house value.
+    # `house=True` marks a default as our own choice, not the published game's.
     settings=[replace(setting, house=True) for setting in SETTINGS],
     party=Party,
     panel=status.panel,

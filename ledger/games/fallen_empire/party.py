@@ -1,4 +1,4 @@
-"""Defines `Party`, the typed report of a Fallen Empire table."""
+"""Defines `Party`, a typed summary of the current state of a Fallen Empire game."""
 
 from typing import Any, Self
 
@@ -28,9 +28,9 @@ class CharacterFacts(Facts):
     points: int
     harm: list[str | None]  # the wound in each box of the harm bar, from left to right
     harm_levels: list[str]  # the level of each of those boxes
-    harm_boxes: dict[str, int]  # how many boxes each level has
+    harm_boxes: dict[str, int]  # level of harm -> its number of boxes
     next_roll_penalty: int  # the dice that new lesser harms take off the next roll
-    equipment: dict[str, str]  # the state of each item
+    equipment: dict[str, str]  # item -> "ready" or "damaged"
     equipment_rating: int
     enchanted: tuple[str, ...]
     paths: tuple[str, ...]
@@ -49,7 +49,7 @@ class CharacterFacts(Facts):
 
 
 class Party(kit.Party):
-    """A Fallen Empire table: its characters, its assets and any downtime."""
+    """The characters, their assets, and any downtime that is under way."""
 
     not_in_json = (*kit.Party.not_in_json, "markets", "healers")
 

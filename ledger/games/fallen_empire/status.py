@@ -1,4 +1,4 @@
-"""Builds the Fallen Empire panel, which `status` and the page draw."""
+"""Builds the Fallen Empire status display, which `status` and the web page both show."""
 
 from collections.abc import Iterator
 

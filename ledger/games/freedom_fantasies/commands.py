@@ -37,7 +37,7 @@ RESTS = Section("rests")
 ExtraDice = Annotated[int, Meta(ge=0, le=20)]
 Limit = Annotated[Count | RelativeNumber | None, Ask("The most of it that they can have.")]
 
-# Who a rest is for. "willing" means those who are named, and those who chose it themselves.
+# Who a rest is for. "willing" means the characters whom the GM names or whose players opted in.
 Group = Literal["all", "willing", "nobody"]
 GROUP_WORDS: dict[str, Group] = {
     "all": "all",
@@ -259,7 +259,8 @@ class FinishRest(Command, tag="rest-finish"):
     lodge: Annotated[tuple[Who, ...], Ask("Who lodges, for no Supply.", shape="NAME")] = ()
     camp: Annotated[tuple[Who, ...], Ask("Who camps, for 1 Supply.", shape="NAME")] = ()
     momentum_for: Annotated[dict[Who, Amount], Ask("One character's Momentum: ilse=2.")] = {}
-    # The group that the rest is for. Old entries lack this, and were for all unless they had names.
+    # The group that the rest is for. Old entries have None, which means "all" unless `resting` has
+    # names.
     among: Group | None = None
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:

@@ -1,4 +1,4 @@
-"""Defines `Party`, the typed report of a Freedom Fantasies table."""
+"""Defines `Party`, a typed summary of the current state of a Freedom Fantasies game."""
 
 from typing import Self
 
@@ -46,7 +46,7 @@ class RestFacts(Facts):
 
 
 class Party(kit.Party):
-    """A Freedom Fantasies table: its characters, its two pools and any rest."""
+    """The characters, the party's Supplies, the GM's Tension, and any rest that is under way."""
 
     supplies: int
     tension: int

@@ -1,4 +1,7 @@
-"""Defines the state of a Freedom Fantasies campaign: its characters, its pools and any rest."""
+"""Defines the state of a Freedom Fantasies campaign: its characters, its pools and any rest.
+
+The pools are the two counters that belong to no character: Supplies and Tension.
+"""
 
 from typing import Literal
 
@@ -32,7 +35,7 @@ class Character(presence.PartyMember, kw_only=True):
     damage: int = 0
     stress: int = 0
     momentum: int = 1
-    # How much of each resource is spent. What is left is not stored, so a raised limit starts full.
+    # resource -> the amount spent. The remainder is not stored, so raising a limit raises it too.
     spent: dict[str, int] = {}
     short_rest_ready: bool = True  # they have not had a short rest's benefit since their long rest
     ended: bool = False  # too much Damage or Stress has ended their story

@@ -1,4 +1,4 @@
-"""Builds the Freedom Fantasies panel, which `status` and the page draw."""
+"""Builds the Freedom Fantasies status display, which `status` and the web page both show."""
 
 from collections.abc import Iterator
 

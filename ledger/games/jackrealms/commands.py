@@ -197,7 +197,8 @@ class AddStack(countdowns.AddCountdown, tag="countdown-add"):
 class Play(Command):
     """The base of every command that draws cards."""
 
-    # They are one family, so undoing any card and playing on differently counts as a second try.
+    # Sharing a family makes `hit` after an undone `stand`, for example, count as a second try: a
+    # roll made after the same character's roll was taken back, which an audit points out.
     family = "hand"
 
 
@@ -262,7 +263,7 @@ class InHand(Play, hooks.KeepsMeaning):
     who: Who
 
     def as_meant(self, then: Table, now: Table, counterparts: Counterparts) -> Self:
-        """Refuse if the character now holds a hand that was dealt with different cards."""
+        """Refuse to replay this move if a correction has changed the hand's opening cards."""
         character = now.characters.get(counterparts.name(self.who))
         old_hand = then.characters[self.who].hand
         new_hand = character.hand if character else None

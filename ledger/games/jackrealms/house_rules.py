@@ -1,6 +1,7 @@
 """Declares the settings of a Jackrealms campaign.
 
-Those marked `house` are for rules that we could not find in the published game.
+A setting with `house=True` is our own choice, for a rule that we could not find in the published
+game.
 """
 
 from ledger.games.jackrealms.state import OTHER_LIMBS, VITAL_LIMBS

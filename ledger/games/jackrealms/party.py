@@ -1,4 +1,4 @@
-"""Defines `Party`, the typed report of a Jackrealms table."""
+"""Defines `Party`, a typed summary of the current state of a Jackrealms game."""
 
 from typing import Any, Self
 
@@ -22,8 +22,8 @@ class CharacterFacts(Facts):
     payout: int  # the points that they have won and not yet applied
     has_plan: bool  # the payout is from a plan, so it takes one chip off a stack
     questions: int  # the questions that they may still ask the dealer
-    limbs: dict[str, str]  # the condition of each limb
-    equipment: dict[str, str]  # the state of each item
+    limbs: dict[str, str]  # limb -> its condition, such as "scuffed"
+    equipment: dict[str, str]  # item -> "ready" or "spent"
     scrounged: tuple[str, ...]  # the items that are gone for good once they are spent
     hand: Hand | None  # the hand that they are playing
 
@@ -37,7 +37,7 @@ class CharacterFacts(Facts):
 
 
 class Party(kit.Party):
-    """A Jackrealms table: its characters and any downtime."""
+    """The characters, and any downtime that is under way."""
 
     downtime: shared_downtime.DowntimeFacts | None
     characters: dict[str, CharacterFacts]

@@ -1,4 +1,8 @@
-"""Defines the state of a Jackrealms campaign: its characters, with their hands and payouts."""
+"""Defines the state of a Jackrealms campaign: its characters, with their hands and payouts.
+
+Effort is the chips that a character bets. A stack is a countdown of chips for an obstacle or a
+project. To scrounge is to search for items in downtime, and a new item won that way is a find.
+"""
 
 from ledger.kit import Value, downtime, equipment, playing_cards
 
@@ -37,7 +41,7 @@ class Hand(Value):
     bet: int
     cards: tuple[str, ...] = ()  # the player's cards
     dealer: tuple[str, ...] = ()  # the dealer's cards. Until the reveal, only the face-up one
-    payout: int | None = None  # what a win pays, if the table gave its own figure
+    payout: int | None = None  # what a win pays, if the command overrode the usual payout
     find: str = ""  # the new item that a scrounge is looking for
     action: str = ""  # what the character is doing, such as "treat"
 
@@ -66,8 +70,9 @@ class Character(equipment.Equipped):
     hand: Hand | None = None  # the hand that they are playing
     payout: Payout | None = None
     questions: int = 0  # the questions that they may ask, from their plan or a teammate's
-    # The characters whose scrounged item they have received in this round of downtime. Each one is
-    # identified by `joined`, which a renaming does not change.
+    # The finders whose scrounged item this character has received in this round of downtime. A
+    # finder is identified by `joined` (the number of the entry that added them), which survives a
+    # rename.
     finds: tuple[int, ...] = ()
 
     @property
@@ -98,8 +103,8 @@ class Table(downtime.DowntimeTable):
 
     characters: dict[str, Character] = {}
     wins: int = 0  # the hands won minus the hands lost, in this round's downtime activities
-    # The `joined` of the character who last settled a hand or applied a payout. The event for a
-    # scrounged item does not name its finder, so it reads the finder from here.
+    # The `joined` of the character who last settled a hand or applied a payout. `ItemScrounged`
+    # does not store who found the item, so its `apply` reads this field.
     finder: int = 0
 
     @property

@@ -1,4 +1,4 @@
-"""Builds the Jackrealms panel, which `status` and the page draw."""
+"""Builds the Jackrealms status display, which `status` and the web page both show."""
 
 from collections.abc import Iterator
 
@@ -70,7 +70,7 @@ def _unused_winnings(character: Character) -> Iterator[Owed]:
 
 
 def _remaining_activities(table: Table) -> Iterator[Owed]:
-    """Yield the prompt for a downtime. In a dungeon, the first one asks if the team is safe."""
+    """Yield the prompt to take activities. In a dungeon, it first asks if the team is safe."""
     has_just_begun = table.downtime is not None and not table.downtime.taken
     for prompt in downtime.owed(table, table.team, commands.Activity):
         if has_just_begun and table.settings["realm"] == "dungeon":

@@ -15,7 +15,8 @@ from ledger.importers.model import DROPPED, Episode, FileContents, Remark, Roll
 from ledger.kit.importing import FoundryChat, FoundryRoll, Json, as_whole, decode_roll
 from ledger.mechanics.imported import Face
 
-# Foundry counts milliseconds. A smaller timestamp has been through a tool that counts seconds.
+# Foundry's timestamps are in milliseconds. One up to this value is taken to be in seconds, as
+# converted by another tool.
 MOST_SECONDS = 10**11
 UNNUMBERED_DICE = ("Coin", "FateDie")
 MALFORMED = (msgspec.DecodeError, RecursionError, UnicodeError)

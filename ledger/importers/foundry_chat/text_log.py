@@ -29,7 +29,7 @@ GM_NAME = re.compile(r"game ?master|dungeon ?master|[gd]m")
 class Message(NamedTuple):
     line: int
     header: re.Match[str]
-    body: list[tuple[int, str]]  # each line, after its number
+    body: list[tuple[int, str]]  # (line number, text) pairs
 
 
 def read(text: str, game: Game[Any], party: Collection[str], options: Options) -> FileContents:
@@ -94,7 +94,8 @@ def _roll(number: int, line: str, system: FoundryChat, contents: FileContents) -
 def _faces(terms: list[str], sums: list[str], system: FoundryChat) -> tuple[Face, ...]:
     """Return the faces of the terms that are a single die.
 
-    No other term's sum is a face. The better of two dice would make a fair die look lucky.
+    A term of several dice shows only its result. Counting the higher of two dice as a face would
+    make a fair die look lucky.
     """
     if len(terms) != len(sums):
         return ()
@@ -122,7 +123,7 @@ def _terms(text: str) -> list[str]:
 
 
 def _bracket_placeholder(bracket: re.Match[str]) -> str:
-    """Stand in for a bracket. One with dice still counts as dice, but never as a single die."""
+    """Return a placeholder for a bracket. If it had dice, the placeholder has several dice."""
     return "<2d2>" if has_dice(bracket[0]) else "0"
 
 

@@ -4,6 +4,9 @@
 
 Each function makes all of its changes or none, and adds no entry to the history. The game's
 `LibraryReader` decides what the files mean.
+
+A listing is one item in the library, such as a weapon. In this package an "entry" is usually such
+an item as a file gives it, not an entry of the campaign's history.
 """
 
 from collections import Counter
@@ -32,13 +35,13 @@ MOST_REASONS = 3
 
 
 class Report(Struct):
-    added: dict[str, int]  # how many of each kind the files gave, whether new or not
+    added: dict[str, int]  # kind -> how many the files gave, whether new or not
     new: int
     updated: list[str]
     unchanged: int
     skipped: list[Remark]  # the entries and files that were left out
     warnings: list[Remark]  # what an added entry lacks, or has that the library cannot hold
-    hint: str  # how to add the entries that were skipped for their layout, if any were
+    hint: str  # advice for entries that were skipped for being in another tool's format
 
     def as_json(self) -> dict[str, Any]:
         fields: dict[str, Any] = to_builtins(self)

@@ -1,4 +1,8 @@
-"""Collects the listings of several files, with remarks on what was skipped or is incomplete."""
+"""Collects the listings of several files, with remarks on what was skipped or is incomplete.
+
+An entry is one item of a file, such as a weapon. A `Record` is an entry before validation, and a
+`Listing` is the validated item that the library stores.
+"""
 
 from contextlib import suppress
 from pathlib import PurePosixPath
@@ -82,7 +86,8 @@ class Collector:
     def _may_skip_broken(self, file: File) -> bool:
         """Return whether to go on past a file that cannot be parsed.
 
-        A download has many files that are not meant for the library, and those never stop it.
+        A downloaded folder or zip has many unrelated files. A broken file there is skipped if its
+        name and first bytes have none of the game's keywords, or with --skip-bad.
         """
         if not file.among_others:
             return False

@@ -1,4 +1,9 @@
-"""Finds the header of a CSV file, and has the game's reader make a record of each row under it."""
+"""Parses a CSV file for the library: finds the header, and turns each later row into a record.
+
+A `Record` is one item, such as a weapon, before validation. The game's `LibraryReader` recognizes
+the header and builds the records. `Budget.spend` counts the work done, and raises `OverBudget` when
+the files take too much.
+"""
 
 import csv
 import io
@@ -10,7 +15,7 @@ from ledger.kit.importing import BadField, Budget, LibraryReader, Record, key_of
 from ledger.kit.importing.budget import OverBudget
 
 DELIMITERS = ",;\t|"
-HEADER_WITHIN = 8_000  # characters from the start of the file
+HEADER_WITHIN = 8_000  # how many characters at the start are searched for the header
 MOST_COLUMNS = 200
 
 
@@ -31,10 +36,10 @@ def records(text: str, reader: LibraryReader[Any], budget: Budget) -> Iterator[R
     for line, cells in _rows(text, header.delimiter, budget):
         if line <= header.line or cells == header.cells or key_of(cells[0]) == "total":
             continue
-        # A short row is padded with empty cells, which are work too.
+        # Padding a short row with empty cells takes time, so charge those to the budget too.
         budget.spend("CSV cells", max(0, len(labels) - len(cells)))
         row = dict.fromkeys(labels, "") | dict(zip(labels, cells, strict=False))
-        # A first column without a header only numbers the rows.
+        # A first column with no header is assumed to hold row numbers, so drop it.
         row.pop("column 1", None)
         record = reader.from_csv(header.kind, f"line {line}", row)
         if any(cells[len(labels) :]):
@@ -56,13 +61,13 @@ def _find_header(start: str, reader: LibraryReader[Any], budget: Budget) -> Head
         except OverBudget:
             raise
         except Refusal:
-            # With the wrong delimiter, quotes seem to be in the wrong places.
+            # A wrong delimiter can make valid quoting fail to parse, so try the next delimiter.
             continue
     return None
 
 
 def _distinct_labels(header: list[str]) -> list[str]:
-    """Number each column whose header is empty or repeated, so that it hides no other column."""
+    """Return a unique key for each column. An empty or repeated header gets "column N" first."""
     labels = []
     for index, label in enumerate(header):
         if label and label not in header[:index]:

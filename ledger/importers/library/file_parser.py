@@ -31,7 +31,7 @@ class SkipFile(Exception):
 
 
 class FileParser:
-    """Parses the files of one `library add`, which share a budget."""
+    """Parses the files of one `library add`. They share a `Budget`, which limits total work."""
 
     def __init__(self, game: Game[Any], reader: LibraryReader[Any], encoding: str | None) -> None:
         self._game = game
@@ -82,7 +82,7 @@ class FileParser:
         if suffix == ".json" or JSON_START.match(text[:1024]):
             return self._parse_json(file.data, text)
         try:
-            return self._take(csv_records.records(text, self._reader, self._budget))
+            return self._collect_records(csv_records.records(text, self._reader, self._budget))
         except OverBudget:
             raise
         except Refusal:
@@ -95,7 +95,7 @@ class FileParser:
         documents.require_small_toml(data)
         self._budget.spend("bytes of TOML", len(data))
         self._budget.spend("TOML values", documents.count_toml_values(data))
-        return self._take(self._reader.from_toml(documents.parse_toml(text)))
+        return self._collect_records(self._reader.from_toml(documents.parse_toml(text)))
 
     def _parse_json(self, data: bytes, text: str) -> list[Record]:
         count = documents.count_json_values(data)
@@ -107,8 +107,8 @@ class FileParser:
             raise SkipFile(self.unknown_json)
         return records
 
-    def _take(self, records: Iterable[Record]) -> list[Record]:
-        """Take records until there is one more than a library can hold, and count them."""
+    def _collect_records(self, records: Iterable[Record]) -> list[Record]:
+        """Collect up to `MOST_LISTINGS` + 1 records, and charge them to the budget."""
         taken = list(islice(records, MOST_LISTINGS + 1))
         self._budget.spend("entries", len(taken))
         return taken

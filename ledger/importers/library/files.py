@@ -41,7 +41,7 @@ class File(NamedTuple):
     name: str  # starting at the folder or zip that was given, as in "srd.zip/json/armor.json"
     data: bytes  # cut off just past `FILE_BYTES`
     among_others: bool = False  # whether it is in a folder or a zip
-    skip_reason: str = ""  # set if this stands for several files that were not opened
+    skip_reason: str = ""  # set on a placeholder that reports files that were not opened
 
 
 class Member(NamedTuple):
@@ -97,7 +97,8 @@ def _read_zip(name: str, file: IO[bytes]) -> Iterator[File]:
     try:
         with zipfile.ZipFile(file) as archive:
             infos = archive.infolist()
-            # Other methods unpack a whole block at once, however large it turns out to be.
+            # Other compression methods have no bound on what one read unpacks, which allows a zip
+            # bomb.
             if any(info.compress_type > zipfile.ZIP_DEFLATED for info in infos):
                 raise NotImplementedError("it is packed in an unusual way")
             members = [Member(info.filename, partial(archive.open, info)) for info in infos]
@@ -119,7 +120,7 @@ def _read_members(name: str, members: list[Member]) -> Iterator[File]:
 
     A later file's listings replace an earlier one's, so the GM's own TOML always wins.
     """
-    readable, unread_formats = _sort_out(members)
+    readable, unread_formats = _split_by_readability(members)
     if len(readable) > MOST_FILES_READ:
         cause = f"{name} holds over {MOST_FILES_READ:,} files of JSON, CSV and TOML."
         raise Refusal(cause, GIVE_FEWER_FILES)
@@ -138,7 +139,7 @@ def _read_members(name: str, members: list[Member]) -> Iterator[File]:
         yield File(f"{name}/{member.path}", data, among_others=True)
 
 
-def _sort_out(members: list[Member]) -> tuple[list[Member], Counter[str]]:
+def _split_by_readability(members: list[Member]) -> tuple[list[Member], Counter[str]]:
     """Return the members that can be read, and how many there are in each unread format."""
     readable = []
     unread_formats: Counter[str] = Counter()

@@ -4,7 +4,9 @@ Equal rolls are common, so two rows are not the same roll just because they are 
 recognised in any file if it has an id, or a session, a roller and a time. Any other row is
 recognised only if its whole file is a version of an earlier file.
 
-An "index" here is the position of a roll in the new file.
+An "index" here is the position of a roll in the new file. A "source" is the id that all versions of
+one file share. A "mark" is the id that is stored with an imported roll. A "struck" entry is one
+that the GM has cancelled, keeping all later play.
 """
 
 import os
@@ -55,7 +57,7 @@ class Comparison:
         self._previous = previous
         self._rolls = rolls
         self._keys = [row_key(roll, shortened(roll.episode.title, limits.NAME)) for roll in rolls]
-        # By index, the earlier row for each roll that has been imported before.
+        # index -> the earlier row, for each roll that has been imported before
         self.old_rows: dict[int, PreviousRow] = {}
         self._paired_entries: set[int] = set()
 
@@ -111,7 +113,7 @@ class Comparison:
         )
 
     def new_row_positions(self) -> dict[int, int | None]:
-        """Return, by index, where to insert each new row among its source's rows.
+        """Return index -> where to insert that new row among its source's rows.
 
         The position is None for a row that goes at the end.
         """
@@ -194,7 +196,7 @@ class Comparison:
         unpaired = [index for index in indexes if index not in self.old_rows]
         if not unpaired or not rows:
             return
-        # The rows are stacked in reverse, so that `pop` takes the earliest.
+        # Each list is in reverse order, so that `pop` takes the earliest row.
         rows_by_key = defaultdict(list)
         for row in reversed(rows):
             if row.entry not in self._paired_entries:

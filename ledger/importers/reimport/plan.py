@@ -1,6 +1,9 @@
 """Plans the commands that bring a campaign up to date with the rolls in a file.
 
-An "index" here is the position of a roll in the file.
+An "index" here is the position of a roll in the file, and an "episode" is a session as the file
+names it. To correct an entry is to replace its command, and to strike an entry is to cancel it.
+Both keep all later play. A roll's "mark" is its stored id, and a "source" is the id that all
+versions of one file share.
 """
 
 from collections.abc import Sequence
@@ -19,8 +22,8 @@ from ledger.mechanics.imported import ImportRoll
 
 # An episode with a higher number gets the next free session number instead.
 MAX_EPISODE_NUMBER = 9_999
-# Each correction decides every later entry again. If the corrections for a file's edits would
-# decide more entries than this in all, the edited rows are struck together and added again instead.
+# Each correction reruns the rules for every later entry. If a file's edits would rerun more entries
+# than this in all, the edited rows are struck together and added again instead.
 MAX_ENTRIES_DECIDED_AGAIN = 100_000
 # The fields that describe a roll, as opposed to its result.
 DESCRIPTIVE_FIELDS = ("who", "label", "when", "remark", "critical")
@@ -73,7 +76,7 @@ class ImportPlan:
             return True
         if self._comparison.changed_session(index):
             return True
-        # A roll that was struck does not come back for a smaller change than those above.
+        # A struck roll is imported again only if its result or its session has changed.
         if old_row.struck:
             return False
         is_reworded = any(

@@ -1,4 +1,8 @@
-"""Rebuilds the rows of the files that were imported before, in the order that those files had."""
+"""Rebuilds the rows of the files that were imported before, in the order that those files had.
+
+A "struck" row is one whose entry was cancelled by a strike. A roll's "mark" is its stored id, in
+the form "source:hash".
+"""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -42,8 +46,7 @@ def row_key(roll: Roll | ImportRoll, session_title: str) -> RowKey:
 
 
 class PreviousImports:
-    """Every imported row in a campaign, grouped by its source,
-        and that of the file's later rolls.
+    """Every imported row in a campaign, grouped by its source.
 
     A source is the id of a file. It stays the same through all the versions of the file, even if
     they have different names.
@@ -90,9 +93,9 @@ class PreviousImports:
     def _source_of(self, roll: ImportRoll) -> str:
         """Return the source that a roll records, either in a field or at the start of its mark.
 
-        Some rolls record none: those with an id, and those with a time from release 0.1.0. Such a
-        roll joins the latest source with the same file name, or else that name becomes its source,
-        and that of the file's later rolls.
+        Some rolls record no source: those with an id, and timed rolls from release 0.1.0. Such a
+        roll joins the latest source with the same file name. If there is none, the file name
+        becomes the source of this roll and of the file's later rolls.
         """
         if roll.source:
             return roll.source

@@ -1,4 +1,4 @@
-"""Decides which of the files that were imported before a new file is a version of.
+"""Decides whether a new file is an updated version of any file that was imported before.
 
 The evidence is measured in bits, as `mechanics.row_matching` explains. Less evidence is needed if
 the two files have the same name.
@@ -24,9 +24,9 @@ LABEL_BITS = 1
 SESSION_BITS = 2
 TIME_BITS = 8
 
-# If a file has every row of an earlier file in another order, it may be a version, provided that
-# there are at least this many such rows. Under the same name they need make up only this share of
-# the new file, and under another name all of it.
+# A new file that has every row of an earlier file, in another order, may be a version of it. The
+# earlier file must have at least MIN_REORDERED_ROWS rows. Those must make up REORDERED_SHARE of the
+# new file if the two have the same name, and all of the new file otherwise.
 MIN_REORDERED_ROWS = 14
 REORDERED_SHARE = 0.8
 

@@ -33,7 +33,7 @@ TITLE_SELECTOR = (
 # The modifier after the name of a roll, as in "STEALTH (2)".
 TRAILING_MODIFIER = re.compile(r" ?\([\d+. -]*\)$")
 TOOLTIP = re.compile(r"Rolling (?P<formula>.*?) = (?P<working>.*)")
-# A roll that was made in another tool has its total as its formula, and its dice as a label.
+# A roll relayed from another tool has a formula such as "17 [1d20+5]": the total, then the dice.
 RELAYED_FORMULA = re.compile(r"-?\d+ ?\[(?P<dice>.*)\]")
 NUMBER = re.compile(r"-?\d{1,9}(?:\.\d+)?")
 MAX_LABEL_LENGTH = 4 * limits.NAME

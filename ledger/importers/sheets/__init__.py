@@ -5,4 +5,7 @@
 3. `find_table` finds the header and the rows of the table in a sheet.
 4. `guess_layout` works out what each column holds, and returns that as a `Layout`.
 5. `rows` turns each row into rolls.
+
+In this package a "table" is the grid of rolls in a sheet, not the game's state. A "face" is what
+one die shows, and a "total" includes any modifiers.
 """

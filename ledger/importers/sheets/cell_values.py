@@ -1,4 +1,7 @@
-"""Parses the text of one cell as a number, a list of faces, a dice formula or a time."""
+"""Parses the text of one cell as a number, a list of faces, a dice formula or a time.
+
+A face is the number that one die shows. A die's size is its number of sides.
+"""
 
 import re
 from decimal import Decimal
@@ -29,8 +32,8 @@ BLANKS = {
 YES = {"yes", "y", "true", "x", "1", "✓"}
 NO = {"no", "n", "false", "0"}
 
-# A number with thousands separators. Results are whole numbers, so the point in 1.250 is a
-# separator. The exception is a number such as 17.000, where it is a decimal point.
+# A number with thousands separators. Roll results are whole numbers, so 1.250 is read as 1250. A
+# final ".000" is the exception: 17.000 is read as 17.
 WITH_SEPARATORS = re.compile(r"[+-]?[1-9]\d{0,2}(?:[, '’]\d{3}|\.(?!000$)\d{3})+")
 NUMBER = re.compile(r"[+-]?\d{1,9}(?:[.,]\d{1,15})?(?:e[+-]?\d\d?)?", re.IGNORECASE)
 NUMBER_LIMIT = 10**12
@@ -42,11 +45,13 @@ NATURAL = re.compile(r"nat(?:ural)?\.? ?(\d{1,4})!?", re.IGNORECASE)
 LIST_OF_FACES = re.compile(r"[\[(]\d{1,5}[\])]|[\[(]?\d{1,5}(?: ?[,;+/|& ] ?\d{1,5})+[\])]?")
 # The count and the size of dice anywhere in a cell, as in "blue 2d6".
 DICE = re.compile(r"(?<![a-z\d])(\d{0,4}) ?d ?(10%|\d{1,5}|%|f\b)")
-# A Fate die has no numbered faces, so its size is given as 0.
+# The text after the "d" -> the number of sides. A Fate die (dF) has no numbered faces, so it gets
+# 0.
 NAMED_SIZES = {"%": 100, "00": 100, "10%": 100, "f": 0}
 # A cell that holds a dice formula and nothing else, such as "2d6 + 3".
 FORMULA = re.compile(r"\d{0,4} ?d ?(?:\d|%|f\b)[\w!<>=%]*(?: ?[-+*] ?\w+)*", re.IGNORECASE)
-# What can make a result differ from a face: arithmetic, an explosion, a reroll, a minimum or Fate.
+# Matches notation that can make the result differ from the face: arithmetic (+5), exploding dice (!
+# or x), a reroll (r), a minimum (mi) or Fate dice (dF).
 MODIFIED = re.compile(r"[-+*] ?0*[1-9]|[\d%](?:!|r|mi|x)|df")
 TIME = re.compile(
     r"(?<!\d)(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d))?(?: ?(?P<half>[ap])m)?",
@@ -105,7 +110,7 @@ def is_result(cell: str) -> bool:
 
 
 def is_yes_or_no(cell: str) -> bool:
-    """Return whether a cell says yes or no. The digits 1 and 0 do not count: they may be faces."""
+    """Return whether a cell says yes or no. "1" and "0" are excluded, as they may be faces."""
     return cell.lower() in YES | NO and not cell.isdecimal()
 
 

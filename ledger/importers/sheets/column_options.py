@@ -1,4 +1,4 @@
-"""Reads the --column FIELD=HEADER options that the user gave, and builds those to suggest."""
+"""Parses the user's --column FIELD=HEADER options, and builds such options for hints."""
 
 from collections.abc import Iterable, Sequence
 
@@ -10,7 +10,7 @@ from ledger.importers.sheets.headers import HEADERS, KNOWN_HEADERS, normalize
 from ledger.mechanics.names import match
 
 MAX_COLUMNS_LISTED = 30
-# In a column's number. Python refuses to convert a very long string of digits.
+# The most digits in a column's number. Python refuses to convert a very long string of digits.
 MAX_DIGITS = 9
 
 
@@ -31,7 +31,7 @@ def column_choice(field: str, columns: Iterable[Column]) -> Choice:
 
 
 def _find_field(typed: str) -> str:
-    """Find a field by one of its usual headers, or by its own name or the start of that."""
+    """Find a field by one of its usual headers, by its name, or by a prefix of its name."""
     name = normalize(typed)
     if name == "roll":
         return "face"

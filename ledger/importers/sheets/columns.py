@@ -12,7 +12,7 @@ from ledger.importers.sheets.sheet import MAX_COLUMNS, Row
 SAMPLE_SIZE = 2_000
 # A column numbers the rows if at least this share of its cells are one more than the cell above.
 ROW_NUMBER_SHARE = 0.8
-# With fewer numbers than this, their being low does not suggest a die smaller than a d20.
+# It takes at least this many low numbers to suggest a die smaller than a d20.
 NUMBERS_TO_SUGGEST_A_SMALL_DIE = 4
 
 

@@ -26,7 +26,7 @@ class DraftLayout:
         self.file = file
         self.columns = columns
         self.rows = rows
-        # The columns that the user named with --column, by field.
+        # field -> the columns that the user chose for it with --column
         self.chosen = chosen_columns(file, columns, options)
         self.unassigned = set(columns).difference(*self.chosen.values())
         # Columns that hold results, but are not yet known to be faces or totals.
@@ -38,7 +38,7 @@ class DraftLayout:
         self.notes: list[str] = []
 
     def assign(self, column: Column, field: str, *, is_ambiguous: bool = False) -> None:
-        """Assign a field to a column. A field that is not a result keeps its first column."""
+        """Assign a field to a column. Only a result field can have more than one column."""
         self.unassigned.discard(column)
         if field in RESULT_FIELDS:
             sides = headers.die_size(column.header) if field == "face" else None

@@ -84,7 +84,7 @@ def _assign_chosen_columns(draft: DraftLayout) -> None:
 
 
 def _assign_known_headers(draft: DraftLayout, hidden_columns: set[int]) -> None:
-    """Give each field that the user did not choose the column with its preferred header."""
+    """For each field not set by --column, assign the column whose header ranks highest."""
     candidates = []
     for column in draft.unassigned_columns():
         if known := headers.look_up(column.header):

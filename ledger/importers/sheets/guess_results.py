@@ -88,7 +88,7 @@ def assign_ambiguous_results(draft: DraftLayout) -> None:
 
 
 def _require_no_modifier_column(draft: DraftLayout, result: Column) -> None:
-    """Ask whether a Result includes the Modifier beside it. A Roll is taken not to."""
+    """Ask whether a Result column includes the Modifier column. A Roll column never does."""
     if "roll" in result.name:
         return
     for column in draft.unassigned_numeric_columns():
@@ -102,7 +102,7 @@ def _require_no_modifier_column(draft: DraftLayout, result: Column) -> None:
 
 
 def assign_a_column_per_roller(draft: DraftLayout) -> None:
-    """As a last resort, read each column of numbers as the rolls of whoever heads it."""
+    """As a last resort, read each column of numbers as the rolls of the person in its header."""
     numeric = draft.unassigned_numeric_columns()
     rollers = []
     for column in numeric:

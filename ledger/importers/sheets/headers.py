@@ -15,7 +15,7 @@ from ledger.importers.sheets.sheet import MAX_COLUMNS
 # The header is looked for in this many rows at the top of a sheet.
 ROWS_TO_SEARCH = 50
 
-# The usual headers of each field. If a table has several, the one that is listed first is used.
+# field -> its usual headers. If a table has several of them, the first one listed is used.
 HEADERS: dict[str, tuple[str, ...]] = {
     "who": (
         "character",

@@ -14,7 +14,8 @@ class ResultColumn(NamedTuple):
     column: Column
     field: str  # one of `RESULT_FIELDS`
     sides: int | None = None  # the size of the die, if the header gives it
-    # The header is a word such as "Result", so a formula such as d20+5 makes that row's a total.
+    # True if the header is a vague word such as "Result". The cell is then read as a total in any
+    # row whose formula has a modifier, such as d20+5.
     is_ambiguous: bool = False
     # If each column holds separate rolls, this is the roller or the label that the header gives.
     roll_name: str = ""
@@ -22,7 +23,7 @@ class ResultColumn(NamedTuple):
 
 class Layout(NamedTuple):
     headers: list[str]  # without the empty ones
-    details: dict[str, Column]  # the column of each field that is not a result, such as "who"
+    details: dict[str, Column]  # field -> its column, for fields other than results, such as "who"
     results: list[ResultColumn]
     secrecy: Sequence[SecrecyColumn] = ()
     sides: int | None = None  # the size of the die, where neither a header nor a row gives it

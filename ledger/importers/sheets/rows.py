@@ -28,13 +28,13 @@ POSSIBLE_NAMES = ("count", "mean")
 EXPORTED_DIE = re.compile(r"(.{0,100}?) ?d(\d{1,5}): (\d{1,5})(?: / |$)")
 DUALITY_ROLES = {"hope": "Hope", "fear": "Fear"}
 DUALITY_SIDES = 12
-# The user is asked about a die if at least this many of its numbers, and at least one in this
-# many, are not faces that it has.
+# A misfit is a number that is not a face of its die. The user is asked about a die that has at
+# least MIN_MISFITS of them, if they are also at least 1 in MISFITS_ONE_IN of its numbers.
 MIN_MISFITS = 3
 MISFITS_ONE_IN = 10
 MAX_CELL_LENGTH = 30
 
-# The cells of a row that are not results, by field. Blank cells are left out.
+# field -> the row's cell, for fields other than results. Blank cells are left out.
 Details = dict[str, str]
 # The results of one roll, each with the text of its cell.
 Results = list[tuple[ResultColumn, str]]
@@ -184,8 +184,8 @@ class _RowReader:
                 if roll.total is None:
                     roll.total = cell_values.whole_number(cell)
             elif result.field == "face":
-                # In a table that has totals, "Nat1" belongs among them. In a column of faces it
-                # is a slip, so it is left as text and reported.
+                # If there is a column of totals, "Nat1" belongs there. In the column of faces it is
+                # then a mistake, so it is left as text and reported.
                 natural = None if self._has_total_column else cell_values.natural_face(cell)
                 face_cells.append((die, str(natural or cell)))
             elif result.field == "total" and (natural := cell_values.natural_face(cell)):

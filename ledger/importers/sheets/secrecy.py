@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ledger.importers.sheets import cell_values
 from ledger.importers.sheets.columns import Column
 
-# Headers under which "yes" means secret, under which "yes" means public, and under which each cell
-# names an audience.
+# "Yes" means secret under a SECRET_HEADER, and public under a PUBLIC_HEADER. Under an
+# AUDIENCE_HEADER, each cell says who may see the roll.
 SECRET_HEADER = re.compile(
     r"secret|hidden|private|whisper|blind|\b(?:gm|dm) (?:only|roll)\b|\bto gm\b"
 )
@@ -45,7 +45,8 @@ def as_secrecy_column(column: Column, *, is_chosen: bool) -> SecrecyColumn | Non
         return None
     if PUBLIC_HEADER.fullmatch(column.name):
         public_values = set(cell_values.YES)
-        # In a column that has only ticks, an empty cell is the way to say no.
+        # An empty cell is public only if the column says "no" elsewhere. Otherwise the column has
+        # only ticks, and an empty cell means "not public".
         if any(cell.lower() in cell_values.NO for cell in column.cells):
             public_values.add("")
     elif AUDIENCE_HEADER.fullmatch(column.name):

@@ -33,7 +33,7 @@ class Sheet(Struct):
     hidden: bool = False
     hidden_lines: set[int] = set()
     hidden_columns: set[int] = set()
-    # By (line, column), the text of a merged cell that starts higher up and covers this cell.
+    # (line, column) -> the text of a merged cell that starts higher up and covers this cell
     merged_text: dict[tuple[int, int], str] = {}
     # The (line, column) of each formula that was saved without its value.
     uncalculated: set[tuple[int, int]] = set()

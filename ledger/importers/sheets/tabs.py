@@ -24,7 +24,7 @@ SUMMARY_NAME = re.compile(
 SECRET_NAME = re.compile(r"\b(?:secrets?|hidden|private|whispers?|[gd]m only)\b", re.IGNORECASE)
 # A run of this many equal rolls in two tabs is a copy, rather than chance.
 MIN_ROLLS_IN_A_COPY = 8
-# A note names at most this many tabs. If there are more, the last place says how many more.
+# A note lists at most this many tabs. If there are more, the last item is "N more".
 MAX_TABS_NAMED = 4
 
 
@@ -57,7 +57,7 @@ def _read_workbook(
     file: str, sheets: Sequence[Sheet], chosen_tabs: set[str], options: Options
 ) -> FileContents:
     tables: dict[str, Table] = {}
-    left_out: dict[str, str] = {}  # the reason, by the name of the tab
+    left_out: dict[str, str] = {}  # tab name -> why it was left out
     refusals = []
     for sheet in sheets:
         name = sheet.name
@@ -67,7 +67,7 @@ def _read_workbook(
             left_out[name] = "its name suggests a summary of other tabs"
         else:
             try:
-                # A refusal starts with the name that is given here, and follows the tab's name.
+                # Pass "it" as the file's name, so that a refusal reads "FILE, tab NAME: it ...".
                 tables[name] = find_table.read("it", sheet, dates.session(name), options)
             except Refusal as refusal:
                 refusals.append(Refusal(f"{file}, tab {name}: {refusal.cause}", *refusal.advice))
@@ -120,7 +120,7 @@ def _fields(table: Table) -> set[str]:
 
 def _require_no_copied_tab(file: str, tables: dict[str, Table]) -> None:
     """Refuse if one tab contains all the rolls of another, which would then be counted twice."""
-    # With each roll written as a short token, a search for a run of rolls is a search for text.
+    # Write each roll as a short token, so that finding a run of rolls is a substring search.
     fingerprints = {}
     for name, table in tables.items():
         rolls = table.contents.rolls

@@ -12,7 +12,7 @@ from ledger.games.daggerheart.importers.features import Feature, clauses_of
 from ledger.games.daggerheart.stat_blocks import TRAITS, Bonuses
 from ledger.kit.importing import key_of, parse_field
 
-# The words that may follow "+1 to", and the stats that they raise.
+# pattern for the words after "+1 to" -> the stats that the bonus raises
 STATS_BY_PATTERN = {
     "evasion": ("evasion",),
     "armor score": ("armor",),
@@ -27,7 +27,7 @@ STATS_BY_PATTERN = {
     **{trait: (trait,) for trait in TRAITS},
 }
 AMOUNT = re.compile(r"([+-]\d{1,3}) (?:(?:bonus |penalty )?to )?")
-# What each standard feature gives at a tier, for a file that has only the feature's name.
+# standard feature -> a function from tier to its bonuses, for a file that has only the name
 STANDARD_FEATURES: dict[str, Callable[[int], dict[str, int]]] = {
     "barrier": lambda tier: {"armor": tier + 1, "evasion": -1},
     "brave": lambda tier: {"evasion": -1, "severe": tier},
@@ -48,7 +48,7 @@ LIMITATION = re.compile(r"only\b|(?:this|these|it|but|the bonus)\b.{0,60}?\b(?:o
 
 
 def total_bonuses(features: Iterable[Feature], given: Mapping[str, int], tier: int = 1) -> Bonuses:
-    """Add up the features' bonuses. A number that the file gives replaces the one in a text."""
+    """Add up the features' bonuses. A stat in `given` overrides the number in a feature's text."""
     from_texts: Counter[str] = Counter()
     from_names: Counter[str] = Counter()
     for feature in features:
@@ -77,7 +77,7 @@ def has_later_condition(sentences: Sequence[str]) -> bool:
 
 
 def opening_bonuses(sentences: Iterable[str]) -> Counter[str]:
-    """Add up the bonuses at the start of a text, as far as the first clause that is not one."""
+    """Add up the bonuses at the start of a text, stopping at the first clause with no bonus."""
     totals: Counter[str] = Counter()
     for clause in clauses_of(sentences):
         bonuses = _bonuses_in(clause)

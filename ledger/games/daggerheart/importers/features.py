@@ -30,7 +30,7 @@ class Feature(NamedTuple):
 
 
 def parse_features(raw_features: Sequence[RawFeature]) -> list[Feature]:
-    """Parse an entry's features. One that repeats a name gets its number added to the name."""
+    """Parse an entry's features. A duplicate name gets the feature's position as a suffix."""
     if len(raw_features) > values.MOST_FEATURES:
         raise BadField("features", f"there are over {values.MOST_FEATURES} of them.")
     by_name: dict[str, Feature] = {}

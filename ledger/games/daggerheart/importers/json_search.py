@@ -22,7 +22,7 @@ def records(document: Any, budget: Budget) -> list[Record]:
     readable = sum(bool(record.kind) for record in entries)
     if foreign <= readable:
         return entries
-    # Another tool wrote this file. An entry that only seems to fit is skipped, and not half read.
+    # Another tool wrote this file, so skip any entry with unread fields instead of half reading it.
     return [
         in_another_layout(record.place, record.fields.get("name"), record.unread)
         if record.unread

@@ -1,4 +1,4 @@
-"""An entry of a Daggerheart library file, in the one form that every layout is read into."""
+"""Defines `Record`: one item of a library file, in the same form whichever tool wrote it."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ class RawFeature(NamedTuple):
     action_cost: Mapping[str, Any] = {}  # what Foundry charges; used if the text names no cost
     has_action: bool = False  # whether Foundry has a button for it, whatever its form
     always_on: bool = True  # false if the file says that its bonuses do not always apply
-    # The key of the standard feature that it is: "" if it is none, or None to go by its name.
+    # Which standard feature this is, such as "heavy". "" means none, and None means use `name`.
     standard_key: str | None = None
 
 
@@ -48,5 +48,5 @@ def in_another_layout(place: str, name: Any, unread: Iterable[str]) -> Record:
 
 
 def not_kept(kinds: str) -> str:
-    """Return the reason for skipping a kind of thing that has no shelf."""
+    """Return the reason for skipping a kind of thing that the library does not store."""
     return f"the library keeps no {kinds}"

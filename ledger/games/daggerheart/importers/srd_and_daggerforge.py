@@ -16,9 +16,10 @@ from ledger.kit.importing import BadField, Json, key_of
 
 MOST_FIELDS = 200
 DAGGERFORGE_KEYS = {"thresholdmajor", "weapondamage"}
-# These may be objects. Only another tool nests a field such as `attack`, which then stays unread.
+# These fields may be JSON objects. Any other nested field, such as `attack`, comes from another
+# tool and is left unread.
 NESTED_FIELDS = ("thresholds", "experiences")
-# An unread key that matches a pattern is taken to be another tool's name for that field.
+# field -> a pattern for the keys that other tools use for that field
 OTHER_TOOLS_KEYS = {
     "thresholds": "threshold|major|severe",
     "hp": "hp|hitpoints|health",

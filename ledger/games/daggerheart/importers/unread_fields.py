@@ -1,4 +1,7 @@
-"""Tracks which fields of an entry were not read, and tells which of those could hold a rule."""
+"""Tracks which fields of an entry were not read, and tells which of those could hold a rule.
+
+A label is a field's name as the file spells it. A key is that name normalized by `key_of`.
+"""
 
 import re
 from collections.abc import Iterator

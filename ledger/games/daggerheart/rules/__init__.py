@@ -2,7 +2,8 @@
 
 from importlib import import_module
 
-# The modules that declare a rule, a check or a `Fix`. The others hold only helpers for these.
+# The modules that declare a rule, a check or a `Fix` (a record of a rule that changed between
+# releases). The other modules hold only functions that these call.
 TOPICS = (
     "attacks",
     "domain_cards",

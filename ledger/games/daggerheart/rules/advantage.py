@@ -12,7 +12,7 @@ ADVANTAGE = 1
 NO_EDGE = 0
 DISADVANTAGE = -1
 
-# What a target's condition does to the rolls against it.
+# a target's condition -> the edge that it gives to rolls against that target
 EDGE_OF_CONDITION = {VULNERABLE: ADVANTAGE, HIDDEN: DISADVANTAGE}
 
 
@@ -41,7 +41,7 @@ def target_conditions(table: Table, roll: DualityRoll, targets: Iterable[str]) -
 
 
 def edge_against(target: str, roll: DualityRoll, conditions: Conditions) -> int:
-    """Return the roll's edge against one target. Its sources cancel one for one."""
+    """Return the edge against one target. Each disadvantage cancels one advantage."""
     balance = roll.advantage - roll.disadvantage
     for name, condition in conditions:
         if name == target:

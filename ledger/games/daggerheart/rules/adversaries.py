@@ -1,6 +1,9 @@
 """Adversaries: bringing them into the scene, staging them in encounters, and marking their tracks.
 
 An adversary is defeated when it marks its last HP.
+
+The code calls an adversary a "foe". To stage an adversary is to prepare it in secret, as part of an
+encounter that the GM starts later. Its "numbers" are its secret stats, such as HP and Difficulty.
 """
 
 from collections.abc import Sequence
@@ -68,7 +71,7 @@ def _numbers_of(command: AddFoe) -> FoeStats:
             Give(command, "hp"),
             Terminal("To fill the library: ledger library add PATH"),
         )
-    # `stress` is 0 when it was not given. A typed 0 is stored as None.
+    # `command.stress` is 0 if the option was left out, and None if the user typed 0.
     stress = 0 if command.stress is None else command.stress or block.stress
     return FoeStats(
         hp=Slots(0, hp),
@@ -179,7 +182,7 @@ def _stage(table: Table, typed_name: str, group: StagedFoes) -> Event:
 
 
 def _unstage(table: Table, encounter: str, places: list[int], *, started: bool) -> Event:
-    """Take the groups at these places out of an encounter, which ends if none is left."""
+    """Remove the groups at these indexes from an encounter, which ends if no group is left."""
     groups = table.encounters[encounter]
     if len(places) == len(groups):
         return events.EncounterSet(encounter, (), started=started)

@@ -52,7 +52,7 @@ CHARACTER_ONLY_FIELDS = (
     "turned",
     "called",
 )
-# Stands in when the GM attacks without an adversary's numbers. It has no modifier and no damage.
+# A placeholder for a GM's attack that uses no adversary's stats. It has no modifier or damage.
 NO_STAT_BLOCK = FoeStats(hp=Slots(0, 1), stress=Slots(0, 0))
 
 

@@ -1,6 +1,9 @@
 """What damage does to each target: resistance, thresholds, armor, and the HP that it marks.
 
 How much damage there is, and from whom, is worked out in damage_roll.py.
+
+A held die is kept on a character's sheet to spend later. A sealed die is one that the ledger rolls
+itself. A boon is the bonuses and resistances that an effect gives.
 """
 
 from collections.abc import Collection, Generator
@@ -141,7 +144,7 @@ def _roll_with_held_dice(
 ) -> Generator[Event, None, tuple[DamageRoll, dict[str, int]]]:
     """Spend held dice, each of which either adds to the damage or shields one target from it.
 
-    Return the damage roll, and how much the dice take off it for each target that they shield.
+    Return the damage roll, and a dict of shielded target -> the damage that the dice prevent.
     """
     spent_dice = yield from held_dice.take(turn, command.spend)
     shields = [(die, _shielded_target(turn.table, plan, die.holder)) for die in spent_dice]
@@ -198,8 +201,8 @@ def _damage_character(
     thresholds = character.thresholds
     hp = severity(turn.table, hit.taken, thresholds)
     if armor_slots and hp <= command.less:
-        # A refusal must not give away a die that the ledger has rolled. So after such a roll, the
-        # character simply keeps the slot.
+        # Refusing after the ledger has rolled would reveal the roll. In that case the command goes
+        # ahead, and no Armor Slot is marked.
         if not (turn.dice.any_sealed or command.spend):
             raise Refusal("there is no damage for armor to stop.", Omit(command, "armor"))
         armor_slots = 0
@@ -214,8 +217,8 @@ def _damage_adversary(
 ) -> Generator[Event, None, int]:
     """Mark an adversary's HP, and return the damage that it took.
 
-    The public event shows only what was dealt. The adversary's resistances and the severity go in
-    a secret one.
+    The public event shows only what was dealt. The adversary's resistances and the severity go in a
+    secret event.
     """
     numbers = require_numbers(turn.table, hit.who)
     innate = EffectBonuses(resists=numbers.tactics.resists, immune=numbers.tactics.immune)
@@ -250,7 +253,8 @@ def use_armor(turn: Turn[Table], command: UseArmor) -> Events:
     if not afford_armor_slots(turn, who, 1):
         raise Refusal(f"{who} has no free Armor Slot.")
 
-    # A hit that went past the last slot marked fewer HP than it called for, so armor may save none.
+    # `due` is the HP that the hit called for, and `marked` is how many of them fit on the sheet. If
+    # `due` was the greater, lowering it by 1 saves no HP.
     reduced_hit = DamageJustTaken(due=hit.due - 1, marked=min(hit.marked, hit.due - 1))
     saved = hit.marked - reduced_hit.marked
     yield ArmorUsed(who, reduced_hit, saved)

@@ -83,7 +83,7 @@ def _refuse_an_ambiguous_number(table: Table, command: Damage, number: int) -> N
 
 
 def _refuse_wasted_armor(table: Table, command: Damage) -> None:
-    """Refuse more Armor Slots than the damage could mark HP, even with its dice at their best."""
+    """Refuse to mark more Armor Slots than the HP that the highest possible roll would cost."""
     if command.who not in table.characters or not command.amount or command.bonus:
         return
     expression = notation.parse(command.amount)
@@ -99,7 +99,7 @@ def _refuse_wasted_armor(table: Table, command: Damage) -> None:
 
 @confirms(Damage)
 def ask_if_it_is_the_waiting_hit(table: Table, command: Damage) -> None:
-    """Ask before an amount that names no attacker is taken to be a waiting hit's damage."""
+    """Ask for confirmation before treating damage with no attacker as a waiting hit's damage."""
     hits = command.hits_settled(table)
     if command.by or not hits:
         return

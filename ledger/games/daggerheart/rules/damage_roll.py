@@ -2,6 +2,9 @@
 
 The command has two forms. Without both a target and an amount, it rolls the damage of a hit that is
 waiting. With both, it deals that amount, which also settles the latest waiting hit on each target.
+
+A waiting hit is an attack that has hit but has not dealt its damage yet. `table.owed` holds the
+waiting hits, and `hit.owing` is the damage still to come. To settle a hit is to end that wait.
 """
 
 from collections.abc import Sequence
@@ -22,7 +25,7 @@ from ledger.games.daggerheart.stat_blocks import DamageType
 from ledger.games.daggerheart.state import DamageRoll, HitDamage, Table, WaitingHit
 from ledger.kit import Events, Omit, Refusal, Suggest, Turn, notation, signed, targets_of
 
-# The parts of a damage roll, each after its source: (("Axe", "2d10+1"), ("Rage", "+2")).
+# The (source, dice) pairs of a damage roll: (("Axe", "2d10+1"), ("Rage", "+2")).
 Terms = tuple[tuple[str, str], ...]
 
 
@@ -40,8 +43,8 @@ class DamagePlan(Struct, frozen=True):
     attacker: str  # "" if the damage is nobody's, or if it settles hits by several attackers
     targets: tuple[str, ...]
     terms: Terms
-    kinds: dict[str, DamageKind]  # by target
-    settled_hits: dict[str, WaitingHit]  # by target, the waiting hit that a given amount settles
+    kinds: dict[str, DamageKind]  # target -> the kind of damage that it takes
+    settled_hits: dict[str, WaitingHit]  # target -> the waiting hit that a typed amount settles
     rolled_hit: WaitingHit | None = None  # the waiting hit whose damage is being rolled
     critical: tuple[str, ...] = ()  # the targets who take critical damage
     bystanders: tuple[str, ...] = ()  # the targets of a given amount whom the attacker did not hit
@@ -97,7 +100,7 @@ def _require_rollable(command: Damage, plan: DamagePlan) -> None:
 
 
 def _plan_for_amount(table: Table, command: Damage) -> DamagePlan:
-    """Plan an amount that was given. Where it settles a hit, it is of that hit's kind."""
+    """Plan damage whose amount was typed. It can take its `DamageKind` from a hit it settles."""
     targets = targets_of(command)
     terms = (("", command.amount),)
     kinds = dict.fromkeys(targets, UNTYPED)
@@ -151,7 +154,7 @@ def _adversary_terms(table: Table, hit: WaitingHit) -> Terms:
 
 
 def _with_own_amount(plan: DamagePlan, command: Damage) -> DamagePlan:
-    """Apply an amount typed for a hit. Dice replace only the weapon's, and a number is final."""
+    """Apply a typed amount. Dice replace the weapon's dice, and a number is the final total."""
     own_term = ("", command.amount)
     if notation.parse(command.amount).terms:
         return replace(plan, terms=(own_term, *plan.terms[1:]))
@@ -267,7 +270,7 @@ def settle_hits(turn: Turn[Table], command: Damage, plan: DamagePlan, rolled: Da
 def _damage_for_other_targets(
     damage: HitDamage, command: Damage, plan: DamagePlan, rolled: DamageRoll
 ) -> HitDamage | None:
-    """Return what still waits if the command named only some targets. The rest take this roll."""
+    """Return the damage that still waits for any targets that the command did not name."""
     named = targets_of(command)
     others = tuple(name for name in damage.targets if name not in named)
     if not named or not others:

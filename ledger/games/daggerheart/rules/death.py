@@ -70,7 +70,8 @@ def avoid_death(turn: Turn[Table], command: commands.AvoidDeath) -> Events:
 def risk_it_all(turn: Turn[Table], command: commands.RiskItAll) -> Events:
     """Roll the Duality Dice. Equal dice clear all HP and Stress, and a higher Fear Die kills.
 
-    With a higher Hope Die, the character stays dying until they divide it with `split`.
+    With a higher Hope Die, the character stays dying until `split` divides that die's value between
+    HP and Stress.
     """
     who = command.who
     _require_death_move_to_choose(turn.table, who)

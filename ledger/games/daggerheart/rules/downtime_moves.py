@@ -30,7 +30,7 @@ from ledger.kit import (
 )
 
 MOVES = (*TRACK_CLEARED_BY, "prepare", "project")
-# The moves that may have each of these fields of `Move`.
+# field of `Move` -> the moves that accept it
 MOVES_BY_FIELD = {"on": ("tend", "repair"), "together": ("prepare",), "project": ("project",)}
 MOST_MOVES_IN_A_REST = 500
 HOPE_FOR_PREPARING_ALONE = 1
@@ -84,8 +84,8 @@ def _recover(turn: Turn[Table], rest: Rest, command: Move) -> MoveMade:
 def _prepare(table: Table, rest: Rest, command: Move) -> Events:
     """Prepare for 1 Hope, or for 2 Hope each with allies, who each use a move too.
 
-    A player cannot use an ally's move, so from a player's seat the allies are only invited. An
-    ally joins by preparing and naming the one who invited them, who is then their "host".
+    A player may not spend an ally's move, so a player's command only invites the allies. An ally
+    accepts by preparing and naming the inviter, who is then that ally's "host".
     """
     who = command.who
     hosts = tuple(name for name in command.together if name in rest.inviters_of(who))

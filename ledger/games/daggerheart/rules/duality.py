@@ -1,6 +1,9 @@
 """One roll of the Duality Dice: its costs, its dice and modifiers, and its outcome.
 
 What follows from the outcome, such as Hope and Fear, is in rolls.py.
+
+A called result is a total that a player added up and typed, such as 17h. A held die is kept on a
+sheet to spend later. An edge is advantage (1), disadvantage (-1) or neither (0).
 """
 
 import re
@@ -38,7 +41,7 @@ from ledger.kit import (
     targets_of,
 )
 
-# The numbers that are added to the two dice, each after the name of its source.
+# The (source, amount) pairs that are added to the two dice.
 Terms = list[tuple[str, int]]
 
 # A roll's "side" is "hope" or "fear", whichever die is higher, or "critical" if they are equal.
@@ -78,7 +81,7 @@ class _Result(NamedTuple):
     total: int | None  # None for a called critical, which needs no total
     faces: tuple[int, int] | None
     terms: Terms
-    # What to add to the total against each target whose advantage or disadvantage is its own.
+    # target -> what to add to the total, when the edge is not the same against every target
     adjustments: dict[str, int]
 
 
@@ -307,8 +310,8 @@ def require_few_enough_dice(rolls: Sequence[str]) -> None:
 def require_sensible_roll(table: Table, roll: DualityRoll, targets: Sequence[str]) -> None:
     """Refuse a roll against an adversary with no Difficulty, or any addition to a called total."""
     for name in targets:
-        # The players' state has no numbers, so a player's roll is never refused here. That
-        # refusal would tell them a secret.
+        # A player's command is checked against the players' view, where `numbers` is None. So this
+        # refusal never reveals a secret to a player.
         numbers = table.foes[name].numbers if name in table.foes else None
         if numbers and numbers.difficulty is None:
             raise Refusal(f"{name} was added without a difficulty.", "Give a number with --vs.")

@@ -1,4 +1,4 @@
-"""Makes a change to a sheet report its numbers as they count in play, with every bonus added.
+"""Adds the effective numbers, with every bonus included, to an event that changes a sheet.
 
 Otherwise an answer could give two numbers for one value: the sheet's, and the one in `status`.
 """

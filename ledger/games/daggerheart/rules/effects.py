@@ -31,7 +31,7 @@ from ledger.kit import (
 
 
 def effects_on(table: Table, who: str) -> dict[str, str]:
-    """Return each effect on a character or an adversary, with the period after which it ends."""
+    """Return effect -> the period after which it ends, for a character or an adversary."""
     if who in table.characters:
         return table.characters[who].effects
     foe = table.foes[who]
@@ -85,7 +85,7 @@ def add_effect(turn: Turn[Table], command: AddEffect) -> Events:
 
 
 def _boon_of(command: AddEffect) -> EffectBonuses | None:
-    """Return the numbers that an effect carries, or None if it has only a name."""
+    """Return an effect's bonuses and resistances, or None if the effect is only a name."""
     major, severe = command.thresholds or (0, 0)
     bonuses = Bonuses(
         evasion=command.evasion,
@@ -125,12 +125,12 @@ def expire(table: Table, characters: Collection[str], periods: Collection[str]) 
 
 
 def _is_public(table: Table, who: str, effect: str) -> bool:
-    """Return whether this is a condition that an adversary has in the open."""
+    """Return whether this effect is one of an adversary's public conditions."""
     return who in table.foes and effect in table.foes[who].conditions
 
 
 def _endings(table: Table, who: str) -> Iterator[tuple[EffectEnded, str]]:
-    """Yield the event that would end each of someone's effects, and the period that it lasts for.
+    """For each effect on `who`, yield the event that would end it, and its duration.
 
     An adversary can have the same condition both in the open and in secret. Those end separately.
     """

@@ -153,7 +153,7 @@ def keep_count(turn: Turn[Table], command: commands.KeepCount) -> Events:
     who = command.who
     counts = turn.table.characters[who].counts
     name = same_as(command.thing, counts) or command.thing
-    # A change may shorten the name of a count that exists. Setting one needs its whole name.
+    # A relative change accepts an abbreviated name. Setting a count needs the whole name.
     if command.relative and names.candidates(name, counts):
         name = match(name, counts, "thing")
     names.require_room(len({*counts, name}), "thing")

@@ -73,7 +73,7 @@ def unequip(turn: Turn[Table], command: Unequip) -> Events:
 
 
 def _take_up_weapon(turn: Turn[Table], command: Equip) -> Events:
-    """Equip a weapon, after putting away any that has the same place or the same name."""
+    """Equip a weapon, first putting away any in the same slot or with the same name."""
     who = command.who
     weapon = _weapon_of(command)
     names.require_unused(command.name, turn.table.characters[who].worn, "weapon")
@@ -98,7 +98,7 @@ def _put_on_armor(character: Character, command: Equip) -> events.ArmorChanged:
     name = same_as(command.name, [*character.worn, *character.stowed]) or command.name
     armor = _armor_of(command)
 
-    # If the sheet has no armor on record, its marks are taken to have been this armor's all along.
+    # If the sheet never said what armor is worn, assume that its marked slots belong to this armor.
     has_none_on_record = not (character.worn or character.sheet.unarmored)
     if name in character.worn or has_none_on_record:
         shield_marks = 0

@@ -45,7 +45,7 @@ def require_active(table: Table, who: str) -> Character:
 
 
 def require_active_or_resting(table: Table, who: str) -> Character:
-    """Refuse as `require_active` does, but allow someone unconscious whom a rest has tended."""
+    """Like `require_active`, but allow an unconscious character who was tended in this rest."""
     character = require_present(table, who)
     if table.rest and table.rest.can_move(character):
         return character

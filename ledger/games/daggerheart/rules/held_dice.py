@@ -1,4 +1,8 @@
-"""Dice that a character holds on their sheet to spend later, such as a Rally Die."""
+"""Dice that a character holds on their sheet to spend later, such as a Rally Die.
+
+A pool here is one named set of a character's held dice. A rising die is not spent: it adds to each
+damage roll, and then goes up by one.
+"""
 
 from collections.abc import Collection, Generator, Iterable
 
@@ -73,7 +77,8 @@ def _count_and_sides(text: str) -> tuple[int, int]:
 def take(turn: Turn[Table], dice: Iterable[HeldDie]) -> Generator[Event, None, list[SpentDie]]:
     """Take dice off their sheets, and return them.
 
-    They are not rolled here, because no refusal may come after a roll. Use `face_of` later.
+    The dice are not rolled here, because a refusal after a roll would reveal it. Call `face_of`
+    once every check has passed.
     """
     spent_dice = []
     for die in dice:

@@ -50,8 +50,8 @@ def spill(turn: Turn[Table], damage_by_foe: Mapping[str, int], chosen: Sequence[
             hp_left = require_numbers(turn.table, name).hp.free
             yield from adversaries.mark(turn, name, "hp", hp_left)
 
-    # A refusal must not give away a die that the ledger has rolled. So after such a roll, if too
-    # many minions were chosen, the first of them fall and the rest are spared.
+    # Refusing after the ledger has rolled would reveal the roll. In that case, if too many minions
+    # were chosen, the first ones are defeated and the rest survive.
     chosen_count = sum(name in turn.table.foes for name in chosen)
     if defeated_count < chosen_count and not turn.dice.any_sealed:
         cause = f"that damage fells only {counted(defeated_count, 'more minion')}."

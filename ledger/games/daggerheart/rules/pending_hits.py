@@ -2,6 +2,10 @@
 
 A hit stops waiting when its damage is dealt, when the GM drops it, or when it lapses, as it does if
 its target falls first. Each of these is an event, so that no hit disappears without a word.
+
+`table.owed` maps each attacker to their waiting hits, oldest first. A hit's "place" is its position
+there, counted from 1, and `hit.owing` is its damage. To lapse is to end with no damage. To fall is
+to be defeated, dying or otherwise impossible to hit.
 """
 
 from collections.abc import Callable, Collection
@@ -27,18 +31,18 @@ from ledger.kit import (
 
 
 def land_hit(table: Table, attacker: str, damage: HitDamage) -> HitLanded:
-    """Start a hit waiting for its damage, beside any earlier hits by the same attacker."""
+    """Return the event that adds a waiting hit, and keeps the attacker's earlier hits."""
     return HitLanded(attacker, damage, adds=attacker in table.owed)
 
 
 def land_character_hit(table: Table, attacker: str, damage: HitDamage) -> Events:
-    """Start a character's hit waiting, unless the attack missed or its damage is not known."""
+    """Add a character's waiting hit, unless the attack missed or its damage is not known."""
     if damage.targets and damage.terms:
         yield land_hit(table, attacker, damage)
 
 
 def stored_place(table: Table, attacker: str, place: int) -> int:
-    """Return a hit's place among its attacker's hits as an event stores it: 0 for the latest."""
+    """Convert a hit's place to the form that events store, in which the latest hit is 0."""
     return 0 if place == len(table.owed[attacker]) else place
 
 
@@ -97,7 +101,7 @@ def _lapse_on_the_fallen(before: Table, after: Table) -> Events:
 
 
 def _fall_became_final(before: Table, after: Table, name: str) -> bool:
-    """Return whether a step made someone's fall final, which it is once armor cannot undo it."""
+    """Return whether `name` is now down for good: fallen, with no Armor Slot able to undo it."""
     if _armor_could_undo_fall(after, name):
         return False
     if _armor_could_undo_fall(before, name) and name in after.characters:

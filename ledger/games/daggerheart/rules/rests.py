@@ -82,7 +82,7 @@ def interrupt(turn: Turn[Table], command: InterruptRest) -> Events:
     for project, who, _ in countdowns.pending_work(turn.table):
         yield countdown_events.WorkEnded(project, who)
     if rest.length == "long":
-        # A broken night still earns a short rest, even after three of them.
+        # An interrupted long rest becomes a short rest, even past the limit of three.
         yield RestBegun("short", salvaged=True)
     else:
         yield from domain_cards.take_back_swaps(turn.table, rest)

@@ -37,7 +37,7 @@ from ledger.kit import (
 
 # The kinds of countdown.
 COUNTDOWN_KINDS = ("manual", "standard", "progress", "consequence", "long-term")
-# How far each outcome ticks a dynamic countdown, which is one of these two kinds.
+# kind of countdown -> outcome -> ticks. These two kinds are the "dynamic" countdowns.
 TICKS_BY_OUTCOME = {
     "progress": {"critical": 3, "success-hope": 2, "success-fear": 1},
     "consequence": {"failure-fear": 3, "failure-hope": 2, "success-fear": 1},

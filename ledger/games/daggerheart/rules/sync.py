@@ -19,7 +19,7 @@ CHARACTER_VALUES = ("hp", "stress", "armor", "hope", "scars", "gold", "state")
 
 
 def syncable_values(table: Table, who: str | None) -> tuple[str, ...]:
-    """Return what can be set for a character, for an adversary or, with no name, for the table."""
+    """Return the keys that can be set for a character, an adversary or, with None, the game."""
     if who in table.characters:
         character = table.characters[who]
         return (*CHARACTER_VALUES, *character.features, *character.counts)
@@ -44,10 +44,10 @@ def sync_values(turn: Turn[Table], command: Sync) -> Events:
 
 def _sync_table(turn: Turn[Table], given: dict[str, str]) -> TableSynced:
     table = turn.table
-    rest_count = _read(given, "short-rests", len(table.short_rests), MOST_SHORT_RESTS)
+    rest_count = _read_number(given, "short-rests", len(table.short_rests), MOST_SHORT_RESTS)
     # Each short rest is kept as the number of its entry. An added one gets this entry's number.
     short_rests = _resized(table.short_rests, rest_count, turn.number)
-    return TableSynced(given, _read(given, "fear", table.fear, MOST_FEAR), short_rests)
+    return TableSynced(given, _read_number(given, "fear", table.fear, MOST_FEAR), short_rests)
 
 
 def _sync_adversary(turn: Turn[Table], who: str, given: dict[str, str]) -> Events:
@@ -67,7 +67,7 @@ def _sync_character(character: Character, given: dict[str, str]) -> CharacterSyn
     hp = _read_marks(given, "hp", character.slots("hp"))
     stress = _read_marks(given, "stress", character.slots("stress"))
     armor = _read_marks(given, "armor", character.slots("armor"))
-    scar_count = _read(given, "scars", len(character.scars), HOPE_SLOTS)
+    scar_count = _read_number(given, "scars", len(character.scars), HOPE_SLOTS)
     hope_slots = HOPE_SLOTS - scar_count
 
     state: Any = character.state
@@ -83,28 +83,30 @@ def _sync_character(character: Character, given: dict[str, str]) -> CharacterSyn
         who=character.name,
         said=given,
         marked=(hp, stress, armor),
-        hope=_read(given, "hope", min(character.hope, hope_slots), hope_slots),
-        gold=_read(given, "gold", character.gold, MOST_GOLD),
+        hope=_read_number(given, "hope", min(character.hope, hope_slots), hope_slots),
+        gold=_read_number(given, "gold", character.gold, MOST_GOLD),
         scars=_resized(character.scars, scar_count, ""),
         state=state,
         uses={
-            name: _read(given, name, 0, features[name].uses)
+            name: _read_number(given, name, 0, features[name].uses)
             for name in own_names
             if name in features
         },
         counts={
-            name: _read(given, name, 0, limits.NUMBER) for name in own_names if name not in features
+            name: _read_number(given, name, 0, limits.NUMBER)
+            for name in own_names
+            if name not in features
         },
     )
 
 
-def _read(given: dict[str, str], name: str, current: int, maximum: int) -> int:
+def _read_number(given: dict[str, str], name: str, current: int, maximum: int) -> int:
     """Parse the number that was given for a name, or return `current` if none was."""
     return sync.UpTo(maximum).read(name, given.get(name, str(current)))
 
 
 def _read_marks(given: dict[str, str], track: str, slots: Slots) -> int:
-    return _read(given, track, slots.marked, slots.max)
+    return _read_number(given, track, slots.marked, slots.max)
 
 
 def _resized(items: tuple[Any, ...], size: int, filler: Any) -> tuple[Any, ...]:

@@ -22,8 +22,8 @@ class WieldedWeapon(Struct, frozen=True):
 
     name: str
     trait: str
-    attack: tuple[tuple[str, int], ...]  # each bonus to the attack roll, after its source
-    damage: tuple[tuple[str, str], ...]  # the dice and then each bonus; empty if they are unknown
+    attack: tuple[tuple[str, int], ...]  # (source, bonus) pairs for the attack roll
+    damage: tuple[tuple[str, str], ...]  # (source, dice or bonus), dice first; empty if unknown
     types: tuple[DamageType, ...]
 
 
@@ -60,7 +60,7 @@ def wielded(table: Table, who: str, name: str | None, damage: str = "") -> Wield
         trait=weapon.trait,
         attack=tuple(attack_bonuses),
         damage=((name, dice), *damage_bonuses) if dice else (),
-        # A weapon that deals either type of damage deals the first, unless the attack says.
+        # If a weapon offers a choice of damage type, the first is the default.
         types=weapon.types[:1] if weapon.either else weapon.types,
     )
 

@@ -23,10 +23,10 @@ class Explanation(NamedTuple):
     """The rules that an audit shows for one kind of roll."""
 
     effect: str  # what the roll does
-    dice: str  # which dice it rolls, unless it is a bought activity
+    dice: str  # which dice are rolled; not shown for an activity that was bought with a coin
 
 
-# The keys are the downtime activities that roll, and "" for any other roll.
+# downtime activity -> its explanation. The key "" is for a roll outside an activity.
 EXPLANATIONS = {
     "": Explanation("", ALL_HARM_RULE),
     "recover": Explanation(
@@ -63,13 +63,13 @@ EXPLANATIONS = {
 class Rolled(RollEvent, tag="rolled"):
     ability: str  # "fortune" for a bought activity that names no ability
     outcome: str
-    faces: tuple[int, ...] = ()  # empty if the table gave the outcome and nothing was rolled
+    faces: tuple[int, ...] = ()  # empty if the outcome was typed in and nothing was rolled
     counts: int | None = None  # the face that decides the outcome
-    # Each source of dice, with the number that it adds or takes away. The ability comes first.
-    # A bought activity has the single source "bought".
+    # (source, dice added or removed) pairs, with the ability first. An activity that was bought
+    # with a coin has the single source "bought".
     pool: tuple[tuple[str, int], ...] = ()
     activity: str = ""  # the downtime activity that the roll was for, if any
-    reading: bool = False  # the table gave the outcome itself
+    reading: bool = False  # the outcome was given with --outcome, not read from the dice
 
     @property
     def has_fortune_die(self) -> bool:
@@ -101,7 +101,7 @@ class Rolled(RollEvent, tag="rolled"):
         """Return the words after "rolls", which say what was rolled and what came up."""
         purpose = self._describe_purpose()
         if not self.faces:
-            # Without a pool we cannot tell whether an activity was bought, so we name no ability.
+            # `pool` is empty, so the activity may have been bought. Name no ability for it.
             return purpose or f" {self.ability}"
         faces = ", ".join(map(str, self.faces))
         if self.has_fortune_die:

@@ -1,4 +1,4 @@
-"""Events that add a character, change a sheet, or bring the state into line with the paper."""
+"""Events that add a character, change a sheet, or set values to match the paper sheet."""
 
 from msgspec.structs import replace
 

@@ -48,9 +48,9 @@ from ledger.kit import (
 
 CANNOT_BE_BOUGHT = ("work", "train")
 RELAX_ABILITIES = ("mental", "social")
-# A setting gives the boxes for a terrible outcome.
+# outcome -> the project's boxes that it fills. The setting `terrible-boxes` covers "terrible".
 PROJECT_BOXES = {"critical": 5, "full": 3, "partial": 2, "bad": 1}
-# These clear as many boxes as the die shows, so they roll even if the table gives the outcome.
+# These activities clear as many boxes as the die shows, so they roll even with --outcome.
 ALWAYS_ROLLED = ("relax", "meditate")
 IGNORE_LESSER_HARM = ("recover", "relax", "meditate")
 
@@ -210,7 +210,7 @@ def _enchant(turn: Turn[Table], command: Activity) -> Events:
 
 def _acquire(turn: Turn[Table], command: Activity) -> Events:
     """Roll any ability to gain an asset for the party."""
-    # Making the event can refuse, and a refusal after the roll would give the dice away.
+    # Build the event first: that can refuse, and a refusal after the roll would reveal the dice.
     acquired = assets.asset_acquired(turn.table, command.asset or "", command.serves)
     roll = yield from _roll(turn, command, command.ability)
     if _is_at_least(roll.outcome, str(turn.table.settings["acquire-needs"])):

@@ -17,13 +17,13 @@ def remove_asset(turn: Turn[Table], command: commands.RemoveAsset) -> Events:
 
 
 def asset_acquired(table: Table, asset: str, serves: Service | None) -> AssetAcquired:
-    """Return the event that gives the party an asset. One that it has keeps its spelling."""
+    """Return the event that gives the party an asset. An existing asset keeps its spelling."""
     names.require_room(len(table.assets) + 1, "asset")
     return AssetAcquired(same_as(asset, table.assets) or asset, serves)
 
 
 def has_asset(table: Table, asset: str) -> bool:
-    """Return whether the party has an asset of this name, or one that serves as it."""
+    """Return whether the party has this asset. "market" and "healer" also match by service."""
     if fold(asset) == "market" and table.markets:
         return True
     if fold(asset) == "healer" and table.healers:

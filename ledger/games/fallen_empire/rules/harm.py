@@ -47,7 +47,7 @@ def recover(character: Character, outcome: str) -> Events:
         bar = character.harm[boxes:] + (None,) * len(off_the_bar)
         yield WoundsMoved(character.name, boxes, bar, healed)
     elif outcome == "terrible":
-        # A full bar must not cause a refusal here, because that would give the dice away.
+        # A full bar must not cause a refusal here, because that would reveal the roll.
         infected = _place_wound(character, "lesser", "infection")
         yield infected or NoRoomForHarm(character.name, "infection")
     else:

@@ -13,7 +13,7 @@ from ledger.games.fallen_empire.rules.guards import require_present
 from ledger.games.fallen_empire.state import Character, Table
 from ledger.kit import Events, Omit, Refusal, Turn, admits, after, decides, sessions
 
-# Each source of dice, with the number of dice that it adds or takes away. The names are stored.
+# source of dice -> the number of dice that it adds or removes. Events store the sources' names.
 Pool = dict[str, int]
 
 
@@ -66,8 +66,8 @@ def roll_pool(
 ) -> Rolled:
     """Roll a pool of dice, and return the event for the result.
 
-    An outcome that the table gives overrules the dice. With such an outcome, dice are recorded only
-    if their faces were typed, or if `always_roll` says that the caller needs a face.
+    `given_outcome` overrules the dice. With such an outcome, dice are recorded only if their faces
+    were typed, or if `always_roll` says that the caller needs a face.
     """
     if given_outcome and not turn.dice.given and not always_roll:
         return Rolled(who, ability, given_outcome, activity=activity, reading=True)

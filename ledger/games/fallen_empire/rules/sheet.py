@@ -10,7 +10,7 @@ from ledger.games.fallen_empire.rules.harm import resize_harm_bar
 from ledger.games.fallen_empire.state import ABILITIES, TRACKS, Sheet, Table
 from ledger.kit import Events, Turn, characters, decides, relative_numbers, require_new
 
-# The sheet's fields that say how much fits. Each has a setting of the same name for its default.
+# The sheet's fields that are maximums. Each takes its default from the setting of the same name.
 CAPACITIES = (*TRACKS, "harm", "equipment")
 
 

@@ -70,8 +70,9 @@ def _choose_how_to_sleep(table: Table, who: str, choice: RestChoice) -> Events:
 def long_rest_choices(table: Table, command: FinishRest) -> dict[str, RestChoice]:
     """Return how each member of the party spends the long rest.
 
-    An option that names a character comes first, then their player's choice, and then what the
-    party as a whole does. If the GM lists who rests, anyone else who made no choice sits it out.
+    In order of precedence: an option that names the character, their player's choice, and then what
+    the party as a whole does. If the GM lists who rests, anyone else who made no choice sits it
+    out.
     """
     named = [(who, way) for way in WAYS_TO_SLEEP for who in getattr(command, way)]
     _require_present_and_distinct(table, [who for who, _ in named])
@@ -109,7 +110,7 @@ def finish_long_rest(turn: Turn[Table], command: FinishRest) -> Events:
             Omit(command, "momentum_for"),
         )
     supplies = _supplies_paid(turn, command, campers=len(who_chose("camp")))
-    # Those whom the command names come first, because the order of events is stored.
+    # Keep the characters named by --without first, since stored entries have this order of events.
     going_without = tuple(dict.fromkeys((*command.without, *who_chose("without"))))
 
     yield RestFinished(

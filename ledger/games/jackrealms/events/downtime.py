@@ -1,4 +1,7 @@
-"""Events of a round of downtime: resting, a plan that overcomes a stack, and the round's end."""
+"""Events of a round of downtime: resting, a plan that overcomes a stack, and the round's end.
+
+A stack is a countdown of chips for an obstacle or a project. Taking its last chip overcomes it.
+"""
 
 from msgspec.structs import replace
 
@@ -32,7 +35,7 @@ class PlanCarriedOut(countdown_events.CountdownEvent, tag="plan-works"):
 
 
 class RoundReset(Quiet, tag="round-tallied"):
-    """The round is over, so its unasked questions, its finds and its count of wins are cleared."""
+    """The round ended. This clears unasked questions, `Character.finds` and `Table.wins`."""
 
     says = ""
 

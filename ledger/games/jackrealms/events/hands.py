@@ -17,7 +17,7 @@ SCORING_RULE = (
     "Face cards count 10, and an ace 1 or 11. The higher hand up to 21 wins. The dealer's play, "
     "ties and the payout are house values in the settings."
 )
-# What a win pays, by the hand's purpose. "find" is a scrounge for a new item.
+# The hand's purpose -> the rule for its payout. "find" is a scrounge for a new item.
 PAYOUT_RULES = {
     "action": "A win returns the bet, and pays effort.",
     "heal": "A won heal returns the bet, and each point of its payout takes one level off an "
@@ -91,7 +91,7 @@ class HandSettled(RollEvent, tag="hand-settled"):
 
     @property
     def milestone(self) -> bool:  # type: ignore[override]
-        """Keep a dealt activity's result in a brief replay, as it is an entry of its own."""
+        """Show an activity's result in a brief replay if it is not in the same entry as the bet."""
         return self.is_activity and not self.typed
 
     def explain(self) -> str:

@@ -1,4 +1,4 @@
-"""Events that add a character, name their player, or bring the state into line with the paper."""
+"""Events that add a character, name their player, or set values to match the paper sheet."""
 
 from ledger.games.jackrealms.state import CONDITIONS, STARTING_EFFORT, Character, Table
 from ledger.kit import Event, equipment, listed, sync

@@ -30,7 +30,7 @@ from ledger.kit import (
 HAND_OPTIONS = ("bet", "cards", "dealer", "payout", "action")
 REST_OPTIONS = ("limb", "item", "chips", "point")
 ALL_OPTIONS = (*HAND_OPTIONS, *REST_OPTIONS, "find", "project", "stack")
-# The fields of the command that go with each activity.
+# activity -> the fields of `Activity` that may be given with it
 OPTIONS_BY_ACTIVITY = {
     "rest": REST_OPTIONS,
     "heal": HAND_OPTIONS,

@@ -2,6 +2,8 @@
 
 When the round ends, unused payouts are lost, and any plan that emptied a stack is carried out. In a
 dungeon, the round's hands also move one stack.
+
+A stack is a countdown of chips for an obstacle or a project.
 """
 
 from ledger.games.jackrealms import commands
@@ -26,8 +28,8 @@ from ledger.kit import (
 )
 
 ACTIVITIES_PER_ROUND = 1  # for each character
-# A stack keeps its pending work under the name of the character who is playing against it. A plan
-# that emptied the stack waits under this name, which no character can have.
+# A stack's pending work is keyed by the name of the character who is playing against the stack. A
+# plan that emptied the stack uses this key instead, which cannot be a character's name.
 PLAN_WORKER = ""
 
 

@@ -1,8 +1,12 @@
 """Rules for hands of blackjack.
 
-A player bets effort, and hits or stands until the hand is settled. A win returns the bet with a
-payout, a push returns the bet alone, and a loss returns nothing. The ledger draws each card only
-when it is turned face up, so nobody can see one early.
+A player bets effort (their chips), and hits or stands until the hand is settled. A win returns the
+bet with a payout, a push (a tie) returns only the bet, and a loss returns nothing. The ledger draws
+each card only when it is turned face up, so nobody can see a card early.
+
+A hand's purpose is "action" or the name of a downtime activity. A stack is a countdown of chips for
+an obstacle or a project, and a win against a stack takes chips off it. A find is the new item that
+the scrounge activity looks for.
 """
 
 from typing import cast
@@ -108,7 +112,7 @@ def _require_hand(table: Table, who: str) -> Hand:
 
 
 def _with_real_cards(table: Table, hand: Hand, command: commands.Wager) -> Hand:
-    """Return the hand with the typed cards. The dealer's are not needed if a bust has lost it."""
+    """Fill in the cards that the user typed. After a losing bust, the dealer's are optional."""
     cards = tuple(map(playing_cards.parse_card, command.cards))
     dealer = tuple(map(playing_cards.parse_card, command.dealer))
     lost_by_busting = table.settings["bust-loses"] and score(cards) > BLACKJACK
@@ -137,7 +141,7 @@ def _play_dealers_hand(turn: Turn[Table], hand: Hand) -> Hand:
     while score(hand.dealer) < stands_on:
         cards_left = len(playing_cards.DECK) - len(hand.cards) - len(hand.dealer)
         if turn.goes_without(dice_sources.CARD, cards_left):
-            break  # a forgiving correction keeps the cards that the old hand had
+            break  # a forgiving correction replays a hand without drawing cards that it lacked
         hand = _deal_to_dealer(turn, hand)
     return hand
 
@@ -148,7 +152,7 @@ def _settle(turn: Turn[Table], who: str, hand: Hand, *, typed: bool = False) -> 
     payout = _payout_for_a_win(turn.table, hand) if outcome == "win" else 0
     yield HandSettled(who, hand, outcome, payout, typed)
     if outcome != "loss":
-        # Only an action pays effort. An activity's payout buys what that activity gives.
+        # Only an action pays effort. An activity's payout is spent on that activity's benefit.
         effort_won = payout if hand.purpose == "action" else 0
         yield EffortGained(who, "effort", hand.bet + effort_won)
     for stack, _, _ in countdowns.pending_work(turn.table, who):
@@ -164,8 +168,8 @@ def _settle(turn: Turn[Table], who: str, hand: Hand, *, typed: bool = False) -> 
 
 
 def _outcome(table: Table, hand: Hand) -> str:
-    player = _strength(hand.cards)
-    dealer = _strength(hand.dealer)
+    player = _total_unless_bust(hand.cards)
+    dealer = _total_unless_bust(hand.dealer)
     if player == 0 and table.settings["bust-loses"]:
         return "loss"
     if player == dealer:
@@ -173,7 +177,7 @@ def _outcome(table: Table, hand: Hand) -> str:
     return "win" if player > dealer else "loss"
 
 
-def _strength(cards: tuple[str, ...]) -> int:
+def _total_unless_bust(cards: tuple[str, ...]) -> int:
     """Return the total of a hand, or 0 if it is bust."""
     total = score(cards)
     return total if total <= BLACKJACK else 0
@@ -187,7 +191,7 @@ def _payout_for_a_win(table: Table, hand: Hand) -> int:
 
 
 def _scrounged_a_name_already_held(table: Table, step: Step) -> bool:
-    """Return whether a step won a new item whose name its finder's playbook had already."""
+    """Return whether a step scrounged an item whose name was already on the finder's sheet."""
     return any(
         isinstance(event, HandSettled)
         and event.payout

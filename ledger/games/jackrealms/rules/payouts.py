@@ -3,6 +3,8 @@
 Each point from healing improves a limb by a step. Each point from scrounging readies a spent item,
 or gives the new item to a teammate. A plan takes one chip off a stack, however many points it won,
 and its points are questions, whose rules are in `questions.py`.
+
+A stack is a countdown of chips for an obstacle or a project.
 """
 
 from collections import Counter

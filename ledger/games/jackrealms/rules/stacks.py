@@ -13,7 +13,7 @@ from ledger.kit import Events, Refusal, Suggest, Turn, countdowns, decides
 
 @decides(commands.AddStack)
 def add_stack(turn: Turn[Table], command: commands.AddStack) -> Events:
-    # The shared rule makes the shared event, and this game has its own class for that tag.
+    # `begin` yields the generic `CountdownAdded`, but this game reads that tag as `StackAdded`.
     for event in countdowns.begin(turn, command, "stack"):
         yield StackAdded(**asdict(event))
 

@@ -1,4 +1,4 @@
-"""The rule for `sync`, with which the dealer sets values to match a paper playbook."""
+"""The rule for `sync`, with which the dealer (the GM) sets values to match a paper sheet."""
 
 from ledger.games.jackrealms import commands
 from ledger.games.jackrealms.events.sheet import Synced
@@ -27,7 +27,7 @@ def syncable_values(table: Table, command: commands.Sync) -> sync.AllowedValues:
         "state": sync.OneOf(("active", "dead", "retired")),
     }
     for item in character.equipment:
-        # A scrounged item leaves the playbook when it is spent, so it can only be ready.
+        # A scrounged item is removed when it is spent, so its only state is "ready".
         states = [equipment.READY] if item in character.scrounged else [equipment.READY, "spent"]
         # An item that is called "effort" must not hide the character's effort.
         allowed.setdefault(item, sync.OneOf(states))

@@ -10,7 +10,8 @@ from ledger.games.daggerheart.importers.values import plain_text
 from ledger.kit import limits, listed
 from ledger.kit.importing import Json, as_whole
 
-# How a text mentions a resource, if not by its key. An item's own tokens need no mention.
+# resource -> a pattern for its mention in a text, if that differs from its key. The empty pattern
+# always matches, because an item's own tokens need no mention.
 RESOURCE_PATTERNS = {"hitpoints": "hp|hit point", "armor": "armor", "resource": ""}
 LIMIT_WORDS = re.compile(r"\b(?:once|twice|times|per|rest|session|scene)\b")
 

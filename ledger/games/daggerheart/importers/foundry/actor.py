@@ -156,7 +156,7 @@ class _Character:
         yield from self._beyond_armor(slots["armor"], thresholds)
 
     def _beyond_armor(self, armor_slots: int, thresholds: tuple[int, int]) -> Iterator[Command]:
-        """Set again what other sources add to Armor Slots and thresholds, which armor replaces."""
+        """Restore the extra Armor Slots and thresholds that equipping the armor overwrote."""
         worn = self.gear.piece_for(self.armor)
         if worn is None or not isinstance(worn.numbers, Armor):
             return
@@ -239,7 +239,7 @@ class _Character:
         return min(MOST_GOLD, self._coins() // COINS_PER_HANDFUL)
 
     def _spare_coins(self) -> Iterator[Command]:
-        """Keep as a count whatever is short of a handful, or more than a sheet's gold can hold."""
+        """Store leftover coins as a count: those short of a handful, or over the limit on gold."""
         spare = self._coins() - self._handfuls() * COINS_PER_HANDFUL
         if not spare:
             return

@@ -54,7 +54,7 @@ def feature_commands(
 
 
 def _features(item: Json, variables: Mapping[str, int], warnings: list[str]) -> dict[str, Terms]:
-    """Return an item as one feature, or as several if its actions have different terms."""
+    """Return feature name -> `Terms`. Actions with different costs or limits get a feature each."""
     title = title_of(item)
     actions = members(item["system"].get("actions"))
     if uncharged := [cost for action in actions for cost in _uncharged_costs(action)]:

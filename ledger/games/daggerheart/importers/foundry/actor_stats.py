@@ -61,7 +61,7 @@ class Adjustment(NamedTuple):
     item: Json  # the `system` of the effect's holder, which the formula may refer to
 
     def order(self) -> tuple[bool, bool, bool]:
-        """Sort sums first, then plain numbers before formulas, then the stats that formulas use."""
+        """Sort additions first, then constants before formulas, then stats that formulas use."""
         return (
             self.operation not in effects.SIGNS,
             "@" in str(self.formula),

@@ -125,7 +125,7 @@ def _fear_and_stress_cost(action: Json) -> Json:
 def _effect_warnings(
     changes: list[EffectChange], features_by_id: dict[int, RawFeature]
 ) -> list[str]:
-    """Warn that an adversary's effects are not applied, except for a defense in a text."""
+    """Warn that effects are not applied, except a defense that the feature's text also gives."""
     keys_by_name: dict[str, list[str]] = {}
     for holder, effect, key in changes:
         feature = features_by_id.get(id(holder))

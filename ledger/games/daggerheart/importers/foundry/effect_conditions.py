@@ -17,7 +17,7 @@ from ledger.games.daggerheart.stat_blocks import TRAITS
 from ledger.kit import limits
 from ledger.kit.importing import Json
 
-# How a text mentions each stat, where that is not by the stat's own name.
+# stat -> a pattern for its mention in a text, if that differs from the stat's name
 STAT_PATTERNS = {
     **dict.fromkeys(("major", "severe"), "threshold"),
     **{trait: f"{trait}|traits" for trait in TRAITS},

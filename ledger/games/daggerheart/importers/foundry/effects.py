@@ -8,7 +8,7 @@ from ledger.games.daggerheart.stat_blocks import TRAITS
 from ledger.kit import listed
 from ledger.kit.importing import Json, as_whole
 
-# The keys that a change may have, and the stat that each stands for.
+# Foundry's key for a change -> the ledger's name for that stat
 SLOT_KEYS = {
     "system.resources.hitPoints.max": "hp",
     "system.resources.stress.max": "stress",

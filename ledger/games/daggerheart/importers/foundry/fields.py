@@ -13,7 +13,7 @@ from ledger.kit.importing import BadField, Json, as_whole, key_of
 MOST_MEMBERS = 100
 MOST_UNREAD = 50
 RESOURCE_NAMES = {"hitpoints": "HP", "armor": "Armor Slots", "resource": "tokens"}
-# The fields under `system` that code reads, and that no kind's `paths` lists.
+# The fields under `system` that are read by special code, not through `FoundryLayout.paths`.
 READ_BY_CODE = (
     r"attack\.damage\.(?:main|parts|resources|direct)|attack\.roll\.(?:type|useDefault)|baseScore"
     r"|experiences|resistance\.\w+\.(?:resistance|immunity)|actions|(?:weapon|armor)Features"

@@ -99,7 +99,7 @@ def _gather_features(kind: str, system: Json, own_effects: list[Json]) -> Featur
         with_changes = [
             effect for effect in own_effects if _name(effect) == name and effects.changes(effect)
         ]
-        # Where an effect has the numbers, the feature's name adds none of its own.
+        # If an effect supplies the bonuses, do not add the standard bonuses for the name too.
         if with_changes:
             is_on = any(map(effects.is_on, with_changes))
             features[name] = feature._replace(standard_key="", always_on=is_on)

@@ -15,7 +15,7 @@ class SrdLayout(NamedTuple):
 
     # An entry is of this kind if it has a key from each of these groups, as `key_of` spells them.
     identifying_keys: Sequence[set[str]]
-    # The keys that may hold each field. Where there are two, the first is the SRD's.
+    # field -> the file's keys that may hold it. Where there are two, the first is the SRD's.
     keys: dict[str, tuple[str, ...]]
     # Reads whatever `keys` cannot describe.
     finish: Callable[[Record, Fields], None] | None = None
@@ -39,5 +39,5 @@ class Kind(NamedTuple):
     srd: SrdLayout | None = None
     foundry: FoundryLayout | None = None
     pays_in: Sequence[str] = ()  # the resources that `use` can charge for its features
-    # Says what the numbers lack, or what they could not keep of the record.
+    # Returns warnings about values that are missing from the record, or that could not be kept.
     warnings: Callable[[Record, Any], Iterable[str]] = _no_warnings

@@ -1,4 +1,4 @@
-"""The kinds that can be read, by the names of their shelves."""
+"""Maps the name of each kind in the library, such as "weapon", to how it is read."""
 
 from ledger.games.daggerheart.importers.kinds import adversary, armor, card, character_class, weapon
 
