@@ -11,10 +11,11 @@ from msgspec import to_builtins
 
 from ledger.campaign import Campaign
 from ledger.core.commands import DISPUTES
-from ledger.core.refusals import BadUsage, Refusal
+from ledger.core.hints import Advice, Suggest
+from ledger.core.refusals import BadUsage, Fault, Refusal, Withheld
 from ledger.core.text import shortened
 from ledger.core.usage import COMMAND, PLAYERS, Ask, Lookup
-from ledger.core.vocabulary import Text
+from ledger.core.vocabulary import Command, Text
 from ledger.dice.notation import is_roll
 from ledger.kit.lines import in_double_quotes
 from ledger.kit.query import Query
@@ -78,7 +79,15 @@ class Chances(Query, tag="odds"):
             raise Refusal(
                 "the faces are given, so nothing is left to chance.", "Leave out the faces."
             )
-        return odds(campaign, typed.command)
+        try:
+            return odds(campaign, typed.command)
+        except Withheld as secret:
+            raise Refusal(secret.cause, "Only the GM can see these odds.") from None
+        except (BadUsage, Fault):
+            raise
+        except Refusal as refusal:
+            advice = (_as_a_question(piece, typed.command) for piece in refusal.advice)
+            raise Refusal(refusal.cause, *advice) from None
 
     def report(self, data: Odds) -> Iterator[Block]:
         yield Heading(f"Odds of {data.line}")
@@ -111,6 +120,13 @@ class Chances(Query, tag="odds"):
                 for change, chance in data.changes.items()
             ],
         }
+
+
+def _as_a_question(advice: Advice, asked: Command) -> Advice:
+    """Reword advice to give the command differently, since following it would make a real roll."""
+    if isinstance(advice, Suggest) and isinstance(asked, advice.command):
+        return f"Ask again like this: odds {' '.join(advice.words())}"
+    return advice
 
 
 def _chances(labelled: list[tuple[str, Fraction]]) -> Columns:

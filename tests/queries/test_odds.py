@@ -74,3 +74,15 @@ def test_a_secret_countdown_is_not_among_the_players_changes(table):
     table.given("countdown add Zzyzx 4 --kind standard --secret")
     assert "Zzyzx" in table.when("odds 'roll mira'")
     assert "Zzyzx" not in table.when("odds 'roll mira' --players")
+
+
+@pytest.mark.parametrize("line", ["attack mira --by ogre", "attack ogre --by mira --damage d8"])
+def test_players_get_no_odds_that_depend_on_a_secret_number(table, line):
+    table.given("set mira --evasion 10", "foe add Ogre --hp 5 --difficulty 12 --attack +4")
+    assert "Hit" in table.when("odds attack mira --by ogre")
+    assert "Only the GM can see these odds" in table.refused(f"odds --players {line}")
+
+
+def test_a_refusal_suggests_another_question_and_not_a_real_roll(table):
+    table.given("foe add Ogre --hp 5")
+    assert "odds attack Ogre --by" in table.refused("odds attack ogre")

@@ -114,8 +114,7 @@ class Attack(DualityRoll, hooks.FillsFromSeat, tag="attack"):
         attack = self._with_attacker_matched(table)
         other_side = table.undefeated_foes if attack.by in table.characters else table.characters
         attack = matcher.match(attack, prefer=other_side).with_held_dice_matched(table)
-        has_block = attack.by in table.foes and table.foes[attack.by].numbers is not None
-        return replace(attack, from_block=has_block)
+        return replace(attack, from_block=attack.by in table.foes)
 
     def _with_attacker_matched(self, table: Table) -> Self:
         """Match the attacker's name, and prefer someone on the other side from the target.
