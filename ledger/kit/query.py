@@ -12,6 +12,8 @@ from ledger.mechanics.library import Library
 class CampaignView(Protocol):
     """The part of a `Campaign` that a game's query uses. A player's view holds no secret."""
 
+    players: bool  # whether this is a player's view
+
     def state(self, at: int | None = None) -> Any: ...
 
     def library(self) -> Library: ...

@@ -57,7 +57,9 @@ class ListEncounters(Query, tag="encounter-list"):
 
     usage = FOES("encounter list")
 
-    def read(self, campaign: CampaignView) -> list[Encounter]:
+    def read(self, campaign: CampaignView) -> list[Encounter] | None:
+        if campaign.players:
+            return None
         table: Table = campaign.state()
         tier = max((character.tier for character in table.party), default=1)
         return [
@@ -65,7 +67,10 @@ class ListEncounters(Query, tag="encounter-list"):
             for name, staged in table.encounters.items()
         ]
 
-    def report(self, data: list[Encounter]) -> Iterator[Block]:
+    def report(self, data: list[Encounter] | None) -> Iterator[Block]:
+        if data is None:
+            yield Heading("What is staged is the GM's secret.")
+            return
         for encounter in data:
             points = counted(encounter.battle_points, "Battle Point")
             parts = [f"{encounter.base_budget} for {counted(encounter.party_size, 'character')}"]
@@ -77,8 +82,8 @@ class ListEncounters(Query, tag="encounter-list"):
             yield Heading("Nothing is staged.")
             yield Line("Stage an adversary with foe add NAME --in ENCOUNTER.", indent=1)
 
-    def as_json(self, data: list[Encounter]) -> dict[str, Any]:
-        return {"encounters": {encounter.name: _as_json(encounter) for encounter in data}}
+    def as_json(self, data: list[Encounter] | None) -> dict[str, Any]:
+        return {"encounters": {encounter.name: _as_json(encounter) for encounter in data or ()}}
 
 
 def _as_json(encounter: Encounter) -> dict[str, Any]:

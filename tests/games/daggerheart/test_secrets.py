@@ -127,6 +127,7 @@ def test_a_refusal_is_the_same_for_a_secret_as_for_nothing(fight, secret, unknow
 
 def test_players_cannot_list_encounters(fight):
     assert leaks(fight.given(*PREPARED).run("encounter list --players").said) == []
+    assert "the GM's secret" in fight.when("encounter list --players")
     assert "Halda" in fight.when("encounter list")
 
 
