@@ -18,7 +18,7 @@ from ledger.engine.log import index, second_tries
 from ledger.engine.log.journal import broken_chain
 from ledger.engine.log.play_path import PlayPath, Undoings, on_path
 from ledger.engine.log.reader import EntryStatus, LogReader
-from ledger.engine.log.redaction import Withdrawn
+from ledger.engine.log.redaction import WITHDRAWN, Withdrawn
 from ledger.engine.log.timeline import evolve
 from ledger.engine.write.entry_writer import BEFORE_FIRST_ENTRY
 from ledger.engine.write.on_record import record
@@ -300,15 +300,19 @@ class History:
     def names_of(self, typed: str) -> tuple[str, ...]:
         """Return the name that `typed` means, followed by any former names of that character.
 
-        If it matches none of today's characters, it may match any name in the log.
+        If it matches none of today's characters, it may match anyone else in the scene or the log.
         """
-        characters = self._reader.table(self.newest).characters
+        table = self._reader.table(self.newest)
+        characters = table.characters
         if candidates(typed, characters):
             character = characters[match(typed, characters, "character")]
             return character.name, *character.formerly
         everyone = dict.fromkeys(characters)
+        for members in table.groups().values():
+            everyone |= dict.fromkeys(members)
         for entry in self.entries_of(None):
             everyone |= dict.fromkeys(involved(self.shown(entry)))
+        everyone.pop(WITHDRAWN, None)
         return (match(typed, everyone, "character"),)
 
     # Sessions
