@@ -1,1 +1,1 @@
-"""Entries, their hash chain and the timeline through them. Independent of any game."""
+"""The basic types: entries, commands, events and refusals. Nothing here depends on a game."""

@@ -123,7 +123,7 @@ def _how_to_read(stats: Stats) -> Iterator[str]:
     if ranked:
         yield '"Beats" is the share of fair rollers who would do worse with the same dice.'
     if stats.ranked > 1:
-        yield "It sets the rank. Someone has to come first, and the verdicts allow for that."
+        yield "Someone has to be the luckiest, and the verdicts allow for that."
     if any(luck.mixed for luck in ranked):
         yield "A + means that dice of other sizes count too, scaled to that one."
     if left_out := sum(luck.rolls_without_dice for luck in stats.luck):

@@ -87,7 +87,7 @@ def _how_to_undo(merge: MergeReport) -> str:
     if merge.library["added"] or merge.library["updated"]:
         lasting.append("the library")
     if lasting:
-        return f"One undo takes it back, but for {listed(lasting)}."
+        return f"One undo takes it back, except for {listed(lasting)}."
     return "One undo takes it back."
 
 
