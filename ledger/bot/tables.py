@@ -69,10 +69,12 @@ class Tables:
                 raise Refusal(f"{occupant.name} is played in this channel.", "First /unbind it.")
             wanted = Binding(name, guild, channel_id, gm)
             worker = CampaignWorker(self._pool, name)
-            await worker.run(
-                lambda campaign: campaign.atomically(lambda: handlers.bind(campaign, wanted))
-            )
-            worker.release()
+            try:
+                await worker.run(
+                    lambda campaign: campaign.atomically(lambda: handlers.bind(campaign, wanted))
+                )
+            finally:
+                worker.release()
             for other_id, other in list(self._channels.items()):
                 if other.name == name and other_id != channel_id:
                     self._remove_channel(other_id)
