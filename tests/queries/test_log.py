@@ -10,7 +10,7 @@ def test_an_adversary_that_has_done_nothing_yet_can_be_asked_about(table, query)
 
 
 def test_a_name_that_was_taken_back_is_not_offered_to_players(table):
-    table.given("foe add Ogre --hp 5", "damage ogre 3", "undo 2")
+    table.given("foe add Ogre --hp 5", "damage ogre 3", "undo --steps 2")
     refusal = table.refused("log --who zed --players")
     assert "Mira" in refusal
     assert "withdrawn" not in refusal
