@@ -20,7 +20,7 @@ from ledger.core.usage import PLAYERS, Ask
 from ledger.core.vocabulary import Command, Value, declared
 from ledger.kit.catalogue import Common, Verb, flags_of, normalized, verb_of
 from ledger.kit.game import Game
-from ledger.kit.options import separate_options
+from ledger.kit.option_parsing import separate_options
 from ledger.kit.query import Query
 from ledger.mechanics.names import candidates
 

@@ -7,7 +7,7 @@ from ledger.campaign import Campaign
 from ledger.core.usage import COMMAND, Field
 from ledger.kit import completion
 from ledger.kit.catalogue import Verb, flags_of
-from ledger.kit.options import separate_options
+from ledger.kit.option_parsing import separate_options
 
 
 def next_words(campaign: Campaign, words: Sequence[str]) -> list[str]:

@@ -100,7 +100,7 @@ BUGS = [
         "engine/write/test_corrections.py::test_a_snapshot_from_before_a_strike_does_not_restore_it",
     ),
     Bug(
-        "engine/proof/seals.py",
+        "engine/proof/sealed_draws.py",
         "used.draw + 1, used.link",
         "used.draw + 2, used.link",
         "engine/proof/test_seals.py::test_a_players_export_verifies_alone_and_for_a_stranger",

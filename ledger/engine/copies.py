@@ -17,7 +17,7 @@ from ledger.core.streams import COMMITS, KEPT, Buffer, NewRow, Row
 from ledger.engine.log.journal import lines, newest_number
 from ledger.engine.log.reader import LogReader
 from ledger.engine.proof.copy_detection import COPIED
-from ledger.engine.proof.seals import SEEDS
+from ledger.engine.proof.sealed_draws import SEEDS
 from ledger.engine.verify.entry import Verifier
 from ledger.engine.verify.results import Progress, Verified
 from ledger.engine.write.transaction import Transaction

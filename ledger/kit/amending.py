@@ -18,7 +18,7 @@ from ledger.dice import notation
 from ledger.dice.sources import parse_faces
 from ledger.kit.catalogue import Catalogue, Verb
 from ledger.kit.fields import is_notation, read
-from ledger.kit.options import separate_options
+from ledger.kit.option_parsing import separate_options
 from ledger.kit.secret_flag import require_no_stray_secret
 from ledger.mechanics.names import meanings, same_as
 from ledger.mechanics.typed_values import whole

@@ -8,7 +8,7 @@ from ledger.core.usage import Field, fields_of
 from ledger.kit.catalogue import Verb, flags_of
 from ledger.kit.game import Game
 from ledger.kit.lines import by_word, matching_verbs
-from ledger.kit.options import separate_options
+from ledger.kit.option_parsing import separate_options
 from ledger.mechanics.library import Library
 from ledger.mechanics.names import match
 

@@ -20,7 +20,7 @@ from ledger.core.vocabulary import Command
 from ledger.dice.pasted import is_bot_command
 from ledger.kit.catalogue import Catalogue, Common, Verb, flags_of, normalized
 from ledger.kit.fields import read_struct
-from ledger.kit.options import Arguments, separate_options
+from ledger.kit.option_parsing import Arguments, separate_options
 from ledger.kit.secret_flag import require_no_stray_secret
 from ledger.kit.split import split
 from ledger.mechanics.names import candidates

@@ -40,7 +40,7 @@ from ledger.web.forms import Tap
 from ledger.web.links import Seat
 from ledger.web.live_updates import LiveTable
 from ledger.web.rate_limit import RateLimiter
-from ledger.web.task_runner import Task, TaskRunner
+from ledger.web.request_runner import Task, TaskRunner
 from ledger.workers import Workers
 
 Handler = Callable[[Request, Seat], Awaitable[Response]]

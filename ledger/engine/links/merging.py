@@ -8,7 +8,7 @@ import msgspec
 from ledger.core.links import STORAGE_KEY
 from ledger.engine.links.keys import NOBODY, Keys, may_have_numbered_link
 from ledger.engine.log.history import History
-from ledger.engine.proof.seals import SEEDS
+from ledger.engine.proof.sealed_draws import SEEDS
 from ledger.engine.write.transaction import Transaction
 
 

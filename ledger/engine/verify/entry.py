@@ -29,7 +29,7 @@ from ledger.engine.log.play_path import PlayPath
 from ledger.engine.log.reader import LogReader
 from ledger.engine.log.snapshots import StateAt
 from ledger.engine.log.timeline import advance
-from ledger.engine.proof.seals import check_draw
+from ledger.engine.proof.sealed_draws import check_draw
 from ledger.engine.verify.results import Verified
 from ledger.engine.verify.revised_dice import has_carried_dice, has_own_dice
 from ledger.engine.write import corrections, on_record, reveals

@@ -42,7 +42,7 @@ from ledger.engine.log.reader import LogReader
 from ledger.engine.log.snapshots import StateAt
 from ledger.engine.log.timeline import advance
 from ledger.engine.proof.copy_detection import Custody
-from ledger.engine.proof.seals import SEEDS, Drawing, Seals, position_after
+from ledger.engine.proof.sealed_draws import SEEDS, Drawing, Seals, position_after
 from ledger.engine.write import on_record
 from ledger.engine.write.placement import place
 from ledger.engine.write.submission import (
