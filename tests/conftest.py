@@ -43,7 +43,9 @@ def pytest_cmdline_main(config):
     if not config.option.markexpr:
         config.option.markexpr = "not slow"
     is_worker = hasattr(config, "workerinput")
-    if not is_worker and config.getoption("numprocesses", 0) is None:
+    # pytest-cov has already chosen how to measure by now, so with --cov, give -n yourself.
+    is_measured = bool(config.getoption("cov_source", None))
+    if not is_worker and not is_measured and config.getoption("numprocesses", 0) is None:
         config.option.numprocesses = "auto"
         config.option.dist = "worksteal"
 
