@@ -17,7 +17,7 @@ from ledger.core.entry import Entry
 from ledger.core.envelope import encode
 from ledger.core.refusals import BadUsage, Refusal, Replaced
 from ledger.core.vocabulary import Command
-from ledger.engine.log.history import History, Scene, Session, involved
+from ledger.engine.log.history import History, ReplayedStep, Session, involved
 from ledger.engine.log.journal import PAGE
 from ledger.engine.opening import open_campaign
 from ledger.engine.proof.copy_detection import was_copied_from
@@ -57,7 +57,7 @@ __all__ = [
     "Progress",
     "Refusal",
     "Replaced",
-    "Scene",
+    "ReplayedStep",
     "Session",
     "Submission",
     "Unmergeable",
@@ -463,7 +463,7 @@ class Campaign:
     def is_put_back(self) -> bool:
         """Return whether this file is older than the last one played here, and has no new entry."""
         self._transaction.newest()  # This notices a replaced file.
-        return self._transaction.custody.status.is_put_back
+        return self._transaction.copy_detector.status.is_put_back
 
     def was_copied_from(self, other: "Campaign") -> bool:
         """Return whether this file was copied from the other's path, and not the other way too."""

@@ -22,7 +22,7 @@ from ledger.kit.catalogue import Common, Verb, flags_of, normalized, verb_of
 from ledger.kit.game import Game
 from ledger.kit.option_parsing import separate_options
 from ledger.kit.query import Query
-from ledger.mechanics.names import candidates
+from ledger.mechanics.names import prefix_matches
 
 # These words come first in their sections of the help, in this order.
 LISTED_FIRST = ("status", "log", "replay", "recap", "diff", "audit", "why", "disputes")
@@ -95,7 +95,9 @@ def named_by(game: Game[Any], words: Sequence[str]) -> list[Verb]:
     """Return what a line's first words name, for its help: one verb, or else their whole family."""
     verbs = family(game, words[0])
     typed = [word.lower() for word in words[1:]]
-    named = [verb for verb in verbs if any(candidates(word, second_words(verb)) for word in typed)]
+    named = [
+        verb for verb in verbs if any(prefix_matches(word, second_words(verb)) for word in typed)
+    ]
     return named if len(named) == 1 else verbs
 
 

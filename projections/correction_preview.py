@@ -92,7 +92,9 @@ def _compare_steps(history: History, correction: Entry) -> Iterator[StepComparis
     new_steps |= {step.n: step for step in correction.revised}
 
     new_after: Table | None = None
-    for entry, old_step, old_before, old_after in history.scenes(min(new_steps), max(new_steps)):
+    for entry, old_step, old_before, old_after in history.replayed_steps(
+        min(new_steps), max(new_steps)
+    ):
         # Up to the first step that changes, the two stories have the same state.
         new_before = old_before if new_after is None else new_after
         new_step = new_steps.get(entry.n, old_step)

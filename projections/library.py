@@ -8,7 +8,7 @@ from ledger.core.refusals import Refusal
 from ledger.core.text import listed, quoted, shortened
 from ledger.kit.game import Game
 from ledger.mechanics.library import Description, Library, Listing, kind_spellings, plural_of
-from ledger.mechanics.names import by_words, close_to, fold, match, meanings
+from ledger.mechanics.names import abbreviation_matches, close_to, fold, match, search_matches
 
 HOW_TO_FILL = "Add your own files with ledger library add PATH, or try ledger library add --sample."
 WORD_LIKENESS = 0.85
@@ -52,7 +52,7 @@ def _is_in_name_or_keywords(find: str, game: Game[Any], listing: Listing[Any]) -
     if fold(find) in fold(listing.name):
         return True
     words = " ".join([listing.name, *describe(game, listing).keywords])
-    return bool(by_words(find, [words]))
+    return bool(search_matches(find, [words]))
 
 
 def _is_in_texts(find: str, listing: Listing[Any]) -> bool:
@@ -65,7 +65,7 @@ def named(campaign: Campaign, typed: str, kind: str = "") -> Listing[Any]:
     library = campaign.library()
     kinds = _kinds(campaign.game, library, kind)
     names = list(dict.fromkeys(name for kind in kinds for name in library.names(kind)))
-    if not meanings(typed, names):
+    if not abbreviation_matches(typed, names):
         raise _not_found(library, typed, names, kinds[0] if kind else "")
     name = match(typed, names, "listing")
     matches = [listing for kind in kinds if (listing := library.get(kind, name))]

@@ -178,7 +178,7 @@ def _reroll_runner(history: History, table: Table, reroll: Reroll) -> RunRule:
     roll = reroll.aim(
         step for step in steps_back if step and not isinstance(step.command, Bookkeeping)
     )
-    before_roll = next(history.scenes(roll.n, roll.n)).before
+    before_roll = next(history.replayed_steps(roll.n, roll.n)).before
 
     def run_rule(dice: Dice) -> tuple[Step, Table]:
         faces = Recorded(reroll.redraw(roll.full_dice, dice))

@@ -3,9 +3,6 @@
 A chapter is one session, or the play before or between sessions. Its recap tells it by scenes,
 which `projections.recap_scenes` gathers. The recap then adds the best and the worst roll, and the
 state that everyone ended in.
-
-"Scene" has two meanings here. A `Scene` is one step (an entry of play) with the states before and
-after it. A `RecapScene` is a fight, a rest or a moment in a recap.
 """
 
 from collections.abc import Iterable, Iterator
@@ -14,7 +11,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from ledger.campaign import History, Scene, Session
+from ledger.campaign import History, ReplayedStep, Session
 from ledger.core.text import counted
 from ledger.core.vocabulary import Value
 from ledger.kit.game import Game
@@ -89,19 +86,25 @@ _BETWEEN_SESSIONS = _Heading("Between sessions", is_session=False)
 
 def chapters(history: History, session: Session | None = None, first: int = 1) -> Iterator[Chapter]:
     """Yield the chapters of one session or of the whole story, starting at entry `first`."""
-    for title, scenes in steps_by_chapter(entry_range_of(history, session, first).scenes(history)):
-        yield from chapter_parts(history, title, scenes)
+    for title, replayed_steps in steps_by_chapter(
+        entry_range_of(history, session, first).replayed_steps(history)
+    ):
+        yield from chapter_parts(history, title, replayed_steps)
 
 
-def steps_by_chapter(scenes: Iterable[Scene]) -> Iterator[tuple[str, Iterator[Scene]]]:
+def steps_by_chapter(
+    replayed_steps: Iterable[ReplayedStep],
+) -> Iterator[tuple[str, Iterator[ReplayedStep]]]:
     """Yield each chapter's title and steps. Read a chapter's steps before asking for the next."""
-    for heading, chapter_scenes in _by_heading(scenes):
-        yield heading.title, chapter_scenes
+    for heading, chapter_steps in _by_heading(replayed_steps):
+        yield heading.title, chapter_steps
 
 
-def chapter_parts(history: History, title: str, scenes: Iterable[Scene]) -> Iterator[Chapter]:
+def chapter_parts(
+    history: History, title: str, replayed_steps: Iterable[ReplayedStep]
+) -> Iterator[Chapter]:
     """Tell one chapter entry by entry, in several parts if it is long."""
-    entries = replay_entries(history, scenes)
+    entries = replay_entries(history, replayed_steps)
     number = 1
     while part := list(islice(entries, MOST_CHAPTER_ENTRIES)):
         yield Chapter(title if number == 1 else f"{title}, part {number}", part)
@@ -112,20 +115,22 @@ def session_title(number: int, title: str) -> str:
     return f"Session {number}: {title}" if title else f"Session {number}"
 
 
-def _by_heading(scenes: Iterable[Scene]) -> Iterator[tuple[_Heading, Iterator[Scene]]]:
+def _by_heading(
+    replayed_steps: Iterable[ReplayedStep],
+) -> Iterator[tuple[_Heading, Iterator[ReplayedStep]]]:
     latest: _Heading | None = None
 
-    def next_heading(scene: Scene) -> _Heading:
+    def next_heading(replayed: ReplayedStep) -> _Heading:
         nonlocal latest
-        latest = _heading_of(scene, previous=latest)
+        latest = _heading_of(replayed, previous=latest)
         return latest
 
-    return groupby(filter(is_in_the_story, scenes), next_heading)
+    return groupby(filter(is_in_the_story, replayed_steps), next_heading)
 
 
-def _heading_of(scene: Scene, previous: _Heading | None) -> _Heading:
+def _heading_of(replayed: ReplayedStep, previous: _Heading | None) -> _Heading:
     """Return the heading of the chapter that a step belongs in."""
-    entry, step, before, after = scene
+    entry, step, before, after = replayed
     for event in step.events:
         if isinstance(event, EpisodeOpened):
             return _Heading(session_title(event.number, event.title))
@@ -153,11 +158,11 @@ def recaps(history: History, entry_range: EntryRange, *, empty: bool = False) ->
     """
     # A recap of play outside a session is held back until it is known whether it is the last.
     held_back = None
-    for heading, scenes in _by_heading(entry_range.scenes(history)):
+    for heading, replayed_steps in _by_heading(entry_range.replayed_steps(history)):
         if held_back and (empty or held_back.scenes or held_back.best):
             yield replace(held_back, ending=())
         held_back = None
-        recap = _recap(history, heading.title, scenes)
+        recap = _recap(history, heading.title, replayed_steps)
         if heading.is_session:
             yield recap
         else:
@@ -166,11 +171,11 @@ def recaps(history: History, entry_range: EntryRange, *, empty: bool = False) ->
         yield held_back
 
 
-def _recap(history: History, title: str, scenes: Iterator[Scene]) -> Recap:
-    first = next(scenes)
+def _recap(history: History, title: str, replayed_steps: Iterator[ReplayedStep]) -> Recap:
+    first = next(replayed_steps)
     reader = _ChapterReader(history, first)
-    recap_scenes = tuple(gather_scenes(map(reader.read, chain([first], scenes))))
-    last = reader.last_scene
+    recap_scenes = tuple(gather_scenes(map(reader.read, chain([first], replayed_steps))))
+    last = reader.last_step
 
     # A chapter of imported rolls has no party to describe.
     ending: tuple[Ending, ...] = ()
@@ -195,21 +200,21 @@ class _ChapterReader:
     A chapter can be too long to hold in memory, so all of this is done in one pass.
     """
 
-    def __init__(self, history: History, first: Scene) -> None:
+    def __init__(self, history: History, first: ReplayedStep) -> None:
         self._history = history
         self.standouts = Standouts()
         self.first_panel = history.game.panel(first.before)
-        self.last_scene = first
+        self.last_step = first
         self.last_panel = self.first_panel
         self._last_table = first.before
 
-    def read(self, scene: Scene) -> StepContext:
-        before = self._panel_of(scene.before)
-        after = self._panel_of(scene.after)
-        self.last_scene = scene
-        step = self._history.disclosed(scene.step)
-        self.standouts.add(step, scene.after.characters)
-        return StepContext(step, self._history.as_public(step), before, after, scene.before)
+    def read(self, replayed: ReplayedStep) -> StepContext:
+        before = self._panel_of(replayed.before)
+        after = self._panel_of(replayed.after)
+        self.last_step = replayed
+        step = self._history.disclosed(replayed.step)
+        self.standouts.add(step, replayed.after.characters)
+        return StepContext(step, self._history.as_public(step), before, after, replayed.before)
 
     def _panel_of(self, table: Table) -> Panel:
         """Return a state's panel. The last is cached, as the next step starts from that state."""

@@ -4,8 +4,8 @@ There are two ways to tell the story. As it now stands, whatever was undone or s
 and a corrected step is told in its corrected form. As it was played, every entry is told as the
 table saw it at the time, including the undos and the corrections themselves.
 
-A step is an entry of play, such as a roll. A `Scene` is one step with the states before and after
-it, and a `Told` is an entry in words.
+A step is an entry of play, such as a roll. A `ReplayedStep` is one step with the states before and
+after it, and a `Told` is an entry in words.
 """
 
 from collections.abc import Iterable, Iterator
@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ledger.campaign import Campaign, History, Scene, Session
+from ledger.campaign import Campaign, History, ReplayedStep, Session
 from ledger.core.commands import Bookkeeping, Ruling, Travel
 from ledger.core.entry import Entry, Step
 from ledger.core.refusals import Refusal
@@ -41,17 +41,17 @@ class EntryRange(NamedTuple):
     first: int
     last: int
 
-    def holds(self, scene: Scene) -> bool:
-        """Return whether a scene from between `first` and `last` belongs to the session, if any."""
-        return self.session is None or self.session.holds(scene.entry)
+    def holds(self, replayed: ReplayedStep) -> bool:
+        """Return whether a step from between `first` and `last` belongs to the session, if any."""
+        return self.session is None or self.session.holds(replayed.entry)
 
-    def scenes(self, history: History) -> Iterator[Scene]:
+    def replayed_steps(self, history: History) -> Iterator[ReplayedStep]:
         """Return the steps of this range in the story as it now stands."""
-        return filter(self.holds, history.scenes(self.first, self.last))
+        return filter(self.holds, history.replayed_steps(self.first, self.last))
 
-    def scenes_as_played(self, history: History) -> Iterator[Scene]:
+    def steps_as_played(self, history: History) -> Iterator[ReplayedStep]:
         """Return every entry of this range as it was made."""
-        return filter(self.holds, history.scenes_as_played(self.first, self.last))
+        return filter(self.holds, history.steps_as_played(self.first, self.last))
 
 
 class Story(NamedTuple):
@@ -82,9 +82,9 @@ def replay(
     history = campaign.history()
     wanted = _wanted_range(campaign, history, session, first, last)
     if as_played:
-        entries = _entries_as_played(history, wanted.scenes_as_played(history), brief=brief)
+        entries = _entries_as_played(history, wanted.steps_as_played(history), brief=brief)
     else:
-        entries = replay_entries(history, wanted.scenes(history), brief=brief)
+        entries = replay_entries(history, wanted.replayed_steps(history), brief=brief)
     changed_by = history.changed_by(wanted.first, wanted.last)
     return Story(campaign.state().campaign, wanted.session, entries, wanted, as_played, changed_by)
 
@@ -98,17 +98,17 @@ def entry_range_of(
     return EntryRange(session, max(start, first or start), min(end, last or end))
 
 
-def is_in_the_story(scene: Scene) -> bool:
+def is_in_the_story(replayed: ReplayedStep) -> bool:
     """Return False for an undo, redo or rewind, which the story as it now stands leaves out."""
-    return bool(scene.step.events) or not isinstance(scene.step.command, Travel)
+    return bool(replayed.step.events) or not isinstance(replayed.step.command, Travel)
 
 
 def replay_entries(
-    history: History, scenes: Iterable[Scene], *, brief: bool = False
+    history: History, replayed_steps: Iterable[ReplayedStep], *, brief: bool = False
 ) -> Iterator[ReplayEntry]:
     """Tell these steps of the story as it now stands."""
     tracker = _ChangeTracker(history)
-    for entry, step, before, after in filter(is_in_the_story, scenes):
+    for entry, step, before, after in filter(is_in_the_story, replayed_steps):
         told = tell_with_status(history, entry, step)
         if brief and not told.milestone:
             continue
@@ -147,11 +147,11 @@ def _with_later_tries(history: History, roll: Entry, told: Told) -> Told:
 
 
 def _entries_as_played(
-    history: History, scenes: Iterable[Scene], *, brief: bool
+    history: History, replayed_steps: Iterable[ReplayedStep], *, brief: bool
 ) -> Iterator[ReplayEntry]:
     """Tell these entries as the table saw them at the time."""
     tracker = _ChangeTracker(history)
-    for entry, step, before, after in scenes:
+    for entry, step, before, after in replayed_steps:
         told = tell_with_status(history, entry, step)
         # Only an undo, a redo, a rewind or a correction has a rank. A brief replay keeps those too.
         if brief and not (told.milestone or entry.rank):

@@ -35,7 +35,7 @@ def summary(campaign: Campaign, number: int) -> Summary:
     tallies: defaultdict[str, Counter[str]] = defaultdict(Counter)
     first_table = None
     last_table = None
-    for _, step, _, after in history.scenes_of(session):
+    for _, step, _, after in history.replayed_steps_of(session):
         # The first step starts the session, and what it changes is not part of the play.
         if first_table is None:
             first_table = after

@@ -11,12 +11,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from ledger.campaign import Campaign, History, Scene
+from ledger.campaign import Campaign, History, ReplayedStep
 from ledger.core.hints import Terminal
 from ledger.core.refusals import Refusal
 from ledger.core.text import quoted
 from ledger.core.vocabulary import Value
-from ledger.mechanics.names import candidates, match
+from ledger.mechanics.names import match, prefix_matches
 from ledger.mechanics.panel import Reading
 from ledger.mechanics.table import Table
 from projections.changes import NAME, DiffOnlyReading, Key, Readings, readings
@@ -54,7 +54,7 @@ class Why(Value, omit_defaults=False):
 class _ValueChange(NamedTuple):
     """A cause that has not been put into words yet, since most are never listed."""
 
-    scene: Scene
+    replayed: ReplayedStep
     before: int | str | None
     after: int | str | None
     through: tuple[int, ...] = ()
@@ -95,8 +95,8 @@ def why(
         search = _search_window(history, read_value, history.newest.n, window, most)
 
     causes = tuple(
-        Cause(tell_with_status(history, scene.entry, scene.step), before, after, through)
-        for scene, before, after, through in search.latest
+        Cause(tell_with_status(history, replayed.entry, replayed.step), before, after, through)
+        for replayed, before, after, through in search.latest
     )
     not_listed = search.total - len(causes)
     return Why(
@@ -127,9 +127,9 @@ def _find_key(current: Readings, who: str | None, field: str) -> Key:
     card_keys = {name: card_key for (card_key, _, _), (name, _) in current.items() if card_key}
     card_key = card_keys[match(who, card_keys, "character")] if who else ""
     keys_by_label = _keys_by_label(current, card_key)
-    if not who and not candidates(field, keys_by_label):
+    if not who and not prefix_matches(field, keys_by_label):
         # The one word that was typed may be a character's name, with the value left out.
-        names = candidates(field, card_keys)
+        names = prefix_matches(field, card_keys)
         if names:
             raise _needs_a_value(current, names[0], card_keys[names[0]])
     return keys_by_label[match(field, keys_by_label, "value")]
@@ -192,34 +192,38 @@ def _search_window(
     first_entry = max(1, last_entry - window + 1)
     latest: deque[_ValueChange] = deque(maxlen=most)
     total = 0
-    for change in _value_changes(history.scenes(first_entry, last_entry), read_value):
+    for change in _value_changes(history.replayed_steps(first_entry, last_entry), read_value):
         latest.append(change)
         total += 1
     return _Search(list(latest), total, first_entry)
 
 
-def _value_changes(scenes: Iterable[Scene], read_value: ReadValue) -> Iterator[_ValueChange]:
+def _value_changes(
+    replayed_steps: Iterable[ReplayedStep], read_value: ReadValue
+) -> Iterator[_ValueChange]:
     value = None
-    for index, scene in enumerate(scenes):
+    for index, replayed in enumerate(replayed_steps):
         # Before entry 1 there is no table, so every value starts as None.
-        if index == 0 and scene.entry.n > 1:
-            value = read_value(scene.before)
-        if scene.before is scene.after:
+        if index == 0 and replayed.entry.n > 1:
+            value = read_value(replayed.before)
+        if replayed.before is replayed.after:
             continue
-        new_value = read_value(scene.after)
+        new_value = read_value(replayed.after)
         if new_value != value:
-            yield _ValueChange(scene, value, new_value)
+            yield _ValueChange(replayed, value, new_value)
             value = new_value
         elif isinstance(value, int):
-            through = _other_values_within(scene, read_value, value)
+            through = _other_values_within(replayed, read_value, value)
             if through:
-                yield _ValueChange(scene, value, value, through)
+                yield _ValueChange(replayed, value, value, through)
 
 
-def _other_values_within(scene: Scene, read_value: ReadValue, value: int) -> tuple[int, ...]:
+def _other_values_within(
+    replayed: ReplayedStep, read_value: ReadValue, value: int
+) -> tuple[int, ...]:
     """Return the other values that a number had during a step, as when Fear is spent and gained."""
-    tables = [scene.before]
-    for event in scene.step.full_events:
+    tables = [replayed.before]
+    for event in replayed.step.full_events:
         table = event.apply(tables[-1])
         if table is not tables[-1]:
             tables.append(table)

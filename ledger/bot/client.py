@@ -11,7 +11,7 @@ from discord.ext import tasks
 
 from ledger.bot import slash_commands
 from ledger.bot.interaction import InteractionHandler
-from ledger.bot.tables import Tables
+from ledger.bot.tables import BoundChannels
 from ledger.core.refusals import Refusal
 from ledger.hosting import CampaignPool
 
@@ -46,7 +46,7 @@ class Bot(discord.Client):
         )
         self.owners = set(owners)
         self._announce_invitation = ready
-        self._tables = Tables(self, pool)
+        self._tables = BoundChannels(self, pool)
 
     async def setup_hook(self) -> None:
         application = self.application

@@ -17,7 +17,7 @@ from discord.app_commands import Choice
 from ledger.bot import handlers, messages, options, pending, queries, slash_commands, widgets
 from ledger.bot.binding import MemberSeat, seat_of
 from ledger.bot.markup import safe_text, split_into_messages
-from ledger.bot.tables import Tables
+from ledger.bot.tables import BoundChannels
 from ledger.campaign import Campaign
 from ledger.core.refusals import Refusal
 from ledger.hosting import CampaignWorker
@@ -36,7 +36,7 @@ MOST_MESSAGES = 5
 
 class InteractionHandler:
     def __init__(
-        self, interaction: discord.Interaction, tables: Tables, owners: Collection[int]
+        self, interaction: discord.Interaction, tables: BoundChannels, owners: Collection[int]
     ) -> None:
         self._interaction = interaction
         self._tables = tables

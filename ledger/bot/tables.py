@@ -19,7 +19,7 @@ from ledger.mechanics.names import match
 from ledger.workers import Workers
 
 
-class Tables:
+class BoundChannels:
     """Maps a Discord channel id to its `Channel`. Here a table is one campaign in one channel."""
 
     def __init__(self, client: discord.Client, pool: CampaignPool) -> None:

@@ -108,7 +108,7 @@ class Step(Value):
         return False
 
 
-class Waiting(Value, array_like=True):
+class TakenBackRoll(Value, array_like=True):
     """A roll that was taken back. The next roll of its kind in that session is a second try."""
 
     kind: str
@@ -125,7 +125,7 @@ class Pointers(Value):
     turn: int = 0  # the latest travel or correction on the path
     disputed: tuple[int, ...] = ()  # the entries that have an open dispute
     taken_back: tuple[tuple[str, int], ...] = ()  # `waiting`, as it was stored when ENGINE was 1
-    waiting: tuple[Waiting, ...] = ()
+    waiting: tuple[TakenBackRoll, ...] = ()
     requests: tuple[int, ...] = ()  # the requests that the GM has yet to answer
 
 

@@ -48,11 +48,11 @@ def render(history: History, session: Session | None) -> Iterator[str]:
     buffer = io.StringIO()
     writer = csv.DictWriter(buffer, COLUMNS, lineterminator="")
     has_rows = False
-    for scene in history.scenes_of(session):
-        step = history.disclosed(scene.step)
+    for replayed in history.replayed_steps_of(session):
+        step = history.disclosed(replayed.step)
         if isinstance(step.full_command, Bookkeeping | Secret) or not step.is_roll:
             continue
-        row = _row(history, scene.entry, step, scene.after.session)
+        row = _row(history, replayed.entry, step, replayed.after.session)
         writer.writerow({column: _safe_cell(value) for column, value in row.items()})
         yield "\r\n" + buffer.getvalue()
         buffer.seek(0)

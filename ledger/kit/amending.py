@@ -20,7 +20,7 @@ from ledger.kit.catalogue import Catalogue, Verb
 from ledger.kit.fields import is_notation, read
 from ledger.kit.option_parsing import separate_options
 from ledger.kit.secret_flag import require_no_stray_secret
-from ledger.mechanics.names import meanings, same_as
+from ledger.mechanics.names import abbreviation_matches, same_as
 from ledger.mechanics.typed_values import whole
 
 # These classify a positional word: something to add, the faces of dice, or a new amount.
@@ -167,7 +167,9 @@ class _CommandEditor:
 
     def _field_for_name(self, word: str) -> Field:
         """Return the one positional field that could hold this name."""
-        fields = [field for field in self._placed if meanings(word, self._choices(field))]
+        fields = [
+            field for field in self._placed if abbreviation_matches(word, self._choices(field))
+        ]
         if len(fields) > 1:
             labels = listed((field.label for field in fields), "or")
             raise BadUsage(f"{shortened(word)!r} could be its {labels}.")

@@ -31,7 +31,7 @@ from ledger.kit.catalogue import Catalogue, CommonInForms, Verb, verb_of
 from ledger.kit.fields import is_notation, read_struct, write
 from ledger.kit.lines import Parsed, build, run_shorthand
 from ledger.mechanics.list_replacement import Replaces
-from ledger.mechanics.names import candidates
+from ledger.mechanics.names import prefix_matches
 from ledger.mechanics.typed_values import whole
 
 # field name -> the strings that the form holds for that field
@@ -154,7 +154,7 @@ def _is_about_the_sender(verb: Verb, given: Given) -> bool:
         return False
     # A pool is a shared resource, such as the party's Supplies. It belongs to no character.
     pools = getattr(verb.command, "pools", ())
-    return not any(candidates(resource, pools) for resource in given.get("resource", ()))
+    return not any(prefix_matches(resource, pools) for resource in given.get("resource", ()))
 
 
 def _form_texts(field: Field, value: Any) -> list[str]:
@@ -194,7 +194,7 @@ def _words_in_box(field: Field, text: str) -> list[str]:
 
 
 def _times_given(flag: Field, text: str) -> int:
-    answers = candidates(text, (*YES, *NO))
+    answers = prefix_matches(text, (*YES, *NO))
     if len(answers) == 1:
         return 1 if answers[0] in YES else 0
     if not flag.repeats:

@@ -23,7 +23,7 @@ from ledger.kit.fields import read_struct
 from ledger.kit.option_parsing import Arguments, separate_options
 from ledger.kit.secret_flag import require_no_stray_secret
 from ledger.kit.split import split
-from ledger.mechanics.names import candidates
+from ledger.mechanics.names import prefix_matches
 
 
 class Parsed(NamedTuple):
@@ -125,7 +125,7 @@ def matching_verbs(family: Sequence[Verb], positional: list[str]) -> Sequence[Ve
     if index >= len(positional):
         return ()
     verbs = by_word(family)
-    return [verbs[word] for word in candidates(positional[index], verbs)]
+    return [verbs[word] for word in prefix_matches(positional[index], verbs)]
 
 
 def run_shorthand(verb: Verb, positional: list[str], options: Given, lookup: Lookup) -> Given:

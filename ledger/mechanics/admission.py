@@ -93,7 +93,7 @@ def _full_names(typed: Any, kind: str | None, choices: Collection[str]) -> Any:
 
 def _split_at_commas(typed: str, choices: Collection[str]) -> list[str]:
     """Split a list such as `A,B` into names, unless it matches a name that has a comma in it."""
-    return [typed] if names.candidates(typed, choices) else re.split(r"\s*,\s*", typed)
+    return [typed] if names.prefix_matches(typed, choices) else re.split(r"\s*,\s*", typed)
 
 
 def as_named_then(command: Command, old: Command, then: Any, today: Any) -> Command:

@@ -11,7 +11,7 @@ from ledger.core.refusals import Refusal
 from ledger.core.text import listed
 from ledger.core.usage import Ask
 from ledger.core.vocabulary import Command, Event, NewName, Value
-from ledger.mechanics.names import candidates, fold, require_room, require_unused, same_as
+from ledger.mechanics.names import fold, prefix_matches, require_room, require_unused, same_as
 from ledger.mechanics.relative_numbers import has_change
 from ledger.mechanics.table import Table
 from ledger.mechanics.targets import targets_of
@@ -96,7 +96,7 @@ def require_no_abbreviation(old: Collection[str], new: Iterable[str], kind: str)
     for name in new:
         if not name.islower() or same_as(name, old):
             continue
-        if full_names := candidates(name, old):
+        if full_names := prefix_matches(name, old):
             raise Refusal(
                 f"{name!r} could be {listed(full_names, 'or')}, or a new {kind}.",
                 "Give the whole name. For a new one, start its name with a capital letter.",

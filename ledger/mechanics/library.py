@@ -12,7 +12,7 @@ from msgspec import MsgspecError, Raw, Struct, json, structs
 
 from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Value
-from ledger.mechanics.names import fold, match, meanings, same_as
+from ledger.mechanics.names import abbreviation_matches, fold, match, same_as
 
 N = TypeVar("N")
 
@@ -127,7 +127,7 @@ class Library:
         If two kinds have a listing of the same name, the kind that is given first wins.
         """
         kind_by_name = {name: kind for kind in reversed(kinds) for name in self.names(kind)}
-        if not meanings(typed, kind_by_name):
+        if not abbreviation_matches(typed, kind_by_name):
             return None
         name = match(typed, kind_by_name, " or ".join(kinds))
         return self.get(kind_by_name[name], name)

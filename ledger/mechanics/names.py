@@ -2,11 +2,12 @@
 
 Three functions return a list of matching names. With "Jagged Lackey 2" as the name:
 
-- `candidates` matches a prefix of the whole name: `jag`, but not `lackey`.
-- `meanings` tries `candidates`, then prefixes of words in order: `lackey2` or `jag lack`.
-- `by_words` matches prefixes of words in any order, as a search box does: `lack jag`.
+- `prefix_matches` matches a prefix of the whole name: `jag`, but not `lackey`.
+- `abbreviation_matches` also matches prefixes of words, in order: `lackey2` or `jag lack`.
+- `search_matches` matches prefixes of words in any order, as a search box does: `lack jag`.
 
-`match` returns the only result of `meanings`, or refuses. `same_as` accepts no abbreviation.
+`match` returns the only result of `abbreviation_matches`, or refuses. `same_as` accepts only a
+whole name.
 """
 
 import re
@@ -48,7 +49,7 @@ def _fold_accents(name: str) -> str:
     return "".join(character for character in decomposed if not unicodedata.combining(character))
 
 
-def candidates(typed: str, names: Collection[str]) -> list[str]:
+def prefix_matches(typed: str, names: Collection[str]) -> list[str]:
     """Return the names that start with the typed text.
 
     Names are compared after `fold`. If any match in full, only those are returned. If nothing
@@ -64,13 +65,13 @@ def candidates(typed: str, names: Collection[str]) -> list[str]:
     return []
 
 
-def meanings(typed: str, names: Collection[str]) -> list[str]:
-    """Return the prefix matches (`candidates`), or else the names abbreviated word by word.
+def abbreviation_matches(typed: str, names: Collection[str]) -> list[str]:
+    """Return the prefix matches (`prefix_matches`), or else the names abbreviated word by word.
 
     For example, `lackey2`, `jag lack` and `j2` all abbreviate "Jagged Lackey 2". Words may be
     skipped but not reordered. Matches on whole words win over matches on prefixes.
     """
-    if matches := candidates(typed, names):
+    if matches := prefix_matches(typed, names):
         return matches
     typed_pieces = _words_and_numbers(typed)
     if not typed_pieces or typed.isdecimal():
@@ -94,7 +95,7 @@ def _words_and_numbers(text: str) -> list[str]:
     return re.findall(r"\d+|[^\W\d]+", _fold_accents(text).replace("'", ""))
 
 
-def by_words(typed: str, names: Collection[str]) -> list[str]:
+def search_matches(typed: str, names: Collection[str]) -> list[str]:
     """Return the names in which every typed word is a prefix of some word, in any order.
 
     If a name matches in full (`same_as`), return only that name.
@@ -118,7 +119,7 @@ def _words(text: str) -> list[str]:
 
 def match(typed: str, names: Collection[str], kind: str) -> str:
     """Return the one name that the typed text means, or refuse and list the choices."""
-    matches = meanings(typed, names)
+    matches = abbreviation_matches(typed, names)
     if len(matches) == 1:
         return matches[0]
     if matches:

@@ -12,7 +12,7 @@ from ledger.core.usage import PLAYERS, Ask, Lookup
 from ledger.core.vocabulary import Command, Event, Matcher, NewName, RollEvent, Text
 from ledger.dice.notation import Notation, parse_with_note
 from ledger.dice.pasted import is_bot_command, without_bot_command
-from ledger.mechanics.names import candidates, match, same_as
+from ledger.mechanics.names import match, prefix_matches, same_as
 from ledger.mechanics.table import Table
 from ledger.mechanics.turn import Events, Turn, decides
 
@@ -118,7 +118,7 @@ def speaker(table: Table, typed: str) -> str:
     players = [character.player for character in table.characters.values()]
     if player := same_as(typed, players):
         return same_as(typed, table.characters) or player
-    if candidates(typed, table.characters):
+    if prefix_matches(typed, table.characters):
         return match(typed, table.characters, "character")
     return typed
 

@@ -15,7 +15,13 @@ from ledger.core import limits
 from ledger.core.refusals import Refusal
 from ledger.core.usage import OTHER_TARGETS, fields_of
 from ledger.core.vocabulary import Command, Word
-from ledger.mechanics.names import candidates, match, meanings, require_distinct, same_as
+from ledger.mechanics.names import (
+    abbreviation_matches,
+    match,
+    prefix_matches,
+    require_distinct,
+    same_as,
+)
 
 C = TypeVar("C", bound=Command)
 
@@ -76,10 +82,10 @@ def _names_in(
     groups: Callable[[], Groups],
 ) -> Iterator[str]:
     pieces = [piece.strip() for piece in typed.split(",") if piece.strip()]
-    if not pieces or candidates(typed, choices):
+    if not pieces or prefix_matches(typed, choices):
         pieces = [typed]
     for piece in pieces:
-        group = None if candidates(piece, choices) else same_as(piece, groups())
+        group = None if prefix_matches(piece, choices) else same_as(piece, groups())
         if not group:
             yield preferred(piece, likely, choices, kind)
             continue
@@ -92,5 +98,5 @@ def _names_in(
 
 def preferred(typed: str, likely: Collection[str], choices: Collection[str], kind: str) -> str:
     """Match a typed name. If it is ambiguous but only one match is in `likely`, return that one."""
-    likely_names = [name for name in meanings(typed, choices) if name in likely]
+    likely_names = [name for name in abbreviation_matches(typed, choices) if name in likely]
     return likely_names[0] if len(likely_names) == 1 else match(typed, choices, kind)

@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from markupsafe import Markup
 
-from ledger.campaign import History, Scene, Session
+from ledger.campaign import History, ReplayedStep, Session
 from ledger.reports.recap import ENDING, recap_lines
 from ledger.web import replay_slider, templating
 from ledger.web.render import draw
@@ -25,14 +25,14 @@ def render(history: History, session: Session | None, *, full: bool = True) -> I
     # for its entries, one chapter at a time as the file is written.
     session_recaps = list(recaps(history, stretch, empty=True))
 
-    def sliders(title: str, scenes: Iterable[Scene]) -> Iterator[Markup]:
-        for chapter in chapter_parts(history, title, scenes):
+    def sliders(title: str, replayed_steps: Iterable[ReplayedStep]) -> Iterator[Markup]:
+        for chapter in chapter_parts(history, title, replayed_steps):
             yield replay_slider.render(history.game, chapter, encoder, is_served=False)
 
     sliders_by_session: Iterable[Iterable[Markup]]
     if full:
-        sessions = steps_by_chapter(stretch.scenes(history))
-        sliders_by_session = (sliders(title, scenes) for title, scenes in sessions)
+        sessions = steps_by_chapter(stretch.replayed_steps(history))
+        sliders_by_session = (sliders(title, replayed_steps) for title, replayed_steps in sessions)
     else:
         sliders_by_session = [() for _ in session_recaps]
 

@@ -27,13 +27,13 @@ def test_both_tellings_match_the_stored_states_through_random_play(game):
     with table.open() as campaign:
         for view in (campaign, campaign.for_players()):
             history = view.history()
-            for scene in history.scenes_as_played(2):
+            for scene in history.steps_as_played(2):
                 number = scene.entry.n
                 assert scene.after == history.table(number)
                 if changes(view.game, scene.after, history.corrected_table(number)):
                     assert history.may_have_changed(number)
                     assert history.changed_by(number, number)
-            for scene in history.scenes():
+            for scene in history.replayed_steps():
                 assert scene.after == history.corrected_table(scene.entry.n)
         path = [node.told.entry for node in graph(campaign) if node.lane == 0]
         assert path[::-1] == [entry.n for entry in campaign.history().entries_on_path()]

@@ -48,10 +48,10 @@ def _numbered_link_owners(transaction: Transaction, after: int) -> dict[str, str
     reader = transaction.reader
     history = History(reader, reader.journal.entry(transaction.newest()))
     additions: set[int] = set()
-    for scene in history.scenes_as_played(after + 1):
-        if not may_have_numbered_link(scene.entry):
+    for replayed in history.steps_as_played(after + 1):
+        if not may_have_numbered_link(replayed.entry):
             break
-        additions.update(character.joined for character in scene.after.characters.values())
+        additions.update(character.joined for character in replayed.after.characters.values())
     return {
         str(number): history.entry(number).identity
         for number in sorted(additions)

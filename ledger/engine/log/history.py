@@ -23,7 +23,7 @@ from ledger.engine.log.timeline import evolve
 from ledger.engine.write.entry_writer import BEFORE_FIRST_ENTRY
 from ledger.engine.write.on_record import record
 from ledger.mechanics.imported import EpisodeOpened, ImportRoll
-from ledger.mechanics.names import candidates, match
+from ledger.mechanics.names import match, prefix_matches
 from ledger.mechanics.sessions import SessionEnded, SessionStarted, StartSession
 from ledger.mechanics.table import Table
 from ledger.mechanics.turn import Reroll
@@ -34,7 +34,7 @@ S = TypeVar("S", bound=Step)
 MOST_SESSIONS_LISTED = 7
 
 
-class Scene(NamedTuple):
+class ReplayedStep(NamedTuple):
     """A step, with the state before and after it."""
 
     entry: Entry
@@ -250,15 +250,15 @@ class History:
             if not undone:
                 number = min(number, max(self._path.latest(number), entry.pointers.record))
 
-    def scenes(self, first: int = 1, last: int | None = None) -> Iterator[Scene]:
+    def replayed_steps(self, first: int = 1, last: int | None = None) -> Iterator[ReplayedStep]:
         """Yield the steps in force, as they now stand."""
         table = self._reader.timeline.table(self._path, first - 1)
         for entry, step in self._path.steps(first, last or self.newest.n):
             before = table
             table = evolve(before, step.n, step.full_events)
-            yield Scene(entry, step, before, table)
+            yield ReplayedStep(entry, step, before, table)
 
-    def scenes_as_played(self, first: int = 1, last: int | None = None) -> Iterator[Scene]:
+    def steps_as_played(self, first: int = 1, last: int | None = None) -> Iterator[ReplayedStep]:
         """Yield every entry as it was made, with the states as they stood at the time."""
         reader = self._reader
         # `shown` is `as_played` without withdrawn names. `corrected` is kept only for players.
@@ -282,14 +282,14 @@ class History:
                 # Only a name that the corrected state lacks can have been withdrawn.
                 if as_played.new_words() - corrected.new_words():
                     shown = self.table(entry.n)
-            yield Scene(entry, self.withdrawn.step(entry), before, shown)
+            yield ReplayedStep(entry, self.withdrawn.step(entry), before, shown)
 
-    def scenes_of(self, session: Session | None) -> Iterator[Scene]:
+    def replayed_steps_of(self, session: Session | None) -> Iterator[ReplayedStep]:
         """Yield the steps in force in one session, or in the whole campaign."""
         if session is None:
-            return self.scenes()
-        scenes = self.scenes(session.first, session.last)
-        return (scene for scene in scenes if session.holds(scene.entry))
+            return self.replayed_steps()
+        replayed_steps = self.replayed_steps(session.first, session.last)
+        return (replayed for replayed in replayed_steps if session.holds(replayed.entry))
 
     def entries_of(self, session: Session | None) -> Iterator[Entry]:
         """Yield every entry of one session, or of the whole campaign, whether in force or not."""
@@ -304,7 +304,7 @@ class History:
         """
         table = self._reader.table(self.newest)
         characters = table.characters
-        if candidates(typed, characters):
+        if prefix_matches(typed, characters):
             character = characters[match(typed, characters, "character")]
             return character.name, *character.formerly
         everyone = dict.fromkeys(characters)

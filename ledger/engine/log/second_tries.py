@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any
 
 from ledger.core.commands import Ruling, Secret
-from ledger.core.entry import Entry, Step, Waiting
+from ledger.core.entry import Entry, Step, TakenBackRoll
 from ledger.core.vocabulary import RollEvent, tag_of
 from ledger.engine.log.play_path import PlayPath, crossed
 from ledger.engine.log.reader import LogReader
@@ -23,7 +23,7 @@ LOOK_BACK = 256
 # A roll that was taken back again and again is compared with this many of its earlier tries.
 MOST_COMPARED = 32
 
-Queue = tuple[Waiting, ...]
+Queue = tuple[TakenBackRoll, ...]
 
 
 def after_step(
@@ -163,9 +163,9 @@ def still_waiting(reader: LogReader, entry: Entry) -> Queue:
     return entry.pointers.waiting
 
 
-def _queue_item(reader: LogReader, step: Step) -> Waiting:
+def _queue_item(reader: LogReader, step: Step) -> TakenBackRoll:
     entry = reader.journal.entry(step.n)
-    return Waiting(_match_key(step, entry.revised), _session_at(reader, entry), step.n)
+    return TakenBackRoll(_match_key(step, entry.revised), _session_at(reader, entry), step.n)
 
 
 def _with_rolls(reader: LogReader, queue: Queue, numbers: Iterable[int], previous: Entry) -> Queue:

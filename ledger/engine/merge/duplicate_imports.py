@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ledger.engine.merge.sides import Side
+from ledger.engine.merge.sides import CopyIndex
 from ledger.mechanics.imported import ImportRoll
 from ledger.mechanics.names import fold
 from ledger.mechanics.row_matching import CERTAIN, likeness
@@ -49,7 +49,7 @@ class DuplicateImports:
     the same place in the two files but say different things, so the GM is asked about them.
     """
 
-    def __init__(self, here: Side, there: Side) -> None:
+    def __init__(self, here: CopyIndex, there: CopyIndex) -> None:
         self.identical: dict[int, int] = {}
         self.edited: dict[int, int] = {}
         self._paired_here: set[int] = set()
@@ -82,7 +82,7 @@ class DuplicateImports:
         mark = self._file_ids.get(file_id, file_id) + roll.mark.removeprefix(file_id)
         return replace(roll, session=self._sessions[roll.session], mark=mark)
 
-    def _map_sessions_and_files(self, here: Side, there: Side) -> None:
+    def _map_sessions_and_files(self, here: CopyIndex, there: CopyIndex) -> None:
         """Use the rows that both copies have to tell which sessions and files are the same."""
         for their_number, their_roll in there.imported_rolls.items():
             our_number = self.identical.get(their_number) or here.number(
@@ -161,7 +161,7 @@ def _file_id(roll: ImportRoll) -> str:
     return roll.mark.partition(":")[0]
 
 
-def _unshared_rows_by_file(side: Side, other: Side) -> dict[str, list[Row]]:
+def _unshared_rows_by_file(side: CopyIndex, other: CopyIndex) -> dict[str, list[Row]]:
     """Return the imported rows of `side` whose identities `other` lacks, by their file's id."""
     rows = defaultdict(list)
     for number, original in side.imported_rolls.items():

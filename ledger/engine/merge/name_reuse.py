@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ledger.core.entry import Entry, Step
-from ledger.engine.merge.sides import Side
+from ledger.engine.merge.sides import CopyIndex
 from ledger.engine.merge.step_words import mentioned_words
 from ledger.mechanics.sessions import EndSession, SessionStarted
 
@@ -21,7 +21,7 @@ SESSION = "\n"
 class NameOrigins:
     """Knows which entry introduced each name, in both copies."""
 
-    def __init__(self, here: Side, there: Side, dropped: set[str]) -> None:
+    def __init__(self, here: CopyIndex, there: CopyIndex, dropped: set[str]) -> None:
         """`dropped` has the identities of the other copy's entries that the GM has dropped."""
         self._here = here
         self._there = there
@@ -86,7 +86,7 @@ class NameOrigins:
         return self._here.entry(character.joined).identity
 
 
-def _introductions(side: Side) -> dict[str, list[int]]:
+def _introductions(side: CopyIndex) -> dict[str, list[int]]:
     """Map each name to the numbers of the steps in force that introduced it, oldest first."""
     numbers: dict[str, list[int]] = {}
     for step in side.steps_in_force():

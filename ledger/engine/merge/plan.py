@@ -11,18 +11,18 @@ from typing import NamedTuple
 from ledger.engine.merge.plan_record import RecordComparison
 from ledger.engine.merge.plan_steps import StepComparison
 from ledger.engine.merge.planned_entry import PlannedEntry
-from ledger.engine.merge.sides import Side
+from ledger.engine.merge.sides import CopyIndex
 
 
 class MergePlan(NamedTuple):
-    here: Side
-    there: Side
+    here: CopyIndex
+    there: CopyIndex
     entries: list[PlannedEntry]  # in the order in which they are to be written
     dropped_earlier: list[PlannedEntry]  # left out, because an earlier merge was told to drop them
     names: dict[str, str]  # name there -> the name that an earlier merge gave the thing here
 
 
-def plan_merge(here: Side, there: Side) -> MergePlan:
+def plan_merge(here: CopyIndex, there: CopyIndex) -> MergePlan:
     """Return the plan for bringing what only `there` has into `here`."""
     steps = StepComparison(here, there)
     record = RecordComparison(here, there, steps.new_steps, steps.rulings)

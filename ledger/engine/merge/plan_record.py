@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ledger.core.commands import Decline, Dispute, OnRecord, Redo, Request, Reveal, Undo, Uphold
 from ledger.core.entry import Entry, Step
 from ledger.engine.merge.planned_entry import PlannedEntry
-from ledger.engine.merge.sides import Side
+from ledger.engine.merge.sides import CopyIndex
 from ledger.engine.write.reveals import has_more_to_show
 
 
@@ -37,7 +37,11 @@ class RecordComparison:
     """
 
     def __init__(
-        self, here: Side, there: Side, new_steps: list[PlannedEntry], rulings: list[PlannedEntry]
+        self,
+        here: CopyIndex,
+        there: CopyIndex,
+        new_steps: list[PlannedEntry],
+        rulings: list[PlannedEntry],
     ) -> None:
         self._here = here
         self._there = there

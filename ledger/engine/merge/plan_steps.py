@@ -16,7 +16,7 @@ from ledger.core.entry import Step
 from ledger.core.envelope import digest
 from ledger.engine.merge.duplicate_imports import row_content
 from ledger.engine.merge.planned_entry import PlannedEntry, Rewrite
-from ledger.engine.merge.sides import Side
+from ledger.engine.merge.sides import CopyIndex
 from ledger.engine.merge.step_words import new_words
 from ledger.mechanics.imported import ImportRoll
 
@@ -37,7 +37,7 @@ class StepComparison:
     `ours` and `theirs` are always one step's numbers here and there, with 0 for a missing step.
     """
 
-    def __init__(self, here: Side, there: Side) -> None:
+    def __init__(self, here: CopyIndex, there: CopyIndex) -> None:
         self._here = here
         self._there = there
         self._corrections: list[PlannedEntry] = []

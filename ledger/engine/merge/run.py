@@ -13,7 +13,7 @@ from ledger.engine.merge.library import merge_library
 from ledger.engine.merge.plan import MergePlan, plan_merge
 from ledger.engine.merge.planned_entry import PlannedEntry
 from ledger.engine.merge.results import Divergence, Merged
-from ledger.engine.merge.sides import Side, last_shared_entry
+from ledger.engine.merge.sides import CopyIndex, last_shared_entry
 from ledger.engine.merge.writer import MergeOptions, MergeWriter
 from ledger.engine.write.transaction import Transaction
 
@@ -80,7 +80,7 @@ def faults_attributed_to(source: str) -> Iterator[None]:
 
 def _index_both(
     transaction: Transaction, other: LogReader, their_newest: int, source: str
-) -> tuple[Side, Side]:
+) -> tuple[CopyIndex, CopyIndex]:
     """Index this copy and the other one, or refuse if they are not copies of one campaign."""
     reader = transaction.reader
     our_head = reader.journal.entry(transaction.newest())
@@ -95,9 +95,9 @@ def _index_both(
             f"{source} is not a copy of this campaign: they were created separately.",
             "Merge a copy, a backup or an export of this campaign.",
         )
-    here = Side(reader, our_head, last_shared)
+    here = CopyIndex(reader, our_head, last_shared)
     with faults_attributed_to(source):
-        there = Side(other, their_head, last_shared)
+        there = CopyIndex(other, their_head, last_shared)
     return here, there
 
 
@@ -120,7 +120,7 @@ def _require_valid_choices(plan: MergePlan, options: MergeOptions) -> None:
             )
 
 
-def _has_used_our_next_draw(transaction: Transaction, here: Side, there: Side) -> bool:
+def _has_used_our_next_draw(transaction: Transaction, here: CopyIndex, there: CopyIndex) -> bool:
     """Return whether the other copy has rolled, from a shared seal, the draw that is next here."""
     usable = transaction.writer.seals.usable(here.head.position)
     if usable is None:

@@ -46,7 +46,7 @@ def last_shared_entry(one: LogReader, other: LogReader, upto: int) -> int:
     return bisect_left(range(1, upto + 1), True, key=differs)
 
 
-class Side:
+class CopyIndex:
     """An index of one copy's whole log. Every number in it is an entry number of that copy."""
 
     def __init__(self, reader: LogReader, head: Entry, last_shared: int) -> None:
@@ -214,7 +214,7 @@ class Side:
         """Return whether an entry with this identity was made in this copy, and not carried in."""
         return any(number not in self._carried_numbers for number in self.all_numbers(identity))
 
-    def took_back(self, identity: str, other: "Side") -> int:
+    def took_back(self, identity: str, other: "CopyIndex") -> int:
         """Return the number of the entry with this identity if this copy undid it, or else 0.
 
         Only an undo that should be passed on to `other` counts. Two kinds do not: undoing the merge

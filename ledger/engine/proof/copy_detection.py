@@ -87,7 +87,7 @@ def _was_written_at(store: Store, other: Store) -> bool:
     return other.home is not None and not path_hashes.isdisjoint(other.home.path_hashes())
 
 
-class Custody:
+class CopyDetector:
     """Works out one open file's `FileStatus`, and records the file's path with each commit."""
 
     def __init__(self, store: Store) -> None:

@@ -26,7 +26,7 @@ from ledger.core.vocabulary import Command
 from ledger.dice import sealed
 from ledger.dice.sealed import DRAWS, Seal
 from ledger.engine.log.reader import LogReader
-from ledger.engine.proof.copy_detection import Custody
+from ledger.engine.proof.copy_detection import CopyDetector
 from ledger.engine.write.submission import DrawTaken, NextDraw
 
 # The name under which the store keeps seeds, apart from the entries. A backup copies the seeds, and
@@ -71,9 +71,9 @@ def position_after(
 class Seals:
     """Loads the seed behind the next draw, if this copy of the campaign may use it."""
 
-    def __init__(self, reader: LogReader, custody: Custody) -> None:
+    def __init__(self, reader: LogReader, copy_detector: CopyDetector) -> None:
         self._reader = reader
-        self._custody = custody
+        self._copy_detector = copy_detector
         self._cached_seal: Seal | None = None
         # During a dry run, the number of its first entry. A dry run must not see the real draws,
         # so it may use only seals from that entry on.
@@ -82,7 +82,9 @@ class Seals:
     def usable(self, position: Position) -> tuple[NextDraw, Seal] | None:
         """Return the next draw and its seal, or None if this copy must publish a new seal."""
         draw = next_draw(self._reader, position)
-        if draw is None or draw.seal < max(self.dry_run_start, self._custody.status.first_own_seal):
+        if draw is None or draw.seal < max(
+            self.dry_run_start, self._copy_detector.status.first_own_seal
+        ):
             return None
         seal = self._cached_seal
         if seal is None or seal.link(draw.draw) != draw.link:

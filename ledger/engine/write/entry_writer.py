@@ -41,7 +41,7 @@ from ledger.engine.log.play_path import crossed
 from ledger.engine.log.reader import LogReader
 from ledger.engine.log.snapshots import StateAt
 from ledger.engine.log.timeline import advance
-from ledger.engine.proof.copy_detection import Custody
+from ledger.engine.proof.copy_detection import CopyDetector
 from ledger.engine.proof.sealed_draws import SEEDS, Drawing, Seals, position_after
 from ledger.engine.write import on_record
 from ledger.engine.write.placement import place
@@ -90,10 +90,10 @@ def _format_time(seconds: int) -> str:
 
 
 class EntryWriter:
-    def __init__(self, reader: LogReader, buffer: Buffer, custody: Custody) -> None:
+    def __init__(self, reader: LogReader, buffer: Buffer, copy_detector: CopyDetector) -> None:
         self._reader = reader
         self._buffer = buffer
-        self.seals = Seals(reader, custody)
+        self.seals = Seals(reader, copy_detector)
 
     def write(
         self,

@@ -19,7 +19,7 @@ from ledger.core.streams import COMMITS, ENTRIES, KEPT, Buffer, NewRow, Row
 from ledger.engine.log.journal import lines, newest_number
 from ledger.engine.log.reader import LogReader
 from ledger.engine.log.snapshot_cache import SnapshotCache
-from ledger.engine.proof.copy_detection import Custody
+from ledger.engine.proof.copy_detection import CopyDetector
 from ledger.engine.write import seats
 from ledger.engine.write.entry_writer import BEFORE_FIRST_ENTRY, EntryWriter, Written
 from ledger.engine.write.submission import Submission, require_within_limits
@@ -43,8 +43,8 @@ class Transaction:
         self.buffer = Buffer(store)
         self.reader = LogReader(self.buffer, game, cache=cache)
         self.players_reader = LogReader(self.buffer, game, players=True, cache=cache)
-        self.custody = Custody(store)
-        self.writer = EntryWriter(self.reader, self.buffer, self.custody)
+        self.copy_detector = CopyDetector(store)
+        self.writer = EntryWriter(self.reader, self.buffer, self.copy_detector)
         # During a transaction, the newest entry, even if that is not committed yet.
         self._head = BEFORE_FIRST_ENTRY
         # The rows of the first and the newest stored entry, as last seen. `_refresh` compares them
@@ -83,7 +83,7 @@ class Transaction:
         # Even if a file looks unchanged, someone may have played in it and then restored this older
         # version since the last call.
         if has_changed or self.store.home:
-            self.custody.forget(number)
+            self.copy_detector.forget(number)
         if has_changed:
             self._drop_caches()
             first_row = self.store.read(ENTRIES, upto=1)
@@ -236,16 +236,16 @@ class Transaction:
         if not rows:
             return not kept_rows or self._try_append(kept_rows)
         newest_at_start = self._newest_row
-        custody_rows, record_custody = self.custody.prepare(self._head)
-        self.after_commit(record_custody)
-        if self.store.home and not self.custody.status.remembered.entry:
+        copy_rows, remember_this_copy = self.copy_detector.prepare(self._head)
+        self.after_commit(remember_this_copy)
+        if self.store.home and not self.copy_detector.status.remembered.entry:
             self.after_commit(self._remember_links)
         self._refresh()
         if self._newest_row != newest_at_start:
             return False
         number = self._head.n
         token = os.urandom(8)  # It tells this commit from another writer's at the same number.
-        if not self._try_append([*rows, *kept_rows, *custody_rows, (COMMITS, number, token)]):
+        if not self._try_append([*rows, *kept_rows, *copy_rows, (COMMITS, number, token)]):
             self._require_a_rival_writer(kept_rows)
             # After a lost connection the recorder retries, and may conflict with its own first try.
             return (number, token) in self.store.read(COMMITS, after=number - 1, upto=number)

@@ -18,7 +18,7 @@ from ledger.importers.model import FileContents, Options, Remark, Roll
 from ledger.kit.game import Game
 from ledger.kit.importing import FoundryChat, importers_of
 from ledger.mechanics.imported import Face
-from ledger.mechanics.names import fold, meanings
+from ledger.mechanics.names import abbreviation_matches, fold
 
 TOTAL = re.compile(r"-?\d{1,9}(?P<fraction>\.\d+)?")
 ONE_DIE = re.compile(r"1?d(?P<sides>\d{1,4})(?P<suffix>[a-z]?)")
@@ -154,4 +154,4 @@ def _may_be_the_gm(speaker: str, party: Collection[str]) -> bool:
     if GM_NAME.fullmatch(fold(speaker)):
         return True
     first_name = speaker.partition(" ")[0]
-    return bool(party) and not meanings(first_name, party)
+    return bool(party) and not abbreviation_matches(first_name, party)

@@ -340,7 +340,7 @@ def test_two_copies_that_merge_both_ways_at_random_end_with_the_same_steps(table
             merge(here, there)
 
     def notes(campaign):
-        scenes = campaign.history().scenes(5)
+        scenes = campaign.history().replayed_steps(5)
         return {s.entry.n: t for s in scenes if (t := getattr(s.step.command, "text", ""))}
 
     with Campaign.open(copies[0].location) as one, Campaign.open(copies[1].location) as other:

@@ -183,7 +183,7 @@ def test_a_corrected_campaign_equals_a_fresh_one_played_with_the_corrected_comma
             return [_try(played, Submission(Correct(n), instead=improvised(n - 1))) for n in aims]
 
         def play_afresh():
-            for _, step, _, _ in played.history().scenes(2):
+            for _, step, _, _ in played.history().replayed_steps(2):
                 if not isinstance(step.command, Bookkeeping):
                     faces = [die.face for die in step.full_dice if die.origin != "imported"]
                     fresh.do(step.full_command, dice=faces or None)

@@ -124,7 +124,9 @@ class Attack(DualityRoll, hooks.FillsFromSeat, tag="attack"):
         if not self.by:
             return self
         first_target = self.who.partition(",")[0]
-        if names.meanings(first_target, table.characters) or same_as(first_target, ["party"]):
+        if names.abbreviation_matches(first_target, table.characters) or same_as(
+            first_target, ["party"]
+        ):
             likely = table.undefeated_foes
         else:
             likely = [*table.characters, *table.companions]

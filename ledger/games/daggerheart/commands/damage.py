@@ -119,7 +119,7 @@ class Damage(hooks.FillsFromSeat, hooks.KeepsMeaning, tag="damage"):
 
     def from_seat(self, table: Table, own: Collection[str]) -> Self:
         """Make the player's character the attacker, unless they or a companion are the target."""
-        if self.who and names.meanings(self.who, [*own, *table.companions]):
+        if self.who and names.abbreviation_matches(self.who, [*own, *table.companions]):
             return self
         return self if self.by else replace(self, by=next(iter(own)))
 

@@ -173,7 +173,7 @@ def _condition_named(typed: str) -> str | None:
     Four or more lower-case letters, such as "vuln", may be a prefix. Any other name must be whole.
     """
     if typed.islower() and len(typed) > 3:
-        return next(iter(names.candidates(typed, CONDITIONS)), None)
+        return next(iter(names.prefix_matches(typed, CONDITIONS)), None)
     return same_as(typed, CONDITIONS)
 
 

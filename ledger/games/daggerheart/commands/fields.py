@@ -155,7 +155,7 @@ class HeldDie(Value):
         holders = [
             name
             for name, character in table.characters.items()
-            if names.meanings(self.pool, character.dice)
+            if names.abbreviation_matches(self.pool, character.dice)
         ]
         for name in likely_holders:
             if name in holders:

@@ -155,7 +155,7 @@ class LevelUp(Set, tag="level-up", kw_only=True):
         experiences = {}
         for name, bonus in level_up.experiences.items():
             # +1 raises an Experience that they already have, so a prefix of its name is enough.
-            if bonus == RelativeNumber(1) and names.candidates(name, on_sheet):
+            if bonus == RelativeNumber(1) and names.prefix_matches(name, on_sheet):
                 name = match(name, on_sheet, "Experience")
             experiences[name] = bonus
         characters.require_no_abbreviation(on_sheet, experiences, "Experience")
@@ -163,7 +163,7 @@ class LevelUp(Set, tag="level-up", kw_only=True):
 
     def _for_whole_party(self, table: Table) -> Self:
         """Expand `party` to every living character, including those who are away or down."""
-        if not same_as(self.who, ["party"]) or names.candidates(self.who, table.characters):
+        if not same_as(self.who, ["party"]) or names.prefix_matches(self.who, table.characters):
             return self
         living = [name for name, character in table.characters.items() if character.living]
         if not living:

@@ -196,7 +196,7 @@ def heal_scar(turn: Turn[Table], command: commands.HealScar) -> Events:
 def _find_scar(who: str, scars: Sequence[str], words: str) -> int:
     """Return the index of the one scar that these words describe, or refuse."""
     descriptions = list(dict.fromkeys(scar for scar in scars if scar))
-    matches = names.by_words(words, descriptions)
+    matches = names.search_matches(words, descriptions)
     if len(matches) == 1:
         return scars.index(matches[0])
     how_many = "several" if matches else "none"

@@ -154,7 +154,7 @@ def keep_count(turn: Turn[Table], command: commands.KeepCount) -> Events:
     counts = turn.table.characters[who].counts
     name = same_as(command.thing, counts) or command.thing
     # A relative change accepts an abbreviated name. Setting a count needs the whole name.
-    if command.relative and names.candidates(name, counts):
+    if command.relative and names.prefix_matches(name, counts):
         name = match(name, counts, "thing")
     names.require_room(len({*counts, name}), "thing")
 
