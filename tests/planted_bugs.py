@@ -103,7 +103,7 @@ BUGS = [
         "engine/proof/sealed_draws.py",
         "used.draw + 1, used.link",
         "used.draw + 2, used.link",
-        "engine/proof/test_seals.py::test_a_players_export_verifies_alone_and_for_a_stranger",
+        "engine/proof/test_sealed_draws.py::test_a_players_export_verifies_alone_and_for_a_stranger",
     ),
     Bug(
         "core/envelope.py",
