@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.engine.proof.test_seals import forged
+from tests.engine.proof.test_sealed_draws import forged
 from tests.games.daggerheart.importers.foundry import test_actor
 from tests.importers.foundry_chat import test_logs
 from tests.importers.roll20_chat import test_pasted_text
