@@ -122,10 +122,14 @@ def find(game: Game[Any], words: Sequence[str]) -> Verb | None:
     for verb in verbs:
         if arguments and arguments[0].lower() in second_words(verb):
             return verb
-    if commands and arguments:
-        # A query and a command can share a name, as `settings` does. Alone, it is the query.
-        return None
-    return next((verb for verb in verbs if not verb.fixed_places), None)
+    query = next((verb for verb in verbs if not verb.fixed_places), None)
+    if query and commands and arguments:
+        # A query and a command can share a name, as `settings` does. It is the command if the line
+        # has more words than the query takes, or the command's own second word.
+        is_second_word = any(arguments[0].lower() in second_words(verb) for verb in commands)
+        if is_second_word or len(arguments) > len(query.places):
+            return None
+    return query
 
 
 def positional_words(verbs: Sequence[Verb], words: Sequence[str]) -> list[str]:

@@ -119,8 +119,10 @@ def options_of(verb: Verb) -> dict[str, Field]:
 
 
 def _family(name: str, by_second_word: dict[str, list[Verb]]) -> Json:
-    if "" in by_second_word:
+    if by_second_word.keys() == {""}:
         return _leaf(name, by_second_word[""])
+    # Discord cannot run a command that has subcommands without one. /do can.
+    by_second_word = {word: verbs for word, verbs in by_second_word.items() if word}
     subcommands = [_leaf(word, verbs) for word, verbs in by_second_word.items()]
     return _command(name, ", ".join(by_second_word), *subcommands[:MOST_OPTIONS])
 
