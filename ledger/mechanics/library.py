@@ -132,10 +132,18 @@ class Library:
         name = match(typed, kind_by_name, " or ".join(kinds))
         return self.get(kind_by_name[name], name)
 
-    def texts(self, kinds_and_names: Iterable[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
-        """Return the name and the text of each feature of these listings."""
-        listings = (self.get(kind, name) for kind, name in kinds_and_names)
-        return tuple(text for listing in listings if listing for text in listing.texts.items())
+    def texts(self, wanted: Iterable[Sequence[str]]) -> tuple[tuple[str, str], ...]:
+        """Return the name and the text of each feature of some listings.
+
+        A listing is given as its kind and its name. Any names after those pick out its features.
+        """
+        return tuple(
+            (feature, text)
+            for kind, name, *picked in wanted
+            if (listing := self.get(kind, name))
+            for feature, text in listing.texts.items()
+            if not picked or same_as(feature, picked)
+        )
 
 
 def encode_library(listings: Iterable[Listing[Any]]) -> bytes:

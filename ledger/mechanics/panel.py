@@ -41,7 +41,10 @@ class Card(Value):
     alerts: tuple[str, ...] = ()
     readings: tuple[Reading, ...] = ()
     gone: bool = False  # dead, retired or away, so one line is enough
-    listings: tuple[tuple[str, str], ...] = ()  # the kind and name of each thing from the library
+    # The kind and name of each thing from the library, and then any of its features that are held,
+    # if not all are.
+    listings: tuple[tuple[str, ...], ...] = ()
+    workings: tuple[tuple[str, str], ...] = ()  # a number's label, and how the number adds up
 
 
 class Owed(Value):

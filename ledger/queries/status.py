@@ -9,7 +9,8 @@ from ledger.core.hints import Suggest
 from ledger.core.text import numbered
 from ledger.core.usage import PLAYERS, Ask
 from ledger.kit.query import Query
-from ledger.kit.report import Advice, Block, Gap, Heading, Line
+from ledger.kit.report import Advice, Block, Gap, Heading, Line, Row, Rows
+from ledger.mechanics.panel import Card
 from ledger.reports.changes import change_lines
 from ledger.reports.table import TableView
 from projections.party import LaterChanges, Status, status
@@ -36,6 +37,7 @@ class TableStatus(Query, tag="status"):
             yield TableView(data.panel, data.clocks)
         else:
             yield TableView(data.panel, whole_sheet=True)
+            yield from _workings(data.panel.party[0])
         for name, text in data.texts:
             yield Gap()
             yield Line(text, lead=f"{name}:", indent=1)
@@ -45,6 +47,13 @@ class TableStatus(Query, tag="status"):
 
     def as_json(self, data: Status) -> dict[str, Any]:
         return data.facts
+
+
+def _workings(card: Card) -> Iterator[Block]:
+    if card.workings:
+        yield Gap()
+        yield Line("Where the numbers come from", "strong", indent=1)
+        yield Rows(tuple(Row(label, (working,)) for label, working in card.workings), indent=1)
 
 
 def title(status: Status) -> str:
