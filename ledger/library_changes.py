@@ -110,6 +110,7 @@ class AddToLibrary(LibraryChange, tag="library-add"):
         # Warnings list every name, since an upload on the page has no --json to give the rest.
         for reason, names in _names_by_reason(report.warnings).items():
             yield Line(f"Check {listed(names)}: {reason}.", "warning", indent=2)
+        yield from (Line(sentence, "warning", indent=2) for sentence in report.lacks)
         if report.hint:
             yield Line(report.hint, "quiet", indent=2)
         if has_changed and not self.dry_run:

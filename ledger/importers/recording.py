@@ -135,6 +135,8 @@ def _submit(
             # A correction is slow, so progress is reported at every one.
             if progress and (submission.instead or current % PAGE == 0):
                 progress(current, len(submissions))
+            # The library is read now, because a command may name a character who was just added.
+            submission = submission._replace(command=campaign.with_library(submission.command))
             yield submission._replace(note=options.note if current == 0 else "", by=options.by)
 
     try:

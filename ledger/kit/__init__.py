@@ -62,7 +62,7 @@ from ledger.mechanics import panel as panels
 from ledger.mechanics import party as parties
 from ledger.mechanics import table as tables
 from ledger.mechanics import typed_values as parsing
-from ledger.mechanics.library import Description, Library, Listing, Shelf
+from ledger.mechanics.library import Description, Library, Listing, Shelf, plural_of
 from ledger.mechanics.names import (
     CountdownName,
     Who,
@@ -131,7 +131,7 @@ __all__ = [  # noqa: RUF022 (grouped by topic)
     # The party and its display
     "Party", "Facts", "cached_by_identity", "Panel", "Card", "Reading", "Underway", "Owed", "Offer",
     # The library
-    "Library", "Shelf", "Listing", "Description",
+    "Library", "Shelf", "Listing", "Description", "plural_of",
     # Names and sentences
     "match", "same_as", "fold", "require_new", "require_distinct",
     "counted", "listed", "sentence", "shortened", "signed", "whose",

@@ -48,7 +48,7 @@ def _words_to_find(
 
 
 class CountLibrary(Query, tag="library"):
-    """Count the adversaries, gear, classes and cards that a name can stand for.
+    """Count the adversaries, gear, classes and all else that a name can stand for.
 
     The library is no part of the history: `undo` leaves it alone, and no export holds it.
     """

@@ -8,16 +8,22 @@ from typing import Literal, Self
 
 from msgspec.structs import replace
 
+from ledger.games.daggerheart import standing
+from ledger.games.daggerheart.build import Build
 from ledger.games.daggerheart.stat_blocks import (
     TRAITS,
     Armor,
     Bonuses,
     Cost,
     DamageType,
+    Loot,
+    Mechanics,
     Thresholds,
     Weapon,
+    unarmored_thresholds,
 )
-from ledger.kit import Member, Refusal, Slots, Value, listed
+from ledger.games.daggerheart.steps import FeatureStep
+from ledger.kit import Member, Refusal, Slots, Value, fold, listed
 
 # The most slots that a character's HP, Stress or Armor can have.
 MOST_SLOTS = 12
@@ -46,12 +52,14 @@ LifeState = Literal["active", "dying", "unconscious", "dead", "retired"]
 
 
 class Feature(Value):
-    """A feature that has limited uses, a cost, or both."""
+    """A feature on a sheet. It may have limited uses, a cost, and steps."""
 
     left: int  # the uses that remain
     uses: int
     per: str  # when its uses refresh: "rest", "long-rest", "session", or "" if they are unlimited
     cost: Cost = Cost()
+    origin: tuple[str, str] | None = None  # the kind and name of what gave it, if not typed in
+    mechanics: Mechanics | None = None  # None for a card or an item, which holds its own
 
 
 class EffectBonuses(Value):
@@ -60,6 +68,7 @@ class EffectBonuses(Value):
     bonuses: Bonuses = Bonuses()
     resists: tuple[DamageType, ...] = ()
     immune: tuple[DamageType, ...] = ()
+    waiting: tuple[FeatureStep, ...] = ()  # bonuses for one roll, after which the effect ends
 
 
 class HeldDice(Value):
@@ -90,6 +99,13 @@ class DomainCard(Value):
 
     recall: int = 0  # the Stress that it costs to bring it back from the vault
     vaulted: bool = False
+    domain: str = ""
+    mechanics: Mechanics | None = None
+
+    @property
+    def place(self) -> str:
+        """Return "vault" or "beside" for a card that always stays there, and otherwise ""."""
+        return self.mechanics.place if self.mechanics else ""
 
 
 class DamageJustTaken(Value):
@@ -101,7 +117,7 @@ class DamageJustTaken(Value):
 
 
 class Sheet(Value):
-    """The numbers that `add` and `set` write, before any bonus from gear or effects."""
+    """The numbers that `add` and `set` write, before any bonus is added."""
 
     level: int
     # These three are the numbers of slots. `Character` has how many are marked.
@@ -120,7 +136,7 @@ class Sheet(Value):
 
     @property
     def tier(self) -> int:
-        return 1 + sum(self.level >= first_level for first_level in TIER_START_LEVELS)
+        return tier_of(self.level)
 
     @property
     def proficiency(self) -> int:
@@ -128,7 +144,7 @@ class Sheet(Value):
 
 
 class Character(Member, kw_only=True):
-    """A player character. Properties such as `evasion` include bonuses from gear and effects."""
+    """A player character. Properties such as `evasion` include every bonus."""
 
     sheet: Sheet
     # These three are the slots that are marked. `sheet` has how many slots there are.
@@ -152,12 +168,15 @@ class Character(Member, kw_only=True):
     stowed: dict[str, int] = {}  # for armor that was taken off, the slots that are still marked
     boons: dict[str, EffectBonuses] = {}  # the bonuses of each effect that has any
     dice: dict[str, HeldDice] = {}
+    build: Build = Build()
+    loot: dict[str, Loot] = {}  # what the library said of some of the things in `counts`
+    choices: dict[str, tuple[str, ...]] = {}  # by feature, the ways or Experiences picked for it
 
     def slots(self, track: str) -> Slots:
         """Return the marked and total slots of "hp", "stress" or "armor"."""
         size: int = getattr(self.sheet, track)
-        if track == "armor":
-            size = max(0, min(MOST_SLOTS, size + self.bonus("armor")))
+        if bonus := self.bonus(track):
+            size = max(1 if track == "hp" else 0, min(MOST_SLOTS, size + bonus))
         return Slots(getattr(self, track), size)
 
     def with_marks_capped(self) -> Self:
@@ -167,18 +186,18 @@ class Character(Member, kw_only=True):
             hp=min(self.hp, self.slots("hp").max),
             stress=min(self.stress, self.slots("stress").max),
             armor=min(self.armor, self.slots("armor").max),
+            hope=min(self.hope, self.hope_slots),
         )
 
     @property
     def bonus_sources(self) -> list[tuple[str, Bonuses]]:
-        """Return the name and the bonuses of each weapon, armor and effect that they have."""
-        kinds = self.weapons, self.worn, self.boons
-        if not any(kinds):
-            return []
-        return [(name, by_name[name].bonuses) for by_name in kinds for name in by_name]
+        """Return the name and the bonuses of each piece of gear, effect and feature."""
+        if self.weapons or self.worn or self.boons or self.features or self.cards or self.loot:
+            return standing.bonus_sources(self)
+        return []
 
     def bonus(self, field: str) -> int:
-        """Return the sum of one field of `Bonuses` over all of their gear and effects."""
+        """Return the sum of one field of `Bonuses` over all of `bonus_sources`."""
         total = 0
         for _, bonuses in self.bonus_sources:
             total += getattr(bonuses, field)
@@ -204,9 +223,41 @@ class Character(Member, kw_only=True):
         return None if base is None else max(0, base + self.bonus("evasion"))
 
     @property
+    def experiences(self) -> dict[str, int]:
+        experiences = dict(self.sheet.experiences)
+        for _, bonuses in self.bonus_sources:
+            for name in bonuses.experiences.keys() & experiences.keys():
+                experiences[name] += bonuses.experiences[name]
+        return experiences
+
+    @property
+    def moves(self) -> int:
+        """Return how many downtime moves they make at each rest."""
+        return max(0, self.sheet.moves + self.bonus("moves"))
+
+    @property
+    def wears_armor(self) -> bool:
+        """Return whether they are in armor, even if the sheet has only its numbers."""
+        sheet = self.sheet
+        return bool(self.worn or (not sheet.unarmored and (sheet.thresholds or sheet.armor)))
+
+    @property
+    def has_base_thresholds(self) -> bool:
+        """Return whether a feature gives them thresholds in place of armor."""
+        return not self.wears_armor and any(
+            held.step.base for held in standing.standing_steps(self)
+        )
+
+    @property
+    def thresholds_before_bonuses(self) -> Thresholds | None:
+        if self.sheet.thresholds is None and self.has_base_thresholds:
+            return unarmored_thresholds(self.sheet.level)
+        return self.sheet.thresholds
+
+    @property
     def thresholds(self) -> Thresholds | None:
         return thresholds_with_bonuses(
-            self.sheet.thresholds, self.bonus("major"), self.bonus("severe")
+            self.thresholds_before_bonuses, self.bonus("major"), self.bonus("severe")
         )
 
     @property
@@ -218,6 +269,10 @@ class Character(Member, kw_only=True):
         """Return the sheet with every bonus added, as `status` shows it."""
         return replace(
             self.sheet,
+            hp=self.slots("hp").max,
+            stress=self.slots("stress").max,
+            moves=self.moves,
+            experiences=self.experiences,
             armor=self.slots("armor").max,
             thresholds=self.thresholds,
             evasion=self.evasion,
@@ -226,9 +281,16 @@ class Character(Member, kw_only=True):
         )
 
     @property
+    def spellcast_traits(self) -> list[str]:
+        """Return the Spellcast trait of each of their classes that has one."""
+        first, *others = [taken.printed_subclass.spellcast for taken in self.build.classes] or [""]
+        first = self.sheet.spellcast or first or SPELLCAST_TRAITS.get(self.sheet.calling, "")
+        return [trait for trait in (first, *others) if trait]
+
+    @property
     def spellcast(self) -> str:
-        """Return their Spellcast trait, or "" if they have none."""
-        return self.sheet.spellcast or SPELLCAST_TRAITS.get(self.sheet.calling, "")
+        """Return their Spellcast trait, the higher if they have two, or "" if they have none."""
+        return max(self.spellcast_traits, key=self.trait, default="")
 
     @property
     def tier(self) -> int:
@@ -237,12 +299,17 @@ class Character(Member, kw_only=True):
     @property
     def hope_slots(self) -> int:
         """Return the most Hope that they can hold. Each scar crosses out one slot."""
-        return HOPE_SLOTS - len(self.scars)
+        return max(0, HOPE_SLOTS + self.bonus("hope") - len(self.scars))
 
     @property
     def vulnerable(self) -> bool:
-        is_stress_full = 0 < self.sheet.stress <= self.stress
-        return is_stress_full or has_condition(self.effects, VULNERABLE)
+        return self.is_under(VULNERABLE, self.slots("stress").max)
+
+    def is_under(self, condition: str, stress_slots: int) -> bool:
+        """Return whether they have a condition. A full Stress track makes them Vulnerable."""
+        is_stress_full = 0 < stress_slots <= self.stress
+        from_stress = (VULNERABLE,) if is_stress_full else ()
+        return has_condition((*self.effects, *from_stress), condition)
 
     @property
     def living(self) -> bool:
@@ -256,6 +323,35 @@ class Character(Member, kw_only=True):
     @property
     def vault(self) -> list[str]:
         return sorted(name for name, card in self.cards.items() if card.vaulted)
+
+    @property
+    def loadout_room(self) -> int:
+        """Return how many more cards the loadout can hold."""
+        taken = sum(not (card.vaulted or card.place) for card in self.cards.values())
+        return LOADOUT_SIZE - taken
+
+    def cards_in_loadout_of(self, domain: str) -> int:
+        domains = (card.domain for card in self.cards.values() if not card.vaulted)
+        return sum(fold(other) == fold(domain) for other in domains)
+
+    @property
+    def carried(self) -> dict[str, Loot]:
+        """Return the consumables and items of which they have at least one."""
+        return {name: loot for name, loot in self.loot.items() if self.counts.get(name)}
+
+    @property
+    def features_at_hand(self) -> dict[str, Feature]:
+        """Return their features, less those of cards in the vault and of items that are gone."""
+        at_hand = {"card": self.loadout, "item": self.carried}
+        return {
+            name: feature
+            for name, feature in self.features.items()
+            if not feature.origin or name in at_hand.get(feature.origin[0], self.features)
+        }
+
+
+def tier_of(level: int) -> int:
+    return 1 + sum(level >= first_level for first_level in TIER_START_LEVELS)
 
 
 def has_condition(effects: Iterable[str], condition: str) -> bool:

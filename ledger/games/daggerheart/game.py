@@ -3,7 +3,16 @@
 from collections.abc import Collection
 from typing import Any
 
-from ledger.games.daggerheart import commands, encounters, reminders, stat_blocks, status
+from ledger.games.daggerheart import (
+    build_reminders,
+    commands,
+    encounters,
+    open_advancements,
+    reminders,
+    stat_blocks,
+    status,
+)
+from ledger.games.daggerheart.advancement import COMPANION_OPTIONS
 from ledger.games.daggerheart.character import CONDITIONS
 from ledger.games.daggerheart.events import EVENTS
 from ledger.games.daggerheart.party import Party
@@ -17,11 +26,13 @@ from ledger.games.daggerheart.rules import (
     rolls,
     sheet,
     sync,
+    use,
     weapons,
 )
 from ledger.games.daggerheart.shelves import SHELVES
 from ledger.games.daggerheart.state import TRACK_LABELS, Table
-from ledger.kit import Game, Setting, on_sheet, presence, settings
+from ledger.games.daggerheart.unchosen import choices_for, features_with_a_choice
+from ledger.kit import Game, Setting, on_sheet, presence, same_as, settings
 
 
 def _traits(table: Table, command: Any) -> Collection[str]:
@@ -41,7 +52,24 @@ def _classes(table: Table, command: Any) -> Collection[str]:
 
 def _experiences(table: Table, command: Any) -> Collection[str]:
     character = table.characters.get(_actor(command))
-    return character.sheet.experiences if character else ()
+    return table.experiences_of(character.name) if character else ()
+
+
+def _choices(table: Table, command: Any) -> Collection[str]:
+    """Return what can be picked for the command's feature or, if it has none yet, for any."""
+    character = table.characters[command.who]
+    return [
+        choice
+        for name, mechanics in features_with_a_choice(character).items()
+        if command.feature in ("", name)
+        for choice in choices_for(character, mechanics)
+    ]
+
+
+def _holders(table: Table) -> Collection[str]:
+    """Return the characters and the stash, unless a character has its name."""
+    stash = [] if same_as(commands.STASH, table.characters) else [commands.STASH]
+    return [*table.characters, *stash]
 
 
 def _staged_adversaries(table: Table, command: Any) -> Collection[str]:
@@ -57,7 +85,16 @@ GAME = Game(
     name="daggerheart",
     title="Daggerheart",
     table=Table,
-    modules=(commands, presence, *EVENTS, *RULES, reminders, encounters),
+    modules=(
+        commands,
+        presence,
+        *EVENTS,
+        *RULES,
+        reminders,
+        build_reminders,
+        encounters,
+        open_advancements,
+    ),
     names={
         "trait": _traits,
         "track": TRACK_LABELS,
@@ -83,6 +120,14 @@ GAME = Game(
         "piece of gear": on_sheet(lambda character: character.weapons | character.worn),
         "held die": on_sheet(lambda character: character.dice),
         "feature": lambda table, command: features.features_of(table, command.who),
+        "feature or thing": lambda table, command: use.usable_by(table, command.who),
+        "feature with a choice": on_sheet(features_with_a_choice),
+        "choice": _choices,
+        "own subclass": on_sheet(
+            lambda character: [each.subclass for each in character.build.classes if each.subclass]
+        ),
+        "companion option": COMPANION_OPTIONS,
+        "character or stash": lambda table, _: _holders(table),
         "card": on_sheet(lambda character: character.cards),
         "effect": lambda table, command: effects.effects_on(table, command.who),
         "value": lambda table, command: sync.syncable_values(table, command.who),

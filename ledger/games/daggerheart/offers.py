@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from ledger.games.daggerheart import commands, descriptions
+from ledger.games.daggerheart import commands, descriptions, sheet_offers
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.events.tracks import ArmorUsed, DamageTaken
 from ledger.games.daggerheart.rules.weapons import weapon_choices, wielded
 from ledger.games.daggerheart.stat_blocks import SPELL, TRAITS, UNARMED, Cost
 from ledger.games.daggerheart.state import TRACK_LABELS, Rest, Table, WaitingHit
-from ledger.kit import Event, Offer, Suggest, countdowns, listed, panels, presence
+from ledger.kit import Event, Offer, Suggest, countdowns, listed, panels, presence, tables
 
 AVOID_DEATH = (
     "You fall unconscious and live, and things get worse for the others. If the Hope Die is at or "
@@ -26,7 +26,18 @@ RISK_IT_ALL = (
 BLAZE_OF_GLORY = "Your one last action is a critical success, and then you die."
 
 # The fields that the GM's forms ask for.
-NEW_CHARACTER_FIELDS = ("name", "calling", "thresholds", "armor", "hp", "evasion", "level")
+NEW_CHARACTER_FIELDS = (
+    "name",
+    "calling",
+    "subclass",
+    "ancestry",
+    "community",
+    "thresholds",
+    "armor",
+    "hp",
+    "evasion",
+    "level",
+)
 NEW_FOE_FIELDS = ("name", "count", "hp", "stress", "difficulty", "thresholds", "attack", "damage")
 
 
@@ -46,6 +57,7 @@ def for_character(table: Table, who: str) -> Iterator[Offer]:
         yield from panels.due(_downtime_moves(table, rest, character))
     if character.living:
         yield from _tracks_and_hope(character)
+        yield from sheet_offers.for_character(table, character)
     if character.state == "active":
         yield from _keep_tag_team_roll(table, who)
         yield from _trait_rolls(table, character)
@@ -54,6 +66,7 @@ def for_character(table: Table, who: str) -> Iterator[Offer]:
         yield from _features(character)
         yield from _teamwork(table, who)
         yield from _gold(who)
+        yield from sheet_offers.loot(table, character)
 
 
 def for_gm(table: Table) -> Iterator[Offer]:
@@ -67,6 +80,7 @@ def for_gm(table: Table) -> Iterator[Offer]:
     yield from _gm_tools()
     yield from _rests(table)
     yield from _encounters(table)
+    yield from sheet_offers.for_gm(table)
     for character in table.party:
         yield from _harm(character.name, armor=...)
     for name in table.foes:
@@ -231,23 +245,27 @@ def _roll_options(character: Character) -> dict[str, Any]:
 
 
 def _experience_labels(character: Character) -> dict[str, str]:
-    return {name: f"{name} {bonus:+}" for name, bonus in character.sheet.experiences.items()}
+    return {name: f"{name} {bonus:+}" for name, bonus in character.experiences.items()}
 
 
 def _features(character: Character) -> Iterator[Offer]:
     """Yield the buttons for features, held dice, domain cards, counted things and effects."""
     offer = panels.offering(character.name)
     # A feature with no uses left keeps its button, so that the next does not slide into its place.
-    for name, feature in character.features.items():
+    for name, feature in character.features_at_hand.items():
+        if not (feature.per or feature.cost != Cost()):
+            continue
         uses_left = f"{feature.left} of {feature.uses} left" if feature.per else ""
         detail = _join_details(uses_left, _price(feature.cost))
-        yield offer("Features", f"Use {name}", commands.Use, feature=name).at("list", detail=detail)
+        yield offer(
+            "Features", f"Use {name}", commands.Use, **sheet_offers.use_fields(character, name)
+        ).at("list", detail=detail)
     for name in character.dice:
         yield offer("Features", f"Spend a {name} die on the last roll", commands.Boost, pool=name)
     if character.vault:
         cards = {"incoming": character.vault, "outgoing": character.loadout}
         yield offer("Features", "Recall a card from the vault", commands.SwapCard, **cards)
-    for name, count in character.counts.items():
+    for name, count in tables.without(character.counts, *character.loot).items():
         label = f"Use one: {name}"
         use_one = offer("Things", label, commands.KeepCount, thing=name, amount=-1, relative=True)
         yield use_one.at("list", detail=f"{count} left")

@@ -1,21 +1,24 @@
 """Builds the panel's card for a character or an adversary."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from ledger.games.daggerheart import descriptions
 from ledger.games.daggerheart.character import HIDDEN, VULNERABLE, has_condition
 from ledger.games.daggerheart.events.features import PERIOD_NAMES
 from ledger.games.daggerheart.events.tracks import describe_gold
 from ledger.games.daggerheart.party import CharacterFacts, FoeFacts
+from ledger.games.daggerheart.sources import BY_HAND, NUMBER_LABELS
 from ledger.games.daggerheart.stat_blocks import Cost
 from ledger.games.daggerheart.state import Companion, FoeStats
-from ledger.kit import Card, Reading, cached_by_identity, panels, presence
+from ledger.kit import Card, Reading, cached_by_identity, panels, presence, signed
 
 NO_COST = Cost()
 
 
 @cached_by_identity(size=128)
-def character_card(character: CharacterFacts, companions: Mapping[str, Companion]) -> Card:
+def character_card(
+    character: CharacterFacts, companions: Mapping[str, Companion], unchosen: Sequence[str]
+) -> Card:
     readings = (
         *_tracks(character),
         *_sheet(character),
@@ -25,6 +28,7 @@ def character_card(character: CharacterFacts, companions: Mapping[str, Companion
         *_companions(character.name, companions),
         *_features(character),
         *_belongings(character),
+        *_build(character, unchosen),
     )
     return Card(
         key=str(character.joined),
@@ -34,12 +38,14 @@ def character_card(character: CharacterFacts, companions: Mapping[str, Companion
         readings=readings,
         gone=character.away or not character.living,
         listings=tuple(_library_listings(character)),
+        workings=tuple(_workings(character)),
     )
 
 
 def _caption(character: CharacterFacts) -> str:
     """Return the line beside a character's name: "level 2 bard, Evasion 10, thresholds 7/14"."""
-    parts = [f"level {character.level} {character.class_name or ''}".strip()]
+    second_classes = "".join(f"/{taken.name.lower()}" for taken in character.classes[1:])
+    parts = [f"level {character.level} {character.class_name or ''}{second_classes}".strip()]
     if character.evasion is not None:
         parts.append(f"Evasion {character.evasion}")
     if character.thresholds:
@@ -58,16 +64,50 @@ def _alerts(character: CharacterFacts) -> Iterator[str]:
         yield "hidden"
 
 
-def _library_listings(character: CharacterFacts) -> Iterator[tuple[str, str]]:
+def _library_listings(character: CharacterFacts) -> Iterator[tuple[str, ...]]:
     """Yield the kind and name of each thing whose text the library may have."""
     if character.class_name:
         yield "class", character.class_name
+    for name, feature in character.features.items():
+        kind, owner = feature.origin or ("", "")
+        if feature.mechanics and (kind, owner.lower()) != ("class", character.class_name):
+            yield kind, owner, name
     for weapon in character.weapons:
         yield "weapon", weapon
     if character.worn:
         yield "armor", character.worn
     for card in character.loadout:
         yield "card", card
+    for name, loot in character.loot.items():
+        yield loot.kind, name
+
+
+def _workings(character: CharacterFacts) -> Iterator[tuple[str, str]]:
+    """Yield how each number adds up, unless it is just as it was typed or as everyone has it."""
+    for key, amounts in character.sources.items():
+        terms = "".join(f"{signed(amount)} ({source})" for source, amount in amounts.items())
+        working = terms.removeprefix(" + ").strip()
+        if len(amounts) > 1:
+            yield NUMBER_LABELS[key], f"{working} = {sum(amounts.values())}"
+        elif amounts and key in ("hp", "evasion", "armor") and BY_HAND not in amounts:
+            yield NUMBER_LABELS[key], working
+
+
+def _build(character: CharacterFacts, unchosen: Sequence[str]) -> Iterator[Reading]:
+    heritage = [name for name in (character.ancestry, character.community) if name]
+    subclasses = [f"{each.subclass} ({each.stage})" for each in character.classes if each.subclass]
+    domains = dict.fromkeys(domain for each in character.classes for domain in each.domains)
+    taken = [
+        f"{descriptions.advancement(each)} (level {each.level})" for each in character.advancements
+    ]
+    yield panels.words("Heritage", heritage, glance=False)
+    yield panels.words("Subclass", subclasses, glance=False)
+    yield panels.words("Domains", list(domains), glance=False)
+    yield panels.words("Advancements", taken, glance=False)
+    # The party's status mentions only a level that is unfinished. A sheet that was typed in has its
+    # advancements on paper.
+    is_behind = bool(character.classes and character.advancements_left)
+    yield panels.words("To choose", unchosen, glance=is_behind)
 
 
 def _tracks(character: CharacterFacts) -> Iterator[Reading]:
@@ -120,6 +160,11 @@ def _companions(owner: str, companions: Mapping[str, Companion]) -> Iterator[Rea
             # An answer puts the owner's name before a label, so the label cannot be "Ash's Stress".
             label = f"{name} (Stress)"
             yield Reading(label, stress.marked, stress.max, marked=True, group="Companion")
+            yield Reading(f"Numbers of {name}", descriptions.companion(companion), glance=False)
+            bonus_texts = {
+                effect: descriptions.boon(boon) for effect, boon in companion.boons.items()
+            }
+            yield _effects(f"Effects on {name}", companion.effects, bonus_texts)
 
 
 def _features(character: CharacterFacts) -> Iterator[Reading]:
@@ -130,7 +175,7 @@ def _features(character: CharacterFacts) -> Iterator[Reading]:
             yield Reading(
                 name, feature.left, feature.uses, group=f"Per {PERIOD_NAMES[feature.per]}"
             )
-        if feature.cost != NO_COST:
+        if feature.cost != NO_COST or feature.mechanics:
             costs[name] = feature.cost
     yield _feature_costs(costs)
 

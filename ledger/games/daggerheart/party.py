@@ -1,12 +1,14 @@
 """Defines `Party`, the typed report of a Daggerheart table, with every bonus added."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, Self
 
 from msgspec import to_builtins
 from msgspec.structs import replace
 
 from ledger import kit
+from ledger.games.daggerheart.advancement import left_by_level
+from ledger.games.daggerheart.build import Advancement
 from ledger.games.daggerheart.character import (
     Character,
     EffectBonuses,
@@ -15,7 +17,8 @@ from ledger.games.daggerheart.character import (
     LifeState,
 )
 from ledger.games.daggerheart.events.rests import describe_move
-from ledger.games.daggerheart.stat_blocks import Armor, Thresholds, Weapon
+from ledger.games.daggerheart.sources import sources_of
+from ledger.games.daggerheart.stat_blocks import STAGES, Armor, Loot, Thresholds, Weapon
 from ledger.games.daggerheart.state import (
     MOST_SHORT_RESTS,
     Companion,
@@ -28,6 +31,7 @@ from ledger.games.daggerheart.state import (
     Table,
     TagTeam,
 )
+from ledger.games.daggerheart.unchosen import unchosen
 from ledger.kit import Facts, Slots, cached_by_identity, countdowns, parties
 
 
@@ -38,15 +42,42 @@ class Gold(Facts):
     bags: int
     chests: int
 
+    @classmethod
+    def of(cls, handfuls: int) -> Self:
+        return cls(handfuls=handfuls % 10, bags=handfuls // 10 % 10, chests=handfuls // 100)
+
     @property
     def in_handfuls(self) -> int:
         return self.handfuls + 10 * self.bags + 100 * self.chests
 
 
-class CharacterFacts(Facts, rename={"class_name": "class"}):
-    """A character's current values, with the bonuses of their gear and effects added."""
+class ClassFacts(Facts):
+    name: str
+    subclass: str | None
+    stage: str  # how far the subclass has got
+    domains: tuple[str, ...]
 
-    not_in_json = ("name", "joined", "living", "scar_texts", "worn_armor", "effect_ends", "boons")
+
+class StashFacts(Facts):
+    """What the party holds in common."""
+
+    counts: dict[str, int]
+    gold: Gold
+
+
+class CharacterFacts(Facts, rename={"class_name": "class"}):
+    """A character's current values, with every bonus added."""
+
+    not_in_json = (
+        "name",
+        "joined",
+        "living",
+        "scar_texts",
+        "worn_armor",
+        "effect_ends",
+        "boons",
+        "loot",
+    )
 
     name: str
     joined: int  # the number of the entry that added them
@@ -83,6 +114,13 @@ class CharacterFacts(Facts, rename={"class_name": "class"}):
     vault: list[str]
     counts: dict[str, int]
     gold: Gold
+    ancestry: str | None
+    community: str | None
+    classes: tuple[ClassFacts, ...]  # empty for a sheet whose class did not come from a library
+    advancements: tuple[Advancement, ...]
+    advancements_left: int
+    loot: dict[str, Loot]  # the consumables and items that they carry
+    sources: dict[str, dict[str, int]]  # for each number, what each source gives to it
 
     def as_json(self) -> dict[str, Any]:
         facts = super().as_json()
@@ -143,6 +181,8 @@ class Party(kit.Party):
     damage_owed: dict[str, tuple[str, ...]]
     tag_team: TagTeam | None
     group: GroupAction | None
+    stash: StashFacts
+    unchosen: dict[str, tuple[str, ...]]  # by character, what their player has still to choose
 
     @classmethod
     def of(cls, table: Table) -> Self:
@@ -161,10 +201,18 @@ class Party(kit.Party):
                 name: _character_facts(member) for name, member in table.characters.items()
             },
             foes={name: _foe_facts(foe) for name, foe in table.foes.items()},
-            companions=table.companions,
+            companions={
+                name: replace(companion, evasion=companion.effective_evasion)
+                for name, companion in table.companions.items()
+            },
             damage_owed=_damage_owed(table),
             tag_team=table.tag_team,
             group=table.group,
+            stash=StashFacts(table.stash.counts, Gold.of(table.stash.gold)),
+            unchosen={
+                name: _unchosen(member, table.companions)
+                for name, member in table.characters.items()
+            },
         )
 
 
@@ -172,7 +220,7 @@ class Party(kit.Party):
 def _character_facts(character: Character) -> CharacterFacts:
     sheet = character.sheet
     proficiency = character.proficiency
-    gold = character.gold
+    build = character.build
     return CharacterFacts(
         name=character.name,
         joined=character.joined,
@@ -201,18 +249,33 @@ def _character_facts(character: Character) -> CharacterFacts:
         worn=next(iter(character.worn), None),
         worn_armor=next(iter(character.worn.values()), None),
         dice=character.dice,
-        moves=sheet.moves,
+        moves=character.moves,
         traits=character.traits,
-        experiences=sheet.experiences,
-        features=character.features,
+        experiences=character.experiences,
+        features=character.features_at_hand,
         effects=sorted(character.effects),
         effect_ends=character.effects,
         boons=character.boons,
         loadout=character.loadout,
         vault=character.vault,
         counts=character.counts,
-        gold=Gold(handfuls=gold % 10, bags=gold // 10 % 10, chests=gold // 100),
+        gold=Gold.of(character.gold),
+        ancestry=build.ancestry or None,
+        community=build.community or None,
+        classes=tuple(
+            ClassFacts(taken.name, taken.subclass or None, STAGES[taken.stage - 1], taken.domains)
+            for taken in build.classes
+        ),
+        advancements=build.advancements,
+        advancements_left=sum(left_by_level(character).values()),
+        loot=character.carried,
+        sources=sources_of(character),
     )
+
+
+@cached_by_identity(size=128)
+def _unchosen(character: Character, companions: Mapping[str, Companion]) -> tuple[str, ...]:
+    return tuple(unchosen(character, companions))
 
 
 @cached_by_identity(size=128)

@@ -4,10 +4,9 @@ They are worked out afresh from each step, and are never stored.
 """
 
 from collections.abc import Iterator
-from typing import Any
 
-from ledger.games.daggerheart import commands
-from ledger.games.daggerheart.character import TIER_START_LEVELS, Character, Sheet, has_condition
+from ledger.games.daggerheart import commands, descriptions, standing
+from ledger.games.daggerheart.character import Character, has_condition
 from ledger.games.daggerheart.events import (
     adversaries,
     attacks,
@@ -17,14 +16,14 @@ from ledger.games.daggerheart.events import (
     rests,
     rolls,
 )
+from ledger.games.daggerheart.events.loot import Consumed
 from ledger.games.daggerheart.rules.advantage import EDGE_OF_CONDITION, target_conditions
+from ledger.games.daggerheart.rules.use import mechanics_of
 from ledger.games.daggerheart.stat_blocks import Bonuses
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Event, Outcome, Owed, Suggest, countdowns, listed, reminds, targets_of, whose
 
 Reminders = Iterator[Owed]
-
-ADVANCEMENTS_PER_LEVEL = 2
 
 
 def _reminder(text: str, *options: Suggest) -> Owed:
@@ -47,10 +46,8 @@ def _after_event(outcome: Outcome[Table], event: Event) -> Reminders:
             yield from _after_weapon_equipped(outcome, event)
         case gear.ArmorChanged():
             yield from _after_armor_changed(outcome, event)
-        case features.CardAdded():
-            yield from _after_card_added(outcome, event)
-        case features.FeatureUsed():
-            yield from _after_feature_used(outcome, event)
+        case features.FeatureUsed() | features.FreeFeatureUsed() | Consumed():
+            yield from _after_use(outcome, event)
         case adversaries.FoeFeatureUsed():
             yield from _after_foe_feature_used(outcome, event)
         case adversaries.FoeNumbersSet():
@@ -105,7 +102,12 @@ def _after_character_attack(outcome: Outcome[Table], roll: rolls.Rolled) -> Remi
     character = outcome.before.characters[roll.who]
     weapon = character.weapons.get(roll.weapon)
     # A weapon's feature needs no reminder if it is one that the ledger has applied.
-    if roll.hit and weapon and weapon.bonuses == Bonuses() and not weapon.powerful:
+    is_applied = weapon and (
+        weapon.bonuses != Bonuses()
+        or weapon.powerful
+        or any(known.ways for known in weapon.mechanics.values())
+    )
+    if roll.hit and weapon and not is_applied:
         yield from _library_texts(outcome, "weapon", roll.weapon)
     if roll.weapon in character.cards:
         yield from _library_texts(outcome, "card", roll.weapon)
@@ -166,7 +168,8 @@ def _after_weapon_equipped(outcome: Outcome[Table], event: gear.WeaponEquipped) 
     character = outcome.after.characters[event.who]
     yield from _library_texts(outcome, "weapon", event.name)
     yield from _tier_too_high(character, event.name, event.weapon.tier)
-    if sum(weapon.hands for weapon in character.weapons.values()) > 2:
+    hands = sum(weapon.hands for weapon in character.weapons.values())
+    if hands > 2 + standing.total(character, "hands"):
         yield _reminder(f"{listed(character.weapons)} take more than two hands.")
 
 
@@ -196,18 +199,27 @@ def _threshold_changes_lost(before: Character) -> Reminders:
             yield _reminder("To keep what was added to the thresholds by hand", keep)
 
 
-def _after_card_added(outcome: Outcome[Table], event: features.CardAdded) -> Reminders:
-    listing = outcome.library.get("card", event.name)
-    if listing and listing.numbers.level > outcome.after.characters[event.who].sheet.level:
-        level = listing.numbers.level
-        yield _reminder(f"{event.name} is a level {level} card, above {event.who}'s level.")
-
-
-def _after_feature_used(outcome: Outcome[Table], event: features.FeatureUsed) -> Reminders:
+def _after_use(outcome: Outcome[Table], event: features.SheetItemEvent) -> Reminders:
+    """Show the text of what was used, and say how much of it the ledger applied."""
     character = outcome.after.characters[event.who]
-    yield from _library_texts(outcome, "class", character.sheet.calling, event.name)
-    if event.name in character.cards:
-        yield from _library_texts(outcome, "card", event.name)
+    name = event.name
+    feature = character.features.get(name)
+    if feature and feature.origin:
+        kind, owner = feature.origin
+        yield from _library_texts(outcome, kind, owner, name)
+    else:
+        yield from _library_texts(outcome, "class", character.sheet.calling, name)
+    if name in character.cards:
+        yield from _library_texts(outcome, "card", name)
+    if name in character.loot:
+        yield from _library_texts(outcome, character.loot[name].kind, name)
+    mechanics = mechanics_of(character, name)
+    if mechanics is None:
+        return
+    if mechanics.source == "text":
+        yield _reminder(f"Read from the text: {descriptions.ways(mechanics)}.")
+    elif not mechanics.ways:
+        yield _reminder("What it does is not applied for you.")
 
 
 # Rests
@@ -247,51 +259,6 @@ def _after_rest(outcome: Outcome[Table], event: rests.RestFinished) -> Reminders
 
 
 # Reminders about a whole step
-
-
-@reminds
-def choices_after_a_level_up(outcome: Outcome[Table]) -> Reminders:
-    """List what each character has left to choose, once for all who have the same choices."""
-    command = outcome.step.full_command
-    if not isinstance(command, commands.LevelUp):
-        return
-    names_by_choices: dict[str, list[str]] = {}
-    for who in targets_of(command):
-        if who in outcome.after.characters:  # They are not, if the level-up also renamed them.
-            old = outcome.before.characters[who].sheet
-            new = outcome.after.characters[who].sheet
-            names_by_choices.setdefault(listed(_choices_left(old, new)), []).append(who)
-    for choices, names in names_by_choices.items():
-        verb = "chooses" if len(names) == 1 else "choose"
-        name_to_type: Any = names[0] if len(names) == 1 else ...
-        yield _reminder(
-            f"{listed(names)} still {verb} {choices}",
-            Suggest(commands.Set, who=name_to_type),
-            Suggest(commands.AddCard, who=name_to_type),
-        )
-
-
-def _choices_left(old: Sheet, new: Sheet) -> Iterator[str]:
-    """Yield what a new level brings that the sheet does not show yet."""
-    if new.level in TIER_START_LEVELS and len(new.experiences) == len(old.experiences):
-        yield "a new Experience at +2"
-    taken = _advancements_taken(old, new)
-    if taken < ADVANCEMENTS_PER_LEVEL:
-        yield "one more advancement" if taken else "two advancements"
-    yield "a domain card"
-
-
-def _advancements_taken(old: Sheet, new: Sheet) -> int:
-    """Estimate from the changes to a sheet how many advancements a level-up included."""
-    taken = (new.hp - old.hp) + (new.stress - old.stress)
-    taken += (new.evasion or 0) - (old.evasion or 0)
-    if new.advanced > old.advanced:
-        taken += 2  # A rise in Proficiency costs both of a level's advancements.
-    if new.traits != old.traits:
-        taken += 1
-    if any(new.experiences.get(name) != bonus for name, bonus in old.experiences.items()):
-        taken += 1
-    return taken
 
 
 @reminds

@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from ledger.kit import BadUsage, Lookup, Refusal, notation, parsing
+from ledger.games.daggerheart.advancement import COMPANION_OPTIONS
+from ledger.kit import BadUsage, Lookup, Refusal, names, notation, parsing
 
 Options = dict[str, list[str]]
 FieldWords = Iterator[tuple[str, str]]
@@ -104,6 +105,32 @@ def count(words: list[str], options: Options, lookup: Lookup) -> FieldWords:
         yield "amount", amount
     if amounts and parsing.is_signed(amounts[0]):
         yield "relative", ""
+
+
+def give(words: list[str], options: Options, lookup: Lookup) -> FieldWords:
+    """Read who gets it, and then the thing's name, with any number before or after it."""
+    yield from zip(("who",), words, strict=False)
+    thing = words[1:]
+    for end in (-1, 0):
+        if len(thing) > 1 and re.fullmatch(r"[+-]?\d+", thing[end]):
+            yield "amount", thing.pop(end)
+            break
+    if thing:
+        yield "thing", " ".join(thing)
+
+
+def companion_option(words: list[str], options: Options, lookup: Lookup) -> FieldWords:
+    """Read the character, and after "companion" an option of any length and its choice."""
+    yield "who", words[0]
+    typed = words[2:]
+    length = len(typed)
+    while length > 1 and not names.abbreviation_matches(
+        " ".join(typed[:length]), COMPANION_OPTIONS
+    ):
+        length -= 1
+    for field, part in (("option", typed[:length]), ("choice", typed[length:])):
+        if part:
+            yield field, " ".join(part)
 
 
 def split_damage_words(text: str) -> tuple[str, set[str]]:

@@ -1,4 +1,4 @@
-"""Defines the numbers of weapons, armor, adversaries, classes and domain cards.
+"""Defines the numbers of all that a library holds, from weapons and adversaries to ancestries.
 
 The library and entries store these structs, so their fields' names and defaults cannot change.
 """
@@ -6,6 +6,9 @@ The library and entries store these structs, so their fields' names and defaults
 import re
 from typing import Literal
 
+from msgspec.structs import replace
+
+from ledger.games.daggerheart.steps import FeatureStep, Way
 from ledger.kit import Refusal, Value
 
 TRAITS = ("agility", "strength", "finesse", "instinct", "presence", "knowledge")
@@ -14,6 +17,10 @@ SPELLCAST = "spellcast"
 # The two attacks that need no weapon.
 SPELL = "Spell"
 UNARMED = "Unarmed"
+RANGES = ("Melee", "Very Close", "Close", "Far", "Very Far")
+# The stages of a subclass, in the order in which they are reached.
+STAGES = ("foundation", "specialization", "mastery")
+
 DamageType = Literal["physical", "magic"]
 PHYSICAL: tuple[DamageType, ...] = ("physical",)
 # The roles of adversaries, and the Battle Points that one adversary in each role costs. The cost of
@@ -53,6 +60,27 @@ class Bonuses(Value):
     damage: int = 0  # a secondary weapon's bonus applies to the primary weapon's damage
     proficiency: int = 0
     traits: dict[str, int] = {}
+    # These three are numbers of slots.
+    hp: int = 0
+    stress: int = 0
+    hope: int = 0
+    moves: int = 0  # downtime moves at each rest
+    experiences: dict[str, int] = {}
+
+    def to(self, number: str) -> int:
+        """Return the bonus to a trait, or to the number that a field is named for."""
+        if number in (*TRAITS, SPELLCAST):
+            return self.traits.get(number, 0)
+        bonus: int = getattr(self, number)
+        return bonus
+
+    def plus(self, number: str, amount: int) -> "Bonuses":
+        """Return these bonuses with more added to one number, or to both "thresholds"."""
+        if number == "thresholds":
+            return self.plus("major", amount).plus("severe", amount)
+        if number in (*TRAITS, SPELLCAST):
+            return replace(self, traits=self.traits | {number: self.to(number) + amount})
+        return replace(self, **{number: self.to(number) + amount})
 
 
 class Cost(Value):
@@ -61,6 +89,29 @@ class Cost(Value):
     hope: int = 0
     stress: int = 0
     fear: int = 0
+
+
+class Mechanics(Value):
+    """All that the ledger knows of what a feature does. It never holds the feature's text."""
+
+    ways: tuple[Way, ...] = ()
+    source: Literal["", "homebrew", "table", "text"] = ""  # where the ways came from
+    cost: Cost = Cost()  # what `use` takes, if no way says so itself
+    uses: int = 1
+    per: Literal["", "rest", "long-rest", "session"] = ""  # "" if its uses are unlimited
+    picks: int = 0  # how many of its named ways its holder picks, for good
+    # For a card: it stays in the vault and works from there, or it stays beside the loadout.
+    place: Literal["", "vault", "beside"] = ""
+    sets_uses: dict[str, int] = {}  # another feature's name -> the uses that it has from now on
+    left_out: bool = False  # its text speaks of a number on the sheet, and no step applies that
+
+    @property
+    def steps(self) -> list[FeatureStep]:
+        return [step for way in self.ways for step in way.steps]
+
+    @property
+    def needs_a_choice(self) -> bool:
+        return bool(self.picks) or any(way.experiences for way in self.ways)
 
 
 class Weapon(Value):
@@ -75,6 +126,7 @@ class Weapon(Value):
     bonuses: Bonuses = Bonuses()
     powerful: bool = False  # it rolls an extra damage die, and drops the lowest
     fixed: bool = False  # its damage has its own number of dice, as in "3d6+2"
+    mechanics: dict[str, Mechanics] = {}  # its features that say more than `bonuses` can
 
     def dice(self, proficiency: int, *, rolled: bool = False) -> str:
         """Return the weapon's damage for this Proficiency, as in "2d8+3".
@@ -94,6 +146,7 @@ class Armor(Value):
     score: int  # the number of Armor Slots
     tier: int = 1
     bonuses: Bonuses = Bonuses()
+    mechanics: dict[str, Mechanics] = {}  # its features that say more than `bonuses` can
 
 
 class Tactics(Value):
@@ -135,6 +188,48 @@ class CharacterClass(Value):
     evasion: int
     domains: tuple[str, ...] = ()
     features: dict[str, Cost] = {}  # only the features that have a cost, such as its Hope feature
+    mechanics: dict[str, Mechanics] = {}  # all of its features
+    hope_feature: str = ""
+    subclasses: tuple[str, ...] = ()
+    suggested_traits: dict[str, int] = {}
+    suggested_gear: tuple[str, ...] = ()
+
+
+class Subclass(Value):
+    spellcast: str = ""  # the Spellcast trait that it gives, if any
+    stages: tuple[dict[str, Mechanics], ...] = ()  # the features of each of `STAGES`
+
+
+class Heritage(Value):
+    """An ancestry or a community as the library has it."""
+
+    features: dict[str, Mechanics] = {}  # in their printed order, which a mixed ancestry goes by
+
+
+class Loot(Value):
+    """A consumable or an item."""
+
+    consumable: bool = False
+    roll: int = 0  # the total that finds it as random loot, or 0
+    relic: bool = False
+    mechanics: Mechanics = Mechanics()
+
+    @property
+    def kind(self) -> str:
+        return "consumable" if self.consumable else "item"
+
+
+class Beastform(Value):
+    tier: int
+    bonuses: Bonuses = Bonuses()
+    attack: Weapon | None = None  # None for a form that builds on another
+    advantages: tuple[str, ...] = ()
+
+
+class Environment(Value):
+    tier: int = 0  # 0 if it is not known
+    type: str = ""
+    difficulty: int | None = None  # None if it depends on the adversaries
 
 
 class PrintedCard(Value):
@@ -144,6 +239,7 @@ class PrintedCard(Value):
     level: int = 1
     domain: str = ""
     type: str = ""  # ability, spell or grimoire
+    mechanics: Mechanics | None = None  # None if an earlier release read the card
 
 
 def with_dice_count(damage: str, count: int, keep: str = "") -> str:
@@ -159,6 +255,10 @@ def _with_extra_die(dice: re.Match[str]) -> str:
     count = int(dice[1])
     die = dice[2]
     return f"{count + 1}{die}kh{count}"
+
+
+def unarmored_thresholds(level: int) -> Thresholds:
+    return Thresholds(level, 2 * level)
 
 
 def thresholds_from(pair: tuple[int, int]) -> Thresholds:

@@ -17,13 +17,15 @@ from ledger.games.daggerheart.character import (
     has_condition,
     thresholds_with_bonuses,
 )
-from ledger.games.daggerheart.stat_blocks import PHYSICAL, DamageType, Tactics, Thresholds
+from ledger.games.daggerheart.stat_blocks import PHYSICAL, DamageType, Loot, Tactics, Thresholds
 from ledger.kit import Slots, Value, tables
 
 MOST_FEAR = 12
 MOST_SHORT_RESTS = 3
 # Gold is counted in handfuls. A sheet has room for one chest, nine bags and nine handfuls.
 MOST_GOLD = 199
+# The number of handfuls in each unit of gold that people may type.
+HANDFULS = {"gold": 1, "handfuls": 1, "bags": 10, "chests": 100}
 
 RestLength = Literal["short", "long"]
 # The track that each of these downtime moves clears.
@@ -99,6 +101,23 @@ class Companion(Value):
     stress: Slots
     damage: str  # as in "d6": the owner's Proficiency gives the number of dice
     types: tuple[DamageType, ...] = PHYSICAL
+    range: str = "Melee"
+    experiences: dict[str, int] = {}
+    training: tuple[str, ...] = ()  # the options that it has taken at level-ups
+    effects: dict[str, str] = {}  # each effect or condition, and when it ends
+    boons: dict[str, EffectBonuses] = {}  # the bonuses of each effect that has any
+
+    @property
+    def effective_evasion(self) -> int:
+        return max(0, self.evasion + sum(boon.bonuses.evasion for boon in self.boons.values()))
+
+
+class Stash(Value):
+    """What the party holds in common. The fields are named as a character's are."""
+
+    gold: int = 0  # in handfuls
+    counts: dict[str, int] = {}
+    loot: dict[str, Loot] = {}
 
 
 class DamageRoll(Value):
@@ -180,7 +199,7 @@ class Rest(Value):
         name = character.name
         own_moves = sum(move.who == name and not move.extra for move in self.moves)
         joined = sum(move.kind == "prepare" and name in move.targets[1:] for move in self.moves)
-        return max(0, character.sheet.moves - own_moves - joined)
+        return max(0, character.moves - own_moves - joined)
 
 
 class HeldRoll(Value):
@@ -210,7 +229,7 @@ class GroupAction(Value):
 class Table(kit.Table):
     """The whole state of a Daggerheart campaign."""
 
-    version = 3
+    version = 4
 
     characters: dict[str, Character] = {}
     fear: int = 0
@@ -223,6 +242,7 @@ class Table(kit.Table):
     companions: dict[str, Companion] = {}
     owed: dict[str, tuple[StoredHit, ...]] = {}  # by attacker, their waiting hits, oldest first
     encounters: dict[str, tuple[StagedFoes, ...]] = {}  # only the GM sees these
+    stash: Stash = Stash()
 
     @property
     def party(self) -> list[Character]:
@@ -245,6 +265,20 @@ class Table(kit.Table):
             name for name, companion in self.companions.items() if companion.owner in characters
         ]
         return [*characters, *companions]
+
+    def companions_of(self, owner: str | None) -> dict[str, Companion]:
+        return {name: pet for name, pet in self.companions.items() if pet.owner == owner}
+
+    def experiences_of(self, who: str) -> dict[str, int]:
+        """Return the Experiences that a character can pay for: their own and their companion's."""
+        experiences = self.characters[who].experiences
+        for companion in self.companions_of(who).values():
+            experiences = companion.experiences | experiences
+        return experiences
+
+    def with_companion(self, name: str, /, **changes: object) -> Self:
+        changed = replace(self.companions[name], **changes)
+        return replace(self, companions={**self.companions, name: changed})
 
     def can_be_hit(self, name: str) -> bool:
         """Return whether a character, companion or adversary is still up, and can take damage."""

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from ledger.games.daggerheart import commands, descriptions, panel_cards
 from ledger.games.daggerheart.events.rolls import OUTCOMES
-from ledger.games.daggerheart.party import Party, RestFacts
+from ledger.games.daggerheart.events.tracks import describe_gold
+from ledger.games.daggerheart.party import Party, RestFacts, StashFacts
 from ledger.games.daggerheart.rules.downtime_moves import MOVES
 from ledger.games.daggerheart.rules.guards import death_moves
 from ledger.games.daggerheart.rules.teamwork import tag_team_prompt
 from ledger.games.daggerheart.state import MOST_FEAR, MOST_SHORT_RESTS, Table
-from ledger.kit import Offer, Owed, Panel, Reading, Suggest, Underway, listed, whose
+from ledger.kit import Offer, Owed, Panel, Reading, Suggest, Underway, listed, panels, whose
 
 
 def panel(table: Table) -> Panel:
@@ -19,10 +20,11 @@ def panel(table: Table) -> Panel:
         readings=(
             Reading("Fear", party.fear, MOST_FEAR, chart=True),
             Reading("Short rests left", short_rests_left, MOST_SHORT_RESTS, alias="short-rests"),
+            *_stash(party.stash),
         ),
         party=tuple(
-            panel_cards.character_card(character, party.companions)
-            for character in party.characters.values()
+            panel_cards.character_card(character, table.companions, party.unchosen[name])
+            for name, character in party.characters.items()
         ),
         foes=tuple(panel_cards.foe_card(name, foe) for name, foe in party.foes.items()),
         underway=tuple(_underway(party)),
@@ -51,6 +53,14 @@ def offers_for_gm(table: Table) -> Iterator[Offer]:
     from ledger.games.daggerheart import offers
 
     return offers.for_gm(table)
+
+
+def _stash(stash: StashFacts) -> Iterator[Reading]:
+    things = [descriptions.things(name, count) for name, count in stash.counts.items()]
+    if handfuls := stash.gold.in_handfuls:
+        things.append(f"{describe_gold(handfuls)} of gold")
+    if things:
+        yield panels.words("Stash", things)
 
 
 def _underway(party: Party) -> Iterator[Underway]:

@@ -41,6 +41,7 @@ class Report(Struct):
     unchanged: int
     skipped: list[Remark]  # the entries and files that were left out
     warnings: list[Remark]  # what an added entry lacks, or has that the library cannot hold
+    lacks: list[str]  # sentences on what the library still has none of
     hint: str  # advice for entries that were skipped for being in another tool's format
 
     def as_json(self) -> dict[str, Any]:
@@ -111,13 +112,15 @@ def _store(campaign: Campaign, collector: Collector) -> Report:
     if changed:
         campaign.keep(LIBRARY, encode_library((stored | changed).values()))
     counts = Counter(listing.kind for listing in collector.listings.values())
+    added = {kind: counts[kind] for kind in library.shelves}
     return Report(
-        added={kind: counts[kind] for kind in library.shelves},
+        added=added,
         new=len(changed.keys() - stored.keys()),
         updated=[listing.name for key, listing in changed.items() if key in stored],
         unchanged=len(collector.listings) - len(changed),
         skipped=collector.skipped,
         warnings=collector.warnings,
+        lacks=list(collector.reader.gaps(campaign.library(), added)),
         hint=collector.reader.homebrew_hint if collector.met_other_layout else "",
     )
 

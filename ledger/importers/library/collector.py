@@ -68,7 +68,7 @@ class Collector:
         """Collect a file's listings, and return how many of its entries are of a known kind."""
         file = file._replace(name=_valid_unicode(file.name))
         try:
-            records = self.parser.records(file)
+            records = [self.reader.in_file(each, file.name) for each in self.parser.records(file)]
         except SkipFile as skip:
             self.skipped.append(Remark(file.name, "", skip.reason))
             return 0

@@ -17,6 +17,7 @@ from ledger.kit.importing import UNRECOGNIZED, Budget, LibraryReader, Record
 from ledger.kit.importing.budget import OverBudget
 from ledger.mechanics.library import MOST_LISTINGS, plural_of
 
+MOST_KINDS_NAMED = 5
 MOST_JSON_VALUES = 750_000
 TOML_TABLE = re.compile(r"^\[\[\w+\]\]", re.MULTILINE)
 JSON_START = re.compile(r"\s*(\{|\[\s*\{)")
@@ -38,7 +39,10 @@ class FileParser:
         self._reader = reader
         self._encoding = encoding
         self._budget = Budget()
-        kinds = listed((plural_of(game.shelves, kind) for kind in game.shelves), "or")
+        plurals = [plural_of(game.shelves, kind) for kind in game.shelves]
+        if len(plurals) > MOST_KINDS_NAMED:
+            plurals[MOST_KINDS_NAMED - 1 :] = ["the like"]
+        kinds = listed(plurals, "or")
         self.nothing_found = f"no {kinds} were found there"
         self.unknown_json = (
             f"it is JSON of another kind, or in another tool's layout: {self.nothing_found}"

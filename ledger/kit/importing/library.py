@@ -1,12 +1,12 @@
 """The base class for a game's reader of library files."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Generic, TypeVar, cast
 
 from ledger.kit.importing.budget import Budget
 from ledger.kit.importing.records import Json, Record, key_of
-from ledger.mechanics.library import Listing
+from ledger.mechanics.library import Library, Listing
 
 R = TypeVar("R", bound=Record)
 
@@ -50,6 +50,17 @@ class LibraryReader(ABC, Generic[R]):
         fields = {key_of(label): cell for label, cell in row.items()}
         labels = {key_of(label): label for label in row}
         return cast(R, Record(kind, place, fields, labels))
+
+    def in_file(self, record: R, file: str) -> R:
+        """Return a record with anything that only the name of its file can tell."""
+        return record
+
+    def gaps(self, library: Library, added: Mapping[str, int]) -> Iterable[str]:
+        """Return a sentence for each thing that the library still lacks after an `add`.
+
+        `added` has how many of each kind the files gave.
+        """
+        return ()
 
     def sample(self) -> bytes | None:
         """Return the TOML or JSON that `library add --sample` adds."""

@@ -1,5 +1,11 @@
 """The fight that many tests start from, and shortcuts for reading a `Driver` or a `Story`."""
 
+from functools import cache
+
+from ledger.mechanics.library import LIBRARY, Library
+from tests.support.driver import Driver, write
+from tests.support.rules import Story
+
 # Two armed characters with 2 Hope each, two adversaries and 2 Fear. The next entry is #9.
 FIGHT = (
     "add Mira --hp 6 --armor 2 -t 7/14 --evasion 11 --trait agility=2 -x Sailor=2",
@@ -37,3 +43,24 @@ def reminders(table, line):
 def state(table):
     """Return `status --json` without the number of the newest entry."""
     return table.json("status") | {"entry": None}
+
+
+FERN = (
+    "add Fern --subclass pilot --ancestry otterkin/mossback --community bargeborn "
+    "--trait finesse=2,agility=1 -x Sailor=2,Cook=2"
+)
+
+
+def with_homebrew(toml):
+    """Return an empty story whose library has the sample and this homebrew."""
+    story = Story("daggerheart")
+    stored = _library_with(toml)
+    story.library = Library(story.game.shelves, lambda: stored)
+    return story
+
+
+@cache
+def _library_with(toml):
+    table = Driver("homebrew.ledger").given("new T")
+    with table.given(f"library add --sample {write('homebrew.toml', toml)}").open() as campaign:
+        return campaign.kept(LIBRARY)

@@ -30,7 +30,8 @@ def versions(table):
 def test_adding_again_updates_and_never_doubles(table):
     receipt = table.json("receipt")
     report = table.json(f"library add {as_json('a.json', [HAG | {'name': 'Hag’s Son'}])}")
-    assert report["added"] == {"adversary": 1, "weapon": 0, "armor": 0, "class": 0, "card": 0}
+    none = dict.fromkeys(("weapon", "armor", "class", "card", *report["added"]), 0)
+    assert report["added"] == none | {"adversary": 1}
     assert "Nothing changed" in table.when(
         f"library add {as_csv('a.csv', HAG | {'name': 'Hag’s Son'})}"
     )
@@ -56,8 +57,8 @@ def test_a_download_with_each_list_twice_beside_other_files(table):
         write(path, content if isinstance(content, str) else json.dumps(content))
     for path in ("srd", as_zip("srd.zip", members)):
         report = table.json(f"library add {path}")
-        assert (sum(report["added"].values()), len(report["skipped"])) == (1, 3)
-        assert names(table) == ["Punt Pole"]
+        assert (sum(report["added"].values()), len(report["skipped"])) == (2, 2)
+        assert names(table) == ["Punt Pole", "Weir"]
 
 
 def test_of_two_that_differ_the_later_stands_and_the_other_is_named(table):

@@ -8,6 +8,7 @@ a field that has none. Entries store every field, so their names and defaults ca
 # that start-up pays only for those of the command that is run.
 # ruff: noqa: F403, I001
 from ledger.games.daggerheart.commands.sheet import *
+from ledger.games.daggerheart.commands.advancement import *
 from ledger.games.daggerheart.commands.rolls import *
 from ledger.games.daggerheart.commands.tracks import *
 from ledger.games.daggerheart.commands.attacks import *
@@ -18,3 +19,4 @@ from ledger.games.daggerheart.commands.rests import *
 from ledger.games.daggerheart.commands.death import *
 from ledger.games.daggerheart.commands.features import *
 from ledger.games.daggerheart.commands.held_dice import *
+from ledger.games.daggerheart.commands.loot import *

@@ -11,15 +11,21 @@ from msgspec.structs import replace
 from ledger.games.daggerheart import shorthand
 from ledger.games.daggerheart.character import CONDITIONS, HIDDEN
 from ledger.games.daggerheart.commands.fields import (
+    FEATURES,
+    AnyTarget,
     Bonus,
+    CardToVault,
     Immune,
+    NewCardName,
     OnTarget,
+    RecallCost,
     Resists,
     SlotCount,
     Target,
     Trait,
-    parse_zero_as_none,
+    with_printed_card,
 )
+from ledger.games.daggerheart.stat_blocks import PrintedCard
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
     PLAYERS,
@@ -27,26 +33,20 @@ from ledger.kit import (
     Ask,
     Command,
     ForTheGM,
-    Give,
     Library,
     Matcher,
     Modifier,
     Named,
     NewName,
-    Refusal,
-    Section,
-    Suggest,
     Who,
     Word,
     characters,
     hooks,
     names,
     same_as,
-    shortened,
     targets_of,
 )
 
-FEATURES = Section("features and cards")
 PERIOD_SHAPE = "rest|long-rest|session"
 FeatureName = Annotated[Word, Named("feature"), Ask("The feature.", shape="FEATURE")]
 CardName = Annotated[Word, Named("card"), Ask("The card.", shape="CARD")]
@@ -87,13 +87,27 @@ class RemoveFeature(OnTarget, tag="feature-remove"):
 
 
 class Use(OnTarget, tag="use"):
-    """Use a feature, and pay what it costs."""
+    """Use a feature, a card or a piece of loot, and pay what it costs.
 
-    usage = FEATURES("use NAME FEATURE...", "use mira rally", by=PLAYERS)
+    A consumable is used up. If the ledger knows what it does, that is rolled and applied too.
+    """
+
+    usage = FEATURES(
+        "use NAME FEATURE...",
+        "use mira rally",
+        "use mira eel broth --dice 3",
+        by=PLAYERS,
+        rolls=True,
+    )
     who: FeatureOwner
-    feature: FeatureName
+    feature: Annotated[FeatureName, Named("feature or thing")]
     times: Annotated[int, Meta(ge=1, le=99), Ask("Use it this many times.")] = 1
     also: Also = ()
+    way: Annotated[Word, Ask("Which way, if it has several, such as hp or stress.")] = ""
+    pay: Annotated[SlotCount, Ask("How much to pay, if the user chooses that.")] = 0
+    on: Annotated[Who | None, Ask("Give the benefit to an ally.", shape="ALLY", label="ally")] = (
+        None
+    )
 
     def remarks(self) -> Iterable[str]:
         return [f"The feature was used {self.times} times."] if self.times > 1 else []
@@ -123,6 +137,7 @@ class AddEffect(OnTarget, tag="effect-add"):
         "effect add bandit1 Vulnerable",
         by=PLAYERS,
     )
+    who: AnyTarget
     name: Annotated[NewName, Ask("What it is called.", shape="EFFECT", names="condition")]
     until: Annotated[Period | None, Ask("When it ends by itself.", "-u", PERIOD_SHAPE)] = None
     evasion: Annotated[
@@ -164,7 +179,7 @@ class AddEffect(OnTarget, tag="effect-add"):
         return self if self.public else super().public_part(table)
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
-        return self.who in own or (self.public and self.who in table.foes)
+        return super().allowed(table, own) or (self.public and self.who in table.foes)
 
 
 def _condition_named(typed: str) -> str | None:
@@ -181,6 +196,7 @@ class EndEffect(OnTarget, tag="effect-end"):
     """End an effect."""
 
     usage = FEATURES("effect end TARGET EFFECT", "effect end mira blessed", by=PLAYERS)
+    who: AnyTarget
     effect: Annotated[Word, Named("effect"), Ask("The effect.")]
     also: Also = ()
 
@@ -192,42 +208,24 @@ class EndEffect(OnTarget, tag="effect-end"):
     def allowed(self, table: Table, own: Collection[str]) -> bool:
         if self.who in table.foes and same_as(self.effect, [HIDDEN]):
             raise ForTheGM(f"only the GM can end Hidden on {self.who}.")
-        return self.who in own or self.who in table.foes
+        return super().allowed(table, own) or self.who in table.foes
 
 
 class AddCard(hooks.UsesLibrary, tag="card-add"):
     """Add a domain card to the loadout or, if that is full, to the vault.
 
-    Its recall cost comes from the library. A card that is not there needs --recall.
+    Its recall cost and any bonus come from the library. A card that is not there needs --recall.
     """
 
     usage = FEATURES("card add NAME CARD...", "card add mira Gust --recall 1", by=PLAYERS)
     who: Who
-    name: Annotated[NewName, Ask("What it is called.", shape="CARD", names="library card")]
-    recall: Annotated[SlotCount | None, Ask("Its recall cost.", read=parse_zero_as_none)] = 0
+    name: NewCardName
+    recall: RecallCost = 0
+    outgoing: CardToVault = None
+    printed: PrintedCard | None = None  # from `with_library`
 
     def with_library(self, library: Library, table: Table) -> Self:
-        # A typed 0 is stored as None, so 0 means that no recall cost was given.
-        if self.recall != 0:
-            listing = library.get("card", self.name)
-            return replace(self, name=listing.name) if listing else self
-        if listing := library.find(self.name, "card"):
-            return replace(self, name=listing.name, recall=listing.numbers.recall)
-        if card_names := library.names("card"):
-            raise self._unknown_card(card_names)
-        return self
-
-    def _unknown_card(self, card_names: Collection[str]) -> Refusal:
-        corrections = [
-            Suggest(AddCard, f"If you mean {name}", who=self.who, name=name)
-            for name in names.close_to(self.name, card_names)
-        ]
-        return Refusal(
-            f"the library has no card called {shortened(self.name)!r}.",
-            *corrections,
-            "Add one card at a time." if "," in self.name else "",
-            Give(self, "recall", why="for a card of your own"),
-        )
+        return with_printed_card(self, library)
 
 
 class SwapCard(Command, tag="card-swap"):

@@ -1,7 +1,7 @@
 """Defines the field types and the base class that several commands share."""
 
 from collections.abc import Collection, Iterable, Iterator
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -14,17 +14,25 @@ from ledger.kit import (
     Command,
     Count,
     CountdownName,
+    Give,
+    Library,
     Matcher,
     Modifier,
     Named,
+    NewName,
     Refusal,
+    Section,
+    Suggest,
     Value,
     Word,
     listed,
     match,
     names,
     parsing,
+    shortened,
 )
+
+C = TypeVar("C", bound=Command)
 
 Trait = Annotated[Word, Named("trait"), Ask("The trait.", shape="TRAIT")]
 Target = Annotated[
@@ -81,6 +89,24 @@ Immune = Annotated[
 ]
 Bonus = Annotated[int, Meta(ge=-99, le=99)]
 
+SubclassName = Annotated[Word | None, Ask("The subclass.", names="library subclass")]
+AncestryName = Annotated[
+    Word | None,
+    Ask(
+        "The ancestry.",
+        names="library ancestry",
+        typing="goblin/orc mixes the first feature of one with the second of the other.",
+    ),
+]
+CommunityName = Annotated[Word | None, Ask("The community.", names="library community")]
+FEATURES = Section("features and cards")
+NewCardName = Annotated[NewName, Ask("What it is called.", shape="CARD", names="library card")]
+CardToVault = Annotated[
+    Word | None,
+    Named("card"),
+    Ask("Put this card in the vault, to make room in the loadout.", "--replacing", "OUT"),
+]
+
 HOW_TO_HOLD = "The hold command puts dice on a sheet."
 
 
@@ -99,6 +125,35 @@ def parse_zero_as_none(word: str) -> int | None:
     A typed 0 is stored as None, so that it can be told from the default and override the library.
     """
     return parsing.whole(word) or None
+
+
+RecallCost = Annotated[SlotCount | None, Ask("Its recall cost.", read=parse_zero_as_none)]
+
+
+def with_printed_card(command: C, library: Library) -> C:
+    """Return a command that gives a card, with the library's name, recall cost and mechanics."""
+    card: Any = command
+    if card.printed:
+        return command
+    # A typed 0 is stored as None, so 0 means that no recall cost was given.
+    if card.recall != 0:
+        listing = library.get("card", card.name)
+        return replace(command, name=listing.name, printed=listing.numbers) if listing else command
+    if listing := library.find(card.name, "card"):
+        printed = listing.numbers
+        return replace(command, name=listing.name, recall=printed.recall, printed=printed)
+    if not library.names("card"):
+        return command
+    corrections = [
+        Suggest(type(command), f"If you mean {name}", who=card.who, name=name)
+        for name in names.close_to(card.name, library.names("card"))
+    ]
+    raise Refusal(
+        f"the library has no card called {shortened(card.name)!r}.",
+        *corrections,
+        "Add one card at a time." if "," in card.name else "",
+        Give(command, "recall", why="for a card of your own"),
+    )
 
 
 class OnTarget(Command):

@@ -26,6 +26,7 @@ from ledger.kit import (
     Count,
     ForTheGM,
     Library,
+    Modifier,
     Named,
     NewName,
     Notation,
@@ -110,6 +111,9 @@ class AddCompanion(Command, tag="companion-add"):
     ] = None
     damage: Annotated[DamageDice, Ask("Its damage; d6 at first.", shape="DICE")] = ""
     type: Annotated[DamageTypeName | None, ASK_DAMAGE_TYPE] = None
+    experiences: Annotated[
+        dict[NewName, Modifier], Ask("An Experience, as in Scout=2.", "--experience -x")
+    ] = {}
 
 
 class RemoveCompanion(Command, tag="companion-remove"):

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from ledger import kit
 from ledger.games.daggerheart.commands.damage import Damage
-from ledger.games.daggerheart.commands.features import FEATURES, PERIOD_SHAPE, Period
-from ledger.games.daggerheart.commands.fields import HeldDie
+from ledger.games.daggerheart.commands.features import PERIOD_SHAPE, Period
+from ledger.games.daggerheart.commands.fields import FEATURES, HeldDie
 from ledger.games.daggerheart.commands.rolls import DualityRoll, latest_step_before_payments
 from ledger.games.daggerheart.events.rolls import Rolled
 from ledger.games.daggerheart.state import Table

@@ -21,6 +21,8 @@ from ledger.games.daggerheart.commands.fields import (
     RollModifier,
     Trait,
 )
+from ledger.games.daggerheart.events.features import FeatureUsed
+from ledger.games.daggerheart.stat_blocks import SPELLCAST
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
     PLAYERS,
@@ -40,6 +42,8 @@ from ledger.kit import (
     Who,
     Word,
     dice_sources,
+    match,
+    names,
     parsing,
     tag_of,
 )
@@ -155,6 +159,25 @@ class Roll(NonAttackRoll, tag="roll"):
     reaction: Annotated[bool, Ask("A reaction: no Hope or Fear.", "-r")] = False
     countdowns: CountdownsToTick = ()
     also: Also = ()
+    companion: Word = ""  # the companion that the roll commands, which `resolve` fills in
+
+    def resolve(self, table: Table, matcher: Matcher) -> Self:
+        """Store a companion's roll as its owner's, which is a Spellcast roll by default."""
+        named = names.abbreviation_matches(self.who, [*table.characters, *table.companions])
+        if not named or any(name in table.characters for name in named):
+            return super().resolve(table, matcher)
+        name = match(self.who, table.companions, "companion")
+        owner = table.companions[name].owner
+        owners_roll = replace(self, who=owner, trait=self.trait or SPELLCAST, companion=name)
+        return owners_roll.resolve(table, matcher)
+
+    def as_given(self) -> Self:
+        return replace(self, who=self.companion, companion="") if self.companion else self
+
+    def remarks(self) -> Iterable[str]:
+        if self.companion:
+            yield f"{self.companion} acts on that command."
+        yield from super().remarks()
 
 
 def latest_step_before_payments(steps_back: Iterator[Step], *more_tags: str) -> Step:
@@ -196,7 +219,13 @@ class Reroll(kit.Reroll, tag="reroll"):
     def is_paid_for(self, since: Sequence[Step], own: Collection[str]) -> bool:
         """Return whether the player has used a feature for each reroll, including this one."""
         commands = [step.command for step in since]
-        uses = sum(use.times for use in commands if isinstance(use, Use) and use.who in own)
+        uses = sum(
+            step.command.times
+            for step in since
+            if isinstance(step.command, Use) and step.command.who in own
+            # A potion, or a feature with no cost or limit, pays for nothing.
+            if any(isinstance(event, FeatureUsed) for event in step.events)
+        )
         earlier_rerolls = sum(isinstance(command, Reroll) for command in commands)
         return uses > earlier_rerolls
 

@@ -8,9 +8,20 @@ from typing import Annotated, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
+from ledger.games.daggerheart import lookups
 from ledger.games.daggerheart.character import MOST_SLOTS
-from ledger.games.daggerheart.commands.fields import ExperienceName, SlotCount, Target, Trait
+from ledger.games.daggerheart.commands.fields import (
+    AncestryName,
+    CommunityName,
+    ExperienceName,
+    SlotCount,
+    SubclassName,
+    Target,
+    Trait,
+)
+from ledger.games.daggerheart.commands.gear import AddCompanion
 from ledger.games.daggerheart.events.sheet import LevelReached
+from ledger.games.daggerheart.lookups import Origins
 from ledger.games.daggerheart.stat_blocks import CharacterClass
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
@@ -26,8 +37,10 @@ from ledger.kit import (
     Modifier,
     Named,
     NewName,
+    Refusal,
     RelativeNumber,
     Section,
+    Suggest,
     Who,
     Word,
     characters,
@@ -99,14 +112,39 @@ class SheetFields(characters.OnSheet, hooks.UsesLibrary, kw_only=True):
 
 
 class Add(SheetFields, tag="add"):
-    """Add a character. HP, Stress and Armor are the numbers of slots."""
+    """Add a character. HP, Stress and Armor are the numbers of slots.
+
+    A class, subclass, ancestry and community from the library bring their features, whose bonuses
+    go on top of the numbers given here.
+    """
 
     usage = PARTY(
         "add NAME",
         "add Mira --hp 6 --armor 3 --thresholds 7/14 --trait agility=2",
         "add Bram --class guardian --thresholds 8/16 --player Sam",
+        "add Fern --class ferryman --subclass pilot --ancestry otterkin --community bargeborn",
     )
     name: characters.Name
+    subclass: SubclassName = None
+    ancestry: AncestryName = None
+    community: CommunityName = None
+    origins: Origins | None = None  # the library's mechanics for those three, from `with_library`
+
+    def with_library(self, library: Library, table: Table) -> Self:
+        add = super().with_library(library, table)
+        if add.origins or not (add.subclass or add.ancestry or add.community):
+            return add
+        subclass = lookups.subclass_of(library, add.subclass, add.printed) if add.subclass else None
+        if subclass and not add.calling and (calling := lookups.class_with(library, subclass.name)):
+            add = replace(add, calling=calling.name.lower(), printed=calling.numbers)
+        heritage = lookups.heritage_of(library, add.ancestry, add.community)
+        return replace(
+            add,
+            subclass=subclass.name if subclass else None,
+            ancestry=lookups.name_in(heritage, "ancestry"),
+            community=lookups.name_in(heritage, "community"),
+            origins=Origins(subclass.numbers if subclass else None, heritage),
+        )
 
 
 class Set(SheetFields, tag="set"):
@@ -131,6 +169,11 @@ class Set(SheetFields, tag="set"):
         return [*levels, *super().once(events)]
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
+        is_character = names.abbreviation_matches(self.who, table.characters)
+        for name in [] if is_character else names.prefix_matches(self.who, table.companions):
+            owner = table.companions[name].owner
+            change_it = Suggest(AddCompanion, "To change it", who=owner, name=name)
+            raise Refusal(f"{name} is a companion, and has no sheet.", change_it)
         change = matcher.match(self)
         on_sheet = table.characters[change.who].sheet.experiences
         characters.require_no_abbreviation(on_sheet, change.experiences, "Experience")
@@ -141,6 +184,7 @@ class LevelUp(Set, tag="level-up", kw_only=True):
     """Raise a character's level by one, along with any other numbers on the sheet.
 
     --hp +1 and --trait agility=+1 each add one. Without a sign, a number is the new value.
+    Nothing is checked against the book. To take the level's advancements by it, use `advance`.
     """
 
     usage = PARTY(

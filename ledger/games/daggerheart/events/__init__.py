@@ -7,11 +7,13 @@ from importlib import import_module
 
 TOPICS = (
     "attacks",
+    "build",
     "death",
     "effects",
     "features",
     "adversaries",
     "gear",
+    "loot",
     "rests",
     "rolls",
     "sheet",

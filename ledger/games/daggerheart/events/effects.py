@@ -1,4 +1,4 @@
-"""Effects and conditions, on characters and on adversaries."""
+"""Effects and conditions, on characters, companions and adversaries."""
 
 from typing import Any
 
@@ -24,6 +24,11 @@ class EffectEvent(SheetItemEvent, event_hooks.SecretDetail, kw_only=True):
         self, table: Table, until: str | None, boon: EffectBonuses | None = None
     ) -> Table:
         """Return the state with this effect set, or with it removed if `until` is None."""
+        if companion := table.companions.get(self.who):
+            effects = self._updated(companion.effects, until)
+            return table.with_companion(
+                self.who, effects=effects, boons=self._updated(companion.boons, boon)
+            )
         if self.who not in table.foes:
             table = self.with_item(table, "effects", until)
             table = self.with_item(table, "boons", boon)

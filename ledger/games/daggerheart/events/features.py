@@ -6,12 +6,16 @@ from msgspec.structs import replace
 
 from ledger.games.daggerheart import descriptions
 from ledger.games.daggerheart.character import DomainCard, Feature, HeldDice
+from ledger.games.daggerheart.granting import with_own_feature
 from ledger.games.daggerheart.stat_blocks import Cost
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Aside, Event, Voice, counted, event_hooks, listed, tables
 
 # How each period is written after "per".
 PERIOD_NAMES = {"rest": "rest", "long-rest": "long rest", "session": "session"}
+
+
+GIVE_SLOTS = ("features", "cards", "counts")
 
 
 class SheetItemEvent(event_hooks.HasPlural):
@@ -24,7 +28,9 @@ class SheetItemEvent(event_hooks.HasPlural):
         """Return the state with this item set in a dict of the character's, or removed if None."""
         items = getattr(table.characters[self.who], field)
         items = tables.without(items, self.name) if value is None else {**items, self.name: value}
-        return table.with_character(self.who, **{field: items})
+        table = table.with_character(self.who, **{field: items})
+        # A feature, a card or an item that is gone may have given some slots.
+        return with_marks_fitted(table, self.who) if field in GIVE_SLOTS else table
 
 
 def with_marks_fitted(table: Table, who: str) -> Table:
@@ -42,6 +48,8 @@ class FeatureAdded(SheetItemEvent, tag="feature-added"):
 
     def apply(self, table: Table) -> Table:
         feature = Feature(left=self.uses, uses=self.uses, per=self.per, cost=self.cost)
+        if old := table.characters[self.who].features.get(self.name):
+            feature = replace(feature, origin=old.origin, mechanics=old.mechanics)
         return self.with_item(table, "features", feature)
 
     def tell(self) -> str:
@@ -70,6 +78,28 @@ class FeatureUsed(SheetItemEvent, tag="feature-used"):
         return self.with_item(table, "features", replace(feature, left=self.left))
 
 
+class FreeFeatureUsed(SheetItemEvent, tag="free-feature-used"):
+    """The use of a feature, a card or an item that has no cost and no limit."""
+
+    says = "{who} uses {name}."
+    says_of_several = "{who} each use {name}."
+
+
+class AmountRolled(Aside, tag="amount-rolled"):
+    """Tells what the dice of a feature's step came to."""
+
+    dice: str
+    working: str  # as in "3 + 1"
+    total: int
+
+    def facts(self) -> dict[str, Any]:
+        return {"total": self.total}
+
+    def tell(self) -> str:
+        working = "" if self.working in ("", str(self.total)) else f"{self.working} = "
+        return f"{self.dice}: {working}{self.total}."
+
+
 class FeaturesRefreshed(Aside, tag="features-refreshed"):
     says = "Refreshed for {who}: {names}."
     who: str
@@ -93,18 +123,26 @@ class CardAdded(SheetItemEvent, tag="card-added"):
     card: DomainCard
 
     def apply(self, table: Table) -> Table:
-        return self.with_item(table, "cards", self.card)
+        table = self.with_item(table, "cards", self.card)
+        character = table.characters[self.who]
+        return table.joined_by(with_own_feature(character, "card", self.name, self.card.mechanics))
 
     def tell(self) -> str:
         place = "vault, since the loadout is full" if self.card.vaulted else "loadout"
-        return f"{self.who} adds {self.name} to their {place}."
+        if self.card.place:
+            place = "vault, for good" if self.card.vaulted else "loadout, where it takes no place"
+        bonus = descriptions.standing(self.card.mechanics)
+        return f"{self.who} adds {self.name}{bonus} to their {place}."
 
 
 class CardRemoved(SheetItemEvent, tag="card-removed"):
     says = "{who} no longer has {name}."
 
     def apply(self, table: Table) -> Table:
-        return self.with_item(table, "cards", None)
+        feature = table.characters[self.who].features.get(self.name)
+        if feature and feature.origin:
+            table = self.with_item(table, "features", None)
+        return self.with_item(self.with_item(table, "choices", None), "cards", None)
 
 
 class CardRecalled(SheetItemEvent, tag="card-recalled"):
@@ -138,7 +176,7 @@ class SwapsTakenBack(Aside, tag="swaps-taken-back"):
         cards = dict(table.characters[self.who].cards)
         for name in self.vaulted + self.recalled:
             cards[name] = replace(cards[name], vaulted=name in self.vaulted)
-        return table.with_character(self.who, cards=cards)
+        return with_marks_fitted(table.with_character(self.who, cards=cards), self.who)
 
     def tell(self) -> str:
         text = f"{self.who} has {listed(self.vaulted)} back in the vault"

@@ -102,6 +102,8 @@ class CompanionSet(Event, tag="companion-set"):
         stress = counted(companion.stress.max, "Stress slot")
         damage = descriptions.with_types(companion.damage, companion.types)
         numbers = f"Evasion {companion.evasion}, {stress}, damage {damage}"
+        for name, bonus in companion.experiences.items():
+            numbers += f", {name} {bonus:+}"
         return f"{self.name} is {companion.owner}'s companion: {numbers}."
 
 
@@ -110,6 +112,13 @@ class CompanionLeft(Event, tag="companion-left"):
     name: str
 
     def apply(self, table: Table) -> Table:
+        owner = table.characters[table.companions[self.name].owner]
+        features = {
+            name: feature
+            for name, feature in owner.features.items()
+            if feature.origin != ("companion", self.name)
+        }
+        table = table.joined_by(replace(owner, features=features).with_marks_capped())
         table = replace(table, companions=tables.without(table.companions, self.name))
         return table.without_hits_involving((self.name,))
 

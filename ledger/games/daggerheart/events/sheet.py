@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from ledger.games.daggerheart.build import Build
 from ledger.games.daggerheart.character import Character, LifeState, Sheet
 from ledger.games.daggerheart.descriptions import WITH_BONUSES
 from ledger.games.daggerheart.state import TRACK_LABELS, Table
@@ -14,20 +15,24 @@ class CharacterAdded(Event, tag="character-added"):
     joined: int  # the number of this entry, which identifies the character even if renamed
     sheet: Sheet
     player: str = ""
+    in_play: Sheet | None = None  # the sheet with its features' bonuses, if it has any
 
     def apply(self, table: Table) -> Table:
-        return table.joined_by(Character(self.who, self.joined, self.player, sheet=self.sheet))
+        build = Build(since=self.sheet.level)
+        character = Character(self.who, self.joined, self.player, sheet=self.sheet, build=build)
+        return table.joined_by(character)
 
     def tell(self) -> str:
         basics = ("level", "calling", *TRACK_LABELS, "thresholds", "evasion")
-        fields = [field for field in basics if getattr(self.sheet, field)]
+        sheet = self.in_play or self.sheet
+        fields = [field for field in basics if getattr(sheet, field)]
         # These two are told only if they differ from everyone's usual.
-        if self.sheet.moves != 2:
+        if sheet.moves != 2:
             fields.append("moves")
-        if self.sheet.advanced:
+        if sheet.advanced:
             fields.append("proficiency")
         played_by = f", played by {self.player}" if self.player else ""
-        values = _describe_fields(self.sheet, fields, self.player)
+        values = _describe_fields(sheet, fields, self.player)
         return f"{self.who} joins the party{played_by}: {values}."
 
 
@@ -101,7 +106,7 @@ class CharacterSynced(sync.OnTheGMsWord, tag="character-synced"):
             name: replace(feature, left=self.uses.get(name, feature.left))
             for name, feature in character.features.items()
         }
-        return table.with_character(
+        table = table.with_character(
             self.who,
             hp=hp,
             stress=stress,
@@ -115,6 +120,7 @@ class CharacterSynced(sync.OnTheGMsWord, tag="character-synced"):
             features=features,
             counts=character.counts | self.counts,
         )
+        return table.joined_by(table.characters[self.who].with_marks_capped())
 
     def tell(self) -> str:
         return f"On the GM's word, {self.who} has {sync.describe_values(self.said)}."

@@ -140,6 +140,7 @@ class HopeLost(HopeSpent, tag="hope-lost"):
 
 
 class GoldGained(GainEvent, tag="gold-gained", kw_only=True):
+    milestone = True
     who: str
 
     def apply(self, table: Table) -> Table:

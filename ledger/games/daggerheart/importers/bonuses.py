@@ -6,6 +6,7 @@ A clause counts only if all of it is understood, so that a bonus with a conditio
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
 from ledger.games.daggerheart.importers import values
 from ledger.games.daggerheart.importers.features import Feature, clauses_of
@@ -52,7 +53,9 @@ def total_bonuses(features: Iterable[Feature], given: Mapping[str, int], tier: i
     from_texts: Counter[str] = Counter()
     from_names: Counter[str] = Counter()
     for feature in features:
-        if not feature.raw.always_on or has_later_condition(feature.sentences):
+        is_conditional = not feature.raw.always_on or has_later_condition(feature.sentences)
+        # Steps that the GM wrote for a feature replace what its text says.
+        if is_conditional or feature.raw.written:
             continue
         if opening := opening_bonuses(feature.sentences):
             from_texts.update(opening)
@@ -67,7 +70,7 @@ def total_bonuses(features: Iterable[Feature], given: Mapping[str, int], tier: i
         stat: parse_field(f"bonus to {stat}", values.bonus, bonus) for stat, bonus in totals.items()
     }
     traits = {trait: stats[trait] for trait in TRAITS if stats.get(trait)}
-    others = {stat: bonus for stat, bonus in stats.items() if stat not in TRAITS}
+    others: dict[str, Any] = {stat: bonus for stat, bonus in stats.items() if stat not in TRAITS}
     return Bonuses(**others, traits=traits)
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ledger.games.daggerheart.importers import costs, values
-from ledger.games.daggerheart.importers.records import RawFeature
+from ledger.games.daggerheart.importers.records import WRITTEN_KEYS, RawFeature, Record
 from ledger.games.daggerheart.stat_blocks import Cost
 from ledger.kit import fold, shortened
 from ledger.kit.importing import BadField, key_of, parse_field, parsers
@@ -41,6 +41,15 @@ def parse_features(raw_features: Sequence[RawFeature]) -> list[Feature]:
             feature = feature._replace(name=f"{feature.name} {number}")
         by_name[fold(feature.name)] = feature
     return list(by_name.values())
+
+
+def own_feature(record: Record) -> Feature:
+    """Return a card or a piece of loot as the one feature that it is."""
+    name = record.get("name", parsers.name)
+    text = record.get("text", values.text, "")
+    written = {key: record.fields[key] for key in WRITTEN_KEYS if key in record.fields}
+    raw = RawFeature(name, text, written=written)
+    return Feature(name, text, "", Cost(), sentences_of(name, text), raw)
 
 
 def _parse_feature(raw: RawFeature) -> Feature:

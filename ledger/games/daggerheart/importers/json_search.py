@@ -5,12 +5,12 @@ from typing import Any
 
 from ledger.games.daggerheart.importers import srd_and_daggerforge as srd
 from ledger.games.daggerheart.importers.foundry import documents as foundry
-from ledger.games.daggerheart.importers.records import Record, in_another_layout, not_kept, skipped
+from ledger.games.daggerheart.importers.kinds import environment
+from ledger.games.daggerheart.importers.records import Record, in_another_layout, skipped
 from ledger.kit import Refusal, shortened
 from ledger.kit.importing import UNRECOGNIZED, BadField, Budget, Json, as_whole, key_of
 
 LONGEST_LIST = 10_000
-ENVIRONMENT_KEYS = {"impulse", "impulses", "potentialadversaries"}
 ENVIRONMENT_TYPES = ("event", "exploration", "traversal")
 # Any kind of thing may have these keys, so they do not show that an entry is like its neighbours.
 COMMON_KEYS = {"name", "description", "desc", "tier", "type", "text", "level"}
@@ -78,7 +78,8 @@ def _search_unknown_object(
     by_key = _by_key(value)
     name = by_key.get("name") or by_key.get("title")
     if _is_environment(by_key):
-        return [skipped(place, name, not_kept("environments"))]
+        budget.spend("entries")
+        return [srd.read_entry("environment", place, value)]
     if is_in_list and not name and (kind := _kind_of(value)):
         budget.spend("entries")
         return [srd.read_entry(kind, place, value)]
@@ -133,7 +134,8 @@ def _is_incomplete_entry(kind: str, value: Any) -> bool:
         return False
     by_key = _by_key(value)
     own_keys = {key_of(key) for keys in srd.keys_of(kind).values() for key in keys}
-    return bool(by_key.keys() & (own_keys - COMMON_KEYS)) and not _is_environment(by_key)
+    is_other_kind = kind != "environment" and _is_environment(by_key)
+    return bool(by_key.keys() & (own_keys - COMMON_KEYS)) and not is_other_kind
 
 
 def _is_environment(by_key: Json) -> bool:
@@ -141,4 +143,4 @@ def _is_environment(by_key: Json) -> bool:
         return False
     if isinstance(by_key.get("type"), str) and key_of(by_key["type"]) in ENVIRONMENT_TYPES:
         return True
-    return bool(by_key.keys() & ENVIRONMENT_KEYS)
+    return bool(by_key.keys() & environment.KEYS)

@@ -1,6 +1,6 @@
 """Validates a record from any layout, and turns it into a listing."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from msgspec.structs import asdict
@@ -9,8 +9,11 @@ from ledger.games.daggerheart.importers import costs, values
 from ledger.games.daggerheart.importers.features import Feature, parse_features
 from ledger.games.daggerheart.importers.kinds.registry import KINDS
 from ledger.games.daggerheart.importers.records import Record
+from ledger.games.daggerheart.stat_blocks import STAGES
 from ledger.kit import Listing, listed
 from ledger.kit.importing import field_names, parse_field, parsers
+
+PROSE_KEYS = ("description", "motives", "impulses", "adversaries", "items", "misprint")
 
 
 def make_listing(record: Record) -> tuple[Listing[Any], list[str]]:
@@ -21,22 +24,34 @@ def make_listing(record: Record) -> tuple[Listing[Any], list[str]]:
     texts = {feature.name: feature.text for feature in features}
     if own_text := record.get("text", values.text, ""):
         texts[name] = own_text
-    about = {key: record.get(key, values.text, "") for key in ("description", "motives")}
     numbers = kind.numbers(record, features)
+    about = {key: record.get(key, values.text, "") for key in PROSE_KEYS}
+    for feature_name, note in record.notes.items():
+        texts[feature_name] = f"{texts.get(feature_name, '')} ({note})".strip()
     listing = Listing(
         record.kind,
         name,
         numbers,
         texts,
-        forms={feature.name: feature.form for feature in features if feature.form},
+        forms=_forms(record, features),
         about={key: text for key, text in about.items() if text},
     )
 
     warnings = [f"not read: {field_names(record.unread)}"] if record.unread else []
     warnings += record.warnings
     warnings += filter(None, (_cost_warning(feature, kind.pays_in) for feature in features))
+    if record.kind in ("adversary", "environment", "beastform"):
+        written = [feature.name for feature in features if feature.raw.written]
+        warnings += (f"the steps and the limit of {name} are not applied" for name in written)
     warnings += kind.warnings(record, numbers)
     return listing, list(dict.fromkeys(warnings))
+
+
+def _forms(record: Record, features: Iterable[Feature]) -> dict[str, str]:
+    """Return feature name -> how it is used or, for a subclass, the stage that gives it."""
+    if record.kind == "subclass":
+        return {feature.name: STAGES[feature.raw.stage] for feature in features}
+    return {feature.name: feature.form for feature in features if feature.form}
 
 
 def _cost_warning(feature: Feature, pays_in: Collection[str]) -> str:

@@ -6,6 +6,9 @@ from typing import Any, NamedTuple
 from ledger.kit import importing
 from ledger.kit.importing import field_names
 
+# The keys with which homebrew says what a feature does.
+WRITTEN_KEYS = ("steps", "when", "ways", "picks", "place", "uses", "per", "sets_uses")
+
 
 class RawFeature(NamedTuple):
     """A feature as its file gives it, before it is validated."""
@@ -19,6 +22,8 @@ class RawFeature(NamedTuple):
     always_on: bool = True  # false if the file says that its bonuses do not always apply
     # Which standard feature this is, such as "heavy". "" means none, and None means use `name`.
     standard_key: str | None = None
+    stage: int = 0  # for a subclass, its place in `STAGES`
+    written: Mapping[str, Any] = {}  # the steps and limit that homebrew gives it
 
 
 class Record(importing.Record):
@@ -27,6 +32,9 @@ class Record(importing.Record):
     features: list[RawFeature] = []
     bonuses: Mapping[str, int] = {}  # the bonuses that the file gives as numbers
     warnings: list[str] = []  # what else the entry has that the record cannot hold
+    notes: dict[str, str] = {}  # feature name -> a remark to show after its text
+    is_from_srd: bool = False  # its kind was told from its fields, and not stated
+    contains: list["Record"] = []  # other entries that its own text holds
     # The keys of Foundry effects that the caller applies itself, and that need no warning.
     applied_elsewhere: Collection[str] = ()
 

@@ -31,9 +31,16 @@ OTHER_TOOLS_KEYS = {
     "attack": "attack|atk",
 }
 ESSENTIAL_FIELDS = {"hp", "difficulty", "recall", "score"}
-FEATURE_LISTS = ("feature", "features", "feats", "classfeats")
+# The keys that hold a list of features, and the stage of a subclass that each is for.
+FEATURE_LISTS = {
+    **dict.fromkeys(("feature", "features", "feats", "classfeats", "foundation", "foundations"), 0),
+    **dict.fromkeys(("specialization", "specializations"), 1),
+    **dict.fromkeys(("mastery", "masteries"), 2),
+}
 # A key such as `feature1name` or `hopefeattext`.
-FEATURE_COLUMN = re.compile(r"(?P<stem>(?:hope|class)?feat(?:ure)?\d*)(?:name|text)")
+FEATURE_COLUMN = re.compile(
+    r"(?P<stem>(?:(?:hope|class)?feat(?:ure)?|foundation|specialization|mastery)\d*)(?:name|text)"
+)
 SMALL_WORDS = ("a", "an", "and", "by", "for", "in", "of", "on", "the", "to")
 
 
@@ -41,7 +48,10 @@ def kind_of(labels: Iterable[str]) -> str | None:
     """Return the kind of an entry that has these fields, if it is one that the library holds."""
     keys = set(map(key_of, labels))
     for name, kind in KINDS.items():
-        if kind.srd and all(keys & group for group in kind.srd.identifying_keys):
+        layout = kind.srd
+        if layout is None or not all(keys & group for group in layout.identifying_keys):
+            continue
+        if layout.only_keys is None or all(map(layout.only_keys.fullmatch, filter(None, keys))):
             return name
     return None
 
@@ -54,7 +64,7 @@ def keys_of(kind: str) -> dict[str, tuple[str, ...]]:
 
 def read_entry(kind: str, place: str, entry: Json) -> Record:
     given = Fields(entry)
-    record = Record(kind, place, {})
+    record = Record(kind, place, {}, is_from_srd=True)
     for field, keys in ({"name": ("name",)} | keys_of(kind)).items():
         record.labels[field] = given.label(*keys)
     for field, label in record.labels.items():
@@ -114,9 +124,10 @@ def _features(given: Fields, unread: list[str]) -> Iterator[RawFeature]:
     columns = filter(None, map(FEATURE_COLUMN.fullmatch, given.labels))
     for stem in dict.fromkeys(column["stem"] for column in columns):
         feature = RawFeature(given.take(f"{stem}name"), given.take(f"{stem}text"))
+        feature = feature._replace(stage=FEATURE_LISTS.get(stem.rstrip("0123456789"), 0))
         if feature.name or feature.text:
             yield feature
-    for key in FEATURE_LISTS:
+    for key, stage in FEATURE_LISTS.items():
         label = given.label(key)
         items = given.take(key) or []
         if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
@@ -124,7 +135,7 @@ def _features(given: Fields, unread: list[str]) -> Iterator[RawFeature]:
         if len(items) > values.MOST_FEATURES or any(len(item) > MOST_FIELDS for item in items):
             raise BadField(label, f"there are over {values.MOST_FEATURES} of them.")
         for fields in map(Fields, filter(None, items)):
-            feature = _listed_feature(fields)
+            feature = _listed_feature(fields)._replace(stage=stage)
             unread += (f"{label}.{field}" for field in fields.unread())
             if feature.name or feature.text:
                 yield feature
@@ -134,6 +145,11 @@ def _listed_feature(given: Fields) -> RawFeature:
     text = given.take("richContent", "text", "desc", "description")
     # DaggerForge moved a feature's text from `desc` to `richContent`, and may leave both.
     given.take("desc")
+    # An environment's feature may have a list, and questions that only prompt the GM.
+    given.take("questions", "question")
+    if isinstance(points := given.remaining.get(given.label("bullets")), list):
+        text = "\n- ".join(map(str, (text or "", *points[: values.MOST_FEATURES])))
+        given.take("bullets")
     written_cost = given.remaining.get(given.label("cost"))
     cost = {}
     if isinstance(written_cost, str):

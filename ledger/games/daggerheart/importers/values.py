@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from ledger.games.daggerheart.stat_blocks import ROLES, DamageType, Thresholds
+from ledger.games.daggerheart.stat_blocks import RANGES, ROLES, DamageType, Thresholds
 from ledger.kit import Refusal, notation
 from ledger.kit.importing import key_of, parsers, strip_markup
 from ledger.kit.importing.parsers import between, mismatch, normalized, one_of
@@ -19,7 +19,6 @@ DAMAGE_TYPE_WORDS: dict[DamageType, str] = {
 # What else may stand among the types of damage.
 DAMAGE_FILLER = r"\b(?:and|or|damage|direct)\b|伤害|[\s/,&.()]"
 ROLL = re.compile(r"[+-]? ?(?:\d*d\d+|\d+)(?: ?[+-] ?(?:\d*d\d+|\d+))*")
-RANGES = ("Melee", "Very Close", "Close", "Far", "Very Far")
 # Text that was extracted from the SRD's PDF has a footer wherever a page ended.
 PAGE_FOOTER = re.compile(r"\n(?:\d+\n)?Daggerheart SRD\n+<!--[^<>]*-->(?:\n[A-Z ’'-]+\Z)?")
 

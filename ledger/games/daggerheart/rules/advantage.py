@@ -32,7 +32,8 @@ def target_conditions(table: Table, roll: DualityRoll, targets: Iterable[str]) -
             is_vulnerable = table.foes[name].vulnerable
             effects = table.foes[name].conditions
         else:
-            continue  # A companion has no conditions.
+            effects = table.companions[name].effects
+            is_vulnerable = has_condition(effects, VULNERABLE)
         if is_vulnerable:
             conditions.append((name, VULNERABLE))
         if has_condition(effects, HIDDEN):

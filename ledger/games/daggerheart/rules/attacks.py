@@ -111,7 +111,10 @@ def attack(turn: Turn[Table], command: Attack) -> Events:
     else:
         yield from _gm_attack(turn, command)
     if attacker:
+        is_companions = command.weapon in turn.table.companions_of(attacker)
         yield from effects.end_hidden(turn.table, attacker)
+        if command.weapon and is_companions:
+            yield from effects.end_hidden(turn.table, command.weapon)
 
 
 def _character_attack(turn: Turn[Table], command: Attack, attacker: str) -> Events:
@@ -120,7 +123,9 @@ def _character_attack(turn: Turn[Table], command: Attack, attacker: str) -> Even
     if table.group and attacker != table.group.leader:
         cause = f"{table.group.leader} leads a group action, in which the others only react."
         raise Refusal(cause, Suggest(CallOff))
-    weapon = weapons.wielded(table, attacker, command.weapon, command.damage)
+    weapon = weapons.wielded(
+        table, attacker, command.weapon, command.damage, damage_types(command.type)
+    )
     attempt = Attempt(
         who=attacker,
         trait=command.trait or weapon.trait,
@@ -129,7 +134,7 @@ def _character_attack(turn: Turn[Table], command: Attack, attacker: str) -> Even
         weapon=weapon.name,
         terms=weapon.attack,
     )
-    damage = HitDamage((), weapon.damage, damage_types(command.type) or weapon.types)
+    damage = HitDamage((), weapon.damage, weapon.types)
     yield from action_roll(turn, command, attempt, command.countdowns, damage)
 
 

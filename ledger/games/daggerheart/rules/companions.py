@@ -4,6 +4,8 @@ A companion is not a member of the party. It has only Stress, and at its last St
 the scene until some is cleared.
 """
 
+from msgspec.structs import replace
+
 from ledger.games.daggerheart.commands import AddCompanion, RemoveCompanion
 from ledger.games.daggerheart.commands.fields import damage_types
 from ledger.games.daggerheart.events import gear as events
@@ -12,7 +14,7 @@ from ledger.games.daggerheart.rules.guards import require_living, require_target
 from ledger.games.daggerheart.rules.pending_hits import lapse_hits_involving
 from ledger.games.daggerheart.stat_blocks import PHYSICAL
 from ledger.games.daggerheart.state import Companion, Table
-from ledger.kit import Event, Events, Slots, Turn, decides, require_new, same_as
+from ledger.kit import Event, Events, Slots, Turn, characters, decides, require_new, same_as
 
 
 @decides(AddCompanion)
@@ -21,15 +23,17 @@ def add(turn: Turn[Table], command: AddCompanion) -> Events:
     table = turn.table
     owner = command.who
     require_living(table, owner)
-    existing_name = same_as(command.name, companions_of(table, owner))
+    existing_name = same_as(command.name, table.companions_of(owner))
     if existing_name:
         base = table.companions[existing_name]
     else:
         require_new(command.name, table.everyone, "companion")
         base = Companion(owner, evasion=10, stress=Slots(0, 3), damage="d6", types=PHYSICAL)
     stress_slots = command.stress or base.stress.max
-    companion = Companion(
-        owner=owner,
+    experiences = characters.merge_named_values(base.experiences, command.experiences, "Experience")
+    companion = replace(
+        base,
+        experiences=experiences,
         evasion=base.evasion if command.evasion is None else command.evasion,
         stress=Slots(min(base.stress.marked, stress_slots), stress_slots),
         damage=weapon_dice(command.damage or base.damage),
@@ -42,10 +46,6 @@ def add(turn: Turn[Table], command: AddCompanion) -> Events:
 def remove(turn: Turn[Table], command: RemoveCompanion) -> Events:
     yield from lapse_hits_involving(turn.table, (command.companion,))
     yield events.CompanionLeft(command.companion)
-
-
-def companions_of(table: Table, owner: str) -> list[str]:
-    return [name for name, companion in table.companions.items() if companion.owner == owner]
 
 
 def mark_stress(table: Table, name: str, amount: int) -> Event:

@@ -103,7 +103,7 @@ def _require_can_take_damage(table: Table, who: str) -> None:
     require_targetable(table, who)
     if who in table.foes:
         require_numbers(table, who)
-    elif who in table.characters and table.characters[who].sheet.thresholds is None:
+    elif who in table.characters and table.characters[who].thresholds is None:
         raise Refusal(
             f"{who} has no damage thresholds on the sheet.",
             Suggest(commands.Equip, "If they wear armor", who=who, name=...),

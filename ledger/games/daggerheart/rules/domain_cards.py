@@ -1,6 +1,8 @@
 """Domain cards: a character has up to five in their loadout, and the rest in their vault."""
 
-from ledger.games.daggerheart.character import LOADOUT_SIZE, Character, DomainCard
+from msgspec.structs import replace
+
+from ledger.games.daggerheart.character import Character, DomainCard
 from ledger.games.daggerheart.commands import (
     AddCard,
     InterruptRest,
@@ -8,6 +10,7 @@ from ledger.games.daggerheart.commands import (
     SwapCard,
     VaultCard,
 )
+from ledger.games.daggerheart.commands.advancement import AdvanceCard
 from ledger.games.daggerheart.events import features as events
 from ledger.games.daggerheart.events.tracks import StressMarked
 from ledger.games.daggerheart.rules.guards import (
@@ -15,6 +18,7 @@ from ledger.games.daggerheart.rules.guards import (
     require_living,
     suggest_sync,
 )
+from ledger.games.daggerheart.stat_blocks import PrintedCard
 from ledger.games.daggerheart.state import Rest, Table
 from ledger.kit import (
     Events,
@@ -32,10 +36,23 @@ from ledger.kit import (
 
 @decides(AddCard)
 def add(turn: Turn[Table], command: AddCard) -> Events:
-    character = require_living(turn.table, command.who)
+    return gain_card(turn, command)
+
+
+def gain_card(turn: Turn[Table], command: AddCard | AdvanceCard) -> Events:
+    """Give a new card. It enters the loadout for free, if that has room or another card leaves."""
+    who = command.who
+    character = require_living(turn.table, who)
     require_new(command.name, character.cards, "card")
-    card = DomainCard(command.recall or 0, vaulted=len(character.loadout) >= LOADOUT_SIZE)
-    yield events.CardAdded(command.who, command.name, card)
+    printed = command.printed or PrintedCard(recall=0)
+    card = DomainCard(command.recall or 0, domain=printed.domain, mechanics=printed.mechanics)
+    if command.outgoing:
+        _require_in_loadout(character, command.outgoing)
+    has_room = character.loadout_room > 0 or command.outgoing
+    is_vaulted = card.place == "vault" if card.place else not has_room
+    yield events.CardAdded(who, command.name, replace(card, vaulted=is_vaulted))
+    if command.outgoing:
+        yield events.CardVaulted(who, command.outgoing)
 
 
 @decides(RemoveCard)
@@ -58,9 +75,11 @@ def swap(turn: Turn[Table], command: SwapCard) -> Events:
     character = require_active_or_resting(turn.table, who)
     if not character.cards[incoming].vaulted:
         raise Refusal(f"{incoming} is in {who}'s loadout already.", "Name the incoming card first.")
+    if character.cards[incoming].place:
+        raise Refusal(f"{incoming} is in the vault for good.", "Its bonus counts from there.")
     if outgoing:
         _require_in_loadout(character, outgoing)
-    elif len(character.loadout) >= LOADOUT_SIZE:
+    elif character.loadout_room <= 0:
         raise Refusal(
             f"{who}'s loadout is full, so one of {listed(character.loadout, 'or')} must go out.",
             Suggest(SwapCard, who=who, incoming=incoming, outgoing=character.loadout[0]),
@@ -85,7 +104,7 @@ def take_back_swaps(table: Table, rest: Rest) -> Events:
         swapped_in = tuple(name for name in character.loadout if name in old_vault)
         if swapped_in:
             swapped_out = tuple(name for name in character.vault if name not in old_vault)
-            room = LOADOUT_SIZE - len(character.loadout) + len(swapped_in)
+            room = character.loadout_room + len(swapped_in)
             yield events.SwapsTakenBack(who, vaulted=swapped_in, recalled=swapped_out[:room])
 
 
@@ -101,6 +120,9 @@ INTERRUPTIONS_TAKE_BACK_SWAPS = Fix(
 
 
 def _require_in_loadout(character: Character, card: str) -> None:
+    if character.cards[card].place == "beside":
+        cause = f"{card} cannot go to the vault."
+        raise Refusal(cause, "It takes no place in the loadout, so choose another card.")
     if character.cards[card].vaulted:
         raise Refusal(
             f"{card} is in {character.name}'s vault already.",

@@ -146,7 +146,7 @@ def apply_move(turn: Turn[Table], move: DowntimeMove, party: Collection[str]) ->
             continue
         yield from clear_track(turn, who, TRACK_CLEARED_BY[move.kind], move.amount)
         if move.kind == "clear-stress":
-            for companion in companions.companions_of(turn.table, who):
+            for companion in turn.table.companions_of(who):
                 yield companions.clear_stress(turn.table, companion, move.amount)
 
 

@@ -12,8 +12,10 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.commands import DualityRoll, Move, NonAttackRoll, Roll, Set
 from ledger.games.daggerheart.events.adversaries import DifficultyUsed
+from ledger.games.daggerheart.events.effects import EffectEnded
 from ledger.games.daggerheart.events.rolls import Conditions, Rolled, describe_conditions
 from ledger.games.daggerheart.rules import held_dice
 from ledger.games.daggerheart.rules.advantage import (
@@ -26,6 +28,7 @@ from ledger.games.daggerheart.rules.advantage import (
 from ledger.games.daggerheart.rules.guards import require_active, require_evasion, require_numbers
 from ledger.games.daggerheart.rules.resources import spend_hope
 from ledger.games.daggerheart.shorthand import CALLED_RESULT
+from ledger.games.daggerheart.standing import Numbers
 from ledger.games.daggerheart.stat_blocks import SPELLCAST
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
@@ -123,6 +126,8 @@ def make_roll(
         if meets_difficulty or side == "critical":
             beaten.append(name)
 
+    for effect in _bonuses_for_one_roll(turn.table.characters[attempt.who], trait):
+        yield EffectEnded(attempt.who, effect)
     rolled = Rolled(
         who=attempt.who,
         outcome=_outcome(roll, attempt, side, bool(beaten) if can_fail else None),
@@ -243,13 +248,24 @@ def _modifiers(table: Table, roll: DualityRoll, attempt: Attempt, trait: str) ->
         if attempt.trait != trait:
             # Gear may add to Spellcast rolls as such, as well as to the trait that they use.
             terms.append((source, bonuses.traits.get(attempt.trait, 0)))
+    terms += _bonuses_for_one_roll(character, trait).items()
     terms.append(("modifier", roll.mod))
     terms += attempt.terms
     terms = [(source, amount) for source, amount in terms if amount]
     # An Experience is listed even at +0, because Hope was paid for it.
     for name in roll.experiences:
-        terms.append((name, character.sheet.experiences[name]))
+        terms.append((name, table.experiences_of(attempt.who)[name]))
     return terms
+
+
+def _bonuses_for_one_roll(character: Character, trait: str) -> dict[str, int]:
+    """Return effect -> bonus, for each effect that has been waiting for a roll of this trait."""
+    return {
+        effect: Numbers(character, character.bonus_sources).amount(step.amount)
+        for effect, boon in character.boons.items()
+        for step in boon.waiting
+        if step.until == "next-roll" and step.needs.trait in ("", trait)
+    }
 
 
 def _roll_d6s(

@@ -10,6 +10,7 @@ from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.character import HIDDEN, EffectBonuses, has_condition
 from ledger.games.daggerheart.commands import AddEffect, EndEffect
 from ledger.games.daggerheart.commands.fields import damage_types
+from ledger.games.daggerheart.events.attacks import HitLanded
 from ledger.games.daggerheart.events.effects import EffectAdded, EffectEnded
 from ledger.games.daggerheart.rules import held_dice
 from ledger.games.daggerheart.rules.guards import require_living, require_numbers
@@ -24,6 +25,7 @@ from ledger.kit import (
     Suggest,
     Turn,
     admits,
+    after,
     decides,
     names,
     same_as,
@@ -31,9 +33,9 @@ from ledger.kit import (
 
 
 def effects_on(table: Table, who: str) -> dict[str, str]:
-    """Return effect -> the period after which it ends, for a character or an adversary."""
-    if who in table.characters:
-        return table.characters[who].effects
+    """Return effect -> the period after which it ends, for anyone in the scene."""
+    if who not in table.foes:
+        return (table.characters.get(who) or table.companions[who]).effects
     foe = table.foes[who]
     return foe.conditions | (foe.numbers.effects if foe.numbers else {})
 
@@ -49,6 +51,11 @@ def check_effect(table: Table, command: AddEffect, typed: bool) -> None:
             if getattr(command, field) and getattr(table.characters[who], field) is None:
                 cause = f"{who} has no {field} on the sheet to add to."
                 raise Refusal(cause, Suggest(commands.Set, who=who, **{field: ...}))
+    elif who in table.companions:
+        unused = ("secret", "thresholds", "armor", "traits", "proficiency", "resists", "immune")
+        if given := [field for field in unused if getattr(command, field)]:
+            cause = "a companion's effect can add only to its Evasion, attacks and damage."
+            raise Refusal(cause, Omit(command, *given))
     elif command.armor or command.traits or command.proficiency:
         cause = "an adversary has no Armor Score, traits or Proficiency."
         raise Refusal(cause, Omit(command, "armor", "traits", "proficiency"))
@@ -65,7 +72,7 @@ def add_effect(turn: Turn[Table], command: AddEffect) -> Events:
     is_public = command.public and who in table.foes
     if who in table.characters:
         require_living(table, who)
-    elif not is_public:
+    elif who in table.foes and not is_public:
         require_numbers(table, who)
     effects = table.foes[who].conditions if is_public else effects_on(table, who)
     names.require_room(len(effects) + 1, "effect")
@@ -114,9 +121,18 @@ def end_hidden(table: Table, attacker: str) -> Events:
             yield ending
 
 
+@after(HitLanded)
+def end_bonuses_for_one_damage_roll(turn: Turn[Table], event: HitLanded) -> Events:
+    """End each effect whose one bonus has gone into this hit's damage."""
+    effects = turn.table.characters[event.by].effects if event.by in turn.table.characters else {}
+    for source, _ in event.owing.terms:
+        if effects.get(source) == "next-damage":
+            yield EffectEnded(event.by, source)
+
+
 def expire(table: Table, characters: Collection[str], periods: Collection[str]) -> Events:
     """End the effects and held dice that last for these periods, on characters and adversaries."""
-    for who in (*characters, *table.foes):
+    for who in (*table.with_their_companions(characters), *table.foes):
         for ending, until in _endings(table, who):
             if until in periods:
                 yield ending
@@ -134,8 +150,8 @@ def _endings(table: Table, who: str) -> Iterator[tuple[EffectEnded, str]]:
 
     An adversary can have the same condition both in the open and in secret. Those end separately.
     """
-    if who in table.characters:
-        for name, until in table.characters[who].effects.items():
+    if who not in table.foes:
+        for name, until in effects_on(table, who).items():
             yield EffectEnded(who, name), until
         return
     foe = table.foes[who]

@@ -7,18 +7,13 @@ from collections.abc import Collection
 
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.events import features as events
-from ledger.games.daggerheart.events.adversaries import FoeActed, FoeFeatureSet, FoeFeatureUsed
+from ledger.games.daggerheart.events.adversaries import FoeFeatureSet
 from ledger.games.daggerheart.events.rolls import TagTeamsRefreshed
 from ledger.games.daggerheart.rules import effects, teamwork
 from ledger.games.daggerheart.rules.guards import (
-    USE_THE_GMS_COPY,
-    require_active,
     require_living,
     require_numbers,
-    require_undefeated,
-    suggest_sync,
 )
-from ledger.games.daggerheart.rules.resources import pay
 from ledger.games.daggerheart.stat_blocks import Cost
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
@@ -28,9 +23,7 @@ from ledger.kit import (
     Refusal,
     Suggest,
     Turn,
-    Withheld,
     after,
-    counted,
     decides,
     limits,
     match,
@@ -66,14 +59,18 @@ def add_feature(turn: Turn[Table], command: commands.AddFeature) -> Events:
         yield FoeFeatureSet(who, command.name, cost)
         return
 
-    require_new(command.name, require_living(table, who).features, "feature")
+    features = require_living(table, who).features
+    name = same_as(command.name, features) or command.name
+    # A feature from the library can be given another cost or limit than its text was read to have.
+    if name not in features or not features[name].origin:
+        require_new(command.name, features, "feature")
     if command.fear:
         raise Refusal("only an adversary's feature costs Fear.", Omit(command, "fear"))
     if not command.per and command.uses > 1:
         raise Refusal("its uses need a period after which they come back.", Give(command, "per"))
     if not command.per and cost == Cost():
         raise Refusal("a feature needs a period or a cost.", Give(command, "per", "hope", "stress"))
-    yield events.FeatureAdded(who, command.name, command.uses, command.per or "", cost)
+    yield events.FeatureAdded(who, name, command.uses, command.per or "", cost)
 
 
 @decides(commands.RemoveFeature)
@@ -82,32 +79,6 @@ def remove_feature(turn: Turn[Table], command: commands.RemoveFeature) -> Events
         yield FoeFeatureSet(command.who, command.feature, cost=None)
     else:
         yield events.FeatureRemoved(command.who, command.feature)
-
-
-@decides(commands.Use)
-def use(turn: Turn[Table], command: commands.Use) -> Events:
-    """Use a feature and pay its cost. Players are not told which feature an adversary used."""
-    table = turn.table
-    who = command.who
-    name = command.feature
-    if not name:
-        raise Withheld("that feature is the GM's secret.", USE_THE_GMS_COPY)
-    if who in table.foes:
-        require_undefeated(table, who)
-        cost = require_numbers(table, who).tactics.features[name]
-        yield FoeActed(who)
-        yield FoeFeatureUsed(who, name)
-    else:
-        feature = require_active(table, who).features[name]
-        cost = feature.cost
-        uses_left = feature.left
-        if feature.per:
-            uses = f"only {counted(uses_left, 'use')}" if uses_left else "no use"
-            period = events.PERIOD_NAMES[feature.per]
-            cause = f"{who} has {uses} of {name} left until the next {period}."
-            uses_left -= turn.afford(command.times, uses_left, cause, suggest_sync(who, name))
-        yield events.FeatureUsed(who, name, uses_left)
-    yield from pay(turn, who, cost, command.times)
 
 
 def refresh(table: Table, characters: Collection[str], periods: Collection[str]) -> Events:

@@ -14,7 +14,14 @@ from ledger.games.daggerheart.commands.fields import damage_types
 from ledger.games.daggerheart.events import gear as events
 from ledger.games.daggerheart.rules.effective_numbers import with_numbers_in_play
 from ledger.games.daggerheart.rules.guards import require_living
-from ledger.games.daggerheart.stat_blocks import Armor, Bonuses, Thresholds, Weapon, thresholds_from
+from ledger.games.daggerheart.stat_blocks import (
+    Armor,
+    Bonuses,
+    Thresholds,
+    Weapon,
+    thresholds_from,
+    unarmored_thresholds,
+)
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
     Advice,
@@ -39,10 +46,6 @@ from ledger.kit import (
 WEAPON_ONLY_FIELDS = ("trait", "damage", "type", "secondary", "powerful", "fixed")
 # Matches any character that has no place in plain dice such as d8+3.
 NOT_PLAIN_DICE = r"[^\dd\s+−-]"
-
-
-def unarmored_thresholds(level: int) -> Thresholds:
-    return Thresholds(level, 2 * level)
 
 
 @decides(Equip)

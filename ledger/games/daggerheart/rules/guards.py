@@ -114,7 +114,7 @@ def require_numbers(table: Table, foe: str) -> FoeStats:
 def require_evasion(table: Table, who: str) -> int:
     """Return the Evasion of a character or a companion, or refuse if the sheet has none."""
     if who in table.companions:
-        return table.companions[who].evasion
+        return table.companions[who].effective_evasion
     evasion = table.characters[who].evasion
     if evasion is None:
         raise Refusal(

@@ -14,11 +14,9 @@ from ledger.games.daggerheart.rules.guards import (
     suggest_sync,
 )
 from ledger.games.daggerheart.stat_blocks import Cost
-from ledger.games.daggerheart.state import MOST_FEAR, MOST_GOLD, Table
+from ledger.games.daggerheart.state import HANDFULS, MOST_FEAR, MOST_GOLD, Table
 from ledger.kit import Event, Events, Refusal, Suggest, Turn, counted, decides
 
-# Gold is kept in handfuls. This is the number of handfuls in each unit that people may type.
-HANDFULS = {"gold": 1, "handfuls": 1, "bags": 10, "chests": 100}
 RESOURCES = ("hope", "fear", *HANDFULS, "stress")
 
 

@@ -12,7 +12,7 @@ from ledger.games.daggerheart.commands import DualityRoll, Roll
 from ledger.games.daggerheart.events import rolls as events
 from ledger.games.daggerheart.rules import pending_hits
 from ledger.games.daggerheart.rules.duality import Attempt, make_roll, require_sensible_roll
-from ledger.games.daggerheart.rules.guards import require_active
+from ledger.games.daggerheart.rules.guards import require_active, require_targetable
 from ledger.games.daggerheart.rules.resources import gain_fear, gain_hope
 from ledger.games.daggerheart.rules.tracks import clear_track
 from ledger.games.daggerheart.rules.weapons import wielded
@@ -63,6 +63,8 @@ def roll(turn: Turn[Table], command: Roll) -> Events:
         return
     table = turn.table
     require_active(table, command.who)
+    if command.companion in table.companions:
+        require_targetable(table, command.companion)
     attempt = Attempt.of(command)
     if table.group and command.who != table.group.leader:
         yield from _back_the_leader(turn, command, table.group, attempt)

@@ -4,15 +4,27 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
+from ledger.games.daggerheart.build import Build, ClassTaken
 from ledger.games.daggerheart.character import Sheet
 from ledger.games.daggerheart.commands import Add, Away, LevelUp, RemoveExperience, Set
+from ledger.games.daggerheart.commands.advancement import Multiclass
 from ledger.games.daggerheart.events import sheet as events
+from ledger.games.daggerheart.events.build import BuildSet, FeaturesGained
 from ledger.games.daggerheart.events.features import FeatureAdded
+from ledger.games.daggerheart.granting import class_features
+from ledger.games.daggerheart.lookups import Origins
 from ledger.games.daggerheart.rules.effective_numbers import with_numbers_in_play
-from ledger.games.daggerheart.rules.gear import unarmored_thresholds
 from ledger.games.daggerheart.rules.guards import require_living, require_present
 from ledger.games.daggerheart.rules.resources import gain_fear
-from ledger.games.daggerheart.stat_blocks import TRAITS, Thresholds, thresholds_from
+from ledger.games.daggerheart.sources import STARTING_STRESS
+from ledger.games.daggerheart.stat_blocks import (
+    TRAITS,
+    CharacterClass,
+    Subclass,
+    Thresholds,
+    thresholds_from,
+    unarmored_thresholds,
+)
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
     Events,
@@ -68,12 +80,44 @@ def add(turn: Turn[Table], command: Add) -> Events:
     )
     sheet = _changed_sheet(starting_sheet, absolute_command)
 
-    yield events.CharacterAdded(command.name, turn.number, sheet, command.player or "")
-    if command.printed:
-        for feature, cost in command.printed.features.items():
-            yield FeatureAdded(command.name, feature, uses=1, per="", cost=cost)
+    added = events.CharacterAdded(command.name, turn.number, sheet, command.player or "")
+    features = list(_starting_features(command, sheet.level))
+    with_features = table
+    for event in (added, *features):
+        with_features = event.apply(with_features)
+    in_play = with_features.characters[command.name].effective_sheet
+    yield added if in_play == sheet else replace(added, in_play=in_play)
+    yield from features
     if not table.underway:
         yield gain_fear(turn.table, 1)
+
+
+def _starting_features(command: Add, level: int) -> Events:
+    """Give the features of a new character's class, subclass and heritage."""
+    who = command.name
+    printed = command.printed or CharacterClass(hp=0, evasion=0)
+    if not printed.mechanics:
+        # An earlier release read only the features that have a cost.
+        for feature, cost in printed.features.items():
+            yield FeatureAdded(who, feature, uses=1, per="", cost=cost)
+    if not (printed.mechanics or command.origins):
+        return
+    origins = command.origins or Origins()
+    granted = list(origins.heritage)
+    classes: tuple[ClassTaken, ...] = ()
+    if command.calling:
+        first = ClassTaken(command.calling.title(), printed.domains, printed.hp, printed.evasion)
+        first = replace(
+            first, subclass=command.subclass or "", printed_subclass=origins.subclass or Subclass()
+        )
+        classes = (first,)
+        granted = [class_features(first.name, printed), first.granted_at(1), *granted]
+    elif command.subclass:
+        raise Refusal(f"{command.subclass} needs its class.", Give(command, "calling"))
+    # Numbers that are typed in for a higher level include the advancements up to that level.
+    since = level if command.hp else 1
+    yield BuildSet(who, Build(since, command.ancestry or "", command.community or "", classes))
+    yield from (FeaturesGained(who, each) for each in granted if each.features)
 
 
 def _starting_sheet(table: Table, command: Add) -> Sheet:
@@ -87,7 +131,10 @@ def _starting_sheet(table: Table, command: Add) -> Sheet:
         hp, evasion = CLASSES[command.calling]
     if not (hp or command.hp):
         raise Refusal(f"{command.name} needs a number of HP slots.", Give(command, "hp", "calling"))
-    return Sheet(_party_level(table), hp, stress=6, armor=0, evasion=evasion)
+    # A character who is built from the book has no armor until they equip some.
+    is_unarmored = bool(command.origins) and not command.armor
+    level = _party_level(table)
+    return Sheet(level, hp, STARTING_STRESS, armor=0, unarmored=is_unarmored, evasion=evasion)
 
 
 def _party_level(table: Table) -> int:
@@ -128,8 +175,8 @@ def refuse_a_change_of_class(table: Table, command: Set, typed: bool) -> None:
     current_class = character.sheet.calling
     if current_class and command.calling not in (None, current_class):
         raise Refusal(
-            f"{command.who}'s class is {current_class}, and a sheet holds only one.",
-            "For a multiclass, add its features and cards by hand.",
+            f"{command.who}'s class is {current_class}.",
+            Suggest(Multiclass, "For a second class", who=command.who),
             Suggest(
                 ledger_commands.Correct,
                 "If the class was a slip",

@@ -5,7 +5,7 @@ No rule of the game applies. Each value only has to be within its limits.
 
 from typing import Any, get_args
 
-from ledger.games.daggerheart.character import HOPE_SLOTS, Character, LifeState
+from ledger.games.daggerheart.character import Character, LifeState
 from ledger.games.daggerheart.commands import Sync
 from ledger.games.daggerheart.events.adversaries import FoeSynced
 from ledger.games.daggerheart.events.sheet import CharacterSynced, TableSynced
@@ -67,8 +67,9 @@ def _sync_character(character: Character, given: dict[str, str]) -> CharacterSyn
     hp = _read_marks(given, "hp", character.slots("hp"))
     stress = _read_marks(given, "stress", character.slots("stress"))
     armor = _read_marks(given, "armor", character.slots("armor"))
-    scar_count = _read_number(given, "scars", len(character.scars), HOPE_SLOTS)
-    hope_slots = HOPE_SLOTS - scar_count
+    unscarred_slots = character.hope_slots + len(character.scars)
+    scar_count = _read_number(given, "scars", len(character.scars), unscarred_slots)
+    hope_slots = unscarred_slots - scar_count
 
     state: Any = character.state
     if "state" in given:

@@ -1,10 +1,12 @@
 """Works out what a character attacks with, and every bonus to its attack and damage rolls."""
 
+from collections.abc import Collection, Iterator
+
 from msgspec import Struct
 
 from ledger.games.daggerheart.character import Character
-from ledger.games.daggerheart.rules.companions import companions_of
 from ledger.games.daggerheart.rules.guards import require_targetable
+from ledger.games.daggerheart.standing import Numbers, Standing, standing_steps
 from ledger.games.daggerheart.stat_blocks import (
     PHYSICAL,
     SPELL,
@@ -15,6 +17,7 @@ from ledger.games.daggerheart.stat_blocks import (
     with_dice_count,
 )
 from ledger.games.daggerheart.state import Table
+from ledger.games.daggerheart.steps import FeatureStep, is_dice
 
 
 class WieldedWeapon(Struct, frozen=True):
@@ -32,11 +35,13 @@ def weapon_choices(table: Table, who: str | None) -> list[str]:
     if who not in table.characters:
         return []
     character = table.characters[who]
-    return [*character.weapons, *companions_of(table, who), *character.loadout, SPELL, UNARMED]
+    return [*character.weapons, *table.companions_of(who), *character.loadout, SPELL, UNARMED]
 
 
-def wielded(table: Table, who: str, name: str | None, damage: str = "") -> WieldedWeapon:
-    """Return the named weapon or else the character's usual one. `damage` replaces its own dice."""
+def wielded(
+    table: Table, who: str, name: str | None, damage: str = "", types: tuple[DamageType, ...] = ()
+) -> WieldedWeapon:
+    """Return the named weapon, or else the usual one. `damage` and `types` replace its own."""
     character = table.characters[who]
     name = name or _usual_weapon(character)
     weapon = _as_weapon(table, character, name)
@@ -44,7 +49,9 @@ def wielded(table: Table, who: str, name: str | None, damage: str = "") -> Wield
 
     attack_bonuses = []
     damage_bonuses = []
-    for source, bonuses in character.bonus_sources:
+    companions_effects = table.companions[name].boons.items() if name in table.companions else ()
+    sources = [(effect, boon.bonuses) for effect, boon in companions_effects]
+    for source, bonuses in (*character.bonus_sources, *sources):
         is_from_a_weapon = source in character.weapons
         # A weapon's bonus to attack is only for its own attacks.
         if bonuses.attack and (not is_from_a_weapon or source == name):
@@ -53,6 +60,17 @@ def wielded(table: Table, who: str, name: str | None, damage: str = "") -> Wield
         if bonuses.damage and (not is_from_a_weapon or is_primary):
             damage_bonuses.append((source, f"{bonuses.damage:+}"))
 
+    # If a weapon offers a choice of damage type, the first is the default.
+    types = types or (weapon.types[:1] if weapon.either else weapon.types)
+    numbers = Numbers(character, character.bonus_sources)
+    for source, step in _steps_for_attack(character, name, types):
+        if is_dice(step.amount):
+            damage_bonuses.append((source, str(step.amount)))
+        elif (amount := numbers.amount(step.amount)) and step.bonus == "attack":
+            attack_bonuses.append((source, amount))
+        elif amount:
+            damage_bonuses.append((source, f"{amount:+}"))
+
     proficiency = character.proficiency
     dice = with_dice_count(damage, proficiency) if damage else weapon.dice(proficiency, rolled=True)
     return WieldedWeapon(
@@ -60,9 +78,31 @@ def wielded(table: Table, who: str, name: str | None, damage: str = "") -> Wield
         trait=weapon.trait,
         attack=tuple(attack_bonuses),
         damage=((name, dice), *damage_bonuses) if dice else (),
-        # If a weapon offers a choice of damage type, the first is the default.
-        types=weapon.types[:1] if weapon.either else weapon.types,
+        types=types,
     )
+
+
+def _steps_for_attack(
+    character: Character, name: str, types: Collection[DamageType]
+) -> Iterator[tuple[str, FeatureStep]]:
+    """Yield each bonus of a feature or a consumable that counts in this attack, with its source."""
+    waiting = [
+        Standing(effect, step) for effect, boon in character.boons.items() for step in boon.waiting
+    ]
+    weapon = character.weapons.get(name)
+    for held in (*standing_steps(character), *waiting):
+        needs = held.step.needs
+        # A weapon's own feature counts only in attacks with that weapon.
+        if held.step.bonus not in ("attack", "damage") or held.weapon not in ("", name):
+            continue
+        if needs.weapon and (
+            weapon is None or (needs.weapon == "melee" and weapon.range != "Melee")
+        ):
+            continue
+        if needs.damage in ("", *types) and Numbers(character, character.bonus_sources).are_met(
+            needs
+        ):
+            yield held.source, held.step
 
 
 def _usual_weapon(character: Character) -> str:

@@ -193,7 +193,9 @@ def test_gear_classes_and_cards_of_the_srd(table):
     ],
 )
 def test_a_class_has_its_hope_feature(table, hope):
-    assert numbers(table, as_json("c.json", [EELER | hope]), "eeler") == {
+    eeler = numbers(table, as_json("c.json", [EELER | hope]), "eeler")
+    assert eeler == eeler | {
+        "hope_feature": "Wriggle",
         "hp": 5,
         "evasion": 11,
         "domains": ["River", "Net"],

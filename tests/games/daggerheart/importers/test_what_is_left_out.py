@@ -143,8 +143,8 @@ def test_homebrew_may_have_fixed_dice(table):
 
 def test_other_kinds_in_a_list_are_named(table):
     report = table.json(f"library add {as_json('a.json', [HAG, WEIR, {'name': 'Rope'}])}")
-    assert [skip["name"] for skip in report["skipped"]] == ["Weir", "Rope"]
-    assert "keeps no environments" in table.refused(f"library add {as_json('b.json', [WEIR])}")
+    assert [skip["name"] for skip in report["skipped"]] == ["Rope"]
+    assert (report["added"]["adversary"], report["added"]["environment"]) == (1, 1)
 
 
 @pytest.mark.parametrize("command", ["library add", "import"])

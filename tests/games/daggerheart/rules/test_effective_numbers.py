@@ -64,4 +64,4 @@ def test_a_bonus_needs_a_number_to_add_to(story):
 def test_an_entry_tells_a_number_as_it_is_in_play(story, line, in_play, base):
     story.given("effect add mira Rune -t 2/2 --evasion -1 --trait agility=+1 --proficiency +1")
     text = story.when(line).told
-    assert (in_play in text, "with gear and effects" in text, base in text) == (True, True, False)
+    assert (in_play in text, "with bonuses" in text, base in text) == (True, True, False)

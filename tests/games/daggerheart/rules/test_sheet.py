@@ -79,7 +79,8 @@ def test_a_class_fills_in_hp_and_evasion(story):
 def test_set_changes_only_what_it_is_given_and_says_that_these_are_sizes(story):
     before = story.given("mark mira hp 5")["Mira"]
     assert "4 HP slots" in story.when("set mira --hp 4").told
-    assert story["Mira"] == before | {"hp": {"marked": 4, "max": 4}}
+    sources = before["sources"] | {"hp": {"set by hand": 4}}
+    assert story["Mira"] == before | {"hp": {"marked": 4, "max": 4}, "sources": sources}
 
 
 @pytest.mark.parametrize(

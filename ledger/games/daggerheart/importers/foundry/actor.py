@@ -1,6 +1,7 @@
 """Turns a Foundry actor into the commands that add a character, with no rules text in them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
@@ -8,15 +9,21 @@ from typing import Any
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.character import HOPE_SLOTS, LOADOUT_SIZE, MOST_SLOTS
 from ledger.games.daggerheart.importers.foundry import actor_items
+from ledger.games.daggerheart.importers.foundry.actor_build import build_of
 from ledger.games.daggerheart.importers.foundry.actor_features import feature_commands
 from ledger.games.daggerheart.importers.foundry.actor_gear import Gear
 from ledger.games.daggerheart.importers.foundry.actor_stats import LABELS, Stats
 from ledger.games.daggerheart.importers.foundry.fields import MOST_UNREAD
 from ledger.games.daggerheart.importers.unread_fields import rule_paths
-from ledger.games.daggerheart.rules.sheet import CLASSES
-from ledger.games.daggerheart.stat_blocks import TRAITS, Armor
+from ledger.games.daggerheart.stat_blocks import (
+    TRAITS,
+    Armor,
+    CharacterClass,
+    Mechanics,
+    PrintedCard,
+)
 from ledger.games.daggerheart.state import MOST_GOLD, TRACK_LABELS
-from ledger.kit import Command, Refusal, fold, limits, listed, names
+from ledger.kit import Command, Refusal, fold, limits, listed, names, same_as
 from ledger.kit.importing import (
     CharacterReader,
     Json,
@@ -110,7 +117,12 @@ class _Character:
             self._current_values(),
             *self._cards(),
             *self._features(),
+            *self._inventory(),
             *self._spare_coins(),
+            # Only this step takes mechanics from the library, and it keeps every number as it is.
+            commands.UpdateFeatures(
+                self.name, bonuses="included", imported=build_of(self.actor, self.stats.level)
+            ),
         ]
         report = self.stats.explanations()
         if self.spellcast:
@@ -131,7 +143,9 @@ class _Character:
                 )
         thresholds = (base["major"], base["severe"])
         unarmored = self.armor is None and thresholds == (level, 2 * level)
-        class_name = fold(self.main_class["name"]) if self.main_class else None
+        class_name = (
+            parsers.short_name(self.main_class["name"]).lower() if self.main_class else None
+        )
         yield commands.Add(
             self.name,
             level=level,
@@ -141,7 +155,8 @@ class _Character:
             thresholds=None if unarmored else thresholds,
             unarmored=unarmored,
             evasion=base["evasion"] if self.main_class or "evasion" in self.answers else None,
-            calling=class_name if class_name in CLASSES else None,
+            calling=class_name,
+            printed=CharacterClass(slots["hp"], base["evasion"]) if class_name else None,
             traits={trait: base[trait] for trait in TRAITS},
             experiences={
                 parsers.short_name(experience["name"]): self.totals[experience_id]
@@ -214,7 +229,10 @@ class _Character:
         in_loadout = 0
         for card in sorted(cards.values(), key=loadout_first):
             title = actor_items.title_of(card)
-            yield commands.AddCard(self.name, title, int(card["system"].get("recallCost") or 0))
+            recall = int(card["system"].get("recallCost") or 0)
+            yield commands.AddCard(
+                self.name, title, recall, printed=PrintedCard(recall, mechanics=Mechanics())
+            )
             if not card["system"].get("inVault"):
                 in_loadout += 1
                 if in_loadout > LOADOUT_SIZE:
@@ -230,6 +248,19 @@ class _Character:
         unlocked = [item for item in features if actor_items.is_active(item, self.items)]
         cards = actor_items.of_type(self.items, "domainCard")
         return feature_commands(self.name, [*unlocked, *cards], self.variables, self.warnings)
+
+    def _inventory(self) -> Iterator[Command]:
+        quantities: Counter[str] = Counter()
+        for item in self.items:
+            if item.get("type") in INVENTORY_TYPES:
+                name = actor_items.title_of(item)
+                quantity = item["system"].get("quantity")
+                quantities[same_as(name, quantities) or name] += (
+                    1 if quantity is None else int(quantity)
+                )
+        # Of two names that start alike, the shorter goes first, or it would be an abbreviation.
+        for name in sorted(quantities, key=len):
+            yield commands.KeepCount(self.name, name, max(0, min(quantities[name], limits.NUMBER)))
 
     def _coins(self) -> int:
         gold = self.system.get("gold") or {}
@@ -256,9 +287,6 @@ class _Character:
 
     def _left_out(self) -> Iterator[str]:
         """Name the items and the fields that nothing else accounts for."""
-        inventory = [item["name"] for item in self.items if item.get("type") in INVENTORY_TYPES]
-        if inventory:
-            yield f"Not brought in: {listed(inventory)}. Keep track of these with ledger count."
         if others := [item["name"] for item in self.items if item.get("type") not in KNOWN_TYPES]:
             yield f"Not brought in: {listed(others)}."
         if self.system.get("companion"):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from ledger.games.daggerheart.commands import Equip
 from ledger.games.daggerheart.importers.foundry.documents import read_document
@@ -34,9 +34,11 @@ class Piece(NamedTuple):
         return "secondary weapon" if self.numbers.secondary else "primary weapon"
 
     def equip(self, who: str) -> Equip:
-        if isinstance(self.numbers, Armor):
-            return Equip(who, self.name, armor=self.numbers)
-        return Equip(who, self.name, weapon=self.numbers)
+        # The sheet's numbers include any standing bonus, so the steps come in the final update.
+        numbers = replace(self.numbers, mechanics={})
+        if isinstance(numbers, Armor):
+            return Equip(who, self.name, armor=numbers)
+        return Equip(who, self.name, weapon=numbers)
 
 
 class Gear:

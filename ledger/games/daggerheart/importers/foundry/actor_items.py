@@ -26,7 +26,7 @@ def title_of(item: Json) -> str:
 
 
 def main_class(items: Sequence[Json]) -> Json | None:
-    return next((item for item in of_type(items, "class") if not _is_multiclass(item)), None)
+    return next((item for item in of_type(items, "class") if not is_multiclass(item)), None)
 
 
 def worn_armor(items: Sequence[Json]) -> Json | None:
@@ -35,14 +35,14 @@ def worn_armor(items: Sequence[Json]) -> Json | None:
 
 def spellcast_trait(items: Sequence[Json]) -> str | None:
     """Return the first subclass's Spellcast trait, or else the one that multiclassing gave."""
-    for subclass in sorted(of_type(items, "subclass"), key=_is_multiclass):
+    for subclass in sorted(of_type(items, "subclass"), key=is_multiclass):
         trait = fold(str(subclass["system"].get("spellcastingTrait")))
         if trait in TRAITS:
             return trait
     return None
 
 
-def _is_multiclass(item: Json) -> bool:
+def is_multiclass(item: Json) -> bool:
     return bool(item["system"].get("isMulticlass"))
 
 
@@ -72,7 +72,7 @@ def _is_unlocked_feature(system: Json, items: Sequence[Json]) -> bool:
     states = (
         subclass["system"].get("featureState", 1)
         for subclass in of_type(items, "subclass")
-        if _is_multiclass(subclass) == from_multiclass
+        if is_multiclass(subclass) == from_multiclass
     )
     reached: int = max(states, default=1)
     return needed <= reached

@@ -17,13 +17,13 @@ SKIP_REASONS = {
     "character": "it is a character, which ledger import takes",
     "class": "Foundry keeps a class's features in other documents, so its classes are not read",
     "feature": not_kept("features apart from their owners"),
-    "ancestry": not_kept("ancestries"),
-    "community": not_kept("communities"),
-    "subclass": not_kept("subclasses"),
-    "loot": not_kept("loot"),
-    "environment": not_kept("environments"),
-    "consumable": not_kept("consumables"),
-    "beastform": not_kept("beastforms"),
+    **dict.fromkeys(
+        (
+            *("ancestry", "community", "subclass", "beastform"),
+            *("loot", "consumable", "environment"),
+        ),
+        "Foundry's documents of this kind are not read, but the SRD's lists are",
+    ),
     "companion": not_kept("companions"),
 }
 # These fields of a record are all read from the attack's damage.

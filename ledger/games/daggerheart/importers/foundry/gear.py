@@ -14,6 +14,7 @@ from ledger.games.daggerheart.importers.features import sentences_of
 from ledger.games.daggerheart.importers.foundry import actions, effects
 from ledger.games.daggerheart.importers.foundry.effect_conditions import always_applies
 from ledger.games.daggerheart.importers.foundry.fields import label, members
+from ledger.games.daggerheart.importers.mechanics.reader import standing_steps_in
 from ledger.games.daggerheart.importers.records import RawFeature, Record
 from ledger.games.daggerheart.importers.values import plain_text
 from ledger.kit import limits, listed
@@ -78,7 +79,11 @@ def _stats_raised_by_text(feature: RawFeature) -> Collection[str]:
     sentences = sentences_of(feature.name, plain_text(feature.text[: limits.TEXT]))
     if not feature.always_on or has_later_condition(sentences):
         return ()
-    return opening_bonuses(sentences)
+    steps, _ = standing_steps_in(sentences)
+    by_steps = {step.bonus for step in steps}
+    if "thresholds" in by_steps:
+        by_steps |= {"major", "severe"}
+    return {*opening_bonuses(sentences), *by_steps}
 
 
 def _gather_features(kind: str, system: Json, own_effects: list[Json]) -> Features:

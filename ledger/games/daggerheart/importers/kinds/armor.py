@@ -6,6 +6,7 @@ from ledger.games.daggerheart.importers.bonuses import total_bonuses
 from ledger.games.daggerheart.importers.features import Feature
 from ledger.games.daggerheart.importers.foundry.gear import read_gear_features
 from ledger.games.daggerheart.importers.kinds.declaration import FoundryLayout, Kind, SrdLayout
+from ledger.games.daggerheart.importers.mechanics.choose import gear_mechanics
 from ledger.games.daggerheart.importers.records import Record
 from ledger.games.daggerheart.stat_blocks import Armor
 from ledger.kit.importing import BadField, Json, parsers
@@ -21,6 +22,7 @@ def _numbers(record: Record, features: list[Feature]) -> Armor:
         score=record.get("score", parsers.between(0, MOST_SLOTS)),
         tier=tier,
         bonuses=total_bonuses(features, record.bonuses, tier),
+        mechanics=gear_mechanics("armor", features, record),
     )
 
 

@@ -1,5 +1,6 @@
 """What each file in this package declares about its kind."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -19,6 +20,8 @@ class SrdLayout(NamedTuple):
     keys: dict[str, tuple[str, ...]]
     # Reads whatever `keys` cannot describe.
     finish: Callable[[Record, Fields], None] | None = None
+    # If given, every key of the entry has to match, since the identifying keys are common words.
+    only_keys: re.Pattern[str] | None = None
 
 
 class FoundryLayout(NamedTuple):

@@ -10,6 +10,7 @@ from ledger.games.daggerheart.importers.foundry.damage import damage_of
 from ledger.games.daggerheart.importers.foundry.fields import at
 from ledger.games.daggerheart.importers.foundry.gear import read_gear_features
 from ledger.games.daggerheart.importers.kinds.declaration import FoundryLayout, Kind, SrdLayout
+from ledger.games.daggerheart.importers.mechanics.choose import gear_mechanics
 from ledger.games.daggerheart.importers.records import Record
 from ledger.games.daggerheart.stat_blocks import PHYSICAL, SPELLCAST, TRAITS, Weapon
 from ledger.kit import shortened
@@ -38,6 +39,7 @@ def _numbers(record: Record, features: list[Feature]) -> Weapon:
         bonuses=total_bonuses(features, record.bonuses, tier),
         powerful=record.get("powerful", parsers.boolean, feature_rules.is_powerful(features)),
         fixed=fixed,
+        mechanics=gear_mechanics("weapon", features, record),
     )
 
 

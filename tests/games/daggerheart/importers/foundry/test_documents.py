@@ -180,6 +180,7 @@ def test_domain_cards_are_read(table):
         "system": system | {"description": "<p>Spin.</p>"},
     }
     stats = numbers(table, as_json("cards.json", [card]), "eddy")
+    assert not stats.pop("mechanics")["ways"]
     assert stats == {"recall": 2, "level": 3, "domain": "River", "type": "spell"}
     assert table.json("library show eddy")["texts"] == {"Eddy": "Spin."}
 
@@ -187,5 +188,5 @@ def test_domain_cards_are_read(table):
 def test_environments_among_adversaries_are_named(table):
     weir = {"name": "Weir", "type": "environment", "system": {"difficulty": 11}}
     said = table.when(f"library add {as_json('a.json', {'actors': [adversary(), weir]})}")
-    assert "Skipped Weir: the library keeps no environments" in said
+    assert "Skipped Weir: Foundry's documents of this kind are not read" in said
     assert names(table) == ["Miller"]
