@@ -44,7 +44,8 @@ class Card(Value):
     # The kind and name of each thing from the library, and then any of its features that are held,
     # if not all are.
     listings: tuple[tuple[str, ...], ...] = ()
-    workings: tuple[tuple[str, str], ...] = ()  # a number's label, and how the number adds up
+    # Gives each number's label, and how it adds up. It is a function because only a sheet needs it.
+    workings: Callable[[], Sequence[tuple[str, str]]] = tuple
 
 
 class Owed(Value):

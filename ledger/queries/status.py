@@ -50,10 +50,10 @@ class TableStatus(Query, tag="status"):
 
 
 def _workings(card: Card) -> Iterator[Block]:
-    if card.workings:
+    if workings := card.workings():
         yield Gap()
         yield Line("Where the numbers come from", "strong", indent=1)
-        yield Rows(tuple(Row(label, (working,)) for label, working in card.workings), indent=1)
+        yield Rows(tuple(Row(label, (working,)) for label, working in workings), indent=1)
 
 
 def title(status: Status) -> str:

@@ -83,7 +83,7 @@ def _after_update(outcome: Outcome[Table], event: build.FeaturesUpdated) -> Remi
         return
     if any(number.included for number in event.numbers):
         again = Suggest(commands.UpdateFeatures, **given_fields(command), bonuses="missing")
-        yield Owed("If the sheet had none of those bonuses in it, undo, and", (again,))
+        yield Owed("If the sheet had none of those bonuses in it, use this in its place", (again,))
 
 
 def _after_card_added(outcome: Outcome[Table], event: features.CardAdded) -> Reminders:

@@ -10,7 +10,7 @@ from ledger.games.daggerheart.party import CharacterFacts, FoeFacts
 from ledger.games.daggerheart.sources import BY_HAND, NUMBER_LABELS
 from ledger.games.daggerheart.stat_blocks import Cost
 from ledger.games.daggerheart.state import Companion, FoeStats
-from ledger.kit import Card, Reading, cached_by_identity, panels, presence, signed
+from ledger.kit import Card, Reading, Value, cached_by_identity, panels, presence, signed
 
 NO_COST = Cost()
 
@@ -38,7 +38,7 @@ def character_card(
         readings=readings,
         gone=character.away or not character.living,
         listings=tuple(_library_listings(character)),
-        workings=tuple(_workings(character)),
+        workings=_Workings(character),
     )
 
 
@@ -80,6 +80,15 @@ def _library_listings(character: CharacterFacts) -> Iterator[tuple[str, ...]]:
         yield "card", card
     for name, loot in character.loot.items():
         yield loot.kind, name
+
+
+class _Workings(Value):
+    """Calls `_workings`. Unlike a lambda, it leaves the cards of equal characters equal."""
+
+    character: CharacterFacts
+
+    def __call__(self) -> list[tuple[str, str]]:
+        return list(_workings(self.character))
 
 
 def _workings(character: CharacterFacts) -> Iterator[tuple[str, str]]:

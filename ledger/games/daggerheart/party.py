@@ -77,6 +77,7 @@ class CharacterFacts(Facts, rename={"class_name": "class"}):
         "effect_ends",
         "boons",
         "loot",
+        "stored",
     )
 
     name: str
@@ -120,10 +121,16 @@ class CharacterFacts(Facts, rename={"class_name": "class"}):
     advancements: tuple[Advancement, ...]
     advancements_left: int
     loot: dict[str, Loot]  # the consumables and items that they carry
-    sources: dict[str, dict[str, int]]  # for each number, what each source gives to it
+    stored: Character  # as the state has them, before any bonus is added
+
+    @property
+    def sources(self) -> dict[str, dict[str, int]]:
+        """Return what each source gives to each number. It is worked out only on demand."""
+        return sources_of(self.stored)
 
     def as_json(self) -> dict[str, Any]:
         facts = super().as_json()
+        facts["sources"] = self.sources
         for name, weapon in self.weapons.items():
             # These two keys are there even when they have their default values.
             facts["weapons"][name] |= {"types": weapon.types, "secondary": weapon.secondary}
@@ -269,7 +276,7 @@ def _character_facts(character: Character) -> CharacterFacts:
         advancements=build.advancements,
         advancements_left=sum(left_by_level(character).values()),
         loot=character.carried,
-        sources=sources_of(character),
+        stored=character,
     )
 
 

@@ -127,6 +127,7 @@ class FeaturesUpdated(Event, tag="features-updated"):
     loot: dict[str, Loot] = {}
     choices: dict[str, tuple[str, ...]] = {}
     numbers: tuple[NumberUpdated, ...] = ()
+    gained: tuple[str, ...] = ()  # what is new to the sheet, or has steps that it lacked
 
     def apply(self, table: Table) -> Table:
         parts = {part: getattr(self, part) for part in PARTS_WITH_MECHANICS}
@@ -134,6 +135,8 @@ class FeaturesUpdated(Event, tag="features-updated"):
 
     def tell(self) -> str:
         sentences = [f"{whose(self.who)} features are brought up to date."]
+        if self.gained:
+            sentences.append(f"That covers {listed(self.gained)}.")
         for number in self.numbers:
             if number.before == number.after:
                 text = f"{number.label} stays {number.after}"

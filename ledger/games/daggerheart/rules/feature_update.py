@@ -20,6 +20,7 @@ from ledger.games.daggerheart.granting import class_features, with_features, wit
 from ledger.games.daggerheart.lookups import Refreshed
 from ledger.games.daggerheart.rules.guards import require_living
 from ledger.games.daggerheart.sources import BY_HAND, NUMBER_LABELS, numbers_in_play, sources_of
+from ledger.games.daggerheart.standing import held_mechanics
 from ledger.games.daggerheart.stat_blocks import TRAITS, unarmored_thresholds
 from ledger.games.daggerheart.state import Table
 from ledger.games.daggerheart.unchosen import STARTING_TRAITS, features_with_a_choice
@@ -73,7 +74,12 @@ def update(turn: Turn[Table], command: commands.UpdateFeatures) -> Events:
     if not new.worn and new.sheet.thresholds == unarmored_thresholds(new.sheet.level):
         new = replace(new, sheet=replace(new.sheet, unarmored=True))
     parts = {part: getattr(new, part) for part in PARTS_WITH_MECHANICS}
-    yield FeaturesUpdated(command.who, **parts, numbers=tuple(numbers))
+    yield FeaturesUpdated(command.who, **parts, numbers=tuple(numbers), gained=_gained(old, new))
+
+
+def _gained(old: Character, new: Character) -> tuple[str, ...]:
+    known = {name: mechanics for name, mechanics, _ in held_mechanics(old)}
+    return tuple(name for name, mechanics, _ in held_mechanics(new) if known.get(name) != mechanics)
 
 
 def _already_included(new: Character, key: str, before: dict[str, int], told: str | None) -> int:
