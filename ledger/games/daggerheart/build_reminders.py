@@ -56,6 +56,14 @@ def what_was_gained(outcome: Outcome[Table]) -> Reminders:
                 yield from _gained(
                     outcome.after.characters[event.who], {event.name: item.mechanics}
                 )
+            case features.CountSet(loot=Loot(consumable=False) as item):
+                yield from _gained(
+                    outcome.after.characters[event.who], {event.name: item.mechanics}
+                )
+            case gear.CompanionSet() if event.name not in outcome.before.companions:
+                for other in outcome.before.companions_of(event.companion.owner):
+                    remove = Suggest(commands.RemoveCompanion, companion=other)
+                    yield Owed(f"{other} is their companion too. If that is a slip", (remove,))
             case loot.LootRolled():
                 for name in event.found:
                     yield Owed("To hand it out", (Suggest(commands.GiveLoot, who=..., thing=name),))

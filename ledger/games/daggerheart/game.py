@@ -67,9 +67,9 @@ def _choices(table: Table, command: Any) -> Collection[str]:
 
 
 def _holders(table: Table) -> Collection[str]:
-    """Return the characters and the stash, unless a character has its name."""
-    stash = [] if same_as(commands.STASH, table.characters) else [commands.STASH]
-    return [*table.characters, *stash]
+    """Return the characters and the stash, which is `party stash` if a character has its name."""
+    is_taken = same_as(commands.STASH, table.characters)
+    return [*table.characters, "party stash" if is_taken else commands.STASH]
 
 
 def _staged_adversaries(table: Table, command: Any) -> Collection[str]:

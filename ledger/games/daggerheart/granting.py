@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from ledger.games.daggerheart.build import Granted
 from ledger.games.daggerheart.character import Character, Feature
-from ledger.games.daggerheart.stat_blocks import CharacterClass, Cost, Mechanics
+from ledger.games.daggerheart.stat_blocks import CharacterClass, Cost, Loot, Mechanics
 from ledger.kit import same_as, tables
 
 
@@ -44,3 +44,11 @@ def class_features(name: str, printed: CharacterClass, *, is_second: bool = Fals
     """Return a class's features. A second class does not give its Hope feature."""
     left_out = (printed.hope_feature,) if is_second else ()
     return Granted("class", name, tables.without(printed.mechanics, *left_out))
+
+
+def with_loot(character: Character, name: str, loot: Loot) -> Character:
+    """Return a character who knows what one of their counted things is."""
+    character = replace(character, loot=character.loot | {name: loot})
+    return (
+        character if loot.consumable else with_own_feature(character, "item", name, loot.mechanics)
+    )

@@ -216,7 +216,11 @@ def _after_use(outcome: Outcome[Table], event: features.SheetItemEvent) -> Remin
     mechanics = mechanics_of(character, name)
     if mechanics is None:
         return
-    if mechanics.source == "text":
+    if mechanics.ways and all(way.when == "always" for way in mechanics.ways):
+        yield _reminder(
+            f"Its bonus needs no use, and counts already: {descriptions.ways(mechanics)}."
+        )
+    elif mechanics.source == "text":
         yield _reminder(f"Read from the text: {descriptions.ways(mechanics)}.")
     elif not mechanics.ways:
         yield _reminder("What it does is not applied for you.")

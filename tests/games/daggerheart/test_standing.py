@@ -138,3 +138,11 @@ def test_a_player_levels_and_trades_only_for_themselves_and_a_potion_buys_no_rer
             with pytest.raises(Refusal):
                 seat.run(line)
     assert table["Bram.counts"] == {"Bog Tea": 1, "Eel Broth": 1}
+
+
+def test_a_pick_that_an_older_sheet_has_in_its_numbers_is_not_made_again():
+    table = Driver().given("new T", "add Old --hp 6 -x Sailor=3", "library add --sample")
+    table.given("feature update old --community bargeborn")
+    assert "were taken to have the bonus" in table.refused("feature choose old knack sailor")
+    table.given("feature update old --bonuses missing", "feature choose old knack sailor")
+    assert table["Old.experiences"] == {"Sailor": 4}

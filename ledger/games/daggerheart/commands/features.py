@@ -25,7 +25,7 @@ from ledger.games.daggerheart.commands.fields import (
     Trait,
     with_printed_card,
 )
-from ledger.games.daggerheart.stat_blocks import PrintedCard
+from ledger.games.daggerheart.stat_blocks import Loot, PrintedCard
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
     PLAYERS,
@@ -253,7 +253,7 @@ class RemoveCard(Command, tag="card-remove"):
     card: CardName
 
 
-class KeepCount(Command, tag="count"):
+class KeepCount(hooks.UsesLibrary, tag="count"):
     """Keep count of tokens, potions or anything else: N sets it, +N and -N change it."""
 
     usage = FEATURES(
@@ -268,6 +268,13 @@ class KeepCount(Command, tag="count"):
     amount: Annotated[Modifier, Ask("How many.")]
     relative: Annotated[bool, Ask("Add the number to the count, as a sign does.")] = False
     also: Also = ()
+    printed: Loot | None = None  # from `with_library`, if this is the whole name of some loot
+
+    def with_library(self, library: Library, table: Table) -> Self:
+        if self.printed or self.amount <= 0:
+            return self
+        listing = library.get("consumable", self.thing) or library.get("item", self.thing)
+        return replace(self, printed=listing.numbers) if listing else self
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
         count = matcher.match(self)

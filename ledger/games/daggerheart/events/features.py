@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from ledger.games.daggerheart import descriptions
 from ledger.games.daggerheart.character import DomainCard, Feature, HeldDice
-from ledger.games.daggerheart.granting import with_own_feature
-from ledger.games.daggerheart.stat_blocks import Cost
+from ledger.games.daggerheart.granting import with_loot, with_own_feature
+from ledger.games.daggerheart.stat_blocks import Cost, Loot
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Aside, Event, Voice, counted, event_hooks, listed, tables
 
@@ -258,6 +258,9 @@ class DiceCleared(SheetItemEvent, tag="dice-cleared"):
 class CountSet(SheetItemEvent, tag="counted"):
     says = "{who}'s count of {name} is {count}."
     count: int
+    loot: Loot | None = None  # what the library says of a thing that is new to the sheet
 
     def apply(self, table: Table) -> Table:
+        if self.loot:
+            table = table.joined_by(with_loot(table.characters[self.who], self.name, self.loot))
         return self.with_item(table, "counts", self.count)

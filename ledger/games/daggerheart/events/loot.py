@@ -9,7 +9,7 @@ from ledger.games.daggerheart import descriptions
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.events.features import SheetItemEvent
 from ledger.games.daggerheart.events.tracks import describe_gold
-from ledger.games.daggerheart.granting import with_own_feature
+from ledger.games.daggerheart.granting import with_loot
 from ledger.games.daggerheart.stat_blocks import Loot
 from ledger.games.daggerheart.state import Stash, Table
 from ledger.kit import Event, listed, same_as, tables
@@ -65,10 +65,9 @@ class LootGiven(Given, tag="loot-given"):
         )
         if self.loot is None:
             return holder
-        holder = replace(holder, loot=holder.loot | {name: self.loot})
-        if isinstance(holder, Stash) or self.loot.consumable:
-            return holder
-        return with_own_feature(holder, "item", name, self.loot.mechanics)
+        if isinstance(holder, Stash):
+            return replace(holder, loot=holder.loot | {name: self.loot})
+        return with_loot(holder, name, self.loot)
 
     def tell(self) -> str:
         bonus = descriptions.standing(self.loot.mechanics) if self.loot else ""

@@ -205,6 +205,10 @@ def choose(turn: Turn[Table], command: commands.ChooseForFeature) -> Events:
     if chosen := character.choices.get(name):
         cause = f"{command.who} has picked {listed(chosen)} for {name}, and that is for good."
         raise Refusal(cause, "If it was a slip, the GM can correct that entry.")
+    if name in character.choices:
+        cause = f"{whose(command.who)} numbers were taken to have the bonus of {name} in them."
+        reopen = Suggest(commands.UpdateFeatures, "If not", who=command.who, bonuses="missing")
+        raise Refusal(cause, reopen)
     mechanics = features_with_a_choice(character)[name]
     counts = [mechanics.picks] if mechanics.picks else [way.experiences for way in mechanics.ways]
     require_distinct(command.choices)

@@ -47,7 +47,7 @@ def _require_companion_with_an_option(table: Table, who: str) -> tuple[str, Comp
         if advancement.companion_options_left(character, companion):
             return name, companion
     level_up = Suggest(commands.LevelUp, "Each new level gives one", who=who)
-    raise Refusal(f"{listed(own)} has no option left to take.", level_up)
+    raise Refusal(f"there is no option left for {listed(own, 'or')} to take.", level_up)
 
 
 def _improved(

@@ -16,7 +16,12 @@ from ledger.games.daggerheart.events.build import (
     FeaturesUpdated,
     NumberUpdated,
 )
-from ledger.games.daggerheart.granting import class_features, with_features, with_own_feature
+from ledger.games.daggerheart.granting import (
+    class_features,
+    with_features,
+    with_loot,
+    with_own_feature,
+)
 from ledger.games.daggerheart.lookups import Refreshed
 from ledger.games.daggerheart.rules.guards import require_living
 from ledger.games.daggerheart.sources import BY_HAND, NUMBER_LABELS, numbers_in_play, sources_of
@@ -125,14 +130,15 @@ def _with_mechanics(character: Character, command: commands.UpdateFeatures) -> C
                 card, vaulted=card.place == "vault" if card.place else card.vaulted
             )
             character = with_own_feature(character, "card", name, printed.mechanics)
-    loot = {name: thing for name, thing in found.loot.items() if name in character.counts}
-    for name, thing in loot.items():
-        if not thing.consumable:
-            character = with_own_feature(character, "item", name, thing.mechanics)
+    for name, loot in found.loot.items():
+        if name in character.counts:
+            character = with_loot(character, name, loot)
+    if command.bonuses == "missing":
+        picked = {name: chosen for name, chosen in character.choices.items() if chosen}
+        character = replace(character, choices=picked)
     return replace(
         character,
         cards=cards,
-        loot=character.loot | loot,
         weapons=_gear_with_mechanics(character.weapons, found),
         worn=_gear_with_mechanics(character.worn, found),
     )

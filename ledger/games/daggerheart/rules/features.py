@@ -14,7 +14,7 @@ from ledger.games.daggerheart.rules.guards import (
     require_living,
     require_numbers,
 )
-from ledger.games.daggerheart.stat_blocks import Cost
+from ledger.games.daggerheart.stat_blocks import Cost, Loot
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
     Events,
@@ -139,4 +139,6 @@ def keep_count(turn: Turn[Table], command: commands.KeepCount) -> Events:
         count += command.amount
     if count > limits.NUMBER:
         raise Refusal(f"a count is at most {limits.NUMBER:,}.", "Count in larger units.")
-    yield events.CountSet(who, name, count)
+    # A thing that is carried already may have its bonus typed in, which `feature update` sorts out.
+    is_new_loot = not counts.get(name) and command.printed != Loot()
+    yield events.CountSet(who, name, count, command.printed if is_new_loot else None)

@@ -173,6 +173,8 @@ def refuse_a_change_of_class(table: Table, command: Set, typed: bool) -> None:
     """Refuse a new class, since only its name would change, and not its HP, Evasion or features."""
     character = table.characters[command.who]
     current_class = character.sheet.calling
+    has_subclass = any(taken.subclass for taken in character.build.classes)
+    subclass_option = " --subclass SUBCLASS" if has_subclass else ""
     if current_class and command.calling not in (None, current_class):
         raise Refusal(
             f"{command.who}'s class is {current_class}.",
@@ -181,7 +183,7 @@ def refuse_a_change_of_class(table: Table, command: Set, typed: bool) -> None:
                 ledger_commands.Correct,
                 "If the class was a slip",
                 entry=character.joined,
-                instead=f"--class {command.calling}",
+                instead=f"--class {command.calling}{subclass_option}",
             ),
         )
 

@@ -143,3 +143,8 @@ def test_whatever_is_offered_is_accepted_all_the_way_to_level_10(seed):
             story.when(f"advance fern {kind} {words}")
     assert (story["Fern.level"], story["Fern.advancements_left"]) == (10, 0)
     assert sum(story["Fern.sources.evasion"].values()) == story["Fern.evasion"]
+
+
+def test_a_second_companion_is_pointed_out():
+    story = fern(1).given("companion add fern Ahs")
+    assert "companion remove Ahs" in story.when("companion add fern Ash").reminders

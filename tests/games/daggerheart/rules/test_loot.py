@@ -84,3 +84,15 @@ def test_random_loot_is_picked_by_the_total(story):
     assert story.when("loot uncommon 2,3").result["found"] == ["Heron Feather"]
     assert story.when("loot common 1,2 --consumable --more").result["found"] == ["Eel Broth"]
     assert "nothing" in story.when("loot common 12").told
+
+
+def test_loot_that_is_counted_by_its_whole_name_works_as_if_given(story):
+    story.given("count fern Scale 1", "count fern 'eel broth' 2", "use fern eel --dice 1")
+    assert (story["Fern.traits.agility"], story["Fern.counts.eel broth"]) == (2, 1)
+    assert "counts already" in story.when("use fern scale").reminders
+    story.refused("give fern heron feather", "only one relic")
+
+
+def test_a_character_called_stash_does_not_hide_the_stash(story):
+    story.given("add Stash --hp 5", "give stash gold 1", "give 'party stash' gold 2")
+    assert (story["Stash.gold.handfuls"], story["stash.gold.handfuls"]) == (1, 2)

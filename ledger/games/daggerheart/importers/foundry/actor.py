@@ -19,6 +19,7 @@ from ledger.games.daggerheart.stat_blocks import (
     TRAITS,
     Armor,
     CharacterClass,
+    Loot,
     Mechanics,
     PrintedCard,
 )
@@ -260,7 +261,8 @@ class _Character:
                 )
         # Of two names that start alike, the shorter goes first, or it would be an abbreviation.
         for name in sorted(quantities, key=len):
-            yield commands.KeepCount(self.name, name, max(0, min(quantities[name], limits.NUMBER)))
+            quantity = max(0, min(quantities[name], limits.NUMBER))
+            yield commands.KeepCount(self.name, name, quantity, printed=Loot())
 
     def _coins(self) -> int:
         gold = self.system.get("gold") or {}
