@@ -44,3 +44,13 @@ async def test_advice_and_refusals_fit_discord(table):
         assert "Open disputes on #4: /do disputes" in await server.slash(server.ana, "status")
         refusal = await server.slash(server.gm, "do", line="library add --sample")
         assert "cannot be changed from Discord" in refusal
+
+
+async def test_a_player_advances_by_slash_command_and_lists_what_is_open_by_line(table):
+    async with simulated() as server:
+        await server.seated()
+        table.given("level-up mira")
+        assert "An HP slot" in await server.slash(server.ana, "do", line="advance mira")
+        await server.slash(server.ana, "advance hp")
+        await server.slash(server.ana, "advance traits", traits="agility, finesse")
+        assert table["Mira.advancements_left"] == 0
