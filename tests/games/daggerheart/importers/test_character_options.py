@@ -125,3 +125,12 @@ def test_a_foundry_character_arrives_with_its_build_and_keeps_its_numbers(table)
     assert table["Wren.sources.evasion"] == {"Ferryman": 10, "Sure Footing": 1, "Slippery": 1}
     assert (table["Wren.ancestry"], table["Wren.advancements_left"]) == ("Otterkin", 2)
     assert table.given("use wren eel broth --dice 1")["Wren.hp.marked"] == 1
+
+
+def test_a_column_of_ones_own_does_not_hide_a_list(table):
+    write("items.csv", "Roll,Name,Description,Owner\n1,Cup,It holds tea.,Mira\n")
+    write(
+        "ancestries.csv", "Name,Description,Feat 1 Name,Feat 1 Text,Page\nNewt,Damp.,Fins,Wet.,3\n"
+    )
+    added = table.json("library add items.csv ancestries.csv")["added"]
+    assert (added["item"], added["ancestry"]) == (1, 1)

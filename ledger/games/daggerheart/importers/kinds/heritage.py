@@ -6,12 +6,12 @@ from ledger.games.daggerheart.importers.features import Feature
 from ledger.games.daggerheart.importers.kinds.declaration import Kind, SrdLayout
 from ledger.games.daggerheart.importers.mechanics.choose import all_mechanics
 from ledger.games.daggerheart.importers.records import Record
-from ledger.games.daggerheart.importers.unread_fields import Fields
+from ledger.games.daggerheart.importers.unread_fields import BOOKKEEPING_KEYS, Fields
 from ledger.games.daggerheart.stat_blocks import Heritage
 from ledger.kit.importing import BadField
 
-# An SRD entry of either kind has these keys and no others.
-KEYS = re.compile(r"name|description|note|feat\w*")
+# An SRD entry of either kind has no other keys than these.
+KEYS = re.compile(rf"name|description|notes?|feat\w*|{BOOKKEEPING_KEYS.pattern}")
 
 
 def _numbers(record: Record, features: list[Feature]) -> Heritage:

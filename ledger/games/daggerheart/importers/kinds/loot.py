@@ -1,6 +1,5 @@
 """Reads a consumable or an item."""
 
-import re
 from collections.abc import Iterator
 
 from ledger.games.daggerheart.importers import values
@@ -36,7 +35,6 @@ CONSUMABLE = Kind(
     srd=SrdLayout(
         identifying_keys=({"roll"}, {"name"}, {"description"}),
         keys={"roll": ("roll",), "text": ("description",)},
-        only_keys=re.compile("roll|name|description"),
     ),
 )
 ITEM = CONSUMABLE._replace(homebrew_keys=(*CONSUMABLE.homebrew_keys, "relic"))
