@@ -47,7 +47,7 @@ def test_a_whole_night_plays_and_verifies(location):
     table = Driver(location).given(
         "demo", "roll mira", "undo", "roll mira --id once", "roll mira --id once"
     )
-    assert table.json("verify")["entries"] == 103
+    assert table.json("verify")["entries"] == 112
     assert "exists already" in table.refused("new Again")
 
 
