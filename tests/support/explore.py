@@ -21,6 +21,7 @@ from ledger.core.vocabulary import tag_of
 from ledger.kit.lines import parse
 from ledger.kit.split import split
 from tests.support.improvise import Improviser, Luck
+from tests.support.rules import sample_library
 
 STRIDE = 8
 # Once this few commands and events are missing, the search also tries each command in turn.
@@ -29,10 +30,18 @@ FEW = 8
 # A line that starts with a name and a colon is given from that character's seat.
 HEAD_STARTS = {
     "daggerheart": [
-        "add Ana --hp 6; card add ana Gust; card vault ana gust; rest short; card swap ana gust",
+        "add Ana --hp 6; card add ana sea; card vault ana sea; rest short; card swap ana sea",
         "add Ana --hp 6; countdown add Map 6 --kind progress; rest long; move ana project map",
         "add Ana --hp 6 -t 7/14; hold ana Fury d4 --rising; foe add Rat --hp 9 --damage 1d6",
-        "add Ana --hp 6; add Bo --hp 6; rest short; Ana: move ana prepare --with bo",
+        "add Ana --hp 6; add Bo --hp 6; rest short; Ana: move ana prepare --with bo; "
+        "Bo: move bo prepare --with ana",
+        # These need the library, which chance does not have.
+        "add Ana --subclass pilot --community bargeborn -x Cook=2,Spy=2 --level 6; "
+        "feature choose ana knack cook; advance ana subclass; advance ana experiences cook,spy; "
+        "advance ana card sea legs; use ana knack; loot common",
+        "add Ana --hp 6; give ana eel broth 2; use ana eel; give stash eel --from ana",
+        "add Ana --hp 6 --class bard; feature update ana --ancestry otterkin; set ana --level 5; "
+        "advance ana multiclass ferryman pilot river",
     ],
     "fallen-empire": [
         "add Ana --harm 0/0/0 --path enchant; countdown add Map 6 --needs library; "
@@ -110,6 +119,8 @@ class Search:
             command = parse(game.catalogue, split(typed), None).command
             if seat:
                 command = command.from_seat(node.table, [seat.strip()])
+            if game.shelves:
+                command = game.with_library(node.table, command, sample_library(game))
             played = self.improviser.decide(command, node.table, node.step.n + 1)
             node = self._note(Reached(played.table, played.step, node))
         return node

@@ -73,7 +73,7 @@ class Story:
         self.when(Create("Test", game, FORMAT))
 
     def with_sample_library(self):
-        self.library = Library(self.game.shelves, _sample_library)
+        self.library = sample_library(self.game)
         return self
 
     def given(self, *past):
@@ -185,6 +185,10 @@ def given(game, *past):
 
 def _as_json(value):
     return json.decode(json.encode(value))
+
+
+def sample_library(game):
+    return Library(game.shelves, _sample_library)
 
 
 @cache
