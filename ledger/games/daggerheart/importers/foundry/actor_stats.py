@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from ledger.games.daggerheart.character import TIER_START_LEVELS
+from ledger.games.daggerheart.character import tier_of
 from ledger.games.daggerheart.importers.foundry import actor_items, effects
 from ledger.games.daggerheart.importers.foundry.actor_gear import Gear
 from ledger.games.daggerheart.importers.foundry.formulas import evaluate
@@ -117,7 +117,7 @@ class Stats:
         variables |= {
             "level": self.level,
             "levelData.level.current": self.level,
-            "tier": 1 + sum(self.level >= start for start in TIER_START_LEVELS),
+            "tier": tier_of(self.level),
             "prof": totals["proficiency"],
             "armorScore.max": variables["armorScore"],
         }
