@@ -45,6 +45,7 @@ from ledger.kit.command_line import given_fields
 from ledger.kit.game import Game, on_sheet
 from ledger.kit.outcome import Outcome
 from ledger.kit.query import CampaignView, Query
+from ledger.kit.rule_runner import Names
 from ledger.mechanics import (
     characters,
     countdown_events,
@@ -112,7 +113,7 @@ else:
 
 __all__ = [  # noqa: RUF022 (grouped by topic)
     # The game and its state
-    "Game", "Setting", "on_sheet", "Table", "Member", "Slots", "Value",
+    "Game", "Setting", "Names", "on_sheet", "Table", "Member", "Slots", "Value",
     # Commands
     "Command", "Section", "PLAYERS", "Ask", "Named", "Lookup", "Matcher", "Reroll", "Counterparts",
     "fields_of", "given_fields", "tag_of", "targets_of",

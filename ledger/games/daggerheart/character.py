@@ -32,6 +32,23 @@ HOPE_SLOTS = 6
 LOADOUT_SIZE = 5
 # The levels at which the second, third and fourth tier begin.
 TIER_START_LEVELS = (2, 5, 8)
+# Each class's starting HP and Evasion, for when the library does not have the class.
+CLASSES = {
+    "assassin": (5, 12),
+    "bard": (5, 10),
+    "brawler": (6, 10),
+    "druid": (6, 10),
+    "guardian": (7, 9),
+    "ranger": (6, 12),
+    "rogue": (6, 12),
+    "seraph": (7, 9),
+    "sorcerer": (6, 10),
+    "warlock": (5, 11),
+    "warrior": (6, 11),
+    "witch": (6, 10),
+    "wizard": (5, 11),
+}
+
 # The Spellcast trait of each class that has one.
 SPELLCAST_TRAITS = {
     "bard": "presence",

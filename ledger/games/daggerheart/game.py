@@ -1,85 +1,22 @@
 """Declares the Daggerheart game: its modules, names, settings, display and library."""
 
-from collections.abc import Collection
-from typing import Any
-
 from ledger.games.daggerheart import (
     build_reminders,
     commands,
     encounters,
     open_advancements,
     reminders,
-    stat_blocks,
     status,
 )
-from ledger.games.daggerheart.advancement import COMPANION_OPTIONS
-from ledger.games.daggerheart.character import CONDITIONS
+from ledger.games.daggerheart.choices import CHOICES
 from ledger.games.daggerheart.events import EVENTS
 from ledger.games.daggerheart.party import Party
 from ledger.games.daggerheart.rules import (
     RULES,
-    downtime_moves,
-    effects,
-    features,
-    minions,
-    resources,
-    rolls,
-    sheet,
-    sync,
-    use,
-    weapons,
 )
 from ledger.games.daggerheart.shelves import SHELVES
-from ledger.games.daggerheart.state import TRACK_LABELS, Table
-from ledger.games.daggerheart.unchosen import choices_for, features_with_a_choice
-from ledger.kit import Game, Setting, on_sheet, presence, same_as, settings
-
-
-def _traits(table: Table, command: Any) -> Collection[str]:
-    """Return the traits. Spellcast counts only if "sp" is typed, so that "s" means Strength."""
-    typed = getattr(command, "trait", None) or ""
-    if typed.lower().startswith("sp"):
-        return (*stat_blocks.TRAITS, stat_blocks.SPELLCAST)
-    return stat_blocks.TRAITS
-
-
-def _classes(table: Table, command: Any) -> Collection[str]:
-    """Return the built-in classes, unless the command's class was found in the library."""
-    if getattr(command, "printed", None):
-        return (command.calling,)
-    return sheet.CLASSES
-
-
-def _experiences(table: Table, command: Any) -> Collection[str]:
-    character = table.characters.get(_actor(command))
-    return table.experiences_of(character.name) if character else ()
-
-
-def _choices(table: Table, command: Any) -> Collection[str]:
-    """Return what can be picked for the command's feature or, if it has none yet, for any."""
-    character = table.characters[command.who]
-    return [
-        choice
-        for name, mechanics in features_with_a_choice(character).items()
-        if command.feature in ("", name)
-        for choice in choices_for(character, mechanics)
-    ]
-
-
-def _holders(table: Table) -> Collection[str]:
-    """Return the characters and the stash, which is `party stash` if a character has its name."""
-    is_taken = same_as(commands.STASH, table.characters)
-    return [*table.characters, "party stash" if is_taken else commands.STASH]
-
-
-def _staged_adversaries(table: Table, command: Any) -> Collection[str]:
-    return [staged.name for staged in table.encounters[command.encounter]]
-
-
-def _actor(command: Any) -> Any:
-    """Return who acts in a command. In an attack that is not `who`, which is the target."""
-    return getattr(command, "actor", command.who)
-
+from ledger.games.daggerheart.state import Table
+from ledger.kit import Game, Setting, presence, settings
 
 GAME = Game(
     name="daggerheart",
@@ -95,43 +32,7 @@ GAME = Game(
         encounters,
         open_advancements,
     ),
-    names={
-        "trait": _traits,
-        "track": TRACK_LABELS,
-        "resource": resources.RESOURCES,
-        "class": _classes,
-        "period": features.PERIODS,
-        "downtime move": downtime_moves.MOVES,
-        "condition": CONDITIONS,
-        "role": stat_blocks.ROLES,
-        "type of damage": ("physical", "magic", "both"),
-        "thing": on_sheet(lambda character: character.counts),
-        "die to reroll": ("hope", "fear", "both"),
-        "kind of countdown": rolls.COUNTDOWN_KINDS,
-        "adversary": lambda table, _: table.foes,
-        "minion": lambda table, _: (*table.foes, minions.NO_SPILL),
-        "companion": lambda table, _: table.companions,
-        "character or adversary": lambda table, _: table.characters | table.foes,
-        "target": lambda table, _: table.everyone,
-        "encounter": lambda table, _: table.encounters,
-        "staged adversary": _staged_adversaries,
-        "Experience": _experiences,
-        "weapon": lambda table, command: weapons.weapon_choices(table, _actor(command)),
-        "piece of gear": on_sheet(lambda character: character.weapons | character.worn),
-        "held die": on_sheet(lambda character: character.dice),
-        "feature": lambda table, command: features.features_of(table, command.who),
-        "feature or thing": lambda table, command: use.usable_by(table, command.who),
-        "feature with a choice": on_sheet(features_with_a_choice),
-        "choice": _choices,
-        "own subclass": on_sheet(
-            lambda character: [each.subclass for each in character.build.classes if each.subclass]
-        ),
-        "companion option": COMPANION_OPTIONS,
-        "character or stash": lambda table, _: _holders(table),
-        "card": on_sheet(lambda character: character.cards),
-        "effect": lambda table, command: effects.effects_on(table, command.who),
-        "value": lambda table, command: sync.syncable_values(table, command.who),
-    },
+    names=CHOICES,
     settings=(
         Setting(
             "massive-damage",

@@ -18,7 +18,7 @@ from ledger.games.daggerheart.events import (
 )
 from ledger.games.daggerheart.events.loot import Consumed
 from ledger.games.daggerheart.rules.advantage import EDGE_OF_CONDITION, target_conditions
-from ledger.games.daggerheart.rules.use import mechanics_of
+from ledger.games.daggerheart.standing import mechanics_of
 from ledger.games.daggerheart.stat_blocks import Bonuses
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Event, Outcome, Owed, Suggest, countdowns, listed, reminds, targets_of, whose

@@ -9,7 +9,7 @@ from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.commands.loot import STASH
 from ledger.games.daggerheart.descriptions import ADVANCEMENT_NAMES
 from ledger.games.daggerheart.open_advancements import choices_of
-from ledger.games.daggerheart.rules.use import mechanics_of
+from ledger.games.daggerheart.standing import mechanics_of
 from ledger.games.daggerheart.stat_blocks import Mechanics
 from ledger.games.daggerheart.state import Stash, Table
 from ledger.games.daggerheart.steps import ANY

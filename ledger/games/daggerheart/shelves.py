@@ -1,274 +1,42 @@
-"""The kinds of thing that a Daggerheart library holds, and how each is described."""
+"""The kinds of thing that a Daggerheart library holds."""
 
-from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from msgspec.structs import asdict, replace
-
-from ledger.games.daggerheart import descriptions
-from ledger.games.daggerheart.character import tier_of
 from ledger.games.daggerheart.stat_blocks import (
     Armor,
     Beastform,
-    Bonuses,
     CharacterClass,
-    Cost,
     Environment,
     Heritage,
     Loot,
-    Mechanics,
     PrintedCard,
     StatBlock,
     Subclass,
-    Tactics,
     Weapon,
 )
-from ledger.kit import Description, Listing, Shelf, counted, listed
-
-BONUS_LABELS = {
-    "evasion": "Evasion",
-    "armor": "Armor Score",
-    "major": "Major threshold",
-    "severe": "Severe threshold",
-    "attack": "attack rolls",
-    "damage": "damage",
-    "proficiency": "Proficiency",
-}
-CARD_PLACES = {"": "", "vault": "it works from the vault", "beside": "it takes no loadout place"}
-HANDS = {0: "", 1: "one-handed", 2: "two-handed"}
+from ledger.kit import Description, Listing, Shelf
 
 
-def _describe_adversary(listing: Listing[StatBlock]) -> Description:
-    block = listing.numbers
-    tactics = block.tactics
-    role = tactics.role.title()
-    figures = [f"Difficulty {block.difficulty}", f"HP {block.hp}"]
-    damage = _damage(tactics.damage, tactics.types) if tactics.damage else ""
-    experiences = [f"{name} {bonus:+}" for name, bonus in tactics.experiences.items()]
-    return Description(
-        heading=f"tier {tactics.tier} {role}" if tactics.tier else role,
-        figures=figures,
-        lines=[
-            _joined(*figures, f"Stress {block.stress}", f"Thresholds {block.thresholds}"),
-            *_labelled("Attack", tactics.attack, tactics.weapon, tactics.range, damage),
-            *_labelled("Experience", *experiences),
-            *_applied(*_automatic_rules(tactics)),
-        ],
-        about=_about(listing),
-        costs=_costs(tactics.features),
-        tier=tactics.tier,
-        keywords=[tactics.role],
-    )
+def _describe(listing: Listing[Any]) -> Description:
+    # A command of play describes no listing, so it starts sooner without this module.
+    from ledger.games.daggerheart.listing_descriptions import DESCRIBERS
 
-
-def _describe_weapon(listing: Listing[Weapon]) -> Description:
-    weapon = listing.numbers
-    figures = [weapon.trait.title(), _damage(weapon.damage, weapon.types, weapon.either)]
-    rules = [*_bonuses(weapon.bonuses), *_steps(weapon.mechanics)]
-    if weapon.fixed:
-        rules.append("dice that do not go by Proficiency")
-    if weapon.powerful:
-        rules.append("an extra damage die (the lowest is dropped)")
-    return Description(
-        heading=f"tier {weapon.tier} {'secondary' if weapon.secondary else 'primary'}",
-        figures=figures,
-        lines=[_joined(*figures, weapon.range, HANDS[weapon.hands]), *_applied(*rules)],
-        tier=weapon.tier,
-        keywords=[weapon.trait],
-    )
-
-
-def _describe_armor(listing: Listing[Armor]) -> Description:
-    armor = listing.numbers
-    figures = [f"Thresholds {armor.thresholds}", f"Score {armor.score}"]
-    return Description(
-        heading=f"tier {armor.tier}",
-        figures=figures,
-        lines=[_joined(*figures), *_applied(*_bonuses(armor.bonuses), *_steps(armor.mechanics))],
-        tier=armor.tier,
-    )
-
-
-def _describe_class(listing: Listing[CharacterClass]) -> Description:
-    calling = listing.numbers
-    figures = [f"Evasion {calling.evasion}", f"HP {calling.hp}"]
-    traits = (f"{trait.title()} {value:+}" for trait, value in calling.suggested_traits.items())
-    return Description(
-        heading=listed(calling.domains),
-        figures=figures,
-        lines=[
-            _joined(*figures),
-            *_labelled("Subclasses", *calling.subclasses),
-            *_labelled("Suggested traits", *traits),
-            *_labelled("Suggested gear", *calling.suggested_gear),
-            *_applied(*_steps(calling.mechanics)),
-        ],
-        about=_about(listing),
-        costs=_costs(calling.features),
-        keywords=calling.domains,
-    )
-
-
-def _describe_card(listing: Listing[PrintedCard]) -> Description:
-    card = listing.numbers
-    return Description(
-        heading=" ".join(filter(None, [f"level {card.level}", card.domain, card.type])),
-        figures=[f"Recall {card.recall}"],
-        lines=[f"Recall {card.recall}", *_own_mechanics(card.mechanics or Mechanics())],
-        tier=tier_of(card.level),
-        keywords=[card.domain],
-    )
-
-
-def _describe_subclass(listing: Listing[Subclass]) -> Description:
-    subclass = listing.numbers
-    figures = [f"Spellcast {subclass.spellcast.title()}"] if subclass.spellcast else []
-    features = {name: known for stage in subclass.stages for name, known in stage.items()}
-    return _with_features(Description(figures=figures), features)
-
-
-def _describe_heritage(listing: Listing[Heritage]) -> Description:
-    features = listing.numbers.features
-    description = _with_features(Description(), features)
-    return replace(description, heading=listed(features))
-
-
-def _with_features(description: Description, features: Mapping[str, Mechanics]) -> Description:
-    lines = [*description.figures, *_applied(*_steps(features))]
-    return replace(
-        description, lines=lines, costs={name: _terms(known) for name, known in features.items()}
-    )
-
-
-def _describe_loot(listing: Listing[Loot]) -> Description:
-    loot = listing.numbers
-    return Description(
-        heading=_joined("relic" if loot.relic else "", f"roll {loot.roll}" if loot.roll else ""),
-        lines=_own_mechanics(loot.mechanics),
-    )
-
-
-def _describe_beastform(listing: Listing[Beastform]) -> Description:
-    form = listing.numbers
-    attack = form.attack
-    figures = list(_bonuses(form.bonuses))
-    parts = (
-        (attack.trait.title(), attack.range, _damage(attack.damage, attack.types)) if attack else ()
-    )
-    return Description(
-        heading=f"tier {form.tier}",
-        figures=figures,
-        lines=[
-            *_labelled("Bonuses", *figures),
-            *_labelled("Attack", *parts),
-            *_labelled("Advantage on", *form.advantages),
-        ],
-        tier=form.tier,
-    )
-
-
-def _describe_environment(listing: Listing[Environment]) -> Description:
-    place = listing.numbers
-    return Description(
-        heading=" ".join(
-            filter(None, [f"tier {place.tier}" if place.tier else "", place.type.title()])
-        ),
-        figures=[f"Difficulty {place.difficulty or 'special'}"],
-        about=_about(listing),
-        tier=place.tier,
-        keywords=[place.type],
-    )
+    return DESCRIBERS[listing.kind](listing)
 
 
 SHELVES = {
     "adversary": Shelf(
-        StatBlock, describe=_describe_adversary, plural="adversaries", synonyms=["foe"], secret=True
+        StatBlock, describe=_describe, plural="adversaries", synonyms=["foe"], secret=True
     ),
-    "weapon": Shelf(Weapon, describe=_describe_weapon),
-    "armor": Shelf(Armor, describe=_describe_armor, plural="armor"),
-    "class": Shelf(CharacterClass, describe=_describe_class, plural="classes"),
-    "card": Shelf(PrintedCard, describe=_describe_card),
-    "subclass": Shelf(Subclass, describe=_describe_subclass, plural="subclasses"),
-    "ancestry": Shelf(Heritage, describe=_describe_heritage, plural="ancestries"),
-    "community": Shelf(Heritage, describe=_describe_heritage, plural="communities"),
-    "beastform": Shelf(Beastform, describe=_describe_beastform),
-    "consumable": Shelf(Loot, describe=_describe_loot),
-    "item": Shelf(Loot, describe=_describe_loot),
-    "environment": Shelf(Environment, describe=_describe_environment, secret=True),
+    "weapon": Shelf(Weapon, describe=_describe),
+    "armor": Shelf(Armor, describe=_describe, plural="armor"),
+    "class": Shelf(CharacterClass, describe=_describe, plural="classes"),
+    "card": Shelf(PrintedCard, describe=_describe),
+    "subclass": Shelf(Subclass, describe=_describe, plural="subclasses"),
+    "ancestry": Shelf(Heritage, describe=_describe, plural="ancestries"),
+    "community": Shelf(Heritage, describe=_describe, plural="communities"),
+    "beastform": Shelf(Beastform, describe=_describe),
+    "consumable": Shelf(Loot, describe=_describe),
+    "item": Shelf(Loot, describe=_describe),
+    "environment": Shelf(Environment, describe=_describe, secret=True),
 }
-
-
-def _joined(*parts: str) -> str:
-    return ", ".join(filter(None, parts))
-
-
-def _labelled(label: str, *parts: str) -> list[str]:
-    """Return one line that lists the parts after a label, or no line if they are all empty."""
-    return [f"{label}: {_joined(*parts)}"] if any(parts) else []
-
-
-def _applied(*rules: str) -> list[str]:
-    return _labelled("The ledger applies", *rules)
-
-
-def _about(listing: Listing[Any]) -> list[str]:
-    """Return a listing's prose, with a label before all but its description."""
-    paragraphs = listing.about.items()
-    return [text if key == "description" else f"{key.title()}: {text}" for key, text in paragraphs]
-
-
-def _steps(features: Mapping[str, Mechanics]) -> Iterator[str]:
-    for name, mechanics in features.items():
-        if mechanics.ways:
-            yield f"{name} ({descriptions.ways(mechanics)})"
-
-
-def _own_mechanics(mechanics: Mechanics) -> list[str]:
-    """Return the lines for a card or a piece of loot, which is one feature."""
-    steps = descriptions.ways(mechanics)
-    if mechanics.source == "text":
-        steps += " (read from the text)"
-    return _applied(_terms(mechanics), CARD_PLACES[mechanics.place], steps)
-
-
-def _terms(mechanics: Mechanics) -> str:
-    """Return a feature's cost and its limit, as in "1 Stress, 1 use per rest"."""
-    cost = "" if mechanics.cost == Cost() else descriptions.price(mechanics.cost)
-    limit = f"{counted(mechanics.uses, 'use')} per {mechanics.per.replace('-', ' ')}"
-    return _joined(cost, limit if mechanics.per else "")
-
-
-def _damage(roll: str, types: Sequence[str], either: bool = False) -> str:
-    return f"{roll} {listed(types, 'or' if either else 'and')}"
-
-
-def _costs(features: Mapping[str, Cost]) -> dict[str, str]:
-    costs = {}
-    for name, cost in features.items():
-        amounts = asdict(cost).items()
-        costs[name] = ", ".join(f"{amount} {what.title()}" for what, amount in amounts if amount)
-    return costs
-
-
-def _automatic_rules(tactics: Tactics) -> Iterator[str]:
-    """Yield the rules of an adversary that the ledger applies without being asked."""
-    if tactics.minion:
-        yield f"Minion ({tactics.minion})"
-    if tactics.horde:
-        yield f"Horde ({tactics.horde})"
-    if tactics.momentum:
-        yield "Momentum"
-    if tactics.direct:
-        yield "direct damage in every attack" if tactics.always_direct else "direct damage"
-    if tactics.resists:
-        yield f"resistance to {listed(tactics.resists)} damage"
-    if tactics.immune:
-        yield f"immunity to {listed(tactics.immune)} damage"
-
-
-def _bonuses(bonuses: Bonuses) -> Iterator[str]:
-    for field, label in BONUS_LABELS.items():
-        if bonus := getattr(bonuses, field):
-            yield f"{bonus:+} {label}"
-    for trait, bonus in bonuses.traits.items():
-        yield f"{bonus:+} {trait.title()}"

@@ -81,6 +81,12 @@ class Numbers:
         return sum(getattr(bonuses, field) for _, bonuses in self._sources)
 
 
+def mechanics_of(character: "Character", name: str) -> Mechanics | None:
+    """Return what the ledger knows of a feature, a card or a piece of loot."""
+    holders = (character.features.get(name), character.cards.get(name), character.loot.get(name))
+    return next((holder.mechanics for holder in holders if holder and holder.mechanics), None)
+
+
 def held_mechanics(character: "Character") -> Iterator[tuple[str, Mechanics, str]]:
     """Yield the name and the mechanics of all that is in force, and the weapon that has it."""
     for name, feature in character.features.items():

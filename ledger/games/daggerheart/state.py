@@ -30,6 +30,8 @@ HANDFULS = {"gold": 1, "handfuls": 1, "bags": 10, "chests": 100}
 RestLength = Literal["short", "long"]
 # The track that each of these downtime moves clears.
 TRACK_CLEARED_BY = {"tend": "hp", "clear-stress": "stress", "repair": "armor"}
+MOVES = (*TRACK_CLEARED_BY, "prepare", "project")
+
 # The label of each track.
 TRACK_LABELS = {"hp": "HP", "stress": "Stress", "armor": "Armor"}
 # The end of an English noun, and what may replace it in the plural.

@@ -6,10 +6,9 @@ from ledger.games.daggerheart import commands, descriptions, panel_cards
 from ledger.games.daggerheart.events.rolls import OUTCOMES
 from ledger.games.daggerheart.events.tracks import describe_gold
 from ledger.games.daggerheart.party import Party, RestFacts, StashFacts
-from ledger.games.daggerheart.rules.downtime_moves import MOVES
 from ledger.games.daggerheart.rules.guards import death_moves
 from ledger.games.daggerheart.rules.teamwork import tag_team_prompt
-from ledger.games.daggerheart.state import MOST_FEAR, MOST_SHORT_RESTS, Table
+from ledger.games.daggerheart.state import MOST_FEAR, MOST_SHORT_RESTS, MOVES, Table
 from ledger.kit import Offer, Owed, Panel, Reading, Suggest, Underway, listed, panels, whose
 
 

@@ -47,6 +47,8 @@ from ledger.kit import (
     whose,
 )
 
+NO_SPILL = "none"  # `damage --spill none` spares the other minions
+
 WhichHit = Annotated[Count, Ask("Which of that attacker's waiting hits; 1 is the oldest.")]
 
 

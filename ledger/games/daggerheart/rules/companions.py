@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from ledger.games.daggerheart.commands import AddCompanion, RemoveCompanion
 from ledger.games.daggerheart.commands.fields import damage_types
 from ledger.games.daggerheart.events import gear as events
-from ledger.games.daggerheart.rules.gear import weapon_dice
 from ledger.games.daggerheart.rules.guards import require_living, require_targetable
 from ledger.games.daggerheart.rules.pending_hits import lapse_hits_involving
+from ledger.games.daggerheart.rules.weapons import weapon_dice
 from ledger.games.daggerheart.stat_blocks import PHYSICAL
 from ledger.games.daggerheart.state import Companion, Table
 from ledger.kit import Event, Events, Slots, Turn, characters, decides, require_new, same_as

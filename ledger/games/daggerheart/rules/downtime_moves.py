@@ -29,7 +29,6 @@ from ledger.kit import (
     targets_of,
 )
 
-MOVES = (*TRACK_CLEARED_BY, "prepare", "project")
 # field of `Move` -> the moves that accept it
 MOVES_BY_FIELD = {"on": ("tend", "repair"), "together": ("prepare",), "project": ("project",)}
 MOST_MOVES_IN_A_REST = 500

@@ -33,17 +33,6 @@ from ledger.kit import (
     sessions,
 )
 
-# How often a feature can refresh, and how long an effect can last.
-PERIODS = ("rest", "long-rest", "session")
-
-
-def features_of(table: Table, who: str) -> Collection[str]:
-    """Return the names of a character's or an adversary's features, as far as they are known."""
-    if who in table.characters:
-        return table.characters[who].features
-    numbers = table.foes[who].numbers
-    return numbers.tactics.features if numbers else ()
-
 
 @decides(commands.AddFeature)
 def add_feature(turn: Turn[Table], command: commands.AddFeature) -> Events:

@@ -14,6 +14,7 @@ from ledger.games.daggerheart.commands.fields import damage_types
 from ledger.games.daggerheart.events import gear as events
 from ledger.games.daggerheart.rules.effective_numbers import with_numbers_in_play
 from ledger.games.daggerheart.rules.guards import require_living
+from ledger.games.daggerheart.rules.weapons import NOT_PLAIN_DICE, weapon_dice
 from ledger.games.daggerheart.stat_blocks import (
     Armor,
     Bonuses,
@@ -24,7 +25,6 @@ from ledger.games.daggerheart.stat_blocks import (
 )
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
-    Advice,
     Events,
     Fix,
     Give,
@@ -44,8 +44,6 @@ from ledger.kit import (
 
 # The fields of `Equip` that armor may not have.
 WEAPON_ONLY_FIELDS = ("trait", "damage", "type", "secondary", "powerful", "fixed")
-# Matches any character that has no place in plain dice such as d8+3.
-NOT_PLAIN_DICE = r"[^\dd\s+−-]"
 
 
 @decides(Equip)
@@ -179,19 +177,6 @@ def _require_trait_and_damage(command: Equip) -> None:
 def _bonuses_of(command: Equip, from_library: Bonuses) -> Bonuses:
     bonuses = characters.with_given_fields(from_library, command, "evasion", "attack")
     return replace(bonuses, traits=from_library.traits | command.traits)
-
-
-def weapon_dice(text: str, *advice: Advice) -> str:
-    """Validate damage that is rolled once per Proficiency, and tidy "1D8 + 3" into "d8+3"."""
-    terms = notation.parse(text).terms
-    has_single_dice = bool(terms) and all(term.dice <= 1 for term in terms)
-    if not has_single_dice or re.search(NOT_PLAIN_DICE, text.lower()):
-        raise Refusal(
-            f"{shortened(text)!r} is not a weapon's damage: Proficiency gives the number of dice.",
-            "Give one die and any flat bonus, as in d8+3.",
-            *advice,
-        )
-    return re.sub(r"\s|0*1(?=d)", "", text.lower())
 
 
 def _fixed_dice(text: str) -> str:

@@ -7,12 +7,11 @@ import re
 from collections.abc import Mapping, Sequence
 
 from ledger.games.daggerheart.commands import Damage
+from ledger.games.daggerheart.commands.damage import NO_SPILL
 from ledger.games.daggerheart.rules import adversaries
 from ledger.games.daggerheart.rules.guards import require_numbers
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Events, Omit, Refusal, Turn, counted, listed, require_distinct
-
-NO_SPILL = "none"  # `damage --spill none` spares the other minions
 
 
 def require_can_spill_to(table: Table, targets: Sequence[str], chosen: Sequence[str]) -> None:

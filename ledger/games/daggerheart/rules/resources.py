@@ -17,8 +17,6 @@ from ledger.games.daggerheart.stat_blocks import Cost
 from ledger.games.daggerheart.state import HANDFULS, MOST_FEAR, MOST_GOLD, Table
 from ledger.kit import Event, Events, Refusal, Suggest, Turn, counted, decides
 
-RESOURCES = ("hope", "fear", *HANDFULS, "stress")
-
 
 @decides(Gain)
 def gain(turn: Turn[Table], command: Gain) -> Events:

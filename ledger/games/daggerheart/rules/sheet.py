@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from ledger.games.daggerheart.build import Build, ClassTaken
-from ledger.games.daggerheart.character import Sheet
+from ledger.games.daggerheart.character import CLASSES, Sheet
 from ledger.games.daggerheart.commands import Add, Away, LevelUp, RemoveExperience, Set
 from ledger.games.daggerheart.commands.advancement import Multiclass
 from ledger.games.daggerheart.events import sheet as events
@@ -46,22 +46,6 @@ from ledger.kit import (
     same_as,
 )
 
-# Each class's starting HP and Evasion, for when the library does not have the class.
-CLASSES = {
-    "assassin": (5, 12),
-    "bard": (5, 10),
-    "brawler": (6, 10),
-    "druid": (6, 10),
-    "guardian": (7, 9),
-    "ranger": (6, 12),
-    "rogue": (6, 12),
-    "seraph": (7, 9),
-    "sorcerer": (6, 10),
-    "warlock": (5, 11),
-    "warrior": (6, 11),
-    "witch": (6, 10),
-    "wizard": (5, 11),
-}
 TOP_LEVEL = 10
 # The fields of a sheet that are plain numbers, and have the same name in the commands.
 NUMBER_FIELDS = ("level", "hp", "stress", "armor", "evasion", "moves")

@@ -6,6 +6,7 @@ No rule of the game applies. Each value only has to be within its limits.
 from typing import Any, get_args
 
 from ledger.games.daggerheart.character import Character, LifeState
+from ledger.games.daggerheart.choices import CHARACTER_VALUES
 from ledger.games.daggerheart.commands import Sync
 from ledger.games.daggerheart.events.adversaries import FoeSynced
 from ledger.games.daggerheart.events.sheet import CharacterSynced, TableSynced
@@ -13,17 +14,6 @@ from ledger.games.daggerheart.rules import adversaries
 from ledger.games.daggerheart.rules.guards import require_numbers
 from ledger.games.daggerheart.state import MOST_FEAR, MOST_GOLD, MOST_SHORT_RESTS, Table
 from ledger.kit import Events, Refusal, Slots, Suggest, Turn, decides, limits, match, sync
-
-# The values that every character has. Their own features and counts can be set too.
-CHARACTER_VALUES = ("hp", "stress", "armor", "hope", "scars", "gold", "state")
-
-
-def syncable_values(table: Table, who: str | None) -> tuple[str, ...]:
-    """Return the keys that can be set for a character, an adversary or, with None, the game."""
-    if who in table.characters:
-        character = table.characters[who]
-        return (*CHARACTER_VALUES, *character.features, *character.counts)
-    return ("hp", "stress") if who else ("fear", "short-rests")
 
 
 @decides(Sync)

@@ -3,7 +3,7 @@
 Each step calls the rule that a typed command would, and gives that rule's events.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.character import Character, EffectBonuses
@@ -12,7 +12,6 @@ from ledger.games.daggerheart.events.adversaries import FoeActed, FoeFeatureUsed
 from ledger.games.daggerheart.events.effects import EffectAdded
 from ledger.games.daggerheart.events.loot import Consumed
 from ledger.games.daggerheart.rules import companions
-from ledger.games.daggerheart.rules.features import features_of
 from ledger.games.daggerheart.rules.guards import (
     USE_THE_GMS_COPY,
     require_active,
@@ -23,7 +22,7 @@ from ledger.games.daggerheart.rules.guards import (
 )
 from ledger.games.daggerheart.rules.resources import gain_hope, pay
 from ledger.games.daggerheart.rules.tracks import clear_track
-from ledger.games.daggerheart.standing import Numbers
+from ledger.games.daggerheart.standing import Numbers, mechanics_of
 from ledger.games.daggerheart.stat_blocks import Bonuses, Cost, Mechanics
 from ledger.games.daggerheart.state import Table
 from ledger.games.daggerheart.steps import ALL, ANY, FOR_ONE_ROLL, PAID, FeatureStep, Way, is_dice
@@ -40,27 +39,10 @@ from ledger.kit import (
     listed,
     match,
     notation,
-    same_as,
     whose,
 )
 
 NO_STEPS = Way(steps=())
-
-
-def usable_by(table: Table, who: str) -> Collection[str]:
-    """Return the names of all that a character or an adversary might use."""
-    features = features_of(table, who)
-    if who not in table.characters:
-        return features
-    character = table.characters[who]
-    others = (*character.loadout, *character.carried)
-    return [*features, *(name for name in others if not same_as(name, features))]
-
-
-def mechanics_of(character: Character, name: str) -> Mechanics | None:
-    """Return what the ledger knows of a feature, a card or a piece of loot."""
-    holders = (character.features.get(name), character.cards.get(name), character.loot.get(name))
-    return next((holder.mechanics for holder in holders if holder and holder.mechanics), None)
 
 
 @decides(commands.Use)

@@ -1,5 +1,6 @@
 """Works out what a character attacks with, and every bonus to its attack and damage rolls."""
 
+import re
 from collections.abc import Collection, Iterator
 
 from msgspec import Struct
@@ -18,6 +19,10 @@ from ledger.games.daggerheart.stat_blocks import (
 )
 from ledger.games.daggerheart.state import Table
 from ledger.games.daggerheart.steps import FeatureStep, is_dice
+from ledger.kit import Advice, Refusal, notation, shortened
+
+# Matches any character that has no place in plain dice such as d8+3.
+NOT_PLAIN_DICE = r"[^\dd\s+−-]"
 
 
 class WieldedWeapon(Struct, frozen=True):
@@ -123,3 +128,16 @@ def _as_weapon(table: Table, character: Character, name: str) -> Weapon:
         return Weapon(max("strength", "finesse", key=character.trait), "d4", PHYSICAL)
     # The sheet does not hold the damage of a spell or a domain card.
     return Weapon(SPELLCAST, "", ("magic",))
+
+
+def weapon_dice(text: str, *advice: Advice) -> str:
+    """Validate damage that is rolled once per Proficiency, and tidy "1D8 + 3" into "d8+3"."""
+    terms = notation.parse(text).terms
+    has_single_dice = bool(terms) and all(term.dice <= 1 for term in terms)
+    if not has_single_dice or re.search(NOT_PLAIN_DICE, text.lower()):
+        raise Refusal(
+            f"{shortened(text)!r} is not a weapon's damage: Proficiency gives the number of dice.",
+            "Give one die and any flat bonus, as in d8+3.",
+            *advice,
+        )
+    return re.sub(r"\s|0*1(?=d)", "", text.lower())
