@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from importlib import import_module
 from types import ModuleType
 from typing import Any, TypeVar
 
@@ -20,6 +21,7 @@ from ledger.core.vocabulary import Command, Event, Value, is_shared, tagged
 from ledger.kit.catalogue import Catalogue
 from ledger.kit.outcome import Outcome
 from ledger.kit.rule_runner import Names, RuleRunner
+from ledger.kit.rulebook import Rulebook
 from ledger.mechanics import (
     characters,
     countdown_events,
@@ -36,7 +38,7 @@ from ledger.mechanics.panel import Card, Offer, Owed, Panel
 from ledger.mechanics.party import Party, StoredParty
 from ledger.mechanics.settings import CampaignBegun, ChangeSettings, Setting, SettingsChanged
 from ledger.mechanics.table import VERSION, Table
-from ledger.mechanics.turn import Events, Turn
+from ledger.mechanics.turn import Events, Fix, Turn
 
 T = TypeVar("T", bound=Table)
 S = TypeVar("S", bound=Table | CampaignBegun)
@@ -77,6 +79,8 @@ class Game(RuleRunner[T]):
     title: what people call the game.
     table: the class of its state.
     modules: the modules that hold its commands, queries, events, rules, reminders and fixes.
+    on_demand: the names of further modules of rules, checks and fixes, which are imported only
+        when a command needs one. That keeps start-up short for a large game.
     names: the choices for each kind of `Named` field.
     settings: its house rules.
     party: the class that reports its party's values, for programs and for `status --json`.
@@ -93,6 +97,7 @@ class Game(RuleRunner[T]):
         title: str,
         table: type[T],
         modules: Sequence[ModuleType],
+        on_demand: Sequence[str] = (),
         names: Mapping[str, Names] = {},
         settings: Sequence[Setting] = (),
         party: type[Party] = StoredParty,
@@ -101,7 +106,8 @@ class Game(RuleRunner[T]):
         shelves: Mapping[str, Shelf] = {},
         importers: str = "",
     ) -> None:
-        super().__init__(title, (*SHARED, *modules), names)
+        super().__init__(title, (*SHARED, *modules), names, on_demand)
+        self.on_demand = on_demand
         self.name = name
         self.table = table
         self.settings = settings
@@ -112,8 +118,7 @@ class Game(RuleRunner[T]):
         self.shelves = shelves
         self.importers = importers
 
-        self.fixes = self.rulebook.fixes
-        self.revision = max((fix.revision for fix in self.fixes), default=1)
+        self.revision = self.rulebook.revision
         self.shape = (
             f"{VERSION}.{table.version}"  # the state's schema version, which keys snapshots
         )
@@ -125,7 +130,13 @@ class Game(RuleRunner[T]):
         self.rulebook.rules.setdefault(ChangeSettings, self._change_settings)
         for command in (Create, ChangeSettings):
             self.rulebook.checks.setdefault(command, []).insert(0, self._check_setting_names)
-        self._refuse_if_any(self._faults_checked_at_startup())
+        if not on_demand:
+            self._refuse_if_any(self._faults_in_rules())
+
+    @cached_property
+    def fixes(self) -> Sequence[Fix]:
+        self.rulebook.load_all()
+        return self.rulebook.fixes
 
     @cached_property
     def codec(self) -> Codec:
@@ -167,13 +178,15 @@ class Game(RuleRunner[T]):
 
     def check(self) -> None:
         """Run the checks that are too slow for every start. Creating a campaign runs them."""
+        self.rulebook.load_all()
+        self._refuse_if_any([*self._faults_in_rules(), *self._faults_on_demand()])
         self._refuse_if_any([*self._faults_in_commands(), *self._faults_in_modules()])
 
     def _refuse_if_any(self, faults: Iterable[str]) -> None:
         if text := "; ".join(faults):
             raise Refusal(f"the game {self.title} is not finished: {text}.", "Fix its code.")
 
-    def _faults_checked_at_startup(self) -> Iterator[str]:
+    def _faults_in_rules(self) -> Iterator[str]:
         yield from self.rulebook.conflicts
         for tag, command in self.commands.items():
             if command not in self.rulebook.rules and not issubclass(command, Bookkeeping | Secret):
@@ -183,6 +196,21 @@ class Game(RuleRunner[T]):
         for tag, event in self.events.items():
             if event.says is None and event.tell is Event.tell:
                 yield f"the event {tag} has no words: give it `says`, or `tell`"
+
+    def _faults_on_demand(self) -> Iterator[str]:
+        """Yield a fault for anything that would be missed while its module is not loaded."""
+        earlier = Rulebook(self.modules)
+        decided = set(filter(earlier.has_own_rule, earlier.rules))
+        decided.update(each for each in self.commands.values() if issubclass(each, Bookkeeping))
+        for name in self.on_demand:
+            own = Rulebook([import_module(name)], self.on_demand)
+            if own.reactions or own.closing_rules or own.reminders:
+                yield f"{name} has more than rules, checks and fixes, so list it in `modules`"
+            if any(fix.revision > earlier.revision for fix in own.fixes):
+                yield f"{name} has the latest fix, so list it in `modules`"
+            for command in decided.intersection([*own.checks, *own.confirmations]):
+                yield f"{name} checks {command.__name__}, so list it before that command's rule"
+            decided.update(own.rules)
 
     def _faults_in_commands(self) -> Iterator[str]:
         for tag, verb in self.catalogue.verbs.items():

@@ -41,14 +41,18 @@ class RuleRunner(Generic[T]):
     """
 
     def __init__(
-        self, title: str, modules: Sequence[ModuleType], names: Mapping[str, Names]
+        self,
+        title: str,
+        modules: Sequence[ModuleType],
+        names: Mapping[str, Names],
+        on_demand: Sequence[str],
     ) -> None:
         self.title = title
         self.modules = modules
         self.names = {**SHARED_NAMES, **names}
         self.commands = declared(Command, modules)
         self.events = declared(Event, modules)
-        self.rulebook = Rulebook(modules)
+        self.rulebook = Rulebook(modules, on_demand)
 
     def known(self, table: T, kind: str, command: Command | None) -> Collection[str]:
         """Return the names that a field of this kind may hold."""
@@ -75,6 +79,7 @@ class RuleRunner(Generic[T]):
         if isinstance(command, Dispute | Cut) and command.who:
             # In these commands, `who` may be a player's name as well as a character's.
             command = replace(command, who=notes.speaker(table, command.who))
+        self.rulebook.load_for(type(command))
         for check in self.rulebook.checks.get(type(command), ()):
             for part in [command] if command.at_once else targets.each(command):
                 check(table, part, typed)
@@ -82,6 +87,7 @@ class RuleRunner(Generic[T]):
 
     def confirm(self, table: T, command: Command) -> None:
         """Refuse an ambiguous command. A terminal skips this, and takes the likeliest meaning."""
+        self.rulebook.load_for(type(command))
         for check in self.rulebook.confirmations.get(type(command), ()):
             check(table, self.admit(table, command))
 
@@ -108,6 +114,7 @@ class RuleRunner(Generic[T]):
                 table = event.apply(table)
             return replace(step, unseen=unseen), table.after_step(number)
 
+        self.rulebook.load_for(type(command))
         rule = self.rulebook.rules.get(type(command))
         if rule is None:
             raise Refusal(

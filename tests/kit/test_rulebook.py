@@ -1,6 +1,7 @@
 """A game's rules, reactions, reminders and fixes are collected from its modules."""
 
 import sys
+from importlib import import_module
 from types import ModuleType
 from typing import Annotated
 
@@ -198,9 +199,41 @@ def test_the_revision_is_that_of_the_latest_of_the_games_own_fixes():
 @pytest.mark.parametrize(("name", "package"), games.GAMES.items())
 def test_no_rule_or_fix_of_a_built_in_game_is_in_a_module_that_it_does_not_list(name, package):
     game = games.load(name)
+    game.check()
     loaded = [sys.modules[path] for path in sorted(sys.modules) if path.startswith(f"{package}.")]
-    complete = Rulebook([*game.modules, *loaded])
+    complete = Rulebook([*game.modules, *map(import_module, game.on_demand), *loaded])
     for kind in ("reactions", "confirmations", "closing_rules", "reminders", "fixes"):
         assert getattr(complete, kind) == getattr(game.rulebook, kind)
     assert complete.checks.items() <= game.rulebook.checks.items()
     assert complete.conflicts == []
+
+
+def game_with_on_demand(monkeypatch, **modules):
+    for name, parts in modules.items():
+        monkeypatch.setitem(sys.modules, name, module(name, *parts))
+    basics = module("basics", Shout, Shouted, Echoed)
+    return kit.Game(
+        name="tiny", title="Tiny", table=kit.Table, modules=[basics], on_demand=list(modules)
+    )
+
+
+def test_modules_on_demand_are_loaded_only_as_far_as_a_commands_rule(monkeypatch):
+    fix = Fix(1, "made up", lambda table, step: False)
+    game = game_with_on_demand(monkeypatch, first=[shout], second=[fix])
+    assert Shout not in game.rulebook.rules
+    assert events_of(game, Shout("hey"))[0] == Shouted("hey")
+    assert game.rulebook.fixes == []
+    assert game.fixes == [fix]
+
+
+@pytest.mark.parametrize(
+    ("part", "fault"),
+    [
+        (echo_from("A cave"), "late has more than rules"),
+        (Fix(2, "made up", lambda table, step: False), "late has the latest fix"),
+        (admits(Shout)(lambda table, command, typed: None), "late checks Shout"),
+    ],
+)
+def test_a_module_on_demand_may_hold_nothing_that_would_be_missed(monkeypatch, part, fault):
+    with pytest.raises(Refusal, match=fault):
+        game_with_on_demand(monkeypatch, early=[shout], late=[part]).check()

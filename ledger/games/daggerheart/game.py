@@ -12,6 +12,7 @@ from ledger.games.daggerheart.choices import CHOICES
 from ledger.games.daggerheart.events import EVENTS
 from ledger.games.daggerheart.party import Party
 from ledger.games.daggerheart.rules import (
+    RARER_RULES,
     RULES,
 )
 from ledger.games.daggerheart.shelves import SHELVES
@@ -32,6 +33,7 @@ GAME = Game(
         encounters,
         open_advancements,
     ),
+    on_demand=RARER_RULES,
     names=CHOICES,
     settings=(
         Setting(

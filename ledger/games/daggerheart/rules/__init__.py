@@ -4,32 +4,38 @@ from importlib import import_module
 
 # The modules that declare a rule, a check or a `Fix` (a record of a rule that changed between
 # releases). The other modules hold only functions that these call.
+# A roll or an attack needs these.
 TOPICS = (
-    "advancement",
     "attacks",
-    "domain_cards",
     "companions",
-    "companion_training",
-    "damage",
-    "damage_checks",
-    "death",
     "features",
-    "feature_update",
     "effects",
     "adversaries",
-    "gear",
     "held_dice",
-    "loot",
-    "downtime_moves",
-    "effective_numbers",
     "pending_hits",
     "resources",
-    "rests",
     "rolls",
-    "sheet",
-    "sync",
     "teamwork",
     "tracks",
-    "use",
 )
+# These are loaded on demand and in this order, so the most used come first.
+RARER_TOPICS = (
+    "damage_checks",
+    "damage",
+    "use",
+    "downtime_moves",
+    "domain_cards",
+    "rests",
+    "death",
+    "gear",
+    "effective_numbers",
+    "loot",
+    "sheet",
+    "sync",
+    "advancement",
+    "companion_training",
+    "feature_update",
+)
+
 RULES = [import_module(f"{__name__}.{topic}") for topic in TOPICS]
+RARER_RULES = [f"{__name__}.{topic}" for topic in RARER_TOPICS]
