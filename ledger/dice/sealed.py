@@ -17,7 +17,9 @@ from ledger.dice.sources import Dice
 
 # The number of draws that one seed gives.
 DRAWS = 1024
-ZERO_HASH = bytes(32)
+WAYPOINTS = range(32, DRAWS, 32)
+HASH_BYTES = 32
+ZERO_HASH = bytes(HASH_BYTES)
 UINT32_VALUES = 2**32
 _split_into_uint32s = struct.Struct(">8I").unpack
 
@@ -25,20 +27,33 @@ _split_into_uint32s = struct.Struct(">8I").unpack
 class Seal:
     """The draws of one seed, and the chain of hashes that commits to them."""
 
-    def __init__(self, seed: bytes) -> None:
+    def __init__(self, seed: bytes, waypoints: bytes = b"") -> None:
+        """`waypoints` is what `Seal.waypoints` gave. It only saves hashing the whole chain."""
         self.seed = seed
-        # The chain is computed from its end, and only as far back as has been needed.
-        self._links_from_end = [ZERO_HASH]
+        # A link is computed from the nearest later one that is known.
+        self._links = {DRAWS: ZERO_HASH}
+        for index, start in zip(WAYPOINTS, range(0, len(waypoints), HASH_BYTES), strict=False):
+            self._links[index] = waypoints[start : start + HASH_BYTES]
+
+    def waypoints(self) -> bytes:
+        """Return a few evenly spaced links, from which any other is quick to compute."""
+        return b"".join(bytes.fromhex(self.link(index)) for index in WAYPOINTS)
 
     def draw(self, index: int) -> bytes:
         return hmac.digest(self.seed, index.to_bytes(8), "sha256")
 
     def link(self, index: int) -> str:
         """Return the hash, in hex, that commits to the draw at `index` and to every later draw."""
-        links = self._links_from_end
-        for missing_index in range(DRAWS - len(links), index - 1, -1):
-            links.append(link_before(links[-1], sha256(self.draw(missing_index)).digest()))
-        return links[DRAWS - index].hex()
+        links = self._links
+        known = next(later for later in range(index, DRAWS + 1) if later in links)
+        for missing in range(known - 1, index - 1, -1):
+            links[missing] = link_before(links[missing + 1], sha256(self.draw(missing)).digest())
+        return links[index].hex()
+
+    def leads_to(self, index: int, link: str) -> bool:
+        """Return whether this seed's draw at `index` is the one that a link commits to."""
+        next_link = bytes.fromhex(self.link(index + 1))
+        return link_before(next_link, sha256(self.draw(index)).digest()).hex() == link
 
 
 def link_before(link: bytes, draw_digest: bytes) -> bytes:

@@ -32,6 +32,7 @@ from ledger.engine.write.submission import DrawTaken, NextDraw
 # The name under which the store keeps seeds, apart from the entries. A backup copies the seeds, and
 # an export does not.
 SEEDS = "seeds"
+WAYPOINTS = "waypoints"
 SEED_BYTES = 32
 HASH_BYTES = 32
 
@@ -87,12 +88,21 @@ class Seals:
         ):
             return None
         seal = self._cached_seal
-        if seal is None or seal.link(draw.draw) != draw.link:
-            seeds = self._reader.streams.read(SEEDS, after=draw.seal - 1, upto=draw.seal)
-            seal = self._cached_seal = Seal(seeds[0][1]) if seeds else None
-            if seal is None or seal.link(draw.draw) != draw.link:
-                return None
-        return draw, seal
+        if seal is None or not seal.leads_to(draw.draw, draw.link):
+            seal = self._cached_seal = self._stored_seal(draw)
+        return (draw, seal) if seal else None
+
+    def _stored_seal(self, draw: NextDraw) -> Seal | None:
+        """Return the seal of a draw, if this copy has the seed that leads to the draw's link."""
+
+        def row_of(stream: str) -> bytes:
+            rows = self._reader.streams.read(stream, after=draw.seal - 1, upto=draw.seal)
+            return rows[0][1] if rows else b""
+
+        seed = row_of(SEEDS)
+        # Waypoints are only a cache, so damaged ones must not cost the campaign its seal.
+        seals = (Seal(seed, row_of(WAYPOINTS)), Seal(seed)) if seed else ()
+        return next((seal for seal in seals if seal.leads_to(draw.draw, draw.link)), None)
 
 
 class Drawing:

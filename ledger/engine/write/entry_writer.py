@@ -42,7 +42,7 @@ from ledger.engine.log.reader import LogReader
 from ledger.engine.log.snapshots import StateAt
 from ledger.engine.log.timeline import advance
 from ledger.engine.proof.copy_detection import CopyDetector
-from ledger.engine.proof.sealed_draws import SEEDS, Drawing, Seals, position_after
+from ledger.engine.proof.sealed_draws import SEEDS, WAYPOINTS, Drawing, Seals, position_after
 from ledger.engine.write import on_record
 from ledger.engine.write.placement import place
 from ledger.engine.write.submission import (
@@ -191,6 +191,7 @@ class EntryWriter:
         entry, line = wrap(entry)
         if drawing.published:
             self._buffer.put(SEEDS, number, drawing.published.seed)
+            self._buffer.put(WAYPOINTS, number, drawing.published.waypoints())
         return Written(
             entry, before, reader.add_to_buffer(self._buffer, entry, line, decision.after)
         )

@@ -158,3 +158,15 @@ def test_an_old_reveal_without_its_draw_is_not_proved_until_the_gm_shows_it():
     assert (
         "Not proved: the faces" not in verdict(exported(table.given("reveal 19 --with-note"))).said
     )
+
+
+def test_waypoints_give_the_same_links_as_the_whole_chain():
+    whole = sealed.Seal(b"a fixed seed")
+    quick = sealed.Seal(whole.seed, whole.waypoints())
+    assert all(quick.link(index) == whole.link(index) for index in (0, 31, 32, 33, 1000, 1024))
+
+
+def test_damaged_waypoints_do_not_cost_a_campaign_its_seal(table):
+    table.sql("UPDATE stored_events SET state = ? WHERE originator_id = 'waypoints'", bytes(99))
+    assert "sealed afresh" not in table.when("dice d20")
+    table.when("verify")
