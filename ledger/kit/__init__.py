@@ -17,7 +17,7 @@ from ledger.core.hints import Advice, Give, Omit, Suggest, Terminal
 from ledger.core.hooks import Counterparts
 from ledger.core.identity_cache import cached_by_identity
 from ledger.core.refusals import BadUsage, ForTheGM, Refusal, Withheld
-from ledger.core.text import counted, listed, sentence, shortened, signed, whose
+from ledger.core.text import counted, listed, quoted, sentence, shortened, signed, whose
 from ledger.core.usage import PLAYERS, Ask, Lookup, Named, Section, fields_of
 from ledger.core.vocabulary import (
     Amount,
@@ -135,7 +135,7 @@ __all__ = [  # noqa: RUF022 (grouped by topic)
     "Library", "Shelf", "Listing", "Description", "plural_of",
     # Names and sentences
     "match", "same_as", "fold", "require_new", "require_distinct",
-    "counted", "listed", "sentence", "shortened", "signed", "whose",
+    "counted", "listed", "quoted", "sentence", "shortened", "signed", "whose",
     # Modules of shared mechanics
     "characters", "countdowns", "countdown_events", "downtime", "equipment", "ledger_commands",
     "presence", "sessions", "settings", "sync", "tracks",

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from ledger.core.commands import Travel
 from ledger.core.entry import Step
 from ledger.core.refusals import Damaged
 from ledger.core.vocabulary import Event
@@ -11,6 +12,8 @@ from ledger.engine.log.snapshots import EVERY, Snapshots, StateAt
 
 # A replay of more entries than this looks for cached snapshots, and caches new ones.
 LONGEST_UNCACHED_REPLAY = 5 * EVERY
+# A replay reads an undo twice, each time by a query of its own, so it brings a snapshot sooner.
+STEPS_PER_TRAVEL = 5
 
 
 def evolve(table: Any, number: int, events: Iterable[Event]) -> Any:
@@ -28,9 +31,10 @@ def advance(state: StateAt, step: Step, table: Any = None) -> StateAt:
     """Return the GM's and the players' states after a step. `table` is the GM's, if known."""
     if table is None:
         table = evolve(state.table, step.n, step.full_events)
+    since = state.since + (STEPS_PER_TRAVEL if isinstance(step.command, Travel) else 1)
     if state.public is state.table and not (step.hidden and step.hidden.events):
-        return StateAt(table, table, state.since + 1)
-    return StateAt(table, evolve(state.public, step.n, step.events), state.since + 1)
+        return StateAt(table, table, since)
+    return StateAt(table, evolve(state.public, step.n, step.events), since)
 
 
 class Timeline:

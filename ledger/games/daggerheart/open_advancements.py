@@ -1,6 +1,5 @@
 """`advance` with no advancement: lists what a character can take, and what else is unchosen."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any
 
@@ -11,7 +10,7 @@ from ledger.games.daggerheart.commands.advancement import LEVELLING
 from ledger.games.daggerheart.descriptions import ADVANCEMENT_NAMES
 from ledger.games.daggerheart.state import Table
 from ledger.games.daggerheart.unchosen import unchosen
-from ledger.kit import PLAYERS, Ask, CampaignView, Query, Value, listed, match, report
+from ledger.kit import PLAYERS, Ask, CampaignView, Query, Value, listed, match, quoted, report
 
 
 class OpenChoice(Value, omit_defaults=False):
@@ -50,7 +49,7 @@ class ListAdvancements(Query, tag="advance"):
             yield report.Line(still if sheet.unchosen else "Nothing is left to choose.", indent=1)
             if sheet.open:
                 yield report.Rows(tuple(map(_row, sheet.open)), indent=1)
-                example = f"For example: advance {shlex.quote(name)} {_example(sheet.open[0])}"
+                example = f"For example: advance {quoted(name)} {_example(sheet.open[0])}"
                 yield report.Line(example, "quiet", indent=1)
         if not data:
             yield report.Line("There are no characters yet.")
@@ -114,5 +113,5 @@ def _row(choice: OpenChoice) -> report.Row:
 def _example(choice: OpenChoice) -> str:
     count = 2 if choice.name in ("traits", "experiences") else 1
     words = {"card": "CARD", "multiclass": "CLASS SUBCLASS DOMAIN"}.get(choice.name, "")
-    picked = shlex.quote(",".join(choice.choices[:count])) if choice.choices else words
+    picked = quoted(",".join(choice.choices[:count])) if choice.choices else words
     return f"{choice.name} {picked}".strip()
