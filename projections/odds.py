@@ -9,6 +9,7 @@ long is refused, and is never replaced by an estimate.
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
+from functools import partial
 from hashlib import sha256
 from typing import Any, NamedTuple, TypeVar
 
@@ -180,9 +181,11 @@ def _reroll_runner(history: History, table: Table, reroll: Reroll) -> RunRule:
     )
     before_roll = next(history.replayed_steps(roll.n, roll.n)).before
 
+    amended = reroll.amended(roll.full_command)
+    decide = partial(history.game.decide, before_roll, amended, number=roll.n, forgiving=True)
+
     def run_rule(dice: Dice) -> tuple[Step, Table]:
-        faces = Recorded(reroll.redraw(roll.full_dice, dice))
-        step, _ = history.game.decide(before_roll, roll.full_command, faces, roll.n, forgiving=True)
+        step, _ = decide(Recorded(reroll.dice_for(roll.full_dice, dice, decide)))
         # What a reroll would change depends on the steps since the roll too. So the state is
         # returned as it is, and no changes are listed.
         return step, table

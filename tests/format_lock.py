@@ -11,6 +11,8 @@ from ledger import games
 from ledger.core.entry import Entry, Part
 from ledger.core.envelope import Envelope
 from ledger.core.vocabulary import Command, Event
+from ledger.games.daggerheart.stat_blocks import Mechanics
+from ledger.games.daggerheart.steps import FeatureStep, Needs
 from tests.support.driver import ROOT, read, write
 
 LOCK = ROOT / "docs" / "stored.md"
@@ -25,7 +27,10 @@ again with `python -m tests.format_lock`.
 
 A field reads `name: what it holds = its default`. `a.b` is a field within a field, `a[]` an item of
 a list, `a{}` a value in a map and `a{key}` its key. A range after `text` or `list` is its length.
+A name with a capital letter, such as `Mechanics`, is a value that has a row of its own.
 """
+# These are within many rows, so each has one row of its own.
+LISTED_ONCE = (Mechanics, FeatureStep, Needs)
 NAMES = {
     inspect.AnyType: "any",
     inspect.BoolType: "bool",
@@ -40,6 +45,8 @@ NAMES = {
 
 
 def _kinds(info):
+    if getattr(info, "cls", None) in LISTED_ONCE:
+        return [info.cls.__name__]
     if isinstance(info, inspect.LiteralType):
         return [json.dumps(value) for value in info.values]
     if isinstance(info, inspect.TupleType):
@@ -64,7 +71,12 @@ def _described(path, info, default=""):
         elif isinstance(each, inspect.DictType):
             found |= _described(f"{path}{{key}}", each.key_type)
             found |= _described(f"{path}{{}}", each.value_type)
-        elif isinstance(each, inspect.StructType) and each.cls not in (Command, Event, Part):
+        elif isinstance(each, inspect.StructType) and each.cls not in (
+            Command,
+            Event,
+            Part,
+            *LISTED_ONCE,
+        ):
             found |= _fields(each, path)
     return found
 
@@ -84,6 +96,11 @@ def fields_of(struct):
     return _fields(inspect.type_info(struct))
 
 
+def _listed_once(game):
+    own = (each for each in LISTED_ONCE if game.name in each.__module__)
+    return {f"value {each.__name__}": fields_of(each) for each in own}
+
+
 def current():
     """By game, then by row, then by field."""
     common = {each.__name__.lower(): fields_of(each) for each in (Envelope, Entry, Part)}
@@ -92,6 +109,7 @@ def current():
             **common,
             **{f"command {tag}": fields_of(each) for tag, each in sorted(game.commands.items())},
             **{f"event {tag}": fields_of(each) for tag, each in sorted(game.events.items())},
+            **_listed_once(game),
             "settings": {each.name: f"any = {json.dumps(each.default)}" for each in game.settings},
             f"state {game.shape}": fields_of(game.table),
         }

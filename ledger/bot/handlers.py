@@ -50,7 +50,10 @@ def give(
         for owed in result.owed
         if not any(suggest.command in commands_on_buttons for suggest in owed.options)
     ]
-    return [*lines, *map(messages.hint, (*result.reminders, *owed_without_buttons))]
+    # A character's offers are buttons in the channel. An adversary's are for the GM alone.
+    characters = players.state().characters
+    reminders = [each for each in result.reminders if each.holder not in characters]
+    return [*lines, *map(messages.hint, (*reminders, *owed_without_buttons))]
 
 
 def typed(seat: MemberSeat, line: str) -> Parsed:

@@ -204,6 +204,21 @@ class RecordedWithoutExtras(Recorded):
         return not any(die.role == role and die.sides == sides for die in self._unused)
 
 
+class Continued(Dice):
+    """Hands out a step's recorded dice, each for its own role, and any others from `fresh`."""
+
+    def __init__(self, recorded: Iterable[Die], fresh: Dice) -> None:
+        super().__init__()
+        self._unused = list(recorded)
+        self._fresh = fresh
+
+    def _next(self, role: str, sides: int) -> Die:
+        for index, die in enumerate(self._unused):
+            if die.role == role and die.sides == sides:
+                return self._unused.pop(index)
+        return Die(role, sides, self._fresh.roll(role, sides), "sealed")
+
+
 class PlaceholderDice(Dice):
     """Rolls only 1s. A trial run uses these, so that it cannot reveal the ledger's next roll."""
 

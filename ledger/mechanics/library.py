@@ -73,6 +73,8 @@ class Shelf(Struct, frozen=True):
     describe: Callable[[Listing[Any]], Description] = describe_fields
     plural: str = ""  # needed only if adding an "s" is wrong
     synonyms: Sequence[str] = ()  # other words that people may type for this kind
+    # feature name -> how much of it the ledger applies: "all", "part" or "none"
+    applied: Callable[[Listing[Any]], Mapping[str, str]] | None = None
 
 
 def plural_of(shelves: Mapping[str, Shelf], kind: str) -> str:

@@ -53,6 +53,7 @@ class Owed(Value):
 
     text: str
     options: tuple[Suggest, ...]
+    holder: str = ""  # given for an offer, which a page shows only to its holder, as a button
 
     @property
     def command(self) -> str:

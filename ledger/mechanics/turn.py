@@ -14,7 +14,7 @@ from ledger.core.entry import Die, Step
 from ledger.core.hints import Advice
 from ledger.core.refusals import Refusal
 from ledger.core.vocabulary import Command, Event, Value
-from ledger.dice.sources import Dice
+from ledger.dice.sources import Continued, Dice
 from ledger.mechanics.table import Table
 
 T = TypeVar("T", bound=Table, covariant=True)
@@ -89,6 +89,8 @@ class Reroll(Correction):
     """
 
     replaces_dice: ClassVar[bool] = True  # False for a command that only adds a die
+    # The step keeps its dice, and any more that its amended rule asks for are rolled now.
+    adds_dice: ClassVar[bool] = False
 
     def aim(self, steps_back: Iterator[Step]) -> Step:
         """Return the step to roll again, given the steps from the latest backwards, or refuse."""
@@ -101,6 +103,14 @@ class Reroll(Correction):
     def amended(self, command: Command) -> Command:
         """Return the earlier step's command, with any change that it needs for the new dice."""
         return command
+
+    def dice_for(
+        self, old: Sequence[Die], dice: Dice, rehearse: Callable[[Dice], object]
+    ) -> list[Die]:
+        """Return all the dice for the step. `rehearse` runs its amended rule on some dice."""
+        if self.adds_dice:
+            rehearse(Continued(old, dice))
+        return self.redraw(old, dice)
 
     def may_aim(self, step: Step, own: Collection[str]) -> bool:
         """Return whether the player who owns these characters may reroll this step."""

@@ -76,7 +76,12 @@ def counts(game: Game[Any], by_kind: Mapping[str, int]) -> str:
 
 def as_json(game: Game[Any], listing: Listing[Any]) -> dict[str, Any]:
     """Return a listing with every field, including those that the stored form leaves out."""
-    return {**_with_defaults(listing), "tier": describe(game, listing).tier}
+    applied = game.shelves[listing.kind].applied
+    return {
+        **_with_defaults(listing),
+        "tier": describe(game, listing).tier,
+        "applied": applied(listing) if applied else dict.fromkeys(listing.texts, "none"),
+    }
 
 
 def _with_defaults(value: Any) -> Any:

@@ -114,7 +114,7 @@ def _answer(campaign: Campaign, seat: Seat, done: Done) -> dict[str, Any]:
     advice = [
         (owed.text, buttons.suggested(owed.options, gm=seat.is_gm))
         for owed in (*result.reminders, *result.owed)
-        if owed not in on_the_page
+        if owed not in on_the_page and not owed.holder
     ]
     entry = feed_item(history, history.entry(done.entry.n))
     return {

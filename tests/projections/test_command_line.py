@@ -6,6 +6,7 @@ from ledger import games
 from ledger.games.daggerheart.commands import LevelUp
 from ledger.kit.lines import parse
 from ledger.kit.split import split
+from ledger.mechanics.library import Library
 from projections.command_line import line_of
 from tests.support.random_story import story
 
@@ -26,7 +27,8 @@ def test_the_command_of_an_audit_can_be_typed_again(name):
         command = step.full_command
         if (line := line_of(step)) and not sets_a_negative_level_up(command):
             typed = parse(game.catalogue, split(line), None)
-            assert game.admit(table, typed.command) == command, line
+            again = game.with_library(table, typed.command, Library(game.shelves, lambda: None))
+            assert game.admit(table, again) == command, line
 
 
 def test_the_command_of_a_correction_holds_the_new_one_unless_that_is_secret(table):

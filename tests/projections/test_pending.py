@@ -63,6 +63,11 @@ def played(game, lines):
     return campaign
 
 
+@pytest.fixture
+def without_buttons_for_teamwork(monkeypatch):
+    monkeypatch.setattr("ledger.games.daggerheart.offers._rolls_asked_for", lambda *_: ())
+
+
 def until(line):
     evening = EVENINGS["daggerheart"]
     return played("daggerheart", evening[: evening.index(line) + 1])
@@ -118,12 +123,14 @@ def test_what_is_owed_and_also_offered_is_listed_once():
         assert waiting(campaign, "Bram") == []
 
 
-def test_what_is_owed_and_has_no_offer_goes_to_the_character_that_it_names():
+def test_what_is_owed_and_has_no_offer_goes_to_the_character_that_it_names(
+    without_buttons_for_teamwork,
+):
     with until("roll mira 9,4") as campaign:
         assert waiting(campaign, "Bram") == [("Bram", "Bram must roll", ["Roll"])]
 
 
-def test_what_is_owed_and_names_nobody_goes_to_the_gm():
+def test_what_is_owed_and_names_nobody_goes_to_the_gm(without_buttons_for_teamwork):
     with until("group mira") as campaign:
         assert (None, "The others make reaction rolls, and then Mira rolls", ["Roll"]) in waiting(
             campaign

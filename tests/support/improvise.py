@@ -33,6 +33,7 @@ NAMES = ("Ana", "Bo", "Cy", "Dov", "Eke", "Fen", "Gil")
 NUMBERS = (0, 1, 1, 1, 1, 2, 2, 2, 3, 3, 4, 6, 9, 12, 21, -1, -2)
 NOTATIONS = ("1", "2", "3", "6", "15", "30", "1d4", "2d6+1", "d20")
 MOST_HINTS = 3
+TEXT = inspect.StrType()
 
 
 class Luck(Dice):
@@ -255,6 +256,9 @@ class Improviser:
                 return tuple(map(part, items))
             case inspect.DictType(key_type=key, value_type=value):
                 return {part(key): part(value, False) for _ in range(chance.choice((1, 1, 2)))}
+            case inspect.StructType(cls=struct) if hasattr(struct, "parse"):
+                # Only what can be typed is drawn, since the ledger fills in the other fields.
+                return next(struct.parse(self._word(TEXT, field, table, values, named)))
             case inspect.StructType(cls=struct, fields=fields):
                 inner = fields_of(struct)
                 wanted = (member for member in fields if member.required or chance.random() < 0.3)

@@ -43,7 +43,10 @@ def has_own_dice(reader: LogReader, correction: Entry, step: Step, now: Entry) -
 
     pool = corrections.available_dice(original, replaced)
     if is_target and isinstance(command, Reroll):
-        pool = command.redraw(replaced.full_dice, Recorded(correction.dice))
+        if command.adds_dice:
+            pool = [*replaced.full_dice, *correction.dice]
+        else:
+            pool = command.redraw(replaced.full_dice, Recorded(correction.dice))
     dice = Recorded(pool)
     with suppress(Refusal):
         for die in step.full_dice:

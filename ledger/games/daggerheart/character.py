@@ -13,6 +13,7 @@ from ledger.games.daggerheart.build import Build
 from ledger.games.daggerheart.stat_blocks import (
     TRAITS,
     Armor,
+    Beastform,
     Bonuses,
     Cost,
     DamageType,
@@ -85,7 +86,17 @@ class EffectBonuses(Value):
     bonuses: Bonuses = Bonuses()
     resists: tuple[DamageType, ...] = ()
     immune: tuple[DamageType, ...] = ()
-    waiting: tuple[FeatureStep, ...] = ()  # bonuses for one roll, after which the effect ends
+    steps: tuple[FeatureStep, ...] = ()  # what else it gives, such as advantage or dice
+    counts_as: str = ""  # a standard condition
+    form: Beastform | None = None  # given if the effect is a Beastform
+    from_feature: bool = False  # a feature's steps made it, and nobody typed it in
+
+
+class Spent(Value):
+    """How much is used of a limit that is not on a sheet's list of features."""
+
+    uses: int
+    per: str
 
 
 class HeldDice(Value):
@@ -188,6 +199,7 @@ class Character(Member, kw_only=True):
     build: Build = Build()
     loot: dict[str, Loot] = {}  # what the library said of some of the things in `counts`
     choices: dict[str, tuple[str, ...]] = {}  # by feature, the ways or Experiences picked for it
+    spent: dict[str, Spent] = {}  # by limit
 
     def slots(self, track: str) -> Slots:
         """Return the marked and total slots of "hp", "stress" or "armor"."""
@@ -325,8 +337,33 @@ class Character(Member, kw_only=True):
     def is_under(self, condition: str, stress_slots: int) -> bool:
         """Return whether they have a condition. A full Stress track makes them Vulnerable."""
         is_stress_full = 0 < stress_slots <= self.stress
+        if not (self.effects or self.dice or is_stress_full):
+            return False
         from_stress = (VULNERABLE,) if is_stress_full else ()
-        return has_condition((*self.effects, *from_stress), condition)
+        counted_as = (self.counted_as(effect) for effect in self.effects)
+        names = (*self.effects, *self.dice, *from_stress, *counted_as)
+        return has_condition(names, condition) and not self.is_immune_to(condition)
+
+    def counted_as(self, effect: str) -> str:
+        """Return the standard condition that one of their effects counts as, or ""."""
+        if effect in self.boons and self.boons[effect].counts_as:
+            return self.boons[effect].counts_as
+        steps = (held.step for held in standing.standing_steps(self))
+        return next((step.counts_as for step in steps if fold(step.condition) == fold(effect)), "")
+
+    def is_immune_to(self, condition: str) -> bool:
+        """Return whether a feature keeps a condition off them, perhaps only under an effect."""
+        return any(
+            held.step.bonus == "immunity"
+            and fold(held.step.type) == fold(condition)
+            and has_condition(("", *self.effects, *self.dice), held.step.needs.condition)
+            for held in standing.standing_steps(self)
+        )
+
+    @property
+    def form(self) -> tuple[str, Beastform] | None:
+        """Return the name and the numbers of the Beastform that they are in."""
+        return next(((name, boon.form) for name, boon in self.boons.items() if boon.form), None)
 
     @property
     def living(self) -> bool:

@@ -3,13 +3,15 @@
 from collections.abc import Collection
 from typing import Any
 
-from ledger.games.daggerheart import commands, stat_blocks
+from ledger.games.daggerheart import commands, holdings, stat_blocks
 from ledger.games.daggerheart.advancement import COMPANION_OPTIONS
 from ledger.games.daggerheart.character import CLASSES, CONDITIONS
 from ledger.games.daggerheart.rules import effects, rolls, weapons
 from ledger.games.daggerheart.state import HANDFULS, MOVES, TRACK_LABELS, Table
 from ledger.games.daggerheart.unchosen import choices_for, features_with_a_choice
-from ledger.kit import Names, on_sheet, same_as
+from ledger.kit import Names, on_sheet, same_as, targets_of
+
+PERIODS = ("rest", "long-rest", "session", "scene")
 
 # The values that every character has. Their own features and counts can be set too.
 CHARACTER_VALUES = ("hp", "stress", "armor", "hope", "scars", "gold", "state")
@@ -24,21 +26,21 @@ def syncable_values(table: Table, who: str | None) -> tuple[str, ...]:
 
 
 def features_of(table: Table, who: str) -> Collection[str]:
-    """Return the names of a character's or an adversary's features, as far as they are known."""
+    """Return the names of anyone's listed features, as far as they are known."""
     if who in table.characters:
         return table.characters[who].features
-    numbers = table.foes[who].numbers
-    return numbers.tactics.features if numbers else ()
+    numbers = holdings.secret_numbers(table, who)
+    return [*(numbers.tactics.features | numbers.tactics.mechanics)] if numbers else ()
 
 
 def usable_by(table: Table, who: str) -> Collection[str]:
-    """Return the names of all that a character or an adversary might use."""
-    features = features_of(table, who)
-    if who not in table.characters:
-        return features
-    character = table.characters[who]
-    others = (*character.loadout, *character.carried)
-    return [*features, *(name for name in others if not same_as(name, features))]
+    """Return the names of all that anyone might use, even if it is in the vault just now."""
+    names = [*features_of(table, who)]
+    if character := table.characters.get(who):
+        held = (held.name for held in holdings.held_by(table, who) if held.mechanics.chosen_ways)
+        others = dict.fromkeys((*character.cards, *character.carried, *held))
+        names += (name for name in others if not same_as(name, character.features))
+    return names
 
 
 def _traits(table: Table, command: Any) -> Collection[str]:
@@ -57,8 +59,13 @@ def _classes(table: Table, command: Any) -> Collection[str]:
 
 
 def _experiences(table: Table, command: Any) -> Collection[str]:
-    character = table.characters.get(_actor(command))
-    return table.experiences_of(character.name) if character else ()
+    """Return the Experiences of whoever acts, and those of any adversary that they roll against."""
+    actor = _actor(command)
+    if actor not in table.characters:
+        return holdings.experiences_of_foes(table, [actor])
+    field = "who" if isinstance(command, commands.Attack) else "vs"
+    opponents = targets_of(command, field) if hasattr(command, field) else ()
+    return holdings.experiences_of_foes(table, opponents) | table.experiences_of(actor)
 
 
 def _choices(table: Table, command: Any) -> Collection[str]:
@@ -92,7 +99,8 @@ CHOICES: dict[str, Names] = {
     "track": TRACK_LABELS,
     "resource": ("hope", "fear", *HANDFULS, "stress"),
     "class": _classes,
-    "period": ("rest", "long-rest", "session"),
+    "period": PERIODS,
+    "ending": (*PERIODS, "next-roll", "attacked", "hit", "hurt"),
     "downtime move": MOVES,
     "condition": CONDITIONS,
     "role": stat_blocks.ROLES,
@@ -105,6 +113,7 @@ CHOICES: dict[str, Names] = {
     "companion": lambda table, _: table.companions,
     "character or adversary": lambda table, _: table.characters | table.foes,
     "target": lambda table, _: table.everyone,
+    "target or scene": lambda table, _: table.everyone_and_the_scene,
     "encounter": lambda table, _: table.encounters,
     "staged adversary": _staged_adversaries,
     "Experience": _experiences,

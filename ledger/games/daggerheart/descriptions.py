@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from msgspec.structs import asdict, replace
 
@@ -9,27 +10,33 @@ from ledger.games.daggerheart.build import Advancement
 from ledger.games.daggerheart.character import EffectBonuses, HeldDice
 from ledger.games.daggerheart.stat_blocks import (
     PHYSICAL,
-    TRAITS,
     Armor,
     Bonuses,
     Cost,
     Mechanics,
     Weapon,
 )
-from ledger.games.daggerheart.state import TRACK_LABELS, Companion, FoeStats, HitDamage, StagedFoes
-from ledger.games.daggerheart.steps import PAID, FeatureStep, Needs, StepAmount, is_dice
+from ledger.games.daggerheart.state import (
+    Companion,
+    FoeStats,
+    StagedFoes,
+    WaitingHit,
+)
 from ledger.kit import listed
 
-# The words that follow an effect or held dice, by the period after which they end.
-UNTIL = {
-    "": "",
-    "rest": " until a rest",
-    "long-rest": " until a long rest",
-    "session": " until the session ends",
-    "next-roll": " for one roll",
-    "next-damage": " for one damage roll",
-    "ended": " until it is ended",
+# The words for each time at which an effect or held dice end.
+ENDINGS = {
+    "scene": "the scene ends",
+    "rest": "a rest",
+    "long-rest": "a long rest",
+    "session": "the session ends",
+    "attacked": "the next attack on them",
+    "hit": "an attack hits them",
+    "hurt": "they take damage",
+    "ended": "it is ended",
 }
+FOR_ONE_ROLL = {"next-roll": " for one roll", "next-damage": " for one damage roll"}
+
 WITH_BONUSES = " (with bonuses)"
 BONUS_LABELS = {
     "evasion": "Evasion",
@@ -43,17 +50,6 @@ BONUS_LABELS = {
     "stress": "Stress slot",
     "hope": "Hope slot",
     "moves": "downtime move",
-}
-# What else a step's bonus can be to.
-STEP_LABELS = BONUS_LABELS | {
-    "thresholds": "thresholds",
-    "spellcast": "Spellcast rolls",
-    "rolls": "roll",
-    "experience": "to a chosen Experience",
-    "cards": "domain card",
-    "companion": "companion",
-    "training": "companion option",
-    "hands": "hands for weapons",
 }
 ADVANCEMENT_NAMES = {
     "traits": "+1 to two traits",
@@ -93,71 +89,33 @@ def boon(numbers: EffectBonuses | None, *, on_adversary: bool = False) -> str:
     phrases = [
         *bonuses(numbers.bonuses, on_adversary=on_adversary),
         *resistances(numbers.resists, numbers.immune),
-        *(step(replace(waiting, until="")) for waiting in numbers.waiting),
+        *(_step_words().step(replace(step, until="", to="")) for step in numbers.steps),
+        *([f"counts as {numbers.counts_as}"] if numbers.counts_as else []),
     ]
     return f" ({', '.join(phrases)})" if phrases else ""
 
 
-def step(known: FeatureStep) -> str:
-    """Return words such as "clear 1d4 HP" or "+2 thresholds in armor"."""
-    amount = _amount(known.amount)
-    if known.base:
-        return f"a base {known.base.title()} threshold of {amount} without armor"
-    if not known.bonus:
-        verb = next(verb for verb in ("pay", "clear", "gain") if getattr(known, verb))
-        what = getattr(known, verb)
-        whose_track = " of a companion's" if known.to == "companion" else ""
-        return f"{verb} {amount}{whose_track} {TRACK_LABELS.get(what, what.title())}"
-    label = (
-        f"{known.needs.trait.title()} {STEP_LABELS.get(known.bonus, known.bonus.title())}".strip()
-    )
-    if isinstance(known.amount, int):
-        text = f"{known.amount:+} {label}"
-    else:
-        text = f"+{amount} {label}" if is_dice(known.amount) else f"{amount} to {label}"
-    return " ".join([text, *_needs(known.needs)]) + UNTIL[known.until]
-
-
-def _amount(amount: StepAmount) -> str:
-    if isinstance(amount, tuple):
-        return f"{'/'.join(map(str, amount))} by tier"
-    text = re.sub(r"(\w+) ?/ ?2\b", r"half of \1", str(amount))
-    text = re.sub("|".join((*TRAITS, "proficiency")), lambda word: word[0].title(), text)
-    return {PAID: "that much"}.get(text, text)
-
-
-def _needs(needs: Needs) -> Iterator[str]:
-    if needs.damage:
-        yield f"if {needs.damage}"
-    if needs.weapon:
-        yield "with a Melee weapon" if needs.weapon == "melee" else "with a weapon"
-    if needs.armor is not None:
-        yield "in armor" if needs.armor else "without armor"
-    if needs.hope:
-        yield f"at {needs.hope} Hope or more"
-    if needs.domain:
-        yield f"with four {needs.domain} cards"
-    if needs.condition:
-        yield f"while {needs.condition}"
-
-
-def ways(mechanics: Mechanics) -> str:
-    """Return all that the ledger applies of a feature, or "" if it applies nothing."""
-    phrases = []
-    for way in mechanics.ways:
-        times = f" ({way.experiences} of them)" if way.experiences > 1 else ""
-        phrases.append(", ".join(map(step, way.steps)) + times)
-    if mechanics.picks:
-        return f"{mechanics.picks} of {listed(phrases)}"
-    is_a_choice = any(way.name or way.experiences for way in mechanics.ways)
-    return listed(phrases, "or" if is_a_choice else "and")
+def until(ending: str) -> str:
+    """Return what follows an effect's name to say when it ends, as in " until a rest"."""
+    parts = ending.split(" or ")
+    endings = listed((ENDINGS[part] for part in parts if part in ENDINGS), "or")
+    once = "".join(FOR_ONE_ROLL.get(part, "") for part in parts)
+    return once or (f" until {endings}" if endings else "")
 
 
 def standing(mechanics: Mechanics | None) -> str:
     """Return what follows the name of a feature with a standing bonus, as in " (+1 Evasion)"."""
-    if mechanics is None or not any(way.when == "always" for way in mechanics.ways):
+    always = tuple(way for way in mechanics.ways if way.when == "always") if mechanics else ()
+    if mechanics is None or not always:
         return ""
-    return f" ({ways(mechanics)})"
+    return f" ({_step_words().ways(replace(mechanics, ways=always))})"
+
+
+def _step_words() -> Any:
+    """Import the words for steps, which most commands can start without."""
+    from ledger.games.daggerheart import step_words
+
+    return step_words
 
 
 def advancement(taken: Advancement) -> str:
@@ -240,13 +198,16 @@ def as_one_roll(terms: Iterable[tuple[str, str]]) -> str:
     return roll.lstrip("+")
 
 
-def waiting_damage(damage: HitDamage) -> str:
-    """Return a waiting hit's damage as far as the players know it, as in "1d8+3 critical"."""
+def waiting_damage(hit: WaitingHit) -> str:
+    """Return a waiting hit's damage as far as it is known, as in "1d8+3 critical"."""
+    damage = hit.owing
     if damage.rolled:
         totals = {damage.rolled.total_for(target, damage) for target in damage.targets}
         amount = " or ".join(map(str, sorted(totals)))
     else:
-        amount = as_one_roll(damage.terms)
+        extras = tuple((source, dice) for source, dice, _ in damage.extras)
+        is_plain = hit.secret and not hit.secret.bonuses
+        amount = as_one_roll(hit.secret.terms if hit.secret and is_plain else damage.terms + extras)
     return f"{amount} critical".lstrip() if damage.critical else amount
 
 

@@ -6,7 +6,9 @@ from ledger.games.daggerheart import (
     encounters,
     open_advancements,
     reminders,
+    spotlight_turns,
     status,
+    use_reminders,
 )
 from ledger.games.daggerheart.choices import CHOICES
 from ledger.games.daggerheart.events import EVENTS
@@ -29,8 +31,10 @@ GAME = Game(
         *EVENTS,
         *RULES,
         reminders,
+        use_reminders,
         build_reminders,
         encounters,
+        spotlight_turns,
         open_advancements,
     ),
     on_demand=RARER_RULES,

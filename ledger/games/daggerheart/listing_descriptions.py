@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from ledger.games.daggerheart import descriptions
+from ledger.games.daggerheart import descriptions, step_words
 from ledger.games.daggerheart.character import tier_of
 from ledger.games.daggerheart.stat_blocks import (
     Armor,
@@ -52,7 +52,7 @@ def _describe_adversary(listing: Listing[StatBlock]) -> Description:
             _joined(*figures, f"Stress {block.stress}", f"Thresholds {block.thresholds}"),
             *_labelled("Attack", tactics.attack, tactics.weapon, tactics.range, damage),
             *_labelled("Experience", *experiences),
-            *_applied(*_automatic_rules(tactics)),
+            *_applied(*_automatic_rules(tactics), *_steps(tactics.mechanics)),
         ],
         about=_about(listing),
         costs=_costs(tactics.features),
@@ -162,6 +162,7 @@ def _describe_beastform(listing: Listing[Beastform]) -> Description:
             *_labelled("Bonuses", *figures),
             *_labelled("Attack", *parts),
             *_labelled("Advantage on", *form.advantages),
+            *_applied(*_steps(form.mechanics)),
         ],
         tier=form.tier,
     )
@@ -169,11 +170,14 @@ def _describe_beastform(listing: Listing[Beastform]) -> Description:
 
 def _describe_environment(listing: Listing[Environment]) -> Description:
     place = listing.numbers
+    figures = [f"Difficulty {place.difficulty or 'special'}"]
     return Description(
         heading=" ".join(
             filter(None, [f"tier {place.tier}" if place.tier else "", place.type.title()])
         ),
-        figures=[f"Difficulty {place.difficulty or 'special'}"],
+        figures=figures,
+        lines=[*figures, *_applied(*_steps(place.mechanics))],
+        costs=_costs(place.features),
         about=_about(listing),
         tier=place.tier,
         keywords=[place.type],
@@ -218,15 +222,19 @@ def _about(listing: Listing[Any]) -> list[str]:
 def _steps(features: Mapping[str, Mechanics]) -> Iterator[str]:
     for name, mechanics in features.items():
         if mechanics.ways:
-            yield f"{name} ({descriptions.ways(mechanics)})"
+            yield f"{name} ({_ways(mechanics)})"
 
 
 def _own_mechanics(mechanics: Mechanics) -> list[str]:
     """Return the lines for a card or a piece of loot, which is one feature."""
-    steps = descriptions.ways(mechanics)
-    if mechanics.source == "text":
-        steps += " (read from the text)"
-    return _applied(_terms(mechanics), CARD_PLACES[mechanics.place], steps)
+    terms = _terms(replace(mechanics, cost=Cost()) if mechanics.chosen_ways else mechanics)
+    return _applied(terms, CARD_PLACES[mechanics.place], _ways(mechanics))
+
+
+def _ways(mechanics: Mechanics) -> str:
+    source = ", read from the text" if mechanics.source == "text" else ""
+    rest = f", but not {mechanics.rest}" if mechanics.rest else ""
+    return step_words.ways(mechanics) + source + rest
 
 
 def _terms(mechanics: Mechanics) -> str:

@@ -5,15 +5,21 @@ In an offer's fields, `...` is a value that its form asks for, and a list is the
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
-from ledger.games.daggerheart import commands, descriptions, sheet_offers
+from msgspec.structs import replace
+
+from ledger.games.daggerheart import commands, descriptions, feature_offers, sheet_offers
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.events.tracks import ArmorUsed, DamageTaken
-from ledger.games.daggerheart.rules.weapons import weapon_choices, wielded
-from ledger.games.daggerheart.stat_blocks import SPELL, TRAITS, UNARMED, Cost
-from ledger.games.daggerheart.state import TRACK_LABELS, Rest, Table, WaitingHit
-from ledger.kit import Event, Offer, Suggest, countdowns, listed, panels, presence, tables
+from ledger.games.daggerheart.holdings import held_by
+from ledger.games.daggerheart.rules.landing import with_own_bonuses
+from ledger.games.daggerheart.rules.teamwork import tag_team_prompt
+from ledger.games.daggerheart.rules.weapons import attack_features, weapon_choices, wielded
+from ledger.games.daggerheart.situation import Situation
+from ledger.games.daggerheart.stat_blocks import SPELL, TRAITS, UNARMED
+from ledger.games.daggerheart.state import SCENE, TRACK_LABELS, HitDamage, Rest, Table, WaitingHit
+from ledger.games.daggerheart.status import held_roll_in_words
+from ledger.kit import Event, Offer, Suggest, countdowns, listed, panels, presence, tables, whose
 
 AVOID_DEATH = (
     "You fall unconscious and live, and things get worse for the others. If the Hope Die is at or "
@@ -49,6 +55,7 @@ def for_character(table: Table, who: str) -> Iterator[Offer]:
     for hit in table.waiting_hits:
         if hit.by == who:
             yield _roll_damage(table, hit)
+    yield from feature_offers.open_to(table, who)
     if character.away:
         yield Offer("The party", "Come back", Suggest(presence.Back, who=who), "due")
         return
@@ -59,11 +66,13 @@ def for_character(table: Table, who: str) -> Iterator[Offer]:
         yield from _tracks_and_hope(character)
         yield from sheet_offers.for_character(table, character)
     if character.state == "active":
+        yield from _rolls_asked_for(table, character)
         yield from _keep_tag_team_roll(table, who)
         yield from _trait_rolls(table, character)
         yield from _attacks_by_weapon(table, character)
         yield from _attacks_by_target(table, character)
-        yield from _features(character)
+        yield from feature_offers.to_use(table, who)
+        yield from _belongings(character)
         yield from _teamwork(table, who)
         yield from _gold(who)
         yield from sheet_offers.loot(table, character)
@@ -75,11 +84,14 @@ def for_gm(table: Table) -> Iterator[Offer]:
     spend = Offer("Fear", "Spend Fear", Suggest(commands.Spend, resource="fear"))
     yield from panels.stepping("Fear", gain, spend)
     for hit in table.waiting_hits:
-        if hit.by in table.foes:
+        if hit.by in table.gm_side:
             yield _roll_damage(table, hit)
+    for name in table.gm_side:
+        yield from feature_offers.open_to(table, name)
     yield from _gm_tools()
     yield from _rests(table)
     yield from _encounters(table)
+    yield from _scenes(table)
     yield from sheet_offers.for_gm(table)
     for character in table.party:
         yield from _harm(character.name, armor=...)
@@ -87,7 +99,7 @@ def for_gm(table: Table) -> Iterator[Offer]:
         yield from _adversary(table, name)
     for hit in table.waiting_hits:
         drop = Suggest(commands.DropHit, **commands.fields_for_hit(table, hit))
-        yield Offer(_hit_heading(table, hit), "Drop the hit", drop, "due")
+        yield Offer(feature_offers.hit_heading(table, hit), "Drop the hit", drop, "due")
 
 
 # Offers to a player.
@@ -169,11 +181,41 @@ def _keep_tag_team_roll(table: Table, who: str) -> Iterator[Offer]:
     if team and who in team.pair and len(team.rolls) == 2:
         for roll in team.rolls:
             keep = Suggest(commands.Keep, who=roll.who)
-            yield Offer("Tag Team", f"Keep {roll.who}'s roll", keep, "due")
+            detail = held_roll_in_words(roll)
+            yield Offer("Tag Team", f"Keep {roll.who}'s roll", keep, "due", detail=detail)
+
+
+def _rolls_asked_for(table: Table, character: Character) -> Iterator[Offer]:
+    """Yield the roll that a called reaction, a Tag Team or a group action is waiting for."""
+    who = character.name
+    options = feature_offers.roll_options(table, who)
+    labels = _experience_labels(character)
+    roll = partial(Suggest, commands.Roll, who=who, **options)
+    if call := table.call_for(who):
+        traits = TRAITS if call.trait == "any" else call.trait.split(" or ")
+        heading = f"{call.by} calls for a reaction roll"
+        for trait in traits:
+            detail = f"{character.trait(trait):+}"
+            react = roll(trait=trait, reaction=True)
+            yield Offer(
+                heading, f"React with {trait.title()}", react, "due", detail=detail, shown=labels
+            )
+    if (group := table.group) and who not in group.reactions:
+        leads = who == group.leader
+        label = "Lead the group action" if leads else "Make a reaction roll"
+        part = roll(trait=..., reaction=not leads, vs=...)
+        yield Offer(f"{whose(group.leader)} group action", label, part, "due", shown=labels)
+    team = table.tag_team
+    if team and who in team.pair and all(held.who != who for held in team.rolls):
+        heading = f"A Tag Team by {listed(team.pair)}"
+        for suggest in tag_team_prompt(table, team, [who]).options:
+            label = "Attack" if suggest.command is commands.Attack else "Roll"
+            part = Suggest(suggest.command, **suggest.fields, **options)
+            yield Offer(heading, label, part, "due", shown=labels)
 
 
 def _trait_rolls(table: Table, character: Character) -> Iterator[Offer]:
-    options = _roll_options(character)
+    options = feature_offers.roll_options(table, character.name)
     labels = _experience_labels(character)
     can_tick = _running_countdowns(table, "progress", "consequence")
     for trait in TRAITS:
@@ -194,7 +236,7 @@ def _attacks_by_weapon(table: Table, character: Character) -> Iterator[Offer]:
     """Yield a button for each weapon, and one for spells. Its form asks for the target."""
     who = character.name
     foes = table.undefeated_foes
-    options = _roll_options(character)
+    options = feature_offers.roll_options(table, who)
     labels = _experience_labels(character)
     weapon_names = _weapon_names(character)
     if character.spellcast:
@@ -210,7 +252,9 @@ def _attacks_by_weapon(table: Table, character: Character) -> Iterator[Offer]:
 
         trait = weapon.trait if weapon.trait in TRAITS else character.spellcast
         modifier = character.trait(trait) + sum(bonus for _, bonus in weapon.attack)
-        detail = _join_details(f"{modifier:+}", descriptions.as_one_roll(weapon.damage))
+        attack = Situation(who, ("action", "attack", "standard"), weapon=name)
+        damage = with_own_bonuses(table, attack, HitDamage((), weapon.damage, weapon.types))
+        detail = _join_details(f"{modifier:+}", descriptions.as_one_roll(damage.terms))
         label = name[:1].upper() + name[1:]
         yield Offer("Attack", label, roll, "roll", detail=detail, shown=labels)
 
@@ -219,8 +263,10 @@ def _attacks_by_target(table: Table, character: Character) -> Iterator[Offer]:
     """Yield a button for each adversary's card. Its form asks for the weapon."""
     who = character.name
     default_weapon = _weapon_names(character)[0]
-    other_weapons = [name for name in weapon_choices(table, who) if name != default_weapon]
-    options = _roll_options(character)
+    other_weapons = [
+        name for name in _things_to_attack_with(table, character) if name != default_weapon
+    ]
+    options = feature_offers.roll_options(table, who)
     labels = _experience_labels(character) | {"": default_weapon}
     # The sheet has no damage for a spell or a card. The form asks for it with the attack, because
     # a player may deal damage to an adversary only through a waiting hit.
@@ -233,33 +279,30 @@ def _attacks_by_target(table: Table, character: Character) -> Iterator[Offer]:
 
 
 def _weapon_names(character: Character) -> list[str]:
-    """Return a character's weapons with the primary first, or Unarmed if they have none."""
+    """Return a Beastform, or the weapons with the primary first, or Unarmed if there are none."""
+    if form := character.form:
+        return [form[0] if form[1].attack else UNARMED]
     names = sorted(character.weapons, key=lambda name: character.weapons[name].secondary)
     return names or [UNARMED]
 
 
-def _roll_options(character: Character) -> dict[str, Any]:
-    """Return the fields that the form of every roll and attack asks for."""
-    experiences = list(character.sheet.experiences)
-    return {"experiences": experiences, "advantage": ..., "disadvantage": ...}
+def _things_to_attack_with(table: Table, character: Character) -> list[str]:
+    """Leave out weapons in a Beastform, and each card that is known to make no attack."""
+    unusable = set(character.weapons) if character.form else set()
+    unusable |= {
+        held.name for held in held_by(table, character.name) if held.name in character.cards
+    }
+    unusable -= {name for name, _, _ in attack_features(table, character.name)}
+    return [name for name in weapon_choices(table, character.name) if name not in unusable]
 
 
 def _experience_labels(character: Character) -> dict[str, str]:
     return {name: f"{name} {bonus:+}" for name, bonus in character.experiences.items()}
 
 
-def _features(character: Character) -> Iterator[Offer]:
-    """Yield the buttons for features, held dice, domain cards, counted things and effects."""
+def _belongings(character: Character) -> Iterator[Offer]:
+    """Yield the buttons for held dice, the vault, counted things and effects."""
     offer = panels.offering(character.name)
-    # A feature with no uses left keeps its button, so that the next does not slide into its place.
-    for name, feature in character.features_at_hand.items():
-        if not (feature.per or feature.cost != Cost()):
-            continue
-        uses_left = f"{feature.left} of {feature.uses} left" if feature.per else ""
-        detail = _join_details(uses_left, _price(feature.cost))
-        yield offer(
-            "Features", f"Use {name}", commands.Use, **sheet_offers.use_fields(character, name)
-        ).at("list", detail=detail)
     for name in character.dice:
         yield offer("Features", f"Spend a {name} die on the last roll", commands.Boost, pool=name)
     if character.vault:
@@ -278,9 +321,8 @@ def _teamwork(table: Table, who: str) -> Iterator[Offer]:
     if not allies:
         return
     offer = partial(panels.offering(who), "Together")
-    # A player may spend only their own Hope. So the helper pays here, and the ally adds the die.
-    pay_to_help = offer("Help an ally", commands.Spend, resource="hope")
-    yield pay_to_help.at("list", detail="1 Hope; they roll with advantage")
+    assist = offer("Help an ally", commands.Assist, ally=allies)
+    yield assist.at("list", detail="1 Hope; your die goes to their next action roll")
     yield offer("Start a Tag Team roll", commands.StartTagTeam, partner=allies)
     yield offer("Lead a group action", commands.StartGroupAction)
 
@@ -334,6 +376,17 @@ def _encounters(table: Table) -> Iterator[Offer]:
         yield Offer("The fight is over", "Clear the scene", Suggest(commands.ClearFoes), "due")
 
 
+def _scenes(table: Table) -> Iterator[Offer]:
+    yield Offer(
+        "The scene", "Start a scene", Suggest(commands.StartScene, name=..., difficulty=...)
+    )
+    yield Offer("The scene", "End the scene", Suggest(commands.EndScene))
+    for offer in feature_offers.to_use(table, SCENE):
+        yield replace(offer, group="The scene", card="")
+    if table.called:
+        yield Offer("Reaction rolls", "Call them off", Suggest(commands.CallOff), "due")
+
+
 def _harm(who: str, **damage_fields: object) -> Iterator[Offer]:
     """Yield the buttons that deal damage to a character or an adversary, or add an effect."""
     offer = partial(panels.offering(who), "Harm")
@@ -350,17 +403,16 @@ def _adversary(table: Table, name: str) -> Iterator[Offer]:
         return
 
     targets = list(filter(table.can_be_hit, (*table.characters, *table.companions)))
-    attack = Suggest(
-        commands.Attack, who=targets, by=name, advantage=..., disadvantage=..., fear=...
-    )
+    options = feature_offers.roll_options(table, name)
+    attack = Suggest(commands.Attack, who=targets, by=name, **options, fear=...)
     yield Offer("Attack", "Attack", attack, "card", card=name)
+    price = "1 Fear" if table.spotlit else ""
+    yield offer("The scene", "Spotlight", commands.Spotlight).at("list", card=name, detail=price)
     yield from _harm(name)
     yield offer("Harm", "Reaction roll", commands.React, vs=...).at("list", card=name)
     for track in ("hp", "stress"):
         yield from _mark_and_clear(name, track)
-    for feature, cost in foe.numbers.tactics.features.items():
-        use = offer("Features", f"Use {feature}", commands.Use, feature=feature)
-        yield use.at("list", card=name, detail=_price(cost))
+    yield from feature_offers.to_use(table, name)
     for effect in foe.conditions | foe.numbers.effects:
         end = offer("Effects", f"End {effect}", commands.EndEffect, effect=effect)
         yield end.at("list", card=name)
@@ -373,16 +425,12 @@ def _roll_damage(table: Table, hit: WaitingHit) -> Offer:
     roll = Suggest(commands.Damage, **commands.fields_for_hit(table, hit))
     label = "Deal the same damage" if hit.owing.rolled else "Roll damage"
     return Offer(
-        _hit_heading(table, hit), label, roll, "due", detail=descriptions.waiting_damage(hit.owing)
+        feature_offers.hit_heading(table, hit),
+        label,
+        roll,
+        "due",
+        detail=descriptions.waiting_damage(hit),
     )
-
-
-def _hit_heading(table: Table, hit: WaitingHit) -> str:
-    """Return the heading for a waiting hit, with its number if its attacker has several."""
-    heading = f"{hit.by} hit {listed(hit.owing.targets)}"
-    if len(table.owed[hit.by]) > 1:
-        heading += f" (hit {hit.place})"
-    return heading
 
 
 def _mark_and_clear(who: str, track: str) -> Iterator[Offer]:
@@ -392,8 +440,3 @@ def _mark_and_clear(who: str, track: str) -> Iterator[Offer]:
     mark = offer(f"Mark {label}", commands.Mark)
     clear = offer(f"Clear {label}", commands.Clear)
     return panels.stepping(label, mark, clear, card=who)
-
-
-def _price(cost: Cost) -> str:
-    """Return a cost in words, or "" if it is free."""
-    return "" if cost == Cost() else descriptions.price(cost)

@@ -187,6 +187,9 @@ def _features(character: CharacterFacts) -> Iterator[Reading]:
         if feature.cost != NO_COST or feature.mechanics:
             costs[name] = feature.cost
     yield _feature_costs(costs)
+    spent = character.stored.spent.items()
+    used = [f"{name} ({each.uses} until the next {PERIOD_NAMES[each.per]})" for name, each in spent]
+    yield panels.words("Used", used, glance=False)
 
 
 def _belongings(character: CharacterFacts) -> Iterator[Reading]:
@@ -218,7 +221,7 @@ def _foe_effects(numbers: FoeStats) -> Reading:
 def _effects(label: str, ends: Mapping[str, str], bonus_texts: Mapping[str, str]) -> Reading:
     """Return one reading that lists effects, each with its bonuses and when it ends."""
     effects = (
-        name + bonus_texts.get(name, "") + descriptions.UNTIL[until] for name, until in ends.items()
+        name + bonus_texts.get(name, "") + descriptions.until(until) for name, until in ends.items()
     )
     return panels.words(label, sorted(effects))
 
@@ -237,7 +240,10 @@ def foe_card(name: str, foe: FoeFacts) -> Card:
     alerts = ("defeated",) if foe.defeated else ()
     # Full Stress makes an adversary Vulnerable without a condition being stored.
     from_full_stress = {VULNERABLE: ""} if foe.strained else {}
-    conditions = _effects("Conditions", from_full_stress | foe.conditions, {})
+    bonus_texts = {
+        effect: descriptions.boon(boon, on_adversary=True) for effect, boon in foe.boons.items()
+    }
+    conditions = _effects("Conditions", from_full_stress | foe.conditions, bonus_texts)
     if foe.numbers is None or foe.hp is None or foe.stress is None:
         # This is the players' view.
         return Card(key, name, alerts=alerts, readings=(conditions,), gone=foe.defeated)

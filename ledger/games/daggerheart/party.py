@@ -21,6 +21,7 @@ from ledger.games.daggerheart.sources import sources_of
 from ledger.games.daggerheart.stat_blocks import STAGES, Armor, Loot, Thresholds, Weapon
 from ledger.games.daggerheart.state import (
     MOST_SHORT_RESTS,
+    SCENE,
     Companion,
     DowntimeMove,
     Foe,
@@ -144,6 +145,7 @@ class FoeFacts(Facts):
     vulnerable: bool
     strained: bool  # all of its Stress is marked
     conditions: dict[str, str]  # when each ends, as for a character's effects
+    boons: dict[str, EffectBonuses]  # the bonuses of each of those that has any
     hp: Slots | None = None
     stress: Slots | None = None
     thresholds: Thresholds | None = None
@@ -175,6 +177,13 @@ class RestFacts(Facts):
     moves: tuple[DowntimeMove, ...]
 
 
+class SceneFacts(Facts):
+    """The environment in play. In the players' view, both fields are None."""
+
+    name: str | None
+    difficulty: int | None
+
+
 class Party(kit.Party):
     """A Daggerheart table: its characters, Fear, rests and adversaries."""
 
@@ -190,6 +199,9 @@ class Party(kit.Party):
     group: GroupAction | None
     stash: StashFacts
     unchosen: dict[str, tuple[str, ...]]  # by character, what their player has still to choose
+    scene: SceneFacts | None
+    helpers: dict[str, tuple[str, ...]]  # by character, who will help their next action roll
+    readied: dict[str, str]  # by user, the feature that is paid for and waits for their attack
 
     @classmethod
     def of(cls, table: Table) -> Self:
@@ -220,7 +232,17 @@ class Party(kit.Party):
                 name: _unchosen(member, table.companions)
                 for name, member in table.characters.items()
             },
+            scene=_scene_facts(table),
+            helpers=table.helpers,
+            readied={who: readied.feature for who, readied in table.readied.items()},
         )
+
+
+def _scene_facts(table: Table) -> SceneFacts | None:
+    if table.scene is None:
+        return None
+    numbers = table.scene.numbers
+    return SceneFacts(numbers.tactics.name if numbers else None, table.difficulty_of(SCENE))
 
 
 @cached_by_identity(size=128)
@@ -287,7 +309,7 @@ def _unchosen(character: Character, companions: Mapping[str, Companion]) -> tupl
 
 @cached_by_identity(size=128)
 def _foe_facts(foe: Foe) -> FoeFacts:
-    public = FoeFacts(foe.defeated, foe.vulnerable, foe.strained, foe.conditions)
+    public = FoeFacts(foe.defeated, foe.vulnerable, foe.strained, foe.conditions, foe.boons)
     numbers = foe.numbers
     if numbers is None:
         return public

@@ -5,20 +5,17 @@ They are worked out afresh from each step, and are never stored.
 
 from collections.abc import Iterator
 
-from ledger.games.daggerheart import commands, descriptions, standing
+from ledger.games.daggerheart import commands, standing
 from ledger.games.daggerheart.character import Character, has_condition
 from ledger.games.daggerheart.events import (
     adversaries,
     attacks,
     death,
-    features,
     gear,
     rests,
     rolls,
 )
-from ledger.games.daggerheart.events.loot import Consumed
 from ledger.games.daggerheart.rules.advantage import EDGE_OF_CONDITION, target_conditions
-from ledger.games.daggerheart.standing import mechanics_of
 from ledger.games.daggerheart.stat_blocks import Bonuses
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Event, Outcome, Owed, Suggest, countdowns, listed, reminds, targets_of, whose
@@ -46,10 +43,6 @@ def _after_event(outcome: Outcome[Table], event: Event) -> Reminders:
             yield from _after_weapon_equipped(outcome, event)
         case gear.ArmorChanged():
             yield from _after_armor_changed(outcome, event)
-        case features.FeatureUsed() | features.FreeFeatureUsed() | Consumed():
-            yield from _after_use(outcome, event)
-        case adversaries.FoeFeatureUsed():
-            yield from _after_foe_feature_used(outcome, event)
         case adversaries.FoeNumbersSet():
             yield from _after_foes_added(outcome, event)
         case death.BeganDying() | adversaries.FoeDefeated():
@@ -65,16 +58,11 @@ def _after_event(outcome: Outcome[Table], event: Event) -> Reminders:
             yield _reminder("To say what the scar is", describe)
 
 
-def _library_texts(
-    outcome: Outcome[Table], kind: str, name: str, only_feature: str = ""
-) -> Reminders:
-    """Quote the text of each feature of something in the library, or of only one feature."""
+def _library_texts(outcome: Outcome[Table], kind: str, name: str) -> Reminders:
+    """Quote the text of each feature of something in the library."""
     listing = outcome.library.get(kind, name)
-    if listing is None:
-        return
-    for feature, text in listing.texts.items():
-        if only_feature in ("", feature):
-            yield _reminder(f"{feature}: {text}")
+    for feature, text in listing.texts.items() if listing else ():
+        yield _reminder(f"{feature}: {text}")
 
 
 # Rolls and fights
@@ -109,7 +97,7 @@ def _after_character_attack(outcome: Outcome[Table], roll: rolls.Rolled) -> Remi
     )
     if roll.hit and weapon and not is_applied:
         yield from _library_texts(outcome, "weapon", roll.weapon)
-    if roll.weapon in character.cards:
+    if roll.weapon in character.cards and not roll.feature:
         yield from _library_texts(outcome, "card", roll.weapon)
 
     waits_for_damage = any(isinstance(event, attacks.HitLanded) for event in outcome.step.events)
@@ -122,7 +110,7 @@ def _after_character_attack(outcome: Outcome[Table], roll: rolls.Rolled) -> Remi
 def _after_gm_attack(outcome: Outcome[Table], attack: attacks.GMAttacked) -> Reminders:
     command = outcome.step.full_command
     if attack.from_block:
-        numbers = outcome.before.foes[attack.who].numbers
+        numbers = outcome.before.gm_side[attack.who].numbers
         if numbers and not numbers.tactics.attack and not attack.mod:
             yield _reminder(f"{attack.who} has no attack modifier on record, so that was at +0.")
     elif isinstance(command, commands.Attack):
@@ -153,15 +141,7 @@ def _after_foes_added(outcome: Outcome[Table], event: adversaries.FoeNumbersSet)
         )
 
 
-def _after_foe_feature_used(
-    outcome: Outcome[Table], event: adversaries.FoeFeatureUsed
-) -> Reminders:
-    numbers = outcome.after.foes[event.who].numbers
-    if numbers and event.name != adversaries.MOMENTUM:
-        yield from _library_texts(outcome, "adversary", numbers.tactics.name, event.name)
-
-
-# Gear, cards and features
+# Gear
 
 
 def _after_weapon_equipped(outcome: Outcome[Table], event: gear.WeaponEquipped) -> Reminders:
@@ -197,33 +177,6 @@ def _threshold_changes_lost(before: Character) -> Reminders:
         if major or severe:
             keep = Suggest(commands.AddEffect, who=before.name, thresholds=(major, severe))
             yield _reminder("To keep what was added to the thresholds by hand", keep)
-
-
-def _after_use(outcome: Outcome[Table], event: features.SheetItemEvent) -> Reminders:
-    """Show the text of what was used, and say how much of it the ledger applied."""
-    character = outcome.after.characters[event.who]
-    name = event.name
-    feature = character.features.get(name)
-    if feature and feature.origin:
-        kind, owner = feature.origin
-        yield from _library_texts(outcome, kind, owner, name)
-    else:
-        yield from _library_texts(outcome, "class", character.sheet.calling, name)
-    if name in character.cards:
-        yield from _library_texts(outcome, "card", name)
-    if name in character.loot:
-        yield from _library_texts(outcome, character.loot[name].kind, name)
-    mechanics = mechanics_of(character, name)
-    if mechanics is None:
-        return
-    if mechanics.ways and all(way.when == "always" for way in mechanics.ways):
-        yield _reminder(
-            f"Its bonus needs no use, and counts already: {descriptions.ways(mechanics)}."
-        )
-    elif mechanics.source == "text":
-        yield _reminder(f"Read from the text: {descriptions.ways(mechanics)}.")
-    elif not mechanics.ways:
-        yield _reminder("What it does is not applied for you.")
 
 
 # Rests

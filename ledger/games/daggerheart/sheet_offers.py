@@ -2,17 +2,13 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 from ledger.games.daggerheart import advancement, commands
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.commands.loot import STASH
 from ledger.games.daggerheart.descriptions import ADVANCEMENT_NAMES
 from ledger.games.daggerheart.open_advancements import choices_of
-from ledger.games.daggerheart.standing import mechanics_of
-from ledger.games.daggerheart.stat_blocks import Mechanics
 from ledger.games.daggerheart.state import Stash, Table
-from ledger.games.daggerheart.steps import ANY
 from ledger.games.daggerheart.unchosen import choices_for, features_to_choose_for
 from ledger.kit import Offer, Suggest, panels
 
@@ -52,25 +48,10 @@ def for_character(table: Table, character: Character) -> Iterator[Offer]:
             )
 
 
-def use_fields(character: Character, name: str) -> dict[str, Any]:
-    """Return the fields of a `use` button, which asks for a way or an amount if it needs one."""
-    fields: dict[str, Any] = {"feature": name}
-    mechanics = mechanics_of(character, name) or Mechanics()
-    if len(ways := [way.name for way in mechanics.ways if way.when == "use"]) > 1:
-        fields["way"] = ways
-    if any(step.amount == ANY for step in mechanics.steps):
-        fields["pay"] = ...
-    return fields
-
-
 def loot(table: Table, character: Character) -> Iterator[Offer]:
-    """Yield the buttons that use a consumable, hand something over, or take it from the stash."""
+    """Yield the buttons that hand something over, or take it from the stash."""
     who = character.name
     offer = partial(panels.offering(who), "Things")
-    for name, thing in character.carried.items():
-        if thing.consumable:
-            use = offer(f"Use {name}", commands.Use, **use_fields(character, name))
-            yield use.at("list", detail=f"{character.counts[name]} left")
     if things := _things_of(character):
         others = [*(ally.name for ally in table.party if ally.name != who), STASH]
         yield offer("Hand over", commands.GiveLoot, who=others, thing=things, amount=..., giver=who)

@@ -1,5 +1,6 @@
 """The kinds of thing that a Daggerheart library holds."""
 
+from functools import partial
 from typing import Any
 
 from ledger.games.daggerheart.stat_blocks import (
@@ -24,19 +25,25 @@ def _describe(listing: Listing[Any]) -> Description:
     return DESCRIBERS[listing.kind](listing)
 
 
+def _applied(listing: Listing[Any]) -> dict[str, str]:
+    from ledger.games.daggerheart.importers.mechanics.applied import applied_in
+
+    return applied_in(listing)
+
+
+_shelf = partial(Shelf, describe=_describe, applied=_applied)
+
 SHELVES = {
-    "adversary": Shelf(
-        StatBlock, describe=_describe, plural="adversaries", synonyms=["foe"], secret=True
-    ),
-    "weapon": Shelf(Weapon, describe=_describe),
-    "armor": Shelf(Armor, describe=_describe, plural="armor"),
-    "class": Shelf(CharacterClass, describe=_describe, plural="classes"),
-    "card": Shelf(PrintedCard, describe=_describe),
-    "subclass": Shelf(Subclass, describe=_describe, plural="subclasses"),
-    "ancestry": Shelf(Heritage, describe=_describe, plural="ancestries"),
-    "community": Shelf(Heritage, describe=_describe, plural="communities"),
-    "beastform": Shelf(Beastform, describe=_describe),
-    "consumable": Shelf(Loot, describe=_describe),
-    "item": Shelf(Loot, describe=_describe),
-    "environment": Shelf(Environment, describe=_describe, secret=True),
+    "adversary": _shelf(StatBlock, plural="adversaries", synonyms=["foe"], secret=True),
+    "weapon": _shelf(Weapon),
+    "armor": _shelf(Armor, plural="armor"),
+    "class": _shelf(CharacterClass, plural="classes"),
+    "card": _shelf(PrintedCard),
+    "subclass": _shelf(Subclass, plural="subclasses"),
+    "ancestry": _shelf(Heritage, plural="ancestries"),
+    "community": _shelf(Heritage, plural="communities"),
+    "beastform": _shelf(Beastform),
+    "consumable": _shelf(Loot),
+    "item": _shelf(Loot),
+    "environment": _shelf(Environment, secret=True),
 }

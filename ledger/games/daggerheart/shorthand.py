@@ -20,6 +20,9 @@ FieldWords = Iterator[tuple[str, str]]
 CALLED_RESULT = r"(?i)(?:(-?\d{1,6}) ?)?(h|hope|f|fear|c|crit|critical)?"
 # A number or dice, and perhaps further terms. It matches invalid ones too, such as "2d8+".
 AMOUNT = r"(?i)[+-]?\s*(\d*d(\d+|%)(k[hl]?\d*)?|\d+)(\s*[+-].*)?"
+# The roles of the dice in an adversary's rolls, which are the GM's.
+GM_DIE_ROLES = ("attack", "attack modifier", "attack bonus", "new attack", "reaction")
+
 # The words that may follow an amount of damage, and the standard form of each.
 DAMAGE_WORDS = {
     "phy": "physical",
@@ -64,6 +67,21 @@ def damage(words: list[str], options: Options, lookup: Lookup) -> FieldWords:
     elif words:
         parts = [part for part in (words[0], " ".join(words[1:])) if part]
         yield from zip(("who", "amount"), parts, strict=False)
+
+
+def use(words: list[str], options: Options, lookup: Lookup) -> FieldWords:
+    """Read the user, and then the words of a feature and its targets, and last any faces or result.
+
+    Only the state can tell where the feature's name ends, so its targets stay with it for now.
+    """
+    yield from zip(("who",), words, strict=False)
+    names = words[1:]
+    numbers: list[str] = []
+    while len(names) > 1 and re.fullmatch(r"(?i)[\d\s,;/]+|[+-]\d+|\d+[hf]|crit", names[-1]):
+        numbers.insert(0, names.pop())
+    if names:
+        yield "feature", " ".join(names)
+    yield from _roll_words(numbers)
 
 
 def avoid_death(words: list[str], options: Options, lookup: Lookup) -> FieldWords:

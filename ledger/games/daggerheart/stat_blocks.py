@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from ledger.games.daggerheart.steps import FeatureStep, Way
+from ledger.games.daggerheart.steps import FeatureStep, Period, Way
 from ledger.kit import Refusal, Value
 
 TRAITS = ("agility", "strength", "finesse", "instinct", "presence", "knowledge")
@@ -22,6 +22,8 @@ RANGES = ("Melee", "Very Close", "Close", "Far", "Very Far")
 STAGES = ("foundation", "specialization", "mastery")
 
 DamageType = Literal["physical", "magic"]
+DIE_SIZES = (4, 6, 8, 10, 12, 20)
+
 PHYSICAL: tuple[DamageType, ...] = ("physical",)
 # The roles of adversaries, and the Battle Points that one adversary in each role costs. The cost of
 # minions is for a group as large as the party.
@@ -98,16 +100,24 @@ class Mechanics(Value):
     source: Literal["", "homebrew", "table", "text"] = ""  # where the ways came from
     cost: Cost = Cost()  # what `use` takes, if no way says so itself
     uses: int = 1
-    per: Literal["", "rest", "long-rest", "session"] = ""  # "" if its uses are unlimited
+    per: Period = ""  # "" if its uses are unlimited
     picks: int = 0  # how many of its named ways its holder picks, for good
     # For a card: it stays in the vault and works from there, or it stays beside the loadout.
     place: Literal["", "vault", "beside"] = ""
     sets_uses: dict[str, int] = {}  # another feature's name -> the uses that it has from now on
     left_out: bool = False  # its text speaks of a number on the sheet, and no step applies that
+    rest: str = (
+        ""  # a few words for what else the table has to apply, if the ways are not all of it
+    )
+    spell: bool = False  # it is a card that is cast, which a Beastform rules out
 
     @property
     def steps(self) -> list[FeatureStep]:
         return [step for way in self.ways for step in way.steps]
+
+    @property
+    def chosen_ways(self) -> list[Way]:
+        return [way for way in self.ways if way.is_chosen]
 
     @property
     def needs_a_choice(self) -> bool:
@@ -169,6 +179,7 @@ class Tactics(Value):
     experiences: dict[str, int] = {}
     features: dict[str, Cost] = {}  # its actions and reactions
     always_direct: bool = False  # all of its attacks ignore armor
+    mechanics: dict[str, Mechanics] = {}  # its features that have steps
 
 
 class StatBlock(Value):
@@ -219,17 +230,34 @@ class Loot(Value):
         return "consumable" if self.consumable else "item"
 
 
+class FormRecipe(Value):
+    """How a Beastform is made from others. An evolved form takes one, and a hybrid several."""
+
+    forms: int = 1
+    top_tier: int = 1
+    stress: int = 0  # what it costs on top of the usual
+    # An evolved form adds these. `trait` goes to the trait of the first form's attack.
+    damage: int = 0
+    trait: int = 0
+    evasion: int = 0
+    larger_die: bool = False
+
+
 class Beastform(Value):
     tier: int
     bonuses: Bonuses = Bonuses()
     attack: Weapon | None = None  # None for a form that builds on another
     advantages: tuple[str, ...] = ()
+    mechanics: dict[str, Mechanics] = {}
+    builds_on: FormRecipe | None = None
 
 
 class Environment(Value):
     tier: int = 0  # 0 if it is not known
     type: str = ""
     difficulty: int | None = None  # None if it depends on the adversaries
+    features: dict[str, Cost] = {}  # its actions and reactions
+    mechanics: dict[str, Mechanics] = {}  # its features that have steps
 
 
 class PrintedCard(Value):

@@ -3,7 +3,7 @@
 Snapshots and events store these structs, so the names and defaults of their fields cannot change.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Literal, Self
 
 from msgspec import Struct
@@ -14,10 +14,21 @@ from ledger.games.daggerheart.character import (
     VULNERABLE,
     Character,
     EffectBonuses,
+    Spent,
     has_condition,
     thresholds_with_bonuses,
 )
-from ledger.games.daggerheart.stat_blocks import PHYSICAL, DamageType, Loot, Tactics, Thresholds
+from ledger.games.daggerheart.situation import ENTRIES_TO_ANSWER, Situation
+from ledger.games.daggerheart.standing import changes_the_sheet, track_value, tracks_meet
+from ledger.games.daggerheart.stat_blocks import (
+    PHYSICAL,
+    Bonuses,
+    DamageType,
+    Loot,
+    Tactics,
+    Thresholds,
+)
+from ledger.games.daggerheart.steps import HeldStep, worked_out
 from ledger.kit import Slots, Value, tables
 
 MOST_FEAR = 12
@@ -31,6 +42,9 @@ RestLength = Literal["short", "long"]
 # The track that each of these downtime moves clears.
 TRACK_CLEARED_BY = {"tend": "hp", "clear-stress": "stress", "repair": "armor"}
 MOVES = (*TRACK_CLEARED_BY, "prepare", "project")
+
+# The name by which the environment in play acts, and is rolled against.
+SCENE = "The scene"
 
 # The label of each track.
 TRACK_LABELS = {"hp": "HP", "stress": "Stress", "armor": "Armor"}
@@ -48,10 +62,27 @@ class FoeStats(Value):
     effects: dict[str, str] = {}  # each secret effect, and when it ends
     tactics: Tactics = Tactics()
     boons: dict[str, EffectBonuses] = {}  # the bonuses of each effect that has any
+    spent: dict[str, Spent] = {}  # by limit
 
     def bonus(self, field: str) -> int:
-        """Return the sum of one field of `Bonuses` over all of the adversary's effects."""
-        return sum(getattr(boon.bonuses, field) for boon in self.boons.values())
+        """Return the sum of one field of `Bonuses` over the adversary's effects and features."""
+        total: int = sum(getattr(boon.bonuses, field) for boon in self.boons.values())
+        for mechanics in self.tactics.mechanics.values():
+            for step in (
+                step for way in mechanics.ways if way.when == "always" for step in way.steps
+            ):
+                if changes_the_sheet(step) and tracks_meet(step.needs, self.slots):
+                    total += (
+                        Bonuses().plus(step.bonus, worked_out(step.amount, self.value)).to(field)
+                    )
+        return total
+
+    def slots(self, track: str) -> Slots:
+        return {"hp": self.hp, "stress": self.stress}.get(track, Slots(0, 0))
+
+    def value(self, word: str) -> int:
+        """Return the number that a word in an amount stands for. It has no traits or level."""
+        return max(1, self.tactics.tier) if word == "tier" else track_value(word, self.slots)
 
     @property
     def effective_thresholds(self) -> Thresholds | None:
@@ -81,10 +112,17 @@ class Foe(Value):
     numbers: FoeStats | None = None  # None in the players' view
     conditions: dict[str, str] = {}  # each public condition, and when it ends
     strained: bool = False  # all of its Stress is marked
+    boons: dict[str, EffectBonuses] = {}  # the bonuses of each public condition that has any
 
     @property
     def vulnerable(self) -> bool:
-        return self.strained or has_condition(self.conditions, VULNERABLE)
+        return self.is_under(VULNERABLE)
+
+    def is_under(self, condition: str) -> bool:
+        """Return whether it has a condition in the open. Full Stress makes it Vulnerable."""
+        from_stress = (VULNERABLE,) if self.strained else ()
+        counted_as = (boon.counts_as for boon in self.boons.values())
+        return has_condition((*self.conditions, *from_stress, *counted_as), condition)
 
 
 class StagedFoes(Value):
@@ -129,10 +167,13 @@ class DamageRoll(Value):
     most: int  # the most that the dice can show, which a critical hit adds to the total
     working: str = ""  # how the total was added up, as the answer shows it
     direct: bool = False  # armor does not reduce it
+    extras: dict[str, int] = {}  # by target, what is added for that target alone
 
     def total_for(self, target: str, owing: "HitDamage") -> int:
         """Return the damage that one target of the hit is dealt."""
-        return self.total + (self.most if target in owing.critical else 0)
+        total = self.total + self.extras.get(target, 0)
+        total += self.most if target in owing.critical else 0
+        return (total + 1) // 2 if target in owing.halved else total
 
 
 class HitDamage(Value):
@@ -145,6 +186,21 @@ class HitDamage(Value):
     types: tuple[DamageType, ...] = ()
     critical: tuple[str, ...] = ()  # the targets on whom the hit was critical
     rolled: DamageRoll | None = None  # set once one of several targets has taken the damage
+    direct: bool = False
+    doubled: bool = False
+    halved: tuple[str, ...] = ()  # the targets who take half
+    # The source and the dice of each part that only some targets take, and then those targets.
+    extras: tuple[tuple[str, str, tuple[str, ...]], ...] = ()
+    from_attack: bool = True
+
+
+class SecretDamage(Value):
+    """What an adversary's features make of the damage of its hit. Only the GM sees it."""
+
+    terms: tuple[tuple[str, str], ...] = ()  # empty for its standard damage
+    types: tuple[DamageType, ...] = ()
+    direct: bool = False
+    bonuses: tuple[HeldStep, ...] = ()
 
 
 class StoredHit(Value):
@@ -153,6 +209,8 @@ class StoredHit(Value):
     order: int  # higher for a later hit, across all attackers
     owing: HitDamage
     entry: int = 0  # the number of the attack's entry, which `Table.after_step` fills in
+    attack: Situation | None = None  # None for damage that no attack roll led to
+    secret: SecretDamage | None = None
 
 
 class WaitingHit(Struct, frozen=True):
@@ -162,6 +220,8 @@ class WaitingHit(Struct, frozen=True):
     place: int  # its position among the attacker's waiting hits, where 1 is the oldest
     owing: HitDamage
     entry: int  # the number of the attack's entry
+    attack: Situation | None = None
+    secret: SecretDamage | None = None
 
 
 class DowntimeMove(Value):
@@ -228,10 +288,30 @@ class GroupAction(Value):
     reactions: dict[str, int] = {}  # by ally, what their reaction roll adds to the leader's roll
 
 
+class Readied(Value):
+    """A feature that was paid for with no target, and so waits for its user's next attack."""
+
+    feature: str
+    way: str = ""
+    paid: int = 0  # the amount that the user chose
+    users: int = 1  # how many Minions take part
+
+
+class CalledReaction(Value):
+    """Reaction rolls that the players have been asked for. The last two fields are secret."""
+
+    by: str
+    trait: str
+    targets: tuple[str, ...]
+    outcomes: dict[str, str] = {}  # of those who have rolled
+    difficulty: int = 0
+    steps: tuple[HeldStep, ...] = ()  # the one that called for them, and those that follow it
+
+
 class Table(kit.Table):
     """The whole state of a Daggerheart campaign."""
 
-    version = 4
+    version = 5
 
     characters: dict[str, Character] = {}
     fear: int = 0
@@ -245,6 +325,15 @@ class Table(kit.Table):
     owed: dict[str, tuple[StoredHit, ...]] = {}  # by attacker, their waiting hits, oldest first
     encounters: dict[str, tuple[StagedFoes, ...]] = {}  # only the GM sees these
     stash: Stash = Stash()
+    scene: Foe | None = None  # the environment in play, which acts much as an adversary does
+    situations: tuple[Situation, ...] = ()  # the rolls and the damage that offers can still answer
+    answering: tuple[tuple[str, str], ...] = ()  # the offers taken so far in this step
+    readied: dict[str, Readied] = {}  # by user. An adversary's is secret
+    called: tuple[CalledReaction, ...] = ()
+    helpers: dict[str, tuple[str, ...]] = {}  # by character, who will help their next action roll
+    spotlit: tuple[str, ...] = ()  # the adversaries who have had the spotlight in this GM turn
+    action_rolls: dict[str, int] = {}  # by character, in this session
+    counted_session: int | None = None  # the session that `situations` and `action_rolls` are of
 
     @property
     def party(self) -> list[Character]:
@@ -260,6 +349,51 @@ class Table(kit.Table):
     def everyone(self) -> dict[str, object]:
         """Return all the characters, companions and adversaries, by name."""
         return {**self.characters, **self.companions, **self.foes}
+
+    @property
+    def gm_side(self) -> dict[str, Foe]:
+        """Return the adversaries and any environment, by name."""
+        return self.foes | {SCENE: self.scene} if self.scene else self.foes
+
+    @property
+    def everyone_and_the_scene(self) -> dict[str, object]:
+        return {**self.everyone, **self.gm_side}
+
+    def difficulty_of(self, name: str) -> int | None:
+        """Return the Difficulty of an adversary or the environment, if it is known.
+
+        An environment with none of its own has that of its hardest adversary.
+        """
+        numbers = self.gm_side[name].numbers
+        difficulty = numbers.effective_difficulty if numbers else None
+        if difficulty is None and name == SCENE:
+            return max(filter(None, map(self.difficulty_of, self.undefeated_foes)), default=None)
+        return difficulty
+
+    def call_for(self, who: str) -> CalledReaction | None:
+        """Return the earliest call for a reaction roll that a character has yet to answer."""
+        waiting = (call for call in self.called if who in call.targets and who not in call.outcomes)
+        return next(waiting, None)
+
+    def moved_on(self) -> Self:
+        """Return the state in which an earlier entry's roll can no longer be answered."""
+        return self.keeping(lambda each: each.is_damage or not each.entry)
+
+    def keeping(self, is_kept: Callable[[Situation], bool]) -> Self:
+        """Return the state with only some of its situations."""
+        kept = tuple(filter(is_kept, self.situations))
+        return self if len(kept) == len(self.situations) else replace(self, situations=kept)
+
+    def with_latest(self, **changes: object) -> Self:
+        """Return the state with its latest situation changed."""
+        *earlier, latest = self.situations
+        return replace(self, situations=(*earlier, replace(latest, **changes)))
+
+    def with_spotlight_on(self, name: str) -> Self:
+        """Count an adversary's action as its spotlight, unless it has been given one."""
+        if name in self.spotlit or name not in self.foes:
+            return self
+        return replace(self, spotlit=(*self.spotlit, name))
 
     def with_their_companions(self, characters: Collection[str]) -> list[str]:
         """Return the names of these characters and of their companions."""
@@ -298,7 +432,9 @@ class Table(kit.Table):
             for place, hit in enumerate(hits, 1):
                 if targets := tuple(filter(self.can_be_hit, hit.owing.targets)):
                     owing = replace(hit.owing, targets=targets)
-                    by_order[hit.order] = WaitingHit(attacker, place, owing, hit.entry)
+                    by_order[hit.order] = WaitingHit(
+                        attacker, place, owing, hit.entry, hit.attack, hit.secret
+                    )
         return [by_order[order] for order in sorted(by_order)]
 
     def latest_hit(
@@ -323,20 +459,34 @@ class Table(kit.Table):
             return replace(self, owed={**self.owed, by: with_targets})
         return replace(self, owed=tables.without(self.owed, by))
 
+    def with_hit(self, by: str, place: int, **changes: object) -> Self:
+        """Return the state with one waiting hit changed. Place 1 is the oldest, 0 the latest."""
+        hits = list(self.owed[by])
+        hits[place - 1] = replace(hits[place - 1], **changes)
+        return self.with_hits(by, hits)
+
     def without_hits_involving(self, names: Collection[str]) -> Self:
         """Return the state with no waiting hit by or on these, who are leaving the scene."""
-        table = replace(self, owed=tables.without(self.owed, *names))
+        table = replace(
+            self.keeping(lambda each: {each.who, *each.targets}.isdisjoint(names)),
+            owed=tables.without(self.owed, *names),
+            readied=tables.without(self.readied, *names),
+            called=tuple(call for call in self.called if call.by not in names),
+            spotlit=tuple(name for name in self.spotlit if name not in names),
+        )
         for attacker, hits in table.owed.items():
             table = table.with_hits(attacker, (without_targets(hit, names) for hit in hits))
         return table
 
     def with_foe(self, name: str, /, **changes: object) -> Self:
         """Return the state with some of an adversary's fields changed."""
+        if name == SCENE and self.scene:
+            return replace(self, scene=replace(self.scene, **changes))
         return replace(self, foes={**self.foes, name: replace(self.foes[name], **changes)})
 
     def with_numbers(self, foe: str, /, **changes: object) -> Self:
         """Return the state with some of an adversary's secret numbers changed."""
-        numbers = self.foes[foe].numbers
+        numbers = self.gm_side[foe].numbers
         if numbers is None:
             raise LookupError(foe)
         return self.with_foe(foe, numbers=replace(numbers, **changes))
@@ -344,13 +494,31 @@ class Table(kit.Table):
     # The methods from here on override those of `kit.Table`.
 
     def after_step(self, number: int) -> Self:
-        """Record this entry's number on any hit that it made."""
+        """Record this entry's number on any hit or situation that it made, and drop stale ones."""
         table = self
+        if self.counted_session != self.session:
+            table = replace(table, situations=(), action_rolls={}, counted_session=self.session)
+        situations = table.situations
+        oldest = number - ENTRIES_TO_ANSWER
+        if situations and (not situations[-1].entry or situations[0].entry < oldest):
+            dated = [self._dated(each, number) for each in situations]
+            table = replace(
+                table, situations=tuple([each for each in dated if each.entry >= oldest])
+            )
         for attacker, hits in self.owed.items():
             if not hits[-1].entry:
-                numbered = replace(hits[-1], entry=number)
-                table = table.with_hits(attacker, (*hits[:-1], numbered))
-        return table
+                table = table.with_hits(attacker, (self._dated_hit(hit, number) for hit in hits))
+        return replace(table, answering=()) if self.answering else table
+
+    def _dated(self, situation: Situation, number: int) -> Situation:
+        if situation.entry:
+            return situation
+        return replace(situation, entry=number, taken=situation.taken + self.answering)
+
+    def _dated_hit(self, hit: StoredHit, number: int) -> StoredHit:
+        if hit.entry:
+            return hit
+        return replace(hit, entry=number, attack=hit.attack and self._dated(hit.attack, number))
 
     def groups(self) -> dict[str, list[str]]:
         """Return `party`, `foes`, and plurals for numbered adversaries: `rats` for Rat1, Rat2."""
@@ -379,7 +547,8 @@ class Table(kit.Table):
         """Give every adversary placeholder numbers, with tracks too long for a command to fill."""
         placeholder = FoeStats(hp=Slots(0, 999), stress=Slots(0, 999), difficulty=10)
         foes = {name: replace(foe, numbers=placeholder) for name, foe in self.foes.items()}
-        return replace(self, foes=foes)
+        scene = self.scene and Foe(numbers=placeholder)
+        return replace(self, foes=foes, scene=scene)
 
     def renamed(self, old: str, new: str) -> Self:
         renaming = _Renaming(old, new)
@@ -394,6 +563,11 @@ class Table(kit.Table):
                 for name, companion in self.companions.items()
             },
             rest=renaming.rest(self.rest) if self.rest else None,
+            situations=(),
+            readied=tables.rekeyed(self.readied, old, new),
+            called=tuple(map(renaming.call, self.called)),
+            helpers={renaming.name(who): renaming.names(by) for who, by in self.helpers.items()},
+            action_rolls=tables.rekeyed(self.action_rolls, old, new),
             tag_team=renaming.tag_team(self.tag_team) if self.tag_team else None,
             group=renaming.group_action(self.group) if self.group else None,
         )
@@ -413,9 +587,26 @@ class _Renaming:
         return tuple(map(self.name, names))
 
     def hit(self, hit: StoredHit) -> StoredHit:
-        targets = self.names(hit.owing.targets)
-        critical = self.names(hit.owing.critical)
-        return replace(hit, owing=replace(hit.owing, targets=targets, critical=critical))
+        owing = hit.owing
+        owing = replace(
+            owing,
+            targets=self.names(owing.targets),
+            critical=self.names(owing.critical),
+            halved=self.names(owing.halved),
+            extras=tuple((source, dice, self.names(who)) for source, dice, who in owing.extras),
+        )
+        attack = hit.attack and replace(
+            hit.attack,
+            who=self.name(hit.attack.who),
+            targets=self.names(hit.attack.targets),
+            hit=self.names(hit.attack.hit),
+            taken=tuple((self.name(who), what) for who, what in hit.attack.taken),
+        )
+        return replace(hit, owing=owing, attack=attack)
+
+    def call(self, call: CalledReaction) -> CalledReaction:
+        outcomes = tables.rekeyed(call.outcomes, self.old, self.new)
+        return replace(call, targets=self.names(call.targets), outcomes=outcomes)
 
     def move(self, move: DowntimeMove) -> DowntimeMove:
         targets = self.names(move.targets)

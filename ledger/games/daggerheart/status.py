@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from ledger.games.daggerheart import commands, descriptions, panel_cards
 from ledger.games.daggerheart.events.rolls import OUTCOMES
 from ledger.games.daggerheart.events.tracks import describe_gold
-from ledger.games.daggerheart.party import Party, RestFacts, StashFacts
+from ledger.games.daggerheart.party import Party, RestFacts, SceneFacts, StashFacts
 from ledger.games.daggerheart.rules.guards import death_moves
 from ledger.games.daggerheart.rules.teamwork import tag_team_prompt
-from ledger.games.daggerheart.state import MOST_FEAR, MOST_SHORT_RESTS, MOVES, Table
+from ledger.games.daggerheart.stat_blocks import TRAITS
+from ledger.games.daggerheart.state import MOST_FEAR, MOST_SHORT_RESTS, MOVES, HeldRoll, Table
 from ledger.kit import Offer, Owed, Panel, Reading, Suggest, Underway, listed, panels, whose
 
 
@@ -19,6 +20,7 @@ def panel(table: Table) -> Panel:
         readings=(
             Reading("Fear", party.fear, MOST_FEAR, chart=True),
             Reading("Short rests left", short_rests_left, MOST_SHORT_RESTS, alias="short-rests"),
+            *_scene(party.scene),
             *_stash(party.stash),
         ),
         party=tuple(
@@ -29,6 +31,7 @@ def panel(table: Table) -> Panel:
         underway=tuple(_underway(party)),
         owed=(
             *_death_moves_to_make(table),
+            *_reactions_to_roll(table),
             *_damage_to_roll(table),
             *_rest_to_finish(party.rest),
             *_team_rolls_to_make(table),
@@ -64,13 +67,34 @@ def _stash(stash: StashFacts) -> Iterator[Reading]:
 
 def _underway(party: Party) -> Iterator[Underway]:
     if team := party.tag_team:
-        rolls = (
-            f"{roll.who}: {roll.total or 'called'}, {OUTCOMES[roll.outcome]}" for roll in team.rolls
-        )
+        rolls = (f"{roll.who}: {held_roll_in_words(roll)}" for roll in team.rolls)
         yield Underway(f"A Tag Team roll by {listed(team.pair)}", tuple(rolls))
     if group := party.group:
         reactions = (f"{who}: {bonus:+}" for who, bonus in group.reactions.items())
         yield Underway(f"A group action led by {group.leader}", tuple(reactions))
+    for who, helpers in party.helpers.items():
+        yield Underway(f"Help from {listed(helpers)} for {whose(who)} next action roll")
+    for who, feature in party.readied.items():
+        yield Underway(f"{feature}, paid for, on {whose(who)} next attack")
+
+
+def held_roll_in_words(roll: HeldRoll) -> str:
+    return f"{roll.total or 'called'}, {OUTCOMES[roll.outcome]}"
+
+
+def _scene(scene: SceneFacts | None) -> Iterator[Reading]:
+    if scene and scene.name:
+        difficulty = f", Difficulty {scene.difficulty}" if scene.difficulty else ""
+        yield Reading("Scene", f"{scene.name}{difficulty}")
+
+
+def _reactions_to_roll(table: Table) -> Iterator[Owed]:
+    for call in table.called:
+        waiting = [name for name in call.targets if name not in call.outcomes]
+        traits = TRAITS if call.trait == "any" else call.trait.split(" or ")
+        trait = traits[0] if len(traits) == 1 else list(traits)
+        roll = Suggest(commands.Roll, who=",".join(waiting), trait=trait, reaction=True)
+        yield Owed(f"{listed(waiting)} must make a reaction roll against {call.by}", (roll,))
 
 
 def _death_moves_to_make(table: Table) -> Iterator[Owed]:
@@ -92,7 +116,7 @@ def _damage_to_roll(table: Table) -> Iterator[Owed]:
         action = "Deal the same damage" if hit.owing.rolled else "Roll damage"
         text = f"{action} for {whose(hit.by)} hit on {listed(hit.owing.targets)}"
         # The amount is empty if it comes from an adversary's secret stat block.
-        if amount := descriptions.waiting_damage(hit.owing):
+        if amount := descriptions.waiting_damage(hit):
             text += f" ({amount})"
         yield Owed(text, (Suggest(commands.Damage, **fields),))
 

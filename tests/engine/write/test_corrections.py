@@ -8,7 +8,7 @@ import pytest
 from ledger import games
 from ledger.campaign import Campaign, Refusal, Submission
 from ledger.core.commands import Bookkeeping, Correct
-from ledger.games.daggerheart.rules import damage
+from ledger.games.daggerheart.rules import wounds
 from ledger.mechanics.turn import Fix
 from projections.party import status
 from tests.support.improvise import Improviser
@@ -118,7 +118,7 @@ def test_a_correction_stores_only_the_steps_that_change(table):
 
 def test_a_rule_fixed_since_is_named_before_a_correction_applies_it(table, monkeypatch):
     table.given("note first", "damage mira 7")
-    monkeypatch.setattr(damage, "severity", lambda *_: 1)
+    monkeypatch.setattr(wounds, "severity", lambda *_: 1)
     game = games.load("daggerheart")
     monkeypatch.setattr(game, "revision", game.revision + 1)
     monkeypatch.setattr(game, "fixes", [Fix(game.revision, "softer", lambda _, step: step.n == 6)])

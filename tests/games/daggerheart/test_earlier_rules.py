@@ -9,7 +9,7 @@ from ledger.games.daggerheart.events.attacks import HitLanded
 from tests.support.driver import Driver, thawed
 
 
-def nothing(*_):
+def nothing(*_, **__):
     return ()
 
 

@@ -1,6 +1,7 @@
 """Carries out a game's `Reroll`, which gives a recent step new dice."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from ledger.core.commands import ENGINE, Bookkeeping
@@ -29,9 +30,12 @@ def reroll(
     target = reroll_target(reader, previous, command)
 
     def with_new_dice(table: Any, entry: Entry, step: Step) -> tuple[Step, Any]:
-        pool = command.redraw(step.full_dice, dice)
-        dice.finish()
         amended = command.amended(step.full_command)
+        rehearse = partial(
+            reader.game.decide, table, amended, number=step.n, forgiving=True, unseen=step.unseen
+        )
+        pool = command.dice_for(step.full_dice, dice, rehearse)
+        dice.finish()
         return decide_again(reader, table, step, amended, pool, forgive=True)
 
     policy = Policy(

@@ -14,9 +14,11 @@ from ledger.games.daggerheart.commands.tracks import *
 from ledger.games.daggerheart.commands.attacks import *
 from ledger.games.daggerheart.commands.damage import *
 from ledger.games.daggerheart.commands.adversaries import *
+from ledger.games.daggerheart.commands.scene import *
 from ledger.games.daggerheart.commands.gear import *
 from ledger.games.daggerheart.commands.rests import *
 from ledger.games.daggerheart.commands.death import *
+from ledger.games.daggerheart.commands.use import *
 from ledger.games.daggerheart.commands.features import *
 from ledger.games.daggerheart.commands.held_dice import *
 from ledger.games.daggerheart.commands.loot import *

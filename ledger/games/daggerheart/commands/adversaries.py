@@ -15,6 +15,7 @@ from ledger.games.daggerheart.commands.fields import (
     AdversaryName,
     DamageTypeName,
     Disadvantage,
+    ExperienceName,
     Immune,
     Resists,
     RollModifier,
@@ -59,6 +60,12 @@ class React(Command, tag="react"):
     advantage: Advantage = False
     disadvantage: Disadvantage = False
     also: Also = ()
+    experiences: Annotated[
+        tuple[ExperienceName, ...], Ask("Use an Experience, for 1 Fear.", "--experience -x", "NAME")
+    ] = ()
+
+    def public_part(self, table: Table) -> Command | None:
+        return replace(self, experiences=()) if self.experiences else self
 
     def roller(self, role: str) -> str:
         return ""

@@ -50,8 +50,6 @@ CustomDamage = Annotated[
     Notation,
     Ask("The damage, if not the usual. d8 means one d8 for each Proficiency.", shape="DICE"),
 ]
-# The roles of the dice in an adversary's attack, which the GM rolls.
-GM_DIE_ROLES = ("attack", "attack modifier")
 
 
 def custom_damage_remarks(damage: str) -> list[str]:
@@ -113,7 +111,7 @@ class Attack(DualityRoll, hooks.FillsFromSeat, tag="attack"):
     def resolve(self, table: Table, matcher: Matcher) -> Self:
         attack = self._with_attacker_matched(table)
         other_side = table.undefeated_foes if attack.by in table.characters else table.characters
-        attack = matcher.match(attack, prefer=other_side).with_held_dice_matched(table)
+        attack = matcher.match(attack, prefer=other_side).with_dice_and_offers_matched(table)
         return replace(attack, from_block=attack.by in table.foes)
 
     def _with_attacker_matched(self, table: Table) -> Self:
@@ -142,4 +140,4 @@ class Attack(DualityRoll, hooks.FillsFromSeat, tag="attack"):
         yield from super().remarks()
 
     def roller(self, role: str) -> str:
-        return "" if role in GM_DIE_ROLES else super().roller(role)
+        return "" if role in shorthand.GM_DIE_ROLES else super().roller(role)

@@ -12,20 +12,23 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from ledger.games.daggerheart import shorthand
-from ledger.games.daggerheart.commands.attacks import FIGHTS, Attacker
+from ledger.games.daggerheart.commands.attacks import FIGHTS
 from ledger.games.daggerheart.commands.fields import (
     ASK_DAMAGE_TYPE,
     AnyTarget,
     DamageTypeName,
     DiceToSpend,
+    OffersToTake,
     SlotCount,
     damage_types,
+    without_secret_offers,
 )
 from ledger.games.daggerheart.state import Table, WaitingHit
 from ledger.kit import (
     PLAYERS,
     Also,
     Ask,
+    Command,
     Count,
     Counterparts,
     ForTheGM,
@@ -49,6 +52,7 @@ from ledger.kit import (
 
 NO_SPILL = "none"  # `damage --spill none` spares the other minions
 
+Dealer = Annotated[Word, Named("target or scene")]
 WhichHit = Annotated[Count, Ask("Which of that attacker's waiting hits; 1 is the oldest.")]
 
 
@@ -83,7 +87,7 @@ class Damage(hooks.FillsFromSeat, hooks.KeepsMeaning, tag="damage"):
         bool, Ask("A critical hit: add the dice's maximum.", "--crit --critical", gm=True)
     ] = False
     by: Annotated[
-        Attacker | None,
+        Dealer | None,
         Ask("Whose damage it is.", shape="NAME", label="attacker"),
     ] = None
     bonus: Annotated[
@@ -106,6 +110,7 @@ class Damage(hooks.FillsFromSeat, hooks.KeepsMeaning, tag="damage"):
     # `resolve` fills in these two.
     is_total: bool = False  # `amount` was typed as --total
     from_hit: bool = False  # `amount` settles a waiting hit, and so has that hit's damage type
+    use: OffersToTake = ()
 
     @property
     def rolls_waiting_hit(self) -> bool:
@@ -136,7 +141,17 @@ class Damage(hooks.FillsFromSeat, hooks.KeepsMeaning, tag="damage"):
             if damage.rolls_waiting_hit:
                 attacker = attacker or hit.by
         spend = tuple(die.resolve(table, attacker, *victims) for die in damage.spend)
-        return replace(damage, by=attacker, spend=spend, from_hit=bool(damage.hits_settled(table)))
+        damage = replace(
+            damage, by=attacker, spend=spend, from_hit=bool(damage.hits_settled(table))
+        )
+        if not damage.use:
+            return damage
+        from ledger.games.daggerheart import use_lines
+
+        return replace(damage, use=use_lines.matched_offers(table, damage, attacker, *victims))
+
+    def public_part(self, table: Table) -> Command | None:
+        return without_secret_offers(self, table)
 
     def _in_stored_form(self, table: Table) -> Self:
         """Move what was typed into the fields that store it, and match the attacker's name."""
@@ -166,7 +181,8 @@ class Damage(hooks.FillsFromSeat, hooks.KeepsMeaning, tag="damage"):
     def allowed(self, table: Table, own: Collection[str]) -> bool:
         """Allow a player to deal the damage of their own hits, and to take damage themselves."""
         spends_own_dice = all(die.who in own for die in self.spend)
-        if not spends_own_dice or self.by not in (None, *own):
+        takes_own_offers = all(taken.who in own for taken in self.use)
+        if not (spends_own_dice and takes_own_offers) or self.by not in (None, *own):
             return False
         if self.rolls_waiting_hit:
             # Damage to another player's character, or to a companion, is for the GM to roll.
@@ -251,7 +267,7 @@ class DropHit(hooks.KeepsMeaning, tag="drop"):
     at_once = True
     usage = FIGHTS("drop [TARGET]", "drop", "drop bram --by bandit1")
     who: AnyTarget | None = None
-    by: Annotated[Attacker | None, Ask("Whose hit it is.", shape="NAME", label="attacker")] = None
+    by: Annotated[Dealer | None, Ask("Whose hit it is.", shape="NAME", label="attacker")] = None
     hit: WhichHit = 0
     also: Also = ()
 
@@ -273,6 +289,13 @@ class UseArmor(hooks.KeepsMeaning, tag="armor"):
     usage = FIGHTS("armor NAME", "armor bram", by=PLAYERS)
     who: Who
     also: Also = ()
+
+    def resolve(self, table: Table, matcher: Matcher) -> Any:
+        """Give a `TakeOffer` instead, if any of the wearer's features depend on the Armor Slot."""
+        from ledger.games.daggerheart import use_lines
+
+        armor = matcher.match(self)
+        return armor if armor.also else use_lines.armor_as_an_offer(table, armor.who) or armor
 
     def as_meant(self, then: Table, now: Table, counterparts: Counterparts) -> Self:
         """Refuse in a merge if the character's latest hit here is not the one the armor was for."""
@@ -296,7 +319,9 @@ def fields_for_hit(table: Table, hit: WaitingHit) -> dict[str, Any]:
 
 def _match_attacker(table: Table, typed: str) -> str:
     """Return the attacker that a typed name means. A companion's hits belong to its owner."""
-    attacker = targets.preferred(typed, table.owed, table.everyone, "character or adversary")
+    attacker = targets.preferred(
+        typed, table.owed, table.everyone_and_the_scene, "character or adversary"
+    )
     return table.companions[attacker].owner if attacker in table.companions else attacker
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import Annotated, Self
 
 from msgspec import Meta
@@ -38,16 +38,18 @@ from ledger.kit import (
     Modifier,
     Named,
     NewName,
+    Notation,
     Who,
     Word,
     characters,
     hooks,
     names,
+    parsing,
     same_as,
     targets_of,
 )
 
-PERIOD_SHAPE = "rest|long-rest|session"
+PERIOD_SHAPE = "scene|rest|long-rest|session"
 FeatureName = Annotated[Word, Named("feature"), Ask("The feature.", shape="FEATURE")]
 CardName = Annotated[Word, Named("card"), Ask("The card.", shape="CARD")]
 Period = Annotated[Word, Named("period")]
@@ -86,43 +88,14 @@ class RemoveFeature(OnTarget, tag="feature-remove"):
     also: Also = ()
 
 
-class Use(OnTarget, tag="use"):
-    """Use a feature, a card or a piece of loot, and pay what it costs.
-
-    A consumable is used up. If the ledger knows what it does, that is rolled and applied too.
-    """
-
-    usage = FEATURES(
-        "use NAME FEATURE...",
-        "use mira rally",
-        "use mira eel broth --dice 3",
-        by=PLAYERS,
-        rolls=True,
-    )
-    who: FeatureOwner
-    feature: Annotated[FeatureName, Named("feature or thing")]
-    times: Annotated[int, Meta(ge=1, le=99), Ask("Use it this many times.")] = 1
-    also: Also = ()
-    way: Annotated[Word, Ask("Which way, if it has several, such as hp or stress.")] = ""
-    pay: Annotated[SlotCount, Ask("How much to pay, if the user chooses that.")] = 0
-    on: Annotated[Who | None, Ask("Give the benefit to an ally.", shape="ALLY", label="ally")] = (
-        None
-    )
-
-    def remarks(self) -> Iterable[str]:
-        return [f"The feature was used {self.times} times."] if self.times > 1 else []
-
-    def public_part(self, table: Table) -> Command | None:
-        """Let players see that an adversary used a feature, but not which feature."""
-        if any(name in table.foes for name in targets_of(self)):
-            return replace(self, feature="")
-        return self
-
-
 class RefreshSession(Command, tag="session-refresh"):
     """Refresh per-session features without ending the session, as during a break."""
 
     usage = FEATURES("session refresh")
+
+
+def _parse_number_or_dice(word: str) -> int | str:
+    return word.strip().removeprefix("+") if "d" in word.lower() else parsing.whole(word)
 
 
 class AddEffect(OnTarget, tag="effect-add"):
@@ -139,7 +112,15 @@ class AddEffect(OnTarget, tag="effect-add"):
     )
     who: AnyTarget
     name: Annotated[NewName, Ask("What it is called.", shape="EFFECT", names="condition")]
-    until: Annotated[Period | None, Ask("When it ends by itself.", "-u", PERIOD_SHAPE)] = None
+    until: Annotated[
+        Annotated[Word, Named("ending")] | None,
+        Ask(
+            "When it ends by itself.",
+            "-u",
+            "WHEN",
+            typing="Give scene, rest, long-rest, session, next-roll, attacked, hit or hurt.",
+        ),
+    ] = None
     evasion: Annotated[
         Bonus, Ask("Add to Evasion, or to Difficulty.", "--evasion --difficulty")
     ] = 0
@@ -149,7 +130,10 @@ class AddEffect(OnTarget, tag="effect-add"):
     armor: Annotated[Bonus, Ask("Add to Armor Score.", "--armor --score")] = 0
     traits: Annotated[dict[Trait, Bonus], Ask("Add to a trait, as in agility=+1.", "--trait")] = {}
     attack: Annotated[Bonus, Ask("Add to attack rolls.")] = 0
-    damage: Annotated[Bonus, Ask("Add to damage rolls.")] = 0
+    damage: Annotated[
+        Bonus | Notation,
+        Ask("Add a number or dice to damage rolls.", shape="N|DICE", read=_parse_number_or_dice),
+    ] = 0
     proficiency: Annotated[Bonus, Ask("Add to Proficiency.")] = 0
     resists: Resists = ()
     immune: Immune = ()
@@ -160,6 +144,12 @@ class AddEffect(OnTarget, tag="effect-add"):
     # `resolve` fills in these two.
     public: bool = False  # it is a condition on an adversary, and the players can see it
     unveils: bool = False  # it replaces a secret condition of the same name
+    advantage: Annotated[bool, Ask("Their rolls have advantage.", "--adv --advantage")] = False
+    disadvantage: Annotated[bool, Ask("Their rolls have disadvantage.", "--dis --disadvantage")] = (
+        False
+    )
+    bonus: Annotated[Notation, Ask("Add dice or a number to their rolls.", "-b", "DICE")] = ""
+    less: Annotated[SlotCount, Ask("Damage marks this many fewer of their HP.")] = 0
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
         """Give a condition its full name, and record whether it is public on an adversary."""

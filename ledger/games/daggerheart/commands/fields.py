@@ -47,6 +47,8 @@ Target = Annotated[
 ]
 # A target that may also be a companion.
 AnyTarget = Annotated[Target, Named("target")]
+# Anyone who can act or be rolled against, which includes the environment in play.
+TargetOrScene = Annotated[Target, Named("target or scene")]
 AdversaryName = Annotated[
     Word, Named("adversary"), Ask("The adversary.", shape="FOE", label="adversary")
 ]
@@ -106,6 +108,8 @@ CardToVault = Annotated[
     Named("card"),
     Ask("Put this card in the vault, to make room in the loadout.", "--replacing", "OUT"),
 ]
+
+ARMOR_SLOT = "Armor Slot"
 
 HOW_TO_HOLD = "The hold command puts dice on a sheet."
 
@@ -230,3 +234,50 @@ DiceToSpend = Annotated[
     Meta(max_length=12),
     Ask("Spend a held die, as in rally.", shape="[NAME:]DIE[=FACE]", read=HeldDie.parse),
 ]
+
+
+class Taken(Value):
+    """An offer that is taken within a command. It is typed as [NAME:]FEATURE[=WAY or N]."""
+
+    feature: Word  # "" for an Armor Slot, which is marked against damage
+    who: Word = ""  # its holder
+    way: Word = ""
+    pay: SlotCount = 0  # for a payment of any amount
+    # The ledger fills in these.
+    moment: Word = ""
+    subject: Word = ""  # whose moment it answers, if that was settled
+    targets: tuple[Word, ...] = ()
+    late: bool = False  # it was taken afterwards, by a `use` of its own
+
+    def __str__(self) -> str:
+        holder = f"{self.who}:" if self.who else ""
+        choice = self.pay or self.way
+        return f"{holder}{self.feature or ARMOR_SLOT}{f'={choice}' if choice else ''}"
+
+    @classmethod
+    def parse(cls, word: str) -> Iterator[Self]:
+        who, _, feature_and_choice = word.rpartition(":")
+        feature, _, choice = (part.strip() for part in feature_and_choice.partition("="))
+        if choice.isdecimal():
+            yield cls(feature, who.strip(), pay=parsing.whole(choice))
+        else:
+            yield cls(feature, who.strip(), way=choice)
+
+
+OffersToTake = Annotated[
+    tuple[Taken, ...],
+    Meta(max_length=12),
+    Ask(
+        "Take an offer, as in reckless.",
+        shape="[NAME:]FEATURE[=WAY]",
+        label="feature to use",
+        read=Taken.parse,
+    ),
+]
+
+
+def without_secret_offers(command: C, table: Table) -> C:
+    """Return a command without the offers that adversaries take, which name their features."""
+    offers: tuple[Taken, ...] = getattr(command, "use", ())
+    public = tuple(taken for taken in offers if taken.who not in table.gm_side)
+    return command if public == offers else replace(command, use=public)

@@ -10,16 +10,18 @@ from msgspec.structs import replace
 
 from ledger import kit
 from ledger.games.daggerheart import shorthand
-from ledger.games.daggerheart.commands.features import KeepCount, Use
+from ledger.games.daggerheart.commands.features import KeepCount
 from ledger.games.daggerheart.commands.fields import (
     Advantage,
-    AnyTarget,
     CountdownsToTick,
     DiceToSpend,
     Disadvantage,
     ExperienceName,
+    OffersToTake,
     RollModifier,
+    TargetOrScene,
     Trait,
+    without_secret_offers,
 )
 from ledger.games.daggerheart.events.features import FeatureUsed
 from ledger.games.daggerheart.stat_blocks import SPELLCAST
@@ -46,6 +48,7 @@ from ledger.kit import (
     names,
     parsing,
     tag_of,
+    targets_of,
 )
 
 ROLLS = Section("rolls")
@@ -57,7 +60,7 @@ def _parse_sides(word: str) -> int:
 
 
 class DualityRoll(Command, kw_only=True):
-    """The options of every command that rolls the Duality Dice: `roll`, `attack` and `move`."""
+    """The options of each command that may roll Duality Dice: `roll`, `attack`, `move`, `use`."""
 
     experiences: Annotated[
         tuple[ExperienceName, ...], Ask("Use an Experience, for 1 Hope.", "--experience -x", "NAME")
@@ -72,6 +75,7 @@ class DualityRoll(Command, kw_only=True):
         Ask("Add bonus dice, as in d6.", "-b", "DICE"),
     ] = ()
     spend: DiceToSpend = ()
+    use: OffersToTake = ()
     turned: Annotated[
         Literal["hope", "fear"] | None,
         Ask("Count the result as with Hope, or with Fear.", "--as", gm=True),
@@ -101,21 +105,45 @@ class DualityRoll(Command, kw_only=True):
 
     def allowed(self, table: Table, own: Collection[str]) -> bool:
         # Helping costs the helper a Hope, and only its holder may spend a held die.
-        payers = (self.actor, *self.helpers, *(die.who for die in self.spend))
+        payers = (
+            self.actor,
+            *self.helpers,
+            *(die.who for die in self.spend),
+            *(taken.who for taken in self.use),
+        )
         return all(payer in own for payer in payers)
 
-    def with_held_dice_matched(self, table: Table) -> Self:
-        """Return this roll with the holder and the full name of each die that it spends."""
-        if not self.spend:
+    def public_part(self, table: Table) -> Command | None:
+        """Leave out an adversary's Experiences and offers, which would name its secrets."""
+        if not (self.use or self.experiences):
             return self
-        return replace(self, spend=tuple(die.resolve(table, self.actor) for die in self.spend))
+        own = table.experiences_of(self.actor) if self.actor in table.characters else {}
+        public = tuple(name for name in self.experiences if name in own)
+        roll = self if public == self.experiences else replace(self, experiences=public)
+        return without_secret_offers(roll, table)
+
+    def with_dice_and_offers_matched(self, table: Table) -> Self:
+        """Return this roll with the holder and the full name of each of its dice and offers."""
+        if not (self.spend or self.use):
+            return self
+        from ledger.games.daggerheart import use_lines
+
+        spend = tuple(die.resolve(table, self.actor) for die in self.spend)
+        return replace(self, spend=spend, use=use_lines.matched_offers(table, self, self.actor))
 
     def remarks(self) -> Iterable[str]:
         return ["The target's conditions did not count."] if self.plain else []
 
     def roller(self, role: str) -> str:
         # A die that someone else rolls has their name in its role, as in "Bram's Rally".
-        others = (*self.helpers, *(die.who for die in self.spend), *getattr(self, "also", ()))
+        if role.endswith("'s help"):
+            return role.removesuffix("'s help")
+        others = (
+            *(die.who for die in self.spend),
+            *(taken.who for taken in self.use),
+            *getattr(self, "also", ()),
+            *(targets_of(self, "vs") if hasattr(self, "vs") else ()),
+        )
         return next((who for who in others if role.startswith(f"{who}'s ")), self.actor)
 
 
@@ -126,14 +154,14 @@ class NonAttackRoll(DualityRoll, kw_only=True):
     advantage: Advantage = False
     disadvantage: Disadvantage = False
     vs: Annotated[
-        Modifier | AnyTarget | None,
+        Modifier | TargetOrScene | None,
         Ask("The difficulty, or who the roll is against.", "-v", "N|FOE", "difficulty"),
     ] = None
     vs_also: Also = ()
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
         check = matcher.match(self, prefer=table.undefeated_foes or table.foes)
-        return check.with_held_dice_matched(table)
+        return check.with_dice_and_offers_matched(table)
 
 
 class Roll(NonAttackRoll, tag="roll"):
@@ -183,7 +211,7 @@ class Roll(NonAttackRoll, tag="roll"):
 def latest_step_before_payments(steps_back: Iterator[Step], *more_tags: str) -> Step:
     """Return the latest step that is not a note, nor a command that could pay for a feature.
 
-    Commands that have one of `more_tags` are skipped too.
+    Commands that have one of `more_tags` are skipped too, but not a `use` that made a roll.
     """
     skipped_tags = ("spend", "use", "mark", "note", *more_tags)
 
@@ -191,7 +219,11 @@ def latest_step_before_payments(steps_back: Iterator[Step], *more_tags: str) -> 
         spends_tokens = isinstance(command, KeepCount) and command.relative and command.amount < 0
         return spends_tokens or tag_of(command) in skipped_tags
 
-    return next(step for step in steps_back if not is_skipped(step.full_command))
+    return next(
+        step
+        for step in steps_back
+        if not is_skipped(step.full_command) or any(event.is_roll for event in step.events)
+    )
 
 
 class Reroll(kit.Reroll, tag="reroll"):
@@ -220,22 +252,35 @@ class Reroll(kit.Reroll, tag="reroll"):
         """Return whether the player has used a feature for each reroll, including this one."""
         commands = [step.command for step in since]
         uses = sum(
-            step.command.times
+            getattr(step.command, "times", 1)
             for step in since
-            if isinstance(step.command, Use) and step.command.who in own
-            # A potion, or a feature with no cost or limit, pays for nothing.
-            if any(isinstance(event, FeatureUsed) for event in step.events)
+            # A potion, a feature with steps, or one with no cost or limit, pays for nothing.
+            if any(isinstance(event, FeatureUsed) and event.who in own for event in step.events)
         )
         earlier_rerolls = sum(isinstance(command, Reroll) for command in commands)
         return uses > earlier_rerolls
 
     def redraw(self, old: Sequence[Die], dice: dice_sources.Dice) -> list[Die]:
-        roles = ("Hope", "Fear") if self.which == "both" else (self.which.title(),)
+        named = ("Hope", "Fear") if self.which == "both" else (self.which.title(),)
+        # If a feature has rerolled a die, then the new one is the one that counts.
+        roles = [
+            f"new {role}" if any(die.role == f"new {role}" for die in old) else role
+            for role in named
+        ]
         for die in old:
             if die.role in roles:
                 dice.roll(die.role, die.sides)
         rerolled = {die.role: die for die in dice.rolled}
         return [rerolled.get(die.role, die) for die in old]
+
+
+class Assist(Command, tag="assist"):
+    """Help an Ally, for 1 Hope. The helper's d6 goes to that ally's next action roll."""
+
+    usage = ROLLS("assist NAME ALLY", "assist bram mira", by=PLAYERS)
+
+    who: Annotated[Who, Ask("The helper.", shape="NAME", label="character")]
+    ally: Annotated[Who, Ask("The ally who will roll.", shape="ALLY", label="ally")]
 
 
 class StartTagTeam(Command, tag="tag-team"):
@@ -265,7 +310,7 @@ class StartGroupAction(Command, tag="group"):
 
 
 class CallOff(Command, tag="call-off"):
-    """Call off a Tag Team roll or a group action."""
+    """Call off a Tag Team roll, a group action, or reaction rolls that are awaited."""
 
     usage = ROLLS("call-off", by=PLAYERS)
 
@@ -274,4 +319,6 @@ class CallOff(Command, tag="call-off"):
             raise ForTheGM("someone has already rolled, so only the GM can call it off.")
         if table.group:
             return table.group.leader in own
+        if table.called and not table.tag_team:
+            return False
         return not table.tag_team or any(name in own for name in table.tag_team.pair)

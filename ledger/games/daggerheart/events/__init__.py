@@ -16,7 +16,9 @@ TOPICS = (
     "loot",
     "rests",
     "rolls",
+    "scene",
     "sheet",
     "tracks",
+    "uses",
 )
 EVENTS = [import_module(f"{__name__}.{topic}") for topic in TOPICS]

@@ -14,8 +14,6 @@ from ledger.games.daggerheart.stat_blocks import Cost
 from ledger.games.daggerheart.state import TRACK_LABELS, Foe, FoeStats, StagedFoes, Table
 from ledger.kit import Aside, Blow, Event, Voice, event_hooks, listed, sync, tables, whose
 
-MOMENTUM = "Momentum"
-
 
 class FoesAppeared(Event, tag="foes-appeared"):
     says = "Into the scene: {names}."
@@ -77,9 +75,18 @@ class FoeVulnerabilityChanged(Aside, tag="strain-changed"):
 class FoeActed(event_hooks.HasPlural, tag="foe-acted"):
     """The public part of using a feature. Which feature it was is in `FoeFeatureUsed`."""
 
-    says = "{who} uses a feature."
-    says_of_several = "{who} each use a feature."
     who: str
+    announced: str = ""  # the feature's name, if the GM made that public
+    reacting: bool = False  # it answers a moment, and so needs no spotlight
+
+    def apply(self, table: Table) -> Table:
+        return table if self.reacting else table.moved_on().with_spotlight_on(self.who)
+
+    def tell(self) -> str:
+        return f"{self.who} uses {self.announced or 'a feature'}."
+
+    def tell_of_several(self, names: str) -> str:
+        return f"{names} each use {self.announced or 'a feature'}."
 
 
 class SecretEvent(Event):
@@ -157,6 +164,11 @@ class FoeDamaged(SecretEvent, event_hooks.SecretDetail, tag="foe-hit"):
     taken: int | None = None  # given if its own resistance or immunity changed the damage
     minion: bool = False  # it is a Minion and took some damage, so the severity does not matter
     among: bool = False  # it is one of several targets
+    reduced: int = 0  # what its own features took off the damage
+    resisted: bool = True  # False if `taken` comes from `reduced` alone
+
+    def apply(self, table: Table) -> Table:
+        return table.with_latest(severity=self.severity, marked=self.severity)
 
     def combined_with(self, public: Event) -> Event | None:
         """Return the damage as it would be told of a character, whose numbers are public."""
@@ -166,7 +178,13 @@ class FoeDamaged(SecretEvent, event_hooks.SecretDetail, tag="foe-hit"):
         if self.taken is not None:
             # Resistance also leaves nothing, if the reduction is at least half of the damage.
             is_immune = self.taken == 0 and damage.dealt > 2 * damage.reduced
-            damage = replace(damage, taken=self.taken, resisted=True, immune=is_immune)
+            damage = replace(
+                damage,
+                taken=self.taken,
+                resisted=self.resisted or damage.resisted,
+                immune=is_immune and not self.reduced,
+                reduced=damage.reduced + self.reduced,
+            )
         if self.minion:
             return damage
         return replace(damage, severity=self.severity + damage.less if self.severity else 0)
@@ -230,7 +248,9 @@ class FoeFeatureSet(SecretEvent, tag="foe-feature-set"):
         features = tables.without(numbers.tactics.features, self.name)
         if self.cost is not None:
             features[self.name] = self.cost
-        return table.with_numbers(self.who, tactics=replace(numbers.tactics, features=features))
+        mechanics = tables.without(numbers.tactics.mechanics, self.name)
+        tactics = replace(numbers.tactics, features=features, mechanics=mechanics)
+        return table.with_numbers(self.who, tactics=tactics)
 
     def tell(self) -> str:
         if self.cost is None:
@@ -239,7 +259,7 @@ class FoeFeatureSet(SecretEvent, tag="foe-feature-set"):
 
 
 class FoeFeatureUsed(SecretEvent, event_hooks.SecretDetail, tag="foe-used"):
-    """Names the feature of a `FoeActed`, or records that Momentum was triggered by a hit."""
+    """Names the feature of a `FoeActed`, or one that has fired by itself."""
 
     who: str
     name: str
@@ -254,9 +274,7 @@ class FoeFeatureUsed(SecretEvent, event_hooks.SecretDetail, tag="foe-used"):
         return None
 
     def tell(self) -> str:
-        if self.name == MOMENTUM:
-            return f"{whose(self.who)} Momentum gives the GM a Fear."
-        return f"{self.who} uses {self.name}."
+        return f"{whose(self.who)} {self.name} applies."
 
 
 class EncounterSet(SecretEvent, event_hooks.SecretDetail, tag="encounter-set"):

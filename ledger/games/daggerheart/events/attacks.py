@@ -10,7 +10,14 @@ from msgspec.structs import replace
 
 from ledger.games.daggerheart.events.adversaries import SecretEvent
 from ledger.games.daggerheart.events.rolls import Conditions, describe_conditions
-from ledger.games.daggerheart.state import HitDamage, StoredHit, Table, without_targets
+from ledger.games.daggerheart.situation import Situation
+from ledger.games.daggerheart.state import (
+    HitDamage,
+    SecretDamage,
+    StoredHit,
+    Table,
+    without_targets,
+)
 from ledger.kit import (
     Aside,
     Blow,
@@ -57,6 +64,29 @@ class GMAttacked(RollEvent, tag="attacked"):
     from_block: bool = False  # a secret bonus from the attacker's stat block was added too
     fear: int = 0  # spent on the attack
     because: Conditions = ()
+    by_feature: bool = False  # it is not the adversary's standard attack
+    advantage: bool = False  # stored only for an adversary whose features have steps
+    moved: tuple[tuple[str, str], ...] = ()  # a target who was hit, and who takes the hit for them
+
+    def apply(self, table: Table) -> Table:
+        """Note the attack for offers. Characters can still answer the damage of earlier ones."""
+        table = table.keeping(lambda each: each.is_damage and each.targets[0] not in table.foes)
+        table = replace(table, situations=(*table.situations, self.situation))
+        return table.with_spotlight_on(self.who)
+
+    @property
+    def situation(self) -> Situation:
+        kinds = ["attack"] if self.by_feature else ["attack", "standard"]
+        if self.advantage:
+            kinds.append("advantage")
+        outcome = {"critical": ("success", "critical"), "hit": ("success",), "miss": ("failure",)}
+        return Situation(
+            self.who,
+            tuple(kinds),
+            targets=tuple(dict.fromkeys((*self.targets, *self.hit))),
+            outcome=outcome[self.best_outcome],
+            hit=self.hit,
+        )
 
     @property
     def results(self) -> tuple[TargetResult, ...]:
@@ -68,7 +98,15 @@ class GMAttacked(RollEvent, tag="attacked"):
 
     @property
     def hit(self) -> tuple[str, ...]:
-        return tuple(result.target for result in self.results if result.outcome != "miss")
+        return self._who_takes("hit", "critical")
+
+    @property
+    def critical(self) -> tuple[str, ...]:
+        return self._who_takes("critical")
+
+    def _who_takes(self, *outcomes: str) -> tuple[str, ...]:
+        targets = (result.target for result in self.results if result.outcome in outcomes)
+        return tuple(dict(self.moved).get(target, target) for target in targets)
 
     @property
     def best_outcome(self) -> str:
@@ -111,6 +149,8 @@ class GMAttacked(RollEvent, tag="attacked"):
         text = f"{attack}: {sums} against Evasion {evasions}. {self._describe_outcome()}"
         if self.because:
             text += f" {describe_conditions(self.because)}."
+        for target, protector in self.moved:
+            text += f" {protector} takes the hit for {target}."
         return text
 
     def _describe_additions(self, face: int, bonuses: Sequence[tuple[str, int]] | None) -> str:
@@ -185,7 +225,54 @@ class HitLanded(Aside, tag="damage-owed"):
     def apply(self, table: Table) -> Table:
         last_order = max((hit.order for hits in table.owed.values() for hit in hits), default=0)
         earlier_hits = table.owed.get(self.by, ()) if self.adds else ()
-        return table.with_hits(self.by, (*earlier_hits, StoredHit(last_order + 1, self.owing)))
+        hit = StoredHit(last_order + 1, self.owing, attack=self._attack(table))
+        return table.with_hits(self.by, (*earlier_hits, hit))
+
+    def _attack(self, table: Table) -> Situation | None:
+        if not self.owing.from_attack:
+            return None
+        for situation in reversed(table.situations):
+            if situation.is_attack and situation.who == self.by and not situation.entry:
+                return replace(situation, types=self.owing.types)
+        return attack_without_a_roll(self.by, self.owing)
+
+
+def attack_without_a_roll(who: str, damage: HitDamage) -> Situation:
+    """Return the attack behind a hit with no roll in its own entry, as in a Tag Team."""
+    outcome = ("success", "critical") if damage.critical else ("success",)
+    weapon = damage.terms[0][0] if damage.terms else ""
+    return Situation(
+        who, ("attack",), damage.targets, damage.types, outcome, damage.targets, weapon=weapon
+    )
+
+
+class HitChanged(Aside, tag="hit-changed"):
+    """Replaces the damage of a character's waiting hit, after an offer has added to it."""
+
+    says = ""
+
+    by: str
+    place: int  # as in `HitEnded`
+    owing: HitDamage
+
+    def apply(self, table: Table) -> Table:
+        return table.with_hit(self.by, self.place, owing=self.owing)
+
+
+class HitDetailed(SecretEvent, tag="hit-detailed"):
+    """Says in secret what an adversary's features make of the damage of its waiting hit."""
+
+    says = ""
+
+    by: str
+    place: int  # as in `HitEnded`
+    secret: SecretDamage
+
+    def apply(self, table: Table) -> Table:
+        return table.with_hit(self.by, self.place, secret=self.secret)
+
+    def voice(self) -> Voice:
+        return Voice.ASIDE
 
 
 class HitEnded(Aside):
@@ -231,8 +318,24 @@ class HitLapsed(HitEnded, tag="damage-lapsed"):
 class HitDropped(HitEnded, tag="damage-dropped"):
     """Ends a hit because the GM says so."""
 
+    def apply(self, table: Table) -> Table:
+        return super().apply(table.moved_on())
+
     def voice(self) -> Voice:
         return Voice.PLAIN
 
     def tell(self) -> str:
         return f"{whose(self.by)} hit on {listed(self.targets)} is dropped, and deals no damage."
+
+
+class ExperienceUsed(SecretEvent, tag="experience-used"):
+    """Names the Experiences that an adversary added to a reaction roll."""
+
+    who: str
+    terms: tuple[tuple[str, int], ...]
+
+    def voice(self) -> Voice:
+        return Voice.ASIDE
+
+    def tell(self) -> str:
+        return f"{self.who} adds {listed(f'{bonus:+} for {name}' for name, bonus in self.terms)}."

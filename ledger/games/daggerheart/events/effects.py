@@ -6,6 +6,7 @@ from ledger.games.daggerheart import descriptions
 from ledger.games.daggerheart.character import CONDITIONS, EffectBonuses
 from ledger.games.daggerheart.events.features import SheetItemEvent, with_marks_fitted
 from ledger.games.daggerheart.state import Table
+from ledger.games.daggerheart.steps import NOW
 from ledger.kit import Event, Voice, event_hooks, fold, tables
 
 
@@ -35,7 +36,13 @@ class EffectEvent(SheetItemEvent, event_hooks.SecretDetail, kw_only=True):
             return with_marks_fitted(table, self.who)
         foe: Any = table.foes[self.who]
         if self.public:
-            return table.with_foe(self.who, conditions=self._updated(foe.conditions, until))
+            if foe.numbers and (boon or self.name in foe.boons):
+                # Its secret numbers count every bonus, so they hold the public ones too.
+                table = table.with_numbers(self.who, boons=self._updated(foe.numbers.boons, boon))
+            conditions = self._updated(foe.conditions, until)
+            return table.with_foe(
+                self.who, conditions=conditions, boons=self._updated(foe.boons, boon)
+            )
         return table.with_numbers(
             self.who,
             effects=self._updated(foe.numbers.effects, until),
@@ -54,20 +61,26 @@ class EffectAdded(EffectEvent, tag="effect-added"):
     def apply(self, table: Table) -> Table:
         return self.with_effect(table, self.until, self.boon)
 
+    def voice(self) -> Voice:
+        # One that is for the roll in hand is named by that roll.
+        return Voice.QUIET if self.until == NOW else Voice.PLAIN
+
     def tell(self) -> str:
-        return f"{self.who} {self.describe()}."
+        return f"{self.who} {self.describe(on_adversary=self.public)}."
 
     def tell_of_several(self, names: str) -> str:
-        return f"{names} {self.describe(plural=True)}."
+        return f"{names} {self.describe(plural=True, on_adversary=self.public)}."
 
     def describe(self, *, plural: bool = False, on_adversary: bool = False) -> str:
         """Return words such as "is Hidden" or "has the effect Dodge (+2 Evasion) until a rest"."""
         if self.name in CONDITIONS:
             verb = "are" if plural else "is"
+        elif self.boon and self.boon.form:
+            verb = "takes the form of the"
         else:
             verb = "have the effect" if plural else "has the effect"
         numbers = descriptions.boon(self.boon, on_adversary=on_adversary)
-        return f"{verb} {self.name}{numbers}{descriptions.UNTIL[self.until]}"
+        return f"{verb} {self.name}{numbers}{descriptions.until(self.until)}"
 
     def combined_with(self, public: Event) -> Event | None:
         if isinstance(public, EffectEnded) and self.is_same_effect(public):
@@ -86,6 +99,9 @@ class AdversaryEffectAdded(event_hooks.HasPlural):
     who: str
     effect: EffectAdded
 
+    def voice(self) -> Voice:
+        return self.effect.voice()
+
     def tell(self) -> str:
         return f"{self.who} {self.effect.describe(on_adversary=True)}."
 
@@ -96,11 +112,13 @@ class AdversaryEffectAdded(event_hooks.HasPlural):
 class EffectEnded(EffectEvent, tag="effect-ended"):
     says = "{name} ends on {who}."
 
+    spent: bool = False  # it was for one roll, which names it
+
     def apply(self, table: Table) -> Table:
         return self.with_effect(table, None)
 
     def voice(self) -> Voice:
-        return Voice.ASIDE
+        return Voice.QUIET if self.spent else Voice.ASIDE
 
     def combined_with(self, public: Event) -> Event | None:
         if isinstance(public, EffectAdded) and self.is_same_effect(public):

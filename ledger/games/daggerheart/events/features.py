@@ -12,7 +12,7 @@ from ledger.games.daggerheart.state import Table
 from ledger.kit import Aside, Event, Voice, counted, event_hooks, listed, tables
 
 # How each period is written after "per".
-PERIOD_NAMES = {"rest": "rest", "long-rest": "long rest", "session": "session"}
+PERIOD_NAMES = {"scene": "scene", "rest": "rest", "long-rest": "long rest", "session": "session"}
 
 
 GIVE_SLOTS = ("features", "cards", "counts")
@@ -201,7 +201,7 @@ class DiceHeld(SheetItemEvent, tag="dice-held"):
         return f"{names} each hold {self._describe_dice()}."
 
     def _describe_dice(self) -> str:
-        return f"{self.name} ({descriptions.dice(self.dice)}){descriptions.UNTIL[self.dice.until]}"
+        return f"{self.name} ({descriptions.dice(self.dice)}){descriptions.until(self.dice.until)}"
 
 
 class DieSpent(SheetItemEvent, tag="die-spent"):

@@ -12,7 +12,7 @@ from ledger.games.daggerheart.events.tracks import describe_gold
 from ledger.games.daggerheart.granting import with_loot
 from ledger.games.daggerheart.stat_blocks import Loot
 from ledger.games.daggerheart.state import Stash, Table
-from ledger.kit import Event, listed, same_as, tables
+from ledger.kit import Event, Voice, listed, same_as, tables
 
 
 class Given(Event):
@@ -110,6 +110,10 @@ class LootRolled(Event, tag="loot-rolled"):
 class Consumed(SheetItemEvent, tag="consumed"):
     rule = "A consumable is used once."
     on: str = ""  # the ally who benefits
+    quiet: bool = False  # another event tells of its use
+
+    def voice(self) -> Voice:
+        return Voice.QUIET if self.quiet else Voice.PLAIN
 
     def apply(self, table: Table) -> Table:
         return self.with_item(table, "counts", table.characters[self.who].counts[self.name] - 1)

@@ -79,7 +79,8 @@ class RestBegun(Event, tag="rest-begun"):
             for name, character in table.characters.items()
             if character.vault
         }
-        return replace(table, rest=Rest(self.length, self.salvaged, vaults=vaults), underway=True)
+        rest = Rest(self.length, self.salvaged, vaults=vaults)
+        return replace(table, rest=rest, underway=True, situations=(), readied={}, spotlit=())
 
     def voice(self) -> Voice:
         return Voice.ASIDE if self.salvaged else Voice.PLAIN

@@ -4,9 +4,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from ledger.games.daggerheart.situation import Situation, outcome_words
 from ledger.games.daggerheart.stat_blocks import SPELL, UNARMED
 from ledger.games.daggerheart.state import GroupAction, HeldRoll, Table, TagTeam
-from ledger.kit import Aside, Blow, Event, RollEvent, listed, signed
+from ledger.kit import Aside, Blow, Event, RollEvent, listed, signed, tables
 
 OUTCOMES = {
     "critical": "Critical success",
@@ -45,9 +46,53 @@ class Rolled(RollEvent, tag="rolled"):
     hit: tuple[str, ...] | None = None  # given for an attack, or if there are several targets
     weapon: str = ""  # given only for an attack
     because: Conditions = ()
+    feature: str = ""  # the character's own feature that made the roll
+    halved: tuple[str, ...] = ()  # targets that a feature added, for half damage
+    edges: tuple[tuple[str, str], ...] = ()  # each source of the roller's own, and what it gives
 
     def apply(self, table: Table) -> Table:
-        return table if table.underway or self.reaction else replace(table, underway=True)
+        """Note the roll for offers. An action roll ends the GM's turn, and all earlier offers."""
+        situation = self.situation(table)
+        if self.reaction:
+            kept = table.keeping(self._leaves_open).situations
+            return replace(table, situations=(*kept, situation))
+        count = table.action_rolls.get(self.who, 0) + 1
+        return replace(
+            table,
+            underway=True,
+            situations=(situation,),
+            spotlit=(),
+            action_rolls={**table.action_rolls, self.who: count},
+        )
+
+    def _leaves_open(self, earlier: Situation) -> bool:
+        is_anothers_reaction = "reaction" in earlier.kinds and earlier.who != self.who
+        return earlier.is_damage or is_anothers_reaction or not earlier.entry
+
+    def situation(self, table: Table) -> Situation:
+        character = table.characters[self.who]
+        kinds = ["reaction" if self.reaction else "action"]
+        if self.weapon:
+            kinds += ["attack"] if self.feature else ["attack", "standard"]
+        if self.trait and self.trait in character.spellcast_traits:
+            kinds.append("spellcast")
+        for source, _ in self.terms:
+            if source == "advantage" or source in character.sheet.experiences:
+                kinds.append("advantage" if source == "advantage" else "experience")
+        weapon = character.weapons.get(self.weapon)
+        return Situation(
+            who=self.who,
+            kinds=tuple(kinds),
+            targets=self.targets,
+            types=weapon.types if weapon else (),
+            outcome=outcome_words(self.outcome),
+            hit=self.hit or (),
+            trait=self.trait,
+            weapon=self.weapon,
+            feature=self.feature,
+            hope_die=self.faces[0] if self.faces else 0,
+            hope=character.hope,
+        )
 
     def facts(self) -> dict[str, Any]:
         facts: dict[str, Any] = {"total": self.total, "outcome": self.outcome}
@@ -87,6 +132,7 @@ class Rolled(RollEvent, tag="rolled"):
             sentences.append(f"It hits {who_is_hit}.")
         if self.because:
             sentences.append(f"{describe_conditions(self.because)}.")
+        sentences += (f"{edge.title()} from {source}." for source, edge in self.edges)
         return " ".join(sentences)
 
     def _describe_attack(self) -> str:
@@ -175,7 +221,7 @@ class TagTeamRollKept(Event, tag="roll-kept"):
     pair: tuple[str, str]
 
     def apply(self, table: Table) -> Table:
-        return replace(table, tag_team=None)
+        return replace(table.moved_on(), tag_team=None)
 
     def tell(self) -> str:
         roll = self.roll
@@ -231,3 +277,39 @@ class TeamworkCalledOff(Aside, tag="called-off"):
 
     def apply(self, table: Table) -> Table:
         return replace(table, group=None, tag_team=None)
+
+
+class HelpGiven(Event, tag="help-given"):
+    says = "{who} helps {ally}, whose next action roll gets a d{sides}."
+    rule = "Helping costs 1 Hope. Of the helpers' dice and any advantage die, the highest is added."
+
+    who: str
+    ally: str
+    sides: int
+
+    def apply(self, table: Table) -> Table:
+        helpers = (*table.helpers.get(self.ally, ()), self.who)
+        return replace(table, helpers={**table.helpers, self.ally: helpers})
+
+
+class HelpEnded(Aside, tag="help-ended"):
+    """Ends the help that waited for a character's roll, because they rolled or it lapsed."""
+
+    who: str
+    lapsed: bool = False
+
+    def apply(self, table: Table) -> Table:
+        return replace(table, helpers=tables.without(table.helpers, self.who))
+
+    def tell(self) -> str:
+        return f"The help for {self.who} lapses." if self.lapsed else ""
+
+
+class DiceRerolled(Aside, tag="dice-rerolled"):
+    """Tells which faces a feature replaced. The roll's own event has only the new ones."""
+
+    changes: tuple[tuple[str, int, int], ...]  # each die's name, old face and new face
+
+    def tell(self) -> str:
+        changes = listed(f"{die} {old} → {new}" for die, old, new in self.changes)
+        return f"Rerolled: {changes}." if changes else ""

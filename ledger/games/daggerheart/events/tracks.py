@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from ledger.games.daggerheart import descriptions
 from ledger.games.daggerheart.character import DamageJustTaken
+from ledger.games.daggerheart.situation import DAMAGE, Situation
 from ledger.games.daggerheart.stat_blocks import DamageType, Thresholds
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Aside, Blow, Event, Quiet, Voice, counted, event_hooks, listed
@@ -179,7 +180,7 @@ class FearSpent(Quiet, tag="fear-spent"):
     amount: int
 
     def apply(self, table: Table) -> Table:
-        return replace(table, fear=table.fear - self.amount)
+        return replace(table.moved_on(), fear=table.fear - self.amount)
 
 
 class DamageTaken(event_hooks.HasPlural, tag="damage-taken"):
@@ -204,13 +205,40 @@ class DamageTaken(event_hooks.HasPlural, tag="damage-taken"):
     immune: bool = False
     less: int = 0  # the HP that a feature saved
     terms: tuple[tuple[str, str], ...] = ()  # the roll's dice and bonuses, each after its source
+    whole: int | None = None  # the roll's total, if this target is dealt only half of it
+    lowest: int = 0  # the lowest face of the dice, if someone has a feature that could reroll it
+
+    def apply(self, table: Table) -> Table:
+        """Note the damage for offers, in place of its roll and of any earlier damage to `who`."""
+        situation = self.situation(table)
+        table = table.moved_on().keeping(
+            lambda each: not each.is_damage or self.who not in each.targets
+        )
+        return replace(table, situations=(*table.situations, situation))
+
+    def situation(self, table: Table) -> Situation:
+        hit = self.by and (table.latest_hit([self.who], self.by) or table.latest_hit(by=self.by))
+        attack = hit.attack if hit else None
+        return Situation(
+            who=self.by,
+            kinds=(DAMAGE, *(attack.kinds if attack else ())),
+            targets=(self.who,),
+            types=self.types,
+            weapon=attack.weapon if attack else "",
+            feature=attack.feature if attack else "",
+            amount=self.taken,
+            severity=self.severity,
+            marked=None if self.severity is None else self.hp_to_mark,
+            armored=self.armor > 0,
+            lowest=self.lowest,
+        )
 
     @property
     def hp_to_mark(self) -> int:
         return max(0, (self.severity or 0) - self.armor - self.less)
 
     def facts(self) -> dict[str, Any]:
-        return {"total": self.dealt}
+        return {"total": self.whole or self.dealt}
 
     def blow(self) -> Blow:
         return Blow(self.by, (self.who,), self.hp_to_mark)
@@ -279,7 +307,13 @@ class ArmorUsed(Event, tag="armor-used"):
 
     def apply(self, table: Table) -> Table:
         character = table.characters[self.who]
-        return table.with_character(
+        situations = tuple(
+            replace(each, marked=self.hit.due, armored=True)
+            if each.is_damage and self.who in each.targets
+            else each
+            for each in table.situations
+        )
+        return replace(table, situations=situations).with_character(
             self.who, armor=character.armor + 1, hp=character.hp - self.saved, hit=self.hit
         )
 

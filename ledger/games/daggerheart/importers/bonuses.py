@@ -79,6 +79,10 @@ def has_later_condition(sentences: Sequence[str]) -> bool:
     return any(map(LIMITATION.match, clauses_of(sentences)[1:]))
 
 
+def has_only_bonuses(feature: Feature) -> bool:
+    return all(map(_bonuses_in, clauses_of(feature.sentences)))
+
+
 def opening_bonuses(sentences: Iterable[str]) -> Counter[str]:
     """Add up the bonuses at the start of a text, stopping at the first clause with no bonus."""
     totals: Counter[str] = Counter()

@@ -40,9 +40,6 @@ def make_listing(record: Record) -> tuple[Listing[Any], list[str]]:
     warnings = [f"not read: {field_names(record.unread)}"] if record.unread else []
     warnings += record.warnings
     warnings += filter(None, (_cost_warning(feature, kind.pays_in) for feature in features))
-    if record.kind in ("adversary", "environment", "beastform"):
-        written = [feature.name for feature in features if feature.raw.written]
-        warnings += (f"the steps and the limit of {name} are not applied" for name in written)
     warnings += kind.warnings(record, numbers)
     return listing, list(dict.fromkeys(warnings))
 

@@ -7,7 +7,10 @@ from ledger.kit import importing
 from ledger.kit.importing import field_names
 
 # The keys with which homebrew says what a feature does.
-WRITTEN_KEYS = ("steps", "when", "ways", "picks", "place", "uses", "per", "sets_uses")
+WRITTEN_KEYS = (
+    "steps", "when", "whose", "if", "compulsory", "together", "on_success", "ways", "picks",
+    "place", "uses", "per", "sets_uses", "rest",
+)  # fmt: skip
 
 
 class RawFeature(NamedTuple):

@@ -23,6 +23,7 @@ RARER_TOPICS = (
     "damage_checks",
     "damage",
     "use",
+    "scenes",
     "downtime_moves",
     "domain_cards",
     "rests",

@@ -13,7 +13,6 @@ from msgspec.structs import replace
 
 from ledger.games.daggerheart.commands import (
     AddFoe,
-    ClearFoes,
     RemoveEncounter,
     RemoveFoe,
     StartEncounter,
@@ -36,7 +35,6 @@ from ledger.kit import (
     Refusal,
     Slots,
     Step,
-    Suggest,
     Terminal,
     Turn,
     Withheld,
@@ -157,14 +155,6 @@ def _free_names(group: StagedFoes, taken_names: set[str]) -> tuple[str, ...]:
 def remove(turn: Turn[Table], command: RemoveFoe) -> Events:
     yield from lapse_hits_involving(turn.table, (command.who,))
     yield events.FoesLeft((command.who,))
-
-
-@decides(ClearFoes)
-def clear_scene(turn: Turn[Table], command: ClearFoes) -> Events:
-    if not turn.table.foes:
-        raise Refusal("there are no adversaries in the scene.", Suggest(AddFoe, hp=...))
-    yield from lapse_hits_involving(turn.table, turn.table.foes)
-    yield events.FoesLeft(tuple(turn.table.foes))
 
 
 # Encounters

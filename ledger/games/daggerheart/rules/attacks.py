@@ -5,36 +5,41 @@ kind of hit then waits for its damage, as pending_hits.py describes.
 """
 
 from ledger.games.daggerheart.character import HIDDEN, has_condition
-from ledger.games.daggerheart.commands import Attack, CallOff, React, Roll
+from ledger.games.daggerheart.commands import Attack, CallOff, React, Roll, Use
 from ledger.games.daggerheart.commands.fields import damage_types
 from ledger.games.daggerheart.events import attacks as events
-from ledger.games.daggerheart.events.adversaries import MOMENTUM, FoeFeatureUsed
-from ledger.games.daggerheart.events.rolls import describe_conditions
-from ledger.games.daggerheart.rules import advantage, effects, pending_hits, weapons
+from ledger.games.daggerheart.holdings import Held
+from ledger.games.daggerheart.rules import (
+    adversary_rolls,
+    answers,
+    effects,
+    landing,
+    pending_hits,
+    weapons,
+)
 from ledger.games.daggerheart.rules.duality import Attempt, require_sensible_roll
 from ledger.games.daggerheart.rules.guards import (
     require_active,
-    require_evasion,
     require_numbers,
     require_targetable,
     require_undefeated,
 )
-from ledger.games.daggerheart.rules.resources import gain_fear, spend_fear
 from ledger.games.daggerheart.rules.rolls import action_roll, partners_roll
-from ledger.games.daggerheart.state import FoeStats, HitDamage, Table
+from ledger.games.daggerheart.state import HitDamage, Readied, Table
+from ledger.games.daggerheart.steps import Way
 from ledger.kit import (
     Events,
     Fix,
     Give,
     Omit,
     Refusal,
-    Slots,
     Step,
     Suggest,
     Turn,
     admits,
     decides,
     ledger_commands,
+    listed,
     notation,
     targets_of,
 )
@@ -44,7 +49,6 @@ CHARACTER_ONLY_FIELDS = (
     "weapon",
     "trait",
     "countdowns",
-    "experiences",
     "helpers",
     "hope_die",
     "bonus",
@@ -52,8 +56,6 @@ CHARACTER_ONLY_FIELDS = (
     "turned",
     "called",
 )
-# A placeholder for a GM's attack that uses no adversary's stats. It has no modifier or damage.
-NO_STAT_BLOCK = FoeStats(hp=Slots(0, 1), stress=Slots(0, 0))
 
 
 @admits(Attack)
@@ -92,6 +94,8 @@ def _check_gm_attack(table: Table, command: Attack) -> None:
     for field in CHARACTER_ONLY_FIELDS:
         if getattr(command, field) != getattr(defaults, field):
             raise Refusal("the GM's attack is a d20, with no Duality Dice.", Omit(command, field))
+    if command.experiences and not command.by:
+        raise Refusal("an Experience needs an adversary who has it.", Give(command, "by"))
     if (command.damage or command.type) and not command.by:
         raise Refusal("an attack with damage needs an attacker to deal it.", Give(command, "by"))
 
@@ -106,7 +110,12 @@ def attack(turn: Turn[Table], command: Attack) -> Events:
         raise Refusal(
             f"{attacker} is both the attacker and a target.", "Leave them out of the targets."
         )
-    if attacker in turn.table.characters:
+    feature = _feature_to_attack_with(turn.table, command)
+    if feature:
+        from ledger.games.daggerheart.rules.use import attack_with
+
+        yield from attack_with(turn, command, *feature)
+    elif attacker in turn.table.characters:
         yield from _character_attack(turn, command, attacker)
     else:
         yield from _gm_attack(turn, command)
@@ -115,6 +124,30 @@ def attack(turn: Turn[Table], command: Attack) -> Events:
         yield from effects.end_hidden(turn.table, attacker)
         if command.weapon and is_companions:
             yield from effects.end_hidden(turn.table, command.weapon)
+    if command.use:
+        answers.require_all_taken(turn, command.use)
+
+
+def _feature_to_attack_with(
+    table: Table, command: Attack
+) -> tuple[Held, Way, Readied | None] | None:
+    """Return the feature that `--with` names, or else one that the attacker has paid for."""
+    readied = table.readied.get(command.by or "")
+    if not (readied or command.weapon):
+        return None
+    features = list(weapons.attack_features(table, command.by or ""))
+    for name, held, way in features:
+        is_readied = readied and (readied.feature, readied.way) == (held.name, way.name)
+        if is_readied and command.weapon in (None, name, held.name):
+            return held, way, readied
+    named = [(held, way) for name, held, way in features if name == command.weapon]
+    named = named or [(held, way) for _, held, way in features if held.name == command.weapon]
+    if len(named) > 1:
+        held = named[0][0]
+        ways = [way.name for _, way in named]
+        choose = Suggest(Use, who=command.by, feature=held.name, vs=command.who, way=ways)
+        raise Refusal(f"{held.name} can be used for {listed(ways, 'or')}.", choose)
+    return (*named[0], None) if named else None
 
 
 def _character_attack(turn: Turn[Table], command: Attack, attacker: str) -> Events:
@@ -145,109 +178,33 @@ def _gm_attack(turn: Turn[Table], command: Attack) -> Events:
     targets = targets_of(command)
     if any(name in table.foes for name in targets) or (attacker and attacker not in table.foes):
         raise Refusal("only a character attacks an adversary.", Give(command, "by"))
-    evasions = {
-        name: require_evasion(table, name) if command.evasion is None else command.evasion
-        for name in targets
-    }
-    numbers = NO_STAT_BLOCK
     if attacker:
         require_undefeated(table, attacker)
-        if command.from_block:
-            numbers = require_numbers(table, attacker)
-    if command.fear:
-        yield spend_fear(turn, command.fear)
-
-    attacked, secret_bonus = _roll_gm_attack(turn, command, numbers, evasions)
-    yield attacked
-    if attacked.from_block:
-        yield secret_bonus
-    if not attacked.hit:
-        return
-    if numbers.tactics.momentum:
-        yield FoeFeatureUsed(attacker, MOMENTUM)
-        yield gain_fear(turn.table, 1)
-    if attacker and (command.damage or numbers.damage):
+    attacked = yield from adversary_rolls.attack(turn, command, attacker, targets)
+    damage = None
+    if attacker and (
+        command.damage or (attacked.from_block and require_numbers(table, attacker).damage)
+    ):
         # With no terms, the damage is the stat block's, which stays secret until it is rolled.
         terms = (("", command.damage),) if command.damage else ()
-        critical = tuple(
-            result.target for result in attacked.results if result.outcome == "critical"
-        )
-        damage = HitDamage(attacked.hit, terms, damage_types(command.type), critical)
+        damage = HitDamage(attacked.hit, terms, damage_types(command.type), attacked.critical)
+    if attacked.from_block or not attacker:
+        yield from landing.land(turn, attacked.situation, damage, command.use)
+    elif damage and attacked.hit:
         yield pending_hits.land_hit(turn.table, attacker, damage)
-
-
-def _roll_gm_attack(
-    turn: Turn[Table], command: Attack, numbers: FoeStats, evasions: dict[str, int]
-) -> tuple[events.GMAttacked, events.AttackBonusAdded]:
-    """Roll one d20 for all targets, or two if there is advantage or disadvantage against any.
-
-    Return the public event, and the secret one that holds the adversary's own bonus.
-    """
-    attacker = command.by or ""
-    target_conditions = advantage.target_conditions(turn.table, command, evasions)
-    edges = {name: advantage.edge_against(name, command, target_conditions) for name in evasions}
-    dice_count = 2 if any(edges.values()) else 1
-    faces = turn.pool("attack", 20, dice_count, describe_conditions(target_conditions))
-
-    # A stat block's modifier may itself be dice, such as +2d4.
-    modifier = notation.parse(numbers.tactics.attack or "0").roll(turn.dice, "attack modifier")
-    secret_terms = [("", modifier.total)]
-    secret_terms += [(effect, boon.bonuses.attack) for effect, boon in numbers.boons.items()]
-    bonus = command.mod + sum(amount for _, amount in secret_terms)
-
-    results = []
-    for name, evasion in evasions.items():
-        kept = _kept_d20(faces, edges[name])
-        results.append(events.TargetResult(name, kept, evasion, _outcome(kept, bonus, evasion)))
-    first, *others = results
-    attacked = events.GMAttacked(
-        who=attacker,
-        target=first.target,
-        faces=faces,
-        kept=first.kept,
-        mod=command.mod,
-        evasion=first.evasion,
-        outcome=first.outcome,
-        also=tuple(others),
-        from_block=numbers is not NO_STAT_BLOCK,
-        fear=command.fear,
-        # The first release had no stat blocks and stored no conditions. So that its entries still
-        # verify, an attack without a stat block stores none either, and a reminder names them.
-        because=target_conditions if command.from_block else (),
-    )
-    secret_bonus = events.AttackBonusAdded(
-        who=attacker,
-        terms=tuple((source, amount) for source, amount in secret_terms if amount),
-        totals=tuple(dict.fromkeys(result.kept + bonus for result in results)),
-    )
-    return attacked, secret_bonus
-
-
-def _kept_d20(faces: tuple[int, ...], edge: int) -> int:
-    """Return the higher face for advantage, the lower for disadvantage, and otherwise the first."""
-    if edge > 0:
-        return max(faces)
-    if edge < 0:
-        return min(faces)
-    return faces[0]
-
-
-def _outcome(face: int, bonus: int, evasion: int) -> str:
-    if face == 20:
-        return "critical"
-    return "hit" if face + bonus >= evasion else "miss"
 
 
 @decides(React)
 def react(turn: Turn[Table], command: React) -> Events:
-    """Roll an adversary's d20 against a difficulty. A natural 20 always succeeds."""
     require_undefeated(turn.table, command.who)
+    experiences = yield from adversary_rolls.pay_for_experiences(
+        turn, command.who, command.experiences
+    )
     edge = command.advantage - command.disadvantage
-    faces = turn.pool("reaction", 20, 2 if edge else 1)
-    kept = _kept_d20(faces, edge)
-    total = kept + command.mod
-    outcome = "success" if kept == 20 or total >= command.vs else "failure"
-    yield events.FoeReacted(command.who, faces, total, command.vs, outcome)
+    bonus = command.mod + sum(amount for _, amount in experiences)
+    yield adversary_rolls.reaction(turn, command.who, command.vs, edge, bonus)
+    if experiences:
+        yield events.ExperienceUsed(command.who, tuple(experiences))
 
 
 def _attack_ignored_a_condition(table: Table, step: Step) -> bool:

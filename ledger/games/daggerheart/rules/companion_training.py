@@ -10,12 +10,11 @@ from ledger.games.daggerheart.build import Granted
 from ledger.games.daggerheart.character import MOST_SLOTS
 from ledger.games.daggerheart.events.build import CompanionTrained, FeaturesGained
 from ledger.games.daggerheart.rules.guards import require_living
-from ledger.games.daggerheart.stat_blocks import RANGES, Mechanics
+from ledger.games.daggerheart.stat_blocks import DIE_SIZES, RANGES, Mechanics
 from ledger.games.daggerheart.state import Companion, Table
 from ledger.games.daggerheart.steps import FeatureStep, Way
 from ledger.kit import Events, Refusal, Suggest, Turn, counted, decides, listed, match, whose
 
-DIE_SIZES = (4, 6, 8, 10, 12, 20)
 EVASION_FOR_AWARE = 2
 
 

@@ -6,22 +6,28 @@ A held die is kept on a character's sheet to spend later. A sealed die is one th
 itself. A boon is the bonuses and resistances that an effect gives.
 """
 
-from collections.abc import Collection, Generator
+from collections.abc import Generator
 
 from msgspec.structs import replace
 
-from ledger.games.daggerheart import commands
-from ledger.games.daggerheart.character import DamageJustTaken, EffectBonuses
+from ledger.games.daggerheart import commands, holdings
+from ledger.games.daggerheart.character import DamageJustTaken
 from ledger.games.daggerheart.commands import Damage, UseArmor
 from ledger.games.daggerheart.events.adversaries import FoeDamaged, StatBlockUsed
 from ledger.games.daggerheart.events.death import StoodUp
 from ledger.games.daggerheart.events.tracks import ArmorMarked, ArmorUsed, DamageTaken
-from ledger.games.daggerheart.rules import adversaries, companions, held_dice, minions
+from ledger.games.daggerheart.rules import (
+    adversaries,
+    companions,
+    damage_offers,
+    held_dice,
+    minions,
+    wounds,
+)
 from ledger.games.daggerheart.rules.damage_roll import (
     DamagePlan,
     damage_dealt,
     plan_damage,
-    roll_damage,
     settle_hits,
 )
 from ledger.games.daggerheart.rules.guards import (
@@ -30,28 +36,10 @@ from ledger.games.daggerheart.rules.guards import (
     require_targetable,
 )
 from ledger.games.daggerheart.rules.tracks import afford_armor_slots, mark_hp
-from ledger.games.daggerheart.stat_blocks import DamageType, Thresholds
+from ledger.games.daggerheart.rules.wounds import reduced_damage
+from ledger.games.daggerheart.situation import DAMAGE, Situation
 from ledger.games.daggerheart.state import DamageRoll, Table
 from ledger.kit import Event, Events, Give, Omit, Refusal, Suggest, Turn, decides, listed
-
-
-def severity(table: Table, damage: int, thresholds: Thresholds | None) -> int:
-    """Return the number of HP that this much damage marks."""
-    if damage <= 0:
-        return 0
-    if thresholds is None:
-        return 1
-    if thresholds.severe and damage >= thresholds.severe:
-        is_massive = table.settings["massive-damage"] and damage >= 2 * thresholds.severe
-        return 4 if is_massive else 3
-    return 2 if damage >= thresholds.major else 1
-
-
-def reduced_damage(damage: int, resisted: bool, reduction: int) -> int:
-    """Halve damage that is resisted, rounding up, and then take off any reduction."""
-    if resisted:
-        damage = (damage + 1) // 2
-    return max(0, damage - reduction)
 
 
 @decides(Damage)
@@ -64,39 +52,50 @@ def damage(turn: Turn[Table], command: Damage) -> Events:
     armor_slots = _armor_slots_to_mark(turn, command, plan) if command.armor else 0
     if command.spill:
         minions.require_can_spill_to(table, plan.targets, command.spill)
-    if table.foes:
+    if command.use:
+        plan = yield from damage_offers.with_offers_on_the_hit(turn, command, plan)
+    if table.gm_side:
         yield from _record_stat_blocks(table, command, plan)
+    hits, rolled = yield from _roll(turn, command, plan)
 
-    if command.spend:
-        rolled, shielded_by = yield from _roll_with_held_dice(turn, command, plan)
-    else:
-        rolled = roll_damage(turn, command, plan)
-        shielded_by = {}
-
-    hits = damage_dealt(plan, rolled)
     damage_by_foe = {}
+    situations = []
     for hit in hits:
-        reduction = command.reduce + shielded_by.get(hit.who, 0)
-        if command.resist or reduction:
-            taken = reduced_damage(hit.dealt, command.resist, reduction)
-            hit = replace(hit, taken=taken, resisted=command.resist, reduced=reduction)
         if hit.who in table.foes:
-            is_one_of_several = len(hits) > 1
-            taken = yield from _damage_adversary(turn, hit, command.less, is_one_of_several)
-            damage_by_foe[hit.who] = taken
-        elif hit.who in table.companions:
-            yield hit
-            if hit.taken:
-                yield companions.mark_stress(turn.table, hit.who, 1)
+            damage_by_foe[hit.who] = yield from _damage_adversary(turn, hit, command, len(hits) > 1)
         else:
-            yield from _damage_character(turn, hit, command, armor_slots)
-
+            yield from _damage_friend(turn, hit, command, armor_slots)
+        situations.append(turn.table.situations[-1])
     if damage_by_foe:
         yield from minions.spill(turn, damage_by_foe, command.spill)
     if plan.rolled_hit or plan.settled_hits:
         yield from settle_hits(turn, command, plan, rolled)
     if plan.adds_rising_dice and hits[0].dealt:
         yield from held_dice.raise_rising_dice(turn.table, plan.attacker)
+    yield from damage_offers.answer_wounds(turn, command, situations)
+
+
+def _roll(
+    turn: Turn[Table], command: Damage, plan: DamagePlan
+) -> Generator[Event, None, tuple[list[DamageTaken], DamageRoll]]:
+    """Roll the damage, with any held dice and rerolls. Return what each target is dealt."""
+    spent_dice = (yield from held_dice.take(turn, command.spend)) if command.spend else []
+    shields = [(die, _shielded_target(turn.table, plan, die.holder)) for die in spent_dice]
+    added_dice = [die for die, target in shields if target is None]
+    rolled, lowest = yield from damage_offers.roll_with_rerolls(turn, command, plan, added_dice)
+    shielded_by: dict[str, int] = {}
+    for die, target in shields:
+        if target is not None:
+            shielded_by[target] = shielded_by.get(target, 0) + held_dice.face_of(turn, die)
+
+    hits = []
+    for hit in damage_dealt(plan, rolled):
+        reduction = command.reduce + shielded_by.get(hit.who, 0)
+        if command.resist or reduction:
+            taken = reduced_damage(hit.dealt, command.resist, reduction)
+            hit = replace(hit, taken=taken, resisted=command.resist, reduced=reduction)
+        hits.append(replace(hit, lowest=lowest) if lowest else hit)
+    return hits, rolled
 
 
 def _require_can_take_damage(table: Table, who: str) -> None:
@@ -124,8 +123,14 @@ def _armor_slots_to_mark(turn: Turn[Table], command: Damage, plan: DamagePlan) -
             Omit(command, "armor"),
             Suggest(UseArmor, "Afterwards", who=wearers),
         )
-    if plan.kinds[wearers[0]].direct:
+    kind = plan.kinds[wearers[0]]
+    if kind.direct:
         raise _direct_damage_refusal()
+    wound = Situation(plan.attacker, (DAMAGE,), (wearers[0],), kind.types)
+    for held in holdings.steps_that_count(turn.table, wearers[0], wound, ("no-armor",)):
+        raise Refusal(
+            f"{held.source} rules out an Armor Slot against that.", Omit(command, "armor")
+        )
     return afford_armor_slots(turn, wearers[0], command.armor)
 
 
@@ -135,26 +140,8 @@ def _record_stat_blocks(table: Table, command: Damage, plan: DamagePlan) -> Even
         yield StatBlockUsed(plan.attacker, () if plan.earlier_roll else plan.terms)
     if command.from_hit:
         for attacker in dict.fromkeys(hit.by for hit in plan.settled_hits.values()):
-            if attacker in table.foes:
+            if attacker in table.gm_side:
                 yield StatBlockUsed(attacker, ())
-
-
-def _roll_with_held_dice(
-    turn: Turn[Table], command: Damage, plan: DamagePlan
-) -> Generator[Event, None, tuple[DamageRoll, dict[str, int]]]:
-    """Spend held dice, each of which either adds to the damage or shields one target from it.
-
-    Return the damage roll, and a dict of shielded target -> the damage that the dice prevent.
-    """
-    spent_dice = yield from held_dice.take(turn, command.spend)
-    shields = [(die, _shielded_target(turn.table, plan, die.holder)) for die in spent_dice]
-    added_dice = [die for die, target in shields if target is None]
-    rolled = roll_damage(turn, command, plan, added_dice)
-    shielded_by: dict[str, int] = {}
-    for die, target in shields:
-        if target is not None:
-            shielded_by[target] = shielded_by.get(target, 0) + held_dice.face_of(turn, die)
-    return rolled, shielded_by
 
 
 def _shielded_target(table: Table, plan: DamagePlan, holder: str) -> str | None:
@@ -172,48 +159,41 @@ def _shielded_target(table: Table, plan: DamagePlan, holder: str) -> str | None:
     return allies[0]
 
 
-def _after_resistances(hit: DamageTaken, boons: Collection[EffectBonuses]) -> DamageTaken:
-    """Return a hit as it is once the target's own resistances and immunities are applied.
-
-    They count only if they cover every type of the damage. Resistance to one type and immunity to
-    the other halves it.
-    """
-    if not hit.types:
-        return hit
-    immunities: set[DamageType] = set()
-    resistances: set[DamageType] = set()
-    for boon in boons:
-        immunities.update(boon.immune)
-        resistances.update(boon.resists, boon.immune)
-    if immunities.issuperset(hit.types):
-        return replace(hit, taken=0, resisted=True, immune=True)
-    if resistances.issuperset(hit.types):
-        return replace(hit, taken=reduced_damage(hit.dealt, True, hit.reduced), resisted=True)
-    return hit
-
-
-def _damage_character(
+def _damage_friend(
     turn: Turn[Table], hit: DamageTaken, command: Damage, armor_slots: int
 ) -> Events:
-    """Mark the HP that the thresholds call for, less 1 for each Armor Slot that is marked."""
-    character = turn.table.characters[hit.who]
-    hit = _after_resistances(hit, character.boons.values())
-    thresholds = character.thresholds
-    hp = severity(turn.table, hit.taken, thresholds)
-    if armor_slots and hp <= command.less:
-        # Refusing after the ledger has rolled would reveal the roll. In that case the command goes
-        # ahead, and no Armor Slot is marked.
-        if not (turn.dice.any_sealed or command.spend):
-            raise Refusal("there is no damage for armor to stop.", Omit(command, "armor"))
-        armor_slots = 0
-    yield replace(hit, severity=hp, armor=armor_slots, thresholds=thresholds, less=command.less)
-    if armor_slots:
-        yield ArmorMarked(hit.who, armor_slots)
-    yield from mark_hp(turn, hit.who, max(0, hp - armor_slots - command.less), direct=hit.direct)
+    """Mark the HP that the thresholds call for, less 1 for each Armor Slot that is marked.
+
+    Any damage marks 1 Stress on a companion.
+    """
+    late_slots = sum(not taken.feature and taken.who == hit.who for taken in command.use)
+    wound = yield from wounds.lessened(
+        turn, replace(hit, armor=armor_slots + late_slots, less=command.less), command.use
+    )
+    if wound.who in turn.table.companions:
+        yield replace(wound, severity=None, armor=0, less=0, thresholds=None)
+        if wound.taken and wound.less <= command.less:
+            yield companions.mark_stress(turn.table, wound.who, 1)
+        return
+    hp = wound.severity or 0
+    # Refusing after the ledger has rolled would reveal the roll. In that case the command goes
+    # ahead, and no Armor Slot is marked.
+    may_refuse = not (turn.dice.any_sealed or command.spend or command.use)
+    if armor_slots and hp <= command.less and may_refuse:
+        raise Refusal("there is no damage for armor to stop.", Omit(command, "armor"))
+    free = turn.table.characters[wound.who].slots("armor").free
+    wound = replace(wound, armor=min(wound.armor, free) if hp > command.less else 0)
+    yield wound
+    if wound.armor:
+        yield ArmorMarked(wound.who, wound.armor)
+    ignores_armor = wound.direct or bool(
+        holdings.steps_that_count(turn.table, wound.who, turn.table.situations[-1], ("no-armor",))
+    )
+    yield from mark_hp(turn, wound.who, wound.hp_to_mark, direct=ignores_armor)
 
 
 def _damage_adversary(
-    turn: Turn[Table], hit: DamageTaken, fewer_hp: int, is_one_of_several: bool
+    turn: Turn[Table], hit: DamageTaken, command: Damage, is_one_of_several: bool
 ) -> Generator[Event, None, int]:
     """Mark an adversary's HP, and return the damage that it took.
 
@@ -221,20 +201,22 @@ def _damage_adversary(
     secret event.
     """
     numbers = require_numbers(turn.table, hit.who)
-    innate = EffectBonuses(resists=numbers.tactics.resists, immune=numbers.tactics.immune)
-    taken = _after_resistances(hit, (innate, *numbers.boons.values())).taken
-    hp = max(0, severity(turn.table, taken, numbers.effective_thresholds) - fewer_hp)
-    falls_as_a_minion = bool(numbers.tactics.minion and taken)
-    yield replace(hit, less=fewer_hp)
+    wound = yield from wounds.lessened(turn, replace(hit, less=command.less), command.use)
+    hp = wound.hp_to_mark
+    falls_as_a_minion = bool(minions.damage_for_each(turn.table, hit.who) and wound.taken)
+
+    yield replace(hit, less=command.less)
     yield FoeDamaged(
         who=hit.who,
         severity=hp,
-        taken=None if taken == hit.taken else taken,
+        taken=None if wound.taken == hit.taken else wound.taken,
         minion=falls_as_a_minion,
         among=is_one_of_several,
+        reduced=wound.reduced - hit.reduced,
+        resisted=wound.resisted or wound.taken == hit.taken,
     )
     yield from adversaries.mark(turn, hit.who, "hp", numbers.hp.free if falls_as_a_minion else hp)
-    return taken
+    return wound.taken
 
 
 @decides(UseArmor)

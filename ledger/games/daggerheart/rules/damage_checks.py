@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.commands import Damage
-from ledger.games.daggerheart.rules.damage import reduced_damage, severity
 from ledger.games.daggerheart.rules.damage_roll import damage_dealt, plan_damage, roll_damage
 from ledger.games.daggerheart.rules.pending_hits import require_waiting_hit
+from ledger.games.daggerheart.rules.wounds import reduced_damage, severity
 from ledger.games.daggerheart.state import Table
 from ledger.kit import (
     Omit,
@@ -60,6 +60,11 @@ def _refuse_a_second_roll(table: Table, command: Damage, typed: bool) -> None:
 
 def _refuse_an_ambiguous_number(table: Table, command: Damage, number: int) -> None:
     """Refuse a lone number that could be either the total, or the face of the one damage die."""
+    if command.use:
+        raise Refusal(
+            f"{number} could be a die's face or the total.",
+            "Give faces with --dice, or a total with --total.",
+        )
     without_number = replace(command, amount="")
     plan = plan_damage(table, without_number)
     if plan.earlier_roll:

@@ -12,17 +12,19 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ledger.games.daggerheart import commands
+from ledger.games.daggerheart import commands, holdings
 from ledger.games.daggerheart.commands import Damage
 from ledger.games.daggerheart.commands.fields import damage_types
 from ledger.games.daggerheart.events.attacks import HitSettled
 from ledger.games.daggerheart.events.tracks import DamageTaken
-from ledger.games.daggerheart.rules import held_dice
+from ledger.games.daggerheart.rules import held_dice, landing
 from ledger.games.daggerheart.rules.duality import require_few_enough_dice
 from ledger.games.daggerheart.rules.guards import require_numbers
 from ledger.games.daggerheart.rules.pending_hits import require_waiting_hit, stored_place
+from ledger.games.daggerheart.situation import Situation
 from ledger.games.daggerheart.stat_blocks import DamageType
-from ledger.games.daggerheart.state import DamageRoll, HitDamage, Table, WaitingHit
+from ledger.games.daggerheart.state import DamageRoll, HitDamage, SecretDamage, Table, WaitingHit
+from ledger.games.daggerheart.steps import FOR_ONE_ROLL
 from ledger.kit import Events, Omit, Refusal, Suggest, Turn, notation, signed, targets_of
 
 # The (source, dice) pairs of a damage roll: (("Axe", "2d10+1"), ("Rage", "+2")).
@@ -50,6 +52,9 @@ class DamagePlan(Struct, frozen=True):
     bystanders: tuple[str, ...] = ()  # the targets of a given amount whom the attacker did not hit
     from_stat_block: bool = False
     adds_rising_dice: bool = False
+    halved: tuple[str, ...] = ()  # the targets who take half
+    doubled: bool = False
+    extras: tuple[tuple[str, str, tuple[str, ...]], ...] = ()  # as in `HitDamage`
 
     @property
     def earlier_roll(self) -> DamageRoll | None:
@@ -120,17 +125,21 @@ def _plan_for_hit(table: Table, command: Damage) -> DamagePlan:
     """Plan the damage of a waiting hit, with the bonuses that its attacker has now."""
     hit = require_waiting_hit(table, command)
     targets = targets_of(command) or hit.owing.targets
+    damage = _damage_of(table, hit)
     plan = DamagePlan(
         attacker=hit.by,
         targets=targets,
-        terms=hit.owing.terms,
-        kinds=dict.fromkeys(targets, _kind_of(table, hit)),
+        terms=damage.terms,
+        kinds=dict.fromkeys(targets, DamageKind(damage.types, damage.direct)),
         settled_hits={},
         rolled_hit=hit,
-        critical=hit.owing.critical,
+        critical=damage.critical,
+        halved=damage.halved,
+        doubled=damage.doubled,
+        extras=damage.extras,
     )
-    if hit.by in table.foes:
-        plan = replace(plan, terms=_adversary_terms(table, hit), from_stat_block=True)
+    if hit.by in table.gm_side:
+        plan = replace(plan, from_stat_block=True)
     elif not plan.earlier_roll:
         rising_dice = held_dice.rising_dice(table, hit.by)
         rising_terms = tuple((name, f"{die.faces[0]:+}") for name, die in rising_dice.items())
@@ -140,17 +149,39 @@ def _plan_for_hit(table: Table, command: Damage) -> DamagePlan:
     return plan
 
 
-def _adversary_terms(table: Table, hit: WaitingHit) -> Terms:
-    """Return the attack's own dice or else the stat block's, and then each effect's bonus."""
+def _damage_of(table: Table, hit: WaitingHit) -> HitDamage:
+    """Return a hit's damage in full. An adversary's is worked out now, from its secret numbers."""
+    damage = hit.owing
+    if hit.by in table.gm_side:
+        damage = _adversary_damage(table, hit)
+    rolled = hit.owing.rolled
+    return replace(damage, types=hit.owing.types, direct=rolled.direct) if rolled else damage
+
+
+def _adversary_damage(table: Table, hit: WaitingHit) -> HitDamage:
+    """Return the attack's own dice or else the stat block's, and then each bonus."""
     numbers = require_numbers(table, hit.by)
-    terms = list(hit.owing.terms)
-    if not terms:
-        source = "its Horde at half HP" if numbers.is_weakened_horde else "its stat block"
-        terms.append((source, numbers.damage or "0"))
-    for effect, boon in numbers.boons.items():
-        if boon.bonuses.damage:
-            terms.append((effect, f"{boon.bonuses.damage:+}"))
-    return tuple(terms)
+    secret = hit.secret or SecretDamage()
+    terms = hit.owing.terms or secret.terms
+    attack = hit.attack or Situation(hit.by, ())
+    kinds = {*attack.kinds} - {"standard"} if terms else {*attack.kinds, "standard"}
+    damage = replace(
+        hit.owing,
+        terms=terms or (("stat block", numbers.tactics.damage or "0"),),
+        types=hit.owing.types or secret.types or numbers.tactics.types,
+        direct=secret.direct,
+    )
+    cause = replace(attack, kinds=tuple(kinds), types=damage.types, hit=damage.targets)
+    lasting = holdings.steps_that_count(table, hit.by, cause, landing.DAMAGE_BONUSES)
+    lasting = [held for held in lasting if held.step.until not in FOR_ONE_ROLL]
+    damage = landing.with_bonuses(table, damage, [*lasting, *secret.bonuses])
+    (source, dice), *others = damage.terms
+    flat = (
+        (effect, f"{boon.bonuses.damage:+}")
+        for effect, boon in numbers.boons.items()
+        if boon.bonuses.damage
+    )
+    return replace(damage, terms=((f"its {source}" if source else "", dice), *flat, *others))
 
 
 def _with_own_amount(plan: DamagePlan, command: Damage) -> DamagePlan:
@@ -161,19 +192,14 @@ def _with_own_amount(plan: DamagePlan, command: Damage) -> DamagePlan:
     if command.bonus:
         cause = f"{command.amount} is the final total, so nothing can be added to it."
         raise Refusal(cause, Omit(command, "bonus", why="and count it in the total"))
-    return replace(plan, terms=(own_term,), critical=())
+    return replace(plan, terms=(own_term,), critical=(), doubled=False, extras=())
 
 
 def _kind_of(table: Table, hit: WaitingHit) -> DamageKind:
-    damage = hit.owing
-    if damage.rolled:
-        return DamageKind(damage.types, damage.rolled.direct)
-    if hit.by not in table.foes:
-        return DamageKind(damage.types)
-    tactics = require_numbers(table, hit.by).tactics
-    is_standard_attack = not damage.terms
-    is_direct = tactics.always_direct or (tactics.direct and is_standard_attack)
-    return DamageKind(damage.types or tactics.types, is_direct)
+    if hit.owing.rolled:
+        return DamageKind(hit.owing.types, hit.owing.rolled.direct)
+    damage = _damage_of(table, hit)
+    return DamageKind(damage.types, damage.direct)
 
 
 def roll_damage(
@@ -216,7 +242,16 @@ def roll_damage(
         face = held_dice.face_of(turn, die)
         total += face
         working += f"{signed(face)} {die.name}"
-    return DamageRoll(total, dice_maximum, working, plan.kinds[plan.targets[0]].direct)
+    extras = dict(earlier.extras) if earlier else {}
+    for _, dice, names in () if earlier else plan.extras:
+        expression = notation.parse(dice)
+        amount = expression.roll(turn.dice, role).total
+        for name in names:
+            critical_bonus = expression.dice_maximum if name in plan.critical else 0
+            extras[name] = extras.get(name, 0) + amount + critical_bonus
+    if plan.doubled and not earlier:
+        total, dice_maximum, working = 2 * total, 2 * dice_maximum, f"2 × ({working or total})"
+    return DamageRoll(total, dice_maximum, working, plan.kinds[plan.targets[0]].direct, extras)
 
 
 def damage_dealt(plan: DamagePlan, rolled: DamageRoll) -> list[DamageTaken]:
@@ -234,7 +269,13 @@ def damage_dealt(plan: DamagePlan, rolled: DamageRoll) -> list[DamageTaken]:
         if who in plan.critical and rolled.most:
             total += rolled.most
             working += f"{signed(rolled.most)} critical"
-        amount = max(0, total)
+        if who in rolled.extras:
+            total += rolled.extras[who]
+            working += f"{signed(rolled.extras[who])} extra"
+        amount = whole = max(0, total)
+        if who in plan.halved:
+            amount = (whole + 1) // 2
+            working = f"half of {working or whole}"
         kind = plan.kinds[who]
         hit = DamageTaken(
             who=who,
@@ -245,6 +286,7 @@ def damage_dealt(plan: DamagePlan, rolled: DamageRoll) -> list[DamageTaken]:
             by="" if who in plan.bystanders else plan.attacker,
             types=kind.types,
             terms=plan.terms if records_terms and not hits else (),
+            whole=whole if who in plan.halved else None,
         )
         hits.append(hit)
     return hits
@@ -278,4 +320,5 @@ def _damage_for_other_targets(
     if plan.earlier_roll:
         return replace(damage, targets=others)
     critical = others if command.critical else damage.critical
-    return HitDamage(others, damage.terms, plan.kinds[plan.targets[0]].types, critical, rolled)
+    types = plan.kinds[plan.targets[0]].types
+    return replace(damage, targets=others, types=types, critical=critical, rolled=rolled)

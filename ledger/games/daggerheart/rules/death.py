@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.events import death as events
+from ledger.games.daggerheart.events.attacks import attack_without_a_roll
 from ledger.games.daggerheart.rules.duality import side_of
 from ledger.games.daggerheart.rules.guards import death_moves, require_living, require_undefeated
+from ledger.games.daggerheart.rules.landing import with_own_bonuses
 from ledger.games.daggerheart.rules.pending_hits import land_character_hit
 from ledger.games.daggerheart.rules.rolls import require_dynamic_countdowns, tick_countdowns
 from ledger.games.daggerheart.rules.tracks import clear_track
@@ -49,6 +51,7 @@ def blaze_of_glory(turn: Turn[Table], command: commands.BlazeOfGlory) -> Events:
     yield events.BlazedOut(who, command.action, targets)
     yield from tick_countdowns(turn, "critical", command.countdowns)
     damage = HitDamage(targets, weapon.damage, weapon.types, critical=targets)
+    damage = with_own_bonuses(turn.table, attack_without_a_roll(who, damage), damage)
     yield from land_character_hit(turn.table, who, damage)
     yield events.Died(who)
 

@@ -7,30 +7,32 @@ sheet to spend later. An edge is advantage (1), disadvantage (-1) or neither (0)
 """
 
 import re
-from collections.abc import Collection, Generator, Sequence
+from collections.abc import Collection, Generator, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from ledger.games.daggerheart.character import Character
+from ledger.games.daggerheart import holdings
 from ledger.games.daggerheart.commands import DualityRoll, Move, NonAttackRoll, Roll, Set
 from ledger.games.daggerheart.events.adversaries import DifficultyUsed
-from ledger.games.daggerheart.events.effects import EffectEnded
-from ledger.games.daggerheart.events.rolls import Conditions, Rolled, describe_conditions
-from ledger.games.daggerheart.rules import held_dice
+from ledger.games.daggerheart.events.rolls import Conditions, HelpEnded, Rolled, describe_conditions
+from ledger.games.daggerheart.rules import answers, held_dice
 from ledger.games.daggerheart.rules.advantage import (
     ADVANTAGE,
     DISADVANTAGE,
     NO_EDGE,
     edge_against,
     target_conditions,
+    with_own_edges,
 )
 from ledger.games.daggerheart.rules.guards import require_active, require_evasion, require_numbers
-from ledger.games.daggerheart.rules.resources import spend_hope
+from ledger.games.daggerheart.rules.resources import spend_fear, spend_hope
 from ledger.games.daggerheart.shorthand import CALLED_RESULT
-from ledger.games.daggerheart.standing import Numbers
+from ledger.games.daggerheart.situation import Situation
 from ledger.games.daggerheart.stat_blocks import SPELLCAST
-from ledger.games.daggerheart.state import Table
+from ledger.games.daggerheart.state import SCENE, Table
+from ledger.games.daggerheart.steps import HeldStep
 from ledger.kit import (
     Event,
     Events,
@@ -64,6 +66,7 @@ class Attempt(Struct, frozen=True):
     terms: tuple[tuple[str, int], ...] = ()  # further bonuses, as from the weapon
     reaction: bool = False
     role_prefix: str = ""  # such as "Mira's ", to tell the dice apart when several roll at once
+    feature: str = ""  # the character's feature that makes the roll
 
     @classmethod
     def of(cls, command: Roll | Move) -> "Attempt":
@@ -76,6 +79,24 @@ class Attempt(Struct, frozen=True):
     def has_difficulty(self) -> bool:
         return bool(self.targets) or self.difficulty is not None
 
+    def situation(self, roll: DualityRoll, trait: str) -> Situation:
+        """Return the roll as features see it before the dice fall."""
+        kinds = {
+            "reaction" if self.reaction else "action": True,
+            "attack": self.weapon,
+            "standard": self.weapon and not self.feature,
+            "spellcast": self.trait == SPELLCAST,
+            "experience": roll.experiences,
+        }
+        return Situation(
+            self.who,
+            tuple(kind for kind, is_so in kinds.items() if is_so),
+            self.targets,
+            trait=trait,
+            weapon=self.weapon,
+            feature=self.feature,
+        )
+
 
 class _Result(NamedTuple):
     """What the dice came to, or what a player called, before any held dice are added."""
@@ -86,91 +107,132 @@ class _Result(NamedTuple):
     terms: Terms
     # target -> what to add to the total, when the edge is not the same against every target
     adjustments: dict[str, int]
+    hope_die: int = 12
+    edges: tuple[tuple[str, str], ...] = ()
 
 
 def make_roll(
     turn: Turn[Table], roll: DualityRoll, attempt: Attempt
 ) -> Generator[Event, None, Rolled]:
     """Pay for a roll and make it. Return its `Rolled`, which is also the last event yielded."""
+    who = attempt.who
     if roll.bonus:
         require_few_enough_dice(roll.bonus)
+    trait = _trait_to_roll(turn.table, who, attempt.trait)
+    if roll.use:
+        answers.require_payable(turn, roll.use)
+        own = [taken for taken in roll.use if taken.who == who or not attempt.role_prefix]
+        situation = attempt.situation(roll, trait)
+        yield from answers.take(
+            turn, own, "before-roll", [situation], strict=not attempt.role_prefix
+        )
+    assisting = () if attempt.reaction else turn.table.helpers.get(who, ())
     if roll.experiences or roll.helpers:
-        yield from _pay_hope(turn, roll, attempt.who)
+        yield from _pay_for(turn, roll, who, assisting)
+    if assisting:
+        roll = replace(roll, helpers=tuple(dict.fromkeys((*roll.helpers, *assisting))))
+        yield HelpEnded(who)
     spent_dice = (yield from held_dice.take(turn, roll.spend)) if roll.spend else []
-
     if attempt.targets and attempt.difficulty is None:
-        difficulties = yield from _difficulties_of(turn.table, attempt.targets)
+        difficulties = yield from difficulties_of(turn.table, attempt.targets, roll.experiences)
     else:
         difficulties = dict.fromkeys(attempt.targets or (NO_TARGET,), attempt.difficulty)
-    trait = _trait_to_roll(turn.table, attempt.who, attempt.trait)
-    conditions = target_conditions(turn.table, roll, attempt.targets)
+    conditions = target_conditions(
+        turn.table, roll, attempt.targets, is_attack=bool(attempt.weapon)
+    )
 
     if roll.called:
-        side, total, faces, terms, adjustments = _called_result(roll, attempt.reaction)
+        result = _called_result(roll, attempt.reaction)
     else:
-        side, total, faces, terms, adjustments = _roll_dice(turn, roll, attempt, trait, conditions)
+        result = _roll_dice(turn, roll, attempt, trait, conditions)
+    total = result.total
     for die in spent_dice:
         face = held_dice.face_of(turn, die)
-        terms.append((die.name, face))
+        result.terms.append((die.name, face))
         if total is not None:
             total += face
 
-    totals = {}
-    for name, adjustment in adjustments.items():
-        totals[name] = (total or 0) + adjustment
-    beaten = []
-    can_fail = False
-    for name, difficulty in difficulties.items():
-        can_fail = can_fail or difficulty is not None
-        meets_difficulty = difficulty is not None and totals.get(name, total or 0) >= difficulty
-        if meets_difficulty or side == "critical":
-            beaten.append(name)
-
-    for effect in _bonuses_for_one_roll(turn.table.characters[attempt.who], trait):
-        yield EffectEnded(attempt.who, effect)
+    lists_hits = attempt.weapon or len(attempt.targets) > 1 or (attempt.feature and attempt.targets)
     rolled = Rolled(
-        who=attempt.who,
-        outcome=_outcome(roll, attempt, side, bool(beaten) if can_fail else None),
+        who=who,
+        outcome=None,
         total=total,
-        faces=faces,
-        terms=tuple(terms),
+        faces=result.faces,
+        terms=tuple(result.terms),
         trait=trait,
         against=attempt.targets[0] if attempt.targets else attempt.difficulty,
         reaction=attempt.reaction,
-        hope_die=roll.hope_die,
+        hope_die=result.hope_die,
         turned=roll.turned or "",
         also=attempt.targets[1:],
-        totals=tuple(totals.items()),
-        hit=tuple(beaten) if attempt.weapon or len(attempt.targets) > 1 else None,
+        totals=tuple([(name, (total or 0) + more) for name, more in result.adjustments.items()]),
+        hit=() if lists_hits else None,
         weapon=attempt.weapon,
         because=conditions,
+        feature=attempt.feature,
+        edges=result.edges,
     )
+    rolled = judged(rolled, result.side, difficulties)
+    if roll.use:
+        from ledger.games.daggerheart.rules.roll_changes import with_offers
+
+        rolled = yield from with_offers(turn, rolled, result.side, difficulties, roll.use, attempt)
     yield rolled
     return rolled
 
 
-def _pay_hope(turn: Turn[Table], roll: DualityRoll, who: str) -> Events:
-    """Charge the roller 1 Hope for each Experience, and each helper 1 Hope."""
-    if roll.experiences:
-        require_distinct(roll.experiences)
-        yield spend_hope(turn, who, len(roll.experiences))
+def judged(rolled: Rolled, side: str, difficulties: Mapping[str, int | None]) -> Rolled:
+    """Return a roll with its outcome, such as "success-fear", and the targets that it beats."""
+    totals = dict(rolled.totals)
+    beaten = []
+    can_fail = False
+    for name, difficulty in difficulties.items():
+        can_fail = can_fail or difficulty is not None
+        total = totals.get(name, rolled.total or 0)
+        if side == "critical" or (difficulty is not None and total >= difficulty):
+            beaten.append(name)
+    result = ("success" if beaten else "failure") if can_fail else ""
+    if side == "critical":
+        outcome = side
+    elif rolled.reaction:
+        outcome = result
+    else:
+        outcome = f"{result}-{rolled.turned or side}".lstrip("-")
+    return replace(
+        rolled, outcome=outcome or None, hit=None if rolled.hit is None else tuple(beaten)
+    )
+
+
+def _pay_for(turn: Turn[Table], roll: DualityRoll, who: str, assisting: Sequence[str]) -> Events:
+    """Charge 1 Hope for each Experience and each new helper, and 1 Fear for an adversary's."""
+    require_distinct(roll.experiences)
+    own = [name for name in roll.experiences if name in turn.table.experiences_of(who)]
+    if own:
+        yield spend_hope(turn, who, len(own))
+    if adversaries_count := len(roll.experiences) - len(own):
+        yield spend_fear(turn, adversaries_count)
     require_distinct((who, *roll.helpers))
     for helper in roll.helpers:
         require_active(turn.table, helper)
-        yield spend_hope(turn, helper, 1)
+        if helper not in assisting:
+            yield spend_hope(turn, helper, 1)
 
 
-def _difficulties_of(
-    table: Table, targets: Sequence[str]
+def difficulties_of(
+    table: Table, targets: Sequence[str], experiences: Collection[str] = ()
 ) -> Generator[Event, None, dict[str, int | None]]:
     """Return each target's Difficulty or Evasion. An adversary's is recorded in a secret event."""
     difficulties: dict[str, int | None] = {}
     for name in targets:
-        if name in table.foes:
-            difficulties[name] = require_numbers(table, name).effective_difficulty
-            yield DifficultyUsed(name, difficulties[name])
-        else:
+        if name not in table.gm_side:
             difficulties[name] = require_evasion(table, name)
+            continue
+        own = require_numbers(table, name).tactics.experiences
+        difficulty = table.difficulty_of(name)
+        if difficulty is not None:
+            difficulty += sum(own.get(experience, 0) for experience in experiences)
+        difficulties[name] = difficulty
+        yield DifficultyUsed(name, difficulty)
     return difficulties
 
 
@@ -205,8 +267,18 @@ def _roll_dice(
 ) -> _Result:
     """Roll the Hope and Fear Dice, then any d6s for advantage and help, then any bonus dice."""
     prefix = attempt.role_prefix
-    duality_dice = ((f"{prefix}Hope", roll.hope_die), (f"{prefix}Fear", 12))
-    hope, fear = turn.dice.roll_together(duality_dice, _total_and_side)
+    hope_die = roll.hope_die
+    bonuses: list[HeldStep] = []
+    own_edges: tuple[tuple[str, str], ...] = ()
+    if holdings.has_steps_in_force(turn.table.characters[attempt.who]):
+        situation = attempt.situation(roll, trait)
+        roll, own_edges = with_own_edges(turn.table, roll, situation)
+        kinds = ("hope-die", "rolls", "attack") if attempt.weapon else ("hope-die", "rolls")
+        bonuses = holdings.steps_that_count(turn.table, attempt.who, situation, kinds)
+        sizes = (int(str(held.step.amount)) for held in bonuses if held.step.bonus == "hope-die")
+        hope_die = max(sizes, default=hope_die)
+    duality_dice = ((f"{prefix}Hope", hope_die), (f"{prefix}Fear", 12))
+    hope, fear = turn.dice.roll_together(duality_dice, _both if roll.use else _total_and_side)
     terms = _modifiers(turn.table, roll, attempt, trait)
 
     adjustments = {}
@@ -225,7 +297,30 @@ def _roll_dice(
     for dice in roll.bonus:
         bonus = notation.parse(dice).roll(turn.dice, f"{prefix}bonus").total
         terms.append((f"bonus {dice}", bonus))
-    return _Result(side_of(hope, fear), hope + fear + _sum(terms), (hope, fear), terms, adjustments)
+    for held in bonuses:
+        if held.step.bonus != "hope-die" and held.step.amount:
+            terms.append(term_for(turn, held, prefix))
+    return _Result(
+        side_of(hope, fear),
+        hope + fear + _sum(terms),
+        (hope, fear),
+        terms,
+        adjustments,
+        hope_die,
+        own_edges,
+    )
+
+
+def term_for(turn: Turn[Table], held: HeldStep, role_prefix: str = "") -> tuple[str, int]:
+    """Return a step's bonus to a roll after its source, and roll it if it is dice."""
+    return held.source, notation.parse(str(held.step.amount)).roll(
+        turn.dice, f"{role_prefix}bonus"
+    ).total
+
+
+def _both(hope: int, fear: int) -> tuple[int, int]:
+    """Return the two faces as they are, since an offer may reroll just one of them."""
+    return hope, fear
 
 
 def side_of(hope: int, fear: int) -> str:
@@ -248,24 +343,13 @@ def _modifiers(table: Table, roll: DualityRoll, attempt: Attempt, trait: str) ->
         if attempt.trait != trait:
             # Gear may add to Spellcast rolls as such, as well as to the trait that they use.
             terms.append((source, bonuses.traits.get(attempt.trait, 0)))
-    terms += _bonuses_for_one_roll(character, trait).items()
     terms.append(("modifier", roll.mod))
     terms += attempt.terms
     terms = [(source, amount) for source, amount in terms if amount]
     # An Experience is listed even at +0, because Hope was paid for it.
-    for name in roll.experiences:
-        terms.append((name, table.experiences_of(attempt.who)[name]))
+    own = table.experiences_of(attempt.who) if roll.experiences else {}
+    terms += [(name, own[name]) for name in roll.experiences if name in own]
     return terms
-
-
-def _bonuses_for_one_roll(character: Character, trait: str) -> dict[str, int]:
-    """Return effect -> bonus, for each effect that has been waiting for a roll of this trait."""
-    return {
-        effect: Numbers(character, character.bonus_sources).amount(step.amount)
-        for effect, boon in character.boons.items()
-        for step in boon.waiting
-        if step.until == "next-roll" and step.needs.trait in ("", trait)
-    }
 
 
 def _roll_d6s(
@@ -284,8 +368,9 @@ def _roll_d6s(
         turn.dice.because(describe_conditions(conditions))
         role = "advantage" if ADVANTAGE in edges else "disadvantage"
         face = turn.extra_die(role_prefix + role, 6)
+    sizes = [help_die(turn.table, helper) for helper in roll.helpers]
     help_roles = [f"{helper}'s help" for helper in roll.helpers]
-    help_faces = turn.dice.roll_together([(role, 6) for role in help_roles], max)
+    help_faces = turn.dice.roll_together(list(zip(help_roles, sizes, strict=True)), max)
     best_help = _highest(list(zip(help_roles, help_faces, strict=True)))
     if face is None:
         return dict.fromkeys((ADVANTAGE, NO_EDGE, DISADVANTAGE), best_help)
@@ -296,6 +381,12 @@ def _roll_d6s(
     }
 
 
+def help_die(table: Table, helper: str) -> int:
+    """Return the size of the die that a character helps with."""
+    steps = holdings.steps_that_count(table, helper, Situation(helper, ()), ("help",))
+    return max((int(str(held.step.amount)) for held in steps), default=6)
+
+
 def _highest(terms: Terms) -> Terms:
     """Return only the highest of these terms, or no term if there are none."""
     return [max(terms, key=lambda term: term[1])] if terms else []
@@ -303,17 +394,6 @@ def _highest(terms: Terms) -> Terms:
 
 def _sum(terms: Terms) -> int:
     return sum([amount for _, amount in terms]) if terms else 0
-
-
-def _outcome(roll: DualityRoll, attempt: Attempt, side: str, succeeded: bool | None) -> str | None:
-    """Return an outcome such as "success-fear". `succeeded` is None if there is no difficulty."""
-    if side == "critical":
-        return "critical"
-    side = roll.turned or side
-    if succeeded is None:
-        return None if attempt.reaction else side
-    result = "success" if succeeded else "failure"
-    return result if attempt.reaction else f"{result}-{side}"
 
 
 def require_few_enough_dice(rolls: Sequence[str]) -> None:
@@ -328,9 +408,13 @@ def require_sensible_roll(table: Table, roll: DualityRoll, targets: Sequence[str
     for name in targets:
         # A player's command is checked against the players' view, where `numbers` is None. So this
         # refusal never reveals a secret to a player.
-        numbers = table.foes[name].numbers if name in table.foes else None
-        if numbers and numbers.difficulty is None:
-            raise Refusal(f"{name} was added without a difficulty.", "Give a number with --vs.")
+        if holdings.secret_numbers(table, name) and table.difficulty_of(name) is None:
+            lack = (
+                "has no adversary to take its Difficulty from"
+                if name == SCENE
+                else "was added without a difficulty"
+            )
+            raise Refusal(f"{name} {lack}.", "Give a number with --vs.")
     if not roll.called:
         return
     defaults = NonAttackRoll()

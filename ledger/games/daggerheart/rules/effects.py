@@ -6,16 +6,21 @@ secret. What a condition does to a roll is in advantage.py.
 
 from collections.abc import Collection, Iterator
 
-from ledger.games.daggerheart import commands
+from msgspec.structs import replace
+
+from ledger.games.daggerheart import commands, holdings
 from ledger.games.daggerheart.character import HIDDEN, EffectBonuses, has_condition
 from ledger.games.daggerheart.commands import AddEffect, EndEffect
 from ledger.games.daggerheart.commands.fields import damage_types
 from ledger.games.daggerheart.events.attacks import HitLanded
+from ledger.games.daggerheart.events.death import BeganDying
 from ledger.games.daggerheart.events.effects import EffectAdded, EffectEnded
 from ledger.games.daggerheart.rules import held_dice
 from ledger.games.daggerheart.rules.guards import require_living, require_numbers
+from ledger.games.daggerheart.situation import Situation
 from ledger.games.daggerheart.stat_blocks import Bonuses
 from ledger.games.daggerheart.state import Table
+from ledger.games.daggerheart.steps import FOR_ONE_ROLL, NOW, FeatureStep, ends_with
 from ledger.kit import (
     Events,
     Fix,
@@ -26,17 +31,22 @@ from ledger.kit import (
     Turn,
     admits,
     after,
+    closes,
     decides,
     names,
+    notation,
     same_as,
 )
+
+# The bonuses that only an attack spends.
+FOR_ATTACKS = ("attack", "damage", "proficiency", "damage-dice", "direct", "double")
 
 
 def effects_on(table: Table, who: str) -> dict[str, str]:
     """Return effect -> the period after which it ends, for anyone in the scene."""
-    if who not in table.foes:
+    if who not in table.gm_side:
         return (table.characters.get(who) or table.companions[who]).effects
-    foe = table.foes[who]
+    foe = table.gm_side[who]
     return foe.conditions | (foe.numbers.effects if foe.numbers else {})
 
 
@@ -44,6 +54,9 @@ def effects_on(table: Table, who: str) -> dict[str, str]:
 def check_effect(table: Table, command: AddEffect, typed: bool) -> None:
     """Refuse an option that makes no sense for this target."""
     who = command.who
+    for dice in (command.bonus, command.damage):
+        if dice and isinstance(dice, str):
+            notation.parse(dice)  # This refuses dice that are badly written.
     if who in table.characters:
         if command.secret:
             raise Refusal("nothing on a character's sheet is secret.", Omit(command, "secret"))
@@ -52,7 +65,16 @@ def check_effect(table: Table, command: AddEffect, typed: bool) -> None:
                 cause = f"{who} has no {field} on the sheet to add to."
                 raise Refusal(cause, Suggest(commands.Set, who=who, **{field: ...}))
     elif who in table.companions:
-        unused = ("secret", "thresholds", "armor", "traits", "proficiency", "resists", "immune")
+        unused = (
+            "secret",
+            "thresholds",
+            "armor",
+            "traits",
+            "proficiency",
+            "resists",
+            "immune",
+            "less",
+        )
         if given := [field for field in unused if getattr(command, field)]:
             cause = "a companion's effect can add only to its Evasion, attacks and damage."
             raise Refusal(cause, Omit(command, *given))
@@ -100,11 +122,23 @@ def _boon_of(command: AddEffect) -> EffectBonuses | None:
         major=major,
         severe=severe,
         attack=command.attack,
-        damage=command.damage,
+        damage=command.damage if isinstance(command.damage, int) else 0,
         proficiency=command.proficiency,
         traits=command.traits,
     )
-    boon = EffectBonuses(bonuses, damage_types(*command.resists), damage_types(*command.immune))
+    steps = {
+        FeatureStep(bonus="advantage"): command.advantage,
+        FeatureStep(bonus="disadvantage"): command.disadvantage,
+        FeatureStep(bonus="rolls", amount=command.bonus): command.bonus,
+        FeatureStep(bonus="damage", amount=command.damage): isinstance(command.damage, str),
+        FeatureStep(lessen="severity", amount=command.less): command.less,
+    }
+    boon = EffectBonuses(
+        bonuses,
+        damage_types(*command.resists),
+        damage_types(*command.immune),
+        tuple(step for step, is_given in steps.items() if is_given),
+    )
     return None if boon == EffectBonuses() else boon
 
 
@@ -115,17 +149,78 @@ def end_effect(turn: Turn[Table], command: EndEffect) -> Events:
 
 
 def end_hidden(table: Table, attacker: str) -> Events:
-    """End Hidden on someone who has attacked."""
+    """End Hidden, and all that counts as it, on someone who has attacked."""
+    if attacker not in table.everyone:
+        return
+    character = table.characters.get(attacker)
+    boons = holdings.boons_on(table, attacker)
     for ending, _ in _endings(table, attacker):
-        if has_condition([ending.name], HIDDEN):
+        name = ending.name
+        counted_as = (
+            character.counted_as(name)
+            if character
+            else boons[name].counts_as
+            if name in boons
+            else ""
+        )
+        if has_condition([name, counted_as], HIDDEN):
             yield ending
+
+
+@closes
+def end_what_a_roll_has_spent(turn: Turn[Table], before: Table) -> Events:
+    """End the effects that lasted until this step's roll, attack or damage.
+
+    One that the step has only just added stays, unless it was for that very roll.
+    """
+    for situation in turn.table.situations:
+        if situation.entry:
+            continue
+        for who in dict.fromkeys((situation.who, *situation.targets)):
+            if who not in turn.table.characters and who not in turn.table.everyone:
+                continue
+            earlier = (
+                effects_on(before, who)
+                if who in before.characters or who in before.everyone
+                else {}
+            )
+            for ending, until in _endings(turn.table, who):
+                is_old = until == NOW or ending.name in earlier
+                if until and is_old and _is_spent(turn.table, ending, until, situation):
+                    yield replace(ending, spent=ends_with(until, *FOR_ONE_ROLL))
+
+
+def _is_spent(table: Table, effect: EffectEnded, until: str, situation: Situation) -> bool:
+    who = effect.who
+    if situation.is_damage:
+        return who in situation.targets and ends_with(until, "hurt")
+    if who != situation.who:
+        endings = ("attacked", "hit") if who in situation.hit else ("attacked",)
+        return situation.is_attack and ends_with(until, *endings)
+    if not ends_with(until, "next-roll"):
+        return until == NOW
+    boon = holdings.boons_on(table, who).get(effect.name)
+    steps = boon.steps if boon else ()
+    return not steps or any(
+        (situation.is_attack or step.bonus not in FOR_ATTACKS)
+        and holdings.needs_hold(
+            table, who, replace(step.needs, outcome=()), situation, if_unknown=True
+        )
+        for step in steps
+    )
+
+
+@after(BeganDying)
+def leave_a_beastform(turn: Turn[Table], event: BeganDying) -> Events:
+    if form := turn.table.characters[event.who].form:
+        yield EffectEnded(event.who, form[0])
 
 
 @after(HitLanded)
 def end_bonuses_for_one_damage_roll(turn: Turn[Table], event: HitLanded) -> Events:
     """End each effect whose one bonus has gone into this hit's damage."""
     effects = turn.table.characters[event.by].effects if event.by in turn.table.characters else {}
-    for source, _ in event.owing.terms:
+    for source in dict.fromkeys(source for source, _ in event.owing.terms):
         if effects.get(source) == "next-damage":
             yield EffectEnded(event.by, source)
 
@@ -134,7 +229,7 @@ def expire(table: Table, characters: Collection[str], periods: Collection[str]) 
     """End the effects and held dice that last for these periods, on characters and adversaries."""
     for who in (*table.with_their_companions(characters), *table.foes):
         for ending, until in _endings(table, who):
-            if until in periods:
+            if ends_with(until, *periods):
                 yield ending
     for who in characters:
         yield from held_dice.expire(table, who, periods)

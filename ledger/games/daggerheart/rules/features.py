@@ -5,10 +5,11 @@ This is also where a session's start refreshes features, and its end expires eff
 
 from collections.abc import Collection
 
-from ledger.games.daggerheart import commands
+from ledger.games.daggerheart import commands, holdings
 from ledger.games.daggerheart.events import features as events
 from ledger.games.daggerheart.events.adversaries import FoeFeatureSet
 from ledger.games.daggerheart.events.rolls import TagTeamsRefreshed
+from ledger.games.daggerheart.events.uses import FeatureFired, LimitsRefreshed, spent_by
 from ledger.games.daggerheart.rules import effects, teamwork
 from ledger.games.daggerheart.rules.guards import (
     require_living,
@@ -80,11 +81,29 @@ def refresh(table: Table, characters: Collection[str], periods: Collection[str])
         )
         if used_features:
             yield events.FeaturesRefreshed(who, used_features)
+    for who in (*characters, *table.gm_side):
+        if limits_spent := [
+            name for name, spent in spent_by(table, who).items() if spent.per in periods
+        ]:
+            yield LimitsRefreshed(who, tuple(limits_spent))
+
+
+def fire_at_a_refresh(turn: Turn[Table], periods: Collection[str]) -> Events:
+    """Do what the party's features do when a session starts or a rest finishes."""
+    for character in turn.table.party:
+        for held in holdings.held_by(turn.table, character.name):
+            for way in held.mechanics.ways:
+                if way.when == "refresh" and way.needs.period in periods:
+                    from ledger.games.daggerheart.rules.feature_use import FeatureUse
+
+                    yield FeatureFired(character.name, held.name)
+                    yield from FeatureUse(turn, character.name, held, way).run()
 
 
 @after(sessions.SessionStarted)
 def refresh_at_session_start(turn: Turn[Table], event: sessions.SessionStarted) -> Events:
-    return _refresh_once_per_session(turn.table)
+    yield from _refresh_once_per_session(turn.table)
+    yield from fire_at_a_refresh(turn, ("session",))
 
 
 @decides(commands.RefreshSession)

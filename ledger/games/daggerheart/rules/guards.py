@@ -105,7 +105,7 @@ def require_targetable(table: Table, who: str) -> None:
 
 def require_numbers(table: Table, foe: str) -> FoeStats:
     """Return an adversary's secret numbers, or refuse in a players' copy, which lacks them."""
-    numbers = table.foes[foe].numbers
+    numbers = table.gm_side[foe].numbers
     if numbers is None:
         raise Withheld(f"{foe}'s numbers are the GM's secret.", USE_THE_GMS_COPY)
     return numbers

@@ -55,13 +55,18 @@ def hold(turn: Turn[Table], command: Hold) -> Events:
     name = same_as(command.name, dice_on_sheet) or command.name
     names.require_room(len({*dice_on_sheet, name}), "die")
 
-    if command.rolled:
-        faces = [turn.dice.roll(f"{who}'s {name}", sides) for _ in range(count)]
-    elif command.rising:
-        faces = [1]
-    else:
-        faces = [NOT_ROLLED for _ in range(count)]
-    yield events.DiceHeld(who, name, HeldDice(sides, tuple(faces), command.until, command.rising))
+    role = f"{who}'s {name}"
+    faces = starting_faces(turn, role, count, sides, rolled=command.rolled, rising=command.rising)
+    yield events.DiceHeld(who, name, HeldDice(sides, faces, command.until, command.rising))
+
+
+def starting_faces(
+    turn: Turn[Table], role: str, count: int, sides: int, *, rolled: bool, rising: bool
+) -> tuple[int, ...]:
+    if rising:
+        return (1,)
+    count = min(count, MOST_DICE_OF_A_KIND)
+    return tuple(turn.dice.roll(role, sides) if rolled else NOT_ROLLED for _ in range(count))
 
 
 def _count_and_sides(text: str) -> tuple[int, int]:

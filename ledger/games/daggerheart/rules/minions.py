@@ -6,10 +6,12 @@ The damage also spills over: for each full X that a "Minion (X)" takes, one more
 import re
 from collections.abc import Mapping, Sequence
 
+from ledger.games.daggerheart import holdings
 from ledger.games.daggerheart.commands import Damage
 from ledger.games.daggerheart.commands.damage import NO_SPILL
 from ledger.games.daggerheart.rules import adversaries
-from ledger.games.daggerheart.rules.guards import require_numbers
+from ledger.games.daggerheart.rules.guards import require_numbers, require_undefeated
+from ledger.games.daggerheart.situation import Situation
 from ledger.games.daggerheart.state import Table
 from ledger.kit import Events, Omit, Refusal, Turn, counted, listed, require_distinct
 
@@ -38,7 +40,7 @@ def spill(turn: Turn[Table], damage_by_foe: Mapping[str, int], chosen: Sequence[
     """Defeat the further minions that damage spills over to. The GM may have `chosen` which."""
     defeated_count = 0
     for target, damage in damage_by_foe.items():
-        damage_per_minion = require_numbers(turn.table, target).tactics.minion
+        damage_per_minion = damage_for_each(turn.table, target)
         if not damage_per_minion:
             continue
         candidates = _minions_like(turn.table, target)
@@ -57,17 +59,36 @@ def spill(turn: Turn[Table], damage_by_foe: Mapping[str, int], chosen: Sequence[
         raise Refusal(cause, "Name fewer.")
 
 
+def damage_for_each(table: Table, foe: str) -> int:
+    """Return the damage that fells each further Minion of a kind, or 0 if `foe` is no Minion."""
+    require_numbers(table, foe)
+    steps = holdings.steps_that_count(table, foe, Situation(foe, ()), ("minion",))
+    return max((int(str(held.step.amount)) for held in steps), default=0)
+
+
+def taking_part(table: Table, named: Sequence[str]) -> list[str]:
+    """Return who acts as one: those who are named or, if that is only one, all of its kind."""
+    kin = _of_the_same_kind(table, named[0])
+    for name in named:
+        require_undefeated(table, name)
+        if name not in kin:
+            raise Refusal(
+                f"{name} is not of the same kind as {named[0]}.", "Name one kind at a time."
+            )
+    return list(named) if len(named) > 1 else kin
+
+
 def _minions_like(table: Table, foe: str) -> list[str]:
     """Return the undefeated minions that share this adversary's stat block, lowest number first."""
-    tactics = require_numbers(table, foe).tactics
-    if not tactics.minion:
-        return []
-    minions = []
-    for name in table.undefeated_foes:
-        numbers = table.foes[name].numbers
-        if numbers and numbers.tactics.minion and numbers.tactics.name == tactics.name:
-            minions.append(name)
-    return sorted(minions, key=_number_at_end)
+    kin = _of_the_same_kind(table, foe) if damage_for_each(table, foe) else []
+    return [name for name in kin if damage_for_each(table, name)]
+
+
+def _of_the_same_kind(table: Table, foe: str) -> list[str]:
+    kind = require_numbers(table, foe).tactics.name
+    standing = {name: table.foes[name].numbers for name in table.undefeated_foes}
+    kin = (name for name, numbers in standing.items() if numbers and numbers.tactics.name == kind)
+    return sorted(kin, key=_number_at_end)
 
 
 def _number_at_end(name: str) -> int:

@@ -60,9 +60,10 @@ def finish(turn: Turn[Table], command: FinishRest) -> Events:
             if character.state == "unconscious":
                 yield Woke(character.name)
 
-    periods = ("rest", "long-rest") if is_long else ("rest",)
+    periods = ("scene", "rest", "long-rest") if is_long else ("scene", "rest")
     yield from features.refresh(turn.table, party, periods)
     yield from effects.expire(turn.table, party, periods)
+    yield from features.fire_at_a_refresh(turn, periods)
     yield gain_fear(turn.table, face + len(party) if is_long else face)
     if command.tick:
         yield from countdowns.tick(turn, command.tick, 1)

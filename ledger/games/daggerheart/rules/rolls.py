@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.commands import DualityRoll, Roll
 from ledger.games.daggerheart.events import rolls as events
-from ledger.games.daggerheart.rules import pending_hits
+from ledger.games.daggerheart.rules import answers, landing
 from ledger.games.daggerheart.rules.duality import Attempt, make_roll, require_sensible_roll
 from ledger.games.daggerheart.rules.guards import require_active, require_targetable
 from ledger.games.daggerheart.rules.resources import gain_fear, gain_hope
@@ -58,9 +58,12 @@ def check_roll(table: Table, command: Roll, typed: bool) -> None:
 
 @decides(Roll)
 def roll(turn: Turn[Table], command: Roll) -> Events:
-    if command.also:
-        yield from _react_together(turn, command)
-        return
+    yield from _react_together(turn, command) if command.also else _roll_alone(turn, command)
+    if command.use:
+        answers.require_all_taken(turn, command.use)
+
+
+def _roll_alone(turn: Turn[Table], command: Roll) -> Events:
     table = turn.table
     require_active(table, command.who)
     if command.companion in table.companions:
@@ -69,7 +72,7 @@ def roll(turn: Turn[Table], command: Roll) -> Events:
     if table.group and command.who != table.group.leader:
         yield from _back_the_leader(turn, command, table.group, attempt)
     elif command.reaction:
-        yield from _reaction_roll(turn, command, attempt)
+        yield from _react(turn, command, attempt)
     elif _joins_a_tag_team_attack(table, command) and _is_against_adversaries(table, command):
         weapon = wielded(table, command.who, None)
         attempt = replace(attempt, weapon=weapon.name, terms=weapon.attack)
@@ -85,7 +88,7 @@ def action_roll(
     attempt: Attempt,
     countdown_names: Sequence[str],
     damage: HitDamage | None = None,
-) -> Events:
+) -> Generator[Event, None, events.Rolled]:
     """Make an action roll and apply its result. For an attack, `damage` is what a hit would deal.
 
     The result of a Tag Team roll is not applied until the pair choose which roll to keep.
@@ -104,17 +107,22 @@ def action_roll(
     rolled = yield from make_roll(turn, command, attempt)
     if damage:
         hit = rolled.hit or ()
-        damage = replace(damage, targets=hit, critical=hit if rolled.outcome == "critical" else ())
+        critical = hit if rolled.outcome == "critical" else ()
+        damage = replace(damage, targets=hit, critical=critical, halved=rolled.halved)
+    situation = turn.table.situations[-1]
     if is_tag_team_roll:
+        damage = damage and landing.with_own_bonuses(turn.table, situation, damage)
         yield events.TagTeamRollHeld(
             HeldRoll(who, rolled.outcome or "", rolled.total, attempt.has_difficulty, damage)
         )
-        return
+        return rolled
     if group:
         yield events.GroupActionEnded()
     yield from apply_outcome(turn, (who,), rolled.outcome, countdown_names)
+    yield from answers.fire(turn, "after-roll", situation)
     if damage:
-        yield from pending_hits.land_character_hit(turn.table, who, damage)
+        yield from landing.land(turn, situation, damage, command.use)
+    return rolled
 
 
 def apply_outcome(
@@ -170,6 +178,17 @@ def require_dynamic_countdowns(
             )
 
 
+def _react(turn: Turn[Table], command: Roll, attempt: Attempt) -> Events:
+    """Make a reaction roll. With no difficulty, it answers any feature that has called for one."""
+    call = turn.table.call_for(command.who) if command.vs is None else None
+    if call is None or command.helpers or command.countdowns or command.turned:
+        yield from _reaction_roll(turn, command, attempt)
+        return
+    from ledger.games.daggerheart.rules.called_reactions import answer_call
+
+    yield from answer_call(turn, command, call, several=bool(attempt.role_prefix))
+
+
 def _reaction_roll(
     turn: Turn[Table], command: Roll, attempt: Attempt
 ) -> Generator[Event, None, events.Rolled]:
@@ -204,7 +223,7 @@ def _react_together(turn: Turn[Table], command: Roll) -> Events:
         if group and is_for_the_group:
             yield from _back_the_leader(turn, single_roll, group, attempt)
         else:
-            yield from _reaction_roll(turn, single_roll, attempt)
+            yield from _react(turn, single_roll, attempt)
 
 
 def _back_the_leader(

@@ -1,4 +1,4 @@
-"""Starting and ending Tag Team rolls and group actions.
+"""Helping an ally, and starting and ending Tag Team rolls and group actions.
 
 The rolls in them are made with the ordinary `roll` and `attack`, in rolls.py and attacks.py.
 """
@@ -9,7 +9,10 @@ from ledger.games.daggerheart import commands
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.commands import CallOff, Keep, StartGroupAction, StartTagTeam
 from ledger.games.daggerheart.events import rolls as events
-from ledger.games.daggerheart.rules import pending_hits
+from ledger.games.daggerheart.events.attacks import attack_without_a_roll
+from ledger.games.daggerheart.events.uses import CallEnded
+from ledger.games.daggerheart.rules import answers, landing, pending_hits
+from ledger.games.daggerheart.rules.duality import help_die
 from ledger.games.daggerheart.rules.guards import require_active
 from ledger.games.daggerheart.rules.resources import spend_hope
 from ledger.games.daggerheart.rules.rolls import apply_outcome, require_dynamic_countdowns
@@ -17,6 +20,21 @@ from ledger.games.daggerheart.state import Table, TagTeam
 from ledger.kit import Events, Owed, Refusal, Suggest, Turn, decides, fold, listed, require_distinct
 
 TAG_TEAM_HOPE_COST = 3
+
+
+@decides(commands.Assist)
+def assist(turn: Turn[Table], command: commands.Assist) -> Events:
+    table = turn.table
+    require_distinct((command.who, command.ally))
+    require_active(table, command.who)
+    require_active(table, command.ally)
+    if command.who in table.helpers.get(command.ally, ()):
+        raise Refusal(
+            f"{command.who} is helping {command.ally} already.",
+            Suggest(commands.Roll, who=command.ally),
+        )
+    yield events.HelpGiven(command.who, command.ally, help_die(table, command.who))
+    yield spend_hope(turn, command.who, 1)
 
 
 @decides(StartTagTeam)
@@ -78,6 +96,12 @@ def keep(turn: Turn[Table], command: Keep) -> Events:
         # Both partners roll their damage, and the sum counts as one hit.
         terms = tuple(term for roll in team.rolls if roll.owing for term in roll.owing.terms)
         damage = replace(kept.owing, terms=terms)
+        uses = (
+            (yield from answers.fire(turn, "hit", attack_without_a_roll(kept.who, damage)))
+            if damage.targets
+            else []
+        )
+        damage = landing.with_bonuses(turn.table, damage, answers.steps_for_now(uses))
         yield from pending_hits.land_character_hit(turn.table, kept.who, damage)
 
 
@@ -90,6 +114,9 @@ def start_group_action(turn: Turn[Table], command: StartGroupAction) -> Events:
 
 @decides(CallOff)
 def call_off(turn: Turn[Table], command: CallOff) -> Events:
+    if turn.table.called and not (turn.table.tag_team or turn.table.group):
+        yield CallEnded(0, called_off=True)
+        return
     if not (turn.table.tag_team or turn.table.group):
         raise Refusal(
             "no Tag Team roll or group action is under way.",
@@ -103,6 +130,8 @@ def end_unfinished_rolls(table: Table) -> Events:
     """Call off any teamwork, and end every waiting hit, as a rest begins or a session ends."""
     if table.tag_team or table.group:
         yield _called_off(table)
+    yield from (CallEnded(0, called_off=True) for _ in table.called)
+    yield from (events.HelpEnded(who, lapsed=True) for who in table.helpers)
     yield from pending_hits.lapse_all(table)
 
 

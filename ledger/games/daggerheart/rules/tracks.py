@@ -35,7 +35,7 @@ def mark(turn: Turn[Table], command: Mark) -> Events:
         yield from mark_hp(turn, who, command.amount)
     elif command.track == "stress":
         require_not_dying(table, who)
-        yield from _mark_stress(turn, who, command.amount)
+        yield from mark_stress(turn, who, command.amount)
     else:
         require_not_dying(table, who)
         yield events.ArmorMarked(who, afford_armor_slots(turn, who, command.amount))
@@ -70,7 +70,7 @@ def mark_hp(turn: Turn[Table], who: str, amount: int, *, direct: bool | None = N
         yield BeganDying(who)
 
 
-def _mark_stress(turn: Turn[Table], who: str, amount: int) -> Events:
+def mark_stress(turn: Turn[Table], who: str, amount: int) -> Events:
     """Mark Stress. If it does not all fit, mark 1 HP as well, however much is left over."""
     character = turn.table.characters[who]
     free = character.slots("stress").free

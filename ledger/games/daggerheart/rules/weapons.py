@@ -1,13 +1,16 @@
 """Works out what a character attacks with, and every bonus to its attack and damage rolls."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from msgspec import Struct
 
+from ledger.games.daggerheart import holdings
 from ledger.games.daggerheart.character import Character
+from ledger.games.daggerheart.commands import EndEffect
+from ledger.games.daggerheart.holdings import Held
+from ledger.games.daggerheart.moments import name_of
 from ledger.games.daggerheart.rules.guards import require_targetable
-from ledger.games.daggerheart.standing import Numbers, Standing, standing_steps
 from ledger.games.daggerheart.stat_blocks import (
     PHYSICAL,
     SPELL,
@@ -18,8 +21,8 @@ from ledger.games.daggerheart.stat_blocks import (
     with_dice_count,
 )
 from ledger.games.daggerheart.state import Table
-from ledger.games.daggerheart.steps import FeatureStep, is_dice
-from ledger.kit import Advice, Refusal, notation, shortened
+from ledger.games.daggerheart.steps import Way
+from ledger.kit import Advice, Refusal, Suggest, notation, shortened
 
 # Matches any character that has no place in plain dice such as d8+3.
 NOT_PLAIN_DICE = r"[^\dd\s+−-]"
@@ -40,7 +43,25 @@ def weapon_choices(table: Table, who: str | None) -> list[str]:
     if who not in table.characters:
         return []
     character = table.characters[who]
-    return [*character.weapons, *table.companions_of(who), *character.loadout, SPELL, UNARMED]
+    features = (name for name, _, _ in attack_features(table, who) if name not in character.loadout)
+    form = character.form[:1] if character.form else ()
+    return [
+        *form,
+        *character.weapons,
+        *table.companions_of(who),
+        *character.loadout,
+        *features,
+        SPELL,
+        UNARMED,
+    ]
+
+
+def attack_features(table: Table, who: str) -> Iterator[tuple[str, Held, Way]]:
+    """Yield each way that someone can use to roll against targets, after its name."""
+    for held in holdings.held_by(table, who):
+        for way in held.mechanics.chosen_ways:
+            if way.when == "use" and way.has_a_roll and (way.is_an_attack or way.needs_targets):
+                yield name_of(held, way), held, way
 
 
 def wielded(
@@ -67,15 +88,6 @@ def wielded(
 
     # If a weapon offers a choice of damage type, the first is the default.
     types = types or (weapon.types[:1] if weapon.either else weapon.types)
-    numbers = Numbers(character, character.bonus_sources)
-    for source, step in _steps_for_attack(character, name, types):
-        if is_dice(step.amount):
-            damage_bonuses.append((source, str(step.amount)))
-        elif (amount := numbers.amount(step.amount)) and step.bonus == "attack":
-            attack_bonuses.append((source, amount))
-        elif amount:
-            damage_bonuses.append((source, f"{amount:+}"))
-
     proficiency = character.proficiency
     dice = with_dice_count(damage, proficiency) if damage else weapon.dice(proficiency, rolled=True)
     return WieldedWeapon(
@@ -87,37 +99,22 @@ def wielded(
     )
 
 
-def _steps_for_attack(
-    character: Character, name: str, types: Collection[DamageType]
-) -> Iterator[tuple[str, FeatureStep]]:
-    """Yield each bonus of a feature or a consumable that counts in this attack, with its source."""
-    waiting = [
-        Standing(effect, step) for effect, boon in character.boons.items() for step in boon.waiting
-    ]
-    weapon = character.weapons.get(name)
-    for held in (*standing_steps(character), *waiting):
-        needs = held.step.needs
-        # A weapon's own feature counts only in attacks with that weapon.
-        if held.step.bonus not in ("attack", "damage") or held.weapon not in ("", name):
-            continue
-        if needs.weapon and (
-            weapon is None or (needs.weapon == "melee" and weapon.range != "Melee")
-        ):
-            continue
-        if needs.damage in ("", *types) and Numbers(character, character.bonus_sources).are_met(
-            needs
-        ):
-            yield held.source, held.step
-
-
 def _usual_weapon(character: Character) -> str:
-    """Return the name of the primary weapon, or else of the secondary, or else "Unarmed"."""
+    """Return the name of a Beastform, or else of the primary weapon, the secondary or "Unarmed"."""
+    if character.form and character.form[1].attack:
+        return character.form[0]
     weapons = character.weapons
     return min(weapons, key=lambda name: weapons[name].secondary, default=UNARMED)
 
 
 def _as_weapon(table: Table, character: Character, name: str) -> Weapon:
     """Return an equipped weapon, or a weapon that stands for a companion, fists or a spell."""
+    if form := character.form:
+        if name == form[0] and form[1].attack:
+            return form[1].attack
+        if name in character.weapons:
+            leave = Suggest(EndEffect, "To drop out of it", who=character.name, effect=form[0])
+            raise Refusal(f"{character.name} cannot use a weapon in a Beastform.", leave)
     if name in character.weapons:
         return character.weapons[name]
     if name in table.companions:

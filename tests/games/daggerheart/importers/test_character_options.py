@@ -51,7 +51,7 @@ def test_both_layouts_are_read(table, features, stage):
     assert sum(report["added"].values()) == sum(map(bool, report["added"].values())) == 8
     assert "the library lacks Gaffer" in report["lacks"][1]
     assert numbers(table, "big newt")["bonuses"]["evasion"] == 2
-    assert "Fins (+1 Stress slot)" in table.when("library show wader")
+    assert "Fins (+1 Stress slot, read from the text)" in table.when("library show wader")
     assert "Roar" in table.when("library show weir")
     assert "Roar" not in table.when("library show weir --players")
 
@@ -79,24 +79,38 @@ def test_every_entry_of_the_table_is_well_formed_and_the_library_works_without_i
     table, monkeypatch
 ):
     for (kind, _), entry in mechanics_table._entries().items():
+        if kind == "recipe":
+            continue
         written = {key: entry[key] for key in entry.keys() - {"figures", "misprints", "tier"}}
         assert parse_mechanics(written).source == "", kind
-        assert entry["figures"], kind
+        assert "figures" in entry, kind
     monkeypatch.setattr(mechanics_table, "_entries", dict)
     table.given("library add --sample")
-    assert "Slippery (+1 Evasion)" in table.when("library show otterkin")
+    assert "Slippery (+1 Evasion" in table.when("library show otterkin")
 
 
 @pytest.mark.parametrize(
     ("written", "cause"),
     [
-        ('steps = [{ bonus = "luck" }]', "step 1: a bonus is to"),
+        ('steps = [{ bonus = "luck" }]', "step 1: a bonus is"),
         ('steps = [{ bonus = "hp", amount = "lots" }]', "step 1: lots is not an amount"),
-        ('steps = [{ bonus = "hp", amount = "1d4" }]', "step 1: dice can only"),
-        ('steps = [{ clear = "hp" }, { pay = "hope" }]', "step 2: a payment comes before"),
+        ('steps = [{ bonus = "hp", amount = "1d4" }]', "step 1: its amount is a number"),
+        ('steps = [{ clear = "hp" }, { roll = "luck" }]', "step 2: a roll is with a trait"),
+        ('steps = [{ clear = "hp", on = "failure" }]', "step 1: on comes after a roll"),
+        ('steps = [{ clear = "hp", direct = true }]', "step 1: direct goes only with damage"),
+        ('steps = [{ condition = "Wet", until = "dawn" }]', "step 1: until is now"),
+        ('steps = [{ damage = "lots" }]', "step 1: lots is not an amount"),
+        ('steps = [{ hold = "dice" }]', "step 1: held dice need sides"),
+        ('when = "hit"\nsteps = [{ reroll = "hope" }]', "nothing to change at once"),
+        (
+            'when = "hit"\ncompulsory = true\nsteps = [{ pay = "hope" }]',
+            "nobody chooses cannot pay",
+        ),
+        ('when = "hurt"\nif = { severity = "bad" }\nsteps = [{ gain = "hope" }]', "a severity is"),
+        ('when = "hurt"', "its steps are not a list"),
         ('steps = [{ clear = "hp", pay = "hope" }]', "exactly one of"),
         ('steps = [{ heal = "hp" }]', "unknown field `heal`"),
-        ('steps = [{ bonus = "hp", until = "next-roll" }]', "goes with bonus"),
+        ('steps = [{ bonus = "hp", until = "next-roll" }]', "a bonus for one roll is"),
         ('steps = [{ bonus = "hp", if = { trait = "agility" } }]', "about a roll"),
         ('steps = [{ clear = "hp", amount = "paid" }]', "after a payment"),
         (

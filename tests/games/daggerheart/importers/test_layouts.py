@@ -1,4 +1,5 @@
 import copy
+from unittest.mock import ANY
 
 import pytest
 from hypothesis import given, settings
@@ -143,6 +144,7 @@ def test_an_adversary_is_the_same_in_every_layout_of_the_srd(table, layout):
             "immune": [],
             "experiences": {"Deals": 3, "Deep Water": 2},
             "features": {"Dunk": NO_COST | {"fear": 2}, "Brew": NO_COST},
+            "mechanics": ANY,
         },
     }
     texts = table.json("library show hag")["texts"]

@@ -1,16 +1,25 @@
 """Reads an adversary's stat block."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from ledger.games.daggerheart.importers import feature_rules, values
 from ledger.games.daggerheart.importers.features import Feature
 from ledger.games.daggerheart.importers.foundry.adversary import finish_adversary
 from ledger.games.daggerheart.importers.kinds.declaration import FoundryLayout, Kind, SrdLayout
+from ledger.games.daggerheart.importers.mechanics.choose import gm_mechanics
+from ledger.games.daggerheart.importers.mechanics.terms import opening_cost
 from ledger.games.daggerheart.importers.records import Record
 from ledger.games.daggerheart.importers.unread_fields import Fields
 from ledger.games.daggerheart.importers.values import LARGEST_STAT, NO_DAMAGE
-from ledger.games.daggerheart.stat_blocks import PHYSICAL, Cost, DamageType, StatBlock, Tactics
+from ledger.games.daggerheart.stat_blocks import (
+    PHYSICAL,
+    Cost,
+    DamageType,
+    Mechanics,
+    StatBlock,
+    Tactics,
+)
 from ledger.kit.importing import parse_field, parsers
 from ledger.kit.importing.parsers import between
 
@@ -36,6 +45,7 @@ def _tactics(record: Record, features: list[Feature]) -> Tactics:
     elif horde:
         default_role = "horde"
     is_direct = damage.direct or feature_rules.is_direct(features)
+    mechanics = gm_mechanics("adversary", features, record)
     has_momentum = any(map(feature_rules.is_momentum, features))
     return Tactics(
         name=record.get("name", parsers.name),
@@ -54,7 +64,8 @@ def _tactics(record: Record, features: list[Feature]) -> Tactics:
         resists=_defenses(record, "resists", features, feature_rules.RESISTS),
         immune=_defenses(record, "immune", features, feature_rules.IMMUNE),
         experiences=record.get("experiences", values.experiences, {}),
-        features=_usable_features(features),
+        features=usable_features(features, mechanics),
+        mechanics=mechanics,
     )
 
 
@@ -80,12 +91,16 @@ def _defenses(
     return values.damage_types([*from_field, *feature_rules.damage_types(features, pattern)])
 
 
-def _usable_features(features: list[Feature]) -> dict[str, Cost]:
+def usable_features(features: list[Feature], mechanics: Mapping[str, Mechanics]) -> dict[str, Cost]:
+    """Return the features that the GM chooses to use, each with its cost."""
     usable = {}
     for feature in features:
         cost = Cost(stress=feature.cost.stress, fear=feature.cost.fear)
-        if cost != Cost() or _is_chosen_by_gm(feature):
-            usable[feature.name] = cost
+        if feature.name not in mechanics:
+            if cost != Cost() or _is_chosen_by_gm(feature):
+                usable[feature.name] = cost
+        elif ways := mechanics[feature.name].chosen_ways:
+            usable[feature.name] = cost if feature.raw.cost else opening_cost(ways)
     return usable
 
 

@@ -4,12 +4,22 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+import msgspec
+
 from ledger.games.daggerheart.importers import values
 from ledger.games.daggerheart.importers.features import Feature
 from ledger.games.daggerheart.importers.kinds.declaration import Kind, SrdLayout
 from ledger.games.daggerheart.importers.mechanics import table
+from ledger.games.daggerheart.importers.mechanics.choose import all_mechanics
 from ledger.games.daggerheart.importers.records import RawFeature, Record
-from ledger.games.daggerheart.stat_blocks import PHYSICAL, TRAITS, Beastform, Bonuses, Weapon
+from ledger.games.daggerheart.stat_blocks import (
+    PHYSICAL,
+    TRAITS,
+    Beastform,
+    Bonuses,
+    FormRecipe,
+    Weapon,
+)
 from ledger.kit.importing import parsers
 
 TIER_OR_FORM = re.compile(r"^## TIER (\d)\s*$|^### (.{1,80})$", re.MULTILINE | re.IGNORECASE)
@@ -23,12 +33,26 @@ def _numbers(record: Record, features: list[Feature]) -> Beastform:
     for key in ("trait", "evasion"):
         if bonus := record.get(key, _bonus, None):
             bonuses = bonuses.plus(*bonus)
+    name = record.get("name", parsers.name)
+    recipes = {feature.name: _recipe(name, feature) for feature in features}
+    others = (feature for feature in features if not recipes[feature.name])
+    mechanics = all_mechanics("beastform", others, record)
     return Beastform(
         tier=_tier(record),
         bonuses=bonuses,
         attack=record.get("attack", _attack, None),
         advantages=record.get("advantages", values.domains, ()),
+        mechanics={name: known for name, known in mechanics.items() if known.ways},
+        builds_on=next(filter(None, recipes.values()), None),
     )
+
+
+def _recipe(form: str, feature: Feature) -> FormRecipe | None:
+    """Return how a form is made from others, if this is the feature that says so."""
+    entry = table.look_up("recipe", f"{form}: {feature.name}", feature.text)
+    if entry is None or entry.difference:
+        return None
+    return msgspec.convert(entry.written, FormRecipe)
 
 
 def _tier(record: Record) -> int:

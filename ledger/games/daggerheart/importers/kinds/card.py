@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from ledger.games.daggerheart.character import MOST_SLOTS
 from ledger.games.daggerheart.importers.features import Feature, own_feature
 from ledger.games.daggerheart.importers.foundry import actions, effects
@@ -16,12 +18,14 @@ FIELDS = ("level", "domain", "type", "recall", "text")
 
 
 def _numbers(record: Record, features: list[Feature]) -> PrintedCard:
+    card_type = record.get("type", parsers.name, "").lower()
+    mechanics = mechanics_for("card", own_feature(record), record)
     return PrintedCard(
         recall=record.get("recall", parsers.between(0, MOST_SLOTS)),
         level=record.get("level", parsers.between(1, 10), 1),
         domain=record.get("domain", parsers.name, ""),
-        type=record.get("type", parsers.name, "").lower(),
-        mechanics=mechanics_for("card", own_feature(record), record),
+        type=card_type,
+        mechanics=replace(mechanics, spell=card_type in ("spell", "grimoire")),
     )
 
 

@@ -1,8 +1,10 @@
-"""Reads an environment. The library keeps its Difficulty and its texts."""
+"""Reads an environment: its Difficulty and its features."""
 
 from ledger.games.daggerheart.importers import values
 from ledger.games.daggerheart.importers.features import Feature
+from ledger.games.daggerheart.importers.kinds.adversary import usable_features
 from ledger.games.daggerheart.importers.kinds.declaration import Kind, SrdLayout
+from ledger.games.daggerheart.importers.mechanics.choose import gm_mechanics
 from ledger.games.daggerheart.importers.records import Record
 from ledger.games.daggerheart.stat_blocks import Environment
 from ledger.kit.importing import parsers
@@ -17,7 +19,9 @@ def _numbers(record: Record, features: list[Feature]) -> Environment:
     if not written[:1].isalpha():
         difficulty = record.get("difficulty", parsers.between(1, values.LARGEST_STAT), None)
     type_name = record.get("type", parsers.short_name, "").lower()
-    return Environment(record.get("tier", values.tier, 0), type_name, difficulty)
+    mechanics = gm_mechanics("environment", features, record)
+    tier = record.get("tier", values.tier, 0)
+    return Environment(tier, type_name, difficulty, usable_features(features, mechanics), mechanics)
 
 
 KIND = Kind(

@@ -11,12 +11,12 @@ from msgspec.structs import replace
 
 from ledger.games.daggerheart.importers.bonuses import total_bonuses
 from ledger.games.daggerheart.importers.features import Feature
-from ledger.games.daggerheart.importers.mechanics import reader, table, written
+from ledger.games.daggerheart.importers.mechanics import actions, reader, table, written
 from ledger.games.daggerheart.importers.mechanics.terms import with_terms
 from ledger.games.daggerheart.importers.records import Record
 from ledger.games.daggerheart.stat_blocks import TRAITS, Bonuses, Mechanics
 from ledger.games.daggerheart.steps import Way
-from ledger.kit.importing import BadField, parse_field
+from ledger.kit.importing import parse_field, parsers
 
 # Words that speak of a number on the sheet. A hit that is cut "by one threshold" does not.
 SPEAKS_OF_A_NUMBER = re.compile(
@@ -46,19 +46,33 @@ def gear_mechanics(kind: str, features: Iterable[Feature], record: Record) -> di
     by_name = {}
     for feature in features:
         if not feature.raw.written and total_bonuses([feature], {}) != Bonuses():
-            continue
-        mechanics = _reminder(feature.sentences)
-        if feature.raw.always_on:
+            # The table has only what such a feature does besides its bonuses.
+            mechanics = _from_table(kind, feature, record, quiet=True) or Mechanics()
+        elif feature.raw.always_on:
             mechanics = mechanics_for(kind, feature, record)
+        else:
+            mechanics = _reminder(feature.sentences)
         # A bonus that the file also gives as a number is among the gear's own bonuses already.
-        if any(
-            record.bonuses.get(step.bonus.replace("thresholds", "major"))
-            for step in mechanics.steps
-        ):
+        standing = (step for way in mechanics.ways if way.when == "always" for step in way.steps)
+        if any(record.bonuses.get(step.bonus.replace("thresholds", "major")) for step in standing):
             continue
-        if any(way.when == "use" for way in mechanics.ways):
-            raise BadField(f"feature {feature.name}", "the steps of gear are standing bonuses.")
         if mechanics.ways or (mechanics.left_out and not record.bonuses):
+            by_name[feature.name] = mechanics
+    return by_name
+
+
+def gm_mechanics(kind: str, features: Iterable[Feature], record: Record) -> dict[str, Mechanics]:
+    """Return the mechanics of those features of an adversary or an environment that have steps."""
+    owner = record.get("name", parsers.name)
+    by_name = {}
+    for feature in features:
+        mechanics = (
+            _from_homebrew(feature)
+            or _from_table(kind, feature, record, key=f"{owner}: {feature.name}")
+            or _from_table(kind, feature, record, quiet=True)
+            or actions.mechanics_in(feature)
+        )
+        if mechanics.ways:
             by_name[feature.name] = mechanics
     return by_name
 
@@ -73,9 +87,12 @@ def _from_homebrew(feature: Feature) -> Mechanics | None:
     return replace(mechanics, left_out=_reminder(feature.sentences).left_out)
 
 
-def _from_table(kind: str, feature: Feature, record: Record) -> Mechanics | None:
-    entry = table.look_up(kind, feature.name, feature.text)
-    if entry is None:
+def _from_table(
+    kind: str, feature: Feature, record: Record, *, key: str = "", quiet: bool = False
+) -> Mechanics | None:
+    """Return the table's steps. With `quiet`, a namesake with other figures is simply passed by."""
+    entry = table.look_up(kind, key or feature.name, feature.text)
+    if entry is None or (quiet and entry.difference):
         return None
     if entry.difference:
         doubt = f"it is not the text that the ledger knows by that name: it {entry.difference}"
@@ -95,11 +112,10 @@ def _from_text(kind: str, feature: Feature) -> Mechanics:
         return Mechanics((way,), "text") if steps and written.can_be_done(way) else Mechanics()
     steps, others = reader.standing_steps_in(feature.sentences)
     mechanics = _reminder(others)
-    return (
-        replace(mechanics, ways=(Way(tuple(steps), "always"),), source="text")
-        if steps
-        else mechanics
-    )
+    if not steps:
+        return mechanics
+    rest = "the rest of its text" if others else ""
+    return replace(mechanics, ways=(Way(tuple(steps), "always"),), source="text", rest=rest)
 
 
 def _reminder(sentences: Iterable[str]) -> Mechanics:

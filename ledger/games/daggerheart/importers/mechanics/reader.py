@@ -8,7 +8,7 @@ from ledger.games.daggerheart.importers.bonuses import has_later_condition
 from ledger.games.daggerheart.importers.costs import NUMBER_WORDS
 from ledger.games.daggerheart.importers.mechanics.figures import figures_in
 from ledger.games.daggerheart.stat_blocks import TRAITS
-from ledger.games.daggerheart.steps import FeatureStep, Needs, StepAmount, Until
+from ledger.games.daggerheart.steps import FeatureStep, Needs, StepAmount
 
 NUMBER = r"(\d{1,2}|an?|one|two|three)"
 ROLLED = rf"(\d?d\d{{1,2}}(?:\+\d{{1,2}})?|all|{NUMBER[1:-1]})"
@@ -117,7 +117,7 @@ def _for_next_roll(amount: str, trait: str) -> list[FeatureStep]:
 
 
 def _until_a_rest(amount: str, number: str, long: str | None) -> list[FeatureStep]:
-    until: Until = "long-rest" if long else "rest"
+    until = "long-rest" if long else "rest"
     return [FeatureStep(bonus=_sheet_number(number), amount=int(amount), until=until)]
 
 

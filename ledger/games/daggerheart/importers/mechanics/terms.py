@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from ledger.games.daggerheart.importers import costs
 from ledger.games.daggerheart.importers.features import Feature
 from ledger.games.daggerheart.stat_blocks import Cost, Mechanics
+from ledger.games.daggerheart.steps import Needs, Way
 
 # "Once per rest on a success" is not spent by a try, and "once each" is not one limit.
 LIMIT = re.compile(
@@ -31,15 +32,32 @@ def with_terms(mechanics: Mechanics, feature: Feature, *, is_card: bool) -> Mech
 
     On a card only the first sentence counts, since a later one is often an optional extra.
     """
-    if is_card and len(re.findall(r"(?:^|\. )[A-Z][\w' ]{2,30}: ", feature.text)) > 1:
+    if (
+        is_card
+        and not mechanics.ways
+        and len(re.findall(r"(?:^|\. )[A-Z][\w' ]{2,30}: ", feature.text)) > 1
+    ):
         return mechanics  # It has several spells, each with terms of its own.
     opening = _opening_sentences(feature.sentences[:1] if is_card else feature.sentences)
-    if not mechanics.per and (limit := next(filter(None, map(LIMIT.match, opening)), None)):
+    # The table says for itself what has a limit, since that may be only one part of a feature.
+    has_its_own_limit = mechanics.per or any(way.per for way in mechanics.ways)
+    is_open = not (has_its_own_limit or (mechanics.source == "table" and mechanics.chosen_ways))
+    if is_open and (limit := next(filter(None, map(LIMIT.match, opening)), None)):
         mechanics = replace(mechanics, uses=USES[limit[1]], per=PERIODS[limit[2]])
-    if any(way.when == "use" for way in mechanics.ways) and not feature.raw.cost:
-        return mechanics  # Its own steps pay for it.
     cost = _cost(feature, opening)
+    if mechanics.chosen_ways and not feature.raw.cost:
+        cost = opening_cost(mechanics.chosen_ways)
     return replace(mechanics, cost=Cost(cost.hope, cost.stress))
+
+
+def opening_cost(ways: Sequence[Way]) -> Cost:
+    """Return the cost for a sheet to list, if one plain price is all that a feature ever takes."""
+    first = ways[0].steps[0]
+    payments = [step for way in ways for step in way.steps if step.pay]
+    is_plain = first.pay in ("hope", "stress", "fear") and isinstance(first.amount, int)
+    if len(ways) == 1 and is_plain and payments == [first] and first.needs == Needs():
+        return Cost(**{first.pay: int(str(first.amount))})
+    return Cost()
 
 
 def _opening_sentences(sentences: Sequence[str]) -> list[str]:
