@@ -14,13 +14,13 @@ from ledger.games.daggerheart.importers import feature_rules
 from ledger.games.daggerheart.importers.costs import NUMBER_WORDS
 from ledger.games.daggerheart.importers.features import Feature
 from ledger.games.daggerheart.importers.mechanics import action_phrases as words
-from ledger.games.daggerheart.importers.mechanics.action_phrases import NUMBER, ROLLED
 from ledger.games.daggerheart.importers.mechanics.figures import figures_in
 from ledger.games.daggerheart.importers.mechanics.written import can_be_done
 from ledger.games.daggerheart.stat_blocks import Cost, Mechanics
 from ledger.games.daggerheart.steps import ATTACK, NOW, WEAPON, FeatureStep, StepAmount, Way
 
 LONGEST_TEXT = 1000
+NUMBER, ROLLED, THEM = words.NUMBER, words.ROLLED, words.THE_SAME_TARGETS
 
 
 class NotUnderstood(Exception):
@@ -46,7 +46,9 @@ def _rules_text(feature: Feature) -> str:
     sentences = feature.sentences
     if len(sentences) > 1 and sentences[-1].endswith("?") and not figures_in(sentences[-1]):
         sentences = sentences[:-1]
-    return ". ".join(sentences).replace("’", "'") + "."
+    text = ". ".join(sentences).replace("’", "'") + "."
+    # DaggerForge keeps the cost apart, and it is put before the text with a colon.
+    return re.sub(rf"^((?:spend|mark) {NUMBER} (?:fear|stress)): (?:to )?", r"\1. ", text)
 
 
 def _relentless(feature: Feature, text: str) -> Way | None:
@@ -230,14 +232,11 @@ class _Reading:
         self.add_for_targets(FeatureStep(lose="hope", amount=_amount(amount)))
 
     def gain_fear(self, amount: str) -> None:
-        # After "targets who fail", it might be meant once or for each of them.
-        _require(self.subject != "targets" or self.said_the_target)
+        # After a roll with several targets, it might be meant once or for each of them.
+        are_several = re.search(r"\b(?:targets|creatures|pcs|each)\b", self.feature.text.lower())
+        _require(not (self.roll and are_several))
         self.add(FeatureStep(gain="fear", amount=_amount(amount)))
         self.subject = "gm"
-
-    @property
-    def said_the_target(self) -> bool:
-        return not re.search(r"\b(?:targets|creatures|pcs|each)\b", self.feature.text.lower())
 
     def clear(self, amount: str, track: str, second: str | None, second_track: str) -> None:
         _require(self.is_an_order and not self.roll)
@@ -279,6 +278,10 @@ class _Reading:
         for condition in conditions.split(" and "):
             self.add(FeatureStep(condition=condition.title(), until=until))
 
+    def leave_a_target(self, conditions: str, way_out: str | None) -> None:
+        self.name_new_targets(None)
+        self.inflict(conditions, way_out)
+
     def restrain(self, way_out: str | None) -> None:
         self.inflict("restrained", way_out)
 
@@ -300,7 +303,6 @@ class _Reading:
 
 
 TRACK = "(stress|hp|hit points?)"
-THEM = words.THE_SAME_TARGETS
 # A pattern for one phrase, and the method that reads its groups. The first to match is taken.
 PHRASES: list[tuple[str, Callable[..., None]]] = [
     (r"(once|twice) per scene,", _Reading.limit),
@@ -322,6 +324,7 @@ PHRASES: list[tuple[str, Callable[..., None]]] = [
     (r"takes? half(?: the)? damage(?: instead)?", _Reading.take_half),
     (rf"(?:is |are |be |becomes? |becoming |(?<= and )){words.CONDITIONS}", _Reading.become),
     (rf"(?:mak|leav)(?:e|ing) {THEM} {words.CONDITIONS}", _Reading.inflict),
+    (rf"(?:make|leave) an? {words.VICTIMS} {words.CONDITIONS}", _Reading.leave_a_target),
     (rf"(?:temporarily )?restrain {THEM}(?: until({words.WAY_OUT}))?", _Reading.restrain),
     (
         rf"(?:(?:a|the) target can break free|restrained lasts until){words.WAY_OUT}",
