@@ -5,6 +5,7 @@ its rule, which gives a *step*: the command with its dice and events. `table` is
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import reduce
 from types import ModuleType
 from typing import Any, Generic, TypeVar
 
@@ -125,14 +126,17 @@ class RuleRunner(Generic[T]):
             admission.require_known(table, part, self.known)
 
         turn = Turn(table, dice, number, forgiving)
-        public: list[Event] = []
-        secret: list[Event] = []
+        yielded = _Yielded()
         for part in (command,) if command.at_once else per_target:
-            self._apply(turn, rule(turn, part), public, secret)
+            self._apply(turn, rule(turn, part), yielded)
         for closing_rule in self.rulebook.closing_rules:
             for event in closing_rule(turn, table):
-                self._apply(turn, (event,), public, secret)
+                self._apply(turn, (event,), yielded)
         dice.finish()
+        public, secret = yielded.public, yielded.secret
+        if yielded.is_reordered:
+            # An entry stores its public events before its secret ones, and is replayed so.
+            turn.table = reduce(lambda state, event: event.apply(state), public + secret, table)
 
         public_command = command.public_part(table)
         if table.countdowns or len(per_target) > 1:
@@ -142,18 +146,29 @@ class RuleRunner(Generic[T]):
             step = _with_hidden_part(step, public_command, tuple(secret))
         return step, turn.table.after_step(number)
 
-    def _apply(
-        self, turn: Turn[T], events: Iterable[Event], public: list[Event], secret: list[Event]
-    ) -> None:
+    def _apply(self, turn: Turn[T], events: Iterable[Event], yielded: "_Yielded") -> None:
         """Apply each event as a rule yields it, and run its reactions before the rule goes on."""
         for event in events:
-            if event.is_secret(turn.table):
-                secret.append(event)
+            before = turn.table
+            turn.table = event.apply(before)
+            if event.is_secret(before):
+                yielded.secret.append(event)
+                yielded.has_secret_changes |= turn.table is not before
             else:
-                public.append(event)
-            turn.table = event.apply(turn.table)
+                yielded.public.append(event)
+                yielded.is_reordered |= yielded.has_secret_changes
             for reaction in self.rulebook.reactions.get(type(event), ()):
-                self._apply(turn, reaction(turn, event), public, secret)
+                self._apply(turn, reaction(turn, event), yielded)
+
+
+class _Yielded:
+    """The events of a step so far."""
+
+    def __init__(self) -> None:
+        self.public: list[Event] = []
+        self.secret: list[Event] = []
+        self.has_secret_changes = False
+        self.is_reordered = False  # a public event came after a secret one that changed the state
 
 
 def _with_hidden_part(

@@ -19,7 +19,7 @@ from ledger.games.daggerheart.steps import ALL, ANY, WEAPON, FeatureStep, Way
 from ledger.kit import Offer, Owed, Suggest, listed, whose
 
 # An amount with one of these words is not known until the feature is used.
-KNOWN_LATER = re.compile(rf"{ALL}|{ANY}|paid|marked$|damage|targets|users|rolled")
+KNOWN_LATER = re.compile(rf"{ALL}|{ANY}|paid|marked$|left|damage|targets|users|rolled")
 MOMENT_HEADINGS = {
     "after-roll": "After {whose} roll",
     "hit": "On {whose} hit",
@@ -37,6 +37,8 @@ def in_words(table: Table, who: str, held: Held, way: Way) -> str:
     words = step_words.steps(replace(way, steps=steps))
     if limit := prices.limit_of(table, who, held, way):
         words += f"; {limit.left} left"
+    if held.mechanics.rest and way.when != "use":
+        words += f"; but not {held.mechanics.rest}"
     return words + (" (read from the text)" if held.mechanics.source == "text" else "")
 
 
@@ -52,8 +54,8 @@ def _with_numbers(table: Table, who: str, step: FeatureStep) -> FeatureStep:
 def as_a_line(table: Table, answer: Answer) -> Owed:
     who, way = answer.who, answer.way
     fields = _fields_of_offer(table, answer)
-    # Targets that may be left out are for a form to ask about.
-    if not way.needs_targets:
+    # A line leaves out targets that need not be named, unless the feature would harm them all.
+    if not (way.needs_targets or way.is_harmful):
         fields.pop("vs", None)
     take = Suggest(commands.Use, **fields)
     if (
@@ -105,7 +107,7 @@ def _fields_of_offer(table: Table, answer: Answer) -> dict[str, Any]:
     is_for_a_side = any(step.recipients in ("party", "allies") for step in way.steps)
     if answer.subject != who and answer.subject in table.characters:
         fields["on"] = answer.subject
-    elif is_for_a_side or (way.needs_targets and not answer.implied_targets):
+    elif is_for_a_side or answer.asks_for_targets:
         fields["vs"] = _targets(table, who, way)
     return fields
 

@@ -189,7 +189,8 @@ def with_amount(step: FeatureStep, value_of: Callable[[str], int]) -> FeatureSte
     amount = counted_amount(step.amount, step.by, value_of)
     if step.minus:
         amount = -amount if isinstance(amount, int) else f"-{amount}"
-    return replace(step, amount=amount, by=0, minus=False)
+    most = max(1, worked_out(step.most, value_of)) if step.most else 0
+    return replace(step, amount=amount, by=0, minus=False, most=most)
 
 
 def needs_hold(

@@ -13,7 +13,7 @@ from ledger.games.daggerheart import holdings, prices
 from ledger.games.daggerheart.holdings import Held
 from ledger.games.daggerheart.situation import Situation
 from ledger.games.daggerheart.state import Table, WaitingHit
-from ledger.games.daggerheart.steps import Way
+from ledger.games.daggerheart.steps import Way, worked_out
 
 
 class Answer(Struct, frozen=True):
@@ -40,13 +40,17 @@ class Answer(Struct, frozen=True):
     @property
     def implied_targets(self) -> tuple[str, ...]:
         """Return whom its steps go to, unless its holder names others."""
-        if any(step.retarget == "more" for step in self.way.steps):
+        if any(step.retarget == "more" or step.to == "others" for step in self.way.steps):
             return ()
         if self.subject != self.who:
             return (self.subject,)
         if self.way.when in ("hit", "dealt", "after-roll"):
             return self.situation.hit or self.situation.targets
         return ()
+
+    @property
+    def asks_for_targets(self) -> bool:
+        return self.way.needs_targets and not self.implied_targets
 
 
 def name_of(held: Held, way: Way) -> str:
@@ -102,7 +106,8 @@ def _has_something_to_change(table: Table, answer: Answer, change: str) -> bool:
             return situation.who not in table.characters
         case "reroll damage":
             highest = next(step.most for step in answer.way.steps if step.reroll)
-            return 0 < situation.lowest <= (highest if isinstance(highest, int) and highest else 99)
+            most = worked_out(highest, holdings.values_of(table, answer.who)) if highest else 99
+            return 0 < situation.lowest <= most
         case "reroll as-hope":
             return "fear" in situation.outcome
         case "retarget self":
@@ -149,8 +154,8 @@ def open_moments(table: Table) -> Iterator[tuple[str, Situation, WaitingHit | No
         if victim in table.foes and table.foes[victim].defeated:
             yield "falls", situation, None
     for hit in reversed(table.waiting_hits):
-        if hit.attack and not hit.owing.rolled:
-            yield "hit", replace(hit.attack, hit=hit.owing.targets), hit
+        if hit.situation and not hit.owing.rolled:
+            yield "hit", hit.situation, hit
     for name, character in table.characters.items():
         if character.state == "dying" and not character.split:
             yield "falls", Situation("", (), (name,)), None
@@ -175,8 +180,17 @@ def offers_to(table: Table, who: str, *, if_unknown: bool = False) -> list[Answe
                 continue
             # The type of damage and an adversary's thresholds are for a person to know.
             if answers(table, answer, if_unknown=if_unknown or situation.is_damage):
-                found.setdefault((held.name, way.name, answer.subject), answer)
+                key = (held.name, way.name, answer.subject)
+                found[key] = joined(found[key], answer) if key in found else answer
     return list(found.values())
+
+
+def joined(first: Answer, other: Answer) -> Answer:
+    """Return one offer for damage that was dealt to several at once, and otherwise the first."""
+    one, two = first.situation, other.situation
+    if first.way is not other.way or first.way.when != "dealt" or one.entry != two.entry:
+        return first
+    return replace(first, situation=replace(one, hit=(*(one.hit or one.targets), *two.targets)))
 
 
 def open_offers(table: Table, who: str) -> list[Answer]:
@@ -185,9 +199,8 @@ def open_offers(table: Table, who: str) -> list[Answer]:
 
 
 def is_affordable(table: Table, answer: Answer, chosen: int = 1) -> bool:
-    return prices.can_pay(
-        before_the_result(table, answer), answer.who, answer.held, answer.way, chosen
-    )
+    table = before_the_result(table, answer)
+    return prices.can_pay(table, answer.who, answer.held, answer.way, chosen, answer.situation)
 
 
 def before_the_result(table: Table, answer: Answer) -> Table:
@@ -209,7 +222,11 @@ def _can_answer(table: Table, answer: Answer) -> bool:
     who, way = answer.who, answer.way
     if way.when == "hit" and answer.hit is None and any(step.is_for_now for step in way.steps):
         return False
-    is_own_fall = answer.subject == who and (way.when == "falls" or way.changes_a_result)
+    if not answer.situation.who and any(step.to == "attacker" for step in way.steps):
+        return False
+    strikes_back = way.when == "hurt" and way.is_harmful and not way.has_a_roll
+    is_a_last_word = way.when == "falls" or way.changes_a_result or strikes_back
+    is_own_fall = answer.subject == who and is_a_last_word
     if who in table.characters:
         return _can_act(table, who) or (is_own_fall and table.characters[who].state == "dying")
     # Deciding a player's roll again for a secret reason would be unfair, so these are not offered.

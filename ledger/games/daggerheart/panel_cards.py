@@ -188,7 +188,7 @@ def _features(character: CharacterFacts) -> Iterator[Reading]:
             costs[name] = feature.cost
     yield _feature_costs(costs)
     spent = character.stored.spent.items()
-    used = [f"{name} ({each.uses} until the next {PERIOD_NAMES[each.per]})" for name, each in spent]
+    used = [f"{name} ({each.uses} since the last {PERIOD_NAMES[each.per]})" for name, each in spent]
     yield panels.words("Used", used, glance=False)
 
 

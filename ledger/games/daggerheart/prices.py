@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from ledger.games.daggerheart.holdings import Held, secret_numbers, values_of
+from ledger.games.daggerheart.situation import Situation
 from ledger.games.daggerheart.stat_blocks import Cost
 from ledger.games.daggerheart.state import Table
 from ledger.games.daggerheart.steps import ANY, FeatureStep, Way, worked_out
@@ -37,18 +38,27 @@ def as_priced(table: Table, who: str, feature: str, way: Way) -> Way:
     cost = own_cost(table, who, feature)
     if cost == Cost() or not (way.when == "use" or any(step.pay for step in way.steps)):
         return way
+    if price_of(table, who, way.steps, 0) == Counter(asdict(cost)):
+        return way  # Its own steps know when to pay.
     amounts = ((resource, asdict(cost)[resource]) for resource in ("fear", "hope", "stress"))
     payments = (FeatureStep(pay=resource, amount=amount) for resource, amount in amounts if amount)  # type: ignore[arg-type]
     return replace(way, steps=(*payments, *(step for step in way.steps if not step.pay)))
 
 
-def price_of(table: Table, who: str, steps: Iterable[FeatureStep], chosen: int) -> Counter[str]:
+def price_of(
+    table: Table,
+    who: str,
+    steps: Iterable[FeatureStep],
+    chosen: int,
+    answered: Situation | None = None,
+) -> Counter[str]:
     """Return resource -> the most that these steps take. `chosen` is for a payment of "any"."""
     price: Counter[str] = Counter()
+    value_of = values_of(table, who, **answered.amounts if answered else {})
     for step in steps:
         if step.pay:
             is_any = step.amount == ANY
-            price[step.pay] += chosen if is_any else worked_out(step.amount, values_of(table, who))
+            price[step.pay] += chosen if is_any else worked_out(step.amount, value_of)
     return price
 
 
@@ -88,9 +98,11 @@ def limit_of(table: Table, who: str, held: Held, way: Way) -> Limit | None:
     return Limit(name, uses - spent, per, is_on_sheet=False)
 
 
-def can_pay(table: Table, who: str, held: Held, way: Way, chosen: int = 1) -> bool:
+def can_pay(
+    table: Table, who: str, held: Held, way: Way, chosen: int = 1, answered: Situation | None = None
+) -> bool:
     limit = limit_of(table, who, held, way)
-    price = price_of(table, who, as_priced(table, who, held.name, way).steps, chosen)
+    price = price_of(table, who, as_priced(table, who, held.name, way).steps, chosen, answered)
     return (limit is None or limit.left > 0) and all(
         amount <= available(table, who, held.name, resource) for resource, amount in price.items()
     )

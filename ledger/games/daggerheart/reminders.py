@@ -101,7 +101,7 @@ def _after_character_attack(outcome: Outcome[Table], roll: rolls.Rolled) -> Remi
         yield from _library_texts(outcome, "card", roll.weapon)
 
     waits_for_damage = any(isinstance(event, attacks.HitLanded) for event in outcome.step.events)
-    if roll.hit and not waits_for_damage and not outcome.before.tag_team:
+    if roll.hit and not waits_for_damage and not (outcome.before.tag_team or roll.feature):
         is_critical = roll.outcome == "critical"
         deal = Suggest(commands.Damage, who=",".join(roll.hit), amount=..., critical=is_critical)
         yield _reminder("Its damage is not known", deal)

@@ -61,6 +61,11 @@ class Situation(Value):
     def is_attack(self) -> bool:
         return "attack" in self.kinds
 
+    @property
+    def amounts(self) -> dict[str, int]:
+        """Return the words of an amount that are about this damage, with their numbers."""
+        return {"marked": self.marked or 0, "damage": self.amount}
+
     def against(self, target: str) -> Self:
         """Return an attack as one of its targets sees it."""
         is_hit = target in self.hit

@@ -106,9 +106,7 @@ class Mechanics(Value):
     place: Literal["", "vault", "beside"] = ""
     sets_uses: dict[str, int] = {}  # another feature's name -> the uses that it has from now on
     left_out: bool = False  # its text speaks of a number on the sheet, and no step applies that
-    rest: str = (
-        ""  # a few words for what else the table has to apply, if the ways are not all of it
-    )
+    rest: str = ""  # a few words for what the ways leave for the table to apply
     spell: bool = False  # it is a card that is cast, which a Beastform rules out
 
     @property
@@ -180,6 +178,7 @@ class Tactics(Value):
     features: dict[str, Cost] = {}  # its actions and reactions
     always_direct: bool = False  # all of its attacks ignore armor
     mechanics: dict[str, Mechanics] = {}  # its features that have steps
+    reactions: tuple[str, ...] = ()  # those of its features that are used with no spotlight
 
 
 class StatBlock(Value):

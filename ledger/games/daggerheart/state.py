@@ -201,6 +201,7 @@ class SecretDamage(Value):
     types: tuple[DamageType, ...] = ()
     direct: bool = False
     bonuses: tuple[HeldStep, ...] = ()
+    feature: str = ""  # the one that deals it
 
 
 class StoredHit(Value):
@@ -222,6 +223,17 @@ class WaitingHit(Struct, frozen=True):
     entry: int  # the number of the attack's entry
     attack: Situation | None = None
     secret: SecretDamage | None = None
+    order: int = 0  # as in `StoredHit`
+
+    @property
+    def feature(self) -> str:
+        """Return the feature that deals it, if one does and that is known."""
+        return self.secret.feature if self.secret else self.attack.feature if self.attack else ""
+
+    @property
+    def situation(self) -> Situation | None:
+        """Return its attack as an offer on the hit sees it."""
+        return self.attack and replace(self.attack, hit=self.owing.targets, feature=self.feature)
 
 
 class DowntimeMove(Value):
@@ -384,10 +396,15 @@ class Table(kit.Table):
         kept = tuple(filter(is_kept, self.situations))
         return self if len(kept) == len(self.situations) else replace(self, situations=kept)
 
-    def with_latest(self, **changes: object) -> Self:
-        """Return the state with its latest situation changed."""
-        *earlier, latest = self.situations
-        return replace(self, situations=(*earlier, replace(latest, **changes)))
+    def with_wound(self, who: str, **changes: object) -> Self:
+        """Return the state with a change to the damage that someone has taken in this step."""
+        situations = (
+            replace(each, **changes)
+            if each.is_damage and each.targets == (who,) and not each.entry
+            else each
+            for each in self.situations
+        )
+        return replace(self, situations=tuple(situations))
 
     def with_spotlight_on(self, name: str) -> Self:
         """Count an adversary's action as its spotlight, unless it has been given one."""
@@ -433,7 +450,7 @@ class Table(kit.Table):
                 if targets := tuple(filter(self.can_be_hit, hit.owing.targets)):
                     owing = replace(hit.owing, targets=targets)
                     by_order[hit.order] = WaitingHit(
-                        attacker, place, owing, hit.entry, hit.attack, hit.secret
+                        attacker, place, owing, hit.entry, hit.attack, hit.secret, hit.order
                     )
         return [by_order[order] for order in sorted(by_order)]
 
@@ -459,11 +476,16 @@ class Table(kit.Table):
             return replace(self, owed={**self.owed, by: with_targets})
         return replace(self, owed=tables.without(self.owed, by))
 
-    def with_hit(self, by: str, place: int, **changes: object) -> Self:
-        """Return the state with one waiting hit changed. Place 1 is the oldest, 0 the latest."""
-        hits = list(self.owed[by])
-        hits[place - 1] = replace(hits[place - 1], **changes)
-        return self.with_hits(by, hits)
+    def with_hit(self, by: str, order: int, **changes: object) -> Self:
+        """Return the state with one waiting hit changed, if it still waits.
+
+        A secret event is replayed last, and so may come after the event that ended the hit.
+        """
+        hits = self.owed.get(by, ())
+        return self.with_hits(by, (replace(h, **changes) if h.order == order else h for h in hits))
+
+    def stored_hit(self, by: str, order: int) -> StoredHit | None:
+        return next((hit for hit in self.owed.get(by, ()) if hit.order == order), None)
 
     def without_hits_involving(self, names: Collection[str]) -> Self:
         """Return the state with no waiting hit by or on these, who are leaving the scene."""
@@ -486,6 +508,8 @@ class Table(kit.Table):
 
     def with_numbers(self, foe: str, /, **changes: object) -> Self:
         """Return the state with some of an adversary's secret numbers changed."""
+        if foe not in self.gm_side:
+            return self  # A secret event is replayed last, so the adversary may have left by then.
         numbers = self.gm_side[foe].numbers
         if numbers is None:
             raise LookupError(foe)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from ledger.games.daggerheart.descriptions import BONUS_LABELS, until
 from ledger.games.daggerheart.stat_blocks import TRAITS, Mechanics
 from ledger.games.daggerheart.state import TRACK_LABELS
@@ -67,7 +69,7 @@ MOMENTS = {
     "before-roll": "before {whose} roll",
     "after-roll": "after {whose} roll",
     "hit": "on {whose} hit",
-    "dealt": "after {whose} damage",
+    "dealt": "after {who} deals damage",
     "attacked": "when {who} is attacked",
     "hurt": "when {who} takes damage",
     "falls": "when {who} falls",
@@ -82,10 +84,14 @@ RECIPIENTS = {
     "targets": "the targets",
     "allies": "allies",
     "party": "the party",
+    "others": "other targets",
+    "enemies": "all enemies",
     "attacker": "the attacker",
     "companion": "a companion",
 }
+FOR_EACH = {"paid": "one paid", "targets": "target", "users": "who takes part"}
 AMOUNT_WORDS = {
+    "any": "any amount of",
     "paid": "that much",
     "marked": "the HP marked",
     "damage": "the damage",
@@ -131,9 +137,12 @@ def step(known: FeatureStep) -> str:
     words = (
         [f"on {'a ' + known.on if known.on != 'either' else 'either result'}"] if known.on else []
     )
-    words.append(_action(known))
+    if known.by in FOR_EACH:
+        words += (_action(replace(known, by=0)), f"for each {FOR_EACH[str(known.by)]}")
+    else:
+        words.append(_action(known))
     if known.to in RECIPIENTS and not (known.roll or known.react):
-        words.append(f"for {RECIPIENTS[known.to]}")
+        words.append(f"({RECIPIENTS[known.to]})")
     return " ".join([*words, *_needs(known.needs)]) + until(known.until)
 
 
@@ -153,7 +162,16 @@ def _action(known: FeatureStep) -> str:
             return f"{_trait(what)} reaction roll{difficulty}{half}".lstrip()
         case "damage":
             dice = "the usual" if what == WEAPON else _counted(what, known)
-            return " ".join(filter(None, (dice, "direct" * known.direct, known.type, "damage")))
+            kind = " ".join(filter(None, ("direct" * known.direct, known.type, "damage")))
+            return (
+                f"{kind} equal to {dice}"
+                if dice[:1].islower() and not is_dice(dice) and what != WEAPON
+                else f"{dice} {kind}"
+            )
+        case "chance":
+            return f"{_counted(what, known)} for {known.vs} or more"
+        case "end":
+            return f"end {what}"
         case "condition":
             return f"{what} (counts as {known.counts_as})" if known.counts_as else str(what)
         case "bonus":
@@ -163,7 +181,8 @@ def _action(known: FeatureStep) -> str:
         case "lessen":
             return f"{amount} less damage" if what == "damage" else f"{amount} HP less"
         case "hold":
-            return f"hold {amount} " + (f"d{_amount(known.sides)}" if what == "dice" else "tokens")
+            tokens = "token" if known.amount == 1 else "tokens"
+            return f"hold {amount} " + (f"d{_amount(known.sides)}" if what == "dice" else tokens)
         case "spotlight":
             return "spotlight" if known.amount == 1 else f"spotlight up to {amount}"
         case "summon":
@@ -171,7 +190,13 @@ def _action(known: FeatureStep) -> str:
         case "countdown":
             return f"start a countdown of {amount}"
     or_else = " or else an HP" if known.or_hp else ""
-    label = "token" if what == "token" else TRACK_LABELS.get(what, what.title())
+    label = (
+        ("token" if known.amount == 1 else "tokens")
+        if what == "token"
+        else TRACK_LABELS.get(what, what.title())
+    )
+    if amount.startswith(("the ", "half ")) or known.amount in TRAITS:
+        return f"{verb} {label} equal to {amount}{or_else}"
     return f"{verb} {amount} {label}{or_else}"
 
 
@@ -192,8 +217,7 @@ def _bonus(known: FeatureStep, amount: str) -> str:
 
 
 def _counted(amount: StepAmount, known: FeatureStep) -> str:
-    by = "what is paid" if known.by == "paid" else _amount(known.by)
-    return _amount(amount) + (f" by {by}" if known.by else "")
+    return _amount(amount) + (f" by {_amount(known.by)}" if known.by else "")
 
 
 def _amount(amount: StepAmount) -> str:
@@ -201,7 +225,11 @@ def _amount(amount: StepAmount) -> str:
         return f"{'/'.join(map(str, amount))} by tier"
     text = re.sub(r"([\w-]+) ?/ ?2\b", r"half of \1", str(amount))
     text = re.sub("|".join((*TRAITS, "proficiency")), lambda word: word[0].title(), text)
-    text = re.sub(r"\b(\w+)-(left|marked|score)\b", r"\1 \2", text)
+    text = re.sub(
+        r"\b(hp|stress|armor)-(left|marked|score)\b",
+        lambda words: f"the {TRACK_LABELS[words[1]]} {words[2]}",
+        text,
+    )
     return re.sub(
         rf"^(half of )?({'|'.join(AMOUNT_WORDS)})$",
         lambda words: (words[1] or "") + AMOUNT_WORDS[words[2]],
@@ -210,11 +238,12 @@ def _amount(amount: StepAmount) -> str:
 
 
 def _needs(needs: Needs) -> Iterator[str]:
-    kinds = [kind for kind in needs.roll if kind != "own"]
+    kinds = " ".join(kind for kind in needs.roll if kind != "own")
+    article = "an" if kinds.startswith(("a", "e")) else "a"
     hp_marked = "half of the" if needs.hp_marked == "half" else needs.hp_marked
     phrases = {
         f"with {needs.trait.title()}": needs.trait,
-        f"if {listed(kinds)}": kinds,
+        f"on {article} {kinds} roll": kinds,
         "after its own roll": "own" in needs.roll,
         f"on {listed(needs.outcome)}": needs.outcome,
         f"on a Hope Die of {needs.hope_die}": needs.hope_die,

@@ -18,7 +18,9 @@ Moment = Literal[
     "always", "use", "before-roll", "after-roll", "hit", "dealt", "attacked", "hurt", "falls",
     "refresh",
 ]  # fmt: skip
-Recipients = Literal["", "self", "targets", "allies", "party", "attacker", "gm", "companion"]
+Recipients = Literal[
+    "", "self", "targets", "others", "allies", "party", "enemies", "attacker", "gm", "companion"
+]  # fmt: skip
 
 # Amounts with a meaning of their own: every marked slot, and as much as the user chooses to pay.
 ALL = "all"
@@ -38,6 +40,7 @@ CARDS_OF_ONE_DOMAIN = 4
 VERBS = (
     "pay", "roll", "react", "damage", "mark", "clear", "gain", "lose", "condition", "bonus", "base",
     "lessen", "reroll", "retarget", "hold", "form", "spotlight", "summon", "countdown",
+    "chance", "end",
 )  # fmt: skip
 # These are done to the targets unless the step says otherwise, and the others to the user.
 AIMED_VERBS = ("roll", "react", "damage", "mark", "lose", "condition", "spotlight")
@@ -100,11 +103,15 @@ class FeatureStep(Value, rename={"needs": "if"}):
     spotlight: bool = False
     summon: str = ""  # the name of a stat block
     countdown: str = ""  # its name
+    chance: str = ""  # dice, of which one has to show `vs` or more for the later steps
+    end: str = ""  # the name of an effect, or its first words
 
     amount: StepAmount = 1
     by: StepAmount = 0  # how many times the amount or the damage counts, or how many of its dice
     minus: bool = False  # the amount is taken off
-    most: StepAmount = 0  # the most tokens to hold, or the highest face of damage to reroll
+    most: StepAmount = (
+        0  # the most tokens or dice to add up to, or the highest face of damage to reroll
+    )
     type: str = ""  # of the damage or the countdown or, for an immunity, a condition
     direct: bool = False
     half: bool = False  # those who succeed at `react`, or whom `retarget` adds, take half damage
@@ -132,6 +139,8 @@ class FeatureStep(Value, rename={"needs": "if"}):
     def recipients(self) -> str:
         if "fear" in (self.gain, self.lose):
             return "gm"
+        if self.to == "others":
+            return "targets"  # They are named afresh, and are not those of the hit that it answers.
         return self.to or ("targets" if self.verb in AIMED_VERBS else "self")
 
     @property

@@ -155,7 +155,8 @@ def way_to_use(
 ) -> tuple[Way, moments.Answer | None]:
     """Return the way that is meant and, if it is an offer, what it answers.
 
-    An offer that is open wins over a way that starts something new, unless that names targets.
+    An offer that is open wins over a way that starts something new, unless the targets that are
+    named are of use only to that.
     """
     named = targets_of(use, "vs")
     offers = [
@@ -166,8 +167,8 @@ def way_to_use(
     if len({answer.subject for answer in offers}) > 1:
         offers = [each for each in offers if each.subject in (*named, use.on)] or offers
     free = [way for way in ways if way.when in ("use", "before-roll")]
-    if named and any(way.needs_targets for way in free):
-        offers = [answer for answer in offers if answer.way.name and use.way]
+    if named and not use.way and any(way.needs_targets or way.has_a_roll for way in free):
+        offers = [each for each in offers if each.asks_for_targets and not each.way.name]
     if not (offers or free):
         raise _no_moment(use.who, held, ways)
     candidates = (
@@ -203,7 +204,7 @@ def _late_offer(table: Table, use: Use, answer: moments.Answer) -> TakeOffer:
         raise Refusal(f"{answer.name} is taken once, by one character.", "Name only them.")
     require_amount_to_pay(use, way, use.pay)
     trial = Turn(moments.before_the_result(table, answer), dice_sources.PlaceholderDice(), 0, False)
-    costs.require_affordable(trial, use.who, answer.held, way, use.pay)
+    costs.require_affordable(trial, use.who, answer.held, way, use.pay, answer.situation)
     named = tuple(name for name in targets_of(use, "vs") if name != answer.subject)
     if way.needs_targets and not (named or answer.implied_targets):
         ask = Suggest(Use, who=use.who, feature=answer.name, vs=...)
@@ -327,7 +328,8 @@ def armor_as_an_offer(table: Table, who: str) -> TakeOffer | None:
     ):
         return None
     ways = (way for held in holdings.held_by(table, who) for way in held.mechanics.ways)
-    needs = (needs for way in ways for needs in (way.needs, *(step.needs for step in way.steps)))
+    needs = [needs for way in ways for needs in (way.needs, *(step.needs for step in way.steps))]
+    needs += (held.step.needs for held in holdings.steps_in_force(table, who))
     if (who, "") not in damage.taken and all(each.armored is None for each in needs):
         return None
     return TakeOffer(

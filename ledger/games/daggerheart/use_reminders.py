@@ -100,12 +100,14 @@ def _owners(table: Table, who: str, feature: str) -> Iterator[tuple[str, str]]:
 def _one_spell(text: str, name: str) -> str:
     """Return the part of a card's text from one spell's heading to the next, if it has that."""
     _, heading, rest = text.replace("’", "'").partition(f"{name}: ")
-    return re.split(r"(?<=[.)]) (?=[A-Z][\w' ]{2,30}: )", rest)[0] if heading else text
+    return re.split(r"(?<=[.)]) (?:• )?(?=[A-Z][\w' ]{2,30}: )", rest)[0] if heading else text
 
 
 def _features_of_a_form(library: Library, form: str, applied: dict[str, Mechanics]) -> Reminders:
     """Quote those features of a Beastform that the table has to apply itself."""
     listing = library.get("beastform", form)
+    if listing and listing.numbers.builds_on and listing.numbers.attack:
+        yield Owed("Not applied: any feature of its forms that would work by itself.", ())
     for name, text in listing.texts.items() if listing and not listing.numbers.builds_on else ():
         if name not in applied or applied[name].rest:
             yield Owed(f"{name} is not applied in full: {text}", ())

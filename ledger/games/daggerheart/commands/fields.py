@@ -237,7 +237,7 @@ DiceToSpend = Annotated[
 
 
 class Taken(Value):
-    """An offer that is taken within a command. It is typed as [NAME:]FEATURE[=WAY or N]."""
+    """An offer that is taken within a command. It is typed as [NAME:]FEATURE[=WAY][=N]."""
 
     feature: Word  # "" for an Armor Slot, which is marked against damage
     who: Word = ""  # its holder
@@ -251,17 +251,15 @@ class Taken(Value):
 
     def __str__(self) -> str:
         holder = f"{self.who}:" if self.who else ""
-        choice = self.pay or self.way
-        return f"{holder}{self.feature or ARMOR_SLOT}{f'={choice}' if choice else ''}"
+        choices = "".join(f"={choice}" for choice in (self.way, self.pay) if choice)
+        return f"{holder}{self.feature or ARMOR_SLOT}{choices}"
 
     @classmethod
     def parse(cls, word: str) -> Iterator[Self]:
         who, _, feature_and_choice = word.rpartition(":")
-        feature, _, choice = (part.strip() for part in feature_and_choice.partition("="))
-        if choice.isdecimal():
-            yield cls(feature, who.strip(), pay=parsing.whole(choice))
-        else:
-            yield cls(feature, who.strip(), way=choice)
+        feature, *choices = (part.strip() for part in feature_and_choice.split("=", 2))
+        pay = parsing.whole(choices.pop()) if choices and choices[-1].isdecimal() else 0
+        yield cls(feature, who.strip(), "=".join(choices), pay)
 
 
 OffersToTake = Annotated[

@@ -122,6 +122,8 @@ class FoeMarked(SecretEvent, event_hooks.HasPlural, tag="foe-marked"):
     amount: int
 
     def apply(self, table: Table) -> Table:
+        if self.who not in table.foes:
+            return table  # It paid for a feature that has replaced it with others.
         numbers: Any = table.foes[self.who].numbers
         slots = getattr(numbers, self.track).plus(self.amount)
         return table.with_numbers(self.who, **{self.track: slots})
@@ -168,7 +170,7 @@ class FoeDamaged(SecretEvent, event_hooks.SecretDetail, tag="foe-hit"):
     resisted: bool = True  # False if `taken` comes from `reduced` alone
 
     def apply(self, table: Table) -> Table:
-        return table.with_latest(severity=self.severity, marked=self.severity)
+        return table.with_wound(self.who, severity=self.severity, marked=self.severity)
 
     def combined_with(self, public: Event) -> Event | None:
         """Return the damage as it would be told of a character, whose numbers are public."""
@@ -263,6 +265,12 @@ class FoeFeatureUsed(SecretEvent, event_hooks.SecretDetail, tag="foe-used"):
 
     who: str
     name: str
+    wounded: str = ""  # whose damage it fired on, since an Armor Slot may yet undo that
+
+    def apply(self, table: Table) -> Table:
+        if not self.wounded:
+            return table
+        return replace(table, answering=(*table.answering, (self.wounded, "")))
 
     def voice(self) -> Voice:
         return Voice.ASIDE

@@ -252,11 +252,11 @@ class HitChanged(Aside, tag="hit-changed"):
     says = ""
 
     by: str
-    place: int  # as in `HitEnded`
+    order: int  # as in `StoredHit`
     owing: HitDamage
 
     def apply(self, table: Table) -> Table:
-        return table.with_hit(self.by, self.place, owing=self.owing)
+        return table.with_hit(self.by, self.order, owing=self.owing)
 
 
 class HitDetailed(SecretEvent, tag="hit-detailed"):
@@ -265,11 +265,11 @@ class HitDetailed(SecretEvent, tag="hit-detailed"):
     says = ""
 
     by: str
-    place: int  # as in `HitEnded`
+    order: int  # as in `StoredHit`
     secret: SecretDamage
 
     def apply(self, table: Table) -> Table:
-        return table.with_hit(self.by, self.place, secret=self.secret)
+        return table.with_hit(self.by, self.order, secret=self.secret)
 
     def voice(self) -> Voice:
         return Voice.ASIDE

@@ -1,15 +1,13 @@
 """Features that have steps: their use, their limits, and the reaction rolls that they call for."""
 
-from typing import Any
-
 from msgspec.structs import replace
 
 from ledger.games.daggerheart.character import Spent
 from ledger.games.daggerheart.events.adversaries import SecretEvent
 from ledger.games.daggerheart.situation import Situation
-from ledger.games.daggerheart.state import CalledReaction, Readied, Table
+from ledger.games.daggerheart.state import CalledReaction, Foe, Readied, Table
 from ledger.games.daggerheart.steps import HeldStep
-from ledger.kit import Aside, Event, Quiet, Voice, event_hooks, listed, tables, whose
+from ledger.kit import Aside, Event, Voice, event_hooks, listed, tables, whose
 
 DAMAGE_MOMENTS = ("dealt", "hurt", "falls")
 
@@ -31,16 +29,17 @@ class FeatureApplied(ByAHolder, event_hooks.HasPlural, tag="feature-applied"):
     targets: tuple[str, ...] = ()  # given unless a roll names them
     moment: str = ""  # given for an offer
     subject: str = ""  # whose moment that is
-    place: int | None = None  # the subject's waiting hit, for an offer on that
+    hit: int = 0  # for an offer on a waiting hit of the subject's, that hit's `order`
     inside: bool = False  # it is taken within another command
     untold: bool = False  # `FoeFeatureUsed` names it
 
     def apply(self, table: Table) -> Table:
         """Note that the offer is taken, so that it is not made again."""
         taken = (self.who, self.name)
-        if self.place is not None:
-            attack: Any = table.owed[self.subject][self.place - 1].attack
-            return table.with_hit(self.subject, self.place, attack=self._answered(attack))
+        if self.hit:
+            hit = table.stored_hit(self.subject, self.hit)
+            attack = hit and hit.attack and self._answered(hit.attack)
+            return table.with_hit(self.subject, self.hit, attack=attack)
         if not self.moment:
             return table
         if self.inside:
@@ -125,7 +124,7 @@ class LimitsRefreshed(ByAHolder, tag="limits-refreshed"):
 
 
 def spent_by(table: Table, who: str) -> dict[str, Spent]:
-    holder = table.characters.get(who) or table.gm_side[who].numbers
+    holder = table.characters.get(who) or table.gm_side.get(who, Foe()).numbers
     return holder.spent if holder else {}
 
 
@@ -153,7 +152,7 @@ class FeatureReadied(ByAHolder, tag="feature-readied"):
         )
 
 
-class TokensSet(Quiet, tag="tokens-set"):
+class TokensSet(Aside, tag="tokens-set"):
     says = "{who} has {count} {name}."
 
     who: str
@@ -163,6 +162,16 @@ class TokensSet(Quiet, tag="tokens-set"):
     def apply(self, table: Table) -> Table:
         counts = table.characters[self.who].counts
         return table.with_character(self.who, counts=counts | {self.name: self.count})
+
+
+class ChanceTaken(Aside, tag="chance-taken"):
+    sides: int
+    faces: tuple[int, ...]
+    needed: int  # the least face that will do
+
+    def tell(self) -> str:
+        result = "It works" if max(self.faces) >= self.needed else "Nothing comes of it"
+        return f"The d{self.sides} shows {listed(self.faces)}, for {self.needed} or more. {result}."
 
 
 class ConditionAvoided(Aside, tag="condition-avoided"):

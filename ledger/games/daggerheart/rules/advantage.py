@@ -76,13 +76,23 @@ def with_own_edges(
     return roll, tuple((source, kind) for source, kind in edges if kind in counted)
 
 
+def without_those_ignored(table: Table, conditions: Conditions, roll: Situation) -> Conditions:
+    """Leave out the conditions that give disadvantage, if a feature spares the roller that."""
+    if not holdings.steps_that_count(table, roll.who, roll, ("no-disadvantage",)):
+        return conditions
+    return tuple((name, condition) for name, condition in conditions if _is_easier(condition))
+
+
+def _is_easier(condition: str) -> bool:
+    return condition == VULNERABLE or condition.startswith(EASY_TO_HIT)
+
+
 def edge_against(target: str, roll: DualityRoll, conditions: Conditions) -> int:
     """Return the edge against one target. Each disadvantage cancels one advantage."""
     balance = roll.advantage - roll.disadvantage
     for name, condition in conditions:
         if name == target:
-            is_easier = condition == VULNERABLE or condition.startswith(EASY_TO_HIT)
-            balance += ADVANTAGE if is_easier else DISADVANTAGE
+            balance += ADVANTAGE if _is_easier(condition) else DISADVANTAGE
     if balance == 0:
         return NO_EDGE
     return ADVANTAGE if balance > 0 else DISADVANTAGE

@@ -5,6 +5,7 @@ reroll, are then for the calling rule to apply to its roll or its damage.
 """
 
 from collections.abc import Generator, Iterable, Sequence
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from ledger.games.daggerheart import holdings, moments
@@ -14,6 +15,7 @@ from ledger.games.daggerheart.events.adversaries import FoeFeatureUsed
 from ledger.games.daggerheart.events.loot import Consumed
 from ledger.games.daggerheart.events.uses import FeatureApplied, FeatureFired
 from ledger.games.daggerheart.moments import Answer
+from ledger.games.daggerheart.rules import effects
 from ledger.games.daggerheart.situation import Situation
 from ledger.games.daggerheart.state import Table, WaitingHit
 from ledger.games.daggerheart.steps import FeatureStep, HeldStep, Way
@@ -33,8 +35,11 @@ def fire(turn: Turn[Table], moment: str, situation: Situation) -> Uses:
     """Carry out the compulsory ways of a moment. None of them sets off another."""
     uses = []
     for answer in moments.compulsory(turn.table, moment, situation):
+        if _has_nothing_to_end(turn.table, answer):
+            continue
         if answer.who in turn.table.gm_side:
-            yield FoeFeatureUsed(answer.who, answer.name)
+            wounded = situation.targets[0] if moment == "dealt" else ""
+            yield FoeFeatureUsed(answer.who, answer.name, wounded)
         else:
             needs = answer.way.needs
             is_about_a_wound = bool(needs.severity or needs.marked or needs.marked_at_most)
@@ -42,6 +47,14 @@ def fire(turn: Turn[Table], moment: str, situation: Situation) -> Uses:
             yield FeatureFired(answer.who, answer.name, is_secret)
         uses.append((yield from _carry_out(turn, answer, Taken(""))))
     return uses
+
+
+def _has_nothing_to_end(table: Table, answer: Answer) -> bool:
+    """Return whether a way only ends effects of its holder's, of which they have none."""
+    steps = answer.way.steps
+    if not all(step.end and not step.to for step in steps):
+        return False
+    return not any(any(effects.end_named(table, answer.who, step.end)) for step in steps)
 
 
 def require_payable(turn: Turn[Table], chosen: Sequence[Taken]) -> None:
@@ -104,12 +117,15 @@ def _answer_for(
     if (taken.who, taken.feature) in table.answering:
         return None
     for held, way in _ways_of(table, taken):
-        for situation in situations:
-            answer = Answer(taken.who, held, way, situation, hit)
-            fits = taken.subject in ("", answer.subject) and not answer.is_taken
-            can_pay = turn.forgiving or moments.is_affordable(table, answer, taken.pay)
-            if fits and can_pay and moments.answers(table, answer, if_unknown=True):
-                return answer
+        fitting = [
+            answer
+            for answer in (Answer(taken.who, held, way, each, hit) for each in situations)
+            if taken.subject in ("", answer.subject) and not answer.is_taken
+            if turn.forgiving or moments.is_affordable(table, answer, taken.pay)
+            if moments.answers(table, answer, if_unknown=True)
+        ]
+        if fitting:
+            return reduce(moments.joined, fitting)
     return None
 
 
@@ -124,7 +140,7 @@ def announce(
         spell=answer.name if answer.name != name else "",
         moment=answer.way.when,
         subject=answer.subject,
-        place=answer.hit.place if answer.hit else None,
+        hit=answer.hit.order if answer.hit else 0,
         inside=inside,
         untold=untold,
     )

@@ -9,17 +9,25 @@ from ledger.games.daggerheart.events.uses import LimitSpent, TokensSet
 from ledger.games.daggerheart.holdings import Held
 from ledger.games.daggerheart.rules import adversaries, resources, tracks
 from ledger.games.daggerheart.rules.guards import suggest_sync
+from ledger.games.daggerheart.situation import Situation
 from ledger.games.daggerheart.stat_blocks import Cost
 from ledger.games.daggerheart.state import TRACK_LABELS, Table
 from ledger.games.daggerheart.steps import Way
 from ledger.kit import Events, Suggest, Turn, counted, whose
 
 
-def require_affordable(turn: Turn[Table], who: str, held: Held, way: Way, chosen: int) -> None:
+def require_affordable(
+    turn: Turn[Table],
+    who: str,
+    held: Held,
+    way: Way,
+    chosen: int,
+    answered: Situation | None = None,
+) -> None:
     """Refuse unless the limit and every cost can be met. `chosen` is for a payment of "any"."""
     require_a_use_left(turn, who, held, way)
     steps = prices.as_priced(turn.table, who, held.name, way).steps
-    require_price(turn, who, held.name, prices.price_of(turn.table, who, steps, chosen))
+    require_price(turn, who, held.name, prices.price_of(turn.table, who, steps, chosen, answered))
 
 
 def require_a_use_left(turn: Turn[Table], who: str, held: Held, way: Way, times: int = 1) -> None:

@@ -127,11 +127,13 @@ def _armor_slots_to_mark(turn: Turn[Table], command: Damage, plan: DamagePlan) -
     if kind.direct:
         raise _direct_damage_refusal()
     wound = Situation(plan.attacker, (DAMAGE,), (wearers[0],), kind.types)
-    for held in holdings.steps_that_count(turn.table, wearers[0], wound, ("no-armor",)):
-        raise Refusal(
-            f"{held.source} rules out an Armor Slot against that.", Omit(command, "armor")
-        )
+    _require_armor_allowed(turn.table, wound, Omit(command, "armor"))
     return afford_armor_slots(turn, wearers[0], command.armor)
+
+
+def _require_armor_allowed(table: Table, wound: Situation, advice: Omit | str) -> None:
+    for held in holdings.steps_that_count(table, wound.targets[0], wound, ("no-armor",)):
+        raise Refusal(f"{held.source} rules out an Armor Slot against that.", advice)
 
 
 def _record_stat_blocks(table: Table, command: Damage, plan: DamagePlan) -> Events:
@@ -231,6 +233,9 @@ def use_armor(turn: Turn[Table], command: UseArmor) -> Events:
             Suggest(commands.Mark, "To mark a slot for another reason", who=who, track="armor"),
         )
     if hit.direct:
+        for wound in turn.table.situations:
+            if wound.is_damage and who in wound.targets:
+                _require_armor_allowed(turn.table, wound, "Take the damage as it is.")
         raise _direct_damage_refusal()
     if not afford_armor_slots(turn, who, 1):
         raise Refusal(f"{who} has no free Armor Slot.")

@@ -30,11 +30,10 @@ def with_offers_on_the_hit(
     if not any(taken.moment == "hit" for taken in command.use):
         return plan
     hit = plan.rolled_hit
-    if hit is None or hit.attack is None or hit.owing.rolled:
+    if hit is None or hit.situation is None or hit.owing.rolled:
         cause = "that offer is for an attack whose damage is still to be rolled."
         raise Refusal(cause, Omit(command, "use"))
-    attack = replace(hit.attack, hit=hit.owing.targets)
-    uses = yield from answers.take(turn, command.use, "hit", [attack], hit=hit, strict=True)
+    uses = yield from answers.take(turn, command.use, "hit", [hit.situation], hit=hit, strict=True)
     yield from landing.add_to_hit(turn.table, hit, answers.steps_for_now(uses))
     return plan_damage(turn.table, command)
 

@@ -25,6 +25,7 @@ from ledger.games.daggerheart.rules.advantage import (
     edge_against,
     target_conditions,
     with_own_edges,
+    without_those_ignored,
 )
 from ledger.games.daggerheart.rules.guards import require_active, require_evasion, require_numbers
 from ledger.games.daggerheart.rules.resources import spend_fear, spend_hope
@@ -140,6 +141,8 @@ def make_roll(
     conditions = target_conditions(
         turn.table, roll, attempt.targets, is_attack=bool(attempt.weapon)
     )
+    if conditions:
+        conditions = without_those_ignored(turn.table, conditions, attempt.situation(roll, trait))
 
     if roll.called:
         result = _called_result(roll, attempt.reaction)

@@ -150,20 +150,31 @@ def end_effect(turn: Turn[Table], command: EndEffect) -> Events:
 
 def end_hidden(table: Table, attacker: str) -> Events:
     """End Hidden, and all that counts as it, on someone who has attacked."""
-    if attacker not in table.everyone:
+    if attacker not in table.everyone or _has_just_hidden(table, attacker):
         return
-    character = table.characters.get(attacker)
-    boons = holdings.boons_on(table, attacker)
     for ending, _ in _endings(table, attacker):
-        name = ending.name
-        counted_as = (
-            character.counted_as(name)
-            if character
-            else boons[name].counts_as
-            if name in boons
-            else ""
-        )
-        if has_condition([name, counted_as], HIDDEN):
+        if has_condition([ending.name, _counted_as(table, attacker, ending.name)], HIDDEN):
+            yield ending
+
+
+def _has_just_hidden(table: Table, who: str) -> bool:
+    """Return whether an offer that was taken on this very attack has hidden the attacker."""
+    taken = (holdings.held_named(table, who, name) for by, name in table.answering if by == who)
+    steps = (step for held in taken if held for step in held.mechanics.steps)
+    return any(HIDDEN in (step.condition, step.counts_as) for step in steps)
+
+
+def _counted_as(table: Table, who: str, effect: str) -> str:
+    if who in table.characters:
+        return table.characters[who].counted_as(effect)
+    boon = holdings.boons_on(table, who).get(effect)
+    return boon.counts_as if boon else ""
+
+
+def end_named(table: Table, who: str, name: str) -> Events:
+    """End someone's effects that have this name, or start with it as a word."""
+    for ending, _ in _endings(table, who):
+        if f"{ending.name} ".lower().startswith(f"{name} ".lower()):
             yield ending
 
 
@@ -185,7 +196,9 @@ def end_what_a_roll_has_spent(turn: Turn[Table], before: Table) -> Events:
                 else {}
             )
             for ending, until in _endings(turn.table, who):
-                is_old = until == NOW or ending.name in earlier
+                boon = holdings.boons_on(turn.table, who).get(ending.name)
+                is_renewed = boon is not holdings.boons_on(before, who).get(ending.name)
+                is_old = until == NOW or (ending.name in earlier and not is_renewed)
                 if until and is_old and _is_spent(turn.table, ending, until, situation):
                     yield replace(ending, spent=ends_with(until, *FOR_ONE_ROLL))
 
@@ -220,7 +233,14 @@ def leave_a_beastform(turn: Turn[Table], event: BeganDying) -> Events:
 def end_bonuses_for_one_damage_roll(turn: Turn[Table], event: HitLanded) -> Events:
     """End each effect whose one bonus has gone into this hit's damage."""
     effects = turn.table.characters[event.by].effects if event.by in turn.table.characters else {}
-    for source in dict.fromkeys(source for source, _ in event.owing.terms):
+    sources = [source for source, _ in event.owing.terms]
+    hits = turn.table.owed.get(event.by)
+    if "next-damage" in effects.values() and hits and (attack := hits[-1].attack):
+        others = ("proficiency", "damage-dice", "direct", "double")
+        sources += (
+            held.source for held in holdings.steps_that_count(turn.table, event.by, attack, others)
+        )
+    for source in dict.fromkeys(sources):
         if effects.get(source) == "next-damage":
             yield EffectEnded(event.by, source)
 

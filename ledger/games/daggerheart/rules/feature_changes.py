@@ -94,7 +94,7 @@ def lose(use: "FeatureUse", step: FeatureStep) -> Events:
 
 
 def hold(use: "FeatureUse", step: FeatureStep) -> Events:
-    """Put tokens or dice on a sheet, in place of any that the same feature put there."""
+    """Put tokens or dice on a sheet, in place of the earlier ones. With `most`, dice add up."""
     for name in _characters_among(use, use.affected(step)):
         amount = yield from use.amount(step)
         if step.hold == "token":
@@ -106,6 +106,8 @@ def hold(use: "FeatureUse", step: FeatureStep) -> Events:
             faces = held_dice.starting_faces(
                 use.turn, f"{name}'s {pool}", amount, sides, rolled=step.rolled, rising=step.rising
             )
+            if step.most and (old := use.table.characters[name].dice.get(pool)):
+                faces = (*old.faces, *faces)[: worked_out(step.most, use.value_of())]
             yield DiceHeld(name, pool, HeldDice(sides, faces, step.until or "session", step.rising))
 
 
@@ -132,7 +134,9 @@ def summon(use: "FeatureUse", step: FeatureStep) -> Events:
     room = limits.THINGS - len(use.table.foes)
     if min(amount, room) > 0:
         block = replace(block, tactics=replace(block.tactics, name=step.summon))
+        before = use.table.foes
         yield from adversaries.add(use.turn, AddFoe(step.summon, min(amount, room), block=block))
+        use.summoned += (name for name in use.table.foes if name not in before)
     if step.replaces and use.who in use.table.foes:
         yield from pending_hits.lapse_hits_involving(use.table, (use.who,))
         yield FoesLeft((use.who,))

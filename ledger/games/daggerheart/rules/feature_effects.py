@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from ledger.games.daggerheart.rules.feature_use import FeatureUse
 
 # What the players see of an adversary's effect that has no condition to go by.
-UNNAMED_EFFECT = "An adversary's effect"
+UNNAMED_EFFECT = "Afflicted"
 
 
 def add_effect(use: "FeatureUse", steps: Sequence[FeatureStep]) -> Events:
@@ -145,3 +145,9 @@ def _with_advantages(numbers: Beastform) -> Beastform:
     offer = Mechanics((Way((FeatureStep(bonus="advantage", until=NOW),), "before-roll"),), "table")
     kinds = (kind.title() for kind in numbers.advantages if kind.lower() != "attack")
     return replace(numbers, mechanics=dict.fromkeys(kinds, offer) | numbers.mechanics)
+
+
+def end(use: "FeatureUse", step: FeatureStep) -> Events:
+    for who in use.affected(step):
+        if who in use.table.everyone:
+            yield from effects.end_named(use.table, who, step.end)

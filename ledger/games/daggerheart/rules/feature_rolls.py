@@ -1,5 +1,6 @@
 """The steps that roll: the user's own roll, the targets' reaction rolls, and the damage left."""
 
+import re
 from collections.abc import Generator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +10,7 @@ from ledger.games.daggerheart import holdings
 from ledger.games.daggerheart.commands import Attack, Roll, Use
 from ledger.games.daggerheart.commands.fields import damage_types
 from ledger.games.daggerheart.events.adversaries import DifficultyUsed
-from ledger.games.daggerheart.events.uses import ReactionsCalled, ReactionStepsSet
+from ledger.games.daggerheart.events.uses import ChanceTaken, ReactionsCalled, ReactionStepsSet
 from ledger.games.daggerheart.rules import adversary_rolls, effects, landing, weapons
 from ledger.games.daggerheart.rules.duality import Attempt, make_roll
 from ledger.games.daggerheart.rules.guards import require_numbers
@@ -17,7 +18,14 @@ from ledger.games.daggerheart.rules.rolls import action_roll
 from ledger.games.daggerheart.situation import Situation
 from ledger.games.daggerheart.stat_blocks import PHYSICAL, SPELLCAST, TRAITS, with_dice_count
 from ledger.games.daggerheart.state import CalledReaction, HitDamage, SecretDamage, Table
-from ledger.games.daggerheart.steps import ATTACK, WEAPON, FeatureStep, HeldStep, is_dice
+from ledger.games.daggerheart.steps import (
+    ATTACK,
+    WEAPON,
+    FeatureStep,
+    HeldStep,
+    is_dice,
+    worked_out,
+)
 from ledger.kit import Event, Events
 
 if TYPE_CHECKING:
@@ -39,7 +47,7 @@ def roll(use: "FeatureUse", step: FeatureStep) -> Events:
         attacked = yield from adversary_rolls.attack(
             use.turn, command, use.who, use.targets, by_feature=not is_standard
         )
-        use.roll = attacked.situation
+        use.roll = replace(attacked.situation, feature=use.held.name)
     situation = use.roll
     use.usual_on = "success"
     use.succeeded = "success" in situation.outcome
@@ -59,7 +67,7 @@ def _character_roll(
         use.who,
         command.trait or _best_trait(table, use.who, step.roll),
         use.targets if is_aimed else (),
-        _given_difficulty(command) or (None if is_aimed else step.vs or None),
+        given_difficulty(command) or (None if is_aimed else step.vs or None),
         reaction=step.reaction,
         feature=use.held.name,
     )
@@ -87,7 +95,7 @@ def _character_roll(
     )
 
 
-def _given_difficulty(command: Use | Attack) -> int | None:
+def given_difficulty(command: Use | Attack) -> int | None:
     if isinstance(command, Attack):
         return command.evasion
     return command.vs if isinstance(command.vs, int) else command.difficulty
@@ -98,6 +106,22 @@ def _best_trait(table: Table, who: str, words: str) -> str:
     if words in (SPELLCAST, ATTACK):
         return words
     return max(TRAITS if words == "any" else words.split(" or "), key=table.characters[who].trait)
+
+
+def chance(use: "FeatureUse", step: FeatureStep) -> Events:
+    """Roll some dice. The later steps are done only if one of them is high enough."""
+    if not use.applies(step):
+        use.succeeded = False
+    elif dice := holdings.counted_amount(step.chance, step.by, use.value_of(step)):
+        count, _, sides = with_dice_count(str(dice), 1).partition("d")
+        faces = use.turn.pool(use.role("chance"), int(sides), int(count))
+        use.succeeded = max(faces) >= step.vs
+        yield ChanceTaken(int(sides), faces, step.vs)
+    else:
+        use.succeeded = False
+    use.targets = tuple(use.targets_for(step)) if use.results else use.targets
+    use.results = {}
+    use.usual_on = "success"
 
 
 def react(use: "FeatureUse", step: FeatureStep) -> Events:
@@ -207,7 +231,11 @@ def _dice_of(use: "FeatureUse", step: FeatureStep) -> str:
         character = use.table.characters.get(use.who)
         return with_dice_count(use.command.damage, character.proficiency if character else 1)
     if step.damage == WEAPON:
-        return ""
+        if not (step.by and use.who in use.table.characters):
+            return ""
+        (_, usual), *_ = weapons.wielded(use.table, use.who, None).damage
+        count = max(1, worked_out(step.by, use.value_of(step)))
+        return with_dice_count(re.sub(r"^\d+|kh\d+", "", usual), count)
     dice = holdings.counted_amount(step.damage, step.by, use.value_of(step))
     return with_dice_count(str(dice), 1)
 
@@ -227,9 +255,8 @@ def _character_damage(use: "FeatureUse", step: FeatureStep) -> HitDamage:
 
 def _adversary_damage(use: "FeatureUse", step: FeatureStep) -> SecretDamage:
     dice = _dice_of(use, step)
-    return SecretDamage(
-        ((use.name, dice),) if dice else (), tuple(_types_of(use, step)), step.direct
-    )
+    terms = ((use.name, dice),) if dice else ()
+    return SecretDamage(terms, tuple(_types_of(use, step)), step.direct, feature=use.held.name)
 
 
 def finish(use: "FeatureUse") -> Events:

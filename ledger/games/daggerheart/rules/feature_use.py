@@ -34,6 +34,8 @@ STEP_RULES: dict[str, Callable[["FeatureUse", FeatureStep], Events]] = {
     "spotlight": feature_changes.spotlight,
     "summon": feature_changes.summon,
     "countdown": feature_changes.countdown,
+    "chance": feature_rolls.chance,
+    "end": feature_effects.end,
     "form": feature_effects.form,
 }
 
@@ -73,6 +75,7 @@ class FeatureUse:
         self.usual_on = ""  # the result that a step is for unless it says otherwise
         self.takes_half: tuple[str, ...] = ()
         self.rolled_amount = 0
+        self.summoned: list[str] = []
         # What it leaves for the end, or for the rule that called it.
         self.for_now: list[HeldStep] = []
         self.damages: list[tuple[HitDamage, SecretDamage | None]] = []
@@ -156,7 +159,6 @@ class FeatureUse:
         return holdings.with_amount(step, self.value_of(step))
 
     def value_of(self, step: FeatureStep | None = None) -> Callable[[str], int]:
-        situation = self.situation
         return holdings.values_of(
             self.table,
             self.who,
@@ -164,8 +166,7 @@ class FeatureUse:
             users=self.users,
             rolled=self.rolled_amount,
             targets=len(self.targets_for(step)) if step else 0,
-            marked=(situation.marked or 0) if situation else 0,
-            damage=situation.amount if situation else 0,
+            **self.situation.amounts if self.situation else {},
         )
 
     def amount(self, step: FeatureStep) -> Generator[Event, None, int]:
@@ -207,6 +208,8 @@ class FeatureUse:
     def recipients(self, step: FeatureStep) -> list[str]:
         """Return whom a step is done to, whatever its `if`. Named targets narrow a whole side."""
         table = self.table
+        if step.spotlight and self.summoned and not self.named:
+            return list(self.summoned)
         if step.recipients == "targets":
             return self.targets_for(step)
         if not self.is_due(step):
@@ -219,6 +222,8 @@ class FeatureUse:
                 return list(dict.fromkeys(with_user)) if self.named else party
             case "allies":
                 return [name for name in self.named or own_side if name != self.who]
+            case "enemies":
+                return list(table.foes) if self.who in table.characters else party
             case "attacker":
                 return [self.situation.who] if self.situation and self.situation.who else []
             case "companion":

@@ -64,7 +64,8 @@ def leave_waiting(
         own = holdings.steps_that_count(table, who, cause, DAMAGE_BONUSES)
         bonuses = (*(held for held in own if held.source in once), *for_now)
         if secret or bonuses:
-            yield HitDetailed(who, 0, replace(secret or SecretDamage(), bonuses=bonuses))
+            order = turn.table.owed[who][-1].order
+            yield HitDetailed(who, order, replace(secret or SecretDamage(), bonuses=bonuses))
 
 
 def _effects_of(table: Table, who: str) -> Iterable[tuple[str, str]]:
@@ -78,9 +79,9 @@ def add_to_hit(table: Table, hit: WaitingHit, bonuses: Sequence[HeldStep]) -> It
         return ()
     stored = table.owed[hit.by][hit.place - 1]
     if hit.by in table.characters:
-        return [HitChanged(hit.by, hit.place, with_bonuses(table, stored.owing, bonuses))]
+        return [HitChanged(hit.by, hit.order, with_bonuses(table, stored.owing, bonuses))]
     secret = stored.secret or SecretDamage()
-    return [HitDetailed(hit.by, hit.place, replace(secret, bonuses=(*secret.bonuses, *bonuses)))]
+    return [HitDetailed(hit.by, hit.order, replace(secret, bonuses=(*secret.bonuses, *bonuses)))]
 
 
 def with_own_bonuses(table: Table, cause: Situation, damage: HitDamage) -> HitDamage:

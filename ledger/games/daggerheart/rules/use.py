@@ -12,7 +12,14 @@ from ledger.games.daggerheart.events.adversaries import FoeActed, FoeFeatureUsed
 from ledger.games.daggerheart.events.loot import Consumed
 from ledger.games.daggerheart.events.uses import FeatureApplied, FeatureReadied
 from ledger.games.daggerheart.holdings import Held
-from ledger.games.daggerheart.rules import answers, costs, feature_effects, landing, minions
+from ledger.games.daggerheart.rules import (
+    answers,
+    costs,
+    feature_effects,
+    feature_rolls,
+    landing,
+    minions,
+)
 from ledger.games.daggerheart.rules.duality import require_sensible_roll
 from ledger.games.daggerheart.rules.feature_use import FeatureUse
 from ledger.games.daggerheart.rules.guards import (
@@ -172,14 +179,11 @@ def _aim(use: FeatureUse, command: Use, answer: moments.Answer | None) -> None:
 def _require_able(table: Table, who: str, held: Held, way: Way) -> None:
     if who in table.foes:
         require_undefeated(table, who)
-    if who not in table.characters:
-        return
-    character = (
-        require_active(table, who) if way.has_a_roll else require_active_or_resting(table, who)
-    )
-    if character.form and held.mechanics.spell:
-        leave = Suggest(commands.EndEffect, "To drop out of it", who=who, effect=character.form[0])
-        raise Refusal(f"{who} cannot cast a card's spell in a Beastform.", leave)
+    if who in table.characters:
+        require = require_active if way.has_a_roll else require_active_or_resting
+        if (form := require(table, who).form) and held.mechanics.spell:
+            leave = Suggest(commands.EndEffect, "To drop out of it", who=who, effect=form[0])
+            raise Refusal(f"{who} cannot cast a card's spell in a Beastform.", leave)
     if way.when == "use" and not holdings.needs_hold(table, who, way.needs, Situation(who, ())):
         from ledger.games.daggerheart import step_words
 
@@ -222,6 +226,15 @@ def _require_sensible_roll(use: FeatureUse, command: Use | Attack) -> None:
         cause = f"{table.group.leader} leads a group action, in which the others only react."
         raise Refusal(cause, Suggest(commands.CallOff))
     after_the_roll = way.steps[[bool(step.roll) for step in way.steps].index(True) + 1 :]
+    step = next(step for step in way.steps if step.roll)
+    has_a_difficulty = step.vs or use.targets or feature_rolls.given_difficulty(command)
+    if (after_the_roll or way.on_success) and not (
+        has_a_difficulty or way.needs_targets or step.to
+    ):
+        raise Refusal(
+            f"what {use.name} does depends on a success, and its roll has no Difficulty.",
+            Suggest(Use, "Name a target, or give a number", who=use.who, feature=use.name, vs=...),
+        )
     is_in_tag_team = table.tag_team is not None and use.who in table.tag_team.pair
     if is_in_tag_team and any(not (step.damage or step.is_for_now) for step in after_the_roll):
         raise Refusal(
@@ -263,7 +276,7 @@ def _require_affordable(use: FeatureUse, command: Use | Attack, times: int = 1) 
     if way.on_success or not use.is_paid_for:
         costs.require_a_use_left(turn, who, held, way, times)
     steps = way.steps[len(use.opening_payments) :] if use.is_paid_for else way.steps
-    price = prices.price_of(turn.table, who, steps * times, use.paid)
+    price = prices.price_of(turn.table, who, steps * times, use.paid, use.situation)
     if price["hope"] and who in turn.table.characters:
         price["hope"] += len(command.experiences)
     costs.require_price(turn, who, held.name, price)
@@ -276,9 +289,9 @@ def _announce(
     table, who, name = use.table, use.who, use.held.name
     is_the_gms = who in table.gm_side
     if is_the_gms:
-        require_numbers(table, who)
+        is_reacting = name in require_numbers(table, who).tactics.reactions or answer is not None
         for user in users:
-            yield FoeActed(user, use.name if command.announce else "", reacting=answer is not None)
+            yield FoeActed(user, use.name if command.announce else "", reacting=is_reacting)
             yield FoeFeatureUsed(user, use.name)
     loot = None if is_the_gms else table.characters[who].carried.get(name)
     if answer:
@@ -345,10 +358,11 @@ def _pay_for_an_adversary(turn: Turn[Table], command: Use) -> Events:
     if who in turn.table.foes:
         require_undefeated(turn.table, who)
     _refuse_options_for_steps(command)
-    features = require_numbers(turn.table, who).tactics.features
-    yield FoeActed(who, command.feature if command.announce else "")
+    tactics = require_numbers(turn.table, who).tactics
+    announced = command.feature if command.announce else ""
+    yield FoeActed(who, announced, reacting=command.feature in tactics.reactions)
     yield FoeFeatureUsed(who, command.feature)
-    yield from pay(turn, who, features.get(command.feature, Cost()), command.times)
+    yield from pay(turn, who, tactics.features.get(command.feature, Cost()), command.times)
 
 
 def _pay_for_a_character(turn: Turn[Table], command: Use) -> Events:

@@ -145,6 +145,7 @@ def test_an_adversary_is_the_same_in_every_layout_of_the_srd(table, layout):
             "experiences": {"Deals": 3, "Deep Water": 2},
             "features": {"Dunk": NO_COST | {"fear": 2}, "Brew": NO_COST},
             "mechanics": ANY,
+            "reactions": ["Brew"],
         },
     }
     texts = table.json("library show hag")["texts"]

@@ -46,6 +46,7 @@ def _tactics(record: Record, features: list[Feature]) -> Tactics:
         default_role = "horde"
     is_direct = damage.direct or feature_rules.is_direct(features)
     mechanics = gm_mechanics("adversary", features, record)
+    usable = usable_features(features, mechanics)
     has_momentum = any(map(feature_rules.is_momentum, features))
     return Tactics(
         name=record.get("name", parsers.name),
@@ -64,8 +65,13 @@ def _tactics(record: Record, features: list[Feature]) -> Tactics:
         resists=_defenses(record, "resists", features, feature_rules.RESISTS),
         immune=_defenses(record, "immune", features, feature_rules.IMMUNE),
         experiences=record.get("experiences", values.experiences, {}),
-        features=usable_features(features, mechanics),
+        features=usable,
         mechanics=mechanics,
+        reactions=tuple(
+            each.name
+            for each in features
+            if each.name in usable and each.form not in ("", "action")
+        ),
     )
 
 

@@ -36,7 +36,7 @@ def applied_in(listing: Listing[Any]) -> dict[str, str]:
         feature = Feature(
             name, text, form, Cost(), sentences_of(name, text), RawFeature(name, text)
         )
-        if known.ways or known.sets_uses:
+        if known.ways or known.sets_uses or known.source == "table":
             shares[name] = PART if known.rest else ALL
         elif known.cost != Cost() or known.per or known.place:
             shares[name] = PART

@@ -43,9 +43,13 @@ def all_mechanics(kind: str, features: Iterable[Feature], record: Record) -> dic
 
 def gear_mechanics(kind: str, features: Iterable[Feature], record: Record) -> dict[str, Mechanics]:
     """Return the mechanics of the features that a weapon's or armor's own bonuses do not cover."""
+    owner = record.get("name", parsers.name)
     by_name = {}
     for feature in features:
-        if not feature.raw.written and total_bonuses([feature], {}) != Bonuses():
+        own_entry = _from_table(kind, feature, record, key=f"{owner}: {feature.name}", quiet=True)
+        if own_entry and not feature.raw.written:
+            mechanics = own_entry
+        elif not feature.raw.written and total_bonuses([feature], {}) != Bonuses():
             # The table has only what such a feature does besides its bonuses.
             mechanics = _from_table(kind, feature, record, quiet=True) or Mechanics()
         elif feature.raw.always_on:
@@ -102,7 +106,7 @@ def _from_table(
     if entry.misprints:
         record.notes[feature.name] = " ".join(entry.misprints)
     mechanics = written.parse_mechanics(entry.written)
-    return replace(mechanics, source="table") if mechanics.ways else mechanics
+    return replace(mechanics, source="table") if mechanics.ways or mechanics.per else mechanics
 
 
 def _from_text(kind: str, feature: Feature) -> Mechanics:

@@ -63,11 +63,11 @@ TRAIT_CHOICE = "any|{0}(?: or {0}){{0,5}}".format(f"(?:{'|'.join(TRAITS)})")
 # a key of a step -> the only kinds of step that have a use for it
 VERBS_BY_KEY = {
     "minus": ("bonus",),
-    "most": ("gain", "reroll"),
+    "most": ("gain", "reroll", "hold"),
     "type": ("damage", "bonus", "countdown"),
     "direct": ("damage",),
     "half": ("react", "retarget"),
-    "vs": ("roll", "react"),
+    "vs": ("roll", "react", "chance"),
     "reaction": ("roll",),
     "or_hp": ("mark",),
     "counts_as": ("condition",),
@@ -133,6 +133,8 @@ def _faults_in_words(step: FeatureStep) -> Iterator[str]:
         yield 'a roll is with a trait, "spellcast", "attack" or "any".'
     if step.react and not re.fullmatch(TRAIT_CHOICE, step.react):
         yield 'a reaction roll is with a trait, or "any".'
+    if step.chance and not (re.fullmatch(r"[1-9]?d[1-9]\d?", step.chance) and step.vs):
+        yield 'a chance is dice and the least face that will do: { chance = "d6", vs = 6 }.'
     if not 0 <= step.vs <= 99:
         yield "vs is a Difficulty from 1 to 99."
     yield from (_one_of("until", ending, ENDINGS) for ending in step.until.split(" or "))
@@ -198,9 +200,9 @@ def _fault_at_a_moment(way: Way, place: int) -> str:
     step = way.steps[place]
     if step.base:
         return 'a base needs when = "always".'
-    if step.on and not any(earlier.roll or earlier.react for earlier in way.steps[:place]):
+    if step.on and not any(each.roll or each.react or each.chance for each in way.steps[:place]):
         return "on comes after a roll or a reaction roll."
-    if not way.is_chosen and (step.pay or step.roll or step.react or step.summon):
+    if not way.is_chosen and (step.pay or step.roll or step.react or step.summon or step.chance):
         return f"a way that nobody chooses cannot {step.verb}."
     # A die that only some results call for would surprise a table that rolls its own.
     if way.compulsory and is_dice(step.amount) and not step.bonus:

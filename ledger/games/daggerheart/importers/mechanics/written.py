@@ -23,7 +23,7 @@ MOST_STEPS = 12
 KEYS_OF_A_WAY = ("steps", "when", "whose", "if", "compulsory", "together", "on_success")
 # These keys hold words of the vocabulary, in any letter case.
 WORD_KEYS = (*VERBS, "amount", "by", "most", "sides", "to", "on", "until")
-NAME_KEYS = ("condition", "summon", "countdown")
+NAME_KEYS = ("condition", "summon", "countdown", "end")
 
 
 def parse_mechanics(written: Mapping[str, Any]) -> Mechanics:
@@ -95,7 +95,7 @@ def _parse_step(written: Any) -> FeatureStep:
     step = _converted(_tidy_step(written) if isinstance(written, dict) else written, FeatureStep)
     if sum(bool(getattr(step, verb)) for verb in VERBS) != 1:
         raise Refusal(f"it needs exactly one of {listed(VERBS, 'or')}.")
-    for name in filter(None, (step.condition, step.summon, step.countdown, step.name)):
+    for name in filter(None, (step.condition, step.summon, step.countdown, step.end, step.name)):
         parsers.name(name)
     return replace(
         step,
