@@ -42,6 +42,14 @@ HEAD_STARTS = {
         "add Ana --hp 6; give ana eel broth 2; use ana eel; give stash eel --from ana",
         "add Ana --hp 6 --class bard; feature update ana --ancestry otterkin; set ana --level 5; "
         "advance ana multiclass ferryman pilot river",
+        "add Ana --hp 9 -t 7/14 --evasion 1; foe add weir keeper; sync fear=6; use keeper high; "
+        "use keeper sluice ana --wait; roll ana strength --reaction; scene start sunken; scene end",
+        "add Ana --hp 9 -t 7/14 --spellcast instinct; card add ana steady; card add ana shanty; "
+        "use ana shanty; damage ana 3; use ana steady; rest short; rest finish; "
+        "card add ana harpoon; use ana harpoon; foe add reed queen; sync fear=6; "
+        "use queen undertow ana",
+        "add Ana --hp 9; card add ana gaff; card add ana second; equip ana boathook; "
+        "foe add Rat --hp 9 --difficulty 1; attack rat --by ana; use ana gaff",
     ],
     "fallen-empire": [
         "add Ana --harm 0/0/0 --path enchant; countdown add Map 6 --needs library; "

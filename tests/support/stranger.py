@@ -132,7 +132,7 @@ class Log:
         fresh = {die[0]: die for die in entry.get("dice", ())}
         if kind == "reroll":
             require(dealt([fresh.get(die[0], die) for die in current], dice) == dice)
-        elif kind == "boost":
+        elif kind in ("boost", "take-offer"):
             require(dealt([*current, *entry.get("dice", ())], dice) == dice)
         else:
             require(dealt(pool(first.get("dice", []), current), dice) == dice)

@@ -107,7 +107,7 @@ def _fields_of_offer(table: Table, answer: Answer) -> dict[str, Any]:
     is_for_a_side = any(step.recipients in ("party", "allies") for step in way.steps)
     if answer.subject != who and answer.subject in table.characters:
         fields["on"] = answer.subject
-    elif is_for_a_side or answer.asks_for_targets:
+    if answer.asks_for_targets or (is_for_a_side and "on" not in fields):
         fields["vs"] = _targets(table, who, way)
     return fields
 
@@ -154,6 +154,8 @@ def _use_button(table: Table, who: str, held: Held, way: Way) -> Offer:
         fields["vs"] = _targets(table, who, way)
     if way.has_a_roll:
         fields |= roll_options(table, who)
+        if "vs" not in fields and not any(step.roll and step.vs for step in way.steps):
+            fields["vs"] = ...
     for step in way.steps:
         if step.react and character is None:
             fields["wait"] = True

@@ -222,7 +222,8 @@ def _about(listing: Listing[Any]) -> list[str]:
 def _steps(features: Mapping[str, Mechanics]) -> Iterator[str]:
     for name, mechanics in features.items():
         if mechanics.ways:
-            yield f"{name} ({_ways(mechanics)})"
+            limit = _terms(Mechanics(uses=mechanics.uses, per=mechanics.per))
+            yield f"{name} ({_joined(_ways(mechanics), limit)})"
 
 
 def _own_mechanics(mechanics: Mechanics) -> list[str]:

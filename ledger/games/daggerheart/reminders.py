@@ -15,6 +15,7 @@ from ledger.games.daggerheart.events import (
     rests,
     rolls,
 )
+from ledger.games.daggerheart.events.tracks import HopeSpent
 from ledger.games.daggerheart.rules.advantage import EDGE_OF_CONDITION, target_conditions
 from ledger.games.daggerheart.stat_blocks import Bonuses
 from ledger.games.daggerheart.state import Table
@@ -71,11 +72,14 @@ def _library_texts(outcome: Outcome[Table], kind: str, name: str) -> Reminders:
 def _after_roll(outcome: Outcome[Table], roll: rolls.Rolled) -> Reminders:
     before = outcome.before
     # The answer shows only the net change in Hope, which can hide both the cost and the gain.
-    experiences = getattr(outcome.step.full_command, "experiences", ())
-    hope_after_paying = before.characters[roll.who].hope - len(experiences)
-    if experiences and outcome.after.characters[roll.who].hope > hope_after_paying:
-        spent = f"{roll.who} spent {len(experiences)} Hope on {listed(experiences)}"
-        yield _reminder(f"{spent}, and the roll gave 1 back.")
+    events = outcome.step.full_events
+    paid = sum(e.amount for e in events if isinstance(e, HopeSpent) and e.who == roll.who)
+    paid_for = [roll.feature] * bool(roll.feature)
+    paid_for += getattr(outcome.step.full_command, "experiences", ())
+    gained = outcome.after.characters[roll.who].hope - before.characters[roll.who].hope + paid
+    if paid and paid_for and gained > 0:
+        spent = f"{roll.who} spent {paid} Hope on {listed(paid_for)}"
+        yield _reminder(f"{spent}, and the roll gave {gained} back.")
 
     for name in roll.targets:
         numbers = before.foes[name].numbers if name in before.foes else None

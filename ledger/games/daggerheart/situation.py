@@ -9,9 +9,6 @@ from msgspec.structs import replace
 
 from ledger.kit import Value
 
-# An offer lapses after this many entries, even if nothing has followed from its roll or damage.
-ENTRIES_TO_ANSWER = 20
-
 DAMAGE = "damage"
 
 # The kinds of roll that a feature's `if` can ask for. A "standard" attack is one with no feature,

@@ -18,7 +18,7 @@ from ledger.games.daggerheart.character import (
     has_condition,
     thresholds_with_bonuses,
 )
-from ledger.games.daggerheart.situation import ENTRIES_TO_ANSWER, Situation
+from ledger.games.daggerheart.situation import Situation
 from ledger.games.daggerheart.standing import changes_the_sheet, track_value, tracks_meet
 from ledger.games.daggerheart.stat_blocks import (
     PHYSICAL,
@@ -44,7 +44,7 @@ TRACK_CLEARED_BY = {"tend": "hp", "clear-stress": "stress", "repair": "armor"}
 MOVES = (*TRACK_CLEARED_BY, "prepare", "project")
 
 # The name by which the environment in play acts, and is rolled against.
-SCENE = "The scene"
+SCENE = "The Scene"
 
 # The label of each track.
 TRACK_LABELS = {"hp": "HP", "stress": "Stress", "armor": "Armor"}
@@ -518,17 +518,13 @@ class Table(kit.Table):
     # The methods from here on override those of `kit.Table`.
 
     def after_step(self, number: int) -> Self:
-        """Record this entry's number on any hit or situation that it made, and drop stale ones."""
+        """Record this entry's number on any hit or situation that it made."""
         table = self
         if self.counted_session != self.session:
             table = replace(table, situations=(), action_rolls={}, counted_session=self.session)
-        situations = table.situations
-        oldest = number - ENTRIES_TO_ANSWER
-        if situations and (not situations[-1].entry or situations[0].entry < oldest):
-            dated = [self._dated(each, number) for each in situations]
-            table = replace(
-                table, situations=tuple([each for each in dated if each.entry >= oldest])
-            )
+        if table.situations and not table.situations[-1].entry:
+            dated = tuple([self._dated(each, number) for each in table.situations])
+            table = replace(table, situations=dated)
         for attacker, hits in self.owed.items():
             if not hits[-1].entry:
                 table = table.with_hits(attacker, (self._dated_hit(hit, number) for hit in hits))

@@ -121,7 +121,8 @@ def offers_not_taken(outcome: Outcome[Table]) -> Reminders:
         (event.who, event.name) for event in step.full_events if isinstance(event, FeatureApplied)
     }
     for taken in getattr(step.full_command, "use", ()):
-        if taken.feature and (taken.who, taken.feature) not in applied:
+        is_known = holdings.held_named(outcome.before, taken.who, taken.feature) is not None
+        if is_known and (taken.who, taken.feature) not in applied:
             yield Owed(f"{whose(taken.who)} {taken.feature} was not needed, and cost nothing.", ())
 
 

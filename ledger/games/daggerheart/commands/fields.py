@@ -275,7 +275,10 @@ OffersToTake = Annotated[
 
 
 def without_secret_offers(command: C, table: Table) -> C:
-    """Return a command without the offers that adversaries take, which name their features."""
+    """Return a command that says only that an adversary took an offer, and not which."""
     offers: tuple[Taken, ...] = getattr(command, "use", ())
-    public = tuple(taken for taken in offers if taken.who not in table.gm_side)
+    public = tuple(
+        Taken("a feature", taken.who, late=True) if taken.who in table.gm_side else taken
+        for taken in offers
+    )
     return command if public == offers else replace(command, use=public)

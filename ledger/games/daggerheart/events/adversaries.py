@@ -282,7 +282,8 @@ class FoeFeatureUsed(SecretEvent, event_hooks.SecretDetail, tag="foe-used"):
         return None
 
     def tell(self) -> str:
-        return f"{whose(self.who)} {self.name} applies."
+        to_whom = f" to {self.wounded}" if self.wounded else ""
+        return f"{whose(self.who)} {self.name} applies{to_whom}."
 
 
 class EncounterSet(SecretEvent, event_hooks.SecretDetail, tag="encounter-set"):

@@ -7,7 +7,7 @@ from ledger.games.daggerheart.events.adversaries import SecretEvent
 from ledger.games.daggerheart.situation import Situation
 from ledger.games.daggerheart.state import CalledReaction, Foe, Readied, Table
 from ledger.games.daggerheart.steps import HeldStep
-from ledger.kit import Aside, Event, Voice, event_hooks, listed, tables, whose
+from ledger.kit import Aside, Event, Voice, counted, event_hooks, listed, tables, whose
 
 DAMAGE_MOMENTS = ("dealt", "hurt", "falls")
 
@@ -31,7 +31,7 @@ class FeatureApplied(ByAHolder, event_hooks.HasPlural, tag="feature-applied"):
     subject: str = ""  # whose moment that is
     hit: int = 0  # for an offer on a waiting hit of the subject's, that hit's `order`
     inside: bool = False  # it is taken within another command
-    untold: bool = False  # `FoeFeatureUsed` names it
+    untold: bool = False  # its attack or `FoeFeatureUsed` names it
 
     def apply(self, table: Table) -> Table:
         """Note that the offer is taken, so that it is not made again."""
@@ -153,8 +153,6 @@ class FeatureReadied(ByAHolder, tag="feature-readied"):
 
 
 class TokensSet(Aside, tag="tokens-set"):
-    says = "{who} has {count} {name}."
-
     who: str
     name: str  # as the sheet counts them
     count: int
@@ -162,6 +160,9 @@ class TokensSet(Aside, tag="tokens-set"):
     def apply(self, table: Table) -> Table:
         counts = table.characters[self.who].counts
         return table.with_character(self.who, counts=counts | {self.name: self.count})
+
+    def tell(self) -> str:
+        return f"{self.who} has {counted(self.count, self.name.removesuffix('s'))}."
 
 
 class ChanceTaken(Aside, tag="chance-taken"):

@@ -16,6 +16,7 @@ from ledger.games.daggerheart.events.loot import Consumed
 from ledger.games.daggerheart.events.uses import FeatureApplied, FeatureFired
 from ledger.games.daggerheart.moments import Answer
 from ledger.games.daggerheart.rules import effects
+from ledger.games.daggerheart.rules.guards import require_numbers
 from ledger.games.daggerheart.situation import Situation
 from ledger.games.daggerheart.state import Table, WaitingHit
 from ledger.games.daggerheart.steps import FeatureStep, HeldStep, Way
@@ -64,6 +65,8 @@ def require_payable(turn: Turn[Table], chosen: Sequence[Taken]) -> None:
     for taken in chosen:
         if not taken.feature:
             continue
+        if taken.who in turn.table.gm_side:
+            require_numbers(turn.table, taken.who)
         found = _ways_of(turn.table, taken)
         if not (found or taken.late):
             raise Refusal(f"{taken.who} has no offer called {taken.feature!r}.", "Check the names.")

@@ -36,7 +36,7 @@ from ledger.games.daggerheart.rules.resources import pay
 from ledger.games.daggerheart.situation import Situation
 from ledger.games.daggerheart.stat_blocks import Cost
 from ledger.games.daggerheart.state import Readied, Table
-from ledger.games.daggerheart.steps import ANY, Way
+from ledger.games.daggerheart.steps import ANY, ATTACK, Way
 from ledger.kit import (
     Events,
     Give,
@@ -305,7 +305,10 @@ def _announce(
         targets = (
             () if is_named_by_its_roll else use.named or (use.recipient,) * (use.recipient != who)
         )
-        yield FeatureApplied(who, name, use.name if use.name != name else "", targets)
+        is_untold = use.way.is_an_attack and bool(use.named) and is_named_by_its_roll
+        is_untold &= all(step.roll != ATTACK for step in use.way.steps)
+        spell = use.name if use.name != name else ""
+        yield FeatureApplied(who, name, spell, targets, inside=is_untold, untold=is_untold)
 
 
 def _pay_opening_costs(use: FeatureUse, times: int) -> Events:
