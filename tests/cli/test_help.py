@@ -21,7 +21,7 @@ def test_a_word_with_one_command_has_that_commands_summary(table):
 
 
 def test_a_word_that_works_alone_and_with_a_second_word_is_listed_with_both(table):
-    assert "Also takes list, show, add, remove or restore." in table.when("--help")
+    assert "Also takes applied, list, show, add, remove or restore." in table.when("--help")
 
 
 @pytest.mark.parametrize(

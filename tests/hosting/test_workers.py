@@ -119,7 +119,7 @@ def test_odds_and_uploads_are_worked_out_by_the_servers_children(table, start, c
         (partial(act, "odds --help"), "exact chances", False),
         (partial(act, "odds roll zed"), "no character called", True),
         (partial(act, "odds 'roll --help'"), "error", True),
-        (upload, "5 adversaries", True),
+        (upload, "6 adversaries", True),
         (partial(act, "foe add Toll Troll"), "Toll Troll", False),
     ):
         before = page_faults_of_children()

@@ -36,7 +36,7 @@ def test_looking_things_up(table):
     assert names(table, "--kind cards --tier 2") == ["False Dawn"]
     assert names(table, "classes") == names(table, "--kind class") == ["Ferryman"]
     assert names(table, "--find shallows") == ["Reed Queen"]
-    assert table.json("library")["counts"]["adversary"] == 5
+    assert table.json("library")["counts"]["adversary"] == 6
     assert "Muster (action, 2 Fear)" in table.when("library show reed queen")
     assert "Did you mean Toll Troll?" in table.refused("library show tol trool")
     assert "could be" in table.refused("library show fer")

@@ -77,7 +77,7 @@ def test_a_page_with_no_working_stream_follows_and_rolls_and_says_so(table, behi
 def test_the_manuals_settings_stream_and_take_a_large_library(table, behind, visit):
     gm = visit(behind(nginx_settings_from_the_manual()).links["GM"] + "library", LAPTOP)
     upload_three_megabytes(gm)
-    expect(gm.locator("main")).to_contain_text("5 adversaries")
+    expect(gm.locator("main")).to_contain_text("6 adversaries")
     # With every `now` refused, only the stream can bring the next entry.
     gm.wait_for_timeout(1500)
     gm.route("**/now", lambda route: route.abort())

@@ -23,7 +23,7 @@ def test_from_an_empty_folder_to_a_fight_and_a_rest(serve, visit):
         ROOT / "ledger/games/daggerheart/importers/sample.toml"
     )
     button(gm, "Add the file").click()
-    expect(gm.locator("main")).to_contain_text("5 adversaries")
+    expect(gm.locator("main")).to_contain_text("6 adversaries")
     gm.reload()
     gm.wait_for_selector("body[data-entry] [data-upload]")
     sack = b'[{"name": "Sack", "difficulty": 8, "hp": 3}]'
