@@ -112,7 +112,11 @@ def options_of(verb: Verb) -> dict[str, Field]:
     """Return option name -> field for a verb, with the positional fields first."""
     subcommand = [verb.places[index].field for index in verb.fixed_places]
     fields = [place.field for place in verb.places if place.field]
-    fields += verb.fields.values()
+    others = list(verb.fields.values())
+    if len(others) > MOST_OPTIONS:
+        # Some will be cut, and those with a short flag or with no value are typed most.
+        others.sort(key=lambda field: len(field.flags) == 1 and field.takes_a_value)
+    fields += others
     if command_index.makes_an_entry(verb):
         fields += fields_of(CommonInForms).values()
     return {field.flags[0].lstrip("-"): field for field in fields if field not in subcommand}

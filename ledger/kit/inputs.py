@@ -66,8 +66,11 @@ def inputs(
             offered = offered + [listing for listing in listings if listing.lower() not in offered]
         options = {as_item(field, option): option for option in offered}
         is_closed = bool(draft.ask.get(name) or (field.named and actor))
+        # A button that lists targets to pick from needs at least one of them.
+        lists_targets = bool(draft.ask.get(name)) and verb.takes_several(name)
         kind = _input_kind(verb, field, len(options), is_closed=is_closed)
-        required = field in verb.required and field.must_be_given
+        kind = "choices" if lists_targets else kind
+        required = lists_targets or (field in verb.required and field.must_be_given)
         filled = draft.filled.get(name, [])
         if kind in ("choice", "choices"):
             # A prefilled name stays among the options, even if the state no longer has it.

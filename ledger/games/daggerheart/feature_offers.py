@@ -15,7 +15,7 @@ from ledger.games.daggerheart.holdings import Held
 from ledger.games.daggerheart.moments import Answer, name_of
 from ledger.games.daggerheart.stat_blocks import TRAITS, Cost
 from ledger.games.daggerheart.state import Table, WaitingHit
-from ledger.games.daggerheart.steps import ALL, ANY, WEAPON, FeatureStep, Way
+from ledger.games.daggerheart.steps import ALL, ANY, WEAPON, FeatureStep, Way, worked_out
 from ledger.kit import Offer, Owed, Suggest, listed, whose
 
 # An amount with one of these words is not known until the feature is used.
@@ -47,7 +47,7 @@ def _with_numbers(table: Table, who: str, step: FeatureStep) -> FeatureStep:
         return step
     value_of = holdings.values_of(table, who)
     if step.damage in ("", WEAPON):
-        return holdings.with_amount(step, value_of)
+        return replace(holdings.with_amount(step, value_of), sides=worked_out(step.sides, value_of))
     return replace(step, damage=str(holdings.counted_amount(step.damage, step.by, value_of)), by=0)
 
 
@@ -150,7 +150,10 @@ def to_use(table: Table, who: str) -> Iterator[Offer]:
 def _use_button(table: Table, who: str, held: Held, way: Way) -> Offer:
     character = table.characters.get(who)
     fields = _fields(who, held, way)
-    if way.aimed_steps and (way.needs_targets or way.is_an_attack or who in table.gm_side):
+    summons = any(step.summon for step in way.steps)
+    if way.aimed_steps and (
+        way.needs_targets or way.is_an_attack or (character is None and not summons)
+    ):
         fields["vs"] = _targets(table, who, way)
     if way.has_a_roll:
         fields |= roll_options(table, who)

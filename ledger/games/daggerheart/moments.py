@@ -13,7 +13,7 @@ from ledger.games.daggerheart import holdings, prices
 from ledger.games.daggerheart.holdings import Held
 from ledger.games.daggerheart.situation import Situation
 from ledger.games.daggerheart.state import Table, WaitingHit
-from ledger.games.daggerheart.steps import Way, worked_out
+from ledger.games.daggerheart.steps import FeatureStep, Way, worked_out
 
 
 class Answer(Struct, frozen=True):
@@ -194,8 +194,36 @@ def joined(first: Answer, other: Answer) -> Answer:
 
 
 def open_offers(table: Table, who: str) -> list[Answer]:
-    """Return the offers to show to a holder: those that are open, and that they can pay for."""
-    return [answer for answer in offers_to(table, who) if is_affordable(table, answer)]
+    """Return the offers to show to a holder: those that are of some use, and can be paid for."""
+    shown: dict[object, Answer] = {}
+    for answer in offers_to(table, who):
+        if is_affordable(table, answer) and not _is_needless(table, answer):
+            # One damage roll is rerolled for all its targets at once.
+            is_for_all = any(step.reroll == "damage" for step in answer.way.steps)
+            whom = answer.situation.entry if is_for_all else answer.subject
+            shown.setdefault((answer.name, answer.way.name, whom), answer)
+    return list(shown.values())
+
+
+def _is_needless(table: Table, answer: Answer) -> bool:
+    """Return whether all that an offer does is to change what needs no changing."""
+    situation, way = answer.situation, answer.way
+    steps = [step for step in way.steps if not step.pay]
+    targets = answer.implied_targets
+
+    def is_needless(step: FeatureStep) -> bool:
+        if step.condition and step.recipients == "targets" and targets:
+            return all(holdings.is_under(table, name, step.condition) for name in targets)
+        if step.retarget == "more":
+            return set(table.undefeated_foes) <= set(situation.targets)
+        if way.when == "attacked":
+            return step.is_for_now and not situation.hit
+        is_a_second_try = step.reroll or step.bonus == "rolls"
+        return (
+            way.when == "after-roll" and bool(is_a_second_try) and "critical" in situation.outcome
+        )
+
+    return bool(steps) and all(map(is_needless, steps))
 
 
 def is_affordable(table: Table, answer: Answer, chosen: int = 1) -> bool:
@@ -221,6 +249,11 @@ def _can_answer(table: Table, answer: Answer) -> bool:
     """Return whether the holder is able to. Someone who has just fallen can answer that hit."""
     who, way = answer.who, answer.way
     if way.when == "hit" and answer.hit is None and any(step.is_for_now for step in way.steps):
+        return False
+    is_like_armor = (
+        way.when == "hurt" and answer.subject == who and any(s.lessen for s in way.steps)
+    )
+    if answer.situation.overtaken and not is_like_armor:
         return False
     if not answer.situation.who and any(step.to == "attacker" for step in way.steps):
         return False

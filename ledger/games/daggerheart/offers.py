@@ -6,8 +6,6 @@ In an offer's fields, `...` is a value that its form asks for, and a list is the
 from collections.abc import Iterator
 from functools import partial
 
-from msgspec.structs import replace
-
 from ledger.games.daggerheart import commands, descriptions, feature_offers, sheet_offers
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.events.tracks import ArmorUsed, DamageTaken
@@ -51,6 +49,8 @@ def for_character(table: Table, who: str) -> Iterator[Offer]:
     """Yield what the player of this character can do now."""
     character = table.characters[who]
     yield from _death_moves(character)
+    if character.state == "active" and not character.away:
+        yield from _rolls_asked_for(table, character)
     yield from _armor_against_last_hit(character)
     for hit in table.waiting_hits:
         if hit.by == who:
@@ -66,7 +66,6 @@ def for_character(table: Table, who: str) -> Iterator[Offer]:
         yield from _tracks_and_hope(character)
         yield from sheet_offers.for_character(table, character)
     if character.state == "active":
-        yield from _rolls_asked_for(table, character)
         yield from _keep_tag_team_roll(table, who)
         yield from _trait_rolls(table, character)
         yield from _attacks_by_weapon(table, character)
@@ -190,27 +189,30 @@ def _rolls_asked_for(table: Table, character: Character) -> Iterator[Offer]:
     who = character.name
     options = feature_offers.roll_options(table, who)
     labels = _experience_labels(character)
-    roll = partial(Suggest, commands.Roll, who=who, **options)
+    roll = partial(Suggest, commands.Roll, who=who)
     if call := table.call_for(who):
         traits = TRAITS if call.trait == "any" else call.trait.split(" or ")
         heading = f"{call.by} calls for a reaction roll"
         for trait in traits:
             detail = f"{character.trait(trait):+}"
-            react = roll(trait=trait, reaction=True)
+            react = roll(trait=trait, reaction=True, **options)
             yield Offer(
                 heading, f"React with {trait.title()}", react, "due", detail=detail, shown=labels
             )
     if (group := table.group) and who not in group.reactions:
         leads = who == group.leader
         label = "Lead the group action" if leads else "Make a reaction roll"
-        part = roll(trait=..., reaction=not leads, vs=...)
+        part = roll(trait=list(TRAITS), vs=..., reaction=not leads, **options)
         yield Offer(f"{whose(group.leader)} group action", label, part, "due", shown=labels)
     team = table.tag_team
     if team and who in team.pair and all(held.who != who for held in team.rolls):
         heading = f"A Tag Team by {listed(team.pair)}"
         for suggest in tag_team_prompt(table, team, [who]).options:
             label = "Attack" if suggest.command is commands.Attack else "Roll"
-            part = Suggest(suggest.command, **suggest.fields, **options)
+            weapons = (
+                {"weapon": _things_to_attack_with(table, character)} if label == "Attack" else {}
+            )
+            part = Suggest(suggest.command, **suggest.fields, **weapons, **options)
             yield Offer(heading, label, part, "due", shown=labels)
 
 
@@ -323,7 +325,8 @@ def _teamwork(table: Table, who: str) -> Iterator[Offer]:
     offer = partial(panels.offering(who), "Together")
     assist = offer("Help an ally", commands.Assist, ally=allies)
     yield assist.at("list", detail="1 Hope; your die goes to their next action roll")
-    yield offer("Start a Tag Team roll", commands.StartTagTeam, partner=allies)
+    tag_team = offer("Start a Tag Team roll", commands.StartTagTeam, partner=allies)
+    yield tag_team.at("list", detail="3 Hope")
     yield offer("Lead a group action", commands.StartGroupAction)
 
 
@@ -377,12 +380,14 @@ def _encounters(table: Table) -> Iterator[Offer]:
 
 
 def _scenes(table: Table) -> Iterator[Offer]:
+    if table.scene is None:
+        start = Suggest(commands.StartScene, name=..., difficulty=...)
+        yield Offer("The scene", "Start a scene", start, "roll")
     yield Offer(
-        "The scene", "Start a scene", Suggest(commands.StartScene, name=..., difficulty=...)
+        "The scene", "End the scene", Suggest(commands.EndScene), "roll" if table.scene else "list"
     )
-    yield Offer("The scene", "End the scene", Suggest(commands.EndScene))
     for offer in feature_offers.to_use(table, SCENE):
-        yield replace(offer, group="The scene", card="")
+        yield offer.at("roll", group="The scene", card="")
     if table.called:
         yield Offer("Reaction rolls", "Call them off", Suggest(commands.CallOff), "due")
 

@@ -85,7 +85,7 @@ def limit_of(table: Table, who: str, held: Held, way: Way) -> Limit | None:
     listed = character.features.get(held.name) if character else None
     per: str
     if way.per:
-        name, uses, per = way.limit or way.name or held.name, way.uses, way.per
+        name, uses, per = way.limit or _limit_name(held, way), way.uses, way.per
     elif not way.is_chosen or any(other.per for other in mechanics.ways):
         return None
     elif listed:
@@ -96,6 +96,10 @@ def limit_of(table: Table, who: str, held: Held, way: Way) -> Limit | None:
         return None
     spent = holder.spent[name].uses if name in holder.spent else 0
     return Limit(name, uses - spent, per, is_on_sheet=False)
+
+
+def _limit_name(held: Held, way: Way) -> str:
+    return f"{held.name} ({way.name})" if way.name[:1].islower() else way.name or held.name
 
 
 def can_pay(

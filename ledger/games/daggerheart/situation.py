@@ -48,6 +48,7 @@ class Situation(Value):
     lowest: int = 0  # the lowest face of its dice, if someone could reroll it
     # These are for offers.
     taken: tuple[tuple[str, str], ...] = ()  # who has answered it, and with what
+    overtaken: bool = False  # the GM has made a move since this damage
     entry: int = 0  # which `Table.after_step` fills in
 
     @property

@@ -391,6 +391,15 @@ class Table(kit.Table):
         """Return the state in which an earlier entry's roll can no longer be answered."""
         return self.keeping(lambda each: each.is_damage or not each.entry)
 
+    def after_a_gm_move(self) -> Self:
+        """Return the state in which earlier damage can only be lessened by whoever took it."""
+        situations = (
+            replace(each, overtaken=True) if each.entry else each
+            for each in self.moved_on().situations
+            if not (each.entry and each.targets[0] in self.foes)
+        )
+        return replace(self, situations=tuple(situations))
+
     def keeping(self, is_kept: Callable[[Situation], bool]) -> Self:
         """Return the state with only some of its situations."""
         kept = tuple(filter(is_kept, self.situations))

@@ -141,8 +141,9 @@ def step(known: FeatureStep) -> str:
         words += (_action(replace(known, by=0)), f"for each {FOR_EACH[str(known.by)]}")
     else:
         words.append(_action(known))
-    if known.to in RECIPIENTS and not (known.roll or known.react):
-        words.append(f"({RECIPIENTS[known.to]})")
+    whom = known.recipients if known.mark or known.lose == "hope" else ""
+    if (known.to or whom) in RECIPIENTS and not (known.roll or known.react):
+        words.append(f"({RECIPIENTS[known.to or whom]})")
     return " ".join([*words, *_needs(known.needs)]) + until(known.until)
 
 
@@ -209,6 +210,8 @@ def _bonus(known: FeatureStep, amount: str) -> str:
         return OTHER_BONUSES[known.bonus].format(amount=amount, type=known.type)
     label = NUMBER_LABELS.get(known.bonus, known.bonus.title())
     sign = "-" if known.minus else "+"
+    if known.bonus == "evasion" and known.recipients == "targets":
+        label = "Difficulty or Evasion"
     if isinstance(known.amount, int) and not known.by:
         return f"{-known.amount if known.minus else known.amount:+} {label}"
     if is_dice(known.amount):

@@ -42,9 +42,16 @@ def features_used(outcome: Outcome[Table]) -> Reminders:
             yield from _text(outcome.library, outcome.before, who, held, name)
         yield from _what_was_applied(held, ways, is_used=is_used and not is_compulsory)
         if isinstance(command, commands.Use):
+            lacks_targets = ways and not (command.vs or command.on)
+            if lacks_targets and all(_is_aimed_at_will(way) for way in ways):
+                yield Owed("No target was named, so only its cost was paid.", ())
             for missing in {step.summon for way in ways for step in way.steps} - {""}:
                 if missing not in command.summoned:
                     yield Owed(f"The library has no {missing}, so none was added.", ())
+
+
+def _is_aimed_at_will(way: Way) -> bool:
+    return way.when == "use" and way.needs_targets and not way.has_a_roll
 
 
 def _found(table: Table, who: str, name: str) -> tuple[Held, list[Way]]:
@@ -99,8 +106,12 @@ def _owners(table: Table, who: str, feature: str) -> Iterator[tuple[str, str]]:
 
 def _one_spell(text: str, name: str) -> str:
     """Return the part of a card's text from one spell's heading to the next, if it has that."""
-    _, heading, rest = text.replace("’", "'").partition(f"{name}: ")
-    return re.split(r"(?<=[.)]) (?:• )?(?=[A-Z][\w' ]{2,30}: )", rest)[0] if heading else text
+    from difflib import get_close_matches
+
+    _, *parts = re.split(r"(?:^|(?<=[.):]) )(?:• )?([A-Z][\w'’ ]{2,30}): ", text)
+    spells = dict(zip(parts[::2], parts[1::2], strict=True))
+    # A list may spell a heading a little differently from the table of mechanics.
+    return next((spells[heading] for heading in get_close_matches(name, spells, 1, 0.8)), text)
 
 
 def _features_of_a_form(library: Library, form: str, applied: dict[str, Mechanics]) -> Reminders:

@@ -266,7 +266,7 @@ OffersToTake = Annotated[
     tuple[Taken, ...],
     Meta(max_length=12),
     Ask(
-        "Take an offer, as in reckless.",
+        "Use a feature on it too.",
         shape="[NAME:]FEATURE[=WAY]",
         label="feature to use",
         read=Taken.parse,

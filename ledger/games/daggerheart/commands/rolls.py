@@ -63,7 +63,8 @@ class DualityRoll(Command, kw_only=True):
     """The options of each command that may roll Duality Dice: `roll`, `attack`, `move`, `use`."""
 
     experiences: Annotated[
-        tuple[ExperienceName, ...], Ask("Use an Experience, for 1 Hope.", "--experience -x", "NAME")
+        tuple[ExperienceName, ...],
+        Ask("Use an Experience, for 1 Hope or an adversary's 1 Fear.", "--experience -x", "NAME"),
     ] = ()
     helpers: Annotated[tuple[Who, ...], Ask("An ally helps, for 1 Hope.", "--helper", "ALLY")] = ()
     hope_die: Annotated[
@@ -155,7 +156,7 @@ class NonAttackRoll(DualityRoll, kw_only=True):
     disadvantage: Disadvantage = False
     vs: Annotated[
         Modifier | TargetOrScene | None,
-        Ask("The difficulty, or who the roll is against.", "-v", "N|FOE", "difficulty"),
+        Ask("The difficulty, or whom it is aimed at.", "-v", "N|FOE", "difficulty"),
     ] = None
     vs_also: Also = ()
 

@@ -80,7 +80,7 @@ class FoeActed(event_hooks.HasPlural, tag="foe-acted"):
     reacting: bool = False  # it answers a moment, and so needs no spotlight
 
     def apply(self, table: Table) -> Table:
-        return table if self.reacting else table.moved_on().with_spotlight_on(self.who)
+        return table if self.reacting else table.after_a_gm_move().with_spotlight_on(self.who)
 
     def tell(self) -> str:
         return f"{self.who} uses {self.announced or 'a feature'}."

@@ -71,6 +71,7 @@ class GMAttacked(RollEvent, tag="attacked"):
     def apply(self, table: Table) -> Table:
         """Note the attack for offers. Characters can still answer the damage of earlier ones."""
         table = table.keeping(lambda each: each.is_damage and each.targets[0] not in table.foes)
+        table = table.after_a_gm_move()
         table = replace(table, situations=(*table.situations, self.situation))
         return table.with_spotlight_on(self.who)
 

@@ -13,7 +13,7 @@ class SceneStarted(Event, tag="scene-started"):
     says = "A new scene begins."
 
     def apply(self, table: Table) -> Table:
-        return replace(table, scene=Foe())
+        return replace(table.after_a_gm_move(), scene=Foe())
 
 
 class EnvironmentSet(SecretEvent, event_hooks.SecretDetail, tag="environment-set"):
@@ -53,7 +53,7 @@ class Spotlit(event_hooks.HasPlural, tag="spotlit"):
     def apply(self, table: Table) -> Table:
         if self.granted:
             return table.with_spotlight_on(self.who)
-        return replace(table.moved_on(), spotlit=(*table.spotlit, self.who))
+        return replace(table.after_a_gm_move(), spotlit=(*table.spotlit, self.who))
 
 
 class SpotlightCounted(SecretEvent, tag="spotlight-counted"):

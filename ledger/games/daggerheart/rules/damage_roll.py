@@ -231,7 +231,9 @@ def roll_damage(
 
     for source, dice in added_terms:
         expression = notation.parse(dice)
-        amount, faces = expression.roll(turn.dice, role)
+        # A feature's dice have a role of their own, so that they stay with it in a correction.
+        is_a_features = is_own_roll and source != "bonus" and dice.startswith("+")
+        amount, faces = expression.roll(turn.dice, f"{role} ({source})" if is_a_features else role)
         total += amount
         dice_maximum += expression.dice_maximum
         added = f" + {faces}".replace("+ -", "-") if faces else signed(amount)

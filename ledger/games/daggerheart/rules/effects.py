@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 from msgspec.structs import replace
 
 from ledger.games.daggerheart import commands, holdings
-from ledger.games.daggerheart.character import HIDDEN, EffectBonuses, has_condition
+from ledger.games.daggerheart.character import CONDITIONS, HIDDEN, EffectBonuses, has_condition
 from ledger.games.daggerheart.commands import AddEffect, EndEffect
 from ledger.games.daggerheart.commands.fields import damage_types
 from ledger.games.daggerheart.events.attacks import HitLanded
@@ -221,6 +221,20 @@ def _is_spent(table: Table, effect: EffectEnded, until: str, situation: Situatio
         )
         for step in steps
     )
+
+
+@closes
+def end_what_went_with_a_form(turn: Turn[Table], before: Table) -> Events:
+    """End the effects that a Beastform's own features put on someone who has now left it."""
+    for who, earlier in before.characters.items():
+        character = turn.table.characters.get(who)
+        if not (earlier.boons and character and (form := earlier.form)) or character.form == form:
+            continue
+        for name, mechanics in form[1].mechanics.items():
+            for step in mechanics.steps:
+                is_its_own = step.condition not in CONDITIONS and step.recipients == "self"
+                if is_its_own and (step.condition or step.until):
+                    yield from end_named(turn.table, who, step.condition or name)
 
 
 @after(BeganDying)

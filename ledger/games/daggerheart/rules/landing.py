@@ -115,7 +115,7 @@ def _with_bonus(table: Table, damage: HitDamage, held: HeldStep) -> HitDamage:
         return replace(damage, terms=((held.source, new), *others), types=types)
     if step.bonus != "damage" or not step.amount:
         return damage
-    added = f"{step.amount:+}" if isinstance(step.amount, int) else str(step.amount)
+    added = f"+{step.amount}".replace("+-", "-")
     if step.type and damage.types:
         damage = replace(damage, types=damage_types(*damage.types, step.type))
     condition = step.needs.target
