@@ -93,11 +93,12 @@ def _describe_carried(history: History, entry: Entry, texts_there: dict[int, str
     command = entry.command
     source = entry.carried.entry
     told = _tell_as_made(history, entry.n)
+    is_different = entry.forgiven or told.text != texts_there[source]
     return CarriedEntry(
         source=source,
         told=told,
         # The words of a correction or a dispute quote entry numbers, which differ between copies.
-        differs=not isinstance(command, Bookkeeping) and told.text != texts_there[source],
+        differs=not isinstance(command, Bookkeeping) and is_different,
         revised=tuple(step.n for step in entry.revised),
         published=bool(entry.disclosed),
         adrift=isinstance(command, Dispute) and command.entry == entry.carried.merge,

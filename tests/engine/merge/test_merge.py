@@ -15,6 +15,7 @@ from tests.support import stranger
 from tests.support.driver import Driver, ledger, read, thawed
 from tests.support.forgery import exported, forged, verdict
 from tests.support.improvise import Improviser
+from tests.support.party import MIRA_AND_BRAM
 
 OTHER = "laptop.bak"
 
@@ -105,8 +106,10 @@ def test_a_carried_roll_that_would_get_another_die_can_keep_those_it_had():
     assert_verified(table)
 
 
-def test_an_audit_says_where_carried_dice_came_from(table):
-    table.given("roll mira", "roll bram")
+def test_an_audit_says_where_carried_dice_came_from(monkeypatch):
+    # A reroll that happens to give the same face leaves the roll as it was, so the dice are seeded.
+    monkeypatch.setattr("os.urandom", random.Random(1).randbytes)
+    table = Driver().given("new Test", *MIRA_AND_BRAM, "roll mira", "roll bram")
     copy_of(table).given("reroll hope", "roll mira", "note rain", 'correct 5 "roll mira +1"')
     table.given(f"merge {OTHER}")
     for number, source in ((6, 7), (10, 8)):
