@@ -33,7 +33,7 @@ DAGGERHEART = "games/daggerheart/rules"
 BUGS = [
     # The games' rules
     Bug(
-        f"{DAGGERHEART}/damage.py",
+        f"{DAGGERHEART}/wounds.py",
         "damage >= thresholds.major",
         "damage > thresholds.major",
         f"{DAGGERHEART}/test_damage.py",

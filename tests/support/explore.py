@@ -50,6 +50,8 @@ HEAD_STARTS = {
         "use queen undertow ana",
         "add Ana --hp 9; card add ana gaff; card add ana second; equip ana boathook; "
         "foe add Rat --hp 9 --difficulty 1; attack rat --by ana; use ana gaff",
+        "add Ana --hp 9; card add ana second; roll ana agility --vs 99 --use second",
+        "foe add Rat --hp 2 --in Den; foe add Bat --hp 2 --in Den; encounter remove den rat",
     ],
     "fallen-empire": [
         "add Ana --harm 0/0/0 --path enchant; countdown add Map 6 --needs library; "

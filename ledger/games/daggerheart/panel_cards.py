@@ -76,6 +76,8 @@ def _library_listings(character: CharacterFacts) -> Iterator[tuple[str, ...]]:
         yield "weapon", weapon
     if character.worn:
         yield "armor", character.worn
+    if form := character.stored.form:
+        yield "beastform", form[0]
     for card in character.loadout:
         yield "card", card
     for name, loot in character.loot.items():
@@ -152,6 +154,9 @@ def _gear(character: CharacterFacts) -> Iterator[Reading]:
             if weapon.secondary == secondary
         ]
         yield panels.words(label, weapons, glance=False)
+    if (form := character.stored.form) and (attack := form[1].attack):
+        in_form = f"{form[0]} ({descriptions.weapon(attack, character.proficiency)})"
+        yield Reading("Beastform", in_form, glance=False)
     armor = character.worn_armor
     worn = f"{character.worn} ({descriptions.armor(armor)})" if armor else ""
     yield Reading("Worn", worn, glance=False)

@@ -385,7 +385,7 @@ class Table(kit.Table):
     def call_for(self, who: str) -> CalledReaction | None:
         """Return the earliest call for a reaction roll that a character has yet to answer."""
         waiting = (call for call in self.called if who in call.targets and who not in call.outcomes)
-        return next(waiting, None)
+        return next((call for call in waiting if call.by in self.gm_side), None)
 
     def moved_on(self) -> Self:
         """Return the state in which an earlier entry's roll can no longer be answered."""

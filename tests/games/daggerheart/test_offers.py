@@ -3,7 +3,7 @@
 import pytest
 
 from tests.games.daggerheart.support import marked, reminders
-from tests.support.driver import write
+from tests.support.driver import Driver, write
 
 
 @pytest.fixture
@@ -168,3 +168,26 @@ def test_what_is_left_out_is_said_and_counted(play):
     assert play.json("library show keeper")["applied"]["Sluice"] == "all"
     assert "Read from the text" in reminders(play, "use keeper sluice mira 9,8")
     assert "Adversaries, tiers 1 and 2:" in play.when("library applied")
+
+
+def test_a_sheet_shows_the_beastforms_attack_and_features(play):
+    sheet = play.given("card add mira borrowed skin", "use mira borrowed silt").when("status mira")
+    assert "Silt Skipper (Agility, Melee, 1d4)" in sheet
+    assert "Slime: Nothing can keep hold of you." in sheet
+
+
+def test_a_merge_names_a_feature_whose_cost_it_forgave(play):
+    play.given("card add mira borrowed skin", "backup copy.ledger", "mark mira stress 6")
+    Driver("copy.ledger").given("use mira borrowed silt")
+    _, _, different = play.when("merge copy.ledger --forgive").partition("Different here:")
+    assert "Mira uses Borrowed Skin" in different
+
+
+def test_an_adversarys_experience_costs_a_fear_and_the_players_copy_still_verifies(play):
+    play.given("foe add toll troll")
+    assert play.json("react troll 10 --vs 12 -x haggling")["outcome"] == "success"
+    assert play.json("attack troll 8,4 --by mira -x haggling")["hit"] == []
+    assert play["fear"] == 4
+    assert "its own Difficulty" in play.refused("attack troll 8,4 --by mira -x haggling --vs 9")
+    assert "Haggling" not in play.when("log --players")
+    play.given("export players.jsonl", "verify players.jsonl")

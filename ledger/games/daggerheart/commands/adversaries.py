@@ -63,9 +63,10 @@ class React(Command, tag="react"):
     experiences: Annotated[
         tuple[ExperienceName, ...], Ask("Use an Experience, for 1 Fear.", "--experience -x", "NAME")
     ] = ()
+    has_a_secret: bool = False  # in the players' copy, which does not name the Experiences
 
     def public_part(self, table: Table) -> Command | None:
-        return replace(self, experiences=()) if self.experiences else self
+        return replace(self, experiences=(), has_a_secret=True) if self.experiences else self
 
     def roller(self, role: str) -> str:
         return ""

@@ -105,8 +105,8 @@ def take(
             continue
         answer = _answer_for(turn, taken, situations, hit)
         if answer is None:
-            if strict and not (taken.late or turn.forgiving):
-                raise _not_on_offer(taken)
+            if strict and not taken.late:
+                _forgive_or_refuse(turn, taken)
             continue
         yield from announce(turn.table, answer, inside=True)
         uses.append((yield from _carry_out(turn, answer, taken)))
@@ -169,14 +169,16 @@ def require_all_taken(turn: Turn[Table], chosen: Sequence[Taken]) -> None:
 
     An offer on a hit is simply not needed if the attack misses.
     """
-    if turn.forgiving or turn.dice.any_sealed:
+    if turn.dice.any_sealed:
         return
     for taken in chosen:
         is_taken = (taken.who, taken.feature) in turn.table.answering
         if not (is_taken or taken.late or taken.moment == "hit"):
-            raise _not_on_offer(taken)
+            _forgive_or_refuse(turn, taken)
 
 
-def _not_on_offer(taken: Taken) -> Refusal:
-    cause = f"{taken.feature} is not on offer to {taken.who} here, or has been taken already."
-    return Refusal(cause, Omit(Damage, "use"))
+def _forgive_or_refuse(turn: Turn[Table], taken: Taken) -> None:
+    if not turn.forgiving:
+        cause = f"{taken.feature} is not on offer to {taken.who} here, or has been taken already."
+        raise Refusal(cause, Omit(Damage, "use"))
+    turn.forgiven = True

@@ -19,6 +19,7 @@ from ledger.games.daggerheart.rules import (
 )
 from ledger.games.daggerheart.rules.duality import Attempt, require_sensible_roll
 from ledger.games.daggerheart.rules.guards import (
+    USE_THE_GMS_COPY,
     require_active,
     require_numbers,
     require_targetable,
@@ -36,6 +37,7 @@ from ledger.kit import (
     Step,
     Suggest,
     Turn,
+    Withheld,
     admits,
     decides,
     ledger_commands,
@@ -197,6 +199,8 @@ def _gm_attack(turn: Turn[Table], command: Attack) -> Events:
 @decides(React)
 def react(turn: Turn[Table], command: React) -> Events:
     require_undefeated(turn.table, command.who)
+    if command.has_a_secret:
+        raise Withheld("that Experience is the GM's secret.", USE_THE_GMS_COPY)
     experiences = yield from adversary_rolls.pay_for_experiences(
         turn, command.who, command.experiences
     )

@@ -128,6 +128,10 @@ def make_roll(
             turn, own, "before-roll", [situation], strict=not attempt.role_prefix
         )
     assisting = () if attempt.reaction else turn.table.helpers.get(who, ())
+    has_own_difficulty = roll.experiences and attempt.difficulty is not None
+    if has_own_difficulty and not set(roll.experiences) <= turn.table.experiences_of(who).keys():
+        cause = "an adversary's Experience adds to its own Difficulty, and another was given."
+        raise Refusal(cause, Omit(roll, "experiences"))
     if roll.experiences or roll.helpers:
         yield from _pay_for(turn, roll, who, assisting)
     if assisting:
