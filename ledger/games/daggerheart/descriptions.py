@@ -33,6 +33,8 @@ ENDINGS = {
     "attacked": "the next attack on them",
     "hit": "an attack hits them",
     "hurt": "they take damage",
+    "healed": "they clear an HP",
+    "acts": "their next action roll",
     "ended": "it is ended",
 }
 FOR_ONE_ROLL = {"next-roll": " for one roll", "next-damage": " for one damage roll"}

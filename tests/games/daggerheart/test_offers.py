@@ -191,3 +191,18 @@ def test_an_adversarys_experience_costs_a_fear_and_the_players_copy_still_verifi
     assert "its own Difficulty" in play.refused("attack troll 8,4 --by mira -x haggling --vs 9")
     assert "Haggling" not in play.when("log --players")
     play.given("export players.jsonl", "verify players.jsonl")
+
+
+@pytest.mark.parametrize(
+    ("ending", "too_little", "enough"),
+    [
+        ("they clear an HP", "clear mira stress", "clear mira hp"),
+        ("they next act", "roll mira agi 9,4 -r", "roll mira agi 9,4"),
+    ],
+)
+def test_a_condition_ends_as_its_text_says(play, ending, too_little, enough):
+    nip = f"Make an attack against a target. On a success, they are Vulnerable until {ending}."
+    foe = f'[[adversary]]\nname = "Crab"\nhp = 2\ndifficulty = 9\nactions.Nip = "{nip}"'
+    play.given(f"library add {write('crab.toml', foe)}", "foe add crab", "sync mira hp=2 stress=2")
+    assert play.given("use crab nip mira 18", too_little)["Mira.effects"] == ["Vulnerable"]
+    assert play.given(enough)["Mira.effects"] == []

@@ -15,6 +15,7 @@ from ledger.games.daggerheart.commands.fields import damage_types
 from ledger.games.daggerheart.events.attacks import HitLanded
 from ledger.games.daggerheart.events.death import BeganDying
 from ledger.games.daggerheart.events.effects import EffectAdded, EffectEnded
+from ledger.games.daggerheart.events.tracks import HitPointsCleared
 from ledger.games.daggerheart.rules import held_dice
 from ledger.games.daggerheart.rules.guards import require_living, require_numbers
 from ledger.games.daggerheart.situation import Situation
@@ -210,6 +211,8 @@ def _is_spent(table: Table, effect: EffectEnded, until: str, situation: Situatio
     if who != situation.who:
         endings = ("attacked", "hit") if who in situation.hit else ("attacked",)
         return situation.is_attack and ends_with(until, *endings)
+    if ends_with(until, "acts"):
+        return "reaction" not in situation.kinds
     if not ends_with(until, "next-roll"):
         return until == NOW
     boon = holdings.boons_on(table, who).get(effect.name)
@@ -235,6 +238,13 @@ def end_what_went_with_a_form(turn: Turn[Table], before: Table) -> Events:
                 is_its_own = step.condition not in CONDITIONS and step.recipients == "self"
                 if is_its_own and (step.condition or step.until):
                     yield from end_named(turn.table, who, step.condition or name)
+
+
+@after(HitPointsCleared)
+def end_what_healing_ends(turn: Turn[Table], event: HitPointsCleared) -> Events:
+    for ending, until in _endings(turn.table, event.who) if event.amount else ():
+        if ends_with(until, "healed"):
+            yield ending
 
 
 @after(BeganDying)

@@ -55,6 +55,8 @@ CONDITIONS = (
 ENDINGS = {
     r"next long rest": "long-rest",
     r"next (?:short )?rest": "rest",
+    r"they clear (?:at least )?(?:an?|1|one) (?:hp|hit point)": "healed",
+    r"they next act": "acts",
     r"the scene ends|end of the scene": "scene",
 }
 

@@ -274,7 +274,7 @@ class _Reading:
 
     def inflict(self, conditions: str, way_out: str | None) -> None:
         endings = (word for each, word in words.ENDINGS.items() if re.search(each, way_out or ""))
-        until = next(endings, "")
+        until = " or ".join(endings)
         for condition in conditions.split(" and "):
             self.add(FeatureStep(condition=condition.title(), until=until))
 

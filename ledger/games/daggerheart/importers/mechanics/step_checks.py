@@ -47,8 +47,8 @@ FOR_NOW = {
     "hurt": ("lessen damage", "half", "severity", "all", "self", "reroll damage"),
 }
 ENDINGS = (
-    NOW, "next-roll", "next-damage", "attacked", "hit", "hurt", "scene", "rest", "long-rest",
-    "session", "ended",
+    NOW, "next-roll", "next-damage", "attacked", "hit", "hurt", "healed", "acts", "scene", "rest",
+    "long-rest", "session", "ended",
 )  # fmt: skip
 
 AMOUNT_WORDS = (
