@@ -146,7 +146,7 @@ def _faults_in_words(step: FeatureStep) -> Iterator[str]:
         yield _one_of("its type", step.type, ("physical", "magic", "both", *conditions))
     if step.bonus in ("resistance", "immunity") and not step.type:
         yield 'it needs a type, as in type = "magic".'
-    if step.to == "gm" and step.recipients != "gm":
+    if step.to == "gm" and "fear" not in (step.gain, step.lose):
         yield "only Fear goes to the GM."
     if step.hold == "dice":
         sizes = step.sides if isinstance(step.sides, tuple) else (step.sides,)
