@@ -5,7 +5,6 @@ its rule, which gives a *step*: the command with its dice and events. `table` is
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import reduce
 from types import ModuleType
 from typing import Any, Generic, TypeVar
 
@@ -111,8 +110,7 @@ class RuleRunner(Generic[T]):
             step, _ = self.decide(
                 table.less(unseen), command, dice, number, note=note, forgiving=forgiving
             )
-            for event in step.full_events:
-                table = event.apply(table)
+            table = _with_events(table, step.full_events)
             return replace(step, unseen=unseen), table.after_step(number)
 
         self.rulebook.load_for(type(command))
@@ -136,7 +134,7 @@ class RuleRunner(Generic[T]):
         public, secret = yielded.public, yielded.secret
         if yielded.is_reordered:
             # An entry stores its public events before its secret ones, and is replayed so.
-            turn.table = reduce(lambda state, event: event.apply(state), public + secret, table)
+            turn.table = _with_events(table, public + secret)
 
         public_command = command.public_part(table)
         if table.countdowns or len(per_target) > 1:
@@ -169,6 +167,12 @@ class _Yielded:
         self.secret: list[Event] = []
         self.has_secret_changes = False
         self.is_reordered = False  # a public event came after a secret one that changed the state
+
+
+def _with_events(table: T, events: Iterable[Event]) -> T:
+    for event in events:
+        table = event.apply(table)
+    return table
 
 
 def _with_hidden_part(
