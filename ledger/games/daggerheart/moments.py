@@ -55,7 +55,7 @@ class Answer(Struct, frozen=True):
 
 def name_of(held: Held, way: Way) -> str:
     """Return what a way is called: a spell's own name, or else that of its feature."""
-    return way.name if way.name[:1].isupper() else held.name
+    return way.name if way.has_own_name else held.name
 
 
 def subject_of(moment: str, situation: Situation) -> str:

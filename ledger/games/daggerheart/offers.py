@@ -14,7 +14,7 @@ from ledger.games.daggerheart.rules.landing import with_own_bonuses
 from ledger.games.daggerheart.rules.teamwork import tag_team_prompt
 from ledger.games.daggerheart.rules.weapons import attack_features, weapon_choices, wielded
 from ledger.games.daggerheart.situation import Situation
-from ledger.games.daggerheart.stat_blocks import SPELL, TRAITS, UNARMED
+from ledger.games.daggerheart.stat_blocks import SPELL, TRAITS, UNARMED, traits_named
 from ledger.games.daggerheart.state import SCENE, TRACK_LABELS, HitDamage, Rest, Table, WaitingHit
 from ledger.games.daggerheart.status import held_roll_in_words
 from ledger.kit import Event, Offer, Suggest, countdowns, listed, panels, presence, tables, whose
@@ -191,7 +191,7 @@ def _rolls_asked_for(table: Table, character: Character) -> Iterator[Offer]:
     labels = _experience_labels(character)
     roll = partial(Suggest, commands.Roll, who=who)
     if call := table.call_for(who):
-        traits = TRAITS if call.trait == "any" else call.trait.split(" or ")
+        traits = traits_named(call.trait)
         heading = f"{call.by} calls for a reaction roll"
         for trait in traits:
             detail = f"{character.trait(trait):+}"

@@ -4,6 +4,7 @@ The library and entries store these structs, so their fields' names and defaults
 """
 
 import re
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec.structs import replace
@@ -267,6 +268,11 @@ class PrintedCard(Value):
     domain: str = ""
     type: str = ""  # ability, spell or grimoire
     mechanics: Mechanics | None = None  # None if an earlier release read the card
+
+
+def traits_named(words: str) -> Sequence[str]:
+    """Return the traits that a step allows, from words such as "agility or instinct" or "any"."""
+    return TRAITS if words == "any" else words.split(" or ")
 
 
 def with_dice_count(damage: str, count: int, keep: str = "") -> str:

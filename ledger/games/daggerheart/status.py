@@ -8,7 +8,7 @@ from ledger.games.daggerheart.events.tracks import describe_gold
 from ledger.games.daggerheart.party import Party, RestFacts, SceneFacts, StashFacts
 from ledger.games.daggerheart.rules.guards import death_moves
 from ledger.games.daggerheart.rules.teamwork import tag_team_prompt
-from ledger.games.daggerheart.stat_blocks import TRAITS
+from ledger.games.daggerheart.stat_blocks import traits_named
 from ledger.games.daggerheart.state import MOST_FEAR, MOST_SHORT_RESTS, MOVES, HeldRoll, Table
 from ledger.kit import Offer, Owed, Panel, Reading, Suggest, Underway, listed, panels, whose
 
@@ -91,7 +91,7 @@ def _scene(scene: SceneFacts | None) -> Iterator[Reading]:
 def _reactions_to_roll(table: Table) -> Iterator[Owed]:
     for call in table.called:
         waiting = [name for name in call.targets if name not in call.outcomes]
-        traits = TRAITS if call.trait == "any" else call.trait.split(" or ")
+        traits = traits_named(call.trait)
         trait = traits[0] if len(traits) == 1 else list(traits)
         roll = Suggest(commands.Roll, who=",".join(waiting), trait=trait, reaction=True)
         yield Owed(f"{listed(waiting)} must make a reaction roll against {call.by}", (roll,))

@@ -106,20 +106,23 @@ def ways(mechanics: Mechanics) -> str:
     phrases = [way(each) for each in mechanics.ways]
     if mechanics.picks:
         return f"{mechanics.picks} of {listed(phrases)}"
-    if any(
-        each.when not in ("use", "always") or each.name[:1].isupper() for each in mechanics.ways
-    ):
+    if any(each.when not in ("use", "always") or each.has_own_name for each in mechanics.ways):
         return "; ".join(phrases)
     is_a_choice = any(each.name or each.experiences for each in mechanics.ways)
     return listed(phrases, "or" if is_a_choice else "and")
 
 
-def way(known: Way) -> str:
-    """Return words such as "on a hit, if with Fear: +1d10 damage"."""
+def occasion(known: Way) -> str:
+    """Return words such as "on a hit, with Agility", or "" for a way that can always be used."""
     who, whose = SUBJECTS[known.whose]
     moment = MOMENTS.get(known.when, "").format(who=who, whose=whose)
-    name = known.name if known.name[:1].isupper() else ""
-    opening = ", ".join(filter(None, (name, moment, *_needs(known.needs))))
+    name = known.name if known.has_own_name else ""
+    return ", ".join(filter(None, (name, moment, *_needs(known.needs))))
+
+
+def way(known: Way) -> str:
+    """Return words such as "on a hit, with Agility: +1d10 damage"."""
+    opening = occasion(known)
     text = steps(known)
     if known.experiences > 1:
         text += f" ({known.experiences} of them)"

@@ -34,6 +34,10 @@ WEAPON = "weapon"
 NOW = "now"
 FOR_ONE_ROLL = (NOW, "next-roll", "next-damage")
 
+# The bonuses that change the damage of a hit without adding a term to it, and then all of them.
+DAMAGE_CHANGES = ("proficiency", "damage-dice", "direct", "double")
+DAMAGE_BONUSES = ("damage", *DAMAGE_CHANGES)
+
 # The cards of one domain that a loadout needs, for a step that names that domain.
 CARDS_OF_ONE_DOMAIN = 4
 
@@ -174,6 +178,11 @@ class Way(Value, rename={"needs": "if"}):
     per: Period = ""
     limit: str = ""
     on_success: bool = False  # only a success counts against the limit
+
+    @property
+    def has_own_name(self) -> bool:
+        """Return whether it goes by its own name, as a spell does. That has a capital letter."""
+        return self.name[:1].isupper()
 
     @property
     def is_chosen(self) -> bool:

@@ -188,7 +188,7 @@ def _no_moment(who: str, held: Held, ways: Sequence[Way]) -> Refusal:
 
     return Refusal(
         f"{who} has nothing for {held.name} to answer just now, or has taken it already.",
-        f"It is offered {step_words.way(ways[0]).partition(': ')[0]}.",
+        f"It is offered {step_words.occasion(ways[0])}.",
     )
 
 

@@ -24,7 +24,7 @@ from ledger.games.daggerheart.rules.pending_hits import require_waiting_hit, sto
 from ledger.games.daggerheart.situation import Situation
 from ledger.games.daggerheart.stat_blocks import DamageType
 from ledger.games.daggerheart.state import DamageRoll, HitDamage, SecretDamage, Table, WaitingHit
-from ledger.games.daggerheart.steps import FOR_ONE_ROLL
+from ledger.games.daggerheart.steps import DAMAGE_BONUSES, FOR_ONE_ROLL
 from ledger.kit import Events, Omit, Refusal, Suggest, Turn, notation, signed, targets_of
 
 # The (source, dice) pairs of a damage roll: (("Axe", "2d10+1"), ("Rage", "+2")).
@@ -172,7 +172,7 @@ def _adversary_damage(table: Table, hit: WaitingHit) -> HitDamage:
         direct=secret.direct,
     )
     cause = replace(attack, kinds=tuple(kinds), types=damage.types, hit=damage.targets)
-    lasting = holdings.steps_that_count(table, hit.by, cause, landing.DAMAGE_BONUSES)
+    lasting = holdings.steps_that_count(table, hit.by, cause, DAMAGE_BONUSES)
     lasting = [held for held in lasting if held.step.until not in FOR_ONE_ROLL]
     damage = landing.with_bonuses(table, damage, [*lasting, *secret.bonuses])
     (source, dice), *others = damage.terms

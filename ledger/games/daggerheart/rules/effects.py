@@ -21,7 +21,14 @@ from ledger.games.daggerheart.rules.guards import require_living, require_number
 from ledger.games.daggerheart.situation import Situation
 from ledger.games.daggerheart.stat_blocks import Bonuses
 from ledger.games.daggerheart.state import Table
-from ledger.games.daggerheart.steps import FOR_ONE_ROLL, NOW, FeatureStep, ends_with
+from ledger.games.daggerheart.steps import (
+    DAMAGE_BONUSES,
+    DAMAGE_CHANGES,
+    FOR_ONE_ROLL,
+    NOW,
+    FeatureStep,
+    ends_with,
+)
 from ledger.kit import (
     Events,
     Fix,
@@ -40,7 +47,7 @@ from ledger.kit import (
 )
 
 # The bonuses that only an attack spends.
-FOR_ATTACKS = ("attack", "damage", "proficiency", "damage-dice", "direct", "double")
+FOR_ATTACKS = ("attack", *DAMAGE_BONUSES)
 
 
 def effects_on(table: Table, who: str) -> dict[str, str]:
@@ -260,9 +267,9 @@ def end_bonuses_for_one_damage_roll(turn: Turn[Table], event: HitLanded) -> Even
     sources = [source for source, _ in event.owing.terms]
     hits = turn.table.owed.get(event.by)
     if "next-damage" in effects.values() and hits and (attack := hits[-1].attack):
-        others = ("proficiency", "damage-dice", "direct", "double")
         sources += (
-            held.source for held in holdings.steps_that_count(turn.table, event.by, attack, others)
+            held.source
+            for held in holdings.steps_that_count(turn.table, event.by, attack, DAMAGE_CHANGES)
         )
     for source in dict.fromkeys(sources):
         if effects.get(source) == "next-damage":

@@ -16,7 +16,12 @@ from ledger.games.daggerheart.rules.duality import Attempt, make_roll
 from ledger.games.daggerheart.rules.guards import require_numbers
 from ledger.games.daggerheart.rules.rolls import action_roll
 from ledger.games.daggerheart.situation import Situation
-from ledger.games.daggerheart.stat_blocks import PHYSICAL, SPELLCAST, TRAITS, with_dice_count
+from ledger.games.daggerheart.stat_blocks import (
+    PHYSICAL,
+    SPELLCAST,
+    traits_named,
+    with_dice_count,
+)
 from ledger.games.daggerheart.state import CalledReaction, HitDamage, SecretDamage, Table
 from ledger.games.daggerheart.steps import (
     ATTACK,
@@ -105,7 +110,7 @@ def _best_trait(table: Table, who: str, words: str) -> str:
     """Return the trait that a step names or, if it gives a choice, the character's highest."""
     if words in (SPELLCAST, ATTACK):
         return words
-    return max(TRAITS if words == "any" else words.split(" or "), key=table.characters[who].trait)
+    return max(traits_named(words), key=table.characters[who].trait)
 
 
 def chance(use: "FeatureUse", step: FeatureStep) -> Events:

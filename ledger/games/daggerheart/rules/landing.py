@@ -11,11 +11,8 @@ from ledger.games.daggerheart.events.attacks import HitChanged, HitDetailed
 from ledger.games.daggerheart.rules import answers, pending_hits
 from ledger.games.daggerheart.situation import Situation
 from ledger.games.daggerheart.state import HitDamage, SecretDamage, Table, WaitingHit
-from ledger.games.daggerheart.steps import FOR_ONE_ROLL, HeldStep, ends_with
+from ledger.games.daggerheart.steps import DAMAGE_BONUSES, FOR_ONE_ROLL, HeldStep, ends_with
 from ledger.kit import Event, Events, Turn
-
-# The bonuses that change the damage of a hit.
-DAMAGE_BONUSES = ("damage", "proficiency", "damage-dice", "direct", "double")
 
 
 def land(

@@ -189,7 +189,7 @@ def _require_able(table: Table, who: str, held: Held, way: Way) -> None:
 
         raise Refusal(
             f"{who} cannot use {held.name} just now.",
-            f"It is used {step_words.way(way).partition(': ')[0]}.",
+            f"It is used {step_words.occasion(way)}.",
         )
 
 

@@ -15,6 +15,7 @@ from ledger.games.daggerheart.steps import (
     ALL,
     ANY,
     ATTACK,
+    DAMAGE_BONUSES,
     NOW,
     WEAPON,
     FeatureStep,
@@ -28,9 +29,8 @@ from ledger.kit import listed, shortened
 
 # What a bonus can be to, or give.
 ON_ROLLS = ("rolls", "attack", "advantage", "disadvantage", "no-disadvantage", "hope-die")
-ON_DAMAGE = ("damage", "proficiency", "damage-dice", "direct", "double")
 DEFENSES = ("advantage-against", "disadvantage-against", "resistance", "immunity", "no-armor")
-LASTING = (*ON_THE_SHEET, *ON_ROLLS, *ON_DAMAGE, *DEFENSES, "help")
+LASTING = (*ON_THE_SHEET, *ON_ROLLS, *DAMAGE_BONUSES, *DEFENSES, "help")
 STANDING = (
     *LASTING, "experience", "cards", "companion", "training", "hands", "minion", "spotlights",
     "spotlight-cost",
@@ -38,10 +38,10 @@ STANDING = (
 
 # moment -> what a step can change in the roll or the damage in hand, by its bonus or its own word
 FOR_NOW = {
-    "use": (*ON_ROLLS, *ON_DAMAGE),
-    "before-roll": (*ON_ROLLS, *ON_DAMAGE),
+    "use": (*ON_ROLLS, *DAMAGE_BONUSES),
+    "before-roll": (*ON_ROLLS, *DAMAGE_BONUSES),
     "after-roll": ("rolls", "hope", "fear", "both", "swap", "as-hope", "more"),
-    "hit": ON_DAMAGE,
+    "hit": DAMAGE_BONUSES,
     "dealt": ("reroll damage",),
     "attacked": ("evasion", "disadvantage-against", "reroll attack", "self", "all"),
     "hurt": ("lessen damage", "half", "severity", "all", "self", "reroll damage"),
