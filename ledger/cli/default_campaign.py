@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ledger.campaign import Campaign
 from ledger.cli.sync_conflicts import without_conflicted_copies
@@ -12,7 +13,7 @@ from ledger.core.refusals import Refusal
 DEMO_NAMES = ("Witherwild Demo", "Ruins Demo", "Road Demo", "Rooms Demo")
 
 
-class Rank(NamedTuple):
+class Rank(Struct, frozen=True, order=True):
     """A sort key that puts a real campaign first, then a backup of one, and then a demo."""
 
     is_demo: bool = False

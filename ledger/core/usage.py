@@ -4,8 +4,10 @@ A *syntax* is a pattern such as "away NAME". A *place* is one word of that patte
 the placeholder for a field's value, such as NAME. A *mark* is metadata in an `Annotated` type.
 """
 
+from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from inspect import get_annotations
 from types import NoneType, UnionType
 from typing import (
     Annotated,
@@ -15,7 +17,6 @@ from typing import (
     Union,
     get_args,
     get_origin,
-    get_type_hints,
 )
 
 from msgspec import NODEFAULT, Struct
@@ -194,7 +195,8 @@ def value_types(hint: Any) -> list[Any]:
 @cache
 def fields_of(struct: Any) -> dict[str, Field]:
     """Return the fields of a struct class by name, in the order of their declaration."""
-    hints = get_type_hints(struct, include_extras=True)
+    # `typing.get_type_hints` would copy every nested annotation, which slows each start.
+    hints = ChainMap(*(get_annotations(base, eval_str=True) for base in struct.__mro__))
     names = struct.__struct_fields__
     # msgspec lists defaults only for the last fields.
     defaults = dict(zip(reversed(names), reversed(struct.__struct_defaults__), strict=False))

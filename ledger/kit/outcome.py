@@ -1,6 +1,8 @@
 """What a game's `@reminds` functions are told about the step that was just made."""
 
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
+
+from msgspec import Struct
 
 from ledger.core.entry import Step
 from ledger.mechanics.library import Library
@@ -8,7 +10,7 @@ from ledger.mechanics.library import Library
 T = TypeVar("T")
 
 
-class Outcome(NamedTuple, Generic[T]):
+class Outcome(Struct, Generic[T], frozen=True):
     """A step, with the state before and after it. For players, none of this holds a secret."""
 
     step: Step

@@ -92,7 +92,11 @@ class PlayPath:
         """Yield each entry in force within a range, with its step as it now stands."""
         revised = self.revised
         for start, stop in self.spans(first, last):
-            for entry in self.journal.entries(start, stop):
+            # A run of one entry is usually a travel, which was read and cached just now.
+            run = (
+                [self.journal.entry(start)] if start == stop else self.journal.entries(start, stop)
+            )
+            for entry in run:
                 step = revised[entry.n][0] if entry.n in revised else entry
                 if step is not None:
                     yield entry, step

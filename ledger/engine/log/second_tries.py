@@ -6,7 +6,7 @@ A roll is *taken back* by a travel (an undo, a redo or a rewind) or by a ruling 
 or `correct`).
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -79,12 +79,16 @@ def is_fresh_chance(reader: LogReader, entry: Entry) -> bool:
     """
     if not entry.repeats:
         return bool(entry.carried and entry.carried.again and not entry.carried.harmless)
-    tries = [reader.journal.entry(entry.repeats)]
-    while tries[-1].repeats and len(tries) < MOST_COMPARED:
-        tries.append(reader.journal.entry(tries[-1].repeats))
-    if _has_same_result(tries[0], entry):
+    if _has_same_result(reader.journal.entry(entry.repeats), entry):
         return False
+    tries = islice(_earlier_tries(reader, entry), MOST_COMPARED)
     return any(_is_new_chance_at(reader, earlier, entry) for earlier in tries)
+
+
+def _earlier_tries(reader: LogReader, entry: Entry) -> Iterator[Entry]:
+    while entry.repeats:
+        entry = reader.journal.entry(entry.repeats)
+        yield entry
 
 
 def _is_new_chance_at(reader: LogReader, earlier: Entry, entry: Entry) -> bool:

@@ -12,7 +12,7 @@ from ledger.engine.log.snapshots import EVERY, Snapshots, StateAt
 
 # A replay of more entries than this looks for cached snapshots, and caches new ones.
 LONGEST_UNCACHED_REPLAY = 5 * EVERY
-# A replay reads an undo twice, each time by a query of its own, so it brings a snapshot sooner.
+# A replay reads each undo by a query of its own, so it brings a snapshot sooner.
 STEPS_PER_TRAVEL = 5
 
 

@@ -8,7 +8,6 @@ sheet to spend later. An edge is advantage (1), disadvantage (-1) or neither (0)
 
 import re
 from collections.abc import Collection, Generator, Mapping, Sequence
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -99,7 +98,7 @@ class Attempt(Struct, frozen=True):
         )
 
 
-class _Result(NamedTuple):
+class _Result(Struct, frozen=True):
     """What the dice came to, or what a player called, before any held dice are added."""
 
     side: str
