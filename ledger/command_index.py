@@ -66,6 +66,7 @@ def family(game: Game[Any], word: str) -> list[Verb]:
 def families(game: Game[Any]) -> dict[str, list[Verb]]:
     """Return first word -> verbs, for everything that can be typed. This loads every query."""
     words = [*shared_queries(), *map(_first_word, _queries_in(game.modules))]
+    words += _words_in(game.queries) if game.queries else []
     return {
         word: verbs for word in (*game.catalogue.families, *words) if (verbs := family(game, word))
     }
@@ -85,10 +86,14 @@ def verbs_for(game: Game[Any], *, players: bool) -> list[Verb]:
 @cache
 def shared_queries() -> dict[str, list[Verb]]:
     """Return the queries that every game has, by their first word."""
+    package = queries.__name__
+    return {word: verbs for word in _words_in(package) if (verbs := _queries_for(word, package))}
+
+
+def _words_in(package: str) -> list[str]:
     from pkgutil import iter_modules
 
-    words = (module.name for module in iter_modules(queries.__path__))
-    return {word: verbs for word in words if (verbs := _shared_queries_for(word))}
+    return [module.name for module in iter_modules(import_module(package).__path__)]
 
 
 def named_by(game: Game[Any], words: Sequence[str]) -> list[Verb]:
@@ -145,7 +150,8 @@ def positional_words(verbs: Sequence[Verb], words: Sequence[str]) -> list[str]:
 def _queries_and_library_changes(game: Game[Any], word: str) -> tuple[Verb, ...]:
     """Return the queries and the library changes that start with this word."""
     verbs = [verb for verb in _queries_in(game.modules) if _first_word(verb) == word]
-    verbs += _shared_queries_for(word)
+    for package in filter(None, (game.queries, queries.__name__)):
+        verbs += _queries_for(word, package)
     if word == "library":
         from ledger.library_changes import CHANGES
 
@@ -153,8 +159,8 @@ def _queries_and_library_changes(game: Game[Any], word: str) -> tuple[Verb, ...]
     return tuple(verbs)
 
 
-def _shared_queries_for(word: str) -> list[Verb]:
-    module = f"{queries.__name__}.{word}"
+def _queries_for(word: str, package: str) -> list[Verb]:
+    module = f"{package}.{word}"
     if not (word.isascii() and word.isalpha() and find_spec(module)):
         return []
     return [verb for verb in _queries_in([import_module(module)]) if _first_word(verb) == word]

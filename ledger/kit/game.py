@@ -81,6 +81,8 @@ class Game(RuleRunner[T]):
     modules: the modules that hold its commands, queries, events, rules, reminders and fixes.
     on_demand: the names of further modules of rules, checks and fixes, which are imported only
         when a command needs one. That keeps start-up short for a large game.
+    queries: the name of a package of further queries. Each of its modules is named for a first
+        word, and is imported only when that word is typed.
     names: the choices for each kind of `Named` field.
     settings: its house rules.
     party: the class that reports its party's values, for programs and for `status --json`.
@@ -98,6 +100,7 @@ class Game(RuleRunner[T]):
         table: type[T],
         modules: Sequence[ModuleType],
         on_demand: Sequence[str] = (),
+        queries: str = "",
         names: Mapping[str, Names] = {},
         settings: Sequence[Setting] = (),
         party: type[Party] = StoredParty,
@@ -108,6 +111,7 @@ class Game(RuleRunner[T]):
     ) -> None:
         super().__init__(title, (*SHARED, *modules), names, on_demand)
         self.on_demand = on_demand
+        self.queries = queries
         self.name = name
         self.table = table
         self.settings = settings

@@ -9,7 +9,6 @@ from collections.abc import Iterator, Mapping
 from ledger.games.daggerheart import advancement, commands, standing
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.events import build, features, gear, loot, sheet
-from ledger.games.daggerheart.open_advancements import ListAdvancements
 from ledger.games.daggerheart.sources import NUMBER_LABELS, numbers_in_play, numbers_on
 from ledger.games.daggerheart.stat_blocks import Armor, Loot, Mechanics
 from ledger.games.daggerheart.state import Table
@@ -178,6 +177,8 @@ def choices_after_a_level_up(outcome: Outcome[Table]) -> Reminders:
     command = outcome.step.full_command
     if not isinstance(command, commands.LevelUp):
         return
+    from ledger.games.daggerheart.queries.advance import ListAdvancements
+
     names_by_choices: dict[str, list[str]] = {}
     for who in targets_of(command):
         if who in outcome.after.characters:  # They are not, if the level-up also renamed them.

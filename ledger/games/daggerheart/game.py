@@ -3,11 +3,7 @@
 from ledger.games.daggerheart import (
     build_reminders,
     commands,
-    encounters,
-    open_advancements,
     reminders,
-    shares,
-    spotlight_turns,
     status,
     use_reminders,
 )
@@ -34,12 +30,9 @@ GAME = Game(
         reminders,
         use_reminders,
         build_reminders,
-        encounters,
-        spotlight_turns,
-        shares,
-        open_advancements,
     ),
     on_demand=RARER_RULES,
+    queries="ledger.games.daggerheart.queries",
     names=CHOICES,
     settings=(
         Setting(

@@ -7,7 +7,7 @@ from ledger.games.daggerheart import advancement, commands
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.commands.loot import STASH
 from ledger.games.daggerheart.descriptions import ADVANCEMENT_NAMES
-from ledger.games.daggerheart.open_advancements import choices_of
+from ledger.games.daggerheart.queries.advance import choices_of
 from ledger.games.daggerheart.state import Stash, Table
 from ledger.games.daggerheart.unchosen import choices_for, features_to_choose_for
 from ledger.kit import Offer, Suggest, panels

@@ -10,7 +10,7 @@ from ledger.games.daggerheart.character import TIER_START_LEVELS, Character, tie
 from ledger.games.daggerheart.descriptions import ADVANCEMENT_NAMES
 from ledger.games.daggerheart.events import build as events
 from ledger.games.daggerheart.granting import class_features
-from ledger.games.daggerheart.open_advancements import ListAdvancements
+from ledger.games.daggerheart.queries.advance import ListAdvancements
 from ledger.games.daggerheart.rules import domain_cards
 from ledger.games.daggerheart.rules.guards import require_living
 from ledger.games.daggerheart.stat_blocks import (

@@ -7,7 +7,7 @@ import pytest
 from ledger.games.daggerheart import advancement
 from ledger.games.daggerheart.build import Advancement
 from ledger.games.daggerheart.events.build import Advanced
-from ledger.games.daggerheart.open_advancements import choices_of
+from ledger.games.daggerheart.queries.advance import choices_of
 from tests.games.daggerheart.support import FERN, with_homebrew
 
 RAFTER = """
