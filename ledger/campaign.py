@@ -5,6 +5,8 @@ The work itself is done in `ledger.engine`. Methods import the parts that a roll
 when they are called, so that a roll starts quickly.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from copy import deepcopy
@@ -212,7 +214,7 @@ class Campaign:
             return command
         return self.game.with_library(self.history().table(), command, self.library())
 
-    def follow(self, after: int | str | None = None) -> "Follower":
+    def follow(self, after: int | str | None = None) -> Follower:
         """Return a follower, which gives each committed entry once, in order, for this seat.
 
         It starts after the entry with the number or the receipt `after`, or else after the newest.
@@ -221,7 +223,7 @@ class Campaign:
 
         return Follower(self._transaction, self._reader, after)
 
-    def event_store(self, *, secrets: bool = False) -> "EntryStore":
+    def event_store(self, *, secrets: bool = False) -> EntryStore:
         """Return a read-only `EventStore` of the eventsourcing library, for the stream `entries`.
 
         It leaves out secrets unless `secrets` is true, which only the GM may ask for.
@@ -432,7 +434,7 @@ class Campaign:
 
     def merge(
         self,
-        other: "Location | Campaign",
+        other: Location | Campaign,
         *,
         drop: Iterable[int] = (),
         keep: Iterable[int] = (),
@@ -441,7 +443,7 @@ class Campaign:
         note: str = "",
         by: str = "",
         dry_run: bool = False,
-    ) -> "Merged":
+    ) -> Merged:
         """Decide another copy's play again on top of this copy's. One undo takes the merge back.
 
         Entries that can no longer happen, or may be here already, raise `Unmergeable`. `drop`
@@ -465,11 +467,11 @@ class Campaign:
         self._transaction.newest()  # This notices a replaced file.
         return self._transaction.copy_detector.status.is_put_back
 
-    def was_copied_from(self, other: "Campaign") -> bool:
+    def was_copied_from(self, other: Campaign) -> bool:
         """Return whether this file was copied from the other's path, and not the other way too."""
         return was_copied_from(self._transaction.store, other._transaction.store)
 
-    def has_all_play_of(self, other: "Campaign") -> bool:
+    def has_all_play_of(self, other: Campaign) -> bool:
         """Return whether this copy has all of the other's entries, apart from final reseals."""
         from ledger.engine.log.outline import last_played
 
@@ -482,7 +484,7 @@ class Campaign:
         return locate(location).campaigns()
 
     @staticmethod
-    def outline(location: Location) -> "Outline":
+    def outline(location: Location) -> Outline:
         """Return a campaign's name and origin, without the cost of loading its game."""
         from ledger.engine.log.outline import outline
 

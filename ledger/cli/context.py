@@ -7,18 +7,20 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
 from ledger import games
 from ledger.campaign import Campaign, Progress
-from ledger.cli import default_campaign, sync_conflicts
+from ledger.cli import sync_conflicts
 from ledger.cli.screen import Screen
-from ledger.core.atomic_files import Drafts
 from ledger.core.refusals import BadUsage, Locked, Refusal
 from ledger.core.text import listed, quoted
 from ledger.kit.game import Game
+
+if TYPE_CHECKING:
+    from ledger.core.atomic_files import Drafts
 
 CAMPAIGN_VARIABLE = "LEDGER_CAMPAIGN"
 BAR_AFTER_SECONDS = 0.15
@@ -29,7 +31,7 @@ LONGEST_FILE_STEM = 60
 class DeferredFiles(Struct, frozen=True):
     """The files that a running script has written. They appear only if the script succeeds."""
 
-    files: Drafts
+    files: "Drafts"
     uploads: list[tuple[Path, str]]  # (a backup's temporary file, its destination database's URL)
 
 
@@ -57,6 +59,8 @@ class Context:
         """Return the campaign's file or URL: the chosen one, or else this folder's campaign."""
         if self.chosen:
             return self.chosen
+        from ledger.cli import default_campaign
+
         files = default_campaign.candidates()
         if len(files) == 1:
             return files[0]

@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from ledger.core.text import visible
-from ledger.reports.json_text import json_pieces
 
 DEFAULT_WIDTH = 80
 GREATEST_WIDTH = 100
@@ -186,6 +185,8 @@ class Screen:
 
     def json(self, value: Any) -> None:
         """Print a value as JSON. An iterator inside a dict is printed as it is read."""
+        from ledger.reports.json_text import json_pieces
+
         pieces = json_pieces(value)
         while batch := "".join(islice(pieces, JSON_BATCH)):
             self.write(batch)

@@ -5,6 +5,8 @@ A *step* is an entry that is part of play, such as a roll. An undo or a dispute 
 methods, `table` is the game's state and `own` has the names of the player's characters.
 """
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterator
 from typing import Annotated, Any, Self
 

@@ -15,6 +15,7 @@ from ledger.core.text import listed, shortened
 from ledger.core.usage import Field, Given, fields_of
 from ledger.core.vocabulary import Command, tag_of
 from ledger.dice import notation
+from ledger.dice.parser import is_roll
 from ledger.dice.sources import parse_faces
 from ledger.kit.catalogue import Catalogue, Verb
 from ledger.kit.fields import is_notation, read
@@ -160,7 +161,7 @@ class _CommandEditor:
             self._add(word)
         elif self._verb.usage.rolls and FACES.fullmatch(word):
             self.dice = parse_faces(word)
-        elif amount_field and (AMOUNT.fullmatch(word) or notation.is_roll(word)):
+        elif amount_field and (AMOUNT.fullmatch(word) or is_roll(word)):
             self._give(amount_field, [word])
         else:
             self._give(self._field_for_name(word), [word])

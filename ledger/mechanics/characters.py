@@ -1,5 +1,7 @@
 """Helps a game with its `add` and `set` commands, which fill in a sheet and rename a character."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterable, Sequence
 from typing import Annotated, Any, TypeVar
 

@@ -3,6 +3,8 @@
 Each game says what kinds of countdown it has, and what ticks each kind.
 """
 
+from __future__ import annotations
+
 from typing import Annotated
 
 from ledger.core.commands import AT_THE_TABLE

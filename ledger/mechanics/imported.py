@@ -4,6 +4,8 @@ An imported roll changes no track, and does not end a session that is open. An *
 session as the file names it. A roll is *struck* when a `strike` has removed it from play.
 """
 
+from __future__ import annotations
+
 from typing import Annotated, Any
 
 from msgspec import Meta

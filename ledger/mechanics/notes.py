@@ -1,5 +1,7 @@
 """Has the `note` and `dice` commands, which are recorded but do not change the state."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import Annotated, Any, Self
 

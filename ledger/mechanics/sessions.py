@@ -1,5 +1,7 @@
 """Has the commands, events and rules that start and end sessions of play."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from typing import Annotated
 

@@ -4,6 +4,8 @@ The GM uses it when a paper sheet and the ledger differ. A game lists the values
 each with a *dial* (a parser: `UpTo` or `OneOf`), and declares an event that stores them.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any
 

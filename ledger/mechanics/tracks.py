@@ -5,6 +5,8 @@ and spent. A *pool*, such as Fear, is a shared resource that belongs to no chara
 Each game supplies the rules.
 """
 
+from __future__ import annotations
+
 import re
 from collections.abc import Collection, Iterator
 from typing import Annotated, Any, ClassVar, Self

@@ -16,7 +16,7 @@ from ledger.core.refusals import BadUsage, Fault, Refusal, Withheld
 from ledger.core.text import shortened
 from ledger.core.usage import COMMAND, PLAYERS, Ask, Lookup
 from ledger.core.vocabulary import Command, Text
-from ledger.dice.notation import is_roll
+from ledger.dice.parser import is_roll
 from ledger.kit.lines import in_double_quotes
 from ledger.kit.query import Query
 from ledger.kit.report import Bar, Block, Columns, Gap, Heading, Line

@@ -12,7 +12,6 @@ from urllib.parse import quote
 from eventsourcing.persistence import IntegrityError, PersistenceError
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteConnection, SQLiteDatastore
 
-from ledger.core.atomic_files import Drafts
 from ledger.core.refusals import RECOVER, Conflict, Refusal, Unavailable
 from ledger.core.streams import NewRow, Row
 from ledger.store.base import TRY_SECONDS, Gone, retry_while_locked, to_stored_events
@@ -293,6 +292,8 @@ class FileLocation:
     @contextmanager
     def create(self) -> Iterator[FileStore]:
         self.require_free()
+        from ledger.core.atomic_files import Drafts
+
         with Drafts() as drafts:
             # The file holds the GM's secrets and seeds, so at first only its owner may read it.
             draft = drafts.start(self.path, 0o600, replace=False)

@@ -51,7 +51,6 @@ from ledger.engine.write.submission import (
     require_one_meaning,
     require_within_limits,
 )
-from ledger.engine.write.time_travel import destination
 from ledger.mechanics.turn import Reroll
 
 if TYPE_CHECKING:
@@ -289,6 +288,8 @@ class EntryWriter:
         about: Iterable[Step | None] = ()
         disclosed: tuple[str, ...] = ()
         if isinstance(command, Travel):
+            from ledger.engine.write.time_travel import destination
+
             base = destination(reader, previous, command).base
             state = reader.state_at(base)
             about = _steps_passed(reader, previous, base)

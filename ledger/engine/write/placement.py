@@ -8,6 +8,7 @@ open disputes, which would otherwise take a scan of the log to find.
 """
 
 from collections.abc import Sequence
+from types import ModuleType
 
 from msgspec.structs import replace
 
@@ -27,8 +28,6 @@ from ledger.core.vocabulary import Value
 from ledger.engine.log import index, second_tries
 from ledger.engine.log.play_path import crossed_turns, on_path, rank_and_skip
 from ledger.engine.log.reader import LogReader
-from ledger.engine.verify import old_second_tries
-from ledger.engine.write.time_travel import destination
 
 
 class Placement(Value):
@@ -62,11 +61,17 @@ def place(
         return Placement(previous.n, pointers)
 
     pointers = replace(pointers, requests=_open_requests(old.requests, step, approves))
-    tries = second_tries if engine > 1 else old_second_tries
+    tries: ModuleType = second_tries
+    if engine == 1:
+        from ledger.engine.verify import old_second_tries
+
+        tries = old_second_tries
     base = previous
     repeats = 0
     moved: tuple[int, ...] = ()
     if isinstance(command, Travel):
+        from ledger.engine.write.time_travel import destination
+
         base, undo, redo, moved = destination(reader, previous, command)
         queue = tries.after_travel(reader, previous, base)
         disputed = _disputed_after_travel(reader, previous, base)

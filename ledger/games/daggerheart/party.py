@@ -1,5 +1,7 @@
 """Defines `Party`, the typed report of a Daggerheart table, with every bonus added."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 from typing import Any, Self
 

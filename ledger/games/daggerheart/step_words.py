@@ -229,6 +229,8 @@ def _counted(amount: StepAmount, known: FeatureStep) -> str:
 def _amount(amount: StepAmount) -> str:
     if isinstance(amount, tuple):
         return f"{'/'.join(map(str, amount))} by tier"
+    if str(amount).isdecimal():
+        return str(amount)
     text = re.sub(r"([\w-]+) ?/ ?2\b", r"half of \1", str(amount))
     text = re.sub("|".join((*TRAITS, "proficiency")), lambda word: word[0].title(), text)
     text = re.sub(

@@ -3,6 +3,8 @@
 Players see adversaries arrive, fall and leave. Their numbers, and all encounters, are secret.
 """
 
+from __future__ import annotations
+
 from typing import Any
 
 from msgspec.structs import replace

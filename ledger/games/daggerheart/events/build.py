@@ -1,5 +1,7 @@
 """A character's heritage and classes, the features that those give, and their advancements."""
 
+from __future__ import annotations
+
 from msgspec.structs import replace
 
 from ledger.games.daggerheart import descriptions

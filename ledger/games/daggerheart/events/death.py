@@ -1,5 +1,7 @@
 """Dying, death moves, scars, retirement and resurrection."""
 
+from __future__ import annotations
+
 from typing import Any, ClassVar
 
 from ledger.games.daggerheart.character import LifeState

@@ -1,5 +1,7 @@
 """Effects and conditions, on characters, companions and adversaries."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from ledger.games.daggerheart import descriptions
@@ -18,7 +20,7 @@ class EffectEvent(SheetItemEvent, event_hooks.SecretDetail, kw_only=True):
     def is_secret(self, table: Table) -> bool:
         return self.who in table.foes and not self.public
 
-    def is_same_effect(self, other: "EffectEvent") -> bool:
+    def is_same_effect(self, other: EffectEvent) -> bool:
         return self.who == other.who and fold(self.name) == fold(other.name)
 
     def with_effect(

@@ -1,5 +1,7 @@
 """The things that a sheet lists by name: features, domain cards, held dice and counts."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from msgspec.structs import replace

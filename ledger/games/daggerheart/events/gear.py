@@ -1,5 +1,7 @@
 """Equipping and unequipping weapons and armor, and changes to companions."""
 
+from __future__ import annotations
+
 from msgspec.structs import replace
 
 from ledger.games.daggerheart import descriptions

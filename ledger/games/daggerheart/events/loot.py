@@ -1,5 +1,7 @@
 """Loot and gold that are found, handed over or used up."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Any
 

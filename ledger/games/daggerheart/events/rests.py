@@ -1,5 +1,7 @@
 """Rests and downtime moves."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any

@@ -1,5 +1,7 @@
 """Scenes, the environment in play, and the spotlight."""
 
+from __future__ import annotations
+
 from msgspec.structs import replace
 
 from ledger.games.daggerheart.events.adversaries import SecretEvent

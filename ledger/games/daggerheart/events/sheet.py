@@ -1,5 +1,7 @@
 """Characters joining the party, changes to their sheets, and values set with `sync`."""
 
+from __future__ import annotations
+
 from msgspec.structs import replace
 
 from ledger.games.daggerheart.build import Build

@@ -1,5 +1,7 @@
 """Features that have steps: their use, their limits, and the reaction rolls that they call for."""
 
+from __future__ import annotations
+
 from msgspec.structs import replace
 
 from ledger.games.daggerheart.character import Spent

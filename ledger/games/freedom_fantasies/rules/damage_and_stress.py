@@ -37,7 +37,7 @@ def heal(turn: Turn[Table], command: commands.Heal) -> Events:
     yield Healed(command.who, min(amount, character.damage), working)
 
 
-def _roll_amount(turn: Turn[Table], command: commands.Damage) -> notation.Result:
+def _roll_amount(turn: Turn[Table], command: commands.Damage) -> tuple[int, str]:
     """Roll any dice in the command's amount. A rolled total below 0 counts as 0."""
     expression = notation.parse(command.amount)
     if not expression.terms and expression.constant < 1:
@@ -45,7 +45,7 @@ def _roll_amount(turn: Turn[Table], command: commands.Damage) -> notation.Result
             f"the amount must be at least 1, not {expression.constant}.", "Give a number, or dice."
         )
     total, working = expression.roll(turn.dice)
-    return notation.Result(max(0, total), working)
+    return max(0, total), working
 
 
 @decides(commands.Mark)
