@@ -23,7 +23,6 @@ from ledger.engine.log.history import History, ReplayedStep, Session, involved
 from ledger.engine.log.journal import PAGE
 from ledger.engine.opening import open_campaign
 from ledger.engine.proof.copy_detection import was_copied_from
-from ledger.engine.verify.results import Progress, Verified
 from ledger.engine.write import seats
 from ledger.engine.write.seats import UNEXPLAINED
 from ledger.engine.write.submission import GM, Done, DrawTaken, NextDraw, Submission
@@ -40,6 +39,7 @@ if TYPE_CHECKING:
     from ledger.engine.log.follower import Follower
     from ledger.engine.log.outline import Outline
     from ledger.engine.merge.results import Divergence, Merged, Unmergeable
+    from ledger.engine.verify.results import Progress, Verified
     from ledger.engine.write.corrections import available_dice, gives_same_faces
     from ledger.store.event_store import EntryStore
 
@@ -77,6 +77,8 @@ _LOADED_ON_DEMAND = {
     "Divergence": "ledger.engine.merge.results",
     "Merged": "ledger.engine.merge.results",
     "Unmergeable": "ledger.engine.merge.results",
+    "Progress": "ledger.engine.verify.results",
+    "Verified": "ledger.engine.verify.results",
     "available_dice": "ledger.engine.write.corrections",
     "gives_same_faces": "ledger.engine.write.corrections",
 }

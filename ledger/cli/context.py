@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from ledger import games
-from ledger.campaign import Campaign, Progress
+from ledger.campaign import Campaign
 from ledger.cli import sync_conflicts
 from ledger.cli.screen import Screen
 from ledger.core.refusals import BadUsage, Locked, Refusal
@@ -20,6 +20,7 @@ from ledger.core.text import listed, quoted
 from ledger.kit.game import Game
 
 if TYPE_CHECKING:
+    from ledger.campaign import Progress
     from ledger.core.atomic_files import Drafts
 
 CAMPAIGN_VARIABLE = "LEDGER_CAMPAIGN"
@@ -140,7 +141,7 @@ class Context:
         return self.screen.is_terminal and sys.stdin.isatty()
 
     @contextmanager
-    def progress(self, label: str, *, always: bool = False) -> Iterator[Progress | None]:
+    def progress(self, label: str, *, always: bool = False) -> Iterator["Progress | None"]:
         """Yield a callback that draws a progress bar, once the work is slow enough to need one.
 
         Yield None if stderr is not a terminal. A script has one bar for all its lines, so inside

@@ -3,6 +3,7 @@
 click completes the terminal commands by itself.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 
 from click.shell_completion import CompletionItem
@@ -61,5 +62,5 @@ def _matching_names(names: Iterable[str], incomplete: str) -> list[CompletionIte
     return [
         CompletionItem(quoted(name.replace(" ", "-")))
         for name in names
-        if fold(name).startswith(start) and not CONTROL.search(name)
+        if fold(name).startswith(start) and not re.search(CONTROL, name)
     ]

@@ -5,13 +5,15 @@ import sys
 from collections.abc import Iterable
 
 # Control characters, line separators and the marks that reorder text on a screen.
-CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+CONTROL = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
 PLAIN_WORD = r"[\w@%+=:,./-]+"
 
 
 def visible(text: str) -> str:
     """Return text with its control characters spelled out, as in `\\n` or `\\x1b`."""
-    return CONTROL.sub(lambda control: control[0].encode("unicode_escape").decode(), text)
+    if text.isprintable():
+        return text
+    return re.sub(CONTROL, lambda control: control[0].encode("unicode_escape").decode(), text)
 
 
 def quoted(word: str) -> str:

@@ -120,7 +120,7 @@ def _word_reader(hint: Any) -> Callable[[str], Any]:
         return lambda word: word
 
     def read_number(word: str) -> Any:
-        if str in types and not WHOLE.fullmatch(word.strip()):
+        if str in types and not re.fullmatch(WHOLE, word.strip()):
             return word
         if RelativeNumber in types and is_signed(word):
             return RelativeNumber(whole(word))
@@ -131,7 +131,7 @@ def _word_reader(hint: Any) -> Callable[[str], Any]:
 
 def _read_parts(field: Field, word: str) -> tuple[Any, ...]:
     hints = get_args(field.type)
-    parts = PARTS.split(word.strip())
+    parts = re.split(PARTS, word.strip())
     if len(parts) != len(hints):
         raise BadUsage(f"{shortened(word)!r} is not {field.shape}, as whole numbers.")
     return tuple(_word_reader(hint)(part) for hint, part in zip(hints, parts, strict=True))

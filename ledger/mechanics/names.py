@@ -39,7 +39,7 @@ INVISIBLE = (
 def fold(name: str) -> str:
     """Normalize a name's letter case, Unicode form, separators and spelling, for comparison."""
     folded = unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
-    folded = re.sub("armour?", "armor", folded.strip()).replace("’", "'")
+    folded = folded.strip().replace("armour", "armor").replace("’", "'")
     return re.sub(r"[\s_-]+", "-", folded)
 
 
@@ -146,7 +146,7 @@ def tidy(name: str) -> str:
     """Return a new name as it will be stored, without invisible characters or extra spaces."""
     name = re.sub(INVISIBLE, "", unicodedata.normalize("NFC", name))
     name = " ".join(word for word in name.split(" ") if word)
-    if CONTROL.search(name):
+    if re.search(CONTROL, name):
         raise Refusal(f"the name {name!r} has a control character in it.", "Type it without one.")
     if not name.strip():
         raise Refusal("a name cannot be empty.", "Give a name, in quotes if it has spaces.")

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from ledger.core.refusals import BadUsage
 from ledger.core.text import shortened
 
-WHOLE = re.compile(r"[+-]?\d{1,15}")
+WHOLE = r"[+-]?\d{1,15}"
 # What separates the parts of one value, as in 7/14, 7,14, 7-14 or "7 14".
-PARTS = re.compile(r"\s*[/,|]\s*|(?<=\d)(?:-|\s+-\s+)(?=\d)|\s+")
+PARTS = r"\s*[/,|]\s*|(?<=\d)(?:-|\s+-\s+)(?=\d)|\s+"
 
 
 def whole(word: str) -> int:
     """Parse a whole number. An entry's number may be typed as it is shown: #41."""
     text = word.strip().removeprefix("#").replace("−", "-")
-    if not WHOLE.fullmatch(text):
+    if not re.fullmatch(WHOLE, text):
         raise BadUsage(f"{shortened(word)!r} is not a whole number of a sensible size.")
     return int(text)
 

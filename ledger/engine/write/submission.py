@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, NamedTuple
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from ledger.core import limits
 from ledger.core.entry import Entry
@@ -15,7 +15,7 @@ from ledger.mechanics.admission import validated
 GM = "GM"
 
 
-class NextDraw(Struct, frozen=True):
+class NextDraw(NamedTuple):
     """Identifies a sealed draw before it is used. See "Sealed dice" in docs/format.md."""
 
     seal: int  # the entry that published its seal

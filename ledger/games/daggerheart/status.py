@@ -7,7 +7,6 @@ from ledger.games.daggerheart.events.rolls import OUTCOMES
 from ledger.games.daggerheart.events.tracks import describe_gold
 from ledger.games.daggerheart.party import Party, RestFacts, SceneFacts, StashFacts
 from ledger.games.daggerheart.rules.guards import death_moves
-from ledger.games.daggerheart.rules.teamwork import tag_team_prompt
 from ledger.games.daggerheart.stat_blocks import traits_named
 from ledger.games.daggerheart.state import MOST_FEAR, MOST_SHORT_RESTS, MOVES, HeldRoll, Table
 from ledger.kit import Offer, Owed, Panel, Reading, Suggest, Underway, listed, panels, whose
@@ -137,6 +136,8 @@ def _team_rolls_to_make(table: Table) -> Iterator[Owed]:
         have_rolled = {roll.who for roll in team.rolls}
         yet_to_roll = [who for who in team.pair if who not in have_rolled]
         if yet_to_roll:
+            from ledger.games.daggerheart.rules.teamwork import tag_team_prompt
+
             yield tag_team_prompt(table, team, yet_to_roll)
         else:
             keep = Suggest(commands.Keep, who=list(team.pair))

@@ -28,5 +28,5 @@ REPLACEMENTS = (
 def strip_markup(text: str) -> str:
     for pattern, replacement in REPLACEMENTS:
         text = pattern.sub(replacement, text)
-    text = CONTROL.sub(" ", html.unescape(text)).replace("’", "'")
+    text = re.sub(CONTROL, " ", html.unescape(text)).replace("’", "'")
     return " ".join(text.split())

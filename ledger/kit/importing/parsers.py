@@ -71,7 +71,7 @@ def name(value: Any) -> str:
 
 def short_name(value: Any) -> str:
     """Parse the name of a part of a record. A long name is truncated instead of being refused."""
-    words = CONTROL.sub(" ", scalar(value)).split()
+    words = re.sub(CONTROL, " ", scalar(value)).split()
     return name(shortened(" ".join(words), LONGEST_NAME))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Self
 
@@ -74,7 +75,7 @@ class React(Command, tag="react"):
 
 def _parse_thresholds(word: str) -> tuple[int | None, int | None]:
     """Parse an adversary's thresholds. It may have both, only a Major one, or neither."""
-    parts = parsing.PARTS.split(word.strip().lower())
+    parts = re.split(parsing.PARTS, word.strip().lower())
     numbers = [None if part == "none" else parsing.whole(part) for part in parts]
     if numbers == [None]:
         return None, None

@@ -15,7 +15,6 @@ TOPICS = (
     "pending_hits",
     "resources",
     "rolls",
-    "teamwork",
     "tracks",
 )
 # These are loaded on demand and in this order, so the most used come first.
@@ -23,6 +22,7 @@ RARER_TOPICS = (
     "damage_checks",
     "damage",
     "use",
+    "teamwork",
     "scenes",
     "downtime_moves",
     "domain_cards",

@@ -10,7 +10,7 @@ from ledger.games.daggerheart.events import features as events
 from ledger.games.daggerheart.events.adversaries import FoeFeatureSet
 from ledger.games.daggerheart.events.rolls import TagTeamsRefreshed
 from ledger.games.daggerheart.events.uses import FeatureFired, LimitsRefreshed, spent_by
-from ledger.games.daggerheart.rules import effects, teamwork
+from ledger.games.daggerheart.rules import effects
 from ledger.games.daggerheart.rules.guards import (
     require_living,
     require_numbers,
@@ -122,6 +122,8 @@ def _refresh_once_per_session(table: Table) -> Events:
 
 @after(sessions.SessionEnded)
 def expire_at_session_end(turn: Turn[Table], event: sessions.SessionEnded) -> Events:
+    from ledger.games.daggerheart.rules import teamwork
+
     yield from effects.expire(turn.table, turn.table.characters, ("session",))
     yield from teamwork.end_unfinished_rolls(turn.table)
 
