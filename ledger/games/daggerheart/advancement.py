@@ -83,10 +83,12 @@ def marked_traits(build: Build, level: int) -> list[str]:
 
 
 def unmarked_traits(character: Character) -> list[str]:
-    """Return the traits that the next advancement of traits could raise."""
-    levels = (opening.level for opening in openings(character, "traits"))
-    marked = marked_traits(character.build, next(levels, character.sheet.level))
-    return [trait for trait in TRAITS if trait not in marked]
+    """Return the traits that the next advancement of traits could raise, if it has two."""
+    for opening in openings(character, "traits"):
+        marked = marked_traits(character.build, opening.level)
+        if len(unmarked := [trait for trait in TRAITS if trait not in marked]) >= 2:
+            return unmarked
+    return []
 
 
 def top_card_level(build: Build, domain: str, level: int) -> int | None:
@@ -127,7 +129,10 @@ def why_pointless(character: Character, kind: AdvancementKind) -> str:
 def open_kinds(character: Character) -> dict[AdvancementKind, list[Advancement]]:
     """Return each advancement that the character can take now, with its openings."""
     possible = (kind for kind in SLOTS if not why_pointless(character, kind))
-    return {kind: found for kind in possible if (found := openings(character, kind))}
+    kinds = {kind: found for kind in possible if (found := openings(character, kind))}
+    if not unmarked_traits(character):
+        kinds.pop("traits", None)
+    return kinds
 
 
 def companion_options_left(character: Character, companion: Companion) -> int:

@@ -92,6 +92,17 @@ def test_a_second_class_gives_features_and_half_a_domain_but_no_hope_feature():
     assert story.when("advance fern subclass lasher")["Fern.stress.max"] == 8
 
 
+def test_traits_are_not_offered_once_all_six_are_marked_for_the_tier():
+    story = fern(4).given(*(f"advance fern {kind}" for kind in ("hp", "hp", "stress", "stress")))
+    story.given("advance fern evasion", "advance fern traits agility,strength")
+    story.given("level-up fern", "level-up fern")
+    for pair in ("agility,strength", "finesse,instinct", "presence,knowledge"):
+        assert "traits" in advancement.open_kinds(story.table.characters["Fern"])
+        story.given(f"advance fern traits {pair}")
+    assert story["Fern.advancements_left"] == 1
+    assert "traits" not in advancement.open_kinds(story.table.characters["Fern"])
+
+
 def test_an_advancement_that_was_typed_in_only_marks_its_slot():
     story = fern(1).given("level-up fern --hp +1", "advance fern hp --by-hand")
     assert (story["Fern.hp.max"], story["Fern.advancements_left"]) == (7, 1)
