@@ -125,7 +125,7 @@ BUGS = [
         "web/test_storage_faults.py",
     ),
     Bug(
-        "web/routes.py",
+        "web/routes/area.py",
         "if not allowed:",
         "if False:",
         "web/test_server.py::test_a_player_acts_only_for_their_own_character",

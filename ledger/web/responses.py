@@ -14,29 +14,13 @@ HOW_TO_FIND_A_COMMAND = (
     "Type a word or two, and pick from the list. Or type help and the name of a command."
 )
 
-STYLESHEETS = ("play.css", "table.css")
-SCRIPTS = (
-    "acting.js",
-    "dialog.js",
-    "dom_updates.js",
-    "live.js",
-    "proof.js",
-    "replay_slider.js",
-    "requests.js",
-    "search_box.js",
-    "search_matching.js",
-    "sha256.js",
-    "stream.js",
-    "tapping.js",
-)
+MEDIA_TYPES = {"css": "text/css", "js": "text/javascript"}
 
 
 def static_file(name: str) -> Response:
-    if name in STYLESHEETS:
-        return Response(templating.static_text(name), media_type="text/css")
-    if name in SCRIPTS:
-        return Response(templating.static_text(name), media_type="text/javascript")
-    raise HTTPException(404, NO_LINK)
+    if name not in templating.static_names():
+        raise HTTPException(404, NO_LINK)
+    return Response(templating.static_text(name), media_type=MEDIA_TYPES[name.rpartition(".")[2]])
 
 
 def refusal_as_text(refusal: Refusal, seat: Seat) -> Response:

@@ -1,5 +1,6 @@
 """Sets up Jinja, and renders the files in `templates/`."""
 
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -55,6 +56,12 @@ def render(template: str, /, **context: Any) -> str:
 
 def render_macro(template: str, macro: str, *arguments: Any) -> Markup:
     return Markup(getattr(environment.get_template(template).module, macro)(*arguments))
+
+
+@cache
+def static_names() -> frozenset[str]:
+    names = (file.name for file in files("ledger.web").joinpath("static").iterdir())
+    return frozenset(name for name in names if name.endswith((".css", ".js")))
 
 
 def static_text(name: str) -> str:

@@ -1,0 +1,80 @@
+"""Maps each URL under a link, /t/TOKEN/..., to its handler. Every URL needs a valid token."""
+
+from collections.abc import Awaitable, Callable
+
+import msgspec
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import Route
+
+from ledger.core.refusals import Refusal
+from ledger.web import responses
+from ledger.web.links import Seat
+from ledger.web.live_updates import LiveTable
+from ledger.web.rate_limit import RateLimiter
+from ledger.web.request_runner import TaskRunner
+from ledger.web.routes.area import Handler, require_within, token_of
+from ledger.web.routes.history import LookingBack
+from ledger.web.routes.joining import Joining
+from ledger.web.routes.play import Play
+from ledger.web.routes.preparing import Preparing
+from ledger.workers import Workers
+
+AREAS = (Play, LookingBack, Preparing, Joining)
+
+
+class Routes:
+    """One table's handlers. `base_url` is the server's address, as it appears in links."""
+
+    def __init__(self, room: LiveTable, workers: Workers, base_url: str) -> None:
+        self._room = room
+        self._write_limit = RateLimiter(per_second=3, burst=30)
+        tasks = TaskRunner(room, workers)
+        read_limit = RateLimiter(per_second=5, burst=60)
+        self._areas = [area(room, tasks, read_limit, base_url) for area in AREAS]
+
+    def app(self) -> Starlette:
+        routes = [
+            Route("/t/{token}", self._endpoint(_add_trailing_slash)),
+            Route("/t/{token}/static/{name}", self._endpoint(_static_file)),
+        ]
+        for area in self._areas:
+            for method, handlers in (("GET", area.gets()), ("POST", area.posts())):
+                routes += (
+                    Route(f"/t/{{token}}/{path}", self._endpoint(handler), methods=[method])
+                    for path, handler in handlers.items()
+                )
+        app = Starlette(routes=routes)
+        # Starlette's redirects are absolute URLs, which would be wrong behind a proxy.
+        app.router.redirect_slashes = False
+        return app
+
+    def _endpoint(self, handler: Handler) -> Callable[[Request], Awaitable[Response]]:
+        """Wrap a handler, to find the link's seat first and to turn errors into responses."""
+
+        async def endpoint(request: Request) -> Response:
+            seat = self._room.seat(token_of(request))
+            if seat is None:
+                raise HTTPException(404, responses.NO_LINK)
+            if request.method == "POST":
+                require_within(self._write_limit, seat)
+            try:
+                return await handler(request, seat)
+            except (msgspec.DecodeError, UnicodeError, RecursionError):
+                raise HTTPException(400, "That request cannot be read.") from None
+            except Refusal as refusal:
+                if request.method == "POST":
+                    return responses.refusal_as_json(refusal, seat)
+                return responses.refusal_as_text(refusal, seat)
+
+        return endpoint
+
+
+async def _add_trailing_slash(request: Request, seat: Seat) -> Response:
+    return RedirectResponse(f"{token_of(request)}/")
+
+
+async def _static_file(request: Request, seat: Seat) -> Response:
+    return responses.static_file(request.path_params["name"])

@@ -1,0 +1,78 @@
+"""The URLs of the live table: its updates, its dialogs, and the commands that it sends."""
+
+from functools import partial
+
+import msgspec
+from starlette.requests import Request
+from starlette.responses import (
+    HTMLResponse,
+    JSONResponse,
+    Response,
+    StreamingResponse,
+)
+
+from ledger.core.envelope import digest
+from ledger.replies import Question
+from ledger.web import (
+    dialogs,
+    live_table,
+    questions,
+    submit,
+)
+from ledger.web.forms import Tap
+from ledger.web.links import Seat
+from ledger.web.routes.area import Area, Handlers, require, text_of, token_of
+
+
+class Play(Area):
+    def gets(self) -> Handlers:
+        return {
+            "": self._live_page,
+            "stream": self._update_stream,
+            "now": self._latest_update,
+            "form": self._form_dialog,
+            "sheet": self._sheet_dialog,
+            "commands": self._search_results,
+        }
+
+    def posts(self) -> Handlers:
+        return {"act": self._act}
+
+    async def _live_page(self, request: Request, seat: Seat) -> Response:
+        return HTMLResponse(live_table.page(seat, self.room.now.updates[seat.key]))
+
+    async def _update_stream(self, request: Request, seat: Seat) -> Response:
+        return StreamingResponse(
+            self.room.stream(token_of(request)), media_type="text/event-stream"
+        )
+
+    async def _latest_update(self, request: Request, seat: Seat) -> Response:
+        update = msgspec.json.encode(self.room.now.updates[seat.key])
+        # A page without server-sent events polls every second, and usually nothing has changed.
+        etag = f'"{digest(update)[:32]}"'
+        if etag in request.headers.get("If-None-Match", ""):
+            return Response(status_code=304, headers={"ETag": etag})
+        return Response(update, headers={"ETag": etag}, media_type="application/json")
+
+    async def _form_dialog(self, request: Request, seat: Seat) -> Response:
+        require(seat.can_act)
+        tap = msgspec.json.decode(text_of(request, "tap"), type=Tap)
+        return HTMLResponse(await self.tasks.read_quickly(seat, partial(dialogs.form, tap=tap)))
+
+    async def _sheet_dialog(self, request: Request, seat: Seat) -> Response:
+        task = partial(dialogs.sheet, key=text_of(request, "of"))
+        return HTMLResponse(await self.tasks.read_quickly(seat, task))
+
+    async def _search_results(self, request: Request, seat: Seat) -> Response:
+        require(seat.can_act)
+        return HTMLResponse(await self.tasks.read_quickly(seat, dialogs.commands))
+
+    async def _act(self, request: Request, seat: Seat) -> Response:
+        require(seat.can_act)
+        body = msgspec.json.decode(await request.body(), type=submit.Request)
+        result = await self.tasks.write(seat, partial(submit.act, request=body))
+        if not isinstance(result, Question):
+            return JSONResponse(result)
+        task = partial(questions.answer, question=result)
+        report = await self.run_query(request, seat, task, is_heavy=result.query.heavy)
+        return JSONResponse({"report": report})
