@@ -17,7 +17,7 @@ from projections.replay import entry_range_of
 
 def render(history: History, session: Session | None, *, full: bool = True) -> Iterator[str]:
     """Yield the file in pieces. Each session has its scenes and, if `full`, every entry."""
-    style = templating.static_text("table.css") + templating.static_text("recap.css")
+    style = "".join(map(templating.static_text, ("table.css", "history.css", "recap.css")))
     script = templating.static_text("replay_slider.js")
     stretch = entry_range_of(history, session)
     encoder = FrameEncoder(history.game)
