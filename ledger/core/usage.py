@@ -52,6 +52,7 @@ class Ask(Struct, frozen=True):
     once: bool = False  # The field is a list, but is given as one word.
     counted: bool = False  # The field is a number, which is given by repeating its flag.
     gm: bool = False  # Only the GM may give the field, even in a command that players may give.
+    title: str = ""  # What a form calls the field, if not its label.
 
 
 class Named(Struct, frozen=True):

@@ -46,6 +46,8 @@ class Card(Value):
     listings: tuple[tuple[str, ...], ...] = ()
     # Gives each number's label, and how it adds up. It is a function because only a sheet needs it.
     workings: Callable[[], Sequence[tuple[str, str]]] = tuple
+    group: str = ""  # a page draws the cards that share this name as one, as it does Minions
+    highlight: str = ""  # why a page makes it stand out, such as "spotlight"
 
 
 class Owed(Value):
@@ -66,8 +68,9 @@ class Owed(Value):
 # - "due": among the things that play is waiting for
 # - "roll": with the rolls on a sheet, or with the GM's tools
 # - "card": on a card
+# - "staged": in sight on the GM's table, as something that is ready for later
 # - "up" and "down": on the empty boxes and on the filled boxes of a reading
-OfferPlace = Literal["list", "due", "roll", "card", "up", "down"]
+OfferPlace = Literal["list", "due", "roll", "card", "staged", "up", "down"]
 
 
 class Offer(Value):
@@ -81,6 +84,12 @@ class Offer(Value):
     reading: str = ""  # the label of the reading that it moves up or down
     detail: str = ""  # its bonus, its cost, or what it does
     shown: dict[str, str] = {}  # choice -> its label in the form. The key "" is for no choice
+    labels: dict[str, str] = {}  # field -> its label in the form, if not the usual one
+    filled: dict[str, Any] = {}  # field -> the value that the form opens with
+    more: tuple[str, ...] = ()  # fields that the form keeps under "More options"
+    about: tuple[str, ...] = ()  # as one of `Card.listings`: the library's text for the form
+    tab: str = ""  # the tab of a player's page that lists it, if not "More"
+    chosen: bool | None = None  # for a button that is one side of a switch: whether it is on
     # For an offer that responds to an event. `cue` is called with each of the character's latest
     # events. It returns True for an event to respond to, False for an event which shows that the
     # response has been made, and None for any other event.
