@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from msgspec.structs import asdict
 
-from ledger.core.vocabulary import Event
+from ledger.core.vocabulary import Event, Score
 
 
 class SecretDetail(Event):
@@ -29,9 +29,13 @@ class Retelling(Event):
     """A finished sentence, for `combined_with` to return when no existing event can say it."""
 
     sentence: str
+    scored: Score | None = None
 
     def tell(self) -> str:
         return self.sentence
+
+    def score(self) -> Score | None:
+        return self.scored
 
 
 class HasPlural(Event):

@@ -12,6 +12,7 @@ from typing import (
     Annotated,
     Any,
     ClassVar,
+    Literal,
     Protocol,
     Self,
     TypeVar,
@@ -114,6 +115,19 @@ class Blow(Struct, frozen=True):
     fell: bool = False  # whether it took its target out of the fight
 
 
+Colour = Literal["", "green", "gold", "purple", "red"]
+
+
+class Score(Struct, frozen=True):
+    """A roll or some damage as a result card shows it, on the page and in Discord."""
+
+    title: str  # who did what, as in "Mira rolls Agility"
+    total: int | str | None  # the large figure
+    outcome: str = ""  # as in "Success with Hope"
+    colour: Colour = ""
+    working: str = ""  # the small print: the sum, and anything else that the sentence says
+
+
 class Event(Value, tag_field="is"):
     """A fact, together with its result. A replay applies events, and never runs a rule again."""
 
@@ -163,6 +177,10 @@ class Event(Value, tag_field="is"):
         """Return extra keys for the JSON answer, such as `total` and `outcome`."""
         return {}
 
+    def score(self) -> Score | None:
+        """Return this event as a result card shows it, in place of its sentence."""
+        return None
+
     def blow(self) -> Blow | None:
         """Return this event's part in a fight, if it has one."""
         return None
@@ -187,6 +205,9 @@ class RollEvent(Event):
 
     is_roll = True
     who: str  # "" for the GM
+
+    def score(self) -> Score | None:
+        return Score(self.who or "The GM", self.facts().get("total"), working=self.tell())
 
     def sort(self) -> str:
         """Return the kind of roll, if a command makes several kinds, such as reactions.

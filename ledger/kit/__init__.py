@@ -23,6 +23,7 @@ from ledger.core.vocabulary import (
     Amount,
     Aside,
     Blow,
+    Colour,
     Command,
     Count,
     Event,
@@ -31,6 +32,7 @@ from ledger.core.vocabulary import (
     NewName,
     Quiet,
     RollEvent,
+    Score,
     Text,
     Value,
     Voice,
@@ -123,7 +125,7 @@ __all__ = [  # noqa: RUF022 (grouped by topic)
     # Queries
     "Query", "CampaignView", "report",
     # Events
-    "Event", "Quiet", "Aside", "RollEvent", "Voice", "Blow",
+    "Event", "Quiet", "Aside", "RollEvent", "Voice", "Blow", "Score", "Colour",
     # Rules
     "decides", "admits", "confirms", "after", "closes", "reminds", "Turn", "Events", "Outcome",
     "Fix", "Step", "Die",

@@ -11,7 +11,7 @@ from ledger.core.commands import AT_THE_TABLE, BY, Spoken
 from ledger.core.hints import Suggest
 from ledger.core.refusals import Refusal
 from ledger.core.usage import PLAYERS, Ask, Lookup
-from ledger.core.vocabulary import Command, Event, Matcher, NewName, RollEvent, Text
+from ledger.core.vocabulary import Command, Event, Matcher, NewName, RollEvent, Score, Text
 from ledger.dice.notation import Notation, parse_with_note
 from ledger.dice.pasted import is_bot_command, without_bot_command
 from ledger.mechanics.names import match, prefix_matches, same_as
@@ -105,6 +105,10 @@ class DiceRolled(RollEvent, tag="dice-rolled"):
 
     def facts(self) -> dict[str, Any]:
         return {"total": self.total}
+
+    def score(self) -> Score:
+        working = "" if self.working == str(self.total) else self.working
+        return Score(f"{self.who or 'The GM'} rolls {self.expression}", self.total, working=working)
 
     def tell(self) -> str:
         shown = self.total if self.working == str(self.total) else f"{self.working} = {self.total}"

@@ -3,7 +3,7 @@
 A character's attack is a `Rolled`, in rolls.py.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -21,8 +21,10 @@ from ledger.games.daggerheart.state import (
 from ledger.kit import (
     Aside,
     Blow,
+    Colour,
     Event,
     RollEvent,
+    Score,
     Value,
     Voice,
     event_hooks,
@@ -33,6 +35,8 @@ from ledger.kit import (
 
 # The outcomes of the GM's attack, from the best to the worst.
 OUTCOMES = {"critical": "A critical hit!", "hit": "A hit.", "miss": "A miss."}
+# An attacker's own bonuses, each after its source, or None if they are secret.
+Bonuses = Sequence[tuple[str, int]] | None
 
 
 class TargetResult(Value):
@@ -129,12 +133,26 @@ class GMAttacked(RollEvent, tag="attacked"):
     def tell(self) -> str:
         return self.tell_with_bonuses(None if self.from_block else ())
 
-    def tell_with_bonuses(self, bonuses: Sequence[tuple[str, int]] | None) -> str:
-        """Tell the attack with the attacker's own bonuses, or with None if they are secret."""
-        attack = f"{self.who or 'The GM'} attacks {listed(self.targets)}"
-        if self.fear:
-            attack += f" for {self.fear} Fear"
+    def score(self) -> Score:
+        return self.score_with_bonuses(None if self.from_block else ())
 
+    def tell_with_bonuses(self, bonuses: Bonuses) -> str:
+        sentences = f"{self._deed()}: {self._sum(bonuses)}.", self._describe_outcome()
+        return " ".join((*sentences, *self._remarks()))
+
+    def score_with_bonuses(self, bonuses: Bonuses) -> Score:
+        known = self.kept + self.mod + sum(amount for _, amount in bonuses or ())
+        # Without the secret bonus, a figure would not match the outcome.
+        total = None if bonuses is None else known
+        working = " ".join((f"{self._sum(bonuses)}.", *self._remarks()))
+        outcome = self._describe_outcome().removesuffix(".")
+        return Score(self._deed(), total, outcome, "red" if self.hit else "green", working)
+
+    def _deed(self) -> str:
+        cost = f" for {self.fear} Fear" if self.fear else ""
+        return f"{self.who or 'The GM'} attacks {listed(self.targets)}{cost}"
+
+    def _sum(self, bonuses: Bonuses) -> str:
         if all(result.kept == self.kept for result in self.results):
             dice = str(self.kept)
             if len(self.faces) > 1:
@@ -145,16 +163,15 @@ class GMAttacked(RollEvent, tag="attacked"):
                 f"{result.kept}{self._describe_additions(result.kept, bonuses)} at {result.target}"
                 for result in self.results
             )
+        return f"{sums} against Evasion {listed(result.evasion for result in self.results)}"
 
-        evasions = listed(result.evasion for result in self.results)
-        text = f"{attack}: {sums} against Evasion {evasions}. {self._describe_outcome()}"
+    def _remarks(self) -> Iterator[str]:
         if self.because:
-            text += f" {describe_conditions(self.because)}."
+            yield f"{describe_conditions(self.because)}."
         for target, protector in self.moved:
-            text += f" {protector} takes the hit for {target}."
-        return text
+            yield f"{protector} takes the hit for {target}."
 
-    def _describe_additions(self, face: int, bonuses: Sequence[tuple[str, int]] | None) -> str:
+    def _describe_additions(self, face: int, bonuses: Bonuses) -> str:
         """Return what follows a d20's face in the sum, such as " + 1 + 2 Rage = 18"."""
         text = signed(self.mod)
         if bonuses is None:
@@ -187,7 +204,8 @@ class AttackBonusAdded(SecretEvent, event_hooks.SecretDetail, tag="attack-summed
 
     def combined_with(self, public: Event) -> Event | None:
         if isinstance(public, GMAttacked):
-            return event_hooks.Retelling(public.tell_with_bonuses(self.terms))
+            sentence = public.tell_with_bonuses(self.terms)
+            return event_hooks.Retelling(sentence, public.score_with_bonuses(self.terms))
         return None
 
     def tell(self) -> str:
@@ -209,10 +227,16 @@ class FoeReacted(RollEvent, tag="reacted"):
         return {"total": self.total, "outcome": self.outcome}
 
     def tell(self) -> str:
-        result = str(self.total)
-        if self.faces != (self.total,):
-            result += f" (from {listed(self.faces)})"
-        return f"{self.who} reacts: {result} against {self.difficulty}. {self.outcome.title()}."
+        return f"{self.who} reacts: {self._sum()}. {self.outcome.title()}."
+
+    def score(self) -> Score:
+        # The colours take the party's side.
+        colour: Colour = "green" if self.outcome == "failure" else "red"
+        return Score(f"{self.who} reacts", self.total, self.outcome.title(), colour, self._sum())
+
+    def _sum(self) -> str:
+        faces = "" if self.faces == (self.total,) else f" (from {listed(self.faces)})"
+        return f"{self.total}{faces} against {self.difficulty}"
 
 
 class HitLanded(Aside, tag="damage-owed"):

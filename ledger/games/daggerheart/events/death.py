@@ -6,7 +6,18 @@ from typing import Any, ClassVar
 
 from ledger.games.daggerheart.character import LifeState
 from ledger.games.daggerheart.state import Table
-from ledger.kit import Blow, Event, RollEvent, Voice, event_hooks, listed, sentence, signed
+from ledger.kit import (
+    Blow,
+    Colour,
+    Event,
+    RollEvent,
+    Score,
+    Voice,
+    event_hooks,
+    listed,
+    sentence,
+    signed,
+)
 
 
 class LifeEvent(event_hooks.HasPlural):
@@ -138,11 +149,18 @@ class DeathAvoided(DeathRoll, tag="death-avoided"):
     mod: int = 0
 
     def tell(self) -> str:
-        result = str(self.face)
-        if self.mod:
-            result += f"{signed(self.mod)} = {self.face + self.mod}"
-        text = f"{self.who} avoids death: Hope Die {result} against level {self.level}."
+        text = f"{self.who} avoids death: {self._sum()}."
         return f"{text} No scar." if self.outcome == "no-scar" else text
+
+    def score(self) -> Score:
+        title, total = f"{self.who} avoids death", self.face + self.mod
+        if self.outcome == "no-scar":
+            return Score(title, total, "No scar", "green", self._sum())
+        return Score(title, total, "A scar", "red", self._sum())
+
+    def _sum(self) -> str:
+        total = f"{signed(self.mod)} = {self.face + self.mod}" if self.mod else ""
+        return f"Hope Die {self.face}{total} against level {self.level}"
 
 
 class RiskedItAll(DeathRoll, tag="risked-it-all"):
@@ -158,11 +176,17 @@ class RiskedItAll(DeathRoll, tag="risked-it-all"):
         return table.with_character(self.who, hit=None, split=split)
 
     def tell(self) -> str:
+        return f"{self.who} risks it all: Hope {self.hope}, Fear {self.fear}. {self._result()}."
+
+    def score(self) -> Score:
+        colours: dict[str, Colour] = {"critical": "green", "hope": "gold"}
+        title, colour = f"{self.who} risks it all", colours.get(self.outcome, "red")
+        return Score(title, None, self._result(), colour, f"Hope {self.hope}, Fear {self.fear}")
+
+    def _result(self) -> str:
         if self.outcome == "critical":
-            result = "A critical: all HP and Stress clear"
-        else:
-            result = f"{self.outcome.title()} is higher"
-        return f"{self.who} risks it all: Hope {self.hope}, Fear {self.fear}. {result}."
+            return "A critical: all HP and Stress clear"
+        return f"{self.outcome.title()} is higher"
 
 
 class ScarGained(Event, tag="scar-gained"):

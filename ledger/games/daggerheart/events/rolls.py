@@ -1,5 +1,6 @@
 """Rolls of the Duality Dice, Tag Team rolls and group actions."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec.structs import replace
@@ -7,7 +8,7 @@ from msgspec.structs import replace
 from ledger.games.daggerheart.situation import Situation, outcome_words
 from ledger.games.daggerheart.stat_blocks import SPELL, UNARMED
 from ledger.games.daggerheart.state import GroupAction, HeldRoll, Table, TagTeam
-from ledger.kit import Aside, Blow, Event, RollEvent, listed, signed, tables
+from ledger.kit import Aside, Blow, Colour, Event, RollEvent, Score, listed, signed, tables
 
 OUTCOMES = {
     "critical": "Critical success",
@@ -19,6 +20,18 @@ OUTCOMES = {
     "fear": "With Fear",
     "success": "Success",
     "failure": "Failure",
+}
+
+OUTCOME_COLOURS: dict[str, Colour] = {
+    "critical": "green",
+    "success-hope": "gold",
+    "success-fear": "purple",
+    "failure-hope": "red",
+    "failure-fear": "red",
+    "hope": "gold",
+    "fear": "purple",
+    "success": "green",
+    "failure": "red",
 }
 
 # The conditions that gave a roll advantage or disadvantage, as in (("Ogre", "Vulnerable"),).
@@ -122,33 +135,39 @@ class Rolled(RollEvent, tag="rolled"):
         return {"Action rolls": OUTCOMES[self.outcome], "Hope against Fear": side}
 
     def tell(self) -> str:
-        sentences = [self._describe_attack() if self.weapon else self._describe_roll()]
-        if self.outcome and self.turned and self.outcome != "critical":
-            sentences.append(f"{OUTCOMES[self.outcome]} (turned to {self.turned.title()}).")
-        elif self.outcome:
-            sentences.append(f"{OUTCOMES[self.outcome]}.")
+        outcome = f"{self._outcome_in_words()}." if self.outcome else ""
+        sentences = (f"{self._deed()}: {self._sum()}.", outcome, *self._remarks())
+        return " ".join(filter(None, sentences))
+
+    def score(self) -> Score:
+        working = " ".join((f"{self._sum()}.", *self._remarks()))
+        colour = OUTCOME_COLOURS.get(self.outcome or "", "")
+        return Score(self._deed(), self.total, self._outcome_in_words(), colour, working)
+
+    def _deed(self) -> str:
+        if self.weapon:
+            how = {UNARMED: "unarmed", SPELL: "with a spell"}.get(self.weapon)
+            return f"{self.who} attacks {listed(self.targets)} {how or f'with {self.weapon}'}"
+        words = (self.who, "rolls", self.trait.title(), "to react" if self.reaction else "")
+        return " ".join(filter(None, words))
+
+    def _sum(self) -> str:
+        if self.weapon or self.against is None:
+            return self._describe_result()
+        return f"{self._describe_result()} against {listed(self.targets) or self.against}"
+
+    def _outcome_in_words(self) -> str:
+        words = OUTCOMES[self.outcome] if self.outcome else ""
+        if words and self.turned and self.outcome != "critical":
+            return f"{words} (turned to {self.turned.title()})"
+        return words
+
+    def _remarks(self) -> Iterator[str]:
         if self.hit and self.also:
-            who_is_hit = "them all" if self.hit == self.targets else listed(self.hit)
-            sentences.append(f"It hits {who_is_hit}.")
+            yield f"It hits {'them all' if self.hit == self.targets else listed(self.hit)}."
         if self.because:
-            sentences.append(f"{describe_conditions(self.because)}.")
-        sentences += (f"{edge.title()} from {source}." for source, edge in self.edges)
-        return " ".join(sentences)
-
-    def _describe_attack(self) -> str:
-        how = {UNARMED: "unarmed", SPELL: "with a spell"}.get(self.weapon, f"with {self.weapon}")
-        return f"{self.who} attacks {listed(self.targets)} {how}: {self._describe_result()}."
-
-    def _describe_roll(self) -> str:
-        text = f"{self.who} rolls"
-        if self.trait:
-            text += f" {self.trait.title()}"
-        if self.reaction:
-            text += " to react"
-        text += f": {self._describe_result()}"
-        if self.against is not None:
-            text += f" against {listed(self.targets) or self.against}"
-        return f"{text}."
+            yield f"{describe_conditions(self.because)}."
+        yield from (f"{edge.title()} from {source}." for source, edge in self.edges)
 
     def _describe_result(self) -> str:
         """Return the roll's sum, such as "Hope 9 + Fear 4 + 2 = 15"."""
@@ -222,6 +241,11 @@ class TagTeamRollKept(Event, tag="roll-kept"):
 
     def apply(self, table: Table) -> Table:
         return replace(table.moved_on(), tag_team=None)
+
+    def score(self) -> Score:
+        roll = self.roll
+        title = f"{listed(self.pair)} keep {roll.who}'s roll"
+        return Score(title, roll.total, OUTCOMES[roll.outcome], OUTCOME_COLOURS[roll.outcome])
 
     def tell(self) -> str:
         roll = self.roll

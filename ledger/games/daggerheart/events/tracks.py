@@ -9,7 +9,7 @@ from ledger.games.daggerheart.character import DamageJustTaken
 from ledger.games.daggerheart.situation import DAMAGE, Situation
 from ledger.games.daggerheart.stat_blocks import DamageType, Thresholds
 from ledger.games.daggerheart.state import Table
-from ledger.kit import Aside, Blow, Event, Quiet, Voice, counted, event_hooks, listed
+from ledger.kit import Aside, Blow, Event, Quiet, Score, Voice, counted, event_hooks, listed
 
 # The name for damage that marks each number of HP.
 SEVERITIES = ("nothing", "Minor", "Major", "Severe", "Massive")
@@ -246,6 +246,18 @@ class DamageTaken(event_hooks.HasPlural, tag="damage-taken"):
     def tell(self) -> str:
         verb = "is immune to" if self.immune else "takes"
         return f"{self.who} {verb} {self._describe_damage()}."
+
+    def score(self) -> Score:
+        source = f" from {self.by}" if self.by else ""
+        severity = self._describe_severity().lstrip(":, ")
+        outcome = "Immune" if self.immune else severity[:1].upper() + severity[1:]
+        is_plain = not (self.immune or self.resisted or self.reduced)
+        kind = descriptions.with_types("direct" if self.direct else "", self.types).strip()
+        working = self._describe_damage().removesuffix(self._describe_severity())
+        if is_plain:
+            working = "" if self.working == str(self.dealt) else self.working
+        title = " ".join(filter(None, (self.who, "takes", kind, f"damage{source}")))
+        return Score(title, self.taken, outcome, "red" if self.taken else "", working)
 
     def tell_of_several(self, names: str) -> str:
         verb = "are immune to" if self.immune else "each take"
