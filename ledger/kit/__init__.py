@@ -100,10 +100,12 @@ _ON_DEMAND = {
     "equipment": "ledger.mechanics.equipment",
     "playing_cards": "ledger.dice.cards",
     "list_replacement": "ledger.mechanics.list_replacement",
+    "walkthroughs": "ledger.kit.walkthroughs",
 }
 
 if TYPE_CHECKING:
     from ledger.dice import cards as playing_cards
+    from ledger.kit import walkthroughs
     from ledger.mechanics import downtime, equipment, list_replacement
 else:
 
@@ -144,4 +146,5 @@ __all__ = [  # noqa: RUF022 (grouped by topic)
     # Modules of helpers
     "dice_sources", "event_hooks", "hooks", "limits", "names", "notation", "panels", "parsing",
     "parties", "playing_cards", "relative_numbers", "list_replacement", "tables", "targets",
+    "walkthroughs",
 ]  # fmt: skip

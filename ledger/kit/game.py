@@ -90,6 +90,7 @@ class Game(RuleRunner[T]):
     offers: a function that yields the buttons on a character's page.
     shelves: the kinds of thing that its library holds.
     importers: the name of the module that reads its files, which is imported only when needed.
+    walkthroughs: the name of the module that has its walkthroughs, which only the page imports.
     """
 
     def __init__(
@@ -108,6 +109,7 @@ class Game(RuleRunner[T]):
         offers: Callable[[T, str], Iterable[Offer]] = _no_offers,
         shelves: Mapping[str, Shelf] = {},
         importers: str = "",
+        walkthroughs: str = "",
     ) -> None:
         super().__init__(title, (*SHARED, *modules), names, on_demand)
         self.on_demand = on_demand
@@ -121,6 +123,7 @@ class Game(RuleRunner[T]):
         self.offers = offers
         self.shelves = shelves
         self.importers = importers
+        self.walkthroughs = walkthroughs
 
         self.revision = self.rulebook.revision
         self.shape = (
