@@ -7,7 +7,7 @@ tier or of a lower one. A level's advancements wait until they are taken, howeve
 from ledger.games.daggerheart import standing
 from ledger.games.daggerheart.build import Advancement, AdvancementKind, Build
 from ledger.games.daggerheart.character import MOST_SLOTS, Character, tier_of
-from ledger.games.daggerheart.stat_blocks import STAGES, TRAITS
+from ledger.games.daggerheart.stat_blocks import STAGES, TRAITS, PrintedCard
 from ledger.games.daggerheart.state import TRACK_LABELS, Companion
 from ledger.kit import same_as
 
@@ -100,6 +100,12 @@ def top_card_level(build: Build, domain: str, level: int) -> int | None:
         return level
     is_from_second_class = any(same_as(domain, other.domains) for other in others)
     return (level + 1) // 2 if is_from_second_class and level >= build.multiclass_level else 0
+
+
+def top_card_for(build: Build, card: PrintedCard, opening: Advancement) -> int:
+    """Return the top level of card, in this card's domain, that an advancement's slot can give."""
+    by_domain = top_card_level(build, card.domain, opening.level)
+    return min(opening.level if by_domain is None else by_domain, TOP_CARD_LEVEL[opening.tier])
 
 
 def domains_of(build: Build) -> list[str]:

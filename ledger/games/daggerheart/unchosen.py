@@ -1,5 +1,6 @@
 """Lists what a character's player has still to choose. None of it blocks play."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from ledger.games.daggerheart import advancement, standing
@@ -46,16 +47,24 @@ def choices_for(character: Character, mechanics: Mechanics) -> list[str]:
     return list(character.sheet.experiences)
 
 
+def numbers_to_pick(mechanics: Mechanics) -> list[int]:
+    """Return each number of its choices that a feature allows."""
+    counts = [mechanics.picks] if mechanics.picks else [way.experiences for way in mechanics.ways]
+    return sorted(set(filter(None, counts)))
+
+
 def experiences_due(character: Character) -> int:
     """Return how many Experiences a character of this level has: one more for each new tier."""
     return STARTING_EXPERIENCES + character.tier - 1
 
 
-def _missing_from_sheet(character: Character) -> Iterator[str]:
+def missing_parts(character: Character) -> list[str]:
+    """Return which of the things that every new character chooses are not on the sheet."""
     build = character.build
-    sheet = character.sheet
+    raised = traits_raised(character)
+    starting = (value - raised[trait] for trait, value in character.sheet.traits.items())
     # A trait of 0 need not be typed.
-    has_all_traits = sum(map(bool, sheet.traits.values())) >= sum(map(bool, STARTING_TRAITS))
+    has_all_traits = sum(map(bool, starting)) >= sum(map(bool, STARTING_TRAITS))
     parts = {
         "a subclass": build.classes[0].subclass,
         "an ancestry": build.ancestry,
@@ -64,12 +73,29 @@ def _missing_from_sheet(character: Character) -> Iterator[str]:
         "a weapon": character.weapons,
         "armor": character.wears_armor or character.has_base_thresholds,
     }
-    yield from (part for part, is_chosen in parts.items() if not is_chosen)
-    if (missing := experiences_due(character) - len(sheet.experiences)) > 0:
+    return [part for part, is_chosen in parts.items() if not is_chosen]
+
+
+def traits_raised(character: Character) -> Counter[str]:
+    """Return how far advancements have raised each trait."""
+    return Counter(trait for taken in character.build.taken("traits") for trait in taken.names)
+
+
+def missing_cards(character: Character) -> list[int]:
+    """Return the level at which each domain card that is still to choose was earned."""
+    level = character.sheet.level
+    from_features = [level] * standing.total(character, "cards")
+    earned = [*[1] * STARTING_CARDS, *range(2, level + 1), *from_features]
+    chosen = len(character.cards) - len(character.build.taken("card"))
+    return earned[max(0, chosen) :]
+
+
+def _missing_from_sheet(character: Character) -> Iterator[str]:
+    yield from missing_parts(character)
+    if (missing := experiences_due(character) - len(character.sheet.experiences)) > 0:
         yield counted(missing, "Experience")
-    extra_cards = len(build.taken("card")) + standing.total(character, "cards")
-    if (missing := STARTING_CARDS + sheet.level - 1 + extra_cards - len(character.cards)) > 0:
-        yield counted(missing, "domain card")
+    if cards := missing_cards(character):
+        yield counted(len(cards), "domain card")
 
 
 def _for_companion(character: Character, companions: Mapping[str, Companion]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Taking a level's advancements, which are refused unless the book allows them."""
 
 from collections.abc import Collection, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -21,7 +22,7 @@ from ledger.games.daggerheart.stat_blocks import (
     Subclass,
 )
 from ledger.games.daggerheart.state import Table
-from ledger.games.daggerheart.unchosen import choices_for, features_with_a_choice
+from ledger.games.daggerheart.unchosen import choices_for, features_with_a_choice, numbers_to_pick
 from ledger.kit import (
     Events,
     Omit,
@@ -78,12 +79,7 @@ def advance_card(turn: Turn[Table], command: commands.AdvanceCard) -> Events:
     openings = _require_openings(turn.table, command, "card")
     character = turn.table.characters[who]
     card = command.printed or PrintedCard(command.recall or 0)
-
-    def top_level(opening: Advancement) -> int:
-        by_domain = advancement.top_card_level(character.build, card.domain, opening.level)
-        by_level = opening.level if by_domain is None else by_domain
-        return min(by_level, advancement.TOP_CARD_LEVEL[opening.tier])
-
+    top_level = partial(advancement.top_card_for, character.build, card)
     highest = max(map(top_level, openings))
     if not highest:
         domains = listed(advancement.domains_of(character.build), "or")
@@ -210,10 +206,10 @@ def choose(turn: Turn[Table], command: commands.ChooseForFeature) -> Events:
         reopen = Suggest(commands.UpdateFeatures, "If not", who=command.who, bonuses="missing")
         raise Refusal(cause, reopen)
     mechanics = features_with_a_choice(character)[name]
-    counts = [mechanics.picks] if mechanics.picks else [way.experiences for way in mechanics.ways]
+    counts = numbers_to_pick(mechanics)
     require_distinct(command.choices)
     if len(command.choices) not in counts:
         options = listed(choices_for(character, mechanics))
-        how_many = listed(sorted(set(filter(None, counts))), "or")
+        how_many = listed(counts, "or")
         raise Refusal(f"{name} takes {how_many} of its choices.", f"They are {options}.")
     yield events.BonusChosen(command.who, name, command.choices)
