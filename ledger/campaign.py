@@ -513,7 +513,10 @@ class Campaign:
         return revocations.revived(self._transaction.store, name, rights_in)
 
     def link_tokens(self) -> dict[str, str]:
-        """Return the live page's tokens by seat: "gm", "watch", or a character's first entry."""
+        """Return the live page's tokens by seat.
+
+        A seat is "gm", "watch", the number of a character's first entry, or an invitation's name.
+        """
         from ledger.engine.links import issuing
 
         require_gm(self._seat)
@@ -525,6 +528,20 @@ class Campaign:
 
         require_gm(self._seat)
         issuing.renew(self._transaction, seat)
+
+    def invite(self) -> str:
+        """Make an invitation, which is a link that can make one character. Return its seat."""
+        from ledger.engine.links import issuing
+
+        require_gm(self._seat)
+        return issuing.invite(self._transaction)
+
+    def close_invitation(self, seat: str, *, made: int | None = None) -> None:
+        """Withdraw an invitation, or make it the link of the character whom entry `made` added."""
+        from ledger.engine.links import issuing
+
+        require_gm(self._seat)
+        issuing.close_invitation(self._transaction, seat, made)
 
 
 def _faces(dice: Sequence[int] | None) -> tuple[int, ...] | None:

@@ -8,6 +8,8 @@ STORAGE_KEY = "links"
 # The two seats that belong to no character.
 GM = "gm"
 WATCH = "watch"
+# An invitation's seat starts with this. It makes one character, and then is that character's link.
+INVITATION = "invitation-"
 # The word that stands for every link at once.
 ALL = "all"
 TOKEN_BYTES = 18

@@ -1,13 +1,14 @@
 """The links that let people in: one for the GM, one for watching, and one for each character.
 
 A link is a URL with a secret token. The token grants a seat, which is the role that decides what
-its holder may see and do.
+its holder may see and do. An invitation is a link that can only make one character, and then
+becomes that character's link.
 """
 
 from typing import NamedTuple
 
 from ledger.campaign import Campaign
-from ledger.core.links import ALL, GM, STORAGE_KEY, TOKEN_BYTES, WATCH
+from ledger.core.links import ALL, GM, INVITATION, STORAGE_KEY, TOKEN_BYTES, WATCH
 from ledger.mechanics.names import match
 
 __all__ = [
@@ -22,7 +23,7 @@ TOKEN_LENGTH = TOKEN_BYTES * 4 // 3
 class Seat(NamedTuple):
     """The role that a link gives to whoever opens it."""
 
-    key: str  # "gm", "watch", or the number of the entry that added a character
+    key: str  # "gm", "watch", an invitation's name, or the number of a character's first entry
     name: str
 
     @property
@@ -31,12 +32,16 @@ class Seat(NamedTuple):
 
     @property
     def is_player(self) -> bool:
-        return self.key not in (GM, WATCH)
+        return self.key.isdecimal()
+
+    @property
+    def is_invitation(self) -> bool:
+        return self.key.startswith(INVITATION)
 
     @property
     def can_act(self) -> bool:
         """Return whether this seat can give commands, and does not only watch."""
-        return self.key != WATCH
+        return self.is_gm or self.is_player
 
     @property
     def character(self) -> str | None:
@@ -44,7 +49,7 @@ class Seat(NamedTuple):
 
 
 def seats(campaign: Campaign) -> dict[str, Seat]:
-    """Return token -> seat: the GM's, the watchers', and then the characters'."""
+    """Return token -> seat: the GM's, the watchers', the characters', and then any invitations'."""
     # In one transaction, the names and the tokens are read at the same entry.
     return campaign.atomically(lambda: _read_seats(campaign))
 
@@ -53,7 +58,13 @@ def _read_seats(campaign: Campaign) -> dict[str, Seat]:
     characters = campaign.history().table().characters
     names = {GM: "GM", WATCH: "Players"}
     names |= {str(character.joined): name for name, character in characters.items()}
-    return {token: Seat(key, names[key]) for key, token in campaign.link_tokens().items()}
+    tokens = campaign.link_tokens()
+    return {token: Seat(key, names.get(key) or _label(key)) for key, token in tokens.items()}
+
+
+def _label(invitation: str) -> str:
+    """Name an invitation so that the GM can tell it from the others, for as long as it is open."""
+    return f"Invitation {invitation.removeprefix(INVITATION)[:4].upper()}"
 
 
 def token_for(seat_key: str, seats_by_token: dict[str, Seat]) -> str:

@@ -1,21 +1,25 @@
-"""Gives out a campaign's links, and renews them.
+"""Gives out a campaign's links, renews them, and keeps its invitations.
 
-A *seat* is whom a link is for: "gm", "watch", or a character. A character's seat is the number, as
-a string, of the entry that added them. See `keys.py` for link names and numbered links.
+A *seat* is whom a link is for: "gm", "watch", a character, or an open invitation. A character's
+seat is the number, as a string, of the entry that added them. An invitation's is its link name. See
+`keys.py` for link names, numbered links and invitations.
 """
 
+import os
 from collections.abc import Sequence
 from functools import partial
 
 import msgspec
 
 from ledger.core.entry import Entry
-from ledger.core.links import ALL, GM, STORAGE_KEY, WATCH
+from ledger.core.links import ALL, GM, INVITATION, STORAGE_KEY, WATCH
 from ledger.core.operator_log import warn
 from ledger.core.refusals import Refusal
 from ledger.engine.links import local_record
-from ledger.engine.links.keys import Keys, may_have_numbered_link
+from ledger.engine.links.keys import NOBODY, OPEN, Keys, may_have_numbered_link
 from ledger.engine.write.transaction import Transaction
+
+MOST_OPEN_INVITATIONS = 20
 
 
 def tokens(transaction: Transaction) -> dict[str, str]:
@@ -46,10 +50,50 @@ def renew(transaction: Transaction, seat: str) -> None:
                     "Check the list of links, and choose again.",
                 )
             keys = keys.renewed(link_names[seat])
-        transaction.keep(STORAGE_KEY, msgspec.json.encode(keys))
-        _remember_after_commit(transaction, keys, additions)
+        _store(transaction, keys, additions)
 
     transaction.atomically(replace_keys)
+
+
+def invite(transaction: Transaction) -> str:
+    """Make an invitation, and return its seat."""
+    # A random name cannot be one that another copy, or a newer file, has given out.
+    seat = INVITATION + os.urandom(8).hex()
+
+    def add() -> None:
+        additions = _character_additions(transaction)
+        keys = _current_keys(transaction, additions)
+        if len(keys.open_invitations) >= MOST_OPEN_INVITATIONS:
+            raise Refusal(
+                f"{MOST_OPEN_INVITATIONS} invitations are open already.",
+                "Use one of those, or withdraw one.",
+            )
+        _store(transaction, keys.with_invitations({seat: OPEN}), additions)
+
+    transaction.atomically(add)
+    return seat
+
+
+def close_invitation(transaction: Transaction, seat: str, addition: int | None) -> None:
+    """Give an open invitation to the character whom an entry added or, with None, to nobody."""
+
+    def close() -> None:
+        additions = _character_additions(transaction)
+        keys = _current_keys(transaction, additions)
+        if seat not in keys.open_invitations:
+            raise Refusal(
+                "that invitation has been used or withdrawn already.",
+                "The GM's Links page shows those that are open.",
+            )
+        owner = transaction.reader.journal.entry(addition).identity if addition else NOBODY
+        _store(transaction, keys.with_invitations({seat: owner}), additions)
+
+    transaction.atomically(close)
+
+
+def _store(transaction: Transaction, keys: Keys, additions: Sequence[Entry]) -> None:
+    transaction.keep(STORAGE_KEY, msgspec.json.encode(keys))
+    _remember_after_commit(transaction, keys, additions)
 
 
 def _character_additions(transaction: Transaction) -> list[Entry]:
@@ -61,7 +105,8 @@ def _character_additions(transaction: Transaction) -> list[Entry]:
 
 def _link_names_by_seat(keys: Keys, additions: Sequence[Entry]) -> dict[str, str]:
     characters = {str(addition.n): keys.link_name(addition) for addition in additions}
-    return {GM: GM, WATCH: WATCH, **characters}
+    invitations = {name: name for name in keys.open_invitations}
+    return {GM: GM, WATCH: WATCH, **characters, **invitations}
 
 
 def _tokens_by_seat(keys: Keys, additions: Sequence[Entry]) -> dict[str, str]:

@@ -7,6 +7,9 @@ A character's link name is the identity of their *addition*, the entry that adde
 is the entry's original hash, which a merge keeps. Up to engine revision 2 the name was the entry's
 number, which two copies can give to different characters. Such a *numbered link* works only as long
 as its number has meant just one character, its *owner*.
+
+An *invitation* is a link with a random name. Once it has made a character, that character is its
+owner and has it as their link, so its token stays the same.
 """
 
 import base64
@@ -23,6 +26,8 @@ from ledger.core.links import TOKEN_BYTES
 SECRET_BYTES = 32
 LAST_NUMBERED_ENGINE = 2
 NOBODY = ""
+# In place of the owner of an invitation that can still make a character.
+OPEN = "open"
 
 
 class Keys(msgspec.Struct, frozen=True):
@@ -33,6 +38,8 @@ class Keys(msgspec.Struct, frozen=True):
     renewals: dict[str, int] = {}
     # numbered link's name -> the identity of its owner's addition, or NOBODY if two copies disagree
     numbers: dict[str, str] = {}
+    # invitation's name -> OPEN, the identity of its owner's addition, or NOBODY if it was withdrawn
+    invitations: dict[str, str] = {}
 
     @classmethod
     def generate(cls) -> "Keys":
@@ -49,6 +56,9 @@ class Keys(msgspec.Struct, frozen=True):
     def link_name(self, addition: Entry) -> str:
         """Return the name of the link for the character whom this entry added."""
         identity = addition.identity
+        for invitation, owner in self.invitations.items():
+            if owner == identity:
+                return invitation
         own_number = str(addition.n)
         if may_have_numbered_link(addition) and self.numbers.get(own_number, identity) == identity:
             return own_number
@@ -77,6 +87,18 @@ class Keys(msgspec.Struct, frozen=True):
             for number, owner in numbers.items()
         }
         return replace(self, numbers=self.numbers | owners)
+
+    @property
+    def open_invitations(self) -> list[str]:
+        return [name for name, owner in self.invitations.items() if owner == OPEN]
+
+    def with_invitations(self, invitations: Mapping[str, str]) -> "Keys":
+        """Merge in invitations. None opens again, and one with two owners goes to NOBODY."""
+        merged = dict(self.invitations)
+        for name, owner in invitations.items():
+            owners = {merged.get(name, OPEN), owner} - {OPEN} or {OPEN}
+            merged[name] = owners.pop() if len(owners) == 1 else NOBODY
+        return replace(self, invitations=merged)
 
 
 def may_have_numbered_link(entry: Entry) -> bool:

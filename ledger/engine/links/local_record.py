@@ -11,7 +11,7 @@ import msgspec
 from ledger.core import streams
 from ledger.core.links import STORAGE_KEY
 from ledger.core.operator_log import warn
-from ledger.engine.links.keys import Keys
+from ledger.engine.links.keys import OPEN, Keys
 from ledger.engine.proof.copy_detection import campaign_id
 from ledger.store import Store
 
@@ -19,10 +19,11 @@ from ledger.store import Store
 class Links(msgspec.Struct, frozen=True):
     """The local record of a file's links. It holds only hashes of secrets, so it gives no token."""
 
-    # The hash of the secret in use. `renewals` and `numbers` are as in that secret's `Keys`.
+    # The hash of the secret in use. The next three are as in that secret's `Keys`.
     secret: str = ""
     renewals: dict[str, int] = {}
     numbers: dict[str, str] = {}
+    invitations: dict[str, str] = {}  # only those that are no longer open
     revoked_secrets: frozenset[str] = frozenset()
 
     def apply_to(self, keys: Keys) -> Keys | None:
@@ -32,7 +33,8 @@ class Links(msgspec.Struct, frozen=True):
             return None
         if secret != self.secret:
             return keys
-        return keys.with_renewals(self.renewals).with_numbers(self.numbers)
+        keys = keys.with_renewals(self.renewals).with_numbers(self.numbers)
+        return keys.with_invitations(self.invitations)
 
 
 def recall(store: Store) -> Links:
@@ -66,7 +68,8 @@ def remember(store: Store, keys: Keys) -> None:
                 "that were last given out. Those now show nothing, so give out the new ones."
             )
         revoked = frozenset({*revoked, old_record.secret, *stored_secrets} - {secret, ""})
-    new_record = Links(secret, latest_keys.renewals, latest_keys.numbers, revoked)
+    spent = {name: owner for name, owner in latest_keys.invitations.items() if owner != OPEN}
+    new_record = Links(secret, latest_keys.renewals, latest_keys.numbers, spent, revoked)
     if new_record != old_record:
         store.home.remember(campaign_id(store), new_record)
 

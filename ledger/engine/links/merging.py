@@ -13,7 +13,7 @@ from ledger.engine.write.transaction import Transaction
 
 
 def merge_links(here: Transaction, there: Transaction, last_shared: int) -> None:
-    """Add the other copy's renewals and numbered links to this copy's keys.
+    """Add the other copy's renewals, numbered links and invitations to this copy's keys.
 
     `last_shared` is the last entry that both copies have. Only a file that was copied by hand
     shares its original's links. A backup has links of its own, and then there is nothing to do.
@@ -28,7 +28,7 @@ def merge_links(here: Transaction, there: Transaction, last_shared: int) -> None
     keys = our_keys.with_numbers(_numbered_link_owners(here, last_shared))
     their_owners = _numbered_link_owners(there, last_shared)
     if their_keys:
-        keys = keys.with_renewals(their_keys.renewals)
+        keys = keys.with_renewals(their_keys.renewals).with_invitations(their_keys.invitations)
         keys = keys.with_numbers(their_keys.numbers).with_numbers(their_owners)
     else:
         # An export does not say which links were revoked, so disable each of its numbered links
