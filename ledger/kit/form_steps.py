@@ -10,6 +10,9 @@ from ledger.kit.completion import choices
 from ledger.kit.forms import NO, YES, FormValues, as_item, from_form
 from ledger.kit.walkthroughs import Box, Row, Step, Summary, Walk
 
+# A name that is this short, such as hp, is written in capitals.
+LONGEST_ABBREVIATION = 2
+
 
 class _Input(NamedTuple):
     field: str
@@ -54,14 +57,28 @@ def _inputs(walk: Walk[Any], verb: Verb, field: Field) -> Iterator[_Input]:
             box = Box(key.capitalize(), required=False, is_number=True)
             yield _Input(field.name, box, f"{as_item(field, key)}=")
         return
-    assert field.ask
-    label = field.ask.title or field.label
-    hint = f"{field.ask.help} Put commas between several." if field.repeats else field.ask.help
     box = Box(
-        label[:1].upper() + label[1:],
-        hint,
+        _label(field),
+        _hint(field),
         required=field.must_be_given,
         options=options if field.takes_a_value else (YES[0], NO[0]),
         is_number=field.kind == "number",
     )
     yield _Input(field.name, box)
+
+
+def _label(field: Field) -> str:
+    if field.ask and field.ask.title:
+        return field.ask.title
+    # An option is named for people, where its field may not be: `--class` is `calling`.
+    label = field.label if field.repeats else field.flags[0].lstrip("-").replace("-", " ")
+    return label.upper() if len(label) <= LONGEST_ABBREVIATION else label.capitalize()
+
+
+def _hint(field: Field) -> str:
+    help = field.ask.help if field.ask else ""
+    if field.repeats:
+        return f"{help} Put commas between several."
+    if field.kind == "parts":
+        return f"{help} Type them as {field.shape.lower()}."
+    return "" if help == f"{_label(field)}." else help

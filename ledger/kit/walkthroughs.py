@@ -5,9 +5,9 @@ script is run from its start with all the answers so far, and is stopped at the 
 none. So nothing is kept between steps, and nothing is written until the script reaches its end.
 """
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Any, Generic, Protocol, TypeVar
 
 from ledger.core.entry import Entry
@@ -17,7 +17,7 @@ from ledger.core.usage import Lookup
 from ledger.core.vocabulary import Command, Value
 from ledger.dice.sources import PlaceholderDice
 from ledger.kit.game import Game
-from ledger.mechanics.library import Library
+from ledger.mechanics.library import Library, Listing
 from ledger.mechanics.table import Table
 
 T = TypeVar("T", bound=Table)
@@ -29,7 +29,7 @@ Answers = Mapping[str, Sequence[str]]
 class Choice(Value):
     value: str
     label: str = ""  # if it is not the value
-    figures: str = ""  # one line of numbers, such as "Evasion 11 → 12"
+    figures: str = ""  # one line of numbers, such as "Evasion 11 · HP 6"
     texts: Sequence[tuple[str, str]] = ()  # paragraphs to read, each after a heading or ""
     group: str = ""  # the heading that it is listed under
     suggested: bool = False
@@ -118,15 +118,16 @@ class Walk(Generic[T]):
         self.campaign = campaign
         self.table: T = campaign.state()
         self.library = campaign.library()
+        # Decoding a whole shelf is slow, and many steps may ask for the same one.
+        self.listings: Callable[[str], Sequence[Listing[Any]]] = cache(self.library.listings)
         self.asked: list[Asked] = []
         self.commands: list[Command] = []
-        self.notes: list[str] = []
+        self.notes: list[str] = []  # for the summary
         self.refusal: Refusal | None = None  # why the last step's answer will not do
         self._answers = answers
         self._stop_at = stop_at
         self._next_entry = campaign.entry().n + 1
-        self._times_asked: Counter[str] = Counter()
-        self._notes_shown = 0
+        self._notes_for_next_step: list[str] = []
 
     def run(self, script: Callable[["Walk[T]"], Summary]) -> Summary | None:
         """Return the summary, or None if the last of `asked` still needs a good answer."""
@@ -145,26 +146,34 @@ class Walk(Generic[T]):
 
         If the script raises a `Refusal` before its next step, this step is shown again with it.
         """
-        self._times_asked[step.topic] += 1
-        key = f"{step.topic.lower().replace(' ', '-')}.{self._times_asked[step.topic]}"
+        key = self.key_for(step)
         answer = self._answers.get(key)
         if answer is not None and not _could_answer(step, answer):
             answer = None  # An earlier answer, or the campaign, has changed since it was given.
-        self.asked.append(Asked(key, step, answer, self.notes[self._notes_shown :]))
-        self._notes_shown = len(self.notes)
+        self.asked.append(Asked(key, step, answer, self._notes_for_next_step))
+        self._notes_for_next_step = []
         if answer is None or len(self.asked) == self._stop_at:
             raise _Unanswered
         if answer:
             _require_complete(step, answer)
         return [" ".join(text.split()) for text in answer] if step.boxes else answer
 
+    def key_for(self, step: Step) -> str:
+        """Return the key that the next step's answer has, such as "advancement.2"."""
+        topic = step.topic.lower().replace(" ", "-")
+        earlier = sum(asked.key.rpartition(".")[0] == topic for asked in self.asked)
+        return f"{topic}.{earlier + 1}"
+
     def pick(self, step: Step) -> str:
         """Ask a step that takes one value. Return that value, or "" if it is left for later."""
         return next(iter(self.ask(step)), "")
 
-    def mention(self, note: str) -> None:
-        """Show a sentence with the next step, and again with the summary."""
-        if note not in self.notes:
+    def mention(self, note: str, *, in_summary: bool = True) -> None:
+        """Show a sentence with the next step and, unless told not to, again with the summary."""
+        if note in self.notes:
+            return
+        self._notes_for_next_step.append(note)
+        if in_summary:
             self.notes.append(note)
 
     def do(self, command: Command) -> None:
@@ -195,7 +204,11 @@ def _could_answer(step: Step, answer: Sequence[str]) -> bool:
     if not answer:
         return step.can_wait
     if step.boxes:
-        return len(answer) == len(step.boxes)
+        return len(answer) == len(step.boxes) and all(
+            text in ("", *box.options)
+            for box, text in zip(step.boxes, answer, strict=True)
+            if box.options
+        )
     return len(answer) == len({choice.value for choice in step.choices}.intersection(answer))
 
 

@@ -1,4 +1,4 @@
-"""Renders the Links page, where the GM copies, shows or renews each seat's link."""
+"""Renders the Links page, where the GM invites players, and copies or renews each seat's link."""
 
 from urllib.parse import urlsplit
 
@@ -17,6 +17,7 @@ def render(campaign: Campaign, seat: Seat, base_url: str) -> str:
         seat=seat,
         name=campaign.state().campaign,
         urls=urls,
+        can_invite="add" in campaign.game.commands,
         qr_codes={owner: _qr_code(url) for owner, url in urls.items()},
         is_loopback=urlsplit(base_url).netloc.startswith(("127.", "[::1]", "localhost")),
     )

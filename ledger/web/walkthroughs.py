@@ -14,6 +14,7 @@ from ledger.kit.walkthroughs import Walkthrough
 PATH = "steps"
 # The key of the walkthrough that makes a character.
 MAKE = "make"
+MAKE_A_CHARACTER = f"{PATH}?to={MAKE}"
 
 
 class Link(NamedTuple):

@@ -10,12 +10,12 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from ledger.core.refusals import Refusal
-from ledger.web import responses
+from ledger.web import responses, walkthroughs
 from ledger.web.links import Seat
 from ledger.web.live_updates import LiveTable
 from ledger.web.rate_limit import RateLimiter
 from ledger.web.request_runner import TaskRunner
-from ledger.web.routes.area import Handler, require_within, token_of
+from ledger.web.routes.area import Handler, require, require_within, token_of
 from ledger.web.routes.history import LookingBack
 from ledger.web.routes.joining import Joining
 from ledger.web.routes.play import Play
@@ -42,10 +42,11 @@ class Routes:
         ]
         for area in self._areas:
             for method, handlers in (("GET", area.gets()), ("POST", area.posts())):
-                routes += (
-                    Route(f"/t/{{token}}/{path}", self._endpoint(handler), methods=[method])
-                    for path, handler in handlers.items()
-                )
+                for path, handler in handlers.items():
+                    if path not in area.open_to_invitations:
+                        handler = _closed_to_invitations(path, handler)
+                    url = f"/t/{{token}}/{path}"
+                    routes.append(Route(url, self._endpoint(handler), methods=[method]))
         app = Starlette(routes=routes)
         # Starlette's redirects are absolute URLs, which would be wrong behind a proxy.
         app.router.redirect_slashes = False
@@ -65,11 +66,28 @@ class Routes:
             except (msgspec.DecodeError, UnicodeError, RecursionError):
                 raise HTTPException(400, "That request cannot be read.") from None
             except Refusal as refusal:
-                if request.method == "POST":
+                if request.method == "POST" and not _is_a_plain_form(request):
                     return responses.refusal_as_json(refusal, seat)
                 return responses.refusal_as_text(refusal, seat)
 
         return endpoint
+
+
+def _closed_to_invitations(path: str, handler: Handler) -> Handler:
+    """Wrap a handler to refuse an invitation or, on the live table's page, to send it on."""
+
+    async def guarded(request: Request, seat: Seat) -> Response:
+        if seat.is_invitation and not path:
+            return RedirectResponse(walkthroughs.MAKE_A_CHARACTER, 303)
+        require(not seat.is_invitation)
+        return await handler(request, seat)
+
+    return guarded
+
+
+def _is_a_plain_form(request: Request) -> bool:
+    """Return whether a browser sent this with no script, and so will show the answer as a page."""
+    return "text/html" in request.headers.get("accept", "")
 
 
 async def _add_trailing_slash(request: Request, seat: Seat) -> Response:

@@ -1,6 +1,6 @@
 """The base class of a group of URLs, and the ways to read a request."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -23,6 +23,9 @@ MAX_NUMBER_DIGITS = 14
 
 class Area:
     """Some related URLs of one table. `base_url` is the server's address, as links give it."""
+
+    # The paths that an invitation can open. Every other one refuses it.
+    open_to_invitations: Collection[str] = ()
 
     def __init__(
         self, room: LiveTable, tasks: TaskRunner, read_limit: RateLimiter, base_url: str
