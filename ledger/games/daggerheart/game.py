@@ -47,4 +47,5 @@ GAME = Game(
     offers=status.offers_for_character,
     shelves=SHELVES,
     importers="ledger.games.daggerheart.importers",
+    walkthroughs="ledger.games.daggerheart.walkthroughs",
 )
