@@ -31,6 +31,8 @@ FIGHT = (
     "foe add {secret} --count 3 --minion 3 --difficulty 9 --damage 2 --in {encounter}",
     "encounter start {encounter}",
     "encounter remove {encounter}",
+    "encounter count {encounter} {secret} 2",
+    "encounter rename {encounter} {encounter}",
     "foe add Rat --count 2 --hp 4 -t 3/6 --difficulty 9 --damage 1d8 --momentum",
     "attack {foe} --by {who}",
     "attack foes --by {who}",

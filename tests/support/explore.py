@@ -52,6 +52,7 @@ HEAD_STARTS = {
         "foe add Rat --hp 9 --difficulty 1; attack rat --by ana; use ana gaff",
         "add Ana --hp 9; card add ana second; roll ana agility --vs 99 --use second",
         "foe add Rat --hp 2 --in Den; foe add Bat --hp 2 --in Den; encounter remove den rat",
+        "foe add Rat --hp 2 --in Den; encounter count den rat 3; encounter rename den Lair",
     ],
     "fallen-empire": [
         "add Ana --harm 0/0/0 --path enchant; countdown add Map 6 --needs library; "

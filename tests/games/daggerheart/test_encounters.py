@@ -29,6 +29,33 @@ def test_an_encounter_or_a_part_of_it_can_be_dropped(table):
     assert table.given("encounter remove pit").json("encounter list")["encounters"] == {}
 
 
+@pytest.mark.parametrize(("count", "hp"), [(1, [3]), (2, [3, 3]), (4, [3, 3, 9, 9])])
+def test_a_new_count_grows_or_shrinks_the_latest_group_of_that_name(table, count, hp):
+    table.given(
+        "foe add Imp --count 2 --hp 3 --in Pit",
+        "foe add Hag --hp 5 --in Pit",
+        "foe add Imp --hp 9 --in Pit",
+    )
+    assert f"Pit now has {count} × Imp." in table.when(f"encounter count pit imp {count}")
+    foes = table.given("encounter start pit")["foes"]
+    assert foes.pop("Hag")["hp"]["max"] == 5
+    assert [foe["hp"]["max"] for foe in foes.values()] == hp
+
+
+def test_a_renamed_encounter_keeps_its_place_and_takes_no_others_name(table):
+    table.given("foe add Imp --hp 1 --in Pit", "foe add Hag --hp 5 --in Hut")
+    table.given("encounter rename pit Deep Pit")
+    assert list(table.json("encounter list")["encounters"]) == ["Deep Pit", "Hut"]
+    assert "the name Hut is taken" in table.refused("encounter rename deep hut")
+
+
+def test_players_learn_nothing_from_a_new_count_or_a_new_name(table):
+    table.given("foe add Zzyzx --hp 1 --in Pit", "encounter count pit zzyzx 3")
+    table.given("encounter rename pit Zzyzx Lair")
+    assert "zzyzx" not in table.when("log --players").lower()
+    assert table.json("verify --players")["ok"]
+
+
 @pytest.mark.parametrize(
     ("options", "points", "budget"),
     [

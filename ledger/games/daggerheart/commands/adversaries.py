@@ -241,3 +241,26 @@ class RemoveEncounter(OnEncounter, tag="encounter-remove"):
 
     def public_part(self, table: Table) -> Command | None:
         return None
+
+
+class CountStaged(Command, tag="encounter-count"):
+    """Change how many of one adversary are staged for an encounter."""
+
+    usage = FOES("encounter count ENCOUNTER FOE N", "encounter count ambush ogre 2")
+    encounter: EncounterName
+    name: Annotated[Word, Named("staged adversary"), Ask("The adversary.", shape="FOE")]
+    count: Annotated[Amount, Ask("How many there are to be.", read=parsing.unsigned)]
+
+    def public_part(self, table: Table) -> Command | None:
+        return None
+
+
+class RenameEncounter(Command, tag="encounter-rename"):
+    """Give a staged encounter another name."""
+
+    usage = FOES("encounter rename ENCOUNTER NAME...", "encounter rename ambush Night Raid")
+    encounter: EncounterName
+    name: Annotated[NewName, Ask("Its new name.")]
+
+    def public_part(self, table: Table) -> Command | None:
+        return None

@@ -357,3 +357,36 @@ class FoesUnstaged(SecretEvent, tag="foes-unstaged"):
 
     def tell(self) -> str:
         return f"No longer staged for {self.encounter}: {listed(self.names)}."
+
+
+class StagedCounted(SecretEvent, tag="staged-counted"):
+    """Changes how many of one adversary are staged, without naming the others."""
+
+    encounter: str
+    name: str
+    counts: tuple[int, ...]  # for each group of that name in turn; 0 takes the group out
+
+    def apply(self, table: Table) -> Table:
+        counts = iter(self.counts)
+        groups = (
+            replace(group, count=next(counts, 0)) if group.name == self.name else group
+            for group in table.encounters[self.encounter]
+        )
+        remaining = tuple(group for group in groups if group.count)
+        return replace(table, encounters={**table.encounters, self.encounter: remaining})
+
+    def tell(self) -> str:
+        return f"{self.encounter} now has {sum(self.counts)} × {self.name}."
+
+
+class EncounterRenamed(SecretEvent, tag="encounter-renamed"):
+    says = "{encounter} is now called {name}."
+    encounter: str
+    name: str
+
+    def apply(self, table: Table) -> Table:
+        encounters = {
+            self.name if name == self.encounter else name: groups
+            for name, groups in table.encounters.items()
+        }
+        return replace(table, encounters=encounters)

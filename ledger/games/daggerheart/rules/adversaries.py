@@ -13,8 +13,10 @@ from msgspec.structs import replace
 
 from ledger.games.daggerheart.commands import (
     AddFoe,
+    CountStaged,
     RemoveEncounter,
     RemoveFoe,
+    RenameEncounter,
     StartEncounter,
 )
 from ledger.games.daggerheart.commands.fields import damage_types
@@ -198,6 +200,27 @@ def remove_encounter(turn: Turn[Table], command: RemoveEncounter) -> Events:
     if command.name is not None:
         places = [place for place in places if groups[place].name == command.name]
     yield _unstage(turn.table, command.encounter, places, started=False)
+
+
+@decides(CountStaged)
+def count_staged(turn: Turn[Table], command: CountStaged) -> Events:
+    """Change a count. Of several groups with one name, the latest grows or shrinks first."""
+    groups = turn.table.encounters[command.encounter]
+    others = sum(group.count for group in groups if group.name != command.name)
+    names.require_room(others + command.count, "adversary")
+    *earlier_groups, _ = (group for group in groups if group.name == command.name)
+    counts: list[int] = []
+    for group in earlier_groups:
+        counts.append(min(group.count, command.count - sum(counts)))
+    counts.append(command.count - sum(counts))
+    yield events.StagedCounted(command.encounter, command.name, tuple(counts))
+
+
+@decides(RenameEncounter)
+def rename_encounter(turn: Turn[Table], command: RenameEncounter) -> Events:
+    others = [name for name in turn.table.encounters if name != command.encounter]
+    names.require_unused(command.name, others, "encounter")
+    yield events.EncounterRenamed(command.encounter, command.name)
 
 
 def _staging_named_other_groups(table: Table, step: Step) -> bool:
