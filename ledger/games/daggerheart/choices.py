@@ -86,7 +86,7 @@ def _holders(table: Table) -> Collection[str]:
 
 
 def _staged_adversaries(table: Table, command: Any) -> Collection[str]:
-    return [staged.name for staged in table.encounters[command.encounter]]
+    return list(dict.fromkeys(staged.name for staged in table.encounters[command.encounter]))
 
 
 def _actor(command: Any) -> Any:
