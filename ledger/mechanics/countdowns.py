@@ -85,6 +85,15 @@ class RemoveCountdown(Command, tag="countdown-remove"):
     countdown: CountdownName
 
 
+class ClearCountdowns(Command, tag="countdown-clear"):
+    """Take off the table every countdown that has fired and stands at 0."""
+
+    usage = AT_THE_TABLE("countdown clear")
+
+    def public_part(self, table: Table) -> Command | None:
+        return None if all(table.countdowns[name].secret for name in finished(table)) else self
+
+
 def begin(turn: Turn[Table], command: AddCountdown, kind: str, needs: str = "") -> Events:
     """Decide `countdown add`. `kind` is the game's default, for a command that gives none."""
     require_new(command.name, turn.table.countdowns, "countdown")
@@ -113,6 +122,11 @@ def begin(turn: Turn[Table], command: AddCountdown, kind: str, needs: str = "") 
 def running(table: Table) -> tuple[str, ...]:
     """Return the names of the countdowns that can tick: those that are above 0 and not paused."""
     return tuple(name for name, countdown in table.countdowns.items() if is_running(countdown))
+
+
+def finished(table: Table) -> tuple[str, ...]:
+    """Return the names of the countdowns that have fired and not started again."""
+    return tuple(name for name, countdown in table.countdowns.items() if not countdown.value)
 
 
 def is_running(countdown: Countdown) -> bool:
@@ -194,3 +208,14 @@ def resume(turn: Turn[Table], command: ResumeCountdown) -> Events:
 @decides(RemoveCountdown)
 def remove(turn: Turn[Table], command: RemoveCountdown) -> Events:
     yield events.CountdownRemoved(command.countdown)
+
+
+@decides(ClearCountdowns)
+def clear(turn: Turn[Table], command: ClearCountdowns) -> Events:
+    names = finished(turn.table)
+    if not names:
+        raise Refusal(
+            "no countdown stands at 0.", Suggest(RemoveCountdown, "For one that is still running")
+        )
+    for name in names:
+        yield events.CountdownRemoved(name)

@@ -49,6 +49,7 @@ FIGHT = (
     "effect add {foe} Vulnerable",
     "effect end {foe} Vulnerable",
     "countdown add {secret} 3 -k standard --secret",
+    "countdown clear",
     "foe clear",
     "level-up {who}",
     "sync {who} hp=0 state=active",
