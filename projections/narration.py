@@ -41,6 +41,11 @@ class Told(Value, omit_defaults=False):
     def text(self) -> str:
         return " ".join((self.headline, *self.lines))
 
+    @property
+    def is_upkeep(self) -> bool:
+        """Return whether the entry is no news: opening a backup makes one that nobody asked for."""
+        return self.kind == "reseal"
+
 
 def tell(history: History, entry: Entry, step: Step | None = None, *, quote: bool = False) -> Told:
     """Tell an entry or, if `step` is given, the version of it that a correction made.
@@ -224,7 +229,7 @@ def _bookkeeping_headline(history: History, entry: Entry, quote: bool) -> str:
         case commands.Merge(source, parted):
             return f"Merged the play of {source}, a copy that parted from this one after #{parted}."
         case commands.Reseal():
-            return "The seal on the dice is abandoned for a fresh one."
+            return "The dice are shuffled afresh."
         case commands.Reveal(number):
             return f"Revealed {refer_to(number)}."
         case Reroll():

@@ -12,6 +12,7 @@ from ledger.engine.log.snapshots import StateAt
 from ledger.games.daggerheart.commands import Roll
 from ledger.mechanics.notes import RollDice
 from projections.fairness import chi_square, p_value
+from projections.narration import tell
 from tests.support import stranger
 from tests.support.driver import ROOT, Driver, read, thawed
 from tests.support.forgeries import DRAWS, FORGERIES, played
@@ -170,3 +171,12 @@ def test_damaged_waypoints_do_not_cost_a_campaign_its_seal(table):
     table.sql("UPDATE stored_events SET state = ? WHERE originator_id = 'waypoints'", bytes(99))
     assert "sealed afresh" not in table.when("dice d20")
     table.when("verify")
+
+
+def test_a_reseal_is_told_plainly_and_as_upkeep(table):
+    with table.given("note Dusk", "reseal").open() as campaign:
+        history = campaign.history()
+        note, reseal = (tell(history, history.entry(number)) for number in (5, 6))
+    assert reseal.text == "The dice are shuffled afresh."
+    assert reseal.is_upkeep
+    assert not note.is_upkeep
