@@ -1,5 +1,6 @@
 """Looks up listings (adversaries, gear or cards) in the GM's library."""
 
+import re
 from difflib import get_close_matches
 from typing import Any
 
@@ -13,6 +14,7 @@ from ledger.mechanics.names import abbreviation_matches, close_to, fold, match, 
 HOW_TO_FILL = "Add your own files with ledger library add PATH, or try ledger library add --sample."
 WORD_LIKENESS = 0.85
 MOST_SUGGESTIONS = 3
+TIER = re.compile(r"\btier\s*(\d{1,3})\b", re.IGNORECASE)
 
 
 def describe(game: Game[Any], listing: Listing[Any]) -> Description:
@@ -24,11 +26,14 @@ def listings(
 ) -> list[Listing[Any]]:
     """Return the listings that pass all of the given filters.
 
-    `find` may name a kind. Any other text is looked for in names and keywords, and if nothing
-    matches there, in the listings' texts.
+    `find` may name a tier and a kind, as in "tier 1 weapons". Any other words are looked for in
+    names, roles and keywords, and if nothing matches there, in the listings' texts.
     """
     game = campaign.game
     library = campaign.library()
+    if tier is None and (named_tier := TIER.search(find)):
+        tier = int(named_tier[1])
+        find = " ".join(TIER.sub("", find, count=1).split())
     if not kind and fold(find) in kind_spellings(game.shelves):
         kind = find
         find = ""
@@ -51,8 +56,15 @@ def _came_from(listing: Listing[Any], source: str) -> bool:
 def _is_in_name_or_keywords(find: str, game: Game[Any], listing: Listing[Any]) -> bool:
     if fold(find) in fold(listing.name):
         return True
-    words = " ".join([listing.name, *describe(game, listing).keywords])
-    return bool(search_matches(find, [words]))
+    description = describe(game, listing)
+    role = description.role
+    known = " ".join([listing.name, role, f"{role}s" if role else "", *description.keywords])
+    kinds = kind_spellings(game.shelves)
+    wanted = [word for word in find.split() if kinds.get(fold(word)) != listing.kind]
+    # A number has to match whole, so that "level 1" does not find level 10.
+    if any(word.isdecimal() and word not in re.findall(r"\d+", known) for word in wanted):
+        return False
+    return not wanted or bool(search_matches(" ".join(wanted), [known]))
 
 
 def _is_in_texts(find: str, listing: Listing[Any]) -> bool:

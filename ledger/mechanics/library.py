@@ -55,6 +55,10 @@ class Description(Value):
     costs: Mapping[str, str] = {}  # feature name -> what it costs to use
     tier: int | None = None  # for `library list --tier`
     keywords: Sequence[str] = ()  # what a search matches, besides the name
+    role: str = ""  # a word to narrow a list by, such as "Bruiser"
+    # The numbers of the first of `lines`, by their labels. A page lays these out in its place.
+    stats: Mapping[str, str] = {}
+    small_print: Sequence[str] = ()  # lines that come after the others, and matter less
 
 
 def describe_fields(listing: Listing[Any]) -> Description:

@@ -82,7 +82,7 @@ class ListLibrary(Query, tag="library-list"):
         shorthand=_words_to_find,
     )
     find: Annotated[
-        str, Ask("Words in a name, a role or a domain, or else in a text.", "--find", "TEXT")
+        str, Ask("A tier, a kind, or words in a name, a role or a text.", "--find", "TEXT")
     ] = ""
     kind: Kind = ""
     tier: Annotated[int | None, Ask("Only this tier. A card's is that of its level.")] = None

@@ -13,9 +13,17 @@ from projections.library import describe
 
 
 class FeatureText(NamedTuple):
-    label: str  # as in "Sweep (action, 1 Stress)"; empty for a listing's own text
+    name: str  # empty for a listing's own text
+    form: str  # as in "action"
+    cost: str
     text: str
     points: list[str]  # the items of a list that follows the text
+
+    @property
+    def label(self) -> str:
+        """Return words such as "Sweep (action, 1 Stress)"."""
+        notes = _joined(self.form, self.cost)
+        return f"{self.name} ({notes})" if notes else self.name
 
 
 class ListingText(NamedTuple):
@@ -24,8 +32,14 @@ class ListingText(NamedTuple):
     summary: str  # for a list, as in "tier 1 Bruiser, Difficulty 13, HP 6"
     about: list[str]  # paragraphs of prose
     lines: list[str]  # all of its numbers
+    stats: Mapping[str, str]  # if given, the first of `lines` by its labels
+    small_print: list[str]
     features: list[FeatureText]
     source: str
+
+    @property
+    def lines_besides_stats(self) -> list[str]:
+        return self.lines[1:] if self.stats else self.lines
 
 
 def in_words(game: Game[Any], listing: Listing[Any]) -> ListingText:
@@ -37,6 +51,8 @@ def in_words(game: Game[Any], listing: Listing[Any]) -> ListingText:
         summary=_joined(description.heading, figures),
         about=list(description.about or listing.about.values()),
         lines=list(description.lines or filter(None, [figures])),
+        stats=description.stats,
+        small_print=list(description.small_print),
         features=[_feature(listing, name, description.costs) for name in listing.texts],
         source=listing.source,
     )
@@ -45,9 +61,8 @@ def in_words(game: Game[Any], listing: Listing[Any]) -> ListingText:
 def _feature(listing: Listing[Any], name: str, costs: Mapping[str, str]) -> FeatureText:
     text, *points = listing.texts[name].split(BULLET)
     if name == listing.name:
-        return FeatureText("", text, points)
-    notes = _joined(listing.forms.get(name, ""), costs.get(name, ""))
-    return FeatureText(f"{name} ({notes})" if notes else name, text, points)
+        return FeatureText("", "", "", text, points)
+    return FeatureText(name, listing.forms.get(name, ""), costs.get(name, ""), text, points)
 
 
 def _joined(*parts: str) -> str:
@@ -57,7 +72,7 @@ def _joined(*parts: str) -> str:
 def body(listing: ListingText) -> Iterator[Line]:
     """Yield all that is shown of a listing under its name."""
     yield from (Line(paragraph, "quiet", indent=1) for paragraph in listing.about)
-    yield from (Line(numbers, indent=1) for numbers in listing.lines)
+    yield from (Line(numbers, indent=1) for numbers in (*listing.lines, *listing.small_print))
     for feature in listing.features:
         label = f"{feature.label}:" if feature.label and feature.text else feature.label
         yield Line(feature.text, lead=label, indent=1)

@@ -43,36 +43,47 @@ def _describe_adversary(listing: Listing[StatBlock]) -> Description:
     tactics = block.tactics
     role = tactics.role.title()
     figures = [f"Difficulty {block.difficulty}", f"HP {block.hp}"]
+    stats = _stats(
+        Difficulty=block.difficulty, HP=block.hp, Stress=block.stress, Thresholds=block.thresholds
+    )
     damage = _damage(tactics.damage, tactics.types) if tactics.damage else ""
     experiences = [f"{name} {bonus:+}" for name, bonus in tactics.experiences.items()]
     return Description(
         heading=f"tier {tactics.tier} {role}" if tactics.tier else role,
         figures=figures,
         lines=[
-            _joined(*figures, f"Stress {block.stress}", f"Thresholds {block.thresholds}"),
+            _joined(*_figures(stats)),
             *_labelled("Attack", tactics.attack, tactics.weapon, tactics.range, damage),
             *_labelled("Experience", *experiences),
-            *_applied(*_automatic_rules(tactics), *_steps(tactics.mechanics)),
         ],
+        stats=stats,
+        small_print=_applied(*_automatic_rules(tactics), *_steps(tactics.mechanics)),
         about=_about(listing),
         costs=_costs(tactics.features),
         tier=tactics.tier,
-        keywords=[tactics.role],
+        role=role,
     )
 
 
 def _describe_weapon(listing: Listing[Weapon]) -> Description:
     weapon = listing.numbers
-    figures = [weapon.trait.title(), _damage(weapon.damage, weapon.types, weapon.either)]
+    damage = _damage(weapon.damage, weapon.types, weapon.either)
+    stats = _stats(
+        Trait=weapon.trait.title(), Damage=damage, Range=weapon.range, Burden=HANDS[weapon.hands]
+    )
+    role = "secondary" if weapon.secondary else "primary"
     rules = [*_bonuses(weapon.bonuses), *_steps(weapon.mechanics)]
     if weapon.fixed:
         rules.append("dice that do not go by Proficiency")
     if weapon.powerful:
         rules.append("an extra damage die (the lowest is dropped)")
     return Description(
-        heading=f"tier {weapon.tier} {'secondary' if weapon.secondary else 'primary'}",
-        figures=figures,
-        lines=[_joined(*figures, weapon.range, HANDS[weapon.hands]), *_applied(*rules)],
+        heading=f"tier {weapon.tier} {role}",
+        figures=[weapon.trait.title(), damage],
+        lines=[_joined(*stats.values())],
+        stats=stats,
+        small_print=_applied(*rules),
+        role=role.title(),
         tier=weapon.tier,
         keywords=[weapon.trait],
     )
@@ -80,18 +91,20 @@ def _describe_weapon(listing: Listing[Weapon]) -> Description:
 
 def _describe_armor(listing: Listing[Armor]) -> Description:
     armor = listing.numbers
-    figures = [f"Thresholds {armor.thresholds}", f"Score {armor.score}"]
+    stats = _stats(Thresholds=armor.thresholds, Score=armor.score)
     return Description(
         heading=f"tier {armor.tier}",
-        figures=figures,
-        lines=[_joined(*figures), *_applied(*_bonuses(armor.bonuses), *_steps(armor.mechanics))],
+        figures=_figures(stats),
+        stats=stats,
+        small_print=_applied(*_bonuses(armor.bonuses), *_steps(armor.mechanics)),
         tier=armor.tier,
     )
 
 
 def _describe_class(listing: Listing[CharacterClass]) -> Description:
     calling = listing.numbers
-    figures = [f"Evasion {calling.evasion}", f"HP {calling.hp}"]
+    stats = _stats(Evasion=calling.evasion, HP=calling.hp)
+    figures = _figures(stats)
     traits = (f"{trait.title()} {value:+}" for trait, value in calling.suggested_traits.items())
     return Description(
         heading=listed(calling.domains),
@@ -101,8 +114,9 @@ def _describe_class(listing: Listing[CharacterClass]) -> Description:
             *_labelled("Subclasses", *calling.subclasses),
             *_labelled("Suggested traits", *traits),
             *_labelled("Suggested gear", *calling.suggested_gear),
-            *_applied(*_steps(calling.mechanics)),
         ],
+        stats=stats,
+        small_print=_applied(*_steps(calling.mechanics)),
         about=_about(listing),
         costs=_costs(calling.features),
         keywords=calling.domains,
@@ -111,12 +125,15 @@ def _describe_class(listing: Listing[CharacterClass]) -> Description:
 
 def _describe_card(listing: Listing[PrintedCard]) -> Description:
     card = listing.numbers
+    stats = _stats(Recall=card.recall)
     return Description(
         heading=" ".join(filter(None, [f"level {card.level}", card.domain, card.type])),
-        figures=[f"Recall {card.recall}"],
-        lines=[f"Recall {card.recall}", *_own_mechanics(card.mechanics or Mechanics())],
+        figures=_figures(stats),
+        stats=stats,
+        small_print=_own_mechanics(card.mechanics or Mechanics()),
         tier=tier_of(card.level),
-        keywords=[card.domain],
+        keywords=[f"level {card.level}", card.type],
+        role=card.domain,
     )
 
 
@@ -134,17 +151,15 @@ def _describe_heritage(listing: Listing[Heritage]) -> Description:
 
 
 def _with_features(description: Description, features: Mapping[str, Mechanics]) -> Description:
-    lines = [*description.figures, *_applied(*_steps(features))]
-    return replace(
-        description, lines=lines, costs={name: _terms(known) for name, known in features.items()}
-    )
+    costs = {name: _terms(known) for name, known in features.items()}
+    return replace(description, small_print=_applied(*_steps(features)), costs=costs)
 
 
 def _describe_loot(listing: Listing[Loot]) -> Description:
     loot = listing.numbers
     return Description(
         heading=_joined("relic" if loot.relic else "", f"roll {loot.roll}" if loot.roll else ""),
-        lines=_own_mechanics(loot.mechanics),
+        small_print=_own_mechanics(loot.mechanics),
     )
 
 
@@ -162,25 +177,26 @@ def _describe_beastform(listing: Listing[Beastform]) -> Description:
             *_labelled("Bonuses", *figures),
             *_labelled("Attack", *parts),
             *_labelled("Advantage on", *form.advantages),
-            *_applied(*_steps(form.mechanics)),
         ],
+        small_print=_applied(*_steps(form.mechanics)),
         tier=form.tier,
     )
 
 
 def _describe_environment(listing: Listing[Environment]) -> Description:
     place = listing.numbers
-    figures = [f"Difficulty {place.difficulty or 'special'}"]
+    stats = _stats(Difficulty=place.difficulty or "special")
     return Description(
         heading=" ".join(
             filter(None, [f"tier {place.tier}" if place.tier else "", place.type.title()])
         ),
-        figures=figures,
-        lines=[*figures, *_applied(*_steps(place.mechanics))],
+        figures=_figures(stats),
+        stats=stats,
+        small_print=_applied(*_steps(place.mechanics)),
         costs=_costs(place.features),
         about=_about(listing),
         tier=place.tier,
-        keywords=[place.type],
+        role=place.type.title(),
     )
 
 
@@ -202,6 +218,14 @@ DESCRIBERS: dict[str, Callable[[Listing[Any]], Description]] = {
 
 def _joined(*parts: str) -> str:
     return ", ".join(filter(None, parts))
+
+
+def _stats(**numbers: object) -> dict[str, str]:
+    return {label: str(value) for label, value in numbers.items() if value != ""}
+
+
+def _figures(stats: Mapping[str, str]) -> list[str]:
+    return [f"{label} {value}" for label, value in stats.items()]
 
 
 def _labelled(label: str, *parts: str) -> list[str]:

@@ -1,5 +1,9 @@
 """Playing with the library: homebrew, features' texts, and later changes to it."""
 
+from pathlib import Path
+
+import pytest
+
 from tests.games.daggerheart.support import marked, reminders
 from tests.support.driver import read, write
 
@@ -61,3 +65,29 @@ def test_a_zero_outranks_the_library(table):
     table.given("card vault mira false", "card swap mira false")
     assert table["foes.Toll Troll.stress.max"] == 0
     assert (table["Mira.evasion"], table["Mira.stress.marked"]) == (10, 0)
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [
+        ("tier 1 bruiser", ["Toll Troll"]),
+        ("Bruisers tier1", ["Toll Troll"]),
+        ("tier 2 bruiser", []),
+        ("tier 1 environments", ["Sunken Causeway"]),
+        ("troll adversary", ["Toll Troll"]),
+        ("troll weapon", []),
+    ],
+)
+def test_a_search_may_name_a_tier_a_role_and_a_kind(table, words, found):
+    listed = table.given("library add --sample").json(f"library list {words}")["listings"]
+    assert [listing["name"] for listing in listed] == found
+
+
+def test_a_search_for_level_1_does_not_find_level_10(table):
+    cards = (
+        f'[[card]]\nname = "{name}"\nrecall = 0\nlevel = {level}\n'
+        for name, level in (("Ebb", 1), ("Flood", 10))
+    )
+    Path("cards.toml").write_text("".join(cards))
+    listed = table.given("library add cards.toml").json("library list level 1 cards")["listings"]
+    assert [listing["name"] for listing in listed] == ["Ebb"]
