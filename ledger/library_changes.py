@@ -34,6 +34,7 @@ class Caller(NamedTuple):
 
     find_file: Callable[[str], Path]  # turns a typed path into one that may be read
     confirm_removal: Callable[[str], None]  # gets a description, such as "5 adversaries"
+    is_terminal: bool = True  # if not, the reply names no command to type
 
 
 class Reply(NamedTuple):
@@ -90,10 +91,14 @@ class AddToLibrary(LibraryChange, tag="library-add"):
         origins = [importer.SAMPLE] if self.sample else []
         origins += [Path(path).resolve().name for path in self.paths]
         what = f"{wording.counts(campaign.game, report.added)} from {listed(origins)}"
-        return Reply(self._report(report, what), report.as_json() | {"dry_run": self.dry_run})
+        return Reply(
+            self._report(report, what, caller), report.as_json() | {"dry_run": self.dry_run}
+        )
 
-    def _report(self, report: "Report", what: str) -> Iterator[Block]:
+    def _report(self, report: "Report", what: str, caller: Caller) -> Iterator[Block]:
         has_changed = report.new or report.updated
+        # Only a terminal has --json, to give the rest of a long list.
+        some_of = _first_few if caller.is_terminal else listed
         if self.dry_run:
             yield Line(f"{DRY_RUN} add {what}.", "strong")
         elif has_changed or not report.unchanged:
@@ -103,17 +108,16 @@ class AddToLibrary(LibraryChange, tag="library-add"):
         if report.updated or (report.unchanged and (has_changed or self.dry_run)):
             updated = f"{len(report.updated):,} updated"
             if report.updated:
-                updated += f" ({_first_few(report.updated)})"
+                updated += f" ({some_of(report.updated)})"
             yield Line(f"{report.new:,} new, {updated}, {report.unchanged:,} unchanged.", indent=2)
         for reason, names in _names_by_reason(report.skipped).items():
-            yield Line(f"Skipped {_first_few(names)}: {reason}.", "warning", indent=2)
-        # Warnings list every name, since an upload on the page has no --json to give the rest.
+            yield Line(f"Skipped {some_of(names)}: {reason}.", "warning", indent=2)
         for reason, names in _names_by_reason(report.warnings).items():
             yield Line(f"Check {listed(names)}: {reason}.", "warning", indent=2)
         yield from (Line(sentence, "warning", indent=2) for sentence in report.lacks)
         if report.hint:
             yield Line(report.hint, "quiet", indent=2)
-        if has_changed and not self.dry_run:
+        if has_changed and caller.is_terminal and not self.dry_run:
             yield Line("Next: ledger library list, ledger library show NAME.", "quiet")
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ledger.core import limits
+from ledger.core.hints import Terminal
 from ledger.core.refusals import Refusal
 
 
@@ -37,6 +38,7 @@ def decoded(data: bytes, name: str, encoding: str | None = None) -> str:
     except (UnicodeError, LookupError) as error:
         raise Refusal(
             f"{name} is not text in {encoding or 'UTF-8'} ({error}).",
-            "Save it as UTF-8, or name its encoding: --encoding cp1252 is usual on Windows.",
+            "Save it as UTF-8.",
+            Terminal("Or name its encoding: --encoding cp1252 is usual on Windows."),
         ) from None
     return text.replace("\r\n", "\n").replace("\r", "\n")

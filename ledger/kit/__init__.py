@@ -101,12 +101,13 @@ _ON_DEMAND = {
     "playing_cards": "ledger.dice.cards",
     "list_replacement": "ledger.mechanics.list_replacement",
     "walkthroughs": "ledger.kit.walkthroughs",
+    "preparing": "ledger.mechanics.preparing",
 }
 
 if TYPE_CHECKING:
     from ledger.dice import cards as playing_cards
     from ledger.kit import walkthroughs
-    from ledger.mechanics import downtime, equipment, list_replacement
+    from ledger.mechanics import downtime, equipment, list_replacement, preparing
 else:
 
     def __getattr__(name: str) -> ModuleType:
@@ -136,7 +137,7 @@ __all__ = [  # noqa: RUF022 (grouped by topic)
     # The party and its display
     "Party", "Facts", "cached_by_identity", "Panel", "Card", "Reading", "Underway", "Owed", "Offer",
     # The library
-    "Library", "Shelf", "Listing", "Description", "plural_of",
+    "Library", "Shelf", "Listing", "Description", "plural_of", "preparing",
     # Names and sentences
     "match", "same_as", "fold", "require_new", "require_distinct",
     "counted", "listed", "quoted", "sentence", "shortened", "signed", "whose",

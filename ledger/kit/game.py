@@ -91,6 +91,7 @@ class Game(RuleRunner[T]):
     shelves: the kinds of thing that its library holds.
     importers: the name of the module that reads its files, which is imported only when needed.
     walkthroughs: the name of the module that has its walkthroughs, which only the page imports.
+    preparing: the name of the module whose `PREPARATION` describes the GM's page for preparing.
     """
 
     def __init__(
@@ -110,6 +111,7 @@ class Game(RuleRunner[T]):
         shelves: Mapping[str, Shelf] = {},
         importers: str = "",
         walkthroughs: str = "",
+        preparing: str = "",
     ) -> None:
         super().__init__(title, (*SHARED, *modules), names, on_demand)
         self.on_demand = on_demand
@@ -124,6 +126,7 @@ class Game(RuleRunner[T]):
         self.shelves = shelves
         self.importers = importers
         self.walkthroughs = walkthroughs
+        self.preparing = preparing
 
         self.revision = self.rulebook.revision
         self.shape = (

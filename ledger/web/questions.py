@@ -14,7 +14,7 @@ from ledger.kit.inputs import Input
 from ledger.kit.lines import struct_from_line
 from ledger.kit.report import Block, Heading
 from ledger.kit.split import split
-from ledger.library_changes import AddToLibrary, Caller
+from ledger.library_changes import Caller
 from ledger.replies import Question
 from ledger.reports import json_text
 from ledger.reports.help import summary
@@ -62,25 +62,20 @@ def help_or_library_change(view: Campaign, seat: Seat, line: str) -> Markup | No
     if not seat.is_gm:
         raise Refusal("only the GM can change the library.", "Ask the GM.")
     change, options = struct_from_line([verb], words[1:], view, command_index.common_options(verb))
-    reply = change.run(view, Caller(_refuse_a_path, _refuse_without_yes))
+    reply = change.run(view, PAGE_CALLER)
     blocks = json_text.report(reply.json) if options.get("json") else reply.blocks
     return as_dialog(replies.at_most(blocks, MOST_LINES), seat, "Library")
 
 
-def add_upload(campaign: Campaign, seat: Seat, upload: Path) -> Markup:
-    """Add a file that the GM sent to the library. It is the only file that the page can read."""
-    reply = AddToLibrary((upload.name,)).run(
-        campaign, Caller(lambda _: upload, _refuse_without_yes)
-    )
-    return as_dialog(list(reply.blocks), seat, "Library")
-
-
 def _refuse_a_path(typed: str) -> Path:
-    raise Refusal("the page cannot read the host's files.", "Upload it on the Library page.")
+    raise Refusal("the page cannot read the host's files.", "Upload it on the Prepare page.")
 
 
 def _refuse_without_yes(what: str) -> None:
     raise Refusal(f"that would remove {what} from the library.", "If you mean to, add --yes.")
+
+
+PAGE_CALLER = Caller(_refuse_a_path, _refuse_without_yes, is_terminal=False)
 
 
 def page(view: Campaign, seat: Seat, line: str) -> str:

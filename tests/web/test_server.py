@@ -270,8 +270,8 @@ def test_replay_has_both_pasts_and_a_whole_session(table, serve):
 
 
 def test_only_the_gm_uploads_and_a_bad_file_is_refused_by_its_name(table, served):
-    def upload(who, name, content):
-        url = f"{served.links[who]}library?name={name}"
+    def upload(who, name, content, path="library"):
+        url = f"{served.links[who]}{path}?name={name}"
         origin = {"Origin": served.origin}
         return httpx.post(url, content=content, headers=origin, **LOOPBACK)
 
@@ -283,6 +283,10 @@ def test_only_the_gm_uploads_and_a_bad_file_is_refused_by_its_name(table, served
     sack = b'[{"name": "Sack", "difficulty": 8, "hp": 3, "padding": 2}]'
     report = upload("GM", "sack.json", sack).json()["report"]
     assert all(words in report for words in ("not read: padding", "no thresholds", "no damage"))
+    half_bad = sack.replace(b"]", b', {"name": "Eel", "difficulty": 8, "hp": "lots"}]')
+    assert "Leave out what cannot be read" in upload("GM", "eel.json", half_bad).json()["error"]
+    skipping = upload("GM", "eel.json", half_bad, "library-skipping-bad")
+    assert "Skipped Eel" in skipping.json()["report"]
 
 
 def test_a_mistyped_line_gets_advice_for_the_page_and_none_for_a_terminal(served):

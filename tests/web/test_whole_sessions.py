@@ -24,13 +24,14 @@ def test_from_an_empty_folder_to_a_fight_and_a_rest(serve, visit):
     )
     button(gm, "Add the file").click()
     expect(gm.locator("main")).to_contain_text("6 adversaries")
-    gm.reload()
-    gm.wait_for_selector("body[data-entry] [data-upload]")
+    gm.get_by_role("link", name="See what was added").click()
+    gm.wait_for_selector("body[data-entry] a:has-text('From sample.toml')")
+    button(gm, "Add to the library").click()
     sack = b'[{"name": "Sack", "difficulty": 8, "hp": 3}]'
     gm.locator("[type=file]").set_input_files({"name": "a.json", "mimeType": "", "buffer": sack})
     button(gm, "Add the file").click()
     expect(gm.get_by_text("Check Sack: it has no thresholds")).to_be_visible()
-    gm.goto(gm.url.removesuffix("library"))
+    gm.goto(gm.url.partition("library?")[0])
     gm.wait_for_selector("body[data-entry]")
     button(gm, "Add a character").click()
     for name, value in (("name", "Mira"), ("thresholds", "7/14"), ("armor", "2")):

@@ -48,4 +48,5 @@ GAME = Game(
     shelves=SHELVES,
     importers="ledger.games.daggerheart.importers",
     walkthroughs="ledger.games.daggerheart.walkthroughs",
+    preparing="ledger.games.daggerheart.preparing",
 )

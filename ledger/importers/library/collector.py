@@ -23,6 +23,8 @@ from ledger.mechanics.names import fold
 
 LONGEST_SOURCE = 200
 
+SKIP_BAD_HINT = "Fix it, or give --skip-bad to add the rest."
+
 
 class Remark(Struct):
     file: str
@@ -130,7 +132,7 @@ class Collector:
 
 
 def _nothing_added(where: str, refusal: Refusal, can_skip: bool, hint: str = "") -> Refusal:
-    fix = "Fix it, or give --skip-bad to add the rest." if can_skip else "Fix it and try again."
+    fix = SKIP_BAD_HINT if can_skip else "Fix it and try again."
     return Refusal(f"{where}: {refusal.cause} Nothing was added.", *refusal.advice, fix, hint)
 
 

@@ -12,13 +12,13 @@ from starlette.responses import (
     Response,
 )
 
-from ledger.core.refusals import Refusal
 from ledger.web import (
     library_page,
-    questions,
+    library_upload,
 )
 from ledger.web.links import Seat
-from ledger.web.routes.area import Area, Handlers, require, text_of, token_of
+from ledger.web.routes.area import Area, Handlers, number_of, require, text_of, token_of
+from projections.preparing import Filters
 
 MAX_FILE_NAME_LENGTH = 60
 
@@ -28,14 +28,22 @@ class Preparing(Area):
         return {"library": self._library_page}
 
     def posts(self) -> Handlers:
-        return {"library": self._upload}
+        return {
+            "library": partial(self._upload, skip_bad=False),
+            "library-skipping-bad": partial(self._upload, skip_bad=True),
+        }
 
     async def _library_page(self, request: Request, seat: Seat) -> Response:
         require(seat.is_gm)
-        find = text_of(request, "find").strip()
-        return await self.page(seat, partial(library_page.render, find=find))
+        address = library_page.Address(
+            Filters(*(text_of(request, name).strip() for name in Filters._fields)),
+            show=text_of(request, "show"),
+            plan=number_of(request, "plan"),
+            name=text_of(request, "name"),
+        )
+        return await self.page(seat, partial(library_page.render, address=address))
 
-    async def _upload(self, request: Request, seat: Seat) -> Response:
+    async def _upload(self, request: Request, seat: Seat, skip_bad: bool) -> Response:
         require(seat.is_gm)
         with tempfile.TemporaryDirectory() as folder:
             # The file keeps its name, since the library records where each listing came from.
@@ -43,13 +51,8 @@ class Preparing(Area):
             with path.open("wb") as file:
                 async for chunk in request.stream():
                     await asyncio.to_thread(file.write, chunk)
-            task = partial(questions.add_upload, upload=path)
-            try:
-                report = await self.tasks.run_in_process(token_of(request), task)
-            except Refusal as refusal:
-                # The temporary folder would mean nothing to the GM.
-                refusal.cause = refusal.cause.replace(str(path), path.name)
-                raise
+            task = partial(library_upload.add, upload=path, skip_bad=skip_bad)
+            report = await self.tasks.run_in_process(token_of(request), task)
         return JSONResponse({"report": report})
 
 

@@ -20,7 +20,7 @@ class DaggerheartLibrary(LibraryReader[Record]):
     )
     homebrew_hint = (
         "Write adversaries, gear or cards as homebrew: a TOML file in which each starts with a "
-        "line like [[adversary]]. ledger library add --help says more."
+        "line like [[adversary]]. The help for `library add` says more."
     )
     keywords = (
         *("adversar", "weapon", "armor", "armour", "classes", "abilities"),

@@ -26,9 +26,8 @@ class ListEncounters(Query, tag="encounter-list"):
             return
         for encounter in data:
             points = counted(encounter.battle_points, "Battle Point")
-            parts = [f"{encounter.base_budget} for {counted(encounter.party_size, 'character')}"]
-            parts += [f"{change:+} for {why}" for why, change in encounter.adjustments.items()]
-            yield Heading(f"{encounter.name}: {points} of {encounter.budget} ({', '.join(parts)})")
+            terms = ", ".join(encounter.budget_terms)
+            yield Heading(f"{encounter.name}: {points} of {encounter.budget} ({terms})")
             for group in encounter.staged:
                 yield Line(f"{roster([group])}, {group.numbers.tactics.role}", indent=1)
         if not data:

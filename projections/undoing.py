@@ -1,0 +1,15 @@
+"""Says what an undo or a redo would take, so that its button can name it."""
+
+from ledger.campaign import Campaign, Submission
+from ledger.core.commands import Redo, Undo
+from ledger.core.refusals import Refusal
+from projections.narration import with_gists
+
+
+def describe_target(campaign: Campaign, command: Undo | Redo) -> str:
+    """Describe the entries that an undo or a redo would affect, or return "" if there are none."""
+    try:
+        entry = campaign.submit(Submission(command), dry_run=True).entry
+    except Refusal:
+        return ""
+    return with_gists(campaign.history(), entry, entry.moved)
