@@ -163,7 +163,12 @@ def _preselected(step: Step) -> list[str]:
 
 def _answer_in_words(asked: Asked) -> str:
     names = {choice.value: choice.name for choice in asked.step.choices}
-    return ", ".join(names.get(text, text) for text in asked.answer or () if text) or "Later"
+    texts = [names.get(text, text) for text in asked.answer or ()]
+    # A number means nothing without its label.
+    for place, box in enumerate(asked.step.boxes if texts else ()):
+        if box.is_number and texts[place]:
+            texts[place] = f"{box.label} {texts[place]}"
+    return ", ".join(filter(None, texts)) or "Later"
 
 
 def _words(refusal: Refusal) -> str:
