@@ -7,13 +7,12 @@ long is refused, and is never replaced by an estimate.
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from fractions import Fraction
-from functools import partial
 from hashlib import sha256
 from typing import Any, NamedTuple, TypeVar
 
-from ledger.campaign import Campaign, History
+from ledger.campaign import Campaign
 from ledger.core.commands import Bookkeeping
 from ledger.core.entry import Step
 from ledger.core.envelope import encode
@@ -22,18 +21,16 @@ from ledger.core.text import shortened
 from ledger.core.vocabulary import Command, RollEvent, Value
 from ledger.dice.counting import Budget, CaseDice, RecordingDice, TooManyCases, count_ways
 from ledger.dice.notation import parse_with_note
-from ledger.dice.sources import Dice, PlaceholderDice, Recorded
+from ledger.dice.sources import PlaceholderDice, Recorded
 from ledger.dice.totals import totals
 from ledger.kit.command_line import line_for
 from ledger.kit.game import Game
 from ledger.mechanics.notes import RollDice
 from ledger.mechanics.table import Table
-from ledger.mechanics.turn import Reroll
 from projections.changes import Change, compare, readings
+from projections.rehearsal import RunRule, rule_runner
 
 K = TypeVar("K", bound=Hashable)
-# Runs one command's rule on the given dice, and returns its step and the state after it.
-RunRule = Callable[[Dice], tuple[Step, Any]]
 
 # The outcome under which the results that still depend on a player's choices are listed.
 UNDECIDED = "undecided"
@@ -89,7 +86,7 @@ def odds(campaign: Campaign, command: Command) -> Odds:
     table = history.table()
     command = campaign.game.admit(table, campaign.with_library(command))
     line = line_for(command)
-    run_rule = _rule_runner(history, table, command)
+    run_rule = rule_runner(history, table, command)
     if run_rule is None:
         raise _nothing_to_roll(line)
 
@@ -161,36 +158,6 @@ def _chance_among(results: Counter[Result], actual: Result, step: Step) -> Chanc
         total=Fraction(ways_by_total[actual.total], all_ways),
         at_least=Fraction(ways_at_least, all_ways),
     )
-
-
-def _rule_runner(history: History, table: Table, command: Command) -> RunRule | None:
-    """Return a function that runs a command on any dice, or None if the command has no rule."""
-    if isinstance(command, Reroll):
-        return _reroll_runner(history, table, command)
-    if isinstance(command, Bookkeeping):
-        return None
-    next_number = history.newest.n + 1
-    return lambda dice: history.game.decide(table, command, dice, next_number)
-
-
-def _reroll_runner(history: History, table: Table, reroll: Reroll) -> RunRule:
-    """Return a function that decides an earlier roll again, with some of its dice redrawn."""
-    steps_back = map(history.in_force, history.entries_back(1, history.newest.n, undone=False))
-    roll = reroll.aim(
-        step for step in steps_back if step and not isinstance(step.command, Bookkeeping)
-    )
-    before_roll = next(history.replayed_steps(roll.n, roll.n)).before
-
-    amended = reroll.amended(roll.full_command)
-    decide = partial(history.game.decide, before_roll, amended, number=roll.n, forgiving=True)
-
-    def run_rule(dice: Dice) -> tuple[Step, Table]:
-        step, _ = decide(Recorded(reroll.dice_for(roll.full_dice, dice, decide)))
-        # What a reroll would change depends on the steps since the roll too. So the state is
-        # returned as it is, and no changes are listed.
-        return step, table
-
-    return run_rule
 
 
 def _odds_of_plain_dice(line: str, command: RollDice, budget: Budget) -> Odds:
