@@ -1,4 +1,4 @@
-"""Finds the recent entry that an offer responds to, such as a hit that armor can still reduce.
+"""Finds the recent event that an offer responds to, such as a hit that armor can still reduce.
 
 An offer is a command that a page shows as a button. A step is an entry of play, such as a roll.
 """
@@ -10,7 +10,6 @@ from ledger.campaign import History
 from ledger.core.entry import Entry, Step
 from ledger.core.vocabulary import Event
 from ledger.mechanics.sessions import EndSession, StartSession
-from projections.narration import Told, tell
 
 # An offer lapses after this many steps.
 MOST_STEPS = 20
@@ -18,10 +17,10 @@ MOST_STEPS = 20
 MOST_ENTRIES = 200
 
 
-def entry_to_respond_to(
+def event_to_respond_to(
     history: History, who: str, cue: Callable[[Event], bool | None]
-) -> Told | None:
-    """Return the recent entry of this session that an offer responds to, or None.
+) -> tuple[int, Event] | None:
+    """Return the recent event of this session that an offer responds to, after its entry's number.
 
     `cue` is called with the events about `who`, newest first. It returns True for an event to
     respond to, False for an event which shows that the response has been made, and None otherwise.
@@ -34,7 +33,7 @@ def entry_to_respond_to(
                 continue
             needs_a_response = cue(event)
             if needs_a_response is not None:
-                return tell(history, entry, step) if needs_a_response else None
+                return (entry.n, event) if needs_a_response else None
     return None
 
 

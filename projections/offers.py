@@ -14,7 +14,7 @@ from ledger.core.vocabulary import Command
 from ledger.kit.catalogue import verb_of
 from ledger.kit.query import Query
 from ledger.mechanics.panel import Offer
-from projections.offer_cues import entry_to_respond_to
+from projections.offer_cues import event_to_respond_to
 
 LONGEST_HEADING = 120
 
@@ -45,9 +45,10 @@ class Offers:
             place = "list" if is_gone and offer.place == "due" else offer.place
             if offer.cue is None:
                 yield offer.at(place, card=offer.card or name)
-            elif entry := entry_to_respond_to(self.history, name, offer.cue):
-                # This offer answers a recent entry, which becomes its heading.
-                heading = f"{shortened(entry.headline, LONGEST_HEADING)} (#{entry.entry})"
+            elif found := event_to_respond_to(self.history, name, offer.cue):
+                # This offer answers a recent event, which becomes its heading.
+                number, event = found
+                heading = f"{shortened(event.tell(), LONGEST_HEADING)} (#{number})"
                 yield replace(offer, place=place, card=name, group=heading)
 
 
