@@ -13,6 +13,7 @@ When a stored command is decided again on another state, only `KeepsMeaning.as_m
 its rule. A merge asks `HappensOnce.once` before it copies a step from the other copy.
 
 To *decide* a command is to run its rule. `table` is the game's state. A player's *seat* is the role
+from collections.abc import Sequence
 from which they act, and `own` has the names of that seat's characters.
 """
 
@@ -30,6 +31,11 @@ class UsesLibrary(Command):
     def with_library(self, library: Any, table: Any) -> Self:
         """Return this command with the library's numbers for the names in it."""
         raise NotImplementedError
+
+    @classmethod
+    def open_listings(cls, field: str, library: Any, table: Any, who: str) -> Sequence[str]:
+        """Return the only names that a form should offer `who` for a field, if it is limited."""
+        return ()
 
 
 class FillsFromSeat(Command):

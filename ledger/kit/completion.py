@@ -33,7 +33,7 @@ def choices(
     try:
         # `new_words` has the names that the GM has made up, such as those of adversaries.
         full_name = who and match(who, [*table.characters, *table.new_words()], "")
-        return game.known(table, kind, _blank_command(verb, full_name))
+        return game.known(table, kind, blank_command(verb, full_name))
     except (Refusal, LookupError):
         # The choices depend on a character's sheet, and `who` does not identify a character.
         return ()
@@ -68,7 +68,7 @@ def _next_fields(verb: Verb, words_typed: int) -> list[Field]:
     return [place.field for place in places[:count] if place.field]
 
 
-def _blank_command(verb: Verb, who: str | None) -> Any:
+def blank_command(verb: Verb, who: str | None) -> Any:
     """Return a dummy command with only `who` and `by` filled in, to pass to `Game.known`."""
     fields = fields_of(verb.command)
     values: dict[str, str | None] = {name: "" for name in fields if fields[name].required}

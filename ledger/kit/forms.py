@@ -32,6 +32,7 @@ from ledger.kit.fields import is_notation, read_struct, write
 from ledger.kit.lines import Parsed, build, run_shorthand
 from ledger.mechanics.list_replacement import Replaces
 from ledger.mechanics.names import prefix_matches
+from ledger.mechanics.panel import Offer
 from ledger.mechanics.typed_values import whole
 
 # field name -> the strings that the form holds for that field
@@ -67,6 +68,11 @@ class Draft(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     ask: FormValues = {}  # field to ask for first -> its choices, or [] for its usual choices
     filled: FormValues = {}  # field -> its initial value, which the user may change
     replaces: dict[str, str] = {}  # field that replaces a whole list on a sheet -> its label
+    current: FormValues = {}  # field -> its value now, which is sent only if the user changes it
+    labels: dict[str, str] = {}  # field -> its label, in place of the usual one
+    shown: dict[str, str] = {}  # choice -> the label to show for it. The key "" is for no choice.
+    # The other fields that the form has, under "More options". None stands for all of them.
+    more: tuple[str, ...] | None = None
 
 
 def from_form(
@@ -129,6 +135,17 @@ def draft_of(suggest: Suggest) -> Draft:
         elif name not in settled:
             draft.ask[name] = [] if value is ... else [str(choice) for choice in value]
     draft.values = to_form(verb, settled)
+    return draft
+
+
+def draft_of_offer(offer: Offer) -> Draft:
+    """Convert an offer to a `Draft`, whose form has only the fields that the offer names."""
+    draft = draft_of(offer.suggest)
+    draft.current = to_form(verb_of(offer.suggest.command), offer.current)
+    draft.ask |= {name: [] for name in offer.current if name not in draft.ask}
+    draft.labels, draft.shown = offer.labels, offer.shown
+    # An offer with no heading comes from a hint, which may leave out fields that people need.
+    draft.more = offer.more if offer.group else None
     return draft
 
 

@@ -9,10 +9,12 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from msgspec import Meta
 
+from ledger.core.hooks import UsesLibrary
+from ledger.core.refusals import Refusal
 from ledger.core.usage import Field, fields_of, value_types
 from ledger.core.vocabulary import Command
 from ledger.kit.catalogue import Verb
-from ledger.kit.completion import choices
+from ledger.kit.completion import blank_command, choices
 from ledger.kit.forms import Draft, as_item, is_own_name
 from ledger.kit.game import Game
 from ledger.mechanics.library import Library
@@ -22,6 +24,7 @@ from ledger.mechanics.relative_numbers import RelativeNumber
 MOST_UNFOLDED = 5
 # KEY=VALUE pairs get a box for each key, if there are no more keys than this.
 MOST_PAIRS = 8
+NEW_PAIRS = 2
 
 # "choice" picks one option and "choices" picks any number. "count" is a flag that can be repeated.
 InputKind = Literal["choice", "choices", "number", "count", "flag", "text", "pairs"]
@@ -37,6 +40,10 @@ class Input(NamedTuple):
     prominent: bool  # Shown at once, and not collapsed with the less common inputs.
     bounds: dict[str, Any]  # "min" and "max", if the field's type declares any limit.
     example: str
+    hint: str = ""  # The field's help, if its label does not say the same.
+    is_current: bool = False  # `filled` is the value now, and is sent only if it is changed.
+    new_pairs: int = 0  # How many blank rows it has, for pairs whose keys people make up.
+    steps: bool = False  # It holds a number that buttons can step up and down.
 
 
 def inputs(
@@ -52,6 +59,10 @@ def inputs(
     `character` is the character of the player who will see the form, or None for the GM.
     """
     names = [name for name in _visible_fields(verb, character) if name not in draft.values]
+    if draft.more is not None:
+        wanted = {*draft.ask, *draft.filled, *draft.more, "dice"}
+        wanted.update(field.name for field in verb.required if field.must_be_given)
+        names = [name for name in names if name in wanted]
     prominent = _prominent_fields(verb, draft, names)
     known = draft.filled | draft.values
     actors = known.get("by") or known.get("who")
@@ -59,19 +70,25 @@ def inputs(
     asked = [name for name in draft.ask if name in names]
     for name in dict.fromkeys([*asked, *names]):
         field = verb.fields[name]
-        offered = draft.ask.get(name) or list(choices(game, table, verb, field, actor, library))
+        listed = draft.ask.get(name) or _from_the_library(table, verb, name, actor, library)
+        offered = listed or list(choices(game, table, verb, field, actor, library))
         # In a command that has `who`, the name has to come from that character's sheet.
         if library and field.named and "who" not in verb.fields:
             listings = library.names(field.named)
             offered = offered + [listing for listing in listings if listing.lower() not in offered]
+        if not (draft.ask.get(name) or draft.filled.get(name)):
+            offered = _that_can_work(table, verb, field, offered, actor, character)
         options = {as_item(field, option): option for option in offered}
-        is_closed = bool(draft.ask.get(name) or (field.named and actor))
+        is_closed = bool(listed or (field.named and actor))
         # A button that lists targets to pick from needs at least one of them.
         lists_targets = bool(draft.ask.get(name)) and verb.takes_several(name)
         kind = _input_kind(verb, field, len(options), is_closed=is_closed)
         kind = "choices" if lists_targets else kind
-        required = lists_targets or (field in verb.required and field.must_be_given)
-        filled = draft.filled.get(name, [])
+        # A list in an offer is there to be picked from, unless the offer has words for no choice.
+        is_listed = draft.more is not None and bool(draft.ask.get(name))
+        must_pick = is_listed and kind == "choice" and "" not in draft.shown
+        required = lists_targets or must_pick or (field in verb.required and field.must_be_given)
+        filled = draft.filled.get(name) or draft.current.get(name, [])
         if kind in ("choice", "choices"):
             # A prefilled name stays among the options, even if the state no longer has it.
             options |= {text: text for text in filled if text not in options}
@@ -81,7 +98,7 @@ def inputs(
                 filled = list(options)
         yield Input(
             name=name,
-            label=draft.replaces.get(name) or _label(field),
+            label=draft.labels.get(name) or draft.replaces.get(name) or _label(field),
             kind=kind,
             options=options,
             required=required,
@@ -89,7 +106,54 @@ def inputs(
             prominent=name in prominent,
             bounds=_bounds(field.hint),
             example=field.shape if field.kind in ("pairs", "parts") else "",
+            hint=_hint(field) if kind == "text" and name not in draft.labels else "",
+            is_current=name in draft.current,
+            new_pairs=NEW_PAIRS if _takes_new_keys(field) else 0,
+            steps=_takes_steps(field, kind, is_filled=bool(filled)),
         )
+
+
+def _from_the_library(
+    table: Any, verb: Verb, name: str, actor: str | None, library: Library | None
+) -> list[str]:
+    if library and actor and issubclass(verb.command, UsesLibrary):
+        return list(verb.command.open_listings(name, library, table, actor))
+    return []
+
+
+def _that_can_work(
+    table: Any, verb: Verb, field: Field, names: list[str], actor: str | None, seat: str | None
+) -> list[str]:
+    """Leave out characters whom a player may not act for, and the actor as their own ally."""
+    if not (field.named and issubclass(verb.command, Command)):
+        return names
+    if not _names_the_actor(verb, field):
+        is_an_ally = field.named == "character" and field.name != "who"
+        return [name for name in names if name != actor] if is_an_ally else names
+    if not seat:
+        return names
+    allowed = [name for name in names if _may_act_as(table, verb, name, seat)]
+    # If the field alone settles nothing, as for who receives a gift, every name stays.
+    return allowed or names
+
+
+def _may_act_as(table: Any, verb: Verb, name: str, seat: str) -> bool:
+    try:
+        return bool(blank_command(verb, name).allowed(table, [seat]))
+    except (Refusal, LookupError):
+        return name == seat
+
+
+def _takes_new_keys(field: Field) -> bool:
+    """Return whether a field gives numbers to names that people make up, as Experiences do."""
+    return field.kind == "pairs" and field.fresh and not field.named
+
+
+def _takes_steps(field: Field, kind: InputKind, *, is_filled: bool) -> bool:
+    if field.kind != "number" or kind not in ("number", "text"):
+        return False
+    # Stepping up from an empty box gives "1", which would replace a value that "+1" adds to.
+    return is_filled or RelativeNumber not in value_types(field.hint)
 
 
 def _visible_fields(verb: Verb, character: str | None) -> Iterator[str]:
@@ -124,11 +188,14 @@ def _names_the_actor(verb: Verb, field: Field) -> bool:
 
 
 def _label(field: Field) -> str:
-    """Return the field's help. Help that opens with a range needs the field's name before it."""
-    text = field.ask.help if field.ask else field.label
-    if text.startswith("From "):
-        return f"{field.label.capitalize()}: from {text.removeprefix('From ')}"
-    return text
+    """Return the field's title, or else its help, which serves where it is short and plain."""
+    return (field.ask.title or field.ask.help) if field.ask else field.label
+
+
+def _hint(field: Field) -> str:
+    """Return the field's help if that says how to fill in its box, and its label does not."""
+    has_title = field.ask and field.ask.title
+    return field.ask.help if field.ask and has_title and field.kind != "number" else ""
 
 
 def _input_kind(verb: Verb, field: Field, option_count: int, *, is_closed: bool) -> InputKind:
@@ -138,7 +205,7 @@ def _input_kind(verb: Verb, field: Field, option_count: int, *, is_closed: bool)
     is_picked = is_closed or field.choices or (option_count and field.named)
     if field.kind in ("text", "many") and is_picked:
         return "choices" if field.kind == "many" or verb.takes_several(field.name) else "choice"
-    if field.kind == "pairs" and 0 < option_count <= MOST_PAIRS:
+    if field.kind == "pairs" and (0 < option_count <= MOST_PAIRS or _takes_new_keys(field)):
         return "pairs"
     has_own_reader = field.ask and field.ask.read
     if field.kind == "number" and not (option_count or has_own_reader):

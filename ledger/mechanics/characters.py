@@ -21,7 +21,7 @@ from ledger.mechanics.turn import Events
 
 V = TypeVar("V", bound=Value)
 
-Name = Annotated[NewName, Ask("What they are called.")]
+Name = Annotated[NewName, Ask("What they are called.", title="Name")]
 OtherName = Annotated[NewName | None, Ask("A new name.", shape="NEW")]
 
 

@@ -64,7 +64,7 @@ class RollDice(Spoken, tag="dice"):
         rolls=True,
         shorthand=_dice_and_note,
     )
-    expression: Annotated[Notation, Ask("The dice, as in 2d6+3.", shape="DICE")]
+    expression: Annotated[Notation, Ask("The dice, as in 2d6+3.", shape="DICE", title="Dice")]
     who: Annotated[NewName | None, BY] = None
     secret: Hidden = False
 

@@ -46,6 +46,7 @@ class Card(Value):
     listings: tuple[tuple[str, ...], ...] = ()
     # Gives each number's label, and how it adds up. It is a function because only a sheet needs it.
     workings: Callable[[], Sequence[tuple[str, str]]] = tuple
+    brief: str = ""  # a shorter caption, for a crowded screen
     group: str = ""  # a page draws the cards that share this name as one, as it does Minions
     highlight: str = ""  # why a page makes it stand out, such as "spotlight"
 
@@ -56,6 +57,7 @@ class Owed(Value):
     text: str
     options: tuple[Suggest, ...]
     holder: str = ""  # given for an offer, which a page shows only to its holder, as a button
+    folded: bool = False  # it repeats what a page shows elsewhere, so the page folds it away
 
     @property
     def command(self) -> str:
@@ -85,10 +87,11 @@ class Offer(Value):
     detail: str = ""  # its bonus, its cost, or what it does
     shown: dict[str, str] = {}  # choice -> its label in the form. The key "" is for no choice
     labels: dict[str, str] = {}  # field -> its label in the form, if not the usual one
-    filled: dict[str, Any] = {}  # field -> the value that the form opens with
+    current: dict[str, Any] = {}  # field -> its value now. The form sends it only if it changes
     more: tuple[str, ...] = ()  # fields that the form keeps under "More options"
     about: tuple[str, ...] = ()  # as one of `Card.listings`: the library's text for the form
     tab: str = ""  # the tab of a player's page that lists it, if not "More"
+    symbol: str = ""  # stands for the label on a card, where there is little room
     chosen: bool | None = None  # for a button that is one side of a switch: whether it is on
     # For an offer that responds to an event. `cue` is called with each of the character's latest
     # events. It returns True for an event to respond to, False for an event which shows that the

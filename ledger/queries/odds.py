@@ -62,7 +62,13 @@ class Chances(Query, tag="odds"):
     )
     heavy = True
     line: Annotated[
-        Text, Ask("The command, as in: roll mira agility --vs 14", shape=COMMAND, label="command")
+        Text,
+        Ask(
+            "The command, as in: roll mira agility --vs 14",
+            shape=COMMAND,
+            label="command",
+            title="Command",
+        ),
     ]
 
     def read(self, campaign: Campaign) -> Odds:

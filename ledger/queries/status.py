@@ -24,9 +24,13 @@ class TableStatus(Query, tag="status"):
     )
     name: Annotated[str | None, Ask("Only this one's whole sheet.", names="character")] = None
     at: Annotated[int | None, Ask("As it stood after this entry.")] = None
-    corrected: Annotated[bool, Ask("With --at: as it now stands, after undos and corrections.")] = (
-        False
-    )
+    corrected: Annotated[
+        bool,
+        Ask(
+            "With --at: as it now stands, after undos and corrections.",
+            title="As it now stands, after undos and corrections",
+        ),
+    ] = False
 
     def read(self, campaign: Campaign) -> Status:
         return status(campaign, self.at, self.name, corrected=self.corrected)

@@ -47,7 +47,12 @@ class ExplainValue(Query, tag="why", kw_only=True):
     ] = None
     value: Annotated[str, Ask("Which value, such as HP or a countdown.")]
     last: Annotated[
-        Positive | None, Ask("The latest N changes, however long ago.", label="number of changes")
+        Positive | None,
+        Ask(
+            "The latest N changes, however long ago.",
+            label="number of changes",
+            title="How many of the latest changes",
+        ),
     ] = None
     everything: Annotated[bool, Ask("Every change, from the first entry.", "--all")] = False
 

@@ -43,12 +43,19 @@ WeaponName = Annotated[
     Word | None,
     Named("weapon"),
     Ask(
-        "A weapon, a card, spell or unarmed; by default the primary weapon.", "--with -w", "WEAPON"
+        "A weapon, a card, spell or unarmed; by default the primary weapon.",
+        "--with -w",
+        "WEAPON",
+        title="With",
     ),
 ]
 CustomDamage = Annotated[
     Notation,
-    Ask("The damage, if not the usual. d8 means one d8 for each Proficiency.", shape="DICE"),
+    Ask(
+        "The damage, if not the usual. d8 means one d8 for each Proficiency.",
+        shape="DICE",
+        title="Other damage",
+    ),
 ]
 
 

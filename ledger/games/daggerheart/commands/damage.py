@@ -76,13 +76,13 @@ class Damage(hooks.FillsFromSeat, hooks.KeepsMeaning, tag="damage"):
         shorthand=shorthand.damage,
     )
     who: AnyTarget | None = None
-    amount: Annotated[Notation, Ask("How much: a number, or dice.")] = ""
+    amount: Annotated[Notation, Ask("How much: a number, or dice.", title="Amount")] = ""
     armor: Annotated[
         SlotCount, Ask("Mark an Armor Slot, to mark 1 HP less.", "-a", counted=True)
     ] = 0
     resist: Annotated[bool, Ask("Halve the damage first, rounding up.", "-r")] = False
     direct: Annotated[bool, Ask("Direct damage, which armor cannot reduce.")] = False
-    reduce: Annotated[Count, Ask("Take N off the damage.")] = 0
+    reduce: Annotated[Count, Ask("Take N off the damage.", title="Reduce it by")] = 0
     critical: Annotated[
         bool, Ask("A critical hit: add the dice's maximum.", "--crit --critical", gm=True)
     ] = False

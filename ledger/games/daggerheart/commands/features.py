@@ -68,7 +68,7 @@ class AddFeature(OnTarget, tag="feature-add"):
         by=PLAYERS,
     )
     who: FeatureOwner
-    name: Annotated[NewName, Ask("What it is called.", shape="FEATURE")]
+    name: Annotated[NewName, Ask("What it is called.", shape="FEATURE", title="Name")]
     per: Annotated[
         Period | None, Ask("When it refreshes.", shape=PERIOD_SHAPE, label="period (--per)")
     ] = None
@@ -111,7 +111,9 @@ class AddEffect(OnTarget, tag="effect-add"):
         by=PLAYERS,
     )
     who: AnyTarget
-    name: Annotated[NewName, Ask("What it is called.", shape="EFFECT", names="condition")]
+    name: Annotated[
+        NewName, Ask("What it is called.", shape="EFFECT", names="condition", title="Name")
+    ]
     until: Annotated[
         Annotated[Word, Named("ending")] | None,
         Ask(
@@ -128,7 +130,10 @@ class AddEffect(OnTarget, tag="effect-add"):
         tuple[Bonus, Bonus] | None, Ask("Add to the thresholds.", "-t", "MAJOR/SEVERE")
     ] = None
     armor: Annotated[Bonus, Ask("Add to Armor Score.", "--armor --score")] = 0
-    traits: Annotated[dict[Trait, Bonus], Ask("Add to a trait, as in agility=+1.", "--trait")] = {}
+    traits: Annotated[
+        dict[Trait, Bonus],
+        Ask("Add to a trait, as in agility=+1.", "--trait", title="Add to traits"),
+    ] = {}
     attack: Annotated[Bonus, Ask("Add to attack rolls.")] = 0
     damage: Annotated[
         Bonus | Notation,

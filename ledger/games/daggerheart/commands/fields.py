@@ -55,7 +55,7 @@ AdversaryName = Annotated[
 ExperienceName = Annotated[Word, Named("Experience"), Ask("The Experience.", shape="EXPERIENCE")]
 # A number of slots, or a cost that is paid in them.
 SlotCount = Annotated[int, Meta(ge=0, le=MOST_SLOTS)]
-RollModifier = Annotated[Modifier, Ask("A modifier.", "-m", label="modifier")]
+RollModifier = Annotated[Modifier, Ask("A modifier.", "-m", label="modifier", title="Modifier")]
 # How many sources of advantage or disadvantage a roll has. True is one.
 SourceCount = bool | Annotated[int, Meta(ge=0, le=20)]
 Advantage = Annotated[
@@ -65,6 +65,7 @@ Advantage = Annotated[
         "--adv --advantage -a",
         counted=True,
         typing="Give it once for each source.",
+        title="Advantage",
     ),
 ]
 Disadvantage = Annotated[
@@ -74,6 +75,7 @@ Disadvantage = Annotated[
         "--dis --disadvantage",
         counted=True,
         typing="Give it once for each source.",
+        title="Disadvantage",
     ),
 ]
 CountdownsToTick = Annotated[
@@ -102,7 +104,9 @@ AncestryName = Annotated[
 ]
 CommunityName = Annotated[Word | None, Ask("The community.", names="library community")]
 FEATURES = Section("features and cards")
-NewCardName = Annotated[NewName, Ask("What it is called.", shape="CARD", names="library card")]
+NewCardName = Annotated[
+    NewName, Ask("What it is called.", shape="CARD", names="library card", title="Name")
+]
 CardToVault = Annotated[
     Word | None,
     Named("card"),
@@ -232,7 +236,12 @@ class HeldDie(Value):
 DiceToSpend = Annotated[
     tuple[HeldDie, ...],
     Meta(max_length=12),
-    Ask("Spend a held die, as in rally.", shape="[NAME:]DIE[=FACE]", read=HeldDie.parse),
+    Ask(
+        "Spend a held die, as in rally.",
+        shape="[NAME:]DIE[=FACE]",
+        read=HeldDie.parse,
+        title="Spend a held die",
+    ),
 ]
 
 
@@ -270,6 +279,7 @@ OffersToTake = Annotated[
         shape="[NAME:]FEATURE[=WAY]",
         label="feature to use",
         read=Taken.parse,
+        title="Features to use on it",
     ),
 ]
 

@@ -37,7 +37,7 @@ from ledger.kit import (
 )
 
 GEAR = Section("gear and companions")
-DamageDice = Annotated[Notation, Ask("Its damage, as in d8+3.", shape="DICE")]
+DamageDice = Annotated[Notation, Ask("Its damage, as in d8+3.", shape="DICE", title="Its damage")]
 
 
 class Equip(hooks.UsesLibrary, tag="equip"):
@@ -54,13 +54,21 @@ class Equip(hooks.UsesLibrary, tag="equip"):
         by=PLAYERS,
     )
     who: Who
-    name: Annotated[NewName, Ask("What it is called.", shape="THING", names="library weapon armor")]
+    name: Annotated[
+        NewName,
+        Ask("What it is called.", shape="THING", names="library weapon armor", title="Name"),
+    ]
     trait: Annotated[Trait | None, Ask("The trait that it uses, or spellcast.")] = None
     damage: DamageDice = ""
     type: Annotated[DamageTypeName | None, ASK_DAMAGE_TYPE] = None
     secondary: Annotated[bool, Ask("It is a secondary weapon.")] = False
     powerful: Annotated[bool, Ask("Roll an extra damage die, and drop the lowest.")] = False
-    fixed: Annotated[bool, Ask("Its damage, as in 3d6+2, ignores Proficiency.")] = False
+    fixed: Annotated[
+        bool,
+        Ask(
+            "Its damage, as in 3d6+2, ignores Proficiency.", title="Its damage ignores Proficiency"
+        ),
+    ] = False
     thresholds: Annotated[
         tuple[Amount, Amount] | None, Ask("Armor's base thresholds.", "-t", "MAJOR/SEVERE")
     ] = None
@@ -68,7 +76,10 @@ class Equip(hooks.UsesLibrary, tag="equip"):
     evasion: Annotated[Bonus | None, Ask("What it adds to Evasion.")] = None
     attack: Annotated[Bonus | None, Ask("What it adds to attack rolls.")] = None
     traits: Annotated[
-        dict[Trait, Bonus], Ask("What it adds to a trait, as in agility=-1.", "--bonus")
+        dict[Trait, Bonus],
+        Ask(
+            "What it adds to a trait, as in agility=-1.", "--bonus", title="What it adds to traits"
+        ),
     ] = {}
     also: Also = ()
     # `with_library` fills in one of these two, if the library has the name.
@@ -104,7 +115,7 @@ class AddCompanion(Command, tag="companion-add"):
         "companion add NAME COMPANION...", "companion add mira Ash --evasion 10", by=PLAYERS
     )
     who: Who
-    name: Annotated[NewName, Ask("What it is called.", shape="COMPANION")]
+    name: Annotated[NewName, Ask("What it is called.", shape="COMPANION", title="Name")]
     evasion: Annotated[Count | None, Ask("Its Evasion; 10 at first.")] = None
     stress: Annotated[
         Annotated[int, Meta(ge=1, le=12)] | None, Ask("Its Stress slots; 3 at first.")
@@ -112,7 +123,8 @@ class AddCompanion(Command, tag="companion-add"):
     damage: Annotated[DamageDice, Ask("Its damage; d6 at first.", shape="DICE")] = ""
     type: Annotated[DamageTypeName | None, ASK_DAMAGE_TYPE] = None
     experiences: Annotated[
-        dict[NewName, Modifier], Ask("An Experience, as in Scout=2.", "--experience -x")
+        dict[NewName, Modifier],
+        Ask("An Experience, as in Scout=2.", "--experience -x", title="Experiences"),
     ] = {}
 
 

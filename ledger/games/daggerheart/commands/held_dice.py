@@ -53,7 +53,7 @@ class Hold(Command, tag="hold"):
     )
     who: Who
     name: Annotated[NewName, Ask("What the dice are called.", shape="DIE", names="held die")]
-    held: Annotated[Notation, Ask("The dice, as in 2d4.", shape="DICE", label="dice")]
+    held: Annotated[Notation, Ask("The dice, as in 2d4.", shape="DICE", label="dice", title="Dice")]
     rolled: Annotated[bool, Ask("Roll them now, and keep their faces.")] = False
     rising: Annotated[
         bool, Ask("The die starts at 1, adds to each damage roll, and then goes up by one.")

@@ -54,10 +54,15 @@ class GiveLoot(hooks.UsesLibrary, tag="give"):
         by=PLAYERS,
         shorthand=shorthand.give,
     )
-    who: Annotated[Holder, Ask("Who gets it, or stash.", shape="NAME", label="character")]
+    who: Annotated[
+        Holder, Ask("Who gets it, or stash.", shape="NAME", label="character", title="Who gets it")
+    ]
     thing: Annotated[Word, Ask("What is given.", names="library consumable item")]
     amount: Annotated[Amount, Ask("How many; 1 by default.")] = 1
-    giver: Annotated[Holder | None, Ask("Who hands it over, or stash.", "--from", "NAME")] = None
+    giver: Annotated[
+        Holder | None,
+        Ask("Who hands it over, or stash.", "--from", "NAME", title="Who hands it over"),
+    ] = None
     printed: Loot | None = None  # from `with_library`
 
     def with_library(self, library: Library, table: Table) -> Self:

@@ -68,12 +68,18 @@ class DualityRoll(Command, kw_only=True):
     ] = ()
     helpers: Annotated[tuple[Who, ...], Ask("An ally helps, for 1 Hope.", "--helper", "ALLY")] = ()
     hope_die: Annotated[
-        Sides, Ask("A bigger Hope Die, as in d20.", shape="DIE", read=_parse_sides)
+        Sides,
+        Ask(
+            "A bigger Hope Die, as in d20.",
+            shape="DIE",
+            read=_parse_sides,
+            title="The sides of a bigger Hope Die",
+        ),
     ] = 12
     bonus: Annotated[
         tuple[Notation, ...],
         Meta(max_length=12),
-        Ask("Add bonus dice, as in d6.", "-b", "DICE"),
+        Ask("Add bonus dice, as in d6.", "-b", "DICE", title="Bonus dice"),
     ] = ()
     spend: DiceToSpend = ()
     use: OffersToTake = ()
@@ -82,7 +88,13 @@ class DualityRoll(Command, kw_only=True):
         Ask("Count the result as with Hope, or with Fear.", "--as", gm=True),
     ] = None
     called: Annotated[
-        Word, Ask("The final total, as in 17h, 17f or crit.", shape="RESULT", label="result")
+        Word,
+        Ask(
+            "The final total, as in 17h, 17f or crit.",
+            shape="RESULT",
+            label="result",
+            title="A called result",
+        ),
     ] = ""
     plain: Annotated[
         bool,
@@ -156,7 +168,13 @@ class NonAttackRoll(DualityRoll, kw_only=True):
     disadvantage: Disadvantage = False
     vs: Annotated[
         Modifier | TargetOrScene | None,
-        Ask("The difficulty, or whom it is aimed at.", "-v", "N|FOE", "difficulty"),
+        Ask(
+            "The difficulty, or whom it is aimed at.",
+            "-v",
+            "N|FOE",
+            "difficulty",
+            title="Difficulty",
+        ),
     ] = None
     vs_also: Also = ()
 

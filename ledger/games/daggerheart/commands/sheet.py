@@ -58,8 +58,8 @@ Back = presence.Back
 Retire = presence.Retire
 
 PARTY = Section("the party")
-ASK_TRAITS = Ask("A trait, as in agility=2.", "--trait")
-ASK_EXPERIENCES = Ask("An Experience, as in Sailor=2.", "--experience -x")
+ASK_TRAITS = Ask("A trait, as in agility=2.", "--trait", title="Traits")
+ASK_EXPERIENCES = Ask("An Experience, as in Sailor=2.", "--experience -x", title="Experiences")
 
 
 class SheetFields(characters.OnSheet, hooks.UsesLibrary, kw_only=True):
@@ -70,13 +70,13 @@ class SheetFields(characters.OnSheet, hooks.UsesLibrary, kw_only=True):
     ] = None
     level: Annotated[
         Annotated[int, Meta(ge=1, le=10)] | RelativeNumber | None,
-        Ask("From 1 to 10. Both thresholds rise or fall with it."),
+        Ask("From 1 to 10. Both thresholds rise or fall with it.", title="Level"),
     ] = None
     stress: Annotated[SlotCount | RelativeNumber | None, Ask("Stress slots; 6 at first.")] = None
     armor: Annotated[SlotCount | RelativeNumber | None, Ask("Armor Slots; none at first.")] = None
     thresholds: Annotated[
         tuple[Amount | RelativeNumber, Amount | RelativeNumber] | None,
-        Ask("Damage thresholds.", "-t", "MAJOR/SEVERE"),
+        Ask("Damage thresholds.", "-t", "MAJOR/SEVERE", title="Damage thresholds"),
     ] = None
     unarmored: Annotated[bool, Ask("Thresholds are the level and twice the level.")] = False
     evasion: Annotated[Count | RelativeNumber | None, Ask("Evasion.")] = None
@@ -86,7 +86,12 @@ class SheetFields(characters.OnSheet, hooks.UsesLibrary, kw_only=True):
     calling: Annotated[
         Word | None,
         Named("class"),
-        Ask("The class. For a new character it fills in HP and Evasion.", "--class", "CLASS"),
+        Ask(
+            "The class. For a new character it fills in HP and Evasion.",
+            "--class",
+            "CLASS",
+            title="Class",
+        ),
     ] = None
     traits: Annotated[dict[Trait, Modifier], ASK_TRAITS] = {}
     experiences: Annotated[dict[NewName, Modifier], ASK_EXPERIENCES] = {}

@@ -66,9 +66,12 @@ class Use(NonAttackRoll, hooks.UsesLibrary, tag="use"):
         shorthand=shorthand.use,
     )
 
-    who: Annotated[TargetOrScene, Ask("Who uses it, or scene.", shape="NAME", label="character")]
+    who: Annotated[
+        TargetOrScene,
+        Ask("Who uses it, or scene.", shape="NAME", label="character", title="Who uses it"),
+    ]
     feature: Annotated[Text, Named("feature or thing"), Ask("The feature.", shape="FEATURE")]
-    times: Annotated[int, Meta(ge=1, le=99), Ask("Use it this many times.")] = 1
+    times: Annotated[int, Meta(ge=1, le=99), Ask("Use it this many times.", title="Times")] = 1
     also: Also = ()
     way: Annotated[Word, Ask("Which way, if it has several, such as hp or stress.")] = ""
     pay: Annotated[SlotCount, Ask("How much to pay, if the user chooses that.")] = 0
@@ -106,6 +109,14 @@ class Use(NonAttackRoll, hooks.UsesLibrary, tag="use"):
         from ledger.games.daggerheart import use_lines
 
         return use_lines.with_library(self, library, table)
+
+    @classmethod
+    def open_listings(cls, field: str, library: Library, table: Table, who: str) -> Sequence[str]:
+        if field != "form" or who not in table.characters:
+            return ()
+        from ledger.games.daggerheart import beastforms
+
+        return beastforms.open_to(library, table.characters[who].tier)
 
     def resolve(self, table: Table, matcher: Matcher) -> Any:
         """Sort the words into a feature and its targets. Some offers give a `TakeOffer` instead."""
